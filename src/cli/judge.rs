@@ -11,9 +11,9 @@ use super::programs::ProgramOptions;
 use super::progress::Progress;
 use super::session::Session;
 use super::{Console, Exit};
-use crate::engine::{Subject, Trial, judge_all};
+use crate::engine::{Judged, SPACING_NOTE, Subject, judge_all};
 use crate::judge_data::{self, TestCase};
-use crate::model::{Case, Report, Result, TestResult, Verdict};
+use crate::model::{Error, Fault, Report, Result, SolutionResult, TestResult, Verdict};
 
 const MOST_TIME_OUTS: usize = 3;
 
@@ -48,16 +48,19 @@ pub struct Args {
 
 pub fn run(args: &Args, console: Console) -> Result<Exit> {
     let (problem, named) = args.own.open_with_programs(args.problem.as_deref(), &args.sources, &args.programs)?;
+    args.report.require_usable()?;
     let mut programs = args.programs.clone();
     programs.cold = true;
-    let tests = match &args.tests {
+    let (tests, warnings) = match &args.tests {
         Some(folder) => judge_data::read_tests(&*problem, folder)?,
-        None => judge_data::default_tests(&*problem)?,
+        None => (judge_data::default_tests(&*problem)?, Vec::new()),
     };
     let threads = args.jobs.threads()?;
     let contenders = programs.load_all(&*problem, &named, &threads)?;
-    let mut session =
-        Session::begin(Report { notes: programs.notes(&named), ..Report::new("judge", None) }, &args.report)?;
+    let mut session = Session::begin(
+        Report { notes: [programs.notes(&named), warnings].concat(), ..Report::new("judge", None) },
+        &args.report,
+    )?;
     let most_time_outs = if args.keep_going { usize::MAX } else { MOST_TIME_OUTS };
     let mut outcome = Ok(());
     for contender in &contenders {
@@ -78,36 +81,48 @@ pub fn judge(
     most_time_outs: usize,
     threads: &ThreadPool,
 ) -> Result<()> {
-    let began = Instant::now();
     let progress = Progress::new(&session.result().solution, tests.len() as u64, None);
-    let cases: Vec<(&Case, &[u8])> = tests.iter().map(|test| (&test.case, &test.answer[..])).collect();
-    let (trials, error) = judge_all(subject, &cases, most_time_outs, threads, &|| progress.advance());
+    let (judged, error) = run_tests(subject, tests, most_time_outs, threads, session.result(), &progress);
     let result = session.result();
-    (result.cases, result.seconds) = (trials.len() as u64, began.elapsed().as_secs_f64());
-    result.tests = trials.iter().zip(tests).map(|(trial, test)| trial.named(test.name.clone())).collect();
-    let cpu_seconds = |test: &TestResult| test.usage.map_or(0.0, |usage| usage.cpu_seconds);
-    result.slowest = result.tests.iter().max_by(|a, b| cpu_seconds(a).total_cmp(&cpu_seconds(b))).cloned();
-    let unrun = tests[trials.len()..].iter().map(|test| TestResult {
-        name: test.name.clone(),
-        verdict: Verdict::Skipped,
-        usage: None,
-    });
-    result.tests.extend(unrun);
-    if error.is_none() && trials.len() < tests.len() {
+    let cpu_seconds = |test: &&TestResult| test.usage.map_or(0.0, |usage| usage.cpu_seconds);
+    result.slowest =
+        result.tests[..judged.len()].iter().max_by(|a, b| cpu_seconds(a).total_cmp(&cpu_seconds(b))).cloned();
+    result.notes.extend(judged.iter().any(|test| test.differs_in_spacing).then(|| SPACING_NOTE.to_owned()));
+    if error.is_none() && judged.len() < tests.len() {
         result.notes.push(format!("stopped after {most_time_outs} time-outs; --keep-going runs every test"));
+    } else if matches!(error, Some(Error::Interrupted)) && judged.iter().all(|test| test.fault.is_none()) {
+        result.message = Some("the run was interrupted before its last test".to_owned());
     }
-    for (place, (trial, test)) in trials.iter().zip(tests).enumerate() {
-        let is_alike = |other: &&Trial| other.fault == trial.fault;
-        if let Some(fault) = trial.fault.as_ref().filter(|_| !trials[..place].iter().any(|earlier| is_alike(&earlier)))
-        {
-            let mut finding = subject.finding(trial, fault);
-            finding.failure.occurrences = trials.iter().filter(is_alike).count() as u64;
-            finding
-                .failure
-                .notes
-                .insert(0, format!("This is test {}; `gridstress shrink` makes it smaller.", test.name));
-            session.record(&mut finding);
-        }
+    let mut recorded: Vec<&Fault> = Vec::new();
+    for (one, test) in judged.iter().zip(tests) {
+        let Some(fault) = one.fault.as_ref().filter(|fault| !recorded.contains(fault)) else { continue };
+        recorded.push(fault);
+        let mut finding = subject.finding(&one.trial(test.load(subject.problem)?)?, fault);
+        finding.failure.occurrences = judged.iter().filter(|other| other.fault == one.fault).count() as u64;
+        finding.failure.notes.insert(0, format!("This is test {}; `gridstress shrink` makes it smaller.", test.name));
+        session.record(&mut finding);
     }
     error.map_or(Ok(()), Err)
+}
+
+/// Enters each test's verdict in `result`.
+pub fn run_tests(
+    subject: Subject<'_>,
+    tests: &[TestCase],
+    most_time_outs: usize,
+    threads: &ThreadPool,
+    result: &mut SolutionResult,
+    progress: &Progress,
+) -> (Vec<Judged>, Option<Error>) {
+    let began = Instant::now();
+    let load = |place: usize| tests[place].load(subject.problem);
+    let (judged, error) = judge_all(subject, tests.len(), load, most_time_outs, threads, &|| progress.advance());
+    (result.cases, result.seconds) = (judged.len() as u64, began.elapsed().as_secs_f64());
+    let entry = |(place, test): (usize, &TestCase)| TestResult {
+        name: test.name.clone(),
+        verdict: judged.get(place).map_or(Verdict::Skipped, Judged::verdict),
+        usage: judged.get(place).and_then(|judged| judged.usage).map(Into::into),
+    };
+    result.tests = tests.iter().enumerate().map(entry).collect();
+    (judged, error)
 }

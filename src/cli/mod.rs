@@ -28,7 +28,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::model::Result;
-use crate::runner;
+use crate::{report, runner};
 use console::Console;
 use exit::Exit;
 
@@ -87,7 +87,11 @@ pub fn run() -> ExitCode {
     }
     let cli = Cli::parse();
     let console = Console { json: cli.json };
-    let exit = dispatch(cli.command, console).unwrap_or_else(|error| console.fail(&error));
+    // These work on inputs that the user has already.
+    let saves_inputs = !matches!(cli.command, Command::Solve(_) | Command::Validate(_) | Command::Replay(_));
+    let outcome = dispatch(cli.command, console);
+    let outcome = outcome.map_err(|error| if saves_inputs { report::with_saved_input(error, None) } else { error });
+    let exit = outcome.unwrap_or_else(|error| console.fail(&error));
     runner::shut_down();
     exit.into()
 }

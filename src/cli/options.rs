@@ -7,7 +7,8 @@ use std::time::Duration;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::model::{Error, Result, Selection, Shard};
-use crate::random;
+use crate::report::junit;
+use crate::{files, random};
 
 /// Which cases of a problem's stream.
 #[derive(clap::Args)]
@@ -105,6 +106,14 @@ pub struct ReportOptions {
     /// Also write the results as JUnit XML, for a CI server
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
+}
+
+impl ReportOptions {
+    /// A mistake in these should not have to wait for the work.
+    pub fn require_usable(&self) -> Result<()> {
+        self.out.as_deref().map(files::require_vacant).transpose()?;
+        self.junit.as_deref().map_or(Ok(()), junit::require_usable)
+    }
 }
 
 pub fn duration(text: &str) -> Result<Duration, String> {

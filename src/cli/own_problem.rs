@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::programs::ProgramOptions;
 use super::sources::Named;
-use crate::model::{Error, Problem, Result};
+use crate::model::{Comparison, Error, Problem, Result};
 use crate::problems::{self, Folder, Isolation, Recipe};
 
 #[derive(clap::Args)]
@@ -25,6 +25,9 @@ pub struct OwnProblem {
     /// Accept a decimal that is off by this much, absolutely or relatively, such as 1e-6
     #[arg(long, value_name = "ERROR", value_parser = problems::tolerance, conflicts_with = "checker")]
     tolerance: Option<f64>,
+    /// Compare outputs by tokens, by tokens with ignore-case, or by lines, in which spacing counts
+    #[arg(long, value_name = "HOW", conflicts_with = "checker")]
+    compare: Option<Comparison>,
 }
 
 /// For commands that run only a problem's own programs.
@@ -69,6 +72,7 @@ impl OwnProblem {
             checker: self.checker.clone(),
             includes: programs.include.clone(),
             tolerance: self.tolerance,
+            comparison: self.compare,
         };
         for path in recipe.programs() {
             fs_err::metadata(path)?;

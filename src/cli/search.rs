@@ -45,7 +45,7 @@ pub fn run(
     }
     let report = Report { search: Some(search), notes, ..Report::new(command, Some(selection.seed)) };
     let mut session = Session::begin(report, report_options)?;
-    let end = options.time.map(|time| Instant::now() + time);
+    let mut time_left = options.time;
     let mut runnable = contenders.iter().filter(|contender| contender.solver.is_some()).count() as u32;
     let mut outcome = Ok(());
     // Each is dropped after its turn, and its warm servers with it.
@@ -54,11 +54,13 @@ pub fn run(
         if let (Some(subject), Ok(())) = (contender.subject(), &outcome) {
             // Enumerations differ in length, and each must finish, so they get no equal shares.
             let sharers = if options.exhaustive.is_some() { 1 } else { runnable };
-            let share = end.map(|end| end.saturating_duration_since(Instant::now()) / sharers);
+            let (began, share) = (Instant::now(), time_left.map(|left| left / sharers));
             runnable -= 1;
             let (stream, corpus) = (&**stream, corpus.as_ref());
             let hunt = Hunt { session: &mut session, subject, stream, options, corpus, threads: &threads };
             let hunted = hunt.run(&saved[contender.problem.name()], share);
+            // Shrinking may run past a solution's share, but never into another's.
+            time_left = time_left.zip(share).map(|(left, share)| left - began.elapsed().min(share));
             outcome = session.close_result(contender.problem, hunted);
         }
     }

@@ -8,9 +8,12 @@ use super::options::ReportOptions;
 use super::{Console, Exit, console};
 use crate::engine::{Subject, Trial};
 use crate::interrupt;
-use crate::model::{Error, Failure, Fault, Finding, Problem, Report, Result, SolutionResult};
+use crate::model::{Culprit, Error, Failure, Fault, Finding, Problem, Report, Result, SolutionResult, Verdict};
 use crate::report::text::printable;
-use crate::report::{ReproFolder, Store, junit, terminal};
+use crate::report::{ReproFolder, Store, evidence, junit, terminal};
+
+/// Of an input that could not be saved.
+const MOST_PRINTED_BYTES: usize = 1 << 20;
 
 pub struct Session {
     pub report: Report,
@@ -54,7 +57,7 @@ impl Session {
 
     /// Makes an unsaved session heed `--junit`.
     pub fn with_junit(self, options: &ReportOptions) -> Result<Self> {
-        options.junit.as_deref().map(junit::require_replaceable).transpose()?;
+        options.junit.as_deref().map(junit::require_usable).transpose()?;
         Ok(Self { junit: options.junit.clone(), ..self })
     }
 
@@ -72,13 +75,61 @@ impl Session {
         let mut notes = problem.notes();
         notes.retain(|note| !self.report.notes.contains(note));
         self.report.notes.extend(notes);
-        let Err(error @ Error::Checker(_)) = outcome else { return outcome };
-        self.checker_error.get_or_insert(error);
-        let result = self.result();
-        if result.failures.is_empty() {
-            result.message = Some("the checker failed while judging it".to_owned());
+        let (mut error, message) = match outcome {
+            Ok(()) | Err(Error::Interrupted) => return outcome,
+            Err(Error::Unjudgeable(message)) => (None, message),
+            Err(error) => {
+                let message = match error.culprit() {
+                    Some(Culprit::Checker) => "the checker failed while judging it",
+                    Some(Culprit::ReferenceByChecker) => {
+                        "it may have beaten the reference, so the reference may be wrong"
+                    }
+                    _ => "an error ended the run before it had a verdict",
+                };
+                (Some(error), message.to_owned())
+            }
+        };
+        if error.as_ref().and_then(Error::culprit) == Some(Culprit::Reference) {
+            self.retract_wrong_answers();
         }
-        Ok(())
+        let mut lines = vec![message];
+        if let Some(Error::Broken(breakdown)) = &mut error
+            && let Some((evidence, store)) = breakdown.evidence.take().zip(self.store.as_ref())
+        {
+            let saved = evidence::save(&evidence, store.folder());
+            self.result().broken_input = saved.as_ref().ok().cloned();
+            lines.push(evidence::describe(&evidence.input, saved).replacen("saved as", "saved in the report as", 1));
+        }
+        let result = self.result();
+        match result.failures.is_empty() {
+            true => (result.verdict, result.message) = (Verdict::Skipped, Some(lines.join("\n"))),
+            false => result
+                .notes
+                .extend(result.broken_input.iter().map(|path| format!("the error came on {path} in the report"))),
+        }
+        match error {
+            Some(error) if matches!(error.culprit(), Some(Culprit::Checker | Culprit::ReferenceByChecker)) => {
+                self.checker_error.get_or_insert(error);
+                Ok(())
+            }
+            error => error.map_or(Ok(()), Err),
+        }
+    }
+
+    /// They rest on the word of a reference that has just proved unsound.
+    fn retract_wrong_answers(&mut self) {
+        let retracted: Vec<Failure> =
+            self.result().failures.extract_if(.., |failure| failure.verdict == Verdict::WrongAnswer).collect();
+        for failure in retracted {
+            if let Some(removed) = self.store.as_ref().map(|store| store.remove_repro(&failure)) {
+                self.written(removed);
+            }
+        }
+        self.result()
+            .tests
+            .iter_mut()
+            .filter(|test| test.verdict == Verdict::WrongAnswer)
+            .for_each(|test| test.verdict = Verdict::Skipped);
     }
 
     /// Saves a failure at once, then shrinks it and saves it again. `label` says where it came from.
@@ -121,7 +172,7 @@ impl Session {
 
     /// As `record`, for files that are made already. Returns the input's path, if it has one.
     pub fn record_folder(&mut self, mut failure: Failure, repro: ReproFolder) -> String {
-        let input = String::from_utf8_lossy(&repro.input).into_owned();
+        let input = String::from_utf8_lossy(&repro.input[..repro.input.len().min(MOST_PRINTED_BYTES)]).into_owned();
         let result = self.report.results.last().expect("a result has been opened");
         if let Some(saved) = self.store.as_ref().map(|store| store.save_repro(result, repro)) {
             failure.input = self.written(saved).unwrap_or_default();

@@ -31,6 +31,7 @@ pub struct Args {
 
 pub fn run(args: &Args, console: Console) -> Result<Exit> {
     let problem = args.headers.open(&args.problem)?;
+    problem.notes().iter().for_each(|note| console::status(note));
     let case = read_case(&*problem, args.file.as_deref().unwrap_or(Path::new("-")))?;
     let answer = problem.answer(&case)?.bytes().into_owned();
     let drawn = args.explain.then(|| problem.draw(&case)).flatten();

@@ -38,8 +38,8 @@ pub struct Args {
 pub fn run(args: &Args, console: Console) -> Result<Exit> {
     let (problem, named) = args.own.open_with_programs(args.problem.as_deref(), &args.sources, &args.programs)?;
     // A mistake in these should not have to wait for the compilers.
+    args.report.require_usable()?;
     problem.stream(&args.search.selection()?)?;
-    args.report.out.as_deref().map(crate::files::require_vacant).transpose()?;
     let contenders = args.programs.load_all(&*problem, &named, &args.search.jobs.threads()?)?;
     search::run("stress", contenders, args.programs.notes(&named), (&args.search, &args.report), console)
 }

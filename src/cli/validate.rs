@@ -29,6 +29,7 @@ pub struct Args {
 
 pub fn run(args: &Args, console: Console) -> Result<Exit> {
     let problem = args.headers.open(&args.problem)?;
+    problem.notes().iter().for_each(|note| super::console::status(note));
     let (mut entries, mut lines): (Vec<Value>, Vec<String>) = (Vec::new(), Vec::new());
     let known = |place: usize| Some(place).filter(|&place| place > 0);
     let mut exit = Exit::Passed;

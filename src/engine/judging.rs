@@ -6,47 +6,88 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::ThreadPool;
 
 use super::{Subject, Trial};
+use crate::files::Blob;
 use crate::interrupt;
-use crate::model::{Case, Error, Output, Verdict};
+use crate::model::{Case, Error, Fault, Output, Result, Run, Usage, Verdict};
 
-/// The trials of a first part of `tests`, in order, and the error that cut it short, if one did.
+/// What is kept of a test's trial, which may be large.
+pub struct Judged {
+    pub fault: Option<Fault>,
+    pub usage: Option<Usage>,
+    pub differs_in_spacing: bool,
+    /// Of the first failures of each fault: the run, and its output apart.
+    run: Option<(Run, Blob)>,
+}
+
+impl Judged {
+    pub fn verdict(&self) -> Verdict {
+        self.fault.as_ref().map_or(Verdict::Accepted, |fault| fault.verdict)
+    }
+
+    /// The whole trial again, for the first test that fails in some way.
+    pub fn trial(&self, (case, expected): (Case, Output)) -> Result<Trial> {
+        let (run, output) = self.run.as_ref().expect("the first failure of each fault keeps its run");
+        let run = Run { output: Output::Bytes(output.bytes()?.into_owned()), ..run.clone() };
+        Ok(Trial { case, expected, run, fault: self.fault.clone() })
+    }
+}
+
+/// Judges a first part of `count` tests, in order, and gives the error that cut it short, if one did.
 /// The part ends at the last of `most_time_outs`, since each of them takes the whole time limit.
 pub fn judge_all(
     subject: Subject<'_>,
-    tests: &[(&Case, &[u8])],
+    count: usize,
+    load: impl Fn(usize) -> Result<(Case, Output)> + Sync,
     most_time_outs: usize,
     threads: &ThreadPool,
     progress: &(dyn Fn() + Sync),
-) -> (Vec<Trial>, Option<Error>) {
+) -> (Vec<Judged>, Option<Error>) {
     let (unclaimed, time_outs) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let finished = Mutex::new(Vec::new());
+    let seen: Mutex<Vec<(usize, Fault)>> = Mutex::default();
+    let is_first = |place: usize, fault: &Fault| {
+        let mut seen = seen.lock().expect("no thread panics under the lock");
+        let is_first = !seen.iter().any(|(earlier, other)| *earlier < place && other == fault);
+        seen.extend(is_first.then(|| (place, fault.clone())));
+        is_first
+    };
+    let judge = |place: usize| -> Result<Judged> {
+        interrupt::check()?;
+        let (case, expected) = load(place)?;
+        let run = subject.solver.run(&case)?;
+        let trial = subject.judge(case, expected, run)?;
+        let differs_in_spacing = subject.passes_despite_spacing(&trial);
+        let Trial { mut run, fault, .. } = trial;
+        let (usage, output) = (run.usage, std::mem::replace(&mut run.output, Output::Word("")));
+        let output = fault.iter().find(|fault| is_first(place, fault)).map(|_| Blob::keep(&output.bytes()));
+        Ok(Judged { fault, usage, differs_in_spacing, run: output.transpose()?.map(|output| (run, output)) })
+    };
     threads.broadcast(|_| {
         while time_outs.load(Relaxed) < most_time_outs
             && let place = unclaimed.fetch_add(1, Relaxed)
-            && let Some(&(case, answer)) = tests.get(place)
+            && place < count
         {
-            let run = interrupt::check().and_then(|()| subject.solver.run(case));
-            let trial = run.and_then(|run| subject.judge(case.clone(), Output::Bytes(answer.to_vec()), run));
-            match &trial {
-                Ok(trial) => _ = time_outs.fetch_add(usize::from(trial.verdict() == Verdict::TimeLimit), Relaxed),
-                Err(_) => unclaimed.store(tests.len(), Relaxed),
+            let judged = judge(place);
+            match &judged {
+                Ok(judged) => _ = time_outs.fetch_add(usize::from(judged.verdict() == Verdict::TimeLimit), Relaxed),
+                Err(_) => unclaimed.store(count, Relaxed),
             }
-            finished.lock().expect("no thread panics under the lock").push((place, trial));
+            finished.lock().expect("no thread panics under the lock").push((place, judged));
             progress();
         }
     });
     let mut finished = finished.into_inner().expect("no thread panicked");
     finished.sort_by_key(|&(place, _)| place);
-    let (mut trials, mut time_outs): (Vec<Trial>, usize) = (Vec::new(), 0);
-    for (_, trial) in finished {
-        match trial {
+    let (mut all, mut time_outs): (Vec<Judged>, usize) = (Vec::new(), 0);
+    for (_, judged) in finished {
+        match judged {
             _ if time_outs == most_time_outs => break,
-            Ok(trial) => {
-                time_outs += usize::from(trial.verdict() == Verdict::TimeLimit);
-                trials.push(trial);
+            Ok(judged) => {
+                time_outs += usize::from(judged.verdict() == Verdict::TimeLimit);
+                all.push(judged);
             }
-            Err(error) => return (trials, Some(error)),
+            Err(error) => return (all, Some(error)),
         }
     }
-    (trials, None)
+    (all, None)
 }

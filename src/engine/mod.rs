@@ -9,6 +9,6 @@ mod shrink;
 mod subject;
 
 pub use diagnose::FLAKY;
-pub use judging::judge_all;
+pub use judging::{Judged, judge_all};
 pub use search::{Hit, Search, SearchPlan};
-pub use subject::{Subject, Trial};
+pub use subject::{SPACING_NOTE, Subject, Trial};

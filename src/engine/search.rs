@@ -19,6 +19,11 @@ use ledger::{Batch, Ledger, Tally};
 /// left idle for long at the end.
 const BATCH_TIME: Duration = Duration::from_millis(2);
 
+const LOOK_PAST_CASES: usize = 2_000;
+const LOOK_PAST_TIME: Duration = Duration::from_secs(10);
+const LOOK_PAST_LIMITS: u32 = 3;
+const SMALL_SIZE: u64 = 40;
+
 pub struct SearchPlan {
     pub shard: Shard,
     /// The first stream index not to judge.
@@ -133,6 +138,28 @@ impl<'a> Search<'a> {
         Ok(trials)
     }
 
+    /// After a broken limit, looks a little further for a wrong answer or a crash, which is easier to act on.
+    /// It takes no notice of the shard, so that every shard would find the same.
+    pub fn look_past(&self, broken: &Hit) -> Result<Option<Hit>> {
+        let (began, mut bar, mut broken_limits) = (Instant::now(), broken.trial.case.rank(), 0);
+        for index in (broken.index + 1..self.plan.end_index).take(LOOK_PAST_CASES) {
+            interrupt::check()?;
+            if began.elapsed() > LOOK_PAST_TIME || broken_limits == LOOK_PAST_LIMITS {
+                break;
+            }
+            // Each broken limit is slow, so only cases smaller than those, or small in any case, are run.
+            let is_promising = |case: &Case| case.rank() < bar || case.rank().size <= SMALL_SIZE;
+            let Some(case) = self.stream.case(index)?.filter(is_promising) else { continue };
+            let trial = self.subject.trial(case)?;
+            match trial.fault.clone() {
+                Some(fault) if !fault.verdict.is_broken_limit() => return Ok(Some(Hit { index, trial, fault })),
+                Some(_) => (bar, broken_limits) = (bar.min(trial.case.rank()), broken_limits + 1),
+                None => {}
+            }
+        }
+        Ok(None)
+    }
+
     /// A halt lowers `limit`, so that other threads drop the positions after it.
     fn judge_batch(&self, start: u64, end: u64, limit: &AtomicU64) -> Batch {
         let mut batch = Batch {
@@ -160,6 +187,7 @@ impl<'a> Search<'a> {
         let Some(fault) = trial.fault.clone() else {
             if let Some(usage) = trial.run.usage {
                 let measures = [usage.cpu_time.as_micros() as u64, usage.memory_bytes, trial.case.rank().size];
+                tally.differs_in_spacing |= self.subject.passes_despite_spacing(&trial);
                 tally.raise_peaks(measures.map(|measure| Some((measure, index))));
             }
             return Ok(None);

@@ -1,9 +1,14 @@
 //! A solver on a problem: judging one case, and turning a failing one into a finding.
 
 use super::{diagnose, shrink};
+use crate::interrupt;
 use crate::model::{
-    Case, Ending, Error, Failure, Fault, Finding, Minimality, Output, Problem, Result, Run, Solver, TestResult, Verdict,
+    Case, Comparison, Ending, Error, Failure, Fault, Finding, Minimality, Output, Problem, Result, Run, Solver,
+    TestResult, Verdict,
 };
+
+pub const SPACING_NOTE: &str =
+    "passes with other spacing than the answer's, which a judge that compares lines would reject";
 
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
@@ -64,6 +69,15 @@ impl Subject<'_> {
         Ok(Trial { case, expected, run, fault })
     }
 
+    pub fn passes_despite_spacing(self, Trial { expected, run, fault, .. }: &Trial) -> bool {
+        let agree = |how: Comparison, tolerance: Option<f64>| how.agree(expected, &run.output, tolerance);
+        fault.is_none()
+            && self.solver.is_program()
+            && self.problem.comparison().is_some_and(|(_, tolerance)| {
+                !agree(Comparison::Lines, tolerance) && agree(Comparison::Tokens, tolerance)
+            })
+    }
+
     /// Calls for shrinking one failure. With its checks, a program then runs at most 500 times.
     pub fn default_shrink_budget(self) -> u64 {
         if self.solver.is_program() { 400 } else { 200_000 }
@@ -71,7 +85,14 @@ impl Subject<'_> {
 
     /// Records a failing trial as it stands.
     pub fn finding(self, trial: &Trial, fault: &Fault) -> Finding {
-        let input = trial.case.text();
+        self.finding_with(trial, fault, self.solver.likely_cause(&trial.case, &trial.run))
+    }
+
+    fn finding_with(self, trial: &Trial, fault: &Fault, hint: Option<String>) -> Finding {
+        let Trial { case, expected, run, .. } = trial;
+        let (input, is_wrong) = (case.text(), fault.verdict == Verdict::WrongAnswer);
+        let rule = self.problem.comparison().filter(|_| is_wrong);
+        let comment = is_wrong.then(|| self.problem.comment(case, expected, &run.output)).flatten();
         Finding {
             failure: Failure {
                 verdict: fault.verdict,
@@ -79,16 +100,18 @@ impl Subject<'_> {
                 input: String::new(),
                 expected: trial.expected.excerpt(),
                 actual: trial.run.output.excerpt(),
+                difference: rule.and_then(|(how, tolerance)| how.difference(expected, &run.output, tolerance)),
                 stderr: trial.run.stderr.clone(),
                 size: trial.case.size_label(),
                 original_size: trial.case.size_label(),
                 minimality: Minimality::NotShrunk,
+                interrupted: false,
                 shrink_calls: 0,
                 case_id: None,
                 index: None,
                 occurrences: 1,
                 drawing: self.problem.draw(&trial.case),
-                notes: self.solver.likely_cause(&trial.case, &trial.run).into_iter().collect(),
+                notes: hint.into_iter().chain(comment).collect(),
             },
             original: input.clone(),
             input,
@@ -100,21 +123,25 @@ impl Subject<'_> {
     /// Shrinks a failing trial with at most `budget` calls of the solver.
     pub fn shrunk_finding(self, original: &Trial, fault: &Fault, budget: u64) -> Result<Finding> {
         let shrunk = shrink::shrink(self, original, fault, budget)?;
-        let mut finding = self.finding(&shrunk.trial, fault);
+        let Trial { case, expected, run, .. } = &shrunk.trial;
+        if fault.verdict == Verdict::WrongAnswer && shrunk.calls > 0 && interrupt::signal().is_none() {
+            // An edit's answer is checked in haste. As a case of its own, it gets the full check.
+            let anew = self.problem.restore("the shrunk input", case.text())?;
+            self.problem.mistake(&anew, expected, &run.output)?;
+        }
+        let hint = match self.solver.likely_cause(case, run) {
+            None if self.solver.is_program() => match diagnose::hint(self, &shrunk.trial, original) {
+                Err(Error::Interrupted) => None,
+                hint => hint?,
+            },
+            cause => cause,
+        };
+        let mut finding = self.finding_with(&shrunk.trial, fault, hint);
+        finding.failure.interrupted = shrunk.minimality == Minimality::CutShort && interrupt::signal().is_some();
         finding.original = original.case.text();
         finding.failure.original_size = original.case.size_label();
         finding.failure.minimality = shrunk.minimality;
         finding.failure.shrink_calls = shrunk.calls;
-        if self.solver.is_program() && finding.failure.notes.is_empty() {
-            match diagnose::hint(self, &shrunk.trial, original) {
-                Err(Error::Interrupted) => {}
-                hint => finding.failure.notes.extend(hint?),
-            }
-        }
-        let Trial { case, expected, run, .. } = &shrunk.trial;
-        if fault.verdict == Verdict::WrongAnswer {
-            finding.failure.notes.extend(self.problem.comment(case, expected, &run.output));
-        }
         Ok(finding)
     }
 }

@@ -1,6 +1,7 @@
 //! Puts a tree of files on disk, whole or not at all, and never over anything.
 
-use std::io::{self, Cursor, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use zip::write::SimpleFileOptions;
@@ -43,7 +44,7 @@ impl Destination {
     pub fn write(&self, tree: &Tree) -> Result<Outcome> {
         if self.is_archive() && self.0.symlink_metadata().is_err() {
             fs_err::create_dir_all(files::parent_of(&self.0))?;
-            files::write_new(&self.0, &archive(tree)?)?;
+            files::fill_new(&self.0, |file| write_archive(file, tree))?;
         } else if !self.is_archive() && files::require_vacant(&self.0).is_ok() {
             let staged = files::staging_folder(&self.0)?;
             write_files(staged.path(), tree)?;
@@ -63,7 +64,10 @@ impl Destination {
     /// One line for each way in which what is on disk departs from `tree`. Hidden files do not count.
     pub fn differences(&self, tree: &Tree) -> Result<Vec<String>> {
         if self.is_archive() {
-            return Ok(Vec::from_iter(difference(&self.0, &archive(tree)?)?));
+            let mut wanted = tempfile::tempfile()?;
+            write_archive(&mut wanted, tree)?;
+            wanted.rewind()?;
+            return Ok(Vec::from_iter(difference(&self.0, wanted.metadata()?.len(), wanted)?));
         }
         if !fs_err::metadata(&self.0)?.is_dir() {
             return Ok(vec![format!("{}: not a folder", self.0.display())]);
@@ -74,45 +78,59 @@ impl Destination {
         };
         let others = files::files_under(&self.0)?.into_iter().filter(|path| !is_ours(path));
         let mut lines: Vec<String> = others.map(|path| format!("{}: not part of the set", path.display())).collect();
-        for (name, bytes) in tree {
-            lines.extend(difference(&self.0.join(name), bytes)?);
+        for (name, blob) in tree {
+            lines.extend(difference(&self.0.join(name), blob.length, &*blob.bytes()?)?);
         }
         Ok(lines)
     }
 }
 
-fn difference(path: &Path, wanted: &[u8]) -> Result<Option<String>> {
+fn difference(path: &Path, length: u64, wanted: impl Read) -> Result<Option<String>> {
     let fault = match fs_err::metadata(path) {
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => "missing",
         Err(error) => return Err(error.into()),
         Ok(found) if !found.is_file() => "not a file",
-        Ok(found) if found.len() != wanted.len() as u64 || fs_err::read(path)? != wanted => "its bytes differ",
+        Ok(found) if found.len() != length || !holds(path, wanted)? => "its bytes differ",
         Ok(_) => return Ok(None),
     };
     Ok(Some(format!("{}: {fault}", path.display())))
 }
 
+/// The two have the same length.
+fn holds(path: &Path, mut wanted: impl Read) -> io::Result<bool> {
+    let (mut found, mut piece) = (BufReader::new(fs_err::File::open(path)?), Vec::new());
+    while let length @ 1.. = found.fill_buf()?.len() {
+        piece.resize(length, 0);
+        wanted.read_exact(&mut piece)?;
+        if piece != found.buffer() {
+            return Ok(false);
+        }
+        found.consume(length);
+    }
+    Ok(true)
+}
+
 fn write_files(folder: &Path, tree: &Tree) -> Result<()> {
-    for (name, bytes) in tree {
+    for (name, blob) in tree {
         interrupt::check()?;
         let path = folder.join(name);
         fs_err::create_dir_all(files::parent_of(&path))?;
-        fs_err::write(path, bytes)?;
+        fs_err::write(path, blob.bytes()?)?;
     }
     Ok(())
 }
 
 /// Nothing is compressed, because a compressor's output may change with its version and the CPU.
-fn archive(tree: &Tree) -> io::Result<Vec<u8>> {
+fn write_archive(file: &mut File, tree: &Tree) -> io::Result<()> {
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Stored)
         .last_modified_time(DateTime::default())
         .system(System::Unix)
         .unix_permissions(0o644);
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in tree {
+    let mut zip = ZipWriter::new(BufWriter::new(file));
+    for (name, blob) in tree {
         zip.start_file(name, options)?;
-        zip.write_all(bytes)?;
+        zip.write_all(&blob.bytes()?)?;
     }
-    Ok(zip.finish()?.into_inner())
+    zip.finish()?.flush()
 }

@@ -19,10 +19,11 @@ pub use destination::{Destination, Outcome};
 pub use package::{Licence, Package, Program, Rights, Test};
 pub use tests_only::PLAIN;
 
+use crate::files::Blob;
 use crate::model::{Error, Result};
 
 /// The contents of files, by their paths with `/` between the parts.
-pub type Tree = BTreeMap<String, Vec<u8>>;
+pub type Tree = BTreeMap<String, Blob>;
 
 pub struct Format {
     pub name: &'static str,

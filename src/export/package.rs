@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use crate::files::Blob;
 use crate::model::{Error, Limits, Result};
 
 #[derive(Clone, Debug)]
@@ -28,8 +29,8 @@ pub struct Test {
     /// Unique in the package. Names sort as strings in the order of the tests.
     pub name: String,
     pub purpose: String,
-    pub input: Vec<u8>,
-    pub answer: Vec<u8>,
+    pub input: Blob,
+    pub answer: Blob,
 }
 
 #[derive(Clone, Debug)]

@@ -39,8 +39,8 @@ pub fn add_program(tree: &mut Tree, parent: &str, program: &Program) {
 }
 
 pub fn add_sources(tree: &mut Tree, folder: &str, program: &Program) {
-    tree.insert(format!("{folder}/{}", program.file_name), program.source.clone());
-    tree.extend(program.headers.iter().map(|(name, bytes)| (format!("{folder}/{name}"), bytes.clone())));
+    tree.insert(format!("{folder}/{}", program.file_name), (&program.source).into());
+    tree.extend(program.headers.iter().map(|(name, bytes)| (format!("{folder}/{name}"), bytes.into())));
 }
 
 /// The lines of `problem.yaml` that say what the problem is, and whose.

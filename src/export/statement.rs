@@ -72,8 +72,12 @@ fn limits(package: &Package) -> String {
 /// Each sample's input and output, with their headings.
 fn samples(package: &Package) -> impl Iterator<Item = (String, String)> {
     (1..).zip(&package.samples).flat_map(|(number, test)| {
-        [("input", &test.input), ("output", &test.answer)]
-            .map(|(kind, bytes)| (format!("Sample {kind} {number}"), String::from_utf8_lossy(bytes).into_owned()))
+        [("input", &test.input), ("output", &test.answer)].map(|(kind, bytes)| {
+            (
+                format!("Sample {kind} {number}"),
+                String::from_utf8_lossy(&bytes.bytes().unwrap_or_default()).into_owned(),
+            )
+        })
     })
 }
 

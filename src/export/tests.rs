@@ -8,7 +8,7 @@ use crate::model::Limits;
 
 fn package() -> Package {
     let program = |name: &str| Program { file_name: name.to_owned(), source: b"\n".to_vec(), headers: Vec::new() };
-    let test = Test { name: "1".to_owned(), purpose: String::new(), input: b"1\n".to_vec(), answer: b"2\n".to_vec() };
+    let test = Test { name: "1".to_owned(), purpose: String::new(), input: "1\n".into(), answer: "2\n".into() };
     Package {
         name: "Any_Pair 2".to_owned(),
         statement: "Print any pair.".to_owned(),
@@ -29,7 +29,7 @@ fn files(format: &str, out: &str) -> Result<Tree> {
 }
 
 fn text(tree: &Tree, path: &str) -> String {
-    String::from_utf8(tree[path].clone()).unwrap()
+    String::from_utf8(tree[path].bytes().unwrap().into_owned()).unwrap()
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn a_fractional_time_limit_and_an_odd_name_are_kept_legal() {
 #[test]
 fn a_write_that_fails_halfway_leaves_nothing() {
     // `a` is written as a file, so it cannot be the folder of `a/b`.
-    let tree = Tree::from([("a".to_owned(), Vec::new()), ("a/b".to_owned(), Vec::new())]);
+    let tree = Tree::from([("a".to_owned(), "".into()), ("a/b".to_owned(), "".into())]);
     let folder = tempfile::tempdir().unwrap();
     for out in [folder.path().join("new"), folder.path().to_owned()] {
         assert!(Destination::new(&out).write(&tree).is_err());

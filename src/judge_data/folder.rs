@@ -15,6 +15,8 @@ pub struct Listing {
     pub tests: Vec<TestFiles>,
     /// Answer files with no input beside them.
     pub strays: Vec<PathBuf>,
+    /// Such as `4.in.txt`, and links that lead nowhere.
+    pub near_misses: Vec<PathBuf>,
 }
 
 pub struct TestFiles {
@@ -25,7 +27,8 @@ pub struct TestFiles {
 }
 
 /// A missing answer is the reference's. A wrong one is an error, since it would fail right programs.
-pub fn read_tests(problem: &dyn Problem, folder: &Path) -> Result<Vec<TestCase>> {
+/// Also gives a warning for each file that is passed over.
+pub fn read_tests(problem: &dyn Problem, folder: &Path) -> Result<(Vec<TestCase>, Vec<String>)> {
     let read = |test: &TestFiles| {
         interrupt::check()?;
         let case = problem.read(&test.input.display().to_string(), &files::read_large(&test.input)?)?;
@@ -35,21 +38,31 @@ pub fn read_tests(problem: &dyn Problem, folder: &Path) -> Result<Vec<TestCase>>
         {
             return Err(Error::Usage(format!("{}: {fault}; `audit --tests` lists every such file", path.display())));
         }
-        Ok(test.with(case, &right))
+        test.with(&case, right)
     };
-    list(folder)?.tests.iter().map(read).collect()
+    let listing = list(folder)?;
+    let warnings = listing.passed_over().map(|(path, cause)| format!("warning: {} {cause}", path.display()));
+    Ok((listing.tests.iter().map(read).collect::<Result<_>>()?, warnings.collect()))
+}
+
+impl Listing {
+    pub fn passed_over(&self) -> impl Iterator<Item = (&PathBuf, &'static str)> {
+        let strays = self.strays.iter().map(|path| (path, "has no input file"));
+        let cause = |path: &Path| {
+            if path.exists() {
+                "is not read, since its name has one ending too many"
+            } else {
+                "is a link that leads nowhere"
+            }
+        };
+        strays.chain(self.near_misses.iter().map(move |path| (path, cause(path))))
+    }
 }
 
 impl TestFiles {
-    pub fn with(&self, case: Case, answer: &Output) -> TestCase {
-        TestCase {
-            name: self.name.clone(),
-            input: case.text(),
-            case,
-            answer: answer.bytes().into_owned(),
-            is_sample: self.name.to_lowercase().contains("sample"),
-            purpose: String::new(),
-        }
+    pub fn with(&self, case: &Case, answer: Output) -> Result<TestCase> {
+        let is_sample = self.name.to_lowercase().contains("sample");
+        Ok(TestCase { is_sample, ..TestCase::new(self.name.clone(), case, answer)? })
     }
 }
 
@@ -68,13 +81,17 @@ pub fn list(folder: &Path) -> Result<Listing> {
     }
     let mut inputs: Vec<(String, PathBuf)> = Vec::new();
     let mut answers: BTreeMap<PathBuf, PathBuf> = BTreeMap::new();
-    for path in files::files_under(folder)? {
+    let mut near_misses: Vec<PathBuf> = Vec::new();
+    let is_test_file = |path: &Path| ["in", "out", "ans"].iter().any(|ending| files::has_extension(path, ending));
+    for path in files::entries_under(folder)?.into_iter().filter(|path| !path.is_dir()) {
         let within = path.strip_prefix(folder).unwrap_or(&path).with_extension("");
         let parts: Vec<_> = within.iter().map(|part| part.to_string_lossy()).collect();
         if parts.iter().rev().skip(1).any(|part| NOT_TESTS.contains(&&**part)) {
             continue;
         }
-        if files::has_extension(&path, "in") {
+        if is_test_file(&path) && !path.exists() || files::has_extension(&path, "txt") && is_test_file(&within) {
+            near_misses.push(path);
+        } else if files::has_extension(&path, "in") {
             inputs.push((parts.join("/"), path));
         } else if files::has_extension(&path, "ans") {
             answers.insert(path.with_extension(""), path);
@@ -84,18 +101,24 @@ pub fn list(folder: &Path) -> Result<Listing> {
         }
     }
     if inputs.is_empty() {
+        let example =
+            near_misses.first().map(|path| format!(", and {} is neither", path.display())).unwrap_or_default();
         return Err(Error::Usage(format!(
-            "{} holds no tests; a test is NAME.in, with its answer in NAME.out or NAME.ans",
+            "{} holds no tests; a test is NAME.in, with its answer in NAME.out or NAME.ans{example}",
             folder.display()
         )));
     }
     inputs.sort_by_cached_key(|(name, _)| natural_key(name));
-    let pair = |(name, input): (String, PathBuf)| {
-        let answer = answers.remove(&input.with_extension(""));
-        TestFiles { name, input, answer }
-    };
-    let tests = inputs.into_iter().map(pair).collect();
-    Ok(Listing { tests, strays: answers.into_values().collect() })
+    let pair =
+        |(name, input): (String, PathBuf)| TestFiles { name, answer: answers.remove(&input.with_extension("")), input };
+    let mut tests: Vec<TestFiles> = inputs.into_iter().map(pair).collect();
+    // What is left may differ in letter case.
+    let lower = |stem: &Path| stem.to_string_lossy().to_lowercase();
+    let mut answers: BTreeMap<String, PathBuf> = answers.into_iter().map(|(stem, path)| (lower(&stem), path)).collect();
+    for test in tests.iter_mut().filter(|test| test.answer.is_none()) {
+        test.answer = answers.remove(&lower(&test.input.with_extension("")));
+    }
+    Ok(Listing { tests, strays: answers.into_values().collect(), near_misses })
 }
 
 /// Pads every number, so that text order becomes numeric order.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::TestCase;
 use super::toml_file::{TomlFile, quoted};
-use crate::files::{self, sha256};
+use crate::files::{self, hex};
 use crate::model::{Problem, Result};
 
 /// The newest version of the format.
@@ -27,7 +27,7 @@ struct Hashes {
 
 impl Lock {
     pub fn of(problem: &dyn Problem, tests: &[TestCase]) -> Self {
-        let hashes = |test: &TestCase| Hashes { input: sha256(&test.input), answer: sha256(&test.answer) };
+        let hashes = |test: &TestCase| Hashes { input: hex(&test.input.hash), answer: hex(&test.answer.hash) };
         let tests = tests.iter().map(|test| (test.name.clone(), hashes(test))).collect();
         Self { problem: problem.name().to_owned(), tests }
     }

@@ -10,7 +10,8 @@ mod replay;
 mod toml_file;
 
 use crate::export::{Format, Package, Rights, Test};
-use crate::model::{Case, Problem, Result};
+use crate::files::Blob;
+use crate::model::{Case, Output, Problem, Result};
 use crate::problems;
 
 pub use embedded::{default_lock, default_plan};
@@ -23,20 +24,37 @@ pub use replay::replay;
 pub struct TestCase {
     /// Unique in its set, and without an extension.
     pub name: String,
-    pub case: Case,
-    /// The bytes that a program reads.
-    pub input: Vec<u8>,
-    pub answer: Vec<u8>,
+    pub input: Blob,
+    pub answer: Blob,
     /// The statement shows this test.
     pub is_sample: bool,
     /// Empty if nobody said why the test exists.
     pub purpose: String,
 }
 
+impl TestCase {
+    /// An answer gains a last line break, which some judges' tools require.
+    pub fn new(name: String, case: &Case, answer: Output) -> Result<Self> {
+        let mut answer = answer.into_bytes();
+        answer.extend(answer.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
+        let (input, answer) = (Blob::keep(&case.text())?, Blob::keep(&answer)?);
+        Ok(Self { name, input, answer, is_sample: false, purpose: String::new() })
+    }
+
+    pub fn case(&self, problem: &dyn Problem) -> Result<Case> {
+        problem.restore(&format!("test {}", self.name), self.input.bytes()?.into_owned())
+    }
+
+    /// With its answer.
+    pub fn load(&self, problem: &dyn Problem) -> Result<(Case, Output)> {
+        Ok((self.case(problem)?, Output::Bytes(self.answer.bytes()?.into_owned())))
+    }
+}
+
 /// The tests of the problem's own plan, samples first.
 pub fn default_tests(problem: &dyn Problem) -> Result<Vec<TestCase>> {
     match problems::as_folder(problem) {
-        Some(_) => own::tests(problem, own::DEFAULT_SEED),
+        Some(_) => Ok(own::tests(problem, own::DEFAULT_SEED, own::Purpose::Judging)?.0),
         None => replay(problem, &default_plan(problem)?),
     }
 }
@@ -62,7 +80,7 @@ mod tests {
             assert!(tests.len() <= 100);
             for (number, test) in (1..=2).zip(&tests) {
                 let path = format!("{}/gen/{}/sample-{number}.in", env!("CARGO_MANIFEST_DIR"), problem.name());
-                assert_eq!(test.input, std::fs::read(path).unwrap());
+                assert_eq!(test.input.bytes().unwrap(), std::fs::read(path).unwrap());
             }
             assert_eq!(tests.iter().filter(|test| test.is_sample).count(), 2);
         }

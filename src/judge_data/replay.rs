@@ -4,9 +4,8 @@ use std::collections::HashMap;
 
 use super::TestCase;
 use super::plan::{Entry, Group, Plan, Source};
-use crate::engine::Subject;
 use crate::interrupt;
-use crate::model::{Case, CaseId, Error, Output, Problem, Result, Role, SolverEntry};
+use crate::model::{Case, CaseId, Culprit, Error, Problem, Result};
 
 /// A family that repeats itself this many times in a row has no more cases to give.
 const MOST_REPEATS: u32 = 1_000;
@@ -19,40 +18,25 @@ pub fn replay(problem: &dyn Problem, plan: &Plan) -> Result<Vec<TestCase>> {
             set.add(group, entry)?;
         }
     }
-    let mut second_opinions = problem.solvers();
-    second_opinions.retain(|solver| solver.role == Role::Optimized);
     // Judges sort names as strings.
     let digits = set.cases.len().to_string().len().max(3);
     let finish = |(number, (group, case)): (usize, (&Group, Case))| {
         interrupt::check()?;
         let name = format!("{number:0digits$}-{}", group.name);
-        let input = case.text();
-        problem.validate(&format!("{name}.in"), &input).map_err(|error| match error {
-            Error::Input { .. } => Error::Broken(format!("the plan gives an invalid input: {error}")),
+        problem.validate(&format!("{name}.in"), &case.text()).map_err(|error| match error {
+            Error::Input { .. } => {
+                Error::broken(Culprit::Generator, format!("the plan gives an invalid input: {error}"))
+            }
             error => error,
         })?;
-        let answer = agreed_answer(problem, &second_opinions, &name, &case)?.bytes().into_owned();
-        Ok(TestCase { name, case, input, answer, is_sample: group.is_sample, purpose: group.purpose.clone() })
+        let answer = problem.confirmed_answer(&case, &name)?;
+        Ok(TestCase {
+            is_sample: group.is_sample,
+            purpose: group.purpose.clone(),
+            ..TestCase::new(name, &case, answer)?
+        })
     };
     (1..).zip(set.cases).map(finish).collect()
-}
-
-fn agreed_answer(problem: &dyn Problem, solvers: &[SolverEntry], name: &str, case: &Case) -> Result<Output> {
-    let answer = problem.answer(case)?;
-    for entry in solvers {
-        let subject = Subject { problem, solver: &*entry.solver };
-        let trial = subject.judge(case.clone(), answer.clone(), entry.solver.run(case)?)?;
-        if let Some(fault) = trial.fault {
-            return Err(Error::Broken(format!(
-                "test {name} has no agreed answer: the reference prints `{}`, but `{}` {} (it prints `{}`)",
-                answer.excerpt(),
-                entry.name,
-                fault.cause,
-                trial.run.output.excerpt()
-            )));
-        }
-    }
-    Ok(answer)
 }
 
 struct Set<'a> {

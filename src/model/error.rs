@@ -11,19 +11,65 @@ pub enum Error {
     Usage(String),
     #[error("{file}: {error}")]
     Input { file: String, error: InputError },
-    /// A reference, generator or validator failed.
+    /// One of the problem's own programs failed.
+    #[error("{}", .0.message)]
+    Broken(Box<Breakdown>),
+    /// One solution cannot be judged, though the others can.
     #[error("{0}")]
-    Broken(String),
-    /// A checker failed, perhaps on one program's output alone.
-    #[error("{0}")]
-    Checker(String),
+    Unjudgeable(String),
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("interrupted")]
     Interrupted,
 }
 
+#[derive(Debug)]
+pub struct Breakdown {
+    pub culprit: Culprit,
+    pub message: String,
+    pub evidence: Option<Evidence>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Culprit {
+    Generator,
+    Validator,
+    Reference,
+    /// It failed on one solution's output, and may yet judge the others.
+    Checker,
+    /// The checker holds the reference's answer against it, as when a solution does better.
+    ReferenceByChecker,
+}
+
+/// The input on which a program of the problem's failed, and the outputs that it was given.
+#[derive(Debug, Default)]
+pub struct Evidence {
+    pub input: Vec<u8>,
+    pub expected: Option<Vec<u8>>,
+    pub actual: Option<Vec<u8>>,
+}
+
 impl Error {
+    pub fn broken(culprit: Culprit, message: String) -> Self {
+        Self::Broken(Box::new(Breakdown { culprit, message, evidence: None }))
+    }
+
+    /// Adds the input to a breakdown that has none yet.
+    pub fn on(self, input: &[u8]) -> Self {
+        self.shown_by(|| Evidence { input: input.to_vec(), ..Evidence::default() })
+    }
+
+    pub fn shown_by(mut self, evidence: impl FnOnce() -> Evidence) -> Self {
+        if let Self::Broken(breakdown) = &mut self {
+            breakdown.evidence.get_or_insert_with(evidence);
+        }
+        self
+    }
+
+    pub fn culprit(&self) -> Option<Culprit> {
+        if let Self::Broken(breakdown) = self { Some(breakdown.culprit) } else { None }
+    }
+
     /// `name` is none of `known`: suggests the nearest, or lists them.
     pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();

@@ -2,6 +2,7 @@
 
 mod case;
 mod case_id;
+mod comparison;
 mod drawing;
 mod error;
 mod output;
@@ -13,8 +14,9 @@ mod verdict;
 
 pub use case::{Case, CaseData, Rank};
 pub use case_id::{CaseId, SAMPLE_FAMILY};
+pub use comparison::{Comparison, Difference};
 pub use drawing::{Drawing, Tone};
-pub use error::{Error, InputError, Result};
+pub use error::{Culprit, Error, Evidence, InputError, Result};
 pub use output::Output;
 pub use problem::{Attempts, Detail, FamilyInfo, Problem, Selection, SmallerSizes, Stop, Stream};
 pub use record::*;

@@ -20,6 +20,10 @@ impl Output {
         }
     }
 
+    pub fn into_bytes(self) -> Vec<u8> {
+        if let Self::Bytes(bytes) = self { bytes } else { self.bytes().into_owned() }
+    }
+
     /// Equality as judges see it: token by token, and letter case counts.
     pub fn same_tokens(&self, other: &Self) -> bool {
         match (self, other) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Case, CaseId, Drawing, Error, Limits, Output, ProblemOrigin, Result, Shard, SolverEntry};
+use super::{Case, CaseId, Comparison, Drawing, Error, Limits, Output, ProblemOrigin, Result, Shard, SolverEntry};
 
 /// Methods can fail, because a problem's generator, reference or checker may be a program.
 pub trait Problem: Any + Send + Sync {
@@ -37,11 +37,21 @@ pub trait Problem: Any + Send + Sync {
 
     /// Reads an input as people save it, and checks the constraints. `file` names it in errors.
     fn read(&self, file: &str, bytes: &[u8]) -> Result<Case>;
+    /// Makes a case again from its own text, which needs no check.
+    fn restore(&self, name: &str, text: Vec<u8>) -> Result<Case> {
+        self.read(name, &text)
+    }
     /// Checks an input to the byte. An invalid one is an `Error::Input`.
     fn validate(&self, file: &str, bytes: &[u8]) -> Result<()>;
 
     /// The reference's answer.
     fn answer(&self, case: &Case) -> Result<Output>;
+    /// The answer for judge data, which a second run or a second solver has confirmed. `test` names the case in errors.
+    fn confirmed_answer(&self, case: &Case, test: &str) -> Result<Output>;
+    /// How outputs are compared, and with what tolerance. `None` where a checker judges them.
+    fn comparison(&self) -> Option<(Comparison, Option<f64>)> {
+        Some((Comparison::Tokens, None))
+    }
     /// `None` if `actual` is right, and otherwise the kind of mistake.
     fn mistake(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>>;
     /// Why `actual` is wrong, where the two outputs do not show it.
@@ -110,6 +120,10 @@ pub trait Stream: Sync {
     /// `None` where an enumeration passes over an invalid input.
     fn case(&self, index: u64) -> Result<Option<Case>>;
     fn id(&self, index: u64) -> CaseId;
+    /// The name that the user gave a fixed test.
+    fn test_name(&self, _index: u64) -> Option<String> {
+        None
+    }
     /// The shard's cases below `end`, counted by family.
     fn family_counts(&self, shard: Shard, end: u64) -> BTreeMap<String, u64>;
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Drawing, Problem, Resources, Shard, Verdict};
+use super::{Comparison, Difference, Drawing, Problem, Resources, Shard, Verdict};
 
 /// The version of `report.json`, `repro.json` and all `--json` output.
 pub const SCHEMA: u32 = 1;
@@ -91,6 +91,9 @@ pub struct SolutionResult {
     #[serde(default, skip_serializing_if = "is_zero")]
     pub corpus_cases: u64,
     pub seconds: f64,
+    /// The time ran out after so few cases that a pass says little.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hardly_tried: bool,
     pub failures: Vec<Failure>,
     /// Cases that failed in none of the `MOST_FAULTS` ways listed.
     #[serde(default, skip_serializing_if = "is_zero")]
@@ -109,6 +112,9 @@ pub struct SolutionResult {
     /// Why no case gave a verdict: the compiler's words, what to install, or a checker's failure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// The input on which one of the problem's own programs failed, relative to the report's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub broken_input: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }
@@ -130,6 +136,7 @@ impl SolutionResult {
             cases: 0,
             corpus_cases: 0,
             seconds: 0.0,
+            hardly_tried: false,
             failures: Vec::new(),
             unlisted_failures: 0,
             coverage: None,
@@ -137,6 +144,7 @@ impl SolutionResult {
             slowest: None,
             tests: Vec::new(),
             message: None,
+            broken_input: None,
             notes: Vec::new(),
         }
     }
@@ -174,6 +182,8 @@ pub struct ProblemOrigin {
     pub limits: Resources,
     /// It has no checker and no tolerance.
     pub has_one_answer: bool,
+    #[serde(default)]
+    pub compare: Comparison,
 }
 
 /// What `solution` names, and all else that is needed to run it again.
@@ -228,11 +238,16 @@ pub struct Failure {
     pub input: String,
     pub expected: String,
     pub actual: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Difference>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
     pub size: String,
     pub original_size: String,
     pub minimality: Minimality,
+    /// It was a signal that cut shrinking short.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub interrupted: bool,
     pub shrink_calls: u64,
     /// The id and the stream index of the original input, if it was generated.
     pub case_id: Option<String>,

@@ -26,6 +26,11 @@ pub trait Solver: Send + Sync {
         Vec::new()
     }
 
+    /// A fault that these passes hide, such as a read past the end of an array.
+    fn latent_fault(&self, _cases: &[Case]) -> Option<String> {
+        None
+    }
+
     /// A cause of a failure that lies in how the solver was run.
     fn likely_cause(&self, _case: &Case, _failed: &Run) -> Option<String> {
         None

@@ -30,6 +30,11 @@ impl Verdict {
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Accepted | Self::Skipped)
     }
+
+    /// Such a failure often needs a large input.
+    pub fn is_broken_limit(self) -> bool {
+        matches!(self, Self::TimeLimit | Self::MemoryLimit | Self::OutputLimit)
+    }
 }
 
 impl fmt::Display for Verdict {

@@ -46,7 +46,7 @@ pub fn open_with(name: &str, includes: &[PathBuf], isolation: Isolation) -> Resu
 pub fn open_changed(name: &str, changes: Recipe, isolation: Isolation) -> Result<Box<dyn Problem>> {
     let mut problems = built_in();
     if let Some(position) = problems.iter().position(|problem| problem.name() == name) {
-        if changes.programs().next().is_some() || changes.tolerance.is_some() {
+        if changes.programs().next().is_some() || changes.tolerance.is_some() || changes.comparison.is_some() {
             return Err(Error::Usage(format!(
                 "{name} is a built-in problem, with its own programs; leave it out to use yours"
             )));

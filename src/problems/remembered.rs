@@ -2,8 +2,8 @@
 
 use super::folder::{Input, OUTPUT_BYTES};
 use crate::model::{
-    Attempts, Case, CaseId, Error, FamilyInfo, Limits, Output, Problem, ProblemOrigin, Result, Selection, SmallerSizes,
-    SolverEntry, Stop, Stream,
+    Attempts, Case, CaseId, Comparison, Error, FamilyInfo, Limits, Output, Problem, ProblemOrigin, Result, Selection,
+    SmallerSizes, SolverEntry, Stop, Stream,
 };
 
 pub struct Remembered {
@@ -84,8 +84,16 @@ impl Problem for Remembered {
         Ok(self.memory(case)?.expected.clone())
     }
 
+    fn confirmed_answer(&self, _: &Case, _: &str) -> Result<Output> {
+        Err(self.is_needed("writing judge data"))
+    }
+
+    fn comparison(&self) -> Option<(Comparison, Option<f64>)> {
+        self.origin.has_one_answer.then_some((self.origin.compare, None))
+    }
+
     fn mistake(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>> {
-        if expected.same_tokens(actual) {
+        if self.origin.compare.agree(expected, actual, None) {
             Ok(None)
         } else if self.origin.has_one_answer || self.memory(case)?.wrong.same_tokens(actual) {
             Ok(Some("prints a wrong answer"))

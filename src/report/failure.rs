@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use super::text::{counted, printable, printable_lines, table};
 use super::{drawing, note};
 use crate::files;
-use crate::model::{Failure, Minimality, SolutionResult};
+use crate::model::{Difference, Failure, Minimality, SolutionResult};
 
 const TALLEST_SHOWN: usize = 30;
 const WIDEST_INPUT: usize = 60;
@@ -38,13 +38,15 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
     let input = input
         .map(printable_lines)
         .filter(|lines| lines.len() <= TALLEST_SHOWN && lines.iter().all(|line| line.chars().count() <= WIDEST_INPUT));
+    let (expected, actual) = outputs(failure);
     let mut lines = side_by_side([
         ("input", input.unwrap_or_default()),
         ("", drawn.map(drawing::grid).map(|grid| [vec![String::new()], grid].concat()).unwrap_or_default()),
-        ("expected", output(&failure.expected, AnsiColor::Green)),
-        ("actual", output(&failure.actual, AnsiColor::Red)),
+        ("expected", output(expected, AnsiColor::Green)),
+        ("actual", output(actual, AnsiColor::Red)),
     ]);
     lines.push(String::new());
+    lines.extend(first_difference(failure));
     lines.extend(drawn.map(drawing::legend));
     lines.extend(failure.drawing.iter().map(|drawing| printable(&drawing.caption)));
     if !failure.stderr.is_empty() {
@@ -59,9 +61,38 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
     lines
 }
 
+/// The answer and the output: whole if they fit, and otherwise round their first difference.
+pub fn outputs(failure: &Failure) -> (&str, &str) {
+    let fits =
+        |text: &str| text.lines().count() <= TALLEST_OUTPUT && text.lines().all(|line| line.len() <= WIDEST_OUTPUT);
+    // An excerpt has lost its first blanks, and they may be the difference.
+    let is_whole = |at: &Difference| fits(&failure.expected) && fits(&failure.actual) && at.expected != at.actual;
+    match failure.difference.as_ref().filter(|at| !is_whole(at)) {
+        Some(at) => (&at.expected_context, &at.actual_context),
+        None => (&failure.expected, &failure.actual),
+    }
+}
+
+/// Nothing for outputs of one token, which speak for themselves.
+pub fn first_difference(failure: &Failure) -> Option<String> {
+    let Difference { line, token, expected, actual, .. } = failure.difference.as_ref()?;
+    let is_short = |text: &str| text.len() <= WIDEST_OUTPUT && !text.contains(char::is_whitespace);
+    let what = match (expected, actual) {
+        (Some(expected), Some(actual)) if expected == actual && !expected.ends_with('…') => {
+            format!("the spacing before `{actual}` differs")
+        }
+        _ if is_short(&failure.expected) && is_short(&failure.actual) || failure.actual.is_empty() => return None,
+        (Some(expected), Some(actual)) => format!("expected `{expected}`, found `{actual}`"),
+        (Some(expected), None) => format!("expected `{expected}`, but the output ends"),
+        (None, actual) => format!("expected the end, found `{}`", actual.as_deref()?),
+    };
+    Some(printable(&format!("First difference at line {line}, token {token}: {what}.")))
+}
+
 pub fn shrinking(failure: &Failure) -> Option<String> {
     let (from, to) = (printable(&failure.original_size), printable(&failure.size));
-    let (calls, outcome) = (counted(failure.shrink_calls, "run"), failure.minimality.describe());
+    let calls = counted(failure.shrink_calls, "run");
+    let outcome = if failure.interrupted { "interrupted" } else { failure.minimality.describe() };
     match failure.minimality {
         Minimality::NotShrunk => None,
         Minimality::Unedited if from == to => None,

@@ -11,8 +11,18 @@ use super::{failure, overview};
 use crate::files;
 use crate::model::{Error, Report, Result, SolutionResult, Verdict};
 
+pub fn require_usable(path: &Path) -> Result<()> {
+    require_replaceable(path)?;
+    if is_special(path) { Ok(()) } else { Ok(files::require_writable(path)?) }
+}
+
+/// Renaming would replace a link, a pipe or a device such as /dev/stdout, and not write to it.
+fn is_special(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|found| !found.is_file())
+}
+
 /// An earlier JUnit report is replaced, but a slip such as `--junit solution.py` must cost nothing.
-pub fn require_replaceable(path: &Path) -> Result<()> {
+fn require_replaceable(path: &Path) -> Result<()> {
     let mut start = Vec::new();
     if path.is_file() {
         fs_err::File::open(path)?.take(256).read_to_end(&mut start)?;
@@ -34,8 +44,7 @@ pub fn require_replaceable(path: &Path) -> Result<()> {
 pub fn save(report: &Report, folder: Option<&Path>, path: &Path) -> Result<()> {
     require_replaceable(path)?;
     let xml = render(report, folder).to_string().map_err(io::Error::other)?;
-    // Renaming would replace a link, a pipe or a device such as /dev/stdout, and not write to it.
-    if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+    if is_special(path) {
         return Ok(fs_err::write(path, xml)?);
     }
     fs_err::create_dir_all(files::parent_of(path))?;

@@ -2,6 +2,7 @@
 
 mod corpus;
 pub mod drawing;
+pub mod evidence;
 mod failure;
 mod html;
 pub mod junit;
@@ -17,6 +18,7 @@ pub mod terminal;
 pub mod text;
 
 pub use corpus::{Corpus, CorpusEntry};
+pub use evidence::with_saved_input;
 pub use repro_folder::{ReproFolder, SOURCE_COPY};
 pub use saved::Saved;
 pub use store::Store;

@@ -20,9 +20,13 @@ pub fn headline(report: &Report) -> (Standing, String) {
     let (failed, skipped) = (count(Verdict::is_failure), count(|verdict| verdict == Verdict::Skipped));
     let all = counted(report.results.len() as u64, "solution");
     let cases = counted(report.results.iter().map(|result| result.cases).fold(0, u64::saturating_add), "case");
+    let hardly_tried = report.results.iter().filter(|result| result.hardly_tried).count();
     match failed {
         0 if report.partial || report.error.is_some() => (Standing::Incomplete, "The run did not finish".to_owned()),
         0 if skipped > 0 => (Standing::Incomplete, format!("{skipped} of {all} could not be judged")),
+        0 if hardly_tried > 0 => {
+            (Standing::Incomplete, format!("Nothing failed, but {hardly_tried} of {all} had too little time"))
+        }
         0 => (Standing::Passed, format!("Nothing failed in {cases}")),
         1 if report.results.len() == 1 => (Standing::Failed, "The solution failed".to_owned()),
         _ => (Standing::Failed, format!("{failed} of {all} failed")),
@@ -86,6 +90,7 @@ pub fn tried(result: &SolutionResult) -> String {
     match result.cases {
         0 => String::new(),
         _ if !result.tests.is_empty() => format!("passes {passed} of {}", counted(result.cases, "test")),
+        _ if result.hardly_tried => format!("hardly tried: only {cases} in {time}"),
         _ if result.corpus_cases > 0 => {
             format!("{cases} ({} from the corpus) in {time}", thousands(result.corpus_cases))
         }

@@ -64,6 +64,8 @@ fn the_schema_and_the_record_have_the_same_names() {
         ("coverage", derived::<Coverage>()),
         ("failure", derived::<Failure>()),
         ("minimality", derived::<Minimality>()),
+        ("comparison", derived::<Comparison>()),
+        ("difference", derived::<Difference>()),
         ("drawing", derived::<Drawing>()),
         ("tone", derived::<Tone>()),
         ("problem_origin", derived::<ProblemOrigin>()),

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::repro_folder::{INPUT, ReproFolder};
 use super::{html, markdown};
 use crate::files;
-use crate::model::{Origin, Report, Result, SolutionResult};
+use crate::model::{Failure, Origin, Report, Result, SolutionResult};
 
 pub const REPORT: &str = "report.json";
 pub const PAGE: &str = "report.html";
@@ -61,6 +61,10 @@ impl Store {
         Ok(repro.record.failure.input)
     }
 
+    pub fn remove_repro(&self, failure: &Failure) -> io::Result<()> {
+        if failure.input.is_empty() { Ok(()) } else { fs_err::remove_dir_all(self.folder.join(failure.folder())) }
+    }
+
     fn vacant_repro_folder(&self, result: &SolutionResult) -> String {
         let solution = match result.origin {
             Origin::Command { .. } => "command".to_owned(),
@@ -80,7 +84,7 @@ pub fn slug(name: Option<&std::ffi::OsStr>) -> String {
     if joined.is_empty() { "unnamed".to_owned() } else { joined.chars().take(40).collect() }
 }
 
-fn new_dated_folder(command: &str) -> io::Result<PathBuf> {
+pub(super) fn new_dated_folder(command: &str) -> io::Result<PathBuf> {
     fs_err::create_dir_all("reports")?;
     let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
     let time = time.replace([':', 'Z'], "").replace('T', "-");

@@ -5,7 +5,6 @@ mod text;
 
 use std::num::NonZeroU64;
 use std::path::PathBuf;
-use std::time::Instant;
 
 use rayon::ThreadPool;
 
@@ -14,10 +13,10 @@ use super::options::{Jobs, ReportOptions};
 use super::programs::ProgramOptions;
 use super::progress::Progress;
 use super::{Console, Exit};
-use crate::engine::{Subject, judge_all};
+use crate::engine::Subject;
 use crate::judge_data::audit::{Audit, Scout, Survivor};
 use crate::judge_data::{self, TestCase};
-use crate::model::{Case, Finding, Problem, Report, Result, Role, SolutionResult, TestResult, Verdict};
+use crate::model::{Error, Finding, Problem, Report, Result, Role, SolutionResult};
 use crate::problems::{self, Isolation};
 use record::Record;
 
@@ -61,6 +60,7 @@ pub fn run(args: &Args, console: Console) -> Result<Exit> {
         Isolation { cold: false, unconfined: args.programs.unconfined },
     )?;
     let (problem, threads) = (&*problem, args.jobs.threads()?);
+    args.report.require_usable()?;
     let mut programs = args.programs.clone();
     programs.cold = true;
     let named = programs.name_all(&args.sources)?;
@@ -92,7 +92,6 @@ fn examine(
     record.audit.count_situations(problem, tests, args.seed)?;
     let has_own_cases = args.tests.is_some() && !problem.families().is_empty();
     let strong = if has_own_cases { judge_data::default_tests(problem)? } else { Vec::new() };
-    let strong = strong.into_iter().map(|test| test.case).collect();
     let mut scout = Scout::new(problem, args.seed, args.cases.map(u64::from), strong);
     let progress = Progress::new("audit", (suspects.len() * tests.len()) as u64, None);
     for (contender, description) in suspects {
@@ -101,7 +100,13 @@ fn examine(
             record.add_result(result, None)?;
             continue;
         };
-        let rejection = judge(subject, (tests, threads), &mut result, &progress)?;
+        let rejection = match judge(subject, (tests, threads), &mut result, &progress) {
+            Err(Error::Unjudgeable(message)) => {
+                record.add_result(SolutionResult { message: Some(message), ..result }, None)?;
+                continue;
+            }
+            judged => judged?,
+        };
         let (solution, survives) = (result.solution.clone(), rejection.is_none());
         record.add_result(result, rejection)?;
         if survives {
@@ -120,20 +125,12 @@ fn judge(
     result: &mut SolutionResult,
     progress: &Progress,
 ) -> Result<Option<Finding>> {
-    let began = Instant::now();
-    let cases: Vec<(&Case, &[u8])> = tests.iter().map(|test| (&test.case, &test.answer[..])).collect();
     let most_time_outs = if subject.solver.is_program() { MOST_TIME_OUTS } else { usize::MAX };
-    let (trials, error) = judge_all(subject, &cases, most_time_outs, threads, &|| progress.advance());
+    let (judged, error) = super::judge::run_tests(subject, tests, most_time_outs, threads, result, progress);
     error.map_or(Ok(()), Err)?;
-    (result.cases, result.seconds) = (trials.len() as u64, began.elapsed().as_secs_f64());
-    let verdict = |(place, test): (usize, &TestCase)| match trials.get(place) {
-        Some(trial) => trial.named(test.name.clone()),
-        None => TestResult { name: test.name.clone(), verdict: Verdict::Skipped, usage: None },
-    };
-    result.tests = tests.iter().enumerate().map(verdict).collect();
-    Ok(tests.iter().zip(&trials).find_map(|(test, trial)| {
-        let mut finding = subject.finding(trial, trial.fault.as_ref()?);
-        finding.failure.notes.insert(0, format!("This is test {}.", test.name));
-        Some(finding)
-    }))
+    let first = judged.iter().zip(tests).find_map(|(judged, test)| Some((judged, judged.fault.as_ref()?, test)));
+    let Some((judged, fault, test)) = first else { return Ok(None) };
+    let mut finding = subject.finding(&judged.trial(test.load(subject.problem)?)?, fault);
+    finding.failure.notes.insert(0, format!("This is test {}.", test.name));
+    Ok(Some(finding))
 }

@@ -9,7 +9,7 @@ use crate::cli::options::ReportOptions;
 use crate::cli::{Console, Exit, console};
 use crate::judge_data::audit::{Audit, Offer};
 use crate::model::{Error, Finding, Origin, Report, Result, SolutionResult, Verdict};
-use crate::report::{ReproFolder, Store, junit};
+use crate::report::{ReproFolder, Store, junit, with_saved_input};
 use crate::{files, interrupt};
 
 pub struct Record {
@@ -22,7 +22,7 @@ pub struct Record {
 impl Record {
     /// Claims a folder. From here on, a signal ends the run through `finish`.
     pub fn begin(report: Report, audit: Audit, options: &ReportOptions) -> Result<Self> {
-        options.junit.as_deref().map(junit::require_replaceable).transpose()?;
+        options.require_usable()?;
         interrupt::listen()?;
         let store = Store::claim(options.out.as_deref(), &report)?;
         Ok(Self { audit, report, store, junit: options.junit.clone() })
@@ -54,6 +54,7 @@ impl Record {
     /// Saves and prints the report, however the work ended.
     pub fn finish(mut self, outcome: Result<()>, notes: Vec<String>, console: Console) -> Result<Exit> {
         self.report.notes.extend(notes);
+        let outcome = outcome.map_err(|error| with_saved_input(error, Some(self.store.folder())));
         self.report.partial = outcome.is_err();
         self.report.error = outcome.as_ref().err().map(Error::to_string);
         self.report.audit = Some(json!(self.audit));

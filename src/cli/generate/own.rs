@@ -16,9 +16,9 @@ pub fn run(problem: &dyn Problem, args: &Args, output: Option<&Output>, console:
         ));
     };
     let seed = args.stream.seed.unwrap_or(own::DEFAULT_SEED);
-    let tests = own::tests(problem, seed)?;
+    let (tests, left_out) = own::tests(problem, seed, own::Purpose::Export)?;
     let count = tests.len() as u64;
-    let notes = [output.write(problem, tests)?.1, problem.notes()].concat();
+    let notes = [output.write(problem, tests)?.1, left_out, problem.notes()].concat();
     let (out, format) = (output.name(), output.format.name);
     let document = json!({ "problem": problem.name(), "seed": seed, "cases": count, "format": format, "out": out, "notes": notes });
     console.print(document, || {

@@ -52,6 +52,7 @@ pub fn run(problem: &dyn Problem, args: &Args, output: Option<&Output>, console:
         notes.extend(advice);
     }
     new_files.keep();
+    notes.extend(problem.notes());
     if let Some(path) = saved_lock.as_deref().filter(|_| args.write_lock) {
         files::write_atomically(path, lock.text().as_bytes())?;
     }
@@ -96,7 +97,7 @@ fn require_locked(problem: &dyn Problem, args: &Args, plan: &Plan, now: &Lock) -
         None => Ok(Some(format!("{name} has no lock file; --write-lock makes one"))),
         Some([]) => Ok(None),
         Some([first, ..]) if args.plan.is_none() => {
-            Err(Error::Broken(format!("this build does not reproduce its own {name} ({first}); please report it")))
+            Err(Error::Usage(format!("this build does not reproduce its own {name} ({first}); please report it")))
         }
         Some([first, ..]) => Err(Error::Usage(format!(
             "{name} no longer matches its lock ({first}); if you changed the plan, add --write-lock"

@@ -32,13 +32,12 @@ pub fn run(
         let index = shard.index_at(position);
         let Some(case) = stream.case(index)? else { return Ok(None) };
         let id = stream.id(index);
+        let name = format!("{index:0digits$}-{}", id.family);
+        let answer = problem.confirmed_answer(&case, &name)?;
         Ok(Some(TestCase {
-            name: format!("{index:0digits$}-{}", id.family),
-            input: case.text(),
-            answer: problem.answer(&case)?.bytes().into_owned(),
-            case,
             is_sample: id.family == "sample",
             purpose: id.to_string(),
+            ..TestCase::new(name, &case, answer)?
         }))
     };
     let tests = (0..count).into_par_iter().filter_map(|position| test_at(position).transpose());
@@ -51,12 +50,13 @@ pub fn run(
         return Err(Error::Usage(format!("only a plain folder takes more than {MOST_TESTS} cases")));
     }
     drop(progress);
+    notes.extend(problem.notes());
     let (out, seed) = (output.name(), selection.seed);
     let document = json!({
         "problem": problem.name(), "seed": seed, "cases": count, "format": output.format.name, "out": out, "notes": notes,
     });
     console.print(document, || {
-        let notes: String = notes.iter().map(|note| format!("note: {note}\n")).collect();
+        let notes: String = notes.iter().map(|note| format!("note: {}\n", printable(note))).collect();
         format!("Wrote {} of seed {seed} to {}\n{notes}", counted(count, "case"), printable(&out))
     })?;
     Ok(Exit::Passed)
@@ -68,8 +68,8 @@ fn write_one_by_one(tests: impl ParallelIterator<Item = Result<TestCase>>, out: 
     let staged = files::staging_folder(out)?;
     tests.try_for_each(|test| -> Result<()> {
         let TestCase { name, input, answer, .. } = test?;
-        fs_err::write(staged.path().join(format!("{name}.in")), input)?;
-        Ok(fs_err::write(staged.path().join(format!("{name}.out")), answer)?)
+        fs_err::write(staged.path().join(format!("{name}.in")), input.bytes()?)?;
+        Ok(fs_err::write(staged.path().join(format!("{name}.out")), answer.bytes()?)?)
     })?;
     files::fill_vacancy(staged, out)
 }

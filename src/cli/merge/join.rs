@@ -39,7 +39,9 @@ pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
     result.seconds = parts.iter().map(|part| part.result.seconds).fold(0.0, f64::max);
     result.notes = distinct(parts.iter().flat_map(|part| &part.result.notes));
 
-    let mut faults = faults(&parts);
+    result.hardly_tried = parts.iter().all(|part| part.result.hardly_tried);
+
+    let mut faults = if first.saved.search.keep_going { faults(&parts) } else { faults_of_earliest(&parts) };
     let mut limit = u64::MAX;
     if first.saved.search.keep_going {
         let beyond_the_most = faults.split_off(faults.len().min(MOST_FAULTS));
@@ -49,7 +51,7 @@ pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
         // A single run would have stopped here.
         (limit, lowest.occurrences, result.slowest) =
             (lowest.index.map_or(0, |index| index.saturating_add(1)), 1, None);
-        faults.truncate(1);
+        result.hardly_tried = false;
     }
     count(&mut result, &parts, limit)?;
 
@@ -76,6 +78,13 @@ fn faults<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> {
         }
     }
     faults
+}
+
+/// Of the shard that failed first. It may have looked past a broken limit, as a single run would.
+fn faults_of_earliest<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> {
+    let failed = parts.iter().filter(|part| !part.result.failures.is_empty());
+    let earliest = failed.min_by_key(|part| part.result.failures[0].index);
+    earliest.iter().flat_map(|part| part.result.failures.iter().map(|failure| (part.saved, failure.clone()))).collect()
 }
 
 /// Counts the cases judged below the index `limit`. Coverage ends at the first index that was not judged.

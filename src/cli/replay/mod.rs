@@ -147,6 +147,7 @@ fn replay_id(args: &Args, id: &CaseId, console: Console) -> Result<Exit> {
     session.open_result(contender.result.clone());
     let label = |failure: &mut Failure| (failure.case_id, failure.index) = (Some(id.to_string()), Some(id.index));
     let outcome = rerun(&mut session, &contender, case, 1, label);
+    let outcome = session.close_result(&*problem, outcome);
     session.finish(outcome, console)
 }
 
@@ -179,7 +180,8 @@ fn rebuild(session: &mut Session, args: &Args, folder: &Path, earlier: &Solution
     session.open_result(contender.result.clone());
     if let Some(case) = problem.stream(&Selection::default())?.case(0)?.filter(|_| contender.solver.is_some()) {
         session.result().notes.push("builds now, and was run on one case; `stress` or `judge` tries more".to_owned());
-        rerun(session, &contender, case, 1, |_| {})?;
+        let outcome = rerun(session, &contender, case, 1, |_| {});
+        session.close_result(&*problem, outcome)?;
     }
     Ok(())
 }
@@ -193,12 +195,15 @@ fn replay_solution(session: &mut Session, args: &Args, folder: &Path, repros: &[
     session.result().notes.extend(notes);
     for (Repro { failure: earlier, .. }, case) in repros.iter().zip(cases) {
         let runs = if earlier.notes.iter().any(|note| note.starts_with(FLAKY)) { FLAKY_RUNS } else { 1 };
-        rerun(session, &contender, case, runs, |failure| {
+        let outcome = rerun(session, &contender, case, runs, |failure| {
             (failure.case_id, failure.index) = (earlier.case_id.clone(), earlier.index);
             if args.report.out.is_none() {
                 failure.input = earlier.input.clone();
             }
-        })?;
+        });
+        if outcome.is_err() {
+            return session.close_result(&*problem, outcome);
+        }
     }
     let result = session.result();
     let inputs = counted(result.cases, "saved input");

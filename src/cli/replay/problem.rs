@@ -31,10 +31,10 @@ pub fn of_repros(args: &Args, folder: &Path, repros: &[Repro]) -> Result<Reopene
     let Repro { problem: name, problem_origin, .. } = &repros[0];
     let current = open(args, name, problem_origin.as_ref()).and_then(|problem| reread(problem, folder, repros));
     match (current, problem_origin) {
-        (Err(Error::Usage(cause) | Error::Broken(cause)), Some(origin)) if args.problem.is_none() => {
+        (Err(cause @ (Error::Usage(_) | Error::Broken(_))), Some(origin)) if args.problem.is_none() => {
             let memories = repros.iter().map(|repro| memory(folder, repro)).collect::<Result<Vec<Memory>>>()?;
             let cause = match problems::is_problem(&origin.location) || problems::is_problem(name) {
-                true => cause.lines().next().unwrap_or_default().trim_end_matches(':').to_owned(),
+                true => cause.to_string().lines().next().unwrap_or_default().trim_end_matches(':').to_owned(),
                 false => format!("{name} is not here; --problem names its new place"),
             };
             let problem = Remembered { name: name.clone(), origin: origin.clone(), memories };

@@ -1,5 +1,6 @@
 //! The search for one solution's failures: the corpus first, then the stream.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
@@ -7,15 +8,19 @@ use rayon::ThreadPool;
 use crate::cli::options::SearchOptions;
 use crate::cli::progress::Progress;
 use crate::cli::session::Session;
-use crate::engine::{Hit, Search, SearchPlan, Subject, coverage};
+use crate::engine::{Hit, SPACING_NOTE, Search, SearchPlan, Subject, coverage};
 use crate::interrupt;
-use crate::model::{Error, Finding, Result, Stream};
+use crate::model::{Case, Error, Finding, Result, Stream};
 use crate::report::{Corpus, CorpusEntry};
 
 /// With no `--cases`, `--time` or `--exhaustive`.
 const DEFAULT_SOLVER_CASES: u64 = 50_000;
 const DEFAULT_PROGRAM_CASES: u64 = 5_000;
 const DEFAULT_PROGRAM_TIME: Duration = Duration::from_secs(10);
+
+/// Fewer cases than this do not get past the samples and the first small ones.
+const FEW_CASES: u64 = 30;
+const LATENT_FAULT_CASES: usize = 4;
 
 pub struct Hunt<'a> {
     pub session: &'a mut Session,
@@ -47,6 +52,9 @@ impl Hunt<'_> {
         let result = self.session.result();
         result.seconds = began.elapsed().as_secs_f64();
         result.notes.extend(self.subject.solver.notes());
+        result.notes.extend(search.tally().differs_in_spacing.then(|| SPACING_NOTE.to_owned()));
+        result.hardly_tried =
+            outcome.is_ok() && result.failures.is_empty() && !search.is_complete() && result.cases < FEW_CASES;
         if matches!(outcome, Err(Error::Interrupted)) && result.failures.is_empty() && result.cases > 0 {
             result.notes.push("was interrupted, so its verdict covers only the cases so far".to_owned());
         }
@@ -73,10 +81,12 @@ impl Hunt<'_> {
             self.record(&hit)?;
             progress.remark("");
             if !self.options.keep_going {
-                return Ok(());
+                let hidden = if hit.fault.verdict.is_broken_limit() { search.look_past(&hit)? } else { None };
+                return hidden.map_or(Ok(()), |hit| self.record(&hit));
             }
         }
         self.recheck_peaks(search)?;
+        self.look_for_latent_fault(search)?;
         match &self.options.exhaustive {
             Some(size) if !search.is_complete() => {
                 Err(Error::Usage(format!("--time ran out before every case of --exhaustive {size} was tried")))
@@ -98,6 +108,19 @@ impl Hunt<'_> {
         Ok(())
     }
 
+    /// On the first cases, and on those that asked most of the program.
+    fn look_for_latent_fault(&mut self, search: &Search<'_>) -> Result<()> {
+        if self.subject.solver.is_program() && self.session.result().failures.is_empty() {
+            let first = self.options.stream.shard().indices_below(search.end_index()).take(LATENT_FAULT_CASES);
+            let indices: BTreeSet<u64> =
+                first.chain(search.tally().peaks.iter().flatten().map(|&(_, index)| index)).collect();
+            let cases = indices.into_iter().filter_map(|index| self.stream.case(index).transpose());
+            let note = self.subject.solver.latent_fault(&cases.collect::<Result<Vec<Case>>>()?);
+            self.session.result().notes.extend(note);
+        }
+        Ok(())
+    }
+
     fn copy_counts(&mut self, search: &Search<'_>) {
         let (result, tally) = (self.session.result(), search.tally());
         (result.cases, result.unlisted_failures) = (tally.cases, tally.unlisted);
@@ -107,13 +130,14 @@ impl Hunt<'_> {
     }
 
     fn record(&mut self, hit: &Hit) -> Result<()> {
-        let id = self.stream.id(hit.index);
+        let (id, test) = (self.stream.id(hit.index), self.stream.test_name(hit.index));
         let label = |finding: &mut Finding| {
             (finding.failure.case_id, finding.failure.index) = (Some(id.to_string()), Some(hit.index));
+            let sample = (id.family == "sample").then(|| "It fails a sample of the statement too.".to_owned());
             finding
                 .failure
                 .notes
-                .extend((id.family == "sample").then(|| "It fails a sample of the statement too.".to_owned()));
+                .extend(test.as_ref().map(|name| format!("It was found on test {name}.")).into_iter().chain(sample));
         };
         let budget = self.options.shrinking.shrink_budget;
         let shrunk = self.session.record_shrunk(self.subject, (&hit.trial, &hit.fault), budget, label)?;

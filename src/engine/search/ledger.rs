@@ -13,6 +13,8 @@ pub struct Tally {
     pub occurrences: Vec<u64>,
     /// Failures of other kinds, once no more faults are taken on.
     pub unlisted: u64,
+    /// Some pass has other spacing than its answer.
+    pub differs_in_spacing: bool,
     /// A program's slowest pass, its hungriest and its largest: each a measure and an index.
     pub peaks: [Option<(u64, u64)>; 3],
 }
@@ -21,6 +23,7 @@ impl Tally {
     fn add(&mut self, later: Tally) {
         self.cases += later.cases;
         self.unlisted += later.unlisted;
+        self.differs_in_spacing |= later.differs_in_spacing;
         self.raise_peaks(later.peaks);
         for (total, more) in self.occurrences.iter_mut().zip(later.occurrences) {
             *total += more;

@@ -17,7 +17,7 @@ impl Audit {
         let listing = folder::list(folder)?;
         self.folder = Some(folder.display().to_string());
         let mut tests = Vec::new();
-        let mut first_with_text: HashMap<Vec<u8>, &Path> = HashMap::new();
+        let mut first_with_text: HashMap<files::Hash, &Path> = HashMap::new();
         for test in &listing.tests {
             interrupt::check()?;
             let Some(case) = self.read_input(problem, test)? else { continue };
@@ -29,17 +29,17 @@ impl Audit {
                     self.wrong_answers.extend(message.map(|message| fault(path, message)));
                 }
             }
-            match first_with_text.entry(case.text()) {
+            match first_with_text.entry(files::hash(&case.text())) {
                 Entry::Occupied(first) => {
                     self.duplicates.push(fault(&test.input, format!("repeats {}", first.get().display())));
                 }
                 Entry::Vacant(vacant) => {
                     vacant.insert(&test.input);
-                    tests.push(test.with(case, &right));
+                    tests.push(test.with(&case, right)?);
                 }
             }
         }
-        self.unpaired.extend(listing.strays.iter().map(|path| fault(path, "has no input file")));
+        self.unpaired.extend(listing.passed_over().map(|(path, cause)| fault(path, cause)));
         Ok(tests)
     }
 

@@ -61,8 +61,8 @@ impl Audit {
     pub fn count_situations(&mut self, problem: &dyn Problem, tests: &[TestCase], seed: u64) -> Result<()> {
         let mut names = problem.situations();
         self.situations = names.len();
-        for test in tests {
-            let reached = problem.situations_of(&test.case);
+        for test in tests.iter().filter(|_| self.situations > 0) {
+            let reached = problem.situations_of(&test.case(problem)?);
             names.retain(|name| !reached.contains(name));
         }
         self.missing_situations = names.into_iter().map(|name| MissingSituation { name, case_id: None }).collect();

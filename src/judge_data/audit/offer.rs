@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::engine::{Search, SearchPlan, Subject, Trial};
 use crate::interrupt;
+use crate::judge_data::TestCase;
 use crate::model::{Case, Fault, Problem, Result, Selection, Shard, Verdict};
 
 /// A test need not be minimal, and one audit may shrink dozens.
@@ -35,21 +36,21 @@ pub struct Scout<'a> {
     seed: u64,
     cases: Option<u64>,
     /// Cases that were chosen for their strength, to try before the stream.
-    strong: Vec<Case>,
+    strong: Vec<TestCase>,
     offered: Vec<Case>,
 }
 
 impl<'a> Scout<'a> {
-    pub fn new(problem: &'a dyn Problem, seed: u64, cases: Option<u64>, strong: Vec<Case>) -> Self {
+    pub fn new(problem: &'a dyn Problem, seed: u64, cases: Option<u64>, strong: Vec<TestCase>) -> Self {
         Self { problem, seed, cases, strong, offered: Vec::new() }
     }
 
     /// Offers an earlier case again where it can, so that few new tests mend the set.
     pub fn offer(&mut self, subject: Subject<'_>, threads: &ThreadPool) -> Result<Option<Offer>> {
-        if let Some((place, trial)) = first_failure(subject, &self.offered)? {
+        if let Some((place, trial)) = first_failure(subject, self.offered.iter().cloned().map(Ok))? {
             return Ok(Some(offer(place, &trial)));
         }
-        let found = match first_failure(subject, &self.strong)? {
+        let found = match first_failure(subject, self.strong.iter().map(|test| test.case(self.problem)))? {
             Some((_, trial)) => Some(trial),
             None if self.problem.families().is_empty() => None,
             None => self.search(subject, threads)?,
@@ -83,10 +84,10 @@ impl<'a> Scout<'a> {
     }
 }
 
-fn first_failure(subject: Subject<'_>, cases: &[Case]) -> Result<Option<(usize, Trial)>> {
-    for (place, case) in cases.iter().enumerate() {
+fn first_failure(subject: Subject<'_>, cases: impl Iterator<Item = Result<Case>>) -> Result<Option<(usize, Trial)>> {
+    for (place, case) in cases.enumerate() {
         interrupt::check()?;
-        let trial = subject.trial(case.clone())?;
+        let trial = subject.trial(case?)?;
         if trial.fault.is_some() {
             return Ok(Some((place, trial)));
         }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::{Group, Plan, Source, VERSION};
 use crate::engine::choose::choose;
+use crate::files::{self, Hash};
 use crate::judge_data::replay;
 use crate::judge_data::toml_file::quoted;
 use crate::model::{Error, Problem, Result};
@@ -31,15 +32,16 @@ impl Plan {
                 kept.len()
             )));
         }
-        let mut inputs = kept.iter().map(|test| block(&test.input));
+        let inputs = kept.iter().map(|test| Ok(block(&test.input.bytes()?)));
+        let mut inputs = inputs.collect::<Result<Vec<String>>>()?.into_iter();
         for group in &self.groups {
             let key = if group.is_sample { "sample = true\ninputs" } else { "inputs" };
             text += &table(&group.name, &group.purpose, key, inputs.by_ref().take(group.size() as usize));
         }
-        let mut seen: HashSet<Vec<u8>> = kept.iter().map(|test| test.input.clone()).collect();
+        let mut seen: HashSet<Hash> = kept.iter().map(|test| test.input.hash).collect();
         let mut chosen = Vec::new();
         for candidate in choose(problem, seed, SET_SIZE - kept.len())? {
-            if seen.insert(problem.case(&candidate.id)?.text()) {
+            if seen.insert(files::hash(&problem.case(&candidate.id)?.text())) {
                 chosen.push(candidate);
             }
         }

@@ -7,8 +7,8 @@ use super::in_process::entry;
 use super::{Builtin, Shrinker, grid_text, mix, smaller};
 use crate::files;
 use crate::model::{
-    Attempts, Case, CaseId, Detail, Drawing, Error, FamilyInfo, Limits, Output, Problem, Result, Role, Selection,
-    SmallerSizes, SolverEntry, Stop, Stream,
+    Attempts, Case, CaseId, Culprit, Detail, Drawing, Error, FamilyInfo, Limits, Output, Problem, Result, Role,
+    Selection, SmallerSizes, SolverEntry, Stop, Stream,
 };
 
 pub struct Adapter<C>(PhantomData<C>);
@@ -98,6 +98,17 @@ impl<C: Builtin> Problem for Adapter<C> {
 
     fn answer(&self, case: &Case) -> Result<Output> {
         Ok(case.data::<C>().reference())
+    }
+
+    fn confirmed_answer(&self, case: &Case, test: &str) -> Result<Output> {
+        let (answer, second) = (self.answer(case)?, case.data::<C>().optimized());
+        if answer.same_tokens(&second) {
+            return Ok(answer);
+        }
+        let (answer, second) = (answer.excerpt(), second.excerpt());
+        let message =
+            format!("test {test} has no agreed answer: the reference prints `{answer}`, and `optimized` `{second}`");
+        Err(Error::broken(Culprit::Reference, message).on(&case.text()))
     }
 
     fn mistake(&self, _: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>> {

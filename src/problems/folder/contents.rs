@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::helper::Helper;
 use super::{Folder, layout};
-use crate::model::{Error, Result};
+use crate::model::{Comparison, Error, Result};
 use crate::{files, runner};
 
 pub struct Sources {
@@ -13,6 +13,7 @@ pub struct Sources {
     pub statement: String,
     pub validator: Option<SourceFile>,
     pub checker: Option<SourceFile>,
+    pub comparison: Comparison,
     pub tolerance: Option<f64>,
     pub references: Vec<SourceFile>,
 }
@@ -44,6 +45,7 @@ impl Folder {
             name,
             validator: self.validator.as_ref().map(source_of).transpose()?,
             checker: self.checker.as_ref().map(source_of).transpose()?,
+            comparison: self.comparison_rule().map(|(how, _)| how).unwrap_or_default(),
             tolerance: self.metadata.tolerance,
             references: self.references().map(source_of).collect::<Result<_>>()?,
         })

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::layout::name_of;
 use super::metadata::Metadata;
 use crate::files;
-use crate::model::{Case, Ending, Error, Limits, Result, Run, Solver};
+use crate::model::{Case, Culprit, Ending, Error, Limits, Output, Result, Run, Solver};
 use crate::runner::{self, BuildOptions, Job, Language, Program, Refusal, Table, Terms};
 
 /// A reference may be a brute force, so only solutions are held to the problem's own limits.
@@ -84,8 +84,18 @@ impl Helper {
             Ending::OutOfMemory => format!("uses more than {} MiB", memory_bytes >> 20),
             Ending::TooMuchOutput => format!("prints more than {} MiB", OUTPUT_BYTES >> 20),
         };
-        let words: String = run.stderr.lines().map(|line| format!("\n  {line}")).collect();
-        Error::Broken(format!("the {} {} {what} {occasion}{words}", self.role, self.name()))
+        self.broken(format!("{what} {occasion}{}", quoted_stderr(run)))
+    }
+
+    /// `complaint` completes a sentence that starts with the program's name.
+    pub fn broken(&self, complaint: String) -> Error {
+        let culprit = match self.role {
+            "generator" => Culprit::Generator,
+            "validator" => Culprit::Validator,
+            "checker" => Culprit::Checker,
+            _ => Culprit::Reference,
+        };
+        Error::broken(culprit, format!("the {} {} {complaint}", self.role, self.name()))
     }
 
     pub fn language(&self) -> Result<&'static Language> {
@@ -134,7 +144,7 @@ impl Helper {
                 "the {role} {name} includes testlib.h, which was not found. Get it from github.com/MikeMirzayanov/testlib \
                  and put it beside the program, or name its folder with --include"
             )),
-            Refusal::Rejected(words) => Error::Broken(format!("the {role} {name} does not compile:\n{words}")),
+            Refusal::Rejected(words) => self.broken(format!("does not compile:\n{words}")),
             Refusal::Unavailable(message) => Error::Usage(format!("the {role} {name} cannot run: {message}")),
         })?;
         let limits = match role {
@@ -147,6 +157,27 @@ impl Helper {
 
 fn lacks_testlib(words: &str) -> bool {
     words.contains("testlib.h: No such file") || words.contains("'testlib.h' file not found")
+}
+
+/// A program's reason for its verdict: its last line on standard error, or else on standard output.
+pub fn last_words(run: &Run) -> String {
+    let printed = run.output.excerpt();
+    let line = run.stderr.lines().next_back().or(printed.lines().next_back());
+    match (line, &run.ending) {
+        (Some(line), _) => line.trim().trim_start_matches("FAIL ").to_owned(),
+        (None, Ending::Crashed(cause)) => format!("nothing, but {cause}"),
+        (None, _) => "nothing".to_owned(),
+    }
+}
+
+pub fn quoted_stderr(run: &Run) -> String {
+    run.stderr.lines().map(|line| format!("\n  {line}")).collect()
+}
+
+pub fn brief(output: &Output) -> String {
+    const LONGEST: usize = 60;
+    let excerpt = output.excerpt().replace('\n', " ");
+    excerpt.char_indices().nth(LONGEST).map_or_else(|| excerpt.clone(), |(end, _)| format!("{}…", &excerpt[..end]))
 }
 
 /// Compilers are slow, so they run side by side.

@@ -15,6 +15,8 @@ pub struct Input {
     /// Kept once it is known, so that no program is asked twice.
     pub answer: OnceLock<Output>,
     pub is_answer_sound: OnceLock<()>,
+    /// The answer that the setter wrote for it.
+    pub stated: OnceLock<Output>,
     rank: OnceLock<Rank>,
 }
 
@@ -25,6 +27,7 @@ impl Input {
             source: source.into(),
             answer: OnceLock::new(),
             is_answer_sound: OnceLock::new(),
+            stated: OnceLock::new(),
             rank: OnceLock::new(),
         }
     }

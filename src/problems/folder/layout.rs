@@ -1,5 +1,6 @@
 //! Tells the role of each file of a problem folder from its name.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::metadata::Metadata;
@@ -12,6 +13,11 @@ const NOT_SOURCES: [&str; 17] = [
     "in", "out", "ans", "txt", "md", "log", "h", "hpp", "o", "exe", "class", "jar", "pyc", "bak", "orig", "swp", "pdb",
 ];
 
+const METADATA: [&str; 2] = ["metadata.yaml", "metadata.yml"];
+/// How the names of files with a role start.
+const ROLES: [&str; 8] =
+    ["correct", "rejected", "generator", "singlegen", "validator", "checker", "metadata", "description"];
+
 /// Every list is sorted by name.
 #[derive(Default)]
 pub struct Layout {
@@ -23,6 +29,10 @@ pub struct Layout {
     pub inputs: Vec<PathBuf>,
     pub validator: Option<PathBuf>,
     pub checker: Option<PathBuf>,
+    /// On files that seem meant to play a role, but play none.
+    pub warnings: Vec<String>,
+    /// The folder's files, by their names in lower case.
+    files: BTreeMap<String, PathBuf>,
 }
 
 impl Layout {
@@ -38,10 +48,13 @@ impl Layout {
         layout.validator = recipe.validator.clone().or(layout.validator);
         layout.checker = recipe.checker.clone().or(layout.checker);
         layout.metadata.tolerance = recipe.tolerance.or(layout.metadata.tolerance);
-        if let (Some(checker), Some(_)) = (&layout.checker, layout.metadata.tolerance) {
+        layout.metadata.comparison = recipe.comparison.or(layout.metadata.comparison);
+        let rule = layout.metadata.tolerance.map(|_| "a tolerance").or(layout.metadata.comparison.map(|_| "`compare`"));
+        if let Some((checker, rule)) = layout.checker.as_ref().zip(rule) {
             let checker = checker.display();
-            return Err(Error::Usage(format!("{checker} judges every answer, so a tolerance would have no effect")));
+            return Err(Error::Usage(format!("{checker} judges every answer, so {rule} would have no effect")));
         }
+        layout.warnings = layout.files.iter().filter_map(|(name, path)| layout.warning(name, path)).collect();
         Ok(layout)
     }
 
@@ -68,7 +81,9 @@ impl Layout {
                 _ => Ok(found.pop()),
             }
         };
-        let metadata = paths.iter().find(|path| ["metadata.yaml", "metadata.yml"].contains(&&*name_of(path)));
+        let files: BTreeMap<String, PathBuf> =
+            paths.iter().map(|path| (name_of(path).to_lowercase(), path.clone())).collect();
+        let metadata = METADATA.iter().find_map(|name| files.get(*name));
         let table = Table::get()?;
         let is_fixed = |path: &&PathBuf| is_input(&name_of(path).to_lowercase()) && table.of_file(path).is_none();
         Ok(Self {
@@ -80,22 +95,56 @@ impl Layout {
             inputs: paths.iter().filter(is_fixed).cloned().collect(),
             validator: only("validator")?,
             checker: only("checker")?,
+            warnings: Vec::new(),
+            files,
         })
+    }
+
+    /// The file that holds the answer to a fixed input or to a `singlegen` program, if there is one.
+    pub fn answer_to(&self, path: &Path) -> Option<PathBuf> {
+        let name = name_of(path);
+        let names = ["out", "ans"].into_iter().flat_map(|suffix| {
+            let swapped = name.split('.').map(|part| if part.eq_ignore_ascii_case("in") { suffix } else { part });
+            [swapped.collect::<Vec<&str>>().join("."), format!("{name}.{suffix}")]
+        });
+        // `a.in` and `A.in` may each have their own.
+        let find = |other: String| {
+            Some(path.with_file_name(&other))
+                .filter(|path| path.is_file())
+                .or(self.files.get(&other.to_lowercase()).cloned())
+        };
+        names.filter(|other| *other != name).find_map(find)
+    }
+
+    /// `name` is in lower case.
+    fn warning(&self, name: &str, path: &Path) -> Option<String> {
+        let starts = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));
+        let is_unused_program = |stem: &str, used: &Option<PathBuf>| {
+            name.starts_with(stem) && used.is_none() && Table::get().is_ok_and(|table| table.of_file(path).is_some())
+        };
+        let has_input = || {
+            let start = name.split('.').next().unwrap_or_default();
+            let namesakes = self.files.range(start.to_owned()..).take_while(|(other, _)| other.starts_with(start));
+            let mut namesakes = namesakes.filter(|(other, _)| other.split('.').next() == Some(start));
+            namesakes.any(|(other, _)| is_input(other) || other.starts_with("singlegen") && is_source(Path::new(other)))
+        };
+        let is_answer = name != "a.out" && name.split('.').skip(1).any(|part| ["out", "ans"].contains(&part));
+        let cause = match name.strip_suffix(".txt") {
+            _ if is_answer => (!has_input()).then_some("it is an answer with no input")?,
+            Some(rest) if rest.contains('.') && starts(&ROLES) => "its name ends in .txt",
+            _ if starts(&["metadata."]) && !METADATA.iter().any(|name| self.files.contains_key(*name)) => {
+                "the limits belong in metadata.yaml"
+            }
+            _ if is_unused_program("check", &self.checker) => "a checker is named like checker.cpp",
+            _ if is_unused_program("valid", &self.validator) => "a validator is named like validator.cpp",
+            _ => return None,
+        };
+        Some(format!("warning: {} is not used: {cause}", path.display()))
     }
 }
 
 pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// The file that holds the answer to a fixed input or to a `singlegen` program, if there is one.
-pub fn answer_file(path: &Path) -> Option<PathBuf> {
-    let name = name_of(path);
-    let names = ["out", "ans"].into_iter().flat_map(|suffix| {
-        let swapped = name.split('.').map(|part| if part.eq_ignore_ascii_case("in") { suffix } else { part });
-        [swapped.collect::<Vec<&str>>().join("."), format!("{name}.{suffix}")]
-    });
-    names.filter(|other| *other != name).map(|name| path.with_file_name(name)).find(|path| path.is_file())
 }
 
 /// A program without an extension is one that somebody compiled by hand.

@@ -8,12 +8,13 @@ use yaml_rust2::{Yaml, YamlLoader};
 
 use super::recipe;
 use crate::files;
-use crate::model::{InputError, Limits, Result};
+use crate::model::{Comparison, InputError, Limits, Result};
 
-const KEYS: [&str; 7] =
-    ["title", "timeLimitMs", "memoryLimitMb", "isSpecialJudge", "outputOnly", "floatTolerance", "codes"];
+const KEYS: [&str; 8] =
+    ["title", "timeLimitMs", "memoryLimitMb", "isSpecialJudge", "outputOnly", "floatTolerance", "compare", "codes"];
 /// What people write for a key, where no misspelling is involved.
-const SYNONYMS: [(&str, &str); 6] = [
+const SYNONYMS: [(&str, &str); 7] = [
+    ("comparison", "compare"),
     ("tolerance", "floatTolerance"),
     ("eps", "floatTolerance"),
     ("precision", "floatTolerance"),
@@ -31,6 +32,7 @@ pub struct Metadata {
     /// The only input is the empty one.
     pub is_output_only: bool,
     pub tolerance: Option<f64>,
+    pub comparison: Option<Comparison>,
     /// Language tags, by file name.
     pub languages: BTreeMap<String, String>,
 }
@@ -43,6 +45,7 @@ impl Default for Metadata {
             is_special_judge: false,
             is_output_only: false,
             tolerance: None,
+            comparison: None,
             languages: BTreeMap::new(),
         }
     }
@@ -85,6 +88,7 @@ impl Metadata {
             "isSpecialJudge" => self.is_special_judge = flag()?,
             "outputOnly" => self.is_output_only = flag()?,
             "floatTolerance" => self.tolerance = Some(recipe::tolerance(value)?),
+            "compare" => self.comparison = Some(value.parse()?),
             "codes" if node.is_null() => {}
             "codes" => {
                 let codes = node.as_hash().ok_or("`codes` holds lines such as `correct.cpp: cpp14`")?;

@@ -1,26 +1,28 @@
 //! A problem that a user brings: a folder of programs, or the same programs named one by one.
 
-mod compare;
+mod checker;
 mod contents;
 mod helper;
 mod input;
-mod judges;
 mod layout;
 mod metadata;
 mod recipe;
+mod reference;
 mod screen;
 mod shrink;
 mod smaller;
 mod soundness;
 mod sources;
 mod stream;
+mod validator;
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use crate::model::{
-    Attempts, Case, CaseId, Error, FamilyInfo, Limits, Output, Problem, ProblemOrigin, Result, Role, Selection,
-    SmallerSizes, SolverEntry, Stop, Stream,
+    Attempts, Case, CaseId, Comparison, Error, FamilyInfo, Limits, Output, Problem, ProblemOrigin, Result, Role,
+    Selection, SmallerSizes, SolverEntry, Stop, Stream,
 };
 pub use contents::SourceFile;
 use helper::{Helper, Workshop};
@@ -39,6 +41,8 @@ pub struct Folder {
     generators: Vec<Generator>,
     fixed: Vec<Fixed>,
     reference: Option<Arc<Helper>>,
+    /// The other `correct*` programs, with the reference's generous limits.
+    second_opinions: Vec<SecondOpinion>,
     validator: Option<Helper>,
     checker: Option<Helper>,
     /// Every `correct*` and `rejected*` program, under the problem's limits.
@@ -47,6 +51,12 @@ pub struct Folder {
     settled: Mutex<Option<Vec<u8>>>,
     soundness: Soundness,
     notes: Mutex<Vec<String>>,
+}
+
+struct SecondOpinion {
+    program: Helper,
+    /// It has run out of time once, and is asked no more.
+    is_too_slow: AtomicBool,
 }
 
 impl Folder {
@@ -64,9 +74,13 @@ impl Folder {
         let helper = |path: &PathBuf, role: &'static str| Helper::new(path, role, &workshop);
         let generators =
             layout.generators.iter().map(|path| Generator::new(helper(path, "generator"), &layout.generators));
-        let mut fixed: Vec<Fixed> = layout.inputs.iter().map(|path| Fixed::file(path)).collect();
+        let mut fixed: Vec<Fixed> =
+            layout.inputs.iter().map(|path| Fixed::file(path, layout.answer_to(path))).collect();
         fixed.sort_by_key(|fixed| fixed.family != crate::model::SAMPLE_FAMILY);
-        fixed.extend(layout.single_generators.iter().map(|path| Fixed::program(helper(path, "generator"))));
+        let printed = |path: &PathBuf| Fixed::program(helper(path, "generator"), layout.answer_to(path));
+        fixed.extend(layout.single_generators.iter().map(printed));
+        let second_opinion =
+            |path: &PathBuf| SecondOpinion { program: helper(path, "reference"), is_too_slow: false.into() };
         fixed.extend((layout.metadata.is_output_only && fixed.is_empty()).then(Fixed::empty));
         let right = layout.references.iter().map(|path| (Role::Optimized, path));
         let solutions = right.chain(layout.rejected.iter().map(|path| (Role::Faulty, path)));
@@ -76,13 +90,14 @@ impl Folder {
             generators: generators.collect(),
             fixed,
             reference: layout.references.first().map(|path| Arc::new(helper(path, "reference"))),
+            second_opinions: layout.references.iter().skip(1).map(second_opinion).collect(),
             validator: layout.validator.as_ref().map(|path| helper(path, "validator")),
             checker: layout.checker.as_ref().map(|path| helper(path, "checker")),
             solutions: solutions.map(|(role, path)| (role, Arc::new(helper(path, Helper::SOLUTION)))).collect(),
             metadata: layout.metadata,
             settled: Mutex::default(),
             soundness: Soundness::default(),
-            notes: Mutex::default(),
+            notes: Mutex::new(layout.warnings),
         })
     }
 
@@ -134,7 +149,8 @@ impl Problem for Folder {
     fn origin(&self) -> Option<ProblemOrigin> {
         let Metadata { limits, is_special_judge, tolerance, .. } = self.metadata;
         let has_one_answer = !is_special_judge && tolerance.is_none() && self.checker.is_none();
-        Some(ProblemOrigin { location: self.recipe.absolute().name(), limits: limits.into(), has_one_answer })
+        let compare = self.comparison_rule().filter(|_| has_one_answer).map(|(how, _)| how).unwrap_or_default();
+        Some(ProblemOrigin { location: self.recipe.absolute().name(), limits: limits.into(), has_one_answer, compare })
     }
 
     fn notes(&self) -> Vec<String> {
@@ -181,12 +197,23 @@ impl Problem for Folder {
                 "{name} has no validator: add one such as validator.py, or use --validator"
             )));
         }
-        let objection = self.objection(&Input::new(bytes.to_vec(), file))?;
-        objection.map_or(Ok(()), |objection| Err(judges::invalid(file, &objection)))
+        self.require_valid(&Input::new(bytes.to_vec(), file))
+    }
+
+    fn restore(&self, name: &str, text: Vec<u8>) -> Result<Case> {
+        Ok(Case::new(Input::new(text, name)))
     }
 
     fn answer(&self, case: &Case) -> Result<Output> {
-        self.answer_to(case.data())
+        self.trusted_answer(case.data())
+    }
+
+    fn confirmed_answer(&self, case: &Case, test: &str) -> Result<Output> {
+        self.answer_for_judge(case.data(), test)
+    }
+
+    fn comparison(&self) -> Option<(Comparison, Option<f64>)> {
+        self.comparison_rule()
     }
 
     fn mistake(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>> {

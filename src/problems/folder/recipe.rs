@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::model::{Error, Result};
+use crate::model::{Comparison, Error, Result};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recipe {
@@ -17,6 +17,7 @@ pub struct Recipe {
     pub checker: Option<PathBuf>,
     pub includes: Vec<PathBuf>,
     pub tolerance: Option<f64>,
+    pub comparison: Option<Comparison>,
 }
 
 impl Recipe {
@@ -39,6 +40,7 @@ impl Recipe {
             parts.extend(paths.iter().map(|path| format!("{key}={}", escaped(path))));
         }
         parts.extend(self.tolerance.map(|tolerance| format!("tolerance={tolerance}")));
+        parts.extend(self.comparison.and_then(Comparison::name).map(|name| format!("compare={name}")));
         parts.join(",")
     }
 
@@ -64,6 +66,7 @@ impl Recipe {
                 ("checker", path) => recipe.checker = Some(unescaped(path)),
                 ("include", path) => recipe.includes.push(unescaped(path)),
                 ("tolerance", value) => recipe.tolerance = Some(tolerance(value).map_err(Error::Usage)?),
+                ("compare", value) => recipe.comparison = Some(value.parse().map_err(Error::Usage)?),
                 _ => return Err(Error::Usage(format!("`{part}` has no meaning in the problem name `{name}`"))),
             }
         }
@@ -79,6 +82,7 @@ impl Recipe {
             checker: changes.checker.or(self.checker),
             includes: if changes.includes.is_empty() { self.includes } else { changes.includes },
             tolerance: changes.tolerance.or(self.tolerance),
+            comparison: changes.comparison.or(self.comparison),
         }
     }
 
@@ -92,7 +96,7 @@ impl Recipe {
             validator: self.validator.as_ref().map(absolute),
             checker: self.checker.as_ref().map(absolute),
             includes: self.includes.iter().map(absolute).collect(),
-            tolerance: self.tolerance,
+            ..*self
         }
     }
 
@@ -126,6 +130,7 @@ mod tests {
             generators: vec!["x=1,y.py".into(), "g.cpp".into()],
             checker: Some("c.py".into()),
             tolerance: Some(1e-9),
+            comparison: Some(Comparison::IgnoreCase),
             ..Recipe::default()
         };
         for recipe in [Recipe::of_folder(&folder), Recipe { folder: Some(folder), ..files.clone() }, files] {

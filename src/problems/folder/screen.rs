@@ -53,8 +53,8 @@ impl<'a> Screen<'a> {
         }
         let began = Instant::now();
         match self.folder.answer_to(input) {
-            Err(Error::Broken(message)) => {
-                self.lose(began, message.lines().next().unwrap_or_default().to_owned());
+            Err(Error::Broken(breakdown)) => {
+                self.lose(began, breakdown.message.lines().next().unwrap_or_default().to_owned());
                 Ok(false)
             }
             answer => Ok(answer.map(|_| true)?),

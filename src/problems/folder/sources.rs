@@ -8,17 +8,15 @@ use sha2::{Digest, Sha256};
 
 use super::helper::Helper;
 use super::input::Input;
-use super::{Folder, judges, layout};
+use super::{Folder, layout};
 use crate::files;
-use crate::model::{Case, Error, Output, Result, SAMPLE_FAMILY};
+use crate::model::{Case, Output, Result, SAMPLE_FAMILY};
 use crate::random::Key;
 use crate::runner::Job;
 
 pub const FIXED_FAMILY: &str = "fixed";
 /// Seeds that must all give one input before a generator is said to ignore them.
 const SEEDS_COMPARED: u64 = 20;
-/// Of an invalid input.
-const SHOWN_BYTES: usize = 200;
 
 pub struct Generator {
     pub program: Helper,
@@ -49,9 +47,9 @@ pub fn generator_seed(seed: u64, index: u64) -> u64 {
 /// Six digits of a file's hash, the same with either kind of line ending. One that cannot be read
 /// fails when it is used, which `replay` never does.
 fn version_of(path: &Path) -> u32 {
-    let mut bytes = files::read_large(path).unwrap_or_default();
-    bytes.retain(|&byte| byte != b'\r');
-    Sha256::digest(bytes).iter().fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000)
+    let mut hasher = Sha256::new();
+    files::read_large(path).unwrap_or_default().split(|&byte| byte == b'\r').for_each(|piece| hasher.update(piece));
+    hasher.finalize().iter().fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000)
 }
 
 impl Generator {
@@ -85,11 +83,8 @@ impl Generator {
         }
         if ignores_seed {
             if first.trim_ascii().is_empty() {
-                let name = self.program.name();
-                return Err(Error::Broken(format!(
-                    "the generator {name} prints nothing with seed {}; only its standard output is read",
-                    seed(0)
-                )));
+                let complaint = format!("prints nothing with seed {}; only its standard output is read", seed(0));
+                return Err(self.program.broken(complaint));
             }
             // `srand(time(0))` changes once a second.
             std::thread::sleep(Duration::from_millis(1_100));
@@ -99,9 +94,8 @@ impl Generator {
             let (again, _) =
                 self.program.program()?.run_cold(&Job { arguments: &[seed(0).to_string()], ..Job::default() })?;
             if self.program.output_of(again, &format!("with seed {}", seed(0)))? != first {
-                return Err(Error::Broken(format!(
-                    "the generator {} prints two different inputs for seed {}; seed all of its randomness from its first argument",
-                    self.program.name(),
+                return Err(self.program.broken(format!(
+                    "prints two different inputs for seed {}; seed all of its randomness from its first argument",
                     seed(0)
                 )));
             }
@@ -117,23 +111,34 @@ impl Generator {
 }
 
 impl Fixed {
-    pub fn file(path: &Path) -> Self {
+    pub fn file(path: &Path, answer: Option<PathBuf>) -> Self {
         let family = if layout::name_of(path).to_lowercase().contains("sample") { SAMPLE_FAMILY } else { FIXED_FAMILY };
-        Self {
-            family,
-            version: version_of(path),
-            answer: layout::answer_file(path),
-            content: Content::File(path.to_owned()),
-        }
+        Self { family, version: version_of(path), answer, content: Content::File(path.to_owned()) }
     }
 
-    pub fn program(program: Helper) -> Self {
-        let (version, answer) = (version_of(program.path()), layout::answer_file(program.path()));
+    pub fn program(program: Helper, answer: Option<PathBuf>) -> Self {
+        let version = version_of(program.path());
         Self { family: FIXED_FAMILY, version, answer, content: Content::Program(program) }
     }
 
     pub fn empty() -> Self {
         Self { family: FIXED_FAMILY, version: 0, answer: None, content: Content::Empty }
+    }
+
+    /// Of an input that is a file.
+    pub fn path(&self) -> Option<&Path> {
+        if let Content::File(path) = &self.content { Some(path) } else { None }
+    }
+
+    /// As the user knows it: its file's name, less `.in`.
+    pub fn name(&self) -> Option<String> {
+        let path = match &self.content {
+            Content::File(path) if files::has_extension(path, "in") => &path.with_extension(""),
+            Content::File(path) => path,
+            Content::Program(program) => program.path(),
+            Content::Empty => return None,
+        };
+        Some(layout::name_of(path))
     }
 
     pub fn is_program(&self) -> bool {
@@ -164,37 +169,5 @@ impl Folder {
             self.require_agreement(&input, stated, path)?;
         }
         Ok(Case::new(input))
-    }
-
-    fn printed_input(&self, bytes: Vec<u8>, culprit: &str) -> Result<Input> {
-        let input = Input::new(bytes, format!("the input from {culprit}"));
-        match (self.objection(&input)?, &self.validator) {
-            (Some(objection), Some(validator)) => Err(Error::Broken(format!(
-                "the generator {culprit} prints an invalid input; {} says: {objection}\nThe input starts: {:?}",
-                validator.name(),
-                String::from_utf8_lossy(&input.bytes[..input.bytes.len().min(SHOWN_BYTES)])
-            ))),
-            _ => Ok(input),
-        }
-    }
-
-    /// Forgives what editors do to a file: its encoding, its line endings and blanks at their ends.
-    pub(super) fn saved_input(&self, file: &str, bytes: &[u8]) -> Result<Input> {
-        let mut spellings: Vec<Vec<u8>> = vec![bytes.to_vec()];
-        if let Ok(text) = files::decode(bytes) {
-            let tidy: String = text.trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
-            let empty_last_line = format!("{tidy}\n");
-            spellings = [text, tidy, empty_last_line].map(String::into_bytes).into();
-        }
-        let mut objections: Vec<String> = Vec::new();
-        for spelling in spellings {
-            let input = Input::new(spelling, file);
-            match self.objection(&input)? {
-                None => return Ok(input),
-                Some(objection) => objections.push(objection),
-            }
-        }
-        // The tidy spelling's fault is the one that matters.
-        Err(judges::invalid(file, objections.get(1).unwrap_or(&objections[0])))
     }
 }

@@ -76,6 +76,9 @@ impl<'a> FolderStream<'a> {
                 )),
             });
         }
+        if !generators.is_empty() {
+            folder.require_reference()?;
+        }
         helper::build_all(generators.iter().map(|generator| &generator.program).chain(folder.judges()))?;
         for generator in &generators {
             generator.check_seeding(selection.seed)?.into_iter().for_each(|warning| folder.note(warning));
@@ -138,6 +141,10 @@ impl Stream for FolderStream<'_> {
             seed: self.seed,
             index,
         }
+    }
+
+    fn test_name(&self, index: u64) -> Option<String> {
+        if let Slot::Fixed(fixed) = self.slot(index)? { fixed.name() } else { None }
     }
 
     fn family_counts(&self, shard: Shard, end: u64) -> BTreeMap<String, u64> {

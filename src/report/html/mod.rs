@@ -126,6 +126,8 @@ fn card(result: &SolutionResult, failure: &Failure, folder: &Path) -> Card {
         (failure.occurrences > 1).then(|| format!("{} failed in this way.", counted(failure.occurrences, "case")));
     let notes = failure.notes.iter().map(|note| block(note));
     let replay = note::replay_command(failure.folder(), &result.solution, &result.origin);
+    let (expected, actual) = failure::outputs(failure);
+    let remarks = [failure::first_difference(failure), failure::shrinking(failure), repeats];
     Card {
         verdict: failure.verdict,
         cause: printable(&failure.cause),
@@ -133,10 +135,10 @@ fn card(result: &SolutionResult, failure: &Failure, folder: &Path) -> Card {
         is_open: false,
         input: failure::saved_input(failure, Some(folder)).map(start),
         picture: failure.drawing.as_ref().map(Picture::of),
-        expected: block(&failure.expected),
-        actual: block(&failure.actual),
+        expected: block(expected),
+        actual: block(actual),
         stderr: block(&failure.stderr),
-        remarks: failure::shrinking(failure).into_iter().chain(repeats).chain(notes).collect(),
+        remarks: remarks.into_iter().flatten().chain(notes).collect(),
         case_id: failure.case_id.as_deref().map(printable),
         saved: (!failure.input.is_empty()).then(|| (printable(&failure.input), replay)),
     }

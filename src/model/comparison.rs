@@ -1,0 +1,225 @@
+//! Compares an output with the answer, where there is no checker.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Output;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Comparison {
+    #[default]
+    Tokens,
+    IgnoreCase,
+    /// Every blank and line break counts, but for those at the end of a line or of the output.
+    Lines,
+    /// `Lines` where the answer has leading or repeated blanks and there is no tolerance, and otherwise `Tokens`.
+    SpacedLines,
+}
+
+/// The first place at which an output departs from the answer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Difference {
+    /// In the output, from 1.
+    pub line: usize,
+    /// Within that line, from 1.
+    pub token: usize,
+    /// `None` where the text has ended.
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    /// The texts around the place.
+    pub expected_context: String,
+    pub actual_context: String,
+}
+
+impl Comparison {
+    /// Those that a user can choose.
+    pub const NAMED: [(&str, Self); 3] =
+        [("tokens", Self::Tokens), ("ignore-case", Self::IgnoreCase), ("lines", Self::Lines)];
+
+    /// With a tolerance, a decimal may be off by that much, absolutely or relatively.
+    pub fn agree(self, expected: &Output, actual: &Output, tolerance: Option<f64>) -> bool {
+        self.first_mismatch(&expected.bytes(), &actual.bytes(), tolerance).is_none()
+    }
+
+    pub fn difference(self, expected: &Output, actual: &Output, tolerance: Option<f64>) -> Option<Difference> {
+        let (expected, actual) = (expected.bytes(), actual.bytes());
+        let (wanted, found) = self.first_mismatch(&expected, &actual, tolerance)?;
+        let offset =
+            |token: Option<Token<'_>>, text: &[u8]| token.map_or(text.trim_ascii_end().len(), |token| token.offset);
+        let before = &actual[..offset(found, &actual)];
+        let last_line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+        let spelling = |token: Token<'_>| start_of(token.spelling, LONGEST_TOKEN);
+        // Long words are shown from where they part.
+        let shared =
+            wanted.zip(found).map_or(0, |(a, b)| a.spelling.iter().zip(b.spelling).take_while(|(a, b)| a == b).count());
+        let skipped = if shared > LONGEST_TOKEN / 2 { shared } else { 0 };
+        Some(Difference {
+            line: before.iter().filter(|&&byte| byte == b'\n').count() + 1,
+            token: Output::tokens(last_line).count() + 1,
+            expected: wanted.map(spelling),
+            actual: found.map(spelling),
+            expected_context: context(&expected, offset(wanted, &expected) + skipped),
+            actual_context: context(&actual, before.len() + skipped),
+        })
+    }
+
+    /// Whether a line starts with a blank, or has two in a row between its tokens.
+    pub fn is_spaced(answer: &[u8]) -> bool {
+        tokens(answer)
+            .enumerate()
+            .any(|(place, token)| token.blanks.len() > usize::from(place > 0 && token.breaks == 0))
+    }
+
+    pub fn name(self) -> Option<&'static str> {
+        Self::NAMED.into_iter().find_map(|(name, comparison)| (comparison == self).then_some(name))
+    }
+
+    fn first_mismatch<'a>(self, expected: &'a [u8], actual: &'a [u8], tolerance: Option<f64>) -> Option<Mismatch<'a>> {
+        let is_by_lines =
+            self == Self::Lines || self == Self::SpacedLines && tolerance.is_none() && Self::is_spaced(expected);
+        let matches = |a: Token<'_>, b: Token<'_>| {
+            let is_same = a.spelling == b.spelling
+                || self == Self::IgnoreCase && a.spelling.eq_ignore_ascii_case(b.spelling)
+                || tolerance.is_some_and(|tolerance| is_close(a.spelling, b.spelling, tolerance));
+            is_same && (!is_by_lines || (a.breaks, a.blanks) == (b.breaks, b.blanks))
+        };
+        let (mut expected, mut actual) = (tokens(expected), tokens(actual));
+        loop {
+            match (expected.next(), actual.next()) {
+                (None, None) => return None,
+                (Some(a), Some(b)) if matches(a, b) => {}
+                mismatch => return Some(mismatch),
+            }
+        }
+    }
+}
+
+impl FromStr for Comparison {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let plain = text.trim().to_lowercase().replace(['_', ' '], "-");
+        let found = Self::NAMED.into_iter().find_map(|(name, comparison)| (name == plain).then_some(comparison));
+        found.ok_or_else(|| format!("outputs are compared by `tokens`, `ignore-case` or `lines`, and not by `{text}`"))
+    }
+}
+
+const LONGEST_TOKEN: usize = 40;
+
+/// The answer's token and the output's.
+type Mismatch<'a> = (Option<Token<'a>>, Option<Token<'a>>);
+
+#[derive(Clone, Copy)]
+struct Token<'a> {
+    /// Line breaks since the token before.
+    breaks: usize,
+    /// Those before it on its own line.
+    blanks: &'a [u8],
+    offset: usize,
+    spelling: &'a [u8],
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
+    let mut end: usize = 0;
+    Output::tokens(text).map(move |spelling| {
+        let offset = spelling.as_ptr().addr() - text.as_ptr().addr();
+        let mut lines = text[end..offset].rsplit(|&byte| byte == b'\n');
+        end = offset + spelling.len();
+        Token { blanks: lines.next().unwrap_or_default(), breaks: lines.count(), offset, spelling }
+    })
+}
+
+fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
+    let number = |token: &[u8]| str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite());
+    let is_integer = |token: &[u8]| token.iter().all(|&byte| byte == b'-' || byte.is_ascii_digit());
+    // A count that is off by one is wrong, however large it is.
+    let numbers = number(expected).zip(number(actual)).filter(|_| !(is_integer(expected) && is_integer(actual)));
+    // An error of just the tolerance must pass, however it rounds in binary.
+    numbers.is_some_and(|(a, b)| (a - b).abs() <= (tolerance + 4.0 * f64::EPSILON) * a.abs().max(1.0))
+}
+
+fn start_of(bytes: &[u8], longest: usize) -> String {
+    let ellipsis = if bytes.len() > longest { "…" } else { "" };
+    format!("{}{ellipsis}", String::from_utf8_lossy(&bytes[..bytes.len().min(longest)]))
+}
+
+/// A few lines round `offset`. Its own starts a little before it.
+fn context(text: &[u8], offset: usize) -> String {
+    const LINES_BESIDE: usize = 2;
+    const BYTES_BEFORE: usize = 16;
+    const LONGEST_LINE: usize = 80;
+    let is_break = |byte: &u8| *byte == b'\n';
+    let text = &text[..text.trim_ascii_end().len().max(offset)];
+    let (mut earlier, mut later) = (text[..offset].rsplit(is_break), text[offset..].split(is_break));
+    let (before, after) = (earlier.next().unwrap_or_default(), later.next().unwrap_or_default());
+    let line = |line: &[u8]| start_of(line.trim_ascii_end(), LONGEST_LINE);
+    let mut lines: Vec<String> = earlier.by_ref().take(LINES_BESIDE).map(line).collect();
+    lines.extend(earlier.next().map(|_| "…".to_owned()));
+    lines.reverse();
+    let cut = before.len().saturating_sub(BYTES_BEFORE);
+    lines.push(format!("{}{}{}", if cut > 0 { "…" } else { "" }, String::from_utf8_lossy(&before[cut..]), line(after)));
+    lines.extend(later.by_ref().take(LINES_BESIDE).map(line));
+    lines.extend(later.next().map(|_| "…".to_owned()));
+    lines.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Comparison::*;
+    use super::*;
+
+    fn output(text: &str) -> Output {
+        Output::Bytes(text.into())
+    }
+
+    #[test]
+    fn tolerance_applies_to_decimals_only() {
+        for (expected, actual, agrees) in [
+            ("0.5 YES", "0.500001\nYES", true),
+            ("0.5", "0.5000011", false),
+            ("2000000.0", "2000001.5", true),
+            ("0.0", "-0.0000000", true),
+            ("1500", "1.5e3", true),
+            ("2000000", "2000001", false),
+            ("0.5", "nan", false),
+            ("1e400", "inf", false),
+            ("0.5", "0.5 0.5", false),
+            ("0.5 0.5", "0.5", false),
+            ("YES", "yes", false),
+        ] {
+            assert_eq!(Tokens.agree(&output(expected), &output(actual), Some(1e-6)), agrees, "{expected} and {actual}");
+        }
+        assert!(!Tokens.agree(&output("0.5"), &output("0.50"), None));
+    }
+
+    #[test]
+    fn each_comparison_minds_its_own_differences() {
+        for (expected, actual, agreements) in [
+            ("1 2\n3\n", "1 2 \r\n3\n\n", [true, true, true, true]),
+            ("1 2\n3\n", " 1\n2  3", [true, true, false, true]),
+            (" *\n**\n", "*\n**\n", [true, true, false, false]),
+            ("a  b", "a b", [true, true, false, false]),
+            ("a\n\nb", "a\nb", [true, true, false, true]),
+            ("YES", "Yes", [false, true, false, false]),
+        ] {
+            let found =
+                [Tokens, IgnoreCase, Lines, SpacedLines].map(|how| how.agree(&output(expected), &output(actual), None));
+            assert_eq!(found, agreements, "{expected:?} and {actual:?}");
+        }
+    }
+
+    #[test]
+    fn a_difference_is_placed_in_the_output() {
+        let place = |expected: &str, actual: &str| {
+            let found = Tokens.difference(&output(expected), &output(actual), None).unwrap();
+            (found.line, found.token, found.actual, found.actual_context)
+        };
+        assert_eq!(place("1 2 3 4 5 6 7 8", "1\n2\n3\n4 9\n6\n"), (4, 2, Some("9".into()), "…\n2\n3\n4 9\n6".into()));
+        assert_eq!(place("1 2", "1\n"), (1, 2, None, "1".into()));
+        assert_eq!(place("1", ""), (1, 1, None, String::new()));
+        let long = "a".repeat(500);
+        assert_eq!(place(&format!("{long}b"), &format!("{long}c")).3, format!("…{}c", &long[..16]));
+    }
+}

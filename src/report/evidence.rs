@@ -1,0 +1,48 @@
+//! Saves the input on which one of the problem's own programs failed.
+
+use std::io;
+use std::path::Path;
+
+use super::store::new_dated_folder;
+use crate::files;
+use crate::model::{Error, Evidence};
+
+const INPUT: &str = "input.in";
+const MOST_SHOWN_LINES: usize = 12;
+const MOST_SHOWN_BYTES: usize = 400;
+
+/// Returns the input's path within `report_folder`.
+pub fn save(evidence: &Evidence, report_folder: &Path) -> io::Result<String> {
+    let mut names = (1_u64..).map(|number| format!("broken-{number}"));
+    let name = names.find(|name| !report_folder.join(name).exists()).expect("the numbers do not run out");
+    let Evidence { input, expected, actual } = evidence;
+    let staged = files::staging_folder(&report_folder.join(&name))?;
+    for (file, bytes) in [(INPUT, Some(input)), ("expected.out", expected.as_ref()), ("actual.out", actual.as_ref())] {
+        bytes.map_or(Ok(()), |bytes| fs_err::write(staged.path().join(file), bytes))?;
+    }
+    files::replace_folder(staged, &report_folder.join(&name))?;
+    Ok(format!("{name}/{INPUT}"))
+}
+
+/// Says where an input is, and shows it if it is short.
+pub fn describe(input: &[u8], saved: io::Result<impl AsRef<Path>>) -> String {
+    let place = match saved {
+        Ok(path) => format!("The input is saved as {}", path.as_ref().display()),
+        Err(error) => format!("The input could not be saved ({error})"),
+    };
+    let text = String::from_utf8_lossy(&input[..input.len().min(MOST_SHOWN_BYTES)]);
+    let is_short = (1..=MOST_SHOWN_BYTES).contains(&input.len()) && text.lines().count() <= MOST_SHOWN_LINES;
+    if is_short { text.lines().fold(format!("{place}:"), |all, line| format!("{all}\n  {line}")) } else { place }
+}
+
+/// Saves an error's input, if it has one: in `report_folder`, or else in a new folder under `reports/`.
+pub fn with_saved_input(mut error: Error, report_folder: Option<&Path>) -> Error {
+    if let Error::Broken(breakdown) = &mut error
+        && let Some(evidence) = breakdown.evidence.take()
+    {
+        let folder = report_folder.map_or_else(|| new_dated_folder("error"), |folder| Ok(folder.to_owned()));
+        let saved = folder.and_then(|folder| Ok(folder.join(save(&evidence, &folder)?)));
+        breakdown.message += &format!("\n{}", describe(&evidence.input, saved));
+    }
+    error
+}
