@@ -35,7 +35,7 @@ const FILES: [(&str, &str, &str); 7] = example! {
     "rejected_empty_range.py": "a solution that is known to be wrong",
     "sample_1.in": "a fixed input",
     "sample_1.out": "its answer",
-    "metadata.yaml": "the title and the limits",
+    "metadata.yaml": "the title, the limits, and the UUID that judges know it by",
 };
 
 pub fn run(Args { folder }: &Args, console: Console) -> Result<Exit> {
@@ -45,7 +45,8 @@ pub fn run(Args { folder }: &Args, console: Console) -> Result<Exit> {
     })?;
     let staged = files::staging_folder(folder)?;
     for (file, _, contents) in FILES {
-        fs_err::write(staged.path().join(file), contents)?;
+        let uuid = if file == "metadata.yaml" { format!("uuid: {}\n", uuid::Uuid::new_v4()) } else { String::new() };
+        fs_err::write(staged.path().join(file), [contents, &uuid].concat())?;
     }
     files::fill_vacancy(staged, folder)?;
     console.print(json!({ "problem": name, "files": FILES.map(|(file, ..)| file) }), || {

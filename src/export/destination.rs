@@ -129,6 +129,10 @@ fn write_archive(file: &mut File, tree: &Tree) -> io::Result<()> {
         .unix_permissions(0o644);
     let mut zip = ZipWriter::new(BufWriter::new(file));
     for (name, blob) in tree {
+        if name.ends_with('/') {
+            zip.add_directory(name, options.unix_permissions(0o755))?;
+            continue;
+        }
         zip.start_file(name, options)?;
         zip.write_all(&blob.bytes()?)?;
     }

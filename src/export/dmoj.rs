@@ -1,23 +1,32 @@
 //! A problem folder of the DMOJ judge, with the statement to paste into its site.
 
 use super::problem_package::{add_program, add_submissions};
-use super::{Destination, Format, Package, Tree, add_test, refuse_checker, statement, yaml_string};
-use crate::model::Result;
+use super::{Destination, Format, Package, Tree, add_test, comparison, refuse_checker, statement, yaml_string};
+use crate::model::{Comparison, Result};
 
 pub const FORMAT: Format = Format {
     name: "dmoj",
     description: "init.yml and its tests, for DMOJ",
     is_problem_package: false,
+    has_statement: true,
     zips_a_folder: false,
     lay_out,
     advise,
 };
 
+/// In MiB.
+const DEFAULT_OUTPUT_LIMIT: u64 = 24;
+
 fn lay_out(package: &Package) -> Result<Tree> {
     refuse_checker(package, FORMAT.name)?;
     let mut tree = Tree::new();
-    // The standard checker compares tokens, and letter case counts.
-    let mut init = "checker: standard\ntest_cases:\n".to_owned();
+    let script = script(package)?;
+    let mut init = format!("checker: {}\n", if script.is_some() { "checker.py" } else { "standard" });
+    tree.extend(script.map(|script| ("checker.py".to_owned(), script.into())));
+    init.extend(
+        package.output_limit(DEFAULT_OUTPUT_LIMIT).map(|limit| format!("output_limit_length: {}\n", limit << 20)),
+    );
+    init += "test_cases:\n";
     for test in package.tests() {
         add_test(&mut tree, &test.name, "out", test);
         let [input, output] = ["in", "out"].map(|extension| yaml_string(&format!("{}.{extension}", test.name)));
@@ -25,7 +34,8 @@ fn lay_out(package: &Package) -> Result<Tree> {
     }
     tree.insert("init.yml".to_owned(), init.into());
     // The judge reads none of the rest; it is there for the setter.
-    tree.insert("statement.md".to_owned(), statement::markdown(package).into());
+    tree.insert("statement.md".to_owned(), statement::markdown(package, "")?.into());
+    package.statement.add_images(&mut tree, "");
     if let Some(validator) = &package.input_validator {
         add_program(&mut tree, "input_validators", validator);
     }
@@ -33,9 +43,20 @@ fn lay_out(package: &Package) -> Result<Tree> {
     Ok(tree)
 }
 
-fn advise(package: &Package, _: &Destination) -> Vec<String> {
+/// For all but plain tokens, to which DMOJ's `standard` checker comes close.
+fn script(package: &Package) -> Result<Option<String>> {
+    let comparison = package.comparison_in_effect()?;
+    let is_standard = comparison == Comparison::Tokens && package.tolerance.is_none();
+    Ok((!is_standard).then(|| comparison::script(comparison, package.tolerance)))
+}
+
+fn advise(package: &Package, _: &Destination) -> Result<Vec<String>> {
     let (seconds, kibibytes) = (package.seconds(), package.mebibytes() << 10);
-    vec![format!(
+    let mut advice = vec![format!(
         "DMOJ keeps the statement and the limits ({seconds} s, {kibibytes} KiB) on its site; see statement.md"
-    )]
+    )];
+    if script(package)?.is_none() {
+        advice.push("DMOJ is stricter than tokens: it rejects an output whose lines break elsewhere".to_owned());
+    }
+    Ok(advice)
 }

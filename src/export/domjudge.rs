@@ -8,6 +8,7 @@ pub const FORMAT: Format = Format {
     name: "domjudge",
     description: "a legacy problem package with a time limit, for DOMjudge and Hydro",
     is_problem_package: true,
+    has_statement: true,
     zips_a_folder: false,
     lay_out,
     advise,
@@ -20,13 +21,28 @@ fn lay_out(package: &Package) -> Result<Tree> {
     let mut tree = kattis::lay_out(package)?;
     tree.insert("domjudge-problem.ini".to_owned(), format!("timelimit = {}\n", package.seconds()).into());
     // Neither judge typesets LaTeX: DOMjudge shows the HTML, and Hydro the Markdown.
-    tree.insert("problem.html".to_owned(), statement::html(package).into());
-    tree.insert("problem.md".to_owned(), statement::markdown(package).into());
+    tree.insert("problem.html".to_owned(), statement::html(package)?.into());
+    // Hydro serves the files of problem_statement/ under this scheme.
+    tree.insert("problem.md".to_owned(), statement::markdown(package, "file://")?.into());
     Ok(tree)
 }
 
-fn advise(package: &Package, destination: &Destination) -> Vec<String> {
-    let mut advice = Vec::new();
+/// The importer passes over a submission's folder unless the archive has an entry for it.
+pub fn add_folder_entries(tree: &mut Tree) {
+    let folder_of = |path: &String| path.match_indices('/').nth(2).map(|(end, _)| path[..=end].to_owned());
+    let folders: Vec<String> =
+        tree.keys().filter(|path| path.starts_with("submissions/")).filter_map(folder_of).collect();
+    tree.extend(folders.into_iter().map(|folder| (folder, "".into())));
+}
+
+fn advise(package: &Package, destination: &Destination) -> Result<Vec<String>> {
+    let mut advice = statement::html_notes(&package.statement);
+    for program in package.checker.iter().chain(&package.accepted) {
+        if let Some((name, _)) = program.headers.iter().find(|(name, _)| name.contains('/')) {
+            let program = &program.file_name;
+            advice.push(format!("DOMjudge keeps no subfolder of a program, so {program} will not find {name}"));
+        }
+    }
     if !destination.is_archive() {
         advice.push("DOMjudge imports an archive; end --out in .zip to get one".to_owned());
     }
@@ -34,5 +50,5 @@ fn advise(package: &Package, destination: &Destination) -> Vec<String> {
     if total > HYDRO_SECONDS {
         advice.push(format!("on Hydro, raise `total_time_limit` from {HYDRO_SECONDS} to {total} for these tests"));
     }
-    advice
+    Ok(advice)
 }

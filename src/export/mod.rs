@@ -1,6 +1,7 @@
 //! A problem and its tests in a judge's layout: a `Package` in, a `Tree` of files out.
 
 pub mod adapt;
+mod comparison;
 mod destination;
 mod dmoj;
 mod domjudge;
@@ -17,12 +18,13 @@ use std::collections::BTreeMap;
 
 pub use destination::{Destination, Outcome};
 pub use package::{Licence, Package, Program, Rights, Test};
+pub use statement::Statement;
 pub use tests_only::PLAIN;
 
 use crate::files::Blob;
 use crate::model::{Error, Result};
 
-/// The contents of files, by their paths with `/` between the parts.
+/// The contents of files, by their paths with `/` between the parts. In an archive, a path that ends in `/` is a folder.
 pub type Tree = BTreeMap<String, Blob>;
 
 pub struct Format {
@@ -30,11 +32,12 @@ pub struct Format {
     pub description: &'static str,
     /// It has a place for a licence and a rights owner, and its judge runs its validator and checker.
     pub is_problem_package: bool,
+    pub has_statement: bool,
     /// Its archive holds one folder, named after the problem, in place of loose files.
     zips_a_folder: bool,
     lay_out: fn(&Package) -> Result<Tree>,
     /// What the user must still do or know, given where the files went.
-    advise: fn(&Package, &Destination) -> Vec<String>,
+    advise: fn(&Package, &Destination) -> Result<Vec<String>>,
 }
 
 pub const FORMATS: &[Format] =
@@ -48,7 +51,10 @@ impl Format {
 
     /// The files of the folder or archive at `destination`. Its name never reaches their bytes.
     pub fn files(&self, package: &Package, destination: &Destination) -> Result<Tree> {
-        let tree = (self.lay_out)(package)?;
+        let mut tree = (self.lay_out)(package)?;
+        if self.name == domjudge::FORMAT.name && destination.is_archive() {
+            domjudge::add_folder_entries(&mut tree);
+        }
         if !(self.zips_a_folder && destination.is_archive()) {
             return Ok(tree);
         }
@@ -56,15 +62,16 @@ impl Format {
         Ok(tree.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes)).collect())
     }
 
-    pub fn advice(&self, package: &Package, destination: &Destination) -> Vec<String> {
-        let mut advice = (self.advise)(package, destination);
+    pub fn advice(&self, package: &Package, destination: &Destination) -> Result<Vec<String>> {
+        let mut advice =
+            [package.notes.clone(), package.statement.notes(), (self.advise)(package, destination)?].concat();
         let is_stated = package.rights.licence != Licence::Unknown;
         if self.is_problem_package && !is_stated {
             advice.push("the licence is `unknown`; set it with --license and --rights-owner".to_owned());
         } else if !self.is_problem_package && (is_stated || package.rights.owner.is_some()) {
             advice.push(format!("format {} has no place for a licence or an owner, so they are left out", self.name));
         }
-        advice
+        Ok(advice)
     }
 }
 

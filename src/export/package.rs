@@ -2,26 +2,32 @@
 
 use std::str::FromStr;
 
+use super::Statement;
 use crate::files::Blob;
-use crate::model::{Error, Limits, Result};
+use crate::model::{Comparison, Error, Limits, Result};
 
 #[derive(Clone, Debug)]
 pub struct Package {
     pub name: String,
-    /// Markdown without samples or limits: `# Title`, `## Headings`, paragraphs, `*italics*` and `` `code` ``.
-    pub statement: String,
+    /// Without one, it follows from the name and the owner.
+    pub uuid: Option<String>,
+    pub statement: Statement,
     pub limits: Limits,
     pub samples: Vec<Test>,
     pub secret: Vec<Test>,
     /// Validators and the checker follow the problem package format: exit 42 accepts, and 43 rejects.
     pub input_validator: Option<Program>,
     pub answer_validator: Option<Program>,
-    /// Without one, outputs are compared token by token, and letter case counts.
+    /// Takes the place of the comparison and the tolerance.
     pub checker: Option<Program>,
+    pub comparison: Comparison,
+    pub tolerance: Option<f64>,
     pub accepted: Vec<Program>,
     /// Each gets a wrong answer on some test.
     pub wrong: Vec<Program>,
     pub rights: Rights,
+    /// What the user should know of how it was put together.
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -36,9 +42,17 @@ pub struct Test {
 #[derive(Clone, Debug)]
 pub struct Program {
     pub file_name: String,
+    /// A folder of its own, which otherwise only a program with headers gets.
+    pub folder: Option<String>,
     pub source: Vec<u8>,
     /// The names and contents of the files that it includes.
     pub headers: Vec<(String, Vec<u8>)>,
+}
+
+impl Program {
+    pub fn new(file_name: &str, source: impl Into<Vec<u8>>) -> Self {
+        Self { file_name: file_name.to_owned(), folder: None, source: source.into(), headers: Vec::new() }
+    }
 }
 
 impl Package {
@@ -59,6 +73,12 @@ impl Package {
 
     pub fn mebibytes(&self) -> u64 {
         self.limits.memory_bytes.div_ceil(1 << 20)
+    }
+
+    /// In MiB, if a judge's `default` is too low. The judges' tools want twice the longest answer.
+    pub fn output_limit(&self, default: u64) -> Option<u64> {
+        let longest = self.tests().map(|test| test.answer.length).max()?;
+        Some((2 * longest).div_ceil(1 << 20)).filter(|&limit| limit > default)
     }
 }
 

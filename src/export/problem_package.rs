@@ -5,6 +5,9 @@ use sha2::{Digest, Sha256};
 use super::{Destination, Package, Program, Tree, add_test, statement, yaml_string};
 use crate::model::{Error, Result};
 
+/// In MiB. DOMjudge has the same.
+const DEFAULT_OUTPUT_LIMIT: u64 = 8;
+
 /// The tests, the input validator and the submissions.
 pub fn common_files(package: &Package) -> Result<Tree> {
     if package.secret.is_empty() {
@@ -32,9 +35,9 @@ pub fn add_submissions(tree: &mut Tree, package: &Package) {
 /// A program is one file in `parent`, or else a folder of its own.
 pub fn add_program(tree: &mut Tree, parent: &str, program: &Program) {
     let stem = program.file_name.split('.').next().unwrap_or_default();
-    match program.headers.is_empty() {
-        true => add_sources(tree, parent, program),
-        false => add_sources(tree, &format!("{parent}/{stem}"), program),
+    match program.folder.as_deref().or((!program.headers.is_empty()).then_some(stem)) {
+        None => add_sources(tree, parent, program),
+        Some(folder) => add_sources(tree, &format!("{parent}/{folder}"), program),
     }
 }
 
@@ -47,8 +50,8 @@ pub fn add_sources(tree: &mut Tree, folder: &str, program: &Program) {
 pub fn identity(package: &Package) -> String {
     let mut yaml = format!(
         "name: {}\nuuid: {}\nlicense: {}\n",
-        yaml_string(statement::title(package)),
-        uuid(package),
+        yaml_string(&package.statement.title()),
+        package.uuid.clone().unwrap_or_else(|| uuid(package)),
         package.rights.licence.name()
     );
     if let Some(owner) = &package.rights.owner {
@@ -57,19 +60,31 @@ pub fn identity(package: &Package) -> String {
     yaml
 }
 
+/// The lines under `limits` that both versions have.
+pub fn size_limits(package: &Package) -> String {
+    let output = package.output_limit(DEFAULT_OUTPUT_LIMIT).map(|limit| format!("  output: {limit}\n"));
+    format!("  memory: {}\n{}", package.mebibytes(), output.unwrap_or_default())
+}
+
+/// `folder` ends in `/`.
+pub fn add_statement(tree: &mut Tree, folder: &str, package: &Package) {
+    tree.insert(format!("{folder}problem.en.tex"), statement::latex(&package.statement).into());
+    package.statement.add_images(tree, folder);
+}
+
+pub fn advise(package: &Package, destination: &Destination) -> Result<Vec<String>> {
+    Ok(statement::latex_notes(&package.statement).into_iter().chain(naming_advice(package, destination)).collect())
+}
+
 /// Follows from the name and the owner, so that a judge takes new data as an update of the problem.
 fn uuid(package: &Package) -> String {
     let owner = package.rights.owner.as_deref().unwrap_or_default();
-    let mut bytes = Sha256::digest(format!("gridstress\n{}\n{owner}", package.name));
-    // Version 8, whose other bits are the maker's own, and the usual variant.
-    bytes[6] = bytes[6] & 0x0f | 0x80;
-    bytes[8] = bytes[8] & 0x3f | 0x80;
-    let hex = |from: usize, to: usize| bytes[from..to].iter().map(|byte| format!("{byte:02x}")).collect::<String>();
-    [hex(0, 4), hex(4, 6), hex(6, 8), hex(8, 10), hex(10, 16)].join("-")
+    let hash = Sha256::digest(format!("gridstress\n{}\n{owner}", package.name));
+    uuid::Builder::from_custom_bytes(std::array::from_fn(|place| hash[place])).into_uuid().to_string()
 }
 
 /// The format takes the problem's id from the name of its folder or archive.
-pub fn naming_advice(package: &Package, destination: &Destination) -> Option<String> {
+fn naming_advice(package: &Package, destination: &Destination) -> Option<String> {
     let (name, id) = (destination.stem(), package.short_name());
     if destination.is_archive() {
         return (name != id).then(|| format!("the archive must be named after the folder in it: rename it {id}.zip"));

@@ -7,20 +7,24 @@ use super::*;
 use crate::model::Limits;
 
 fn package() -> Package {
-    let program = |name: &str| Program { file_name: name.to_owned(), source: b"\n".to_vec(), headers: Vec::new() };
+    let program = |name: &str| Program::new(name, "\n");
     let test = Test { name: "1".to_owned(), purpose: String::new(), input: "1\n".into(), answer: "2\n".into() };
     Package {
         name: "Any_Pair 2".to_owned(),
-        statement: "Print any pair.".to_owned(),
+        uuid: None,
+        statement: Statement::new("Print any pair.", "Any_Pair 2", Path::new("")).unwrap(),
         limits: Limits { time: Duration::from_millis(1500), memory_bytes: 100_000_000 },
         samples: Vec::new(),
         secret: vec![test],
         input_validator: Some(program("validate.py")),
         answer_validator: None,
         checker: Some(program("check.py")),
+        comparison: Default::default(),
+        tolerance: None,
         accepted: vec![program("right.py")],
         wrong: Vec::new(),
         rights: Rights::default(),
+        notes: Vec::new(),
     }
 }
 

@@ -1,27 +1,23 @@
 //! The layouts that hold tests and nothing else.
 
 use super::{Destination, Format, Package, Tree, add_test, refuse_checker};
-use crate::model::Result;
+use crate::model::{Comparison, Error, Result};
 
 pub const PLAIN: Format = Format {
     name: "plain",
     description: "NAME.in and NAME.out pairs",
     is_problem_package: false,
+    has_statement: false,
     zips_a_folder: false,
     lay_out: plain,
-    advise: |package, _| {
-        package
-            .checker
-            .iter()
-            .map(|_| "these tests need the problem's checker or tolerance, which `plain` does not hold".to_owned())
-            .collect()
-    },
+    advise: plain_advice,
 };
 
 pub const QDUOJ: Format = Format {
     name: "qduoj",
     description: "1.in, 1.out and so on, for QDUOJ",
     is_problem_package: false,
+    has_statement: false,
     zips_a_folder: false,
     lay_out: qduoj,
     advise: qduoj_advice,
@@ -33,9 +29,26 @@ fn plain(package: &Package) -> Result<Tree> {
     Ok(tree)
 }
 
+fn plain_advice(package: &Package, _: &Destination) -> Result<Vec<String>> {
+    let need = match package.comparison_in_effect()? {
+        _ if package.checker.is_some() || package.tolerance.is_some() => "the problem's checker or tolerance",
+        Comparison::Tokens => return Ok(Vec::new()),
+        Comparison::IgnoreCase => "a comparison that ignores letter case",
+        Comparison::Lines | Comparison::SpacedLines => "a comparison in which blanks count",
+    };
+    Ok(vec![format!("these tests need {need}, which `plain` does not hold")])
+}
+
 /// The importer counts from 1 without padding, and stops at the first gap.
 fn qduoj(package: &Package) -> Result<Tree> {
     refuse_checker(package, QDUOJ.name)?;
+    if package.tolerance.is_some() || package.comparison == Comparison::IgnoreCase {
+        let leniency = if package.tolerance.is_some() { "has a tolerance" } else { "ignores letter case" };
+        return Err(Error::Usage(format!(
+            "`{}` {leniency}, which format `qduoj` cannot hold; use kattis, icpc, domjudge or dmoj",
+            package.name
+        )));
+    }
     let mut tree = Tree::new();
     for (number, test) in (1..).zip(package.tests()) {
         add_test(&mut tree, &format!("{number}"), "out", test);
@@ -43,14 +56,24 @@ fn qduoj(package: &Package) -> Result<Tree> {
     Ok(tree)
 }
 
-fn qduoj_advice(package: &Package, destination: &Destination) -> Vec<String> {
+fn qduoj_advice(package: &Package, destination: &Destination) -> Result<Vec<String>> {
     let mut advice = vec![format!(
         "QDUOJ takes the statement and the limits ({} s, {} MiB) in its own form",
         package.seconds(),
         package.mebibytes()
     )];
+    advice.push(
+        "QDUOJ is stricter than tokens: every blank and line break counts, but for those at the very end".to_owned(),
+    );
+    let ends_line_in_blank =
+        |answer: &[u8]| answer.trim_ascii_end().windows(2).any(|pair| matches!(pair, [b' ' | b'\t', b'\r' | b'\n']));
+    if package.has_answer(ends_line_in_blank)? {
+        advice.push(
+            "some answers have a line that ends in a blank, which QDUOJ will demand of every solution".to_owned(),
+        );
+    }
     if !destination.is_archive() {
         advice.push("QDUOJ imports an archive; end --out in .zip to get one".to_owned());
     }
-    advice
+    Ok(advice)
 }

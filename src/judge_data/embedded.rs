@@ -1,8 +1,10 @@
 //! The files of `gen/`, built into the binary.
 
+use std::path::Path;
+
 use super::{Lock, Plan};
-use crate::export::{Package, Program, Rights};
-use crate::model::{Error, Problem, Result};
+use crate::export::{Package, Program, Rights, Statement};
+use crate::model::{Comparison, Error, Problem, Result};
 
 /// Pairs each path under `gen/` with its text.
 macro_rules! embed {
@@ -48,16 +50,20 @@ pub fn default_lock(problem: &dyn Problem) -> Result<Lock> {
 pub fn package(problem: &dyn Problem) -> Result<Package> {
     Ok(Package {
         name: problem.name().to_owned(),
-        statement: text(problem, "statement.md")?.to_owned(),
+        uuid: None,
+        statement: Statement::new(text(problem, "statement.md")?, problem.name(), Path::new(""))?,
         limits: problem.limits(),
         samples: Vec::new(),
         secret: Vec::new(),
         input_validator: Some(validator(problem, "validate_input.cpp")?),
         answer_validator: Some(validator(problem, "validate_answer.cpp")?),
         checker: None,
+        comparison: Comparison::Tokens,
+        tolerance: None,
         accepted: programs_in(problem, "accepted"),
         wrong: programs_in(problem, "wrong"),
         rights: Rights::default(),
+        notes: Vec::new(),
     })
 }
 
@@ -69,14 +75,10 @@ fn text(problem: &dyn Problem, file: &str) -> Result<&'static str> {
 
 fn validator(problem: &dyn Problem, file: &str) -> Result<Program> {
     let (header, contents) = VALIDATOR_HEADER;
-    Ok(Program { headers: vec![(header.to_owned(), contents.into())], ..program(file, text(problem, file)?) })
+    Ok(Program { headers: vec![(header.to_owned(), contents.into())], ..Program::new(file, text(problem, file)?) })
 }
 
 fn programs_in(problem: &dyn Problem, folder: &str) -> Vec<Program> {
     let prefix = format!("{}/{folder}/", problem.name());
-    FILES.iter().filter_map(|(path, source)| Some(program(path.strip_prefix(&prefix)?, source))).collect()
-}
-
-fn program(file_name: &str, source: &str) -> Program {
-    Program { file_name: file_name.to_owned(), source: source.into(), headers: Vec::new() }
+    FILES.iter().filter_map(|(path, source)| Some(Program::new(path.strip_prefix(&prefix)?, *source))).collect()
 }

@@ -5,6 +5,8 @@ mod embedded;
 mod folder;
 mod lock;
 pub mod own;
+mod own_package;
+mod own_programs;
 mod plan;
 mod replay;
 mod toml_file;
@@ -62,7 +64,7 @@ pub fn default_tests(problem: &dyn Problem) -> Result<Vec<TestCase>> {
 /// The problem's statement and programs, with these tests.
 pub fn package(problem: &dyn Problem, format: &Format, tests: Vec<TestCase>, rights: Rights) -> Result<Package> {
     let rest = problems::as_folder(problem)
-        .map_or_else(|| embedded::package(problem), |folder| own::package(folder, format))?;
+        .map_or_else(|| embedded::package(problem), |folder| own_package::package(folder, format))?;
     let (samples, secret): (Vec<TestCase>, Vec<TestCase>) = tests.into_iter().partition(|test| test.is_sample);
     let bare = |TestCase { name, purpose, input, answer, .. }: TestCase| Test { name, purpose, input, answer };
     let [samples, secret] = [samples, secret].map(|tests| tests.into_iter().map(bare).collect());

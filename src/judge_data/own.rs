@@ -1,13 +1,11 @@
-//! The judge data and the package of a problem that a user brings.
+//! The judge data of a problem that a user brings.
 
 use std::collections::HashMap;
 
 use super::TestCase;
-use crate::export::{Format, Package, Program, adapt};
 use crate::files::{self, Hash};
 use crate::interrupt;
-use crate::model::{Error, Problem, Result, SAMPLE_FAMILY, Selection};
-use crate::problems::{Folder, SourceFile};
+use crate::model::{Problem, Result, SAMPLE_FAMILY, Selection};
 
 /// The seed of the set that `judge` and `audit` use, and that `gen` writes by default.
 pub const DEFAULT_SEED: u64 = 1;
@@ -67,36 +65,4 @@ pub fn tests(problem: &dyn Problem, seed: u64, purpose: Purpose) -> Result<(Vec<
         }
     }
     Ok((tests, notes))
-}
-
-/// A package without its tests. `rejected*` programs are left out: a package files each under the
-/// verdict that it must get, and their names do not say.
-pub fn package(folder: &Folder, format: &Format) -> Result<Package> {
-    let program = |file: SourceFile| Program { file_name: file.name, source: file.bytes, headers: file.headers };
-    let sources = folder.sources()?;
-    let adapted = |file: SourceFile, adapt: fn(Program) -> Result<Program>| match format.is_problem_package {
-        true => adapt(program(file)),
-        false => Ok(program(file)),
-    };
-    if format.is_problem_package && sources.validator.is_none() {
-        let (name, format) = (folder.name(), format.name);
-        return Err(Error::Usage(format!(
-            "format `{format}` needs a validator, and {name} has none; add one, or use `plain`"
-        )));
-    }
-    let checker = sources.checker.map(|file| adapted(file, adapt::checker));
-    let checker = checker.or_else(|| sources.tolerance.map(adapt::tolerant_checker));
-    Ok(Package {
-        name: sources.name,
-        statement: sources.statement,
-        limits: folder.limits(),
-        samples: Vec::new(),
-        secret: Vec::new(),
-        input_validator: sources.validator.map(|file| adapted(file, adapt::validator)).transpose()?,
-        answer_validator: None,
-        checker: checker.transpose()?,
-        accepted: sources.references.into_iter().map(program).collect(),
-        wrong: Vec::new(),
-        rights: Default::default(),
-    })
 }

@@ -85,3 +85,52 @@ fn dmoj_accepts_a_right_submission_and_rejects_wrong_ones() {
         }
     }
 }
+
+/// A folder `own` with two tests, whose answer is `Yes` under some blanks, exported to `package`.
+fn export_own(format: &str, metadata: &str, padding: usize) -> Folder {
+    let folder = Folder::new();
+    folder.write("own/sample_1.in", "1\n").write("own/2.in", "2\n").write("own/metadata.yaml", metadata);
+    folder.write("own/description.md", "# Own\n\nSay *yes*.\n\n## Input\n\n$n$\n\n## Output\n\nAs below.\n");
+    folder.write("own/validator.py", "import sys\nassert sys.stdin.read() in ('1\\n', '2\\n')\n");
+    folder.write("own/correct.py", format!("print(' Yes' + 's' * {padding} * (input() == '2'))\n"));
+    folder.run(&format!("gen own --format {format} --out package --license cc0 --rights-owner Club")).exits(0);
+    folder
+}
+
+#[test]
+fn verifyproblem_takes_a_long_answer_and_minds_its_blanks() {
+    if have(&["verifyproblem", "python3", "pypy3"]) {
+        let folder = export_own("kattis", "", 10 << 20);
+        let unspaced = folder.read("own/correct.py").replace("' Yes'", "'Yes'");
+        folder.write("package/submissions/wrong_answer/unspaced.py", unspaced);
+        let outcome = tool(&folder, "verifyproblem package -p config data graders submissions validators");
+        let outcome = outcome.exits(0).says("package tested: 0 errors").says("OK: WA");
+        assert!(!outcome.stdout.contains("output limit"), "{}", outcome.stdout);
+    }
+}
+
+#[test]
+fn bapctools_runs_a_java_reference_and_ignores_letter_case() {
+    if have(&["bt", "python3", "pypy3", "javac"]) {
+        let folder = export_own("icpc", "compare: ignore-case", 0);
+        let java = "public class Main { public static void main(String[] a) { System.out.println(\"YES\"); } }\n";
+        folder.write("own/correct_upper.java", java).run("gen own --format icpc --out both").exits(0);
+        let run = tool(&folder, "bt run --no-bar --timeout 30 --problem both").exits(0);
+        assert_eq!(lines_with(&run, ["accepted/", " AC "]), 2, "{}", run.stdout);
+    }
+}
+
+#[test]
+fn dmoj_runs_the_comparison_that_the_export_carries() {
+    if have(&["dmoj-cli", "python3", "gcc"]) {
+        let folder = export_own("dmoj", "compare: ignore-case", 0);
+        let settings = "compiler_time_limit: 120\nruntime:\n  gcc: /usr/bin/gcc\n";
+        folder.write("judge.yml", format!("problem_storage_globs: [{:?}]\n{settings}", folder.join("package")));
+        for (word, verdict) in [("YES", " AC "), ("Yet", " WA ")] {
+            folder.write("mine.c", format!("#include <stdio.h>\nint main(void) {{ puts(\"{word}\"); }}\n"));
+            let judge = "dmoj-cli -c judge.yml -e C --no-ansi --skip-self-test";
+            let outcome = tool(&folder, &format!("{judge} -- submit package C mine.c -tl 10"));
+            assert_eq!(lines_with(&outcome, ["Test case", verdict]), 2, "{}", outcome.stdout);
+        }
+    }
+}

@@ -35,7 +35,7 @@ impl Output {
     pub fn write(&self, problem: &dyn Problem, tests: Vec<TestCase>) -> Result<(Outcome, Vec<String>)> {
         let package = judge_data::package(problem, self.format, tests, self.rights.clone())?;
         let outcome = self.destination.write(&self.format.files(&package, &self.destination)?)?;
-        Ok((outcome, self.format.advice(&package, &self.destination)))
+        Ok((outcome, self.format.advice(&package, &self.destination)?))
     }
 
     pub fn differences(&self, problem: &dyn Problem, tests: Vec<TestCase>) -> Result<Vec<String>> {

@@ -2,10 +2,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Without <unistd.h>, whose names the program may use for its own. */
+/* Without <unistd.h> and <signal.h>, whose names the program may use for its own. */
 extern int gridstress_execv(const char *, char *const *) __asm__("execv");
+extern void *gridstress_signal(int, void (*)(int)) __asm__("signal");
 
-static char gridstress_copies[2][4096];
+static char gridstress_copies[2][4096], gridstress_message[4096];
+
+/* Whether a line of the checker's message has these words, at its start if `opens`. */
+static int gridstress_said(const char *words, int opens) {
+    char line[4096];
+    int found = 0;
+    FILE *message = fopen(gridstress_message, "r");
+    if (!message) return 0;
+    while (!found && fgets(line, sizeof line, message)) {
+        const char *place = __builtin_strstr(line, words);
+        found = opens ? place == line : place != NULL;
+    }
+    fclose(message);
+    return found;
+}
 
 static void gridstress_leave(int code, void *unused) {
     int rejects = !GRIDSTRESS_IS_CHECKER || code == 1 || code == 2 || code == 4 || code == 8;
@@ -13,7 +28,16 @@ static void gridstress_leave(int code, void *unused) {
     fflush(NULL);
     remove(gridstress_copies[0]);
     remove(gridstress_copies[1]);
+    /* How testlib gives a partial score, whatever its exit code. */
+    if (gridstress_said("partially correct", 1) || gridstress_said("points ", 1)) _Exit(43);
     _Exit(code == 0 ? 42 : rejects ? 43 : 1);
+}
+
+/* A failed assertion is one way to refuse. */
+static void gridstress_aborted(int unused) {
+    (void)unused;
+    fflush(NULL);
+    gridstress_leave(gridstress_said("Assertion `", 0) ? 1 : 3, NULL);
 }
 
 /* Copies a text without the blanks at the ends of its lines, and without its last line breaks. */
@@ -44,8 +68,8 @@ static char *gridstress_trim(FILE *from, const char *folder, int place) {
 }
 
 __attribute__((constructor(101))) static void gridstress_enter(int count, char **arguments) {
-    char message[4096];
     on_exit(gridstress_leave, NULL);
+    gridstress_signal(6 /* SIGABRT */, gridstress_aborted);
     if (!GRIDSTRESS_IS_CHECKER || count < 4) return;
     if (count > 4) {
         /* testlib would read a judge's flags as its own, and only a new start changes argc. */
@@ -53,8 +77,8 @@ __attribute__((constructor(101))) static void gridstress_enter(int count, char *
         gridstress_execv("/proc/self/exe", arguments);
         _Exit(1);
     }
-    snprintf(message, sizeof message, "%s/judgemessage.txt", arguments[3]);
-    if (!freopen(message, "w", stderr)) _Exit(1);
+    snprintf(gridstress_message, sizeof gridstress_message, "%s/judgemessage.txt", arguments[3]);
+    if (!freopen(gridstress_message, "w", stderr)) _Exit(1);
     char *output = gridstress_trim(stdin, arguments[3], 0);
     arguments[3] = gridstress_trim(fopen(arguments[2], "r"), arguments[3], 1);
     arguments[2] = output;

@@ -3,10 +3,31 @@
 
 import atexit
 import sys
+from importlib.machinery import ModuleSpec
 from pathlib import Path
+from types import ModuleType
 
 IS_CHECKER = 0
 SOURCE = ""
+# The modules that it imports, by their paths. Judges differ in which of several files they start.
+MODULES: "dict[str, str]" = {}
+
+
+class Importer:
+    def find_spec(self, name: str, *_: object) -> "ModuleSpec | None":
+        stem = name.replace(".", "/")
+        is_package = any(path.startswith(stem + "/") for path in MODULES)
+        if not is_package and stem + ".py" not in MODULES:
+            return None
+        origin = stem + ("/__init__.py" if is_package else ".py")
+        return ModuleSpec(name, self, origin=origin, is_package=is_package)  # type: ignore[arg-type]
+
+    def create_module(self, _: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        origin = getattr(module.__spec__, "origin", "")
+        exec(compile(MODULES.get(origin, ""), origin, "exec"), vars(module))  # noqa: S102
 
 
 def trimmed_copy(text: bytes, path: Path) -> str:
@@ -16,23 +37,30 @@ def trimmed_copy(text: bytes, path: Path) -> str:
     return str(path)
 
 
+sys.meta_path.insert(0, Importer())
 if IS_CHECKER:
     answer, feedback = map(Path, sys.argv[2:4])
+    message = feedback / "judgemessage.txt"
     sys.argv[2:] = [
         trimmed_copy(sys.stdin.buffer.read(), feedback / "trimmed0.txt"),
         trimmed_copy(answer.read_bytes(), feedback / "trimmed1.txt"),
     ]
-    sys.stderr = open(feedback / "judgemessage.txt", "w")  # noqa: SIM115
+    sys.stderr = open(message, "w", encoding="utf-8")  # noqa: SIM115
 code: object = 0
 try:
-    exec(compile(SOURCE, "program", "exec"), {"__name__": "__main__"})  # noqa: S102
+    exec(compile(SOURCE, "program", "exec"), {"__name__": "__main__", "__file__": __file__})  # noqa: S102
 except SystemExit as end:
     code = end.code or 0
 except Exception as error:
-    if IS_CHECKER:
+    if IS_CHECKER and not isinstance(error, AssertionError):
         raise
     code = repr(error)
 if not isinstance(code, int):
     print(code, file=sys.stderr)
     code = 1
+if IS_CHECKER:
+    sys.stderr.flush()
+    # How testlib gives a partial score, whatever its exit code.
+    if any(line.startswith((b"partially correct", b"points ")) for line in message.read_bytes().splitlines()):
+        code = 1
 sys.exit(42 if code == 0 else 43 if code in (1, 2, 4, 8) or not IS_CHECKER else 1)

@@ -1,16 +1,21 @@
 //! A folder's programs and statement as files, for an export to carry.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::helper::Helper;
 use super::{Folder, layout};
 use crate::model::{Comparison, Error, Result};
+use crate::runner::Language;
 use crate::{files, runner};
 
 pub struct Sources {
     pub name: String,
-    /// Markdown that opens with the title.
-    pub statement: String,
+    pub title: Option<String>,
+    pub uuid: Option<String>,
+    /// The text of `description.md`, unless that is missing or blank.
+    pub description: Option<String>,
+    /// Where the description's images are looked for.
+    pub folder: PathBuf,
     pub validator: Option<SourceFile>,
     pub checker: Option<SourceFile>,
     pub comparison: Comparison,
@@ -20,9 +25,14 @@ pub struct Sources {
 
 pub struct SourceFile {
     pub name: String,
+    /// What a compiler wants it called, such as `Main.java`.
+    pub build_name: String,
+    pub language: &'static Language,
     pub bytes: Vec<u8>,
-    /// The names and contents of the local files that it includes, testlib.h among them.
+    /// The names and contents of the local files that it includes or imports, testlib.h among them.
     pub headers: Vec<(String, Vec<u8>)>,
+    /// On the JVM, the class that starts it.
+    pub main_class: Option<String>,
 }
 
 impl Folder {
@@ -36,13 +46,12 @@ impl Folder {
         let path = self.recipe.folder.as_ref().or(self.recipe.reference.as_ref());
         let name =
             path.map_or_else(|| Ok(Default::default()), fs_err::canonicalize).map(|path| layout::name_of(&path))?;
-        let description =
-            self.recipe.folder.iter().map(|folder| folder.join("description.md")).find(|path| path.is_file());
-        let description = description.as_deref().map(text_of).transpose()?.unwrap_or_default();
-        let title = self.metadata.title.as_ref().unwrap_or(&name);
         Ok(Sources {
-            statement: if description.starts_with("# ") { description } else { format!("# {title}\n\n{description}") },
             name,
+            title: self.metadata.title.clone(),
+            uuid: self.metadata.uuid.map(|uuid| uuid.to_string()),
+            description: self.recipe.folder.as_deref().map(description_in).transpose()?.flatten(),
+            folder: self.recipe.folder.clone().unwrap_or_default(),
             validator: self.validator.as_ref().map(source_of).transpose()?,
             checker: self.checker.as_ref().map(source_of).transpose()?,
             comparison: self.comparison_rule().map(|(how, _)| how).unwrap_or_default(),
@@ -52,18 +61,46 @@ impl Folder {
     }
 }
 
-fn text_of(path: &Path) -> Result<String> {
-    files::decode(&files::read(path)?).map_err(|error| error.in_file(&path.display().to_string()))
+fn description_in(folder: &Path) -> Result<Option<String>> {
+    let mut paths: Vec<PathBuf> = fs_err::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    paths.retain(|path| layout::name_of(path).eq_ignore_ascii_case("description.md") && path.is_file());
+    paths.sort();
+    let path = match paths.as_slice() {
+        [] => return Ok(None),
+        [path] => path,
+        [a, b, ..] => {
+            return Err(Error::Usage(format!("{} and {} are both the statement; keep one", a.display(), b.display())));
+        }
+    };
+    let text = files::decode(&files::read(path)?).map_err(|error| error.in_file(&path.display().to_string()))?;
+    Ok(Some(text).filter(|text| !text.trim().is_empty()))
 }
 
 fn source_of(helper: &Helper) -> Result<SourceFile> {
-    let source = runner::Source::read(helper.path(), helper.language()?, &helper.include_folders())?;
+    let language = helper.language()?;
+    let source = runner::Source::read(helper.path(), language, &helper.include_folders())?;
     if let Some(outside) = source.headers.keys().find(|path| path.starts_with("..")) {
         let (name, outside) = (helper.name(), outside.display());
         return Err(Error::Usage(format!(
             "{name} includes {outside}, which an export cannot carry; move it beside the program"
         )));
     }
+    let is_jvm = [".java", ".kt"].iter().any(|extension| source.name.ends_with(extension));
     let headers = source.headers.into_iter().map(|(path, bytes)| (path.to_string_lossy().replace('\\', "/"), bytes));
-    Ok(SourceFile { name: layout::name_of(helper.path()), bytes: source.bytes, headers: headers.collect() })
+    Ok(SourceFile {
+        name: layout::name_of(helper.path()),
+        main_class: is_jvm.then(|| main_class(helper, &source.name)).flatten(),
+        build_name: source.name,
+        language,
+        bytes: source.bytes,
+        headers: headers.collect(),
+    })
+}
+
+/// The build names it in a note, unless it is the usual one.
+fn main_class(helper: &Helper, build_name: &str) -> Option<String> {
+    let program = helper.program().ok()?;
+    let mut notes = program.executable.built()?.notes.iter();
+    let unusual = notes.find_map(|note| note.strip_prefix("its main class is `")?.split('`').next());
+    Some(unusual.unwrap_or(if build_name.ends_with(".kt") { "MainKt" } else { "Main" }).to_owned())
 }

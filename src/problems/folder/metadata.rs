@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
+use uuid::Uuid;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::recipe;
@@ -26,6 +27,8 @@ const SYNONYMS: [(&str, &str); 7] = [
 #[derive(Clone, Debug, PartialEq)]
 pub struct Metadata {
     pub title: Option<String>,
+    /// What a judge knows the problem by.
+    pub uuid: Option<Uuid>,
     pub limits: Limits,
     /// More than one answer may be right.
     pub is_special_judge: bool,
@@ -41,6 +44,7 @@ impl Default for Metadata {
     fn default() -> Self {
         Self {
             title: None,
+            uuid: None,
             limits: Limits { time: Duration::from_secs(2), memory_bytes: 256 << 20 },
             is_special_judge: false,
             is_output_only: false,
@@ -81,6 +85,11 @@ impl Metadata {
             || value.to_lowercase().parse().map_err(|_| format!("`{key}` takes true or false, and not `{value}`"));
         match key {
             "title" => self.title = Some(value.to_owned()).filter(|title| title.contains(char::is_alphanumeric)),
+            _ if key.eq_ignore_ascii_case("uuid") => {
+                let uuid = Uuid::try_parse(value).ok().filter(|uuid| !uuid.is_nil());
+                self.uuid =
+                    Some(uuid.ok_or(format!("`uuid` takes a UUID, as `uuidgen` prints one, and not `{value}`"))?);
+            }
             // Zero stands for "not stated".
             "timeLimitMs" | "memoryLimitMb" if number()? == 0 => {}
             "timeLimitMs" => self.limits.time = Duration::from_millis(number()?),

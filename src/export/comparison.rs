@@ -1,0 +1,51 @@
+//! How a judge is to tell a right output: by its own comparison, or by a program.
+
+use super::{Package, Program, adapt};
+use crate::model::{Comparison, Result};
+
+impl Package {
+    /// `SpacedLines` is `Tokens` unless it makes a difference on some test.
+    pub(super) fn comparison_in_effect(&self) -> Result<Comparison> {
+        if self.comparison != Comparison::SpacedLines {
+            return Ok(self.comparison);
+        }
+        let is_spaced = self.tolerance.is_none() && self.has_answer(Comparison::is_spaced)?;
+        Ok(if is_spaced { Comparison::SpacedLines } else { Comparison::Tokens })
+    }
+
+    pub(super) fn has_answer(&self, fits: impl Fn(&[u8]) -> bool) -> Result<bool> {
+        for test in self.tests() {
+            if fits(&test.answer.bytes()?) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The program that a problem package needs, if its flags will not do. Their tolerance also
+    /// applies between integers, and their `space_change_sensitive` minds the ends of lines.
+    pub(super) fn output_validator(&self) -> Result<Option<Program>> {
+        if self.checker.is_some() {
+            return Ok(self.checker.clone());
+        }
+        match self.comparison_in_effect()? {
+            Comparison::Tokens | Comparison::IgnoreCase if self.tolerance.is_none() => Ok(None),
+            comparison => adapt::checker(Program::new("checker.py", script(comparison, self.tolerance))).map(Some),
+        }
+    }
+}
+
+/// `Comparison::agree` in Python.
+pub fn script(comparison: Comparison, tolerance: Option<f64>) -> String {
+    let mut script = include_str!("compare.py").to_owned();
+    let switch = match comparison {
+        Comparison::Tokens => None,
+        Comparison::IgnoreCase => Some("IGNORES_CASE"),
+        Comparison::Lines => Some("BY_LINES"),
+        Comparison::SpacedLines => Some("BY_LINES_IF_SPACED"),
+    };
+    if let Some(switch) = switch {
+        script = script.replace(&format!("{switch} = False"), &format!("{switch} = True"));
+    }
+    script.replace("TOLERANCE = -1.0", &format!("TOLERANCE = {:e}", tolerance.unwrap_or(-1.0)))
+}

@@ -1,0 +1,72 @@
+//! An export compares outputs as `judge` does, or says that it does not.
+
+use super::exit_code;
+use crate::common::{Folder, have};
+use crate::doubling;
+
+fn problem(metadata: &str, answer: &str) -> Folder {
+    let folder = doubling();
+    folder.write("p/metadata.yaml", metadata).write("p/correct.py", format!("print({answer:?})"));
+    folder.write("p/generator.py", "print(1)");
+    folder
+}
+
+#[test]
+fn a_generated_checker_agrees_with_judge() {
+    let outputs = [
+        " a 0.5\nB\n",
+        " a 0.5 \r\nB\n\n",
+        "a 0.5\nB",
+        " a  0.5\nB",
+        " a 0.5 B",
+        " A 0.501\nb",
+        " a 0.501\nB",
+        " a 0.5",
+    ];
+    let settings = [
+        ("", [true, true, false, false, false, false, false, false]),
+        ("compare: lines\nfloatTolerance: 0.01", [true, true, false, false, false, false, true, false]),
+        ("compare: ignore-case\nfloatTolerance: 0.01", [true, true, true, true, true, true, true, false]),
+    ];
+    for (metadata, verdicts) in settings.into_iter().filter(|_| have(&["python3"])) {
+        let folder = problem(metadata, " a 0.5\nB");
+        folder.run("gen p --cases 1 --format icpc --out k").exits(0);
+        let checker = ["python3", "k/output_validator/checker.py", "in.txt", "answer.txt", "feedback/"];
+        for (output, is_right) in outputs.into_iter().zip(verdicts) {
+            folder.write("answer.txt", outputs[0]).write("mine.py", format!("print({output:?}, end='')"));
+            folder.run("stress p mine.py --cases 1 --shrink-budget 0").exits(i32::from(!is_right));
+            assert_eq!(exit_code(&folder, &checker, output), if is_right { 42 } else { 43 }, "{metadata} {output:?}");
+        }
+        // Spacing counts by default only on a test whose own answer is spaced.
+        folder.write("answer.txt", "a b\n");
+        assert_eq!(exit_code(&folder, &checker, "a\n b"), if metadata.contains("lines") { 43 } else { 42 });
+    }
+}
+
+#[test]
+fn the_judges_own_comparison_serves_where_it_means_the_same() {
+    for (metadata, minds_case) in
+        [("", true), ("compare: ignore-case", false)].into_iter().filter(|_| have(&["python3"]))
+    {
+        for format in ["kattis", "icpc", "domjudge"] {
+            let folder = problem(metadata, "a b");
+            folder.run(&format!("gen p --cases 1 --format {format} --out k")).exits(0);
+            let files = folder.tree("k");
+            assert!(!files.keys().any(|path| path.ends_with("checker.py")));
+            assert_eq!(files.values().any(|text| String::from_utf8_lossy(text).contains("case_sensitive")), minds_case);
+        }
+    }
+}
+
+#[test]
+fn gen_says_where_a_judge_compares_otherwise() {
+    if have(&["python3"]) {
+        let folder = problem("", "1 2 \n3");
+        folder.run("gen p --cases 1 --format dmoj --out d").exits(0).says("DMOJ is stricter than tokens");
+        let qduoj = folder.run("gen p --cases 1 --format qduoj --out q").exits(0);
+        qduoj.says("QDUOJ is stricter than tokens").says("a line that ends in a blank");
+        let folder = problem("compare: ignore-case", "YES");
+        folder.run("gen p --format plain --out t").exits(0).says("ignores letter case");
+        folder.run("gen p --format qduoj --out q").exits(2).says("ignores letter case");
+    }
+}
