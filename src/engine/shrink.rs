@@ -2,10 +2,15 @@
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::time::{Duration, Instant};
 
 use super::{Subject, Trial};
 use crate::interrupt;
-use crate::model::{Attempts, Case, Ending, Error, Fault, Minimality, Result, Run, SmallerSizes, Stop};
+use crate::model::{Attempts, Case, Error, Fault, Minimality, Result, SmallerSizes, Stop};
+
+/// For shrinking one failure of a program, with the default budget.
+const LEAST_TIME: Duration = Duration::from_secs(30);
+const TIME_PER_MIB: Duration = Duration::from_secs(2);
 
 pub struct Shrunk {
     pub trial: Trial,
@@ -15,14 +20,18 @@ pub struct Shrunk {
 
 /// An interrupt ends shrinking as the budget does, with the best case so far.
 pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: u64) -> Result<Shrunk> {
+    let best_text = original.case.text();
+    let time = time_allowed(best_text.len(), budget, subject.default_shrink_budget());
     let mut descent = Descent {
         subject,
         fault,
-        best_text: original.case.text(),
+        best_text,
         best: original.clone(),
         tried: HashSet::new(),
         calls: 0,
         calls_left: budget,
+        // No clock for a built-in solver, whose repro must be the same on every machine.
+        deadline: Instant::now().checked_add(time).filter(|_| subject.solver.is_program()),
     };
     let minimality = match descent.run() {
         Ok(minimality) => minimality,
@@ -40,14 +49,11 @@ pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: u64
     Ok(Shrunk { trial: descent.best, minimality, calls: descent.calls })
 }
 
-/// A slow run counts as many calls, so that shrinking a time-out ends within about a minute.
-fn surcharge(run: &Run) -> u64 {
-    const MOST: u64 = 50;
-    match run.usage.map_or(0, |usage| usage.cpu_time.as_millis() as u64) {
-        _ if run.ending == Ending::Stalled => 2 * MOST,
-        ..500 => 0,
-        milliseconds => (milliseconds / 50).min(MOST),
-    }
+/// A budget above the default buys time in proportion.
+fn time_allowed(bytes: usize, budget: u64, default_budget: u64) -> Duration {
+    let usual = LEAST_TIME + TIME_PER_MIB.mul_f64(bytes as f64 / f64::from(1 << 20));
+    let factor = (budget as f64 / default_budget as f64).max(1.0);
+    Duration::try_from_secs_f64(usual.as_secs_f64() * factor).unwrap_or(Duration::MAX)
 }
 
 struct Descent<'a> {
@@ -59,6 +65,7 @@ struct Descent<'a> {
     tried: HashSet<u64>,
     calls: u64,
     calls_left: u64,
+    deadline: Option<Instant>,
 }
 
 impl Descent<'_> {
@@ -93,11 +100,13 @@ impl Attempts for Descent<'_> {
         if !is_smaller || self.tried.contains(&hash) {
             return Ok(false);
         }
-        self.calls_left = self.calls_left.checked_sub(1).ok_or(Stop::OutOfBudget)?;
+        if self.calls_left == 0 || self.time_left().is_zero() {
+            return Err(Stop::OutOfBudget);
+        }
+        self.calls_left -= 1;
         self.calls += 1;
         self.tried.insert(hash);
         let trial = self.subject.trial(candidate)?;
-        self.calls_left = self.calls_left.saturating_sub(surcharge(&trial.run));
         let is_borderline = trial.run.usage.is_some_and(|usage| usage.is_borderline);
         let fails_alike = trial.fault.as_ref() == Some(self.fault) && !is_borderline;
         if fails_alike {
@@ -108,5 +117,21 @@ impl Attempts for Descent<'_> {
 
     fn calls_left(&self) -> u64 {
         self.calls_left
+    }
+
+    fn time_left(&self) -> Duration {
+        self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_grows_with_the_input_and_the_budget() {
+        let seconds = |bytes: usize, budget: u64| time_allowed(bytes, budget, 400).as_secs();
+        assert_eq!([seconds(10, 400), seconds(10, 5), seconds(20 << 20, 400), seconds(10, 4_000)], [30, 30, 70, 300]);
+        assert!(seconds(256 << 20, u64::MAX) > 1 << 60);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -135,11 +136,14 @@ pub trait Attempts {
     /// Adopts a valid candidate if it is smaller and fails in the same way.
     fn attempt(&mut self, candidate: Case) -> Result<bool, Stop>;
     fn calls_left(&self) -> u64;
+    /// Work between attempts must end with `Stop::OutOfBudget` once this is zero.
+    fn time_left(&self) -> Duration;
 }
 
 /// Why shrinking ends early.
 #[derive(Debug)]
 pub enum Stop {
+    /// Of calls, or of time.
     OutOfBudget,
     /// Nothing can say whether an edited input is valid.
     CannotEdit,

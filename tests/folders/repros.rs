@@ -1,6 +1,8 @@
 //! Each shape of input shrinks to its exact minimum.
 
-use crate::common::{Folder, have};
+use std::process::{Child, Stdio};
+
+use crate::common::{Folder, Outcome, have, wait_until};
 use crate::{EXAMPLE, SEEDED, STRICT, repro};
 
 struct Task {
@@ -158,5 +160,65 @@ fn the_example_in_the_docs() {
             .run(&format!("stress '{EXAMPLE}' '{EXAMPLE}/mine.cpp' --seed 1 --cases 500 --json --out out"))
             .exits(1);
         assert_eq!(repro(&folder, &outcome), "2\n1 1\n");
+    }
+}
+
+/// So that the result does not hang on the load of the machine.
+const UNHURRIED: &str = "--shrink-budget 4000";
+
+/// Ends with the test, even if that gives up waiting.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// The repro and the record of a failure, for programs that are given as Python.
+fn shrunk(input: &str, [validator, reference, solution]: [&str; 3], flags: &str) -> (String, serde_json::Value) {
+    let folder = Folder::new();
+    folder.write("a.in", input).write("val.py", validator).write("ref.py", reference).write("sol.py", solution);
+    let mut command =
+        folder.command(&format!("shrink --reference ref.py --validator val.py a.in sol.py --json --out out {flags}"));
+    let report = std::fs::File::create(folder.join("report")).unwrap();
+    let mut running = Running(command.stdout(report).stderr(Stdio::null()).spawn().unwrap());
+    wait_until("shrinking ends", || running.0.try_wait().unwrap().is_some());
+    let code = running.0.wait().unwrap().code().unwrap();
+    let outcome = Outcome { code, stdout: folder.read("report"), stderr: String::new() }.exits(1);
+    (repro(&folder, &outcome), outcome.json()["results"][0]["failures"][0].clone())
+}
+
+#[test]
+fn a_failure_that_needs_a_large_value() {
+    if have(&["python3"]) {
+        let validator = "n, cap = map(int, input().split()); assert min(n, cap) >= 1 and len(input().split()) == n";
+        let programs = [validator, "print(input().split()[1])", "print(min(int(input().split()[1]), 10**6))"];
+        assert_eq!(shrunk("2 1900000\n0 5\n", programs, UNHURRIED).0, "1 1000001\n0\n");
+    }
+}
+
+#[test]
+fn an_array_of_millions() {
+    if have(&["python3"]) {
+        let validator = "n = int(input()); assert n >= 1 and input().count(' ') == n - 1";
+        let input = format!("2000001\n7{}\n", " 1".repeat(2_000_000));
+        assert_eq!(
+            shrunk(&input, [validator, "input(); print('7' in input())", "print(False)"], UNHURRIED).0,
+            "1\n7\n"
+        );
+    }
+}
+
+/// The validator takes half a second to refuse each edit, and there are thousands.
+#[test]
+fn a_slow_validator_is_cut_short() {
+    if have(&["python3"]) {
+        let input = format!("{}\n", (1000..1300).map(|number| number.to_string()).collect::<Vec<_>>().join(" "));
+        let validator = format!("import sys, time\nif sys.stdin.read() != {input:?}: time.sleep(0.5); sys.exit(1)");
+        let (repro, failure) = shrunk(&input, [&validator, "print(1)", "print(2)"], "");
+        assert_eq!(repro, input);
+        assert_eq!(failure["minimality"], "cut-short");
     }
 }

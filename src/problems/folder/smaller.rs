@@ -1,6 +1,6 @@
 //! Makes a folder's failing input smaller: by edits if a validator can rule on them, and by other seeds.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::input::Input;
 use super::screen::Screen;
@@ -14,8 +14,8 @@ const SEEDS_WITHOUT_EDITS: u64 = 2_000;
 const SEEDS_AFTER_EDITS: u64 = 100;
 /// Generators seldom print anything smaller.
 const FEW_TOKENS: u64 = 12;
-/// For a slow generator.
-const LONGEST_SEED_SEARCH: Duration = Duration::from_secs(10);
+/// A slow generator gets one part in this many of the time that is left.
+const SEED_SHARE: u32 = 3;
 
 const NO_VALIDATOR: &str =
     "The input was not edited, since that might break the constraints. A validator would allow shrinking further.";
@@ -27,7 +27,7 @@ impl Folder {
         if *settled == Some(best.text()) {
             return Ok(());
         }
-        let Some(screen) = self.screen(best.data())? else {
+        let Some(screen) = self.screen(best.data(), attempts.time_left())? else {
             self.search_seeds(attempts, SEEDS_WITHOUT_EDITS)?;
             return Err(Stop::CannotEdit);
         };
@@ -37,12 +37,12 @@ impl Folder {
     }
 
     /// `None`, with a note, if nothing can rule on edits.
-    fn screen(&self, valid: &Input) -> Result<Option<Screen<'_>>> {
+    fn screen(&self, valid: &Input, time_left: Duration) -> Result<Option<Screen<'_>>> {
         let Some(validator) = &self.validator else {
             self.note(NO_VALIDATOR.to_owned());
             return Ok(None);
         };
-        let screen = Screen::new(self, validator, valid)?;
+        let screen = Screen::new(self, validator, valid, time_left)?;
         if soundness::is_discerning(|input| screen.is_valid(input))? {
             return Ok(Some(screen));
         }
@@ -62,16 +62,17 @@ impl Folder {
     }
 
     fn search_seeds(&self, attempts: &mut dyn Attempts, seeds: u64) -> Result<bool, Stop> {
-        let (began, mut is_found) = (Instant::now(), false);
+        let time_left = attempts.time_left();
+        let (time_kept, mut is_found) = (time_left - time_left / SEED_SHARE, false);
         for (index, generator) in (0..seeds).zip(self.generators.iter().cycle()) {
             interrupt::check()?;
-            if began.elapsed() > LONGEST_SEED_SEARCH {
+            if attempts.time_left() <= time_kept {
                 break;
             }
             let seed = generator_seed(0, index);
-            let bytes = generator.output(seed)?;
-            if Input::new(bytes.clone(), "").rank() < attempts.best().rank() {
-                is_found |= attempts.attempt(self.seeded_case(generator, seed, bytes)?)?;
+            let input = Input::new(generator.output(seed)?, "");
+            if input.rank() < attempts.best().rank() {
+                is_found |= attempts.attempt(self.seeded_case(generator, seed, input.bytes)?)?;
             }
         }
         Ok(is_found)

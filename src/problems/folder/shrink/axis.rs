@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use super::text::{Draft, Text};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Hash)]
 pub struct Axis {
     pub slots: Slots,
     /// Slots to an item. The axis may have one slot more or fewer than that makes.
     pub stride: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Hash)]
 pub enum Slots {
     Lines(Range<usize>),
     /// Where each block of lines starts, and where the last one ends.

@@ -13,11 +13,17 @@ use super::text::{Text, WIDEST_RECORD};
 use crate::model::Stop;
 
 /// Lines that each start with two vertices.
-#[derive(Clone, PartialEq)]
+#[derive(Hash)]
 struct Edges {
     lines: Range<usize>,
     /// A tree has no count of its edges.
     count: Option<usize>,
+}
+
+impl Edges {
+    fn ends(&self, text: &Text) -> impl Iterator<Item = usize> + Clone {
+        self.lines.clone().flat_map(|line| text.tokens(line).take(2))
+    }
 }
 
 pub fn contract(session: &mut Session<'_>) -> Result<(), Stop> {
@@ -41,7 +47,7 @@ fn edge_lists(text: &Text, vertices: Count) -> Vec<Edges> {
         (2..=WIDEST_RECORD).contains(&text.width(line)) && ends.all(|end| end.is_some_and(|end| end <= vertices.value))
     };
     let mut lists: Vec<Edges> = Vec::new();
-    for run in text.runs().into_iter().filter(|run| run.end > vertices.line + 1).take(4) {
+    for run in text.runs().filter(|run| run.end > vertices.line + 1).take(4) {
         let run = run.start.max(vertices.line + 1)..run.end;
         let line_above = text.tokens(run.start - 1).filter(|_| text.width(run.start - 1) == 1);
         let counts = vertices.neighbours(text).into_iter().chain(line_above).filter(|&token| token != vertices.token);
@@ -53,7 +59,7 @@ fn edge_lists(text: &Text, vertices: Count) -> Vec<Edges> {
             lists.extend(fitting.map(|lines| Edges { lines, count }));
         }
     }
-    distinct(lists)
+    distinct(lists).collect()
 }
 
 fn contract_list(session: &mut Session<'_>, text: &Text, vertices: Count, edges: &Edges) -> Result<bool, Stop> {
@@ -61,18 +67,17 @@ fn contract_list(session: &mut Session<'_>, text: &Text, vertices: Count, edges:
         let lines = axis.lines(text);
         lines.end <= edges.lines.start || lines.start >= edges.lines.end
     };
-    let layouts = vertices.layouts(text).into_iter().filter(|axes| axes.iter().all(is_elsewhere));
+    let layouts = vertices.layouts(text).filter(|axes| axes.iter().all(is_elsewhere));
+    let (list, edge_tokens) = (EdgeList::read(text, vertices, edges), text.tokens_in(edges.lines.clone()));
     for axes in distinct(layouts.take(session.effort(2, 5)).chain([Vec::new()])) {
         let found = References::find(text, vertices, &axes);
-        let mut queries = found.in_columns(|_| true);
-        queries.retain(|&token| !edges.lines.contains(&text.line_of(token)));
-        let parameters: Vec<usize> = found.parameters.into_iter().filter(|&token| Some(token) != edges.count).collect();
-        let lists = found.arrays.concat();
-        let everything = [&queries[..], &parameters, &lists].concat();
-        let mentions = [[&queries[..], &parameters].concat(), Vec::new(), queries, everything];
-        for mentions in distinct(mentions).into_iter().take(session.effort(2, 4)) {
+        let queries: Vec<usize> = found.in_columns(|_| true).filter(|token| !edge_tokens.contains(token)).collect();
+        let parameters = found.parameters.iter().copied().filter(|&token| Some(token) != edges.count);
+        let near: Vec<usize> = queries.iter().copied().chain(parameters).collect();
+        let everything = near.iter().copied().chain(found.in_arrays()).collect();
+        for mentions in distinct([near, Vec::new(), queries, everything]).take(session.effort(2, 4)) {
             for keeps_first in [true, false].into_iter().take(session.effort(1, 2)) {
-                let graph = Graph { text, vertices, edges, axes: &axes, mentions: &mentions, keeps_first };
+                let graph = Graph { text, vertices, edges, list: &list, axes: &axes, mentions: &mentions, keeps_first };
                 match reduce(session, edges.lines.len(), |gone| graph.contracted(gone))? {
                     Outcome::Adopted => return Ok(true),
                     Outcome::Passed => {}
@@ -84,10 +89,33 @@ fn contract_list(session: &mut Session<'_>, text: &Text, vertices: Count, edges:
     Ok(false)
 }
 
+/// The edges as numbers, read once for all contractions.
+struct EdgeList {
+    /// The number of the first vertex in the text. Here it is 0.
+    first: usize,
+    ends: Vec<[u32; 2]>,
+    /// Whether no edge is there twice.
+    is_simple: bool,
+}
+
+impl EdgeList {
+    fn read(text: &Text, vertices: Count, edges: &Edges) -> Self {
+        let first = references::first_position(text, edges.ends(text), vertices.value);
+        let vertex =
+            |token: usize| text.natural(token).unwrap_or(0).saturating_sub(first).min(vertices.value - 1) as u32;
+        let starts = edges.lines.clone().map(|line| text.tokens(line).start);
+        let ends: Vec<[u32; 2]> = starts.map(|start| unordered(vertex(start), vertex(start + 1))).collect();
+        let mut sorted = ends.clone();
+        sorted.sort_unstable();
+        Self { first, ends, is_simple: sorted.is_sorted_by(|a, b| a < b) }
+    }
+}
+
 struct Graph<'a> {
     text: &'a Text,
     vertices: Count,
     edges: &'a Edges,
+    list: &'a EdgeList,
     /// The data of each vertex.
     axes: &'a [Axis],
     /// Tokens outside the edge list that name a vertex.
@@ -98,49 +126,44 @@ struct Graph<'a> {
 
 impl Graph<'_> {
     fn contracted(&self, contracted: &[bool]) -> String {
-        let (text, size) = (self.text, self.vertices.value);
-        let ends: Vec<usize> = self.edges.lines.clone().flat_map(|line| text.tokens(line).take(2)).collect();
-        let first = references::first_position(text, &ends, size);
-        let vertex = |token: usize| text.natural(token).unwrap_or(0).saturating_sub(first).min(size - 1);
-        let mut leaders: Vec<usize> = (0..size).collect();
-        for (pair, _) in ends.chunks(2).zip(contracted).filter(|(_, contracted)| **contracted) {
-            let (a, b) = (leader(&mut leaders, vertex(pair[0])), leader(&mut leaders, vertex(pair[1])));
+        let (text, size, list) = (self.text, self.vertices.value as u32, self.list);
+        let mut leaders: Vec<u32> = (0..size).collect();
+        for (ends, _) in list.ends.iter().zip(contracted).filter(|(_, contracted)| **contracted) {
+            let [a, b] = ends.map(|end| leader(&mut leaders, end));
             let (kept, merged) = if (a < b) == self.keeps_first { (a, b) } else { (b, a) };
-            leaders[merged] = kept;
+            leaders[merged as usize] = kept;
         }
-        let gone: Vec<bool> = (0..size).map(|vertex| leaders[vertex] != vertex).collect();
+        let gone: Vec<bool> = (0..size).map(|vertex| leaders[vertex as usize] != vertex).collect();
         let places = references::new_positions(&gone);
-        let positions: Vec<usize> = (0..size).map(|vertex| places[leader(&mut leaders, vertex)]).collect();
+        let positions: Vec<u32> = (0..size).map(|vertex| places[leader(&mut leaders, vertex) as usize]).collect();
 
         let mut draft = axis::without(text, &[self.vertices.token], self.axes, &gone);
-        let is_simple = {
-            let mut seen = HashSet::new();
-            ends.chunks(2).all(|pair| seen.insert(unordered(vertex(pair[0]), vertex(pair[1]))))
-        };
         let (mut seen, mut dropped) = (HashSet::new(), 0);
-        for ((line, pair), &contracted) in self.edges.lines.clone().zip(ends.chunks(2)).zip(contracted) {
-            let (a, b) = (vertex(pair[0]), vertex(pair[1]));
+        for ((line, ends), &contracted) in self.edges.lines.clone().zip(&list.ends).zip(contracted) {
+            let [a, b] = ends.map(|end| positions[end as usize]);
             // Contraction must add no loop, and no repeated edge to a graph that had none.
-            let is_new_loop = a != b && positions[a] == positions[b];
-            if contracted || is_new_loop || is_simple && !seen.insert(unordered(positions[a], positions[b])) {
+            let is_new_loop = ends[0] != ends[1] && a == b;
+            if contracted || is_new_loop || list.is_simple && !seen.insert(unordered(a, b)) {
                 draft.drop_lines(line..line + 1);
                 dropped += 1;
             }
         }
-        references::renumber(text, &mut draft, &[&ends, self.mentions].concat(), &positions);
+        let tokens = self.edges.ends(text).chain(self.mentions.iter().copied());
+        references::renumber(text, &mut draft, tokens, list.first, &positions);
         self.edges.count.into_iter().for_each(|count| draft.subtract(count, dropped));
         draft.finish()
     }
 }
 
-fn unordered(a: usize, b: usize) -> (usize, usize) {
-    (a.min(b), a.max(b))
+fn unordered(a: u32, b: u32) -> [u32; 2] {
+    [a.min(b), a.max(b)]
 }
 
-fn leader(leaders: &mut [usize], mut vertex: usize) -> usize {
-    while leaders[vertex] != vertex {
-        leaders[vertex] = leaders[leaders[vertex]];
-        vertex = leaders[vertex];
+fn leader(leaders: &mut [u32], vertex: u32) -> u32 {
+    let mut vertex = vertex as usize;
+    while leaders[vertex] as usize != vertex {
+        leaders[vertex] = leaders[leaders[vertex] as usize];
+        vertex = leaders[vertex] as usize;
     }
-    vertex
+    vertex as u32
 }

@@ -1,11 +1,15 @@
 //! Guesses which numbers are counts, and which parts of the text each one governs.
 
-use super::axis::{Axis, Slots};
-use super::distinct;
-use super::text::{Text, WIDEST_RECORD};
+use std::collections::HashSet;
 
-/// A larger number is no count of anything in a text that we would edit.
-const LARGEST_COUNT: usize = 2_000_000;
+use super::axis::{Axis, Slots};
+use super::text::{Text, WIDEST_RECORD};
+use super::{MOST_PARTS, distinct, hash};
+
+/// Items may be missing from the text, as vertices with no edge are. A count of many more is only a number.
+const UNSEEN_ITEMS: usize = 128;
+/// Of a long list, this many lines show whether they are of one kind.
+const SAMPLED_LINES: usize = 4_096;
 const OPENING_LINES: usize = 3;
 /// Slots to an item, and slots over: `n - 1` gaps, `n + 1` coefficients, a maze of `2n + 1` walls.
 const NEAR_FITS: [(usize, isize); 6] = [(1, -1), (1, 1), (2, 0), (3, 0), (2, 1), (2, -1)];
@@ -20,17 +24,20 @@ pub struct Count {
 /// Axes, with how far-fetched it is that the count governs just these.
 type Guess = (usize, Vec<Axis>);
 
-/// In the order of the text, which puts the counts of the largest parts first.
+/// In the order of the text, which puts the counts of the largest parts first. No value is much
+/// above the size of the text, so it is safe as a number of steps or of slots.
 pub fn counts(text: &Text, most: usize) -> Vec<Count> {
     let is_small = text.height() <= most / 4;
-    let counts = text.all_tokens().filter_map(|token| {
-        let value = text.natural(token).filter(|value| (1..=LARGEST_COUNT).contains(value))?;
-        let count = Count { token, line: text.line_of(token), value };
-        let Count { line, .. } = count;
-        let opens_a_part = line < OPENING_LINES || !text.alike(line - 1, line) && !text.alike(line, line + 1);
+    let fields =
+        (0..text.height()).flat_map(|line| text.tokens(line).take(WIDEST_RECORD).map(move |token| (line, token)));
+    let counts = fields.filter_map(|(line, token)| {
+        let value = text.natural(token).filter(|value| (1..=text.bytes() + UNSEEN_ITEMS).contains(value))?;
+        let count = Count { token, line, value };
+        let opens_a_part = || line < OPENING_LINES || !text.alike(line - 1, line) && !text.alike(line, line + 1);
         let is_header = text.width(line) <= WIDEST_RECORD && (line == 0 || line + 1 < text.height());
-        let fits = line == 0 || value <= text.height() || !count.across(text, false).is_empty();
-        (is_header && (opens_a_part || is_small) && fits || count.on_own_line(text).is_some()).then_some(count)
+        let most_items = if line == 0 { text.all_tokens().len() + UNSEEN_ITEMS } else { text.height() };
+        let fits = || value <= most_items || !count.across(text, line == 0).is_empty();
+        (is_header && (is_small || opens_a_part()) && fits() || count.on_own_line(text).is_some()).then_some(count)
     });
     counts.take(most).collect()
 }
@@ -50,7 +57,7 @@ impl Count {
     }
 
     /// Every set of axes that this count may govern, likeliest first. One of them is empty.
-    pub fn layouts(self, text: &Text) -> Vec<Vec<Axis>> {
+    pub fn layouts(self, text: &Text) -> impl Iterator<Item = Vec<Axis>> {
         let or_none = |mut guesses: Vec<Guess>| {
             let is_convincing = guesses.iter().any(|(doubt, _)| *doubt == 0);
             guesses.insert(0, (usize::from(is_convincing), Vec::new()));
@@ -59,25 +66,26 @@ impl Count {
             guesses
         };
         let (widths, heights) = (or_none(self.widths(text)), or_none(self.heights(text)));
-        let mut guesses: Vec<Guess> = self.on_own_line(text).map(|axis| (0, vec![axis])).into_iter().collect();
-        for (width_doubt, across) in &widths {
-            for (height_doubt, down) in heights.iter().filter(|(_, down)| agree(text, across, down)) {
-                let axes = [across.as_slice(), down].concat();
+        let mut pairs: Vec<(usize, usize, usize)> = Vec::new();
+        for (width, (width_doubt, across)) in widths.iter().enumerate() {
+            for (height, (height_doubt, down)) in
+                heights.iter().enumerate().filter(|(_, (_, down))| agree(text, across, down))
+            {
                 // Doubtful pairs are many, and would crowd out the plain guesses.
                 let weight = if across.is_empty() || down.is_empty() { 1 } else { 3 };
-                guesses.push(((width_doubt + height_doubt) * weight + 2 * usize::from(axes.is_empty()), axes));
+                let is_empty = across.is_empty() && down.is_empty();
+                pairs.push(((width_doubt + height_doubt) * weight + 2 * usize::from(is_empty), width, height));
             }
         }
-        guesses.sort_by_key(|(doubt, _)| *doubt);
-        distinct(guesses.into_iter().map(|(_, axes)| axes))
+        pairs.sort_unstable();
+        let pairs =
+            pairs.into_iter().map(move |(_, width, height)| [&widths[width].1[..], &heights[height].1].concat());
+        distinct(self.on_own_line(text).map(|axis| vec![axis]).into_iter().chain(pairs))
     }
 
     /// `3 a b c`, or `5 hello`.
     fn on_own_line(self, text: &Text) -> Option<Axis> {
         let mut rest = self.token + 1..text.tokens(self.line).end;
-        if text.column_of(self.token) >= WIDEST_RECORD {
-            return None;
-        }
         if let Some(stride) = (1..=3).find(|stride| rest.len() == stride * self.value) {
             return Some(Axis { slots: Slots::Tokens(rest), stride });
         }
@@ -104,7 +112,7 @@ impl Count {
         if !self.starts(text).into_iter().any(|line| first(line).is_some()) {
             return Vec::new();
         }
-        (self.line + 1..text.height()).filter_map(first).collect()
+        (self.line + 1..text.height()).filter_map(first).take(MOST_PARTS).collect()
     }
 
     fn widths(self, text: &Text) -> Vec<Guess> {
@@ -130,7 +138,7 @@ impl Count {
         let values = self.neighbour_values(text);
         let skipped = [0, self.value, values.iter().sum()].into_iter().chain(values);
         let starts = skipped.flat_map(|lines| [1, 2, 0, 3].map(|more| self.line + lines + more));
-        distinct(starts.filter(|&start| start > self.line && start < text.height()))
+        distinct(starts.filter(|&start| start > self.line && start < text.height())).collect()
     }
 
     fn heights(self, text: &Text) -> Vec<Guess> {
@@ -150,7 +158,8 @@ impl Count {
             for start in starts.iter().copied().chain(last_start).filter(|&start| lines > 0 && start + lines <= height)
             {
                 let end = start + lines;
-                let is_uniform = (start..end - stride.min(lines)).all(|line| text.alike(line, line + stride));
+                let mut sample = (start..end - stride.min(lines)).step_by(1 + lines / SAMPLED_LINES);
+                let is_uniform = sample.all(|line| text.alike(line, line + stride));
                 let is_anchored = start == next || end == height;
                 let doubts = [(stride, over) != (1, 0), !is_uniform, !is_anchored, !is_edge(start), !is_edge(end)];
                 let doubt =
@@ -193,11 +202,7 @@ fn agree(text: &Text, across: &[Axis], down: &[Axis]) -> bool {
 
 fn distinct_guesses(mut guesses: Vec<Guess>) -> Vec<Guess> {
     guesses.sort_by_key(|(doubt, _)| *doubt);
-    let mut kept: Vec<Guess> = Vec::new();
-    for guess in guesses {
-        if kept.iter().all(|(_, axes)| *axes != guess.1) {
-            kept.push(guess);
-        }
-    }
-    kept
+    let mut seen: HashSet<u64> = HashSet::new();
+    guesses.retain(|(_, axes)| seen.insert(hash(axes)));
+    guesses
 }

@@ -31,7 +31,7 @@ pub fn simplify(session: &mut Session<'_>) -> Result<(), Stop> {
 
 /// Changes one letter everywhere, which keeps what is equal equal.
 fn rename(session: &mut Session<'_>) -> Result<(), Stop> {
-    let alphabet = |text: &Text| characters(text, &words(text)).collect::<BTreeSet<char>>();
+    let alphabet = |text: &Text| alphabet(text, &words(text));
     for old in alphabet(&session.text()).into_iter().take(session.effort(26, 128)) {
         let text = session.text();
         let used = alphabet(&text);
@@ -52,27 +52,38 @@ fn rename(session: &mut Session<'_>) -> Result<(), Stop> {
 
 /// A long integer may well be a row of digits.
 fn words(text: &Text) -> Vec<usize> {
-    let is_row = |token: usize| text.width(text.line_of(token)) == 1 && text.length(token) > 2 && token > 0;
-    text.all_tokens().filter(|&token| text.integer(token).is_none() || is_row(token)).collect()
+    let on_line = |line: usize| {
+        let is_row = move |token: usize| text.width(line) == 1 && text.length(token) > 2 && token > 0;
+        text.tokens(line).filter(move |&token| text.integer(token).is_none() || is_row(token))
+    };
+    (0..text.height()).flat_map(on_line).collect()
 }
 
 /// All words, then those of each column, since a keyword has another alphabet than a name.
 fn groups(text: &Text, most: usize) -> Vec<Vec<usize>> {
     let words = words(text);
     let is_word = |token: &usize| words.binary_search(token).is_ok();
-    let columns = text.columns(0..text.height()).into_values();
-    let columns = columns.map(|column| column.into_iter().filter(is_word).collect());
+    let columns = text.columns(0..text.height());
+    let columns = columns.map(|column| text.tokens_of(column, 0..text.height()).filter(is_word).collect());
     let each = words.iter().map(|&word| vec![word]);
     let groups = [words.clone()].into_iter().chain(columns).chain(each).filter(|group: &Vec<usize>| !group.is_empty());
-    distinct(groups.take(most))
+    distinct(groups.take(most)).collect()
 }
 
 /// The plainest characters in use, and the first letter, the first digit or the empty cell.
 fn targets(text: &Text, words: &[usize]) -> Vec<char> {
-    let used: BTreeSet<char> = characters(text, words).collect();
-    let mut targets = distinct(used.iter().map(|&character| first_of_its_kind(character)).chain(used.iter().copied()));
+    let used = alphabet(text, words);
+    let firsts = used.iter().map(|&character| first_of_its_kind(character));
+    let mut targets: Vec<char> = distinct(firsts.chain(used.iter().copied())).collect();
     targets.sort_by_key(|&character| (weight(character), !used.contains(&character)));
     targets
+}
+
+fn alphabet(text: &Text, words: &[usize]) -> BTreeSet<char> {
+    // `collect` would first copy every character.
+    let mut used = BTreeSet::new();
+    used.extend(characters(text, words));
+    used
 }
 
 fn first_of_its_kind(character: char) -> char {

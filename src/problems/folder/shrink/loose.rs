@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::MOST_PARTS;
 use super::axis::{self, Axis, Slots};
 use super::reduce::reduce;
 use super::session::Session;
@@ -12,24 +13,26 @@ use crate::model::Stop;
 const SMALL: usize = 48;
 
 pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
-    let most = session.effort(6, 60);
+    let most = if session.is_hasty() { 2 } else { session.effort(6, 60) };
     for find in [lines, columns, tokens, characters] {
-        let lists = |text: &Text| find(text).into_iter().take(most).collect();
-        session.for_each(lists, |session, text, axes: &Vec<Axis>| {
-            reduce(session, axes[0].len(text), |gone| axis::without(text, &[], axes, gone).finish()).map(drop)
-        })?;
+        session.for_each(
+            |text| find(text, most),
+            |session, text, axes: &Vec<Axis>| {
+                reduce(session, axes[0].len(text), |gone| axis::without(text, &[], axes, gone).finish()).map(drop)
+            },
+        )?;
     }
     Ok(())
 }
 
 /// All of them, then each run, which leaves a header and a terminator alone.
-fn lines(text: &Text) -> Vec<Vec<Axis>> {
-    let runs = text.runs().into_iter().filter(|run| run.len() > 1 && run.len() < text.height());
-    std::iter::once(0..text.height()).chain(runs).map(|lines| vec![Axis::of(Slots::Lines(lines))]).collect()
+fn lines(text: &Text, most: usize) -> Vec<Vec<Axis>> {
+    let runs = text.runs().filter(|run| run.len() > 1 && run.len() < text.height());
+    std::iter::once(0..text.height()).chain(runs).take(most).map(|lines| vec![Axis::of(Slots::Lines(lines))]).collect()
 }
 
 /// Of a matrix or a grid with no stated width.
-fn columns(text: &Text) -> Vec<Vec<Axis>> {
+fn columns(text: &Text, most: usize) -> Vec<Vec<Axis>> {
     let grid = |run: std::ops::Range<usize>| {
         let first = text.tokens(run.start);
         let row = |line: usize| match first.len() {
@@ -41,24 +44,26 @@ fn columns(text: &Text) -> Vec<Vec<Axis>> {
         };
         run.map(|line| row(line).map(Axis::of)).collect::<Option<Vec<Axis>>>()
     };
-    text.runs().into_iter().filter(|run| run.len() > 1).filter_map(grid).collect()
+    text.runs().filter(|run| (2..=MOST_PARTS).contains(&run.len())).filter_map(grid).take(most).collect()
 }
 
-fn tokens(text: &Text) -> Vec<Vec<Axis>> {
+fn tokens(text: &Text, most: usize) -> Vec<Vec<Axis>> {
     let mut lines: Vec<usize> = (0..text.height()).filter(|&line| text.width(line) > 1).collect();
     lines.sort_by_key(|&line| std::cmp::Reverse(text.width(line)));
-    lines.into_iter().map(|line| vec![Axis::of(Slots::Tokens(text.tokens(line)))]).collect()
+    lines.into_iter().take(most).map(|line| vec![Axis::of(Slots::Tokens(text.tokens(line)))]).collect()
 }
 
 /// A name that occurs several times is shortened everywhere, and then on its own.
-fn characters(text: &Text) -> Vec<Vec<Axis>> {
+fn characters(text: &Text, most: usize) -> Vec<Vec<Axis>> {
     let mut words: BTreeMap<&str, Vec<Axis>> = BTreeMap::new();
-    for token in text.all_tokens().filter(|&token| text.integer(token).is_none() && text.length(token) > 1) {
+    let is_word = |&token: &usize| text.integer(token).is_none() && text.length(token) > 1;
+    for token in text.all_tokens().filter(is_word).take(MOST_PARTS) {
         words.entry(text.spelling(token)).or_default().push(Axis::of(Slots::Characters(token)));
     }
     let repeats = words.values().filter(|uses| uses.len() > 1).flatten().map(|axis| vec![axis.clone()]);
     let mut lists: Vec<Vec<Axis>> = words.values().cloned().chain(repeats).collect();
     lists.sort_by_key(|axes| std::cmp::Reverse(axes.len() * axes[0].len(text)));
+    lists.truncate(most);
     lists
 }
 

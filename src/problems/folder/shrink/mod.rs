@@ -16,12 +16,21 @@ mod subtests;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tiling;
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use super::input::Input;
 use crate::model::{Attempts, Result, Stop};
-use session::Session;
+use session::{Effort, Session};
 
 type Pass = fn(&mut Session<'_>) -> Result<(), Stop>;
+
+/// Above this many bytes, a wrong guess is dear.
+const LARGE: usize = 16 << 10;
+/// A guess that keeps a record for each of its lines or words takes no more of them than this.
+const MOST_PARTS: usize = 20_000;
 
 /// Large cuts come first, since they make every later call cheaper.
 const CUTS: [Pass; 4] = [subtests::cut, counted::cut, graph::contract, loose::cut];
@@ -33,13 +42,14 @@ pub fn simplify(attempts: &mut dyn Attempts, is_valid: &dyn Fn(&Input) -> Result
     let Some(mut session) = Session::new(attempts, is_valid) else {
         return Ok(());
     };
+    cut_hastily(&mut session)?;
     loop {
-        session.thorough = false;
+        session.effort = Effort::Quick;
         while improves(&mut session, &CUTS)? {}
         if improves(&mut session, &VALUES)? {
             continue;
         }
-        session.thorough = true;
+        session.effort = Effort::Thorough;
         if !(improves(&mut session, &CUTS)?
             || improves(&mut session, &VALUES)?
             || improves(&mut session, &LAST_RESORTS)?)
@@ -49,19 +59,28 @@ pub fn simplify(attempts: &mut dyn Attempts, is_valid: &dyn Fn(&Input) -> Result
     }
 }
 
+/// After each success it starts over, since the earlier passes are the likelier ones.
+fn cut_hastily(session: &mut Session<'_>) -> Result<(), Stop> {
+    session.effort = Effort::Hasty;
+    let mut next: usize = 0;
+    while next < CUTS.len() && session.text().bytes() > LARGE {
+        next = if improves(session, &CUTS[next..=next])? { 0 } else { next + 1 };
+    }
+    Ok(())
+}
+
 fn improves(session: &mut Session<'_>, passes: &[Pass]) -> Result<bool, Stop> {
     let before = session.adoptions();
     passes.iter().try_for_each(|pass| pass(session))?;
     Ok(session.adoptions() > before)
 }
 
-/// Drops repeats and keeps the order.
-fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut kept: Vec<T> = Vec::new();
-    for item in items {
-        if !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
+/// Drops repeats and keeps the order. It holds no item, since one can be as large as the text.
+fn distinct<T: Hash>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+    let mut seen: HashSet<u64> = HashSet::new();
+    items.into_iter().filter(move |item| seen.insert(hash(item)))
+}
+
+fn hash(item: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(item)
 }

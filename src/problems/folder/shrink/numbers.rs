@@ -1,12 +1,13 @@
 //! Moves numbers toward zero, or toward the least value that the validator allows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
-use super::distinct;
 use super::reduce::reduce;
 use super::references;
 use super::session::{Outcome, Session};
-use super::text::Text;
+use super::text::{Column, Text};
+use super::{MOST_PARTS, hash};
 use crate::model::Stop;
 
 /// Up to this many numbers, every pair is lowered together.
@@ -26,9 +27,14 @@ impl Number {
         let spelling = text.spelling(token);
         let digits = spelling.strip_prefix('-').unwrap_or(spelling);
         let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-        let units = format!("{whole}{fraction}").parse().ok()?;
-        let number = Self { units, places: fraction.len(), negative: digits.len() < spelling.len() };
-        (number.places < 30 && number.with(units) == spelling).then_some(number)
+        let push = |units: u128, digit: char| units.checked_mul(10)?.checked_add(digit.to_digit(10)?.into());
+        let is_plain = (whole == "0" || whole.starts_with(|first: char| first != '0')) && !digits.ends_with('.');
+        if !is_plain || fraction.len() >= 30 {
+            return None;
+        }
+        let units = whole.chars().chain(fraction.chars()).try_fold(0, push)?;
+        let negative = digits.len() < spelling.len();
+        (units > 0 || !negative).then_some(Self { units, places: fraction.len(), negative })
     }
 
     fn one(self) -> u128 {
@@ -55,27 +61,43 @@ fn edited(text: &Text, tokens: &[usize], change: impl Fn(usize, Number) -> Optio
     draft.finish()
 }
 
-/// Numbers that are likely to be of one kind: the body, a run of lines, an array, a column.
-fn groups(text: &Text) -> Vec<Vec<usize>> {
-    let runs = text.runs().into_iter().map(|run| run.flat_map(|line| text.tokens(line)).collect());
-    let columns = text.columns(1..text.height()).into_values();
-    let lines = (0..text.height()).filter(|&line| text.width(line) > 2).take(4).map(|line| text.tokens(line).collect());
-    // No number above the size of the text can be a count, so these go together with their bounds.
-    let size = text.all_tokens().len() as i64;
-    let large = text.all_tokens().filter(|&token| text.integer(token).is_some_and(|value| value > size)).collect();
-    let body = text.all_tokens().skip(text.width(0)).collect();
-    let groups = [body].into_iter().chain(runs.take(8)).chain(columns).chain(lines).chain([large]);
-    let numeric = groups.map(|mut group: Vec<usize>| {
-        group.retain(|&token| Number::of(text, token).is_some());
-        group
-    });
-    distinct(numeric.filter(|group| group.len() > 1))
+/// Numbers that are likely to be of one kind.
+enum Group {
+    /// The body, a run of lines, or an array.
+    Stretch(Range<usize>),
+    Column(Column),
+    /// No number above the size of the text can be a count, so these go together with their bounds.
+    Large,
+}
+
+impl Group {
+    fn tokens(&self, text: &Text) -> Vec<usize> {
+        let is_number = |&token: &usize| Number::of(text, token).is_some();
+        let is_large = |&token: &usize| text.natural(token).is_some_and(|value| value > text.all_tokens().len());
+        match self {
+            Self::Stretch(tokens) => tokens.clone().filter(is_number).collect(),
+            Self::Column(column) => text.tokens_of(*column, 1..text.height()).filter(is_number).collect(),
+            Self::Large => text.all_tokens().filter(is_large).collect(),
+        }
+    }
+}
+
+fn groups(text: &Text) -> Vec<Group> {
+    let body = text.width(0)..text.all_tokens().end;
+    let runs = text.runs().take(8).map(|run| text.tokens_in(run));
+    let lines = (0..text.height()).filter(|&line| text.width(line) > 2).take(4).map(|line| text.tokens(line));
+    let groups =
+        [body].into_iter().chain(runs).map(Group::Stretch).chain(text.columns(1..text.height()).map(Group::Column));
+    let mut seen: HashSet<u64> = HashSet::new();
+    let is_new =
+        |group: &Group| Some(group.tokens(text)).is_some_and(|tokens| tokens.len() > 1 && seen.insert(hash(tokens)));
+    groups.chain(lines.map(Group::Stretch)).chain([Group::Large]).filter(is_new).collect()
 }
 
 pub fn lower_groups(session: &mut Session<'_>) -> Result<(), Stop> {
     for target in [0, 1] {
         session.for_each(groups, |session, text, group| {
-            let mut higher = group.clone();
+            let mut higher = group.tokens(text);
             higher.retain(|&token| Number::of(text, token).is_some_and(|number| number.units > target * number.one()));
             let flatten = |gone: &[bool]| {
                 edited(text, &higher, |place, number| {
@@ -86,6 +108,7 @@ pub fn lower_groups(session: &mut Session<'_>) -> Result<(), Stop> {
         })?;
     }
     session.for_each(groups, |session, text, group| {
+        let group = &group.tokens(text);
         for first in [0, 1] {
             let mut draft = text.draft();
             references::compress(text, &mut draft, group, first);
@@ -96,6 +119,7 @@ pub fn lower_groups(session: &mut Session<'_>) -> Result<(), Stop> {
         lower_together(session, text, group)
     })?;
     session.for_each(groups, |session, text, group| {
+        let group = &group.tokens(text);
         let mut divisor: u128 = 1;
         for factor in [1_000_000, 1_000, 10, 2] {
             let divided = |by: u128| edited(text, group, |_, number| Some(number.with(number.units.div_ceil(by))));
@@ -115,7 +139,11 @@ pub fn lower_each(session: &mut Session<'_>) -> Result<(), Stop> {
     let equals = |text: &Text| {
         let mut uses: BTreeMap<Number, Vec<usize>> = BTreeMap::new();
         for token in text.all_tokens() {
-            Number::of(text, token).into_iter().for_each(|number| uses.entry(number).or_default().push(token));
+            if let Some(number) =
+                Number::of(text, token).filter(|number| uses.len() < MOST_PARTS || uses.contains_key(number))
+            {
+                uses.entry(number).or_default().push(token);
+            }
         }
         uses.into_values().filter(|tokens| tokens.len() > 1).take(most).collect()
     };
@@ -153,7 +181,7 @@ fn lower_together(session: &mut Session<'_>, text: &Text, tokens: &[usize]) -> R
     let Some(least) = tokens.iter().filter_map(|&token| Number::of(text, token)).min() else {
         return Ok(());
     };
-    let is_thorough = session.thorough;
+    let is_thorough = session.is_thorough();
     let mut offer = |units: u128| {
         session.offer(edited(text, tokens, |_, number| Some(number.with(number.units - (least.units - units)))))
     };

@@ -1,5 +1,7 @@
 //! Sorts what may come in any order. That reads better, and often frees a stuck edit.
 
+use std::ops::Range;
+
 use super::session::Session;
 use super::text::Text;
 use crate::model::Stop;
@@ -11,15 +13,16 @@ pub fn sort(session: &mut Session<'_>) -> Result<(), Stop> {
     for longest in [2, usize::MAX] {
         let lines = |text: &Text| (0..text.height()).filter(|&line| text.width(line) > 1).take(MOST_LISTS).collect();
         session.for_each(lines, |session, text, &line: &usize| {
-            let items = text.tokens(line).take(longest).map(|token| vec![token]).collect();
-            session.adopts(sorted(text, items)).map(drop)
+            let start = text.tokens(line).start;
+            session.adopts(sorted(text, start..start + text.width(line).min(longest), 1)).map(drop)
         })?;
     }
-    let runs = |text: &Text| text.runs().into_iter().filter(|run| run.len() > 1).take(MOST_LISTS).collect();
-    session.for_each(runs, |session, text, run: &std::ops::Range<usize>| {
+    let runs =
+        |text: &Text| text.runs().filter(|run| run.len() > 1 && text.width(run.start) > 0).take(MOST_LISTS).collect();
+    session.for_each(runs, |session, text, run: &Range<usize>| {
         // The first line may be a header of the same shape.
         for start in [run.start, run.start + 1] {
-            if session.adopts(sorted(text, (start..run.end).map(|line| text.tokens(line).collect()).collect()))? {
+            if session.adopts(sorted(text, text.tokens_in(start..run.end), text.width(start)))? {
                 break;
             }
         }
@@ -27,12 +30,13 @@ pub fn sort(session: &mut Session<'_>) -> Result<(), Stop> {
     })
 }
 
-/// All `items` have the same number of tokens.
-fn sorted(text: &Text, items: Vec<Vec<usize>>) -> String {
-    let mut order = items.clone();
-    order.sort_by_cached_key(|item| item.iter().map(|&token| text.spelling(token)).collect::<Vec<&str>>());
+/// Sorts `tokens` as items of `width` tokens each.
+fn sorted(text: &Text, tokens: Range<usize>, width: usize) -> String {
+    let spellings = |start: usize| (start..start + width).map(|token| text.spelling(token));
+    let mut starts: Vec<usize> = tokens.clone().step_by(width).collect();
+    starts.sort_unstable_by(|&a, &b| spellings(a).cmp(spellings(b)));
     let mut draft = text.draft();
-    for (&place, &token) in items.iter().flatten().zip(order.iter().flatten()) {
+    for (place, token) in tokens.zip(starts.into_iter().flat_map(|start| start..start + width)) {
         draft.set(place, text.spelling(token));
     }
     draft.finish()

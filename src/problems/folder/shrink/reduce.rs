@@ -7,19 +7,20 @@ use crate::model::Stop;
 
 /// A quick sweep gives up after this many misses in a row.
 const PATIENCE: usize = 12;
+/// With more chunks than this left, the failure needs bulk, and one chunk is as good as another.
+const MANY_CHUNKS: usize = 24;
+const PATIENCE_IN_BULK: usize = 2;
+/// A quick sweep that creeps leaves the rest to other passes, which may stride.
+const LONGEST_QUICK_SWEEP: usize = 48;
+/// A hasty search removes no less than one part in this many.
+const HASTY_PARTS: usize = 8;
 /// Up to this many items, a thorough search also removes every pair.
 const FEW: usize = 10;
 
 /// `render` gets a flag for each item, set where it is gone. Returns the best outcome of any
 /// removal, which is `Refused` if the caller's guess about the format never gave a valid text.
 pub fn reduce(session: &mut Session<'_>, items: usize, render: impl Fn(&[bool]) -> String) -> Result<Outcome, Stop> {
-    let mut search = Search {
-        session,
-        render: &render,
-        gone: vec![false; items],
-        kept: (0..items).collect(),
-        best: Outcome::Refused,
-    };
+    let mut search = Search { session, render: &render, gone: vec![false; items], kept: items, best: Outcome::Refused };
     search.run()?;
     Ok(search.best)
 }
@@ -32,26 +33,30 @@ struct Search<'a, 'b> {
     session: &'a mut Session<'b>,
     render: &'a dyn Fn(&[bool]) -> String,
     gone: Vec<bool>,
-    kept: Vec<usize>,
+    /// How many are not gone.
+    kept: usize,
     best: Outcome,
 }
 
 impl Search<'_, '_> {
     fn run(&mut self) -> Result<(), Stop> {
-        let items = self.kept.len();
+        let items = self.kept;
         if items == 0 || self.remove(0..items)? {
             return Ok(());
         }
         let mut size = items.div_ceil(2);
         self.sweep(size)?;
-        if !self.seems_valid()? {
+        if !self.session.is_hasty() && !self.seems_valid()? {
             return Ok(());
         }
-        while size > 1 && !self.kept.is_empty() {
-            size = size.min(self.kept.len()).div_ceil(2);
+        while size > 1 && self.kept > 0 {
+            size = size.min(self.kept).div_ceil(2);
+            if self.session.is_hasty() && (self.best == Outcome::Refused || size * HASTY_PARTS < self.kept) {
+                break;
+            }
             self.sweep(size)?;
         }
-        if self.session.thorough {
+        if self.session.is_thorough() {
             self.remove_unaligned()?;
         }
         Ok(())
@@ -59,7 +64,7 @@ impl Search<'_, '_> {
 
     /// Most guesses are wrong, so a few small removals decide whether this one deserves more calls.
     fn seems_valid(&mut self) -> Result<bool, Stop> {
-        let items = self.kept.len();
+        let items = self.kept;
         let singles = (0..items).step_by(items.div_ceil(self.session.effort(2, 8)).max(1)).map(|item| item..item + 1);
         let pairs = (0..items.saturating_sub(1)).take(self.session.effort(0, 6)).map(|item| item..item + 2);
         for probe in std::iter::once(items.saturating_sub(1)..items).chain(singles).chain(pairs) {
@@ -73,8 +78,12 @@ impl Search<'_, '_> {
 
     /// From the end, where the least depends on what is removed.
     fn sweep(&mut self, size: usize) -> Result<(), Stop> {
-        let (mut end, mut misses) = (self.kept.len(), 0);
-        while end > 0 && misses < self.session.effort(PATIENCE, usize::MAX) {
+        let (mut end, mut misses) = (self.kept, 0);
+        let patience = if self.kept / size > MANY_CHUNKS { PATIENCE_IN_BULK } else { PATIENCE };
+        for _ in 0..self.session.effort(LONGEST_QUICK_SWEEP, self.kept) {
+            if end == 0 || misses == self.session.effort(patience, usize::MAX) {
+                break;
+            }
             let start = end.saturating_sub(size);
             misses = if self.remove(start..end)? { 0 } else { misses + 1 };
             end = start;
@@ -85,15 +94,15 @@ impl Search<'_, '_> {
     /// Some items can only go together: two brackets, a push and its pop, an even number of anything.
     fn remove_unaligned(&mut self) -> Result<(), Stop> {
         for size in [2, 3] {
-            for start in (0..self.kept.len().min(FEW * FEW)).rev() {
-                if start + size <= self.kept.len() {
+            for start in (0..self.kept.min(FEW * FEW)).rev() {
+                if start + size <= self.kept {
                     self.remove(start..start + size)?;
                 }
             }
         }
-        let items = if self.kept.len() <= FEW { self.kept.len() } else { 0 };
+        let items = if self.kept <= FEW { self.kept } else { 0 };
         for (first, second) in (0..items).flat_map(|second| (0..second).map(move |first| (first, second))) {
-            if self.remove_items(vec![self.kept[first], self.kept[second]])? {
+            if self.remove_where(|place| place == first || place == second)? {
                 break;
             }
         }
@@ -101,16 +110,17 @@ impl Search<'_, '_> {
     }
 
     fn remove(&mut self, places: Range<usize>) -> Result<bool, Stop> {
-        self.remove_items(self.kept[places].to_vec())
+        self.remove_where(|place| places.contains(&place))
     }
 
-    fn remove_items(&mut self, items: Vec<usize>) -> Result<bool, Stop> {
+    /// Places count the items that are kept.
+    fn remove_where(&mut self, goes: impl Fn(usize) -> bool) -> Result<bool, Stop> {
         let mut gone = self.gone.clone();
-        items.into_iter().for_each(|item| gone[item] = true);
+        gone.iter_mut().filter(|gone| !**gone).enumerate().for_each(|(place, gone)| *gone = goes(place));
         let outcome = self.session.offer((self.render)(&gone))?;
         self.best = self.best.max(outcome);
         if outcome == Outcome::Adopted {
-            self.kept.retain(|&item| !gone[item]);
+            self.kept = gone.len() - count_gone(&gone);
             self.gone = gone;
         }
         Ok(outcome == Outcome::Adopted)

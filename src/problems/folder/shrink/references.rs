@@ -1,11 +1,13 @@
 //! Numbers that refer to the items of a list, and how to mend them when items go.
 
+use std::ops::Range;
+
 use super::axis::{Axis, Slots};
 use super::distinct;
 use super::layout::Count;
-use super::text::{Draft, Text, WIDEST_RECORD};
+use super::text::{Column, Draft, Text, WIDEST_RECORD};
 
-#[derive(Clone, PartialEq)]
+#[derive(Hash)]
 pub enum Mend {
     Nothing,
     /// Positions move down. One whose item is gone takes the item before it.
@@ -19,73 +21,105 @@ pub enum Mend {
 }
 
 /// The numbers after a count that are small enough to be positions in its list.
-pub struct References {
-    /// Fields of records, each with its column.
-    pub fields: Vec<(usize, Vec<usize>)>,
-    pub arrays: Vec<Vec<usize>>,
+pub struct References<'a> {
+    text: &'a Text,
+    count: Count,
+    axes: &'a [Axis],
+    /// For each line.
+    is_array: Vec<bool>,
+    fields: Vec<Column>,
+    arrays: Vec<Range<usize>>,
     /// Next to the count: a start vertex, or a `k` that may not pass `n`.
     pub parameters: Vec<usize>,
 }
 
-impl References {
-    pub fn find(text: &Text, count: Count, axes: &[Axis]) -> Self {
-        let fits = |token: &usize| text.integer(*token).is_some_and(|value| (-1..=count.value as i64).contains(&value));
+/// A guess at how to mend. Its lists can be as long as the text, so one is made at a time.
+type LazyMend<'a> = Box<dyn Fn() -> Option<Mend> + 'a>;
+
+impl<'a> References<'a> {
+    pub fn find(text: &'a Text, count: Count, axes: &'a [Axis]) -> Self {
+        let fits = |token: usize| text.integer(token).is_some_and(|value| (-1..=count.value as i64).contains(&value));
         let mut is_array: Vec<bool> = (0..text.height()).map(|line| text.width(line) > WIDEST_RECORD).collect();
-        token_lists(axes).for_each(|tokens| is_array[text.line_of(tokens[0])] = true);
+        token_lists(axes).for_each(|tokens| is_array[text.line_of(tokens.start)] = true);
         let body = count.line + 1..text.height();
-        let columns = text.columns(body.clone().filter(|&line| !is_array[line]));
-        let arrays = body.filter(|&line| is_array[line]).map(|line| text.tokens(line).collect::<Vec<usize>>());
-        let fields = columns.into_iter().map(|((_, column), tokens)| (column, tokens));
-        Self {
-            fields: fields.filter(|(_, tokens)| tokens.iter().all(fits)).collect(),
-            arrays: arrays.filter(|tokens| tokens.iter().all(fits)).collect(),
-            parameters: count.neighbours(text).into_iter().filter(fits).collect(),
-        }
+        let records = || body.clone().filter(|&line| !is_array[line]);
+        let fields = text.columns(body.clone()).filter(|&column| {
+            text.tokens_of(column, records()).next().is_some() && text.tokens_of(column, records()).all(fits)
+        });
+        let fields = fields.collect();
+        let arrays = body.clone().filter(|&line| is_array[line]).map(|line| text.tokens(line));
+        let arrays = arrays.filter(|tokens| tokens.clone().all(fits)).collect();
+        let parameters = count.neighbours(text).into_iter().filter(|&token| fits(token)).collect();
+        Self { text, count, axes, is_array, fields, arrays, parameters }
     }
 
-    pub fn in_columns(&self, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
-        self.fields.iter().filter(|(column, _)| wanted(*column)).flat_map(|(_, tokens)| tokens.clone()).collect()
+    fn body(&self) -> Range<usize> {
+        self.count.line + 1..self.text.height()
+    }
+
+    fn in_column(&self, column: Column) -> impl Iterator<Item = usize> {
+        self.text.tokens_of(column, self.body().filter(|&line| !self.is_array[line]))
+    }
+
+    pub fn in_columns(&self, wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
+        self.fields.iter().filter(move |column| wanted(column.place)).flat_map(|&column| self.in_column(column))
+    }
+
+    pub fn in_arrays(&self) -> impl Iterator<Item = usize> {
+        self.arrays.iter().cloned().flatten()
+    }
+
+    /// The arrays and columns that have an entry for each item, but for at most `missing`.
+    fn full_lists(&self, missing: usize) -> impl Iterator<Item = Vec<usize>> {
+        let lengths = self.count.value - missing..=self.count.value;
+        let arrays = self.arrays.iter().map(|tokens| tokens.clone().collect());
+        let lists = arrays.chain(self.fields.iter().map(|&column| self.in_column(column).collect()));
+        lists.filter(move |list: &Vec<usize>| !self.axes.is_empty() && lengths.contains(&list.len()))
+    }
+
+    /// In `1 i x` and `2 l r`, a column holds positions on some lines only.
+    fn operands(&self) -> impl Iterator<Item = usize> {
+        let columns = self.text.columns(self.body()).filter(|column| column.place > 0);
+        let tokens = columns.flat_map(|column| self.text.tokens_of(column, self.body()));
+        tokens.filter(|&token| self.text.natural(token).is_some_and(|at| at <= self.count.value))
+    }
+
+    /// Likeliest first.
+    pub fn mends(&self) -> impl Iterator<Item = Mend> {
+        let all_fields = || self.in_columns(|_| true);
+        let mut mends: Vec<LazyMend<'_>> = vec![
+            Box::new(|| Some(Vec::from_iter(self.full_lists(0))).filter(|lists| !lists.is_empty()).map(Mend::Compress)),
+            Box::new(move || shift(all_fields())),
+            Box::new(|| shift(self.operands())),
+            Box::new(|| self.full_lists(1).next().map(Mend::Follow)),
+            Box::new(|| shift(self.in_columns(|column| column < 2))),
+            Box::new(|| shift(self.in_arrays())),
+        ];
+        for &parameter in self.parameters.iter().take(3) {
+            mends.push(Box::new(move || shift([parameter])));
+            mends.push(Box::new(move || shift(all_fields().chain([parameter]))));
+        }
+        mends.push(Box::new(move || shift(all_fields().chain(self.in_arrays()))));
+        for parity in [0, 1] {
+            mends.push(Box::new(move || shift(self.in_columns(|column| column % 2 == parity))));
+        }
+        for &column in self.fields.iter().take(4) {
+            mends.push(Box::new(move || shift(self.in_column(column))));
+        }
+        mends.push(Box::new(|| token_lists(self.axes).next().map(|tokens| Mend::Absorb(tokens.collect()))));
+        distinct(mends.into_iter().filter_map(|make| make()))
     }
 }
 
-fn token_lists(axes: &[Axis]) -> impl Iterator<Item = Vec<usize>> {
+fn shift(tokens: impl IntoIterator<Item = usize>) -> Option<Mend> {
+    Some(Vec::from_iter(tokens)).filter(|tokens| !tokens.is_empty()).map(Mend::Shift)
+}
+
+fn token_lists(axes: &[Axis]) -> impl Iterator<Item = Range<usize>> {
     axes.iter().filter_map(|axis| match &axis.slots {
-        Slots::Tokens(tokens) => Some(tokens.clone().collect()),
+        Slots::Tokens(tokens) => Some(tokens.clone()),
         _ => None,
     })
-}
-
-/// Likeliest first.
-pub fn mends(text: &Text, count: Count, axes: &[Axis]) -> Vec<Mend> {
-    let references = References::find(text, count, axes);
-    let References { fields, arrays, parameters } = &references;
-    let lists = || arrays.iter().chain(fields.iter().map(|(_, tokens)| tokens));
-    let permutations: Vec<Vec<usize>> = lists().filter(|list| list.len() == count.value).cloned().collect();
-    let links = lists().find(|list| count.value.checked_sub(list.len()).is_some_and(|missing| missing <= 1));
-    let all_fields = references.in_columns(|_| true);
-    // In `1 i x` and `2 l r`, a column holds positions on some lines only.
-    let operands = text.columns(count.line + 1..text.height()).into_iter().filter(|((_, column), _)| *column > 0);
-    let operands = operands.flat_map(|(_, tokens)| tokens);
-    let operands: Vec<usize> =
-        operands.filter(|&token| text.natural(token).is_some_and(|at| at <= count.value)).collect();
-
-    let shift = |tokens: Vec<usize>| (!tokens.is_empty()).then_some(Mend::Shift(tokens));
-    let mut mends: Vec<Option<Mend>> = vec![
-        (!permutations.is_empty() && !axes.is_empty()).then_some(Mend::Compress(permutations)),
-        shift(all_fields.clone()),
-        shift(operands),
-        links.filter(|_| !axes.is_empty()).cloned().map(Mend::Follow),
-        shift(references.in_columns(|column| column < 2)),
-        shift(arrays.concat()),
-    ];
-    for &parameter in parameters.iter().take(3) {
-        mends.extend([shift(vec![parameter]), shift([&all_fields[..], &[parameter]].concat())]);
-    }
-    mends.push(shift([all_fields, arrays.concat()].concat()));
-    mends.extend([0, 1].map(|parity| shift(references.in_columns(|column| column % 2 == parity))));
-    mends.extend(fields.iter().take(4).map(|(_, tokens)| shift(tokens.clone())));
-    mends.push(token_lists(axes).next().map(Mend::Absorb));
-    distinct(mends.into_iter().flatten())
 }
 
 impl Mend {
@@ -93,11 +127,14 @@ impl Mend {
     pub fn apply(&self, text: &Text, draft: &mut Draft<'_>, gone: &[bool]) {
         match self {
             Self::Nothing => {}
-            Self::Shift(tokens) => renumber(text, draft, tokens, &new_positions(gone)),
+            Self::Shift(tokens) => {
+                let first = first_position(text, tokens.iter().copied(), gone.len());
+                renumber(text, draft, tokens.iter().copied(), first, &new_positions(gone));
+            }
             Self::Follow(tokens) => follow(text, draft, tokens, gone),
             Self::Compress(groups) => groups.iter().for_each(|tokens| {
                 let kept: Vec<usize> = tokens.iter().copied().filter(|&token| draft.keeps(token)).collect();
-                compress(text, draft, &kept, first_position(text, tokens, gone.len()) as i64);
+                compress(text, draft, &kept, first_position(text, tokens.iter().copied(), gone.len()) as i64);
             }),
             Self::Absorb(tokens) => absorb(text, draft, tokens),
         }
@@ -105,31 +142,37 @@ impl Mend {
 }
 
 /// For each item, its position once the gone ones are out.
-pub fn new_positions(gone: &[bool]) -> Vec<usize> {
-    let kept_so_far = gone.iter().scan(0, |kept: &mut usize, &gone| {
-        *kept += usize::from(!gone);
-        Some(*kept)
-    });
-    kept_so_far.map(|kept| kept.saturating_sub(1)).collect()
+pub fn new_positions(gone: &[bool]) -> Vec<u32> {
+    let mut kept: u32 = 0;
+    let position = |&gone: &bool| {
+        kept += u32::from(!gone);
+        kept.saturating_sub(1)
+    };
+    gone.iter().map(position).collect()
 }
 
 /// 0 or 1. Beside a reference to item `items`, a 0 means "none".
-pub fn first_position(text: &Text, tokens: &[usize], items: usize) -> usize {
-    let holds = |value: usize| tokens.iter().any(|&token| text.natural(token) == Some(value));
+pub fn first_position(text: &Text, tokens: impl Iterator<Item = usize> + Clone, items: usize) -> usize {
+    let holds = |value: usize| tokens.clone().any(|token| text.natural(token) == Some(value));
     usize::from(!holds(0) || holds(items))
 }
 
-pub fn renumber(text: &Text, draft: &mut Draft<'_>, tokens: &[usize], positions: &[usize]) {
-    let first = first_position(text, tokens, positions.len());
-    for &token in tokens {
+pub fn renumber(
+    text: &Text,
+    draft: &mut Draft<'_>,
+    tokens: impl Iterator<Item = usize>,
+    first: usize,
+    positions: &[u32],
+) {
+    for token in tokens {
         if let Some(position) = text.natural(token).and_then(|value| positions.get(value.checked_sub(first)?)) {
-            draft.set(token, position + first);
+            draft.set(token, *position as usize + first);
         }
     }
 }
 
 fn follow(text: &Text, draft: &mut Draft<'_>, links: &[usize], gone: &[bool]) {
-    let (first, positions) = (first_position(text, links, gone.len()), new_positions(gone));
+    let (first, positions) = (first_position(text, links.iter().copied(), gone.len()), new_positions(gone));
     let link_of = |item: usize| links.get(item.checked_sub(gone.len().saturating_sub(links.len()))?).copied();
     let target = |link: usize| text.natural(link)?.checked_sub(first).filter(|&item| item < gone.len());
     // The link at which each walk ended, so that a long chain is walked once.
@@ -147,7 +190,7 @@ fn follow(text: &Text, draft: &mut Draft<'_>, links: &[usize], gone: &[bool]) {
         }
         walked.into_iter().for_each(|item| ends[item] = Some(link));
         match target(link) {
-            Some(item) => draft.set(token, positions[item] + first),
+            Some(item) => draft.set(token, positions[item] as usize + first),
             None => draft.set(token, text.spelling(link)),
         }
     }

@@ -1,17 +1,23 @@
-//! Takes each candidate text past the validator to the shrink loop, once, and within a budget.
+//! Takes each candidate text past the validator to the shrink loop, once, and while there is time.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use super::hash;
 use super::text::Text;
 use crate::interrupt;
 use crate::model::{Attempts, Case, CaseData, Result, Stop};
 use crate::problems::folder::input::{EDITED, Input};
 
-/// Validator calls for one input. A long candidate counts as several.
-const BUDGET: usize = 30_000;
-const BYTES_PER_CALL: usize = 16 << 10;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Only the likeliest guesses, and only large cuts.
+    Hasty,
+    Quick,
+    /// The unlikely guesses too.
+    Thorough,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
@@ -23,26 +29,36 @@ pub enum Outcome {
 }
 
 pub struct Session<'a> {
-    /// Whether passes also try their unlikely guesses.
-    pub thorough: bool,
+    pub effort: Effort,
     attempts: &'a mut dyn Attempts,
     is_valid: &'a dyn Fn(&Input) -> Result<bool, Stop>,
-    best: Rc<Text>,
+    /// Made on demand, since a pass adopts many texts that it never reads.
+    best: OnceCell<Rc<Text>>,
     /// By the hash of the text.
     outcomes: HashMap<u64, Outcome>,
+    known_valid: HashSet<u64>,
     adoptions: usize,
-    budget: usize,
 }
 
 impl<'a> Session<'a> {
     /// `None` if the best case is not text.
     pub fn new(attempts: &'a mut dyn Attempts, is_valid: &'a dyn Fn(&Input) -> Result<bool, Stop>) -> Option<Self> {
-        let best = Rc::new(Text::new(str::from_utf8(&attempts.best().text()).ok()?));
-        Some(Self { thorough: false, attempts, is_valid, best, outcomes: HashMap::new(), adoptions: 0, budget: BUDGET })
+        let best = OnceCell::from(Rc::new(Text::new(attempts.best().text())?));
+        let (outcomes, known_valid) = (HashMap::new(), HashSet::new());
+        Some(Self { effort: Effort::Quick, attempts, is_valid, best, outcomes, known_valid, adoptions: 0 })
     }
 
     pub fn text(&self) -> Rc<Text> {
-        Rc::clone(&self.best)
+        let read = || Rc::new(Text::new(self.attempts.best().text()).expect("an edit of a text is a text"));
+        Rc::clone(self.best.get_or_init(read))
+    }
+
+    pub fn is_hasty(&self) -> bool {
+        self.effort == Effort::Hasty
+    }
+
+    pub fn is_thorough(&self) -> bool {
+        self.effort == Effort::Thorough
     }
 
     pub fn adoptions(&self) -> usize {
@@ -51,29 +67,49 @@ impl<'a> Session<'a> {
 
     /// How many guesses of some kind to try.
     pub fn effort(&self, quick: usize, thorough: usize) -> usize {
-        if self.thorough { thorough } else { quick }
+        if self.is_thorough() { thorough } else { quick }
     }
 
     pub fn adopts(&mut self, candidate: String) -> Result<bool, Stop> {
         Ok(self.offer(candidate)? == Outcome::Adopted)
     }
 
-    pub fn offer(&mut self, candidate: String) -> Result<Outcome, Stop> {
+    /// Ends shrinking at a signal or at the deadline.
+    fn check(&self) -> Result<(), Stop> {
         interrupt::check()?;
-        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&candidate);
+        if self.attempts.time_left().is_zero() { Err(Stop::OutOfBudget) } else { Ok(()) }
+    }
+
+    /// Whether a text is valid, at no cost in runs of the solution.
+    pub fn allows(&mut self, text: String) -> Result<bool, Stop> {
+        self.check()?;
+        let hash = hash(&text);
+        if let Some(&outcome) = self.outcomes.get(&hash) {
+            return Ok(outcome != Outcome::Refused);
+        }
+        if self.known_valid.contains(&hash) || (self.is_valid)(&Input::new(text.into_bytes(), EDITED))? {
+            self.known_valid.insert(hash);
+            return Ok(true);
+        }
+        self.outcomes.insert(hash, Outcome::Refused);
+        Ok(false)
+    }
+
+    pub fn offer(&mut self, candidate: String) -> Result<Outcome, Stop> {
+        self.check()?;
+        let hash = hash(&candidate);
         if let Some(&outcome) = self.outcomes.get(&hash) {
             return Ok(outcome);
         }
-        let input = Input::new(candidate.clone().into_bytes(), EDITED);
+        let input = Input::new(candidate.into_bytes(), EDITED);
         let best = self.attempts.best().data::<Input>();
         if (input.rank(), &input.bytes) >= (best.rank(), &best.bytes) {
             return Ok(Outcome::Refused);
         }
-        self.budget = self.budget.checked_sub(1 + candidate.len() / BYTES_PER_CALL).ok_or(Stop::OutOfBudget)?;
         let outcome = if !(self.is_valid)(&input)? {
             Outcome::Refused
         } else if self.attempts.attempt(Case::new(input))? {
-            self.best = Rc::new(Text::new(&candidate));
+            self.best.take();
             self.adoptions += 1;
             return Ok(Outcome::Adopted);
         } else {
@@ -93,6 +129,7 @@ impl<'a> Session<'a> {
         'changed: loop {
             let (text, adoptions) = (self.text(), self.adoptions);
             for target in find(&text).iter().skip(done) {
+                self.check()?;
                 done += 1;
                 work(self, &text, target)?;
                 if self.adoptions > adoptions {

@@ -1,54 +1,76 @@
 //! An input as lines of tokens, and edited copies of it. Tokens are numbered through the whole text.
 
-use std::collections::BTreeMap;
+use std::fmt::{Display, Write};
 use std::ops::Range;
 
 /// A line with more tokens than this is an array, and not a record with fields.
 pub const WIDEST_RECORD: usize = 6;
+const LONGEST_INTEGER: usize = "-9223372036854775808".len();
 
+/// Offsets into the source, and nothing parsed, so that a large text costs little more than its bytes.
 pub struct Text {
-    tokens: Vec<Token>,
+    source: String,
+    /// Where each token starts, and where the source ends.
+    token_starts: Vec<u32>,
+    /// With one more for the end.
     lines: Vec<Line>,
-}
-
-struct Token {
-    spelling: Box<str>,
-    integer: Option<i64>,
-    line: usize,
+    /// Each token that is not ASCII, with its length in characters.
+    wide_tokens: Vec<(u32, u32)>,
 }
 
 struct Line {
-    tokens: Range<usize>,
-    /// Trailing blanks and the line break, kept as they were.
-    ending: Box<str>,
+    start: u32,
+    first_token: u32,
 }
 
 impl Text {
-    pub fn new(source: &str) -> Self {
-        let mut text = Self { tokens: Vec::new(), lines: Vec::new() };
-        for (line, whole) in source.split_inclusive('\n').enumerate() {
-            let (content, start) = (whole.trim_ascii_end(), text.tokens.len());
+    /// `None` if it is not UTF-8, or too long for the offsets.
+    pub fn new(bytes: Vec<u8>) -> Option<Self> {
+        let end = u32::try_from(bytes.len()).ok()?;
+        let source = String::from_utf8(bytes).ok()?;
+        let (mut token_starts, mut lines, mut wide_tokens) = (Vec::new(), Vec::new(), Vec::new());
+        let mut start: u32 = 0;
+        for whole in source.split_inclusive('\n') {
+            lines.push(Line { start, first_token: token_starts.len() as u32 });
+            let (content, mut at) = (whole.trim_ascii_end(), start);
             // A run of spaces yields empty tokens, so that it survives an edit elsewhere.
-            text.tokens.extend(content.split(' ').filter(|_| !content.is_empty()).map(|spelling| {
-                let is_padded = spelling.len() > 1 && spelling.starts_with(['0', '+']);
-                Token { spelling: spelling.into(), integer: spelling.parse().ok().filter(|_| !is_padded), line }
-            }));
-            text.lines.push(Line { tokens: start..text.tokens.len(), ending: whole[content.len()..].into() });
+            for token in content.split(' ').filter(|_| !content.is_empty()) {
+                if !token.is_ascii() {
+                    wide_tokens.push((token_starts.len() as u32, token.trim_ascii_end().chars().count() as u32));
+                }
+                token_starts.push(at);
+                at = at.saturating_add(token.len() as u32 + 1);
+            }
+            start += whole.len() as u32;
         }
-        text
+        lines.push(Line { start: end, first_token: token_starts.len() as u32 });
+        token_starts.push(end);
+        Some(Self { source, token_starts, lines, wide_tokens })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.source.len()
     }
 
     pub fn height(&self) -> usize {
-        self.lines.len()
+        self.lines.len() - 1
     }
 
     pub fn all_tokens(&self) -> Range<usize> {
-        0..self.tokens.len()
+        0..self.token_starts.len() - 1
     }
 
     /// Empty past the last line.
     pub fn tokens(&self, line: usize) -> Range<usize> {
-        self.lines.get(line).map_or(0..0, |line| line.tokens.clone())
+        if line < self.height() { self.tokens_in(line..line + 1) } else { 0..0 }
+    }
+
+    pub fn tokens_in(&self, lines: Range<usize>) -> Range<usize> {
+        self.lines[lines.start].first_token as usize..self.lines[lines.end].first_token as usize
+    }
+
+    pub fn excerpt(&self, lines: Range<usize>) -> &str {
+        &self.source[self.lines[lines.start].start as usize..self.lines[lines.end].start as usize]
     }
 
     pub fn width(&self, line: usize) -> usize {
@@ -56,15 +78,18 @@ impl Text {
     }
 
     pub fn spelling(&self, token: usize) -> &str {
-        &self.tokens[token].spelling
+        self.source[self.token_starts[token] as usize..self.token_starts[token + 1] as usize].trim_ascii_end()
     }
 
     pub fn length(&self, token: usize) -> usize {
-        self.spelling(token).chars().count()
+        let wide = self.wide_tokens.binary_search_by_key(&(token as u32), |&(token, _)| token);
+        wide.map_or_else(|_| self.spelling(token).len(), |place| self.wide_tokens[place].1 as usize)
     }
 
     pub fn integer(&self, token: usize) -> Option<i64> {
-        self.tokens[token].integer
+        let spelling = self.spelling(token);
+        let is_padded = spelling.len() > 1 && spelling.starts_with(['0', '+']);
+        if is_padded || spelling.len() > LONGEST_INTEGER { None } else { spelling.parse().ok() }
     }
 
     pub fn natural(&self, token: usize) -> Option<usize> {
@@ -72,81 +97,88 @@ impl Text {
     }
 
     pub fn line_of(&self, token: usize) -> usize {
-        self.tokens[token].line
-    }
-
-    pub fn column_of(&self, token: usize) -> usize {
-        token - self.tokens(self.line_of(token)).start
+        self.lines.partition_point(|line| line.first_token as usize <= token) - 1
     }
 
     /// Whether two lines could be records of one kind.
     pub fn alike(&self, a: usize, b: usize) -> bool {
-        let is_numeric = |token: usize| self.spelling(token).starts_with(|c: char| c == '-' || c.is_ascii_digit());
+        let is_numeric =
+            |token: usize| matches!(self.source.as_bytes()[self.token_starts[token] as usize], b'-' | b'0'..=b'9');
         a.max(b) < self.height()
             && self.width(a) == self.width(b)
             && self.tokens(a).zip(self.tokens(b)).take(WIDEST_RECORD).all(|(a, b)| is_numeric(a) == is_numeric(b))
     }
 
     /// The longest stretches of lines that are alike.
-    pub fn runs(&self) -> Vec<Range<usize>> {
-        let mut runs: Vec<Range<usize>> = Vec::new();
-        for line in 0..self.height() {
-            match runs.last_mut() {
-                Some(run) if self.alike(run.start, line) => run.end += 1,
-                _ => runs.push(line..line + 1),
-            }
-        }
-        runs
+    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let run_from = |start: usize| {
+            let end = (start + 1..self.height()).find(|&line| !self.alike(start, line));
+            (start < self.height()).then(|| start..end.unwrap_or(self.height()))
+        };
+        std::iter::successors(run_from(0), move |run| run_from(run.end))
     }
 
-    /// The tokens of the records among `lines`, by the record's width and the column.
-    pub fn columns(&self, lines: impl Iterator<Item = usize>) -> BTreeMap<(usize, usize), Vec<usize>> {
-        let mut columns: BTreeMap<(usize, usize), Vec<usize>> = BTreeMap::new();
-        for line in lines.filter(|&line| self.width(line) <= WIDEST_RECORD) {
-            for (column, token) in self.tokens(line).enumerate() {
-                columns.entry((self.width(line), column)).or_default().push(token);
-            }
-        }
-        columns
+    /// The columns that records among `lines` have.
+    pub fn columns(&self, lines: Range<usize>) -> impl Iterator<Item = Column> {
+        let mut is_used = [false; WIDEST_RECORD + 1];
+        lines
+            .map(|line| self.width(line))
+            .filter(|&width| width <= WIDEST_RECORD)
+            .for_each(|width| is_used[width] = true);
+        let widths = (1..=WIDEST_RECORD).filter(move |&width| is_used[width]);
+        widths.flat_map(|width| (0..width).map(move |place| Column { width, place }))
+    }
+
+    pub fn tokens_of(&self, column: Column, lines: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
+        let records = lines.map(|line| self.tokens(line)).filter(move |tokens| tokens.len() == column.width);
+        records.map(move |tokens| tokens.start + column.place)
     }
 
     pub fn draft(&self) -> Draft<'_> {
-        Draft { text: self, edits: vec![Edit::Keep; self.tokens.len()], dropped_lines: vec![false; self.height()] }
+        let (edits, dropped_lines) = (vec![KEEP; self.all_tokens().len()], vec![false; self.height()]);
+        Draft { text: self, edits, spellings: "\n\n".to_owned(), dropped_lines }
     }
 }
 
-#[derive(Clone, PartialEq)]
-enum Edit {
-    Keep,
-    Drop,
-    Replace(String),
+/// One field of all records of one width.
+#[derive(Clone, Copy)]
+pub struct Column {
+    width: usize,
+    pub place: usize,
 }
+
+const KEEP: u32 = 0;
+const DROP: u32 = 1;
 
 /// Edits never renumber anything: lines and tokens keep their numbers in the original.
 pub struct Draft<'a> {
     text: &'a Text,
-    edits: Vec<Edit>,
+    /// For each token `KEEP`, `DROP`, or where its new spelling starts.
+    edits: Vec<u32>,
+    /// One to a line. The first two lines are unused, as their offsets are taken.
+    spellings: String,
     dropped_lines: Vec<bool>,
 }
 
 impl Draft<'_> {
     pub fn drop_lines(&mut self, lines: Range<usize>) {
+        self.edits[self.text.tokens_in(lines.clone())].fill(DROP);
         self.dropped_lines[lines].fill(true);
     }
 
     pub fn drop_token(&mut self, token: usize) {
-        self.edits[token] = Edit::Drop;
+        self.edits[token] = DROP;
     }
 
     pub fn keeps(&self, token: usize) -> bool {
-        self.edits[token] != Edit::Drop && !self.dropped_lines[self.text.line_of(token)]
+        self.edits[token] != DROP
     }
 
     /// A dropped token stays dropped, and an empty spelling drops one.
-    pub fn set(&mut self, token: usize, value: impl ToString) {
-        let spelling = value.to_string();
-        if self.keeps(token) {
-            self.edits[token] = if spelling.is_empty() { Edit::Drop } else { Edit::Replace(spelling) };
+    pub fn set(&mut self, token: usize, value: impl Display) {
+        if let Some(start) = u32::try_from(self.spellings.len()).ok().filter(|_| self.keeps(token)) {
+            writeln!(self.spellings, "{value}").expect("a string takes any text");
+            self.edits[token] = if self.spellings.len() == start as usize + 1 { DROP } else { start };
         }
     }
 
@@ -157,18 +189,20 @@ impl Draft<'_> {
 
     pub fn finish(self) -> String {
         let mut result = String::new();
-        for (line, _) in self.text.lines.iter().zip(self.dropped_lines).filter(|(_, dropped)| !dropped) {
-            let mut separator: &str = "";
-            for token in line.tokens.clone() {
-                let spelling = match &self.edits[token] {
-                    Edit::Keep => self.text.spelling(token),
-                    Edit::Replace(spelling) => spelling,
-                    Edit::Drop => continue,
-                };
-                result.extend([separator, spelling]);
+        for line in (0..self.text.height()).filter(|&line| !self.dropped_lines[line]) {
+            let (whole, edits) = (self.text.excerpt(line..line + 1), &self.edits[self.text.tokens(line)]);
+            if edits.iter().all(|&edit| edit == KEEP) {
+                result.push_str(whole);
+                continue;
+            }
+            let (content, mut separator) = (whole.trim_ascii_end(), "");
+            for (old, &edit) in content.split(' ').zip(edits).filter(|(_, edit)| **edit != DROP) {
+                let new = || self.spellings[edit as usize..].split('\n').next().unwrap_or_default();
+                result.extend([separator, if edit == KEEP { old } else { new() }]);
                 separator = " ";
             }
-            result.push_str(&line.ending);
+            // Trailing blanks and the line break stay as they were.
+            result.push_str(&whole[content.len()..]);
         }
         result
     }

@@ -21,7 +21,7 @@ fn connected_simple_graph_with_weights() {
         let mut edges = tree(r, 40);
         edges.extend((0..30).map(|_| [r.between(1, 20), r.between(21, 40)]));
         edges.iter_mut().for_each(|edge| edge.sort());
-        let edges = crate::problems::folder::shrink::distinct(edges);
+        let edges = crate::problems::folder::shrink::distinct(edges).collect::<Vec<_>>();
         let lines: String = edges.iter().map(|&[a, b]| join([a, b, r.between(1, 1000)])).collect();
         format!("40 {}\n{lines}", edges.len())
     };

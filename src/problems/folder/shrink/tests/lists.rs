@@ -156,7 +156,7 @@ fn tests_before_a_terminator() {
             }
         }
     };
-    check(|r| tests_of_any_size(r, 40) + "0 0\n", format, &["1 1\n99\n1 1\n0 0\n"], 60, 500);
+    check(|r| tests_of_any_size(r, 40) + "0 0\n", format, &["1 1\n99\n1 1\n0 0\n"], 60, 800);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::HashSet;
+use std::time::Duration;
 
 use crate::model::{Attempts, Case, Stop};
 use crate::problems::folder::input::Input;
@@ -68,6 +69,10 @@ impl Attempts for Loop {
     fn calls_left(&self) -> u64 {
         u64::MAX
     }
+
+    fn time_left(&self) -> Duration {
+        Duration::MAX
+    }
 }
 
 /// Shrinks the first five failing inputs. Each must reach one of `minima`, within both budgets.
@@ -133,6 +138,8 @@ fn is_connected(size: i64, edges: &[Vec<i64>]) -> bool {
     seen.len() as i64 == size
 }
 
+mod allocations;
 mod graphs;
 mod lists;
 mod texts;
+mod work;

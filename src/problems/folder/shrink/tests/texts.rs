@@ -110,7 +110,7 @@ fn any_text_is_safe_to_edit() {
     for index in 0..150 {
         let mut random = Key::new("noise").stream(index);
         let text: String = (0..random.below(40)).map(|_| random.pick(&pieces)).collect();
-        assert_eq!(super::super::text::Text::new(&text).draft().finish(), text);
+        assert_eq!(super::super::text::Text::new(text.clone().into_bytes()).unwrap().draft().finish(), text);
         let never: Format = |r| Some(r.0.by_ref().count() > usize::MAX / 2);
         let mut attempts = Loop { format: never, best: Case::new(Input::new(text.clone().into_bytes(), "")), calls: 0 };
         let outcome = super::super::simplify(&mut attempts, &|_| Ok(true));
