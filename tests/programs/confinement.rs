@@ -165,3 +165,13 @@ fn a_compiler_is_confined_too() {
         expect(judge_in(&folder, "a.rs", &embedding, "--unconfined"), "AC");
     }
 }
+
+/// core(5): at this limit alone, the kernel does not start the program that `core_pattern` pipes to.
+#[test]
+fn the_limit_on_core_files_is_one_byte_and_stays_so() {
+    if can_confine() {
+        let show = "print(3 + resource.getrlimit(resource.RLIMIT_CORE)[0])";
+        expect(judge("a.py", &format!("import resource\n{show}"), "--unconfined"), "AC");
+        expect(judge("a.py", &format!("import resource\nresource.setrlimit(resource.RLIMIT_CORE, (0, 0))\n{show}"), ""), "AC");
+    }
+}

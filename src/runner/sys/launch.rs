@@ -22,6 +22,8 @@ pub struct Launch {
 pub enum Purpose {
     /// Starts processes freely, and its standard output joins its standard error.
     Compiler,
+    /// As a compiler, but it is the author's code, so its forks and signals are ruled on.
+    BuildScript,
     Program,
     /// Serves many cases, each in a child of its own.
     ForkServer,
@@ -31,6 +33,10 @@ pub enum Purpose {
 
 #[cfg(unix)]
 impl Purpose {
+    pub fn is_build(self) -> bool {
+        matches!(self, Self::Compiler | Self::BuildScript)
+    }
+
     pub fn is_server(self) -> bool {
         matches!(self, Self::ForkServer | Self::Host)
     }

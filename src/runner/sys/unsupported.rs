@@ -26,6 +26,14 @@ pub fn signal_name(signal: i32) -> String {
     format!("signal {signal}")
 }
 
+pub fn largest_stack() -> Option<u64> {
+    None
+}
+
+pub fn make_executable(_: &Path) -> std::io::Result<()> {
+    Ok(())
+}
+
 pub fn is_executable(_: &Path) -> bool {
     false
 }

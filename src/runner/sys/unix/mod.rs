@@ -46,6 +46,11 @@ pub fn signal_name(signal: i32) -> String {
     }
 }
 
+/// The hard limit that this process was started under, if there is one.
+pub fn largest_stack() -> Option<u64> {
+    rustix::process::getrlimit(rustix::process::Resource::Stack).maximum
+}
+
 pub fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
 }
@@ -53,7 +58,11 @@ pub fn is_executable(path: &Path) -> bool {
 /// Copies what a compiler made. A confined one cannot mark it executable itself.
 pub fn install_file(from: &Path, to: &Path) -> io::Result<()> {
     fs_err::copy(from, to)?;
-    fs_err::set_permissions(to, Permissions::from_mode(0o700))
+    make_executable(to)
+}
+
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    fs_err::set_permissions(path, Permissions::from_mode(0o700))
 }
 
 /// What a keeper sees of all the processes under it, at one moment.

@@ -13,6 +13,7 @@ use crate::runner::sys::{Access, Purpose};
 pub const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 /// With no census all time looks idle, so the cap on it becomes a generous one on wall time.
 pub const IDLE_DISCOUNT: u32 = 3;
+pub const NO_CORE: u64 = 0;
 
 pub fn unguarded() -> Vec<&'static str> {
     vec![

@@ -35,7 +35,7 @@ pub fn spawn(launch: &Launch, files: Vec<OwnedFd>, scratch: &Path) -> io::Result
     let mut command = Command::new(program);
     command.args(arguments).stdin(stdin).stdout(stdout.try_clone()?).env_remove(keeper::SCRATCH_VARIABLE);
     let (stderr, stderr_writer) = io::pipe()?;
-    if launch.purpose == Purpose::Compiler {
+    if launch.purpose.is_build() {
         command.stdout(stderr_writer.try_clone()?);
     }
     command.stderr(if launch.purpose.is_server() { Stdio::null() } else { stderr_writer.into() });
@@ -82,8 +82,11 @@ fn set_limits(caps: Caps, purpose: Purpose) {
         let value = Some(value.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
         let _ = setrlimit(resource, Rlimit { current: value, maximum: value });
     };
-    limit(Resource::Core, 0);
-    limit(Resource::Stack, caps.stack_bytes);
+    limit(Resource::Core, platform::NO_CORE);
+    // A program may ask for a larger stack, since the limit on memory bounds it anyway.
+    let maximum = super::largest_stack();
+    let current = Some(caps.stack_bytes.min(maximum.unwrap_or(u64::MAX)));
+    let _ = setrlimit(Resource::Stack, Rlimit { current, maximum });
     limit(Resource::Fsize, caps.disk_bytes.max(caps.output_bytes) + 1);
     limit(Resource::Nofile, 1024);
     if !purpose.is_server() {

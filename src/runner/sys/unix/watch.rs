@@ -74,7 +74,7 @@ impl<'a> Watch<'a> {
 
     fn wait(&mut self, control: &UnixStream, mut child_events: &UnixStream) -> io::Result<Option<Breach>> {
         // A compiler has many files and processes to look at, and wide margins.
-        let shortest = if self.launch.purpose == Purpose::Compiler { 10 * INTERVAL } else { INTERVAL };
+        let shortest = if self.launch.purpose.is_build() { 10 * INTERVAL } else { INTERVAL };
         let (mut last_look, mut interval) = (Instant::now(), shortest);
         while self.status.is_none() {
             let (stderr, gate) =
@@ -145,7 +145,7 @@ impl<'a> Watch<'a> {
         let mut piece = [0_u8; 1 << 14];
         let length = self.child.stderr.as_mut().and_then(|pipe| pipe.read(&mut piece).ok()).unwrap_or(0);
         self.stderr.extend(&piece[..length]);
-        if self.launch.purpose == Purpose::Compiler {
+        if self.launch.purpose.is_build() {
             self.stderr.truncate(KEPT_STDERR);
         } else if self.stderr.len() > 2 * KEPT_STDERR {
             self.stderr.drain(..KEPT_STDERR);

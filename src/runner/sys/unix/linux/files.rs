@@ -11,7 +11,7 @@ use landlock::{
 use crate::runner::sys::Access;
 
 /// Rights that the kernel does not know are left out; `unguarded` tells the user.
-const WANTED: ABI = ABI::V6;
+pub const WANTED: ABI = ABI::V6;
 
 /// Where a system keeps its compilers and libraries, and what runtimes read as they start.
 /// Not all of `/usr`: containers often keep the user's project in `/usr/src`.
@@ -25,7 +25,7 @@ const SYSTEM: &[&str] = &[
 ];
 
 /// Distributions move a runtime's own settings to folders in `/etc` whose names start so.
-const RUNTIME_SETTINGS: [&str; 4] = ["java", "python", "pypy", "clang"];
+const RUNTIME_SETTINGS: [&str; 5] = ["java", "python", "pypy", "clang", "mono"];
 
 static SYSTEM_PATHS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     let settings = std::fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
@@ -34,15 +34,16 @@ static SYSTEM_PATHS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path())).collect()
 });
 
-pub fn rules(access: &Access, scratch: &Path) -> Result<RulesetCreated, RulesetError> {
+pub fn rules(access: &Access, scratch: &Path, abi: ABI) -> Result<RulesetCreated, RulesetError> {
     let writable = access.write.iter().map(PathBuf::as_path).chain([scratch, Path::new("/dev/null")]);
-    Ruleset::default()
-        .handle_access(AccessFs::from_all(WANTED))?
-        .handle_access(AccessNet::from_all(WANTED))?
-        .scope(Scope::from_all(WANTED))?
+    let mut rules = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
+    if abi == WANTED {
+        rules = rules.handle_access(AccessNet::from_all(abi))?.scope(Scope::from_all(abi))?;
+    }
+    rules
         .create()?
-        .add_rules(path_beneath_rules(SYSTEM_PATHS.iter().chain(&access.read), AccessFs::from_read(WANTED)))?
-        .add_rules(path_beneath_rules(writable, AccessFs::from_all(WANTED)))
+        .add_rules(path_beneath_rules(SYSTEM_PATHS.iter().chain(&access.read), AccessFs::from_read(abi)))?
+        .add_rules(path_beneath_rules(writable, AccessFs::from_all(abi)))
 }
 
 /// Below 1 if the kernel has no Landlock.

@@ -36,7 +36,7 @@ const REFUSED: &[c_long] = &[
 
 /// Callers fall back from these to calls whose arguments a filter can read.
 const ABSENT: &[c_long] =
-    &[SYS_clone3, SYS_io_uring_setup, SYS_pidfd_open, SYS_pidfd_send_signal, SYS_pidfd_getfd, 447];
+    &[SYS_clone3, SYS_openat2, SYS_io_uring_setup, SYS_pidfd_open, SYS_pidfd_send_signal, SYS_pidfd_getfd, 447];
 
 /// Changes to a file's attributes, which Landlock does not see.
 #[rustfmt::skip]
@@ -52,8 +52,7 @@ const ATTRIBUTES: &[c_long] = &[
 ];
 
 /// Each takes a process as its first argument, and 0 for the caller.
-const SELF_ONLY: &[c_long] =
-    &[SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
+const SELF_ONLY: &[c_long] = &[SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
 
 /// Each takes its target as its first argument.
 pub const SIGNALS: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
@@ -63,6 +62,9 @@ const FORKS: &[c_long] = &[
     #[cfg(target_arch = "x86_64")] SYS_fork,
     #[cfg(target_arch = "x86_64")] SYS_vfork,
 ];
+
+#[rustfmt::skip]
+const OLD_OPEN: &[c_long] = &[#[cfg(target_arch = "x86_64")] SYS_open];
 
 /// Installs the strongest filter that the kernel takes. Forks and signals then wait for the
 /// returned listener. A compiler needs none: it runs no code of the author's.
@@ -107,7 +109,7 @@ fn assemble(architecture: u32, purpose: Purpose, gated: bool) -> Vec<sock_filter
     let (allow, refuse) = (finish(SECCOMP_RET_ALLOW), fail(EPERM));
     let hold = if gated { finish(SECCOMP_RET_USER_NOTIF) } else { allow };
     // Compilers give up if they cannot mark their output, so to them the change seems to work.
-    let attributes = if purpose == Purpose::Compiler { fail(0) } else { refuse };
+    let attributes = if purpose.is_build() { fail(0) } else { refuse };
     let unless = |argument: u32, test: u32, values: &[u32], matched: sock_filter, otherwise: sock_filter| {
         let tests = values.iter().enumerate().map(|(place, &value)| jump(test, value, values.len() - place, 0));
         [read(16 + 8 * argument)].into_iter().chain(tests).chain([otherwise, matched]).collect::<Vec<sock_filter>>()
@@ -115,7 +117,28 @@ fn assemble(architecture: u32, purpose: Purpose, gated: bool) -> Vec<sock_filter
     // Asking for SIGIO names a process to signal, and these two ioctls set a file's flags.
     let (set_owner, set_flags): ([u32; 2], [u32; 4]) =
         ([F_SETOWN as u32, 15], [0x8901, 0x8902, 0x4008_6602, 0x401c_5820]);
-    let rules: [(&[c_long], Vec<sock_filter>); 11] = [
+    // Before its third version, Landlock lets a file be emptied by an open that asks for no writing.
+    let open = |flags: u32| {
+        let mask = (O_TRUNC | O_WRONLY | O_RDWR) as u32;
+        let mut code = unless(flags, BPF_JEQ, &[O_TRUNC as u32, mask], fail(EACCES), allow);
+        code.insert(1, sock_filter { code: (BPF_ALU | BPF_AND | BPF_K) as u16, jt: 0, jf: 0, k: mask });
+        code
+    };
+    // Lowering the limit on core files to 0 would let a dump handler start, so it only seems to work.
+    #[allow(clippy::unnecessary_cast, reason = "its type depends on the C library")]
+    let core = RLIMIT_CORE as u32;
+    #[rustfmt::skip]
+    let prlimit = vec![
+        read(16), jump(BPF_JEQ, 0, 1, 0), refuse,
+        read(24), jump(BPF_JEQ, core, 0, 4),
+        read(32), jump(BPF_JEQ, 0, 0, 3), read(36), jump(BPF_JEQ, 0, 0, 1),
+        allow, fail(0),
+    ];
+    let rules: [(&[c_long], Vec<sock_filter>); 15] = [
+        (&[SYS_openat], open(2)),
+        (OLD_OPEN, open(1)),
+        (&[SYS_prlimit64], prlimit),
+        (&[SYS_setrlimit], unless(0, BPF_JEQ, &[core], fail(0), allow)),
         (&[SYS_clone], unless(0, BPF_JSET, &[CLONE_THREAD as u32], allow, hold)),
         (&[SYS_fcntl], unless(1, BPF_JEQ, &set_owner, refuse, allow)),
         (&[SYS_ioctl], unless(1, BPF_JEQ, &set_flags, refuse, allow)),

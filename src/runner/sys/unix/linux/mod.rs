@@ -5,6 +5,8 @@ mod files;
 mod filter;
 mod gate;
 mod seat;
+#[cfg(test)]
+mod tests;
 
 use std::fs::File;
 use std::io;
@@ -13,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub use census::Census;
 pub use gate::Gate;
-use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
+use rustix::process::{Resource, Signal, getpid, getrlimit, set_child_subreaper, set_parent_process_death_signal};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 pub use seat::Seat;
 
@@ -21,6 +23,8 @@ use crate::runner::sys::{Access, Purpose};
 
 pub const MAXRSS_UNIT: u64 = 1024;
 pub const IDLE_DISCOUNT: u32 = 1;
+/// Too small for a core file, and the one value at which the kernel starts no dump handler either.
+pub const NO_CORE: u64 = 1;
 
 /// What confined programs can still do on this kernel.
 pub fn unguarded() -> Vec<&'static str> {
@@ -29,11 +33,16 @@ pub fn unguarded() -> Vec<&'static str> {
     let probe = |gated: bool| std::thread::spawn(move || filter::probe(gated)).join().unwrap_or(false);
     let has_gate = probe(true);
     let has_filter = has_gate || probe(false);
+    let has_dump_handler = std::fs::read("/proc/sys/kernel/core_pattern").is_ok_and(|pattern| pattern.starts_with(b"|"));
     let gaps = [
         (landlock < 1, "read and write your files (no Landlock)"),
         (!has_filter, "use the network and change file modes (no seccomp)"),
         (!has_gate && landlock < 6, "signal your other processes"),
         (!has_gate, "briefly pass the cap on processes (no seccomp notifications)"),
+        (
+            has_dump_handler && getrlimit(Resource::Core).maximum == Some(0),
+            "start the system's crash handler (the hard limit of `ulimit -c` is 0)",
+        ),
     ];
     gaps.into_iter().filter_map(|(is_open, gap)| is_open.then_some(gap)).collect()
 }
@@ -64,7 +73,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(access: &Access, scratch: &Path, purpose: Purpose) -> io::Result<Option<Self>> {
-        Ok(Some(Self { rules: files::rules(access, scratch).map_err(io::Error::other)?, purpose }))
+        Ok(Some(Self { rules: files::rules(access, scratch, files::WANTED).map_err(io::Error::other)?, purpose }))
     }
 
     /// Confines this process for good. Returns the listener for a `Gate`, if it has one.
