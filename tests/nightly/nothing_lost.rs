@@ -1,5 +1,5 @@
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::time::Duration;
 
 use crate::common::{Folder, signal, wait_until};
 use crate::support::{report, run_shell, shell, spawn, wait};
@@ -35,14 +35,23 @@ fn a_closed_terminal_ends_a_run_unless_it_is_under_nohup() {
             shell(&folder, &format!("exec env --{disposition}-signal=HUP gridstress {ENDLESS} --out out"));
         let run = command.stdout(Stdio::piped()).spawn().unwrap();
         wait_until("the repro is saved", || folder.join("out/castle/strict-deadline-1/repro.in").exists());
+        signal("HUP", run.id());
         if disposition == "ignore" {
-            run_shell(&folder, &format!("kill -s HUP {0}; sleep 0.5; kill -s TERM {0}", run.id())).exits(0);
-        } else {
-            signal("HUP", run.id());
+            // The kernel drops an ignored signal as it is sent, so there is nothing to wait for.
+            let status = std::fs::read_to_string(format!("/proc/{}/status", run.id())).unwrap();
+            let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
+            assert_eq!(u64::from_str_radix(ignored.trim(), 16).unwrap() & 1, 1);
+            signal("TERM", run.id());
         }
         wait(run).exits(code);
         assert!(folder.read("out/report.html").contains("this report is partial"));
     }
+}
+
+/// What lies under a folder that is being written.
+fn listing(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    entries.flat_map(|path| [listing(&path), vec![path]].concat()).collect()
 }
 
 #[test]
@@ -54,12 +63,14 @@ fn a_kill_at_any_moment_leaves_no_half_written_file() {
     for step in 0..30 {
         let (out, repro) = (format!("{step}"), format!("{step}/castle/strict-deadline-1"));
         let mut run = spawn(&folder, &format!("{ENDLESS} --out {out}"));
-        // The writes follow the claim of the folder within a millisecond or two.
-        let awaited = folder.join(if step % 10 == 9 { &repro } else { &out });
-        while !awaited.exists() && run.try_wait().unwrap().is_none() {
-            std::thread::sleep(Duration::from_micros(100));
+        // Killed at the first change to its folder, at the second, and so on, or else once the repro is there.
+        let (mut seen, mut changes_left) = (Vec::new(), if step % 10 == 9 { u32::MAX } else { 1 + step % 10 });
+        while changes_left > 0 && !folder.join(&repro).exists() && run.try_wait().unwrap().is_none() {
+            let now = listing(&folder.join(&out));
+            changes_left -= u32::from(now != seen);
+            seen = now;
+            std::thread::yield_now();
         }
-        std::thread::sleep(Duration::from_micros(step * 100));
         run.kill().unwrap();
         run.wait().unwrap();
         if folder.join(&out).join("report.json").exists() {

@@ -78,11 +78,13 @@ fn parallel_load_is_no_time_out() {
 
 #[test]
 fn a_run_near_the_limit_is_run_again() {
-    if have(&["python3"]) {
-        let slow_once = "import os, time\nfirst = not os.path.exists('ran')\nopen('ran', 'a').write('.')\n\
-            while first and time.process_time() < 1.05: pass\nprint(4)";
+    if have(&["gcc"]) {
+        // It waits for its own CPU clock, which no launcher or other process adds to.
+        let slow_once = "#include <stdio.h>\n#include <time.h>\nint main() { FILE *ran = fopen(RAN, \"a\"); fputc('.', ran);\n\
+            if (ftell(ran) == 1) while (clock() < CLOCKS_PER_SEC * 1.02);\nputs(\"4\"); }";
         let folder = with_one_test();
-        folder.write("a.py", slow_once).run("judge castle --tests tests --cmd 'python3 a.py'").exits(0);
+        let source = slow_once.replace("RAN", &format!("{:?}", folder.join("ran")));
+        expect(judge_in(&folder, "a.c", &source, "--unconfined"), "AC");
         assert_eq!(folder.read("ran"), "..");
     }
 }
