@@ -63,7 +63,7 @@ impl OwnProblem {
 
     /// `first` is the word in the place of PROBLEM. If it is no problem, it comes back as a path.
     pub fn open(&self, first: Option<&str>, programs: &ProgramOptions) -> Result<(Box<dyn Problem>, Option<PathBuf>)> {
-        let isolation = Isolation { cold: programs.cold, unconfined: programs.unconfined };
+        let isolation = programs.isolation();
         let recipe = Recipe {
             folder: None,
             generators: self.generator.clone(),

@@ -13,7 +13,8 @@ use super::progress::Progress;
 use super::sources::{self, Named};
 use crate::interrupt;
 use crate::model::{Limits, Origin, Problem, Result, RunSettings, SolutionResult, Verdict};
-use crate::runner::{self, BuildOptions, Executable, Language, Program, Refusal, Submission, Table, Terms};
+use crate::problems::Isolation;
+use crate::runner::{self, BuildOptions, DataFiles, Executable, Language, Program, Refusal, Submission, Table, Terms};
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Running programs")]
@@ -36,7 +37,10 @@ pub struct ProgramOptions {
     /// Also supply each input as this file, such as input.txt
     #[arg(long, value_name = "NAME", value_parser = relative_file, conflicts_with = "cmd")]
     input_file: Vec<String>,
-    /// Also look for C and C++ headers in this folder
+    /// Take the output from this file, such as output.txt, if the program makes it
+    #[arg(long, value_name = "NAME", value_parser = relative_file, conflicts_with = "cmd")]
+    output_file: Option<String>,
+    /// Also look for headers and modules in this folder
     #[arg(long, value_name = "DIR")]
     pub include: Vec<PathBuf>,
     /// Start a new process for every case
@@ -57,6 +61,7 @@ impl ProgramOptions {
             memory_limit: self.memory_limit.or(saved.memory_limit_bytes),
             sanitize: self.sanitize || saved.sanitize,
             input_file: self.input_file.iter().chain(saved_files).cloned().collect(),
+            output_file: self.output_file.clone().or(saved.output_file.clone().filter(|name| runner::can_supply(name))),
             include: self
                 .include
                 .iter()
@@ -65,6 +70,15 @@ impl ProgramOptions {
                 .collect(),
             ..self.clone()
         }
+    }
+
+    /// How a problem's own programs are run.
+    pub fn isolation(&self) -> Isolation {
+        Isolation { cold: self.cold, unconfined: self.unconfined, files: self.data_files() }
+    }
+
+    fn data_files(&self) -> DataFiles {
+        DataFiles { inputs: self.input_file.clone(), output: self.output_file.clone() }
     }
 
     /// The files among `paths` and in its folders, then the commands.
@@ -94,12 +108,16 @@ impl ProgramOptions {
             memory_limit_bytes: self.memory_limit,
             sanitize: self.sanitize,
             input_files: self.input_file.clone(),
+            output_file: self.output_file.clone(),
             include: self.include.iter().map(|folder| recorded(folder)).collect::<Result<Vec<PathBuf>>>()?,
         };
         let (name, origin, language, built) = match named {
             Named::Command(line) => (line, Origin::Command { settings }, self.language()?, Executable::command(line)),
-            Named::Source { name, path, language } => {
+            Named::Source { name, path, language } | Named::Among { name, path, language, .. } => {
+                let problem_folder =
+                    problem.origin().and_then(|origin| Path::new(&origin.location).canonicalize().ok());
                 let options = BuildOptions {
+                    hidden: named.hidden().iter().cloned().chain(problem_folder).collect(),
                     sanitize: self.sanitize,
                     unconfined: self.unconfined,
                     include: self.include.clone(),
@@ -130,22 +148,24 @@ impl ProgramOptions {
                 return Ok(Contender { problem, result, solver: None });
             }
         };
-        let limits =
-            self.limits(problem.limits(), language, executable.built().is_some_and(|built| built.is_sanitized));
+        let is_sanitized = executable.built().is_some_and(|built| built.is_sanitized);
+        let limits = self.limits(problem.limits(), language, is_sanitized);
         result.limits = Some(limits.into());
         result.notes.extend(executable.built().iter().flat_map(|built| built.notes.clone()));
-        let program =
-            Program::new(Arc::new(executable), Terms { limits, output_bytes: problem.output_limit(), cold: self.cold });
+        let program = Program::new(
+            Arc::new(executable),
+            Terms { limits, output_bytes: problem.output_limit(), cold: self.cold || is_sanitized },
+        );
         Ok(Contender {
             problem,
             result,
-            solver: Some(Arc::new(Submission { program, input_files: self.input_file.clone() })),
+            solver: Some(Arc::new(Submission::new(program.with_files(&self.data_files())))),
         })
     }
 
     /// What the report should say once.
     pub fn notes(&self, named: &[Named]) -> Vec<String> {
-        let confines = !self.unconfined && named.iter().any(|named| matches!(named, Named::Source { .. }));
+        let confines = !self.unconfined && named.iter().any(|named| !matches!(named, Named::Command(_)));
         confines.then(runner::gaps_in_confinement).flatten().into_iter().collect()
     }
 

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::console;
 use crate::files;
 use crate::model::{Error, Result};
 use crate::report::text::{counted, printable};
-use crate::runner::{Language, Table};
+use crate::runner::{Language, Reach, Source, Table};
 
 /// What lies beside programs as a matter of course, and needs no remark.
 #[rustfmt::skip]
@@ -16,39 +17,88 @@ const NEVER_PROGRAMS: [&str; 14] = ["ans", "class", "h", "hpp", "html", "in", "j
 /// A program as the user named it.
 #[derive(Clone)]
 pub enum Named {
-    Source { name: String, path: PathBuf, language: Option<&'static Language> },
+    Source {
+        name: String,
+        path: PathBuf,
+        language: Option<&'static Language>,
+    },
+    /// A source among others. `hidden` has the real paths of everyone's files and folders.
+    Among {
+        name: String,
+        path: PathBuf,
+        language: Option<&'static Language>,
+        hidden: Arc<[PathBuf]>,
+    },
     Command(String),
 }
+
+impl Named {
+    pub fn hidden(&self) -> &[PathBuf] {
+        match self {
+            Self::Among { hidden, .. } => hidden,
+            _ => &[],
+        }
+    }
+}
+
+type Found = (PathBuf, Option<&'static Language>);
 
 /// Each file once. `chosen` is the language that `--lang` names.
 pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<Vec<Named>> {
     let table = Table::get()?;
-    let mut found: Vec<(PathBuf, Option<&'static Language>)> = Vec::new();
+    let (mut found, mut hidden): (Vec<Found>, BTreeSet<PathBuf>) = Default::default();
+    // Files in one student's folder, which may be parts of one program.
+    let mut in_own_folder: BTreeSet<PathBuf> = BTreeSet::new();
     for path in paths {
         if !path.exists() {
             return Err(Error::Usage(format!("there is no file or folder {}", path.display())));
-        } else if path.is_dir() {
-            found.extend(in_folder(path, table, chosen)?);
-        } else {
-            found.push((path.clone(), chosen.or_else(|| table.of_file(path))));
         }
+        let programs = match path.is_dir() {
+            true => in_folder(path, table, chosen)?,
+            false => vec![(path.clone(), chosen.or_else(|| table.of_file(path)))],
+        };
+        for (file, language) in &programs {
+            let own_folder = file.ancestors().skip(1).find(|folder| folder.parent() == Some(path));
+            in_own_folder.extend(own_folder.map(|_| file.clone()));
+            if language.is_none_or(|language| Source::can_start(file, language)) {
+                let own = own_folder.map_or_else(|| vec![&**file, files::parent_of(file)], |folder| vec![folder]);
+                hidden.extend(own.into_iter().filter_map(|path| path.canonicalize().ok()));
+            }
+        }
+        found.extend(programs);
     }
     let mut seen: BTreeSet<PathBuf> = BTreeSet::new();
     found.retain(|(path, _)| seen.insert(path.clone()));
-    Ok(found
-        .into_iter()
-        .map(|(path, language)| Named::Source { name: path.to_string_lossy().into_owned(), path, language })
-        .collect())
+    let hidden: Arc<[PathBuf]> = hidden.into_iter().collect();
+    let parts = parts_among(found.iter().filter(|(path, _)| in_own_folder.contains(path)), &hidden);
+    found.retain(|(path, _)| !parts.contains(path));
+    let named = |(path, language): Found| Named::Among {
+        name: path.to_string_lossy().into_owned(),
+        path,
+        language,
+        hidden: Arc::clone(&hidden),
+    };
+    Ok(found.into_iter().map(named).collect())
 }
 
-fn in_folder(
-    folder: &Path,
-    table: &'static Table,
-    chosen: Option<&'static Language>,
-) -> Result<Vec<(PathBuf, Option<&'static Language>)>> {
+/// The files that are used by another, which they do not use in turn unless that one is called `main`.
+fn parts_among<'a>(found: impl Iterator<Item = &'a Found>, hidden: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let read = |(path, language): &'a Found| {
+        let source = Source::read_within(path, (*language)?, Reach { include: &[], hidden }).ok()?;
+        Some((path, path.canonicalize().ok()?, source.origins))
+    };
+    let programs: Vec<(&PathBuf, PathBuf, BTreeSet<PathBuf>)> = found.filter_map(read).collect();
+    let is_main = |path: &Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
+    let parts = programs.iter().filter(|(_, part, its_own)| {
+        let mut users = programs.iter().filter(|(_, user, used)| user != part && used.contains(part));
+        users.any(|(_, user, _)| !its_own.contains(user) || is_main(user) && !is_main(part))
+    });
+    parts.map(|(path, ..)| (*path).clone()).collect()
+}
+
+fn in_folder(folder: &Path, table: &'static Table, chosen: Option<&'static Language>) -> Result<Vec<Found>> {
     // In a folder of many languages, `--lang` takes only its own kinds of file.
-    let claims =
-        |file: &Path| chosen.filter(|language| language.extensions.iter().any(|own| files::has_extension(file, own)));
+    let claims = |file: &Path| chosen.filter(|language| language.has_extension_of(file));
     let is_in_repro = |file: &Path| file.ancestors().skip(1).take(2).any(|folder| folder.join("repro.json").is_file());
     let entries = files::entries_under(folder)?.into_iter().filter(|file| !is_in_repro(file));
     let languages = entries.map(|file| (claims(&file).or_else(|| table.of_file(&file)), file));

@@ -215,6 +215,8 @@ pub struct RunSettings {
     pub sanitize: bool,
     /// Names under which the program also finds its input.
     pub input_files: Vec<String>,
+    /// The file that holds its output, if it makes it.
+    pub output_file: Option<String>,
     pub include: Vec<PathBuf>,
 }
 

@@ -43,6 +43,7 @@ fn flags(settings: &RunSettings) -> Vec<String> {
     let memory = settings.memory_limit_bytes.map(|bytes| format!("--memory-limit={bytes}B"));
     let sanitize = settings.sanitize.then(|| "--sanitize".to_owned());
     let files = settings.input_files.iter().map(|name| format!("--input-file={name}"));
+    let output = settings.output_file.iter().map(|name| format!("--output-file={name}"));
     let folders = settings.include.iter().map(|folder| format!("--include={}", folder.display()));
-    time.into_iter().chain(memory).chain(sanitize).chain(files).chain(folders).collect()
+    time.into_iter().chain(memory).chain(sanitize).chain(files).chain(output).chain(folders).collect()
 }

@@ -61,6 +61,7 @@ fn complaint_in(line: &str) -> Option<&str> {
         return Some("undefined behaviour");
     }
     let rest = after("Exception in thread \"").and_then(|rest| Some(rest.split_once("\" ")?.1)).unwrap_or(line);
+    let rest = rest.strip_prefix("Unhandled exception. ").unwrap_or(rest);
     let name = rest.split([':', ' ']).next()?.rsplit('.').next()?;
     let is_exception =
         (name.ends_with("Error") || name.ends_with("Exception")) && name.chars().all(char::is_alphanumeric);

@@ -96,13 +96,18 @@ impl Setup {
         let usual = [
             ("PATH", self.toolchain.search_path()),
             ("LC_ALL", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }.into()),
-            ("HOME", folder.into()),
+            // Unconfined, a version manager's shim can find its settings.
+            ("HOME", std::env::var_os("HOME").filter(|_| !self.is_confined).unwrap_or_else(|| folder.into())),
             ("TMPDIR", folder.into()),
         ];
-        let own = self.language.environment.iter().map(|(name, value)| (name.as_str(), fill(value, values)));
+        // Such as PYTHONOPTIMIZE, which would switch off a validator's assertions. To Python, empty is unset.
+        let inherited = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+        let cleared = inherited.filter(|name| name.starts_with("PYTHON")).map(|name| (name, OsString::new()));
+        let usual = usual.map(|(name, value)| (name.to_owned(), value));
+        let own = self.language.environment.iter().map(|(name, value)| (name.clone(), fill(value, values)));
         Launch {
             command,
-            environment: usual.into_iter().chain(own).map(|(name, value)| (name.to_owned(), value)).collect(),
+            environment: cleared.chain(usual).chain(self.toolchain.environment.clone()).chain(own).collect(),
             folder: Some(folder.to_owned()),
             caps,
             purpose: Purpose::Program,

@@ -8,6 +8,7 @@ use std::time::Duration;
 use etcetera::BaseStrategy;
 use serde::Deserialize;
 
+use super::toolchain;
 use crate::files;
 use crate::model::{Error, InputError, Limits, Result};
 
@@ -38,7 +39,12 @@ pub struct Language {
     pub environment: BTreeMap<String, String>,
     /// Further paths that the toolchain needs to read.
     pub read: Vec<PathBuf>,
+    /// Variables of the user's that list folders of libraries.
+    pub library_variables: Vec<String>,
     pub kind: Kind,
+    modules: Option<Modules>,
+    /// The language that stands in where this one is not installed.
+    fallback: Option<String>,
     time_factor: Option<f64>,
     extra_seconds: f64,
     memory_factor: Option<f64>,
@@ -64,14 +70,34 @@ pub enum Kind {
     Python,
     Java,
     Kotlin,
+    /// A folder that builds and runs itself, with any tool that is installed.
+    Scripts,
+}
+
+/// How a source file names the other files of its program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Modules {
+    C,
+    Python,
+    JavaScript,
+    Rust,
+    /// By using what they declare.
+    Classes,
+    /// The same, within one folder.
+    Go,
 }
 
 /// How to find the real program behind a name on the PATH.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tool {
-    /// Arguments that print it, or the folder above its `bin`.
+    /// Arguments that print it, or the folder above its `bin`. Further lines are `VARIABLE=value`, or paths to read.
     pub locate: Option<Vec<String>>,
+    /// What comes before the path, on either stream. Such a tool starts slowly, so only a shim is asked.
+    pub locate_after: Option<String>,
+    /// Folders of its own that lie beside it.
+    pub beside: Vec<PathBuf>,
     /// A path from the folder of the one found, taken if it exists.
     pub prefer: Option<PathBuf>,
     /// Arguments that print its version, for the build cache.
@@ -81,6 +107,14 @@ pub struct Tool {
 }
 
 impl Language {
+    pub fn modules(&self) -> Option<Modules> {
+        self.modules.or((self.kind == Kind::C).then_some(Modules::C))
+    }
+
+    pub fn has_extension_of(&self, path: &Path) -> bool {
+        self.extensions.iter().any(|extension| files::has_extension(path, extension))
+    }
+
     /// The limits with this language's allowance.
     pub fn allow(&self, stated: Limits) -> Limits {
         let seconds = stated.time.as_secs_f64() * self.time_factor.unwrap_or(1.0) + self.extra_seconds;
@@ -167,8 +201,28 @@ impl Table {
         let answers = |language: &&Language| {
             std::iter::once(&language.name).chain(&language.aliases).any(|known| known.eq_ignore_ascii_case(name))
         };
-        let found = self.languages.values().find(answers).or_else(|| self.with_extension(name));
+        let found = self
+            .languages
+            .values()
+            .find(answers)
+            .map(|found| self.or_fallback(found))
+            .or_else(|| self.with_extension(name));
         found.ok_or_else(|| Error::unknown("language", name, self.languages.keys().map(String::as_str)))
+    }
+
+    /// As `of_file`. A folder is in the language of its scripts, or else of most of its files.
+    pub fn of_program(&self, path: &Path) -> Option<&Language> {
+        if !path.is_dir() {
+            return self.of_file(path);
+        }
+        if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
+            return self.languages.values().find(|language| language.kind == Kind::Scripts);
+        }
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        for language in files::files_under(path).ok()?.iter().filter_map(|file| self.of_file(file)) {
+            *counts.entry(&language.name).or_default() += 1;
+        }
+        self.languages.get(counts.into_iter().max_by_key(|&(_, count)| count)?.0)
     }
 
     pub fn of_file(&self, path: &Path) -> Option<&Language> {
@@ -185,7 +239,15 @@ impl Table {
     fn with_extension(&self, extension: &str) -> Option<&Language> {
         let extension = extension.to_lowercase();
         let claimants = self.languages.values().filter(|language| language.extensions.contains(&extension));
-        claimants.max_by_key(|language| (language.is_preferred, language.kind != Kind::Plain))
+        let rank =
+            |language: &&Language| (language.is_preferred, language.kind != Kind::Plain, language.fallback.is_some());
+        claimants.max_by_key(rank).map(|found| self.or_fallback(found))
+    }
+
+    fn or_fallback<'a>(&'a self, language: &'a Language) -> &'a Language {
+        let fallback = language.fallback.as_ref().and_then(|name| self.languages.get(name));
+        let is_installed = |language: &Language| toolchain::missing_tool(language).is_none();
+        fallback.filter(|fallback| !is_installed(language) && is_installed(fallback)).unwrap_or(language)
     }
 }
 
@@ -214,7 +276,7 @@ mod tests {
         #[rustfmt::skip]
         let expected = [
             ("c", 2, 256), ("cpp", 2, 256), ("rust", 2, 272), ("java", 5, 528), ("kotlin", 5, 528),
-            ("python", 8, 544), ("pypy", 8, 640), ("javascript", 8, 512), ("go", 4, 768),
+            ("python", 8, 544), ("pypy", 8, 640), ("javascript", 8, 512), ("go", 4, 768), ("mono", 7, 528),
         ];
         for (name, seconds, mebibytes) in expected {
             let limits = Limits { time: Duration::from_secs(seconds), memory_bytes: mebibytes << 20 };

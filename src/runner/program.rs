@@ -1,15 +1,15 @@
 //! An executable under its limits: runs one job warm or in a new process, and makes sure of the result.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::build::Built;
-use super::sys::{Caps, Status};
+use super::job::{DataFiles, Job, can_supply};
+use super::sys::{self, Caps, Outcome, Status};
 use super::warm::{self, Served, Servers};
 use super::{Executable, ending, pool};
-use crate::files;
 use crate::model::{Ending, Error, Limits, Result, Run};
 
 #[derive(Clone, Copy)]
@@ -21,29 +21,13 @@ pub struct Terms {
     pub cold: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Job<'a> {
-    pub input: &'a [u8],
-    pub arguments: &'a [String],
-    /// Files for the program to find, by their relative paths.
-    pub files: &'a [(&'a str, &'a [u8])],
-}
-
-impl Job<'_> {
-    /// Writes the files, and returns the folder to start in: one deep enough for any `..` to stay in `scratch`.
-    pub(super) fn lay_out(&self, scratch: &Path) -> Result<PathBuf> {
-        let folder = scratch.join(PathBuf::from_iter(vec!["s"; self.depth()]));
-        for (name, bytes) in self.files {
-            fs_err::create_dir_all(&folder)?;
-            fs_err::create_dir_all(files::parent_of(&folder.join(name)))?;
-            fs_err::write(folder.join(name), bytes)?;
-        }
-        Ok(folder)
-    }
-
-    fn depth(&self) -> usize {
-        self.files.iter().map(|(name, _)| name.split('/').filter(|part| *part == "..").count()).max().unwrap_or(0)
-    }
+/// One run in a new process, with more than a verdict needs.
+pub(super) struct Inspection {
+    pub run: Run,
+    /// All that was kept of standard error.
+    pub stderr: String,
+    /// The files that it made, with the start of each.
+    pub files: Vec<(String, Vec<u8>)>,
 }
 
 pub struct Program {
@@ -51,13 +35,24 @@ pub struct Program {
     servers: Option<Servers>,
     pub executable: Arc<Executable>,
     pub terms: Terms,
+    pub(super) data: DataFiles,
     has_timed_out_alone: AtomicBool,
 }
 
 impl Program {
     pub fn new(executable: Arc<Executable>, terms: Terms) -> Self {
         let servers = (!terms.cold && executable.built().is_some_and(warm::exists_for)).then(Servers::default);
-        Self { servers, executable, terms, has_timed_out_alone: AtomicBool::new(false) }
+        // Baekjoon runs programs in `/`, where such a name is standard input.
+        let quoted = executable.built().map(|built| built.source.quoted()).unwrap_or_default();
+        let is_stdin = |name: &String| name.trim_start_matches(['.', '/']) == "dev/stdin" && can_supply(name);
+        let data = DataFiles { inputs: quoted.into_iter().filter(is_stdin).take(4).collect(), output: None };
+        Self { servers, executable, terms, data, has_timed_out_alone: AtomicBool::new(false) }
+    }
+
+    pub fn with_files(mut self, data: &DataFiles) -> Self {
+        self.data.inputs.extend(data.inputs.clone());
+        self.data.output = data.output.clone();
+        self
     }
 
     /// Only a clean, modest run can be warm. `confirm` one before blaming the program for its output.
@@ -96,12 +91,12 @@ impl Program {
     }
 
     fn servers_for(&self, job: &Job<'_>) -> Option<(&Servers, &Built)> {
-        let servers = self.servers.as_ref().filter(|servers| !servers.is_retired() && job.depth() == 0);
+        let servers = self.servers.as_ref().filter(|servers| !servers.is_retired() && job.depth(&self.data) == 0);
         servers.zip(self.executable.built())
     }
 
     fn run_warm(&self, servers: &Servers, built: &Built, job: &Job<'_>) -> Result<Served> {
-        pool::in_company(|| servers.run(built, job, self.caps(), self.terms.limits)).0
+        pool::in_company(|| servers.run(built, job, &self.data, self.caps(), self.terms.limits)).0
     }
 
     /// Repeats a warm run in a new process, whose result stands.
@@ -153,17 +148,61 @@ impl Program {
         Some(format!("ran in a new process for each case, because it {}", self.servers.as_ref()?.reason_retired()?))
     }
 
+    pub(super) fn inspect(&self, job: &Job<'_>, data: &DataFiles) -> Result<Inspection> {
+        let (ran, _) =
+            pool::in_company(|| self.run_and_look(job, data, |scratch, folder| data.others(scratch, folder)));
+        ran.map(|(run, outcome, files)| Inspection { run, stderr: outcome.stderr, files })
+    }
+
     fn run_once(&self, job: &Job<'_>) -> Result<(Run, Status)> {
+        self.run_and_look(job, &self.data, |_, _| ()).map(|(run, outcome, ())| (run, outcome.status))
+    }
+
+    /// `look` gets the scratch folder and the folder that the program started in, once it has ended.
+    fn run_and_look<T>(
+        &self,
+        job: &Job<'_>,
+        data: &DataFiles,
+        look: impl FnOnce(&Path, &Path) -> T,
+    ) -> Result<(Run, Outcome, T)> {
         let Terms { limits, output_bytes, .. } = self.terms;
-        let (outcome, output) = pool::with_keeper(|keeper| {
-            let mut launch = self.executable.launch(&job.lay_out(keeper.scratch())?, self.caps(), limits.memory_bytes);
+        let ran = pool::with_keeper(|keeper| {
+            let folder = job.lay_out(data, keeper.scratch())?;
+            let mut launch = self.executable.launch(&folder, self.caps(), limits.memory_bytes);
             launch.command.extend(job.arguments.iter().map(Into::into));
-            keeper.run(&launch, job.input)
-        })?;
+            let (outcome, printed) = keeper.run(&launch, job.input)?;
+            let output = data.written(keeper.scratch(), &folder, output_bytes).unwrap_or(printed);
+            Ok((outcome, output, look(keeper.scratch(), &folder)))
+        });
+        let built = self.executable.built();
+        built.map(Built::require_intact).transpose()?;
+        let (outcome, output, seen) = match ran {
+            Err(Error::Usage(cause)) if built.is_none() => return Err(Error::Unjudgeable(cause)),
+            ran => ran?,
+        };
         if matches!(outcome.status, Status::Exited(code) if self.executable.never_started(code)) {
-            return Err(Error::Usage(format!("the command did not start: {}", outcome.stderr.trim())));
+            return Err(Error::Unjudgeable(format!("the command did not start: {}", outcome.stderr.trim())));
         }
-        Ok((ending::read(&outcome, output, limits, output_bytes, self.executable.built()), outcome.status))
+        let mut run = ending::read(&outcome, output, limits, output_bytes, built);
+        // With the program's own words, so that it is also seen where a reference or a generator crashes.
+        if let Some(note) = self.stack_note(&run) {
+            run.stderr = format!("{}\n(gridstress: {note})", run.stderr).trim_start().to_owned();
+        }
+        Ok((run, outcome, seen))
+    }
+
+    /// Where a crash may come from a stack that the user's shell keeps small.
+    pub(super) fn stack_note(&self, run: &Run) -> Option<String> {
+        let Ending::Crashed(cause) = &run.ending else { return None };
+        let largest = sys::largest_stack()?;
+        let is_overflow = ["SIGSEGV", "SIGBUS", "overflowed its stack", "StackOverflowException", "stack-overflow"]
+            .iter()
+            .any(|sign| cause.contains(sign) || run.stderr.contains(sign));
+        (is_overflow && largest < self.caps().stack_bytes || run.stderr.contains("not allowed to raise maximum limit"))
+            .then(|| {
+                let mebibytes = largest >> 20;
+                format!("A hard limit kept the stack at {mebibytes} MiB, less than a judge may give; see `ulimit -Hs`.")
+            })
     }
 
     /// A run goes a little past its limits, which tells a clear failure from a narrow one.

@@ -3,62 +3,86 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::language::{Language, Table, Tool};
+use super::language::{Kind, Language, Table, Tool};
 use super::sys;
 use crate::files;
 
+#[derive(Default)]
 pub struct Toolchain {
     /// By the name that the language's commands use.
     pub tools: BTreeMap<String, PathBuf>,
     /// Changes whenever a tool does.
     pub identity: String,
     pub readable: Vec<PathBuf>,
+    pub environment: Vec<(String, OsString)>,
 }
 
 impl Toolchain {
     /// The error says what is missing and what to install.
     pub fn find(table: &Table, language: &Language) -> Result<Self, String> {
-        let mut toolchain = Self { tools: BTreeMap::new(), identity: String::new(), readable: language.read.clone() };
+        let mut toolchain = Self { readable: language.read.clone(), ..Self::default() };
         for name in tool_names(language) {
-            let tool = table.tools.get(name).cloned().unwrap_or_default();
-            let path = on_path(name).ok_or("was not found").and_then(|found| real_tool(found, name, &tool)).map_err(
-                |fault| {
-                    let advice = language.install.clone().unwrap_or_else(|| "install it".to_owned());
-                    format!("{} needs `{name}`, which {fault}: {advice}", language.title)
-                },
-            )?;
-            let real = path.canonicalize().unwrap_or_else(|_| path.clone());
-            let stamp = real.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
-            let version = tool.version.and_then(|arguments| output_of(&path, &arguments));
-            toolchain.identity += &format!("{real:?} {stamp:?} {version:?}\n");
-            toolchain.readable.extend(installation(&real));
-            // A Python environment's interpreter is a link to another installation's.
-            toolchain
-                .readable
-                .extend(root_of(&path).filter(|root| root.join("pyvenv.cfg").is_file()).into_iter().flat_map(parts));
-            toolchain.tools.insert(name.to_owned(), path);
+            toolchain.add(table, name).map_err(|fault| {
+                let advice = language.install.as_deref().unwrap_or("install it");
+                format!("{} needs `{name}`, which {fault}: {advice}", language.title)
+            })?;
+        }
+        // A script may call any compiler or interpreter, and says so itself if that one is missing.
+        for name in table.tools.keys().filter(|_| language.kind == Kind::Scripts) {
+            let _ = toolchain.add(table, name);
         }
         Ok(toolchain)
+    }
+
+    fn add(&mut self, table: &Table, name: &str) -> Result<(), &'static str> {
+        let tool = table.tools.get(name).cloned().unwrap_or_default();
+        let (path, needs) = real_tool(on_path(name).ok_or("was not found")?, name, &tool)?;
+        for need in needs {
+            match need.split_once('=').filter(|_| Path::new(&need).is_relative()) {
+                Some((variable, value)) => self.environment.push((variable.to_owned(), value.into())),
+                None => self.readable.push(need.into()),
+            }
+        }
+        let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let stamp = real.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
+        let version = tool.version.and_then(|arguments| Some(output_of(&path, &arguments)?.0));
+        self.identity += &format!("{real:?} {stamp:?} {version:?}\n");
+        self.readable.extend(installation(&real));
+        self.readable.extend(tool.beside.iter().map(|folder| real.with_file_name(folder)));
+        // A Python environment's interpreter is a link to another installation's.
+        self.readable
+            .extend(root_of(&path).filter(|root| root.join("pyvenv.cfg").is_file()).into_iter().flat_map(parts));
+        self.tools.insert(name.to_owned(), path);
+        Ok(())
     }
 
     /// The user's PATH, after the tools' own folders, since one tool may start another.
     pub fn search_path(&self) -> OsString {
         let users = env::var_os("PATH").unwrap_or_default();
+        let system = ["/usr/bin", "/bin"].map(PathBuf::from);
         let ours = self.tools.values().map(|tool| files::parent_of(tool).to_owned());
-        let folders = ours.chain(["/usr/bin", "/bin"].map(PathBuf::from)).chain(env::split_paths(&users));
+        let ours = ours.filter(|folder| !system.contains(folder));
+        let folders = ours.chain(system.clone()).chain(env::split_paths(&users));
         env::join_paths(folders).unwrap_or(users)
     }
 }
 
 /// The programs that a language's commands start with.
-pub fn tool_names(language: &Language) -> Vec<&str> {
+fn tool_names(language: &Language) -> Vec<&str> {
     let first_words = [&language.build, &language.run].into_iter().filter_map(|command| command.first());
     let mut names: Vec<&str> = first_words.map(String::as_str).filter(|word| !word.contains('{')).collect();
     names.dedup();
     names
+}
+
+/// The first tool of a language that is not on the PATH.
+pub fn missing_tool(language: &Language) -> Option<&str> {
+    tool_names(language).into_iter().find(|name| on_path(name).is_none())
 }
 
 pub fn on_path(name: &str) -> Option<PathBuf> {
@@ -73,24 +97,42 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
     candidates.find(|path| sys::is_executable(path) && !is_stand_in(path))
 }
 
-/// Sees through a version manager's shim, which is slow and needs the user's home.
-fn real_tool(found: PathBuf, name: &str, tool: &Tool) -> Result<PathBuf, &'static str> {
-    if let Some(arguments) = &tool.locate {
-        let printed = PathBuf::from(output_of(&found, arguments).ok_or("does not start")?);
+/// Sees through a version manager's shim, which is slow and needs the user's home. Also gives what
+/// else the tool says that it needs.
+fn real_tool(found: PathBuf, name: &str, tool: &Tool) -> Result<(PathBuf, Vec<String>), &'static str> {
+    if let Some(arguments) = tool.locate.as_ref().filter(|_| tool.locate_after.is_none() || is_shim(&found, name)) {
+        let (stdout, stderr) = output_of(&found, arguments).ok_or("does not start")?;
+        let lines: Vec<&str> = match &tool.locate_after {
+            Some(label) => {
+                Vec::from_iter(stdout.lines().chain(stderr.lines()).find_map(|line| Some(line.split_once(label)?.1)))
+            }
+            None => stdout.lines().collect(),
+        };
+        let printed = PathBuf::from(lines.first().unwrap_or(&""));
         let located = if printed.is_dir() { printed.join("bin").join(name) } else { printed };
-        return Ok(if sys::is_executable(&located) { located } else { found });
+        let needs = lines.iter().skip(1).map(|&line| line.to_owned()).collect();
+        return Ok((if sys::is_executable(&located) { located } else { found }, needs));
     }
     let preferred = tool
         .prefer
         .as_ref()
         .and_then(|relative| found.canonicalize().ok()?.parent()?.join(relative).canonicalize().ok());
-    Ok(preferred.unwrap_or(found))
+    Ok((preferred.unwrap_or(found), Vec::new()))
 }
 
-fn output_of(program: &Path, arguments: &[String]) -> Option<String> {
+/// A script, or a link to the manager itself.
+fn is_shim(found: &Path, name: &str) -> bool {
+    let mut opening = [0_u8; 2];
+    let is_script = File::open(found).and_then(|mut file| file.read_exact(&mut opening)).is_ok() && opening == *b"#!";
+    is_script || found.canonicalize().is_ok_and(|real| !real.ends_with(name))
+}
+
+/// Standard output and standard error.
+fn output_of(program: &Path, arguments: &[String]) -> Option<(String, String)> {
     // Not in the current folder, where a submitted file could tell a version manager what to run.
     let output = Command::new(program).args(arguments).current_dir("/").stdin(Stdio::null()).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
+    output.status.success().then(|| (text(&output.stdout), text(&output.stderr)))
 }
 
 fn root_of(tool: &Path) -> Option<&Path> {

@@ -172,6 +172,9 @@ fn the_limit_on_core_files_is_one_byte_and_stays_so() {
     if can_confine() {
         let show = "print(3 + resource.getrlimit(resource.RLIMIT_CORE)[0])";
         expect(judge("a.py", &format!("import resource\n{show}"), "--unconfined"), "AC");
-        expect(judge("a.py", &format!("import resource\nresource.setrlimit(resource.RLIMIT_CORE, (0, 0))\n{show}"), ""), "AC");
+        expect(
+            judge("a.py", &format!("import resource\nresource.setrlimit(resource.RLIMIT_CORE, (0, 0))\n{show}"), ""),
+            "AC",
+        );
     }
 }

@@ -66,6 +66,39 @@ fn go() {
 }
 
 #[test]
+fn csharp_with_mono() {
+    right_passes_and_wrong_is_shrunk("castle.cs", &["mcs", "mono"], "--lang mono");
+}
+
+#[test]
+fn csharp_with_dotnet() {
+    right_passes_and_wrong_is_shrunk("castle.cs", &["dotnet"], "");
+}
+
+#[test]
+fn csharp_falls_back_on_mono() {
+    if have(&["mcs", "mono"]) {
+        let folder = crate::with_one_test();
+        folder.write(".config/gridstress/languages.toml", "[languages.csharp]\nrun = ['no-such-dotnet']");
+        for flags in ["", "--lang csharp"] {
+            mentions(&expect(crate::judge_in(&folder, "a.cs", &right("castle.cs"), flags), "AC")["origin"], "mono");
+        }
+    }
+}
+
+#[test]
+fn a_command_that_cannot_start_is_skipped_and_the_rest_go_on() {
+    let folder = crate::with_one_test();
+    folder.write("script", "#!/no/such/interpreter\n");
+    std::fs::set_permissions(folder.join("script"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    for command in ["judge castle --tests tests", "stress castle --cases 1"] {
+        let commands = "--cmd 'true; no-such-program' --cmd ./script --cmd 'echo 5'";
+        let report = folder.run(&format!("{command} {commands} --json")).exits(2).json();
+        assert_eq!([0, 1, 2].map(|place| &report["results"][place]["verdict"]), ["SKIPPED", "SKIPPED", "WA"]);
+    }
+}
+
+#[test]
 fn a_config_file_adds_a_language() {
     let folder = crate::with_one_test();
     let config = "[languages.shell]\nextensions = ['sh']\nrun = ['sh', '{source}']\nextra_seconds = 2";

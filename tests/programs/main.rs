@@ -11,9 +11,11 @@ mod class;
 mod cleanup;
 #[cfg(target_os = "linux")]
 mod confinement;
+mod data_files;
 mod help;
 mod languages;
 mod saved_files;
+mod several_files;
 mod verdicts;
 #[cfg(target_os = "linux")]
 mod warm;
@@ -42,6 +44,20 @@ fn with_one_test() -> Folder {
     let folder = Folder::new();
     folder.write("tests/1.in", "3 3 4\n0 2 1\n1 1 1\n1 1 0\n").write("tests/1.ans", "4\n");
     folder
+}
+
+/// Holds a generator and a reference for the sum of two numbers.
+fn with_sum() -> Folder {
+    let folder = Folder::new();
+    folder.write("gen.py", "import sys\nprint(int(sys.argv[1]) % 50, 7)");
+    folder.write("ref.py", "print(sum(map(int, input().split())))");
+    folder
+}
+
+/// Judges on the one test, with a variable set.
+fn judge_under(folder: &Folder, variable: &str, value: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Value {
+    let mut command = folder.command(&format!("judge castle {arguments} --tests tests --json"));
+    first_result(&command.env(variable, value).output().unwrap().into())
 }
 
 fn judge_in(folder: &Folder, name: &str, source: &str, flags: &str) -> Value {

@@ -70,9 +70,12 @@ fn parallel_load_is_no_time_out() {
     if have(&["gcc"]) {
         let folder = with_one_test();
         (2..=16).for_each(|number| _ = folder.write(&format!("tests/{number}.in"), folder.read("tests/1.in")));
-        let source =
-            "#include <stdio.h>\n#include <time.h>\nint main() { while (clock() < CLOCKS_PER_SEC / 10); puts(\"4\"); }";
-        expect(judge_in(&folder, "a.c", source, "--time-limit 150ms --jobs 16"), "AC");
+        // Each runs until the others have kept it off a core for longer than the limit, or it has used a third of that.
+        let source = "#include <stdio.h>\n#include <time.h>\n\
+            double now(clockid_t id) { struct timespec t; clock_gettime(id, &t); return t.tv_sec + t.tv_nsec / 1e9; }\n\
+            int main() { double began = now(CLOCK_MONOTONIC), used;\n\
+            while ((used = now(CLOCK_PROCESS_CPUTIME_ID)) < 0.2 && now(CLOCK_MONOTONIC) - began - used < 0.6);\nputs(\"4\"); }";
+        expect(judge_in(&folder, "a.c", source, "--time-limit 600ms --jobs 16"), "AC");
     }
 }
 
@@ -137,6 +140,37 @@ fn deep_recursion_has_the_memory_limit_for_its_stack() {
         let source = "#include <stdio.h>\nint down(int n) { volatile char pad[1000]; pad[0] = 0; return n ? down(n - 1) + pad[0] : 4; }\n\
             int main() { printf(\"%d\\n\", down(100000)); }";
         expect(judge("a.c", source, ""), "AC");
+    }
+}
+
+#[test]
+fn a_program_may_ask_for_an_unlimited_stack() {
+    if have(&["python3"]) {
+        let source =
+            "import resource\nresource.setrlimit(resource.RLIMIT_STACK, (resource.RLIM_INFINITY,) * 2)\nprint(4)";
+        expect(judge("a.py", source, ""), "AC");
+    }
+}
+
+#[test]
+fn a_hard_limit_on_the_stack_is_named() {
+    if have(&["gcc", "python3"]) {
+        let folder = crate::with_sum();
+        folder.write("deep.c", "#include <stdio.h>\nint down(int n) { volatile char pad[1000]; pad[0] = 0; return n ? down(n - 1) + pad[0] : 4; }\n\
+            int main() { printf(\"%d\\n\", down(100000)); }");
+        for (programs, code) in [("ref.py deep.c", 1), ("deep.c ref.py", 2)] {
+            let line = format!(
+                "ulimit -s 8192; exec \"$0\" stress --shrink-budget 0 --generator gen.py --reference {programs}"
+            );
+            let mut shell = std::process::Command::new("sh");
+            shell
+                .args(["-c", &line, crate::common::BINARY])
+                .current_dir(folder.path())
+                .env("XDG_CACHE_HOME", folder.join("cache"));
+            crate::common::Outcome::from(shell.output().unwrap())
+                .exits(code)
+                .says("hard limit kept the stack at 8 MiB");
+        }
     }
 }
 

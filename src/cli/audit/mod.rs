@@ -57,7 +57,7 @@ pub fn run(args: &Args, console: Console) -> Result<Exit> {
     let problem = problems::open_with(
         &args.problem,
         &args.programs.include,
-        Isolation { cold: false, unconfined: args.programs.unconfined },
+        Isolation { cold: false, ..args.programs.isolation() },
     )?;
     let (problem, threads) = (&*problem, args.jobs.threads()?);
     args.report.require_usable()?;

@@ -22,7 +22,7 @@ pub fn open(args: &Args, name: &str, origin: Option<&ProblemOrigin>) -> Result<B
     problems::open_with(
         args.problem.as_deref().or(recorded).unwrap_or(name),
         &args.programs.include,
-        Isolation { cold: true, unconfined: args.programs.unconfined },
+        Isolation { cold: true, ..args.programs.isolation() },
     )
 }
 

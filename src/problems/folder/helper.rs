@@ -8,7 +8,7 @@ use super::layout::name_of;
 use super::metadata::Metadata;
 use crate::files;
 use crate::model::{Case, Culprit, Ending, Error, Limits, Output, Result, Run, Solver};
-use crate::runner::{self, BuildOptions, Job, Language, Program, Refusal, Table, Terms};
+use crate::runner::{self, BuildOptions, DataFiles, Job, Language, Program, Refusal, Table, Terms};
 
 /// A reference may be a brute force, so only solutions are held to the problem's own limits.
 const LEAST_TIME: Duration = Duration::from_secs(10);
@@ -23,10 +23,12 @@ pub struct Workshop {
 }
 
 /// As the user asked for the programs under test.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Isolation {
     pub cold: bool,
     pub unconfined: bool,
+    /// References may use these too.
+    pub files: DataFiles,
 }
 
 pub struct Helper {
@@ -133,12 +135,13 @@ impl Helper {
         let (role, name) = (self.role, self.name());
         runner::require_support()?;
         crate::interrupt::listen()?;
-        if !self.path.is_file() {
-            return Err(Error::Usage(format!("the {role} {name} is not a file")));
+        let of_folder = Table::get()?.of_program(&self.path).filter(|_| self.path.is_dir());
+        if !self.path.is_file() && of_folder.is_none() {
+            return Err(Error::Usage(format!("the {role} {name} is not a file, or a folder of sources")));
         }
-        let language = self.language()?;
-        let Isolation { cold, unconfined } = self.workshop.isolation;
-        let options = BuildOptions { include: self.include_folders(), unconfined, sanitize: false };
+        let language = of_folder.map_or_else(|| self.language(), Ok)?;
+        let Isolation { cold, unconfined, ref files } = self.workshop.isolation;
+        let options = BuildOptions { include: self.include_folders(), unconfined, ..BuildOptions::default() };
         let executable = runner::build(&self.path, language, &options)?.map_err(|refusal| match refusal {
             Refusal::Rejected(words) if lacks_testlib(&words) => Error::Usage(format!(
                 "the {role} {name} includes testlib.h, which was not found. Get it from github.com/MikeMirzayanov/testlib \
@@ -151,7 +154,8 @@ impl Helper {
             Self::SOLUTION => language.allow(self.workshop.metadata.limits),
             _ => self.generous_limits(),
         };
-        Ok(Program::new(Arc::new(executable), Terms { limits, output_bytes: OUTPUT_BYTES, cold }))
+        let program = Program::new(Arc::new(executable), Terms { limits, output_bytes: OUTPUT_BYTES, cold });
+        Ok(if [Self::SOLUTION, "reference"].contains(&role) { program.with_files(files) } else { program })
     }
 }
 

@@ -22,18 +22,40 @@ pub fn folder(name: &str) -> Option<PathBuf> {
     folder.canonicalize().ok()
 }
 
-pub enum Entry {
-    Kept(PathBuf),
+pub struct Entry {
+    path: PathBuf,
+    /// Its files as they were when it was opened.
+    stamps: Vec<(PathBuf, Option<Stamp>)>,
     /// Where there is no cache, a build lasts for one run.
-    Passing(TempDir),
+    _passing: Option<TempDir>,
+}
+
+type Stamp = (u64, SystemTime);
+
+/// Each file of a build, with its hash.
+type Contents = Vec<(PathBuf, String)>;
+
+fn stamp_of(path: &Path) -> Option<Stamp> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+fn hash_of(path: &Path) -> Result<String> {
+    Ok(files::sha256(&fs_err::read(path)?))
 }
 
 impl Entry {
+    fn new(path: &Path, contents: &Contents) -> Self {
+        let stamps = contents.iter().map(|(name, _)| (path.join(name), stamp_of(&path.join(name)))).collect();
+        Self { path: path.to_owned(), stamps, _passing: None }
+    }
+
     pub fn path(&self) -> &Path {
-        match self {
-            Self::Kept(path) => path,
-            Self::Passing(folder) => folder.path(),
-        }
+        &self.path
+    }
+
+    pub fn is_intact(&self) -> bool {
+        self.stamps.iter().all(|(path, stamp)| stamp.is_some() && stamp_of(path) == *stamp)
     }
 }
 
@@ -42,9 +64,12 @@ pub struct Slot(Option<PathBuf>);
 
 impl Slot {
     pub fn new(recipe: &str, source: &Source) -> Self {
+        let units = format!("{:?} {}", source.units, source.is_folder);
         let headers = source.headers.iter().flat_map(|(path, bytes)| [path.as_os_str().as_encoded_bytes(), bytes]);
         let mut hasher = Sha256::new();
-        for part in [recipe.as_bytes(), source.name.as_bytes(), &source.bytes].into_iter().chain(headers) {
+        for part in
+            [recipe.as_bytes(), units.as_bytes(), source.name.as_bytes(), &source.bytes].into_iter().chain(headers)
+        {
             hasher.update((part.len() as u64).to_le_bytes());
             hasher.update(part);
         }
@@ -54,12 +79,13 @@ impl Slot {
 
     pub fn open(&self) -> Option<(Entry, Manifest)> {
         let path = self.0.as_ref()?;
-        let (names, manifest): (Vec<PathBuf>, Manifest) =
+        let (contents, manifest): (Contents, Manifest) =
             serde_json::from_slice(&files::read(&path.join(MANIFEST)).ok()?).ok()?;
-        // A cleaner of old files may have taken a part, and the rest would crash.
-        names.iter().all(|name| path.join(name).is_file()).then_some(())?;
+        let entry = Entry::new(path, &contents);
+        // A cleaner of old files or a power cut may have taken a part, and the rest would crash.
+        contents.iter().all(|(name, hash)| hash_of(&path.join(name)).is_ok_and(|found| found == *hash)).then_some(())?;
         let _ = File::open(path).and_then(|folder| folder.set_modified(SystemTime::now()));
-        Some((Entry::Kept(path.clone()), manifest))
+        Some((entry, manifest))
     }
 
     /// A folder to build into.
@@ -70,19 +96,24 @@ impl Slot {
 
     pub fn fill(&self, staged: TempDir, manifest: &Manifest) -> Result<Entry> {
         let paths = files::files_under(staged.path())?;
-        let names: Vec<&Path> = paths.iter().filter_map(|path| path.strip_prefix(staged.path()).ok()).collect();
+        let listed = |path: &PathBuf| Ok((path.strip_prefix(staged.path()).unwrap_or(path).to_owned(), hash_of(path)?));
+        let contents = paths.iter().map(listed).collect::<Result<Contents>>()?;
         fs_err::write(
             staged.path().join(MANIFEST),
-            serde_json::to_vec(&(names, manifest)).map_err(std::io::Error::from)?,
+            serde_json::to_vec(&(&contents, manifest)).map_err(std::io::Error::from)?,
         )?;
-        let Some(path) = &self.0 else { return Ok(Entry::Passing(staged)) };
+        let passing = |staged: TempDir| {
+            let entry = Entry::new(staged.path(), &contents);
+            Entry { _passing: Some(staged), ..entry }
+        };
+        let Some(path) = &self.0 else { return Ok(passing(staged)) };
         remove_unused(files::parent_of(path));
         // Another run may have finished the same build first, and may be using it.
         if path.exists() && self.open().is_none() {
             let _ = std::fs::remove_dir_all(path);
         }
         let _ = std::fs::rename(staged.path(), path);
-        Ok(self.open().map_or(Entry::Passing(staged), |(entry, _)| entry))
+        Ok(self.open().map_or_else(|| passing(staged), |(entry, _)| entry))
     }
 }
 

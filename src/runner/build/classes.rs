@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::{Source, mentions};
 use crate::files;
 use crate::model::Result;
 use crate::runner::warm::class_file::ClassFile;
@@ -11,7 +12,9 @@ use crate::runner::warm::class_file::ClassFile;
 pub const WARM_CLASSES: &str = "gridstress-warm";
 
 /// Returns the class to start, and what keeps the program out of a shared JVM, if anything does.
-pub fn prepare(build: &Path, source_stem: &str) -> Result<(String, Option<String>)> {
+pub fn prepare(build: &Path, source: &Source) -> Result<(String, Option<String>)> {
+    let (source_stem, text) = (source.stem(), String::from_utf8_lossy(&source.bytes));
+    let declared = mentions::declared(&text);
     let own = own_classes(build)?;
     let parsed: Vec<Option<ClassFile<'_>>> = own.iter().map(|bytes| ClassFile::parse(bytes)).collect();
     let classes: Vec<&ClassFile<'_>> = parsed.iter().flatten().collect();
@@ -24,10 +27,9 @@ pub fn prepare(build: &Path, source_stem: &str) -> Result<(String, Option<String
     }
     let preference = |name: &&str| {
         let simple = name.rsplit('/').next().unwrap_or(name);
-        ["Main", "MainKt", source_stem]
-            .iter()
-            .position(|usual| *usual == simple)
-            .unwrap_or(3 + name.matches('$').count())
+        let usual = ["Main", "MainKt", source_stem].iter().position(|usual| *usual == simple);
+        let is_in_another_file = simple != "MainKt" && !declared.contains(simple.split('$').next().unwrap_or(simple));
+        (is_in_another_file, usual.unwrap_or(3 + name.matches('$').count()))
     };
     // With no `main` anywhere, the JVM's own complaint is the best message.
     let main = classes.iter().filter(|class| class.has_main()).map(|class| class.name()).min_by_key(preference);

@@ -1,13 +1,14 @@
 //! Runs a language's build command in a scratch folder, limited and confined.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Manifest, Source, cache, classes, includes};
+use super::{Manifest, Source, cache, classes, parts};
 use crate::files;
 use crate::model::{Error, Result};
 use crate::runner::executable::Setup;
-use crate::runner::language::Kind;
+use crate::runner::language::{Kind, Language};
 use crate::runner::sys::{self, Breach, Caps, Outcome, Purpose, Status};
 use crate::runner::{pool, warm};
 
@@ -24,6 +25,15 @@ pub const CAPS: Caps = Caps {
 const SANITIZERS: [&str; 5] = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g", "-O1", "-no-pie"];
 const SHOWN_LINES: usize = 30;
 
+/// Only GCC's library has this header, and Apple's `g++` is Clang with another library.
+const ALL_HEADERS_FILE: &str = "bits/stdc++.h";
+const ALL_HEADERS: &str = "algorithm any array atomic bit bitset cassert cctype cerrno cfenv cfloat charconv chrono cinttypes climits \
+    clocale cmath compare complex concepts condition_variable csetjmp csignal cstdarg cstddef cstdint cstdio cstdlib \
+    cstring ctime cwchar cwctype deque exception forward_list fstream functional future initializer_list iomanip ios \
+    iosfwd iostream istream iterator limits list locale map memory mutex new numbers numeric optional ostream queue \
+    random ranges ratio regex set span sstream stack stdexcept streambuf string string_view system_error thread \
+    tuple type_traits typeinfo unordered_map unordered_set utility valarray variant vector";
+
 /// Leaves all that the program needs in `destination`. The inner error is the compiler's words.
 pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Path) -> Result<Result<Manifest, String>> {
     let language = setup.language;
@@ -32,33 +42,67 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
     if sanitize {
         command.retain(|word| word != "-static");
         command.extend(SANITIZERS.map(str::to_owned));
-        manifest.warm_obstacle = Some("sanitized".to_owned());
-    } else if language.kind == Kind::C && sys::HAS_SERVERS {
+    }
+    if language.kind == Kind::C && sys::HAS_SERVERS {
         // Linked first, so that it starts before every initialiser of the program's.
         let place = command.iter().position(|word| word == "{source}").unwrap_or(command.len());
         command.insert(place, warm::C_SERVER_FILE.to_owned());
     }
+    let mut source = Cow::Borrowed(source);
     let mut first_words: Option<String> = None;
+    // A file that builds alone is spared its neighbours, which may only seem to belong to it.
+    let choices: &[bool] = if source.is_folder || source.units.is_empty() { &[true] } else { &[false, true] };
     let dialects = language.dialects.iter().map(String::as_str).chain(language.dialects.is_empty().then_some(""));
     for dialect in dialects {
-        let mut outcome = attempt(setup, source, &command, dialect, destination)?;
-        while let Some(dropped) = outcome.as_ref().and_then(|failed| culprit(&command, &failed.stderr)) {
-            command.retain(|word| word != dropped);
-            if dropped == warm::C_SERVER_FILE {
-                manifest.warm_obstacle = Some("the fork server does not build with it".to_owned());
-            }
-            outcome = attempt(setup, source, &command, dialect, destination)?;
+        let mut failure: Option<Outcome> = None;
+        for &with_units in choices {
+            failure = loop {
+                let words = spelled_out(&command, dialect, if with_units { &source.units } else { &[] });
+                let Some(failed) = attempt(setup, &source, with_units, &words, dialect, destination)? else {
+                    manifest.dialect = first_words.map(|_| dialect.to_owned());
+                    return finish(language, &source, destination, manifest).map(Ok);
+                };
+                if let Some(dropped) = culprit(&command, &failed.stderr) {
+                    command.retain(|word| word != dropped);
+                    if dropped == warm::C_SERVER_FILE {
+                        manifest.warm_obstacle = Some("the fork server does not build with it".to_owned());
+                    }
+                } else if lacks_all_headers(language, &source, &failed.stderr) {
+                    let line = |name: &str| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
+                    let text: String = ALL_HEADERS.split(' ').map(line).collect();
+                    source.to_mut().headers.insert(ALL_HEADERS_FILE.into(), text.into_bytes());
+                } else {
+                    break Some(failed);
+                }
+            };
         }
-        let Some(failed) = outcome else {
-            manifest.dialect = first_words.map(|_| dialect.to_owned());
-            return finish(language.kind, source, destination, manifest).map(Ok);
-        };
+        let failed = failure.expect("there is always a choice");
         first_words.get_or_insert(source.in_authors_terms(&words_of(&failed)?));
         if failed.breach.is_some() {
             break;
         }
     }
     Ok(Err(first_words.unwrap_or_default()))
+}
+
+/// The command with each word of the dialect, and with the units after the source.
+fn spelled_out(command: &[String], dialect: &str, units: &[PathBuf]) -> Vec<String> {
+    let units = || units.iter().map(|unit| format!("./{}", unit.display()));
+    let spell = |word: &String| -> Vec<String> {
+        match word.as_str() {
+            "{dialect}" => dialect.split_whitespace().map(str::to_owned).collect(),
+            "{source}" => [word.clone()].into_iter().chain(units()).collect(),
+            _ => vec![word.clone()],
+        }
+    };
+    command.iter().flat_map(spell).collect()
+}
+
+fn lacks_all_headers(language: &Language, source: &Source, words: &str) -> bool {
+    let complaints = [format!("'{ALL_HEADERS_FILE}' file not found"), format!("{ALL_HEADERS_FILE}: No such file")];
+    language.extensions.iter().any(|extension| extension == "cpp")
+        && !source.headers.contains_key(Path::new(ALL_HEADERS_FILE))
+        && complaints.iter().any(|complaint| words.contains(complaint))
 }
 
 /// A part of the command that is to blame, and that the program can do without.
@@ -74,6 +118,7 @@ fn culprit(command: &[String], words: &str) -> Option<&'static str> {
 fn attempt(
     setup: &Setup,
     source: &Source,
+    with_units: bool,
     command: &[String],
     dialect: &str,
     destination: &Path,
@@ -82,15 +127,19 @@ fn attempt(
         return Ok(None);
     }
     pool::with_keeper(|keeper| {
-        let folder = keeper.scratch().join(PathBuf::from_iter(["s"; includes::MOST_FOLDERS_UP + 1]));
+        let folder = keeper.scratch().join(PathBuf::from_iter(["s"; parts::MOST_FOLDERS_UP + 1]));
         let built = keeper.scratch().join("built");
         fs_err::create_dir_all(&folder)?;
         fs_err::create_dir(&built)?;
-        let own =
-            [(Path::new(&source.name), &source.bytes[..]), (Path::new(warm::C_SERVER_FILE), warm::C_SERVER.as_bytes())];
-        for (path, bytes) in source.headers.iter().map(|(path, bytes)| (&**path, &bytes[..])).chain(own) {
-            fs_err::create_dir_all(files::parent_of(&folder.join(path)))?;
-            fs_err::write(folder.join(path), bytes)?;
+        let kind = setup.language.kind;
+        let server = (kind == Kind::C).then_some((Path::new(warm::C_SERVER_FILE), warm::C_SERVER.as_bytes()));
+        // javac finds a source that it is not given.
+        let is_wanted = |path: &Path| with_units || !source.units.iter().any(|unit| unit == path);
+        for (path, bytes) in files_of(source).filter(|(path, _)| is_wanted(path)).chain(server) {
+            write(&folder.join(path), bytes)?;
+            if kind == Kind::Scripts {
+                sys::make_executable(&folder.join(path))?;
+            }
         }
         let uses_cache = setup.language.environment.values().chain(command).any(|word| word.contains("{cache}"));
         let cache =
@@ -102,7 +151,8 @@ fn attempt(
             ("{cache}", &cache),
         ];
         let mut launch = setup.launch(command, &values, &folder, CAPS);
-        launch.purpose = Purpose::Compiler;
+        launch.purpose = if kind == Kind::Scripts { Purpose::BuildScript } else { Purpose::Compiler };
+        source.libraries.show_to(&mut launch);
         launch.access.iter_mut().for_each(|access| access.write.push(cache.clone()));
         let (outcome, _) = keeper.run(&launch, b"")?;
         if outcome.status != Status::Exited(0) || outcome.breach.is_some() {
@@ -149,14 +199,32 @@ fn words_of(failed: &Outcome) -> Result<String> {
     Ok(format!("the compiler was stopped: this file takes it past its limit of {limit}"))
 }
 
-fn finish(kind: Kind, source: &Source, destination: &Path, mut manifest: Manifest) -> Result<Manifest> {
-    fs_err::write(destination.join(&source.name), &source.bytes)?;
-    match kind {
-        Kind::Java | Kind::Kotlin => {
-            (manifest.class, manifest.warm_obstacle) = classes::prepare(destination, source.stem())?
-        }
+fn files_of(source: &Source) -> impl Iterator<Item = (&Path, &[u8])> {
+    source
+        .headers
+        .iter()
+        .map(|(path, bytes)| (&**path, &bytes[..]))
+        .chain([(Path::new(&source.name), &source.bytes[..])])
+}
+
+fn write(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    fs_err::create_dir_all(files::parent_of(path))?;
+    fs_err::write(path, bytes)
+}
+
+fn finish(language: &Language, source: &Source, destination: &Path, mut manifest: Manifest) -> Result<Manifest> {
+    let is_interpreted = language.run.iter().any(|word| word.contains("{source}"));
+    let is_needed = |path: &Path| match language.kind {
+        Kind::Scripts => false,
+        _ => path == Path::new(&source.name) || is_interpreted && !path.starts_with(".."),
+    };
+    for (path, bytes) in files_of(source).filter(|(path, _)| is_needed(path)) {
+        write(&destination.join(path), bytes)?;
+    }
+    match language.kind {
+        Kind::Java | Kind::Kotlin => (manifest.class, manifest.warm_obstacle) = classes::prepare(destination, source)?,
         Kind::Python => fs_err::write(destination.join(warm::PYTHON_SERVER_FILE), warm::PYTHON_SERVER)?,
-        Kind::C | Kind::Plain => {}
+        Kind::C | Kind::Plain | Kind::Scripts => {}
     }
     Ok(manifest)
 }

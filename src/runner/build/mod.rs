@@ -3,8 +3,10 @@
 mod cache;
 mod classes;
 mod compile;
-mod includes;
+mod folder;
 mod installed;
+mod mentions;
+mod parts;
 mod source;
 
 use std::path::{Path, PathBuf};
@@ -17,14 +19,17 @@ use super::sys::{Caps, Launch};
 use super::warm;
 use crate::model::{Error, Result};
 pub use classes::WARM_CLASSES;
+pub use parts::Reach;
 pub use source::Source;
 
 #[derive(Clone, Default)]
 pub struct BuildOptions {
     pub sanitize: bool,
     pub unconfined: bool,
-    /// Folders in which C and C++ headers are looked for, after the source's own.
+    /// Folders in which headers and modules are looked for, after the source's own.
     pub include: Vec<PathBuf>,
+    /// The real paths of other people's programs.
+    pub hidden: Vec<PathBuf>,
 }
 
 /// Why a source file gives nothing to run.
@@ -56,10 +61,10 @@ pub(super) struct Manifest {
     pub warm_obstacle: Option<String>,
 }
 
-/// An error is ours, and a refusal concerns this file alone.
+/// `path` is a file, or a folder that is one program. An error is ours, and a refusal concerns this program alone.
 pub fn build(path: &Path, language: &'static Language, options: &BuildOptions) -> Result<Result<Executable, Refusal>> {
-    let built =
-        Source::read(path, language, &options.include).and_then(|source| build_source(source, language, options));
+    let reach = Reach { include: &options.include, hidden: &options.hidden };
+    let built = Source::read_within(path, language, reach).and_then(|source| build_source(source, language, options));
     match built {
         Ok(built) => Ok(built.map(|built| Executable::Source(Box::new(built)))),
         Err(Error::Interrupted) => Err(Error::Interrupted),
@@ -76,8 +81,9 @@ pub(super) fn build_source(
     let is_sanitized = options.sanitize && language.kind == Kind::C;
     // Everything that can change the result: the table's entry holds the flags.
     let recipe = format!(
-        "{} {language:?} {} {is_sanitized} {} {}",
+        "{} {language:?} {:?} {} {is_sanitized} {} {}",
         env!("CARGO_PKG_VERSION"),
+        source.libraries,
         setup.toolchain.identity,
         setup.is_confined,
         warm::SERVER_SOURCES.concat(),
@@ -96,9 +102,10 @@ pub(super) fn build_source(
         }
     };
     let mut notes = source.notes.clone();
-    notes.extend(
-        manifest.dialect.iter().map(|dialect| format!("builds only with {dialect}; choose that version on a judge")),
-    );
+    notes.extend(manifest.dialect.iter().map(|dialect| match dialect.contains("-fpermissive") {
+        true => "is old-style C, with implicit types or declarations; a judge may be stricter".to_owned(),
+        false => format!("builds only with {dialect}; choose that version on a judge"),
+    }));
     if language.kind == Kind::Java && manifest.class != "Main" {
         notes.push(format!("its main class is `{}`; a judge wants `Main`, with no package line", manifest.class));
     } else if language.kind == Kind::Kotlin && manifest.class != "MainKt" {
@@ -115,6 +122,16 @@ impl Built {
         self.entry.path()
     }
 
+    /// What a program does without its files is no verdict on it.
+    pub(super) fn require_intact(&self) -> Result<()> {
+        self.entry.is_intact().then_some(()).ok_or_else(|| {
+            let folder = self.folder().display();
+            Error::Usage(format!(
+                "the build in {folder} was removed or changed during the run; run again to rebuild it"
+            ))
+        })
+    }
+
     /// Fills in a command that runs this build.
     pub(super) fn launch(&self, template: &[String], folder: &Path, caps: Caps, memory_bytes: u64) -> Launch {
         // Below this a JVM does not start. Resident memory is held to the true limit regardless.
@@ -127,9 +144,11 @@ impl Built {
         ];
         let mut launch = self.setup.launch(template, &values, folder, caps);
         launch.access.iter_mut().for_each(|access| access.read.push(self.folder().to_owned()));
+        self.source.libraries.show_to(&mut launch);
         if self.is_sanitized {
             // A judge minds no leak, and the leak check needs ptrace.
-            launch.environment.push(("ASAN_OPTIONS".to_owned(), "detect_leaks=0:print_legend=0".into()));
+            let options = "detect_leaks=0:print_legend=0:disable_coredump=0";
+            launch.environment.push(("ASAN_OPTIONS".to_owned(), options.into()));
         }
         launch
     }

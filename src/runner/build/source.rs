@@ -1,35 +1,67 @@
 //! A source file as its author saved it, made fit for a compiler.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::includes;
+use super::parts::{Parts, Reach};
+use super::{folder, mentions};
 use crate::files;
 use crate::model::Result;
 use crate::runner::language::{Kind, Language};
+use crate::runner::libraries::Libraries;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Source {
     /// What the compiler's copy is called.
     pub name: String,
     authors_name: String,
     pub bytes: Vec<u8>,
-    /// Local headers, by their path from the copy's folder.
+    /// The program's other files, in any language, by their path from the copy's folder.
     pub headers: BTreeMap<PathBuf, Vec<u8>>,
+    /// Those among them that the compiler is given too.
+    pub(super) units: Vec<PathBuf>,
+    /// The author gave a folder, so its units are no guess of ours.
+    pub(super) is_folder: bool,
+    /// Where the other files really are.
+    pub origins: BTreeSet<PathBuf>,
+    pub(super) libraries: Libraries,
     pub notes: Vec<String>,
 }
 
 impl Source {
+    /// `path` is a file, or a folder that is one program.
     pub fn read(path: &Path, language: &Language, include: &[PathBuf]) -> Result<Self> {
-        let (bytes, encoding) = to_utf8(files::read(path)?);
-        let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+        Self::read_within(path, language, Reach { include, hidden: &[] })
+    }
+
+    pub fn read_within(path: &Path, language: &Language, reach: Reach<'_>) -> Result<Self> {
+        let (main, given) =
+            if path.is_dir() { folder::read(path, language)? } else { (path.to_owned(), Parts::default()) };
+        let read = files::read(&main)?;
+        let (bytes, encoding) =
+            if language.kind == Kind::Scripts { (folder::as_script(read), None) } else { to_utf8(read) };
+        let extension = main.extension().map(|extension| extension.to_string_lossy().to_lowercase());
         let mut source = Self::of_text(bytes, language, extension);
-        source.authors_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        source.authors_name = main.file_name().unwrap_or_default().to_string_lossy().into_owned();
         source.notes.extend(encoding.map(|encoding| format!("is saved as {encoding}; a judge may take only UTF-8")));
-        if language.kind == Kind::C {
-            source.headers = includes::collect(path, &source.bytes, include);
+        source.libraries = Libraries::of(language, path, reach.hidden);
+        source.is_folder = path.is_dir();
+        let include = [reach.include, &source.libraries.searched].concat();
+        let parts = given.with_those_named(&main, &source.bytes, language, Reach { include: &include, ..reach })?;
+        Parts { files: source.headers, units: source.units, origins: source.origins } = parts;
+        if language.kind == Kind::Scripts {
+            source.name = source.authors_name.clone();
+        }
+        while source.headers.keys().any(|other| other.as_os_str().eq_ignore_ascii_case(&source.name)) {
+            source.name.insert(source.stem().len(), '_');
         }
         Ok(source)
+    }
+
+    /// Whether the file could be a program by itself.
+    pub fn can_start(path: &Path, language: &Language) -> bool {
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&to_utf8(bytes).0).into_owned();
+        files::read(path).map_or(true, |bytes| mentions::has_entry(language, &text(bytes)).unwrap_or(true))
     }
 
     pub fn of_text(bytes: Vec<u8>, language: &Language, extension: Option<String>) -> Self {
@@ -38,7 +70,7 @@ impl Source {
         // javac wants a public class's name, and any other name could hide a standard module.
         let class = (language.kind == Kind::Java).then(|| public_class(&String::from_utf8_lossy(&bytes))).flatten();
         let name = format!("{}.{extension}", class.as_deref().unwrap_or("Main"));
-        Self { authors_name: name.clone(), name, bytes, headers: BTreeMap::new(), notes: Vec::new() }
+        Self { authors_name: name.clone(), name, bytes, ..Self::default() }
     }
 
     pub fn stem(&self) -> &str {
@@ -49,18 +81,10 @@ impl Source {
         words.replace(&self.name, &self.authors_name)
     }
 
-    /// The quoted names that look like a data file's.
-    pub fn data_files(&self) -> Vec<String> {
+    /// What stands between quotation marks, and some of what stands between two quotations.
+    pub fn quoted(&self) -> BTreeSet<String> {
         let text = String::from_utf8_lossy(&self.bytes);
-        let is_data = |piece: &&str| {
-            [".txt", ".in", ".inp", ".dat", "/input"].iter().any(|end| piece.to_lowercase().ends_with(end))
-        };
-        let pieces = text.lines().flat_map(|line| line.split(['"', '\'', '`']).skip(1));
-        let mut names: Vec<String> =
-            pieces.filter(|piece| is_data(piece) || *piece == "input").map(|name| name.replace("\\\\", "\\")).collect();
-        names.sort();
-        names.dedup();
-        names
+        mentions::quoted(&text).map(|piece| piece.replace("\\\\", "\\")).collect()
     }
 }
 

@@ -24,7 +24,7 @@ pub const SERVER_SOURCES: [&str; 3] = [C_SERVER, PYTHON_SERVER, include_str!("cl
 
 /// Whether a build's language has a warm runner here.
 pub fn exists_for(built: &Built) -> bool {
-    sys::HAS_SERVERS && built.setup.language.kind != Kind::Plain && !built.is_sanitized
+    sys::HAS_SERVERS && !matches!(built.setup.language.kind, Kind::Plain | Kind::Scripts)
 }
 
 /// How to start a build's server, or why it can have none.

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use crate::model::{Limits, Output, Result, Run};
 use crate::runner::build::Built;
+use crate::runner::job::{DataFiles, Job};
 use crate::runner::language::Kind;
-use crate::runner::program::Job;
 use crate::runner::sys::{Breach, Caps, Keeper, Server};
 
 /// A run that takes this part of a limit, or more, is left to a new process.
@@ -57,14 +57,14 @@ impl Servers {
         matches!(count, 16 | 256) || count.is_multiple_of(4096)
     }
 
-    pub fn run(&self, built: &Built, job: &Job<'_>, caps: Caps, limits: Limits) -> Result<Served> {
+    pub fn run(&self, built: &Built, job: &Job<'_>, data: &DataFiles, caps: Caps, limits: Limits) -> Result<Served> {
         let fitting = self.take_idle().filter(|lease| lease.argument_count == job.arguments.len());
         let Some(mut lease) = fitting.map_or_else(|| self.start(built, job, caps, limits), |lease| Ok(Some(lease)))?
         else {
             return Ok(Served::Unsettled);
         };
         let keeper = lease.server.keeper();
-        let is_prepared = keeper.clear_scratch().and_then(|()| job.lay_out(keeper.scratch())).is_ok();
+        let is_prepared = keeper.clear_scratch().and_then(|()| job.lay_out(data, keeper.scratch())).is_ok();
         // Wall time, so it grows each time a busy machine may have made a server late.
         let patience =
             (limits.time / SHARE_OF_LIMIT).max(Duration::from_millis(200)) * (1 << self.lost.load(Relaxed).min(3));
@@ -74,6 +74,8 @@ impl Servers {
             self.note_loss(lease.server.stop(), left_a_thread);
             return Ok(Served::Unsettled);
         };
+        let scratch = lease.server.keeper().scratch();
+        let output = data.written(scratch, scratch, caps.output_bytes).unwrap_or(output);
         lease.cases_left -= 1;
         // After a failure, a shared JVM's state is in doubt.
         if lease.cases_left > 0 && (status == 0 || usage.memory_bytes > 0) {

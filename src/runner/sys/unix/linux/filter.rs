@@ -52,7 +52,7 @@ const ATTRIBUTES: &[c_long] = &[
 ];
 
 /// Each takes a process as its first argument, and 0 for the caller.
-const SELF_ONLY: &[c_long] = &[SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
+const SELF_ONLY: &[c_long] = &[SYS_sched_setaffinity, SYS_sched_setparam, SYS_sched_setattr];
 
 /// Each takes its target as its first argument.
 pub const SIGNALS: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
@@ -134,7 +134,7 @@ fn assemble(architecture: u32, purpose: Purpose, gated: bool) -> Vec<sock_filter
         read(32), jump(BPF_JEQ, 0, 0, 3), read(36), jump(BPF_JEQ, 0, 0, 1),
         allow, fail(0),
     ];
-    let rules: [(&[c_long], Vec<sock_filter>); 15] = [
+    let rules: [(&[c_long], Vec<sock_filter>); 16] = [
         (&[SYS_openat], open(2)),
         (OLD_OPEN, open(1)),
         (&[SYS_prlimit64], prlimit),
@@ -145,6 +145,8 @@ fn assemble(architecture: u32, purpose: Purpose, gated: bool) -> Vec<sock_filter
         // A datagram socket can send to any address. Streams and sequenced packets lack this bit.
         (&[SYS_socketpair], unless(1, BPF_JSET, &[SOCK_DGRAM as u32], refuse, allow)),
         (SELF_ONLY, unless(0, BPF_JEQ, &[0], allow, refuse)),
+        // Mono names each of its own threads here, and complains of a refusal on standard output.
+        (&[SYS_sched_setscheduler], unless(0, BPF_JEQ, &[0], allow, fail(0))),
         (&[SYS_fallocate], vec![fail(EOPNOTSUPP)]),
         (REFUSED, vec![refuse]),
         (ABSENT, vec![fail(ENOSYS)]),

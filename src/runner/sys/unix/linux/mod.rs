@@ -33,7 +33,8 @@ pub fn unguarded() -> Vec<&'static str> {
     let probe = |gated: bool| std::thread::spawn(move || filter::probe(gated)).join().unwrap_or(false);
     let has_gate = probe(true);
     let has_filter = has_gate || probe(false);
-    let has_dump_handler = std::fs::read("/proc/sys/kernel/core_pattern").is_ok_and(|pattern| pattern.starts_with(b"|"));
+    let has_dump_handler =
+        std::fs::read("/proc/sys/kernel/core_pattern").is_ok_and(|pattern| pattern.starts_with(b"|"));
     let gaps = [
         (landlock < 1, "read and write your files (no Landlock)"),
         (!has_filter, "use the network and change file modes (no seccomp)"),

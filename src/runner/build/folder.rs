@@ -1,0 +1,89 @@
+//! A folder that is one program: which file starts it, and all the others.
+
+use std::path::{Path, PathBuf};
+
+use super::parts::{MOST_FILES, MOST_FOLDERS_UP, Parts, is_header};
+use super::source::to_utf8;
+use super::{Source, mentions};
+use crate::files;
+use crate::model::{Error, Result};
+use crate::runner::language::{Kind, Language, Modules};
+
+const MOST_BYTES: usize = 64 << 20;
+
+pub fn read(folder: &Path, language: &Language) -> Result<(PathBuf, Parts)> {
+    let refuse = |fault: &str| Error::Usage(format!("{} {fault}", folder.display()));
+    let paths = files::files_under(folder)?;
+    if paths.len() > MOST_FILES {
+        return Err(refuse(&format!("holds more than {MOST_FILES} files, too many for one program")));
+    }
+    let main = main_file(folder, &paths, language).map_err(|fault| refuse(&fault))?;
+    let (root, home) = (fs_err::canonicalize(folder)?, files::parent_of(&main));
+    let (mut parts, mut total_bytes) = (Parts::default(), 0);
+    for path in paths.iter().filter(|path| **path != main) {
+        let real = fs_err::canonicalize(path)?;
+        let is_code = language.has_extension_of(&real) || is_header(&real);
+        let Some(copy) = seen_from(home, path).filter(|_| is_code || real.starts_with(&root)) else {
+            return Err(refuse(&format!("holds {}, which leads out of it or lies too deep", path.display())));
+        };
+        let bytes = files::read_large(path)?;
+        total_bytes += bytes.len();
+        if total_bytes > MOST_BYTES {
+            return Err(refuse(&format!("holds more than {} MiB, too much for one program", MOST_BYTES >> 20)));
+        }
+        let is_unit = match language.modules() {
+            Some(Modules::C | Modules::Classes) => true,
+            Some(Modules::Go) => path.parent() == Some(home) && !copy.to_string_lossy().ends_with("_test.go"),
+            _ => false,
+        };
+        parts.units.extend((is_unit && language.has_extension_of(path)).then(|| copy.clone()));
+        parts.origins.insert(real);
+        parts.files.insert(copy, if is_code { to_utf8(bytes).0 } else { as_script(bytes) });
+    }
+    Ok((main, parts))
+}
+
+/// A script with Windows line ends does not start.
+pub fn as_script(bytes: Vec<u8>) -> Vec<u8> {
+    files::decode(&bytes).ok().filter(|text| text.starts_with("#!")).map_or(bytes, String::into_bytes)
+}
+
+fn main_file(folder: &Path, paths: &[PathBuf], language: &Language) -> Result<PathBuf, String> {
+    if language.kind == Kind::Scripts {
+        let script = ["build", "run"].map(|name| folder.join(name)).into_iter().find(|script| script.is_file());
+        return script.ok_or_else(|| "has no `build` or `run` script".to_owned());
+    }
+    let sources: Vec<&PathBuf> = paths.iter().filter(|path| language.has_extension_of(path)).collect();
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let imported: Vec<PathBuf> = (language.modules().iter())
+        .flat_map(|&modules| sources.iter().map(move |path| (modules, path)))
+        .filter_map(|(modules, path)| {
+            Some(mentions::of(modules, path, &String::from_utf8_lossy(&files::read(path).ok()?)))
+        })
+        .flatten()
+        .flat_map(|mention| mention.paths.into_iter().map(|path| folder.join(path)))
+        .collect();
+    let rank = |path: &Path| {
+        let is_called_main = ["main", "__main__"].contains(&&*stem(path));
+        (
+            Source::can_start(path, language),
+            path.parent() == Some(folder),
+            is_called_main,
+            !imported.iter().any(|other| other == path),
+        )
+    };
+    let mut ranked: Vec<_> = sources.iter().map(|&path| (rank(path), path)).collect();
+    ranked.sort();
+    match &ranked[..] {
+        [] => Err(format!("holds no {} source", language.title)),
+        [.., (lower, a), (higher, b)] if lower == higher => {
+            Err(format!("could start at {} or at {}; name one of them main", a.display(), b.display()))
+        }
+        [.., (_, main)] => Ok((*main).clone()),
+    }
+}
+
+fn seen_from(home: &Path, path: &Path) -> Option<PathBuf> {
+    let mut ways = home.ancestors().take(MOST_FOLDERS_UP + 1).enumerate();
+    ways.find_map(|(steps, above)| Some(PathBuf::from_iter(vec![".."; steps]).join(path.strip_prefix(above).ok()?)))
+}

@@ -1,0 +1,123 @@
+//! What a source text says of other files. It is read by eye rather than parsed: naming too much costs only a copy.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use crate::runner::language::{Language, Modules};
+
+/// Python's own. A solution that is saved as `heapq.py` must not become its neighbours' `heapq`.
+const STANDARD_MODULES: &str = include_str!("python_modules.txt");
+
+/// One mention of a file, or of a folder of them.
+pub struct Mention {
+    /// The first that exists is meant.
+    pub paths: Vec<PathBuf>,
+    pub is_beside: bool,
+    pub is_in_libraries: bool,
+}
+
+/// `own_name` is the file that holds `text`.
+pub fn of(modules: Modules, own_name: &Path, text: &str) -> Vec<Mention> {
+    let anywhere = |paths: Vec<PathBuf>| Mention { paths, is_beside: true, is_in_libraries: true };
+    match modules {
+        Modules::C => text.lines().filter_map(include).collect(),
+        Modules::Python => {
+            let names = text.split(['\n', ';', ':']).flat_map(python_imports);
+            let own = names.filter(|name| !STANDARD_MODULES.split_whitespace().any(|standard| standard == *name));
+            own.map(|name| anywhere(vec![format!("{name}.py").into(), name.into()])).collect()
+        }
+        Modules::JavaScript => {
+            let lines =
+                text.lines().filter(|line| ["require", "import", "from"].iter().any(|word| line.contains(word)));
+            let module = |name: &str| Mention {
+                paths: ["", ".js", ".json", "/index.js"].map(|end| format!("{name}{end}").into()).to_vec(),
+                is_beside: name.starts_with('.'),
+                is_in_libraries: !name.starts_with('.'),
+            };
+            lines.flat_map(quoted).map(module).collect()
+        }
+        Modules::Rust => {
+            let folders = [Path::new(own_name.file_stem().unwrap_or_default()), Path::new("")];
+            let places = |name: &str| {
+                folders.map(|folder| [format!("{name}.rs"), format!("{name}/mod.rs")].map(|file| folder.join(file)))
+            };
+            let declared = words_after(text, &["mod"]).into_iter().map(|name| places(name).concat());
+            declared
+                .chain(quoted(text).filter(|name| name.ends_with(".rs")).map(|name| vec![name.into()]))
+                .map(anywhere)
+                .collect()
+        }
+        Modules::Go => vec![anywhere(vec![".".into()])],
+        Modules::Classes => {
+            let imported =
+                text.lines().filter_map(|line| ["import ", "using "].iter().find_map(|word| line.strip_prefix(word)));
+            let packages = imported.flat_map(|name| {
+                let path = PathBuf::from_iter(words(name).filter(|word| *word != "static"));
+                Vec::from_iter(path.ancestors().take(3).filter(|path| path.file_name().is_some()).map(Path::to_owned))
+            });
+            packages.chain([".".into()]).map(|folder| anywhere(vec![folder])).collect()
+        }
+    }
+}
+
+fn include(line: &str) -> Option<Mention> {
+    let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
+    let (name, _) = rest.strip_prefix(['"', '<'])?.split_once(['"', '>'])?;
+    Some(Mention { paths: vec![name.into()], is_beside: rest.starts_with('"'), is_in_libraries: true })
+}
+
+/// The top-level modules and packages that a statement names.
+fn python_imports(statement: &str) -> Vec<&str> {
+    match statement.trim_start().split_once([' ', '\t']) {
+        Some(("import", names)) => names.split(',').filter_map(|name| words(name).next()).collect(),
+        Some(("from", name)) if !name.trim_start().starts_with('.') => Vec::from_iter(words(name).next()),
+        _ => Vec::new(),
+    }
+}
+
+pub fn quoted(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split(['"', '\'', '`']).skip(1))
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_alphanumeric() && character != '_').filter(|word| !word.is_empty())
+}
+
+fn words_after<'a>(text: &'a str, keywords: &[&str]) -> Vec<&'a str> {
+    words(text).zip(words(text).skip(1)).filter(|(word, _)| keywords.contains(word)).map(|(_, next)| next).collect()
+}
+
+/// The types, and the top-level functions and values, of Java, Kotlin, C# or Go.
+pub fn declared(text: &str) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    let mut is_in_group = false;
+    let is_function_keyword = |word: &str| ["fun", "func"].contains(&word);
+    for line in text.lines() {
+        let code = line.split("//").next().unwrap_or(line);
+        names.extend(words_after(code, &["class", "interface", "enum", "record", "struct", "object"]));
+        if line.starts_with(char::is_whitespace) {
+            names.extend(words(code).next().filter(|_| is_in_group));
+        } else if !line.is_empty() {
+            is_in_group = ["const (", "var (", "type ("].contains(&code.trim_end());
+            names.extend(words_after(code, &["type", "typealias", "val", "var", "const", "fun", "func"]));
+            // A receiver may stand between the keyword and the name.
+            let signature = code.split(['{', '=']).next().filter(|start| words(start).any(is_function_keyword));
+            names
+                .extend(words_before_brackets(signature.unwrap_or_default()).filter(|name| !is_function_keyword(name)));
+        }
+    }
+    // The methods of a C# class that extends other types are used without its name.
+    let extensions = text.lines().filter_map(|line| line.split_once("(this ")?.0.split('<').next());
+    names.extend(extensions.filter_map(|opening| words(opening).last()));
+    names
+}
+
+/// Whether a text has a `main`. `None` in a language where any file can be started.
+pub fn has_entry(language: &Language, text: &str) -> Option<bool> {
+    language.modules().filter(|modules| !matches!(modules, Modules::Python | Modules::JavaScript))?;
+    Some(words_before_brackets(text).any(|name| ["main", "Main"].contains(&name)))
+}
+
+fn words_before_brackets(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive('(').filter(|piece| piece.ends_with('(')).filter_map(|piece| words(piece).last())
+}

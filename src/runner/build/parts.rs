@@ -1,0 +1,207 @@
+//! The other files of a program. Its compiler and its runs see copies of these and no other file of
+//! the user's, so only what is named like code is copied.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path, PathBuf};
+
+use super::mentions::{self, Mention};
+use super::source::to_utf8;
+use crate::files;
+use crate::model::Result;
+use crate::runner::language::{Language, Modules};
+
+/// How many folders above the source a header may lie.
+pub const MOST_FOLDERS_UP: usize = 6;
+pub const MOST_FILES: usize = 500;
+const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tcc"];
+const C_SOURCES: [&str; 4] = ["c", "cc", "cpp", "cxx"];
+
+/// Where a program's other files may come from.
+#[derive(Clone, Copy)]
+pub struct Reach<'a> {
+    /// Looked in after the source's own folder.
+    pub include: &'a [PathBuf],
+    /// The real paths of other people's files and folders. One that holds the source itself does not count.
+    pub hidden: &'a [PathBuf],
+}
+
+#[derive(Default)]
+pub struct Parts {
+    /// By their path from the source's folder.
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    pub units: Vec<PathBuf>,
+    pub origins: BTreeSet<PathBuf>,
+}
+
+/// A file of the user's, and where its copy goes.
+#[derive(Clone)]
+struct Place {
+    real: PathBuf,
+    copy: PathBuf,
+}
+
+struct Search<'a> {
+    main: PathBuf,
+    language: &'a Language,
+    modules: Modules,
+    reach: Reach<'a>,
+}
+
+impl Parts {
+    /// Adds what the source names, and what those files name in turn.
+    pub fn with_those_named(mut self, main: &Path, text: &[u8], language: &Language, reach: Reach<'_>) -> Result<Self> {
+        let Some(modules) = language.modules() else { return Ok(self) };
+        let search = Search { main: main.canonicalize().unwrap_or_else(|_| main.to_owned()), language, modules, reach };
+        let given = self.files.iter().filter(|(copy, _)| language.has_extension_of(copy) || is_among(copy, &HEADERS));
+        let mut waiting: Vec<(Place, Vec<u8>)> = given
+            .map(|(copy, bytes)| (Place { real: files::parent_of(main).join(copy), copy: copy.clone() }, bytes.clone()))
+            .collect();
+        waiting
+            .push((Place { real: main.to_owned(), copy: main.file_name().unwrap_or_default().into() }, text.to_vec()));
+        let own_text = String::from_utf8_lossy(text);
+        let own_names = mentions::declared(&own_text);
+        let mut candidates: BTreeMap<PathBuf, Vec<u8>> = BTreeMap::new();
+        while let Some((user, bytes)) = waiting.pop() {
+            crate::interrupt::check()?;
+            let text = String::from_utf8_lossy(&bytes);
+            let used: BTreeSet<&str> = mentions::words(&text).filter(|word| !own_names.contains(word)).collect();
+            let mentioned = mentions::of(modules, &user.copy, &text);
+            for (place, is_unit) in mentioned.iter().flat_map(|mention| search.find(mention, &user, main)) {
+                if modules == Modules::C && !is_unit {
+                    // A source file that is included is not compiled a second time.
+                    self.units.retain(|unit| *unit != place.copy);
+                }
+                if self.files.contains_key(&place.copy) || self.files.len() >= MOST_FILES {
+                    continue;
+                }
+                let read = || files::read(&place.real).map(|bytes| to_utf8(bytes).0).unwrap_or_default();
+                let bytes = candidates.entry(place.real.clone()).or_insert_with(read);
+                if !is_unit || search.is_wanted_unit(&place, &String::from_utf8_lossy(bytes), &used) {
+                    self.units.extend(is_unit.then(|| place.copy.clone()));
+                    self.origins.extend(place.real.canonicalize());
+                    self.files.insert(place.copy.clone(), bytes.clone());
+                    waiting.push((place, bytes.clone()));
+                }
+            }
+        }
+        Ok(self)
+    }
+}
+
+impl Search<'_> {
+    /// The files that a mention stands for, and whether the compiler must be given each.
+    fn find(&self, mention: &Mention, user: &Place, main: &Path) -> Vec<(Place, bool)> {
+        let beside = match self.modules {
+            Modules::C | Modules::JavaScript | Modules::Rust => {
+                Place { real: files::parent_of(&user.real).to_owned(), copy: files::parent_of(&user.copy).to_owned() }
+            }
+            _ => Place { real: files::parent_of(main).to_owned(), copy: PathBuf::new() },
+        };
+        let libraries = self.reach.include.iter().filter(|_| mention.is_in_libraries);
+        let libraries = libraries.map(|folder| (Place { real: folder.clone(), copy: PathBuf::new() }, true));
+        let mut found: Vec<Place> = Vec::new();
+        for (folder, is_library) in mention.is_beside.then_some((beside, false)).into_iter().chain(libraries) {
+            let stays_inside =
+                |path: &&PathBuf| !is_library || normalized(path).is_some_and(|path| !path.starts_with(".."));
+            let mut meanings =
+                mention.paths.iter().filter(stays_inside).map(|path| self.files_at(&folder, path, is_library));
+            found.extend(meanings.find(|places| !places.is_empty()).unwrap_or_default());
+            if !found.is_empty() && !self.names_no_files() {
+                break;
+            }
+        }
+        if self.modules == Modules::Classes {
+            // Its own package, wherever that is.
+            let package =
+                Place { real: files::parent_of(&user.real).to_owned(), copy: files::parent_of(&user.copy).to_owned() };
+            found.extend(
+                mention
+                    .paths
+                    .iter()
+                    .filter(|path| *path == Path::new("."))
+                    .flat_map(|path| self.files_at(&package, path, false)),
+            );
+        }
+        let headers = found.iter().filter(|header| self.modules == Modules::C && is_among(&header.real, &HEADERS));
+        let bodies = headers.flat_map(|header| {
+            let body =
+                |end: &String| Place { real: header.real.with_extension(end), copy: header.copy.with_extension(end) };
+            self.language.extensions.iter().map(body).filter(|body| self.may_take(body, false))
+        });
+        let bodies: Vec<(Place, bool)> = bodies.map(|body| (body, true)).collect();
+        found.into_iter().map(|place| (place, self.names_no_files())).chain(bodies).collect()
+    }
+
+    fn names_no_files(&self) -> bool {
+        matches!(self.modules, Modules::Classes | Modules::Go)
+    }
+
+    /// A file, or the files of a package.
+    fn files_at(&self, folder: &Place, path: &Path, is_library: bool) -> Vec<Place> {
+        let real = folder.real.join(path);
+        let reals: Vec<PathBuf> = match self.modules {
+            Modules::Python if real.is_dir() => files::files_under(&real).unwrap_or_default(),
+            Modules::Classes | Modules::Go => {
+                let entries = real.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+                let sorted: BTreeSet<PathBuf> = entries.filter(|path| self.language.has_extension_of(path)).collect();
+                sorted.into_iter().collect()
+            }
+            _ => vec![real.clone()],
+        };
+        let place = |file: PathBuf| {
+            Some(Place { copy: normalized(&folder.copy.join(path).join(file.strip_prefix(&real).ok()?))?, real: file })
+        };
+        reals.into_iter().filter_map(place).filter(|place| self.may_take(place, is_library)).collect()
+    }
+
+    /// Judged by a link's target. A source file in a folder above may be someone else's solution.
+    fn may_take(&self, place: &Place, is_library: bool) -> bool {
+        let Some(real) = place.real.canonicalize().ok().filter(|real| real.is_file()) else { return false };
+        let is_source = self.language.has_extension_of(&real) && !place.copy.starts_with("..");
+        let is_code = match self.modules {
+            // The user has chosen to show these folders, so any file in them will do.
+            Modules::C if is_library => true,
+            Modules::C => is_among(&real, &HEADERS) || is_among(&real, &C_SOURCES) && !place.copy.starts_with(".."),
+            Modules::JavaScript => {
+                is_source || is_among(&real, &["json"]) && files::parent_of(&place.copy) == Path::new(".")
+            }
+            _ => is_source,
+        };
+        let is_hidden = self.reach.hidden.iter().any(|other| real.starts_with(other) && !self.main.starts_with(other));
+        // Only a module that imports its own program needs a second copy of it.
+        let is_itself = real == self.main && !matches!(self.modules, Modules::Python | Modules::JavaScript);
+        is_code && !is_hidden && !is_itself
+    }
+
+    fn is_wanted_unit(&self, place: &Place, text: &str, used: &BTreeSet<&str>) -> bool {
+        let stem = place.copy.file_stem().unwrap_or_default().to_string_lossy();
+        match mentions::has_entry(self.language, text) {
+            // A Java class often has a `main` that tests it.
+            Some(true) => is_among(&place.copy, &["java"]) && stem != "Main" && used.contains(&*stem),
+            _ => self.modules == Modules::C || !mentions::declared(text).is_disjoint(used),
+        }
+    }
+}
+
+fn is_among(path: &Path, extensions: &[&str]) -> bool {
+    extensions.iter().any(|extension| files::has_extension(path, extension))
+}
+
+pub fn is_header(path: &Path) -> bool {
+    is_among(path, &HEADERS)
+}
+
+/// `None` for a path that is absolute or climbs too far.
+fn normalized(path: &Path) -> Option<PathBuf> {
+    let mut parts: Vec<Component<'_>> = Vec::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if matches!(parts.last(), Some(Component::Normal(_))) => drop(parts.pop()),
+            Component::ParentDir if parts.len() < MOST_FOLDERS_UP => parts.push(part),
+            Component::Normal(_) => parts.push(part),
+            _ => return None,
+        }
+    }
+    Some(parts.into_iter().collect())
+}

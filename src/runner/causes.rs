@@ -1,0 +1,99 @@
+//! Causes of a failure that lie in how a program was run.
+
+use super::job::{DataFiles, Job, can_supply};
+use super::program::{Program, Terms};
+use crate::model::{Ending, Run};
+
+const INPUT_ENDINGS: [&str; 5] = [".in", ".inp", ".txt", ".dat", "/input"];
+const MOST_NAMES_TRIED: usize = 4;
+
+pub fn limit_note(program: &Program, failed: &Run) -> Option<String> {
+    let Terms { limits, output_bytes, .. } = program.terms;
+    let mebibytes = |bytes: u64| format!("{:.0} MiB", bytes as f64 / f64::from(1 << 20));
+    let limit = match failed.ending {
+        Ending::OutOfTime | Ending::Stalled => humantime::format_duration(limits.time).to_string(),
+        Ending::OutOfMemory => mebibytes(limits.memory_bytes),
+        Ending::TooMuchOutput => format!("{} on standard output", mebibytes(output_bytes)),
+        Ending::Finished | Ending::Crashed(_) => return None,
+    };
+    let is_borderline = failed.usage.is_some_and(|usage| usage.is_borderline);
+    let margin = if is_borderline { " It ended not far past that, so another machine may pass it." } else { "" };
+    let allowance = match program.executable.built() {
+        None if failed.ending != Ending::TooMuchOutput => " A command gets a language's allowance only with --lang.",
+        _ => "",
+    };
+    Some(format!("The limit is {limit}.{margin}{allowance}"))
+}
+
+/// Habits that work on an author's own machine.
+pub fn habit_note(program: &Program, failed: &Run) -> Option<String> {
+    let source = &program.executable.built()?.source;
+    let text = String::from_utf8_lossy(&source.bytes);
+    let is_silent = failed.ending == Ending::Finished && failed.output.excerpt().is_empty();
+    let has_exit_code = matches!(&failed.ending, Ending::Crashed(cause) if cause.starts_with("ends with"));
+    let notes = [
+        (
+            is_silent && text.contains("/dev/stdout"),
+            "Standard output is a file, so opening /dev/stdout again empties it.",
+        ),
+        (
+            has_exit_code && source.name.ends_with(".c") && text.contains("void main"),
+            "`void main` leaves the exit code to chance, and judges want 0; use `int main`.",
+        ),
+        (
+            ["ModuleNotFoundError", "Cannot find module"].iter().any(|words| failed.stderr.contains(words)),
+            "It can import files beside it or below, but not another program under test. Among many programs, give each one of several files a folder of its own.",
+        ),
+    ];
+    notes.into_iter().find_map(|(holds, note)| holds.then(|| note.to_owned()))
+}
+
+/// Names the files that a program uses in place of its standard streams. A name in the source proves
+/// nothing, as it may be in a comment: the file must change the run.
+pub fn files_note(program: &Program, job: &Job<'_>, failed: &Run) -> Option<String> {
+    let source = &program.executable.built()?.source;
+    let is_silent = |run: &Run| run.output.excerpt().is_empty();
+    let may_have_written = is_silent(failed) && matches!(failed.ending, Ending::Finished | Ending::Crashed(_));
+    let made = if may_have_written { program.inspect(job, &program.data).ok()?.files } else { Vec::new() };
+    // A name that the program puts together shows in its complaint, or in the name of its output.
+    let complained_of = failed.stderr.split([' ', '\n', '\'', '"']).map(str::to_owned);
+    let stems = made.iter().filter_map(|(name, _)| Some(name.rsplit_once('.')?.0));
+    let guessed = stems.flat_map(|stem| [".in", ".inp", ".INP"].map(|end| format!("{stem}{end}")));
+    let mut names: Vec<String> = Vec::new();
+    for name in source.quoted().into_iter().chain(complained_of).chain(guessed) {
+        let lowered = name.to_lowercase();
+        let is_data =
+            name == "input" || INPUT_ENDINGS.iter().any(|end| lowered.len() > end.len() && lowered.ends_with(end));
+        let is_known = names.contains(&name)
+            || program.data.inputs.contains(&name)
+            || made.iter().any(|(other, _)| *other == name);
+        names.extend((is_data && !is_known).then_some(name));
+    }
+    let opened = names.iter().filter(|name| can_supply(name)).take(MOST_NAMES_TRIED).find_map(|name| {
+        let inputs = [&program.data.inputs[..], std::slice::from_ref(name)].concat();
+        let tried = program.inspect(job, &DataFiles { inputs, ..program.data.clone() }).ok()?;
+        let differs = tried.run.ending != failed.ending
+            || tried.run.ending == Ending::Finished && !tried.run.output.same_tokens(&failed.output)
+            || may_have_written && tried.files != made;
+        differs.then(|| (name, if is_silent(&tried.run) { tried.files } else { Vec::new() }))
+    });
+    let is_complained_of =
+        |name: &&String| failed.stderr.lines().any(|line| line.contains(*name) && line.contains("rr"));
+    if let Some(name) = names.iter().filter(|name| opened.is_none() && !can_supply(name)).find(is_complained_of) {
+        return Some(format!(
+            "It opens {name}, which it cannot reach here or on a judge; read standard input instead."
+        ));
+    }
+    let (input, made) = opened.map_or((None, made), |(name, files)| (Some(name), files));
+    let output = made.iter().find(|(_, bytes)| !bytes.is_empty()).map(|(name, _)| name);
+    let uses: Vec<(&str, &String)> = [("--input-file", input), ("--output-file", output)]
+        .into_iter()
+        .filter_map(|(flag, name)| Some((flag, name?)))
+        .collect();
+    let names: Vec<&str> = uses.iter().map(|(_, name)| name.as_str()).collect();
+    let flags = shlex::try_join(uses.iter().flat_map(|(flag, name)| [*flag, name.as_str()])).ok()?;
+    let names = names.join(" and ");
+    (!uses.is_empty()).then(|| {
+        format!("It opens {names}, but most judges use standard input and output. To test it as it is, add {flags}")
+    })
+}

@@ -1,0 +1,79 @@
+//! One run's input, and the files in its scratch folder.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::files;
+use crate::model::Result;
+
+#[derive(Clone, Copy, Default)]
+pub struct Job<'a> {
+    pub input: &'a [u8],
+    pub arguments: &'a [String],
+    /// Files for the program to find, by their relative paths.
+    pub files: &'a [(&'a str, &'a [u8])],
+}
+
+/// The files that a program uses in place of its standard streams.
+#[derive(Clone, Default)]
+pub struct DataFiles {
+    /// Names under which it also finds its input.
+    pub inputs: Vec<String>,
+    /// Holds its output, if it makes this file.
+    pub output: Option<String>,
+}
+
+/// Whether a file of this name can be put in a program's scratch folder.
+pub fn can_supply(name: &str) -> bool {
+    Path::new(name).is_relative() && Path::new(name).file_name().is_some() && !name.ends_with('/')
+}
+
+impl Job<'_> {
+    /// Writes the files, and returns the folder to start in: one deep enough for any `..` to stay in `scratch`.
+    pub(super) fn lay_out(&self, data: &DataFiles, scratch: &Path) -> Result<PathBuf> {
+        let folder = scratch.join(PathBuf::from_iter(vec!["s"; self.depth(data)]));
+        for name in self.names(data) {
+            fs_err::create_dir_all(&folder)?;
+            fs_err::create_dir_all(files::parent_of(&folder.join(name)))?;
+        }
+        let inputs = data.inputs.iter().map(|name| (name.as_str(), self.input));
+        for (name, bytes) in self.files.iter().copied().chain(inputs) {
+            fs_err::write(folder.join(name), bytes)?;
+        }
+        Ok(folder)
+    }
+
+    pub(super) fn depth(&self, data: &DataFiles) -> usize {
+        self.names(data).map(|name| name.split('/').filter(|part| *part == "..").count()).max().unwrap_or(0)
+    }
+
+    fn names<'a>(&'a self, data: &'a DataFiles) -> impl Iterator<Item = &'a str> {
+        self.files.iter().map(|&(name, _)| name).chain(data.inputs.iter().chain(&data.output).map(String::as_str))
+    }
+}
+
+impl DataFiles {
+    /// The output file of a run that started in `folder`, to at most one byte past `cap`.
+    pub(super) fn written(&self, scratch: &Path, folder: &Path, cap: u64) -> Option<Vec<u8>> {
+        read_within(scratch, &folder.join(self.output.as_ref()?), cap)
+    }
+
+    /// The other files that a run left in `folder`, with the start of each.
+    pub(super) fn others(&self, scratch: &Path, folder: &Path) -> Vec<(String, Vec<u8>)> {
+        let names =
+            folder.read_dir().into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+        let mut others: Vec<(String, Vec<u8>)> = (names.filter(|name| !self.inputs.contains(name)).take(8))
+            .filter_map(|name| read_within(scratch, &folder.join(&name), 1 << 16).map(|bytes| (name, bytes)))
+            .collect();
+        others.sort();
+        others
+    }
+}
+
+/// The program may have left a link to a file that it cannot read itself.
+fn read_within(scratch: &Path, path: &Path, cap: u64) -> Option<Vec<u8>> {
+    let real = path.canonicalize().ok().filter(|real| real.starts_with(scratch) && real.is_file())?;
+    let mut bytes = Vec::new();
+    std::fs::File::open(real).ok()?.take(cap + 1).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
+}

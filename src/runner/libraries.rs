@@ -1,0 +1,65 @@
+//! The library folders that a user's variables name, such as `PYTHONPATH`.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use super::language::{Language, Modules};
+use super::sys::Launch;
+use crate::files;
+
+#[derive(Clone, Debug, Default)]
+pub struct Libraries {
+    /// What the toolchain is told of and may read, by variable.
+    shown: Vec<(String, Vec<PathBuf>)>,
+    /// Where we look for files to copy, as we do beside the source.
+    pub searched: Vec<PathBuf>,
+}
+
+impl Libraries {
+    /// A folder that holds the user's own work, as `PYTHONPATH=.` does, is only searched, since the answers lie there.
+    pub fn of(language: &Language, source: &Path, hidden: &[PathBuf]) -> Self {
+        let own = [env::current_dir().ok(), env::home_dir(), Some(source.to_owned())].into_iter().flatten();
+        let private: Vec<PathBuf> = own.filter_map(|path| path.canonicalize().ok()).chain(hidden.to_vec()).collect();
+        let mut libraries = Self::default();
+        for variable in &language.library_variables {
+            let Some(value) = env::var_os(variable) else { continue };
+            let mut shown: Vec<PathBuf> = Vec::new();
+            for entry in env::split_paths(&value).flat_map(jars_of).filter_map(|entry| entry.canonicalize().ok()) {
+                let is_private = private.iter().any(|path| path.starts_with(&entry));
+                // Copies of headers count for the cache and go into exports, but the system's own are left in place.
+                let has_own_headers = language.modules() == Some(Modules::C)
+                    && !["stdio.h", "cstdio"].iter().any(|standard| entry.join(standard).exists());
+                libraries.searched.extend((is_private || has_own_headers).then(|| entry.clone()));
+                shown.extend((!is_private).then_some(entry));
+            }
+            libraries.shown.push((variable.clone(), shown));
+        }
+        libraries
+    }
+
+    pub fn show_to(&self, launch: &mut Launch) {
+        for (variable, entries) in &self.shown {
+            let value = env::join_paths(entries).unwrap_or_default();
+            // A JVM reads the variable only when it has no `-cp`, and kotlinc never does.
+            if variable == "CLASSPATH" && !entries.is_empty() {
+                match launch.command.iter_mut().skip_while(|word| *word != "-cp").nth(1) {
+                    Some(class_path) => class_path.extend([":".as_ref(), value.as_os_str()]),
+                    None => launch.command.extend(["-cp".into(), value.clone()]),
+                }
+            }
+            launch.environment.push((variable.clone(), value));
+            launch.access.iter_mut().for_each(|access| access.read.extend(entries.clone()));
+        }
+    }
+}
+
+/// In a class path, `DIR/*` stands for the jars in a folder.
+fn jars_of(entry: PathBuf) -> Vec<PathBuf> {
+    if !entry.ends_with("*") {
+        return vec![entry];
+    }
+    let paths = files::parent_of(&entry).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut jars: Vec<PathBuf> = paths.filter(|path| files::has_extension(path, "jar")).collect();
+    jars.sort();
+    jars
+}

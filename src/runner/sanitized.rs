@@ -1,0 +1,67 @@
+//! A second build of a C or C++ program, under the sanitizers, for faults that its runs do not show.
+
+use std::sync::Arc;
+
+use super::build::{self, BuildOptions};
+use super::language::Kind;
+use super::{Executable, Job, Program, Terms};
+use crate::model::{Ending, Limits};
+
+pub struct Sanitized(Program);
+
+impl Sanitized {
+    /// `None` where the language or this machine has no sanitizers, or the program is under them already.
+    pub fn of(program: &Program) -> Option<Self> {
+        let built =
+            program.executable.built().filter(|built| built.setup.language.kind == Kind::C && !built.is_sanitized)?;
+        let options = BuildOptions { sanitize: true, unconfined: !built.setup.is_confined, ..BuildOptions::default() };
+        let copy = build::build_source(built.source.clone(), built.setup.language, &options).ok()?.ok()?;
+        let Limits { time, memory_bytes } = program.terms.limits;
+        let limits = Limits { time: time * 2, memory_bytes: 3 * memory_bytes + (512 << 20) };
+        let terms = Terms { limits, ..program.terms };
+        Some(Self(Program::new(Arc::new(Executable::Source(Box::new(copy))), terms).with_files(&program.data)))
+    }
+
+    /// The first finding, with its line. It gives up at an input that is too slow under the sanitizers.
+    pub fn finding(&self, inputs: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Option<String> {
+        for input in inputs {
+            let job = Job { input: input.as_ref(), ..Job::default() };
+            // Warm, since the sanitizers take far longer to start than a small case takes to run.
+            if self.0.ending_in_haste(&job).ok()? != Ending::Finished {
+                return self.read(&self.0.inspect(&job, &self.0.data).ok()?.stderr);
+            }
+        }
+        None
+    }
+
+    fn read(&self, stderr: &str) -> Option<String> {
+        let source = &self.0.executable.built()?.source;
+        let mut lines = stderr
+            .lines()
+            .skip_while(|line| {
+                ![": runtime error: ", "ERROR: AddressSanitizer: "].iter().any(|sign| line.contains(sign))
+            })
+            .peekable();
+        let first = *lines.peek()?;
+        let fault = match first.split_once(": runtime error: ") {
+            Some((_, fault)) => fault,
+            // The sanitizers' own frames are larger, so the program may have stack enough without them.
+            None => first
+                .split_once("Sanitizer: ")?
+                .1
+                .split([' ', ':'])
+                .next()
+                .filter(|fault| *fault != "stack-overflow")?,
+        };
+        let others = source.headers.keys().filter_map(|path| path.file_name()?.to_str());
+        let names: Vec<&str> = others.chain([source.name.as_str()]).collect();
+        let place = lines.flat_map(|line| line.split([' ', '/'])).find_map(|word| {
+            let mut pieces = word.split(':');
+            let (name, number) =
+                (pieces.next().filter(|name| names.contains(name))?, pieces.next()?.parse::<u32>().ok()?);
+            Some(format!("{}, line {number}", source.in_authors_terms(name)))
+        });
+        let fault = &fault[..fault.floor_char_boundary(200)];
+        Some(format!("{}: {fault}", place.as_deref().unwrap_or("a library function that it calls")))
+    }
+}
