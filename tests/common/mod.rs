@@ -71,6 +71,14 @@ impl Folder {
         self.command(arguments).output().unwrap().into()
     }
 
+    /// In a shell that has run `set_up`, such as a `ulimit`.
+    pub fn run_after(&self, set_up: &str, arguments: &str) -> Outcome {
+        let (mut shell, command) = (Command::new("sh"), self.command(arguments));
+        shell.args(["-c", &format!("{set_up} && exec \"$@\""), "sh", BINARY]).args(command.get_args());
+        shell.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        shell.current_dir(self.path()).stdin(Stdio::null()).output().unwrap().into()
+    }
+
     pub fn run_with_input(&self, arguments: &str, input: impl AsRef<[u8]>) -> Outcome {
         let mut command = self.command(arguments);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

@@ -178,6 +178,34 @@ fn validator_with_a_bug_of_its_own() {
 }
 
 #[test]
+fn a_validator_with_a_typo_is_suspected_and_tried_on_the_sample() {
+    if let Some((folder, outcome)) = broken("validator.py", "assert input().isdigits()") {
+        outcome.says("or the validator p/validator.py is wrong").says("AttributeError").says("line 1");
+        folder.write("p/sample_1.in", "1\n").write("other.in", "2\n");
+        folder.run("stress p right.py").exits(2).says("AttributeError").says("p/validator.py is wrong");
+        for command in ["stress p right.py --family generator", "validate p other.in"] {
+            folder.run(command).exits(2).says("and the sample p/sample_1.in too");
+        }
+    }
+}
+
+#[test]
+fn a_reference_that_proves_flaky_during_shrinking_leaves_no_verdict() {
+    if have(&["python3"]) {
+        let folder = doubling();
+        folder.write("big.in", "1000\n");
+        folder.write(
+            "p/correct.py",
+            "import random\nprint(2000 if input() == '1000' else random.randrange(10**6, 10**9))",
+        );
+        let report = folder.run("shrink p big.in wrong.py --json --out out").exits(2).says("and then").json();
+        assert_eq!(report["results"][0]["verdict"], "SKIPPED");
+        assert_eq!(report["results"][0]["failures"], serde_json::json!([]));
+        assert!(!folder.join("out/p/wrong-1").exists());
+    }
+}
+
+#[test]
 fn a_checker_or_a_validator_that_refuses_nothing_is_a_warning() {
     if have(&["python3"]) {
         let folder = doubling();

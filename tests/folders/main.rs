@@ -1,12 +1,16 @@
 //! Problems that a user brings, run through the real binary.
 
 mod blame;
+mod checkers;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod comparing;
 mod exports;
+mod judge_data;
 mod replay;
 mod repros;
+mod searches;
 
 use common::{Folder, Outcome};
 
