@@ -76,7 +76,7 @@ impl SearchOptions {
 
 #[derive(clap::Args)]
 pub struct ShrinkOptions {
-    /// The most runs spent on shrinking one failure [default: 400 for a program, 200000 for a built-in solver]
+    /// The most runs spent on shrinking one failure; more than the default also buys more than its 30 s [default: 400 for a program, 200000 for a built-in solver]
     #[arg(long, value_name = "N")]
     pub shrink_budget: Option<u64>,
 }

@@ -113,11 +113,11 @@ impl ProgramOptions {
         };
         let (name, origin, language, built) = match named {
             Named::Command(line) => (line, Origin::Command { settings }, self.language()?, Executable::command(line)),
-            Named::Source { name, path, language } | Named::Among { name, path, language, .. } => {
+            Named::Source { name, path, language, hidden } => {
                 let problem_folder =
                     problem.origin().and_then(|origin| Path::new(&origin.location).canonicalize().ok());
                 let options = BuildOptions {
-                    hidden: named.hidden().iter().cloned().chain(problem_folder).collect(),
+                    hidden: hidden.iter().cloned().chain(problem_folder).collect(),
                     sanitize: self.sanitize,
                     unconfined: self.unconfined,
                     include: self.include.clone(),

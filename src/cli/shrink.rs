@@ -10,7 +10,7 @@ use super::programs::ProgramOptions;
 use super::session::Session;
 use super::solve::read_case;
 use super::{Console, Exit};
-use crate::engine::Subject;
+use crate::engine::{Subject, shrink_checker_failure};
 use crate::model::{Case, Error, Report, Result};
 
 /// Shrink a failing input that you already have
@@ -64,7 +64,9 @@ pub fn run(args: &Args, console: Console) -> Result<Exit> {
 }
 
 fn shrink(session: &mut Session, subject: Subject<'_>, case: Case, args: &Args) -> Result<()> {
-    let trial = subject.confirm(subject.trial(case)?)?;
+    let budget = args.shrinking.shrink_budget.unwrap_or_else(|| subject.default_shrink_budget());
+    let trial = subject.trial(case).and_then(|trial| subject.confirm(trial));
+    let trial = trial.map_err(|error| shrink_checker_failure(subject, error, budget))?;
     session.result().cases = 1;
     match &trial.fault {
         Some(fault) => session.shrink_and_record(subject, (&trial, fault), args.shrinking.shrink_budget, |_| {})?,

@@ -17,28 +17,14 @@ const NEVER_PROGRAMS: [&str; 14] = ["ans", "class", "h", "hpp", "html", "in", "j
 /// A program as the user named it.
 #[derive(Clone)]
 pub enum Named {
+    /// `hidden` has the real paths of everyone's files and folders.
     Source {
-        name: String,
-        path: PathBuf,
-        language: Option<&'static Language>,
-    },
-    /// A source among others. `hidden` has the real paths of everyone's files and folders.
-    Among {
         name: String,
         path: PathBuf,
         language: Option<&'static Language>,
         hidden: Arc<[PathBuf]>,
     },
     Command(String),
-}
-
-impl Named {
-    pub fn hidden(&self) -> &[PathBuf] {
-        match self {
-            Self::Among { hidden, .. } => hidden,
-            _ => &[],
-        }
-    }
 }
 
 type Found = (PathBuf, Option<&'static Language>);
@@ -72,7 +58,7 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<Vec<
     let hidden: Arc<[PathBuf]> = hidden.into_iter().collect();
     let parts = parts_among(found.iter().filter(|(path, _)| in_own_folder.contains(path)), &hidden);
     found.retain(|(path, _)| !parts.contains(path));
-    let named = |(path, language): Found| Named::Among {
+    let named = |(path, language): Found| Named::Source {
         name: path.to_string_lossy().into_owned(),
         path,
         language,

@@ -11,4 +11,5 @@ mod subject;
 pub use diagnose::FLAKY;
 pub use judging::{Judged, judge_all};
 pub use search::{Hit, Search, SearchPlan};
+pub use shrink::shrink_checker_failure;
 pub use subject::{SPACING_NOTE, Subject, Trial};

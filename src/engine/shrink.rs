@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::{Subject, Trial};
 use crate::interrupt;
-use crate::model::{Attempts, Case, Error, Fault, Minimality, Result, SmallerSizes, Stop};
+use crate::model::{Attempts, Case, Culprit, Error, Fault, Minimality, Problem, Result, SmallerSizes, Stop};
 
 /// For shrinking one failure of a program, with the default budget.
 const LEAST_TIME: Duration = Duration::from_secs(30);
@@ -20,11 +20,54 @@ pub struct Shrunk {
 
 /// An interrupt ends shrinking as the budget does, with the best case so far.
 pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: u64) -> Result<Shrunk> {
-    let best_text = original.case.text();
+    let mut best = original.clone();
+    let (minimality, calls) = descend(subject, &original.case, budget, &mut |candidate| {
+        let trial = subject.trial(candidate)?;
+        let is_borderline = trial.run.usage.is_some_and(|usage| usage.is_borderline);
+        let fails_alike = trial.fault.as_ref() == Some(fault) && !is_borderline;
+        if fails_alike {
+            best = trial;
+        }
+        Ok(fails_alike)
+    })?;
+    Ok(Shrunk { trial: best, minimality, calls })
+}
+
+/// Where the checker failed on the solver's output, gives its failure on the smallest such input.
+pub fn shrink_checker_failure(subject: Subject<'_>, mut error: Error, budget: u64) -> Error {
+    let Error::Broken(breakdown) = &error else { return error };
+    let (culprit @ (Culprit::Checker | Culprit::ReferenceByChecker), Some(evidence)) =
+        (breakdown.culprit, &breakdown.evidence)
+    else {
+        return error;
+    };
+    let Ok(original) = subject.problem.restore("the failing input", evidence.input.clone()) else { return error };
+    // Whatever ends the descent, the failure in hand is the one to report.
+    let _ = descend(subject, &original, budget, &mut |candidate| match subject.trial(candidate) {
+        Err(smaller) if smaller.culprit() == Some(culprit) => {
+            error = smaller;
+            Ok(true)
+        }
+        Err(Error::Broken(_)) | Ok(_) => Ok(false),
+        Err(other) => Err(other),
+    });
+    error
+}
+
+type FailsAlike<'a> = &'a mut dyn FnMut(Case) -> Result<bool>;
+
+/// Also gives the number of calls.
+fn descend(
+    subject: Subject<'_>,
+    original: &Case,
+    budget: u64,
+    fails_alike: FailsAlike<'_>,
+) -> Result<(Minimality, u64)> {
+    let best_text = original.text();
     let time = time_allowed(best_text.len(), budget, subject.default_shrink_budget());
     let mut descent = Descent {
-        subject,
-        fault,
+        problem: subject.problem,
+        fails_alike,
         best_text,
         best: original.clone(),
         tried: HashSet::new(),
@@ -46,7 +89,7 @@ pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: u64
         Err(Stop::CannotEdit) => Minimality::Unedited,
         Err(Stop::Error(error)) => return Err(error),
     };
-    Ok(Shrunk { trial: descent.best, minimality, calls: descent.calls })
+    Ok((minimality, descent.calls))
 }
 
 /// A budget above the default buys time in proportion.
@@ -57,9 +100,9 @@ fn time_allowed(bytes: usize, budget: u64, default_budget: u64) -> Duration {
 }
 
 struct Descent<'a> {
-    subject: Subject<'a>,
-    fault: &'a Fault,
-    best: Trial,
+    problem: &'a dyn Problem,
+    fails_alike: FailsAlike<'a>,
+    best: Case,
     best_text: Vec<u8>,
     /// Hashes of the texts that were run.
     tried: HashSet<u64>,
@@ -70,7 +113,7 @@ struct Descent<'a> {
 
 impl Descent<'_> {
     fn run(&mut self) -> Result<Minimality, Stop> {
-        let problem = self.subject.problem;
+        let problem = self.problem;
         loop {
             let before = self.best_text.clone();
             problem.simplify(self)?;
@@ -89,14 +132,14 @@ impl Descent<'_> {
 
 impl Attempts for Descent<'_> {
     fn best(&self) -> &Case {
-        &self.best.case
+        &self.best
     }
 
     fn attempt(&mut self, candidate: Case) -> Result<bool, Stop> {
         interrupt::check()?;
         let text = candidate.text();
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&text);
-        let is_smaller = (candidate.rank(), &text) < (self.best.case.rank(), &self.best_text);
+        let is_smaller = (candidate.rank(), &text) < (self.best.rank(), &self.best_text);
         if !is_smaller || self.tried.contains(&hash) {
             return Ok(false);
         }
@@ -106,11 +149,9 @@ impl Attempts for Descent<'_> {
         self.calls_left -= 1;
         self.calls += 1;
         self.tried.insert(hash);
-        let trial = self.subject.trial(candidate)?;
-        let is_borderline = trial.run.usage.is_some_and(|usage| usage.is_borderline);
-        let fails_alike = trial.fault.as_ref() == Some(self.fault) && !is_borderline;
+        let fails_alike = (self.fails_alike)(candidate.clone())?;
         if fails_alike {
-            (self.best, self.best_text) = (trial, text);
+            (self.best, self.best_text) = (candidate, text);
         }
         Ok(fails_alike)
     }

@@ -55,6 +55,11 @@ impl Program {
         self
     }
 
+    /// The same program, with servers of its own.
+    pub fn under(&self, terms: Terms) -> Self {
+        Self { data: self.data.clone(), ..Self::new(Arc::clone(&self.executable), terms) }
+    }
+
     /// Only a clean, modest run can be warm. `confirm` one before blaming the program for its output.
     pub fn run(&self, job: &Job<'_>) -> Result<Run> {
         Ok(self.run_with_code(job)?.0)
@@ -183,6 +188,7 @@ impl Program {
         if matches!(outcome.status, Status::Exited(code) if self.executable.never_started(code)) {
             return Err(Error::Unjudgeable(format!("the command did not start: {}", outcome.stderr.trim())));
         }
+        sys::require_room_for(&outcome, self.caps())?;
         let mut run = ending::read(&outcome, output, limits, output_bytes, built);
         // With the program's own words, so that it is also seen where a reference or a generator crashes.
         if let Some(note) = self.stack_note(&run) {

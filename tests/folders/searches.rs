@@ -93,3 +93,30 @@ fn an_unwritable_junit_file_is_reported_before_the_search() {
         assert_eq!(outcome.stdout, "");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_limit_on_file_size_is_named_and_blames_no_program() {
+    if have(&["python3"]) {
+        let folder = Folder::new();
+        folder.write("long/1.in", "x".repeat(500_000)).write("long/correct.py", "print(1)");
+        folder
+            .run_after("ulimit -f 200", "judge long long/correct.py")
+            .exits(2)
+            .says("standard input")
+            .says("ulimit -f");
+        folder.write("p/1.in", "1\n").write("p/correct.py", "print(1)").write("padded.py", "print(1, ' ' * 500000)");
+        folder.run_after("ulimit -f 200", "judge p padded.py").exits(2).says("ulimit -f");
+    }
+}
+
+#[test]
+fn a_reference_that_writes_a_file_serves_shrinking_and_replay_too() {
+    if have(&["python3"]) {
+        let folder = doubling();
+        folder.write("p/correct.py", "print(2 * int(open('a.in').read()), file=open('a.out', 'w'), flush=True)");
+        let outcome = folder.run("stress p wrong.py --input-file a.in --output-file a.out --json --out out").exits(1);
+        assert_eq!(crate::repro(&folder, &outcome), "128\n");
+        assert!(!folder.run("replay out").exits(1).stdout.contains("saved answers"));
+    }
+}

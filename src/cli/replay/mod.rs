@@ -72,6 +72,16 @@ fn begin(args: &Args, seed: Option<u64>, folder: Option<&Path>) -> Result<Sessio
 }
 
 impl Args {
+    /// The user's, over those that the solution ran with.
+    fn options(&self, origin: &Origin) -> ProgramOptions {
+        let mut options = match origin {
+            Origin::Source { settings, .. } | Origin::Command { settings } => self.programs.over(settings),
+            Origin::Solver => self.programs.clone(),
+        };
+        options.cold = true;
+        options
+    }
+
     /// The solution that the user named in place of the saved one, if any.
     fn substitute<'a>(&self, problem: &'a dyn Problem, options: &ProgramOptions) -> Result<Option<Contender<'a>>> {
         match (&self.solver, &options.name_all(self.source.as_slice())?[..]) {
@@ -90,11 +100,7 @@ impl Args {
         origin: &Origin,
         repro_folder: &Path,
     ) -> Result<Contender<'a>> {
-        let mut options = match origin {
-            Origin::Source { settings, .. } | Origin::Command { settings } => self.programs.over(settings),
-            Origin::Solver => self.programs.clone(),
-        };
-        options.cold = true;
+        let options = self.options(origin);
         if let Some(substitute) = self.substitute(problem, &options)? {
             return Ok(substitute);
         }
@@ -111,8 +117,12 @@ impl Args {
                 let copy = repro_folder.join(SOURCE_COPY).join(path.file_name().unwrap_or_default());
                 let current = [path, Path::new(solution)].into_iter().find(|path| path.is_file());
                 let language = Some(Table::get()?.named(options.lang.as_ref().unwrap_or(language))?);
-                let named =
-                    Named::Source { name: solution.to_owned(), path: current.unwrap_or(&copy).to_owned(), language };
+                let named = Named::Source {
+                    name: solution.to_owned(),
+                    path: current.unwrap_or(&copy).to_owned(),
+                    language,
+                    hidden: [].into(),
+                };
                 let mut contender = options.load(problem, &named)?;
                 let is_gone = "is not here, so the copy saved with the failure ran; name a program to run another";
                 if current.is_none() && contender.solver.is_none() {
@@ -130,10 +140,9 @@ impl Args {
 }
 
 fn replay_id(args: &Args, id: &CaseId, console: Console) -> Result<Exit> {
-    let problem = problem::open(args, &id.problem, None)?;
+    let options = args.options(&Origin::Solver);
+    let problem = problem::open(args, &options, &id.problem, None)?;
     let case = problem.case(id)?;
-    let mut options = args.programs.clone();
-    options.cold = true;
     let Some(contender) = args.substitute(&*problem, &options)? else {
         if !console.json {
             return console.print_bytes(&case.text()).map(|()| Exit::Passed);
@@ -175,7 +184,8 @@ fn replay_saved(args: &Args, saved: &Saved, console: Console) -> Result<Exit> {
 
 /// A compile error has no input, so a program that now builds gets the problem's first case.
 fn rebuild(session: &mut Session, args: &Args, folder: &Path, earlier: &SolutionResult) -> Result<()> {
-    let problem = problem::open(args, &earlier.problem, earlier.problem_origin.as_ref())?;
+    let problem =
+        problem::open(args, &args.options(&earlier.origin), &earlier.problem, earlier.problem_origin.as_ref())?;
     let contender = args.contender(&*problem, &earlier.solution, &earlier.origin, folder)?;
     session.open_result(contender.result.clone());
     if let Some(case) = problem.stream(&Selection::default())?.case(0)?.filter(|_| contender.solver.is_some()) {

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::Args;
+use crate::cli::programs::ProgramOptions;
 use crate::cli::solve::read_case;
 use crate::files;
 use crate::model::{Case, Error, Output, Problem, ProblemOrigin, Repro, Result, Verdict};
-use crate::problems::{self, Isolation, Memory, Remembered};
+use crate::problems::{self, Memory, Remembered};
 
 pub struct Reopened {
     pub problem: Box<dyn Problem>,
@@ -17,19 +18,25 @@ pub struct Reopened {
 }
 
 /// The one that the user names, or else where it was, or else by its name from here.
-pub fn open(args: &Args, name: &str, origin: Option<&ProblemOrigin>) -> Result<Box<dyn Problem>> {
+pub fn open(
+    args: &Args,
+    options: &ProgramOptions,
+    name: &str,
+    origin: Option<&ProblemOrigin>,
+) -> Result<Box<dyn Problem>> {
     let recorded = origin.map(|origin| origin.location.as_str()).filter(|location| problems::is_problem(location));
     problems::open_with(
         args.problem.as_deref().or(recorded).unwrap_or(name),
         &args.programs.include,
-        Isolation { cold: true, ..args.programs.isolation() },
+        options.isolation(),
     )
 }
 
 /// `repros` share their problem, and lie within `folder`.
 pub fn of_repros(args: &Args, folder: &Path, repros: &[Repro]) -> Result<Reopened> {
-    let Repro { problem: name, problem_origin, .. } = &repros[0];
-    let current = open(args, name, problem_origin.as_ref()).and_then(|problem| reread(problem, folder, repros));
+    let Repro { problem: name, problem_origin, origin, .. } = &repros[0];
+    let current = open(args, &args.options(origin), name, problem_origin.as_ref())
+        .and_then(|problem| reread(problem, folder, repros));
     match (current, problem_origin) {
         (Err(cause @ (Error::Usage(_) | Error::Broken(_))), Some(origin)) if args.problem.is_none() => {
             let memories = repros.iter().map(|repro| memory(folder, repro)).collect::<Result<Vec<Memory>>>()?;

@@ -8,7 +8,7 @@ use rayon::ThreadPool;
 use crate::cli::options::SearchOptions;
 use crate::cli::progress::Progress;
 use crate::cli::session::Session;
-use crate::engine::{Hit, SPACING_NOTE, Search, SearchPlan, Subject, coverage};
+use crate::engine::{Hit, SPACING_NOTE, Search, SearchPlan, Subject, coverage, shrink_checker_failure};
 use crate::interrupt;
 use crate::model::{Case, Error, Finding, Result, Stream};
 use crate::report::{Corpus, CorpusEntry};
@@ -48,6 +48,8 @@ impl Hunt<'_> {
             Progress::new(&format!("{} {}", result.problem, result.solution), shard.share_of(end_index), deadline);
         let mut search = Search::new(self.subject, self.stream, SearchPlan { shard, end_index, deadline });
         let outcome = self.find_failures(saved, &mut search, &progress);
+        let budget = self.options.shrinking.shrink_budget.unwrap_or_else(|| self.subject.default_shrink_budget());
+        let outcome = outcome.map_err(|error| shrink_checker_failure(self.subject, error, budget));
         self.copy_counts(&search);
         let result = self.session.result();
         result.seconds = began.elapsed().as_secs_f64();

@@ -6,9 +6,8 @@ use super::Folder;
 use super::helper::{Helper, brief, last_words};
 use super::input::Input;
 use super::soundness::NONSENSE;
-use crate::files;
 use crate::model::{Comparison, Culprit, Ending, Error, Evidence, Output, Result, Run};
-use crate::runner::Job;
+use crate::runner::{Job, Source};
 
 /// The widest that statements commonly allow.
 const USUAL_TOLERANCE: f64 = 1e-4;
@@ -105,7 +104,10 @@ impl Folder {
         let arguments = files.map(|(name, _)| name.to_owned());
         let (program, job) = (checker.program()?, Job { arguments: &arguments, files: &files, ..Job::default() });
         // `_pc(0)` exits with 0, so only standard error tells it from a pass, and a warm run keeps none.
-        let is_cold = *self.soundness.gives_partial_scores.get_or_init(|| mentions_partial_scores(checker));
+        let is_cold = *self
+            .soundness
+            .gives_partial_scores
+            .get_or_init(|| program.executable.built().is_some_and(|built| mentions_partial_scores(&built.source)));
         let (run, code) = if is_cold { program.run_cold(&job) } else { program.run_with_code(&job) }?;
         let is_partial =
             run.stderr.lines().any(|line| line.starts_with("partially correct") || line.starts_with("points "));
@@ -159,9 +161,10 @@ pub fn evidence(input: &Input, expected: &Output, actual: &Output) -> Evidence {
     Evidence { input: input.bytes.clone(), expected, actual }
 }
 
-fn mentions_partial_scores(checker: &Helper) -> bool {
-    let source = files::read(checker.path()).unwrap_or_default();
-    ["_pc", "partially", "points "].iter().any(|word| String::from_utf8_lossy(&source).contains(word))
+fn mentions_partial_scores(source: &Source) -> bool {
+    let own = source.headers.iter().filter(|(path, _)| !path.ends_with("testlib.h")).map(|(_, bytes)| bytes);
+    let mut texts = own.chain([&source.bytes]).map(|bytes| String::from_utf8_lossy(bytes));
+    texts.any(|text| ["_pc", "partially", "points "].iter().any(|word| text.contains(word)))
 }
 
 /// As testcase-ac hands outputs over. Its checkers rely on that, and would reject `1 2 ` for `1 2`.

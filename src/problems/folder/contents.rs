@@ -86,21 +86,14 @@ fn source_of(helper: &Helper) -> Result<SourceFile> {
         )));
     }
     let is_jvm = [".java", ".kt"].iter().any(|extension| source.name.ends_with(extension));
+    let program = is_jvm.then(|| helper.program()).transpose()?;
     let headers = source.headers.into_iter().map(|(path, bytes)| (path.to_string_lossy().replace('\\', "/"), bytes));
     Ok(SourceFile {
         name: layout::name_of(helper.path()),
-        main_class: is_jvm.then(|| main_class(helper, &source.name)).flatten(),
+        main_class: program.and_then(|program| Some(program.executable.built()?.main_class()?.to_owned())),
         build_name: source.name,
         language,
         bytes: source.bytes,
         headers: headers.collect(),
     })
-}
-
-/// The build names it in a note, unless it is the usual one.
-fn main_class(helper: &Helper, build_name: &str) -> Option<String> {
-    let program = helper.program().ok()?;
-    let mut notes = program.executable.built()?.notes.iter();
-    let unusual = notes.find_map(|note| note.strip_prefix("its main class is `")?.split('`').next());
-    Some(unusual.unwrap_or(if build_name.ends_with(".kt") { "MainKt" } else { "Main" }).to_owned())
 }

@@ -108,7 +108,7 @@ impl Helper {
                 .named(tag)
                 .or_else(|_| table.named(tag.trim_end_matches(|character: char| character.is_ascii_digit())))
         });
-        tagged.transpose()?.or_else(|| table.of_file(&self.path)).ok_or_else(|| {
+        tagged.transpose()?.or_else(|| table.of_program(&self.path)).ok_or_else(|| {
             let (role, name) = (self.role, self.name());
             Error::Usage(format!("the {role} {name} is in no known language; `gridstress list` names the languages"))
         })
@@ -135,11 +135,10 @@ impl Helper {
         let (role, name) = (self.role, self.name());
         runner::require_support()?;
         crate::interrupt::listen()?;
-        let of_folder = Table::get()?.of_program(&self.path).filter(|_| self.path.is_dir());
-        if !self.path.is_file() && of_folder.is_none() {
-            return Err(Error::Usage(format!("the {role} {name} is not a file, or a folder of sources")));
+        if !self.path.exists() {
+            return Err(Error::Usage(format!("the {role} {name} does not exist")));
         }
-        let language = of_folder.map_or_else(|| self.language(), Ok)?;
+        let language = self.language()?;
         let Isolation { cold, unconfined, ref files } = self.workshop.isolation;
         let options = BuildOptions { include: self.include_folders(), unconfined, ..BuildOptions::default() };
         let executable = runner::build(&self.path, language, &options)?.map_err(|refusal| match refusal {

@@ -1,6 +1,6 @@
 //! Rules on the inputs that shrinking makes. They are often malformed, and a program that reads one may never end.
 
-use std::sync::Arc;
+use std::cell::Cell;
 use std::time::Duration;
 
 use super::Folder;
@@ -16,11 +16,14 @@ const SHARE: u32 = 6;
 const LEAST_VALIDATOR_TIME: Duration = Duration::from_millis(100);
 /// A brute force may well be slower on a smaller input.
 const LEAST_REFERENCE_TIME: Duration = Duration::from_secs(1);
+const SHOWN_BYTES: usize = 200;
 
 pub struct Screen<'a> {
     folder: &'a Folder,
     validator: Hurried<'a>,
     reference: Option<Hurried<'a>>,
+    /// One such input is enough to show.
+    has_reference_failed: Cell<bool>,
 }
 
 /// One of the folder's programs, under a time limit that shrinking can afford.
@@ -36,7 +39,7 @@ impl<'a> Hurried<'a> {
         let time = (usual * SLOWDOWN).min(time_left / SHARE).min(program.terms.limits.time).max(least);
         let cold = program.terms.cold || program.warm_note().is_some();
         let terms = Terms { limits: Limits { time, ..program.terms.limits }, cold, ..program.terms };
-        Ok(Self { helper, program: Program::new(Arc::clone(&program.executable), terms) })
+        Ok(Self { helper, program: program.under(terms) })
     }
 }
 
@@ -44,7 +47,12 @@ impl<'a> Screen<'a> {
     pub fn new(folder: &'a Folder, validator: &'a Helper, valid: &Input, time_left: Duration) -> Result<Self> {
         let hurry = |helper: &'a Helper, least: Duration| Hurried::new(helper, valid, least, time_left);
         let reference = folder.reference.as_deref().map(|reference| hurry(reference, LEAST_REFERENCE_TIME));
-        Ok(Self { folder, validator: hurry(validator, LEAST_VALIDATOR_TIME)?, reference: reference.transpose()? })
+        Ok(Self {
+            folder,
+            validator: hurry(validator, LEAST_VALIDATOR_TIME)?,
+            reference: reference.transpose()?,
+            has_reference_failed: false.into(),
+        })
     }
 
     /// A false "no" only loses an edit.
@@ -72,7 +80,12 @@ impl<'a> Screen<'a> {
                 return Ok(true);
             }
             Ending::OutOfTime | Ending::Stalled => format!("the reference {} is too slow on them", helper.name()),
-            _ => helper.failure(&run, &format!("on {}", input.source)).to_string(),
+            _ if self.has_reference_failed.replace(true) => return Ok(false),
+            _ => {
+                let start = String::from_utf8_lossy(&input.bytes[..input.bytes.len().min(SHOWN_BYTES)]);
+                let rest = if input.bytes.len() > SHOWN_BYTES { "…" } else { "" };
+                helper.failure(&run, &format!("on the valid input {start:?}{rest}")).to_string()
+            }
         };
         self.pass_over(cause.lines().next().unwrap_or_default());
         Ok(false)

@@ -46,7 +46,7 @@ pub struct Built {
     /// Where a judge would be stricter than we are.
     pub notes: Vec<String>,
     pub is_sanitized: bool,
-    pub(super) source: Source,
+    pub source: Source,
     pub(super) manifest: Manifest,
     entry: cache::Entry,
 }
@@ -118,6 +118,11 @@ pub(super) fn build_source(
 }
 
 impl Built {
+    /// On the JVM, the class that starts it.
+    pub fn main_class(&self) -> Option<&str> {
+        matches!(self.setup.language.kind, Kind::Java | Kind::Kotlin).then_some(&self.manifest.class)
+    }
+
     pub(super) fn folder(&self) -> &Path {
         self.entry.path()
     }

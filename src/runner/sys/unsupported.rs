@@ -22,6 +22,10 @@ pub fn unguarded() -> Vec<&'static str> {
     Vec::new()
 }
 
+pub fn require_room_for(_: &Outcome, _: super::Caps) -> Result<()> {
+    Ok(())
+}
+
 pub fn signal_name(signal: i32) -> String {
     format!("signal {signal}")
 }

@@ -18,7 +18,13 @@ impl CaseFiles {
 
     /// The offsets are shared with the program, so they are rewound too.
     pub fn load(&mut self, input: &[u8]) -> io::Result<()> {
-        self.stdin.write_all_at(input, 0)?;
+        self.stdin.write_all_at(input, 0).map_err(|error| {
+            let hint = if error.kind() == io::ErrorKind::FileTooLarge { "; raise `ulimit -f`" } else { "" };
+            io::Error::new(
+                error.kind(),
+                format!("cannot write {} bytes to a program's standard input: {error}{hint}", input.len()),
+            )
+        })?;
         self.stdin.set_len(input.len() as u64)?;
         self.stdin.rewind()?;
         self.stdout.set_len(0)?;

@@ -29,12 +29,24 @@ use plain as platform;
 pub use platform::unguarded;
 pub use server::Server;
 
-use crate::model::Result;
+use super::{Caps, Outcome, Status};
+use crate::model::{Error, Result};
 
 pub const HAS_SERVERS: bool = cfg!(target_os = "linux");
 
 pub fn require_support() -> Result<()> {
     Ok(())
+}
+
+/// Under the user's own limit on files, a program that passes it has done nothing wrong.
+pub fn require_room_for(outcome: &Outcome, caps: Caps) -> Result<()> {
+    let is_stopped = outcome.status == Status::Signalled(libc::SIGXFSZ) || outcome.stderr.contains("File too large");
+    match is_stopped.then(|| rustix::process::getrlimit(rustix::process::Resource::Fsize).maximum).flatten() {
+        Some(bytes) if bytes <= caps.output_bytes => Err(Error::Usage(format!(
+            "a program's output passed the limit of {bytes} bytes that `ulimit -f` puts on files; raise it"
+        ))),
+        _ => Ok(()),
+    }
 }
 
 pub fn signal_name(signal: i32) -> String {
