@@ -12,3 +12,8 @@ for installer in .ci/install/*.sh; do
     echo "== $installer"
     bash "$installer"
 done
+
+# The tests start Python thousands of times, and a version manager's copy can be five times slower to start.
+mkdir -p "$GRIDSTRESS_TOOLS/system"
+ln -sf /usr/bin/python3 "$GRIDSTRESS_TOOLS/system/"
+export PATH=$GRIDSTRESS_TOOLS/system:$PATH

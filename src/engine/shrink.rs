@@ -42,6 +42,7 @@ pub fn shrink_checker_failure(subject: Subject<'_>, mut error: Error, budget: u6
         return error;
     };
     let Ok(original) = subject.problem.restore("the failing input", evidence.input.clone()) else { return error };
+    let first_failure = breakdown.message.lines().next().unwrap_or_default().to_owned();
     // Whatever ends the descent, the failure in hand is the one to report.
     let _ = descend(subject, &original, budget, &mut |candidate| match subject.trial(candidate) {
         Err(smaller) if smaller.culprit() == Some(culprit) => {
@@ -51,6 +52,11 @@ pub fn shrink_checker_failure(subject: Subject<'_>, mut error: Error, budget: u6
         Err(Error::Broken(_)) | Ok(_) => Ok(false),
         Err(other) => Err(other),
     });
+    if let Error::Broken(breakdown) = &mut error
+        && !breakdown.message.starts_with(&first_failure)
+    {
+        breakdown.message += &format!("\nBefore shrinking, {first_failure}");
+    }
     error
 }
 

@@ -108,5 +108,5 @@ fn a_disk_that_fills_on_the_way_is_trouble_and_holds_only_whole_files() {
     assert!(!folder.join("page/report.html").exists());
     folder.write("file", "");
     folder.run(&format!("{FAILING} --corpus file/corpus")).exits(2).says("3 3 4").says("file/corpus");
-    folder.run(&format!("{FAILING} --junit file/junit.xml")).exits(2).says("3 3 4");
+    folder.run(&format!("{FAILING} --junit /dev/full")).exits(2).says("3 3 4").says("/dev/full");
 }

@@ -66,7 +66,7 @@ impl Folder {
         let (time_kept, mut is_found) = (time_left - time_left / SEED_SHARE, false);
         for (index, generator) in (0..seeds).zip(self.generators.iter().cycle()) {
             interrupt::check()?;
-            if attempts.time_left() <= time_kept {
+            if attempts.time_left() <= time_kept || attempts.calls_left() == 0 {
                 break;
             }
             let seed = generator_seed(0, index);

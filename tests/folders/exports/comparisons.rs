@@ -7,7 +7,6 @@ use crate::doubling;
 fn problem(metadata: &str, answer: &str) -> Folder {
     let folder = doubling();
     folder.write("p/metadata.yaml", metadata).write("p/correct.py", format!("print({answer:?})"));
-    folder.write("p/generator.py", "print(1)");
     folder
 }
 
