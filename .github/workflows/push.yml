@@ -26,6 +26,26 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
 
+  # The built-in problems give the same bytes everywhere, and macOS also runs a program.
+  platforms:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [macos-14, windows-2022]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: Swatinem/rust-cache@v2
+      - run: cargo install --locked --path .
+      - name: Reproduce
+        run: |
+          gridstress fuzz --seed 1 --cases 10000
+          gridstress gen castle --check
+          gridstress gen corridor --check
+      - if: runner.os == 'macOS'
+        run: gridstress judge castle tests/programs/data/right/castle.cpp
+
   # One fixed seed, so that a push fails for what it changed. New cases are the nightly run's job.
   fuzz:
     runs-on: ubuntu-24.04

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::common::{Folder, Outcome, have};
+use crate::common::{BINARY, Folder, Outcome, have};
 use crate::support::{project, report, run_shell, shell};
 
 /// The script of the first step with this name, in a workflow that is laid out as ours are.
@@ -34,6 +34,16 @@ fn the_workflow_for_pushes_runs() {
     run_step(&folder, &step("push", "Search"), &[("CASES", "300")]).exits(0);
     run_step(&folder, &step("push", "Summarise"), &[]).exits(0);
     assert!(folder.read("summary").contains("Nothing failed in 600 cases"));
+    run_step(&folder, &step("push", "Reproduce"), &[]).exits(0).says("matching its lock");
+}
+
+#[test]
+fn the_release_workflow_packs_the_binary_with_its_manual() {
+    let folder = Folder::new();
+    folder.write("README.md", "").write("docs/programs.md", "");
+    let script = format!("mkdir -p installed/bin; ln -s '{BINARY}' installed/bin\n{}", step("release", "Pack"));
+    run_step(&folder, &script, &[("NAME", "packed")]).exits(0);
+    run_shell(&folder, "tar -tf packed.tar.gz").says("packed/gridstress").says("packed/docs/programs.md");
 }
 
 /// Each job has a machine of its own, and gets the corpus from the cache. Returns the merge job's.
