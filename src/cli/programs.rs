@@ -117,7 +117,8 @@ impl ProgramOptions {
                 let problem_folder =
                     problem.origin().and_then(|origin| Path::new(&origin.location).canonicalize().ok());
                 let options = BuildOptions {
-                    hidden: hidden.iter().cloned().chain(problem_folder).collect(),
+                    hidden: hidden.to_vec(),
+                    problem: problem_folder,
                     sanitize: self.sanitize,
                     unconfined: self.unconfined,
                     include: self.include.clone(),

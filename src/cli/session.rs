@@ -89,7 +89,7 @@ impl Session {
                 (Some(error), message.to_owned())
             }
         };
-        if error.as_ref().and_then(Error::culprit) == Some(Culprit::Reference) {
+        if error.as_ref().and_then(Error::culprit) == Some(Culprit::Answer) {
             self.retract_wrong_answers();
         }
         let mut lines = vec![message];

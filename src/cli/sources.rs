@@ -47,8 +47,7 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<Vec<
             let own_folder = file.ancestors().skip(1).find(|folder| folder.parent() == Some(path));
             in_own_folder.extend(own_folder.map(|_| file.clone()));
             if language.is_none_or(|language| Source::can_start(file, language)) {
-                let own = own_folder.map_or_else(|| vec![&**file, files::parent_of(file)], |folder| vec![folder]);
-                hidden.extend(own.into_iter().filter_map(|path| path.canonicalize().ok()));
+                hidden.extend(own_folder.unwrap_or(file).canonicalize());
             }
         }
         found.extend(programs);
@@ -58,6 +57,12 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<Vec<
     let hidden: Arc<[PathBuf]> = hidden.into_iter().collect();
     let parts = parts_among(found.iter().filter(|(path, _)| in_own_folder.contains(path)), &hidden);
     found.retain(|(path, _)| !parts.contains(path));
+    if !parts.is_empty() {
+        console::status(&format!(
+            "note: not judged alone, since another file uses them: {}",
+            first_names(parts.iter())
+        ));
+    }
     let named = |(path, language): Found| Named::Source {
         name: path.to_string_lossy().into_owned(),
         path,
@@ -67,19 +72,21 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<Vec<
     Ok(found.into_iter().map(named).collect())
 }
 
-/// The files that are used by another, which they do not use in turn unless that one is called `main`.
-fn parts_among<'a>(found: impl Iterator<Item = &'a Found>, hidden: &[PathBuf]) -> BTreeSet<PathBuf> {
+/// The files that are no programs themselves and are used by another, which they do not use in turn unless that one is called `main`.
+fn parts_among<'a>(found: impl Iterator<Item = &'a Found> + Clone, hidden: &[PathBuf]) -> BTreeSet<PathBuf> {
     let read = |(path, language): &'a Found| {
-        let source = Source::read_within(path, (*language)?, Reach { include: &[], hidden }).ok()?;
+        let source = Source::read_within(path, (*language)?, Reach { hidden, ..Reach::default() }).ok()?;
         Some((path, path.canonicalize().ok()?, source.origins))
     };
+    let is_program = |(path, language): &&Found| language.is_none_or(|language| Source::acts_alone(path, language));
+    let alone: BTreeSet<&PathBuf> = found.clone().filter(is_program).map(|(path, _)| path).collect();
     let programs: Vec<(&PathBuf, PathBuf, BTreeSet<PathBuf>)> = found.filter_map(read).collect();
     let is_main = |path: &Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
     let parts = programs.iter().filter(|(_, part, its_own)| {
         let mut users = programs.iter().filter(|(_, user, used)| user != part && used.contains(part));
         users.any(|(_, user, _)| !its_own.contains(user) || is_main(user) && !is_main(part))
     });
-    parts.map(|(path, ..)| (*path).clone()).collect()
+    parts.filter(|(path, ..)| !alone.contains(path)).map(|(path, ..)| (*path).clone()).collect()
 }
 
 fn in_folder(folder: &Path, table: &'static Table, chosen: Option<&'static Language>) -> Result<Vec<Found>> {
@@ -96,14 +103,14 @@ fn in_folder(folder: &Path, table: &'static Table, chosen: Option<&'static Langu
     }
     others.retain(|(file, _)| !NEVER_PROGRAMS.iter().any(|extension| files::has_extension(file, extension)));
     if !others.is_empty() {
-        let mut names: Vec<String> =
-            others.iter().take(8).map(|(file, _)| printable(&file.to_string_lossy())).collect();
-        names.extend((others.len() > names.len()).then(|| "…".to_owned()));
-        let count = counted(others.len() as u64, "item");
-        console::status(&format!(
-            "warning: passed over {count} in no known language, or linked folders: {}",
-            names.join(", ")
-        ));
+        let (count, names) = (counted(others.len() as u64, "item"), first_names(others.iter().map(|(file, _)| file)));
+        console::status(&format!("warning: passed over {count} in no known language, or linked folders: {names}"));
     }
     Ok(programs)
+}
+
+fn first_names<'a>(mut paths: impl Iterator<Item = &'a PathBuf>) -> String {
+    let mut names: Vec<String> = paths.by_ref().take(8).map(|path| printable(&path.to_string_lossy())).collect();
+    names.extend(paths.next().map(|_| "…".to_owned()));
+    names.join(", ")
 }

@@ -34,7 +34,10 @@ pub struct Breakdown {
 pub enum Culprit {
     Generator,
     Validator,
+    /// It gave no answer.
     Reference,
+    /// The reference's answers cannot be trusted, nor the verdicts that rest on them.
+    Answer,
     /// It failed on one solution's output, and may yet judge the others.
     Checker,
     /// The checker holds the reference's answer against it, as when a solution does better.

@@ -79,6 +79,7 @@ fn suite(report: &Report, result: &SolutionResult, folder: Option<&Path>) -> Tes
     let mut details = Some(message.chain(failures).collect::<Vec<String>>().join("\n\n"));
     let mut case = |name: &str, class: &str, verdict: Verdict, seconds: f64| {
         let mut status = match verdict {
+            Verdict::Accepted if result.hardly_tried => TestCaseStatus::skipped(),
             Verdict::Accepted => TestCaseStatus::success(),
             // `judge` leaves tests out after several time-outs.
             Verdict::Skipped if result.verdict.is_failure() => TestCaseStatus::skipped(),

@@ -17,9 +17,10 @@ pub struct Libraries {
 
 impl Libraries {
     /// A folder that holds the user's own work, as `PYTHONPATH=.` does, is only searched, since the answers lie there.
-    pub fn of(language: &Language, source: &Path, hidden: &[PathBuf]) -> Self {
+    pub fn of<'a>(language: &Language, source: &Path, hidden: impl Iterator<Item = &'a Path>) -> Self {
         let own = [env::current_dir().ok(), env::home_dir(), Some(source.to_owned())].into_iter().flatten();
-        let private: Vec<PathBuf> = own.filter_map(|path| path.canonicalize().ok()).chain(hidden.to_vec()).collect();
+        let private: Vec<PathBuf> =
+            own.filter_map(|path| path.canonicalize().ok()).chain(hidden.map(Path::to_owned)).collect();
         let mut libraries = Self::default();
         for variable in &language.library_variables {
             let Some(value) = env::var_os(variable) else { continue };

@@ -263,3 +263,14 @@ fn notes_name_what_would_surprise() {
         folder.write("p/1.in", "1\n").run("stress p right.py --tolerance 0").exits(0).says("has only fixed inputs");
     }
 }
+
+#[test]
+fn a_reference_that_crashes_later_leaves_an_earlier_failure_standing() {
+    if have(&["python3"]) {
+        let folder = doubling();
+        folder.write("p/1.in", "128\n").write("p/2.in", "999\n");
+        folder.write("p/correct.py", "n = int(input())\nassert n < 999\nprint(2 * n)");
+        let outcome = folder.run("stress p wrong.py --keep-going --shrink-budget 0 --json --out out").exits(2);
+        assert_eq!(crate::repro(&folder, &outcome), "128\n");
+    }
+}

@@ -80,3 +80,13 @@ fn a_partial_score_is_no_pass() {
         }
     }
 }
+
+#[test]
+fn a_checker_may_speak_of_points() {
+    if have(&["python3"]) {
+        let folder = doubling();
+        folder
+            .write("p/checker.py", format!("{NUMBERS}print('points agree', file=sys.stderr); sys.exit(found != jury)"));
+        folder.run("stress p right.py --cases 2").exits(0);
+    }
+}

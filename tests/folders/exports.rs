@@ -123,7 +123,7 @@ fn an_assertion_or_a_partial_score_is_a_rejection() {
             return first == 'q' ? 7 : first == 'f' ? 3 : 0;
         }"#;
     let asserting = "import sys\nword = open(sys.argv[2]).read()\nassert word not in 'ap'\n1 / (word != 'f')\n\
-                     if word == 'q': print('points 0.5', file=sys.stderr)";
+                     if word == 'q': print('points 0.5', file=sys.stderr); sys.exit(7)";
     for (name, source) in
         [("checker.c", partial), ("checker.py", asserting)].into_iter().filter(|_| have(&["python3", "gcc"]))
     {

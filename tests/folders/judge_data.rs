@@ -151,3 +151,26 @@ fn a_set_larger_than_memory_is_judged_and_written() {
         }
     }
 }
+
+#[test]
+fn a_brute_force_confirms_the_tests_that_it_can_finish() {
+    let brute = |large: &str| {
+        format!(
+            "#include <stdio.h>\n#include <time.h>\nint main() {{ int n = 0; scanf(\"%d\", &n);\n\
+             if (n == 1000) {{ {large} }} printf(\"%d\\n\", 2 * n); }}"
+        )
+    };
+    for large in
+        ["while (clock() < 3 * CLOCKS_PER_SEC) {}", "return 1;"].into_iter().filter(|_| have(&["python3", "gcc"]))
+    {
+        let folder = small();
+        folder
+            .write("p/1.in", "1000\n")
+            .write("p/metadata.yaml", "timeLimitMs: 100\n")
+            .write("p/correct_z.c", brute(large));
+        folder.run("gen p --cases 3 --seed 1 --format dmoj --out k").exits(0).says("a package leaves it out");
+        assert_eq!(folder.tree("k/submissions/accepted").len(), 1);
+        folder.write("p/correct.py", "n = int(input()); print(2 * n * (n != 3))");
+        folder.run("gen p --out tests").exits(2).says("but p/correct_z.c prints `6`");
+    }
+}

@@ -23,7 +23,8 @@ fn shrinking_takes_no_time_from_the_next_program() {
 fn a_program_that_was_hardly_tried_is_no_plain_pass() {
     if have(&["python3"]) {
         let folder = doubling();
-        folder.run("stress p right.py --time 1ms --out out").exits(0).says("hardly tried: only");
+        folder.run("stress p right.py --time 1ms --out out --junit j.xml").exits(0).says("hardly tried: only");
+        assert!(folder.read("j.xml").contains("<skipped"));
         assert!(folder.read("out/report.html").contains("had too little time"));
         assert!(!folder.run("stress p right.py --cases 2").exits(0).stdout.contains("hardly"));
     }

@@ -188,3 +188,37 @@ fn pythons_user_packages_are_found_and_its_other_variables_ignored() {
         expect(judge_under(&folder, "PYTHONOPTIMIZE", "1", "b.py --unconfined"), "RE");
     }
 }
+
+#[test]
+fn a_program_that_another_file_uses_is_still_judged() {
+    if have(&["python3", "javac"]) {
+        let folder = with_one_test();
+        let java = |name: &str, value: u32| {
+            format!(
+                "class {name} {{ public static void main(String[] a) {{ int B = {value}; System.out.println(B); }} }}"
+            )
+        };
+        folder.write("class/a/A.java", java("A", 4)).write("class/a/B.java", java("B", 5));
+        folder
+            .write("class/b/mine.py", "from lib import N\nif __name__ == '__main__': print(N)")
+            .write("class/b/lib.py", "N = 4");
+        folder.write("class/b/test.py", "import mine");
+        assert_eq!(
+            verdicts(&folder, "class"),
+            ["AC class/a/A.java", "WA class/a/B.java", "AC class/b/mine.py", "WA class/b/test.py"]
+        );
+        folder.run("judge castle class --tests tests").says("another file uses them: class/b/lib.py");
+    }
+}
+
+#[test]
+fn headers_beside_the_problem_or_another_program_stay_visible() {
+    if have(&["python3", "gcc"]) {
+        let folder = Folder::new();
+        folder.write("p/correct.py", "print(4)").write("p/1.in", "1\n").write("p/two.h", "#define TWO 2");
+        folder.write("mine/lib/one.h", "#define ONE 1").write("mine/lib/other.py", "print(4)");
+        let includes = "#include <stdio.h>\n#include \"../p/two.h\"\n#include \"lib/one.h\"\n";
+        folder.write("mine/a.c", format!("{includes}int main() {{ printf(\"%d\", TWO + 2 * ONE); }}"));
+        folder.run("judge p mine/a.c mine/lib/other.py").exits(0);
+    }
+}

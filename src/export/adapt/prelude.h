@@ -29,7 +29,7 @@ static void gridstress_leave(int code, void *unused) {
     remove(gridstress_copies[0]);
     remove(gridstress_copies[1]);
     /* How testlib gives a partial score, whatever its exit code. */
-    if (gridstress_said("partially correct", 1) || gridstress_said("points ", 1)) _Exit(43);
+    if (gridstress_said("partially correct (", 1) || (code == 7 && gridstress_said("points ", 1))) _Exit(43);
     _Exit(code == 0 ? 42 : rejects ? 43 : 1);
 }
 

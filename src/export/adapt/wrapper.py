@@ -61,6 +61,7 @@ if not isinstance(code, int):
 if IS_CHECKER:
     sys.stderr.flush()
     # How testlib gives a partial score, whatever its exit code.
-    if any(line.startswith((b"partially correct", b"points ")) for line in message.read_bytes().splitlines()):
+    openings = (b"partially correct (", b"points ") if code == 7 else (b"partially correct (",)
+    if any(line.startswith(openings) for line in message.read_bytes().splitlines()):
         code = 1
 sys.exit(42 if code == 0 else 43 if code in (1, 2, 4, 8) or not IS_CHECKER else 1)

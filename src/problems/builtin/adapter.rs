@@ -108,7 +108,7 @@ impl<C: Builtin> Problem for Adapter<C> {
         let (answer, second) = (answer.excerpt(), second.excerpt());
         let message =
             format!("test {test} has no agreed answer: the reference prints `{answer}`, and `optimized` `{second}`");
-        Err(Error::broken(Culprit::Reference, message).on(&case.text()))
+        Err(Error::broken(Culprit::Answer, message).on(&case.text()))
     }
 
     fn mistake(&self, _: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>> {

@@ -13,6 +13,8 @@ use crate::runner::{Job, Source};
 const USUAL_TOLERANCE: f64 = 1e-4;
 /// testlib's exit code for a fault of the jury's.
 const FAIL: i32 = 3;
+/// And for `quitp`.
+const POINTS: i32 = 7;
 
 /// What is wrong with an output.
 pub struct Mistake {
@@ -95,7 +97,7 @@ impl Folder {
         let (checker, reference, source) = (checker.name(), reference.name(), &input.source);
         let message =
             format!("the checker {checker} rejects the answer of the reference {reference} on {source}: {comment}");
-        Err(Error::broken(Culprit::Reference, message).shown_by(|| evidence(input, answer, answer)))
+        Err(Error::broken(Culprit::Answer, message).shown_by(|| evidence(input, answer, answer)))
     }
 
     fn ask(&self, checker: &Helper, input: &Input, expected: &Output, actual: &Output) -> Result<Option<Mistake>> {
@@ -109,8 +111,8 @@ impl Folder {
             .gives_partial_scores
             .get_or_init(|| program.executable.built().is_some_and(|built| mentions_partial_scores(&built.source)));
         let (run, code) = if is_cold { program.run_cold(&job) } else { program.run_with_code(&job) }?;
-        let is_partial =
-            run.stderr.lines().any(|line| line.starts_with("partially correct") || line.starts_with("points "));
+        let says = |opening: &str| run.stderr.lines().any(|line| line.starts_with(opening));
+        let is_partial = says("partially correct (") || code == Some(POINTS) && says("points ");
         let kind = match (&run.ending, code) {
             (Ending::Finished | Ending::Crashed(_), _) if is_partial => "prints an answer that gets a partial score",
             (Ending::Finished, _) => return Ok(None),
@@ -164,7 +166,7 @@ pub fn evidence(input: &Input, expected: &Output, actual: &Output) -> Evidence {
 fn mentions_partial_scores(source: &Source) -> bool {
     let own = source.headers.iter().filter(|(path, _)| !path.ends_with("testlib.h")).map(|(_, bytes)| bytes);
     let mut texts = own.chain([&source.bytes]).map(|bytes| String::from_utf8_lossy(bytes));
-    texts.any(|text| ["_pc", "partially", "points "].iter().any(|word| text.contains(word)))
+    texts.any(|text| ["_pc", "partially"].iter().any(|word| text.contains(word)))
 }
 
 /// As testcase-ac hands outputs over. Its checkers rely on that, and would reject `1 2 ` for `1 2`.

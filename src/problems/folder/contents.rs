@@ -56,7 +56,7 @@ impl Folder {
             checker: self.checker.as_ref().map(source_of).transpose()?,
             comparison: self.comparison_rule().map(|(how, _)| how).unwrap_or_default(),
             tolerance: self.metadata.tolerance,
-            references: self.references().map(source_of).collect::<Result<_>>()?,
+            references: self.accepted_references().into_iter().map(source_of).collect::<Result<_>>()?,
         })
     }
 }

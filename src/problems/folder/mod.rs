@@ -17,7 +17,6 @@ mod stream;
 mod validator;
 
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use crate::model::{
@@ -41,8 +40,6 @@ pub struct Folder {
     generators: Vec<Generator>,
     fixed: Vec<Fixed>,
     reference: Option<Arc<Helper>>,
-    /// The other `correct*` programs, with the reference's generous limits.
-    second_opinions: Vec<SecondOpinion>,
     validator: Option<Helper>,
     checker: Option<Helper>,
     /// Every `correct*` and `rejected*` program, under the problem's limits.
@@ -51,12 +48,6 @@ pub struct Folder {
     settled: Mutex<Option<Vec<u8>>>,
     soundness: Soundness,
     notes: Mutex<Vec<String>>,
-}
-
-struct SecondOpinion {
-    program: Helper,
-    /// It has run out of time once, and is asked no more.
-    is_too_slow: AtomicBool,
 }
 
 impl Folder {
@@ -79,8 +70,6 @@ impl Folder {
         fixed.sort_by_key(|fixed| fixed.family != crate::model::SAMPLE_FAMILY);
         let printed = |path: &PathBuf| Fixed::program(helper(path, "generator"), layout.answer_to(path));
         fixed.extend(layout.single_generators.iter().map(printed));
-        let second_opinion =
-            |path: &PathBuf| SecondOpinion { program: helper(path, "reference"), is_too_slow: false.into() };
         fixed.extend((layout.metadata.is_output_only && fixed.is_empty()).then(Fixed::empty));
         let right = layout.references.iter().map(|path| (Role::Optimized, path));
         let solutions = right.chain(layout.rejected.iter().map(|path| (Role::Faulty, path)));
@@ -90,7 +79,6 @@ impl Folder {
             generators: generators.collect(),
             fixed,
             reference: layout.references.first().map(|path| Arc::new(helper(path, "reference"))),
-            second_opinions: layout.references.iter().skip(1).map(second_opinion).collect(),
             validator: layout.validator.as_ref().map(|path| helper(path, "validator")),
             checker: layout.checker.as_ref().map(|path| helper(path, "checker")),
             solutions: solutions.map(|(role, path)| (role, Arc::new(helper(path, Helper::SOLUTION)))).collect(),

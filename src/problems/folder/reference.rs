@@ -9,7 +9,7 @@ use super::checker::{Mistake, evidence};
 use super::helper::{Helper, brief};
 use super::input::{EDITED, Input};
 use super::sources::generator_seed;
-use crate::model::{Culprit, Ending, Error, Output, Result, Run};
+use crate::model::{CaseData, Culprit, Ending, Error, Output, Result, Run};
 
 /// A reference is silent if it prints nothing on this many generated inputs.
 const SILENT_INPUTS: u64 = 100;
@@ -75,7 +75,7 @@ impl Folder {
         let (name, file, source) = (reference.name(), file.display(), &input.source);
         let (printed, held, why) = (brief(&answer), brief(stated), self.reason(input, stated, &answer, &mistake));
         let message = format!("the reference {name} prints `{printed}` on {source}, but {file} holds `{held}`{why}");
-        Err(Error::broken(Culprit::Reference, message).shown_by(|| evidence(input, stated, &answer)))
+        Err(Error::broken(Culprit::Answer, message).shown_by(|| evidence(input, stated, &answer)))
     }
 
     /// Nobody is convicted by a checker that rejects everything, or by a flaky reference.
@@ -99,26 +99,24 @@ impl Folder {
         let answer = self.trusted_answer(input)?;
         let Some(reference) = &self.reference else { return Ok(answer) };
         let run = self.require_same_answer(reference, input, &answer)?;
-        self.warn_if_slow(reference, &run);
-        for other in self.second_opinions.iter().filter(|other| !other.is_too_slow.load(Relaxed)) {
-            let run = other.program.program()?.run_cold(&input.job())?.0;
-            self.warn_if_slow(&other.program, &run);
-            if matches!(run.ending, Ending::OutOfTime | Ending::Stalled) {
-                other.is_too_slow.store(true, Relaxed);
-                continue;
-            }
-            let printed =
-                other.program.output_of(run, &format!("on test {test}")).map_err(|error| error.on(&input.bytes))?;
-            let printed = Output::Bytes(printed);
+        let limits = reference.language()?.allow(self.metadata.limits);
+        if run.usage.is_some_and(|usage| usage.cpu_time > limits.time) {
+            self.note(format!(
+                "warning: {} passes the time limit on some tests, so a judge would reject it",
+                reference.name()
+            ));
+        }
+        for other in self.references().skip(1) {
+            let Some(printed) = self.second_opinion(other, input)? else { continue };
             if let Some(mistake) = self.compare(input, &answer, &printed)?.filter(|_| !self.lacks_checker()) {
                 let (first, second, why) =
-                    (reference.name(), other.program.name(), self.reason(input, &answer, &printed, &mistake));
+                    (reference.name(), other.name(), self.reason(input, &answer, &printed, &mistake));
                 let message = format!(
                     "test {test} has no agreed answer: {first} prints `{}`, but {second} prints `{}`{why}",
                     brief(&answer),
                     brief(&printed)
                 );
-                return Err(Error::broken(Culprit::Reference, message).shown_by(|| evidence(input, &answer, &printed)));
+                return Err(Error::broken(Culprit::Answer, message).shown_by(|| evidence(input, &answer, &printed)));
             }
         }
         match input.stated.get() {
@@ -129,14 +127,32 @@ impl Folder {
         }
     }
 
-    fn warn_if_slow(&self, program: &Helper, run: &Run) {
-        let limits = program.language().map_or(self.metadata.limits, |language| language.allow(self.metadata.limits));
-        if run.usage.is_some_and(|usage| usage.cpu_time > limits.time) || run.ending == Ending::Stalled {
-            self.note(format!(
-                "warning: {} passes the time limit on some tests, so a judge would reject it",
-                program.name()
-            ));
+    /// `None` where the program does not finish, as a brute force does not on a large test.
+    fn second_opinion(&self, program: &Helper, input: &Input) -> Result<Option<Output>> {
+        let unfinished = || self.soundness.unfinished.lock().expect("no thread panics under the lock");
+        if unfinished().get(program.path()).copied().flatten().is_some_and(|too_large| input.rank() >= too_large) {
+            return Ok(None);
         }
+        let run = program.program()?.run_cold(&input.job())?.0;
+        let (what, too_large) = match run.ending {
+            Ending::Finished => return Ok(Some(run.output)),
+            Ending::Crashed(cause) => (cause, None),
+            _ => ("passes a limit".to_owned(), Some(input.rank())),
+        };
+        let mut unfinished = unfinished();
+        let least = unfinished.entry(program.path().to_owned()).or_default();
+        *least = least.iter().copied().chain(too_large).min();
+        self.note(format!(
+            "warning: {} {what} on some tests, so it confirms only the others, and a package leaves it out",
+            program.name()
+        ));
+        Ok(None)
+    }
+
+    /// Those that a judge would accept, as far as is known.
+    pub(super) fn accepted_references(&self) -> Vec<&Helper> {
+        let unfinished = self.soundness.unfinished.lock().expect("no thread panics under the lock");
+        self.references().filter(|program| !unfinished.contains_key(program.path())).collect()
     }
 
     fn require_same_answer(&self, reference: &Helper, input: &Input, expected: &Output) -> Result<Run> {
@@ -151,7 +167,7 @@ impl Folder {
         self.require_own_answer_accepted(input, expected)?;
         let message =
             format!("the reference {name} prints `{}` and then `{}` {occasion}", brief(expected), brief(&run.output));
-        Err(Error::broken(Culprit::Reference, message).shown_by(|| evidence(input, expected, &run.output)))
+        Err(Error::broken(Culprit::Answer, message).shown_by(|| evidence(input, expected, &run.output)))
     }
 
     /// Completes a sentence that quotes only the start of two outputs.

@@ -118,6 +118,17 @@ pub fn has_entry(language: &Language, text: &str) -> Option<bool> {
     Some(words_before_brackets(text).any(|name| ["main", "Main"].contains(&name)))
 }
 
+/// Whether Python or JavaScript has a guard for being started, a loop or a plain call at its top level.
+pub fn is_script(text: &str) -> bool {
+    let is_name = |name: &str| !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    text.lines().any(|line| {
+        ["if __name__", "if (require.main", "for ", "while ", "console.log(", "sys.stdout."]
+            .iter()
+            .any(|opening| line.starts_with(opening))
+            || line.split_once('(').is_some_and(|(name, _)| is_name(name))
+    })
+}
+
 fn words_before_brackets(text: &str) -> impl Iterator<Item = &str> {
     text.split_inclusive('(').filter(|piece| piece.ends_with('(')).filter_map(|piece| words(piece).last())
 }

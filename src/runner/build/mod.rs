@@ -30,6 +30,8 @@ pub struct BuildOptions {
     pub include: Vec<PathBuf>,
     /// The real paths of other people's programs.
     pub hidden: Vec<PathBuf>,
+    /// And of the problem's folder.
+    pub problem: Option<PathBuf>,
 }
 
 /// Why a source file gives nothing to run.
@@ -63,7 +65,7 @@ pub(super) struct Manifest {
 
 /// `path` is a file, or a folder that is one program. An error is ours, and a refusal concerns this program alone.
 pub fn build(path: &Path, language: &'static Language, options: &BuildOptions) -> Result<Result<Executable, Refusal>> {
-    let reach = Reach { include: &options.include, hidden: &options.hidden };
+    let reach = Reach { include: &options.include, hidden: &options.hidden, problem: options.problem.as_deref() };
     let built = Source::read_within(path, language, reach).and_then(|source| build_source(source, language, options));
     match built {
         Ok(built) => Ok(built.map(|built| Executable::Source(Box::new(built)))),

@@ -17,12 +17,14 @@ const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tcc"]
 const C_SOURCES: [&str; 4] = ["c", "cc", "cpp", "cxx"];
 
 /// Where a program's other files may come from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Reach<'a> {
     /// Looked in after the source's own folder.
     pub include: &'a [PathBuf],
     /// The real paths of other people's files and folders. One that holds the source itself does not count.
     pub hidden: &'a [PathBuf],
+    /// The real path of the problem's folder, of which only headers may be taken.
+    pub problem: Option<&'a Path>,
 }
 
 #[derive(Default)]
@@ -167,7 +169,9 @@ impl Search<'_> {
             }
             _ => is_source,
         };
-        let is_hidden = self.reach.hidden.iter().any(|other| real.starts_with(other) && !self.main.starts_with(other));
+        let mut closed =
+            self.reach.hidden.iter().map(PathBuf::as_path).chain(self.reach.problem.filter(|_| !is_header(&real)));
+        let is_hidden = closed.any(|other| real.starts_with(other) && !self.main.starts_with(other));
         // Only a module that imports its own program needs a second copy of it.
         let is_itself = real == self.main && !matches!(self.modules, Modules::Python | Modules::JavaScript);
         is_code && !is_hidden && !is_itself

@@ -31,7 +31,7 @@ pub struct Source {
 impl Source {
     /// `path` is a file, or a folder that is one program.
     pub fn read(path: &Path, language: &Language, include: &[PathBuf]) -> Result<Self> {
-        Self::read_within(path, language, Reach { include, hidden: &[] })
+        Self::read_within(path, language, Reach { include, ..Reach::default() })
     }
 
     pub fn read_within(path: &Path, language: &Language, reach: Reach<'_>) -> Result<Self> {
@@ -44,7 +44,8 @@ impl Source {
         let mut source = Self::of_text(bytes, language, extension);
         source.authors_name = main.file_name().unwrap_or_default().to_string_lossy().into_owned();
         source.notes.extend(encoding.map(|encoding| format!("is saved as {encoding}; a judge may take only UTF-8")));
-        source.libraries = Libraries::of(language, path, reach.hidden);
+        source.libraries =
+            Libraries::of(language, path, reach.hidden.iter().map(PathBuf::as_path).chain(reach.problem));
         source.is_folder = path.is_dir();
         let include = [reach.include, &source.libraries.searched].concat();
         let parts = given.with_those_named(&main, &source.bytes, language, Reach { include: &include, ..reach })?;
@@ -62,6 +63,14 @@ impl Source {
     pub fn can_start(path: &Path, language: &Language) -> bool {
         let text = |bytes: Vec<u8>| String::from_utf8_lossy(&to_utf8(bytes).0).into_owned();
         files::read(path).map_or(true, |bytes| mentions::has_entry(language, &text(bytes)).unwrap_or(true))
+    }
+
+    /// Whether the file does something by itself, and is more than a library.
+    pub fn acts_alone(path: &Path, language: &Language) -> bool {
+        files::read(path).map_or(true, |bytes| {
+            let text = String::from_utf8_lossy(&to_utf8(bytes).0).into_owned();
+            mentions::has_entry(language, &text).unwrap_or_else(|| mentions::is_script(&text))
+        })
     }
 
     pub fn of_text(bytes: Vec<u8>, language: &Language, extension: Option<String>) -> Self {
