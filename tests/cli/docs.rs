@@ -44,7 +44,7 @@ fn every_command_in_the_manual_has_flags_that_exist() {
             let command = line.split(['#', '|']).next().unwrap();
             if command.starts_with(|first: char| first.is_ascii_lowercase()) {
                 // Arguments are read in order, so one that is unknown comes before the request for help.
-                folder.run(&format!("{} --help", command.replace(" SHELL", " bash"))).exits(0);
+                folder.run(&format!("{} --help", command.replace(" SHELL", " bash").replace(" N", " 1"))).exits(0);
                 checked += 1;
             }
         }

@@ -31,9 +31,13 @@ fn a_generated_checker_agrees_with_judge() {
         let folder = problem(metadata, " a 0.5\nB");
         folder.run("gen p --cases 1 --format icpc --out k").exits(0);
         let checker = ["python3", "k/output_validator/checker.py", "in.txt", "answer.txt", "feedback/"];
-        for (output, is_right) in outputs.into_iter().zip(verdicts) {
-            folder.write("answer.txt", outputs[0]).write("mine.py", format!("print({output:?}, end='')"));
-            folder.run("stress p mine.py --cases 1 --shrink-budget 0").exits(i32::from(!is_right));
+        for (place, output) in outputs.iter().enumerate() {
+            folder.write(&format!("class/{place}.py"), format!("print({output:?}, end='')"));
+        }
+        let report = folder.write("tests/1.in", "1\n").run("judge p class --tests tests --json").exits(1).json();
+        for (place, (output, is_right)) in outputs.into_iter().zip(verdicts).enumerate() {
+            folder.write("answer.txt", outputs[0]);
+            assert_eq!(report["results"][place]["verdict"], if is_right { "AC" } else { "WA" });
             assert_eq!(exit_code(&folder, &checker, output), if is_right { 42 } else { 43 }, "{metadata} {output:?}");
         }
         // Spacing counts by default only on a test whose own answer is spaced.
