@@ -66,7 +66,8 @@ pub fn run(args: &Args, console: Console) -> Result<Exit> {
     for contender in &contenders {
         session.open_result(contender.result.clone());
         if let (Some(subject), Ok(())) = (contender.subject(), &outcome) {
-            let judged = judge(&mut session, subject, &tests, most_time_outs, &threads);
+            // On a thread of the pool, which has the memory of a large test to use again.
+            let judged = threads.install(|| judge(&mut session, subject, &tests, most_time_outs, &threads));
             outcome = session.close_result(&*problem, judged);
         }
     }

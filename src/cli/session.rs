@@ -171,7 +171,7 @@ impl Session {
     }
 
     /// As `record`, for files that are made already. Returns the input's path, if it has one.
-    pub fn record_folder(&mut self, mut failure: Failure, repro: ReproFolder) -> String {
+    pub fn record_folder(&mut self, mut failure: Failure, repro: ReproFolder<'_>) -> String {
         let input = String::from_utf8_lossy(&repro.input[..repro.input.len().min(MOST_PRINTED_BYTES)]).into_owned();
         let result = self.report.results.last().expect("a result has been opened");
         if let Some(saved) = self.store.as_ref().map(|store| store.save_repro(result, repro)) {

@@ -77,6 +77,9 @@ impl Comparison {
     }
 
     fn first_mismatch<'a>(self, expected: &'a [u8], actual: &'a [u8], tolerance: Option<f64>) -> Option<Mismatch<'a>> {
+        if expected == actual {
+            return None;
+        }
         let is_by_lines =
             self == Self::Lines || self == Self::SpacedLines && tolerance.is_none() && Self::is_spaced(expected);
         let matches = |a: Token<'_>, b: Token<'_>| {

@@ -35,7 +35,9 @@ pub fn plain(result: &SolutionResult, failure: &Failure, folder: Option<&Path>) 
 /// `input` is the shrunk input's text, if it is at hand.
 pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
     let drawn = failure.drawing.as_ref().filter(|drawing| drawing.rows.len() <= TALLEST_SHOWN);
+    // No character takes more than four bytes.
     let input = input
+        .filter(|text| text.len() <= TALLEST_SHOWN * (4 * WIDEST_INPUT + 2))
         .map(printable_lines)
         .filter(|lines| lines.len() <= TALLEST_SHOWN && lines.iter().all(|line| line.chars().count() <= WIDEST_INPUT));
     let (expected, actual) = outputs(failure);

@@ -1,5 +1,6 @@
 //! The files of one repro, which are written and moved together.
 
+use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
@@ -15,27 +16,30 @@ pub const INPUT: &str = "repro.in";
 pub const SOURCE_COPY: &str = "source";
 const BESIDE_INPUT: [&str; 4] = ["expected.out", "actual.out", "original.in", "note.txt"];
 
-pub struct ReproFolder {
+pub struct ReproFolder<'a> {
     pub record: Repro,
-    pub input: Vec<u8>,
+    pub input: Cow<'a, [u8]>,
     /// By their paths within the folder.
-    others: Vec<(String, Vec<u8>)>,
+    others: Vec<(String, Cow<'a, [u8]>)>,
 }
 
-impl ReproFolder {
-    pub fn new(result: &SolutionResult, finding: &Finding) -> Self {
-        let Finding { failure, input, original, expected, actual } = finding.clone();
+impl<'a> ReproFolder<'a> {
+    pub fn new(result: &SolutionResult, finding: &'a Finding) -> Self {
+        let Finding { failure, input, original, expected, actual } = finding;
+        let failure = failure.clone();
         let (problem, solution, origin) = (result.problem.clone(), result.solution.clone(), result.origin.clone());
         let record =
             Repro { schema: SCHEMA, problem, problem_origin: result.problem_origin.clone(), solution, origin, failure };
-        let contents = [expected, actual, original, note::render(&record, &input).into_bytes()];
-        let mut others: Vec<(String, Vec<u8>)> = BESIDE_INPUT.map(String::from).into_iter().zip(contents).collect();
+        let contents =
+            [expected.into(), actual.into(), original.into(), note::render(&record, input).into_bytes().into()];
+        let mut others: Vec<(String, Cow<'a, [u8]>)> =
+            BESIDE_INPUT.map(String::from).into_iter().zip(contents).collect();
         if let Origin::Source { path, .. } = &record.origin
             && let (Some(name), Ok(source)) = (path.file_name(), files::read(path))
         {
-            others.push((format!("{SOURCE_COPY}/{}", name.to_string_lossy()), source));
+            others.push((format!("{SOURCE_COPY}/{}", name.to_string_lossy()), source.into()));
         }
-        Self { record, input, others }
+        Self { record, input: input.into(), others }
     }
 
     /// Reads the repro in the folder `name` of a report's, and nothing outside that report.
@@ -47,16 +51,16 @@ impl ReproFolder {
         let mut others = Vec::new();
         for file in BESIDE_INPUT.map(String::from).into_iter().chain(sources) {
             let bytes = files::read_large(&within(&file)?)?;
-            others.push((file, bytes));
+            others.push((file, bytes.into()));
         }
-        Ok(Self { record, input: files::read_large(&within(INPUT)?)?, others })
+        Ok(Self { record, input: files::read_large(&within(INPUT)?)?.into(), others })
     }
 
     /// Whole or not at all, in the place of an earlier state of the same repro.
     pub(super) fn write(&self, destination: &Path) -> io::Result<()> {
         let write = || {
             let staged = files::staging_folder(destination)?;
-            let record = json(&self.record)?;
+            let record = json(&self.record)?.into();
             let others = self.others.iter().map(|(name, bytes)| (name.as_str(), bytes));
             for (name, bytes) in [(INPUT, &self.input), (RECORD, &record)].into_iter().chain(others) {
                 let path = staged.path().join(name);

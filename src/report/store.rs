@@ -52,7 +52,7 @@ impl Store {
     }
 
     /// Writes a repro's folder, whole or not at all, and returns its `input` path. One that has none gets a new one.
-    pub fn save_repro(&self, result: &SolutionResult, mut repro: ReproFolder) -> io::Result<String> {
+    pub fn save_repro(&self, result: &SolutionResult, mut repro: ReproFolder<'_>) -> io::Result<String> {
         let failure = &mut repro.record.failure;
         if failure.input.is_empty() {
             failure.input = format!("{}/{INPUT}", self.vacant_repro_folder(result));

@@ -77,7 +77,7 @@ pub fn run(args: &Args, console: Console) -> Result<Exit> {
     suspects.extend(programs.load_all(problem, &named, &threads)?.into_iter().map(|program| (program, String::new())));
     let report = Report { notes: programs.notes(&named), ..Report::new("audit", Some(args.seed)) };
     let mut record = Record::begin(report, audit, &args.report)?;
-    let outcome = examine(problem, args, (&tests, &threads), &suspects, &mut record);
+    let outcome = threads.install(|| examine(problem, args, (&tests, &threads), &suspects, &mut record));
     record.finish(outcome, problem.notes(), console)
 }
 

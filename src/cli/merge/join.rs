@@ -14,7 +14,7 @@ use crate::report::text::{counted, thousands};
 pub struct Joined {
     /// Without its failures, which have yet to be saved.
     pub result: SolutionResult,
-    pub failures: Vec<(Failure, ReproFolder)>,
+    pub failures: Vec<(Failure, ReproFolder<'static>)>,
 }
 
 /// One shard's search for one solution.
