@@ -5,4 +5,5 @@ mod common;
 mod docs;
 mod fuzz;
 mod inputs;
+mod snapshots;
 mod streams;
