@@ -38,7 +38,7 @@ impl Workload {
         format!("{} {1}x{1} {2}", self.problem, self.side, self.families.join("+"))
     }
 
-    fn cases(&self, problem: &dyn Problem) -> Vec<Case> {
+    fn cases(&self, problem: &Problem) -> Vec<Case> {
         let id = |index: usize| CaseId {
             problem: self.problem.to_owned(),
             family: self.families[index % self.families.len()].to_owned(),
@@ -80,8 +80,9 @@ fn print_ratios() {
     println!("CPU time, reference / optimized: the median and range of {ROUNDS} interleaved rounds");
     for workload in WORKLOADS {
         let problem = open(workload.problem).unwrap();
-        let cases = workload.cases(&*problem);
-        let [reference, optimized] = ["reference", "optimized"].map(|name| problem.solver(name).unwrap().solver);
+        let cases = workload.cases(&problem);
+        let [reference, optimized] =
+            ["reference", "optimized"].map(|name| problem.solver(name).unwrap().solver.clone());
         let (naive, fast) = (|| solve_all(&*reference, &cases), || solve_all(&*optimized, &cases));
         print_ratio(&workload.name(), &format!("at least {}", workload.target), cases.len(), &naive, &fast);
     }
@@ -90,10 +91,11 @@ fn print_ratios() {
         let stream = problem.stream(&Selection { seed: SEED, ..Selection::default() }).unwrap();
         let generate = || (0..MIX_CASES).map(|index| stream.case(index).unwrap().unwrap());
         let cases: Vec<Case> = generate().collect();
-        let [reference, optimized] = ["reference", "optimized"].map(|name| problem.solver(name).unwrap().solver);
-        let subject = Subject { problem: &*problem, solver: &*optimized };
+        let [reference, optimized] =
+            ["reference", "optimized"].map(|name| problem.solver(name).unwrap().solver.clone());
+        let subject = Subject { problem: &problem, solver: &*optimized };
         let fuzz = || generate().for_each(|case| assert!(subject.trial(case).unwrap().fault.is_none()));
-        let name = format!("{} default mix", problem.name());
+        let name = format!("{} default mix", problem.label.as_str());
         print_ratio(&name, "at most 1.5", cases.len(), &fuzz, &|| solve_all(&*reference, &cases));
     }
 }
@@ -101,11 +103,11 @@ fn print_ratios() {
 fn time_solvers(criterion: &mut Criterion) {
     for workload in WORKLOADS {
         let problem = open(workload.problem).unwrap();
-        let cases = workload.cases(&*problem);
+        let cases = workload.cases(&problem);
         let mut group = criterion.benchmark_group(format!("solve {}", workload.name()));
         group.throughput(Throughput::Elements(cases.len() as u64));
         for name in ["reference", "optimized"] {
-            let solver = problem.solver(name).unwrap().solver;
+            let solver = problem.solver(name).unwrap().solver.clone();
             group.bench_function(name, |bencher| bencher.iter(|| solve_all(&*solver, &cases)));
         }
     }
@@ -114,7 +116,7 @@ fn time_solvers(criterion: &mut Criterion) {
 /// Each family under the mix's size caps.
 fn time_generators(criterion: &mut Criterion) {
     for problem in built_in() {
-        let mut group = criterion.benchmark_group(format!("generate {}", problem.name()));
+        let mut group = criterion.benchmark_group(format!("generate {}", problem.label.as_str()));
         for family in problem.families() {
             let selection = Selection { seed: SEED, family: Some(family.name.clone()), ..Selection::default() };
             let stream = problem.stream(&selection).unwrap();

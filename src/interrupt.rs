@@ -11,30 +11,13 @@ static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 /// From here on a signal no longer ends the process: the caller must poll `check`.
 pub fn listen() -> Result<()> {
-    for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
+    for signal in [SIGINT, SIGTERM].into_iter().chain(crate::runner::hang_up()) {
         signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
     }
     // Once it has a handler, a limit on file size fails the write, as a full disk does, and kills nothing.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
     Ok(())
-}
-
-/// Under `nohup` the signal is ignored, and must stay so.
-#[cfg(unix)]
-fn hang_up() -> Option<i32> {
-    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only reads the present one.
-    let handler = unsafe {
-        let mut present: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut present);
-        present.sa_sigaction
-    };
-    (handler != libc::SIG_IGN).then_some(libc::SIGHUP)
-}
-
-#[cfg(not(unix))]
-fn hang_up() -> Option<i32> {
-    None
 }
 
 pub fn signal() -> Option<u8> {

@@ -3,17 +3,23 @@
 //! The product is the `gridstress` command. Its commands, exit codes and JSON are the stable
 //! interface, and [`run`] is the whole of the Rust one.
 
+#![deny(unsafe_code)]
+
+mod builtin;
 mod cli;
 mod engine;
 mod export;
 mod files;
 mod interrupt;
-mod judge_data;
+mod load;
 mod model;
-mod problems;
+mod own;
+mod problem;
 mod random;
 mod report;
+mod run;
 mod runner;
+mod testset;
 
 pub use cli::run;
 
@@ -21,6 +27,7 @@ pub use cli::run;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::engine::Subject;
-    pub use crate::model::{Case, CaseId, Problem, Selection, Solver};
-    pub use crate::problems::{built_in, open};
+    pub use crate::load::{built_in, open};
+    pub use crate::model::{Case, CaseId, Selection, Solver};
+    pub use crate::problem::Problem;
 }

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 use super::Exit;
 use crate::model::{Error, Result, SCHEMA};
-use crate::report::text::printable_lines;
+use crate::report::terminal;
+use crate::report::text::{printable, printable_lines};
+use crate::run::Finished;
 
 #[derive(Clone, Copy)]
 pub struct Console {
@@ -32,6 +34,17 @@ impl Console {
         forgive_closed_pipe(stdout.write_all(bytes).and_then(|()| stdout.flush()))
     }
 
+    /// Prints a run's report and its errors.
+    pub fn conclude(self, Finished { report, folder, is_saved, errors }: Finished) -> Result<Exit> {
+        self.print(json!(report), || {
+            let saved =
+                folder.iter().filter(|_| is_saved).map(|at| format!("report  {}\n", printable(&at.to_string_lossy())));
+            terminal::render(&report, folder.as_deref()) + &saved.collect::<String>()
+        })?;
+        errors.iter().filter(|error| !matches!(error, Error::Interrupted)).for_each(complain);
+        Ok(errors.first().map_or_else(|| Exit::of_results(&report), Exit::of_error))
+    }
+
     /// Says why a command failed.
     pub fn fail(self, error: &Error) -> Exit {
         complain(error);
@@ -53,12 +66,7 @@ fn forgive_closed_pipe(written: io::Result<()>) -> Result<()> {
     }
 }
 
-pub fn complain(error: &Error) {
+fn complain(error: &Error) {
     let style = AnsiColor::Red.on_default().bold();
     let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {}", printable_lines(&error.to_string()).join("\n"));
-}
-
-/// A line on standard error, about a run in progress.
-pub fn status(message: &str) {
-    let _ = writeln!(io::stderr(), "{}", printable_lines(message).join("\n"));
 }

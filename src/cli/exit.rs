@@ -24,6 +24,11 @@ impl Exit {
     }
 
     pub fn of_results(report: &Report) -> Self {
+        match &report.audit {
+            Some(_) if report.results.iter().any(|result| result.did_not_run()) => return Self::Trouble,
+            Some(audit) => return if audit.has_failed() { Self::Failed } else { Self::Passed },
+            None => {}
+        }
         let of_verdict = |verdict: Verdict| match verdict {
             Verdict::Accepted => Self::Passed,
             Verdict::Skipped => Self::Trouble,

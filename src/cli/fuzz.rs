@@ -1,11 +1,14 @@
 //! `fuzz`: a problem's own solvers against its reference.
 
-use super::contender::Contender;
+use itertools::Itertools;
+
 use super::options::{ReportOptions, SearchOptions};
 use super::own_problem::Headers;
-use super::{Console, Exit, search};
-use crate::model::{Problem, Result, Role};
-use crate::problems;
+use super::{Console, Exit};
+use crate::load;
+use crate::model::{Error, Result, Role};
+use crate::problem::Problem;
+use crate::run::{Contender, search};
 
 /// Test the optimized solvers against the naive references, and shrink any mismatch
 #[derive(clap::Args)]
@@ -29,52 +32,37 @@ pub struct Args {
     headers: Headers,
 }
 
-pub fn run(args: &Args, console: Console) -> Result<Exit> {
-    let problems = chosen_problems(args)?;
-    let mut contenders = Vec::new();
+pub fn run(args: Args, console: Console) -> Result<Exit> {
+    let problems = chosen_problems(&args)?;
+    let (mut contenders, mut notes) = (Vec::new(), Vec::new());
     for problem in &problems {
-        let optimized = problem.solvers().into_iter().filter(|entry| entry.role == Role::Optimized);
-        let names = args.solver.clone().map_or_else(|| optimized.map(|entry| entry.name).collect(), |name| vec![name]);
+        let right: Vec<_> = problem.solvers.iter().filter(|entry| entry.role == Role::Optimized).collect();
+        let names =
+            args.solver.as_ref().map_or_else(|| right.iter().map(|entry| &entry.name).collect(), |name| vec![name]);
+        if args.solver.is_none() && matches!(right[..], [only] if only.solver.is_program()) {
+            notes.push(format!("{} has one reference, which was compared only with itself", problem.label));
+        }
         for name in names {
-            contenders.push(Contender::named(&**problem, &name)?);
+            contenders.push(Contender::named(problem, name)?);
         }
     }
-    let folders = problems.iter().filter_map(|problem| problems::as_folder(&**problem));
-    let lonely = folders.filter(|folder| args.solver.is_none() && folder.reference_count() == 1);
-    let notes =
-        lonely.map(|folder| format!("{} has one reference, which was compared only with itself", folder.name()));
-    search::run("fuzz", contenders, notes.collect(), (&args.search, &args.report), console)
+    console.conclude(search::run("fuzz", contenders, notes, &args.search.job()?, &args.report.places()?)?)
 }
 
 /// With no problem named, a solver or a family selects the problems that have it.
-fn chosen_problems(args: &Args) -> Result<Vec<Box<dyn Problem>>> {
+fn chosen_problems(args: &Args) -> Result<Vec<Problem>> {
     if !args.problems.is_empty() {
-        let first_mentions = args.problems.iter().enumerate().filter(|&(at, name)| !args.problems[..at].contains(name));
-        return first_mentions.map(|(_, name)| args.headers.open(name)).collect();
+        return args.problems.iter().unique().map(|name| args.headers.open(name)).collect();
     }
-    let (solver, family) = (args.solver.as_deref(), args.search.stream.family.as_deref());
-    let mut chosen = problems::built_in();
-    if let Some(name) = solver {
-        chosen =
-            having(chosen, "solver", name, |problem| problem.solvers().into_iter().map(|entry| entry.name).collect())?;
-    }
-    if let Some(name) = family {
-        chosen =
-            having(chosen, "family", name, |problem| problem.families().into_iter().map(|info| info.name).collect())?;
+    let solvers: fn(&Problem) -> Vec<String> = |problem| problem.solvers.iter().map(|one| one.name.clone()).collect();
+    let families = |problem: &Problem| problem.families().into_iter().map(|info| info.name).collect();
+    let mut chosen = load::built_in();
+    for (kind, name, names) in [("solver", &args.solver, solvers), ("family", &args.search.stream.family, families)] {
+        let known: Vec<String> = chosen.iter().flat_map(names).collect();
+        chosen.retain(|problem| name.iter().all(|name| names(problem).contains(name)));
+        if let Some(name) = name.as_ref().filter(|_| chosen.is_empty()) {
+            return Err(Error::unknown(kind, name, known.iter().map(String::as_str)));
+        }
     }
     Ok(chosen)
-}
-
-fn having(
-    mut problems: Vec<Box<dyn Problem>>,
-    kind: &str,
-    name: &str,
-    names: fn(&dyn Problem) -> Vec<String>,
-) -> Result<Vec<Box<dyn Problem>>> {
-    let known: Vec<String> = problems.iter().flat_map(|problem| names(&**problem)).collect();
-    problems.retain(|problem| names(&**problem).iter().any(|known| known == name));
-    if problems.is_empty() {
-        return Err(crate::model::Error::unknown(kind, name, known.iter().map(String::as_str)));
-    }
-    Ok(problems)
 }

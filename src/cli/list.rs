@@ -4,8 +4,9 @@ use anstyle::Style;
 use serde_json::{Value, json};
 
 use super::{Console, Exit};
-use crate::model::{Problem, Resources, Result, Role};
-use crate::problems;
+use crate::load;
+use crate::model::{Resources, Result, Role};
+use crate::problem::Problem;
 use crate::report::text::{printable, resources, table};
 use crate::runner::{self, Language, Table};
 
@@ -22,18 +23,18 @@ pub struct Args {
     problem: Option<String>,
 }
 
-pub fn run(args: &Args, console: Console) -> Result<Exit> {
+pub fn run(args: Args, console: Console) -> Result<Exit> {
     let problems = match &args.problem {
-        Some(name) => vec![problems::open(name)?],
-        None => problems::built_in(),
+        Some(name) => vec![load::open(name)?],
+        None => load::built_in(),
     };
     let languages = &Table::get()?.languages;
     let document = json!({
-        "problems": problems.iter().map(|problem| as_json(&**problem)).collect::<Vec<Value>>(),
+        "problems": problems.iter().map(as_json).collect::<Vec<Value>>(),
         "languages": languages.values().map(language_as_json).collect::<Vec<Value>>(),
     });
     console.print(document, || {
-        let mut parts: Vec<String> = problems.iter().map(|problem| as_text(&**problem)).collect();
+        let mut parts: Vec<String> = problems.iter().map(as_text).collect();
         let rows: Vec<Vec<String>> = languages.values().map(language_as_row).collect();
         parts.push(format!("{BOLD}languages{BOLD:#}\n") + &indented(&rows));
         parts.join("\n")
@@ -41,26 +42,27 @@ pub fn run(args: &Args, console: Console) -> Result<Exit> {
     Ok(Exit::Passed)
 }
 
-fn as_json(problem: &dyn Problem) -> Value {
-    let solvers = problem.solvers().into_iter();
+fn as_json(problem: &Problem) -> Value {
+    let solvers = problem.solvers.clone().into_iter();
     let solvers =
         solvers.map(|entry| json!({ "name": entry.name, "role": entry.role, "description": entry.description }));
     json!({
-        "name": problem.name(),
-        "summary": problem.summary(),
-        "limits": Resources::from(problem.limits()),
+        "name": problem.recipe,
+        "summary": &problem.summary,
+        "limits": Resources::from(problem.limits),
         "families": problem.families(),
         "solvers": solvers.collect::<Vec<Value>>(),
     })
 }
 
-fn as_text(problem: &dyn Problem) -> String {
+fn as_text(problem: &Problem) -> String {
     let families = problem.families().into_iter().map(|family| (family.name, family.description));
-    let (faulty, sound): (Vec<_>, Vec<_>) = problem.solvers().into_iter().partition(|entry| entry.role == Role::Faulty);
+    let (faulty, sound): (Vec<_>, Vec<_>) =
+        problem.solvers.clone().into_iter().partition(|entry| entry.role == Role::Faulty);
     let [sound, faulty] =
         [sound, faulty].map(|solvers| solvers.into_iter().map(|entry| (entry.name, entry.description)));
-    let (name, limits) = (printable(problem.name()), resources(problem.limits().into()));
-    format!("{BOLD}{name}{BOLD:#}: {} ({limits})\n", printable(problem.summary()))
+    let (name, limits) = (printable(&problem.label), resources(problem.limits.into()));
+    format!("{BOLD}{name}{BOLD:#}: {} ({limits})\n", printable(&problem.summary))
         + &section("families", families)
         + &section("solvers", sound)
         + &section("faulty solvers", faulty)

@@ -1,8 +1,7 @@
-//! The command line: one file per command, and the only place that knows clap and indicatif.
+//! The command line: one file per command, and the only place that knows clap.
 
 mod audit;
 mod console;
-mod contender;
 mod exit;
 mod fuzz;
 mod generate;
@@ -13,13 +12,9 @@ mod new;
 mod options;
 mod own_problem;
 mod programs;
-mod progress;
 mod replay;
-mod search;
-mod session;
 mod shrink;
 mod solve;
-mod sources;
 mod stress;
 mod validate;
 
@@ -90,7 +85,7 @@ pub fn run() -> ExitCode {
     // These work on inputs that the user has already.
     let saves_inputs = !matches!(cli.command, Command::Solve(_) | Command::Validate(_) | Command::Replay(_));
     let outcome = dispatch(cli.command, console);
-    let outcome = outcome.map_err(|error| if saves_inputs { report::with_saved_input(error, None) } else { error });
+    let outcome = outcome.map_err(|error| if saves_inputs { report::with_saved_input(error) } else { error });
     let exit = outcome.unwrap_or_else(|error| console.fail(&error));
     runner::shut_down();
     exit.into()
@@ -98,18 +93,18 @@ pub fn run() -> ExitCode {
 
 fn dispatch(command: Command, console: Console) -> Result<Exit> {
     match command {
-        Command::Stress(args) => stress::run(&args, console),
-        Command::Judge(args) => judge::run(&args, console),
-        Command::Fuzz(args) => fuzz::run(&args, console),
-        Command::Gen(args) => generate::run(&args, console),
-        Command::Solve(args) => solve::run(&args, console),
-        Command::Validate(args) => validate::run(&args, console),
-        Command::Shrink(args) => shrink::run(&args, console),
-        Command::Replay(args) => replay::run(&args, console),
-        Command::Audit(args) => audit::run(&args, console),
-        Command::Merge(args) => merge::run(&args, console),
-        Command::New(args) => new::run(&args, console),
-        Command::List(args) => list::run(&args, console),
+        Command::Stress(args) => stress::run(args, console),
+        Command::Judge(args) => judge::run(args, console),
+        Command::Fuzz(args) => fuzz::run(args, console),
+        Command::Gen(args) => generate::run(args, console),
+        Command::Solve(args) => solve::run(args, console),
+        Command::Validate(args) => validate::run(args, console),
+        Command::Shrink(args) => shrink::run(args, console),
+        Command::Replay(args) => replay::run(args, console),
+        Command::Audit(args) => audit::run(args, console),
+        Command::Merge(args) => merge::run(args, console),
+        Command::New(args) => new::run(args, console),
+        Command::List(args) => list::run(args, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "gridstress", &mut script);

@@ -38,7 +38,7 @@ const FILES: [(&str, &str, &str); 7] = example! {
     "metadata.yaml": "the title, the limits, and the UUID that judges know it by",
 };
 
-pub fn run(Args { folder }: &Args, console: Console) -> Result<Exit> {
+pub fn run(Args { ref folder }: Args, console: Console) -> Result<Exit> {
     let name = folder.to_string_lossy();
     files::require_vacant(folder).map_err(|_| {
         Error::Usage(format!("{name} already exists and is not an empty folder; nothing is overwritten"))
@@ -52,7 +52,7 @@ pub fn run(Args { folder }: &Args, console: Console) -> Result<Exit> {
     console.print(json!({ "problem": name, "files": FILES.map(|(file, ..)| file) }), || {
         let rows = table(&FILES.map(|(file, role, _)| vec![format!("  {file}"), role.to_owned()])).join("\n");
         // A bare name could be taken for a built-in problem's.
-        let problem = if crate::problems::is_built_in(&name) { format!("./{name}") } else { name.to_string() };
+        let problem = if crate::load::find_built_in(&name).is_some() { format!("./{name}") } else { name.to_string() };
         let wrong = folder.join("rejected_empty_range.py");
         let command = shlex::try_join(["gridstress", "stress", &problem, &wrong.to_string_lossy()]).unwrap_or_default();
         format!(

@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::model::{Error, Result, Selection, Shard};
+use crate::model::{Error, Result, SearchSettings, Selection, Shard};
 use crate::report::junit;
+use crate::report::progress::status;
+use crate::run::{Places, search};
 use crate::{files, random};
 
 /// Which cases of a problem's stream.
@@ -67,10 +69,30 @@ pub struct SearchOptions {
 }
 
 impl SearchOptions {
-    pub fn selection(&self) -> Result<Selection> {
-        let Some(size) = self.exhaustive.clone() else { return self.stream.selection() };
+    pub fn job(self) -> Result<search::Job> {
         // No case of an enumeration depends on the seed, so its shards need not agree on one.
-        Ok(Selection { exhaustive: Some(size), ..Selection::default() })
+        let seed = if self.exhaustive.is_some() { 0 } else { self.stream.selection()?.seed };
+        let (shard, cases) = (self.stream.shard(), self.cases.map(u64::from));
+        if cases.is_some_and(|cases| cases < shard.count) {
+            return Err(Error::Usage(format!(
+                "--cases counts all shards together, so it must be at least {}",
+                shard.count
+            )));
+        } else if self.exhaustive.is_none() && self.stream.seed.is_none() && self.time.is_some() {
+            status(&format!("searching with --seed {seed}"));
+        }
+        let settings = SearchSettings {
+            cases,
+            seconds: self.time.map(|time| time.as_secs_f64()),
+            family: self.stream.family,
+            max_size: self.stream.max_size,
+            shard,
+            keep_going: self.keep_going,
+            exhaustive: self.exhaustive,
+            shrink_budget: self.shrinking.shrink_budget,
+            corpus: self.corpus.is_some(),
+        };
+        Ok(search::Job { settings, seed, corpus: self.corpus, threads: self.jobs.threads()? })
     }
 }
 
@@ -110,9 +132,10 @@ pub struct ReportOptions {
 
 impl ReportOptions {
     /// A mistake in these should not have to wait for the work.
-    pub fn require_usable(&self) -> Result<()> {
+    pub fn places(self) -> Result<Places> {
         self.out.as_deref().map(files::require_vacant).transpose()?;
-        self.junit.as_deref().map_or(Ok(()), junit::require_usable)
+        self.junit.as_deref().map(junit::require_usable).transpose()?;
+        Ok(Places { out: self.out, junit: self.junit })
     }
 }
 

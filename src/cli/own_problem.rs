@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::programs::ProgramOptions;
-use super::sources::Named;
-use crate::model::{Comparison, Error, Problem, Result};
-use crate::problems::{self, Folder, Isolation, Recipe};
+use crate::load::{self, Recipe};
+use crate::model::{Comparison, Error, Result};
+use crate::problem::Problem;
+use crate::run::Entrants;
+use crate::runner::Options;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Your own problem")]
@@ -23,7 +25,7 @@ pub struct OwnProblem {
     #[arg(long, value_name = "SOURCE")]
     checker: Option<PathBuf>,
     /// Accept a decimal that is off by this much, absolutely or relatively, such as 1e-6
-    #[arg(long, value_name = "ERROR", value_parser = problems::tolerance, conflicts_with = "checker")]
+    #[arg(long, value_name = "ERROR", value_parser = load::tolerance, conflicts_with = "checker")]
     tolerance: Option<f64>,
     /// Compare outputs by tokens, by tokens with ignore-case, or by lines, in which spacing counts
     #[arg(long, value_name = "HOW", conflicts_with = "checker")]
@@ -39,50 +41,60 @@ pub struct Headers {
 }
 
 impl Headers {
-    pub fn open(&self, name: &str) -> Result<Box<dyn Problem>> {
-        problems::open_with(name, &self.include, Isolation::default())
+    pub fn open(&self, name: &str) -> Result<Problem> {
+        let mut options = Options::default();
+        options.settings.include = self.include.clone();
+        load::open_changed(name, Recipe::default(), &options)
+    }
+}
+
+/// PROBLEM, unless flags describe it, and then at least one program.
+#[derive(clap::Args)]
+pub struct Matchup {
+    /// castle, corridor or a problem folder
+    #[arg(required_unless_present = "reference")]
+    problem: Option<String>,
+    /// Source files, or folders of them
+    #[arg(value_name = "SOURCE", required_unless_present_any = ["cmd", "reference", "generator"])]
+    sources: Vec<PathBuf>,
+    #[command(flatten)]
+    programs: ProgramOptions,
+    #[command(flatten)]
+    own: OwnProblem,
+}
+
+impl Matchup {
+    pub fn open(self, is_judging: bool) -> Result<(Problem, Entrants)> {
+        let (first, options) = (self.problem.as_deref(), Options { is_judging, ..self.programs.into() });
+        // A class's folder may hold an input, and so look like a problem.
+        let is_only_source = self.own.reference.is_some() && self.sources.is_empty() && options.commands.is_empty();
+        let only_source = first.filter(|name| is_only_source && load::find_built_in(name).is_none()).map(PathBuf::from);
+        let (problem, first) = self.own.open(first.filter(|_| only_source.is_none()), &options)?;
+        let paths: Vec<PathBuf> = only_source.into_iter().chain(first).chain(self.sources).collect();
+        let entrants = Some(Entrants::find(&paths, options)?).filter(|entrants| !entrants.named.is_empty());
+        Ok((problem, entrants.ok_or_else(|| Error::Usage("name a program to test: a SOURCE, or --cmd".to_owned()))?))
     }
 }
 
 impl OwnProblem {
-    /// For a command that takes PROBLEM, or leaves it out, and then at least one program.
-    pub fn open_with_programs(
-        &self,
-        first: Option<&str>,
-        sources: &[PathBuf],
-        programs: &ProgramOptions,
-    ) -> Result<(Box<dyn Problem>, Vec<Named>)> {
-        // A class's folder may hold an input, and so look like a problem.
-        let is_only_source = self.reference.is_some() && sources.is_empty() && programs.cmd.is_empty();
-        let only_source = first.filter(|name| is_only_source && !problems::is_built_in(name)).map(PathBuf::from);
-        let (problem, first) = self.open(first.filter(|_| only_source.is_none()), programs)?;
-        let paths: Vec<PathBuf> = only_source.into_iter().chain(first).chain(sources.to_vec()).collect();
-        let named = Some(programs.name_all(&paths)?).filter(|named| !named.is_empty());
-        Ok((problem, named.ok_or_else(|| Error::Usage("name a program to test: a SOURCE, or --cmd".to_owned()))?))
-    }
-
     /// `first` is the word in the place of PROBLEM. If it is no problem, it comes back as a path.
-    pub fn open(&self, first: Option<&str>, programs: &ProgramOptions) -> Result<(Box<dyn Problem>, Option<PathBuf>)> {
-        let isolation = programs.isolation();
+    pub fn open(&self, first: Option<&str>, options: &Options) -> Result<(Problem, Option<PathBuf>)> {
         let recipe = Recipe {
-            folder: None,
             generators: self.generator.clone(),
             reference: self.reference.clone(),
             validator: self.validator.clone(),
             checker: self.checker.clone(),
-            includes: programs.include.clone(),
             tolerance: self.tolerance,
             comparison: self.compare,
+            ..Recipe::default()
         };
         for path in recipe.programs() {
             fs_err::metadata(path)?;
         }
         match first {
-            Some(name) if problems::is_problem(name) => Ok((problems::open_changed(name, recipe, isolation)?, None)),
-            _ if self.reference.is_some() => {
-                Ok((Box::new(Folder::open(&recipe, isolation)?), first.map(PathBuf::from)))
-            }
-            Some(name) if !Path::new(name).is_file() => Ok((problems::open_changed(name, recipe, isolation)?, None)),
+            Some(name) if load::is_problem(name) => Ok((load::open_changed(name, recipe, options)?, None)),
+            _ if self.reference.is_some() => Ok((load::open_recipe(recipe, options)?, first.map(PathBuf::from))),
+            Some(name) if !Path::new(name).is_file() => Ok((load::open_changed(name, recipe, options)?, None)),
             _ => Err(Error::Usage(
                 "name a problem first: castle, corridor or a problem folder; or give --generator and --reference"
                     .to_owned(),

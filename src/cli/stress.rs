@@ -1,12 +1,10 @@
 //! `stress`: searches for an input on which a user's program fails.
 
-use std::path::PathBuf;
-
 use super::options::{ReportOptions, SearchOptions};
-use super::own_problem::OwnProblem;
-use super::programs::ProgramOptions;
-use super::{Console, Exit, search};
+use super::own_problem::Matchup;
+use super::{Console, Exit};
 use crate::model::Result;
+use crate::run::search;
 
 /// Find an input on which your program fails, and shrink it
 #[derive(clap::Args)]
@@ -19,27 +17,19 @@ Examples:
   gridstress stress my-problem/ mine.cpp              see `gridstress new`
   gridstress stress --generator gen.py --reference brute.cpp mine.cpp")]
 pub struct Args {
-    /// castle, corridor or a problem folder
-    #[arg(required_unless_present = "reference")]
-    problem: Option<String>,
-    /// Source files, or folders of them
-    #[arg(value_name = "SOURCE", required_unless_present_any = ["cmd", "reference", "generator"])]
-    sources: Vec<PathBuf>,
     #[command(flatten)]
     search: SearchOptions,
     #[command(flatten)]
     report: ReportOptions,
     #[command(flatten)]
-    programs: ProgramOptions,
-    #[command(flatten)]
-    own: OwnProblem,
+    matchup: Matchup,
 }
 
-pub fn run(args: &Args, console: Console) -> Result<Exit> {
-    let (problem, named) = args.own.open_with_programs(args.problem.as_deref(), &args.sources, &args.programs)?;
+pub fn run(args: Args, console: Console) -> Result<Exit> {
+    let (problem, entrants) = args.matchup.open(false)?;
     // A mistake in these should not have to wait for the compilers.
-    args.report.require_usable()?;
-    problem.stream(&args.search.selection()?)?;
-    let contenders = args.programs.load_all(&*problem, &named, &args.search.jobs.threads()?)?;
-    search::run("stress", contenders, args.programs.notes(&named), (&args.search, &args.report), console)
+    let (places, job) = (args.report.places()?, args.search.job()?);
+    problem.stream(&job.settings.selection(job.seed))?;
+    let contenders = entrants.build_all(&problem, &job.threads)?;
+    console.conclude(search::run("stress", contenders, entrants.notes(), &job, &places)?)
 }

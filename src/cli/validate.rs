@@ -9,6 +9,7 @@ use super::solve::read_input;
 use super::{Console, Exit};
 use crate::files;
 use crate::model::{Error, Result};
+use crate::report::progress::status;
 use crate::report::text::{counted, printable, thousands};
 
 /// Check inputs strictly, as a judge's validator does
@@ -27,14 +28,21 @@ pub struct Args {
     headers: Headers,
 }
 
-pub fn run(args: &Args, console: Console) -> Result<Exit> {
+pub fn run(args: Args, console: Console) -> Result<Exit> {
     let problem = args.headers.open(&args.problem)?;
-    problem.notes().iter().for_each(|note| super::console::status(note));
+    problem.notes.all().iter().for_each(|note| status(note));
     let (mut entries, mut lines): (Vec<Value>, Vec<String>) = (Vec::new(), Vec::new());
     let known = |place: usize| Some(place).filter(|&place| place > 0);
     let mut exit = Exit::Passed;
     for path in expand(&args.paths)? {
-        let outcome = read_input(&*problem, &path).and_then(|(name, bytes)| problem.validate(&name, &bytes));
+        let outcome = read_input(&problem, &path).and_then(|(name, bytes)| {
+            problem.inputs.validate(&name, &bytes).unwrap_or_else(|| {
+                Err(Error::Usage(format!(
+                    "{} has no validator: add one such as validator.py, or use --validator",
+                    problem.label
+                )))
+            })
+        });
         let mut entry = json!({ "path": path.to_string_lossy(), "valid": outcome.is_ok() });
         match &outcome {
             Ok(()) => {}
@@ -52,7 +60,7 @@ pub fn run(args: &Args, console: Console) -> Result<Exit> {
         entries.push(entry);
     }
     let (valid, all) = (thousands((entries.len() - lines.len()) as u64), counted(entries.len() as u64, "file"));
-    console.print(json!({ "problem": problem.name(), "files": entries }), || {
+    console.print(json!({ "problem": problem.recipe, "files": entries }), || {
         format!("{}{valid} of {all} valid\n", lines.concat())
     })?;
     Ok(exit)

@@ -3,12 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Coverage, Problem, Result, Shard, Stream};
+use crate::model::{Coverage, Result, Shard, Stream};
+use crate::problem::Problem;
 
 /// Situations cost a search of each grid, so only the indices below this one are counted.
 const SITUATION_SAMPLE: u64 = 2_000;
 
-pub fn measure(problem: &dyn Problem, stream: &dyn Stream, shard: Shard, end_index: u64) -> Result<Coverage> {
+pub fn measure(problem: &Problem, stream: &dyn Stream, shard: Shard, end_index: u64) -> Result<Coverage> {
     let mut situations: BTreeMap<&str, u64> = problem.situations().into_iter().map(|name| (name, 0)).collect();
     let sample_end = if situations.is_empty() { 0 } else { end_index.min(SITUATION_SAMPLE) };
     let mut situation_sample: u64 = 0;

@@ -1,4 +1,4 @@
-//! Help with the cause of a program's failure: is it flaky, or does it behave like a known slip?
+//! Help with the cause of a program's failure: is it flaky, or does it behave like a known mutation?
 
 use std::collections::BTreeMap;
 
@@ -6,20 +6,19 @@ use super::{Subject, Trial};
 use crate::interrupt;
 use crate::model::{Case, Ending, Result, Role, Run, Selection, SolverEntry, Stream, Verdict};
 
-/// Opens the note on a repro that does not always fail.
-pub const FLAKY: &str = "flaky:";
 /// Runs of a repro, the one that found it included.
 const REPEATS: u32 = 8;
 /// How far the stream is scanned for cases that tell solvers apart.
 const SCANNED: u64 = 1_500;
-/// Beyond those, a likeness must hold on this many cases where the slip shows, and as many where it does not.
+/// Beyond those, a likeness must hold on this many cases where the mutation shows, and as many where it does not.
 const EVIDENCE: usize = 8;
 const MOST_RUNS: usize = 70;
 
-pub fn hint(subject: Subject<'_>, repro: &Trial, original: &Trial) -> Result<Option<String>> {
+/// Also says whether the failure is flaky.
+pub fn hint(subject: Subject<'_>, repro: &Trial, original: &Trial) -> Result<(Option<String>, bool)> {
     // A broken limit has been confirmed already, and takes long to break again.
     if !matches!(repro.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError) {
-        return Ok(None);
+        return Ok((None, false));
     }
     let mut failed: u32 = 1;
     for _ in 1..REPEATS {
@@ -27,15 +26,15 @@ pub fn hint(subject: Subject<'_>, repro: &Trial, original: &Trial) -> Result<Opt
         failed += u32::from(subject.confirm(subject.trial(repro.case.clone())?)?.fault.is_some());
     }
     if failed < REPEATS {
-        return Ok(Some(format!(
-            "{FLAKY} failed {failed} of {REPEATS} runs on this input. Look for uninitialised memory, hash order or randomness."
-        )));
+        let advice = "Look for uninitialised memory, hash order or randomness.";
+        return Ok((Some(format!("flaky: failed {failed} of {REPEATS} runs on this input. {advice}")), true));
     }
-    Ok(lookalike(subject, [repro, original])?.map(|slip| format!("behaves like: {} ({})", slip.name, slip.description)))
+    let like = lookalike(subject, [repro, original])?;
+    Ok((like.map(|entry| format!("behaves like: {} ({})", entry.name, entry.description)), false))
 }
 
 fn lookalike(subject: Subject<'_>, failures: [&Trial; 2]) -> Result<Option<SolverEntry>> {
-    let mut solvers = subject.problem.solvers();
+    let mut solvers = subject.problem.solvers.clone();
     solvers.retain(|entry| !entry.solver.is_program());
     let mut suspects = Vec::new();
     for entry in solvers.iter().filter(|entry| entry.role == Role::Faulty) {
@@ -80,14 +79,14 @@ impl Inquiry<'_> {
         for trial in failures {
             rivals = still_alike(rivals, &trial.case, &trial.run)?;
         }
-        // A program with a second slip agrees on those too, so every rival gets a case of its own.
+        // A program with a second mutation agrees on those too, so every rival gets a case of its own.
         let mut unprobed: Vec<&SolverEntry> = solvers.iter().filter(|rival| rival.name != suspect.name).collect();
         let (mut wrong, mut right): (usize, usize) = (0, 0);
         for index in 0..SCANNED {
             interrupt::check()?;
             let Some(case) = self.stream.case(index)? else { continue };
             let predicted = suspect.solver.run(&case)?;
-            let is_right = alike(&predicted, &Run::answered(self.subject.problem.answer(&case)?));
+            let is_right = alike(&predicted, &Run::answered(self.subject.problem.answers.answer(&case)?));
             let unprobed_before = unprobed.len();
             if is_right {
                 unprobed = still_alike(unprobed, &case, &predicted)?;

@@ -11,6 +11,7 @@ use crate::interrupt;
 use crate::model::{Case, Error, Fault, Output, Result, Run, Usage, Verdict};
 
 /// What is kept of a test's trial, which may be large.
+#[derive(Clone)]
 pub struct Judged {
     pub fault: Option<Fault>,
     pub usage: Option<Usage>,
@@ -32,17 +33,29 @@ impl Judged {
     }
 }
 
+/// When a solution has failed enough.
+#[derive(Clone, Copy)]
+pub struct Patience<'a> {
+    pub counted: &'a [Verdict],
+    pub most: usize,
+}
+
+impl Patience<'_> {
+    pub const ENDLESS: Self = Self { counted: &[], most: 1 };
+    /// Each takes the whole time limit.
+    pub const FEW_TIME_OUTS: Self = Self { counted: &[Verdict::TimeLimit], most: 3 };
+}
+
 /// Judges a first part of `count` tests, in order, and gives the error that cut it short, if one did.
-/// The part ends at the last of `most_time_outs`, since each of them takes the whole time limit.
 pub fn judge_all(
     subject: Subject<'_>,
     count: usize,
     load: impl Fn(usize) -> Result<(Case, Output)> + Sync,
-    most_time_outs: usize,
+    patience: Patience<'_>,
     threads: &ThreadPool,
     progress: &(dyn Fn() + Sync),
 ) -> (Vec<Judged>, Option<Error>) {
-    let (unclaimed, time_outs) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let (unclaimed, strikes) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let finished = Mutex::new(Vec::new());
     let seen: Mutex<Vec<(usize, Fault)>> = Mutex::default();
     let is_first = |place: usize, fault: &Fault| {
@@ -63,13 +76,13 @@ pub fn judge_all(
         Ok(Judged { fault, usage, differs_in_spacing, run: output.transpose()?.map(|output| (run, output)) })
     };
     threads.broadcast(|_| {
-        while time_outs.load(Relaxed) < most_time_outs
+        while strikes.load(Relaxed) < patience.most
             && let place = unclaimed.fetch_add(1, Relaxed)
             && place < count
         {
             let judged = judge(place);
             match &judged {
-                Ok(judged) => _ = time_outs.fetch_add(usize::from(judged.verdict() == Verdict::TimeLimit), Relaxed),
+                Ok(judged) => _ = strikes.fetch_add(usize::from(patience.counted.contains(&judged.verdict())), Relaxed),
                 Err(_) => unclaimed.store(count, Relaxed),
             }
             finished.lock().expect("no thread panics under the lock").push((place, judged));
@@ -78,12 +91,12 @@ pub fn judge_all(
     });
     let mut finished = finished.into_inner().expect("no thread panicked");
     finished.sort_by_key(|&(place, _)| place);
-    let (mut all, mut time_outs): (Vec<Judged>, usize) = (Vec::new(), 0);
+    let (mut all, mut strikes): (Vec<Judged>, usize) = (Vec::new(), 0);
     for (_, judged) in finished {
         match judged {
-            _ if time_outs == most_time_outs => break,
+            _ if strikes == patience.most => break,
             Ok(judged) => {
-                time_outs += usize::from(judged.verdict() == Verdict::TimeLimit);
+                strikes += usize::from(patience.counted.contains(&judged.verdict()));
                 all.push(judged);
             }
             Err(error) => return (all, Some(error)),

@@ -31,6 +31,19 @@ pub struct SearchPlan {
     pub deadline: Option<Instant>,
 }
 
+impl SearchPlan {
+    /// For as many cases and as long as the user says. With neither, it is a few seconds' worth.
+    pub fn new(subject: Subject<'_>, stream: &dyn Stream, cases: Option<u64>, time: Option<Duration>) -> Self {
+        let (cases, time) = match (cases, time) {
+            (None, None) if subject.solver.is_program() => (5_000, Some(Duration::from_secs(10))),
+            (None, None) => (50_000, None),
+            _ => (cases.unwrap_or(u64::MAX), time),
+        };
+        let end_index = cases.min(stream.end().unwrap_or(u64::MAX));
+        Self { shard: Shard::WHOLE, end_index, deadline: time.map(|time| Instant::now() + time) }
+    }
+}
+
 /// The first case that fails in some way.
 pub struct Hit {
     pub index: u64,

@@ -1,4 +1,4 @@
-//! The shrink loop. The problem proposes; this adopts what is smaller and fails in the same way.
+//! The shrink loop. The shrinker proposes; this adopts what is smaller and fails in the same way.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::{Subject, Trial};
 use crate::interrupt;
-use crate::model::{Attempts, Case, Culprit, Error, Fault, Minimality, Problem, Result, SmallerSizes, Stop};
+use crate::model::{Attempts, Case, Culprit, Error, Fault, Minimality, Result, SmallerSizes, Stop};
+use crate::problem::Shrinker;
 
 /// For shrinking one failure of a program, with the default budget.
 const LEAST_TIME: Duration = Duration::from_secs(30);
@@ -19,7 +20,7 @@ pub struct Shrunk {
 }
 
 /// An interrupt ends shrinking as the budget does, with the best case so far.
-pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: u64) -> Result<Shrunk> {
+pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: Option<u64>) -> Result<Shrunk> {
     let mut best = original.clone();
     let (minimality, calls) = descend(subject, &original.case, budget, &mut |candidate| {
         let trial = subject.trial(candidate)?;
@@ -34,14 +35,14 @@ pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: u64
 }
 
 /// Where the checker failed on the solver's output, gives its failure on the smallest such input.
-pub fn shrink_checker_failure(subject: Subject<'_>, mut error: Error, budget: u64) -> Error {
+pub fn shrink_checker_failure(subject: Subject<'_>, mut error: Error, budget: Option<u64>) -> Error {
     let Error::Broken(breakdown) = &error else { return error };
     let (culprit @ (Culprit::Checker | Culprit::ReferenceByChecker), Some(evidence)) =
         (breakdown.culprit, &breakdown.evidence)
     else {
         return error;
     };
-    let Ok(original) = subject.problem.restore("the failing input", evidence.input.clone()) else { return error };
+    let Ok(original) = subject.problem.inputs.read("the failing input", &evidence.input) else { return error };
     let first_failure = breakdown.message.lines().next().unwrap_or_default().to_owned();
     // Whatever ends the descent, the failure in hand is the one to report.
     let _ = descend(subject, &original, budget, &mut |candidate| match subject.trial(candidate) {
@@ -66,13 +67,13 @@ type FailsAlike<'a> = &'a mut dyn FnMut(Case) -> Result<bool>;
 fn descend(
     subject: Subject<'_>,
     original: &Case,
-    budget: u64,
+    budget: Option<u64>,
     fails_alike: FailsAlike<'_>,
 ) -> Result<(Minimality, u64)> {
-    let best_text = original.text();
+    let Some(shrinker) = subject.problem.shrinker.as_deref() else { return Ok((Minimality::Unedited, 0)) };
+    let (best_text, budget) = (original.text(), budget.unwrap_or_else(|| subject.default_shrink_budget()));
     let time = time_allowed(best_text.len(), budget, subject.default_shrink_budget());
     let mut descent = Descent {
-        problem: subject.problem,
         fails_alike,
         best_text,
         best: original.clone(),
@@ -82,12 +83,12 @@ fn descend(
         // No clock for a built-in solver, whose repro must be the same on every machine.
         deadline: Instant::now().checked_add(time).filter(|_| subject.solver.is_program()),
     };
-    let minimality = match descent.run() {
+    let minimality = match descent.run(shrinker) {
         Ok(minimality) => minimality,
         Err(Stop::OutOfBudget | Stop::Error(Error::Interrupted)) => {
             // With no calls left, only a case that nothing is smaller than gets this answer.
             descent.calls_left = 0;
-            match subject.problem.search_smaller(&mut descent) {
+            match shrinker.search_smaller(&mut descent) {
                 Ok(SmallerSizes::RuledOut) => Minimality::SmallestSize,
                 _ => Minimality::CutShort,
             }
@@ -106,7 +107,6 @@ fn time_allowed(bytes: usize, budget: u64, default_budget: u64) -> Duration {
 }
 
 struct Descent<'a> {
-    problem: &'a dyn Problem,
     fails_alike: FailsAlike<'a>,
     best: Case,
     best_text: Vec<u8>,
@@ -118,15 +118,14 @@ struct Descent<'a> {
 }
 
 impl Descent<'_> {
-    fn run(&mut self) -> Result<Minimality, Stop> {
-        let problem = self.problem;
+    fn run(&mut self, shrinker: &dyn Shrinker) -> Result<Minimality, Stop> {
         loop {
             let before = self.best_text.clone();
-            problem.simplify(self)?;
+            shrinker.simplify(self)?;
             if self.best_text != before {
                 continue;
             }
-            match problem.search_smaller(self) {
+            match shrinker.search_smaller(self) {
                 Ok(SmallerSizes::Found) => {}
                 Ok(SmallerSizes::RuledOut) => return Ok(Minimality::SmallestSize),
                 Ok(SmallerSizes::Unknown) | Err(Stop::OutOfBudget) => return Ok(Minimality::LocallyMinimal),

@@ -3,16 +3,16 @@
 use super::{diagnose, shrink};
 use crate::interrupt;
 use crate::model::{
-    Case, Comparison, Ending, Error, Failure, Fault, Finding, Minimality, Output, Problem, Result, Run, Solver,
-    TestResult, Verdict,
+    Case, Ending, Error, Failure, Fault, Finding, Minimality, Output, Result, Rule, Run, Solver, TestResult, Verdict,
 };
+use crate::problem::Problem;
 
 pub const SPACING_NOTE: &str =
     "passes with other spacing than the answer's, which a judge that compares lines would reject";
 
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
-    pub problem: &'a dyn Problem,
+    pub problem: &'a Problem,
     pub solver: &'a dyn Solver,
 }
 
@@ -38,7 +38,7 @@ impl Trial {
 impl Subject<'_> {
     /// Judges a case. A failure never rests on a warm run.
     pub fn trial(self, case: Case) -> Result<Trial> {
-        let expected = self.problem.answer(&case)?;
+        let expected = self.problem.answers.answer(&case)?;
         let run = self.solver.run(&case)?;
         let trial = self.judge(case, expected, run)?;
         if trial.fault.is_some() { self.confirm(trial) } else { Ok(trial) }
@@ -57,7 +57,7 @@ impl Subject<'_> {
         let fault = |verdict: Verdict, cause: &'static str| Fault { verdict, cause: cause.into() };
         let fault = match &run.ending {
             Ending::Finished => {
-                let mistake = self.problem.mistake(&case, &expected, &run.output)?;
+                let mistake = self.problem.answers.mistake(&case, &expected, &run.output)?;
                 mistake.map(|cause| fault(Verdict::WrongAnswer, cause))
             }
             Ending::Crashed(cause) => Some(Fault { verdict: Verdict::RuntimeError, cause: cause.clone().into() }),
@@ -69,13 +69,9 @@ impl Subject<'_> {
         Ok(Trial { case, expected, run, fault })
     }
 
-    pub fn passes_despite_spacing(self, Trial { expected, run, fault, .. }: &Trial) -> bool {
-        let agree = |how: Comparison, tolerance: Option<f64>| how.agree(expected, &run.output, tolerance);
-        fault.is_none()
-            && self.solver.is_program()
-            && self.problem.comparison().is_some_and(|(_, tolerance)| {
-                !agree(Comparison::Lines, tolerance) && agree(Comparison::Tokens, tolerance)
-            })
+    pub fn passes_despite_spacing(self, Trial { case, expected, run, fault }: &Trial) -> bool {
+        let forgives = |rule: Rule| rule.forgives_spacing(expected, &run.output);
+        fault.is_none() && self.solver.is_program() && self.problem.answers.rule(case).is_some_and(forgives)
     }
 
     /// Calls for shrinking one failure. With its checks, a program then runs at most 500 times.
@@ -91,27 +87,22 @@ impl Subject<'_> {
     fn finding_with(self, trial: &Trial, fault: &Fault, hint: Option<String>) -> Finding {
         let Trial { case, expected, run, .. } = trial;
         let (input, is_wrong) = (case.text(), fault.verdict == Verdict::WrongAnswer);
-        let rule = self.problem.comparison().filter(|_| is_wrong);
-        let comment = is_wrong.then(|| self.problem.comment(case, expected, &run.output)).flatten();
+        let rule = self.problem.answers.rule(case).filter(|_| is_wrong);
+        let comment = is_wrong.then(|| self.problem.answers.comment(case, expected, &run.output)).flatten();
         Finding {
             failure: Failure {
                 verdict: fault.verdict,
                 cause: fault.cause.to_string(),
-                input: String::new(),
                 expected: trial.expected.excerpt(),
                 actual: trial.run.output.excerpt(),
-                difference: rule.and_then(|(how, tolerance)| how.difference(expected, &run.output, tolerance)),
+                difference: rule.and_then(|rule| rule.difference(expected, &run.output)),
                 stderr: trial.run.stderr.clone(),
                 size: trial.case.size_label(),
                 original_size: trial.case.size_label(),
-                minimality: Minimality::NotShrunk,
-                interrupted: false,
-                shrink_calls: 0,
-                case_id: None,
-                index: None,
                 occurrences: 1,
-                drawing: self.problem.draw(&trial.case),
+                drawing: self.problem.insight.as_ref().map(|insight| insight.draw(case)),
                 notes: hint.into_iter().chain(comment).collect(),
+                ..Failure::default()
             },
             original: input.clone(),
             input,
@@ -120,24 +111,23 @@ impl Subject<'_> {
         }
     }
 
-    /// Shrinks a failing trial with at most `budget` calls of the solver.
-    pub fn shrunk_finding(self, original: &Trial, fault: &Fault, budget: u64) -> Result<Finding> {
+    /// Shrinks a failing trial with at most `budget` calls of the solver, or the default.
+    pub fn shrunk_finding(self, original: &Trial, fault: &Fault, budget: Option<u64>) -> Result<Finding> {
         let shrunk = shrink::shrink(self, original, fault, budget)?;
         let Trial { case, expected, run, .. } = &shrunk.trial;
         if fault.verdict == Verdict::WrongAnswer && shrunk.calls > 0 && interrupt::signal().is_none() {
-            // An edit's answer is checked in haste. As a case of its own, it gets the full check.
-            let anew = self.problem.restore("the shrunk input", case.text())?;
-            self.problem.mistake(&anew, expected, &run.output)?;
+            self.problem.answers.vouch_for(case, expected)?;
         }
-        let hint = match self.solver.likely_cause(case, run) {
+        let (hint, is_flaky) = match self.solver.likely_cause(case, run) {
             None if self.solver.is_program() => match diagnose::hint(self, &shrunk.trial, original) {
-                Err(Error::Interrupted) => None,
+                Err(Error::Interrupted) => (None, false),
                 hint => hint?,
             },
-            cause => cause,
+            cause => (cause, false),
         };
         let mut finding = self.finding_with(&shrunk.trial, fault, hint);
         finding.failure.interrupted = shrunk.minimality == Minimality::CutShort && interrupt::signal().is_some();
+        finding.failure.flaky = is_flaky;
         finding.original = original.case.text();
         finding.failure.original_size = original.case.size_label();
         finding.failure.minimality = shrunk.minimality;

@@ -1,6 +1,6 @@
 //! How a judge is to tell a right output: by its own comparison, or by a program.
 
-use super::{Package, Program, adapt};
+use super::{Package, ProgramFiles, adapt};
 use crate::model::{Comparison, Result};
 
 impl Package {
@@ -24,13 +24,13 @@ impl Package {
 
     /// The program that a problem package needs, if its flags will not do. Their tolerance also
     /// applies between integers, and their `space_change_sensitive` minds the ends of lines.
-    pub(super) fn output_validator(&self) -> Result<Option<Program>> {
+    pub(super) fn output_validator(&self) -> Result<Option<ProgramFiles>> {
         if self.checker.is_some() {
             return Ok(self.checker.clone());
         }
         match self.comparison_in_effect()? {
             Comparison::Tokens | Comparison::IgnoreCase if self.tolerance.is_none() => Ok(None),
-            comparison => adapt::checker(Program::new("checker.py", script(comparison, self.tolerance))).map(Some),
+            comparison => adapt::checker(ProgramFiles::new("checker.py", script(comparison, self.tolerance))).map(Some),
         }
     }
 }

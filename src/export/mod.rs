@@ -17,7 +17,7 @@ mod tests_only;
 use std::collections::BTreeMap;
 
 pub use destination::{Destination, Outcome};
-pub use package::{Licence, Package, Program, Rights, Test};
+pub use package::{Licence, Package, ProgramFiles, Rights, TestCase};
 pub use statement::Statement;
 pub use tests_only::PLAIN;
 
@@ -76,7 +76,7 @@ impl Format {
 }
 
 /// Adds a test's input and answer, as `STEM.in` and `STEM.EXTENSION`.
-fn add_test(tree: &mut Tree, stem: &str, answer_extension: &str, test: &Test) {
+fn add_test(tree: &mut Tree, stem: &str, answer_extension: &str, test: &TestCase) {
     tree.insert(format!("{stem}.in"), test.input.clone());
     tree.insert(format!("{stem}.{answer_extension}"), test.answer.clone());
 }

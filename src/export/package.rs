@@ -6,41 +6,43 @@ use super::Statement;
 use crate::files::Blob;
 use crate::model::{Comparison, Error, Limits, Result};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Package {
     pub name: String,
     /// Without one, it follows from the name and the owner.
     pub uuid: Option<String>,
     pub statement: Statement,
     pub limits: Limits,
-    pub samples: Vec<Test>,
-    pub secret: Vec<Test>,
+    pub samples: Vec<TestCase>,
+    pub secret: Vec<TestCase>,
     /// Validators and the checker follow the problem package format: exit 42 accepts, and 43 rejects.
-    pub input_validator: Option<Program>,
-    pub answer_validator: Option<Program>,
+    pub input_validator: Option<ProgramFiles>,
+    pub answer_validator: Option<ProgramFiles>,
     /// Takes the place of the comparison and the tolerance.
-    pub checker: Option<Program>,
+    pub checker: Option<ProgramFiles>,
     pub comparison: Comparison,
     pub tolerance: Option<f64>,
-    pub accepted: Vec<Program>,
+    pub accepted: Vec<ProgramFiles>,
     /// Each gets a wrong answer on some test.
-    pub wrong: Vec<Program>,
+    pub wrong: Vec<ProgramFiles>,
     pub rights: Rights,
     /// What the user should know of how it was put together.
     pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Test {
-    /// Unique in the package. Names sort as strings in the order of the tests.
+pub struct TestCase {
+    /// Unique in its set. In a package, names sort as strings in the order of the tests.
     pub name: String,
+    /// The statement shows this test.
+    pub is_sample: bool,
     pub purpose: String,
     pub input: Blob,
     pub answer: Blob,
 }
 
 #[derive(Clone, Debug)]
-pub struct Program {
+pub struct ProgramFiles {
     pub file_name: String,
     /// A folder of its own, which otherwise only a program with headers gets.
     pub folder: Option<String>,
@@ -49,7 +51,7 @@ pub struct Program {
     pub headers: Vec<(String, Vec<u8>)>,
 }
 
-impl Program {
+impl ProgramFiles {
     pub fn new(file_name: &str, source: impl Into<Vec<u8>>) -> Self {
         Self { file_name: file_name.to_owned(), folder: None, source: source.into(), headers: Vec::new() }
     }
@@ -57,7 +59,7 @@ impl Program {
 
 impl Package {
     /// Samples first.
-    pub fn tests(&self) -> impl Iterator<Item = &Test> {
+    pub fn tests(&self) -> impl Iterator<Item = &TestCase> {
         self.samples.iter().chain(&self.secret)
     }
 

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::{Destination, Package, Program, Tree, add_test, statement, yaml_string};
+use super::{Destination, Package, ProgramFiles, Tree, add_test, statement, yaml_string};
 use crate::model::{Error, Result};
 
 /// In MiB. DOMjudge has the same.
@@ -33,7 +33,7 @@ pub fn add_submissions(tree: &mut Tree, package: &Package) {
 }
 
 /// A program is one file in `parent`, or else a folder of its own.
-pub fn add_program(tree: &mut Tree, parent: &str, program: &Program) {
+pub fn add_program(tree: &mut Tree, parent: &str, program: &ProgramFiles) {
     let stem = program.file_name.split('.').next().unwrap_or_default();
     match program.folder.as_deref().or((!program.headers.is_empty()).then_some(stem)) {
         None => add_sources(tree, parent, program),
@@ -41,7 +41,7 @@ pub fn add_program(tree: &mut Tree, parent: &str, program: &Program) {
     }
 }
 
-pub fn add_sources(tree: &mut Tree, folder: &str, program: &Program) {
+pub fn add_sources(tree: &mut Tree, folder: &str, program: &ProgramFiles) {
     tree.insert(format!("{folder}/{}", program.file_name), (&program.source).into());
     tree.extend(program.headers.iter().map(|(name, bytes)| (format!("{folder}/{name}"), bytes.into())));
 }

@@ -7,24 +7,22 @@ use super::*;
 use crate::model::Limits;
 
 fn package() -> Package {
-    let program = |name: &str| Program::new(name, "\n");
-    let test = Test { name: "1".to_owned(), purpose: String::new(), input: "1\n".into(), answer: "2\n".into() };
+    let program = |name: &str| ProgramFiles::new(name, "\n");
+    let test = TestCase {
+        name: "1".to_owned(),
+        is_sample: false,
+        purpose: String::new(),
+        input: "1\n".into(),
+        answer: "2\n".into(),
+    };
+    let statement = Statement::new("Print any pair.", "Any_Pair 2", Path::new("")).unwrap();
+    let limits = Limits { time: Duration::from_millis(1500), memory_bytes: 100_000_000 };
     Package {
-        name: "Any_Pair 2".to_owned(),
-        uuid: None,
-        statement: Statement::new("Print any pair.", "Any_Pair 2", Path::new("")).unwrap(),
-        limits: Limits { time: Duration::from_millis(1500), memory_bytes: 100_000_000 },
-        samples: Vec::new(),
         secret: vec![test],
         input_validator: Some(program("validate.py")),
-        answer_validator: None,
         checker: Some(program("check.py")),
-        comparison: Default::default(),
-        tolerance: None,
         accepted: vec![program("right.py")],
-        wrong: Vec::new(),
-        rights: Rights::default(),
-        notes: Vec::new(),
+        ..Package { name: "Any_Pair 2".to_owned(), statement, limits, ..Package::default() }
     }
 }
 

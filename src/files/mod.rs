@@ -6,30 +6,32 @@ mod staging;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
+use itertools::Itertools;
+
 pub use blob::{Blob, Hash, hash};
 pub use staging::*;
 
-use crate::model::{Error, InputError, Result};
+use crate::model::{Error, InputError, Output, Result};
 
 /// The most that is read of any file that a person names.
 pub const LARGEST_INPUT: u64 = 4 << 20;
 
-/// The same for reports, which grow with a run.
-const LARGEST_RECORD: u64 = 256 << 20;
+/// The same for tests and reports.
+pub const LARGEST_TEST: u64 = 256 << 20;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    read_from(&path.display().to_string(), fs_err::File::open(path)?)
+    read_up_to(LARGEST_INPUT, path)
 }
 
 pub fn read_large(path: &Path) -> Result<Vec<u8>> {
-    read_at_most(LARGEST_RECORD, &path.display().to_string(), fs_err::File::open(path)?)
+    read_up_to(LARGEST_TEST, path)
 }
 
-pub fn read_from(name: &str, source: impl Read) -> Result<Vec<u8>> {
-    read_at_most(LARGEST_INPUT, name, source)
+pub fn read_up_to(limit: u64, path: &Path) -> Result<Vec<u8>> {
+    read_from(limit, &path.display().to_string(), fs_err::File::open(path)?)
 }
 
-fn read_at_most(limit: u64, name: &str, source: impl Read) -> Result<Vec<u8>> {
+pub fn read_from(limit: u64, name: &str, source: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
@@ -38,21 +40,30 @@ fn read_at_most(limit: u64, name: &str, source: impl Read) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Decodes UTF-8 or UTF-16, drops a byte-order mark, and makes every line end in `\n`.
+/// Decodes UTF-8, or UTF-16 with its byte-order mark, and makes every line end in `\n`.
 pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
-    let (encoding, mark_length) = encoding_rs::Encoding::for_bom(bytes).unwrap_or(match bytes {
-        [1..=0x7f, 0, ..] => (encoding_rs::UTF_16LE, 0),
-        [0, 1..=0x7f, ..] => (encoding_rs::UTF_16BE, 0),
-        _ => (encoding_rs::UTF_8, 0),
-    });
-    let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark_length..]);
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    match text.split_once(char::REPLACEMENT_CHARACTER) {
-        Some((before, _)) if malformed => {
-            Err(InputError::after(before, format!("this is not {} text; save it as UTF-8", encoding.name())))
+    match text.find(|character: char| character == '\0' || is_malformed && character == char::REPLACEMENT_CHARACTER) {
+        Some(at) => {
+            Err(InputError::after(&text[..at], format!("this is not {} text; save it as UTF-8", encoding.name())))
         }
-        _ => Ok(text),
+        None => Ok(text),
     }
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    decode(&read(path)?).map_err(|error| error.in_file(&path.display().to_string()))
+}
+
+/// An answer file as people save it. One that is no text keeps its bytes.
+pub fn read_answer(path: &Path) -> Result<Output> {
+    let bytes = read_large(path)?;
+    Ok(Output::Bytes(decode(&bytes).map_or(bytes, String::into_bytes)))
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 pub fn parent_of(path: &Path) -> &Path {
@@ -88,20 +99,10 @@ pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// As `files_under`, with the links that lead to a folder or nowhere.
 pub fn entries_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in fs_err::read_dir(folder)? {
-        let entry = entry?;
-        if entry.file_name().as_encoded_bytes().starts_with(b".") {
-            continue;
-        }
-        if entry.file_type()?.is_dir() {
-            files.extend(entries_under(&entry.path())?);
-        } else if entry.path().is_file() || entry.path().is_symlink() {
-            files.push(entry.path());
-        }
-    }
-    files.sort();
-    Ok(files)
+    let walk = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    let entries = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let wanted = entries.filter_ok(|entry| entry.file_type().is_file() || entry.path_is_symlink());
+    wanted.map_ok(walkdir::DirEntry::into_path).try_collect().map_err(|error| std::io::Error::from(error).into())
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {

@@ -48,3 +48,6 @@ impl Case {
         self.0.size_label()
     }
 }
+
+/// Something on which a case's answer hangs: its kind, and up to three numbers that tell it apart.
+pub type Detail = (&'static str, [usize; 3]);

@@ -18,6 +18,14 @@ pub enum Comparison {
     SpacedLines,
 }
 
+/// When an output agrees with the answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rule {
+    pub comparison: Comparison,
+    /// A decimal may be off by this much, absolutely or relatively.
+    pub tolerance: Option<f64>,
+}
+
 /// The first place at which an output departs from the answer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Difference {
@@ -38,14 +46,26 @@ impl Comparison {
     pub const NAMED: [(&str, Self); 3] =
         [("tokens", Self::Tokens), ("ignore-case", Self::IgnoreCase), ("lines", Self::Lines)];
 
-    /// With a tolerance, a decimal may be off by that much, absolutely or relatively.
-    pub fn agree(self, expected: &Output, actual: &Output, tolerance: Option<f64>) -> bool {
-        self.first_mismatch(&expected.bytes(), &actual.bytes(), tolerance).is_none()
+    /// Whether a line starts with a blank, or has two in a row between its tokens.
+    pub fn is_spaced(answer: &[u8]) -> bool {
+        tokens(answer)
+            .enumerate()
+            .any(|(place, token)| token.blanks.len() > usize::from(place > 0 && token.breaks == 0))
     }
 
-    pub fn difference(self, expected: &Output, actual: &Output, tolerance: Option<f64>) -> Option<Difference> {
+    pub fn name(self) -> Option<&'static str> {
+        Self::NAMED.into_iter().find_map(|(name, comparison)| (comparison == self).then_some(name))
+    }
+}
+
+impl Rule {
+    pub fn agree(self, expected: &Output, actual: &Output) -> bool {
+        self.first_mismatch(&expected.bytes(), &actual.bytes()).is_none()
+    }
+
+    pub fn difference(self, expected: &Output, actual: &Output) -> Option<Difference> {
         let (expected, actual) = (expected.bytes(), actual.bytes());
-        let (wanted, found) = self.first_mismatch(&expected, &actual, tolerance)?;
+        let (wanted, found) = self.first_mismatch(&expected, &actual)?;
         let offset =
             |token: Option<Token<'_>>, text: &[u8]| token.map_or(text.trim_ascii_end().len(), |token| token.offset);
         let before = &actual[..offset(found, &actual)];
@@ -65,26 +85,22 @@ impl Comparison {
         })
     }
 
-    /// Whether a line starts with a blank, or has two in a row between its tokens.
-    pub fn is_spaced(answer: &[u8]) -> bool {
-        tokens(answer)
-            .enumerate()
-            .any(|(place, token)| token.blanks.len() > usize::from(place > 0 && token.breaks == 0))
+    /// Whether a judge that compares lines would reject what this rule accepts.
+    pub fn forgives_spacing(self, expected: &Output, actual: &Output) -> bool {
+        let agrees = |comparison: Comparison| Self { comparison, ..self }.agree(expected, actual);
+        !agrees(Comparison::Lines) && agrees(Comparison::Tokens)
     }
 
-    pub fn name(self) -> Option<&'static str> {
-        Self::NAMED.into_iter().find_map(|(name, comparison)| (comparison == self).then_some(name))
-    }
-
-    fn first_mismatch<'a>(self, expected: &'a [u8], actual: &'a [u8], tolerance: Option<f64>) -> Option<Mismatch<'a>> {
+    fn first_mismatch<'a>(self, expected: &'a [u8], actual: &'a [u8]) -> Option<Mismatch<'a>> {
         if expected == actual {
             return None;
         }
-        let is_by_lines =
-            self == Self::Lines || self == Self::SpacedLines && tolerance.is_none() && Self::is_spaced(expected);
+        let Self { comparison, tolerance } = self;
+        let is_by_lines = comparison == Comparison::Lines
+            || comparison == Comparison::SpacedLines && tolerance.is_none() && Comparison::is_spaced(expected);
         let matches = |a: Token<'_>, b: Token<'_>| {
             let is_same = a.spelling == b.spelling
-                || self == Self::IgnoreCase && a.spelling.eq_ignore_ascii_case(b.spelling)
+                || comparison == Comparison::IgnoreCase && a.spelling.eq_ignore_ascii_case(b.spelling)
                 || tolerance.is_some_and(|tolerance| is_close(a.spelling, b.spelling, tolerance));
             is_same && (!is_by_lines || (a.breaks, a.blanks) == (b.breaks, b.blanks))
         };
@@ -173,6 +189,10 @@ mod tests {
     use super::Comparison::*;
     use super::*;
 
+    fn agree(comparison: Comparison, tolerance: Option<f64>, expected: &str, actual: &str) -> bool {
+        Rule { comparison, tolerance }.agree(&output(expected), &output(actual))
+    }
+
     fn output(text: &str) -> Output {
         Output::Bytes(text.into())
     }
@@ -192,9 +212,9 @@ mod tests {
             ("0.5 0.5", "0.5", false),
             ("YES", "yes", false),
         ] {
-            assert_eq!(Tokens.agree(&output(expected), &output(actual), Some(1e-6)), agrees, "{expected} and {actual}");
+            assert_eq!(agree(Tokens, Some(1e-6), expected, actual), agrees, "{expected} and {actual}");
         }
-        assert!(!Tokens.agree(&output("0.5"), &output("0.50"), None));
+        assert!(!agree(Tokens, None, "0.5", "0.50"));
     }
 
     #[test]
@@ -207,8 +227,7 @@ mod tests {
             ("a\n\nb", "a\nb", [true, true, false, true]),
             ("YES", "Yes", [false, true, false, false]),
         ] {
-            let found =
-                [Tokens, IgnoreCase, Lines, SpacedLines].map(|how| how.agree(&output(expected), &output(actual), None));
+            let found = [Tokens, IgnoreCase, Lines, SpacedLines].map(|how| agree(how, None, expected, actual));
             assert_eq!(found, agreements, "{expected:?} and {actual:?}");
         }
     }
@@ -216,7 +235,7 @@ mod tests {
     #[test]
     fn a_difference_is_placed_in_the_output() {
         let place = |expected: &str, actual: &str| {
-            let found = Tokens.difference(&output(expected), &output(actual), None).unwrap();
+            let found = Rule::default().difference(&output(expected), &output(actual)).unwrap();
             (found.line, found.token, found.actual, found.actual_context)
         };
         assert_eq!(place("1 2 3 4 5 6 7 8", "1\n2\n3\n4 9\n6\n"), (4, 2, Some("9".into()), "…\n2\n3\n4 9\n6".into()));

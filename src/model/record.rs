@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, Difference, Drawing, Problem, Resources, Shard, Verdict};
+use super::{Audit, Comparison, Difference, Drawing, Resources, Selection, Shard, Verdict};
 
 /// The version of `report.json`, `repro.json` and all `--json` output.
 pub const SCHEMA: u32 = 1;
@@ -13,7 +13,7 @@ pub const SCHEMA: u32 = 1;
 /// The most faults that a search records for one solution. Further ones are only counted.
 pub const MOST_FAULTS: usize = 20;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
     pub schema: u32,
     pub tool_version: String,
@@ -32,7 +32,7 @@ pub struct Report {
     pub results: Vec<SolutionResult>,
     /// What `audit` found out about the tests.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub audit: Option<serde_json::Value>,
+    pub audit: Option<Audit>,
     /// What holds for the whole run, such as a guard that this machine lacks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -40,19 +40,8 @@ pub struct Report {
 
 impl Report {
     pub fn new(command: &str, seed: Option<u64>) -> Self {
-        Self {
-            schema: SCHEMA,
-            tool_version: env!("CARGO_PKG_VERSION").to_owned(),
-            command: command.to_owned(),
-            seed,
-            partial: true,
-            error: None,
-            search: None,
-            merged_shards: None,
-            results: Vec::new(),
-            audit: None,
-            notes: Vec::new(),
-        }
+        let (tool_version, command) = (env!("CARGO_PKG_VERSION").to_owned(), command.to_owned());
+        Self { schema: SCHEMA, tool_version, command, seed, partial: true, ..Self::default() }
     }
 }
 
@@ -73,10 +62,22 @@ pub struct SearchSettings {
     pub corpus: bool,
 }
 
+impl SearchSettings {
+    pub fn selection(&self, seed: u64) -> Selection {
+        Selection { seed, family: self.family.clone(), max_size: self.max_size, exhaustive: self.exhaustive.clone() }
+    }
+}
+
 /// One solution on one problem.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SolutionResult {
+    /// The recipe, which opens the problem again.
     pub problem: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem_label: Option<String>,
+    /// The identity of a problem that a search ran on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem_sha256: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem_origin: Option<ProblemOrigin>,
     pub solution: String,
@@ -124,33 +125,14 @@ fn is_zero(count: &u64) -> bool {
 }
 
 impl SolutionResult {
-    /// Has no verdict until a case is judged.
-    pub fn new(problem: &str, solution: &str, origin: Origin) -> Self {
-        Self {
-            problem: problem.to_owned(),
-            problem_origin: None,
-            solution: solution.to_owned(),
-            origin,
-            source_sha256: None,
-            verdict: Verdict::Skipped,
-            cases: 0,
-            corpus_cases: 0,
-            seconds: 0.0,
-            hardly_tried: false,
-            failures: Vec::new(),
-            unlisted_failures: 0,
-            coverage: None,
-            limits: None,
-            slowest: None,
-            tests: Vec::new(),
-            message: None,
-            broken_input: None,
-            notes: Vec::new(),
-        }
+    /// What reports call the problem. Older records have no label.
+    pub fn label(&self) -> &str {
+        self.problem_label.as_ref().unwrap_or(&self.problem)
     }
 
-    pub fn on(problem: &dyn Problem, solution: &str, origin: Origin) -> Self {
-        Self { problem_origin: problem.origin(), ..Self::new(problem.name(), solution, origin) }
+    /// Of an audit: such a program says nothing of the tests, so it is neither rejected nor a survivor.
+    pub fn did_not_run(&self) -> bool {
+        matches!(self.verdict, Verdict::CompileError | Verdict::Skipped) && self.message.is_some()
     }
 
     /// Derives the verdict: the first failure's, or else a pass, if anything was judged.
@@ -187,10 +169,11 @@ pub struct ProblemOrigin {
 }
 
 /// What `solution` names, and all else that is needed to run it again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Origin {
     /// One of the problem's own solvers.
+    #[default]
     Solver,
     Source {
         /// Absolute, on the machine that made the report.
@@ -232,7 +215,7 @@ pub struct Coverage {
     pub situation_sample: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
     pub verdict: Verdict,
     pub cause: String,
@@ -250,6 +233,9 @@ pub struct Failure {
     /// It was a signal that cut shrinking short.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub interrupted: bool,
+    /// It does not fail on every run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub flaky: bool,
     pub shrink_calls: u64,
     /// The id and the stream index of the original input, if it was generated.
     pub case_id: Option<String>,
@@ -269,13 +255,14 @@ impl Failure {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Minimality {
     SmallestSize,
     LocallyMinimal,
     CutShort,
     Unedited,
+    #[default]
     NotShrunk,
 }
 
@@ -301,6 +288,14 @@ pub struct Repro {
     pub solution: String,
     pub origin: Origin,
     pub failure: Failure,
+}
+
+impl Repro {
+    pub fn of(result: &SolutionResult, failure: &Failure) -> Self {
+        let (problem, solution, origin) = (result.problem.clone(), result.solution.clone(), result.origin.clone());
+        let (problem_origin, failure) = (result.problem_origin.clone(), failure.clone());
+        Self { schema: SCHEMA, problem, problem_origin, solution, origin, failure }
+    }
 }
 
 /// A failure with the whole of its inputs and outputs.

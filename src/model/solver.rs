@@ -27,7 +27,7 @@ pub trait Solver: Send + Sync {
     }
 
     /// A fault that these passes hide, such as a read past the end of an array.
-    fn latent_fault(&self, _cases: &[Case]) -> Option<String> {
+    fn latent_fault(&self, _cases: &mut dyn Iterator<Item = Case>) -> Option<String> {
         None
     }
 
@@ -100,7 +100,18 @@ pub struct Limits {
     pub memory_bytes: u64,
 }
 
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(2), memory_bytes: 256 << 20 }
+    }
+}
+
 impl Limits {
+    /// The sanitizers' own cost is no fault of the program's.
+    pub fn sanitized(self, slowdown: u32) -> Self {
+        Self { time: self.time * slowdown, memory_bytes: 3 * self.memory_bytes + (512 << 20) }
+    }
+
     /// A time limit from a report, which may come from anyone.
     pub fn saved_time(seconds: f64) -> Option<Duration> {
         Some(Duration::try_from_secs_f64(seconds).ok()?.min(Duration::from_secs(3600)))

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
     #[serde(rename = "AC")]
     Accepted,
@@ -22,6 +22,7 @@ pub enum Verdict {
     #[serde(rename = "CE")]
     CompileError,
     /// We could not run the solution, so it has no verdict.
+    #[default]
     #[serde(rename = "SKIPPED")]
     Skipped,
 }
@@ -39,16 +40,7 @@ impl Verdict {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Accepted => "AC",
-            Self::WrongAnswer => "WA",
-            Self::RuntimeError => "RE",
-            Self::TimeLimit => "TLE",
-            Self::MemoryLimit => "MLE",
-            Self::OutputLimit => "OLE",
-            Self::CompileError => "CE",
-            Self::Skipped => "SKIPPED",
-        })
+        f.pad(serde_json::json!(self).as_str().unwrap_or_default())
     }
 }
 

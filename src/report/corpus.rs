@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::store::slug;
 use crate::files;
-use crate::model::{Case, Error, Problem, Result};
+use crate::model::{Case, Error, Result};
+use crate::problem::Problem;
 
 pub struct Corpus {
     folder: PathBuf,
@@ -33,22 +34,22 @@ impl Corpus {
     }
 
     /// Each different input once, smallest first.
-    pub fn entries(&self, problem: &dyn Problem) -> Result<Vec<CorpusEntry>> {
-        let home = self.home(problem.name());
+    pub fn entries(&self, problem: &Problem) -> Result<Vec<CorpusEntry>> {
+        let home = self.home(&problem.recipe);
         let of_this_run = self.shared_by_shards.as_ref().map(|name| home.join(name));
         let mut entries = BTreeMap::new();
         for path in inputs_under(&home)? {
             if of_this_run.as_ref().is_some_and(|folder| path.starts_with(folder)) {
                 continue;
             }
-            let case = problem.read(&path.display().to_string(), &files::read_large(&path)?)?;
+            let case = problem.inputs.read(&path.display().to_string(), &files::read_large(&path)?)?;
             let name = path.strip_prefix(&self.folder).unwrap_or(&path).to_string_lossy().into_owned();
             entries.entry((case.rank(), case.text())).or_insert(CorpusEntry { name, case });
         }
         // Inputs that a person dropped in at the top belong to whichever problem can read them.
         for path in inputs_under(&self.folder)?.into_iter().filter(|path| path.parent() == Some(&self.folder)) {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            match problem.read(&name, &files::read_large(&path)?) {
+            match problem.inputs.read(&name, &files::read_large(&path)?) {
                 Ok(case) => _ = entries.entry((case.rank(), case.text())).or_insert(CorpusEntry { name, case }),
                 Err(Error::Input { .. }) => {}
                 Err(error) => return Err(error),

@@ -25,9 +25,9 @@ pub fn save(evidence: &Evidence, report_folder: &Path) -> io::Result<String> {
 }
 
 /// Says where an input is, and shows it if it is short.
-pub fn describe(input: &[u8], saved: io::Result<impl AsRef<Path>>) -> String {
+pub fn describe(input: &[u8], saved: io::Result<String>) -> String {
     let place = match saved {
-        Ok(path) => format!("The input is saved as {}", path.as_ref().display()),
+        Ok(place) => format!("The input is saved {place}"),
         Err(error) => format!("The input could not be saved ({error})"),
     };
     let text = String::from_utf8_lossy(&input[..input.len().min(MOST_SHOWN_BYTES)]);
@@ -35,13 +35,13 @@ pub fn describe(input: &[u8], saved: io::Result<impl AsRef<Path>>) -> String {
     if is_short { text.lines().fold(format!("{place}:"), |all, line| format!("{all}\n  {line}")) } else { place }
 }
 
-/// Saves an error's input, if it has one: in `report_folder`, or else in a new folder under `reports/`.
-pub fn with_saved_input(mut error: Error, report_folder: Option<&Path>) -> Error {
+/// Saves an error's input, if it has one: in a new folder under `reports/`.
+pub fn with_saved_input(mut error: Error) -> Error {
     if let Error::Broken(breakdown) = &mut error
         && let Some(evidence) = breakdown.evidence.take()
     {
-        let folder = report_folder.map_or_else(|| new_dated_folder("error"), |folder| Ok(folder.to_owned()));
-        let saved = folder.and_then(|folder| Ok(folder.join(save(&evidence, &folder)?)));
+        let saved = new_dated_folder("error")
+            .and_then(|folder| Ok(format!("as {}", folder.join(save(&evidence, &folder)?).display())));
         breakdown.message += &format!("\n{}", describe(&evidence.input, saved));
     }
     error

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
-use super::text::{counted, printable, printable_lines, table};
-use super::{drawing, note};
+use super::drawing;
+use super::text::{counted, printable, printable_lines, shell_command, table};
 use crate::files;
-use crate::model::{Difference, Failure, Minimality, SolutionResult};
+use crate::model::{Difference, Failure, Minimality, Origin, SolutionResult};
 
 const TALLEST_SHOWN: usize = 30;
 const WIDEST_INPUT: usize = 60;
@@ -27,7 +27,7 @@ pub fn plain(result: &SolutionResult, failure: &Failure, folder: Option<&Path>) 
     lines.extend(failure.case_id.iter().map(|id| format!("case    {}", printable(id))));
     if !failure.input.is_empty() {
         lines.push(format!("input   {}", printable(&failure.input)));
-        lines.push(format!("replay  {}", note::replay_command(failure.folder(), &result.solution, &result.origin)));
+        lines.push(format!("replay  {}", replay_command(failure.folder(), &result.solution, &result.origin)));
     }
     anstream::adapter::strip_str(&lines.join("\n")).to_string()
 }
@@ -122,4 +122,10 @@ fn side_by_side<const N: usize>(blocks: [(&str, Vec<String>); N]) -> Vec<String>
     let cell = |block: &Vec<String>, row: usize| format!("{}  ", block.get(row).map_or("", String::as_str));
     let rows: Vec<Vec<String>> = (0..height).map(|row| blocks.iter().map(|block| cell(block, row)).collect()).collect();
     table(&rows)
+}
+
+/// Replays the repro in `folder`. A stored command runs only when the user gives it again.
+pub fn replay_command(folder: &str, solution: &str, origin: &Origin) -> String {
+    let again: &[&str] = if matches!(origin, Origin::Command { .. }) { &["--cmd", solution] } else { &[] };
+    shell_command(["gridstress", "replay", folder].iter().chain(again).copied())
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::text::{printable, printable_lines};
-use super::{failure, overview};
+use super::{audit, failure, overview};
 use crate::files;
 use crate::model::{Error, Report, Result, SolutionResult, Verdict};
 
@@ -43,7 +43,8 @@ fn require_replaceable(path: &Path) -> Result<()> {
 /// `folder` is where the report's repros lie.
 pub fn save(report: &Report, folder: Option<&Path>, path: &Path) -> Result<()> {
     require_replaceable(path)?;
-    let xml = render(report, folder).to_string().map_err(io::Error::other)?;
+    let checks = report.audit.as_ref().map(|found| audit::as_checks(report, found));
+    let xml = render(checks.as_ref().unwrap_or(report), folder).to_string().map_err(io::Error::other)?;
     if is_special(path) {
         return Ok(fs_err::write(path, xml)?);
     }
@@ -68,7 +69,7 @@ fn render(report: &Report, folder: Option<&Path>) -> quick_junit::Report {
 }
 
 fn suite(report: &Report, result: &SolutionResult, folder: Option<&Path>) -> TestSuite {
-    let (problem, solution) = (printable(&result.problem), printable(&result.solution));
+    let (problem, solution) = (printable(result.label()), printable(&result.solution));
     let mut suite = TestSuite::new(format!("{problem} {solution}"));
     suite.set_time(time(result.seconds));
     suite.add_properties(overview::settings(report).iter().map(|(name, value)| (*name, value.as_str())));

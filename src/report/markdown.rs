@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::text::{counted, printable, printable_lines};
-use super::{failure, overview};
+use super::{audit, failure, overview};
 use crate::model::Report;
 
 /// GitHub drops a summary of over 1 MiB, so details stop well short of that.
@@ -15,11 +15,14 @@ pub fn render(report: &Report, folder: &Path) -> String {
     blocks.extend(overview::warning(report).map(|warning| format!("> {}", code(&warning))));
     let settings = overview::settings(report).into_iter().map(|(name, value)| format!("{name} {}", code(&value)));
     blocks.push(settings.collect::<Vec<String>>().join(" · "));
-    blocks.extend(overview::notes(report).iter().map(|note| format!("Note: {}", prose(note))));
-    // An audit's findings are its notes. The faulty solvers that it rejects would only bury them.
+    // The faulty solvers that an audit rejects would only bury its findings.
     if report.audit.is_some() {
+        for (heading, list) in audit::findings(report) {
+            blocks.push(list.iter().fold(format!("### {heading}\n"), |all, item| format!("{all}\n- {}", prose(item))));
+        }
         return blocks.join("\n\n") + "\n";
     }
+    blocks.extend(overview::notes(report).iter().map(|note| format!("Note: {}", prose(note))));
     blocks.push(table(report));
     let (mut room, mut left_out): (usize, u64) = (ROOM_FOR_DETAILS, 0);
     for result in &report.results {
@@ -35,7 +38,7 @@ pub fn render(report: &Report, folder: &Path) -> String {
             };
             room = left;
             let heading =
-                format!("### {verdict} on {}: {} {}", prose(&result.problem), code(&result.solution), prose(cause));
+                format!("### {verdict} on {}: {} {}", prose(result.label()), code(&result.solution), prose(cause));
             let fence = "`".repeat(backticks_around(&text).max(3));
             blocks.push(format!("{}\n\n{fence}text\n{text}\n{fence}", heading.trim_end()));
         }
@@ -47,7 +50,7 @@ pub fn render(report: &Report, folder: &Path) -> String {
 fn table(report: &Report) -> String {
     let rows = report.results.iter().map(|result| {
         let covered = overview::covered(report, result).map(|covered| format!(", {covered}")).unwrap_or_default();
-        let (problem, solution) = (prose(&result.problem), code(&result.solution).replace('|', "\\|"));
+        let (problem, solution) = (prose(result.label()), code(&result.solution).replace('|', "\\|"));
         let (tried, remark) = (overview::tried(result), prose(&overview::remark(result)));
         format!("\n| **{}** | {problem} | {solution} | {tried}{covered} | {remark} |", result.verdict)
     });

@@ -1,14 +1,17 @@
 //! Turns a record into what people and scripts read, and keeps it on disk.
 
+mod audit;
 mod corpus;
 pub mod drawing;
 pub mod evidence;
 mod failure;
 mod html;
+mod json;
 pub mod junit;
 mod markdown;
 mod note;
 mod overview;
+pub mod progress;
 mod repro_folder;
 mod saved;
 #[cfg(test)]

@@ -4,8 +4,8 @@ use super::failure;
 use super::text::{printable, shell_command};
 use crate::model::{Origin, Repro, RunSettings};
 
-pub fn render(repro: &Repro, input: &[u8]) -> String {
-    let Repro { problem, solution, origin, failure, .. } = repro;
+pub fn render(repro: &Repro, problem: &str, input: &[u8]) -> String {
+    let Repro { solution, origin, failure, .. } = repro;
     let mut lines =
         vec![printable(&format!("{} on {problem}: {solution} {}", failure.verdict, failure.cause)), String::new()];
     lines.extend(failure::describe(failure, Some(&String::from_utf8_lossy(input))));
@@ -18,14 +18,8 @@ pub fn render(repro: &Repro, input: &[u8]) -> String {
         lines.push(format!("    {}", shell_command(words.iter().map(String::as_str))));
     }
     lines.push("Replay repro.in, from this folder:".to_owned());
-    lines.push(format!("    {}\n", replay_command(".", solution, origin)));
+    lines.push(format!("    {}\n", failure::replay_command(".", solution, origin)));
     anstream::adapter::strip_str(&lines.join("\n")).to_string()
-}
-
-/// Replays the repro in `folder`. A stored command runs only when the user gives it again.
-pub fn replay_command(folder: &str, solution: &str, origin: &Origin) -> String {
-    let again: &[&str] = if matches!(origin, Origin::Command { .. }) { &["--cmd", solution] } else { &[] };
-    shell_command(["gridstress", "replay", folder].iter().chain(again).copied())
 }
 
 /// The arguments that name a solution as it was run.

@@ -1,9 +1,7 @@
 //! What every format says of a run as a whole, and of each result in a line. All text is printable.
 
-use serde_json::Value;
-
 use super::text::{counted, duration, printable, resources, thousands};
-use crate::model::{Report, SolutionResult, Verdict};
+use crate::model::{Audit, Report, SolutionResult, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
@@ -34,9 +32,9 @@ pub fn headline(report: &Report) -> (Standing, String) {
 }
 
 /// An audit judges the tests, so a solution that fails is good news.
-fn audit_headline(report: &Report, audit: &Value) -> (Standing, String) {
-    let count = |list: &str| audit[list].as_array().map_or(0, Vec::len) as u64;
-    let (survivors, bad_files) = (count("survivors"), count("invalid_inputs") + count("wrong_answers"));
+fn audit_headline(report: &Report, audit: &Audit) -> (Standing, String) {
+    let (survivors, bad_files) =
+        (audit.survivors.len(), (audit.invalid_inputs.len() + audit.wrong_answers.len()) as u64);
     let all = counted(report.results.len() as u64, "solution");
     let not_run = report.results.iter().filter(|result| result.message.is_some()).count();
     match survivors {
@@ -134,7 +132,7 @@ pub fn notes(report: &Report) -> Vec<String> {
     let of_results = report.results.iter().flat_map(|result| {
         let unlisted = (result.unlisted_failures > 0)
             .then(|| format!("{} failed in further ways, not listed", counted(result.unlisted_failures, "case")));
-        let place = if is_ambiguous(&result.solution) { format!(" on {}", result.problem) } else { String::new() };
+        let place = if is_ambiguous(&result.solution) { format!(" on {}", result.label()) } else { String::new() };
         result.notes.iter().cloned().chain(unlisted).map(move |note| format!("{}{place}: {note}", result.solution))
     });
     of_results.chain(report.notes.iter().cloned()).map(|note| printable(&note)).collect()

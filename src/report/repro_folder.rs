@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
+use super::json::{json, read_record};
 use super::note;
-use super::saved::read_record;
-use super::store::json;
 use crate::files;
-use crate::model::{Finding, Origin, Repro, Result, SCHEMA, SolutionResult};
+use crate::model::{Finding, Origin, Repro, Result, SolutionResult};
 
 pub const RECORD: &str = "repro.json";
 pub const INPUT: &str = "repro.in";
@@ -26,12 +25,13 @@ pub struct ReproFolder<'a> {
 impl<'a> ReproFolder<'a> {
     pub fn new(result: &SolutionResult, finding: &'a Finding) -> Self {
         let Finding { failure, input, original, expected, actual } = finding;
-        let failure = failure.clone();
-        let (problem, solution, origin) = (result.problem.clone(), result.solution.clone(), result.origin.clone());
-        let record =
-            Repro { schema: SCHEMA, problem, problem_origin: result.problem_origin.clone(), solution, origin, failure };
-        let contents =
-            [expected.into(), actual.into(), original.into(), note::render(&record, input).into_bytes().into()];
+        let record = Repro::of(result, failure);
+        let contents = [
+            expected.into(),
+            actual.into(),
+            original.into(),
+            note::render(&record, result.label(), input).into_bytes().into(),
+        ];
         let mut others: Vec<(String, Cow<'a, [u8]>)> =
             BESIDE_INPUT.map(String::from).into_iter().zip(contents).collect();
         if let Origin::Source { path, .. } = &record.origin

@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
-
+use super::json::read_record;
 use super::repro_folder::{INPUT, RECORD, SOURCE_COPY};
 use super::store::REPORT;
 use crate::files;
-use crate::model::{Error, Failure, Report, Repro, Result, SCHEMA};
+use crate::model::{Error, Failure, Report, Repro, Result};
 
 /// Saved failures, whose `input` paths are of files within `folder`.
 pub struct Saved {
@@ -20,7 +19,11 @@ pub struct Saved {
 impl Saved {
     /// Opens a report's or a repro's folder, given it or any file in it.
     pub fn open(path: &Path) -> Result<Self> {
-        let saved = Self::read(path)?;
+        let mut saved = Self::read(path)?;
+        // Older records say it only in a note.
+        for Repro { failure, .. } in &mut saved.repros {
+            failure.flaky |= failure.notes.iter().any(|note| note.starts_with("flaky:"));
+        }
         saved.repros.iter().try_for_each(|repro| saved.check_paths(&repro.failure))?;
         Ok(saved)
     }
@@ -38,16 +41,7 @@ impl Saved {
             return Err(Error::Usage(format!("{} is not a saved run: it has no {REPORT} or {RECORD}", path.display())));
         }
         let report: Report = read_record(&file(REPORT))?;
-        let repros = report.results.iter().flat_map(|result| {
-            result.failures.iter().map(|failure| Repro {
-                schema: report.schema,
-                problem: result.problem.clone(),
-                problem_origin: result.problem_origin.clone(),
-                solution: result.solution.clone(),
-                origin: result.origin.clone(),
-                failure: failure.clone(),
-            })
-        });
+        let repros = report.results.iter().flat_map(|result| result.failures.iter().map(|one| Repro::of(result, one)));
         Ok(Self { repros: repros.collect(), folder, report: Some(report) })
     }
 
@@ -64,18 +58,5 @@ impl Saved {
             files::file_within(&self.folder, &format!("{sources}/{}", entry?.file_name().to_string_lossy()))?;
         }
         Ok(())
-    }
-}
-
-pub(super) fn read_record<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let name = path.display().to_string();
-    let text = files::decode(&files::read_large(path)?).map_err(|error| error.in_file(&name))?;
-    let malformed = |error: serde_json::Error| Error::Usage(format!("{name}: not a gridstress record: {error}"));
-    let schema = serde_json::from_str::<serde_json::Value>(&text).map_err(malformed)?["schema"].as_u64();
-    match schema {
-        Some(schema) if schema > u64::from(SCHEMA) => Err(Error::Usage(format!(
-            "{name}: has schema {schema}, from a later release; this one reads up to {SCHEMA}"
-        ))),
-        _ => serde_json::from_str(&text).map_err(malformed),
     }
 }

@@ -4,8 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use serde::Serialize;
-
+use super::json::json;
 use super::repro_folder::{INPUT, ReproFolder};
 use super::{html, markdown};
 use crate::files;
@@ -70,7 +69,7 @@ impl Store {
             Origin::Command { .. } => "command".to_owned(),
             _ => slug(Path::new(&result.solution).file_stem()),
         };
-        let problem = slug(Path::new(&result.problem).file_name());
+        let problem = slug(Path::new(result.label()).file_name());
         let mut names = (1_u64..).map(|number| format!("{problem}/{solution}-{number}"));
         names.find(|name| !self.folder.join(name).exists()).expect("the numbers do not run out")
     }
@@ -98,8 +97,4 @@ pub(super) fn new_dated_folder(command: &str) -> io::Result<PathBuf> {
         }
     }
     unreachable!("the numbers do not run out")
-}
-
-pub fn json(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    Ok((serde_json::to_string_pretty(value)? + "\n").into_bytes())
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anstyle::{AnsiColor, Style};
 
 use super::text::{duration, memory, printable, printable_lines, resources, table};
-use super::{failure, note, overview};
+use super::{audit, failure, overview};
 use crate::files;
 use crate::model::{Failure, Report, SolutionResult, Verdict};
 
@@ -14,6 +14,9 @@ const DIM: Style = Style::new().dimmed();
 
 /// `folder` is where the report's repros lie.
 pub fn render(report: &Report, folder: Option<&Path>) -> String {
+    if let Some(found) = &report.audit {
+        return audit::render(report, found, folder.unwrap_or(Path::new("")));
+    }
     let mut lines: Vec<String> = Vec::new();
     if let [only] = &report.results[..] {
         lines.extend(tests(only));
@@ -29,8 +32,12 @@ pub fn render(report: &Report, folder: Option<&Path>) -> String {
             lines.extend(indented(details(result, failure, folder)));
         }
     }
+    let has_heading = report.results.iter().any(|result| result.message.is_some() || !result.failures.is_empty());
+    let is_named = has_heading && report.results.iter().all(|result| result.problem == report.results[0].problem);
     let is_class = report.results.len() > 2;
-    lines.extend(table(&report.results.iter().map(|result| summary(result, is_class)).collect::<Vec<Vec<String>>>()));
+    lines.extend(table(
+        &report.results.iter().map(|result| summary(result, is_class, is_named)).collect::<Vec<Vec<String>>>(),
+    ));
     lines.extend(is_class.then(|| format!("{BOLD}{}{BOLD:#}", overview::headline(report).1)));
     lines.extend(overview::notes(report).iter().map(|note| format!("note: {note}")));
     if report.partial {
@@ -51,7 +58,7 @@ pub fn verdict(verdict: Verdict) -> String {
 }
 
 fn heading(outcome: Verdict, result: &SolutionResult, cause: &str) -> String {
-    let (problem, solution) = (printable(&result.problem), printable(&result.solution));
+    let (problem, solution) = (printable(result.label()), printable(&result.solution));
     let line = format!("{} on {problem}: {BOLD}{solution}{BOLD:#} {}", verdict(outcome), printable(cause));
     line.trim_end().to_owned()
 }
@@ -73,7 +80,7 @@ fn details(result: &SolutionResult, failure: &Failure, folder: Option<&Path>) ->
     if let Some(path) = &input_path {
         field("input", &path.to_string_lossy());
         let folder = files::parent_of(path).to_string_lossy();
-        field("replay", &note::replay_command(&folder, &result.solution, &result.origin));
+        field("replay", &failure::replay_command(&folder, &result.solution, &result.origin));
     }
     lines
 }
@@ -91,10 +98,16 @@ fn tests(result: &SolutionResult) -> Vec<String> {
 }
 
 /// A class's table leaves out the limits and the slowest case's id, to stay narrow.
-fn summary(result: &SolutionResult, is_class: bool) -> Vec<String> {
-    let (problem, solution) = (printable(&result.problem), printable(&result.solution));
+fn summary(result: &SolutionResult, is_class: bool, is_problem_named: bool) -> Vec<String> {
+    let (problem, solution) = (printable(result.label()), printable(&result.solution));
     let slowest =
         result.slowest.as_ref().and_then(|test| test.usage).filter(|_| is_class && result.failures.is_empty());
     let remark = slowest.map_or_else(|| overview::remark(result), |usage| format!("slowest {}", resources(usage)));
-    vec![verdict(result.verdict), problem, solution, overview::tried(result), remark]
+    vec![
+        verdict(result.verdict),
+        if is_problem_named { String::new() } else { problem },
+        solution,
+        overview::tried(result),
+        remark,
+    ]
 }

@@ -7,6 +7,7 @@ mod executable;
 mod job;
 mod language;
 mod libraries;
+mod options;
 mod pool;
 mod program;
 mod sanitized;
@@ -17,12 +18,13 @@ mod warm;
 
 pub use build::{BuildOptions, Reach, Refusal, Source, build};
 pub use executable::Executable;
-pub use job::{DataFiles, Job, can_supply};
+pub use job::{Job, can_supply};
 pub use language::{Language, Table};
+pub use options::Options;
 pub use pool::shut_down;
 pub use program::{Program, Terms};
 pub use submission::Submission;
-pub use sys::{keep_if_asked, require_support};
+pub use sys::{hang_up, keep_if_asked, require_support};
 pub use toolchain::missing_tool;
 
 /// What to tell the user, once, if this machine cannot confine programs fully.

@@ -28,7 +28,7 @@ pub fn shut_down() {
 }
 
 /// Also says whether any other run overlapped this one.
-pub fn in_company<T>(run: impl FnOnce() -> T) -> (T, bool) {
+pub fn alongside_others<T>(run: impl FnOnce() -> T) -> (T, bool) {
     let _turn = TURN.read().unwrap_or_else(PoisonError::into_inner);
     let ended_before = ENDED.load(Relaxed);
     STARTED.fetch_add(1, Relaxed);

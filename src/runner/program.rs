@@ -101,7 +101,7 @@ impl Program {
     }
 
     fn run_warm(&self, servers: &Servers, built: &Built, job: &Job<'_>) -> Result<Served> {
-        pool::in_company(|| servers.run(built, job, &self.data, self.caps(), self.terms.limits)).0
+        pool::alongside_others(|| servers.run(built, job, &self.data, self.caps(), self.terms.limits)).0
     }
 
     /// Repeats a warm run in a new process, whose result stands.
@@ -122,13 +122,13 @@ impl Program {
 
     /// Runs in a new process. Also gives the exit code, if the program chose one.
     pub fn run_cold(&self, job: &Job<'_>) -> Result<(Run, Option<i32>)> {
-        let (first, had_company) = pool::in_company(|| self.run_once(job));
+        let (first, had_neighbours) = pool::alongside_others(|| self.run_once(job));
         let (mut run, mut status) = first?;
         let is_borderline =
             |run: &Run| run.ending == Ending::OutOfTime && run.usage.is_some_and(|usage| usage.is_borderline);
         // Neighbours slow a core, and a machine short of memory kills at random.
         let is_in_doubt = match run.ending {
-            Ending::OutOfTime => is_borderline(&run) || had_company && !self.has_timed_out_alone.load(Relaxed),
+            Ending::OutOfTime => is_borderline(&run) || had_neighbours && !self.has_timed_out_alone.load(Relaxed),
             Ending::Crashed(_) => status == Status::Signalled(9),
             _ => false,
         };
@@ -155,7 +155,7 @@ impl Program {
 
     pub(super) fn inspect(&self, job: &Job<'_>, data: &DataFiles) -> Result<Inspection> {
         let (ran, _) =
-            pool::in_company(|| self.run_and_look(job, data, |scratch, folder| data.others(scratch, folder)));
+            pool::alongside_others(|| self.run_and_look(job, data, |scratch, folder| data.others(scratch, folder)));
         ran.map(|(run, outcome, files)| Inspection { run, stderr: outcome.stderr, files })
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::build::{self, BuildOptions};
 use super::language::Kind;
 use super::{Executable, Job, Program, Terms};
-use crate::model::{Ending, Limits};
+use crate::model::Ending;
 
 pub struct Sanitized(Program);
 
@@ -16,9 +16,7 @@ impl Sanitized {
             program.executable.built().filter(|built| built.setup.language.kind == Kind::C && !built.is_sanitized)?;
         let options = BuildOptions { sanitize: true, unconfined: !built.setup.is_confined, ..BuildOptions::default() };
         let copy = build::build_source(built.source.clone(), built.setup.language, &options).ok()?.ok()?;
-        let Limits { time, memory_bytes } = program.terms.limits;
-        let limits = Limits { time: time * 2, memory_bytes: 3 * memory_bytes + (512 << 20) };
-        let terms = Terms { limits, ..program.terms };
+        let terms = Terms { limits: program.terms.limits.sanitized(2), ..program.terms };
         Some(Self(Program::new(Arc::new(Executable::Source(Box::new(copy))), terms).with_files(&program.data)))
     }
 

@@ -16,8 +16,8 @@ impl Submission {
         Self { program, sanitized: OnceLock::new() }
     }
 
-    fn sanitizers_finding(&self, cases: &[Case]) -> Option<String> {
-        self.sanitized.get_or_init(|| Sanitized::of(&self.program)).as_ref()?.finding(cases.iter().map(Case::text))
+    fn sanitizers_finding(&self, cases: impl Iterator<Item = Case>) -> Option<String> {
+        self.sanitized.get_or_init(|| Sanitized::of(&self.program)).as_ref()?.finding(cases.map(|case| case.text()))
     }
 }
 
@@ -44,13 +44,13 @@ impl Solver for Submission {
             .or_else(|| causes::habit_note(&self.program, failed))
             .or_else(|| {
                 let is_wrong_or_crashed = matches!(failed.ending, Ending::Finished | Ending::Crashed(_));
-                let finding = is_wrong_or_crashed.then(|| self.sanitizers_finding(std::slice::from_ref(case)))??;
+                let finding = is_wrong_or_crashed.then(|| self.sanitizers_finding([case.clone()].into_iter()))??;
                 Some(format!("On this input, the sanitizers stop it at {finding}"))
             })
             .or_else(|| self.program.stack_note(failed))
     }
 
-    fn latent_fault(&self, cases: &[Case]) -> Option<String> {
+    fn latent_fault(&self, cases: &mut dyn Iterator<Item = Case>) -> Option<String> {
         let finding = self.sanitizers_finding(cases)?;
         Some(format!(
             "may pass by luck: the sanitizers stop it at {finding}. Add --sanitize to get an input that shows it"

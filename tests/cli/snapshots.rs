@@ -12,6 +12,7 @@ fn assert_prints(folder: &Folder, commands: &[(&str, &str)]) {
         (r#""(cpu_seconds|seconds|memory_bytes)": [0-9.e-]+"#, r#""$1": _"#),
         (r#"(?s)"slowest": \{.*?\}\s*\}"#, r#""slowest": _"#),
         (r"slowest .*", "slowest _"),
+        (r"[0-9a-f]{64}", "HASH"),
         (r" +[0-9.]+ (ms|s|MiB)\b", " _"),
         (r"(?m)^note: on this system.*\n", ""),
     ] {

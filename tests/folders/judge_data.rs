@@ -62,7 +62,7 @@ fn the_setters_own_answer_is_kept_and_every_answer_ends_its_line() {
         folder.write("p/checker.py", "import sys\nn, out = (open(p).read() for p in sys.argv[1:3])\nsys.exit(sum(map(int, out.split())) != int(n))");
         folder.write("p/Sample_1.in", "9\n").write("p/sample_1.OUT", "4 5\r\n");
         folder.run("gen p --out tests").exits(0);
-        assert_eq!(folder.read("tests/001-Sample_1.out"), "4 5\n");
+        assert_eq!(folder.read("tests/001-sample_1.out"), "4 5\n");
         assert_eq!(folder.read("tests/002-generator.out"), format!("0 {}", folder.read("tests/002-generator.in")));
     }
 }

@@ -17,7 +17,7 @@ fn java_may_have_a_package_any_class_name_and_a_helper_first() {
         let cp949 = encoding_rs::EUC_KR.encode(source).0;
         let result = expect(judge_bytes("내 풀이/[G5]\u{2005}공주님 $(x) 'a'.JAVA", &cp949), "AC");
         mentions(&result["notes"], "`백준.gold.공주님_17836`; a judge wants `Main`");
-        mentions(&result["notes"], "CP949");
+        mentions(&result["notes"], "EUC-KR");
         let unnamed = "\u{feff}class Solution { public static void main(String[] a) { System.out.println(4); } }";
         mentions(&expect(judge_bytes("17836.java", unnamed.as_bytes()), "AC")["notes"], "Solution");
         assert!(expect(judge("other.java", &right("Main.java"), ""), "AC").get("notes").is_none());

@@ -2,19 +2,19 @@
 
 use std::path::Path;
 
-use super::{Program, yaml_string};
+use super::{ProgramFiles, yaml_string};
 use crate::files;
 use crate::model::{Error, Result};
 
-pub fn validator(program: Program) -> Result<Program> {
+pub fn validator(program: ProgramFiles) -> Result<ProgramFiles> {
     adapted(program, "validator")
 }
 
-pub fn checker(program: Program) -> Result<Program> {
+pub fn checker(program: ProgramFiles) -> Result<ProgramFiles> {
     adapted(program, "checker")
 }
 
-fn adapted(mut program: Program, role: &str) -> Result<Program> {
+fn adapted(mut program: ProgramFiles, role: &str) -> Result<ProgramFiles> {
     let is_among =
         |extensions: &[&str]| extensions.iter().any(|one| files::has_extension(Path::new(&program.file_name), one));
     let is_checker = u8::from(role == "checker");

@@ -18,7 +18,7 @@ use super::{Package, Tree};
 use crate::model::Result;
 
 /// Without samples or limits.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Statement {
     /// Opens with the title. It has no raw HTML, and each of its images is among `images`.
     source: String,

@@ -36,7 +36,7 @@ impl Counts {
                 (format!("By situation, in the first {sample}"), bars(&coverage.situations)),
             ];
             let charts = charts.into_iter().filter(|(_, bars)| !bars.is_empty()).collect();
-            Some(Self { problem: printable(&longest.problem), scope: format!("{covered}{whose}"), charts })
+            Some(Self { problem: printable(longest.label()), scope: format!("{covered}{whose}"), charts })
         };
         report.results.chunk_by(|a, b| a.problem == b.problem).filter_map(of_problem).collect()
     }

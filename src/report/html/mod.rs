@@ -11,7 +11,7 @@ use askama::Template;
 
 use super::overview::{self, Standing};
 use super::text::{counted, printable, printable_lines};
-use super::{failure, note};
+use super::{audit, failure};
 use crate::model::{Failure, Report, SolutionResult, Verdict};
 use counts::Counts;
 use matrix::Matrix;
@@ -31,7 +31,7 @@ struct Page {
     warning: Option<String>,
     settings: Vec<(&'static str, String)>,
     /// The findings of an audit, each list under its heading, stand in the place of results and notes.
-    findings: Vec<(String, Vec<String>)>,
+    findings: Vec<(&'static str, Vec<String>)>,
     notes: Vec<String>,
     rows: Vec<Row>,
     matrix: Option<Matrix>,
@@ -70,7 +70,6 @@ pub fn render(report: &Report, folder: &Path) -> io::Result<String> {
     let mut rows: Vec<Row> = report.results.iter().map(|result| row(result, folder)).collect();
     let cards = rows.iter().map(|row| row.cards.len()).sum::<usize>();
     let unfolded = if cards <= MOST_UNFOLDED { cards } else { usize::from(report.audit.is_none()) };
-    let notes = overview::notes(report);
     rows.iter_mut().flat_map(|row| &mut row.cards).take(unfolded).for_each(|card| card.is_open = true);
     let page = Page {
         command: printable(&report.command),
@@ -82,21 +81,13 @@ pub fn render(report: &Report, folder: &Path) -> io::Result<String> {
         },
         warning: overview::warning(report),
         settings: overview::settings(report),
-        findings: if report.audit.is_some() { by_heading(&notes) } else { Vec::new() },
-        notes,
+        findings: audit::findings(report),
+        notes: overview::notes(report),
         rows,
         matrix: Matrix::of(report),
         counts: Counts::of(report),
     };
     page.render().map_err(io::Error::other)
-}
-
-/// Groups sentences of the form `Heading: finding`.
-fn by_heading(notes: &[String]) -> Vec<(String, Vec<String>)> {
-    let parts: Vec<(&str, &str)> =
-        notes.iter().map(|note| note.split_once(": ").unwrap_or(("Summary", note))).collect();
-    let groups = parts.chunk_by(|a, b| a.0 == b.0);
-    groups.map(|group| (group[0].0.to_owned(), group.iter().map(|&(_, text)| text.to_owned()).collect())).collect()
 }
 
 impl Row {
@@ -108,7 +99,7 @@ impl Row {
 fn row(result: &SolutionResult, folder: &Path) -> Row {
     Row {
         verdict: result.verdict,
-        problem: printable(&result.problem),
+        problem: printable(result.label()),
         solution: printable(&result.solution),
         tried: overview::tried(result),
         remark: overview::remark(result),
@@ -125,7 +116,7 @@ fn card(result: &SolutionResult, failure: &Failure, folder: &Path) -> Card {
     let repeats =
         (failure.occurrences > 1).then(|| format!("{} failed in this way.", counted(failure.occurrences, "case")));
     let notes = failure.notes.iter().map(|note| block(note));
-    let replay = note::replay_command(failure.folder(), &result.solution, &result.origin);
+    let replay = failure::replay_command(failure.folder(), &result.solution, &result.origin);
     let (expected, actual) = failure::outputs(failure);
     let remarks = [failure::first_difference(failure), failure::shrinking(failure), repeats];
     Card {

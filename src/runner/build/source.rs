@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
 use super::parts::{Parts, Reach};
 use super::{folder, mentions};
 use crate::files;
@@ -61,16 +63,13 @@ impl Source {
 
     /// Whether the file could be a program by itself.
     pub fn can_start(path: &Path, language: &Language) -> bool {
-        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&to_utf8(bytes).0).into_owned();
-        files::read(path).map_or(true, |bytes| mentions::has_entry(language, &text(bytes)).unwrap_or(true))
+        text_of(path).is_none_or(|text| mentions::has_entry(language, &text).unwrap_or(true))
     }
 
     /// Whether the file does something by itself, and is more than a library.
     pub fn acts_alone(path: &Path, language: &Language) -> bool {
-        files::read(path).map_or(true, |bytes| {
-            let text = String::from_utf8_lossy(&to_utf8(bytes).0).into_owned();
-            mentions::has_entry(language, &text).unwrap_or_else(|| mentions::is_script(&text))
-        })
+        text_of(path)
+            .is_none_or(|text| mentions::has_entry(language, &text).unwrap_or_else(|| mentions::is_script(&text)))
     }
 
     pub fn of_text(bytes: Vec<u8>, language: &Language, extension: Option<String>) -> Self {
@@ -97,22 +96,23 @@ impl Source {
     }
 }
 
+fn text_of(path: &Path) -> Option<String> {
+    Some(String::from_utf8_lossy(&to_utf8(files::read(path).ok()?).0).into_owned())
+}
+
 /// Drops a byte-order mark. Also names the encoding, if it was not UTF-8.
 pub fn to_utf8(bytes: Vec<u8>) -> (Vec<u8>, Option<&'static str>) {
-    if let Some((encoding, length)) = encoding_rs::Encoding::for_bom(&bytes) {
-        let text = encoding.decode_without_bom_handling(&bytes[length..]).0;
-        return (text.into_owned().into_bytes(), (encoding != encoding_rs::UTF_8).then_some("UTF-16"));
-    }
-    let declares_encoding =
+    // Python reads such a file in the encoding that it names.
+    let declares =
         |line: &str| line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf");
-    if str::from_utf8(&bytes).is_ok() || String::from_utf8_lossy(&bytes).lines().take(2).any(declares_encoding) {
+    if String::from_utf8_lossy(&bytes).lines().take(2).any(declares) {
         return (bytes, None);
     }
-    match encoding_rs::EUC_KR.decode_without_bom_handling_and_without_replacement(&bytes) {
-        Some(text) => (text.into_owned().into_bytes(), Some("CP949")),
-        // Every byte has a letter in this one, which is all that comments need.
-        None => (encoding_rs::WINDOWS_1252.decode(&bytes).0.into_owned().into_bytes(), Some("a legacy code page")),
-    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes, true);
+    // The built-in problems come from a Korean judge.
+    let (text, encoding, _) = detector.guess(Some(b"kr"), Utf8Detection::Allow).decode(&bytes);
+    (text.into_owned().into_bytes(), (encoding != encoding_rs::UTF_8).then(|| encoding.name()))
 }
 
 /// The top-level type that is public, outside comments and literals.
@@ -177,8 +177,8 @@ mod tests {
     #[test]
     fn encodings_become_utf8() {
         assert_eq!(to_utf8(b"\xef\xbb\xbfa".to_vec()), (b"a".to_vec(), None));
-        assert_eq!(to_utf8(b"# \xb0\xf8\xc1\xd6".to_vec()), ("# 공주".into(), Some("CP949")));
-        assert_eq!(to_utf8(b"\xff\xfea\0".to_vec()), (b"a".to_vec(), Some("UTF-16")));
+        assert_eq!(to_utf8(b"# \xb0\xf8\xc1\xd6".to_vec()), ("# 공주".into(), Some("EUC-KR")));
+        assert_eq!(to_utf8(b"\xff\xfea\0".to_vec()), (b"a".to_vec(), Some("UTF-16LE")));
         let declared = b"# coding: cp949\n# \xb0\xf8".to_vec();
         assert_eq!(to_utf8(declared.clone()).0, declared);
     }

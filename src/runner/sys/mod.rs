@@ -1,5 +1,6 @@
 //! Every system call that running a program takes. Linux confines, other Unixes only limit, and
 //! elsewhere nothing runs.
+#![allow(unsafe_code, reason = "the one layer that calls the system")]
 
 mod launch;
 #[cfg(unix)]

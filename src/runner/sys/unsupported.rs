@@ -26,6 +26,10 @@ pub fn require_room_for(_: &Outcome, _: super::Caps) -> Result<()> {
     Ok(())
 }
 
+pub fn hang_up() -> Option<i32> {
+    None
+}
+
 pub fn signal_name(signal: i32) -> String {
     format!("signal {signal}")
 }

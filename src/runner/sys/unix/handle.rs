@@ -12,7 +12,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::case_files::CaseFiles;
-use super::{keeper, platform, scratch, wire};
+use super::{platform, scratch, wire};
 use crate::interrupt;
 use crate::model::{Error, Result};
 use crate::runner::sys::{Launch, Outcome};
@@ -32,7 +32,7 @@ impl Keeper {
         fs_err::set_permissions(scratch.path(), std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
         let (socket, theirs) = UnixStream::pair()?;
         let mut command = Command::new(platform::own_executable()?);
-        command.arg0("gridstress-keeper").env(keeper::SCRATCH_VARIABLE, scratch.path());
+        command.arg0("gridstress-keeper").env(scratch::VARIABLE, scratch.path());
         // In a group of its own, so that Ctrl-C reaches only this process, which then ends it.
         let process = command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).process_group(0).spawn();
         let process =

@@ -14,12 +14,10 @@ use super::watch::Watch;
 use super::{scratch, spawn, wire};
 use crate::runner::sys::{Launch, Outcome};
 
-pub const SCRATCH_VARIABLE: &str = "GRIDSTRESS_KEEPER_SCRATCH";
-
 /// Does a keeper's work, if this process was started as one.
 pub fn keep_if_asked() -> Option<ExitCode> {
     std::env::args_os().next().filter(|name| name == "gridstress-keeper")?;
-    let folder = std::env::var_os(SCRATCH_VARIABLE)?;
+    let folder = std::env::var_os(scratch::VARIABLE)?;
     let served = serve(Path::new(&folder));
     let removed = scratch::clear(Path::new(&folder)).and_then(|()| std::fs::remove_dir(&folder));
     Some(if served.and(removed).is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -49,6 +49,17 @@ pub fn require_room_for(outcome: &Outcome, caps: Caps) -> Result<()> {
     }
 }
 
+/// Under `nohup` the signal is ignored, and must stay so.
+pub fn hang_up() -> Option<i32> {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only reads the present one.
+    let handler = unsafe {
+        let mut present: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut present);
+        present.sa_sigaction
+    };
+    (handler != libc::SIG_IGN).then_some(libc::SIGHUP)
+}
+
 pub fn signal_name(signal: i32) -> String {
     let name = signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned);
     match signal {

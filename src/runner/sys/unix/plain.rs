@@ -71,9 +71,9 @@ impl AsFd for Gate {
     }
 }
 
-pub struct Seat;
+pub struct CorePin;
 
-impl Seat {
+impl CorePin {
     pub fn new(_: u32) -> Self {
         Self
     }

@@ -5,6 +5,9 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+/// Tells a keeper its folder.
+pub const VARIABLE: &str = "GRIDSTRESS_KEEPER_SCRATCH";
+
 /// What an entry costs beyond its bytes, so that a swarm of empty files meets the cap too.
 const ENTRY_BYTES: u64 = 16 << 10;
 

@@ -7,7 +7,7 @@ use std::os::fd::AsFd;
 use std::time::Duration;
 
 use super::case_files::CaseFiles;
-use super::platform::Seat;
+use super::platform::CorePin;
 use super::{Keeper, wire};
 use crate::model::{Result, Usage};
 use crate::runner::sys::{Breach, Launch, Purpose};
@@ -23,7 +23,7 @@ pub struct Server {
     replies: PipeReader,
     is_ready: bool,
     /// A JVM has none, since its threads want the other cores.
-    seat: Option<Seat>,
+    pin: Option<CorePin>,
 }
 
 impl Server {
@@ -34,8 +34,8 @@ impl Server {
             launch,
             &[files.stdin.as_fd(), files.stdout.as_fd(), their_requests.as_fd(), their_replies.as_fd()],
         )?;
-        let seat = (launch.purpose == Purpose::ForkServer).then(|| Seat::new(keeper.id()));
-        Ok(Self { seat, keeper, files, output_cap: launch.caps.output_bytes, requests, replies, is_ready: false })
+        let pin = (launch.purpose == Purpose::ForkServer).then(|| CorePin::new(keeper.id()));
+        Ok(Self { pin, keeper, files, output_cap: launch.caps.output_bytes, requests, replies, is_ready: false })
     }
 
     pub fn keeper(&self) -> &Keeper {
@@ -43,7 +43,7 @@ impl Server {
     }
 
     pub fn is_on_this_core(&self) -> bool {
-        self.seat.as_ref().is_some_and(Seat::is_here)
+        self.pin.as_ref().is_some_and(CorePin::is_here)
     }
 
     /// Runs one case, for its status, usage and output. After `None` the server is of no more use.
@@ -63,8 +63,8 @@ impl Server {
             Ok(()) => reply(&self.replies, patience),
             Err(_) => Ok(None),
         };
-        let answer = match &mut self.seat {
-            Some(seat) => seat.share(exchange),
+        let answer = match &mut self.pin {
+            Some(pin) => pin.share(exchange),
             None => exchange(),
         };
         let Some([status, microseconds, kibibytes]) = answer? else {

@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setpgid, setrlimit};
 
 use super::platform::{self, Gate, Sandbox};
-use super::{keeper, wire};
+use super::wire;
 use crate::runner::sys::{Caps, Launch, Purpose};
 
 /// Where a server finds its requests and writes its replies. The servers' sources repeat these.
@@ -33,7 +33,7 @@ pub fn spawn(launch: &Launch, files: Vec<OwnedFd>, scratch: &Path) -> io::Result
         return Err(io::Error::other("too many open files to start a program; lower --jobs"));
     };
     let mut command = Command::new(program);
-    command.args(arguments).stdin(stdin).stdout(stdout.try_clone()?).env_remove(keeper::SCRATCH_VARIABLE);
+    command.args(arguments).stdin(stdin).stdout(stdout.try_clone()?).env_remove(super::scratch::VARIABLE);
     let (stderr, stderr_writer) = io::pipe()?;
     if launch.purpose.is_build() {
         command.stdout(stderr_writer.try_clone()?);

@@ -1,10 +1,10 @@
 //! Confinement without root: Landlock for files, seccomp for the rest, and no capabilities.
 
 mod census;
+mod core_pin;
 mod files;
 mod filter;
 mod gate;
-mod seat;
 #[cfg(test)]
 mod tests;
 
@@ -14,10 +14,10 @@ use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
 pub use census::Census;
+pub use core_pin::CorePin;
 pub use gate::Gate;
 use rustix::process::{Resource, Signal, getpid, getrlimit, set_child_subreaper, set_parent_process_death_signal};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
-pub use seat::Seat;
 
 use crate::runner::sys::{Access, Purpose};
 

@@ -1,0 +1,140 @@
+//! The grid as a faulty solver sees it: its cells, its bounds and its steps.
+
+use super::mutation::{Leg, Mutation, Side};
+use crate::builtin::castle::Castle;
+
+/// A row and a column, which may lie outside the grid.
+pub type Place = (i32, i32);
+
+impl Side {
+    pub fn step(self) -> Place {
+        match self {
+            Self::Top => (-1, 0),
+            Self::Bottom => (1, 0),
+            Self::Left => (0, -1),
+            Self::Right => (0, 1),
+        }
+    }
+}
+
+pub struct Board<'a> {
+    pub castle: &'a Castle,
+    pub mutation: Mutation,
+    pub rows: i32,
+    pub columns: i32,
+    /// `None` if the solver never notices it.
+    sword: Option<Place>,
+    key_base: usize,
+}
+
+impl<'a> Board<'a> {
+    pub fn new(castle: &'a Castle, mutation: Mutation) -> Self {
+        let key_base = match mutation {
+            Mutation::KeyBase(base) => base,
+            Mutation::KeyBaseIsRows => castle.rows,
+            Mutation::KeyBaseOneShort => castle.columns - 1,
+            _ => castle.columns + 2,
+        };
+        let (rows, columns) = (castle.rows as i32, castle.columns as i32);
+        let mut board = Self { castle, mutation, rows, columns, sword: None, key_base };
+        let sword = (castle.sword.0 as i32, castle.sword.1 as i32);
+        let is_missed = match mutation {
+            Mutation::SwordIgnored => true,
+            Mutation::SwordMissedOn(side) | Mutation::LineUnread(side) => board.is_on_edge(sword, side),
+            Mutation::SwordMissedBesideStart => sword.0 + sword.1 == 1,
+            _ => false,
+        };
+        board.sword = (!is_missed).then_some(sword);
+        board
+    }
+
+    pub fn goal(&self) -> Place {
+        let (down, right) = if let Mutation::GoalMoved(side) = self.mutation { side.step() } else { (0, 0) };
+        (self.rows - 1 + down, self.columns - 1 + right)
+    }
+
+    pub fn has_sword_at(&self, place: Place) -> bool {
+        self.sword == Some(place)
+    }
+
+    pub fn is_wall(&self, place: Place) -> bool {
+        match self.mutation {
+            Mutation::SwordIsWall if self.has_sword_at(place) => true,
+            Mutation::LineUnread(side) if self.is_on_edge(place, side) => false,
+            Mutation::RowBits(bits) if place.1 >= bits => false,
+            Mutation::ReadsSquare if place.1 >= self.rows => false,
+            _ => self.is_inside(place) && self.castle.is_wall((place.0 as usize, place.1 as usize)),
+        }
+    }
+
+    /// The index of a cell in the visited table, which has room for a border.
+    pub fn key(&self, (row, column): Place) -> usize {
+        (row + 1) as usize * self.key_base + (column + 1) as usize
+    }
+
+    pub fn steps(&self) -> Vec<Place> {
+        let mut steps: Vec<Place> = Side::ALL.map(Side::step).into();
+        match self.mutation {
+            Mutation::NeverSteps(side) => steps.retain(|&step| step != side.step()),
+            Mutation::OnlyForward => steps.retain(|&(down, right)| down + right > 0),
+            Mutation::Diagonals => steps.extend([(-1, -1), (-1, 1), (1, -1), (1, 1)]),
+            Mutation::ExtraStep(down, right) => steps.push((down, right)),
+            Mutation::DepthFirst(order)
+            | Mutation::BestFirst(_, order)
+            | Mutation::SharedVisited(order)
+            | Mutation::SwordForEveryone(order) => {
+                steps.swap(0, order % 4);
+                steps.swap(1, 1 + order / 4 % 3);
+                steps.swap(2, 2 + order / 12);
+            }
+            _ => {}
+        }
+        steps
+    }
+
+    fn is_inside(&self, (row, column): Place) -> bool {
+        (0..self.rows).contains(&row) && (0..self.columns).contains(&column)
+    }
+
+    fn is_on_edge(&self, (row, column): Place, side: Side) -> bool {
+        !self.is_inside((row + side.step().0, column + side.step().1))
+    }
+
+    /// Where a step ends, if the range check lets it pass.
+    pub fn landing(&self, from: Place, step: Place, armed: bool) -> Option<Place> {
+        let place @ (row, column) = (from.0 + step.0, from.1 + step.1);
+        let (rows, columns) = (self.rows, self.columns);
+        let landing = match self.mutation {
+            Mutation::NeverEnters(side, which) if which.holds(armed) && self.is_on_edge(place, side) => return None,
+            Mutation::NoStepAlong(edge, side) if step == side.step() && self.is_on_edge(from, edge) => return None,
+            Mutation::WalksOutside(side) if self.is_inside((row - side.step().0, column - side.step().1)) => {
+                return Some(place);
+            }
+            Mutation::SwappedBounds if row >= columns || column >= rows => return None,
+            Mutation::BothBoundsRows if column >= rows => return None,
+            Mutation::BothBoundsColumns if row >= columns => return None,
+            Mutation::NegativeIndexWraps if row < 0 => (rows - 1, column),
+            Mutation::NegativeIndexWraps if column < 0 => (row, columns - 1),
+            Mutation::Wraps(side) if step == side.step() => (row.rem_euclid(rows), column.rem_euclid(columns)),
+            Mutation::RowsRunOn => (row + column.div_euclid(columns), column.rem_euclid(columns)),
+            _ => place,
+        };
+        self.is_inside(landing).then_some(landing)
+    }
+
+    pub fn sword_to_goal(&self) -> i32 {
+        let (row, column) = self.sword.unwrap_or_default();
+        let (down, right) = (self.rows - 1 - row, self.columns - 1 - column);
+        match self.mutation {
+            Mutation::SwordLeg(Leg::Transposed) => (self.rows - 1 - column).abs() + (self.columns - 1 - row).abs(),
+            Mutation::SwordLeg(Leg::Diagonal) => down.max(right),
+            Mutation::SwordLeg(Leg::RowsTwice) => down + (self.rows - 1 - column).abs(),
+            Mutation::SwordLeg(Leg::ColumnsTwice) => (self.columns - 1 - row).abs() + right,
+            Mutation::SwordLeg(Leg::OnlyDown) => down,
+            Mutation::SwordLeg(Leg::OnlyRight) => right,
+            Mutation::SwordLeg(Leg::FromStart) => row + column,
+            Mutation::SwordLeg(Leg::CountsFromOne) => (down - 1).abs() + (right - 1).abs() + 2,
+            _ => down + right,
+        }
+    }
+}

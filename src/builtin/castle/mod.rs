@@ -1,0 +1,99 @@
+//! The castle problem: reach the far corner in time, with or without the wall-breaking sword.
+
+mod details;
+mod enumerate;
+mod explain;
+mod faulty;
+mod generate;
+mod grid;
+mod optimized;
+mod reference;
+mod routes;
+mod shrink;
+mod situations;
+
+use std::time::Duration;
+
+use super::{Builtin, Family, Faulty, Mix, Shape, Shrinker};
+use crate::model::{Detail, Drawing, InputError, Limits, Output, Stop};
+
+pub use grid::Castle;
+
+const FAIL: Output = Output::Word("Fail");
+
+impl Builtin for Castle {
+    const NAME: &'static str = "castle";
+    const SUMMARY: &'static str = "cross a walled grid within T hours; a sword breaks the walls";
+    const LIMITS: Limits = Limits { time: Duration::from_secs(1), memory_bytes: 256 << 20 };
+    const MIN_SIZE: usize = grid::MIN_SIDE;
+    const MAX_SIZE: usize = grid::MAX_SIDE;
+    const SAMPLES: &'static [&'static str] =
+        &[include_str!("../../../gen/castle/sample-1.in"), include_str!("../../../gen/castle/sample-2.in")];
+    const FAMILIES: &'static [Family<Self>] = generate::FAMILIES;
+    const MIX: Mix = generate::MIX;
+
+    type Mutation = (faulty::Method, faulty::Mutation);
+    const FAULTY: &'static [Faulty<Self::Mutation>] = faulty::NAMED;
+
+    fn varied_mutations() -> Vec<Self::Mutation> {
+        faulty::varied()
+    }
+
+    fn parse(text: &str) -> Result<Self, InputError> {
+        grid::parse(text)
+    }
+
+    fn shape(&self) -> Shape {
+        Shape { rows: self.rows, columns: self.columns }
+    }
+
+    fn reference(&self) -> Output {
+        reference::solve(self)
+    }
+
+    fn optimized(&self) -> Output {
+        optimized::solve(self)
+    }
+
+    fn solve_with(&self, (method, mutation): Self::Mutation) -> Output {
+        faulty::solve(self, method, mutation)
+    }
+
+    /// `Fail` counts as the slowest answer, so that a tight deadline does not split one bug in two.
+    fn mistake(expected: &Output, actual: &Output) -> &'static str {
+        let hours = |output: &Output| if output.same_tokens(&FAIL) { Some(i64::MAX) } else { output.number() };
+        match hours(actual) {
+            None => "prints neither a number nor Fail",
+            claimed if claimed < hours(expected) => "claims a better answer than there is",
+            _ => "misses the best answer",
+        }
+    }
+
+    fn simplify(shrinker: &mut Shrinker<'_, Self>) -> Result<(), Stop> {
+        shrink::simplify(shrinker)
+    }
+
+    fn slots(shape: Shape) -> Option<u64> {
+        enumerate::slots(shape)
+    }
+
+    fn enumerated(shape: Shape, slot: u64) -> Option<Self> {
+        enumerate::castle_at(shape, slot)
+    }
+
+    fn on_same_grid(&self, failing: &Self) -> Vec<Self> {
+        enumerate::with_other_deadlines(self, failing.deadline)
+    }
+
+    fn draw(&self) -> Drawing {
+        explain::draw(self)
+    }
+
+    fn situations(&self) -> Vec<(&'static str, bool)> {
+        situations::of(self)
+    }
+
+    fn details(&self) -> Vec<Detail> {
+        details::of(self)
+    }
+}

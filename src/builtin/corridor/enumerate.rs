@@ -1,0 +1,33 @@
+//! Every corridor of a size, by number.
+
+use super::Corridor;
+use crate::builtin::Shape;
+
+/// A slot is the grid as a number in base 3.
+pub fn slots(shape: Shape) -> Option<u64> {
+    if shape.rows == shape.columns { 3_u64.checked_pow(shape.cells() as u32) } else { Some(0) }
+}
+
+/// The students and the teachers of a row, for each number of up to six digits.
+const ROWS: [(u8, u8); 729] = {
+    let mut rows = [(0, 0); 729];
+    let mut number: usize = 1;
+    while number < rows.len() {
+        let (students, teachers) = rows[number / 3];
+        rows[number] = (students << 1 | (number % 3 == 1) as u8, teachers << 1 | (number % 3 == 2) as u8);
+        number += 1;
+    }
+    rows
+};
+
+pub fn corridor_at(side: usize, mut slot: u64) -> Option<Corridor> {
+    let mut corridor = Corridor::vacant(side);
+    let row_count = 3_u64.pow(side as u32);
+    for row in 0..side {
+        let (students, teachers) = ROWS[(slot % row_count) as usize];
+        corridor.students |= u64::from(students) << (8 * row);
+        corridor.teachers |= u64::from(teachers) << (8 * row);
+        slot /= row_count;
+    }
+    corridor.is_valid().then_some(corridor)
+}

@@ -1,0 +1,194 @@
+//! A corridor, and its text.
+
+use crate::builtin::Shape;
+use crate::builtin::grid_text::{self, Reader};
+use crate::model::{CaseData, InputError, Rank};
+
+pub const MIN_SIDE: usize = 3;
+pub const MAX_SIDE: usize = 6;
+pub const MAX_TEACHERS: u32 = 5;
+pub const MAX_STUDENTS: u32 = 30;
+pub const OBSTACLES: u32 = 3;
+
+/// A set of cells, a byte a row. No row fills its byte, so a shift by one never wraps.
+pub type Cells = u64;
+
+pub fn cell(row: usize, column: usize) -> Cells {
+    1 << (8 * row + column)
+}
+
+/// The row and column of the first cell of a set.
+pub fn position(cells: Cells) -> (usize, usize) {
+    let bit = cells.trailing_zeros() as usize;
+    (bit / 8, bit % 8)
+}
+
+/// Each cell of a set alone, row by row.
+pub fn each(mut cells: Cells) -> impl Iterator<Item = Cells> + Clone {
+    std::iter::from_fn(move || {
+        let first = cells & cells.wrapping_neg();
+        cells ^= first;
+        (first != 0).then_some(first)
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+impl Direction {
+    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    /// Moves every cell one step, perhaps off the grid.
+    pub fn step(self, cells: Cells) -> Cells {
+        match self {
+            Self::Up => cells >> 8,
+            Self::Down => cells << 8,
+            Self::Left => cells >> 1,
+            Self::Right => cells << 1,
+        }
+    }
+
+    pub fn is_along_row(self) -> bool {
+        matches!(self, Self::Left | Self::Right)
+    }
+
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Up => Self::Down,
+            Self::Down => Self::Up,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+}
+
+/// The cells next to any of `cells`, perhaps off the grid.
+pub fn beside(cells: Cells) -> Cells {
+    cells >> 8 | cells << 8 | cells >> 1 | cells << 1
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Corridor {
+    pub side: usize,
+    pub teachers: Cells,
+    pub students: Cells,
+}
+
+impl Corridor {
+    /// Not valid until it has people.
+    pub fn vacant(side: usize) -> Self {
+        Self { side, teachers: 0, students: 0 }
+    }
+
+    pub fn all(&self) -> Cells {
+        let first_column: Cells = 0x0101_0101_0101_0101 >> (64 - 8 * self.side);
+        first_column * ((1 << self.side) - 1)
+    }
+
+    pub fn people(&self) -> Cells {
+        self.teachers | self.students
+    }
+
+    pub fn empty(&self) -> Cells {
+        self.all() & !self.people()
+    }
+
+    /// The outermost row or column in a direction.
+    pub fn edge(&self, direction: Direction) -> Cells {
+        self.all() & !direction.opposite().step(self.all())
+    }
+
+    /// Every cell that lies in a direction from one of `cells`.
+    pub fn beyond(&self, cells: Cells, direction: Direction) -> Cells {
+        (1..self.side).fold(0, |beyond, _| direction.step(beyond | cells) & self.all())
+    }
+
+    pub fn corners(&self) -> Cells {
+        let [up, down, left, right] = Direction::ALL.map(|direction| self.edge(direction));
+        (up | down) & (left | right)
+    }
+
+    pub fn is_valid(&self) -> bool {
+        (1..=MAX_TEACHERS).contains(&self.teachers.count_ones())
+            && (1..=MAX_STUDENTS).contains(&self.students.count_ones())
+            && self.empty().count_ones() >= OBSTACLES
+    }
+
+    /// A corridor of `side`, in which each person has gone where `to` says, or has left.
+    pub fn moved(&self, side: usize, to: impl Fn(usize, usize) -> Option<(usize, usize)>) -> Self {
+        let move_all = |people: Cells| {
+            let places = each(people).map(position).filter_map(|(row, column)| to(row, column));
+            places.fold(0, |moved: Cells, (row, column)| moved | cell(row, column))
+        };
+        Self { side, teachers: move_all(self.teachers), students: move_all(self.students) }
+    }
+
+    /// One of the square's 8 symmetries; 0 is the identity.
+    pub fn mirrored(&self, symmetry: usize) -> Self {
+        let flip = |place: usize, bit: usize| if symmetry & bit == 0 { place } else { self.side - 1 - place };
+        self.moved(self.side, |row, column| {
+            let (row, column) = (flip(row, 1), flip(column, 2));
+            Some(if symmetry & 4 == 0 { (row, column) } else { (column, row) })
+        })
+    }
+
+    pub fn symbol(&self, row: usize, column: usize) -> u8 {
+        match cell(row, column) {
+            here if self.teachers & here != 0 => b'T',
+            here if self.students & here != 0 => b'S',
+            _ => b'X',
+        }
+    }
+}
+
+impl CaseData for Corridor {
+    fn text(&self) -> Vec<u8> {
+        let symbol = |row: usize, column: usize| self.symbol(row, column);
+        grid_text::write(self.side.to_string(), Shape::square(self.side), symbol)
+    }
+
+    fn rank(&self) -> Rank {
+        Rank { size: (self.side * self.side) as u64, clutter: self.people().count_ones().into(), magnitude: 0 }
+    }
+
+    fn size_label(&self) -> String {
+        format!("{0}×{0}", self.side)
+    }
+}
+
+pub fn parse(text: &str) -> Result<Corridor, InputError> {
+    let mut reader = Reader::new(text);
+    let [side] = reader.header([("N", MIN_SIDE..=MAX_SIDE)])?;
+    let symbols = reader.grid(Shape::square(side), &['S', 'T', 'X'])?;
+    let mut corridor = Corridor::vacant(side);
+    for (here, symbol) in each(corridor.all()).zip(&symbols) {
+        let (people, most, name) = match symbol.value {
+            'T' => (&mut corridor.teachers, MAX_TEACHERS, "teachers"),
+            'S' => (&mut corridor.students, MAX_STUDENTS, "students"),
+            _ => continue,
+        };
+        *people |= here;
+        if people.count_ones() > most {
+            return Err(symbol.token.error(format!("there may be at most {most} {name}, and this is one more")));
+        }
+    }
+    let lacking = [
+        (corridor.teachers, 1, "1 teacher (T)"),
+        (corridor.students, 1, "1 student (S)"),
+        (corridor.empty(), OBSTACLES, "3 empty cells (X)"),
+    ]
+    .into_iter()
+    .find(|&(cells, least, _)| cells.count_ones() < least);
+    match lacking {
+        Some((cells, _, what)) => {
+            let found = cells.count_ones();
+            Err(symbols[0].token.error(format!("there must be at least {what}, and this grid has {found}")))
+        }
+        None => Ok(corridor),
+    }
+}

@@ -1,0 +1,55 @@
+//! `audit`: how strong a set of tests is, and what would make it stronger.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+use super::options::{Jobs, ReportOptions};
+use super::programs::ProgramOptions;
+use super::{Console, Exit};
+use crate::load::{self, Recipe};
+use crate::model::Result;
+use crate::run::{Entrants, audit};
+use crate::runner::Options;
+
+/// Measure how strong a set of tests is, and offer the cases that it lacks
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gridstress audit castle                          the built-in judge data
+  gridstress audit castle --tests data             anyone's folder of tests
+  gridstress audit castle --tests data wrong/      with your own wrong programs too")]
+pub struct Args {
+    /// castle, corridor or a problem folder
+    problem: String,
+    /// Wrong programs that the tests should reject: source files, or folders of them
+    #[arg(value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
+    /// A folder of NAME.in files with NAME.out or NAME.ans [default: the built-in judge data]
+    #[arg(long, value_name = "DIR")]
+    tests: Option<PathBuf>,
+    /// The seed of the search for cases to offer
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How many cases that search tries for each survivor
+    #[arg(long, value_name = "N")]
+    cases: Option<NonZeroU64>,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    report: ReportOptions,
+    #[command(flatten)]
+    programs: ProgramOptions,
+}
+
+pub fn run(args: Args, console: Console) -> Result<Exit> {
+    let options = Options { is_judging: true, ..args.programs.into() };
+    let problem = load::open_changed(&args.problem, Recipe::default(), &options)?;
+    let job = audit::Job {
+        tests: args.tests,
+        seed: args.seed,
+        cases: args.cases.map(u64::from),
+        threads: args.jobs.threads()?,
+    };
+    let places = args.report.places()?;
+    console.conclude(audit::run(&problem, &Entrants::find(&args.sources, options)?, &job, &places)?)
+}

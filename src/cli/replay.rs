@@ -1,0 +1,59 @@
+//! `replay`: runs saved failures again, or makes the case that an id names.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::options::ReportOptions;
+use super::programs::ProgramOptions;
+use super::{Console, Exit};
+use crate::model::{CaseId, Error, Result};
+use crate::run::replay::Job;
+
+/// Run a saved failure again, or print the case that an id names
+#[derive(clap::Args)]
+#[command(mut_arg("out", |out| out.help("Save a report in this new or empty folder")), after_help = "\
+Examples:
+  gridstress replay reports/RUN                          which of its failures still stand
+  gridstress replay reports/RUN/castle/shared-visited-1  one of them
+  gridstress replay reports/RUN fixed.cpp                the same inputs, on another program
+  gridstress replay castle:maze.v1:max8:seed7:123        print that case")]
+pub struct Args {
+    /// A report's folder, a repro's folder, a file in either, or a case id
+    #[arg(value_name = "PATH_OR_ID")]
+    target: String,
+    /// Run this program, in place of the one that failed
+    source: Option<PathBuf>,
+    /// Run this built-in solver instead
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["source", "cmd"])]
+    solver: Option<String>,
+    /// Where a problem of your own is now, if it has moved
+    #[arg(long, value_name = "PROBLEM")]
+    problem: Option<String>,
+    #[command(flatten)]
+    report: ReportOptions,
+    #[command(flatten)]
+    programs: ProgramOptions,
+}
+
+pub fn run(Args { target, source, solver, problem, report, programs }: Args, console: Console) -> Result<Exit> {
+    let job = Job { source, solver, problem, places: report.places()?, options: programs.into() };
+    let path = Path::new(&target);
+    let id = match target.parse::<CaseId>() {
+        Ok(id) if !path.exists() => id,
+        Err(message) if !path.exists() && target.matches(':').count() > 1 => return Err(Error::Usage(message)),
+        _ => return console.conclude(job.replay_saved(path)?),
+    };
+    let problem = job.open(&id.problem, None, &job.options)?;
+    let case = problem.case(&id)?;
+    if let Some(finished) = job.replay_case(&problem, &id, case.clone())? {
+        return console.conclude(finished);
+    } else if !console.json {
+        return console.print_bytes(&case.text()).map(|()| Exit::Passed);
+    }
+    let (input, expected) =
+        (String::from_utf8_lossy(&case.text()).into_owned(), problem.answers.answer(&case)?.excerpt());
+    let document =
+        json!({ "seed": id.seed, "results": [], "case_id": id.to_string(), "input": input, "expected": expected });
+    console.print(document, String::new).map(|()| Exit::Passed)
+}

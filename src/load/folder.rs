@@ -1,0 +1,158 @@
+//! Tells the role of each file of a problem folder from its name.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::metadata::Metadata;
+use super::recipe::Recipe;
+use crate::files::{self, name_of};
+use crate::model::{Comparison, Error, Result, Rule, SAMPLE_FAMILY};
+use crate::own::{Content, Description, FIXED_FAMILY, FixedTest, ProgramFile};
+use crate::runner::Table;
+
+/// Files that lie beside programs and share their names, but are none.
+const NOT_SOURCES: [&str; 17] = [
+    "in", "out", "ans", "txt", "md", "log", "h", "hpp", "o", "exe", "class", "jar", "pyc", "bak", "orig", "swp", "pdb",
+];
+
+const METADATA: [&str; 2] = ["metadata.yaml", "metadata.yml"];
+/// How the names of files with a role start.
+const ROLES: [&str; 8] =
+    ["correct", "rejected", "generator", "singlegen", "validator", "checker", "metadata", "description"];
+
+/// A folder's files, by their names in lower case.
+struct Listing {
+    files: BTreeMap<String, PathBuf>,
+}
+
+/// `changes` tells which of its gaps the user has filled.
+pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
+    let mut paths: Vec<PathBuf> = fs_err::read_dir(folder)?.map_ok(|entry| entry.path()).try_collect()?;
+    paths.retain(|path| path.is_file() && !name_of(path).starts_with('.') && !name_of(path).ends_with('~'));
+    paths.sort();
+    let listing = Listing { files: paths.iter().map(|path| (name_of(path).to_lowercase(), path.clone())).collect() };
+    let metadata = METADATA.iter().find_map(|name| listing.files.get(*name));
+    let metadata = metadata.map_or_else(|| Ok(Metadata::default()), |path| Metadata::read(path))?;
+    let program = |path: &PathBuf| ProgramFile {
+        language: metadata.languages.get(&name_of(path)).cloned(),
+        ..ProgramFile::at(path)
+    };
+    let named = |start: &'static str| paths.iter().filter(move |path| name_of(path).to_lowercase().starts_with(start));
+    let programs = |start: &'static str| named(start).filter(|path| is_source(path));
+    let [validator, checker] =
+        [("validator", "validator."), ("checker", "checker.")].map(|(role, start)| only(role, programs(start)));
+    let (validator, checker) = (validator?.map(program), checker?.map(program));
+    let statement = only("statement", named("description.md").filter(|path| files::has_extension(path, "md")))?;
+
+    let table = Table::get()?;
+    let test = |path: &PathBuf, content: Content| {
+        let is_sample = matches!(content, Content::File(_)) && name_of(path).to_lowercase().contains("sample");
+        let name = name_of(&if files::has_extension(path, "in") { path.with_extension("") } else { path.clone() });
+        let family = if is_sample { SAMPLE_FAMILY } else { FIXED_FAMILY }.to_owned();
+        FixedTest { name, family, content, answer: listing.answer_to(path) }
+    };
+    let inputs = paths.iter().filter(|path| is_input(&name_of(path).to_lowercase()) && table.of_file(path).is_none());
+    let inputs = inputs.map(|path| test(path, Content::File(path.clone())));
+    let mut tests: Vec<FixedTest> = inputs.sorted_by_key(|test| test.family != SAMPLE_FAMILY).collect();
+    tests.extend(programs("singlegen").map(|path| test(path, Content::PrintedBy(program(path)))));
+    if metadata.is_output_only && tests.is_empty() {
+        tests.push(FixedTest {
+            name: "empty".into(),
+            family: FIXED_FAMILY.into(),
+            content: Content::Empty,
+            answer: None,
+        });
+    }
+    let has = [validator.is_some() || changes.validator.is_some(), checker.is_some() || changes.checker.is_some()];
+    let generators: Vec<ProgramFile> = programs("generator").map(program).collect();
+    Ok(Description {
+        warnings: listing.files.iter().filter_map(|(name, path)| listing.warning(name, path, has)).collect(),
+        warning_on_search: (generators.is_empty() && changes.generators.is_empty() && !metadata.is_output_only).then(
+            || {
+                let advice = "a generator's name starts with `generator`, or is given by --generator";
+                format!("warning: {} has only fixed inputs; {advice}", folder.display())
+            },
+        ),
+        references: programs("correct").map(program).collect(),
+        rejected: programs("rejected").map(program).collect(),
+        generators,
+        validator,
+        checker,
+        tests,
+        statement: statement.cloned(),
+        title: metadata.title,
+        uuid: metadata.uuid.map(|uuid| uuid.to_string()),
+        limits: metadata.limits,
+        rule: Rule {
+            comparison: metadata.comparison.unwrap_or(Comparison::SpacedLines),
+            tolerance: metadata.tolerance,
+        },
+        is_special_judge: metadata.is_special_judge,
+        ..Description::default()
+    })
+}
+
+pub fn only<'a>(role: &str, mut found: impl Iterator<Item = &'a PathBuf>) -> Result<Option<&'a PathBuf>> {
+    match (found.next(), found.next()) {
+        (Some(a), Some(b)) => {
+            Err(Error::Usage(format!("{} and {} are both the {role}; keep one", a.display(), b.display())))
+        }
+        (first, _) => Ok(first),
+    }
+}
+
+impl Listing {
+    /// The file that holds the answer to a fixed input or to a `singlegen` program, if there is one.
+    fn answer_to(&self, path: &Path) -> Option<PathBuf> {
+        let name = name_of(path);
+        let names = ["out", "ans"].into_iter().flat_map(|suffix| {
+            let swapped = name.split('.').map(|part| if part.eq_ignore_ascii_case("in") { suffix } else { part });
+            [swapped.collect::<Vec<&str>>().join("."), format!("{name}.{suffix}")]
+        });
+        // `a.in` and `A.in` may each have their own.
+        let find = |other: String| {
+            Some(path.with_file_name(&other))
+                .filter(|path| path.is_file())
+                .or(self.files.get(&other.to_lowercase()).cloned())
+        };
+        names.filter(|other| *other != name).find_map(find)
+    }
+
+    /// `name` is in lower case.
+    fn warning(&self, name: &str, path: &Path, [has_validator, has_checker]: [bool; 2]) -> Option<String> {
+        let starts = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));
+        let is_unused_program = |stem: &str, is_filled: bool| {
+            name.starts_with(stem) && !is_filled && Table::get().is_ok_and(|table| table.of_file(path).is_some())
+        };
+        let has_input = || {
+            let start = name.split('.').next().unwrap_or_default();
+            let namesakes = self.files.range(start.to_owned()..).take_while(|(other, _)| other.starts_with(start));
+            let mut namesakes = namesakes.filter(|(other, _)| other.split('.').next() == Some(start));
+            namesakes.any(|(other, _)| is_input(other) || other.starts_with("singlegen") && is_source(Path::new(other)))
+        };
+        let is_answer = name != "a.out" && name.split('.').skip(1).any(|part| ["out", "ans"].contains(&part));
+        let cause = match name.strip_suffix(".txt") {
+            _ if is_answer => (!has_input()).then_some("it is an answer with no input")?,
+            Some(rest) if rest.contains('.') && starts(&ROLES) => "its name ends in .txt",
+            _ if starts(&["metadata."]) && !METADATA.iter().any(|name| self.files.contains_key(*name)) => {
+                "the limits belong in metadata.yaml"
+            }
+            _ if is_unused_program("check", has_checker) => "a checker is named like checker.cpp",
+            _ if is_unused_program("valid", has_validator) => "a validator is named like validator.cpp",
+            _ => return None,
+        };
+        Some(format!("warning: {} is not used: {cause}", path.display()))
+    }
+}
+
+/// A program without an extension is one that somebody compiled by hand.
+fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|found| !NOT_SOURCES.iter().any(|other| found.eq_ignore_ascii_case(other)))
+}
+
+fn is_input(name: &str) -> bool {
+    let has = |suffix: &str| name.split('.').skip(1).any(|part| part == suffix);
+    (has("in") || name.starts_with("testcase")) && !["out", "ans", "bak", "orig"].into_iter().any(has)
+}

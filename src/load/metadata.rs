@@ -1,0 +1,148 @@
+//! `metadata.yaml`: limits, and the language of single files.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use uuid::Uuid;
+use yaml_rust2::{Yaml, YamlLoader};
+
+use super::recipe;
+use crate::files;
+use crate::model::{Comparison, InputError, Limits, Result};
+
+const KEYS: [&str; 8] =
+    ["title", "timeLimitMs", "memoryLimitMb", "isSpecialJudge", "outputOnly", "floatTolerance", "compare", "codes"];
+/// What people write for a key, where no misspelling is involved.
+const SYNONYMS: [(&str, &str); 7] = [
+    ("comparison", "compare"),
+    ("tolerance", "floatTolerance"),
+    ("eps", "floatTolerance"),
+    ("precision", "floatTolerance"),
+    ("memory", "memoryLimitMb"),
+    ("time", "timeLimitMs"),
+    ("timeout", "timeLimitMs"),
+];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Metadata {
+    pub title: Option<String>,
+    /// What a judge knows the problem by.
+    pub uuid: Option<Uuid>,
+    pub limits: Limits,
+    /// More than one answer may be right.
+    pub is_special_judge: bool,
+    /// The only input is the empty one.
+    pub is_output_only: bool,
+    pub tolerance: Option<f64>,
+    pub comparison: Option<Comparison>,
+    /// Language tags, by file name.
+    pub languages: BTreeMap<String, String>,
+}
+
+impl Metadata {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&files::read_text(path)?).map_err(|error| error.in_file(&path.display().to_string()))
+    }
+
+    fn parse(text: &str) -> Result<Self, InputError> {
+        let documents = YamlLoader::load_from_str(text)
+            .map_err(|error| InputError::new(error.marker().line(), error.marker().col() + 1, error.info()))?;
+        let mut metadata = Self::default();
+        for document in documents.iter().filter(|document| !document.is_null()) {
+            for (key, value) in document.as_hash().ok_or_else(|| InputError::new(1, 1, "expected `key: value`"))? {
+                let key = scalar(key);
+                let line = text.lines().position(|line| line.trim_start().starts_with(&key)).map_or(0, |line| line + 1);
+                metadata.set(&key, value).map_err(|message| InputError::new(line, 1, message))?;
+            }
+        }
+        Ok(metadata)
+    }
+
+    fn set(&mut self, key: &str, node: &Yaml) -> Result<(), String> {
+        let value: &str = &scalar(node);
+        let number = || {
+            let number = value.parse::<u32>().map(u64::from);
+            number.map_err(|_| format!("`{key}` takes a whole number with no unit, and not `{value}`"))
+        };
+        let flag =
+            || value.to_lowercase().parse().map_err(|_| format!("`{key}` takes true or false, and not `{value}`"));
+        match key {
+            "title" => self.title = Some(value.to_owned()).filter(|title| title.contains(char::is_alphanumeric)),
+            _ if key.eq_ignore_ascii_case("uuid") => {
+                let uuid = Uuid::try_parse(value).ok().filter(|uuid| !uuid.is_nil());
+                self.uuid =
+                    Some(uuid.ok_or(format!("`uuid` takes a UUID, as `uuidgen` prints one, and not `{value}`"))?);
+            }
+            // Zero stands for "not stated".
+            "timeLimitMs" | "memoryLimitMb" if number()? == 0 => {}
+            "timeLimitMs" => self.limits.time = Duration::from_millis(number()?),
+            "memoryLimitMb" => self.limits.memory_bytes = number()? << 20,
+            "isSpecialJudge" => self.is_special_judge = flag()?,
+            "outputOnly" => self.is_output_only = flag()?,
+            "floatTolerance" => self.tolerance = Some(recipe::tolerance(value)?),
+            "compare" => self.comparison = Some(value.parse()?),
+            "codes" if node.is_null() => {}
+            "codes" => {
+                let codes = node.as_hash().ok_or("`codes` holds lines such as `correct.cpp: cpp14`")?;
+                self.languages.extend(codes.iter().map(|(file, language)| (scalar(file), scalar(language))));
+            }
+            // Other keys are for other tools, but a misspelt limit would change verdicts unseen.
+            _ => {
+                let is_near = |known: &&&str| strsim::jaro_winkler(&key.to_lowercase(), &known.to_lowercase()) > 0.92;
+                let meant = SYNONYMS.iter().find(|(word, _)| key.eq_ignore_ascii_case(word)).map(|(_, known)| known);
+                if let Some(known) = meant.or_else(|| KEYS.iter().find(is_near)) {
+                    return Err(format!("there is no key `{key}`; did you mean `{known}`?"));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Empty for a list or a mapping.
+fn scalar(node: &Yaml) -> String {
+    match node {
+        Yaml::String(text) | Yaml::Real(text) => text.trim().to_owned(),
+        Yaml::Integer(number) => number.to_string(),
+        Yaml::Boolean(flag) => flag.to_string(),
+        _ => String::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_limits_and_languages_among_other_keys() {
+        let text = "---\ntitle: \"A: #1\"\nauthors:\n  timeLimitMs: me\ntimeLimitMs: 500 # half\nmemoryLimitMb: 0\n\
+                    codes:  # tags\n  correct.c: 'c99'\nexternalLink: x\nisSpecialJudge: True\n";
+        let expected = Metadata {
+            title: Some("A: #1".to_owned()),
+            limits: Limits { time: Duration::from_millis(500), memory_bytes: 256 << 20 },
+            is_special_judge: true,
+            languages: [("correct.c".to_owned(), "c99".to_owned())].into(),
+            ..Metadata::default()
+        };
+        assert_eq!(Metadata::parse(text), Ok(expected.clone()));
+        assert_eq!(Metadata::parse("codes: {correct.c: c99}").unwrap().languages, expected.languages);
+        let indented = Metadata::parse("  timeLimitMs: 500\n  memoryLimitMb: 64\n  title: >\n    A\n    B\n").unwrap();
+        assert_eq!((indented.limits.memory_bytes, indented.title.as_deref()), (64 << 20, Some("A B")));
+    }
+
+    #[test]
+    fn a_mistake_names_its_line() {
+        for (line, message) in [
+            ("timeLimitMs: 2s", "`timeLimitMs` takes a whole number with no unit, and not `2s`"),
+            ("time_limit_ms: 2", "there is no key `time_limit_ms`; did you mean `timeLimitMs`?"),
+            ("memoryLimit: 2", "there is no key `memoryLimit`; did you mean `memoryLimitMb`?"),
+            ("tolerance: 1e-6", "there is no key `tolerance`; did you mean `floatTolerance`?"),
+        ] {
+            assert_eq!(Metadata::parse(&format!("title: x\n{line}")), Err(InputError::new(2, 1, message)));
+        }
+        for text in ["title: x\ntimeLimitMs = 2\n", "timeLimitMs:2", "title: x\n  timeLimitMs: 2\n"] {
+            assert!(Metadata::parse(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! What a user says about a problem, and the name that says it all again.
+//!
+//! A case id holds only this name, so it carries every choice:
+//! `sums,tolerance=0.001` or `brute.cpp,generator=gen.py`.
+
+use std::path::{Path, PathBuf};
+
+use super::folder;
+use crate::model::{Comparison, Error, Result, Rule};
+use crate::own::{Content, Description, ProgramFile};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Recipe {
+    pub folder: Option<PathBuf>,
+    /// Each of these takes the place of the folder's own.
+    pub generators: Vec<PathBuf>,
+    pub reference: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
+    pub checker: Option<PathBuf>,
+    pub includes: Vec<PathBuf>,
+    pub tolerance: Option<f64>,
+    pub comparison: Option<Comparison>,
+}
+
+impl Recipe {
+    pub fn name(&self) -> String {
+        if let Some(folder) = &self.folder
+            && *self == Self::of_folder(folder)
+        {
+            return folder.display().to_string();
+        }
+        let escaped = |path: &PathBuf| path.display().to_string().replace('%', "%25").replace(',', "%2C");
+        let mut parts: Vec<String> = self.folder.iter().chain(&self.reference).take(1).map(escaped).collect();
+        let reference = self.reference.as_slice().get(..usize::from(self.folder.is_some())).unwrap_or_default();
+        for (key, paths) in [
+            ("reference", reference),
+            ("generator", &self.generators),
+            ("validator", self.validator.as_slice()),
+            ("checker", self.checker.as_slice()),
+            ("include", &self.includes),
+        ] {
+            parts.extend(paths.iter().map(|path| format!("{key}={}", escaped(path))));
+        }
+        parts.extend(self.tolerance.map(|tolerance| format!("tolerance={tolerance}")));
+        parts.extend(self.comparison.and_then(Comparison::name).map(|name| format!("compare={name}")));
+        parts.join(",")
+    }
+
+    /// `None` unless the name starts with a path that exists.
+    pub fn named(name: &str) -> Result<Option<Self>> {
+        if Path::new(name).is_dir() {
+            return Ok(Some(Self::of_folder(Path::new(name))));
+        }
+        let unescaped = |text: &str| PathBuf::from(text.replace("%2C", ",").replace("%25", "%"));
+        let mut parts = name.split(',');
+        let mut recipe = match unescaped(parts.next().unwrap_or_default()) {
+            folder if folder.is_dir() => Self::of_folder(&folder),
+            reference if reference.is_file() && name.contains(',') => {
+                Self { reference: Some(reference), ..Self::default() }
+            }
+            _ => return Ok(None),
+        };
+        for part in parts {
+            match part.split_once('=').unwrap_or((part, "")) {
+                ("reference", path) => recipe.reference = Some(unescaped(path)),
+                ("generator", path) => recipe.generators.push(unescaped(path)),
+                ("validator", path) => recipe.validator = Some(unescaped(path)),
+                ("checker", path) => recipe.checker = Some(unescaped(path)),
+                ("include", path) => recipe.includes.push(unescaped(path)),
+                ("tolerance", value) => recipe.tolerance = Some(tolerance(value).map_err(Error::Usage)?),
+                ("compare", value) => recipe.comparison = Some(value.parse().map_err(Error::Usage)?),
+                _ => return Err(Error::Usage(format!("`{part}` has no meaning in the problem name `{name}`"))),
+            }
+        }
+        Ok(Some(recipe))
+    }
+
+    pub fn changed(self, changes: Self) -> Self {
+        Self {
+            folder: self.folder,
+            generators: if changes.generators.is_empty() { self.generators } else { changes.generators },
+            reference: changes.reference.or(self.reference),
+            validator: changes.validator.or(self.validator),
+            checker: changes.checker.or(self.checker),
+            includes: if changes.includes.is_empty() { self.includes } else { changes.includes },
+            tolerance: changes.tolerance.or(self.tolerance),
+            comparison: changes.comparison.or(self.comparison),
+        }
+    }
+
+    /// `None` if it names nothing that a problem has.
+    pub(super) fn describe(&self) -> Result<Option<Description>> {
+        let mut found =
+            self.folder.as_deref().map_or_else(|| Ok(Description::default()), |at| folder::describe(at, self))?;
+        let [reference, validator, checker] =
+            [&self.reference, &self.validator, &self.checker].map(|path| path.as_deref().map(ProgramFile::at));
+        if !self.generators.is_empty() {
+            found.generators = self.generators.iter().map(|path| ProgramFile::at(path)).collect();
+        }
+        if let Some(reference) = reference {
+            let known = found.references.extract_if(.., |other| other.path == reference.path).next();
+            found.references.insert(0, known.unwrap_or(reference));
+        }
+        (found.validator, found.checker) = (validator.or(found.validator), checker.or(found.checker));
+        let Rule { comparison, tolerance } = &mut found.rule;
+        (*comparison, *tolerance) = (self.comparison.unwrap_or(*comparison), self.tolerance.or(*tolerance));
+        let is_chosen = self.comparison.is_some() || self.folder.is_some() && *comparison != Comparison::SpacedLines;
+        let rule = tolerance.map(|_| "a tolerance").or(is_chosen.then_some("`compare`"));
+        if let Some((checker, rule)) = found.checker.as_ref().zip(rule) {
+            return Err(Error::Usage(format!("{} judges every answer, so {rule} would have no effect", checker.shown)));
+        }
+        (found.recipe, found.location) = (self.name(), self.absolute().name());
+        found.includes.extend(self.includes.clone());
+        let has_input = found.tests.iter().any(|test| matches!(test.content, Content::File(_)));
+        let has_program = !found.references.is_empty() || !found.generators.is_empty() || found.validator.is_some();
+        Ok((has_input || has_program).then_some(found))
+    }
+
+    /// The same problem, from any folder.
+    fn absolute(&self) -> Self {
+        let absolute = |path: &PathBuf| std::path::absolute(path).unwrap_or_else(|_| path.clone());
+        Self {
+            folder: self.folder.as_ref().map(absolute),
+            generators: self.generators.iter().map(absolute).collect(),
+            reference: self.reference.as_ref().map(absolute),
+            validator: self.validator.as_ref().map(absolute),
+            checker: self.checker.as_ref().map(absolute),
+            includes: self.includes.iter().map(absolute).collect(),
+            ..*self
+        }
+    }
+
+    /// Those that were named one by one.
+    pub fn programs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.generators.iter().chain(&self.reference).chain(&self.validator).chain(&self.checker)
+    }
+
+    fn of_folder(folder: &Path) -> Self {
+        Self { folder: Some(folder.to_owned()), ..Self::default() }
+    }
+}
+
+pub fn tolerance(text: &str) -> Result<f64, String> {
+    let value = text.trim().parse().ok().filter(|value: &f64| (0.0..1.0).contains(value));
+    value.ok_or_else(|| format!("a tolerance is a number from 0 to below 1, such as 1e-6, and not `{text}`"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_gives_its_recipe_back() {
+        let root = tempfile::tempdir().unwrap();
+        let (folder, reference) = (root.path().join("a,b"), root.path().join("100%2C.py"));
+        std::fs::create_dir(&folder).unwrap();
+        std::fs::write(&reference, "").unwrap();
+        let files = Recipe {
+            reference: Some(reference),
+            generators: vec!["x=1,y.py".into(), "g.cpp".into()],
+            checker: Some("c.py".into()),
+            tolerance: Some(1e-9),
+            comparison: Some(Comparison::IgnoreCase),
+            ..Recipe::default()
+        };
+        for recipe in [Recipe::of_folder(&folder), Recipe { folder: Some(folder), ..files.clone() }, files] {
+            assert_eq!(Recipe::named(&recipe.name()).unwrap(), Some(recipe));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Stands in for a problem that is gone or broken. It knows the inputs of some repros, and nothing else.
+
+use std::sync::Arc;
+
+use crate::model::{Case, Error, Limits, Output, ProblemOrigin, Result, Rule};
+use crate::own::Input;
+use crate::problem::{Answers, Inputs, Problem};
+
+/// The files of one repro.
+pub struct Memory {
+    pub input: Vec<u8>,
+    pub expected: Output,
+    pub wrong: Output,
+}
+
+struct Remembered {
+    recipe: String,
+    origin: ProblemOrigin,
+    memories: Vec<Memory>,
+}
+
+pub fn problem(recipe: &str, origin: &ProblemOrigin, memories: Vec<Memory>) -> Problem {
+    let time = Limits::saved_time(origin.limits.cpu_seconds).unwrap_or_default();
+    let limits = Limits { time, memory_bytes: origin.limits.memory_bytes.min(1 << 40) };
+    let parts = Arc::new(Remembered { recipe: recipe.to_owned(), origin: origin.clone(), memories });
+    Problem::new(recipe, limits, parts.clone(), parts)
+}
+
+pub fn is_needed(recipe: &str, purpose: &str) -> Error {
+    Error::Usage(format!("{purpose} needs the problem {recipe}; say where it is with --problem"))
+}
+
+impl Remembered {
+    fn memory(&self, case: &Case) -> Result<&Memory> {
+        let input = case.text();
+        self.memories.iter().find(|memory| memory.input == input).ok_or_else(|| is_needed(&self.recipe, "this"))
+    }
+}
+
+impl Inputs for Remembered {
+    fn read(&self, file: &str, bytes: &[u8]) -> Result<Case> {
+        Ok(Case::new(Input::new(bytes.to_vec(), file)))
+    }
+
+    fn validate(&self, _: &str, _: &[u8]) -> Option<Result<()>> {
+        None
+    }
+}
+
+impl Answers for Remembered {
+    fn answer(&self, case: &Case) -> Result<Output> {
+        Ok(self.memory(case)?.expected.clone())
+    }
+
+    fn rule(&self, _: &Case) -> Option<Rule> {
+        self.origin.has_one_answer.then_some(Rule { comparison: self.origin.compare, ..Rule::default() })
+    }
+
+    fn mistake(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>> {
+        if self.rule(case).unwrap_or_default().agree(expected, actual) {
+            Ok(None)
+        } else if self.origin.has_one_answer || self.memory(case)?.wrong.same_tokens(actual) {
+            Ok(Some("prints a wrong answer"))
+        } else {
+            Err(is_needed(&self.recipe, "more than one answer may be right, so judging this new one"))
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What an audit finds out about a set of tests. It is stored as JSON, so a field may be added but never changed.
+
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Audit {
+    /// The folder, or `null` for the built-in judge data.
+    pub folder: Option<String>,
+    /// The tests that could be run.
+    pub tests: usize,
+    pub invalid_inputs: Vec<FileFault>,
+    pub wrong_answers: Vec<FileFault>,
+    /// Inputs without an answer file, and answer files without an input.
+    pub unpaired: Vec<FileFault>,
+    pub duplicates: Vec<FileFault>,
+    /// The faulty solvers and the user's programs that pass every test.
+    pub survivors: Vec<Survivor>,
+    /// How many situations the problem knows.
+    pub situations: usize,
+    pub missing_situations: Vec<MissingSituation>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FileFault {
+    pub path: String,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Survivor {
+    pub solution: String,
+    /// Empty for a user's program.
+    pub description: String,
+    pub offer: Option<Offer>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MissingSituation {
+    pub name: String,
+    /// A generated case that is in it.
+    pub case_id: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Offer {
+    /// Relative to the report's folder. The answer lies beside it, as `.out`.
+    pub input: String,
+    pub size: String,
+    pub verdict: Verdict,
+    pub expected: String,
+    pub actual: String,
+}
+
+impl Audit {
+    /// Duplicates, unpaired files and missing situations are advice: they give nobody a wrong verdict.
+    pub fn has_failed(&self) -> bool {
+        !(self.invalid_inputs.is_empty() && self.wrong_answers.is_empty() && self.survivors.is_empty())
+    }
+}

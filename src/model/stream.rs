@@ -1,0 +1,52 @@
+//! A problem's cases, in named families and in order.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::{Case, CaseId, Result, Shard};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FamilyInfo {
+    pub name: String,
+    pub version: u32,
+    pub description: String,
+    /// The least size cap under which the family has cases.
+    pub min_size: usize,
+    /// It holds tests that the setter gave, and every set takes them all.
+    #[serde(skip)]
+    pub is_fixed: bool,
+}
+
+/// Which cases a stream holds.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub seed: u64,
+    pub family: Option<String>,
+    pub max_size: Option<usize>,
+    /// Every case up to this size, such as `4x5` or `4`, in place of generated ones.
+    pub exhaustive: Option<String>,
+}
+
+/// A sequence of cases, any of which can be made alone.
+pub trait Stream: Sync {
+    /// The version of the rule that maps an index to a family.
+    fn mix_version(&self) -> u32 {
+        1
+    }
+    /// The first index past the last case, if there is one.
+    fn end(&self) -> Option<u64>;
+    /// `None` where an enumeration passes over an invalid input.
+    fn case(&self, index: u64) -> Result<Option<Case>>;
+    fn id(&self, index: u64) -> CaseId;
+    /// The name that the user gave a fixed test.
+    fn test_name(&self, _index: u64) -> Option<String> {
+        None
+    }
+    /// The shard's cases below `end`, counted by family.
+    fn family_counts(&self, shard: Shard, end: u64) -> BTreeMap<String, u64> {
+        let counts = shard.indices_below(end).counts_by(|index| self.id(index).family);
+        counts.into_iter().map(|(family, count)| (family, count as u64)).collect()
+    }
+}

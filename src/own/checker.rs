@@ -1,0 +1,166 @@
+//! Judges an output, by the checker or by comparison, and tells the checker's verdicts from its failures.
+
+use std::sync::{Arc, OnceLock};
+
+use super::Description;
+use super::input::{Input, NONSENSE};
+use super::program::{OwnProgram, brief, last_words};
+use crate::model::{Comparison, Culprit, Ending, Error, Evidence, Output, Result, Rule, Run};
+use crate::runner::{Job, Source};
+
+/// The widest that statements commonly allow.
+const USUAL_TOLERANCE: f64 = 1e-4;
+/// testlib's exit code for a fault of the jury's.
+const FAIL: i32 = 3;
+/// And for `quitp`.
+const POINTS: i32 = 7;
+
+/// What is wrong with an output.
+pub struct Mistake {
+    pub kind: &'static str,
+    /// The checker's own words.
+    pub comment: String,
+}
+
+pub struct Checker {
+    pub program: Option<Arc<OwnProgram>>,
+    rule: Rule,
+    /// More than one answer may be right, and nothing can tell which.
+    pub is_missing: bool,
+    gives_partial_scores: OnceLock<bool>,
+}
+
+impl Checker {
+    pub fn new(program: Option<Arc<OwnProgram>>, &Description { rule, is_special_judge, .. }: &Description) -> Self {
+        let is_exact = rule.tolerance.is_none() && rule.comparison != Comparison::IgnoreCase;
+        let is_missing = is_special_judge && program.is_none() && is_exact;
+        Self { program, rule, is_missing, gives_partial_scores: OnceLock::new() }
+    }
+
+    pub fn rule(&self) -> Option<Rule> {
+        self.program.is_none().then_some(self.rule)
+    }
+
+    pub fn compare(&self, input: &Input, expected: &Output, actual: &Output) -> Result<Option<Mistake>> {
+        let mistake = match &self.program {
+            Some(checker) => self.ask(checker, input, expected, actual)?,
+            None if self.rule.agree(expected, actual) => None,
+            None => Some(Mistake { kind: "prints a wrong answer", comment: String::new() }),
+        };
+        Ok(mistake.map(|found| if actual.is_blank() { Mistake { kind: "prints nothing", ..found } } else { found }))
+    }
+
+    pub fn comment(&self, input: &Input, expected: &Output, actual: &Output) -> Option<String> {
+        let Some(Rule { tolerance, .. }) = self.rule() else {
+            return Some(format!("The checker says: {}", self.compare(input, expected, actual).ok()??.comment));
+        };
+        let agrees =
+            |comparison: Comparison, tolerance: Option<f64>| Rule { comparison, tolerance }.agree(expected, actual);
+        let hint = if agrees(Comparison::Tokens, tolerance) {
+            "Only the spacing differs. If the judge ignores it, add --compare tokens."
+        } else if agrees(Comparison::IgnoreCase, tolerance) {
+            "Only letter case differs. If the judge ignores it, add --compare ignore-case."
+        } else if agrees(Comparison::Tokens, tolerance.or(Some(USUAL_TOLERANCE))) {
+            "Only decimals differ. If the statement allows an error, give it as --tolerance."
+        } else {
+            return None;
+        };
+        Some(hint.to_owned())
+    }
+
+    /// Completes a sentence that quotes only the start of two outputs.
+    pub fn reason(&self, input: &Input, expected: &Output, actual: &Output, mistake: &Mistake) -> String {
+        if let Some(checker) = &self.program {
+            return format!("; the checker {} says: {}", checker.name(), mistake.comment);
+        }
+        let difference = self.rule.difference(expected, actual).filter(|at| at.line + at.token > 2);
+        let place = difference.map(|at| format!("; they part at line {}, token {}", at.line, at.token));
+        place.into_iter().chain(self.comment(input, expected, actual).map(|hint| format!("\n{hint}"))).collect()
+    }
+
+    fn ask(&self, checker: &OwnProgram, input: &Input, expected: &Output, actual: &Output) -> Result<Option<Mistake>> {
+        let (output, answer) = (without_trailing_blanks(actual), without_trailing_blanks(expected));
+        let files: [(&str, &[u8]); 3] = [("input.txt", &input.bytes), ("output.txt", &output), ("answer.txt", &answer)];
+        let arguments = files.map(|(name, _)| name.to_owned());
+        let (program, job) = (checker.program()?, Job { arguments: &arguments, files: &files, ..Job::default() });
+        // `_pc(0)` exits with 0, so only standard error tells it from a pass, and a warm run keeps none.
+        let is_cold = *self
+            .gives_partial_scores
+            .get_or_init(|| program.executable.built().is_some_and(|built| mentions_partial_scores(&built.source)));
+        let (run, code) = if is_cold { program.run_cold(&job) } else { program.run_with_code(&job) }?;
+        let says = |opening: &str| run.stderr.lines().any(|line| line.starts_with(opening));
+        let is_partial = says("partially correct (") || code == Some(POINTS) && says("points ");
+        let kind = match (&run.ending, code) {
+            (Ending::Finished | Ending::Crashed(_), _) if is_partial => "prints an answer that gets a partial score",
+            (Ending::Finished, _) => return Ok(None),
+            // As with validators, an assertion is one way to refuse. Any other exception is no verdict.
+            (Ending::Crashed(cause), _) if is_assertion(cause, &run) => "prints an answer that the checker rejects",
+            (Ending::Crashed(_), Some(1)) if !threw(&run) => "prints an answer that the checker rejects",
+            // testlib's codes for a presentation error, for text after the answer, and for an early end.
+            (Ending::Crashed(_), Some(2 | 4 | 8)) if !threw(&run) => "prints a badly formed answer",
+            _ => {
+                let failure = checker.failure(&run, &format!("on {} and the output `{}`", input.source, brief(actual)));
+                let (culprit, advice) = match code {
+                    Some(FAIL) if !expected.same_tokens(actual) => (
+                        Culprit::ReferenceByChecker,
+                        "That is how a checker says that an output beats the answer, so the reference may be wrong.",
+                    ),
+                    _ => (Culprit::Checker, "A checker rejects an output by exiting with 1, or with 2."),
+                };
+                let error = Error::broken(culprit, format!("{failure}\n{advice}"));
+                return Err(error.shown_by(|| evidence(input, expected, actual)));
+            }
+        };
+        Ok(Some(Mistake { kind, comment: last_words(&run) }))
+    }
+
+    /// Gives a warning if it accepts anything at all.
+    pub fn test(&self, input: &Input, expected: &Output) -> Result<Option<String>> {
+        let Some(checker) = &self.program else { return Ok(None) };
+        for output in [NONSENSE, b""] {
+            match self.compare(input, expected, &Output::Bytes(output.to_vec())) {
+                Ok(None) => {}
+                Ok(Some(_)) | Err(Error::Broken(_)) => return Ok(None),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Some(format!(
+            "warning: the checker {} accepts nonsense and an empty output, so a pass means little; it must exit with 1 to reject",
+            checker.name()
+        )))
+    }
+}
+
+pub fn evidence(input: &Input, expected: &Output, actual: &Output) -> Evidence {
+    let [expected, actual] = [expected, actual].map(|output| Some(output.bytes().into_owned()));
+    Evidence { input: input.bytes.clone(), expected, actual }
+}
+
+fn mentions_partial_scores(source: &Source) -> bool {
+    let own = source.headers.iter().filter(|(path, _)| !path.ends_with("testlib.h")).map(|(_, bytes)| bytes);
+    let mut texts = own.chain([&source.bytes]).map(|bytes| String::from_utf8_lossy(bytes));
+    texts.any(|text| ["_pc", "partially"].iter().any(|word| text.contains(word)))
+}
+
+/// As testcase-ac hands outputs over. Its checkers rely on that, and would reject `1 2 ` for `1 2`.
+fn without_trailing_blanks(output: &Output) -> Vec<u8> {
+    let bytes = output.bytes();
+    let lines: Vec<&[u8]> = bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
+    lines.join(&b'\n')
+}
+
+fn is_assertion(cause: &str, run: &Run) -> bool {
+    cause.contains("AssertionError") || cause.contains("SIGABRT") && run.stderr.contains("Assertion `")
+}
+
+fn threw(run: &Run) -> bool {
+    let traces = [
+        "Traceback (most recent call last)",
+        "Exception in thread \"",
+        "\n    at ",
+        "\n  at ",
+        "\ngoroutine ",
+        "\n  File \"",
+    ];
+    traces.iter().any(|trace| run.stderr.contains(trace))
+}

@@ -1,0 +1,92 @@
+//! Rules on the inputs that shrinking makes. They are often malformed, and a program that reads one may never end.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use super::answers::OwnAnswers;
+use super::input::Input;
+use super::program::OwnProgram;
+use crate::model::{Ending, Limits, Result, Stop};
+use crate::runner::{Program, Terms};
+
+/// On an edit, a program gets this many times what it took on the whole input,
+const SLOWDOWN: u32 = 10;
+/// but at most one part in this many of the time for shrinking.
+const SHARE: u32 = 6;
+const LEAST_VALIDATOR_TIME: Duration = Duration::from_millis(100);
+/// A brute force may well be slower on a smaller input.
+const LEAST_REFERENCE_TIME: Duration = Duration::from_secs(1);
+
+pub struct EditFilter<'a> {
+    answers: &'a OwnAnswers,
+    validator: Hurried<'a>,
+    reference: Option<Hurried<'a>>,
+    /// One such input is enough to show.
+    has_reference_failed: Cell<bool>,
+}
+
+/// One of the problem's programs, under a time limit that shrinking can afford.
+struct Hurried<'a> {
+    own: &'a OwnProgram,
+    program: Program,
+}
+
+impl<'a> Hurried<'a> {
+    fn new(own: &'a OwnProgram, valid: &Input, least: Duration, time_left: Duration) -> Result<Self> {
+        let program = own.program()?;
+        let usual = program.run_cold(&valid.job())?.0.usage.unwrap_or_default().cpu_time;
+        let time = (usual * SLOWDOWN).min(time_left / SHARE).min(program.terms.limits.time).max(least);
+        let cold = program.terms.cold || program.warm_note().is_some();
+        let terms = Terms { limits: Limits { time, ..program.terms.limits }, cold, ..program.terms };
+        Ok(Self { own, program: program.under(terms) })
+    }
+}
+
+impl<'a> EditFilter<'a> {
+    pub fn new(answers: &'a OwnAnswers, validator: &'a OwnProgram, valid: &Input, time_left: Duration) -> Result<Self> {
+        let hurry = |own: &'a OwnProgram, least: Duration| Hurried::new(own, valid, least, time_left);
+        let reference = answers.reference.as_deref().map(|reference| hurry(reference, LEAST_REFERENCE_TIME));
+        Ok(Self {
+            answers,
+            validator: hurry(validator, LEAST_VALIDATOR_TIME)?,
+            reference: reference.transpose()?,
+            has_reference_failed: false.into(),
+        })
+    }
+
+    /// A false "no" only loses an edit.
+    pub fn is_valid(&self, input: &Input) -> Result<bool> {
+        let ending = self.validator.program.ending_in_haste(&input.job())?;
+        if matches!(ending, Ending::OutOfTime | Ending::Stalled) {
+            self.pass_over(&format!("the validator {} does not end on some inputs", self.validator.own.name()));
+        }
+        Ok(ending == Ending::Finished)
+    }
+
+    /// A candidate that upsets the reference is passed over: the failure in hand
+    /// stands, and an error now would lose the work done on it.
+    pub fn is_usable(&self, input: &Input) -> Result<bool, Stop> {
+        if !self.is_valid(input)? {
+            return Ok(false);
+        }
+        let Some(Hurried { own, program }) = &self.reference else {
+            return Err(self.answers.shared().lacks_reference().into());
+        };
+        let run = program.run(&input.job())?;
+        let cause = match run.ending {
+            Ending::Finished => {
+                input.answer.get_or_init(|| run.output);
+                return Ok(true);
+            }
+            Ending::OutOfTime | Ending::Stalled => format!("the reference {} is too slow on them", own.name()),
+            _ if self.has_reference_failed.replace(true) => return Ok(false),
+            _ => own.failure(&run, &format!("on the valid input {}", input.quoted())).to_string(),
+        };
+        self.pass_over(cause.lines().next().unwrap_or_default());
+        Ok(false)
+    }
+
+    fn pass_over(&self, cause: &str) {
+        self.answers.shared().notes.add(format!("warning: shrinking passed over some edits, because {cause}"));
+    }
+}

@@ -1,0 +1,91 @@
+//! Makes a failing input smaller: by edits if a validator can rule on them, and by other seeds.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::answers::OwnAnswers;
+use super::edit_filter::EditFilter;
+use super::input::{Input, NONSENSE};
+use super::shrink;
+use super::sources::generator_seed;
+use crate::interrupt;
+use crate::model::{Attempts, CaseData, Result, SmallerSizes, Stop};
+use crate::problem::Shrinker;
+
+/// Seeds are all there is without a validator, and a last hope with one.
+const SEEDS_WITHOUT_EDITS: u64 = 2_000;
+const SEEDS_AFTER_EDITS: u64 = 100;
+/// Generators seldom print anything smaller.
+const FEW_TOKENS: u64 = 12;
+/// A slow generator gets one part in this many of the time that is left.
+const SEED_SHARE: u32 = 3;
+
+const NO_VALIDATOR: &str =
+    "The input was not edited, since that might break the constraints. A validator would allow shrinking further.";
+
+pub struct OwnShrinker {
+    pub answers: Arc<OwnAnswers>,
+    /// The text on which edits last ran dry. The engine asks once more, and need not wait for that.
+    pub settled: Mutex<Option<Vec<u8>>>,
+}
+
+impl Shrinker for OwnShrinker {
+    fn simplify(&self, attempts: &mut dyn Attempts) -> Result<(), Stop> {
+        let best = attempts.best().clone();
+        let mut settled = self.settled.lock().expect("no thread panics under the lock");
+        if *settled == Some(best.text()) {
+            return Ok(());
+        }
+        let Some(filter) = self.filter(best.data(), attempts.time_left())? else {
+            self.search_seeds(attempts, SEEDS_WITHOUT_EDITS)?;
+            return Err(Stop::CannotEdit);
+        };
+        shrink::simplify(attempts, &|input| filter.is_usable(input))?;
+        *settled = Some(attempts.best().text());
+        Ok(())
+    }
+
+    fn search_smaller(&self, attempts: &mut dyn Attempts) -> Result<SmallerSizes, Stop> {
+        // The next failure may be another program's, and stop at the same text by chance.
+        *self.settled.lock().expect("no thread panics under the lock") = None;
+        let is_worthwhile = attempts.calls_left() > 0 && attempts.best().rank().size > FEW_TOKENS;
+        let is_found = is_worthwhile && self.search_seeds(attempts, SEEDS_AFTER_EDITS)?;
+        Ok(if is_found { SmallerSizes::Found } else { SmallerSizes::Unknown })
+    }
+}
+
+impl OwnShrinker {
+    /// `None`, with a note, if nothing can rule on edits.
+    fn filter(&self, valid: &Input, time_left: Duration) -> Result<Option<EditFilter<'_>>> {
+        let Some(validator) = &self.answers.sources.validator else {
+            self.answers.shared().notes.add(NO_VALIDATOR.to_owned());
+            return Ok(None);
+        };
+        let filter = EditFilter::new(&self.answers, &validator.program, valid, time_left)?;
+        if !filter.is_valid(&valid.edited(NONSENSE.to_vec()))? || !filter.is_valid(&valid.edited(Vec::new()))? {
+            return Ok(Some(filter));
+        }
+        self.answers.shared().notes.add(format!(
+            "warning: the input was not edited, because the validator {} accepts nonsense and an empty input; it must exit with 1 to refuse",
+            validator.program.name()
+        ));
+        Ok(None)
+    }
+
+    fn search_seeds(&self, attempts: &mut dyn Attempts, seeds: u64) -> Result<bool, Stop> {
+        let time_left = attempts.time_left();
+        let (time_kept, mut is_found) = (time_left - time_left / SEED_SHARE, false);
+        for (index, generator) in (0..seeds).zip(self.answers.sources.generators.iter().cycle()) {
+            interrupt::check()?;
+            if attempts.time_left() <= time_kept || attempts.calls_left() == 0 {
+                break;
+            }
+            let seed = generator_seed(0, index);
+            let input = Input::new(generator.output(seed)?, "");
+            if input.rank() < attempts.best().rank() {
+                is_found |= attempts.attempt(self.answers.sources.seeded_case(generator, seed, input.bytes)?)?;
+            }
+        }
+        Ok(is_found)
+    }
+}

@@ -1,0 +1,148 @@
+//! A problem is a value made of parts. A loader puts it together, and nothing later asks where it came from.
+
+mod parts;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use crate::export::{Format, Package};
+use crate::files;
+use crate::model::{
+    Case, CaseId, Error, FamilyInfo, Limits, Origin, ProblemOrigin, Result, Selection, SolutionResult, SolverEntry,
+    Stream,
+};
+pub use parts::*;
+
+pub struct Problem {
+    /// What reports and plans call it.
+    pub label: String,
+    /// What opens it again, as `PROBLEM` or in a case id.
+    pub recipe: String,
+    /// A hash of all that decides its cases and verdicts. `None` where the label says it all.
+    pub identity: Box<dyn Fn() -> Option<String> + Send + Sync>,
+    /// `None` where the recipe finds it from any folder.
+    pub origin: Option<ProblemOrigin>,
+    pub summary: String,
+    /// As the statement gives them, before any allowance for a language.
+    pub limits: Limits,
+    /// A program that prints more bytes gets OLE.
+    pub output_limit: u64,
+    /// In bytes, of an input that a person names.
+    pub largest_input: u64,
+    pub inputs: Arc<dyn Inputs>,
+    pub answers: Arc<dyn Answers>,
+    pub families: Option<Arc<dyn Families>>,
+    pub shrinker: Option<Arc<dyn Shrinker>>,
+    pub insight: Option<Arc<dyn Insight>>,
+    pub solvers: Vec<SolverEntry>,
+    /// Faulty solvers with no name. Some may be right by accident.
+    pub mutants: fn() -> Vec<SolverEntry>,
+    /// The texts of the plan and the lock of its published judge data.
+    pub public_set: Option<[&'static str; 2]>,
+    pub package: Option<Packer>,
+    pub notes: Notes,
+}
+
+/// Gives the statement and the programs that a format carries, without tests.
+pub type Packer = Box<dyn Fn(&Format) -> Result<Package> + Send + Sync>;
+
+impl Problem {
+    /// With none of the parts that a problem can do without.
+    pub fn new(recipe: &str, limits: Limits, inputs: Arc<dyn Inputs>, answers: Arc<dyn Answers>) -> Self {
+        Self {
+            label: label_of(recipe),
+            recipe: recipe.to_owned(),
+            identity: Box::new(|| None),
+            origin: None,
+            summary: "a problem of your own".to_owned(),
+            limits,
+            output_limit: 64 << 20,
+            largest_input: files::LARGEST_TEST,
+            inputs,
+            answers,
+            families: None,
+            shrinker: None,
+            insight: None,
+            solvers: Vec::new(),
+            mutants: Vec::new,
+            public_set: None,
+            package: None,
+            notes: Notes::default(),
+        }
+    }
+
+    /// Whether a name in a plan or a lock means this problem. Older ones hold a recipe.
+    pub fn is_called(&self, name: &str) -> bool {
+        name == self.label || label_of(name) == self.label
+    }
+
+    pub fn families(&self) -> Vec<FamilyInfo> {
+        self.families.iter().flat_map(|families| families.list()).collect()
+    }
+
+    pub fn stream(&self, selection: &Selection) -> Result<Box<dyn Stream + '_>> {
+        self.families.as_ref().ok_or_else(|| self.lacks("a way to make cases"))?.stream(selection)
+    }
+
+    pub fn case(&self, id: &CaseId) -> Result<Case> {
+        self.families.as_ref().ok_or_else(|| self.lacks("a way to make cases"))?.case(id)
+    }
+
+    pub fn read_case(&self, path: &Path) -> Result<Case> {
+        self.inputs.read(&path.display().to_string(), &files::read_up_to(self.largest_input, path)?)
+    }
+
+    pub fn situations(&self) -> Vec<&'static str> {
+        self.insight.iter().flat_map(|insight| insight.situations()).collect()
+    }
+
+    pub fn situations_of(&self, case: &Case) -> Vec<&'static str> {
+        self.insight.iter().flat_map(|insight| insight.situations_of(case)).collect()
+    }
+
+    pub fn solver(&self, name: &str) -> Result<&SolverEntry> {
+        let names = self.solvers.iter().map(|entry| entry.name.as_str());
+        let found = self.solvers.iter().find(|entry| entry.name == name);
+        found.ok_or_else(|| Error::unknown(&format!("{} solver", self.label), name, names))
+    }
+
+    /// It has no verdict until a case is judged.
+    pub fn result(&self, solution: &str, origin: Origin) -> SolutionResult {
+        SolutionResult {
+            problem: self.recipe.clone(),
+            problem_label: Some(self.label.clone()).filter(|label| *label != self.recipe),
+            problem_origin: self.origin.clone(),
+            solution: solution.to_owned(),
+            origin,
+            ..SolutionResult::default()
+        }
+    }
+
+    pub fn lacks(&self, part: &str) -> Error {
+        Error::Usage(format!("{} lacks {part}", self.label))
+    }
+}
+
+/// The name of the folder or file that a recipe starts with.
+pub fn label_of(recipe: &str) -> String {
+    let start = if Path::new(recipe).exists() { recipe } else { recipe.split(',').next().unwrap_or_default() };
+    files::name_of(&Path::new(start).canonicalize().unwrap_or_else(|_| start.replace("%2C", ",").into()))
+}
+
+/// What the runs so far have shown of the problem's own programs. Its parts share one list.
+#[derive(Clone, Default)]
+pub struct Notes(Arc<Mutex<Vec<String>>>);
+
+impl Notes {
+    /// Tells the user once.
+    pub fn add(&self, note: String) {
+        let mut notes = self.0.lock().expect("no thread panics under the lock");
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+
+    pub fn all(&self) -> Vec<String> {
+        self.0.lock().expect("no thread panics under the lock").clone()
+    }
+}

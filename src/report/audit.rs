@@ -1,0 +1,137 @@
+//! An audit in words: what is wrong with the tests, and then how they fare in a few lines.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anstyle::Style;
+use itertools::Itertools;
+
+use crate::model::{Audit, FileFault, Origin, Report, SolutionResult, Survivor, Verdict};
+use crate::report::text::{counted, printable, printable_lines, table};
+
+const BOLD: Style = Style::new().bold();
+
+/// A heading, and rows of plain text.
+type Section = (&'static str, Vec<Vec<String>>);
+
+/// `folder` holds the report.
+pub fn render(report: &Report, audit: &Audit, folder: &Path) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for (heading, rows) in sections(report, audit).into_iter().filter(|(_, rows)| !rows.is_empty()) {
+        let rows: Vec<Vec<String>> = rows.iter().map(|row| row.iter().map(|cell| printable(cell)).collect()).collect();
+        lines.push(format!("{BOLD}{heading}{BOLD:#}"));
+        lines.extend(table(&rows).iter().map(|line| format!("    {line}")));
+        lines.push(String::new());
+    }
+    lines.extend(summary(report, audit).iter().map(|line| printable(line)));
+    lines.extend(report.notes.iter().map(|note| format!("note: {}", printable(note))));
+    lines.extend(report.partial.then(|| "The run stopped early, so this report is partial.".to_owned()));
+    let offers = audit.survivors.iter().filter_map(|survivor| Some(&survivor.offer.as_ref()?.input));
+    let offers = offers.collect::<BTreeSet<_>>().len() as u64;
+    if offers > 0 {
+        let place = folder.join("offered");
+        lines.push(printable(&format!("offered {} in {}", counted(offers, "test"), place.display())));
+    }
+    lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+/// The same as lists of sentences, each under its heading.
+pub fn findings(report: &Report) -> Vec<(&'static str, Vec<String>)> {
+    let Some(audit) = &report.audit else { return Vec::new() };
+    let sentence = |row: &Vec<String>| printable(&row.iter().filter(|cell| !cell.is_empty()).join("; "));
+    let lists = sections(report, audit).map(|(heading, rows)| (heading, rows.iter().map(sentence).collect()));
+    let summary = summary(report, audit).into_iter().chain(report.notes.clone()).map(|line| printable(&line));
+    [("Summary", Vec::from_iter(summary))].into_iter().chain(lists).filter(|(_, list)| !list.is_empty()).collect()
+}
+
+/// The report as a CI server should count it: a survivor or a faulty file fails, and a rejection passes.
+pub fn as_checks(report: &Report, audit: &Audit) -> Report {
+    let mut checks = report.clone();
+    for check in &mut checks.results {
+        (check.verdict, check.message) = match audit.survivors.iter().find(|one| one.solution == check.solution) {
+            Some(survivor) => (Verdict::WrongAnswer, Some(format!("survives; {}", remedy(survivor)))),
+            None if check.did_not_run() => (Verdict::Skipped, check.message.take()),
+            None => (Verdict::Accepted, None),
+        };
+        check.solution = format!("the tests reject {}", check.solution);
+        (check.tests, check.failures) = Default::default();
+    }
+    checks.results.extend(audit.invalid_inputs.iter().chain(&audit.wrong_answers).map(|fault| SolutionResult {
+        problem: "files".to_owned(),
+        solution: fault.path.clone(),
+        verdict: Verdict::WrongAnswer,
+        message: Some(fault.message.clone()),
+        ..SolutionResult::default()
+    }));
+    checks
+}
+
+fn remedy(survivor: &Survivor) -> String {
+    match &survivor.offer {
+        Some(offer) => format!("{} on {} ({})", offer.verdict, offer.input, offer.size),
+        None => "no case found that rejects it, so it may be right; `stress` searches further".to_owned(),
+    }
+}
+
+fn sections(report: &Report, audit: &Audit) -> [Section; 9] {
+    let files =
+        |faults: &[FileFault]| faults.iter().map(|fault| vec![fault.path.clone(), fault.message.clone()]).collect();
+    let survivors = audit.survivors.iter().map(|one| vec![one.solution.clone(), remedy(one), one.description.clone()]);
+    let missing = audit.missing_situations.iter().map(|missing| {
+        let example = missing.case_id.iter().map(|id| format!("gridstress replay {id}"));
+        [missing.name.clone()].into_iter().chain(example).collect()
+    });
+    let (solvers, programs) = solvers_and_programs(report);
+    let narrow = solvers.into_iter().filter(|result| rejections(result).len() == 1).map(rejection);
+    let rejected = programs.iter().filter(|result| !result.failures.is_empty()).map(|result| rejection(result));
+    let not_run = programs.iter().filter(|result| result.did_not_run()).map(|result| {
+        let lines = printable_lines(result.message.as_deref().unwrap_or_default());
+        let cause = lines.iter().find(|line| line.contains("error")).or(lines.first()).cloned();
+        vec![result.solution.clone(), result.verdict.to_string(), cause.unwrap_or_default()]
+    });
+    [
+        ("Invalid inputs", files(&audit.invalid_inputs)),
+        ("Wrong answer files", files(&audit.wrong_answers)),
+        ("Unpaired files", files(&audit.unpaired)),
+        ("Duplicates", files(&audit.duplicates)),
+        ("Situations and bounds that no test reaches", missing.collect()),
+        ("Rejected by one test only", narrow.collect()),
+        ("Rejected programs", rejected.collect()),
+        ("Programs that did not run", not_run.collect()),
+        ("Survivors", survivors.collect()),
+    ]
+}
+
+fn solvers_and_programs(report: &Report) -> (Vec<&SolutionResult>, Vec<&SolutionResult>) {
+    report.results.iter().partition(|result| result.origin == Origin::Solver)
+}
+
+/// The names of the tests that it fails.
+fn rejections(result: &SolutionResult) -> Vec<&str> {
+    result.tests.iter().filter(|test| test.verdict.is_failure()).map(|test| test.name.as_str()).collect()
+}
+
+fn rejection(result: &SolutionResult) -> Vec<String> {
+    let tests = match rejections(result).as_slice() {
+        [first, others @ ..] if !others.is_empty() => format!("{first} and {} more", others.len()),
+        only => only.concat(),
+    };
+    vec![result.solution.clone(), format!("{} on {tests}", result.verdict)]
+}
+
+fn summary(report: &Report, audit: &Audit) -> Vec<String> {
+    let source = audit.folder.as_deref().unwrap_or("the default judge data");
+    let mut lines = vec![format!("Audited {} in {source}", counted(audit.tests as u64, "test"))];
+    let (solvers, programs) = solvers_and_programs(report);
+    for (results, noun) in [(solvers, "faulty solver"), (programs, "program")] {
+        let rejected = results.iter().filter(|result| !result.failures.is_empty()).count();
+        lines.extend(
+            (!results.is_empty()).then(|| format!("Rejected {rejected} of {}", counted(results.len() as u64, noun))),
+        );
+    }
+    let reached = audit.situations - audit.missing_situations.len();
+    lines.extend(
+        (audit.situations > 0).then(|| format!("Reached {reached} of {} situations and bounds", audit.situations)),
+    );
+    lines
+}

@@ -1,0 +1,27 @@
+//! Records as files.
+
+use std::io;
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::files;
+use crate::model::{Error, Result, SCHEMA};
+
+pub fn json(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    Ok((serde_json::to_string_pretty(value)? + "\n").into_bytes())
+}
+
+pub fn read_record<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let name = path.display().to_string();
+    let text = files::decode(&files::read_large(path)?).map_err(|error| error.in_file(&name))?;
+    let malformed = |error: serde_json::Error| Error::Usage(format!("{name}: not a gridstress record: {error}"));
+    let schema = serde_json::from_str::<serde_json::Value>(&text).map_err(malformed)?["schema"].as_u64();
+    match schema {
+        Some(schema) if schema > u64::from(SCHEMA) => Err(Error::Usage(format!(
+            "{name}: has schema {schema}, from a later release; this one reads up to {SCHEMA}"
+        ))),
+        _ => serde_json::from_str(&text).map_err(malformed),
+    }
+}

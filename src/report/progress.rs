@@ -1,0 +1,120 @@
+//! Progress on standard error: a bar on a terminal, and elsewhere a plain line now and then.
+
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, LazyLock, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+
+use super::text::{counted, printable, printable_lines, thousands};
+
+/// A shorter run prints no line. The pauses between lines then double, up to the longest.
+const FIRST_PAUSE: Duration = Duration::from_secs(15);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
+/// When the last line was printed, and the pause after it. It spans the run, which may be many short parts.
+static PACE: LazyLock<Mutex<(Instant, Duration)>> = LazyLock::new(|| Mutex::new((Instant::now(), FIRST_PAUSE)));
+
+/// Clears itself when dropped.
+pub struct Progress {
+    bar: ProgressBar,
+    meter: Arc<Meter>,
+    /// Dropping it ends the plain lines.
+    _lines: Option<Sender<()>>,
+}
+
+struct Meter {
+    began: Instant,
+    deadline: Option<Instant>,
+    noun: &'static str,
+    total: u64,
+    done: AtomicU64,
+    /// Fewer than `done` where an enumeration passes over invalid inputs.
+    cases: AtomicU64,
+}
+
+impl Meter {
+    fn fraction(&self) -> f64 {
+        let of_time = self.deadline.map_or(0.0, |end| self.began.elapsed().div_duration_f64(end - self.began));
+        (self.done.load(Relaxed) as f64 / self.total as f64).max(of_time).min(1.0)
+    }
+
+    fn describe(&self) -> String {
+        let (fraction, seconds, cases) =
+            (self.fraction(), self.began.elapsed().as_secs_f64(), self.cases.load(Relaxed));
+        let left = Duration::try_from_secs_f64((seconds * (1.0 - fraction) / fraction).ceil());
+        let left = left.map(|left| format!(", {} left", humantime::format_duration(left))).unwrap_or_default();
+        format!("{}, {}/s{left}", counted(cases, self.noun), thousands((cases as f64 / seconds) as u64))
+    }
+}
+
+impl Progress {
+    /// The work ends after `total` cases or at `deadline`, whichever comes first.
+    pub fn new(label: &str, total: u64, deadline: Option<Instant>) -> Self {
+        Self::counting("case", label, total, deadline)
+    }
+
+    pub fn counting(noun: &'static str, label: &str, total: u64, deadline: Option<Instant>) -> Self {
+        let meter = Arc::new(Meter { began: Instant::now(), deadline, noun, total, done: 0.into(), cases: 0.into() });
+        let shown = Arc::clone(&meter);
+        let describe = move |_: &ProgressState, out: &mut dyn std::fmt::Write| {
+            const WIDTH: usize = 24;
+            let filled = (shown.fraction() * WIDTH as f64) as usize;
+            let _ = write!(out, "[{:WIDTH$}] {}", "=".repeat(filled), shown.describe());
+        };
+        let style = ProgressStyle::with_template("{prefix} {progress} {msg}").expect("the template is valid");
+        let bar = ProgressBar::no_length().with_style(style.with_key("progress", describe));
+        let bar = bar.with_prefix(printable(label)).with_finish(ProgressFinish::AndClear);
+        if bar.is_hidden() {
+            let lines = print_lines(bar.clone(), Arc::clone(&meter));
+            return Self { bar, _lines: Some(lines), meter };
+        }
+        bar.enable_steady_tick(Duration::from_millis(100));
+        Self { bar, meter, _lines: None }
+    }
+
+    /// `done` steps of the total held this many `cases`.
+    pub fn reach_with(&self, done: u64, cases: u64) {
+        self.meter.done.store(done, Relaxed);
+        self.meter.cases.store(cases, Relaxed);
+    }
+
+    pub fn advance(&self) {
+        self.meter.done.fetch_add(1, Relaxed);
+        self.meter.cases.fetch_add(1, Relaxed);
+    }
+
+    /// What is going on instead of the search, or nothing.
+    pub fn remark(&self, remark: &'static str) {
+        self.bar.set_message(remark);
+    }
+}
+
+/// The hidden `bar` holds the label and the remark.
+fn print_lines(bar: ProgressBar, meter: Arc<Meter>) -> Sender<()> {
+    LazyLock::force(&PACE);
+    let (sender, receiver) = mpsc::channel();
+    // Without a thread to spare, the run goes on in silence.
+    let _ = thread::Builder::new().spawn(move || {
+        while receiver.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
+            let (last, pause) = &mut *PACE.lock().expect("no thread panics under the lock");
+            if last.elapsed() >= *pause {
+                (*last, *pause) = (Instant::now(), LONGEST_PAUSE.min(*pause * 2));
+                let mut state = bar.message();
+                if state.is_empty() {
+                    state = format!("{:.0}%, {}", meter.fraction() * 100.0, meter.describe());
+                }
+                status(&format!("{}: {state}", bar.prefix()));
+            }
+        }
+    });
+    sender
+}
+
+/// A line on standard error, about a run in progress.
+pub fn status(message: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable_lines(message).join("\n"));
+}

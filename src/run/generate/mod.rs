@@ -1,0 +1,8 @@
+//! Writes judge data, or a stretch of the fuzz stream, with the answers.
+
+mod output;
+mod planned;
+pub mod stream;
+
+pub use output::Output;
+pub use planned::Job;

@@ -1,0 +1,15 @@
+//! Each command's whole job, from settings to a record. Nothing here knows a flag or prints a result.
+
+pub mod audit;
+mod contender;
+pub mod generate;
+pub mod judge;
+pub mod merge;
+mod recorder;
+pub mod replay;
+pub mod search;
+pub mod shrink;
+mod sources;
+
+pub use contender::{Contender, Entrants};
+pub use recorder::{Finished, Places};

@@ -1,0 +1,39 @@
+//! What the user asked of every program in a run.
+
+use super::job::{DataFiles, can_supply};
+use crate::model::{Limits, RunSettings};
+
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Those that a report keeps.
+    pub settings: RunSettings,
+    /// Command lines, to test beside the source files.
+    pub commands: Vec<String>,
+    /// In place of the extension's.
+    pub language: Option<String>,
+    /// No program runs warm.
+    pub cold: bool,
+    /// No solution runs warm, since each is timed as a judge would time it.
+    pub is_judging: bool,
+    pub unconfined: bool,
+}
+
+impl Options {
+    /// Takes a saved run's settings wherever the user gave none. A report may come from anyone.
+    pub fn over(mut self, saved: &RunSettings) -> Self {
+        let (ours, saved) = (&mut self.settings, saved.clone());
+        let time = saved.time_limit_seconds.and_then(Limits::saved_time);
+        ours.time_limit_seconds = ours.time_limit_seconds.or(time.map(|time| time.as_secs_f64()));
+        ours.memory_limit_bytes = ours.memory_limit_bytes.or(saved.memory_limit_bytes);
+        ours.sanitize |= saved.sanitize;
+        let given = ours.input_files.clone();
+        ours.input_files.extend(saved.input_files.into_iter().filter(|name| can_supply(name) && !given.contains(name)));
+        ours.output_file = ours.output_file.take().or(saved.output_file.filter(|name| can_supply(name)));
+        ours.include.extend(saved.include.into_iter().filter(|folder| folder.is_dir()));
+        self
+    }
+
+    pub fn data_files(&self) -> DataFiles {
+        DataFiles { inputs: self.settings.input_files.clone(), output: self.settings.output_file.clone() }
+    }
+}

@@ -1,0 +1,41 @@
+//! Finds out what a set of tests lacks.
+
+mod files;
+mod offer;
+
+use super::TestCase;
+use crate::interrupt;
+use crate::model::{Audit, MissingSituation, Result, Selection};
+use crate::problem::Problem;
+pub use offer::OfferSearch;
+
+/// How far into the stream to look for an example of a situation.
+const EXAMPLE_SEARCH: u64 = 5_000;
+
+impl Audit {
+    pub fn count_situations(&mut self, problem: &Problem, tests: &[TestCase], seed: u64) -> Result<()> {
+        let mut names = problem.situations();
+        self.situations = names.len();
+        for test in tests.iter().filter(|_| self.situations > 0) {
+            let reached = problem.situations_of(&test.case(problem)?);
+            names.retain(|name| !reached.contains(name));
+        }
+        self.missing_situations =
+            names.into_iter().map(|name| MissingSituation { name: name.to_owned(), case_id: None }).collect();
+        if self.missing_situations.is_empty() {
+            return Ok(());
+        }
+        let stream = problem.stream(&Selection { seed, ..Selection::default() })?;
+        for index in 0..EXAMPLE_SEARCH {
+            if self.missing_situations.iter().all(|missing| missing.case_id.is_some()) {
+                break;
+            }
+            interrupt::check()?;
+            let reached = stream.case(index)?.map(|case| problem.situations_of(&case)).unwrap_or_default();
+            for missing in self.missing_situations.iter_mut().filter(|missing| reached.contains(&&*missing.name)) {
+                missing.case_id.get_or_insert_with(|| stream.id(index).to_string());
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,74 @@
+//! A lock file: the hash of every input and answer that a plan gives.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::TestCase;
+use super::toml_file::{TomlFile, quoted};
+use crate::files::{self, hex};
+use crate::model::Result;
+use crate::problem::Problem;
+
+/// The newest version of the format.
+const VERSION: u64 = 1;
+
+#[derive(Debug, Deserialize)]
+pub struct Lock {
+    problem: String,
+    tests: BTreeMap<String, Hashes>,
+}
+
+#[derive(Debug, Deserialize)]
+struct Hashes {
+    input: String,
+    answer: String,
+}
+
+impl Lock {
+    pub fn of(problem: &Problem, tests: &[TestCase]) -> Self {
+        let hashes = |test: &TestCase| Hashes { input: hex(&test.input.hash), answer: hex(&test.answer.hash) };
+        let tests = tests.iter().map(|test| (test.name.clone(), hashes(test))).collect();
+        Self { problem: problem.label.clone(), tests }
+    }
+
+    pub fn open(problem: &Problem, path: &Path) -> Result<Self> {
+        Self::parse(problem, &path.display().to_string(), &files::read(path)?)
+    }
+
+    pub fn public(problem: &Problem) -> Result<Option<Self>> {
+        let name = format!("gen/{}/plan.lock", problem.label);
+        problem.public_set.map(|[_, text]| Self::parse(problem, &name, text.as_bytes())).transpose()
+    }
+
+    fn parse(problem: &Problem, name: &str, bytes: &[u8]) -> Result<Self> {
+        let file = TomlFile::decode(name, bytes)?;
+        file.parse(VERSION, problem)?;
+        toml::from_str(&file.text).map_err(|error| file.syntax_error(&error))
+    }
+
+    pub fn text(&self) -> String {
+        let mut text = format!(
+            "# The SHA-256 of every test of the plan beside this file. Written by `gridstress gen`.\n\
+             version = {VERSION}\nproblem = {}\n\n[tests]\n",
+            quoted(&self.problem)
+        );
+        for (name, Hashes { input, answer }) in &self.tests {
+            text += &format!("{name} = {{ input = \"{input}\", answer = \"{answer}\" }}\n");
+        }
+        text
+    }
+
+    /// One line for each test in which `now` departs from this lock.
+    pub fn differences(&self, now: &Self) -> Vec<String> {
+        let changed = now.tests.iter().filter_map(|(name, hashes)| match self.tests.get(name) {
+            None => Some(format!("{name}: not in the lock")),
+            Some(locked) if locked.input != hashes.input => Some(format!("{name}: the input differs")),
+            Some(locked) if locked.answer != hashes.answer => Some(format!("{name}: the answer differs")),
+            Some(_) => None,
+        });
+        let gone = self.tests.keys().filter(|name| !now.tests.contains_key(*name));
+        changed.chain(gone.map(|name| format!("{name}: locked, but no longer in the plan"))).collect()
+    }
+}

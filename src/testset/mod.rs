@@ -1,0 +1,75 @@
+//! Judge data: the plans that describe it, the tests that they give, and folders of anyone's tests.
+
+pub mod audit;
+mod choose;
+mod folder;
+mod lock;
+mod plan;
+mod set;
+mod toml_file;
+
+use crate::export::{Format, Package, Rights};
+use crate::files::Blob;
+use crate::model::{Case, Output, Result};
+use crate::problem::Problem;
+
+pub use crate::export::TestCase;
+pub use folder::read_tests;
+pub use lock::Lock;
+pub use plan::{Draft, MOST_TESTS, Plan};
+pub use set::{Purpose, Set};
+
+/// Chooses the set of a problem that has no public one, unless the user gives another seed.
+pub const DEFAULT_SEED: u64 = 1;
+
+impl TestCase {
+    /// An answer gains a last line break, which some judges' tools require.
+    pub fn new(name: String, case: &Case, answer: Output) -> Result<Self> {
+        let mut answer = answer.into_bytes();
+        answer.extend(answer.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
+        let (input, answer) = (Blob::keep(&case.text())?, Blob::keep(&answer)?);
+        Ok(Self { name, input, answer, is_sample: false, purpose: String::new() })
+    }
+
+    pub fn case(&self, problem: &Problem) -> Result<Case> {
+        problem.inputs.restore(&self.name, self.input.bytes()?.into_owned())
+    }
+
+    /// With its answer.
+    pub fn load(&self, problem: &Problem) -> Result<(Case, Output)> {
+        Ok((self.case(problem)?, Output::Bytes(self.answer.bytes()?.into_owned())))
+    }
+}
+
+/// What `judge` and `audit` run, samples first.
+pub fn default_tests(problem: &Problem) -> Result<Vec<TestCase>> {
+    Ok(match Plan::public(problem)? {
+        Some(plan) => Set::replay(problem, &plan, Purpose::Judging)?.finish(),
+        None => Draft::choose(problem, None, DEFAULT_SEED, Purpose::Judging)?.set.finish(),
+    })
+}
+
+/// The problem's statement and programs, with these tests.
+pub fn package(problem: &Problem, format: &Format, tests: Vec<TestCase>, rights: Rights) -> Result<Package> {
+    let rest = problem.package.as_ref().ok_or_else(|| problem.lacks("a statement and programs"))?(format)?;
+    let (samples, secret) = tests.into_iter().partition(|test| test.is_sample);
+    Ok(Package { samples, secret, rights, ..rest })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn default_sets_open_with_the_samples_and_hold_at_most_100_tests() {
+        for problem in crate::load::built_in() {
+            let tests = default_tests(&problem).unwrap();
+            assert!(tests.len() <= 100);
+            for (number, test) in (1..=2).zip(&tests) {
+                let path = format!("{}/gen/{}/sample-{number}.in", env!("CARGO_MANIFEST_DIR"), problem.label.as_str());
+                assert_eq!(test.input.bytes().unwrap(), std::fs::read(path).unwrap());
+            }
+            assert_eq!(tests.iter().filter(|test| test.is_sample).count(), 2);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Reads a plan's TOML, and checks all that needs no generator.
+
+use std::path::Path;
+
+use toml::Spanned;
+
+use super::{Entry, Group, LONGEST_NAME, MOST_TESTS, Plan, Source, VERSION};
+use crate::files;
+use crate::model::{CaseId, Error, Result};
+use crate::problem::Problem;
+use crate::testset::toml_file::{Table, TomlFile};
+
+const KEYS: [&str; 10] =
+    ["name", "purpose", "sample", "inputs", "files", "cases", "family", "max_size", "seed", "count"];
+
+struct Reader<'a> {
+    problem: &'a Problem,
+    file: &'a TomlFile,
+    /// Where the plan's `files` are.
+    folder: &'a Path,
+}
+
+pub fn plan(problem: &Problem, file: TomlFile, folder: &Path) -> Result<Plan> {
+    let top = file.parse(VERSION, problem)?;
+    top.allow_only(&["version", "problem", "group"])?;
+    let reader = Reader { problem, file: &file, folder };
+    let mut groups: Vec<Group> = Vec::new();
+    let mut tests: u64 = 0;
+    for table in top.tables("group")? {
+        let group = reader.group(&table, &groups)?;
+        tests = tests.saturating_add(group.size());
+        if tests > MOST_TESTS {
+            let message = format!("a plan holds at most {MOST_TESTS} tests; for more, use `gen --cases`");
+            return Err(file.error_at(table.number("count")?.map_or(table.start, |count| count.span().start), message));
+        }
+        groups.push(group);
+    }
+    if groups.is_empty() {
+        return Err(file.error_at(0, "the plan has no cases; add a `[[group]]`"));
+    }
+    groups.sort_by_key(|group| !group.is_sample);
+    drop(top);
+    Ok(Plan { file, groups })
+}
+
+impl Reader<'_> {
+    fn group(&self, table: &Table<'_>, earlier: &[Group]) -> Result<Group> {
+        table.allow_only(&KEYS)?;
+        let required = |key: &str| {
+            table
+                .text(key)?
+                .ok_or_else(|| self.file.error_at(table.start, format!("this table has no `{key}`; add it")))
+        };
+        let (written, stated) = (required("name")?, required("purpose")?);
+        let name = written.get_ref();
+        let usable = Group::usable_name(name);
+        if *name != usable {
+            let message = format!(
+                "a group's name goes into file names, so it is 1 to {LONGEST_NAME} lower-case letters, digits, `-` \
+                 and `_`; try `{usable}`"
+            );
+            return Err(self.error(&written, message));
+        } else if earlier.iter().any(|earlier| earlier.name == *name) {
+            return Err(self.error(&written, format!("an earlier group is named `{name}` too; rename one of them")));
+        }
+        let purpose = stated.get_ref().split_whitespace().collect::<Vec<_>>().join(" ");
+        if purpose.is_empty() {
+            return Err(self.error(&stated, "say in a few words what the group tests"));
+        }
+        let inputs = table.texts("inputs")?.into_iter().map(|input| self.input(&input));
+        let files = table.texts("files")?.into_iter().map(|path| self.input_file(&path));
+        let cases = table.texts("cases")?.into_iter().map(|id| self.case_id(&id));
+        let entries = inputs.chain(files).chain(cases).chain(self.family(table).transpose());
+        let entries: Vec<Entry> = entries.collect::<Result<_>>()?;
+        if entries.is_empty() {
+            let message = format!("group `{name}` has no cases; give it `inputs`, `files`, `cases` or a `family`");
+            return Err(self.file.error_at(table.start, message));
+        }
+        Ok(Group { name: usable, purpose, is_sample: table.flag("sample")?, entries })
+    }
+
+    fn input(&self, input: &Spanned<String>) -> Result<Entry> {
+        let offset = input.span().start;
+        match self.problem.inputs.read(&self.file.name, input.get_ref().as_bytes()) {
+            Ok(case) => Ok(Entry { offset, source: Source::Fixed(case) }),
+            Err(Error::Input { file, mut error }) => {
+                // In a block between triple quotes, the input's lines are the plan's own.
+                let written = &self.file.text[input.span()];
+                if written.get(3..).is_some_and(|rest| rest.starts_with('\n')) {
+                    error.line += self.file.line_at(offset);
+                    return Err(error.in_file(&file));
+                }
+                Err(self.error(input, format!("in line {} of this input, {}", error.line, error.message)))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn input_file(&self, name: &Spanned<String>) -> Result<Entry> {
+        let path = self.folder.join(name.get_ref().replace('\\', "/"));
+        let unreadable = |error: Error| self.error(name, format!("{error}; paths start from the plan's folder"));
+        let case = self.problem.inputs.read(&path.display().to_string(), &files::read(&path).map_err(unreadable)?)?;
+        Ok(Entry { offset: name.span().start, source: Source::Fixed(case) })
+    }
+
+    fn case_id(&self, text: &Spanned<String>) -> Result<Entry> {
+        let id: CaseId = text.get_ref().trim().parse().map_err(|message: String| self.error(text, message))?;
+        if !self.problem.is_called(&id.problem) {
+            let message = format!("this is a case of `{}`, but the plan is for `{}`", id.problem, self.problem.label);
+            return Err(self.error(text, message));
+        }
+        Ok(Entry { offset: text.span().start, source: Source::Id(id) })
+    }
+
+    fn family(&self, table: &Table<'_>) -> Result<Option<Entry>> {
+        let (max_size, seed, count) = (table.number("max_size")?, table.number("seed")?, table.number("count")?);
+        let Some(family) = &table.text("family")? else {
+            return match max_size.is_some() || seed.is_some() || count.is_some() {
+                true => Err(self.file.error_at(table.start, "`max_size`, `seed` and `count` need a `family`; add one")),
+                false => Ok(None),
+            };
+        };
+        // Never the newest version by default, or a later release would change the set.
+        let versioned = family.get_ref().rsplit_once(".v").and_then(|(name, end)| Some((name, end.parse().ok()?)));
+        let (name, version) = versioned.unwrap_or((family.get_ref(), 1));
+        let families = self.problem.families();
+        let Some(known) = families.iter().find(|known| known.name == name) else {
+            let names = families.iter().map(|known| known.name.as_str());
+            return Err(self.error(family, Error::unknown("family", name, names).to_string()));
+        };
+        let missing = |key: &str, example: usize| {
+            self.error(family, format!("a family needs `{key}` too; add a line such as `{key} = {example}`"))
+        };
+        let first = CaseId {
+            problem: self.problem.label.clone(),
+            family: name.to_owned(),
+            version,
+            max_size: max_size.ok_or_else(|| missing("max_size", known.min_size))?.into_inner() as usize,
+            seed: seed.ok_or_else(|| missing("seed", 1))?.into_inner(),
+            index: 0,
+        };
+        let count = count.as_ref().ok_or_else(|| missing("count", 5))?;
+        if *count.get_ref() == 0 {
+            return Err(self.error(count, "the count is at least 1; remove the group if it is not wanted"));
+        }
+        Ok(Some(Entry { offset: family.span().start, source: Source::Family { first, count: *count.get_ref() } }))
+    }
+
+    fn error<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Error {
+        self.file.error_at(value.span().start, message)
+    }
+}
