@@ -22,6 +22,7 @@ pub fn entry<C: CaseData>(
         name: name.to_owned(),
         role,
         description: description.to_owned(),
+        filing: None,
         solver: Arc::new(InProcess(solve, PhantomData)),
     }
 }

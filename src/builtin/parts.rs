@@ -11,7 +11,7 @@ use crate::model::{
     Attempts, Case, CaseId, Culprit, Detail, Drawing, Error, FamilyInfo, Output, Result, Role, Rule, Selection,
     SmallerSizes, SolverEntry, Stop, Stream,
 };
-use crate::problem::{self, Answers, Families, Inputs, Insight, Problem};
+use crate::problem::{self, Answers, Conditions, Families, Inputs, Insight, Problem};
 
 struct Typed<C>(PhantomData<C>);
 
@@ -20,7 +20,6 @@ pub fn problem<C: Builtin>() -> Problem {
     Problem {
         label: C::NAME.to_owned(),
         summary: C::SUMMARY.to_owned(),
-        output_limit: 1 << 20,
         largest_input: files::LARGEST_INPUT,
         families: Some(typed.clone()),
         shrinker: Some(typed.clone()),
@@ -29,7 +28,12 @@ pub fn problem<C: Builtin>() -> Problem {
         mutants: mutants::<C>,
         public_set: Some(["plan.toml", "plan.lock"].map(|file| embedded::text(C::NAME, file))),
         package: Some(Box::new(|_| embedded::package(C::NAME, C::LIMITS))),
-        ..Problem::new(C::NAME, C::LIMITS, typed.clone(), typed)
+        ..Problem::new(
+            C::NAME,
+            Conditions { stated: C::LIMITS, output_bytes: 1 << 20, ..Conditions::default() },
+            typed.clone(),
+            typed,
+        )
     }
 }
 

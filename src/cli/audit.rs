@@ -19,7 +19,7 @@ Examples:
   gridstress audit castle --tests data             anyone's folder of tests
   gridstress audit castle --tests data wrong/      with your own wrong programs too")]
 pub struct Args {
-    /// castle, corridor or a problem folder
+    /// castle, corridor, a problem folder or a package
     problem: String,
     /// Wrong programs that the tests should reject: source files, or folders of them
     #[arg(value_name = "SOURCE")]

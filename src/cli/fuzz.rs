@@ -18,7 +18,7 @@ Examples:
   gridstress fuzz castle --seed 7 --cases 1000000   the same cases on every machine
   gridstress fuzz corridor --solver greedy-first    watch a faulty solver fail")]
 pub struct Args {
-    /// castle, corridor or a problem folder [default: castle and corridor]
+    /// castle, corridor, a problem folder or a package [default: castle and corridor]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     /// Test this built-in solver instead; `gridstress list` names them

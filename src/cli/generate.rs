@@ -31,7 +31,7 @@ Examples:
   gridstress gen castle --cases 100 --seed 7 --out cases       the fuzz stream instead"
 )]
 pub struct Args {
-    /// castle, corridor or a problem folder
+    /// castle, corridor, a problem folder or a package
     problem: String,
     /// A new or empty folder, or a new archive if it ends in .zip
     #[arg(long, value_name = "PATH", required_unless_present_any = ["check", "write_lock", "save_plan"])]

@@ -7,7 +7,7 @@ use super::{Console, Exit};
 use crate::load;
 use crate::model::{Resources, Result, Role};
 use crate::problem::Problem;
-use crate::report::text::{printable, resources, table};
+use crate::report::text::{memory, printable, resources, table};
 use crate::runner::{self, Language, Table};
 
 const BOLD: Style = Style::new().bold();
@@ -49,7 +49,8 @@ fn as_json(problem: &Problem) -> Value {
     json!({
         "name": problem.recipe,
         "summary": &problem.summary,
-        "limits": Resources::from(problem.limits),
+        "limits": Resources::from(problem.conditions.limits()),
+    "time_limit_is_derived": problem.conditions.derivation.is_some(),
         "families": problem.families(),
         "solvers": solvers.collect::<Vec<Value>>(),
     })
@@ -61,7 +62,11 @@ fn as_text(problem: &Problem) -> String {
         problem.solvers.clone().into_iter().partition(|entry| entry.role == Role::Faulty);
     let [sound, faulty] =
         [sound, faulty].map(|solvers| solvers.into_iter().map(|entry| (entry.name, entry.description)));
-    let (name, limits) = (printable(&problem.label), resources(problem.limits.into()));
+    let (name, limits) = (printable(&problem.label), problem.conditions.limits());
+    let limits = match problem.conditions.derivation {
+        Some(_) => format!("a time that follows from its accepted submissions, {}", memory(limits.memory_bytes)),
+        None => resources(limits.into()),
+    };
     format!("{BOLD}{name}{BOLD:#}: {} ({limits})\n", printable(&problem.summary))
         + &section("families", families)
         + &section("solvers", sound)

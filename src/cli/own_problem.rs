@@ -18,10 +18,10 @@ pub struct OwnProblem {
     /// A program that gives the right answers; with it, PROBLEM may be left out
     #[arg(long, value_name = "SOURCE")]
     reference: Option<PathBuf>,
-    /// A program that exits with 0 on a valid input; with one, failing inputs are shrunk by edits
+    /// A program that exits with 0 (or 42) on a valid input, or a .ctd script; with one, failing inputs are shrunk by edits
     #[arg(long, value_name = "SOURCE")]
     validator: Option<PathBuf>,
-    /// A program that judges an output, with testlib's arguments and exit codes
+    /// A program that judges an output, with testlib's or Kattis's arguments and exit codes
     #[arg(long, value_name = "SOURCE")]
     checker: Option<PathBuf>,
     /// Accept a decimal that is off by this much, absolutely or relatively, such as 1e-6
@@ -51,7 +51,7 @@ impl Headers {
 /// PROBLEM, unless flags describe it, and then at least one program.
 #[derive(clap::Args)]
 pub struct Matchup {
-    /// castle, corridor or a problem folder
+    /// castle, corridor, a problem folder or a package
     #[arg(required_unless_present = "reference")]
     problem: Option<String>,
     /// Source files, or folders of them
@@ -96,7 +96,7 @@ impl OwnProblem {
             _ if self.reference.is_some() => Ok((load::open_recipe(recipe, options)?, first.map(PathBuf::from))),
             Some(name) if !Path::new(name).is_file() => Ok((load::open_changed(name, recipe, options)?, None)),
             _ => Err(Error::Usage(
-                "name a problem first: castle, corridor or a problem folder; or give --generator and --reference"
+                "name a problem first: castle, corridor, a problem folder or a package; or give --generator and --reference"
                     .to_owned(),
             )),
         }

@@ -18,7 +18,7 @@ Examples:
   gridstress shrink castle big.in --solver shared-visited
   gridstress shrink --reference brute.py --validator check.py big.in mine.cpp")]
 pub struct Args {
-    /// castle, corridor or a problem folder
+    /// castle, corridor, a problem folder or a package
     problem: String,
     /// The failing input, or - for standard input
     #[arg(required_unless_present = "reference")]

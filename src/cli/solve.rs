@@ -20,7 +20,7 @@ Examples:
   gridstress solve castle case.in
   gridstress solve corridor --explain < case.in")]
 pub struct Args {
-    /// castle, corridor or a problem folder
+    /// castle, corridor, a problem folder or a package
     problem: String,
     /// The input [default: standard input]
     file: Option<PathBuf>,

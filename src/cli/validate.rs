@@ -19,7 +19,7 @@ Examples:
   gridstress validate castle case.in
   gridstress validate corridor tests/     every .in file under the folder")]
 pub struct Args {
-    /// castle, corridor or a problem folder
+    /// castle, corridor, a problem folder or a package
     problem: String,
     /// Files, folders of .in files, or - for standard input
     #[arg(value_name = "PATH", required = true)]

@@ -10,6 +10,7 @@ use super::recipe::Recipe;
 use crate::files::{self, name_of};
 use crate::model::{Comparison, Error, Result, Rule, SAMPLE_FAMILY};
 use crate::own::{Content, Description, FIXED_FAMILY, FixedTest, ProgramFile};
+use crate::problem::Conditions;
 use crate::runner::Table;
 
 /// Files that lie beside programs and share their names, but are none.
@@ -51,19 +52,16 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
         let is_sample = matches!(content, Content::File(_)) && name_of(path).to_lowercase().contains("sample");
         let name = name_of(&if files::has_extension(path, "in") { path.with_extension("") } else { path.clone() });
         let family = if is_sample { SAMPLE_FAMILY } else { FIXED_FAMILY }.to_owned();
-        FixedTest { name, family, content, answer: listing.answer_to(path) }
+        let answer = listing.answer_to(path).map(|answer| (answer.clone(), answer.display().to_string()));
+        FixedTest { name, shown: path.display().to_string(), family, content, answer, ..FixedTest::default() }
     };
     let inputs = paths.iter().filter(|path| is_input(&name_of(path).to_lowercase()) && table.of_file(path).is_none());
     let inputs = inputs.map(|path| test(path, Content::File(path.clone())));
     let mut tests: Vec<FixedTest> = inputs.sorted_by_key(|test| test.family != SAMPLE_FAMILY).collect();
-    tests.extend(programs("singlegen").map(|path| test(path, Content::PrintedBy(program(path)))));
+    tests.extend(programs("singlegen").map(|path| test(path, Content::PrintedBy(program(path).into(), Vec::new()))));
     if metadata.is_output_only && tests.is_empty() {
-        tests.push(FixedTest {
-            name: "empty".into(),
-            family: FIXED_FAMILY.into(),
-            content: Content::Empty,
-            answer: None,
-        });
+        let (name, shown, family) = ("empty".into(), "the empty input".into(), FIXED_FAMILY.into());
+        tests.push(FixedTest { name, shown, family, ..FixedTest::default() });
     }
     let has = [validator.is_some() || changes.validator.is_some(), checker.is_some() || changes.checker.is_some()];
     let generators: Vec<ProgramFile> = programs("generator").map(program).collect();
@@ -78,16 +76,18 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
         references: programs("correct").map(program).collect(),
         rejected: programs("rejected").map(program).collect(),
         generators,
-        validator,
+        validators: Vec::from_iter(validator),
         checker,
         tests,
         statement: statement.cloned(),
         title: metadata.title,
         uuid: metadata.uuid.map(|uuid| uuid.to_string()),
-        limits: metadata.limits,
+        conditions: Conditions { stated: metadata.limits, ..Conditions::default() },
+        is_rule_chosen: metadata.comparison.is_some() || metadata.tolerance.is_some(),
         rule: Rule {
             comparison: metadata.comparison.unwrap_or(Comparison::SpacedLines),
             tolerance: metadata.tolerance,
+            package_flags: None,
         },
         is_special_judge: metadata.is_special_judge,
         ..Description::default()

@@ -101,18 +101,21 @@ impl Recipe {
             let known = found.references.extract_if(.., |other| other.path == reference.path).next();
             found.references.insert(0, known.unwrap_or(reference));
         }
-        (found.validator, found.checker) = (validator.or(found.validator), checker.or(found.checker));
-        let Rule { comparison, tolerance } = &mut found.rule;
-        (*comparison, *tolerance) = (self.comparison.unwrap_or(*comparison), self.tolerance.or(*tolerance));
-        let is_chosen = self.comparison.is_some() || self.folder.is_some() && *comparison != Comparison::SpacedLines;
-        let rule = tolerance.map(|_| "a tolerance").or(is_chosen.then_some("`compare`"));
+        found.validators = validator.map_or(found.validators, |validator| vec![validator]);
+        found.checker = checker.or(found.checker);
+        if self.comparison.is_some() || self.tolerance.is_some() {
+            let (comparison, tolerance) =
+                (self.comparison.unwrap_or(found.rule.comparison), self.tolerance.or(found.rule.tolerance));
+            (found.rule, found.is_rule_chosen) = (Rule { comparison, tolerance, package_flags: None }, true);
+        }
+        let rule = found.is_rule_chosen.then(|| found.rule.tolerance.map_or("`compare`", |_| "a tolerance"));
         if let Some((checker, rule)) = found.checker.as_ref().zip(rule) {
             return Err(Error::Usage(format!("{} judges every answer, so {rule} would have no effect", checker.shown)));
         }
         (found.recipe, found.location) = (self.name(), self.absolute().name());
         found.includes.extend(self.includes.clone());
         let has_input = found.tests.iter().any(|test| matches!(test.content, Content::File(_)));
-        let has_program = !found.references.is_empty() || !found.generators.is_empty() || found.validator.is_some();
+        let has_program = !found.references.is_empty() || !found.generators.is_empty() || !found.validators.is_empty();
         Ok((has_input || has_program).then_some(found))
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::model::{Case, Error, Limits, Output, ProblemOrigin, Result, Rule};
 use crate::own::Input;
-use crate::problem::{Answers, Inputs, Problem};
+use crate::problem::{Answers, Conditions, Inputs, Problem};
 
 /// The files of one repro.
 pub struct Memory {
@@ -21,9 +21,14 @@ struct Remembered {
 
 pub fn problem(recipe: &str, origin: &ProblemOrigin, memories: Vec<Memory>) -> Problem {
     let time = Limits::saved_time(origin.limits.cpu_seconds).unwrap_or_default();
-    let limits = Limits { time, memory_bytes: origin.limits.memory_bytes.min(1 << 40) };
+    let stated = Limits { time, memory_bytes: origin.limits.memory_bytes.min(1 << 40) };
     let parts = Arc::new(Remembered { recipe: recipe.to_owned(), origin: origin.clone(), memories });
-    Problem::new(recipe, limits, parts.clone(), parts)
+    Problem::new(
+        recipe,
+        Conditions { stated, is_exact: origin.exact_limits, ..Conditions::default() },
+        parts.clone(),
+        parts,
+    )
 }
 
 pub fn is_needed(recipe: &str, purpose: &str) -> Error {

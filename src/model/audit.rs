@@ -18,6 +18,9 @@ pub struct Audit {
     pub duplicates: Vec<FileFault>,
     /// The faulty solvers and the user's programs that pass every test.
     pub survivors: Vec<Survivor>,
+    /// The submissions that fail, but not as they are filed. `path` is the solution.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub misfiled: Vec<FileFault>,
     /// How many situations the problem knows.
     pub situations: usize,
     pub missing_situations: Vec<MissingSituation>,
@@ -57,6 +60,7 @@ pub struct Offer {
 impl Audit {
     /// Duplicates, unpaired files and missing situations are advice: they give nobody a wrong verdict.
     pub fn has_failed(&self) -> bool {
-        !(self.invalid_inputs.is_empty() && self.wrong_answers.is_empty() && self.survivors.is_empty())
+        let lists = [&self.invalid_inputs, &self.wrong_answers, &self.misfiled];
+        !self.survivors.is_empty() || lists.iter().any(|list| !list.is_empty())
     }
 }

@@ -24,6 +24,24 @@ pub struct Rule {
     pub comparison: Comparison,
     /// A decimal may be off by this much, absolutely or relatively.
     pub tolerance: Option<f64>,
+    pub package_flags: Option<PackageFlags>,
+}
+
+/// Those of a problem package's default output validator, beyond letter case. Its tolerances hold between integers too.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PackageFlags {
+    /// Every blank counts, even at the end.
+    pub minds_spacing: bool,
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+}
+
+impl PackageFlags {
+    fn tolerates(self, expected: &[u8], actual: &[u8]) -> bool {
+        let Some((a, b)) = number(expected).zip(number(actual)) else { return false };
+        let allowed = self.absolute.into_iter().chain(self.relative.map(|relative| relative * a.abs()));
+        allowed.into_iter().any(|allowed| (a - b).abs() <= allowed)
+    }
 }
 
 /// The first place at which an output departs from the answer.
@@ -59,6 +77,11 @@ impl Comparison {
 }
 
 impl Rule {
+    /// The comparison alone says which outputs are right.
+    pub fn is_plain(self) -> bool {
+        self.tolerance.is_none() && self.package_flags.unwrap_or_default() == PackageFlags::default()
+    }
+
     pub fn agree(self, expected: &Output, actual: &Output) -> bool {
         self.first_mismatch(&expected.bytes(), &actual.bytes()).is_none()
     }
@@ -88,26 +111,31 @@ impl Rule {
     /// Whether a judge that compares lines would reject what this rule accepts.
     pub fn forgives_spacing(self, expected: &Output, actual: &Output) -> bool {
         let agrees = |comparison: Comparison| Self { comparison, ..self }.agree(expected, actual);
-        !agrees(Comparison::Lines) && agrees(Comparison::Tokens)
+        self.package_flags.is_none() && !agrees(Comparison::Lines) && agrees(Comparison::Tokens)
     }
 
     fn first_mismatch<'a>(self, expected: &'a [u8], actual: &'a [u8]) -> Option<Mismatch<'a>> {
         if expected == actual {
             return None;
         }
-        let Self { comparison, tolerance } = self;
+        let Self { comparison, tolerance, package_flags } = self;
+        let flags = package_flags.unwrap_or_default();
         let is_by_lines = comparison == Comparison::Lines
             || comparison == Comparison::SpacedLines && tolerance.is_none() && Comparison::is_spaced(expected);
         let matches = |a: Token<'_>, b: Token<'_>| {
             let is_same = a.spelling == b.spelling
                 || comparison == Comparison::IgnoreCase && a.spelling.eq_ignore_ascii_case(b.spelling)
-                || tolerance.is_some_and(|tolerance| is_close(a.spelling, b.spelling, tolerance));
-            is_same && (!is_by_lines || (a.breaks, a.blanks) == (b.breaks, b.blanks))
+                || tolerance.is_some_and(|tolerance| is_close(a.spelling, b.spelling, tolerance))
+                || flags != PackageFlags::default() && flags.tolerates(a.spelling, b.spelling);
+            is_same
+                && (!flags.minds_spacing || a.gap == b.gap)
+                && (!is_by_lines || (a.breaks, a.blanks) == (b.breaks, b.blanks))
         };
+        let [wanted_end, found_end] = [expected, actual].map(|text| &text[text.trim_ascii_end().len()..]);
         let (mut expected, mut actual) = (tokens(expected), tokens(actual));
         loop {
             match (expected.next(), actual.next()) {
-                (None, None) => return None,
+                (None, None) if !flags.minds_spacing || wanted_end == found_end => return None,
                 (Some(a), Some(b)) if matches(a, b) => {}
                 mismatch => return Some(mismatch),
             }
@@ -132,7 +160,9 @@ type Mismatch<'a> = (Option<Token<'a>>, Option<Token<'a>>);
 
 #[derive(Clone, Copy)]
 struct Token<'a> {
-    /// Line breaks since the token before.
+    /// All since the token before.
+    gap: &'a [u8],
+    /// Line breaks in that.
     breaks: usize,
     /// Those before it on its own line.
     blanks: &'a [u8],
@@ -144,14 +174,18 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
     let mut end: usize = 0;
     Output::tokens(text).map(move |spelling| {
         let offset = spelling.as_ptr().addr() - text.as_ptr().addr();
-        let mut lines = text[end..offset].rsplit(|&byte| byte == b'\n');
+        let gap = &text[end..offset];
+        let mut lines = gap.rsplit(|&byte| byte == b'\n');
         end = offset + spelling.len();
-        Token { blanks: lines.next().unwrap_or_default(), breaks: lines.count(), offset, spelling }
+        Token { gap, blanks: lines.next().unwrap_or_default(), breaks: lines.count(), offset, spelling }
     })
 }
 
+fn number(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
 fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
-    let number = |token: &[u8]| str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite());
     let is_integer = |token: &[u8]| token.iter().all(|&byte| byte == b'-' || byte.is_ascii_digit());
     // A count that is off by one is wrong, however large it is.
     let numbers = number(expected).zip(number(actual)).filter(|_| !(is_integer(expected) && is_integer(actual)));
@@ -190,7 +224,7 @@ mod tests {
     use super::*;
 
     fn agree(comparison: Comparison, tolerance: Option<f64>, expected: &str, actual: &str) -> bool {
-        Rule { comparison, tolerance }.agree(&output(expected), &output(actual))
+        Rule { comparison, tolerance, package_flags: None }.agree(&output(expected), &output(actual))
     }
 
     fn output(text: &str) -> Output {

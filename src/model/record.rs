@@ -82,6 +82,9 @@ pub struct SolutionResult {
     pub problem_origin: Option<ProblemOrigin>,
     pub solution: String,
     pub origin: Origin,
+    /// Of a package's own submission, in an audit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub filed_under: Option<String>,
     /// Of the source that a search ran, so that shards of different programs are not merged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_sha256: Option<String>,
@@ -162,6 +165,9 @@ pub struct ProblemOrigin {
     pub location: String,
     /// Before any allowance for a language.
     pub limits: Resources,
+    /// No language gets an allowance.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub exact_limits: bool,
     /// It has no checker and no tolerance.
     pub has_one_answer: bool,
     #[serde(default)]

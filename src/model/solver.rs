@@ -5,11 +5,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Output, Result};
+use super::{Case, Filing, Output, Result};
 
 pub trait Solver: Send + Sync {
     /// Runs one case by the quickest sound means. Many threads call this at once.
     fn run(&self, case: &Case) -> Result<Run>;
+
+    /// Does ahead of time what the first run would have to. A failure comes again with that run.
+    fn prepare(&self) {}
 
     /// A program costs thousands of times more a run than a built-in solver.
     fn is_program(&self) -> bool {
@@ -132,5 +135,6 @@ pub struct SolverEntry {
     pub name: String,
     pub role: Role,
     pub description: String,
+    pub filing: Option<Filing>,
     pub solver: Arc<dyn Solver>,
 }

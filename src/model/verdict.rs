@@ -28,6 +28,10 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Those that a run can end in.
+    pub const FAILURES: &[Self] =
+        &[Self::WrongAnswer, Self::RuntimeError, Self::TimeLimit, Self::MemoryLimit, Self::OutputLimit];
+
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Accepted | Self::Skipped)
     }

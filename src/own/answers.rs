@@ -7,9 +7,10 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use super::checker::{Checker, Mistake, evidence};
+use super::generator::generator_seed;
 use super::input::Input;
 use super::program::{OwnProgram, Shared, brief};
-use super::sources::{Sources, generator_seed};
+use super::sources::Sources;
 use crate::model::{Case, CaseData, Culprit, Ending, Error, Output, Rank, Result, Rule, Run};
 use crate::problem::Answers;
 
@@ -43,6 +44,9 @@ impl Answers for OwnAnswers {
     /// An empty answer counts only from a reference that answers some input.
     fn answer(&self, case: &Case) -> Result<Output> {
         let input: &Input = case.data();
+        if let Some(stated) = self.final_answer(input) {
+            return Ok(stated.clone());
+        }
         let answer = self.answer_to(input)?;
         let has_answered = || self.findings.has_reference_answered.load(Relaxed);
         let Some(reference) = self.reference.as_ref().filter(|_| !has_answered()) else { return Ok(answer) };
@@ -67,16 +71,18 @@ impl Answers for OwnAnswers {
     /// Every right program must agree, and the reference with itself. An answer that the setter wrote is kept.
     fn confirmed_answer(&self, case: &Case, test: &str) -> Result<Output> {
         let (input, answer) = (case.data::<Input>(), self.answer(case)?);
-        let Some(reference) = &self.reference else { return Ok(answer) };
+        let Some(reference) = self.reference.as_ref().filter(|_| self.final_answer(input).is_none()) else {
+            return Ok(answer);
+        };
         let run = self.require_same_answer(reference, input, &answer)?;
-        let limits = reference.language()?.allow(self.shared().description.limits);
+        let limits = self.shared().description.conditions.limits_for(reference.language().ok(), false, &<_>::default());
         if run.usage.is_some_and(|usage| usage.cpu_time > limits.time) {
             self.shared().notes.add(format!(
                 "warning: {} passes the time limit on some tests, so a judge would reject it",
                 reference.name()
             ));
         }
-        for other in self.right.iter().skip(1) {
+        for other in self.right.iter().skip(1).filter(|_| !self.shared().description.are_tests_final) {
             let Some(printed) = self.second_opinion(other, input)? else { continue };
             if let Some(mistake) = self.checker.compare(input, &answer, &printed)?.filter(|_| !self.checker.is_missing)
             {
@@ -99,15 +105,18 @@ impl Answers for OwnAnswers {
     }
 
     fn vouch_for(&self, case: &Case, expected: &Output) -> Result<()> {
-        self.require_sound_answer(&Input::new(case.text(), "the shrunk input"), expected)
+        self.require_sound_answer(
+            &Input { source: "the shrunk input".into(), ..case.data::<Input>().respelled(case.text()) },
+            expected,
+        )
     }
 
-    fn rule(&self, _: &Case) -> Option<Rule> {
-        self.checker.rule()
+    fn rule(&self, case: &Case) -> Option<Rule> {
+        self.checker.rule(&case.data::<Input>().arguments)
     }
 
     fn mistake(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>> {
-        let (input, Shared { label, notes, .. }) = (case.data(), self.shared());
+        let (input, Shared { label, notes, .. }) = (case.data::<Input>(), self.shared());
         let mistake = match self.checker.compare(input, expected, actual) {
             Err(error) if error.culprit() == Some(Culprit::ReferenceByChecker) => {
                 return self.require_own_answer_accepted(input, expected).and(Err(error));
@@ -124,12 +133,14 @@ impl Answers for OwnAnswers {
                 "{label} sets isSpecialJudge, so an answer that differs from the reference's may be right; add a checker, or a --tolerance"
             )));
         }
-        self.require_sound_answer(input, expected)?;
-        if let [first, _, ..] = &self.right[..] {
-            notes.add(format!(
-                "the expected answers come from {}; --reference or a new name chooses another",
-                first.name()
-            ));
+        let is_from_reference = !self.shared().description.are_tests_final || input.answer.get().is_some();
+        if is_from_reference {
+            self.require_sound_answer(input, expected)?;
+        }
+        if let [first, _, ..] = &self.right[..]
+            && is_from_reference
+        {
+            notes.add(format!("the expected answers come from {}; --reference chooses another", first.name()));
         }
         Ok(mistake.map(|mistake| mistake.kind))
     }
@@ -142,6 +153,24 @@ impl Answers for OwnAnswers {
 impl OwnAnswers {
     pub fn shared(&self) -> &Shared {
         &self.sources.shared
+    }
+
+    fn final_answer<'a>(&self, input: &'a Input) -> Option<&'a Output> {
+        Some(&input.stated.as_ref().filter(|_| self.shared().description.are_tests_final)?.0)
+    }
+
+    /// Why the reference cannot answer edits of a test whose own answer is final, if it cannot.
+    pub fn obstacle_to_edits(&self, test: &Input) -> Result<Option<String>> {
+        if self.final_answer(test).is_none() {
+            return Ok(None);
+        }
+        let copy = Input { stated: test.stated.clone(), ..test.respelled(test.bytes.clone()) };
+        let tried =
+            self.reference.as_ref().map_or_else(|| Err(self.shared().lacks_reference()), |_| self.answer_to(&copy));
+        match tried.and_then(|answer| self.require_own_answer_accepted(&copy, &answer)) {
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            outcome => Ok(outcome.err().map(|error| error.to_string())),
+        }
     }
 
     /// A stated answer tests the reference, and stands in for a missing one.

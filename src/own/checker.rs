@@ -2,9 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::Description;
+use itertools::Itertools;
+
 use super::input::{Input, NONSENSE};
 use super::program::{OwnProgram, brief, last_words};
+use super::{Arguments, Description, kattis_checker};
 use crate::model::{Comparison, Culprit, Ending, Error, Evidence, Output, Result, Rule, Run};
 use crate::runner::{Job, Source};
 
@@ -25,38 +27,57 @@ pub struct Mistake {
 pub struct Checker {
     pub program: Option<Arc<OwnProgram>>,
     rule: Rule,
+    is_rule_chosen: bool,
     /// More than one answer may be right, and nothing can tell which.
     pub is_missing: bool,
     gives_partial_scores: OnceLock<bool>,
+    is_convention_known: OnceLock<()>,
 }
 
 impl Checker {
-    pub fn new(program: Option<Arc<OwnProgram>>, &Description { rule, is_special_judge, .. }: &Description) -> Self {
+    pub fn new(program: Option<Arc<OwnProgram>>, description: &Description) -> Self {
+        let &Description { rule, is_rule_chosen, is_special_judge, .. } = description;
         let is_exact = rule.tolerance.is_none() && rule.comparison != Comparison::IgnoreCase;
         let is_missing = is_special_judge && program.is_none() && is_exact;
-        Self { program, rule, is_missing, gives_partial_scores: OnceLock::new() }
+        let (gives_partial_scores, is_convention_known) = Default::default();
+        Self { program, rule, is_rule_chosen, is_missing, gives_partial_scores, is_convention_known }
     }
 
-    pub fn rule(&self) -> Option<Rule> {
-        self.program.is_none().then_some(self.rule)
+    /// `None` where the program judges.
+    pub fn rule(&self, arguments: &Arguments) -> Option<Rule> {
+        self.program.is_none().then(|| arguments.rule.filter(|_| !self.is_rule_chosen).unwrap_or(self.rule))
+    }
+
+    /// `None` also where the tests differ in theirs.
+    pub fn common_rule(&self, description: &Description) -> Option<Rule> {
+        let arguments =
+            description.tests.iter().map(|test| Arc::clone(&test.arguments)).pad_using(1, |_| Arc::default());
+        arguments.map(|arguments| self.rule(&arguments)).all_equal_value().ok()?
     }
 
     pub fn compare(&self, input: &Input, expected: &Output, actual: &Output) -> Result<Option<Mistake>> {
         let mistake = match &self.program {
+            Some(checker) if self.is_kattis(checker, input, expected)? => {
+                kattis_checker::ask(checker, input, expected, actual)?
+            }
             Some(checker) => self.ask(checker, input, expected, actual)?,
-            None if self.rule.agree(expected, actual) => None,
+            None if self.rule(&input.arguments).unwrap_or_default().agree(expected, actual) => None,
             None => Some(Mistake { kind: "prints a wrong answer", comment: String::new() }),
         };
         Ok(mistake.map(|found| if actual.is_blank() { Mistake { kind: "prints nothing", ..found } } else { found }))
     }
 
     pub fn comment(&self, input: &Input, expected: &Output, actual: &Output) -> Option<String> {
-        let Some(Rule { tolerance, .. }) = self.rule() else {
+        let Some(Rule { tolerance, package_flags, .. }) = self.rule(&input.arguments) else {
             return Some(format!("The checker says: {}", self.compare(input, expected, actual).ok()??.comment));
         };
-        let agrees =
-            |comparison: Comparison, tolerance: Option<f64>| Rule { comparison, tolerance }.agree(expected, actual);
-        let hint = if agrees(Comparison::Tokens, tolerance) {
+        let agrees = |comparison: Comparison, tolerance: Option<f64>| {
+            Rule { comparison, tolerance, package_flags }.agree(expected, actual)
+        };
+        let hint = if package_flags.is_some() {
+            // Its judge is known, so no flag is in question.
+            return None;
+        } else if agrees(Comparison::Tokens, tolerance) {
             "Only the spacing differs. If the judge ignores it, add --compare tokens."
         } else if agrees(Comparison::IgnoreCase, tolerance) {
             "Only letter case differs. If the judge ignores it, add --compare ignore-case."
@@ -73,13 +94,26 @@ impl Checker {
         if let Some(checker) = &self.program {
             return format!("; the checker {} says: {}", checker.name(), mistake.comment);
         }
-        let difference = self.rule.difference(expected, actual).filter(|at| at.line + at.token > 2);
+        let difference = self
+            .rule(&input.arguments)
+            .and_then(|rule| rule.difference(expected, actual))
+            .filter(|at| at.line + at.token > 2);
         let place = difference.map(|at| format!("; they part at line {}, token {}", at.line, at.token));
         place.into_iter().chain(self.comment(input, expected, actual).map(|hint| format!("\n{hint}"))).collect()
     }
 
+    fn is_kattis(&self, checker: &OwnProgram, input: &Input, answer: &Output) -> Result<bool> {
+        if checker.file().convention.is_none() && self.is_convention_known.get().is_none() {
+            kattis_checker::try_out(checker, input, answer)?;
+            self.is_convention_known.get_or_init(|| ());
+        }
+        Ok(checker.is_kattis())
+    }
+
     fn ask(&self, checker: &OwnProgram, input: &Input, expected: &Output, actual: &Output) -> Result<Option<Mistake>> {
-        let (output, answer) = (without_trailing_blanks(actual), without_trailing_blanks(expected));
+        let is_packaged = checker.file().convention.is_some();
+        let [output, answer] = [actual, expected]
+            .map(|text| if is_packaged { text.bytes() } else { without_trailing_blanks(text).into() });
         let files: [(&str, &[u8]); 3] = [("input.txt", &input.bytes), ("output.txt", &output), ("answer.txt", &answer)];
         let arguments = files.map(|(name, _)| name.to_owned());
         let (program, job) = (checker.program()?, Job { arguments: &arguments, files: &files, ..Job::default() });
@@ -125,8 +159,9 @@ impl Checker {
             }
         }
         Ok(Some(format!(
-            "warning: the checker {} accepts nonsense and an empty output, so a pass means little; it must exit with 1 to reject",
-            checker.name()
+            "warning: the checker {} accepts nonsense and an empty output, so a pass means little; it must exit with {} to reject",
+            checker.name(),
+            checker.refusal_code()
         )))
     }
 }

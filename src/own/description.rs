@@ -1,8 +1,11 @@
 //! What a loader finds out about a user's problem: plain data, with nothing built or run.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::model::{Limits, Rule};
+use crate::files::Staging;
+use crate::model::{Filing, Rule};
+use crate::problem::Conditions;
 
 /// The family of the fixed tests that are no samples.
 pub const FIXED_FAMILY: &str = "fixed";
@@ -17,58 +20,98 @@ pub struct Description {
     pub uuid: Option<String>,
     /// In Markdown.
     pub statement: Option<PathBuf>,
-    pub limits: Limits,
+    pub conditions: Conditions,
     /// Where there is no checker.
     pub rule: Rule,
+    /// The user or the setter asked for that rule, so no test brings another.
+    pub is_rule_chosen: bool,
     /// More than one answer may be right.
     pub is_special_judge: bool,
     /// The first gives the answers.
     pub references: Vec<ProgramFile>,
     pub rejected: Vec<ProgramFile>,
     pub generators: Vec<ProgramFile>,
-    pub validator: Option<ProgramFile>,
+    /// Each must accept an input.
+    pub validators: Vec<ProgramFile>,
     pub checker: Option<ProgramFile>,
     /// Folders of headers.
     pub includes: Vec<PathBuf>,
     /// Samples first.
     pub tests: Vec<FixedTest>,
+    /// A judge takes the tests and their answers as they stand, so neither a validator nor the reference rules on them.
+    pub are_tests_final: bool,
+    /// The tests may have been written on Windows, and a judge would have mended their line ends.
+    pub mends_line_ends: bool,
+    /// Folders that hold some of these files, for as long as the problem is open.
+    pub passing_folders: Vec<Staging>,
     pub warnings: Vec<String>,
     /// It matters only where cases are drawn.
     pub warning_on_search: Option<String>,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default)]
 pub struct ProgramFile {
     pub path: PathBuf,
     /// Its name in messages.
     pub shown: String,
     /// In place of the extension's.
     pub language: Option<String>,
+    /// Of a validator or a checker. Without one, its first run tells.
+    pub convention: Option<Convention>,
+    /// Of a solution.
+    pub filing: Option<Filing>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Convention {
+    /// Exit code 0 accepts.
+    Testlib,
+    /// Exit code 42 accepts, and a checker reads the output on standard input.
+    Kattis,
+}
+
+/// What a test's group asks of the validators and the checker.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Arguments {
+    /// For each validator in turn.
+    pub validators: Vec<Vec<String>>,
+    pub checker: Vec<String>,
+    /// What those mean where there is no checker.
+    pub rule: Option<Rule>,
+}
+
+#[derive(Default)]
 pub struct FixedTest {
     pub name: String,
+    /// The name of its input in messages.
+    pub shown: String,
     pub family: String,
     pub content: Content,
-    pub answer: Option<PathBuf>,
+    /// With its name in messages.
+    pub answer: Option<(PathBuf, String)>,
+    pub arguments: Arc<Arguments>,
 }
 
+#[derive(Default)]
 pub enum Content {
     File(PathBuf),
-    PrintedBy(ProgramFile),
+    /// With these arguments.
+    PrintedBy(Box<ProgramFile>, Vec<String>),
+    #[default]
     Empty,
 }
 
 impl ProgramFile {
     pub fn at(path: &Path) -> Self {
-        Self { path: path.to_owned(), shown: path.display().to_string(), language: None }
+        Self { path: path.to_owned(), shown: path.display().to_string(), ..Self::default() }
     }
 }
 
 impl FixedTest {
     pub fn path(&self) -> Option<&Path> {
         match &self.content {
-            Content::File(path) | Content::PrintedBy(ProgramFile { path, .. }) => Some(path),
+            Content::File(path) => Some(path),
+            Content::PrintedBy(program, _) => Some(&program.path),
             Content::Empty => None,
         }
     }

@@ -7,7 +7,7 @@ use super::answers::OwnAnswers;
 use super::input::Input;
 use super::program::OwnProgram;
 use crate::model::{Ending, Limits, Result, Stop};
-use crate::runner::{Program, Terms};
+use crate::runner::{Job, Program, Terms};
 
 /// On an edit, a program gets this many times what it took on the whole input,
 const SLOWDOWN: u32 = 10;
@@ -19,7 +19,7 @@ const LEAST_REFERENCE_TIME: Duration = Duration::from_secs(1);
 
 pub struct EditFilter<'a> {
     answers: &'a OwnAnswers,
-    validator: Hurried<'a>,
+    validators: Vec<Hurried<'a>>,
     reference: Option<Hurried<'a>>,
     /// One such input is enough to show.
     has_reference_failed: Cell<bool>,
@@ -32,9 +32,9 @@ struct Hurried<'a> {
 }
 
 impl<'a> Hurried<'a> {
-    fn new(own: &'a OwnProgram, valid: &Input, least: Duration, time_left: Duration) -> Result<Self> {
+    fn new(own: &'a OwnProgram, valid: &Job<'_>, least: Duration, time_left: Duration) -> Result<Self> {
         let program = own.program()?;
-        let usual = program.run_cold(&valid.job())?.0.usage.unwrap_or_default().cpu_time;
+        let usual = program.run_cold(valid)?.0.usage.unwrap_or_default().cpu_time;
         let time = (usual * SLOWDOWN).min(time_left / SHARE).min(program.terms.limits.time).max(least);
         let cold = program.terms.cold || program.warm_note().is_some();
         let terms = Terms { limits: Limits { time, ..program.terms.limits }, cold, ..program.terms };
@@ -43,12 +43,16 @@ impl<'a> Hurried<'a> {
 }
 
 impl<'a> EditFilter<'a> {
-    pub fn new(answers: &'a OwnAnswers, validator: &'a OwnProgram, valid: &Input, time_left: Duration) -> Result<Self> {
-        let hurry = |own: &'a OwnProgram, least: Duration| Hurried::new(own, valid, least, time_left);
-        let reference = answers.reference.as_deref().map(|reference| hurry(reference, LEAST_REFERENCE_TIME));
+    pub fn new(answers: &'a OwnAnswers, valid: &Input, time_left: Duration) -> Result<Self> {
+        let all = &answers.sources.validators;
+        let validator = |place: usize| {
+            Hurried::new(&all.programs[place], &all.job_for(place, valid), LEAST_VALIDATOR_TIME, time_left)
+        };
+        let reference =
+            answers.reference.as_deref().map(|own| Hurried::new(own, &valid.job(), LEAST_REFERENCE_TIME, time_left));
         Ok(Self {
             answers,
-            validator: hurry(validator, LEAST_VALIDATOR_TIME)?,
+            validators: (0..all.programs.len()).map(validator).collect::<Result<_>>()?,
             reference: reference.transpose()?,
             has_reference_failed: false.into(),
         })
@@ -56,11 +60,16 @@ impl<'a> EditFilter<'a> {
 
     /// A false "no" only loses an edit.
     pub fn is_valid(&self, input: &Input) -> Result<bool> {
-        let ending = self.validator.program.ending_in_haste(&input.job())?;
-        if matches!(ending, Ending::OutOfTime | Ending::Stalled) {
-            self.pass_over(&format!("the validator {} does not end on some inputs", self.validator.own.name()));
+        for (place, Hurried { own, program }) in self.validators.iter().enumerate() {
+            let ending = program.ending_in_haste(&self.answers.sources.validators.job_for(place, input))?;
+            if matches!(ending, Ending::OutOfTime | Ending::Stalled) {
+                self.pass_over(&format!("the validator {} does not end on some inputs", own.name()));
+            }
+            if ending != Ending::Finished {
+                return Ok(false);
+            }
         }
-        Ok(ending == Ending::Finished)
+        Ok(true)
     }
 
     /// A candidate that upsets the reference is passed over: the failure in hand

@@ -1,7 +1,8 @@
 //! A case of a problem whose format is unknown: its bytes, and where they came from.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use super::Arguments;
 use crate::model::{CaseData, Output, Rank};
 use crate::runner::Job;
 
@@ -15,12 +16,13 @@ pub struct Input {
     /// Completes "… fails on", such as `the input of generator.py with seed 7`.
     pub source: String,
     pub is_edit: bool,
+    pub arguments: Arc<Arguments>,
     /// The answer that the setter wrote for it, and the name of that file.
     pub stated: Option<(Output, String)>,
     /// The reference's. It is kept once it is known, so that no program is asked twice.
     pub answer: OnceLock<Output>,
     pub is_answer_sound: OnceLock<()>,
-    rank: OnceLock<Rank>,
+    pub(super) rank: OnceLock<Rank>,
 }
 
 impl Input {
@@ -34,7 +36,12 @@ impl Input {
     }
 
     pub fn edited(&self, bytes: Vec<u8>) -> Self {
-        Self { is_edit: true, ..Self::new(bytes, "an input made by shrinking") }
+        Self { is_edit: true, arguments: Arc::clone(&self.arguments), ..Self::new(bytes, "an input made by shrinking") }
+    }
+
+    /// Another text, under the same name and arguments.
+    pub fn respelled(&self, bytes: Vec<u8>) -> Self {
+        Self { arguments: Arc::clone(&self.arguments), ..Self::new(bytes, &self.source) }
     }
 
     /// Its start, in quotation marks.

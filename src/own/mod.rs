@@ -2,10 +2,13 @@
 
 mod answers;
 mod checker;
+mod checktestdata;
 mod description;
 mod edit_filter;
 mod export;
+mod generator;
 mod input;
+mod kattis_checker;
 mod program;
 mod shrink;
 mod shrinker;
@@ -18,7 +21,7 @@ use std::sync::Arc;
 
 use crate::files;
 use crate::model::{ProblemOrigin, Role, SolverEntry};
-use crate::problem::{Notes, Problem, label_of};
+use crate::problem::{GivenTest, Notes, Problem, label_of};
 use crate::runner::Options;
 use answers::OwnAnswers;
 use checker::Checker;
@@ -27,18 +30,20 @@ pub use input::Input;
 use program::{Duty, OwnProgram, Shared};
 use shrinker::OwnShrinker;
 use sources::Sources;
-use validator::Validator;
+use validator::Validators;
 
 /// Builds nothing yet.
 pub fn problem(description: Description, options: &Options) -> Problem {
     let (label, notes) = (label_of(&description.recipe), Notes::default());
-    let shared = Arc::new(Shared { label, description, options: options.clone(), notes: notes.clone() });
-    let (description, limits) = (&shared.description, shared.description.limits);
+    let options = options.clone().over(&description.conditions.files);
+    description.conditions.assume_time(options.settings.time_limit_seconds);
+    let shared = Arc::new(Shared { label, description, options, notes: notes.clone() });
+    let (description, conditions) = (&shared.description, shared.description.conditions.clone());
     description.warnings.iter().for_each(|warning| notes.add(warning.clone()));
     let program = |file: &ProgramFile, duty: Duty| OwnProgram::new(file, duty, &shared);
     let reference = description.references.first().map(|file| program(file, Duty::Reference));
     let checker = Checker::new(description.checker.as_ref().map(|file| program(file, Duty::Checker)), description);
-    let rule = checker.rule().filter(|rule| rule.tolerance.is_none() && !description.is_special_judge);
+    let rule = checker.common_rule(description).filter(|rule| rule.is_plain() && !description.is_special_judge);
     let [right, wrong] = [&description.references, &description.rejected]
         .map(|files| Vec::from_iter(files.iter().map(|file| program(file, Duty::Solution))));
     // The first right program appears twice: it gives the answers, and must also meet the limits.
@@ -52,7 +57,8 @@ pub fn problem(description: Description, options: &Options) -> Problem {
     Problem {
         origin: Some(ProblemOrigin {
             location: description.location.clone(),
-            limits: limits.into(),
+            limits: conditions.limits().into(),
+            exact_limits: conditions.is_exact,
             has_one_answer: rule.is_some(),
             compare: rule.unwrap_or_default().comparison,
         }),
@@ -60,26 +66,44 @@ pub fn problem(description: Description, options: &Options) -> Problem {
         families: Some(sources.clone()),
         shrinker: Some(Arc::new(OwnShrinker { answers: answers.clone(), settled: <_>::default() })),
         solvers,
+        given_tests: description.tests.iter().filter(|_| description.are_tests_final).map(given).collect(),
         package: Some(Box::new(move |format| export::package(&answering, format))),
         identity: Box::new(move || Some(identity(&described.description))),
         notes,
-        ..Problem::new(&description.recipe, limits, sources, answers)
+        ..Problem::new(&description.recipe, conditions, sources, answers)
     }
 }
 
 fn solver((role, program): (Role, &Arc<OwnProgram>)) -> SolverEntry {
-    let name = if role == Role::Reference { "reference".to_owned() } else { files::name_of(program.path()) };
-    SolverEntry { name, role, description: program.name().to_owned(), solver: program.clone() }
+    let filing = program.file().filing.clone().filter(|_| role != Role::Reference);
+    let name = match (&filing, files::name_of(program.path())) {
+        _ if role == Role::Reference => "reference".to_owned(),
+        (Some(filing), name) => format!("{}/{name}", filing.name),
+        (None, name) => name,
+    };
+    SolverEntry { name, role, description: program.name().to_owned(), filing, solver: program.clone() }
+}
+
+fn given(test: &FixedTest) -> (String, GivenTest) {
+    let (input, answer) = (test.shown.clone(), test.answer.as_ref().map(|(_, shown)| shown.clone()));
+    (test.name.clone(), GivenTest { input, answer, checker_arguments: test.arguments.checker.clone() })
 }
 
 /// It holds no path, so a copy on another machine has the same.
 fn identity(description: &Description) -> String {
-    let Description { references, generators, validator, checker, tests, rule, .. } = description;
-    let programs = references.iter().chain(generators).chain(validator).chain(checker).map(|file| &*file.path);
-    let tests = tests.iter().flat_map(|test| test.path().into_iter().chain(test.answer.as_deref()));
+    let Description { references, generators, validators, checker, tests, rule, .. } = description;
+    let programs = references.iter().chain(generators).chain(validators).chain(checker).map(|file| &*file.path);
+    let words = Vec::from_iter(tests.iter().map(|test| match &test.content {
+        Content::PrintedBy(_, arguments) => (&test.arguments, &arguments[..]),
+        _ => (&test.arguments, &[][..]),
+    }));
+    let tests =
+        tests.iter().flat_map(|test| test.path().into_iter().chain(test.answer.iter().map(|(path, _)| &**path)));
     let paths = programs.chain(tests).flat_map(|path| match path.is_dir() {
         true => files::files_under(path).unwrap_or_default(),
         false => vec![PathBuf::from(path)],
     });
-    files::sha256(format!("{rule:?} {:?}", Vec::from_iter(paths.map(|path| sources::text_hash(&path)))).as_bytes())
+    files::sha256(
+        format!("{rule:?} {words:?} {:?}", Vec::from_iter(paths.map(|path| generator::text_hash(&path)))).as_bytes(),
+    )
 }

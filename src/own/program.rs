@@ -1,19 +1,27 @@
 //! One of a problem's own programs: built when it is first needed, then run like a submission.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::{Description, ProgramFile};
+use super::{Convention, Description, ProgramFile, checktestdata};
 use crate::files;
 use crate::model::{Case, Culprit, Ending, Error, Limits, Output, Result, Run, Solver};
 use crate::problem::Notes;
-use crate::runner::{self, BuildOptions, Job, Language, Options, Program, Refusal, Table, Terms};
+use crate::runner::{
+    self, BuildOptions, DataFiles, Executable, Job, Language, Options, Program, Refusal, Table, Terms,
+};
 
 /// A reference may be a brute force, so only solutions are held to the problem's own limits.
 const LEAST_TIME: Duration = Duration::from_secs(10);
+const LEAST_TIME_IN_A_PACKAGE: Duration = Duration::from_secs(60);
 const LEAST_MEMORY: u64 = 2 << 30;
 const OUTPUT_BYTES: u64 = 64 << 20;
+pub const KATTIS_ACCEPTS: i32 = 42;
+pub const KATTIS_REJECTS: i32 = 43;
+/// Where a checker in that convention says why.
+pub const JUDGE_MESSAGE: &str = "feedback/judgemessage.txt";
 
 /// What all parts of one problem share.
 pub struct Shared {
@@ -44,11 +52,13 @@ pub struct OwnProgram {
     duty: Duty,
     shared: Arc<Shared>,
     program: Mutex<Option<Arc<Program>>>,
+    is_kattis: AtomicBool,
 }
 
 impl OwnProgram {
     pub fn new(file: &ProgramFile, duty: Duty, shared: &Arc<Shared>) -> Arc<Self> {
-        Arc::new(Self { file: file.clone(), duty, shared: Arc::clone(shared), program: Mutex::default() })
+        let is_kattis = (file.convention == Some(Convention::Kattis) || checktestdata::is_script(&file.path)).into();
+        Arc::new(Self { file: file.clone(), duty, shared: Arc::clone(shared), is_kattis, program: Mutex::default() })
     }
 
     pub fn path(&self) -> &Path {
@@ -60,16 +70,41 @@ impl OwnProgram {
     }
 
     /// Such as `the checker p/check.py`.
-    fn title(&self) -> String {
+    pub fn title(&self) -> String {
         format!("the {} {}", format!("{:?}", self.duty).to_lowercase(), self.name())
     }
 
     pub fn program(&self) -> Result<Arc<Program>> {
-        let mut built = self.program.lock().expect("no thread panics under the lock");
-        Ok(Arc::clone(match &*built {
+        let mut slot = self.program.lock().expect("no thread panics under the lock");
+        let program = match &mut *slot {
             Some(program) => program,
-            None => built.insert(Arc::new(self.build()?)),
-        }))
+            vacant => vacant.insert(Arc::new(self.build()?)),
+        };
+        // The time limit may have been measured since, or the convention found out.
+        let terms = self.terms(&program.executable);
+        if (terms.limits, terms.success) != (program.terms.limits, program.terms.success) {
+            *program = Arc::new(self.with_files(Program::new(Arc::clone(&program.executable), terms)));
+        }
+        Ok(Arc::clone(program))
+    }
+
+    pub fn file(&self) -> &ProgramFile {
+        &self.file
+    }
+
+    pub fn is_kattis(&self) -> bool {
+        self.is_kattis.load(Relaxed)
+    }
+
+    /// Learns the convention from an exit code that only Kattis's has, and says whether it is that.
+    pub fn recognise(&self, code: Option<i32>) -> bool {
+        let is_news = self.file.convention.is_none() && matches!(code, Some(KATTIS_ACCEPTS));
+        self.is_kattis.fetch_or(is_news, Relaxed) || is_news
+    }
+
+    /// The exit code with which it is to refuse.
+    pub fn refusal_code(&self) -> i32 {
+        if self.is_kattis() { KATTIS_REJECTS } else { 1 }
     }
 
     /// What it prints. `occasion` completes the message if it fails, such as `with seed 7`.
@@ -86,7 +121,7 @@ impl OwnProgram {
     }
 
     pub fn failure(&self, run: &Run, occasion: &str) -> Error {
-        let Limits { time, memory_bytes } = self.generous_limits();
+        let Limits { time, memory_bytes } = self.generous_limits(self.language().ok());
         let what = match &run.ending {
             Ending::Finished => "gives no verdict".to_owned(),
             Ending::Crashed(cause) => cause.clone(),
@@ -113,9 +148,17 @@ impl OwnProgram {
         let table = Table::get()?;
         // A tag such as `cpp14` also names a dialect, which the build finds for itself.
         let named = |tag: &str| table.named(tag).or_else(|_| table.named(tag.trim_end_matches(char::is_numeric)));
-        self.file.language.as_deref().map(named).transpose()?.or_else(|| table.of_program(self.path())).ok_or_else(
-            || Error::Usage(format!("{} is in no known language; `gridstress list` names the languages", self.title())),
-        )
+        if let Some(tag) = self.file.language.as_deref().or(checktestdata::is_script(self.path()).then_some("python")) {
+            return named(tag);
+        }
+        let unknown = || format!("{} is in no known language; `gridstress list` names the languages", self.title());
+        let language = table.of_program(self.path()).ok_or_else(|| Error::Usage(unknown()))?;
+        if !matches!(self.duty, Duty::Solution | Duty::Reference) {
+            return Ok(language);
+        }
+        let (language, warning) = self.shared.description.conditions.language_for(language);
+        warning.into_iter().for_each(|warning| self.shared.notes.add(warning.to_owned()));
+        Ok(language)
     }
 
     /// Beside the program, then those that the user named, then testlib's usual place in a repository.
@@ -128,11 +171,32 @@ impl OwnProgram {
         own.into_iter().chain(self.shared.description.includes.clone()).chain(usual).collect()
     }
 
-    fn generous_limits(&self) -> Limits {
-        let Limits { time, memory_bytes } = self.shared.description.limits;
-        let time = (time * 5).max(LEAST_TIME);
-        let limits = Limits { time, memory_bytes: memory_bytes.max(LEAST_MEMORY) };
-        self.language().map_or(limits, |language| Limits { time: language.allow(limits).time, ..limits })
+    fn generous_limits(&self, language: Option<&Language>) -> Limits {
+        let Limits { time, memory_bytes } = self.shared.description.conditions.stated;
+        let least = if self.shared.description.are_tests_final { LEAST_TIME_IN_A_PACKAGE } else { LEAST_TIME };
+        let limits = Limits { time: (time * 5).max(least), memory_bytes: memory_bytes.max(LEAST_MEMORY) };
+        language.map_or(limits, |language| Limits { time: language.allow(limits).time, ..limits })
+    }
+
+    fn terms(&self, executable: &Executable) -> Terms {
+        let (asked, conditions) = (&self.shared.options, &self.shared.description.conditions);
+        let language = executable.built().map(|built| built.setup.language);
+        if self.duty == Duty::Solution {
+            let cold = asked.cold || asked.is_judging || conditions.pending().is_some();
+            let limits = conditions.limits_for(language, false, &asked.settings);
+            return Terms { limits, output_bytes: conditions.output_bytes, cold, success: 0 };
+        }
+        let success = if self.is_kattis() { KATTIS_ACCEPTS } else { 0 };
+        Terms { limits: self.generous_limits(language), output_bytes: OUTPUT_BYTES, cold: asked.cold, success }
+    }
+
+    fn with_files(&self, program: Program) -> Program {
+        let message = DataFiles { inputs: Vec::new(), output: Some(JUDGE_MESSAGE.to_owned()) };
+        match self.duty {
+            Duty::Solution | Duty::Reference => program.with_files(&self.shared.options.data_files()),
+            Duty::Checker if self.is_kattis() => program.with_files(&message),
+            _ => program,
+        }
     }
 
     fn build(&self) -> Result<Program> {
@@ -145,19 +209,22 @@ impl OwnProgram {
         let language = self.language()?;
         let unconfined = asked.unconfined;
         let options = BuildOptions { include: self.include_folders(), unconfined, ..BuildOptions::default() };
-        let executable = runner::build(self.path(), language, &options)?.map_err(|refusal| match refusal {
+        let converted = checktestdata::is_script(self.path()).then(|| checktestdata::to_python(self)).transpose()?;
+        let path = converted.as_deref().unwrap_or(self.path());
+        let built = runner::build(path, language, &options)?.map_err(|refusal| match refusal {
             Refusal::Rejected(words) if lacks_testlib(&words) => Error::Usage(format!(
                 "{title} includes testlib.h, which was not found. Get it from github.com/MikeMirzayanov/testlib \
                  and put it beside the program, or name its folder with --include"
             )),
             Refusal::Rejected(words) => self.broken(format!("does not compile:\n{words}")),
             Refusal::Unavailable(message) => Error::Usage(format!("{title} cannot run: {message}")),
-        })?;
-        let is_solution = self.duty == Duty::Solution;
-        let limits = if is_solution { language.allow(self.shared.description.limits) } else { self.generous_limits() };
-        let cold = asked.cold || is_solution && asked.is_judging;
-        let program = Program::new(Arc::new(executable), Terms { limits, output_bytes: OUTPUT_BYTES, cold });
-        Ok(if is_solution || self.duty == Duty::Reference { program.with_files(&asked.data_files()) } else { program })
+        });
+        let executable = match built {
+            // The other solutions can still be judged.
+            Err(error) if self.duty == Duty::Solution => return Err(Error::Unjudgeable(error.to_string())),
+            built => Arc::new(built?),
+        };
+        Ok(self.with_files(Program::new(Arc::clone(&executable), self.terms(&executable))))
     }
 }
 
@@ -196,6 +263,10 @@ pub fn build_all<'a>(programs: impl IntoIterator<Item = &'a Arc<OwnProgram>>) ->
 impl Solver for OwnProgram {
     fn run(&self, case: &Case) -> Result<Run> {
         self.program()?.run(&Job { input: &case.text(), ..Job::default() })
+    }
+
+    fn prepare(&self) {
+        let _ = self.program();
     }
 
     fn is_program(&self) -> bool {

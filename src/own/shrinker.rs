@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::answers::OwnAnswers;
 use super::edit_filter::EditFilter;
+use super::generator::generator_seed;
 use super::input::{Input, NONSENSE};
 use super::shrink;
-use super::sources::generator_seed;
 use crate::interrupt;
 use crate::model::{Attempts, CaseData, Result, SmallerSizes, Stop};
 use crate::problem::Shrinker;
@@ -57,17 +57,21 @@ impl Shrinker for OwnShrinker {
 impl OwnShrinker {
     /// `None`, with a note, if nothing can rule on edits.
     fn filter(&self, valid: &Input, time_left: Duration) -> Result<Option<EditFilter<'_>>> {
-        let Some(validator) = &self.answers.sources.validator else {
+        let Some(validator) = self.answers.sources.validators.programs.first() else {
             self.answers.shared().notes.add(NO_VALIDATOR.to_owned());
             return Ok(None);
         };
-        let filter = EditFilter::new(&self.answers, &validator.program, valid, time_left)?;
+        if let Some(obstacle) = self.answers.obstacle_to_edits(valid)? {
+            self.answers.shared().notes.add(format!("warning: the input was not edited, because {obstacle}"));
+            return Ok(None);
+        }
+        let filter = EditFilter::new(&self.answers, valid, time_left)?;
         if !filter.is_valid(&valid.edited(NONSENSE.to_vec()))? || !filter.is_valid(&valid.edited(Vec::new()))? {
             return Ok(Some(filter));
         }
         self.answers.shared().notes.add(format!(
-            "warning: the input was not edited, because the validator {} accepts nonsense and an empty input; it must exit with 1 to refuse",
-            validator.program.name()
+            "warning: the input was not edited, because the validator {} accepts nonsense and an empty input; it must exit with {} to refuse",
+            validator.name(), validator.refusal_code()
         ));
         Ok(None)
     }

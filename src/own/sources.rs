@@ -1,125 +1,51 @@
-//! Where a problem's inputs come from, and who is to blame for a bad one.
+//! Where a problem's inputs come from: generators, fixed tests, and files that a person names.
 
-use std::path::Path;
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use sha2::{Digest, Sha256};
+use itertools::Itertools;
 
+use super::generator::Generator;
 use super::program::{Duty, OwnProgram, Shared};
-use super::{Content, FixedTest, Input, ProgramFile, Validator};
-use crate::files::{self, Hash};
-use crate::model::{Case, Result, SAMPLE_FAMILY};
+use super::{Content, FixedTest, Input, Validators};
+use crate::files;
+use crate::model::{Case, Output, Result, SAMPLE_FAMILY};
 use crate::problem::Inputs;
-use crate::random::Key;
 use crate::runner::Job;
-
-/// Seeds that must all give one input before a generator is said to ignore them.
-const SEEDS_COMPARED: u64 = 20;
 
 pub struct Sources {
     pub shared: Arc<Shared>,
     pub generators: Vec<Generator>,
-    pub validator: Option<Validator>,
+    pub validators: Validators,
     /// The reference and the checker, to be built alongside.
     pub judges: Vec<Arc<OwnProgram>>,
-}
-
-pub struct Generator {
-    pub program: Arc<OwnProgram>,
-    pub family: String,
-    pub version: u32,
-    is_checked: OnceLock<()>,
-}
-
-/// A generator's argument. It fits a 32-bit `int`, and no two of a run's first billion are equal.
-pub fn generator_seed(seed: u64, index: u64) -> u64 {
-    const SEEDS: u64 = 1_000_000_000;
-    (Key::new("generator seeds").stream(seed).below(SEEDS as usize) as u64 + index % SEEDS) % SEEDS + 1
-}
-
-/// The same with either kind of line ending. A file that cannot be read fails when it is used, which `replay` never does.
-pub fn text_hash(path: &Path) -> Hash {
-    let bytes = files::read_large(path).unwrap_or_default();
-    bytes.split(|&byte| byte == b'\r').fold(Sha256::new(), Sha256::chain_update).finalize().into()
-}
-
-/// Six digits of a file's hash.
-pub fn version_of(path: &Path) -> u32 {
-    text_hash(path).iter().fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000)
-}
-
-impl Generator {
-    fn new(file: &ProgramFile, shared: &Arc<Shared>) -> Self {
-        let (path, program) = (&file.path, OwnProgram::new(file, Duty::Generator, shared));
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let is_taken = [SAMPLE_FAMILY, super::FIXED_FAMILY].contains(&&*stem)
-            || shared
-                .description
-                .generators
-                .iter()
-                .any(|other| other != file && other.path.file_stem() == path.file_stem());
-        let family = if is_taken { files::name_of(path) } else { stem.into_owned() }.replace(':', "-");
-        Self { family, version: version_of(path), program, is_checked: OnceLock::new() }
-    }
-
-    pub fn output(&self, seed: u64) -> Result<Vec<u8>> {
-        self.program.output(&Job { arguments: &[seed.to_string()], ..Job::default() }, &format!("with seed {seed}"))
-    }
-
-    /// Two outputs for one seed are an error. One output for all seeds is only a waste, and gives a warning.
-    pub fn check_seeding(&self, run_seed: u64) -> Result<Option<String>> {
-        if self.is_checked.get().is_some() {
-            return Ok(None);
-        }
-        let seed = |index: u64| generator_seed(run_seed, index);
-        let first = self.output(seed(0))?;
-        let mut ignores_seed = true;
-        for index in 1..SEEDS_COMPARED {
-            if self.output(seed(index))? != first {
-                ignores_seed = false;
-                break;
-            }
-        }
-        if ignores_seed {
-            if first.trim_ascii().is_empty() {
-                let complaint = format!("prints nothing with seed {}; only its standard output is read", seed(0));
-                return Err(self.program.broken(complaint));
-            }
-            // `srand(time(0))` changes once a second.
-            std::thread::sleep(Duration::from_millis(1_100));
-        }
-        // New processes, which differ in more than warm runs do. A short input could repeat by chance.
-        for _ in 0..if first.len() < 64 { 6 } else { 2 } {
-            let (again, _) =
-                self.program.program()?.run_cold(&Job { arguments: &[seed(0).to_string()], ..Job::default() })?;
-            if self.program.output_of(again, &format!("with seed {}", seed(0)))? != first {
-                return Err(self.program.broken(format!(
-                    "prints two different inputs for seed {}; seed all of its randomness from its first argument",
-                    seed(0)
-                )));
-            }
-        }
-        self.is_checked.get_or_init(|| ());
-        Ok(ignores_seed.then(|| {
-            format!(
-                "warning: {} ignores its seed: it printed one input for {SEEDS_COMPARED} seeds; read the seed from its first argument",
-                self.program.name()
-            )
-        }))
-    }
+    /// The programs that print fixed tests, by their paths.
+    printers: HashMap<PathBuf, Arc<OwnProgram>>,
 }
 
 impl Sources {
     pub fn new(shared: &Arc<Shared>, judges: Vec<Arc<OwnProgram>>) -> Self {
-        let description = &shared.description;
-        let samples = description.tests.iter().filter(|test| test.family == SAMPLE_FAMILY);
-        let validator = description.validator.as_ref().map(|file| Validator {
-            program: OwnProgram::new(file, Duty::Validator, shared),
+        let (description, tests) = (&shared.description, &shared.description.tests);
+        let samples =
+            tests.iter().filter(|test| test.family == SAMPLE_FAMILY && matches!(test.content, Content::File(_)));
+        // Subtasks grow wider toward the last.
+        let groups = tests.iter().rev().map(|test| &test.arguments).unique_by(|arguments| &arguments.validators);
+        let validators = Validators {
+            programs: description
+                .validators
+                .iter()
+                .map(|file| OwnProgram::new(file, Duty::Validator, shared))
+                .collect(),
+            groups: groups.cloned().pad_using(1, |_| Arc::default()).collect(),
             samples: samples.filter_map(|test| Some(test.path()?.to_owned())).collect(),
+        };
+        let printers = tests.iter().filter_map(|test| match &test.content {
+            Content::PrintedBy(file, _) => Some((file.path.clone(), OwnProgram::new(file, Duty::Generator, shared))),
+            _ => None,
         });
         let generators = description.generators.iter().map(|file| Generator::new(file, shared)).collect();
-        Self { shared: Arc::clone(shared), generators, validator, judges }
+        Self { shared: Arc::clone(shared), generators, validators, judges, printers: printers.collect() }
     }
 
     pub fn generated_case(&self, generator: &Generator, seed: u64) -> Result<Case> {
@@ -131,41 +57,87 @@ impl Sources {
     }
 
     pub fn fixed_case(&self, test: &FixedTest) -> Result<Case> {
-        let mut input = match &test.content {
-            Content::File(path) => self.saved_input(&path.display().to_string(), &files::read_large(path)?)?,
-            Content::PrintedBy(file) => {
-                let program = OwnProgram::new(file, Duty::Generator, &self.shared);
-                self.printed_input(program.output(&Job::default(), "when run")?, &file.shown)?
+        let bytes = match &test.content {
+            Content::File(path) => self.read_file(path)?,
+            Content::PrintedBy(file, arguments) => {
+                let occasion = if arguments.is_empty() { "when run".to_owned() } else { format!("for {}", test.shown) };
+                self.printers[&file.path].output(&Job { arguments, ..Job::default() }, &occasion)?
             }
-            Content::Empty => Input::new(Vec::new(), "the empty input"),
+            Content::Empty => Vec::new(),
         };
-        if let Some(path) = &test.answer {
-            input.stated = Some((files::read_answer(path)?, path.display().to_string()));
-        }
-        Ok(Case::new(input))
+        let input = match &test.content {
+            Content::File(_) if !self.shared.description.are_tests_final => {
+                self.validators.saved_input(&test.shown, &bytes)?
+            }
+            Content::PrintedBy(..) if !self.shared.description.are_tests_final => {
+                self.printed_input(bytes, &test.shown)?
+            }
+            _ => Input { arguments: Arc::clone(&test.arguments), ..Input::new(bytes, &test.shown) },
+        };
+        self.with_stated_answer(input, test).map(Case::new)
     }
 
-    fn printed_input(&self, bytes: Vec<u8>, generator: &str) -> Result<Input> {
-        let input = Input::new(bytes, format!("the input from {generator}"));
-        self.validator.iter().try_for_each(|validator| validator.require_valid_from(&input, generator))?;
+    fn with_stated_answer(&self, mut input: Input, test: &FixedTest) -> Result<Input> {
+        if let Some((path, shown)) = &test.answer {
+            let is_final = self.shared.description.are_tests_final;
+            let answer = if is_final { Output::Bytes(self.read_file(path)?) } else { files::read_answer(path)? };
+            input.stated = Some((answer, shown.clone()));
+        }
         Ok(input)
     }
 
-    fn saved_input(&self, file: &str, bytes: &[u8]) -> Result<Input> {
-        self.validator.as_ref().map_or_else(|| Ok(Input::decoded(bytes, file)), |one| one.saved_input(file, bytes))
+    fn read_file(&self, path: &Path) -> Result<Vec<u8>> {
+        let mut bytes = files::read_large(path)?;
+        bytes.retain(|&byte| byte != b'\r' || !self.shared.description.mends_line_ends);
+        Ok(bytes)
+    }
+
+    fn printed_input(&self, bytes: Vec<u8>, generator: &str) -> Result<Input> {
+        self.validators.require_valid_from(Input::new(bytes, format!("the input from {generator}")), generator)
+    }
+
+    fn final_tests(&self) -> impl DoubleEndedIterator<Item = &FixedTest> {
+        self.shared.description.tests.iter().filter(|_| self.shared.description.are_tests_final)
+    }
+
+    /// The package's test that a file is, or else the last one that it is a copy of, with that test's arguments.
+    fn as_final_test(&self, file: &str, bytes: &[u8]) -> Option<(Input, &FixedTest)> {
+        let place = |path: &Path| Some(files::parent_of(path).canonicalize().ok()?.join(path.file_name()?));
+        let named = place(Path::new(file));
+        let is_there = |test: &&FixedTest| {
+            test.path().is_some_and(|path| path.file_name() == Path::new(file).file_name() && place(path) == named)
+        };
+        let is_copy = |test: &&FixedTest| {
+            let has_length = |path: &&Path| path.metadata().is_ok_and(|found| found.len() == bytes.len() as u64);
+            test.path().filter(has_length).is_some_and(|path| files::read_large(path).is_ok_and(|found| found == bytes))
+        };
+        let test = self.final_tests().find(|test| test.shown == file).or_else(|| self.final_tests().find(is_there));
+        let test = test.or_else(|| self.final_tests().rfind(is_copy))?;
+        let mut input = Input { arguments: Arc::clone(&test.arguments), ..Input::new(bytes.to_vec(), file) };
+        input.bytes.retain(|&byte| byte != b'\r' || !self.shared.description.mends_line_ends);
+        Some((input, test))
     }
 }
 
 impl Inputs for Sources {
     fn read(&self, file: &str, bytes: &[u8]) -> Result<Case> {
-        self.saved_input(file, bytes).map(Case::new)
+        Ok(Case::new(match self.as_final_test(file, bytes) {
+            Some((input, test)) => self.with_stated_answer(self.validators.require_valid(input)?, test)?,
+            None => self.validators.saved_input(file, bytes)?,
+        }))
     }
 
     fn restore(&self, test: &str, text: Vec<u8>) -> Result<Case> {
-        Ok(Case::new(Input::new(text, format!("test {test}"))))
+        let own = self.final_tests().find(|own| own.name == test);
+        let arguments = Arc::clone(own.map_or(&self.validators.groups[0], |own| &own.arguments));
+        Ok(Case::new(Input { arguments, ..Input::new(text, format!("test {test}")) }))
     }
 
     fn validate(&self, file: &str, bytes: &[u8]) -> Option<Result<()>> {
-        Some(self.validator.as_ref()?.require_valid(&Input::new(bytes.to_vec(), file)))
+        let checked = || match self.as_final_test(file, bytes) {
+            Some((input, _)) => self.validators.require_valid(input),
+            None => self.validators.require_valid_somewhere(Input::new(bytes.to_vec(), file)),
+        };
+        (!self.validators.programs.is_empty()).then(|| checked().map(drop))
     }
 }

@@ -3,7 +3,8 @@
 
 use itertools::Itertools;
 
-use super::sources::{Generator, Sources, generator_seed, version_of};
+use super::generator::{Generator, generator_seed, version_of};
+use super::sources::Sources;
 use super::{Content, FIXED_FAMILY, FixedTest, program};
 use crate::model::{Case, CaseId, Error, FamilyInfo, Result, SAMPLE_FAMILY, Selection, Stream};
 use crate::problem::Families;
@@ -24,8 +25,12 @@ enum Slot<'a> {
     Generated(&'a Generator),
 }
 
+/// Tests that one program prints differ in their arguments.
 fn version(test: &FixedTest) -> u32 {
-    test.path().map_or(0, version_of)
+    let arguments =
+        if let Content::PrintedBy(_, arguments) = &test.content { arguments.join(" ") } else { String::new() };
+    let start = test.path().map_or(0, version_of);
+    arguments.bytes().fold(start, |version, byte| (version * 251 + u32::from(byte)) % 999_983)
 }
 
 impl Families for Sources {
@@ -38,12 +43,12 @@ impl Families for Sources {
             is_fixed,
         };
         let fixed = self.shared.description.tests.iter().map(|test| &test.family).unique().map(|name| {
-            info(
-                name,
-                1,
-                if name == SAMPLE_FAMILY { "the inputs named sample*" } else { "the other fixed inputs" },
-                true,
-            )
+            let description = match name.as_str() {
+                _ if self.shared.description.are_tests_final => "a group of tests",
+                SAMPLE_FAMILY => "the inputs named sample*",
+                _ => "the other fixed inputs",
+            };
+            info(name, 1, description, true)
         });
         let generated = self.generators.iter().map(|generator| {
             info(&generator.family, generator.version, &format!("what {} prints", generator.program.name()), false)
@@ -53,10 +58,11 @@ impl Families for Sources {
 
     /// An id's version is a hash of the file, so that an edit can never give the id another case unseen.
     fn case(&self, id: &CaseId) -> Result<Case> {
-        let tests = self.shared.description.tests.iter().filter(|test| test.family == id.family);
-        // Two files may share a version, so the one at the index comes first.
-        let likeliest = tests.clone().nth(id.index as usize);
-        if let Some(test) = likeliest.into_iter().chain(tests).find(|test| version(test) == id.version) {
+        let (all, index) = (&self.shared.description.tests, id.index as usize);
+        let of_family = all.iter().filter(|test| test.family == id.family);
+        // Two files may share a version, so those that the index can mean come first.
+        let mut tests = of_family.clone().nth(index).into_iter().chain(all.get(index)).chain(of_family);
+        if let Some(test) = tests.find(|test| test.family == id.family && version(test) == id.version) {
             return self.fixed_case(test);
         }
         match self.generators.iter().find(|one| (&one.family, one.version) == (&id.family, id.version)) {
@@ -75,7 +81,9 @@ impl Families for Sources {
         }
         let is_chosen = |family: &str| selection.family.as_deref().is_none_or(|chosen| chosen == family);
         let tests = self.shared.description.tests.iter().filter(|test| is_chosen(&test.family));
-        let (large, small): (Vec<_>, Vec<_>) = tests.partition(|test| matches!(test.content, Content::PrintedBy(_)));
+        let is_final = self.shared.description.are_tests_final;
+        let (large, small): (Vec<_>, Vec<_>) =
+            tests.partition(|test| !is_final && matches!(test.content, Content::PrintedBy(..)));
         let generators: Vec<&Generator> = self.generators.iter().filter(|one| is_chosen(&one.family)).collect();
         let (families, label) = (self.list(), &self.shared.label);
         if families.is_empty() {
@@ -88,8 +96,8 @@ impl Families for Sources {
         } else if !generators.is_empty() && self.shared.description.references.is_empty() {
             return Err(self.shared.lacks_reference());
         }
-        let validator = self.validator.iter().map(|validator| &validator.program);
-        program::build_all(generators.iter().map(|one| &one.program).chain(validator).chain(&self.judges))?;
+        let needed = generators.iter().map(|one| &one.program).chain(&self.validators.programs).chain(&self.judges);
+        program::build_all(needed.filter(|_| !is_final || !generators.is_empty()))?;
         for generator in &generators {
             generator.check_seeding(selection.seed)?.into_iter().for_each(|warning| self.shared.notes.add(warning));
         }

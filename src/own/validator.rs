@@ -1,110 +1,155 @@
-//! Asks the validator, and tells a bad input from a bad validator.
+//! Asks the validators, and tells a bad input from a bad validator.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::Arguments;
 use super::input::Input;
-use super::program::{OwnProgram, last_words, quoted_stderr};
+use super::program::{KATTIS_ACCEPTS, OwnProgram, last_words, quoted_stderr};
 use crate::files;
 use crate::model::{Culprit, Ending, Error, InputError, Result, Run};
+use crate::runner::Job;
 
 /// With these a validator says nothing about its input.
 const BUGS: [&str; 5] = ["NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "ReferenceError"];
 
-pub struct Validator {
-    pub program: Arc<OwnProgram>,
+/// There may be none, and then every input is valid.
+pub struct Validators {
+    pub programs: Vec<Arc<OwnProgram>>,
+    /// Those of each group of tests, the widest first. There is at least one.
+    pub groups: Vec<Arc<Arguments>>,
     /// Inputs that are surely valid.
     pub samples: Vec<PathBuf>,
 }
 
-impl Validator {
-    /// Checks an input to the byte.
-    pub fn require_valid(&self, input: &Input) -> Result<()> {
-        self.refusal(input)?.map_or(Ok(()), |refusal| Err(self.invalid_file(input, &refusal)))
+struct Refusal<'a> {
+    input: Input,
+    by: &'a OwnProgram,
+    run: Run,
+}
+
+impl Validators {
+    /// Checks an input to the byte, with its own arguments.
+    pub fn require_valid(&self, input: Input) -> Result<Input> {
+        self.check(input)?.map_err(|refusal| self.invalid_file(&refusal))
+    }
+
+    /// The same for an input of no known group, which joins the first one that accepts it.
+    pub fn require_valid_somewhere(&self, input: Input) -> Result<Input> {
+        self.place(input)?.map_err(|refusal| self.invalid_file(&refusal))
     }
 
     /// `generator` names the program that printed the input, with its seed.
-    pub fn require_valid_from(&self, input: &Input, generator: &str) -> Result<()> {
-        let Some(refusal) = self.refusal(input)? else { return Ok(()) };
-        let name = self.program.name();
+    pub fn require_valid_from(&self, input: Input, generator: &str) -> Result<Input> {
+        let refusal = match self.place(input)? {
+            Ok(input) => return Ok(input),
+            Err(refusal) => refusal,
+        };
+        let (name, input) = (refusal.by.name(), &refusal.input);
         let suspicion = match self.try_on_samples(input)? {
             true => format!("the generator {generator} prints an invalid input, says {name}, which accepts the sample"),
             false => {
                 format!("either the generator {generator} prints an invalid input, or the validator {name} is wrong")
             }
         };
-        let message = format!("{suspicion}. It says:{}\nThe input starts: {}", words(&refusal), input.quoted());
+        let message = format!("{suspicion}. It says:{}\nThe input starts: {}", words(&refusal.run), input.quoted());
         Err(Error::broken(Culprit::Generator, message).on(&input.bytes))
     }
 
     /// Forgives what editors do to a file: its encoding, its line endings and blanks at their ends.
     pub fn saved_input(&self, file: &str, bytes: &[u8]) -> Result<Input> {
-        self.valid_spelling(file, bytes)?.map_err(|(input, refusal)| self.invalid_file(&input, &refusal))
+        self.valid_spelling(file, bytes)?.map_err(|refusal| self.invalid_file(&refusal))
     }
 
-    fn valid_spelling(&self, file: &str, bytes: &[u8]) -> Result<Result<Input, (Input, Run)>> {
-        let input = Input::decoded(bytes, file);
-        let Some(refusal) = self.refusal(&input)? else { return Ok(Ok(input)) };
-        let Ok(text) = str::from_utf8(&input.bytes) else { return Ok(Err((input, refusal))) };
+    pub fn job_for<'a>(&self, place: usize, input: &'a Input) -> Job<'a> {
+        // One that the user named in place of a package's knows nothing of its groups.
+        let is_packaged = self.programs[place].file().convention.is_some();
+        let arguments = input.arguments.validators.get(place).filter(|_| is_packaged);
+        Job { arguments: arguments.map_or(&[], Vec::as_slice), ..input.job() }
+    }
+
+    fn valid_spelling(&self, file: &str, bytes: &[u8]) -> Result<Result<Input, Refusal<'_>>> {
+        let refusal = match self.place(Input::decoded(bytes, file))? {
+            Ok(input) => return Ok(Ok(input)),
+            Err(refusal) => refusal,
+        };
+        let Ok(text) = str::from_utf8(&refusal.input.bytes) else { return Ok(Err(refusal)) };
         let tidy: String = text.trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
         let (with_empty_line, tidy) = (Input::new(format!("{tidy}\n").into(), file), Input::new(tidy.into(), file));
         // The tidy spelling's fault is the one that matters.
-        Ok(match self.refusal(&tidy)? {
-            None => Ok(tidy),
-            Some(_) if self.refusal(&with_empty_line)?.is_none() => Ok(with_empty_line),
-            Some(refusal) => Err((tidy, refusal)),
-        })
+        match self.place(tidy)? {
+            Err(refusal) => Ok(self.place(with_empty_line)?.map_err(|_| refusal)),
+            valid => Ok(valid),
+        }
     }
 
-    /// The validator's run, if it refuses the input.
-    fn refusal(&self, input: &Input) -> Result<Option<Run>> {
-        let (run, code) = self.program.program()?.run_with_code(&input.job())?;
-        let is_bug = |cause: &str| BUGS.iter().any(|bug| cause.contains(bug));
-        match &run.ending {
-            Ending::Finished => Ok(None),
-            // An assertion that fails is how many validators refuse.
-            Ending::Crashed(cause) if !is_bug(cause) && (code.is_some() || cause.contains("SIGABRT")) => Ok(Some(run)),
-            _ => Err(self.program.failure(&run, &format!("on {}", input.source)).on(&input.bytes)),
+    fn place(&self, mut input: Input) -> Result<Result<Input, Refusal<'_>>> {
+        input.arguments = Arc::clone(&self.groups[0]);
+        let mut first = match self.check(input)? {
+            Err(refusal) => refusal,
+            valid => return Ok(valid),
+        };
+        for group in &self.groups[1..] {
+            first.input.arguments = Arc::clone(group);
+            match self.check(std::mem::take(&mut first.input))? {
+                Ok(valid) => return Ok(Ok(valid)),
+                Err(refusal) => first.input = refusal.input,
+            }
         }
+        Ok(Err(first))
+    }
+
+    fn check(&self, input: Input) -> Result<Result<Input, Refusal<'_>>> {
+        let is_bug = |cause: &str| BUGS.iter().any(|bug| cause.contains(bug));
+        for (place, by) in self.programs.iter().enumerate() {
+            let (run, code) = by.program()?.run_with_code(&self.job_for(place, &input))?;
+            match &run.ending {
+                Ending::Finished => {}
+                Ending::Crashed(_) if code == Some(KATTIS_ACCEPTS) && by.recognise(code) => {}
+                // An assertion that fails is how many validators refuse.
+                Ending::Crashed(cause) if !is_bug(cause) && (code.is_some() || cause.contains("SIGABRT")) => {
+                    return Ok(Err(Refusal { input, by, run }));
+                }
+                _ => return Err(by.failure(&run, &format!("on {}", input.source)).on(&input.bytes)),
+            }
+        }
+        Ok(Ok(input))
     }
 
     /// Whether the validator accepts a sample other than `refused`. If it refuses them all, it is the one to doubt.
     fn try_on_samples(&self, refused: &Input) -> Result<bool> {
-        let mut first_refused: Option<(Input, Run)> = None;
+        let mut first_refused: Option<Refusal<'_>> = None;
         for path in &self.samples {
             match self.valid_spelling(&path.display().to_string(), &files::read_large(path)?)? {
                 Ok(_) => return Ok(true),
-                Err((sample, _)) if sample.bytes == refused.bytes => {}
+                Err(sample) if sample.input.bytes == refused.bytes => {}
                 Err(refusal) => _ = first_refused.get_or_insert(refusal),
             }
         }
-        let Some((sample, refusal)) = first_refused else { return Ok(false) };
+        let Some(Refusal { input: sample, by, run }) = first_refused else { return Ok(false) };
         let message = format!(
             "the validator {} refuses {}, and the sample {} too, so it is likely wrong itself. On the sample it says:{}",
-            self.program.name(),
+            by.name(),
             refused.source,
             sample.source,
-            words(&refusal)
+            words(&run)
         );
         Err(Error::broken(Culprit::Validator, message).on(&refused.bytes))
     }
 
-    fn invalid_file(&self, input: &Input, refusal: &Run) -> Error {
+    fn invalid_file(&self, Refusal { input, by, run }: &Refusal<'_>) -> Error {
         let is_trusted = match self.try_on_samples(input) {
             Ok(is_trusted) => is_trusted,
             Err(error) => return error,
         };
-        let said = last_words(refusal);
+        let said = last_words(run);
         // testlib ends its message with `(stdin, line 3)`.
         let place = said.rsplit_once(" (stdin, line ");
         let place = place.and_then(|(message, rest)| Some((message, rest.strip_suffix(')')?.parse().ok()?)));
         let (said, line) = place.unwrap_or((&said, 0));
-        let doubt = if is_trusted {
-            String::new()
-        } else {
-            format!("; if the input is right, {} is wrong", self.program.name())
-        };
-        InputError::new(line, 0, format!("the validator says: {said}{doubt}")).in_file(&input.source)
+        let doubt = if is_trusted { String::new() } else { format!("; if the input is right, {} is wrong", by.name()) };
+        let who = if self.programs.len() > 1 { by.name() } else { "the validator" };
+        InputError::new(line, 0, format!("{who} says: {said}{doubt}")).in_file(&input.source)
     }
 }
 

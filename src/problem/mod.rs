@@ -1,16 +1,18 @@
 //! A problem is a value made of parts. A loader puts it together, and nothing later asks where it came from.
 
+mod conditions;
 mod parts;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use crate::export::{Format, Package};
 use crate::files;
 use crate::model::{
-    Case, CaseId, Error, FamilyInfo, Limits, Origin, ProblemOrigin, Result, Selection, SolutionResult, SolverEntry,
-    Stream,
+    Case, CaseId, Error, FamilyInfo, Origin, ProblemOrigin, Result, Selection, SolutionResult, SolverEntry, Stream,
 };
+pub use conditions::{Conditions, Derivation};
 pub use parts::*;
 
 pub struct Problem {
@@ -23,10 +25,7 @@ pub struct Problem {
     /// `None` where the recipe finds it from any folder.
     pub origin: Option<ProblemOrigin>,
     pub summary: String,
-    /// As the statement gives them, before any allowance for a language.
-    pub limits: Limits,
-    /// A program that prints more bytes gets OLE.
-    pub output_limit: u64,
+    pub conditions: Conditions,
     /// In bytes, of an input that a person names.
     pub largest_input: u64,
     pub inputs: Arc<dyn Inputs>,
@@ -39,8 +38,18 @@ pub struct Problem {
     pub mutants: fn() -> Vec<SolverEntry>,
     /// The texts of the plan and the lock of its published judge data.
     pub public_set: Option<[&'static str; 2]>,
+    /// By name, the tests that a judge takes as they stand. Only `audit` checks them.
+    pub given_tests: BTreeMap<String, GivenTest>,
     pub package: Option<Packer>,
     pub notes: Notes,
+}
+
+pub struct GivenTest {
+    /// The names of its files in messages.
+    pub input: String,
+    pub answer: Option<String>,
+    /// Tests with the same files and the same arguments get the same verdict.
+    pub checker_arguments: Vec<String>,
 }
 
 /// Gives the statement and the programs that a format carries, without tests.
@@ -48,15 +57,14 @@ pub type Packer = Box<dyn Fn(&Format) -> Result<Package> + Send + Sync>;
 
 impl Problem {
     /// With none of the parts that a problem can do without.
-    pub fn new(recipe: &str, limits: Limits, inputs: Arc<dyn Inputs>, answers: Arc<dyn Answers>) -> Self {
+    pub fn new(recipe: &str, conditions: Conditions, inputs: Arc<dyn Inputs>, answers: Arc<dyn Answers>) -> Self {
         Self {
             label: label_of(recipe),
             recipe: recipe.to_owned(),
             identity: Box::new(|| None),
             origin: None,
             summary: "a problem of your own".to_owned(),
-            limits,
-            output_limit: 64 << 20,
+            conditions,
             largest_input: files::LARGEST_TEST,
             inputs,
             answers,
@@ -66,6 +74,7 @@ impl Problem {
             solvers: Vec::new(),
             mutants: Vec::new,
             public_set: None,
+            given_tests: BTreeMap::new(),
             package: None,
             notes: Notes::default(),
         }
@@ -111,7 +120,10 @@ impl Problem {
         SolutionResult {
             problem: self.recipe.clone(),
             problem_label: Some(self.label.clone()).filter(|label| *label != self.recipe),
-            problem_origin: self.origin.clone(),
+            problem_origin: self
+                .origin
+                .clone()
+                .map(|origin| ProblemOrigin { limits: self.conditions.limits().into(), ..origin }),
             solution: solution.to_owned(),
             origin,
             ..SolutionResult::default()
@@ -126,7 +138,8 @@ impl Problem {
 /// The name of the folder or file that a recipe starts with.
 pub fn label_of(recipe: &str) -> String {
     let start = if Path::new(recipe).exists() { recipe } else { recipe.split(',').next().unwrap_or_default() };
-    files::name_of(&Path::new(start).canonicalize().unwrap_or_else(|_| start.replace("%2C", ",").into()))
+    let path = Path::new(start).canonicalize().unwrap_or_else(|_| start.replace("%2C", ",").into());
+    files::name_of(&if files::has_extension(&path, "zip") { path.with_extension("") } else { path })
 }
 
 /// What the runs so far have shown of the problem's own programs. Its parts share one list.

@@ -7,7 +7,7 @@ use anstyle::Style;
 use itertools::Itertools;
 
 use crate::model::{Audit, FileFault, Origin, Report, SolutionResult, Survivor, Verdict};
-use crate::report::text::{counted, printable, printable_lines, table};
+use crate::report::text::{counted, duration, printable, printable_lines, table};
 
 const BOLD: Style = Style::new().bold();
 
@@ -53,7 +53,13 @@ pub fn as_checks(report: &Report, audit: &Audit) -> Report {
             None if check.did_not_run() => (Verdict::Skipped, check.message.take()),
             None => (Verdict::Accepted, None),
         };
-        check.solution = format!("the tests reject {}", check.solution);
+        if let Some(fault) = audit.misfiled.iter().find(|fault| fault.path == check.solution) {
+            (check.verdict, check.message) = (Verdict::WrongAnswer, Some(fault.message.clone()));
+        }
+        check.solution = match check.filed_under {
+            Some(_) => format!("{} is judged as filed", check.solution),
+            None => format!("the tests reject {}", check.solution),
+        };
         (check.tests, check.failures) = Default::default();
     }
     checks.results.extend(audit.invalid_inputs.iter().chain(&audit.wrong_answers).map(|fault| SolutionResult {
@@ -73,7 +79,7 @@ fn remedy(survivor: &Survivor) -> String {
     }
 }
 
-fn sections(report: &Report, audit: &Audit) -> [Section; 9] {
+fn sections(report: &Report, audit: &Audit) -> [Section; 11] {
     let files =
         |faults: &[FileFault]| faults.iter().map(|fault| vec![fault.path.clone(), fault.message.clone()]).collect();
     let survivors = audit.survivors.iter().map(|one| vec![one.solution.clone(), remedy(one), one.description.clone()]);
@@ -84,12 +90,13 @@ fn sections(report: &Report, audit: &Audit) -> [Section; 9] {
     let (solvers, programs) = solvers_and_programs(report);
     let narrow = solvers.into_iter().filter(|result| rejections(result).len() == 1).map(rejection);
     let rejected = programs.iter().filter(|result| !result.failures.is_empty()).map(|result| rejection(result));
-    let not_run = programs.iter().filter(|result| result.did_not_run()).map(|result| {
+    let not_run = report.results.iter().filter(|result| result.did_not_run()).map(|result| {
         let lines = printable_lines(result.message.as_deref().unwrap_or_default());
         let cause = lines.iter().find(|line| line.contains("error")).or(lines.first()).cloned();
         vec![result.solution.clone(), result.verdict.to_string(), cause.unwrap_or_default()]
     });
     [
+        ("Submissions", filed(report).filter(|result| !result.did_not_run()).map(submission).collect()),
         ("Invalid inputs", files(&audit.invalid_inputs)),
         ("Wrong answer files", files(&audit.wrong_answers)),
         ("Unpaired files", files(&audit.unpaired)),
@@ -98,12 +105,30 @@ fn sections(report: &Report, audit: &Audit) -> [Section; 9] {
         ("Rejected by one test only", narrow.collect()),
         ("Rejected programs", rejected.collect()),
         ("Programs that did not run", not_run.collect()),
+        ("Not as filed", files(&audit.misfiled)),
         ("Survivors", survivors.collect()),
     ]
 }
 
 fn solvers_and_programs(report: &Report) -> (Vec<&SolutionResult>, Vec<&SolutionResult>) {
-    report.results.iter().partition(|result| result.origin == Origin::Solver)
+    report
+        .results
+        .iter()
+        .filter(|result| result.filed_under.is_none())
+        .partition(|result| result.origin == Origin::Solver)
+}
+
+fn filed(report: &Report) -> impl Iterator<Item = &SolutionResult> {
+    report.results.iter().filter(|result| result.filed_under.is_some())
+}
+
+fn submission(result: &SolutionResult) -> Vec<String> {
+    let slowest = result.tests.iter().filter_map(|test| Some(test.usage?.cpu_seconds)).reduce(f64::max);
+    let remark = match rejections(result).first() {
+        Some(test) => format!("on {test}"),
+        None => slowest.map(|seconds| format!("slowest {}", duration(seconds))).unwrap_or_default(),
+    };
+    vec![result.solution.clone(), result.verdict.to_string(), remark]
 }
 
 /// The names of the tests that it fails.
@@ -129,6 +154,13 @@ fn summary(report: &Report, audit: &Audit) -> Vec<String> {
             (!results.is_empty()).then(|| format!("Rejected {rejected} of {}", counted(results.len() as u64, noun))),
         );
     }
+    let is_as_filed = |result: &&SolutionResult| {
+        let mut others =
+            audit.misfiled.iter().map(|one| &one.path).chain(audit.survivors.iter().map(|one| &one.solution));
+        result.verdict != Verdict::Skipped && !others.contains(&result.solution)
+    };
+    let (right, all) = (filed(report).filter(is_as_filed).count(), filed(report).count() as u64);
+    lines.extend((all > 0).then(|| format!("Judged as filed: {right} of {}", counted(all, "submission"))));
     let reached = audit.situations - audit.missing_situations.len();
     lines.extend(
         (audit.situations > 0).then(|| format!("Reached {reached} of {} situations and bounds", audit.situations)),

@@ -39,9 +39,15 @@ fn audit_headline(report: &Report, audit: &Audit) -> (Standing, String) {
     let not_run = report.results.iter().filter(|result| result.message.is_some()).count();
     match survivors {
         1.. => (Standing::Failed, format!("{survivors} of {all} survived the tests")),
+        0 if !audit.misfiled.is_empty() => {
+            (Standing::Failed, format!("{} of {all} got another verdict than filed", audit.misfiled.len()))
+        }
         0 if bad_files > 0 => (Standing::Failed, format!("The tests have {}", counted(bad_files, "faulty file"))),
         0 if warning(report).is_some() => (Standing::Incomplete, "The run did not finish".to_owned()),
         0 if not_run > 0 => (Standing::Incomplete, format!("{not_run} of {all} could not be judged")),
+        0 if report.results.iter().any(|result| result.filed_under.is_some()) => {
+            (Standing::Passed, "Each submission is judged as filed".to_owned())
+        }
         0 => (Standing::Passed, format!("The tests reject all {all}")),
     }
 }

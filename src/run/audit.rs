@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 
 use rayon::ThreadPool;
+use rayon::prelude::*;
 
 use super::judge::run_tests;
 use super::recorder::Recorder;
-use super::{Contender, Entrants, Finished, Places};
+use super::{Contender, Entrants, Finished, Places, time_limit};
 use crate::engine::{Patience, Subject};
-use crate::files;
-use crate::model::{Audit, Report, Result, Role, Survivor};
+use crate::model::{Audit, FileFault, Filing, Report, Result, Role, SolverEntry, Survivor, Verdict};
 use crate::problem::Problem;
 use crate::report::progress::Progress;
 use crate::testset::audit::OfferSearch;
 use crate::testset::{self, TestCase};
+use crate::{files, interrupt};
 
 pub struct Job {
     /// In place of the problem's judge data.
@@ -36,46 +37,73 @@ pub fn run(problem: &Problem, entrants: &Entrants, job: &Job, places: &Places) -
     let mut audit = Audit::default();
     let tests = job.tests.as_ref().map_or_else(|| testset::default_tests(problem), |at| audit.inspect(problem, at))?;
     audit.tests = tests.len();
-    // Each with the description of its fault, if that is known.
-    let mut suspects = Vec::new();
-    for entry in problem.solvers.iter().filter(|entry| entry.role == Role::Faulty) {
-        suspects.push((Contender::named(problem, &entry.name)?, entry.description.as_str()));
-    }
-    suspects.extend(entrants.build_all(problem, &job.threads)?.into_iter().map(|program| (program, "")));
+    let is_examined = |entry: &&SolverEntry| entry.role == Role::Faulty || entry.filing.is_some();
+    let (bounding, others): (Vec<_>, Vec<_>) =
+        problem.solvers.iter().filter(is_examined).partition(|entry| time_limit::bounds_it(entry));
+    let prepare = || bounding.par_iter().chain(&others).with_max_len(1).for_each(|entry| entry.solver.prepare());
+    let given = if job.tests.is_none() { &tests[..] } else { &[] };
+    // The submissions are judged even if the tests cannot be checked.
+    let (checked, ()) = job.threads.join(|| audit.check_given(problem, given), prepare);
+    interrupt::check()?;
     audit.count_situations(problem, &tests, job.seed)?;
     let has_own_cases = job.tests.is_some() && !problem.families().is_empty();
     let strong = if has_own_cases { testset::default_tests(problem)? } else { Vec::new() };
     let offers = OfferSearch::new(problem, job.seed, job.cases, strong);
-    let progress = Progress::new("audit", (suspects.len() * tests.len()) as u64, None);
+    let progress =
+        Progress::new("audit", ((bounding.len() + others.len() + entrants.named.len()) * tests.len()) as u64, None);
     let mut examination = Examination { audit, tests: &tests, threads: &job.threads, offers, progress };
     let report = Report { notes: entrants.notes(), ..Report::new("audit", Some(job.seed)) };
     let mut recorder = Recorder::begin(report, places)?;
-    for (contender, fault) in &suspects {
-        recorder
-            .examine(contender, |recorder, subject| job.threads.install(|| examination.run(recorder, subject, fault)));
-    }
+    let outcome = job.threads.install(|| {
+        bounding.iter().try_for_each(|entry| examination.examine_own(&mut recorder, problem, entry))?;
+        time_limit::settle_by(problem, &recorder.report.results)?;
+        others.iter().try_for_each(|entry| examination.examine_own(&mut recorder, problem, entry))?;
+        for contender in entrants.build_all(problem, &job.threads)? {
+            recorder.examine(&contender, |recorder, subject| examination.run(recorder, subject, None));
+        }
+        checked
+    });
+    recorder.error = recorder.error.or(outcome.err());
     recorder.report.audit = Some(examination.audit);
     recorder.take_notes(problem);
     Ok(recorder.finish())
 }
 
 impl Examination<'_> {
+    fn examine_own(&mut self, recorder: &mut Recorder, problem: &Problem, entry: &SolverEntry) -> Result<()> {
+        let mut contender = Contender::named(problem, &entry.name)?;
+        contender.result.filed_under = entry.filing.as_ref().map(|filing| filing.name.clone());
+        recorder.examine(&contender, |recorder, subject| self.run(recorder, subject, Some(entry)));
+        interrupt::check()
+    }
+
     /// Records the first test that rejects the solution, or else offers one.
-    fn run(&mut self, recorder: &mut Recorder, subject: Subject<'_>, description: &str) -> Result<()> {
-        let patience = if subject.solver.is_program() { Patience::FEW_TIME_OUTS } else { Patience::ENDLESS };
-        let (judged, error) = run_tests(subject, self.tests, patience, self.threads, recorder.result(), &self.progress);
+    fn run(&mut self, recorder: &mut Recorder, subject: Subject<'_>, entry: Option<&SolverEntry>) -> Result<()> {
+        // A filing speaks of the package's own tests.
+        let filing = entry
+            .and_then(|entry| entry.filing.as_ref())
+            .filter(|filing| self.audit.folder.is_none() || filing.bounds_time_limit);
+        let is_covered =
+            |test: &&TestCase| filing.is_none_or(|filing| filing.demands.iter().any(|one| one.covers(&test.name)));
+        let tests: Vec<TestCase> = self.tests.iter().filter(is_covered).cloned().collect();
+        let (judged, error) =
+            run_tests(subject, &tests, patience(subject, filing), self.threads, recorder.result(), &self.progress);
         error.map_or(Ok(()), Err)?;
-        let first =
-            judged.iter().zip(self.tests).find_map(|(judged, test)| Some((judged, judged.fault.as_ref()?, test)));
+        let (solution, breach) =
+            (recorder.result().solution.clone(), filing.map(|filing| filing.breach(&recorder.result().tests)));
+        let first = judged.iter().zip(&tests).find_map(|(judged, test)| Some((judged, judged.fault.as_ref()?, test)));
         if let Some((judged, fault, test)) = first {
             let mut finding = subject.finding(&judged.trial(test.load(subject.problem)?)?, fault);
             finding.failure.notes.insert(0, format!("This is test {}.", test.name));
             recorder.record(&mut finding);
+            self.audit.misfiled.extend(breach.flatten().map(|message| FileFault { path: solution, message }));
+            return Ok(());
+        } else if breach == Some(None) {
             return Ok(());
         }
+        let description = entry.map(|entry| entry.description.clone()).unwrap_or_default();
         // Listed first, so that an interrupted search still leaves it in the report.
-        let solution = recorder.result().solution.clone();
-        self.audit.survivors.push(Survivor { solution, description: description.to_owned(), offer: None });
+        self.audit.survivors.push(Survivor { solution, description, offer: None });
         let found = self.offers.offer(subject, self.threads)?;
         if let (Some((offer, trial)), Some(survivor), Some(folder)) =
             (found, self.audit.survivors.last_mut(), &recorder.folder)
@@ -87,5 +115,18 @@ impl Examination<'_> {
             survivor.offer = Some(offer);
         }
         Ok(())
+    }
+}
+
+/// Stops as soon as further tests could not change the finding.
+fn patience<'a>(subject: Subject<'_>, filing: Option<&'a Filing>) -> Patience<'a> {
+    match filing.map(|filing| (filing.first_failure_decides, &filing.demands[..])) {
+        Some((true, _)) => Patience { counted: Verdict::FAILURES, most: 1 },
+        Some((_, [only])) if only.permitted.is_empty() && !only.required.is_empty() => {
+            Patience { counted: &only.required, most: 1 }
+        }
+        Some((_, demands)) if demands.iter().any(|demand| demand.tests.is_some()) => Patience::ENDLESS,
+        _ if subject.solver.is_program() => Patience::FEW_TIME_OUTS,
+        _ => Patience::ENDLESS,
     }
 }

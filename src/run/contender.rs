@@ -2,16 +2,16 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use itertools::Itertools;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::sources::{self, Named};
+use super::time_limit;
 use crate::engine::Subject;
 use crate::interrupt;
-use crate::model::{Error, Limits, Origin, Result, RunSettings, SolutionResult, Solver, Verdict};
+use crate::model::{Error, Origin, Result, RunSettings, SolutionResult, Solver, Verdict};
 use crate::problem::Problem;
 use crate::report::progress::Progress;
 use crate::runner::{self, BuildOptions, Executable, Language, Options, Program, Refusal, Submission, Table, Terms};
@@ -51,6 +51,7 @@ impl Entrants {
 
     /// Builds them all at once. One that does not build becomes a result that says so.
     pub fn build_all<'a>(&self, problem: &'a Problem, threads: &ThreadPool) -> Result<Vec<Contender<'a>>> {
+        threads.install(|| time_limit::settle(problem))?;
         let progress = Progress::counting("file", "building", self.named.len() as u64, None);
         let build = |named: &Named| self.build(problem, named).inspect(|_| progress.advance());
         threads.install(|| self.named.par_iter().with_max_len(1).map(build).collect())
@@ -59,9 +60,9 @@ impl Entrants {
     /// For a command that takes one program, or one of the problem's solvers.
     pub fn build_one<'a>(&self, problem: &'a Problem, solver: Option<&str>) -> Result<Option<Contender<'a>>> {
         match (solver, &self.named[..]) {
-            (Some(name), _) => Contender::named(problem, name).map(Some),
+            (Some(name), _) => time_limit::settle(problem).and(Contender::named(problem, name).map(Some)),
             (None, []) => Ok(None),
-            (None, [program]) => self.build(problem, program).map(Some),
+            (None, [program]) => time_limit::settle(problem).and_then(|()| self.build(problem, program)).map(Some),
             _ => Err(Error::Usage("this command takes one program at a time".to_owned())),
         }
     }
@@ -75,7 +76,8 @@ impl Entrants {
     pub fn build<'a>(&self, problem: &'a Problem, named: &Named) -> Result<Contender<'a>> {
         runner::require_support()?;
         interrupt::listen()?;
-        let Options { settings: asked, cold, is_judging, unconfined, .. } = &self.options;
+        let options = self.options.clone().over(&problem.conditions.files);
+        let Options { settings: asked, cold, is_judging, unconfined, language: chosen, .. } = &options;
         let settings =
             RunSettings { include: asked.include.iter().map(|at| recorded(at)).try_collect()?, ..asked.clone() };
         let (name, origin, language, built) = match named {
@@ -83,6 +85,10 @@ impl Entrants {
                 (line, Origin::Command { settings }, chosen_language(&self.options)?, Executable::command(line))
             }
             Named::Source { name, path, language, hidden } => {
+                let (language, warning) = language
+                    .map(|found| if chosen.is_some() { (found, None) } else { problem.conditions.language_for(found) })
+                    .unzip();
+                warning.flatten().into_iter().for_each(|warning| problem.notes.add(warning.to_owned()));
                 let options = BuildOptions {
                     hidden: hidden.to_vec(),
                     problem: problem.origin.as_ref().and_then(|origin| Path::new(&origin.location).canonicalize().ok()),
@@ -96,7 +102,7 @@ impl Entrants {
                     None => Err(Refusal::Unavailable(unknown.to_owned())),
                 };
                 let called = language.map(|language| language.name.clone()).unwrap_or_default();
-                (name, Origin::Source { path: recorded(path)?, language: called, settings }, *language, built)
+                (name, Origin::Source { path: recorded(path)?, language: called, settings }, language, built)
             }
         };
         let mut result = problem.result(name, origin);
@@ -111,16 +117,16 @@ impl Entrants {
             }
         };
         let is_sanitized = executable.built().is_some_and(|built| built.is_sanitized);
-        let allowed = language.map_or(problem.limits, |language| language.allow(problem.limits));
-        let allowed = if is_sanitized { allowed.sanitized(10) } else { allowed };
-        let limits = Limits {
-            time: asked.time_limit_seconds.map_or(allowed.time, Duration::from_secs_f64),
-            memory_bytes: asked.memory_limit_bytes.unwrap_or(allowed.memory_bytes),
-        };
+        let limits = problem.conditions.limits_for(language, is_sanitized, asked);
         result.limits = Some(limits.into());
         result.notes.extend(executable.built().iter().flat_map(|built| built.notes.clone()));
-        let terms = Terms { limits, output_bytes: problem.output_limit, cold: *cold || *is_judging || is_sanitized };
-        let program = Program::new(Arc::new(executable), terms).with_files(&self.options.data_files());
+        let terms = Terms {
+            limits,
+            output_bytes: problem.conditions.output_bytes,
+            cold: *cold || *is_judging || is_sanitized,
+            success: 0,
+        };
+        let program = Program::new(Arc::new(executable), terms).with_files(&options.data_files());
         Ok(Contender { problem, result, solver: Some(Arc::new(Submission::new(program))) })
     }
 }

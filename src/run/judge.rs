@@ -1,8 +1,10 @@
 //! Runs programs on fixed tests, as a judge would.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::Instant;
 
+use itertools::Itertools;
 use rayon::ThreadPool;
 
 use super::recorder::Recorder;
@@ -80,8 +82,16 @@ pub fn run_tests(
     progress: &Progress,
 ) -> (Vec<Judged>, Option<Error>) {
     let began = Instant::now();
-    let load = |place: usize| tests[place].load(subject.problem);
-    let (judged, error) = judge_all(subject, tests.len(), load, patience, threads, &|| progress.advance());
+    // Subtasks share tests, and each is run once.
+    let key = |test: &TestCase| {
+        let arguments = subject.problem.given_tests.get(&test.name).map(|given| &given.checker_arguments);
+        (test.input.hash, test.answer.hash, arguments)
+    };
+    let distinct: Vec<&TestCase> = tests.iter().unique_by(|test| key(test)).collect();
+    let load = |place: usize| distinct[place].load(subject.problem);
+    let (judged, error) = judge_all(subject, distinct.len(), load, patience, threads, &|| progress.advance());
+    let by_key: HashMap<_, Judged> = distinct.iter().map(|test| key(test)).zip(judged).collect();
+    let judged: Vec<Judged> = tests.iter().map_while(|test| by_key.get(&key(test)).cloned()).collect();
     (result.cases, result.seconds) = (judged.len() as u64, began.elapsed().as_secs_f64());
     let entry = |(place, test): (usize, &TestCase)| TestResult {
         name: test.name.clone(),

@@ -10,6 +10,7 @@ pub mod replay;
 pub mod search;
 pub mod shrink;
 mod sources;
+mod time_limit;
 
 pub use contender::{Contender, Entrants};
 pub use recorder::{Finished, Places};

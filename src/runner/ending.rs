@@ -1,15 +1,17 @@
 //! Reads how a process ended: which limit it broke, or why it crashed.
 
+use super::Terms;
 use super::build::Built;
 use super::sys::{self, Breach, Outcome, Status};
-use crate::model::{Ending, Limits, Output, Run, Usage};
+use crate::model::{Ending, Output, Run, Usage};
 
 const SHOWN_LINES: usize = 10;
 const SHOWN_COLUMNS: usize = 200;
 
-pub fn read(outcome: &Outcome, output: Vec<u8>, limits: Limits, output_bytes: u64, built: Option<&Built>) -> Run {
+pub fn read(outcome: &Outcome, output: Vec<u8>, terms: Terms, built: Option<&Built>) -> Run {
+    let Terms { limits, output_bytes, success, .. } = terms;
     let stderr = built.map_or_else(|| outcome.stderr.clone(), |built| built.in_authors_terms(&outcome.stderr));
-    let is_clean = outcome.status == Status::Exited(0) && outcome.breach.is_none();
+    let is_clean = outcome.status == Status::Exited(success) && outcome.breach.is_none();
     let markers = built.map_or(&[][..], |built| &built.setup.language.out_of_memory);
     let complaint = stderr.lines().rev().find_map(|line| Some((line, complaint_in(line)?)));
     // A traceback quotes source lines and messages, so where there is an exception only its name counts.

@@ -16,9 +16,9 @@ mod sys;
 mod toolchain;
 mod warm;
 
-pub use build::{BuildOptions, Reach, Refusal, Source, build};
+pub use build::{BuildOptions, Reach, Refusal, Source, build, cache_folder};
 pub use executable::Executable;
-pub use job::{Job, can_supply};
+pub use job::{DataFiles, Job, can_supply};
 pub use language::{Language, Table};
 pub use options::Options;
 pub use pool::shut_down;

@@ -19,6 +19,8 @@ pub struct Terms {
     pub output_bytes: u64,
     /// A new process for every job.
     pub cold: bool,
+    /// The exit code of a run that ends well.
+    pub success: i32,
 }
 
 /// One run in a new process, with more than a verdict needs.
@@ -101,7 +103,7 @@ impl Program {
     }
 
     fn run_warm(&self, servers: &Servers, built: &Built, job: &Job<'_>) -> Result<Served> {
-        pool::alongside_others(|| servers.run(built, job, &self.data, self.caps(), self.terms.limits)).0
+        pool::alongside_others(|| servers.run(built, job, &self.data, self.caps(), self.terms)).0
     }
 
     /// Repeats a warm run in a new process, whose result stands.
@@ -189,7 +191,7 @@ impl Program {
             return Err(Error::Unjudgeable(format!("the command did not start: {}", outcome.stderr.trim())));
         }
         sys::require_room_for(&outcome, self.caps())?;
-        let mut run = ending::read(&outcome, output, limits, output_bytes, built);
+        let mut run = ending::read(&outcome, output, self.terms, built);
         // With the program's own words, so that it is also seen where a reference or a generator crashes.
         if let Some(note) = self.stack_note(&run) {
             run.stderr = format!("{}\n(gridstress: {note})", run.stderr).trim_start().to_owned();

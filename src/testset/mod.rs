@@ -24,10 +24,14 @@ pub const DEFAULT_SEED: u64 = 1;
 
 impl TestCase {
     /// An answer gains a last line break, which some judges' tools require.
-    pub fn new(name: String, case: &Case, answer: Output) -> Result<Self> {
+    pub fn for_export(name: String, case: &Case, answer: Output) -> Result<Self> {
         let mut answer = answer.into_bytes();
         answer.extend(answer.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
-        let (input, answer) = (Blob::keep(&case.text())?, Blob::keep(&answer)?);
+        Self::new(name, case, Output::Bytes(answer))
+    }
+
+    pub fn new(name: String, case: &Case, answer: Output) -> Result<Self> {
+        let (input, answer) = (Blob::keep(&case.text())?, Blob::keep(&answer.bytes())?);
         Ok(Self { name, input, answer, is_sample: false, purpose: String::new() })
     }
 

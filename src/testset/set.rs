@@ -66,11 +66,11 @@ impl<'a> Set<'a> {
     pub fn add(&mut self, group: &Group, case: &Case, own_name: Option<String>) -> Result<()> {
         interrupt::check()?;
         let (answers, place) = (&self.problem.answers, self.tests.len());
-        let answer = match self.purpose {
-            Purpose::Judging => answers.answer(case)?,
-            Purpose::Export => answers.confirmed_answer(case, &format!("{:03}-{}", place + 1, group.name))?,
+        let (name, numbered) = (group.name.clone(), format!("{:03}-{}", place + 1, group.name));
+        let test = match self.purpose {
+            Purpose::Judging => TestCase::new(name, case, answers.answer(case)?)?,
+            Purpose::Export => TestCase::for_export(name, case, answers.confirmed_answer(case, &numbered)?)?,
         };
-        let test = TestCase::new(group.name.clone(), case, answer)?;
         self.places.entry(test.input.hash).or_insert(place);
         self.tests.push((TestCase { is_sample: group.is_sample, purpose: group.purpose.clone(), ..test }, own_name));
         Ok(())

@@ -18,7 +18,8 @@ fn one_table_holds_a_class_and_no_file_costs_another_its_verdict() {
     for command in ["stress castle class --cases 100 --shrink-budget 5", "judge castle class"] {
         let outcome = folder.run(&format!("{command} --time-limit 400ms")).exits(1).says("passed over 1 item");
         let rows = outcome.stdout.lines().map(|line| line.split_whitespace().take(2).collect::<Vec<_>>().join(" "));
-        let table: Vec<String> = rows.filter(|row| row.contains(" class/") && row.starts_with(char::is_uppercase)).collect();
+        let table: Vec<String> =
+            rows.filter(|row| row.contains(" class/") && row.starts_with(char::is_uppercase)).collect();
         let expected = ["CE a.py", "TLE b.py", "RE c/main.py", "WA d/main.py", "AC e.py"];
         assert_eq!(table, expected.map(|row| row.replace(' ', " class/")));
     }

@@ -3,21 +3,23 @@
 mod programs;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::answers::OwnAnswers;
+use super::checktestdata;
 use super::program::{OwnProgram, Shared};
 use crate::export::{Format, Package, ProgramFiles, Statement, adapt};
 use crate::files;
-use crate::model::{Error, Result};
+use crate::model::{Comparison, Error, PackageFlags, Result};
 use programs::{program, references, require_builds, source_of};
 
 /// A package without its tests. `rejected*` programs are left out: a package files each under the
 /// verdict that it must get, and their names do not say.
 pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
     let Shared { label, description, .. } = answers.shared();
-    let validator = answers.sources.validator.as_ref().map(|validator| &*validator.program);
+    let validator = answers.sources.validators.programs.first().map(Arc::as_ref);
     if answers.checker.is_missing {
         return Err(Error::Usage(format!("{label} sets isSpecialJudge, so its tests need a checker; add one")));
     } else if format.is_problem_package && validator.is_none() {
@@ -29,10 +31,23 @@ pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
     let statement = description.statement.as_deref().filter(|_| format.has_statement);
     let text = statement.map(files::read_text).transpose()?.unwrap_or_default();
     let mut notes: Vec<String> = Vec::new();
-    if format.has_statement && text.trim().is_empty() {
-        notes.push(format!("the statement holds only the title; write it in description.md, in {label}"));
+    let (comparison, tolerance) = comparison(answers, &mut notes)?;
+    let has_groups =
+        description.tests.iter().any(|test| test.arguments.validators.iter().any(|words| !words.is_empty()));
+    if let Some(first) =
+        validator.filter(|_| format.is_problem_package && (has_groups || description.validators.len() > 1))
+    {
+        notes.push(format!("the only validator that is carried is {}, and it gets no arguments", first.name()));
     }
-    if format.is_problem_package && description.uuid.is_none() {
+    if format.has_statement && text.trim().is_empty() {
+        let advice = if description.are_tests_final {
+            "a package's own is not carried over".into()
+        } else {
+            format!("write it in description.md, in {label}")
+        };
+        notes.push(format!("the statement holds only the title; {advice}"));
+    }
+    if format.is_problem_package && description.uuid.is_none() && !description.are_tests_final {
         notes.push(format!(
             "any other problem named `{label}` gets the same UUID, and would replace this one on a judge; add a `uuid` \
              line to metadata.yaml"
@@ -43,9 +58,12 @@ pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
     let right: Vec<_> = answers.accepted_references().into_iter().map(source_of).try_collect()?;
     let accepted = references(&right, &mut program_notes);
     let mut carried = |own: &OwnProgram, adapt: fn(ProgramFiles) -> Result<ProgramFiles>| {
+        if checktestdata::is_script(own.path()) {
+            return Ok(ProgramFiles::new("validator.ctd", files::read(own.path())?));
+        }
         let file = source_of(own)?;
         let program = program(&file, &mut program_notes);
-        if !format.is_problem_package {
+        if !format.is_problem_package || own.is_kattis() {
             return Ok(program);
         }
         let adapted = adapt(program)?;
@@ -56,18 +74,37 @@ pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
     notes.extend(program_notes.into_iter().filter(|_| format.is_problem_package));
     let title = description.title.as_ref().unwrap_or(label);
     let statement = Statement::new(&text, title, statement.and_then(Path::parent).unwrap_or(Path::new("")))?;
-    let rule = answers.checker.rule().unwrap_or_default();
     Ok(Package {
         uuid: description.uuid.clone(),
         input_validator,
         checker,
-        comparison: rule.comparison,
-        tolerance: rule.tolerance,
+        comparison,
+        tolerance,
         accepted,
         notes,
         name: label.clone(),
         statement,
-        limits: description.limits,
+        limits: description.conditions.limits(),
         ..Package::default()
     })
+}
+
+/// An export has one comparison for all of its tests, and gives its checker no arguments.
+fn comparison(answers: &OwnAnswers, notes: &mut Vec<String>) -> Result<(Comparison, Option<f64>)> {
+    let Shared { label, description, .. } = answers.shared();
+    let has_arguments = description.tests.iter().any(|test| !test.arguments.checker.is_empty());
+    let rule = match answers.checker.common_rule(description) {
+        None if has_arguments => {
+            return Err(Error::Usage(format!(
+                "{label} gives arguments to its output validator, which an export cannot carry"
+            )));
+        }
+        rule => rule.unwrap_or_default(),
+    };
+    let PackageFlags { minds_spacing, absolute, relative } = rule.package_flags.unwrap_or_default();
+    let tolerance = rule.tolerance.into_iter().chain(absolute).chain(relative).reduce(f64::max);
+    if rule.package_flags.is_some() && !rule.is_plain() {
+        notes.push("the package's validator flags are carried as the nearest --compare and --tolerance".to_owned());
+    }
+    Ok((if minds_spacing { Comparison::Lines } else { rule.comparison }, tolerance))
 }

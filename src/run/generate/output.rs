@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use crate::export::{Destination, Format, Outcome, Rights};
+use crate::export::{Destination, Format, Outcome, Package, Rights};
 use crate::files;
 use crate::model::{Error, Result};
 use crate::problem::Problem;
+use crate::run::time_limit;
 use crate::testset::{self, TestCase};
 
 /// Nobody wants a folder with such a name.
@@ -31,13 +32,19 @@ impl Output {
 
     /// Also gives what the user must still do or know.
     pub fn write(&self, problem: &Problem, tests: Vec<TestCase>) -> Result<(Outcome, Vec<String>)> {
-        let package = testset::package(problem, self.format, tests, self.rights.clone())?;
+        let package = self.package(problem, tests)?;
         let outcome = self.destination.write(&self.format.files(&package, &self.destination)?)?;
         Ok((outcome, self.format.advice(&package, &self.destination)?))
     }
 
+    fn package(&self, problem: &Problem, tests: Vec<TestCase>) -> Result<Package> {
+        // Bare tests need no time limit.
+        self.format.has_statement.then(|| time_limit::settle(problem)).transpose()?;
+        testset::package(problem, self.format, tests, self.rights.clone())
+    }
+
     pub fn differences(&self, problem: &Problem, tests: Vec<TestCase>) -> Result<Vec<String>> {
-        let package = testset::package(problem, self.format, tests, self.rights.clone())?;
+        let package = self.package(problem, tests)?;
         self.destination.differences(&self.format.files(&package, &self.destination)?)
     }
 }

@@ -28,7 +28,7 @@ pub fn write(problem: &Problem, selection: &Selection, shard: Shard, end: u64, o
         Ok(Some(TestCase {
             is_sample: id.family == "sample",
             purpose: id.to_string(),
-            ..TestCase::new(name, &case, answer)?
+            ..TestCase::for_export(name, &case, answer)?
         }))
     };
     let tests = (0..count).into_par_iter().filter_map(|position| test_at(position).transpose());

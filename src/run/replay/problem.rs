@@ -24,7 +24,10 @@ impl Job {
     /// The one that the user names, or else where it was, or else by its name from here.
     pub fn open(&self, name: &str, origin: Option<&ProblemOrigin>, options: &Options) -> Result<Problem> {
         let recorded = origin.map(|origin| origin.location.as_str()).filter(|location| load::is_problem(location));
-        load::open_changed(self.problem.as_deref().or(recorded).unwrap_or(name), Recipe::default(), options)
+        let problem =
+            load::open_changed(self.problem.as_deref().or(recorded).unwrap_or(name), Recipe::default(), options)?;
+        problem.conditions.assume_time(origin.map(|origin| origin.limits.cpu_seconds));
+        Ok(problem)
     }
 }
 

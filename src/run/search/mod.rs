@@ -12,7 +12,7 @@ use rayon::ThreadPool;
 use serde_json::json;
 
 use super::recorder::Recorder;
-use super::{Contender, Finished, Places};
+use super::{Contender, Finished, Places, time_limit};
 use crate::files;
 use crate::model::{Origin, Report, Result, SearchSettings, Shard};
 use crate::report::{Corpus, CorpusEntry};
@@ -36,6 +36,7 @@ pub fn run(
     let selection = settings.selection(*seed);
     let streams: Vec<_> = contenders.iter().map(|contender| contender.problem.stream(&selection)).try_collect()?;
     for same in contenders.chunk_by_mut(|a, b| a.problem.recipe == b.problem.recipe) {
+        job.threads.install(|| time_limit::settle(same[0].problem))?;
         let identity = (same[0].problem.identity)();
         for Contender { result, .. } in same {
             result.problem_sha256 = identity.clone();

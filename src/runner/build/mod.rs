@@ -18,6 +18,7 @@ use super::language::{Kind, Language};
 use super::sys::{Caps, Launch};
 use super::warm;
 use crate::model::{Error, Result};
+pub use cache::folder as cache_folder;
 pub use classes::WARM_CLASSES;
 pub use parts::Reach;
 pub use source::Source;

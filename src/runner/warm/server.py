@@ -65,15 +65,17 @@ server, sys.modules["__main__"] = sys.modules["__main__"], program
 gc.freeze()
 
 sys.argv = [path, *serve()]
-is_clean: bool = False
+exit_code: int = 1
 try:
+    chosen: int = 0
     try:
         # At the top level, so that the program has almost all of its usual recursion depth, and never more.
         exec(code, vars(program))  # noqa: S102
     except SystemExit as leaving:
-        if leaving.code is not None and not (isinstance(leaving.code, int) and leaving.code == 0):
+        if not isinstance(leaving.code, (int, type(None))):
             raise
+        chosen = (leaving.code or 0) & 255
     finish(vars(program))
-    is_clean = True
+    exit_code = chosen
 finally:
-    os._exit(0 if is_clean else 1)
+    os._exit(exit_code)

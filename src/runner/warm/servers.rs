@@ -5,6 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use crate::model::{Limits, Output, Result, Run};
+use crate::runner::Terms;
 use crate::runner::build::Built;
 use crate::runner::job::{DataFiles, Job};
 use crate::runner::language::Kind;
@@ -25,7 +26,7 @@ pub struct Servers {
 
 pub enum Served {
     Clean(Run),
-    /// The case crashed, or exited with a code other than 0.
+    /// The case crashed, or exited with another code than that of success.
     Failed,
     /// The server was lost, or the case came near a limit.
     Unsettled,
@@ -57,7 +58,9 @@ impl Servers {
         matches!(count, 16 | 256) || count.is_multiple_of(4096)
     }
 
-    pub fn run(&self, built: &Built, job: &Job<'_>, data: &DataFiles, caps: Caps, limits: Limits) -> Result<Served> {
+    pub fn run(&self, built: &Built, job: &Job<'_>, data: &DataFiles, caps: Caps, terms: Terms) -> Result<Served> {
+        // A server reports the status that `wait` gave it.
+        let (limits, success) = (terms.limits, i64::from(terms.success) << 8);
         let fitting = self.take_idle().filter(|lease| lease.argument_count == job.arguments.len());
         let Some(mut lease) = fitting.map_or_else(|| self.start(built, job, caps, limits), |lease| Ok(Some(lease)))?
         else {
@@ -87,7 +90,7 @@ impl Servers {
         let run = Run { usage: Some(usage), ..Run::answered(Output::Bytes(output)) };
         Ok(match status {
             _ if !is_modest => Served::Unsettled,
-            0 => Served::Clean(run),
+            _ if status == success => Served::Clean(run),
             _ => Served::Failed,
         })
     }

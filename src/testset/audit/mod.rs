@@ -1,6 +1,7 @@
 //! Finds out what a set of tests lacks.
 
 mod files;
+mod given;
 mod offer;
 
 use super::TestCase;

@@ -71,19 +71,20 @@ impl<'a> Draft<'a> {
 
     /// Each is a group, so that it keeps its name.
     fn add_fixed_tests(&mut self) -> Result<()> {
-        let problem = self.set.problem;
+        let (problem, is_export) = (self.set.problem, self.set.purpose == Purpose::Export);
         for family in problem.families().into_iter().filter(|family| family.is_fixed) {
             let stream = problem.stream(&Selection { family: Some(family.name.clone()), ..Selection::default() })?;
             for index in 0..stream.end().unwrap_or(0) {
                 let (Some(case), Some(name)) = (stream.case(index)?, stream.test_name(index)) else { continue };
-                if let Some(place) = self.set.place_of(&case).filter(|_| self.set.purpose == Purpose::Export) {
+                if let Some(place) = is_export.then(|| self.set.place_of(&case)).flatten() {
                     let earlier = self.set.tests[place].1.as_deref().unwrap_or("a case of the plan");
                     self.notes.push(format!("test {name} is left out, since it repeats {earlier}"));
                     continue;
                 }
                 let group = self.group(&name, "a fixed test", family.name == SAMPLE_FAMILY);
                 self.set.add(&group, &case, Some(name))?;
-                self.write_ids(&group, vec![stream.id(index)]);
+                // An id costs a second reading of the file, and only an export saves its plan.
+                is_export.then(|| self.write_ids(&group, vec![stream.id(index)]));
             }
         }
         Ok(())

@@ -1,0 +1,55 @@
+//! The verdicts that a package files a solution under.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::{TestResult, Verdict};
+
+#[derive(Clone, Debug, Default)]
+pub struct Filing {
+    /// Such as `wrong_answer`.
+    pub name: String,
+    pub demands: Vec<Demand>,
+    /// The judge stops at the first test that fails.
+    pub first_failure_decides: bool,
+    /// A time limit that is not stated follows from its slowest run.
+    pub bounds_time_limit: bool,
+}
+
+/// An empty list of verdicts asks nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Demand {
+    /// Their names, if not all of them count.
+    pub tests: Option<BTreeSet<String>>,
+    /// Each test gets one of these.
+    pub permitted: Vec<Verdict>,
+    /// Some test gets one of these.
+    pub required: Vec<Verdict>,
+}
+
+impl Demand {
+    pub fn covers(&self, test: &str) -> bool {
+        self.tests.as_ref().is_none_or(|names| names.contains(test))
+    }
+}
+
+impl Filing {
+    /// How these results break a demand, if they do.
+    pub fn breach(&self, results: &[TestResult]) -> Option<String> {
+        self.demands.iter().find_map(|demand| {
+            let judged = || results.iter().filter(|test| test.verdict != Verdict::Skipped && demand.covers(&test.name));
+            let gets = |test: &TestResult| format!("gets {} on {}", test.verdict, test.name);
+            if let Some(test) =
+                judged().find(|test| !demand.permitted.is_empty() && !demand.permitted.contains(&test.verdict))
+            {
+                return Some(gets(test));
+            }
+            let is_met = demand.required.is_empty() || judged().any(|test| demand.required.contains(&test.verdict));
+            let instead = judged().find(|test| test.verdict.is_failure()).map(|test| format!(", and {}", gets(test)));
+            let place = demand.tests.iter().flatten().next().map(|first| format!(" among the tests from {first}"));
+            let wanted = demand.required.iter().join(" or ");
+            (!is_met).then(|| format!("gets no {wanted}{}{}", place.unwrap_or_default(), instead.unwrap_or_default()))
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! Checks the tests that a package brings, which `judge` takes as they stand.
+
+use rayon::prelude::*;
+
+use crate::interrupt;
+use crate::model::{Audit, Error, FileFault, Result};
+use crate::problem::{GivenTest, Problem};
+use crate::report::progress::Progress;
+use crate::testset::TestCase;
+
+#[derive(Default)]
+struct Finding {
+    invalid_input: Option<FileFault>,
+    /// Whether the checker was asked about its answer, and what it holds against it.
+    answer: Option<Option<FileFault>>,
+}
+
+impl Audit {
+    pub fn check_given(&mut self, problem: &Problem, tests: &[TestCase]) -> Result<()> {
+        let given = Vec::from_iter(tests.iter().filter_map(|test| Some((test, problem.given_tests.get(&test.name)?))));
+        let progress = Progress::counting("test", "validating", given.len() as u64, None);
+        let findings =
+            given.par_iter().map(|&(test, given)| check(problem, test, given).inspect(|_| progress.advance()));
+        let findings: Vec<Finding> = findings.collect::<Result<_>>()?;
+        let secret = given.iter().zip(&findings).filter(|((test, _), _)| !test.is_sample);
+        // An answer file need not be an output. It may hold only what the checker needs to know.
+        let are_hints = !secret.filter_map(|(_, finding)| finding.answer.as_ref()).any(Option::is_none);
+        for ((test, _), Finding { invalid_input, answer }) in given.into_iter().zip(findings) {
+            self.invalid_inputs.extend(invalid_input);
+            match answer.flatten() {
+                Some(_) if are_hints && !test.is_sample => problem.notes.add(
+                    "the checker takes no secret answer file for an output, so only the accepted submissions test them"
+                        .into(),
+                ),
+                fault => self.wrong_answers.extend(fault),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check(problem: &Problem, test: &TestCase, given: &GivenTest) -> Result<Finding> {
+    interrupt::check()?;
+    let fault = |path: &str, message: String| FileFault { path: path.to_owned(), message };
+    match problem.inputs.validate(&given.input, &test.input.bytes()?).transpose() {
+        Err(Error::Input { error, .. }) => {
+            return Ok(Finding { invalid_input: Some(fault(&given.input, error.to_string())), answer: None });
+        }
+        other => other?,
+    };
+    let (case, answer) = test.load(problem)?;
+    let Some(file) = given.answer.as_ref().filter(|_| !answer.is_blank() && problem.answers.rule(&case).is_none())
+    else {
+        return Ok(Finding::default());
+    };
+    let complaint = match problem.answers.mistake(&case, &answer, &answer) {
+        Err(error @ Error::Broken(_)) => error.to_string().lines().next().map(str::to_owned),
+        judged => judged?.and_then(|_| problem.answers.comment(&case, &answer, &answer)),
+    };
+    Ok(Finding { invalid_input: None, answer: Some(complaint.map(|complaint| fault(file, complaint))) })
+}
