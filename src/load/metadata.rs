@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use uuid::Uuid;
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::Yaml;
 
 use super::recipe;
+use super::yaml::{self, scalar};
 use crate::files;
 use crate::model::{Comparison, InputError, Limits, Result};
 
@@ -46,15 +47,9 @@ impl Metadata {
     }
 
     fn parse(text: &str) -> Result<Self, InputError> {
-        let documents = YamlLoader::load_from_str(text)
-            .map_err(|error| InputError::new(error.marker().line(), error.marker().col() + 1, error.info()))?;
         let mut metadata = Self::default();
-        for document in documents.iter().filter(|document| !document.is_null()) {
-            for (key, value) in document.as_hash().ok_or_else(|| InputError::new(1, 1, "expected `key: value`"))? {
-                let key = scalar(key);
-                let line = text.lines().position(|line| line.trim_start().starts_with(&key)).map_or(0, |line| line + 1);
-                metadata.set(&key, value).map_err(|message| InputError::new(line, 1, message))?;
-            }
+        for (key, value) in yaml::entries(text)? {
+            metadata.set(&key, &value).map_err(|message| yaml::error_at(text, &key, message))?;
         }
         Ok(metadata)
     }
@@ -97,16 +92,6 @@ impl Metadata {
             }
         }
         Ok(())
-    }
-}
-
-/// Empty for a list or a mapping.
-fn scalar(node: &Yaml) -> String {
-    match node {
-        Yaml::String(text) | Yaml::Real(text) => text.trim().to_owned(),
-        Yaml::Integer(number) => number.to_string(),
-        Yaml::Boolean(flag) => flag.to_string(),
-        _ => String::new(),
     }
 }
 

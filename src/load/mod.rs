@@ -2,8 +2,10 @@
 
 mod folder;
 mod metadata;
+mod package;
 mod recipe;
 pub mod saved;
+mod yaml;
 
 use crate::builtin::{self, castle::Castle, corridor::Corridor};
 use crate::model::{Error, Result};
@@ -23,7 +25,9 @@ pub fn find_built_in(name: &str) -> Option<Problem> {
 
 /// Tells a problem from a source file, or from a folder of them. A faulty one counts, so that its fault is reported.
 pub fn is_problem(name: &str) -> bool {
-    let holds_one = |recipe: Recipe| recipe.describe().map_or(true, |found| found.is_some());
+    let holds_one = |recipe: Recipe| {
+        recipe.folder.as_deref().is_some_and(package::is_at) || recipe.describe().map_or(true, |found| found.is_some())
+    };
     find_built_in(name).is_some() || Recipe::named(name).is_ok_and(|recipe| recipe.is_some_and(holds_one))
 }
 
@@ -40,7 +44,7 @@ pub fn open_changed(name: &str, changes: Recipe, options: &Options) -> Result<Pr
     match Recipe::named(name)? {
         Some(recipe) => open_recipe(recipe.changed(changes), options),
         None if name.contains(['/', '\\', '.', ',']) => Err(Error::Usage(format!(
-            "there is no problem at {name}; PROBLEM is castle, corridor or the path of a problem folder"
+            "there is no problem at {name}; PROBLEM is castle, corridor or the path of a problem folder or a package"
         ))),
         None => {
             let error = Error::unknown("problem", name, built_in().iter().map(|problem| &*problem.recipe));
@@ -53,7 +57,7 @@ pub fn open_recipe(recipe: Recipe, options: &Options) -> Result<Problem> {
     let recipe = recipe.changed(Recipe { includes: options.settings.include.clone(), ..Recipe::default() });
     let description = recipe.describe()?.ok_or_else(|| {
         Error::Usage(format!(
-            "{} is not a problem folder: it has no reference such as correct.cpp; `gridstress new DIR` writes one",
+            "{} is not a problem folder: it has no reference such as correct.cpp, and no problem.yaml or problem.xml; `gridstress new DIR` writes one",
             recipe.name()
         ))
     })?;

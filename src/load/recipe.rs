@@ -5,12 +5,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder;
+use super::{folder, package};
 use crate::model::{Comparison, Error, Result, Rule};
 use crate::own::{Content, Description, ProgramFile};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recipe {
+    /// Or a package's archive.
     pub folder: Option<PathBuf>,
     /// Each of these takes the place of the folder's own.
     pub generators: Vec<PathBuf>,
@@ -48,13 +49,14 @@ impl Recipe {
 
     /// `None` unless the name starts with a path that exists.
     pub fn named(name: &str) -> Result<Option<Self>> {
-        if Path::new(name).is_dir() {
+        let is_place = |path: &Path| path.is_dir() || package::is_at(path);
+        if is_place(Path::new(name)) {
             return Ok(Some(Self::of_folder(Path::new(name))));
         }
         let unescaped = |text: &str| PathBuf::from(text.replace("%2C", ",").replace("%25", "%"));
         let mut parts = name.split(',');
         let mut recipe = match unescaped(parts.next().unwrap_or_default()) {
-            folder if folder.is_dir() => Self::of_folder(&folder),
+            folder if is_place(&folder) => Self::of_folder(&folder),
             reference if reference.is_file() && name.contains(',') => {
                 Self { reference: Some(reference), ..Self::default() }
             }
@@ -90,8 +92,11 @@ impl Recipe {
 
     /// `None` if it names nothing that a problem has.
     pub(super) fn describe(&self) -> Result<Option<Description>> {
-        let mut found =
-            self.folder.as_deref().map_or_else(|| Ok(Description::default()), |at| folder::describe(at, self))?;
+        let mut found = match self.folder.as_deref() {
+            Some(path) if package::is_at(path) => package::describe(path)?,
+            Some(path) => folder::describe(path, self)?,
+            None => Description::default(),
+        };
         let [reference, validator, checker] =
             [&self.reference, &self.validator, &self.checker].map(|path| path.as_deref().map(ProgramFile::at));
         if !self.generators.is_empty() {

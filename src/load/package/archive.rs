@@ -1,0 +1,95 @@
+//! Unpacks a zip into a folder of our own. No link is ever made, so nothing can lead out of it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use crate::files::{self, Staging};
+use crate::interrupt;
+use crate::model::{Error, InputError, Result};
+use crate::report::progress::Progress;
+
+const MOST_ENTRIES: usize = 100_000;
+const MOST_BYTES: u64 = 8 << 30;
+const DEEPEST: usize = 32;
+/// Of a link to a link.
+const MOST_HOPS: usize = 8;
+
+pub fn unpack(path: &Path) -> Result<Staging> {
+    interrupt::listen()?;
+    let folder = files::staging_folder(&std::env::temp_dir().join("package"))?;
+    match unpack_into(path, folder.path()) {
+        Err(Error::Io(error)) => Err(InputError::new(0, 0, error.to_string()).in_file(&path.display().to_string())),
+        outcome => outcome.map(|()| folder),
+    }
+}
+
+fn unpack_into(path: &Path, folder: &Path) -> Result<()> {
+    let mut archive = zip::ZipArchive::new(io::BufReader::new(File::open(path)?)).map_err(io::Error::other)?;
+    if archive.len() > MOST_ENTRIES || archive.decompressed_size().is_some_and(|size| size > MOST_BYTES.into()) {
+        return Err(
+            io::Error::other(format!("holds more than {MOST_ENTRIES} files or {} GiB", MOST_BYTES >> 30)).into()
+        );
+    }
+    let progress = Progress::counting("file", "unpacking", archive.len() as u64, None);
+    let (mut room, mut links) = (MOST_BYTES, Vec::new());
+    for index in 0..archive.len() {
+        interrupt::check()?;
+        let mut entry = archive.by_index(index).map_err(io::Error::other)?;
+        let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
+        let refusal = |fault: &str| io::Error::other(format!("`{name}` {fault}"));
+        let place =
+            within(Path::new(""), &name).ok_or_else(|| refusal("leads out of the archive, or lies too deep"))?;
+        // The sizes that an archive states may be false, so no more than that is read.
+        let size = entry.size();
+        room = room
+            .checked_sub(size)
+            .filter(|_| size <= files::LARGEST_TEST)
+            .ok_or_else(|| refusal("is too large to unpack"))?;
+        if name.ends_with('/') || place.starts_with("__MACOSX") {
+            continue;
+        }
+        let is_link = entry.is_symlink();
+        let mut contents = entry.by_ref().take(size + 1);
+        let mut write = || {
+            std::fs::create_dir_all(files::parent_of(&folder.join(&place)))?;
+            if !is_link {
+                return io::copy(&mut contents, &mut File::create_new(folder.join(&place))?);
+            }
+            let target = io::read_to_string(contents.by_ref().take(4096))?;
+            links.push((within(place.parent().unwrap_or(&place), &target), place.clone()));
+            Ok(0)
+        };
+        match write() {
+            Ok(written) if written > size => return Err(refusal("is larger than the archive says").into()),
+            Ok(_) => progress.advance(),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Err(refusal("is in it twice").into()),
+            Err(error) => return Err(refusal(&format!("cannot be unpacked: {error}")).into()),
+        }
+    }
+    for _ in 0..MOST_HOPS {
+        links.retain(|(target, place)| {
+            target.as_ref().is_none_or(|to| std::fs::hard_link(folder.join(to), folder.join(place)).is_err())
+        });
+    }
+    match links.first() {
+        Some((_, place)) => {
+            Err(io::Error::other(format!("`{}` is a link to no file in the archive", place.display())).into())
+        }
+        None => Ok(()),
+    }
+}
+
+/// Where `name` leads from `start`, if that is inside.
+pub fn within(start: &Path, name: &str) -> Option<PathBuf> {
+    let mut place = start.to_owned();
+    for part in Path::new(name).components() {
+        match part {
+            Component::Normal(part) => place.push(part),
+            Component::CurDir => {}
+            Component::ParentDir if place.pop() => {}
+            _ => return None,
+        }
+    }
+    (place.iter().count() <= DEEPEST).then_some(place)
+}

@@ -1,0 +1,179 @@
+//! A package's tests, each with the arguments that its groups hand down to it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use yaml_rust2::Yaml;
+
+use super::Reader;
+use super::settings::Settings;
+use crate::files::{self, name_of};
+use crate::load::yaml::{self, scalar};
+use crate::model::{Comparison, PackageFlags, Result, Rule, SAMPLE_FAMILY};
+use crate::own::{Arguments, Content, FixedTest, ProgramFile};
+use crate::testset::MOST_TESTS;
+
+/// Links to folders could otherwise lead on for ever.
+const MOST_FOLDERS: usize = 2_000;
+const DEEPEST: usize = 16;
+const INPUT_KEYS: [&str; 2] = ["input_validator_flags", "input_validator_args"];
+const OUTPUT_KEYS: [&str; 2] = ["output_validator_flags", "output_validator_args"];
+
+#[derive(Default)]
+pub struct Data {
+    /// In the order in which a judge runs them.
+    pub tests: Vec<FixedTest>,
+    pub ignores_samples: bool,
+    /// Some group goes on after a test has failed.
+    pub goes_on: bool,
+}
+
+struct Walk<'a> {
+    reader: &'a Reader<'a>,
+    validators: &'a [ProgramFile],
+    has_checker: bool,
+    folders: usize,
+    data: Data,
+}
+
+pub fn read(reader: &Reader<'_>, validators: &[ProgramFile], has_checker: bool) -> Result<Data> {
+    let mut walk = Walk { reader, validators, has_checker, folders: 0, data: Data::default() };
+    let (root, checker) = (reader.root, reader.problem.words("validator_flags"));
+    let rule = walk.rule(&checker).map_err(|message| reader.problem.fault("validator_flags", message))?;
+    let folder = root.real.join("data");
+    let settings = walk.group_settings(&folder)?;
+    walk.data.ignores_samples = settings.words("grader_flags").iter().any(|flag| flag == "ignore_sample");
+    let arguments = walk.under(&settings, &Arc::new(Arguments { validators: Vec::new(), checker, rule }))?;
+    for group in [SAMPLE_FAMILY, "secret"] {
+        walk.group(&folder.join(group), group, &arguments)?;
+    }
+    if walk.data.tests.is_empty() {
+        let is_generated = ["generators", "data/generator.sh"].iter().any(|name| root.real.join(name).exists());
+        let advice = if is_generated { "; run the package's generators first" } else { "" };
+        return Err(root.fault(&folder, format!("there is no test in sample/ or secret/{advice}")));
+    }
+    Ok(walk.data)
+}
+
+impl Walk<'_> {
+    fn group_settings(&self, folder: &Path) -> Result<Settings> {
+        let root = self.reader.root;
+        let within = folder.strip_prefix(&root.real).unwrap_or(folder);
+        let file = root.only(&["testdata.yaml", "test_group.yaml"].map(|name| within.join(name)))?;
+        file.map_or_else(|| Ok(Settings::default()), |path| Settings::read(root, &path, &self.reader.constants))
+    }
+
+    fn group(&mut self, folder: &Path, name: &str, inherited: &Arc<Arguments>) -> Result<()> {
+        let root = self.reader.root;
+        self.folders += 1;
+        if self.folders > MOST_FOLDERS || name.matches('/').count() > DEEPEST {
+            return Err(
+                root.fault(folder, format!("there are more than {MOST_FOLDERS} groups, or more than {DEEPEST} levels"))
+            );
+        }
+        let settings = self.group_settings(folder)?;
+        self.data.goes_on |= settings.words("on_reject") == ["continue"];
+        let arguments = self.under(&settings, inherited)?;
+        for path in root.entries(folder)? {
+            let ending = ["in", "ans", "files"].into_iter().find(|ending| files::has_extension(&path, ending));
+            match ending {
+                Some("files") => return Err(root.unsupported(&path, "the test comes with files")),
+                _ if path.is_dir() => self.group(&path, &format!("{name}/{}", name_of(&path)), &arguments)?,
+                Some(_) if !path.exists() => return Err(root.fault(&path, "is a link that leads nowhere")),
+                Some("in") => self.test(&path, name, &arguments)?,
+                Some(_) if ["in", "IN"].iter().all(|other| path.with_extension(other).symlink_metadata().is_err()) => {
+                    return Err(root.fault(&path, "is an answer with no .in file"));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn test(&mut self, input: &Path, group: &str, inherited: &Arc<Arguments>) -> Result<()> {
+        let root = self.reader.root;
+        if self.data.tests.len() as u64 == MOST_TESTS {
+            return Err(root.fault(input, format!("there are more than {MOST_TESTS} tests")));
+        }
+        let answer = ["ans", "ANS"].map(|ending| input.with_extension(ending)).into_iter().find(|path| path.is_file());
+        let answer = answer.ok_or_else(|| root.fault(input, "has no .ans file"))?;
+        let settings = Settings::read(root, &input.with_extension("yaml"), &self.reader.constants)?;
+        let test = FixedTest {
+            name: format!("{group}/{}", name_of(&input.with_extension(""))),
+            shown: root.shown(input),
+            family: if group.starts_with(SAMPLE_FAMILY) { SAMPLE_FAMILY.to_owned() } else { group.replace(':', "-") },
+            content: Content::File(input.to_owned()),
+            answer: Some((answer.clone(), root.shown(&answer))),
+            arguments: self.under(&settings, inherited)?,
+        };
+        self.data.tests.push(test);
+        Ok(())
+    }
+
+    /// What a group or a test states takes the place of what it inherits.
+    fn under(&self, settings: &Settings, inherited: &Arc<Arguments>) -> Result<Arc<Arguments>> {
+        if !settings.words("args").is_empty() {
+            return Err(settings.fault("args", "the submission gets arguments, which gridstress cannot judge yet"));
+        }
+        let stated = |keys: [&'static str; 2]| match keys.map(|key| settings.get(&[key])) {
+            [Some(_), Some(_)] => Err(settings.fault(keys[1], format!("`{}` says the same; keep one", keys[0]))),
+            [first, second] => Ok(first.map(|node| (keys[0], node)).or(second.map(|node| (keys[1], node)))),
+        };
+        let mut arguments = Arc::clone(inherited);
+        if let Some((key, node)) = stated(INPUT_KEYS)? {
+            Arc::make_mut(&mut arguments).validators =
+                self.by_validator(node).map_err(|message| settings.fault(key, message))?;
+        }
+        if let Some((key, node)) = stated(OUTPUT_KEYS)? {
+            let arguments = Arc::make_mut(&mut arguments);
+            arguments.checker = [self.reader.problem.words("validator_flags"), yaml::words(node)].concat();
+            arguments.rule = self.rule(&arguments.checker).map_err(|message| settings.fault(key, message))?;
+        }
+        Ok(arguments)
+    }
+
+    /// `node` holds the same words for all, or a mapping from names to words.
+    fn by_validator(&self, node: &Yaml) -> Result<Vec<Vec<String>>, String> {
+        let named: Vec<(String, &Yaml)> = match node.as_hash() {
+            Some(_) if !node["name"].is_badvalue() => vec![(scalar(&node["name"]), &node["flags"])],
+            mapping => mapping.into_iter().flatten().map(|(name, words)| (scalar(name), words)).collect(),
+        };
+        let is_called = |file: &ProgramFile, name: &str| {
+            [name_of(&file.path), name_of(&file.path.with_extension(""))].contains(&name.to_owned())
+        };
+        if let Some((name, _)) =
+            named.iter().find(|(name, _)| !self.validators.iter().any(|file| is_called(file, name)))
+        {
+            return Err(format!("there is no input validator `{name}`"));
+        }
+        let words = |file: &ProgramFile| match named.iter().find(|(name, _)| is_called(file, name)) {
+            _ if files::has_extension(&file.path, "ctd") => Vec::new(),
+            own => yaml::words(own.map_or(node, |(_, words)| words)),
+        };
+        Ok(self.validators.iter().map(words).collect())
+    }
+
+    /// What the flags mean to the default output validator, if that is the one to judge.
+    fn rule(&self, words: &[String]) -> Result<Option<Rule>, String> {
+        let (mut comparison, mut flags) = (Comparison::IgnoreCase, PackageFlags::default());
+        let mut words = words.iter().filter(|_| !self.has_checker);
+        while let Some(flag) = words.next() {
+            let mut tolerance = || {
+                let number = words
+                    .next()
+                    .and_then(|word| word.parse().ok())
+                    .filter(|number: &f64| (0.0..1e300).contains(number));
+                number.map(Some).ok_or(format!("`{flag}` needs a number after it, such as 1e-6"))
+            };
+            match flag.as_str() {
+                "case_sensitive" => comparison = Comparison::Tokens,
+                "space_change_sensitive" => flags.minds_spacing = true,
+                "float_absolute_tolerance" => flags.absolute = tolerance()?,
+                "float_relative_tolerance" => flags.relative = tolerance()?,
+                "float_tolerance" => [flags.absolute, flags.relative] = [tolerance()?; 2],
+                _ => return Err(format!("the default output validator has no flag `{flag}`")),
+            }
+        }
+        Ok((!self.has_checker).then_some(Rule { comparison, tolerance: None, package_flags: Some(flags) }))
+    }
+}

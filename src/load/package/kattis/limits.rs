@@ -1,0 +1,64 @@
+//! A package's limits, from wherever it states them.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::Reader;
+use crate::model::{Limits, Result};
+use crate::own::FixedTest;
+use crate::problem::{Conditions, Derivation};
+
+const MIB: f64 = (1 << 20) as f64;
+const LONGEST_SECONDS: f64 = 3600.0;
+
+pub fn read(reader: &Reader<'_>, tests: &[FixedTest]) -> Result<Conditions> {
+    let limit = |key: &str, least: f64, most: f64| reader.problem.number(&["limits", key], least, most);
+    let (usual_memory, usual_factor) = if reader.is_legacy { (1024.0, 5.0) } else { (2048.0, 2.0) };
+    let factor = reader.problem.number(&["limits", "time_multipliers", "ac_to_time_limit"], 1.0, 1e3)?;
+    let derivation = Derivation {
+        factor: factor.or(limit("time_multiplier", 1.0, 1e3)?).unwrap_or(usual_factor),
+        step_seconds: limit("time_resolution", 1e-3, LONGEST_SECONDS)?.unwrap_or(1.0),
+        result: <_>::default(),
+    };
+    // A judge's own default is for the package to fit in.
+    let longest_answer = tests.iter().filter_map(|test| Some(test.answer.as_ref()?.0.metadata().ok()?.len())).max();
+    let usual_output = (2 * longest_answer.unwrap_or(0)).max(8 << 20);
+    let time = stated_time(reader)?;
+    Ok(Conditions {
+        stated: Limits {
+            time: Duration::from_secs_f64(time.unwrap_or_default()),
+            memory_bytes: (limit("memory", 1.0, MIB)?.unwrap_or(usual_memory) * MIB) as u64,
+        },
+        output_bytes: limit("output", 1.0, 1024.0)?.map_or(usual_output, |mebibytes| (mebibytes * MIB) as u64),
+        prefers_pypy: true,
+        derivation: time.is_none().then_some(derivation),
+        ..Conditions::default()
+    })
+}
+
+fn stated_time(Reader { root, problem, .. }: &Reader<'_>) -> Result<Option<f64>> {
+    let in_yaml = problem.number(&["limits", "time_limit"], 1e-3, LONGEST_SECONDS)?;
+    let mut stated = Vec::from_iter(in_yaml.map(|seconds| (root.real.join("problem.yaml"), seconds)));
+    for path in [".timelimit", "domjudge-problem.ini"]
+        .map(|name| root.real.join(name))
+        .into_iter()
+        .filter(|path| path.is_file())
+    {
+        let text = root.text(&path)?;
+        let mut settings = text.lines().filter_map(|line| line.split_once('='));
+        let setting = settings.find_map(|(key, value)| key.trim().eq_ignore_ascii_case("timelimit").then_some(value));
+        let Some(value) = setting.or(path.ends_with(".timelimit").then_some(&text)) else { continue };
+        let value = value.trim().trim_matches(['"', '\'']);
+        let seconds = value.parse().ok().filter(|seconds| (1e-3..=LONGEST_SECONDS).contains(seconds));
+        let seconds = seconds
+            .ok_or_else(|| root.fault(&path, format!("a time limit is a number of seconds, and not `{value}`")))?;
+        stated.push((path, seconds));
+    }
+    match stated.iter().tuple_windows().find(|(a, b)| a.1 != b.1) {
+        Some(((first, a), (second, b))) => {
+            Err(root.fault(second, format!("the time limit is {b} s here, but {a} s in {}", root.shown(first))))
+        }
+        None => Ok(stated.first().map(|&(_, seconds)| seconds)),
+    }
+}

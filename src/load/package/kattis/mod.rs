@@ -1,0 +1,174 @@
+//! The problem package format of Kattis, DOMjudge and BAPCtools, in its legacy and its 2025 version.
+
+mod data;
+mod limits;
+mod settings;
+mod submissions;
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use yaml_rust2::Yaml;
+
+use super::Root;
+use crate::files;
+use crate::load::yaml::scalar;
+use crate::model::{Comparison, PackageFlags, Result, Rule};
+use crate::own::{Convention, Description, ProgramFile};
+use crate::runner::Table;
+use settings::{Constants, Settings};
+
+const LATER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
+/// Of the languages that the format knows, those that we have no entry for.
+const OTHER_EXTENSIONS: [&str; 14] =
+    ["cl", "cob", "d", "fs", "hs", "jl", "lisp", "m", "ml", "pas", "php", "pl", "rb", "scala"];
+
+struct Reader<'a> {
+    root: &'a Root,
+    problem: Settings,
+    is_legacy: bool,
+    constants: Constants,
+    warnings: Vec<String>,
+}
+
+pub fn describe(root: &Root) -> Result<Description> {
+    let problem = Settings::read(root, &root.real.join("problem.yaml"), &Constants::default())?;
+    let version = problem.get(&["problem_format_version"]).map_or_else(|| "legacy".to_owned(), scalar);
+    let is_legacy = version.starts_with("legacy");
+    if !is_legacy && !LATER_VERSIONS.contains(&&*version) {
+        return Err(problem
+            .fault("problem_format_version", format!("the versions are legacy and 2025-09, and not `{version}`")));
+    }
+    let mut reader = Reader { root, constants: Constants::of(&problem)?, problem, is_legacy, warnings: Vec::new() };
+    reader.refuse_other_kinds()?;
+    let (validators, checker) = (reader.validators()?, reader.checker()?);
+    let data = data::read(&reader, &validators, checker.is_some())?;
+    let (references, rejected) = submissions::read(&mut reader, &data)?;
+    if reader.is("scoring") {
+        reader.warnings.push("scores are not computed: a verdict is that of the first test that fails".to_owned());
+    }
+    // The name may be given in several languages.
+    let names = reader.problem.get(&["name"]);
+    let title = names.and_then(|names| {
+        names.as_hash().map_or(Some(names), |all| all.get(&Yaml::from_str("en")).or(all.values().next()))
+    });
+    Ok(Description {
+        title: title.map(scalar).filter(|title| !title.is_empty()),
+        uuid: reader
+            .problem
+            .get(&["uuid"])
+            .and_then(|uuid| uuid::Uuid::try_parse(&scalar(uuid)).ok())
+            .map(String::from),
+        conditions: limits::read(&reader, &data.tests)?,
+        rule: Rule {
+            comparison: Comparison::IgnoreCase,
+            tolerance: None,
+            package_flags: Some(PackageFlags::default()),
+        },
+        references,
+        rejected,
+        validators,
+        checker,
+        tests: data.tests,
+        passing_folders: reader.constants.copies,
+        warnings: reader.warnings,
+        ..Description::default()
+    })
+}
+
+impl Reader<'_> {
+    fn is(&self, kind: &str) -> bool {
+        ["type", "validation"]
+            .iter()
+            .flat_map(|key| self.problem.words(key))
+            .any(|word| word.eq_ignore_ascii_case(kind))
+    }
+
+    fn refuse_other_kinds(&self) -> Result<()> {
+        if let Some(kind) = ["interactive", "multi-pass", "submit-answer"].into_iter().find(|kind| self.is(kind)) {
+            return Err(self.root.unsupported(&self.root.real.join("problem.yaml"), &format!("the problem is {kind}")));
+        }
+        for key in ["type", "validation"] {
+            let known = ["pass-fail", "scoring", "default", "custom", "score"];
+            if let Some(word) = self.problem.words(key).iter().find(|word| !known.contains(&&*word.to_lowercase())) {
+                return Err(self.problem.fault(key, format!("`{word}` has no meaning for `{key}`")));
+            }
+        }
+        let include = self.root.real.join("include");
+        if include.is_dir() && !files::files_under(&include)?.is_empty() {
+            return Err(self.root.unsupported(&include, "its files are built into each submission"));
+        }
+        Ok(())
+    }
+
+    fn validators(&mut self) -> Result<Vec<ProgramFile>> {
+        let folders = ["input_format_validators", "input_validators"].map(|name| self.root.real.join(name));
+        let found: Vec<ProgramFile> =
+            folders.iter().map(|folder| self.programs_in(folder)).flatten_ok().try_collect()?;
+        Ok(found.into_iter().map(in_kattis_convention).collect())
+    }
+
+    fn checker(&mut self) -> Result<Option<ProgramFile>> {
+        let root = self.root;
+        let found = match root.only(&["output_validator", "output_validators"])? {
+            // The newer folder is the program itself.
+            Some(folder) if folder.ends_with("output_validator") => Vec::from_iter(self.program(&folder)?),
+            Some(folder) => self.programs_in(&folder)?,
+            None => Vec::new(),
+        };
+        match (&found[..], self.is("custom")) {
+            ([a, b, ..], _) => Err(root.fault(&a.path, format!("{} is the output validator too; keep one", b.shown))),
+            ([], true) => Err(self
+                .problem
+                .fault("validation", "validation is custom, but output_validators/ holds no program that runs here")),
+            ([unused], false) if self.is_legacy => Err(self.problem.fault(
+                "validation",
+                format!("{} would not be used; add `validation: custom`, or remove it", unused.shown),
+            )),
+            ([], false) if !root.entries(&root.real.join("output_validator"))?.is_empty() => {
+                Err(root.fault(&root.real.join("output_validator"), "holds no program that runs here"))
+            }
+            _ => Ok(found.into_iter().next().map(in_kattis_convention)),
+        }
+    }
+
+    fn programs_in(&mut self, folder: &Path) -> Result<Vec<ProgramFile>> {
+        self.root.entries(folder)?.iter().filter_map(|path| self.program(path).transpose()).collect()
+    }
+
+    /// `None` for what is no program, such as a header or a note.
+    fn program(&mut self, path: &Path) -> Result<Option<ProgramFile>> {
+        if !path.exists() {
+            return Err(self.root.fault(path, "is a link that leads nowhere"));
+        }
+        let sources = if path.is_dir() { files::files_under(path)? } else { vec![path.to_owned()] };
+        let has = |extension: &str| sources.iter().any(|source| files::has_extension(source, extension));
+        let names_python_2 = |source: &PathBuf| {
+            let text = files::read(source).unwrap_or_default();
+            String::from_utf8_lossy(&text)
+                .lines()
+                .next()
+                .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+        };
+        let language = match Table::get()?.of_program(path) {
+            Some(language) if language.name == "python" && sources.iter().any(names_python_2) => Some("python2"),
+            Some(_) => None,
+            None if has("py3") => Some("python"),
+            None if path.is_file() && has("ctd") => None,
+            None => {
+                let is_program = OTHER_EXTENSIONS.into_iter().chain(["viva"]).any(has);
+                let shown = self.root.shown(path);
+                self.warnings
+                    .extend(is_program.then(|| format!("warning: {shown} is left out, since its language is unknown")));
+                return Ok(None);
+            }
+        };
+        self.constants
+            .fill_program(ProgramFile { language: language.map(String::from), ..self.root.program(path) })
+            .map(Some)
+    }
+}
+
+fn in_kattis_convention(program: ProgramFile) -> ProgramFile {
+    ProgramFile { convention: Some(Convention::Kattis), ..program }
+}

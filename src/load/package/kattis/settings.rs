@@ -1,0 +1,117 @@
+//! A package's YAML files, and the constants that may stand in them and in its programs.
+
+use std::path::{Path, PathBuf};
+
+use yaml_rust2::Yaml;
+
+use crate::files::{self, Staging};
+use crate::load::package::Root;
+use crate::load::yaml::{self, scalar};
+use crate::model::{Error, Result};
+use crate::own::ProgramFile;
+
+const LONGEST_CONSTANT: usize = 200;
+
+/// A file that is not there has no keys.
+#[derive(Default)]
+pub struct Settings {
+    shown: String,
+    text: String,
+    pub entries: Vec<(String, Yaml)>,
+}
+
+impl Settings {
+    pub fn read(root: &Root, path: &Path, constants: &Constants) -> Result<Self> {
+        let text = if path.is_file() { constants.fill(&root.text(path)?) } else { String::new() };
+        let shown = root.shown(path);
+        Ok(Self { entries: yaml::entries(&text).map_err(|error| error.in_file(&shown))?, shown, text })
+    }
+
+    /// `keys` lead down through mappings.
+    pub fn get(&self, keys: &[&str]) -> Option<&Yaml> {
+        let top = self.entries.iter().find(|(key, _)| key == keys[0]).map(|(_, value)| value)?;
+        Some(keys[1..].iter().fold(top, |node, key| &node[*key])).filter(|node| !node.is_badvalue() && !node.is_null())
+    }
+
+    pub fn words(&self, key: &str) -> Vec<String> {
+        self.get(&[key]).map(yaml::words).unwrap_or_default()
+    }
+
+    pub fn number(&self, keys: &[&str], least: f64, most: f64) -> Result<Option<f64>> {
+        let Some(text) = self.get(keys).map(scalar) else { return Ok(None) };
+        let (key, number) = (keys[keys.len() - 1], text.parse().ok().filter(|number| (least..=most).contains(number)));
+        number
+            .map(Some)
+            .ok_or_else(|| self.fault(key, format!("`{key}` takes a number from {least} to {most}, and not `{text}`")))
+    }
+
+    pub fn fault(&self, key: &str, message: impl Into<String>) -> Error {
+        yaml::error_at(&self.text, key, message).in_file(&self.shown)
+    }
+}
+
+#[derive(Default)]
+pub struct Constants {
+    /// By the names between the double braces.
+    values: std::collections::HashMap<String, String>,
+    /// They hold the programs that had some to fill in.
+    pub copies: Vec<Staging>,
+}
+
+impl Constants {
+    pub fn of(problem: &Settings) -> Result<Self> {
+        let mut constants = Self::default();
+        for (name, value) in problem.get(&["constants"]).and_then(Yaml::as_hash).into_iter().flatten() {
+            let (name, plain) = (scalar(name), if value.is_hash() { &value["value"] } else { value });
+            let variants = value
+                .as_hash()
+                .into_iter()
+                .flatten()
+                .map(|(variant, text)| (format!("{name}.{}", scalar(variant)), text));
+            for (key, value) in variants.chain([(name.clone(), plain), (format!("{name}.value"), plain)]) {
+                if scalar(value).len() > LONGEST_CONSTANT {
+                    return Err(problem.fault(&name, format!("a constant has at most {LONGEST_CONSTANT} characters")));
+                }
+                constants.values.insert(key, scalar(value));
+            }
+        }
+        Ok(constants)
+    }
+
+    fn fill(&self, text: &str) -> String {
+        let mut pieces = text.split("{{");
+        let start = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(start, |filled, piece| {
+            // A third brace, as in `{{{n}}}`, belongs to the program.
+            let (brace, inner) = piece.strip_prefix('{').map_or(("", piece), |inner| ("{", inner));
+            match inner.split_once("}}").and_then(|(name, rest)| Some((self.values.get(name)?, rest))) {
+                Some((value, rest)) => filled + brace + value + rest,
+                None => filled + "{{" + piece,
+            }
+        })
+    }
+
+    /// A program that names a constant runs from a copy.
+    pub fn fill_program(&mut self, program: ProgramFile) -> Result<ProgramFile> {
+        if self.values.is_empty() {
+            return Ok(program);
+        }
+        let paths = if program.path.is_dir() { files::files_under(&program.path)? } else { vec![program.path.clone()] };
+        let filled = |path: &PathBuf| {
+            let text = String::from_utf8(files::read(path).ok()?).ok()?;
+            Some(self.fill(&text)).filter(|filled| *filled != text)
+        };
+        if paths.iter().all(|path| filled(path).is_none()) {
+            return Ok(program);
+        }
+        let folder = files::staging_folder(&std::env::temp_dir().join("program"))?;
+        for path in &paths {
+            let copy = folder.path().join(path.strip_prefix(files::parent_of(&program.path)).unwrap_or(path));
+            fs_err::create_dir_all(files::parent_of(&copy))?;
+            fs_err::write(copy, filled(path).map_or_else(|| files::read(path), |text| Ok(text.into()))?)?;
+        }
+        let path = folder.path().join(files::name_of(&program.path));
+        self.copies.push(folder);
+        Ok(ProgramFile { path, ..program })
+    }
+}

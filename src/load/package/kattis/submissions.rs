@@ -1,0 +1,157 @@
+//! A package's submissions, and what their folders and `submissions.yaml` ask of each.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use itertools::Itertools;
+use yaml_rust2::Yaml;
+
+use super::Reader;
+use super::data::Data;
+use super::settings::Settings;
+use crate::files::name_of;
+use crate::load::package::order_by_speed;
+use crate::load::yaml::{self, scalar};
+use crate::model::Verdict::{self, *};
+use crate::model::{Demand, Filing, Result, SAMPLE_FAMILY};
+use crate::own::ProgramFile;
+
+/// The verdicts that each folder permits, and those of which it requires one.
+const FOLDERS: [(&str, &str, &str); 7] = [
+    ("accepted", "AC", ""),
+    ("wrong_answer", "AC WA", "WA"),
+    ("time_limit_exceeded", "AC TLE", "TLE"),
+    ("run_time_error", "AC RTE", "RTE"),
+    ("brute_force", "AC RTE TLE", "RTE TLE"),
+    ("rejected", "", "WA RTE TLE"),
+    ("partially_accepted", "", "WA RTE TLE"),
+];
+/// Any other key of an entry in `submissions.yaml` is a pattern of tests.
+const KEYS: [&str; 9] = [
+    "language",
+    "entrypoint",
+    "authors",
+    "model_solution",
+    "permitted",
+    "required",
+    "score",
+    "message",
+    "use_for_time_limit",
+];
+
+/// Gives the accepted ones, and the others.
+pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, Vec<ProgramFile>)> {
+    let (root, mut accepted, mut others) = (reader.root, Vec::new(), Vec::new());
+    let settings = Settings::read(root, &root.real.join("submissions/submissions.yaml"), &<_>::default())?;
+    for folder in root.entries(&root.real.join("submissions"))?.into_iter().filter(|folder| folder.is_dir()) {
+        for mut program in reader.programs_in(&folder)? {
+            let kind = name_of(&folder);
+            let path = format!("{kind}/{}", name_of(&program.path));
+            let entries = settings.entries.iter().filter(|(pattern, _)| matches(pattern, &path)).collect_vec();
+            let tag = entries.iter().map(|(_, entry)| scalar(&entry["language"])).find(|tag| !tag.is_empty());
+            program.language = tag.filter(|tag| tag != "python3").or(program.language);
+            match filing(reader, data, &settings, &kind, &entries)? {
+                filing @ Some(_) if kind == "accepted" => accepted.push(ProgramFile { filing, ..program }),
+                filing @ Some(_) => others.push(ProgramFile { filing, ..program }),
+                None => reader
+                    .warnings
+                    .push(format!("warning: {} is left out, since its folder names no verdict", program.shown)),
+            }
+        }
+    }
+    order_by_speed(&mut accepted);
+    Ok((accepted, others))
+}
+
+fn filing(
+    reader: &Reader<'_>,
+    data: &Data,
+    settings: &Settings,
+    folder: &str,
+    entries: &[&(String, Yaml)],
+) -> Result<Option<Filing>> {
+    let usual = FOLDERS.iter().find(|(name, ..)| *name == folder);
+    let mut demands = Vec::from_iter(usual.map(|(_, permitted, required)| {
+        let [permitted, required] = [permitted, required]
+            .map(|words| words.split_whitespace().filter_map(verdicts).flatten().copied().collect());
+        Demand { tests: None, permitted, required }
+    }));
+    let mut bounds_time_limit = None;
+    for (pattern, entry) in entries {
+        // An entry for the folder itself changes what the folder asks, and any other adds to it.
+        match demands.first_mut().filter(|_| pattern == folder && usual.is_some()) {
+            Some(usual) => *usual = demand(settings, entry, usual.clone())?,
+            None => demands.push(demand(settings, entry, Demand::default())?),
+        }
+        for (key, inner) in entry.as_hash().into_iter().flatten().map(|(key, inner)| (scalar(key), inner)) {
+            if key == "use_for_time_limit" {
+                bounds_time_limit = Some(scalar(inner) == "lower").filter(|_| scalar(inner) != "true");
+            } else if !KEYS.contains(&&*key) {
+                let names: BTreeSet<String> =
+                    data.tests.iter().map(|test| test.name.clone()).filter(|name| matches(&key, name)).collect();
+                if names.is_empty() {
+                    return Err(settings.fault(&key, format!("`{key}` is no key, and matches no test")));
+                }
+                demands.push(demand(settings, inner, Demand { tests: Some(names), ..Demand::default() })?);
+            }
+        }
+    }
+    if demands.is_empty() {
+        return Ok(None);
+    }
+    let forbids_time_outs =
+        |one: &Demand| one.tests.is_none() && !one.permitted.is_empty() && !one.permitted.contains(&TimeLimit);
+    let bounds_time_limit = bounds_time_limit.unwrap_or_else(|| demands.iter().any(forbids_time_outs));
+    let filing = Filing { name: folder.to_owned(), demands, first_failure_decides: false, bounds_time_limit };
+    Ok(Some(if reader.is_legacy { as_legacy(filing, reader, data) } else { filing }))
+}
+
+/// The legacy format gives a submission one verdict: that of its first failure, unless a group goes on after it.
+fn as_legacy(mut filing: Filing, reader: &Reader<'_>, data: &Data) -> Filing {
+    let is_accepted = filing.name == "accepted";
+    (filing.bounds_time_limit, filing.first_failure_decides) = (is_accepted, is_accepted || !data.goes_on);
+    let secret = data.tests.iter().filter(|test| test.family != SAMPLE_FAMILY).map(|test| test.name.clone());
+    for demand in &mut filing.demands {
+        demand.tests = demand.tests.take().or(data.ignores_samples.then(|| secret.clone().collect()));
+        if !filing.first_failure_decides {
+            demand.permitted.clear();
+        }
+        // It may pass every test with a lower score.
+        if filing.name == "partially_accepted" && reader.is("score") {
+            (demand.required, filing.first_failure_decides) = (Vec::new(), true);
+        }
+    }
+    filing
+}
+
+/// `base` has what the entry leaves unsaid.
+fn demand(settings: &Settings, entry: &Yaml, mut base: Demand) -> Result<Demand> {
+    for (key, list) in [("permitted", &mut base.permitted), ("required", &mut base.required)] {
+        let words = yaml::words(&entry[key]);
+        let known = |word: &String| {
+            verdicts(word)
+                .ok_or_else(|| settings.fault(key, format!("the verdicts are AC, WA, TLE and RTE, and not `{word}`")))
+        };
+        if !words.is_empty() {
+            *list = words.iter().map(known).flatten_ok().map_ok(|verdict| *verdict).try_collect()?;
+        }
+    }
+    Ok(base)
+}
+
+/// The format has no verdict of its own for too much memory or output.
+fn verdicts(word: &str) -> Option<&'static [Verdict]> {
+    match &*word.to_uppercase() {
+        "AC" => Some(&[Accepted]),
+        "WA" => Some(&[WrongAnswer]),
+        "TLE" => Some(&[TimeLimit]),
+        "RTE" => Some(&[RuntimeError, MemoryLimit, OutputLimit]),
+        _ => None,
+    }
+}
+
+/// A pattern matches a path, or any folder above it.
+fn matches(pattern: &str, path: &str) -> bool {
+    let pattern = pattern.trim_end_matches('/');
+    Path::new(path).ancestors().any(|start| fast_glob::glob_match(pattern, start.as_os_str().as_encoded_bytes()))
+}

@@ -1,0 +1,108 @@
+//! A judge's problem package, unedited, as a folder or a zip.
+
+mod archive;
+mod kattis;
+mod polygon;
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use crate::files::{self, name_of};
+use crate::model::{Error, InputError, Result};
+use crate::own::{Description, ProgramFile};
+
+const KATTIS_SIGNS: [&str; 3] = ["problem.yaml", "domjudge-problem.ini", "data/secret"];
+const POLYGON_SIGN: &str = "problem.xml";
+
+/// A problem folder stays one, whatever else it holds.
+pub fn is_at(path: &Path) -> bool {
+    let is_reference = |entry: std::fs::DirEntry| name_of(&entry.path()).to_lowercase().starts_with("correct");
+    let has_reference = || path.read_dir().is_ok_and(|entries| entries.flatten().any(is_reference));
+    path.is_file() && files::has_extension(path, "zip") || has_sign(path) && !has_reference()
+}
+
+fn has_sign(folder: &Path) -> bool {
+    KATTIS_SIGNS.iter().chain([&POLYGON_SIGN]).any(|sign| folder.join(sign).exists())
+}
+
+pub fn describe(path: &Path) -> Result<Description> {
+    let unpacked = path.is_file().then(|| archive::unpack(path)).transpose()?;
+    let mut root =
+        Root { real: unpacked.as_ref().map_or(path, |folder| folder.path()).to_owned(), shown: path.to_owned() };
+    if !has_sign(&root.real) {
+        // An archive may hold the package's folder.
+        root.real = match &root.entries(&root.real)?.into_iter().filter(|entry| has_sign(entry)).collect_vec()[..] {
+            [only] => only.clone(),
+            [] => return Err(root.fault(&root.real, "holds no package: there is no problem.yaml or problem.xml in it")),
+            all => return Err(root.fault(&root.real, format!("holds {} packages; unpack it, and name one", all.len()))),
+        };
+    }
+    let mut description = match root.only(&[POLYGON_SIGN, KATTIS_SIGNS[0]])? {
+        Some(file) if file.ends_with(POLYGON_SIGN) => polygon::describe(&root)?,
+        _ => kattis::describe(&root)?,
+    };
+    if description.validators.is_empty() {
+        description.warnings.push(format!("warning: {} has no input validator that runs here", path.display()));
+    }
+    (description.are_tests_final, description.conditions.is_exact) = (true, true);
+    description.passing_folders.extend(unpacked);
+    Ok(description)
+}
+
+/// Where a package's files are, and what the user calls that place.
+struct Root {
+    real: PathBuf,
+    shown: PathBuf,
+}
+
+impl Root {
+    fn shown(&self, path: &Path) -> String {
+        let within = path.strip_prefix(&self.real).unwrap_or(path);
+        PathBuf::from_iter(self.shown.iter().chain(within)).display().to_string()
+    }
+
+    fn fault(&self, path: &Path, message: impl Into<String>) -> Error {
+        InputError::new(0, 0, message).in_file(&self.shown(path))
+    }
+
+    fn unsupported(&self, path: &Path, what: &str) -> Error {
+        self.fault(path, format!("{what}, which gridstress cannot judge yet"))
+    }
+
+    fn text(&self, path: &Path) -> Result<String> {
+        files::decode(&files::read(path)?).map_err(|error| error.in_file(&self.shown(path)))
+    }
+
+    fn program(&self, path: &Path) -> ProgramFile {
+        ProgramFile { shown: self.shown(path), ..ProgramFile::at(path) }
+    }
+
+    /// In the order of their names, without the hidden ones. A folder that is not there is empty.
+    fn entries(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        if !folder.is_dir() {
+            return Ok(Vec::new());
+        }
+        let paths: Vec<PathBuf> = fs_err::read_dir(folder)?.map_ok(|entry| entry.path()).try_collect()?;
+        Ok(paths.into_iter().filter(|path| !name_of(path).starts_with('.')).sorted().collect())
+    }
+
+    /// The one that exists among paths that mean the same.
+    fn only(&self, names: &[impl AsRef<Path>]) -> Result<Option<PathBuf>> {
+        match names.iter().map(|name| self.real.join(name)).filter(|path| path.exists()).collect_vec()[..] {
+            [ref a, ref b, ..] => Err(self.fault(a, format!("{} plays the same part; keep one", self.shown(b)))),
+            ref found => Ok(found.first().cloned()),
+        }
+    }
+}
+
+/// The quickest to run comes first, since it answers every edit of a failing input.
+fn order_by_speed(references: &mut [ProgramFile]) {
+    let table = crate::runner::Table::get().ok();
+    references.sort_by_cached_key(|file| {
+        let tagged = file.language.as_ref().and_then(|tag| table?.named(tag).ok());
+        let language = tagged.or_else(|| table?.of_program(&file.path));
+        let is_missing = language.is_none_or(|language| crate::runner::missing_tool(language).is_some());
+        (is_missing, language.map(|language| language.allow(<_>::default()).time))
+    });
+}

@@ -1,0 +1,239 @@
+//! A Polygon package. One that lacks its generated tests or its answers has them made by its own programs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use itertools::Itertools;
+use roxmltree::{Document, Node};
+
+use super::{POLYGON_SIGN, Root, archive};
+use crate::model::Verdict::{self, *};
+use crate::model::{Demand, Error, Filing, InputError, Limits, Result, RunSettings, SAMPLE_FAMILY};
+use crate::own::{Arguments, Content, Convention, Description, FixedTest, ProgramFile};
+use crate::problem::Conditions;
+use crate::runner::{self, Table};
+use crate::testset::MOST_TESTS;
+
+/// The failures that each tag permits, and whether it requires one.
+const TAGS: [(&str, &[Verdict], bool); 10] = [
+    ("main", &[], false),
+    ("accepted", &[], false),
+    ("wrong-answer", &[WrongAnswer], true),
+    ("presentation-error", &[WrongAnswer], true),
+    ("time-limit-exceeded", &[TimeLimit], true),
+    ("memory-limit-exceeded", &[MemoryLimit], true),
+    ("time-limit-exceeded-or-memory-limit-exceeded", &[TimeLimit, MemoryLimit], true),
+    ("time-limit-exceeded-or-accepted", &[TimeLimit], false),
+    ("rejected", Verdict::FAILURES, true),
+    ("failed", Verdict::FAILURES, true),
+];
+
+struct Reader<'a> {
+    root: &'a Root,
+    problem: Node<'a, 'a>,
+}
+
+pub fn describe(root: &Root) -> Result<Description> {
+    let file = root.real.join(POLYGON_SIGN);
+    let text = root.text(&file)?;
+    let document = Document::parse(&text).map_err(|error| root.fault(&file, error.to_string()))?;
+    let reader = Reader { root, problem: document.root_element() };
+    let judging = reader.one(reader.problem, "judging")?;
+    if reader.all("interactor").next().is_some() {
+        return Err(root.unsupported(&file, "the problem is interactive"));
+    } else if judging.attribute("run-count").is_some_and(|count| count != "1") {
+        return Err(root.unsupported(&file, "the problem is multi-pass"));
+    } else if let Some(resource) = reader.all("asset").find(|asset| asset.attribute("name") == Some("solution")) {
+        return Err(reader.fault(resource, "a file is built into each solution, which gridstress cannot judge yet"));
+    }
+    let mut sets =
+        judging.children().filter(|node| node.has_tag_name("testset") && node.attribute("name") == Some("tests"));
+    let set = sets.next().ok_or_else(|| reader.fault(judging, "there is no <testset> named `tests`"))?;
+    sets.next().map_or(Ok(()), |second| Err(reader.fault(second, "this is a second <testset> named `tests`")))?;
+
+    let judge = |node: Node<'_, '_>| Ok(ProgramFile { convention: Some(Convention::Testlib), ..reader.program(node)? });
+    let validators: Vec<ProgramFile> = reader.all("validator").map(judge).collect::<Result<_>>()?;
+    let names = reader.all("name").filter(|name| name.has_attribute("value"));
+    let title = names.find_or_first(|name| name.attribute("language") == Some("english"));
+    let mut description = Description {
+        title: title.and_then(|name| name.attribute("value")).map(str::to_owned),
+        conditions: reader.conditions(judging, set)?,
+        checker: Some(judge(reader.one(reader.one(reader.problem, "assets")?, "checker")?)?),
+        includes: vec![root.real.join("files")],
+        tests: reader.tests(set, validators.len())?,
+        validators,
+        mends_line_ends: true,
+        ..Description::default()
+    };
+    reader.add_solutions(&mut description)?;
+    if reader.all("test").any(|test| test.has_attribute("points")) {
+        description.warnings.push("scores are not computed: a verdict is that of the first test that fails".to_owned());
+    }
+    Ok(description)
+}
+
+impl<'a> Reader<'a> {
+    fn all(&self, tag: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
+        self.problem.descendants().filter(move |node| node.has_tag_name(tag))
+    }
+
+    fn one<'b>(&self, parent: Node<'b, 'b>, tag: &str) -> Result<Node<'b, 'b>> {
+        match parent.children().filter(|node| node.has_tag_name(tag)).collect_vec()[..] {
+            [only] => Ok(only),
+            [] => Err(self.fault(parent, format!("<{}> has no <{tag}>", parent.tag_name().name()))),
+            [_, second, ..] => Err(self.fault(second, format!("this is a second <{tag}>; keep one"))),
+        }
+    }
+
+    fn fault(&self, node: Node<'_, '_>, message: impl Into<String>) -> Error {
+        let place = node.document().text_pos_at(node.range().start);
+        InputError::new(place.row as usize, place.col as usize, message)
+            .in_file(&self.root.shown(&self.root.real.join(POLYGON_SIGN)))
+    }
+
+    fn path(&self, node: Node<'_, '_>, name: &str) -> Result<PathBuf> {
+        let within = archive::within("".as_ref(), &name.replace('\\', "/"));
+        Ok(self.root.real.join(within.ok_or_else(|| self.fault(node, format!("`{name}` leads out of the package")))?))
+    }
+
+    fn program(&self, owner: Node<'_, '_>) -> Result<ProgramFile> {
+        let source = self.one(owner, "source")?;
+        let path = self.path(source, source.attribute("path").unwrap_or_default())?;
+        if !path.is_file() {
+            return Err(self.fault(source, format!("{} is missing", self.root.shown(&path))));
+        }
+        let language = match source.attribute("type").unwrap_or_default() {
+            "python.2" | "python.pypy2" => Some("python2"),
+            kind if kind.starts_with("python.pypy") => Some("pypy"),
+            _ => None,
+        };
+        Ok(ProgramFile { language: language.map(String::from), ..self.root.program(&path) })
+    }
+
+    fn conditions(&self, judging: Node<'_, '_>, set: Node<'_, '_>) -> Result<Conditions> {
+        let number = |tag: &str, most: u64| {
+            let node = self.one(set, tag)?;
+            let number =
+                node.text().and_then(|text| text.trim().parse().ok()).filter(|number| (1..=most).contains(number));
+            number.ok_or_else(|| self.fault(node, format!("<{tag}> holds a whole number from 1 to {most}")))
+        };
+        let file =
+            |key: &str, stream: &str| match judging.attribute(key).filter(|name| !name.is_empty() && *name != stream) {
+                Some(name) if !runner::can_supply(name) => {
+                    Err(self.fault(judging, format!("`{name}` is no name for a file")))
+                }
+                name => Ok(name.map(str::to_owned)),
+            };
+        let (input_files, output_file) = (Vec::from_iter(file("input-file", "stdin")?), file("output-file", "stdout")?);
+        Ok(Conditions {
+            stated: Limits {
+                time: Duration::from_millis(number("time-limit", 3_600_000)?),
+                memory_bytes: number("memory-limit", 1 << 40)?,
+            },
+            files: RunSettings { input_files, output_file, ..RunSettings::default() },
+            ..Conditions::default()
+        })
+    }
+
+    fn tests(&self, set: Node<'_, '_>, validators: usize) -> Result<Vec<FixedTest>> {
+        let list = self.one(set, "tests")?;
+        let nodes = list.children().filter(|node| node.has_tag_name("test")).collect_vec();
+        let count = self.one(set, "test-count")?;
+        if count.text().map(str::trim) != Some(&nodes.len().to_string())
+            || !(1..=MOST_TESTS).contains(&(nodes.len() as u64))
+        {
+            let message =
+                format!("{} tests are listed; the count must be the same, and from 1 to {MOST_TESTS}", nodes.len());
+            return Err(self.fault(count, message));
+        }
+        let (inputs, answers) = (self.one(set, "input-path-pattern")?, self.one(set, "answer-path-pattern")?);
+        let executables = self.all("executable").collect_vec();
+        // Samples run first, so only those that do are set apart.
+        let samples = nodes.iter().take_while(|node| node.attribute("sample") == Some("true")).count();
+        let test = |(number, node): (usize, &Node<'_, '_>)| {
+            let (input, answer) = (self.numbered(inputs, number)?, self.numbered(answers, number)?);
+            let group = node.attribute("group").map(|group| ["--group", group]);
+            let words =
+                Vec::from_iter(["--testset", "tests"].into_iter().chain(group.into_iter().flatten()).map(String::from));
+            Ok(FixedTest {
+                name: format!("{number:02}"),
+                shown: self.root.shown(&input),
+                family: if number <= samples { SAMPLE_FAMILY } else { "tests" }.to_owned(),
+                answer: answer.is_file().then(|| (answer.clone(), self.root.shown(&answer))),
+                content: if input.is_file() {
+                    Content::File(input)
+                } else {
+                    self.printer(*node, &input, &executables)?
+                },
+                arguments: Arc::new(Arguments { validators: vec![words; validators], ..Arguments::default() }),
+            })
+        };
+        (1..).zip(&nodes).map(test).collect()
+    }
+
+    /// Fills in a pattern such as `tests/%02d`.
+    fn numbered(&self, pattern: Node<'_, '_>, number: usize) -> Result<PathBuf> {
+        let filled = pattern.text().and_then(|text| {
+            let (before, rest) = text.trim().split_once('%')?;
+            let (width, after) = rest.split_once('d')?;
+            let width = usize::from(format!("0{width}").parse::<u8>().ok()?);
+            Some(format!("{before}{number:0width$}{after}"))
+        });
+        self.path(pattern, &filled.ok_or_else(|| self.fault(pattern, "a pattern looks like tests/%02d"))?)
+    }
+
+    fn printer(&self, test: Node<'_, '_>, input: &Path, executables: &[Node<'_, '_>]) -> Result<Content> {
+        let missing = |cause: &str| self.fault(test, format!("{} is missing{cause}", self.root.shown(input)));
+        let mut words = test.attribute("cmd").and_then(shlex::split).ok_or_else(|| missing(""))?.into_iter();
+        if test.has_attribute("from-file") {
+            return Err(missing(
+                ", and its generator writes several tests at once; run doall.sh, or download the Linux package",
+            ));
+        }
+        let name = words.next().unwrap_or_default();
+        let is_named = |source: Node<'_, '_>| {
+            let path = source.attribute("path").filter(|_| source.has_tag_name("source"));
+            path.is_some_and(|path| Path::new(path).file_stem().is_some_and(|stem| stem == &*name))
+        };
+        let generator = executables.iter().find(|executable| executable.children().any(is_named));
+        let generator = generator.ok_or_else(|| missing(&format!(", and so is its generator `{name}`")))?;
+        Ok(Content::PrintedBy(self.program(*generator)?.into(), words.collect()))
+    }
+
+    fn add_solutions(&self, description: &mut Description) -> Result<()> {
+        let solutions = self.all("solution").filter(|node| node.attribute("tag") != Some("do-not-run")).collect_vec();
+        if let Some(&second) = solutions.iter().filter(|node| node.attribute("tag") == Some("main")).nth(1) {
+            return Err(self.fault(second, "this is a second main solution; keep one"));
+        }
+        for node in solutions {
+            let (tag, program) = (node.attribute("tag").unwrap_or_default(), self.program(node)?);
+            let Some(&(_, failures, must_fail)) = TAGS.iter().find(|(name, ..)| *name == tag) else {
+                description
+                    .warnings
+                    .push(format!("warning: {} is left out, since its tag `{tag}` is unknown", program.shown));
+                continue;
+            };
+            if Table::get()?.of_program(&program.path).is_none() {
+                description
+                    .warnings
+                    .push(format!("warning: {} is left out, since its language is unknown", program.shown));
+                continue;
+            }
+            let permitted = if failures == Verdict::FAILURES { Vec::new() } else { [&[Accepted], failures].concat() };
+            let demands = vec![Demand {
+                tests: None,
+                permitted,
+                required: if must_fail { failures.to_vec() } else { Vec::new() },
+            }];
+            let program =
+                ProgramFile { filing: Some(Filing { name: tag.to_owned(), demands, ..Filing::default() }), ..program };
+            match tag {
+                "main" => description.references.insert(0, program),
+                "accepted" => description.references.push(program),
+                _ => description.rejected.push(program),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! A YAML file of settings, whose mistakes are reported with their line.
+
+use std::collections::HashMap;
+
+use yaml_rust2::parser::{Event, Parser};
+use yaml_rust2::{ScanError, Yaml, YamlLoader};
+
+use crate::model::InputError;
+
+/// With every alias written out.
+const MOST_VALUES: usize = 100_000;
+const DEEPEST: usize = 32;
+
+/// The keys and values at the top of each document.
+pub fn entries(text: &str) -> Result<Vec<(String, Yaml)>, InputError> {
+    require_modest(text)?;
+    let mut entries = Vec::new();
+    for document in YamlLoader::load_from_str(text).map_err(placed)?.into_iter().filter(|one| !one.is_null()) {
+        let mapping = document.into_hash().ok_or_else(|| InputError::new(1, 1, "expected `key: value`"))?;
+        entries.extend(mapping.into_iter().map(|(key, value)| (scalar(&key), value)));
+    }
+    Ok(entries)
+}
+
+/// An error on the first line that starts with `key`.
+pub fn error_at(text: &str, key: &str, message: impl Into<String>) -> InputError {
+    let line = text.lines().position(|line| line.trim_start().starts_with(key));
+    InputError::new(line.map_or(0, |line| line + 1), 1, message)
+}
+
+/// Empty for a list or a mapping.
+pub fn scalar(node: &Yaml) -> String {
+    match node {
+        Yaml::String(text) | Yaml::Real(text) => text.trim().to_owned(),
+        Yaml::Integer(number) => number.to_string(),
+        Yaml::Boolean(flag) => flag.to_string(),
+        _ => String::new(),
+    }
+}
+
+/// The items of a list, or the words of a text.
+pub fn words(node: &Yaml) -> Vec<String> {
+    let of_text = || scalar(node).split_whitespace().map(str::to_owned).collect();
+    node.as_vec().map_or_else(of_text, |items| items.iter().map(scalar).collect())
+}
+
+/// Aliases of aliases can make a few lines stand for billions of values.
+fn require_modest(text: &str) -> Result<(), InputError> {
+    let (mut parser, mut values) = (Parser::new_from_str(text), 0);
+    // The anchor of each open collection, with the count at its start.
+    let (mut open, mut sizes): (Vec<(usize, usize)>, HashMap<usize, usize>) = Default::default();
+    loop {
+        let (event, place) = parser.next_token().map_err(placed)?;
+        match event {
+            Event::StreamEnd => return Ok(()),
+            Event::SequenceStart(anchor, ..) | Event::MappingStart(anchor, ..) => open.push((anchor, values)),
+            Event::SequenceEnd | Event::MappingEnd => {
+                sizes.extend(open.pop().map(|(anchor, start)| (anchor, values - start)))
+            }
+            Event::Alias(anchor) => values += sizes.get(&anchor).unwrap_or(&0),
+            Event::Scalar(text, _, anchor, _) => {
+                values += text.len() / 64;
+                sizes.insert(anchor, text.len() / 64);
+            }
+            _ => {}
+        }
+        values += 1;
+        if values > MOST_VALUES || open.len() > DEEPEST {
+            let message = format!("more than {MOST_VALUES} values, or more than {DEEPEST} levels");
+            return Err(InputError::new(place.line(), place.col() + 1, message));
+        }
+    }
+}
+
+fn placed(error: ScanError) -> InputError {
+    InputError::new(error.marker().line(), error.marker().col() + 1, error.info())
+}
