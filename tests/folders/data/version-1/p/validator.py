@@ -1,0 +1,1 @@
+assert 1 <= int(input()) <= 1000
