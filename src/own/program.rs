@@ -211,7 +211,11 @@ impl OwnProgram {
         let options = BuildOptions { include: self.include_folders(), unconfined, ..BuildOptions::default() };
         let converted = checktestdata::is_script(self.path()).then(|| checktestdata::to_python(self)).transpose()?;
         let path = converted.as_deref().unwrap_or(self.path());
-        let built = runner::build(path, language, &options)?.map_err(|refusal| match refusal {
+        let built = match self.duty {
+            Duty::Solution | Duty::Reference => self.shared.description.conditions.build(path, language, &options)?,
+            _ => runner::build(path, language, &options)?,
+        };
+        let built = built.map_err(|refusal| match refusal {
             Refusal::Rejected(words) if lacks_testlib(&words) => Error::Usage(format!(
                 "{title} includes testlib.h, which was not found. Get it from github.com/MikeMirzayanov/testlib \
                  and put it beside the program, or name its folder with --include"

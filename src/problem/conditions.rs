@@ -1,10 +1,12 @@
 //! How a problem's judge runs a solution.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use crate::model::{Limits, RunSettings};
-use crate::runner::{self, Language, Table};
+use crate::files;
+use crate::model::{Limits, Result, RunSettings};
+use crate::runner::{self, BuildOptions, Executable, Language, Refusal, Table};
 
 /// For a solution whose time the limit is to follow from.
 const UNMEASURED: Duration = Duration::from_secs(60);
@@ -20,6 +22,8 @@ pub struct Conditions {
     pub prefers_pypy: bool,
     /// The files that a solution reads and writes.
     pub files: RunSettings,
+    /// Folders whose files join each solution, by the name of its language or `default`.
+    pub included: Vec<(String, PathBuf)>,
     pub derivation: Option<Derivation>,
 }
 
@@ -33,8 +37,8 @@ pub struct Derivation {
 
 impl Default for Conditions {
     fn default() -> Self {
-        let (stated, files) = Default::default();
-        Self { stated, output_bytes: 64 << 20, is_exact: false, prefers_pypy: false, files, derivation: None }
+        let (stated, files, included) = Default::default();
+        Self { stated, output_bytes: 64 << 20, is_exact: false, prefers_pypy: false, files, included, derivation: None }
     }
 }
 
@@ -66,6 +70,36 @@ impl Conditions {
             time: asked.time_limit_seconds.map_or(allowed.time, Duration::from_secs_f64),
             memory_bytes: asked.memory_limit_bytes.unwrap_or(allowed.memory_bytes),
         }
+    }
+
+    /// Builds a solution, with the files that the judge adds to it.
+    pub fn build(
+        &self,
+        path: &Path,
+        language: &'static Language,
+        options: &BuildOptions,
+    ) -> Result<Result<Executable, Refusal>> {
+        let table = Table::get()?;
+        let is_meant =
+            |name: &str| name == "default" || table.named(name).is_ok_and(|one| one.extensions == language.extensions);
+        let folders = self.included.iter().filter(|(name, _)| is_meant(name)).map(|(_, folder)| folder.as_path());
+        if folders.clone().next().is_none() {
+            return runner::build(path, language, options);
+        }
+        let together = tempfile::tempdir()?;
+        for part in [path].into_iter().chain(folders) {
+            let (home, sources) = if part.is_dir() {
+                (part, files::files_under(part)?)
+            } else {
+                (part.parent().unwrap_or(part), vec![part.to_owned()])
+            };
+            for source in sources {
+                let copy = together.path().join(source.strip_prefix(home).unwrap_or(&source));
+                fs_err::create_dir_all(files::parent_of(&copy))?;
+                fs_err::write(copy, files::read(&source)?)?;
+            }
+        }
+        runner::build(together.path(), language, options)
     }
 
     /// What the judge runs a file of this language with, or the reason why that is not to be had here.

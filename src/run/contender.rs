@@ -98,7 +98,7 @@ impl Entrants {
                 };
                 let unknown = "its extension names no language that we know; give --lang, or --cmd";
                 let built = match language {
-                    Some(language) => runner::build(path, language, &options)?,
+                    Some(language) => problem.conditions.build(path, language, &options)?,
                     None => Err(Refusal::Unavailable(unknown.to_owned())),
                 };
                 let called = language.map(|language| language.name.clone()).unwrap_or_default();

@@ -32,6 +32,9 @@ pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
     let text = statement.map(files::read_text).transpose()?.unwrap_or_default();
     let mut notes: Vec<String> = Vec::new();
     let (comparison, tolerance) = comparison(answers, &mut notes)?;
+    if !description.conditions.included.is_empty() {
+        notes.push("warning: the files of include/ are not carried, and the solutions need them".to_owned());
+    }
     let has_groups =
         description.tests.iter().any(|test| test.arguments.validators.iter().any(|words| !words.is_empty()));
     if let Some(first) =

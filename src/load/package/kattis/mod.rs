@@ -15,6 +15,7 @@ use crate::files;
 use crate::load::yaml::scalar;
 use crate::model::{Comparison, PackageFlags, Result, Rule};
 use crate::own::{Convention, Description, ProgramFile};
+use crate::problem::Conditions;
 use crate::runner::Table;
 use settings::{Constants, Settings};
 
@@ -44,6 +45,7 @@ pub fn describe(root: &Root) -> Result<Description> {
     let (validators, checker) = (reader.validators()?, reader.checker()?);
     let data = data::read(&reader, &validators, checker.is_some())?;
     let (references, rejected) = submissions::read(&mut reader, &data)?;
+    let included = reader.included()?;
     if reader.is("scoring") {
         reader.warnings.push("scores are not computed: a verdict is that of the first test that fails".to_owned());
     }
@@ -59,7 +61,7 @@ pub fn describe(root: &Root) -> Result<Description> {
             .get(&["uuid"])
             .and_then(|uuid| uuid::Uuid::try_parse(&scalar(uuid)).ok())
             .map(String::from),
-        conditions: limits::read(&reader, &data.tests)?,
+        conditions: Conditions { included, ..limits::read(&reader, &data.tests)? },
         rule: Rule {
             comparison: Comparison::IgnoreCase,
             tolerance: None,
@@ -94,11 +96,15 @@ impl Reader<'_> {
                 return Err(self.problem.fault(key, format!("`{word}` has no meaning for `{key}`")));
             }
         }
-        let include = self.root.real.join("include");
-        if include.is_dir() && !files::files_under(&include)?.is_empty() {
-            return Err(self.root.unsupported(&include, "its files are built into each submission"));
-        }
         Ok(())
+    }
+
+    /// `default` comes first, so that a language's own files take the place of its.
+    fn included(&mut self) -> Result<Vec<(String, PathBuf)>> {
+        let folders = self.root.entries(&self.root.real.join("include"))?.into_iter().filter(|path| path.is_dir());
+        let named =
+            |path: PathBuf| Ok((files::name_of(&path), self.constants.fill_program(ProgramFile::at(&path))?.path));
+        folders.sorted_by_key(|path| !path.ends_with("default")).map(named).collect()
     }
 
     fn validators(&mut self) -> Result<Vec<ProgramFile>> {

@@ -64,7 +64,7 @@ pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, V
 }
 
 fn filing(
-    reader: &Reader<'_>,
+    reader: &mut Reader<'_>,
     data: &Data,
     settings: &Settings,
     folder: &str,
@@ -90,7 +90,9 @@ fn filing(
                 let names: BTreeSet<String> =
                     data.tests.iter().map(|test| test.name.clone()).filter(|name| matches(&key, name)).collect();
                 if names.is_empty() {
-                    return Err(settings.fault(&key, format!("`{key}` is no key, and matches no test")));
+                    let fault = settings.fault(&key, format!("`{key}` is no key, and matches no test"));
+                    reader.warnings.push(format!("warning: {fault}"));
+                    continue;
                 }
                 demands.push(demand(settings, inner, Demand { tests: Some(names), ..Demand::default() })?);
             }
