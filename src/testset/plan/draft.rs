@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{Group, Plan, Source, VERSION};
 use crate::model::{CaseId, Error, Result, SAMPLE_FAMILY, Selection};
 use crate::problem::Problem;
+use crate::report::progress::Progress;
 use crate::testset::choose::choose;
 use crate::testset::toml_file::quoted;
 use crate::testset::{Purpose, Set};
@@ -35,7 +36,9 @@ impl<'a> Draft<'a> {
         base.map_or(Ok(()), |base| draft.keep_from(base))?;
         draft.add_fixed_tests()?;
         let mut chosen: Vec<(String, Group, Vec<CaseId>)> = Vec::new();
-        choose(problem, seed, SET_SIZE.saturating_sub(draft.set.tests.len()), &mut |family, id, case| {
+        let room = SET_SIZE.saturating_sub(draft.set.tests.len());
+        let progress = Progress::counting("test", "choosing", room as u64, None);
+        choose(problem, seed, room, &mut |family, id, case| {
             if draft.set.place_of(&case).is_some() {
                 return Ok(false);
             } else if chosen.last().is_none_or(|(last, ..)| *last != family.name) {
@@ -43,6 +46,7 @@ impl<'a> Draft<'a> {
             }
             let (_, group, ids) = chosen.last_mut().expect("the family has a group by now");
             ids.push(id);
+            progress.advance();
             draft.set.add(group, &case, None).map(|()| true)
         })?;
         chosen.into_iter().for_each(|(_, group, ids)| draft.write_ids(&group, ids));
@@ -74,7 +78,9 @@ impl<'a> Draft<'a> {
         let (problem, is_export) = (self.set.problem, self.set.purpose == Purpose::Export);
         for family in problem.families().into_iter().filter(|family| family.is_fixed) {
             let stream = problem.stream(&Selection { family: Some(family.name.clone()), ..Selection::default() })?;
-            for index in 0..stream.end().unwrap_or(0) {
+            let end = stream.end().unwrap_or(0);
+            let progress = Progress::counting("test", &family.name, end, None);
+            for index in (0..end).inspect(|_| progress.advance()) {
                 let (Some(case), Some(name)) = (stream.case(index)?, stream.test_name(index)) else { continue };
                 if let Some(place) = is_export.then(|| self.set.place_of(&case)).flatten() {
                     let earlier = self.set.tests[place].1.as_deref().unwrap_or("a case of the plan");
