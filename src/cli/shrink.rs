@@ -20,7 +20,7 @@ Examples:
 pub struct Args {
     /// castle, corridor, a problem folder or a package
     problem: String,
-    /// The failing input, or - for standard input
+    /// The failing input, - for standard input, or a package's test, such as secret/12
     #[arg(required_unless_present = "reference")]
     file: Option<PathBuf>,
     /// The program that fails on it

@@ -50,6 +50,11 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
 }
 
 pub fn read_case(problem: &Problem, path: &Path) -> Result<Case> {
+    if !path.is_file()
+        && let Some(case) = problem.given_case(&path.to_string_lossy())?
+    {
+        return Ok(case);
+    }
     let (name, bytes) = read_input(problem, path)?;
     problem.inputs.read(&name, &bytes)
 }

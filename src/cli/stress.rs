@@ -30,6 +30,10 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     // A mistake in these should not have to wait for the compilers.
     let (places, job) = (args.report.places()?, args.search.job()?);
     problem.stream(&job.settings.selection(job.seed))?;
+    let (fixed, generated): (Vec<_>, Vec<_>) = problem.families().into_iter().partition(|family| family.is_fixed);
+    if !generated.is_empty() && fixed.iter().any(|family| Some(&family.name) == job.settings.family.as_ref()) {
+        problem.notes.add("warning: --family picks fixed inputs, so no generator runs".to_owned());
+    }
     let contenders = entrants.build_all(&problem, &job.threads)?;
     console.conclude(search::run("stress", contenders, entrants.notes(), &job, &places)?)
 }

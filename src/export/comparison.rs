@@ -1,7 +1,7 @@
 //! How a judge is to tell a right output: by its own comparison, or by a program.
 
 use super::{Package, ProgramFiles, adapt};
-use crate::model::{Comparison, Result};
+use crate::model::{Comparison, PackageFlags, Result};
 
 impl Package {
     /// `SpacedLines` is `Tokens` unless it makes a difference on some test.
@@ -20,6 +20,20 @@ impl Package {
             }
         }
         Ok(false)
+    }
+
+    /// For the default output validator of a problem package.
+    pub(super) fn validator_flags(&self) -> Vec<String> {
+        let PackageFlags { minds_spacing, absolute, relative } = self.flags;
+        let mut words =
+            Vec::from_iter((self.comparison != Comparison::IgnoreCase).then(|| "case_sensitive".to_owned()));
+        words.extend(minds_spacing.then(|| "space_change_sensitive".to_owned()));
+        for (kind, tolerance) in [("absolute", absolute), ("relative", relative)] {
+            words.extend(
+                tolerance.into_iter().flat_map(|error| [format!("float_{kind}_tolerance"), format!("{error:e}")]),
+            );
+        }
+        words
     }
 
     /// The program that a problem package needs, if its flags will not do. Their tolerance also

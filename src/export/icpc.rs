@@ -1,8 +1,10 @@
 //! Version 2025-09 of the problem package format, which BAPCtools takes.
 
+use itertools::Itertools;
+
 use super::problem_package::{add_program, add_sources, add_statement, common_files, identity, size_limits};
 use super::{Destination, Format, Package, Tree, problem_package, yaml_string};
-use crate::model::{Comparison, Result};
+use crate::model::Result;
 
 pub const FORMAT: Format = Format {
     name: "icpc",
@@ -35,9 +37,13 @@ fn lay_out(package: &Package) -> Result<Tree> {
     if let Some(checker) = &checker {
         add_sources(&mut tree, "output_validator", checker);
     }
+    let flags = package.validator_flags();
+    // Arguments are strings, so a number is quoted.
+    let quoted = |word: &String| if word.starts_with(char::is_numeric) { yaml_string(word) } else { word.clone() };
+    let arguments = format!("output_validator_args: [{}]\n", flags.iter().map(quoted).join(", "));
     for (folder, tests) in [("sample", &package.samples), ("secret", &package.secret)] {
-        if checker.is_none() && package.comparison != Comparison::IgnoreCase && !tests.is_empty() {
-            tree.insert(format!("data/{folder}/test_group.yaml"), "output_validator_args: [case_sensitive]\n".into());
+        if checker.is_none() && !flags.is_empty() && !tests.is_empty() {
+            tree.insert(format!("data/{folder}/test_group.yaml"), arguments.clone().into());
         }
     }
     for test in package.secret.iter().filter(|test| !test.purpose.is_empty()) {

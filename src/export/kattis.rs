@@ -1,8 +1,8 @@
 //! The legacy problem package format, which Kattis imports.
 
-use super::problem_package::{add_sources, add_statement, advise, common_files, identity, size_limits};
-use super::{Format, Package, Tree};
-use crate::model::{Comparison, Result};
+use super::problem_package::{add_sources, add_statement, common_files, identity, size_limits};
+use super::{Destination, Format, Package, Tree, problem_package};
+use crate::model::Result;
 
 pub const FORMAT: Format = Format {
     name: "kattis",
@@ -16,9 +16,10 @@ pub const FORMAT: Format = Format {
 
 pub fn lay_out(package: &Package) -> Result<Tree> {
     let mut tree = common_files(package)?;
+    let flags = package.validator_flags();
     let comparison = match &package.output_validator()? {
-        None if package.comparison == Comparison::IgnoreCase => "",
-        None => "validator_flags: case_sensitive\n",
+        None if flags.is_empty() => "",
+        None => &format!("validator_flags: {}\n", flags.join(" ")),
         Some(checker) => {
             add_sources(&mut tree, "output_validators/checker", checker);
             "validation: custom\n"
@@ -32,4 +33,11 @@ pub fn lay_out(package: &Package) -> Result<Tree> {
         tree.insert(format!("data/secret/{}.desc", test.name), format!("{}\n", test.purpose).into());
     }
     Ok(tree)
+}
+
+fn advise(package: &Package, destination: &Destination) -> Result<Vec<String>> {
+    let mut advice = problem_package::advise(package, destination)?;
+    let seconds = package.seconds();
+    advice.push(format!("Kattis derives its own time limit; `icpc` and `domjudge` keep the {seconds} s"));
+    Ok(advice)
 }

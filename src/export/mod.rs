@@ -22,7 +22,7 @@ pub use statement::Statement;
 pub use tests_only::PLAIN;
 
 use crate::files::Blob;
-use crate::model::{Error, Result};
+use crate::model::{Error, PackageFlags, Result};
 
 /// The contents of files, by their paths with `/` between the parts. In an archive, a path that ends in `/` is a folder.
 pub type Tree = BTreeMap<String, Blob>;
@@ -87,11 +87,13 @@ fn yaml_string(text: &str) -> String {
 }
 
 fn refuse_checker(package: &Package, format: &str) -> Result<()> {
-    match package.checker {
-        None => Ok(()),
-        Some(_) => Err(Error::Usage(format!(
-            "`{}` needs its checker, which format `{format}` cannot hold; use kattis, icpc or domjudge",
-            package.name
-        ))),
-    }
+    let need = match package.checker {
+        Some(_) => "checker",
+        None if package.flags != PackageFlags::default() => "validator flags",
+        None => return Ok(()),
+    };
+    let name = &package.name;
+    Err(Error::Usage(format!(
+        "`{name}` needs its {need}, which format `{format}` cannot hold; use kattis, icpc or domjudge"
+    )))
 }

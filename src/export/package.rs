@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::Statement;
 use crate::files::Blob;
-use crate::model::{Comparison, Error, Limits, Result};
+use crate::model::{Comparison, Error, Limits, PackageFlags, Result};
 
 #[derive(Clone, Debug, Default)]
 pub struct Package {
@@ -22,6 +22,8 @@ pub struct Package {
     pub checker: Option<ProgramFiles>,
     pub comparison: Comparison,
     pub tolerance: Option<f64>,
+    /// Only a problem package can hold these.
+    pub flags: PackageFlags,
     pub accepted: Vec<ProgramFiles>,
     /// Each gets a wrong answer on some test.
     pub wrong: Vec<ProgramFiles>,

@@ -1,7 +1,7 @@
 //! The layouts that hold tests and nothing else.
 
 use super::{Destination, Format, Package, Tree, add_test, refuse_checker};
-use crate::model::{Comparison, Error, Result};
+use crate::model::{Comparison, Error, PackageFlags, Result};
 
 pub const PLAIN: Format = Format {
     name: "plain",
@@ -32,6 +32,7 @@ fn plain(package: &Package) -> Result<Tree> {
 fn plain_advice(package: &Package, _: &Destination) -> Result<Vec<String>> {
     let need = match package.comparison_in_effect()? {
         _ if package.checker.is_some() || package.tolerance.is_some() => "the problem's checker or tolerance",
+        _ if package.flags != PackageFlags::default() => "the package's validator flags",
         Comparison::Tokens => return Ok(Vec::new()),
         Comparison::IgnoreCase => "a comparison that ignores letter case",
         Comparison::Lines | Comparison::SpacedLines => "a comparison in which blanks count",

@@ -73,5 +73,8 @@ fn require_modest(text: &str) -> Result<(), InputError> {
 }
 
 fn placed(error: ScanError) -> InputError {
-    InputError::new(error.marker().line(), error.marker().col() + 1, error.info())
+    let doubled = error.info().strip_prefix("String(\"").and_then(|rest| rest.split_once("\"): duplicated"));
+    let message =
+        doubled.map_or_else(|| error.info().to_owned(), |(key, _)| format!("`{key}` is given twice; keep one"));
+    InputError::new(error.marker().line(), error.marker().col() + 1, message)
 }

@@ -32,17 +32,29 @@ impl Demand {
     pub fn covers(&self, test: &str) -> bool {
         self.tests.as_ref().is_none_or(|names| names.contains(test))
     }
+
+    pub fn forbids(&self, verdict: Verdict) -> bool {
+        !self.permitted.is_empty() && !self.permitted.contains(&verdict)
+    }
 }
 
 impl Filing {
+    /// After any of these, no further test could change whether the demands are met.
+    pub fn deciding_verdicts(&self) -> Vec<Verdict> {
+        let decides = |verdict: &Verdict| match &self.demands[..] {
+            _ if self.first_failure_decides => true,
+            [only] if only.permitted.is_empty() => only.required.contains(verdict),
+            all => all.iter().any(|one| one.tests.is_none() && one.forbids(*verdict)),
+        };
+        Verdict::FAILURES.iter().copied().filter(decides).collect()
+    }
+
     /// How these results break a demand, if they do.
     pub fn breach(&self, results: &[TestResult]) -> Option<String> {
         self.demands.iter().find_map(|demand| {
             let judged = || results.iter().filter(|test| test.verdict != Verdict::Skipped && demand.covers(&test.name));
             let gets = |test: &TestResult| format!("gets {} on {}", test.verdict, test.name);
-            if let Some(test) =
-                judged().find(|test| !demand.permitted.is_empty() && !demand.permitted.contains(&test.verdict))
-            {
+            if let Some(test) = judged().find(|test| demand.forbids(test.verdict)) {
                 return Some(gets(test));
             }
             let is_met = demand.required.is_empty() || judged().any(|test| demand.required.contains(&test.verdict));

@@ -91,8 +91,11 @@ fn given(test: &FixedTest) -> (String, GivenTest) {
 
 /// It holds no path, so a copy on another machine has the same.
 fn identity(description: &Description) -> String {
-    let Description { references, generators, validators, checker, tests, rule, .. } = description;
-    let programs = references.iter().chain(generators).chain(validators).chain(checker).map(|file| &*file.path);
+    let Description { references, rejected, generators, validators, checker, tests, rule, conditions, .. } =
+        description;
+    let timed = rejected.iter().filter(|file| file.filing.as_ref().is_some_and(|filing| filing.bounds_time_limit));
+    let programs = references.iter().chain(generators).chain(validators).chain(checker).chain(timed);
+    let programs = programs.map(|file| &*file.path).chain(conditions.included.iter().map(|(_, folder)| &**folder));
     let words = Vec::from_iter(tests.iter().map(|test| match &test.content {
         Content::PrintedBy(_, arguments) => (&test.arguments, &arguments[..]),
         _ => (&test.arguments, &[][..]),

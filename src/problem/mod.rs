@@ -101,6 +101,18 @@ impl Problem {
         self.inputs.read(&path.display().to_string(), &files::read_up_to(self.largest_input, path)?)
     }
 
+    /// One of the given tests, by its name or by what messages call its input. It may be in no file of the user's.
+    pub fn given_case(&self, name: &str) -> Result<Option<Case>> {
+        let Some((name, given)) = self.given_tests.iter().find(|(own, given)| *own == name || given.input == name)
+        else {
+            return Ok(None);
+        };
+        let stream = self.stream(&Selection::default())?;
+        let index = (0..self.given_tests.len() as u64).find(|&index| stream.test_name(index).as_ref() == Some(name));
+        let case = index.map(|index| stream.case(index)).transpose()?.flatten();
+        case.map(|case| self.inputs.read(&given.input, &case.text())).transpose()
+    }
+
     pub fn situations(&self) -> Vec<&'static str> {
         self.insight.iter().flat_map(|insight| insight.situations()).collect()
     }

@@ -92,8 +92,9 @@ fn sections(report: &Report, audit: &Audit) -> [Section; 11] {
     let rejected = programs.iter().filter(|result| !result.failures.is_empty()).map(|result| rejection(result));
     let not_run = report.results.iter().filter(|result| result.did_not_run()).map(|result| {
         let lines = printable_lines(result.message.as_deref().unwrap_or_default());
-        let cause = lines.iter().find(|line| line.contains("error")).or(lines.first()).cloned();
-        vec![result.solution.clone(), result.verdict.to_string(), cause.unwrap_or_default()]
+        let cause = lines.iter().find(|line| line.to_lowercase().contains("error:") || line.contains("error["));
+        let cause = cause.cloned().unwrap_or_else(|| lines.iter().take(2).join(" "));
+        vec![result.solution.clone(), result.verdict.to_string(), cause]
     });
     [
         ("Submissions", filed(report).filter(|result| !result.did_not_run()).map(submission).collect()),

@@ -9,7 +9,7 @@ use super::judge::run_tests;
 use super::recorder::Recorder;
 use super::{Contender, Entrants, Finished, Places, time_limit};
 use crate::engine::{Patience, Subject};
-use crate::model::{Audit, FileFault, Filing, Report, Result, Role, SolverEntry, Survivor, Verdict};
+use crate::model::{Audit, FileFault, Filing, Report, Result, Role, SolverEntry, Survivor};
 use crate::problem::Problem;
 use crate::report::progress::Progress;
 use crate::testset::audit::OfferSearch;
@@ -37,6 +37,8 @@ pub fn run(problem: &Problem, entrants: &Entrants, job: &Job, places: &Places) -
     let mut audit = Audit::default();
     let tests = job.tests.as_ref().map_or_else(|| testset::default_tests(problem), |at| audit.inspect(problem, at))?;
     audit.tests = tests.len();
+    // The limit follows from the problem's own tests, whichever are audited.
+    job.tests.as_ref().map(|_| job.threads.install(|| time_limit::settle(problem))).transpose()?;
     let is_examined = |entry: &&SolverEntry| entry.role == Role::Faulty || entry.filing.is_some();
     let (bounding, others): (Vec<_>, Vec<_>) =
         problem.solvers.iter().filter(is_examined).partition(|entry| time_limit::bounds_it(entry));
@@ -86,8 +88,13 @@ impl Examination<'_> {
         let is_covered =
             |test: &&TestCase| filing.is_none_or(|filing| filing.demands.iter().any(|one| one.covers(&test.name)));
         let tests: Vec<TestCase> = self.tests.iter().filter(is_covered).cloned().collect();
-        let (judged, error) =
-            run_tests(subject, &tests, patience(subject, filing), self.threads, recorder.result(), &self.progress);
+        let deciding = filing.map(Filing::deciding_verdicts);
+        let patience = match &deciding {
+            Some(counted) => Patience { counted, most: 1 },
+            None if subject.solver.is_program() => Patience::FEW_TIME_OUTS,
+            None => Patience::ENDLESS,
+        };
+        let (judged, error) = run_tests(subject, &tests, patience, self.threads, recorder.result(), &self.progress);
         error.map_or(Ok(()), Err)?;
         let (solution, breach) =
             (recorder.result().solution.clone(), filing.map(|filing| filing.breach(&recorder.result().tests)));
@@ -115,18 +122,5 @@ impl Examination<'_> {
             survivor.offer = Some(offer);
         }
         Ok(())
-    }
-}
-
-/// Stops as soon as further tests could not change the finding.
-fn patience<'a>(subject: Subject<'_>, filing: Option<&'a Filing>) -> Patience<'a> {
-    match filing.map(|filing| (filing.first_failure_decides, &filing.demands[..])) {
-        Some((true, _)) => Patience { counted: Verdict::FAILURES, most: 1 },
-        Some((_, [only])) if only.permitted.is_empty() && !only.required.is_empty() => {
-            Patience { counted: &only.required, most: 1 }
-        }
-        Some((_, demands)) if demands.iter().any(|demand| demand.tests.is_some()) => Patience::ENDLESS,
-        _ if subject.solver.is_program() => Patience::FEW_TIME_OUTS,
-        _ => Patience::ENDLESS,
     }
 }

@@ -16,6 +16,8 @@ use crate::problem::Problem;
 use crate::report::progress::Progress;
 use crate::runner::{self, BuildOptions, Executable, Language, Options, Program, Refusal, Submission, Table, Terms};
 
+const SLOWER_PYTHON: &str = "warning: --lang chose CPython, but the time limit is meant for the judge's PyPy";
+
 /// The programs that a user names, not yet built.
 pub struct Entrants {
     pub named: Vec<Named>,
@@ -85,9 +87,11 @@ impl Entrants {
                 (line, Origin::Command { settings }, chosen_language(&self.options)?, Executable::command(line))
             }
             Named::Source { name, path, language, hidden } => {
-                let (language, warning) = language
-                    .map(|found| if chosen.is_some() { (found, None) } else { problem.conditions.language_for(found) })
-                    .unzip();
+                let run_as = |found: &'static Language| match problem.conditions.language_for(found) {
+                    (usual, _) if chosen.is_some() && usual.name != found.name => (found, Some(SLOWER_PYTHON)),
+                    usual => usual,
+                };
+                let (language, warning) = language.map(run_as).unzip();
                 warning.flatten().into_iter().for_each(|warning| problem.notes.add(warning.to_owned()));
                 let options = BuildOptions {
                     hidden: hidden.to_vec(),

@@ -74,7 +74,8 @@ pub fn settle_by(problem: &Problem, results: &[SolutionResult]) -> Result<()> {
 
 fn apply(problem: &Problem, slowest: f64, solution: &str) {
     let Some(pending) = problem.conditions.pending() else { return };
-    let seconds = (slowest * pending.factor / pending.step_seconds).ceil().max(1.0) * pending.step_seconds;
+    let steps = (slowest * pending.factor / pending.step_seconds).ceil().max(1.0);
+    let seconds = (steps * pending.step_seconds * 1e6).round() / 1e6;
     pending.result.get_or_init(|| Duration::from_secs_f64(seconds));
     problem.notes.add(format!(
         "the time limit is {seconds} s: {} times the {} that {solution} took here, rounded up",
@@ -84,5 +85,7 @@ fn apply(problem: &Problem, slowest: f64, solution: &str) {
 }
 
 fn memory_of(problem: &Problem) -> Option<PathBuf> {
-    Some(runner::cache_folder("time-limits")?.join((problem.identity)()?))
+    // Installing PyPy changes what Python runs on.
+    let (python, _) = problem.conditions.language_for(runner::Table::get().ok()?.named("python").ok()?);
+    Some(runner::cache_folder("time-limits")?.join(format!("{}-{}", (problem.identity)()?, python.name)))
 }

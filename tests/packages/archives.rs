@@ -42,14 +42,18 @@ fn a_zip_is_judged_under_its_own_name() {
         pack(&folder, prefix, |_| {});
         run(&folder, "judge p.zip wrong.py --out out").exits(1).says("WA on p: wrong.py");
         run(&folder, "replay out right.py").exits(0);
+        for test in ["secret/2", "p.zip/data/secret/2.in"] {
+            run(&folder, &format!("shrink p.zip {test} wrong.py")).exits(1).says("256");
+        }
         folder.write("p/data/secret/z/testdata.yaml", "input_validator_flags: max=10\n");
         pack(&folder, prefix, |zip| {
             for ending in ["in", "ans"] {
                 let (link, target) = (format!("{prefix}data/secret/z/2.{ending}"), format!("../2.{ending}"));
                 zip.add_symlink(link, target, SimpleFileOptions::default()).unwrap();
             }
+            zip.add_symlink(format!("{prefix}data/secret/y/again"), "../z", SimpleFileOptions::default()).unwrap();
         });
-        run(&folder, "audit p.zip").exits(1).says("p.zip/data/secret/z/2.in");
+        run(&folder, "audit p.zip").exits(1).says("p.zip/data/secret/z/2.in").says("secret/y/again/2.in");
     }
 }
 
@@ -61,7 +65,7 @@ fn a_zip_writes_nothing_outside_its_folder() {
         pack(&folder, "", |zip| add_file(zip, name, b"x"));
         run(&folder, "list p.zip").exits(2).says("p.zip: `").says("leads out of the archive");
     }
-    for target in ["..", "../../right.py", &folder.join("right.py").display().to_string()] {
+    for target in [".", "..", "../../right.py", &folder.join("right.py").display().to_string()] {
         pack(&folder, "", |zip| {
             zip.add_symlink("link", target, SimpleFileOptions::default()).unwrap();
             add_file(zip, "link/outside", b"x");

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::common::have;
 use crate::sums;
 
 #[test]
@@ -9,13 +10,20 @@ fn a_faulty_package_is_refused_by_file() {
     let aliases = (1..9).fold("a0: &a0 [x]\n".to_owned(), |text, n| {
         format!("{text}a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9))
     });
-    let rows: [(&[(&str, &str)], &str); 18] = [
+    let rows: [(&[(&str, &str)], &str); 22] = [
         (&[("problem.yaml", "validation: custom interactive")], "p/problem.yaml: the problem is interactive"),
         (&[("problem.yaml", "problem_format_version: 2025-09\ntype: [scoring, multi-pass]")], "is multi-pass"),
         (&[("problem.yaml", "name: x\nvalidation: custom")], "p/problem.yaml: line 2, column 1: validation is custom"),
         (&[("problem.yaml", "problem_format_version: 2031-01")], "and not `2031-01`"),
         (&[("problem.yaml", "limits:\n  memory: 2GB")], "p/problem.yaml: line 2, column 1: `memory` takes a number"),
         (&[("problem.yaml", "validator_flags: float_tolerance")], "`float_tolerance` needs a number"),
+        (
+            &[("problem.yaml", "name: x\nlimit:\n  memory: 9")],
+            "line 2, column 1: there is no key `limit`; did you mean `limits`?",
+        ),
+        (&[("problem.yaml", "limits:\n  timelimit: 9")], "did you mean `time_limit`?"),
+        (&[("data/secret/testdata.yaml", "output_validator_flag: x")], "did you mean `output_validator_flags`?"),
+        (&[("problem.yaml", "name: x\nname: y")], "`name` is given twice"),
         (&[("problem.yaml", "name: [")], "p/problem.yaml: line 2"),
         (&[("problem.yaml", &aliases)], "more than 100000 values"),
         (&[("output_validators/a.py", "")], "p/output_validators/a.py would not be used"),
@@ -49,6 +57,34 @@ fn a_faulty_package_is_refused_by_file() {
     let folder = sums();
     fs::remove_dir_all(folder.join("p/data")).unwrap();
     folder.run("audit p").exits(2).says("p/data: there is no test");
+}
+
+#[test]
+fn what_is_not_used_is_named() {
+    for (name, text, message) in [
+        ("problem.yaml", "time_limit: 9", "p/problem.yaml: line 1, column 1: `time_limit` is no key here"),
+        ("data/9.in", "", "p/data/9.in is left out"),
+        ("submissions/accepted/b.zig", "", "b.zig is left out"),
+        ("submissions/loose.py", "", "loose.py is left out"),
+        ("submissions/submissions.yaml", "accepted/gone.py: {}", "`accepted/gone.py` matches no submission"),
+    ] {
+        sums().write(&format!("p/{name}"), text).run("judge p --cmd true").exits(1).says(message);
+    }
+    let folder = sums();
+    folder.write("p/input_validators/x.viva", "").write("p/data/secret/1.yaml", "input_validator_args: {x: [a]}");
+    folder.run("judge p --cmd true").exits(1).says("x.viva is left out");
+}
+
+#[test]
+fn a_stray_file_makes_no_package_a_folder_and_no_folder_a_package() {
+    for stray in ["corrections.txt", "correct.py", "generator.py"] {
+        sums().write(&format!("p/{stray}"), "").run("list p").exits(0).says("accepted/sum.py");
+    }
+    if have(&["python3"]) {
+        let folder = sums();
+        folder.write("f/problem.yaml", "name: F").write("f/generator.py", "import sys\nprint(1)\nprint(sys.argv[1])");
+        folder.run("stress f --reference right.py wrong.py --seed 1").exits(1);
+    }
 }
 
 #[cfg(unix)]

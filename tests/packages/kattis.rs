@@ -196,3 +196,59 @@ fn included_files_join_each_solution() {
         folder.run("judge p bytes.c").exits(1).says("passes 2 of 3");
     }
 }
+
+const LATER: &str = "problem_format_version: 2025-09\n";
+
+#[test]
+fn a_time_out_hides_no_later_verdict() {
+    if have(&["python3"]) {
+        let folder = sums();
+        (3..7).for_each(|number| add_test(&folder, &format!("secret/{number}"), &[number]));
+        folder.write("p/problem.yaml", LATER).write("p/.timelimit", "0.5");
+        folder.write(
+            "p/submissions/time_limit_exceeded/a.py",
+            "input()\nwhile input() != '6':\n for _ in range(10**10): pass",
+        );
+        folder.run("audit p").exits(1).says("gets WA on secret/6");
+    }
+}
+
+#[test]
+fn a_derived_limit_follows_the_package_alone() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = sums();
+    let limit =
+        || folder.run("judge p right.py --json").exits(0).json()["results"][0]["limits"]["cpu_seconds"].as_f64();
+    let busy_on = |count: u32, seconds: f64| {
+        format!("import time\nn = int(input())\nwhile n == {count} and time.process_time() < {seconds}: pass\n")
+    };
+    fs::remove_file(folder.join("p/.timelimit")).unwrap();
+    folder.write("p/problem.yaml", LATER).write("few/1.in", "1\n7\n").write("few/1.out", "7\n");
+    folder.write("p/submissions/accepted/sum.py", busy_on(2, 0.6) + "print(sum(map(int, input().split())))");
+    folder.run("audit p --tests few");
+    assert!(limit() >= Some(2.0));
+    folder.write("p/submissions/wrong_answer/slow.py", busy_on(1, 2.1));
+    assert!(limit() >= Some(5.0));
+    folder.run("judge p right.py --lang python").exits(0).says("meant for the judge's PyPy");
+}
+
+#[test]
+fn each_version_orders_tests_as_its_judges_do() {
+    for (version, first) in [("", "secret/1-b"), (LATER, "secret/1")] {
+        let folder = sums();
+        add_test(&folder, "secret/1-b", &[8]);
+        let report = folder.write("p/problem.yaml", version).run("judge p --cmd true --json").exits(1).json();
+        assert_eq!(report["results"][0]["tests"][1]["name"], first);
+    }
+}
+
+#[test]
+fn a_group_is_searched_without_the_generator() {
+    if have(&["python3"]) {
+        let folder = sums();
+        folder.write("g.py", "print(1)\nprint(1)");
+        folder.run("stress p right.py --generator g.py --family secret").exits(0).says("no generator runs");
+    }
+}

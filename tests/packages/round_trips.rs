@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::common::{Folder, have};
+use crate::{add_test, sums};
 
 /// The verdict of each program on each test.
 fn verdicts(folder: &Folder, problem: &str, programs: &str) -> Vec<Vec<Value>> {
@@ -32,6 +33,18 @@ fn a_folder_with_a_tolerance_comes_back() {
             .write("p/metadata.yaml", "floatTolerance: 0.01\n")
             .write("rough.py", "print(round(1 / int(input()), 1))");
         assert_round_trips(&folder, "p", "rough.py", &[("kattis", "k"), ("icpc", "i.zip")]);
+    }
+}
+
+#[test]
+fn a_package_keeps_its_validator_flags() {
+    if have(&["python3"]) {
+        let folder = sums();
+        add_test(&folder, "secret/3", &[1000]);
+        folder.write("p/problem.yaml", "validator_flags: float_absolute_tolerance 0.5\n");
+        folder.write("more.py", "input(); print(sum(map(int, input().split())) * 1.001)");
+        assert_round_trips(&folder, "p", "more.py", &[("kattis", "k"), ("icpc", "i")]);
+        folder.run("gen p --format dmoj --out d").exits(2).says("validator flags");
     }
 }
 

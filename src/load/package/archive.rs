@@ -1,5 +1,6 @@
 //! Unpacks a zip into a folder of our own. No link is ever made, so nothing can lead out of it.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -67,10 +68,37 @@ fn unpack_into(path: &Path, folder: &Path) -> Result<()> {
             Err(error) => return Err(refusal(&format!("cannot be unpacked: {error}")).into()),
         }
     }
+    follow_links(folder, links, MOST_ENTRIES - archive.len())
+}
+
+/// Puts at each link's place what it leads to, in at most `room` more files. A link is its target and its place.
+fn follow_links(folder: &Path, mut links: Vec<(Option<PathBuf>, PathBuf)>, mut room: usize) -> Result<()> {
     for _ in 0..MOST_HOPS {
-        links.retain(|(target, place)| {
-            target.as_ref().is_none_or(|to| std::fs::hard_link(folder.join(to), folder.join(place)).is_err())
-        });
+        let waiting: BTreeSet<PathBuf> = links.iter().map(|(_, place)| place.clone()).collect();
+        let mut unresolved = Vec::new();
+        for (target, place) in links {
+            // A folder is whole once no link in it waits.
+            let is_whole =
+                |to: &&PathBuf| !waiting.range::<PathBuf, _>(*to..).next().is_some_and(|link| link.starts_with(to));
+            let Some(from) = target.as_ref().filter(is_whole).map(|to| folder.join(to)).filter(|from| from.exists())
+            else {
+                unresolved.push((target, place));
+                continue;
+            };
+            if from.is_file() {
+                fs_err::hard_link(from, folder.join(place))?;
+                continue;
+            }
+            let inside = files::files_under(&from)?;
+            let too_many = || io::Error::other(format!("holds more than {MOST_ENTRIES} files, with its links"));
+            room = room.checked_sub(inside.len()).ok_or_else(too_many)?;
+            for file in inside {
+                let copy = folder.join(&place).join(file.strip_prefix(&from).unwrap_or(&file));
+                fs_err::create_dir_all(files::parent_of(&copy))?;
+                fs_err::hard_link(file, copy)?;
+            }
+        }
+        links = unresolved;
     }
     match links.first() {
         Some((_, place)) => {

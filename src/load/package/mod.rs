@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::{Recipe, folder};
 use crate::files::{self, name_of};
 use crate::model::{Error, InputError, Result};
 use crate::own::{Description, ProgramFile};
@@ -15,11 +16,19 @@ use crate::own::{Description, ProgramFile};
 const KATTIS_SIGNS: [&str; 3] = ["problem.yaml", "domjudge-problem.ini", "data/secret"];
 const POLYGON_SIGN: &str = "problem.xml";
 
-/// A problem folder stays one, whatever else it holds.
+/// A problem folder that works by itself stays one, and so does any other beside which no package has tests.
 pub fn is_at(path: &Path) -> bool {
-    let is_reference = |entry: std::fs::DirEntry| name_of(&entry.path()).to_lowercase().starts_with("correct");
-    let has_reference = || path.read_dir().is_ok_and(|entries| entries.flatten().any(is_reference));
-    path.is_file() && files::has_extension(path, "zip") || has_sign(path) && !has_reference()
+    let is_folder = || {
+        let Ok(found) = folder::describe(path, &Recipe::default()) else { return !has_tests(path) };
+        let (has_reference, has_inputs) =
+            (!found.references.is_empty(), found.generators.len() + found.tests.len() > 0);
+        has_reference && has_inputs || !has_tests(path) && (has_reference || has_inputs || !found.validators.is_empty())
+    };
+    path.is_file() && files::has_extension(path, "zip") || has_sign(path) && !is_folder()
+}
+
+fn has_tests(folder: &Path) -> bool {
+    ["data/sample", "data/secret", POLYGON_SIGN].iter().any(|sign| folder.join(sign).exists())
 }
 
 fn has_sign(folder: &Path) -> bool {

@@ -12,7 +12,7 @@ use super::checktestdata;
 use super::program::{OwnProgram, Shared};
 use crate::export::{Format, Package, ProgramFiles, Statement, adapt};
 use crate::files;
-use crate::model::{Comparison, Error, PackageFlags, Result};
+use crate::model::{Error, Result, Rule};
 use programs::{program, references, require_builds, source_of};
 
 /// A package without its tests. `rejected*` programs are left out: a package files each under the
@@ -31,7 +31,7 @@ pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
     let statement = description.statement.as_deref().filter(|_| format.has_statement);
     let text = statement.map(files::read_text).transpose()?.unwrap_or_default();
     let mut notes: Vec<String> = Vec::new();
-    let (comparison, tolerance) = comparison(answers, &mut notes)?;
+    let Rule { comparison, tolerance, package_flags } = common_rule(answers)?;
     if !description.conditions.included.is_empty() {
         notes.push("warning: the files of include/ are not carried, and the solutions need them".to_owned());
     }
@@ -83,6 +83,7 @@ pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
         checker,
         comparison,
         tolerance,
+        flags: package_flags.unwrap_or_default(),
         accepted,
         notes,
         name: label.clone(),
@@ -93,21 +94,13 @@ pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
 }
 
 /// An export has one comparison for all of its tests, and gives its checker no arguments.
-fn comparison(answers: &OwnAnswers, notes: &mut Vec<String>) -> Result<(Comparison, Option<f64>)> {
+fn common_rule(answers: &OwnAnswers) -> Result<Rule> {
     let Shared { label, description, .. } = answers.shared();
     let has_arguments = description.tests.iter().any(|test| !test.arguments.checker.is_empty());
-    let rule = match answers.checker.common_rule(description) {
+    match answers.checker.common_rule(description) {
         None if has_arguments => {
-            return Err(Error::Usage(format!(
-                "{label} gives arguments to its output validator, which an export cannot carry"
-            )));
+            Err(Error::Usage(format!("{label} gives arguments to its output validator, which an export cannot carry")))
         }
-        rule => rule.unwrap_or_default(),
-    };
-    let PackageFlags { minds_spacing, absolute, relative } = rule.package_flags.unwrap_or_default();
-    let tolerance = rule.tolerance.into_iter().chain(absolute).chain(relative).reduce(f64::max);
-    if rule.package_flags.is_some() && !rule.is_plain() {
-        notes.push("the package's validator flags are carried as the nearest --compare and --tolerance".to_owned());
+        rule => Ok(rule.unwrap_or_default()),
     }
-    Ok((if minds_spacing { Comparison::Lines } else { rule.comparison }, tolerance))
 }

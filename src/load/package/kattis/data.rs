@@ -1,12 +1,13 @@
 //! A package's tests, each with the arguments that its groups hand down to it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use yaml_rust2::Yaml;
 
-use super::Reader;
 use super::settings::Settings;
+use super::{Reader, VALIDATOR_FOLDERS};
 use crate::files::{self, name_of};
 use crate::load::yaml::{self, scalar};
 use crate::model::{Comparison, PackageFlags, Result, Rule, SAMPLE_FAMILY};
@@ -18,6 +19,11 @@ const MOST_FOLDERS: usize = 2_000;
 const DEEPEST: usize = 16;
 const INPUT_KEYS: [&str; 2] = ["input_validator_flags", "input_validator_args"];
 const OUTPUT_KEYS: [&str; 2] = ["output_validator_flags", "output_validator_args"];
+/// Of a group or a test, in both versions.
+const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score \
+    reject_score range max_score score_aggregation require_pass static_validation_score args input_validator_args \
+    output_validator_args static_validator_args input_visualizer_args output_visualizer_args full_feedback hint \
+    description";
 
 #[derive(Default)]
 pub struct Data {
@@ -26,19 +32,24 @@ pub struct Data {
     pub ignores_samples: bool,
     /// Some group goes on after a test has failed.
     pub goes_on: bool,
+    pub warnings: Vec<String>,
 }
 
 struct Walk<'a> {
     reader: &'a Reader<'a>,
     validators: &'a [ProgramFile],
+    /// Also of those that are left out.
+    validator_paths: Vec<PathBuf>,
     has_checker: bool,
     folders: usize,
     data: Data,
 }
 
 pub fn read(reader: &Reader<'_>, validators: &[ProgramFile], has_checker: bool) -> Result<Data> {
-    let mut walk = Walk { reader, validators, has_checker, folders: 0, data: Data::default() };
     let (root, checker) = (reader.root, reader.problem.words("validator_flags"));
+    let validator_paths =
+        VALIDATOR_FOLDERS.iter().map(|name| root.entries(&root.real.join(name))).flatten_ok().try_collect()?;
+    let mut walk = Walk { reader, validators, validator_paths, has_checker, folders: 0, data: Data::default() };
     let rule = walk.rule(&checker).map_err(|message| reader.problem.fault("validator_flags", message))?;
     let folder = root.real.join("data");
     let settings = walk.group_settings(&folder)?;
@@ -46,6 +57,11 @@ pub fn read(reader: &Reader<'_>, validators: &[ProgramFile], has_checker: bool) 
     let arguments = walk.under(&settings, &Arc::new(Arguments { validators: Vec::new(), checker, rule }))?;
     for group in [SAMPLE_FAMILY, "secret"] {
         walk.group(&folder.join(group), group, &arguments)?;
+    }
+    for path in root.entries(&folder)?.iter().filter(|path| files::has_extension(path, "in")) {
+        walk.data
+            .warnings
+            .push(format!("warning: {} is left out, since it is not in sample/ or secret/", root.shown(path)));
     }
     if walk.data.tests.is_empty() {
         let is_generated = ["generators", "data/generator.sh"].iter().any(|name| root.real.join(name).exists());
@@ -74,7 +90,12 @@ impl Walk<'_> {
         let settings = self.group_settings(folder)?;
         self.data.goes_on |= settings.words("on_reject") == ["continue"];
         let arguments = self.under(&settings, inherited)?;
-        for path in root.entries(folder)? {
+        let mut entries = root.entries(folder)?;
+        // The legacy format's judges sort by the file's whole name, so that `a-b.in` comes before `a.in`.
+        if !self.reader.is_legacy {
+            entries.sort_by_cached_key(|path| if path.is_dir() { path.clone() } else { path.with_extension("") });
+        }
+        for path in entries {
             let ending = ["in", "ans", "files"].into_iter().find(|ending| files::has_extension(&path, ending));
             match ending {
                 Some("files") => return Err(root.unsupported(&path, "the test comes with files")),
@@ -111,7 +132,8 @@ impl Walk<'_> {
     }
 
     /// What a group or a test states takes the place of what it inherits.
-    fn under(&self, settings: &Settings, inherited: &Arc<Arguments>) -> Result<Arc<Arguments>> {
+    fn under(&mut self, settings: &Settings, inherited: &Arc<Arguments>) -> Result<Arc<Arguments>> {
+        self.data.warnings.extend(settings.check_keys(None, KEYS)?);
         if !settings.words("args").is_empty() {
             return Err(settings.fault("args", "the submission gets arguments, which gridstress cannot judge yet"));
         }
@@ -138,15 +160,13 @@ impl Walk<'_> {
             Some(_) if !node["name"].is_badvalue() => vec![(scalar(&node["name"]), &node["flags"])],
             mapping => mapping.into_iter().flatten().map(|(name, words)| (scalar(name), words)).collect(),
         };
-        let is_called = |file: &ProgramFile, name: &str| {
-            [name_of(&file.path), name_of(&file.path.with_extension(""))].contains(&name.to_owned())
-        };
+        let is_called = |path: &Path, name: &str| name_of(path) == name || name_of(&path.with_extension("")) == name;
         if let Some((name, _)) =
-            named.iter().find(|(name, _)| !self.validators.iter().any(|file| is_called(file, name)))
+            named.iter().find(|(name, _)| !self.validator_paths.iter().any(|path| is_called(path, name)))
         {
             return Err(format!("there is no input validator `{name}`"));
         }
-        let words = |file: &ProgramFile| match named.iter().find(|(name, _)| is_called(file, name)) {
+        let words = |file: &ProgramFile| match named.iter().find(|(name, _)| is_called(&file.path, name)) {
             _ if files::has_extension(&file.path, "ctd") => Vec::new(),
             own => yaml::words(own.map_or(node, |(_, words)| words)),
         };

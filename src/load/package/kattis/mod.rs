@@ -20,9 +20,15 @@ use crate::runner::Table;
 use settings::{Constants, Settings};
 
 const LATER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
-/// Of the languages that the format knows, those that we have no entry for.
-const OTHER_EXTENSIONS: [&str; 14] =
-    ["cl", "cob", "d", "fs", "hs", "jl", "lisp", "m", "ml", "pas", "php", "pl", "rb", "scala"];
+const VALIDATOR_FOLDERS: [&str; 2] = ["input_format_validators", "input_validators"];
+/// Of both versions.
+const PROBLEM_KEYS: &str = "problem_format_version type name uuid version author credits source source_url license \
+    rights_owner embargo_until limits validation validator_flags grading scoring keywords languages allow_file_writing \
+    constants";
+const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_resolution time_safety_margin memory output \
+    code compilation_time compilation_memory validation_time validation_memory validation_output validation_passes";
+const NO_PROGRAMS: [&str; 14] =
+    ["h", "hh", "hpp", "txt", "md", "yaml", "yml", "in", "ans", "out", "o", "class", "pyc", "pdf"];
 
 struct Reader<'a> {
     root: &'a Root,
@@ -42,8 +48,12 @@ pub fn describe(root: &Root) -> Result<Description> {
     }
     let mut reader = Reader { root, constants: Constants::of(&problem)?, problem, is_legacy, warnings: Vec::new() };
     reader.refuse_other_kinds()?;
+    for (parent, known) in [(None, PROBLEM_KEYS), (Some("limits"), LIMIT_KEYS)] {
+        reader.warnings.extend(reader.problem.check_keys(parent, known)?);
+    }
     let (validators, checker) = (reader.validators()?, reader.checker()?);
-    let data = data::read(&reader, &validators, checker.is_some())?;
+    let mut data = data::read(&reader, &validators, checker.is_some())?;
+    reader.warnings.append(&mut data.warnings);
     let (references, rejected) = submissions::read(&mut reader, &data)?;
     let included = reader.included()?;
     if reader.is("scoring") {
@@ -108,7 +118,7 @@ impl Reader<'_> {
     }
 
     fn validators(&mut self) -> Result<Vec<ProgramFile>> {
-        let folders = ["input_format_validators", "input_validators"].map(|name| self.root.real.join(name));
+        let folders = VALIDATOR_FOLDERS.map(|name| self.root.real.join(name));
         let found: Vec<ProgramFile> =
             folders.iter().map(|folder| self.programs_in(folder)).flatten_ok().try_collect()?;
         Ok(found.into_iter().map(in_kattis_convention).collect())
@@ -162,7 +172,7 @@ impl Reader<'_> {
             None if has("py3") => Some("python"),
             None if path.is_file() && has("ctd") => None,
             None => {
-                let is_program = OTHER_EXTENSIONS.into_iter().chain(["viva"]).any(has);
+                let is_program = sources.iter().any(|source| may_be_program(source));
                 let shown = self.root.shown(path);
                 self.warnings
                     .extend(is_program.then(|| format!("warning: {shown} is left out, since its language is unknown")));
@@ -173,6 +183,10 @@ impl Reader<'_> {
             .fill_program(ProgramFile { language: language.map(String::from), ..self.root.program(path) })
             .map(Some)
     }
+}
+
+fn may_be_program(file: &Path) -> bool {
+    file.extension().is_some() && !NO_PROGRAMS.iter().any(|other| files::has_extension(file, other))
 }
 
 fn in_kattis_convention(program: ProgramFile) -> ProgramFile {

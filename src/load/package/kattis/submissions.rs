@@ -6,9 +6,9 @@ use std::path::Path;
 use itertools::Itertools;
 use yaml_rust2::Yaml;
 
-use super::Reader;
 use super::data::Data;
 use super::settings::Settings;
+use super::{Reader, may_be_program};
 use crate::files::name_of;
 use crate::load::package::order_by_speed;
 use crate::load::yaml::{self, scalar};
@@ -43,7 +43,16 @@ const KEYS: [&str; 9] = [
 pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, Vec<ProgramFile>)> {
     let (root, mut accepted, mut others) = (reader.root, Vec::new(), Vec::new());
     let settings = Settings::read(root, &root.real.join("submissions/submissions.yaml"), &<_>::default())?;
-    for folder in root.entries(&root.real.join("submissions"))?.into_iter().filter(|folder| folder.is_dir()) {
+    let (folders, loose): (Vec<_>, Vec<_>) =
+        root.entries(&root.real.join("submissions"))?.into_iter().partition(|path| path.is_dir());
+    for path in loose.iter().filter(|path| may_be_program(path)) {
+        reader.warnings.push(format!("warning: {} is left out, since it is in no verdict's folder", root.shown(path)));
+    }
+    let mut unmatched = settings.entries.iter().map(|(pattern, _)| pattern).collect_vec();
+    for folder in folders {
+        for path in root.entries(&folder)? {
+            unmatched.retain(|pattern| !matches(pattern, &format!("{}/{}", name_of(&folder), name_of(&path))));
+        }
         for mut program in reader.programs_in(&folder)? {
             let kind = name_of(&folder);
             let path = format!("{kind}/{}", name_of(&program.path));
@@ -58,6 +67,12 @@ pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, V
                     .push(format!("warning: {} is left out, since its folder names no verdict", program.shown)),
             }
         }
+    }
+    // An entry for a usual folder is often there before the folder is.
+    for pattern in unmatched.into_iter().filter(|pattern| FOLDERS.iter().all(|(name, ..)| name != pattern)) {
+        reader
+            .warnings
+            .push(format!("warning: {}", settings.fault(pattern, format!("`{pattern}` matches no submission"))));
     }
     order_by_speed(&mut accepted);
     Ok((accepted, others))
@@ -101,8 +116,7 @@ fn filing(
     if demands.is_empty() {
         return Ok(None);
     }
-    let forbids_time_outs =
-        |one: &Demand| one.tests.is_none() && !one.permitted.is_empty() && !one.permitted.contains(&TimeLimit);
+    let forbids_time_outs = |one: &Demand| one.tests.is_none() && one.forbids(TimeLimit);
     let bounds_time_limit = bounds_time_limit.unwrap_or_else(|| demands.iter().any(forbids_time_outs));
     let filing = Filing { name: folder.to_owned(), demands, first_failure_decides: false, bounds_time_limit };
     Ok(Some(if reader.is_legacy { as_legacy(filing, reader, data) } else { filing }))
