@@ -3,7 +3,7 @@
 set -euo pipefail
 
 sources() {
-    git ls-files -- "$@" ':!:**/wrong/**' ':!:**/rejected*' ':!:tests/**/data/**'
+    git ls-files -- "$@" ':!:**/wrong/**' ':!:**/rejected*' ':!:tests/**/data/**' ':!:benches/**/data/**'
 }
 
 cargo fmt --check

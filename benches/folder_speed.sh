@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# Cases a second of `stress` on one job, against the usual shell loop over the same three programs.
+# Cases a second of `stress` on one job, against the usual shell loop: over the same three programs, and with a spec in
+# the place of a Python generator.
 set -euo pipefail
 gridstress=${GRIDSTRESS:-$PWD/target/release/gridstress}
 problem=$(cd "$(dirname "$0")/folder" && pwd)
+with_spec=$problem/../spec_speed
 cases=${CASES:-3000}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -10,7 +12,7 @@ cd "$work"
 
 shell_loop() {
     for ((seed = 1; seed <= cases; seed++)); do
-        ./generator "$seed" > input
+        "$@" "$seed" > input
         ./correct < input > expected
         ./mine < input > actual
         diff -w expected actual
@@ -38,12 +40,16 @@ for program in generator correct mine; do
 done
 cases=1 stress "$problem"
 
-loop=$(rate shell_loop)
+loop=$(rate shell_loop ./generator)
+python_loop=$(cases=300 rate shell_loop python3 "$with_spec/generator.py")
+spec=$(rate stress --spec "$with_spec/input.spec" --reference "$problem/correct.cpp" --max-size 10)
 three=$(rate stress --generator "$problem/generator.cpp" --reference "$problem/correct.cpp")
 validated=$(rate stress "$problem")
-awk -v loop="$loop" -v three="$three" -v validated="$validated" 'BEGIN {
+awk -v loop="$loop" -v three="$three" -v validated="$validated" -v python_loop="$python_loop" -v spec="$spec" 'BEGIN {
     printf "shell loop                 %5d cases/s\n", loop
     printf "stress, the same programs  %5d cases/s  %.1fx\n", three, three / loop
     printf "stress, with a validator   %5d cases/s  %.1fx\n", validated, validated / loop
+    printf "shell loop, with Python    %5d cases/s\n", python_loop
+    printf "stress, with a spec        %5d cases/s  %.1fx\n", spec, spec / python_loop
     if (three < 3 * loop) { print "below the target of 3x"; exit 1 }
 }'

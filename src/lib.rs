@@ -19,6 +19,7 @@ mod random;
 mod report;
 mod run;
 mod runner;
+mod spec;
 mod testset;
 
 pub use cli::run;
@@ -30,4 +31,6 @@ pub mod internals {
     pub use crate::load::{built_in, open};
     pub use crate::model::{Case, CaseId, Selection, Solver};
     pub use crate::problem::Problem;
+    pub use crate::random::Key;
+    pub use crate::spec::{Family, InputSpec};
 }

@@ -42,6 +42,17 @@ impl Random {
         ((u64::from(self.0.next_u32()) * bound as u64) >> 32) as usize
     }
 
+    pub fn below_wide(&mut self, bound: u128) -> u128 {
+        if bound <= 1 << 32 {
+            return (u128::from(self.0.next_u32()) * bound) >> 32;
+        }
+        (u128::from(self.0.next_u64()) << 64 | u128::from(self.0.next_u64())) % bound
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).rev().for_each(|place| items.swap(place, self.below(place + 1)));
+    }
+
     /// Both ends included.
     pub fn between(&mut self, low: usize, high: usize) -> usize {
         low + self.below(high - low + 1)

@@ -44,7 +44,7 @@ pub fn package(problem: &str, limits: Limits) -> Result<Package> {
         ..ProgramFiles::new(file, text(problem, file))
     };
     Ok(Package {
-        input_validator: Some(validator("validate_input.cpp")),
+        input_validators: vec![validator("validate_input.cpp")],
         answer_validator: Some(validator("validate_answer.cpp")),
         accepted: programs_in(problem, "accepted"),
         wrong: programs_in(problem, "wrong"),

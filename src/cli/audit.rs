@@ -27,6 +27,9 @@ pub struct Args {
     /// A folder of NAME.in files with NAME.out or NAME.ans [default: the built-in judge data]
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,
+    /// The input's layout and bounds, in place of the problem's input.spec
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
     /// The seed of the search for cases to offer
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -43,7 +46,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
     let options = Options { is_judging: true, ..args.programs.into() };
-    let problem = load::open_changed(&args.problem, Recipe::default(), &options)?;
+    let problem = load::open_changed(&args.problem, Recipe { spec: args.spec, ..Recipe::default() }, &options)?;
     let job = audit::Job {
         tests: args.tests,
         seed: args.seed,

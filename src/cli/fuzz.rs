@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::options::{ReportOptions, SearchOptions};
-use super::own_problem::Headers;
+use super::own_problem::Additions;
 use super::{Console, Exit};
 use crate::load;
 use crate::model::{Error, Result, Role};
@@ -29,7 +29,7 @@ pub struct Args {
     #[command(flatten)]
     report: ReportOptions,
     #[command(flatten)]
-    headers: Headers,
+    additions: Additions,
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
@@ -52,7 +52,11 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
 /// With no problem named, a solver or a family selects the problems that have it.
 fn chosen_problems(args: &Args) -> Result<Vec<Problem>> {
     if !args.problems.is_empty() {
-        return args.problems.iter().unique().map(|name| args.headers.open(name)).collect();
+        return args.problems.iter().unique().map(|name| args.additions.open(Some(name))).collect();
+    } else if args.additions.spec.is_some() {
+        return Err(Error::Usage(
+            "--spec needs a problem folder or a package; `gridstress stress` takes a reference".to_owned(),
+        ));
     }
     let solvers: fn(&Problem) -> Vec<String> = |problem| problem.solvers.iter().map(|one| one.name.clone()).collect();
     let families = |problem: &Problem| problem.families().into_iter().map(|info| info.name).collect();

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::options::{Jobs, StreamOptions};
-use super::own_problem::Headers;
+use super::own_problem::Additions;
 use super::{Console, Exit};
 use crate::export::{FORMATS, Format, Licence, Outcome, Rights};
 use crate::interrupt;
@@ -65,7 +65,7 @@ pub struct Args {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
-    headers: Headers,
+    additions: Additions,
 }
 
 fn format() -> impl TypedValueParser<Value = &'static Format> {
@@ -74,7 +74,7 @@ fn format() -> impl TypedValueParser<Value = &'static Format> {
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let problem = args.headers.open(&args.problem)?;
+    let problem = args.additions.open(Some(&args.problem))?;
     let rights = Rights::new(args.licence.unwrap_or_default(), args.rights_owner.as_deref())?;
     let output = args.out.map(|out| Output::new(&out, args.format, rights)).transpose()?;
     let StreamOptions { seed, family, max_size, shard } = &args.stream;

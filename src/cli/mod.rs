@@ -15,6 +15,7 @@ mod programs;
 mod replay;
 mod shrink;
 mod solve;
+mod spec;
 mod stress;
 mod validate;
 
@@ -35,6 +36,7 @@ use exit::Exit;
     max_term_width = 100,
     after_help = "\
 Examples:
+  gridstress stress --spec input.spec --reference brute.py mine.cpp
   gridstress stress castle Main.java               the smallest input that breaks a program
   gridstress judge corridor class/                 a table of verdicts for a folder of programs
   gridstress gen castle --out tests                judge data
@@ -63,6 +65,7 @@ enum Command {
     Shrink(shrink::Args),
     Replay(replay::Args),
     Merge(merge::Args),
+    Spec(spec::Args),
     New(new::Args),
     List(list::Args),
     /// Print a script that completes commands and flags in a shell
@@ -103,6 +106,7 @@ fn dispatch(command: Command, console: Console) -> Result<Exit> {
         Command::Replay(args) => replay::run(args, console),
         Command::Audit(args) => audit::run(args, console),
         Command::Merge(args) => merge::run(args, console),
+        Command::Spec(args) => spec::run(args, console),
         Command::New(args) => new::run(args, console),
         Command::List(args) => list::run(args, console),
         Command::Completions { shell } => {

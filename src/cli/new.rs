@@ -28,10 +28,9 @@ macro_rules! example {
 }
 
 /// The name, the role and the contents of each file.
-const FILES: [(&str, &str, &str); 7] = example! {
-    "generator.py": "prints one input for the seed in its first argument",
+const FILES: [(&str, &str, &str); 6] = example! {
+    "input.spec": "the input's layout and bounds, from which inputs are made, checked and shrunk",
     "correct.py": "the reference: slow, but right",
-    "validator.py": "exits with 0 on a valid input, which lets failures be shrunk",
     "rejected_empty_range.py": "a solution that is known to be wrong",
     "sample_1.in": "a fixed input",
     "sample_1.out": "its answer",

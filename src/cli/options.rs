@@ -21,7 +21,7 @@ pub struct StreamOptions {
     /// Only cases of this family; `gridstress list` names them
     #[arg(long, value_name = "NAME")]
     pub family: Option<String>,
-    /// The longest side of a case
+    /// The longest side of a grid, or the greatest value of each count of a spec
     #[arg(long, value_name = "N")]
     pub max_size: Option<usize>,
     /// Take only part K of N of the cases, with K from 1; needs --seed

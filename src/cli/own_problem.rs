@@ -12,6 +12,9 @@ use crate::runner::Options;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Your own problem")]
 pub struct OwnProblem {
+    /// The input's layout and bounds, from which inputs are made, checked and shrunk
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
     /// A program that prints one input for the seed in its first argument; may be repeated
     #[arg(long, value_name = "SOURCE")]
     generator: Vec<PathBuf>,
@@ -34,17 +37,25 @@ pub struct OwnProblem {
 
 /// For commands that run only a problem's own programs.
 #[derive(clap::Args)]
-pub struct Headers {
+pub struct Additions {
+    /// The input's layout and bounds, in place of the problem's input.spec
+    #[arg(long, value_name = "FILE")]
+    pub spec: Option<PathBuf>,
     /// Also look for C and C++ headers, such as testlib.h, in this folder
     #[arg(long, value_name = "DIR")]
     include: Vec<PathBuf>,
 }
 
-impl Headers {
-    pub fn open(&self, name: &str) -> Result<Problem> {
+impl Additions {
+    /// With no name, the spec is all of the problem.
+    pub fn open(&self, name: Option<&str>) -> Result<Problem> {
         let mut options = Options::default();
         options.settings.include = self.include.clone();
-        load::open_changed(name, Recipe::default(), &options)
+        let changes = Recipe { spec: self.spec.clone(), ..Recipe::default() };
+        match name {
+            Some(name) => load::open_changed(name, changes, &options),
+            None => load::open_recipe(changes, &options),
+        }
     }
 }
 
@@ -55,7 +66,7 @@ pub struct Matchup {
     #[arg(required_unless_present = "reference")]
     problem: Option<String>,
     /// Source files, or folders of them
-    #[arg(value_name = "SOURCE", required_unless_present_any = ["cmd", "reference", "generator"])]
+    #[arg(value_name = "SOURCE", required_unless_present_any = ["cmd", "reference", "generator", "spec"])]
     sources: Vec<PathBuf>,
     #[command(flatten)]
     programs: ProgramOptions,
@@ -65,7 +76,8 @@ pub struct Matchup {
 
 impl Matchup {
     pub fn open(self, is_judging: bool) -> Result<(Problem, Entrants)> {
-        let (first, options) = (self.problem.as_deref(), Options { is_judging, ..self.programs.into() });
+        let (first, options) =
+            (self.problem.as_deref(), Options { is_judging, may_draft: !is_judging, ..self.programs.into() });
         // A class's folder may hold an input, and so look like a problem.
         let is_only_source = self.own.reference.is_some() && self.sources.is_empty() && options.commands.is_empty();
         let only_source = first.filter(|name| is_only_source && load::find_built_in(name).is_none()).map(PathBuf::from);
@@ -81,6 +93,7 @@ impl OwnProblem {
     pub fn open(&self, first: Option<&str>, options: &Options) -> Result<(Problem, Option<PathBuf>)> {
         let recipe = Recipe {
             generators: self.generator.clone(),
+            spec: self.spec.clone(),
             reference: self.reference.clone(),
             validator: self.validator.clone(),
             checker: self.checker.clone(),
@@ -96,7 +109,7 @@ impl OwnProblem {
             _ if self.reference.is_some() => Ok((load::open_recipe(recipe, options)?, first.map(PathBuf::from))),
             Some(name) if !Path::new(name).is_file() => Ok((load::open_changed(name, recipe, options)?, None)),
             _ => Err(Error::Usage(
-                "name a problem first: castle, corridor, a problem folder or a package; or give --generator and --reference"
+                "name a problem first: castle, corridor, a problem folder or a package; or give --reference, with --spec or --generator"
                     .to_owned(),
             )),
         }

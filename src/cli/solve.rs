@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::own_problem::Headers;
+use super::own_problem::Additions;
 use super::{Console, Exit};
 use crate::files;
 use crate::model::{Case, Result};
@@ -28,11 +28,11 @@ pub struct Args {
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
-    headers: Headers,
+    additions: Additions,
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let problem = args.headers.open(&args.problem)?;
+    let problem = args.additions.open(Some(&args.problem))?;
     problem.notes.all().iter().for_each(|note| status(note));
     let case = read_case(&problem, args.file.as_deref().unwrap_or(Path::new("-")))?;
     let answer = problem.answers.answer(&case)?.bytes().into_owned();

@@ -10,6 +10,7 @@ use crate::run::search;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  gridstress stress --spec input.spec --reference brute.py mine.cpp
   gridstress stress castle Main.java
   gridstress stress corridor class/                   every program in a folder
   gridstress stress castle a.cpp --sanitize --time 1m

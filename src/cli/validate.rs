@@ -4,41 +4,45 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::own_problem::Headers;
+use super::own_problem::Additions;
 use super::solve::read_input;
 use super::{Console, Exit};
-use crate::files;
 use crate::model::{Error, Result};
 use crate::report::progress::status;
 use crate::report::text::{counted, printable, thousands};
+use crate::{files, load};
 
 /// Check inputs strictly, as a judge's validator does
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   gridstress validate castle case.in
-  gridstress validate corridor tests/     every .in file under the folder")]
+  gridstress validate corridor tests/     every .in file under the folder
+  gridstress validate --spec input.spec case.in")]
 pub struct Args {
-    /// castle, corridor, a problem folder or a package
+    /// castle, corridor, a problem folder or a package; with --spec it may be left out
     problem: String,
     /// Files, folders of .in files, or - for standard input
-    #[arg(value_name = "PATH", required = true)]
+    #[arg(value_name = "PATH", required_unless_present = "spec")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    headers: Headers,
+    additions: Additions,
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let problem = args.headers.open(&args.problem)?;
+    // A folder of inputs looks like a problem.
+    let is_input = args.additions.spec.is_some() && (args.paths.is_empty() || !load::is_problem(&args.problem));
+    let problem = args.additions.open(Some(args.problem.as_str()).filter(|_| !is_input))?;
+    let paths = Vec::from_iter(is_input.then(|| args.problem.into()).into_iter().chain(args.paths));
     problem.notes.all().iter().for_each(|note| status(note));
     let (mut entries, mut lines): (Vec<Value>, Vec<String>) = (Vec::new(), Vec::new());
     let known = |place: usize| Some(place).filter(|&place| place > 0);
     let mut exit = Exit::Passed;
-    for path in expand(&args.paths)? {
+    for path in files::inputs_at(&paths)? {
         let outcome = read_input(&problem, &path).and_then(|(name, bytes)| {
             problem.inputs.validate(&name, &bytes).unwrap_or_else(|| {
                 Err(Error::Usage(format!(
-                    "{} has no validator: add one such as validator.py, or use --validator",
+                    "{} has no validator: add an input.spec, or a program such as validator.py",
                     problem.label
                 )))
             })
@@ -64,20 +68,4 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
         format!("{}{valid} of {all} valid\n", lines.concat())
     })?;
     Ok(exit)
-}
-
-fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut inputs = Vec::new();
-    for path in paths {
-        if !path.is_dir() {
-            inputs.push(path.clone());
-            continue;
-        }
-        let before = inputs.len();
-        inputs.extend(files::files_under(path)?.into_iter().filter(|file| files::has_extension(file, "in")));
-        if inputs.len() == before {
-            return Err(Error::Usage(format!("{} holds no .in files", path.display())));
-        }
-    }
-    Ok(inputs)
 }

@@ -101,6 +101,7 @@ impl Subject<'_> {
                 original_size: trial.case.size_label(),
                 occurrences: 1,
                 drawing: self.problem.insight.as_ref().map(|insight| insight.draw(case)),
+                sketch: self.problem.inputs.sketch(&input),
                 notes: hint.into_iter().chain(comment).collect(),
                 ..Failure::default()
             },

@@ -36,7 +36,7 @@ fn lay_out(package: &Package) -> Result<Tree> {
     // The judge reads none of the rest; it is there for the setter.
     tree.insert("statement.md".to_owned(), statement::markdown(package, "")?.into());
     package.statement.add_images(&mut tree, "");
-    if let Some(validator) = &package.input_validator {
+    for validator in &package.input_validators {
         add_program(&mut tree, "input_validators", validator);
     }
     add_submissions(&mut tree, package);

@@ -16,7 +16,7 @@ pub struct Package {
     pub samples: Vec<TestCase>,
     pub secret: Vec<TestCase>,
     /// Validators and the checker follow the problem package format: exit 42 accepts, and 43 rejects.
-    pub input_validator: Option<ProgramFiles>,
+    pub input_validators: Vec<ProgramFiles>,
     pub answer_validator: Option<ProgramFiles>,
     /// Takes the place of the comparison and the tolerance.
     pub checker: Option<ProgramFiles>,

@@ -19,7 +19,7 @@ pub fn common_files(package: &Package) -> Result<Tree> {
     for (folder, tests) in [("sample", &package.samples), ("secret", &package.secret)] {
         tests.iter().for_each(|test| add_test(&mut tree, &format!("data/{folder}/{}", test.name), "ans", test));
     }
-    if let Some(validator) = &package.input_validator {
+    for validator in &package.input_validators {
         add_program(&mut tree, "input_validators", validator);
     }
     add_submissions(&mut tree, package);

@@ -19,7 +19,7 @@ fn package() -> Package {
     let limits = Limits { time: Duration::from_millis(1500), memory_bytes: 100_000_000 };
     Package {
         secret: vec![test],
-        input_validator: Some(program("validate.py")),
+        input_validators: vec![program("validate.py")],
         checker: Some(program("check.py")),
         accepted: vec![program("right.py")],
         ..Package { name: "Any_Pair 2".to_owned(), statement, limits, ..Package::default() }

@@ -108,3 +108,20 @@ pub fn entries_under(folder: &Path) -> Result<Vec<PathBuf>> {
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
+
+/// Each file, and the `.in` files under each folder.
+pub fn inputs_at(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut inputs = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            inputs.push(path.clone());
+            continue;
+        }
+        let before = inputs.len();
+        inputs.extend(files_under(path)?.into_iter().filter(|file| has_extension(file, "in")));
+        if inputs.len() == before {
+            return Err(Error::Usage(format!("{} holds no .in files", path.display())));
+        }
+    }
+    Ok(inputs)
+}

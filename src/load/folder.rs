@@ -12,6 +12,7 @@ use crate::model::{Comparison, Error, Result, Rule, SAMPLE_FAMILY};
 use crate::own::{Content, Description, FIXED_FAMILY, FixedTest, ProgramFile};
 use crate::problem::Conditions;
 use crate::runner::Table;
+use crate::spec;
 
 /// Files that lie beside programs and share their names, but are none.
 const NOT_SOURCES: [&str; 17] = [
@@ -66,16 +67,17 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     let has = [validator.is_some() || changes.validator.is_some(), checker.is_some() || changes.checker.is_some()];
     let generators: Vec<ProgramFile> = programs("generator").map(program).collect();
     Ok(Description {
-        warnings: listing.files.iter().filter_map(|(name, path)| listing.warning(name, path, has)).collect(),
+        warnings: listing.files.iter().filter_map(|(name, path)| listing.warning(name, path, has, changes)).collect(),
         warning_on_search: (generators.is_empty() && changes.generators.is_empty() && !metadata.is_output_only).then(
             || {
-                let advice = "a generator's name starts with `generator`, or is given by --generator";
+                let advice = "describe others in input.spec, or add a program whose name starts with `generator`";
                 format!("warning: {} has only fixed inputs; {advice}", folder.display())
             },
         ),
         references: programs("correct").map(program).collect(),
         rejected: programs("rejected").map(program).collect(),
         generators,
+        spec: listing.files.get(spec::FILE_NAME).map(|path| ProgramFile::at(path)),
         validators: Vec::from_iter(validator),
         checker,
         tests,
@@ -121,7 +123,13 @@ impl Listing {
     }
 
     /// `name` is in lower case.
-    fn warning(&self, name: &str, path: &Path, [has_validator, has_checker]: [bool; 2]) -> Option<String> {
+    fn warning(
+        &self,
+        name: &str,
+        path: &Path,
+        [has_validator, has_checker]: [bool; 2],
+        changes: &Recipe,
+    ) -> Option<String> {
         let starts = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));
         let is_unused_program = |stem: &str, is_filled: bool| {
             name.starts_with(stem) && !is_filled && Table::get().is_ok_and(|table| table.of_file(path).is_some())
@@ -138,6 +146,9 @@ impl Listing {
             Some(rest) if rest.contains('.') && starts(&ROLES) => "its name ends in .txt",
             _ if starts(&["metadata."]) && !METADATA.iter().any(|name| self.files.contains_key(*name)) => {
                 "the limits belong in metadata.yaml"
+            }
+            _ if name.contains(".spec") && changes.spec.is_none() && !self.files.contains_key(spec::FILE_NAME) => {
+                "an input spec is named input.spec"
             }
             _ if is_unused_program("check", has_checker) => "a checker is named like checker.cpp",
             _ if is_unused_program("valid", has_validator) => "a validator is named like validator.cpp",

@@ -61,5 +61,5 @@ pub fn open_recipe(recipe: Recipe, options: &Options) -> Result<Problem> {
             recipe.name()
         ))
     })?;
-    Ok(own::problem(description, options))
+    own::problem(description, options)
 }

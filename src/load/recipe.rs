@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{folder, package};
+use crate::files;
 use crate::model::{Comparison, Error, Result, Rule};
 use crate::own::{Content, Description, ProgramFile};
 
@@ -15,6 +16,7 @@ pub struct Recipe {
     pub folder: Option<PathBuf>,
     /// Each of these takes the place of the folder's own.
     pub generators: Vec<PathBuf>,
+    pub spec: Option<PathBuf>,
     pub reference: Option<PathBuf>,
     pub validator: Option<PathBuf>,
     pub checker: Option<PathBuf>,
@@ -31,10 +33,13 @@ impl Recipe {
             return folder.display().to_string();
         }
         let escaped = |path: &PathBuf| path.display().to_string().replace('%', "%25").replace(',', "%2C");
-        let mut parts: Vec<String> = self.folder.iter().chain(&self.reference).take(1).map(escaped).collect();
+        let mut parts: Vec<String> =
+            self.folder.iter().chain(&self.reference).chain(&self.spec).take(1).map(escaped).collect();
+        let spec = self.spec.as_ref().filter(|_| self.folder.is_some() || self.reference.is_some()).cloned();
         let reference = self.reference.as_slice().get(..usize::from(self.folder.is_some())).unwrap_or_default();
         for (key, paths) in [
             ("reference", reference),
+            ("spec", spec.as_slice()),
             ("generator", &self.generators),
             ("validator", self.validator.as_slice()),
             ("checker", self.checker.as_slice()),
@@ -57,6 +62,9 @@ impl Recipe {
         let mut parts = name.split(',');
         let mut recipe = match unescaped(parts.next().unwrap_or_default()) {
             folder if is_place(&folder) => Self::of_folder(&folder),
+            spec if spec.is_file() && files::has_extension(&spec, "spec") => {
+                Self { spec: Some(spec), ..Self::default() }
+            }
             reference if reference.is_file() && name.contains(',') => {
                 Self { reference: Some(reference), ..Self::default() }
             }
@@ -65,6 +73,7 @@ impl Recipe {
         for part in parts {
             match part.split_once('=').unwrap_or((part, "")) {
                 ("reference", path) => recipe.reference = Some(unescaped(path)),
+                ("spec", path) => recipe.spec = Some(unescaped(path)),
                 ("generator", path) => recipe.generators.push(unescaped(path)),
                 ("validator", path) => recipe.validator = Some(unescaped(path)),
                 ("checker", path) => recipe.checker = Some(unescaped(path)),
@@ -81,6 +90,7 @@ impl Recipe {
         Self {
             folder: self.folder,
             generators: if changes.generators.is_empty() { self.generators } else { changes.generators },
+            spec: changes.spec.or(self.spec),
             reference: changes.reference.or(self.reference),
             validator: changes.validator.or(self.validator),
             checker: changes.checker.or(self.checker),
@@ -107,6 +117,7 @@ impl Recipe {
             found.references.insert(0, known.unwrap_or(reference));
         }
         found.validators = validator.map_or(found.validators, |validator| vec![validator]);
+        found.spec = self.spec.as_deref().map(ProgramFile::at).or(found.spec);
         found.checker = checker.or(found.checker);
         if self.comparison.is_some() || self.tolerance.is_some() {
             let (comparison, tolerance) =
@@ -121,7 +132,7 @@ impl Recipe {
         found.includes.extend(self.includes.clone());
         let has_input = found.tests.iter().any(|test| matches!(test.content, Content::File(_)));
         let has_program = !found.references.is_empty() || !found.generators.is_empty() || !found.validators.is_empty();
-        Ok((has_input || has_program).then_some(found))
+        Ok((has_input || has_program || found.spec.is_some()).then_some(found))
     }
 
     /// The same problem, from any folder.
@@ -130,6 +141,7 @@ impl Recipe {
         Self {
             folder: self.folder.as_ref().map(absolute),
             generators: self.generators.iter().map(absolute).collect(),
+            spec: self.spec.as_ref().map(absolute),
             reference: self.reference.as_ref().map(absolute),
             validator: self.validator.as_ref().map(absolute),
             checker: self.checker.as_ref().map(absolute),
@@ -140,7 +152,7 @@ impl Recipe {
 
     /// Those that were named one by one.
     pub fn programs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.generators.iter().chain(&self.reference).chain(&self.validator).chain(&self.checker)
+        self.generators.iter().chain(&self.spec).chain(&self.reference).chain(&self.validator).chain(&self.checker)
     }
 
     fn of_folder(folder: &Path) -> Self {
@@ -167,6 +179,7 @@ mod tests {
             reference: Some(reference),
             generators: vec!["x=1,y.py".into(), "g.cpp".into()],
             checker: Some("c.py".into()),
+            spec: Some("in.spec".into()),
             tolerance: Some(1e-9),
             comparison: Some(Comparison::IgnoreCase),
             ..Recipe::default()

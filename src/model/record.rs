@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Audit, Comparison, Difference, Drawing, Resources, Selection, Shard, Verdict};
+use super::{Audit, Comparison, Difference, Drawing, Haste, Resources, Selection, Shard, Sketch, Verdict};
 
 /// The version of `report.json`, `repro.json` and all `--json` output.
 pub const SCHEMA: u32 = 1;
@@ -62,9 +63,23 @@ pub struct SearchSettings {
     pub corpus: bool,
 }
 
+/// For a program, where the user gives neither a time nor a number of cases.
+pub const USUAL_SEARCH_TIME: Duration = Duration::from_secs(10);
+
 impl SearchSettings {
     pub fn selection(&self, seed: u64) -> Selection {
-        Selection { seed, family: self.family.clone(), max_size: self.max_size, exhaustive: self.exhaustive.clone() }
+        let haste = match self.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
+            Some(time) if self.exhaustive.is_none() => Haste::Timed(time),
+            None if self.cases.is_none() && self.exhaustive.is_none() => Haste::Timed(USUAL_SEARCH_TIME),
+            _ => Haste::Counted,
+        };
+        Selection {
+            seed,
+            family: self.family.clone(),
+            max_size: self.max_size,
+            exhaustive: self.exhaustive.clone(),
+            haste,
+        }
     }
 }
 
@@ -250,6 +265,8 @@ pub struct Failure {
     pub occurrences: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub drawing: Option<Drawing>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sketch: Option<Sketch>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }

@@ -1,6 +1,7 @@
 //! A problem's cases, in named families and in order.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -27,6 +28,19 @@ pub struct Selection {
     pub max_size: Option<usize>,
     /// Every case up to this size, such as `4x5` or `4`, in place of generated ones.
     pub exhaustive: Option<String>,
+    pub haste: Haste,
+}
+
+/// How long the reference may take over a case before such cases are left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Haste {
+    /// For judge data.
+    #[default]
+    Patient,
+    /// For a search through a number of cases.
+    Counted,
+    /// For a search that ends after this long, of which slow cases get only a share.
+    Timed(Duration),
 }
 
 /// A sequence of cases, any of which can be made alone.
@@ -37,12 +51,16 @@ pub trait Stream: Sync {
     }
     /// The first index past the last case, if there is one.
     fn end(&self) -> Option<u64>;
-    /// `None` where an enumeration passes over an invalid input.
+    /// `None` where there is no valid input, or the reference is too slow for it.
     fn case(&self, index: u64) -> Result<Option<Case>>;
     fn id(&self, index: u64) -> CaseId;
     /// The name that the user gave a fixed test.
     fn test_name(&self, _index: u64) -> Option<String> {
         None
+    }
+    /// What the user should know of the cases that were made so far.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
     }
     /// The shard's cases below `end`, counted by family.
     fn family_counts(&self, shard: Shard, end: u64) -> BTreeMap<String, u64> {

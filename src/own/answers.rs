@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use itertools::Itertools;
+
 use super::checker::{Checker, Mistake, evidence};
 use super::generator::generator_seed;
 use super::input::Input;
@@ -13,6 +15,7 @@ use super::program::{OwnProgram, Shared, brief};
 use super::sources::Sources;
 use crate::model::{Case, CaseData, Culprit, Ending, Error, Output, Rank, Result, Rule, Run};
 use crate::problem::Answers;
+use crate::spec::Family;
 
 /// A reference is silent if it prints nothing on this many generated inputs.
 const SILENT_INPUTS: u64 = 100;
@@ -54,8 +57,11 @@ impl Answers for OwnAnswers {
         let seeds = (0..SILENT_INPUTS).zip(self.sources.generators.iter().cycle());
         let generated =
             seeds.map(|(index, generator)| self.sources.generated_case(generator, generator_seed(0, index)));
+        let small = self.sources.spec().into_iter().cartesian_product(0..SILENT_INPUTS);
+        let small =
+            small.filter_map(|(spec, index)| self.sources.drawn(spec, (Family::Tiny, Some(6)), 0, index).transpose());
         let mut tried: u64 = 0;
-        for case in fixed.chain(generated) {
+        for case in fixed.chain(generated).chain(small.map_ok(|(input, _)| Case::new(input))) {
             self.answer_to(case?.data())?;
             if has_answered() {
                 return Ok(answer);
@@ -176,6 +182,7 @@ impl OwnAnswers {
     /// A stated answer tests the reference, and stands in for a missing one.
     fn answer_to(&self, input: &Input) -> Result<Output> {
         if let Some(answer) = input.answer.get() {
+            self.findings.has_reference_answered.fetch_or(!answer.is_blank(), Relaxed);
             return Ok(answer.clone());
         }
         let Some(reference) = &self.reference else {

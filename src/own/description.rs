@@ -31,6 +31,8 @@ pub struct Description {
     pub references: Vec<ProgramFile>,
     pub rejected: Vec<ProgramFile>,
     pub generators: Vec<ProgramFile>,
+    /// It makes inputs, and must accept each as a validator does.
+    pub spec: Option<ProgramFile>,
     /// Each must accept an input.
     pub validators: Vec<ProgramFile>,
     pub checker: Option<ProgramFile>,

@@ -60,6 +60,9 @@ impl<'a> EditFilter<'a> {
 
     /// A false "no" only loses an edit.
     pub fn is_valid(&self, input: &Input) -> Result<bool> {
+        if self.answers.shared().spec.as_ref().is_some_and(|own| !own.spec.accepts(&input.bytes)) {
+            return Ok(false);
+        }
         for (place, Hurried { own, program }) in self.validators.iter().enumerate() {
             let ending = program.ending_in_haste(&self.answers.sources.validators.job_for(place, input))?;
             if matches!(ending, Ending::OutOfTime | Ending::Stalled) {

@@ -12,6 +12,7 @@ use crate::files::{self, Hash};
 use crate::model::{Result, SAMPLE_FAMILY};
 use crate::random::Key;
 use crate::runner::Job;
+use crate::spec::Family;
 
 /// Seeds that must all give one input before a generator is said to ignore them.
 const SEEDS_COMPARED: u64 = 20;
@@ -46,6 +47,7 @@ impl Generator {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let others = &shared.description.generators;
         let is_taken = [SAMPLE_FAMILY, super::FIXED_FAMILY].contains(&&*stem)
+            || shared.spec.is_some() && Family::named(&stem).is_some()
             || others.iter().any(|other| other.path != *path && other.path.file_stem() == path.file_stem());
         let family = if is_taken { files::name_of(path) } else { stem.into_owned() }.replace(':', "-");
         Self { family, version: version_of(path), program, is_checked: OnceLock::new() }

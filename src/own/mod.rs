@@ -4,15 +4,19 @@ mod answers;
 mod checker;
 mod checktestdata;
 mod description;
+mod drafting;
 mod edit_filter;
 mod export;
 mod generator;
 mod input;
 mod kattis_checker;
 mod program;
+mod reach;
+mod schedule;
 mod shrink;
 mod shrinker;
 mod sources;
+mod spec_cases;
 mod stream;
 mod validator;
 
@@ -20,9 +24,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::files;
-use crate::model::{ProblemOrigin, Role, SolverEntry};
+use crate::model::{ProblemOrigin, Result, Role, SolverEntry};
 use crate::problem::{GivenTest, Notes, Problem, label_of};
 use crate::runner::Options;
+use crate::spec::InputSpec;
 use answers::OwnAnswers;
 use checker::Checker;
 pub use description::*;
@@ -33,11 +38,12 @@ use sources::Sources;
 use validator::Validators;
 
 /// Builds nothing yet.
-pub fn problem(description: Description, options: &Options) -> Problem {
+pub fn problem(description: Description, options: &Options) -> Result<Problem> {
+    let spec = description.spec.as_ref().map(|file| InputSpec::read(&file.path, &file.shown)).transpose()?;
     let (label, notes) = (label_of(&description.recipe), Notes::default());
     let options = options.clone().over(&description.conditions.files);
     description.conditions.assume_time(options.settings.time_limit_seconds);
-    let shared = Arc::new(Shared { label, description, options, notes: notes.clone() });
+    let shared = Arc::new(Shared { label, description, spec, options, notes: notes.clone() });
     let (description, conditions) = (&shared.description, shared.description.conditions.clone());
     description.warnings.iter().for_each(|warning| notes.add(warning.clone()));
     let program = |file: &ProgramFile, duty: Duty| OwnProgram::new(file, duty, &shared);
@@ -50,11 +56,11 @@ pub fn problem(description: Description, options: &Options) -> Problem {
     let roles = reference.iter().map(|program| (Role::Reference, program));
     let roles = roles.chain(right.iter().map(|program| (Role::Optimized, program)));
     let solvers = roles.chain(wrong.iter().map(|program| (Role::Faulty, program))).map(solver).collect();
-    let sources = Arc::new(Sources::new(&shared, reference.iter().chain(&checker.program).cloned().collect()));
+    let sources = Arc::new(Sources::new(&shared, reference.clone(), checker.program.clone()));
     let answers =
         Arc::new(OwnAnswers { reference, right, checker, sources: sources.clone(), findings: <_>::default() });
     let (described, answering) = (Arc::clone(&shared), Arc::clone(&answers));
-    Problem {
+    Ok(Problem {
         origin: Some(ProblemOrigin {
             location: description.location.clone(),
             limits: conditions.limits().into(),
@@ -68,10 +74,10 @@ pub fn problem(description: Description, options: &Options) -> Problem {
         solvers,
         given_tests: description.tests.iter().filter(|_| description.are_tests_final).map(given).collect(),
         package: Some(Box::new(move |format| export::package(&answering, format))),
-        identity: Box::new(move || Some(identity(&described.description))),
+        identity: Box::new(move || Some(identity(&described))),
         notes,
         ..Problem::new(&description.recipe, conditions, sources, answers)
-    }
+    })
 }
 
 fn solver((role, program): (Role, &Arc<OwnProgram>)) -> SolverEntry {
@@ -90,7 +96,7 @@ fn given(test: &FixedTest) -> (String, GivenTest) {
 }
 
 /// It holds no path, so a copy on another machine has the same.
-fn identity(description: &Description) -> String {
+fn identity(Shared { description, spec, .. }: &Shared) -> String {
     let Description { references, rejected, generators, validators, checker, tests, rule, conditions, .. } =
         description;
     let timed = rejected.iter().filter(|file| file.filing.as_ref().is_some_and(|filing| filing.bounds_time_limit));
@@ -106,7 +112,7 @@ fn identity(description: &Description) -> String {
         true => files::files_under(path).unwrap_or_default(),
         false => vec![PathBuf::from(path)],
     });
-    files::sha256(
-        format!("{rule:?} {words:?} {:?}", Vec::from_iter(paths.map(|path| generator::text_hash(&path)))).as_bytes(),
-    )
+    let hashes = Vec::from_iter(paths.map(|path| generator::text_hash(&path)));
+    let meaning = spec.as_ref().map(|own| own.spec.meaning()).unwrap_or_default();
+    files::sha256(format!("{rule:?} {words:?} {hashes:?}{meaning}").as_bytes())
 }

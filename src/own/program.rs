@@ -12,6 +12,7 @@ use crate::problem::Notes;
 use crate::runner::{
     self, BuildOptions, DataFiles, Executable, Job, Language, Options, Program, Refusal, Table, Terms,
 };
+use crate::spec::InputSpec;
 
 /// A reference may be a brute force, so only solutions are held to the problem's own limits.
 const LEAST_TIME: Duration = Duration::from_secs(10);
@@ -27,6 +28,7 @@ pub const JUDGE_MESSAGE: &str = "feedback/judgemessage.txt";
 pub struct Shared {
     pub label: String,
     pub description: Description,
+    pub spec: Option<InputSpec>,
     pub options: Options,
     pub notes: Notes,
 }

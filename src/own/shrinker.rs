@@ -20,8 +20,7 @@ const FEW_TOKENS: u64 = 12;
 /// A slow generator gets one part in this many of the time that is left.
 const SEED_SHARE: u32 = 3;
 
-const NO_VALIDATOR: &str =
-    "The input was not edited, since that might break the constraints. A validator would allow shrinking further.";
+const NO_VALIDATOR: &str = "The input was not edited, since that might break the constraints. An input spec or a validator would allow shrinking further.";
 
 pub struct OwnShrinker {
     pub answers: Arc<OwnAnswers>,
@@ -40,7 +39,7 @@ impl Shrinker for OwnShrinker {
             self.search_seeds(attempts, SEEDS_WITHOUT_EDITS)?;
             return Err(Stop::CannotEdit);
         };
-        shrink::simplify(attempts, &|input| filter.is_usable(input))?;
+        shrink::simplify(attempts, self.answers.sources.spec(), &|input| filter.is_usable(input))?;
         *settled = Some(attempts.best().text());
         Ok(())
     }
@@ -57,18 +56,23 @@ impl Shrinker for OwnShrinker {
 impl OwnShrinker {
     /// `None`, with a note, if nothing can rule on edits.
     fn filter(&self, valid: &Input, time_left: Duration) -> Result<Option<EditFilter<'_>>> {
-        let Some(validator) = self.answers.sources.validators.programs.first() else {
-            self.answers.shared().notes.add(NO_VALIDATOR.to_owned());
-            return Ok(None);
-        };
+        let validator = self.answers.sources.validators.programs.first();
+        match (&self.answers.shared().spec, validator) {
+            (None, None) => {
+                self.answers.shared().notes.add(NO_VALIDATOR.to_owned());
+                return Ok(None);
+            }
+            (Some(own), None) => own.spec.require_no_guess()?,
+            _ => {}
+        }
         if let Some(obstacle) = self.answers.obstacle_to_edits(valid)? {
             self.answers.shared().notes.add(format!("warning: the input was not edited, because {obstacle}"));
             return Ok(None);
         }
         let filter = EditFilter::new(&self.answers, valid, time_left)?;
-        if !filter.is_valid(&valid.edited(NONSENSE.to_vec()))? || !filter.is_valid(&valid.edited(Vec::new()))? {
-            return Ok(Some(filter));
-        }
+        let accepts_anything =
+            filter.is_valid(&valid.edited(NONSENSE.to_vec()))? && filter.is_valid(&valid.edited(Vec::new()))?;
+        let Some(validator) = validator.filter(|_| accepts_anything) else { return Ok(Some(filter)) };
         self.answers.shared().notes.add(format!(
             "warning: the input was not edited, because the validator {} accepts nonsense and an empty input; it must exit with {} to refuse",
             validator.name(), validator.refusal_code()

@@ -2,36 +2,44 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
 use super::generator::Generator;
 use super::program::{Duty, OwnProgram, Shared};
+use super::reach::Reach;
 use super::{Content, FixedTest, Input, Validators};
 use crate::files;
-use crate::model::{Case, Output, Result, SAMPLE_FAMILY};
+use crate::model::{Case, Output, Result, SAMPLE_FAMILY, Sketch};
 use crate::problem::Inputs;
 use crate::runner::Job;
+use crate::spec::InputSpec;
 
 pub struct Sources {
     pub shared: Arc<Shared>,
     pub generators: Vec<Generator>,
     pub validators: Validators,
-    /// The reference and the checker, to be built alongside.
-    pub judges: Vec<Arc<OwnProgram>>,
+    pub reference: Option<Arc<OwnProgram>>,
+    /// To be built alongside.
+    pub checker: Option<Arc<OwnProgram>>,
+    /// Set once a draft has been tried.
+    pub drafted: OnceLock<Option<InputSpec>>,
+    pub reach: Reach,
     /// The programs that print fixed tests, by their paths.
     printers: HashMap<PathBuf, Arc<OwnProgram>>,
 }
 
 impl Sources {
-    pub fn new(shared: &Arc<Shared>, judges: Vec<Arc<OwnProgram>>) -> Self {
+    pub fn new(shared: &Arc<Shared>, reference: Option<Arc<OwnProgram>>, checker: Option<Arc<OwnProgram>>) -> Self {
         let (description, tests) = (&shared.description, &shared.description.tests);
         let samples =
             tests.iter().filter(|test| test.family == SAMPLE_FAMILY && matches!(test.content, Content::File(_)));
         // Subtasks grow wider toward the last.
         let groups = tests.iter().rev().map(|test| &test.arguments).unique_by(|arguments| &arguments.validators);
         let validators = Validators {
+            shared: Arc::clone(shared),
+            has_accepted: false.into(),
             programs: description
                 .validators
                 .iter()
@@ -45,7 +53,22 @@ impl Sources {
             _ => None,
         });
         let generators = description.generators.iter().map(|file| Generator::new(file, shared)).collect();
-        Self { shared: Arc::clone(shared), generators, validators, judges, printers: printers.collect() }
+        let (drafted, reach) = Default::default();
+        Self {
+            shared: Arc::clone(shared),
+            generators,
+            validators,
+            reference,
+            checker,
+            drafted,
+            reach,
+            printers: printers.collect(),
+        }
+    }
+
+    /// The user's, or one that has been drafted.
+    pub fn spec(&self) -> Option<&InputSpec> {
+        self.shared.spec.as_ref().or_else(|| self.drafted.get()?.as_ref())
     }
 
     pub fn generated_case(&self, generator: &Generator, seed: u64) -> Result<Case> {
@@ -138,6 +161,14 @@ impl Inputs for Sources {
             Some((input, _)) => self.validators.require_valid(input),
             None => self.validators.require_valid_somewhere(Input::new(bytes.to_vec(), file)),
         };
-        (!self.validators.programs.is_empty()).then(|| checked().map(drop))
+        (!self.validators.programs.is_empty() || self.shared.spec.is_some()).then(|| checked().map(drop))
+    }
+
+    fn sketch(&self, input: &[u8]) -> Option<Sketch> {
+        self.spec()?.spec.sketch(input)
+    }
+
+    fn draft_spec(&self, more: &[Case]) -> Option<Result<String>> {
+        Some(self.draft_text(more))
     }
 }

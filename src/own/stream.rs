@@ -1,16 +1,20 @@
-//! A problem's cases in order: fixed inputs, then the generators in turn, with the large fixed
+//! A problem's cases in order: fixed inputs, then the spec and the generators in turn, with the large fixed
 //! inputs that programs print after the first few dozen.
 
 use itertools::Itertools;
 
 use super::generator::{Generator, generator_seed, version_of};
+use super::schedule::{self, Recipe};
 use super::sources::Sources;
-use super::{Content, FIXED_FAMILY, FixedTest, program};
+use super::spec_cases::SpecCases;
+use super::{Content, FIXED_FAMILY, FixedTest, Input, program};
 use crate::model::{Case, CaseId, Error, FamilyInfo, Result, SAMPLE_FAMILY, Selection, Stream};
 use crate::problem::Families;
+use crate::spec::{Drawn, Family};
 
 /// A small failure is quicker to shrink, so small cases get the first chance.
 const GENERATED_BEFORE_LARGE: u64 = 32;
+const EXHAUSTIVE_FAMILY: &str = "exhaustive";
 
 struct OwnStream<'a> {
     sources: &'a Sources,
@@ -18,11 +22,24 @@ struct OwnStream<'a> {
     small: Vec<&'a FixedTest>,
     large: Vec<&'a FixedTest>,
     generators: Vec<&'a Generator>,
+    /// It takes every other turn from the generators.
+    drawn: Option<SpecCases<'a>>,
+    family: Option<Family>,
+    max_size: Option<usize>,
+}
+
+/// Every input of a spec up to a size.
+struct Enumeration<'a> {
+    sources: &'a Sources,
+    cases: SpecCases<'a>,
+    size: usize,
+    inputs: Vec<Drawn>,
 }
 
 enum Slot<'a> {
     Fixed(&'a FixedTest),
     Generated(&'a Generator),
+    Drawn(&'a SpecCases<'a>, Recipe),
 }
 
 /// Tests that one program prints differ in their arguments.
@@ -53,7 +70,11 @@ impl Families for Sources {
         let generated = self.generators.iter().map(|generator| {
             info(&generator.family, generator.version, &format!("what {} prints", generator.program.name()), false)
         });
-        fixed.chain(generated).collect()
+        let drawn = self.spec().into_iter().cartesian_product(Family::ALL);
+        fixed
+            .chain(drawn.map(|(spec, family)| info(&family.name(), spec.version, family.description(), false)))
+            .chain(generated)
+            .collect()
     }
 
     /// An id's version is a hash of the file, so that an edit can never give the id another case unseen.
@@ -65,6 +86,9 @@ impl Families for Sources {
         if let Some(test) = tests.find(|test| test.family == id.family && version(test) == id.version) {
             return self.fixed_case(test);
         }
+        if let Some(input) = self.input_from_spec(id)? {
+            return Ok(Case::new(input));
+        }
         match self.generators.iter().find(|one| (&one.family, one.version) == (&id.family, id.version)) {
             Some(generator) => self.generated_case(generator, generator_seed(id.seed, id.index)),
             None => Err(Error::Usage(format!(
@@ -75,19 +99,32 @@ impl Families for Sources {
     }
 
     fn stream(&self, selection: &Selection) -> Result<Box<dyn Stream + '_>> {
-        if selection.max_size.is_some() || selection.exhaustive.is_some() {
+        let family = selection.family.as_deref().and_then(Family::named);
+        if self.shared.options.may_draft && (selection.family.is_none() || family.is_some()) && self.calls_for_draft() {
+            self.draft()?;
+        }
+        if self.spec().is_none() && (selection.max_size.is_some() || selection.exhaustive.is_some()) {
             let flag = if selection.max_size.is_some() { "--max-size" } else { "--exhaustive" };
-            return Err(Error::Usage(format!("{flag} is for the built-in problems; your generator chooses the sizes")));
+            return Err(Error::Usage(format!(
+                "{flag} needs an input spec or a built-in problem; your generator chooses the sizes"
+            )));
+        } else if selection.max_size == Some(0) {
+            return Err(Error::Usage("--max-size is at least 1".to_owned()));
+        } else if let Some(own) = self.shared.spec.as_ref().filter(|_| self.validators.programs.is_empty()) {
+            own.spec.require_no_guess()?;
         }
         let is_chosen = |family: &str| selection.family.as_deref().is_none_or(|chosen| chosen == family);
         let tests = self.shared.description.tests.iter().filter(|test| is_chosen(&test.family));
+        // Nothing but a spec keeps to a size.
+        let tests = tests.filter(|test| selection.max_size.is_none() || test.family == SAMPLE_FAMILY);
         let is_final = self.shared.description.are_tests_final;
         let (large, small): (Vec<_>, Vec<_>) =
             tests.partition(|test| !is_final && matches!(test.content, Content::PrintedBy(..)));
-        let generators: Vec<&Generator> = self.generators.iter().filter(|one| is_chosen(&one.family)).collect();
+        let generators: Vec<&Generator> =
+            self.generators.iter().filter(|one| is_chosen(&one.family) && selection.max_size.is_none()).collect();
         let (families, label) = (self.list(), &self.shared.label);
         if families.is_empty() {
-            let advice = "add a program such as generator.py, or name one with --generator";
+            let advice = "describe them in input.spec or with --spec, or add a program such as generator.py";
             return Err(Error::Usage(format!("{label} has no inputs: {advice}")));
         } else if let Some(name) =
             selection.family.as_ref().filter(|_| !families.iter().any(|one| is_chosen(&one.name)))
@@ -96,26 +133,79 @@ impl Families for Sources {
         } else if !generators.is_empty() && self.shared.description.references.is_empty() {
             return Err(self.shared.lacks_reference());
         }
-        let needed = generators.iter().map(|one| &one.program).chain(&self.validators.programs).chain(&self.judges);
-        program::build_all(needed.filter(|_| !is_final || !generators.is_empty()))?;
+        let spec = self.spec().filter(|_| selection.family.is_none() || family.is_some());
+        let needed = generators
+            .iter()
+            .map(|one| &one.program)
+            .chain(&self.validators.programs)
+            .chain(&self.reference)
+            .chain(&self.checker);
+        program::build_all(needed.filter(|_| !is_final || !generators.is_empty() || spec.is_some()))?;
         for generator in &generators {
             generator.check_seeding(selection.seed)?.into_iter().for_each(|warning| self.shared.notes.add(warning));
         }
-        self.shared.description.warning_on_search.iter().for_each(|warning| self.shared.notes.add(warning.clone()));
-        Ok(Box::new(OwnStream { sources: self, seed: selection.seed, small, large, generators }))
+        let warning = self.shared.description.warning_on_search.iter().filter(|_| self.spec().is_none());
+        warning.for_each(|warning| self.shared.notes.add(warning.clone()));
+        let drawn = spec.map(|spec| SpecCases::new(self, spec, selection.haste)).transpose()?;
+        let Selection { seed, max_size, .. } = *selection;
+        match (drawn, &selection.exhaustive) {
+            (Some(cases), Some(size)) => {
+                let size = size.parse().ok().filter(|&size| size > 0);
+                let size = size
+                    .ok_or_else(|| Error::Usage("for a spec, --exhaustive takes one number, such as 4".to_owned()))?;
+                Ok(Box::new(Enumeration { sources: self, inputs: cases.spec.all_inputs(size)?, cases, size }))
+            }
+            (drawn, _) => {
+                Ok(Box::new(OwnStream { sources: self, seed, small, large, generators, drawn, family, max_size }))
+            }
+        }
     }
 }
 
-impl<'a> OwnStream<'a> {
-    fn slot(&self, index: u64) -> Option<Slot<'a>> {
+impl Sources {
+    fn input_from_spec(&self, id: &CaseId) -> Result<Option<Input>> {
+        let family = Family::named(&id.family);
+        if (family.is_some() || id.family == EXHAUSTIVE_FAMILY) && self.calls_for_draft() {
+            self.draft()?;
+        }
+        let Some(spec) = self.spec().filter(|spec| spec.version == id.version) else { return Ok(None) };
+        let drawn = match family {
+            Some(family) => self.drawn(spec, (family, Some(id.max_size).filter(|&cap| cap > 0)), id.seed, id.index)?,
+            None if id.family == EXHAUSTIVE_FAMILY => spec
+                .all_inputs(id.max_size)?
+                .into_iter()
+                .nth(id.index as usize)
+                .map(|one| self.accepted(spec, one))
+                .transpose()?
+                .flatten(),
+            None => return Ok(None),
+        };
+        drawn
+            .map(|(input, _)| Some(input))
+            .ok_or_else(|| Error::Usage(format!("{id} gives no valid input; has the validator changed?")))
+    }
+}
+
+impl OwnStream<'_> {
+    fn is_endless(&self) -> bool {
+        !self.generators.is_empty() || self.drawn.is_some()
+    }
+
+    fn slot(&self, index: u64) -> Option<Slot<'_>> {
         let Some(position) = index.checked_sub(self.small.len() as u64) else {
             return Some(Slot::Fixed(self.small[index as usize]));
         };
-        let before_large = if self.generators.is_empty() { 0 } else { GENERATED_BEFORE_LARGE };
+        let before_large = if self.is_endless() { GENERATED_BEFORE_LARGE } else { 0 };
         match position.checked_sub(before_large).and_then(|place| self.large.get(usize::try_from(place).ok()?)) {
             Some(fixed) => Some(Slot::Fixed(fixed)),
             None => {
-                Some(Slot::Generated(self.generators[position.checked_rem(self.generators.len() as u64)? as usize]))
+                let sharers = 1 + u64::from(self.drawn.is_some() && !self.generators.is_empty());
+                Some(match self.drawn.as_ref().filter(|_| position % sharers == 0) {
+                    Some(cases) => Slot::Drawn(cases, schedule::at(position / sharers, self.family, self.max_size)),
+                    None => Slot::Generated(
+                        self.generators[(position / sharers).checked_rem(self.generators.len() as u64)? as usize],
+                    ),
+                })
             }
         }
     }
@@ -123,28 +213,56 @@ impl<'a> OwnStream<'a> {
 
 impl Stream for OwnStream<'_> {
     fn end(&self) -> Option<u64> {
-        self.generators.is_empty().then_some((self.small.len() + self.large.len()) as u64)
+        (!self.is_endless()).then_some((self.small.len() + self.large.len()) as u64)
     }
 
     fn case(&self, index: u64) -> Result<Option<Case>> {
-        let case = self.slot(index).map(|slot| match slot {
-            Slot::Fixed(fixed) => self.sources.fixed_case(fixed),
-            Slot::Generated(generator) => self.sources.generated_case(generator, generator_seed(self.seed, index)),
-        });
-        case.transpose()
+        match self.slot(index) {
+            Some(Slot::Fixed(fixed)) => self.sources.fixed_case(fixed).map(Some),
+            Some(Slot::Generated(generator)) => {
+                self.sources.generated_case(generator, generator_seed(self.seed, index)).map(Some)
+            }
+            Some(Slot::Drawn(cases, recipe)) => cases.case(recipe, self.seed, index),
+            None => Ok(None),
+        }
     }
 
     fn id(&self, index: u64) -> CaseId {
-        let (family, version) = match self.slot(index) {
-            Some(Slot::Fixed(test)) => (test.family.clone(), version(test)),
-            Some(Slot::Generated(generator)) => (generator.family.clone(), generator.version),
-            None => (FIXED_FAMILY.to_owned(), 0),
+        let (family, version, cap) = match self.slot(index) {
+            Some(Slot::Fixed(test)) => (test.family.clone(), version(test), None),
+            Some(Slot::Generated(generator)) => (generator.family.clone(), generator.version, None),
+            Some(Slot::Drawn(cases, (family, cap))) => (family.name(), cases.spec.version, cap),
+            None => (FIXED_FAMILY.to_owned(), 0, None),
         };
         let problem = self.sources.shared.description.recipe.clone();
-        CaseId { problem, family, version, max_size: 0, seed: self.seed, index }
+        CaseId { problem, family, version, max_size: cap.unwrap_or(0), seed: self.seed, index }
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.drawn.iter().flat_map(SpecCases::notes).collect()
     }
 
     fn test_name(&self, index: u64) -> Option<String> {
         if let Slot::Fixed(test) = self.slot(index)? { Some(test.name.clone()) } else { None }
+    }
+}
+
+impl Stream for Enumeration<'_> {
+    fn end(&self) -> Option<u64> {
+        Some(self.inputs.len() as u64)
+    }
+
+    fn case(&self, index: u64) -> Result<Option<Case>> {
+        let Some(drawn) = self.inputs.get(index as usize) else { return Ok(None) };
+        self.cases.answered(self.sources.accepted(self.cases.spec, drawn.clone())?, Some(self.size), index)
+    }
+
+    fn id(&self, index: u64) -> CaseId {
+        let (problem, family) = (self.sources.shared.description.recipe.clone(), EXHAUSTIVE_FAMILY.to_owned());
+        CaseId { problem, family, version: self.cases.spec.version, max_size: self.size, seed: 0, index }
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.cases.notes()
     }
 }

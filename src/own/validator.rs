@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::Arguments;
 use super::input::Input;
-use super::program::{KATTIS_ACCEPTS, OwnProgram, last_words, quoted_stderr};
+use super::program::{KATTIS_ACCEPTS, OwnProgram, Shared, last_words, quoted_stderr};
 use crate::files;
 use crate::model::{Culprit, Ending, Error, InputError, Result, Run};
 use crate::runner::Job;
@@ -15,17 +16,25 @@ const BUGS: [&str; 5] = ["NameError", "UnboundLocalError", "ImportError", "Modul
 
 /// There may be none, and then every input is valid.
 pub struct Validators {
+    /// Its spec is asked first.
+    pub shared: Arc<Shared>,
     pub programs: Vec<Arc<OwnProgram>>,
     /// Those of each group of tests, the widest first. There is at least one.
     pub groups: Vec<Arc<Arguments>>,
     /// Inputs that are surely valid.
     pub samples: Vec<PathBuf>,
+    pub has_accepted: AtomicBool,
 }
 
 struct Refusal<'a> {
     input: Input,
-    by: &'a OwnProgram,
-    run: Run,
+    by: &'a str,
+    objection: Objection,
+}
+
+enum Objection {
+    Spec(InputError),
+    Program(Run),
 }
 
 impl Validators {
@@ -45,20 +54,37 @@ impl Validators {
             Ok(input) => return Ok(input),
             Err(refusal) => refusal,
         };
-        let (name, input) = (refusal.by.name(), &refusal.input);
+        let (name, input) = (refusal.by, &refusal.input);
         let suspicion = match self.try_on_samples(input)? {
             true => format!("the generator {generator} prints an invalid input, says {name}, which accepts the sample"),
             false => {
                 format!("either the generator {generator} prints an invalid input, or the validator {name} is wrong")
             }
         };
-        let message = format!("{suspicion}. It says:{}\nThe input starts: {}", words(&refusal.run), input.quoted());
+        let message =
+            format!("{suspicion}. It says:{}\nThe input starts: {}", refusal.objection.words(), input.quoted());
         Err(Error::broken(Culprit::Generator, message).on(&input.bytes))
     }
 
     /// Forgives what editors do to a file: its encoding, its line endings and blanks at their ends.
     pub fn saved_input(&self, file: &str, bytes: &[u8]) -> Result<Input> {
         self.valid_spelling(file, bytes)?.map_err(|refusal| self.invalid_file(&refusal))
+    }
+
+    /// For an input that the spec made, which the programs may refuse as a filter does.
+    pub fn filter(&self, input: Input) -> Result<Option<Input>> {
+        let input = Input { arguments: Arc::clone(&self.groups[0]), ..input };
+        for (place, by) in self.programs.iter().enumerate() {
+            // Only a full run tells a validator's convention, and its own faults.
+            if !self.has_accepted.load(Relaxed) {
+                let accepted = self.ask_programs(input)?.ok();
+                self.has_accepted.fetch_or(accepted.is_some(), Relaxed);
+                return Ok(accepted);
+            } else if by.program()?.ending_in_haste(&self.job_for(place, &input))? != Ending::Finished {
+                return Ok(None);
+            }
+        }
+        Ok(Some(input))
     }
 
     pub fn job_for<'a>(&self, place: usize, input: &'a Input) -> Job<'a> {
@@ -100,6 +126,14 @@ impl Validators {
     }
 
     fn check(&self, input: Input) -> Result<Result<Input, Refusal<'_>>> {
+        match self.shared.spec.as_ref().and_then(|own| Some((own.spec.file(), own.spec.validate(&input.bytes).err()?)))
+        {
+            Some((by, error)) => Ok(Err(Refusal { input, by, objection: Objection::Spec(error) })),
+            None => self.ask_programs(input),
+        }
+    }
+
+    fn ask_programs(&self, input: Input) -> Result<Result<Input, Refusal<'_>>> {
         let is_bug = |cause: &str| BUGS.iter().any(|bug| cause.contains(bug));
         for (place, by) in self.programs.iter().enumerate() {
             let (run, code) = by.program()?.run_with_code(&self.job_for(place, &input))?;
@@ -108,7 +142,7 @@ impl Validators {
                 Ending::Crashed(_) if code == Some(KATTIS_ACCEPTS) && by.recognise(code) => {}
                 // An assertion that fails is how many validators refuse.
                 Ending::Crashed(cause) if !is_bug(cause) && (code.is_some() || cause.contains("SIGABRT")) => {
-                    return Ok(Err(Refusal { input, by, run }));
+                    return Ok(Err(Refusal { input, by: by.name(), objection: Objection::Program(run) }));
                 }
                 _ => return Err(by.failure(&run, &format!("on {}", input.source)).on(&input.bytes)),
             }
@@ -126,18 +160,22 @@ impl Validators {
                 Err(refusal) => _ = first_refused.get_or_insert(refusal),
             }
         }
-        let Some(Refusal { input: sample, by, run }) = first_refused else { return Ok(false) };
+        let Some(Refusal { input: sample, by, objection }) = first_refused else { return Ok(false) };
         let message = format!(
             "the validator {} refuses {}, and the sample {} too, so it is likely wrong itself. On the sample it says:{}",
-            by.name(),
+            by,
             refused.source,
             sample.source,
-            words(&run)
+            objection.words()
         );
         Err(Error::broken(Culprit::Validator, message).on(&refused.bytes))
     }
 
-    fn invalid_file(&self, Refusal { input, by, run }: &Refusal<'_>) -> Error {
+    fn invalid_file(&self, Refusal { input, by, objection }: &Refusal<'_>) -> Error {
+        let run = match objection {
+            Objection::Spec(error) => return error.clone().in_file(&input.source),
+            Objection::Program(run) => run,
+        };
         let is_trusted = match self.try_on_samples(input) {
             Ok(is_trusted) => is_trusted,
             Err(error) => return error,
@@ -147,12 +185,18 @@ impl Validators {
         let place = said.rsplit_once(" (stdin, line ");
         let place = place.and_then(|(message, rest)| Some((message, rest.strip_suffix(')')?.parse().ok()?)));
         let (said, line) = place.unwrap_or((&said, 0));
-        let doubt = if is_trusted { String::new() } else { format!("; if the input is right, {} is wrong", by.name()) };
-        let who = if self.programs.len() > 1 { by.name() } else { "the validator" };
+        let doubt = if is_trusted { String::new() } else { format!("; if the input is right, {by} is wrong") };
+        let who = if self.programs.len() > 1 { by } else { "the validator" };
         InputError::new(line, 0, format!("{who} says: {said}{doubt}")).in_file(&input.source)
     }
 }
 
-fn words(refusal: &Run) -> String {
-    if refusal.stderr.contains('\n') { quoted_stderr(refusal) } else { format!(" {}", last_words(refusal)) }
+impl Objection {
+    fn words(&self) -> String {
+        match self {
+            Self::Spec(error) => format!(" {error}"),
+            Self::Program(run) if run.stderr.contains('\n') => quoted_stderr(run),
+            Self::Program(run) => format!(" {}", last_words(run)),
+        }
+    }
 }

@@ -1,7 +1,8 @@
 //! The parts of a problem that do work. They can fail, since any of them may be a program.
 
 use crate::model::{
-    Attempts, Case, CaseId, Detail, Drawing, FamilyInfo, Output, Result, Rule, Selection, SmallerSizes, Stop, Stream,
+    Attempts, Case, CaseId, Detail, Drawing, FamilyInfo, Output, Result, Rule, Selection, Sketch, SmallerSizes, Stop,
+    Stream,
 };
 
 /// Turns bytes into cases. `file` names them in errors.
@@ -14,6 +15,14 @@ pub trait Inputs: Send + Sync {
     }
     /// Checks an input to the byte, if anything can. An invalid one is an `Error::Input`.
     fn validate(&self, file: &str, bytes: &[u8]) -> Option<Result<()>>;
+    /// What the lines of a small input mean, if that is known.
+    fn sketch(&self, _input: &[u8]) -> Option<Sketch> {
+        None
+    }
+    /// The text of an input spec for its own inputs and these, if it is a problem that can have one.
+    fn draft_spec(&self, _more: &[Case]) -> Option<Result<String>> {
+        None
+    }
 }
 
 /// Says what is right.

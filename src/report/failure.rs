@@ -42,7 +42,7 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
         .filter(|lines| lines.len() <= TALLEST_SHOWN && lines.iter().all(|line| line.chars().count() <= WIDEST_INPUT));
     let (expected, actual) = outputs(failure);
     let mut lines = side_by_side([
-        ("input", input.unwrap_or_default()),
+        ("input", with_names(input.unwrap_or_default(), failure)),
         ("", drawn.map(drawing::grid).map(|grid| [vec![String::new()], grid].concat()).unwrap_or_default()),
         ("expected", output(expected, AnsiColor::Green)),
         ("actual", output(actual, AnsiColor::Red)),
@@ -61,6 +61,13 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
     }
     lines.extend(failure.notes.iter().flat_map(|note| printable_lines(note)));
     lines
+}
+
+/// With the spec's names beside each line.
+fn with_names(lines: Vec<String>, failure: &Failure) -> Vec<String> {
+    let Some(sketch) = failure.sketch.as_ref().filter(|sketch| sketch.names.len() == lines.len()) else { return lines };
+    let named = |(line, names): (String, &String)| vec![line + " ", format!("{LABEL}{}{LABEL:#}", printable(names))];
+    table(&lines.into_iter().zip(&sketch.names).map(named).collect::<Vec<Vec<String>>>())
 }
 
 /// The answer and the output: whole if they fit, and otherwise round their first difference.

@@ -57,6 +57,8 @@ fn the_schema_and_the_record_have_the_same_names() {
     assert_eq!(schema["properties"]["schema"]["const"], SCHEMA);
     for (name, names) in [
         ("verdict", derived::<Verdict>()),
+        ("sketch", derived::<Sketch>()),
+        ("sketched_edge", derived::<SketchedEdge>()),
         ("search", derived::<SearchSettings>()),
         ("result", derived::<SolutionResult>()),
         ("resources", derived::<Resources>()),

@@ -2,6 +2,7 @@
 
 pub mod audit;
 mod contender;
+pub mod draft;
 pub mod generate;
 pub mod judge;
 pub mod merge;

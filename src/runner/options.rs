@@ -16,6 +16,8 @@ pub struct Options {
     /// No solution runs warm, since each is timed as a judge would time it.
     pub is_judging: bool,
     pub unconfined: bool,
+    /// A problem with a validator and tests, but no generator, gets a drafted spec.
+    pub may_draft: bool,
 }
 
 impl Options {

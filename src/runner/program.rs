@@ -77,6 +77,14 @@ impl Program {
         }
     }
 
+    /// For a caller that can afford a false time-out: nothing is run again alone.
+    pub fn run_in_haste(&self, job: &Job<'_>) -> Result<Run> {
+        match self.servers_for(job).map(|(servers, built)| self.run_warm(servers, built, job)).transpose()? {
+            Some(Served::Clean(run)) => Ok(run),
+            _ => Ok(pool::alongside_others(|| self.run_once(job)).0?.0),
+        }
+    }
+
     /// Also gives the exit code of a run that failed, if the program chose one.
     pub fn run_with_code(&self, job: &Job<'_>) -> Result<(Run, Option<i32>)> {
         let Some((servers, built)) = self.servers_for(job) else {

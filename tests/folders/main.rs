@@ -11,6 +11,7 @@ mod judge_data;
 mod replay;
 mod repros;
 mod searches;
+mod specs;
 mod stored;
 
 use common::{Folder, Outcome};

@@ -71,7 +71,7 @@ fn every_family_ends_soon_on_many_cases() {
 fn an_id_names_the_case_of_its_stream() {
     for problem in built_in() {
         for (family, max_size) in [(None, None), (None, Some(3)), (Some("uniform".to_owned()), Some(5))] {
-            let stream = problem.stream(&Selection { seed: 9, family, max_size, exhaustive: None }).unwrap();
+            let stream = problem.stream(&Selection { seed: 9, family, max_size, ..Selection::default() }).unwrap();
             for index in (0..200).chain([u64::MAX]) {
                 let named = problem.case(&stream.id(index).to_string().parse().unwrap()).unwrap();
                 assert_eq!(text_of(&named), text_of(&stream.case(index).unwrap().unwrap()));

@@ -12,6 +12,7 @@ use super::{Recipe, folder};
 use crate::files::{self, name_of};
 use crate::model::{Error, InputError, Result};
 use crate::own::{Description, ProgramFile};
+use crate::spec;
 
 const KATTIS_SIGNS: [&str; 3] = ["problem.yaml", "domjudge-problem.ini", "data/secret"];
 const POLYGON_SIGN: &str = "problem.xml";
@@ -21,7 +22,7 @@ pub fn is_at(path: &Path) -> bool {
     let is_folder = || {
         let Ok(found) = folder::describe(path, &Recipe::default()) else { return !has_tests(path) };
         let (has_reference, has_inputs) =
-            (!found.references.is_empty(), found.generators.len() + found.tests.len() > 0);
+            (!found.references.is_empty(), found.generators.len() + found.tests.len() > 0 || found.spec.is_some());
         has_reference && has_inputs || !has_tests(path) && (has_reference || has_inputs || !found.validators.is_empty())
     };
     path.is_file() && files::has_extension(path, "zip") || has_sign(path) && !is_folder()
@@ -51,7 +52,9 @@ pub fn describe(path: &Path) -> Result<Description> {
         Some(file) if file.ends_with(POLYGON_SIGN) => polygon::describe(&root)?,
         _ => kattis::describe(&root)?,
     };
-    if description.validators.is_empty() {
+    let spec = root.entries(&root.real)?.into_iter().find(|path| name_of(path).eq_ignore_ascii_case(spec::FILE_NAME));
+    description.spec = spec.map(|path| root.program(&path));
+    if description.validators.is_empty() && description.spec.is_none() {
         description.warnings.push(format!("warning: {} has no input validator that runs here", path.display()));
     }
     (description.are_tests_final, description.conditions.is_exact) = (true, true);

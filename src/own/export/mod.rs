@@ -18,14 +18,14 @@ use programs::{program, references, require_builds, source_of};
 /// A package without its tests. `rejected*` programs are left out: a package files each under the
 /// verdict that it must get, and their names do not say.
 pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
-    let Shared { label, description, .. } = answers.shared();
+    let Shared { label, description, spec, .. } = answers.shared();
     let validator = answers.sources.validators.programs.first().map(Arc::as_ref);
     if answers.checker.is_missing {
         return Err(Error::Usage(format!("{label} sets isSpecialJudge, so its tests need a checker; add one")));
-    } else if format.is_problem_package && validator.is_none() {
+    } else if format.is_problem_package && validator.is_none() && spec.is_none() {
         let format = format.name;
         return Err(Error::Usage(format!(
-            "format `{format}` needs a validator, and {label} has none; add one, or use `plain`"
+            "format `{format}` needs a validator, and {label} has none; add one or an input.spec, or use `plain`"
         )));
     }
     let statement = description.statement.as_deref().filter(|_| format.has_statement);
@@ -72,14 +72,17 @@ pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
         let adapted = adapt(program)?;
         require_builds(&adapted, &file, &mut program_notes).map(|()| adapted)
     };
-    let input_validator = validator.map(|own| carried(own, adapt::validator)).transpose()?;
+    let mut input_validators = Vec::from_iter(validator.map(|own| carried(own, adapt::validator)).transpose()?);
+    let is_taken = input_validators.iter().any(|own| own.file_name.to_lowercase().starts_with("input_spec."));
+    let name = if is_taken { "generated_input_spec.cpp" } else { "input_spec.cpp" };
+    input_validators.extend(spec.as_ref().map(|own| ProgramFiles::new(name, own.spec.as_cpp())));
     let checker = answers.checker.program.as_deref().map(|own| carried(own, adapt::checker)).transpose()?;
     notes.extend(program_notes.into_iter().filter(|_| format.is_problem_package));
     let title = description.title.as_ref().unwrap_or(label);
     let statement = Statement::new(&text, title, statement.and_then(Path::parent).unwrap_or(Path::new("")))?;
     Ok(Package {
         uuid: description.uuid.clone(),
-        input_validator,
+        input_validators,
         checker,
         comparison,
         tolerance,

@@ -1,25 +1,9 @@
-//! A stretch of the text that holds one slot for each item of some list.
+//! Cuts items out of the stretches of text that hold them.
 
 use std::ops::Range;
 
 use super::text::{Draft, Text};
-
-#[derive(Clone, Debug, Hash)]
-pub struct Axis {
-    pub slots: Slots,
-    /// Slots to an item. The axis may have one slot more or fewer than that makes.
-    pub stride: usize,
-}
-
-#[derive(Clone, Debug, Hash)]
-pub enum Slots {
-    Lines(Range<usize>),
-    /// Where each block of lines starts, and where the last one ends.
-    Blocks(Vec<usize>),
-    Tokens(Range<usize>),
-    /// The characters of a token.
-    Characters(usize),
-}
+pub use crate::model::{Axis, Slots};
 
 impl Axis {
     pub fn of(slots: Slots) -> Self {

@@ -1,7 +1,6 @@
 //! Contracts the edges of an edge list. That removes vertices, and a connected graph stays connected.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use super::axis::{self, Axis};
 use super::distinct;
@@ -10,15 +9,8 @@ use super::reduce::reduce;
 use super::references::{self, References};
 use super::session::{Outcome, Session};
 use super::text::{Text, WIDEST_RECORD};
-use crate::model::Stop;
-
-/// Lines that each start with two vertices.
-#[derive(Hash)]
-struct Edges {
-    lines: Range<usize>,
-    /// A tree has no count of its edges.
-    count: Option<usize>,
-}
+use crate::model::{Edges, List, Stop};
+use crate::spec::leader;
 
 impl Edges {
     fn ends(&self, text: &Text) -> impl Iterator<Item = usize> + Clone {
@@ -39,6 +31,25 @@ pub fn contract(session: &mut Session<'_>) -> Result<(), Stop> {
             Ok(())
         },
     )
+}
+
+/// For a list whose items a spec knows to be vertices.
+pub fn contract_outlined(session: &mut Session<'_>, text: &Text, list: &List) -> Result<Outcome, Stop> {
+    let Some((token, edges)) = list.count.zip(list.edges.as_ref()) else { return Ok(Outcome::Refused) };
+    let vertices = Count { token, line: text.line_of(token), value: list.items };
+    let axes = Vec::from_iter(list.axes.iter().filter(|axis| axis.lines(text) != edges.lines).cloned());
+    let is_end = |&token: &usize| {
+        edges.lines.contains(&text.line_of(token)) && token < text.tokens(text.line_of(token)).start + 2
+    };
+    let mentions = Vec::from_iter(list.references.iter().copied().filter(|token| !is_end(token)));
+    let (list, mut best) = (&EdgeList::read(text, vertices, edges), Outcome::Refused);
+    for keeps_first in [true, false].into_iter().take(session.effort(1, 2)) {
+        let graph = Graph { text, vertices, edges, list, axes: &axes, mentions: &mentions, keeps_first };
+        if best != Outcome::Adopted {
+            best = reduce(session, edges.lines.len(), |gone| graph.contracted(gone))?;
+        }
+    }
+    Ok(best)
 }
 
 fn edge_lists(text: &Text, vertices: Count) -> Vec<Edges> {
@@ -157,13 +168,4 @@ impl Graph<'_> {
 
 fn unordered(a: u32, b: u32) -> [u32; 2] {
     [a.min(b), a.max(b)]
-}
-
-fn leader(leaders: &mut [u32], vertex: u32) -> u32 {
-    let mut vertex = vertex as usize;
-    while leaders[vertex] as usize != vertex {
-        leaders[vertex] = leaders[leaders[vertex] as usize];
-        vertex = leaders[vertex] as usize;
-    }
-    vertex as u32
 }

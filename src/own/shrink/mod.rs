@@ -1,5 +1,5 @@
-//! Shrinks an input without knowing its format. Each pass guesses a shape from the text and edits
-//! by that guess; the validator rules on every candidate, so a wrong guess only costs a call.
+//! Shrinks a text input. A spec gives its true shape. Without one, each pass guesses a shape from the text;
+//! the validator rules on every candidate, so a wrong guess only costs a call.
 
 mod axis;
 mod counted;
@@ -9,6 +9,7 @@ mod letters;
 mod loose;
 mod numbers;
 mod order;
+mod outlined;
 mod reduce;
 mod references;
 mod session;
@@ -23,6 +24,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use super::input::Input;
 use crate::model::{Attempts, Result, Stop};
+use crate::spec::InputSpec;
 use session::{Effort, Session};
 
 type Pass = fn(&mut Session<'_>) -> Result<(), Stop>;
@@ -33,13 +35,17 @@ const LARGE: usize = 16 << 10;
 const MOST_PARTS: usize = 20_000;
 
 /// Large cuts come first, since they make every later call cheaper.
-const CUTS: [Pass; 4] = [subtests::cut, counted::cut, graph::contract, loose::cut];
+const CUTS: [Pass; 5] = [outlined::cut, subtests::cut, counted::cut, graph::contract, loose::cut];
 const VALUES: [Pass; 3] = [numbers::lower_groups, letters::simplify, numbers::lower_each];
 const LAST_RESORTS: [Pass; 3] = [loose::cut_with_any_count, numbers::lower_pairs, order::sort];
 
 /// Edits the best case until no edit helps. Only what `is_valid` accepts is attempted.
-pub fn simplify(attempts: &mut dyn Attempts, is_valid: &dyn Fn(&Input) -> Result<bool, Stop>) -> Result<(), Stop> {
-    let Some(mut session) = Session::new(attempts, is_valid) else {
+pub fn simplify(
+    attempts: &mut dyn Attempts,
+    spec: Option<&InputSpec>,
+    is_valid: &dyn Fn(&Input) -> Result<bool, Stop>,
+) -> Result<(), Stop> {
+    let Some(mut session) = Session::new(attempts, spec, is_valid) else {
         return Ok(());
     };
     cut_hastily(&mut session)?;

@@ -9,6 +9,7 @@ use super::text::Text;
 use crate::interrupt;
 use crate::model::{Attempts, Case, CaseData, Result, Stop};
 use crate::own::input::Input;
+use crate::spec::InputSpec;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
@@ -30,6 +31,7 @@ pub enum Outcome {
 
 pub struct Session<'a> {
     pub effort: Effort,
+    pub spec: Option<&'a InputSpec>,
     attempts: &'a mut dyn Attempts,
     is_valid: &'a dyn Fn(&Input) -> Result<bool, Stop>,
     /// Made on demand, since a pass adopts many texts that it never reads.
@@ -42,10 +44,14 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// `None` if the best case is not text.
-    pub fn new(attempts: &'a mut dyn Attempts, is_valid: &'a dyn Fn(&Input) -> Result<bool, Stop>) -> Option<Self> {
+    pub fn new(
+        attempts: &'a mut dyn Attempts,
+        spec: Option<&'a InputSpec>,
+        is_valid: &'a dyn Fn(&Input) -> Result<bool, Stop>,
+    ) -> Option<Self> {
         let best = OnceCell::from(Rc::new(Text::new(attempts.best().text())?));
         let (outcomes, known_valid) = (HashMap::new(), HashSet::new());
-        Some(Self { effort: Effort::Quick, attempts, is_valid, best, outcomes, known_valid, adoptions: 0 })
+        Some(Self { effort: Effort::Quick, spec, attempts, is_valid, best, outcomes, known_valid, adoptions: 0 })
     }
 
     pub fn text(&self) -> Rc<Text> {
@@ -104,7 +110,7 @@ impl<'a> Session<'a> {
             return Ok(outcome);
         }
         let best = self.attempts.best().data::<Input>();
-        let input = best.edited(candidate.into_bytes());
+        let input = best.edited(self.spec.into_iter().fold(candidate.into_bytes(), |text, spec| spec.mended(text)));
         if (input.rank(), &input.bytes) >= (best.rank(), &best.bytes) {
             return Ok(Outcome::Refused);
         }

@@ -1,6 +1,7 @@
 //! `report.html`: one file with no script and nothing to fetch. The templates escape all that they are given.
 
 mod counts;
+mod figure;
 mod matrix;
 mod picture;
 
@@ -14,6 +15,7 @@ use super::text::{counted, printable, printable_lines};
 use super::{audit, failure};
 use crate::model::{Failure, Report, SolutionResult, Verdict};
 use counts::Counts;
+use figure::Figure;
 use matrix::Matrix;
 use picture::Picture;
 
@@ -55,7 +57,10 @@ struct Card {
     size: String,
     is_open: bool,
     input: Option<String>,
+    /// Those on each line of the input.
+    names: Option<String>,
     picture: Option<Picture>,
+    figure: Option<Figure>,
     expected: String,
     actual: String,
     stderr: String,
@@ -125,6 +130,8 @@ fn card(result: &SolutionResult, failure: &Failure, folder: &Path) -> Card {
         size: printable(&failure.size),
         is_open: false,
         input: failure::saved_input(failure, Some(folder)).map(start),
+        names: failure.sketch.as_ref().map(|sketch| block(&sketch.names.join("\n"))),
+        figure: failure.sketch.as_ref().and_then(Figure::of),
         picture: failure.drawing.as_ref().map(Picture::of),
         expected: block(expected),
         actual: block(actual),

@@ -41,6 +41,14 @@ impl SolutionSearch<'_> {
         result.seconds = began.elapsed().as_secs_f64();
         result.notes.extend(self.subject.solver.notes());
         result.notes.extend(search.tally().differs_in_spacing.then(|| SPACING_NOTE.to_owned()));
+        let notes = self.stream.notes();
+        let outcome = match outcome {
+            Ok(()) if result.cases == 0 && !notes.is_empty() => {
+                Err(Error::Usage(format!("no case could be tried: {}", notes.join("; "))))
+            }
+            outcome => outcome,
+        };
+        result.notes.extend(notes.into_iter().filter(|_| result.failures.is_empty() && outcome.is_ok()));
         result.hardly_tried =
             outcome.is_ok() && result.failures.is_empty() && !search.is_complete() && result.cases < FEW_CASES;
         if matches!(outcome, Err(Error::Interrupted)) && result.failures.is_empty() && result.cases > 0 {

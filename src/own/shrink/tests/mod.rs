@@ -105,7 +105,7 @@ fn check(
             validations.set(validations.get() + 1);
             Ok(fails(format, &input.bytes).is_some())
         };
-        super::simplify(&mut attempts, &is_valid).unwrap();
+        super::simplify(&mut attempts, None, &is_valid).unwrap();
         let (shrunk, calls) = (String::from_utf8(attempts.best.text()).unwrap(), (attempts.calls, validations.get()));
         println!("{shrunk:?} in {calls:?} calls");
         assert!(minima.contains(&shrunk.as_str()), "stopped at {shrunk:?}");
@@ -151,5 +151,6 @@ fn is_connected(size: i64, edges: &[Vec<i64>]) -> bool {
 mod allocations;
 mod graphs;
 mod lists;
+mod specs;
 mod texts;
 mod work;

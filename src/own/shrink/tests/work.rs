@@ -11,7 +11,8 @@ use crate::own::shrink::{hash, simplify};
 fn shrink(input: &str, looks: usize, fails: &dyn Fn(&[u8]) -> Option<bool>) -> (String, bool, Bytes) {
     let mut attempts = Loop::new(input, looks, fails);
     let mut is_in_time = false;
-    let cost = measure(|| is_in_time = simplify(&mut attempts, &|input| Ok(fails(&input.bytes).is_some())).is_ok());
+    let cost =
+        measure(|| is_in_time = simplify(&mut attempts, None, &|input| Ok(fails(&input.bytes).is_some())).is_ok());
     (String::from_utf8(attempts.best.text()).unwrap(), is_in_time, cost)
 }
 

@@ -1,0 +1,60 @@
+//! How fast a spec makes and checks a large tree. With `TESTLIB` set to the folder of testlib.h, also against that.
+
+use std::fs::File;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use gridstress::internals::{Family, InputSpec, Key};
+
+const VERTICES: usize = 200_000;
+const ROUNDS: usize = 9;
+
+/// The best round, since other work on the machine only ever slows one.
+fn seconds(mut work: impl FnMut()) -> f64 {
+    let round = |_| {
+        let began = Instant::now();
+        work();
+        began.elapsed().as_secs_f64()
+    };
+    (0..ROUNDS).map(round).fold(f64::MAX, f64::min)
+}
+
+/// Of making a random tree with shuffled labels, and of checking it.
+fn ours(vertices: usize) -> [f64; 2] {
+    let text = format!("n\nn-1 times:\n    u v\ntree(u, v)\nn == {vertices}\n1 <= u, v <= n");
+    let own = InputSpec::parse("tree.spec", &text).expect("the spec is valid");
+    let make = || own.generate(Family::Uniform, None, &mut Key::new("tree").stream(1)).expect("there is a tree").text;
+    let tree = make();
+    [seconds(|| drop(make())), seconds(|| assert!(own.spec.accepts(&tree)))]
+}
+
+fn testlib(headers: &Path) -> [f64; 2] {
+    let folder = tempfile::tempdir().expect("there is a place for files");
+    let succeeds = |command: &mut Command| assert!(command.status().expect("it starts").success());
+    let [generator, validator] = ["tree_generator", "tree_validator"].map(|name| {
+        let (source, program) = (format!("benches/spec_speed/{name}.cpp"), folder.path().join(name));
+        succeeds(Command::new("g++").args(["-O2", &source, "-I"]).arg(headers).arg("-o").arg(&program));
+        program
+    });
+    let tree = folder.path().join("tree.in");
+    let make = |output: Stdio| succeeds(Command::new(&generator).arg(VERTICES.to_string()).stdout(output));
+    make(File::create(&tree).expect("it can be written").into());
+    let check = || succeeds(Command::new(&validator).stdin(File::open(&tree).expect("it was written")));
+    [seconds(|| make(Stdio::null())), seconds(check)]
+}
+
+fn main() {
+    let (small, usual, large) = (ours(VERTICES / 10), ours(VERTICES), ours(VERTICES * 10));
+    let theirs = std::env::var_os("TESTLIB").map(|headers| testlib(Path::new(&headers)));
+    for (place, job) in ["generating", "validating"].into_iter().enumerate() {
+        let (milliseconds, from_small, to_large) =
+            (usual[place] * 1e3, usual[place] / small[place], large[place] / usual[place]);
+        let speed = theirs.map_or("no TESTLIB to compare with".to_owned(), |theirs| {
+            format!("{:.1}x as fast as testlib", theirs[place] / usual[place])
+        });
+        println!(
+            "{job}: {milliseconds:.1} ms, {speed}; {from_small:.1}x the time of a tenth; ten times the size takes {to_large:.1}x"
+        );
+    }
+}

@@ -1,0 +1,96 @@
+//! Drafts a spec from a problem's own inputs, with its validator to rule on every guess.
+
+use itertools::Itertools;
+
+use super::generator::generator_seed;
+use super::input::{Input, NONSENSE};
+use super::sources::Sources;
+use super::{Content, FixedTest, program};
+use crate::model::{Case, Error, Result};
+use crate::report::progress::Progress;
+use crate::report::text::shell_command;
+use crate::spec::InputSpec;
+use crate::spec::draft::{MOST_BYTES, MOST_INPUTS, draft};
+
+const SEEDS: u64 = 12;
+const USUAL_QUESTIONS: u64 = 1_000;
+
+impl Sources {
+    pub fn draft_text(&self, more: &[Case]) -> Result<String> {
+        let size = |test: &FixedTest| {
+            if let Content::File(path) = &test.content {
+                path.metadata().map_or(0, |file| file.len())
+            } else {
+                MOST_BYTES as u64
+            }
+        };
+        let tests = self.shared.description.tests.iter().sorted_by_cached_key(|test| size(test)).take(MOST_INPUTS);
+        let seeds = self.generators.iter().cartesian_product(0..SEEDS);
+        let cases = tests
+            .map(|test| self.fixed_case(test))
+            .chain(seeds.map(|(one, index)| self.generated_case(one, generator_seed(0, index))));
+        let (mut inputs, mut bytes) = (more.iter().map(Case::text).collect_vec(), 0);
+        for case in cases {
+            inputs.push(case?.text());
+            bytes += inputs[inputs.len() - 1].len();
+            if bytes > 4 * MOST_BYTES {
+                break;
+            }
+        }
+        if inputs.is_empty() {
+            return Err(Error::Usage(format!("{} has no input to draft a spec from; add a sample", self.shared.label)));
+        } else if self.validators.programs.is_empty() {
+            return draft(&inputs, None);
+        }
+        program::build_all(&self.validators.programs)?;
+        let progress = Progress::counting("question", "asking the validator", USUAL_QUESTIONS, None);
+        let accepts = |text: &[u8]| {
+            progress.advance();
+            match self.validators.filter(Input::new(text.to_vec(), "a drafted input")) {
+                Err(Error::Broken(_)) => Ok(false),
+                verdict => verdict.map(|input| input.is_some()),
+            }
+        };
+        accepts(&inputs[0])?;
+        if accepts(NONSENSE)? {
+            let name = self.validators.programs[0].name();
+            return Err(Error::Usage(format!("the validator {name} accepts nonsense, so it cannot rule on a draft")));
+        }
+        draft(&inputs, Some(&accepts))
+    }
+
+    /// Whether it has all that a draft needs, and no other way to make inputs.
+    pub fn calls_for_draft(&self) -> bool {
+        let description = &self.shared.description;
+        let can_judge = self.reference.is_some() && (self.checker.is_some() || !description.is_special_judge);
+        let has_inputs = description.tests.iter().any(|test| !matches!(test.content, Content::Empty));
+        can_judge
+            && has_inputs
+            && self.shared.spec.is_none()
+            && self.generators.is_empty()
+            && !self.validators.programs.is_empty()
+    }
+
+    /// Tries once, and says in a note what came of it.
+    pub fn draft(&self) -> Result<()> {
+        if self.drafted.get().is_some() {
+            return Ok(());
+        }
+        let (drafted, note) = match self.draft_text(&[]).and_then(|text| InputSpec::parse("the drafted spec", &text)) {
+            Ok(spec) => {
+                let command = shell_command(["gridstress", "spec", &self.shared.description.recipe]);
+                (
+                    Some(spec),
+                    format!(
+                        "new inputs come from a drafted spec, and the validator rules on each; `{command}` prints it"
+                    ),
+                )
+            }
+            Err(Error::Usage(cause)) => (None, format!("no spec could be drafted for new inputs: {cause}")),
+            Err(error) => return Err(error),
+        };
+        self.shared.notes.add(note);
+        self.drafted.get_or_init(|| drafted);
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! Which family and size a spec's cases take in turn: small ones first, the bounds and the largest soon after.
+
+use crate::spec::{Family, mixed};
+
+/// A family, and the cap on its counts.
+pub type Recipe = (Family, Option<usize>);
+
+const OPENING: u64 = 48;
+/// The steps are short where a brute force gives out.
+const LADDER: [usize; 11] = [8, 12, 16, 20, 24, 40, 100, 300, 1_000, 5_000, 30_000];
+/// Small cases between two rungs.
+const REST: u64 = 3;
+/// In thousandths. The others have no cap.
+const CAPS: [(u64, usize); 14] = [
+    (40, 2),
+    (130, 3),
+    (170, 4),
+    (150, 5),
+    (130, 6),
+    (120, 8),
+    (80, 12),
+    (40, 16),
+    (25, 24),
+    (25, 40),
+    (30, 100),
+    (15, 300),
+    (15, 1_000),
+    (10, 5_000),
+];
+/// For the first cases of one family, which judge data takes.
+const SPREAD: [Option<usize>; 7] = [Some(3), Some(6), Some(12), Some(20), Some(100), Some(5_000), None];
+
+pub fn at(position: u64, family: Option<Family>, max_size: Option<usize>) -> Recipe {
+    let (family, cap) = match family {
+        Some(Family::Tiny) => (Family::Tiny, Some(2 + position as usize % 5)),
+        Some(Family::Largest) => (Family::Largest, None),
+        Some(family) if position < 2 * SPREAD.len() as u64 => (family, SPREAD[position as usize % SPREAD.len()]),
+        Some(family) => (family, steady(position).1),
+        None => mix(position),
+    };
+    (family, cap.into_iter().chain(max_size).min())
+}
+
+fn mix(position: u64) -> Recipe {
+    use Family::*;
+    let Some(climbed) = position.checked_sub(OPENING) else {
+        let family = if position < OPENING / 2 { Tiny } else { [Mixed, Bounds, Special][position as usize % 3] };
+        return (family, Some(2 + (position % (OPENING / 2)) as usize / 6));
+    };
+    let rung = usize::try_from(climbed / (REST + 1)).unwrap_or(usize::MAX);
+    match rung.checked_sub(LADDER.len()) {
+        Some(6..) => steady(position),
+        _ if climbed % (REST + 1) > 0 => ([Bounds, Tiny, Mixed][(climbed % (REST + 1)) as usize - 1], Some(5)),
+        None => (Largest, Some(LADDER[rung])),
+        Some(top) => ([Largest, Largest, Bounds, Lopsided][top % 4], None),
+    }
+}
+
+fn steady(position: u64) -> Recipe {
+    use Family::*;
+    let draw = |question: u64, options: u64| (mixed(position.wrapping_mul(2) + question, 0) * options) >> 32;
+    let mut ticket = draw(0, 1_000);
+    let cap = CAPS
+        .into_iter()
+        .find(|&(share, _)| ticket.checked_sub(share).map(|left| ticket = left).is_none())
+        .map(|(_, cap)| cap);
+    let families = match cap {
+        Some(..=8) => [Tiny, Tiny, Tiny, Tiny, Mixed, Mixed, Mixed, Bounds, Special, Uniform],
+        Some(_) => [Tiny, Mixed, Mixed, Mixed, Bounds, Special, Lopsided, Largest, Largest, Uniform],
+        None => [Mixed, Bounds, Special, Lopsided, Lopsided, Largest, Largest, Largest, Largest, Largest],
+    };
+    (families[draw(1, 10) as usize], cap)
+}

@@ -1,0 +1,90 @@
+//! The conditions that narrow a name: those that the spec writes, and those that follow from its other rules.
+
+use itertools::Itertools;
+
+use crate::spec::expr::{Expr, Op};
+use crate::spec::mistake::Span;
+use crate::spec::model::{BlockId, GraphKind, Kind, Piece, Property, Spec};
+
+pub struct Limit {
+    pub test: Expr,
+    /// It holds in each repetition of this block.
+    pub home: BlockId,
+    /// It says nothing of names from this order on.
+    pub before: usize,
+    pub at: Span,
+}
+
+pub fn all(spec: &Spec) -> Vec<Limit> {
+    let mut limits: Vec<Limit> = Vec::new();
+    let mut add = |test: Expr, home: BlockId, before: usize, at: Span| limits.push(Limit { test, home, before, at });
+    for (test, rule) in spec.conditions() {
+        add(test.clone(), rule.place.block, usize::MAX, rule.at);
+        // Until its values are drawn, a total is their number times one of them.
+        for total in test.names().into_iter().unique() {
+            if let Kind::Total { term, trigger } = &spec.names[total].kind
+                && let Some(count) = spec.values_in(spec.block_of(total), *trigger)
+            {
+                let expected = test.replacing(total, &count.with(Op::Multiply, term.clone()));
+                add(expected, rule.place.block, spec.names[*trigger].place.order, rule.at);
+            }
+        }
+    }
+    for (id, name) in spec.names.iter().enumerate() {
+        let Kind::Word(alternatives) = &name.kind else { continue };
+        let fits = alternatives.iter().map(|pieces| between(length_of(pieces), Expr::Value(id)));
+        let fits = fits.reduce(|a, b| a.with(Op::Or, b)).expect("a pattern has an alternative");
+        add(
+            Expr::Number(0).with(Op::AtMost, Expr::Value(id)).with(Op::And, fits),
+            name.place.block,
+            usize::MAX,
+            name.at,
+        );
+    }
+    for (property, names, rule) in spec.lists() {
+        let (rule, first) = (&spec.rules[rule], names[0]);
+        let (scope, Some(count)) = (rule.place.block, spec.values_in(rule.place.block, first)) else { continue };
+        let size = |(low, high): (Expr, Expr)| high.with(Op::Subtract, low).plus(1);
+        let test = match property {
+            Property::Permutation => {
+                add(between((Expr::Number(1), count), Expr::Value(first)), spec.block_of(first), usize::MAX, rule.at);
+                continue;
+            }
+            Property::Distinct if names.iter().all(|&name| !spec.names[name].is_word()) => {
+                let sizes: Option<Vec<Expr>> =
+                    names.iter().map(|&name| spec.written_range(scope, name).map(size)).collect();
+                let room = sizes.and_then(|sizes| sizes.into_iter().reduce(|a, b| a.with(Op::Multiply, b)));
+                // With no values, their range may well be empty.
+                let Some(room) = room else { continue };
+                count.with(Op::AtMost, room.with(Op::Max, Expr::Number(0)))
+            }
+            Property::Graph(kind, low, high) => {
+                let vertices = size((low.clone(), high.clone()));
+                let others = vertices.clone().plus(-1);
+                match kind {
+                    GraphKind::Tree => count.with(Op::Equal, others),
+                    GraphKind::Connected => others.with(Op::AtMost, count),
+                    GraphKind::Simple => {
+                        count.with(Op::AtMost, vertices.with(Op::Multiply, others).with(Op::Divide, Expr::Number(2)))
+                    }
+                    GraphKind::Acyclic => continue,
+                }
+            }
+            _ => continue,
+        };
+        add(test, scope, spec.names[first].place.order, rule.at);
+    }
+    limits
+}
+
+/// The least and the greatest.
+pub fn length_of(pieces: &[Piece]) -> (Expr, Expr) {
+    let add = |(least, most): (Expr, Expr), piece: &Piece| {
+        (least.with(Op::Add, piece.least.clone()), most.with(Op::Add, piece.most.clone()))
+    };
+    pieces.iter().fold((Expr::Number(0), Expr::Number(0)), add)
+}
+
+fn between((low, high): (Expr, Expr), value: Expr) -> Expr {
+    low.with(Op::AtMost, value.clone()).with(Op::And, value.with(Op::AtMost, high))
+}

@@ -1,0 +1,84 @@
+//! The range of the next value of an input, given those before it.
+
+use super::{Bounds, Interval, View};
+use crate::spec::expr::{Expr, Int};
+use crate::spec::model::{Kind, NameId, Spec};
+use crate::spec::state::State;
+
+pub struct Narrower<'a> {
+    spec: &'a Spec,
+    pub bounds: &'a Bounds,
+    /// The names' ranges, with those ahead narrowed for a moment.
+    ranges: Vec<Interval>,
+    /// For each steady name, the run in which its range was found.
+    found: Vec<(u64, Interval)>,
+}
+
+impl<'a> Narrower<'a> {
+    pub fn new(spec: &'a Spec, bounds: &'a Bounds) -> Self {
+        Self { spec, bounds, ranges: bounds.ranges.clone(), found: vec![(0, Interval::NONE); spec.names.len()] }
+    }
+
+    pub fn view<'b>(&'b self, state: &'b State<'_>, next: NameId) -> View<'b> {
+        View { spec: self.spec, ranges: &self.ranges, known: Some((state, next)), subject: next, supposed: None }
+    }
+
+    pub fn by_own_rules(&self, state: &State<'_>, name: NameId) -> Interval {
+        self.narrowed(state, name, name)
+    }
+
+    fn narrowed(&self, state: &State<'_>, next: NameId, subject: NameId) -> Interval {
+        let view = View { subject, ..self.view(state, next) };
+        self.bounds.tests_of(subject).fold(self.bounds.ranges[subject], |range, test| range & view.allowed_by(test))
+    }
+
+    /// It leaves room for the values that follow. `is_fair` keeps a value to an equal share of a total.
+    #[inline]
+    pub fn range(&mut self, state: &State<'_>, name: NameId, is_fair: bool) -> Interval {
+        let serial = state.runs[self.spec.block_of(name)].serial;
+        if !self.bounds.is_steady[name] || self.found[name].0 != serial {
+            self.found[name] = (serial, self.looking_ahead(state, name));
+        }
+        let range = self.found[name].1;
+        self.bounds.totals[name]
+            .iter()
+            .fold(range, |range, &total| self.within_total(state, name, total, range, is_fair))
+    }
+
+    fn looking_ahead(&mut self, state: &State<'_>, name: NameId) -> Interval {
+        for &later in &self.bounds.ahead[name] {
+            // A later name may lie in a block that will not run.
+            let range = self.narrowed(state, name, later);
+            if !range.is_empty() {
+                self.ranges[later] = range;
+            }
+        }
+        let range = self.narrowed(state, name, name);
+        self.bounds.ahead[name].iter().for_each(|&later| self.ranges[later] = self.bounds.ranges[later]);
+        range
+    }
+
+    fn within_total(&self, state: &State<'_>, name: NameId, total: NameId, range: Interval, is_fair: bool) -> Interval {
+        let Kind::Total { term, .. } = &self.spec.names[total].kind else { return range };
+        let (view, (wanted, others)) = (self.view(state, name), self.left_of(state, name, total));
+        let is_alike = *term == Expr::Value(name) && self.bounds.is_steady[name];
+        let each = if is_alike { self.found[name].1 } else { self.bounds.view(self.spec, name).of(term) };
+        let range = range & view.bringing(term, wanted - others * each);
+        let share = wanted.divided(Interval::point(others.low + 1));
+        let fair = range & view.bringing(term, Interval::new(share.low, share.high + 1));
+        if is_fair && !fair.is_empty() { fair } else { range }
+    }
+
+    /// What a total may still gain, and how many values follow the next.
+    pub fn left_of(&self, state: &State<'_>, next: NameId, total: NameId) -> (Interval, Interval) {
+        let (scope, mut others, mut each) = (self.spec.block_of(total), Interval::point(0), Interval::point(1));
+        for block in self.spec.between(scope, self.spec.block_of(next)) {
+            let run = state.runs[block];
+            others = others + Interval::point((run.count - run.index - 1) as Int) * each;
+            let is_settled = |count: &Expr| matches!(*count, Expr::Value(name) if self.spec.encloses(self.spec.block_of(name), scope));
+            let is_fixed = self.spec.blocks[block].count().is_some_and(is_settled);
+            each = each * if is_fixed { Interval::point(run.count as Int) } else { self.bounds.counts[block] };
+        }
+        (self.narrowed(state, next, total) - Interval::point(state.latest[total].number), others)
+    }
+}

@@ -1,0 +1,118 @@
+//! Solves a rule for one of its names, with the others at their values or somewhere in their ranges.
+
+use super::Interval;
+use crate::spec::expr::{Expr, HUGE, Int, Op};
+use crate::spec::model::{BlockId, NameId, Spec};
+use crate::spec::state::State;
+
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub spec: &'a Spec,
+    pub ranges: &'a [Interval],
+    /// The input so far, and the name whose value comes next.
+    pub known: Option<(&'a State<'a>, NameId)>,
+    /// The name to solve for.
+    pub subject: NameId,
+    /// Stands in for its range.
+    pub supposed: Option<Int>,
+}
+
+impl View<'_> {
+    /// The values that an expression can take.
+    pub fn of(&self, expr: &Expr) -> Interval {
+        if let Some(value) = self.exactly(expr) {
+            return Interval::point(value);
+        }
+        match expr {
+            Expr::Value(name) | Expr::Beside(name, _) => {
+                self.supposed.filter(|_| *name == self.subject).map_or(self.ranges[*name], Interval::point)
+            }
+            Expr::Index(block) => {
+                Interval::new(1, self.spec.blocks[*block].count().map_or(HUGE, |count| self.of(count).high.max(1)))
+            }
+            Expr::Occurrences(name, _) => Interval::new(0, self.ranges[*name].high),
+            Expr::Abs(inner) => (self.of(inner) & Interval::from(0)).hull(-self.of(inner) & Interval::from(0)),
+            Expr::Binary(op, a, b) => combined(*op, self.of(a), self.of(b)),
+            _ => Interval::new(0, 1),
+        }
+    }
+
+    fn exactly(&self, leaf: &Expr) -> Option<Int> {
+        if let Expr::Number(number) = leaf {
+            return Some(*number);
+        }
+        let (state, next) = self.known?;
+        let is_read = |name: NameId| self.spec.names[name].place.order < self.spec.names[next].place.order;
+        let is_open = |block: BlockId| self.spec.encloses(block, self.spec.block_of(next));
+        let is_known = match *leaf {
+            Expr::Value(name) | Expr::Occurrences(name, _) | Expr::Spelled(name, _) | Expr::Balanced(name) => {
+                is_read(name)
+            }
+            Expr::Same(a, b) => is_read(a) && is_read(b),
+            Expr::Index(block) | Expr::Beside(_, block) => is_open(block),
+            _ => false,
+        };
+        is_known.then(|| state.eval(leaf))
+    }
+
+    /// The values of the subject with which a condition may hold.
+    pub fn allowed_by(&self, test: &Expr) -> Interval {
+        let Expr::Binary(op, a, b) = test else {
+            return if self.of(test).high == 0 { Interval::NONE } else { Interval::ALL };
+        };
+        let difference = match op {
+            Op::And => return self.allowed_by(a) & self.allowed_by(b),
+            Op::Or => {
+                let own = self.ranges[self.subject];
+                return (self.allowed_by(a) & own).hull(self.allowed_by(b) & own);
+            }
+            Op::Differ if (self.of(a) - self.of(b)).only() == Some(0) => return Interval::NONE,
+            Op::Less => Interval::up_to(-1),
+            Op::AtMost => Interval::up_to(0),
+            Op::Equal => Interval::point(0),
+            _ => return Interval::ALL,
+        };
+        let (left, right) = (self.of(a), self.of(b));
+        if ((left - right) & difference).is_empty() {
+            return Interval::NONE;
+        }
+        self.bringing(a, difference + right) & self.bringing(b, left - difference)
+    }
+
+    /// The values of the subject that may bring an expression into `target`.
+    pub fn bringing(&self, expr: &Expr, target: Interval) -> Interval {
+        match expr {
+            Expr::Value(name) | Expr::Beside(name, _) if *name == self.subject => target,
+            Expr::Abs(inner) => self.bringing(inner, Interval::new(-target.high, target.high)),
+            Expr::Binary(op, a, b) => {
+                let (left, right) = (self.of(a), self.of(b));
+                let (for_left, for_right) = match op {
+                    Op::Add => (target - right, target - left),
+                    Op::Subtract => (target + right, left - target),
+                    Op::Multiply => (target.over(right), target.over(left)),
+                    Op::Divide if right.low > 0 => (target * right + Interval::new(0, right.high - 1), Interval::ALL),
+                    Op::Min => (Interval::from(target.low), Interval::from(target.low)),
+                    Op::Max => (Interval::up_to(target.high), Interval::up_to(target.high)),
+                    _ => return Interval::ALL,
+                };
+                self.bringing(a, for_left) & self.bringing(b, for_right)
+            }
+            _ => Interval::ALL,
+        }
+    }
+}
+
+fn combined(op: Op, a: Interval, b: Interval) -> Interval {
+    match (op, a.only().zip(b.only())) {
+        (_, Some((a, b))) => Interval::point(op.apply(a, b)),
+        (Op::Add, _) => a + b,
+        (Op::Subtract, _) => a - b,
+        (Op::Multiply, _) => a * b,
+        (Op::Divide, _) if b.low > 0 => a.divided(b),
+        (Op::Remainder, _) if b.low > 0 => Interval::new(0, if b.high < HUGE { b.high - 1 } else { HUGE }),
+        (Op::Power, _) if a.low > 0 && b.low >= 0 => a.corners(b, |a, b| op.apply(a, b)),
+        (Op::Min | Op::Max, _) => a.corners(b, |a, b| op.apply(a, b)),
+        (Op::Divide | Op::Remainder | Op::Power | Op::Gcd, _) => Interval::ALL,
+        _ => Interval::new(0, 1),
+    }
+}

@@ -1,0 +1,122 @@
+//! Finds what a name means, and whether its value is at hand where it is used.
+
+use super::Compiler;
+use super::terms::Context;
+use crate::spec::expr::Expr;
+use crate::spec::mistake::{Checked, Mistake, Span};
+use crate::spec::model::{BlockId, NameId, Place};
+use crate::spec::syntax::{Ast, Form};
+
+/// As statements write the values of an array: `a_i`, `a_{i,j}`, `ai`.
+const SUBSCRIPTS: [&str; 9] = ["_ij", "_i", "_j", "ᵢⱼ", "ᵢ", "ⱼ", "ij", "i", "j"];
+
+impl Compiler {
+    /// More than one where alternatives share it.
+    pub(super) fn candidates(&self, text: &str) -> Vec<NameId> {
+        let declared = || (0..self.spec.names.len()).filter(|&name| !self.spec.names[name].is_hidden());
+        let spelled = |text: &str| -> Vec<NameId> {
+            let exact = Vec::from_iter(declared().filter(|&name| self.spec.names[name].text == text));
+            let loose = declared().filter(|&name| self.spec.names[name].text.eq_ignore_ascii_case(text));
+            if exact.is_empty() { loose.collect() } else { exact }
+        };
+        let repeated = |stem: &str| {
+            Vec::from_iter(spelled(stem).into_iter().filter(|&name| self.spec.loops_around(name).next().is_some()))
+        };
+        let stems = SUBSCRIPTS.iter().filter_map(|subscript| text.strip_suffix(subscript)).map(repeated);
+        std::iter::once(spelled(text)).chain(stems).find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    /// Those that a rule in `scope` is about.
+    pub(super) fn all_named(&self, ast: &Ast, scope: BlockId) -> Checked<Vec<NameId>> {
+        let Form::Name(text) = &ast.form else {
+            return Err(ast.at.mistake("expected a name", "Only a name of the layout can stand here."));
+        };
+        let all = self.candidates(text);
+        let is_here = |&name: &NameId| self.spec.encloses(self.branch_of(self.spec.block_of(name)), scope);
+        match all.iter().copied().find(is_here) {
+            Some(name) => Ok(vec![name]),
+            None if all.is_empty() => Err(self.unknown(text, ast.at)),
+            None => Ok(all),
+        }
+    }
+
+    pub(super) fn named(&self, ast: &Ast, scope: BlockId) -> Checked<NameId> {
+        match self.all_named(ast, scope)?[..] {
+            [only] => Ok(only),
+            _ => Err(ast
+                .at
+                .mistake("several alternatives have this name", "Give the one that is meant a name of its own.")),
+        }
+    }
+
+    fn unknown(&self, text: &str, at: Span) -> Mistake {
+        let names = self.spec.names.iter().filter(|name| !name.is_hidden()).map(|name| name.text.as_str());
+        let advice = match nearest(text, names.clone()) {
+            Some(name) => format!("Did you mean `{name}`?"),
+            None => format!(
+                "Its names are {}. A constant is written `const {text} = 5`.",
+                itertools::join(names.take(12), ", ")
+            ),
+        };
+        at.mistake(format!("the layout has no `{text}`"), advice)
+    }
+
+    /// The step of `scope` that holds a name.
+    pub(super) fn place_within(&self, scope: BlockId, name: NameId, at: Span) -> Checked<Place> {
+        let own = &self.spec.names[name];
+        if !self.spec.encloses(scope, own.place.block) {
+            let advice = format!("Move it to the block around `{}`.", own.text);
+            return Err(at.mistake(format!("this rule stands in a block that has no `{}`", own.text), advice));
+        }
+        Ok(self.spec.between(scope, own.place.block).last().map_or(own.place, |block| self.spec.blocks[block].place))
+    }
+
+    /// Makes sure that each name has one value at `place`. An earlier array of the same length gives the one beside it.
+    pub(super) fn seen_from(&mut self, place: Place, mut expr: Expr, context: &Context) -> Checked<Expr> {
+        for &(name, at) in &context.mentions {
+            if !context.carried.is_empty() {
+                return Err(at.mistake(
+                    "`previous` has no value in the first repetition",
+                    "Use it in a comparison, which then starts at the second.",
+                ));
+            }
+            let (own, spec) = (&self.spec.names[name], &self.spec);
+            let home = &spec.blocks[own.place.block];
+            let is_parallel = |&block: &BlockId| {
+                let other = &spec.blocks[block];
+                home.count().is_some()
+                    && home.count() == other.count()
+                    && spec.encloses(home.place.block, other.place.block)
+            };
+            let is_plain = |leaf: &&Expr| match **leaf {
+                Expr::Value(found) => found != name || !own.is_hidden(),
+                Expr::Beside(..) => true,
+                Expr::Index(block) => spec.encloses(block, place.block),
+                _ => !leaf.names().contains(&name),
+            };
+            let parallel = spec.outward(place.block).find(is_parallel).filter(|_| expr.leaves().iter().all(is_plain));
+            if own.place.order > place.order {
+                return Err(
+                    at.mistake(format!("`{}` is read only after this", own.text), "Use a name from an earlier place.")
+                );
+            } else if spec.encloses(own.place.block, place.block) {
+                continue;
+            } else if let Some(block) = parallel {
+                expr = expr.replacing(name, &Expr::Beside(name, block));
+                self.spec.names[name].is_kept = true;
+            } else {
+                let advice = format!(
+                    "A name means its value in this repetition or one around it. See also `sum({})`.",
+                    own.text
+                );
+                return Err(at.mistake(format!("`{}` has no single value here", own.text), advice));
+            }
+        }
+        Ok(expr)
+    }
+}
+
+pub fn nearest<'a>(text: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let distance = |other: &&str| strsim::damerau_levenshtein(&text.to_lowercase(), &other.to_lowercase());
+    known.min_by_key(distance).filter(|found| text.len() > 1 && distance(found) <= 1 + text.len() / 4)
+}

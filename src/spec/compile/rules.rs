@@ -1,0 +1,252 @@
+//! Adds each kind of rule to the spec.
+
+use itertools::Itertools;
+
+use super::terms::{Context, covers_one_value, misused};
+use super::{Compiler, MOST_RULES, Standing};
+use crate::spec::expr::{Expr, HUGE, Op};
+use crate::spec::mistake::{Checked, Span};
+use crate::spec::model::{BlockId, GraphKind, Kind, NameId, Piece, Place, Property, Rule, Test};
+use crate::spec::syntax::{Ast, Form, Says, WrittenPiece};
+
+const LISTS: [&str; 7] = ["distinct", "sorted", "permutation", "tree", "connected", "acyclic", "simple"];
+const MOST_PLACES: i128 = 18;
+
+enum Part<'a> {
+    Decimals(&'a [Ast]),
+    /// `s in {"YES", "NO"}`
+    Words(&'a Ast, Vec<Vec<WrittenPiece>>),
+    List(String, Vec<&'a Ast>),
+    Condition,
+}
+
+fn parts<'a>(rule: &Standing<'a>) -> Vec<(&'a Ast, Part<'a>)> {
+    let Says::Rule(whole) = &rule.statement.says else { return Vec::new() };
+    let spelling = |member: &Ast| match &member.form {
+        Form::Quoted(text) if !text.is_empty() => Some(WrittenPiece::spelling(text, member.at)),
+        _ => None,
+    };
+    let part = |ast: &'a Ast| match &ast.form {
+        Form::Call(function, arguments) if function.eq_ignore_ascii_case("decimals") => Part::Decimals(arguments),
+        Form::Call(function, arguments) if LISTS.contains(&&*function.to_lowercase()) => {
+            Part::List(function.to_lowercase(), arguments.iter().collect())
+        }
+        Form::In(one, set) => match &set.form {
+            Form::Name(_) => Part::List("in".to_owned(), vec![one, set]),
+            Form::Set(members) if rule.guards.iter().all(|(_, block)| block.is_some()) => members
+                .iter()
+                .map(spelling)
+                .collect::<Option<_>>()
+                .map_or(Part::Condition, |words| Part::Words(one, words)),
+            _ => Part::Condition,
+        },
+        _ => Part::Condition,
+    };
+    whole.conjuncts().into_iter().map(|ast| (ast, part(ast))).collect()
+}
+
+fn require_unguarded(rule: &Standing<'_>) -> Checked<()> {
+    match rule.guards.iter().all(|(_, block)| block.is_some()) {
+        true => Ok(()),
+        false => Err(rule.statement.at.mistake("only a comparison can depend on an `if`", "Move this rule out of it.")),
+    }
+}
+
+impl Compiler {
+    /// A pattern's lengths may use other strings, so a first round leaves them out.
+    pub(super) fn declare_kinds(&mut self, rule: &Standing<'_>, with_lengths: bool) -> Checked<()> {
+        if let Says::Matches(names, alternatives) = &rule.statement.says {
+            return names.iter().try_for_each(|name| self.declare_word(rule, name, alternatives, with_lengths));
+        }
+        for (ast, part) in parts(rule) {
+            match part {
+                Part::Words(name, words) => self.declare_word(rule, name, &words, with_lengths)?,
+                Part::Decimals([name, places @ ..]) if !with_lengths => {
+                    let places = places.iter().map(|ast| self.whole_number(ast, &mut Context::within(rule.scope)));
+                    let (least, most) = match places.collect::<Checked<Vec<Expr>>>()?[..] {
+                        [Expr::Number(most @ 1..=MOST_PLACES)] => (0, most),
+                        [Expr::Number(least @ 0..), Expr::Number(most @ 1..=MOST_PLACES)] if least <= most => {
+                            (least, most)
+                        }
+                        _ => {
+                            let advice =
+                                "`decimals(x, 3)` allows up to 3 places, and `decimals(x, 3, 3)` asks for just 3.";
+                            return Err(ast
+                                .at
+                                .mistake(format!("a decimal has from 1 to {MOST_PLACES} places"), advice));
+                        }
+                    };
+                    self.set_kind(rule, name, &Kind::Number(least as u32..=most as u32))?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn set_kind(&mut self, rule: &Standing<'_>, ast: &Ast, kind: &Kind) -> Checked<()> {
+        require_unguarded(rule)?;
+        for name in self.all_named(ast, rule.scope)? {
+            let own = &mut self.spec.names[name];
+            if own.is_word() || own.places() > 0 {
+                return Err(ast
+                    .at
+                    .mistake(format!("another rule already says what `{}` is", own.text), "Keep one of them."));
+            }
+            own.kind = kind.clone();
+        }
+        Ok(())
+    }
+
+    fn declare_word(
+        &mut self,
+        rule: &Standing<'_>,
+        ast: &Ast,
+        written: &[Vec<WrittenPiece>],
+        with_lengths: bool,
+    ) -> Checked<()> {
+        if !with_lengths {
+            return self.set_kind(rule, ast, &Kind::Word(Vec::new()));
+        }
+        for name in self.all_named(ast, rule.scope)? {
+            let place = self.spec.names[name].place;
+            let mut piece = |WrittenPiece { letters, least, most }: &WrittenPiece| {
+                let most = most.as_ref().map_or(Ok(Expr::Number(HUGE)), |most| self.whole_number_at(place, most))?;
+                Ok(Piece { letters: letters.clone(), least: self.whole_number_at(place, least)?, most })
+            };
+            let alternatives: Vec<Vec<Piece>> =
+                written.iter().map(|run| run.iter().map(&mut piece).collect()).collect::<Checked<_>>()?;
+            if alternatives.iter().any(|run| run.iter().filter(|piece| piece.is_flexible()).count() > 1) {
+                let advice = "Spell out the choices with `|`, as in `[0-9]{1,9}|-[0-9]{1,9}`.";
+                return Err(rule.statement.at.mistake("only one part of a pattern may vary in length", advice));
+            }
+            self.spec.names[name].kind = Kind::Word(alternatives);
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_conditions(&mut self, rule: &Standing<'_>) -> Checked<()> {
+        for (ast, _) in parts(rule).into_iter().filter(|(_, part)| matches!(part, Part::Condition)) {
+            let names = ast.names().into_iter().chain(rule.guards.iter().flat_map(|(guard, _)| guard.names()));
+            let shared = names.map(|text| self.all_named(&Ast::new(ast.at, Form::Name(text.to_owned())), rule.scope));
+            let shared = shared.flatten().filter(|found| found.len() > 1).flatten();
+            let branches =
+                shared.map(|name| self.spec.block_of(name)).unique().pad_using(1, |_| rule.scope).collect_vec();
+            // It holds in each alternative that has all of its names.
+            let (added, mut mistakes): (Vec<()>, Vec<_>) =
+                branches.into_iter().map(|branch| self.add_condition(rule, ast, branch)).partition_result();
+            if added.is_empty() || self.spec.rules.len() == MOST_RULES && !mistakes.is_empty() {
+                return Err(mistakes.swap_remove(0));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_condition(&mut self, rule: &Standing<'_>, ast: &Ast, branch: BlockId) -> Checked<()> {
+        let mut context = Context { branch, ..Context::within(rule.scope) };
+        let mut test = self.truth(ast, &mut context)?;
+        let last_place = |compiler: &Self, context: &Context| {
+            context.mentions.iter().map(|&(name, _)| compiler.spec.names[name].place).max_by_key(|place| place.order)
+        };
+        let nameless = || {
+            ast.at.mistake(
+                "this compares no value of the input",
+                "In a list, put a space after each comma; `200,000` is one number.",
+            )
+        };
+        let mut place = last_place(self, &context).ok_or_else(nameless)?;
+        for &(guard, block) in &rule.guards {
+            if block.is_none_or(|block| !self.spec.encloses(block, place.block)) {
+                test = self.truth(guard, &mut context)?.negated().with(Op::Or, test);
+                place = last_place(self, &context).unwrap_or(place);
+            }
+        }
+        for &block in context.carried.iter().unique() {
+            test = Expr::Index(block).with(Op::Equal, Expr::Number(1)).with(Op::Or, test);
+        }
+        let test = self.seen_from(place, test, &Context { carried: Vec::new(), ..context })?;
+        self.add_rule(Test::Holds(test), place, rule.statement.at)
+    }
+
+    pub(super) fn add_lists(&mut self, rule: &Standing<'_>) -> Checked<()> {
+        for (ast, part) in parts(rule) {
+            let Part::List(function, mut arguments) = part else { continue };
+            require_unguarded(rule)?;
+            let mut is_falling = false;
+            if let Form::Binary(Op::Subtract, zero, name) = &arguments[0].form
+                && function == "sorted"
+                && matches!(zero.form, Form::Number(0, _))
+            {
+                (arguments[0], is_falling) = (name, true);
+            }
+            let names: Vec<NameId> = arguments.iter().map(|name| self.named(name, rule.scope)).try_collect()?;
+            let places: Vec<Place> =
+                names.iter().map(|&name| self.place_within(rule.scope, name, ast.at)).try_collect()?;
+            let place = places.into_iter().max_by_key(|place| place.order).expect("a call has an argument");
+            let property = self.property(&function, &names, is_falling, rule.scope, ast.at)?;
+            names.iter().for_each(|&name| self.spec.names[name].is_kept = true);
+            self.spec.blocks[rule.scope].lists.push(self.spec.rules.len());
+            self.add_rule(Test::List(property, names), place, ast.at)?;
+        }
+        Ok(())
+    }
+
+    fn property(
+        &self,
+        function: &str,
+        names: &[NameId],
+        is_falling: bool,
+        scope: BlockId,
+        at: Span,
+    ) -> Checked<Property> {
+        let (spec, first) = (&self.spec, &self.spec.names[names[0]]);
+        let are_integers = names.iter().all(|&name| !spec.names[name].is_word() && spec.names[name].places() == 0);
+        let is_beside_first = |&name: &NameId| {
+            let count = spec.values_in(scope, name);
+            spec.block_of(name) == first.place.block || count.is_some() && count == spec.values_in(scope, names[0])
+        };
+        if function != "in" && spec.between(scope, first.place.block).all(|block| !spec.blocks[block].repeats()) {
+            return Err(covers_one_value(at));
+        } else if function != "in" && !names.iter().all(is_beside_first) {
+            return Err(at.mistake("these names do not come in pairs", "Give each its own rule."));
+        }
+        let misplaced = || {
+            let advice =
+                format!("Give `{}` its bounds. With several tests, indent this rule into their block.", first.text);
+            at.mistake("the range that this rule covers is not known here", advice)
+        };
+        let kind = match (function, names) {
+            ("distinct", _) => return Ok(Property::Distinct),
+            ("sorted", [_]) if !first.is_word() => return Ok(Property::Sorted { is_falling }),
+            ("permutation", [name]) if are_integers => {
+                return spec.values_in(scope, *name).map(|_| Property::Permutation).ok_or_else(misplaced);
+            }
+            ("in", [_, set]) => {
+                let set = &spec.names[*set];
+                let fits = set.is_word() == first.is_word()
+                    && set.places() == first.places()
+                    && set.place.order < first.place.order;
+                let advice = "`x in a` needs an earlier `a` of the same kind.";
+                return if fits { Ok(Property::Among) } else { Err(at.mistake("these cannot be compared", advice)) };
+            }
+            ("tree", [_, _]) if are_integers => GraphKind::Tree,
+            ("connected", [_, _]) if are_integers => GraphKind::Connected,
+            ("acyclic", [_, _]) if are_integers => GraphKind::Acyclic,
+            ("simple", [_, _]) if are_integers => GraphKind::Simple,
+            _ => return Err(misused(function, at)),
+        };
+        let (low, high) = spec.vertex_range(scope, names[0], names[1]).ok_or_else(misplaced)?;
+        Ok(Property::Graph(kind, low, high))
+    }
+
+    fn add_rule(&mut self, test: Test, place: Place, at: Span) -> Checked<()> {
+        if self.spec.rules.len() == MOST_RULES {
+            return Err(
+                at.mistake(format!("a spec holds at most {MOST_RULES} comparisons"), "Write a validator for the rest.")
+            );
+        }
+        self.spec.blocks[place.block].steps[place.step].rules.push(self.spec.rules.len());
+        self.spec.rules.push(Rule { test, place, at });
+        Ok(())
+    }
+}

@@ -1,0 +1,350 @@
+//! Turns a written expression into integer arithmetic, and checks that its parts fit together.
+
+use super::Compiler;
+use super::names::nearest;
+use crate::spec::expr::{Expr, Int, LARGEST, Op};
+use crate::spec::mistake::{Checked, Span};
+use crate::spec::model::{BlockId, Kind, NameId, Place, ROOT};
+use crate::spec::syntax::{Ast, Form, too_many_digits};
+
+/// Each function, as it is used.
+#[rustfmt::skip]
+const USAGES: [&str; 19] = [
+    "len(s)", "index(a)", "previous(a)", "abs(x)", "min(x, y)", "max(x, y)", "gcd(x, y)", "sum(a)", "count(s, \"x\")", "prime(x)",
+    "balanced(s)", "decimals(x, 3)", "distinct(a)", "sorted(a)", "permutation(a)", "tree(u, v)", "connected(u, v)",
+    "acyclic(u, v)", "simple(u, v)",
+];
+
+pub struct Context {
+    /// Where the rule stands.
+    pub scope: BlockId,
+    /// Decides among alternatives that share a name.
+    pub branch: BlockId,
+    pub mentions: Vec<(NameId, Span)>,
+    /// The blocks whose previous repetition is used.
+    pub carried: Vec<BlockId>,
+}
+
+enum Term {
+    /// With its decimal places.
+    Number(Expr, u32),
+    Truth(Expr),
+    Word(NameId),
+    Quoted(String),
+}
+
+impl Context {
+    pub fn within(scope: BlockId) -> Self {
+        Self { scope, branch: scope, mentions: Vec::new(), carried: Vec::new() }
+    }
+}
+
+impl Compiler {
+    pub(super) fn define(&mut self, name: &str, ast: &Ast) -> Checked<()> {
+        if self.constants.contains_key(name) || self.spec.names.iter().any(|other| other.text == name) {
+            return Err(ast.at.mistake(format!("the name `{name}` is taken"), "Give the constant another name."));
+        }
+        match self.number(ast, &mut Context::within(ROOT))? {
+            (Expr::Number(units), places) => _ = self.constants.insert(name.to_owned(), (units, places)),
+            _ => {
+                return Err(ast
+                    .at
+                    .mistake("a constant cannot depend on the input", "Write this out where it is used."));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn whole_number_at(&mut self, place: Place, ast: &Ast) -> Checked<Expr> {
+        let mut context = Context::within(place.block);
+        let expr = self.whole_number(ast, &mut context)?;
+        let is_inside = |&&(name, _): &&(NameId, Span)| self.spec.names[name].place.order == place.order;
+        match context.mentions.iter().find(is_inside) {
+            Some((_, at)) => Err(at.mistake("a length cannot depend on itself", "Use a name from an earlier place.")),
+            None => self.seen_from(place, expr, &context),
+        }
+    }
+
+    pub(super) fn truth(&mut self, ast: &Ast, context: &mut Context) -> Checked<Expr> {
+        match self.term(ast, context)? {
+            Term::Truth(test) => Ok(test),
+            Term::Number(Expr::Number(_), _) => {
+                Err(ast.at.mistake("expected a comparison", "A comma groups three digits, as in `200,000`."))
+            }
+            _ => Err(ast
+                .at
+                .mistake("expected a comparison", "A rule looks like `1 <= n <= 2*10^5`, on a line of its own.")),
+        }
+    }
+
+    pub(super) fn whole_number(&mut self, ast: &Ast, context: &mut Context) -> Checked<Expr> {
+        match self.number(ast, context)? {
+            (expr, 0) => Ok(expr),
+            _ => Err(ast.at.mistake("expected a whole number", "Decimals can be added, subtracted and multiplied.")),
+        }
+    }
+
+    fn number(&mut self, ast: &Ast, context: &mut Context) -> Checked<(Expr, u32)> {
+        self.term(ast, context).and_then(|term| self.as_number(term, ast.at))
+    }
+
+    fn as_number(&self, term: Term, at: Span) -> Checked<(Expr, u32)> {
+        match term {
+            Term::Number(expr, places) => Ok((expr, places)),
+            Term::Word(name) => {
+                let name = &self.spec.names[name].text;
+                Err(at.mistake(format!("`{name}` is a string"), format!("Its length is `len({name})`.")))
+            }
+            Term::Quoted(_) => {
+                Err(at.mistake("expected a number", "A name is a string only with a rule such as `s matches [a-z]+`."))
+            }
+            Term::Truth(_) => {
+                Err(at.mistake("expected a number", "A rule stands on a line of its own, apart from the layout."))
+            }
+        }
+    }
+
+    fn word(&mut self, ast: &Ast, context: &mut Context) -> Checked<NameId> {
+        match self.term(ast, context)? {
+            Term::Word(name) => Ok(name),
+            _ => Err(ast
+                .at
+                .mistake("expected a string", "A name is a string only with a rule such as `s matches [a-z]+`.")),
+        }
+    }
+
+    fn term(&mut self, ast: &Ast, context: &mut Context) -> Checked<Term> {
+        let term = match &ast.form {
+            Form::Number(units, places) => Term::Number(Expr::Number(*units), *places),
+            Form::Quoted(text) => Term::Quoted(text.clone()),
+            Form::Name(text) if self.constants.contains_key(text) => {
+                Term::Number(Expr::Number(self.constants[text].0), self.constants[text].1)
+            }
+            Form::Name(_) => {
+                let name = self.named(ast, context.branch)?;
+                context.mentions.push((name, ast.at));
+                let own = &self.spec.names[name];
+                if own.is_word() { Term::Word(name) } else { Term::Number(Expr::Value(name), own.places()) }
+            }
+            Form::Bars(inner) => match self.term(inner, context)? {
+                Term::Word(name) => Term::Number(Expr::Value(name), 0),
+                term => {
+                    self.as_number(term, inner.at).map(|(expr, places)| Term::Number(Expr::Abs(expr.into()), places))?
+                }
+            },
+            Form::Call(function, arguments) => self.call(function, arguments, ast.at, context)?,
+            Form::Binary(op, a, b) => self.binary(*op, a, b, context)?,
+            // `10^{9}`
+            Form::Set(only) if only.len() == 1 => self.term(&only[0], context)?,
+            Form::Set(_) => return Err(ast.at.mistake("a set follows `in`", "Write `x in {1, 2, 5}`.")),
+            Form::In(one, set) => {
+                let Form::Set(members) = &set.form else {
+                    return Err(set
+                        .at
+                        .mistake("expected a set", "Write `x in {1, 2, 5}`, or `x in a` on a line of its own."));
+                };
+                let mut any: Vec<Expr> = Vec::new();
+                for member in members {
+                    any.push(self.comparison(Op::Equal, one, member, context)?);
+                }
+                Term::Truth(any.into_iter().reduce(|a, b| a.with(Op::Or, b)).expect("a set is never empty"))
+            }
+        };
+        match term {
+            Term::Number(Expr::Number(mut units), mut places) => {
+                while places > 0 && units % 10 == 0 {
+                    (units, places) = (units / 10, places - 1);
+                }
+                let fits = units.abs() <= LARGEST && places <= 36;
+                if fits { Ok(Term::Number(Expr::Number(units), places)) } else { Err(too_many_digits(ast.at)) }
+            }
+            Term::Number(_, places) if places > 36 => Err(too_many_digits(ast.at)),
+            term => Ok(term),
+        }
+    }
+
+    fn binary(&mut self, op: Op, a: &Ast, b: &Ast, context: &mut Context) -> Checked<Term> {
+        Ok(match op {
+            Op::And | Op::Or => Term::Truth(self.truth(a, context)?.with(op, self.truth(b, context)?)),
+            _ if op.is_comparison() => Term::Truth(self.comparison(op, a, b, context)?),
+            Op::Multiply => {
+                let (a, b) = (self.number(a, context)?, self.number(b, context)?);
+                Term::Number(a.0.with(op, b.0), a.1 + b.1)
+            }
+            Op::Divide | Op::Remainder | Op::Power | Op::Gcd => {
+                match (op, self.whole_number(a, context)?, self.whole_number(b, context)?) {
+                    (Op::Power, Expr::Number(10), Expr::Number(power @ -36..0)) => {
+                        Term::Number(Expr::Number(1), -power as u32)
+                    }
+                    (Op::Divide | Op::Remainder, _, Expr::Number(0)) => {
+                        return Err(b.at.mistake("this is zero", "Divide by something else."));
+                    }
+                    (_, a, b) => Term::Number(a.with(op, b), 0),
+                }
+            }
+            _ => aligned(op, self.number(a, context)?, self.number(b, context)?)
+                .map_or_else(|| Err(too_many_digits(a.at.to(b.at))), |(expr, places)| Ok(Term::Number(expr, places)))?,
+        })
+    }
+
+    fn comparison(&mut self, op: Op, a: &Ast, b: &Ast, context: &mut Context) -> Checked<Expr> {
+        let (is_equality, at) = (matches!(op, Op::Equal | Op::Differ), a.at.to(b.at));
+        let same = match (self.term(a, context)?, self.term(b, context)?) {
+            (Term::Word(a), Term::Word(b)) if is_equality => Expr::Same(a, b),
+            (Term::Word(name), Term::Quoted(text)) | (Term::Quoted(text), Term::Word(name)) if is_equality => {
+                Expr::Spelled(name, text)
+            }
+            (Term::Number(Expr::Value(first), _), Term::Number(Expr::Value(second), _)) if first == second => {
+                let advice = format!(
+                    "For two values of an array, see `distinct({0})` and `sorted({0})`.",
+                    self.spec.names[first].text
+                );
+                return Err(at.mistake("this compares a value with itself", advice));
+            }
+            (first, second) => {
+                let (first, second) = (self.as_number(first, a.at)?, self.as_number(second, b.at)?);
+                return aligned(op, first, second).map(|(test, _)| test).ok_or_else(|| too_many_digits(at));
+            }
+        };
+        Ok(if op == Op::Equal { same } else { same.negated() })
+    }
+
+    fn call(&mut self, function: &str, arguments: &[Ast], at: Span, context: &mut Context) -> Checked<Term> {
+        let lower = function.to_lowercase();
+        Ok(match (lower.as_str(), arguments) {
+            ("len", [word]) => Term::Number(Expr::Value(self.word(word, context)?), 0),
+            ("balanced", [word]) => Term::Truth(Expr::Balanced(self.word(word, context)?)),
+            ("prime", [number]) => Term::Truth(Expr::Prime(self.whole_number(number, context)?.into())),
+            ("abs", [number]) => {
+                self.number(number, context).map(|(expr, places)| Term::Number(Expr::Abs(expr.into()), places))?
+            }
+            ("min" | "max" | "gcd", [first, middle @ .., last]) => {
+                let op = if lower == "min" {
+                    Op::Min
+                } else if lower == "max" {
+                    Op::Max
+                } else {
+                    Op::Gcd
+                };
+                let joined = |a: Ast, b: &Ast| Ast::new(at, Form::Binary(op, a.into(), b.clone().into()));
+                self.binary(op, &middle.iter().fold(first.clone(), joined), last, context)?
+            }
+            ("index", [ast, level @ ..]) => {
+                let name = self.named(ast, context.branch)?;
+                let outward = match level {
+                    [] => 0,
+                    [Ast { form: Form::Number(level @ 1..=9, 0), .. }] => *level as usize - 1,
+                    _ => return Err(misused(function, at)),
+                };
+                context.mentions.push((name, ast.at));
+                let alone = || {
+                    ast.at.mistake("this value is not repeated", "Only a value in an array or a block has an index.")
+                };
+                Term::Number(Expr::Index(self.spec.loops_around(name).nth(outward).ok_or_else(alone)?), 0)
+            }
+            ("previous", [ast]) => self.previous(ast, at, context)?,
+            ("sum" | "count", [_]) | ("count", [_, _]) => self.total(&lower, arguments, at, context)?,
+            // `n(n-1)`
+            (_, [factor]) if !self.candidates(function).is_empty() && usage_of(&lower).is_none() => {
+                self.binary(Op::Multiply, &Ast::new(at, Form::Name(function.to_owned())), factor, context)?
+            }
+            _ => return Err(misused(function, at)),
+        })
+    }
+
+    fn previous(&mut self, ast: &Ast, at: Span, context: &mut Context) -> Checked<Term> {
+        let name = self.named(ast, context.branch)?;
+        let (own, block) = (&self.spec.names[name], self.spec.block_of(name));
+        if own.is_word() || !self.spec.blocks[block].repeats() {
+            return Err(at.mistake(
+                "only a repeated number has a previous value",
+                "Use it on an array, or on a name in a block.",
+            ));
+        }
+        // It is known from the start of a repetition.
+        let (text, places) = (format!("the previous {}", own.text), own.places());
+        let within =
+            self.spec.names.iter().filter(|other| !other.is_hidden() && self.spec.encloses(block, other.place.block));
+        let place = Place { order: within.map(|other| other.place.order - 1).min().unwrap_or(0), ..own.place };
+        let hidden = self.declare(text, at, Kind::Previous(name), place)?;
+        self.spec.names[name].is_kept = true;
+        self.spec.blocks[block].hidden.push(hidden);
+        context.mentions.extend([(name, at), (hidden, at)]);
+        context.carried.push(block);
+        Ok(Term::Number(Expr::Value(hidden), places))
+    }
+
+    fn total(&mut self, function: &str, arguments: &[Ast], at: Span, context: &mut Context) -> Checked<Term> {
+        let mut inner = Context::within(context.scope);
+        let (term, places) = match (self.term(&arguments[0], &mut inner)?, arguments.get(1)) {
+            (Term::Word(name), Some(Ast { form: Form::Quoted(text), .. })) if text.len() == 1 => {
+                (Expr::Occurrences(name, text.as_bytes()[0]), 0)
+            }
+            (_, Some(value)) => (self.comparison(Op::Equal, &arguments[0], value, &mut inner)?, 0),
+            (Term::Truth(test), None) => (test, 0),
+            (term, None) if function == "sum" => self.as_number(term, arguments[0].at)?,
+            _ => return Err(misused(function, at)),
+        };
+        let last = inner.mentions.iter().map(|&(name, _)| name).max_by_key(|&name| self.spec.names[name].place.order);
+        let trigger = last
+            .filter(|&name| !self.spec.names[name].is_total() && inner.carried.is_empty())
+            .ok_or_else(|| misused(function, at))?;
+        let term = self.seen_from(self.spec.names[trigger].place, term, &inner)?;
+        let place = self.place_within(context.scope, trigger, at)?;
+        if self.spec.block_of(trigger) == context.scope && !matches!(term, Expr::Occurrences(..)) {
+            return Err(covers_one_value(at));
+        }
+        let is_twin = |&&total: &&NameId| {
+            let other = &self.spec.names[total];
+            other.place.block == place.block && matches!(&other.kind, Kind::Total { term: found, .. } if *found == term)
+        };
+        let total = match self.spec.names[trigger].totals.iter().find(is_twin) {
+            Some(&twin) => twin,
+            None => {
+                let total = self.declare(format!("the {function}"), at, Kind::Total { term, trigger }, place)?;
+                self.spec.names[trigger].totals.push(total);
+                self.spec.blocks[place.block].hidden.push(total);
+                total
+            }
+        };
+        context.mentions.push((total, at));
+        Ok(Term::Number(Expr::Value(total), places))
+    }
+}
+
+/// Both sides in the same units. `None` if a constant grows too large by that.
+fn aligned(op: Op, a: (Expr, u32), b: (Expr, u32)) -> Option<(Expr, u32)> {
+    let places = a.1.max(b.1);
+    let scaled = |(expr, own): (Expr, u32)| {
+        Some(expr.with(Op::Multiply, Expr::Number(Int::pow(10, places - own))))
+            .filter(|scaled| !matches!(scaled, Expr::Number(units) if units.abs() > LARGEST))
+    };
+    Some((scaled(a)?.with(op, scaled(b)?), places))
+}
+
+fn usage_of(function: &str) -> Option<&'static str> {
+    USAGES.into_iter().find(|usage| usage.split('(').next() == Some(function))
+}
+
+pub fn misused(function: &str, at: Span) -> crate::spec::mistake::Mistake {
+    let functions = || USAGES.into_iter().filter_map(|usage| usage.split('(').next());
+    match (usage_of(&function.to_lowercase()), nearest(function, functions())) {
+        (Some(usage), _) => {
+            at.mistake(format!("`{function}` cannot be used like this"), format!("It is written `{usage}`."))
+        }
+        (None, Some(near)) => {
+            at.mistake(format!("there is no function `{function}`"), format!("Did you mean `{near}`?"))
+        }
+        (None, None) => at.mistake(
+            format!("there is no function `{function}`"),
+            format!("There are {}.", itertools::join(functions(), ", ")),
+        ),
+    }
+}
+
+pub fn covers_one_value(at: Span) -> crate::spec::mistake::Mistake {
+    at.mistake(
+        "here this rule covers only one value",
+        "It covers one repetition of its block. Indent it less, or use `!=` and `<`.",
+    )
+}

@@ -1,0 +1,203 @@
+//! A spec as a C++ validator that needs no header of ours. It reads just as `read.rs` does.
+
+use itertools::Itertools;
+
+use super::expr::{Expr, Int, Op};
+use super::model::{BlockId, GraphKind, Kind, NameId, Node, Piece, Property, Repeat, RuleId, Spec, Step, Test};
+
+impl Spec {
+    pub fn as_cpp(&self) -> String {
+        let (names, blocks) = (self.names.len().max(1), self.blocks.len());
+        let state = format!(
+            "Cell latest[{names}];\nstd::vector<Cell> kept[{names}];\nsize_t run_index[{blocks}], run_count[{blocks}];\n"
+        );
+        // A block comes before those that hold it.
+        let functions = (0..blocks).rev().map(|block| self.function(block)).join("\n");
+        [include_str!("runtime.h"), &state, &functions].join("\n")
+    }
+
+    fn function(&self, id: BlockId) -> String {
+        let block = &self.blocks[id];
+        let (count, is_closed) = match &block.repeat {
+            Repeat::Once => ("1".to_owned(), None),
+            Repeat::Times(count) | Repeat::If(count) => (expr(count), None),
+            Repeat::Until(None) => ("LARGEST".to_owned(), Some("at == text.size()".to_owned())),
+            Repeat::Until(Some(closing)) => ("LARGEST".to_owned(), Some(format!("is_next_line({})", quoted(closing)))),
+        };
+        let mut body = vec![format!("run_index[{id}] = index;"), "size_t start = at;".to_owned()];
+        body.extend(is_closed.iter().flat_map(|is_closed| {
+            [
+                require(&format!("index > 0 || !({is_closed})"), "expected one repetition before the end"),
+                format!("if ({is_closed}) break;"),
+            ]
+        }));
+        body.extend(block.hidden.iter().map(|&hidden| match self.names[hidden].kind {
+            Kind::Previous(name) => format!("if (index > 0) latest[{hidden}] = kept[{name}].back();"),
+            _ => format!("latest[{hidden}].number = 0;"),
+        }));
+        for &rule in &block.lists {
+            let Test::List(_, names) = &self.rules[rule].test else { continue };
+            let column =
+                |&name: &NameId| format!("{{kept[{name}], kept[{name}].size(), {}}}", self.names[name].is_word());
+            body.push(format!("std::vector<Column> list_{rule} = {{{}}};", names.iter().map(column).join(", ")));
+        }
+        body.extend(block.steps.iter().flat_map(|step| self.statements(step)));
+        body.push("if (at == start) break;".to_owned());
+        let mut lines = vec![
+            format!("Int count = {count};"),
+            require("count >= 0", "a count is negative"),
+            format!("run_count[{id}] = size_t(std::min<Int>(count, 4294967295LL));"),
+            format!("for (size_t index = 0; index < run_count[{id}]; index++) {{"),
+        ];
+        lines.extend(body.iter().map(|line| format!("    {line}")).chain(["}".to_owned()]));
+        if let (Repeat::Until(Some(closing)), Some(is_closed)) = (&block.repeat, is_closed) {
+            lines.extend([
+                require(&is_closed, &format!("expected `{closing}`")),
+                format!("at += {};", closing.len() + 1),
+            ]);
+        }
+        format!(
+            "bool block_{id}() {{\n{}    return true;\n}}\n",
+            lines.iter().map(|line| format!("    {line}\n")).join("")
+        )
+    }
+
+    fn statements(&self, step: &Step) -> Vec<String> {
+        let mut lines = match &step.node {
+            Node::LineEnd => vec![require("skip('\\n')", "expected the end of the line")],
+            Node::Literal(literal) => {
+                vec![require(&format!("read_literal({})", quoted(literal)), &format!("expected `{literal}`"))]
+            }
+            Node::Block(block) => vec![format!("if (!block_{block}()) return false;")],
+            Node::Value(name) => self.reading(*name),
+            Node::Either(alternatives) => self.choice(alternatives),
+        };
+        let broken = |rule: RuleId| format!("this breaks `{}`", self.source.excerpt(self.rules[rule].at));
+        lines.extend(step.rules.iter().map(|&rule| require(&self.test(rule), &broken(rule))));
+        lines
+    }
+
+    fn reading(&self, id: NameId) -> Vec<String> {
+        let name = &self.names[id];
+        let piece = |piece: &Piece| {
+            let letters = quoted(&String::from_utf8_lossy(&piece.letters));
+            format!("Piece{{{letters}, {}, {}, {}}}", expr(&piece.least), expr(&piece.most), piece.is_flexible())
+        };
+        let call = match &name.kind {
+            Kind::Number(places) => format!("read_number(latest[{id}], {}, {})", places.start(), places.end()),
+            Kind::Word(alternatives) => {
+                let alternatives =
+                    alternatives.iter().map(|pieces| format!("{{{}}}", pieces.iter().map(piece).join(", "))).join(", ");
+                format!(
+                    "read_word(latest[{id}], {{{alternatives}}}, {}, {})",
+                    name.has_spaces(),
+                    !self.blocks[name.place.block].is_array
+                )
+            }
+            _ => unreachable!("no step reads a hidden name"),
+        };
+        let totals = name.totals.iter().filter_map(|&total| match &self.names[total].kind {
+            Kind::Total { term, .. } => {
+                Some(format!("latest[{total}].number = add(latest[{total}].number, {});", expr(term)))
+            }
+            _ => None,
+        });
+        let keeping = name.is_kept.then(|| format!("kept[{id}].push_back(latest[{id}]);"));
+        [require(&call, &format!("expected `{}`", name.text))].into_iter().chain(keeping).chain(totals).collect()
+    }
+
+    fn choice(&self, alternatives: &[BlockId]) -> Vec<String> {
+        let (mut saving, mut restoring) = ("size_t line = at;".to_owned(), "at = line;".to_owned());
+        for (id, name) in self.names.iter().enumerate() {
+            if name.is_total() {
+                saving += &format!(" Cell total_{id} = latest[{id}];");
+                restoring += &format!(" latest[{id}] = total_{id};");
+            } else if name.is_kept {
+                saving += &format!(" size_t kept_{id} = kept[{id}].size();");
+                restoring += &format!(" kept[{id}].resize(kept_{id});");
+            }
+        }
+        let failures = alternatives.iter().map(|block| format!("!block_{block}()")).join(" && restore() && ");
+        let lines = [
+            saving,
+            format!("auto restore = [&] {{ {restoring} return true; }};"),
+            format!("if (restore() && {failures}) return false;"),
+        ];
+        ["{".to_owned()].into_iter().chain(lines.map(|line| format!("    {line}"))).chain(["}".to_owned()]).collect()
+    }
+
+    fn test(&self, rule: RuleId) -> String {
+        let (first, both) = (format!("list_{rule}[0]"), format!("list_{rule}[0], list_{rule}[1]"));
+        match &self.rules[rule].test {
+            Test::Holds(test) => expr(test),
+            Test::List(Property::Distinct, _) => format!("is_distinct(list_{rule})"),
+            Test::List(Property::Sorted { is_falling }, _) => {
+                format!("is_sorted({first}, {})", if *is_falling { -1 } else { 1 })
+            }
+            Test::List(Property::Permutation, _) => format!("is_permutation({first})"),
+            Test::List(Property::Among, _) => format!("is_among({both})"),
+            Test::List(Property::Graph(GraphKind::Simple, ..), _) => format!("is_simple({both})"),
+            Test::List(Property::Graph(GraphKind::Acyclic, ..), _) => format!("is_acyclic({both})"),
+            Test::List(Property::Graph(kind, low, high), _) => {
+                format!("is_connected({both}, {}, {}, {})", expr(low), expr(high), *kind == GraphKind::Tree)
+            }
+        }
+    }
+}
+
+fn require(test: &str, complaint: &str) -> String {
+    format!("if (!({test})) return refuse({});", quoted(complaint))
+}
+
+/// Octal escapes keep quotes, backslashes and trigraphs from meaning anything.
+fn quoted(text: &str) -> String {
+    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) && !b"\"\\?".contains(&byte);
+    let spelled = |byte: u8| if is_plain(byte) { char::from(byte).to_string() } else { format!("\\{byte:03o}") };
+    format!("\"{}\"", text.bytes().map(spelled).join(""))
+}
+
+fn number(value: Int) -> String {
+    const E18: Int = Int::pow(10, 18);
+    if value.abs() < E18 {
+        format!("Int({value}LL)")
+    } else {
+        format!("({} * E18 + {})", number(value / E18), number(value % E18))
+    }
+}
+
+fn expr(whole: &Expr) -> String {
+    match whole {
+        Expr::Number(value) => number(*value),
+        Expr::Value(name) => format!("latest[{name}].number"),
+        Expr::Beside(name, block) => format!("beside(kept[{name}], run_index[{block}], run_count[{block}])"),
+        Expr::Index(block) => format!("Int(run_index[{block}] + 1)"),
+        Expr::Abs(inner) => format!("absolute({})", expr(inner)),
+        Expr::Prime(inner) => format!("is_prime({})", expr(inner)),
+        Expr::Occurrences(name, letter) => format!("occurrences(latest[{name}], {letter})"),
+        Expr::Spelled(name, text) => format!("(word(latest[{name}]) == {})", quoted(text)),
+        Expr::Same(a, b) => format!("(word(latest[{a}]) == word(latest[{b}]))"),
+        Expr::Balanced(name) => format!("is_balanced(latest[{name}])"),
+        Expr::Binary(op, a, b) => {
+            let (a, b) = (expr(a), expr(b));
+            let (call, infix) =
+                (|function: &str| format!("{function}({a}, {b})"), |sign: &str| format!("({a} {sign} {b})"));
+            match op {
+                Op::Add => call("add"),
+                Op::Subtract => format!("add({a}, -{b})"),
+                Op::Multiply => call("multiply"),
+                Op::Divide => call("divide"),
+                Op::Remainder => call("modulo"),
+                Op::Power => call("power"),
+                Op::Min => call("std::min<Int>"),
+                Op::Max => call("std::max<Int>"),
+                Op::Gcd => call("common_divisor"),
+                Op::Less => infix("<"),
+                Op::AtMost => infix("<="),
+                Op::Equal => infix("=="),
+                Op::Differ => infix("!="),
+                Op::And => infix("&&"),
+                Op::Or => infix("||"),
+            }
+        }
+    }
+}

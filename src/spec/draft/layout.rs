@@ -1,0 +1,179 @@
+//! A layout that is being guessed, and what it makes of an input.
+
+/// Names are numbered in the order in which the layout brings them in.
+pub type Var = usize;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Count {
+    /// A name, times the first number, plus the second.
+    Linear(Var, i64, i64),
+    Product(Var, Var),
+    Sum(Var, Var),
+    Fixed(i64),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Line {
+    /// The literal that opens an alternative.
+    pub key: Option<String>,
+    /// Its first name. The others follow.
+    pub first: Var,
+    pub scalars: usize,
+    /// With the tokens to an element.
+    pub array: Option<(Count, usize)>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Part {
+    /// One line, or a choice of several.
+    Lines(Vec<Line>),
+    Times(Count),
+    Until(Option<String>),
+    Close,
+}
+
+/// An input as lines of tokens.
+pub type Sample<'a> = Vec<Vec<&'a str>>;
+
+/// Follows a layout through a sample.
+pub struct Walk<'a> {
+    pub sample: &'a Sample<'a>,
+    pub line: usize,
+    /// The latest value of each name, if it is an integer.
+    pub values: Vec<Option<i64>>,
+    /// Each token read, with its name, if that is wanted.
+    pub tokens: Option<Vec<(Var, &'a str)>>,
+    /// Lines read, or tried.
+    pub work: usize,
+}
+
+#[derive(PartialEq)]
+pub enum Halt {
+    Mismatch,
+    /// The layout ends here, within the first repetition of its open blocks.
+    AtItsEnd,
+    /// An open block has no repetition in this sample.
+    PassedOver,
+}
+
+pub fn sample(text: &str) -> Sample<'_> {
+    text.lines().map(|line| line.split_ascii_whitespace().collect()).collect()
+}
+
+pub fn var_count(parts: &[Part]) -> usize {
+    let last = parts.iter().rev().find_map(|part| if let Part::Lines(lines) = part { lines.last() } else { None });
+    last.map_or(0, |line| line.vars().end)
+}
+
+impl Count {
+    pub fn value(self, values: &[Option<i64>]) -> Option<usize> {
+        let value = |var: Var| values.get(var).copied().flatten();
+        let count = match self {
+            Self::Linear(var, times, plus) => value(var)?.checked_mul(times)?.checked_add(plus)?,
+            Self::Product(a, b) => value(a)?.checked_mul(value(b)?)?,
+            Self::Sum(a, b) => value(a)?.checked_add(value(b)?)?,
+            Self::Fixed(count) => count,
+        };
+        count.try_into().ok()
+    }
+
+    pub fn vars(self) -> Vec<Var> {
+        match self {
+            Self::Linear(var, ..) => vec![var],
+            Self::Product(a, b) | Self::Sum(a, b) => vec![a, b],
+            Self::Fixed(_) => Vec::new(),
+        }
+    }
+
+    pub fn spelled(self, name: impl Fn(Var) -> String) -> String {
+        match self {
+            Self::Linear(var, 1, 0) => name(var),
+            Self::Linear(var, 1, plus) => format!("{}{plus:+}", name(var)),
+            Self::Linear(var, times, _) => format!("{times}*{}", name(var)),
+            Self::Product(a, b) => format!("{}*{}", name(a), name(b)),
+            Self::Sum(a, b) => format!("{}+{}", name(a), name(b)),
+            Self::Fixed(count) => count.to_string(),
+        }
+    }
+}
+
+impl Line {
+    pub fn vars(&self) -> std::ops::Range<Var> {
+        self.first..self.first + self.scalars + self.array.map_or(0, |(_, width)| width)
+    }
+}
+
+impl Part {
+    pub fn counts(&self) -> Vec<Count> {
+        match self {
+            Self::Lines(lines) => lines.iter().filter_map(|line| Some(line.array?.0)).collect(),
+            Self::Times(count) => vec![*count],
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(parts: &[Part], sample: &'a Sample<'a>) -> Self {
+        Self { sample, line: 0, values: vec![None; var_count(parts)], tokens: None, work: 0 }
+    }
+
+    /// The tokens of each name in turn, if the layout reads the whole sample.
+    pub fn tokens(parts: &[Part], sample: &'a Sample<'a>) -> Option<Vec<(Var, &'a str)>> {
+        let mut walk = Self { tokens: Some(Vec::new()), ..Self::new(parts, sample) };
+        walk.follow(parts).ok().filter(|()| walk.line == sample.len()).and(walk.tokens)
+    }
+
+    pub fn follow(&mut self, mut parts: &[Part]) -> Result<(), Halt> {
+        while let Some((part, rest)) = parts.split_first() {
+            parts = rest;
+            if let Part::Lines(lines) = part {
+                lines.iter().find_map(|line| self.read(line)).ok_or(Halt::Mismatch)?;
+                continue;
+            }
+            let mut depth = 1;
+            let end = rest.iter().position(|part| {
+                depth += i32::from(matches!(part, Part::Times(_) | Part::Until(_))) - i32::from(*part == Part::Close);
+                depth == 0
+            });
+            let count = match part {
+                Part::Times(count) => count.value(&self.values).filter(|&count| count <= self.sample.len() - self.line),
+                _ => Some(self.sample.len()),
+            };
+            let (body, mut left) = (&rest[..end.unwrap_or(rest.len())], count.ok_or(Halt::Mismatch)?);
+            while left > 0 && !self.is_closed(part) {
+                self.work += 1;
+                self.follow(body)?;
+                left -= end.map(|_| 1).ok_or(Halt::AtItsEnd)?;
+            }
+            self.line += usize::from(matches!(part, Part::Until(Some(_))) && self.is_closed(part));
+            parts = &rest[end.ok_or(Halt::PassedOver)? + 1..];
+        }
+        Ok(())
+    }
+
+    fn is_closed(&self, opening: &Part) -> bool {
+        match (opening, self.sample.get(self.line)) {
+            (Part::Until(None), next) => next.is_none(),
+            (Part::Until(Some(closing)), Some(next)) => closing.split(' ').eq(next.iter().copied()),
+            _ => false,
+        }
+    }
+
+    fn read(&mut self, line: &Line) -> Option<()> {
+        self.work += 1;
+        let mut tokens = &self.sample.get(self.line)?[..];
+        if let Some(key) = &line.key {
+            tokens = tokens.split_first().filter(|(first, _)| *first == key)?.1;
+        }
+        let (scalars, elements) = tokens.split_at_checked(line.scalars)?;
+        scalars.iter().zip(line.first..).for_each(|(token, var)| self.values[var] = token.parse().ok());
+        let length = line.array.map_or(Some(0), |(count, width)| count.value(&self.values)?.checked_mul(width))?;
+        (length == elements.len()).then(|| self.line += 1)?;
+        if let Some(all) = &mut self.tokens {
+            let vars = line.vars().take(line.scalars).chain(line.vars().skip(line.scalars).cycle());
+            all.extend(vars.zip(tokens.iter().copied()));
+        }
+        Some(())
+    }
+}

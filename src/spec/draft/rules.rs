@@ -1,0 +1,159 @@
+//! The rules that an input might obey. Any valid input that breaks one is the end of it.
+
+use itertools::Itertools;
+
+use super::layout::{Line, Part, Var};
+use super::values::{Kind, Value};
+use crate::spec::expr::Int;
+
+#[derive(Clone, PartialEq)]
+pub enum Claim {
+    /// The first is at most the second, or below it.
+    Ordered {
+        lesser: Var,
+        greater: Var,
+        is_strict: bool,
+    },
+    Differ(Var, Var),
+    Parity(Var, Int),
+    /// A function of a list, such as `distinct`.
+    List(&'static str, Vec<Var>),
+    Falling(Var),
+    /// Its function, its ends, the number of its vertices, and the first of them.
+    Graph(&'static str, [Var; 2], Var, Int),
+    /// A character or a number, as a rule writes it.
+    Once(Var, String),
+    /// A function of one value, such as `prime`.
+    Each(&'static str, Var),
+    /// Over the whole input.
+    SumAtMost(Var, Int),
+}
+
+impl Claim {
+    pub fn vars(&self) -> Vec<Var> {
+        match *self {
+            Self::Ordered { lesser: a, greater: b, .. } | Self::Differ(a, b) | Self::Graph(_, [a, b], ..) => vec![a, b],
+            Self::List(_, ref vars) => vars.clone(),
+            Self::Parity(var, _)
+            | Self::Falling(var)
+            | Self::Once(var, _)
+            | Self::Each(_, var)
+            | Self::SumAtMost(var, _) => vec![var],
+        }
+    }
+
+    /// The name in whose list it holds, if it must stand beside that.
+    pub fn list_of(&self) -> Option<Var> {
+        matches!(self, Self::List(..) | Self::Falling(_) | Self::Graph(..) | Self::Once(..)).then(|| self.vars()[0])
+    }
+
+    pub fn spelled(&self, values: &[Value]) -> String {
+        let names = self.vars().into_iter().map(|var| &values[var].name).collect_vec();
+        let all = names.iter().join(", ");
+        match self {
+            Self::Ordered { is_strict, .. } => names.iter().join(if *is_strict { " < " } else { " <= " }),
+            Self::Differ(..) => names.iter().join(" != "),
+            Self::Parity(_, remainder) => format!("{all} % 2 == {remainder}"),
+            Self::List(function, _) | Self::Graph(function, ..) => format!("{function}({all})"),
+            Self::Falling(_) => format!("sorted(-{all})"),
+            Self::Once(_, counted) => format!("count({all}, {counted}) == 1"),
+            Self::Each(function, _) => format!("{function}({all})"),
+            Self::SumAtMost(_, most) => format!("sum({all}) <= {}", super::text::round(*most)),
+        }
+    }
+
+    /// Whether it makes the other needless.
+    pub fn implies(&self, other: &Self) -> bool {
+        let is_same_pair = self.vars().iter().sorted().eq(other.vars().iter().sorted());
+        match (self, other) {
+            (Self::List("permutation", own), Self::Ordered { lesser, .. }) => own[0] == *lesser,
+            (Self::List("distinct" | "permutation", own), Self::List("distinct", others))
+                if own.len() < others.len() =>
+            {
+                others.contains(&own[0])
+            }
+            _ if !is_same_pair || self == other => false,
+            (
+                Self::Ordered { is_strict: true, .. },
+                Self::Ordered { .. } | Self::Differ(..) | Self::Graph("acyclic", ..),
+            ) => true,
+            (Self::Graph("tree" | "simple" | "acyclic", ..), Self::Differ(..))
+            | (Self::List("permutation", _), Self::List("distinct", _)) => true,
+            (Self::Graph("tree" | "simple", ..), Self::List("distinct", _)) => true,
+            (Self::Graph("tree", ..), Self::Graph(function, ..)) => *function != "tree",
+            _ => false,
+        }
+    }
+}
+
+/// Those that the ranges seen do not rule out at once.
+pub fn claims(parts: &[Part], values: &[Value]) -> Vec<Claim> {
+    let mut claims: Vec<Claim> = Vec::new();
+    for (var, value) in values.iter().enumerate() {
+        let Part::Lines(lines) = &parts[value.part] else { continue };
+        let is_list = value.is_in_array
+            || lines.len() == 1
+                && value.depth > 0
+                && parts.get(value.part + 1) == Some(&Part::Close)
+                && matches!(parts[value.part - 1], Part::Times(_));
+        let is_in_record = |other: Var| other + value.neighbours >= var;
+        for &other in value
+            .visible
+            .iter()
+            .rev()
+            .take(6)
+            .filter(|&&other| values[other].kind == value.kind && matches!(value.kind, Kind::Number(..)))
+        {
+            for (lesser, greater) in [(var, other), (other, var)] {
+                let is_plausible = lesser == var || is_in_record(other) || !value.is_repeated();
+                claims.extend(
+                    [false, true]
+                        .map(|is_strict| Claim::Ordered { lesser, greater, is_strict })
+                        .into_iter()
+                        .filter(|_| is_plausible),
+                );
+            }
+            claims.extend((other + 1 == var && is_in_record(other)).then_some(Claim::Differ(other, var)));
+        }
+        if value.is_integer() && value.is_count {
+            claims.extend([Claim::Parity(var, 0), Claim::Parity(var, 1)]);
+        }
+        claims.extend((value.is_integer() && !value.is_count).then_some(Claim::Each("prime", var)));
+        if value.is_integer() && value.is_in_array && value.depth > 0 && value.seen.low >= -1 && value.seen.high <= 9 {
+            claims.extend((value.seen.low..=value.seen.high).map(|mark| Claim::Once(var, mark.to_string())));
+        }
+        match &value.kind {
+            Kind::Word(letters, length) => {
+                let marks = letters
+                    .iter()
+                    .filter(|&&letter| length.is_some() && letter != b'"' && !letter.is_ascii_lowercase());
+                claims.extend(marks.take(12).map(|&letter| Claim::Once(var, format!("\"{}\"", char::from(letter)))));
+                claims.extend(letters.contains(&b'(').then_some(Claim::Each("balanced", var)));
+            }
+            Kind::Number(..) if is_list => claims.extend([Claim::List("sorted", vec![var]), Claim::Falling(var)]),
+            _ => {}
+        }
+        if is_list {
+            claims.extend(["distinct", "permutation"].map(|function| Claim::List(function, vec![var])));
+            claims.extend(pair_claims(var, &lines[0], values));
+        }
+    }
+    claims
+}
+
+/// For the first two names of a repeated line, or of an array's element.
+fn pair_claims(var: Var, line: &Line, values: &[Value]) -> Vec<Claim> {
+    let first = line.first + if values[var].is_in_array { line.scalars } else { 0 };
+    if var != first + 1 {
+        return Vec::new();
+    }
+    let ends = values[first].seen.hull(values[var].seen);
+    let is_enough =
+        |&&count: &&Var| values[count].is_integer() && ends.high <= values[count].seen.high && count < line.first;
+    let vertices = values[first].visible.iter().filter(is_enough).take(3).filter(|_| ends.low >= 0);
+    let graphs = vertices.flat_map(|&count| {
+        ["tree", "connected", "simple", "acyclic"]
+            .map(|function| Claim::Graph(function, [first, var], count, ends.low.min(1)))
+    });
+    graphs.chain([Claim::List("distinct", vec![first, var])]).collect()
+}

@@ -1,0 +1,209 @@
+//! Finds the simplest layouts that read every sample, by growing them a line at a time.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use itertools::Itertools;
+
+use super::layout::{Count, Halt, Line, Part, Sample, Var, Walk, var_count};
+
+const MOST_WORK: usize = 6_000_000;
+/// Once one layout is known, others get only so much more.
+const WORK_FOR_OTHERS: usize = 400_000;
+const MOST_LAYOUTS: usize = 20;
+const MOST_NAMES: usize = 40;
+const WIDEST_RECORD: usize = 8;
+const MOST_ALTERNATIVES: usize = 10;
+/// Counts come from the latest names.
+const NAMES_TRIED: usize = 8;
+
+/// What a part adds to a layout's length as a description.
+const LINE: usize = 10;
+const NAME: usize = 4;
+const BLOCK: usize = 4;
+const LONG_BLOCK: usize = 8;
+const UNTIL_END: usize = 45;
+
+type Growth = (usize, Vec<Part>);
+
+/// The simplest first.
+pub fn layouts(samples: &[Sample<'_>]) -> Vec<Vec<Part>> {
+    let (mut all, mut found): (Vec<Vec<Part>>, Vec<Vec<Part>>) = (vec![Vec::new()], Vec::new());
+    let (mut queue, mut work_left) = (BinaryHeap::from([Reverse((0, 0))]), MOST_WORK);
+    while let Some(Reverse((cost, id))) = queue.pop().filter(|_| work_left > 0 && found.len() < MOST_LAYOUTS) {
+        let parts = std::mem::take(&mut all[id]);
+        let Some(walks) = walks(&parts, samples, &mut work_left) else { continue };
+        let (visible, depth) = visible(&parts);
+        if depth == 0 && !parts.is_empty() && walks.iter().all(|walk| walk.line == walk.sample.len()) {
+            found.push(parts);
+            work_left = work_left.min(WORK_FOR_OTHERS);
+            continue;
+        }
+        let used = parts.iter().flat_map(Part::counts).flat_map(Count::vars).collect_vec();
+        let tests = if let (1.., Some(Part::Times(count))) = (depth, parts.get(1)) { count.vars() } else { Vec::new() };
+        let frontier = Frontier { walks: &walks, first: var_count(&parts), visible, used, tests };
+        for (more, added) in frontier.growths(&parts, depth).into_iter().filter(|_| frontier.first < MOST_NAMES) {
+            work_left = work_left.saturating_sub(parts.len());
+            queue.push(Reverse((cost + more, all.len())));
+            all.push([&parts[..], &added].concat());
+        }
+    }
+    found
+}
+
+/// Where the layout leaves each sample that reaches its end. `None` if some sample does not fit.
+fn walks<'a>(parts: &[Part], samples: &'a [Sample<'a>], work_left: &mut usize) -> Option<Vec<Walk<'a>>> {
+    let mut walks: Vec<Walk<'a>> = Vec::new();
+    for sample in samples {
+        let mut walk = Walk::new(parts, sample);
+        let halt = walk.follow(parts).err();
+        *work_left = work_left.saturating_sub(walk.work + 1);
+        match halt {
+            Some(Halt::Mismatch) => return None,
+            Some(Halt::PassedOver) => {}
+            _ => walks.push(walk),
+        }
+    }
+    Some(walks).filter(|walks| !walks.is_empty())
+}
+
+/// The single values that the end of a layout can see, and how many blocks are open there.
+pub fn visible(parts: &[Part]) -> (Vec<Var>, usize) {
+    let mut levels: Vec<Vec<Var>> = vec![Vec::new()];
+    for part in parts {
+        match (part, levels.last_mut()) {
+            (Part::Lines(lines), Some(level)) => {
+                level.extend(lines[0].vars().take(if lines.len() == 1 { lines[0].scalars } else { 0 }))
+            }
+            (Part::Close, _) => _ = levels.pop(),
+            _ => levels.push(Vec::new()),
+        }
+    }
+    (levels.concat(), levels.len() - 1)
+}
+
+struct Frontier<'a> {
+    walks: &'a [Walk<'a>],
+    /// The next name.
+    first: Var,
+    visible: Vec<Var>,
+    used: Vec<Var>,
+    /// The number of tests, within them. It seldom counts anything else.
+    tests: Vec<Var>,
+}
+
+impl Frontier<'_> {
+    fn growths(&self, parts: &[Part], depth: usize) -> Vec<Growth> {
+        let one_line = |(cost, line): (usize, Line)| (cost, vec![Part::Lines(vec![line])]);
+        let mut growths = self.lines(&self.walks[0]).into_iter().map(one_line).collect_vec();
+        let left = |walk: &Walk<'_>| walk.sample.len() - walk.line;
+        let rest = Some(left(&self.walks[0]) as i64).filter(|&rest| rest > 2 && depth == 0);
+        for (cost, count) in self.counts(&self.visible).into_iter().chain(rest.map(|rest| (25, Count::Fixed(rest)))) {
+            let value = |walk: &Walk<'_>| count.value(&walk.values).filter(|&count| count <= left(walk));
+            let Some(values) = self.walks.iter().map(value).collect::<Option<Vec<usize>>>() else { continue };
+            let Some((walk, _)) = self.walks.iter().zip(&values).find(|(_, count)| **count > 0) else { continue };
+            let governed = self.walks.iter().zip(&values).flat_map(|(walk, &count)| &walk.sample[walk.line..][..count]);
+            let bodies =
+                self.lines(walk).into_iter().map(|(cost, line)| (cost, vec![line])).chain(self.alternatives(governed));
+            growths.extend(
+                bodies.map(|(more, lines)| {
+                    (BLOCK + cost + more, vec![Part::Times(count), Part::Lines(lines), Part::Close])
+                }),
+            );
+            if depth < 2 && matches!(count, Count::Linear(_, 1, 0)) {
+                growths.push((LONG_BLOCK + cost, vec![Part::Times(count)]));
+            }
+        }
+        if depth == 0 {
+            let closing = self
+                .walks
+                .iter()
+                .map(|walk| walk.sample.last().map(|line| line.join(" ")))
+                .all_equal_value()
+                .ok()
+                .flatten();
+            let is_sign = |token: &str| {
+                token.parse::<i64>().map_or(!token.contains(['"', '.']) || token == ".", |number| number <= 0)
+            };
+            let closing = closing.filter(|line| !line.is_empty() && line.is_ascii() && line.split(' ').all(is_sign));
+            growths.extend(closing.map(|closing| (LONG_BLOCK + NAME, vec![Part::Until(Some(closing))])));
+            growths.push((UNTIL_END, vec![Part::Until(None)]));
+        } else if !matches!(parts, [.., Part::Times(_) | Part::Until(_)] | [.., Part::Times(_), Part::Lines(_)]) {
+            growths.push((0, vec![Part::Close]));
+        }
+        growths
+    }
+
+    fn counts(&self, names: &[Var]) -> Vec<(usize, Count)> {
+        let names = &names[names.len().saturating_sub(NAMES_TRIED)..];
+        let linear = names.iter().flat_map(|&var| {
+            let forms = [(2, 1, 0), (7, 1, -1), (10, 1, 1), (12, 2, 0)];
+            forms.map(|(cost, times, plus)| {
+                (
+                    cost + usize::from(self.used.contains(&var)) + 12 * usize::from(self.tests.contains(&var)),
+                    Count::Linear(var, times, plus),
+                )
+            })
+        });
+        let pairs =
+            names.iter().tuple_windows().flat_map(|(&a, &b)| [(16, Count::Product(a, b)), (16, Count::Sum(a, b))]);
+        linear.chain(pairs).collect()
+    }
+
+    /// Those that fit the next line of one sample.
+    fn lines(&self, walk: &Walk<'_>) -> Vec<(usize, Line)> {
+        let Some(tokens) = walk.sample.get(walk.line) else { return Vec::new() };
+        let line =
+            |scalars: usize, array: Option<(Count, usize)>| Line { key: None, first: self.first, scalars, array };
+        let mut lines = vec![match tokens.len() {
+            width @ ..=WIDEST_RECORD => (LINE + NAME * width, line(width, None)),
+            width => (LINE + NAME * WIDEST_RECORD, line(0, Some((Count::Fixed(width as i64), 1)))),
+        }];
+        let (mut values, mut names) = (walk.values.clone(), self.visible.clone());
+        for scalars in 0..=tokens.len().min(3) {
+            for (cost, count) in self.counts(&names) {
+                let fits = |width: &usize| {
+                    count.value(&values).and_then(|count| count.checked_mul(*width)) == Some(tokens.len() - scalars)
+                };
+                // A line that opens with other values mostly counts itself.
+                let doubt = if scalars > 0 && count.vars().iter().all(|&var| var < self.first) { 8 } else { 0 };
+                let priced = |width: usize| {
+                    (LINE + NAME * scalars + cost + doubt + 7 * width - 4, line(scalars, Some((count, width))))
+                };
+                lines.extend((1..=3).find(fits).map(priced));
+            }
+            names.push(self.first + scalars);
+            values.push(tokens.get(scalars).and_then(|token| token.parse().ok()));
+        }
+        lines
+    }
+
+    /// Lines whose first token tells what follows.
+    fn alternatives<'b>(&self, lines: impl Iterator<Item = &'b Vec<&'b str>>) -> Option<(usize, Vec<Line>)> {
+        let lines = lines.take(2_000).collect_vec();
+        let kinds =
+            lines.iter().map(|line| Some((*line.first()?, line.len() - 1))).unique().take(MOST_ALTERNATIVES + 1);
+        let kinds: Vec<(&str, usize)> = kinds.sorted().collect::<Option<_>>()?;
+        let is_word = |key: &str| key.parse::<i64>().is_err();
+        let is_key = |&(key, width): &(&str, usize)| {
+            width <= WIDEST_RECORD && key.is_ascii() && !key.contains('"') && (is_word(key) || key.len() == 1)
+        };
+        if !(2..=MOST_ALTERNATIVES).contains(&kinds.len())
+            || !kinds.iter().all(is_key)
+            || !kinds.iter().map(|kind| kind.0).all_unique()
+        {
+            return None;
+        }
+        // Where all have one width, only a few keys that recur set them apart from a plain record.
+        let is_marked = kinds[0].1 > 1
+            && lines.len() >= 2 * kinds.len()
+            && kinds.iter().all(|(key, _)| is_word(key) || ["0", "1", "2"].contains(key));
+        let cost = if is_marked { LINE + NAME * kinds[0].1 + 5 } else { 3 * LINE + kinds.len() };
+        let mut first = self.first;
+        let line = |&(key, scalars): &(&str, usize)| {
+            first += scalars;
+            Line { key: Some(key.to_owned()), first: first - scalars, scalars, array: None }
+        };
+        (is_marked || !kinds.iter().map(|kind| kind.1).all_equal()).then(|| (cost, kinds.iter().map(line).collect()))
+    }
+}

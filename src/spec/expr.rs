@@ -1,0 +1,169 @@
+//! Arithmetic and conditions on the values of an input. A condition is 0 or 1.
+
+use serde::Serialize;
+
+use super::model::{BlockId, NameId};
+
+/// A decimal is held in units of its last place.
+pub type Int = i128;
+
+/// Of a value or a constant.
+pub const LARGEST: Int = Int::pow(10, 36);
+/// Arithmetic stops here, and so cannot overflow.
+pub const HUGE: Int = 10 * LARGEST;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub enum Expr {
+    Number(Int),
+    /// The latest one. That of a string is its length.
+    Value(NameId),
+    /// The value of an earlier array at the position that this block has reached.
+    Beside(NameId, BlockId),
+    /// From 1.
+    Index(BlockId),
+    Abs(Box<Expr>),
+    Prime(Box<Expr>),
+    Binary(Op, Box<Expr>, Box<Expr>),
+    /// How often a string holds a character.
+    Occurrences(NameId, u8),
+    Spelled(NameId, String),
+    Same(NameId, NameId),
+    Balanced(NameId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Op {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Min,
+    Max,
+    Gcd,
+    Less,
+    AtMost,
+    Equal,
+    Differ,
+    And,
+    Or,
+}
+
+impl Op {
+    #[inline]
+    pub fn apply(self, a: Int, b: Int) -> Int {
+        match self {
+            Self::AtMost => (a <= b).into(),
+            Self::Less => (a < b).into(),
+            Self::Equal => (a == b).into(),
+            Self::Differ => (a != b).into(),
+            Self::And => (a != 0 && b != 0).into(),
+            Self::Or => (a != 0 || b != 0).into(),
+            Self::Add => (a + b).clamp(-HUGE, HUGE),
+            Self::Subtract => (a - b).clamp(-HUGE, HUGE),
+            Self::Multiply => a.saturating_mul(b).clamp(-HUGE, HUGE),
+            Self::Divide => divide_down(a, b),
+            Self::Remainder => a - b * divide_down(a, b),
+            Self::Power if b < 0 => 0,
+            // Past 128, only the parity of the exponent still matters.
+            Self::Power => a.saturating_pow(b.min(128 + b % 2) as u32).clamp(-HUGE, HUGE),
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+            Self::Gcd => gcd(a.abs(), b.abs()),
+        }
+    }
+
+    pub fn is_comparison(self) -> bool {
+        matches!(self, Self::Less | Self::AtMost | Self::Equal | Self::Differ)
+    }
+}
+
+/// Division by zero gives zero.
+pub fn divide_down(a: Int, b: Int) -> Int {
+    if b < 0 { (-a).div_euclid(-b) } else { a.checked_div_euclid(b).unwrap_or(0) }
+}
+
+fn gcd(a: Int, b: Int) -> Int {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+/// Miller–Rabin, with bases that are exact below 2^64. Nothing larger counts as a prime.
+pub fn is_prime(number: Int) -> bool {
+    const BASES: [u128; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+    let Some(n) = u64::try_from(number).ok().map(u128::from).filter(|&n| n > 1) else { return false };
+    if let Some(&factor) = BASES.iter().find(|&&base| n % base == 0) {
+        return n == factor;
+    }
+    let twos = (n - 1).trailing_zeros();
+    let odd = (n - 1) >> twos;
+    BASES.iter().all(|&base| {
+        let step = |power: u128, bit: u32| power * power % n * if odd >> bit & 1 == 1 { base } else { 1 } % n;
+        let power = (0..=odd.ilog2()).rev().fold(1, step);
+        power == 1 || std::iter::successors(Some(power), |x| Some(x * x % n)).take(twos as usize).any(|x| x == n - 1)
+    })
+}
+
+impl Expr {
+    pub fn with(self, op: Op, other: Self) -> Self {
+        match (op, self, other) {
+            (_, Self::Number(a), Self::Number(b)) => Self::Number(op.apply(a, b)),
+            (Op::Add | Op::Subtract, kept, Self::Number(0)) | (Op::Add, Self::Number(0), kept) => kept,
+            (Op::Multiply, kept, Self::Number(1)) | (Op::Multiply, Self::Number(1), kept) => kept,
+            (Op::Min | Op::Max, a, b) if a == b => a,
+            (_, a, b) => Self::Binary(op, a.into(), b.into()),
+        }
+    }
+
+    pub fn plus(self, amount: Int) -> Self {
+        self.with(Op::Add, Self::Number(amount))
+    }
+
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Binary(Op::Less, a, b) => b.with(Op::AtMost, *a),
+            Self::Binary(Op::AtMost, a, b) => b.with(Op::Less, *a),
+            Self::Binary(Op::Equal, a, b) => a.with(Op::Differ, *b),
+            Self::Binary(Op::Differ, a, b) => a.with(Op::Equal, *b),
+            Self::Binary(Op::And, a, b) => a.negated().with(Op::Or, b.negated()),
+            Self::Binary(Op::Or, a, b) => a.negated().with(Op::And, b.negated()),
+            other => other.with(Op::Equal, Self::Number(0)),
+        }
+    }
+
+    pub fn leaves(&self) -> Vec<&Self> {
+        match self {
+            Self::Abs(inner) | Self::Prime(inner) => inner.leaves(),
+            Self::Binary(_, a, b) => [a.leaves(), b.leaves()].concat(),
+            leaf => vec![leaf],
+        }
+    }
+
+    pub fn names(&self) -> Vec<NameId> {
+        let named = |leaf: &Self| match *leaf {
+            Self::Value(name) | Self::Beside(name, _) | Self::Occurrences(name, _) => vec![name],
+            Self::Spelled(name, _) | Self::Balanced(name) => vec![name],
+            Self::Same(a, b) => vec![a, b],
+            _ => Vec::new(),
+        };
+        self.leaves().into_iter().flat_map(named).collect()
+    }
+
+    pub fn replacing(&self, name: NameId, by: &Self) -> Self {
+        match self {
+            Self::Value(found) if *found == name => by.clone(),
+            Self::Abs(inner) => Self::Abs(inner.replacing(name, by).into()),
+            Self::Prime(inner) => Self::Prime(inner.replacing(name, by).into()),
+            Self::Binary(op, a, b) => a.replacing(name, by).with(*op, b.replacing(name, by)),
+            leaf => leaf.clone(),
+        }
+    }
+
+    /// The parts that `op` joins.
+    pub fn operands(&self, op: Op) -> Vec<&Self> {
+        match self {
+            Self::Binary(found, a, b) if *found == op => [a.operands(op), b.operands(op)].concat(),
+            whole => vec![whole],
+        }
+    }
+}

@@ -1,0 +1,380 @@
+//! Chooses values that aim at bugs. Each name draws its own habit, so whole features are absent from some cases.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use itertools::Itertools;
+
+use super::Family;
+use super::numbers::{Habit, Position, Shape, Size, Window, spread, within};
+use super::room::Room;
+use super::traits::{Analysis, Role};
+use super::words;
+use super::writer::{Choices, MOST_BYTES, Site};
+use crate::random::Random;
+use crate::spec::bounds::{Interval, length_of};
+use crate::spec::expr::{Expr, Int};
+use crate::spec::model::{BlockId, Kind, NameId, Property, ROOT, Spec, Test};
+use crate::spec::state::{Cell, State};
+
+/// A value that breaks a rule is first moved a little, and then drawn afresh.
+const NUDGES: usize = 4;
+/// Twice the largest gap between primes below 2^64.
+const NUDGES_TO_A_PRIME: usize = 3_200;
+const REDRAWS: usize = 12;
+const REMEMBERED: usize = 16;
+/// Statements with no count of their tests seldom mean more.
+const MOST_UNCOUNTED: Int = 1_000;
+
+pub struct Aimed<'a> {
+    spec: &'a Spec,
+    analysis: &'a Analysis,
+    random: &'a mut Random,
+    family: Family,
+    cap: Int,
+    room: Room,
+    habits: Vec<Habit>,
+    /// Each test draws new habits.
+    varies: bool,
+    /// How often each alternative is taken.
+    weights: Vec<usize>,
+    /// How often the innermost repetition was started again.
+    retry: usize,
+    first_attempt: Int,
+    /// The rows of each listing.
+    listed: Vec<Vec<Int>>,
+    /// For each rule, hashes of the rows so far.
+    seen: Vec<HashSet<u64>>,
+    earlier: Vec<Int>,
+    earlier_word: Option<NameId>,
+}
+
+impl<'a> Aimed<'a> {
+    pub fn new(spec: &'a Spec, analysis: &'a Analysis, family: Family, cap: Int, random: &'a mut Random) -> Self {
+        let is_plain = family == Family::Uniform;
+        let mut aimed = Self {
+            room: Room::new(cap, is_plain || random.percent(60)),
+            varies: random.percent(70),
+            weights: spec
+                .blocks
+                .iter()
+                .map(|_| if is_plain { 1 } else { random.pick(&[0, 1, 4, 4, 4, 4, 16]) })
+                .collect(),
+            habits: Vec::new(),
+            retry: 0,
+            first_attempt: 0,
+            listed: vec![Vec::new(); analysis.listings.len()],
+            seen: vec![HashSet::new(); spec.rules.len()],
+            earlier: Vec::new(),
+            earlier_word: None,
+            spec,
+            analysis,
+            random,
+            family,
+            cap,
+        };
+        aimed.habits = vec![Habit::new(family, Window::Whole, aimed.random); spec.names.len()];
+        aimed.draw_habits(ROOT);
+        aimed
+    }
+
+    fn draw_habits(&mut self, block: BlockId) {
+        let (shared, traits) = (Window::draw(self.family, self.random), &self.analysis.traits);
+        let names = (0..traits.len()).filter(|&name| self.spec.encloses(block, self.spec.block_of(name)));
+        for name in names.clone() {
+            self.habits[name] = Habit::new(self.family, shared, self.random);
+            if traits[name].role == Role::Tests && self.family != Family::Uniform {
+                self.habits[name].size =
+                    self.random.pick(&[Size::Least, Size::Least, Size::Least, Size::Few, Size::Few, Size::Most]);
+            }
+        }
+        if self.family == Family::Lopsided {
+            let counts = names.filter(|&name| traits[name].role.is_count()).collect_vec();
+            counts
+                .get(self.random.below(counts.len()))
+                .into_iter()
+                .for_each(|&large| self.habits[large].size = Size::Most);
+        }
+    }
+
+    /// Where the next value may lie, in one branch of each `or`.
+    #[inline]
+    fn range(&mut self, site: &mut Site<'_>, name: NameId) -> Option<Interval> {
+        let mut range = site.narrower.range(&site.state, name, self.room.is_fair && self.retry == 0);
+        for branches in &self.analysis.traits[name].branches {
+            let view = site.narrower.view(&site.state, name);
+            let open = branches
+                .iter()
+                .map(|branch| range & view.allowed_by(branch))
+                .filter(|part| !part.is_empty())
+                .collect_vec();
+            range = *open.get(self.random.below(open.len()))?;
+        }
+        (!range.is_empty()).then_some(range)
+    }
+
+    /// With the counts capped.
+    fn sized(&mut self, site: &Site<'_>, name: NameId, range: Interval) -> Option<Interval> {
+        match self.analysis.traits[name].role {
+            Role::Value => None,
+            Role::Size => {
+                (self.habits[name].settle(20, 4) > 0 || self.family == Family::Uniform).then(|| range.capped(self.cap))
+            }
+            Role::Count | Role::Tests => Some(self.room.fit(site, name, range.capped(self.cap))),
+        }
+    }
+
+    fn position(&self, state: &State<'_>, name: NameId) -> Position {
+        let mut runs = self.spec.loops_around(name).map(|block| (state.runs[block].index, state.runs[block].count));
+        let ((index, count), (row, rows)) = (runs.next().unwrap_or((0, 1)), runs.next().unwrap_or((0, 1)));
+        Position { index, count, row, rows }
+    }
+
+    #[inline]
+    fn listed_value(&mut self, site: &mut Site<'_>, name: NameId) -> Option<Int> {
+        let (id, place) = self.analysis.traits[name].listed?;
+        let listing = &self.analysis.listings[id];
+        let position = listing.position(&site.state, name);
+        if position == 0 && place == 0 {
+            let (habit, count) = (&self.habits[name], listing.count(&site.state));
+            let is_wanted = !listing.rules.is_empty() || !habit.is_plain && habit.settle(21, 2) == 0;
+            let range = self.range(site, name).filter(|_| is_wanted && count <= MOST_BYTES as Int / 2);
+            let rows = range.and_then(|range| listing.draw(&site.state, range, &self.habits, self.random));
+            site.work += if self.retry > 0 { count as usize } else { 0 };
+            self.listed[id] = rows.unwrap_or_default();
+        }
+        self.listed[id].get(position * listing.names.len() + place).copied()
+    }
+
+    fn drawn_value(&mut self, site: &Site<'_>, name: NameId, range: Interval) -> Int {
+        let (position, habit) = (self.position(&site.state, name), &self.habits[name]);
+        // Decimals are often rounder than they may be.
+        let places = self.spec.names[name].places() as usize;
+        let grain = if places == 0 || habit.is_plain {
+            1
+        } else {
+            Int::pow(10, habit.settle(22, places + 2).min(places) as u32)
+        };
+        let coarse = if grain == 1 { range } else { range.over(Interval::point(grain)) };
+        if coarse.is_empty() {
+            within(range, self.random)
+        } else {
+            grain * habit.draw(coarse, position, &self.earlier, self.random)
+        }
+    }
+
+    /// Meets the rules on lists that no listing does. `Err` holds a value that is settled by them.
+    fn watched_range(&mut self, site: &Site<'_>, name: NameId, mut range: Interval) -> Result<Interval, Option<Cell>> {
+        for &rule in &self.analysis.traits[name].watched {
+            match (&self.spec.rules[rule].test, site.state.column(rule, 0).last()) {
+                (Test::List(Property::Among, _), _) => {
+                    let set = site.state.column(rule, 1);
+                    return Err(set.get(self.random.below(set.len())).copied());
+                }
+                (Test::List(Property::Sorted { is_falling }, _), last) => {
+                    let Position { index, count, .. } = self.position(&site.state, name);
+                    let ahead = if *is_falling { -range } else { range };
+                    let ahead = ahead
+                        & last
+                            .map_or(ahead, |last| Interval::from(if *is_falling { -last.number } else { last.number }));
+                    let ahead = ahead.capped(ahead.low + (ahead.width() / (count - index) as Int * 2).max(2));
+                    range = if *is_falling { -ahead } else { ahead };
+                }
+                _ => {}
+            }
+        }
+        if range.is_empty() { Err(None) } else { Ok(range) }
+    }
+
+    /// How often the next value may hold what a total counts.
+    fn quota(&mut self, site: &Site<'_>, name: NameId, total: NameId, is_last: Option<bool>) -> Interval {
+        let (left, others) = site.narrower.left_of(&site.state, name, total);
+        let draw = is_last.map_or_else(
+            || within(Interval::new(0, others.low), self.random),
+            |is_last| if is_last { 0 } else { others.low },
+        );
+        Interval::new(words::share(left.low, others.low, draw), words::share(left.high, others.low, draw))
+    }
+
+    fn spelled(&mut self, site: &Site<'_>, name: NameId, letters: &[u8], length: usize, habit: &Habit) -> Vec<u8> {
+        let traits = &self.analysis.traits[name];
+        let quotas = traits.quotas.iter().map(|(total, letter)| (*total, site.state.eval(letter) as u8));
+        let quotas = quotas.filter(|(_, letter)| letters.contains(letter)).collect_vec();
+        // A letter that may occur only a few times is placed, and not drawn.
+        let is_scarce = |letter: &u8| {
+            quotas.iter().any(|(total, own)| own == letter && site.narrower.bounds.ranges[*total].high < 10)
+        };
+        let drawn = letters.iter().copied().filter(|letter| !is_scarce(letter)).collect_vec();
+        let free = letters.iter().copied().filter(|letter| quotas.iter().all(|(_, own)| own != letter)).collect_vec();
+        let Position { index, count, .. } = self.position(&site.state, name);
+        let row = (count > 1 && !self.analysis.is_test[self.spec.block_of(name)]).then_some((index, count));
+        let earlier = self.earlier_word.map(|other| site.state.latest[other]);
+        let earlier = earlier.and_then(|cell| site.state.text.get(cell.start..cell.start + cell.number as usize));
+        let mut word = words::fill(
+            if drawn.is_empty() { letters } else { &drawn },
+            length,
+            habit,
+            row,
+            earlier.unwrap_or_default(),
+            self.random,
+        );
+        for &(total, letter) in &quotas {
+            let is_last = words::placing(habit, letter.into());
+            let has = word.iter().filter(|&&found| found == letter).count() as Int;
+            let allowed = self.quota(site, name, total, is_last);
+            let wanted = if is_scarce(&letter) { within(allowed, self.random) } else { allowed.nearest(has) };
+            let spare = if free.is_empty() {
+                letters.iter().copied().filter(|&other| other != letter).collect()
+            } else {
+                free.clone()
+            };
+            words::set_count(&mut word, letter, wanted.min(length as Int) as usize, &spare, is_last, self.random);
+        }
+        if traits.is_balanced {
+            words::balance(&mut word, letters, habit, self.random);
+        }
+        if letters.contains(&b' ') {
+            words::tidy_spaces(&mut word, letters, self.random);
+        }
+        word
+    }
+
+    /// The nearest value that meets `x % m == r`, or an even length for brackets.
+    fn on_stride(&self, state: &State<'_>, name: NameId, value: Int, range: Interval) -> Int {
+        let traits = &self.analysis.traits[name];
+        let stride = traits.stride.as_ref().map(|(modulus, remainder)| (state.eval(modulus), state.eval(remainder)));
+        let Some((modulus @ 1.., remainder)) = stride.or(traits.is_balanced.then_some((2, 0))) else { return value };
+        let below = value - (value - remainder).rem_euclid(modulus);
+        [below, below + modulus].into_iter().find(|&near| range.contains(near)).unwrap_or(value)
+    }
+}
+
+impl Choices for Aimed<'_> {
+    const RETRIES: usize = 40;
+
+    #[inline]
+    fn begin_repetition(&mut self, state: &State<'_>, block: BlockId, retry: usize) {
+        self.retry = retry;
+        self.spec.blocks[block].lists.iter().for_each(|&rule| self.seen[rule] = HashSet::new());
+        let is_new_test = self.analysis.is_test[block] && self.varies && state.runs[block].index > 0;
+        if is_new_test || retry > 0 && self.analysis.is_test[block] {
+            self.draw_habits(block);
+        }
+    }
+
+    fn repetitions(&mut self, site: &Site<'_>, block: BlockId) -> usize {
+        let most = self.room.repetitions(site, block).clamp(1, self.cap.clamp(1, MOST_UNCOUNTED));
+        let some = 1 + spread(most - 1, self.random);
+        self.random.pick(&[1, some, some, most]) as usize
+    }
+
+    fn alternative(&mut self, alternatives: &[BlockId]) -> BlockId {
+        let mut ticket = self.random.below(alternatives.iter().map(|&one| self.weights[one]).sum());
+        let mut weighted = alternatives.iter().filter(|_| self.retry == 0);
+        let chosen = weighted.find(|&&one| ticket.checked_sub(self.weights[one]).map(|left| ticket = left).is_none());
+        chosen.copied().unwrap_or_else(|| self.random.pick(alternatives))
+    }
+
+    #[inline]
+    fn number(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Int> {
+        if let Some(value) = (attempt == 0).then(|| self.listed_value(site, name)).flatten().filter(|_| self.retry < 2)
+        {
+            self.first_attempt = value;
+            return Some(value);
+        }
+        let traits = &self.analysis.traits[name];
+        let nudges = if traits.is_prime { NUDGES_TO_A_PRIME } else { NUDGES };
+        let range = self.range(site, name).filter(|_| attempt <= nudges + REDRAWS)?;
+        let range = match self.watched_range(site, name, range) {
+            Ok(range) => range,
+            Err(settled) => return settled.map(|cell| cell.number),
+        };
+        let sized = self.sized(site, name, range);
+        let range = sized.unwrap_or(range);
+        let nudged = self.first_attempt + (attempt as Int + 1) / 2 * if attempt % 2 == 1 { 1 } else { -1 };
+        let mut value = match attempt {
+            0 if self.retry > 2 && self.retry % 2 == 1 => within(range, self.random),
+            0 if sized.is_some() => self.habits[name].size(range, self.random),
+            0 => self.drawn_value(site, name, range),
+            _ if range.only().is_some() && traits.branches.is_empty() => return None,
+            _ if attempt <= nudges && traits.branches.is_empty() => range.nearest(nudged),
+            _ => within(range, self.random),
+        };
+        for (total, counted) in &traits.quotas {
+            let (allowed, counted) = (self.quota(site, name, *total, None), site.state.eval(counted));
+            if allowed.low > 0 {
+                return Some(counted);
+            } else if allowed.high == 0 && value == counted {
+                value += if range.contains(value + 1) && (self.random.percent(50) || !range.contains(value - 1)) {
+                    1
+                } else {
+                    -1
+                };
+            }
+        }
+        value = self.on_stride(&site.state, name, value, range);
+        if attempt == 0 {
+            self.first_attempt = value;
+            match self.earlier.len() {
+                _ if sized.is_some() => {}
+                ..REMEMBERED => self.earlier.push(value),
+                _ => self.earlier[1 + site.work % (REMEMBERED - 1)] = value,
+            }
+        }
+        Some(value)
+    }
+
+    fn word(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>> {
+        let Kind::Word(alternatives) = &self.spec.names[name].kind else { return None };
+        let range = self.range(site, name).filter(|_| attempt <= REDRAWS)?;
+        if let Err(settled) = self.watched_range(site, name, range) {
+            return settled.map(|cell| site.state.word(cell).to_vec());
+        }
+        let mut habit = self.habits[name].clone();
+        if attempt > 0 || self.retry > 2 {
+            habit = Habit { window: Window::Whole, shape: Shape::Uniform, size: Size::Any, is_plain: true, ..habit };
+        }
+        let lengths =
+            |(least, most): (Expr, Expr)| range & Interval::new(site.state.eval(&least), site.state.eval(&most));
+        let open = alternatives
+            .iter()
+            .map(|pieces| (pieces, lengths(length_of(pieces))))
+            .filter(|(_, range)| !range.is_empty())
+            .collect_vec();
+        let is_stuck_on_one = matches!(habit.shape, Shape::Equal | Shape::Outlier);
+        let &(pieces, range) =
+            open.get(if is_stuck_on_one { habit.settle(23, open.len()) } else { self.random.below(open.len()) })?;
+        let range = self.sized(site, name, range)?;
+        let length = habit.size(range, self.random);
+        let length =
+            Some(self.on_stride(&site.state, name, length, range)).filter(|&length| length <= MOST_BYTES as Int)?;
+        let lengths = site.state.piece_lengths(pieces, length as usize)?;
+        let word = pieces
+            .iter()
+            .zip(lengths)
+            .flat_map(|(piece, length)| self.spelled(site, name, &piece.letters, length, &habit))
+            .collect();
+        self.earlier_word = Some(name);
+        Some(word)
+    }
+
+    #[inline]
+    fn keeps(&mut self, state: &State<'_>, name: NameId) -> bool {
+        self.analysis.traits[name].watched.iter().all(|&rule| {
+            let Test::List(Property::Distinct | Property::Permutation, names) = &self.spec.rules[rule].test else {
+                return true;
+            };
+            let (mut hasher, row) = (
+                DefaultHasher::new(),
+                names.iter().position(|&one| one == name).map_or(0, |place| state.column(rule, place).len() - 1),
+            );
+            for (place, &one) in names.iter().enumerate() {
+                match state.column(rule, place).get(row) {
+                    Some(&cell) if self.spec.names[one].is_word() => state.word(cell).hash(&mut hasher),
+                    cell => cell.map(|cell| cell.number).hash(&mut hasher),
+                }
+            }
+            self.seen[rule].insert(hasher.finish())
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! Every input up to a size, over a few values.
+
+use itertools::Itertools;
+
+use super::Drawn;
+use super::traits::Analysis;
+use super::writer::{Choices, Site, Writer};
+use crate::interrupt;
+use crate::model::{Error, Result};
+use crate::spec::InputSpec;
+use crate::spec::bounds::{Interval, length_of};
+use crate::spec::expr::Int;
+use crate::spec::model::{BlockId, Kind, NameId};
+
+const MOST_INPUTS: usize = 1_000_000;
+const MOST_BYTES: usize = 128 << 20;
+const MOST_WORK: usize = 60_000_000;
+/// A set with more letters than this gives only its first two.
+const FEW_LETTERS: usize = 4;
+
+/// Takes the choices of the last input again, up to the one that has moved on.
+struct Odometer<'a> {
+    analysis: &'a Analysis,
+    size: Int,
+    /// Each a choice, and the number of options.
+    wheels: Vec<(usize, usize)>,
+    next: usize,
+}
+
+impl InputSpec {
+    /// The smallest first.
+    pub fn all_inputs(&self, size: usize) -> Result<Vec<Drawn>> {
+        let mut odometer =
+            Odometer { analysis: &self.analysis, size: size.min(1_000) as Int, wheels: Vec::new(), next: 0 };
+        let (mut inputs, mut bytes, mut work) = (Vec::new(), 0, 0);
+        loop {
+            interrupt::check()?;
+            let mut writer = Writer::new(&self.spec, &self.bounds, &mut odometer);
+            let text = writer.write().ok().inspect(|text| bytes += text.len());
+            work += writer.site.work;
+            inputs.extend(text.map(|text| Drawn { text, extent: writer.extent }));
+            if inputs.len() > MOST_INPUTS || bytes > MOST_BYTES || work > MOST_WORK {
+                return Err(Error::Usage(format!(
+                    "--exhaustive {size} has too many inputs to list; choose a smaller size"
+                )));
+            } else if !odometer.advance() {
+                inputs.sort_by_cached_key(|drawn| drawn.text.iter().filter(|byte| byte.is_ascii_whitespace()).count());
+                return Ok(inputs);
+            }
+        }
+    }
+}
+
+impl Odometer<'_> {
+    fn pick<T: Copy>(&mut self, options: &[T]) -> Option<T> {
+        if self.next == self.wheels.len() {
+            self.wheels.push((0, options.len()));
+        }
+        self.next += 1;
+        options.get(self.wheels[self.next - 1].0).copied()
+    }
+
+    fn advance(&mut self) -> bool {
+        self.wheels.truncate(std::mem::take(&mut self.next));
+        while self.wheels.pop_if(|(choice, options)| *choice + 1 >= *options).is_some() {}
+        self.wheels.last_mut().map(|(choice, _)| *choice += 1).is_some()
+    }
+
+    fn sizes(&self, range: Interval) -> Vec<Int> {
+        if range.is_empty() { Vec::new() } else { (range.low..=range.capped(self.size).high).take(1_001).collect() }
+    }
+
+    /// All of a short range. Of a long one, its ends and the three values nearest to zero.
+    fn few(&self, range: Interval) -> Vec<Int> {
+        if range.width() <= self.size.max(3) {
+            return (range.low..=range.high).collect();
+        }
+        let middle = Interval::new(range.low + 1, range.high - 1).nearest(0);
+        vec![middle - 1, middle, middle + 1, range.low, range.high]
+    }
+}
+
+impl Choices for Odometer<'_> {
+    const RETRIES: usize = 0;
+
+    fn repetitions(&mut self, _: &Site<'_>, _: BlockId) -> usize {
+        self.pick(&self.sizes(Interval::from(1))).unwrap_or(1) as usize
+    }
+
+    fn alternative(&mut self, alternatives: &[BlockId]) -> BlockId {
+        self.pick(alternatives).unwrap_or(alternatives[0])
+    }
+
+    fn number(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Int> {
+        let (range, traits) =
+            ((attempt == 0).then(|| site.narrower.range(&site.state, name, false))?, &self.analysis.traits[name]);
+        let view = site.narrower.view(&site.state, name);
+        let branches = traits.branches.iter().take(1).flatten().map(|branch| range & view.allowed_by(branch));
+        let options = |range: Interval| if traits.role.is_count() { self.sizes(range) } else { self.few(range) };
+        self.pick(&branches.pad_using(1, |_| range).flat_map(options).sorted().dedup().collect_vec())
+    }
+
+    fn word(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>> {
+        let (range, state) = ((attempt == 0).then(|| site.narrower.range(&site.state, name, false))?, &site.state);
+        let Kind::Word(alternatives) = &state.spec.names[name].kind else { return None };
+        let pieces = self.pick(&alternatives.iter().collect_vec())?;
+        let (least, most) = length_of(pieces);
+        let lengths = self.sizes(range & Interval::new(state.eval(&least), state.eval(&most)));
+        let length = self.pick(&lengths).filter(|&length| length <= 1_000)?;
+        let letters = pieces.iter().zip(state.piece_lengths(pieces, length as usize)?).flat_map(|(piece, length)| {
+            std::iter::repeat_n(
+                if piece.letters.len() <= FEW_LETTERS { &piece.letters } else { &piece.letters[..2] },
+                length,
+            )
+        });
+        letters.map(|letters| self.pick(letters)).collect()
+    }
+}

@@ -1,0 +1,172 @@
+//! Trees and graphs, in the shapes that break programs.
+
+use std::collections::HashSet;
+
+use super::numbers::distinct_rising;
+use crate::random::Random;
+use crate::spec::bounds::Interval;
+use crate::spec::expr::Int;
+
+/// After so many drawn edges in a row that are not allowed, the rest are taken in order.
+const MOST_MISSES: usize = 40;
+
+#[derive(Clone, Copy, Default)]
+pub struct Demands {
+    pub is_connected: bool,
+    pub is_acyclic: bool,
+    /// No edge twice in either direction.
+    pub is_simple: bool,
+    /// No edge twice in one direction.
+    pub is_distinct: bool,
+    pub has_no_loops: bool,
+    /// Whether the first end must be the lower or the higher.
+    pub rises: Option<bool>,
+}
+
+#[derive(Clone, Copy)]
+enum Tree {
+    Path,
+    Star,
+    Caterpillar,
+    Broom,
+    Binary,
+    Spider,
+    Deep,
+    Random,
+    Comb,
+}
+
+/// How the edges beyond a tree are drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Filling {
+    Any,
+    Cycle,
+    /// Between neighbours on a path, which keeps distances long.
+    Near,
+    Grid,
+    Layers,
+    Parts,
+    Bipartite,
+    Clique,
+    Repeats,
+}
+
+struct Builder {
+    demands: Demands,
+    edges: Vec<[usize; 2]>,
+    /// Filled only if edges must not repeat, and there are more than a tree's.
+    seen: Option<HashSet<[usize; 2]>>,
+}
+
+/// Both ends of each edge, in turn.
+pub fn edges(demands: Demands, range: Interval, count: usize, is_plain: bool, random: &mut Random) -> Option<Vec<Int>> {
+    // A few edges among very many vertices touch only some of them.
+    let vertices = (range.width() + 1).min(2 * count as Int + 2) as usize;
+    let (tree, filling) = if is_plain { (Tree::Random, Filling::Any) } else { shapes(random) };
+    let has_tree =
+        demands.is_connected || !is_plain && !matches!(filling, Filling::Parts | Filling::Clique) && random.percent(70);
+    let spanned = if has_tree { vertices.min(count + 1) } else { 1 };
+    let is_acyclic = demands.is_acyclic || !is_plain && random.percent(25);
+    let edges: Vec<[usize; 2]> = (1..spanned).map(|child| [parent(tree, child, spanned, random), child]).collect();
+    let must_differ = (demands.is_simple || demands.is_distinct) && edges.len() < count;
+    let mut builder = Builder { demands, seen: must_differ.then(|| edges.iter().copied().collect()), edges };
+    builder.fill(filling, vertices, count, is_acyclic, random)?;
+
+    let mut labels = distinct_rising(range, vertices, random)?;
+    (labels[0], labels[vertices - 1]) = (range.low, range.high);
+    match if is_plain { 0 } else { random.below(5) } {
+        0 => random.shuffle(&mut labels),
+        // The first and the last vertex are often the start and the goal.
+        1 if vertices > 2 => random.shuffle(&mut labels[1..vertices - 1]),
+        2 if random.percent(50) => labels.reverse(),
+        _ => {}
+    }
+    match if is_plain { 0 } else { random.below(4) } {
+        0 | 1 => random.shuffle(&mut builder.edges),
+        2 if random.percent(50) => builder.edges.reverse(),
+        _ => {}
+    }
+    let may_turn =
+        !demands.is_acyclic && (demands.is_simple || !demands.is_distinct) && (is_plain || random.percent(40));
+    let labelled = |edge: &[usize; 2]| {
+        let [a, b] = edge.map(|end| labels[end]);
+        let turns = demands.rises.map_or_else(|| may_turn && random.percent(50), |rises| rises == (a > b));
+        if turns { [b, a] } else { [a, b] }
+    };
+    Some(builder.edges.iter().flat_map(labelled).collect())
+}
+
+fn shapes(random: &mut Random) -> (Tree, Filling) {
+    use {Filling::*, Tree::*};
+    let tree = random.pick(&[Path, Path, Star, Star, Caterpillar, Broom, Binary, Spider, Deep, Random, Random]);
+    match random.pick(&[Any, Any, Any, Any, Any, Cycle, Near, Grid, Layers, Parts, Bipartite, Clique, Repeats]) {
+        filling @ (Cycle | Near | Bipartite) => (Path, filling),
+        Grid => (Comb, Grid),
+        Layers => (Spider, Layers),
+        filling => (tree, filling),
+    }
+}
+
+fn parent(tree: Tree, child: usize, vertices: usize, random: &mut Random) -> usize {
+    let (half, side) = (vertices.div_ceil(2), vertices.isqrt());
+    match tree {
+        Tree::Path => child - 1,
+        Tree::Star => 0,
+        Tree::Caterpillar => child.checked_sub(half).unwrap_or(child - 1),
+        Tree::Broom => (child - 1).min(half),
+        Tree::Binary => (child - 1) / 2,
+        Tree::Spider => child.saturating_sub(side),
+        Tree::Deep => child - 1 - random.below(child.min(3)),
+        Tree::Random => random.below(child),
+        Tree::Comb => child - if child.is_multiple_of(side) { side } else { 1 },
+    }
+}
+
+impl Builder {
+    fn fill(
+        &mut self,
+        filling: Filling,
+        vertices: usize,
+        count: usize,
+        is_acyclic: bool,
+        random: &mut Random,
+    ) -> Option<()> {
+        let (side, parts, mut misses) = (vertices.isqrt(), random.between(2, 4), 0);
+        let clique = ((2 * count).isqrt() + 2).min(vertices);
+        if filling == Filling::Cycle && self.edges.len() < count {
+            self.add(vertices - 1, 0);
+        }
+        while self.edges.len() < count && misses < MOST_MISSES {
+            let (a, b) = (random.below(vertices), random.below(vertices));
+            let (a, b) = match filling {
+                _ if misses > MOST_MISSES / 2 => (a, b),
+                Filling::Any | Filling::Cycle => (a, b),
+                Filling::Near => (a, a + random.between(1, 2 + count / vertices)),
+                Filling::Grid => (a, a + random.pick(&[1, side])),
+                Filling::Layers => (a, (a / side + 1) * side + b % side),
+                Filling::Parts => (a, b - b % parts + a % parts),
+                Filling::Bipartite => (a & !1, b | 1),
+                Filling::Clique => (a % clique, b % clique),
+                Filling::Repeats => {
+                    self.edges.get(a).map_or((a, a), |&[from, to]| random.pick(&[(from, to), (to, from), (from, from)]))
+                }
+            };
+            let is_added = b < vertices && if is_acyclic { self.add(a.min(b), a.max(b)) } else { self.add(a, b) };
+            misses = if is_added { 0 } else { misses + 1 };
+        }
+        // Each pair that is passed over here is an edge already, or a loop, so this is linear.
+        let mut pairs = (0..vertices).flat_map(|b| (0..=b).flat_map(move |a| [(a, b), (b, a)]));
+        while self.edges.len() < count {
+            pairs.next().map(|(a, b)| self.add(a, b))?;
+        }
+        Some(())
+    }
+
+    fn add(&mut self, a: usize, b: usize) -> bool {
+        let Demands { is_acyclic, is_simple, rises, has_no_loops, .. } = self.demands;
+        let edge = if is_acyclic || is_simple || rises.is_some() { [a.min(b), a.max(b)] } else { [a, b] };
+        let is_allowed = !(has_no_loops && a == b) && self.seen.as_mut().is_none_or(|seen| seen.insert(edge));
+        self.edges.extend(is_allowed.then_some(if is_acyclic { edge } else { [a, b] }));
+        is_allowed
+    }
+}

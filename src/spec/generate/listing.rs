@@ -1,0 +1,192 @@
+//! Values that are drawn all at once, since a rule ties them together: distinct, sorted, or the edges of a graph.
+
+use itertools::Itertools;
+
+use super::graphs::{self, Demands};
+use super::numbers::{Habit, Position, arrange, distinct_rising};
+use crate::random::Random;
+use crate::spec::bounds::Interval;
+use crate::spec::expr::{Expr, Int, Op};
+use crate::spec::model::{BlockId, GraphKind, NameId, Property, RuleId, Spec};
+use crate::spec::state::State;
+
+pub struct Listing {
+    /// In the order of the input.
+    pub names: Vec<NameId>,
+    /// Those that it meets. With none, it only gives shape to pairs that look like edges.
+    pub rules: Vec<RuleId>,
+    /// The blocks between the names and the rules.
+    blocks: Vec<BlockId>,
+    count: Expr,
+    form: Form,
+}
+
+enum Form {
+    List {
+        is_distinct: bool,
+        is_falling: Option<bool>,
+    },
+    /// With the range of each name.
+    Tuples(Vec<(Expr, Expr)>),
+    Graph(Demands, (Expr, Expr)),
+}
+
+impl Listing {
+    /// No name is in two. `is_free` tells the names that may take any value of one range.
+    pub fn all(spec: &Spec, is_free: &dyn Fn(NameId) -> bool) -> Vec<Self> {
+        let in_graphs = spec.lists().filter(|(property, ..)| matches!(property, Property::Graph(..)));
+        let in_graphs = in_graphs
+            .filter_map(|(_, names, rule)| Self::graph(spec, spec.rules[rule].place.block, [names[0], names[1]]));
+        let in_lists = spec.lists().filter_map(|(property, names, rule)| {
+            let scope = spec.rules[rule].place.block;
+            match (property, names) {
+                (Property::Distinct, &[a, b]) if spec.look_like_edges(a, b) => Self::graph(spec, scope, [a, b]),
+                _ if !names.iter().all(|&name| is_free(name)) => None,
+                (Property::Distinct | Property::Permutation | Property::Sorted { .. }, &[name]) => {
+                    Self::list(spec, scope, name)
+                }
+                (Property::Distinct, _) => {
+                    let names = names.iter().copied().sorted().dedup().collect_vec();
+                    let ranges = names.iter().map(|&name| spec.written_range(scope, name)).collect::<Option<_>>()?;
+                    Self::new(spec, scope, names, vec![rule], Form::Tuples(ranges))
+                }
+                _ => None,
+            }
+        });
+        let unruled = (0..spec.names.len()).tuple_windows().filter(|&(a, b)| spec.look_like_edges(a, b));
+        let unruled = unruled.filter_map(|(a, b)| Self::graph(spec, spec.blocks[spec.block_of(a)].place.block, [a, b]));
+        let mut all: Vec<Self> = Vec::new();
+        for listing in in_graphs.chain(in_lists).chain(unruled) {
+            if all.iter().all(|other| other.names.iter().all(|name| !listing.names.contains(name))) {
+                all.push(listing);
+            }
+        }
+        all
+    }
+
+    fn new(spec: &Spec, scope: BlockId, names: Vec<NameId>, rules: Vec<RuleId>, form: Form) -> Option<Self> {
+        let (count, blocks) =
+            (spec.values_in(scope, names[0])?, spec.between(scope, spec.block_of(names[0])).collect());
+        let is_ready = |expr: &Expr| {
+            expr.names().iter().all(|&name| spec.names[name].place.order < spec.names[names[0]].place.order)
+        };
+        let ranges = match &form {
+            Form::List { .. } => &[],
+            Form::Tuples(ranges) => &ranges[..],
+            Form::Graph(_, range) => std::slice::from_ref(range),
+        };
+        ranges.iter().all(|(low, high)| is_ready(low) && is_ready(high)).then_some(Self {
+            names,
+            rules,
+            blocks,
+            count,
+            form,
+        })
+    }
+
+    fn list(spec: &Spec, scope: BlockId, name: NameId) -> Option<Self> {
+        let (mut is_distinct, mut is_falling, mut rules) = (false, None, Vec::new());
+        for (property, _, rule) in
+            spec.lists().filter(|(_, names, rule)| *names == [name] && spec.rules[*rule].place.block == scope)
+        {
+            match property {
+                Property::Sorted { is_falling: falls } => is_falling = Some(*falls),
+                _ => is_distinct = true,
+            }
+            rules.push(rule);
+        }
+        Self::new(spec, scope, vec![name], rules, Form::List { is_distinct, is_falling })
+    }
+
+    fn graph(spec: &Spec, scope: BlockId, ends: [NameId; 2]) -> Option<Self> {
+        let (mut demands, mut rules, [from, to]) =
+            (Demands::default(), Vec::new(), [ends[0].min(ends[1]), ends[0].max(ends[1])]);
+        for (property, names, rule) in spec.lists().filter(|(.., rule)| spec.rules[*rule].place.block == scope) {
+            match property {
+                _ if names != [from, to] && names != [to, from] => continue,
+                Property::Graph(GraphKind::Tree | GraphKind::Connected, ..) => demands.is_connected = true,
+                Property::Graph(GraphKind::Acyclic, ..) => (demands.is_acyclic, demands.has_no_loops) = (true, true),
+                Property::Graph(GraphKind::Simple, ..) => (demands.is_simple, demands.has_no_loops) = (true, true),
+                Property::Distinct => demands.is_distinct = true,
+                _ => continue,
+            }
+            rules.push(rule);
+        }
+        for (test, _) in spec.conditions() {
+            let Expr::Binary(op @ (Op::Less | Op::AtMost | Op::Differ), a, b) = test else { continue };
+            let (&Expr::Value(a), &Expr::Value(b)) = (&**a, &**b) else { continue };
+            if [a.min(b), a.max(b)] == [from, to] {
+                demands.has_no_loops |= *op != Op::AtMost;
+                demands.rises = Some(a == from).filter(|_| *op != Op::Differ).or(demands.rises);
+            }
+        }
+        Self::new(spec, scope, vec![from, to], rules, Form::Graph(demands, spec.vertex_range(scope, from, to)?))
+    }
+
+    /// Of the value that comes next.
+    #[inline]
+    pub fn position(&self, state: &State<'_>, name: NameId) -> usize {
+        let own = state.spec.outward(state.spec.block_of(name)).take(self.blocks.len()).map(|block| state.runs[block]);
+        own.fold((0, 1), |(position, unit): (usize, usize), run| {
+            (position + unit.saturating_mul(run.index), unit.saturating_mul(run.count))
+        })
+        .0
+    }
+
+    pub fn count(&self, state: &State<'_>) -> Int {
+        state.eval(&self.count)
+    }
+
+    /// Row after row. `range` is that of the first name. `None` where the rules cannot be met.
+    pub fn draw(&self, state: &State<'_>, range: Interval, habits: &[Habit], random: &mut Random) -> Option<Vec<Int>> {
+        let (count, habit) = (self.count(state) as usize, &habits[self.names[0]]);
+        let range_of = |(low, high): &(Expr, Expr)| {
+            Some(Interval::new(state.eval(low), state.eval(high))).filter(|range| !range.is_empty())
+        };
+        match &self.form {
+            Form::Graph(demands, vertices) => {
+                graphs::edges(*demands, range_of(vertices)?, count, habit.is_plain, random)
+            }
+            Form::List { is_distinct, is_falling } => {
+                let mut values = match is_distinct {
+                    true => distinct_rising(habit.window(range, count as Int - 1), count, random)?,
+                    false => (0..count)
+                        .map(|index| habit.draw(range, Position::in_list(index, count), &[], random))
+                        .sorted_unstable()
+                        .collect(),
+                };
+                match is_falling {
+                    Some(true) => values.reverse(),
+                    Some(false) => {}
+                    None => arrange(&mut values, habit, random),
+                }
+                Some(values)
+            }
+            Form::Tuples(ranges) => {
+                let ranges: Vec<Interval> = ranges.iter().map(range_of).collect::<Option<_>>()?;
+                let size = |windows: &[Interval]| {
+                    windows.iter().fold(1, |size, one| Op::Multiply.apply(size, one.width() + 1))
+                };
+                let widened = |least: Int| {
+                    self.names
+                        .iter()
+                        .zip(&ranges)
+                        .map(|(&name, &range)| habits[name].window(range, least))
+                        .collect_vec()
+                };
+                let windows =
+                    (0..40).map(|bits| widened((1 << bits) - 1)).find(|windows| size(windows) >= count as Int)?;
+                let mut cells = distinct_rising(Interval::new(0, size(&windows) - 1), count, random)?;
+                arrange(&mut cells, habit, random);
+                let mut rows: Vec<Int> = Vec::with_capacity(count * windows.len());
+                for mut cell in cells {
+                    for window in &windows {
+                        rows.push(window.low + cell % (window.width() + 1));
+                        cell /= window.width() + 1;
+                    }
+                }
+                Some(rows)
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Makes valid inputs from a spec, by construction.
+//!
+//! A case id names a family, a cap and a seed, so any change to what those give needs a new `ALGORITHM`.
+
+mod aimed;
+mod exhaustive;
+mod graphs;
+mod listing;
+mod numbers;
+mod room;
+mod terrain;
+mod traits;
+mod words;
+mod writer;
+
+use super::InputSpec;
+use super::bounds::View;
+use super::expr::{Int, LARGEST};
+use super::mistake::Checked;
+use super::model::ROOT;
+use crate::random::{Key, Random};
+use aimed::Aimed;
+pub use numbers::mixed;
+pub use traits::Analysis;
+use writer::{MOST_BYTES, Obstacle, Writer};
+
+pub const ALGORITHM: u32 = 1;
+const ATTEMPTS: usize = 60;
+/// After so many attempts, a case gives up its family's sizes.
+const FAITHFUL_ATTEMPTS: usize = 6;
+/// Steps for the attempts at one case, and for those at a case with no cap.
+const WORK: usize = 200_000;
+const WORK_WITHOUT_CAP: usize = 8_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Tiny,
+    Mixed,
+    Bounds,
+    Special,
+    Lopsided,
+    Largest,
+    Uniform,
+}
+
+#[derive(Clone)]
+pub struct Drawn {
+    pub text: Vec<u8>,
+    /// The greatest magnitude of each name.
+    pub extent: Vec<Int>,
+}
+
+impl Family {
+    pub const ALL: [Self; 7] =
+        [Self::Tiny, Self::Mixed, Self::Bounds, Self::Special, Self::Lopsided, Self::Largest, Self::Uniform];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|family| family.name() == name)
+    }
+
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Tiny => "a few small values, which often coincide",
+            Self::Mixed => "a size, a range and a shape drawn for each name",
+            Self::Bounds => "values and counts at their bounds",
+            Self::Special => "powers, squares, primes, and sums of other values",
+            Self::Lopsided => "one count large, and the others small",
+            Self::Largest => "every count as large as it can be",
+            Self::Uniform => "every count and value uniform in its range",
+        }
+    }
+}
+
+impl InputSpec {
+    /// No count passes `cap`, unless its least value does. `None` if the rules left nothing this time.
+    pub fn generate(&self, family: Family, cap: Option<usize>, random: &mut Random) -> Option<Drawn> {
+        self.attempt(family, cap, random).ok()
+    }
+
+    fn attempt(&self, mut family: Family, cap: Option<usize>, random: &mut Random) -> Result<Drawn, Obstacle> {
+        let mut work_left = cap.map_or(WORK_WITHOUT_CAP, |cap| (WORK + cap.saturating_mul(20)).min(WORK_WITHOUT_CAP));
+        let mut cap = cap.map_or(LARGEST, |cap| cap as Int);
+        for attempt in 1.. {
+            let mut aimed = Aimed::new(&self.spec, &self.analysis, family, cap, random);
+            let mut writer = Writer::new(&self.spec, &self.bounds, &mut aimed);
+            match writer.write() {
+                Ok(text) => return Ok(Drawn { text, extent: writer.extent }),
+                Err(obstacle) if attempt == ATTEMPTS || writer.site.work >= work_left => return Err(obstacle),
+                Err(_) => work_left -= writer.site.work,
+            }
+            if attempt >= FAITHFUL_ATTEMPTS && family != Family::Uniform {
+                (family, cap) = (
+                    random.pick(&[Family::Tiny, Family::Mixed, Family::Mixed]),
+                    cap.min((cap.min(1 << 20) / 2).max(12)),
+                );
+            }
+        }
+        unreachable!("the last attempt returns")
+    }
+
+    pub(super) fn require_satisfiable(&self) -> Checked<()> {
+        let (key, caps) = (
+            Key::new("a first input"),
+            [Some(4), Some(4), Some(12), Some(12), Some(100), Some(100), Some(3_000), None],
+        );
+        let mut obstacles: Vec<Obstacle> = Vec::new();
+        for (index, cap) in (0..).zip(caps) {
+            match self.attempt(Family::Mixed, cap, &mut key.stream(index)) {
+                Ok(_) => return Ok(()),
+                Err(obstacle) => obstacles.push(obstacle),
+            }
+        }
+        Err(match obstacles[obstacles.len() / 2] {
+            Obstacle::Rule(at) => at.mistake(
+                "no input was found that satisfies this",
+                "It may contradict another rule. If it is only rarely met, write a generator, and keep the rule in a validator.",
+            ),
+            Obstacle::Size(at) => at.mistake(format!("even the smallest input passes {} MiB", MOST_BYTES >> 20), "Check the lower bound of this count."),
+        })
+    }
+
+    /// About the size of its smallest input.
+    pub(super) fn least_bytes(&self) -> Int {
+        room::least_bytes(
+            &View { spec: &self.spec, ranges: &self.bounds.ranges, known: None, subject: 0, supposed: None },
+            ROOT,
+        )
+    }
+
+    /// Each count, and any other name whose greatest magnitude in `extent` is far from its bound.
+    pub fn describe_extent(&self, extent: &[Int]) -> Vec<String> {
+        let names = self.spec.names.iter().zip(&self.analysis.traits).zip(&self.bounds.ranges).zip(extent).enumerate();
+        let shown = names.filter(|&(id, (((name, traits), range), &reached))| {
+            let is_free =
+                self.spec.bounding(id).is_empty() && self.spec.length_names(id).is_empty() && !name.is_hidden();
+            range.only().is_none() && is_free && (traits.role.is_count() || reached < range.high.max(-range.low) / 10)
+        });
+        let described = shown.map(|(_, (((name, _), _), &reached))| {
+            let value = u64::try_from(reached).ok().filter(|_| name.places() == 0);
+            let value = value.map_or_else(|| name.spelled(reached), crate::report::text::thousands);
+            if name.is_word() { format!("len({}) = {value}", name.text) } else { format!("{} = {value}", name.text) }
+        });
+        described.collect()
+    }
+}

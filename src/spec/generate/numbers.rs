@@ -1,0 +1,330 @@
+//! How one name's values are drawn in one case: from which part of their range, and in what shape.
+//!
+//! A window follows the range of the moment, so the top of `1 <= p <= index(p)` makes a path, and the bottom a star.
+
+use super::Family;
+use super::terrain::Terrain;
+use crate::random::Random;
+use crate::spec::bounds::Interval;
+use crate::spec::expr::{Int, is_prime};
+
+/// Fractions of a window are in these units.
+const WHOLE: u64 = 1 << 32;
+const HIGHLY_COMPOSITE: [Int; 11] = [
+    12,
+    60,
+    840,
+    7_560,
+    83_160,
+    720_720,
+    8_648_640,
+    735_134_400,
+    963_761_198_400,
+    866_421_317_361_600,
+    897_612_484_786_617_600,
+];
+const THRESHOLDS: [Int; 9] = [1 << 15, 1 << 16, 46_341, 1 << 31, 1 << 32, 1 << 53, 1 << 63, 998_244_353, 1_000_000_007];
+
+#[derive(Clone, Copy)]
+pub enum Window {
+    Whole,
+    /// Each with its width.
+    Low(Int),
+    High(Int),
+    NearZero(Int),
+    Anywhere(Int),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Uniform,
+    Equal,
+    Two,
+    Ends,
+    Rising,
+    Falling,
+    NearlySorted,
+    OrganPipe,
+    Zigzag,
+    Runs,
+    Progression,
+    Outlier,
+    /// Every number of digits is as likely.
+    Spread,
+    Special,
+    /// An earlier value, or a sum or a difference of two.
+    Echo,
+    Grid,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Size {
+    Least,
+    Few,
+    Any,
+    Spread,
+    NearPowerOfTwo,
+    Most,
+}
+
+#[derive(Clone)]
+pub struct Habit {
+    pub window: Window,
+    pub shape: Shape,
+    /// For a count.
+    pub size: Size,
+    pub terrain: Terrain,
+    /// Nothing but uniform noise.
+    pub is_plain: bool,
+    /// Settles the lesser choices, the same for each value.
+    pub salt: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub index: usize,
+    pub count: usize,
+    pub row: usize,
+    pub rows: usize,
+}
+
+impl Position {
+    pub fn in_list(index: usize, count: usize) -> Self {
+        Self { index, count, row: 0, rows: 1 }
+    }
+}
+
+pub fn within(range: Interval, random: &mut Random) -> Int {
+    range.low + random.below_wide(range.width() as u128 + 1) as Int
+}
+
+/// Every number of bits is as likely.
+pub fn spread(most: Int, random: &mut Random) -> Int {
+    let bits = random.below(most.checked_ilog2().map_or(1, |top| top as usize + 2));
+    within(Interval::new((1 << bits) >> 1, ((1 << bits) - 1).min(most)), random)
+}
+
+fn at(range: Interval, fraction: u64) -> Int {
+    let (size, fraction) = (range.width() + 1, Int::from(fraction));
+    range.nearest(range.low + (size >> 32) * fraction + (((size & 0xffff_ffff) * fraction) >> 32))
+}
+
+/// Scrambles a number, the same on every machine.
+pub fn mixed(salt: u64, number: usize) -> u64 {
+    let step = |bits: u64, _| (bits ^ (bits >> 31)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (0..3).fold(salt.wrapping_add(number as u64), step) >> 32
+}
+
+impl Window {
+    pub fn draw(family: Family, random: &mut Random) -> Self {
+        let narrow = random.pick(&[0, 1, 1, 2, 3, 5, 9, 20]);
+        let any = if random.percent(60) { narrow } else { spread(1 << 40, random) };
+        match family {
+            Family::Uniform => Self::Whole,
+            Family::Tiny => Self::NearZero(random.pick(&[1, 2, 3, 4, 6, 10, 20])),
+            Family::Bounds => random.pick(&[
+                Self::High(0),
+                Self::High(0),
+                Self::High(narrow),
+                Self::Low(0),
+                Self::Low(narrow),
+                Self::Whole,
+            ]),
+            Family::Largest | Family::Lopsided if random.percent(35) => Self::High(random.pick(&[0, narrow])),
+            _ => random.pick(&[
+                Self::Whole,
+                Self::Whole,
+                Self::Whole,
+                Self::NearZero(narrow),
+                Self::NearZero(any),
+                Self::Low(any),
+                Self::High(any),
+                Self::Anywhere(any),
+            ]),
+        }
+    }
+}
+
+impl Habit {
+    /// Names that `share` a window have values of like size, which then meet by chance.
+    pub fn new(family: Family, shared: Window, random: &mut Random) -> Self {
+        use Shape::*;
+        let shape = match family {
+            Family::Uniform => Uniform,
+            Family::Bounds => random.pick(&[Uniform, Ends, Ends, Outlier]),
+            Family::Special if random.percent(80) => random.pick(&[Special, Special, Echo]),
+            Family::Tiny if random.percent(75) => Uniform,
+            _ if random.percent(35) => Uniform,
+            _ => random.pick(&[
+                Equal,
+                Two,
+                Ends,
+                Rising,
+                Rising,
+                Falling,
+                Falling,
+                NearlySorted,
+                OrganPipe,
+                Zigzag,
+                Runs,
+                Progression,
+                Outlier,
+                Spread,
+                Special,
+                Echo,
+                Grid,
+            ]),
+        };
+        let size = match family {
+            Family::Uniform => Size::Any,
+            Family::Largest => Size::Most,
+            Family::Lopsided => random.pick(&[Size::Least, Size::Few]),
+            Family::Bounds => random.pick(&[Size::Least, Size::Any, Size::Most, Size::Most]),
+            Family::Special => random.pick(&[Size::NearPowerOfTwo, Size::Any]),
+            Family::Tiny | Family::Mixed => {
+                random.pick(&[Size::Any, Size::Any, Size::Any, Size::Most, Size::Most, Size::Spread])
+            }
+        };
+        let window = match shape {
+            Special | Echo if family != Family::Tiny => Window::Whole,
+            _ if random.percent(50) => shared,
+            _ => Window::draw(family, random),
+        };
+        let salt = random.below_wide(1 << 64) as u64;
+        Self { window, shape, size, terrain: Terrain::draw(random), is_plain: family == Family::Uniform, salt }
+    }
+
+    /// One of `options`, the same for each value.
+    pub fn settle(&self, question: usize, options: usize) -> usize {
+        ((mixed(self.salt, question) * options as u64) >> 32) as usize
+    }
+
+    /// At least `least` wide, if the range is.
+    #[inline]
+    pub fn window(&self, range: Interval, least: Int) -> Interval {
+        let (centre, width) = match self.window {
+            Window::Whole => return range,
+            Window::Low(width) => (range.low, width),
+            Window::High(width) => (range.high, width),
+            Window::NearZero(width) => (0, if range.low < 0 && range.high > 0 { 2 * width } else { width }),
+            Window::Anywhere(width) => (at(range, mixed(self.salt, 0)), width),
+        };
+        let width = width.max(least).min(range.width());
+        let low = Interval::new(range.low, range.high - width).nearest(centre - width / 2);
+        Interval::new(low, low + width)
+    }
+
+    #[inline]
+    pub fn draw(&self, range: Interval, position: Position, earlier: &[Int], random: &mut Random) -> Int {
+        let (window, Position { index, count, .. }) = (self.window(range, 0), position);
+        let kept = |which: usize| at(window, mixed(self.salt, 1 + which));
+        let end = |is_high: bool| if is_high { window.high } else { window.low };
+        let mut rising =
+            |step: usize| at(window, (step as u64 * WHOLE + random.below_wide(WHOLE.into()) as u64) / count as u64);
+        match self.shape {
+            Shape::Equal => kept(0),
+            Shape::Rising => rising(index),
+            Shape::Falling => rising(count - 1 - index),
+            Shape::NearlySorted if mixed(self.salt, index) > WHOLE / 8 => rising(index),
+            Shape::OrganPipe if self.settle(1, 2) == 0 => rising(2 * index.min(count - 1 - index)),
+            Shape::OrganPipe => rising((2 * index).abs_diff(count - 1)),
+            Shape::Zigzag => rising(if index % 2 == 0 { index / 2 } else { count - 1 - index / 2 }),
+            Shape::Two => kept(random.below(2)),
+            Shape::Ends => end(random.percent(50)),
+            Shape::Runs => kept(index / (1 + self.settle(1, count.isqrt() + 1))),
+            Shape::Progression => {
+                let step = (window.width() / count.max(2) as Int).clamp(1, [1, 2, Int::MAX][self.settle(1, 3)]);
+                window.nearest(if self.settle(2, 2) == 0 {
+                    window.low + step * index as Int
+                } else {
+                    window.high - step * index as Int
+                })
+            }
+            Shape::Outlier if index == [0, count - 1][self.settle(1, 2)] => {
+                if self.settle(2, 2) == 0 {
+                    range.high
+                } else {
+                    range.low
+                }
+            }
+            Shape::Outlier => end(self.settle(2, 2) != 0),
+            Shape::Grid if position.rows > 1 => end(self.terrain.is_wall(position, self.salt, random)),
+            Shape::Spread => {
+                let (start, sign) = (window.nearest(0), random.pick(&[-1, 1]));
+                let sign = if window.contains(start + sign) { sign } else { -sign };
+                start + sign * spread((end(sign > 0) - start).abs(), random)
+            }
+            Shape::Special => {
+                (0..6).map(|_| special(window, random)).find(|&value| window.contains(value)).unwrap_or(window.high)
+            }
+            Shape::Echo if !earlier.is_empty() && random.percent(70) => {
+                let (a, b, all) =
+                    (random.pick(earlier), random.pick(earlier), earlier.iter().map(|value| value / 16).sum::<Int>());
+                let all = if all.abs() < 1 << 100 { earlier.iter().sum() } else { a };
+                let echo = random.pick(&[a, a, a, -a, a + b, a - b, all, a / 2, a + 1, a - 1]);
+                if range.contains(echo) { echo } else { within(window, random) }
+            }
+            _ => within(window, random),
+        }
+    }
+
+    /// Of a count.
+    pub fn size(&self, range: Interval, random: &mut Random) -> Int {
+        match self.size {
+            Size::Least => range.low,
+            Size::Few => within(range.capped(range.low + 2), random),
+            Size::Any => within(range, random),
+            Size::Spread => range.low + spread(range.width(), random),
+            Size::NearPowerOfTwo => {
+                let bits = range.high.max(1).ilog2().saturating_sub(random.pick(&[0, 0, 1, 2]));
+                range.nearest((1 << bits) + random.pick(&[-1, 0, 1]))
+            }
+            Size::Most => range.high,
+        }
+    }
+}
+
+/// It may lie outside the range.
+fn special(range: Interval, random: &mut Random) -> Int {
+    let (most, nudge) = (range.high.abs().max(range.low.abs()).max(1), random.pick(&[0, 0, -1, 1]));
+    let large = if random.percent(50) { most - spread(most / 2, random) } else { spread(most, random).max(1) };
+    let magnitude = match random.below(9) {
+        0 => return random.pick(&[range.low, range.low + 1, range.high - 1, range.high]),
+        1 => nudge,
+        2 => (1 << large.ilog2()) + nudge,
+        3 => Int::pow(10, large.ilog10()) + nudge,
+        4 => large.isqrt().pow(2) + nudge,
+        5 => random.pick(&THRESHOLDS) + nudge,
+        6 => HIGHLY_COMPOSITE.into_iter().rfind(|&number| number <= large).unwrap_or(6),
+        7 => (0..large.min(1 << 62)).rev().take(200).find(|&number| is_prime(number)).unwrap_or(2),
+        _ => (0..=large.isqrt().min(1 << 62)).rev().take(200).find(|&number| is_prime(number)).unwrap_or(2).pow(2),
+    };
+    if range.low < 0 && random.percent(50) { -magnitude } else { magnitude }
+}
+
+/// `None` if the range has too few.
+pub fn distinct_rising(range: Interval, count: usize, random: &mut Random) -> Option<Vec<Int>> {
+    let starts = Some(Interval::new(range.low, range.high - (count as Int - 1))).filter(|starts| !starts.is_empty())?;
+    let mut values = Vec::from_iter((0..count).map(|_| starts.only().unwrap_or_else(|| within(starts, random))));
+    values.sort_unstable();
+    values.iter_mut().zip(0..).for_each(|(value, place)| *value += place);
+    Some(values)
+}
+
+/// Gives rising values the habit's shape.
+pub fn arrange(values: &mut [Int], habit: &Habit, random: &mut Random) {
+    let (rising, count) = (|values: &[Int]| values.to_vec(), values.len());
+    let mut place_by = |source: &dyn Fn(usize) -> usize| {
+        let old = rising(values);
+        values.iter_mut().enumerate().for_each(|(index, value)| *value = old[source(index)]);
+    };
+    match habit.shape {
+        Shape::Rising | Shape::Progression => {}
+        Shape::Falling => values.reverse(),
+        Shape::OrganPipe => place_by(&|index| (2 * index).min(2 * (count - index) - 1)),
+        Shape::Zigzag => place_by(&|index| if index % 2 == 0 { index / 2 } else { count - 1 - index / 2 }),
+        Shape::Outlier | Shape::Runs => values.rotate_left(random.pick(&[1, count / 2, count - 1]) % count),
+        Shape::NearlySorted => values.swap(random.below(count), random.below(count)),
+        _ => random.shuffle(values),
+    }
+}

@@ -1,0 +1,54 @@
+//! Where a grid has its walls.
+
+use super::numbers::{Position, mixed};
+use crate::random::Random;
+
+#[derive(Clone, Copy)]
+pub enum Terrain {
+    /// With the walls' share in percent.
+    Scattered(usize),
+    Maze,
+    Snake,
+    Spiral,
+    Chequered,
+}
+
+impl Terrain {
+    pub fn draw(random: &mut Random) -> Self {
+        let scattered = Self::Scattered(random.pick(&[0, 0, 5, 15, 30, 30, 45, 70, 100]));
+        if random.percent(60) {
+            scattered
+        } else {
+            random.pick(&[Self::Maze, Self::Snake, Self::Snake, Self::Spiral, Self::Chequered])
+        }
+    }
+
+    pub fn is_wall(
+        self,
+        Position { index: column, count: columns, row, rows }: Position,
+        salt: u64,
+        random: &mut Random,
+    ) -> bool {
+        match self {
+            Self::Scattered(percent) => random.percent(percent),
+            Self::Chequered => (row + column) % 2 == 1,
+            Self::Snake => row % 2 == 1 && column != if row % 4 == 1 { columns - 1 } else { 0 },
+            Self::Spiral => {
+                let ring = row.min(column).min(rows - 1 - row).min(columns - 1 - column);
+                (ring % 2 == 1) != (row == ring + 1 && column == ring)
+            }
+            // Each room opens either upward or to the left.
+            Self::Maze => {
+                let opens_left = |row: usize, column: usize| {
+                    row == 0 || column > 0 && mixed(salt, row * (columns + 1) + column) & 1 == 1
+                };
+                match (row % 2, column % 2) {
+                    (0, 0) => false,
+                    (0, _) => !opens_left(row, column + 1),
+                    (_, 0) => opens_left(row + 1, column),
+                    _ => true,
+                }
+            }
+        }
+    }
+}

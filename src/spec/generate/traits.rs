@@ -1,0 +1,152 @@
+//! What a generator should know of each name beyond its range.
+
+use itertools::Itertools;
+
+use super::listing::Listing;
+use crate::spec::bounds::Bounds;
+use crate::spec::expr::{Expr, Int, Op};
+use crate::spec::model::{BlockId, Kind, NameId, Property, RuleId, Spec};
+
+/// A bound of other values that can be larger than this is no size.
+const LARGEST_SIZE: Int = 10_000_000;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Value,
+    /// It only bounds repeated values, as a number of colours does.
+    Size,
+    /// Of values, of lines, of vertices or of a string's characters.
+    Count,
+    /// Of parts that have counts of their own.
+    Tests,
+}
+
+#[derive(Default)]
+pub struct Traits {
+    pub role: Role,
+    /// `x % modulus == remainder`
+    pub stride: Option<(Expr, Expr)>,
+    pub is_prime: bool,
+    pub is_balanced: bool,
+    /// Of each of its rules with an `or`.
+    pub branches: Vec<Vec<Expr>>,
+    /// The totals that count one of its values or characters.
+    pub quotas: Vec<(NameId, Expr)>,
+    /// The rules on lists that are met value by value, since no listing meets them.
+    pub watched: Vec<RuleId>,
+    /// Its listing, and its place among that one's names.
+    pub listed: Option<(usize, usize)>,
+}
+
+pub struct Analysis {
+    pub traits: Vec<Traits>,
+    pub listings: Vec<Listing>,
+    /// Whether a block is one of several tests.
+    pub is_test: Vec<bool>,
+}
+
+impl Role {
+    pub fn is_count(self) -> bool {
+        matches!(self, Self::Count | Self::Tests)
+    }
+}
+
+impl Analysis {
+    pub fn of(spec: &Spec, bounds: &Bounds) -> Self {
+        let mut traits = Vec::from_iter((0..spec.names.len()).map(|name| Traits::of(spec, name)));
+        let sizes = (0..traits.len())
+            .flat_map(|name| spec.bounding(name))
+            .filter(|&size| bounds.ranges[size].high <= LARGEST_SIZE);
+        sizes.for_each(|size| traits[size].role = Role::Size);
+        counts(spec).into_iter().for_each(|count| traits[count].role = Role::Count);
+        let holds_count = |block: BlockId| {
+            let is_count = |name: NameId| traits[name].role.is_count() && !spec.names[name].is_word();
+            spec.blocks[block].repeats()
+                && (0..traits.len()).any(|name| is_count(name) && spec.encloses(block, spec.block_of(name)))
+        };
+        let is_test = Vec::from_iter((0..spec.blocks.len()).map(holds_count));
+        // Lists of neighbours have counts too, but their number bounds what they hold.
+        let bounding = (0..traits.len()).flat_map(|name| spec.bounding(name)).collect_vec();
+        for count in spec.blocks.iter().zip(&is_test).filter_map(|(block, is_test)| block.count().filter(|_| *is_test))
+        {
+            count
+                .names()
+                .into_iter()
+                .filter(|name| !bounding.contains(name))
+                .for_each(|name| traits[name].role = Role::Tests);
+        }
+        let is_free = |name: NameId| {
+            let own = &traits[name];
+            bounds.is_steady[name]
+                && bounds.totals[name].is_empty()
+                && own.role == Role::Value
+                && own.stride.is_none()
+                && !own.is_prime
+                && own.branches.is_empty()
+        };
+        let listings = Listing::all(spec, &is_free);
+        for (id, listing) in listings.iter().enumerate() {
+            listing.names.iter().enumerate().for_each(|(place, &name)| traits[name].listed = Some((id, place)));
+        }
+        for (property, names, rule) in
+            spec.lists().filter(|(.., rule)| !listings.iter().any(|one| one.rules.contains(rule)))
+        {
+            match property {
+                Property::Among | Property::Sorted { .. } => traits[names[0]].watched.push(rule),
+                Property::Distinct | Property::Permutation => {
+                    traits[*names.iter().max().unwrap_or(&0)].watched.push(rule)
+                }
+                Property::Graph(..) => {}
+            }
+        }
+        Self { traits, listings, is_test }
+    }
+}
+
+fn counts(spec: &Spec) -> Vec<NameId> {
+    let mut counts = spec.blocks.iter().flat_map(|block| block.count()).flat_map(Expr::names).collect_vec();
+    for name in (0..spec.names.len()).filter(|&name| spec.names[name].is_word()) {
+        counts.extend(spec.length_names(name).into_iter().chain([name]));
+    }
+    for (property, ..) in spec.lists() {
+        counts.extend(if let Property::Graph(_, _, last) = property { last.names() } else { Vec::new() });
+    }
+    counts
+}
+
+impl Traits {
+    fn of(spec: &Spec, name: NameId) -> Self {
+        let (mut traits, own) = (Self::default(), Expr::Value(name));
+        for (test, _) in spec.conditions().filter(|(_, rule)| rule.place.order == spec.names[name].place.order) {
+            match test {
+                Expr::Prime(inner) => traits.is_prime |= **inner == own,
+                Expr::Balanced(_) => traits.is_balanced = true,
+                Expr::Binary(Op::Or, ..) => traits.branches.push(test.operands(Op::Or).into_iter().cloned().collect()),
+                Expr::Binary(Op::Equal, left, remainder) => {
+                    if let Expr::Binary(Op::Remainder, value, modulus) = &**left
+                        && **value == own
+                        && !modulus.names().contains(&name)
+                    {
+                        traits.stride = Some(((**modulus).clone(), (**remainder).clone()));
+                    }
+                }
+                _ => {}
+            }
+        }
+        for &total in &spec.names[name].totals {
+            match &spec.names[total].kind {
+                Kind::Total { term: Expr::Occurrences(_, letter), .. } => {
+                    traits.quotas.push((total, Expr::Number((*letter).into())))
+                }
+                Kind::Total { term: Expr::Binary(Op::Equal, left, value), .. }
+                    if **left == own && !spec.names[name].is_word() =>
+                {
+                    traits.quotas.push((total, (**value).clone()));
+                }
+                _ => {}
+            }
+        }
+        traits
+    }
+}

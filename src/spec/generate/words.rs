@@ -1,0 +1,145 @@
+//! Strings and the rows of grids, in the shapes that break programs.
+
+use itertools::Itertools;
+
+use super::numbers::{Habit, Position, Shape, Window};
+use crate::random::Random;
+use crate::spec::state::BRACKETS;
+
+/// The questions that a habit settles.
+const ALPHABET: usize = 10;
+const LAYOUT: usize = 11;
+const DETAIL: usize = 12;
+const PLACING: usize = 13;
+
+/// `row` is given for a grid, with the number of rows. `earlier` is another string of the input.
+pub fn fill(
+    letters: &[u8],
+    length: usize,
+    habit: &Habit,
+    row: Option<(usize, usize)>,
+    earlier: &[u8],
+    random: &mut Random,
+) -> Vec<u8> {
+    let used = alphabet(letters, habit);
+    let (first, second) = (used[0], used[1 % used.len()]);
+    let two = |is_second: bool| if is_second { second } else { first };
+    let mut word = Vec::from_iter((0..length).map(|_| random.pick(used)));
+    if let Some((row, rows)) = row.filter(|_| !habit.is_plain && letters.len() <= 6 && habit.settle(LAYOUT, 4) > 0) {
+        let open =
+            letters.iter().position(|&letter| letter == b'.').unwrap_or(habit.settle(DETAIL, letters.len().min(2)));
+        let walls =
+            letters.iter().copied().filter(|&letter| letter != letters[open] || letters.len() == 1).collect_vec();
+        for (index, cell) in word.iter_mut().enumerate() {
+            let is_wall = habit.terrain.is_wall(Position { index, count: length, row, rows }, habit.salt, random);
+            *cell = if is_wall { random.pick(&walls) } else { letters[open] };
+        }
+        return word;
+    }
+    let period = 1 + habit.settle(DETAIL, length.isqrt() + 2);
+    match habit.shape {
+        Shape::Equal | Shape::Outlier => word.fill(first),
+        Shape::Rising | Shape::NearlySorted => word.sort_unstable(),
+        Shape::Falling => word.sort_unstable_by(|a, b| b.cmp(a)),
+        Shape::OrganPipe | Shape::Ends => (0..length / 2).for_each(|index| word[length - 1 - index] = word[index]),
+        Shape::Zigzag | Shape::Progression | Shape::Two => {
+            (period..length).for_each(|index| word[index] = word[index - period])
+        }
+        Shape::Runs => (0..length).for_each(|index| word[index] = word[index - index % period]),
+        // Thue–Morse.
+        Shape::Spread => (0..length).for_each(|index| word[index] = two(index.count_ones() % 2 == 1)),
+        Shape::Special | Shape::Grid => word = fibonacci([first, second], length),
+        _ => {}
+    }
+    if !earlier.is_empty() && !habit.is_plain && (habit.shape == Shape::Echo || habit.settle(PLACING, 4) == 0) {
+        let (start, end) = (random.below(earlier.len().saturating_sub(length) + 1), earlier.iter().cycle());
+        word.iter_mut()
+            .zip(end.skip(start))
+            .filter(|(_, old)| letters.contains(old))
+            .for_each(|(new, old)| *new = *old);
+    }
+    if length > 0 && (habit.shape == Shape::Outlier || !habit.is_plain && random.percent(10)) {
+        let (anywhere, other) = (random.below(length), random.pick(letters));
+        word[random.pick(&[0, length - 1, anywhere])] = other;
+    }
+    word
+}
+
+fn alphabet<'a>(letters: &'a [u8], habit: &Habit) -> &'a [u8] {
+    let size = [2, 2, 3][habit.settle(ALPHABET, 3)].min(letters.len());
+    match habit.window {
+        Window::Whole => letters,
+        Window::Low(0) => &letters[..1],
+        Window::High(0) => &letters[letters.len() - 1..],
+        Window::Low(_) | Window::NearZero(_) => &letters[..size],
+        Window::High(_) => &letters[letters.len() - size..],
+        Window::Anywhere(_) => &letters[habit.settle(LAYOUT, letters.len() - size + 1)..][..size],
+    }
+}
+
+fn fibonacci([first, second]: [u8; 2], length: usize) -> Vec<u8> {
+    let (mut word, mut before) = (vec![first, second], 1);
+    while word.len() < length {
+        let now = word.len();
+        word.extend_from_within(..before);
+        before = now;
+    }
+    word.truncate(length);
+    word
+}
+
+/// Rewrites the brackets so that they match. An odd one stays, and fails the rule.
+pub fn balance(word: &mut [u8], letters: &[u8], habit: &Habit, random: &mut Random) {
+    let kinds = BRACKETS.into_iter().filter(|pair| pair.iter().all(|bracket| letters.contains(bracket))).collect_vec();
+    let places = word.iter().positions(|letter| kinds.iter().flatten().contains(letter)).collect_vec();
+    let (opens_percent, mut awaited) = ([0, 50, 50, 70, 100][habit.settle(LAYOUT, 5)], Vec::new());
+    for (done, &place) in places.iter().enumerate() {
+        let has_room = awaited.len() + 2 <= places.len() - done;
+        word[place] = awaited.pop_if(|_| !(has_room && random.percent(opens_percent))).unwrap_or_else(|| {
+            let [opening, closing] = random.pick(&kinds);
+            awaited.push(closing);
+            opening
+        });
+    }
+}
+
+/// Of what is left of a total, the part for the next value, if `others` follow it. `draw` is below `others + 1`.
+pub fn share(left: i128, others: i128, draw: i128) -> i128 {
+    (left.max(0) + draw) / (others + 1)
+}
+
+/// Marked cells come first, last, or anywhere.
+pub fn placing(habit: &Habit, letter: usize) -> Option<bool> {
+    [None, None, Some(false), Some(true)][habit.settle(PLACING + letter, if habit.is_plain { 1 } else { 4 })]
+}
+
+/// Gives a word just so many of one letter, and overwrites only what `is_free` allows.
+pub fn set_count(word: &mut [u8], letter: u8, wanted: usize, free: &[u8], is_last: Option<bool>, random: &mut Random) {
+    let has = word.iter().filter(|&&found| found == letter).count();
+    if has == wanted {
+        return;
+    }
+    let mut places =
+        word.iter().positions(|found| if has > wanted { *found == letter } else { free.contains(found) }).collect_vec();
+    match is_last {
+        None => random.shuffle(&mut places),
+        Some(true) => places.reverse(),
+        Some(false) => {}
+    }
+    for place in places.into_iter().take(has.abs_diff(wanted)) {
+        word[place] = if has > wanted && !free.is_empty() { random.pick(free) } else { letter };
+    }
+}
+
+/// Spaces stand singly, between words.
+pub fn tidy_spaces(word: &mut [u8], letters: &[u8], random: &mut Random) {
+    let others = letters.iter().copied().filter(|&letter| letter != b' ').collect_vec();
+    for index in (0..word.len()).filter(|_| !others.is_empty()) {
+        let has_room = index > 0 && index + 1 < word.len() && word[index - 1] != b' ';
+        if word[index] == b' ' && !has_room {
+            word[index] = random.pick(&others);
+        } else if has_room && others.len() < letters.len() && random.percent(15) {
+            word[index] = b' ';
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Writes an input by the spec. What it writes is valid, whoever chooses the values.
+
+use crate::spec::bounds::{Bounds, Narrower};
+use crate::spec::expr::Int;
+use crate::spec::mistake::Span;
+use crate::spec::model::{BlockId, NameId, Node, ROOT, Repeat, Spec, Step};
+use crate::spec::state::{Cell, State};
+
+pub const MOST_BYTES: usize = 64 << 20;
+/// An attempt may take this many steps, and so many more for each byte that it has written.
+const FREE_WORK: usize = 5_000;
+const WORK_PER_BYTE: usize = 8;
+const MOST_WORK: usize = 40_000_000;
+
+/// Decides all that a spec leaves open. `None` gives up on a value.
+pub trait Choices {
+    /// How often a repetition that breaks a rule is started again.
+    const RETRIES: usize;
+    fn begin_repetition(&mut self, _state: &State<'_>, _block: BlockId, _retry: usize) {}
+    /// Of an `until` block.
+    fn repetitions(&mut self, site: &Site<'_>, block: BlockId) -> usize;
+    fn alternative(&mut self, alternatives: &[BlockId]) -> BlockId;
+    fn number(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Int>;
+    fn word(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>>;
+    /// May refuse the latest value, which a rule on a list would refuse only at its end.
+    fn keeps(&mut self, _state: &State<'_>, _name: NameId) -> bool {
+        true
+    }
+}
+
+/// The input so far.
+pub struct Site<'a> {
+    pub state: State<'a>,
+    pub narrower: Narrower<'a>,
+    pub work: usize,
+}
+
+pub struct Writer<'a, C> {
+    pub site: Site<'a>,
+    choices: &'a mut C,
+    /// The greatest magnitude of each name.
+    pub extent: Vec<Int>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Obstacle {
+    /// A rule that was broken, or a name that had no value left.
+    Rule(Span),
+    /// A block or a string that would be too long.
+    Size(Span),
+}
+
+impl<'a, C: Choices> Writer<'a, C> {
+    pub fn new(spec: &'a Spec, bounds: &'a Bounds, choices: &'a mut C) -> Self {
+        let site = Site { state: State::new(spec, Vec::new().into()), narrower: Narrower::new(spec, bounds), work: 0 };
+        Self { site, choices, extent: vec![0; spec.names.len()] }
+    }
+
+    pub fn write(&mut self) -> Result<Vec<u8>, Obstacle> {
+        self.run(ROOT)?;
+        let (spec, text) = (self.site.state.spec, std::mem::take(&mut self.site.state.text).into_owned());
+        // A reader may take a line for another alternative, or for the closing line.
+        let is_open = |block: &&crate::spec::model::Block| !matches!(block.repeat, Repeat::Times(_) | Repeat::If(_));
+        let doubtful_block = spec.blocks.iter().skip(1).find(is_open).map(|block| block.at);
+        let doubtful = doubtful_block.or(spec.names.iter().find(|name| name.is_word()).map(|name| name.at));
+        doubtful.filter(|_| !spec.accepts(&text)).map_or(Ok(text), |at| Err(Obstacle::Rule(at)))
+    }
+
+    fn is_spent(&self) -> bool {
+        self.site.work > (FREE_WORK + WORK_PER_BYTE * self.site.state.text.len()).min(MOST_WORK)
+    }
+
+    fn run(&mut self, id: BlockId) -> Result<(), Obstacle> {
+        let block = &self.site.state.spec.blocks[id];
+        let count = match &block.repeat {
+            Repeat::Once => 1,
+            Repeat::Times(expr) | Repeat::If(expr) => self.site.state.eval(expr),
+            Repeat::Until(_) => self.choices.repetitions(&self.site, id) as Int,
+        };
+        let count = usize::try_from(count.min(MOST_BYTES as Int)).map_err(|_| Obstacle::Rule(block.at))?;
+        self.site.state.begin_run(id, count);
+        for index in 0..count {
+            if count > MOST_BYTES / 2 || self.site.state.text.len() > MOST_BYTES || self.is_spent() {
+                return Err(Obstacle::Size(block.at));
+            }
+            self.repetition(id, index)?;
+        }
+        if let Repeat::Until(Some(closing)) = &block.repeat {
+            self.site.state.text.to_mut().extend(closing.bytes().chain([b'\n']));
+        }
+        Ok(())
+    }
+
+    fn repetition(&mut self, id: BlockId, index: usize) -> Result<(), Obstacle> {
+        let (block, start) = (&self.site.state.spec.blocks[id], self.site.state.text.len());
+        self.site.state.save();
+        let mut retry: usize = 0;
+        let outcome = loop {
+            self.site.work += 1;
+            self.site.state.begin_repetition(id, index);
+            self.choices.begin_repetition(&self.site.state, id, retry);
+            let mut outcome = block.steps.iter().try_for_each(|step| self.step(step));
+            if let Repeat::Until(Some(closing)) = &block.repeat
+                && self.site.state.text[start..]
+                    .strip_prefix(closing.as_bytes())
+                    .is_some_and(|rest| rest.starts_with(b"\n"))
+            {
+                outcome = Err(Obstacle::Rule(block.at));
+            }
+            if outcome.is_ok() || !block.repeats() || retry == C::RETRIES || self.is_spent() {
+                break outcome;
+            }
+            retry += 1;
+            self.site.state.restore();
+            self.site.state.text.to_mut().truncate(start);
+        };
+        self.site.state.release();
+        outcome
+    }
+
+    #[inline]
+    fn step(&mut self, step: &Step) -> Result<(), Obstacle> {
+        match &step.node {
+            Node::Value(name) => return self.value(*name, step),
+            Node::LineEnd => self.site.state.text.to_mut().push(b'\n'),
+            Node::Literal(literal) => self.opened_token().extend(literal.bytes()),
+            Node::Block(block) => self.run(*block)?,
+            Node::Either(alternatives) => {
+                let chosen = self.choices.alternative(alternatives);
+                self.run(chosen)?;
+            }
+        }
+        self.check(step)
+    }
+
+    #[inline]
+    fn check(&self, step: &Step) -> Result<(), Obstacle> {
+        self.site.state.check(step).map_err(|breach| Obstacle::Rule(self.site.state.spec.rules[breach.rule].at))
+    }
+
+    #[inline]
+    fn opened_token(&mut self) -> &mut Vec<u8> {
+        let text = self.site.state.text.to_mut();
+        if text.last().is_some_and(|&last| last != b'\n') {
+            text.push(b' ');
+        }
+        text
+    }
+
+    #[inline]
+    fn value(&mut self, name: NameId, step: &Step) -> Result<(), Obstacle> {
+        let (own, before) = (&self.site.state.spec.names[name], self.site.state.text.len());
+        let mut obstacle = Obstacle::Rule(own.at);
+        for attempt in 0.. {
+            self.site.work += 1;
+            let cell = if own.is_word() {
+                let word = self.choices.word(&mut self.site, name, attempt).ok_or(obstacle)?;
+                self.site.work += word.len() / 8;
+                let text = if word.is_empty() { self.site.state.text.to_mut() } else { self.opened_token() };
+                text.extend(&word);
+                Cell { number: word.len() as Int, start: text.len() - word.len() }
+            } else {
+                let number = self.choices.number(&mut self.site, name, attempt).ok_or(obstacle)?;
+                own.spell(number, self.opened_token());
+                Cell { number, start: before }
+            };
+            self.site.state.record(name, cell);
+            match self.check(step) {
+                Ok(()) if self.choices.keeps(&self.site.state, name) => {
+                    self.extent[name] = self.extent[name].max(cell.number.abs());
+                    return Ok(());
+                }
+                outcome => obstacle = outcome.err().unwrap_or(obstacle),
+            }
+            self.site.state.take_back(name);
+            self.site.state.text.to_mut().truncate(before);
+            if self.is_spent() {
+                break;
+            }
+        }
+        Err(obstacle)
+    }
+}

@@ -1,0 +1,131 @@
+//! Checks the rules that cover a whole list of values.
+
+use std::cmp::Ordering;
+
+use itertools::Itertools;
+
+use super::expr::Int;
+use super::model::{GraphKind, NameId, Property, RuleId};
+use super::state::{Cell, State};
+
+pub struct Flaw {
+    /// The offset of the value at fault, or else of the last one.
+    pub start: Option<usize>,
+    pub cause: &'static str,
+}
+
+pub fn check(state: &State<'_>, rule: RuleId, property: &Property, names: &[NameId]) -> Result<(), Flaw> {
+    let columns = Vec::from_iter((0..names.len()).map(|place| state.column(rule, place)));
+    let compare = |place: usize, a: Cell, b: Cell| match state.spec.names[names[place]].is_word() {
+        true => state.word(a).cmp(state.word(b)),
+        false => a.number.cmp(&b.number),
+    };
+    let first = columns[0];
+    let (row, cause) = match property {
+        Property::Distinct if columns.iter().any(|column| column.len() != first.len()) => {
+            (Some(0), "these values have no partners")
+        }
+        Property::Distinct => {
+            let by_column = |a: usize, b: usize| {
+                let mut orders = columns.iter().enumerate().map(|(place, column)| compare(place, column[a], column[b]));
+                orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+            };
+            (first_repeat(first.len(), by_column), "this repeats an earlier one")
+        }
+        Property::Sorted { is_falling } => {
+            let wrong = if *is_falling { Ordering::Less } else { Ordering::Greater };
+            ((1..first.len()).find(|&row| compare(0, first[row - 1], first[row]) == wrong), "this is out of order")
+        }
+        Property::Permutation => {
+            let mut is_seen = vec![false; first.len()];
+            let seen = |cell: &Cell| usize::try_from(cell.number - 1).ok().filter(|&at| at < first.len());
+            let row =
+                first.iter().position(|cell| seen(cell).is_none_or(|at| std::mem::replace(&mut is_seen[at], true)));
+            (row, "this is out of range, or repeats an earlier one")
+        }
+        Property::Among => {
+            let set = columns[1].iter().sorted_unstable_by(|a, b| compare(0, **a, **b)).collect_vec();
+            (
+                first.iter().position(|cell| set.binary_search_by(|one| compare(0, **one, *cell)).is_err()),
+                "this is not among them",
+            )
+        }
+        Property::Graph(kind, low, high) => {
+            let edges = first.iter().zip(columns[1]).map(|(from, to)| [from.number, to.number]);
+            match graph_flaw(*kind, edges, state.eval(low), state.eval(high)) {
+                Some((row, cause)) => (Some(row), cause),
+                None => return Ok(()),
+            }
+        }
+    };
+    row.map_or(Ok(()), |row| Err(Flaw { start: first.get(row).or(first.last()).map(|cell| cell.start), cause }))
+}
+
+fn first_repeat(rows: usize, compare: impl Fn(usize, usize) -> Ordering) -> Option<usize> {
+    let order = (0..rows).sorted_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
+    order.tuple_windows().filter(|&(a, b)| compare(a, b).is_eq()).map(|(_, later)| later).min()
+}
+
+/// With the edge at fault, which is past the last where the graph as a whole is.
+fn graph_flaw(
+    kind: GraphKind,
+    edges: impl ExactSizeIterator<Item = [Int; 2]>,
+    low: Int,
+    high: Int,
+) -> Option<(usize, &'static str)> {
+    let count = edges.len();
+    match kind {
+        GraphKind::Simple => {
+            let edges = edges.map(|[a, b]| [a.min(b), a.max(b)]).collect_vec();
+            let first_loop = edges.iter().position(|[a, b]| a == b).map(|row| (row, "this edge is a loop"));
+            first_loop.or_else(|| {
+                Some((first_repeat(count, |a, b| edges[a].cmp(&edges[b]))?, "this edge repeats an earlier one"))
+            })
+        }
+        GraphKind::Acyclic => has_cycle(&edges.collect_vec()).then_some((count, "these edges hold a cycle")),
+        _ if high - low > count as Int => Some((count, "these edges are too few to join all vertices")),
+        _ => {
+            let mut parts = (high - low + 1).max(0) as usize;
+            let mut leaders = Vec::from_iter(0..parts as u32);
+            for (row, edge) in edges.enumerate() {
+                if !edge.iter().all(|end| (low..=high).contains(end)) {
+                    return Some((row, "this edge leaves the range of the vertices"));
+                }
+                let [a, b] = edge.map(|end| leader(&mut leaders, (end - low) as u32));
+                if a == b && kind == GraphKind::Tree {
+                    return Some((row, "this edge closes a cycle"));
+                }
+                leaders[a.max(b) as usize] = a.min(b);
+                parts -= usize::from(a != b);
+            }
+            (parts > 1).then_some((count, "these edges do not join all vertices"))
+        }
+    }
+}
+
+/// Of a vertex's part, in a forest of disjoint sets.
+pub fn leader(leaders: &mut [u32], vertex: u32) -> u32 {
+    let mut vertex = vertex as usize;
+    while leaders[vertex] as usize != vertex {
+        leaders[vertex] = leaders[leaders[vertex] as usize];
+        vertex = leaders[vertex] as usize;
+    }
+    vertex as u32
+}
+
+fn has_cycle(edges: &[[Int; 2]]) -> bool {
+    let vertices = edges.iter().flatten().copied().sorted_unstable().dedup().collect_vec();
+    let edges = edges.iter().map(|edge| edge.map(|end| vertices.partition_point(|&other| other < end)));
+    let (edges, mut entering) = (edges.sorted_unstable().collect_vec(), vec![0_usize; vertices.len()]);
+    edges.iter().for_each(|&[_, to]| entering[to] += 1);
+    let mut free = entering.iter().positions(|&count| count == 0).collect_vec();
+    while let Some(vertex) = free.pop() {
+        for &[_, to] in
+            edges[edges.partition_point(|edge| edge[0] < vertex)..].iter().take_while(|edge| edge[0] == vertex)
+        {
+            entering[to] -= 1;
+            free.extend((entering[to] == 0).then_some(to));
+        }
+    }
+    entering.iter().any(|&count| count > 0)
+}

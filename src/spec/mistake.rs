@@ -1,0 +1,56 @@
+//! What is wrong with a spec, and where.
+
+use crate::model::Error;
+
+/// Bytes of the spec's text.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+#[derive(Debug)]
+pub struct Mistake {
+    at: Span,
+    message: String,
+    advice: String,
+}
+
+pub type Checked<T> = Result<T, Mistake>;
+
+#[derive(Default)]
+pub struct Source {
+    pub file: String,
+    pub text: String,
+}
+
+impl Span {
+    pub fn to(self, last: Self) -> Self {
+        Self { start: self.start.min(last.start), end: self.end.max(last.end) }
+    }
+
+    pub fn mistake(self, message: impl Into<String>, advice: impl Into<String>) -> Mistake {
+        Mistake { at: self, message: message.into(), advice: advice.into() }
+    }
+}
+
+impl Source {
+    pub fn excerpt(&self, at: Span) -> &str {
+        &self.text[at.start..at.end]
+    }
+
+    pub fn line_number(&self, at: Span) -> usize {
+        self.text[..at.start].matches('\n').count() + 1
+    }
+
+    /// The line, a caret under the place, and the advice.
+    pub fn error(&self, Mistake { at, message, advice }: Mistake) -> Error {
+        let before = self.text[..at.start].rsplit('\n').next().unwrap_or_default();
+        let line = self.text[at.start - before.len()..].lines().next().unwrap_or_default().replace('\t', " ");
+        let (number, column) = (self.line_number(at), before.chars().count() + 1);
+        let width = |text: &str| console::measure_text_width(&text.replace('\t', " "));
+        let carets = " ".repeat(width(before)) + &"^".repeat(width(self.excerpt(at)).max(1));
+        let place = format!("{}: line {number}, column {column}", self.file);
+        Error::Usage(format!("{place}: {message}\n    {}\n    {carets}\n{advice}", line.trim_end()))
+    }
+}

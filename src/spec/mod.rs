@@ -1,0 +1,102 @@
+//! The input spec: a problem's input section, from which follow a validator, generators and a shrinker's knowledge.
+
+mod bounds;
+mod compile;
+mod cpp;
+pub mod draft;
+mod expr;
+mod generate;
+mod lists;
+mod mistake;
+mod model;
+mod outline;
+mod read;
+mod sketch;
+mod state;
+mod syntax;
+#[cfg(test)]
+pub mod tests;
+
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+use crate::files;
+use crate::model::{Error, Result};
+use bounds::Bounds;
+pub use expr::Int;
+use generate::Analysis;
+pub use generate::{Drawn, Family, mixed};
+pub use lists::leader;
+use mistake::Source;
+pub use model::Spec;
+
+pub const FILE_NAME: &str = "input.spec";
+const MOST_BYTES: u64 = 64 << 10;
+
+/// A spec whose every name has bounds, and which some input satisfies.
+pub struct InputSpec {
+    pub spec: Spec,
+    /// Six digits of a hash of its meaning. Names, comments and the spelling of numbers do not count.
+    pub version: u32,
+    bounds: Bounds,
+    analysis: Analysis,
+}
+
+impl Spec {
+    /// Enough for reading inputs. `file` names it in messages.
+    fn parse(file: &str, text: &str) -> Result<Self> {
+        let source = Source { file: file.to_owned(), text: text.to_owned() };
+        match compile::compile(text) {
+            Ok(spec) => Ok(Self { source, ..spec }),
+            Err(mistake) => Err(source.error(mistake)),
+        }
+    }
+
+    pub fn file(&self) -> &str {
+        &self.source.file
+    }
+
+    /// For a spec that no validator stands beside.
+    pub fn require_no_guess(&self) -> Result<()> {
+        let advice = format!(
+            "Check each such line against the statement and delete its `{}`, or add a validator.",
+            syntax::GUESS_MARK
+        );
+        self.guess.map_or(Ok(()), |at| {
+            Err(self.source.error(at.mistake("this is only a guess, and no program is judged by one", advice)))
+        })
+    }
+
+    /// All that decides which inputs it allows and makes.
+    pub fn meaning(&self) -> String {
+        serde_json::to_string(&(generate::ALGORITHM, self)).expect("a spec is plain data")
+    }
+}
+
+impl InputSpec {
+    /// `file` names it in messages.
+    pub fn read(path: &Path, file: &str) -> Result<Self> {
+        let text = files::decode(&files::read_up_to(MOST_BYTES, path)?).map_err(|error| error.in_file(file))?;
+        Self::parse(file, &text)
+    }
+
+    pub fn parse(file: &str, text: &str) -> Result<Self> {
+        let bounded = Self::bounded(Spec::parse(file, text)?)?;
+        bounded.require_satisfiable().map_err(|mistake| bounded.spec.source.error(mistake))?;
+        Ok(bounded)
+    }
+
+    fn bounded(spec: Spec) -> Result<Self, Error> {
+        let bounds = Bounds::of(&spec).map_err(|mistake| spec.source.error(mistake))?;
+        let version = Sha256::digest(spec.meaning())
+            .iter()
+            .fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000);
+        Ok(Self { version, analysis: Analysis::of(&spec, &bounds), bounds, spec })
+    }
+
+    /// Moves the numbers that an edit has left out of range into it, such as a `k` that now passes `n`.
+    pub fn mended(&self, text: Vec<u8>) -> Vec<u8> {
+        self.spec.mended(&self.bounds, &text).unwrap_or(text)
+    }
+}

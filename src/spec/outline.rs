@@ -1,0 +1,173 @@
+//! Tells a shrinker which counts govern which parts of an input, and which numbers refer to their items.
+
+use itertools::Itertools;
+
+use super::bounds::{Interval, View};
+use super::expr::{Expr, Op};
+use super::model::{BlockId, NameId, Node, Property, Repeat, Spec};
+use super::read::{Event, What, parse_number};
+use crate::model::{Axis, Edges, List, Slots};
+
+/// The later ones get their turn once earlier ones are gone.
+const MOST_LISTS: usize = 100;
+const MOST_ITEMS: usize = 1 << 22;
+
+/// What a name's values are to the lists of other names.
+#[derive(Default)]
+struct Ties {
+    is_count: bool,
+    refers_to: Vec<NameId>,
+    is_permutation: bool,
+    is_parent: bool,
+    /// For a string.
+    length: Vec<NameId>,
+}
+
+struct Builder<'a> {
+    spec: &'a Spec,
+    ties: Vec<Ties>,
+    lists: Vec<List>,
+    /// That of each name's latest value.
+    list_of: Vec<Option<usize>>,
+    /// For each block, where its repetitions in this run have started: at which line, or token for an array.
+    starts: Vec<Vec<usize>>,
+}
+
+impl Spec {
+    /// In the order of the text. There are none if it is not valid.
+    pub fn lists_in(&self, text: &[u8]) -> Vec<List> {
+        let (list_of, starts) = (vec![None; self.names.len()], vec![Vec::new(); self.blocks.len()]);
+        let mut builder = Builder { spec: self, ties: self.ties(), lists: Vec::new(), list_of, starts };
+        for Event { what, line, token } in self.events(text).unwrap_or_default() {
+            let start = |block: u16| if self.blocks[usize::from(block)].is_array { token } else { line } as usize;
+            match what {
+                What::Value(name, start, end) => {
+                    builder.value(name.into(), &text[start as usize..end as usize], token as usize)
+                }
+                What::Repetition(block) => builder.starts[usize::from(block)].push(start(block)),
+                What::End(block) => builder.end_run(block.into(), start(block)),
+            }
+        }
+        builder.lists
+    }
+
+    /// The two names that open each line of a block, if they are vertices, and the name that counts those.
+    pub(super) fn edge_ends(&self, block: BlockId) -> Option<([NameId; 2], NameId)> {
+        let own = &self.blocks[block];
+        let is_one_line =
+            own.steps.iter().filter(|step| !matches!(step.node, Node::Value(_))).count() == 1 && !own.is_array;
+        let (&Node::Value(from), &Node::Value(to)) = own.steps.iter().map(|step| &step.node).next_tuple()? else {
+            return None;
+        };
+        let has_rule =
+            self.lists().any(|(property, names, _)| matches!(property, Property::Graph(..)) && names.contains(&from));
+        // `l <= r` is a range.
+        let is_range =
+            || self.conditions().any(|(test, _)| *test == Expr::Value(from).with(Op::AtMost, Expr::Value(to)));
+        let is_edge = is_one_line && self.look_like_edges(from, to) && (has_rule || !is_range());
+        is_edge.then(|| ([from, to], self.bounding(from)[0]))
+    }
+
+    fn ties(&self) -> Vec<Ties> {
+        let counts = self.blocks.iter().flat_map(|block| block.count()).flat_map(Expr::names);
+        let counts = counts.chain((0..self.names.len()).flat_map(|name| self.length_names(name))).collect_vec();
+        let ties_of = |name: NameId| {
+            let is_permutation =
+                self.lists().any(|(property, names, _)| matches!(property, Property::Permutation) && names == [name]);
+            let is_parent = self.conditions().any(|(test, _)| match test {
+                Expr::Binary(Op::Less | Op::AtMost, own, bound) => {
+                    **own == Expr::Value(name) && bound.leaves().contains(&&Expr::Index(self.block_of(name)))
+                }
+                _ => false,
+            });
+            let own_count = self.blocks[self.block_of(name)].count().into_iter().flat_map(Expr::names);
+            let refers_to = if is_permutation || is_parent { own_count.collect() } else { self.bounding(name) };
+            let refers_to = refers_to.into_iter().unique().filter(|_| !counts.contains(&name)).collect();
+            Ties {
+                is_count: false,
+                refers_to,
+                is_permutation,
+                is_parent,
+                length: self.length_names(name).into_iter().unique().collect(),
+            }
+        };
+        let mut ties = Vec::from_iter((0..self.names.len()).map(ties_of));
+        let referred = ties.iter().flat_map(|ties| ties.refers_to.clone()).collect_vec();
+        counts.into_iter().chain(referred).for_each(|name| ties[name].is_count = true);
+        ties
+    }
+}
+
+impl Builder<'_> {
+    fn add(&mut self, list: List) -> Option<usize> {
+        let has_room = self.lists.len() < MOST_LISTS && (1..=MOST_ITEMS).contains(&list.items);
+        has_room.then(|| self.lists.push(list)).map(|()| self.lists.len() - 1)
+    }
+
+    fn value(&mut self, name: NameId, spelling: &[u8], token: usize) {
+        let (own, letters) = (&self.spec.names[name], Axis { slots: Slots::Characters(token), stride: 1 });
+        let is_one_token = own.is_word() && !spelling.is_empty() && !spelling.contains(&b' ');
+        if is_one_token && self.ties[name].length.is_empty() {
+            self.list_of[name] =
+                self.add(List { items: spelling.len(), axes: vec![letters.clone()], ..List::default() });
+        } else if self.ties[name].is_count {
+            let items =
+                parse_number(spelling, &(0..=0)).and_then(|count| count.try_into().ok()).filter(|_| !own.is_word());
+            self.list_of[name] = self.add(List { items: items.unwrap_or(0), count: Some(token), ..List::default() });
+        }
+        let (ties, is_first) = (&self.ties[name], self.starts[own.place.block].len() == 1);
+        for list in ties.length.iter().filter(|_| is_one_token).filter_map(|&count| self.list_of[count]) {
+            let stride = (spelling.len() / self.lists[list].items).max(1);
+            self.lists[list].axes.push(Axis { stride, ..letters.clone() });
+        }
+        for list in ties.refers_to.iter().filter_map(|&count| self.list_of[count]) {
+            let List { permutations, parents, references, .. } = &mut self.lists[list];
+            match permutations.last_mut().filter(|_| !is_first) {
+                Some(last) if ties.is_permutation => last.push(token),
+                None if ties.is_permutation => permutations.push(vec![token]),
+                _ if ties.is_parent => parents.push(token),
+                _ => references.push(token),
+            }
+        }
+    }
+
+    fn end_run(&mut self, id: BlockId, end: usize) {
+        let (block, mut bounds) = (&self.spec.blocks[id], std::mem::take(&mut self.starts[id]));
+        let Some((&start, repetitions)) = bounds.first().zip(Some(bounds.len())).filter(|_| block.repeats()) else {
+            return;
+        };
+        bounds.push(end);
+        let (slots, width) = match block.is_array {
+            true => (Slots::Tokens(start..end), ((end - start) / repetitions).max(1)),
+            false => (Slots::Blocks(bounds), 1),
+        };
+        let Repeat::Times(count) = &block.repeat else {
+            self.add(List { items: repetitions, axes: vec![Axis { slots, stride: 1 }], ..List::default() });
+            return;
+        };
+        let counts =
+            count.names().into_iter().unique().filter_map(|name| Some((name, self.list_of[name]?))).collect_vec();
+        for &(name, list) in &counts {
+            let stride = width * self.growth(count, name);
+            self.lists[list].axes.push(Axis { slots: slots.clone(), stride });
+        }
+        let is_wanted = |list: &usize| self.lists[*list].edges.is_none() && self.lists[*list].count.is_some();
+        if let Some((_, vertices)) =
+            self.spec.edge_ends(id).filter(|_| self.lists.len() < MOST_LISTS || !counts.is_empty())
+            && let Some(list) = self.list_of[vertices].filter(is_wanted)
+        {
+            let count = counts.iter().find(|(name, _)| *name != vertices).and_then(|&(_, list)| self.lists[list].count);
+            self.lists[list].edges = Some(Edges { lines: start..end, count });
+        }
+    }
+
+    /// By how much a count falls if a name in it falls by one.
+    fn growth(&self, count: &Expr, name: NameId) -> usize {
+        let value = |list: &Option<usize>| Interval::point(list.map_or(1, |list| self.lists[list].items as i128));
+        let ranges = self.list_of.iter().map(value).collect_vec();
+        let with = |value: i128| {
+            View { spec: self.spec, ranges: &ranges, known: None, subject: name, supposed: Some(value) }.of(count).low
+        };
+        (with(ranges[name].low) - with(ranges[name].low - 1)).clamp(1, 1 << 10) as usize
+    }
+}

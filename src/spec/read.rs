@@ -1,0 +1,349 @@
+//! Reads an input by the spec, strictly to the byte.
+
+use std::ops::{Range, RangeInclusive};
+
+use itertools::Itertools;
+
+use super::bounds::{Bounds, Narrower};
+use super::expr::{Int, LARGEST};
+use super::model::{BlockId, Kind, NameId, Node, Piece, ROOT, Repeat, Spec, Step, Test};
+use super::state::{Breach, Cell, State};
+use crate::model::InputError;
+
+const LONGEST_QUOTE: usize = 24;
+
+/// Something that was read, with the lines and the tokens before it.
+#[derive(Clone, Copy)]
+pub struct Event {
+    pub what: What,
+    pub line: u32,
+    pub token: u32,
+}
+
+#[derive(Clone, Copy)]
+pub enum What {
+    /// With its offsets in the text.
+    Value(u16, u32, u32),
+    /// A repetition of this block starts.
+    Repetition(u16),
+    /// Its run is over.
+    End(u16),
+}
+
+struct Refusal {
+    offset: usize,
+    cause: Cause,
+}
+
+enum Cause {
+    Expected(&'static str),
+    Value(NameId),
+    Literal(String),
+    NegativeCount(BlockId),
+    Broken(Breach),
+}
+
+struct Reader<'a> {
+    state: State<'a>,
+    text: &'a [u8],
+    offset: usize,
+    line: u32,
+    token: u32,
+    events: Option<Vec<Event>>,
+    /// With this, a value that is out of its range is replaced.
+    narrower: Option<Narrower<'a>>,
+    replaced: Vec<(Range<usize>, NameId, Int)>,
+}
+
+impl Spec {
+    pub fn validate(&self, text: &[u8]) -> Result<(), InputError> {
+        let mut reader = Reader::new(self, text);
+        reader.read().map_err(|refusal| reader.explain(&refusal))
+    }
+
+    pub fn accepts(&self, text: &[u8]) -> bool {
+        Reader::new(self, text).read().is_ok()
+    }
+
+    /// `None` if the text is not valid.
+    pub(super) fn events(&self, text: &[u8]) -> Option<Vec<Event>> {
+        let mut reader = Reader { events: Some(Vec::new()), ..Reader::new(self, text) };
+        reader.read().ok().and(reader.events)
+    }
+
+    /// Moves the numbers that are out of range into it. `None` if there are none, or if that is not enough.
+    pub(super) fn mended(&self, bounds: &Bounds, text: &[u8]) -> Option<Vec<u8>> {
+        let mut reader = Reader { narrower: Some(Narrower::new(self, bounds)), ..Reader::new(self, text) };
+        reader.read().ok().filter(|()| !reader.replaced.is_empty())?;
+        let (mut mended, mut copied) = (Vec::with_capacity(text.len()), 0);
+        for (old, name, value) in reader.replaced {
+            mended.extend(&text[copied..old.start]);
+            self.names[name].spell(value, &mut mended);
+            copied = old.end;
+        }
+        Some([&mended, &text[copied..]].concat())
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn new(spec: &'a Spec, text: &'a [u8]) -> Self {
+        let state = State::new(spec, text.into());
+        Self { state, text, offset: 0, line: 0, token: 0, events: None, narrower: None, replaced: Vec::new() }
+    }
+
+    fn read(&mut self) -> Result<(), Refusal> {
+        self.run(ROOT)?;
+        if self.offset == self.text.len() { Ok(()) } else { Err(self.refuse(Cause::Expected("the end of the input"))) }
+    }
+
+    fn refuse(&self, cause: Cause) -> Refusal {
+        Refusal { offset: self.offset, cause }
+    }
+
+    fn note(&mut self, what: What) {
+        if let Some(events) = &mut self.events {
+            events.push(Event { what, line: self.line, token: self.token });
+        }
+    }
+
+    fn run(&mut self, id: BlockId) -> Result<(), Refusal> {
+        let block = &self.state.spec.blocks[id];
+        let count = match &block.repeat {
+            Repeat::Once => 1,
+            Repeat::Times(expr) | Repeat::If(expr) => self.state.eval(expr),
+            Repeat::Until(_) => LARGEST,
+        };
+        if count < 0 {
+            return Err(self.refuse(Cause::NegativeCount(id)));
+        }
+        let count = count.min(u32::MAX.into()) as usize;
+        self.state.begin_run(id, count);
+        for index in 0..count {
+            let start = self.offset;
+            if let Repeat::Until(closing) = &block.repeat
+                && self.is_closed_by(closing.as_deref())
+            {
+                if index == 0 {
+                    return Err(self.refuse(Cause::Expected("one repetition before the end")));
+                }
+                break;
+            }
+            self.note(What::Repetition(id as u16));
+            self.state.begin_repetition(id, index);
+            block.steps.iter().try_for_each(|step| self.step(step))?;
+            // The other repetitions would be just as empty, however many they are.
+            if self.offset == start {
+                break;
+            }
+        }
+        self.note(What::End(id as u16));
+        if let Repeat::Until(Some(closing)) = &block.repeat {
+            if !self.is_closed_by(Some(closing)) {
+                return Err(self.refuse(Cause::Literal(closing.clone())));
+            }
+            self.offset += closing.len() + 1;
+            (self.line, self.token) = (self.line + 1, self.token + closing.split_whitespace().count() as u32);
+        }
+        Ok(())
+    }
+
+    fn is_closed_by(&self, closing: Option<&str>) -> bool {
+        let rest = &self.text[self.offset..];
+        closing.map_or(rest.is_empty(), |line| {
+            rest.strip_prefix(line.as_bytes()).is_some_and(|rest| rest.starts_with(b"\n"))
+        })
+    }
+
+    #[inline]
+    fn step(&mut self, step: &Step) -> Result<(), Refusal> {
+        match &step.node {
+            Node::Value(name) => return self.value(*name, step),
+            Node::LineEnd if self.text.get(self.offset) == Some(&b'\n') => {
+                (self.offset, self.line) = (self.offset + 1, self.line + 1)
+            }
+            Node::LineEnd => return Err(self.refuse(Cause::Expected("the end of the line"))),
+            Node::Literal(literal) => {
+                if !self.skip_space() || self.next_token(false) != literal.as_bytes() {
+                    return Err(self.refuse(Cause::Literal(literal.clone())));
+                }
+                (self.offset, self.token) = (self.offset + literal.len(), self.token + 1);
+            }
+            Node::Block(block) => self.run(*block)?,
+            Node::Either(alternatives) => self.either(alternatives)?,
+        }
+        self.state.check(step).map_err(|breach| {
+            let last_byte = self.offset.saturating_sub(1);
+            Refusal {
+                offset: breach.flaw.as_ref().and_then(|flaw| flaw.start).unwrap_or(last_byte),
+                cause: Cause::Broken(breach),
+            }
+        })
+    }
+
+    /// Takes the first that fits. If none does, the one that got furthest says why.
+    fn either(&mut self, alternatives: &[BlockId]) -> Result<(), Refusal> {
+        let start = (self.offset, self.line, self.token);
+        let (events, replaced) = (self.events.as_ref().map_or(0, Vec::len), self.replaced.len());
+        let mut furthest = self.refuse(Cause::Expected("one of the alternatives"));
+        self.state.save();
+        for &alternative in alternatives {
+            match self.run(alternative) {
+                Ok(()) => {
+                    self.state.release();
+                    return Ok(());
+                }
+                Err(refusal) if refusal.offset > furthest.offset => furthest = refusal,
+                Err(_) => {}
+            }
+            self.state.restore();
+            (self.offset, self.line, self.token) = start;
+            self.events.iter_mut().for_each(|all| all.truncate(events));
+            self.replaced.truncate(replaced);
+        }
+        self.state.release();
+        Err(furthest)
+    }
+
+    #[inline]
+    fn skip_space(&mut self) -> bool {
+        let is_first = self.offset == 0 || self.text[self.offset - 1] == b'\n';
+        let has_space = !is_first && self.text.get(self.offset) == Some(&b' ');
+        self.offset += usize::from(has_space);
+        is_first || has_space
+    }
+
+    #[inline]
+    fn next_token(&self, has_spaces: bool) -> &'a [u8] {
+        let rest = &self.text[self.offset..];
+        &rest[..rest.iter().position(|&byte| byte == b'\n' || byte == b' ' && !has_spaces).unwrap_or(rest.len())]
+    }
+
+    #[inline]
+    fn value(&mut self, name: NameId, step: &Step) -> Result<(), Refusal> {
+        let spec = self.state.spec;
+        let (before, is_parted) = (self.offset, self.skip_space());
+        let (token, number) = match &spec.names[name].kind {
+            Kind::Word(alternatives) => {
+                let token = self.next_token(spec.names[name].has_spaces());
+                // An empty string takes no place, and ends its line.
+                let is_placed = match token.is_empty() {
+                    true => self.offset == before && !spec.blocks[spec.block_of(name)].is_array,
+                    false => is_parted && token.split(|&byte| byte == b' ').all(|word| !word.is_empty()),
+                };
+                (
+                    token,
+                    (is_placed && alternatives.iter().any(|pieces| self.matches(pieces, token)))
+                        .then_some(token.len() as Int),
+                )
+            }
+            Kind::Number(places) => {
+                (self.next_token(false), parse_number(self.next_token(false), places).filter(|_| is_parted))
+            }
+            _ => unreachable!("no step reads a hidden name"),
+        };
+        let (start, end) = (self.offset, self.offset + token.len());
+        let number = number.ok_or_else(|| self.refuse(Cause::Value(name)))?;
+        self.state.record(name, Cell { number, start });
+        if let Err(breach) = self.state.check(step)
+            && !self.replace(name, start..end, step)
+        {
+            return Err(self.refuse(Cause::Broken(breach)));
+        }
+        if self.events.is_some() {
+            self.note(What::Value(name as u16, start as u32, end as u32));
+            self.token += token.split(|&byte| byte == b' ').filter(|word| !word.is_empty()).count() as u32;
+        }
+        self.offset = end;
+        Ok(())
+    }
+
+    fn replace(&mut self, name: NameId, old: Range<usize>, step: &Step) -> bool {
+        let Some(narrower) = self.narrower.as_mut().filter(|_| !self.state.spec.names[name].is_word()) else {
+            return false;
+        };
+        self.state.take_back(name);
+        let number = narrower.by_own_rules(&self.state, name).nearest(self.state.latest[name].number);
+        self.state.record(name, Cell { number, start: old.start });
+        self.replaced.push((old, name, number));
+        self.state.check(step).is_ok()
+    }
+
+    fn matches(&self, pieces: &[Piece], mut token: &[u8]) -> bool {
+        self.state.piece_lengths(pieces, token.len()).is_some_and(|lengths| {
+            pieces.iter().zip(lengths).all(|(piece, length)| {
+                let set = piece.letters.iter().fold(0_u128, |set, letter| set | 1 << letter);
+                token
+                    .split_off(..length)
+                    .is_some_and(|part| part.iter().all(|&byte| byte < 128 && set >> byte & 1 == 1))
+            })
+        })
+    }
+
+    fn explain(&self, Refusal { offset, cause }: &Refusal) -> InputError {
+        let (spec, found) = (self.state.spec, found(&self.text[*offset..]));
+        let cite =
+            |at| format!("`{}` ({}, line {})", spec.source.excerpt(at), spec.source.file, spec.source.line_number(at));
+        let message = match cause {
+            Cause::Expected(what) => format!("expected {what}, found {found}"),
+            Cause::Literal(literal) => format!("expected `{literal}`, found {found}"),
+            Cause::NegativeCount(block) => format!("the count of {} is negative", cite(spec.blocks[*block].at)),
+            Cause::Value(name) => {
+                let kind = match &spec.names[*name].kind {
+                    Kind::Word(_) => "a string that fits its pattern".to_owned(),
+                    Kind::Number(places) if *places.end() > 0 => {
+                        format!("a number with {} to {} places", places.start(), places.end())
+                    }
+                    _ => "a plain integer".to_owned(),
+                };
+                format!("expected `{}`, {kind}, found {found}", spec.names[*name].text)
+            }
+            Cause::Broken(Breach { rule, flaw }) => {
+                let state_of = |name: NameId| {
+                    let (own, cell) = (&spec.names[name], self.state.latest[name]);
+                    let verb = if own.is_word() { "has length" } else { "is" };
+                    format!("{} {verb} {}", own.text, own.spelled(cell.number))
+                };
+                let why = match (&spec.rules[*rule].test, flaw) {
+                    (Test::Holds(test), _) => {
+                        let is_latest =
+                            |&name: &NameId| spec.encloses(spec.block_of(name), spec.rules[*rule].place.block);
+                        test.names().into_iter().unique().filter(is_latest).map(state_of).join(" and ")
+                    }
+                    (_, flaw) => flaw.as_ref().map_or("", |flaw| flaw.cause).to_owned(),
+                };
+                format!("{why}, which breaks {}", cite(spec.rules[*rule].at))
+            }
+        };
+        InputError::after(&String::from_utf8_lossy(&self.text[..*offset]), message)
+    }
+}
+
+fn found(rest: &[u8]) -> String {
+    let token = &rest[..rest.iter().take(LONGEST_QUOTE + 1).take_while(|byte| !b" \n".contains(byte)).count()];
+    match rest {
+        [] => "the end of the input".to_owned(),
+        [b'\n', ..] => "the end of the line".to_owned(),
+        [b' ', b'\n', ..] | [b' '] | [b' ', b' ', ..] => "a space".to_owned(),
+        [b' ', more @ ..] => found(more),
+        _ if token.ends_with(b"\r") => "a Windows line end".to_owned(),
+        _ if token.len() > LONGEST_QUOTE => format!("`{}…`", token[..LONGEST_QUOTE].escape_ascii()),
+        _ => format!("`{}`", token.escape_ascii()),
+    }
+}
+
+/// With no plus sign, no padding and no negative zero.
+#[inline]
+pub fn parse_number(token: &[u8], places: &RangeInclusive<u32>) -> Option<Int> {
+    let digits = token.strip_prefix(b"-").unwrap_or(token);
+    let point = if *places.end() == 0 { None } else { digits.iter().position(|&byte| byte == b'.') };
+    let (whole, fraction) = point.map_or((digits, &[][..]), |point| (&digits[..point], &digits[point + 1..]));
+    let is_plain = matches!(whole, [b'1'..=b'9', ..] | [b'0']) && point.is_some() != fraction.is_empty();
+    if !is_plain || whole.len() + *places.end() as usize > 37 || !places.contains(&(fraction.len().min(99) as u32)) {
+        return None;
+    }
+    let push = |units: Int, digit: &u8| digit.is_ascii_digit().then(|| units * 10 + Int::from(digit - b'0'));
+    let units = fraction.iter().try_fold(whole.iter().try_fold(0, push)?, push)?;
+    let units = (fraction.len() as u32..*places.end()).fold(units, |units, _| units * 10);
+    let is_negative = digits.len() < token.len();
+    (units <= LARGEST && (units > 0 || !is_negative)).then_some(if is_negative { -units } else { units })
+}

@@ -1,0 +1,260 @@
+//! Reads arithmetic and chains of comparisons.
+
+use super::tokens::{Token, too_many_digits};
+use super::{Ast, Form};
+use crate::spec::expr::{LARGEST, Op};
+use crate::spec::mistake::{Checked, Mistake, Span};
+
+const DEEPEST: usize = 24;
+const MOST_NODES: usize = 1_000;
+const KEYWORDS: [&str; 6] = ["and", "or", "in", "mod", "times", "matches"];
+
+pub struct Parser<'a> {
+    pub rest: &'a [(Token, Span)],
+    /// Of the token that was taken last.
+    pub last: Span,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(tokens: &'a [(Token, Span)], line: Span) -> Self {
+        Self { rest: tokens, last: Span { end: line.start, ..line }, depth: 0 }
+    }
+
+    pub fn peek(&self) -> Option<&'a Token> {
+        self.rest.first().map(|(token, _)| token)
+    }
+
+    pub fn next(&mut self) -> Option<&'a Token> {
+        let ((token, at), rest) = self.rest.split_first()?;
+        (self.last, self.rest) = (*at, rest);
+        Some(token)
+    }
+
+    /// Takes a sign or a keyword.
+    pub fn eat(&mut self, wanted: &str) -> bool {
+        self.peek().is_some_and(|token| token.is(wanted)) && self.next().is_some()
+    }
+
+    /// Whether the next token touches the last.
+    pub fn is_glued(&self) -> bool {
+        self.rest.first().is_some_and(|(_, at)| at.start == self.last.end)
+    }
+
+    pub fn expected(&self, what: &str, advice: &str) -> Mistake {
+        let at = self.rest.first().map_or(Span { start: self.last.end, ..self.last }, |(_, at)| *at);
+        at.mistake(format!("expected {what}"), advice)
+    }
+
+    pub fn close(&mut self, sign: &str) -> Checked<()> {
+        if self.eat(sign) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{sign}`"), "Each bracket needs its partner."))
+        }
+    }
+
+    /// Among arguments, a comma makes no list.
+    pub fn condition(&mut self, has_lists: bool) -> Checked<Ast> {
+        let mut any = self.conjunction(has_lists)?;
+        while self.eat("or") || self.eat("||") {
+            any = joined(Op::Or, any, self.conjunction(has_lists)?)?;
+        }
+        Ok(any)
+    }
+
+    fn conjunction(&mut self, has_lists: bool) -> Checked<Ast> {
+        let mut all = self.chain(has_lists)?;
+        while self.eat("and") || self.eat("&&") || has_lists && self.eat(",") {
+            self.eat("and");
+            all = joined(Op::And, all, self.chain(has_lists)?)?;
+        }
+        Ok(all)
+    }
+
+    fn chain(&mut self, has_lists: bool) -> Checked<Ast> {
+        let (mut left, mut pairs) = (self.list(has_lists, &[])?, Vec::new());
+        if self.eat("in") || self.eat("∈") {
+            let set = self.primary()?;
+            pairs.extend(
+                left.drain(..).map(|one| Ast::new(one.at.to(set.at), Form::In(one.into(), set.clone().into()))),
+            );
+        }
+        let mut links: Vec<(Vec<Ast>, (Op, bool))> = Vec::new();
+        while let Some(sign) = self.peek().and_then(Token::comparison).filter(|_| !left.is_empty()) {
+            self.next();
+            let right = self.list(has_lists, &left)?;
+            pairs.extend(compared(&left, sign, &right)?);
+            links.push((std::mem::replace(&mut left, right), sign));
+        }
+        // `1 <= u <= n <= 9` says that n is at least 1, even where there is no u.
+        if let [(first, (_, is_reversed)), _, _, ..] = &links[..]
+            && first[0].names().is_empty()
+        {
+            let mut op = Op::AtMost;
+            let ordered =
+                |(_, sign): &&(_, (Op, bool))| matches!(sign.0, Op::Less | Op::AtMost) && sign.1 == *is_reversed;
+            for (place, (inner, sign)) in links.iter().take_while(ordered).enumerate() {
+                if place > 1 && !inner[0].names().is_empty() {
+                    pairs.extend(compared(first, (op, *is_reversed), inner)?);
+                }
+                op = if sign.0 == Op::Less { Op::Less } else { op };
+            }
+        }
+        let mut parts = if pairs.is_empty() { left } else { pairs }.into_iter();
+        let first = parts.next().expect("a list is never empty");
+        parts.try_fold(first, |all, part| joined(Op::And, all, part))
+    }
+
+    /// It ends before a comma that starts another rule, as in `k <= n, 1 <= m` and `l <= n, l <= r`.
+    fn list(&mut self, has_lists: bool, before_sign: &[Ast]) -> Checked<Vec<Ast>> {
+        let mut list = vec![self.sum()?];
+        while has_lists && !list[0].names().is_empty() && self.peek().is_some_and(|token| token.is(",")) {
+            let before = (self.rest, self.last);
+            self.next();
+            self.eat("and");
+            let next = self.sum()?;
+            let is_repeat = before_sign.iter().chain(&list).any(|other| other.names() == next.names());
+            if next.names().is_empty() || is_repeat {
+                (self.rest, self.last) = before;
+                break;
+            }
+            list.push(next);
+        }
+        Ok(list)
+    }
+
+    pub fn sum(&mut self) -> Checked<Ast> {
+        let mut sum = self.product()?;
+        while let Some((_, op)) = [("+", Op::Add), ("-", Op::Subtract)].into_iter().find(|(sign, _)| self.eat(sign)) {
+            sum = joined(op, sum, self.product()?)?;
+        }
+        Ok(sum)
+    }
+
+    fn product(&mut self) -> Checked<Ast> {
+        let mut product = self.signed()?;
+        loop {
+            let signs = [("*", Op::Multiply), ("/", Op::Divide), ("%", Op::Remainder), ("mod", Op::Remainder)];
+            let is_number = matches!(product.form, Form::Number(..));
+            let is_glued_factor =
+                self.is_glued() && self.peek().is_some_and(|next| next.is("(") || next.name().is_some());
+            let op = match signs.into_iter().find(|(sign, _)| self.eat(sign)) {
+                Some((_, op)) => op,
+                // `2n`, `n(n-1)` and `2 x 10^5`.
+                None if is_glued_factor || is_number && self.eat("x") => Op::Multiply,
+                None => return Ok(product),
+            };
+            product = joined(op, product, self.signed()?)?;
+        }
+    }
+
+    fn signed(&mut self) -> Checked<Ast> {
+        self.depth += 1;
+        let signed = if self.depth > DEEPEST {
+            Err(self.last.mistake(format!("an expression nests at most {DEEPEST} deep"), "Split it in two."))
+        } else if self.eat("-") {
+            joined(Op::Subtract, Ast::new(self.last, Form::Number(0, 0)), self.signed()?)
+        } else {
+            self.eat("+");
+            let base = self.primary()?;
+            if self.eat("^") { joined(Op::Power, base, self.signed()?) } else { Ok(base) }
+        };
+        self.depth -= 1;
+        signed
+    }
+
+    fn primary(&mut self) -> Checked<Ast> {
+        let missing = self.expected("a number or a name", "A rule looks like `1 <= n <= 2*10^5`.");
+        let (token, start) = (self.next(), self.last);
+        let form = match token {
+            Some(&Token::Number(mut units, places)) => {
+                // `200 000`
+                while let [(Token::Number(group, 0), at), ..] = self.rest
+                    && places == 0
+                    && at.end - at.start == 3
+                {
+                    units = Some(Op::Add.apply(Op::Multiply.apply(units, 1_000), *group))
+                        .filter(|&units| units <= LARGEST)
+                        .ok_or_else(|| too_many_digits(start.to(*at)))?;
+                    self.next();
+                }
+                Form::Number(units, places)
+            }
+            Some(Token::Quoted(text)) => Form::Quoted(text.clone()),
+            Some(token @ Token::Word(word)) if token.name().is_some() => self.named(word)?,
+            Some(Token::Sign("(")) => {
+                let inner = self.condition(true)?;
+                return self.close(")").map(|()| Ast { at: start.to(self.last), ..inner });
+            }
+            Some(Token::Sign("{")) => Form::Set(self.arguments("}")?),
+            Some(Token::Sign("|")) => {
+                let inner = self.sum()?;
+                self.close("|").map(|()| Form::Bars(inner.into()))?
+            }
+            _ => return Err(missing),
+        };
+        Ok(Ast::new(start.to(self.last), form))
+    }
+
+    fn named(&mut self, word: &str) -> Checked<Form> {
+        if self.eat("(") {
+            return Ok(Form::Call(word.to_owned(), self.arguments(")")?));
+        }
+        while self.eat("[") {
+            if !((self.eat("i") || self.eat("j")) && self.eat("]")) {
+                let advice =
+                    format!("`{word}` stands for each of its values; see also `sorted({word})` and `index({word})`.");
+                return Err(self.last.mistake("a rule cannot pick one value of an array", advice));
+            }
+        }
+        Ok(Form::Name(word.to_owned()))
+    }
+
+    fn arguments(&mut self, closing: &str) -> Checked<Vec<Ast>> {
+        let mut arguments = vec![self.condition(false)?];
+        while self.eat(",") {
+            arguments.push(self.condition(false)?);
+        }
+        self.close(closing).map(|()| arguments)
+    }
+}
+
+/// Each of one list with each of the other.
+fn compared(left: &[Ast], (op, is_reversed): (Op, bool), right: &[Ast]) -> Checked<Vec<Ast>> {
+    let pairs = left.iter().flat_map(|a| right.iter().map(move |b| if is_reversed { (b, a) } else { (a, b) }));
+    pairs.map(|(a, b)| joined(op, a.clone(), b.clone())).collect()
+}
+
+fn joined(op: Op, a: Ast, b: Ast) -> Checked<Ast> {
+    let ast = Ast::new(a.at.to(b.at), Form::Binary(op, a.into(), b.into()));
+    if ast.size > MOST_NODES { Err(ast.at.mistake("this rule is too long", "Split it in two.")) } else { Ok(ast) }
+}
+
+impl Token {
+    pub fn is(&self, wanted: &str) -> bool {
+        match self {
+            Self::Sign(sign) => *sign == wanted,
+            Self::Word(word) => word.eq_ignore_ascii_case(wanted),
+            _ => false,
+        }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Word(word) if !KEYWORDS.iter().any(|keyword| self.is(keyword)) => Some(word),
+            _ => None,
+        }
+    }
+
+    /// With whether its sides change places.
+    pub fn comparison(&self) -> Option<(Op, bool)> {
+        match self {
+            Self::Sign(sign @ ("<" | ">")) => Some((Op::Less, *sign == ">")),
+            Self::Sign(sign @ ("<=" | ">=")) => Some((Op::AtMost, *sign == ">=")),
+            Self::Sign("==") => Some((Op::Equal, false)),
+            Self::Sign("!=") => Some((Op::Differ, false)),
+            _ => None,
+        }
+    }
+}

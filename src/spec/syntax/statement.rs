@@ -1,0 +1,189 @@
+//! Tells what each line is, and reads it.
+
+use super::expression::Parser;
+use super::tokens::{self, GUESS_MARK, Token};
+use super::{Ast, Form, Item, Says, Statement, WrittenPiece};
+use crate::spec::mistake::{Checked, Span};
+
+const VERSION: i128 = 1;
+const TAB: usize = 4;
+const LAYOUT_ADVICE: &str = "A layout line holds names, arrays such as `a[n]`, and literals such as `1` or \"add\".";
+const BLOCK_ADVICE: &str = "A block opens with `n times:`, `until \"0\":`, `until end:`, `either:` or `if n > 0:`.";
+const PATTERN_ADVICE: &str = "A pattern looks like `[a-z]{1,100}`, `[.#]{w}` or `YES|NO`.";
+
+pub fn statements(text: &str) -> Checked<Vec<Statement>> {
+    let (mut statements, mut start) = (Vec::new(), 0);
+    for line in text.split_inclusive('\n') {
+        let (mut tokens, comment) = tokens::split(line.trim_end(), start)?;
+        start += line.len();
+        // The end of a sentence.
+        tokens.pop_if(|(token, _)| matches!(token, Token::Sign("." | "," | "&&")));
+        let Some(at) = tokens.first().zip(tokens.last()).map(|(first, last)| first.1.to(last.1)) else { continue };
+        match &tokens[..] {
+            [(word, _), (Token::Number(version, 0), _)] if word.is("version") && statements.is_empty() => {
+                if *version != VERSION {
+                    return Err(
+                        at.mistake(format!("only version {VERSION} is known"), "A newer gridstress may read it.")
+                    );
+                }
+            }
+            _ => {
+                let blanks = line.chars().take_while(|character| character.is_whitespace());
+                let indent = blanks.map(|blank| if blank == '\t' { TAB } else { 1 }).sum();
+                let is_guess = comment.to_lowercase().starts_with(GUESS_MARK);
+                statements.push(Statement { indent, at, is_guess, says: read(&tokens, at, text)? });
+            }
+        }
+    }
+    Ok(statements)
+}
+
+fn read(tokens: &[(Token, Span)], at: Span, text: &str) -> Checked<Says> {
+    let mut parser = Parser::new(tokens, at);
+    let has = |wanted: &str| tokens.iter().skip(1).any(|(token, _)| token.is(wanted));
+    let is_call = matches!(tokens, [(Token::Word(_), _), (Token::Sign("("), _), ..]) && !has("[");
+    let compares = tokens.iter().any(|(token, _)| token.comparison().is_some()) || has("in") || has("∈");
+    let opens_block = has(":") || has("times") || ["either", "until", "if"].iter().any(|word| tokens[0].0.is(word));
+    let (says, advice) = if has("matches") {
+        (parser.matches()?, PATTERN_ADVICE)
+    } else if opens_block {
+        (parser.opening()?, BLOCK_ADVICE)
+    } else if compares && parser.eat("const") {
+        let name = parser.next().and_then(Token::name).filter(|_| parser.eat("=="));
+        let advice = "A constant looks like `const M = 10^9 + 7`.";
+        (
+            Says::Constant(name.ok_or_else(|| at.mistake("expected a name and `=`", advice))?.into(), parser.sum()?),
+            advice,
+        )
+    } else if compares || is_call {
+        (
+            Says::Rule(parser.condition(true)?),
+            "A rule looks like `1 <= n <= 2*10^5`, on a line of its own; `#` starts a comment.",
+        )
+    } else {
+        (Says::Layout(parser.items(text, false)?), LAYOUT_ADVICE)
+    };
+    if parser.rest.is_empty() { Ok(says) } else { Err(parser.expected("the end of the line", advice)) }
+}
+
+impl Parser<'_> {
+    fn opening(&mut self) -> Checked<Says> {
+        let says = if self.eat("either") {
+            Says::Either
+        } else if self.eat("if") {
+            Says::If(self.condition(true)?)
+        } else if self.eat("until") {
+            let missing = self.expected("`end`, or the closing line in quotes", BLOCK_ADVICE);
+            match self.next() {
+                Some(Token::Quoted(closing)) => Says::Until(Some(closing.clone())),
+                Some(word) if word.is("end") || word.is("eof") => Says::Until(None),
+                _ => return Err(missing),
+            }
+        } else {
+            let count = self.sum()?;
+            if self.eat("times") { Says::Times(count) } else { return Err(self.expected("`times:`", BLOCK_ADVICE)) }
+        };
+        if self.eat(":") { Ok(says) } else { Err(self.expected("`:`", BLOCK_ADVICE)) }
+    }
+
+    fn items(&mut self, text: &str, is_group: bool) -> Checked<Vec<Item>> {
+        let mut items: Vec<Item> = Vec::new();
+        while !(self.rest.is_empty() || is_group && self.peek().is_some_and(|token| token.is(")"))) {
+            let (token, start) = (self.next(), self.last);
+            let mut group = match token {
+                Some(Token::Word(name)) => vec![Item::Name(name.clone(), start)],
+                Some(Token::Quoted(words)) => words.split_whitespace().map(|word| Item::Literal(word.into())).collect(),
+                Some(Token::Number(..)) if !self.is_glued() || is_group => {
+                    vec![Item::Literal(text[start.start..start.end].into())]
+                }
+                Some(Token::Sign("-")) if self.is_glued() && matches!(self.next(), Some(Token::Number(..))) => {
+                    vec![Item::Literal(format!("-{}", &text[self.last.start..self.last.end]))]
+                }
+                Some(Token::Sign("(")) if !is_group => {
+                    let group = self.items(text, true)?;
+                    self.close(")")?;
+                    if group.is_empty() || !self.peek().is_some_and(|token| token.is("[")) {
+                        return Err(self.expected("a count", "`(x y)[n]` is n pairs on one line."));
+                    }
+                    group
+                }
+                Some(Token::Sign("..")) => return Err(start.mistake("a layout has no dots", "`a[n]` is n values.")),
+                Some(Token::Sign(",")) => {
+                    return Err(start.mistake("a layout has no commas", "Part the names by spaces."));
+                }
+                _ => return Err(start.mistake("expected a name", LAYOUT_ADVICE)),
+            };
+            if !group.is_empty() && self.eat("[") {
+                group = vec![Item::Array(group, self.sum()?)];
+                if !self.eat("]") || self.peek().is_some_and(|token| token.is("[")) {
+                    let advice =
+                        "`a[n]` is n values on one line. A matrix is `n times:` with `a[m]` indented below it.";
+                    return Err(self.expected("one count in brackets", advice));
+                }
+            }
+            items.extend(group);
+        }
+        Ok(items)
+    }
+
+    fn matches(&mut self) -> Checked<Says> {
+        let mut names = vec![self.sum()?];
+        while self.eat(",") {
+            names.push(self.sum()?);
+        }
+        if !self.eat("matches") {
+            return Err(self.expected("`matches`", "A string's rule looks like `s matches [a-z]{1,100}`."));
+        }
+        let (is_enclosed, mut alternatives) = (self.eat("("), vec![self.pieces()?]);
+        while self.eat("|") {
+            alternatives.push(self.pieces()?);
+        }
+        is_enclosed.then(|| self.close(")")).transpose()?;
+        Ok(Says::Matches(names, alternatives))
+    }
+
+    fn pieces(&mut self) -> Checked<Vec<WrittenPiece>> {
+        let mut pieces: Vec<WrittenPiece> = Vec::new();
+        while let Some(token @ (Token::Letters(_) | Token::Quoted(_))) = self.peek() {
+            self.next();
+            let at = self.last;
+            let number = |value: i128| Ast::new(at, Form::Number(value, 0));
+            let Token::Letters(letters) = token else {
+                pieces.extend(if let Token::Quoted(text) = token {
+                    WrittenPiece::spelling(text, at)
+                } else {
+                    Vec::new()
+                });
+                continue;
+            };
+            let (least, most) = if self.eat("{") {
+                let least = self.sum()?;
+                let is_range = self.eat(",") || self.eat("..");
+                let is_open = is_range && self.peek().is_some_and(|token| token.is("}"));
+                let most = if is_open {
+                    None
+                } else if is_range {
+                    Some(self.sum()?)
+                } else {
+                    Some(least.clone())
+                };
+                self.close("}").map(|()| (least, most))?
+            } else if self.eat("?") {
+                (number(0), Some(number(1)))
+            } else if self.eat("*") {
+                (number(0), None)
+            } else {
+                (number(1), (!self.eat("+")).then(|| number(1)))
+            };
+            pieces.push(WrittenPiece { letters: letters.clone(), least, most });
+        }
+        if pieces.is_empty() { Err(self.expected("a set of characters", PATTERN_ADVICE)) } else { Ok(pieces) }
+    }
+}
+
+impl WrittenPiece {
+    pub fn spelling(text: &str, at: Span) -> Vec<Self> {
+        let one = Ast::new(at, Form::Number(1, 0));
+        text.bytes().map(|letter| Self { letters: vec![letter], least: one.clone(), most: Some(one.clone()) }).collect()
+    }
+}

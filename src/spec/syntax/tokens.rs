@@ -1,0 +1,244 @@
+//! Splits a line into tokens, in whichever way a statement spells them.
+
+use crate::spec::expr::{Int, LARGEST};
+use crate::spec::mistake::{Checked, Mistake, Span};
+
+/// The comment with which a draft marks what it could not confirm.
+pub const GUESS_MARK: &str = "# guess";
+const MOST_TOKENS: usize = 300;
+const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+/// Each sign, and its other spellings. An empty one is passed over.
+#[rustfmt::skip]
+const SIGNS: [(&str, &[&str]); 29] = [
+    ("<=", &["≤", "⩽", "≦", "\\leqslant", "\\leq", "\\le"]), (">=", &["≥", "⩾", "≧", "\\geqslant", "\\geq", "\\ge"]),
+    ("!=", &["≠", "<>", "\\neq", "\\ne"]), ("==", &["="]), ("<", &["\\lt", "＜"]), (">", &["\\gt", "＞"]),
+    ("+", &[]), ("-", &["−", "–"]), ("*", &["·", "⋅", "×", "∗", "\\cdot", "\\times"]), ("/", &["//"]), ("%", &["\\bmod"]),
+    ("^", &["**"]), ("&&", &[";"]), ("||", &[]), ("∈", &["\\in"]), ("|", &[]), ("(", &[]), (")", &[]), ("[", &[]),
+    ("]", &[]), ("{", &["\\{"]), ("}", &["\\}"]), (",", &[]), (":", &[]), ("?", &[]), (".", &[]),
+    ("..", &["...", "…", "\\ldots", "\\dots", "\\cdots"]), ("~", &[]), ("", &["$", "`", "\\,", "\\ ", "\\(", "\\)", "\u{200b}"]),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Token {
+    /// In units of its last place, with the number of places.
+    Number(Int, u32),
+    Word(String),
+    Quoted(String),
+    /// Of a pattern: any one of these.
+    Letters(Vec<u8>),
+    Sign(&'static str),
+}
+
+#[derive(Default)]
+struct Lexer<'a> {
+    rest: &'a str,
+    /// Where the line ends in the spec.
+    end: usize,
+    tokens: Vec<(Token, Span)>,
+    is_pattern: bool,
+    is_in_braces: bool,
+    has_comma_in_braces: bool,
+}
+
+/// Also gives the comment. `start` is where the line starts in the spec.
+pub fn split(line: &str, start: usize) -> Checked<(Vec<(Token, Span)>, &str)> {
+    let mut lexer = Lexer { rest: line, end: start + line.len(), ..Lexer::default() };
+    loop {
+        let is_glued = !lexer.rest.starts_with(char::is_whitespace);
+        lexer.rest = lexer.rest.trim_start();
+        let is_letter = lexer.is_pattern && !lexer.is_in_braces;
+        if lexer.rest.is_empty() || lexer.rest.starts_with('#') && !(is_letter && is_glued) {
+            return Ok((lexer.tokens, lexer.rest));
+        }
+        let start = lexer.offset();
+        let token = if is_letter { lexer.pattern_token(is_glued)? } else { lexer.token(is_glued)? };
+        let at = Span { start, end: lexer.offset() };
+        match &token {
+            Token::Sign("") => continue,
+            Token::Sign(brace @ ("{" | "}")) => {
+                (lexer.is_in_braces, lexer.has_comma_in_braces) = (*brace == "{", false)
+            }
+            Token::Sign(",") => lexer.has_comma_in_braces = true,
+            Token::Word(word) if !lexer.tokens.is_empty() => lexer.is_pattern |= word.eq_ignore_ascii_case("matches"),
+            _ => {}
+        }
+        lexer.tokens.push((token, at));
+        if lexer.tokens.len() > MOST_TOKENS {
+            return Err(at.mistake(format!("a line holds at most {MOST_TOKENS} parts"), "Split it in two."));
+        }
+    }
+}
+
+pub fn too_many_digits(at: Span) -> Mistake {
+    at.mistake("a number is at most 10^36", "Take a longer one as a string: `x matches [1-9][0-9]{0,99}`.")
+}
+
+impl<'a> Lexer<'a> {
+    fn offset(&self) -> usize {
+        self.end - self.rest.len()
+    }
+
+    fn since(&self, start: usize) -> Span {
+        Span { start, end: self.offset() }
+    }
+
+    fn take(&mut self, bytes: usize) -> &'a str {
+        let taken;
+        (taken, self.rest) = self.rest.split_at(bytes);
+        taken
+    }
+
+    fn take_while(&mut self, holds: impl Fn(char) -> bool) -> &'a str {
+        self.take(self.rest.find(|character| !holds(character)).unwrap_or(self.rest.len()))
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        self.rest.starts_with(text) && !self.take(text.len()).is_empty()
+    }
+
+    fn next(&mut self) -> Option<char> {
+        self.rest.chars().next().inspect(|first| _ = self.take(first.len_utf8()))
+    }
+
+    fn token(&mut self, is_glued: bool) -> Checked<Token> {
+        let (start, last) = (self.offset(), self.tokens.last().map(|(token, _)| token));
+        let superscript = |character: char| SUPERSCRIPTS.chars().position(|digit| digit == character);
+        let is_digit = |character: char| character.is_ascii_digit();
+        let follows_number = is_glued && matches!(last, Some(Token::Number(..)));
+        if self.rest.starts_with(|first| superscript(first).is_some()) {
+            if last != Some(&Token::Sign("^")) {
+                return Ok(Token::Sign("^"));
+            }
+            let digits = self.take_while(|next| superscript(next).is_some()).chars().filter_map(superscript);
+            return Ok(Token::Number(digits.fold(0, |power, digit| (power * 10 + digit as Int).min(999)), 0));
+        } else if follows_number && self.rest.strip_prefix('x').is_some_and(|rest| rest.starts_with(is_digit)) {
+            self.take(1);
+            return Ok(Token::Sign("*"));
+        } else if self.rest.starts_with(is_digit) {
+            return self.number();
+        } else if self.rest.starts_with(|first: char| first.is_alphabetic() || first == '_') {
+            let is_part = |next: char| (next.is_alphanumeric() || next == '_') && superscript(next).is_none();
+            let mut word = self.take_while(is_part).to_owned();
+            if word.ends_with('_') && self.eat("{") {
+                word += &self.take_while(|next| next != '}').replace([' ', ','], "");
+                self.eat("}");
+            }
+            return Ok(Token::Word(word));
+        } else if let Some(quoted) = self.quoted()? {
+            return Ok(Token::Quoted(quoted));
+        }
+        let spellings =
+            SIGNS.iter().flat_map(|(sign, others)| others.iter().chain([sign]).map(move |one| (*sign, *one)));
+        let found = spellings.filter(|(_, spelling)| !spelling.is_empty() && self.rest.starts_with(spelling));
+        if let Some((sign, spelling)) = found.max_by_key(|(_, spelling)| spelling.len()) {
+            self.take(spelling.len());
+            return Ok(Token::Sign(sign));
+        }
+        let found = self.next().unwrap_or_default().escape_debug();
+        Err(self
+            .since(start)
+            .mistake(format!("`{found}` has no meaning here"), "Text that the input holds goes in quotes."))
+    }
+
+    fn quoted(&mut self) -> Checked<Option<String>> {
+        let (start, mut pairs) = (self.offset(), [("\"", '"'), ("'", '\''), ("“", '”'), ("‘", '’')].into_iter());
+        let Some((_, closing)) = pairs.find(|(opening, _)| self.eat(opening)) else { return Ok(None) };
+        let text = self.take_while(|next| next != closing);
+        if self.next().is_none() {
+            return Err(self.since(start).mistake("this quotation never ends", format!("Close it with {closing}.")));
+        } else if !text.bytes().all(is_printable) {
+            return Err(not_ascii(self.since(start)));
+        }
+        Ok(Some(text.to_owned()))
+    }
+
+    fn number(&mut self) -> Checked<Token> {
+        let (start, is_digit) = (self.offset(), |character: char| character.is_ascii_digit());
+        let mut digits = self.take_while(is_digit).to_owned();
+        while let Some(group) =
+            self.rest.strip_prefix(',').filter(|rest| rest.chars().take_while(|&c| is_digit(c)).count() == 3)
+        {
+            // `{1,100}` holds two numbers.
+            if self.is_in_braces && !group.starts_with('0') && !(self.is_pattern && self.has_comma_in_braces) {
+                break;
+            }
+            digits += &self.take(4)[1..];
+        }
+        let mut exponent: i64 = 0;
+        if self.rest.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_digit)) && self.eat(".") {
+            let fraction = self.take_while(is_digit);
+            exponent -= fraction.len() as i64;
+            digits += fraction;
+        }
+        let after_e = self.rest.strip_prefix(['e', 'E']).map(|rest| rest.strip_prefix(['+', '-']).unwrap_or(rest));
+        if let Some(power) = after_e.filter(|rest| rest.starts_with(is_digit)) {
+            let sign = if self.take(self.rest.len() - power.len()).ends_with('-') { -1 } else { 1 };
+            exponent += sign * self.take_while(is_digit).parse::<u16>().map_or(999, i64::from);
+        }
+        let scale = Int::checked_pow(10, exponent.max(0) as u32).filter(|_| exponent >= -36);
+        let units = digits.parse::<Int>().ok().zip(scale).and_then(|(units, scale)| units.checked_mul(scale));
+        let units = units.filter(|&units| units <= LARGEST).ok_or_else(|| too_many_digits(self.since(start)))?;
+        Ok(Token::Number(units, (-exponent).max(0) as u32))
+    }
+
+    fn pattern_token(&mut self, is_glued: bool) -> Checked<Token> {
+        let (start, last) = (self.offset(), self.tokens.last().map(|(token, _)| token));
+        let follows_piece = !matches!(last, Some(Token::Word(_) | Token::Sign("|" | "(")));
+        if let Some(sign) = ["{", "|", "+", "*", "?", "(", ")"].into_iter().find(|sign| self.eat(sign)) {
+            return Ok(Token::Sign(sign));
+        } else if follows_piece && !is_glued {
+            self.next();
+            return Err(self
+                .since(start)
+                .mistake("a pattern ends at a space", "Put a space in brackets, as in `[a-z ]`."));
+        } else if let Some(quoted) = self.quoted()? {
+            return Ok(Token::Quoted(quoted));
+        }
+        let mut letters: Vec<char> = Vec::new();
+        if !self.eat("[") {
+            letters = self.letter();
+        } else if self.eat("^") {
+            return Err(self
+                .since(start)
+                .mistake("a set cannot be negated", "List its characters; `\\^` is the sign."));
+        } else {
+            while !self.eat("]") {
+                let next = self.letter();
+                if next.is_empty() {
+                    return Err(self.since(start).mistake("this set never ends", "Close it with `]`."));
+                } else if self.rest.starts_with("-]") || !self.eat("-") {
+                    letters.extend(next);
+                } else if let ([first], [last]) = (&next[..], &self.letter()[..])
+                    && first <= last
+                {
+                    letters.extend((*first..=*last).take(128));
+                } else {
+                    return Err(self.since(start).mistake("this range is empty", "For the sign `-`, put it last."));
+                }
+            }
+        }
+        let bytes: Option<Vec<u8>> = letters.into_iter().map(|letter| u8::try_from(letter).ok()).collect();
+        match bytes.filter(|bytes| !bytes.is_empty() && bytes.iter().copied().all(is_printable)) {
+            Some(bytes) => Ok(Token::Letters(itertools::Itertools::unique(bytes.into_iter()).collect())),
+            None => Err(not_ascii(self.since(start))),
+        }
+    }
+
+    /// One character, or the ten of `\d`.
+    fn letter(&mut self) -> Vec<char> {
+        if self.eat("\\d") {
+            return ('0'..='9').collect();
+        }
+        self.eat("\\");
+        Vec::from_iter(self.next())
+    }
+}
+
+fn is_printable(byte: u8) -> bool {
+    (b' '..=b'~').contains(&byte)
+}
+
+fn not_ascii(at: Span) -> Mistake {
+    at.mistake("an input's text is made of printable ASCII characters", "For others, write a generator.")
+}

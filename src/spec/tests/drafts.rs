@@ -1,0 +1,50 @@
+//! A draft finds a spec again from a few of its inputs.
+
+use super::{COLOURED_TREES, inputs, spec};
+use crate::spec::draft::draft;
+
+fn drafted(samples: &[&str], truth: Option<&str>) -> String {
+    let (samples, truth) =
+        (Vec::from_iter(samples.iter().map(|sample| sample.replace('/', "\n").into_bytes())), truth.map(spec));
+    let validator = |input: &[u8]| Ok(truth.as_ref().is_some_and(|truth| truth.spec.accepts(input)));
+    draft(&samples, truth.is_some().then_some(&validator)).unwrap()
+}
+
+#[test]
+fn a_validator_gives_the_true_bounds_and_rules() {
+    for (samples, truth) in [
+        (&["3 2/1 2 3/"][..], "n k\na[n]\n1 <= k <= n <= 3000\n-10^9 <= a <= 10^9"),
+        (&["2/3 2/1 2 1/1 2/1 3/2 1/1 1/2 1/"], &COLOURED_TREES.replace("2*10^5", "2000").replace("10^4", "100")),
+        (
+            &["3 3/1 2 5/2 3 7/1 3 5/"],
+            "n m\nm times:\n  u v w\n2 <= n <= 100\n1 <= m <= 500\n1 <= u, v <= n\n0 <= w < 2^31\nsimple(u, v)",
+        ),
+        (
+            &["2 3/S.#/..E/"],
+            "h w\nh times:\n  r\n2 <= h, w <= 50\nr matches [.#SE*]{w}\ncount(r, \"S\") == 1\ncount(r, \"E\") == 1",
+        ),
+        (
+            &["4 3/5 1 4 2/1 2 9/2 3/1 4 4/"],
+            "n q\na[n]\nq times:\n  either:\n    1 i x\n    2 i\n1 <= i <= n <= 500\n1 <= q <= 200\n1 <= a, x <= 1000",
+        ),
+        (
+            &["abca/0.25 7/1.5 8/0 0/"],
+            "s\nuntil \"0 0\":\n  x y\ns matches [a-z]{1,300}\ndecimals(x, 2)\n0 < x <= 100\n1 <= y <= 99",
+        ),
+    ] {
+        let text = drafted(samples, Some(truth));
+        let (ours, theirs) = (spec(&text), spec(truth));
+        for (maker, reader) in [(&ours, &theirs), (&theirs, &ours)] {
+            for input in [inputs(maker, Some(6), 70), inputs(maker, None, 14)].concat() {
+                reader.spec.validate(input.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{text}\n{input:.300}"));
+            }
+        }
+    }
+}
+
+#[test]
+fn without_a_validator_every_rule_is_marked_as_a_guess() {
+    let text = drafted(&["4\r/3 1 2 4 \r/", "3/2 3 1"], None);
+    assert_eq!(text, "n\na[n]\npermutation(a)  # guess\n\n3 <= n <= 4  # guess\n");
+    assert!(spec(&text).spec.require_no_guess().unwrap_err().to_string().contains("line 3"));
+}

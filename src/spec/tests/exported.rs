@@ -1,0 +1,68 @@
+//! The exported validator, built by a real compiler, agrees with ours.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use super::random_specs::{damaged, random_spec};
+use super::{inputs, spec};
+use crate::random::Key;
+
+const PIECES: [&str; 14] =
+    ["0", "1", "2", "-1", "-0", "01", "1.5", "1000000000000000000000", "S", "(", "a", " ", "\n", "\r"];
+
+/// One spec in each namespace, so that the compiler starts once.
+fn agree_on(seeds: std::ops::Range<u64>) {
+    let (folder, specs) =
+        (tempfile::tempdir().unwrap(), Vec::from_iter(seeds.clone().map(|seed| spec(&random_spec(seed)))));
+    let runtime = include_str!("../cpp/runtime.h");
+    let own_part = |(place, own): (usize, &crate::spec::InputSpec)| {
+        format!("namespace spec_{place} {{{}}}\n", own.spec.as_cpp().strip_prefix(runtime).unwrap())
+    };
+    let entries: String = (0..specs.len()).map(|place| format!("spec_{place}::block_0,")).collect();
+    let choice = format!(
+        "#include <cstdlib>\nbool (*all[])() = {{{entries}}};\nbool block_0() {{ return all[atoi(getenv(\"SPEC\"))](); }}\n"
+    );
+    std::fs::write(
+        folder.path().join("all.cpp"),
+        [runtime, &specs.iter().enumerate().map(own_part).collect::<String>(), &choice].concat(),
+    )
+    .unwrap();
+    let Ok(built) =
+        Command::new("g++").args(["-std=c++11", "-Wall", "-Werror", "all.cpp"]).current_dir(&folder).output()
+    else {
+        assert!(std::env::var("CI").as_deref() != Ok("true"), "g++ is missing");
+        return std::io::stderr().write_all(b"SKIPPED: no g++\n").unwrap();
+    };
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    let mut verdicts = [0, 0];
+    for (place, (own, seed)) in specs.iter().zip(seeds).enumerate() {
+        let (valid, random) = (inputs(own, Some(4), 7), &mut Key::new("damaged inputs").stream(seed));
+        let others = Vec::from_iter(valid.iter().cycle().take(60).map(|input| damaged(input, &PIECES, random)));
+        for input in valid.iter().chain(&others) {
+            let mut command = Command::new(folder.path().join("a.out"));
+            let mut child =
+                command.env("SPEC", place.to_string()).stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+            child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+            let is_valid = own.spec.accepts(input.as_bytes());
+            assert_eq!(
+                child.wait().unwrap().code(),
+                Some(if is_valid { 42 } else { 43 }),
+                "{input:?}\n{}",
+                random_spec(seed)
+            );
+            verdicts[usize::from(is_valid)] += 1;
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 7 * specs.len()), "{verdicts:?}");
+}
+
+#[test]
+fn on_valid_and_damaged_inputs() {
+    agree_on(0..24);
+}
+
+#[test]
+#[ignore = "a long run"]
+fn for_many_specs() {
+    agree_on(24..400);
+}
