@@ -53,7 +53,7 @@ impl From<ProgramOptions> for Options {
             include: flags.include,
         };
         let (commands, language, cold, unconfined) = (flags.cmd, flags.lang, flags.cold, flags.unconfined);
-        Self { settings, commands, language, cold, unconfined, is_judging: false, may_draft: false }
+        Self { settings, commands, language, cold, unconfined, ..Self::default() }
     }
 }
 

@@ -67,6 +67,15 @@ impl Checker {
         Ok(mistake.map(|found| if actual.is_blank() { Mistake { kind: "prints nothing", ..found } } else { found }))
     }
 
+    /// Whether it rejects the reference's own answer, or fails on it. A lax validator lets such inputs through.
+    pub fn refuses_answer(&self, input: &Input, answer: &Output) -> Result<bool> {
+        match self.program.as_ref().map(|_| self.compare(input, answer, answer)) {
+            None | Some(Ok(None)) => Ok(false),
+            Some(Ok(Some(_)) | Err(Error::Broken(_))) => Ok(true),
+            Some(Err(error)) => Err(error),
+        }
+    }
+
     pub fn comment(&self, input: &Input, expected: &Output, actual: &Output) -> Option<String> {
         let Some(Rule { tolerance, package_flags, .. }) = self.rule(&input.arguments) else {
             return Some(format!("The checker says: {}", self.compare(input, expected, actual).ok()??.comment));

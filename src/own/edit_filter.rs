@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::answers::OwnAnswers;
 use super::input::Input;
 use super::program::OwnProgram;
-use crate::model::{Ending, Limits, Result, Stop};
+use crate::model::{Ending, Error, Limits, Result, Stop};
 use crate::runner::{Job, Program, Terms};
 
 /// On an edit, a program gets this many times what it took on the whole input,
@@ -20,7 +20,9 @@ const LEAST_REFERENCE_TIME: Duration = Duration::from_secs(1);
 pub struct EditFilter<'a> {
     answers: &'a OwnAnswers,
     validators: Vec<Hurried<'a>>,
-    reference: Option<Hurried<'a>>,
+    /// With the usual time, and with the little that it gets once it has run out twice.
+    reference: Option<[Hurried<'a>; 2]>,
+    time_outs: Cell<usize>,
     /// One such input is enough to show.
     has_reference_failed: Cell<bool>,
 }
@@ -29,6 +31,8 @@ pub struct EditFilter<'a> {
 struct Hurried<'a> {
     own: &'a OwnProgram,
     program: Program,
+    /// Several times what it took on the whole input.
+    needed: Duration,
 }
 
 impl<'a> Hurried<'a> {
@@ -38,7 +42,7 @@ impl<'a> Hurried<'a> {
         let time = (usual * SLOWDOWN).min(time_left / SHARE).min(program.terms.limits.time).max(least);
         let cold = program.terms.cold || program.warm_note().is_some();
         let terms = Terms { limits: Limits { time, ..program.terms.limits }, cold, ..program.terms };
-        Ok(Self { own, program: program.under(terms) })
+        Ok(Self { own, program: program.under(terms), needed: usual * 3 })
     }
 }
 
@@ -48,13 +52,24 @@ impl<'a> EditFilter<'a> {
         let validator = |place: usize| {
             Hurried::new(&all.programs[place], &all.job_for(place, valid), LEAST_VALIDATOR_TIME, time_left)
         };
-        let reference =
-            answers.reference.as_deref().map(|own| Hurried::new(own, &valid.job(), LEAST_REFERENCE_TIME, time_left));
+        let reference = answers.reference.as_deref().map(|own| {
+            let usual = Hurried::new(own, &valid.job(), LEAST_REFERENCE_TIME, time_left)?;
+            let terms = Terms {
+                limits: Limits {
+                    time: usual.needed.max(LEAST_VALIDATOR_TIME).min(usual.program.terms.limits.time),
+                    ..usual.program.terms.limits
+                },
+                ..usual.program.terms
+            };
+            let short = Hurried { own, program: usual.program.under(terms), needed: usual.needed };
+            Ok::<_, Error>([usual, short])
+        });
         Ok(Self {
             answers,
             validators: (0..all.programs.len()).map(validator).collect::<Result<_>>()?,
             reference: reference.transpose()?,
             has_reference_failed: false.into(),
+            time_outs: 0.into(),
         })
     }
 
@@ -63,7 +78,7 @@ impl<'a> EditFilter<'a> {
         if self.answers.shared().spec.as_ref().is_some_and(|own| !own.spec.accepts(&input.bytes)) {
             return Ok(false);
         }
-        for (place, Hurried { own, program }) in self.validators.iter().enumerate() {
+        for (place, Hurried { own, program, .. }) in self.validators.iter().enumerate() {
             let ending = program.ending_in_haste(&self.answers.sources.validators.job_for(place, input))?;
             if matches!(ending, Ending::OutOfTime | Ending::Stalled) {
                 self.pass_over(&format!("the validator {} does not end on some inputs", own.name()));
@@ -81,16 +96,25 @@ impl<'a> EditFilter<'a> {
         if !self.is_valid(input)? {
             return Ok(false);
         }
-        let Some(Hurried { own, program }) = &self.reference else {
+        let Some(Hurried { own, program, .. }) =
+            self.reference.as_ref().map(|both| &both[usize::from(self.time_outs.get() > 1)])
+        else {
             return Err(self.answers.shared().lacks_reference().into());
         };
-        let run = program.run(&input.job())?;
+        let run = program.run_in_haste(&input.job())?;
+        let is_drafted = self.answers.sources.drafted.get().is_some_and(Option::is_some);
         let cause = match run.ending {
+            Ending::Finished if is_drafted && self.answers.checker.refuses_answer(input, &run.output)? => {
+                return Ok(false);
+            }
             Ending::Finished => {
                 input.answer.get_or_init(|| run.output);
                 return Ok(true);
             }
-            Ending::OutOfTime | Ending::Stalled => format!("the reference {} is too slow on them", own.name()),
+            Ending::OutOfTime | Ending::Stalled => {
+                self.time_outs.update(|count| count + 1);
+                format!("the reference {} is too slow on them", own.name())
+            }
             _ if self.has_reference_failed.replace(true) => return Ok(false),
             _ => own.failure(&run, &format!("on the valid input {}", input.quoted())).to_string(),
         };

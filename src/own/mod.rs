@@ -39,13 +39,19 @@ use validator::Validators;
 
 /// Builds nothing yet.
 pub fn problem(description: Description, options: &Options) -> Result<Problem> {
-    let spec = description.spec.as_ref().map(|file| InputSpec::read(&file.path, &file.shown)).transpose()?;
+    let spec = description
+        .spec
+        .as_ref()
+        .filter(|_| !options.ignores_spec)
+        .map(|file| InputSpec::read(&file.path, &file.shown))
+        .transpose()?;
     let (label, notes) = (label_of(&description.recipe), Notes::default());
     let options = options.clone().over(&description.conditions.files);
     description.conditions.assume_time(options.settings.time_limit_seconds);
     let shared = Arc::new(Shared { label, description, spec, options, notes: notes.clone() });
     let (description, conditions) = (&shared.description, shared.description.conditions.clone());
     description.warnings.iter().for_each(|warning| notes.add(warning.clone()));
+    shared.spec.iter().flat_map(InputSpec::warnings).for_each(|warning| notes.add(warning));
     let program = |file: &ProgramFile, duty: Duty| OwnProgram::new(file, duty, &shared);
     let reference = description.references.first().map(|file| program(file, Duty::Reference));
     let checker = Checker::new(description.checker.as_ref().map(|file| program(file, Duty::Checker)), description);

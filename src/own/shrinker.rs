@@ -57,13 +57,9 @@ impl OwnShrinker {
     /// `None`, with a note, if nothing can rule on edits.
     fn filter(&self, valid: &Input, time_left: Duration) -> Result<Option<EditFilter<'_>>> {
         let validator = self.answers.sources.validators.programs.first();
-        match (&self.answers.shared().spec, validator) {
-            (None, None) => {
-                self.answers.shared().notes.add(NO_VALIDATOR.to_owned());
-                return Ok(None);
-            }
-            (Some(own), None) => own.spec.require_no_guess()?,
-            _ => {}
+        if validator.is_none() && self.answers.shared().spec.is_none() {
+            self.answers.shared().notes.add(NO_VALIDATOR.to_owned());
+            return Ok(None);
         }
         if let Some(obstacle) = self.answers.obstacle_to_edits(valid)? {
             self.answers.shared().notes.add(format!("warning: the input was not edited, because {obstacle}"));

@@ -71,6 +71,15 @@ impl Sources {
         self.shared.spec.as_ref().or_else(|| self.drafted.get()?.as_ref())
     }
 
+    /// Nobody is convicted on an input that only a guess calls valid.
+    pub fn require_no_guess(&self) -> Result<()> {
+        self.shared
+            .spec
+            .iter()
+            .filter(|_| self.validators.programs.is_empty())
+            .try_for_each(|own| own.spec.require_no_guess())
+    }
+
     pub fn generated_case(&self, generator: &Generator, seed: u64) -> Result<Case> {
         self.seeded_case(generator, seed, generator.output(seed)?)
     }
@@ -144,6 +153,7 @@ impl Sources {
 
 impl Inputs for Sources {
     fn read(&self, file: &str, bytes: &[u8]) -> Result<Case> {
+        self.require_no_guess()?;
         Ok(Case::new(match self.as_final_test(file, bytes) {
             Some((input, test)) => self.with_stated_answer(self.validators.require_valid(input)?, test)?,
             None => self.validators.saved_input(file, bytes)?,

@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::Input;
+use super::checker::Checker;
 use super::program::OwnProgram;
 use super::reach::{Outlook, raise};
 use super::schedule::Recipe;
@@ -13,7 +14,7 @@ use crate::model::{Case, Ending, Haste, Limits, Result};
 use crate::random::Key;
 use crate::report::text::{counted, thousands};
 use crate::runner::{Program, Terms};
-use crate::spec::{Drawn, InputSpec, Int};
+use crate::spec::{Drawn, Family, InputSpec, Int};
 
 /// Inputs that are made for one case, until the validator accepts one.
 const TRIES_IF_SMALL: usize = 12;
@@ -22,6 +23,8 @@ const SMALL_CAP: usize = 100;
 /// If the reference fails where no value and no count passes these, it is broken.
 const TINY_VALUE: Int = 20;
 const TINY_CAP: usize = 6;
+/// The same for a crash near lower bounds up to this.
+const LOW_BOUND: Int = 2_000;
 const LEAST_PATIENCE: Duration = Duration::from_secs(1);
 const PATIENCE_FOR_JUDGE_DATA: Duration = Duration::from_secs(5);
 /// A reference that gets this far is no brute force, and has three times as long.
@@ -37,6 +40,8 @@ pub struct SpecCases<'a> {
     reference: &'a OwnProgram,
     /// The reference, with as much time as `haste` allows.
     hurried: Program,
+    /// For a draft, whose inputs may have no answer.
+    checker: Option<Checker>,
     haste: Haste,
     tally: Mutex<Tally>,
 }
@@ -97,7 +102,9 @@ impl<'a> SpecCases<'a> {
             Haste::Timed(all) => (all / 20).clamp(LEAST_PATIENCE, PATIENCE_FOR_JUDGE_DATA),
         };
         let hurried = program.under(Terms { limits: Limits { time, ..program.terms.limits }, ..program.terms });
-        Ok(Self { sources, spec, reference, hurried, haste, tally: Mutex::default() })
+        let checker =
+            sources.shared.spec.is_none().then(|| Checker::new(sources.checker.clone(), &sources.shared.description));
+        Ok(Self { sources, spec, reference, hurried, checker, haste, tally: Mutex::default() })
     }
 
     fn tally(&self) -> MutexGuard<'_, Tally> {
@@ -113,14 +120,18 @@ impl<'a> SpecCases<'a> {
     pub fn case(&self, recipe: Recipe, seed: u64, index: u64) -> Result<Option<Case>> {
         let is_hopeless = self.tally().wasted.get(&recipe.1).is_some_and(|&wasted| wasted >= MOST_WASTED);
         if !is_small(recipe.1) && (is_hopeless && !self.tally().granted.contains(&index) || !self.may_be_slow(index)) {
-            self.tally().unanswered += 1;
-            return Ok(None);
+            return Ok(self.leave_out(&mut self.tally()));
         }
-        self.answered(self.sources.drawn(self.spec, recipe, seed, index)?, recipe.1, index)
+        self.answered(self.sources.drawn(self.spec, recipe, seed, index)?, recipe, index)
     }
 
     /// Gives an input its answer, unless that would take too long.
-    pub fn answered(&self, drawn: Option<(Input, Vec<Int>)>, cap: Option<usize>, index: u64) -> Result<Option<Case>> {
+    pub fn answered(
+        &self,
+        drawn: Option<(Input, Vec<Int>)>,
+        (family, cap): Recipe,
+        index: u64,
+    ) -> Result<Option<Case>> {
         self.tally().made += 1;
         let Some((input, extent)) = drawn else {
             self.tally().invalid += 1;
@@ -146,8 +157,7 @@ impl<'a> SpecCases<'a> {
                 .under(Terms { limits: Limits { time, ..limits }, cold: true, ..self.hurried.terms })
                 .run_in_haste(&input.job())?,
             _ => {
-                self.tally().unanswered += 1;
-                return Ok(None);
+                return Ok(self.leave_out(&mut self.tally()));
             }
         };
         let (usage, is_crash, is_drafted) = (
@@ -155,8 +165,15 @@ impl<'a> SpecCases<'a> {
             matches!(run.ending, Ending::Crashed(_)),
             self.sources.shared.spec.is_none(),
         );
-        let is_tiny =
-            cap.is_some_and(|cap| cap <= TINY_CAP) && extent.iter().rev().skip(1).all(|&value| value <= TINY_VALUE);
+        let is_tiny = cap.is_some_and(|cap| cap <= TINY_CAP)
+            && (is_crash && family == Family::Tiny && extent.iter().all(|&value| value <= LOW_BOUND)
+                || extent.iter().rev().skip(1).all(|&value| value <= TINY_VALUE));
+        if run.ending == Ending::Finished
+            && self.checker.as_ref().map_or(Ok(false), |own| own.refuses_answer(&input, &run.output))?
+        {
+            self.tally().invalid += 1;
+            return Ok(None);
+        }
         let tally = &mut *self.tally();
         if run.ending == Ending::Finished {
             if !self.sources.reach.note_answer(&extent, usage.cpu_time, usage.is_warm) {
@@ -169,26 +186,41 @@ impl<'a> SpecCases<'a> {
             if !(is_crash && is_drafted) {
                 self.sources.reach.note_failure(&extent, is_crash);
             }
-            (tally.slow_time, tally.unanswered) = (tally.slow_time + usage.cpu_time, tally.unanswered + 1);
+            tally.slow_time += usage.cpu_time;
             if let Ending::Crashed(cause) = &run.ending {
                 tally.first_crash.get_or_insert_with(|| format!("{cause} on {}", input.quoted()));
             }
-            return Ok(None);
+            return Ok(self.leave_out(tally));
         }
         raise(&mut tally.compared, &extent);
         Ok(Some(Case::new(input)))
+    }
+
+    fn leave_out(&self, tally: &mut Tally) -> Option<Case> {
+        tally.unanswered += 1;
+        // Judge data has no result to carry the notes.
+        if self.haste == Haste::Patient {
+            let name = self.reference.name();
+            self.sources.shared.notes.add(format!(
+                "warning: the reference {name} is too slow for some inputs, or fails on them, so the tests do not reach the bounds"
+            ));
+        }
+        None
     }
 
     pub fn notes(&self) -> Vec<String> {
         let (tally, name) = (self.tally(), self.reference.name());
         let sizes = Some(self.spec.describe_extent(&tally.compared)).filter(|sizes| !sizes.is_empty());
         let left_out = (tally.unanswered > 0).then(|| {
-            format!("{} left out, for which {name} is too slow or fails", counted(tally.unanswered, "larger case"))
+            format!(
+                "it was not run on {}, for which {name} is too slow or fails",
+                counted(tally.unanswered, "other case")
+            )
         });
         let compared = sizes.map(|sizes| format!("was compared up to {}", sizes.join(", ")));
-        let refused = (2 * tally.invalid > tally.made).then(|| {
+        let refused = (10 * tally.invalid > tally.made).then(|| {
             format!(
-                "no valid input came of {} of {} tries; a rule or the validator refuses most of them",
+                "no valid input came of {} of {} tries; a rule or the validator refused them",
                 thousands(tally.invalid),
                 thousands(tally.made)
             )
@@ -196,17 +228,5 @@ impl<'a> SpecCases<'a> {
         let crash = tally.first_crash.as_ref().map(|cause| format!("the reference {name} {cause}"));
         let reach = compared.into_iter().chain(left_out).reduce(|compared, left_out| format!("{compared}; {left_out}"));
         reach.into_iter().chain(refused).chain(crash).collect()
-    }
-}
-
-impl Drop for SpecCases<'_> {
-    /// Judge data has no result to carry the notes.
-    fn drop(&mut self) {
-        if self.haste == Haste::Patient && self.tally().unanswered > 0 {
-            self.sources.shared.notes.add(format!(
-                "warning: the reference {} is too slow for the largest inputs, or fails on them, so the tests do not reach the bounds",
-                self.reference.name()
-            ));
-        }
     }
 }

@@ -110,9 +110,8 @@ impl Families for Sources {
             )));
         } else if selection.max_size == Some(0) {
             return Err(Error::Usage("--max-size is at least 1".to_owned()));
-        } else if let Some(own) = self.shared.spec.as_ref().filter(|_| self.validators.programs.is_empty()) {
-            own.spec.require_no_guess()?;
         }
+        self.require_no_guess()?;
         let is_chosen = |family: &str| selection.family.as_deref().is_none_or(|chosen| chosen == family);
         let tests = self.shared.description.tests.iter().filter(|test| is_chosen(&test.family));
         // Nothing but a spec keeps to a size.
@@ -164,6 +163,7 @@ impl Families for Sources {
 
 impl Sources {
     fn input_from_spec(&self, id: &CaseId) -> Result<Option<Input>> {
+        self.require_no_guess()?;
         let family = Family::named(&id.family);
         if (family.is_some() || id.family == EXHAUSTIVE_FAMILY) && self.calls_for_draft() {
             self.draft()?;
@@ -187,18 +187,15 @@ impl Sources {
 }
 
 impl OwnStream<'_> {
-    fn is_endless(&self) -> bool {
-        !self.generators.is_empty() || self.drawn.is_some()
-    }
-
     fn slot(&self, index: u64) -> Option<Slot<'_>> {
         let Some(position) = index.checked_sub(self.small.len() as u64) else {
             return Some(Slot::Fixed(self.small[index as usize]));
         };
-        let before_large = if self.is_endless() { GENERATED_BEFORE_LARGE } else { 0 };
+        let before_large = if self.generators.is_empty() { 0 } else { GENERATED_BEFORE_LARGE };
         match position.checked_sub(before_large).and_then(|place| self.large.get(usize::try_from(place).ok()?)) {
             Some(fixed) => Some(Slot::Fixed(fixed)),
             None => {
+                let position = position - if self.generators.is_empty() { self.large.len() as u64 } else { 0 };
                 let sharers = 1 + u64::from(self.drawn.is_some() && !self.generators.is_empty());
                 Some(match self.drawn.as_ref().filter(|_| position % sharers == 0) {
                     Some(cases) => Slot::Drawn(cases, schedule::at(position / sharers, self.family, self.max_size)),
@@ -213,7 +210,7 @@ impl OwnStream<'_> {
 
 impl Stream for OwnStream<'_> {
     fn end(&self) -> Option<u64> {
-        (!self.is_endless()).then_some((self.small.len() + self.large.len()) as u64)
+        (self.generators.is_empty() && self.drawn.is_none()).then_some((self.small.len() + self.large.len()) as u64)
     }
 
     fn case(&self, index: u64) -> Result<Option<Case>> {
@@ -254,7 +251,11 @@ impl Stream for Enumeration<'_> {
 
     fn case(&self, index: u64) -> Result<Option<Case>> {
         let Some(drawn) = self.inputs.get(index as usize) else { return Ok(None) };
-        self.cases.answered(self.sources.accepted(self.cases.spec, drawn.clone())?, Some(self.size), index)
+        self.cases.answered(
+            self.sources.accepted(self.cases.spec, drawn.clone())?,
+            (Family::Bounds, Some(self.size)),
+            index,
+        )
     }
 
     fn id(&self, index: u64) -> CaseId {
@@ -263,6 +264,11 @@ impl Stream for Enumeration<'_> {
     }
 
     fn notes(&self) -> Vec<String> {
-        self.cases.notes()
+        let sampled = Some(self.cases.spec.sampled_names(self.size).join(", ")).filter(|names| !names.is_empty());
+        self.cases
+            .notes()
+            .into_iter()
+            .chain(sampled.map(|names| format!("was tried with only some values of {names}")))
+            .collect()
     }
 }

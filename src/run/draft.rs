@@ -14,9 +14,10 @@ pub fn run(paths: &[PathBuf], validator: Option<PathBuf>, includes: Vec<PathBuf>
     let first = paths.first().and_then(|path| path.to_str()).filter(|name| load::is_problem(name));
     let inputs = files::inputs_at(&paths[usize::from(first.is_some())..])?;
     let changes = Recipe { validator, includes, ..Recipe::default() };
+    let options = Options { ignores_spec: true, ..Options::default() };
     let problem = match first {
-        Some(name) => load::open_changed(name, changes, &Options::default())?,
-        None if changes.validator.is_some() => load::open_recipe(changes, &Options::default())?,
+        Some(name) => load::open_changed(name, changes, &options)?,
+        None if changes.validator.is_some() => load::open_recipe(changes, &options)?,
         None => {
             let texts: Vec<Vec<u8>> =
                 inputs.iter().map(|path| files::read_text(path).map(String::into_bytes)).try_collect()?;

@@ -18,6 +18,8 @@ pub struct Options {
     pub unconfined: bool,
     /// A problem with a validator and tests, but no generator, gets a drafted spec.
     pub may_draft: bool,
+    /// `gridstress spec p > p/input.spec` finds that file empty.
+    pub ignores_spec: bool,
 }
 
 impl Options {

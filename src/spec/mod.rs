@@ -25,10 +25,12 @@ use crate::files;
 use crate::model::{Error, Result};
 use bounds::Bounds;
 pub use expr::Int;
+use expr::{Expr, Op};
 use generate::Analysis;
 pub use generate::{Drawn, Family, mixed};
 pub use lists::leader;
 use mistake::Source;
+use model::Kind;
 pub use model::Spec;
 
 pub const FILE_NAME: &str = "input.spec";
@@ -93,6 +95,28 @@ impl InputSpec {
             .iter()
             .fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000);
         Ok(Self { version, analysis: Analysis::of(&spec, &bounds), bounds, spec })
+    }
+
+    /// On rules that reach across all tests, though such a rule is mostly meant for each.
+    pub fn warnings(&self) -> Vec<String> {
+        let spec = &self.spec;
+        let lists = spec.lists().map(|(_, names, rule)| (spec.rules[rule].place.block, names[0], spec.rules[rule].at));
+        let counts = spec.names.iter().filter_map(|name| match name.kind {
+            Kind::Total { term: Expr::Occurrences(..) | Expr::Binary(Op::Equal, ..), trigger } => {
+                Some((name.place.block, trigger, name.at))
+            }
+            _ => None,
+        });
+        let wide = lists.chain(counts).filter(|&(scope, name, _)| {
+            spec.between(scope, spec.block_of(name)).any(|block| self.analysis.repeats_tests(spec, block))
+        });
+        let warning = |at| {
+            let (file, line, rule) = (spec.file(), spec.source.line_number(at), spec.source.excerpt(at));
+            format!(
+                "warning: {file}, line {line}: `{rule}` covers all tests together; for each test, indent it into their block"
+            )
+        };
+        wide.map(|(.., at)| warning(at)).collect()
     }
 
     /// Moves the numbers that an edit has left out of range into it, such as a `k` that now passes `n`.

@@ -81,6 +81,9 @@ pub struct Block {
     /// The step that holds it.
     pub place: Place,
     pub is_array: bool,
+    /// Each repetition has its own value of an earlier array.
+    #[serde(skip)]
+    pub runs_beside: bool,
     #[serde(skip)]
     pub at: Span,
     /// These start afresh with each repetition.

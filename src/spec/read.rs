@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
             self.state.begin_repetition(id, index);
             block.steps.iter().try_for_each(|step| self.step(step))?;
             // The other repetitions would be just as empty, however many they are.
-            if self.offset == start {
+            if self.offset == start && !block.runs_beside {
                 break;
             }
         }
@@ -242,7 +242,10 @@ impl<'a> Reader<'a> {
             _ => unreachable!("no step reads a hidden name"),
         };
         let (start, end) = (self.offset, self.offset + token.len());
-        let number = number.ok_or_else(|| self.refuse(Cause::Value(name)))?;
+        let number = number.ok_or_else(|| match token.ends_with(b"\r") {
+            true => Refusal { offset: end - 1, cause: Cause::Expected("a plain line break") },
+            false => self.refuse(Cause::Value(name)),
+        })?;
         self.state.record(name, Cell { number, start });
         if let Err(breach) = self.state.check(step)
             && !self.replace(name, start..end, step)

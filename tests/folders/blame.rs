@@ -260,6 +260,7 @@ fn notes_name_what_would_surprise() {
         folder.write("p/correct - Copy.py", "print('%.9f' % (2 * int(input())))");
         folder.run("stress p right.py --seed 1").exits(1).says("give it as --tolerance");
         std::fs::rename(folder.join("p/generator.py"), folder.join("p/testcase_generator.py")).unwrap();
+        std::fs::remove_file(folder.join("p/validator.py")).unwrap();
         folder.write("p/1.in", "1\n").run("stress p right.py --tolerance 0").exits(0).says("has only fixed inputs");
     }
 }

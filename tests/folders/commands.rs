@@ -30,7 +30,7 @@ fn without_a_validator_only_generated_inputs_are_shown() {
             .run("stress --generator gen.py --reference right.py wrong.py --seed 3 --cases 50 --json --out out")
             .exits(1);
         assert_eq!(repro(&folder, &outcome), "300\n");
-        outcome.says("A validator would allow");
+        outcome.says("a validator would allow");
     }
 }
 
@@ -106,7 +106,7 @@ fn fixed_inputs_come_first_however_they_were_saved() {
         fs::remove_file(folder.join("p/generator.py")).unwrap();
         folder.write("p/sample_1.in", "\u{feff}3 \r\n\r\n").write("p/sample_1.out", "\u{feff}6\r\n");
         folder.write("p/testcase_2.txt", "4").write("p/singlegen_big.py", "print(1000)");
-        assert_eq!(folder.run("stress p right.py --cases 9 --json").exits(0).json()["results"][0]["cases"], 3);
+        assert_eq!(folder.run("fuzz p --cases 9 --json").exits(0).json()["results"][0]["cases"], 3);
         let outcome = folder.run("stress p wrong.py --cases 9 --json --out out").exits(1);
         assert_eq!(repro(&folder, &outcome), "128\n");
     }

@@ -103,6 +103,13 @@ fn an_exhaustive_run_tries_every_small_input_and_its_ids_replay() {
 }
 
 #[test]
+fn a_rule_that_reaches_across_tests_gets_a_warning() {
+    let folder = Folder::new();
+    folder.write("input.spec", "t\nt times:\n  n\n  a[n]\n1 <= t, n, a <= 9\ndistinct(a)").write("a.in", "1\n1\n1\n");
+    folder.run("validate --spec input.spec a.in").exits(0).says("line 6: `distinct(a)` covers all tests together");
+}
+
+#[test]
 fn a_guess_convicts_nobody() {
     if !have(&["python3"]) {
         return;
@@ -112,7 +119,7 @@ fn a_guess_convicts_nobody() {
     let draft = folder.run("spec a.in b.in").exits(0).stdout;
     folder.write("p/input.spec", &draft);
     folder.run("stress p overflow.py").exits(2).says("only a guess");
-    folder.run("shrink p a.in overflow.py").exits(2).says("only a guess");
+    assert!(!folder.run("shrink p a.in overflow.py").exits(2).says("only a guess").stdout.contains("WA"));
     folder.write("p/input.spec", draft.replace("# guess", "")).run("stress p overflow.py --seed 1").exits(1);
 }
 
@@ -122,9 +129,9 @@ fn a_validator_and_a_sample_are_enough() {
         return;
     }
     let folder = sums();
-    std::fs::remove_file(folder.join("p/input.spec")).unwrap();
     folder.write("p/validator.py", format!("{STRICT}[n] = ints(1, 2, 500); ints(n, -5, 10**9); end()"));
-    folder.write("p/sample.in", "3\n1 2 3\n");
+    folder.write("p/sample.in", "3\n1 2 3\n").write("p/input.spec", "").run("spec p").exits(0);
+    std::fs::remove_file(folder.join("p/input.spec")).unwrap();
     assert_eq!(folder.run("spec p").exits(0).stdout, "n\na[n]\n\n2 <= n <= 500\n-5 <= a <= 10^9\n");
     let outcome = folder.run("stress p overflow.py --seed 1 --cases 300 --json").exits(1).says("drafted spec").json();
     folder

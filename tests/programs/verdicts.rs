@@ -123,14 +123,14 @@ fn runtimes_that_reserve_much_start_under_a_small_limit() {
 #[test]
 fn a_tiny_program_is_not_reported_at_our_size() {
     if have(&["gcc"]) {
-        // Holding these tests makes gridstress large. The program times out on them, so few are run.
+        // Holding these tests makes gridstress large. They are alike, so the program runs on only one.
         let folder = with_one_test();
         let largest = folder.run("replay castle:heavy.v1:max100:seed1:2").stdout;
         (2..1000).for_each(|number| _ = folder.write(&format!("tests/{number}.in"), &largest));
         let source = "#include <stdio.h>\n#include <time.h>\n\
             int main() { if (getchar() != '3') while (clock() < CLOCKS_PER_SEC); puts(\"4\"); }";
         let result = expect(judge_in(&folder, "a.c", source, "--memory-limit 12MiB --time-limit 100ms"), "TLE");
-        assert_eq!((&result["tests"][0]["verdict"], &result["cases"]), (&"AC".into(), &4.into()));
+        assert_eq!((&result["tests"][0]["verdict"], &result["cases"]), (&"AC".into(), &999.into()));
     }
 }
 

@@ -1,5 +1,7 @@
 //! Finds what a name means, and whether its value is at hand where it is used.
 
+use itertools::Itertools;
+
 use super::Compiler;
 use super::terms::Context;
 use crate::spec::expr::Expr;
@@ -24,6 +26,20 @@ impl Compiler {
         };
         let stems = SUBSCRIPTS.iter().filter_map(|subscript| text.strip_suffix(subscript)).map(repeated);
         std::iter::once(spelled(text)).chain(stems).find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    /// `a_i` with `b_j` speaks of every pair, which no rule can.
+    pub(super) fn require_one_position(&self, ast: &Ast) -> Checked<()> {
+        let is_declared = |text: &str| self.spec.names.iter().any(|name| name.text.eq_ignore_ascii_case(text));
+        let subscripted =
+            ast.names().into_iter().filter(|text| !is_declared(text) && !self.candidates(text).is_empty());
+        match subscripted.map(|text| text.ends_with(['j', 'ⱼ'])).all_equal() {
+            true => Ok(()),
+            false => Err(ast.at.mistake(
+                "a rule cannot compare every pair of values",
+                "See `distinct(a)` and `previous(a)`, or put this in a validator.",
+            )),
+        }
     }
 
     /// Those that a rule in `scope` is about.
@@ -52,6 +68,10 @@ impl Compiler {
     fn unknown(&self, text: &str, at: Span) -> Mistake {
         let names = self.spec.names.iter().filter(|name| !name.is_hidden()).map(|name| name.text.as_str());
         let advice = match nearest(text, names.clone()) {
+            _ if text == "i" => "The position of a value of `a` is `index(a)`.".to_owned(),
+            _ if text.contains(['+', '-']) => {
+                "The value before one of `a` is `previous(a)`; see also `sorted(a)`.".to_owned()
+            }
             Some(name) => format!("Did you mean `{name}`?"),
             None => format!(
                 "Its names are {}. A constant is written `const {text} = 5`.",
@@ -103,7 +123,7 @@ impl Compiler {
                 continue;
             } else if let Some(block) = parallel {
                 expr = expr.replacing(name, &Expr::Beside(name, block));
-                self.spec.names[name].is_kept = true;
+                (self.spec.names[name].is_kept, self.spec.blocks[block].runs_beside) = (true, true);
             } else {
                 let advice = format!(
                     "A name means its value in this repetition or one around it. See also `sum({})`.",

@@ -144,6 +144,7 @@ impl Compiler {
 
     fn add_condition(&mut self, rule: &Standing<'_>, ast: &Ast, branch: BlockId) -> Checked<()> {
         let mut context = Context { branch, ..Context::within(rule.scope) };
+        self.require_one_position(ast)?;
         let mut test = self.truth(ast, &mut context)?;
         let last_place = |compiler: &Self, context: &Context| {
             context.mentions.iter().map(|&(name, _)| compiler.spec.names[name].place).max_by_key(|place| place.order)

@@ -203,10 +203,30 @@ impl Compiler {
             }
             (first, second) => {
                 let (first, second) = (self.as_number(first, a.at)?, self.as_number(second, b.at)?);
+                [(a, &first, &second), (b, &second, &first)]
+                    .into_iter()
+                    .try_for_each(|(ast, own, other)| self.require_as_meant(ast, &own.0, other.1))?;
                 return aligned(op, first, second).map(|(test, _)| test).ok_or_else(|| too_many_digits(at));
             }
         };
         Ok(if op == Op::Equal { same } else { same.negated() })
+    }
+
+    /// For one side of a comparison, whose other side has so many decimal places.
+    fn require_as_meant(&self, ast: &Ast, side: &Expr, other_places: u32) -> Checked<()> {
+        let is_one_letter = |name: NameId| {
+            let Kind::Word(alternatives) = &self.spec.names[name].kind else { return false };
+            matches!(&alternatives[..], [pieces] if matches!(&pieces[..], [only] if !only.is_flexible() && only.most == Expr::Number(1)))
+        };
+        match (&ast.form, side) {
+            (Form::Binary(Op::Divide, ..), _) if other_places > 0 => {
+                Err(ast.at.mistake("`/` rounds down", "Write a decimal, or multiply the other side."))
+            }
+            (_, &Expr::Value(name)) if is_one_letter(name) => Err(ast
+                .at
+                .mistake("its pattern allows just one character", "End the pattern with `+`, as in `[a-z]+`.")),
+            _ => Ok(()),
+        }
     }
 
     fn call(&mut self, function: &str, arguments: &[Ast], at: Span, context: &mut Context) -> Checked<Term> {

@@ -42,7 +42,7 @@ impl Spec {
             body.push(format!("std::vector<Column> list_{rule} = {{{}}};", names.iter().map(column).join(", ")));
         }
         body.extend(block.steps.iter().flat_map(|step| self.statements(step)));
-        body.push("if (at == start) break;".to_owned());
+        body.push(format!("if (at == start && {}) break;", !block.runs_beside));
         let mut lines = vec![
             format!("Int count = {count};"),
             require("count >= 0", "a count is negative"),

@@ -64,15 +64,22 @@ impl Inquiry<'_> {
 
     /// With room for the counts to differ from those seen.
     fn loosened(&self) -> Vec<Value> {
-        let loosen = |value: &Value| match value.is_count && value.is_confirmed == [false; 2] {
+        let counts_vertices = |var: Var| {
+            self.guess.claims.iter().any(|one| matches!(one.claim, Claim::Graph(_, _, count, _) if count == var))
+        };
+        let loosen = |(var, value): (Var, &Value)| match (value.is_count
+            || counts_vertices(var) && value.seen.high < 10)
+            && value.is_confirmed == [false; 2]
+        {
             true => Value { seen: Interval::new(value.seen.low.min(2), value.seen.high + 3), ..value.clone() },
             false => value.clone(),
         };
-        self.guess.values.iter().map(loosen).collect()
+        self.guess.values.iter().enumerate().map(loosen).collect()
     }
 
-    /// How many inputs of a new length the validator accepts. Those of a wrong layout it does not.
-    pub fn score_layout(&mut self) -> Result<usize> {
+    /// How many inputs of a new length the validator accepts. Those of a wrong layout it does not. Also whether that is nearly all.
+    pub fn score_layout(&mut self) -> Result<(usize, bool)> {
+        let mut asked: usize = 0;
         let (values, mut rules, mut score) = (self.loosened(), self.guess.rules(), 0);
         let has_words = values.iter().any(|value| matches!(value.kind, Kind::Word(_, Some(_))));
         let length = |text: &str| {
@@ -81,19 +88,35 @@ impl Inquiry<'_> {
         };
         let lengths = self.guess.samples.iter().map(|(text, _)| length(text)).collect_vec();
         let is_size = |var: Var| self.guess.values[var].is_count;
-        rules.retain(|(claim, _)| !claim.vars().into_iter().all(is_size));
+        let are_equal = |claim: &Claim| {
+            let &Claim::Ordered { lesser, greater, .. } = claim else { return false };
+            self.guess
+                .claims
+                .iter()
+                .any(|other| other.claim == Claim::Ordered { lesser: greater, greater: lesser, is_strict: false })
+        };
+        rules.retain(|(claim, _)| !claim.vars().into_iter().all(is_size) && !are_equal(claim));
+        // Rules that hold by chance may leave no input, so the likely ones are also tried alone.
         let likely = rules
             .iter()
-            .filter(|(claim, _)| matches!(claim, Claim::Ordered { .. } | Claim::Once(..)))
+            .filter(|(claim, _)| match *claim {
+                Claim::Ordered { greater, is_strict, .. } => is_size(greater) && !is_strict,
+                Claim::Once(var, _) => !values[var].is_integer(),
+                _ => matches!(claim, Claim::Graph("tree" | "simple" | "connected", ..) | Claim::List("permutation", _)),
+            })
             .cloned()
             .collect_vec();
         for spec in [rules, likely].map(|rules| self.guess.variant(&values, &rules)).iter().flatten() {
             for input in inputs(spec, LAYOUT_TRIALS / 2) {
                 let is_new = !lengths.contains(&length(&input)) || lengths.len() > 8;
+                asked += usize::from(is_new);
                 score += usize::from(is_new && self.accepts(&input)?);
             }
         }
-        Ok(score)
+        // A count that may take only one value is seldom one.
+        score /=
+            if self.guess.values.iter().any(|value| value.is_count && value.seen.only().is_some()) { 4 } else { 1 };
+        Ok((score, score > 2 && 5 * score >= 4 * asked))
     }
 
     pub fn settle(&mut self) -> Result<()> {
@@ -235,6 +258,24 @@ impl Inquiry<'_> {
                 own.seen = own.seen.hull(Interval::point(wanted.max(1))).hull(Interval::point(
                     if wanted < value.seen.low { wanted } else { 1 }.max(own.seen.low.min(wanted)),
                 ));
+            }
+        }
+        // So many different edges need enough vertices.
+        for (claim, _) in rules.iter().filter(|_| value.is_count) {
+            if let &Claim::Graph("simple", [from, _], count, _) = claim
+                && count != var
+                && self.guess.parts[values[from].part.saturating_sub(1)]
+                    .counts()
+                    .iter()
+                    .any(|edges| edges.vars() == [var])
+            {
+                let needed =
+                    ((2 * wanted).isqrt()..).find(|vertices| vertices * (vertices - 1) >= 2 * wanted).unwrap_or(wanted);
+                let seen = values[count].seen;
+                values[count].seen = Interval::new(
+                    seen.low.max(needed),
+                    if values[count].is_confirmed[1] { seen.high } else { seen.high.max(needed) },
+                );
             }
         }
         self.accepts_least(&values, &rules)

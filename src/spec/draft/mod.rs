@@ -22,8 +22,6 @@ pub const MOST_BYTES: usize = 8 << 20;
 const SEARCHED_LINES: usize = 600;
 /// With no validator, a rule is kept only if so many values obey it.
 const CONVINCING_VALUES: usize = 6;
-/// No later layout could do clearly better.
-const CONVINCING_SCORE: usize = 15;
 
 /// Says whether an input is valid.
 pub type Validator<'a> = &'a dyn Fn(&[u8]) -> Result<bool>;
@@ -76,14 +74,14 @@ fn inquire<'a>(guesses: impl Iterator<Item = Guess<'a>>, validator: Validator<'a
     let counts = |inquiry: &Inquiry<'_>| inquiry.guess.values.iter().filter(|value| value.is_count).count();
     for guess in guesses {
         let mut inquiry = Inquiry { guess, validator };
-        let score = inquiry.score_layout()?;
+        let (score, is_convincing) = inquiry.score_layout()?;
         // A longer description must do clearly better. If nothing works, what looked like counts were none.
         if best.as_ref().is_none_or(|(known, other)| {
             score > known * 3 / 2 + 1 || score + known == 0 && counts(&inquiry) < counts(other)
         }) {
             best = Some((score, inquiry));
         }
-        if score >= CONVINCING_SCORE {
+        if is_convincing {
             break;
         }
     }

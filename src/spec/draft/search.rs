@@ -9,8 +9,10 @@ use super::layout::{Count, Halt, Line, Part, Sample, Var, Walk, var_count};
 
 const MOST_WORK: usize = 6_000_000;
 /// Once one layout is known, others get only so much more.
-const WORK_FOR_OTHERS: usize = 400_000;
-const MOST_LAYOUTS: usize = 20;
+const WORK_FOR_OTHERS: usize = 3_000_000;
+/// Of keeping a layout in the queue, where reading a line is 1.
+const WORK_TO_KEEP: usize = 8;
+const MOST_LAYOUTS: usize = 24;
 const MOST_NAMES: usize = 40;
 const WIDEST_RECORD: usize = 8;
 const MOST_ALTERNATIVES: usize = 10;
@@ -28,10 +30,12 @@ type Growth = (usize, Vec<Part>);
 
 /// The simplest first.
 pub fn layouts(samples: &[Sample<'_>]) -> Vec<Vec<Part>> {
-    let (mut all, mut found): (Vec<Vec<Part>>, Vec<Vec<Part>>) = (vec![Vec::new()], Vec::new());
+    // Each is an earlier one, with what was added to it.
+    let (mut all, mut found): (Vec<(usize, Vec<Part>)>, Vec<Vec<Part>>) = (vec![(0, Vec::new())], Vec::new());
     let (mut queue, mut work_left) = (BinaryHeap::from([Reverse((0, 0))]), MOST_WORK);
     while let Some(Reverse((cost, id))) = queue.pop().filter(|_| work_left > 0 && found.len() < MOST_LAYOUTS) {
-        let parts = std::mem::take(&mut all[id]);
+        let ancestry = std::iter::successors(Some(id), |&own| (own > 0).then(|| all[own].0)).collect_vec();
+        let parts = ancestry.into_iter().rev().flat_map(|own| all[own].1.clone()).collect_vec();
         let Some(walks) = walks(&parts, samples, &mut work_left) else { continue };
         let (visible, depth) = visible(&parts);
         if depth == 0 && !parts.is_empty() && walks.iter().all(|walk| walk.line == walk.sample.len()) {
@@ -43,9 +47,9 @@ pub fn layouts(samples: &[Sample<'_>]) -> Vec<Vec<Part>> {
         let tests = if let (1.., Some(Part::Times(count))) = (depth, parts.get(1)) { count.vars() } else { Vec::new() };
         let frontier = Frontier { walks: &walks, first: var_count(&parts), visible, used, tests };
         for (more, added) in frontier.growths(&parts, depth).into_iter().filter(|_| frontier.first < MOST_NAMES) {
-            work_left = work_left.saturating_sub(parts.len());
+            work_left = work_left.saturating_sub(WORK_TO_KEEP);
             queue.push(Reverse((cost + more, all.len())));
-            all.push([&parts[..], &added].concat());
+            all.push((id, added));
         }
     }
     found
@@ -103,15 +107,19 @@ impl Frontier<'_> {
             let Some(values) = self.walks.iter().map(value).collect::<Option<Vec<usize>>>() else { continue };
             let Some((walk, _)) = self.walks.iter().zip(&values).find(|(_, count)| **count > 0) else { continue };
             let governed = self.walks.iter().zip(&values).flat_map(|(walk, &count)| &walk.sample[walk.line..][..count]);
-            let bodies =
-                self.lines(walk).into_iter().map(|(cost, line)| (cost, vec![line])).chain(self.alternatives(governed));
+            let bodies = self
+                .lines(walk)
+                .into_iter()
+                .map(|(cost, line)| (cost - if line.array.is_none() { line.scalars } else { 0 }, vec![line]))
+                .chain(self.alternatives(governed));
             growths.extend(
                 bodies.map(|(more, lines)| {
                     (BLOCK + cost + more, vec![Part::Times(count), Part::Lines(lines), Part::Close])
                 }),
             );
             if depth < 2 && matches!(count, Count::Linear(_, 1, 0)) {
-                growths.push((LONG_BLOCK + cost, vec![Part::Times(count)]));
+                // A lone first number often counts tests.
+                growths.push((if self.first == 1 { 0 } else { LONG_BLOCK + cost }, vec![Part::Times(count)]));
             }
         }
         if depth == 0 {
@@ -146,7 +154,7 @@ impl Frontier<'_> {
             })
         });
         let pairs =
-            names.iter().tuple_windows().flat_map(|(&a, &b)| [(16, Count::Product(a, b)), (16, Count::Sum(a, b))]);
+            names.iter().tuple_windows().flat_map(|(&a, &b)| [(20, Count::Product(a, b)), (22, Count::Sum(a, b))]);
         linear.chain(pairs).collect()
     }
 

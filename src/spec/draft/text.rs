@@ -130,10 +130,13 @@ fn kind(value: &Value, values: &[Value], is_loose: bool) -> Option<String> {
 fn set(letters: &BTreeSet<u8>) -> String {
     let spelled = |letter: u8| format!("{}{}", if b"\\]^-".contains(&letter) { "\\" } else { "" }, char::from(letter));
     let runs = letters.iter().copied().collect_vec();
-    let runs = runs.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-        [first, _, _, .., last] => format!("{}-{}", spelled(*first), spelled(*last)),
-        _ => run.iter().copied().map(spelled).join(""),
-    });
+    let runs =
+        runs.chunk_by(|a, b| a + 1 == *b && a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric()).map(
+            |run| match run {
+                [first, _, _, .., last] => format!("{}-{}", spelled(*first), spelled(*last)),
+                _ => run.iter().copied().map(spelled).join(""),
+            },
+        );
     runs.collect()
 }
 

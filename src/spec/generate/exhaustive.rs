@@ -10,7 +10,7 @@ use crate::model::{Error, Result};
 use crate::spec::InputSpec;
 use crate::spec::bounds::{Interval, length_of};
 use crate::spec::expr::Int;
-use crate::spec::model::{BlockId, Kind, NameId};
+use crate::spec::model::{BlockId, Kind, Name, NameId, ROOT};
 
 const MOST_INPUTS: usize = 1_000_000;
 const MOST_BYTES: usize = 128 << 20;
@@ -28,6 +28,21 @@ struct Odometer<'a> {
 }
 
 impl InputSpec {
+    /// The names of which `all_inputs` takes only a few values.
+    pub fn sampled_names(&self, size: usize) -> Vec<&str> {
+        let is_sampled = |&(id, name): &(NameId, &Name)| match &name.kind {
+            Kind::Word(alternatives) => alternatives.iter().flatten().any(|piece| piece.letters.len() > FEW_LETTERS),
+            Kind::Number(_) => {
+                let is_size = |name: NameId| self.analysis.traits[name].role.is_count();
+                !is_size(id)
+                    && !self.spec.bounding(id).into_iter().any(is_size)
+                    && self.bounds.ranges[id].width() > size.max(3) as Int
+            }
+            _ => false,
+        };
+        self.spec.names.iter().enumerate().filter(is_sampled).map(|(_, name)| name.text.as_str()).unique().collect()
+    }
+
     /// The smallest first.
     pub fn all_inputs(&self, size: usize) -> Result<Vec<Drawn>> {
         let mut odometer =
@@ -96,7 +111,14 @@ impl Choices for Odometer<'_> {
             ((attempt == 0).then(|| site.narrower.range(&site.state, name, false))?, &self.analysis.traits[name]);
         let view = site.narrower.view(&site.state, name);
         let branches = traits.branches.iter().take(1).flatten().map(|branch| range & view.allowed_by(branch));
-        let options = |range: Interval| if traits.role.is_count() { self.sizes(range) } else { self.few(range) };
+        let options = |range: Interval| match traits.role.is_count() {
+            true => self.sizes(range),
+            // A value that stands alone is the input's size.
+            false if site.state.spec.block_of(name) == ROOT => {
+                [self.few(range), self.sizes(range & Interval::from(-self.size))].concat()
+            }
+            false => self.few(range),
+        };
         self.pick(&branches.pad_using(1, |_| range).flat_map(options).sorted().dedup().collect_vec())
     }
 

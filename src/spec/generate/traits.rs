@@ -53,13 +53,21 @@ impl Role {
 }
 
 impl Analysis {
+    pub fn repeats_tests(&self, spec: &Spec, block: BlockId) -> bool {
+        let is_of_tests = |count: &Expr| count.names().iter().any(|&name| self.traits[name].role == Role::Tests);
+        self.is_test[block] && spec.blocks[block].count().is_none_or(is_of_tests)
+    }
+
     pub fn of(spec: &Spec, bounds: &Bounds) -> Self {
         let mut traits = Vec::from_iter((0..spec.names.len()).map(|name| Traits::of(spec, name)));
         let sizes = (0..traits.len())
             .flat_map(|name| spec.bounding(name))
             .filter(|&size| bounds.ranges[size].high <= LARGEST_SIZE);
         sizes.for_each(|size| traits[size].role = Role::Size);
-        counts(spec).into_iter().for_each(|count| traits[count].role = Role::Count);
+        let ends = (0..traits.len()).tuple_windows().filter(|&(from, to)| spec.look_like_edges(from, to));
+        let vertices =
+            ends.flat_map(|(from, _)| spec.bounding(from)).filter(|&size| bounds.ranges[size].high <= LARGEST_SIZE);
+        counts(spec).into_iter().chain(vertices).for_each(|count| traits[count].role = Role::Count);
         let holds_count = |block: BlockId| {
             let is_count = |name: NameId| traits[name].role.is_count() && !spec.names[name].is_word();
             spec.blocks[block].repeats()

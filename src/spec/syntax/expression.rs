@@ -14,11 +14,13 @@ pub struct Parser<'a> {
     /// Of the token that was taken last.
     pub last: Span,
     depth: usize,
+    /// The words of each layout line, in lower case.
+    layout: &'a [Vec<String>],
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(tokens: &'a [(Token, Span)], line: Span) -> Self {
-        Self { rest: tokens, last: Span { end: line.start, ..line }, depth: 0 }
+    pub fn new(tokens: &'a [(Token, Span)], line: Span, layout: &'a [Vec<String>]) -> Self {
+        Self { rest: tokens, last: Span { end: line.start, ..line }, depth: 0, layout }
     }
 
     pub fn peek(&self) -> Option<&'a Token> {
@@ -56,6 +58,15 @@ impl<'a> Parser<'a> {
 
     /// Among arguments, a comma makes no list.
     pub fn condition(&mut self, has_lists: bool) -> Checked<Ast> {
+        let mut all = self.disjunction(has_lists)?;
+        while self.eat(";") || has_lists && self.eat(",") {
+            self.eat("and");
+            all = joined(Op::And, all, self.disjunction(has_lists)?)?;
+        }
+        Ok(all)
+    }
+
+    fn disjunction(&mut self, has_lists: bool) -> Checked<Ast> {
         let mut any = self.conjunction(has_lists)?;
         while self.eat("or") || self.eat("||") {
             any = joined(Op::Or, any, self.conjunction(has_lists)?)?;
@@ -65,8 +76,7 @@ impl<'a> Parser<'a> {
 
     fn conjunction(&mut self, has_lists: bool) -> Checked<Ast> {
         let mut all = self.chain(has_lists)?;
-        while self.eat("and") || self.eat("&&") || has_lists && self.eat(",") {
-            self.eat("and");
+        while self.eat("and") || self.eat("&&") {
             all = joined(Op::And, all, self.chain(has_lists)?)?;
         }
         Ok(all)
@@ -75,6 +85,9 @@ impl<'a> Parser<'a> {
     fn chain(&mut self, has_lists: bool) -> Checked<Ast> {
         let (mut left, mut pairs) = (self.list(has_lists, &[])?, Vec::new());
         if self.eat("in") || self.eat("∈") {
+            if self.peek().is_some_and(|token| token.is("[")) {
+                return Err(self.expected("a set in braces", "A range is written `1 <= n <= 100`."));
+            }
             let set = self.primary()?;
             pairs.extend(
                 left.drain(..).map(|one| Ast::new(one.at.to(set.at), Form::In(one.into(), set.clone().into()))),
@@ -121,6 +134,18 @@ impl<'a> Parser<'a> {
             }
             list.push(next);
         }
+        // `k <= n, m <= 9` is a list, but `x <= n, y <= m` is two rules. Only the layout tells them apart.
+        let is_between = before_sign.iter().any(|other| !other.names().is_empty())
+            && self.peek().and_then(Token::comparison).is_some();
+        let is_on = |line: &Vec<String>| {
+            list.iter().all(|one| matches!(&one.form, Form::Name(name) if line.contains(&name.to_lowercase())))
+        };
+        if list.len() > 1 && is_between && !self.layout.iter().any(is_on) {
+            return Err(list[0]
+                .at
+                .to(self.last)
+                .mistake("this comma may make a list, or start another rule", "Put each rule on a line of its own."));
+        }
         Ok(list)
     }
 
@@ -145,7 +170,14 @@ impl<'a> Parser<'a> {
                 None if is_glued_factor || is_number && self.eat("x") => Op::Multiply,
                 None => return Ok(product),
             };
-            product = joined(op, product, self.signed()?)?;
+            let factor = self.signed()?;
+            if let (Op::Multiply, Form::Number(1..=9, 0), Form::Number(pasted @ (103..=109 | 1010..=1018), 0)) =
+                (op, &product.form, &factor.form)
+            {
+                let advice = format!("Write `10^{}`, or else the product as one number.", &pasted.to_string()[2..]);
+                return Err(factor.at.mistake("this looks like a power of ten that lost its `^`", advice));
+            }
+            product = joined(op, product, factor)?;
         }
     }
 
@@ -201,14 +233,18 @@ impl<'a> Parser<'a> {
         if self.eat("(") {
             return Ok(Form::Call(word.to_owned(), self.arguments(")")?));
         }
+        let mut subscript = String::new();
         while self.eat("[") {
-            if !((self.eat("i") || self.eat("j")) && self.eat("]")) {
-                let advice =
-                    format!("`{word}` stands for each of its values; see also `sorted({word})` and `index({word})`.");
-                return Err(self.last.mistake("a rule cannot pick one value of an array", advice));
+            match ["i", "j"].into_iter().find(|index| self.eat(index)) {
+                Some(index) if !subscript.contains(index) && self.eat("]") => subscript += index,
+                _ => {
+                    let advice =
+                        format!("`{word}` stands for each of its values; see `previous({word})` and `index({word})`.");
+                    return Err(self.last.mistake("a rule cannot pick one value of an array", advice));
+                }
             }
         }
-        Ok(Form::Name(word.to_owned()))
+        Ok(Form::Name(if subscript.is_empty() { word.to_owned() } else { format!("{word}_{subscript}") }))
     }
 
     fn arguments(&mut self, closing: &str) -> Checked<Vec<Ast>> {

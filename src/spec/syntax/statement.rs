@@ -12,12 +12,21 @@ const BLOCK_ADVICE: &str = "A block opens with `n times:`, `until \"0\":`, `unti
 const PATTERN_ADVICE: &str = "A pattern looks like `[a-z]{1,100}`, `[.#]{w}` or `YES|NO`.";
 
 pub fn statements(text: &str) -> Checked<Vec<Statement>> {
-    let (mut statements, mut start) = (Vec::new(), 0);
+    let (mut lines, mut start) = (Vec::new(), 0);
     for line in text.split_inclusive('\n') {
-        let (mut tokens, comment) = tokens::split(line.trim_end(), start)?;
+        lines.push((line, tokens::split(line.trim_end(), start)?));
         start += line.len();
+    }
+    let is_layout =
+        |tokens: &&Vec<(Token, Span)>| tokens.iter().all(|(token, _)| token.comparison().is_none() && !token.is(","));
+    let words = |tokens: &Vec<(Token, Span)>| {
+        tokens.iter().filter_map(|(token, _)| Some(token.name()?.to_lowercase())).collect()
+    };
+    let layout: Vec<Vec<String>> = lines.iter().map(|(_, (tokens, _))| tokens).filter(is_layout).map(words).collect();
+    let mut statements = Vec::new();
+    for (line, (mut tokens, comment)) in lines {
         // The end of a sentence.
-        tokens.pop_if(|(token, _)| matches!(token, Token::Sign("." | "," | "&&")));
+        tokens.pop_if(|(token, _)| matches!(token, Token::Sign("." | "," | ";")));
         let Some(at) = tokens.first().zip(tokens.last()).map(|(first, last)| first.1.to(last.1)) else { continue };
         match &tokens[..] {
             [(word, _), (Token::Number(version, 0), _)] if word.is("version") && statements.is_empty() => {
@@ -31,19 +40,36 @@ pub fn statements(text: &str) -> Checked<Vec<Statement>> {
                 let blanks = line.chars().take_while(|character| character.is_whitespace());
                 let indent = blanks.map(|blank| if blank == '\t' { TAB } else { 1 }).sum();
                 let is_guess = comment.to_lowercase().starts_with(GUESS_MARK);
-                statements.push(Statement { indent, at, is_guess, says: read(&tokens, at, text)? });
+                statements.push(Statement { indent, at, is_guess, says: read(&tokens, at, text, &layout)? });
             }
         }
     }
     Ok(statements)
 }
 
-fn read(tokens: &[(Token, Span)], at: Span, text: &str) -> Checked<Says> {
-    let mut parser = Parser::new(tokens, at);
+fn read(tokens: &[(Token, Span)], at: Span, text: &str, layout: &[Vec<String>]) -> Checked<Says> {
+    let mut parser = Parser::new(tokens, at, layout);
     let has = |wanted: &str| tokens.iter().skip(1).any(|(token, _)| token.is(wanted));
     let is_call = matches!(tokens, [(Token::Word(_), _), (Token::Sign("("), _), ..]) && !has("[");
     let compares = tokens.iter().any(|(token, _)| token.comparison().is_some()) || has("in") || has("∈");
     let opens_block = has(":") || has("times") || ["either", "until", "if"].iter().any(|word| tokens[0].0.is(word));
+    if tokens[0].0.is("else") && opens_block {
+        return Err(at.mistake("there is no `else`", "Write a second `if`, with the opposite condition."));
+    } else if is_call
+        && compares
+        && !tokens[0].0.is("if")
+        && tokens[0].1.end < tokens[1].1.start
+        && tokens[tokens.len() - 1].0.is(")")
+    {
+        return Err(tokens[1]
+            .1
+            .to(at)
+            .mistake("a rule stands on a line of its own", "Leave only the names on a layout line."));
+    } else if has("is") || has("are") {
+        return Err(
+            at.mistake("a rule is a formula", "Write such as `n % 2 == 0` or `distinct(a)`; `#` starts a comment.")
+        );
+    }
     let (says, advice) = if has("matches") {
         (parser.matches()?, PATTERN_ADVICE)
     } else if opens_block {

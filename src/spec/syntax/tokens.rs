@@ -10,11 +10,11 @@ const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /// Each sign, and its other spellings. An empty one is passed over.
 #[rustfmt::skip]
-const SIGNS: [(&str, &[&str]); 29] = [
+const SIGNS: [(&str, &[&str]); 30] = [
     ("<=", &["≤", "⩽", "≦", "\\leqslant", "\\leq", "\\le"]), (">=", &["≥", "⩾", "≧", "\\geqslant", "\\geq", "\\ge"]),
     ("!=", &["≠", "<>", "\\neq", "\\ne"]), ("==", &["="]), ("<", &["\\lt", "＜"]), (">", &["\\gt", "＞"]),
     ("+", &[]), ("-", &["−", "–"]), ("*", &["·", "⋅", "×", "∗", "\\cdot", "\\times"]), ("/", &["//"]), ("%", &["\\bmod"]),
-    ("^", &["**"]), ("&&", &[";"]), ("||", &[]), ("∈", &["\\in"]), ("|", &[]), ("(", &[]), (")", &[]), ("[", &[]),
+    ("^", &["**"]), ("&&", &[]), (";", &[]), ("||", &[]), ("∈", &["\\in"]), ("|", &[]), ("(", &[]), (")", &[]), ("[", &[]),
     ("]", &[]), ("{", &["\\{"]), ("}", &["\\}"]), (",", &[]), (":", &[]), ("?", &[]), (".", &[]),
     ("..", &["...", "…", "\\ldots", "\\dots", "\\cdots"]), ("~", &[]), ("", &["$", "`", "\\,", "\\ ", "\\(", "\\)", "\u{200b}"]),
 ];
@@ -168,6 +168,11 @@ impl<'a> Lexer<'a> {
         let mut exponent: i64 = 0;
         if self.rest.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_digit)) && self.eat(".") {
             let fraction = self.take_while(is_digit);
+            if fraction == "000" && digits != "0" {
+                return Err(self
+                    .since(start)
+                    .mistake("a point does not group digits", format!("Write `{digits},000`, or else `{digits}`.")));
+            }
             exponent -= fraction.len() as i64;
             digits += fraction;
         }
@@ -185,7 +190,13 @@ impl<'a> Lexer<'a> {
     fn pattern_token(&mut self, is_glued: bool) -> Checked<Token> {
         let (start, last) = (self.offset(), self.tokens.last().map(|(token, _)| token));
         let follows_piece = !matches!(last, Some(Token::Word(_) | Token::Sign("|" | "(")));
-        if let Some(sign) = ["{", "|", "+", "*", "?", "(", ")"].into_iter().find(|sign| self.eat(sign)) {
+        // A pattern always covers the whole string, and a sentence may end with it.
+        if !follows_piece && self.eat("^")
+            || matches!(self.rest.split('#').next().map(str::trim_end), Some("$" | "." | ";")) && follows_piece
+        {
+            self.take(usize::from(follows_piece));
+            return Ok(Token::Sign(""));
+        } else if let Some(sign) = ["{", "|", "+", "*", "?", "(", ")"].into_iter().find(|sign| self.eat(sign)) {
             return Ok(Token::Sign(sign));
         } else if follows_piece && !is_glued {
             self.next();
@@ -193,9 +204,11 @@ impl<'a> Lexer<'a> {
                 .since(start)
                 .mistake("a pattern ends at a space", "Put a space in brackets, as in `[a-z ]`."));
         } else if let Some(quoted) = self.quoted()? {
-            return Ok(Token::Quoted(quoted));
+            let is_pattern = quoted.starts_with('[') && ["]{", "]+", "]*"].iter().any(|sign| quoted.contains(sign));
+            let mistake = || self.since(start).mistake("text in quotes stands for itself", "Leave the quotes out.");
+            return if is_pattern { Err(mistake()) } else { Ok(Token::Quoted(quoted)) };
         }
-        let mut letters: Vec<char> = Vec::new();
+        let (mut letters, before): (Vec<char>, &str) = (Vec::new(), self.rest);
         if !self.eat("[") {
             letters = self.letter();
         } else if self.eat("^") {
@@ -210,13 +223,28 @@ impl<'a> Lexer<'a> {
                 } else if self.rest.starts_with("-]") || !self.eat("-") {
                     letters.extend(next);
                 } else if let ([first], [last]) = (&next[..], &self.letter()[..])
-                    && first <= last
+                    && is_range(*first, *last)
                 {
                     letters.extend((*first..=*last).take(128));
                 } else {
-                    return Err(self.since(start).mistake("this range is empty", "For the sign `-`, put it last."));
+                    return Err(self.since(start).mistake(
+                        "a range runs through digits, or letters of one case",
+                        "Write such as `[a-zA-Z]`. For the sign `-`, put it last.",
+                    ));
                 }
             }
+        }
+        let written = &before[..before.len() - self.rest.len()];
+        let has_separators = written.starts_with('[') && written.contains(", ") && !written.ends_with(", ]")
+            || written.matches(['\'', '"']).count() > 2;
+        let has_class = written
+            .replace("\\\\", "")
+            .split('\\')
+            .skip(1)
+            .any(|rest| rest.starts_with(|next: char| next.is_alphabetic() && next != 'd'));
+        if has_separators || has_class || written == "." {
+            let advice = "List the characters with nothing between them, as in `[a-z0-9]` or `[LR]`. `[!-~]` is any, and `[.]` a point.";
+            return Err(self.since(start).mistake("this does not mean here what it does elsewhere", advice));
         }
         let bytes: Option<Vec<u8>> = letters.into_iter().map(|letter| u8::try_from(letter).ok()).collect();
         match bytes.filter(|bytes| !bytes.is_empty() && bytes.iter().copied().all(is_printable)) {
@@ -233,6 +261,11 @@ impl<'a> Lexer<'a> {
         self.eat("\\");
         Vec::from_iter(self.next())
     }
+}
+
+fn is_range(first: char, last: char) -> bool {
+    let kinds: [fn(&char) -> bool; 3] = [char::is_ascii_digit, char::is_ascii_lowercase, char::is_ascii_uppercase];
+    first <= last && (kinds.iter().any(|kind| kind(&first) && kind(&last)) || first <= '!' && last == '~')
 }
 
 fn is_printable(byte: u8) -> bool {

@@ -13,8 +13,9 @@ fn drafted(samples: &[&str], truth: Option<&str>) -> String {
 #[test]
 fn a_validator_gives_the_true_bounds_and_rules() {
     for (samples, truth) in [
-        (&["3 2/1 2 3/"][..], "n k\na[n]\n1 <= k <= n <= 3000\n-10^9 <= a <= 10^9"),
-        (&["2/3 2/1 2 1/1 2/1 3/2 1/1 1/2 1/"], &COLOURED_TREES.replace("2*10^5", "2000").replace("10^4", "100")),
+        (&["3/1 2 3/", "4/1 5 7 9/"][..], "n\na[n]\n1 <= n <= 50\n1 <= a <= 1000"),
+        (&["3 2/1 2 3/"], "n k\na[n]\n1 <= k <= n <= 3000\n-10^9 <= a <= 10^9"),
+        (&["2/3 2/1 2 1/1 2/1 3/2 2/1 1/2 1/"], &COLOURED_TREES.replace("2*10^5", "2000").replace("10^4", "100")),
         (
             &["3 3/1 2 5/2 3 7/1 3 5/"],
             "n m\nm times:\n  u v w\n2 <= n <= 100\n1 <= m <= 500\n1 <= u, v <= n\n0 <= w < 2^31\nsimple(u, v)",

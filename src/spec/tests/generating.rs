@@ -87,7 +87,7 @@ fn an_enumeration_lists_each_input_once() {
     // n! each, and n^(n-2) trees with their edges in any order and direction.
     assert_eq!(all("n\np[n]\n1 <= n <= 99\npermutation(p)", 4).len(), 1 + 2 + 6 + 24);
     assert_eq!(all("n\nn-1 times:\n  u v\n1 <= u, v <= n <= 99\ntree(u, v)", 4).len(), 1 + 2 + 3 * 2 * 4 + 16 * 6 * 8);
-    assert_eq!(all("x\n-10^9 <= x <= 10^9", 2).concat(), b"-1000000000\n-1\n0\n1\n1000000000\n");
+    assert_eq!(all("x\n-10^9 <= x <= 10^9", 2).concat(), b"-1000000000\n-2\n-1\n0\n1\n2\n1000000000\n");
     assert!(all("s\ns matches [a-z]{1,9}", 3).iter().all_unique());
 }
 
@@ -99,5 +99,5 @@ fn versions_and_inputs_never_change() {
         .iter()
         .map(|own| format!("{} {:?}", own.version, [inputs(own, Some(6), 14), inputs(own, Some(50), 7)]))
         .join("");
-    assert_eq!((spec(COLOURED_TREES).version, &files::sha256(all.as_bytes())[..16]), (0, "GOLDEN"));
+    assert_eq!((spec(COLOURED_TREES).version, &files::sha256(all.as_bytes())[..16]), (474_236, "6bfaa1bdba1a82cd"));
 }

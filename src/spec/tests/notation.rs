@@ -55,6 +55,18 @@ fn values() {
 }
 
 #[test]
+fn an_empty_repetition_does_not_end_its_block() {
+    check("k[2]\n2 times:\n  k times:\n    x\n0 <= k, x <= 5", &["0 1/5/"], &["0 1/"]);
+}
+
+#[test]
+fn commas_and_habits_from_regular_expressions() {
+    check("n m k\n1 <= k <= n, m <= 5", &["2 3 2/"], &["3 2 3/"]);
+    check("x\n1 <= x <= 5 or x == -1, x != 3", &["-1/"], &["3/"]);
+    check("s t\ns matches ^[a-z]{1,5}$\nt matches [+*/-]{1,2}.", &["a -/"], &["^a$ -/", "a -./"]);
+}
+
+#[test]
 fn neighbours_and_rows() {
     check(
         "n\nn times:\n  l r\n1 <= n <= 3\n0 <= l <= r <= 9\nl > previous(r) + 1",
@@ -114,7 +126,7 @@ fn a_refusal_has_its_line_its_column_and_its_rule() {
         "line 5, column 1: this edge closes a cycle, which breaks `tree(u, v)` (input.spec, line 7)"
     );
     assert_eq!(said("1\n2 1\n1\n"), "line 3, column 2: expected `colour`, a plain integer, found the end of the line");
-    assert_eq!(said("1\r\n"), "line 1, column 1: expected `t`, a plain integer, found a Windows line end");
+    assert_eq!(said("1\r\n"), "line 1, column 2: expected a plain line break, found a Windows line end");
 }
 
 #[test]

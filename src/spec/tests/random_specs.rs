@@ -5,7 +5,7 @@ use crate::random::{Key, Random};
 /// Layout lines with their rules on lists, and other rules. `@` makes the names unique, and `n` is at least 2.
 const SECTIONS: [(&str, &str); 24] = [
     ("a@[n]\nb@[n]", "LOW <= a@, b@ <= HIGH\nb@ != previous(b@)"),
-    ("a@[n]\nsorted(a@)", "LOW <= a@ <= HIGH"),
+    ("a@[n]\nsorted(a@)\nk@[n]\nn times:\n    k@ times:\n        x@", "LOW <= a@, x@ <= HIGH\n0 <= k@ <= 2"),
     ("a@[n]\nsorted(-a@)\ndistinct(a@)", "LOW <= a@ <= HIGH + 100"),
     ("a@[n]\npermutation(a@)\nx@\nx@ in a@", ""),
     ("a@[n]\nb@[n]", "LOW <= a@ <= b@ <= HIGH"),
