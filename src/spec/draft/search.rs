@@ -31,7 +31,8 @@ type Growth = (usize, Vec<Part>);
 /// The simplest first.
 pub fn layouts(samples: &[Sample<'_>]) -> Vec<Vec<Part>> {
     // Each is an earlier one, with what was added to it.
-    let (mut all, mut found): (Vec<(usize, Vec<Part>)>, Vec<Vec<Part>>) = (vec![(0, Vec::new())], Vec::new());
+    let mut all: Vec<(usize, Vec<Part>)> = vec![(0, Vec::new())];
+    let mut found: Vec<Vec<Part>> = Vec::new();
     let (mut queue, mut work_left) = (BinaryHeap::from([Reverse((0, 0))]), MOST_WORK);
     while let Some(Reverse((cost, id))) = queue.pop().filter(|_| work_left > 0 && found.len() < MOST_LAYOUTS) {
         let ancestry = std::iter::successors(Some(id), |&own| (own > 0).then(|| all[own].0)).collect_vec();
