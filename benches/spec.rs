@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use gridstress::internals::{Family, InputSpec, Key};
 
-const VERTICES: usize = 200_000;
+const SIZES: [usize; 3] = [20_000, 200_000, 2_000_000];
 const ROUNDS: usize = 9;
 
 /// The best round, since other work on the machine only ever slows one.
@@ -29,7 +29,8 @@ fn ours(vertices: usize) -> [f64; 2] {
     [seconds(|| drop(make())), seconds(|| assert!(own.spec.accepts(&tree)))]
 }
 
-fn testlib(headers: &Path) -> [f64; 2] {
+/// For each of the sizes.
+fn testlib(headers: &Path) -> [[f64; 2]; 3] {
     let folder = tempfile::tempdir().expect("there is a place for files");
     let succeeds = |command: &mut Command| assert!(command.status().expect("it starts").success());
     let [generator, validator] = ["tree_generator", "tree_validator"].map(|name| {
@@ -38,23 +39,29 @@ fn testlib(headers: &Path) -> [f64; 2] {
         program
     });
     let tree = folder.path().join("tree.in");
-    let make = |output: Stdio| succeeds(Command::new(&generator).arg(VERTICES.to_string()).stdout(output));
-    make(File::create(&tree).expect("it can be written").into());
-    let check = || succeeds(Command::new(&validator).stdin(File::open(&tree).expect("it was written")));
-    [seconds(|| make(Stdio::null())), seconds(check)]
+    SIZES.map(|vertices| {
+        let make = |output: Stdio| succeeds(Command::new(&generator).arg(vertices.to_string()).stdout(output));
+        make(File::create(&tree).expect("it can be written").into());
+        let check = || succeeds(Command::new(&validator).stdin(File::open(&tree).expect("it was written")));
+        [seconds(|| make(Stdio::null())), seconds(check)]
+    })
 }
 
 fn main() {
-    let (small, usual, large) = (ours(VERTICES / 10), ours(VERTICES), ours(VERTICES * 10));
+    let own = SIZES.map(ours);
     let theirs = std::env::var_os("TESTLIB").map(|headers| testlib(Path::new(&headers)));
     for (place, job) in ["generating", "validating"].into_iter().enumerate() {
-        let (milliseconds, from_small, to_large) =
-            (usual[place] * 1e3, usual[place] / small[place], large[place] / usual[place]);
-        let speed = theirs.map_or("no TESTLIB to compare with".to_owned(), |theirs| {
-            format!("{:.1}x as fast as testlib", theirs[place] / usual[place])
-        });
-        println!(
-            "{job}: {milliseconds:.1} ms, {speed}; {from_small:.1}x the time of a tenth; ten times the size takes {to_large:.1}x"
-        );
+        for (step, vertices) in SIZES.into_iter().enumerate() {
+            let time = own[step][place];
+            let growth =
+                step.checked_sub(1).map(|less| format!(", {:.1}x the time of a tenth", time / own[less][place]));
+            let speed = theirs.map(|theirs| format!(", {:.1}x as fast as testlib", theirs[step][place] / time));
+            println!(
+                "{job} {vertices} vertices: {:.1} ms{}{}",
+                time * 1e3,
+                growth.unwrap_or_default(),
+                speed.unwrap_or_default()
+            );
+        }
     }
 }

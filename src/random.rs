@@ -38,6 +38,7 @@ impl Random {
     }
 
     /// From 0 up to, and without, `bound`, which is at most 2^32.
+    #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u64::from(self.0.next_u32()) * bound as u64) >> 32) as usize
     }

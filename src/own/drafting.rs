@@ -5,15 +5,45 @@ use itertools::Itertools;
 use super::generator::generator_seed;
 use super::input::{Input, NONSENSE};
 use super::sources::Sources;
-use super::{Content, FixedTest, program};
+use super::{Content, FixedTest, Validators, program};
+use crate::interrupt;
 use crate::model::{Case, Error, Result};
 use crate::report::progress::Progress;
 use crate::report::text::shell_command;
 use crate::spec::InputSpec;
-use crate::spec::draft::{MOST_BYTES, MOST_INPUTS, draft};
+use crate::spec::draft::{MOST_BYTES, MOST_INPUTS, Validator, draft};
 
 const SEEDS: u64 = 12;
 const USUAL_QUESTIONS: u64 = 1_000;
+
+struct Asked<'a> {
+    validators: &'a Validators,
+    progress: Progress,
+}
+
+impl Asked<'_> {
+    fn question(&self, text: &str) -> Result<Input> {
+        self.progress.advance();
+        interrupt::check().map(|()| Input::new(text.into(), "a drafted input"))
+    }
+}
+
+/// A validator that breaks on a drafted input has not accepted it.
+impl Validator for Asked<'_> {
+    fn accepts(&self, input: &str) -> Result<bool> {
+        match self.validators.filter(self.question(input)?) {
+            Err(Error::Broken(_)) => Ok(false),
+            verdict => verdict.map(|input| input.is_some()),
+        }
+    }
+
+    fn complaint(&self, input: &str) -> Result<Option<String>> {
+        match self.validators.complaint(self.question(input)?) {
+            Err(Error::Broken(_)) => Ok(Some(String::new())),
+            words => words,
+        }
+    }
+}
 
 impl Sources {
     pub fn draft_text(&self, more: &[Case]) -> Result<String> {
@@ -44,19 +74,13 @@ impl Sources {
         }
         program::build_all(&self.validators.programs)?;
         let progress = Progress::counting("question", "asking the validator", USUAL_QUESTIONS, None);
-        let accepts = |text: &[u8]| {
-            progress.advance();
-            match self.validators.filter(Input::new(text.to_vec(), "a drafted input")) {
-                Err(Error::Broken(_)) => Ok(false),
-                verdict => verdict.map(|input| input.is_some()),
-            }
-        };
-        accepts(&inputs[0])?;
-        if accepts(NONSENSE)? {
+        let asked = Asked { validators: &self.validators, progress };
+        asked.accepts(&String::from_utf8_lossy(&inputs[0]))?;
+        if asked.accepts(&String::from_utf8_lossy(NONSENSE))? {
             let name = self.validators.programs[0].name();
             return Err(Error::Usage(format!("the validator {name} accepts nonsense, so it cannot rule on a draft")));
         }
-        draft(&inputs, Some(&accepts))
+        draft(&inputs, Some(&asked))
     }
 
     /// Whether it has all that a draft needs, and no other way to make inputs.

@@ -87,6 +87,12 @@ impl Validators {
         Ok(Some(input))
     }
 
+    /// All that the first validator to refuse such an input says.
+    pub fn complaint(&self, input: Input) -> Result<Option<String>> {
+        let refusal = self.ask_programs(Input { arguments: Arc::clone(&self.groups[0]), ..input })?.err();
+        Ok(refusal.map(|refusal| refusal.objection.words()))
+    }
+
     pub fn job_for<'a>(&self, place: usize, input: &'a Input) -> Job<'a> {
         // One that the user named in place of a package's knows nothing of its groups.
         let is_packaged = self.programs[place].file().convention.is_some();

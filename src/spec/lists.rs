@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
+use super::column::Cell;
 use super::expr::Int;
 use super::model::{GraphKind, NameId, Property, RuleId};
-use super::state::{Cell, State};
+use super::state::State;
 
 pub struct Flaw {
     /// The offset of the value at fault, or else of the last one.
@@ -26,6 +27,7 @@ pub fn check(state: &State<'_>, rule: RuleId, property: &Property, names: &[Name
             (Some(0), "these values have no partners")
         }
         Property::Distinct => {
+            let columns = columns.iter().map(|column| column.iter().collect_vec()).collect_vec();
             let by_column = |a: usize, b: usize| {
                 let mut orders = columns.iter().enumerate().map(|(place, column)| compare(place, column[a], column[b]));
                 orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
@@ -34,24 +36,27 @@ pub fn check(state: &State<'_>, rule: RuleId, property: &Property, names: &[Name
         }
         Property::Sorted { is_falling } => {
             let wrong = if *is_falling { Ordering::Less } else { Ordering::Greater };
-            ((1..first.len()).find(|&row| compare(0, first[row - 1], first[row]) == wrong), "this is out of order")
+            (
+                first.iter().tuple_windows().position(|(a, b)| compare(0, a, b) == wrong).map(|row| row + 1),
+                "this is out of order",
+            )
         }
         Property::Permutation => {
             let mut is_seen = vec![false; first.len()];
-            let seen = |cell: &Cell| usize::try_from(cell.number - 1).ok().filter(|&at| at < first.len());
+            let seen = |cell: Cell| usize::try_from(cell.number - 1).ok().filter(|&at| at < first.len());
             let row =
                 first.iter().position(|cell| seen(cell).is_none_or(|at| std::mem::replace(&mut is_seen[at], true)));
             (row, "this is out of range, or repeats an earlier one")
         }
         Property::Among => {
-            let set = columns[1].iter().sorted_unstable_by(|a, b| compare(0, **a, **b)).collect_vec();
+            let set = columns[1].iter().sorted_unstable_by(|a, b| compare(0, *a, *b)).collect_vec();
             (
-                first.iter().position(|cell| set.binary_search_by(|one| compare(0, **one, *cell)).is_err()),
+                first.iter().position(|cell| set.binary_search_by(|one| compare(0, *one, cell)).is_err()),
                 "this is not among them",
             )
         }
         Property::Graph(kind, low, high) => {
-            let edges = first.iter().zip(columns[1]).map(|(from, to)| [from.number, to.number]);
+            let edges = first.iter().zip(columns[1].iter()).map(|(from, to)| [from.number, to.number]);
             match graph_flaw(*kind, edges, state.eval(low), state.eval(high)) {
                 Some((row, cause)) => (Some(row), cause),
                 None => return Ok(()),
@@ -69,7 +74,7 @@ fn first_repeat(rows: usize, compare: impl Fn(usize, usize) -> Ordering) -> Opti
 /// With the edge at fault, which is past the last where the graph as a whole is.
 fn graph_flaw(
     kind: GraphKind,
-    edges: impl ExactSizeIterator<Item = [Int; 2]>,
+    edges: impl ExactSizeIterator<Item = [Int; 2]> + Clone,
     low: Int,
     high: Int,
 ) -> Option<(usize, &'static str)> {
@@ -84,6 +89,7 @@ fn graph_flaw(
         }
         GraphKind::Acyclic => has_cycle(&edges.collect_vec()).then_some((count, "these edges hold a cycle")),
         _ if high - low > count as Int => Some((count, "these edges are too few to join all vertices")),
+        _ if high - low == count as Int && is_tree(edges.clone(), low) => None,
         _ => {
             let mut parts = (high - low + 1).max(0) as usize;
             let mut leaders = Vec::from_iter(0..parts as u32);
@@ -101,6 +107,39 @@ fn graph_flaw(
             (parts > 1).then_some((count, "these edges do not join all vertices"))
         }
     }
+}
+
+/// On one vertex more than there are edges. Plucking leaves is far quicker than joining sets, but cannot name a culprit.
+fn is_tree(edges: impl ExactSizeIterator<Item = [Int; 2]>, low: Int) -> bool {
+    let count = edges.len();
+    // The degree of each vertex, and the XOR of its neighbours.
+    let mut vertices = vec![[0_u32; 2]; count + 1];
+    for [a, b] in edges {
+        if (a - low) as u128 > count as u128 || (b - low) as u128 > count as u128 {
+            return false;
+        }
+        for (own, other) in [(a, b), (b, a)] {
+            let [degree, neighbours] = &mut vertices[(own - low) as usize];
+            (*degree, *neighbours) = (*degree + 1, *neighbours ^ (other - low) as u32);
+        }
+    }
+    // The root is never plucked.
+    vertices[0][0] += 2;
+    let (mut leaves, mut found) = (vec![0_u32; count + 1], 0);
+    for (vertex, &[degree, _]) in (0..).zip(&vertices) {
+        leaves[found] = vertex;
+        found += usize::from(degree == 1);
+    }
+    (0..count).all(|place| {
+        let Some(&leaf) = leaves[..found].get(place) else { return false };
+        let [1, parent] = vertices[leaf as usize] else { return false };
+        let [degree, neighbours] = &mut vertices[parent as usize];
+        (*degree, *neighbours) = (*degree - 1, *neighbours ^ leaf);
+
+        leaves[found] = parent;
+        found += usize::from(*degree == 1);
+        true
+    })
 }
 
 /// Of a vertex's part, in a forest of disjoint sets.

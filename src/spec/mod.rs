@@ -1,6 +1,7 @@
 //! The input spec: a problem's input section, from which follow a validator, generators and a shrinker's knowledge.
 
 mod bounds;
+mod column;
 mod compile;
 mod cpp;
 pub mod draft;

@@ -91,6 +91,15 @@ pub struct Block {
     pub hidden: Vec<NameId>,
     #[serde(skip)]
     pub lists: Vec<RuleId>,
+    #[serde(skip)]
+    pub steady_bounds: Vec<SteadyBound>,
+}
+
+/// A bound of a repeated value that no repetition changes, and so is worked out once for them all.
+pub struct SteadyBound {
+    pub name: NameId,
+    pub is_upper: bool,
+    pub end: Expr,
 }
 
 #[derive(Default, Serialize)]
@@ -109,6 +118,9 @@ pub struct Step {
     /// Those that can be checked once it has ended.
     #[serde(skip)]
     pub rules: Vec<RuleId>,
+    /// Those of them that are no steady bounds.
+    #[serde(skip)]
+    pub varying_rules: Vec<RuleId>,
 }
 
 #[derive(Serialize)]

@@ -5,9 +5,10 @@ use std::ops::{Range, RangeInclusive};
 use itertools::Itertools;
 
 use super::bounds::{Bounds, Narrower};
+use super::column::Cell;
 use super::expr::{Int, LARGEST};
 use super::model::{BlockId, Kind, NameId, Node, Piece, ROOT, Repeat, Spec, Step, Test};
-use super::state::{Breach, Cell, State};
+use super::state::{Breach, State};
 use crate::model::InputError;
 
 const LONGEST_QUOTE: usize = 24;
@@ -124,7 +125,7 @@ impl<'a> Reader<'a> {
                 && self.is_closed_by(closing.as_deref())
             {
                 if index == 0 {
-                    return Err(self.refuse(Cause::Expected("one repetition before the end")));
+                    return Err(self.refuse(Cause::Expected("at least one repetition of the `until` block")));
                 }
                 break;
             }
@@ -195,7 +196,7 @@ impl<'a> Reader<'a> {
                 Err(refusal) if refusal.offset > furthest.offset => furthest = refusal,
                 Err(_) => {}
             }
-            self.state.restore();
+            self.state.restore(start.0);
             (self.offset, self.line, self.token) = start;
             self.events.iter_mut().for_each(|all| all.truncate(events));
             self.replaced.truncate(replaced);
@@ -237,7 +238,8 @@ impl<'a> Reader<'a> {
                 )
             }
             Kind::Number(places) => {
-                (self.next_token(false), parse_number(self.next_token(false), places).filter(|_| is_parted))
+                let token = self.next_token(false);
+                (token, parse_number(token, places).filter(|_| is_parted))
             }
             _ => unreachable!("no step reads a hidden name"),
         };
@@ -310,7 +312,8 @@ impl<'a> Reader<'a> {
                     (Test::Holds(test), _) => {
                         let is_latest =
                             |&name: &NameId| spec.encloses(spec.block_of(name), spec.rules[*rule].place.block);
-                        test.names().into_iter().unique().filter(is_latest).map(state_of).join(" and ")
+                        let values = test.names().into_iter().unique().filter(is_latest).map(state_of);
+                        values.pad_using(1, |_| "a value stands here".to_owned()).join(" and ")
                     }
                     (_, flaw) => flaw.as_ref().map_or("", |flaw| flaw.cause).to_owned(),
                 };

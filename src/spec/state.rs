@@ -2,17 +2,11 @@
 
 use std::borrow::Cow;
 
+use super::bounds::Interval;
+use super::column::{Cell, Cells, Column};
 use super::expr::{Expr, Int, Op, is_prime};
 use super::lists::{self, Flaw};
-use super::model::{BlockId, Kind, NameId, Piece, RuleId, Spec, Step, Test};
-
-#[derive(Clone, Copy, Default)]
-pub struct Cell {
-    /// For a string, its length.
-    pub number: Int,
-    /// Its offset in the text.
-    pub start: usize,
-}
+use super::model::{BlockId, Kind, NameId, Node, Piece, RuleId, Spec, Step, Test};
 
 /// One pass through all repetitions of a block.
 #[derive(Clone, Copy, Default)]
@@ -33,12 +27,14 @@ pub struct State<'a> {
     pub spec: &'a Spec,
     pub text: Cow<'a, [u8]>,
     pub latest: Vec<Cell>,
-    pub kept: Vec<Vec<Cell>>,
+    kept: Vec<Cells>,
+    /// For each name, what its steady bounds allow in this run of its block.
+    allowed: Vec<Interval>,
     pub runs: Vec<Run>,
     /// For each rule on a list, how many values of its names came before this repetition.
     marks: Vec<Vec<usize>>,
-    /// The names that remember more than their latest value, and a stack of what `save` found in them.
-    remembering: Vec<NameId>,
+    /// The sums and counts, and a stack of what `save` found in them.
+    totals: Vec<NameId>,
     saved: Vec<Int>,
 }
 
@@ -49,24 +45,35 @@ impl<'a> State<'a> {
             spec,
             text,
             latest: vec![Cell::default(); names],
-            kept: vec![Vec::new(); names],
+            kept: vec![Cells::default(); names],
+            allowed: vec![Interval::ALL; names],
             runs: vec![Run::default(); spec.blocks.len()],
             marks: vec![Vec::new(); spec.rules.len()],
-            remembering: (0..names).filter(|&name| spec.names[name].is_kept || spec.names[name].is_total()).collect(),
+            totals: (0..names).filter(|&name| spec.names[name].is_total()).collect(),
             saved: Vec::new(),
         }
     }
 
     pub fn begin_run(&mut self, block: BlockId, count: usize) {
         self.runs[block] = Run { index: 0, count, serial: self.runs[block].serial + 1 };
+        let bounds = &self.spec.blocks[block].steady_bounds;
+        bounds.iter().for_each(|bound| self.allowed[bound.name] = Interval::ALL);
+        for bound in bounds {
+            let (end, allowed) = (self.eval(&bound.end), &mut self.allowed[bound.name]);
+            *allowed = *allowed & if bound.is_upper { Interval::up_to(end) } else { Interval::from(end) };
+        }
     }
 
+    #[inline]
     pub fn begin_repetition(&mut self, block: BlockId, index: usize) {
         self.runs[block].index = index;
         for &hidden in &self.spec.blocks[block].hidden {
-            let carried =
-                if let Kind::Previous(name) = self.spec.names[hidden].kind { self.kept[name].last() } else { None };
-            self.latest[hidden] = carried.copied().unwrap_or_default();
+            let carried = if let Kind::Previous(name) = self.spec.names[hidden].kind {
+                self.kept[name].after(0).last()
+            } else {
+                None
+            };
+            self.latest[hidden] = carried.unwrap_or_default();
         }
         for &rule in &self.spec.blocks[block].lists {
             let Test::List(_, names) = &self.spec.rules[rule].test else { continue };
@@ -75,21 +82,38 @@ impl<'a> State<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, name: NameId, cell: Cell) {
         self.latest[name] = cell;
         if self.spec.names[name].is_kept {
             self.kept[name].push(cell);
         }
-        self.tally(name, Op::Add);
+        if !self.spec.names[name].totals.is_empty() {
+            self.tally(name, Op::Add);
+        }
+    }
+
+    /// For a name with no total. All get the offset of the first, which is enough to forget them together.
+    pub fn record_all(&mut self, name: NameId, numbers: impl DoubleEndedIterator<Item = i32> + Clone) {
+        let start = self.text.len();
+        self.latest[name] =
+            numbers.clone().next_back().map_or(self.latest[name], |last| Cell { number: last.into(), start });
+        if self.spec.names[name].is_kept {
+            self.kept[name].extend(numbers, start);
+        }
+    }
+
+    #[inline]
+    pub fn is_within_steady_bounds(&self, name: NameId, number: Int) -> bool {
+        self.allowed[name].contains(number)
     }
 
     pub fn take_back(&mut self, name: NameId) {
         self.tally(name, Op::Subtract);
-        self.kept[name].pop();
+        let kept = &mut self.kept[name];
+        kept.truncate(kept.len().saturating_sub(1));
     }
 
-    #[inline]
     fn tally(&mut self, name: NameId, op: Op) {
         for &total in &self.spec.names[name].totals {
             if let Kind::Total { term, .. } = &self.spec.names[total].kind {
@@ -99,24 +123,24 @@ impl<'a> State<'a> {
     }
 
     /// Each call is matched by one of `release`.
+    #[inline]
     pub fn save(&mut self) {
-        for &name in &self.remembering {
-            let is_total = self.spec.names[name].is_total();
-            self.saved.push(if is_total { self.latest[name].number } else { self.kept[name].len() as Int });
+        for &total in &self.totals {
+            self.saved.push(self.latest[total].number);
         }
     }
 
-    pub fn restore(&mut self) {
-        for (&name, &saved) in self.remembering.iter().rev().zip(self.saved.iter().rev()) {
-            match self.spec.names[name].is_total() {
-                true => self.latest[name].number = saved,
-                false => self.kept[name].truncate(saved as usize),
-            }
+    /// Forgets the values from this offset on.
+    pub fn restore(&mut self, offset: usize) {
+        for (&total, &saved) in self.totals.iter().rev().zip(self.saved.iter().rev()) {
+            self.latest[total].number = saved;
         }
+        self.kept.iter_mut().for_each(|kept| kept.forget_from(offset));
     }
 
+    #[inline]
     pub fn release(&mut self) {
-        self.saved.truncate(self.saved.len() - self.remembering.len());
+        self.saved.truncate(self.saved.len() - self.totals.len());
     }
 
     pub fn word(&self, cell: Cell) -> &[u8] {
@@ -124,9 +148,9 @@ impl<'a> State<'a> {
     }
 
     /// The values so far of one of the names of a rule on a list.
-    pub fn column(&self, rule: RuleId, place: usize) -> &[Cell] {
-        let Test::List(_, names) = &self.spec.rules[rule].test else { return &[] };
-        &self.kept[names[place]][self.marks[rule][place]..]
+    pub fn column(&self, rule: RuleId, place: usize) -> Column<'_> {
+        let Test::List(_, names) = &self.spec.rules[rule].test else { unreachable!("only a list has columns") };
+        self.kept[names[place]].after(self.marks[rule][place])
     }
 
     #[inline]
@@ -144,7 +168,7 @@ impl<'a> State<'a> {
             Expr::Binary(op, a, b) => op.apply(self.eval(a), self.eval(b)),
             Expr::Number(_) | Expr::Value(_) => self.eval(expr),
             Expr::Beside(name, block) => {
-                let (values, run) = (&self.kept[*name], self.runs[*block]);
+                let (values, run) = (self.kept[*name].after(0), self.runs[*block]);
                 (values.len() + run.index)
                     .checked_sub(run.count)
                     .and_then(|at| values.get(at))
@@ -160,9 +184,16 @@ impl<'a> State<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn check(&self, step: &Step) -> Result<(), Breach> {
-        for &rule in &step.rules {
+        let is_within =
+            matches!(step.node, Node::Value(name) if self.is_within_steady_bounds(name, self.latest[name].number));
+        let rules = if is_within { &step.varying_rules } else { &step.rules };
+        if rules.is_empty() { Ok(()) } else { self.check_all(rules) }
+    }
+
+    fn check_all(&self, rules: &[RuleId]) -> Result<(), Breach> {
+        for &rule in rules {
             match &self.spec.rules[rule].test {
                 Test::Holds(test) if self.eval(test) == 0 => return Err(Breach { rule, flaw: None }),
                 Test::Holds(_) => {}

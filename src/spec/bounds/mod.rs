@@ -7,7 +7,7 @@ mod view;
 
 use itertools::Itertools;
 
-use super::expr::{Expr, HUGE, LARGEST};
+use super::expr::{Expr, HUGE, LARGEST, Op};
 use super::mistake::Checked;
 use super::model::{BlockId, Kind, NameId, Property, Repeat, Spec};
 pub use interval::Interval;
@@ -59,10 +59,19 @@ impl Bounds {
             (0..ROUNDS).try_for_each(|round| bounds.narrow_all(spec, round % 2 == 1))?;
         }
         bounds.require_bounded(spec)?;
+        bounds.require_testable_primes(spec)?;
         let linked = Vec::from_iter(names.clone().map(|name| bounds.linked(name)));
         bounds.ahead = names.clone().map(|name| later_names(spec, &linked, name)).collect();
         bounds.is_steady = names.map(|name| bounds.is_steady(spec, name)).collect();
         Ok(bounds)
+    }
+
+    fn require_testable_primes(&self, spec: &Spec) -> Checked<()> {
+        let is_too_large =
+            |test: &Expr| matches!(test, Expr::Prime(number) if self.view(spec, 0).of(number).high > 1 << 64);
+        let advice = "Put this rule in a validator.";
+        let beyond = spec.conditions().find(|(test, _)| test.operands(Op::Or).into_iter().any(is_too_large));
+        beyond.map_or(Ok(()), |(_, rule)| Err(rule.at.mistake("`prime` knows only numbers up to 2^64", advice)))
     }
 
     fn assign_limits(&mut self, spec: &Spec) {

@@ -163,7 +163,7 @@ impl Compiler {
 
     fn end_step(&mut self, block: BlockId, node: Node) -> Place {
         let steps = &mut self.spec.blocks[block].steps;
-        steps.push(Step { node, rules: Vec::new() });
+        steps.push(Step { node, rules: Vec::new(), varying_rules: Vec::new() });
         self.steps_ended += 1;
         Place { block, step: steps.len() - 1, order: self.steps_ended }
     }

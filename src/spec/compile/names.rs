@@ -72,6 +72,9 @@ impl Compiler {
             _ if text.contains(['+', '-']) => {
                 "The value before one of `a` is `previous(a)`; see also `sorted(a)`.".to_owned()
             }
+            _ if text.rsplit_once('_').is_some_and(|(_, place)| place.parse::<u32>().is_ok()) => {
+                "A rule for one value of `a` is written `index(a) != 1 or a == 0`.".to_owned()
+            }
             Some(name) => format!("Did you mean `{name}`?"),
             None => format!(
                 "Its names are {}. A constant is written `const {text} = 5`.",

@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::terms::{Context, covers_one_value, misused};
 use super::{Compiler, MOST_RULES, Standing};
-use crate::spec::expr::{Expr, HUGE, Op};
+use crate::spec::expr::{Expr, HUGE, Int, Op};
 use crate::spec::mistake::{Checked, Span};
-use crate::spec::model::{BlockId, GraphKind, Kind, NameId, Piece, Place, Property, Rule, Test};
+use crate::spec::model::{BlockId, GraphKind, Kind, NameId, Node, Piece, Place, Property, Rule, SteadyBound, Test};
 use crate::spec::syntax::{Ast, Form, Says, WrittenPiece};
 
 const LISTS: [&str; 7] = ["distinct", "sorted", "permutation", "tree", "connected", "acyclic", "simple"];
@@ -240,13 +240,32 @@ impl Compiler {
         Ok(Property::Graph(kind, low, high))
     }
 
+    fn steady_bound(&self, test: &Test, place: Place) -> Option<SteadyBound> {
+        let (spec, block) = (&self.spec, &self.spec.blocks[place.block]);
+        let Test::Holds(Expr::Binary(op @ (Op::Less | Op::AtMost), a, b)) = test else { return None };
+        let Node::Value(name) = block.steps[place.step].node else { return None };
+        let is_upper = **a == Expr::Value(name);
+        let (own, end) = if is_upper { (a, b) } else { (b, a) };
+        let is_steady = block.repeats()
+            && spec.is_settled_in(block.place.block, end)
+            && end.names().iter().all(|&other| !spec.names[other].is_hidden());
+        let margin = Int::from(*op == Op::Less) * if is_upper { -1 } else { 1 };
+        (is_steady && **own == Expr::Value(name)).then(|| SteadyBound { name, is_upper, end: end.clone().plus(margin) })
+    }
+
     fn add_rule(&mut self, test: Test, place: Place, at: Span) -> Checked<()> {
         if self.spec.rules.len() == MOST_RULES {
             return Err(
                 at.mistake(format!("a spec holds at most {MOST_RULES} comparisons"), "Write a validator for the rest.")
             );
         }
-        self.spec.blocks[place.block].steps[place.step].rules.push(self.spec.rules.len());
+        let (steady, id) = (self.steady_bound(&test, place), self.spec.rules.len());
+        let block = &mut self.spec.blocks[place.block];
+        block.steps[place.step].rules.push(id);
+        match steady {
+            Some(bound) => block.steady_bounds.push(bound),
+            None => block.steps[place.step].varying_rules.push(id),
+        }
         self.spec.rules.push(Rule { test, place, at });
         Ok(())
     }

@@ -8,7 +8,9 @@ use super::layout::{self, Part, Var, Walk};
 use super::rules::{self, Claim};
 use super::text::{self, Rule};
 use super::values::{self, Value};
-use crate::spec::{InputSpec, Spec};
+use crate::random::Key;
+use crate::spec::bounds::Interval;
+use crate::spec::{Family, InputSpec, Spec};
 
 /// The smallest samples are edited.
 const MOST_BASES: usize = 3;
@@ -33,11 +35,28 @@ pub struct Tested {
     pub reader: Rc<Spec>,
 }
 
+/// Small ones.
+pub fn inputs(spec: &InputSpec, count: u64) -> impl Iterator<Item = String> {
+    let draw = move |index: u64| {
+        let (family, cap) =
+            [(Family::Tiny, 4), (Family::Uniform, 7), (Family::Tiny, 9), (Family::Mixed, 9)][index as usize % 4];
+        String::from_utf8(spec.generate(family, Some(cap), &mut Key::new("draft").stream(index))?.text).ok()
+    };
+    // Rules that allow no input seldom allow one later.
+    (0..count)
+        .map(draw)
+        .scan(0, |misses, input| {
+            *misses += usize::from(input.is_none());
+            (*misses < 3).then_some(input)
+        })
+        .flatten()
+}
+
 impl<'a> Guess<'a> {
-    /// `None` unless the layout reads every text.
-    pub fn new(parts: Vec<Part>, texts: &[&'a str], samples: &'a [layout::Sample<'a>]) -> Option<Self> {
+    /// `None` unless the layout reads every text. The first `given` are the user's, and the others were made from those.
+    pub fn new(parts: Vec<Part>, texts: &[&'a str], samples: &'a [layout::Sample<'a>], given: usize) -> Option<Self> {
         let tokens: Vec<_> = samples.iter().map(|sample| Walk::tokens(&parts, sample)).collect::<Option<_>>()?;
-        let values = values::of(&parts, &tokens)?;
+        let values = values::of(&parts, &tokens, given)?;
         let mut guess =
             Self { parts, values, claims: Vec::new(), samples: Rc::new(texts.iter().copied().zip(tokens).collect()) };
         rules::claims(&guess.parts, &guess.values).into_iter().for_each(|claim| guess.consider(claim));
@@ -45,7 +64,7 @@ impl<'a> Guess<'a> {
     }
 
     /// Keeps it if every sample does.
-    pub fn consider(&mut self, claim: Claim) {
+    fn consider(&mut self, claim: Claim) {
         let reader = Spec::parse("", &text::claim_alone(&self.parts, &self.values, &claim)).ok();
         let holds = |reader: &Spec| {
             self.claims.len() < MOST_CLAIMS && self.samples.iter().all(|(text, _)| reader.accepts(text.as_bytes()))
@@ -53,6 +72,28 @@ impl<'a> Guess<'a> {
         if let Some(reader) = reader.filter(holds) {
             self.claims.push(Tested { claim, is_confirmed: false, reader: reader.into() });
         }
+    }
+
+    /// For one that the validator has shown, unless a sample breaks it.
+    pub fn confirm(&mut self, claim: Claim) {
+        if self.claims.iter().all(|tested| tested.claim != claim) {
+            self.consider(claim.clone());
+        }
+        self.claims.iter_mut().filter(|tested| tested.claim == claim).for_each(|tested| tested.is_confirmed = true);
+    }
+
+    /// With room for the counts to differ from those seen.
+    pub fn loosened(&self) -> Vec<Value> {
+        let counts_vertices =
+            |var: Var| self.claims.iter().any(|one| matches!(one.claim, Claim::Graph(_, _, count, _) if count == var));
+        let loosen = |(var, value): (Var, &Value)| match (value.is_count
+            || counts_vertices(var) && value.seen.high < 10)
+            && value.is_confirmed == [false; 2]
+        {
+            true => Value { seen: Interval::new(value.seen.low.min(2), value.seen.high + 3), ..value.clone() },
+            false => value.clone(),
+        };
+        self.values.iter().enumerate().map(loosen).collect()
     }
 
     /// Takes in a valid input.
@@ -76,17 +117,27 @@ impl<'a> Guess<'a> {
         InputSpec::bounded(Spec::parse("", &text::spec(&self.parts, values, rules)).ok()?).ok()
     }
 
+    /// Small samples that hold a name, each with the place of its first token there.
+    pub fn first_tokens(&self, var: Var) -> Vec<(usize, usize)> {
+        let first =
+            |(sample, (_, tokens)): (usize, &Read<'_>)| Some((sample, tokens.iter().position(|&(own, _)| own == var)?));
+        self.samples.iter().enumerate().filter_map(first).take(MOST_BASES).collect()
+    }
+
+    pub fn edited(&self, sample: usize, place: usize, token: &str) -> String {
+        let (text, tokens) = &self.samples[sample];
+        let start = tokens[place].1.as_ptr() as usize - text.as_ptr() as usize;
+        [&text[..start], token, &text[start + tokens[place].1.len()..]].concat()
+    }
+
     /// Small samples with the first or the last token of a name changed.
     pub fn edits(&self, var: Var, change: impl Fn(&str) -> String) -> Vec<String> {
-        let holding =
-            self.samples.iter().filter(|(_, tokens)| tokens.iter().any(|&(own, _)| own == var)).take(MOST_BASES);
-        let edits = holding.flat_map(|(text, tokens)| {
-            let mut own = tokens.iter().filter(|&&(own, _)| own == var).map(|&(_, token)| token);
-            [own.next(), own.next_back()].into_iter().flatten().map(|token| {
-                let start = token.as_ptr() as usize - text.as_ptr() as usize;
-                [&text[..start], &change(token), &text[start + token.len()..]].concat()
-            })
+        let spots = self.first_tokens(var).into_iter().flat_map(|(sample, first)| {
+            let last = self.samples[sample].1.iter().rposition(|&(own, _)| own == var).unwrap_or(first);
+            [(sample, first), (sample, last)]
         });
-        edits.take(MOST_BASES + 1).collect_vec()
+        let edit =
+            |(sample, place): (usize, usize)| self.edited(sample, place, &change(self.samples[sample].1[place].1));
+        spots.dedup().take(MOST_BASES + 1).map(edit).collect()
     }
 }

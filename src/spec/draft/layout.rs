@@ -12,7 +12,7 @@ pub enum Count {
     Fixed(i64),
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Line {
     /// The literal that opens an alternative.
     pub key: Option<String>,
@@ -21,6 +21,8 @@ pub struct Line {
     pub scalars: usize,
     /// With the tokens to an element.
     pub array: Option<(Count, usize)>,
+    /// Its one name takes the whole line, spaces and all.
+    pub is_text: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -32,8 +34,12 @@ pub enum Part {
     Close,
 }
 
-/// An input as lines of tokens.
-pub type Sample<'a> = Vec<Vec<&'a str>>;
+pub struct Row<'a> {
+    pub text: &'a str,
+    pub tokens: Vec<&'a str>,
+}
+
+pub type Sample<'a> = Vec<Row<'a>>;
 
 /// Follows a layout through a sample.
 pub struct Walk<'a> {
@@ -57,7 +63,13 @@ pub enum Halt {
 }
 
 pub fn sample(text: &str) -> Sample<'_> {
-    text.lines().map(|line| line.split_ascii_whitespace().collect()).collect()
+    text.lines().map(|text| Row { text, tokens: text.split_ascii_whitespace().collect() }).collect()
+}
+
+impl Row<'_> {
+    pub fn has_words(&self) -> bool {
+        self.text.bytes().any(|byte| !byte.is_ascii_digit() && !b" -.".contains(&byte))
+    }
 }
 
 pub fn var_count(parts: &[Part]) -> usize {
@@ -89,7 +101,8 @@ impl Count {
         match self {
             Self::Linear(var, 1, 0) => name(var),
             Self::Linear(var, 1, plus) => format!("{}{plus:+}", name(var)),
-            Self::Linear(var, times, _) => format!("{times}*{}", name(var)),
+            Self::Linear(var, times, 0) => format!("{times}*{}", name(var)),
+            Self::Linear(var, times, plus) => format!("{times}*{}{plus:+}", name(var)),
             Self::Product(a, b) => format!("{}*{}", name(a), name(b)),
             Self::Sum(a, b) => format!("{}+{}", name(a), name(b)),
             Self::Fixed(count) => count.to_string(),
@@ -155,14 +168,15 @@ impl<'a> Walk<'a> {
     fn is_closed(&self, opening: &Part) -> bool {
         match (opening, self.sample.get(self.line)) {
             (Part::Until(None), next) => next.is_none(),
-            (Part::Until(Some(closing)), Some(next)) => closing.split(' ').eq(next.iter().copied()),
+            (Part::Until(Some(closing)), Some(next)) => closing == next.text,
             _ => false,
         }
     }
 
     fn read(&mut self, line: &Line) -> Option<()> {
         self.work += 1;
-        let mut tokens = &self.sample.get(self.line)?[..];
+        let row = self.sample.get(self.line).filter(|row| !line.is_text || row.has_words())?;
+        let mut tokens = if line.is_text { std::slice::from_ref(&row.text) } else { &row.tokens[..] };
         if let Some(key) = &line.key {
             tokens = tokens.split_first().filter(|(first, _)| *first == key)?.1;
         }

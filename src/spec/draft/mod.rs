@@ -1,11 +1,15 @@
 //! Drafts a spec from valid inputs: a layout that reads them, the rules that they obey, and bounds.
 
+mod complaints;
 mod guess;
 mod inquiry;
 mod layout;
+mod limits;
+mod nearby;
 mod rules;
 mod search;
 mod text;
+mod trial;
 mod values;
 
 use itertools::Itertools;
@@ -14,6 +18,8 @@ use super::InputSpec;
 use crate::model::{Error, Result};
 use guess::Guess;
 use inquiry::Inquiry;
+use layout::Sample;
+use nearby::Nearby;
 
 /// The smallest inputs are read, up to these numbers.
 pub const MOST_INPUTS: usize = 60;
@@ -23,27 +29,28 @@ const SEARCHED_LINES: usize = 600;
 /// With no validator, a rule is kept only if so many values obey it.
 const CONVINCING_VALUES: usize = 6;
 
-/// Says whether an input is valid.
-pub type Validator<'a> = &'a dyn Fn(&[u8]) -> Result<bool>;
+pub trait Validator {
+    fn accepts(&self, input: &str) -> Result<bool>;
+    /// What it says against an input, which may take longer to learn. `None` if it is valid.
+    fn complaint(&self, input: &str) -> Result<Option<String>>;
+}
 
 /// The text of a spec that reads every input that it used. What no validator confirmed is marked as a guess.
-pub fn draft(inputs: &[Vec<u8>], validator: Option<Validator<'_>>) -> Result<String> {
+pub fn draft(inputs: &[Vec<u8>], validator: Option<&dyn Validator>) -> Result<String> {
     let tidy = inputs.iter().map(|input| tidied(&String::from_utf8_lossy(input)));
     let tidy = tidy.sorted_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).dedup().take(MOST_INPUTS).collect_vec();
     let texts = within(&tidy, MOST_BYTES, String::len).iter().map(String::as_str).collect_vec();
-    let samples = texts.iter().map(|text| layout::sample(text)).collect_vec();
-    let layouts = search::layouts(within(&samples, SEARCHED_LINES, Vec::len));
-    let guesses = layouts.into_iter().filter_map(|parts| Guess::new(parts, &texts, &samples));
-    let guess = match validator {
-        Some(validator) => inquire(guesses, validator)?,
-        None => guesses.map(unconfirmed).next(),
+    let text = match validator {
+        Some(validator) => inquired(&texts, validator)?,
+        None => {
+            let samples = texts.iter().map(|text| layout::sample(text)).collect_vec();
+            guesses(&texts, &samples, texts.len(), None).next().map(|guess| spellings(&unconfirmed(guess)))
+        }
     };
     let reads_all = |text: &String| {
         InputSpec::parse("", text).is_ok_and(|own| texts.iter().all(|input| own.spec.accepts(input.as_bytes())))
     };
-    // Rules that each hold may leave the generator no way to meet them all.
-    let text = guess
-        .and_then(|guess| [guess.text(), text::spec(&guess.parts, &guess.values, &[])].into_iter().find(reads_all));
+    let text = text.into_iter().flatten().find(reads_all);
     text.ok_or_else(|| Error::Usage("no layout was found that reads every input; write the spec by hand".to_owned()))
 }
 
@@ -69,21 +76,36 @@ fn unconfirmed(mut guess: Guess<'_>) -> Guess<'_> {
     guess
 }
 
-fn inquire<'a>(guesses: impl Iterator<Item = Guess<'a>>, validator: Validator<'a>) -> Result<Option<Guess<'a>>> {
-    let mut best: Option<(usize, Inquiry<'a>)> = None;
-    let counts = |inquiry: &Inquiry<'_>| inquiry.guess.values.iter().filter(|value| value.is_count).count();
-    for guess in guesses {
+/// Rules that each hold may leave the generator no way to meet them all, so the second has none.
+fn spellings(guess: &Guess<'_>) -> [String; 2] {
+    [guess.text(), text::spec(&guess.parts, &guess.values, &[])]
+}
+
+/// The simplest first.
+fn guesses<'a>(
+    texts: &'a [&'a str],
+    samples: &'a [Sample<'a>],
+    given: usize,
+    is_open_ended: Option<bool>,
+) -> impl Iterator<Item = Guess<'a>> {
+    let short = samples.iter().sorted_by_key(|sample| sample.len()).collect_vec();
+    let layouts = search::layouts(within(&short, SEARCHED_LINES, |sample| sample.len()), is_open_ended);
+    layouts.into_iter().filter_map(move |parts| Guess::new(parts, texts, samples, given))
+}
+
+fn inquired(given: &[&str], validator: &dyn Validator) -> Result<Option<[String; 2]>> {
+    // What a careless validator accepts may fit no layout.
+    for nearby in [nearby::ask(given, validator)?, Nearby::default()] {
+        let texts = given.iter().copied().chain(nearby.valid.iter().map(String::as_str)).collect_vec();
+        let samples = texts.iter().map(|text| layout::sample(text)).collect_vec();
+        let chosen = trial::choose(guesses(&texts, &samples, given.len(), nearby.is_open_ended), validator)?;
+        let Some((parts, valid)) = chosen else { continue };
+        let texts = texts.iter().copied().chain(valid.iter().map(String::as_str)).collect_vec();
+        let samples = texts.iter().map(|text| layout::sample(text)).collect_vec();
+        let Some(guess) = Guess::new(parts, &texts, &samples, given.len()) else { continue };
         let mut inquiry = Inquiry { guess, validator };
-        let (score, is_convincing) = inquiry.score_layout()?;
-        // A longer description must do clearly better. If nothing works, what looked like counts were none.
-        if best.as_ref().is_none_or(|(known, other)| {
-            score > known * 3 / 2 + 1 || score + known == 0 && counts(&inquiry) < counts(other)
-        }) {
-            best = Some((score, inquiry));
-        }
-        if is_convincing {
-            break;
-        }
+        inquiry.settle()?;
+        return Ok(Some(spellings(&inquiry.guess)));
     }
-    best.map(|(_, mut inquiry)| inquiry.settle().map(|()| inquiry.guess)).transpose()
+    Ok(None)
 }

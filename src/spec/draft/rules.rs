@@ -6,8 +6,31 @@ use super::layout::{Line, Part, Var};
 use super::values::{Kind, Value};
 use crate::spec::expr::Int;
 
+type Formula = (&'static str, fn(Int, Int) -> Int);
+
+/// Upper bounds in terms of earlier names, the likeliest first.
+pub const FORMULAS: [Formula; 13] = [
+    ("A", |a, _| a),
+    ("A-1", |a, _| a - 1),
+    ("A*B", |a, b| a * b),
+    ("A*(A-1)/2", |a, _| a * (a - 1) / 2),
+    ("A*A", |a, _| a * a),
+    ("A+1", |a, _| a + 1),
+    ("2*A", |a, _| 2 * a),
+    ("A+B", |a, b| a + b),
+    ("A-B", |a, b| a - b),
+    ("A*B-1", |a, b| a * b - 1),
+    ("A/2", |a, _| a / 2),
+    ("2^A", |a, _| 1 << a.clamp(0, 100)),
+    ("2^A-1", |a, _| (1 << a.clamp(0, 100)) - 1),
+];
+
 #[derive(Clone, PartialEq)]
 pub enum Claim {
+    /// At most one of the `FORMULAS`, of these names.
+    Within(Var, usize, [Var; 2]),
+    /// No value twice in a whole matrix.
+    Throughout(Var),
     /// The first is at most the second, or below it.
     Ordered {
         lesser: Var,
@@ -34,8 +57,10 @@ impl Claim {
         match *self {
             Self::Ordered { lesser: a, greater: b, .. } | Self::Differ(a, b) | Self::Graph(_, [a, b], ..) => vec![a, b],
             Self::List(_, ref vars) => vars.clone(),
+            Self::Within(var, _, [a, b]) => vec![var, a, b],
             Self::Parity(var, _)
             | Self::Falling(var)
+            | Self::Throughout(var)
             | Self::Once(var, _)
             | Self::Each(_, var)
             | Self::SumAtMost(var, _) => vec![var],
@@ -44,7 +69,8 @@ impl Claim {
 
     /// The name in whose list it holds, if it must stand beside that.
     pub fn list_of(&self) -> Option<Var> {
-        matches!(self, Self::List(..) | Self::Falling(_) | Self::Graph(..) | Self::Once(..)).then(|| self.vars()[0])
+        matches!(self, Self::List(..) | Self::Throughout(_) | Self::Falling(_) | Self::Graph(..) | Self::Once(..))
+            .then(|| self.vars()[0])
     }
 
     pub fn spelled(&self, values: &[Value]) -> String {
@@ -52,6 +78,10 @@ impl Claim {
         let all = names.iter().join(", ");
         match self {
             Self::Ordered { is_strict, .. } => names.iter().join(if *is_strict { " < " } else { " <= " }),
+            Self::Within(_, id, _) => {
+                format!("{} <= {}", names[0], FORMULAS[*id].0.replace('A', names[1]).replace('B', names[2]))
+            }
+            Self::Throughout(_) => format!("distinct({all})"),
             Self::Differ(..) => names.iter().join(" != "),
             Self::Parity(_, remainder) => format!("{all} % 2 == {remainder}"),
             Self::List(function, _) | Self::Graph(function, ..) => format!("{function}({all})"),
@@ -79,7 +109,7 @@ impl Claim {
             ) => true,
             (Self::Graph("tree" | "simple" | "acyclic", ..), Self::Differ(..))
             | (Self::List("permutation", _), Self::List("distinct", _)) => true,
-            (Self::Graph("tree" | "simple", ..), Self::List("distinct", _)) => true,
+            (Self::Graph("tree" | "simple", ..) | Self::Throughout(_), Self::List("distinct", _)) => true,
             (Self::Graph("tree", ..), Self::Graph(function, ..)) => *function != "tree",
             _ => false,
         }
@@ -102,7 +132,7 @@ pub fn claims(parts: &[Part], values: &[Value]) -> Vec<Claim> {
             .iter()
             .rev()
             .take(6)
-            .filter(|&&other| values[other].kind == value.kind && matches!(value.kind, Kind::Number(..)))
+            .filter(|&&other| matches!((&values[other].kind, &value.kind), (Kind::Number(..), Kind::Number(..))))
         {
             for (lesser, greater) in [(var, other), (other, var)] {
                 let is_plausible = lesser == var || is_in_record(other) || !value.is_repeated();
@@ -115,7 +145,7 @@ pub fn claims(parts: &[Part], values: &[Value]) -> Vec<Claim> {
             }
             claims.extend((other + 1 == var && is_in_record(other)).then_some(Claim::Differ(other, var)));
         }
-        if value.is_integer() && value.is_count {
+        if value.is_integer() {
             claims.extend([Claim::Parity(var, 0), Claim::Parity(var, 1)]);
         }
         claims.extend((value.is_integer() && !value.is_count).then_some(Claim::Each("prime", var)));
@@ -133,6 +163,10 @@ pub fn claims(parts: &[Part], values: &[Value]) -> Vec<Claim> {
             Kind::Number(..) if is_list => claims.extend([Claim::List("sorted", vec![var]), Claim::Falling(var)]),
             _ => {}
         }
+        let is_matrix = value.is_in_array
+            && parts.get(value.part + 1) == Some(&Part::Close)
+            && matches!(parts[value.part - 1], Part::Times(_));
+        claims.extend(is_matrix.then_some(Claim::Throughout(var)));
         if is_list {
             claims.extend(["distinct", "permutation"].map(|function| Claim::List(function, vec![var])));
             claims.extend(pair_claims(var, &lines[0], values));

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use itertools::Itertools;
 
-use super::layout::{Count, Halt, Line, Part, Sample, Var, Walk, var_count};
+use super::layout::{Count, Halt, Line, Part, Row, Sample, Var, Walk, var_count};
 
 const MOST_WORK: usize = 6_000_000;
 /// Once one layout is known, others get only so much more.
@@ -24,12 +24,15 @@ const LINE: usize = 10;
 const NAME: usize = 4;
 const BLOCK: usize = 4;
 const LONG_BLOCK: usize = 8;
-const UNTIL_END: usize = 45;
+const TEXT: usize = 38;
+/// So many lines, each with its own names, say more than one repeated.
+const MOST_SINGLE_LINES: i64 = 6;
 
 type Growth = (usize, Vec<Part>);
 
 /// The simplest first.
-pub fn layouts(samples: &[Sample<'_>]) -> Vec<Vec<Part>> {
+pub fn layouts(samples: &[&Sample<'_>], is_open_ended: Option<bool>) -> Vec<Vec<Part>> {
+    let until_end = is_open_ended.map_or(45, |is_open| if is_open { LONG_BLOCK } else { 150 });
     // Each is an earlier one, with what was added to it.
     let mut all: Vec<(usize, Vec<Part>)> = vec![(0, Vec::new())];
     let mut found: Vec<Vec<Part>> = Vec::new();
@@ -46,7 +49,7 @@ pub fn layouts(samples: &[Sample<'_>]) -> Vec<Vec<Part>> {
         }
         let used = parts.iter().flat_map(Part::counts).flat_map(Count::vars).collect_vec();
         let tests = if let (1.., Some(Part::Times(count))) = (depth, parts.get(1)) { count.vars() } else { Vec::new() };
-        let frontier = Frontier { walks: &walks, first: var_count(&parts), visible, used, tests };
+        let frontier = Frontier { walks: &walks, first: var_count(&parts), visible, used, tests, until_end };
         for (more, added) in frontier.growths(&parts, depth).into_iter().filter(|_| frontier.first < MOST_NAMES) {
             work_left = work_left.saturating_sub(WORK_TO_KEEP);
             queue.push(Reverse((cost + more, all.len())));
@@ -57,7 +60,7 @@ pub fn layouts(samples: &[Sample<'_>]) -> Vec<Vec<Part>> {
 }
 
 /// Where the layout leaves each sample that reaches its end. `None` if some sample does not fit.
-fn walks<'a>(parts: &[Part], samples: &'a [Sample<'a>], work_left: &mut usize) -> Option<Vec<Walk<'a>>> {
+fn walks<'a>(parts: &[Part], samples: &[&'a Sample<'a>], work_left: &mut usize) -> Option<Vec<Walk<'a>>> {
     let mut walks: Vec<Walk<'a>> = Vec::new();
     for sample in samples {
         let mut walk = Walk::new(parts, sample);
@@ -95,6 +98,8 @@ struct Frontier<'a> {
     used: Vec<Var>,
     /// The number of tests, within them. It seldom counts anything else.
     tests: Vec<Var>,
+    /// What an `until end` adds.
+    until_end: usize,
 }
 
 impl Frontier<'_> {
@@ -102,7 +107,7 @@ impl Frontier<'_> {
         let one_line = |(cost, line): (usize, Line)| (cost, vec![Part::Lines(vec![line])]);
         let mut growths = self.lines(&self.walks[0]).into_iter().map(one_line).collect_vec();
         let left = |walk: &Walk<'_>| walk.sample.len() - walk.line;
-        let rest = Some(left(&self.walks[0]) as i64).filter(|&rest| rest > 2 && depth == 0);
+        let rest = Some(left(&self.walks[0]) as i64).filter(|&rest| rest > MOST_SINGLE_LINES && depth == 0);
         for (cost, count) in self.counts(&self.visible).into_iter().chain(rest.map(|rest| (25, Count::Fixed(rest)))) {
             let value = |walk: &Walk<'_>| count.value(&walk.values).filter(|&count| count <= left(walk));
             let Some(values) = self.walks.iter().map(value).collect::<Option<Vec<usize>>>() else { continue };
@@ -127,7 +132,7 @@ impl Frontier<'_> {
             let closing = self
                 .walks
                 .iter()
-                .map(|walk| walk.sample.last().map(|line| line.join(" ")))
+                .map(|walk| walk.sample.last().map(|line| line.text.to_owned()))
                 .all_equal_value()
                 .ok()
                 .flatten();
@@ -136,7 +141,7 @@ impl Frontier<'_> {
             };
             let closing = closing.filter(|line| !line.is_empty() && line.is_ascii() && line.split(' ').all(is_sign));
             growths.extend(closing.map(|closing| (LONG_BLOCK + NAME, vec![Part::Until(Some(closing))])));
-            growths.push((UNTIL_END, vec![Part::Until(None)]));
+            growths.push((self.until_end, vec![Part::Until(None)]));
         } else if !matches!(parts, [.., Part::Times(_) | Part::Until(_)] | [.., Part::Times(_), Part::Lines(_)]) {
             growths.push((0, vec![Part::Close]));
         }
@@ -146,7 +151,7 @@ impl Frontier<'_> {
     fn counts(&self, names: &[Var]) -> Vec<(usize, Count)> {
         let names = &names[names.len().saturating_sub(NAMES_TRIED)..];
         let linear = names.iter().flat_map(|&var| {
-            let forms = [(2, 1, 0), (7, 1, -1), (10, 1, 1), (12, 2, 0)];
+            let forms = [(2, 1, 0), (7, 1, -1), (10, 1, 1), (12, 2, 0), (16, 2, -1)];
             forms.map(|(cost, times, plus)| {
                 (
                     cost + usize::from(self.used.contains(&var)) + 12 * usize::from(self.tests.contains(&var)),
@@ -161,13 +166,18 @@ impl Frontier<'_> {
 
     /// Those that fit the next line of one sample.
     fn lines(&self, walk: &Walk<'_>) -> Vec<(usize, Line)> {
-        let Some(tokens) = walk.sample.get(walk.line) else { return Vec::new() };
-        let line =
-            |scalars: usize, array: Option<(Count, usize)>| Line { key: None, first: self.first, scalars, array };
+        let Some(row @ Row { tokens, .. }) = walk.sample.get(walk.line) else { return Vec::new() };
+        let line = |scalars: usize, array: Option<(Count, usize)>| Line {
+            first: self.first,
+            scalars,
+            array,
+            ..Line::default()
+        };
         let mut lines = vec![match tokens.len() {
             width @ ..=WIDEST_RECORD => (LINE + NAME * width, line(width, None)),
             width => (LINE + NAME * WIDEST_RECORD, line(0, Some((Count::Fixed(width as i64), 1)))),
         }];
+        lines.extend(row.has_words().then(|| (TEXT, Line { is_text: true, ..line(1, None) })));
         let (mut values, mut names) = (walk.values.clone(), self.visible.clone());
         for scalars in 0..=tokens.len().min(3) {
             for (cost, count) in self.counts(&names) {
@@ -188,8 +198,8 @@ impl Frontier<'_> {
     }
 
     /// Lines whose first token tells what follows.
-    fn alternatives<'b>(&self, lines: impl Iterator<Item = &'b Vec<&'b str>>) -> Option<(usize, Vec<Line>)> {
-        let lines = lines.take(2_000).collect_vec();
+    fn alternatives<'b>(&self, lines: impl Iterator<Item = &'b Row<'b>>) -> Option<(usize, Vec<Line>)> {
+        let lines = lines.take(2_000).map(|row| &row.tokens).collect_vec();
         let kinds =
             lines.iter().map(|line| Some((*line.first()?, line.len() - 1))).unique().take(MOST_ALTERNATIVES + 1);
         let kinds: Vec<(&str, usize)> = kinds.sorted().collect::<Option<_>>()?;
@@ -208,10 +218,13 @@ impl Frontier<'_> {
             && lines.len() >= 2 * kinds.len()
             && kinds.iter().all(|(key, _)| is_word(key) || ["0", "1", "2"].contains(key));
         let cost = if is_marked { LINE + NAME * kinds[0].1 + 5 } else { 3 * LINE + kinds.len() };
+        // Sentences have first words too.
+        let is_sentence = |line: &&&Vec<&str>| line.iter().filter(|token| is_word(token)).count() > 2;
+        let cost = cost + if kinds.len() > 3 { lines.iter().filter(is_sentence).count().min(LINE) * NAME } else { 0 };
         let mut first = self.first;
         let line = |&(key, scalars): &(&str, usize)| {
             first += scalars;
-            Line { key: Some(key.to_owned()), first: first - scalars, scalars, array: None }
+            Line { key: Some(key.to_owned()), first: first - scalars, scalars, ..Line::default() }
         };
         (is_marked || !kinds.iter().map(|kind| kind.1).all_equal()).then(|| (cost, kinds.iter().map(line).collect()))
     }

@@ -29,7 +29,9 @@ pub fn spec(parts: &[Part], values: &[Value], rules: &[Rule]) -> String {
             _ => None,
         });
         let is_upper = |claim: &Claim| matches!(*claim, Claim::Ordered { lesser, greater, .. } if lesser == var && (greater < var || !values[greater].is_count));
-        let upper = rules.iter().position(|(claim, _)| is_upper(claim)).filter(|_| !value.is_confirmed[1]);
+        let formula = rules.iter().position(|(claim, _)| matches!(*claim, Claim::Within(own, ..) if own == var));
+        let upper =
+            formula.or_else(|| rules.iter().position(|(claim, _)| is_upper(claim))).filter(|_| !value.is_confirmed[1]);
         lines.extend(kind(value, values, false).map(|line| marked(line, has_low)));
         lines.extend(match (&value.kind, graph, upper) {
             (Kind::Word(_, None), ..) => Some(marked(format!("{low} <= len({name}) <= {high}"), has_low && has_high)),
@@ -48,7 +50,7 @@ pub fn spec(parts: &[Part], values: &[Value], rules: &[Rule]) -> String {
     }
     // The bounds may say as much.
     rules.retain(|(claim, _)| {
-        !matches!(*claim, Claim::Ordered { lesser, greater, .. } if values[lesser].is_confirmed[1] && values[lesser].seen.high < values[greater].seen.low)
+        !matches!(*claim, Claim::Ordered { lesser, greater, .. } if values[lesser].is_confirmed[1] && values[lesser].whole(values[lesser].seen.high) < values[greater].whole(values[greater].seen.low))
     });
     with_rules(parts, values, &rules, lines)
 }
@@ -89,7 +91,7 @@ fn with_rules(parts: &[Part], values: &[Value], rules: &[Rule], mut bounds: Vec<
         depth += usize::from(matches!(part, Part::Times(_) | Part::Until(_)));
         // A rule on a list stands after its line, or after its block of one line.
         let is_due = |claim: &Claim, value: &Value| {
-            let fills_block = (!value.is_in_array || matches!(claim, Claim::Once(..)))
+            let fills_block = (!value.is_in_array || matches!(claim, Claim::Once(..) | Claim::Throughout(_)))
                 && parts.get(value.part + 1) == Some(&Part::Close)
                 && matches!(parts[value.part - 1], Part::Times(_));
             value.part + usize::from(fills_block) == place
@@ -118,9 +120,10 @@ fn kind(value: &Value, values: &[Value], is_loose: bool) -> Option<String> {
         Kind::Number(_, 0) => None,
         Kind::Number(least @ 1.., most) if !is_loose => Some(format!("decimals({name}, {least}, {most})")),
         Kind::Number(_, most) => Some(format!("decimals({name}, {most})")),
+        Kind::Word(letters, _) if is_loose && letters.contains(&b' ') => Some(format!("{name} matches [ -~]+")),
         _ if is_loose => Some(format!("{name} matches [!-~]+")),
         Kind::Word(letters, Some(length)) => {
-            Some(format!("{name} matches [{}]{{{}}}", set(letters), values[*length].name))
+            Some(format!("{name} matches [{}]{{{}}}", set(letters), length.spelled(|var| values[var].name.clone())))
         }
         Kind::Word(letters, None) => Some(format!("{name} matches [{}]+", set(letters))),
         Kind::Choice(words) => Some(format!("{name} matches {}", words.iter().join("|"))),

@@ -10,15 +10,15 @@ use crate::spec::bounds::Interval;
 use crate::spec::expr::Int;
 use crate::spec::read::parse_number;
 
-const MOST_PLACES: usize = 15;
+pub const MOST_PLACES: usize = 15;
 const MOST_CHOICES: usize = 6;
 
 #[derive(Clone, PartialEq)]
 pub enum Kind {
     /// With the least and the most places.
     Number(u32, u32),
-    /// With the name that gives its length.
-    Word(BTreeSet<u8>, Option<Var>),
+    /// With its length, if other names give that.
+    Word(BTreeSet<u8>, Option<Count>),
     Choice(BTreeSet<String>),
 }
 
@@ -52,6 +52,11 @@ impl Value {
         self.kind == Kind::Number(0, 0)
     }
 
+    /// Without its decimal places.
+    pub fn whole(&self, units: Int) -> Int {
+        if let Kind::Number(_, places) = self.kind { units / Int::pow(10, places) } else { units }
+    }
+
     /// Takes in a token of a valid input.
     pub fn observe(&mut self, token: &str) {
         let number = match &mut self.kind {
@@ -71,7 +76,7 @@ impl Value {
 }
 
 /// `samples` hold the tokens of each name in the order of the input. `None` if some name fits no kind.
-pub fn of(parts: &[Part], samples: &[Vec<(Var, &str)>]) -> Option<Vec<Value>> {
+pub fn of(parts: &[Part], samples: &[Vec<(Var, &str)>], given: usize) -> Option<Vec<Value>> {
     let mut values: Vec<Value> = Vec::with_capacity(var_count(parts));
     for (part, lines) in parts
         .iter()
@@ -81,7 +86,7 @@ pub fn of(parts: &[Part], samples: &[Vec<(Var, &str)>]) -> Option<Vec<Value>> {
         let (before, depth) = visible(&parts[..part]);
         for (line, var) in lines.iter().flat_map(|line| line.vars().map(move |var| (line, var))) {
             let visible = before.iter().copied().chain(line.first..var).collect_vec();
-            let kind = kind_of(var, &visible, samples)?;
+            let kind = kind_of(var, &visible, samples, given)?;
             let (is_in_array, neighbours, name) = (var >= line.first + line.scalars, var - line.first, String::new());
             let (seen, is_confirmed) = (Interval::NONE, [false; 2]);
             values.push(Value {
@@ -104,26 +109,33 @@ pub fn of(parts: &[Part], samples: &[Vec<(Var, &str)>]) -> Option<Vec<Value>> {
         .iter()
         .filter_map(|value| if let Kind::Word(_, length) = value.kind { length } else { None })
         .collect_vec();
-    for count in parts.iter().flat_map(Part::counts).flat_map(Count::vars).chain(lengths) {
+    for count in parts.iter().flat_map(Part::counts).chain(lengths).flat_map(Count::vars) {
         values[count].is_integer().then(|| values[count].is_count = true)?;
     }
     give_names(parts, &mut values);
     Some(values)
 }
 
-fn kind_of(var: Var, visible: &[Var], samples: &[Vec<(Var, &str)>]) -> Option<Kind> {
+fn kind_of(var: Var, visible: &[Var], samples: &[Vec<(Var, &str)>], given: usize) -> Option<Kind> {
     let tokens = samples.iter().flatten().filter(|(own, _)| *own == var).map(|&(_, token)| token).collect_vec();
     let longest = tokens.iter().map(|token| token.len()).max()?;
-    let gives_length = |&count: &Var| {
+    let gives_length = |count: &Count| {
         samples.iter().all(|sample| {
-            let mut length: Option<usize> = None;
+            let mut values: Vec<Option<i64>> = vec![None; var];
             sample.iter().all(|&(own, token)| {
-                length = if own == count { token.parse().ok() } else { length };
-                own != var || length == Some(token.len())
+                values.get_mut(own).into_iter().for_each(|value| *value = token.parse().ok());
+                own != var || count.value(&values) == Some(token.len())
             })
         })
     };
-    let length = visible.iter().rev().copied().find(gives_length).filter(|_| longest > 1);
+    // Where all have one length, too many formulas would give it.
+    let forms = [(1, 0), (1, -1), (1, 1), (2, 0), (2, -1)];
+    let forms = &forms[..if tokens.iter().map(|token| token.len()).all_equal() { 1 } else { forms.len() }];
+    let lengths = forms
+        .iter()
+        .cartesian_product(visible.iter().rev())
+        .map(|(&(times, plus), &count)| Count::Linear(count, times, plus));
+    let length = lengths.filter(|_| longest > 1).find(gives_length);
     let places = tokens
         .iter()
         .map(|token| token.split_once('.').map_or(0, |(_, fraction)| fraction.len().min(MOST_PLACES) as u32));
@@ -133,10 +145,12 @@ fn kind_of(var: Var, visible: &[Var], samples: &[Vec<(Var, &str)>]) -> Option<Ki
         .all(|token| parse_number(token.as_bytes(), &(0..=most)).is_some() && token.len() <= 20 + most as usize);
     let (distinct, are_printable) = (
         tokens.iter().unique().count(),
-        tokens.iter().flat_map(|token| token.bytes()).all(|byte| byte.is_ascii_graphic()),
+        tokens.iter().flat_map(|token| token.bytes()).all(|byte| byte.is_ascii_graphic() || byte == b' '),
     );
+    let in_given = samples[..given].iter().flatten().filter(|(own, _)| *own == var).collect_vec();
     let is_choice = distinct <= MOST_CHOICES
-        && tokens.len() >= 2 * distinct
+        && in_given.len() >= 2 * distinct
+        && in_given.iter().unique().count() == distinct
         && longest > 1
         && tokens.iter().all(|token| token.bytes().all(|byte| byte.is_ascii_alphabetic()));
     match length {

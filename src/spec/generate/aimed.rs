@@ -6,6 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use itertools::Itertools;
 
 use super::Family;
+use super::listing::Listing;
 use super::numbers::{Habit, Position, Shape, Size, Window, spread, within};
 use super::room::Room;
 use super::traits::{Analysis, Role};
@@ -13,9 +14,10 @@ use super::words;
 use super::writer::{Choices, MOST_BYTES, Site};
 use crate::random::Random;
 use crate::spec::bounds::{Interval, length_of};
+use crate::spec::column::{Cell, Numbers};
 use crate::spec::expr::{Expr, Int};
 use crate::spec::model::{BlockId, Kind, NameId, Property, ROOT, Spec, Test};
-use crate::spec::state::{Cell, State};
+use crate::spec::state::State;
 
 /// A value that breaks a rule is first moved a little, and then drawn afresh.
 const NUDGES: usize = 4;
@@ -42,7 +44,7 @@ pub struct Aimed<'a> {
     retry: usize,
     first_attempt: Int,
     /// The rows of each listing.
-    listed: Vec<Vec<Int>>,
+    listed: Vec<Numbers>,
     /// For each rule, hashes of the rows so far.
     seen: Vec<HashSet<u64>>,
     earlier: Vec<Int>,
@@ -63,7 +65,7 @@ impl<'a> Aimed<'a> {
             habits: Vec::new(),
             retry: 0,
             first_attempt: 0,
-            listed: vec![Vec::new(); analysis.listings.len()],
+            listed: vec![Numbers::default(); analysis.listings.len()],
             seen: vec![HashSet::new(); spec.rules.len()],
             earlier: Vec::new(),
             earlier_word: None,
@@ -130,20 +132,68 @@ impl<'a> Aimed<'a> {
         Position { index, count, row, rows }
     }
 
-    #[inline]
+    #[inline(always)]
     fn listed_value(&mut self, site: &mut Site<'_>, name: NameId) -> Option<Int> {
         let (id, place) = self.analysis.traits[name].listed?;
         let listing = &self.analysis.listings[id];
-        let position = listing.position(&site.state, name);
-        if position == 0 && place == 0 {
-            let (habit, count) = (&self.habits[name], listing.count(&site.state));
-            let is_wanted = !listing.rules.is_empty() || !habit.is_plain && habit.settle(21, 2) == 0;
-            let range = self.range(site, name).filter(|_| is_wanted && count <= MOST_BYTES as Int / 2);
-            let rows = range.and_then(|range| listing.draw(&site.state, range, &self.habits, self.random));
-            site.work += if self.retry > 0 { count as usize } else { 0 };
-            self.listed[id] = rows.unwrap_or_default();
+        let position = listing.position(&site.state).wrapping_mul(listing.names.len()).wrapping_add(place);
+        if position == 0 {
+            self.listed[id] = self.listed_rows(site, listing).unwrap_or_default();
         }
-        self.listed[id].get(position * listing.names.len() + place).copied()
+        self.listed[id].get(position)
+    }
+
+    #[cold]
+    fn listed_rows(&mut self, site: &mut Site<'_>, listing: &Listing) -> Option<Numbers> {
+        let (name, count) = (listing.names[0], listing.count(&site.state));
+        let is_wanted =
+            !listing.rules.is_empty() || !self.habits[name].is_plain && self.habits[name].settle(21, 2) == 0;
+        site.work += if self.retry > 0 { count as usize } else { 0 };
+        let range = self.range(site, name).filter(|_| is_wanted && count <= MOST_BYTES as Int / 2)?;
+        listing.draw(&site.state, range, &self.habits, self.random)
+    }
+
+    fn fresh_number(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Int> {
+        let traits = &self.analysis.traits[name];
+        let nudges = if traits.is_prime { NUDGES_TO_A_PRIME } else { NUDGES };
+        let range = self.range(site, name).filter(|_| attempt <= nudges + REDRAWS)?;
+        let range = match self.watched_range(site, name, range) {
+            Ok(range) => range,
+            Err(settled) => return settled.map(|cell| cell.number),
+        };
+        let sized = self.sized(site, name, range);
+        let range = sized.unwrap_or(range);
+        let nudged = self.first_attempt + (attempt as Int + 1) / 2 * if attempt % 2 == 1 { 1 } else { -1 };
+        let mut value = match attempt {
+            0 if self.retry > 2 && self.retry % 2 == 1 => within(range, self.random),
+            0 if sized.is_some() => self.habits[name].size(range, self.random),
+            0 => self.drawn_value(site, name, range),
+            _ if range.only().is_some() && traits.branches.is_empty() => return None,
+            _ if attempt <= nudges && traits.branches.is_empty() => range.nearest(nudged),
+            _ => within(range, self.random),
+        };
+        for (total, counted) in &traits.quotas {
+            let (allowed, counted) = (self.quota(site, name, *total, None), site.state.eval(counted));
+            if allowed.low > 0 {
+                return Some(counted);
+            } else if allowed.high == 0 && value == counted {
+                value += if range.contains(value + 1) && (self.random.percent(50) || !range.contains(value - 1)) {
+                    1
+                } else {
+                    -1
+                };
+            }
+        }
+        value = self.on_stride(&site.state, name, value, range);
+        if attempt == 0 {
+            self.first_attempt = value;
+            match self.earlier.len() {
+                _ if sized.is_some() => {}
+                ..REMEMBERED => self.earlier.push(value),
+                _ => self.earlier[1 + site.work % (REMEMBERED - 1)] = value,
+            }
+        }
+        Some(value)
     }
 
     fn drawn_value(&mut self, site: &Site<'_>, name: NameId, range: Interval) -> Int {
@@ -169,7 +219,7 @@ impl<'a> Aimed<'a> {
             match (&self.spec.rules[rule].test, site.state.column(rule, 0).last()) {
                 (Test::List(Property::Among, _), _) => {
                     let set = site.state.column(rule, 1);
-                    return Err(set.get(self.random.below(set.len())).copied());
+                    return Err(set.get(self.random.below(set.len())));
                 }
                 (Test::List(Property::Sorted { is_falling }, _), last) => {
                     let Position { index, count, .. } = self.position(&site.state, name);
@@ -275,53 +325,14 @@ impl Choices for Aimed<'_> {
         chosen.copied().unwrap_or_else(|| self.random.pick(alternatives))
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Int> {
         if let Some(value) = (attempt == 0).then(|| self.listed_value(site, name)).flatten().filter(|_| self.retry < 2)
         {
             self.first_attempt = value;
             return Some(value);
         }
-        let traits = &self.analysis.traits[name];
-        let nudges = if traits.is_prime { NUDGES_TO_A_PRIME } else { NUDGES };
-        let range = self.range(site, name).filter(|_| attempt <= nudges + REDRAWS)?;
-        let range = match self.watched_range(site, name, range) {
-            Ok(range) => range,
-            Err(settled) => return settled.map(|cell| cell.number),
-        };
-        let sized = self.sized(site, name, range);
-        let range = sized.unwrap_or(range);
-        let nudged = self.first_attempt + (attempt as Int + 1) / 2 * if attempt % 2 == 1 { 1 } else { -1 };
-        let mut value = match attempt {
-            0 if self.retry > 2 && self.retry % 2 == 1 => within(range, self.random),
-            0 if sized.is_some() => self.habits[name].size(range, self.random),
-            0 => self.drawn_value(site, name, range),
-            _ if range.only().is_some() && traits.branches.is_empty() => return None,
-            _ if attempt <= nudges && traits.branches.is_empty() => range.nearest(nudged),
-            _ => within(range, self.random),
-        };
-        for (total, counted) in &traits.quotas {
-            let (allowed, counted) = (self.quota(site, name, *total, None), site.state.eval(counted));
-            if allowed.low > 0 {
-                return Some(counted);
-            } else if allowed.high == 0 && value == counted {
-                value += if range.contains(value + 1) && (self.random.percent(50) || !range.contains(value - 1)) {
-                    1
-                } else {
-                    -1
-                };
-            }
-        }
-        value = self.on_stride(&site.state, name, value, range);
-        if attempt == 0 {
-            self.first_attempt = value;
-            match self.earlier.len() {
-                _ if sized.is_some() => {}
-                ..REMEMBERED => self.earlier.push(value),
-                _ => self.earlier[1 + site.work % (REMEMBERED - 1)] = value,
-            }
-        }
-        Some(value)
+        self.fresh_number(site, name, attempt)
     }
 
     fn word(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>> {
@@ -358,6 +369,12 @@ impl Choices for Aimed<'_> {
         Some(word)
     }
 
+    fn rows(&self, block: BlockId) -> Option<&[i32]> {
+        let (id, listing) = self.analysis.listings.iter().find_position(|listing| listing.is_run_of(block))?;
+        let is_unwatched = listing.names.iter().all(|&name| self.analysis.traits[name].watched.is_empty());
+        if let Numbers::Narrow(rows) = &self.listed[id] { is_unwatched.then_some(rows) } else { None }
+    }
+
     #[inline]
     fn keeps(&mut self, state: &State<'_>, name: NameId) -> bool {
         self.analysis.traits[name].watched.iter().all(|&rule| {
@@ -370,7 +387,7 @@ impl Choices for Aimed<'_> {
             );
             for (place, &one) in names.iter().enumerate() {
                 match state.column(rule, place).get(row) {
-                    Some(&cell) if self.spec.names[one].is_word() => state.word(cell).hash(&mut hasher),
+                    Some(cell) if self.spec.names[one].is_word() => state.word(cell).hash(&mut hasher),
                     cell => cell.map(|cell| cell.number).hash(&mut hasher),
                 }
             }

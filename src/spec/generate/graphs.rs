@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::numbers::distinct_rising;
 use crate::random::Random;
 use crate::spec::bounds::Interval;
+use crate::spec::column::Numbers;
 use crate::spec::expr::Int;
 
 /// After so many drawn edges in a row that are not allowed, the rest are taken in order.
@@ -53,13 +54,13 @@ enum Filling {
 
 struct Builder {
     demands: Demands,
-    edges: Vec<[usize; 2]>,
+    edges: Vec<[u32; 2]>,
     /// Filled only if edges must not repeat, and there are more than a tree's.
-    seen: Option<HashSet<[usize; 2]>>,
+    seen: Option<HashSet<[u32; 2]>>,
 }
 
 /// Both ends of each edge, in turn.
-pub fn edges(demands: Demands, range: Interval, count: usize, is_plain: bool, random: &mut Random) -> Option<Vec<Int>> {
+pub fn edges(demands: Demands, range: Interval, count: usize, is_plain: bool, random: &mut Random) -> Option<Numbers> {
     // A few edges among very many vertices touch only some of them.
     let vertices = (range.width() + 1).min(2 * count as Int + 2) as usize;
     let (tree, filling) = if is_plain { (Tree::Random, Filling::Any) } else { shapes(random) };
@@ -67,13 +68,18 @@ pub fn edges(demands: Demands, range: Interval, count: usize, is_plain: bool, ra
         demands.is_connected || !is_plain && !matches!(filling, Filling::Parts | Filling::Clique) && random.percent(70);
     let spanned = if has_tree { vertices.min(count + 1) } else { 1 };
     let is_acyclic = demands.is_acyclic || !is_plain && random.percent(25);
-    let edges: Vec<[usize; 2]> = (1..spanned).map(|child| [parent(tree, child, spanned, random), child]).collect();
+    let measures = (spanned.div_ceil(2), spanned.isqrt());
+    let edges = Vec::from_iter((1..spanned).map(|child| [parent(tree, child, measures, random) as u32, child as u32]));
     let must_differ = (demands.is_simple || demands.is_distinct) && edges.len() < count;
     let mut builder = Builder { demands, seen: must_differ.then(|| edges.iter().copied().collect()), edges };
     builder.fill(filling, vertices, count, is_acyclic, random)?;
 
-    let mut labels = distinct_rising(range, vertices, random)?;
-    (labels[0], labels[vertices - 1]) = (range.low, range.high);
+    let is_dense = range.width() < vertices as Int;
+    let mut spread = if is_dense { Vec::new() } else { distinct_rising(range, vertices, random)? };
+    if let [first, .., last] = &mut spread[..] {
+        (*first, *last) = (range.low, range.high);
+    }
+    let mut labels = Vec::from_iter(0..vertices as u32);
     match if is_plain { 0 } else { random.below(5) } {
         0 => random.shuffle(&mut labels),
         // The first and the last vertex are often the start and the goal.
@@ -88,12 +94,17 @@ pub fn edges(demands: Demands, range: Interval, count: usize, is_plain: bool, ra
     }
     let may_turn =
         !demands.is_acyclic && (demands.is_simple || !demands.is_distinct) && (is_plain || random.percent(40));
-    let labelled = |edge: &[usize; 2]| {
-        let [a, b] = edge.map(|end| labels[end]);
+    for edge in &mut builder.edges {
+        let ends @ [a, b] = edge.map(|end| labels[end as usize]);
         let turns = demands.rises.map_or_else(|| may_turn && random.percent(50), |rises| rises == (a > b));
-        if turns { [b, a] } else { [a, b] }
-    };
-    Some(builder.edges.iter().flat_map(labelled).collect())
+        *edge = [ends[usize::from(turns)], ends[usize::from(!turns)]];
+    }
+    let ends = builder.edges.into_flattened().into_iter();
+    Some(match (i32::try_from(range.low), i32::try_from(range.high)) {
+        // This takes no new memory.
+        (Ok(low), Ok(_)) if is_dense => Numbers::Narrow(ends.map(|label| low + label as i32).collect()),
+        _ => ends.map(|label| spread.get(label as usize).copied().unwrap_or(range.low + Int::from(label))).collect(),
+    })
 }
 
 fn shapes(random: &mut Random) -> (Tree, Filling) {
@@ -107,8 +118,8 @@ fn shapes(random: &mut Random) -> (Tree, Filling) {
     }
 }
 
-fn parent(tree: Tree, child: usize, vertices: usize, random: &mut Random) -> usize {
-    let (half, side) = (vertices.div_ceil(2), vertices.isqrt());
+#[inline]
+fn parent(tree: Tree, child: usize, (half, side): (usize, usize), random: &mut Random) -> usize {
     match tree {
         Tree::Path => child - 1,
         Tree::Star => 0,
@@ -148,7 +159,8 @@ impl Builder {
                 Filling::Bipartite => (a & !1, b | 1),
                 Filling::Clique => (a % clique, b % clique),
                 Filling::Repeats => {
-                    self.edges.get(a).map_or((a, a), |&[from, to]| random.pick(&[(from, to), (to, from), (from, from)]))
+                    let known = self.edges.get(a).map(|edge| edge.map(|end| end as usize));
+                    known.map_or((a, a), |[from, to]| random.pick(&[(from, to), (to, from), (from, from)]))
                 }
             };
             let is_added = b < vertices && if is_acyclic { self.add(a.min(b), a.max(b)) } else { self.add(a, b) };
@@ -164,6 +176,7 @@ impl Builder {
 
     fn add(&mut self, a: usize, b: usize) -> bool {
         let Demands { is_acyclic, is_simple, rises, has_no_loops, .. } = self.demands;
+        let (a, b) = (a as u32, b as u32);
         let edge = if is_acyclic || is_simple || rises.is_some() { [a.min(b), a.max(b)] } else { [a, b] };
         let is_allowed = !(has_no_loops && a == b) && self.seen.as_mut().is_none_or(|seen| seen.insert(edge));
         self.edges.extend(is_allowed.then_some(if is_acyclic { edge } else { [a, b] }));

@@ -6,6 +6,7 @@ use super::graphs::{self, Demands};
 use super::numbers::{Habit, Position, arrange, distinct_rising};
 use crate::random::Random;
 use crate::spec::bounds::Interval;
+use crate::spec::column::Numbers;
 use crate::spec::expr::{Expr, Int, Op};
 use crate::spec::model::{BlockId, GraphKind, NameId, Property, RuleId, Spec};
 use crate::spec::state::State;
@@ -125,12 +126,14 @@ impl Listing {
 
     /// Of the value that comes next.
     #[inline]
-    pub fn position(&self, state: &State<'_>, name: NameId) -> usize {
-        let own = state.spec.outward(state.spec.block_of(name)).take(self.blocks.len()).map(|block| state.runs[block]);
-        own.fold((0, 1), |(position, unit): (usize, usize), run| {
-            (position + unit.saturating_mul(run.index), unit.saturating_mul(run.count))
-        })
-        .0
+    pub fn position(&self, state: &State<'_>) -> usize {
+        let runs = self.blocks.iter().rev().map(|&block| state.runs[block]);
+        runs.fold(0, |outer: usize, run| outer.wrapping_mul(run.count).wrapping_add(run.index))
+    }
+
+    /// Whether it has one row for each repetition in one run of the block.
+    pub fn is_run_of(&self, block: BlockId) -> bool {
+        self.blocks == [block]
     }
 
     pub fn count(&self, state: &State<'_>) -> Int {
@@ -138,7 +141,7 @@ impl Listing {
     }
 
     /// Row after row. `range` is that of the first name. `None` where the rules cannot be met.
-    pub fn draw(&self, state: &State<'_>, range: Interval, habits: &[Habit], random: &mut Random) -> Option<Vec<Int>> {
+    pub fn draw(&self, state: &State<'_>, range: Interval, habits: &[Habit], random: &mut Random) -> Option<Numbers> {
         let (count, habit) = (self.count(state) as usize, &habits[self.names[0]]);
         let range_of = |(low, high): &(Expr, Expr)| {
             Some(Interval::new(state.eval(low), state.eval(high))).filter(|range| !range.is_empty())
@@ -160,7 +163,7 @@ impl Listing {
                     Some(false) => {}
                     None => arrange(&mut values, habit, random),
                 }
-                Some(values)
+                Some(Numbers::from_iter(values))
             }
             Form::Tuples(ranges) => {
                 let ranges: Vec<Interval> = ranges.iter().map(range_of).collect::<Option<_>>()?;
@@ -185,7 +188,7 @@ impl Listing {
                         cell /= window.width() + 1;
                     }
                 }
-                Some(rows)
+                Some(Numbers::from_iter(rows))
             }
         }
     }

@@ -8,6 +8,7 @@ mod graphs;
 mod listing;
 mod numbers;
 mod room;
+mod rows;
 mod terrain;
 mod traits;
 mod words;
@@ -69,7 +70,7 @@ impl Family {
             Self::Bounds => "values and counts at their bounds",
             Self::Special => "powers, squares, primes, and sums of other values",
             Self::Lopsided => "one count large, and the others small",
-            Self::Largest => "every count as large as it can be",
+            Self::Largest => "counts as large as the other values allow, often in one huge test",
             Self::Uniform => "every count and value uniform in its range",
         }
     }

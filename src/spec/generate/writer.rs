@@ -1,10 +1,12 @@
 //! Writes an input by the spec. What it writes is valid, whoever chooses the values.
 
+use super::rows::copy_rows;
 use crate::spec::bounds::{Bounds, Narrower};
+use crate::spec::column::Cell;
 use crate::spec::expr::Int;
 use crate::spec::mistake::Span;
 use crate::spec::model::{BlockId, NameId, Node, ROOT, Repeat, Spec, Step};
-use crate::spec::state::{Cell, State};
+use crate::spec::state::State;
 
 pub const MOST_BYTES: usize = 64 << 20;
 /// An attempt may take this many steps, and so many more for each byte that it has written.
@@ -22,6 +24,10 @@ pub trait Choices {
     fn alternative(&mut self, alternatives: &[BlockId]) -> BlockId;
     fn number(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Int>;
     fn word(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>>;
+    /// Row after row, if all values of a block were drawn with its first.
+    fn rows(&self, _block: BlockId) -> Option<&[i32]> {
+        None
+    }
     /// May refuse the latest value, which a rule on a list would refuse only at its end.
     fn keeps(&mut self, _state: &State<'_>, _name: NameId) -> bool {
         true
@@ -84,6 +90,11 @@ impl<'a, C: Choices> Writer<'a, C> {
                 return Err(Obstacle::Size(block.at));
             }
             self.repetition(id, index)?;
+            if index == 0
+                && self.choices.rows(id).is_some_and(|rows| copy_rows(&mut self.site, id, rows, &mut self.extent))
+            {
+                break;
+            }
         }
         if let Repeat::Until(Some(closing)) = &block.repeat {
             self.site.state.text.to_mut().extend(closing.bytes().chain([b'\n']));
@@ -111,7 +122,7 @@ impl<'a, C: Choices> Writer<'a, C> {
                 break outcome;
             }
             retry += 1;
-            self.site.state.restore();
+            self.site.state.restore(start);
             self.site.state.text.to_mut().truncate(start);
         };
         self.site.state.release();

@@ -1,13 +1,24 @@
 //! A draft finds a spec again from a few of its inputs.
 
 use super::{COLOURED_TREES, inputs, spec};
-use crate::spec::draft::draft;
+use crate::model::Result;
+use crate::spec::InputSpec;
+use crate::spec::draft::{Validator, draft};
+
+impl Validator for InputSpec {
+    fn accepts(&self, input: &str) -> Result<bool> {
+        Ok(self.spec.accepts(input.as_bytes()))
+    }
+
+    fn complaint(&self, input: &str) -> Result<Option<String>> {
+        Ok(self.spec.validate(input.as_bytes()).err().map(|error| error.message))
+    }
+}
 
 fn drafted(samples: &[&str], truth: Option<&str>) -> String {
     let (samples, truth) =
         (Vec::from_iter(samples.iter().map(|sample| sample.replace('/', "\n").into_bytes())), truth.map(spec));
-    let validator = |input: &[u8]| Ok(truth.as_ref().is_some_and(|truth| truth.spec.accepts(input)));
-    draft(&samples, truth.is_some().then_some(&validator)).unwrap()
+    draft(&samples, truth.as_ref().map(|truth| truth as &dyn Validator)).unwrap()
 }
 
 #[test]

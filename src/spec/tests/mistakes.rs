@@ -22,6 +22,8 @@ fn each_kind_of_mistake_is_named() {
     for (text, place, words) in [
         ("", "line 1", "no layout line"),
         ("version 2\nn", "line 1", "only version 1"),
+        ("p\n2 <= p <= 10^30\nprime(p)", "line 3", "up to 2^64"),
+        ("a[3]\n0 <= a <= 9\na_1 == 0", "line 3", "index(a) != 1 or"),
         ("n\nn <= 5", "line 1", "`n` has no lower bound"),
         ("n\ns\n1 <= n <= 5", "line 2", "`s matches"),
         ("s\ns matches [a-z]+", "line 1", "len(s) <= 100"),

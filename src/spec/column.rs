@@ -1,0 +1,131 @@
+//! Long lists of values, held in little memory, since at a million values that decides the speed.
+
+use super::expr::Int;
+
+#[derive(Clone, Copy, Default)]
+pub struct Cell {
+    /// For a string, its length.
+    pub number: Int,
+    /// Its offset in the text.
+    pub start: usize,
+}
+
+/// Four bytes each, until one needs more.
+#[derive(Clone)]
+pub enum Numbers {
+    Narrow(Vec<i32>),
+    Wide(Vec<Int>),
+}
+
+/// All values of one name so far.
+#[derive(Clone, Default)]
+pub struct Cells {
+    numbers: Numbers,
+    starts: Vec<u32>,
+}
+
+/// The last of them.
+#[derive(Clone, Copy)]
+pub struct Column<'a> {
+    cells: &'a Cells,
+    skipped: usize,
+}
+
+impl Default for Numbers {
+    fn default() -> Self {
+        Self::Narrow(Vec::new())
+    }
+}
+
+impl Numbers {
+    #[inline]
+    pub fn get(&self, place: usize) -> Option<Int> {
+        match self {
+            Self::Narrow(all) => all.get(place).map(|&number| number.into()),
+            Self::Wide(all) => all.get(place).copied(),
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, number: Int) {
+        match (&mut *self, i32::try_from(number)) {
+            (Self::Narrow(all), Ok(narrow)) => all.push(narrow),
+            (Self::Narrow(all), Err(_)) => {
+                *self = Self::Wide(all.iter().map(|&narrow| narrow.into()).chain([number]).collect())
+            }
+            (Self::Wide(all), _) => all.push(number),
+        }
+    }
+}
+
+impl FromIterator<Int> for Numbers {
+    fn from_iter<I: IntoIterator<Item = Int>>(numbers: I) -> Self {
+        let numbers = numbers.into_iter();
+        let mut all = Self::Narrow(Vec::with_capacity(numbers.size_hint().0));
+        numbers.for_each(|number| all.push(number));
+        all
+    }
+}
+
+impl Cells {
+    pub fn len(&self) -> usize {
+        self.starts.len()
+    }
+
+    #[inline]
+    pub fn push(&mut self, cell: Cell) {
+        self.numbers.push(cell.number);
+        self.starts.push(cell.start as u32);
+    }
+
+    pub fn extend(&mut self, numbers: impl Iterator<Item = i32>, start: usize) {
+        let length = match &mut self.numbers {
+            Numbers::Narrow(all) => {
+                all.extend(numbers);
+                all.len()
+            }
+            Numbers::Wide(all) => {
+                all.extend(numbers.map(Int::from));
+                all.len()
+            }
+        };
+        self.starts.resize(length, start as u32);
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.starts.truncate(length);
+        match &mut self.numbers {
+            Numbers::Narrow(all) => all.truncate(length),
+            Numbers::Wide(all) => all.truncate(length),
+        }
+    }
+
+    pub fn forget_from(&mut self, offset: usize) {
+        self.truncate(self.len() - self.starts.iter().rev().take_while(|&&start| start as usize >= offset).count());
+    }
+
+    pub fn after(&self, skipped: usize) -> Column<'_> {
+        Column { cells: self, skipped }
+    }
+}
+
+impl Column<'_> {
+    pub fn len(self) -> usize {
+        self.cells.len() - self.skipped
+    }
+
+    #[inline]
+    pub fn get(self, row: usize) -> Option<Cell> {
+        let place = self.skipped + row;
+        Some(Cell { number: self.cells.numbers.get(place)?, start: *self.cells.starts.get(place)? as usize })
+    }
+
+    pub fn last(self) -> Option<Cell> {
+        self.get(self.len().checked_sub(1)?)
+    }
+
+    #[inline]
+    pub fn iter(self) -> impl ExactSizeIterator<Item = Cell> + Clone {
+        (0..self.len()).map(move |row| self.get(row).unwrap_or_default())
+    }
+}

@@ -1,0 +1,193 @@
+//! Finds how far each name may go, by asking the validator about inputs that go further.
+
+use itertools::Itertools;
+
+use super::complaints::is_round;
+use super::inquiry::Inquiry;
+use super::layout::Var;
+use super::rules::Claim;
+use super::text::Rule;
+use super::values::{Kind, Value};
+use crate::model::Result;
+use crate::random::Key;
+use crate::spec::Family;
+use crate::spec::bounds::Interval;
+use crate::spec::expr::Int;
+
+const LARGEST_COUNT: Int = 5_000_000;
+const LARGEST_PROBE: Int = 12 << 20;
+const LARGEST_NUMBER: Int = i64::MAX as Int;
+
+impl Inquiry<'_> {
+    pub fn find_bounds(&mut self, var: Var, may_generate: bool) -> Result<()> {
+        let value = self.guess.values[var].clone();
+        let is_settled = |claim: &Claim| {
+            matches!(claim, Claim::Graph(..) | Claim::List("permutation", _)) && claim.vars().contains(&var)
+        };
+        let limits = match value.kind {
+            Kind::Choice(_) | Kind::Word(_, Some(_)) => None,
+            _ if may_generate && self.guess.claims.iter().any(|tested| is_settled(&tested.claim)) => None,
+            Kind::Word(..) => Some([-1, LARGEST_COUNT]),
+            Kind::Number(..) if value.is_count => Some([0, LARGEST_COUNT]),
+            Kind::Number(_, places) => Some([LARGEST_NUMBER * Int::pow(10, places); 2]),
+        };
+        let Some(limits) = limits else {
+            self.guess.values[var].is_confirmed = [may_generate; 2];
+            return Ok(());
+        };
+        for (side, sign) in [(0, -1), (1, 1)] {
+            let reached =
+                |inquiry: &Self| sign * [inquiry.guess.values[var].seen.low, inquiry.guess.values[var].seen.high][side];
+            let found =
+                furthest(reached(self), limits[side], &mut |distance| self.allows(var, sign * distance, may_generate))?;
+            // Where another name is the bound, this one can get as far as that does.
+            let is_tied = self.guess.claims.iter().any(|one| match one.claim {
+                Claim::Ordered { lesser, greater, .. } if lesser == var => {
+                    let other = &self.guess.values[greater];
+                    other.whole(other.seen.high) <= value.whole(found) + 1 || greater > var && !other.is_count
+                }
+                Claim::Within(own, ..) => own == var && !is_round(found),
+                _ => false,
+            });
+            self.guess.values[var].is_confirmed[side] = may_generate && (side == 0 || found < limits[1] && !is_tied);
+            // A refusal beyond the bound means little if one at the bound is refused too.
+            self.guess.values[var].is_doubtful |=
+                may_generate && found < 1_000 && !self.allows(var, sign * found, true)?;
+        }
+        Ok(())
+    }
+
+    fn allows(&mut self, var: Var, wanted: Int, may_generate: bool) -> Result<bool> {
+        let value = self.guess.values[var].clone();
+        let is_number = matches!(value.kind, Kind::Number(..)) && !value.is_count;
+        if is_number && self.accepts_any(self.guess.edits(var, |_| value.spelled(wanted)))? {
+            return Ok(true);
+        }
+        let rules = self.guess.rules();
+        if !may_generate || is_number && !rules.iter().any(|(claim, _)| claim.vars().contains(&var)) {
+            return Ok(false);
+        }
+        let mut values = self.guess.values.clone();
+        values[var].seen = Interval::point(wanted);
+        values[var].is_confirmed = [true; 2];
+        // Other counts may have to grow with it, and what it bounds may have to fall.
+        for (other, own) in values.iter_mut().enumerate().filter(|(other, _)| *other != var) {
+            let is_tied = rules.iter().any(|(claim, _)| {
+                claim.vars().contains(&other) && (claim.vars().contains(&var) || claim.list_of().is_some())
+            });
+            if own.is_confirmed == [false; 2] && (own.is_count || is_tied && own.is_integer() && value.is_count) {
+                own.seen = own.seen.hull(Interval::point(wanted.max(1))).hull(Interval::point(
+                    if wanted < value.seen.low { wanted } else { 1 }.max(own.seen.low.min(wanted)),
+                ));
+            }
+        }
+        // So many different edges need enough vertices.
+        for (claim, _) in rules.iter().filter(|_| value.is_count) {
+            if let &Claim::Graph("simple", [from, _], count, _) = claim
+                && count != var
+                && self.guess.parts[values[from].part.saturating_sub(1)]
+                    .counts()
+                    .iter()
+                    .any(|edges| edges.vars() == [var])
+            {
+                let needed =
+                    ((2 * wanted).isqrt()..).find(|vertices| vertices * (vertices - 1) >= 2 * wanted).unwrap_or(wanted);
+                let seen = values[count].seen;
+                values[count].seen = Interval::new(
+                    seen.low.max(needed),
+                    if values[count].is_confirmed[1] { seen.high } else { seen.high.max(needed) },
+                );
+            }
+        }
+        self.accepts_least(&values, &rules)
+    }
+
+    /// Asks about a few inputs whose counts are as small as they can be.
+    fn accepts_least(&mut self, values: &[Value], rules: &[Rule]) -> Result<bool> {
+        let Some(spec) = self.guess.variant(values, rules).filter(|spec| spec.least_bytes() <= LARGEST_PROBE) else {
+            return Ok(false);
+        };
+        let tries = [
+            (Family::Uniform, 1),
+            (Family::Tiny, 3),
+            (Family::Uniform, 4),
+            (Family::Mixed, 2),
+            (Family::Tiny, 5),
+            (Family::Bounds, 3),
+        ];
+        let tries = (0..).zip(tries).take(if spec.least_bytes() > 10_000 { 2 } else { tries.len() });
+        let draw = |(index, (family, cap)): (u64, (Family, usize))| {
+            spec.generate(family, Some(cap), &mut Key::new("probe").stream(index))
+        };
+        self.accepts_any(tries.filter_map(draw).filter_map(|drawn| String::from_utf8(drawn.text).ok()))
+    }
+
+    /// For a count within each of several tests.
+    pub fn find_sum(&mut self, var: Var) -> Result<()> {
+        let (value, tests) = (self.guess.values[var].clone(), self.guess.values[0].clone());
+        let is_size = value.is_count || matches!(value.kind, Kind::Word(_, None));
+        if !is_size
+            || value.depth != 1
+            || !tests.is_count
+            || !matches!(value.kind, Kind::Number(..))
+            || value.seen.high < 1_000
+        {
+            return Ok(());
+        }
+        let mut accepted: Int = 1;
+        for count in
+            [2, 3, 5].into_iter().filter(|&count| tests.seen.contains(count) && count * value.seen.high <= 1_000_000)
+        {
+            let mut values = self.guess.values.clone();
+            (values[0].seen, values[var].seen) = (Interval::point(count), Interval::point(value.seen.high));
+            if !self.accepts_least(&values, &self.guess.rules())? {
+                self.guess.confirm(Claim::SumAtMost(var, accepted * value.seen.high));
+                break;
+            }
+            accepted = count;
+        }
+        Ok(())
+    }
+}
+
+/// The greatest number up to `limit` that `allows`, from one that does. Bounds are round, so round numbers come first.
+pub fn furthest(mut allowed: Int, limit: Int, allows: &mut dyn FnMut(Int) -> Result<bool>) -> Result<Int> {
+    let powers = (0..=33).flat_map(|power| [Int::pow(10, power), -Int::pow(10, power)]).chain([0, limit]);
+    let mut candidates = powers.filter(|&power| allowed < power && power <= limit).sorted().dedup().collect_vec();
+    let mut refused = limit + 1;
+    // A rule such as "even" refuses the next number, and says nothing of those beyond.
+    while allowed + 1 < refused && (allows(allowed + 1)? || allowed + 2 < refused && allows(allowed + 2)?) {
+        while !candidates.is_empty() {
+            let middle = (candidates.len() - 1) / 2;
+            if allows(candidates[middle])? {
+                allowed = candidates.drain(..=middle).next_back().unwrap_or(allowed);
+            } else {
+                refused = candidates.drain(middle..).next().unwrap_or(refused);
+            }
+        }
+        let step = Int::pow(10, (refused - allowed - 1).max(1).ilog10());
+        candidates =
+            (1..=10).map(|steps| (allowed.div_euclid(step) + steps) * step).filter(|&next| next < refused).collect();
+    }
+    Ok(allowed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_round_bound_takes_few_questions_and_any_other_is_found_too() {
+        for (from, bound, most_questions) in
+            [(5, 5, 2), (5, 200_000, 16), (-3, -1, 16), (-3, 0, 10), (7, (1 << 31) - 1, 60), (1, LARGEST_NUMBER, 10)]
+        {
+            let mut questions = 0;
+            let mut allows = |number: Int| {
+                questions += 1;
+                Ok(number <= bound)
+            };
+            assert_eq!(furthest(from, LARGEST_NUMBER, &mut allows).unwrap(), bound);
+            assert!(questions <= most_questions, "{questions} for {bound}");
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Edits a sample before any layout is known. What the validator accepts rules out the layouts that fit by chance.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::Validator;
+use crate::model::Result;
+
+const MOST_EDITED_SAMPLES: usize = 3;
+const MOST_EDITED_BYTES: usize = 4_000;
+const MOST_NUMBERS: usize = 14;
+const MOST_WORDS: usize = 6;
+/// A count stands early on its line.
+const COUNTS_ON_A_LINE: usize = 5;
+const LONGEST_TAIL: usize = 3;
+
+#[derive(Default)]
+pub struct Nearby {
+    pub valid: Vec<String>,
+    /// Whether an input may end after any of its tests, if that is known.
+    pub is_open_ended: Option<bool>,
+}
+
+pub fn ask(samples: &[&str], validator: &dyn Validator) -> Result<Nearby> {
+    let small = samples.iter().copied().filter(|text| (2..=MOST_EDITED_BYTES).contains(&text.len())).collect_vec();
+    // The smallest may be too plain to show anything.
+    let edited = small.iter().take(MOST_EDITED_SAMPLES - 1).chain(small.last()).copied().dedup().collect_vec();
+    let mut nearby = Nearby::default();
+    for text in edited {
+        if is_lax(text, validator)? {
+            return Ok(Nearby::default());
+        }
+        let other_end = first_valid(other_ends(text), validator)?;
+        nearby.is_open_ended = nearby.is_open_ended.max(Some(other_end.is_some()));
+        nearby.valid.extend(other_end);
+        nearby.valid.extend(Some(with_other_tokens(text, validator)?).filter(|other| other != text));
+    }
+    Ok(nearby)
+}
+
+/// A validator that does not count lines or numbers would make every count look like none.
+fn is_lax(text: &str, validator: &dyn Validator) -> Result<bool> {
+    let ends_in_numbers = text.lines().next_back().is_some_and(|line| line.split(' ').all(is_number));
+    let last = text.split_whitespace().next_back().unwrap_or_default();
+    let longer_line = ends_in_numbers.then(|| format!("{} {last}\n", text.trim_end()));
+    Ok(first_valid([format!("{text}\u{1}\u{2}\n")].into_iter().chain(longer_line), validator)?.is_some())
+}
+
+fn is_number(token: &str) -> bool {
+    token.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte))
+}
+
+pub fn first_valid(inputs: impl IntoIterator<Item = String>, validator: &dyn Validator) -> Result<Option<String>> {
+    for input in inputs {
+        if validator.accepts(&input)? {
+            return Ok(Some(input));
+        }
+    }
+    Ok(None)
+}
+
+fn other_ends(text: &str) -> Vec<String> {
+    let starts = text.rmatch_indices('\n').skip(1).take(LONGEST_TAIL).map(|(end, _)| end + 1);
+    [0].into_iter().chain(starts).map(|start| format!("{text}{}", &text[start..])).collect()
+}
+
+/// With every edit of a single token that left it valid.
+fn with_other_tokens(text: &str, validator: &dyn Validator) -> Result<String> {
+    let span = |token: &str| {
+        let start = token.as_ptr() as usize - text.as_ptr() as usize;
+        start..start + token.len()
+    };
+    let widths = text.lines().map(|line| line.split(' ').count()).collect_vec();
+    // Lines that differ from the one before are where counts stand.
+    let lines = text.lines().enumerate().sorted_by_key(|&(row, _)| row > 2 && widths[row] == widths[row - 1]);
+    let tokens = lines.flat_map(|(_, line)| line.split(' ').take(COUNTS_ON_A_LINE)).collect_vec();
+    let numbers = tokens.iter().filter_map(|token| {
+        let number =
+            token.parse::<usize>().ok().filter(|&number| number <= text.len() && number.to_string() == *token)?;
+        Some((span(token), vec![(number + 1).to_string(), number.abs_diff(1).to_string()]))
+    });
+    let words = tokens.iter().filter(|token| token.is_ascii() && !is_number(token)).map(|token| {
+        let (start, last) = token.split_at(token.len() - 1);
+        let others = [format!("{token} {last}"), format!("{token}{last}"), start.to_owned()];
+        (span(token), others.into_iter().filter(|other| !other.is_empty()).collect())
+    });
+    let edits: Vec<(Range<usize>, Vec<String>)> = numbers.take(MOST_NUMBERS).chain(words.take(MOST_WORDS)).collect();
+    let mut edited = text.to_owned();
+    for (span, others) in edits.into_iter().sorted_by_key(|(span, _)| span.start).rev() {
+        let inputs = others.iter().map(|other| [&edited[..span.start], other, &edited[span.end..]].concat());
+        edited = first_valid(inputs, validator)?.unwrap_or(edited);
+    }
+    Ok(edited)
+}

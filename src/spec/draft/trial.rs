@@ -1,0 +1,123 @@
+//! Chooses among the layouts that read the samples, by showing the validator inputs of each.
+
+use itertools::Itertools;
+
+use super::Validator;
+use super::guess::{Guess, inputs};
+use super::layout::{self, Part, Var, Walk};
+use super::nearby::first_valid;
+use super::rules::Claim;
+use super::values::{Kind, MOST_PLACES};
+use crate::model::Result;
+use crate::spec::expr::Int;
+
+const INPUTS_FOR_EACH_SET_OF_RULES: u64 = 12;
+/// Where the validator does not count the places of a decimal.
+const USUAL_PLACES: usize = 6;
+
+struct Trial<'a> {
+    guess: Guess<'a>,
+    /// Both hold only inputs of a length that no sample has.
+    valid: Vec<String>,
+    refused: Vec<String>,
+}
+
+impl Trial<'_> {
+    fn is_convincing(&self) -> bool {
+        self.valid.len() > 2 && self.valid.len() >= 4 * self.refused.len()
+    }
+}
+
+fn reads(guess: &Guess<'_>, input: &str) -> bool {
+    Walk::tokens(&guess.parts, &layout::sample(input)).is_some()
+}
+
+/// The simplest layout that no valid input refutes, with the valid inputs that were found.
+pub fn choose<'a>(
+    guesses: impl Iterator<Item = Guess<'a>>,
+    validator: &dyn Validator,
+) -> Result<Option<(Vec<Part>, Vec<String>)>> {
+    let (mut standing, mut valid): (Vec<Trial<'a>>, Vec<String>) = Default::default();
+    for guess in guesses {
+        if !valid.iter().all(|input| reads(&guess, input)) {
+            continue;
+        }
+        let trial = try_out(guess, validator)?;
+        // A layout that reads too much is never refuted, but a narrower one explains its failures.
+        let is_explained = |other: &Trial<'_>| {
+            2 * other.refused.iter().filter(|input| !reads(&trial.guess, input)).count() > other.refused.len()
+        };
+        standing.retain(|other| {
+            trial.valid.iter().all(|input| reads(&other.guess, input))
+                && !(trial.is_convincing() && is_explained(other))
+        });
+        valid.extend(trial.valid.clone());
+        let is_settled = trial.is_convincing();
+        standing.push(trial);
+        if is_settled {
+            break;
+        }
+    }
+    let Some(Trial { guess, .. }) = standing.into_iter().next() else { return Ok(None) };
+    for var in 0..guess.values.len() {
+        valid.extend(with_other_places(&guess, var, validator)?);
+    }
+    Ok(Some((guess.parts, valid)))
+}
+
+fn try_out<'a>(guess: Guess<'a>, validator: &dyn Validator) -> Result<Trial<'a>> {
+    let (values, mut rules) = (guess.loosened(), guess.rules());
+    let has_words = values.iter().any(|value| matches!(value.kind, Kind::Word(_, Some(_))));
+    let length = |text: &str| {
+        let longest = text.split_whitespace().map(str::len).max().filter(|_| has_words);
+        (text.split_whitespace().count(), longest)
+    };
+    let lengths = guess.samples.iter().map(|(text, _)| length(text)).collect_vec();
+    let is_size = |var: Var| guess.values[var].is_count;
+    let are_equal = |claim: &Claim| {
+        let &Claim::Ordered { lesser, greater, .. } = claim else { return false };
+        guess
+            .claims
+            .iter()
+            .any(|other| other.claim == Claim::Ordered { lesser: greater, greater: lesser, is_strict: false })
+    };
+    rules.retain(|(claim, _)| !claim.vars().into_iter().all(is_size) && !are_equal(claim));
+    // Rules that hold by chance may leave no input, so the likely ones are also tried alone.
+    let likely = rules
+        .iter()
+        .filter(|(claim, _)| match *claim {
+            Claim::Ordered { greater, is_strict, .. } => is_size(greater) && !is_strict,
+            Claim::Once(var, _) => !values[var].is_integer(),
+            _ => matches!(claim, Claim::Graph("tree" | "simple" | "connected", ..) | Claim::List("permutation", _)),
+        })
+        .cloned()
+        .collect_vec();
+
+    let (mut valid, mut refused) = (Vec::new(), Vec::new());
+    for spec in [rules, likely].map(|rules| guess.variant(&values, &rules)).iter().flatten() {
+        for input in inputs(spec, INPUTS_FOR_EACH_SET_OF_RULES) {
+            if !lengths.contains(&length(&input)) || lengths.len() > 8 {
+                if validator.accepts(&input)? { &mut valid } else { &mut refused }.push(input);
+            }
+        }
+    }
+    Ok(Trial { guess, valid, refused })
+}
+
+/// Valid inputs in which a number has the most decimal places that it may have, or none.
+fn with_other_places(guess: &Guess<'_>, var: Var, validator: &dyn Validator) -> Result<Vec<String>> {
+    let value = &guess.values[var];
+    let (Kind::Number(_, seen), false) = (&value.kind, value.is_count) else { return Ok(Vec::new()) };
+    let (whole, seen) = ((value.seen.low + value.seen.high) / 2 / Int::pow(10, *seen), *seen as usize);
+    let with = |places: usize| {
+        let token = format!("{whole}{}{}", if places > 0 { "." } else { "" }, "1".repeat(places));
+        first_valid(guess.edits(var, |_| token.clone()).into_iter().take(2), validator)
+    };
+    let mut found = Vec::from_iter(if seen > 0 { with(0)? } else { None });
+    if seen >= MOST_PLACES || with(seen + 1)?.is_none() {
+        return Ok(found);
+    }
+    let most = if with(MOST_PLACES + 5)?.is_some() { USUAL_PLACES } else { MOST_PLACES };
+    found.extend((seen + 1..=most).rev().find_map(|places| with(places).transpose()).transpose()?);
+    Ok(found)
+}
