@@ -40,6 +40,8 @@ pub struct Description {
     pub includes: Vec<PathBuf>,
     /// Samples first.
     pub tests: Vec<FixedTest>,
+    /// Those of groups that have no test yet.
+    pub empty_groups: Vec<Arc<Arguments>>,
     /// A judge takes the tests and their answers as they stand, so neither a validator nor the reference rules on them.
     pub are_tests_final: bool,
     /// The tests may have been written on Windows, and a judge would have mended their line ends.

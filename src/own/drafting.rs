@@ -75,7 +75,7 @@ impl Sources {
         program::build_all(&self.validators.programs)?;
         let progress = Progress::counting("question", "asking the validator", USUAL_QUESTIONS, None);
         let asked = Asked { validators: &self.validators, progress };
-        asked.accepts(&String::from_utf8_lossy(&inputs[0]))?;
+        self.validators.settle_home(Input::new(inputs[0].clone(), "the first input"))?;
         if asked.accepts(&String::from_utf8_lossy(NONSENSE))? {
             let name = self.validators.programs[0].name();
             return Err(Error::Usage(format!("the validator {name} accepts nonsense, so it cannot rule on a draft")));

@@ -36,10 +36,19 @@ impl Sources {
         let samples =
             tests.iter().filter(|test| test.family == SAMPLE_FAMILY && matches!(test.content, Content::File(_)));
         // Subtasks grow wider toward the last.
-        let groups = tests.iter().rev().map(|test| &test.arguments).unique_by(|arguments| &arguments.validators);
+        let of_tests = |are_samples: bool| {
+            tests
+                .iter()
+                .rev()
+                .filter(move |test| (test.family == SAMPLE_FAMILY) == are_samples)
+                .map(|test| &test.arguments)
+        };
+        let groups = of_tests(false).chain(description.empty_groups.iter().rev()).chain(of_tests(true));
+        let groups = groups.unique_by(|arguments| &arguments.validators);
         let validators = Validators {
             shared: Arc::clone(shared),
             has_accepted: false.into(),
+            home: OnceLock::new(),
             programs: description
                 .validators
                 .iter()

@@ -122,7 +122,10 @@ impl<'a> SpecCases<'a> {
         if !is_small(recipe.1) && (is_hopeless && !self.tally().granted.contains(&index) || !self.may_be_slow(index)) {
             return Ok(self.leave_out(&mut self.tally()));
         }
-        self.answered(self.sources.drawn(self.spec, recipe, seed, index)?, recipe, index)
+        let began = Instant::now();
+        let drawn = self.sources.drawn(self.spec, recipe, seed, index)?;
+        self.tally().slow_time += if is_small(recipe.1) { Duration::ZERO } else { began.elapsed() };
+        self.answered(drawn, recipe, index)
     }
 
     /// Gives an input its answer, unless that would take too long.

@@ -1,8 +1,8 @@
 //! Asks the validators, and tells a bad input from a bad validator.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use super::Arguments;
 use super::input::Input;
@@ -24,6 +24,8 @@ pub struct Validators {
     /// Inputs that are surely valid.
     pub samples: Vec<PathBuf>,
     pub has_accepted: AtomicBool,
+    /// The group that new inputs join, if not the first.
+    pub home: OnceLock<Arc<Arguments>>,
 }
 
 struct Refusal<'a> {
@@ -71,9 +73,22 @@ impl Validators {
         self.valid_spelling(file, bytes)?.map_err(|refusal| self.invalid_file(&refusal))
     }
 
+    /// New inputs will join the first group that accepts this one.
+    pub fn settle_home(&self, input: Input) -> Result<()> {
+        if let Ok(input) = self.place(input)? {
+            self.home.get_or_init(|| input.arguments);
+            self.has_accepted.store(true, Relaxed);
+        }
+        Ok(())
+    }
+
+    fn at_home(&self, input: Input) -> Input {
+        Input { arguments: Arc::clone(self.home.get().unwrap_or(&self.groups[0])), ..input }
+    }
+
     /// For an input that the spec made, which the programs may refuse as a filter does.
     pub fn filter(&self, input: Input) -> Result<Option<Input>> {
-        let input = Input { arguments: Arc::clone(&self.groups[0]), ..input };
+        let input = self.at_home(input);
         for (place, by) in self.programs.iter().enumerate() {
             // Only a full run tells a validator's convention, and its own faults.
             if !self.has_accepted.load(Relaxed) {
@@ -89,7 +104,7 @@ impl Validators {
 
     /// All that the first validator to refuse such an input says.
     pub fn complaint(&self, input: Input) -> Result<Option<String>> {
-        let refusal = self.ask_programs(Input { arguments: Arc::clone(&self.groups[0]), ..input })?.err();
+        let refusal = self.ask_programs(self.at_home(input))?.err();
         Ok(refusal.map(|refusal| refusal.objection.words()))
     }
 

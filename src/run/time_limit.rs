@@ -8,11 +8,13 @@ use rayon::prelude::*;
 
 use super::judge::run_tests;
 use crate::engine::{Patience, Subject};
-use crate::model::{Error, Origin, Result, SolutionResult, SolverEntry, Verdict};
+use crate::model::{Error, Origin, Result, SAMPLE_FAMILY, SolutionResult, SolverEntry, Verdict};
 use crate::problem::Problem;
 use crate::report::progress::Progress;
 use crate::report::text::duration;
 use crate::{files, runner, testset};
+
+const UNKNOWN_LIMIT: Duration = Duration::from_secs(10);
 
 pub fn bounds_it(entry: &SolverEntry) -> bool {
     entry.filing.as_ref().is_some_and(|filing| filing.bounds_time_limit)
@@ -30,7 +32,7 @@ pub fn settle(problem: &Problem) -> Result<()> {
         return Ok(());
     }
     let entries = Vec::from_iter(problem.solvers.iter().filter(|entry| bounds_it(entry)));
-    let tests = testset::default_tests(problem)?;
+    let tests = testset::given_tests(problem)?;
     let progress = Progress::new("finding the time limit", (entries.len() * tests.len()) as u64, None);
     entries.par_iter().for_each(|entry| entry.solver.prepare());
     let threads =
@@ -76,6 +78,18 @@ fn apply(problem: &Problem, slowest: f64, solution: &str) {
     let Some(pending) = problem.conditions.pending() else { return };
     let steps = (slowest * pending.factor / pending.step_seconds).ceil().max(1.0);
     let seconds = (steps * pending.step_seconds * 1e6).round() / 1e6;
+    // Samples are small, and say nothing of the time that a generated input may take.
+    let has_only_samples = problem.given_tests.keys().all(|name| name.starts_with(SAMPLE_FAMILY));
+    if has_only_samples
+        && problem.families().iter().any(|family| !family.is_fixed)
+        && seconds < UNKNOWN_LIMIT.as_secs_f64()
+    {
+        pending.result.get_or_init(|| UNKNOWN_LIMIT);
+        let limit = duration(UNKNOWN_LIMIT.as_secs_f64());
+        return problem.notes.add(format!(
+            "the time limit is {limit}, since there is no secret test to derive one from; --time-limit sets it"
+        ));
+    }
     pending.result.get_or_init(|| Duration::from_secs_f64(seconds));
     problem.notes.add(format!(
         "the time limit is {seconds} s: {} times the {} that {solution} took here, rounded up",

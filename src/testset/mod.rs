@@ -10,7 +10,7 @@ mod toml_file;
 
 use crate::export::{Format, Package, Rights};
 use crate::files::Blob;
-use crate::model::{Case, Output, Result};
+use crate::model::{Case, Output, Result, Selection};
 use crate::problem::Problem;
 
 pub use crate::export::TestCase;
@@ -51,6 +51,16 @@ pub fn default_tests(problem: &Problem) -> Result<Vec<TestCase>> {
         Some(plan) => Set::replay(problem, &plan, Purpose::Judging)?.finish(),
         None => Draft::choose(problem, None, DEFAULT_SEED, Purpose::Judging)?.set.finish(),
     })
+}
+
+/// A package's own, without any that a spec would add.
+pub fn given_tests(problem: &Problem) -> Result<Vec<TestCase>> {
+    let stream = problem.stream(&Selection::default())?;
+    let test = |index: u64| {
+        let Some((name, case)) = stream.test_name(index).zip(stream.case(index)?) else { return Ok(None) };
+        TestCase::new(name, &case, problem.answers.answer(&case)?).map(Some)
+    };
+    (0..problem.given_tests.len() as u64).filter_map(|index| test(index).transpose()).collect()
 }
 
 /// The problem's statement and programs, with these tests.

@@ -22,10 +22,29 @@ pub fn is_round(bound: Int) -> bool {
 
 impl Inquiry<'_> {
     /// Of one token in a sample, going up or down. `None` if the words do not tell.
-    fn stated_bound(&self, (sample, place): (usize, usize), sign: Int) -> Result<Option<Int>> {
+    fn stated_bound(&mut self, spot: (usize, usize), sign: Int) -> Result<Option<Int>> {
+        if !self.stated.contains_key(&(spot, sign)) {
+            self.stated.insert((spot, sign), self.ask_for_bound(spot, sign)?);
+        }
+        Ok(self.stated[&(spot, sign)])
+    }
+
+    /// An upper bound that looks like a constant.
+    pub fn stated_constant(&mut self, var: Var) -> Result<Option<Int>> {
+        let Some(&spot) = self.guess.first_tokens(var).first().filter(|_| self.guess.values[var].is_integer()) else {
+            return Ok(None);
+        };
+        Ok(self.stated_bound(spot, 1)?.filter(|&bound| is_round(bound) && bound >= self.guess.values[var].seen.high))
+    }
+
+    fn ask_for_bound(&self, (sample, place): (usize, usize), sign: Int) -> Result<Option<Int>> {
         let (var, token) = self.guess.samples[sample].1[place];
         let Ok(own) = token.parse::<Int>() else { return Ok(None) };
-        let complaint = |number: Int| self.validator.complaint(&self.guess.edited(sample, place, &number.to_string()));
+        // A line of carets is as long as the number.
+        let words = |all: String| all.lines().filter(|line| line.contains(char::is_alphanumeric)).join("\n");
+        let complaint = |number: Int| {
+            self.validator.complaint(&self.guess.edited(sample, place, &number.to_string())).map(|all| all.map(words))
+        };
         let absurd = if self.guess.values[var].is_count { ABSURD_COUNT } else { ABSURD };
         let Some(pattern) = complaint(sign * absurd)? else { return Ok(None) };
         let mut is_in_range = |distance: Int| {
@@ -35,7 +54,9 @@ impl Inquiry<'_> {
         if is_in_range(absurd - 1)? {
             return Ok(None);
         }
-        furthest(sign * own, absurd - 2, &mut is_in_range).map(|distance| Some(sign * distance))
+        let distance = furthest(sign * own, absurd - 2, &mut is_in_range)?;
+        // Otherwise the words depend on the number of digits.
+        Ok((distance + 1 != Int::pow(10, absurd.ilog10())).then_some(sign * distance))
     }
 
     /// Adds a rule such as `k <= n*m`, where an upper bound differs between the samples as that does.

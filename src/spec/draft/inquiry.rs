@@ -1,5 +1,7 @@
 //! Asks the validator which guesses are true. Each input that it accepts is evidence, as a sample is.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use super::Validator;
@@ -9,6 +11,7 @@ use super::rules::Claim;
 use super::text::Rule;
 use super::values::Kind;
 use crate::model::Result;
+use crate::spec::expr::Int;
 
 /// For one set of rules: inputs that are made, and those of them that the validator is asked about.
 const DRAWS: u64 = 40;
@@ -19,6 +22,10 @@ const OBEDIENT_DRAWS: u64 = 12;
 pub struct Inquiry<'a> {
     pub guess: Guess<'a>,
     pub validator: &'a dyn Validator,
+    /// The bounds that its complaints gave, by the token and the direction.
+    pub stated: HashMap<((usize, usize), Int), Option<Int>>,
+    /// How many inputs of more than a few pages were made.
+    pub large_probes: usize,
 }
 
 impl Inquiry<'_> {
@@ -56,7 +63,7 @@ impl Inquiry<'_> {
         }
         self.test_claims()?;
         vars.clone().try_for_each(|var| self.find_sum(var))?;
-        if !self.hidden_rules()?.is_empty() {
+        if !self.hidden_rules()?.is_empty() || self.is_out_of_large_probes() {
             vars.into_iter().try_for_each(|var| self.widen_by_complaints(var))?;
         }
         // The validator stands beside the draft, so a rule too few costs less than one too many.

@@ -9,6 +9,7 @@ pub enum Count {
     Linear(Var, i64, i64),
     Product(Var, Var),
     Sum(Var, Var),
+    PowerOfTwo(Var),
     Fixed(i64),
 }
 
@@ -84,6 +85,7 @@ impl Count {
             Self::Linear(var, times, plus) => value(var)?.checked_mul(times)?.checked_add(plus)?,
             Self::Product(a, b) => value(a)?.checked_mul(value(b)?)?,
             Self::Sum(a, b) => value(a)?.checked_add(value(b)?)?,
+            Self::PowerOfTwo(var) => 2_i64.checked_pow(value(var)?.try_into().ok()?)?,
             Self::Fixed(count) => count,
         };
         count.try_into().ok()
@@ -91,7 +93,7 @@ impl Count {
 
     pub fn vars(self) -> Vec<Var> {
         match self {
-            Self::Linear(var, ..) => vec![var],
+            Self::Linear(var, ..) | Self::PowerOfTwo(var) => vec![var],
             Self::Product(a, b) | Self::Sum(a, b) => vec![a, b],
             Self::Fixed(_) => Vec::new(),
         }
@@ -105,6 +107,7 @@ impl Count {
             Self::Linear(var, times, plus) => format!("{times}*{}{plus:+}", name(var)),
             Self::Product(a, b) => format!("{}*{}", name(a), name(b)),
             Self::Sum(a, b) => format!("{}+{}", name(a), name(b)),
+            Self::PowerOfTwo(var) => format!("2^{}", name(var)),
             Self::Fixed(count) => count.to_string(),
         }
     }

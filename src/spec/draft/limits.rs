@@ -16,6 +16,8 @@ use crate::spec::expr::Int;
 
 const LARGEST_COUNT: Int = 5_000_000;
 const LARGEST_PROBE: Int = 12 << 20;
+const LARGE_PROBE: Int = 10_000;
+const MOST_LARGE_PROBES: usize = 80;
 const LARGEST_NUMBER: Int = i64::MAX as Int;
 
 impl Inquiry<'_> {
@@ -35,24 +37,38 @@ impl Inquiry<'_> {
             self.guess.values[var].is_confirmed = [may_generate; 2];
             return Ok(());
         };
+        let is_size = limits[1] == LARGEST_COUNT;
         for (side, sign) in [(0, -1), (1, 1)] {
             let reached =
                 |inquiry: &Self| sign * [inquiry.guess.values[var].seen.low, inquiry.guess.values[var].seen.high][side];
-            let found =
-                furthest(reached(self), limits[side], &mut |distance| self.allows(var, sign * distance, may_generate))?;
-            // Where another name is the bound, this one can get as far as that does.
+            let stated = if is_size && may_generate && side == 1 { self.stated_constant(var)? } else { None };
+            let found = match stated.filter(|&bound| bound < limits[1]) {
+                Some(bound) if bound == reached(self) || self.allows(var, bound, true)? => bound,
+                stated => furthest(reached(self), stated.map_or(limits[side], |bound| bound - 1), &mut |distance| {
+                    Ok((!is_size || is_worth_making(distance)) && self.allows(var, sign * distance, may_generate)?)
+                })?,
+            };
+            let power = if is_size && found > 5_000 && stated != Some(found) { 2 << found.ilog2() } else { 0 };
+            let found = if power > 0 && 10 * power < 11 * found && self.allows(var, power, may_generate)? {
+                power
+            } else {
+                found
+            };
             let is_tied = self.guess.claims.iter().any(|one| match one.claim {
                 Claim::Ordered { lesser, greater, .. } if lesser == var => {
                     let other = &self.guess.values[greater];
-                    other.whole(other.seen.high) <= value.whole(found) + 1 || greater > var && !other.is_count
+                    // A later one may not have been stretched yet.
+                    let slack = if greater > var && !other.is_count { 10 } else { 1 };
+                    other.whole(other.seen.high) <= (value.whole(found) + 1).max(slack * (value.whole(found) + 1))
                 }
                 Claim::Within(own, ..) => own == var && !is_round(found),
                 _ => false,
             });
             self.guess.values[var].is_confirmed[side] = may_generate && (side == 0 || found < limits[1] && !is_tied);
             // A refusal beyond the bound means little if one at the bound is refused too.
-            self.guess.values[var].is_doubtful |=
-                may_generate && found < 1_000 && !self.allows(var, sign * found, true)?;
+            self.guess.values[var].is_doubtful |= may_generate
+                && (found < 1_000 && !self.allows(var, sign * found, true)?
+                    || is_size && self.is_out_of_large_probes());
         }
         Ok(())
     }
@@ -107,6 +123,11 @@ impl Inquiry<'_> {
         let Some(spec) = self.guess.variant(values, rules).filter(|spec| spec.least_bytes() <= LARGEST_PROBE) else {
             return Ok(false);
         };
+        let is_large = spec.least_bytes() > LARGE_PROBE;
+        if is_large && self.is_out_of_large_probes() {
+            return Ok(false);
+        }
+        self.large_probes += usize::from(is_large);
         let tries = [
             (Family::Uniform, 1),
             (Family::Tiny, 3),
@@ -115,11 +136,15 @@ impl Inquiry<'_> {
             (Family::Tiny, 5),
             (Family::Bounds, 3),
         ];
-        let tries = (0..).zip(tries).take(if spec.least_bytes() > 10_000 { 2 } else { tries.len() });
+        let tries = (0..).zip(tries).take(if is_large { 2 } else { tries.len() });
         let draw = |(index, (family, cap)): (u64, (Family, usize))| {
             spec.generate(family, Some(cap), &mut Key::new("probe").stream(index))
         };
         self.accepts_any(tries.filter_map(draw).filter_map(|drawn| String::from_utf8(drawn.text).ok()))
+    }
+
+    pub fn is_out_of_large_probes(&self) -> bool {
+        self.large_probes >= MOST_LARGE_PROBES
     }
 
     /// For a count within each of several tests.
@@ -148,6 +173,11 @@ impl Inquiry<'_> {
         }
         Ok(())
     }
+}
+
+/// A large input is slow to make and to check, so only sizes near one that a statement would choose are tried.
+fn is_worth_making(size: Int) -> bool {
+    size < 5_000 || (size - 2..=size).any(|near| is_round(near))
 }
 
 /// The greatest number up to `limit` that `allows`, from one that does. Bounds are round, so round numbers come first.

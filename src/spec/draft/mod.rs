@@ -103,7 +103,7 @@ fn inquired(given: &[&str], validator: &dyn Validator) -> Result<Option<[String;
         let texts = texts.iter().copied().chain(valid.iter().map(String::as_str)).collect_vec();
         let samples = texts.iter().map(|text| layout::sample(text)).collect_vec();
         let Some(guess) = Guess::new(parts, &texts, &samples, given.len()) else { continue };
-        let mut inquiry = Inquiry { guess, validator };
+        let mut inquiry = Inquiry { guess, validator, stated: Default::default(), large_probes: 0 };
         inquiry.settle()?;
         return Ok(Some(spellings(&inquiry.guess)));
     }

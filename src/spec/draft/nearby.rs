@@ -14,6 +14,8 @@ const MOST_WORDS: usize = 6;
 /// A count stands early on its line.
 const COUNTS_ON_A_LINE: usize = 5;
 const LONGEST_TAIL: usize = 3;
+/// So few may not tell one count from another.
+const FEW_SAMPLES: usize = 3;
 
 #[derive(Default)]
 pub struct Nearby {
@@ -36,7 +38,30 @@ pub fn ask(samples: &[&str], validator: &dyn Validator) -> Result<Nearby> {
         nearby.valid.extend(other_end);
         nearby.valid.extend(Some(with_other_tokens(text, validator)?).filter(|other| other != text));
     }
+    if let (Some(text), ..=FEW_SAMPLES) = (small.last(), samples.len()) {
+        nearby.valid.extend(with_a_line_less(text, validator)?);
+    }
     Ok(nearby)
+}
+
+/// For each of the first numbers: one less, without a line that it may count.
+fn with_a_line_less(text: &str, validator: &dyn Validator) -> Result<Vec<String>> {
+    let lines = text.lines().collect_vec();
+    let header = lines[0].split(' ').collect_vec();
+    let counts = header.iter().enumerate().take(COUNTS_ON_A_LINE).filter_map(|(place, token)| {
+        Some((place, token.parse::<usize>().ok().filter(|count| (1..lines.len()).contains(count))?))
+    });
+    let counts = counts.collect_vec();
+    let shorter = |&(place, count): &(usize, usize)| {
+        let (mut tokens, less) = (header.clone(), (count - 1).to_string());
+        tokens[place] = &less;
+        // Its block ends after some of the others, or last.
+        let ends = counts.iter().map(|(_, other)| other + count).chain([count, count + 1, lines.len() - 1]);
+        let without =
+            |row: usize| [&[&*tokens.join(" ")], &lines[1..row], &lines[row + 1..]].concat().join("\n") + "\n";
+        first_valid(ends.filter(|&row| row < lines.len()).sorted().dedup().map(without), validator).transpose()
+    };
+    counts.iter().filter_map(shorter).collect()
 }
 
 /// A validator that does not count lines or numbers would make every count look like none.

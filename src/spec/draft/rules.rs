@@ -29,6 +29,12 @@ pub const FORMULAS: [Formula; 13] = [
 pub enum Claim {
     /// At most one of the `FORMULAS`, of these names.
     Within(Var, usize, [Var; 2]),
+    /// At most its position, or that of its row, less a margin. So is a parent.
+    Earlier {
+        var: Var,
+        is_row: bool,
+        margin: u8,
+    },
     /// No value twice in a whole matrix.
     Throughout(Var),
     /// The first is at most the second, or below it.
@@ -60,6 +66,7 @@ impl Claim {
             Self::Within(var, _, [a, b]) => vec![var, a, b],
             Self::Parity(var, _)
             | Self::Falling(var)
+            | Self::Earlier { var, .. }
             | Self::Throughout(var)
             | Self::Once(var, _)
             | Self::Each(_, var)
@@ -80,6 +87,10 @@ impl Claim {
             Self::Ordered { is_strict, .. } => names.iter().join(if *is_strict { " < " } else { " <= " }),
             Self::Within(_, id, _) => {
                 format!("{} <= {}", names[0], FORMULAS[*id].0.replace('A', names[1]).replace('B', names[2]))
+            }
+            Self::Earlier { is_row, margin, .. } => {
+                let (before, after) = [("<=", ""), ("<", ""), ("<", " - 1")][usize::from(*margin)];
+                format!("{all} {before} index({all}{}){after}", if *is_row { ", 2" } else { "" })
             }
             Self::Throughout(_) => format!("distinct({all})"),
             Self::Differ(..) => names.iter().join(" != "),
@@ -103,6 +114,9 @@ impl Claim {
                 others.contains(&own[0])
             }
             _ if !is_same_pair || self == other => false,
+            (Self::Earlier { is_row, margin, .. }, Self::Earlier { is_row: is_other_row, margin: other, .. }) => {
+                is_row == is_other_row && margin > other
+            }
             (
                 Self::Ordered { is_strict: true, .. },
                 Self::Ordered { .. } | Self::Differ(..) | Self::Graph("acyclic", ..),
@@ -162,6 +176,10 @@ pub fn claims(parts: &[Part], values: &[Value]) -> Vec<Claim> {
             }
             Kind::Number(..) if is_list => claims.extend([Claim::List("sorted", vec![var]), Claim::Falling(var)]),
             _ => {}
+        }
+        if value.is_integer() && value.is_repeated() && value.seen.high > 1 {
+            let rows = [false, true].into_iter().filter(|&is_row| !is_row || value.is_in_array && value.depth > 0);
+            claims.extend(rows.cartesian_product(0..3).map(|(is_row, margin)| Claim::Earlier { var, is_row, margin }));
         }
         let is_matrix = value.is_in_array
             && parts.get(value.part + 1) == Some(&Part::Close)

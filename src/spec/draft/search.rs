@@ -160,8 +160,8 @@ impl Frontier<'_> {
             })
         });
         let pairs =
-            names.iter().tuple_windows().flat_map(|(&a, &b)| [(20, Count::Product(a, b)), (22, Count::Sum(a, b))]);
-        linear.chain(pairs).collect()
+            names.iter().tuple_windows().flat_map(|(&a, &b)| [(20, Count::Product(a, b)), (30, Count::Sum(a, b))]);
+        linear.chain(pairs).chain(names.iter().take(2).map(|&var| (24, Count::PowerOfTwo(var)))).collect()
     }
 
     /// Those that fit the next line of one sample.

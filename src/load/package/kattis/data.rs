@@ -29,6 +29,8 @@ const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_
 pub struct Data {
     /// In the order in which a judge runs them.
     pub tests: Vec<FixedTest>,
+    /// The arguments of the secret groups whose tests are yet to be made.
+    pub empty_groups: Vec<Arc<Arguments>>,
     pub ignores_samples: bool,
     /// Some group goes on after a test has failed.
     pub goes_on: bool,
@@ -94,6 +96,10 @@ impl Walk<'_> {
         // The legacy format's judges sort by the file's whole name, so that `a-b.in` comes before `a.in`.
         if !self.reader.is_legacy {
             entries.sort_by_cached_key(|path| if path.is_dir() { path.clone() } else { path.with_extension("") });
+        }
+        if name.starts_with("secret/") && !entries.iter().any(|path| path.is_dir() || files::has_extension(path, "in"))
+        {
+            self.data.empty_groups.push(Arc::clone(&arguments));
         }
         for path in entries {
             let ending = ["in", "ans", "files"].into_iter().find(|ending| files::has_extension(&path, ending));

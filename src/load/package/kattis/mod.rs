@@ -82,6 +82,7 @@ pub fn describe(root: &Root) -> Result<Description> {
         validators,
         checker,
         tests: data.tests,
+        empty_groups: data.empty_groups,
         passing_folders: reader.constants.copies,
         warnings: reader.warnings,
         ..Description::default()
