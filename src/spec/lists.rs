@@ -168,3 +168,16 @@ fn has_cycle(edges: &[[Int; 2]]) -> bool {
     }
     entering.iter().any(|&count| count > 0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_trees_among_all_edge_lists_are_as_many_as_cayley_counts() {
+        let edges = (1..=4).cartesian_product(1..=4).map(|(a, b)| [a, b]);
+        let lists = std::iter::repeat_n(edges, 3).multi_cartesian_product();
+        let (shapes, orders, directions) = (16, 6, 8);
+        assert_eq!(lists.filter(|list| is_tree(list.iter().copied(), 1)).count(), shapes * orders * directions);
+    }
+}

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::common::{Folder, have};
-use crate::{SUM, SUM_OF_BYTES, add_test, sums, verdicts};
+use crate::{SUM, SUM_OF_BYTES, VALIDATOR, add_test, sums, verdicts};
 
 const BUSY: &str = "import time\nwhile time.process_time() < 20: pass";
 
@@ -151,6 +151,7 @@ fn a_large_test_shrinks_under_a_checktestdata_script_and_replays() {
     folder.run("shrink p p/data/secret/3.in wrong.py --lang python --out out").exits(1);
     assert_eq!(folder.read("out/p/wrong-1/repro.in"), "1\n256\n");
     folder.run("replay out").exits(1);
+    folder.write("large.in", "1\n1001\n").run("validate p large.in").exits(1).says("1001 outside of range");
     fs::rename(folder.join("p"), folder.join("moved")).unwrap();
     let result = &folder.run("replay out right.py --json").exits(0).json()["results"][0];
     assert_eq!(result["limits"]["cpu_seconds"], 2.0);
@@ -251,4 +252,21 @@ fn a_group_is_searched_without_the_generator() {
         folder.write("g.py", "print(1)\nprint(1)");
         folder.run("stress p right.py --generator g.py --family secret").exits(0).says("no generator runs");
     }
+}
+
+#[test]
+fn a_package_with_only_a_sample_is_stressed_within_its_widest_group() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = sums();
+    fs::remove_dir_all(folder.join("p/data/secret")).unwrap();
+    fs::remove_file(folder.join("p/.timelimit")).unwrap();
+    folder.write("p/input_validators/validate.py", VALIDATOR.replace("sys.exit", "assert len(values) <= 9; sys.exit"));
+    for (group, most) in [("sample", 5), ("secret/g1", 10), ("secret/g2", 300)] {
+        folder.write(&format!("p/data/{group}/testdata.yaml"), format!("input_validator_flags: max={most}\n"));
+    }
+    let outcome = folder.run("stress p wrong.py --lang python --seed 1 --cases 200 --out out");
+    outcome.exits(1).says("no secret test to derive one from");
+    assert_eq!(folder.read("out/p/wrong-1/repro.in"), "1\n256\n");
 }

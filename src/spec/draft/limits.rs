@@ -59,7 +59,7 @@ impl Inquiry<'_> {
                     let other = &self.guess.values[greater];
                     // A later one may not have been stretched yet.
                     let slack = if greater > var && !other.is_count { 10 } else { 1 };
-                    other.whole(other.seen.high) <= (value.whole(found) + 1).max(slack * (value.whole(found) + 1))
+                    other.whole(other.seen.high) <= slack * (value.whole(found) + 1)
                 }
                 Claim::Within(own, ..) => own == var && !is_round(found),
                 _ => false,

@@ -43,6 +43,11 @@ fn a_validator_gives_the_true_bounds_and_rules() {
             &["abca/0.25 7/1.5 8/0 0/"],
             "s\nuntil \"0 0\":\n  x y\ns matches [a-z]{1,300}\ndecimals(x, 2)\n0 < x <= 100\n1 <= y <= 99",
         ),
+        (&["2 3 4/", "3 5 15/"], "n m k\n1 <= n, m <= 300\n1 <= k <= n*m"),
+        (&["2/to be/or not to be/", "1/so/"], "n\nn times:\n  s\n1 <= n <= 20\ns matches [a-z ]{1,80}"),
+        (&["1 2/3 4/5 9/"], "until end:\n  a b\n1 <= a, b <= 100"),
+        (&["6/1 1 2 4 3/", "4/1 2 1/"], "n\np[n-1]\n2 <= n <= 500\n1 <= p <= index(p)"),
+        (&["2/1 5 2 7/", "1/4 4/"], "n\na[2^n]\n1 <= n <= 8\n1 <= a <= 100"),
     ] {
         let text = drafted(samples, Some(truth));
         let (ours, theirs) = (spec(&text), spec(truth));
@@ -59,4 +64,12 @@ fn without_a_validator_every_rule_is_marked_as_a_guess() {
     let text = drafted(&["4\r/3 1 2 4 \r/", "3/2 3 1"], None);
     assert_eq!(text, "n\na[n]\npermutation(a)  # guess\n\n3 <= n <= 4  # guess\n");
     assert!(spec(&text).spec.require_no_guess().unwrap_err().to_string().contains("line 3"));
+}
+
+#[test]
+fn complaints_give_the_bounds_where_a_hidden_rule_refuses_every_edit() {
+    let text = drafted(&["3 4 5/", "5 12 13/"], Some("a b c\n1 <= a, b, c <= 30000\na*a + b*b == c*c"));
+    let ours = spec(&text);
+    assert!(ours.spec.accepts(b"18000 24000 30000\n"), "{text}");
+    assert!(!ours.spec.accepts(b"18003 24004 30005\n"), "{text}");
 }
