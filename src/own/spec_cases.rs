@@ -19,6 +19,8 @@ use crate::spec::{Drawn, Family, InputSpec, Int};
 /// Inputs that are made for one case, until the validator accepts one.
 const TRIES_IF_SMALL: usize = 12;
 const TRIES_IF_LARGE: usize = 3;
+/// A slow validator runs out of time on more, and would do so again.
+const MOST_RETRIED_BYTES: usize = 2 << 20;
 const SMALL_CAP: usize = 100;
 /// If the reference fails where no value and no count passes these, it is broken.
 const TINY_VALUE: Int = 20;
@@ -72,8 +74,10 @@ impl Sources {
         let mut random = Key::new(&format!("spec {} {} {seed}", family.name(), cap.unwrap_or(0))).stream(index);
         for _ in 0..if is_small(cap) { TRIES_IF_SMALL } else { TRIES_IF_LARGE } {
             let Some(drawn) = spec.generate(family, cap, &mut random) else { break };
-            if let Some(accepted) = self.accepted(spec, drawn)? {
-                return Ok(Some(accepted));
+            let is_last = drawn.text.len() > MOST_RETRIED_BYTES;
+            let accepted = self.accepted(spec, drawn)?;
+            if accepted.is_some() || is_last {
+                return Ok(accepted);
             }
         }
         Ok(None)

@@ -6,17 +6,18 @@ use super::complaints::is_round;
 use super::inquiry::Inquiry;
 use super::layout::Var;
 use super::rules::Claim;
-use super::text::Rule;
-use super::values::{Kind, Value};
+use super::values::Kind;
 use crate::model::Result;
 use crate::random::Key;
-use crate::spec::Family;
 use crate::spec::bounds::Interval;
 use crate::spec::expr::Int;
+use crate::spec::{Family, InputSpec};
 
 const LARGEST_COUNT: Int = 5_000_000;
 const LARGEST_PROBE: Int = 12 << 20;
 const LARGE_PROBE: Int = 10_000;
+/// A slow validator takes minutes over such inputs, so the bound that it states is believed.
+const COSTLY_PROBE: Int = 1 << 20;
 const MOST_LARGE_PROBES: usize = 80;
 const LARGEST_NUMBER: Int = i64::MAX as Int;
 
@@ -43,6 +44,10 @@ impl Inquiry<'_> {
                 |inquiry: &Self| sign * [inquiry.guess.values[var].seen.low, inquiry.guess.values[var].seen.high][side];
             let stated = if is_size && may_generate && side == 1 { self.stated_constant(var)? } else { None };
             let found = match stated.filter(|&bound| bound < limits[1]) {
+                Some(bound) if self.probe(var, bound).is_some_and(|spec| spec.least_bytes() > COSTLY_PROBE) => {
+                    self.guess.values[var].seen.high = bound;
+                    bound
+                }
                 Some(bound) if bound == reached(self) || self.allows(var, bound, true)? => bound,
                 stated => furthest(reached(self), stated.map_or(limits[side], |bound| bound - 1), &mut |distance| {
                     Ok((!is_size || is_worth_making(distance)) && self.allows(var, sign * distance, may_generate)?)
@@ -83,6 +88,12 @@ impl Inquiry<'_> {
         if !may_generate || is_number && !rules.iter().any(|(claim, _)| claim.vars().contains(&var)) {
             return Ok(false);
         }
+        self.accepts_least(self.probe(var, wanted))
+    }
+
+    /// The draft, with one name held at a value.
+    fn probe(&self, var: Var, wanted: Int) -> Option<InputSpec> {
+        let (value, rules) = (&self.guess.values[var], self.guess.rules());
         let mut values = self.guess.values.clone();
         values[var].seen = Interval::point(wanted);
         values[var].is_confirmed = [true; 2];
@@ -115,12 +126,12 @@ impl Inquiry<'_> {
                 );
             }
         }
-        self.accepts_least(&values, &rules)
+        self.guess.variant(&values, &rules)
     }
 
     /// Asks about a few inputs whose counts are as small as they can be.
-    fn accepts_least(&mut self, values: &[Value], rules: &[Rule]) -> Result<bool> {
-        let Some(spec) = self.guess.variant(values, rules).filter(|spec| spec.least_bytes() <= LARGEST_PROBE) else {
+    fn accepts_least(&mut self, spec: Option<InputSpec>) -> Result<bool> {
+        let Some(spec) = spec.filter(|spec| spec.least_bytes() <= LARGEST_PROBE) else {
             return Ok(false);
         };
         let is_large = spec.least_bytes() > LARGE_PROBE;
@@ -165,7 +176,7 @@ impl Inquiry<'_> {
         {
             let mut values = self.guess.values.clone();
             (values[0].seen, values[var].seen) = (Interval::point(count), Interval::point(value.seen.high));
-            if !self.accepts_least(&values, &self.guess.rules())? {
+            if !self.accepts_least(self.guess.variant(&values, &self.guess.rules()))? {
                 self.guess.confirm(Claim::SumAtMost(var, accepted * value.seen.high));
                 break;
             }
