@@ -249,7 +249,7 @@ pub fn last_words(run: &Run) -> String {
         .lines()
         .chain(printed.lines())
         .tuple_windows()
-        .find(|(_, _, caret)| caret.trim() == "^" && !run.stderr.contains("Traceback"));
+        .find(|(_, _, caret)| caret.trim().trim_end_matches('~') == "^" && !run.stderr.contains("Traceback"));
     let line = before_caret.map(|(why, ..)| why).or(run.stderr.lines().next_back()).or(printed.lines().next_back());
     match (line, &run.ending) {
         (Some(line), _) => line.trim().trim_start_matches("FAIL ").to_owned(),

@@ -66,8 +66,7 @@ impl Inquiry<'_> {
                     let slack = if greater > var && !other.is_count { 10 } else { 1 };
                     other.whole(other.seen.high) <= slack * (value.whole(found) + 1)
                 }
-                Claim::Within(own, ..) => own == var && !is_round(found),
-                _ => false,
+                _ => one.claim.caps(var) && !is_round(found),
             });
             self.guess.values[var].is_confirmed[side] = may_generate && (side == 0 || found < limits[1] && !is_tied);
             // A refusal beyond the bound means little if one at the bound is refused too.

@@ -80,6 +80,11 @@ impl Claim {
             .then(|| self.vars()[0])
     }
 
+    /// Whether it bounds a name from above by a formula.
+    pub fn caps(&self, name: Var) -> bool {
+        matches!(*self, Self::Within(var, ..) | Self::Earlier { var, .. } if var == name)
+    }
+
     pub fn spelled(&self, values: &[Value]) -> String {
         let names = self.vars().into_iter().map(|var| &values[var].name).collect_vec();
         let all = names.iter().join(", ");

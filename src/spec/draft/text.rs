@@ -29,7 +29,7 @@ pub fn spec(parts: &[Part], values: &[Value], rules: &[Rule]) -> String {
             _ => None,
         });
         let is_upper = |claim: &Claim| matches!(*claim, Claim::Ordered { lesser, greater, .. } if lesser == var && (greater < var || !values[greater].is_count));
-        let formula = rules.iter().position(|(claim, _)| matches!(*claim, Claim::Within(own, ..) if own == var));
+        let formula = rules.iter().position(|(claim, _)| claim.caps(var));
         let upper =
             formula.or_else(|| rules.iter().position(|(claim, _)| is_upper(claim))).filter(|_| !value.is_confirmed[1]);
         lines.extend(kind(value, values, false).map(|line| marked(line, has_low)));
