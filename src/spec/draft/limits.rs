@@ -187,7 +187,7 @@ impl Inquiry<'_> {
 
 /// A large input is slow to make and to check, so only sizes near one that a statement would choose are tried.
 fn is_worth_making(size: Int) -> bool {
-    size < 5_000 || (size - 2..=size).any(|near| is_round(near))
+    size < 5_000 || (size - 2..=size).any(is_round)
 }
 
 /// The greatest number up to `limit` that `allows`, from one that does. Bounds are round, so round numbers come first.
