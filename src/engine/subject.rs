@@ -102,7 +102,7 @@ impl Subject<'_> {
                 occurrences: 1,
                 drawing: self.problem.insight.as_ref().map(|insight| insight.draw(case)),
                 sketch: self.problem.inputs.sketch(&input),
-                notes: hint.into_iter().chain(comment).collect(),
+                notes: hint.into_iter().chain(comment).chain(self.problem.answers.doubt(case, expected)).collect(),
                 ..Failure::default()
             },
             original: input.clone(),

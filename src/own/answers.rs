@@ -22,6 +22,8 @@ const SILENT_INPUTS: u64 = 100;
 /// Runs of the reference that confirm a failure, until they have taken this long in all. After that, one does.
 const REPEATS: u32 = 8;
 const REPEATS_MILLISECONDS: u64 = 2_000;
+/// The other right programs that are tried on a failing input from a draft.
+const SECOND_OPINIONS: usize = 2;
 
 pub struct OwnAnswers {
     pub reference: Option<Arc<OwnProgram>>,
@@ -153,6 +155,27 @@ impl Answers for OwnAnswers {
 
     fn comment(&self, case: &Case, expected: &Output, actual: &Output) -> Option<String> {
         self.checker.comment(case.data(), expected, actual)
+    }
+
+    fn doubt(&self, case: &Case, expected: &Output) -> Option<String> {
+        let input: &Input = case.data();
+        if !self.sources.is_drafted() || input.stated.is_some() {
+            return None;
+        }
+        let fails = |other: &OwnProgram| {
+            let run = other.program().ok()?.run_cold(&input.job()).ok()?.0;
+            Some(match run.ending {
+                Ending::Finished => self.checker.compare(input, expected, &run.output).ok()?.is_some(),
+                ending => matches!(ending, Ending::Crashed(_)),
+            })
+        };
+        Some(match self.right.iter().skip(1).take(SECOND_OPINIONS).find(|other| fails(other) == Some(true)) {
+            Some(other) => format!(
+                "{} is filed as right and fails on this input, which may break a rule that the validator does not check.",
+                other.name()
+            ),
+            None => "Only the validator vouches for this input, so check it against the statement.".to_owned(),
+        })
     }
 }
 

@@ -67,10 +67,10 @@ impl Checker {
         Ok(mistake.map(|found| if actual.is_blank() { Mistake { kind: "prints nothing", ..found } } else { found }))
     }
 
-    /// Whether it rejects the reference's own answer, or fails on it. A lax validator lets such inputs through.
+    /// Whether the reference's own answer is empty, or fails the checker. A lax validator lets such inputs through.
     pub fn refuses_answer(&self, input: &Input, answer: &Output) -> Result<bool> {
         match self.program.as_ref().map(|_| self.compare(input, answer, answer)) {
-            None | Some(Ok(None)) => Ok(false),
+            None | Some(Ok(None)) => Ok(answer.is_blank()),
             Some(Ok(Some(_)) | Err(Error::Broken(_))) => Ok(true),
             Some(Err(error)) => Err(error),
         }

@@ -95,6 +95,10 @@ impl Sources {
             && !self.validators.programs.is_empty()
     }
 
+    pub fn is_drafted(&self) -> bool {
+        self.drafted.get().is_some_and(Option::is_some)
+    }
+
     /// Tries once, and says in a note what came of it.
     pub fn draft(&self) -> Result<()> {
         if self.drafted.get().is_some() {

@@ -102,7 +102,7 @@ impl<'a> EditFilter<'a> {
             return Err(self.answers.shared().lacks_reference().into());
         };
         let run = program.run_in_haste(&input.job())?;
-        let is_drafted = self.answers.sources.drafted.get().is_some_and(Option::is_some);
+        let is_drafted = self.answers.sources.is_drafted();
         let cause = match run.ending {
             Ending::Finished if is_drafted && self.answers.checker.refuses_answer(input, &run.output)? => {
                 return Ok(false);

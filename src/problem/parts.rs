@@ -44,6 +44,10 @@ pub trait Answers: Send + Sync {
     fn comment(&self, _case: &Case, _expected: &Output, _actual: &Output) -> Option<String> {
         None
     }
+    /// Why a failing input may be one that the statement rules out.
+    fn doubt(&self, _case: &Case, _expected: &Output) -> Option<String> {
+        None
+    }
 }
 
 /// Makes valid cases.

@@ -141,6 +141,23 @@ fn a_validator_and_a_sample_are_enough() {
 }
 
 #[test]
+fn what_a_lax_validator_lets_through_is_passed_over_or_doubted() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = Folder::new();
+    let divides = |rest: &str| format!("a, b = map(int, input().split())\n{rest}");
+    folder.write("p/validator.py", format!("{STRICT}ints(2, 1, 100); end()")).write("p/sample.in", "6 3\n");
+    folder.write("exact.py", divides("print(round(a / b))"));
+    folder.write("p/correct.py", divides("if a % b == 0: print(a // b)"));
+    let command = "stress p exact.py --seed 1 --cases 60";
+    folder.run(command).exits(0);
+    folder.write("p/correct.py", divides("print(a // b)")).run(command).exits(1).says("Only the validator vouches");
+    folder.write("p/correct2.py", divides("assert a % b == 0; print(a // b)"));
+    folder.run(command).exits(1).says("correct2.py is filed as right and fails on this input");
+}
+
+#[test]
 fn a_tree_is_drawn_in_the_page() {
     if !have(&["python3"]) {
         return;
