@@ -171,7 +171,8 @@ impl Answers for OwnAnswers {
         };
         Some(match self.right.iter().skip(1).take(SECOND_OPINIONS).find(|other| fails(other) == Some(true)) {
             Some(other) => format!(
-                "{} is filed as right and fails on this input, which may break a rule that the validator does not check.",
+                "{} is filed as right and fails on this input. Either it or the reference is wrong, or the input breaks \
+                 a rule that the validator does not check.",
                 other.name()
             ),
             None => "Only the validator vouches for this input, so check it against the statement.".to_owned(),
