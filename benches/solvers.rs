@@ -43,6 +43,7 @@ impl Workload {
             problem: self.problem.to_owned(),
             family: self.families[index % self.families.len()].to_owned(),
             version: 1,
+            design: <_>::default(),
             max_size: self.side,
             seed: SEED,
             index: index as u64,

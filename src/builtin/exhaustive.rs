@@ -102,6 +102,7 @@ impl<C: Builtin> Stream for ExhaustiveStream<C> {
             problem: C::NAME.to_owned(),
             family: family_of(shape),
             version: VERSION,
+            design: <_>::default(),
             max_size: shape.rows.max(shape.columns),
             seed: 0,
             index: index - start,

@@ -173,6 +173,7 @@ impl<C: Builtin> Stream for MixedStream<C> {
             problem: C::NAME.to_owned(),
             family: source.family.name.to_owned(),
             version: source.family.version,
+            design: <_>::default(),
             max_size: source.max_size,
             seed: self.seed,
             index,

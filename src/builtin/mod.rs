@@ -2,6 +2,7 @@
 
 pub mod castle;
 pub mod corridor;
+mod designs;
 mod embedded;
 mod exhaustive;
 pub mod grid_text;

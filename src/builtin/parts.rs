@@ -13,7 +13,7 @@ use crate::model::{
 };
 use crate::problem::{self, Answers, Conditions, Families, Inputs, Insight, Problem};
 
-struct Typed<C>(PhantomData<C>);
+pub(super) struct Typed<C>(PhantomData<C>);
 
 pub fn problem<C: Builtin>() -> Problem {
     let typed = Arc::new(Typed::<C>(PhantomData));
@@ -22,6 +22,7 @@ pub fn problem<C: Builtin>() -> Problem {
         summary: C::SUMMARY.to_owned(),
         largest_input: files::LARGEST_INPUT,
         families: Some(typed.clone()),
+        designs: Some(typed.clone()),
         shrinker: Some(typed.clone()),
         insight: Some(typed.clone()),
         solvers: solvers::<C>(),

@@ -18,7 +18,7 @@ pub struct OwnProblem {
     /// A program that prints one input for the seed in its first argument; may be repeated
     #[arg(long, value_name = "SOURCE")]
     generator: Vec<PathBuf>,
-    /// A program that gives the right answers; with it, PROBLEM may be left out
+    /// A program that gives the right answers; without one, only crashes and broken limits are found
     #[arg(long, value_name = "SOURCE")]
     reference: Option<PathBuf>,
     /// A program that exits with 0 (or 42) on a valid input, or a .ctd script; with one, failing inputs are shrunk by edits
@@ -63,7 +63,7 @@ impl Additions {
 #[derive(clap::Args)]
 pub struct Matchup {
     /// castle, corridor, a problem folder or a package
-    #[arg(required_unless_present = "reference")]
+    #[arg(required_unless_present_any = ["reference", "generator", "spec"])]
     problem: Option<String>,
     /// Source files, or folders of them
     #[arg(value_name = "SOURCE", required_unless_present_any = ["cmd", "reference", "generator", "spec"])]
@@ -79,7 +79,7 @@ impl Matchup {
         let (first, options) =
             (self.problem.as_deref(), Options { is_judging, may_draft: !is_judging, ..self.programs.into() });
         // A class's folder may hold an input, and so look like a problem.
-        let is_only_source = self.own.reference.is_some() && self.sources.is_empty() && options.commands.is_empty();
+        let is_only_source = self.own.is_whole() && self.sources.is_empty() && options.commands.is_empty();
         let only_source = first.filter(|name| is_only_source && load::find_built_in(name).is_none()).map(PathBuf::from);
         let (problem, first) = self.own.open(first.filter(|_| only_source.is_none()), &options)?;
         let paths: Vec<PathBuf> = only_source.into_iter().chain(first).chain(self.sources).collect();
@@ -89,6 +89,11 @@ impl Matchup {
 }
 
 impl OwnProblem {
+    /// Whether PROBLEM may be left out.
+    fn is_whole(&self) -> bool {
+        self.reference.is_some() || self.spec.is_some() || !self.generator.is_empty()
+    }
+
     /// `first` is the word in the place of PROBLEM. If it is no problem, it comes back as a path.
     pub fn open(&self, first: Option<&str>, options: &Options) -> Result<(Problem, Option<PathBuf>)> {
         let recipe = Recipe {
@@ -106,10 +111,10 @@ impl OwnProblem {
         }
         match first {
             Some(name) if load::is_problem(name) => Ok((load::open_changed(name, recipe, options)?, None)),
-            _ if self.reference.is_some() => Ok((load::open_recipe(recipe, options)?, first.map(PathBuf::from))),
+            _ if self.is_whole() => Ok((load::open_recipe(recipe, options)?, first.map(PathBuf::from))),
             Some(name) if !Path::new(name).is_file() => Ok((load::open_changed(name, recipe, options)?, None)),
             _ => Err(Error::Usage(
-                "name a problem first: castle, corridor, a problem folder or a package; or give --reference, with --spec or --generator"
+                "name a problem first: castle, corridor, a problem folder or a package; or give --spec or --generator, and a --reference for the answers"
                     .to_owned(),
             )),
         }

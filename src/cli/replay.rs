@@ -7,7 +7,7 @@ use serde_json::json;
 use super::options::ReportOptions;
 use super::programs::ProgramOptions;
 use super::{Console, Exit};
-use crate::model::{CaseId, Error, Result};
+use crate::model::{CaseId, Error, Haste, Result};
 use crate::run::replay::Job;
 
 /// Run a saved failure again, or print the case that an id names
@@ -51,8 +51,10 @@ pub fn run(Args { target, source, solver, problem, report, programs }: Args, con
     } else if !console.json {
         return console.print_bytes(&case.text()).map(|()| Exit::Passed);
     }
-    let (input, expected) =
-        (String::from_utf8_lossy(&case.text()).into_owned(), problem.answers.answer(&case)?.excerpt());
+    let (input, expected) = (
+        String::from_utf8_lossy(&case.text()).into_owned(),
+        problem.answers.try_answer(&case, Haste::Patient)?.map(|answer| answer.excerpt()),
+    );
     let document =
         json!({ "seed": id.seed, "results": [], "case_id": id.to_string(), "input": input, "expected": expected });
     console.print(document, String::new).map(|()| Exit::Passed)

@@ -21,10 +21,10 @@ pub struct Args {
     /// castle, corridor, a problem folder or a package
     problem: String,
     /// The failing input, - for standard input, or a package's test, such as secret/12
-    #[arg(required_unless_present = "reference")]
+    #[arg(required_unless_present_any = ["reference", "spec"])]
     file: Option<PathBuf>,
     /// The program that fails on it
-    #[arg(required_unless_present_any = ["solver", "cmd", "reference"])]
+    #[arg(required_unless_present_any = ["solver", "cmd", "reference", "spec"])]
     source: Option<PathBuf>,
     /// A built-in solver, in place of a program
     #[arg(long, value_name = "NAME", conflicts_with_all = ["source", "cmd"])]

@@ -11,6 +11,7 @@ use crate::run::search;
 #[command(after_help = "\
 Examples:
   gridstress stress --spec input.spec --reference brute.py mine.cpp
+  gridstress stress --spec input.spec mine.cpp        too slow, or a crash? No answer is checked
   gridstress stress castle Main.java
   gridstress stress corridor class/                   every program in a folder
   gridstress stress castle a.cpp --sanitize --time 1m

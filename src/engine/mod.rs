@@ -1,5 +1,6 @@
 //! Finds failures and shrinks them, for any problem and any solver.
 
+mod climb;
 pub mod coverage;
 mod diagnose;
 mod judging;
@@ -7,6 +8,7 @@ mod search;
 mod shrink;
 mod subject;
 
+pub use climb::{Climb, Gauge, Summit, climb};
 pub use judging::{Judged, Patience, judge_all};
 pub use search::{Hit, Search, SearchPlan};
 pub use shrink::shrink_checker_failure;

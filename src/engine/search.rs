@@ -66,6 +66,14 @@ impl<'a> Search<'a> {
         Self { subject, stream, plan, known_faults: Vec::new(), position: 0, tally: Tally::default() }
     }
 
+    pub fn known_faults(&self) -> &[Fault] {
+        &self.known_faults
+    }
+
+    pub fn set_deadline(&mut self, deadline: Option<Instant>) {
+        self.plan.deadline = deadline;
+    }
+
     pub fn tally(&self) -> &Tally {
         &self.tally
     }
@@ -83,8 +91,9 @@ impl<'a> Search<'a> {
     /// Judges and counts a case from outside the stream, and returns it if it fails in a new way.
     pub fn try_saved(&mut self, case: Case) -> Result<Option<(Trial, Fault)>> {
         interrupt::check()?;
-        let trial = self.subject.confirm(self.subject.trial(case)?)?;
+        let trial = self.subject.trial_of_any_size(case)?;
         self.tally.cases += 1;
+        self.tally.unchecked += u64::from(trial.case.is_unchecked());
         Ok(trial.fault.clone().filter(|fault| self.admit(fault)).map(|fault| (trial, fault)))
     }
 
@@ -197,6 +206,10 @@ impl<'a> Search<'a> {
         };
         let trial = self.subject.trial(case)?;
         tally.cases += 1;
+        if trial.case.is_unchecked() {
+            tally.unchecked += 1;
+            self.stream.charge(trial.run.usage.unwrap_or_default().cpu_time);
+        }
         let Some(fault) = trial.fault.clone() else {
             if let Some(usage) = trial.run.usage {
                 let measures = [usage.cpu_time.as_micros() as u64, usage.memory_bytes, trial.case.rank().size];

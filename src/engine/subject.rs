@@ -1,9 +1,12 @@
 //! A solver on a problem: judging one case, and turning a failing one into a finding.
 
+use std::time::Duration;
+
 use super::{diagnose, shrink};
 use crate::interrupt;
 use crate::model::{
-    Case, Ending, Error, Failure, Fault, Finding, Minimality, Output, Result, Rule, Run, Solver, TestResult, Verdict,
+    Case, Ending, Error, Failure, Fault, Finding, Haste, Minimality, Output, Result, Rule, Run, Solver, TestResult,
+    Verdict,
 };
 use crate::problem::Problem;
 
@@ -31,17 +34,41 @@ impl Trial {
     }
 
     pub fn named(&self, name: String) -> TestResult {
-        TestResult { name, verdict: self.verdict(), usage: self.run.usage.map(Into::into) }
+        TestResult { name, verdict: self.verdict(), usage: self.run.usage.map(Into::into), shape: None }
     }
 }
 
 impl Subject<'_> {
     /// Judges a case. A failure never rests on a warm run.
     pub fn trial(self, case: Case) -> Result<Trial> {
-        let expected = self.problem.answers.answer(&case)?;
+        let expected =
+            if case.is_unchecked() { Output::Bytes(Vec::new()) } else { self.problem.answers.answer(&case)? };
         let run = self.solver.run(&case)?;
         let trial = self.judge(case, expected, run)?;
         if trial.fault.is_some() { self.confirm(trial) } else { Ok(trial) }
+    }
+
+    /// For a case that may be beyond the reference. The solver goes first, since a crash needs no answer.
+    pub fn trial_of_any_size(self, case: Case) -> Result<Trial> {
+        let trial = self.confirm(self.trial(case.unchecked_if(true))?)?;
+        let haste = if trial.fault.is_some() { Haste::Counted } else { Haste::Patient };
+        self.answered(trial, haste)
+    }
+
+    /// One unchecked run in a new process, under this time limit.
+    pub fn probe(self, case: Case, time: Duration) -> Result<Trial> {
+        let run = self.solver.probe(&case, time)?;
+        self.judge(case.unchecked_if(true), Output::Bytes(Vec::new()), run)
+    }
+
+    /// Judges an unchecked trial by its answer, if one can be had after all.
+    pub fn answered(self, trial: Trial, haste: Haste) -> Result<Trial> {
+        let answer =
+            if trial.case.is_unchecked() { self.problem.answers.try_answer(&trial.case, haste)? } else { None };
+        match answer {
+            Some(expected) => self.judge(trial.case.unchecked_if(false), expected, trial.run),
+            None => Ok(trial),
+        }
     }
 
     /// Judges a warm trial again, in a new process.
@@ -56,6 +83,7 @@ impl Subject<'_> {
     pub fn judge(self, case: Case, expected: Output, run: Run) -> Result<Trial> {
         let fault = |verdict: Verdict, cause: &'static str| Fault { verdict, cause: cause.into() };
         let fault = match &run.ending {
+            Ending::Finished if case.is_unchecked() => None,
             Ending::Finished => {
                 let mistake = self.problem.answers.mistake(&case, &expected, &run.output)?;
                 mistake.map(|cause| fault(Verdict::WrongAnswer, cause))
@@ -71,7 +99,10 @@ impl Subject<'_> {
 
     pub fn passes_despite_spacing(self, Trial { case, expected, run, fault }: &Trial) -> bool {
         let forgives = |rule: Rule| rule.forgives_spacing(expected, &run.output);
-        fault.is_none() && self.solver.is_program() && self.problem.answers.rule(case).is_some_and(forgives)
+        fault.is_none()
+            && !case.is_unchecked()
+            && self.solver.is_program()
+            && self.problem.answers.rule(case).is_some_and(forgives)
     }
 
     /// Calls for shrinking one failure. With its checks, a program then runs at most 500 times.
@@ -93,6 +124,7 @@ impl Subject<'_> {
             failure: Failure {
                 verdict: fault.verdict,
                 cause: fault.cause.to_string(),
+                unchecked: case.is_unchecked(),
                 expected: trial.expected.excerpt(),
                 actual: trial.run.output.excerpt(),
                 difference: rule.and_then(|rule| rule.difference(expected, &run.output)),
@@ -102,7 +134,7 @@ impl Subject<'_> {
                 occurrences: 1,
                 drawing: self.problem.insight.as_ref().map(|insight| insight.draw(case)),
                 sketch: self.problem.inputs.sketch(&input),
-                notes: hint.into_iter().chain(comment).chain(self.problem.answers.doubt(case, expected)).collect(),
+                notes: hint.into_iter().chain(comment).collect(),
                 ..Failure::default()
             },
             original: input.clone(),
@@ -114,7 +146,10 @@ impl Subject<'_> {
 
     /// Shrinks a failing trial with at most `budget` calls of the solver, or the default.
     pub fn shrunk_finding(self, original: &Trial, fault: &Fault, budget: Option<u64>) -> Result<Finding> {
-        let shrunk = shrink::shrink(self, original, fault, budget)?;
+        let mut shrunk = shrink::shrink(self, original, fault, budget)?;
+        if interrupt::signal().is_none() {
+            shrunk.trial = self.answered(shrunk.trial, Haste::Counted)?;
+        }
         let Trial { case, expected, run, .. } = &shrunk.trial;
         if fault.verdict == Verdict::WrongAnswer && shrunk.calls > 0 && interrupt::signal().is_none() {
             self.problem.answers.vouch_for(case, expected)?;
@@ -129,10 +164,12 @@ impl Subject<'_> {
         let mut finding = self.finding_with(&shrunk.trial, fault, hint);
         finding.failure.interrupted = shrunk.minimality == Minimality::CutShort && interrupt::signal().is_some();
         finding.failure.flaky = is_flaky;
+        finding.failure.notes.extend(self.problem.answers.doubt(case, expected));
         finding.original = original.case.text();
         finding.failure.original_size = original.case.size_label();
         finding.failure.minimality = shrunk.minimality;
         finding.failure.shrink_calls = shrunk.calls;
+        (finding.failure.shape, finding.failure.growth) = (shrunk.shape, shrunk.growth);
         Ok(finding)
     }
 }

@@ -68,6 +68,15 @@ impl Recipe {
             reference if reference.is_file() && name.contains(',') => {
                 Self { reference: Some(reference), ..Self::default() }
             }
+            _ if name
+                .split(',')
+                .next()
+                .and_then(|first| first.strip_prefix("generator="))
+                .is_some_and(|path| unescaped(path).is_file()) =>
+            {
+                parts = name.split(',');
+                Self::default()
+            }
             _ => return Ok(None),
         };
         for part in parts {

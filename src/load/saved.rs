@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{Case, Error, Limits, Output, ProblemOrigin, Result, Rule};
+use crate::model::{Case, Error, Haste, Limits, Output, ProblemOrigin, Result, Rule};
 use crate::own::Input;
 use crate::problem::{Answers, Conditions, Inputs, Problem};
 
@@ -11,6 +11,8 @@ pub struct Memory {
     pub input: Vec<u8>,
     pub expected: Output,
     pub wrong: Output,
+    /// `expected` is no answer.
+    pub is_unchecked: bool,
 }
 
 struct Remembered {
@@ -55,6 +57,10 @@ impl Inputs for Remembered {
 impl Answers for Remembered {
     fn answer(&self, case: &Case) -> Result<Output> {
         Ok(self.memory(case)?.expected.clone())
+    }
+
+    fn try_answer(&self, case: &Case, _: Haste) -> Result<Option<Output>> {
+        self.memory(case).map(|memory| (!memory.is_unchecked).then(|| memory.expected.clone()))
     }
 
     fn rule(&self, _: &Case) -> Option<Rule> {

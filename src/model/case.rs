@@ -3,6 +3,8 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use super::Blueprint;
+
 /// The order in which shrinking descends. Equal ranks are ordered by their text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
@@ -23,29 +25,50 @@ pub trait CaseData: Any + Send + Sync {
 }
 
 #[derive(Clone)]
-pub struct Case(Arc<dyn CaseData>);
+pub struct Case {
+    data: Arc<dyn CaseData>,
+    is_unchecked: bool,
+    blueprint: Option<Arc<Blueprint>>,
+}
 
 impl Case {
     pub fn new(data: impl CaseData) -> Self {
-        Self(Arc::new(data))
+        Self { data: Arc::new(data), is_unchecked: false, blueprint: None }
+    }
+
+    pub fn made_to(self, blueprint: Blueprint) -> Self {
+        Self { blueprint: Some(Arc::new(blueprint)), ..self }
+    }
+
+    pub fn blueprint(&self) -> Option<&Blueprint> {
+        self.blueprint.as_deref()
+    }
+
+    /// An unchecked case gets no answer, so only a crash or a broken limit fails it.
+    pub fn unchecked_if(self, is_unchecked: bool) -> Self {
+        Self { is_unchecked, ..self }
+    }
+
+    pub fn is_unchecked(&self) -> bool {
+        self.is_unchecked
     }
 
     /// The typed case. Only the problem that made this case may ask.
     pub fn data<T: CaseData>(&self) -> &T {
-        let data: &dyn Any = &*self.0;
+        let data: &dyn Any = &*self.data;
         data.downcast_ref().expect("a case stays with its problem")
     }
 
     pub fn text(&self) -> Vec<u8> {
-        self.0.text()
+        self.data.text()
     }
 
     pub fn rank(&self) -> Rank {
-        self.0.rank()
+        self.data.rank()
     }
 
     pub fn size_label(&self) -> String {
-        self.0.size_label()
+        self.data.size_label()
     }
 }
 

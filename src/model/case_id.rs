@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::Design;
+
 /// The family of a statement's samples.
 pub const SAMPLE_FAMILY: &str = "sample";
 
@@ -12,6 +14,8 @@ pub struct CaseId {
     pub problem: String,
     pub family: String,
     pub version: u32,
+    /// Empty in most families. Otherwise it follows the version: `hard.v123-0a4`.
+    pub design: Design,
     pub max_size: usize,
     pub seed: u64,
     pub index: u64,
@@ -19,11 +23,9 @@ pub struct CaseId {
 
 impl fmt::Display for CaseId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}:{}.v{}:max{}:seed{}:{}",
-            self.problem, self.family, self.version, self.max_size, self.seed, self.index
-        )
+        let Self { problem, family, version, design, max_size, seed, index } = self;
+        let dash = if design.0.is_empty() { "" } else { "-" };
+        write!(f, "{problem}:{family}.v{version}{dash}{design}:max{max_size}:seed{seed}:{index}")
     }
 }
 
@@ -42,10 +44,12 @@ fn parse(text: &str) -> Option<CaseId> {
     let seed = parts.next()?.strip_prefix("seed")?.parse().ok()?;
     let max_size = parts.next()?.strip_prefix("max")?.parse().ok()?;
     let (family, version) = parts.next()?.rsplit_once(".v")?;
+    let (version, design) = version.split_once('-').unwrap_or((version, ""));
     Some(CaseId {
         problem: parts.next()?.to_owned(),
         family: family.to_owned(),
         version: version.parse().ok()?,
+        design: design.parse().ok()?,
         max_size,
         seed,
         index,

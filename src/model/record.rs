@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Audit, Comparison, Difference, Drawing, Haste, Resources, Selection, Shard, Sketch, Verdict};
+use super::{Audit, Comparison, Difference, Drawing, Growth, Haste, Resources, Selection, Shard, Sketch, Verdict};
 
 /// The version of `report.json`, `repro.json` and all `--json` output.
 pub const SCHEMA: u32 = 1;
@@ -109,6 +109,12 @@ pub struct SolutionResult {
     /// How many of those came from the corpus.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub corpus_cases: u64,
+    /// How many of the cases had no answer, and were run for the limits alone.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unchecked_cases: u64,
+    /// Runs in the search for a slow input. They are not among the cases.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub climb_runs: u64,
     pub seconds: f64,
     /// The time ran out after so few cases that a pass says little.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -171,6 +177,16 @@ pub struct TestResult {
     /// Measured for programs only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub usage: Option<Resources>,
+    /// What the input holds, if a climb made it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shape: Option<String>,
+}
+
+impl TestResult {
+    pub fn slowest(tests: impl Iterator<Item = Self>) -> Option<Self> {
+        let seconds = |test: &Self| test.usage.map_or(0.0, |usage| usage.cpu_seconds);
+        tests.max_by(|a, b| seconds(a).total_cmp(&seconds(b)))
+    }
 }
 
 /// Where a user's own problem was, and enough of it to replay a failure once it is gone.
@@ -242,6 +258,9 @@ pub struct Failure {
     pub cause: String,
     /// The shrunk input, relative to the report's folder.
     pub input: String,
+    /// There was no answer to the input, so `expected` is empty.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unchecked: bool,
     pub expected: String,
     pub actual: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -258,7 +277,7 @@ pub struct Failure {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub flaky: bool,
     pub shrink_calls: u64,
-    /// The id and the stream index of the original input, if it was generated.
+    /// The id and the stream index of the original input, if it was generated. What a climb finds has no index.
     pub case_id: Option<String>,
     pub index: Option<u64>,
     /// How many of the cases judged failed in this way.
@@ -267,6 +286,11 @@ pub struct Failure {
     pub drawing: Option<Drawing>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sketch: Option<Sketch>,
+    /// What a large input holds, in a line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shape: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub growth: Option<Growth>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }
@@ -283,6 +307,7 @@ impl Failure {
 pub enum Minimality {
     SmallestSize,
     LocallyMinimal,
+
     CutShort,
     Unedited,
     #[default]
@@ -294,6 +319,7 @@ impl Minimality {
         match self {
             Self::SmallestSize => "the smallest possible size",
             Self::LocallyMinimal => "locally minimal",
+
             Self::CutShort => "cut short by the budget",
             Self::Unedited => "not edited",
             Self::NotShrunk => "not shrunk",

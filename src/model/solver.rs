@@ -19,6 +19,16 @@ pub trait Solver: Send + Sync {
         false
     }
 
+    /// Those of a program.
+    fn limits(&self) -> Option<Limits> {
+        None
+    }
+
+    /// Runs a case once, in a new process and under this time limit. Nothing confirms the result.
+    fn probe(&self, case: &Case, _time: Duration) -> Result<Run> {
+        self.run(case)
+    }
+
     /// Repeats a run in a new process, if it came from a warm one.
     fn confirm(&self, _case: &Case, run: Run) -> Result<Run> {
         Ok(run)

@@ -51,13 +51,15 @@ pub trait Stream: Sync {
     }
     /// The first index past the last case, if there is one.
     fn end(&self) -> Option<u64>;
-    /// `None` where there is no valid input, or the reference is too slow for it.
+    /// `None` where there is no valid input, or no time for it. In a search, one with no answer is unchecked.
     fn case(&self, index: u64) -> Result<Option<Case>>;
     fn id(&self, index: u64) -> CaseId;
     /// The name that the user gave a fixed test.
     fn test_name(&self, _index: u64) -> Option<String> {
         None
     }
+    /// Hears what a program spent on an unchecked case.
+    fn charge(&self, _time: Duration) {}
     /// What the user should know of the cases that were made so far.
     fn notes(&self) -> Vec<String> {
         Vec::new()

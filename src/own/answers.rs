@@ -13,7 +13,8 @@ use super::generator::generator_seed;
 use super::input::Input;
 use super::program::{OwnProgram, Shared, brief};
 use super::sources::Sources;
-use crate::model::{Case, CaseData, Culprit, Ending, Error, Output, Rank, Result, Rule, Run};
+use super::spec_cases::LEAST_PATIENCE;
+use crate::model::{Case, CaseData, Culprit, Ending, Error, Haste, Output, Rank, Result, Rule, Run};
 use crate::problem::Answers;
 use crate::spec::Family;
 
@@ -74,6 +75,27 @@ impl Answers for OwnAnswers {
         let message =
             format!("the reference {} prints nothing on {inputs}; only its standard output is read", reference.name());
         Err(Error::broken(Culprit::Reference, message).on(&input.bytes))
+    }
+
+    /// Only a spec's inputs may be too large for the reference.
+    fn try_answer(&self, case: &Case, haste: Haste) -> Result<Option<Output>> {
+        let input: &Input = case.data();
+        match &self.reference {
+            _ if input.stated.is_some() || input.answer.get().is_some() => {}
+            None => return Ok(None),
+            Some(_) if self.sources.spec().is_none() => {}
+            Some(reference) => {
+                let program = reference.program()?;
+                let time = if haste == Haste::Patient { program.terms.limits.time } else { LEAST_PATIENCE };
+                let run = program.run_within(&input.job(), time)?;
+                let is_drafted = self.sources.is_drafted();
+                if run.ending != Ending::Finished || is_drafted && self.checker.refuses_answer(input, &run.output)? {
+                    return Ok(None);
+                }
+                input.answer.get_or_init(|| run.output);
+            }
+        }
+        self.answer(case).map(Some)
     }
 
     /// Every right program must agree, and the reference with itself. An answer that the setter wrote is kept.

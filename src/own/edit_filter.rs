@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::answers::OwnAnswers;
 use super::input::Input;
 use super::program::OwnProgram;
-use crate::model::{Ending, Error, Limits, Result, Stop};
+use crate::model::{Case, Ending, Error, Limits, Result, Stop};
 use crate::runner::{Job, Program, Terms};
 
 /// On an edit, a program gets this many times what it took on the whole input,
@@ -20,7 +20,7 @@ const LEAST_REFERENCE_TIME: Duration = Duration::from_secs(1);
 pub struct EditFilter<'a> {
     answers: &'a OwnAnswers,
     validators: Vec<Hurried<'a>>,
-    /// With the usual time, and with the little that it gets once it has run out twice.
+    /// With the usual time, and with the little that it gets once it has run out twice. `None` for an unchecked case.
     reference: Option<[Hurried<'a>; 2]>,
     time_outs: Cell<usize>,
     /// One such input is enough to show.
@@ -47,12 +47,15 @@ impl<'a> Hurried<'a> {
 }
 
 impl<'a> EditFilter<'a> {
-    pub fn new(answers: &'a OwnAnswers, valid: &Input, time_left: Duration) -> Result<Self> {
-        let all = &answers.sources.validators;
+    pub fn new(answers: &'a OwnAnswers, case: &Case, time_left: Duration) -> Result<Self> {
+        let (all, valid) = (&answers.sources.validators, case.data::<Input>());
+        if !case.is_unchecked() && answers.reference.is_none() {
+            return Err(answers.shared().lacks_reference());
+        }
         let validator = |place: usize| {
             Hurried::new(&all.programs[place], &all.job_for(place, valid), LEAST_VALIDATOR_TIME, time_left)
         };
-        let reference = answers.reference.as_deref().map(|own| {
+        let reference = answers.reference.as_deref().filter(|_| !case.is_unchecked()).map(|own| {
             let usual = Hurried::new(own, &valid.job(), LEAST_REFERENCE_TIME, time_left)?;
             let terms = Terms {
                 limits: Limits {
@@ -99,7 +102,7 @@ impl<'a> EditFilter<'a> {
         let Some(Hurried { own, program, .. }) =
             self.reference.as_ref().map(|both| &both[usize::from(self.time_outs.get() > 1)])
         else {
-            return Err(self.answers.shared().lacks_reference().into());
+            return Ok(true);
         };
         let run = program.run_in_haste(&input.job())?;
         let is_drafted = self.answers.sources.is_drafted();

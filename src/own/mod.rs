@@ -4,6 +4,7 @@ mod answers;
 mod checker;
 mod checktestdata;
 mod description;
+mod designs;
 mod drafting;
 mod edit_filter;
 mod export;
@@ -76,6 +77,7 @@ pub fn problem(description: Description, options: &Options) -> Result<Problem> {
         }),
         summary: description.title.clone().unwrap_or_else(|| "a problem of your own".to_owned()),
         families: Some(sources.clone()),
+        designs: Some(sources.clone()),
         shrinker: Some(Arc::new(OwnShrinker { answers: answers.clone(), settled: <_>::default() })),
         solvers,
         given_tests: description.tests.iter().filter(|_| description.are_tests_final).map(given).collect(),

@@ -288,6 +288,14 @@ impl Solver for OwnProgram {
         true
     }
 
+    fn limits(&self) -> Option<Limits> {
+        Some(self.program().ok()?.terms.limits)
+    }
+
+    fn probe(&self, case: &Case, time: Duration) -> Result<Run> {
+        self.program()?.run_within(&Job { input: &case.text(), ..Job::default() }, time)
+    }
+
     fn confirm(&self, case: &Case, run: Run) -> Result<Run> {
         self.program()?.confirm(&Job { input: &case.text(), ..Job::default() }, run)
     }

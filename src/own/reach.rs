@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::spec::Int;
 
 /// On top of twice the time that the reference takes to start.
-const QUICK: Duration = Duration::from_millis(80);
+pub const QUICK: Duration = Duration::from_millis(80);
 /// No value this small is blamed alone.
 const HARMLESS: Int = 6;
 const MOST_REGIONS: usize = 64;

@@ -5,7 +5,28 @@ use crate::spec::{Family, mixed};
 /// A family, and the cap on its counts.
 pub type Recipe = (Family, Option<usize>);
 
+#[derive(Clone, Copy)]
+pub enum Turn {
+    Drawn(Recipe),
+    /// Which of the spec's openings, and its cap.
+    Hard(u64, Option<usize>),
+}
+
+/// What a stream keeps to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Focus {
+    All,
+    Drawn(Family),
+    Hard,
+}
+
 const OPENING: u64 = 48;
+/// Rungs with no cap, and then so many for the first worst cases.
+const TOPS: usize = 6;
+const FIRST_HARD: usize = 4;
+/// After those, one case in so many is a worst case. Each is made small, of a middle size, and with no cap.
+const HARD_EVERY: u64 = 20;
+const HARD_CAPS: [Option<usize>; 3] = [Some(12), Some(2_500), None];
 /// The steps are short where a brute force gives out.
 const LADDER: [usize; 11] = [8, 12, 16, 20, 24, 40, 100, 300, 1_000, 5_000, 30_000];
 /// Small cases between two rungs.
@@ -30,30 +51,47 @@ const CAPS: [(u64, usize); 14] = [
 /// For the first cases of one family, which judge data takes.
 const SPREAD: [Option<usize>; 7] = [Some(3), Some(6), Some(12), Some(20), Some(100), Some(5_000), None];
 
-pub fn at(position: u64, family: Option<Family>, max_size: Option<usize>) -> Recipe {
-    let (family, cap) = match family {
-        Some(Family::Tiny) => (Family::Tiny, Some(2 + position as usize % 5)),
-        Some(Family::Largest) => (Family::Largest, None),
-        Some(family) if position < 2 * SPREAD.len() as u64 => (family, SPREAD[position as usize % SPREAD.len()]),
-        Some(family) => (family, steady(position).1),
-        None => mix(position),
+pub fn at(position: u64, focus: Focus, max_size: Option<usize>) -> Turn {
+    let turn = match focus {
+        Focus::Drawn(Family::Tiny) => Turn::Drawn((Family::Tiny, Some(2 + position as usize % 5))),
+        Focus::Drawn(Family::Largest) => Turn::Drawn((Family::Largest, None)),
+        Focus::Drawn(family) if position < 2 * SPREAD.len() as u64 => {
+            Turn::Drawn((family, SPREAD[position as usize % SPREAD.len()]))
+        }
+        Focus::Drawn(family) => Turn::Drawn((family, steady(position).1)),
+        Focus::Hard => Turn::Hard(position, None),
+        Focus::All => mix(position),
     };
-    (family, cap.into_iter().chain(max_size).min())
+    let capped = |cap: Option<usize>| cap.into_iter().chain(max_size).min();
+    match turn {
+        Turn::Drawn((family, cap)) => Turn::Drawn((family, capped(cap))),
+        Turn::Hard(ordinal, cap) => Turn::Hard(ordinal, capped(cap)),
+    }
 }
 
-fn mix(position: u64) -> Recipe {
+fn mix(position: u64) -> Turn {
     use Family::*;
     let Some(climbed) = position.checked_sub(OPENING) else {
         let family = if position < OPENING / 2 { Tiny } else { [Mixed, Bounds, Special][position as usize % 3] };
-        return (family, Some(2 + (position % (OPENING / 2)) as usize / 6));
+        return Turn::Drawn((family, Some(2 + (position % (OPENING / 2)) as usize / 6)));
     };
-    let rung = usize::try_from(climbed / (REST + 1)).unwrap_or(usize::MAX);
-    match rung.checked_sub(LADDER.len()) {
-        Some(6..) => steady(position),
+    if let Some(later) = climbed.checked_sub((LADDER.len() + TOPS + FIRST_HARD) as u64 * (REST + 1)) {
+        let (turn, caps) = (later / HARD_EVERY, HARD_CAPS.len() as u64);
+        let cap = HARD_CAPS[(turn % caps) as usize];
+        let skipped = if cap.is_none() { FIRST_HARD as u64 } else { 0 };
+        return if later % HARD_EVERY == 0 {
+            Turn::Hard(turn / caps + skipped, cap)
+        } else {
+            Turn::Drawn(steady(position))
+        };
+    }
+    let rung = (climbed / (REST + 1)) as usize;
+    Turn::Drawn(match rung.checked_sub(LADDER.len()) {
         _ if climbed % (REST + 1) > 0 => ([Bounds, Tiny, Mixed][(climbed % (REST + 1)) as usize - 1], Some(5)),
         None => (Largest, Some(LADDER[rung])),
+        Some(top @ TOPS..) => return Turn::Hard((top - TOPS) as u64, None),
         Some(top) => ([Largest, Largest, Bounds, Lopsided][top % 4], None),
-    }
+    })
 }
 
 fn steady(position: u64) -> Recipe {

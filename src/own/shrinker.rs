@@ -9,7 +9,7 @@ use super::generator::generator_seed;
 use super::input::{Input, NONSENSE};
 use super::shrink;
 use crate::interrupt;
-use crate::model::{Attempts, CaseData, Result, SmallerSizes, Stop};
+use crate::model::{Attempts, Case, CaseData, Result, SmallerSizes, Stop};
 use crate::problem::Shrinker;
 
 /// Seeds are all there is without a validator, and a last hope with one.
@@ -35,7 +35,7 @@ impl Shrinker for OwnShrinker {
         if *settled == Some(best.text()) {
             return Ok(());
         }
-        let Some(filter) = self.filter(best.data(), attempts.time_left())? else {
+        let Some(filter) = self.filter(&best, attempts.time_left())? else {
             self.search_seeds(attempts, SEEDS_WITHOUT_EDITS)?;
             return Err(Stop::CannotEdit);
         };
@@ -55,7 +55,8 @@ impl Shrinker for OwnShrinker {
 
 impl OwnShrinker {
     /// `None`, with a note, if nothing can rule on edits.
-    fn filter(&self, valid: &Input, time_left: Duration) -> Result<Option<EditFilter<'_>>> {
+    fn filter(&self, case: &Case, time_left: Duration) -> Result<Option<EditFilter<'_>>> {
+        let valid: &Input = case.data();
         let validator = self.answers.sources.validators.programs.first();
         if validator.is_none() && self.answers.shared().spec.is_none() {
             self.answers.shared().notes.add(NO_VALIDATOR.to_owned());
@@ -65,7 +66,7 @@ impl OwnShrinker {
             self.answers.shared().notes.add(format!("warning: the input was not edited, because {obstacle}"));
             return Ok(None);
         }
-        let filter = EditFilter::new(&self.answers, valid, time_left)?;
+        let filter = EditFilter::new(&self.answers, case, time_left)?;
         let accepts_anything =
             filter.is_valid(&valid.edited(NONSENSE.to_vec()))? && filter.is_valid(&valid.edited(Vec::new()))?;
         let Some(validator) = validator.filter(|_| accepts_anything) else { return Ok(Some(filter)) };

@@ -1,4 +1,4 @@
-//! A spec's cases: those that the validator lets through and the reference can answer.
+//! A spec's cases: those that the validator lets through, with answers where the reference can give them.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard};
@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use super::Input;
 use super::checker::Checker;
 use super::program::OwnProgram;
-use super::reach::{Outlook, raise};
-use super::schedule::Recipe;
+use super::reach::{Outlook, QUICK, raise};
+use super::schedule::{Recipe, Turn};
 use super::sources::Sources;
-use crate::model::{Case, Ending, Haste, Limits, Result};
+use crate::model::{Blueprint, Case, Ending, Haste, Limits, Result};
 use crate::random::Key;
 use crate::report::text::{counted, thousands};
 use crate::runner::{Program, Terms};
@@ -27,7 +27,7 @@ const TINY_VALUE: Int = 20;
 const TINY_CAP: usize = 6;
 /// The same for a crash near lower bounds up to this.
 const LOW_BOUND: Int = 2_000;
-const LEAST_PATIENCE: Duration = Duration::from_secs(1);
+pub const LEAST_PATIENCE: Duration = Duration::from_secs(1);
 const PATIENCE_FOR_JUDGE_DATA: Duration = Duration::from_secs(5);
 /// A reference that gets this far is no brute force, and has three times as long.
 const LARGE_BYTES: usize = 100_000;
@@ -39,9 +39,8 @@ const MOST_WASTED: usize = 6;
 pub struct SpecCases<'a> {
     sources: &'a Sources,
     pub spec: &'a InputSpec,
-    reference: &'a OwnProgram,
     /// The reference, with as much time as `haste` allows.
-    hurried: Program,
+    hurried: Option<Program>,
     /// For a draft, whose inputs may have no answer.
     checker: Option<Checker>,
     haste: Haste,
@@ -54,12 +53,24 @@ struct Tally {
     slow_time: Duration,
     /// The slow cases that were given out, which a second look must find again.
     granted: HashSet<u64>,
+    has_unchecked: bool,
+    /// The large ones among them.
+    unchecked: HashSet<u64>,
     wasted: HashMap<Option<usize>, usize>,
     compared: Vec<Int>,
     made: u64,
     invalid: u64,
-    unanswered: u64,
+    left_out: u64,
     first_crash: Option<String>,
+}
+
+/// What came of asking the reference.
+enum Answer {
+    Given,
+    /// It shows that a draft's input is invalid.
+    Refused,
+    Beyond,
+    Crashed,
 }
 
 impl Sources {
@@ -98,17 +109,15 @@ fn is_small(cap: Option<usize>) -> bool {
 
 impl<'a> SpecCases<'a> {
     pub fn new(sources: &'a Sources, spec: &'a InputSpec, haste: Haste) -> Result<Self> {
-        let reference = sources.reference.as_deref().ok_or_else(|| sources.shared.lacks_reference())?;
-        let program = reference.program()?;
         let time = match haste {
             Haste::Patient => PATIENCE_FOR_JUDGE_DATA,
             Haste::Counted => LEAST_PATIENCE,
             Haste::Timed(all) => (all / 20).clamp(LEAST_PATIENCE, PATIENCE_FOR_JUDGE_DATA),
         };
-        let hurried = program.under(Terms { limits: Limits { time, ..program.terms.limits }, ..program.terms });
-        let checker =
-            sources.shared.spec.is_none().then(|| Checker::new(sources.checker.clone(), &sources.shared.description));
-        Ok(Self { sources, spec, reference, hurried, checker, haste, tally: Mutex::default() })
+        let hurried = sources.reference.as_deref().map(OwnProgram::program).transpose()?;
+        let hurried = hurried.map(|own| own.under(Terms { limits: Limits { time, ..own.terms.limits }, ..own.terms }));
+        let checker = sources.is_drafted().then(|| Checker::new(sources.checker.clone(), &sources.shared.description));
+        Ok(Self { sources, spec, hurried, checker, haste, tally: Mutex::default() })
     }
 
     fn tally(&self) -> MutexGuard<'_, Tally> {
@@ -121,35 +130,85 @@ impl<'a> SpecCases<'a> {
         !matches!(self.haste, Haste::Timed(_)) || tally.slow_time < allowed || tally.granted.contains(&index)
     }
 
-    pub fn case(&self, recipe: Recipe, seed: u64, index: u64) -> Result<Option<Case>> {
-        let is_hopeless = self.tally().wasted.get(&recipe.1).is_some_and(|&wasted| wasted >= MOST_WASTED);
-        if !is_small(recipe.1) && (is_hopeless && !self.tally().granted.contains(&index) || !self.may_be_slow(index)) {
+    pub fn charge(&self, time: Duration) {
+        // Less than this is a small case's start-up.
+        self.tally().slow_time += time.saturating_sub(QUICK);
+    }
+
+    /// Judge data needs answers, and a draft's input may be invalid if it has none.
+    fn needs_answers(&self) -> bool {
+        self.haste == Haste::Patient || self.sources.is_drafted()
+    }
+
+    pub fn case(&self, turn: Turn, seed: u64, index: u64) -> Result<Option<Case>> {
+        let (Turn::Drawn((_, cap)) | Turn::Hard(_, cap)) = turn;
+        let is_hopeless = self.needs_answers() && {
+            let tally = self.tally();
+            tally.wasted.get(&cap).is_some_and(|&wasted| wasted >= MOST_WASTED) && !tally.granted.contains(&index)
+        };
+        if !is_small(cap) && (is_hopeless || !self.may_be_slow(index)) {
             return Ok(self.leave_out(&mut self.tally()));
         }
         let began = Instant::now();
-        let drawn = self.sources.drawn(self.spec, recipe, seed, index)?;
-        self.tally().slow_time += if is_small(recipe.1) { Duration::ZERO } else { began.elapsed() };
-        self.answered(drawn, recipe, index)
+        let (drawn, family, blueprint) = match turn {
+            Turn::Drawn(recipe) => (self.sources.drawn(self.spec, recipe, seed, index)?, recipe.0, None),
+            Turn::Hard(ordinal, _) => {
+                let blueprint = Blueprint { design: self.spec.opening(ordinal), size: cap.unwrap_or(usize::MAX), seed };
+                // Many worst cases break some rule, which is no news.
+                let Some((input, extent, _)) = self.sources.designed(self.spec, &blueprint)? else { return Ok(None) };
+                (Some((input, extent)), Family::Bounds, Some(blueprint))
+            }
+        };
+        self.tally().slow_time += if is_small(cap) { Duration::ZERO } else { began.elapsed() };
+        let case = self.answered(drawn, (family, cap), index)?;
+        Ok(case.map(|case| blueprint.into_iter().fold(case, Case::made_to)))
     }
 
-    /// Gives an input its answer, unless that would take too long.
-    pub fn answered(
-        &self,
-        drawn: Option<(Input, Vec<Int>)>,
-        (family, cap): Recipe,
-        index: u64,
-    ) -> Result<Option<Case>> {
+    /// Gives an input its answer. If that would take too long, it is unchecked or left out.
+    pub fn answered(&self, drawn: Option<(Input, Vec<Int>)>, recipe: Recipe, index: u64) -> Result<Option<Case>> {
         self.tally().made += 1;
         let Some((input, extent)) = drawn else {
             self.tally().invalid += 1;
             return Ok(None);
         };
-        let limits = self.hurried.terms.limits;
-        let time = if input.bytes.len() > LARGE_BYTES { 3 * limits.time } else { limits.time };
-        let outlook = if self.tally().granted.contains(&index) {
-            Outlook::Doubtful
-        } else {
-            self.sources.reach.outlook(&extent, time)
+        let answer = self.hurried.as_ref().map(|hurried| self.ask(hurried, &input, &extent, recipe, index));
+        let (answer, tally) = (answer.transpose()?.unwrap_or(Answer::Beyond), &mut *self.tally());
+        Ok(match answer {
+            Answer::Given => {
+                raise(&mut tally.compared, &extent);
+                Some(Case::new(input))
+            }
+            Answer::Refused => {
+                tally.invalid += 1;
+                None
+            }
+            // A small input on which the reference crashes may break a rule that the spec lacks.
+            Answer::Crashed if is_small(recipe.1) => self.leave_out(tally),
+            _ if self.needs_answers() => self.leave_out(tally),
+            Answer::Beyond | Answer::Crashed => {
+                if !is_small(recipe.1) {
+                    tally.granted.insert(index);
+                    tally.unchecked.insert(index);
+                }
+                tally.has_unchecked = true;
+                Some(Case::new(input).unchecked_if(true))
+            }
+        })
+    }
+
+    fn ask(
+        &self,
+        hurried: &Program,
+        input: &Input,
+        extent: &[Int],
+        (family, cap): Recipe,
+        index: u64,
+    ) -> Result<Answer> {
+        let time = hurried.terms.limits.time * if input.bytes.len() > LARGE_BYTES { 3 } else { 1 };
+        let outlook = match &*self.tally() {
+            tally if tally.unchecked.contains(&index) => return Ok(Answer::Beyond),
+            tally if tally.granted.contains(&index) => Outlook::Doubtful,
+            _ => self.sources.reach.outlook(extent, time),
         };
         self.tally()
             .wasted
@@ -157,57 +216,51 @@ impl<'a> SpecCases<'a> {
             .and_modify(|wasted| *wasted = if outlook == Outlook::Beyond { *wasted + 1 } else { 0 })
             .or_default();
         let run = match outlook {
-            Outlook::Quick => self.hurried.run_in_haste(&input.job())?,
+            Outlook::Quick => hurried.run_in_haste(&input.job())?,
             // A warm runner that overruns is lost.
-            Outlook::Doubtful if self.may_be_slow(index) => self
-                .hurried
-                .under(Terms { limits: Limits { time, ..limits }, cold: true, ..self.hurried.terms })
-                .run_in_haste(&input.job())?,
-            _ => {
-                return Ok(self.leave_out(&mut self.tally()));
-            }
+            Outlook::Doubtful if self.may_be_slow(index) => hurried.run_within(&input.job(), time)?,
+            _ => return Ok(Answer::Beyond),
         };
-        let (usage, is_crash, is_drafted) = (
-            run.usage.unwrap_or_default(),
-            matches!(run.ending, Ending::Crashed(_)),
-            self.sources.shared.spec.is_none(),
-        );
-        let is_tiny = cap.is_some_and(|cap| cap <= TINY_CAP)
-            && (is_crash && family == Family::Tiny && extent.iter().all(|&value| value <= LOW_BOUND)
-                || extent.iter().rev().skip(1).all(|&value| value <= TINY_VALUE));
-        if run.ending == Ending::Finished
-            && self.checker.as_ref().map_or(Ok(false), |own| own.refuses_answer(&input, &run.output))?
-        {
-            self.tally().invalid += 1;
-            return Ok(None);
-        }
-        let tally = &mut *self.tally();
+        let (usage, is_crash) = (run.usage.unwrap_or_default(), matches!(run.ending, Ending::Crashed(_)));
         if run.ending == Ending::Finished {
-            if !self.sources.reach.note_answer(&extent, usage.cpu_time, usage.is_warm) {
+            if self.checker.as_ref().map_or(Ok(false), |own| own.refuses_answer(input, &run.output))? {
+                return Ok(Answer::Refused);
+            }
+            let tally = &mut *self.tally();
+            if !self.sources.reach.note_answer(extent, usage.cpu_time, usage.is_warm) {
                 tally.slow_time += usage.cpu_time;
             }
             tally.granted.extend((outlook == Outlook::Doubtful).then_some(index));
             input.answer.get_or_init(|| run.output);
-        } else if !is_tiny || is_drafted {
-            // A validator may let through what the statement rules out, and then a crash says nothing of size.
-            if !(is_crash && is_drafted) {
-                self.sources.reach.note_failure(&extent, is_crash);
-            }
-            tally.slow_time += usage.cpu_time;
-            if let Ending::Crashed(cause) = &run.ending {
-                tally.first_crash.get_or_insert_with(|| format!("{cause} on {}", input.quoted()));
-            }
-            return Ok(self.leave_out(tally));
+            return Ok(Answer::Given);
         }
-        raise(&mut tally.compared, &extent);
-        Ok(Some(Case::new(input)))
+        let is_tiny = cap.is_some_and(|cap| cap <= TINY_CAP)
+            && (is_crash && family == Family::Tiny && extent.iter().all(|&value| value <= LOW_BOUND)
+                || extent.iter().rev().skip(1).all(|&value| value <= TINY_VALUE));
+        if is_tiny && !self.sources.is_drafted() {
+            // Asking for it again gives the error.
+            return Ok(Answer::Given);
+        }
+        // A validator may let through what the statement rules out, and then a crash says nothing of size.
+        if !(is_crash && self.sources.is_drafted()) {
+            self.sources.reach.note_failure(extent, is_crash);
+        }
+        let tally = &mut *self.tally();
+        tally.slow_time += usage.cpu_time;
+        let Ending::Crashed(cause) = &run.ending else { return Ok(Answer::Beyond) };
+        tally.first_crash.get_or_insert_with(|| format!("{cause} on {}", input.quoted()));
+        Ok(Answer::Crashed)
+    }
+
+    fn reference_name(&self) -> &str {
+        self.sources.reference.as_deref().map_or("", OwnProgram::name)
     }
 
     fn leave_out(&self, tally: &mut Tally) -> Option<Case> {
-        tally.unanswered += 1;
+        tally.left_out += 1;
         // Judge data has no result to carry the notes.
         if self.haste == Haste::Patient {
-            let name = self.reference.name();
+            let name = self.reference_name();
             self.sources.shared.notes.add(format!(
                 "warning: the reference {name} is too slow for some inputs, or fails on them, so the tests do not reach the bounds"
             ));
@@ -216,15 +269,14 @@ impl<'a> SpecCases<'a> {
     }
 
     pub fn notes(&self) -> Vec<String> {
-        let (tally, name) = (self.tally(), self.reference.name());
+        let (tally, name) = (self.tally(), self.reference_name());
         let sizes = Some(self.spec.describe_extent(&tally.compared)).filter(|sizes| !sizes.is_empty());
-        let left_out = (tally.unanswered > 0).then(|| {
-            format!(
-                "it was not run on {}, for which {name} is too slow or fails",
-                counted(tally.unanswered, "other case")
-            )
-        });
         let compared = sizes.map(|sizes| format!("was compared up to {}", sizes.join(", ")));
+        let beyond = format!("for which {name} is too slow or fails");
+        let unchecked = (tally.has_unchecked && self.hurried.is_some())
+            .then(|| format!("it was run only for the limits on the cases {beyond}"));
+        let left_out = (tally.left_out > 0 && self.needs_answers())
+            .then(|| format!("it was not run on {}, {beyond}", counted(tally.left_out, "other case")));
         let refused = (10 * tally.invalid > tally.made).then(|| {
             format!(
                 "no valid input came of {} of {} tries; a rule or the validator refused them",
@@ -233,7 +285,7 @@ impl<'a> SpecCases<'a> {
             )
         });
         let crash = tally.first_crash.as_ref().map(|cause| format!("the reference {name} {cause}"));
-        let reach = compared.into_iter().chain(left_out).reduce(|compared, left_out| format!("{compared}; {left_out}"));
+        let reach = [compared, unchecked, left_out].into_iter().flatten().reduce(|all, next| format!("{all}; {next}"));
         reach.into_iter().chain(refused).chain(crash).collect()
     }
 }

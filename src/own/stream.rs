@@ -1,14 +1,19 @@
 //! A problem's cases in order: fixed inputs, then the spec and the generators in turn, with the large fixed
 //! inputs that programs print after the first few dozen.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 
+use super::designs::HARD_FAMILY;
 use super::generator::{Generator, generator_seed, version_of};
-use super::schedule::{self, Recipe};
+use super::schedule::{self, Focus, Turn};
 use super::sources::Sources;
 use super::spec_cases::SpecCases;
 use super::{Content, FIXED_FAMILY, FixedTest, Input, program};
-use crate::model::{Case, CaseId, Error, FamilyInfo, Result, SAMPLE_FAMILY, Selection, Stream};
+use crate::model::{
+    Blueprint, Case, CaseId, Design, Error, FamilyInfo, Haste, Result, SAMPLE_FAMILY, Selection, Stream,
+};
 use crate::problem::Families;
 use crate::spec::{Drawn, Family};
 
@@ -24,8 +29,10 @@ struct OwnStream<'a> {
     generators: Vec<&'a Generator>,
     /// It takes every other turn from the generators.
     drawn: Option<SpecCases<'a>>,
-    family: Option<Family>,
+    focus: Focus,
     max_size: Option<usize>,
+    /// It is a search, and there is no reference.
+    is_unchecked: bool,
 }
 
 /// Every input of a spec up to a size.
@@ -39,7 +46,7 @@ struct Enumeration<'a> {
 enum Slot<'a> {
     Fixed(&'a FixedTest),
     Generated(&'a Generator),
-    Drawn(&'a SpecCases<'a>, Recipe),
+    Drawn(&'a SpecCases<'a>, Turn),
 }
 
 /// Tests that one program prints differ in their arguments.
@@ -48,6 +55,11 @@ fn version(test: &FixedTest) -> u32 {
         if let Content::PrintedBy(_, arguments) = &test.content { arguments.join(" ") } else { String::new() };
     let start = test.path().map_or(0, version_of);
     arguments.bytes().fold(start, |version, byte| (version * 251 + u32::from(byte)) % 999_983)
+}
+
+/// `None` unless it is one of a spec's families.
+fn focus_on(family: &str) -> Option<Focus> {
+    Family::named(family).map(Focus::Drawn).or((family == HARD_FAMILY).then_some(Focus::Hard))
 }
 
 impl Families for Sources {
@@ -73,6 +85,10 @@ impl Families for Sources {
         let drawn = self.spec().into_iter().cartesian_product(Family::ALL);
         fixed
             .chain(drawn.map(|(spec, family)| info(&family.name(), spec.version, family.description(), false)))
+            .chain(
+                self.spec()
+                    .map(|spec| info(HARD_FAMILY, spec.version, "the known worst cases of common algorithms", false)),
+            )
             .chain(generated)
             .collect()
     }
@@ -99,8 +115,8 @@ impl Families for Sources {
     }
 
     fn stream(&self, selection: &Selection) -> Result<Box<dyn Stream + '_>> {
-        let family = selection.family.as_deref().and_then(Family::named);
-        if self.shared.options.may_draft && (selection.family.is_none() || family.is_some()) && self.calls_for_draft() {
+        let focus = selection.family.as_deref().map_or(Some(Focus::All), focus_on);
+        if self.shared.options.may_draft && focus.is_some() && self.calls_for_draft() {
             self.draft()?;
         }
         if self.spec().is_none() && (selection.max_size.is_some() || selection.exhaustive.is_some()) {
@@ -129,17 +145,20 @@ impl Families for Sources {
             selection.family.as_ref().filter(|_| !families.iter().any(|one| is_chosen(&one.name)))
         {
             return Err(Error::unknown("family", name, families.iter().map(|info| &*info.name)));
-        } else if !generators.is_empty() && self.shared.description.references.is_empty() {
+        }
+        let spec = self.spec().filter(|_| focus.is_some());
+        let (makes_inputs, is_unchecked) =
+            (!generators.is_empty() || spec.is_some(), self.reference.is_none() && selection.haste != Haste::Patient);
+        if makes_inputs && self.reference.is_none() && !is_unchecked {
             return Err(self.shared.lacks_reference());
         }
-        let spec = self.spec().filter(|_| selection.family.is_none() || family.is_some());
         let needed = generators
             .iter()
             .map(|one| &one.program)
             .chain(&self.validators.programs)
             .chain(&self.reference)
             .chain(&self.checker);
-        program::build_all(needed.filter(|_| !is_final || !generators.is_empty() || spec.is_some()))?;
+        program::build_all(needed.filter(|_| !is_final || makes_inputs))?;
         for generator in &generators {
             generator.check_seeding(selection.seed)?.into_iter().for_each(|warning| self.shared.notes.add(warning));
         }
@@ -155,7 +174,18 @@ impl Families for Sources {
                 Ok(Box::new(Enumeration { sources: self, inputs: cases.spec.all_inputs(size)?, cases, size }))
             }
             (drawn, _) => {
-                Ok(Box::new(OwnStream { sources: self, seed, small, large, generators, drawn, family, max_size }))
+                let focus = focus.unwrap_or(Focus::All);
+                Ok(Box::new(OwnStream {
+                    sources: self,
+                    seed,
+                    small,
+                    large,
+                    generators,
+                    drawn,
+                    focus,
+                    max_size,
+                    is_unchecked,
+                }))
             }
         }
     }
@@ -164,13 +194,18 @@ impl Families for Sources {
 impl Sources {
     fn input_from_spec(&self, id: &CaseId) -> Result<Option<Input>> {
         self.require_no_guess()?;
-        let family = Family::named(&id.family);
-        if (family.is_some() || id.family == EXHAUSTIVE_FAMILY) && self.calls_for_draft() {
+        let focus = focus_on(&id.family);
+        if (focus.is_some() || id.family == EXHAUSTIVE_FAMILY) && self.calls_for_draft() {
             self.draft()?;
         }
         let Some(spec) = self.spec().filter(|spec| spec.version == id.version) else { return Ok(None) };
-        let drawn = match family {
-            Some(family) => self.drawn(spec, (family, Some(id.max_size).filter(|&cap| cap > 0)), id.seed, id.index)?,
+        let cap = Some(id.max_size).filter(|&cap| cap > 0);
+        let drawn = match focus {
+            Some(Focus::Drawn(family)) => self.drawn(spec, (family, cap), id.seed, id.index)?,
+            Some(_) => {
+                let blueprint = Blueprint { design: id.design.clone(), size: cap.unwrap_or(usize::MAX), seed: id.seed };
+                self.designed(spec, &blueprint)?.map(|(input, extent, _)| (input, extent))
+            }
             None if id.family == EXHAUSTIVE_FAMILY => spec
                 .all_inputs(id.max_size)?
                 .into_iter()
@@ -198,7 +233,7 @@ impl OwnStream<'_> {
                 let position = position - if self.generators.is_empty() { self.large.len() as u64 } else { 0 };
                 let sharers = 1 + u64::from(self.drawn.is_some() && !self.generators.is_empty());
                 Some(match self.drawn.as_ref().filter(|_| position % sharers == 0) {
-                    Some(cases) => Slot::Drawn(cases, schedule::at(position / sharers, self.family, self.max_size)),
+                    Some(cases) => Slot::Drawn(cases, schedule::at(position / sharers, self.focus, self.max_size)),
                     None => Slot::Generated(
                         self.generators[(position / sharers).checked_rem(self.generators.len() as u64)? as usize],
                     ),
@@ -215,28 +250,43 @@ impl Stream for OwnStream<'_> {
 
     fn case(&self, index: u64) -> Result<Option<Case>> {
         match self.slot(index) {
-            Some(Slot::Fixed(fixed)) => self.sources.fixed_case(fixed).map(Some),
-            Some(Slot::Generated(generator)) => {
-                self.sources.generated_case(generator, generator_seed(self.seed, index)).map(Some)
+            Some(Slot::Fixed(fixed)) => {
+                Ok(Some(self.sources.fixed_case(fixed)?.unchecked_if(self.is_unchecked && fixed.answer.is_none())))
             }
-            Some(Slot::Drawn(cases, recipe)) => cases.case(recipe, self.seed, index),
+            Some(Slot::Generated(generator)) => {
+                let case = self.sources.generated_case(generator, generator_seed(self.seed, index))?;
+                Ok(Some(case.unchecked_if(self.is_unchecked)))
+            }
+            Some(Slot::Drawn(cases, turn)) => cases.case(turn, self.seed, index),
             None => Ok(None),
         }
     }
 
     fn id(&self, index: u64) -> CaseId {
+        let mut design = Design::default();
         let (family, version, cap) = match self.slot(index) {
             Some(Slot::Fixed(test)) => (test.family.clone(), version(test), None),
             Some(Slot::Generated(generator)) => (generator.family.clone(), generator.version, None),
-            Some(Slot::Drawn(cases, (family, cap))) => (family.name(), cases.spec.version, cap),
+            Some(Slot::Drawn(cases, Turn::Drawn((family, cap)))) => (family.name(), cases.spec.version, cap),
+            Some(Slot::Drawn(cases, Turn::Hard(ordinal, cap))) => {
+                design = cases.spec.opening(ordinal);
+                (HARD_FAMILY.to_owned(), cases.spec.version, cap)
+            }
             None => (FIXED_FAMILY.to_owned(), 0, None),
         };
         let problem = self.sources.shared.description.recipe.clone();
-        CaseId { problem, family, version, max_size: cap.unwrap_or(0), seed: self.seed, index }
+        CaseId { problem, family, version, design, max_size: cap.unwrap_or(0), seed: self.seed, index }
+    }
+
+    fn charge(&self, time: Duration) {
+        self.drawn.iter().for_each(|cases| cases.charge(time));
     }
 
     fn notes(&self) -> Vec<String> {
-        self.drawn.iter().flat_map(SpecCases::notes).collect()
+        let unchecked = "was run only for its time, its memory and crashes; with no reference, no answer was checked";
+        let makes_inputs = self.drawn.is_some() || !self.generators.is_empty();
+        let unchecked = (self.is_unchecked && makes_inputs).then(|| unchecked.to_owned());
+        unchecked.into_iter().chain(self.drawn.iter().flat_map(SpecCases::notes)).collect()
     }
 
     fn test_name(&self, index: u64) -> Option<String> {
@@ -260,7 +310,15 @@ impl Stream for Enumeration<'_> {
 
     fn id(&self, index: u64) -> CaseId {
         let (problem, family) = (self.sources.shared.description.recipe.clone(), EXHAUSTIVE_FAMILY.to_owned());
-        CaseId { problem, family, version: self.cases.spec.version, max_size: self.size, seed: 0, index }
+        CaseId {
+            problem,
+            family,
+            version: self.cases.spec.version,
+            design: Design::default(),
+            max_size: self.size,
+            seed: 0,
+            index,
+        }
     }
 
     fn notes(&self) -> Vec<String> {

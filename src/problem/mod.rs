@@ -31,6 +31,7 @@ pub struct Problem {
     pub inputs: Arc<dyn Inputs>,
     pub answers: Arc<dyn Answers>,
     pub families: Option<Arc<dyn Families>>,
+    pub designs: Option<Arc<dyn Designs>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
     pub insight: Option<Arc<dyn Insight>>,
     pub solvers: Vec<SolverEntry>,
@@ -69,6 +70,7 @@ impl Problem {
             inputs,
             answers,
             families: None,
+            designs: None,
             shrinker: None,
             insight: None,
             solvers: Vec::new(),
@@ -150,6 +152,7 @@ impl Problem {
 /// The name of the folder or file that a recipe starts with.
 pub fn label_of(recipe: &str) -> String {
     let start = if Path::new(recipe).exists() { recipe } else { recipe.split(',').next().unwrap_or_default() };
+    let start = start.strip_prefix("generator=").unwrap_or(start);
     let path = Path::new(start).canonicalize().unwrap_or_else(|_| start.replace("%2C", ",").into());
     files::name_of(&if files::has_extension(&path, "zip") { path.with_extension("") } else { path })
 }

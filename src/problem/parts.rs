@@ -1,8 +1,8 @@
 //! The parts of a problem that do work. They can fail, since any of them may be a program.
 
 use crate::model::{
-    Attempts, Case, CaseId, Detail, Drawing, FamilyInfo, Output, Result, Rule, Selection, Sketch, SmallerSizes, Stop,
-    Stream,
+    Attempts, Blueprint, Case, CaseId, Design, Detail, Drawing, FamilyInfo, Haste, Output, Result, Rule, Selection,
+    Sketch, SmallerSizes, Space, Specimen, Stop, Stream,
 };
 
 /// Turns bytes into cases. `file` names them in errors.
@@ -28,6 +28,10 @@ pub trait Inputs: Send + Sync {
 /// Says what is right.
 pub trait Answers: Send + Sync {
     fn answer(&self, case: &Case) -> Result<Output>;
+    /// `None` where there is no reference, or the case may be beyond it.
+    fn try_answer(&self, case: &Case, _haste: Haste) -> Result<Option<Output>> {
+        self.answer(case).map(Some)
+    }
     /// The answer for judge data, which a second run or a second solver has confirmed. `test` names the case in errors.
     fn confirmed_answer(&self, case: &Case, _test: &str) -> Result<Output> {
         self.answer(case)
@@ -55,6 +59,16 @@ pub trait Families: Send + Sync {
     fn list(&self) -> Vec<FamilyInfo>;
     fn stream(&self, selection: &Selection) -> Result<Box<dyn Stream + '_>>;
     fn case(&self, id: &CaseId) -> Result<Case>;
+}
+
+/// Makes valid cases of any size from a few choices, among which a climb looks for the slowest.
+pub trait Designs: Send + Sync {
+    /// `None` while nothing is known of the input's form.
+    fn space(&self) -> Option<Space>;
+    /// The designs to try first. They have no end.
+    fn opening(&self, ordinal: u64) -> Design;
+    /// `None` where there is no such valid case.
+    fn make(&self, blueprint: &Blueprint) -> Result<Option<Specimen>>;
 }
 
 pub trait Shrinker: Send + Sync {

@@ -5,6 +5,7 @@ use std::path::Path;
 use anstyle::{AnsiColor, Style};
 
 use super::drawing;
+use super::growth::Curve;
 use super::text::{counted, printable, printable_lines, shell_command, table};
 use crate::files;
 use crate::model::{Difference, Failure, Minimality, Origin, SolutionResult};
@@ -44,10 +45,11 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
     let mut lines = side_by_side([
         ("input", with_names(input.unwrap_or_default(), failure)),
         ("", drawn.map(drawing::grid).map(|grid| [vec![String::new()], grid].concat()).unwrap_or_default()),
-        ("expected", output(expected, AnsiColor::Green)),
-        ("actual", output(actual, AnsiColor::Red)),
+        ("expected", if shows_outputs(failure) { output(expected, AnsiColor::Green) } else { Vec::new() }),
+        ("actual", if shows_outputs(failure) { output(actual, AnsiColor::Red) } else { Vec::new() }),
     ]);
-    lines.push(String::new());
+    lines.extend((!lines.is_empty()).then(String::new));
+    lines.extend(slowness(failure));
     lines.extend(first_difference(failure));
     lines.extend(drawn.map(drawing::legend));
     lines.extend(failure.drawing.iter().map(|drawing| printable(&drawing.caption)));
@@ -61,6 +63,17 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
     }
     lines.extend(failure.notes.iter().flat_map(|note| printable_lines(note)));
     lines
+}
+
+/// They say nothing where there is no answer, or where only the input's size matters.
+pub fn shows_outputs(failure: &Failure) -> bool {
+    !failure.unchecked && failure.shape.is_none()
+}
+
+/// What a large input holds, and how the cost grew on the way to it.
+pub fn slowness(failure: &Failure) -> impl Iterator<Item = String> {
+    let shape = failure.shape.as_ref().map(|shape| format!("The input: {}.", printable(shape)));
+    shape.into_iter().chain(Curve::of(failure).map(|curve| curve.sentence()))
 }
 
 /// With the spec's names beside each line.
@@ -101,7 +114,11 @@ pub fn first_difference(failure: &Failure) -> Option<String> {
 pub fn shrinking(failure: &Failure) -> Option<String> {
     let (from, to) = (printable(&failure.original_size), printable(&failure.size));
     let calls = counted(failure.shrink_calls, "run");
-    let outcome = if failure.interrupted { "interrupted" } else { failure.minimality.describe() };
+    let outcome = match failure {
+        Failure { interrupted: true, .. } => "interrupted",
+        Failure { shape: Some(_), .. } => "the least round size at which this shape fails",
+        _ => failure.minimality.describe(),
+    };
     match failure.minimality {
         Minimality::NotShrunk => None,
         Minimality::Unedited if from == to => None,

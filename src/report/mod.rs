@@ -5,6 +5,7 @@ mod corpus;
 pub mod drawing;
 pub mod evidence;
 mod failure;
+mod growth;
 mod html;
 mod json;
 pub mod junit;

@@ -91,6 +91,11 @@ pub fn tried(result: &SolutionResult) -> String {
     let passed = result.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
     let families = result.coverage.as_ref().map_or(0, |coverage| coverage.families.len());
     let (cases, time) = (counted(result.cases, "case"), duration(result.seconds));
+    let cases = match result.unchecked_cases {
+        0 => cases,
+        unchecked if unchecked >= result.cases => format!("{cases} (no answer checked)"),
+        unchecked => format!("{cases} ({} with no answer checked)", thousands(unchecked)),
+    };
     match result.cases {
         0 => String::new(),
         _ if !result.tests.is_empty() => format!("passes {passed} of {}", counted(result.cases, "test")),
@@ -98,7 +103,9 @@ pub fn tried(result: &SolutionResult) -> String {
         _ if result.corpus_cases > 0 => {
             format!("{cases} ({} from the corpus) in {time}", thousands(result.corpus_cases))
         }
-        _ if families > 1 && result.failures.is_empty() => format!("{cases} of {families} families in {time}"),
+        _ if families > 1 && result.unchecked_cases == 0 && result.failures.is_empty() => {
+            format!("{cases} of {families} families in {time}")
+        }
         _ => format!("{cases} in {time}"),
     }
 }
@@ -125,6 +132,17 @@ pub fn remark(result: &SolutionResult) -> String {
     failed.or(slowest).unwrap_or_else(|| unrun.to_owned())
 }
 
+/// Of a pass that a climb has put to the test.
+fn slowest_input(result: &SolutionResult) -> Option<String> {
+    let (test, limits) = result.slowest.as_ref().zip(result.limits).filter(|_| result.climb_runs > 0)?;
+    let percent = (100.0 * test.usage?.cpu_seconds / limits.cpu_seconds).ceil();
+    let shape = test.shape.as_ref().map(|shape| format!(": {shape}")).unwrap_or_default();
+    let runs = counted(result.climb_runs, "run");
+    result.failures.is_empty().then(|| {
+        format!("after {runs} in search of a slow input, the slowest takes {percent}% of the time limit{shape}")
+    })
+}
+
 /// Which indices of the stream were judged.
 pub fn covered(report: &Report, result: &SolutionResult) -> Option<String> {
     let (shard, end) = (report.search.as_ref()?.shard, result.coverage.as_ref()?.end_index);
@@ -139,7 +157,13 @@ pub fn notes(report: &Report) -> Vec<String> {
         let unlisted = (result.unlisted_failures > 0)
             .then(|| format!("{} failed in further ways, not listed", counted(result.unlisted_failures, "case")));
         let place = if is_ambiguous(&result.solution) { format!(" on {}", result.label()) } else { String::new() };
-        result.notes.iter().cloned().chain(unlisted).map(move |note| format!("{}{place}: {note}", result.solution))
+        result
+            .notes
+            .iter()
+            .cloned()
+            .chain(unlisted)
+            .chain(slowest_input(result).filter(|_| report.results.len() <= 2))
+            .map(move |note| format!("{}{place}: {note}", result.solution))
     });
     of_results.chain(report.notes.iter().cloned()).map(|note| printable(&note)).collect()
 }

@@ -65,6 +65,8 @@ fn the_schema_and_the_record_have_the_same_names() {
         ("test", derived::<TestResult>()),
         ("coverage", derived::<Coverage>()),
         ("failure", derived::<Failure>()),
+        ("growth", derived::<Growth>()),
+        ("growth_point", derived::<GrowthPoint>()),
         ("minimality", derived::<Minimality>()),
         ("comparison", derived::<Comparison>()),
         ("difference", derived::<Difference>()),

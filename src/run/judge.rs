@@ -97,6 +97,7 @@ pub fn run_tests(
         name: test.name.clone(),
         verdict: judged.get(place).map_or(Verdict::Skipped, Judged::verdict),
         usage: judged.get(place).and_then(|judged| judged.usage).map(Into::into),
+        shape: None,
     };
     result.tests = tests.iter().enumerate().map(entry).collect();
     (judged, error)

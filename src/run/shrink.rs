@@ -30,9 +30,9 @@ pub fn run(
 }
 
 fn shrink(recorder: &mut Recorder, subject: Subject<'_>, case: Case, budget: Option<u64>) -> Result<()> {
-    let trial = subject.trial(case).and_then(|trial| subject.confirm(trial));
+    let trial = subject.trial_of_any_size(case);
     let trial = trial.map_err(|error| shrink_checker_failure(subject, error, budget))?;
-    recorder.result().cases = 1;
+    (recorder.result().cases, recorder.result().unchecked_cases) = (1, trial.case.is_unchecked().into());
     match &trial.fault {
         Some(fault) => _ = recorder.record_shrunk(subject, (&trial, fault), budget, |_| {})?,
         None => recorder.result().notes.push("passes this input, so there is nothing to shrink".to_owned()),

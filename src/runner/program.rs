@@ -85,6 +85,11 @@ impl Program {
         }
     }
 
+    /// One run in a new process, under another time limit. Nothing is run again.
+    pub fn run_within(&self, job: &Job<'_>, time: Duration) -> Result<Run> {
+        self.under(Terms { limits: Limits { time, ..self.terms.limits }, cold: true, ..self.terms }).run_in_haste(job)
+    }
+
     /// Also gives the exit code of a run that failed, if the program chose one.
     pub fn run_with_code(&self, job: &Job<'_>) -> Result<(Run, Option<i32>)> {
         let Some((servers, built)) = self.servers_for(job) else {

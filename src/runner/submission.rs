@@ -1,10 +1,11 @@
 //! A user's program as a `Solver`.
 
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use super::sanitized::Sanitized;
 use super::{Job, Program, causes};
-use crate::model::{Case, Ending, Result, Run, Solver};
+use crate::model::{Case, Ending, Limits, Result, Run, Solver};
 
 pub struct Submission {
     program: Program,
@@ -28,6 +29,14 @@ impl Solver for Submission {
 
     fn is_program(&self) -> bool {
         true
+    }
+
+    fn limits(&self) -> Option<Limits> {
+        Some(self.program.terms.limits)
+    }
+
+    fn probe(&self, case: &Case, time: Duration) -> Result<Run> {
+        self.program.run_within(&Job { input: &case.text(), ..Job::default() }, time)
     }
 
     fn confirm(&self, case: &Case, run: Run) -> Result<Run> {

@@ -19,6 +19,7 @@ mod syntax;
 pub mod tests;
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use sha2::{Digest, Sha256};
 
@@ -27,7 +28,7 @@ use crate::model::{Error, Result};
 use bounds::Bounds;
 pub use expr::Int;
 use expr::{Expr, Op};
-use generate::Analysis;
+use generate::{Analysis, Repertoire};
 pub use generate::{Drawn, Family, mixed};
 pub use lists::leader;
 use mistake::Source;
@@ -44,6 +45,7 @@ pub struct InputSpec {
     pub version: u32,
     bounds: Bounds,
     analysis: Analysis,
+    repertoire: OnceLock<Repertoire>,
 }
 
 impl Spec {
@@ -95,7 +97,7 @@ impl InputSpec {
         let version = Sha256::digest(spec.meaning())
             .iter()
             .fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000);
-        Ok(Self { version, analysis: Analysis::of(&spec, &bounds), bounds, spec })
+        Ok(Self { version, analysis: Analysis::of(&spec, &bounds), bounds, spec, repertoire: OnceLock::new() })
     }
 
     /// On rules that reach across all tests, though such a rule is mostly meant for each.

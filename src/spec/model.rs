@@ -280,6 +280,13 @@ impl Spec {
         })
     }
 
+    /// Whether a name may have no value twice.
+    pub(super) fn is_distinct(&self, name: NameId) -> bool {
+        self.lists().any(|(property, names, _)| {
+            names == [name] && matches!(property, Property::Distinct | Property::Permutation)
+        })
+    }
+
     /// The least and the greatest value of an integer, as its rules give them in terms that `scope` settles.
     pub(super) fn written_range(&self, scope: BlockId, name: NameId) -> Option<(Expr, Expr)> {
         let end = |is_upper: bool| self.written_end(scope, name, is_upper, &mut vec![name]);

@@ -11,6 +11,7 @@ mod judge_data;
 mod replay;
 mod repros;
 mod searches;
+mod slow;
 mod specs;
 mod stored;
 

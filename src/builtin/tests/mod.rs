@@ -13,7 +13,7 @@ use crate::model::{Case, CaseId, Role, Selection, SolverEntry};
 use crate::problem::Problem;
 
 fn id(problem: &str, family: &str, max_size: usize, seed: u64, index: u64) -> CaseId {
-    CaseId { problem: problem.into(), family: family.into(), version: 1, max_size, seed, index }
+    CaseId { problem: problem.into(), family: family.into(), version: 1, design: <_>::default(), max_size, seed, index }
 }
 
 /// The first cases of a family under a size cap.

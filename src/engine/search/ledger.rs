@@ -9,6 +9,8 @@ use crate::model::{Fault, MOST_FAULTS, Result};
 #[derive(Default)]
 pub struct Tally {
     pub cases: u64,
+    /// How many of them had no answer.
+    pub unchecked: u64,
     /// For each fault that was hit before, in the order of the hits.
     pub occurrences: Vec<u64>,
     /// Failures of other kinds, once no more faults are taken on.
@@ -22,6 +24,7 @@ pub struct Tally {
 impl Tally {
     fn add(&mut self, later: Tally) {
         self.cases += later.cases;
+        self.unchecked += later.unchecked;
         self.unlisted += later.unlisted;
         self.differs_in_spacing |= later.differs_in_spacing;
         self.raise_peaks(later.peaks);

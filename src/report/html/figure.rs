@@ -36,7 +36,7 @@ pub struct Label {
 }
 
 impl Label {
-    fn new((x, y): Point, text: &str) -> Self {
+    pub fn new((x, y): Point, text: &str) -> Self {
         Self { x: x.round() as i64, y: y.round() as i64, text: printable(text) }
     }
 }

@@ -4,12 +4,14 @@ mod counts;
 mod figure;
 mod matrix;
 mod picture;
+mod plot;
 
 use std::io;
 use std::path::Path;
 
 use askama::Template;
 
+use super::growth::Curve;
 use super::overview::{self, Standing};
 use super::text::{counted, printable, printable_lines};
 use super::{audit, failure};
@@ -18,6 +20,7 @@ use counts::Counts;
 use figure::Figure;
 use matrix::Matrix;
 use picture::Picture;
+use plot::Plot;
 
 /// Enough for the largest grid. The file holds the rest of a longer input.
 const MOST_INPUT_CHARACTERS: usize = 24_000;
@@ -61,8 +64,10 @@ struct Card {
     names: Option<String>,
     picture: Option<Picture>,
     figure: Option<Figure>,
-    expected: String,
-    actual: String,
+    plot: Option<Plot>,
+    slowness: Vec<String>,
+    /// The expected one, and the actual.
+    outputs: Option<(String, String)>,
     stderr: String,
     remarks: Vec<String>,
     case_id: Option<String>,
@@ -133,8 +138,9 @@ fn card(result: &SolutionResult, failure: &Failure, folder: &Path) -> Card {
         names: failure.sketch.as_ref().map(|sketch| block(&sketch.names.join("\n"))),
         figure: failure.sketch.as_ref().and_then(Figure::of),
         picture: failure.drawing.as_ref().map(Picture::of),
-        expected: block(expected),
-        actual: block(actual),
+        plot: Curve::of(failure).as_ref().map(Plot::of),
+        slowness: failure::slowness(failure).collect(),
+        outputs: failure::shows_outputs(failure).then(|| (block(expected), block(actual))),
         stderr: block(&failure.stderr),
         remarks: remarks.into_iter().flatten().chain(notes).collect(),
         case_id: failure.case_id.as_deref().map(printable),

@@ -34,9 +34,8 @@ pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
         return Ok(Joined { result: shards[0].report.results[position].clone(), failures: Vec::new() });
     };
     let mut result = SolutionResult { failures: Vec::new(), ..first.result.clone() };
-    let slowness = |test: &&TestResult| test.usage.map_or(0.0, |usage| usage.cpu_seconds);
-    let slowest = parts.iter().filter_map(|part| part.result.slowest.as_ref());
-    result.slowest = slowest.max_by(|a, b| slowness(a).total_cmp(&slowness(b))).cloned();
+    result.slowest = TestResult::slowest(parts.iter().filter_map(|part| part.result.slowest.clone()));
+    result.climb_runs = sum(parts.iter().map(|part| part.result.climb_runs));
     result.seconds = parts.iter().map(|part| part.result.seconds).fold(0.0, f64::max);
     result.notes = parts.iter().flat_map(|part| &part.result.notes).unique().cloned().collect();
 
@@ -50,11 +49,11 @@ pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
         result.unlisted_failures = sum(unlisted.chain(beyond_the_most.iter().map(|(_, failure)| failure.occurrences)));
     } else if let Some((_, lowest)) = faults.first_mut() {
         // A single run would have stopped here.
-        (limit, lowest.occurrences, result.slowest) =
-            (lowest.index.map_or(0, |index| index.saturating_add(1)), 1, None);
+        (limit, lowest.occurrences, result.slowest) = (place(lowest), 1, None);
         result.hardly_tried = false;
     }
     count(&mut result, &parts, limit)?;
+    result.unchecked_cases = sum(parts.iter().map(|part| part.result.unchecked_cases)).min(result.cases);
 
     let mut failures = Vec::new();
     for (saved, failure) in faults {
@@ -65,12 +64,20 @@ pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
     Ok(Joined { result, failures })
 }
 
+/// How many indices a single run would have judged by then. The corpus comes before them, and a climb after.
+fn place(failure: &Failure) -> u64 {
+    match (failure.index, &failure.case_id) {
+        (Some(index), _) => index.saturating_add(1),
+        (None, Some(_)) => u64::MAX,
+        (None, None) => 0,
+    }
+}
+
 /// The earliest failure of each fault, earliest first, with the occurrences of all.
 fn faults<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> {
     let all = parts.iter().flat_map(|part| part.result.failures.iter().map(|failure| (part.saved, failure)));
     let mut all: Vec<(&SavedShard, &Failure)> = all.collect();
-    // Those from the corpus have no index, and so come first.
-    all.sort_by_key(|(_, failure)| failure.index);
+    all.sort_by_key(|(_, failure)| place(failure));
     let mut faults: Vec<(&SavedShard, Failure)> = Vec::new();
     for (saved, failure) in all {
         match faults.iter_mut().find(|(_, known)| (known.verdict, &known.cause) == (failure.verdict, &failure.cause)) {
@@ -84,7 +91,7 @@ fn faults<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> {
 /// Of the shard that failed first. It may have looked past a broken limit, as a single run would.
 fn faults_of_earliest<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> {
     let failed = parts.iter().filter(|part| !part.result.failures.is_empty());
-    let earliest = failed.min_by_key(|part| part.result.failures[0].index);
+    let earliest = failed.min_by_key(|part| place(&part.result.failures[0]));
     earliest.iter().flat_map(|part| part.result.failures.iter().map(|failure| (part.saved, failure.clone()))).collect()
 }
 

@@ -11,7 +11,7 @@ use super::{Contender, Entrants, Finished, Places};
 use crate::engine::Subject;
 use crate::interrupt;
 use crate::load::saved;
-use crate::model::{Case, CaseId, Failure, Origin, Report, Repro, Result, Selection, SolutionResult, Verdict};
+use crate::model::{Case, CaseId, Failure, Haste, Origin, Report, Repro, Result, Selection, SolutionResult, Verdict};
 use crate::problem::Problem;
 use crate::report::text::{counted, shell_command};
 use crate::report::{SOURCE_COPY, Saved};
@@ -37,7 +37,7 @@ impl Job {
         let Some(contender) = self.substitute(problem, self.options(&Origin::Solver))? else { return Ok(None) };
         let mut recorder = self.begin(Some(id.seed), None)?;
         let label = |failure: &mut Failure| (failure.case_id, failure.index) = (Some(id.to_string()), Some(id.index));
-        recorder.examine(&contender, |recorder, subject| rerun(recorder, subject, case, 1, label));
+        recorder.examine(&contender, |recorder, subject| rerun(recorder, subject, case.unchecked_if(true), 1, label));
         Ok(Some(recorder.finish()))
     }
 
@@ -145,7 +145,10 @@ fn rebuild(recorder: &mut Recorder, job: &Job, folder: &Path, earlier: &Solution
     let contender = job.contender(&problem, &earlier.solution, &earlier.origin, folder)?;
     recorder.examine(&contender, |recorder, subject| {
         recorder.result().notes.push("builds now, and was run on one case; `stress` or `judge` tries more".to_owned());
-        problem.stream(&Selection::default())?.case(0)?.map_or(Ok(()), |case| rerun(recorder, subject, case, 1, |_| {}))
+        problem
+            .stream(&Selection { haste: Haste::Counted, ..Selection::default() })?
+            .case(0)?
+            .map_or(Ok(()), |case| rerun(recorder, subject, case, 1, |_| {}))
     });
     interrupt::check()
 }
@@ -158,10 +161,17 @@ fn replay_solution(recorder: &mut Recorder, job: &Job, folder: &Path, repros: &[
     contender.result.notes.extend(notes);
     recorder.examine(&contender, |recorder, subject| {
         for (Repro { failure: earlier, .. }, case) in repros.iter().zip(cases) {
-            rerun(recorder, subject, case, if earlier.flaky { FLAKY_RUNS } else { 1 }, |failure| {
-                (failure.case_id, failure.index) = (earlier.case_id.clone(), earlier.index);
-                failure.input = if job.places.out.is_none() { earlier.input.clone() } else { String::new() };
-            })?;
+            rerun(
+                recorder,
+                subject,
+                case.unchecked_if(earlier.unchecked),
+                if earlier.flaky { FLAKY_RUNS } else { 1 },
+                |failure| {
+                    (failure.case_id, failure.index) = (earlier.case_id.clone(), earlier.index);
+                    failure.shape = earlier.shape.clone();
+                    failure.input = if job.places.out.is_none() { earlier.input.clone() } else { String::new() };
+                },
+            )?;
         }
         let result = recorder.result();
         result.notes.push(match (counted(result.cases, "saved input"), result.failures.len()) {
@@ -183,13 +193,14 @@ fn rerun(
 ) -> Result<()> {
     interrupt::check()?;
     let began = Instant::now();
-    let mut trial = subject.trial(case)?;
+    let mut trial = if case.is_unchecked() { subject.trial_of_any_size(case)? } else { subject.trial(case)? };
     for _ in 1..runs {
         if trial.fault.is_none() {
             trial = subject.trial(trial.case)?;
         }
     }
     recorder.result().cases += 1;
+    recorder.result().unchecked_cases += u64::from(trial.case.is_unchecked());
     recorder.result().seconds += began.elapsed().as_secs_f64();
     if let Some(fault) = &trial.fault {
         let mut finding = subject.finding(&trial, fault);

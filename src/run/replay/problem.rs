@@ -57,7 +57,7 @@ fn reread(problem: Problem, folder: &Path, repros: &[Repro]) -> Result<Reopened>
     let (mut cases, mut notes): (Vec<Case>, Vec<String>) = Default::default();
     for Repro { failure, problem_origin, .. } in repros {
         let case = problem.read_case(&folder.join(&failure.input))?;
-        let answer = problem.answers.answer(&case)?.excerpt();
+        let answer = if failure.unchecked { String::new() } else { problem.answers.answer(&case)?.excerpt() };
         cases.push(case);
         let has_one_answer = problem_origin.as_ref().is_none_or(|origin| origin.has_one_answer);
         if has_one_answer && !answer.split_whitespace().eq(failure.expected.split_whitespace()) {
@@ -73,5 +73,5 @@ fn memory(folder: &Path, Repro { failure, .. }: &Repro) -> Result<Memory> {
     let expected = output("expected.out")?;
     // What a program printed before it crashed was never judged.
     let wrong = if failure.verdict == Verdict::WrongAnswer { output("actual.out")? } else { expected.clone() };
-    Ok(Memory { input: read(&failure.input)?, expected, wrong })
+    Ok(Memory { input: read(&failure.input)?, expected, wrong, is_unchecked: failure.unchecked })
 }

@@ -63,7 +63,7 @@ pub fn run(
             let sharers = if settings.exhaustive.is_some() { 1 } else { runnable };
             let (began, share) = (Instant::now(), time_left.map(|left| left / sharers));
             let (stream, corpus, threads) = (&**stream, corpus.as_ref(), &job.threads);
-            let search = SolutionSearch { recorder, subject, stream, settings, corpus, threads };
+            let search = SolutionSearch { recorder, subject, stream, settings, seed: *seed, corpus, threads };
             let outcome = search.run(&saved[&*contender.problem.recipe], share);
             // Shrinking may run past a solution's share, but never into another's.
             time_left = time_left.zip(share).map(|(left, share)| left - began.elapsed().min(share));

@@ -5,9 +5,12 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
-use crate::engine::{Hit, SPACING_NOTE, Search, SearchPlan, Subject, coverage, shrink_checker_failure};
+use crate::engine::{
+    Climb, Gauge, Hit, SPACING_NOTE, Search, SearchPlan, Subject, Summit, Trial, climb, coverage,
+    shrink_checker_failure,
+};
 use crate::interrupt;
-use crate::model::{Error, Finding, Result, SearchSettings, Stream};
+use crate::model::{CaseId, Error, Fault, Finding, Result, SearchSettings, Stream, TestResult, Verdict};
 use crate::report::progress::Progress;
 use crate::report::{Corpus, CorpusEntry};
 use crate::run::recorder::Recorder;
@@ -15,12 +18,16 @@ use crate::run::recorder::Recorder;
 /// Fewer cases than this do not get past the samples and the first small ones.
 const FEW_CASES: u64 = 30;
 const LATENT_FAULT_CASES: usize = 4;
+/// Shares of a timed search: the stream's before the climb, and the climb's where the stream checks answers.
+const BEFORE_CLIMB: f64 = 0.3;
+const CLIMB: f64 = 0.4;
 
 pub struct SolutionSearch<'a> {
     pub recorder: &'a mut Recorder,
     pub subject: Subject<'a>,
     pub stream: &'a dyn Stream,
     pub settings: &'a SearchSettings,
+    pub seed: u64,
     pub corpus: Option<&'a Corpus>,
     pub threads: &'a ThreadPool,
 }
@@ -33,8 +40,8 @@ impl SolutionSearch<'_> {
         let plan = SearchPlan { shard, ..SearchPlan::new(self.subject, self.stream, cases, time) };
         let label = format!("{} {}", self.subject.problem.label, self.recorder.result().solution);
         let progress = Progress::new(&label, shard.share_of(plan.end_index), plan.deadline);
-        let mut search = Search::new(self.subject, self.stream, plan);
-        let outcome = self.find_failures(saved, &mut search, &progress);
+        let (deadline, mut search) = (plan.deadline, Search::new(self.subject, self.stream, plan));
+        let outcome = self.find_failures(saved, &mut search, deadline, &progress);
         let outcome = outcome.map_err(|error| shrink_checker_failure(self.subject, error, *shrink_budget));
         self.copy_counts(&search);
         let result = self.recorder.result();
@@ -58,29 +65,31 @@ impl SolutionSearch<'_> {
         outcome.and(coverage.map(|coverage| result.coverage = Some(coverage)))
     }
 
-    fn find_failures(&mut self, saved: &[CorpusEntry], search: &mut Search<'_>, progress: &Progress) -> Result<()> {
-        for entry in saved {
-            let failed = search.try_saved(entry.case.clone())?;
-            self.recorder.result().corpus_cases += 1;
-            let Some((trial, fault)) = failed else { continue };
-            self.copy_counts(search);
-            let label = |found: &mut Finding| found.failure.notes.push(format!("From the corpus: {}", entry.name));
-            let budget = self.settings.shrink_budget;
-            self.recorder.record_shrunk(self.subject, (&trial, &fault), budget, label)?;
-            interrupt::check()?;
-            if !self.settings.keep_going {
-                return Ok(());
-            }
+    fn find_failures(
+        &mut self,
+        saved: &[CorpusEntry],
+        search: &mut Search<'_>,
+        deadline: Option<Instant>,
+        progress: &Progress,
+    ) -> Result<()> {
+        let SearchSettings { cases, family, exhaustive, .. } = self.settings;
+        // These name the cases that are to run.
+        let may_climb = cases.is_none() && family.is_none() && exhaustive.is_none();
+        let gauge = Gauge::new(self.subject, self.seed).filter(|_| may_climb);
+        self.try_corpus(saved, search)?;
+        if let Some((gauge, end)) = gauge.zip(deadline) {
+            let time = end.saturating_duration_since(Instant::now());
+            search.set_deadline(Some(end - time.mul_f64(1.0 - BEFORE_CLIMB)));
+            self.follow_stream(search, progress)?;
+            let has_answers = search.tally().unchecked * 2 < search.tally().cases;
+            let share = if has_answers { end.min(Instant::now() + time.mul_f64(CLIMB)) } else { end };
+            self.climb(&gauge, search, share, progress)?;
+            search.set_deadline(deadline);
         }
-        while let Some(hit) = search.next_hit(self.threads, &|done, cases| progress.reach_with(done, cases))? {
-            self.copy_counts(search);
-            progress.remark("shrinking");
-            self.record(&hit)?;
-            progress.remark("");
-            if !self.settings.keep_going {
-                let hidden = if hit.fault.verdict.is_broken_limit() { search.look_past(&hit)? } else { None };
-                return hidden.map_or(Ok(()), |hit| self.record(&hit));
-            }
+        self.follow_stream(search, progress)?;
+        if self.is_over() {
+            self.recorder.result().slowest = None;
+            return Ok(());
         }
         self.recheck_peaks(search)?;
         self.look_for_latent_fault(search);
@@ -92,14 +101,77 @@ impl SolutionSearch<'_> {
         }
     }
 
+    fn is_over(&mut self) -> bool {
+        !self.settings.keep_going && !self.recorder.result().failures.is_empty()
+    }
+
+    fn try_corpus(&mut self, saved: &[CorpusEntry], search: &mut Search<'_>) -> Result<()> {
+        for entry in saved {
+            let failed = search.try_saved(entry.case.clone())?;
+            self.recorder.result().corpus_cases += 1;
+            let Some((trial, fault)) = failed else { continue };
+            self.copy_counts(search);
+            let label = |found: &mut Finding| found.failure.notes.push(format!("From the corpus: {}", entry.name));
+            let budget = self.settings.shrink_budget;
+            self.recorder.record_shrunk(self.subject, (&trial, &fault), budget, label)?;
+            interrupt::check()?;
+            if self.is_over() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_stream(&mut self, search: &mut Search<'_>, progress: &Progress) -> Result<()> {
+        while !self.is_over()
+            && let Some(hit) = search.next_hit(self.threads, &|done, cases| progress.reach_with(done, cases))?
+        {
+            self.copy_counts(search);
+            progress.remark("shrinking");
+            self.record_hit(&hit)?;
+            progress.remark("");
+            if self.is_over() && hit.fault.verdict.is_broken_limit() {
+                search.look_past(&hit)?.map(|hidden| self.record_hit(&hidden)).transpose()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn climb(
+        &mut self,
+        gauge: &Gauge<'_>,
+        search: &mut Search<'_>,
+        deadline: Instant,
+        progress: &Progress,
+    ) -> Result<()> {
+        if self.is_over() || search.known_faults().iter().any(|fault| fault.verdict == Verdict::TimeLimit) {
+            return Ok(());
+        }
+        progress.remark("looking for a slow input");
+        let start = Climb::new(gauge, Some(self.threads), self.settings.max_size, self.settings.shard.number);
+        let summit = climb(start, deadline, search.known_faults());
+        self.recorder.result().climb_runs = gauge.runs();
+        match summit? {
+            Summit::Pass(slowest) => self.recorder.result().slowest = slowest,
+            Summit::Failure { id, trial, fault } if search.admit(&fault) => {
+                self.copy_counts(search);
+                progress.remark("shrinking");
+                self.record((&trial, &fault), id, None)?;
+            }
+            Summit::Failure { .. } => {}
+        }
+        progress.remark("");
+        Ok(())
+    }
+
     fn recheck_peaks(&mut self, search: &mut Search<'_>) -> Result<()> {
         let peaks = search.recheck_peaks()?;
-        let slowest = peaks.iter().max_by_key(|(_, trial)| trial.run.usage.map(|usage| usage.cpu_time));
-        self.recorder.result().slowest = slowest.map(|(index, trial)| trial.named(self.stream.id(*index).to_string()));
+        let named = peaks.iter().map(|(index, trial)| trial.named(self.stream.id(*index).to_string()));
+        let slowest = &mut self.recorder.result().slowest;
+        *slowest = TestResult::slowest(named.chain(slowest.take()));
         for (index, trial) in peaks {
-            let is_wanted = self.settings.keep_going || self.recorder.result().failures.is_empty();
-            if let Some(fault) = trial.fault.clone().filter(|fault| is_wanted && search.admit(fault)) {
-                self.record(&Hit { index, trial, fault })?;
+            if let Some(fault) = trial.fault.clone().filter(|fault| !self.is_over() && search.admit(fault)) {
+                self.record_hit(&Hit { index, trial, fault })?;
             }
         }
         Ok(())
@@ -118,16 +190,21 @@ impl SolutionSearch<'_> {
 
     fn copy_counts(&mut self, search: &Search<'_>) {
         let (result, tally) = (self.recorder.result(), search.tally());
-        (result.cases, result.unlisted_failures) = (tally.cases, tally.unlisted);
+        (result.cases, result.unchecked_cases, result.unlisted_failures) =
+            (tally.cases, tally.unchecked, tally.unlisted);
         for (failure, &occurrences) in result.failures.iter_mut().zip(&tally.occurrences) {
             failure.occurrences = occurrences;
         }
     }
 
-    fn record(&mut self, hit: &Hit) -> Result<()> {
-        let (id, test) = (self.stream.id(hit.index), self.stream.test_name(hit.index));
+    fn record_hit(&mut self, hit: &Hit) -> Result<()> {
+        self.record((&hit.trial, &hit.fault), self.stream.id(hit.index), Some(hit.index))
+    }
+
+    fn record(&mut self, failed: (&Trial, &Fault), id: CaseId, index: Option<u64>) -> Result<()> {
+        let test = index.and_then(|index| self.stream.test_name(index));
         let label = |finding: &mut Finding| {
-            (finding.failure.case_id, finding.failure.index) = (Some(id.to_string()), Some(hit.index));
+            (finding.failure.case_id, finding.failure.index) = (Some(id.to_string()), index);
             let sample = (id.family == "sample").then(|| "It fails a sample of the statement too.".to_owned());
             finding
                 .failure
@@ -135,7 +212,7 @@ impl SolutionSearch<'_> {
                 .extend(test.as_ref().map(|name| format!("It was found on test {name}.")).into_iter().chain(sample));
         };
         let budget = self.settings.shrink_budget;
-        let shrunk = self.recorder.record_shrunk(self.subject, (&hit.trial, &hit.fault), budget, label)?;
+        let shrunk = self.recorder.record_shrunk(self.subject, failed, budget, label)?;
         if let Some(corpus) = self.corpus {
             self.recorder.written(corpus.add(&self.subject.problem.recipe, &shrunk.input));
         }

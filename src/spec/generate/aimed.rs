@@ -31,18 +31,18 @@ const MOST_UNCOUNTED: Int = 1_000;
 pub struct Aimed<'a> {
     spec: &'a Spec,
     analysis: &'a Analysis,
-    random: &'a mut Random,
+    pub random: &'a mut Random,
     family: Family,
-    cap: Int,
-    room: Room,
-    habits: Vec<Habit>,
+    pub cap: Int,
+    pub room: Room,
+    pub habits: Vec<Habit>,
     /// Each test draws new habits.
     varies: bool,
     /// How often each alternative is taken.
     weights: Vec<usize>,
     /// How often the innermost repetition was started again.
-    retry: usize,
-    first_attempt: Int,
+    pub retry: usize,
+    pub first_attempt: Int,
     /// The rows of each listing.
     listed: Vec<Numbers>,
     /// For each rule, hashes of the rows so far.
@@ -126,7 +126,7 @@ impl<'a> Aimed<'a> {
         }
     }
 
-    fn position(&self, state: &State<'_>, name: NameId) -> Position {
+    pub fn position(&self, state: &State<'_>, name: NameId) -> Position {
         let mut runs = self.spec.loops_around(name).map(|block| (state.runs[block].index, state.runs[block].count));
         let ((index, count), (row, rows)) = (runs.next().unwrap_or((0, 1)), runs.next().unwrap_or((0, 1)));
         Position { index, count, row, rows }
@@ -153,7 +153,14 @@ impl<'a> Aimed<'a> {
         listing.draw(&site.state, range, &self.habits, self.random)
     }
 
-    fn fresh_number(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Int> {
+    /// `wish` may pick the first attempt from its range.
+    pub fn fresh_number(
+        &mut self,
+        site: &mut Site<'_>,
+        name: NameId,
+        attempt: usize,
+        wish: impl FnOnce(Interval, &mut Random) -> Option<Int>,
+    ) -> Option<Int> {
         let traits = &self.analysis.traits[name];
         let nudges = if traits.is_prime { NUDGES_TO_A_PRIME } else { NUDGES };
         let range = self.range(site, name).filter(|_| attempt <= nudges + REDRAWS)?;
@@ -167,7 +174,7 @@ impl<'a> Aimed<'a> {
         let mut value = match attempt {
             0 if self.retry > 2 && self.retry % 2 == 1 => within(range, self.random),
             0 if sized.is_some() => self.habits[name].size(range, self.random),
-            0 => self.drawn_value(site, name, range),
+            0 => wish(range, self.random).unwrap_or_else(|| self.drawn_value(site, name, range)),
             _ if range.only().is_some() && traits.branches.is_empty() => return None,
             _ if attempt <= nudges && traits.branches.is_empty() => range.nearest(nudged),
             _ => within(range, self.random),
@@ -268,8 +275,10 @@ impl<'a> Aimed<'a> {
             earlier.unwrap_or_default(),
             self.random,
         );
-        for &(total, letter) in &quotas {
-            let is_last = words::placing(habit, letter.into());
+        for (place, &(total, letter)) in quotas.iter().enumerate() {
+            // A design keeps a start and a goal far apart.
+            let is_last =
+                habit.lettering.map_or_else(|| words::placing(habit, letter.into()), |_| Some(place % 2 == 1));
             let has = word.iter().filter(|&&found| found == letter).count() as Int;
             let allowed = self.quota(site, name, total, is_last);
             let wanted = if is_scarce(&letter) { within(allowed, self.random) } else { allowed.nearest(has) };
@@ -287,6 +296,11 @@ impl<'a> Aimed<'a> {
             words::tidy_spaces(&mut word, letters, self.random);
         }
         word
+    }
+
+    /// Of an `until` block.
+    pub fn most_repetitions(&self, site: &Site<'_>, block: BlockId) -> Int {
+        self.room.repetitions(site, block).clamp(1, self.cap.clamp(1, MOST_UNCOUNTED))
     }
 
     /// The nearest value that meets `x % m == r`, or an even length for brackets.
@@ -313,7 +327,7 @@ impl Choices for Aimed<'_> {
     }
 
     fn repetitions(&mut self, site: &Site<'_>, block: BlockId) -> usize {
-        let most = self.room.repetitions(site, block).clamp(1, self.cap.clamp(1, MOST_UNCOUNTED));
+        let most = self.most_repetitions(site, block);
         let some = 1 + spread(most - 1, self.random);
         self.random.pick(&[1, some, some, most]) as usize
     }
@@ -332,7 +346,7 @@ impl Choices for Aimed<'_> {
             self.first_attempt = value;
             return Some(value);
         }
-        self.fresh_number(site, name, attempt)
+        self.fresh_number(site, name, attempt, |_, _| None)
     }
 
     fn word(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>> {
@@ -343,7 +357,14 @@ impl Choices for Aimed<'_> {
         }
         let mut habit = self.habits[name].clone();
         if attempt > 0 || self.retry > 2 {
-            habit = Habit { window: Window::Whole, shape: Shape::Uniform, size: Size::Any, is_plain: true, ..habit };
+            habit = Habit {
+                window: Window::Whole,
+                shape: Shape::Uniform,
+                size: Size::Any,
+                lettering: None,
+                is_plain: true,
+                ..habit
+            };
         }
         let lengths =
             |(least, most): (Expr, Expr)| range & Interval::new(site.state.eval(&least), site.state.eval(&most));

@@ -24,8 +24,8 @@ pub struct Demands {
     pub rises: Option<bool>,
 }
 
-#[derive(Clone, Copy)]
-enum Tree {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tree {
     Path,
     Star,
     Caterpillar,
@@ -39,7 +39,7 @@ enum Tree {
 
 /// How the edges beyond a tree are drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Filling {
+pub enum Filling {
     Any,
     Cycle,
     /// Between neighbours on a path, which keeps distances long.
@@ -52,9 +52,9 @@ enum Filling {
     Repeats,
 }
 
-struct Builder {
+pub struct Builder {
     demands: Demands,
-    edges: Vec<[u32; 2]>,
+    pub edges: Vec<[u32; 2]>,
     /// Filled only if edges must not repeat, and there are more than a tree's.
     seen: Option<HashSet<[u32; 2]>>,
 }
@@ -70,8 +70,7 @@ pub fn edges(demands: Demands, range: Interval, count: usize, is_plain: bool, ra
     let is_acyclic = demands.is_acyclic || !is_plain && random.percent(25);
     let measures = (spanned.div_ceil(2), spanned.isqrt());
     let edges = Vec::from_iter((1..spanned).map(|child| [parent(tree, child, measures, random) as u32, child as u32]));
-    let must_differ = (demands.is_simple || demands.is_distinct) && edges.len() < count;
-    let mut builder = Builder { demands, seen: must_differ.then(|| edges.iter().copied().collect()), edges };
+    let mut builder = Builder::starting_with(demands, edges, count);
     builder.fill(filling, vertices, count, is_acyclic, random)?;
 
     let is_dense = range.width() < vertices as Int;
@@ -119,7 +118,7 @@ fn shapes(random: &mut Random) -> (Tree, Filling) {
 }
 
 #[inline]
-fn parent(tree: Tree, child: usize, (half, side): (usize, usize), random: &mut Random) -> usize {
+pub fn parent(tree: Tree, child: usize, (half, side): (usize, usize), random: &mut Random) -> usize {
     match tree {
         Tree::Path => child - 1,
         Tree::Star => 0,
@@ -134,7 +133,13 @@ fn parent(tree: Tree, child: usize, (half, side): (usize, usize), random: &mut R
 }
 
 impl Builder {
-    fn fill(
+    /// For `count` edges in all.
+    pub fn starting_with(demands: Demands, edges: Vec<[u32; 2]>, count: usize) -> Self {
+        let must_differ = (demands.is_simple || demands.is_distinct) && edges.len() < count;
+        Self { demands, seen: must_differ.then(|| edges.iter().copied().collect()), edges }
+    }
+
+    pub fn fill(
         &mut self,
         filling: Filling,
         vertices: usize,

@@ -136,6 +136,16 @@ impl Listing {
         self.blocks == [block]
     }
 
+    pub fn is_graph(&self) -> bool {
+        matches!(self.form, Form::Graph(..))
+    }
+
+    /// With the range of its vertices.
+    pub fn network(&self, state: &State<'_>) -> Option<(Demands, Interval)> {
+        let Form::Graph(demands, (low, high)) = &self.form else { return None };
+        Some((*demands, Interval::new(state.eval(low), state.eval(high)))).filter(|(_, range)| !range.is_empty())
+    }
+
     pub fn count(&self, state: &State<'_>) -> Int {
         state.eval(&self.count)
     }

@@ -5,6 +5,7 @@
 mod aimed;
 mod exhaustive;
 mod graphs;
+mod hard;
 mod listing;
 mod numbers;
 mod room;
@@ -21,6 +22,7 @@ use super::mistake::Checked;
 use super::model::ROOT;
 use crate::random::{Key, Random};
 use aimed::Aimed;
+pub use hard::Repertoire;
 pub use numbers::mixed;
 pub use traits::Analysis;
 use writer::{MOST_BYTES, Obstacle, Writer};

@@ -3,6 +3,7 @@
 //! A window follows the range of the moment, so the top of `1 <= p <= index(p)` makes a path, and the bottom a star.
 
 use super::Family;
+use super::hard::Lettering;
 use super::terrain::Terrain;
 use crate::random::Random;
 use crate::spec::bounds::Interval;
@@ -10,7 +11,7 @@ use crate::spec::expr::{Int, is_prime};
 
 /// Fractions of a window are in these units.
 const WHOLE: u64 = 1 << 32;
-const HIGHLY_COMPOSITE: [Int; 11] = [
+pub const HIGHLY_COMPOSITE: [Int; 11] = [
     12,
     60,
     840,
@@ -64,6 +65,8 @@ pub enum Size {
     Any,
     Spread,
     NearPowerOfTwo,
+    Root,
+    Half,
     Most,
 }
 
@@ -74,6 +77,8 @@ pub struct Habit {
     /// For a count.
     pub size: Size,
     pub terrain: Terrain,
+    /// What a design asks of a string, in place of the rest.
+    pub lettering: Option<Lettering>,
     /// Nothing but uniform noise.
     pub is_plain: bool,
     /// Settles the lesser choices, the same for each value.
@@ -191,7 +196,8 @@ impl Habit {
             _ => Window::draw(family, random),
         };
         let salt = random.below_wide(1 << 64) as u64;
-        Self { window, shape, size, terrain: Terrain::draw(random), is_plain: family == Family::Uniform, salt }
+        let (terrain, is_plain) = (Terrain::draw(random), family == Family::Uniform);
+        Self { window, shape, size, terrain, lettering: None, is_plain, salt }
     }
 
     /// One of `options`, the same for each value.
@@ -279,6 +285,8 @@ impl Habit {
                 let bits = range.high.max(1).ilog2().saturating_sub(random.pick(&[0, 0, 1, 2]));
                 range.nearest((1 << bits) + random.pick(&[-1, 0, 1]))
             }
+            Size::Root => range.nearest(range.high.max(0).isqrt()),
+            Size::Half => range.nearest(range.high / 2),
             Size::Most => range.high,
         }
     }

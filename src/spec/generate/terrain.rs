@@ -3,7 +3,7 @@
 use super::numbers::{Position, mixed};
 use crate::random::Random;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Terrain {
     /// With the walls' share in percent.
     Scattered(usize),

@@ -21,6 +21,9 @@ pub fn fill(
     earlier: &[u8],
     random: &mut Random,
 ) -> Vec<u8> {
+    if let Some(lettering) = habit.lettering {
+        return lettering.word(letters, length, row, random);
+    }
     let used = alphabet(letters, habit);
     let (first, second) = (used[0], used[1 % used.len()]);
     let two = |is_second: bool| if is_second { second } else { first };
@@ -77,7 +80,7 @@ fn alphabet<'a>(letters: &'a [u8], habit: &Habit) -> &'a [u8] {
     }
 }
 
-fn fibonacci([first, second]: [u8; 2], length: usize) -> Vec<u8> {
+pub fn fibonacci([first, second]: [u8; 2], length: usize) -> Vec<u8> {
     let (mut word, mut before) = (vec![first, second], 1);
     while word.len() < length {
         let now = word.len();

@@ -135,6 +135,7 @@ impl Reader<'_> {
             problem: self.problem.label.clone(),
             family: name.to_owned(),
             version,
+            design: <_>::default(),
             max_size: max_size.ok_or_else(|| missing("max_size", known.min_size))?.into_inner() as usize,
             seed: seed.ok_or_else(|| missing("seed", 1))?.into_inner(),
             index: 0,

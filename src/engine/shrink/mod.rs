@@ -1,12 +1,15 @@
 //! The shrink loop. The shrinker proposes; this adopts what is smaller and fails in the same way.
 
+mod design;
+mod limit;
+
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::{Duration, Instant};
 
 use super::{Subject, Trial};
 use crate::interrupt;
-use crate::model::{Attempts, Case, Culprit, Error, Fault, Minimality, Result, SmallerSizes, Stop};
+use crate::model::{Attempts, Case, Culprit, Error, Fault, Growth, Minimality, Result, SmallerSizes, Stop, Verdict};
 use crate::problem::Shrinker;
 
 /// For shrinking one failure of a program, with the default budget.
@@ -17,12 +20,52 @@ pub struct Shrunk {
     pub trial: Trial,
     pub minimality: Minimality,
     pub calls: u64,
+    /// What the input holds, if it was made to a design.
+    pub shape: Option<String>,
+    pub growth: Option<Growth>,
+}
+
+/// What shrinking may still spend.
+struct Allowance {
+    calls: u64,
+    deadline: Option<Instant>,
+}
+
+impl Shrunk {
+    fn of(trial: Trial, minimality: Minimality, calls: u64) -> Self {
+        Self { trial, minimality, calls, shape: None, growth: None }
+    }
+}
+
+impl Allowance {
+    /// `usual` is the time that goes with the default budget.
+    fn new(subject: Subject<'_>, budget: u64, usual: Duration) -> Self {
+        let time = time_allowed(usual, budget, subject.default_shrink_budget());
+        // No clock for a built-in solver, whose repro must be the same on every machine.
+        Self { calls: budget, deadline: Instant::now().checked_add(time).filter(|_| subject.solver.is_program()) }
+    }
 }
 
 /// An interrupt ends shrinking as the budget does, with the best case so far.
 pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: Option<u64>) -> Result<Shrunk> {
+    let budget = budget.unwrap_or_else(|| subject.default_shrink_budget());
+    let is_slow_to_fail = matches!(fault.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+    if let Some(limits) = subject.solver.limits().filter(|_| is_slow_to_fail) {
+        return limit::shrink(subject, original, fault, limits, budget);
+    }
+    let mut allowance = Allowance::new(subject, budget, usual_time(original.case.text().len()));
+    let (trial, minimality) = by_edits(subject, original, fault, &mut allowance)?;
+    Ok(Shrunk::of(trial, minimality, budget - allowance.calls))
+}
+
+fn by_edits(
+    subject: Subject<'_>,
+    original: &Trial,
+    fault: &Fault,
+    allowance: &mut Allowance,
+) -> Result<(Trial, Minimality)> {
     let mut best = original.clone();
-    let (minimality, calls) = descend(subject, &original.case, budget, &mut |candidate| {
+    let minimality = descend(subject, &original.case, allowance, &mut |candidate| {
         let trial = subject.trial(candidate)?;
         let is_borderline = trial.run.usage.is_some_and(|usage| usage.is_borderline);
         let fails_alike = trial.fault.as_ref() == Some(fault) && !is_borderline;
@@ -31,7 +74,7 @@ pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: Opt
         }
         Ok(fails_alike)
     })?;
-    Ok(Shrunk { trial: best, minimality, calls })
+    Ok((best, minimality))
 }
 
 /// Where the checker failed on the solver's output, gives its failure on the smallest such input.
@@ -44,8 +87,10 @@ pub fn shrink_checker_failure(subject: Subject<'_>, mut error: Error, budget: Op
     };
     let Ok(original) = subject.problem.inputs.read("the failing input", &evidence.input) else { return error };
     let first_failure = breakdown.message.lines().next().unwrap_or_default().to_owned();
+    let budget = budget.unwrap_or_else(|| subject.default_shrink_budget());
+    let mut allowance = Allowance::new(subject, budget, usual_time(evidence.input.len()));
     // Whatever ends the descent, the failure in hand is the one to report.
-    let _ = descend(subject, &original, budget, &mut |candidate| match subject.trial(candidate) {
+    let _ = descend(subject, &original, &mut allowance, &mut |candidate| match subject.trial(candidate) {
         Err(smaller) if smaller.culprit() == Some(culprit) => {
             error = smaller;
             Ok(true)
@@ -63,25 +108,21 @@ pub fn shrink_checker_failure(subject: Subject<'_>, mut error: Error, budget: Op
 
 type FailsAlike<'a> = &'a mut dyn FnMut(Case) -> Result<bool>;
 
-/// Also gives the number of calls.
 fn descend(
     subject: Subject<'_>,
     original: &Case,
-    budget: Option<u64>,
+    allowance: &mut Allowance,
     fails_alike: FailsAlike<'_>,
-) -> Result<(Minimality, u64)> {
-    let Some(shrinker) = subject.problem.shrinker.as_deref() else { return Ok((Minimality::Unedited, 0)) };
-    let (best_text, budget) = (original.text(), budget.unwrap_or_else(|| subject.default_shrink_budget()));
-    let time = time_allowed(best_text.len(), budget, subject.default_shrink_budget());
+) -> Result<Minimality> {
+    let Some(shrinker) = subject.problem.shrinker.as_deref() else { return Ok(Minimality::Unedited) };
     let mut descent = Descent {
         fails_alike,
-        best_text,
+        best_text: original.text(),
         best: original.clone(),
         tried: HashSet::new(),
         calls: 0,
-        calls_left: budget,
-        // No clock for a built-in solver, whose repro must be the same on every machine.
-        deadline: Instant::now().checked_add(time).filter(|_| subject.solver.is_program()),
+        calls_left: allowance.calls,
+        deadline: allowance.deadline,
     };
     let minimality = match descent.run(shrinker) {
         Ok(minimality) => minimality,
@@ -96,12 +137,16 @@ fn descend(
         Err(Stop::CannotEdit) => Minimality::Unedited,
         Err(Stop::Error(error)) => return Err(error),
     };
-    Ok((minimality, descent.calls))
+    allowance.calls -= descent.calls;
+    Ok(minimality)
+}
+
+fn usual_time(bytes: usize) -> Duration {
+    LEAST_TIME + TIME_PER_MIB.mul_f64(bytes as f64 / f64::from(1 << 20))
 }
 
 /// A budget above the default buys time in proportion.
-fn time_allowed(bytes: usize, budget: u64, default_budget: u64) -> Duration {
-    let usual = LEAST_TIME + TIME_PER_MIB.mul_f64(bytes as f64 / f64::from(1 << 20));
+fn time_allowed(usual: Duration, budget: u64, default_budget: u64) -> Duration {
     let factor = (budget as f64 / default_budget as f64).max(1.0);
     Duration::try_from_secs_f64(usual.as_secs_f64() * factor).unwrap_or(Duration::MAX)
 }
@@ -142,6 +187,7 @@ impl Attempts for Descent<'_> {
 
     fn attempt(&mut self, candidate: Case) -> Result<bool, Stop> {
         interrupt::check()?;
+        let candidate = candidate.unchecked_if(self.best.is_unchecked());
         let text = candidate.text();
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&text);
         let is_smaller = (candidate.rank(), &text) < (self.best.rank(), &self.best_text);
@@ -176,7 +222,7 @@ mod tests {
 
     #[test]
     fn time_grows_with_the_input_and_the_budget() {
-        let seconds = |bytes: usize, budget: u64| time_allowed(bytes, budget, 400).as_secs();
+        let seconds = |bytes: usize, budget: u64| time_allowed(usual_time(bytes), budget, 400).as_secs();
         assert_eq!([seconds(10, 400), seconds(10, 5), seconds(20 << 20, 400), seconds(10, 4_000)], [30, 30, 70, 300]);
         assert!(seconds(256 << 20, u64::MAX) > 1 << 60);
     }

@@ -1,0 +1,49 @@
+//! A built-in problem's designs: a family, and which of its first cases.
+
+use super::parts::Typed;
+use super::{Builtin, Family, mix};
+use crate::model::{Blueprint, Case, CaseId, Design, Portrait, Result, Space, Specimen};
+use crate::problem::Designs;
+
+const VARIANTS: u8 = 8;
+
+/// Those in the mix, which leaves out the samples and older versions.
+fn families<C: Builtin>() -> Vec<&'static Family<C>> {
+    C::FAMILIES.iter().filter(|family| family.weight > 0).collect()
+}
+
+impl<C: Builtin> Designs for Typed<C> {
+    fn space(&self) -> Option<Space> {
+        let count = families::<C>().len() as u8;
+        let (worst_cases, patience) = (count.into(), 2 * u64::from(count));
+        Some(Space {
+            options: vec![count, VARIANTS],
+            largest_size: C::MAX_SIZE,
+            worst_cases,
+            patience,
+            needs_answers: false,
+        })
+    }
+
+    fn opening(&self, ordinal: u64) -> Design {
+        let count = families::<C>().len() as u64;
+        Design(vec![(ordinal % count) as u8, (ordinal / count % u64::from(VARIANTS)) as u8])
+    }
+
+    fn make(&self, blueprint @ Blueprint { design, size, seed }: &Blueprint) -> Result<Option<Specimen>> {
+        let Family { name, version, description, min_size, .. } = *families::<C>()[design.choice(0)];
+        let id = CaseId {
+            problem: C::NAME.to_owned(),
+            family: name.to_owned(),
+            version,
+            design: Design::default(),
+            max_size: min_size.max(*size),
+            seed: *seed,
+            index: design.choice(1) as u64,
+        };
+        let case = Case::new(mix::case_of::<C>(&id)?).made_to(blueprint.clone());
+        let line = format!("{}; {description}", case.size_label());
+        let portrait = Portrait { line, scale: ("cells".to_owned(), case.rank().size) };
+        Ok(Some(Specimen { case, id, portrait }))
+    }
+}

@@ -1,0 +1,111 @@
+//! What a design can ask of a string, or of the rows of a grid.
+
+use crate::random::Random;
+use crate::spec::generate::numbers::Position;
+use crate::spec::generate::terrain::Terrain;
+use crate::spec::generate::words::fibonacci;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lettering {
+    Random,
+    FirstLetter,
+    LastLetter,
+    OtherAtEnd,
+    OtherAtStart,
+    OtherInMiddle,
+    TwoLetters,
+    Alternating,
+    Halves,
+    Alphabet,
+    Fibonacci,
+    /// From 1,024 letters on, it and its complement have the same polynomial hash modulo 2^64, for any odd base.
+    ThueMorse {
+        is_complement: bool,
+    },
+    Grid(Terrain),
+}
+
+use Lettering::*;
+
+pub const OF_STRINGS: [Lettering; 13] = [
+    Random,
+    FirstLetter,
+    OtherAtEnd,
+    ThueMorse { is_complement: false },
+    Alternating,
+    Halves,
+    OtherAtStart,
+    LastLetter,
+    OtherInMiddle,
+    TwoLetters,
+    Fibonacci,
+    Alphabet,
+    ThueMorse { is_complement: true },
+];
+
+pub const OF_GRIDS: [Lettering; 8] = [
+    Grid(Terrain::Scattered(0)),
+    Grid(Terrain::Snake),
+    Grid(Terrain::Scattered(100)),
+    Grid(Terrain::Scattered(5)),
+    Grid(Terrain::Spiral),
+    Grid(Terrain::Maze),
+    Grid(Terrain::Scattered(25)),
+    Grid(Terrain::Chequered),
+];
+
+impl Lettering {
+    /// `row` is given for a grid, with the number of rows.
+    pub fn word(self, letters: &[u8], length: usize, row: Option<(usize, usize)>, random: &mut Random) -> Vec<u8> {
+        let two = |is_second: bool| letters[usize::from(is_second) % letters.len()];
+        if self == Fibonacci {
+            return fibonacci([two(false), two(true)], length);
+        }
+        let open = letters.iter().position(|&letter| letter == b'.').unwrap_or(0);
+        let wall = letters.iter().position(|&letter| letter == b'#').unwrap_or((open + 1) % letters.len());
+        let (row, rows) = row.unwrap_or((0, 1));
+        let letter = |index: usize| match self {
+            Random | Fibonacci => random.pick(letters),
+            FirstLetter => letters[0],
+            LastLetter => letters[letters.len() - 1],
+            OtherAtEnd => two(index + 1 == length),
+            OtherAtStart => two(index == 0),
+            OtherInMiddle => two(index == length / 2),
+            TwoLetters => two(random.percent(50)),
+            Alternating => two(index % 2 == 1),
+            Halves => two(2 * index >= length),
+            Alphabet => letters[index % letters.len()],
+            ThueMorse { is_complement } => two((index.count_ones() % 2 == 1) != is_complement),
+            Grid(terrain) => {
+                letters
+                    [if terrain.is_wall(Position { index, count: length, row, rows }, 0, random) { wall } else { open }]
+            }
+        };
+        (0..length).map(letter).collect()
+    }
+
+    /// It follows a name.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Random => "random",
+            FirstLetter => "all of its first letter",
+            LastLetter => "all of its last letter",
+            OtherAtEnd => "one letter, with another at the end",
+            OtherAtStart => "one letter, with another at the start",
+            OtherInMiddle => "one letter, with another in the middle",
+            TwoLetters => "of two letters",
+            Alternating => "two letters in turn",
+            Halves => "one letter, then another",
+            Alphabet => "its alphabet over and over",
+            Fibonacci => "a Fibonacci word",
+            ThueMorse { .. } => "a Thue–Morse word",
+            Grid(Terrain::Scattered(0)) => "an open grid",
+            Grid(Terrain::Scattered(100)) => "a solid grid",
+            Grid(Terrain::Scattered(_)) => "a grid with some walls",
+            Grid(Terrain::Snake) => "a snake",
+            Grid(Terrain::Spiral) => "a spiral",
+            Grid(Terrain::Maze) => "a maze",
+            Grid(Terrain::Chequered) => "chequered",
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! What a design can ask of one name's numbers.
+
+use super::collisions::{self, Table};
+use super::pivots::Pivot;
+use crate::random::Random;
+use crate::spec::bounds::Interval;
+use crate::spec::expr::{Int, is_prime};
+use crate::spec::generate::numbers::{HIGHLY_COMPOSITE, within};
+
+/// Above the largest gap between primes below 2^62.
+const PRIME_GAP: usize = 1_600;
+/// A table with a power of two of slots, and 10^5 keys, has at least these.
+const STRIDE_BITS: u32 = 17;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Values {
+    Random,
+    Greatest,
+    NearestZero,
+    Least,
+    NextToLeast,
+    Middle,
+    Root,
+    Prime,
+    Composite,
+    Rising,
+    Falling,
+    CountingUp,
+    CountingDown,
+    Rotated,
+    Peak,
+    Valley,
+    Zigzag,
+    Alternating,
+    Few,
+    Small,
+    NearGreatest,
+    LowThenHigh,
+    HighThenLow,
+    /// Among parents, it makes a broom.
+    Plateau,
+    LastLow,
+    LastHigh,
+    OneBucket,
+    BucketCount,
+    OnePath(Table),
+    Strided,
+    Against(Pivot),
+}
+
+use Values::*;
+
+/// The options of a name with one value.
+pub const SINGLE: [Values; 9] = [Random, Greatest, NearestZero, Least, Middle, NextToLeast, Root, Prime, Composite];
+
+/// Those of a list, the likeliest to be slow first.
+pub const LISTED: [Values; 35] = [
+    Random,
+    Greatest,
+    NearestZero,
+    Least,
+    Rising,
+    Falling,
+    OneBucket,
+    OnePath(Table::Dict),
+    OnePath(Table::Set),
+    CountingUp,
+    Peak,
+    Against(Pivot { is_median: false, moves_to_end: false }),
+    Against(Pivot { is_median: true, moves_to_end: false }),
+    Prime,
+    BucketCount,
+    Few,
+    Alternating,
+    Middle,
+    Composite,
+    Zigzag,
+    LowThenHigh,
+    HighThenLow,
+    CountingDown,
+    NextToLeast,
+    Valley,
+    Plateau,
+    Rotated,
+    Small,
+    NearGreatest,
+    LastLow,
+    LastHigh,
+    Strided,
+    Against(Pivot { is_median: false, moves_to_end: true }),
+    Against(Pivot { is_median: true, moves_to_end: true }),
+    Root,
+];
+
+impl Values {
+    pub fn can_be_distinct(self) -> bool {
+        matches!(self, Random | Rising | Falling | CountingUp | CountingDown | Rotated | Peak | Valley | Zigzag)
+            || matches!(self, OneBucket | OnePath(_) | Strided | Against(_))
+    }
+
+    /// With `is_falling`, whether it never rises.
+    pub fn is_sorted(self, is_falling: bool) -> bool {
+        let rises = matches!(self, Rising | CountingUp | LowThenHigh | Plateau | LastHigh);
+        let falls = matches!(self, Falling | CountingDown | HighThenLow | LastLow);
+        self == Random || self.is_constant() || if is_falling { falls } else { rises }
+    }
+
+    /// In a range that does not move.
+    pub fn is_constant(self) -> bool {
+        self != Random && SINGLE.contains(&self) || self == BucketCount
+    }
+
+    /// The values that must be worked out together, to be repeated. Empty for the other kinds, and where the range
+    /// or the count allows none.
+    pub fn together(self, range: Interval, count: usize, is_distinct: bool) -> Vec<Int> {
+        match self {
+            OneBucket => collisions::in_one_bucket(range, count, is_distinct).unwrap_or_default(),
+            OnePath(table) => table.on_one_path(range, count, is_distinct).unwrap_or_default(),
+            BucketCount => Vec::from_iter(collisions::bucket_count(range, count)),
+            Against(pivot) => pivot.ranks(count).into_iter().map(|rank| spaced(range, rank, count)).collect(),
+            Prime => {
+                let below = (range.low..=range.high.min(1 << 62)).rev().take(PRIME_GAP);
+                Vec::from_iter(below.into_iter().find(|&number| is_prime(number)))
+            }
+            Composite => Vec::from_iter(HIGHLY_COMPOSITE.into_iter().rfind(|&number| range.contains(number))),
+            Strided => {
+                let factors = range.over(Interval::point(1 << STRIDE_BITS));
+                (factors.low..=factors.high).take(count).map(|factor| factor << STRIDE_BITS).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// `None` for the kinds that are worked out together.
+    pub fn at(self, range: Interval, index: usize, count: usize, random: &mut Random) -> Option<Int> {
+        let (Interval { low, high }, from_end) = (range, count - 1 - index);
+        let end = |is_high: bool| if is_high { high } else { low };
+        let peak = (2 * index).min(2 * from_end + 1);
+        Some(range.nearest(match self {
+            Greatest => high,
+            NearestZero => 0,
+            Least => low,
+            NextToLeast => low + 1,
+            Middle => low + range.width() / 2,
+            Root => high.max(0).isqrt(),
+            Rising => spaced(range, index, count),
+            Falling => spaced(range, from_end, count),
+            CountingUp => low + index as Int % (range.width() + 1),
+            CountingDown => low + from_end as Int % (range.width() + 1),
+            Rotated => spaced(range, (index + 1) % count, count),
+            Peak => spaced(range, peak, count),
+            Valley => spaced(range, count - 1 - peak, count),
+            Zigzag => spaced(range, if index.is_multiple_of(2) { index / 2 } else { count - 1 - index / 2 }, count),
+            Alternating => end(index % 2 == 1),
+            Few => within(range.capped(low + 2), random),
+            Small => within(range.capped(low + range.width().isqrt()), random),
+            NearGreatest => high - random.below(3) as Int,
+            LowThenHigh => end(index > from_end),
+            HighThenLow => end(index <= from_end),
+            Plateau => low + index.min(count / 2) as Int,
+            LastLow => end(from_end > 0),
+            LastHigh => end(from_end == 0),
+            Random | Prime | Composite | OneBucket | BucketCount | OnePath(_) | Strided | Against(_) => return None,
+        }))
+    }
+
+    /// It follows a name.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Random => "random",
+            Greatest => "always greatest",
+            NearestZero => "always nearest to 0",
+            Least => "always least",
+            NextToLeast => "always one above its least",
+            Middle => "always in the middle of its range",
+            Root => "always the root of its bound",
+            Prime => "a large prime",
+            Composite => "highly composite",
+            Rising => "rising",
+            Falling => "falling",
+            CountingUp => "counting up",
+            CountingDown => "counting down",
+            Rotated => "rising, with the least last",
+            Peak => "rising, then falling",
+            Valley => "falling, then rising",
+            Zigzag => "zigzagging inward",
+            Alternating => "least and greatest in turn",
+            Few => "among its three least",
+            Small => "small",
+            NearGreatest => "among its three greatest",
+            LowThenHigh => "least, then greatest",
+            HighThenLow => "greatest, then least",
+            Plateau => "counting up, then level",
+            LastLow => "greatest but for the last",
+            LastHigh => "least but for the last",
+            OneBucket => "colliding in a C++ unordered_map or unordered_set",
+            BucketCount => "with prefix sums that collide in a C++ unordered_map",
+            OnePath(Table::Dict) => "colliding in a Python dict",
+            OnePath(Table::Set) => "colliding in a Python set",
+            Strided => "in multiples of 2^17",
+            Against(Pivot { is_median: false, .. }) => "ordered against a quicksort's middle pivot",
+            Against(Pivot { is_median: true, .. }) => "ordered against a quicksort's median of three",
+        }
+    }
+}
+
+/// Spreads `0..count` over the range, with no two alike if it has room.
+fn spaced(range: Interval, rank: usize, count: usize) -> Int {
+    let (size, rank, count) = (range.width() + 1, rank as Int, count as Int);
+    range.low + size / count * rank + size % count * rank / count
+}
