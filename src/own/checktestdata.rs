@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use itertools::Itertools;
 use tempfile::TempPath;
 
 use super::program::{OwnProgram, quoted_stderr};
 use crate::files;
-use crate::model::{Ending, Error, Limits, Result};
+use crate::model::{Ending, Error, Limits, Result, Run};
 use crate::runner::{Executable, Job, Program, Terms};
 
 const TOOL: &str = "pyctd";
@@ -35,4 +36,12 @@ pub fn to_python(script: &OwnProgram) -> Result<TempPath> {
         Ending::Finished => Ok(python),
         _ => Err(script.broken(format!("is not a script that {TOOL} can read:{}", quoted_stderr(&run)))),
     }
+}
+
+/// A script says why it refuses first, and then shows where with a caret. So does Python, of its own errors.
+pub fn reason(run: &Run) -> Option<String> {
+    let printed = run.output.excerpt();
+    let mut lines = run.stderr.lines().chain(printed.lines()).tuple_windows();
+    let (why, ..) = lines.find(|(_, _, caret)| caret.trim().trim_end_matches('~') == "^")?;
+    (!run.stderr.contains("Traceback")).then(|| why.trim().to_owned())
 }

@@ -5,8 +5,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use itertools::Itertools;
-
 use super::{Convention, Description, ProgramFile, checktestdata};
 use crate::files;
 use crate::model::{Case, Culprit, Ending, Error, Limits, Output, Result, Run, Solver};
@@ -243,14 +241,7 @@ fn lacks_testlib(words: &str) -> bool {
 /// A program's reason for its verdict: its last line on standard error, or else on standard output.
 pub fn last_words(run: &Run) -> String {
     let printed = run.output.excerpt();
-    // Checktestdata says why first, and then shows where.
-    let before_caret = run
-        .stderr
-        .lines()
-        .chain(printed.lines())
-        .tuple_windows()
-        .find(|(_, _, caret)| caret.trim().trim_end_matches('~') == "^" && !run.stderr.contains("Traceback"));
-    let line = before_caret.map(|(why, ..)| why).or(run.stderr.lines().next_back()).or(printed.lines().next_back());
+    let line = run.stderr.lines().next_back().or(printed.lines().next_back());
     match (line, &run.ending) {
         (Some(line), _) => line.trim().trim_start_matches("FAIL ").to_owned(),
         (None, Ending::Crashed(cause)) => format!("nothing, but {cause}"),

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::Arguments;
+use super::checktestdata;
 use super::input::Input;
 use super::program::{KATTIS_ACCEPTS, OwnProgram, Shared, last_words, quoted_stderr};
 use crate::files;
@@ -201,7 +202,7 @@ impl Validators {
             Ok(is_trusted) => is_trusted,
             Err(error) => return error,
         };
-        let said = last_words(run);
+        let said = checktestdata::reason(run).unwrap_or_else(|| last_words(run));
         // testlib ends its message with `(stdin, line 3)`.
         let place = said.rsplit_once(" (stdin, line ");
         let place = place.and_then(|(message, rest)| Some((message, rest.strip_suffix(')')?.parse().ok()?)));

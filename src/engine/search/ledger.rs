@@ -22,6 +22,11 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Whether most of the cases had one.
+    pub fn has_answers(&self) -> bool {
+        2 * self.unchecked < self.cases
+    }
+
     fn add(&mut self, later: Tally) {
         self.cases += later.cases;
         self.unchecked += later.unchecked;

@@ -18,8 +18,9 @@ use crate::run::recorder::Recorder;
 /// Fewer cases than this do not get past the samples and the first small ones.
 const FEW_CASES: u64 = 30;
 const LATENT_FAULT_CASES: usize = 4;
-/// Shares of a timed search: the stream's before the climb, and the climb's where the stream checks answers.
-const BEFORE_CLIMB: f64 = 0.3;
+/// Shares of a timed search. The stream has the first before the climb, or the second if it checks answers,
+const BEFORE_CLIMB: [f64; 2] = [0.1, 0.3];
+/// and then the climb has only this.
 const CLIMB: f64 = 0.4;
 
 pub struct SolutionSearch<'a> {
@@ -79,10 +80,14 @@ impl SolutionSearch<'_> {
         self.try_corpus(saved, search)?;
         if let Some((gauge, end)) = gauge.zip(deadline) {
             let time = end.saturating_duration_since(Instant::now());
-            search.set_deadline(Some(end - time.mul_f64(1.0 - BEFORE_CLIMB)));
-            self.follow_stream(search, progress)?;
-            let has_answers = search.tally().unchecked * 2 < search.tally().cases;
-            let share = if has_answers { end.min(Instant::now() + time.mul_f64(CLIMB)) } else { end };
+            for share in BEFORE_CLIMB {
+                search.set_deadline(Some(end - time.mul_f64(1.0 - share)));
+                self.follow_stream(search, progress)?;
+                if !search.tally().has_answers() {
+                    break;
+                }
+            }
+            let share = if search.tally().has_answers() { end.min(Instant::now() + time.mul_f64(CLIMB)) } else { end };
             self.climb(&gauge, search, share, progress)?;
             search.set_deadline(deadline);
         }
@@ -130,7 +135,7 @@ impl SolutionSearch<'_> {
             progress.remark("shrinking");
             self.record_hit(&hit)?;
             progress.remark("");
-            if self.is_over() && hit.fault.verdict.is_broken_limit() {
+            if self.is_over() && hit.fault.verdict.is_broken_limit() && search.tally().has_answers() {
                 search.look_past(&hit)?.map(|hidden| self.record_hit(&hidden)).transpose()?;
             }
         }

@@ -40,34 +40,8 @@ impl Inquiry<'_> {
         };
         let is_size = limits[1] == LARGEST_COUNT;
         for (side, sign) in [(0, -1), (1, 1)] {
-            let reached =
-                |inquiry: &Self| sign * [inquiry.guess.values[var].seen.low, inquiry.guess.values[var].seen.high][side];
-            let stated = if is_size && may_generate && side == 1 { self.stated_constant(var)? } else { None };
-            let found = match stated.filter(|&bound| bound < limits[1]) {
-                Some(bound) if self.probe(var, bound).is_some_and(|spec| spec.least_bytes() > COSTLY_PROBE) => {
-                    self.guess.values[var].seen.high = bound;
-                    bound
-                }
-                Some(bound) if bound == reached(self) || self.allows(var, bound, true)? => bound,
-                stated => furthest(reached(self), stated.map_or(limits[side], |bound| bound - 1), &mut |distance| {
-                    Ok((!is_size || is_worth_making(distance)) && self.allows(var, sign * distance, may_generate)?)
-                })?,
-            };
-            let power = if is_size && found > 5_000 && stated != Some(found) { 2 << found.ilog2() } else { 0 };
-            let found = if power > 0 && 10 * power < 11 * found && self.allows(var, power, may_generate)? {
-                power
-            } else {
-                found
-            };
-            let is_tied = self.guess.claims.iter().any(|one| match one.claim {
-                Claim::Ordered { lesser, greater, .. } if lesser == var => {
-                    let other = &self.guess.values[greater];
-                    // A later one may not have been stretched yet.
-                    let slack = if greater > var && !other.is_count { 10 } else { 1 };
-                    other.whole(other.seen.high) <= slack * (value.whole(found) + 1)
-                }
-                _ => one.claim.caps(var) && !is_round(found),
-            });
+            let found = self.reach(var, sign, limits[side], is_size, may_generate)?;
+            let is_tied = self.is_held_back(var, found);
             self.guess.values[var].is_confirmed[side] = may_generate && (side == 0 || found < limits[1] && !is_tied);
             // A refusal beyond the bound means little if one at the bound is refused too.
             self.guess.values[var].is_doubtful |= may_generate
@@ -75,6 +49,42 @@ impl Inquiry<'_> {
                     || is_size && self.is_out_of_large_probes());
         }
         Ok(())
+    }
+
+    /// How far from zero, in the direction of `sign`, the validator lets a name go.
+    fn reach(&mut self, var: Var, sign: Int, limit: Int, is_size: bool, may_generate: bool) -> Result<Int> {
+        let stated = if is_size && may_generate && sign > 0 { self.stated_constant(var)? } else { None };
+        let seen = self.guess.values[var].seen;
+        let (reached, stated) = (if sign > 0 { seen.high } else { -seen.low }, stated.filter(|&bound| bound < limit));
+        if let Some(bound) = stated {
+            let probe = self.probe(var, bound);
+            let is_costly = probe.as_ref().is_some_and(|spec| spec.least_bytes() > COSTLY_PROBE);
+            if is_costly {
+                self.guess.values[var].seen.high = bound;
+            }
+            if is_costly || bound == reached || self.accepts_least(probe)? {
+                return Ok(bound);
+            }
+        }
+        let found = furthest(reached, stated.map_or(limit, |bound| bound - 1), &mut |distance| {
+            Ok((!is_size || is_worth_making(distance)) && self.allows(var, sign * distance, may_generate)?)
+        })?;
+        // Large sizes are tried only at round numbers, and a power of two may lie just beyond one.
+        let power = if is_size && found > 5_000 { 2 << found.ilog2() } else { 0 };
+        Ok(if power > 0 && 10 * power < 11 * found && self.allows(var, power, may_generate)? { power } else { found })
+    }
+
+    /// Whether it may be a rule on another name that has stopped it there.
+    fn is_held_back(&self, var: Var, found: Int) -> bool {
+        self.guess.claims.iter().any(|one| match one.claim {
+            Claim::Ordered { lesser, greater, .. } if lesser == var => {
+                let other = &self.guess.values[greater];
+                // A later one may not have been stretched yet.
+                let slack = if greater > var && !other.is_count { 10 } else { 1 };
+                other.whole(other.seen.high) <= slack * (self.guess.values[var].whole(found) + 1)
+            }
+            _ => one.claim.caps(var) && !is_round(found),
+        })
     }
 
     fn allows(&mut self, var: Var, wanted: Int, may_generate: bool) -> Result<bool> {

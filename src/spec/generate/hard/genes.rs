@@ -119,7 +119,13 @@ impl Survey<'_> {
         if self.analysis.traits[name].role != Role::Value || is_bound || self.bounds.ranges[name].only().is_some() {
             return None;
         } else if !self.is_list(name) {
-            return Some(Gene::new(name, Bearing::Data, Choice::Values, &SINGLE, &[Middle, Greatest, Least, Random]));
+            let (bearing, companions): (Bearing, &[Values]) = match name {
+                _ if !self.is_vertex(name) => (Bearing::Data, &[Middle, Greatest, Least, Random]),
+                // A start, and then a goal.
+                1.. if self.is_vertex(name - 1) && !self.is_list(name - 1) => (Bearing::Frame, &[Greatest]),
+                _ => (Bearing::Frame, &[Least]),
+            };
+            return Some(Gene::new(name, bearing, Choice::Values, &SINGLE, companions));
         }
         let sorting = [false, true].into_iter().find(|&falls| {
             self.has_rule(name, |property| matches!(property, Property::Sorted { is_falling } if *is_falling == falls))
@@ -156,6 +162,14 @@ impl Survey<'_> {
 
     fn is_list(&self, name: NameId) -> bool {
         self.spec.loops_around(name).any(|block| !self.analysis.repeats_tests(self.spec, block))
+    }
+
+    /// Whether it is a number with the bounds of some graph's vertices.
+    fn is_vertex(&self, name: NameId) -> bool {
+        let mut graphs = self.analysis.listings.iter().filter(|listing| listing.is_graph());
+        let range = |name: NameId| self.bounds.ranges[name];
+        self.analysis.traits[name].role == Role::Value
+            && graphs.any(|graph| range(graph.names[0]).hull(range(graph.names[1])).high == range(name).high)
     }
 
     fn has_rule(&self, name: NameId, is_meant: impl Fn(&Property) -> bool) -> bool {

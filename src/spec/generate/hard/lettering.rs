@@ -88,8 +88,8 @@ impl Lettering {
     pub fn describe(self) -> &'static str {
         match self {
             Random => "random",
-            FirstLetter => "all of its first letter",
-            LastLetter => "all of its last letter",
+            FirstLetter => "one letter throughout",
+            LastLetter => "its last letter throughout",
             OtherAtEnd => "one letter, with another at the end",
             OtherAtStart => "one letter, with another at the start",
             OtherInMiddle => "one letter, with another in the middle",
