@@ -77,22 +77,27 @@ impl Answers for OwnAnswers {
         Err(Error::broken(Culprit::Reference, message).on(&input.bytes))
     }
 
-    /// Only a spec's inputs may be too large for the reference.
+    /// With no spec, the reference is excused only for running out of time on an input that is not small.
     fn try_answer(&self, case: &Case, haste: Haste) -> Result<Option<Output>> {
         let input: &Input = case.data();
         match &self.reference {
             _ if input.stated.is_some() || input.answer.get().is_some() => {}
             None => return Ok(None),
-            Some(_) if self.sources.spec().is_none() => {}
+            Some(_) if self.sources.spec().is_none() && input.is_small() => {}
             Some(reference) => {
                 let program = reference.program()?;
                 let time = if haste == Haste::Patient { program.terms.limits.time } else { LEAST_PATIENCE };
                 let run = program.run_within(&input.job(), time)?;
-                let is_drafted = self.sources.is_drafted();
-                if run.ending != Ending::Finished || is_drafted && self.checker.refuses_answer(input, &run.output)? {
-                    return Ok(None);
+                match run.ending {
+                    Ending::Finished
+                        if self.sources.is_drafted() && self.checker.refuses_answer(input, &run.output)? =>
+                    {
+                        return Ok(None);
+                    }
+                    Ending::Finished => _ = input.answer.set(run.output),
+                    ending if ending == Ending::OutOfTime || self.sources.spec().is_some() => return Ok(None),
+                    _ => {}
                 }
-                input.answer.get_or_init(|| run.output);
             }
         }
         self.answer(case).map(Some)

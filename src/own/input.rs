@@ -8,6 +8,7 @@ use crate::runner::Job;
 
 /// No problem has this for an answer or an input.
 pub const NONSENSE: &[u8] = b"?! -9x7 nonsense\n\n";
+const SMALL_BYTES: usize = 64;
 const SHOWN_BYTES: usize = 200;
 
 #[derive(Default)]
@@ -48,6 +49,11 @@ impl Input {
     pub fn quoted(&self) -> String {
         let start = String::from_utf8_lossy(&self.bytes[..self.bytes.len().min(SHOWN_BYTES)]);
         format!("{start:?}{}", if self.bytes.len() > SHOWN_BYTES { "…" } else { "" })
+    }
+
+    /// Even a brute force should answer such an input.
+    pub fn is_small(&self) -> bool {
+        self.bytes.len() <= SMALL_BYTES
     }
 
     pub fn job(&self) -> Job<'_> {

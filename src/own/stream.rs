@@ -1,6 +1,7 @@
 //! A problem's cases in order: fixed inputs, then the spec and the generators in turn, with the large fixed
 //! inputs that programs print after the first few dozen.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -12,9 +13,10 @@ use super::sources::Sources;
 use super::spec_cases::SpecCases;
 use super::{Content, FIXED_FAMILY, FixedTest, Input, program};
 use crate::model::{
-    Blueprint, Case, CaseId, Design, Error, FamilyInfo, Haste, Result, SAMPLE_FAMILY, Selection, Stream,
+    Blueprint, Case, CaseId, Design, Ending, Error, FamilyInfo, Haste, Result, SAMPLE_FAMILY, Selection, Stream,
 };
 use crate::problem::Families;
+use crate::report::text::thousands;
 use crate::spec::{Drawn, Family};
 
 /// A small failure is quicker to shrink, so small cases get the first chance.
@@ -31,8 +33,10 @@ struct OwnStream<'a> {
     drawn: Option<SpecCases<'a>>,
     focus: Focus,
     max_size: Option<usize>,
-    /// It is a search, and there is no reference.
-    is_unchecked: bool,
+    /// Judge data needs an answer to every case, and a search does not.
+    is_search: bool,
+    /// The bytes of the shortest generated input that the reference was too slow for.
+    too_long: AtomicUsize,
 }
 
 /// Every input of a spec up to a size.
@@ -147,9 +151,8 @@ impl Families for Sources {
             return Err(Error::unknown("family", name, families.iter().map(|info| &*info.name)));
         }
         let spec = self.spec().filter(|_| focus.is_some());
-        let (makes_inputs, is_unchecked) =
-            (!generators.is_empty() || spec.is_some(), self.reference.is_none() && selection.haste != Haste::Patient);
-        if makes_inputs && self.reference.is_none() && !is_unchecked {
+        let (makes_inputs, is_search) = (!generators.is_empty() || spec.is_some(), selection.haste != Haste::Patient);
+        if makes_inputs && self.reference.is_none() && !is_search {
             return Err(self.shared.lacks_reference());
         }
         let needed = generators
@@ -184,7 +187,8 @@ impl Families for Sources {
                     drawn,
                     focus,
                     max_size,
-                    is_unchecked,
+                    is_search,
+                    too_long: usize::MAX.into(),
                 }))
             }
         }
@@ -222,6 +226,25 @@ impl Sources {
 }
 
 impl OwnStream<'_> {
+    fn lacks_reference(&self) -> bool {
+        self.is_search && self.sources.reference.is_none()
+    }
+
+    /// Any other failure of the reference is an error, which comes when the answer is asked for.
+    fn is_beyond_reference(&self, input: &Input) -> Result<bool> {
+        let Some(reference) = self.sources.reference.as_ref().filter(|_| !input.is_small()) else { return Ok(false) };
+        if input.bytes.len() >= self.too_long.load(Relaxed) {
+            return Ok(true);
+        }
+        let run = reference.program()?.run_in_haste(&input.job())?;
+        match run.ending {
+            Ending::Finished => _ = input.answer.set(run.output),
+            Ending::OutOfTime => _ = self.too_long.fetch_min(input.bytes.len(), Relaxed),
+            _ => {}
+        }
+        Ok(run.ending == Ending::OutOfTime)
+    }
+
     fn slot(&self, index: u64) -> Option<Slot<'_>> {
         let Some(position) = index.checked_sub(self.small.len() as u64) else {
             return Some(Slot::Fixed(self.small[index as usize]));
@@ -251,11 +274,12 @@ impl Stream for OwnStream<'_> {
     fn case(&self, index: u64) -> Result<Option<Case>> {
         match self.slot(index) {
             Some(Slot::Fixed(fixed)) => {
-                Ok(Some(self.sources.fixed_case(fixed)?.unchecked_if(self.is_unchecked && fixed.answer.is_none())))
+                Ok(Some(self.sources.fixed_case(fixed)?.unchecked_if(self.lacks_reference() && fixed.answer.is_none())))
             }
             Some(Slot::Generated(generator)) => {
                 let case = self.sources.generated_case(generator, generator_seed(self.seed, index))?;
-                Ok(Some(case.unchecked_if(self.is_unchecked)))
+                let is_unchecked = self.lacks_reference() || self.is_search && self.is_beyond_reference(case.data())?;
+                Ok(Some(case.unchecked_if(is_unchecked)))
             }
             Some(Slot::Drawn(cases, turn)) => cases.case(turn, self.seed, index),
             None => Ok(None),
@@ -285,8 +309,12 @@ impl Stream for OwnStream<'_> {
     fn notes(&self) -> Vec<String> {
         let unchecked = "was run only for its time, its memory and crashes; with no reference, no answer was checked";
         let makes_inputs = self.drawn.is_some() || !self.generators.is_empty();
-        let unchecked = (self.is_unchecked && makes_inputs).then(|| unchecked.to_owned());
-        unchecked.into_iter().chain(self.drawn.iter().flat_map(SpecCases::notes)).collect()
+        let unchecked = (self.lacks_reference() && makes_inputs).then(|| unchecked.to_owned());
+        let too_long = Some(self.too_long.load(Relaxed)).filter(|&bytes| bytes < usize::MAX).map(|bytes| {
+let bytes = thousands(bytes as u64);
+format!("was run only for the limits on inputs of {bytes} bytes or more, as the reference ran out of time on one")
+});
+        unchecked.into_iter().chain(too_long).chain(self.drawn.iter().flat_map(SpecCases::notes)).collect()
     }
 
     fn test_name(&self, index: u64) -> Option<String> {

@@ -144,3 +144,18 @@ fn an_endless_loop_on_a_large_input_shrinks_to_a_small_one() {
         folder.run("stress --spec input.spec mine.cpp --family largest --seed 1 --time-limit 1s --json").exits(1);
     assert_eq!(crate::repro(&folder, &outcome), "7\n1 1 1 1 1 1 1\n");
 }
+
+#[test]
+fn a_generator_may_print_what_is_too_large_for_the_brute_force() {
+    if !have(&["g++", "python3"]) {
+        return;
+    }
+    let folder = Folder::new();
+    let source =
+        "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); for (volatile int i = 0; n > 6; i = 1) {} }";
+    folder.write("brute.cpp", source).write("mine.py", format!("{READ}assert n < 100"));
+    folder.write("gen.py", "import sys; print(100); print(*[sys.argv[1]] * 100)");
+    let command = "stress --generator gen.py --reference brute.cpp mine.py --seed 1 --shrink-budget 0 --json";
+    let found = failure(&folder.run(command).exits(1));
+    assert_eq!((&found["verdict"], &found["unchecked"]), (&"RE".into(), &true.into()));
+}

@@ -108,12 +108,12 @@ impl Ladder<'_> {
             let Some(reading) = (if size >= least || is_last { self.read(design, size)? } else { None }) else {
                 continue;
             };
-            if self.fails_alike(&reading) && (is_last || reading.fails_clearly()) {
+            if self.fails_alike(&reading) && (is_last || !reading.usage.is_borderline) {
                 return Ok(Some(Ascent { passes, failure: reading }));
             }
             let floor = passes.first().unwrap_or(&reading).usage;
             least = if self.excess(&reading, floor) < TRIFLING { 10 * size } else { 0 };
-            passes.extend((!reading.fails_clearly()).then_some(Reading { failure: None, ..reading }));
+            passes.extend(reading.failure.is_none().then_some(reading));
         }
         Ok(None)
     }
