@@ -16,7 +16,7 @@ fn three_files_need_no_folder() {
             .exits(1);
         assert_eq!(repro(&folder, &outcome), "128\n");
         folder.run("replay out").exits(1);
-        folder.run("stress --generator p/generator.py wrong.py").exits(2).says("--reference");
+        folder.run("stress --generator p/generator.py wrong.py --cases 9").exits(0).says("no answer was checked");
         folder.run(&format!("stress castle {files} wrong.py")).exits(2).says("built-in");
     }
 }

@@ -56,7 +56,7 @@ fn keys_collide_in_a_real_dict_and_a_real_set() {
     let folder = arrays();
     for (name, code) in [("dict", "print(len(dict.fromkeys(x for x in a)))"), ("set", "print(len(set(a)))")] {
         folder.write("mine.py", format!("{READ}{code}"));
-        let command = "stress --spec input.spec mine.py --family hard --cases 8 --seed 1 --time-limit 500ms --json";
+        let command = "stress --spec input.spec mine.py --family hard --cases 12 --seed 1 --time-limit 500ms --json";
         let found = failure(&folder.run(command).exits(1));
         assert!(found["shape"].as_str().unwrap().ends_with(&format!("colliding in a Python {name}")), "{found}");
     }
@@ -90,7 +90,7 @@ fn a_crash_is_found_and_shrunk_with_no_reference() {
     }
     let folder = arrays();
     folder.write("mine.py", format!("{READ}assert n < 3"));
-    let outcome = folder.run("stress --spec input.spec mine.py --seed 1 --json").exits(1);
+    let outcome = folder.run("stress --spec input.spec mine.py --seed 1 --json --out out").exits(1);
     assert_eq!(crate::repro(&folder, &outcome), "3\n1 1 1\n");
     folder.write("big.in", "5\n9 8 7 6 5\n").run("shrink --spec input.spec big.in mine.py").exits(1).says("1 1 1");
 
@@ -141,7 +141,7 @@ fn an_endless_loop_on_a_large_input_shrinks_to_a_small_one() {
         "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); for (volatile int i = 0; n > 6; i = 1) {} }";
     folder.write("mine.cpp", source);
     let outcome =
-        folder.run("stress --spec input.spec mine.cpp --family largest --seed 1 --time-limit 1s --json").exits(1);
+        folder.run("stress --spec input.spec mine.cpp --family largest --seed 1 --time-limit 1s --json --out out").exits(1);
     assert_eq!(crate::repro(&folder, &outcome), "7\n1 1 1 1 1 1 1\n");
 }
 

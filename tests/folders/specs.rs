@@ -55,7 +55,7 @@ fn a_brute_force_is_asked_only_what_it_can_answer() {
     let folder = sums();
     folder.write("p/correct.py", format!("{READ}while n > 30: pass\nprint(sum(a))"));
     folder.run("stress p right.py --seed 1 --cases 150").exits(0).says("compared up to n = 2").says("is too slow");
-    folder.run("stress p right.py --seed 1 --cases 3 --family largest").exits(2).says("no case could be tried");
+    folder.run("stress p right.py --seed 1 --cases 3 --family largest").exits(0).says("(no answer checked)");
     folder.write("p/correct.py", format!("{READ}assert n < 30\nprint(sum(a))"));
     folder.run("stress p right.py --seed 1 --cases 150").exits(0).says("AssertionError");
     folder.run("gen p --cases 120 --seed 1 --out data").exits(0).says("do not reach the bounds");

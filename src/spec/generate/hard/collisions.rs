@@ -87,7 +87,8 @@ impl Table {
     pub fn on_one_path(self, range: Interval, count: usize, is_distinct: bool) -> Option<Vec<Int>> {
         let start = range.low.max(0);
         let sizes = std::iter::successors(Some(8), |&slots| Some(self.grown(slots)));
-        let sizes = sizes.take_while(|&slots| slots <= LARGEST_TABLE && start + slots as Int <= range.high);
+        let beyond = if is_distinct { count } else { 0 };
+        let sizes = sizes.take_while(|&slots| slots <= LARGEST_TABLE && start + (slots + beyond) as Int <= range.high);
         let plans = sizes.tuple_windows().filter_map(|(smaller, slots)| {
             let (least, most) = (self.capacity(smaller) + 1, self.capacity(slots) - 1);
             let path = if is_distinct { least } else { (count / 2).clamp(least, most) };

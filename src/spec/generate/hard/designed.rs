@@ -131,7 +131,12 @@ impl<'a> Designed<'a> {
             (self.own, &mut self.wishes[name], self.aimed.position(&site.state, name));
         self.aimed.fresh_number(site, name, 0, |range, random| {
             if index == 0 {
-                wish.together = wish.values.together(range, count, own.spec.is_distinct(name));
+                let is_distinct = own.spec.is_distinct(name);
+                wish.together = wish.values.together(range, count, is_distinct);
+                // They would repeat.
+                if is_distinct && wish.together.len() < count {
+                    wish.together.clear();
+                }
             }
             let together = index.checked_rem(wish.together.len()).map(|place| range.nearest(wish.together[place]));
             let value = together.or_else(|| wish.values.at(range, index, count, random));

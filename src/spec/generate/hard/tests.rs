@@ -86,7 +86,7 @@ fn an_input_is_described_by_what_it_holds() {
     let chosen = design(&own, &[Choice::Size(Size::Root), Choice::Form(PATH), Choice::Order(Order::Backward)]);
     assert_eq!(
         made(&own, &chosen, usize::MAX).unwrap().1,
-        "t = 100, n ≤ 2,001, k ≤ 2,001; u–v a path, listed backward"
+        "t = 100, n ≤ 1,997, k ≤ 1,997; u–v a path, listed backward"
     );
 }
 
