@@ -13,6 +13,7 @@ mod files;
 mod interrupt;
 mod load;
 mod model;
+mod mutate;
 mod own;
 mod problem;
 mod random;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::export::{Package, ProgramFiles, Statement};
-use crate::model::{Limits, Result};
+use crate::export::{Package, ProgramFiles, Standing, Statement};
+use crate::model::{Limits, Result, Verdict};
 
 /// Pairs each path under `gen/` with its text.
 macro_rules! embed {
@@ -43,11 +43,12 @@ pub fn package(problem: &str, limits: Limits) -> Result<Package> {
         headers: vec![(VALIDATOR_HEADER.0.to_owned(), VALIDATOR_HEADER.1.into())],
         ..ProgramFiles::new(file, text(problem, file))
     };
+    let wrong = Standing { failures: vec![Verdict::WrongAnswer], earns_points: false };
     Ok(Package {
         input_validators: vec![validator("validate_input.cpp")],
         answer_validator: Some(validator("validate_answer.cpp")),
         accepted: programs_in(problem, "accepted"),
-        wrong: programs_in(problem, "wrong"),
+        wrong: programs_in(problem, "wrong").into_iter().map(|program| (program, wrong.clone())).collect(),
         name: problem.to_owned(),
         statement: Statement::new(text(problem, "statement.md"), problem, Path::new(""))?,
         limits,

@@ -10,11 +10,13 @@ use crate::load::{self, Recipe};
 use crate::model::Result;
 use crate::run::{Entrants, audit};
 use crate::runner::Options;
+use crate::testset::USUAL_MUTANTS;
 
 /// Measure how strong a set of tests is, and offer the cases that it lacks
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  gridstress audit package.zip                     its submissions, and the mutants that its tests let through
   gridstress audit castle                          the built-in judge data
   gridstress audit castle --tests data             anyone's folder of tests
   gridstress audit castle --tests data wrong/      with your own wrong programs too")]
@@ -36,6 +38,12 @@ pub struct Args {
     /// How many cases that search tries for each survivor
     #[arg(long, value_name = "N")]
     cases: Option<NonZeroU64>,
+    /// Try at most this many mutants of the reference
+    #[arg(long, value_name = "N", default_value_t = USUAL_MUTANTS as u16, value_parser = clap::value_parser!(u16).range(..=2_000))]
+    mutants: u16,
+    /// Exit with 1 also if a mutant survives
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -51,6 +59,8 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
         tests: args.tests,
         seed: args.seed,
         cases: args.cases.map(u64::from),
+        mutants: args.mutants.into(),
+        is_strict: args.strict,
         threads: args.jobs.threads()?,
     };
     let places = args.report.places()?;

@@ -45,6 +45,12 @@ impl Console {
         Ok(errors.first().map_or_else(|| Exit::of_results(&report), Exit::of_error))
     }
 
+    /// On standard error, so that it is seen beside JSON too.
+    pub fn warn(self, warning: &str) {
+        let style = AnsiColor::Red.on_default().bold();
+        let _ = writeln!(anstream::stderr(), "{style}WARNING:{style:#} {}", printable(warning));
+    }
+
     /// Says why a command failed.
     pub fn fail(self, error: &Error) -> Exit {
         complain(error);

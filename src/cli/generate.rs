@@ -3,18 +3,21 @@
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
+use bytesize::ByteSize;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::options::{Jobs, StreamOptions};
 use super::own_problem::Additions;
 use super::{Console, Exit};
-use crate::export::{FORMATS, Format, Licence, Outcome, Rights};
+use crate::export::{Credits, FORMATS, Format, Licence, Outcome, PLAIN};
 use crate::interrupt;
 use crate::model::{Error, Result};
 use crate::problem::Problem;
 use crate::report::text::{counted, printable};
-use crate::run::generate::{Job, Output, stream};
+use crate::report::{Corpus, strength};
+use crate::run::generate::{Job, Output, Written, stream};
+use crate::testset::{DEFAULT_SEED, Heading, MOST_TESTS, Plan, USUAL_BYTES, USUAL_MUTANTS, Wishes};
 
 const MOST_DIFFERENCES_SHOWN: usize = 20;
 
@@ -24,6 +27,7 @@ const MOST_DIFFERENCES_SHOWN: usize = 20;
     mut_arg("seed", |seed| seed.help("Choose a private set with this seed, and save its plan; with --cases, the stream's seed")),
     after_help = "\
 Examples:
+  gridstress gen sums --format kattis --out package            chosen to reject wrong solutions and mutants
   gridstress gen castle --out tests                            the public set
   gridstress gen castle --seed 730214958361 --out private      a private set, with its plan beside it
   gridstress gen corridor --format domjudge --out corridor.zip
@@ -36,9 +40,12 @@ pub struct Args {
     /// A new or empty folder, or a new archive if it ends in .zip
     #[arg(long, value_name = "PATH", required_unless_present_any = ["check", "write_lock", "save_plan"])]
     out: Option<PathBuf>,
-    /// The judge's layout
-    #[arg(long, value_name = "NAME", default_value = "plain", ignore_case = true, value_parser = format())]
-    format: &'static Format,
+    /// Update the package at --out, and keep all that you added to it or edited
+    #[arg(long, requires = "out", conflicts_with_all = ["check", "cases"])]
+    refresh: bool,
+    /// The judge's layout [default: the plan's, or plain]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = format())]
+    format: Option<&'static Format>,
     /// The package's licence: unknown, public-domain, cc0, cc-by, cc-by-sa, educational or permission
     #[arg(long = "license", alias = "licence", value_name = "NAME")]
     licence: Option<Licence>,
@@ -52,14 +59,29 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     save_plan: Option<PathBuf>,
     /// Write or renew the lock file of --plan
-    #[arg(long, requires = "plan", conflicts_with_all = ["seed", "save_plan"])]
+    #[arg(long, conflicts_with_all = ["seed", "save_plan", "corpus"])]
     write_lock: bool,
     /// Write nothing: compare the plan's tests with its lock, and with --out if that is given
-    #[arg(long, conflicts_with_all = ["seed", "save_plan", "write_lock"])]
+    #[arg(long, conflicts_with_all = ["seed", "save_plan", "write_lock", "corpus", "strict"])]
     check: bool,
     /// Write this many cases of the fuzz stream instead, repeats included
-    #[arg(long, value_name = "N", conflicts_with_all = ["plan", "save_plan", "write_lock", "check"])]
+    #[arg(long, value_name = "N", conflicts_with_all = ["plan", "save_plan", "write_lock", "check", "corpus", "strict"])]
     cases: Option<NonZeroU64>,
+    /// Choose at most this many tests [default: 60, or 100 for a built-in problem]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_TESTS))]
+    max_tests: Option<u64>,
+    /// And at most this much, such as 200MB [default: 50MB]
+    #[arg(long, value_name = "SIZE")]
+    max_bytes: Option<ByteSize>,
+    /// Try at most this many mutants of the reference [default: 120]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=2_000))]
+    mutants: Option<u16>,
+    /// Add the inputs that `fuzz` or `stress` saved in this folder
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+    /// Exit with 1 if a wrong solution survives, or any gets another verdict than expected
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     stream: StreamOptions,
     #[command(flatten)]
@@ -75,36 +97,88 @@ fn format() -> impl TypedValueParser<Value = &'static Format> {
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
     let problem = args.additions.open(Some(&args.problem))?;
-    let rights = Rights::new(args.licence.unwrap_or_default(), args.rights_owner.as_deref())?;
-    let output = args.out.map(|out| Output::new(&out, args.format, rights)).transpose()?;
-    let StreamOptions { seed, family, max_size, shard } = &args.stream;
-    if args.cases.is_none() && (family.is_some() || max_size.is_some() || shard.is_some()) {
-        return Err(Error::Usage("--family, --max-size and --shard select from the stream; add --cases N".to_owned()));
-    }
-    let job = Job { output, seed: *seed, plan: args.plan, save_plan: args.save_plan, write_lock: args.write_lock };
     interrupt::listen()?;
-    args.jobs.threads()?.install(|| match (args.cases, &job.output) {
-        (Some(cases), Some(output)) => write_stream(&problem, &args.stream, cases.get(), output, console),
-        _ if args.check => check(&problem, &job, console),
-        _ => write_set(&problem, &job, args.format, console),
+    args.jobs.threads()?.install(|| {
+        let plan = match &args.plan {
+            _ if args.cases.is_some() => None,
+            Some(path) => Some(Plan::open(&problem, path)?),
+            None => Plan::own(&problem)?,
+        };
+        let job = args.job(&problem, plan.as_ref())?;
+        match (args.cases, &job.output) {
+            (Some(cases), Some(output)) => write_stream(&problem, &args.stream, cases.get(), output, console),
+            _ if args.check => check(&problem, &job, plan, console),
+            _ => write_set(&problem, &job, plan, console),
+        }
     })
 }
 
-fn write_set(problem: &Problem, job: &Job, format: &Format, console: Console) -> Result<Exit> {
-    let (written, out) = (job.write(problem)?, job.output.as_ref().map(Output::name));
-    let set = format!("{} of {} in format {}", counted(written.cases, "test"), problem.label, format.name);
+impl Args {
+    fn job(&self, problem: &Problem, plan: Option<&Plan>) -> Result<Job> {
+        let StreamOptions { seed, family, max_size, shard } = &self.stream;
+        let plan_path = self.plan.clone().or(problem.plan.clone());
+        let chooses = self.cases.is_none() && (plan.is_none() || seed.is_some());
+        let misuse = if self.cases.is_none() && (family.is_some() || max_size.is_some() || shard.is_some()) {
+            Some("--family, --max-size and --shard select from the stream; add --cases N")
+        } else if !chooses && (self.max_tests.is_some() || self.max_bytes.is_some() || self.mutants.is_some()) {
+            Some("--max-tests, --max-bytes and --mutants steer a choice of tests; with a plan, --seed N makes one")
+        } else {
+            (self.write_lock && plan_path.is_none())
+                .then_some("--write-lock renews the lock of a plan; add --plan FILE")
+        };
+        misuse.map_or(Ok(()), |message| Err(Error::Usage(message.to_owned())))?;
+        let remembered = plan.map(|plan| plan.heading.clone()).unwrap_or_default();
+        let licence = self.licence.map(|licence| licence.name().to_owned());
+        let credits = Credits { licence, owner: self.rights_owner.clone(), ..Credits::default() };
+        let heading = Heading { format: self.format.or(remembered.format), credits: credits.or(remembered.credits) };
+        let corpus = self.corpus.as_ref().map(|at| Corpus::open(at, None)?.entries(problem)).transpose()?;
+        if let Some(folder) = self.corpus.as_ref().filter(|_| corpus.as_ref().is_some_and(Vec::is_empty)) {
+            problem.notes.add(format!("{} holds no input of {}", folder.display(), problem.label));
+        }
+        let wishes = Wishes {
+            seed: seed.unwrap_or(DEFAULT_SEED),
+            most_tests: self.max_tests.map(|most| most as usize),
+            most_bytes: self.max_bytes.map_or(USUAL_BYTES, |size| size.as_u64()),
+            mutants: self.mutants.map_or(USUAL_MUTANTS, usize::from),
+            is_hasty: false,
+            corpus: corpus.unwrap_or_default(),
+        };
+        let output = self.out.as_ref().map(|out| Output::new(out, heading.clone(), self.refresh)).transpose()?;
+        let (save_plan, write_lock) = (self.save_plan.clone(), self.write_lock);
+        Ok(Job {
+            output,
+            plan_path,
+            heading,
+            wishes,
+            has_seed: seed.is_some(),
+            save_plan,
+            write_lock,
+            is_strict: self.strict,
+        })
+    }
+}
+
+fn write_set(problem: &Problem, job: &Job, plan: Option<Plan>, console: Console) -> Result<Exit> {
+    let (written, out) = (job.write(problem, plan)?, job.output.as_ref().map(Output::name));
+    let (Written { cases, bytes, strength, notes, .. }, format) = (&written, job.heading.format.unwrap_or(&PLAIN).name);
+    let set = format!("{} of {} in format {format}", counted(*cases, "test"), problem.label);
     let mut lines = Vec::from_iter(written.outcome.zip(out.as_ref()).map(|(outcome, out)| match outcome {
         Outcome::Written => format!("Wrote {set} to {out}"),
         Outcome::Unchanged => format!("{out} already holds these {set}"),
+        Outcome::Refreshed => format!("Refreshed {out} with {set}"),
     }));
-    let [plan, lock] = [written.saved_plan, written.saved_lock].map(|path| path.map(|path| path.display().to_string()));
+    let [plan, lock] =
+        [&written.saved_plan, &written.saved_lock].map(|path| Some(path.as_ref()?.display().to_string()));
     lines
         .extend(plan.iter().map(|path| format!("plan  {path}")).chain(lock.iter().map(|path| format!("lock  {path}"))));
+    lines.extend(strength::describe(strength, problem.conditions.limits().time));
     let document = json!({
-        "problem": problem.recipe, "seed": written.seed, "cases": written.cases, "format": format.name,
-        "out": out, "plan": plan.or(written.plan), "lock": lock, "notes": written.notes,
+        "problem": problem.recipe, "seed": written.seed, "cases": cases, "bytes": bytes, "format": format, "out": out,
+        "plan": plan.or(written.plan.clone()), "lock": lock, "strength": strength, "notes": notes,
     });
-    console.print(document, || text(lines, &written.notes)).map(|()| Exit::Passed)
+    console.print(document, || text(lines, notes))?;
+    strength::warnings(strength).iter().for_each(|warning| console.warn(warning));
+    Ok(if job.is_strict && strength.has_surprises() { Exit::Failed } else { Exit::Passed })
 }
 
 fn write_stream(
@@ -124,8 +198,8 @@ fn write_stream(
     console.print(document, || text(vec![line], &notes)).map(|()| Exit::Passed)
 }
 
-fn check(problem: &Problem, job: &Job, console: Console) -> Result<Exit> {
-    let ((name, count, differences), out) = (job.check(problem)?, job.output.as_ref().map(Output::name));
+fn check(problem: &Problem, job: &Job, plan: Option<Plan>, console: Console) -> Result<Exit> {
+    let ((name, count, differences), out) = (job.check(problem, plan)?, job.output.as_ref().map(Output::name));
     let against = out.as_ref().map_or_else(|| "its lock".to_owned(), |out| format!("its lock and {out}"));
     let mut lines: Vec<String> = differences.iter().take(MOST_DIFFERENCES_SHOWN).cloned().collect();
     lines.extend((differences.len() > MOST_DIFFERENCES_SHOWN).then(|| "… (--json lists them all)".to_owned()));

@@ -38,12 +38,14 @@ impl Judged {
 pub struct Patience<'a> {
     pub counted: &'a [Verdict],
     pub most: usize,
+    /// The count starts afresh with each subtask.
+    pub is_for_each_subtask: bool,
 }
 
 impl Patience<'_> {
-    pub const ENDLESS: Self = Self { counted: &[], most: 1 };
+    pub const ENDLESS: Self = Self { counted: &[], most: 1, is_for_each_subtask: false };
     /// Each takes the whole time limit.
-    pub const FEW_TIME_OUTS: Self = Self { counted: &[Verdict::TimeLimit], most: 3 };
+    pub const FEW_TIME_OUTS: Self = Self { counted: &[Verdict::TimeLimit], most: 3, is_for_each_subtask: true };
 }
 
 /// Judges a first part of `count` tests, in order, and gives the error that cut it short, if one did.

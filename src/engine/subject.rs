@@ -34,7 +34,7 @@ impl Trial {
     }
 
     pub fn named(&self, name: String) -> TestResult {
-        TestResult { name, verdict: self.verdict(), usage: self.run.usage.map(Into::into), shape: None }
+        TestResult { name, verdict: self.verdict(), usage: self.run.usage.map(Into::into), ..TestResult::default() }
     }
 }
 
@@ -43,6 +43,10 @@ impl Subject<'_> {
     pub fn trial(self, case: Case) -> Result<Trial> {
         let expected =
             if case.is_unchecked() { Output::Bytes(Vec::new()) } else { self.problem.answers.answer(&case)? };
+        self.trial_against(case, expected)
+    }
+
+    pub fn trial_against(self, case: Case, expected: Output) -> Result<Trial> {
         let run = self.solver.run(&case)?;
         let trial = self.judge(case, expected, run)?;
         if trial.fault.is_some() { self.confirm(trial) } else { Ok(trial) }

@@ -1,5 +1,6 @@
 //! Puts a tree of files on disk, whole or not at all, and never over anything.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use super::Tree;
+use super::{Tree, refresh};
 use crate::model::{Error, Result};
 use crate::{files, interrupt};
 
@@ -19,6 +20,7 @@ pub enum Outcome {
     Written,
     /// The very same bytes were there already.
     Unchanged,
+    Refreshed,
 }
 
 impl Destination {
@@ -41,24 +43,36 @@ impl Destination {
         name.unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    pub fn write(&self, tree: &Tree) -> Result<Outcome> {
+    /// With `is_listed`, a folder also gets the list by which it can be refreshed.
+    pub fn write(&self, tree: &Tree, is_listed: bool) -> Result<Outcome> {
         if self.is_archive() && self.0.symlink_metadata().is_err() {
             fs_err::create_dir_all(files::parent_of(&self.0))?;
             files::fill_new(&self.0, |file| write_archive(file, tree))?;
         } else if !self.is_archive() && files::require_vacant(&self.0).is_ok() {
             let staged = files::staging_folder(&self.0)?;
             write_files(staged.path(), tree)?;
+            if is_listed {
+                refresh::write_list(staged.path(), tree)?;
+            }
             files::fill_vacancy(staged, &self.0)?;
         } else if let Some(first) = self.differences(tree)?.first() {
             return Err(Error::Usage(format!(
                 "{} already exists and holds something else ({first}); nothing is overwritten, so remove it or \
-                 choose another --out",
+                 choose another --out; --refresh updates a package's folder",
                 self.0.display()
             )));
         } else {
             return Ok(Outcome::Unchanged);
         }
         Ok(Outcome::Written)
+    }
+
+    /// As `write`, but brings an earlier package up to date. Also gives notes.
+    pub fn refresh(&self, tree: &Tree) -> Result<(Outcome, Vec<String>)> {
+        if files::require_vacant(&self.0).is_ok() {
+            return Ok((self.write(tree, true)?, Vec::new()));
+        }
+        refresh::refresh(&self.0, tree)
     }
 
     /// One line for each way in which what is on disk departs from `tree`. Hidden files do not count.
@@ -74,7 +88,8 @@ impl Destination {
         }
         let is_ours = |path: &Path| {
             let parts = path.strip_prefix(&self.0).unwrap_or(path).iter().map(|part| part.to_string_lossy());
-            tree.contains_key(&parts.collect::<Vec<_>>().join("/"))
+            let name = parts.collect::<Vec<_>>().join("/");
+            tree.contains_key(&name) || name == refresh::LIST
         };
         let others = files::files_under(&self.0)?.into_iter().filter(|path| !is_ours(path));
         let mut lines: Vec<String> = others.map(|path| format!("{}: not part of the set", path.display())).collect();
@@ -110,12 +125,19 @@ fn holds(path: &Path, mut wanted: impl Read) -> io::Result<bool> {
     Ok(true)
 }
 
-fn write_files(folder: &Path, tree: &Tree) -> Result<()> {
+/// A test that several groups hold is written once, and linked to.
+pub(super) fn write_files(folder: &Path, tree: &Tree) -> Result<()> {
+    let mut tests = HashMap::new();
     for (name, blob) in tree {
         interrupt::check()?;
         let path = folder.join(name);
         fs_err::create_dir_all(files::parent_of(&path))?;
-        fs_err::write(path, blob.bytes()?)?;
+        let in_group = name.strip_prefix("data/secret/").filter(|rest| rest.contains('/') && rest.ends_with(".in"));
+        let first =
+            in_group.map(|rest| *tests.entry(blob.hash).or_insert(rest)).filter(|&first| Some(first) != in_group);
+        if first.is_none_or(|first| link(&format!("../{first}"), &path).is_err()) {
+            fs_err::write(path, blob.bytes()?)?;
+        }
     }
     Ok(())
 }
@@ -137,4 +159,14 @@ fn write_archive(file: &mut File, tree: &Tree) -> io::Result<()> {
         zip.write_all(&blob.bytes()?)?;
     }
     zip.finish()?.flush()
+}
+
+#[cfg(unix)]
+fn link(target: &str, path: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, path)
+}
+
+#[cfg(not(unix))]
+fn link(_: &str, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }

@@ -1,7 +1,9 @@
 //! A problem folder of the DMOJ judge, with the statement to paste into its site.
 
-use super::problem_package::{add_program, add_submissions};
-use super::{Destination, Format, Package, Tree, add_test, comparison, refuse_checker, statement, yaml_string};
+use super::problem_package::{Layout, add_program};
+use super::{
+    Destination, Format, Package, TestCase, Tree, add_test, comparison, refuse_checker, statement, yaml_string,
+};
 use crate::model::{Comparison, Result};
 
 pub const FORMAT: Format = Format {
@@ -9,6 +11,7 @@ pub const FORMAT: Format = Format {
     description: "init.yml and its tests, for DMOJ",
     is_problem_package: false,
     has_statement: true,
+    holds_points: true,
     zips_a_folder: false,
     lay_out,
     advise,
@@ -27,10 +30,19 @@ fn lay_out(package: &Package) -> Result<Tree> {
         package.output_limit(DEFAULT_OUTPUT_LIMIT).map(|limit| format!("output_limit_length: {}\n", limit << 20)),
     );
     init += "test_cases:\n";
-    for test in package.tests() {
-        add_test(&mut tree, &test.name, "out", test);
+    package.tests().for_each(|test| add_test(&mut tree, &test.name, "out", test));
+    let files = |test: &TestCase| {
         let [input, output] = ["in", "out"].map(|extension| yaml_string(&format!("{}.{extension}", test.name)));
-        init += &format!("- {{in: {input}, out: {output}, points: 1}}\n");
+        format!("in: {input}, out: {output}")
+    };
+    let has_points = !package.subtasks.is_empty();
+    for (subtask, _) in &package.subtasks {
+        init += &format!("- points: {}\n  batched:\n", subtask.points);
+        init.extend(package.tests_of(subtask).map(|test| format!("  - {{{}}}\n", files(test))));
+    }
+    // A failed test of no points ends the judging, so beside subtasks the samples come last.
+    for test in package.tests().filter(|test| !has_points || test.is_sample) {
+        init += &format!("- {{{}, points: {}}}\n", files(test), u8::from(!has_points));
     }
     tree.insert("init.yml".to_owned(), init.into());
     // The judge reads none of the rest; it is there for the setter.
@@ -39,7 +51,7 @@ fn lay_out(package: &Package) -> Result<Tree> {
     for validator in &package.input_validators {
         add_program(&mut tree, "input_validators", validator);
     }
-    add_submissions(&mut tree, package);
+    Layout { has_groups: false, has_points, is_legacy: true }.add_submissions(&mut tree, package);
     Ok(tree)
 }
 

@@ -9,6 +9,7 @@ pub const FORMAT: Format = Format {
     description: "a legacy problem package with a time limit, for DOMjudge and Hydro",
     is_problem_package: true,
     has_statement: true,
+    holds_points: false,
     zips_a_folder: false,
     lay_out,
     advise,
@@ -18,7 +19,7 @@ pub const FORMAT: Format = Format {
 const HYDRO_SECONDS: f64 = 60.0;
 
 fn lay_out(package: &Package) -> Result<Tree> {
-    let mut tree = kattis::lay_out(package)?;
+    let mut tree = kattis::legacy_files(package, false)?;
     tree.insert("domjudge-problem.ini".to_owned(), format!("timelimit = {}\n", package.seconds()).into());
     // Neither judge typesets LaTeX: DOMjudge shows the HTML, and Hydro the Markdown.
     tree.insert("problem.html".to_owned(), statement::html(package)?.into());

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::problem_package::{add_program, add_sources, add_statement, common_files, identity, size_limits};
+use super::problem_package::{Layout, add_program, add_sources, add_statement, group_folder, identity, size_limits};
 use super::{Destination, Format, Package, Tree, problem_package, yaml_string};
 use crate::model::Result;
 
@@ -11,16 +11,24 @@ pub const FORMAT: Format = Format {
     description: "a 2025-09 problem package, for BAPCtools",
     is_problem_package: true,
     has_statement: true,
+    holds_points: false,
     zips_a_folder: true,
     lay_out,
     advise,
 };
 
+/// The format has points, but BAPCtools refuses a package that uses them.
+const LAYOUT: Layout = Layout { has_groups: true, has_points: false, is_legacy: false };
+
 fn lay_out(package: &Package) -> Result<Tree> {
-    let mut tree = common_files(package)?;
+    let mut tree = LAYOUT.common_files(package)?;
+    for (place, (subtask, arguments)) in package.subtasks.iter().enumerate() {
+        let yaml = format!("input_validator_args: [{}]\n", arguments.iter().map(|word| yaml_string(word)).join(", "));
+        tree.insert(format!("{}/test_group.yaml", group_folder(place, subtask)), yaml.into());
+    }
     let mut yaml = format!(
         "problem_format_version: 2025-09\ntype: pass-fail\n{}limits:\n  time_limit: {:?}\n{}",
-        identity(package),
+        identity(package, "credits"),
         package.seconds(),
         size_limits(package)
     );
@@ -46,9 +54,9 @@ fn lay_out(package: &Package) -> Result<Tree> {
             tree.insert(format!("data/{folder}/test_group.yaml"), arguments.clone().into());
         }
     }
-    for test in package.secret.iter().filter(|test| !test.purpose.is_empty()) {
+    for (stem, test) in LAYOUT.secret(package).into_iter().filter(|(_, test)| !test.purpose.is_empty()) {
         let yaml = format!("description: {}\n", yaml_string(&test.purpose));
-        tree.insert(format!("data/secret/{}.yaml", test.name), yaml.into());
+        tree.insert(format!("{stem}.yaml"), yaml.into());
     }
     Ok(tree)
 }

@@ -1,7 +1,7 @@
 //! The legacy problem package format, which Kattis imports.
 
-use super::problem_package::{add_sources, add_statement, common_files, identity, size_limits};
-use super::{Destination, Format, Package, Tree, problem_package};
+use super::problem_package::{Layout, add_sources, add_statement, group_folder, identity, size_limits};
+use super::{Destination, Format, Package, Tree, problem_package, yaml_string};
 use crate::model::Result;
 
 pub const FORMAT: Format = Format {
@@ -9,13 +9,25 @@ pub const FORMAT: Format = Format {
     description: "a legacy problem package, for Kattis",
     is_problem_package: true,
     has_statement: true,
+    holds_points: true,
     zips_a_folder: true,
     lay_out,
     advise,
 };
 
-pub fn lay_out(package: &Package) -> Result<Tree> {
-    let mut tree = common_files(package)?;
+fn lay_out(package: &Package) -> Result<Tree> {
+    legacy_files(package, !package.subtasks.is_empty())
+}
+
+pub fn legacy_files(package: &Package, has_points: bool) -> Result<Tree> {
+    let layout = Layout { has_groups: has_points, has_points, is_legacy: true };
+    let mut tree = layout.common_files(package)?;
+    tree.extend(
+        groups(package)
+            .into_iter()
+            .filter(|_| has_points)
+            .map(|(folder, yaml)| (folder + "/testdata.yaml", yaml.into())),
+    );
     let flags = package.validator_flags();
     let comparison = match &package.output_validator()? {
         None if flags.is_empty() => "",
@@ -26,13 +38,34 @@ pub fn lay_out(package: &Package) -> Result<Tree> {
         }
     };
     // This version has no key for the time limit: the judge derives one from the accepted submissions.
-    let yaml = format!("{}{comparison}limits:\n{}", identity(package), size_limits(package));
+    let kind = if has_points { "type: scoring\n" } else { "" };
+    let yaml = format!("{}{kind}{comparison}limits:\n{}", identity(package, "author"), size_limits(package));
     tree.insert("problem.yaml".to_owned(), yaml.into());
     add_statement(&mut tree, "problem_statement/", package);
-    for test in package.secret.iter().filter(|test| !test.purpose.is_empty()) {
-        tree.insert(format!("data/secret/{}.desc", test.name), format!("{}\n", test.purpose).into());
+    for (stem, test) in layout.secret(package).into_iter().filter(|(_, test)| !test.purpose.is_empty()) {
+        tree.insert(format!("{stem}.desc"), format!("{}\n", test.purpose).into());
     }
     Ok(tree)
+}
+
+/// The settings of each folder. A submission that earns no points gets the verdict of its first failure.
+fn groups(package: &Package) -> Vec<(String, String)> {
+    let total: f64 = package.subtasks.iter().map(|(subtask, _)| subtask.points).sum();
+    let settings = |on_reject: &str, points: f64, flags: &str| {
+        format!("on_reject: {on_reject}\nrange: 0 {points}\ngrader_flags: {flags}\n")
+    };
+    let mut groups = vec![
+        ("data".to_owned(), settings("continue", total, "ignore_sample")),
+        ("data/secret".to_owned(), settings("continue", total, "first_error accept_if_any_accepted")),
+    ];
+    let of_samples = ("data/sample".to_owned(), settings("continue", 0.0, "first_error") + "accept_score: 0\n");
+    groups.extend((!package.samples.is_empty()).then_some(of_samples));
+    groups.extend(package.subtasks.iter().enumerate().map(|(place, (subtask, arguments))| {
+        let (points, flags) = (subtask.points, yaml_string(&arguments.join(" ")));
+        let own = format!("accept_score: {points}\ninput_validator_flags: {flags}\n");
+        (group_folder(place, subtask), settings("break", points, "min") + &own)
+    }));
+    groups
 }
 
 fn advise(package: &Package, destination: &Destination) -> Result<Vec<String>> {

@@ -9,6 +9,8 @@ mod icpc;
 mod kattis;
 mod package;
 mod problem_package;
+mod refresh;
+mod rights;
 mod statement;
 #[cfg(test)]
 mod tests;
@@ -17,7 +19,8 @@ mod tests_only;
 use std::collections::BTreeMap;
 
 pub use destination::{Destination, Outcome};
-pub use package::{Licence, Package, ProgramFiles, Rights, TestCase};
+pub use package::{Package, ProgramFiles, Standing, TestCase};
+pub use rights::{Credits, Licence, Rights};
 pub use statement::Statement;
 pub use tests_only::PLAIN;
 
@@ -33,6 +36,7 @@ pub struct Format {
     /// It has a place for a licence and a rights owner, and its judge runs its validator and checker.
     pub is_problem_package: bool,
     pub has_statement: bool,
+    holds_points: bool,
     /// Its archive holds one folder, named after the problem, in place of loose files.
     zips_a_folder: bool,
     lay_out: fn(&Package) -> Result<Tree>,
@@ -65,6 +69,16 @@ impl Format {
     pub fn advice(&self, package: &Package, destination: &Destination) -> Result<Vec<String>> {
         let mut advice =
             [package.notes.clone(), package.statement.notes(), (self.advise)(package, destination)?].concat();
+        if !package.subtasks.is_empty() && !self.holds_points {
+            advice.push(format!(
+                "format {} has no points, so the subtasks count as one set of tests; `kattis` and `dmoj` keep them",
+                self.name
+            ));
+        } else if package.subtasks.iter().any(|(subtask, _)| !subtask.shares.is_empty()) {
+            advice.push(
+                "warning: the points of single tests are not carried, so each subtask is all or nothing".to_owned(),
+            );
+        }
         let is_stated = package.rights.licence != Licence::Unknown;
         if self.is_problem_package && !is_stated {
             advice.push("the licence is `unknown`; set it with --license and --rights-owner".to_owned());

@@ -1,10 +1,8 @@
 //! All that a judge may want to know of a problem, in no judge's layout.
 
-use std::str::FromStr;
-
-use super::Statement;
+use super::{Credits, Rights, Statement};
 use crate::files::Blob;
-use crate::model::{Comparison, Error, Limits, PackageFlags, Result};
+use crate::model::{Comparison, Limits, PackageFlags, Subtask, Verdict};
 
 #[derive(Clone, Debug, Default)]
 pub struct Package {
@@ -25,11 +23,23 @@ pub struct Package {
     /// Only a problem package can hold these.
     pub flags: PackageFlags,
     pub accepted: Vec<ProgramFiles>,
-    /// Each gets a wrong answer on some test.
-    pub wrong: Vec<ProgramFiles>,
+    /// Each fails some test.
+    pub wrong: Vec<(ProgramFiles, Standing)>,
+    /// With the arguments that the input validators get for each.
+    pub subtasks: Vec<(Subtask, Vec<String>)>,
+    /// What the problem itself states. The rights follow from them and from the user's.
+    pub credits: Credits,
     pub rights: Rights,
     /// What the user should know of how it was put together.
     pub notes: Vec<String>,
+}
+
+/// How a solution fares on a set of tests.
+#[derive(Clone, Debug, Default)]
+pub struct Standing {
+    /// Each kind once, in the order of the tests.
+    pub failures: Vec<Verdict>,
+    pub earns_points: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -39,6 +49,7 @@ pub struct TestCase {
     /// The statement shows this test.
     pub is_sample: bool,
     pub purpose: String,
+    pub subtask: Option<String>,
     pub input: Blob,
     pub answer: Blob,
 }
@@ -65,6 +76,11 @@ impl Package {
         self.samples.iter().chain(&self.secret)
     }
 
+    /// A subtask's own, and those of the subtasks that it includes.
+    pub fn tests_of(&self, subtask: &Subtask) -> impl Iterator<Item = &TestCase> {
+        self.secret.iter().filter(|test| subtask.counts(test.subtask.as_deref()))
+    }
+
     /// The name in lower-case letters and digits, which every judge takes as an id.
     pub fn short_name(&self) -> String {
         let name: String = self.name.chars().filter(char::is_ascii_alphanumeric).collect();
@@ -83,68 +99,5 @@ impl Package {
     pub fn output_limit(&self, default: u64) -> Option<u64> {
         let longest = self.tests().map(|test| test.answer.length).max()?;
         Some((2 * longest).div_ceil(1 << 20)).filter(|&limit| limit > default)
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Rights {
-    pub licence: Licence,
-    pub owner: Option<String>,
-}
-
-impl Rights {
-    /// Applies the problem package format's rules on which licences have an owner.
-    pub fn new(licence: Licence, owner: Option<&str>) -> Result<Self> {
-        let owner = owner.map(str::trim);
-        let mistake = match (licence, owner) {
-            (_, Some(owner)) if owner.is_empty() || owner.contains(char::is_control) => {
-                "--rights-owner takes a name, on one line".to_owned()
-            }
-            (Licence::PublicDomain, Some(_)) => "a public-domain problem has no owner; drop --rights-owner".to_owned(),
-            (Licence::Owned(name), None) => format!("licence `{name}` needs an owner; add --rights-owner NAME"),
-            _ => return Ok(Self { licence, owner: owner.map(str::to_owned) }),
-        };
-        Err(Error::Usage(mistake))
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Licence {
-    #[default]
-    Unknown,
-    PublicDomain,
-    Owned(&'static str),
-}
-
-impl Licence {
-    const ALL: [Self; 7] = [
-        Self::Unknown,
-        Self::PublicDomain,
-        Self::Owned("cc0"),
-        Self::Owned("cc by"),
-        Self::Owned("cc by-sa"),
-        Self::Owned("educational"),
-        Self::Owned("permission"),
-    ];
-
-    /// As `problem.yaml` spells it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Unknown => "unknown",
-            Self::PublicDomain => "public domain",
-            Self::Owned(name) => name,
-        }
-    }
-}
-
-impl FromStr for Licence {
-    type Err = Error;
-
-    /// Takes `CC-BY-SA` for `cc by-sa`. A near miss is never guessed: it would be another licence.
-    fn from_str(text: &str) -> Result<Self> {
-        let bare = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
-        Self::ALL.into_iter().find(|licence| bare(licence.name()) == bare(text)).ok_or_else(|| {
-            Error::Usage(format!("problem packages take one of: {}", Self::ALL.map(Self::name).join(", ")))
-        })
     }
 }

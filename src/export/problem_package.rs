@@ -1,35 +1,77 @@
 //! What the versions of the problem package format share.
 
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use super::{Destination, Package, ProgramFiles, Tree, add_test, statement, yaml_string};
-use crate::model::{Error, Result};
+use super::{Destination, Package, ProgramFiles, Standing, TestCase, Tree, add_test, statement, yaml_string};
+use crate::model::{Error, Result, Subtask, Verdict};
 
 /// In MiB. DOMjudge has the same.
 const DEFAULT_OUTPUT_LIMIT: u64 = 8;
 
-/// The tests, the input validator and the submissions.
-pub fn common_files(package: &Package) -> Result<Tree> {
-    if package.secret.is_empty() {
-        return Err(Error::Usage(
-            "a problem package needs a test that is not a sample; add one to the plan".to_owned(),
-        ));
-    }
-    let mut tree = Tree::new();
-    for (folder, tests) in [("sample", &package.samples), ("secret", &package.secret)] {
-        tests.iter().for_each(|test| add_test(&mut tree, &format!("data/{folder}/{}", test.name), "ans", test));
-    }
-    for validator in &package.input_validators {
-        add_program(&mut tree, "input_validators", validator);
-    }
-    add_submissions(&mut tree, package);
-    Ok(tree)
+/// Where a format has its secret tests and its wrong submissions.
+pub struct Layout {
+    /// Each subtask has a folder.
+    pub has_groups: bool,
+    /// That holds the included tests too.
+    pub has_points: bool,
+    /// The first failure gives a submission its verdict.
+    pub is_legacy: bool,
 }
 
-pub fn add_submissions(tree: &mut Tree, package: &Package) {
-    for (verdict, programs) in [("accepted", &package.accepted), ("wrong_answer", &package.wrong)] {
-        programs.iter().for_each(|program| add_program(tree, &format!("submissions/{verdict}"), program));
+impl Layout {
+    /// Each secret test with the path of its files, less their extension.
+    pub fn secret<'a>(&self, package: &'a Package) -> Vec<(String, &'a TestCase)> {
+        let placed = |folder: &str, test: &'a TestCase| (format!("{folder}/{}", test.name), test);
+        if !self.has_groups || package.subtasks.is_empty() {
+            return package.secret.iter().map(|test| placed("data/secret", test)).collect();
+        }
+        let of_group = |(place, (subtask, _)): (usize, &'a (Subtask, _))| {
+            let is_here = move |test: &&TestCase| self.has_points || test.subtask.as_ref() == Some(&subtask.name);
+            package.tests_of(subtask).filter(is_here).map(move |test| placed(&group_folder(place, subtask), test))
+        };
+        package.subtasks.iter().enumerate().flat_map(of_group).collect()
     }
+
+    /// The tests, the input validator and the submissions.
+    pub fn common_files(&self, package: &Package) -> Result<Tree> {
+        if package.secret.is_empty() {
+            return Err(Error::Usage(
+                "a problem package needs a test that is not a sample; add one to the plan".to_owned(),
+            ));
+        }
+        let mut tree = Tree::new();
+        let samples = package.samples.iter().map(|test| (format!("data/sample/{}", test.name), test));
+        samples.chain(self.secret(package)).for_each(|(stem, test)| add_test(&mut tree, &stem, "ans", test));
+        for validator in &package.input_validators {
+            add_program(&mut tree, "input_validators", validator);
+        }
+        self.add_submissions(&mut tree, package);
+        Ok(tree)
+    }
+
+    pub fn add_submissions(&self, tree: &mut Tree, package: &Package) {
+        package.accepted.iter().for_each(|program| add_program(tree, "submissions/accepted", program));
+        for (program, Standing { failures, earns_points }) in &package.wrong {
+            let folder = |verdict: &Verdict| match verdict {
+                Verdict::WrongAnswer => "wrong_answer",
+                Verdict::TimeLimit => "time_limit_exceeded",
+                _ => "run_time_error",
+            };
+            let counted = failures.iter().take(if self.is_legacy { 1 } else { usize::MAX });
+            let folder = match counted.map(folder).all_equal_value() {
+                _ if self.has_points && *earns_points => "partially_accepted",
+                only => only.unwrap_or("rejected"),
+            };
+            add_program(tree, &format!("submissions/{folder}"), program);
+        }
+    }
+}
+
+/// Judges take groups in the order of their names.
+pub fn group_folder(place: usize, subtask: &Subtask) -> String {
+    let name: String = subtask.name.chars().filter(char::is_ascii_alphanumeric).collect();
+    format!("data/secret/{:02}-{name}", place + 1).trim_end_matches('-').to_owned()
 }
 
 /// A program is one file in `parent`, or else a folder of its own.
@@ -47,15 +89,16 @@ pub fn add_sources(tree: &mut Tree, folder: &str, program: &ProgramFiles) {
 }
 
 /// The lines of `problem.yaml` that say what the problem is, and whose.
-pub fn identity(package: &Package) -> String {
+pub fn identity(package: &Package, author_key: &str) -> String {
     let mut yaml = format!(
         "name: {}\nuuid: {}\nlicense: {}\n",
         yaml_string(&package.statement.title()),
         package.uuid.clone().unwrap_or_else(|| uuid(package)),
         package.rights.licence.name()
     );
-    if let Some(owner) = &package.rights.owner {
-        yaml += &format!("rights_owner: {}\n", yaml_string(owner));
+    let rights = &package.rights;
+    for (key, value) in [("rights_owner", &rights.owner), (author_key, &rights.author), ("source", &rights.source)] {
+        yaml.extend(value.iter().map(|value| format!("{key}: {}\n", yaml_string(value))));
     }
     yaml
 }

@@ -9,6 +9,7 @@ use crate::model::Limits;
 fn package() -> Package {
     let program = |name: &str| ProgramFiles::new(name, "\n");
     let test = TestCase {
+        subtask: None,
         name: "1".to_owned(),
         is_sample: false,
         purpose: String::new(),
@@ -67,7 +68,7 @@ fn a_write_that_fails_halfway_leaves_nothing() {
     let tree = Tree::from([("a".to_owned(), "".into()), ("a/b".to_owned(), "".into())]);
     let folder = tempfile::tempdir().unwrap();
     for out in [folder.path().join("new"), folder.path().to_owned()] {
-        assert!(Destination::new(&out).write(&tree).is_err());
+        assert!(Destination::new(&out).write(&tree, false).is_err());
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 }

@@ -7,9 +7,10 @@ use itertools::Itertools;
 
 use super::metadata::Metadata;
 use super::recipe::Recipe;
+use super::roster::RIGHT;
 use crate::files::{self, name_of};
 use crate::model::{Comparison, Error, Result, Rule, SAMPLE_FAMILY};
-use crate::own::{Content, Description, FIXED_FAMILY, FixedTest, ProgramFile};
+use crate::own::{BRUTE_FORCE, Content, Description, FIXED_FAMILY, FixedTest, ProgramFile};
 use crate::problem::Conditions;
 use crate::runner::Table;
 use crate::spec;
@@ -66,6 +67,28 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     }
     let has = [validator.is_some() || changes.validator.is_some(), checker.is_some() || changes.checker.is_some()];
     let generators: Vec<ProgramFile> = programs("generator").map(program).collect();
+    let is_listed =
+        |path: &&PathBuf| metadata.solutions.iter().any(|(name, _)| name.eq_ignore_ascii_case(&name_of(path)));
+    let [mut references, mut rejected] =
+        ["correct", "rejected"].map(|start| programs(start).filter(|path| !is_listed(path)).map(program).collect_vec());
+    for (name, filing) in &metadata.solutions {
+        let path = listing.files.get(&name.to_lowercase()).cloned().unwrap_or_else(|| folder.join(name));
+        if !path.exists() {
+            let (folder, path) = (folder.display(), path.display());
+            return Err(Error::Usage(format!(
+                "the metadata of {folder} names the solution {path}, which does not exist"
+            )));
+        } else if filing.name == RIGHT {
+            references.push(program(&path));
+        } else {
+            rejected.push(ProgramFile { filing: Some(filing.clone()), ..program(&path) });
+        }
+    }
+    let is_brute_force = |file: &mut ProgramFile| file.filing.as_ref().is_some_and(|filing| filing.name == BRUTE_FORCE);
+    if references.is_empty() {
+        references
+            .extend(rejected.extract_if(.., is_brute_force).next().map(|file| ProgramFile { filing: None, ..file }));
+    }
     Ok(Description {
         warnings: listing.files.iter().filter_map(|(name, path)| listing.warning(name, path, has, changes)).collect(),
         warning_on_search: (generators.is_empty() && changes.generators.is_empty() && !metadata.is_output_only).then(
@@ -74,8 +97,11 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
                 format!("warning: {} has only fixed inputs; {advice}", folder.display())
             },
         ),
-        references: programs("correct").map(program).collect(),
-        rejected: programs("rejected").map(program).collect(),
+        references,
+        rejected,
+        plan: metadata.plan.as_ref().map(|name| folder.join(name)),
+        credits: metadata.credits,
+        subtasks: metadata.subtasks,
         generators,
         spec: listing.files.get(spec::FILE_NAME).map(|path| ProgramFile::at(path)),
         validators: Vec::from_iter(validator),

@@ -1,4 +1,4 @@
-//! `metadata.yaml`: limits, and the language of single files.
+//! `metadata.yaml`: limits, credits, and the language of single files.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -7,13 +7,25 @@ use std::time::Duration;
 use uuid::Uuid;
 use yaml_rust2::Yaml;
 
-use super::recipe;
 use super::yaml::{self, scalar};
+use super::{recipe, roster};
+use crate::export::Credits;
 use crate::files;
-use crate::model::{Comparison, InputError, Limits, Result};
+use crate::model::{Comparison, Filing, InputError, Limits, Result};
+use crate::own::SubtaskTerms;
 
-const KEYS: [&str; 8] =
-    ["title", "timeLimitMs", "memoryLimitMb", "isSpecialJudge", "outputOnly", "floatTolerance", "compare", "codes"];
+const KEYS: [&str; 10] = [
+    "title",
+    "timeLimitMs",
+    "memoryLimitMb",
+    "isSpecialJudge",
+    "outputOnly",
+    "floatTolerance",
+    "compare",
+    "codes",
+    "subtasks",
+    "solutions",
+];
 /// What people write for a key, where no misspelling is involved.
 const SYNONYMS: [(&str, &str); 7] = [
     ("comparison", "compare"),
@@ -39,6 +51,11 @@ pub struct Metadata {
     pub comparison: Option<Comparison>,
     /// Language tags, by file name.
     pub languages: BTreeMap<String, String>,
+    pub credits: Credits,
+    pub plan: Option<String>,
+    pub subtasks: Vec<SubtaskTerms>,
+    /// By file name.
+    pub solutions: Vec<(String, Filing)>,
 }
 
 impl Metadata {
@@ -48,9 +65,14 @@ impl Metadata {
 
     fn parse(text: &str) -> Result<Self, InputError> {
         let mut metadata = Self::default();
-        for (key, value) in yaml::entries(text)? {
-            metadata.set(&key, &value).map_err(|message| yaml::error_at(text, &key, message))?;
+        let entries = yaml::entries(text)?;
+        for (key, value) in &entries {
+            metadata.set(key, value).map_err(|message| yaml::error_at(text, key, message))?;
         }
+        let node = |wanted: &str| entries.iter().find(|(key, _)| key == wanted).map_or(&Yaml::Null, |(_, node)| node);
+        let placed = |(key, message): (String, String)| yaml::error_at(text, &format!("{key}:"), message);
+        metadata.subtasks = roster::subtasks(node("subtasks")).map_err(placed)?;
+        metadata.solutions = roster::solutions(node("solutions"), &metadata.subtasks).map_err(placed)?;
         Ok(metadata)
     }
 
@@ -77,6 +99,9 @@ impl Metadata {
             "outputOnly" => self.is_output_only = flag()?,
             "floatTolerance" => self.tolerance = Some(recipe::tolerance(value)?),
             "compare" => self.comparison = Some(value.parse()?),
+            "author" | "source" | "license" | "licence" | "rightsOwner" => self.credits.set(key, value),
+            "plan" => self.plan = Some(value.to_owned()).filter(|name| !name.is_empty()),
+            "subtasks" | "solutions" => {}
             "codes" if node.is_null() => {}
             "codes" => {
                 let codes = node.as_hash().ok_or("`codes` holds lines such as `correct.cpp: cpp14`")?;

@@ -4,6 +4,7 @@ mod folder;
 mod metadata;
 mod package;
 mod recipe;
+mod roster;
 pub mod saved;
 mod yaml;
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::{MutantRecord, Verdict};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,6 +24,14 @@ pub struct Audit {
     /// How many situations the problem knows.
     pub situations: usize,
     pub missing_situations: Vec<MissingSituation>,
+    /// How many mutants of the reference were run.
+    pub mutants: usize,
+    /// They pass every test, though the offered one rejects them.
+    pub surviving_mutants: Vec<MutantRecord>,
+    /// No input was found that rejects them.
+    pub perhaps_equivalent: Vec<MutantRecord>,
+    /// A surviving mutant fails the audit.
+    pub strict: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,6 +53,9 @@ pub struct MissingSituation {
     pub name: String,
     /// A generated case that is in it.
     pub case_id: Option<String>,
+    /// A small input that is in it, relative to the report's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offered: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -61,6 +72,8 @@ impl Audit {
     /// Duplicates, unpaired files and missing situations are advice: they give nobody a wrong verdict.
     pub fn has_failed(&self) -> bool {
         let lists = [&self.invalid_inputs, &self.wrong_answers, &self.misfiled];
-        !self.survivors.is_empty() || lists.iter().any(|list| !list.is_empty())
+        self.strict && !self.surviving_mutants.is_empty()
+            || !self.survivors.is_empty()
+            || lists.iter().any(|list| !list.is_empty())
     }
 }

@@ -22,6 +22,10 @@ pub trait CaseData: Any + Send + Sync {
     fn rank(&self) -> Rank;
     /// The size as a person says it, such as `3×4`.
     fn size_label(&self) -> String;
+    /// What it holds, in a line, if it was made to a design.
+    fn portrait(&self) -> Option<&str> {
+        None
+    }
 }
 
 #[derive(Clone)]
@@ -65,6 +69,10 @@ impl Case {
 
     pub fn rank(&self) -> Rank {
         self.data.rank()
+    }
+
+    pub fn portrait(&self) -> Option<&str> {
+        self.data.portrait()
     }
 
     pub fn size_label(&self) -> String {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::{TestResult, Verdict};
+use super::{Subtask, TestResult, Verdict};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filing {
     /// Such as `wrong_answer`.
     pub name: String,
@@ -15,10 +15,12 @@ pub struct Filing {
     pub first_failure_decides: bool,
     /// A time limit that is not stated follows from its slowest run.
     pub bounds_time_limit: bool,
+    /// The subtasks that it is to pass, where it is to fail all others.
+    pub earns: Option<Vec<String>>,
 }
 
 /// An empty list of verdicts asks nothing.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Demand {
     /// Their names, if not all of them count.
     pub tests: Option<BTreeSet<String>>,
@@ -39,6 +41,10 @@ impl Demand {
 }
 
 impl Filing {
+    pub fn must_fail(&self) -> bool {
+        self.earns.is_some() || self.demands.iter().any(|demand| !demand.required.is_empty())
+    }
+
     /// After any of these, no further test could change whether the demands are met.
     pub fn deciding_verdicts(&self) -> Vec<Verdict> {
         let decides = |verdict: &Verdict| match &self.demands[..] {
@@ -50,7 +56,20 @@ impl Filing {
     }
 
     /// How these results break a demand, if they do.
-    pub fn breach(&self, results: &[TestResult]) -> Option<String> {
+    pub fn breach(&self, results: &[TestResult], subtasks: &[Subtask]) -> Option<String> {
+        let of_subtask = |(earns, subtask): (&Vec<String>, &Subtask)| match (
+            earns.contains(&subtask.name),
+            subtask.score(results).verdict,
+        ) {
+            (true, verdict) if verdict.is_failure() => Some(format!("gets {verdict} in subtask {}", subtask.name)),
+            (false, Verdict::Accepted) => Some(format!("passes subtask {}", subtask.name)),
+            _ => None,
+        };
+        let of_points = self.earns.iter().cartesian_product(subtasks).find_map(of_subtask);
+        of_points.or_else(|| self.breached_demand(results))
+    }
+
+    fn breached_demand(&self, results: &[TestResult]) -> Option<String> {
         self.demands.iter().find_map(|demand| {
             let judged = || results.iter().filter(|test| test.verdict != Verdict::Skipped && demand.covers(&test.name));
             let gets = |test: &TestResult| format!("gets {} on {}", test.verdict, test.name);

@@ -15,6 +15,8 @@ mod record;
 mod shard;
 mod solver;
 mod stream;
+mod strength;
+mod subtask;
 mod verdict;
 
 pub use attempts::*;
@@ -32,4 +34,6 @@ pub use record::*;
 pub use shard::Shard;
 pub use solver::{Ending, Limits, Resources, Role, Run, Solver, SolverEntry, Usage};
 pub use stream::*;
+pub use strength::{MeasuredSolution, MutantRecord, Strength};
+pub use subtask::{Subtask, SubtaskResult};
 pub use verdict::{Fault, Verdict};

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Audit, Comparison, Difference, Drawing, Growth, Haste, Resources, Selection, Shard, Sketch, Verdict};
+use super::{
+    Audit, Comparison, Difference, Drawing, Growth, Haste, Resources, Selection, Shard, Sketch, SubtaskResult, Verdict,
+};
 
 /// The version of `report.json`, `repro.json` and all `--json` output.
 pub const SCHEMA: u32 = 1;
@@ -79,6 +81,7 @@ impl SearchSettings {
             max_size: self.max_size,
             exhaustive: self.exhaustive.clone(),
             haste,
+            subtask: None,
         }
     }
 }
@@ -134,6 +137,9 @@ pub struct SolutionResult {
     /// Each test of `judge` and `audit`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tests: Vec<TestResult>,
+    /// What `judge` awards.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subtasks: Vec<SubtaskResult>,
     /// Why no case gave a verdict: the compiler's words, what to install, or a checker's failure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
@@ -169,7 +175,7 @@ impl SolutionResult {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TestResult {
     /// A test's name, or a case id.
     pub name: String,
@@ -177,6 +183,9 @@ pub struct TestResult {
     /// Measured for programs only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub usage: Option<Resources>,
+    /// The one that it was made for. It also counts in those that include it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subtask: Option<String>,
     /// What the input holds, if a climb made it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shape: Option<String>,

@@ -18,6 +18,9 @@ pub struct FamilyInfo {
     /// It holds tests that the setter gave, and every set takes them all.
     #[serde(skip)]
     pub is_fixed: bool,
+    /// Its ids tell the size of its cases. Those of a generator do not.
+    #[serde(skip)]
+    pub is_sized: bool,
 }
 
 /// Which cases a stream holds.
@@ -29,6 +32,8 @@ pub struct Selection {
     /// Every case up to this size, such as `4x5` or `4`, in place of generated ones.
     pub exhaustive: Option<String>,
     pub haste: Haste,
+    /// Its rules join the spec's.
+    pub subtask: Option<String>,
 }
 
 /// How long the reference may take over a case before such cases are left out.

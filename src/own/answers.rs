@@ -30,6 +30,8 @@ pub struct OwnAnswers {
     pub reference: Option<Arc<OwnProgram>>,
     /// Every right program under the problem's limits, the reference first.
     pub right: Vec<Arc<OwnProgram>>,
+    /// The other solutions. A brute force among them confirms the answers that it can.
+    pub others: Vec<Arc<OwnProgram>>,
     pub checker: Checker,
     pub sources: Arc<Sources>,
     pub findings: Findings,
@@ -117,7 +119,8 @@ impl Answers for OwnAnswers {
                 reference.name()
             ));
         }
-        for other in self.right.iter().skip(1).filter(|_| !self.shared().description.are_tests_final) {
+        let others = self.right.iter().skip(1).chain(self.others.iter().filter(|other| other.is_brute_force()));
+        for other in others.filter(|_| !self.shared().description.are_tests_final) {
             let Some(printed) = self.second_opinion(other, input)? else { continue };
             if let Some(mistake) = self.checker.compare(input, &answer, &printed)?.filter(|_| !self.checker.is_missing)
             {
@@ -178,6 +181,17 @@ impl Answers for OwnAnswers {
             notes.add(format!("the expected answers come from {}; --reference chooses another", first.name()));
         }
         Ok(mistake.map(|mistake| mistake.kind))
+    }
+
+    fn rejects(&self, case: &Case, expected: &Output, actual: &Output) -> Result<bool> {
+        if expected.bytes() == actual.bytes() {
+            return Ok(false);
+        }
+        match self.checker.compare(case.data(), expected, actual) {
+            // A judge accepts no output that its checker fails on.
+            Err(Error::Broken(_)) => Ok(true),
+            compared => Ok(compared?.is_some()),
+        }
     }
 
     fn comment(&self, case: &Case, expected: &Output, actual: &Output) -> Option<String> {
@@ -301,17 +315,11 @@ impl OwnAnswers {
         let mut unfinished = unfinished();
         let least = unfinished.entry(program.path().to_owned()).or_default();
         *least = least.iter().copied().chain(too_large).min();
-        self.shared().notes.add(format!(
-            "warning: {} {what} on some tests, so it confirms only the others, and a package leaves it out",
-            program.name()
-        ));
+        if !program.is_brute_force() {
+            let name = program.name();
+            self.shared().notes.add(format!("warning: {name} {what} on some tests, so it confirms only the others"));
+        }
         Ok(None)
-    }
-
-    /// Those that a judge would accept, as far as is known.
-    pub fn accepted_references(&self) -> Vec<&OwnProgram> {
-        let unfinished = self.findings.unfinished.lock().expect("no thread panics under the lock");
-        self.right.iter().map(Arc::as_ref).filter(|program| !unfinished.contains_key(program.path())).collect()
     }
 
     fn require_same_answer(&self, reference: &OwnProgram, input: &Input, expected: &Output) -> Result<Run> {

@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::export::Credits;
 use crate::files::Staging;
-use crate::model::{Filing, Rule};
+use crate::model::{Filing, Rule, Subtask};
 use crate::problem::Conditions;
 
 /// The family of the fixed tests that are no samples.
 pub const FIXED_FAMILY: &str = "fixed";
+/// The filing of a solution that is right, but slow.
+pub const BRUTE_FORCE: &str = "brute-force";
 
 #[derive(Default)]
 pub struct Description {
@@ -18,6 +21,8 @@ pub struct Description {
     pub title: Option<String>,
     /// What a judge knows the problem by.
     pub uuid: Option<String>,
+    pub credits: Credits,
+    pub plan: Option<PathBuf>,
     /// In Markdown.
     pub statement: Option<PathBuf>,
     pub conditions: Conditions,
@@ -29,6 +34,7 @@ pub struct Description {
     pub is_special_judge: bool,
     /// The first gives the answers.
     pub references: Vec<ProgramFile>,
+    /// Every other solution, with its filing if it has one.
     pub rejected: Vec<ProgramFile>,
     pub generators: Vec<ProgramFile>,
     /// It makes inputs, and must accept each as a validator does.
@@ -40,6 +46,7 @@ pub struct Description {
     pub includes: Vec<PathBuf>,
     /// Samples first.
     pub tests: Vec<FixedTest>,
+    pub subtasks: Vec<SubtaskTerms>,
     /// Those of groups that have no test yet.
     pub empty_groups: Vec<Arc<Arguments>>,
     /// A judge takes the tests and their answers as they stand, so neither a validator nor the reference rules on them.
@@ -84,12 +91,22 @@ pub struct Arguments {
     pub rule: Option<Rule>,
 }
 
+/// What a subtask asks of an input.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SubtaskTerms {
+    pub subtask: Subtask,
+    /// Lines to add to the spec.
+    pub rules: String,
+    pub arguments: Arc<Arguments>,
+}
+
 #[derive(Default)]
 pub struct FixedTest {
     pub name: String,
     /// The name of its input in messages.
     pub shown: String,
     pub family: String,
+    pub subtask: Option<String>,
     pub content: Content,
     /// With its name in messages.
     pub answer: Option<(PathBuf, String)>,

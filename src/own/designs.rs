@@ -18,7 +18,9 @@ impl Sources {
         let Some((drawn, portrait)) = spec.designed(&blueprint.design, blueprint.size, &mut random) else {
             return Ok(None);
         };
-        Ok(self.accepted(spec, drawn)?.map(|(input, extent)| (input, extent, portrait)))
+        Ok(self
+            .accepted(spec, drawn)?
+            .map(|(input, extent)| (Input { shape: Some(portrait.line.clone()), ..input }, extent, portrait)))
     }
 }
 

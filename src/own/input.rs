@@ -17,6 +17,7 @@ pub struct Input {
     /// Completes "… fails on", such as `the input of generator.py with seed 7`.
     pub source: String,
     pub is_edit: bool,
+    pub shape: Option<String>,
     pub arguments: Arc<Arguments>,
     /// The answer that the setter wrote for it, and the name of that file.
     pub stated: Option<(Output, String)>,
@@ -75,6 +76,10 @@ impl CaseData for Input {
                 magnitude: tokens().map(magnitude).fold(0, u64::saturating_add),
             }
         })
+    }
+
+    fn portrait(&self) -> Option<&str> {
+        self.shape.as_deref()
     }
 
     fn size_label(&self) -> String {

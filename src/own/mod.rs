@@ -11,6 +11,7 @@ mod export;
 mod generator;
 mod input;
 mod kattis_checker;
+mod mutants;
 mod program;
 mod reach;
 mod schedule;
@@ -19,6 +20,7 @@ mod shrinker;
 mod sources;
 mod spec_cases;
 mod stream;
+mod subtasks;
 mod validator;
 
 use std::path::PathBuf;
@@ -49,7 +51,8 @@ pub fn problem(description: Description, options: &Options) -> Result<Problem> {
     let (label, notes) = (label_of(&description.recipe), Notes::default());
     let options = options.clone().over(&description.conditions.files);
     description.conditions.assume_time(options.settings.time_limit_seconds);
-    let shared = Arc::new(Shared { label, description, spec, options, notes: notes.clone() });
+    let narrowings = subtasks::narrowings(&description, spec.as_ref())?;
+    let shared = Arc::new(Shared { label, description, spec, narrowings, options, notes: notes.clone() });
     let (description, conditions) = (&shared.description, shared.description.conditions.clone());
     description.warnings.iter().for_each(|warning| notes.add(warning.clone()));
     shared.spec.iter().flat_map(InputSpec::warnings).for_each(|warning| notes.add(warning));
@@ -64,8 +67,14 @@ pub fn problem(description: Description, options: &Options) -> Result<Problem> {
     let roles = roles.chain(right.iter().map(|program| (Role::Optimized, program)));
     let solvers = roles.chain(wrong.iter().map(|program| (Role::Faulty, program))).map(solver).collect();
     let sources = Arc::new(Sources::new(&shared, reference.clone(), checker.program.clone()));
-    let answers =
-        Arc::new(OwnAnswers { reference, right, checker, sources: sources.clone(), findings: <_>::default() });
+    let answers = Arc::new(OwnAnswers {
+        reference,
+        right,
+        others: wrong,
+        checker,
+        sources: sources.clone(),
+        findings: <_>::default(),
+    });
     let (described, answering) = (Arc::clone(&shared), Arc::clone(&answers));
     Ok(Problem {
         origin: Some(ProblemOrigin {
@@ -80,8 +89,11 @@ pub fn problem(description: Description, options: &Options) -> Result<Problem> {
         designs: Some(sources.clone()),
         shrinker: Some(Arc::new(OwnShrinker { answers: answers.clone(), settled: <_>::default() })),
         solvers,
+        mutator: Some(answers.clone()),
+        subtasks: description.subtasks.iter().map(|terms| terms.subtask.clone()).collect(),
+        plan: description.plan.clone(),
         given_tests: description.tests.iter().filter(|_| description.are_tests_final).map(given).collect(),
-        package: Some(Box::new(move |format| export::package(&answering, format))),
+        package: Some(Box::new(move |format, standings| export::package(&answering, format, standings))),
         identity: Box::new(move || Some(identity(&described))),
         notes,
         ..Problem::new(&description.recipe, conditions, sources, answers)
@@ -90,17 +102,16 @@ pub fn problem(description: Description, options: &Options) -> Result<Problem> {
 
 fn solver((role, program): (Role, &Arc<OwnProgram>)) -> SolverEntry {
     let filing = program.file().filing.clone().filter(|_| role != Role::Reference);
-    let name = match (&filing, files::name_of(program.path())) {
-        _ if role == Role::Reference => "reference".to_owned(),
-        (Some(filing), name) => format!("{}/{name}", filing.name),
-        (None, name) => name,
-    };
+    let name = if role == Role::Reference { "reference".to_owned() } else { program.solver_name() };
     SolverEntry { name, role, description: program.name().to_owned(), filing, solver: program.clone() }
 }
 
 fn given(test: &FixedTest) -> (String, GivenTest) {
     let (input, answer) = (test.shown.clone(), test.answer.as_ref().map(|(_, shown)| shown.clone()));
-    (test.name.clone(), GivenTest { input, answer, checker_arguments: test.arguments.checker.clone() })
+    (
+        test.name.clone(),
+        GivenTest { input, answer, checker_arguments: test.arguments.checker.clone(), subtask: test.subtask.clone() },
+    )
 }
 
 /// It holds no path, so a copy on another machine has the same.

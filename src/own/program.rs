@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::subtasks::Narrowing;
 use super::{Convention, Description, ProgramFile, checktestdata};
 use crate::files;
 use crate::model::{Case, Culprit, Ending, Error, Limits, Output, Result, Run, Solver};
@@ -29,6 +30,7 @@ pub struct Shared {
     pub label: String,
     pub description: Description,
     pub spec: Option<InputSpec>,
+    pub narrowings: Vec<Option<Narrowing>>,
     pub options: Options,
     pub notes: Notes,
 }
@@ -69,6 +71,16 @@ impl OwnProgram {
 
     pub fn name(&self) -> &str {
         &self.file.shown
+    }
+
+    /// In a package, files of one name may lie in several folders.
+    pub fn solver_name(&self) -> String {
+        let filing = self.file.filing.as_ref().filter(|_| self.shared.description.are_tests_final);
+        filing.map(|filing| format!("{}/", filing.name)).unwrap_or_default() + &files::name_of(self.path())
+    }
+
+    pub fn is_brute_force(&self) -> bool {
+        self.file.filing.as_ref().is_some_and(|filing| filing.name == super::BRUTE_FORCE)
     }
 
     /// Such as `the checker p/check.py`.

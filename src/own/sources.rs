@@ -2,18 +2,19 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use itertools::Itertools;
 
 use super::generator::Generator;
 use super::program::{Duty, OwnProgram, Shared};
 use super::reach::Reach;
-use super::{Content, FixedTest, Input, Validators};
+use super::{Content, FixedTest, Input, ProgramFile, Validators};
 use crate::files;
-use crate::model::{Case, Output, Result, SAMPLE_FAMILY, Sketch};
+use crate::model::{Case, Error, Output, Result, SAMPLE_FAMILY, Sketch};
 use crate::problem::Inputs;
-use crate::runner::Job;
+use crate::report::text::shell_command;
+use crate::runner::{Job, Table};
 use crate::spec::InputSpec;
 
 pub struct Sources {
@@ -26,8 +27,8 @@ pub struct Sources {
     /// Set once a draft has been tried.
     pub drafted: OnceLock<Option<InputSpec>>,
     pub reach: Reach,
-    /// The programs that print fixed tests, by their paths.
-    printers: HashMap<PathBuf, Arc<OwnProgram>>,
+    /// The programs that print fixed tests or those of a plan, by their paths.
+    printers: Mutex<HashMap<PathBuf, Arc<OwnProgram>>>,
 }
 
 impl Sources {
@@ -57,22 +58,9 @@ impl Sources {
             groups: groups.cloned().pad_using(1, |_| Arc::default()).collect(),
             samples: samples.filter_map(|test| Some(test.path()?.to_owned())).collect(),
         };
-        let printers = tests.iter().filter_map(|test| match &test.content {
-            Content::PrintedBy(file, _) => Some((file.path.clone(), OwnProgram::new(file, Duty::Generator, shared))),
-            _ => None,
-        });
         let generators = description.generators.iter().map(|file| Generator::new(file, shared)).collect();
-        let (drafted, reach) = Default::default();
-        Self {
-            shared: Arc::clone(shared),
-            generators,
-            validators,
-            reference,
-            checker,
-            drafted,
-            reach,
-            printers: printers.collect(),
-        }
+        let (drafted, reach, printers) = Default::default();
+        Self { shared: Arc::clone(shared), generators, validators, reference, checker, drafted, reach, printers }
     }
 
     /// The user's, or one that has been drafted.
@@ -102,7 +90,7 @@ impl Sources {
             Content::File(path) => self.read_file(path)?,
             Content::PrintedBy(file, arguments) => {
                 let occasion = if arguments.is_empty() { "when run".to_owned() } else { format!("for {}", test.shown) };
-                self.printers[&file.path].output(&Job { arguments, ..Job::default() }, &occasion)?
+                self.printer(file).output(&Job { arguments, ..Job::default() }, &occasion)?
             }
             Content::Empty => Vec::new(),
         };
@@ -116,6 +104,39 @@ impl Sources {
             _ => Input { arguments: Arc::clone(&test.arguments), ..Input::new(bytes, &test.shown) },
         };
         self.with_stated_answer(input, test).map(Case::new)
+    }
+
+    fn printer(&self, file: &ProgramFile) -> Arc<OwnProgram> {
+        let mut printers = self.printers.lock().expect("no thread panics under the lock");
+        let known = printers.entry(file.path.clone());
+        Arc::clone(known.or_insert_with(|| OwnProgram::new(file, Duty::Generator, &self.shared)))
+    }
+
+    /// The first word names a source file, with or without its extension: in `folder`, or among the generators.
+    pub fn commanded_case(&self, command: &[String], folder: &Path) -> Result<Case> {
+        let (name, arguments) =
+            command.split_first().ok_or_else(|| Error::Usage("this command is empty".to_owned()))?;
+        let (wanted, table) = (folder.join(name.replace('\\', "/")), Table::get()?);
+        let beside = files::parent_of(&wanted).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let beside = beside.filter(|path| table.of_file(path).is_some()).sorted().map(|path| ProgramFile::at(&path));
+        let is_named = |file: &ProgramFile| {
+            let names = [file.path.file_name(), file.path.file_stem()];
+            names.into_iter().flatten().any(|own| wanted.file_name().is_some_and(|name| name.eq_ignore_ascii_case(own)))
+        };
+        let mut found = beside.filter(is_named).collect_vec();
+        if found.is_empty() {
+            found.extend(self.shared.description.generators.iter().filter(|file| is_named(file)).cloned());
+        }
+        let generator = match &found[..] {
+            [only] => only,
+            [] => return Err(Error::Usage(format!("there is no source file `{name}` beside the plan"))),
+            [a, b, ..] => {
+                return Err(Error::Usage(format!("`{name}` may be {} or {}; add its extension", a.shown, b.shown)));
+            }
+        };
+        let shown = format!("`{}`", shell_command(command.iter().map(String::as_str)));
+        let bytes = self.printer(generator).output(&Job { arguments, ..Job::default() }, &format!("for {shown}"))?;
+        self.printed_input(bytes, &shown).map(Case::new)
     }
 
     fn with_stated_answer(&self, mut input: Input, test: &FixedTest) -> Result<Input> {
@@ -185,6 +206,18 @@ impl Inputs for Sources {
 
     fn sketch(&self, input: &[u8]) -> Option<Sketch> {
         self.spec()?.spec.sketch(input)
+    }
+
+    fn require_in(&self, subtask: &str, case: &Case) -> Result<()> {
+        self.require_in_subtask(subtask, case.data())
+    }
+
+    fn bounds(&self, subtask: Option<&str>) -> Vec<String> {
+        self.spec_for(subtask).map(|(spec, _)| spec.bound_labels()).unwrap_or_default()
+    }
+
+    fn bounds_reached(&self, subtask: Option<&str>, case: &Case) -> Vec<String> {
+        self.spec_for(subtask).map(|(spec, _)| spec.bounds_reached(&case.data::<Input>().bytes)).unwrap_or_default()
     }
 
     fn draft_spec(&self, more: &[Case]) -> Option<Result<String>> {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::Input;
 use super::checker::Checker;
 use super::program::OwnProgram;
-use super::reach::{Outlook, QUICK, raise};
+use super::reach::{Outlook, QUICK, Reach, raise};
 use super::schedule::{Recipe, Turn};
 use super::sources::Sources;
 use crate::model::{Blueprint, Case, Ending, Haste, Limits, Result};
@@ -39,6 +39,7 @@ const MOST_WASTED: usize = 6;
 pub struct SpecCases<'a> {
     sources: &'a Sources,
     pub spec: &'a InputSpec,
+    reach: &'a Reach,
     /// The reference, with as much time as `haste` allows.
     hurried: Option<Program>,
     /// For a draft, whose inputs may have no answer.
@@ -108,7 +109,7 @@ fn is_small(cap: Option<usize>) -> bool {
 }
 
 impl<'a> SpecCases<'a> {
-    pub fn new(sources: &'a Sources, spec: &'a InputSpec, haste: Haste) -> Result<Self> {
+    pub fn new(sources: &'a Sources, (spec, reach): (&'a InputSpec, &'a Reach), haste: Haste) -> Result<Self> {
         let time = match haste {
             Haste::Patient => PATIENCE_FOR_JUDGE_DATA,
             Haste::Counted => LEAST_PATIENCE,
@@ -117,7 +118,7 @@ impl<'a> SpecCases<'a> {
         let hurried = sources.reference.as_deref().map(OwnProgram::program).transpose()?;
         let hurried = hurried.map(|own| own.under(Terms { limits: Limits { time, ..own.terms.limits }, ..own.terms }));
         let checker = sources.is_drafted().then(|| Checker::new(sources.checker.clone(), &sources.shared.description));
-        Ok(Self { sources, spec, hurried, checker, haste, tally: Mutex::default() })
+        Ok(Self { sources, spec, reach, hurried, checker, haste, tally: Mutex::default() })
     }
 
     fn tally(&self) -> MutexGuard<'_, Tally> {
@@ -208,7 +209,7 @@ impl<'a> SpecCases<'a> {
         let outlook = match &*self.tally() {
             tally if tally.unchecked.contains(&index) => return Ok(Answer::Beyond),
             tally if tally.granted.contains(&index) => Outlook::Doubtful,
-            _ => self.sources.reach.outlook(extent, time),
+            _ => self.reach.outlook(extent, time),
         };
         self.tally()
             .wasted
@@ -227,7 +228,7 @@ impl<'a> SpecCases<'a> {
                 return Ok(Answer::Refused);
             }
             let tally = &mut *self.tally();
-            if !self.sources.reach.note_answer(extent, usage.cpu_time, usage.is_warm) {
+            if !self.reach.note_answer(extent, usage.cpu_time, usage.is_warm) {
                 tally.slow_time += usage.cpu_time;
             }
             tally.granted.extend((outlook == Outlook::Doubtful).then_some(index));
@@ -243,7 +244,7 @@ impl<'a> SpecCases<'a> {
         }
         // A validator may let through what the statement rules out, and then a crash says nothing of size.
         if !(is_crash && self.sources.is_drafted()) {
-            self.sources.reach.note_failure(extent, is_crash);
+            self.reach.note_failure(extent, is_crash);
         }
         let tally = &mut *self.tally();
         tally.slow_time += usage.cpu_time;

@@ -1,6 +1,7 @@
 //! A problem's cases in order: fixed inputs, then the spec and the generators in turn, with the large fixed
 //! inputs that programs print after the first few dozen.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -74,6 +75,7 @@ impl Families for Sources {
             description: description.to_owned(),
             min_size: 0,
             is_fixed,
+            is_sized: !is_fixed,
         };
         let fixed = self.shared.description.tests.iter().map(|test| &test.family).unique().map(|name| {
             let description = match name.as_str() {
@@ -84,7 +86,8 @@ impl Families for Sources {
             info(name, 1, description, true)
         });
         let generated = self.generators.iter().map(|generator| {
-            info(&generator.family, generator.version, &format!("what {} prints", generator.program.name()), false)
+            let description = format!("what {} prints", crate::files::name_of(generator.program.path()));
+            FamilyInfo { is_sized: false, ..info(&generator.family, generator.version, &description, false) }
         });
         let drawn = self.spec().into_iter().cartesian_product(Family::ALL);
         fixed
@@ -118,10 +121,18 @@ impl Families for Sources {
         }
     }
 
+    fn printed(&self, command: &[String], folder: &Path) -> Option<Result<Case>> {
+        Some(self.commanded_case(command, folder))
+    }
+
+    fn draft_if_needed(&self) -> Result<()> {
+        if self.calls_for_draft() { self.draft() } else { Ok(()) }
+    }
+
     fn stream(&self, selection: &Selection) -> Result<Box<dyn Stream + '_>> {
         let focus = selection.family.as_deref().map_or(Some(Focus::All), focus_on);
-        if self.shared.options.may_draft && focus.is_some() && self.calls_for_draft() {
-            self.draft()?;
+        if self.shared.options.may_draft && focus.is_some() {
+            self.draft_if_needed()?;
         }
         if self.spec().is_none() && (selection.max_size.is_some() || selection.exhaustive.is_some()) {
             let flag = if selection.max_size.is_some() { "--max-size" } else { "--exhaustive" };
@@ -150,7 +161,7 @@ impl Families for Sources {
         {
             return Err(Error::unknown("family", name, families.iter().map(|info| &*info.name)));
         }
-        let spec = self.spec().filter(|_| focus.is_some());
+        let spec = self.spec_for(selection.subtask.as_deref()).filter(|_| focus.is_some());
         let (makes_inputs, is_search) = (!generators.is_empty() || spec.is_some(), selection.haste != Haste::Patient);
         if makes_inputs && self.reference.is_none() && !is_search {
             return Err(self.shared.lacks_reference());
@@ -199,10 +210,10 @@ impl Sources {
     fn input_from_spec(&self, id: &CaseId) -> Result<Option<Input>> {
         self.require_no_guess()?;
         let focus = focus_on(&id.family);
-        if (focus.is_some() || id.family == EXHAUSTIVE_FAMILY) && self.calls_for_draft() {
-            self.draft()?;
+        if focus.is_some() || id.family == EXHAUSTIVE_FAMILY {
+            self.draft_if_needed()?;
         }
-        let Some(spec) = self.spec().filter(|spec| spec.version == id.version) else { return Ok(None) };
+        let Some(spec) = self.spec_of_version(id.version) else { return Ok(None) };
         let cap = Some(id.max_size).filter(|&cap| cap > 0);
         let drawn = match focus {
             Some(Focus::Drawn(family)) => self.drawn(spec, (family, cap), id.seed, id.index)?,
@@ -311,8 +322,8 @@ impl Stream for OwnStream<'_> {
         let makes_inputs = self.drawn.is_some() || !self.generators.is_empty();
         let unchecked = (self.lacks_reference() && makes_inputs).then(|| unchecked.to_owned());
         let too_long = Some(self.too_long.load(Relaxed)).filter(|&bytes| bytes < usize::MAX).map(|bytes| {
-let bytes = thousands(bytes as u64);
-format!("was run only for the limits on inputs of {bytes} bytes or more, as the reference ran out of time on one")
+            let bytes = thousands(bytes as u64);
+            format!("was run only for the limits on inputs of {bytes} bytes or more, as the reference ran out of time on one")
 });
         unchecked.into_iter().chain(too_long).chain(self.drawn.iter().flat_map(SpecCases::notes)).collect()
     }

@@ -90,17 +90,13 @@ impl Validators {
     /// For an input that the spec made, which the programs may refuse as a filter does.
     pub fn filter(&self, input: Input) -> Result<Option<Input>> {
         let input = self.at_home(input);
-        for (place, by) in self.programs.iter().enumerate() {
-            // Only a full run tells a validator's convention, and its own faults.
-            if !self.has_accepted.load(Relaxed) {
-                let accepted = self.ask_programs(input)?.ok();
-                self.has_accepted.fetch_or(accepted.is_some(), Relaxed);
-                return Ok(accepted);
-            } else if by.program()?.ending_in_haste(&self.job_for(place, &input))? != Ending::Finished {
-                return Ok(None);
-            }
+        if self.has_accepted.load(Relaxed) {
+            return Ok(self.accepts_in_haste(&input)?.then_some(input));
         }
-        Ok(Some(input))
+        // Only a full run tells a validator's convention, and its own faults.
+        let accepted = self.ask_programs(input)?.ok();
+        self.has_accepted.fetch_or(accepted.is_some(), Relaxed);
+        Ok(accepted)
     }
 
     /// All that the first validator to refuse such an input says.
@@ -109,10 +105,27 @@ impl Validators {
         Ok(refusal.map(|refusal| refusal.objection.words()))
     }
 
+    /// Under the input's own arguments.
+    pub fn reason_against(&self, input: Input) -> Result<Option<String>> {
+        if self.has_accepted.load(Relaxed) && self.accepts_in_haste(&input)? {
+            return Ok(None);
+        }
+        Ok(self.ask_programs(input)?.err().map(|refusal| format!("{} says:{}", refusal.by, refusal.objection.words())))
+    }
+
+    fn accepts_in_haste(&self, input: &Input) -> Result<bool> {
+        for (place, by) in self.programs.iter().enumerate() {
+            if by.program()?.ending_in_haste(&self.job_for(place, input))? != Ending::Finished {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     pub fn job_for<'a>(&self, place: usize, input: &'a Input) -> Job<'a> {
         // One that the user named in place of a package's knows nothing of its groups.
-        let is_packaged = self.programs[place].file().convention.is_some();
-        let arguments = input.arguments.validators.get(place).filter(|_| is_packaged);
+        let is_own = self.programs[place].file().convention.is_some() || !self.shared.description.are_tests_final;
+        let arguments = input.arguments.validators.get(place).filter(|_| is_own);
         Job { arguments: arguments.map_or(&[], Vec::as_slice), ..input.job() }
     }
 

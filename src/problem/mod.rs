@@ -4,13 +4,14 @@ mod conditions;
 mod parts;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use crate::export::{Format, Package};
+use crate::export::{Format, Package, Standing};
 use crate::files;
 use crate::model::{
-    Case, CaseId, Error, FamilyInfo, Origin, ProblemOrigin, Result, Selection, SolutionResult, SolverEntry, Stream,
+    Case, CaseId, Error, FamilyInfo, Filing, Origin, ProblemOrigin, Result, Role, Selection, SolutionResult,
+    SolverEntry, Stream, Subtask,
 };
 pub use conditions::{Conditions, Derivation};
 pub use parts::*;
@@ -37,6 +38,10 @@ pub struct Problem {
     pub solvers: Vec<SolverEntry>,
     /// Faulty solvers with no name. Some may be right by accident.
     pub mutants: fn() -> Vec<SolverEntry>,
+    pub mutator: Option<Arc<dyn Mutator>>,
+    pub subtasks: Vec<Subtask>,
+    /// The plan of its judge data, where its setter names one.
+    pub plan: Option<PathBuf>,
     /// The texts of the plan and the lock of its published judge data.
     pub public_set: Option<[&'static str; 2]>,
     /// By name, the tests that a judge takes as they stand. Only `audit` checks them.
@@ -51,10 +56,11 @@ pub struct GivenTest {
     pub answer: Option<String>,
     /// Tests with the same files and the same arguments get the same verdict.
     pub checker_arguments: Vec<String>,
+    pub subtask: Option<String>,
 }
 
-/// Gives the statement and the programs that a format carries, without tests.
-pub type Packer = Box<dyn Fn(&Format) -> Result<Package> + Send + Sync>;
+/// Gives the statement and the programs that a format carries, without tests. It is told how its solvers fare, by name.
+pub type Packer = Box<dyn Fn(&Format, &BTreeMap<String, Standing>) -> Result<Package> + Send + Sync>;
 
 impl Problem {
     /// With none of the parts that a problem can do without.
@@ -75,6 +81,9 @@ impl Problem {
             insight: None,
             solvers: Vec::new(),
             mutants: Vec::new,
+            mutator: None,
+            subtasks: Vec::new(),
+            plan: None,
             public_set: None,
             given_tests: BTreeMap::new(),
             package: None,
@@ -89,6 +98,10 @@ impl Problem {
 
     pub fn families(&self) -> Vec<FamilyInfo> {
         self.families.iter().flat_map(|families| families.list()).collect()
+    }
+
+    pub fn makes_cases(&self) -> bool {
+        self.families().iter().any(|family| !family.is_fixed)
     }
 
     pub fn stream(&self, selection: &Selection) -> Result<Box<dyn Stream + '_>> {
@@ -127,6 +140,12 @@ impl Problem {
         let names = self.solvers.iter().map(|entry| entry.name.as_str());
         let found = self.solvers.iter().find(|entry| entry.name == name);
         found.ok_or_else(|| Error::unknown(&format!("{} solver", self.label), name, names))
+    }
+
+    /// Those that the judge data must reject.
+    pub fn known_wrong(&self) -> impl Iterator<Item = &SolverEntry> {
+        let is_wrong = |entry: &&SolverEntry| entry.filing.as_ref().is_none_or(Filing::must_fail);
+        self.solvers.iter().filter(|entry| entry.role == Role::Faulty).filter(is_wrong)
     }
 
     /// It has no verdict until a case is judged.

@@ -1,8 +1,10 @@
 //! The parts of a problem that do work. They can fail, since any of them may be a program.
 
+use std::path::Path;
+
 use crate::model::{
-    Attempts, Blueprint, Case, CaseId, Design, Detail, Drawing, FamilyInfo, Haste, Output, Result, Rule, Selection,
-    Sketch, SmallerSizes, Space, Specimen, Stop, Stream,
+    Attempts, Blueprint, Case, CaseId, Design, Detail, Drawing, FamilyInfo, Haste, Limits, MutantRecord, Output,
+    Result, Rule, Selection, Sketch, SmallerSizes, Solver, Space, Specimen, Stop, Stream,
 };
 
 /// Turns bytes into cases. `file` names them in errors.
@@ -18,6 +20,17 @@ pub trait Inputs: Send + Sync {
     /// What the lines of a small input mean, if that is known.
     fn sketch(&self, _input: &[u8]) -> Option<Sketch> {
         None
+    }
+    /// Checks a valid case against a subtask's own rules. One that breaks them is an `Error::Input`.
+    fn require_in(&self, _subtask: &str, _case: &Case) -> Result<()> {
+        Ok(())
+    }
+    /// Each bound and alternative that tests should reach, such as `n = 1`.
+    fn bounds(&self, _subtask: Option<&str>) -> Vec<String> {
+        Vec::new()
+    }
+    fn bounds_reached(&self, _subtask: Option<&str>, _case: &Case) -> Vec<String> {
+        Vec::new()
     }
     /// The text of an input spec for its own inputs and these, if it is a problem that can have one.
     fn draft_spec(&self, _more: &[Case]) -> Option<Result<String>> {
@@ -44,6 +57,10 @@ pub trait Answers: Send + Sync {
     fn rule(&self, case: &Case) -> Option<Rule>;
     /// `None` if `actual` is right, and otherwise the kind of mistake.
     fn mistake(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>>;
+    /// As `mistake`, where nobody is blamed, and so nothing need be confirmed.
+    fn rejects(&self, case: &Case, expected: &Output, actual: &Output) -> Result<bool> {
+        Ok(self.mistake(case, expected, actual)?.is_some())
+    }
     /// Why `actual` is wrong, where the two outputs do not show it.
     fn comment(&self, _case: &Case, _expected: &Output, _actual: &Output) -> Option<String> {
         None
@@ -59,6 +76,40 @@ pub trait Families: Send + Sync {
     fn list(&self) -> Vec<FamilyInfo>;
     fn stream(&self, selection: &Selection) -> Result<Box<dyn Stream + '_>>;
     fn case(&self, id: &CaseId) -> Result<Case>;
+    /// What a generator prints for a command such as `gen -n 5`, if it is a problem that runs programs. The generator
+    /// may lie in `folder`.
+    fn printed(&self, _command: &[String], _folder: &Path) -> Option<Result<Case>> {
+        None
+    }
+    /// Drafts a spec, if nothing else would make new cases.
+    fn draft_if_needed(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Makes small slips in the source of the reference.
+pub trait Mutator: Send + Sync {
+    /// `None`, with a note, where there can be none.
+    fn brood(&self, most: usize) -> Result<Option<Box<dyn Brood>>>;
+}
+
+/// A mutant that does not compile has no solver.
+pub trait Brood: Send + Sync {
+    fn list(&self) -> &[Mutant];
+    fn limits(&self) -> Limits;
+    /// Its `run` is for small inputs alone. With no mutant it is the reference, run in the same way.
+    fn hasty(&self, mutant: Option<&Mutant>) -> Result<Option<Box<dyn Solver>>>;
+    /// Built and run as a submission with just this slip would be.
+    fn exact(&self, mutant: &Mutant) -> Result<Option<Box<dyn Solver>>>;
+}
+
+pub struct Mutant {
+    pub number: usize,
+    pub file: String,
+    pub line: usize,
+    pub change: String,
+    /// It mostly shows on large inputs alone.
+    pub needs_size: bool,
 }
 
 /// Makes valid cases of any size from a few choices, among which a climb looks for the slowest.
@@ -86,4 +137,10 @@ pub trait Insight: Send + Sync {
     fn situations_of(&self, case: &Case) -> Vec<&'static str>;
     /// Finer than situations, and too many to list: judge data should differ in as many as it can.
     fn details_of(&self, case: &Case) -> Vec<Detail>;
+}
+
+impl From<&Mutant> for MutantRecord {
+    fn from(mutant: &Mutant) -> Self {
+        Self { file: mutant.file.clone(), line: mutant.line, change: mutant.change.clone(), offer: None }
+    }
 }

@@ -6,7 +6,8 @@ use std::path::Path;
 use anstyle::Style;
 use itertools::Itertools;
 
-use crate::model::{Audit, FileFault, Origin, Report, SolutionResult, Survivor, Verdict};
+use crate::model::{Audit, FileFault, Offer, Origin, Report, SolutionResult, Verdict};
+use crate::report::strength;
 use crate::report::text::{counted, duration, printable, printable_lines, table};
 
 const BOLD: Style = Style::new().bold();
@@ -26,8 +27,10 @@ pub fn render(report: &Report, audit: &Audit, folder: &Path) -> String {
     lines.extend(summary(report, audit).iter().map(|line| printable(line)));
     lines.extend(report.notes.iter().map(|note| format!("note: {}", printable(note))));
     lines.extend(report.partial.then(|| "The run stopped early, so this report is partial.".to_owned()));
-    let offers = audit.survivors.iter().filter_map(|survivor| Some(&survivor.offer.as_ref()?.input));
-    let offers = offers.collect::<BTreeSet<_>>().len() as u64;
+    let offers =
+        audit.survivors.iter().map(|one| &one.offer).chain(audit.surviving_mutants.iter().map(|one| &one.offer));
+    let of_bounds = audit.missing_situations.iter().flat_map(|one| &one.offered);
+    let offers = offers.flatten().map(|offer| &offer.input).chain(of_bounds).collect::<BTreeSet<_>>().len() as u64;
     if offers > 0 {
         let place = folder.join("offered");
         lines.push(printable(&format!("offered {} in {}", counted(offers, "test"), place.display())));
@@ -49,7 +52,7 @@ pub fn as_checks(report: &Report, audit: &Audit) -> Report {
     let mut checks = report.clone();
     for check in &mut checks.results {
         (check.verdict, check.message) = match audit.survivors.iter().find(|one| one.solution == check.solution) {
-            Some(survivor) => (Verdict::WrongAnswer, Some(format!("survives; {}", remedy(survivor)))),
+            Some(survivor) => (Verdict::WrongAnswer, Some(format!("survives; {}", remedy(&survivor.offer)))),
             None if check.did_not_run() => (Verdict::Skipped, check.message.take()),
             None => (Verdict::Accepted, None),
         };
@@ -69,22 +72,30 @@ pub fn as_checks(report: &Report, audit: &Audit) -> Report {
         message: Some(fault.message.clone()),
         ..SolutionResult::default()
     }));
+    checks.results.extend(audit.surviving_mutants.iter().filter(|_| audit.strict).map(|mutant| SolutionResult {
+        problem: "mutants".to_owned(),
+        solution: strength::mutant(mutant).join(" "),
+        verdict: Verdict::WrongAnswer,
+        message: Some(format!("survives; {}", remedy(&mutant.offer))),
+        ..SolutionResult::default()
+    }));
     checks
 }
 
-fn remedy(survivor: &Survivor) -> String {
-    match &survivor.offer {
+fn remedy(offer: &Option<Offer>) -> String {
+    match offer {
         Some(offer) => format!("{} on {} ({})", offer.verdict, offer.input, offer.size),
         None => "no case found that rejects it, so it may be right; `stress` searches further".to_owned(),
     }
 }
 
-fn sections(report: &Report, audit: &Audit) -> [Section; 11] {
+fn sections(report: &Report, audit: &Audit) -> [Section; 12] {
     let files =
         |faults: &[FileFault]| faults.iter().map(|fault| vec![fault.path.clone(), fault.message.clone()]).collect();
-    let survivors = audit.survivors.iter().map(|one| vec![one.solution.clone(), remedy(one), one.description.clone()]);
+    let survivors =
+        audit.survivors.iter().map(|one| vec![one.solution.clone(), remedy(&one.offer), one.description.clone()]);
     let missing = audit.missing_situations.iter().map(|missing| {
-        let example = missing.case_id.iter().map(|id| format!("gridstress replay {id}"));
+        let example = missing.offered.clone().or(missing.case_id.as_ref().map(|id| format!("gridstress replay {id}")));
         [missing.name.clone()].into_iter().chain(example).collect()
     });
     let (solvers, programs) = solvers_and_programs(report);
@@ -107,6 +118,14 @@ fn sections(report: &Report, audit: &Audit) -> [Section; 11] {
         ("Rejected programs", rejected.collect()),
         ("Programs that did not run", not_run.collect()),
         ("Not as filed", files(&audit.misfiled)),
+        (
+            "Surviving mutants",
+            audit
+                .surviving_mutants
+                .iter()
+                .map(|one| [strength::mutant(one), vec![remedy(&one.offer)]].concat())
+                .collect(),
+        ),
         ("Survivors", survivors.collect()),
     ]
 }
@@ -162,6 +181,17 @@ fn summary(report: &Report, audit: &Audit) -> Vec<String> {
     };
     let (right, all) = (filed(report).filter(is_as_filed).count(), filed(report).count() as u64);
     lines.extend((all > 0).then(|| format!("Judged as filed: {right} of {}", counted(all, "submission"))));
+    let (survivors, unknown) = (audit.surviving_mutants.len(), audit.perhaps_equivalent.len());
+    lines.extend((audit.mutants > 0).then(|| {
+        let (rejected, all) =
+            (audit.mutants.saturating_sub(survivors + unknown), counted(audit.mutants as u64, "mutant"));
+        let rest = if unknown > 0 {
+            format!("; {unknown} more, which --json lists, may be equivalent")
+        } else {
+            String::new()
+        };
+        format!("Rejected {rejected} of {all}{rest}")
+    }));
     let reached = audit.situations - audit.missing_situations.len();
     lines.extend(
         (audit.situations > 0).then(|| format!("Reached {reached} of {} situations and bounds", audit.situations)),

@@ -18,6 +18,7 @@ mod saved;
 #[cfg(test)]
 mod schema_tests;
 mod store;
+pub mod strength;
 pub mod terminal;
 pub mod text;
 

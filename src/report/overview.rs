@@ -1,7 +1,7 @@
 //! What every format says of a run as a whole, and of each result in a line. All text is printable.
 
 use super::text::{counted, duration, printable, resources, thousands};
-use crate::model::{Audit, Report, SolutionResult, Verdict};
+use crate::model::{Audit, Report, SolutionResult, SubtaskResult, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
@@ -42,9 +42,18 @@ fn audit_headline(report: &Report, audit: &Audit) -> (Standing, String) {
         0 if !audit.misfiled.is_empty() => {
             (Standing::Failed, format!("{} of {all} got another verdict than filed", audit.misfiled.len()))
         }
+        0 if audit.strict && !audit.surviving_mutants.is_empty() => (
+            Standing::Failed,
+            format!("{} survived the tests", counted(audit.surviving_mutants.len() as u64, "mutant")),
+        ),
         0 if bad_files > 0 => (Standing::Failed, format!("The tests have {}", counted(bad_files, "faulty file"))),
         0 if warning(report).is_some() => (Standing::Incomplete, "The run did not finish".to_owned()),
         0 if not_run > 0 => (Standing::Incomplete, format!("{not_run} of {all} could not be judged")),
+        0 if !audit.surviving_mutants.is_empty() => (
+            Standing::Incomplete,
+            format!("{} survived the tests", counted(audit.surviving_mutants.len() as u64, "mutant")),
+        ),
+        0 if report.results.is_empty() => (Standing::Passed, "No gap was found in the tests".to_owned()),
         0 if report.results.iter().any(|result| result.filed_under.is_some()) => {
             (Standing::Passed, "Each submission is judged as filed".to_owned())
         }
@@ -98,6 +107,9 @@ pub fn tried(result: &SolutionResult) -> String {
     };
     match result.cases {
         0 => String::new(),
+        _ if !result.subtasks.is_empty() => {
+            format!("{}, passes {passed} of {}", points(&result.subtasks), counted(result.cases, "test"))
+        }
         _ if !result.tests.is_empty() => format!("passes {passed} of {}", counted(result.cases, "test")),
         _ if result.hardly_tried => format!("hardly tried: only {cases} in {time}"),
         _ if result.corpus_cases > 0 => {
@@ -108,6 +120,12 @@ pub fn tried(result: &SolutionResult) -> String {
         }
         _ => format!("{cases} in {time}"),
     }
+}
+
+/// Such as `30 of 100 points`.
+pub fn points(subtasks: &[SubtaskResult]) -> String {
+    let total = |part: fn(&SubtaskResult) -> f64| (subtasks.iter().map(part).sum::<f64>() * 100.0).round() / 100.0;
+    format!("{} of {} points", total(|one| one.earned), total(|one| one.points))
 }
 
 /// The first failure, or else the slowest pass.

@@ -93,6 +93,14 @@ fn tests(result: &SolutionResult) -> Vec<String> {
         [printable(&test.name), verdict(test.verdict)].into_iter().chain(usage).collect()
     });
     let mut lines = table(&rows.collect::<Vec<Vec<String>>>());
+    let subtasks = result.subtasks.iter().map(|one| {
+        vec![
+            format!("subtask {}", printable(&one.name)),
+            verdict(one.verdict),
+            overview::points(std::slice::from_ref(one)),
+        ]
+    });
+    lines.extend((!result.subtasks.is_empty()).then(String::new).into_iter().chain(table(&Vec::from_iter(subtasks))));
     lines.extend((!lines.is_empty()).then(String::new));
     lines
 }

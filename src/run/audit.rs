@@ -9,12 +9,12 @@ use super::judge::run_tests;
 use super::recorder::Recorder;
 use super::{Contender, Entrants, Finished, Places, time_limit};
 use crate::engine::{Patience, Subject};
-use crate::model::{Audit, FileFault, Filing, Report, Result, Role, SolverEntry, Survivor};
+use crate::interrupt;
+use crate::model::{Audit, Error, FileFault, Filing, Report, Result, Role, SolverEntry, Survivor};
 use crate::problem::Problem;
 use crate::report::progress::Progress;
 use crate::testset::audit::OfferSearch;
-use crate::testset::{self, TestCase};
-use crate::{files, interrupt};
+use crate::testset::{self, Order, TestCase};
 
 pub struct Job {
     /// In place of the problem's judge data.
@@ -22,6 +22,8 @@ pub struct Job {
     /// Of the search for cases to offer.
     pub seed: u64,
     pub cases: Option<u64>,
+    pub mutants: usize,
+    pub is_strict: bool,
     pub threads: ThreadPool,
 }
 
@@ -34,8 +36,10 @@ struct Examination<'a> {
 }
 
 pub fn run(problem: &Problem, entrants: &Entrants, job: &Job, places: &Places) -> Result<Finished> {
-    let mut audit = Audit::default();
-    let tests = job.tests.as_ref().map_or_else(|| testset::default_tests(problem), |at| audit.inspect(problem, at))?;
+    let mut audit = Audit { strict: job.is_strict, ..Audit::default() };
+    let default_tests = |is_hasty: bool| job.threads.install(|| testset::default_tests(problem, is_hasty));
+    let is_hasty = problem.known_wrong().next().is_none() || problem.conditions.pending().is_some();
+    let tests = job.tests.as_ref().map_or_else(|| default_tests(is_hasty), |at| audit.inspect(problem, at))?;
     audit.tests = tests.len();
     // The limit follows from the problem's own tests, whichever are audited.
     job.tests.as_ref().map(|_| job.threads.install(|| time_limit::settle(problem))).transpose()?;
@@ -49,13 +53,13 @@ pub fn run(problem: &Problem, entrants: &Entrants, job: &Job, places: &Places) -
     interrupt::check()?;
     audit.count_situations(problem, &tests, job.seed)?;
     let has_own_cases = job.tests.is_some() && !problem.families().is_empty();
-    let strong = if has_own_cases { testset::default_tests(problem)? } else { Vec::new() };
-    let offers = OfferSearch::new(problem, job.seed, job.cases, strong);
+    let strong = if has_own_cases { default_tests(true)? } else { Vec::new() };
     let progress =
         Progress::new("audit", ((bounding.len() + others.len() + entrants.named.len()) * tests.len()) as u64, None);
-    let mut examination = Examination { audit, tests: &tests, threads: &job.threads, offers, progress };
     let report = Report { notes: entrants.notes(), ..Report::new("audit", Some(job.seed)) };
     let mut recorder = Recorder::begin(report, places)?;
+    let offers = OfferSearch::new(problem, job.seed, job.cases, strong, recorder.folder.clone());
+    let mut examination = Examination { audit, tests: &tests, threads: &job.threads, offers, progress };
     let outcome = job.threads.install(|| {
         bounding.iter().try_for_each(|entry| examination.examine_own(&mut recorder, problem, entry))?;
         time_limit::settle_by(problem, &recorder.report.results)?;
@@ -63,7 +67,22 @@ pub fn run(problem: &Problem, entrants: &Entrants, job: &Job, places: &Places) -
         for contender in entrants.build_all(problem, &job.threads)? {
             recorder.examine(&contender, |recorder, subject| examination.run(recorder, subject, None));
         }
-        checked
+        checked?;
+        examination.progress.remark("trying mutants");
+        let order = Order { problem, seed: job.seed, subtask: None, is_hasty: job.mutants == 0 };
+        let is_wanted = recorder.error.is_none() && (job.mutants > 0 || problem.makes_cases());
+        match is_wanted.then(|| examination.audit.find_gaps(&order, &tests, job.mutants, &mut examination.offers)) {
+            // What was found of the tests themselves still stands.
+            Some(Err(error)) if !job.is_strict && !matches!(error, Error::Interrupted | Error::Io(_)) => {
+                let cause = error.to_string();
+                problem.notes.add(format!(
+                    "warning: the search for gaps ended early: {}",
+                    cause.lines().next().unwrap_or_default()
+                ));
+                Ok(())
+            }
+            outcome => outcome.unwrap_or(Ok(())),
+        }
     });
     recorder.error = recorder.error.or(outcome.err());
     recorder.report.audit = Some(examination.audit);
@@ -85,20 +104,24 @@ impl Examination<'_> {
         let filing = entry
             .and_then(|entry| entry.filing.as_ref())
             .filter(|filing| self.audit.folder.is_none() || filing.bounds_time_limit);
-        let is_covered =
-            |test: &&TestCase| filing.is_none_or(|filing| filing.demands.iter().any(|one| one.covers(&test.name)));
+        let is_covered = |test: &&TestCase| {
+            filing
+                .is_none_or(|filing| filing.earns.is_some() || filing.demands.iter().any(|one| one.covers(&test.name)))
+        };
         let tests: Vec<TestCase> = self.tests.iter().filter(is_covered).cloned().collect();
-        let deciding = filing.map(Filing::deciding_verdicts);
+        let deciding = filing.filter(|filing| filing.earns.is_none()).map(Filing::deciding_verdicts);
         let patience = match &deciding {
-            Some(counted) => Patience { counted, most: 1 },
+            Some(counted) => Patience { counted, ..Patience::ENDLESS },
             None if subject.solver.is_program() => Patience::FEW_TIME_OUTS,
             None => Patience::ENDLESS,
         };
         let (judged, error) = run_tests(subject, &tests, patience, self.threads, recorder.result(), &self.progress);
         error.map_or(Ok(()), Err)?;
-        let (solution, breach) =
-            (recorder.result().solution.clone(), filing.map(|filing| filing.breach(&recorder.result().tests)));
-        let first = judged.iter().zip(&tests).find_map(|(judged, test)| Some((judged, judged.fault.as_ref()?, test)));
+        let (solution, breach) = (
+            recorder.result().solution.clone(),
+            filing.map(|filing| filing.breach(&recorder.result().tests, &subject.problem.subtasks)),
+        );
+        let first = judged.iter().find_map(|(judged, test)| Some((judged, judged.fault.as_ref()?, test)));
         if let Some((judged, fault, test)) = first {
             let mut finding = subject.finding(&judged.trial(test.load(subject.problem)?)?, fault);
             finding.failure.notes.insert(0, format!("This is test {}.", test.name));
@@ -111,16 +134,8 @@ impl Examination<'_> {
         let description = entry.map(|entry| entry.description.clone()).unwrap_or_default();
         // Listed first, so that an interrupted search still leaves it in the report.
         self.audit.survivors.push(Survivor { solution, description, offer: None });
-        let found = self.offers.offer(subject, self.threads)?;
-        if let (Some((offer, trial)), Some(survivor), Some(folder)) =
-            (found, self.audit.survivors.last_mut(), &recorder.folder)
-        {
-            let input = folder.join(&offer.input);
-            fs_err::create_dir_all(files::parent_of(&input))?;
-            fs_err::write(input.with_extension("out"), trial.expected.bytes())?;
-            fs_err::write(input, trial.case.text())?;
-            survivor.offer = Some(offer);
-        }
+        let offer = self.offers.offer(subject, self.threads)?;
+        self.audit.survivors.last_mut().into_iter().for_each(|survivor| survivor.offer = offer.clone());
         Ok(())
     }
 }

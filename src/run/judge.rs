@@ -10,7 +10,7 @@ use rayon::ThreadPool;
 use super::recorder::Recorder;
 use super::{Entrants, Finished, Places};
 use crate::engine::{Judged, Patience, SPACING_NOTE, Subject, judge_all};
-use crate::model::{Error, Fault, Report, Result, SolutionResult, TestResult, Verdict};
+use crate::model::{Error, Fault, Report, Result, SolutionResult, Subtask, SubtaskResult, TestResult, Verdict};
 use crate::problem::Problem;
 use crate::report::progress::Progress;
 use crate::testset::{self, TestCase};
@@ -25,7 +25,7 @@ pub fn run(
 ) -> Result<Finished> {
     let (tests, warnings) = match folder {
         Some(folder) => testset::read_tests(problem, folder)?,
-        None => (testset::default_tests(problem)?, Vec::new()),
+        None => (threads.install(|| testset::default_tests(problem, true))?, Vec::new()),
     };
     let contenders = entrants.build_all(problem, threads)?;
     let report = Report { notes: [entrants.notes(), warnings].concat(), ..Report::new("judge", None) };
@@ -51,54 +51,74 @@ fn judge(
     let progress = Progress::new(&recorder.result().solution, tests.len() as u64, None);
     let (judged, error) = run_tests(subject, tests, patience, threads, recorder.result(), &progress);
     let result = recorder.result();
-    let cpu_seconds = |test: &&TestResult| test.usage.map_or(0.0, |usage| usage.cpu_seconds);
-    result.slowest =
-        result.tests[..judged.len()].iter().max_by(|a, b| cpu_seconds(a).total_cmp(&cpu_seconds(b))).cloned();
-    result.notes.extend(judged.iter().any(|test| test.differs_in_spacing).then(|| SPACING_NOTE.to_owned()));
+    result.slowest = TestResult::slowest(result.tests.iter().filter(|test| test.verdict != Verdict::Skipped).cloned());
+    result.subtasks = scores(subject.problem, &result.tests);
+    result.notes.extend(judged.iter().any(|(test, _)| test.differs_in_spacing).then(|| SPACING_NOTE.to_owned()));
     if error.is_none() && judged.len() < tests.len() {
         result.notes.push(format!("stopped after {} time-outs; --keep-going runs every test", patience.most));
-    } else if matches!(error, Some(Error::Interrupted)) && judged.iter().all(|test| test.fault.is_none()) {
+    } else if matches!(error, Some(Error::Interrupted)) && judged.iter().all(|(test, _)| test.fault.is_none()) {
         result.message = Some("the run was interrupted before its last test".to_owned());
     }
     let mut recorded: Vec<&Fault> = Vec::new();
-    for (one, test) in judged.iter().zip(tests) {
+    for (one, test) in &judged {
         let Some(fault) = one.fault.as_ref().filter(|fault| !recorded.contains(fault)) else { continue };
         recorded.push(fault);
         let mut finding = subject.finding(&one.trial(test.load(subject.problem)?)?, fault);
-        finding.failure.occurrences = judged.iter().filter(|other| other.fault == one.fault).count() as u64;
+        finding.failure.occurrences = judged.iter().filter(|(other, _)| other.fault == one.fault).count() as u64;
         finding.failure.notes.insert(0, format!("This is test {}; `gridstress shrink` makes it smaller.", test.name));
         recorder.record(&mut finding);
     }
     error.map_or(Ok(()), Err)
 }
 
-/// Enters each test's verdict in `result`.
-pub fn run_tests(
+/// Nothing, where the tests belong to no subtasks.
+pub fn scores(problem: &Problem, tests: &[TestResult]) -> Vec<SubtaskResult> {
+    let is_scored = tests.iter().any(|test| test.subtask.is_some());
+    problem.subtasks.iter().filter(|_| is_scored).map(|subtask| subtask.score(tests)).collect()
+}
+
+/// Enters each test's verdict in `result`, and gives those that were run.
+pub fn run_tests<'a>(
     subject: Subject<'_>,
-    tests: &[TestCase],
+    tests: &'a [TestCase],
     patience: Patience<'_>,
     threads: &ThreadPool,
     result: &mut SolutionResult,
     progress: &Progress,
-) -> (Vec<Judged>, Option<Error>) {
-    let began = Instant::now();
+) -> (Vec<(Judged, &'a TestCase)>, Option<Error>) {
+    let (began, problem) = (Instant::now(), subject.problem);
     // Subtasks share tests, and each is run once.
     let key = |test: &TestCase| {
-        let arguments = subject.problem.given_tests.get(&test.name).map(|given| &given.checker_arguments);
+        let arguments = problem.given_tests.get(&test.name).map(|given| &given.checker_arguments);
         (test.input.hash, test.answer.hash, arguments)
     };
-    let distinct: Vec<&TestCase> = tests.iter().unique_by(|test| key(test)).collect();
-    let load = |place: usize| distinct[place].load(subject.problem);
-    let (judged, error) = judge_all(subject, distinct.len(), load, patience, threads, &|| progress.advance());
-    let by_key: HashMap<_, Judged> = distinct.iter().map(|test| key(test)).zip(judged).collect();
-    let judged: Vec<Judged> = tests.iter().map_while(|test| by_key.get(&key(test)).cloned()).collect();
+    let (mut by_key, mut judged, mut error) = (HashMap::new(), Vec::new(), None);
+    for part in tests.chunk_by(|a, b| !patience.is_for_each_subtask || a.subtask == b.subtask) {
+        let is_shared = |subtask: &Subtask| patience.is_for_each_subtask && subtask.shares.contains_key(&part[0].name);
+        let patience = if problem.subtasks.iter().any(is_shared) { Patience::ENDLESS } else { patience };
+        let fresh =
+            part.iter().filter(|test| !by_key.contains_key(&key(test))).unique_by(|test| key(test)).collect_vec();
+        let load = |place: usize| fresh[place].load(problem);
+        let own;
+        (own, error) = judge_all(subject, fresh.len(), load, patience, threads, &|| progress.advance());
+        by_key.extend(fresh.iter().map(|test| key(test)).zip(own));
+        judged.extend(part.iter().map_while(|test| Some((by_key.get(&key(test))?.clone(), test))));
+        if error.is_some() {
+            break;
+        }
+    }
     (result.cases, result.seconds) = (judged.len() as u64, began.elapsed().as_secs_f64());
-    let entry = |(place, test): (usize, &TestCase)| TestResult {
-        name: test.name.clone(),
-        verdict: judged.get(place).map_or(Verdict::Skipped, Judged::verdict),
-        usage: judged.get(place).and_then(|judged| judged.usage).map(Into::into),
-        shape: None,
+    let mut outcomes = judged.iter().peekable();
+    let entry = |test: &TestCase| {
+        let own = outcomes.next_if(|(_, run)| std::ptr::eq(*run, test)).map(|(judged, _)| judged);
+        TestResult {
+            name: test.name.clone(),
+            verdict: own.map_or(Verdict::Skipped, Judged::verdict),
+            usage: own.and_then(|judged| judged.usage).map(Into::into),
+            subtask: test.subtask.clone(),
+            shape: None,
+        }
     };
-    result.tests = tests.iter().enumerate().map(entry).collect();
+    result.tests = tests.iter().map(entry).collect();
     (judged, error)
 }

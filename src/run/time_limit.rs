@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::judge::run_tests;
-use crate::engine::{Patience, Subject};
+use crate::engine::{Patience, Subject, threads_like_these};
 use crate::model::{Error, Origin, Result, SAMPLE_FAMILY, SolutionResult, SolverEntry, Verdict};
 use crate::problem::Problem;
 use crate::report::progress::Progress;
@@ -35,13 +34,12 @@ pub fn settle(problem: &Problem) -> Result<()> {
     let tests = testset::given_tests(problem)?;
     let progress = Progress::new("finding the time limit", (entries.len() * tests.len()) as u64, None);
     entries.par_iter().for_each(|entry| entry.solver.prepare());
-    let threads =
-        ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build().map_err(std::io::Error::other)?;
+    let threads = threads_like_these()?;
     let mut results: Vec<SolutionResult> = Vec::new();
     for entry in entries {
         let (subject, mut result) =
             (Subject { problem, solver: &*entry.solver }, problem.result(&entry.name, Origin::Solver));
-        let patience = Patience { counted: &[Verdict::TimeLimit], most: 1 };
+        let patience = Patience { counted: &[Verdict::TimeLimit], ..Patience::ENDLESS };
         match run_tests(subject, &tests, patience, &threads, &mut result, &progress).1 {
             Some(Error::Unjudgeable(why)) => {
                 problem.notes.add(format!(
@@ -80,10 +78,7 @@ fn apply(problem: &Problem, slowest: f64, solution: &str) {
     let seconds = (steps * pending.step_seconds * 1e6).round() / 1e6;
     // Samples are small, and say nothing of the time that a generated input may take.
     let has_only_samples = problem.given_tests.keys().all(|name| name.starts_with(SAMPLE_FAMILY));
-    if has_only_samples
-        && problem.families().iter().any(|family| !family.is_fixed)
-        && seconds < UNKNOWN_LIMIT.as_secs_f64()
-    {
+    if has_only_samples && problem.makes_cases() && seconds < UNKNOWN_LIMIT.as_secs_f64() {
         pending.result.get_or_init(|| UNKNOWN_LIMIT);
         let limit = duration(UNKNOWN_LIMIT.as_secs_f64());
         return problem.notes.add(format!(

@@ -62,6 +62,11 @@ impl Program {
         Self { data: self.data.clone(), ..Self::new(Arc::clone(&self.executable), terms) }
     }
 
+    /// Another program that reads and writes the same files.
+    pub fn with_code(&self, executable: Executable, terms: Terms) -> Self {
+        Self { data: self.data.clone(), ..Self::new(Arc::new(executable), terms) }
+    }
+
     /// Only a clean, modest run can be warm. `confirm` one before blaming the program for its output.
     pub fn run(&self, job: &Job<'_>) -> Result<Run> {
         Ok(self.run_with_code(job)?.0)

@@ -6,6 +6,7 @@ mod compile;
 mod cpp;
 pub mod draft;
 mod expr;
+mod extremes;
 mod generate;
 mod lists;
 mod mistake;
@@ -46,6 +47,7 @@ pub struct InputSpec {
     bounds: Bounds,
     analysis: Analysis,
     repertoire: OnceLock<Repertoire>,
+    extremes: OnceLock<Vec<extremes::Extreme>>,
 }
 
 impl Spec {
@@ -92,12 +94,31 @@ impl InputSpec {
         Ok(bounded)
     }
 
+    /// With more rules, such as a subtask's. `file` names the whole in messages.
+    pub fn narrowed(&self, file: &str, rules: &str) -> Result<Self> {
+        let narrowed = Self::parse(file, &format!("{}\n{rules}\n", self.spec.source.text))?;
+        let steps = |own: &Self| own.spec.blocks.iter().map(|block| block.steps.len()).sum::<usize>();
+        if steps(&narrowed) != steps(self) {
+            return Err(Error::Usage(format!(
+                "{file}: these add a line to the input; write rules alone, such as `n <= 100`"
+            )));
+        }
+        Ok(narrowed)
+    }
+
     fn bounded(spec: Spec) -> Result<Self, Error> {
         let bounds = Bounds::of(&spec).map_err(|mistake| spec.source.error(mistake))?;
         let version = Sha256::digest(spec.meaning())
             .iter()
             .fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000);
-        Ok(Self { version, analysis: Analysis::of(&spec, &bounds), bounds, spec, repertoire: OnceLock::new() })
+        Ok(Self {
+            version,
+            analysis: Analysis::of(&spec, &bounds),
+            bounds,
+            spec,
+            repertoire: OnceLock::new(),
+            extremes: OnceLock::new(),
+        })
     }
 
     /// On rules that reach across all tests, though such a rule is mostly meant for each.

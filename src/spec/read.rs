@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::bounds::{Bounds, Narrower};
 use super::column::Cell;
 use super::expr::{Int, LARGEST};
+use super::extremes::Watch;
 use super::model::{BlockId, Kind, NameId, Node, Piece, ROOT, Repeat, Spec, Step, Test};
 use super::state::{Breach, State};
 use crate::model::InputError;
@@ -54,6 +55,7 @@ struct Reader<'a> {
     /// With this, a value that is out of its range is replaced.
     narrower: Option<Narrower<'a>>,
     replaced: Vec<(Range<usize>, NameId, Int)>,
+    watch: Option<Watch<'a>>,
 }
 
 impl Spec {
@@ -70,6 +72,12 @@ impl Spec {
     pub(super) fn events(&self, text: &[u8]) -> Option<Vec<Event>> {
         let mut reader = Reader { events: Some(Vec::new()), ..Reader::new(self, text) };
         reader.read().ok().and(reader.events)
+    }
+
+    /// `None` if the text is not valid.
+    pub(super) fn watched<'a>(&'a self, text: &'a [u8], watch: Watch<'a>) -> Option<Watch<'a>> {
+        let mut reader = Reader { watch: Some(watch), ..Reader::new(self, text) };
+        reader.read().ok().and(reader.watch)
     }
 
     /// Moves the numbers that are out of range into it. `None` if there are none, or if that is not enough.
@@ -89,7 +97,17 @@ impl Spec {
 impl<'a> Reader<'a> {
     fn new(spec: &'a Spec, text: &'a [u8]) -> Self {
         let state = State::new(spec, text.into());
-        Self { state, text, offset: 0, line: 0, token: 0, events: None, narrower: None, replaced: Vec::new() }
+        Self {
+            state,
+            text,
+            offset: 0,
+            line: 0,
+            token: 0,
+            events: None,
+            narrower: None,
+            replaced: Vec::new(),
+            watch: None,
+        }
     }
 
     fn read(&mut self) -> Result<(), Refusal> {
@@ -131,13 +149,19 @@ impl<'a> Reader<'a> {
             }
             self.note(What::Repetition(id as u16));
             self.state.begin_repetition(id, index);
-            block.steps.iter().try_for_each(|step| self.step(step))?;
+            match self.watch {
+                None => block.steps.iter().try_for_each(|step| self.step(step))?,
+                Some(_) => {
+                    block.steps.iter().try_for_each(|step| self.step(step).map(|()| self.show_to_watch(step)))?
+                }
+            }
             // The other repetitions would be just as empty, however many they are.
             if self.offset == start && !block.runs_beside {
                 break;
             }
         }
         self.note(What::End(id as u16));
+        self.watch.iter_mut().for_each(|watch| watch.after_block(id, count > 0));
         if let Repeat::Until(Some(closing)) = &block.repeat {
             if !self.is_closed_by(Some(closing)) {
                 return Err(self.refuse(Cause::Literal(closing.clone())));
@@ -146,6 +170,15 @@ impl<'a> Reader<'a> {
             (self.line, self.token) = (self.line + 1, self.token + closing.split_whitespace().count() as u32);
         }
         Ok(())
+    }
+
+    fn show_to_watch(&mut self, step: &Step) {
+        let Some(mut watch) = self.watch.take() else { return };
+        watch.after_step(&self.state, step, |name, pattern| match &self.state.spec.names[name].kind {
+            Kind::Word(patterns) => self.matches(&patterns[pattern], self.state.word(self.state.latest[name])),
+            _ => false,
+        });
+        self.watch = Some(watch);
     }
 
     fn is_closed_by(&self, closing: Option<&str>) -> bool {
@@ -186,6 +219,7 @@ impl<'a> Reader<'a> {
         let start = (self.offset, self.line, self.token);
         let (events, replaced) = (self.events.as_ref().map_or(0, Vec::len), self.replaced.len());
         let mut furthest = self.refuse(Cause::Expected("one of the alternatives"));
+        let awaited = self.watch.as_ref().map(|watch| watch.awaited.clone());
         self.state.save();
         for &alternative in alternatives {
             match self.run(alternative) {
@@ -200,6 +234,7 @@ impl<'a> Reader<'a> {
             (self.offset, self.line, self.token) = start;
             self.events.iter_mut().for_each(|all| all.truncate(events));
             self.replaced.truncate(replaced);
+            self.watch = awaited.clone().map(|awaited| Watch { awaited });
         }
         self.state.release();
         Err(furthest)

@@ -3,24 +3,42 @@
 pub mod audit;
 mod choose;
 mod folder;
+mod gauntlet;
 mod lock;
 mod plan;
 mod set;
+mod stock;
 mod toml_file;
 
-use crate::export::{Format, Package, Rights};
 use crate::files::Blob;
 use crate::model::{Case, Output, Result, Selection};
 use crate::problem::Problem;
+use crate::report::CorpusEntry;
 
 pub use crate::export::TestCase;
 pub use folder::read_tests;
 pub use lock::Lock;
-pub use plan::{Draft, MOST_TESTS, Plan};
+pub use plan::{Draft, Heading, MOST_TESTS, Plan};
 pub use set::{Purpose, Set};
+pub use stock::Order;
 
 /// Chooses the set of a problem that has no public one, unless the user gives another seed.
 pub const DEFAULT_SEED: u64 = 1;
+
+pub const USUAL_MUTANTS: usize = 120;
+pub const USUAL_BYTES: u64 = 50_000_000;
+
+/// How a set is to be chosen.
+pub struct Wishes {
+    pub seed: u64,
+    /// With the samples and the fixed tests, all of which are kept.
+    pub most_tests: Option<usize>,
+    pub most_bytes: u64,
+    pub mutants: usize,
+    /// No program but the reference is run, and that on few cases.
+    pub is_hasty: bool,
+    pub corpus: Vec<CorpusEntry>,
+}
 
 impl TestCase {
     /// An answer gains a last line break, which some judges' tools require.
@@ -32,7 +50,7 @@ impl TestCase {
 
     pub fn new(name: String, case: &Case, answer: Output) -> Result<Self> {
         let (input, answer) = (Blob::keep(&case.text())?, Blob::keep(&answer.bytes())?);
-        Ok(Self { name, input, answer, is_sample: false, purpose: String::new() })
+        Ok(Self { name, input, answer, is_sample: false, purpose: String::new(), subtask: None })
     }
 
     pub fn case(&self, problem: &Problem) -> Result<Case> {
@@ -45,11 +63,13 @@ impl TestCase {
     }
 }
 
-/// What `judge` and `audit` run, samples first.
-pub fn default_tests(problem: &Problem) -> Result<Vec<TestCase>> {
-    Ok(match Plan::public(problem)? {
+/// What `judge` and `audit` run, samples first. Unless it `is_hasty`, the choice heeds the known wrong solutions.
+pub fn default_tests(problem: &Problem, is_hasty: bool) -> Result<Vec<TestCase>> {
+    let (seed, most_bytes) = (DEFAULT_SEED, USUAL_BYTES);
+    let wishes = Wishes { seed, most_tests: None, most_bytes, mutants: 0, is_hasty, corpus: Vec::new() };
+    Ok(match Plan::own(problem)? {
         Some(plan) => Set::replay(problem, &plan, Purpose::Judging)?.finish(),
-        None => Draft::choose(problem, None, DEFAULT_SEED, Purpose::Judging)?.set.finish(),
+        None => Draft::choose(problem, None, &wishes, Purpose::Judging)?.set.finish(),
     })
 }
 
@@ -63,13 +83,6 @@ pub fn given_tests(problem: &Problem) -> Result<Vec<TestCase>> {
     (0..problem.given_tests.len() as u64).filter_map(|index| test(index).transpose()).collect()
 }
 
-/// The problem's statement and programs, with these tests.
-pub fn package(problem: &Problem, format: &Format, tests: Vec<TestCase>, rights: Rights) -> Result<Package> {
-    let rest = problem.package.as_ref().ok_or_else(|| problem.lacks("a statement and programs"))?(format)?;
-    let (samples, secret) = tests.into_iter().partition(|test| test.is_sample);
-    Ok(Package { samples, secret, rights, ..rest })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -77,7 +90,7 @@ mod tests {
     #[test]
     fn default_sets_open_with_the_samples_and_hold_at_most_100_tests() {
         for problem in crate::load::built_in() {
-            let tests = default_tests(&problem).unwrap();
+            let tests = default_tests(&problem, true).unwrap();
             assert!(tests.len() <= 100);
             for (number, test) in (1..=2).zip(&tests) {
                 let path = format!("{}/gen/{}/sample-{number}.in", env!("CARGO_MANIFEST_DIR"), problem.label.as_str());

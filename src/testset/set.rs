@@ -8,6 +8,7 @@ use crate::files::{self, Hash};
 use crate::interrupt;
 use crate::model::{Case, CaseId, Error, Result};
 use crate::problem::Problem;
+use crate::report::progress::Progress;
 
 /// A family that repeats itself this many times in a row has no more cases to give.
 const MOST_REPEATS: u32 = 1_000;
@@ -20,12 +21,13 @@ pub enum Purpose {
     Export,
 }
 
+#[derive(Clone)]
 pub struct Set<'a> {
     pub problem: &'a Problem,
     pub purpose: Purpose,
     /// Each with the name that its setter gave it. Until the set is whole, it bears its group's.
     pub tests: Vec<(TestCase, Option<String>)>,
-    places: HashMap<Hash, usize>,
+    places: HashMap<Hash, Vec<usize>>,
 }
 
 impl<'a> Set<'a> {
@@ -37,33 +39,63 @@ impl<'a> Set<'a> {
         let mut set = Self::new(problem, purpose);
         // Where the plan asked for each test.
         let mut offsets: Vec<usize> = Vec::new();
+        let progress = Progress::counting("test", &plan.file.name, plan.groups.iter().map(Group::size).sum(), None);
         for (group, entry) in plan.groups.iter().flat_map(|group| group.entries.iter().map(move |entry| (group, entry)))
         {
             let case = match &entry.source {
                 Source::Fixed(case) => Some(case.clone()),
+                Source::Command(words) => Some(set.printed(plan, entry, words)?),
                 Source::Id(id) => Some(set.generate(plan, entry, id)?),
                 Source::Family { first, count } => {
                     set.add_family(plan, group, entry, first.clone(), *count).map(|()| None)?
                 }
             };
-            if let Some(earlier) = case.as_ref().and_then(|case| set.place_of(case)) {
+            let home = case.as_ref().map(|case| set.home_of(group, case)).transpose();
+            let home = home.map_err(|error| plan.blame(entry, error))?.flatten();
+            if let Some(earlier) =
+                case.as_ref().and_then(|case| set.place_of(files::hash(&case.text()), home.as_deref()))
+            {
                 let line = plan.file.line_at(offsets[earlier]);
                 return Err(plan
                     .file
                     .error_at(entry.offset, format!("this case repeats one from line {line}; remove it")));
             }
-            case.map_or(Ok(()), |case| set.add(group, &case, None))?;
+            case.map_or(Ok(()), |case| set.add(group, home, &case, None))?;
             offsets.resize(set.tests.len(), entry.offset);
+            progress.reach_with(offsets.len() as u64, offsets.len() as u64);
         }
         Ok(set)
     }
 
-    /// Of the first test with this text.
-    pub fn place_of(&self, case: &Case) -> Option<usize> {
-        self.places.get(&files::hash(&case.text())).copied()
+    /// Of the first test with this input that is a sample, or counts in the subtask.
+    pub fn place_of(&self, input: Hash, subtask: Option<&str>) -> Option<usize> {
+        let is_there = |&place: &usize| self.tests[place].0.is_sample || self.counts_in(subtask, &self.tests[place].0);
+        self.places.get(&input)?.iter().copied().find(is_there)
     }
 
-    pub fn add(&mut self, group: &Group, case: &Case, own_name: Option<String>) -> Result<()> {
+    pub fn tests_in(&self, subtask: Option<&str>) -> impl Iterator<Item = &TestCase> {
+        self.tests.iter().map(|(test, _)| test).filter(move |test| self.counts_in(subtask, test))
+    }
+
+    fn counts_in(&self, subtask: Option<&str>, test: &TestCase) -> bool {
+        let subtask = self.problem.subtasks.iter().find(|own| Some(&*own.name) == subtask);
+        subtask.is_none_or(|subtask| subtask.counts(test.subtask.as_deref()))
+    }
+
+    /// The group's subtask, which must allow the case, or else the first that does.
+    pub fn home_of(&self, group: &Group, case: &Case) -> Result<Option<String>> {
+        let is_meant = |name: &&String| group.subtask.as_ref().is_none_or(|own| own == *name) && !group.is_sample;
+        let mut outcome = Ok(None);
+        for name in self.problem.subtasks.iter().map(|subtask| &subtask.name).filter(is_meant) {
+            outcome = self.problem.inputs.require_in(name, case).map(|()| Some(name.clone()));
+            if !matches!(outcome, Err(Error::Input { .. })) {
+                break;
+            }
+        }
+        outcome
+    }
+
+    pub fn add(&mut self, group: &Group, subtask: Option<String>, case: &Case, own_name: Option<String>) -> Result<()> {
         interrupt::check()?;
         let (answers, place) = (&self.problem.answers, self.tests.len());
         let (name, numbered) = (group.name.clone(), format!("{:03}-{}", place + 1, group.name));
@@ -71,14 +103,17 @@ impl<'a> Set<'a> {
             Purpose::Judging => TestCase::new(name, case, answers.answer(case)?)?,
             Purpose::Export => TestCase::for_export(name, case, answers.confirmed_answer(case, &numbered)?)?,
         };
-        self.places.entry(test.input.hash).or_insert(place);
-        self.tests.push((TestCase { is_sample: group.is_sample, purpose: group.purpose.clone(), ..test }, own_name));
+        self.places.entry(test.input.hash).or_default().push(place);
+        self.tests
+            .push((TestCase { is_sample: group.is_sample, purpose: group.purpose.clone(), subtask, ..test }, own_name));
         Ok(())
     }
 
-    /// Samples first.
+    /// Samples first, and then each subtask.
     pub fn finish(mut self) -> Vec<TestCase> {
-        self.tests.sort_by_key(|(test, _)| !test.is_sample);
+        let (subtasks, keeps_order) = (&self.problem.subtasks, self.tests.len() == self.problem.given_tests.len());
+        let turn = |test: &TestCase| subtasks.iter().position(|own| Some(&own.name) == test.subtask.as_ref());
+        self.tests.sort_by_key(|(test, _)| (!test.is_sample, turn(test).filter(|_| !keeps_order)));
         // Judges sort names as strings.
         let digits = self.tests.len().to_string().len().max(3);
         let named = |(number, (test, own_name)): (usize, (TestCase, Option<String>))| {
@@ -98,20 +133,31 @@ impl<'a> Set<'a> {
                 return Err(plan.file.error_at(entry.offset, message));
             }
             let case = self.generate(plan, entry, &id)?;
-            (added, repeats) = match self.place_of(&case) {
-                None => self.add(group, &case, None).map(|()| (added + 1, 0))?,
-                Some(_) => (added, repeats + 1),
+            (added, repeats) = match self.home_of(group, &case) {
+                Ok(home) if self.place_of(files::hash(&case.text()), home.as_deref()).is_none() => {
+                    self.add(group, home, &case, None).map(|()| (added + 1, 0))?
+                }
+                Ok(_) | Err(Error::Input { .. }) => (added, repeats + 1),
+                Err(error) => return Err(error),
             };
             id.index += 1;
+            if let Some(designs) = self.problem.designs.as_ref().filter(|_| !id.design.0.is_empty()) {
+                id.design = designs.opening(id.index);
+            }
         }
         Ok(())
     }
 
     fn generate(&self, plan: &Plan, entry: &Entry, id: &CaseId) -> Result<Case> {
         interrupt::check()?;
-        self.problem.case(id).map_err(|error| match error {
-            Error::Usage(message) => plan.file.error_at(entry.offset, message),
-            error => error,
-        })
+        self.problem.case(id).map_err(|error| plan.blame(entry, error))
+    }
+
+    fn printed(&self, plan: &Plan, entry: &Entry, command: &[String]) -> Result<Case> {
+        interrupt::check()?;
+        let printed = self.problem.families.as_ref().and_then(|families| families.printed(command, &plan.folder));
+        printed
+            .unwrap_or_else(|| Err(self.problem.lacks("generators to run; use `family`")))
+            .map_err(|error| plan.blame(entry, error))
     }
 }

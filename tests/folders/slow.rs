@@ -140,8 +140,9 @@ fn an_endless_loop_on_a_large_input_shrinks_to_a_small_one() {
     let source =
         "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); for (volatile int i = 0; n > 6; i = 1) {} }";
     folder.write("mine.cpp", source);
-    let outcome =
-        folder.run("stress --spec input.spec mine.cpp --family largest --seed 1 --time-limit 1s --json --out out").exits(1);
+    let outcome = folder
+        .run("stress --spec input.spec mine.cpp --family largest --seed 1 --time-limit 1s --json --out out")
+        .exits(1);
     assert_eq!(crate::repro(&folder, &outcome), "7\n1 1 1 1 1 1 1\n");
 }
 

@@ -10,7 +10,7 @@ use crate::model::{CaseId, Fault, Haste, Result, TestResult, Verdict};
 const NARROW_RUNS: usize = 3;
 
 pub enum Summit {
-    Failure { id: CaseId, trial: Trial, fault: Fault },
+    Failure { id: CaseId, trial: Box<Trial>, fault: Fault },
     Pass(Option<TestResult>),
 }
 
@@ -22,7 +22,7 @@ pub fn climb(mut climb: Climb<'_>, deadline: Instant, known: &[Fault]) -> Result
         let trial =
             gauge.subject.answered(trial, if gauge.space.needs_answers { Haste::Patient } else { Haste::Counted })?;
         let fault = trial.fault.clone().filter(|_| !(gauge.space.needs_answers && trial.case.is_unchecked()));
-        Ok(fault.map(|fault| Summit::Failure { id: reading.id, trial, fault }))
+        Ok(fault.map(|fault| Summit::Failure { id: reading.id, trial: trial.into(), fault }))
     };
     let is_new =
         |reading: &Reading| reading.failure.iter().flat_map(|trial| &trial.fault).all(|fault| !known.contains(fault));
@@ -43,6 +43,7 @@ pub fn climb(mut climb: Climb<'_>, deadline: Instant, known: &[Fault]) -> Result
         verdict: Verdict::Accepted,
         usage: Some(slowest.usage.into()),
         shape: Some(slowest.portrait.line),
+        subtask: None,
     })))
 }
 

@@ -9,8 +9,8 @@ use roxmltree::{Document, Node};
 
 use super::{POLYGON_SIGN, Root, archive};
 use crate::model::Verdict::{self, *};
-use crate::model::{Demand, Error, Filing, InputError, Limits, Result, RunSettings, SAMPLE_FAMILY};
-use crate::own::{Arguments, Content, Convention, Description, FixedTest, ProgramFile};
+use crate::model::{Demand, Error, Filing, InputError, Limits, Result, RunSettings, SAMPLE_FAMILY, Subtask};
+use crate::own::{Arguments, Content, Convention, Description, FixedTest, ProgramFile, SubtaskTerms};
 use crate::problem::Conditions;
 use crate::runner::{self, Table};
 use crate::testset::MOST_TESTS;
@@ -67,9 +67,7 @@ pub fn describe(root: &Root) -> Result<Description> {
         ..Description::default()
     };
     reader.add_solutions(&mut description)?;
-    if reader.all("test").any(|test| test.has_attribute("points")) {
-        description.warnings.push("scores are not computed: a verdict is that of the first test that fails".to_owned());
-    }
+    description.subtasks = reader.subtasks(set, &mut description.tests)?;
     Ok(description)
 }
 
@@ -160,6 +158,7 @@ impl<'a> Reader<'a> {
                 name: format!("{number:02}"),
                 shown: self.root.shown(&input),
                 family: if number <= samples { SAMPLE_FAMILY } else { "tests" }.to_owned(),
+                subtask: None,
                 answer: answer.is_file().then(|| (answer.clone(), self.root.shown(&answer))),
                 content: if input.is_file() {
                     Content::File(input)
@@ -170,6 +169,46 @@ impl<'a> Reader<'a> {
             })
         };
         (1..).zip(&nodes).map(test).collect()
+    }
+
+    /// Also tells each test its subtask.
+    fn subtasks(&self, set: Node<'_, '_>, tests: &mut [FixedTest]) -> Result<Vec<SubtaskTerms>> {
+        let within = |tag: &'static str| set.descendants().filter(move |node| node.has_tag_name(tag));
+        let points = |node: Node<'_, '_>| {
+            let number = |text: &str| text.trim().parse().ok().filter(|points: &f64| (0.0..=1e9).contains(points));
+            node.attribute("points").map(|text| number(text).ok_or_else(|| self.fault(node, "`points` takes a number")))
+        };
+        let mut all: Vec<SubtaskTerms> = Vec::new();
+        if !within("test").chain(within("group")).any(|node| node.has_attribute("points")) {
+            return Ok(all);
+        }
+        for (node, test) in within("test").zip(tests) {
+            let name = test.subtask.insert(node.attribute("group").unwrap_or("tests").to_owned());
+            let place = all.iter().position(|terms| terms.subtask.name == *name).unwrap_or_else(|| {
+                let subtask = Subtask { name: name.clone(), ..Subtask::default() };
+                all.push(SubtaskTerms { subtask, rules: String::new(), arguments: Arc::clone(&test.arguments) });
+                all.len() - 1
+            });
+            let share = points(node).transpose()?.unwrap_or(0.0);
+            all[place].subtask.points += share;
+            all[place].subtask.shares.insert(test.name.clone(), share);
+        }
+        for place in 0..all.len() {
+            let earlier = all[..place].iter().map(|terms| terms.subtask.clone()).collect_vec();
+            let subtask = &mut all[place].subtask;
+            let Some(group) = within("group").find(|node| node.attribute("name") == Some(&subtask.name)) else {
+                continue;
+            };
+            if group.attribute("points-policy") == Some("complete-group") {
+                subtask.shares.clear();
+                subtask.points = points(group).transpose()?.unwrap_or(subtask.points);
+            }
+            for other in group.descendants().filter_map(|node| node.attribute("group")) {
+                // One whose tests come later is still passed or failed.
+                subtask.include(other, &earlier).unwrap_or_else(|| subtask.includes.push(other.to_owned()));
+            }
+        }
+        Ok(all)
     }
 
     /// Fills in a pattern such as `tests/%02d`.

@@ -2,23 +2,21 @@
 
 mod programs;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use super::answers::OwnAnswers;
-use super::checktestdata;
 use super::program::{OwnProgram, Shared};
-use crate::export::{Format, Package, ProgramFiles, Statement, adapt};
+use super::{SubtaskTerms, checktestdata};
+use crate::export::{Format, Package, ProgramFiles, Standing, Statement, adapt};
 use crate::files;
 use crate::model::{Error, Result, Rule};
 use programs::{program, references, require_builds, source_of};
 
-/// A package without its tests. `rejected*` programs are left out: a package files each under the
-/// verdict that it must get, and their names do not say.
-pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
-    let Shared { label, description, spec, .. } = answers.shared();
+/// A package without its tests. Each solution is filed by its standing.
+pub fn package(answers: &OwnAnswers, format: &Format, standings: &BTreeMap<String, Standing>) -> Result<Package> {
+    let Shared { label, description, spec, narrowings, .. } = answers.shared();
     let validator = answers.sources.validators.programs.first().map(Arc::as_ref);
     if answers.checker.is_missing {
         return Err(Error::Usage(format!("{label} sets isSpecialJudge, so its tests need a checker; add one")));
@@ -35,12 +33,15 @@ pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
     if !description.conditions.included.is_empty() {
         notes.push("warning: the files of include/ are not carried, and the solutions need them".to_owned());
     }
-    let has_groups =
-        description.tests.iter().any(|test| test.arguments.validators.iter().any(|words| !words.is_empty()));
+    let has_groups = description.subtasks.is_empty()
+        && description.tests.iter().any(|test| test.arguments.validators.iter().any(|words| !words.is_empty()));
     if let Some(first) =
         validator.filter(|_| format.is_problem_package && (has_groups || description.validators.len() > 1))
     {
-        notes.push(format!("the only validator that is carried is {}, and it gets no arguments", first.name()));
+        notes.push(format!(
+            "the only validator that is carried is {}, and only a subtask gives it arguments",
+            first.name()
+        ));
     }
     if format.has_statement && text.trim().is_empty() {
         let advice = if description.are_tests_final {
@@ -58,8 +59,26 @@ pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
     }
     // Only a judge that runs the programs cares what they are called.
     let mut program_notes: Vec<String> = Vec::new();
-    let right: Vec<_> = answers.accepted_references().into_iter().map(source_of).try_collect()?;
-    let accepted = references(&right, &mut program_notes);
+    let (mut sources, mut filed) = (Vec::new(), Vec::new());
+    for (place, own) in answers.right.iter().chain(&answers.others).enumerate().filter(|_| format.has_statement) {
+        let (is_right, standing) = (place < answers.right.len(), standings.get(&own.solver_name()));
+        // A judge needs an accepted submission, and one that should fail would lengthen its time limit.
+        let standing = match standing {
+            _ if place == 0 => Standing::default(),
+            Some(standing) if is_right || !standing.failures.is_empty() => standing.clone(),
+            None if is_right => Standing::default(),
+            _ => continue,
+        };
+        match source_of(own) {
+            Err(Error::Usage(cause)) if !is_right => notes.push(format!("{cause}; it is left out")),
+            source => {
+                sources.push(source?);
+                filed.push(standing);
+            }
+        }
+    }
+    let (accepted, wrong): (Vec<_>, Vec<_>) =
+        references(&sources, &mut program_notes).into_iter().zip(filed).partition(|(_, how)| how.failures.is_empty());
     let mut carried = |own: &OwnProgram, adapt: fn(ProgramFiles) -> Result<ProgramFiles>| {
         if checktestdata::is_script(own.path()) {
             return Ok(ProgramFiles::new("validator.ctd", files::read(own.path())?));
@@ -76,6 +95,11 @@ pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
     let is_taken = input_validators.iter().any(|own| own.file_name.to_lowercase().starts_with("input_spec."));
     let name = if is_taken { "generated_input_spec.cpp" } else { "input_spec.cpp" };
     input_validators.extend(spec.as_ref().map(|own| ProgramFiles::new(name, own.spec.as_cpp())));
+    let words = |terms: &SubtaskTerms| terms.arguments.validators.first().cloned().unwrap_or_default();
+    for (number, (terms, own)) in (1..).zip(description.subtasks.iter().zip(narrowings)) {
+        let source = own.as_ref().map(|own| own.spec.spec.as_cpp_for(&words(terms)));
+        input_validators.extend(source.map(|source| ProgramFiles::new(&format!("subtask_{number}_spec.cpp"), source)));
+    }
     let checker = answers.checker.program.as_deref().map(|own| carried(own, adapt::checker)).transpose()?;
     notes.extend(program_notes.into_iter().filter(|_| format.is_problem_package));
     let title = description.title.as_ref().unwrap_or(label);
@@ -87,7 +111,10 @@ pub fn package(answers: &OwnAnswers, format: &Format) -> Result<Package> {
         comparison,
         tolerance,
         flags: package_flags.unwrap_or_default(),
-        accepted,
+        accepted: accepted.into_iter().map(|(program, _)| program).collect(),
+        wrong,
+        subtasks: description.subtasks.iter().map(|terms| (terms.subtask.clone(), words(terms))).collect(),
+        credits: description.credits.clone(),
         notes,
         name: label.clone(),
         statement,

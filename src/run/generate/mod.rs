@@ -1,8 +1,9 @@
 //! Writes judge data, or a stretch of the fuzz stream, with the answers.
 
+mod measure;
 mod output;
 mod planned;
 pub mod stream;
 
 pub use output::Output;
-pub use planned::Job;
+pub use planned::{Job, Written};

@@ -1,13 +1,15 @@
 //! Where and in which layout `gen` puts a set.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::export::{Destination, Format, Outcome, Package, Rights};
+use super::measure::measure;
+use crate::export::{Destination, Format, Outcome, PLAIN, Package, Standing};
 use crate::files;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, Strength};
 use crate::problem::Problem;
 use crate::run::time_limit;
-use crate::testset::{self, TestCase};
+use crate::testset::{Heading, TestCase};
 
 /// Nobody wants a folder with such a name.
 const OTHER_ARCHIVES: [&str; 8] = ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zst"];
@@ -15,36 +17,79 @@ const OTHER_ARCHIVES: [&str; 8] = ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz",
 pub struct Output {
     pub destination: Destination,
     pub format: &'static Format,
-    rights: Rights,
+    heading: Heading,
+    refreshes: bool,
 }
 
 impl Output {
-    pub fn new(out: &Path, format: &'static Format, rights: Rights) -> Result<Self> {
+    pub fn new(out: &Path, heading: Heading, refreshes: bool) -> Result<Self> {
+        let (destination, format) = (Destination::new(out), heading.format.unwrap_or(&PLAIN));
         if OTHER_ARCHIVES.iter().any(|extension| files::has_extension(out, extension)) {
             return Err(Error::Usage(format!("--out {}: the only archive that is written is .zip", out.display())));
+        } else if refreshes && (destination.is_archive() || !format.has_statement) {
+            return Err(Error::Usage("--refresh updates a folder in format kattis, icpc, domjudge or dmoj".to_owned()));
         }
-        Ok(Self { destination: Destination::new(out), format, rights })
+        Ok(Self { destination, format, heading, refreshes })
     }
 
     pub fn name(&self) -> String {
         self.destination.path().to_string_lossy().into_owned()
     }
 
+    /// Finds what would stop the export whatever its tests, before they are made.
+    pub fn require_possible(&self, problem: &Problem) -> Result<()> {
+        self.bare(problem, &<_>::default()).map(drop)
+    }
+
     /// Also gives what the user must still do or know.
-    pub fn write(&self, problem: &Problem, tests: Vec<TestCase>) -> Result<(Outcome, Vec<String>)> {
-        let package = self.package(problem, tests)?;
-        let outcome = self.destination.write(&self.format.files(&package, &self.destination)?)?;
-        Ok((outcome, self.format.advice(&package, &self.destination)?))
+    pub fn write(&self, package: &Package) -> Result<(Outcome, Vec<String>)> {
+        let tree = self.format.files(package, &self.destination)?;
+        let (outcome, notes) = match self.refreshes {
+            true => self.destination.refresh(&tree)?,
+            false => (self.destination.write(&tree, self.format.has_statement)?, Vec::new()),
+        };
+        Ok((outcome, [notes, self.format.advice(package, &self.destination)?].concat()))
     }
 
-    fn package(&self, problem: &Problem, tests: Vec<TestCase>) -> Result<Package> {
-        // Bare tests need no time limit.
-        self.format.has_statement.then(|| time_limit::settle(problem)).transpose()?;
-        testset::package(problem, self.format, tests, self.rights.clone())
+    /// Judges the solutions that the format carries, and with `is_measured` the wrong ones in any case.
+    pub fn package(
+        &self,
+        problem: &Problem,
+        tests: Vec<TestCase>,
+        is_measured: bool,
+        strength: &mut Strength,
+    ) -> Result<Package> {
+        let mut standings = <_>::default();
+        if self.format.has_statement || is_measured && problem.known_wrong().next().is_some() {
+            time_limit::settle(problem)?;
+            standings = measure(problem, &tests, self.format.has_statement, strength)?;
+        }
+        let (samples, secret) = tests.into_iter().partition(|test| test.is_sample);
+        let mut package = Package { samples, secret, ..self.bare(problem, &standings)? };
+        let subtasks = std::mem::take(&mut package.subtasks);
+        for (subtask, arguments) in
+            subtasks.into_iter().filter(|_| package.secret.iter().any(|it| it.subtask.is_some()))
+        {
+            if package.tests_of(&subtask).next().is_some() {
+                package.subtasks.push((subtask, arguments));
+            } else if subtask.points > 0.0 && self.format.has_statement {
+                return Err(Error::Usage(format!(
+                    "subtask `{}` has no test; add one, or raise --max-tests",
+                    subtask.name
+                )));
+            }
+        }
+        Ok(package)
     }
 
-    pub fn differences(&self, problem: &Problem, tests: Vec<TestCase>) -> Result<Vec<String>> {
-        let package = self.package(problem, tests)?;
-        self.destination.differences(&self.format.files(&package, &self.destination)?)
+    fn bare(&self, problem: &Problem, standings: &BTreeMap<String, Standing>) -> Result<Package> {
+        let pack = problem.package.as_ref().ok_or_else(|| problem.lacks("a statement and programs"))?;
+        let package = pack(self.format, standings)?;
+        let stated = if self.format.is_problem_package { package.credits.clone() } else { <_>::default() };
+        Ok(Package { rights: self.heading.credits.clone().or(stated).checked()?, ..package })
+    }
+
+    pub fn differences(&self, package: &Package) -> Result<Vec<String>> {
+        self.destination.differences(&self.format.files(package, &self.destination)?)
     }
 }

@@ -3,78 +3,108 @@
 use std::path::{self, Path, PathBuf};
 
 use super::Output;
+use super::measure::measure;
 use crate::export::Outcome;
 use crate::files;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, SAMPLE_FAMILY, Strength};
 use crate::problem::Problem;
 use crate::report::progress::status;
-use crate::testset::{DEFAULT_SEED, Draft, Lock, Plan, Purpose, Set};
+use crate::run::time_limit;
+use crate::testset::{Draft, Heading, Lock, Plan, Purpose, Set, Wishes};
 
 /// Anyone can try every seed below this one against a leaked test.
 const GUESSABLE_SEEDS: u64 = 1 << 32;
 
 pub struct Job {
     pub output: Option<Output>,
-    pub seed: Option<u64>,
-    pub plan: Option<PathBuf>,
+    /// The user's, or the problem's own.
+    pub plan_path: Option<PathBuf>,
+    pub heading: Heading,
+    pub wishes: Wishes,
+    /// The user gave a seed, so the plan's generated cases are chosen afresh.
+    pub has_seed: bool,
     pub save_plan: Option<PathBuf>,
     pub write_lock: bool,
+    pub is_strict: bool,
 }
 
 pub struct Written {
     pub seed: Option<u64>,
     pub cases: u64,
+    /// Of inputs and answers.
+    pub bytes: u64,
     pub outcome: Option<Outcome>,
     /// The name of the plan that was followed, if there was one.
     pub plan: Option<String>,
     pub saved_plan: Option<PathBuf>,
     pub saved_lock: Option<PathBuf>,
+    pub strength: Strength,
     pub notes: Vec<String>,
 }
 
 impl Job {
-    pub fn write(&self, problem: &Problem) -> Result<Written> {
-        let base = self.open_plan(problem)?;
+    pub fn write(&self, problem: &Problem, base: Option<Plan>) -> Result<Written> {
         let (saved_plan, plan) =
             (self.saved_plan_path(base.is_some())?, base.as_ref().map(|plan| plan.file.name.clone()));
-        let seed = self.seed.or(base.is_none().then_some(DEFAULT_SEED));
-        let (text, tests, mut notes) = match base {
-            Some(plan) if seed.is_none() => {
-                let tests = Set::replay(problem, &plan, Purpose::Export)?.finish();
-                let note = self.require_locked(problem, &plan.file.name, &Lock::of(problem, &tests))?;
-                (plan.file.text, tests, Vec::from_iter(note))
-            }
-            base => {
-                let seed = seed.unwrap_or(DEFAULT_SEED);
-                base.iter().for_each(|_| status(&format!("choosing the tests of seed {seed}")));
-                let Draft { text, set, mut notes, .. } = Draft::choose(problem, base, seed, Purpose::Export)?;
-                let is_guessable = plan.is_some() && seed < GUESSABLE_SEEDS;
-                notes.extend(
-                    is_guessable.then(|| "a short seed can be guessed; for a contest, use 15 random digits".into()),
-                );
-                (text, set.finish(), notes)
-            }
+        self.output.iter().try_for_each(|output| output.require_possible(problem))?;
+        let seed = (self.has_seed || base.is_none()).then_some(self.wishes.seed);
+        let (text, Draft { set, mut notes, mut strength, .. }) = match base {
+            Some(plan) if seed.is_none() => self.follow(problem, plan)?,
+            base => self.choose(problem, base)?,
         };
+        let tests = set.finish();
         let (cases, lock) = (tests.len() as u64, Lock::of(problem, &tests).text());
+        let bytes = tests.iter().map(|test| test.input.length + test.answer.length).sum();
         let mut new_files = NewFiles::default();
         let saved_lock =
-            saved_plan.as_deref().or(self.plan.as_deref().filter(|_| self.write_lock)).map(Plan::lock_path);
+            saved_plan.as_deref().or(self.plan_path.as_deref().filter(|_| self.write_lock)).map(Plan::lock_path);
         if let (Some(plan_path), Some(lock_path)) = (&saved_plan, &saved_lock) {
             new_files.add(plan_path, &text)?;
             new_files.add(lock_path, &lock)?;
         }
-        let (outcome, advice) = self.output.as_ref().map(|output| output.write(problem, tests)).transpose()?.unzip();
+        // A package's own tests are for `audit` to judge.
+        let is_measured = self.is_strict || tests.len() > problem.given_tests.len();
+        let (outcome, advice) = match &self.output {
+            Some(output) => Some(output.write(&output.package(problem, tests, is_measured, &mut strength)?)?),
+            None if is_measured => measure(problem, &tests, false, &mut strength).map(|_| None)?,
+            None => None,
+        }
+        .unzip();
         new_files.keep();
         notes.extend(advice.into_iter().flatten().chain(problem.notes.all()));
         if let Some(path) = saved_lock.as_deref().filter(|_| self.write_lock) {
             files::write_atomically(path, lock.as_bytes())?;
         }
-        Ok(Written { seed, cases, outcome, plan, saved_plan, saved_lock, notes })
+        Ok(Written { seed, cases, bytes, outcome, plan, saved_plan, saved_lock, strength, notes })
+    }
+
+    /// The lock covers the plan's own tests, and not the corpus.
+    fn follow<'a>(&self, problem: &'a Problem, plan: Plan) -> Result<(String, Draft<'a>)> {
+        let mut draft = Draft::of(Set::replay(problem, &plan, Purpose::Export)?);
+        let lock = Lock::of(problem, &draft.set.clone().finish());
+        draft.notes.extend(self.require_locked(problem, &plan.file.name, &lock)?);
+        draft.add_corpus(&self.wishes.corpus)?;
+        Ok((plan.file.text, draft))
+    }
+
+    fn choose<'a>(&self, problem: &'a Problem, base: Option<Plan>) -> Result<(String, Draft<'a>)> {
+        let (seed, is_private) = (self.wishes.seed, base.is_some() && problem.public_set.is_some());
+        is_private.then(|| status(&format!("choosing the tests of seed {seed}")));
+        let has_only_samples = problem.families().iter().all(|family| family.name == SAMPLE_FAMILY);
+        if let Some(families) = problem.families.as_ref().filter(|_| has_only_samples && base.is_none()) {
+            families.draft_if_needed()?;
+        }
+        problem.makes_cases().then(|| time_limit::settle(problem)).transpose()?;
+        let mut draft = Draft::choose(problem, base, &self.wishes, Purpose::Export)?;
+        let is_guessable = is_private && seed < GUESSABLE_SEEDS;
+        draft
+            .notes
+            .extend(is_guessable.then(|| "a short seed can be guessed; for a contest, use 15 random digits".into()));
+        Ok((draft.text(seed, &self.heading), draft))
     }
 
     /// Gives the plan's name, its number of tests, and how they differ from its lock and from the files that were written.
-    pub fn check(&self, problem: &Problem) -> Result<(String, u64, Vec<String>)> {
-        let plan = self.open_plan(problem)?;
+    pub fn check(&self, problem: &Problem, plan: Option<Plan>) -> Result<(String, u64, Vec<String>)> {
         let plan =
             plan.ok_or_else(|| problem.lacks("a plan to check; --save-plan FILE makes one, and --plan FILE names it"))?;
         let (tests, name) = (Set::replay(problem, &plan, Purpose::Export)?.finish(), plan.file.name);
@@ -83,17 +113,18 @@ impl Job {
             lock.ok_or_else(|| Error::Usage(format!("{name} has no lock file beside it; --write-lock makes one")))?;
         let (cases, mut differences) = (tests.len() as u64, lock.differences(&Lock::of(problem, &tests)));
         if let Some(output) = &self.output {
-            differences.extend(output.differences(problem, tests)?);
+            differences.extend(output.differences(&output.package(
+                problem,
+                tests,
+                false,
+                &mut Strength::default(),
+            )?)?);
         }
         Ok((name, cases, differences))
     }
 
-    fn open_plan(&self, problem: &Problem) -> Result<Option<Plan>> {
-        self.plan.as_deref().map_or_else(|| Plan::public(problem), |path| Plan::open(problem, path).map(Some))
-    }
-
     fn open_lock(&self, problem: &Problem) -> Result<Option<Lock>> {
-        match self.plan.as_deref().map(Plan::lock_path) {
+        match self.plan_path.as_deref().map(Plan::lock_path) {
             None => Lock::public(problem),
             Some(path) => path.exists().then(|| Lock::open(problem, &path)).transpose(),
         }
@@ -102,15 +133,18 @@ impl Job {
     /// Never inside the set, where it would be one more file to upload, and would give the seed away.
     fn saved_plan_path(&self, has_plan: bool) -> Result<Option<PathBuf>> {
         let out = self.output.as_ref().map(|output| &output.destination);
-        match (&self.save_plan, self.seed, out) {
-            (Some(_), None, _) if self.plan.is_some() => {
+        match (&self.save_plan, self.has_seed, out) {
+            (Some(_), false, _) if has_plan && !self.wishes.corpus.is_empty() => {
+                Err(Error::Usage("with --corpus, there is a new plan to save only if --seed chooses one".to_owned()))
+            }
+            (Some(_), false, _) if self.plan_path.is_some() => {
                 Err(Error::Usage("with --plan, there is a new plan to save only if --seed chooses one".to_owned()))
             }
             (Some(path), _, Some(out)) if path::absolute(path)?.starts_with(path::absolute(out.path())?) => Err(
                 Error::Usage("--save-plan lies inside --out, which holds the set alone; choose another place".into()),
             ),
             (Some(path), ..) => Ok(Some(path.clone())),
-            (None, Some(_), Some(out)) if has_plan => {
+            (None, true, Some(out)) if has_plan => {
                 let named = if out.path().file_name().is_some() { out.path() } else { &path::absolute(out.path())? };
                 Ok(Some(named.with_file_name(format!("{}.plan.toml", out.stem()))))
             }
@@ -125,7 +159,7 @@ impl Job {
             _ if self.write_lock => Ok(None),
             None => Ok(Some(format!("{name} has no lock file; --write-lock makes one"))),
             Some([]) => Ok(None),
-            Some([first, ..]) if self.plan.is_none() => {
+            Some([first, ..]) if self.plan_path.is_none() => {
                 Err(Error::Usage(format!("this build does not reproduce its own {name} ({first}); please report it")))
             }
             Some([first, ..]) => Err(Error::Usage(format!(

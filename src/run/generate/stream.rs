@@ -36,7 +36,8 @@ pub fn write(problem: &Problem, selection: &Selection, shard: Shard, end: u64, o
     if output.format.name == PLAIN.name && !output.destination.is_archive() {
         write_one_by_one(tests, output.destination.path())?;
     } else if count <= MOST_TESTS {
-        (_, notes) = output.write(problem, tests.collect::<Result<_>>()?)?;
+        (_, notes) =
+            output.write(&output.package(problem, tests.collect::<Result<_>>()?, false, &mut <_>::default())?)?;
     } else {
         return Err(Error::Usage(format!("only a plain folder takes more than {MOST_TESTS} cases")));
     }

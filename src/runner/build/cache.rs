@@ -64,7 +64,7 @@ pub struct Slot(Option<PathBuf>);
 
 impl Slot {
     pub fn new(recipe: &str, source: &Source) -> Self {
-        let units = format!("{:?} {}", source.units, source.is_folder);
+        let units = format!("{:?} {}{}", source.units, source.is_folder, source.dialect.as_deref().unwrap_or_default());
         let headers = source.headers.iter().flat_map(|(path, bytes)| [path.as_os_str().as_encoded_bytes(), bytes]);
         let mut hasher = Sha256::new();
         for part in

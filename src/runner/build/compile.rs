@@ -53,7 +53,8 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
     // A file that builds alone is spared its neighbours, which may only seem to belong to it.
     let choices: &[bool] = if source.is_folder || source.units.is_empty() { &[true] } else { &[false, true] };
     let dialects = language.dialects.iter().map(String::as_str).chain(language.dialects.is_empty().then_some(""));
-    for dialect in dialects {
+    let known = source.dialect.clone();
+    for dialect in dialects.filter(|dialect| known.as_deref().is_none_or(|known| known == *dialect)) {
         let mut failure: Option<Outcome> = None;
         for &with_units in choices {
             failure = loop {

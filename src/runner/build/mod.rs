@@ -44,6 +44,13 @@ pub enum Refusal {
     Unavailable(String),
 }
 
+impl Refusal {
+    pub fn words(&self) -> &str {
+        let (Self::Rejected(words) | Self::Unavailable(words)) = self;
+        words
+    }
+}
+
 pub struct Built {
     pub setup: Setup,
     /// Where a judge would be stricter than we are.
@@ -121,6 +128,19 @@ pub(super) fn build_source(
 }
 
 impl Built {
+    /// The same program with another text in its main file. A failure costs one run of the compiler.
+    pub fn rebuilt_in_its_dialect(
+        &self,
+        text: String,
+        language: &'static Language,
+    ) -> Result<Result<Executable, Refusal>> {
+        let mut source = self.source.clone();
+        source.bytes = text.into();
+        source.dialect = self.manifest.dialect.clone().or_else(|| language.dialects.first().cloned());
+        let options = BuildOptions { unconfined: !self.setup.is_confined, ..BuildOptions::default() };
+        Ok(build_source(source, language, &options)?.map(|built| Executable::Source(Box::new(built))))
+    }
+
     /// On the JVM, the class that starts it.
     pub fn main_class(&self) -> Option<&str> {
         matches!(self.setup.language.kind, Kind::Java | Kind::Kotlin).then_some(&self.manifest.class)

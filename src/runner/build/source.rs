@@ -16,7 +16,7 @@ use crate::runner::libraries::Libraries;
 pub struct Source {
     /// What the compiler's copy is called.
     pub name: String,
-    authors_name: String,
+    pub authors_name: String,
     pub bytes: Vec<u8>,
     /// The program's other files, in any language, by their path from the copy's folder.
     pub headers: BTreeMap<PathBuf, Vec<u8>>,
@@ -27,6 +27,8 @@ pub struct Source {
     /// Where the other files really are.
     pub origins: BTreeSet<PathBuf>,
     pub(super) libraries: Libraries,
+    /// The only one to try, where it is known.
+    pub(super) dialect: Option<String>,
     pub notes: Vec<String>,
 }
 

@@ -16,6 +16,17 @@ impl Spec {
         [include_str!("runtime.h"), &state, &functions].join("\n")
     }
 
+    /// It accepts anything unless its arguments are these, which name a subtask.
+    pub fn as_cpp_for(&self, arguments: &[String]) -> String {
+        let line = quoted(&arguments.iter().map(|word| format!(" {word}")).join(""));
+        let opening = format!(
+            "int main(int count, char **arguments) {{\n    std::string line;\n    \
+             for (int place = 1; place < count; place++) line += std::string(\" \") + arguments[place];\n    \
+             if (line != {line}) return 42;"
+        );
+        self.as_cpp().replacen("int main() {", &opening, 1)
+    }
+
     fn function(&self, id: BlockId) -> String {
         let block = &self.blocks[id];
         let (count, is_closed) = match &block.repeat {

@@ -1,6 +1,7 @@
 //! Finds out what a set of tests lacks.
 
 mod files;
+mod gaps;
 mod given;
 mod offer;
 
@@ -21,8 +22,10 @@ impl Audit {
             let reached = problem.situations_of(&test.case(problem)?);
             names.retain(|name| !reached.contains(name));
         }
-        self.missing_situations =
-            names.into_iter().map(|name| MissingSituation { name: name.to_owned(), case_id: None }).collect();
+        self.missing_situations = names
+            .into_iter()
+            .map(|name| MissingSituation { name: name.to_owned(), case_id: None, offered: None })
+            .collect();
         if self.missing_situations.is_empty() {
             return Ok(());
         }

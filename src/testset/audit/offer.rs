@@ -1,12 +1,14 @@
 //! Finds a case that rejects a solution which a set of tests let through.
 
+use std::path::PathBuf;
+
 use rayon::ThreadPool;
 
 use crate::engine::{Search, SearchPlan, Subject, Trial};
-use crate::interrupt;
-use crate::model::{Case, Fault, Offer, Result, Selection, Verdict};
+use crate::model::{Case, Fault, Offer, Output, Result, Selection, Verdict};
 use crate::problem::Problem;
 use crate::testset::TestCase;
+use crate::{files, interrupt};
 
 /// A test need not be minimal, and one audit may shrink dozens.
 const MOST_SHRINK_CALLS: u64 = 1_000;
@@ -18,27 +20,53 @@ pub struct OfferSearch<'a> {
     /// Cases that were chosen for their strength, to try before the stream.
     strong: Vec<TestCase>,
     offered: Vec<Case>,
+    /// The report's.
+    folder: Option<PathBuf>,
 }
 
 impl<'a> OfferSearch<'a> {
-    pub fn new(problem: &'a Problem, seed: u64, cases: Option<u64>, strong: Vec<TestCase>) -> Self {
-        Self { problem, seed, cases, strong, offered: Vec::new() }
+    pub fn new(
+        problem: &'a Problem,
+        seed: u64,
+        cases: Option<u64>,
+        strong: Vec<TestCase>,
+        folder: Option<PathBuf>,
+    ) -> Self {
+        Self { problem, seed, cases, strong, offered: Vec::new(), folder }
     }
 
     /// Offers an earlier case again where it can, so that few new tests mend the set.
-    pub fn offer(&mut self, subject: Subject<'_>, threads: &ThreadPool) -> Result<Option<(Offer, Trial)>> {
-        if let Some((place, trial)) = first_failure(subject, self.offered.iter().cloned().map(Ok))? {
-            return Ok(Some((offer(place, &trial), trial)));
+    pub fn offer(&mut self, subject: Subject<'_>, threads: &ThreadPool) -> Result<Option<Offer>> {
+        if let Some(earlier) = self.earlier(subject)? {
+            return Ok(Some(earlier));
         }
         let found = match first_failure(subject, self.strong.iter().map(|test| test.case(self.problem)))? {
             Some((_, trial)) => Some(trial),
-            None if self.problem.families().iter().all(|family| family.is_fixed) => None,
+            None if !self.problem.makes_cases() => None,
             None => self.search(subject, threads)?,
         };
-        let Some(trial) = found else { return Ok(None) };
-        let trial = self.shrunk(subject, trial)?;
-        self.offered.push(trial.case.clone());
-        Ok(Some((offer(self.offered.len() - 1, &trial), trial)))
+        found.map(|trial| self.save(&self.shrunk(subject, trial)?)).transpose()
+    }
+
+    pub(super) fn earlier(&self, subject: Subject<'_>) -> Result<Option<Offer>> {
+        Ok(first_failure(subject, self.offered.iter().cloned().map(Ok))?.map(|(place, trial)| offer(place, &trial)))
+    }
+
+    pub(super) fn save(&mut self, trial: &Trial) -> Result<Offer> {
+        self.save_case(&trial.case, &trial.expected)?;
+        Ok(offer(self.offered.len() - 1, trial))
+    }
+
+    /// Gives the name of its file.
+    pub(super) fn save_case(&mut self, case: &Case, answer: &Output) -> Result<String> {
+        let name = file_name(self.offered.len());
+        self.offered.push(case.clone());
+        if let Some(input) = self.folder.as_ref().map(|folder| folder.join(&name)) {
+            fs_err::create_dir_all(files::parent_of(&input))?;
+            fs_err::write(input.with_extension("out"), answer.bytes())?;
+            fs_err::write(input, case.text())?;
+        }
+        Ok(name)
     }
 
     fn search(&self, subject: Subject<'_>, threads: &ThreadPool) -> Result<Option<Trial>> {
@@ -48,7 +76,7 @@ impl<'a> OfferSearch<'a> {
     }
 
     /// A case that breaks a limit stays large: shrunk, it would break it only just, and on this machine.
-    fn shrunk(&self, subject: Subject<'_>, trial: Trial) -> Result<Trial> {
+    pub(super) fn shrunk(&self, subject: Subject<'_>, trial: Trial) -> Result<Trial> {
         let Some(fault @ Fault { verdict: Verdict::WrongAnswer | Verdict::RuntimeError, .. }) = &trial.fault else {
             return Ok(trial);
         };
@@ -71,9 +99,13 @@ fn first_failure(subject: Subject<'_>, cases: impl Iterator<Item = Result<Case>>
     Ok(None)
 }
 
+fn file_name(place: usize) -> String {
+    format!("offered/offered-{:02}.in", place + 1)
+}
+
 fn offer(place: usize, trial: &Trial) -> Offer {
     Offer {
-        input: format!("offered/offered-{:02}.in", place + 1),
+        input: file_name(place),
         size: trial.case.size_label(),
         verdict: trial.verdict(),
         expected: trial.expected.excerpt(),

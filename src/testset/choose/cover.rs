@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 
 const EXCHANGE_ROUNDS: usize = 8;
+/// A case that gains this much is taken whatever its answer.
+pub const ESSENTIAL: u64 = 1 << 48;
 
 pub struct Goal {
     /// What each further case that meets it adds, in falling order; beyond these, nothing.
@@ -11,12 +13,19 @@ pub struct Goal {
     pub met_by: Vec<usize>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub tests: usize,
+    /// Of inputs and answers.
+    pub bytes: u64,
+}
+
 /// `answers` numbers each case's answer. No answer fills more than half of the set while there
 /// are others, or else a program that prints a constant would pass most of it.
-pub fn pick(goals: &[Goal], answers: &[usize], most_cases: usize) -> Vec<usize> {
-    let mut cover = Cover::new(goals, answers, most_cases.div_ceil(2));
+pub fn pick(goals: &[Goal], answers: &[usize], bytes: &[u64], room: Room) -> Vec<usize> {
+    let mut cover = Cover::new(goals, answers, bytes, room);
     let mut picked: Vec<usize> = Vec::new();
-    while picked.len() < most_cases
+    while picked.len() < room.tests
         && let Some(best) = cover.best()
     {
         cover.set_taken(best, true);
@@ -39,15 +48,17 @@ struct Cover<'a> {
     answers: &'a [usize],
     times_answered: Vec<usize>,
     most_per_answer: usize,
+    bytes_left: u64,
     // For each case of the pool:
+    bytes: &'a [u64],
     goals_of: Vec<Vec<usize>>,
     gain: Vec<u64>,
     is_taken: Vec<bool>,
 }
 
 impl<'a> Cover<'a> {
-    fn new(goals: &'a [Goal], answers: &'a [usize], most_per_answer: usize) -> Self {
-        let cases = answers.len();
+    fn new(goals: &'a [Goal], answers: &'a [usize], bytes: &'a [u64], room: Room) -> Self {
+        let (cases, most_per_answer, bytes_left) = (answers.len(), room.tests.div_ceil(2), room.bytes);
         let (mut goals_of, mut gain) = (vec![Vec::new(); cases], vec![0; cases]);
         for (number, goal) in goals.iter().enumerate() {
             for &place in &goal.met_by {
@@ -56,18 +67,20 @@ impl<'a> Cover<'a> {
             }
         }
         let (times_met, times_answered, is_taken) = (vec![0; goals.len()], vec![0; cases], vec![false; cases]);
-        Self { goals, times_met, answers, times_answered, most_per_answer, goals_of, gain, is_taken }
+        Self { goals, times_met, answers, times_answered, most_per_answer, bytes_left, bytes, goals_of, gain, is_taken }
     }
 
     fn best(&self) -> Option<usize> {
         let has_room = |place: usize| self.times_answered[self.answers[place]] < self.most_per_answer;
-        let free = (0..self.gain.len()).filter(|&place| !self.is_taken[place]);
-        free.max_by_key(|&place| (has_room(place), self.gain[place], Reverse(place)))
+        let free = (0..self.gain.len()).filter(|&place| !self.is_taken[place] && self.bytes[place] <= self.bytes_left);
+        free.max_by_key(|&place| (has_room(place) || self.gain[place] >= ESSENTIAL, self.gain[place], Reverse(place)))
     }
 
     fn set_taken(&mut self, place: usize, is_taken: bool) {
         let recount = |times: &mut usize| *times = if is_taken { *times + 1 } else { *times - 1 };
         self.is_taken[place] = is_taken;
+        self.bytes_left =
+            if is_taken { self.bytes_left - self.bytes[place] } else { self.bytes_left + self.bytes[place] };
         recount(&mut self.times_answered[self.answers[place]]);
         for &number in &self.goals_of[place] {
             let (goal, times) = (&self.goals[number], &mut self.times_met[number]);

@@ -4,70 +4,137 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::{Group, Plan, Source, VERSION};
-use crate::model::{CaseId, Error, Result, SAMPLE_FAMILY, Selection};
+use super::{Group, Heading, LONGEST_NAME, Plan, Source, VERSION};
+use crate::files;
+use crate::model::{CaseId, Error, Result, SAMPLE_FAMILY, Selection, Strength};
 use crate::problem::Problem;
+use crate::report::CorpusEntry;
 use crate::report::progress::Progress;
-use crate::testset::choose::choose;
+use crate::testset::choose::{self, Chooser, Chosen, Room};
 use crate::testset::toml_file::quoted;
-use crate::testset::{Purpose, Set};
+use crate::testset::{Purpose, Set, Wishes};
 
-/// The most that some judges take. A problem with more fixed tests keeps them all.
-const SET_SIZE: usize = 100;
+const USUAL_TESTS: usize = 60;
+/// As in the published sets. It is the most that some judges take.
+const USUAL_TESTS_WITH_INSIGHT: usize = 100;
 
 /// A plan with the tests that it gives, so that no case is made twice.
 pub struct Draft<'a> {
-    /// It names no other files, so it can be saved anywhere.
-    pub text: String,
     pub set: Set<'a>,
     /// On each fixed test that is left out.
     pub notes: Vec<String>,
+    pub strength: Strength,
+    /// They name no file but generators.
+    tables: String,
     names: HashSet<String>,
 }
 
 impl<'a> Draft<'a> {
-    pub fn choose(problem: &'a Problem, base: Option<Plan>, seed: u64, purpose: Purpose) -> Result<Self> {
-        let text = format!(
-            "# Judge data chosen by `gridstress gen --seed {seed}`. `gridstress gen --plan FILE` writes it again.\n\
-             version = {VERSION}\nproblem = {}\n",
-            quoted(&problem.label)
-        );
-        let mut draft = Self { text, set: Set::new(problem, purpose), notes: Vec::new(), names: HashSet::new() };
-        base.map_or(Ok(()), |base| draft.keep_from(base))?;
-        draft.add_fixed_tests()?;
-        let mut chosen: Vec<(String, Group, Vec<CaseId>)> = Vec::new();
-        let room = SET_SIZE.saturating_sub(draft.set.tests.len());
-        let progress = Progress::counting("test", "choosing", room as u64, None);
-        choose(problem, seed, room, &mut |family, id, case| {
-            if draft.set.place_of(&case).is_some() {
-                return Ok(false);
-            } else if chosen.last().is_none_or(|(last, ..)| *last != family.name) {
-                chosen.push((family.name.clone(), draft.group(&family.name, &family.description, false), Vec::new()));
-            }
-            let (_, group, ids) = chosen.last_mut().expect("the family has a group by now");
-            ids.push(id);
-            progress.advance();
-            draft.set.add(group, &case, None).map(|()| true)
-        })?;
-        chosen.into_iter().for_each(|(_, group, ids)| draft.write_ids(&group, ids));
-        Ok(draft)
+    pub fn of(set: Set<'a>) -> Self {
+        let (notes, strength, tables, names) = Default::default();
+        Self { set, notes, strength, tables, names }
     }
 
-    /// Its samples and its fixed cases.
-    fn keep_from(&mut self, mut base: Plan) -> Result<()> {
+    pub fn choose(problem: &'a Problem, base: Option<Plan>, wishes: &Wishes, purpose: Purpose) -> Result<Self> {
+        let usual = if problem.insight.is_some() { USUAL_TESTS_WITH_INSIGHT } else { USUAL_TESTS };
+        let (mut draft, most_tests) = (Self::of(Set::new(problem, purpose)), wishes.most_tests.unwrap_or(usual));
+        base.map_or(Ok(()), |base| draft.keep_from(base, most_tests))?;
+        draft.add_fixed_tests()?;
+        draft.add_corpus(&wishes.corpus)?;
+        let room = |set: &Set<'_>| Room {
+            tests: most_tests.saturating_sub(set.tests.len()),
+            bytes: wishes
+                .most_bytes
+                .saturating_sub(set.tests.iter().map(|(it, _)| it.input.length + it.answer.length).sum()),
+        };
+        if problem.insight.is_some() {
+            return draft.take(choose::with_insight(problem, wishes.seed, room(&draft.set))?, None).map(|()| draft);
+        } else if problem.families().is_empty() && draft.set.tests.is_empty() {
+            // It says what is missing.
+            problem.stream(&Selection::default())?;
+        }
+        if !problem.makes_cases() {
+            return Ok(draft);
+        } else if room(&draft.set).tests == 0 || room(&draft.set).bytes == 0 {
+            draft.notes.push("the fixed tests leave no room for others; see --max-tests and --max-bytes".to_owned());
+            return Ok(draft);
+        }
+        let mut chooser = Chooser::new(problem, wishes)?;
+        let subtasks = problem.subtasks.iter().map(|subtask| Some(&*subtask.name)).pad_using(1, |_| None).collect_vec();
+        for (done, &subtask) in subtasks.iter().enumerate() {
+            // The last is usually the widest, and has two shares.
+            let (left, later) = (room(&draft.set), subtasks.len() - done - 1);
+            let shares = if later == 0 { 1 } else { later + 2 };
+            let share = Room { tests: left.tests.div_ceil(shares), bytes: left.bytes / shares as u64 };
+            let chosen = chooser.choose(&draft.set, subtask, share)?;
+            draft.take(chosen, subtask)?;
+        }
+        Ok(Self { strength: chooser.strength(), ..draft })
+    }
+
+    pub fn text(&self, seed: u64, Heading { format, credits }: &Heading) -> String {
+        let keys = [
+            ("problem", Some(&*self.set.problem.label)),
+            ("format", format.map(|format| format.name)),
+            ("license", credits.licence.as_deref()),
+            ("rights_owner", credits.owner.as_deref()),
+        ];
+        let keys = keys.iter().filter_map(|&(key, value)| Some(format!("{key} = {}\n", quoted(value?)))).join("");
+        format!(
+            "# Judge data chosen by `gridstress gen --seed {seed}`. `gridstress gen --plan FILE` writes it again.\n\
+             version = {VERSION}\n{keys}{}",
+            self.tables
+        )
+    }
+
+    fn take(&mut self, chosen: Vec<Chosen>, subtask: Option<&str>) -> Result<()> {
+        let total = chosen.iter().map(|one| one.cases.len() as u64).sum();
+        let progress = Progress::counting("test", "confirming answers", total, None);
+        for Chosen { name, purpose, mut cases } in chosen {
+            cases.retain(|(_, case)| self.set.place_of(files::hash(&case.text()), subtask).is_none());
+            let name = subtask.map_or_else(|| name.clone(), |subtask| format!("{subtask}-{name}"));
+            let group = Group { subtask: subtask.map(str::to_owned), ..self.group(&name, &purpose, false) };
+            for (_, case) in cases.iter().inspect(|_| progress.advance()) {
+                self.set.add(&group, group.subtask.clone(), case, None)?;
+            }
+            self.write_ids(&group, cases.into_iter().map(|(id, _)| id).collect());
+        }
+        Ok(())
+    }
+
+    /// Its samples, its fixed cases and its commands.
+    fn keep_from(&mut self, mut base: Plan, most_tests: usize) -> Result<()> {
         for group in base.groups.iter_mut().filter(|group| !group.is_sample) {
-            group.entries.retain(|entry| matches!(entry.source, Source::Fixed(_)));
+            group.entries.retain(|entry| matches!(entry.source, Source::Fixed(_) | Source::Command(_)));
         }
         base.groups.retain(|group| !group.entries.is_empty());
         self.set = Set::replay(self.set.problem, &base, self.set.purpose)?;
         let (name, kept) = (&base.file.name, self.set.tests.len());
-        if kept >= SET_SIZE {
-            let fault = format!("which leave no room to choose in a set of {SET_SIZE}");
+        if kept >= most_tests {
+            let fault = format!("which leave no room to choose in a set of {most_tests}");
             return Err(Error::Usage(format!("{name} has {kept} samples and fixed cases, {fault}")));
         }
-        let mut inputs = self.set.tests.iter().map(|(test, _)| test.input.bytes().map(|bytes| block(&bytes)));
+        let mut tests = self.set.tests.iter().map(|(test, _)| test);
         for group in base.groups {
-            self.text += &table(&group, "inputs", inputs.by_ref().take(group.size() as usize).try_collect()?);
+            let (mut inputs, mut commands) = (Vec::new(), Vec::new());
+            for entry in &group.entries {
+                match (&entry.source, tests.by_ref().take(entry.size() as usize).collect_vec()) {
+                    (Source::Command(words), _) if !group.is_sample => {
+                        commands.push(format!(
+                            "  {}",
+                            quoted(&shlex::try_join(words.iter().map(|word| &**word)).unwrap_or_default())
+                        ));
+                    }
+                    (_, own) => {
+                        inputs.extend(own.iter().map(|test| test.input.bytes().map(|it| block(&it))).collect::<Result<
+                            Vec<_>,
+                            _,
+                        >>(
+                        )?)
+                    }
+                }
+            }
+            self.tables += &table(&group, &[("inputs", inputs), ("commands", commands)]);
             self.names.insert(group.name);
         }
         Ok(())
@@ -82,13 +149,19 @@ impl<'a> Draft<'a> {
             let progress = Progress::counting("test", &family.name, end, None);
             for index in (0..end).inspect(|_| progress.advance()) {
                 let (Some(case), Some(name)) = (stream.case(index)?, stream.test_name(index)) else { continue };
-                if let Some(place) = is_export.then(|| self.set.place_of(&case)).flatten() {
+                let mut group = self.group(&name, "a fixed test", family.name == SAMPLE_FAMILY);
+                group.subtask = match problem.given_tests.get(&name) {
+                    Some(given) => given.subtask.clone(),
+                    None => self.set.home_of(&group, &case)?,
+                };
+                let repeated =
+                    is_export.then(|| self.set.place_of(files::hash(&case.text()), group.subtask.as_deref()));
+                if let Some(place) = repeated.flatten() {
                     let earlier = self.set.tests[place].1.as_deref().unwrap_or("a case of the plan");
                     self.notes.push(format!("test {name} is left out, since it repeats {earlier}"));
                     continue;
                 }
-                let group = self.group(&name, "a fixed test", family.name == SAMPLE_FAMILY);
-                self.set.add(&group, &case, Some(name))?;
+                self.set.add(&group, group.subtask.clone(), &case, Some(name))?;
                 // An id costs a second reading of the file, and only an export saves its plan.
                 is_export.then(|| self.write_ids(&group, vec![stream.id(index)]));
             }
@@ -96,24 +169,57 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    pub fn add_corpus(&mut self, entries: &[CorpusEntry]) -> Result<()> {
+        let (group, mut inputs) = (self.group("corpus", "some program once failed on it", false), Vec::new());
+        for CorpusEntry { name, case } in entries {
+            let (home, text) = (self.set.home_of(&group, case)?, case.text());
+            if self.set.place_of(files::hash(&text), home.as_deref()).is_some() {
+                continue;
+            } else if self.set.problem.answers.try_answer(case, <_>::default())?.is_none() {
+                self.notes.push(format!(
+                    "warning: {name} of the corpus is left out, since the reference gives no answer to it"
+                ));
+                continue;
+            }
+            self.set.add(&group, home, case, None)?;
+            inputs.push(block(&text));
+        }
+        self.tables += &table(&group, &[("inputs", inputs)]);
+        Ok(())
+    }
+
     fn group(&mut self, wanted: &str, purpose: &str, is_sample: bool) -> Group {
-        let numbered = (2_u32..).map(|number| Group::usable_name(&format!("{number}-{wanted}")));
-        let name =
-            [Group::usable_name(wanted)].into_iter().chain(numbered).find(|name| self.names.insert(name.clone()));
-        Group { name: name.unwrap_or_default(), purpose: purpose.to_owned(), is_sample, entries: Vec::new() }
+        let usable = Group::usable_name(wanted);
+        let numbered = (2_u32..).map(|number| format!("{}-{number}", &usable[..usable.len().min(LONGEST_NAME - 6)]));
+        let name = [usable.clone()].into_iter().chain(numbered).find(|name| self.names.insert(name.clone()));
+        Group {
+            name: name.unwrap_or_default(),
+            purpose: purpose.to_owned(),
+            is_sample,
+            subtask: None,
+            entries: Vec::new(),
+        }
     }
 
     fn write_ids(&mut self, group: &Group, ids: Vec<CaseId>) {
         let item =
             |id: CaseId| format!("  {}", quoted(&CaseId { problem: self.set.problem.label.clone(), ..id }.to_string()));
-        self.text += &table(group, "cases", ids.into_iter().map(item).collect());
+        self.tables += &table(group, &[("cases", ids.into_iter().map(item).collect())]);
     }
 }
 
-fn table(group: &Group, key: &str, items: Vec<String>) -> String {
-    let (name, purpose, items) = (quoted(&group.name), quoted(&group.purpose), items.join(",\n"));
+/// Nothing, if its lists are empty.
+fn table(group: &Group, lists: &[(&str, Vec<String>)]) -> String {
+    let lists = lists.iter().filter(|(_, items)| !items.is_empty());
+    let lists = lists.map(|(key, items)| format!("{key} = [\n{},\n]\n", items.join(",\n"))).join("");
+    let (name, purpose) = (quoted(&group.name), quoted(&group.purpose));
     let sample = if group.is_sample { "sample = true\n" } else { "" };
-    format!("\n[[group]]\nname = {name}\npurpose = {purpose}\n{sample}{key} = [\n{items},\n]\n")
+    let subtask = group.subtask.iter().map(|name| format!("subtask = {}\n", quoted(name))).join("");
+    if lists.is_empty() {
+        lists
+    } else {
+        format!("\n[[group]]\nname = {name}\npurpose = {purpose}\n{sample}{subtask}{lists}")
+    }
 }
 
 /// An input as it looks in a file, where TOML allows that.

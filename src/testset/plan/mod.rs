@@ -6,13 +6,14 @@ mod read;
 use std::path::{Path, PathBuf};
 
 use super::toml_file::TomlFile;
+use crate::export::{Credits, Format};
 use crate::files;
-use crate::model::{Case, CaseId, Result};
+use crate::model::{Case, CaseId, Error, Result};
 use crate::problem::Problem;
 pub use draft::Draft;
 
 /// The newest version of the format.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// Far more than any judge takes, and few enough to hold in memory.
 pub const MOST_TESTS: u64 = 10_000;
@@ -21,14 +22,26 @@ const LONGEST_NAME: usize = 60;
 
 pub struct Plan {
     pub file: TomlFile,
+    pub heading: Heading,
+    /// Where its files and its generators are.
+    pub folder: PathBuf,
     /// Samples first, and otherwise in the file's order.
     pub groups: Vec<Group>,
+}
+
+/// What a plan remembers of its export.
+#[derive(Clone, Default)]
+pub struct Heading {
+    pub format: Option<&'static Format>,
+    pub credits: Credits,
 }
 
 pub struct Group {
     pub name: String,
     pub purpose: String,
     pub is_sample: bool,
+    /// With none, each case joins the first that allows it.
+    pub subtask: Option<String>,
     pub entries: Vec<Entry>,
 }
 
@@ -40,6 +53,8 @@ pub struct Entry {
 
 pub enum Source {
     Fixed(Case),
+    /// A generator's name, and its arguments.
+    Command(Vec<String>),
     Id(CaseId),
     /// The first `count` cases from this id on that the set does not hold yet.
     Family {
@@ -50,14 +65,26 @@ pub enum Source {
 
 impl Plan {
     pub fn open(problem: &Problem, path: &Path) -> Result<Self> {
-        let file = TomlFile::decode(&path.display().to_string(), &files::read(path)?)?;
+        let file = TomlFile::decode(&path.display().to_string(), &files::read_large(path)?)?;
         read::plan(problem, file, files::parent_of(path))
     }
 
-    pub fn public(problem: &Problem) -> Result<Option<Self>> {
-        let Some([text, _]) = problem.public_set else { return Ok(None) };
+    /// The one that is published with the problem, or that its setter names.
+    pub fn own(problem: &Problem) -> Result<Option<Self>> {
+        let Some([text, _]) = problem.public_set else {
+            return problem.plan.as_deref().map(|path| Self::open(problem, path)).transpose();
+        };
         let file = TomlFile::decode(&format!("gen/{}/plan.toml", problem.label), text.as_bytes())?;
         read::plan(problem, file, Path::new(".")).map(Some)
+    }
+
+    /// Puts an error that names no file of its own at an entry's line.
+    pub fn blame(&self, entry: &Entry, error: Error) -> Error {
+        match error {
+            Error::Usage(message) => self.file.error_at(entry.offset, message),
+            Error::Input { error, .. } => self.file.error_at(entry.offset, error.message),
+            error => error,
+        }
     }
 
     /// A plan's lock lies beside it.
@@ -69,11 +96,16 @@ impl Plan {
     }
 }
 
+impl Entry {
+    fn size(&self) -> u64 {
+        if let Source::Family { count, .. } = self.source { count } else { 1 }
+    }
+}
+
 impl Group {
     /// How many tests it gives.
-    fn size(&self) -> u64 {
-        let size = |entry: &Entry| if let Source::Family { count, .. } = entry.source { count } else { 1 };
-        self.entries.iter().map(size).fold(0, u64::saturating_add)
+    pub fn size(&self) -> u64 {
+        self.entries.iter().map(Entry::size).fold(0, u64::saturating_add)
     }
 
     /// The nearest name that every judge takes as part of a file name.

@@ -4,14 +4,17 @@ use std::path::Path;
 
 use toml::Spanned;
 
-use super::{Entry, Group, LONGEST_NAME, MOST_TESTS, Plan, Source, VERSION};
+use super::{Entry, Group, Heading, LONGEST_NAME, MOST_TESTS, Plan, Source, VERSION};
+use crate::export::{Credits, Format, Licence};
 use crate::files;
-use crate::model::{CaseId, Error, Result};
+use crate::model::{CaseId, Error, Result, Selection};
 use crate::problem::Problem;
 use crate::testset::toml_file::{Table, TomlFile};
 
-const KEYS: [&str; 10] =
-    ["name", "purpose", "sample", "inputs", "files", "cases", "family", "max_size", "seed", "count"];
+const KEYS: [&str; 12] = [
+    "name", "purpose", "sample", "subtask", "inputs", "files", "commands", "cases", "family", "max_size", "seed",
+    "count",
+];
 
 struct Reader<'a> {
     problem: &'a Problem,
@@ -22,8 +25,9 @@ struct Reader<'a> {
 
 pub fn plan(problem: &Problem, file: TomlFile, folder: &Path) -> Result<Plan> {
     let top = file.parse(VERSION, problem)?;
-    top.allow_only(&["version", "problem", "group"])?;
+    top.allow_only(&["version", "problem", "format", "license", "rights_owner", "group"])?;
     let reader = Reader { problem, file: &file, folder };
+    let heading = reader.heading(&top)?;
     let mut groups: Vec<Group> = Vec::new();
     let mut tests: u64 = 0;
     for table in top.tables("group")? {
@@ -40,10 +44,41 @@ pub fn plan(problem: &Problem, file: TomlFile, folder: &Path) -> Result<Plan> {
     }
     groups.sort_by_key(|group| !group.is_sample);
     drop(top);
-    Ok(Plan { file, groups })
+    Ok(Plan { file, heading, folder: folder.to_owned(), groups })
 }
 
 impl Reader<'_> {
+    fn heading(&self, top: &Table<'_>) -> Result<Heading> {
+        let [format, licence, owner] = ["format", "license", "rights_owner"].map(|key| top.text(key));
+        let (format, licence, owner) = (format?, licence?, owner?.map(Spanned::into_inner));
+        let format =
+            format.map(|name| Format::named(name.get_ref()).map_err(|error| self.error(&name, error.to_string())));
+        if let Some((name, Err(error))) = licence.as_ref().map(|name| (name, name.get_ref().parse::<Licence>())) {
+            return Err(self.error(name, error.to_string()));
+        }
+        let credits = Credits { licence: licence.map(Spanned::into_inner), owner, ..Credits::default() };
+        Ok(Heading { format: format.transpose()?, credits })
+    }
+
+    fn subtask(&self, name: Spanned<String>) -> Result<String> {
+        let known = || self.problem.subtasks.iter().map(|subtask| subtask.name.as_str());
+        let found = known().find(|known| known.eq_ignore_ascii_case(name.get_ref())).map(str::to_owned);
+        found.ok_or_else(|| match known().next() {
+            Some(_) => self.error(&name, Error::unknown("subtask", name.get_ref(), known()).to_string()),
+            None => self.error(&name, self.problem.lacks("subtasks").to_string()),
+        })
+    }
+
+    /// Split as a shell would, but run by none.
+    fn command(&self, line: &Spanned<String>) -> Result<Entry> {
+        let words =
+            shlex::split(line.get_ref()).ok_or_else(|| self.error(line, "this command has an unclosed quote"))?;
+        if words.iter().any(|word| [">", "<", "|"].contains(&&**word)) {
+            return Err(self.error(line, "what the generator prints is the test, so leave out `>` and the like"));
+        }
+        Ok(Entry { offset: line.span().start, source: Source::Command(words) })
+    }
+
     fn group(&self, table: &Table<'_>, earlier: &[Group]) -> Result<Group> {
         table.allow_only(&KEYS)?;
         let required = |key: &str| {
@@ -70,13 +105,16 @@ impl Reader<'_> {
         let inputs = table.texts("inputs")?.into_iter().map(|input| self.input(&input));
         let files = table.texts("files")?.into_iter().map(|path| self.input_file(&path));
         let cases = table.texts("cases")?.into_iter().map(|id| self.case_id(&id));
-        let entries = inputs.chain(files).chain(cases).chain(self.family(table).transpose());
+        let commands = table.texts("commands")?.into_iter().map(|line| self.command(&line));
+        let subtask = table.text("subtask")?.map(|name| self.subtask(name)).transpose()?;
+        let entries = inputs.chain(files).chain(commands).chain(cases).chain(self.family(table, &subtask).transpose());
         let entries: Vec<Entry> = entries.collect::<Result<_>>()?;
         if entries.is_empty() {
-            let message = format!("group `{name}` has no cases; give it `inputs`, `files`, `cases` or a `family`");
+            let message =
+                format!("group `{name}` has no cases; give it `inputs`, `files`, `commands`, `cases` or a `family`");
             return Err(self.file.error_at(table.start, message));
         }
-        Ok(Group { name: usable, purpose, is_sample: table.flag("sample")?, entries })
+        Ok(Group { name: usable, purpose, is_sample: table.flag("sample")?, subtask, entries })
     }
 
     fn input(&self, input: &Spanned<String>) -> Result<Entry> {
@@ -99,7 +137,10 @@ impl Reader<'_> {
     fn input_file(&self, name: &Spanned<String>) -> Result<Entry> {
         let path = self.folder.join(name.get_ref().replace('\\', "/"));
         let unreadable = |error: Error| self.error(name, format!("{error}; paths start from the plan's folder"));
-        let case = self.problem.inputs.read(&path.display().to_string(), &files::read(&path).map_err(unreadable)?)?;
+        let case = self.problem.inputs.read(
+            &path.display().to_string(),
+            &files::read_up_to(self.problem.largest_input, &path).map_err(unreadable)?,
+        )?;
         Ok(Entry { offset: name.span().start, source: Source::Fixed(case) })
     }
 
@@ -112,7 +153,7 @@ impl Reader<'_> {
         Ok(Entry { offset: text.span().start, source: Source::Id(id) })
     }
 
-    fn family(&self, table: &Table<'_>) -> Result<Option<Entry>> {
+    fn family(&self, table: &Table<'_>, subtask: &Option<String>) -> Result<Option<Entry>> {
         let (max_size, seed, count) = (table.number("max_size")?, table.number("seed")?, table.number("count")?);
         let Some(family) = &table.text("family")? else {
             return match max_size.is_some() || seed.is_some() || count.is_some() {
@@ -122,7 +163,7 @@ impl Reader<'_> {
         };
         // Never the newest version by default, or a later release would change the set.
         let versioned = family.get_ref().rsplit_once(".v").and_then(|(name, end)| Some((name, end.parse().ok()?)));
-        let (name, version) = versioned.unwrap_or((family.get_ref(), 1));
+        let (name, version) = versioned.map_or((&**family.get_ref(), None), |(name, version)| (name, Some(version)));
         let families = self.problem.families();
         let Some(known) = families.iter().find(|known| known.name == name) else {
             let names = families.iter().map(|known| known.name.as_str());
@@ -131,14 +172,28 @@ impl Reader<'_> {
         let missing = |key: &str, example: usize| {
             self.error(family, format!("a family needs `{key}` too; add a line such as `{key} = {example}`"))
         };
-        let first = CaseId {
-            problem: self.problem.label.clone(),
-            family: name.to_owned(),
-            version,
-            design: <_>::default(),
-            max_size: max_size.ok_or_else(|| missing("max_size", known.min_size))?.into_inner() as usize,
-            seed: seed.ok_or_else(|| missing("seed", 1))?.into_inner(),
-            index: 0,
+        let (max_size, seed) = (max_size.map(|size| size.into_inner() as usize), seed.map(Spanned::into_inner));
+        let first = if self.problem.public_set.is_some() {
+            CaseId {
+                problem: self.problem.label.clone(),
+                family: name.to_owned(),
+                version: version.unwrap_or(1),
+                design: <_>::default(),
+                max_size: max_size.ok_or_else(|| missing("max_size", known.min_size))?,
+                seed: seed.ok_or_else(|| missing("seed", 1))?,
+                index: 0,
+            }
+        } else {
+            // There a version is a hash of the setter's own file, and the lock shows any change.
+            let selection =
+                Selection { family: Some(name.to_owned()), subtask: subtask.clone(), ..Selection::default() };
+            let own = self.problem.stream(&selection)?.id(0);
+            CaseId {
+                version: version.unwrap_or(own.version),
+                max_size: max_size.unwrap_or(0),
+                seed: seed.unwrap_or(1),
+                ..own
+            }
         };
         let count = count.as_ref().ok_or_else(|| missing("count", 5))?;
         if *count.get_ref() == 0 {

@@ -31,10 +31,19 @@ pub struct Data {
     pub tests: Vec<FixedTest>,
     /// The arguments of the secret groups whose tests are yet to be made.
     pub empty_groups: Vec<Arc<Arguments>>,
+    /// `data` first, and each before those within it.
+    pub groups: Vec<Group>,
     pub ignores_samples: bool,
     /// Some group goes on after a test has failed.
     pub goes_on: bool,
     pub warnings: Vec<String>,
+}
+
+pub struct Group {
+    /// Its path from `data`.
+    pub name: String,
+    pub settings: Settings,
+    pub arguments: Arc<Arguments>,
 }
 
 struct Walk<'a> {
@@ -57,6 +66,7 @@ pub fn read(reader: &Reader<'_>, validators: &[ProgramFile], has_checker: bool) 
     let settings = walk.group_settings(&folder)?;
     walk.data.ignores_samples = settings.words("grader_flags").iter().any(|flag| flag == "ignore_sample");
     let arguments = walk.under(&settings, &Arc::new(Arguments { validators: Vec::new(), checker, rule }))?;
+    walk.data.groups.push(Group { name: String::new(), settings, arguments: Arc::clone(&arguments) });
     for group in [SAMPLE_FAMILY, "secret"] {
         walk.group(&folder.join(group), group, &arguments)?;
     }
@@ -92,6 +102,7 @@ impl Walk<'_> {
         let settings = self.group_settings(folder)?;
         self.data.goes_on |= settings.words("on_reject") == ["continue"];
         let arguments = self.under(&settings, inherited)?;
+        self.data.groups.push(Group { name: name.to_owned(), settings, arguments: Arc::clone(&arguments) });
         let mut entries = root.entries(folder)?;
         // The legacy format's judges sort by the file's whole name, so that `a-b.in` comes before `a.in`.
         if !self.reader.is_legacy {
@@ -129,6 +140,7 @@ impl Walk<'_> {
             name: format!("{group}/{}", name_of(&input.with_extension(""))),
             shown: root.shown(input),
             family: if group.starts_with(SAMPLE_FAMILY) { SAMPLE_FAMILY.to_owned() } else { group.replace(':', "-") },
+            subtask: None,
             content: Content::File(input.to_owned()),
             answer: Some((answer.clone(), root.shown(&answer))),
             arguments: self.under(&settings, inherited)?,

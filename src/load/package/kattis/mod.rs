@@ -2,6 +2,7 @@
 
 mod data;
 mod limits;
+mod scores;
 mod settings;
 mod submissions;
 
@@ -11,6 +12,7 @@ use itertools::Itertools;
 use yaml_rust2::Yaml;
 
 use super::Root;
+use crate::export::Credits;
 use crate::files;
 use crate::load::yaml::scalar;
 use crate::model::{Comparison, PackageFlags, Result, Rule};
@@ -56,8 +58,14 @@ pub fn describe(root: &Root) -> Result<Description> {
     reader.warnings.append(&mut data.warnings);
     let (references, rejected) = submissions::read(&mut reader, &data)?;
     let included = reader.included()?;
-    if reader.is("scoring") {
+    let subtasks = if reader.is("scoring") { scores::subtasks(&reader, &mut data)? } else { Some(Vec::new()) };
+    if subtasks.is_none() {
+        data.tests.iter_mut().for_each(|test| test.subtask = None);
         reader.warnings.push("scores are not computed: a verdict is that of the first test that fails".to_owned());
+    }
+    let mut credits = Credits::default();
+    for key in ["credits", "author", "source", "license", "rights_owner"] {
+        credits.set(key, &reader.problem.get(&[key]).map(scalar).unwrap_or_default());
     }
     // The name may be given in several languages.
     let names = reader.problem.get(&["name"]);
@@ -81,6 +89,8 @@ pub fn describe(root: &Root) -> Result<Description> {
         rejected,
         validators,
         checker,
+        credits,
+        subtasks: subtasks.unwrap_or_default(),
         tests: data.tests,
         empty_groups: data.empty_groups,
         passing_folders: reader.constants.copies,

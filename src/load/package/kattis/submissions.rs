@@ -118,7 +118,7 @@ fn filing(
     }
     let forbids_time_outs = |one: &Demand| one.tests.is_none() && one.forbids(TimeLimit);
     let bounds_time_limit = bounds_time_limit.unwrap_or_else(|| demands.iter().any(forbids_time_outs));
-    let filing = Filing { name: folder.to_owned(), demands, first_failure_decides: false, bounds_time_limit };
+    let filing = Filing { name: folder.to_owned(), demands, bounds_time_limit, ..Filing::default() };
     Ok(Some(if reader.is_legacy { as_legacy(filing, reader, data) } else { filing }))
 }
 

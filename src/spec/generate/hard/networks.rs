@@ -63,6 +63,9 @@ pub const ORDERS: [Order; 7] = {
 /// The ends, and a weight if the form needs one.
 pub type Edge = ([Int; 2], Option<Int>);
 
+/// The same, by the vertices' places.
+type Bone = ([u32; 2], Option<Int>);
+
 pub struct Network {
     pub form: Form,
     pub order: Order,
@@ -95,7 +98,7 @@ impl Network {
         let spare = self.form.is_weighted().then_some(self.weights.high);
         let weights = skeleton.iter().map(|(_, weight)| *weight).chain(std::iter::repeat(spare));
         let is_turned = matches!(self.order, Order::Turned | Order::BackwardTurned);
-        let labelled = |(ends, weight): ([u32; 2], Option<Int>)| {
+        let labelled = |(ends, weight): Bone| {
             let [a, b] = ends.map(|end| labels[end as usize]);
             (if self.demands.rises.map_or(is_turned, |rises| rises == (a > b)) { [b, a] } else { [a, b] }, weight)
         };
@@ -109,7 +112,7 @@ impl Network {
     }
 
     /// It spans the vertices, has at most `spare` edges more than a tree, and leads from lower vertices to higher.
-    fn skeleton(&self, vertices: usize, spare: usize, random: &mut Random) -> (Vec<([u32; 2], Option<Int>)>, Filling) {
+    fn skeleton(&self, vertices: usize, spare: usize, random: &mut Random) -> (Vec<Bone>, Filling) {
         let (light, heavy) = (self.weights.nearest(1), self.weights.high);
         let steps = ((heavy - light) / 2).clamp(0, vertices as Int) as usize;
         let edge = |from: usize, to: usize, weight: Int| ([from as u32, to as u32], Some(weight));

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use super::cover::Goal;
 use super::pool::Candidate;
 use crate::engine::Subject;
 use crate::interrupt;
 use crate::model::{Detail, Result, Role, SolverEntry};
 use crate::problem::Problem;
+use crate::testset::choose::cover::Goal;
 
 // What the first, the second and each later case that meets a goal is worth. The first rejection
 // of a faulty solver and the first case in a situation outweigh all else.

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::by_evidence as choose;
 use super::goals::is_held_out;
 use crate::engine::Subject;
 use crate::load::built_in;
@@ -12,6 +11,10 @@ use crate::problem::Problem;
 const MOST_CASES: usize = 98;
 
 type Tests = Vec<(Case, Output)>;
+
+fn choose(problem: &Problem, seed: u64, tests: usize) -> crate::model::Result<Vec<CaseId>> {
+    super::choose(problem, seed, super::Room { tests, bytes: u64::MAX })
+}
 
 fn answered(problem: &Problem, cases: impl Iterator<Item = Case>) -> Tests {
     cases.map(|case| (case.clone(), problem.answers.answer(&case).unwrap())).collect()

@@ -1,0 +1,94 @@
+//! Brings a package that `gen` wrote up to date, and leaves alone all that a person added to it or changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path};
+
+use super::destination::write_files;
+use super::{Outcome, Tree};
+use crate::files::{self, hex};
+use crate::model::{Error, InputError, Result};
+
+/// Not hidden, since `verifyproblem` refuses hidden files. `sha256sum --check` reads it.
+pub const LIST: &str = "gridstress.sha256";
+const HEADING: &str = "# version 1: the files that `gridstress gen --refresh` may replace";
+
+/// The hash of each file, by its path.
+type Hashes = BTreeMap<String, String>;
+
+fn hashes(tree: &Tree) -> Hashes {
+    tree.iter().map(|(name, blob)| (name.clone(), hex(&blob.hash))).collect()
+}
+
+pub fn write_list(folder: &Path, tree: &Tree) -> Result<()> {
+    let lines: String = hashes(tree).iter().map(|(name, hash)| format!("{hash}  {name}\n")).collect();
+    Ok(files::write_atomically(&folder.join(LIST), format!("{HEADING}\n{lines}").as_bytes())?)
+}
+
+fn read_list(folder: &Path) -> Result<Hashes> {
+    let path = folder.join(LIST);
+    if !path.is_file() {
+        let folder = folder.display();
+        return Err(Error::Usage(format!(
+            "{folder} has no {LIST}, so it is not known which of its files may be replaced"
+        )));
+    }
+    let text = files::read_text(&path)?;
+    let fault = |line: usize, message: &str| InputError::new(line, 1, message).in_file(&path.display().to_string());
+    let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
+    if !lines.next().is_some_and(|(_, first)| first.starts_with("# version 1:")) {
+        return Err(fault(1, "this release reads format version 1; a later version needs a later gridstress"));
+    }
+    let entry = |(number, line): (usize, &str)| {
+        let is_within = |name: &str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        let parts = line.split_once("  ").filter(|(hash, name)| hash.len() == 64 && is_within(name));
+        let (hash, name) =
+            parts.ok_or_else(|| fault(number, "expected a hash, two blanks and a path within the folder"))?;
+        Ok((name.to_owned(), hash.to_lowercase()))
+    };
+    lines.map(entry).collect()
+}
+
+/// Changes nothing unless all of it can be done. One that is cut short is finished by the next. Also gives notes.
+pub fn refresh(folder: &Path, tree: &Tree) -> Result<(Outcome, Vec<String>)> {
+    let (old, new) = (read_list(folder)?, hashes(tree));
+    let (mut replaced, mut removed, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+    for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+        let path = folder.join(name);
+        let mut between = path.ancestors().skip(1).take_while(|inner| *inner != folder);
+        if let Some(obstacle) = between.find(|inner| inner.is_symlink() || inner.is_file()) {
+            return Err(Error::Usage(format!("{} is not a plain folder, so nothing was changed", obstacle.display())));
+        }
+        let found = path.exists().then(|| files::read_large(&path)).transpose()?.map(|bytes| files::sha256(&bytes));
+        let (was, wanted) = (old.get(name), new.get(name));
+        let is_ours = found.is_none() || found.as_ref() == was || found.as_ref() == wanted;
+        match wanted {
+            None if is_ours => removed.push(path),
+            // A link may lead to a file that is about to change.
+            Some(_) if is_ours => {
+                replaced.extend((found.as_ref() != wanted || path.is_symlink()).then_some((name, found)))
+            }
+            _ if wanted.is_none() || wanted == was => notes.push(format!("{} was edited, and is kept", path.display())),
+            _ => {
+                return Err(Error::Usage(format!(
+                    "{} is not as `gen` wrote it, and would now be replaced; nothing was changed, so move it away first",
+                    path.display()
+                )));
+            }
+        }
+    }
+    if old == new && replaced.iter().all(|(name, found)| found.as_ref() == new.get(*name)) {
+        return Ok((Outcome::Unchanged, notes));
+    }
+    let staged = files::staging_folder(&folder.join(LIST))?;
+    write_files(staged.path(), tree)?;
+    for path in removed.iter().filter(|path| path.symlink_metadata().is_ok()) {
+        fs_err::remove_file(path)?;
+        let emptied = path.ancestors().skip(1).take_while(|inner| *inner != folder);
+        emptied.take_while(|inner| std::fs::remove_dir(inner).is_ok()).for_each(drop);
+    }
+    for (name, _) in replaced {
+        fs_err::create_dir_all(files::parent_of(&folder.join(name)))?;
+        fs_err::rename(staged.path().join(name), folder.join(name))?;
+    }
+    write_list(folder, tree).map(|()| (Outcome::Refreshed, notes))
+}

@@ -1,0 +1,95 @@
+//! The groups of a scoring package, as subtasks.
+
+use itertools::Itertools;
+
+use super::Reader;
+use super::data::{Data, Group};
+use super::settings::Settings;
+use crate::load::yaml::scalar;
+use crate::model::{Result, Subtask};
+use crate::own::SubtaskTerms;
+
+const SECRET: &str = "secret";
+
+/// Also tells each test its subtask. `None` if the score is anything but the sum of the groups' own.
+pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<SubtaskTerms>>> {
+    let (outer, inner): (Vec<&Group>, Vec<&Group>) = data
+        .groups
+        .iter()
+        .filter(|group| !group.name.starts_with("sample"))
+        .partition(|group| !group.name.contains('/'));
+    let scored = if inner.is_empty() { &outer[outer.len() - 1..] } else { &inner[..] };
+    let is_summed = |group: &&Group| match reader.is_legacy {
+        true => group.name != SECRET || inner.is_empty() || aggregation(&outer).is_none_or(|how| how == "sum"),
+        false => inner.is_empty() || group.settings.words("score_aggregation").iter().all(|how| how == "sum"),
+    };
+    let is_placed =
+        |name: &str| scored.iter().any(|group| name.rsplit_once('/').is_some_and(|(own, _)| own == group.name));
+    let is_plain = !reader.is("score")
+        && outer.iter().all(is_summed)
+        && inner.iter().all(|group| group.name.matches('/').count() == 1)
+        && data.groups.iter().all(|group| group.settings.words("grading") != ["custom"])
+        && data.tests.iter().all(|test| !test.name.starts_with(SECRET) || is_placed(&test.name));
+    if !is_plain {
+        return Ok(None);
+    }
+    let mut all: Vec<SubtaskTerms> = Vec::new();
+    for &group in scored {
+        let name = group.name.rsplit('/').next().unwrap_or_default().to_owned();
+        let mut tests =
+            data.tests.iter_mut().filter(|test| test.name.starts_with(&format!("{}/", group.name))).collect_vec();
+        let terms = match reader.is_legacy {
+            true => legacy_points(&[&outer[..], &[group]].concat(), tests.len().max(1) as f64)?,
+            false => points(group)?,
+        };
+        let Some((points, is_shared)) = terms else { return Ok(None) };
+        tests.iter_mut().for_each(|test| test.subtask = Some(name.clone()));
+        let shares = tests.iter().filter(|_| is_shared).map(|test| (test.name.clone(), points / tests.len() as f64));
+        let mut subtask = Subtask { name, points, includes: Vec::new(), shares: shares.collect() };
+        let earlier = all.iter().map(|terms| terms.subtask.clone()).collect_vec();
+        for required in group.settings.words("require_pass") {
+            if subtask.include(required.trim_start_matches("secret/"), &earlier).is_none() {
+                return Ok(None);
+            }
+        }
+        all.push(SubtaskTerms { subtask, rules: String::new(), arguments: group.arguments.clone() });
+    }
+    Ok(Some(all))
+}
+
+/// The innermost group that states a key decides.
+fn stating<'a>(lineage: &[&'a Group], key: &str) -> Option<&'a Settings> {
+    lineage.iter().rev().map(|group| &group.settings).find(|settings| settings.get(&[key]).is_some())
+}
+
+fn aggregation(lineage: &[&Group]) -> Option<String> {
+    let flags = stating(lineage, "grader_flags")?.words("grader_flags");
+    flags.into_iter().rfind(|flag| ["sum", "min", "max", "avg"].contains(&&**flag))
+}
+
+/// The points of a group, and whether each test earns its share.
+fn legacy_points(lineage: &[&Group], tests: f64) -> Result<Option<(f64, bool)>> {
+    let number = |key: &str| stating(lineage, key).map_or(Ok(None), |settings| settings.number(&[key], -1e9, 1e9));
+    let each = number("accept_score")?.unwrap_or(1.0);
+    let goes_on = stating(lineage, "on_reject").is_some_and(|settings| settings.words("on_reject") == ["continue"]);
+    Ok(match aggregation(lineage).as_deref() {
+        _ if number("reject_score")?.is_some_and(|score| score != 0.0) => None,
+        Some("min") => Some((each, false)),
+        Some("avg") if goes_on => Some((each, true)),
+        Some("sum") | None if goes_on => Some((each * tests, true)),
+        _ => None,
+    })
+}
+
+fn points(Group { name, settings, .. }: &Group) -> Result<Option<(f64, bool)>> {
+    if settings.get(&["max_score"]).is_some_and(|score| scalar(score) == "unbounded")
+        || settings.get(&["static_validation_score"]).is_some()
+    {
+        return Ok(None);
+    }
+    let is_shared = settings.get(&["score_aggregation"]).map_or(name == SECRET, |how| scalar(how) == "sum");
+    Ok(settings
+        .number(&["max_score"], 0.0, 1e9)?
+        .or((name == SECRET).then_some(100.0))
+        .map(|points| (points, is_shared)))
+}

@@ -1,0 +1,98 @@
+//! The `subtasks` and `solutions` of `metadata.yaml`. An error has the key to point at, and a message.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use yaml_rust2::Yaml;
+
+use super::yaml::{self, scalar};
+use crate::model::Verdict::{self, *};
+use crate::model::{Demand, Error, Filing, Subtask};
+use crate::own::{Arguments, BRUTE_FORCE, SubtaskTerms};
+
+pub type Checked<T> = Result<T, (String, String)>;
+
+pub const RIGHT: &str = "right";
+const MOST_SUBTASKS: usize = 50;
+const SUBTASK_KEYS: [&str; 4] = ["points", "rules", "validator", "includes"];
+/// The verdicts that each word permits, and those of which it requires one.
+const FILINGS: [(&str, &[Verdict], &[Verdict]); 4] = [
+    (RIGHT, &[Accepted], &[]),
+    (BRUTE_FORCE, &[Accepted, TimeLimit, MemoryLimit, RuntimeError], &[]),
+    ("wrong", &[], &[WrongAnswer, RuntimeError, MemoryLimit, OutputLimit]),
+    ("too-slow", &[Accepted, TimeLimit], &[TimeLimit]),
+];
+
+fn entries<'a>(key: &str, node: &'a Yaml, example: &str) -> Checked<Vec<(String, &'a Yaml)>> {
+    let all = node.as_hash().into_iter().flatten().map(|(name, value)| (scalar(name), value));
+    let form = || (key.to_owned(), format!("`{key}` holds indented lines such as `{example}`"));
+    (node.is_hash() || node.is_null()).then(|| all.collect()).ok_or_else(form)
+}
+
+/// Parted by commas or blanks, with or without brackets.
+fn names(node: &Yaml) -> Vec<String> {
+    let words = yaml::words(node).join(" ").replace(',', " ");
+    words.split_whitespace().map(str::to_lowercase).collect()
+}
+
+pub fn subtasks(node: &Yaml) -> Checked<Vec<SubtaskTerms>> {
+    let (mut all, mut earlier): (Vec<SubtaskTerms>, Vec<Subtask>) = Default::default();
+    for (written, terms) in entries("subtasks", node, "small: {points: 30, rules: n <= 100}")? {
+        let (name, fault) = (written.to_lowercase(), |message: String| (written.clone(), message));
+        let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
+        if !(1..=30).contains(&name.len()) || !name.chars().all(is_plain) {
+            return Err(fault(
+                "a subtask's name goes into file names, so it is 1 to 30 letters, digits, `-` and `_`".into(),
+            ));
+        } else if earlier.iter().any(|other| other.name == name) {
+            return Err(fault(format!("`{name}` is given twice; keep one")));
+        } else if all.len() == MOST_SUBTASKS {
+            return Err(fault(format!("a problem has at most {MOST_SUBTASKS} subtasks")));
+        }
+        let keys = entries(&written, terms, "points: 30")?;
+        if let Some((key, _)) = keys.iter().find(|(key, _)| !SUBTASK_KEYS.contains(&&**key)) {
+            return Err(fault(Error::unknown("key", key, SUBTASK_KEYS).to_string()));
+        }
+        let points = scalar(&terms["points"]).parse().ok().filter(|points: &f64| (0.0..=1e6).contains(points));
+        let points = points.ok_or_else(|| fault(format!("subtask `{name}` needs its points, as in `points: 30`")))?;
+        let mut subtask = Subtask { name: name.clone(), points, ..Subtask::default() };
+        for included in names(&terms["includes"]) {
+            let unknown = || fault(format!("`{name}` includes `{included}`, which is no subtask above it"));
+            subtask.include(&included, &earlier).ok_or_else(unknown)?;
+        }
+        let lines = terms["rules"].as_vec().map_or_else(|| vec![&terms["rules"]], |lines| lines.iter().collect());
+        if lines.iter().any(|line| line.is_hash() || line.is_array()) {
+            return Err(fault(format!("put each rule of `{name}` in quotes")));
+        }
+        let words = Some(yaml::words(&terms["validator"])).filter(|words| !words.is_empty());
+        let validators = vec![words.unwrap_or_else(|| vec!["--group".to_owned(), name])];
+        earlier.push(subtask.clone());
+        let arguments = Arc::new(Arguments { validators, ..Arguments::default() });
+        all.push(SubtaskTerms { subtask, rules: lines.into_iter().map(scalar).join("\n"), arguments });
+    }
+    Ok(all)
+}
+
+/// By file name.
+pub fn solutions(node: &Yaml, subtasks: &[SubtaskTerms]) -> Checked<Vec<(String, Filing)>> {
+    let filing = |(file, word): (String, &Yaml)| {
+        let (said, mut earns) = (names(word).join("-").replace('_', "-"), names(word));
+        let is_subtask = |name: &String| subtasks.iter().any(|terms| terms.subtask.name == *name);
+        if let Some(&(name, permitted, required)) = FILINGS.iter().find(|(name, ..)| *name == said && !word.is_array())
+        {
+            let demands = vec![Demand { tests: None, permitted: permitted.into(), required: required.into() }];
+            return Ok((file, Filing { name: name.to_owned(), demands, ..Filing::default() }));
+        } else if earns.is_empty() || !earns.iter().all(is_subtask) {
+            let known = FILINGS.iter().map(|(name, ..)| *name).chain(subtasks.iter().map(|terms| &*terms.subtask.name));
+            let unknown = earns.iter().find(|name| !is_subtask(name)).unwrap_or(&said);
+            return Err((file, Error::unknown("verdict or subtask", unknown, known).to_string()));
+        }
+        let listed = subtasks.iter().filter(|terms| earns.contains(&terms.subtask.name)).collect_vec();
+        earns.extend(listed.into_iter().flat_map(|terms| terms.subtask.includes.clone()));
+        if subtasks.iter().all(|terms| earns.contains(&terms.subtask.name)) {
+            return Err((file, format!("these are all of the subtasks, so call it `{RIGHT}`")));
+        }
+        Ok((file, Filing { name: "partial".to_owned(), earns: Some(earns), ..Filing::default() }))
+    };
+    entries("solutions", node, "greedy.cpp: wrong")?.into_iter().map(filing).collect()
+}

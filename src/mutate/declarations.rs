@@ -1,0 +1,138 @@
+//! What a program's declarations tell: which names are wide integers, which are easily confused, and which are unused.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::syntax::{Site, words};
+
+#[derive(Default)]
+pub struct Declarations<'a> {
+    wide_types: HashSet<&'a str>,
+    /// With whether it holds many.
+    wide_names: HashMap<&'a str, bool>,
+    /// Local variables with no first value, which would be read as garbage if an assignment were dropped.
+    unset: HashSet<&'a str>,
+    /// For a name, those that it may be confused with, and where.
+    twins: HashMap<&'a str, Vec<(&'a str, Range<usize>)>>,
+    mentions: HashMap<&'a str, usize>,
+}
+
+const MOST_TWINS: usize = 64;
+
+impl<'a> Declarations<'a> {
+    pub fn of(sites: &[Site<'a>]) -> Self {
+        let mut found = Self { wide_types: ["long", "int64_t", "uint64_t", "__int128"].into(), ..Self::default() };
+        found.mentions = words(sites.first().map_or("", Site::text)).counts();
+        for site in sites {
+            match site.kind() {
+                "alias_declaration" => found.note_alias(site.text_of("name"), site.text_of("type")),
+                "type_definition" => found.note_alias(site.text_of("declarator"), site.text_of("type")),
+                "preproc_def" => found.note_alias(site.text_of("name"), site.text_of("value")),
+                "declaration" | "field_declaration" | "local_variable_declaration" => found.note_variables(site),
+                "parameter_list" | "formal_parameters" => found.note_parameters(site),
+                "parameters" | "pattern_list" | "structured_binding_declarator" => {
+                    let names = site.children().into_iter().filter(|name| name.kind() == "identifier");
+                    found.note_twins(names.map(|name| name.text()), site);
+                }
+                "for_statement" => {
+                    let outer = site.outward().skip(1).find(|outer| outer.kind() == "for_statement");
+                    let pair = [outer, Some(site)].into_iter().flatten().filter_map(counter);
+                    site.part("body")
+                        .into_iter()
+                        .for_each(|body| found.note_twins_in(pair.clone(), body.node.byte_range()));
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
+    pub fn is_wide_type(&self, text: &str) -> bool {
+        words(text).any(|word| self.wide_types.contains(word)) && !text.contains("double")
+    }
+
+    /// Whether a variable or an element of an array is a 64-bit integer.
+    pub fn is_wide(&self, target: &str) -> bool {
+        let holds_many = words(target).next().and_then(|name| self.wide_names.get(name));
+        holds_many.is_some_and(|&holds_many| holds_many == target.ends_with(']'))
+    }
+
+    pub fn is_unset(&self, name: &str) -> bool {
+        self.unset.contains(name)
+    }
+
+    pub fn twin_of(&self, name: &Site<'a>) -> Option<&'a str> {
+        let is_here = |(_, scope): &&(&str, Range<usize>)| scope.contains(&name.node.start_byte());
+        self.twins.get(name.text())?.iter().rfind(is_here).map(|&(twin, _)| twin)
+    }
+
+    /// Whether it lies in a function that nothing calls, as most of a contestant's template does.
+    pub fn is_unused(&self, site: &Site<'_>) -> bool {
+        site.outward().filter(|outer| matches!(outer.kind(), "function_definition" | "method_declaration")).any(
+            |outer| {
+                let head = outer.part("name").or_else(|| outer.part("declarator")?.part("declarator"));
+                let is_called_unseen =
+                    |name: &str| ["main", "run", "compare", "compareTo"].contains(&name) || name.starts_with("__");
+                head.is_some_and(|name| self.mentions.get(name.text()) == Some(&1) && !is_called_unseen(name.text()))
+            },
+        )
+    }
+
+    fn note_alias(&mut self, name: &'a str, meaning: &str) {
+        if self.is_wide_type(meaning) && !meaning.contains('<') {
+            self.wide_types.insert(name);
+        }
+    }
+
+    fn note_variables(&mut self, declaration: &Site<'a>) {
+        let (kind, mut plain) = (declaration.text_of("type"), Vec::new());
+        for declarator in declaration.children().into_iter().filter(|child| child.field == "declarator") {
+            let (head, value) = declarator.text().split_once('=').unwrap_or((declarator.text(), ""));
+            let Some(name) = words(head).next() else { continue };
+            if self.is_wide_type(kind) {
+                self.wide_names.insert(name, kind.contains(['<', '[']) || head.contains('['));
+            }
+            plain.extend((head.trim() == name).then_some(name));
+            let is_local = !matches!(declaration.parent_kind(), "translation_unit" | "class_body");
+            self.unset.extend((is_local && value.is_empty() && head == name).then_some(name));
+        }
+        self.note_twins(plain, declaration);
+    }
+
+    fn note_parameters(&mut self, list: &Site<'a>) {
+        for alike in list.children().chunk_by(|a, b| a.text_of("type") == b.text_of("type")) {
+            let names = alike.iter().filter_map(|one| one.part("name").or_else(|| one.part("declarator")));
+            self.note_twins(names.filter(|name| name.kind() == "identifier").map(|name| name.text()), list);
+        }
+    }
+
+    /// They count from their declaration to the end of what holds it.
+    fn note_twins(&mut self, names: impl IntoIterator<Item = &'a str>, declaration: &Site<'a>) {
+        let scopes = [
+            "block",
+            "compound_statement",
+            "function_definition",
+            "lambda",
+            "method_declaration",
+            "for_",
+            "class_body",
+        ];
+        let is_scope = |site: &&Site<'_>| scopes.iter().any(|start| site.kind().starts_with(start));
+        let end = declaration.outward().find(is_scope).map_or(usize::MAX, |scope| scope.node.end_byte());
+        self.note_twins_in(names, declaration.node.end_byte()..end);
+    }
+
+    fn note_twins_in(&mut self, names: impl IntoIterator<Item = &'a str>, scope: Range<usize>) {
+        for (name, twin) in names.into_iter().tuple_windows().flat_map(|(a, b)| [(a, b), (b, a)]) {
+            let twins = self.twins.entry(name).or_default();
+            twins.extend((twins.len() < MOST_TWINS && name != twin && twin != "self").then(|| (twin, scope.clone())));
+        }
+    }
+}
+
+fn counter<'a>(counting_loop: &Site<'a>) -> Option<&'a str> {
+    let start = ["left", "initializer", "init"].into_iter().find_map(|field| counting_loop.part(field))?;
+    words(start.text().split('=').next()?).last()
+}

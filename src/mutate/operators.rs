@@ -1,0 +1,132 @@
+//! The slips that can be made at one place.
+
+use super::declarations::Declarations;
+use super::syntax::{Grammar, Site, words};
+use super::{Slip, numbers};
+
+/// Without these a program prints nothing, which any test shows.
+const OUTPUT: [&str; 8] = ["cout", "printf", "puts", "print", "println", "write", "flush", "main"];
+
+/// Each replaces the site's text.
+pub fn edits(site: &Site<'_>, declarations: &Declarations<'_>) -> Vec<(Slip, String)> {
+    if site.is_plumbing() {
+        return Vec::new();
+    }
+    let mut edits = numbers::edits(site);
+    edits.extend(of_operation(site));
+    edits.extend(of_call(site));
+    edits.extend(never_true(site).map(|text| (Slip::DroppedCondition, text.to_owned())));
+    edits.extend(dropped(site, declarations).map(|text| (Slip::DroppedStatement, text.to_owned())));
+    edits.extend(narrowed(site, declarations).map(|text| (Slip::Narrower, text)));
+    edits.extend(swapped(site, declarations).map(|text| (Slip::SwappedName, text)));
+    edits
+}
+
+fn of_operation(site: &Site<'_>) -> Vec<(Slip, String)> {
+    let Some((left, operator, right)) = site.operation().filter(|_| numbers::value(site).is_none()) else {
+        return Vec::new();
+    };
+    let (a, b, is_by_number) = (left.text(), right.text(), numbers::value(&right).is_some());
+    let compared =
+        |others: &[&str]| others.iter().map(|other| (Slip::Comparison, format!("{a} {other} {b}"))).collect();
+    match operator {
+        "<" => compared(&["<="]),
+        "<=" => compared(&["<"]),
+        ">" => compared(&[">="]),
+        ">=" => compared(&[">"]),
+        "==" if is_by_number => compared(&["<=", ">="]),
+        "!=" if is_by_number => compared(&["<", ">"]),
+        "&&" | "||" | "and" | "or" => [a, b].map(|kept| (Slip::DroppedCondition, kept.to_owned())).into(),
+        "%" if !left.kind().contains("string") => vec![(Slip::DroppedOperation, a.to_owned())],
+        _ => Vec::new(),
+    }
+}
+
+fn of_call(site: &Site<'_>) -> Vec<(Slip, String)> {
+    let Some((function, arguments)) = site.call() else { return Vec::new() };
+    let kept = |argument: &Site<'_>| (Slip::DroppedOperation, format!("({})", argument.text()));
+    match (function, &arguments[..]) {
+        ("min" | "max", [a, b]) if b.kind() != "keyword_argument" => vec![kept(a), kept(b)],
+        ("abs" | "llabs" | "fabs", [only]) => vec![kept(only)],
+        ("range", [end]) if site.grammar == Grammar::Python => {
+            [format!("range(1, {})", end.text()), format!("range({} - 1)", end.text())]
+                .map(|text| (Slip::OffByOne, text))
+                .into()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// A special case that is forgotten.
+fn never_true(site: &Site<'_>) -> Option<&'static str> {
+    let owner = site.governed().filter(|owner| matches!(owner.kind(), "if_statement" | "elif_clause"))?;
+    owner.part("alternative").is_none().then_some(match site.grammar {
+        Grammar::Cpp => "0",
+        Grammar::Java => "false",
+        Grammar::Python => "False",
+    })
+}
+
+fn dropped(site: &Site<'_>, declarations: &Declarations<'_>) -> Option<&'static str> {
+    let is_droppable = match site.kind() {
+        "break_statement" | "continue_statement" => true,
+        "expression_statement" => {
+            let action = site.children().pop()?;
+            let target = action.text_of("left");
+            let is_plain =
+                !action.text()[target.len()..].trim_start().starts_with(['+', '-', '*', '/', '%', '^', '|', '&']);
+            // In Python, the first assignment to a name makes it.
+            let makes_name = is_plain
+                && (declarations.is_unset(target)
+                    || action.kind() == "assignment" && !target.ends_with(']') && !is_repeated(site));
+            !makes_name && !action.kind().contains("string") && !words(site.text()).any(|word| OUTPUT.contains(&word))
+        }
+        _ => false,
+    };
+    is_droppable.then_some(if site.grammar == Grammar::Python { "pass" } else { ";" })
+}
+
+fn is_repeated(site: &Site<'_>) -> bool {
+    site.outward().any(|outer| matches!(outer.kind(), "for_statement" | "while_statement"))
+}
+
+/// As if a variable or a product had 32 bits.
+fn narrowed(site: &Site<'_>, declarations: &Declarations<'_>) -> Option<String> {
+    // `int` may be a macro for `long long`.
+    let cast = match site.grammar {
+        Grammar::Cpp if declarations.is_wide_type("int") => "(signed)",
+        Grammar::Cpp | Grammar::Java => "(int)",
+        Grammar::Python => return None,
+    };
+    let varies = |value: &Site<'_>| numbers::value(value).is_none();
+    match site.kind() {
+        "assignment_expression" if declarations.is_wide(site.text_of("left")) && varies(&site.part("right")?) => {
+            let (target, value) = (site.text_of("left"), site.text_of("right"));
+            Some(match site.text_of("operator").trim_end_matches('=') {
+                "" => format!("{target} = {cast}({value})"),
+                operator => format!("{target} = {cast}({target} {operator} ({value}))"),
+            })
+        }
+        "cast_expression" if declarations.is_wide_type(site.text_of("type")) && varies(site) => {
+            Some(format!("{cast}{}", site.text_of("value")))
+        }
+        _ if numbers::value(site).is_some() => {
+            let is_factor = site.parent()?.operation().is_some_and(|(_, operator, _)| ["*", "<<"].contains(&operator));
+            (is_factor && varies(site.parent()?)).then(|| site.text().trim_end_matches(['l', 'L']).to_owned())
+        }
+        _ if site.field == "value"
+            && site.parent_kind().ends_with("_declarator")
+            && !site.kind().ends_with("_list") =>
+        {
+            let name = site.parent()?.text().split('=').next()?.trim();
+            declarations.is_wide(name).then(|| format!("{cast}({})", site.text()))
+        }
+        _ => None,
+    }
+}
+
+fn swapped(site: &Site<'_>, declarations: &Declarations<'_>) -> Option<String> {
+    let is_read = ["subscript", "array_access", "binary_", "comparison_", "argument_list"];
+    (site.kind() == "identifier" && is_read.iter().any(|start| site.parent_kind().starts_with(start))).then_some(())?;
+    declarations.twin_of(site).map(str::to_owned)
+}

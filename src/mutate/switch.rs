@@ -1,0 +1,98 @@
+//! Many mutations in one program, so that one build serves them all. Its first argument selects one by its number.
+
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+
+use super::{Grammar, Mutations};
+
+const CPP_SWITCH: &str = "gridstress_mutant";
+const JAVA_SWITCH: &str = "GridstressMutant.number";
+/// It runs after a warm server's fork, and before the program's own initialisers.
+const CPP_OPENING: &str = "static int gridstress_mutant;
+__attribute__((constructor(102))) static void gridstress_select(int count, char **arguments) {
+    for (char *digit = arguments[count - 1]; *digit; digit++) gridstress_mutant = 10 * gridstress_mutant + *digit - '0';
+}
+";
+
+pub struct Switched {
+    pub text: String,
+    /// The mutations that an error on these lines may be due to.
+    suspects: Vec<(RangeInclusive<usize>, Vec<usize>)>,
+    lines: usize,
+}
+
+impl Mutations {
+    /// Those that a switch can select.
+    pub fn switchable(&self) -> Vec<usize> {
+        let has_switch = self.grammar == Grammar::Cpp || self.entry.is_some();
+        self.all.iter().positions(|one| has_switch && one.host.is_some()).collect()
+    }
+
+    /// Any other number gives the program as it was.
+    pub fn switched(&self, numbers: &[usize]) -> Switched {
+        let (opening, switch) =
+            if self.grammar == Grammar::Java { ("", JAVA_SWITCH) } else { (CPP_OPENING, CPP_SWITCH) };
+        let mut switched = Switched { text: String::new(), suspects: Vec::new(), lines: 1 };
+        switched.write(opening, &[]);
+        let hosted = numbers.iter().filter_map(|&number| Some((self.all[number].host.as_ref()?, number)));
+        let hosted = hosted.sorted_by_key(|(host, _)| host.range.start).collect_vec();
+        let mut copied = 0;
+        for sharers in hosted.chunk_by(|a, b| a.0 == b.0) {
+            let (host, numbers) = (sharers[0].0, sharers.iter().map(|&(_, number)| number).collect_vec());
+            // One within another, as in an unparsed macro, stays as it was.
+            if host.range.start < copied {
+                continue;
+            }
+            switched.write(&self.untouched(copied, host.range.start), &[]);
+            switched.write(if host.is_statement { "{\n" } else { "(\n" }, &[]);
+            for &number in &numbers {
+                let code = self.all[number].within(&self.text, host.range.clone());
+                let branch = match host.is_statement {
+                    true => format!("if ({switch} == {number}) {{ {code} }} else"),
+                    false => format!("{switch} == {number} ? ({code}) :"),
+                };
+                switched.write(&branch, &[number]);
+                switched.write("\n", &[]);
+            }
+            let code = &self.text[host.range.clone()];
+            switched
+                .write(&if host.is_statement { format!("{{ {code} }} }}") } else { format!("({code}))") }, &numbers);
+            switched.write("\n", &[]);
+            copied = host.range.end;
+        }
+        switched.write(&self.untouched(copied, self.text.len()), &[]);
+        switched.write(
+            if self.entry.is_some() { "\nclass GridstressMutant { static int number = -1; }\n" } else { "" },
+            &[],
+        );
+        switched
+    }
+
+    fn untouched(&self, start: usize, end: usize) -> String {
+        match self.entry.as_ref().filter(|(entry, _)| (start..=end).contains(entry)) {
+            Some((entry, arguments)) => {
+                let (before, after) = (&self.text[start..*entry], &self.text[*entry..end]);
+                format!("{before} {JAVA_SWITCH} = Integer.parseInt({arguments}[0]); {after}")
+            }
+            None => self.text[start..end].to_owned(),
+        }
+    }
+}
+
+impl Switched {
+    fn write(&mut self, code: &str, suspects: &[usize]) {
+        let first = self.lines;
+        self.text += code;
+        self.lines += code.matches('\n').count();
+        self.suspects.extend((!suspects.is_empty()).then(|| (first..=self.lines, suspects.to_vec())));
+    }
+
+    /// The mutations on the lines of `file` that a compiler complains of.
+    pub fn blamed(&self, file: &str, complaints: &str) -> Vec<usize> {
+        let errors = complaints.lines().filter(|line| line.contains("error") || line.contains("required from here"));
+        let lines = errors.filter_map(|line| line.split_once(&format!("{file}:"))?.1.split(':').next()?.parse().ok());
+        let on = |line: usize| self.suspects.iter().filter(move |(lines, _)| lines.contains(&line));
+        lines.flat_map(on).flat_map(|(_, numbers)| numbers.clone()).collect()
+    }
+}

@@ -1,0 +1,222 @@
+//! A source file's syntax tree, as a list of places that know what surrounds them.
+
+use std::iter::successors;
+use std::ops::Range;
+use std::rc::Rc;
+
+use tree_sitter::{Node, Parser, Tree};
+
+/// Each site may copy the text of those around it.
+const DEEPEST: usize = 120;
+const LONGEST_CONTEXT: usize = 40;
+/// A slip in these says nothing of the tests.
+const PLUMBING: [&str; 14] = [
+    "assert",
+    "static_assert",
+    "cin",
+    "cerr",
+    "scanf",
+    "freopen",
+    "ios",
+    "ios_base",
+    "cout.tie",
+    "sys.setrecursionlimit",
+    "threading",
+    "System.err",
+    "import",
+    "if __name__ ==",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grammar {
+    /// C too.
+    Cpp,
+    Java,
+    Python,
+}
+
+#[derive(Clone)]
+pub struct Site<'a> {
+    pub grammar: Grammar,
+    pub node: Node<'a>,
+    /// Its part in its parent, such as `condition`.
+    pub field: &'a str,
+    source: &'a str,
+    parent: Option<Rc<Site<'a>>>,
+}
+
+/// A statement or an expression that can be written several times over, with a switch that selects one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Host {
+    pub range: Range<usize>,
+    pub is_statement: bool,
+}
+
+impl Grammar {
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        match extension {
+            "c" | "cpp" => Some(Self::Cpp),
+            "java" => Some(Self::Java),
+            "py" => Some(Self::Python),
+            _ => None,
+        }
+    }
+
+    pub(super) fn parse(self, text: &str) -> Option<Tree> {
+        let language = match self {
+            Self::Cpp => tree_sitter_cpp::LANGUAGE,
+            Self::Java => tree_sitter_java::LANGUAGE,
+            Self::Python => tree_sitter_python::LANGUAGE,
+        };
+        let mut parser = Parser::new();
+        parser.set_language(&language.into()).expect("the grammars are built with the parser");
+        parser.parse(text, None)
+    }
+}
+
+/// In the order of the text.
+pub fn sites<'a>(grammar: Grammar, source: &'a str, tree: &'a Tree) -> Vec<Site<'a>> {
+    let root = Site { grammar, node: tree.root_node(), field: "", source, parent: None };
+    let (mut waiting, mut sites) = (vec![(root, 0)], Vec::new());
+    while let Some((site, depth)) = waiting.pop() {
+        if depth < DEEPEST && !site.kind().contains("string") {
+            waiting.extend(site.children().into_iter().rev().map(|child| (child, depth + 1)));
+            sites.push(site);
+        }
+    }
+    sites
+}
+
+impl<'a> Site<'a> {
+    pub fn kind(&self) -> &'a str {
+        self.node.kind()
+    }
+
+    pub fn text(&self) -> &'a str {
+        &self.source[self.node.byte_range()]
+    }
+
+    /// Without punctuation and comments.
+    pub fn children(&self) -> Vec<Self> {
+        let (parent, mut cursor, mut children) = (Rc::new(self.clone()), self.node.walk(), Vec::new());
+        let mut has_more = cursor.goto_first_child();
+        while has_more {
+            let (node, field) = (cursor.node(), cursor.field_name().unwrap_or_default());
+            children.extend((node.is_named() && !node.kind().contains("comment")).then(|| Self {
+                node,
+                field,
+                parent: Some(Rc::clone(&parent)),
+                ..*self
+            }));
+            has_more = cursor.goto_next_sibling();
+        }
+        children
+    }
+
+    pub fn part(&self, field: &'static str) -> Option<Self> {
+        let node = self.node.child_by_field_name(field)?;
+        Some(Self { node, field, parent: Some(Rc::new(self.clone())), ..*self })
+    }
+
+    /// Empty if there is no such part.
+    pub fn text_of(&self, field: &'static str) -> &'a str {
+        self.node.child_by_field_name(field).map_or("", |node| &self.source[node.byte_range()])
+    }
+
+    pub fn parent(&self) -> Option<&Self> {
+        self.parent.as_deref()
+    }
+
+    pub fn parent_kind(&self) -> &'a str {
+        self.parent().map_or("", Self::kind)
+    }
+
+    /// Itself, and all around it.
+    pub fn outward(&self) -> impl Iterator<Item = &Self> {
+        successors(Some(self), |site| site.parent())
+    }
+
+    /// Its operands with the operator between them, if it has just two.
+    pub fn operation(&self) -> Option<(Self, &'a str, Self)> {
+        let kinds = ["binary_expression", "binary_operator", "boolean_operator", "comparison_operator"];
+        let [left, right] = <[Self; 2]>::try_from(kinds.contains(&self.kind()).then(|| self.children())?).ok()?;
+        let operator = self.source[left.node.end_byte()..right.node.start_byte()].trim();
+        Some((left, operator, right))
+    }
+
+    /// The last part of the function's name, and the arguments.
+    pub fn call(&self) -> Option<(&'a str, Vec<Self>)> {
+        let field = match self.kind() {
+            "call" | "call_expression" => "function",
+            "method_invocation" => "name",
+            _ => return None,
+        };
+        Some((self.text_of(field).rsplit([':', '.']).next()?, self.part("arguments")?.children()))
+    }
+
+    /// The statement whose whole condition it is.
+    pub fn governed(&self) -> Option<&Self> {
+        let is_wrapper = |site: &Self| matches!(site.kind(), "condition_clause" | "parenthesized_expression");
+        let outer = self.parent().filter(|parent| is_wrapper(parent)).unwrap_or(self);
+        let is_whole = outer.field == "condition" && !is_wrapper(self) && !self.kind().contains("declaration");
+        outer.parent().filter(|owner| is_whole && self.field != "initializer" && !owner.kind().contains("expression"))
+    }
+
+    pub fn is_plumbing(&self) -> bool {
+        let opens = |site: &Self| {
+            let text = site.text().trim_start_matches("std::");
+            let ends_word = |rest: &str| !rest.starts_with(|next: char| next.is_alphanumeric() || next == '_');
+            PLUMBING.iter().any(|start| text.strip_prefix(start).is_some_and(ends_word))
+        };
+        let statement = self.outward().find(|site| site.kind().ends_with("statement"));
+        statement.is_some_and(opens) || self.outward().any(|site| site.kind() == "template_argument_list")
+    }
+
+    pub fn host(&self) -> Option<Host> {
+        let found = self.outward().find(|site| site.is_statement() || site.is_free_expression())?;
+        let is_constant = |site: &Self| site.kind() == "function_definition" && site.text().starts_with("constexpr");
+        // A function within it has hosts of its own.
+        let is_plain = !found.node.has_error() && !found.text().contains('{');
+        (self.grammar != Grammar::Python && is_plain && !found.outward().any(is_constant))
+            .then(|| Host { range: found.node.byte_range(), is_statement: found.is_statement() })
+    }
+
+    fn is_statement(&self) -> bool {
+        matches!(self.kind(), "expression_statement" | "return_statement" | "break_statement" | "continue_statement")
+    }
+
+    /// A condition, or what a variable starts as.
+    fn is_free_expression(&self) -> bool {
+        let start = self.parent().filter(|parent| parent.kind() == "argument_list").unwrap_or(self);
+        let is_value = start.field == "value" && start.parent_kind().ends_with("_declarator");
+        let declaration = start.outward().nth(2).filter(|_| is_value && self.kind() != "argument_list");
+        let is_free = |declaration: &Self| {
+            let words = || declaration.text().split_whitespace().take(3);
+            // No array is as long as an infinity, so that need not be known to the compiler.
+            let is_infinity = self.grammar == Grammar::Cpp && super::numbers::is_infinity(self);
+            let is_local = !matches!(declaration.parent_kind(), "translation_unit" | "class_body");
+            !words().any(|word| word == "constexpr")
+                && (is_infinity || is_local && !words().any(|word| word == "const" || word == "static"))
+        };
+        self.governed().is_some() || declaration.is_some_and(is_free)
+    }
+
+    /// Before and after a replacement, with its parent if that is short and it is too short to be found alone.
+    pub fn in_context(&self, replacement: &str) -> [String; 2] {
+        let is_leaf = self.node.named_child_count() == 0;
+        let outer = self.parent().filter(|parent| is_leaf && parent.text().len() <= LONGEST_CONTEXT).unwrap_or(self);
+        let before = &self.source[outer.node.start_byte()..self.node.start_byte()];
+        let after = &self.source[self.node.end_byte()..outer.node.end_byte()];
+        [outer.text().to_owned(), [before, replacement, after].concat()]
+    }
+
+    pub fn java_entry(&self) -> Option<(usize, String)> {
+        (self.kind() == "method_declaration" && self.text_of("name") == "main").then_some(())?;
+        let arguments = words(self.text_of("parameters")).last()?;
+        Some((self.part("body")?.node.start_byte() + 1, arguments.to_owned()))
+    }
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_alphanumeric() && character != '_').filter(|word| !word.is_empty())
+}

@@ -1,0 +1,86 @@
+//! How strong a set of tests is, in words.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::overview::points;
+use super::text::{counted, duration, table};
+use crate::model::{MeasuredSolution, MutantRecord, Strength};
+
+const MOST_LISTED: usize = 8;
+
+pub fn describe(strength: &Strength, time_limit: Duration) -> Vec<String> {
+    let Strength { mutants, surviving_mutants, perhaps_equivalent, bounds, missed_bounds, solutions, .. } = strength;
+    let mut lines = indented(solutions.iter().map(solution).collect());
+    let wrong = solutions.iter().filter(|one| one.must_fail).collect_vec();
+    let rejected = wrong.iter().filter(|one| !one.survives).count();
+    lines.extend(
+        (!wrong.is_empty()).then(|| format!("Rejects {rejected} of {}", counted(wrong.len() as u64, "wrong solution"))),
+    );
+    let rejected = mutants - surviving_mutants.len() - perhaps_equivalent.len();
+    lines.extend((*mutants > 0).then(|| format!("Rejects {rejected} of {}", counted(*mutants as u64, "mutant"))));
+    for (heading, list) in [
+        ("There was no room for tests that reject these; see --max-tests and --max-bytes:", surviving_mutants),
+        ("No input was found that rejects these, so they may be equivalent:", perhaps_equivalent),
+    ] {
+        lines.extend((!list.is_empty()).then(|| format!("  {heading}")));
+        lines.extend(indented(shortened(list.iter().map(mutant).collect())));
+    }
+    if *bounds > 0 {
+        let missed = missed_bounds.iter().take(MOST_LISTED).join("; ");
+        let missed = if missed.is_empty() { missed } else { format!(", but not {missed}") };
+        lines.push(format!("Reaches {} of {bounds} bounds and alternatives{missed}", bounds - missed_bounds.len()));
+    }
+    let stated = duration(time_limit.as_secs_f64());
+    lines.extend(match (strength.least_time_limit, strength.greatest_time_limit) {
+        (Some(least), None) => {
+            Some(format!("On this machine, the time limit should be at least {}; it is {stated}", duration(least)))
+        }
+        (Some(least), Some(most)) if least <= most => Some(format!(
+            "On this machine, the time limit should be from {} to {}; it is {stated}",
+            duration(least),
+            duration(most)
+        )),
+        _ => None,
+    });
+    lines
+}
+
+/// What must not be missed.
+pub fn warnings(strength: &Strength) -> Vec<String> {
+    let surprises = strength.solutions.iter().filter_map(|one| {
+        let expected = if one.survives { "though it is known to be wrong" } else { "which is not expected of it" };
+        Some(format!("{} {}, {expected}", one.solution, one.surprise.as_ref()?))
+    });
+    let clash = strength.least_time_limit.zip(strength.greatest_time_limit).filter(|(least, most)| least > most);
+    let clash = clash.map(|(least, most)| {
+        let (least, most) = (duration(least), duration(most));
+        format!(
+            "no time limit is safe: the right solutions need {least}, and a slow one may pass with more than {most}"
+        )
+    });
+    surprises.chain(clash).collect()
+}
+
+pub fn mutant(MutantRecord { file, line, change, .. }: &MutantRecord) -> Vec<String> {
+    vec![format!("{file}:{line}"), change.clone()]
+}
+
+fn shortened(mut rows: Vec<Vec<String>>) -> Vec<Vec<String>> {
+    if let Some(more @ 2..) = rows.len().checked_sub(MOST_LISTED) {
+        rows.splice(MOST_LISTED.., [vec!["…".to_owned(), format!("and {more} more, which --json lists")]]);
+    }
+    rows
+}
+
+fn solution(one: &MeasuredSolution) -> Vec<String> {
+    let remark =
+        one.test.as_ref().map_or_else(|| format!("slowest {}", duration(one.slowest_seconds)), |it| format!("on {it}"));
+    let score = (!one.subtasks.is_empty()).then(|| points(&one.subtasks));
+    [one.solution.clone(), one.verdict.to_string()].into_iter().chain(score).chain([remark]).collect()
+}
+
+fn indented(rows: Vec<Vec<String>>) -> Vec<String> {
+    table(&rows).iter().map(|line| format!("    {line}")).collect()
+}

@@ -1,0 +1,170 @@
+//! The bounds and alternatives of a spec, and which of them an input reaches.
+
+use itertools::Itertools;
+
+use super::InputSpec;
+use super::expr::{Expr, Int, Op};
+use super::model::{BlockId, Kind, NameId, Node, Repeat, RuleId, Spec, Step, Test};
+use super::state::State;
+use crate::report::text::thousands;
+
+pub struct Extreme {
+    /// Such as `k = n`.
+    pub label: String,
+    sign: Sign,
+}
+
+enum Sign {
+    /// This holds where the rule is checked.
+    Holds(RuleId, Expr),
+    /// A block runs, or is passed over.
+    Runs(BlockId, bool),
+    /// A string fits this one of its patterns.
+    Fits(NameId, usize),
+}
+
+/// Follows a reader.
+pub struct Watch<'a> {
+    pub awaited: Vec<&'a Extreme>,
+}
+
+impl Watch<'_> {
+    /// `fits` tests a pattern on the string that the step has read.
+    pub fn after_step(&mut self, state: &State<'_>, step: &Step, fits: impl Fn(NameId, usize) -> bool) {
+        self.awaited.retain(|extreme| match &extreme.sign {
+            Sign::Holds(rule, test) => !step.rules.contains(rule) || state.eval(test) == 0,
+            Sign::Fits(name, pattern) => {
+                !matches!(step.node, Node::Value(read) if read == *name && fits(read, *pattern))
+            }
+            Sign::Runs(..) => true,
+        });
+    }
+
+    pub fn after_block(&mut self, block: BlockId, has_run: bool) {
+        self.awaited
+            .retain(|extreme| !matches!(extreme.sign, Sign::Runs(own, runs) if (own, runs) == (block, has_run)));
+    }
+}
+
+impl InputSpec {
+    fn extremes(&self) -> &[Extreme] {
+        self.extremes.get_or_init(|| {
+            let rules = self.spec.rules.iter().enumerate().filter_map(|(id, rule)| match &rule.test {
+                Test::Holds(test) => Some(self.of_rule(id, test)),
+                Test::List(..) => None,
+            });
+            rules.flatten().chain(self.spec.alternatives()).collect()
+        })
+    }
+
+    pub fn bound_labels(&self) -> Vec<String> {
+        self.extremes().iter().map(|extreme| extreme.label.clone()).unique().collect()
+    }
+
+    /// Nothing, if the input is not valid.
+    pub fn bounds_reached(&self, text: &[u8]) -> Vec<String> {
+        let Some(missed) = self.spec.watched(text, Watch { awaited: self.extremes().iter().collect() }) else {
+            return Vec::new();
+        };
+        let is_reached = |extreme: &&Extreme| !missed.awaited.iter().any(|other| std::ptr::eq(*other, *extreme));
+        self.extremes().iter().filter(is_reached).map(|extreme| extreme.label.clone()).unique().collect()
+    }
+
+    fn of_rule(&self, rule: RuleId, test: &Expr) -> Vec<Extreme> {
+        let parts = test.operands(Op::Or).into_iter().flat_map(|choice| choice.operands(Op::And));
+        let equations = parts.filter_map(|part| match part {
+            Expr::Binary(op @ (Op::Less | Op::AtMost), low, high) => {
+                let gap = Int::from(*op == Op::Less);
+                Some(match (&**low, &**high) {
+                    (Expr::Number(least), other) => (other.clone(), Expr::Number(least + gap)),
+                    (other, Expr::Number(most)) => (other.clone(), Expr::Number(most - gap)),
+                    (low, high) => (low.clone(), high.clone().plus(-gap)),
+                })
+            }
+            Expr::Binary(Op::Equal, a, b) if part != test => Some((Expr::clone(a), Expr::clone(b))),
+            _ => None,
+        });
+        let extreme = |(subject, end): (Expr, Expr)| {
+            let value = match (&subject, &end) {
+                (Expr::Index(_), _) => return None,
+                (&(Expr::Value(name) | Expr::Beside(name, _)), &Expr::Number(number)) => {
+                    let own = &self.spec.names[name];
+                    let whole = u64::try_from(number).ok().filter(|_| own.places() == 0);
+                    self.bounds.ranges[name]
+                        .contains(number)
+                        .then(|| whole.map_or_else(|| own.spelled(number), thousands))?
+                }
+                _ => self.spec.spelled(&end)?,
+            };
+            let label = format!("{} = {value}", self.spec.spelled(&subject)?);
+            Some(Extreme { label, sign: Sign::Holds(rule, subject.with(Op::Equal, end)) })
+        };
+        equations.filter_map(extreme).collect()
+    }
+}
+
+impl Spec {
+    fn alternatives(&self) -> Vec<Extreme> {
+        let line_of = |block: BlockId| format!("`{}`", self.source.excerpt(self.blocks[block].at));
+        let mut all = Vec::new();
+        for step in self.blocks.iter().flat_map(|block| &block.steps) {
+            match step.node {
+                Node::Either(ref kinds) => {
+                    all.extend(kinds.iter().map(|&kind| Extreme {
+                        label: format!("a line {}", line_of(kind)),
+                        sign: Sign::Runs(kind, true),
+                    }))
+                }
+                Node::Block(block) if matches!(self.blocks[block].repeat, Repeat::If(_)) => {
+                    all.extend([("met", true), ("not met", false)].map(|(word, runs)| Extreme {
+                        label: format!("{} {word}", line_of(block)),
+                        sign: Sign::Runs(block, runs),
+                    }));
+                }
+                Node::Value(name) => {
+                    let Kind::Word(patterns) = &self.names[name].kind else { continue };
+                    let label = |place: usize| format!("{} fits its pattern {}", self.names[name].text, place + 1);
+                    let places = (0..patterns.len()).filter(|_| patterns.len() > 1);
+                    all.extend(places.map(|place| Extreme { label: label(place), sign: Sign::Fits(name, place) }));
+                }
+                _ => {}
+            }
+        }
+        all
+    }
+
+    /// `None` for what is not plain arithmetic.
+    fn spelled(&self, expr: &Expr) -> Option<String> {
+        Some(match expr {
+            Expr::Number(number) => u64::try_from(*number).map_or_else(|_| number.to_string(), thousands),
+            Expr::Value(name) | Expr::Beside(name, _) => match &self.names[*name] {
+                own if own.is_word() => format!("len({})", own.text),
+                own => own.text.clone(),
+            },
+            Expr::Index(_) => "its index".to_owned(),
+            Expr::Abs(inner) => format!("|{}|", self.spelled(inner)?),
+            Expr::Binary(op, a, b) => {
+                let (sign, b) = match (op, &**b) {
+                    (Op::Add, &Expr::Number(less @ ..0)) => (" - ", &Expr::Number(-less)),
+                    (Op::Add, b) => (" + ", b),
+                    (Op::Subtract, b) => (" - ", b),
+                    (Op::Multiply, b) => ("*", b),
+                    (Op::Divide, b) => ("/", b),
+                    (Op::Power, b) => ("^", b),
+                    (Op::Min | Op::Max, b) => {
+                        return Some(
+                            format!("{op:?}(").to_lowercase() + &self.spelled(a)? + ", " + &self.spelled(b)? + ")",
+                        );
+                    }
+                    _ => return None,
+                };
+                let operand = |inner: &Expr| {
+                    let is_sum = matches!(inner, Expr::Binary(Op::Add | Op::Subtract, ..));
+                    self.spelled(inner).map(|text| if is_sum { format!("({text})") } else { text })
+                };
+                format!("{}{sign}{}", operand(a)?, operand(b)?)
+            }
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! What a set should achieve, and which cases of the stock achieve each thing.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+use super::Evidence;
+use crate::testset::choose::cover::{ESSENTIAL, Goal};
+use crate::testset::stock::Tier;
+
+// What the first, the second and each later case that meets a goal is worth.
+const WRONG: &[u64] = &[ESSENTIAL << 9, 8_000, 1_000];
+const EASY_MUTANT: &[u64] = &[ESSENTIAL];
+/// A case that rejects what few others do is likely to reject slips that nobody has made yet.
+const HARD_MUTANT: &[u64] = &[ESSENTIAL, 1_500, 500, 150];
+const BOUND: &[u64] = &[1 << 32, 100, 30];
+/// The first worst cases are the likeliest to be slow.
+const WORST_CASES: [(usize, &[u64]); 3] = [(12, &[1 << 20]), (24, &[3_000]), (usize::MAX, &[500])];
+const LARGEST: &[u64] = &[1 << 24, 1 << 24, 1 << 22, 1 << 22, 5_000, 5_000, 2_000, 2_000, 500, 500];
+const OTHER_TIER: &[u64] = &[1 << 24, 1 << 18, 1 << 18, 2_000, 2_000, 1_000, 1_000, 500, 500, 200, 200, 100, 100];
+const FAMILY_AT_A_SIZE: &[u64] = &[1_000, 100, 20];
+
+/// `reached` are the bounds that the set has reached already.
+pub fn of(Evidence { stock, wrong, fates }: &Evidence<'_>, reached: &HashSet<String>) -> Vec<Goal> {
+    let mut goals = Vec::from_iter(wrong.iter().map(|one| Goal { worth: WRONG, met_by: one.places.clone() }));
+    goals.extend(fates.iter().map(|(_, fate)| Goal {
+        worth: if fate.is_easy { EASY_MUTANT } else { HARD_MUTANT },
+        met_by: fate.rejected_by.clone(),
+    }));
+    let places = || stock.iter().zip(0..);
+    let bounds = places().flat_map(|(one, place)| one.bounds.iter().map(move |bound| (bound, place))).into_group_map();
+    let of_bound = |(bound, met_by)| Goal { worth: &BOUND[usize::from(reached.contains(bound))..], met_by };
+    goals.extend(bounds.into_iter().map(of_bound));
+    for (tier, met_by) in places().map(|(one, place)| (one.tier, place)).into_group_map() {
+        match tier {
+            Tier::Worst => goals.extend(met_by.into_iter().enumerate().filter_map(|(rank, place)| {
+                Some(Goal { worth: WORST_CASES.iter().find(|(end, _)| rank < *end)?.1, met_by: vec![place] })
+            })),
+            Tier::Largest => goals.push(Goal { worth: LARGEST, met_by }),
+            Tier::Printed(_) => {
+                let longest =
+                    met_by.iter().copied().k_largest_by_key(LARGEST.len(), |&at| (stock[at].test.input.length, at));
+                goals.extend([Goal { worth: LARGEST, met_by: longest.collect() }, Goal { worth: OTHER_TIER, met_by }]);
+            }
+            _ => goals.push(Goal { worth: OTHER_TIER, met_by }),
+        }
+    }
+    // Sizes of inputs grow fourfold from class to class.
+    let kinds = places().map(|(one, place)| ((&one.id.family, one.test.input.length.max(1).ilog2() / 2), place));
+    goals.extend(kinds.into_group_map().into_values().map(|met_by| Goal { worth: FAMILY_AT_A_SIZE, met_by }));
+    goals
+}

@@ -1,0 +1,178 @@
+//! For a problem of programs: its known wrong solutions and the mutants of its reference are run on a stock of cases.
+
+mod goals;
+mod wrong;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::time::Duration;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::Chosen;
+use super::cover::{self, Room};
+use crate::engine::Subject;
+use crate::files::Hash;
+use crate::model::{Error, MutantRecord, Result, Role, Strength, Verdict};
+use crate::problem::{Brood, Problem};
+use crate::report::text::counted;
+use crate::testset::gauntlet::{Fate, Gauntlet};
+use crate::testset::stock::{Candidate, Order};
+use crate::testset::{Set, Wishes};
+use wrong::Rejections;
+
+/// For all mutants on small inputs, and again on large ones. The subtasks share it.
+const MUTANT_TIME: Duration = Duration::from_secs(50);
+/// Of picking again, without the cases that a right solution fails.
+const MOST_PICKS: usize = 3;
+const MOST_BOUNDS_NAMED: usize = 4;
+
+pub struct Chooser<'a> {
+    problem: &'a Problem,
+    wishes: &'a Wishes,
+    brood: Option<Box<dyn Brood>>,
+    /// The numbers of the mutants that were run, that some case rejects, and that a test rejects.
+    tried: BTreeSet<usize>,
+    killable: BTreeSet<usize>,
+    killed: BTreeSet<usize>,
+    /// The known wrong solutions that a test rejects.
+    rejected: HashSet<String>,
+    strength: Strength,
+}
+
+/// What is known of one subtask's stock.
+struct Evidence<'a> {
+    stock: Vec<Candidate>,
+    wrong: Vec<Rejections<'a>>,
+    /// By the mutant's number.
+    fates: Vec<(usize, Fate)>,
+}
+
+impl<'a> Chooser<'a> {
+    pub fn new(problem: &'a Problem, wishes: &'a Wishes) -> Result<Self> {
+        let mutator = problem.mutator.as_ref().filter(|_| !wishes.is_hasty && problem.makes_cases());
+        let prepare =
+            || problem.known_wrong().filter(|_| mutator.is_some()).par_bridge().for_each(|one| one.solver.prepare());
+        let (brood, ()) = rayon::join(|| mutator.map(|mutator| mutator.brood(wishes.mutants)).transpose(), prepare);
+        let (tried, killable, killed, rejected, strength) = Default::default();
+        Ok(Self { problem, wishes, brood: brood?.flatten(), tried, killable, killed, rejected, strength })
+    }
+
+    /// Small cases come first, so that a judge shows a small failure if it can.
+    pub fn choose(&mut self, set: &Set<'_>, subtask: Option<&str>, room: Room) -> Result<Vec<Chosen>> {
+        let order = Order { problem: self.problem, seed: self.wishes.seed, subtask, is_hasty: self.wishes.is_hasty };
+        let mut stock = order.gather()?;
+        let held = set.tests_in(subtask).collect_vec();
+        let mut reached: HashSet<String> = HashSet::new();
+        for test in held.iter().filter(|_| !stock.is_empty()) {
+            reached.extend(self.problem.inputs.bounds_reached(subtask, &test.case(self.problem)?));
+        }
+        stock.retain(|candidate| set.place_of(candidate.test.input.hash, subtask).is_none());
+        let evidence = self.examine(&order, stock, room)?;
+        let mut picked = self.pick(&evidence, &reached, room)?;
+        picked.sort_by_key(|&place| evidence.stock[place].test.input.length);
+        let is_met = |places: &[usize]| places.iter().any(|place| picked.contains(place));
+        self.killed
+            .extend(evidence.fates.iter().filter(|(_, fate)| is_met(&fate.rejected_by)).map(|&(number, _)| number));
+        self.rejected.extend(evidence.wrong.iter().filter(|one| is_met(&one.places)).map(|one| one.name.to_owned()));
+        let chosen = picked.iter().map(|&place| self.chosen(&evidence, place, &mut reached)).try_collect()?;
+        let bounds = self.problem.inputs.bounds(subtask).into_iter().filter(|_| !evidence.stock.is_empty());
+        for bound in bounds.inspect(|_| self.strength.bounds += 1).filter(|bound| !reached.contains(bound)) {
+            self.strength
+                .missed_bounds
+                .push(subtask.map_or_else(|| bound.clone(), |name| format!("{bound} in {name}")));
+        }
+        Ok(chosen)
+    }
+
+    fn examine(&mut self, order: &Order<'_>, mut stock: Vec<Candidate>, room: Room) -> Result<Evidence<'a>> {
+        if self.wishes.is_hasty || stock.is_empty() || room.tests == 0 {
+            return Ok(Evidence { stock, wrong: Vec::new(), fates: Vec::new() });
+        }
+        let wrong = wrong::rejections(self.problem, order, &mut stock, &self.rejected)?;
+        let mut fates = Vec::new();
+        if let Some(brood) = self.brood.as_deref()
+            && let Some(gauntlet) = Gauntlet::new(self.problem, brood, stock.iter().map(|one| &one.test).collect())?
+        {
+            let time = MUTANT_TIME / self.problem.subtasks.len().max(1) as u32;
+            let all = gauntlet.run(&brood.list().iter().collect_vec(), time)?;
+            let numbered = brood.list().iter().map(|mutant| mutant.number).zip(all);
+            fates.extend(numbered.filter(|(_, fate)| !fate.is_stillborn && gauntlet.is_sound()));
+        }
+        self.tried.extend(fates.iter().map(|&(number, _)| number));
+        self.killable.extend(fates.iter().filter(|(_, fate)| !fate.survives()).map(|&(number, _)| number));
+        Ok(Evidence { stock, wrong, fates })
+    }
+
+    fn pick(&self, evidence: &Evidence<'_>, reached: &HashSet<String>, room: Room) -> Result<Vec<usize>> {
+        let (goals, tests) = (goals::of(evidence, reached), || evidence.stock.iter().map(|candidate| &candidate.test));
+        let firsts: HashMap<Hash, usize> = tests().enumerate().map(|(place, test)| (test.answer.hash, place)).collect();
+        let answers = tests().map(|test| firsts[&test.answer.hash]).collect_vec();
+        let mut bytes = tests().map(|test| test.input.length + test.answer.length).collect_vec();
+        let mut agreed: HashSet<usize> = HashSet::new();
+        for round in 1.. {
+            let mut picked = cover::pick(&goals, &answers, &bytes, room);
+            let fresh = picked.iter().copied().filter(|place| !agreed.contains(place)).collect_vec();
+            let verdicts: Vec<bool> =
+                fresh.par_iter().map(|&place| self.is_agreed(&evidence.stock[place])).collect::<Result<_>>()?;
+            for (place, is_agreed) in fresh.into_iter().zip(verdicts) {
+                if is_agreed { _ = agreed.insert(place) } else { bytes[place] = u64::MAX }
+            }
+            if picked.extract_if(.., |place| !agreed.contains(place)).count() == 0 || round == MOST_PICKS {
+                return Ok(picked);
+            }
+        }
+        unreachable!("the last round returns")
+    }
+
+    /// A package's validator may allow more than its statement does, and then its accepted submissions part ways.
+    /// In a folder that is an error, which comes when the answer is confirmed.
+    fn is_agreed(&self, candidate: &Candidate) -> Result<bool> {
+        let problem = self.problem;
+        let others = problem.solvers.iter().filter(|entry| entry.role == Role::Optimized).skip(1);
+        for entry in others.filter(|_| !problem.given_tests.is_empty() && !self.wishes.is_hasty) {
+            let (subject, (case, expected)) =
+                (Subject { problem, solver: &*entry.solver }, candidate.test.load(problem)?);
+            match subject.trial_against(case, expected).map(|trial| trial.verdict()) {
+                Ok(Verdict::WrongAnswer | Verdict::RuntimeError) => {
+                    let name = &entry.name;
+                    problem.notes.add(format!(
+                        "warning: {name} fails some new inputs, which are left out; `gridstress fuzz --solver` shows one"
+                    ));
+                    return Ok(false);
+                }
+                Ok(_) | Err(Error::Unjudgeable(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(true)
+    }
+
+    /// Its purpose names the bounds that it is the first to reach.
+    fn chosen(&self, evidence: &Evidence<'_>, place: usize, reached: &mut HashSet<String>) -> Result<Chosen> {
+        let (Candidate { id, test, shape, bounds, .. }, families) = (&evidence.stock[place], self.problem.families());
+        let wrong = evidence.wrong.iter().filter(|one| one.places.contains(&place)).map(|one| one.name.to_owned());
+        let is_rare = |(_, fate): &&(usize, Fate)| !fate.is_easy && fate.rejected_by.contains(&place);
+        let mutants = Some(evidence.fates.iter().filter(is_rare).count() as u64).filter(|&count| count > 0);
+        let rejects = wrong.chain(mutants.map(|count| counted(count, "mutant"))).join(", ");
+        let reaches = bounds.iter().filter(|&bound| reached.insert(bound.clone())).collect_vec();
+        let family = families.iter().find(|family| family.name == id.family).map(|family| family.description.clone());
+        let deeds = [("rejects", rejects), ("reaches", reaches.iter().take(MOST_BOUNDS_NAMED).join(", "))];
+        let deeds = deeds.iter().filter(|(_, what)| !what.is_empty()).map(|(verb, what)| format!("{verb} {what}"));
+        let purpose = shape.clone().or(family).into_iter().chain(deeds).join("; ");
+        Ok(Chosen { name: id.family.clone(), purpose, cases: vec![(id.clone(), test.case(self.problem)?)] })
+    }
+
+    pub fn strength(self) -> Strength {
+        let listed = |is_meant: &dyn Fn(&usize) -> bool| {
+            let mutants = self.brood.iter().flat_map(|brood| brood.list());
+            mutants.filter(|mutant| is_meant(&mutant.number)).map(MutantRecord::from).collect()
+        };
+        Strength {
+            mutants: self.tried.len(),
+            surviving_mutants: listed(&|number| self.killable.contains(number) && !self.killed.contains(number)),
+            perhaps_equivalent: listed(&|number| self.tried.contains(number) && !self.killable.contains(number)),
+            ..self.strength.clone()
+        }
+    }
+}

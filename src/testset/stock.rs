@@ -1,0 +1,140 @@
+//! Generated cases of every size, with their answers, from which tests are chosen where each run costs a process.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::TestCase;
+use crate::interrupt;
+use crate::model::{Case, CaseId, Error, FamilyInfo, Haste, Result, Selection, Stream};
+use crate::problem::Problem;
+use crate::report::progress::Progress;
+
+/// So many ids of the stream hold enough of every tier.
+const IDS: u64 = 6_000;
+/// Cases are made in batches, the first of this size, so that where a tier ends does not depend on the threads.
+const FIRST_BATCH: usize = 4;
+const LARGEST_BATCH: usize = 64;
+/// A tier ends once it has taken this long. Only a slow reference gets there.
+const PATIENCE: Duration = Duration::from_secs(30);
+const PATIENCE_IN_HASTE: Duration = Duration::from_secs(2);
+/// In haste, a tier has this many times fewer cases.
+const HASTE: usize = 8;
+const SMALLEST_CAP: usize = 12;
+const MEDIUM_CAP: usize = 300;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Tier {
+    Small,
+    Medium,
+    Big,
+    Largest,
+    /// The known worst cases at the largest size, the likeliest to be slow first.
+    Worst,
+    /// By the generator of this place among the families, which chooses its own sizes.
+    Printed(usize),
+}
+
+pub struct Candidate {
+    pub id: CaseId,
+    pub tier: Tier,
+    pub test: TestCase,
+    pub shape: Option<String>,
+    pub bounds: Vec<String>,
+}
+
+pub struct Order<'a> {
+    pub problem: &'a Problem,
+    pub seed: u64,
+    pub subtask: Option<&'a str>,
+    pub is_hasty: bool,
+}
+
+impl Tier {
+    fn of(id: &CaseId, families: &[FamilyInfo]) -> Option<Self> {
+        let (place, family) = families.iter().find_position(|family| family.name == id.family)?;
+        Some(match id.max_size {
+            _ if family.is_fixed => return None,
+            _ if !family.is_sized => Self::Printed(place),
+            0 if id.design.0.is_empty() => Self::Largest,
+            0 => Self::Worst,
+            cap if cap <= SMALLEST_CAP => Self::Small,
+cap if cap <= MEDIUM_CAP => Self::Medium,
+            _ => Self::Big,
+        })
+    }
+
+    /// The fewest and the most cases, and the bytes at which it ends between the two.
+    fn quota(self, generators: usize) -> (usize, usize, u64) {
+        match self {
+            Self::Small => (200, 1_000, 2 << 20),
+            Self::Medium => (40, 200, 2 << 20),
+            Self::Big => (12, 40, 2 << 20),
+            Self::Largest => (16, 120, 4 << 20),
+            Self::Worst => (32, 80, 30 << 20),
+            Self::Printed(_) => (8, (1_000 / generators).max(100), (100 << 20) / generators as u64),
+        }
+    }
+}
+
+impl Order<'_> {
+    /// In the order of the tiers, with no input twice.
+    pub fn gather(&self) -> Result<Vec<Candidate>> {
+        let Self { problem, seed, subtask, is_hasty } = *self;
+        let haste = if is_hasty { Haste::Counted } else { Haste::Patient };
+        let stream =
+            problem.stream(&Selection { seed, haste, subtask: subtask.map(str::to_owned), ..<_>::default() })?;
+        let families = problem.families();
+        let generators = families.iter().filter(|family| !family.is_fixed && !family.is_sized).count();
+        let first = problem.given_tests.len() as u64;
+        let indices = (first..first + IDS).take_while(|&index| stream.end().is_none_or(|end| index < end));
+        let tiers = indices.filter_map(|index| Some((Tier::of(&stream.id(index), &families)?, index))).into_group_map();
+        let quota = |tier: Tier| {
+            let (least, most, bytes) = tier.quota(generators);
+            if is_hasty {
+                (least.div_ceil(HASTE / 2), most.div_ceil(HASTE), bytes / HASTE as u64)
+            } else {
+                (least, most, bytes)
+            }
+        };
+        let total = tiers.iter().map(|(&tier, indices)| quota(tier).1.min(indices.len()) as u64).sum();
+        let progress = Progress::new("making cases", total, None);
+        let (mut all, mut texts): (Vec<Candidate>, HashSet<_>) = Default::default();
+        for (tier, indices) in tiers.into_iter().sorted() {
+            let ((least, most, allowed), began) = (quota(tier), Instant::now());
+            let patience = if is_hasty { PATIENCE_IN_HASTE } else { PATIENCE };
+            let (mut waiting, mut tried, mut bytes) = (&indices[..most.min(indices.len())], 0, 0);
+            while !waiting.is_empty() && (tried < least || bytes < allowed) && began.elapsed() < patience {
+                let batch;
+                (batch, waiting) = waiting.split_at((tried / 4).clamp(FIRST_BATCH, LARGEST_BATCH).min(waiting.len()));
+                let make = |&index: &u64| self.made(&*stream, tier, index).inspect(|_| progress.advance());
+                let made: Vec<Option<Candidate>> = batch.par_iter().with_max_len(1).map(make).collect::<Result<_>>()?;
+                tried += batch.len();
+                bytes += made.iter().flatten().map(|candidate| candidate.test.input.length).sum::<u64>();
+                all.extend(made.into_iter().flatten().filter(|candidate| texts.insert(candidate.test.input.hash)));
+            }
+        }
+        Ok(all)
+    }
+
+    fn made(&self, stream: &dyn Stream, tier: Tier, index: u64) -> Result<Option<Candidate>> {
+        interrupt::check()?;
+        // With no reference, asking for an answer gives the error.
+        let is_answerable = |case: &Case| !case.is_unchecked() || self.problem.solver("reference").is_err();
+        stream.case(index)?.filter(is_answerable).map_or(Ok(None), |case| self.candidate(stream.id(index), tier, &case))
+    }
+
+    /// `None` if the subtask does not allow it.
+    pub fn candidate(&self, id: CaseId, tier: Tier, case: &Case) -> Result<Option<Candidate>> {
+        let Problem { inputs, answers, .. } = self.problem;
+        match self.subtask.map_or(Ok(()), |subtask| inputs.require_in(subtask, case)) {
+            Err(Error::Input { .. }) => return Ok(None),
+            admitted => admitted?,
+        }
+        let test = TestCase::new(id.to_string(), case, answers.answer(case)?)?;
+        let (shape, bounds) = (case.portrait().map(str::to_owned), inputs.bounds_reached(self.subtask, case));
+        Ok(Some(Candidate { id, tier, test, shape, bounds }))
+    }
+}
