@@ -8,7 +8,7 @@ subtasks:
   full: {points: 70, includes: small}
 
 solutions:
-  narrow.cpp: wrong
+  low_infinity.cpp: wrong
   one_way.cpp: wrong
   queue.cpp: small
   stale.cpp: too-slow

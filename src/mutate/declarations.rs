@@ -14,12 +14,15 @@ pub struct Declarations<'a> {
     wide_names: HashMap<&'a str, bool>,
     /// Local variables with no first value, which would be read as garbage if an assignment were dropped.
     unset: HashSet<&'a str>,
+    /// Those that are read from the input, whatever they start as.
+    read: HashSet<&'a str>,
     /// For a name, those that it may be confused with, and where.
     twins: HashMap<&'a str, Vec<(&'a str, Range<usize>)>>,
     mentions: HashMap<&'a str, usize>,
 }
 
 const MOST_TWINS: usize = 64;
+const READS: [&str; 3] = ["scanf(", "cin >>", "std::cin >>"];
 
 impl<'a> Declarations<'a> {
     pub fn of(sites: &[Site<'a>]) -> Self {
@@ -35,6 +38,14 @@ impl<'a> Declarations<'a> {
                 "parameters" | "pattern_list" | "structured_binding_declarator" => {
                     let names = site.children().into_iter().filter(|name| name.kind() == "identifier");
                     found.note_twins(names.map(|name| name.text()), site);
+                }
+                "identifier"
+                    if site
+                        .outward()
+                        .take(8)
+                        .any(|outer| READS.iter().any(|start| outer.text().starts_with(start))) =>
+                {
+                    found.read.insert(site.text());
                 }
                 "for_statement" => {
                     let outer = site.outward().skip(1).find(|outer| outer.kind() == "for_statement");
@@ -68,16 +79,20 @@ impl<'a> Declarations<'a> {
         self.twins.get(name.text())?.iter().rfind(is_here).map(|&(twin, _)| twin)
     }
 
-    /// Whether it lies in a function that nothing calls, as most of a contestant's template does.
+    /// Whether it lies in a function that nothing calls, as most of a contestant's template does, or is read over.
     pub fn is_unused(&self, site: &Site<'_>) -> bool {
-        site.outward().filter(|outer| matches!(outer.kind(), "function_definition" | "method_declaration")).any(
-            |outer| {
-                let head = outer.part("name").or_else(|| outer.part("declarator")?.part("declarator"));
-                let is_called_unseen =
-                    |name: &str| ["main", "run", "compare", "compareTo"].contains(&name) || name.starts_with("__");
-                head.is_some_and(|name| self.mentions.get(name.text()) == Some(&1) && !is_called_unseen(name.text()))
-            },
-        )
+        let is_read_over = |parent: &Site<'_>| site.text() == "0" && self.read.contains(parent.text_of("declarator"));
+        site.parent().is_some_and(is_read_over)
+            || site.outward().filter(|outer| matches!(outer.kind(), "function_definition" | "method_declaration")).any(
+                |outer| {
+                    let head = outer.part("name").or_else(|| outer.part("declarator")?.part("declarator"));
+                    let is_called_unseen =
+                        |name: &str| ["main", "run", "compare", "compareTo"].contains(&name) || name.starts_with("__");
+                    head.is_some_and(|name| {
+                        self.mentions.get(name.text()) == Some(&1) && !is_called_unseen(name.text())
+                    })
+                },
+            )
     }
 
     fn note_alias(&mut self, name: &'a str, meaning: &str) {

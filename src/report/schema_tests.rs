@@ -63,6 +63,7 @@ fn the_schema_and_the_record_have_the_same_names() {
         ("result", derived::<SolutionResult>()),
         ("resources", derived::<Resources>()),
         ("test", derived::<TestResult>()),
+        ("subtask", derived::<SubtaskResult>()),
         ("coverage", derived::<Coverage>()),
         ("failure", derived::<Failure>()),
         ("growth", derived::<Growth>()),

@@ -17,6 +17,8 @@ const IDS: u64 = 6_000;
 /// Cases are made in batches, the first of this size, so that where a tier ends does not depend on the threads.
 const FIRST_BATCH: usize = 4;
 const LARGEST_BATCH: usize = 64;
+/// A batch that repeats so many inputs, and has no new one, ends its tier.
+const MOST_REPEATS: usize = 16;
 /// A tier ends once it has taken this long. Only a slow reference gets there.
 const PATIENCE: Duration = Duration::from_secs(30);
 const PATIENCE_IN_HASTE: Duration = Duration::from_secs(2);
@@ -61,7 +63,7 @@ impl Tier {
             0 if id.design.0.is_empty() => Self::Largest,
             0 => Self::Worst,
             cap if cap <= SMALLEST_CAP => Self::Small,
-cap if cap <= MEDIUM_CAP => Self::Medium,
+            cap if cap <= MEDIUM_CAP => Self::Medium,
             _ => Self::Big,
         })
     }
@@ -74,7 +76,7 @@ cap if cap <= MEDIUM_CAP => Self::Medium,
             Self::Big => (12, 40, 2 << 20),
             Self::Largest => (16, 120, 4 << 20),
             Self::Worst => (32, 80, 30 << 20),
-            Self::Printed(_) => (8, (1_000 / generators).max(100), (100 << 20) / generators as u64),
+            Self::Printed(_) => (8, (400 / generators).max(60), (100 << 20) / generators as u64),
         }
     }
 }
@@ -113,7 +115,11 @@ impl Order<'_> {
                 let made: Vec<Option<Candidate>> = batch.par_iter().with_max_len(1).map(make).collect::<Result<_>>()?;
                 tried += batch.len();
                 bytes += made.iter().flatten().map(|candidate| candidate.test.input.length).sum::<u64>();
+                let (before, valid) = (all.len(), made.iter().flatten().count());
                 all.extend(made.into_iter().flatten().filter(|candidate| texts.insert(candidate.test.input.hash)));
+                if all.len() == before && valid >= MOST_REPEATS {
+                    break;
+                }
             }
         }
         Ok(all)

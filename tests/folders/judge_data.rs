@@ -168,7 +168,7 @@ fn a_brute_force_confirms_the_tests_that_it_can_finish() {
             .write("p/1.in", "1000\n")
             .write("p/metadata.yaml", "timeLimitMs: 100\n")
             .write("p/correct_z.c", brute(large));
-        folder.run("gen p --cases 3 --seed 1 --format dmoj --out k").exits(0).says("a package leaves it out");
+        folder.run("gen p --cases 3 --seed 1 --format dmoj --out k").exits(0).says("confirms only the others");
         assert_eq!(folder.tree("k/submissions/accepted").len(), 1);
         folder.write("p/correct.py", "n = int(input()); print(2 * n * (n != 3))");
         folder.run("gen p --out tests").exits(2).says("but p/correct_z.c prints `6`");

@@ -2,18 +2,21 @@
 
 mod blame;
 mod checkers;
+mod chosen;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod comparing;
 mod exports;
 mod judge_data;
+mod plans;
 mod replay;
 mod repros;
 mod searches;
 mod slow;
 mod specs;
 mod stored;
+mod subtasks;
 
 use common::{Folder, Outcome};
 

@@ -7,6 +7,7 @@ mod faults;
 mod kattis;
 mod polygon;
 mod round_trips;
+mod scores;
 
 use common::{Folder, Outcome};
 

@@ -3,7 +3,7 @@
 use crate::common::{Folder, have};
 use crate::{SUM, SUM_OF_BYTES, verdicts};
 
-const XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
+pub const XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <problem short-name="sums">
   <names><name language="english" value="Sums"/></names>
   <judging input-file="" output-file="">
@@ -39,7 +39,7 @@ assert count == b"%d" % len(values) and not end
 assert all(1 <= value <= (9 if sys.argv[1:] == ["--testset", "tests", "--group", "small"] else 999) for value in values)
 "#;
 
-fn package(xml: &str) -> Folder {
+pub fn package(xml: &str) -> Folder {
     let folder = Folder::new();
     folder.write("p/problem.xml", xml).write("p/tests/01", "2\r\n1 2\r\n").write("p/files/valid.py", VALIDATOR);
     folder.write("p/files/gen.py", "import sys\nprint(sys.argv[1])\nprint(*[sys.argv[2]] * int(sys.argv[1]))");

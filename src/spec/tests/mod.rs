@@ -1,5 +1,6 @@
 mod drafts;
 mod exported;
+mod extremes;
 mod generating;
 mod mistakes;
 mod notation;

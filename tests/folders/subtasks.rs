@@ -1,0 +1,90 @@
+//! Subtasks are chosen and validated for themselves, scored, exported and read back.
+
+use crate::common::{Folder, have};
+
+const METADATA: &str = "subtasks:
+  Small:
+    points: 20
+    rules: n <= 9
+  even: {points: 30, validator: even}
+  all: {points: 50, includes: [small, even]}
+solutions:
+  short.py: small
+";
+
+fn halves() -> Folder {
+    let folder = Folder::new();
+    folder.write("p/input.spec", "n\n1 <= n <= 40\n").write("p/metadata.yaml", METADATA);
+    folder.write("p/validator.py", "import sys\nassert int(input()) % 2 == 0 or 'even' not in sys.argv");
+    folder.write("p/correct.py", "print(int(input()) // 2)").write("p/short.py", "print(int(input()[0]) // 2)");
+    folder.write("p/sample.in", "33\n").write("p/mine.in", "12\n").write("up.py", "print((int(input()) + 1) // 2)");
+    folder
+}
+
+#[test]
+fn each_subtask_has_its_own_valid_tests_and_judge_scores_them() {
+    if !have(&["python3", "g++"]) {
+        return;
+    }
+    let folder = halves();
+    folder
+        .run("gen p --format kattis --out k --max-tests 14 --save-plan plan.toml --strict")
+        .exits(0)
+        .says("20 of 100 points");
+    let inputs = |group: &str| -> Vec<u32> {
+        let files = folder.tree(&format!("k/data/secret/{group}")).into_iter();
+        let inputs = files.filter(|(path, _)| path.extension().unwrap() == "in");
+        inputs.map(|(_, text)| String::from_utf8(text).unwrap().trim().parse().unwrap()).collect()
+    };
+    let (small, even, all) = (inputs("01-small"), inputs("02-even"), inputs("03-all"));
+    assert!(small.iter().all(|&n| n <= 9) && small.contains(&9) && small.contains(&1), "{small:?}");
+    assert!(even.iter().all(|n| n % 2 == 0) && even.contains(&12) && even.contains(&40), "{even:?}");
+    assert!(small.iter().chain(&even).all(|n| all.contains(n)) && all.len() > small.len() + even.len());
+    assert!(folder.join("k/submissions/partially_accepted/short.py").is_file());
+    folder.run("gen p --plan plan.toml --out k --check").exits(0);
+
+    for problem in ["p", "k"] {
+        let result = folder.run(&format!("judge {problem} up.py --json")).exits(1).json()["results"][0].clone();
+        let earned: Vec<_> =
+            result["subtasks"].as_array().unwrap().iter().map(|one| one["earned"].as_f64().unwrap()).collect();
+        assert_eq!(earned, [0.0, 30.0, 0.0], "{problem}");
+    }
+    folder.run("judge p p/short.py").exits(1).says("20 of 100 points");
+    folder.run("audit k --mutants 0").exits(0).says("Judged as filed: 2 of 2");
+    std::fs::write(folder.join("k/data/secret/01-small/099-big.in"), "10\n").unwrap();
+    folder.write("k/data/secret/01-small/099-big.ans", "5\n").run("audit k --mutants 0").exits(1).says("n <= 9");
+
+    folder.run("gen p --plan plan.toml --format dmoj --out d").exits(0);
+    assert!(folder.read("d/init.yml").contains("- points: 30\n  batched:\n  - {in: "));
+    folder.run("gen p --plan plan.toml --format icpc --out i").exits(0).says("has no points");
+}
+
+#[test]
+fn a_mistake_in_a_subtask_names_its_cause() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = halves();
+    for (from, to, words) in [
+        ("points: 20", "point: 20", "did you mean `points`"),
+        ("points: 20", "points: many", "needs its points"),
+        ("n <= 9", "k <= 9", "the rules of subtask `small`"),
+        ("n <= 9", "n > 40", "nothing can satisfy"),
+        ("[small, even]", "[smal]", "no subtask above it"),
+        ("short.py: small", "short.py: all", "call it `right`"),
+        ("short.py", "gone.py", "does not exist"),
+        ("validator: even}", "validator: even, includes: small}", "`even` includes `small`"),
+    ] {
+        folder
+            .write("p/metadata.yaml", METADATA.replace(from, to))
+            .run("gen p --out a --mutants 0")
+            .exits(2)
+            .says(words);
+    }
+    folder.write("p/metadata.yaml", METADATA);
+    folder.write(
+        "plan.toml",
+        "version = 2\nproblem = 'p'\n[[group]]\nname = 'a'\npurpose = 'b'\nsubtask = 'small'\ninputs = ['10']",
+    );
+    folder.run("gen p --plan plan.toml --out a").exits(2).says("line 7").says("no input of subtask `small`");
+}
