@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 GRIDSTRESS = os.environ.get("GRIDSTRESS", "target/release/gridstress")
-LEAST_SHARE = 0.85
+LEAST_SHARE = 0.9
 WAYS = {"chosen": [], "100 uniform": ["--cases", "100", "--family", "uniform", "--seed", "1"]}
 
 

@@ -47,11 +47,7 @@ pub fn measure(
             error => error.map_or(Ok(()), Err)?,
         }
         let measured = measured(problem, entry, must_fail(entry), &result.tests);
-        let failures = result.tests.iter().map(|test| test.verdict).filter(|verdict| verdict.is_failure());
-        let failures = failures.fold(Vec::new(), |mut kinds, verdict| {
-            kinds.extend((!kinds.contains(&verdict)).then_some(verdict));
-            kinds
-        });
+        let failures = result.tests.iter().map(|test| test.verdict).filter(|it| it.is_failure()).unique().collect_vec();
         let earned = entry.filing.iter().flat_map(|filing| filing.earns.iter().flatten()).collect_vec();
         let is_owed = |test: &&TestResult| {
             entry.role == Role::Optimized || test.subtask.as_ref().is_some_and(|it| earned.contains(&it))
