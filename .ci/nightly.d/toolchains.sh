@@ -12,5 +12,12 @@ check() {
     echo "$("$prefix/bin/rustc" --version) compiles it for ${targets[*]}"
 }
 check "$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)" x86_64-unknown-linux-gnu
+# A check links nothing, so the parsers' C is compiled for this machine, and their archives stay empty.
+cat >target/no-archiver <<'SCRIPT'
+#!/bin/sh
+for word; do case $word in *.a) touch "${word#-out:}" ;; esac; done
+SCRIPT
+chmod +x target/no-archiver
+export CC=gcc AR=$PWD/target/no-archiver CRATE_CC_NO_DEFAULTS=1
 # conda-forge has the other systems' libraries for some versions only.
 check 1.94 aarch64-apple-darwin x86_64-pc-windows-msvc

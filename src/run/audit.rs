@@ -1,6 +1,7 @@
 //! How strong a set of tests is, and what would make it stronger. Here a solution that fails is good news.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use rayon::ThreadPool;
 use rayon::prelude::*;
@@ -69,7 +70,13 @@ pub fn run(problem: &Problem, entrants: &Entrants, job: &Job, places: &Places) -
         }
         checked?;
         examination.progress.remark("trying mutants");
-        let order = Order { problem, seed: job.seed, subtask: None, is_hasty: job.mutants == 0 };
+        let order = Order {
+            problem,
+            seed: job.seed,
+            subtask: None,
+            patience: Duration::from_secs(5),
+            is_hasty: job.mutants == 0,
+        };
         let is_wanted = recorder.error.is_none() && (job.mutants > 0 || problem.makes_cases());
         match is_wanted.then(|| examination.audit.find_gaps(&order, &tests, job.mutants, &mut examination.offers)) {
             // What was found of the tests themselves still stands.

@@ -139,6 +139,7 @@ impl Spec {
             Expr::Number(number) => u64::try_from(*number).map_or_else(|_| number.to_string(), thousands),
             Expr::Value(name) | Expr::Beside(name, _) => match &self.names[*name] {
                 own if own.is_word() => format!("len({})", own.text),
+                own if own.is_total() => self.source.excerpt(own.at).to_owned(),
                 own => own.text.clone(),
             },
             Expr::Index(_) => "its index".to_owned(),

@@ -19,8 +19,6 @@ const FIRST_BATCH: usize = 4;
 const LARGEST_BATCH: usize = 64;
 /// A batch that repeats so many inputs, and has no new one, ends its tier.
 const MOST_REPEATS: usize = 16;
-/// A tier ends once it has taken this long. Only a slow reference gets there.
-const PATIENCE: Duration = Duration::from_secs(30);
 const PATIENCE_IN_HASTE: Duration = Duration::from_secs(2);
 /// In haste, a tier has this many times fewer cases.
 const HASTE: usize = 8;
@@ -51,6 +49,8 @@ pub struct Order<'a> {
     pub problem: &'a Problem,
     pub seed: u64,
     pub subtask: Option<&'a str>,
+    /// A tier ends once it has taken this long.
+    pub patience: Duration,
     pub is_hasty: bool,
 }
 
@@ -84,10 +84,10 @@ impl Tier {
 impl Order<'_> {
     /// In the order of the tiers, with no input twice.
     pub fn gather(&self) -> Result<Vec<Candidate>> {
-        let Self { problem, seed, subtask, is_hasty } = *self;
+        let Self { problem, seed, subtask, patience, is_hasty } = *self;
         let haste = if is_hasty { Haste::Counted } else { Haste::Patient };
-        let stream =
-            problem.stream(&Selection { seed, haste, subtask: subtask.map(str::to_owned), ..<_>::default() })?;
+        let selection = Selection { seed, haste, subtask: subtask.map(str::to_owned), ..<_>::default() };
+        let stream = problem.stream(&selection)?;
         let families = problem.families();
         let generators = families.iter().filter(|family| !family.is_fixed && !family.is_sized).count();
         let first = problem.given_tests.len() as u64;
@@ -104,14 +104,23 @@ impl Order<'_> {
         let total = tiers.iter().map(|(&tier, indices)| quota(tier).1.min(indices.len()) as u64).sum();
         let progress = Progress::new("making cases", total, None);
         let (mut all, mut texts): (Vec<Candidate>, HashSet<_>) = Default::default();
-        for (tier, indices) in tiers.into_iter().sorted() {
+        for (tier, mut indices) in tiers.into_iter().sorted() {
+            // In the mix, one of two generators gets only the even seeds.
+            let mut own_stream = None;
+            if let Tier::Printed(place) = tier {
+                own_stream = Some(
+                    problem.stream(&Selection { family: Some(families[place].name.clone()), ..selection.clone() })?,
+                );
+                indices = (0..indices.len() as u64).collect();
+            }
+            let stream = own_stream.as_ref().unwrap_or(&stream);
             let ((least, most, allowed), began) = (quota(tier), Instant::now());
-            let patience = if is_hasty { PATIENCE_IN_HASTE } else { PATIENCE };
+            let patience = if is_hasty { PATIENCE_IN_HASTE } else { patience };
             let (mut waiting, mut tried, mut bytes) = (&indices[..most.min(indices.len())], 0, 0);
             while !waiting.is_empty() && (tried < least || bytes < allowed) && began.elapsed() < patience {
                 let batch;
                 (batch, waiting) = waiting.split_at((tried / 4).clamp(FIRST_BATCH, LARGEST_BATCH).min(waiting.len()));
-                let make = |&index: &u64| self.made(&*stream, tier, index).inspect(|_| progress.advance());
+                let make = |&index: &u64| self.made(&**stream, tier, index).inspect(|_| progress.advance());
                 let made: Vec<Option<Candidate>> = batch.par_iter().with_max_len(1).map(make).collect::<Result<_>>()?;
                 tried += batch.len();
                 bytes += made.iter().flatten().map(|candidate| candidate.test.input.length).sum::<u64>();

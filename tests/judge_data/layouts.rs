@@ -19,7 +19,8 @@ fn default_tests(problem: &str) -> Vec<(String, String)> {
 fn an_archive_holds_the_files_of_the_folder() {
     for format in FORMATS {
         let prefix = if matches!(format, "kattis" | "icpc") { "corridor/" } else { "" };
-        let loose = export("corridor", format, "out").into_iter();
+        // Only a folder can be refreshed.
+        let loose = export("corridor", format, "out").into_iter().filter(|(path, _)| path != "gridstress.sha256");
         let expected: Texts = loose.map(|(path, text)| (format!("{prefix}{path}"), text)).collect();
         assert!(export("corridor", format, "out.zip") == expected, "{format}");
     }

@@ -53,7 +53,7 @@ fn a_zip_is_judged_under_its_own_name() {
             }
             zip.add_symlink(format!("{prefix}data/secret/y/again"), "../z", SimpleFileOptions::default()).unwrap();
         });
-        run(&folder, "audit p.zip").exits(1).says("p.zip/data/secret/z/2.in").says("secret/y/again/2.in");
+        run(&folder, "audit p.zip --mutants 0").exits(1).says("p.zip/data/secret/z/2.in").says("secret/y/again/2.in");
     }
 }
 

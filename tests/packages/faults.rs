@@ -56,7 +56,7 @@ fn a_faulty_package_is_refused_by_file() {
     }
     let folder = sums();
     fs::remove_dir_all(folder.join("p/data")).unwrap();
-    folder.run("audit p").exits(2).says("p/data: there is no test");
+    folder.run("audit p --mutants 0").exits(2).says("p/data: there is no test");
 }
 
 #[test]

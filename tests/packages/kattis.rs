@@ -15,11 +15,11 @@ fn each_submission_is_held_to_its_folder() {
     let folder = sums();
     folder.write("p/submissions/wrong_answer/bytes.py", SUM_OF_BYTES).write("p/submissions/run_time_error/a.py", "1/0");
     folder.write("p/submissions/accepted/.gitkeep", "").write("p/submissions/accepted/Sum.hs", "main = pure ()");
-    let outcome = folder.run("audit p --json").exits(0).says("Sum.hs is left out");
+    let outcome = folder.run("audit p --mutants 4 --json").exits(0).says("Sum.hs is left out");
     assert_eq!(verdicts(&outcome), ["accepted/sum.py AC", "run_time_error/a.py RE", "wrong_answer/bytes.py WA"]);
 
     folder.write("p/submissions/wrong_answer/bytes.py", SUM).write("p/submissions/run_time_error/a.py", SUM_OF_BYTES);
-    let audit = &folder.run("audit p --json --junit j.xml").exits(1).json()["audit"];
+    let audit = &folder.run("audit p --mutants 0 --json --junit j.xml").exits(1).json()["audit"];
     assert_eq!(audit["misfiled"][0]["message"], "gets WA on secret/2");
     assert_eq!(audit["survivors"][0]["solution"], "wrong_answer/bytes.py");
     assert_eq!(folder.read("j.xml").matches("<failure").count(), 2);
@@ -38,7 +38,7 @@ fn limits_apply_with_no_allowance_and_a_missing_one_is_derived() {
     fs::remove_file(folder.join("p/.timelimit")).unwrap();
     folder.write("p/problem.yaml", "limits:\n  time_multiplier: 1\n  time_resolution: 2.5\n  memory: 300\n");
     folder.write("p/submissions/time_limit_exceeded/busy.py", BUSY);
-    let outcome = folder.run("audit p --json").exits(0).says("the time limit is 2.5 s");
+    let outcome = folder.run("audit p --mutants 0 --json").exits(0).says("the time limit is 2.5 s");
     assert_eq!(verdicts(&outcome), ["accepted/sum.py AC", "time_limit_exceeded/busy.py TLE"]);
     let result = &folder.run("judge p right.py --json").exits(0).json()["results"][0];
     assert_eq!(result["limits"], serde_json::json!({ "cpu_seconds": 2.5, "memory_bytes": 300 << 20 }));
@@ -60,7 +60,7 @@ fn a_linked_test_is_validated_in_each_of_its_groups() {
         std::os::unix::fs::symlink(format!("../2.{ending}"), folder.join(&format!("p/data/secret/small/2.{ending}")))
             .unwrap();
     }
-    let invalid = &folder.run("audit p --json").exits(1).json()["audit"]["invalid_inputs"];
+    let invalid = &folder.run("audit p --mutants 0 --json").exits(1).json()["audit"]["invalid_inputs"];
     assert_eq!((invalid.as_array().unwrap().len(), &invalid[0]["path"]), (1, &"p/data/secret/small/2.in".into()));
     folder
         .run("validate ./p p/data")
@@ -175,8 +175,16 @@ fn the_2025_version_has_constants_and_rules_for_groups() {
     let rules = |verdict| {
         format!("rejected/{{capped,other}}.*:\n  sample: {{permitted: [AC]}}\n  secret/*2: {{required: [{verdict}]}}\n")
     };
-    folder.write("p/submissions/submissions.yaml", rules("WA")).run("audit p").exits(0).says("Judged as filed: 2 of 2");
-    folder.write("p/submissions/submissions.yaml", rules("TLE")).run("audit p").exits(1).says("gets no TLE");
+    folder
+        .write("p/submissions/submissions.yaml", rules("WA"))
+        .run("audit p --mutants 0")
+        .exits(0)
+        .says("Judged as filed: 2 of 2");
+    folder
+        .write("p/submissions/submissions.yaml", rules("TLE"))
+        .run("audit p --mutants 0")
+        .exits(1)
+        .says("gets no TLE");
     folder
         .write("p/data/secret/2.yaml", "hint: none\n")
         .run("validate p p/data/secret/2.in")
@@ -190,7 +198,7 @@ fn included_files_join_each_solution() {
         let folder = sums();
         folder
             .write("p/include/python3/main.py", "from sum import add\ninput(); print(add(map(int, input().split())))");
-        folder.write("p/submissions/accepted/sum.py", "add = sum").run("audit p").exits(0);
+        folder.write("p/submissions/accepted/sum.py", "add = sum").run("audit p --mutants 0").exits(0);
         let driver = "#include <stdio.h>\nint add(int, int);\n\
             int main() { int n, x, s = 0; scanf(\"%d\", &n); while (n--) { scanf(\"%d\", &x); s = add(s, x); } printf(\"%d\", s); }";
         folder.write("p/include/c/driver.c", driver).write("bytes.c", "int add(int a, int b) { return a + b % 256; }");
@@ -210,7 +218,7 @@ fn a_time_out_hides_no_later_verdict() {
             "p/submissions/time_limit_exceeded/a.py",
             "input()\nwhile input() != '6':\n for _ in range(10**10): pass",
         );
-        folder.run("audit p").exits(1).says("gets WA on secret/6");
+        folder.run("audit p --mutants 0").exits(1).says("gets WA on secret/6");
     }
 }
 
@@ -228,7 +236,7 @@ fn a_derived_limit_follows_the_package_alone() {
     fs::remove_file(folder.join("p/.timelimit")).unwrap();
     folder.write("p/problem.yaml", LATER).write("few/1.in", "1\n7\n").write("few/1.out", "7\n");
     folder.write("p/submissions/accepted/sum.py", busy_on(2, 0.6) + "print(sum(map(int, input().split())))");
-    folder.run("audit p --tests few");
+    folder.run("audit p --mutants 0 --tests few");
     assert!(limit() >= Some(2.0));
     folder.write("p/submissions/wrong_answer/slow.py", busy_on(1, 2.1));
     assert!(limit() >= Some(5.0));

@@ -54,7 +54,10 @@ fn missing_tests_and_answers_are_made_by_its_own_programs() {
         return;
     }
     let folder = package(XML);
-    assert_eq!(verdicts(&folder.run("audit p --json").exits(0)), ["main/sum.py AC", "wrong-answer/bytes.py WA"]);
+    assert_eq!(
+        verdicts(&folder.run("audit p --mutants 0 --json").exits(0)),
+        ["main/sum.py AC", "wrong-answer/bytes.py WA"]
+    );
     let result = &folder.run("stress p p/solutions/bytes.py --json --out out").exits(1).json()["results"][0];
     assert_eq!(
         (folder.read("out/p/bytes-1/repro.in"), &result["limits"]["cpu_seconds"]),
@@ -65,9 +68,9 @@ fn missing_tests_and_answers_are_made_by_its_own_programs() {
     folder.run("gen p --format kattis --out k").exits(0);
     folder.run("judge k p/solutions/bytes.py --time-limit 5s").exits(1).says("This is test secret/003-03");
 
-    package(&XML.replace("gen 5 9", "gen 5 10")).run("audit p").exits(1).says("p/tests/02");
+    package(&XML.replace("gen 5 9", "gen 5 10")).run("audit p --mutants 0").exits(1).says("p/tests/02");
     let retagged = package(&XML.replace("wrong-answer", "time-limit-exceeded"));
-    retagged.run("audit p").exits(1).says("gets WA on 03");
+    retagged.run("audit p --mutants 0").exits(1).says("gets WA on 03");
 }
 
 #[test]

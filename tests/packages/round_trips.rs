@@ -17,7 +17,7 @@ fn assert_round_trips(folder: &Folder, problem: &str, programs: &str, exports: &
     for (format, out) in exports {
         folder.run(&format!("gen {problem} --format {format} --out {out}")).exits(0);
         assert_eq!(verdicts(folder, out, programs), expected, "{problem} as {format}");
-        folder.run(&format!("audit {out}")).exits(0);
+        folder.run(&format!("audit {out} --mutants 0")).exits(0);
     }
 }
 

@@ -20,9 +20,9 @@ impl Spec {
     pub fn as_cpp_for(&self, arguments: &[String]) -> String {
         let line = quoted(&arguments.iter().map(|word| format!(" {word}")).join(""));
         let opening = format!(
-            "int main(int count, char **arguments) {{\n    std::string line;\n    \
-             for (int place = 1; place < count; place++) line += std::string(\" \") + arguments[place];\n    \
-             if (line != {line}) return 42;"
+            "int main(int count, char **arguments) {{\n    std::string given;\n    \
+             for (int place = 1; place < count; place++) given += std::string(\" \") + arguments[place];\n    \
+             if (given != {line}) return 42;"
         );
         self.as_cpp().replacen("int main() {", &opening, 1)
     }

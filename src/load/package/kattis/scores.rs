@@ -18,6 +18,9 @@ pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<Subta
         .iter()
         .filter(|group| !group.name.starts_with("sample"))
         .partition(|group| !group.name.contains('/'));
+    if inner.is_empty() && !data.tests.iter().any(|test| test.name.starts_with(SECRET)) {
+        return Ok(Some(Vec::new()));
+    }
     let scored = if inner.is_empty() { &outer[outer.len() - 1..] } else { &inner[..] };
     let is_summed = |group: &&Group| match reader.is_legacy {
         true => group.name != SECRET || inner.is_empty() || aggregation(&outer).is_none_or(|how| how == "sum"),

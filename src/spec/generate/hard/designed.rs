@@ -129,7 +129,8 @@ impl<'a> Designed<'a> {
         }
         let (own, wish, Position { index, count, .. }) =
             (self.own, &mut self.wishes[name], self.aimed.position(&site.state, name));
-        self.aimed.fresh_number(site, name, 0, |range, random| {
+        let mut is_impossible = false;
+        let number = self.aimed.fresh_number(site, name, 0, |range, random| {
             if index == 0 {
                 let is_distinct = own.spec.is_distinct(name);
                 wish.together = wish.values.together(range, count, is_distinct);
@@ -140,9 +141,10 @@ impl<'a> Designed<'a> {
             }
             let together = index.checked_rem(wish.together.len()).map(|place| range.nearest(wish.together[place]));
             let value = together.or_else(|| wish.values.at(range, index, count, random));
-            wish.strayed += usize::from(value.is_none());
+            is_impossible = value.is_none();
             value
-        })
+        });
+        number.filter(|_| !is_impossible)
     }
 }
 

@@ -23,6 +23,7 @@ use wrong::Rejections;
 
 /// For all mutants on small inputs, and again on large ones. The subtasks share it.
 const MUTANT_TIME: Duration = Duration::from_secs(50);
+const PATIENCE: Duration = Duration::from_secs(20);
 /// Of picking again, without the cases that a right solution fails.
 const MOST_PICKS: usize = 3;
 const MOST_BOUNDS_NAMED: usize = 4;
@@ -60,8 +61,13 @@ impl<'a> Chooser<'a> {
 
     /// Small cases come first, so that a judge shows a small failure if it can.
     pub fn choose(&mut self, set: &Set<'_>, subtask: Option<&str>, room: Room) -> Result<Vec<Chosen>> {
-        let order = Order { problem: self.problem, seed: self.wishes.seed, subtask, is_hasty: self.wishes.is_hasty };
+        let Wishes { seed, is_hasty, .. } = *self.wishes;
+        let order = Order { problem: self.problem, seed, subtask, patience: PATIENCE, is_hasty };
         let mut stock = order.gather()?;
+        if stock.is_empty() {
+            let place = subtask.map(|name| format!(" for subtask `{name}`")).unwrap_or_default();
+            self.problem.notes.add(format!("warning: no generated input{place} is both valid and answered"));
+        }
         let held = set.tests_in(subtask).collect_vec();
         let mut reached: HashSet<String> = HashSet::new();
         for test in held.iter().filter(|_| !stock.is_empty()) {
