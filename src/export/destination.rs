@@ -43,16 +43,16 @@ impl Destination {
         name.unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// With `is_listed`, a folder also gets the list by which it can be refreshed.
-    pub fn write(&self, tree: &Tree, is_listed: bool) -> Result<Outcome> {
+    /// With a `subject`, which says what the package is, a folder also gets the list by which it can be refreshed.
+    pub fn write(&self, tree: &Tree, subject: Option<&str>) -> Result<Outcome> {
         if self.is_archive() && self.0.symlink_metadata().is_err() {
             fs_err::create_dir_all(files::parent_of(&self.0))?;
             files::fill_new(&self.0, |file| write_archive(file, tree))?;
         } else if !self.is_archive() && files::require_vacant(&self.0).is_ok() {
             let staged = files::staging_folder(&self.0)?;
             write_files(staged.path(), tree)?;
-            if is_listed {
-                refresh::write_list(staged.path(), tree)?;
+            if let Some(subject) = subject {
+                refresh::write_list(staged.path(), tree, subject)?;
             }
             files::fill_vacancy(staged, &self.0)?;
         } else if let Some(first) = self.differences(tree)?.first() {
@@ -68,11 +68,11 @@ impl Destination {
     }
 
     /// As `write`, but brings an earlier package up to date. Also gives notes.
-    pub fn refresh(&self, tree: &Tree) -> Result<(Outcome, Vec<String>)> {
+    pub fn refresh(&self, tree: &Tree, subject: &str) -> Result<(Outcome, Vec<String>)> {
         if files::require_vacant(&self.0).is_ok() {
-            return Ok((self.write(tree, true)?, Vec::new()));
+            return Ok((self.write(tree, Some(subject))?, Vec::new()));
         }
-        refresh::refresh(&self.0, tree)
+        refresh::refresh(&self.0, tree, subject)
     }
 
     /// One line for each way in which what is on disk departs from `tree`. Hidden files do not count.

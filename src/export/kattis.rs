@@ -38,7 +38,7 @@ pub fn legacy_files(package: &Package, has_points: bool) -> Result<Tree> {
         }
     };
     // This version has no key for the time limit: the judge derives one from the accepted submissions.
-    let kind = if has_points { "type: scoring\n" } else { "" };
+    let kind = if has_points { "type: scoring\ngrading:\n  show_test_data_groups: true\n" } else { "" };
     let yaml = format!("{}{kind}{comparison}limits:\n{}", identity(package, "author"), size_limits(package));
     tree.insert("problem.yaml".to_owned(), yaml.into());
     add_statement(&mut tree, "problem_statement/", package);

@@ -10,7 +10,9 @@ use crate::model::{Error, InputError, Result};
 
 /// Not hidden, since `verifyproblem` refuses hidden files. `sha256sum --check` reads it.
 pub const LIST: &str = "gridstress.sha256";
-const HEADING: &str = "# version 1: the files that `gridstress gen --refresh` may replace";
+const HEADING: &str = "# version 1: `gridstress gen --refresh` may replace these files of ";
+
+const TEST_ENDINGS: [&str; 3] = ["in", "ans", "out"];
 
 /// The hash of each file, by its path.
 type Hashes = BTreeMap<String, String>;
@@ -19,12 +21,12 @@ fn hashes(tree: &Tree) -> Hashes {
     tree.iter().map(|(name, blob)| (name.clone(), hex(&blob.hash))).collect()
 }
 
-pub fn write_list(folder: &Path, tree: &Tree) -> Result<()> {
+pub fn write_list(folder: &Path, tree: &Tree, subject: &str) -> Result<()> {
     let lines: String = hashes(tree).iter().map(|(name, hash)| format!("{hash}  {name}\n")).collect();
-    Ok(files::write_atomically(&folder.join(LIST), format!("{HEADING}\n{lines}").as_bytes())?)
+    Ok(files::write_atomically(&folder.join(LIST), format!("{HEADING}{subject}\n{lines}").as_bytes())?)
 }
 
-fn read_list(folder: &Path) -> Result<Hashes> {
+fn read_list(folder: &Path, subject: &str) -> Result<Hashes> {
     let path = folder.join(LIST);
     if !path.is_file() {
         let folder = folder.display();
@@ -35,8 +37,15 @@ fn read_list(folder: &Path) -> Result<Hashes> {
     let text = files::read_text(&path)?;
     let fault = |line: usize, message: &str| InputError::new(line, 1, message).in_file(&path.display().to_string());
     let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
-    if !lines.next().is_some_and(|(_, first)| first.starts_with("# version 1:")) {
+    let Some((number, found)) = lines.next().and_then(|(number, first)| Some((number, first.strip_prefix(HEADING)?)))
+    else {
         return Err(fault(1, "this release reads format version 1; a later version needs a later gridstress"));
+    };
+    if found != subject {
+        return Err(fault(
+            number,
+            &format!("this package is {found}, not {subject}; if it was only renamed, edit this line"),
+        ));
     }
     let entry = |(number, line): (usize, &str)| {
         let is_within = |name: &str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
@@ -49,9 +58,9 @@ fn read_list(folder: &Path) -> Result<Hashes> {
 }
 
 /// Changes nothing unless all of it can be done. One that is cut short is finished by the next. Also gives notes.
-pub fn refresh(folder: &Path, tree: &Tree) -> Result<(Outcome, Vec<String>)> {
-    let (old, new) = (read_list(folder)?, hashes(tree));
-    let (mut replaced, mut removed, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+pub fn refresh(folder: &Path, tree: &Tree, subject: &str) -> Result<(Outcome, Vec<String>)> {
+    let (old, new) = (read_list(folder, subject)?, hashes(tree));
+    let (mut replaced, mut removed, mut kept) = (Vec::new(), Vec::new(), Vec::new());
     for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
         let path = folder.join(name);
         let mut between = path.ancestors().skip(1).take_while(|inner| *inner != folder);
@@ -67,15 +76,23 @@ pub fn refresh(folder: &Path, tree: &Tree) -> Result<(Outcome, Vec<String>)> {
             Some(_) if is_ours => {
                 replaced.extend((found.as_ref() != wanted || path.is_symlink()).then_some((name, found)))
             }
-            _ if wanted.is_none() || wanted == was => notes.push(format!("{} was edited, and is kept", path.display())),
-            _ => {
-                return Err(Error::Usage(format!(
-                    "{} is not as `gen` wrote it, and would now be replaced; nothing was changed, so move it away first",
-                    path.display()
-                )));
-            }
+            _ if wanted.is_none() || wanted == was => kept.push(name),
+            _ => return Err(in_the_way(&path)),
         }
     }
+    let changes = |name: &str| old.get(name) != new.get(name);
+    // An input and its answer stay or go together.
+    let is_torn = |name: &&&String| {
+        let stem = name.rsplit_once('.').filter(|(_, ending)| TEST_ENDINGS.contains(ending));
+        stem.is_some_and(|(stem, _)| TEST_ENDINGS.iter().any(|ending| changes(&format!("{stem}.{ending}"))))
+    };
+    if let Some(name) = kept.iter().find(is_torn) {
+        return Err(in_the_way(&folder.join(name)));
+    }
+    let mut notes =
+        Vec::from_iter(kept.iter().map(|name| format!("{} was edited, and is kept", folder.join(name).display())));
+    let gone = inputs(&old).difference(&inputs(&new)).count();
+    notes.extend((gone > 0).then(|| format!("the new set lacks {gone} of the old set's inputs")));
     if old == new && replaced.iter().all(|(name, found)| found.as_ref() == new.get(*name)) {
         return Ok((Outcome::Unchanged, notes));
     }
@@ -90,5 +107,16 @@ pub fn refresh(folder: &Path, tree: &Tree) -> Result<(Outcome, Vec<String>)> {
         fs_err::create_dir_all(files::parent_of(&folder.join(name)))?;
         fs_err::rename(staged.path().join(name), folder.join(name))?;
     }
-    write_list(folder, tree).map(|()| (Outcome::Refreshed, notes))
+    write_list(folder, tree, subject).map(|()| (Outcome::Refreshed, notes))
+}
+
+fn inputs(all: &Hashes) -> BTreeSet<&String> {
+    all.iter().filter(|(name, _)| name.ends_with(".in")).map(|(_, hash)| hash).collect()
+}
+
+fn in_the_way(path: &Path) -> Error {
+    Error::Usage(format!(
+        "{} is not as `gen` wrote it, and would now be replaced; nothing was changed, so move it away first",
+        path.display()
+    ))
 }

@@ -68,7 +68,7 @@ fn a_write_that_fails_halfway_leaves_nothing() {
     let tree = Tree::from([("a".to_owned(), "".into()), ("a/b".to_owned(), "".into())]);
     let folder = tempfile::tempdir().unwrap();
     for out in [folder.path().join("new"), folder.path().to_owned()] {
-        assert!(Destination::new(&out).write(&tree, false).is_err());
+        assert!(Destination::new(&out).write(&tree, None).is_err());
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 }

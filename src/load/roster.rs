@@ -23,6 +23,8 @@ const FILINGS: [(&str, &[Verdict], &[Verdict]); 4] = [
     ("too-slow", &[Accepted, TimeLimit], &[TimeLimit]),
 ];
 
+const SHORT_FORMS: [(&str, &str); 3] = [("ac", RIGHT), ("wa", "wrong"), ("tle", "too-slow")];
+
 fn entries<'a>(key: &str, node: &'a Yaml, example: &str) -> Checked<Vec<(String, &'a Yaml)>> {
     let all = node.as_hash().into_iter().flatten().map(|(name, value)| (scalar(name), value));
     let form = || (key.to_owned(), format!("`{key}` holds indented lines such as `{example}`"));
@@ -61,7 +63,9 @@ pub fn subtasks(node: &Yaml) -> Checked<Vec<SubtaskTerms>> {
             subtask.include(&included, &earlier).ok_or_else(unknown)?;
         }
         let lines = terms["rules"].as_vec().map_or_else(|| vec![&terms["rules"]], |lines| lines.iter().collect());
-        if lines.iter().any(|line| line.is_hash() || line.is_array()) {
+        // In brackets, a comma ends a rule.
+        let is_fragment = |line: &Yaml| lines.len() > 1 && scalar(line).chars().all(char::is_alphanumeric);
+        if lines.iter().any(|line| line.is_hash() || line.is_array() || is_fragment(line)) {
             return Err(fault(format!("put each rule of `{name}` in quotes")));
         }
         let words = Some(yaml::words(&terms["validator"])).filter(|words| !words.is_empty());
@@ -78,6 +82,8 @@ pub fn solutions(node: &Yaml, subtasks: &[SubtaskTerms]) -> Checked<Vec<(String,
     let filing = |(file, word): (String, &Yaml)| {
         let (said, mut earns) = (names(word).join("-").replace('_', "-"), names(word));
         let is_subtask = |name: &String| subtasks.iter().any(|terms| terms.subtask.name == *name);
+        let short = SHORT_FORMS.iter().find(|(short, _)| *short == said && !is_subtask(&said));
+        let said = short.map_or(said, |&(_, name)| name.to_owned());
         if let Some(&(name, permitted, required)) = FILINGS.iter().find(|(name, ..)| *name == said && !word.is_array())
         {
             let demands = vec![Demand { tests: None, permitted: permitted.into(), required: required.into() }];

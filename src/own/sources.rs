@@ -112,21 +112,31 @@ impl Sources {
         Arc::clone(known.or_insert_with(|| OwnProgram::new(file, Duty::Generator, &self.shared)))
     }
 
-    /// The first word names a source file, with or without its extension: in `folder`, or among the generators.
+    /// The first word names a source file, with or without its extension: in `folder`, the problem's, or its generators.
     pub fn commanded_case(&self, command: &[String], folder: &Path) -> Result<Case> {
         let (name, arguments) =
             command.split_first().ok_or_else(|| Error::Usage("this command is empty".to_owned()))?;
-        let (wanted, table) = (folder.join(name.replace('\\', "/")), Table::get()?);
-        let beside = files::parent_of(&wanted).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let beside = beside.filter(|path| table.of_file(path).is_some()).sorted().map(|path| ProgramFile::at(&path));
+        let (wanted, table) = (PathBuf::from(name.replace('\\', "/")), Table::get()?);
+        let sources_in = |folder: &Path| {
+            let paths = files::parent_of(&folder.join(&wanted))
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.path());
+            paths.filter(|path| table.of_file(path).is_some()).sorted().map(|path| ProgramFile::at(&path)).collect_vec()
+        };
         let is_named = |file: &ProgramFile| {
             let names = [file.path.file_name(), file.path.file_stem()];
             names.into_iter().flatten().any(|own| wanted.file_name().is_some_and(|name| name.eq_ignore_ascii_case(own)))
         };
-        let mut found = beside.filter(is_named).collect_vec();
-        if found.is_empty() {
-            found.extend(self.shared.description.generators.iter().filter(|file| is_named(file)).cloned());
-        }
+        let own = &self.shared.description;
+        let places = [sources_in(folder), sources_in(Path::new(&own.location)), own.generators.clone()];
+        let found = places
+            .iter()
+            .map(|files| files.iter().filter(|file| is_named(file)).collect_vec())
+            .find(|found| !found.is_empty());
+        let found = found.unwrap_or_default();
         let generator = match &found[..] {
             [only] => only,
             [] => return Err(Error::Usage(format!("there is no source file `{name}` beside the plan"))),

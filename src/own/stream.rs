@@ -116,7 +116,7 @@ impl Families for Sources {
             Some(generator) => self.generated_case(generator, generator_seed(id.seed, id.index)),
             None => Err(Error::Usage(format!(
                 "the file that made {id} has changed or is gone; a report's folder holds the input itself, and a plan \
-                 must be saved again"
+                 must be saved again, with --seed and --save-plan"
             ))),
         }
     }

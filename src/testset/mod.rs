@@ -68,7 +68,7 @@ pub fn default_tests(problem: &Problem, is_hasty: bool) -> Result<Vec<TestCase>>
     let (seed, most_bytes) = (DEFAULT_SEED, USUAL_BYTES);
     let wishes = Wishes { seed, most_tests: None, most_bytes, mutants: 0, is_hasty, corpus: Vec::new() };
     Ok(match Plan::own(problem)? {
-        Some(plan) => Set::replay(problem, &plan, Purpose::Judging)?.finish(),
+        Some(plan) => Draft::of(Set::replay(problem, &plan, Purpose::Judging)?).with_lacking_tests()?.finish(),
         None => Draft::choose(problem, None, &wishes, Purpose::Judging)?.set.finish(),
     })
 }

@@ -6,7 +6,7 @@ use super::TestCase;
 use super::plan::{Entry, Group, Plan, Source};
 use crate::files::{self, Hash};
 use crate::interrupt;
-use crate::model::{Case, CaseId, Error, Result};
+use crate::model::{Case, CaseId, Error, Result, Selection};
 use crate::problem::Problem;
 use crate::report::progress::Progress;
 
@@ -65,6 +65,19 @@ impl<'a> Set<'a> {
             progress.reach_with(offsets.len() as u64, offsets.len() as u64);
         }
         Ok(set)
+    }
+
+    /// The setter's own tests that are not among them, by name.
+    pub fn lacking(&self) -> Result<Vec<(String, Case)>> {
+        let mut lacking = Vec::new();
+        for family in self.problem.families().into_iter().filter(|it| it.is_fixed && self.problem.insight.is_none()) {
+            let stream = self.problem.stream(&Selection { family: Some(family.name), ..Selection::default() })?;
+            for index in 0..stream.end().unwrap_or(0) {
+                let test = stream.test_name(index).zip(stream.case(index)?);
+                lacking.extend(test.filter(|(_, case)| !self.places.contains_key(&files::hash(&case.text()))));
+            }
+        }
+        Ok(lacking)
     }
 
     /// Of the first test with this input that is a sample, or counts in the subtask.

@@ -154,3 +154,19 @@ fn each_solution_is_filed_under_its_measured_verdict_with_the_credits() {
         .says("line 2")
         .says("`right`");
 }
+
+#[test]
+fn a_mutant_that_only_a_fixed_test_rejects_counts_as_rejected() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("p/generator.py", "print(5)").write("p/special.in", "77\n");
+    folder.write("p/correct.py", "x = int(input())\nif x == 77:\n    x += x\nprint(x)\n");
+    let written = folder.run("gen p --out a --json").exits(0).json();
+    assert!(written["strength"]["mutants"].as_u64() > Some(2));
+    assert!(
+        !changes(&written["strength"]["perhaps_equivalent"]).iter().any(|one| one.contains("dropped")),
+        "{written}"
+    );
+}

@@ -44,9 +44,9 @@ fn a_plan_runs_commands_beside_families_and_remembers_its_format() {
     assert!(folder.read("k/problem.yaml").contains("license: cc by\nrights_owner: \"A club\""));
     folder.run("judge p p/correct.py").exits(0).says("passes 4 of 4 tests");
 
-    folder.run("gen p --seed 5 --max-tests 6 --mutants 0 --save-plan p/more.toml").exits(0);
-    assert!(folder.read("p/more.toml").contains("\"gen -n 3 -value 7\""));
-    folder.run("gen p --plan p/more.toml --out more").exits(0).says("6 tests of p in format kattis");
+    folder.run("gen p --seed 5 --max-tests 6 --mutants 0 --save-plan more.toml").exits(0);
+    assert!(folder.read("more.toml").contains("\"gen -n 3 -value 7\""));
+    folder.run("gen p --plan more.toml --out more").exits(0).says("6 tests of p in format kattis");
     for (to, words) in
         [("gem -n 3", "no source file `gem`"), ("gen -n 30", "invalid input"), ("gen > $ -n 3", "leave out `>`")]
     {
@@ -65,10 +65,20 @@ fn a_refresh_replaces_only_what_gen_wrote() {
     folder.write("k/notes.txt", "mine").write("k/problem_statement/problem.en.tex", "edited");
     folder.write("p/plan.toml", PLAN.replace("count = 2", "count = 1").replace("'7'", "8"));
     folder.run("gen p --out k").exits(2).says("--refresh");
-    folder.run("gen p --out k --refresh").exits(0).says("Refreshed").says("problem.en.tex was edited, and is kept");
+    folder
+        .run("gen p --out k --refresh")
+        .exits(0)
+        .says("lacks 2 of the old")
+        .says("problem.en.tex was edited, and is kept");
     assert_eq!([folder.read("k/notes.txt"), folder.read("k/problem_statement/problem.en.tex")], ["mine", "edited"]);
     assert_eq!(folder.read("k/data/secret/001-runs.ans"), "24\n");
     assert!(!folder.join("k/data/secret/004-full.in").exists());
+
+    folder.run("gen corridor --format kattis --out k --refresh").exits(2).says("this package is p in format kattis");
+    let input = folder.read("k/data/secret/003-full.in");
+    folder.write("k/data/secret/003-full.in", "1\n1\n").write("p/plan.toml", PLAN.replace("\"full\"", "\"long\""));
+    folder.run("gen p --out k --refresh").exits(2).says("003-full.in is not as `gen` wrote it");
+    folder.write("k/data/secret/003-full.in", input);
 
     let before = folder.write("k/data/secret/001-runs.ans", "by hand").write("p/plan.toml", PLAN).tree("k");
     folder.run("gen p --out k --refresh").exits(2).says("001-runs.ans is not as `gen` wrote it");
@@ -78,4 +88,16 @@ fn a_refresh_replaces_only_what_gen_wrote() {
     folder.run("gen p --out k --refresh").exits(2).says("a path within the folder");
     fs::remove_file(folder.join("k/gridstress.sha256")).unwrap();
     folder.run("gen p --out k --refresh").exits(2).says("has no gridstress.sha256");
+}
+
+#[test]
+fn a_test_that_the_plan_lacks_is_judged_and_named() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = planned();
+    folder.write("sly.py", "input(); a = input(); print(0 if a == '4 2' else sum(map(int, a.split())))");
+    folder.run("judge p sly.py").exits(0);
+    folder.write("p/tricky.in", "2\n4 2\n").run("judge p sly.py").exits(1).says("tricky");
+    folder.run("gen p --out k").exits(0).says("lacks your test tricky");
 }

@@ -70,6 +70,7 @@ fn a_mistake_in_a_subtask_names_its_cause() {
         ("points: 20", "points: many", "needs its points"),
         ("n <= 9", "k <= 9", "the rules of subtask `small`"),
         ("n <= 9", "n > 40", "nothing can satisfy"),
+        ("n <= 9", "[n <= 1,000]", "in quotes"),
         ("[small, even]", "[smal]", "no subtask above it"),
         ("short.py: small", "short.py: all", "call it `right`"),
         ("short.py", "gone.py", "does not exist"),

@@ -55,6 +55,7 @@ pub struct Climb<'a> {
     /// How the plain design's time grows with its size.
     usual_power: f64,
     hurried: Duration,
+    deadline: Instant,
     candidates: Vec<Candidate>,
     known: HashSet<Design>,
     texts: (RandomState, Mutex<HashSet<u64>>),
@@ -78,6 +79,7 @@ impl<'a> Climb<'a> {
             floor: Usage::default(),
             usual_power: 1.0,
             hurried: gauge.limits.time,
+            deadline: Instant::now(),
             candidates: Vec::new(),
             known: HashSet::new(),
             texts: Default::default(),
@@ -92,6 +94,7 @@ impl<'a> Climb<'a> {
 
     /// The next run that clearly fails, which nothing has confirmed. `None` at the deadline, or once nothing gains.
     pub fn next_suspect(&mut self, deadline: Instant, most_runs: u64) -> Result<Option<Reading>> {
+        self.deadline = deadline;
         while self.suspects.is_empty() && Instant::now() < deadline && self.gauge.runs() < most_runs {
             let (began, is_tired) = (Instant::now(), self.stale > self.gauge.space.patience);
             let is_due = self.scaling < self.exploring && self.openings >= self.gauge.space.worst_cases;
@@ -219,6 +222,9 @@ impl<'a> Climb<'a> {
     fn read_all(&self, jobs: &[(&Design, usize)]) -> Result<Vec<Option<Reading>>> {
         let (has_failed, (hasher, seen)) = (std::sync::OnceLock::new(), &self.texts);
         let read = |&(design, size): &(&Design, usize)| {
+            if Instant::now() > self.deadline {
+                return Ok(None);
+            }
             let is_new = |made: &Specimen| {
                 let hash = hasher.hash_one((size, made.case.text()));
                 has_failed.get().is_none() && seen.lock().expect("no thread panics under the lock").insert(hash)

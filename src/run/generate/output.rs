@@ -44,9 +44,10 @@ impl Output {
     /// Also gives what the user must still do or know.
     pub fn write(&self, package: &Package) -> Result<(Outcome, Vec<String>)> {
         let tree = self.format.files(package, &self.destination)?;
+        let subject = format!("{} in format {}", package.name.escape_debug(), self.format.name);
         let (outcome, notes) = match self.refreshes {
-            true => self.destination.refresh(&tree)?,
-            false => (self.destination.write(&tree, self.format.has_statement)?, Vec::new()),
+            true => self.destination.refresh(&tree, &subject)?,
+            false => (self.destination.write(&tree, self.format.has_statement.then_some(&subject))?, Vec::new()),
         };
         Ok((outcome, [notes, self.format.advice(package, &self.destination)?].concat()))
     }

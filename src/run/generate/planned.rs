@@ -84,6 +84,13 @@ impl Job {
         let lock = Lock::of(problem, &draft.set.clone().finish());
         draft.notes.extend(self.require_locked(problem, &plan.file.name, &lock)?);
         draft.add_corpus(&self.wishes.corpus)?;
+        if let [(first, _), more @ ..] = &draft.set.lacking()?[..] {
+            let (name, more) =
+                (&plan.file.name, if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) });
+            draft.notes.push(format!(
+                "warning: {name} lacks your test {first}{more}; list each under `files`, or choose afresh with --seed"
+            ));
+        }
         Ok((plan.file.text, draft))
     }
 

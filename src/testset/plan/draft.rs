@@ -69,7 +69,7 @@ impl<'a> Draft<'a> {
             let chosen = chooser.choose(&draft.set, subtask, share)?;
             draft.take(chosen, subtask)?;
         }
-        Ok(Self { strength: chooser.strength(), ..draft })
+        Ok(Self { strength: chooser.strength(&draft.set)?, ..draft })
     }
 
     pub fn text(&self, seed: u64, Heading { format, credits }: &Heading) -> String {
@@ -157,8 +157,8 @@ impl<'a> Draft<'a> {
                 let repeated =
                     is_export.then(|| self.set.place_of(files::hash(&case.text()), group.subtask.as_deref()));
                 if let Some(place) = repeated.flatten() {
-                    let earlier = self.set.tests[place].1.as_deref().unwrap_or("a case of the plan");
-                    self.notes.push(format!("test {name} is left out, since it repeats {earlier}"));
+                    let note = |earlier| format!("test {name} is left out, since it repeats {earlier}");
+                    self.notes.extend(self.set.tests[place].1.as_ref().map(note));
                     continue;
                 }
                 self.set.add(&group, group.subtask.clone(), &case, Some(name))?;
@@ -167,6 +167,15 @@ impl<'a> Draft<'a> {
             }
         }
         Ok(())
+    }
+
+    /// A test that was added after the plan was saved must still fail a wrong program.
+    pub fn with_lacking_tests(mut self) -> Result<Set<'a>> {
+        for (name, case) in self.set.lacking()? {
+            let group = self.group(&name, "a fixed test", false);
+            self.set.add(&group, self.set.home_of(&group, &case)?, &case, Some(name))?;
+        }
+        Ok(self.set)
     }
 
     pub fn add_corpus(&mut self, entries: &[CorpusEntry]) -> Result<()> {

@@ -73,7 +73,7 @@ impl Reader<'_> {
     fn command(&self, line: &Spanned<String>) -> Result<Entry> {
         let words =
             shlex::split(line.get_ref()).ok_or_else(|| self.error(line, "this command has an unclosed quote"))?;
-        if words.iter().any(|word| [">", "<", "|"].contains(&&**word)) {
+        if words.iter().any(|word| word.starts_with('>') || ["<", "|"].contains(&&**word)) {
             return Err(self.error(line, "what the generator prints is the test, so leave out `>` and the like"));
         }
         Ok(Entry { offset: line.span().start, source: Source::Command(words) })

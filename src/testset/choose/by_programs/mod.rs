@@ -23,6 +23,7 @@ use wrong::Rejections;
 
 /// For all mutants on small inputs, and again on large ones. The subtasks share it.
 const MUTANT_TIME: Duration = Duration::from_secs(50);
+const LAST_LOOK: Duration = Duration::from_secs(6);
 const PATIENCE: Duration = Duration::from_secs(20);
 /// Of picking again, without the cases that a right solution fails.
 const MOST_PICKS: usize = 3;
@@ -169,16 +170,30 @@ impl<'a> Chooser<'a> {
         Ok(Chosen { name: id.family.clone(), purpose, cases: vec![(id.clone(), test.case(self.problem)?)] })
     }
 
-    pub fn strength(self) -> Strength {
+    /// The stock's evidence does not cover the fixed tests, nor every test that rejects an easy mutant.
+    fn try_on_set(&mut self, set: &Set<'_>) -> Result<()> {
+        let Some(brood) = self.brood.as_deref() else { return Ok(()) };
+        let is_left = |number: &usize| self.tried.contains(number) && !self.killed.contains(number);
+        let left = brood.list().iter().filter(|mutant| is_left(&mutant.number)).collect_vec();
+        if let Some(gauntlet) = Gauntlet::new(self.problem, brood, set.tests_in(None).collect())? {
+            let fates = left.iter().zip(gauntlet.run(&left, LAST_LOOK)?);
+            self.killed.extend(fates.filter(|(_, fate)| !fate.rejected_by.is_empty()).map(|(one, _)| one.number));
+            self.killable.extend(&self.killed);
+        }
+        Ok(())
+    }
+
+    pub fn strength(mut self, set: &Set<'_>) -> Result<Strength> {
+        self.try_on_set(set)?;
         let listed = |is_meant: &dyn Fn(&usize) -> bool| {
             let mutants = self.brood.iter().flat_map(|brood| brood.list());
             mutants.filter(|mutant| is_meant(&mutant.number)).map(MutantRecord::from).collect()
         };
-        Strength {
+        Ok(Strength {
             mutants: self.tried.len(),
             surviving_mutants: listed(&|number| self.killable.contains(number) && !self.killed.contains(number)),
             perhaps_equivalent: listed(&|number| self.tried.contains(number) && !self.killable.contains(number)),
             ..self.strength.clone()
-        }
+        })
     }
 }
