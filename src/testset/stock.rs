@@ -17,7 +17,7 @@ const IDS: u64 = 6_000;
 /// Cases are made in batches, the first of this size, so that where a tier ends does not depend on the threads.
 const FIRST_BATCH: usize = 4;
 const LARGEST_BATCH: usize = 64;
-/// A batch that repeats so many inputs, and has no new one, ends its tier.
+/// So many repeats in a row, with no new input, end a tier.
 const MOST_REPEATS: usize = 16;
 const PATIENCE_IN_HASTE: Duration = Duration::from_secs(2);
 /// In haste, a tier has this many times fewer cases.
@@ -117,7 +117,12 @@ impl Order<'_> {
             let ((least, most, allowed), began) = (quota(tier), Instant::now());
             let patience = if is_hasty { PATIENCE_IN_HASTE } else { patience };
             let (mut waiting, mut tried, mut bytes) = (&indices[..most.min(indices.len())], 0, 0);
-            while !waiting.is_empty() && (tried < least || bytes < allowed) && began.elapsed() < patience {
+            let mut repeats = 0;
+            while repeats < MOST_REPEATS
+                && !waiting.is_empty()
+                && (tried < least || bytes < allowed)
+                && began.elapsed() < patience
+            {
                 let batch;
                 (batch, waiting) = waiting.split_at((tried / 4).clamp(FIRST_BATCH, LARGEST_BATCH).min(waiting.len()));
                 let make = |&index: &u64| self.made(&**stream, tier, index).inspect(|_| progress.advance());
@@ -126,9 +131,7 @@ impl Order<'_> {
                 bytes += made.iter().flatten().map(|candidate| candidate.test.input.length).sum::<u64>();
                 let (before, valid) = (all.len(), made.iter().flatten().count());
                 all.extend(made.into_iter().flatten().filter(|candidate| texts.insert(candidate.test.input.hash)));
-                if all.len() == before && valid >= MOST_REPEATS {
-                    break;
-                }
+                repeats = if all.len() == before { repeats + valid } else { 0 };
             }
         }
         Ok(all)
