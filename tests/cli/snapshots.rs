@@ -9,7 +9,7 @@ fn assert_prints(folder: &Folder, commands: &[(&str, &str)]) {
     settings.set_omit_expression(true);
     let place = folder.path().canonicalize().unwrap().display().to_string();
     for (pattern, replacement) in [
-        (r#""(cpu_seconds|seconds|memory_bytes)": [0-9.e-]+"#, r#""$1": _"#),
+        (r#""(cpu_seconds|slowest_seconds|seconds|memory_bytes)": [0-9.e-]+"#, r#""$1": _"#),
         (r#"(?s)"slowest": \{.*?\}\s*\}"#, r#""slowest": _"#),
         (r"slowest .*", "slowest _"),
         (r"[0-9a-f]{64}", "HASH"),

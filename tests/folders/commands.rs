@@ -195,7 +195,7 @@ fn an_input_may_be_larger_than_a_built_in_problems() {
         folder.write("tests/1.out", format!("{size}\n"));
         assert_eq!(folder.run("solve p tests/1.in").exits(0).stdout, folder.read("tests/1.out"));
         folder.run("judge p p/correct.py --tests tests").exits(0);
-        folder.run("audit p --tests tests").exits(0);
-        folder.run("audit p p/correct.py --tests tests").exits(1);
+        folder.run("audit p --tests tests --mutants 0").exits(0);
+        folder.run("audit p p/correct.py --tests tests --mutants 0").exits(1);
     }
 }

@@ -179,7 +179,7 @@ fn an_export_carries_the_spec_as_its_validator() {
     let folder = sums();
     folder.write("p/input.spec", ARRAY.replace("2*10^5", "50"));
     folder.run("gen p --cases 12 --seed 1 --format kattis --out sums").exits(0);
-    folder.run("audit sums").exits(0);
+    folder.run("audit sums --mutants 0").exits(0);
     folder
         .write("long.in", format!("51\n{}1\n", "1 ".repeat(50)))
         .run("validate sums long.in")

@@ -28,7 +28,7 @@ fn each_subtask_has_its_own_valid_tests_and_judge_scores_them() {
     }
     let folder = halves();
     folder
-        .run("gen p --format kattis --out k --max-tests 14 --save-plan plan.toml --strict")
+        .run("gen p --format kattis --out k --max-tests 14 --save-plan plan.toml --strict --mutants 3")
         .exits(0)
         .says("20 of 100 points");
     let inputs = |group: &str| -> Vec<u32> {
