@@ -8,12 +8,14 @@ use rayon::prelude::*;
 
 use crate::engine::{Climb, Gauge, Search, SearchPlan, Subject, Summit, Trial, climb, threads_like_these};
 use crate::interrupt;
-use crate::model::{CaseId, Error, Haste, Result, Selection, SolverEntry, Verdict};
+use crate::model::{CaseId, Ending, Error, Haste, Result, Selection, SolverEntry, Verdict};
 use crate::problem::Problem;
 use crate::report::progress::Progress;
 use crate::testset::stock::{Candidate, Order, Tier};
 
 const ENOUGH_REJECTIONS: usize = 3;
+/// In time limits.
+const CLEAR_TIME_OUT: u32 = 3;
 /// For one solution on the stock; and for each of the search and the climb, if that was in vain.
 const STOCK_TIME: Duration = Duration::from_secs(40);
 const SEARCH_TIME: Duration = Duration::from_secs(12);
@@ -57,25 +59,32 @@ pub fn rejections<'a>(
     Ok(all)
 }
 
-/// A narrow time-out might not come on a judge, so it is passed over.
-fn is_clear(trial: &Trial) -> bool {
-    trial.fault.is_some()
-        && !(trial.verdict() == Verdict::TimeLimit && trial.run.usage.is_some_and(|it| it.is_borderline))
+/// For a time-out that a faster judge might not see: the time that the run takes in full.
+fn narrow_time(subject: Subject<'_>, trial: &Trial) -> Result<Option<Duration>> {
+    let Some(limits) = subject.solver.limits().filter(|_| trial.verdict() == Verdict::TimeLimit) else {
+        return Ok(None);
+    };
+    let run = subject.solver.probe(&trial.case, limits.time * CLEAR_TIME_OUT)?;
+    Ok((run.ending != Ending::OutOfTime).then(|| run.usage.unwrap_or_default().cpu_time))
 }
 
 /// Small and large cases each have half of the time.
 fn in_stock(subject: Subject<'_>, stock: &[Candidate]) -> Result<Vec<usize>> {
     let (small, large): (Vec<usize>, Vec<usize>) =
         (0..stock.len()).partition(|&place| !matches!(stock[place].tier, Tier::Big | Tier::Largest | Tier::Worst));
-    let (mut places, mut narrow) = (Vec::new(), Vec::new());
+    let (mut places, mut narrow) = (Vec::new(), None);
     for part in [small, large] {
         let began = Instant::now();
         for place in part.into_iter().take_while(|_| began.elapsed() < STOCK_TIME / 2) {
             interrupt::check()?;
             let (case, expected) = stock[place].test.load(subject.problem)?;
             let trial = subject.trial_against(case, expected)?;
-            (if is_clear(&trial) { &mut places } else { &mut narrow }).extend(trial.fault.is_some().then_some(place));
-            if places.len() == ENOUGH_REJECTIONS || is_clear(&trial) && trial.verdict() == Verdict::TimeLimit {
+            if let Some(time) = narrow_time(subject, &trial)? {
+                narrow = narrow.max(Some((time, place)));
+                continue;
+            }
+            places.extend(trial.fault.is_some().then_some(place));
+            if places.len() == ENOUGH_REJECTIONS || trial.verdict() == Verdict::TimeLimit {
                 return Ok(places);
             }
         }
@@ -83,7 +92,7 @@ fn in_stock(subject: Subject<'_>, stock: &[Candidate]) -> Result<Vec<usize>> {
             return Ok(places);
         }
     }
-    Ok(narrow)
+    Ok(Vec::from_iter(narrow.map(|(_, place)| place)))
 }
 
 fn search(subject: Subject<'_>, order: &Order<'_>) -> Result<Option<Candidate>> {
