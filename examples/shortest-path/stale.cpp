@@ -1,4 +1,4 @@
-// Too slow: it scans a town again for each outdated entry of the heap.
+// Too slow: it copies and scans a town's roads again for each outdated entry of the heap.
 #include <cstdio>
 #include <queue>
 #include <vector>
@@ -24,7 +24,8 @@ int main() {
     while (!heap.empty()) {
         auto [key, u] = heap.top();
         heap.pop();
-        for (auto [v, w] : roads[u]) {
+        auto leaving = roads[u];
+        for (auto [v, w] : leaving) {
             if (best[u] + w < best[v]) {
                 best[v] = best[u] + w;
                 from[v] = u;
