@@ -68,6 +68,7 @@ fn a_refresh_replaces_only_what_gen_wrote() {
     folder
         .run("gen p --out k --refresh")
         .exits(0)
+        .says("Refreshed")
         .says("lacks 2 of the old")
         .says("problem.en.tex was edited, and is kept");
     assert_eq!([folder.read("k/notes.txt"), folder.read("k/problem_statement/problem.en.tex")], ["mine", "edited"]);
