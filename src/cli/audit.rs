@@ -26,12 +26,15 @@ pub struct Args {
     /// Wrong programs that the tests should reject: source files, or folders of them
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
-    /// A folder of NAME.in files with NAME.out or NAME.ans [default: the built-in judge data]
+    /// A folder of inputs and answers, in any usual layout [default: the problem's judge data]
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,
     /// The input's layout and bounds, in place of the problem's input.spec
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
+    /// A program that talks to each solution and judges it, in place of the problem's
+    #[arg(long, value_name = "SOURCE")]
+    interactor: Option<PathBuf>,
     /// The seed of the search for cases to offer
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -54,7 +57,11 @@ pub struct Args {
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
     let options = Options { is_judging: true, ..args.programs.into() };
-    let problem = load::open_changed(&args.problem, Recipe { spec: args.spec, ..Recipe::default() }, &options)?;
+    let problem = load::open_changed(
+        &args.problem,
+        Recipe { spec: args.spec, interactor: args.interactor, ..Recipe::default() },
+        &options,
+    )?;
     let job = audit::Job {
         tests: args.tests,
         seed: args.seed,

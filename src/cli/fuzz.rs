@@ -6,7 +6,7 @@ use super::options::{ReportOptions, SearchOptions};
 use super::own_problem::Additions;
 use super::{Console, Exit};
 use crate::load;
-use crate::model::{Error, Result, Role};
+use crate::model::{Error, Report, Result, Role};
 use crate::problem::Problem;
 use crate::run::{Contender, search};
 
@@ -46,7 +46,8 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
             contenders.push(Contender::named(problem, name)?);
         }
     }
-    console.conclude(search::run("fuzz", contenders, notes, &args.search.job()?, &args.report.places()?)?)
+    let report = Report { notes, ..Report::new("fuzz", None) };
+    console.conclude(search::run(report, contenders, &args.search.job()?, &args.report.places()?)?)
 }
 
 /// With no problem named, a solver or a family selects the problems that have it.

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::options::{Jobs, ReportOptions};
-use super::own_problem::Matchup;
+use super::matchup::Matchup;
+use super::options::{Jobs, ReportOptions, ShrinkOptions};
 use super::{Console, Exit};
+use crate::load::nearby::Need;
 use crate::model::Result;
 use crate::run::judge;
 
@@ -12,15 +13,18 @@ use crate::run::judge;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  gridstress judge --tests samples mine.cpp             no problem is needed
   gridstress judge castle Main.java
-  gridstress judge corridor class/ --tests my-tests/")]
+  gridstress judge my-problem class/ --csv scores.csv   and a page for each student")]
 pub struct Args {
-    /// A folder of .in files with their .out or .ans [default: the problem's judge data]
+    /// A folder of inputs and answers, in any usual layout [default: the problem's judge data]
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,
     /// Run every test, even after a program's third time-out
     #[arg(long)]
     keep_going: bool,
+    #[command(flatten)]
+    shrinking: ShrinkOptions,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -29,8 +33,15 @@ pub struct Args {
     matchup: Matchup,
 }
 
-pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let (problem, entrants) = args.matchup.open(true)?;
-    let (places, threads) = (args.report.places()?, args.jobs.threads()?);
-    console.conclude(judge::run(&problem, &entrants, args.tests.as_deref(), args.keep_going, &threads, &places)?)
+pub fn run(mut args: Args, console: Console) -> Result<Exit> {
+    let csv = args.matchup.csv.clone();
+    let (problem, entrants) = args.matchup.open(Need::Judging, &mut args.tests)?;
+    let job = judge::Job {
+        // A score that counts tests needs them all.
+        keep_going: args.keep_going || csv.is_some() && (problem.subtasks.is_empty() || args.tests.is_some()),
+        tests: args.tests,
+        shrink_budget: args.shrinking.shrink_budget,
+        threads: args.jobs.threads()?,
+    };
+    console.conclude(judge::run(&problem, &entrants, &job, &args.report.places()?.with_csv(csv)?)?)
 }

@@ -7,6 +7,7 @@ mod fuzz;
 mod generate;
 mod judge;
 mod list;
+mod matchup;
 mod merge;
 mod new;
 mod options;
@@ -36,7 +37,9 @@ use exit::Exit;
     max_term_width = 100,
     after_help = "\
 Examples:
-  gridstress stress --spec input.spec --reference brute.py mine.cpp
+  gridstress stress mine.cpp                       with an input.spec and a brute force beside it
+  gridstress replay                                the last failure again, after a fix
+  gridstress judge --tests samples mine.cpp        samples alone
   gridstress stress castle Main.java               the smallest input that breaks a program
   gridstress judge corridor class/                 a table of verdicts for a folder of programs
   gridstress gen castle --out tests                judge data

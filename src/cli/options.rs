@@ -135,7 +135,7 @@ impl ReportOptions {
     pub fn places(self) -> Result<Places> {
         self.out.as_deref().map(files::require_vacant).transpose()?;
         self.junit.as_deref().map(junit::require_usable).transpose()?;
-        Ok(Places { out: self.out, junit: self.junit })
+        Ok(Places { out: self.out, junit: self.junit, csv: None })
     }
 }
 

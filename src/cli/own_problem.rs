@@ -2,11 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::programs::ProgramOptions;
 use crate::load::{self, Recipe};
 use crate::model::{Comparison, Error, Result};
 use crate::problem::Problem;
-use crate::run::Entrants;
 use crate::runner::Options;
 
 #[derive(clap::Args)]
@@ -15,7 +13,7 @@ pub struct OwnProblem {
     /// The input's layout and bounds, from which inputs are made, checked and shrunk
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
-    /// A program that prints one input for the seed in its first argument; may be repeated
+    /// A program that prints one input, with its arguments if any; the seed comes last, or at {seed}. May be repeated
     #[arg(long, value_name = "SOURCE")]
     generator: Vec<PathBuf>,
     /// A program that gives the right answers; without one, only crashes and broken limits are found
@@ -27,6 +25,9 @@ pub struct OwnProblem {
     /// A program that judges an output, with testlib's or Kattis's arguments and exit codes
     #[arg(long, value_name = "SOURCE")]
     checker: Option<PathBuf>,
+    /// A program that talks to the solution and judges it, with testlib's or Kattis's arguments and exit codes
+    #[arg(long, value_name = "SOURCE")]
+    interactor: Option<PathBuf>,
     /// Accept a decimal that is off by this much, absolutely or relatively, such as 1e-6
     #[arg(long, value_name = "ERROR", value_parser = load::tolerance, conflicts_with = "checker")]
     tolerance: Option<f64>,
@@ -41,6 +42,9 @@ pub struct Additions {
     /// The input's layout and bounds, in place of the problem's input.spec
     #[arg(long, value_name = "FILE")]
     pub spec: Option<PathBuf>,
+    /// A program that talks to each solution and judges it, in place of the problem's
+    #[arg(long, value_name = "SOURCE")]
+    interactor: Option<PathBuf>,
     /// Also look for C and C++ headers, such as testlib.h, in this folder
     #[arg(long, value_name = "DIR")]
     include: Vec<PathBuf>,
@@ -51,7 +55,7 @@ impl Additions {
     pub fn open(&self, name: Option<&str>) -> Result<Problem> {
         let mut options = Options::default();
         options.settings.include = self.include.clone();
-        let changes = Recipe { spec: self.spec.clone(), ..Recipe::default() };
+        let changes = Recipe { spec: self.spec.clone(), interactor: self.interactor.clone(), ..Recipe::default() };
         match name {
             Some(name) => load::open_changed(name, changes, &options),
             None => load::open_recipe(changes, &options),
@@ -59,64 +63,41 @@ impl Additions {
     }
 }
 
-/// PROBLEM, unless flags describe it, and then at least one program.
-#[derive(clap::Args)]
-pub struct Matchup {
-    /// castle, corridor, a problem folder or a package
-    #[arg(required_unless_present_any = ["reference", "generator", "spec"])]
-    problem: Option<String>,
-    /// Source files, or folders of them
-    #[arg(value_name = "SOURCE", required_unless_present_any = ["cmd", "reference", "generator", "spec"])]
-    sources: Vec<PathBuf>,
-    #[command(flatten)]
-    programs: ProgramOptions,
-    #[command(flatten)]
-    own: OwnProblem,
-}
-
-impl Matchup {
-    pub fn open(self, is_judging: bool) -> Result<(Problem, Entrants)> {
-        let (first, options) =
-            (self.problem.as_deref(), Options { is_judging, may_draft: !is_judging, ..self.programs.into() });
-        // A class's folder may hold an input, and so look like a problem.
-        let is_only_source = self.own.is_whole() && self.sources.is_empty() && options.commands.is_empty();
-        let only_source = first.filter(|name| is_only_source && load::find_built_in(name).is_none()).map(PathBuf::from);
-        let (problem, first) = self.own.open(first.filter(|_| only_source.is_none()), &options)?;
-        let paths: Vec<PathBuf> = only_source.into_iter().chain(first).chain(self.sources).collect();
-        let entrants = Some(Entrants::find(&paths, options)?).filter(|entrants| !entrants.named.is_empty());
-        Ok((problem, entrants.ok_or_else(|| Error::Usage("name a program to test: a SOURCE, or --cmd".to_owned()))?))
-    }
-}
-
 impl OwnProblem {
     /// Whether PROBLEM may be left out.
-    fn is_whole(&self) -> bool {
+    pub fn is_whole(&self) -> bool {
         self.reference.is_some() || self.spec.is_some() || !self.generator.is_empty()
     }
 
-    /// `first` is the word in the place of PROBLEM. If it is no problem, it comes back as a path.
-    pub fn open(&self, first: Option<&str>, options: &Options) -> Result<(Problem, Option<PathBuf>)> {
+    pub fn recipe(&self, tests: Option<PathBuf>) -> Result<Recipe> {
         let recipe = Recipe {
+            tests: Vec::from_iter(tests),
             generators: self.generator.clone(),
             spec: self.spec.clone(),
             reference: self.reference.clone(),
             validator: self.validator.clone(),
             checker: self.checker.clone(),
+            interactor: self.interactor.clone(),
             tolerance: self.tolerance,
             comparison: self.compare,
             ..Recipe::default()
         };
-        for path in recipe.programs() {
-            fs_err::metadata(path)?;
-        }
-        match first {
-            Some(name) if load::is_problem(name) => Ok((load::open_changed(name, recipe, options)?, None)),
-            _ if self.is_whole() => Ok((load::open_recipe(recipe, options)?, first.map(PathBuf::from))),
-            Some(name) if !Path::new(name).is_file() => Ok((load::open_changed(name, recipe, options)?, None)),
-            _ => Err(Error::Usage(
+        recipe.paths().try_for_each(|path| fs_err::metadata(path).map(drop))?;
+        Ok(recipe)
+    }
+
+    /// `first` is the word in the place of PROBLEM. If it is no problem, it comes back as a path.
+    pub fn open(&self, first: &str, options: &Options) -> Result<(Problem, Option<PathBuf>)> {
+        let recipe = self.recipe(None)?;
+        if load::is_problem(first) || !self.is_whole() && !Path::new(first).is_file() {
+            Ok((load::open_changed(first, recipe, options)?, None))
+        } else if self.is_whole() {
+            Ok((load::open_recipe(recipe, options)?, Some(first.into())))
+        } else {
+            Err(Error::Usage(
                 "name a problem first: castle, corridor, a problem folder or a package; or give --spec or --generator, and a --reference for the answers"
                     .to_owned(),
-            )),
+            ))
         }
     }
 }

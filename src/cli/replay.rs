@@ -7,21 +7,25 @@ use serde_json::json;
 use super::options::ReportOptions;
 use super::programs::ProgramOptions;
 use super::{Console, Exit};
+use crate::files;
 use crate::model::{CaseId, Error, Haste, Result};
+use crate::report::Saved;
 use crate::run::replay::Job;
+use crate::runner::Table;
 
 /// Run a saved failure again, or print the case that an id names
 #[derive(clap::Args)]
 #[command(mut_arg("out", |out| out.help("Save a report in this new or empty folder")), after_help = "\
 Examples:
+  gridstress replay                                      the last failure here, after a fix
   gridstress replay reports/RUN                          which of its failures still stand
   gridstress replay reports/RUN/castle/shared-visited-1  one of them
   gridstress replay reports/RUN fixed.cpp                the same inputs, on another program
   gridstress replay castle:maze.v1:max8:seed7:123        print that case")]
 pub struct Args {
-    /// A report's folder, a repro's folder, a file in either, or a case id
+    /// A report's folder, a repro's folder, a file in either, or a case id [default: the last failure here]
     #[arg(value_name = "PATH_OR_ID")]
-    target: String,
+    target: Option<String>,
     /// Run this program, in place of the one that failed
     source: Option<PathBuf>,
     /// Run this built-in solver instead
@@ -30,14 +34,24 @@ pub struct Args {
     /// Where a problem of your own is now, if it has moved
     #[arg(long, value_name = "PROBLEM")]
     problem: Option<String>,
+    /// Use this interactor, in place of the problem's
+    #[arg(long, value_name = "SOURCE")]
+    interactor: Option<PathBuf>,
     #[command(flatten)]
     report: ReportOptions,
     #[command(flatten)]
     programs: ProgramOptions,
 }
 
-pub fn run(Args { target, source, solver, problem, report, programs }: Args, console: Console) -> Result<Exit> {
-    let job = Job { source, solver, problem, places: report.places()?, options: programs.into() };
+pub fn run(args: Args, console: Console) -> Result<Exit> {
+    let Args { mut target, mut source, solver, problem, interactor, report, programs } = args;
+    if source.is_none() {
+        let table = Table::get()?;
+        let is_source = |path: &Path| table.of_file(path).is_some() && !Saved::is_in(files::parent_of(path));
+        source = target.take_if(|word| is_source(Path::new(word))).map(PathBuf::from);
+    }
+    let job = Job { source, solver, problem, interactor, places: report.places()?, options: programs.into() };
+    let Some(target) = target else { return console.conclude(job.replay_saved(&Saved::latest()?)?) };
     let path = Path::new(&target);
     let id = match target.parse::<CaseId>() {
         Ok(id) if !path.exists() => id,

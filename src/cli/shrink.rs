@@ -41,7 +41,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
     let options = args.programs.into();
-    let (problem, first) = args.own.open(Some(&args.problem), &options)?;
+    let (problem, first) = args.own.open(&args.problem, &options)?;
     let mut paths = first.into_iter().chain(args.file).chain(args.source);
     let case = read_case(&problem, &paths.next().ok_or_else(|| Error::Usage("name the FILE to shrink".to_owned()))?)?;
     let (entrants, places) = (Entrants::find(&Vec::from_iter(paths), options)?, args.report.places()?);

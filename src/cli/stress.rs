@@ -1,8 +1,11 @@
 //! `stress`: searches for an input on which a user's program fails.
 
+use std::path::PathBuf;
+
+use super::matchup::Matchup;
 use super::options::{ReportOptions, SearchOptions};
-use super::own_problem::Matchup;
 use super::{Console, Exit};
+use crate::load::nearby::Need;
 use crate::model::Result;
 use crate::run::search;
 
@@ -10,6 +13,7 @@ use crate::run::search;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  gridstress stress mine.cpp                          takes input.spec or gen.*, brute.* and samples
   gridstress stress --spec input.spec --reference brute.py mine.cpp
   gridstress stress --spec input.spec mine.cpp        too slow, or a crash? No answer is checked
   gridstress stress castle Main.java
@@ -17,8 +21,12 @@ Examples:
   gridstress stress castle a.cpp --sanitize --time 1m
   gridstress stress castle --cmd 'ruby mine.rb'
   gridstress stress my-problem/ mine.cpp              see `gridstress new`
-  gridstress stress --generator gen.py --reference brute.cpp mine.cpp")]
+  gridstress stress --generator 'gen.py 5' --reference brute.cpp mine.cpp
+  gridstress stress --spec hidden.spec --interactor interactor.py mine.cpp")]
 pub struct Args {
+    /// A folder of samples, which run first and check the reference
+    #[arg(long, value_name = "DIR")]
+    tests: Option<PathBuf>,
     #[command(flatten)]
     search: SearchOptions,
     #[command(flatten)]
@@ -27,15 +35,16 @@ pub struct Args {
     matchup: Matchup,
 }
 
-pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let (problem, entrants) = args.matchup.open(false)?;
+pub fn run(mut args: Args, console: Console) -> Result<Exit> {
+    let csv = args.matchup.csv.clone();
+    let (problem, entrants) = args.matchup.open(Need::Search, &mut args.tests)?;
     // A mistake in these should not have to wait for the compilers.
-    let (places, job) = (args.report.places()?, args.search.job()?);
+    let (places, job) = (args.report.places()?.with_csv(csv)?, args.search.job()?);
     problem.stream(&job.settings.selection(job.seed))?;
     let (fixed, generated): (Vec<_>, Vec<_>) = problem.families().into_iter().partition(|family| family.is_fixed);
     if !generated.is_empty() && fixed.iter().any(|family| Some(&family.name) == job.settings.family.as_ref()) {
         problem.notes.add("warning: --family picks fixed inputs, so no generator runs".to_owned());
     }
     let contenders = entrants.build_all(&problem, &job.threads)?;
-    console.conclude(search::run("stress", contenders, entrants.notes(), &job, &places)?)
+    console.conclude(search::run(entrants.report("stress"), contenders, &job, &places)?)
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::{diagnose, shrink};
 use crate::interrupt;
 use crate::model::{
-    Case, Ending, Error, Failure, Fault, Finding, Haste, Minimality, Output, Result, Rule, Run, Solver, TestResult,
-    Verdict,
+    Case, Culprit, Ending, Error, Failure, Fault, Finding, Haste, Minimality, Output, Result, Rule, Run, Solver,
+    TestResult, Verdict,
 };
 use crate::problem::Problem;
 
@@ -97,6 +97,14 @@ impl Subject<'_> {
             Ending::Stalled => Some(fault(Verdict::TimeLimit, "sleeps or waits past the time limit")),
             Ending::OutOfMemory => Some(fault(Verdict::MemoryLimit, "runs out of memory")),
             Ending::TooMuchOutput => Some(fault(Verdict::OutputLimit, "writes too much")),
+            Ending::Rejected(kind) => Some(fault(Verdict::WrongAnswer, kind)),
+            Ending::Deadlocked(cause) => Some(fault(Verdict::TimeLimit, cause)),
+            Ending::Unjudged(failure) => {
+                let said = run.dialogue.iter().map(|it| it.transcript.excerpt()).filter(|said| !said.is_empty());
+                let said: String =
+                    said.map(|said| format!("\nThe dialogue:\n  {}", said.replace('\n', "\n  "))).collect();
+                return Err(Error::broken(Culprit::Interactor, format!("{failure}{said}")).on(&case.text()));
+            }
         };
         Ok(Trial { case, expected, run, fault })
     }
@@ -121,7 +129,8 @@ impl Subject<'_> {
 
     fn finding_with(self, trial: &Trial, fault: &Fault, hint: Option<String>) -> Finding {
         let Trial { case, expected, run, .. } = trial;
-        let (input, is_wrong) = (case.text(), fault.verdict == Verdict::WrongAnswer);
+        let (input, is_wrong) = (case.text(), fault.verdict == Verdict::WrongAnswer && run.ending == Ending::Finished);
+        let remark = run.dialogue.as_ref().and_then(|dialogue| dialogue.remark.clone());
         let rule = self.problem.answers.rule(case).filter(|_| is_wrong);
         let comment = is_wrong.then(|| self.problem.answers.comment(case, expected, &run.output)).flatten();
         Finding {
@@ -138,13 +147,15 @@ impl Subject<'_> {
                 occurrences: 1,
                 drawing: self.problem.insight.as_ref().map(|insight| insight.draw(case)),
                 sketch: self.problem.inputs.sketch(&input),
-                notes: hint.into_iter().chain(comment).collect(),
+                dialogue: run.dialogue.as_ref().map(|dialogue| dialogue.transcript.excerpt()),
+                notes: remark.into_iter().chain(hint).chain(comment).collect(),
                 ..Failure::default()
             },
             original: input.clone(),
             input,
             expected: trial.expected.bytes().into_owned(),
             actual: trial.run.output.bytes().into_owned(),
+            dialogue: run.dialogue.as_ref().map(|dialogue| dialogue.transcript.text()),
         }
     }
 

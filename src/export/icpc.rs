@@ -27,7 +27,8 @@ fn lay_out(package: &Package) -> Result<Tree> {
         tree.insert(format!("{}/test_group.yaml", group_folder(place, subtask)), yaml.into());
     }
     let mut yaml = format!(
-        "problem_format_version: 2025-09\ntype: pass-fail\n{}limits:\n  time_limit: {:?}\n{}",
+        "problem_format_version: 2025-09\ntype: {}\n{}limits:\n  time_limit: {:?}\n{}",
+        if package.is_interactive { "interactive" } else { "pass-fail" },
         identity(package, "credits"),
         package.seconds(),
         size_limits(package)

@@ -34,7 +34,7 @@ pub fn legacy_files(package: &Package, has_points: bool) -> Result<Tree> {
         None => &format!("validator_flags: {}\n", flags.join(" ")),
         Some(checker) => {
             add_sources(&mut tree, "output_validators/checker", checker);
-            "validation: custom\n"
+            if package.is_interactive { "validation: custom interactive\n" } else { "validation: custom\n" }
         }
     };
     // This version has no key for the time limit: the judge derives one from the accepted submissions.

@@ -102,6 +102,7 @@ fn yaml_string(text: &str) -> String {
 
 fn refuse_checker(package: &Package, format: &str) -> Result<()> {
     let need = match package.checker {
+        Some(_) if package.is_interactive => "interactor",
         Some(_) => "checker",
         None if package.flags != PackageFlags::default() => "validator flags",
         None => return Ok(()),

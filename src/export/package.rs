@@ -18,6 +18,10 @@ pub struct Package {
     pub answer_validator: Option<ProgramFiles>,
     /// Takes the place of the comparison and the tolerance.
     pub checker: Option<ProgramFiles>,
+    /// The checker talks to the submission.
+    pub is_interactive: bool,
+    /// Of the samples of such a problem, by their names.
+    pub dialogues: Vec<(String, Vec<u8>)>,
     pub comparison: Comparison,
     pub tolerance: Option<f64>,
     /// Only a problem package can hold these.

@@ -43,6 +43,12 @@ impl Layout {
         let mut tree = Tree::new();
         let samples = package.samples.iter().map(|test| (format!("data/sample/{}", test.name), test));
         samples.chain(self.secret(package)).for_each(|(stem, test)| add_test(&mut tree, &stem, "ans", test));
+        for (name, text) in &package.dialogues {
+            // The format has no blank after `<` and `>`.
+            let lines = text.split_inclusive(|&byte| byte == b'\n');
+            let lines = lines.flat_map(|line| line.iter().take(1).chain(line.iter().skip(2)).copied());
+            tree.insert(format!("data/sample/{name}.interaction"), lines.collect_vec().into());
+        }
         for validator in &package.input_validators {
             add_program(&mut tree, "input_validators", validator);
         }

@@ -33,6 +33,7 @@ fn plain(package: &Package) -> Result<Tree> {
 
 fn plain_advice(package: &Package, _: &Destination) -> Result<Vec<String>> {
     let need = match package.comparison_in_effect()? {
+        _ if package.is_interactive => "the problem's interactor",
         _ if package.checker.is_some() || package.tolerance.is_some() => "the problem's checker or tolerance",
         _ if package.flags != PackageFlags::default() => "the package's validator flags",
         Comparison::Tokens => return Ok(Vec::new()),

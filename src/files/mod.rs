@@ -105,6 +105,13 @@ pub fn entries_under(folder: &Path) -> Result<Vec<PathBuf>> {
     wanted.map_ok(walkdir::DirEntry::into_path).try_collect().map_err(|error| std::io::Error::from(error).into())
 }
 
+/// The files and folders directly in `folder`, sorted and without the hidden ones. An empty path is the current folder.
+pub fn entries_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let names: Vec<_> = fs_err::read_dir(folder.join("."))?.map_ok(|entry| entry.file_name()).try_collect()?;
+    let shown = names.into_iter().filter(|name| !name.as_encoded_bytes().starts_with(b"."));
+    Ok(shown.sorted().map(|name| folder.join(name)).collect())
+}
+
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

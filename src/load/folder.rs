@@ -20,10 +20,10 @@ const NOT_SOURCES: [&str; 17] = [
     "in", "out", "ans", "txt", "md", "log", "h", "hpp", "o", "exe", "class", "jar", "pyc", "bak", "orig", "swp", "pdb",
 ];
 
-const METADATA: [&str; 2] = ["metadata.yaml", "metadata.yml"];
+pub const METADATA: [&str; 2] = ["metadata.yaml", "metadata.yml"];
 /// How the names of files with a role start.
-const ROLES: [&str; 8] =
-    ["correct", "rejected", "generator", "singlegen", "validator", "checker", "metadata", "description"];
+const ROLES: [&str; 9] =
+    ["correct", "rejected", "generator", "singlegen", "validator", "checker", "interactor", "metadata", "description"];
 
 /// A folder's files, by their names in lower case.
 struct Listing {
@@ -32,9 +32,8 @@ struct Listing {
 
 /// `changes` tells which of its gaps the user has filled.
 pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
-    let mut paths: Vec<PathBuf> = fs_err::read_dir(folder)?.map_ok(|entry| entry.path()).try_collect()?;
-    paths.retain(|path| path.is_file() && !name_of(path).starts_with('.') && !name_of(path).ends_with('~'));
-    paths.sort();
+    let mut paths: Vec<PathBuf> = files::entries_in(folder)?;
+    paths.retain(|path| path.is_file() && !name_of(path).ends_with('~'));
     let listing = Listing { files: paths.iter().map(|path| (name_of(path).to_lowercase(), path.clone())).collect() };
     let metadata = METADATA.iter().find_map(|name| listing.files.get(*name));
     let metadata = metadata.map_or_else(|| Ok(Metadata::default()), |path| Metadata::read(path))?;
@@ -106,6 +105,7 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
         spec: listing.files.get(spec::FILE_NAME).map(|path| ProgramFile::at(path)),
         validators: Vec::from_iter(validator),
         checker,
+        interactor: only("interactor", programs("interactor."))?.map(program),
         tests,
         statement: statement.cloned(),
         title: metadata.title,
@@ -177,6 +177,9 @@ impl Listing {
                 "an input spec is named input.spec"
             }
             _ if is_unused_program("check", has_checker) => "a checker is named like checker.cpp",
+            _ if is_unused_program("interact", name.starts_with("interactor.") || changes.interactor.is_some()) => {
+                "an interactor is named like interactor.cpp"
+            }
             _ if is_unused_program("valid", has_validator) => "a validator is named like validator.cpp",
             _ => return None,
         };

@@ -2,6 +2,7 @@
 
 mod folder;
 mod metadata;
+pub mod nearby;
 mod package;
 mod recipe;
 mod roster;
@@ -13,6 +14,7 @@ use crate::model::{Error, Result};
 use crate::own;
 use crate::problem::Problem;
 use crate::runner::Options;
+pub use package::unpack;
 pub use recipe::{Recipe, tolerance};
 
 pub fn built_in() -> Vec<Problem> {

@@ -24,8 +24,9 @@ pub fn entries(text: &str) -> Result<Vec<(String, Yaml)>, InputError> {
 
 /// An error on the first line that starts with `key`.
 pub fn error_at(text: &str, key: &str, message: impl Into<String>) -> InputError {
-    let line = text.lines().position(|line| line.trim_start().starts_with(key));
-    InputError::new(line.map_or(0, |line| line + 1), 1, message)
+    let found = text.lines().zip(1..).find(|(line, _)| line.trim_start().starts_with(key));
+    let (line, column) = found.map_or((0, 1), |(line, number)| (number, 1 + line.len() - line.trim_start().len()));
+    InputError::new(line, column, message)
 }
 
 /// Empty for a list or a mapping.

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::Blueprint;
+use super::{Blueprint, Secrets};
 
 /// The order in which shrinking descends. Equal ranks are ordered by their text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,6 +25,9 @@ pub trait CaseData: Any + Send + Sync {
     /// What it holds, in a line, if it was made to a design.
     fn portrait(&self) -> Option<&str> {
         None
+    }
+    fn secrets(&self) -> Secrets<'_> {
+        Secrets::default()
     }
 }
 
@@ -73,6 +76,10 @@ impl Case {
 
     pub fn portrait(&self) -> Option<&str> {
         self.data.portrait()
+    }
+
+    pub fn secrets(&self) -> Secrets<'_> {
+        self.data.secrets()
     }
 
     pub fn size_label(&self) -> String {

@@ -40,6 +40,8 @@ pub enum Culprit {
     Answer,
     /// It failed on one solution's output, and may yet judge the others.
     Checker,
+    /// The same, in a dialogue.
+    Interactor,
     /// The checker holds the reference's answer against it, as when a solution does better.
     ReferenceByChecker,
 }

@@ -33,6 +33,9 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub merged_shards: Option<u64>,
     pub results: Vec<SolutionResult>,
+    /// Where the programs came from a folder, or a spreadsheet was asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub students: Vec<Student>,
     /// What `audit` found out about the tests.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub audit: Option<Audit>,
@@ -46,6 +49,18 @@ impl Report {
         let (tool_version, command) = (env!("CARGO_PKG_VERSION").to_owned(), command.to_owned());
         Self { schema: SCHEMA, tool_version, command, seed, partial: true, ..Self::default() }
     }
+}
+
+/// What one person handed in: a file, a folder or a zip.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Student {
+    pub name: String,
+    pub path: String,
+    /// Each is the `solution` of a result.
+    pub solutions: Vec<String>,
+    /// Why there is nothing to run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
 }
 
 /// What a search was asked to do.
@@ -276,6 +291,9 @@ pub struct Failure {
     pub difference: Option<Difference>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
+    /// The first and last lines of a dialogue with an interactor.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dialogue: Option<String>,
     pub size: String,
     pub original_size: String,
     pub minimality: Minimality,
@@ -364,4 +382,5 @@ pub struct Finding {
     pub original: Vec<u8>,
     pub expected: Vec<u8>,
     pub actual: Vec<u8>,
+    pub dialogue: Option<Vec<u8>>,
 }

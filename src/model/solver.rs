@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Filing, Output, Result};
+use super::{Case, Dialogue, Filing, Output, Result};
 
 pub trait Solver: Send + Sync {
     /// Runs one case by the quickest sound means. Many threads call this at once.
@@ -58,11 +58,13 @@ pub struct Run {
     pub usage: Option<Usage>,
     /// The end of standard error, or a panic's message.
     pub stderr: String,
+    /// With an interactor, in a new process. The output is then what the interactor leaves for a checker.
+    pub dialogue: Option<Arc<Dialogue>>,
 }
 
 impl Run {
     pub fn answered(output: Output) -> Self {
-        Self { output, ending: Ending::Finished, usage: None, stderr: String::new() }
+        Self { output, ending: Ending::Finished, usage: None, stderr: String::new(), dialogue: None }
     }
 }
 
@@ -76,6 +78,12 @@ pub enum Ending {
     Stalled,
     OutOfMemory,
     TooMuchOutput,
+    /// By the interactor. Holds the kind of mistake.
+    Rejected(&'static str),
+    /// It and the interactor wait for each other. Holds the cause.
+    Deadlocked(&'static str),
+    /// The interactor failed, as this sentence says.
+    Unjudged(String),
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -59,6 +59,10 @@ pub trait Stream: Sync {
     /// `None` where there is no valid input, or no time for it. In a search, one with no answer is unchecked.
     fn case(&self, index: u64) -> Result<Option<Case>>;
     fn id(&self, index: u64) -> CaseId;
+    /// Whether its id makes it again.
+    fn is_repeatable(&self, _index: u64) -> bool {
+        true
+    }
     /// The name that the user gave a fixed test.
     fn test_name(&self, _index: u64) -> Option<String> {
         None

@@ -56,6 +56,10 @@ impl Answers for OwnAnswers {
             return Ok(stated.clone());
         }
         let answer = self.answer_to(input)?;
+        if self.sources.interactor.is_some() {
+            let stated = input.stated.as_ref().filter(|_| self.shared().description.interactor_decides());
+            return Ok(stated.map_or(answer, |(stated, _)| stated.clone()));
+        }
         let has_answered = || self.findings.has_reference_answered.load(Relaxed);
         let Some(reference) = self.reference.as_ref().filter(|_| !has_answered()) else { return Ok(answer) };
         let fixed = self.shared().description.tests.iter().map(|test| self.sources.fixed_case(test));
@@ -84,6 +88,7 @@ impl Answers for OwnAnswers {
         let input: &Input = case.data();
         match &self.reference {
             _ if input.stated.is_some() || input.answer.get().is_some() => {}
+            None if self.sources.has_answers() => {}
             None => return Ok(None),
             Some(_) if self.sources.spec().is_none() && input.is_small() => {}
             Some(reference) => {
@@ -97,6 +102,7 @@ impl Answers for OwnAnswers {
                         return Ok(None);
                     }
                     Ending::Finished => _ = input.answer.set(run.output),
+                    Ending::Rejected(_) | Ending::Unjudged(_) if !self.sources.is_drafted() => {}
                     ending if ending == Ending::OutOfTime || self.sources.spec().is_some() => return Ok(None),
                     _ => {}
                 }
@@ -207,7 +213,7 @@ impl Answers for OwnAnswers {
             let run = other.program().ok()?.run_cold(&input.job()).ok()?.0;
             Some(match run.ending {
                 Ending::Finished => self.checker.compare(input, expected, &run.output).ok()?.is_some(),
-                ending => matches!(ending, Ending::Crashed(_)),
+                ending => matches!(ending, Ending::Crashed(_) | Ending::Rejected(_)),
             })
         };
         Some(match self.right.iter().skip(1).take(SECOND_OPINIONS).find(|other| fails(other) == Some(true)) {
@@ -232,10 +238,18 @@ impl OwnAnswers {
 
     /// Why the reference cannot answer edits of a test whose own answer is final, if it cannot.
     pub fn obstacle_to_edits(&self, test: &Input) -> Result<Option<String>> {
-        if self.final_answer(test).is_none() {
+        // An edit has no answer file, which an interactor may need.
+        let is_interactive = self.sources.interactor.is_some();
+        let has_own_answer = if is_interactive {
+            !test.secrets().answer.trim_ascii().is_empty()
+        } else {
+            self.final_answer(test).is_some()
+        };
+        if !has_own_answer {
             return Ok(None);
         }
-        let copy = Input { stated: test.stated.clone(), ..test.respelled(test.bytes.clone()) };
+        let copy =
+            Input { stated: test.stated.clone().filter(|_| !is_interactive), ..test.respelled(test.bytes.clone()) };
         let tried =
             self.reference.as_ref().map_or_else(|| Err(self.shared().lacks_reference()), |_| self.answer_to(&copy));
         match tried.and_then(|answer| self.require_own_answer_accepted(&copy, &answer)) {
@@ -251,8 +265,20 @@ impl OwnAnswers {
             return Ok(answer.clone());
         }
         let Some(reference) = &self.reference else {
-            return input.stated.clone().map(|(stated, _)| stated).ok_or_else(|| self.shared().lacks_reference());
+            let unneeded = self.sources.has_answers().then(|| Output::Bytes(Vec::new()));
+            let stated = input.stated.clone().map(|(stated, _)| stated);
+            return stated.or(unneeded).ok_or_else(|| self.shared().lacks_reference());
         };
+        if let Some((stated, _)) = input.stated.as_ref().filter(|_| self.shared().description.has_brought_samples)
+            && let run = reference.program()?.run_within(&input.job(), LEAST_PATIENCE)?
+            && matches!(run.ending, Ending::OutOfTime | Ending::OutOfMemory)
+        {
+            let (name, sample) = (reference.name(), &input.source);
+            self.shared().notes.add(format!("{sample} is too large for {name}, which was not checked on it"));
+            input.is_answer_sound.get_or_init(|| ());
+            self.findings.has_reference_answered.store(true, Relaxed);
+            return Ok(input.answer.get_or_init(|| stated.clone()).clone());
+        }
         let answer = reference.output(&input.job(), &format!("on {}", input.source));
         let answer = Output::Bytes(answer.map_err(|error| error.on(&input.bytes))?);
         if let Some((stated, file)) = input.stated.as_ref().filter(|_| !self.checker.is_missing)
@@ -310,6 +336,7 @@ impl OwnAnswers {
         let (what, too_large) = match run.ending {
             Ending::Finished => return Ok(Some(run.output)),
             Ending::Crashed(cause) => (cause, None),
+            Ending::Rejected(cause) => (cause.to_owned(), None),
             _ => ("passes a limit".to_owned(), Some(input.rank())),
         };
         let mut unfinished = unfinished();

@@ -8,7 +8,7 @@ use super::input::{Input, NONSENSE};
 use super::program::{OwnProgram, brief, last_words};
 use super::{Arguments, Description, kattis_checker};
 use crate::model::{Comparison, Culprit, Ending, Error, Evidence, Output, Result, Rule, Run};
-use crate::runner::{Job, Source};
+use crate::runner::{Job, Program};
 
 /// The widest that statements commonly allow.
 const USUAL_TOLERANCE: f64 = 1e-4;
@@ -24,12 +24,21 @@ pub struct Mistake {
     pub comment: String,
 }
 
+/// How a program in testlib's convention refuses.
+pub enum Signal {
+    Wrong,
+    BadlyFormed,
+    Partial,
+}
+
 pub struct Checker {
     pub program: Option<Arc<OwnProgram>>,
     rule: Rule,
     is_rule_chosen: bool,
     /// More than one answer may be right, and nothing can tell which.
     pub is_missing: bool,
+    /// The interactor has judged, and left no output.
+    is_idle: bool,
     gives_partial_scores: OnceLock<bool>,
     is_convention_known: OnceLock<()>,
 }
@@ -38,14 +47,16 @@ impl Checker {
     pub fn new(program: Option<Arc<OwnProgram>>, description: &Description) -> Self {
         let &Description { rule, is_rule_chosen, is_special_judge, .. } = description;
         let is_exact = rule.tolerance.is_none() && rule.comparison != Comparison::IgnoreCase;
-        let is_missing = is_special_judge && program.is_none() && is_exact;
+        let is_idle = description.interactor_decides();
+        let is_missing = is_special_judge && program.is_none() && is_exact && !is_idle;
         let (gives_partial_scores, is_convention_known) = Default::default();
-        Self { program, rule, is_rule_chosen, is_missing, gives_partial_scores, is_convention_known }
+        Self { program, rule, is_rule_chosen, is_missing, is_idle, gives_partial_scores, is_convention_known }
     }
 
-    /// `None` where the program judges.
+    /// `None` where a program judges.
     pub fn rule(&self, arguments: &Arguments) -> Option<Rule> {
-        self.program.is_none().then(|| arguments.rule.filter(|_| !self.is_rule_chosen).unwrap_or(self.rule))
+        (self.program.is_none() && !self.is_idle)
+            .then(|| arguments.rule.filter(|_| !self.is_rule_chosen).unwrap_or(self.rule))
     }
 
     /// `None` also where the tests differ in theirs.
@@ -61,7 +72,7 @@ impl Checker {
                 kattis_checker::ask(checker, input, expected, actual)?
             }
             Some(checker) => self.ask(checker, input, expected, actual)?,
-            None if self.rule(&input.arguments).unwrap_or_default().agree(expected, actual) => None,
+            None if self.rule(&input.arguments).is_none_or(|rule| rule.agree(expected, actual)) => None,
             None => Some(Mistake { kind: "prints a wrong answer", comment: String::new() }),
         };
         Ok(mistake.map(|found| if actual.is_blank() { Mistake { kind: "prints nothing", ..found } } else { found }))
@@ -70,7 +81,7 @@ impl Checker {
     /// Whether the reference's own answer is empty, or fails the checker. A lax validator lets such inputs through.
     pub fn refuses_answer(&self, input: &Input, answer: &Output) -> Result<bool> {
         match self.program.as_ref().map(|_| self.compare(input, answer, answer)) {
-            None | Some(Ok(None)) => Ok(answer.is_blank()),
+            None | Some(Ok(None)) => Ok(answer.is_blank() && !self.is_idle),
             Some(Ok(Some(_)) | Err(Error::Broken(_))) => Ok(true),
             Some(Err(error)) => Err(error),
         }
@@ -126,21 +137,15 @@ impl Checker {
         let files: [(&str, &[u8]); 3] = [("input.txt", &input.bytes), ("output.txt", &output), ("answer.txt", &answer)];
         let arguments = files.map(|(name, _)| name.to_owned());
         let (program, job) = (checker.program()?, Job { arguments: &arguments, files: &files, ..Job::default() });
-        // `_pc(0)` exits with 0, so only standard error tells it from a pass, and a warm run keeps none.
-        let is_cold = *self
-            .gives_partial_scores
-            .get_or_init(|| program.executable.built().is_some_and(|built| mentions_partial_scores(&built.source)));
+        let is_cold = *self.gives_partial_scores.get_or_init(|| may_give_partial_scores(&program));
         let (run, code) = if is_cold { program.run_cold(&job) } else { program.run_with_code(&job) }?;
-        let says = |opening: &str| run.stderr.lines().any(|line| line.starts_with(opening));
-        let is_partial = says("partially correct (") || code == Some(POINTS) && says("points ");
-        let kind = match (&run.ending, code) {
-            (Ending::Finished | Ending::Crashed(_), _) if is_partial => "prints an answer that gets a partial score",
-            (Ending::Finished, _) => return Ok(None),
-            // As with validators, an assertion is one way to refuse. Any other exception is no verdict.
-            (Ending::Crashed(cause), _) if is_assertion(cause, &run) => "prints an answer that the checker rejects",
-            (Ending::Crashed(_), Some(1)) if !threw(&run) => "prints an answer that the checker rejects",
-            // testlib's codes for a presentation error, for text after the answer, and for an early end.
-            (Ending::Crashed(_), Some(2 | 4 | 8)) if !threw(&run) => "prints a badly formed answer",
+        let is_unreadable = || run.stderr.contains("UnicodeDecodeError") && str::from_utf8(&output).is_err();
+        let kind = match testlib_signal(&run, code) {
+            Some(Signal::Partial) => "prints an answer that gets a partial score",
+            Some(Signal::Wrong) => "prints an answer that the checker rejects",
+            Some(Signal::BadlyFormed) => "prints a badly formed answer",
+            None if run.ending == Ending::Finished => return Ok(None),
+            None if is_unreadable() => "prints a badly formed answer",
             _ => {
                 let failure = checker.failure(&run, &format!("on {} and the output `{}`", input.source, brief(actual)));
                 let (culprit, advice) = match code {
@@ -180,7 +185,24 @@ pub fn evidence(input: &Input, expected: &Output, actual: &Output) -> Evidence {
     Evidence { input: input.bytes.clone(), expected, actual }
 }
 
-fn mentions_partial_scores(source: &Source) -> bool {
+/// `None` where it accepts, or gives no verdict.
+pub fn testlib_signal(run: &Run, code: Option<i32>) -> Option<Signal> {
+    let says = |opening: &str| run.stderr.lines().any(|line| line.starts_with(opening));
+    let is_partial = says("partially correct (") || code == Some(POINTS) && says("points ");
+    match (&run.ending, code) {
+        (Ending::Finished | Ending::Crashed(_), _) if is_partial => Some(Signal::Partial),
+        // As with validators, an assertion is one way to refuse. Any other exception is no verdict.
+        (Ending::Crashed(cause), _) if is_assertion(cause, run) => Some(Signal::Wrong),
+        (Ending::Crashed(_), Some(1)) if !threw(run) => Some(Signal::Wrong),
+        // testlib's codes for a presentation error, for text after the answer, and for an early end.
+        (Ending::Crashed(_), Some(2 | 4 | 8)) if !threw(run) => Some(Signal::BadlyFormed),
+        _ => None,
+    }
+}
+
+/// `_pc(0)` exits with 0, so only standard error tells it from a pass, and a warm run keeps none.
+pub fn may_give_partial_scores(program: &Program) -> bool {
+    let Some(source) = program.executable.built().map(|built| &built.source) else { return false };
     let own = source.headers.iter().filter(|(path, _)| !path.ends_with("testlib.h")).map(|(_, bytes)| bytes);
     let mut texts = own.chain([&source.bytes]).map(|bytes| String::from_utf8_lossy(bytes));
     texts.any(|text| ["_pc", "partially"].iter().any(|word| text.contains(word)))

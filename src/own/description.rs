@@ -7,6 +7,7 @@ use crate::export::Credits;
 use crate::files::Staging;
 use crate::model::{Filing, Rule, Subtask};
 use crate::problem::Conditions;
+use crate::runner::Table;
 
 /// The family of the fixed tests that are no samples.
 pub const FIXED_FAMILY: &str = "fixed";
@@ -42,6 +43,7 @@ pub struct Description {
     /// Each must accept an input.
     pub validators: Vec<ProgramFile>,
     pub checker: Option<ProgramFile>,
+    pub interactor: Option<ProgramFile>,
     /// Folders of headers.
     pub includes: Vec<PathBuf>,
     /// Samples first.
@@ -51,6 +53,8 @@ pub struct Description {
     pub empty_groups: Vec<Arc<Arguments>>,
     /// A judge takes the tests and their answers as they stand, so neither a validator nor the reference rules on them.
     pub are_tests_final: bool,
+    /// A contestant has named samples, which may be beyond a brute force.
+    pub has_brought_samples: bool,
     /// The tests may have been written on Windows, and a judge would have mended their line ends.
     pub mends_line_ends: bool,
     /// Folders that hold some of these files, for as long as the problem is open.
@@ -67,8 +71,10 @@ pub struct ProgramFile {
     pub shown: String,
     /// In place of the extension's.
     pub language: Option<String>,
-    /// Of a validator or a checker. Without one, its first run tells.
+    /// Of a validator, a checker or an interactor. Without one, its first run tells.
     pub convention: Option<Convention>,
+    /// Of a generator.
+    pub arguments: Vec<String>,
     /// Of a solution.
     pub filing: Option<Filing>,
 }
@@ -122,9 +128,26 @@ pub enum Content {
     Empty,
 }
 
+impl Description {
+    /// No output is left to judge, so no answer is needed.
+    pub fn interactor_decides(&self) -> bool {
+        self.interactor.is_some() && self.checker.is_none()
+    }
+}
+
 impl ProgramFile {
     pub fn at(path: &Path) -> Self {
         Self { path: path.to_owned(), shown: path.display().to_string(), ..Self::default() }
+    }
+
+    /// A file's name, or else a command with one in it, such as `python3 gen.py 5`. We choose the interpreter.
+    pub fn commanded(typed: &Path) -> Self {
+        let is_source = |word: &String| Table::get().is_ok_and(|table| table.of_file(Path::new(word)).is_some());
+        let words = typed.to_str().filter(|_| !typed.exists()).and_then(shlex::split).unwrap_or_default();
+        match words.iter().position(is_source).map(|place| words.split_at(place + 1)) {
+            Some(([.., file], arguments)) => Self { arguments: arguments.to_vec(), ..Self::at(Path::new(file)) },
+            _ => Self::at(typed),
+        }
     }
 }
 

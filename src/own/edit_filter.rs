@@ -49,7 +49,7 @@ impl<'a> Hurried<'a> {
 impl<'a> EditFilter<'a> {
     pub fn new(answers: &'a OwnAnswers, case: &Case, time_left: Duration) -> Result<Self> {
         let (all, valid) = (&answers.sources.validators, case.data::<Input>());
-        if !case.is_unchecked() && answers.reference.is_none() {
+        if !case.is_unchecked() && !answers.sources.has_answers() {
             return Err(answers.shared().lacks_reference());
         }
         let validator = |place: usize| {

@@ -1,27 +1,60 @@
 //! A program that prints one input for each seed, and whether it keeps to that.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 use super::ProgramFile;
 use super::program::{Duty, OwnProgram, Shared};
 use crate::files::{self, Hash};
-use crate::model::{Result, SAMPLE_FAMILY};
+use crate::model::{Error, Result, SAMPLE_FAMILY};
 use crate::random::Key;
-use crate::runner::Job;
+use crate::runner::{Job, Program};
 use crate::spec::Family;
 
 /// Seeds that must all give one input before a generator is said to ignore them.
 const SEEDS_COMPARED: u64 = 20;
 
+/// Where it stands among a generator's arguments. Without it, the seed comes last.
+const SEED_MARK: &str = "{seed}";
+/// It takes the place of the C library's, so that `srand(time(0))` gives another input in each run.
+const RESTLESS_CLOCK: &str = r#"
+#include <time.h>
+#ifdef __cplusplus
+extern "C"
+#endif
+time_t time(time_t *place) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    if (place) *place = now.tv_nsec;
+    return now.tv_nsec;
+}
+"#;
+
 pub struct Generator {
     pub program: Arc<OwnProgram>,
     pub family: String,
     pub version: u32,
-    is_checked: OnceLock<()>,
+    seeding: OnceLock<Seeding>,
+    /// It fails when it is given one.
+    refuses_seed: AtomicBool,
+    /// The same program, with the restless clock.
+    restless: OnceLock<Program>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Seeding {
+    Sound,
+    /// One input for all seeds.
+    Constant,
+    /// Two inputs for one seed.
+    Unseeded,
+    /// Unseeded, and with one input a second.
+    ByTheClock,
 }
 
 /// A generator's argument. It fits a 32-bit `int`, and no two of a run's first billion are equal.
@@ -41,6 +74,11 @@ pub fn version_of(path: &Path) -> u32 {
     text_hash(path).iter().fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000)
 }
 
+/// Tells apart the inputs that one program prints for different arguments.
+pub fn version_with(version: u32, arguments: &[String]) -> u32 {
+    arguments.join(" ").bytes().fold(version, |version, byte| (version * 251 + u32::from(byte)) % 999_983)
+}
+
 impl Generator {
     pub fn new(file: &ProgramFile, shared: &Arc<Shared>) -> Self {
         let (path, program) = (&file.path, OwnProgram::new(file, Duty::Generator, shared));
@@ -49,28 +87,70 @@ impl Generator {
         let is_taken = [SAMPLE_FAMILY, super::FIXED_FAMILY].contains(&&*stem)
             || shared.spec.is_some() && Family::named(&stem).is_some()
             || others.iter().any(|other| other.path != *path && other.path.file_stem() == path.file_stem());
-        let family = if is_taken { files::name_of(path) } else { stem.into_owned() }.replace(':', "-");
-        Self { family, version: version_of(path), program, is_checked: OnceLock::new() }
+        let name = if is_taken { files::name_of(path) } else { stem.into_owned() };
+        let words = file.arguments.iter().flat_map(|word| word.split(|letter: char| !letter.is_alphanumeric()));
+        let family = [&*name].into_iter().chain(words.filter(|word| !word.is_empty())).join("-").replace(':', "-");
+        let (seeding, refuses_seed, restless) = Default::default();
+        Self {
+            family,
+            version: version_with(version_of(path), &file.arguments),
+            program,
+            seeding,
+            refuses_seed,
+            restless,
+        }
     }
 
     pub fn output(&self, seed: u64) -> Result<Vec<u8>> {
-        self.program.output(&Job { arguments: &[seed.to_string()], ..Job::default() }, &format!("with seed {seed}"))
+        let job = Job { arguments: &self.arguments(seed), ..Job::default() };
+        let run = self.restless.get().map_or_else(|| self.program.program()?.run(&job), |program| program.run(&job))?;
+        self.program.output_of(run, &format!("with seed {seed}"))
     }
 
-    /// Two outputs for one seed are an error. One output for all seeds is only a waste, and gives a warning.
-    pub fn check_seeding(&self, run_seed: u64) -> Result<Option<String>> {
-        if self.is_checked.get().is_some() {
-            return Ok(None);
-        }
-        let seed = |index: u64| generator_seed(run_seed, index);
-        let first = self.output(seed(0))?;
-        let mut ignores_seed = true;
-        for index in 1..SEEDS_COMPARED {
-            if self.output(seed(index))? != first {
-                ignores_seed = false;
-                break;
+    fn arguments(&self, seed: u64) -> Vec<String> {
+        let (typed, seed) = (&self.program.file().arguments, seed.to_string());
+        let is_last = !typed.iter().any(|word| word.contains(SEED_MARK)) && !self.refuses_seed.load(Relaxed);
+        typed.iter().map(|word| word.replace(SEED_MARK, &seed)).chain(is_last.then(|| seed.clone())).collect()
+    }
+
+    /// Whether a seed gives its input again.
+    pub fn is_repeatable(&self) -> bool {
+        !matches!(self.seeding.get(), Some(Seeding::Unseeded | Seeding::ByTheClock))
+    }
+
+    /// Gives a warning if the seed does not decide its input. That is an error where the inputs `must_repeat`.
+    pub fn check_seeding(&self, run_seed: u64, must_repeat: bool) -> Result<Option<String>> {
+        let seeding = self.seeding.get().map_or_else(|| self.find_seeding(run_seed), |&known| Ok(known))?;
+        self.seeding.get_or_init(|| seeding);
+        let place = match self.program.file().arguments[..] {
+            [] => "its first argument".to_owned(),
+            _ => format!("its last argument, or write {SEED_MARK} where it belongs"),
+        };
+        let (name, advice) = (self.program.name(), format!("seed all of its randomness from {place}"));
+        Ok(Some(match seeding {
+            Seeding::Sound => return Ok(None),
+            Seeding::Constant => format!(
+                "warning: {name} ignores its seed: it printed one input for {SEEDS_COMPARED} seeds; read the seed from {place}"
+            ),
+            _ if must_repeat => {
+                let seed = generator_seed(run_seed, 0);
+                return Err(self.program.broken(format!("prints two different inputs for seed {seed}; {advice}")));
             }
+            Seeding::ByTheClock => format!("warning: {name} prints a new input only once a second; {advice}"),
+            Seeding::Unseeded => format!(
+                "warning: {name} is not seeded, so this run cannot be repeated; a failure replays from its saved input"
+            ),
+        }))
+    }
+
+    fn find_seeding(&self, run_seed: u64) -> Result<Seeding> {
+        let seed = |index: u64| generator_seed(run_seed, index);
+        let first = self.output(seed(0)).or_else(|error| self.output_without_seed(run_seed).ok_or(error))?;
+        let mut same = 1;
+        while same < SEEDS_COMPARED && self.output(seed(same))? == first {
+            same += 1;
         }
+        let ignores_seed = same == SEEDS_COMPARED;
         if ignores_seed {
             if first.trim_ascii().is_empty() {
                 let complaint = format!("prints nothing with seed {}; only its standard output is read", seed(0));
@@ -82,20 +162,43 @@ impl Generator {
         // New processes, which differ in more than warm runs do. A short input could repeat by chance.
         for _ in 0..if first.len() < 64 { 6 } else { 2 } {
             let (again, _) =
-                self.program.program()?.run_cold(&Job { arguments: &[seed(0).to_string()], ..Job::default() })?;
+                self.program.program()?.run_cold(&Job { arguments: &self.arguments(seed(0)), ..Job::default() })?;
             if self.program.output_of(again, &format!("with seed {}", seed(0)))? != first {
-                return Err(self.program.broken(format!(
-                    "prints two different inputs for seed {}; seed all of its randomness from its first argument",
-                    seed(0)
-                )));
+                return self.unseeded(seed(0));
             }
         }
-        self.is_checked.get_or_init(|| ());
-        Ok(ignores_seed.then(|| {
-            format!(
-                "warning: {} ignores its seed: it printed one input for {SEEDS_COMPARED} seeds; read the seed from its first argument",
-                self.program.name()
-            )
-        }))
+        Ok(if ignores_seed { Seeding::Constant } else { Seeding::Sound })
+    }
+
+    /// For one that fails on every seed, as a strict parser of arguments does.
+    fn output_without_seed(&self, run_seed: u64) -> Option<Vec<u8>> {
+        let always_fails = (1..4).all(|index| self.output(generator_seed(run_seed, index)).is_err());
+        self.refuses_seed.store(always_fails, Relaxed);
+        let printed = always_fails.then(|| self.output(0).ok()).flatten();
+        // A usage line is no input, and is the same each time.
+        let printed =
+            printed.filter(|first| (0..SEEDS_COMPARED).any(|_| self.output(0).is_ok_and(|next| next != *first)));
+        self.refuses_seed.store(printed.is_some(), Relaxed);
+        printed
+    }
+
+    fn unseeded(&self, seed: u64) -> Result<Seeding> {
+        // The second may turn during these.
+        let varies = || {
+            let inputs: Vec<Vec<u8>> = (0..SEEDS_COMPARED).map(|_| self.output(seed)).try_collect()?;
+            Ok::<bool, Error>(inputs.into_iter().dedup().count() > 4)
+        };
+        if varies()? {
+            return Ok(Seeding::Unseeded);
+        }
+        let program = self.program.program()?;
+        if let Some(built) =
+            program.executable.built().filter(|built| ["c", "cpp"].contains(&&*built.setup.language.name))
+            && let text = String::from_utf8_lossy(&built.source.bytes) + RESTLESS_CLOCK
+            && let Ok(restless) = built.rebuilt_in_its_dialect(text.into_owned(), built.setup.language)?
+        {
+            self.restless.get_or_init(|| program.with_code(restless, program.terms));
+        }
+        Ok(if varies()? { Seeding::Unseeded } else { Seeding::ByTheClock })
     }
 }

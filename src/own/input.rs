@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::Arguments;
-use crate::model::{CaseData, Output, Rank};
+use crate::model::{CaseData, Output, Rank, Secrets};
 use crate::runner::Job;
 
 /// No problem has this for an answer or an input.
@@ -58,7 +58,7 @@ impl Input {
     }
 
     pub fn job(&self) -> Job<'_> {
-        Job { input: &self.bytes, ..Job::default() }
+        Job { input: &self.bytes, secrets: self.secrets(), ..Job::default() }
     }
 }
 
@@ -76,6 +76,12 @@ impl CaseData for Input {
                 magnitude: tokens().map(magnitude).fold(0, u64::saturating_add),
             }
         })
+    }
+
+    fn secrets(&self) -> Secrets<'_> {
+        let answer = self.stated.as_ref().map(|(stated, _)| stated).or(self.answer.get());
+        let answer = if let Some(Output::Bytes(bytes)) = answer { &bytes[..] } else { &[] };
+        Secrets { answer, arguments: &self.arguments.checker }
     }
 
     fn portrait(&self) -> Option<&str> {

@@ -37,7 +37,8 @@ fn run(checker: &OwnProgram, input: &Input, expected: &Output, actual: &Output) 
     let of_group = input.arguments.checker.iter().filter(|_| checker.file().convention.is_some()).cloned();
     let arguments =
         Vec::from_iter(["input.txt", "answer.txt", "feedback/"].map(String::from).into_iter().chain(of_group));
-    let (program, job) = (checker.program()?, Job { input: &output, arguments: &arguments, files: &files });
+    let (program, job) =
+        (checker.program()?, Job { input: &output, arguments: &arguments, files: &files, ..Job::default() });
     // A first try must not cost the checker its warm runner.
     if checker.is_kattis() { program.run_with_code(&job) } else { program.run_cold(&job) }
 }

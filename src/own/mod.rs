@@ -10,6 +10,7 @@ mod edit_filter;
 mod export;
 mod generator;
 mod input;
+mod interactor;
 mod kattis_checker;
 mod mutants;
 mod program;
@@ -29,12 +30,13 @@ use std::sync::Arc;
 use crate::files;
 use crate::model::{ProblemOrigin, Result, Role, SolverEntry};
 use crate::problem::{GivenTest, Notes, Problem, label_of};
-use crate::runner::Options;
+use crate::runner::{Interactor, Options};
 use crate::spec::InputSpec;
 use answers::OwnAnswers;
 use checker::Checker;
 pub use description::*;
 pub use input::Input;
+use interactor::OwnInteractor;
 use program::{Duty, OwnProgram, Shared};
 use shrinker::OwnShrinker;
 use sources::Sources;
@@ -56,7 +58,11 @@ pub fn problem(description: Description, options: &Options) -> Result<Problem> {
     let (description, conditions) = (&shared.description, shared.description.conditions.clone());
     description.warnings.iter().for_each(|warning| notes.add(warning.clone()));
     shared.spec.iter().flat_map(InputSpec::warnings).for_each(|warning| notes.add(warning));
-    let program = |file: &ProgramFile, duty: Duty| OwnProgram::new(file, duty, &shared);
+    let interactor = description.interactor.as_ref().map(|file| OwnProgram::new(file, Duty::Interactor, &shared));
+    let partner = interactor.clone().map(|program| {
+        Arc::new(OwnInteractor::new(program, description.checker.is_some(), notes.clone())) as Arc<dyn Interactor>
+    });
+    let program = |file: &ProgramFile, duty: Duty| OwnProgram::talking_to(partner.clone(), file, duty, &shared);
     let reference = description.references.first().map(|file| program(file, Duty::Reference));
     let checker = Checker::new(description.checker.as_ref().map(|file| program(file, Duty::Checker)), description);
     let rule = checker.common_rule(description).filter(|rule| rule.is_plain() && !description.is_special_judge);
@@ -66,7 +72,7 @@ pub fn problem(description: Description, options: &Options) -> Result<Problem> {
     let roles = reference.iter().map(|program| (Role::Reference, program));
     let roles = roles.chain(right.iter().map(|program| (Role::Optimized, program)));
     let solvers = roles.chain(wrong.iter().map(|program| (Role::Faulty, program))).map(solver).collect();
-    let sources = Arc::new(Sources::new(&shared, reference.clone(), checker.program.clone()));
+    let sources = Arc::new(Sources::new(&shared, reference.clone(), checker.program.clone(), interactor));
     let answers = Arc::new(OwnAnswers {
         reference,
         right,
@@ -89,6 +95,7 @@ pub fn problem(description: Description, options: &Options) -> Result<Problem> {
         designs: Some(sources.clone()),
         shrinker: Some(Arc::new(OwnShrinker { answers: answers.clone(), settled: <_>::default() })),
         solvers,
+        interactor: partner,
         mutator: Some(answers.clone()),
         subtasks: description.subtasks.iter().map(|terms| terms.subtask.clone()).collect(),
         plan: description.plan.clone(),
@@ -116,10 +123,11 @@ fn given(test: &FixedTest) -> (String, GivenTest) {
 
 /// It holds no path, so a copy on another machine has the same.
 fn identity(Shared { description, spec, .. }: &Shared) -> String {
-    let Description { references, rejected, generators, validators, checker, tests, rule, conditions, .. } =
-        description;
+    let Description {
+        references, rejected, generators, validators, checker, interactor, tests, rule, conditions, ..
+    } = description;
     let timed = rejected.iter().filter(|file| file.filing.as_ref().is_some_and(|filing| filing.bounds_time_limit));
-    let programs = references.iter().chain(generators).chain(validators).chain(checker).chain(timed);
+    let programs = references.iter().chain(generators).chain(validators).chain(checker).chain(interactor).chain(timed);
     let programs = programs.map(|file| &*file.path).chain(conditions.included.iter().map(|(_, folder)| &**folder));
     let words = Vec::from_iter(tests.iter().map(|test| match &test.content {
         Content::PrintedBy(_, arguments) => (&test.arguments, &arguments[..]),
@@ -133,5 +141,6 @@ fn identity(Shared { description, spec, .. }: &Shared) -> String {
     });
     let hashes = Vec::from_iter(paths.map(|path| generator::text_hash(&path)));
     let meaning = spec.as_ref().map(|own| own.spec.meaning()).unwrap_or_default();
-    files::sha256(format!("{rule:?} {words:?} {hashes:?}{meaning}").as_bytes())
+    let typed: String = generators.iter().flat_map(|file| &file.arguments).map(|word| format!(" {word:?}")).collect();
+    files::sha256(format!("{rule:?} {words:?} {hashes:?}{meaning}{typed}").as_bytes())
 }

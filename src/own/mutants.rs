@@ -142,14 +142,14 @@ impl Hasty {
 impl Solver for Hasty {
     fn run(&self, case: &Case) -> Result<Run> {
         let program = self.current();
-        let run = program.run_in_haste(&Job { input: &case.text(), arguments: &self.arguments, ..Job::default() })?;
-        if !matches!(run.ending, Ending::Finished | Ending::Crashed(_)) {
+        let run = program.run_in_haste(&Job { arguments: &self.arguments, ..Job::on(case, &case.text()) })?;
+        if !matches!(run.ending, Ending::Finished | Ending::Crashed(_) | Ending::Rejected(_)) {
             *self.program.lock().unwrap_or_else(PoisonError::into_inner) = Arc::new(program.under(program.terms));
         }
         Ok(run)
     }
 
     fn probe(&self, case: &Case, time: Duration) -> Result<Run> {
-        self.current().run_within(&Job { input: &case.text(), arguments: &self.arguments, ..Job::default() }, time)
+        self.current().run_within(&Job { arguments: &self.arguments, ..Job::on(case, &case.text()) }, time)
     }
 }

@@ -11,7 +11,7 @@ use crate::files;
 use crate::model::{Case, Culprit, Ending, Error, Limits, Output, Result, Run, Solver};
 use crate::problem::Notes;
 use crate::runner::{
-    self, BuildOptions, DataFiles, Executable, Job, Language, Options, Program, Refusal, Table, Terms,
+    self, BuildOptions, DataFiles, Executable, Interactor, Job, Language, Options, Program, Refusal, Table, Terms,
 };
 use crate::spec::InputSpec;
 
@@ -46,6 +46,7 @@ pub enum Duty {
     Generator,
     Validator,
     Checker,
+    Interactor,
     Reference,
     /// It is judged, and not trusted.
     Solution,
@@ -57,12 +58,24 @@ pub struct OwnProgram {
     shared: Arc<Shared>,
     program: Mutex<Option<Arc<Program>>>,
     is_kattis: AtomicBool,
+    /// Of a solution or a reference.
+    interactor: Option<Arc<dyn Interactor>>,
 }
 
 impl OwnProgram {
     pub fn new(file: &ProgramFile, duty: Duty, shared: &Arc<Shared>) -> Arc<Self> {
+        Self::talking_to(None, file, duty, shared)
+    }
+
+    pub fn talking_to(
+        interactor: Option<Arc<dyn Interactor>>,
+        file: &ProgramFile,
+        duty: Duty,
+        shared: &Arc<Shared>,
+    ) -> Arc<Self> {
         let is_kattis = (file.convention == Some(Convention::Kattis) || checktestdata::is_script(&file.path)).into();
-        Arc::new(Self { file: file.clone(), duty, shared: Arc::clone(shared), is_kattis, program: Mutex::default() })
+        let (file, shared) = (file.clone(), Arc::clone(shared));
+        Arc::new(Self { file, duty, shared, is_kattis, interactor, program: Mutex::default() })
     }
 
     pub fn path(&self) -> &Path {
@@ -135,16 +148,29 @@ impl OwnProgram {
     }
 
     pub fn failure(&self, run: &Run, occasion: &str) -> Error {
+        let remark =
+            run.dialogue.iter().filter_map(|it| Some(format!("\n{}", it.remark.as_ref()?))).collect::<String>();
+        match &run.ending {
+            Ending::Unjudged(failure) => {
+                Error::broken(Culprit::Reference, format!("with {} {occasion}, {failure}", self.title()))
+            }
+            _ => self.broken(format!("{} {occasion}{}{remark}", self.what_it_does(run), quoted_stderr(run))),
+        }
+    }
+
+    /// Of a run that has failed.
+    pub fn what_it_does(&self, run: &Run) -> String {
         let Limits { time, memory_bytes } = self.generous_limits(self.language().ok());
-        let what = match &run.ending {
-            Ending::Finished => "gives no verdict".to_owned(),
+        match &run.ending {
+            Ending::Finished | Ending::Unjudged(_) => "gives no verdict".to_owned(),
+            Ending::Rejected(cause) | Ending::Deadlocked(cause) => (*cause).to_owned(),
+            Ending::Stalled if self.duty == Duty::Interactor => "waits for ever".to_owned(),
             Ending::Crashed(cause) => cause.clone(),
             Ending::OutOfTime => format!("runs for more than {} s", time.as_secs()),
             Ending::Stalled => format!("sleeps or waits for more than {} s", time.as_secs()),
             Ending::OutOfMemory => format!("uses more than {} MiB", memory_bytes >> 20),
             Ending::TooMuchOutput => format!("prints more than {} MiB", OUTPUT_BYTES >> 20),
-        };
-        self.broken(format!("{what} {occasion}{}", quoted_stderr(run)))
+        }
     }
 
     /// `complaint` completes a sentence that starts with the program's name.
@@ -153,6 +179,7 @@ impl OwnProgram {
             Duty::Generator => Culprit::Generator,
             Duty::Validator => Culprit::Validator,
             Duty::Checker => Culprit::Checker,
+            Duty::Interactor => Culprit::Interactor,
             Duty::Reference | Duty::Solution => Culprit::Reference,
         };
         Error::broken(culprit, format!("{} {complaint}", self.title()))
@@ -205,10 +232,13 @@ impl OwnProgram {
     }
 
     fn with_files(&self, program: Program) -> Program {
-        let message = DataFiles { inputs: Vec::new(), output: Some(JUDGE_MESSAGE.to_owned()) };
+        let writing = |name: &str| DataFiles { inputs: Vec::new(), output: Some(name.to_owned()) };
         match self.duty {
-            Duty::Solution | Duty::Reference => program.with_files(&self.shared.options.data_files()),
-            Duty::Checker if self.is_kattis() => program.with_files(&message),
+            Duty::Solution | Duty::Reference => {
+                program.with_files(&self.shared.options.data_files()).talking_to(self.interactor.clone())
+            }
+            Duty::Checker | Duty::Interactor if self.is_kattis() => program.with_files(&writing(JUDGE_MESSAGE)),
+            Duty::Interactor => program.with_files(&writing(super::interactor::OUTPUT_FILE)),
             _ => program,
         }
     }
@@ -280,7 +310,7 @@ pub fn build_all<'a>(programs: impl IntoIterator<Item = &'a Arc<OwnProgram>>) ->
 
 impl Solver for OwnProgram {
     fn run(&self, case: &Case) -> Result<Run> {
-        self.program()?.run(&Job { input: &case.text(), ..Job::default() })
+        self.program()?.run(&Job::on(case, &case.text()))
     }
 
     fn prepare(&self) {
@@ -296,10 +326,10 @@ impl Solver for OwnProgram {
     }
 
     fn probe(&self, case: &Case, time: Duration) -> Result<Run> {
-        self.program()?.run_within(&Job { input: &case.text(), ..Job::default() }, time)
+        self.program()?.run_within(&Job::on(case, &case.text()), time)
     }
 
     fn confirm(&self, case: &Case, run: Run) -> Result<Run> {
-        self.program()?.confirm(&Job { input: &case.text(), ..Job::default() }, run)
+        self.program()?.confirm(&Job::on(case, &case.text()), run)
     }
 }

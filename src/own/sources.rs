@@ -10,7 +10,7 @@ use super::generator::Generator;
 use super::program::{Duty, OwnProgram, Shared};
 use super::reach::Reach;
 use super::{Content, FixedTest, Input, ProgramFile, Validators};
-use crate::files;
+use crate::files::{self, Blob};
 use crate::model::{Case, Error, Output, Result, SAMPLE_FAMILY, Sketch};
 use crate::problem::Inputs;
 use crate::report::text::shell_command;
@@ -24,6 +24,7 @@ pub struct Sources {
     pub reference: Option<Arc<OwnProgram>>,
     /// To be built alongside.
     pub checker: Option<Arc<OwnProgram>>,
+    pub interactor: Option<Arc<OwnProgram>>,
     /// Set once a draft has been tried.
     pub drafted: OnceLock<Option<InputSpec>>,
     pub reach: Reach,
@@ -32,7 +33,12 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn new(shared: &Arc<Shared>, reference: Option<Arc<OwnProgram>>, checker: Option<Arc<OwnProgram>>) -> Self {
+    pub fn new(
+        shared: &Arc<Shared>,
+        reference: Option<Arc<OwnProgram>>,
+        checker: Option<Arc<OwnProgram>>,
+        interactor: Option<Arc<OwnProgram>>,
+    ) -> Self {
         let (description, tests) = (&shared.description, &shared.description.tests);
         let samples =
             tests.iter().filter(|test| test.family == SAMPLE_FAMILY && matches!(test.content, Content::File(_)));
@@ -60,7 +66,22 @@ impl Sources {
         };
         let generators = description.generators.iter().map(|file| Generator::new(file, shared)).collect();
         let (drafted, reach, printers) = Default::default();
-        Self { shared: Arc::clone(shared), generators, validators, reference, checker, drafted, reach, printers }
+        Self {
+            shared: Arc::clone(shared),
+            generators,
+            validators,
+            reference,
+            checker,
+            interactor,
+            drafted,
+            reach,
+            printers,
+        }
+    }
+
+    /// Whether a new input can be judged at all.
+    pub fn has_answers(&self) -> bool {
+        self.reference.is_some() || self.shared.description.interactor_decides()
     }
 
     /// The user's, or one that has been drafted.
@@ -172,6 +193,17 @@ impl Sources {
         self.shared.description.tests.iter().filter(|_| self.shared.description.are_tests_final)
     }
 
+    /// With the answer of the sample that it is, or is a copy of, where a contestant has brought some.
+    fn as_sample(&self, input: Input) -> Result<Input> {
+        let description = &self.shared.description;
+        let mut samples = description.tests.iter().filter(|_| description.has_brought_samples);
+        let is_copy = |test: &&FixedTest| self.fixed_case(test).is_ok_and(|case| case.text() == input.bytes);
+        match samples.clone().find(|test| test.shown == input.source).or_else(|| samples.find(is_copy)) {
+            Some(test) => self.with_stated_answer(input, test),
+            None => Ok(input),
+        }
+    }
+
     /// The package's test that a file is, or else the last one that it is a copy of, with that test's arguments.
     fn as_final_test(&self, file: &str, bytes: &[u8]) -> Option<(Input, &FixedTest)> {
         let place = |path: &Path| Some(files::parent_of(path).canonicalize().ok()?.join(path.file_name()?));
@@ -196,14 +228,18 @@ impl Inputs for Sources {
         self.require_no_guess()?;
         Ok(Case::new(match self.as_final_test(file, bytes) {
             Some((input, test)) => self.with_stated_answer(self.validators.require_valid(input)?, test)?,
-            None => self.validators.saved_input(file, bytes)?,
+            None => self.as_sample(self.validators.saved_input(file, bytes)?)?,
         }))
     }
 
-    fn restore(&self, test: &str, text: Vec<u8>) -> Result<Case> {
+    fn restore(&self, test: &str, text: Vec<u8>, answer: &Blob) -> Result<Case> {
         let own = self.final_tests().find(|own| own.name == test);
         let arguments = Arc::clone(own.map_or(&self.validators.groups[0], |own| &own.arguments));
-        Ok(Case::new(Input { arguments, ..Input::new(text, format!("test {test}")) }))
+        let input = Input { arguments, ..Input::new(text, format!("test {test}")) };
+        if self.interactor.is_some() {
+            _ = input.answer.set(Output::Bytes(answer.bytes()?.into_owned()));
+        }
+        Ok(Case::new(input))
     }
 
     fn validate(&self, file: &str, bytes: &[u8]) -> Option<Result<()>> {

@@ -173,7 +173,8 @@ impl<'a> SpecCases<'a> {
             return Ok(None);
         };
         let answer = self.hurried.as_ref().map(|hurried| self.ask(hurried, &input, &extent, recipe, index));
-        let (answer, tally) = (answer.transpose()?.unwrap_or(Answer::Beyond), &mut *self.tally());
+        let unasked = if self.sources.has_answers() { Answer::Given } else { Answer::Beyond };
+        let (answer, tally) = (answer.transpose()?.unwrap_or(unasked), &mut *self.tally());
         Ok(match answer {
             Answer::Given => {
                 raise(&mut tally.compared, &extent);
@@ -234,6 +235,10 @@ impl<'a> SpecCases<'a> {
             tally.granted.extend((outlook == Outlook::Doubtful).then_some(index));
             input.answer.get_or_init(|| run.output);
             return Ok(Answer::Given);
+        }
+        if matches!(run.ending, Ending::Rejected(_) | Ending::Deadlocked(_) | Ending::Unjudged(_)) {
+            // Size is no excuse for these, and asking again gives the error.
+            return Ok(if self.sources.is_drafted() { Answer::Refused } else { Answer::Given });
         }
         let is_tiny = cap.is_some_and(|cap| cap <= TINY_CAP)
             && (is_crash && family == Family::Tiny && extent.iter().all(|&value| value <= LOW_BOUND)

@@ -8,7 +8,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::designs::HARD_FAMILY;
-use super::generator::{Generator, generator_seed, version_of};
+use super::generator::{Generator, generator_seed, version_of, version_with};
 use super::schedule::{self, Focus, Turn};
 use super::sources::Sources;
 use super::spec_cases::SpecCases;
@@ -56,10 +56,8 @@ enum Slot<'a> {
 
 /// Tests that one program prints differ in their arguments.
 fn version(test: &FixedTest) -> u32 {
-    let arguments =
-        if let Content::PrintedBy(_, arguments) = &test.content { arguments.join(" ") } else { String::new() };
-    let start = test.path().map_or(0, version_of);
-    arguments.bytes().fold(start, |version, byte| (version * 251 + u32::from(byte)) % 999_983)
+    let arguments = if let Content::PrintedBy(_, arguments) = &test.content { &arguments[..] } else { &[] };
+    version_with(test.path().map_or(0, version_of), arguments)
 }
 
 /// `None` unless it is one of a spec's families.
@@ -163,7 +161,7 @@ impl Families for Sources {
         }
         let spec = self.spec_for(selection.subtask.as_deref()).filter(|_| focus.is_some());
         let (makes_inputs, is_search) = (!generators.is_empty() || spec.is_some(), selection.haste != Haste::Patient);
-        if makes_inputs && self.reference.is_none() && !is_search {
+        if makes_inputs && !self.has_answers() && !is_search {
             return Err(self.shared.lacks_reference());
         }
         let needed = generators
@@ -171,10 +169,12 @@ impl Families for Sources {
             .map(|one| &one.program)
             .chain(&self.validators.programs)
             .chain(&self.reference)
-            .chain(&self.checker);
+            .chain(&self.checker)
+            .chain(&self.interactor);
         program::build_all(needed.filter(|_| !is_final || makes_inputs))?;
         for generator in &generators {
-            generator.check_seeding(selection.seed)?.into_iter().for_each(|warning| self.shared.notes.add(warning));
+            let warning = generator.check_seeding(selection.seed, !is_search || self.shared.options.is_judging)?;
+            warning.into_iter().for_each(|warning| self.shared.notes.add(warning));
         }
         let warning = self.shared.description.warning_on_search.iter().filter(|_| self.spec().is_none());
         warning.for_each(|warning| self.shared.notes.add(warning.clone()));
@@ -238,7 +238,7 @@ impl Sources {
 
 impl OwnStream<'_> {
     fn lacks_reference(&self) -> bool {
-        self.is_search && self.sources.reference.is_none()
+        self.is_search && !self.sources.has_answers()
     }
 
     /// Any other failure of the reference is an error, which comes when the answer is asked for.
@@ -311,6 +311,10 @@ impl Stream for OwnStream<'_> {
         };
         let problem = self.sources.shared.description.recipe.clone();
         CaseId { problem, family, version, design, max_size: cap.unwrap_or(0), seed: self.seed, index }
+    }
+
+    fn is_repeatable(&self, index: u64) -> bool {
+        !matches!(self.slot(index), Some(Slot::Generated(generator)) if !generator.is_repeatable())
     }
 
     fn charge(&self, time: Duration) {

@@ -13,6 +13,7 @@ use crate::model::{
     Case, CaseId, Error, FamilyInfo, Filing, Origin, ProblemOrigin, Result, Role, Selection, SolutionResult,
     SolverEntry, Stream, Subtask,
 };
+use crate::runner::Interactor;
 pub use conditions::{Conditions, Derivation};
 pub use parts::*;
 
@@ -31,6 +32,8 @@ pub struct Problem {
     pub largest_input: u64,
     pub inputs: Arc<dyn Inputs>,
     pub answers: Arc<dyn Answers>,
+    /// Every program that is tested talks to it.
+    pub interactor: Option<Arc<dyn Interactor>>,
     pub families: Option<Arc<dyn Families>>,
     pub designs: Option<Arc<dyn Designs>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
@@ -75,6 +78,7 @@ impl Problem {
             largest_input: files::LARGEST_TEST,
             inputs,
             answers,
+            interactor: None,
             families: None,
             designs: None,
             shrinker: None,
@@ -142,6 +146,10 @@ impl Problem {
         found.ok_or_else(|| Error::unknown(&format!("{} solver", self.label), name, names))
     }
 
+    pub fn has_reference(&self) -> bool {
+        self.solvers.iter().any(|entry| entry.role == Role::Reference)
+    }
+
     /// Those that the judge data must reject.
     pub fn known_wrong(&self) -> impl Iterator<Item = &SolverEntry> {
         let is_wrong = |entry: &&SolverEntry| entry.filing.as_ref().is_none_or(Filing::must_fail);
@@ -171,7 +179,11 @@ impl Problem {
 /// The name of the folder or file that a recipe starts with.
 pub fn label_of(recipe: &str) -> String {
     let start = if Path::new(recipe).exists() { recipe } else { recipe.split(',').next().unwrap_or_default() };
-    let start = start.strip_prefix("generator=").unwrap_or(start);
+    let start = ["generator=", "tests="].iter().find_map(|key| start.strip_prefix(key)).unwrap_or(start);
+    // The name of cph's file says nothing but that of the program, and a hash.
+    if files::has_extension(Path::new(start), "prob") {
+        return "cph".to_owned();
+    }
     let path = Path::new(start).canonicalize().unwrap_or_else(|_| start.replace("%2C", ",").into());
     files::name_of(&if files::has_extension(&path, "zip") { path.with_extension("") } else { path })
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::files::Blob;
 use crate::model::{
     Attempts, Blueprint, Case, CaseId, Design, Detail, Drawing, FamilyInfo, Haste, Limits, MutantRecord, Output,
     Result, Rule, Selection, Sketch, SmallerSizes, Solver, Space, Specimen, Stop, Stream,
@@ -11,8 +12,8 @@ use crate::model::{
 pub trait Inputs: Send + Sync {
     /// Reads an input as people save it, and checks the constraints.
     fn read(&self, file: &str, bytes: &[u8]) -> Result<Case>;
-    /// Makes a test's case again from its own text, which needs no check.
-    fn restore(&self, test: &str, text: Vec<u8>) -> Result<Case> {
+    /// Makes a test's case again from its own text, which needs no check. An interactor may read its answer.
+    fn restore(&self, test: &str, text: Vec<u8>, _answer: &Blob) -> Result<Case> {
         self.read(test, &text)
     }
     /// Checks an input to the byte, if anything can. An invalid one is an `Error::Input`.

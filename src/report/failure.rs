@@ -28,7 +28,7 @@ pub fn plain(result: &SolutionResult, failure: &Failure, folder: Option<&Path>) 
     lines.extend(failure.case_id.iter().map(|id| format!("case    {}", printable(id))));
     if !failure.input.is_empty() {
         lines.push(format!("input   {}", printable(&failure.input)));
-        lines.push(format!("replay  {}", replay_command(failure.folder(), &result.solution, &result.origin)));
+        lines.push(format!("replay  {}", replay_command(Some(failure.folder()), &result.solution, &result.origin)));
     }
     anstream::adapter::strip_str(&lines.join("\n")).to_string()
 }
@@ -45,6 +45,7 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
     let mut lines = side_by_side([
         ("input", with_names(input.unwrap_or_default(), failure)),
         ("", drawn.map(drawing::grid).map(|grid| [vec![String::new()], grid].concat()).unwrap_or_default()),
+        ("dialogue (< received, > sent)", failure.dialogue.as_deref().map(dialogue).unwrap_or_default()),
         ("expected", if shows_outputs(failure) { output(expected, AnsiColor::Green) } else { Vec::new() }),
         ("actual", if shows_outputs(failure) { output(actual, AnsiColor::Red) } else { Vec::new() }),
     ]);
@@ -65,9 +66,9 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
     lines
 }
 
-/// They say nothing where there is no answer, or where only the input's size matters.
+/// They say nothing where there is no answer, where only the input's size matters, or where an interactor has judged.
 pub fn shows_outputs(failure: &Failure) -> bool {
-    !failure.unchecked && failure.shape.is_none()
+    !failure.unchecked && failure.shape.is_none() && (failure.dialogue.is_none() || !failure.actual.is_empty())
 }
 
 /// What a large input holds, and how the cost grew on the way to it.
@@ -139,6 +140,11 @@ fn output(text: &str, colour: AnsiColor) -> Vec<String> {
     lines.iter().map(|line| format!("{style}{}{style:#}", console::truncate_str(line, WIDEST_OUTPUT, "…"))).collect()
 }
 
+fn dialogue(text: &str) -> Vec<String> {
+    let lines = printable_lines(if text.is_empty() { "(nothing)" } else { text });
+    lines.iter().map(|line| console::truncate_str(line, WIDEST_OUTPUT, "…").into_owned()).collect()
+}
+
 fn side_by_side<const N: usize>(blocks: [(&str, Vec<String>); N]) -> Vec<String> {
     let titled = |(title, lines): (&str, Vec<String>)| [vec![format!("{LABEL}{title}{LABEL:#}")], lines].concat();
     let blocks: Vec<Vec<String>> = blocks.into_iter().filter(|(_, lines)| !lines.is_empty()).map(titled).collect();
@@ -148,8 +154,8 @@ fn side_by_side<const N: usize>(blocks: [(&str, Vec<String>); N]) -> Vec<String>
     table(&rows)
 }
 
-/// Replays the repro in `folder`. A stored command runs only when the user gives it again.
-pub fn replay_command(folder: &str, solution: &str, origin: &Origin) -> String {
+/// Replays the repro in `folder`, or else the last one. A stored command runs only when the user gives it again.
+pub fn replay_command(folder: Option<&str>, solution: &str, origin: &Origin) -> String {
     let again: &[&str] = if matches!(origin, Origin::Command { .. }) { &["--cmd", solution] } else { &[] };
-    shell_command(["gridstress", "replay", folder].iter().chain(again).copied())
+    shell_command(["gridstress", "replay"].into_iter().chain(folder).chain(again.iter().copied()))
 }

@@ -1,6 +1,7 @@
 //! Turns a record into what people and scripts read, and keeps it on disk.
 
 mod audit;
+mod class;
 mod corpus;
 pub mod drawing;
 pub mod evidence;
@@ -17,6 +18,7 @@ mod repro_folder;
 mod saved;
 #[cfg(test)]
 mod schema_tests;
+pub mod spreadsheet;
 mod store;
 pub mod strength;
 pub mod terminal;

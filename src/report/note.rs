@@ -18,7 +18,7 @@ pub fn render(repro: &Repro, problem: &str, input: &[u8]) -> String {
         lines.push(format!("    {}", shell_command(words.iter().map(String::as_str))));
     }
     lines.push("Replay repro.in, from this folder:".to_owned());
-    lines.push(format!("    {}\n", failure::replay_command(".", solution, origin)));
+    lines.push(format!("    {}\n", failure::replay_command(Some("."), solution, origin)));
     anstream::adapter::strip_str(&lines.join("\n")).to_string()
 }
 

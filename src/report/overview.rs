@@ -1,5 +1,6 @@
 //! What every format says of a run as a whole, and of each result in a line. All text is printable.
 
+use super::class;
 use super::text::{counted, duration, printable, resources, thousands};
 use crate::model::{Audit, Report, SolutionResult, SubtaskResult, Verdict};
 
@@ -19,13 +20,23 @@ pub fn headline(report: &Report) -> (Standing, String) {
     let all = counted(report.results.len() as u64, "solution");
     let cases = counted(report.results.iter().map(|result| result.cases).fold(0, u64::saturating_add), "case");
     let hardly_tried = report.results.iter().filter(|result| result.hardly_tried).count();
+    let empty_handed = report.students.iter().filter(|student| student.message.is_some()).count() as u64;
     match failed {
         0 if report.partial || report.error.is_some() => (Standing::Incomplete, "The run did not finish".to_owned()),
         0 if skipped > 0 => (Standing::Incomplete, format!("{skipped} of {all} could not be judged")),
         0 if hardly_tried > 0 => {
             (Standing::Incomplete, format!("Nothing failed, but {hardly_tried} of {all} had too little time"))
         }
+        0 if empty_handed > 0 => (
+            Standing::Incomplete,
+            format!("Nothing failed, but {} had nothing to run", counted(empty_handed, "student")),
+        ),
         0 => (Standing::Passed, format!("Nothing failed in {cases}")),
+        _ if !report.students.is_empty() => {
+            let passed =
+                class::entries(report).iter().filter(|entry| entry.verdict() == Some(Verdict::Accepted)).count();
+            (Standing::Failed, format!("{passed} of {} passed", counted(report.students.len() as u64, "student")))
+        }
         1 if report.results.len() == 1 => (Standing::Failed, "The solution failed".to_owned()),
         _ => (Standing::Failed, format!("{failed} of {all} failed")),
     }
@@ -124,8 +135,20 @@ pub fn tried(result: &SolutionResult) -> String {
 
 /// Such as `30 of 100 points`.
 pub fn points(subtasks: &[SubtaskResult]) -> String {
+    let (earned, most) = totals(subtasks);
+    format!("{earned} of {most} points")
+}
+
+/// The points earned, and the most that can be.
+pub fn totals(subtasks: &[SubtaskResult]) -> (f64, f64) {
     let total = |part: fn(&SubtaskResult) -> f64| (subtasks.iter().map(part).sum::<f64>() * 100.0).round() / 100.0;
-    format!("{} of {} points", total(|one| one.earned), total(|one| one.points))
+    (total(|one| one.earned), total(|one| one.points))
+}
+
+/// For a long table, which leaves out the limits and the slowest case's id to stay narrow.
+pub fn short_remark(result: &SolutionResult) -> String {
+    let slowest = result.slowest.as_ref().and_then(|test| test.usage).filter(|_| result.failures.is_empty());
+    slowest.map_or_else(|| remark(result), |usage| format!("slowest {}", resources(usage)))
 }
 
 /// The first failure, or else the slowest pass.

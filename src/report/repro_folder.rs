@@ -13,6 +13,7 @@ pub const RECORD: &str = "repro.json";
 pub const INPUT: &str = "repro.in";
 /// The folder in a repro's that holds the program as it was.
 pub const SOURCE_COPY: &str = "source";
+const DIALOGUE: &str = "dialogue.txt";
 const BESIDE_INPUT: [&str; 4] = ["expected.out", "actual.out", "original.in", "note.txt"];
 
 pub struct ReproFolder<'a> {
@@ -24,7 +25,7 @@ pub struct ReproFolder<'a> {
 
 impl<'a> ReproFolder<'a> {
     pub fn new(result: &SolutionResult, finding: &'a Finding) -> Self {
-        let Finding { failure, input, original, expected, actual } = finding;
+        let Finding { failure, input, original, expected, actual, dialogue } = finding;
         let record = Repro::of(result, failure);
         let contents = [
             expected.into(),
@@ -34,6 +35,7 @@ impl<'a> ReproFolder<'a> {
         ];
         let mut others: Vec<(String, Cow<'a, [u8]>)> =
             BESIDE_INPUT.map(String::from).into_iter().zip(contents).collect();
+        others.extend(dialogue.as_ref().map(|text| (DIALOGUE.to_owned(), text.into())));
         if let Origin::Source { path, .. } = &record.origin
             && let (Some(name), Ok(source)) = (path.file_name(), files::read(path))
         {
@@ -45,11 +47,12 @@ impl<'a> ReproFolder<'a> {
     /// Reads the repro in the folder `name` of a report's, and nothing outside that report.
     pub fn read(report_folder: &Path, name: &str) -> Result<Self> {
         let within = |file: &str| files::file_within(report_folder, &format!("{name}/{file}"));
-        let record = read_record(&within(RECORD)?)?;
+        let record: Repro = read_record(&within(RECORD)?)?;
+        let dialogue = record.failure.dialogue.as_ref().map(|_| DIALOGUE.to_owned());
         let sources = report_folder.join(name).join(SOURCE_COPY).read_dir().into_iter().flatten().flatten();
         let sources = sources.map(|entry| format!("{SOURCE_COPY}/{}", entry.file_name().to_string_lossy()));
         let mut others = Vec::new();
-        for file in BESIDE_INPUT.map(String::from).into_iter().chain(sources) {
+        for file in BESIDE_INPUT.map(String::from).into_iter().chain(dialogue).chain(sources) {
             let bytes = files::read_large(&within(&file)?)?;
             others.push((file, bytes.into()));
         }

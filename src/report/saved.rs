@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::json::read_record;
 use super::repro_folder::{INPUT, RECORD, SOURCE_COPY};
 use super::store::REPORT;
@@ -26,6 +28,27 @@ impl Saved {
         }
         saved.repros.iter().try_for_each(|repro| saved.check_paths(&repro.failure))?;
         Ok(saved)
+    }
+
+    pub fn is_in(folder: &Path) -> bool {
+        [REPORT, RECORD].iter().any(|name| folder.join(name).is_file())
+    }
+
+    /// The newest report with a failing input: here, in a folder here, or under `reports/`.
+    pub fn latest() -> Result<PathBuf> {
+        if Self::is_in(Path::new(".")) {
+            return Ok(".".into());
+        }
+        let folders = ["", "reports"].into_iter().flat_map(|at| files::entries_in(Path::new(at)).unwrap_or_default());
+        let dated = folders.filter_map(|folder| Some((folder.join(REPORT).metadata().ok()?.modified().ok()?, folder)));
+        // What fails in an audit is meant to.
+        let has_failure = |folder: &PathBuf| {
+            Self::read(folder)
+                .is_ok_and(|saved| !saved.repros.is_empty() && saved.report.is_none_or(|it| it.audit.is_none()))
+        };
+        dated.sorted().rev().map(|(_, folder)| folder).find(has_failure).ok_or_else(|| {
+            Error::Usage("no failure is saved here or under reports/; name a report's folder, or a case id".to_owned())
+        })
     }
 
     fn read(path: &Path) -> Result<Self> {

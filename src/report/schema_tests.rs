@@ -61,6 +61,7 @@ fn the_schema_and_the_record_have_the_same_names() {
         ("sketched_edge", derived::<SketchedEdge>()),
         ("search", derived::<SearchSettings>()),
         ("result", derived::<SolutionResult>()),
+        ("student", derived::<Student>()),
         ("resources", derived::<Resources>()),
         ("test", derived::<TestResult>()),
         ("subtask", derived::<SubtaskResult>()),

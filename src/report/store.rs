@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use super::json::json;
 use super::repro_folder::{INPUT, ReproFolder};
-use super::{html, markdown};
+use super::{class, html, markdown};
 use crate::files;
 use crate::model::{Failure, Origin, Report, Result, SolutionResult};
 
@@ -47,6 +47,11 @@ impl Store {
     /// Writes the page and the summary, which read the repros that are saved by now.
     pub fn save_views(&self, report: &Report) -> io::Result<()> {
         files::write_atomically(&self.folder.join(SUMMARY), markdown::render(report, &self.folder).as_bytes())?;
+        for entry in class::entries(report) {
+            fs_err::create_dir_all(self.folder.join(class::PAGES))?;
+            let page = html::student::render(report, &entry, &self.folder)?;
+            files::write_atomically(&self.folder.join(&entry.page), page.as_bytes())?;
+        }
         files::write_atomically(&self.folder.join(PAGE), html::render(report, &self.folder)?.as_bytes())
     }
 

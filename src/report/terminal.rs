@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
-use super::text::{duration, memory, printable, printable_lines, resources, table};
-use super::{audit, failure, overview};
+use super::text::{duration, memory, printable, printable_lines, table};
+use super::{audit, class, failure, overview};
 use crate::files;
 use crate::model::{Failure, Report, SolutionResult, Verdict};
 
@@ -21,6 +21,10 @@ pub fn render(report: &Report, folder: Option<&Path>) -> String {
     if let [only] = &report.results[..] {
         lines.extend(tests(only));
     }
+    // One failure of a search needs no table to sum it up.
+    let is_lone = report.search.is_some()
+        && report.students.is_empty()
+        && matches!(&report.results[..], [only] if only.failures.len() == 1 && only.message.is_none());
     for result in &report.results {
         if let Some(message) = &result.message {
             lines.push(heading(result.verdict, result, ""));
@@ -29,21 +33,19 @@ pub fn render(report: &Report, folder: Option<&Path>) -> String {
         for failure in &result.failures {
             lines.push(heading(failure.verdict, result, &failure.cause));
             lines.push(String::new());
-            lines.extend(indented(details(result, failure, folder)));
+            lines.extend(indented(details(report, (result, failure), folder, is_lone)));
         }
     }
-    let has_heading = report.results.iter().any(|result| result.message.is_some() || !result.failures.is_empty());
-    let is_named = has_heading && report.results.iter().all(|result| result.problem == report.results[0].problem);
-    let is_class = report.results.len() > 2;
-    lines.extend(table(
-        &report.results.iter().map(|result| summary(result, is_class, is_named)).collect::<Vec<Vec<String>>>(),
-    ));
-    lines.extend(is_class.then(|| format!("{BOLD}{}{BOLD:#}", overview::headline(report).1)));
+    if !is_lone {
+        lines.extend(summary(report));
+    }
     lines.extend(overview::notes(report).iter().map(|note| format!("note: {note}")));
     if report.partial {
         lines.push("The run stopped early, so this report is partial.".to_owned());
     }
-    lines.extend(overview::seed(report).map(|seed| format!("{DIM}seed{DIM:#}    {seed}")));
+    lines.extend(overview::seed(report).filter(|_| !is_lone).map(|seed| field("seed", &seed.to_string())));
+    let pages = folder.map(|folder| folder.join(class::PAGES)).filter(|at| !report.students.is_empty() && at.is_dir());
+    lines.extend(pages.map(|pages| field("pages", &pages.to_string_lossy())));
     lines.iter().map(|line| format!("{line}\n")).collect()
 }
 
@@ -69,18 +71,32 @@ fn indented(lines: Vec<String>) -> impl Iterator<Item = String> {
     lines.into_iter().map(indent).chain([String::new()])
 }
 
-fn details(result: &SolutionResult, failure: &Failure, folder: Option<&Path>) -> Vec<String> {
+fn field(label: &str, value: &str) -> String {
+    format!("{DIM}{label:<7}{DIM:#} {}", printable(value))
+}
+
+fn details(
+    report: &Report,
+    (result, failure): (&SolutionResult, &Failure),
+    folder: Option<&Path>,
+    is_lone: bool,
+) -> Vec<String> {
     let folder = folder.filter(|_| !failure.input.is_empty());
-    let input_path = folder.map(|folder| folder.join(&failure.input));
     let mut lines = failure::describe(failure, failure::saved_input(failure, folder).as_deref());
-    let mut field = |label: &str, value: &str| lines.push(format!("{DIM}{label:<7}{DIM:#} {}", printable(value)));
-    if let Some(id) = &failure.case_id {
-        field("case", id);
+    // Such an id would name all of the user's files again. The repro's note has it.
+    let id = failure.case_id.as_ref().filter(|_| !is_lone || !result.problem.contains('='));
+    if is_lone {
+        let seed = overview::seed(report).filter(|_| id.is_none()).map(|seed| format!(", with --seed {seed}"));
+        lines.push(field("tried", &(overview::tried(result) + &seed.unwrap_or_default())));
     }
-    if let Some(path) = &input_path {
-        field("input", &path.to_string_lossy());
-        let folder = files::parent_of(path).to_string_lossy();
-        field("replay", &failure::replay_command(&folder, &result.solution, &result.origin));
+    lines.extend(id.map(|id| field("case", id)));
+    if let Some(folder) = folder {
+        let input = folder.join(&failure.input);
+        let is_latest = is_lone && folder.parent() == Some(Path::new("reports"));
+        let repro = Some(files::parent_of(&input).to_string_lossy()).filter(|_| !is_latest);
+        let replay = failure::replay_command(repro.as_deref(), &result.solution, &result.origin);
+        lines.push(field("input", &input.to_string_lossy()));
+        lines.extend((report.command != "replay").then(|| field("replay", &replay)));
     }
     lines
 }
@@ -105,17 +121,22 @@ fn tests(result: &SolutionResult) -> Vec<String> {
     lines
 }
 
-/// A class's table leaves out the limits and the slowest case's id, to stay narrow.
-fn summary(result: &SolutionResult, is_class: bool, is_problem_named: bool) -> Vec<String> {
-    let (problem, solution) = (printable(result.label()), printable(&result.solution));
-    let slowest =
-        result.slowest.as_ref().and_then(|test| test.usage).filter(|_| is_class && result.failures.is_empty());
-    let remark = slowest.map_or_else(|| overview::remark(result), |usage| format!("slowest {}", resources(usage)));
-    vec![
-        verdict(result.verdict),
-        if is_problem_named { String::new() } else { problem },
-        solution,
-        overview::tried(result),
-        remark,
-    ]
+/// A row for each student, or else for each result.
+fn summary(report: &Report) -> Vec<String> {
+    let has_heading = report.results.iter().any(|result| result.message.is_some() || !result.failures.is_empty());
+    let is_named = has_heading && report.results.iter().all(|result| result.problem == report.results[0].problem);
+    let is_long = report.results.len().max(report.students.len()) > 2;
+    let of_result = |result: &SolutionResult| {
+        let problem = if is_named { String::new() } else { printable(result.label()) };
+        let remark = if is_long { overview::short_remark(result) } else { overview::remark(result) };
+        vec![verdict(result.verdict), problem, printable(&result.solution), overview::tried(result), remark]
+    };
+    let of_student = |entry: &class::Entry<'_>| {
+        vec![entry.verdict().map_or_else(|| "--".to_owned(), verdict), entry.file(), entry.tried(), entry.remark()]
+    };
+    let rows: Vec<Vec<String>> = match &report.students[..] {
+        [] => report.results.iter().map(of_result).collect(),
+        _ => class::entries(report).iter().map(of_student).collect(),
+    };
+    table(&rows).into_iter().chain(is_long.then(|| format!("{BOLD}{}{BOLD:#}", overview::headline(report).1))).collect()
 }

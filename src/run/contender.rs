@@ -7,11 +7,11 @@ use itertools::Itertools;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::sources::{self, Named};
+use super::sources::{self, Named, NamedSource};
 use super::time_limit;
 use crate::engine::Subject;
 use crate::interrupt;
-use crate::model::{Error, Origin, Result, RunSettings, SolutionResult, Solver, Verdict};
+use crate::model::{Error, Origin, Report, Result, RunSettings, SolutionResult, Solver, Student, Verdict};
 use crate::problem::Problem;
 use crate::report::progress::Progress;
 use crate::runner::{self, BuildOptions, Executable, Language, Options, Program, Refusal, Submission, Table, Terms};
@@ -19,8 +19,10 @@ use crate::runner::{self, BuildOptions, Executable, Language, Options, Program, 
 const SLOWER_PYTHON: &str = "warning: --lang chose CPython, but the time limit is meant for the judge's PyPy";
 
 /// The programs that a user names, not yet built.
+#[derive(Clone)]
 pub struct Entrants {
     pub named: Vec<Named>,
+    pub students: Vec<Student>,
     pub options: Options,
 }
 
@@ -46,9 +48,17 @@ impl<'a> Contender<'a> {
 impl Entrants {
     /// The files among `paths` and in its folders, then the commands.
     pub fn find(paths: &[PathBuf], options: Options) -> Result<Self> {
-        let mut named = sources::find(paths, chosen_language(&options)?)?;
-        named.extend(options.commands.iter().cloned().map(Named::Command));
-        Ok(Self { named, options })
+        let (mut named, mut students) = sources::find(paths, chosen_language(&options)?)?;
+        for line in &options.commands {
+            named.push(Named::Command(line.clone()));
+            students.push(Student {
+                name: line.clone(),
+                path: line.clone(),
+                solutions: vec![line.clone()],
+                message: None,
+            });
+        }
+        Ok(Self { named, students, options })
     }
 
     /// Builds them all at once. One that does not build becomes a result that says so.
@@ -69,6 +79,11 @@ impl Entrants {
         }
     }
 
+    /// With no result yet.
+    pub fn report(&self, command: &str) -> Report {
+        Report { notes: self.notes(), students: self.students.clone(), ..Report::new(command, None) }
+    }
+
     /// What the report should say once.
     pub fn notes(&self) -> Vec<String> {
         let confines = !self.options.unconfined && self.named.iter().any(|named| !matches!(named, Named::Command(_)));
@@ -86,7 +101,7 @@ impl Entrants {
             Named::Command(line) => {
                 (line, Origin::Command { settings }, chosen_language(&self.options)?, Executable::command(line))
             }
-            Named::Source { name, path, language, hidden } => {
+            Named::Source(NamedSource { name, path, language, hidden, whole, archive }) => {
                 let run_as = |found: &'static Language| match problem.conditions.language_for(found) {
                     (usual, _) if chosen.is_some() && usual.name != found.name => (found, Some(SLOWER_PYTHON)),
                     usual => usual,
@@ -101,10 +116,17 @@ impl Entrants {
                     include: asked.include.clone(),
                 };
                 let unknown = "its extension names no language that we know; give --lang, or --cmd";
-                let built = match language {
-                    Some(language) => problem.conditions.build(path, language, &options)?,
-                    None => Err(Refusal::Unavailable(unknown.to_owned())),
+                let build = |path: &Path| match language {
+                    Some(language) => problem.conditions.build(path, language, &options),
+                    None => Ok(Err(Refusal::Unavailable(unknown.to_owned()))),
                 };
+                let (mut path, mut built) = (path, build(path)?);
+                if let Some(whole) = whole.as_ref().filter(|_| matches!(built, Err(Refusal::Rejected(_))))
+                    && let together @ Ok(_) = build(whole)?
+                {
+                    (path, built) = (whole, together);
+                }
+                let path = archive.as_ref().map_or(path, |archive| &archive.path);
                 let called = language.map(|language| language.name.clone()).unwrap_or_default();
                 (name, Origin::Source { path: recorded(path)?, language: called, settings }, language, built)
             }
@@ -130,7 +152,9 @@ impl Entrants {
             cold: *cold || *is_judging || is_sanitized,
             success: 0,
         };
-        let program = Program::new(Arc::new(executable), terms).with_files(&options.data_files());
+        let program = Program::new(Arc::new(executable), terms)
+            .with_files(&options.data_files())
+            .talking_to(problem.interactor.clone());
         Ok(Contender { problem, result, solver: Some(Arc::new(Submission::new(program))) })
     }
 }

@@ -1,7 +1,7 @@
 //! Runs programs on fixed tests, as a judge would.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use itertools::Itertools;
@@ -10,44 +10,90 @@ use rayon::ThreadPool;
 use super::recorder::Recorder;
 use super::{Entrants, Finished, Places};
 use crate::engine::{Judged, Patience, SPACING_NOTE, Subject, judge_all};
-use crate::model::{Error, Fault, Report, Result, SolutionResult, Subtask, SubtaskResult, TestResult, Verdict};
+use crate::interrupt;
+use crate::model::{Error, Fault, Result, SolutionResult, Subtask, SubtaskResult, TestResult, Verdict};
 use crate::problem::Problem;
 use crate::report::progress::Progress;
+use crate::runner::Options;
 use crate::testset::{self, TestCase};
 
-pub fn run(
-    problem: &Problem,
-    entrants: &Entrants,
-    folder: Option<&Path>,
-    keep_going: bool,
-    threads: &ThreadPool,
-    places: &Places,
-) -> Result<Finished> {
-    let (tests, warnings) = match folder {
+const SHRINK_ADVICE: &str = "; `gridstress shrink` makes it smaller";
+
+pub struct Job {
+    /// In place of the problem's judge data.
+    pub tests: Option<PathBuf>,
+    pub keep_going: bool,
+    /// For each student of a class.
+    pub shrink_budget: Option<u64>,
+    pub threads: ThreadPool,
+}
+
+pub fn run(problem: &Problem, entrants: &Entrants, job: &Job, places: &Places) -> Result<Finished> {
+    let threads = &job.threads;
+    let (tests, warnings) = match &job.tests {
         Some(folder) => testset::read_tests(problem, folder)?,
         None => (threads.install(|| testset::default_tests(problem, true))?, Vec::new()),
     };
     let contenders = entrants.build_all(problem, threads)?;
-    let report = Report { notes: [entrants.notes(), warnings].concat(), ..Report::new("judge", None) };
+    let mut report = entrants.report("judge");
+    report.notes.extend(warnings);
     let mut recorder = Recorder::begin(report, places)?;
-    let patience = if keep_going { Patience::ENDLESS } else { Patience::FEW_TIME_OUTS };
-    for contender in &contenders {
+    let patience = if job.keep_going { Patience::ENDLESS } else { Patience::FEW_TIME_OUTS };
+    let warm = Entrants { options: Options { is_judging: false, ..entrants.options.clone() }, ..entrants.clone() };
+    for (contender, named) in contenders.iter().zip(&entrants.named) {
         // On a thread of the pool, which has the memory of a large test to use again.
         recorder.examine(contender, |recorder, subject| {
-            threads.install(|| judge(recorder, subject, &tests, patience, threads))
+            threads.install(|| {
+                let smallest = judge(recorder, subject, &tests, patience, threads)?;
+                let Some(smallest) = smallest.filter(|_| !entrants.students.is_empty()) else { return Ok(()) };
+                let again = warm.build(problem, named)?;
+                hand_back(recorder, again.subject().unwrap_or(subject), smallest, job.shrink_budget)
+            })
         });
     }
     Ok(recorder.finish())
 }
 
-/// Fills the open result. The first test that fails in each way is saved.
-fn judge(
+/// Puts the smallest failing input that can be had in the place of the first test with its fault. The verdict stands.
+fn hand_back(
     recorder: &mut Recorder,
     subject: Subject<'_>,
-    tests: &[TestCase],
+    (test, fault): (&TestCase, Fault),
+    budget: Option<u64>,
+) -> Result<()> {
+    let progress = Progress::new(&recorder.result().solution, 1, None);
+    progress.remark("shrinking");
+    let (case, expected) = test.load(subject.problem)?;
+    let trial = subject.trial_against(case, expected).ok().filter(|trial| trial.fault.as_ref() == Some(&fault));
+    let Some(trial) = trial else { return interrupt::check() };
+    let can_shrink = subject.problem.has_reference() || subject.problem.interactor.is_some();
+    let mut finding = match can_shrink.then(|| subject.shrunk_finding(&trial, &fault, budget)) {
+        Some(Ok(shrunk)) => shrunk,
+        Some(Err(error)) if !matches!(error, Error::Interrupted) => {
+            let cause = error.to_string();
+            subject
+                .problem
+                .notes
+                .add(format!("warning: an input was not shrunk: {}", cause.lines().next().unwrap_or_default()));
+            subject.finding(&trial, &fault)
+        }
+        _ => subject.finding(&trial, &fault),
+    };
+    let origin = if finding.input == finding.original { "This is" } else { "It was shrunk from" };
+    finding.failure.notes.insert(0, format!("{origin} test {}.", test.name));
+    recorder.replace(&mut finding);
+    interrupt::check()
+}
+
+/// Fills the open result. The first test that fails in each way is saved. Gives the smallest test with a wrong answer or
+/// a crash, which are quick to shrink.
+fn judge<'a>(
+    recorder: &mut Recorder,
+    subject: Subject<'_>,
+    tests: &'a [TestCase],
     patience: Patience<'_>,
     threads: &ThreadPool,
-) -> Result<()> {
+) -> Result<Option<(&'a TestCase, Fault)>> {
     let progress = Progress::new(&recorder.result().solution, tests.len() as u64, None);
     let (judged, error) = run_tests(subject, tests, patience, threads, recorder.result(), &progress);
     let result = recorder.result();
@@ -65,10 +111,14 @@ fn judge(
         recorded.push(fault);
         let mut finding = subject.finding(&one.trial(test.load(subject.problem)?)?, fault);
         finding.failure.occurrences = judged.iter().filter(|(other, _)| other.fault == one.fault).count() as u64;
-        finding.failure.notes.insert(0, format!("This is test {}; `gridstress shrink` makes it smaller.", test.name));
+        let advice =
+            if recorder.report.students.is_empty() && subject.problem.has_reference() { SHRINK_ADVICE } else { "" };
+        finding.failure.notes.insert(0, format!("This is test {}{advice}.", test.name));
         recorder.record(&mut finding);
     }
-    error.map_or(Ok(()), Err)
+    let failed = judged.into_iter().filter_map(|(one, test)| Some((test, one.fault?)));
+    let quick = failed.filter(|(_, fault)| !fault.verdict.is_broken_limit());
+    error.map_or_else(|| Ok(quick.min_by_key(|(test, _)| test.input.length)), Err)
 }
 
 /// Nothing, where the tests belong to no subtasks.

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::Contender;
 use crate::engine::{Subject, Trial};
-use crate::interrupt;
 use crate::model::{Culprit, Error, Failure, Fault, Finding, Report, Result, SolutionResult, Verdict};
 use crate::problem::Problem;
 use crate::report::progress::status;
-use crate::report::{ReproFolder, Store, evidence, junit};
+use crate::report::{ReproFolder, Store, evidence, junit, spreadsheet};
+use crate::{files, interrupt};
 
 /// Of an input that could not be saved.
 const MOST_PRINTED_BYTES: usize = 1 << 20;
@@ -18,6 +18,23 @@ pub struct Places {
     /// By default, a new folder under `reports/`.
     pub out: Option<PathBuf>,
     pub junit: Option<PathBuf>,
+    pub csv: Option<PathBuf>,
+}
+
+impl Places {
+    /// An earlier one may hold a teacher's own marks by now.
+    pub fn with_csv(self, csv: Option<PathBuf>) -> Result<Self> {
+        if let Some(path) = csv.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
+            let path = path.display();
+            return Err(Error::Usage(format!(
+                "{path} already exists; nothing is overwritten, so choose another --csv"
+            )));
+        }
+        // One within the report's folder must not occupy it.
+        let is_apart = |path: &&Path| self.out.as_ref().is_none_or(|out| !path.starts_with(out));
+        csv.as_deref().filter(is_apart).map(files::require_writable).transpose()?;
+        Ok(Self { csv, ..self })
+    }
 }
 
 pub struct Finished {
@@ -35,6 +52,7 @@ pub struct Recorder {
     store: Option<Store>,
     pub folder: Option<PathBuf>,
     junit: Option<PathBuf>,
+    csv: Option<PathBuf>,
     /// What has ended the run.
     pub error: Option<Error>,
     /// The first write that failed. The run goes on, so that its findings can still be printed.
@@ -61,7 +79,13 @@ impl Recorder {
     /// Writes nothing. The report's paths point into `folder`, which holds an earlier run.
     pub fn unsaved(report: Report, places: &Places, folder: Option<&Path>) -> Result<Self> {
         interrupt::listen()?;
-        Ok(Self { report, folder: folder.map(Path::to_owned), junit: places.junit.clone(), ..Self::default() })
+        Ok(Self {
+            report,
+            folder: folder.map(Path::to_owned),
+            junit: places.junit.clone(),
+            csv: places.csv.clone(),
+            ..Self::default()
+        })
     }
 
     /// Adds the contender's result, which `work` fills. After an error that leaves no hope, nothing more is run.
@@ -90,6 +114,7 @@ impl Recorder {
             (Error::Interrupted, _) => return self.error = Some(error),
             (Error::Unjudgeable(message), _) => message.clone(),
             (_, Some(Culprit::Checker)) => "the checker failed while judging it".into(),
+            (_, Some(Culprit::Interactor)) => "the interactor failed while judging it".into(),
             (_, Some(Culprit::ReferenceByChecker)) => {
                 "it may have beaten the reference, so the reference may be wrong".into()
             }
@@ -112,7 +137,9 @@ impl Recorder {
             result.notes.push(format!("the error came on {path} in the report"));
         }
         match error.culprit() {
-            Some(Culprit::Checker | Culprit::ReferenceByChecker) => _ = self.checker_error.get_or_insert(error),
+            Some(Culprit::Checker | Culprit::Interactor | Culprit::ReferenceByChecker) => {
+                _ = self.checker_error.get_or_insert(error)
+            }
             _ if matches!(error, Error::Unjudgeable(_)) => {}
             _ => self.error = Some(error),
         }
@@ -149,6 +176,18 @@ impl Recorder {
         self.result().failures.pop();
         self.record(&mut shrunk);
         Ok(shrunk)
+    }
+
+    /// Puts a finding in the place of the open result's failure with the same fault.
+    pub fn replace(&mut self, finding: &mut Finding) {
+        let failures = &mut self.result().failures;
+        let is_same = |old: &Failure| (old.verdict, &old.cause) == (finding.failure.verdict, &finding.failure.cause);
+        let Some(place) = failures.iter().position(is_same) else { return };
+        let old = failures.remove(place);
+        (finding.failure.input, finding.failure.occurrences) = (old.input, old.occurrences);
+        self.record(finding);
+        self.result().failures[place..].rotate_right(1);
+        self.result().conclude();
     }
 
     /// Adds a failure to the open result, and puts it on disk.
@@ -197,6 +236,9 @@ impl Recorder {
         self.save(Store::save_views);
         if let Some(path) = self.junit.take() {
             self.written(junit::save(&self.report, self.folder.as_deref(), &path));
+        }
+        if let Some(path) = self.csv.take() {
+            self.written(spreadsheet::save(&self.report, &path));
         }
         if self.disk_error.is_some() {
             self.save(Store::save_report);

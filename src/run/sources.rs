@@ -4,8 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
+use super::hand_in::{Archive, HandIn};
 use crate::files;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, Student};
 use crate::report::progress::status;
 use crate::report::text::{counted, printable};
 use crate::runner::{Language, Reach, Source, Table};
@@ -13,60 +16,154 @@ use crate::runner::{Language, Reach, Source, Table};
 /// What lies beside programs as a matter of course, and needs no remark.
 #[rustfmt::skip]
 const NEVER_PROGRAMS: [&str; 14] = ["ans", "class", "h", "hpp", "html", "in", "json", "md", "o", "out", "pdf", "png", "pyc", "toml"];
+/// What a teacher keeps beside the hand-ins.
+const NEVER_HANDED_IN: [&str; 11] = ["ans", "csv", "h", "hpp", "in", "json", "md", "out", "spec", "toml", "yaml"];
 
 /// A program as the user named it.
 #[derive(Clone)]
 pub enum Named {
-    /// `hidden` has the real paths of everyone's files and folders.
-    Source {
-        name: String,
-        path: PathBuf,
-        language: Option<&'static Language>,
-        hidden: Arc<[PathBuf]>,
-    },
+    Source(NamedSource),
     Command(String),
+}
+
+#[derive(Clone)]
+pub struct NamedSource {
+    pub name: String,
+    pub path: PathBuf,
+    pub language: Option<&'static Language>,
+    /// The real paths of everyone's files and folders.
+    pub hidden: Arc<[PathBuf]>,
+    /// A folder with source files that it does not name, but may need.
+    pub whole: Option<PathBuf>,
+    pub archive: Option<Arc<Archive>>,
 }
 
 type Found = (PathBuf, Option<&'static Language>);
 
-/// Each file once. `chosen` is the language that `--lang` names.
-pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<Vec<Named>> {
-    let table = Table::get()?;
-    let (mut found, mut hidden): (Vec<Found>, BTreeSet<PathBuf>) = Default::default();
-    // Files in one student's folder, which may be parts of one program.
-    let mut in_own_folder: BTreeSet<PathBuf> = BTreeSet::new();
-    for path in paths {
-        if !path.exists() {
-            return Err(Error::Usage(format!("there is no file or folder {}", path.display())));
+impl Named {
+    /// The program that a report calls `name`, at `path`.
+    pub fn saved(name: &str, path: &Path, language: Option<&'static Language>) -> Result<Self> {
+        if !files::has_extension(path, "zip") || !path.is_file() {
+            let (name, path) = (name.to_owned(), path.to_owned());
+            return Ok(Self::Source(NamedSource {
+                name,
+                path,
+                language,
+                hidden: [].into(),
+                whole: None,
+                archive: None,
+            }));
         }
-        let programs = match path.is_dir() {
-            true => in_folder(path, table, chosen)?,
-            false => vec![(path.clone(), chosen.or_else(|| table.of_file(path)))],
-        };
-        for (file, language) in &programs {
-            let own_folder = file.ancestors().skip(1).find(|folder| folder.parent() == Some(path));
-            in_own_folder.extend(own_folder.map(|_| file.clone()));
-            if language.is_none_or(|language| Source::can_start(file, language)) {
-                hidden.extend(own_folder.unwrap_or(file).canonicalize());
-            }
-        }
-        found.extend(programs);
+        let is_same =
+            |named: &Self| matches!(named, Self::Source(it) if it.path.ends_with(files::name_of(Path::new(name))));
+        let (all, _) = find(&[path.to_owned()], language)?;
+        Ok(all.iter().find(|named| is_same(named)).unwrap_or(&all[0]).clone())
     }
-    let mut seen: BTreeSet<PathBuf> = BTreeSet::new();
-    found.retain(|(path, _)| seen.insert(path.clone()));
-    let hidden: Arc<[PathBuf]> = hidden.into_iter().collect();
-    let parts = parts_among(found.iter().filter(|(path, _)| in_own_folder.contains(path)), &hidden);
-    found.retain(|(path, _)| !parts.contains(path));
+}
+
+/// Each file once, and who handed in which. `chosen` is the language that `--lang` names.
+pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec<Named>, Vec<Student>)> {
+    let mut hand_ins: Vec<HandIn> = paths.iter().map(|path| hand_ins_at(path, chosen)).flatten_ok().try_collect()?;
+    let mut hidden: BTreeSet<PathBuf> = BTreeSet::new();
+    for HandIn { path, folder, programs, .. } in &hand_ins {
+        if programs.iter().any(|(file, language)| language.is_none_or(|language| Source::can_start(file, language))) {
+            hidden.extend(folder.as_ref().unwrap_or(path).canonicalize());
+        }
+    }
+    let (hidden, mut seen): (Arc<[PathBuf]>, BTreeSet<String>) = (hidden.into_iter().collect(), BTreeSet::new());
+    let (mut named, mut students, mut parts): (Vec<Named>, Vec<Student>, Vec<String>) = Default::default();
+    for hand_in in &mut hand_ins {
+        let message = hand_in.lack();
+        let (own_parts, whole) = take_parts(hand_in, &hidden);
+        parts.extend(own_parts.iter().map(|part| hand_in.shown(part)));
+        let mut solutions = Vec::new();
+        for (path, language) in
+            hand_in.programs.clone().into_iter().filter(|(path, _)| seen.insert(hand_in.shown(path)))
+        {
+            let (name, hidden, archive) = (hand_in.shown(&path), Arc::clone(&hidden), hand_in.archive.clone());
+            solutions.push(name.clone());
+            named.push(Named::Source(NamedSource { name, path, language, hidden, whole: whole.clone(), archive }));
+        }
+        let (name, path) = (student_name(&hand_in.path), hand_in.path.to_string_lossy().into_owned());
+        students.extend((message.is_some() || !solutions.is_empty()).then_some(Student {
+            name,
+            path,
+            solutions,
+            message,
+        }));
+    }
     if !parts.is_empty() {
-        status(&format!("note: not judged alone, since another file uses them: {}", first_names(parts.iter())));
+        status(&format!("note: not judged alone, since another file uses them: {}", first_names(parts.into_iter())));
     }
-    let named = |(path, language): Found| Named::Source {
-        name: path.to_string_lossy().into_owned(),
-        path,
-        language,
-        hidden: Arc::clone(&hidden),
+    let namesakes = students.iter().counts_by(|student| student.name.clone());
+    students
+        .iter_mut()
+        .filter(|student| namesakes[&student.name] > 1)
+        .for_each(|student| student.name = student.path.clone());
+    Ok((named, students))
+}
+
+fn student_name(path: &Path) -> String {
+    files::name_of(&if path.is_dir() { path.to_owned() } else { path.with_extension("") })
+}
+
+/// At least one of them has a program.
+fn hand_ins_at(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<HandIn>> {
+    let mut all: Vec<HandIn> = if path.is_dir() {
+        files::entries_in(path)?.iter().map(|entry| HandIn::read(entry, chosen)).try_collect()?
+    } else if !path.exists() {
+        return Err(Error::Usage(format!("there is no file or folder {}", path.display())));
+    } else if files::has_extension(path, "zip") {
+        vec![HandIn::read(path, chosen)?]
+    } else {
+        vec![HandIn::of_file(path, chosen.or(Table::get()?.of_file(path)))]
     };
-    Ok(found.into_iter().map(named).collect())
+    if all.iter().all(|hand_in| hand_in.programs.is_empty()) {
+        let lack = || format!("{} holds no source file in a language that `gridstress list` shows", path.display());
+        return Err(Error::Usage(all.into_iter().find_map(|hand_in| hand_in.fault).unwrap_or_else(lack)));
+    }
+    let is_among = |file: &Path, extensions: &[&str]| extensions.iter().any(|one| files::has_extension(file, one));
+    let odd = all.iter().flat_map(|hand_in| {
+        hand_in.others.iter().filter(|file| !is_among(file, &NEVER_PROGRAMS)).map(|file| hand_in.shown(file))
+    });
+    if let odd = odd.collect_vec()
+        && !odd.is_empty()
+    {
+        let (count, names) = (counted(odd.len() as u64, "item"), first_names(odd.into_iter()));
+        status(&format!("warning: passed over {count} in no known language, or linked folders: {names}"));
+    }
+    // `anna.pdf` beside `anna.cpp` is no second student.
+    let has_program = all.iter().filter(|hand_in| !hand_in.programs.is_empty());
+    let mut names: BTreeSet<String> = has_program.map(|hand_in| student_name(&hand_in.path)).collect();
+    all.retain(|HandIn { path, programs, others, .. }| {
+        let is_ours = path.ends_with("reports") || path.join("report.json").is_file();
+        let is_teachers = !others.is_empty() && others.iter().all(|file| is_among(file, &NEVER_HANDED_IN));
+        !programs.is_empty() || !is_ours && !is_teachers && names.insert(student_name(path))
+    });
+    Ok(all)
+}
+
+/// Takes out the files that are parts of another. Also gives the folder, if its one program may need some unnamed.
+fn take_parts(hand_in: &mut HandIn, hidden: &[PathBuf]) -> (Vec<PathBuf>, Option<PathBuf>) {
+    if hand_in.folder.is_none() || hand_in.programs.len() < 2 {
+        return (Vec::new(), None);
+    }
+    let mut parts = parts_among(hand_in.programs.iter(), hidden);
+    let (alone, libraries): (Vec<&Found>, Vec<&Found>) =
+        hand_in.programs.iter().filter(|(path, _)| !parts.contains(path)).partition(|found| acts_alone(found));
+    let language_of = |(_, language): &Found| language.map(|language| &language.name);
+    let unnamed = libraries
+        .into_iter()
+        .filter(|library| matches!(alone[..], [only] if language_of(only) == language_of(library)));
+    let unnamed = unnamed.map(|(path, _)| path.clone()).collect_vec();
+    let whole = hand_in.folder.clone().filter(|_| !unnamed.is_empty());
+    parts.extend(unnamed);
+    hand_in.programs.retain(|(path, _)| !parts.contains(path));
+    (parts.into_iter().collect(), whole)
+}
+
+fn acts_alone((path, language): &Found) -> bool {
+    language.is_none_or(|language| Source::acts_alone(path, language))
 }
 
 /// The files that are no programs themselves and are used by another, which they do not use in turn unless that one is called `main`.
@@ -75,8 +172,7 @@ fn parts_among<'a>(found: impl Iterator<Item = &'a Found> + Clone, hidden: &[Pat
         let source = Source::read_within(path, (*language)?, Reach { hidden, ..Reach::default() }).ok()?;
         Some((path, path.canonicalize().ok()?, source.origins))
     };
-    let is_program = |(path, language): &&Found| language.is_none_or(|language| Source::acts_alone(path, language));
-    let alone: BTreeSet<&PathBuf> = found.clone().filter(is_program).map(|(path, _)| path).collect();
+    let alone: BTreeSet<&PathBuf> = found.clone().filter(|found| acts_alone(found)).map(|(path, _)| path).collect();
     let programs: Vec<(&PathBuf, PathBuf, BTreeSet<PathBuf>)> = found.filter_map(read).collect();
     let is_main = |path: &Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
     let parts = programs.iter().filter(|(_, part, its_own)| {
@@ -86,28 +182,8 @@ fn parts_among<'a>(found: impl Iterator<Item = &'a Found> + Clone, hidden: &[Pat
     parts.filter(|(path, ..)| !alone.contains(path)).map(|(path, ..)| (*path).clone()).collect()
 }
 
-fn in_folder(folder: &Path, table: &'static Table, chosen: Option<&'static Language>) -> Result<Vec<Found>> {
-    // In a folder of many languages, `--lang` takes only its own kinds of file.
-    let claims = |file: &Path| chosen.filter(|language| language.has_extension_of(file));
-    let is_in_repro = |file: &Path| file.ancestors().skip(1).take(2).any(|folder| folder.join("repro.json").is_file());
-    let entries = files::entries_under(folder)?.into_iter().filter(|file| !is_in_repro(file));
-    let languages = entries.map(|file| (claims(&file).or_else(|| table.of_file(&file)), file));
-    let (programs, mut others): (Vec<_>, Vec<_>) =
-        languages.map(|(language, file)| (file, language)).partition(|(_, language)| language.is_some());
-    if programs.is_empty() {
-        let folder = folder.display();
-        return Err(Error::Usage(format!("{folder} holds no source file in a language that `gridstress list` shows")));
-    }
-    others.retain(|(file, _)| !NEVER_PROGRAMS.iter().any(|extension| files::has_extension(file, extension)));
-    if !others.is_empty() {
-        let (count, names) = (counted(others.len() as u64, "item"), first_names(others.iter().map(|(file, _)| file)));
-        status(&format!("warning: passed over {count} in no known language, or linked folders: {names}"));
-    }
-    Ok(programs)
-}
-
-fn first_names<'a>(mut paths: impl Iterator<Item = &'a PathBuf>) -> String {
-    let mut names: Vec<String> = paths.by_ref().take(8).map(|path| printable(&path.to_string_lossy())).collect();
-    names.extend(paths.next().map(|_| "…".to_owned()));
+fn first_names(mut all: impl Iterator<Item = String>) -> String {
+    let mut names: Vec<String> = all.by_ref().take(8).map(|name| printable(&name)).collect();
+    names.extend(all.next().map(|_| "…".to_owned()));
     names.join(", ")
 }

@@ -14,7 +14,7 @@ pub fn limit_note(program: &Program, failed: &Run) -> Option<String> {
         Ending::OutOfTime | Ending::Stalled => humantime::format_duration(limits.time).to_string(),
         Ending::OutOfMemory => mebibytes(limits.memory_bytes),
         Ending::TooMuchOutput => format!("{} on standard output", mebibytes(output_bytes)),
-        Ending::Finished | Ending::Crashed(_) => return None,
+        _ => return None,
     };
     let is_borderline = failed.usage.is_some_and(|usage| usage.is_borderline);
     let margin = if is_borderline { " It ended not far past that, so another machine may pass it." } else { "" };
@@ -29,7 +29,8 @@ pub fn limit_note(program: &Program, failed: &Run) -> Option<String> {
 pub fn habit_note(program: &Program, failed: &Run) -> Option<String> {
     let source = &program.executable.built()?.source;
     let text = String::from_utf8_lossy(&source.bytes);
-    let is_silent = failed.ending == Ending::Finished && failed.output.excerpt().is_empty();
+    let is_silent =
+        failed.ending == Ending::Finished && failed.output.excerpt().is_empty() && failed.dialogue.is_none();
     let has_exit_code = matches!(&failed.ending, Ending::Crashed(cause) if cause.starts_with("ends with"));
     let notes = [
         (

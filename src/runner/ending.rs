@@ -37,6 +37,7 @@ pub fn read(outcome: &Outcome, output: Vec<u8>, terms: Terms, built: Option<&Bui
         stderr: excerpt(&stderr, complaint.map(|(line, _)| line)),
         ending,
         usage: Some(usage),
+        dialogue: None,
     }
 }
 

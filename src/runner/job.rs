@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::files;
-use crate::model::Result;
+use crate::model::{Case, Result, Secrets};
 
 #[derive(Clone, Copy, Default)]
 pub struct Job<'a> {
@@ -12,6 +12,8 @@ pub struct Job<'a> {
     pub arguments: &'a [String],
     /// Files for the program to find, by their relative paths.
     pub files: &'a [(&'a str, &'a [u8])],
+    /// In a dialogue, these and the input go to the interactor alone.
+    pub secrets: Secrets<'a>,
 }
 
 /// The files that a program uses in place of its standard streams.
@@ -26,6 +28,13 @@ pub struct DataFiles {
 /// Whether a file of this name can be put in a program's scratch folder.
 pub fn can_supply(name: &str) -> bool {
     Path::new(name).is_relative() && Path::new(name).file_name().is_some() && !name.ends_with('/')
+}
+
+impl<'a> Job<'a> {
+    /// `text` is the case's.
+    pub fn on(case: &'a Case, text: &'a [u8]) -> Self {
+        Self { input: text, secrets: case.secrets(), ..Self::default() }
+    }
 }
 
 impl Job<'_> {

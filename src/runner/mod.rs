@@ -2,6 +2,7 @@
 
 mod build;
 mod causes;
+mod dialogue;
 mod ending;
 mod executable;
 mod job;
@@ -17,6 +18,7 @@ mod toolchain;
 mod warm;
 
 pub use build::{BuildOptions, Reach, Refusal, Source, build, cache_folder};
+pub use dialogue::{Call, Interactor, Ruling};
 pub use executable::Executable;
 pub use job::{DataFiles, Job, can_supply};
 pub use language::{Language, Table};

@@ -16,7 +16,7 @@ pub fn with_keeper<T>(work: impl FnOnce(&mut Keeper) -> Result<T>) -> Result<T> 
     let idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner).pop();
     let mut keeper = idle.map_or_else(Keeper::start, Ok)?;
     let result = work(&mut keeper)?;
-    if keeper.clear_scratch().is_ok() {
+    if !keeper.is_spent() && keeper.clear_scratch().is_ok() {
         IDLE.lock().unwrap_or_else(PoisonError::into_inner).push(keeper);
     }
     Ok(result)

@@ -1,15 +1,15 @@
 //! An executable under its limits: runs one job warm or in a new process, and makes sure of the result.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::build::Built;
 use super::job::{DataFiles, Job, can_supply};
-use super::sys::{self, Caps, Outcome, Status};
-use super::warm::{self, Served, Servers};
-use super::{Executable, ending, pool};
+use super::sys::{self, Caps, Launch, Outcome, Status};
+use super::warm::{self, Order, Served, Servers};
+use super::{Executable, Interactor, dialogue, ending, pool};
 use crate::model::{Ending, Error, Limits, Result, Run};
 
 #[derive(Clone, Copy)]
@@ -38,6 +38,7 @@ pub struct Program {
     pub executable: Arc<Executable>,
     pub terms: Terms,
     pub(super) data: DataFiles,
+    interactor: Option<Arc<dyn Interactor>>,
     has_timed_out_alone: AtomicBool,
 }
 
@@ -48,7 +49,7 @@ impl Program {
         let quoted = executable.built().map(|built| built.source.quoted()).unwrap_or_default();
         let is_stdin = |name: &String| name.trim_start_matches(['.', '/']) == "dev/stdin" && can_supply(name);
         let data = DataFiles { inputs: quoted.into_iter().filter(is_stdin).take(4).collect(), output: None };
-        Self { servers, executable, terms, data, has_timed_out_alone: AtomicBool::new(false) }
+        Self { servers, executable, terms, data, interactor: None, has_timed_out_alone: AtomicBool::new(false) }
     }
 
     pub fn with_files(mut self, data: &DataFiles) -> Self {
@@ -57,14 +58,22 @@ impl Program {
         self
     }
 
-    /// The same program, with servers of its own.
-    pub fn under(&self, terms: Terms) -> Self {
-        Self { data: self.data.clone(), ..Self::new(Arc::clone(&self.executable), terms) }
+    pub fn talking_to(self, interactor: Option<Arc<dyn Interactor>>) -> Self {
+        Self { interactor, ..self }
     }
 
-    /// Another program that reads and writes the same files.
+    /// The same program, with servers of its own.
+    pub fn under(&self, terms: Terms) -> Self {
+        Self {
+            data: self.data.clone(),
+            interactor: self.interactor.clone(),
+            ..Self::new(Arc::clone(&self.executable), terms)
+        }
+    }
+
+    /// Another program, with the same files and interactor.
     pub fn with_code(&self, executable: Executable, terms: Terms) -> Self {
-        Self { data: self.data.clone(), ..Self::new(Arc::new(executable), terms) }
+        Self { data: self.data.clone(), interactor: self.interactor.clone(), ..Self::new(Arc::new(executable), terms) }
     }
 
     /// Only a clean, modest run can be warm. `confirm` one before blaming the program for its output.
@@ -74,8 +83,7 @@ impl Program {
 
     /// For a caller that can afford a false failure: a warm one is not tried again, and has no cause.
     pub fn ending_in_haste(&self, job: &Job<'_>) -> Result<Ending> {
-        let warm = self.servers_for(job).map(|(servers, built)| self.run_warm(servers, built, job));
-        match warm.transpose()?.unwrap_or(Served::Unsettled) {
+        match self.run_warm(job)? {
             Served::Clean(_) => Ok(Ending::Finished),
             Served::Failed => Ok(Ending::Crashed(String::new())),
             Served::Unsettled => Ok(self.run_cold(job)?.0.ending),
@@ -84,23 +92,32 @@ impl Program {
 
     /// For a caller that can afford a false time-out: nothing is run again alone.
     pub fn run_in_haste(&self, job: &Job<'_>) -> Result<Run> {
-        match self.servers_for(job).map(|(servers, built)| self.run_warm(servers, built, job)).transpose()? {
-            Some(Served::Clean(run)) => Ok(run),
-            _ => Ok(pool::alongside_others(|| self.run_once(job)).0?.0),
+        match self.run_warm(job)? {
+            Served::Clean(run) => Ok(run),
+            _ => Ok(self.in_turn(job, || self.run_once(job))?.0.0),
         }
     }
 
     /// One run in a new process, under another time limit. Nothing is run again.
     pub fn run_within(&self, job: &Job<'_>, time: Duration) -> Result<Run> {
-        self.under(Terms { limits: Limits { time, ..self.terms.limits }, cold: true, ..self.terms }).run_in_haste(job)
+        self.cold_within(time).run_in_haste(job)
+    }
+
+    /// The same run, for its exit code alone.
+    pub fn exit_code_within(&self, job: &Job<'_>, time: Duration) -> Result<Option<i32>> {
+        Ok(self.in_turn(job, || self.cold_within(time).run_once(job))?.0.1.code())
+    }
+
+    fn cold_within(&self, time: Duration) -> Self {
+        self.under(Terms { limits: Limits { time, ..self.terms.limits }, cold: true, ..self.terms })
     }
 
     /// Also gives the exit code of a run that failed, if the program chose one.
     pub fn run_with_code(&self, job: &Job<'_>) -> Result<(Run, Option<i32>)> {
-        let Some((servers, built)) = self.servers_for(job) else {
+        let Some(Order { servers, .. }) = self.order(job) else {
             return self.run_cold(job);
         };
-        let warm = match self.run_warm(servers, built, job)? {
+        let warm = match self.run_warm(job)? {
             Served::Clean(run) if servers.is_due_for_check() => return self.confirm_with_code(job, run),
             Served::Clean(run) => return Ok((run, None)),
             other => other,
@@ -109,19 +126,30 @@ impl Program {
         match run.ending {
             Ending::Finished if matches!(warm, Served::Failed) => servers.retire(Some(DISAGREEMENT.to_owned())),
             // Start-up is nothing beside such runs, and each would be paid for twice.
-            Ending::OutOfTime | Ending::Stalled | Ending::OutOfMemory => servers.retire(None),
+            Ending::OutOfTime | Ending::Stalled | Ending::Deadlocked(_) | Ending::OutOfMemory => servers.retire(None),
             _ => {}
         }
         Ok((run, code))
     }
 
-    fn servers_for(&self, job: &Job<'_>) -> Option<(&Servers, &Built)> {
-        let servers = self.servers.as_ref().filter(|servers| !servers.is_retired() && job.depth(&self.data) == 0);
-        servers.zip(self.executable.built())
+    /// `None` where the job cannot run warm.
+    pub(super) fn order<'a>(&'a self, job: &'a Job<'a>) -> Option<Order<'a>> {
+        let servers = self.servers.as_ref().filter(|servers| !servers.is_retired() && job.depth(&self.data) == 0)?;
+        let (built, caps) = (self.executable.built()?, self.caps());
+        Some(Order { servers, built, job, data: &self.data, caps, terms: self.terms })
     }
 
-    fn run_warm(&self, servers: &Servers, built: &Built, job: &Job<'_>) -> Result<Served> {
-        pool::alongside_others(|| servers.run(built, job, &self.data, self.caps(), self.terms)).0
+    fn run_warm(&self, job: &Job<'_>) -> Result<Served> {
+        let Some(order) = self.order(job) else { return Ok(Served::Unsettled) };
+        let serve = || self.interactor.as_deref().map_or_else(|| order.serve(), |other| dialogue::warm(&order, other));
+        Ok(self.in_turn(job, serve)?.0)
+    }
+
+    /// Also says whether another run overlapped this one.
+    fn in_turn<T>(&self, job: &Job<'_>, run: impl FnOnce() -> Result<T>) -> Result<(T, bool)> {
+        self.interactor.iter().try_for_each(|interactor| interactor.prepare(job))?;
+        let (result, had_neighbours) = pool::alongside_others(run);
+        Ok((result?, had_neighbours))
     }
 
     /// Repeats a warm run in a new process, whose result stands.
@@ -142,8 +170,7 @@ impl Program {
 
     /// Runs in a new process. Also gives the exit code, if the program chose one.
     pub fn run_cold(&self, job: &Job<'_>) -> Result<(Run, Option<i32>)> {
-        let (first, had_neighbours) = pool::alongside_others(|| self.run_once(job));
-        let (mut run, mut status) = first?;
+        let ((mut run, mut status), had_neighbours) = self.in_turn(job, || self.run_once(job))?;
         let is_borderline =
             |run: &Run| run.ending == Ending::OutOfTime && run.usage.is_some_and(|usage| usage.is_borderline);
         // Neighbours slow a core, and a machine short of memory kills at random.
@@ -165,7 +192,7 @@ impl Program {
                 Ok::<(Run, Status), Error>(settled)
             })?;
         }
-        Ok((run, if let Status::Exited(code) = status { Some(code) } else { None }))
+        Ok((run, status.code()))
     }
 
     /// Why warm runs were given up, if the user should hear of it.
@@ -174,47 +201,61 @@ impl Program {
     }
 
     pub(super) fn inspect(&self, job: &Job<'_>, data: &DataFiles) -> Result<Inspection> {
-        let (ran, _) =
-            pool::alongside_others(|| self.run_and_look(job, data, |scratch, folder| data.others(scratch, folder)));
-        ran.map(|(run, outcome, files)| Inspection { run, stderr: outcome.stderr, files })
+        let look = |scratch: &Path, folder: &Path| data.others(scratch, folder);
+        let ((run, outcome, files), _) = self.in_turn(job, || self.run_and_look(job, data, look))?;
+        Ok(Inspection { run, stderr: outcome.stderr, files })
     }
 
     fn run_once(&self, job: &Job<'_>) -> Result<(Run, Status)> {
         self.run_and_look(job, &self.data, |_, _| ()).map(|(run, outcome, ())| (run, outcome.status))
     }
 
-    /// `look` gets the scratch folder and the folder that the program started in, once it has ended.
-    fn run_and_look<T>(
+    /// `look` gets the scratch folder and the folder that the program started in, once it has ended outside a dialogue.
+    fn run_and_look<T: Default>(
         &self,
         job: &Job<'_>,
         data: &DataFiles,
         look: impl FnOnce(&Path, &Path) -> T,
     ) -> Result<(Run, Outcome, T)> {
-        let Terms { limits, output_bytes, .. } = self.terms;
-        let ran = pool::with_keeper(|keeper| {
-            let folder = job.lay_out(data, keeper.scratch())?;
-            let mut launch = self.executable.launch(&folder, self.caps(), limits.memory_bytes);
-            launch.command.extend(job.arguments.iter().map(Into::into));
+        if let Some(interactor) = &self.interactor {
+            return dialogue::cold(self, &**interactor, job).map(|(run, outcome)| (run, outcome, T::default()));
+        }
+        let (outcome, output, seen) = self.blaming_its_start(pool::with_keeper(|keeper| {
+            let (launch, folder) = self.launch(job, data, keeper.scratch())?;
             let (outcome, printed) = keeper.run(&launch, job.input)?;
-            let output = data.written(keeper.scratch(), &folder, output_bytes).unwrap_or(printed);
+            let output = data.written(keeper.scratch(), &folder, self.terms.output_bytes).unwrap_or(printed);
             Ok((outcome, output, look(keeper.scratch(), &folder)))
-        });
-        let built = self.executable.built();
-        built.map(Built::require_intact).transpose()?;
-        let (outcome, output, seen) = match ran {
-            Err(Error::Usage(cause)) if built.is_none() => return Err(Error::Unjudgeable(cause)),
-            ran => ran?,
-        };
+        }))?;
+        Ok((self.read(&outcome, output)?, outcome, seen))
+    }
+
+    /// Lays the job out in `scratch`. Also gives the folder to start in.
+    pub(super) fn launch(&self, job: &Job<'_>, data: &DataFiles, scratch: &Path) -> Result<(Launch, PathBuf)> {
+        let folder = job.lay_out(data, scratch)?;
+        let mut launch = self.executable.launch(&folder, self.caps(), self.terms.limits.memory_bytes);
+        launch.command.extend(job.arguments.iter().map(Into::into));
+        Ok((launch, folder))
+    }
+
+    /// A build that has gone, or a command that cannot start, explains an error better than the error does.
+    pub(super) fn blaming_its_start<T>(&self, ran: Result<T>) -> Result<T> {
+        match (self.executable.built().map(Built::require_intact).transpose()?, ran) {
+            (None, Err(Error::Usage(cause))) => Err(Error::Unjudgeable(cause)),
+            (_, ran) => ran,
+        }
+    }
+
+    pub(super) fn read(&self, outcome: &Outcome, output: Vec<u8>) -> Result<Run> {
         if matches!(outcome.status, Status::Exited(code) if self.executable.never_started(code)) {
             return Err(Error::Unjudgeable(format!("the command did not start: {}", outcome.stderr.trim())));
         }
-        sys::require_room_for(&outcome, self.caps())?;
-        let mut run = ending::read(&outcome, output, self.terms, built);
+        sys::require_room_for(outcome, self.caps())?;
+        let mut run = ending::read(outcome, output, self.terms, self.executable.built());
         // With the program's own words, so that it is also seen where a reference or a generator crashes.
         if let Some(note) = self.stack_note(&run) {
             run.stderr = format!("{}\n(gridstress: {note})", run.stderr).trim_start().to_owned();
         }
-        Ok((run, outcome, seen))
+        Ok(run)
     }
 
     /// Where a crash may come from a stack that the user's shell keeps small.

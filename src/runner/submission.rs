@@ -18,13 +18,13 @@ impl Submission {
     }
 
     fn sanitizers_finding(&self, cases: impl Iterator<Item = Case>) -> Option<String> {
-        self.sanitized.get_or_init(|| Sanitized::of(&self.program)).as_ref()?.finding(cases.map(|case| case.text()))
+        self.sanitized.get_or_init(|| Sanitized::of(&self.program)).as_ref()?.finding(cases)
     }
 }
 
 impl Solver for Submission {
     fn run(&self, case: &Case) -> Result<Run> {
-        self.program.run(&Job { input: &case.text(), ..Job::default() })
+        self.program.run(&Job::on(case, &case.text()))
     }
 
     fn is_program(&self) -> bool {
@@ -36,11 +36,11 @@ impl Solver for Submission {
     }
 
     fn probe(&self, case: &Case, time: Duration) -> Result<Run> {
-        self.program.run_within(&Job { input: &case.text(), ..Job::default() }, time)
+        self.program.run_within(&Job::on(case, &case.text()), time)
     }
 
     fn confirm(&self, case: &Case, run: Run) -> Result<Run> {
-        self.program.confirm(&Job { input: &case.text(), ..Job::default() }, run)
+        self.program.confirm(&Job::on(case, &case.text()), run)
     }
 
     fn notes(&self) -> Vec<String> {
@@ -48,11 +48,17 @@ impl Solver for Submission {
     }
 
     fn likely_cause(&self, case: &Case, failed: &Run) -> Option<String> {
-        causes::files_note(&self.program, &Job { input: &case.text(), ..Job::default() }, failed)
+        let uses_files = || causes::files_note(&self.program, &Job::on(case, &case.text()), failed);
+        failed
+            .dialogue
+            .is_none()
+            .then(uses_files)
+            .flatten()
             .or_else(|| causes::limit_note(&self.program, failed))
             .or_else(|| causes::habit_note(&self.program, failed))
             .or_else(|| {
-                let is_wrong_or_crashed = matches!(failed.ending, Ending::Finished | Ending::Crashed(_));
+                let is_wrong_or_crashed =
+                    matches!(failed.ending, Ending::Finished | Ending::Crashed(_) | Ending::Rejected(_));
                 let finding = is_wrong_or_crashed.then(|| self.sanitizers_finding([case.clone()].into_iter()))??;
                 Some(format!("On this input, the sanitizers stop it at {finding}"))
             })

@@ -104,7 +104,8 @@ impl<'a> Gauntlet<'a> {
             // The first run also starts a warm runner.
             (spent, runs) = (spent + if runs > 0 || !is_light { began.elapsed() } else { Duration::ZERO }, runs + 1);
             let rejections = fate.rejected_by.len();
-            let is_costly = !matches!(run.ending, Ending::Finished | Ending::Crashed(_)) && rejections > 0;
+            let is_costly =
+                !matches!(run.ending, Ending::Finished | Ending::Crashed(_) | Ending::Rejected(_)) && rejections > 0;
             fate.is_easy = is_costly || rejections >= EASY_REJECTIONS && rejections * EASY_ONE_IN >= runs;
             if fate.is_easy || rejections == enough || spent > time {
                 break;

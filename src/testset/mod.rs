@@ -4,6 +4,7 @@ pub mod audit;
 mod choose;
 mod folder;
 mod gauntlet;
+pub mod listing;
 mod lock;
 mod plan;
 mod set;
@@ -54,7 +55,7 @@ impl TestCase {
     }
 
     pub fn case(&self, problem: &Problem) -> Result<Case> {
-        problem.inputs.restore(&self.name, self.input.bytes()?.into_owned())
+        problem.inputs.restore(&self.name, self.input.bytes()?.into_owned(), &self.answer)
     }
 
     /// With its answer.

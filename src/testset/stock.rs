@@ -140,7 +140,7 @@ impl Order<'_> {
     fn made(&self, stream: &dyn Stream, tier: Tier, index: u64) -> Result<Option<Candidate>> {
         interrupt::check()?;
         // With no reference, asking for an answer gives the error.
-        let is_answerable = |case: &Case| !case.is_unchecked() || self.problem.solver("reference").is_err();
+        let is_answerable = |case: &Case| !case.is_unchecked() || !self.problem.has_reference();
         stream.case(index)?.filter(is_answerable).map_or(Ok(None), |case| self.candidate(stream.id(index), tier, &case))
     }
 

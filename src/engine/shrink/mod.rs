@@ -66,7 +66,11 @@ fn by_edits(
 ) -> Result<(Trial, Minimality)> {
     let mut best = original.clone();
     let minimality = descend(subject, &original.case, allowance, &mut |candidate| {
-        let trial = subject.trial(candidate)?;
+        let trial = match subject.trial(candidate) {
+            // The failure in hand stands.
+            Err(error) if error.culprit() == Some(Culprit::Interactor) => return Ok(false),
+            trial => trial?,
+        };
         let is_borderline = trial.run.usage.is_some_and(|usage| usage.is_borderline);
         let fails_alike = trial.fault.as_ref() == Some(fault) && !is_borderline;
         if fails_alike {
@@ -77,10 +81,10 @@ fn by_edits(
     Ok((best, minimality))
 }
 
-/// Where the checker failed on the solver's output, gives its failure on the smallest such input.
+/// Where the checker or the interactor failed on the solver's output, gives its failure on the smallest such input.
 pub fn shrink_checker_failure(subject: Subject<'_>, mut error: Error, budget: Option<u64>) -> Error {
     let Error::Broken(breakdown) = &error else { return error };
-    let (culprit @ (Culprit::Checker | Culprit::ReferenceByChecker), Some(evidence)) =
+    let (culprit @ (Culprit::Checker | Culprit::Interactor | Culprit::ReferenceByChecker), Some(evidence)) =
         (breakdown.culprit, &breakdown.evidence)
     else {
         return error;

@@ -1,4 +1,4 @@
-//! Turns a validator or a checker with testlib's conventions into one with a problem package's.
+//! Turns a validator, a checker or an interactor with testlib's conventions into one with a problem package's.
 
 use std::path::Path;
 
@@ -14,12 +14,18 @@ pub fn checker(program: ProgramFiles) -> Result<ProgramFiles> {
     adapted(program, "checker")
 }
 
+pub fn interactor(program: ProgramFiles) -> Result<ProgramFiles> {
+    adapted(program, "interactor")
+}
+
 fn adapted(mut program: ProgramFiles, role: &str) -> Result<ProgramFiles> {
     let is_among =
         |extensions: &[&str]| extensions.iter().any(|one| files::has_extension(Path::new(&program.file_name), one));
-    let is_checker = u8::from(role == "checker");
+    let [is_checker, is_interactor] = [role != "validator", role == "interactor"].map(u8::from);
     program.source = if is_among(&["c", "cc", "cpp", "cxx", "c++"]) {
-        let opening = format!("#define GRIDSTRESS_IS_CHECKER {is_checker}\n{}#line 1\n", include_str!("prelude.h"));
+        let switches =
+            format!("#define GRIDSTRESS_IS_CHECKER {is_checker}\n#define GRIDSTRESS_IS_INTERACTOR {is_interactor}");
+        let opening = format!("{switches}\n{}#line 1\n", include_str!("prelude.h"));
         [opening.into_bytes(), program.source].concat()
     } else if is_among(&["py"]) {
         let literal = |bytes: &[u8]| yaml_string(&String::from_utf8_lossy(bytes));
@@ -28,6 +34,7 @@ fn adapted(mut program: ProgramFiles, role: &str) -> Result<ProgramFiles> {
             modules.map(|(name, text)| format!("{}: {}, ", yaml_string(&name), literal(&text))).collect();
         let filled = |line: &str| match line.split_once(" = ") {
             Some(("IS_CHECKER", _)) => format!("IS_CHECKER = {is_checker}\n"),
+            Some(("IS_INTERACTOR", _)) => format!("IS_INTERACTOR = {is_interactor}\n"),
             Some(("SOURCE", _)) => format!("SOURCE = {}\n", literal(&program.source)),
             Some((name, _)) if name.starts_with("MODULES") => format!("MODULES = {{{modules}}}\n"),
             _ => format!("{line}\n"),
@@ -35,7 +42,7 @@ fn adapted(mut program: ProgramFiles, role: &str) -> Result<ProgramFiles> {
         include_str!("wrapper.py").lines().map(filled).collect::<String>().into()
     } else {
         return Err(Error::Usage(format!(
-            "a problem package can carry a {role} in C, C++ or Python, but not {}; rewrite it, or use `plain`",
+            "a problem package can carry its {role} in C, C++ or Python, but not {}; rewrite it, or use `plain`",
             program.file_name
         )));
     };

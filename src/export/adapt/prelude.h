@@ -79,6 +79,12 @@ __attribute__((constructor(101))) static void gridstress_enter(int count, char *
     }
     snprintf(gridstress_message, sizeof gridstress_message, "%s/judgemessage.txt", arguments[3]);
     if (!freopen(gridstress_message, "w", stderr)) _Exit(1);
+    if (GRIDSTRESS_IS_INTERACTOR) {
+        gridstress_signal(13 /* SIGPIPE */, (void (*)(int))1 /* SIG_IGN */);
+        arguments[3] = arguments[2];
+        arguments[2] = (char *)"/dev/null";
+        return;
+    }
     char *output = gridstress_trim(stdin, arguments[3], 0);
     arguments[3] = gridstress_trim(fopen(arguments[2], "r"), arguments[3], 1);
     arguments[2] = output;

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 IS_CHECKER = 0
+IS_INTERACTOR = 0
 SOURCE = ""
 # The modules that it imports, by their paths. Judges differ in which of several files they start.
 MODULES: "dict[str, str]" = {}
@@ -41,10 +42,13 @@ sys.meta_path.insert(0, Importer())
 if IS_CHECKER:
     answer, feedback = map(Path, sys.argv[2:4])
     message = feedback / "judgemessage.txt"
-    sys.argv[2:] = [
-        trimmed_copy(sys.stdin.buffer.read(), feedback / "trimmed0.txt"),
-        trimmed_copy(answer.read_bytes(), feedback / "trimmed1.txt"),
-    ]
+    if IS_INTERACTOR:
+        sys.argv[2:] = ["/dev/null", str(answer)]
+    else:
+        sys.argv[2:] = [
+            trimmed_copy(sys.stdin.buffer.read(), feedback / "trimmed0.txt"),
+            trimmed_copy(answer.read_bytes(), feedback / "trimmed1.txt"),
+        ]
     sys.stderr = open(message, "w", encoding="utf-8")  # noqa: SIM115
 code: object = 0
 try:
@@ -52,7 +56,8 @@ try:
 except SystemExit as end:
     code = end.code or 0
 except Exception as error:
-    if IS_CHECKER and not isinstance(error, AssertionError):
+    has_met_end = isinstance(error, (EOFError, BrokenPipeError)) or str(error).endswith(("base 10: ''", ", got 0)"))
+    if IS_CHECKER and not isinstance(error, (AssertionError, UnicodeDecodeError)) and not (IS_INTERACTOR and has_met_end):
         raise
     code = repr(error)
 if not isinstance(code, int):

@@ -76,8 +76,13 @@ fn limits(package: &Package) -> String {
     format!("Time limit: {} s. Memory limit: {} MiB.", package.seconds(), package.mebibytes())
 }
 
-/// Each sample's input and output, with their headings.
+/// Each sample's input and output, with their headings. The input of a dialogue stays hidden.
 fn samples(package: &Package) -> Result<Vec<(String, String)>> {
+    if package.is_interactive {
+        let heading = |number: usize| format!("Sample dialogue {number} (< received, > sent)");
+        let texts = package.dialogues.iter().map(|(_, text)| String::from_utf8_lossy(text).into_owned());
+        return Ok((1..).map(heading).zip(texts).collect());
+    }
     let mut samples = Vec::new();
     for (number, test) in (1..).zip(&package.samples) {
         for (kind, text) in [("input", &test.input), ("output", &test.answer)] {

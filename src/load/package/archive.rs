@@ -11,29 +11,27 @@ use crate::model::{Error, InputError, Result};
 use crate::report::progress::Progress;
 
 const MOST_ENTRIES: usize = 100_000;
-const MOST_BYTES: u64 = 8 << 30;
 const DEEPEST: usize = 32;
 /// Of a link to a link.
 const MOST_HOPS: usize = 8;
 
-pub fn unpack(path: &Path) -> Result<Staging> {
+pub fn unpack(path: &Path, most_bytes: u64) -> Result<Staging> {
     interrupt::listen()?;
     let folder = files::staging_folder(&std::env::temp_dir().join("package"))?;
-    match unpack_into(path, folder.path()) {
+    match unpack_into(path, folder.path(), most_bytes) {
         Err(Error::Io(error)) => Err(InputError::new(0, 0, error.to_string()).in_file(&path.display().to_string())),
         outcome => outcome.map(|()| folder),
     }
 }
 
-fn unpack_into(path: &Path, folder: &Path) -> Result<()> {
+fn unpack_into(path: &Path, folder: &Path, most_bytes: u64) -> Result<()> {
     let mut archive = zip::ZipArchive::new(io::BufReader::new(File::open(path)?)).map_err(io::Error::other)?;
-    if archive.len() > MOST_ENTRIES || archive.decompressed_size().is_some_and(|size| size > MOST_BYTES.into()) {
-        return Err(
-            io::Error::other(format!("holds more than {MOST_ENTRIES} files or {} GiB", MOST_BYTES >> 30)).into()
-        );
+    if archive.len() > MOST_ENTRIES || archive.decompressed_size().is_some_and(|size| size > most_bytes.into()) {
+        let size = bytesize::ByteSize(most_bytes).to_string().replace(".0", "");
+        return Err(io::Error::other(format!("holds more than {MOST_ENTRIES} files or {size}")).into());
     }
     let progress = Progress::counting("file", "unpacking", archive.len() as u64, None);
-    let (mut room, mut links) = (MOST_BYTES, Vec::new());
+    let (mut room, mut links) = (most_bytes, Vec::new());
     for index in 0..archive.len() {
         interrupt::check()?;
         let mut entry = archive.by_index(index).map_err(io::Error::other)?;

@@ -13,9 +13,11 @@ use crate::files::{self, name_of};
 use crate::model::{Error, InputError, Result};
 use crate::own::{Description, ProgramFile};
 use crate::spec;
+pub use archive::unpack;
 
 const KATTIS_SIGNS: [&str; 3] = ["problem.yaml", "domjudge-problem.ini", "data/secret"];
 const POLYGON_SIGN: &str = "problem.xml";
+const MOST_BYTES: u64 = 8 << 30;
 
 /// A problem folder that works by itself stays one, and so does any other beside which no package has tests.
 pub fn is_at(path: &Path) -> bool {
@@ -37,7 +39,7 @@ fn has_sign(folder: &Path) -> bool {
 }
 
 pub fn describe(path: &Path) -> Result<Description> {
-    let unpacked = path.is_file().then(|| archive::unpack(path)).transpose()?;
+    let unpacked = path.is_file().then(|| unpack(path, MOST_BYTES)).transpose()?;
     let mut root =
         Root { real: unpacked.as_ref().map_or(path, |folder| folder.path()).to_owned(), shown: path.to_owned() };
     if !has_sign(&root.real) {
@@ -92,11 +94,7 @@ impl Root {
 
     /// In the order of their names, without the hidden ones. A folder that is not there is empty.
     fn entries(&self, folder: &Path) -> Result<Vec<PathBuf>> {
-        if !folder.is_dir() {
-            return Ok(Vec::new());
-        }
-        let paths: Vec<PathBuf> = fs_err::read_dir(folder)?.map_ok(|entry| entry.path()).try_collect()?;
-        Ok(paths.into_iter().filter(|path| !name_of(path).starts_with('.')).sorted().collect())
+        if folder.is_dir() { files::entries_in(folder) } else { Ok(Vec::new()) }
     }
 
     /// The one that exists among paths that mean the same.

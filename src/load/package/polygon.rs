@@ -40,9 +40,7 @@ pub fn describe(root: &Root) -> Result<Description> {
     let document = Document::parse(&text).map_err(|error| root.fault(&file, error.to_string()))?;
     let reader = Reader { root, problem: document.root_element() };
     let judging = reader.one(reader.problem, "judging")?;
-    if reader.all("interactor").next().is_some() {
-        return Err(root.unsupported(&file, "the problem is interactive"));
-    } else if judging.attribute("run-count").is_some_and(|count| count != "1") {
+    if judging.attribute("run-count").is_some_and(|count| count != "1") {
         return Err(root.unsupported(&file, "the problem is multi-pass"));
     } else if let Some(resource) = reader.all("asset").find(|asset| asset.attribute("name") == Some("solution")) {
         return Err(reader.fault(resource, "a file is built into each solution, which gridstress cannot judge yet"));
@@ -60,6 +58,7 @@ pub fn describe(root: &Root) -> Result<Description> {
         title: title.and_then(|name| name.attribute("value")).map(str::to_owned),
         conditions: reader.conditions(judging, set)?,
         checker: Some(judge(reader.one(reader.one(reader.problem, "assets")?, "checker")?)?),
+        interactor: reader.all("interactor").next().map(judge).transpose()?,
         includes: vec![root.real.join("files")],
         tests: reader.tests(set, validators.len())?,
         validators,

@@ -100,7 +100,15 @@ pub fn package(answers: &OwnAnswers, format: &Format, standings: &BTreeMap<Strin
         let source = own.as_ref().map(|own| own.spec.spec.as_cpp_for(&words(terms)));
         input_validators.extend(source.map(|source| ProgramFiles::new(&format!("subtask_{number}_spec.cpp"), source)));
     }
-    let checker = answers.checker.program.as_deref().map(|own| carried(own, adapt::checker)).transpose()?;
+    let checker = match (answers.sources.interactor.as_deref(), answers.checker.program.as_deref()) {
+        (Some(_), Some(_)) if format.is_problem_package => {
+            return Err(Error::Usage(format!(
+                "{label} has an interactor and a checker, but a package has one program for both; join them, or use `plain`"
+            )));
+        }
+        (Some(own), _) => Some(carried(own, adapt::interactor)?),
+        (None, own) => own.map(|own| carried(own, adapt::checker)).transpose()?,
+    };
     notes.extend(program_notes.into_iter().filter(|_| format.is_problem_package));
     let title = description.title.as_ref().unwrap_or(label);
     let statement = Statement::new(&text, title, statement.and_then(Path::parent).unwrap_or(Path::new("")))?;
@@ -108,6 +116,7 @@ pub fn package(answers: &OwnAnswers, format: &Format, standings: &BTreeMap<Strin
         uuid: description.uuid.clone(),
         input_validators,
         checker,
+        is_interactive: description.interactor.is_some(),
         comparison,
         tolerance,
         flags: package_flags.unwrap_or_default(),

@@ -5,6 +5,7 @@ mod figure;
 mod matrix;
 mod picture;
 mod plot;
+pub mod student;
 
 use std::io;
 use std::path::Path;
@@ -14,7 +15,7 @@ use askama::Template;
 use super::growth::Curve;
 use super::overview::{self, Standing};
 use super::text::{counted, printable, printable_lines};
-use super::{audit, failure};
+use super::{audit, class, failure};
 use crate::model::{Failure, Report, SolutionResult, Verdict};
 use counts::Counts;
 use figure::Figure;
@@ -29,7 +30,7 @@ const MOST_UNFOLDED: usize = 4;
 
 #[derive(Template)]
 #[template(path = "report.html")]
-struct Page {
+struct Page<'a> {
     command: String,
     headline: String,
     standing: &'static str,
@@ -38,6 +39,8 @@ struct Page {
     /// The findings of an audit, each list under its heading, stand in the place of results and notes.
     findings: Vec<(&'static str, Vec<String>)>,
     notes: Vec<String>,
+    /// Their table stands in the place of that of the rows.
+    students: Vec<class::Entry<'a>>,
     rows: Vec<Row>,
     matrix: Option<Matrix>,
     counts: Vec<Counts>,
@@ -68,6 +71,7 @@ struct Card {
     slowness: Vec<String>,
     /// The expected one, and the actual.
     outputs: Option<(String, String)>,
+    dialogue: Option<String>,
     stderr: String,
     remarks: Vec<String>,
     case_id: Option<String>,
@@ -93,6 +97,7 @@ pub fn render(report: &Report, folder: &Path) -> io::Result<String> {
         settings: overview::settings(report),
         findings: audit::findings(report),
         notes: overview::notes(report),
+        students: class::entries(report),
         rows,
         matrix: Matrix::of(report),
         counts: Counts::of(report),
@@ -126,7 +131,7 @@ fn card(result: &SolutionResult, failure: &Failure, folder: &Path) -> Card {
     let repeats =
         (failure.occurrences > 1).then(|| format!("{} failed in this way.", counted(failure.occurrences, "case")));
     let notes = failure.notes.iter().map(|note| block(note));
-    let replay = failure::replay_command(failure.folder(), &result.solution, &result.origin);
+    let replay = failure::replay_command(Some(failure.folder()), &result.solution, &result.origin);
     let (expected, actual) = failure::outputs(failure);
     let remarks = [failure::first_difference(failure), failure::shrinking(failure), repeats];
     Card {
@@ -141,6 +146,7 @@ fn card(result: &SolutionResult, failure: &Failure, folder: &Path) -> Card {
         plot: Curve::of(failure).as_ref().map(Plot::of),
         slowness: failure::slowness(failure).collect(),
         outputs: failure::shows_outputs(failure).then(|| (block(expected), block(actual))),
+        dialogue: failure.dialogue.as_deref().map(block),
         stderr: block(&failure.stderr),
         remarks: remarks.into_iter().flatten().chain(notes).collect(),
         case_id: failure.case_id.as_deref().map(printable),

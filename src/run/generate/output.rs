@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::measure::measure;
 use crate::export::{Destination, Format, Outcome, PLAIN, Package, Standing};
 use crate::files;
@@ -67,6 +69,12 @@ impl Output {
         }
         let (samples, secret) = tests.into_iter().partition(|test| test.is_sample);
         let mut package = Package { samples, secret, ..self.bare(problem, &standings)? };
+        let reference =
+            problem.solver("reference").ok().filter(|_| package.is_interactive && self.format.has_statement);
+        for (reference, test) in reference.into_iter().cartesian_product(&package.samples) {
+            let run = reference.solver.probe(&test.case(problem)?, problem.conditions.limits().time * 10)?;
+            package.dialogues.extend(run.dialogue.map(|dialogue| (test.name.clone(), dialogue.transcript.text())));
+        }
         let subtasks = std::mem::take(&mut package.subtasks);
         for (subtask, arguments) in
             subtasks.into_iter().filter(|_| package.secret.iter().any(|it| it.subtask.is_some()))

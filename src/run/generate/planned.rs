@@ -47,6 +47,12 @@ impl Job {
         let (saved_plan, plan) =
             (self.saved_plan_path(base.is_some())?, base.as_ref().map(|plan| plan.file.name.clone()));
         self.output.iter().try_for_each(|output| output.require_possible(problem))?;
+        if let Some(path) = saved_plan.as_ref().filter(|path| path.exists() && problem.public_set.is_none()) {
+            status(&format!(
+                "warning: {} exists, so this run will fail unless it chooses the same tests",
+                path.display()
+            ));
+        }
         let seed = (self.has_seed || base.is_none()).then_some(self.wishes.seed);
         let (text, Draft { set, mut notes, mut strength, .. }) = match base {
             Some(plan) if seed.is_none() => self.follow(problem, plan)?,

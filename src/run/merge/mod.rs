@@ -23,6 +23,7 @@ pub fn run(folders: &[PathBuf], corpus: Option<&Path>, places: &Places) -> Resul
         tool_version: first.report.tool_version.clone(),
         search: Some(SearchSettings { shard: Shard::WHOLE, ..first.search.clone() }),
         merged_shards: Some(first.search.shard.count),
+        students: first.report.students.clone(),
         notes: shards.iter().flat_map(|shard| &shard.report.notes).unique().cloned().collect(),
         ..Report::new(&first.report.command, first.report.seed)
     };

@@ -27,6 +27,7 @@ pub struct Job {
     pub solver: Option<String>,
     /// Where the problem is now.
     pub problem: Option<String>,
+    pub interactor: Option<PathBuf>,
     pub places: Places,
     pub options: Options,
 }
@@ -114,15 +115,10 @@ impl Job {
             }
             Origin::Source { path, language, .. } => {
                 let copy = repro_folder.join(SOURCE_COPY).join(path.file_name().unwrap_or_default());
-                let current = [path, Path::new(solution)].into_iter().find(|path| path.is_file());
+                let current = [path, Path::new(solution)].into_iter().find(|path| path.exists());
                 let language = Some(Table::get()?.named(options.language.as_ref().unwrap_or(language))?);
-                let named = Named::Source {
-                    name: solution.to_owned(),
-                    path: current.unwrap_or(&copy).to_owned(),
-                    language,
-                    hidden: [].into(),
-                };
-                let entrants = Entrants { named: vec![named], options };
+                let named = Named::saved(solution, current.unwrap_or(&copy), language)?;
+                let entrants = Entrants { named: vec![named], students: Vec::new(), options };
                 let mut contender = entrants.build(problem, &entrants.named[0])?;
                 let is_gone = "is not here, so the copy saved with the failure ran; name a program to run another";
                 if current.is_none() && contender.solver.is_none() {

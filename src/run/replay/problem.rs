@@ -24,8 +24,8 @@ impl Job {
     /// The one that the user names, or else where it was, or else by its name from here.
     pub fn open(&self, name: &str, origin: Option<&ProblemOrigin>, options: &Options) -> Result<Problem> {
         let recorded = origin.map(|origin| origin.location.as_str()).filter(|location| load::is_problem(location));
-        let problem =
-            load::open_changed(self.problem.as_deref().or(recorded).unwrap_or(name), Recipe::default(), options)?;
+        let changes = Recipe { interactor: self.interactor.clone(), ..Recipe::default() };
+        let problem = load::open_changed(self.problem.as_deref().or(recorded).unwrap_or(name), changes, options)?;
         problem.conditions.assume_time(origin.map(|origin| origin.limits.cpu_seconds));
         Ok(problem)
     }
@@ -37,8 +37,11 @@ pub fn of_repros(job: &Job, folder: &Path, repros: &[Repro]) -> Result<Reopened>
     let current = job
         .open(name, problem_origin.as_ref(), &job.options(origin))
         .and_then(|problem| reread(problem, folder, repros));
+    let needs_interactor = repros.iter().any(|repro| repro.failure.dialogue.is_some());
     match (current, problem_origin) {
-        (Err(cause @ (Error::Usage(_) | Error::Broken(_))), Some(origin)) if job.problem.is_none() => {
+        (Err(cause @ (Error::Usage(_) | Error::Broken(_))), Some(origin))
+            if job.problem.is_none() && !needs_interactor =>
+        {
             let memories = repros.iter().map(|repro| memory(folder, repro)).collect::<Result<Vec<Memory>>>()?;
             let cause = match load::is_problem(&origin.location) || load::is_problem(name) {
                 true => cause.to_string().lines().next().unwrap_or_default().trim_end_matches(':').to_owned(),

@@ -25,13 +25,7 @@ pub struct Job {
     pub threads: ThreadPool,
 }
 
-pub fn run(
-    command: &str,
-    mut contenders: Vec<Contender<'_>>,
-    notes: Vec<String>,
-    job: &Job,
-    places: &Places,
-) -> Result<Finished> {
+pub fn run(report: Report, mut contenders: Vec<Contender<'_>>, job: &Job, places: &Places) -> Result<Finished> {
     let Job { settings, seed, .. } = job;
     let selection = settings.selection(*seed);
     let streams: Vec<_> = contenders.iter().map(|contender| contender.problem.stream(&selection)).try_collect()?;
@@ -52,7 +46,7 @@ pub fn run(
     if let Some(size) = &settings.exhaustive {
         estimate::announce_or_refuse(size, &contenders, &streams, settings, job.threads.current_num_threads())?;
     }
-    let report = Report { search: Some(settings.clone()), notes, ..Report::new(command, Some(*seed)) };
+    let report = Report { search: Some(settings.clone()), seed: Some(*seed), ..report };
     let mut recorder = Recorder::begin(report, places)?;
     let mut time_left = settings.seconds.map(Duration::from_secs_f64);
     let mut runnable = contenders.iter().filter(|contender| contender.solver.is_some()).count() as u32;

@@ -10,7 +10,7 @@ use crate::engine::{
     shrink_checker_failure,
 };
 use crate::interrupt;
-use crate::model::{CaseId, Error, Fault, Finding, Result, SearchSettings, Stream, TestResult, Verdict};
+use crate::model::{CaseId, Error, Fault, Finding, Result, SAMPLE_FAMILY, SearchSettings, Stream, TestResult, Verdict};
 use crate::report::progress::Progress;
 use crate::report::{Corpus, CorpusEntry};
 use crate::run::recorder::Recorder;
@@ -171,7 +171,11 @@ impl SolutionSearch<'_> {
 
     fn recheck_peaks(&mut self, search: &mut Search<'_>) -> Result<()> {
         let peaks = search.recheck_peaks()?;
-        let named = peaks.iter().map(|(index, trial)| trial.named(self.stream.id(*index).to_string()));
+        let name = |index: u64| match self.stream.id(index) {
+            id if self.stream.is_repeatable(index) => id.to_string(),
+            id => format!("an input of {}", id.family),
+        };
+        let named = peaks.iter().map(|(index, trial)| trial.named(name(*index)));
         let slowest = &mut self.recorder.result().slowest;
         *slowest = TestResult::slowest(named.chain(slowest.take()));
         for (index, trial) in peaks {
@@ -208,13 +212,14 @@ impl SolutionSearch<'_> {
 
     fn record(&mut self, failed: (&Trial, &Fault), id: CaseId, index: Option<u64>) -> Result<()> {
         let test = index.and_then(|index| self.stream.test_name(index));
+        let is_repeatable = index.is_none_or(|index| self.stream.is_repeatable(index));
         let label = |finding: &mut Finding| {
-            (finding.failure.case_id, finding.failure.index) = (Some(id.to_string()), index);
-            let sample = (id.family == "sample").then(|| "It fails a sample of the statement too.".to_owned());
-            finding
-                .failure
-                .notes
-                .extend(test.as_ref().map(|name| format!("It was found on test {name}.")).into_iter().chain(sample));
+            (finding.failure.case_id, finding.failure.index) = (is_repeatable.then(|| id.to_string()), index);
+            finding.failure.notes.extend(match (&test, id.family == SAMPLE_FAMILY) {
+                (Some(name), true) => Some(format!("It was found on test {name}, a sample.")),
+                (Some(name), false) => Some(format!("It was found on test {name}.")),
+                (None, is_sample) => is_sample.then(|| "It fails a sample of the statement too.".to_owned()),
+            });
         };
         let budget = self.settings.shrink_budget;
         let shrunk = self.recorder.record_shrunk(self.subject, failed, budget, label)?;

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::{Transcript, Usage};
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Launch {
     pub command: Vec<OsString>,
@@ -79,6 +81,12 @@ pub enum Status {
     Signalled(i32),
 }
 
+impl Status {
+    pub fn code(self) -> Option<i32> {
+        if let Self::Exited(code) = self { Some(code) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Breach {
     CpuTime,
@@ -88,4 +96,28 @@ pub enum Breach {
     Tasks,
     /// A fork server's case started a process, or signalled one.
     Containment,
+}
+
+/// A warm server's answer to one case.
+pub struct Reply {
+    /// As `wait` gives it, or negative if the case left a thread running.
+    pub status: i64,
+    pub usage: Usage,
+    pub output: Vec<u8>,
+}
+
+/// In each pair, the solution comes before the interactor.
+pub struct Conversation {
+    pub outcomes: [Outcome; 2],
+    /// It ended with no sign that the solution had.
+    pub is_interactor_first: bool,
+    pub deadlock: Option<Deadlock>,
+    pub transcript: Transcript,
+}
+
+/// What two programs that waited for each other did when their inputs were closed.
+pub struct Deadlock {
+    pub last_words: [Vec<u8>; 2],
+    /// It went on waiting, so not for its input.
+    pub is_asleep: [bool; 2],
 }

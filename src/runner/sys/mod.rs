@@ -8,7 +8,7 @@ mod unix;
 #[cfg(not(unix))]
 mod unsupported;
 
-pub use launch::{Access, Breach, Caps, Launch, Outcome, Purpose, Status};
+pub use launch::{Access, Breach, Caps, Conversation, Deadlock, Launch, Outcome, Purpose, Reply, Status};
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(not(unix))]

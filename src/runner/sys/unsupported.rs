@@ -4,8 +4,8 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::{Breach, Launch, Outcome};
-use crate::model::{Error, Result, Usage};
+use super::{Breach, Conversation, Launch, Outcome, Reply};
+use crate::model::{Error, Result};
 
 pub const HAS_SERVERS: bool = false;
 
@@ -50,6 +50,10 @@ pub fn install_file(from: &Path, to: &Path) -> std::io::Result<()> {
     fs_err::copy(from, to).map(drop)
 }
 
+pub fn converse(keepers: [&Keeper; 2], _: [Launch; 2], _: i32) -> Result<Conversation> {
+    match *keepers[0] {}
+}
+
 pub enum Keeper {}
 
 impl Keeper {
@@ -58,6 +62,10 @@ impl Keeper {
     }
 
     pub fn scratch(&self) -> &Path {
+        match *self {}
+    }
+
+    pub fn is_spent(&self) -> bool {
         match *self {}
     }
 
@@ -73,7 +81,7 @@ impl Keeper {
 pub enum Server {}
 
 impl Server {
-    pub fn start(keeper: Keeper, _: &Launch) -> Result<Self> {
+    pub fn start(keeper: Keeper, _: &Launch, _: bool) -> Result<Self> {
         match keeper {}
     }
 
@@ -85,8 +93,12 @@ impl Server {
         match *self {}
     }
 
-    pub fn serve(&mut self, _: &[u8], _: &[String], _: Duration) -> Result<Option<(i64, Usage, Vec<u8>)>> {
+    pub fn serve(&mut self, _: &[u8], _: &[String], _: Duration) -> Result<Option<Reply>> {
         match *self {}
+    }
+
+    pub fn converse(sides: [(&mut Self, &[String], i64); 2], _: Duration) -> Result<[Option<Reply>; 2]> {
+        match *sides[0].0 {}
     }
 
     pub fn stop(self) -> Option<Breach> {

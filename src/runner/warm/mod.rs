@@ -11,7 +11,7 @@ use super::build::{self, BuildOptions, Built, Source, WARM_CLASSES};
 use super::language::{Kind, Table};
 use super::sys::{self, Caps, Launch, Purpose};
 use crate::model::Result;
-pub use servers::{Served, Servers};
+pub use servers::{Order, Served, Servers};
 
 pub const C_SERVER: &str = include_str!("server.c");
 pub const C_SERVER_FILE: &str = "gridstress-server.c";

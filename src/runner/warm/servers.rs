@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use crate::model::{Limits, Output, Result, Run};
+use crate::model::{Output, Result, Run};
 use crate::runner::Terms;
 use crate::runner::build::Built;
 use crate::runner::job::{DataFiles, Job};
 use crate::runner::language::Kind;
-use crate::runner::sys::{Breach, Caps, Keeper, Server};
+use crate::runner::sys::{Breach, Caps, Keeper, Reply, Server};
 
 /// A run that takes this part of a limit, or more, is left to a new process.
 const SHARE_OF_LIMIT: u32 = 2;
@@ -38,6 +38,94 @@ struct Lease {
     cases_left: u64,
 }
 
+/// One case, for one program's servers.
+pub struct Order<'a> {
+    pub servers: &'a Servers,
+    pub built: &'a Built,
+    pub job: &'a Job<'a>,
+    pub data: &'a DataFiles,
+    pub caps: Caps,
+    pub terms: Terms,
+}
+
+impl Order<'_> {
+    pub fn serve(&self) -> Result<Served> {
+        let Some(mut lease) = self.lease(false)? else { return Ok(Served::Unsettled) };
+        let reply = lease.server.serve(self.job.input, self.job.arguments, self.patience())?;
+        Ok(self.settle(lease, reply))
+    }
+
+    /// The run's output is the interactor's file.
+    pub fn converse(&self, interactor: &Self) -> Result<Served> {
+        let Some((mut ours, mut theirs)) = self.lease(true)?.zip(interactor.lease(true)?) else {
+            return Ok(Served::Unsettled);
+        };
+        let sides = [
+            (&mut ours.server, self.job.arguments, self.success()),
+            (&mut theirs.server, interactor.job.arguments, interactor.success()),
+        ];
+        let [our_reply, their_reply] = Server::converse(sides, self.patience())?;
+        // It is no overrun to be left waiting by an interactor that has rejected.
+        let is_rejected = their_reply.as_ref().is_some_and(|reply| reply.status != interactor.success());
+        let ours = if is_rejected && our_reply.is_none() { Served::Failed } else { self.settle(ours, our_reply) };
+        Ok(match (ours, their_reply.map_or(Served::Unsettled, |reply| interactor.settle(theirs, Some(reply)))) {
+            (Served::Clean(run), Served::Clean(Run { output, .. })) => Served::Clean(Run { output, ..run }),
+            (Served::Failed, _) | (_, Served::Failed) => Served::Failed,
+            _ => Served::Unsettled,
+        })
+    }
+
+    /// A server reports the status that `wait` gave it.
+    fn success(&self) -> i64 {
+        i64::from(self.terms.success) << 8
+    }
+
+    /// Wall time, so it grows each time a busy machine may have made a server late.
+    fn patience(&self) -> Duration {
+        let usual = (self.terms.limits.time / SHARE_OF_LIMIT).max(Duration::from_millis(200));
+        usual * (1 << self.servers.lost.load(Relaxed).min(3))
+    }
+
+    /// A server with the job's files in its folder.
+    fn lease(&self, is_piped: bool) -> Result<Option<Lease>> {
+        let fitting = self.servers.take_idle().filter(|lease| lease.argument_count == self.job.arguments.len());
+        let Some(lease) = fitting.map_or_else(|| self.servers.start(self, is_piped), |lease| Ok(Some(lease)))? else {
+            return Ok(None);
+        };
+        let keeper = lease.server.keeper();
+        if keeper.clear_scratch().and_then(|()| self.job.lay_out(self.data, keeper.scratch())).is_ok() {
+            return Ok(Some(lease));
+        }
+        self.servers.note_loss(lease.server.stop(), false);
+        Ok(None)
+    }
+
+    fn settle(&self, mut lease: Lease, reply: Option<Reply>) -> Served {
+        let Self { servers, data, caps, terms: Terms { limits, .. }, .. } = self;
+        let Some(Reply { status: status @ 0.., usage, output }) = reply else {
+            servers.note_loss(lease.server.stop(), reply.is_some());
+            return Served::Unsettled;
+        };
+        let scratch = lease.server.keeper().scratch();
+        let output = data.written(scratch, scratch, caps.output_bytes).unwrap_or(output);
+        lease.cases_left -= 1;
+        // After a failure, a shared JVM's state is in doubt.
+        if lease.cases_left > 0 && (status == 0 || usage.memory_bytes > 0) {
+            servers.idle.lock().unwrap_or_else(PoisonError::into_inner).push(lease);
+        }
+        let is_modest = usage.cpu_time < limits.time / SHARE_OF_LIMIT
+            && usage.memory_bytes < limits.memory_bytes / u64::from(SHARE_OF_LIMIT)
+            && output.len() as u64 <= caps.output_bytes;
+        match status {
+            _ if !is_modest => Served::Unsettled,
+            _ if status == self.success() => {
+                Served::Clean(Run { usage: Some(usage), ..Run::answered(Output::Bytes(output)) })
+            }
+            _ => Served::Failed,
+        }
+    }
+}
+
 impl Servers {
     pub fn is_retired(&self) -> bool {
         self.retired.get().is_some()
@@ -58,50 +146,14 @@ impl Servers {
         matches!(count, 16 | 256) || count.is_multiple_of(4096)
     }
 
-    pub fn run(&self, built: &Built, job: &Job<'_>, data: &DataFiles, caps: Caps, terms: Terms) -> Result<Served> {
-        // A server reports the status that `wait` gave it.
-        let (limits, success) = (terms.limits, i64::from(terms.success) << 8);
-        let fitting = self.take_idle().filter(|lease| lease.argument_count == job.arguments.len());
-        let Some(mut lease) = fitting.map_or_else(|| self.start(built, job, caps, limits), |lease| Ok(Some(lease)))?
-        else {
-            return Ok(Served::Unsettled);
-        };
-        let keeper = lease.server.keeper();
-        let is_prepared = keeper.clear_scratch().and_then(|()| job.lay_out(data, keeper.scratch())).is_ok();
-        // Wall time, so it grows each time a busy machine may have made a server late.
-        let patience =
-            (limits.time / SHARE_OF_LIMIT).max(Duration::from_millis(200)) * (1 << self.lost.load(Relaxed).min(3));
-        let served = if is_prepared { lease.server.serve(job.input, job.arguments, patience)? } else { None };
-        let Some((status @ 0.., usage, output)) = served else {
-            let left_a_thread = served.is_some();
-            self.note_loss(lease.server.stop(), left_a_thread);
-            return Ok(Served::Unsettled);
-        };
-        let scratch = lease.server.keeper().scratch();
-        let output = data.written(scratch, scratch, caps.output_bytes).unwrap_or(output);
-        lease.cases_left -= 1;
-        // After a failure, a shared JVM's state is in doubt.
-        if lease.cases_left > 0 && (status == 0 || usage.memory_bytes > 0) {
-            self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(lease);
-        }
-        let is_modest = usage.cpu_time < limits.time / SHARE_OF_LIMIT
-            && usage.memory_bytes < limits.memory_bytes / u64::from(SHARE_OF_LIMIT)
-            && output.len() as u64 <= caps.output_bytes;
-        let run = Run { usage: Some(usage), ..Run::answered(Output::Bytes(output)) };
-        Ok(match status {
-            _ if !is_modest => Served::Unsettled,
-            _ if status == success => Served::Clean(run),
-            _ => Served::Failed,
-        })
-    }
-
     fn take_idle(&self) -> Option<Lease> {
         let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let nearest = idle.iter().rposition(|lease| lease.server.is_on_this_core());
         nearest.map(|place| idle.remove(place)).or_else(|| idle.pop())
     }
 
-    fn start(&self, built: &Built, job: &Job<'_>, caps: Caps, limits: Limits) -> Result<Option<Lease>> {
+    fn start(&self, order: &Order<'_>, is_piped: bool) -> Result<Option<Lease>> {
+        let &Order { built, job, caps, terms: Terms { limits, .. }, .. } = order;
         let keeper = Keeper::start()?;
         let mut launch = match super::server_launch(built, keeper.scratch(), caps, limits.memory_bytes)? {
             Ok(launch) => launch,
@@ -115,7 +167,8 @@ impl Servers {
         let generation = self.started.fetch_add(1, Relaxed);
         let cases_left =
             if built.setup.language.kind == Kind::Python { 16 << (generation / 2).min(6) } else { u64::MAX };
-        Ok(Some(Lease { server: Server::start(keeper, &launch)?, argument_count: job.arguments.len(), cases_left }))
+        let server = Server::start(keeper, &launch, is_piped)?;
+        Ok(Some(Lease { server, argument_count: job.arguments.len(), cases_left }))
     }
 
     fn note_loss(&self, breach: Option<Breach>, left_a_thread: bool) {

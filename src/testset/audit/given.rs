@@ -48,6 +48,9 @@ fn check(problem: &Problem, test: &TestCase, given: &GivenTest) -> Result<Findin
         }
         other => other?,
     };
+    if problem.interactor.is_some() {
+        return Ok(Finding::default());
+    }
     let (case, answer) = test.load(problem)?;
     let Some(file) = given.answer.as_ref().filter(|_| !answer.is_blank() && problem.answers.rule(&case).is_none())
     else {

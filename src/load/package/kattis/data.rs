@@ -134,7 +134,9 @@ impl Walk<'_> {
             return Err(root.fault(input, format!("there are more than {MOST_TESTS} tests")));
         }
         let answer = ["ans", "ANS"].map(|ending| input.with_extension(ending)).into_iter().find(|path| path.is_file());
-        let answer = answer.ok_or_else(|| root.fault(input, "has no .ans file"))?;
+        if answer.is_none() && !self.reader.is("interactive") {
+            return Err(root.fault(input, "has no .ans file"));
+        }
         let settings = Settings::read(root, &input.with_extension("yaml"), &self.reader.constants)?;
         let test = FixedTest {
             name: format!("{group}/{}", name_of(&input.with_extension(""))),
@@ -142,7 +144,7 @@ impl Walk<'_> {
             family: if group.starts_with(SAMPLE_FAMILY) { SAMPLE_FAMILY.to_owned() } else { group.replace(':', "-") },
             subtask: None,
             content: Content::File(input.to_owned()),
-            answer: Some((answer.clone(), root.shown(&answer))),
+            answer: answer.map(|answer| (answer.clone(), root.shown(&answer))),
             arguments: self.under(&settings, inherited)?,
         };
         self.data.tests.push(test);

@@ -63,6 +63,7 @@ pub fn describe(root: &Root) -> Result<Description> {
         data.tests.iter_mut().for_each(|test| test.subtask = None);
         reader.warnings.push("scores are not computed: a verdict is that of the first test that fails".to_owned());
     }
+    let is_interactive = reader.is("interactive");
     let mut credits = Credits::default();
     for key in ["credits", "author", "source", "license", "rights_owner"] {
         credits.set(key, &reader.problem.get(&[key]).map(scalar).unwrap_or_default());
@@ -88,7 +89,8 @@ pub fn describe(root: &Root) -> Result<Description> {
         references,
         rejected,
         validators,
-        checker,
+        checker: checker.clone().filter(|_| !is_interactive),
+        interactor: checker.filter(|_| is_interactive),
         credits,
         subtasks: subtasks.unwrap_or_default(),
         tests: data.tests,
@@ -108,11 +110,11 @@ impl Reader<'_> {
     }
 
     fn refuse_other_kinds(&self) -> Result<()> {
-        if let Some(kind) = ["interactive", "multi-pass", "submit-answer"].into_iter().find(|kind| self.is(kind)) {
+        if let Some(kind) = ["multi-pass", "submit-answer"].into_iter().find(|kind| self.is(kind)) {
             return Err(self.root.unsupported(&self.root.real.join("problem.yaml"), &format!("the problem is {kind}")));
         }
         for key in ["type", "validation"] {
-            let known = ["pass-fail", "scoring", "default", "custom", "score"];
+            let known = ["pass-fail", "scoring", "default", "custom", "score", "interactive"];
             if let Some(word) = self.problem.words(key).iter().find(|word| !known.contains(&&*word.to_lowercase())) {
                 return Err(self.problem.fault(key, format!("`{word}` has no meaning for `{key}`")));
             }
@@ -143,8 +145,12 @@ impl Reader<'_> {
             Some(folder) => self.programs_in(&folder)?,
             None => Vec::new(),
         };
-        match (&found[..], self.is("custom")) {
+        match (&found[..], self.is("custom") || self.is("interactive")) {
             ([a, b, ..], _) => Err(root.fault(&a.path, format!("{} is the output validator too; keep one", b.shown))),
+            ([], true) if self.is("interactive") => {
+                let key = if self.is_legacy { "validation" } else { "type" };
+                Err(self.problem.fault(key, "the problem is interactive, but has no output validator that runs here"))
+            }
             ([], true) => Err(self
                 .problem
                 .fault("validation", "validation is custom, but output_validators/ holds no program that runs here")),

@@ -1,5 +1,6 @@
 //! This process's end of a keeper.
 
+use std::cell::Cell;
 use std::io;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -22,6 +23,7 @@ pub struct Keeper {
     process: Child,
     socket: UnixStream,
     scratch: TempDir,
+    has_hung_up: Cell<bool>,
 }
 
 impl Keeper {
@@ -37,7 +39,7 @@ impl Keeper {
         let process = command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).process_group(0).spawn();
         let process =
             process.map_err(|error| io::Error::new(error.kind(), format!("cannot start a process: {error}")))?;
-        Ok(Self { process, socket, scratch })
+        Ok(Self { process, socket, scratch, has_hung_up: false.into() })
     }
 
     pub(super) fn id(&self) -> u32 {
@@ -46,6 +48,15 @@ impl Keeper {
 
     pub fn scratch(&self) -> &Path {
         self.scratch.path()
+    }
+
+    /// Can be read once the launch has ended.
+    pub(super) fn answers(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.has_hung_up.get()
     }
 
     pub fn clear_scratch(&self) -> Result<()> {
@@ -75,6 +86,7 @@ impl Keeper {
 
     /// Stops what is running. Its outcome can still be read.
     pub(super) fn hang_up(&self) {
+        self.has_hung_up.set(true);
         let _ = self.socket.shutdown(Shutdown::Write);
     }
 }

@@ -33,7 +33,7 @@ fn serve(scratch: &Path) -> io::Result<()> {
     signal_hook::low_level::pipe::register(SIGCHLD, writer)?;
     platform::become_keeper()?;
     spawn::keep_inherited_files_from_programs()?;
-    let mut census = Census::default();
+    let mut census = Census::under(std::process::id());
     while let Some((launch, files)) = wire::receive::<Launch>(&socket)? {
         let outcome: io::Result<Outcome> = spawn::spawn(&launch, files, scratch)
             .and_then(|child| Watch::new(&launch, child, scratch, &mut census).until_end(&socket, &child_events));

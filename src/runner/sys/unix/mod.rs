@@ -3,12 +3,14 @@
 //! and it cleans up even when this process is killed outright.
 
 mod case_files;
+mod conversation;
 mod handle;
 mod keeper;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(not(target_os = "linux"))]
 mod plain;
+mod relay;
 mod scratch;
 mod server;
 mod spawn;
@@ -20,6 +22,7 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+pub use conversation::converse;
 pub use handle::Keeper;
 pub use keeper::keep_if_asked;
 #[cfg(target_os = "linux")]

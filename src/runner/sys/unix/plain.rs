@@ -87,10 +87,17 @@ impl CorePin {
     }
 }
 
-#[derive(Default)]
-pub struct Census {}
+pub struct Census;
 
 impl Census {
+    pub fn under(_: u32) -> Self {
+        Self
+    }
+
+    pub fn all_read_pipes(&self) -> bool {
+        false
+    }
+
     pub(super) fn count(&mut self, _: u64) -> Count {
         Count::default()
     }

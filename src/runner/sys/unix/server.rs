@@ -4,20 +4,23 @@
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::case_files::CaseFiles;
 use super::platform::CorePin;
+use super::relay::{End, Pipes, Relay};
 use super::{Keeper, wire};
 use crate::model::{Result, Usage};
-use crate::runner::sys::{Breach, Launch, Purpose};
+use crate::runner::sys::{Breach, Launch, Purpose, Reply};
 
 const REQUEST_BYTES: usize = 256;
 const START_UP: Duration = Duration::from_secs(20);
+/// For one side of a dialogue to end once the other has failed.
+const GRACE: Duration = Duration::from_millis(20);
 
 pub struct Server {
     keeper: Keeper,
-    files: CaseFiles,
+    streams: Streams,
     output_cap: u64,
     requests: PipeWriter,
     replies: PipeReader,
@@ -26,16 +29,23 @@ pub struct Server {
     pin: Option<CorePin>,
 }
 
+enum Streams {
+    Files(CaseFiles),
+    Pipes(Pipes),
+}
+
 impl Server {
-    pub fn start(keeper: Keeper, launch: &Launch) -> Result<Self> {
-        let files = CaseFiles::new()?;
+    /// One that `is_piped` serves dialogues alone.
+    pub fn start(keeper: Keeper, launch: &Launch, is_piped: bool) -> Result<Self> {
+        let streams = if is_piped { Streams::Pipes(Pipes::new()?.0) } else { Streams::Files(CaseFiles::new()?) };
+        let [stdin, stdout] = match &streams {
+            Streams::Files(files) => [files.stdin.as_fd(), files.stdout.as_fd()],
+            Streams::Pipes(pipes) => pipes.theirs(),
+        };
         let ((their_requests, requests), (replies, their_replies)) = (io::pipe()?, io::pipe()?);
-        keeper.launch(
-            launch,
-            &[files.stdin.as_fd(), files.stdout.as_fd(), their_requests.as_fd(), their_replies.as_fd()],
-        )?;
+        keeper.launch(launch, &[stdin, stdout, their_requests.as_fd(), their_replies.as_fd()])?;
         let pin = (launch.purpose == Purpose::ForkServer).then(|| CorePin::new(keeper.id()));
-        Ok(Self { pin, keeper, files, output_cap: launch.caps.output_bytes, requests, replies, is_ready: false })
+        Ok(Self { pin, keeper, streams, output_cap: launch.caps.output_bytes, requests, replies, is_ready: false })
     }
 
     pub fn keeper(&self) -> &Keeper {
@@ -46,33 +56,66 @@ impl Server {
         self.pin.as_ref().is_some_and(CorePin::is_here)
     }
 
-    /// Runs one case, for its status, usage and output. After `None` the server is of no more use.
-    pub fn serve(
-        &mut self,
-        input: &[u8],
-        arguments: &[String],
-        patience: Duration,
-    ) -> Result<Option<(i64, Usage, Vec<u8>)>> {
+    /// Runs one case. After `None` the server is of no more use.
+    pub fn serve(&mut self, input: &[u8], arguments: &[String], patience: Duration) -> Result<Option<Reply>> {
+        let (Some(request), Streams::Files(files)) = (self.request(arguments)?, &mut self.streams) else {
+            return Ok(None);
+        };
+        let answer =
+            pinned(&mut self.pin, || match files.load(input).and_then(|()| self.requests.write_all(&request)) {
+                Ok(()) => reply(&self.replies, patience),
+                Err(_) => Ok(None),
+            })?;
+        Ok(answer.and_then(|answer| Some(Reply { output: files.output(self.output_cap).ok()?, ..answer })))
+    }
+
+    /// Runs one dialogue, in which each side has its arguments and the status of a good end. As in `serve`, a server
+    /// that gives no reply is of no more use.
+    pub fn converse(sides: [(&mut Self, &[String], i64); 2], patience: Duration) -> Result<[Option<Reply>; 2]> {
+        let [(first, first_arguments, first_success), (second, second_arguments, second_success)] = sides;
+        let requests = first.request(first_arguments)?.zip(second.request(second_arguments)?);
+        let (Some(requests), Streams::Pipes(ours), Streams::Pipes(theirs)) =
+            (requests, &first.streams, &second.streams)
+        else {
+            return Ok([None, None]);
+        };
+        let (replies, successes) = ([&first.replies, &second.replies], [first_success, second_success]);
+        let mut relay = Relay::new([
+            End::new(ours, ours.reopen()?, replies[0].as_fd())?,
+            End::new(theirs, theirs.reopen()?, replies[1].as_fd())?,
+        ]);
+        let exchange = || {
+            let mut answers: [Option<Reply>; 2] = [None, None];
+            if first.requests.write_all(&requests.0).and_then(|()| second.requests.write_all(&requests.1)).is_err() {
+                return Ok(answers);
+            }
+            let mut deadline = Instant::now() + patience;
+            while let Some(left) = deadline.checked_duration_since(Instant::now())
+                && !(relay.has_ended(0) && relay.has_ended(1))
+            {
+                relay.step(left.min(Duration::from_millis(50)), &mut |_, _| {})?;
+                for side in 0..2 {
+                    if relay.has_ended(side) && !relay.is_closed(1 - side) {
+                        answers[side] = reply(replies[side], Duration::ZERO)?;
+                        relay.close(1 - side)?;
+                        if answers[side].as_ref().is_none_or(|answer| answer.status != successes[side]) {
+                            deadline = deadline.min(Instant::now() + GRACE);
+                        }
+                    }
+                }
+            }
+            Ok(answers)
+        };
+        pinned(&mut first.pin, || pinned(&mut second.pin, exchange))
+    }
+
+    /// `None` if the server did not start, or the arguments are too long.
+    fn request(&mut self, arguments: &[String]) -> Result<Option<Vec<u8>>> {
         self.is_ready = self.is_ready || reply(&self.replies, START_UP)?.is_some();
         let mut request: Vec<u8> = arguments.iter().flat_map(|argument| argument.bytes().chain([0])).collect();
-        if !self.is_ready || request.len() > REQUEST_BYTES {
-            return Ok(None);
-        }
+        let is_usable = self.is_ready && request.len() <= REQUEST_BYTES;
         request.resize(REQUEST_BYTES, 0);
-        let mut exchange = || match self.files.load(input).and_then(|()| self.requests.write_all(&request)) {
-            Ok(()) => reply(&self.replies, patience),
-            Err(_) => Ok(None),
-        };
-        let answer = match &mut self.pin {
-            Some(pin) => pin.share(exchange),
-            None => exchange(),
-        };
-        let Some([status, microseconds, kibibytes]) = answer? else {
-            return Ok(None);
-        };
-        let (cpu_time, memory_bytes) = (Duration::from_micros(microseconds), kibibytes.saturating_mul(1024));
-        let usage = Usage { cpu_time, memory_bytes, is_warm: true, is_borderline: false };
-        Ok(self.files.output(self.output_cap).ok().map(|output| (status as i64, usage, output)))
+        Ok(is_usable.then_some(request))
     }
 
     /// Ends the server, and says why its keeper had stopped it, if it had.
@@ -82,10 +125,21 @@ impl Server {
     }
 }
 
-fn reply(mut replies: &PipeReader, patience: Duration) -> Result<Option<[u64; 3]>> {
+fn pinned<T>(pin: &mut Option<CorePin>, exchange: impl FnOnce() -> T) -> T {
+    match pin {
+        Some(pin) => pin.share(exchange),
+        None => exchange(),
+    }
+}
+
+/// With no output.
+fn reply(mut replies: &PipeReader, patience: Duration) -> Result<Option<Reply>> {
     let mut words = [[0_u8; 8]; 3];
     // One read: a reply is written at once, and a part of one must not leave us waiting.
     let is_whole = wire::await_readable(replies, patience)?
         && replies.read(words.as_flattened_mut()).is_ok_and(|length| length == 24);
-    Ok(is_whole.then(|| words.map(u64::from_le_bytes)))
+    let [status, microseconds, kibibytes] = words.map(u64::from_le_bytes);
+    let (cpu_time, memory_bytes) = (Duration::from_micros(microseconds), kibibytes.saturating_mul(1024));
+    let usage = Usage { cpu_time, memory_bytes, is_warm: true, is_borderline: false };
+    Ok(is_whole.then_some(Reply { status: status as i64, usage, output: Vec::new() }))
 }

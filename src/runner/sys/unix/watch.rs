@@ -1,12 +1,12 @@
 //! Watches a program and all its descendants, stops them at a cap, and leaves none behind.
 
 use std::io::{self, Read};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags};
+use rustix::event::PollFlags;
 use rustix::process::{Signal, kill_process, kill_process_group};
 
 use super::platform::{self, Census};
@@ -80,7 +80,9 @@ impl<'a> Watch<'a> {
             let (stderr, gate) =
                 (self.child.stderr.as_ref().map(AsFd::as_fd), self.child.gate.as_ref().map(AsFd::as_fd));
             let files = [Some(control.as_fd()), Some(child_events.as_fd()), stderr, gate];
-            let [hung_up, child_ended, stderr, gate] = events(files, interval.saturating_sub(last_look.elapsed()))?;
+            let files = files.map(|file| file.zip(Some(PollFlags::IN)));
+            let [hung_up, child_ended, stderr, gate] =
+                wire::events(files, interval.saturating_sub(last_look.elapsed()))?;
             if !child_ended.is_empty() {
                 let _ = child_events.read(&mut [0; 256]);
                 self.reap();
@@ -192,12 +194,4 @@ impl<'a> Watch<'a> {
         // Where orphans cannot be adopted, one may still hold the pipe open.
         let _ = self.child.stderr.as_ref().map(|pipe| rustix::io::ioctl_fionbio(pipe, true));
     }
-}
-
-/// What happened on each file that is present.
-fn events<const N: usize>(files: [Option<BorrowedFd<'_>>; N], timeout: Duration) -> io::Result<[PollFlags; N]> {
-    let mut watched: Vec<PollFd<'_>> = files.iter().flatten().map(|file| PollFd::new(file, PollFlags::IN)).collect();
-    wire::poll_for(&mut watched, timeout)?;
-    let mut happened = watched.iter().map(PollFd::revents);
-    Ok(std::array::from_fn(|place| files[place].and_then(|_| happened.next()).unwrap_or(PollFlags::empty())))
 }

@@ -54,24 +54,30 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<Optio
     Ok(Some((serde_json::from_slice(&body)?, files)))
 }
 
-/// Waits until one of `files` can be read or is closed, and marks which.
-pub fn poll_for(files: &mut [PollFd<'_>], timeout: Duration) -> io::Result<()> {
+/// Waits for an event on one of the files that are present, and says what happened on each.
+pub fn events<const N: usize>(
+    files: [Option<(BorrowedFd<'_>, PollFlags)>; N],
+    timeout: Duration,
+) -> io::Result<[PollFlags; N]> {
+    let mut watched: Vec<PollFd<'_>> =
+        files.iter().flatten().map(|(file, wanted)| PollFd::new(file, *wanted)).collect();
     let timeout = Timespec { tv_sec: timeout.as_secs() as _, tv_nsec: timeout.subsec_nanos() as _ };
-    match poll(files, Some(&timeout)) {
-        Ok(_) | Err(Errno::INTR) => Ok(()),
-        Err(error) => Err(error.into()),
+    match poll(&mut watched, Some(&timeout)) {
+        Ok(_) | Err(Errno::INTR) => {}
+        Err(error) => return Err(error.into()),
     }
+    let mut happened = watched.iter().map(PollFd::revents);
+    Ok(files.map(|file| file.and_then(|_| happened.next()).unwrap_or(PollFlags::empty())))
 }
 
 /// Whether `file` became readable in time. Ctrl-C ends the wait.
 pub fn await_readable(file: impl AsFd, patience: Duration) -> Result<bool> {
     let began = Instant::now();
     loop {
-        let mut watched = [PollFd::new(&file, PollFlags::IN)];
-        poll_for(&mut watched, Duration::from_millis(50))?;
+        let [happened] = events([Some((file.as_fd(), PollFlags::IN))], Duration::from_millis(50))?;
         // Also after an answer: a signal sent to every process would look like the program's crash.
         interrupt::check()?;
-        let is_readable = !watched[0].revents().is_empty();
+        let is_readable = !happened.is_empty();
         if is_readable || began.elapsed() >= patience {
             return Ok(is_readable);
         }

@@ -6,12 +6,12 @@ use std::os::unix::fs::{DirEntryExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::process::{Pid, getpid};
+use rustix::process::Pid;
 
 use crate::runner::sys::unix::Count;
 
-#[derive(Default)]
 pub struct Census {
+    keeper: i32,
     /// Ids and inodes of other people's processes. None can become ours, so each is read once.
     strangers: HashSet<(i32, u64)>,
     members: Vec<(i32, Stat)>,
@@ -53,6 +53,10 @@ fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
 }
 
 impl Census {
+    pub fn under(keeper: u32) -> Self {
+        Self { keeper: keeper as i32, strangers: HashSet::new(), members: Vec::new() }
+    }
+
     fn refresh(&mut self) {
         let numbered = |entry: fs::DirEntry| Some((entry.file_name().to_str()?.parse().ok()?, entry.ino()));
         let listed: HashSet<(i32, u64)> = entries(Path::new("/proc")).filter_map(numbered).collect();
@@ -60,13 +64,12 @@ impl Census {
         let unknown: Vec<(i32, u64)> = listed.difference(&self.strangers).copied().collect();
         let stats: HashMap<i32, Stat> =
             unknown.iter().filter_map(|&(id, _)| Some((id, Stat::read(&folder_of(id))?))).collect();
-        let keeper = getpid().as_raw_pid();
         self.members.clear();
         for (id, inode) in unknown {
             let Some(&stat) = stats.get(&id) else { continue };
             let ancestors = std::iter::successors(Some(stat.parent), |id| stats.get(id).map(|stat| stat.parent));
             let line: Vec<i32> = ancestors.take(stats.len() + 1).collect();
-            if line.contains(&keeper) {
+            if line.contains(&self.keeper) {
                 self.members.push((id, stat));
             // An ancestor that ended during the scan leaves the question open until the next.
             } else if line.last().is_some_and(|&top| top == 0 || self.strangers.iter().any(|&(id, _)| id == top)) {
@@ -108,8 +111,16 @@ impl Census {
 
     /// Whether any thread of the processes last counted is running, or waiting for a core or the disk.
     pub fn any_can_run(&self) -> bool {
-        let mut threads = self.members.iter().flat_map(|&(id, _)| entries(&folder_of(id).join("task")));
-        threads.any(|thread| Stat::read(&thread.path()).is_some_and(|stat| stat.can_run))
+        self.threads().any(|thread| Stat::read(&thread).is_some_and(|stat| stat.can_run))
+    }
+
+    /// Whether the kernel says that every thread waits to read a pipe, so that no timer will wake one.
+    pub fn all_read_pipes(&self) -> bool {
+        self.threads().all(|thread| fs::read(thread.join("wchan")).is_ok_and(|place| place.ends_with(b"pipe_read")))
+    }
+
+    fn threads(&self) -> impl Iterator<Item = PathBuf> {
+        self.members.iter().flat_map(|&(id, _)| entries(&folder_of(id).join("task"))).map(|thread| thread.path())
     }
 
     /// Files that are still open after their names were removed from `scratch`.

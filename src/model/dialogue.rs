@@ -1,0 +1,84 @@
+//! What a solution and an interactor say to each other.
+
+/// Of the start of a long dialogue, and at least as much of its end.
+const KEPT_BYTES: usize = 256 << 10;
+const FIRST_LINES_SHOWN: usize = 3;
+const LAST_LINES_SHOWN: usize = 10;
+const WIDEST_SHOWN: usize = 200;
+
+/// What a test gives its interactor beside the input.
+#[derive(Clone, Copy, Default)]
+pub struct Secrets<'a> {
+    pub answer: &'a [u8],
+    pub arguments: &'a [String],
+}
+
+#[derive(Clone, Debug)]
+pub struct Dialogue {
+    pub transcript: Transcript,
+    /// The interactor's reason, or what came of a deadlock.
+    pub remark: Option<String>,
+}
+
+/// Lines that the solution receives start with `< `, and those that it sends with `> `.
+#[derive(Clone, Debug, Default)]
+pub struct Transcript {
+    text: Vec<u8>,
+    is_cut: bool,
+    /// `None` while nothing has been said.
+    pub is_interactor_last: Option<bool>,
+    pub has_solution_spoken: bool,
+}
+
+impl Transcript {
+    pub fn add(&mut self, is_interactor: bool, said: &[u8]) {
+        for line in said.split_inclusive(|&byte| byte == b'\n') {
+            let is_within_line = self.text.last().is_some_and(|&last| last != b'\n');
+            if !is_within_line || self.is_interactor_last != Some(is_interactor) {
+                self.text.extend(is_within_line.then_some(b'\n'));
+                self.text.extend(if is_interactor { b"< " } else { b"> " });
+            }
+            self.text.extend(line);
+            self.is_interactor_last = Some(is_interactor);
+            self.has_solution_spoken |= !is_interactor;
+        }
+        if self.text.len() > 3 * KEPT_BYTES {
+            self.text.drain(KEPT_BYTES..self.text.len() - KEPT_BYTES);
+            self.is_cut = true;
+        }
+    }
+
+    pub fn text(&self) -> Vec<u8> {
+        let (start, end) = self.text.split_at(self.text.len().min(KEPT_BYTES));
+        [start, if self.is_cut { "…\n…\n…".as_bytes() } else { &[] }, end].concat()
+    }
+
+    /// Its first and last lines, short enough for a report.
+    pub fn excerpt(&self) -> String {
+        let text = self.text();
+        let text = String::from_utf8_lossy(&text);
+        let mut lines: Vec<&str> = text.lines().map(|line| &line[..line.floor_char_boundary(WIDEST_SHOWN)]).collect();
+        if lines.len() > FIRST_LINES_SHOWN + LAST_LINES_SHOWN + 1 {
+            lines.splice(FIRST_LINES_SHOWN..lines.len() - LAST_LINES_SHOWN, ["…"]);
+        }
+        lines.join("\n")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pieces_become_lines_and_a_long_dialogue_keeps_both_ends() {
+        let mut transcript = Transcript::default();
+        for (is_interactor, said) in [(true, "3\n1 "), (true, "2\n"), (false, "? 1"), (true, "<\n")] {
+            transcript.add(is_interactor, said.as_bytes());
+        }
+        assert_eq!(transcript.excerpt(), "< 3\n< 1 2\n> ? 1\n< <");
+        (0..1_000_000).for_each(|number| transcript.add(false, format!("{number}\n").as_bytes()));
+        let excerpt = transcript.excerpt();
+        assert!(excerpt.starts_with("< 3\n< 1 2\n> ? 1\n…\n> 999990\n") && excerpt.ends_with("> 999999"), "{excerpt}");
+        assert!(transcript.text().len() < 4 * KEPT_BYTES);
+    }
+}

@@ -1,0 +1,106 @@
+//! Calls an interactor in testlib's or Kattis's convention, and tells its verdicts from its failures.
+
+use std::sync::{Arc, OnceLock};
+
+use super::checker::{self, Signal};
+use super::program::{JUDGE_MESSAGE, KATTIS_ACCEPTS, KATTIS_REJECTS, OwnProgram, last_words, quoted_stderr};
+use crate::model::{Ending, Result, Run};
+use crate::problem::Notes;
+use crate::runner::{Call, Interactor, Job, Ruling};
+
+/// What testlib calls `tout`.
+pub const OUTPUT_FILE: &str = "output.txt";
+/// How Python and Java say that a read found the end of the input.
+const SIGNS_OF_AN_END: [&str; 4] = ["EOFError", "NoSuchElementException", "with base 10: ''", ", got 0)"];
+const REJECTED: &str = "is rejected by the interactor";
+
+pub struct OwnInteractor {
+    program: Arc<OwnProgram>,
+    is_checked: bool,
+    notes: Notes,
+    /// Known once it is prepared.
+    may_be_warm: OnceLock<bool>,
+}
+
+impl OwnInteractor {
+    pub fn new(program: Arc<OwnProgram>, is_checked: bool, notes: Notes) -> Self {
+        Self { program, is_checked, notes, may_be_warm: OnceLock::new() }
+    }
+
+    fn call_as<'a>(&self, is_kattis: bool, Job { input, secrets, .. }: &Job<'a>) -> Result<Call<'a>> {
+        let mut files = vec![("input.txt", *input), ("answer.txt", secrets.answer)];
+        files.extend(is_kattis.then_some((JUDGE_MESSAGE, &[][..])));
+        let names =
+            if is_kattis { ["input.txt", "answer.txt", "feedback/"] } else { ["input.txt", OUTPUT_FILE, "answer.txt"] };
+        let of_group = secrets.arguments.iter().filter(|_| is_kattis && self.program.file().convention.is_some());
+        Ok(Call {
+            program: self.program.program()?,
+            arguments: names.map(String::from).into_iter().chain(of_group.cloned()).collect(),
+            files,
+            is_checked: self.is_checked,
+            may_be_warm: self.may_be_warm.get() == Some(&true),
+        })
+    }
+
+    fn recognise(&self, code: Option<i32>) -> bool {
+        self.program.file().convention.is_none()
+            && matches!(code, Some(KATTIS_ACCEPTS | KATTIS_REJECTS))
+            && self.program.recognise(Some(KATTIS_ACCEPTS))
+    }
+}
+
+impl Interactor for OwnInteractor {
+    /// One in Kattis's convention shows it by how it rejects a solution that says nothing.
+    fn prepare(&self, hidden: &Job<'_>) -> Result<()> {
+        if self.may_be_warm.get().is_some() {
+            return Ok(());
+        }
+        let Call { program, arguments, files, .. } = self.call_as(true, hidden)?;
+        if self.program.file().convention.is_none() {
+            let job = Job { arguments: &arguments, files: &files, ..Job::default() };
+            self.recognise(program.exit_code_within(&job, super::spec_cases::LEAST_PATIENCE)?);
+        }
+        self.may_be_warm.get_or_init(|| self.program.is_kattis() || !checker::may_give_partial_scores(&program));
+        Ok(())
+    }
+
+    fn call<'a>(&self, hidden: &Job<'a>) -> Result<Call<'a>> {
+        self.call_as(self.program.is_kattis(), hidden)
+    }
+
+    fn ruling(&self, call: &Call<'_>, run: &Run, code: Option<i32>) -> Option<Ruling> {
+        let is_kattis = call.arguments[1] != OUTPUT_FILE;
+        if !is_kattis && self.recognise(code) {
+            return None;
+        }
+        let rejected =
+            |kind: &'static str, words: String| Ruling::Rejected(kind, format!("The interactor says: {words}"));
+        let has_met_end = SIGNS_OF_AN_END.iter().any(|sign| run.stderr.lines().any(|line| line.contains(sign)));
+        Some(match (&run.ending, if is_kattis { None } else { checker::testlib_signal(run, code) }) {
+            (Ending::Crashed(_), _) if is_kattis && code == Some(KATTIS_REJECTS) => {
+                rejected(REJECTED, if run.output.is_blank() { last_words(run) } else { run.output.excerpt() })
+            }
+            (_, Some(Signal::Partial)) => rejected("gets a partial score", last_words(run)),
+            (_, Some(Signal::Wrong)) => rejected(REJECTED, last_words(run)),
+            (_, Some(Signal::BadlyFormed)) => rejected("says too little, or something badly formed", last_words(run)),
+            (Ending::Finished, _) => {
+                if !is_kattis && !self.is_checked && !run.output.is_blank() {
+                    self.notes.add(format!("{} writes an output file, which only a checker would judge", self.title()));
+                }
+                Ruling::Accepted
+            }
+            (Ending::Crashed(_), _) if has_met_end => {
+                Ruling::Rejected("ends before the dialogue is over", "The interactor was still reading.".to_owned())
+            }
+            _ => {
+                let codes = if is_kattis { "42 to accept, and with 43" } else { "0 to accept, and with 1 or 2" };
+                let what = self.program.what_it_does(run);
+                Ruling::Failed(format!("{what}{}\nAn interactor exits with {codes} to reject.", quoted_stderr(run)))
+            }
+        })
+    }
+
+    fn title(&self) -> String {
+        self.program.title()
+    }
+}

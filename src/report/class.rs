@@ -1,0 +1,82 @@
+//! A class as every view shows it: one entry for each student. All text is printable.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use super::overview;
+use super::store::slug;
+use super::text::{counted, printable};
+use crate::model::{Report, SolutionResult, Student, Verdict};
+
+/// The folder in a report's that holds the students' pages.
+pub const PAGES: &str = "students";
+
+pub struct Entry<'a> {
+    pub student: &'a Student,
+    /// Of the program that counts, with its place among the results.
+    pub result: Option<(usize, &'a SolutionResult)>,
+    /// Within the report's folder.
+    pub page: String,
+}
+
+/// Of several programs in one hand-in, `main` counts. Without one, a judge takes the best, and a search the worst.
+pub fn entries(report: &Report) -> Vec<Entry<'_>> {
+    let results: HashMap<&str, (usize, &SolutionResult)> =
+        report.results.iter().enumerate().map(|(place, result)| (&*result.solution, (place, result))).collect();
+    let merit = |(_, result): &(usize, &SolutionResult)| {
+        let is_main = Path::new(&result.solution).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
+        let earned = score(result).map_or(0, |(earned, _)| (earned * 1e3) as u64);
+        (is_main, earned, result.verdict.is_failure() == report.search.is_some(), result.cases > 0)
+    };
+    // Some file systems ignore letter case.
+    let mut taken: HashSet<String> = HashSet::new();
+    let entries = report.students.iter().map(|student| {
+        let result = student.solutions.iter().rev().filter_map(|name| results.get(&**name).copied()).max_by_key(merit);
+        let stem = slug(Some(student.name.as_ref()));
+        let mut names = [stem.clone()].into_iter().chain((2_u64..).map(|number| format!("{stem}-{number}")));
+        let name = names.find(|name| taken.insert(name.to_lowercase())).expect("the numbers do not run out");
+        Entry { student, result, page: format!("{PAGES}/{name}.html") }
+    });
+    entries.collect()
+}
+
+/// What is earned, and the most that can be: points where there are subtasks, and otherwise tests.
+pub fn score(result: &SolutionResult) -> Option<(f64, f64)> {
+    let passed = result.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
+    match &result.subtasks[..] {
+        [] => (!result.tests.is_empty()).then_some((passed as f64, result.tests.len() as f64)),
+        subtasks => Some(overview::totals(subtasks)),
+    }
+}
+
+impl Entry<'_> {
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.result.map(|(_, result)| result.verdict)
+    }
+
+    pub fn name(&self) -> String {
+        printable(&self.student.name)
+    }
+
+    pub fn file(&self) -> String {
+        printable(self.result.map_or(&self.student.path, |(_, result)| &result.solution))
+    }
+
+    pub fn tried(&self) -> String {
+        let Some((_, result)) = self.result else { return String::new() };
+        match (result.tests.len() as u64).saturating_sub(result.cases) {
+            0 => overview::tried(result),
+            unrun => format!("{}, {unrun} more not run", overview::tried(result)),
+        }
+    }
+
+    pub fn remark(&self) -> String {
+        let Some((_, result)) = self.result else {
+            let cause = self.student.message.as_deref().map(|cause| format!("nothing to run: {}", printable(cause)));
+            return cause.unwrap_or_else(|| "not tried, as the run stopped early".to_owned());
+        };
+        let among = Some(self.student.solutions.len() as u64).filter(|&count| count > 1);
+        let among = among.map(|count| format!(" (one of {})", counted(count, "program")));
+        overview::short_remark(result) + &among.unwrap_or_default()
+    }
+}

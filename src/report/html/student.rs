@@ -1,0 +1,61 @@
+//! The page that a student gets back. It holds their own result, and no other name, path or work.
+
+use std::io;
+use std::path::Path;
+
+use askama::Template;
+
+use super::{Card, Row, block, card, row};
+use crate::model::{Failure, Minimality, Report, SolutionResult, Verdict};
+use crate::report::class::Entry;
+use crate::report::overview;
+use crate::report::text::{printable, resources};
+
+#[derive(Template)]
+#[template(path = "student.html")]
+struct Page {
+    name: String,
+    problem: String,
+    verdict: Option<Verdict>,
+    headline: String,
+    /// With at most one card.
+    row: Option<Row>,
+    notes: Vec<String>,
+    lists: Vec<List>,
+}
+
+/// A heading, and lines of a verdict, a name and a detail.
+type List = (&'static str, Vec<(Verdict, String, String)>);
+
+pub fn render(report: &Report, entry: &Entry<'_>, folder: &Path) -> io::Result<String> {
+    let result = entry.result.map(|(_, result)| result);
+    let headline = Some(entry.tried()).filter(|_| result.is_some_and(|result| result.cases > 0));
+    let page = Page {
+        name: entry.name(),
+        problem: report.results.first().map(|result| printable(result.label())).unwrap_or_default(),
+        verdict: entry.verdict(),
+        headline: headline.unwrap_or_else(|| entry.remark()),
+        row: result.map(|result| own_row(result, folder)),
+        notes: result.iter().flat_map(|result| &result.notes).map(|note| block(note)).collect(),
+        lists: result.map(lists).unwrap_or_default(),
+    };
+    page.render().map_err(io::Error::other)
+}
+
+fn own_row(result: &SolutionResult, folder: &Path) -> Row {
+    let length = |failure: &Failure| folder.join(&failure.input).metadata().map_or(u64::MAX, |file| file.len());
+    let smallest =
+        result.failures.iter().min_by_key(|failure| (failure.minimality == Minimality::NotShrunk, length(failure)));
+    let alone = |failure: &Failure| Card { is_open: true, case_id: None, saved: None, ..card(result, failure, folder) };
+    Row { cards: smallest.map(alone).into_iter().collect(), ..row(result, folder) }
+}
+
+fn lists(result: &SolutionResult) -> Vec<List> {
+    let subtasks = result.subtasks.iter();
+    let subtasks = subtasks.map(|one| (one.verdict, printable(&one.name), overview::points(std::slice::from_ref(one))));
+    let tests = result.tests.iter();
+    let tests = tests.map(|test| (test.verdict, printable(&test.name), test.usage.map(resources).unwrap_or_default()));
+    let mut lists = vec![("Subtasks", Vec::from_iter(subtasks)), ("Tests", tests.collect())];
+    lists.retain(|(_, lines)| !lines.is_empty());
+    lists
+}

@@ -1,0 +1,62 @@
+//! A class as CSV, with a row for each student.
+
+use std::io;
+use std::path::Path;
+
+use super::class::{self, Entry};
+use super::text::printable;
+use crate::files;
+use crate::model::{Report, Verdict};
+
+/// Without it, Excel takes UTF-8 for the local code page.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// A spreadsheet keeps no more digits of a number.
+const MOST_DIGITS: usize = 15;
+
+pub fn save(report: &Report, path: &Path) -> io::Result<()> {
+    let subtasks =
+        report.results.iter().map(|result| &result.subtasks[..]).max_by_key(|all| all.len()).unwrap_or_default();
+    let most = report.results.iter().filter_map(class::score).map(|(_, most)| most).reduce(f64::max);
+    let mut writer =
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(BYTE_ORDER_MARK));
+    let heading = ["student", "verdict", "score", "out of"].map(String::from).into_iter();
+    let heading = heading.chain(subtasks.iter().map(|subtask| text(&format!("subtask {}", subtask.name))));
+    writer.write_record(heading.chain(["remark", "file"].map(String::from)))?;
+    for entry in class::entries(report) {
+        let result = entry.result.map(|(_, result)| result);
+        // No mark is better than a zero that is no fault of the student's.
+        let is_marked = most.is_some() && is_settled(&entry);
+        let mark = |earned: Option<f64>| if is_marked { earned.unwrap_or(0.0).to_string() } else { String::new() };
+        let parts = (0..subtasks.len()).map(|place| mark(result.and_then(|it| Some(it.subtasks.get(place)?.earned))));
+        let start = [
+            text(&entry.student.name),
+            entry.verdict().map_or_else(|| "NONE".to_owned(), |verdict| verdict.to_string()),
+            mark(result.and_then(class::score).map(|(earned, _)| earned)),
+            most.map(|most| most.to_string()).unwrap_or_default(),
+        ];
+        writer.write_record(start.into_iter().chain(parts).chain([text(&entry.remark()), text(&entry.file())]))?;
+    }
+    std::fs::create_dir_all(files::parent_of(path))?;
+    files::write_new(path, &writer.into_inner().map_err(|error| error.into_error())?)
+}
+
+fn is_settled(entry: &Entry<'_>) -> bool {
+    match entry.result {
+        Some((_, result)) => {
+            let is_cut_short =
+                result.subtasks.is_empty() && result.tests.iter().any(|test| test.verdict == Verdict::Skipped);
+            result.verdict != Verdict::Skipped && !is_cut_short
+        }
+        None => entry.student.message.is_some(),
+    }
+}
+
+/// An apostrophe keeps a spreadsheet from taking it for a formula, a date, or a number that it would change.
+fn text(cell: &str) -> String {
+    let cell = printable(cell);
+    let start = cell.trim_start();
+    let is_kept = cell.len() <= MOST_DIGITS && !cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit());
+    let is_numeric = start.contains(|letter: char| letter.is_ascii_digit())
+        && !start.contains(|letter: char| letter.is_alphabetic() && !"eE".contains(letter));
+    if start.starts_with(['=', '+', '-', '@']) || is_numeric && !is_kept { format!("'{cell}") } else { cell }
+}

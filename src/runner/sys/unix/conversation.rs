@@ -1,0 +1,133 @@
+//! A solution and an interactor, each in a new process, until both have ended.
+
+use std::time::{Duration, Instant};
+
+use super::Keeper;
+use super::platform::{self, Census};
+use super::relay::{End, Pipes, Relay};
+use crate::model::{Result, Transcript};
+use crate::runner::sys::{Breach, Conversation, Deadlock, Launch, Outcome, Status};
+
+const SOLUTION: usize = 0;
+const INTERACTOR: usize = 1;
+const INTERVAL: Duration = Duration::from_millis(40);
+/// While an interactor catches up with a solution that has failed.
+const SHORT_INTERVAL: Duration = Duration::from_millis(2);
+/// Looks in a row that must agree, since a program also rests while its keeper rules on a system call.
+const SURE_LOOKS: u32 = if cfg!(target_os = "linux") { 3 } else { 100 };
+/// For two programs that wait for each other to react to the end of their input.
+const LAST_WORDS_TIME: Duration = Duration::from_secs(2);
+const LAST_WORDS_BYTES: usize = 200;
+
+struct Watch<'a> {
+    keepers: [&'a Keeper; 2],
+    relay: Relay<'a>,
+    censuses: [Census; 2],
+    outcomes: [Option<Outcome>; 2],
+    transcript: Transcript,
+}
+
+/// The solution comes first. The interactor accepts with the exit code `acceptance`.
+pub fn converse(keepers: [&Keeper; 2], launches: [Launch; 2], acceptance: i32) -> Result<Conversation> {
+    let idle_cap = launches[SOLUTION].caps.idle_time;
+    let ((ours, our_input), (theirs, their_input)) = (Pipes::new()?, Pipes::new()?);
+    for ((keeper, mut launch), pipes) in keepers.into_iter().zip(launches).zip([&ours, &theirs]) {
+        // Each waits while the other works, so only their common rest counts, which no keeper sees.
+        launch.caps.idle_time = Duration::from_secs(3600);
+        keeper.launch(&launch, &pipes.theirs())?;
+    }
+    let relay = Relay::new([
+        End::new(&ours, our_input, keepers[SOLUTION].answers())?,
+        End::new(&theirs, their_input, keepers[INTERACTOR].answers())?,
+    ]);
+    let censuses = keepers.map(|keeper| Census::under(keeper.id()));
+    let mut watch = Watch { keepers, relay, censuses, outcomes: [None, None], transcript: Transcript::default() };
+    let is_stalled = watch.follow(idle_cap, acceptance)?;
+    let is_interactor_first = watch.relay.has_ended(INTERACTOR) && !watch.relay.is_closed(INTERACTOR);
+    let is_deadlocked = is_stalled && watch.outcomes.iter().all(Option::is_none);
+    let deadlock = is_deadlocked.then(|| watch.hear_last_words()).transpose()?;
+    let outcomes = [watch.stop(SOLUTION, is_stalled)?, watch.stop(INTERACTOR, is_stalled)?];
+    Ok(Conversation { outcomes, is_interactor_first, deadlock, transcript: watch.transcript })
+}
+
+impl Watch<'_> {
+    /// Until the verdict is settled. Says whether whoever was left had stalled.
+    fn follow(&mut self, idle_cap: Duration, acceptance: i32) -> Result<bool> {
+        let (mut last_look, mut idle_time, mut sure_looks) = (Instant::now(), Duration::ZERO, 0);
+        loop {
+            let is_clean = |side: usize, code: i32| {
+                self.outcomes[side].as_ref().map(|own| own.status == Status::Exited(code) && own.breach.is_none())
+            };
+            // The interactor may yet reject what a failed solution said, as long as it does not know of the failure.
+            let is_catching_up = match (is_clean(SOLUTION, 0), is_clean(INTERACTOR, acceptance)) {
+                (Some(_), Some(_)) | (None, Some(false)) => return Ok(false),
+                (None, Some(true)) => self.relay.close(SOLUTION).map(|()| false)?,
+                (Some(true), None) => self.relay.close(INTERACTOR).map(|()| false)?,
+                (solution, None) => solution.is_some(),
+            };
+            let interval = if is_catching_up { SHORT_INTERVAL } else { INTERVAL };
+            self.step(interval.saturating_sub(last_look.elapsed()))?;
+            if last_look.elapsed() < interval {
+                continue;
+            }
+            let is_resting = [SOLUTION, INTERACTOR].into_iter().all(|side| self.rests(side));
+            let is_reading = is_resting && (is_catching_up || self.censuses.iter().all(Census::all_read_pipes));
+            let is_quiet = is_resting && !self.step(Duration::ZERO)?;
+            // A suspended machine is not their doing.
+            idle_time += u32::from(is_quiet) * last_look.elapsed().min(5 * INTERVAL) / platform::IDLE_DISCOUNT;
+            (last_look, sure_looks) = (Instant::now(), if is_quiet && is_reading { sure_looks + 1 } else { 0 });
+            if sure_looks >= SURE_LOOKS || idle_time > idle_cap {
+                return Ok(true);
+            }
+        }
+    }
+
+    fn step(&mut self, patience: Duration) -> Result<bool> {
+        let is_heard = !self.relay.has_ended(INTERACTOR);
+        let mut hear = |side: usize, said: &[u8]| {
+            if is_heard {
+                self.transcript.add(side == INTERACTOR, said);
+            }
+        };
+        let has_moved = self.relay.step(patience, &mut hear)?;
+        for side in [SOLUTION, INTERACTOR] {
+            if self.relay.has_ended(side) && self.outcomes[side].is_none() {
+                self.outcomes[side] = Some(self.keepers[side].outcome()?);
+            }
+        }
+        Ok(has_moved)
+    }
+
+    /// With no process, it has yet to start, or its keeper has yet to say that it ended.
+    fn rests(&mut self, side: usize) -> bool {
+        let is_seen = !self.censuses[side].processes().is_empty() || !cfg!(target_os = "linux");
+        self.relay.has_ended(side) || is_seen && !self.censuses[side].any_can_run()
+    }
+
+    /// At the end of its input, a program exits and gives up what it has not flushed.
+    fn hear_last_words(&mut self) -> Result<Deadlock> {
+        let (began, mut last_words, mut quiet_looks): (_, [Vec<u8>; 2], u32) = (Instant::now(), <_>::default(), 0);
+        self.relay.close(SOLUTION)?;
+        self.relay.close(INTERACTOR)?;
+        let mut is_silent = [true; 2];
+        while is_silent.contains(&true) && began.elapsed() < LAST_WORDS_TIME && quiet_looks < SURE_LOOKS {
+            let mut hear = |side: usize, said: &[u8]| {
+                last_words[side].extend(said);
+                last_words[side].truncate(LAST_WORDS_BYTES);
+            };
+            let has_moved = self.relay.step(INTERVAL, &mut hear)?;
+            is_silent = [SOLUTION, INTERACTOR].map(|side| !self.relay.has_ended(side) && last_words[side].is_empty());
+            let is_quiet = !has_moved && self.rests(SOLUTION) && self.rests(INTERACTOR);
+            quiet_looks = if is_quiet { quiet_looks + 1 } else { 0 };
+        }
+        Ok(Deadlock { is_asleep: [SOLUTION, INTERACTOR].map(|side| is_silent[side] && self.rests(side)), last_words })
+    }
+
+    fn stop(&mut self, side: usize, is_stalled: bool) -> Result<Outcome> {
+        if let Some(outcome) = self.outcomes[side].take() {
+            return Ok(outcome);
+        }
+        self.keepers[side].hang_up();
+        Ok(Outcome { breach: is_stalled.then_some(Breach::IdleTime), ..self.keepers[side].outcome()? })
+    }
+}

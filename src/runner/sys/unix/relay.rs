@@ -1,0 +1,145 @@
+//! Passes bytes between two programs. It holds both ends of every pipe, so neither program gets SIGPIPE, and neither
+//! sees the end of its input before the caller knows how the other ended.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::time::Duration;
+
+use rustix::event::PollFlags;
+use rustix::io::{ioctl_fionbio, ioctl_fionread};
+
+use super::wire;
+use crate::interrupt;
+use crate::model::Result;
+
+/// A program that is this far ahead of the other must wait.
+const MOST_WAITING_BYTES: usize = 64 << 20;
+
+/// A program's standard input and output.
+pub struct Pipes {
+    stdin: PipeReader,
+    stdout: PipeWriter,
+    output: PipeReader,
+}
+
+impl Pipes {
+    /// With the only writer of its input.
+    pub fn new() -> io::Result<(Self, File)> {
+        let ((stdin, input), (output, stdout)) = (io::pipe()?, io::pipe()?);
+        ioctl_fionbio(&output, true)?;
+        Ok((Self { stdin, stdout, output }, OwnedFd::from(input).into()))
+    }
+
+    pub fn theirs(&self) -> [BorrowedFd<'_>; 2] {
+        [self.stdin.as_fd(), self.stdout.as_fd()]
+    }
+
+    /// Empties the input for a server's next case, and gives a new writer. On Linux, a pipe that has ended goes on then.
+    pub fn reopen(&self) -> io::Result<File> {
+        io::copy(&mut (&self.stdin).take(ioctl_fionread(&self.stdin)?), &mut io::sink())?;
+        File::options().write(true).open(format!("/proc/self/fd/{}", self.stdin.as_raw_fd()))
+    }
+}
+
+pub struct End<'a> {
+    pipes: &'a Pipes,
+    input: Option<File>,
+    /// Can be read once the program has ended.
+    ending: BorrowedFd<'a>,
+    waiting: VecDeque<u8>,
+    is_closed: bool,
+    has_ended: bool,
+}
+
+impl<'a> End<'a> {
+    pub fn new(pipes: &'a Pipes, input: File, ending: BorrowedFd<'a>) -> io::Result<Self> {
+        ioctl_fionbio(&input, true)?;
+        Ok(Self { pipes, input: Some(input), ending, waiting: VecDeque::new(), is_closed: false, has_ended: false })
+    }
+
+    fn deliver(&mut self) -> io::Result<()> {
+        while let Some(mut input) = self.input.as_ref().filter(|_| !self.waiting.is_empty()) {
+            match input.write(self.waiting.as_slices().0) {
+                Ok(length) => _ = self.waiting.drain(..length),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => return Ok(()),
+                Err(error) => return Err(error),
+            }
+        }
+        self.input.take_if(|_| self.is_closed);
+        Ok(())
+    }
+}
+
+/// A side is 0 or 1.
+pub struct Relay<'a> {
+    ends: [End<'a>; 2],
+    piece: Vec<u8>,
+}
+
+impl<'a> Relay<'a> {
+    pub fn new(ends: [End<'a>; 2]) -> Self {
+        Self { ends, piece: vec![0; 1 << 14] }
+    }
+
+    /// All that it said has been heard by then.
+    pub fn has_ended(&self, side: usize) -> bool {
+        self.ends[side].has_ended
+    }
+
+    pub fn is_closed(&self, side: usize) -> bool {
+        self.ends[side].is_closed
+    }
+
+    /// Its input ends after what has been said so far.
+    pub fn close(&mut self, side: usize) -> io::Result<()> {
+        self.ends[side].is_closed = true;
+        self.ends[side].deliver()
+    }
+
+    /// Waits for something to happen, passes on what is said, and says whether anything happened.
+    pub fn step(&mut self, patience: Duration, hear: &mut impl FnMut(usize, &[u8])) -> Result<bool> {
+        let happened = wire::events::<6>(std::array::from_fn(|place| self.watched(place / 3)[place % 3]), patience)?;
+        // A signal sent to every process would look like a program's crash.
+        interrupt::check()?;
+        for (side, events) in happened.chunks(3).enumerate() {
+            let (has_output, has_ended) = (!events[0].is_empty(), !events[1].is_empty());
+            if has_output || has_ended {
+                while self.pass_on(side, hear)? && has_ended {}
+            }
+            if has_ended {
+                (self.ends[side].has_ended, self.ends[side].waiting) = (true, VecDeque::new());
+            }
+        }
+        self.ends.iter_mut().try_for_each(End::deliver)?;
+        Ok(happened.iter().any(|events| !events.is_empty()))
+    }
+
+    /// Its output, its ending, and room in its input.
+    fn watched(&self, side: usize) -> [Option<(BorrowedFd<'_>, PollFlags)>; 3] {
+        let (own, has_room) = (&self.ends[side], self.ends[1 - side].waiting.len() < MOST_WAITING_BYTES);
+        let input = own.input.as_ref().filter(|_| !own.waiting.is_empty());
+        let files = [
+            has_room.then(|| (own.pipes.output.as_fd(), PollFlags::IN)),
+            Some((own.ending, PollFlags::IN)),
+            input.map(|input| (input.as_fd(), PollFlags::OUT)),
+        ];
+        files.map(|file| file.filter(|_| !own.has_ended))
+    }
+
+    /// Says whether there may be more.
+    fn pass_on(&mut self, side: usize, hear: &mut impl FnMut(usize, &[u8])) -> io::Result<bool> {
+        let said = match (&self.ends[side].pipes.output).read(&mut self.piece) {
+            Ok(length) => &self.piece[..length],
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => return Ok(false),
+            Err(error) => return Err(error),
+        };
+        hear(side, said);
+        let other = &mut self.ends[1 - side];
+        if !other.is_closed && !other.has_ended {
+            other.waiting.extend(said);
+        }
+        Ok(said.len() == self.piece.len())
+    }
+}

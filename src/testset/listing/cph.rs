@@ -1,0 +1,79 @@
+//! The tests that the cph editor extension keeps for a source file: `.cph/.NAME_HASH.prob`, in JSON.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::{Listing, TestFile, TestFiles};
+use crate::files;
+use crate::model::{Error, Limits, Result};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Saved {
+    tests: Vec<SavedTest>,
+    /// In milliseconds.
+    time_limit: Option<f64>,
+    /// In MiB.
+    memory_limit: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct SavedTest {
+    input: String,
+    #[serde(default)]
+    output: String,
+}
+
+pub fn is_one(path: &Path) -> bool {
+    files::has_extension(path, "prob") && path.is_file()
+}
+
+/// In the folder itself, or in its `.cph`.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries =
+        [folder.to_owned(), folder.join(".cph")].into_iter().flat_map(|at| at.read_dir().into_iter().flatten());
+    let mut found = Vec::from_iter(entries.flatten().map(|entry| entry.path()).filter(|path| is_one(path)));
+    found.sort();
+    found
+}
+
+/// The name of the source file that it belongs to.
+pub fn owner(path: &Path) -> Option<String> {
+    Some(files::name_of(path).strip_prefix('.')?.rsplit_once('_')?.0.to_owned())
+}
+
+/// The latest, since a source file that has moved has several.
+pub fn of_source(folder: &Path, source: &Path) -> Option<PathBuf> {
+    let own = files_in(folder).into_iter().filter(|path| owner(path) == Some(files::name_of(source)));
+    own.max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok())
+}
+
+pub fn list(path: &Path) -> Result<Listing> {
+    let name = path.display().to_string();
+    let text = files::decode(&files::read_large(path)?).map_err(|error| error.in_file(&name))?;
+    let mut saved: Saved =
+        serde_json::from_str(&text).map_err(|error| Error::Usage(format!("{name}: not a file of cph's: {error}")))?;
+    let staged = files::staging_folder(&std::env::temp_dir().join("tests"))?;
+    let file = |number: usize, kind: &str, text: &str| {
+        let path = staged.path().join(format!("{number}.{kind}"));
+        fs_err::write(&path, text).map(|()| TestFile { path, shown: format!("{kind} {number} of {name}") })
+    };
+    let mut tests = Vec::new();
+    // The editor adds an empty test to fill in.
+    for (number, test) in
+        (1..).zip(&mut saved.tests).filter(|(_, test)| !test.input.is_empty() || !test.output.is_empty())
+    {
+        test.input.extend((!test.input.ends_with('\n')).then_some('\n'));
+        let answer = (!test.output.trim().is_empty()).then(|| file(number, "answer", &test.output)).transpose()?;
+        tests.push(TestFiles { name: number.to_string(), input: file(number, "input", &test.input)?, answer });
+    }
+    if tests.is_empty() {
+        return Err(Error::Usage(format!("{name} holds no tests")));
+    }
+    let usual = Limits::default();
+    let time = saved.time_limit.filter(|&time| time >= 1.0).and_then(|time| Limits::saved_time(time / 1e3));
+    let memory = saved.memory_limit.filter(|size| (1.0..=1e6).contains(size)).map(|size| (size as u64) << 20);
+    let limits = Limits { time: time.unwrap_or(usual.time), memory_bytes: memory.unwrap_or(usual.memory_bytes) };
+    Ok(Listing { tests, limits: Some(limits), staged: Some(staged), ..Listing::default() })
+}
