@@ -14,3 +14,5 @@ verifyproblem kattis/route -p config data graders submissions validators
 "$gridstress" gen "$example" --plan plan.toml --format icpc --out icpc/route
 bt validate --no-bar --problem icpc/route
 bt run --no-bar --problem icpc/route
+
+python3 "$example/../../benches/data_strength.py"

@@ -3,11 +3,15 @@
 mod blame;
 mod checkers;
 mod chosen;
+mod class;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod comparing;
+mod contestants;
 mod exports;
+mod generators;
+mod interactive;
 mod judge_data;
 mod plans;
 mod replay;

@@ -23,8 +23,11 @@ fn run_step(folder: &Folder, script: &str, variables: &[(&str, &str)]) -> Outcom
 #[test]
 fn actionlint_passes_the_workflows() {
     if have(&["actionlint"]) {
-        run_shell(&Folder::new(), &format!("cd '{}'; actionlint .github/workflows/*.yml", project("").display()))
-            .exits(0);
+        run_shell(
+            &Folder::new(),
+            &format!("cd '{}'; actionlint .github/workflows/*.yml ci-examples/*.yml", project("").display()),
+        )
+        .exits(0);
     }
 }
 

@@ -11,11 +11,11 @@ fn a_faulty_package_is_refused_by_file() {
         format!("{text}a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9))
     });
     let rows: [(&[(&str, &str)], &str); 22] = [
-        (&[("problem.yaml", "validation: custom interactive")], "p/problem.yaml: the problem is interactive"),
+        (&[("problem.yaml", "validation: custom interactive")], "is interactive, but has no output validator"),
         (&[("problem.yaml", "problem_format_version: 2025-09\ntype: [scoring, multi-pass]")], "is multi-pass"),
         (&[("problem.yaml", "name: x\nvalidation: custom")], "p/problem.yaml: line 2, column 1: validation is custom"),
         (&[("problem.yaml", "problem_format_version: 2031-01")], "and not `2031-01`"),
-        (&[("problem.yaml", "limits:\n  memory: 2GB")], "p/problem.yaml: line 2, column 1: `memory` takes a number"),
+        (&[("problem.yaml", "limits:\n  memory: 2GB")], "p/problem.yaml: line 2, column 3: `memory` takes a number"),
         (&[("problem.yaml", "validator_flags: float_tolerance")], "`float_tolerance` needs a number"),
         (
             &[("problem.yaml", "name: x\nlimit:\n  memory: 9")],

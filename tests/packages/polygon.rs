@@ -87,7 +87,7 @@ fn a_solution_uses_the_files_that_the_package_names() {
 #[test]
 fn a_faulty_package_is_refused_by_line() {
     for (old, new, message) in [
-        ("<assets>", "<assets><interactor/>", "p/problem.xml: the problem is interactive"),
+        ("<assets>", "<assets><interactor/>", "<interactor> has no <source>"),
         ("<test-count>3", "<test-count>4", "line 8, column 7: 3 tests are listed"),
         ("files/check.py", "files/gone.py", "line 20, column 29: p/files/gone.py is missing"),
         ("files/check.py", "../check.py", "leads out of the package"),

@@ -1,0 +1,88 @@
+//! A class: its table, its spreadsheet and its pages.
+
+use std::io::Write;
+
+use crate::common::{Folder, have};
+
+const RIGHT: &str = "print(2 * int(input()))";
+
+fn zip(folder: &Folder, name: &str, files: &[(&str, &str)]) {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (path, text) in files {
+        archive.start_file(*path, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    folder.write(name, archive.finish().unwrap().into_inner());
+}
+
+fn problem() -> Folder {
+    let folder = Folder::new();
+    folder.write("p/input.spec", "n\n1 <= n <= 1000\n").write("p/correct.py", RIGHT);
+    folder.write("t/1.in", "900\n").write("t/2.in", "3\n").write("t/3.in", "1000\n");
+    folder
+}
+
+#[test]
+fn each_student_has_one_row_and_a_page_with_nothing_of_the_others() {
+    if !have(&["python3", "g++"]) {
+        return;
+    }
+    let folder = problem();
+    folder.write("class/anna.py", RIGHT).write("class/anna.pdf", "").write("class/README.md", "");
+    folder.write(
+        "class/bo/main.c",
+        "#include <stdio.h>\nint twice(int);\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", twice(n)); }",
+    );
+    folder.write("class/bo/twice.c", "int twice(int n) { return 2 * n % 512; }");
+    zip(
+        &folder,
+        "class/cleo.zip",
+        &[
+            ("work/main.py", "from part import twice\nprint(twice(int(input())))"),
+            ("work/part.py", "def twice(n): return 2 * n % 256"),
+        ],
+    );
+    folder.write("class/dan.docx", "").write("class/eve.zip", "no zip").write("class/=1+1,\"Åsa\".py", "def");
+    folder.write("class/007/v1.py", "print(6)").write("class/007/v2.py", RIGHT);
+    std::fs::create_dir(folder.join("class/finn")).unwrap();
+    folder.run("judge p class --tests t --csv marks.csv --out out").exits(1).says("2 of 8 students passed");
+    let sheet = folder.read("marks.csv");
+    assert!(sheet.starts_with("\u{feff}student,verdict,score,out of,remark,file\r\n"), "{sheet}");
+    let rows = csv::Reader::from_reader(sheet.as_bytes())
+        .into_records()
+        .map(|row| Vec::from_iter(&row.unwrap())[..4].join(" "));
+    let expected = [
+        "'007 AC 3",
+        "'=1+1,\"Åsa\" CE 0",
+        "anna AC 3",
+        "bo WA 1",
+        "cleo WA 1",
+        "dan NONE 0",
+        "eve NONE 0",
+        "finn NONE 0",
+    ];
+    assert_eq!(Vec::from_iter(rows), expected.map(|row| format!("{row} 3")));
+    assert_eq!(folder.tree("out/students").len(), 8);
+    for (name, least, others) in [("bo", "256", ["anna", "cleo"]), ("cleo", "128", ["anna", "class/bo"])] {
+        let page = folder.read(&format!("out/students/{name}.html"));
+        assert!(
+            page.contains(&format!("<pre>{least}</pre>")) && !others.iter().any(|other| page.contains(other)),
+            "{page}"
+        );
+    }
+    folder.run("judge p class --tests t --csv marks.csv").exits(2).says("nothing is overwritten");
+    assert_eq!(folder.read("marks.csv"), sheet);
+    let again = folder.run("replay out --json").exits(1).json();
+    assert_eq!(again["results"].as_array().unwrap().iter().filter(|result| result["verdict"] == "WA").count(), 3);
+}
+
+#[test]
+fn the_spreadsheet_has_the_points_of_each_subtask() {
+    if have(&["python3"]) {
+        let folder = problem();
+        folder.write("p/metadata.yaml", "subtasks:\n  small: {points: 12.5, rules: n <= 100}\n  all: {points: 87.5}\n");
+        folder.write("a.py", "print(2 * int(input()) % 256)").run("judge p a.py --csv marks.csv").exits(1);
+        let sheet = folder.read("marks.csv");
+        assert!(sheet.contains("subtask small,subtask all,") && sheet.contains("\na,WA,12.5,100,12.5,0,"), "{sheet}");
+    }
+}
