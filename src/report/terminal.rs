@@ -21,17 +21,17 @@ pub fn render(report: &Report, folder: Option<&Path>) -> String {
     if let [only] = &report.results[..] {
         lines.extend(tests(only));
     }
-    // One failure of a search needs no table to sum it up.
-    let is_lone = report.search.is_some()
+    // One failure needs no table to sum it up, unless it is one test among many.
+    let is_lone = report.command != "judge"
         && report.students.is_empty()
         && matches!(&report.results[..], [only] if only.failures.len() == 1 && only.message.is_none());
     for result in &report.results {
         if let Some(message) = &result.message {
-            lines.push(heading(result.verdict, result, ""));
+            lines.push(heading(result.verdict, result, "", false));
             lines.extend(indented(printable_lines(message)));
         }
         for failure in &result.failures {
-            lines.push(heading(failure.verdict, result, &failure.cause));
+            lines.push(heading(failure.verdict, result, &failure.cause, is_lone));
             lines.push(String::new());
             lines.extend(indented(details(report, (result, failure), folder, is_lone)));
         }
@@ -59,9 +59,16 @@ pub fn verdict(verdict: Verdict) -> String {
     format!("{style}{verdict}{style:#}")
 }
 
-fn heading(outcome: Verdict, result: &SolutionResult, cause: &str) -> String {
-    let (problem, solution) = (printable(result.label()), printable(&result.solution));
-    let line = format!("{} on {problem}: {BOLD}{solution}{BOLD:#} {}", verdict(outcome), printable(cause));
+/// Its label is then that of a file, such as the reference, which is not the one at fault.
+fn is_made_of_flags(result: &SolutionResult) -> bool {
+    result.problem.contains('=')
+}
+
+fn heading(outcome: Verdict, result: &SolutionResult, cause: &str, is_lone: bool) -> String {
+    let problem = Some(printable(result.label())).filter(|_| !is_lone || !is_made_of_flags(result));
+    let (problem, solution) =
+        (problem.map(|label| format!(" on {label}")).unwrap_or_default(), printable(&result.solution));
+    let line = format!("{}{problem}: {BOLD}{solution}{BOLD:#} {}", verdict(outcome), printable(cause));
     line.trim_end().to_owned()
 }
 
@@ -84,15 +91,15 @@ fn details(
     let folder = folder.filter(|_| !failure.input.is_empty());
     let mut lines = failure::describe(failure, failure::saved_input(failure, folder).as_deref());
     // Such an id would name all of the user's files again. The repro's note has it.
-    let id = failure.case_id.as_ref().filter(|_| !is_lone || !result.problem.contains('='));
-    if is_lone {
+    let id = failure.case_id.as_ref().filter(|_| !is_lone || !is_made_of_flags(result));
+    if is_lone && report.search.is_some() {
         let seed = overview::seed(report).filter(|_| id.is_none()).map(|seed| format!(", with --seed {seed}"));
         lines.push(field("tried", &(overview::tried(result) + &seed.unwrap_or_default())));
     }
     lines.extend(id.map(|id| field("case", id)));
     if let Some(folder) = folder {
         let input = folder.join(&failure.input);
-        let is_latest = is_lone && folder.parent() == Some(Path::new("reports"));
+        let is_latest = is_lone && folder.starts_with("reports") && folder.iter().count() == 2;
         let repro = Some(files::parent_of(&input).to_string_lossy()).filter(|_| !is_latest);
         let replay = failure::replay_command(repro.as_deref(), &result.solution, &result.origin);
         lines.push(field("input", &input.to_string_lossy()));

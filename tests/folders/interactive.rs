@@ -114,6 +114,17 @@ fn an_interactor_that_crashes_or_leaves_early_convicts_nobody() {
 }
 
 #[test]
+fn either_side_may_close_its_output_and_go_on() {
+    if have(&["python3"]) {
+        let folder = guessing(TESTLIB);
+        folder.write("p/interactor.py", "import os\nprint(1, 2, flush=True); os.close(1)\nassert input() == '4'");
+        judge(&folder, "a.py", "import sys\nprint(len(sys.stdin.read()))").exits(0);
+        folder.write("p/interactor.py", "import sys\nassert sys.stdin.read() == 'hi\\n'\nprint('bye', flush=True)");
+        judge(&folder, "a.py", "import os\nprint('hi', flush=True); os.close(1)\nassert input() == 'bye'").exits(0);
+    }
+}
+
+#[test]
 fn a_solution_cannot_read_the_hidden_input() {
     if have(&["python3"]) {
         let folder = guessing(TESTLIB);

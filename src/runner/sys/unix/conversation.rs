@@ -30,11 +30,12 @@ struct Watch<'a> {
 /// The solution comes first. The interactor accepts with the exit code `acceptance`.
 pub fn converse(keepers: [&Keeper; 2], launches: [Launch; 2], acceptance: i32) -> Result<Conversation> {
     let idle_cap = launches[SOLUTION].caps.idle_time;
-    let ((ours, our_input), (theirs, their_input)) = (Pipes::new()?, Pipes::new()?);
-    for ((keeper, mut launch), pipes) in keepers.into_iter().zip(launches).zip([&ours, &theirs]) {
+    let ((mut ours, our_input), (mut theirs, their_input)) = (Pipes::new()?, Pipes::new()?);
+    for ((keeper, mut launch), pipes) in keepers.into_iter().zip(launches).zip([&mut ours, &mut theirs]) {
         // Each waits while the other works, so only their common rest counts, which no keeper sees.
         launch.caps.idle_time = Duration::from_secs(3600);
         keeper.launch(&launch, &pipes.theirs())?;
+        pipes.hand_over_output();
     }
     let relay = Relay::new([
         End::new(&ours, our_input, keepers[SOLUTION].answers())?,
@@ -72,7 +73,7 @@ impl Watch<'_> {
             }
             let is_resting = [SOLUTION, INTERACTOR].into_iter().all(|side| self.rests(side));
             let is_reading = is_resting && (is_catching_up || self.censuses.iter().all(Census::all_read_pipes));
-            let is_quiet = is_resting && !self.step(Duration::ZERO)?;
+            let is_quiet = is_resting && !self.step(Duration::ZERO)? && !self.pass_on_closed_output()?;
             // A suspended machine is not their doing.
             idle_time += u32::from(is_quiet) * last_look.elapsed().min(5 * INTERVAL) / platform::IDLE_DISCOUNT;
             (last_look, sure_looks) = (Instant::now(), if is_quiet && is_reading { sure_looks + 1 } else { 0 });
@@ -80,6 +81,19 @@ impl Watch<'_> {
                 return Ok(true);
             }
         }
+    }
+
+    /// A program may close its output and wait for an answer. Says whether the other has just been told of that.
+    fn pass_on_closed_output(&mut self) -> Result<bool> {
+        let is_untold = |&side: &usize| {
+            let waits = side == INTERACTOR || self.censuses[side].all_read_pipes();
+            waits
+                && self.relay.has_closed_output(side)
+                && !self.relay.has_ended(side)
+                && !self.relay.is_closed(1 - side)
+        };
+        let side = [SOLUTION, INTERACTOR].into_iter().find(is_untold);
+        Ok(side.map(|side| self.relay.close(1 - side)).transpose()?.is_some())
     }
 
     fn step(&mut self, patience: Duration) -> Result<bool> {

@@ -1,5 +1,5 @@
-//! Passes bytes between two programs. It holds both ends of every pipe, so neither program gets SIGPIPE, and neither
-//! sees the end of its input before the caller knows how the other ended.
+//! Passes bytes between two programs. It holds its own end of every pipe, so neither program gets SIGPIPE, and neither
+//! sees the end of its input before the caller knows what became of the other.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -20,7 +20,7 @@ const MOST_WAITING_BYTES: usize = 64 << 20;
 /// A program's standard input and output.
 pub struct Pipes {
     stdin: PipeReader,
-    stdout: PipeWriter,
+    stdout: Option<PipeWriter>,
     output: PipeReader,
 }
 
@@ -29,11 +29,16 @@ impl Pipes {
     pub fn new() -> io::Result<(Self, File)> {
         let ((stdin, input), (output, stdout)) = (io::pipe()?, io::pipe()?);
         ioctl_fionbio(&output, true)?;
-        Ok((Self { stdin, stdout, output }, OwnedFd::from(input).into()))
+        Ok((Self { stdin, stdout: Some(stdout), output }, OwnedFd::from(input).into()))
     }
 
     pub fn theirs(&self) -> [BorrowedFd<'_>; 2] {
-        [self.stdin.as_fd(), self.stdout.as_fd()]
+        [self.stdin.as_fd(), self.stdout.as_ref().expect("no program has taken it over").as_fd()]
+    }
+
+    /// For a program that has started. It then shows when that one closes its output.
+    pub fn hand_over_output(&mut self) {
+        self.stdout = None;
     }
 
     /// Empties the input for a server's next case, and gives a new writer. On Linux, a pipe that has ended goes on then.
@@ -50,13 +55,22 @@ pub struct End<'a> {
     ending: BorrowedFd<'a>,
     waiting: VecDeque<u8>,
     is_closed: bool,
+    has_closed_output: bool,
     has_ended: bool,
 }
 
 impl<'a> End<'a> {
     pub fn new(pipes: &'a Pipes, input: File, ending: BorrowedFd<'a>) -> io::Result<Self> {
         ioctl_fionbio(&input, true)?;
-        Ok(Self { pipes, input: Some(input), ending, waiting: VecDeque::new(), is_closed: false, has_ended: false })
+        Ok(Self {
+            pipes,
+            input: Some(input),
+            ending,
+            waiting: VecDeque::new(),
+            is_closed: false,
+            has_closed_output: false,
+            has_ended: false,
+        })
     }
 
     fn deliver(&mut self) -> io::Result<()> {
@@ -92,6 +106,10 @@ impl<'a> Relay<'a> {
         self.ends[side].is_closed
     }
 
+    pub fn has_closed_output(&self, side: usize) -> bool {
+        self.ends[side].has_closed_output
+    }
+
     /// Its input ends after what has been said so far.
     pub fn close(&mut self, side: usize) -> io::Result<()> {
         self.ends[side].is_closed = true;
@@ -121,7 +139,7 @@ impl<'a> Relay<'a> {
         let (own, has_room) = (&self.ends[side], self.ends[1 - side].waiting.len() < MOST_WAITING_BYTES);
         let input = own.input.as_ref().filter(|_| !own.waiting.is_empty());
         let files = [
-            has_room.then(|| (own.pipes.output.as_fd(), PollFlags::IN)),
+            (has_room && !own.has_closed_output).then(|| (own.pipes.output.as_fd(), PollFlags::IN)),
             Some((own.ending, PollFlags::IN)),
             input.map(|input| (input.as_fd(), PollFlags::OUT)),
         ];
@@ -135,6 +153,7 @@ impl<'a> Relay<'a> {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => return Ok(false),
             Err(error) => return Err(error),
         };
+        self.ends[side].has_closed_output = said.is_empty();
         hear(side, said);
         let other = &mut self.ends[1 - side];
         if !other.is_closed && !other.has_ended {
