@@ -47,7 +47,9 @@ check() {
     gridstress "$@" --out "$report" --junit "$report.xml" || code=$?
     if [[ $code != 0 ]]; then
         cat -- "$report/summary.md" 2> /dev/null || echo "## gridstress $1 could not run; see the log"
-    elif [[ $1 = fuzz ]] && ! gridstress list "$2" --json | grep -q '"is_fixed": false'; then
+    elif grep -q '"hardly_tried": true' "$report/report.json"; then
+        echo "Some solutions were hardly tried; give each problem more time."
+    elif [[ $1 = fuzz && $(gridstress list "$2" --json) = *'"makes_cases": false'* ]]; then
         echo "Only its own tests ran, since it has no input.spec. \`gridstress spec\` drafts one."
     else
         echo "\`$1\` found nothing."

@@ -52,6 +52,7 @@ fn as_json(problem: &Problem) -> Value {
         "limits": Resources::from(problem.conditions.limits()),
     "time_limit_is_derived": problem.conditions.derivation.is_some(),
         "families": problem.families(),
+        "makes_cases": problem.makes_cases(),
         "solvers": solvers.collect::<Vec<Value>>(),
     })
 }

@@ -68,6 +68,11 @@ impl Matchup {
             }
             (None, _) => load::open_recipe(recipe, &options)?,
         };
+        let lacks_answers = !is_judging && !problem.has_reference() && problem.interactor.is_none();
+        if let Some(brute) = paths.first().filter(|_| lacks_answers).and_then(|source| nearby::likely_reference(source))
+        {
+            problem.notes.add(format!("warning: to have the answers checked, add --reference {}", brute.display()));
+        }
         let mut entrants = Entrants::find(&paths, options)?;
         if entrants.named.is_empty() {
             return Err(Error::Usage("name a program to test: a SOURCE, or --cmd".to_owned()));

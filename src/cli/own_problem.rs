@@ -82,7 +82,12 @@ impl OwnProblem {
             comparison: self.compare,
             ..Recipe::default()
         };
-        recipe.paths().try_for_each(|path| fs_err::metadata(path).map(drop))?;
+        for path in recipe.paths() {
+            if recipe.generators.contains(&path) && !path.exists() && path.to_string_lossy().contains(' ') {
+                return Err(Error::Usage(format!("`{}` names no source file, such as gen.cpp", path.display())));
+            }
+            fs_err::metadata(path)?;
+        }
         Ok(recipe)
     }
 

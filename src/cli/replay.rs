@@ -10,6 +10,8 @@ use super::{Console, Exit};
 use crate::files;
 use crate::model::{CaseId, Error, Haste, Result};
 use crate::report::Saved;
+use crate::report::progress::status;
+use crate::report::text::printable;
 use crate::run::replay::Job;
 use crate::runner::Table;
 
@@ -51,7 +53,11 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
         source = target.take_if(|word| is_source(Path::new(word))).map(PathBuf::from);
     }
     let job = Job { source, solver, problem, interactor, places: report.places()?, options: programs.into() };
-    let Some(target) = target else { return console.conclude(job.replay_saved(&Saved::latest()?)?) };
+    let Some(target) = target else {
+        let latest = Saved::latest(job.source.as_deref())?;
+        status(&format!("replaying {}", printable(&latest.to_string_lossy())));
+        return console.conclude(job.replay_saved(&latest)?);
+    };
     let path = Path::new(&target);
     let id = match target.parse::<CaseId>() {
         Ok(id) if !path.exists() => id,

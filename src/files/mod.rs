@@ -112,6 +112,10 @@ pub fn entries_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(shown.sorted().map(|name| folder.join(name)).collect())
 }
 
+pub fn is_main(path: &Path) -> bool {
+    path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
+}
+
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

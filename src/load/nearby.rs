@@ -52,7 +52,8 @@ pub fn complete(given: Recipe, sources: &[PathBuf], need: Need) -> Result<(Recip
         if makes_inputs || !recipe.tests.is_empty() && (need == Need::Judging || can_draft) {
             return Ok((recipe, taken));
         }
-        sample = sample.or(recipe.tests.into_iter().next());
+        let any_input = Listing::directly_in(path)?.tests.into_iter().map(|test| test.input.path);
+        sample = sample.or(recipe.tests.into_iter().filter(|at| !cph::is_one(at)).chain(any_input).next());
     }
     let source = sources[0].display();
     let problem = "Or name a problem first: castle, corridor, a problem folder or a package.";
@@ -61,11 +62,18 @@ pub fn complete(given: Recipe, sources: &[PathBuf], need: Need) -> Result<(Recip
         (Need::Search, sample) => {
             let draft = shell_command(["gridstress", "spec", &sample.unwrap_or("sample.in".into()).to_string_lossy()]);
             format!(
-                "found no input.spec, and no generator such as gen.py, beside {source}. This drafts a spec:\n    \
-                 {draft} > input.spec\n{problem}"
+                "found no input.spec, and no generator such as gen.py, beside {source}. Draft a spec, and put the \
+                 statement's bounds in the place of its guesses:\n    {draft} > input.spec\n{problem}"
             )
         }
     }))
+}
+
+/// A file beside the source that is named like a brute force.
+pub fn likely_reference(source: &Path) -> Option<PathBuf> {
+    let (path, table) = (source.parent()?, Table::get().ok()?);
+    let entries = files::entries_in(path).ok()?.into_iter().filter(|entry| entry != source).collect();
+    Folder { path, source, entries }.named(&REFERENCES, |path| table.of_file(path).is_some()).into_iter().next()
 }
 
 impl Folder<'_> {

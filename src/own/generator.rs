@@ -1,16 +1,15 @@
 //! A program that prints one input for each seed, and whether it keeps to that.
 
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use sha2::{Digest, Sha256};
 
 use super::ProgramFile;
 use super::program::{Duty, OwnProgram, Shared};
-use crate::files::{self, Hash};
+use super::version::{version_of, version_with};
+use crate::files;
 use crate::model::{Error, Result, SAMPLE_FAMILY};
 use crate::random::Key;
 use crate::runner::{Job, Program};
@@ -21,19 +20,7 @@ const SEEDS_COMPARED: u64 = 20;
 
 /// Where it stands among a generator's arguments. Without it, the seed comes last.
 const SEED_MARK: &str = "{seed}";
-/// It takes the place of the C library's, so that `srand(time(0))` gives another input in each run.
-const RESTLESS_CLOCK: &str = r#"
-#include <time.h>
-#ifdef __cplusplus
-extern "C"
-#endif
-time_t time(time_t *place) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    if (place) *place = now.tv_nsec;
-    return now.tv_nsec;
-}
-"#;
+const RESTLESS_CLOCK: &str = concat!("\n", include_str!("restless_clock.h"));
 
 pub struct Generator {
     pub program: Arc<OwnProgram>,
@@ -63,22 +50,6 @@ pub fn generator_seed(seed: u64, index: u64) -> u64 {
     (Key::new("generator seeds").stream(seed).below(SEEDS as usize) as u64 + index % SEEDS) % SEEDS + 1
 }
 
-/// The same with either kind of line ending. A file that cannot be read fails when it is used, which `replay` never does.
-pub fn text_hash(path: &Path) -> Hash {
-    let bytes = files::read_large(path).unwrap_or_default();
-    bytes.split(|&byte| byte == b'\r').fold(Sha256::new(), Sha256::chain_update).finalize().into()
-}
-
-/// Six digits of a file's hash.
-pub fn version_of(path: &Path) -> u32 {
-    text_hash(path).iter().fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000)
-}
-
-/// Tells apart the inputs that one program prints for different arguments.
-pub fn version_with(version: u32, arguments: &[String]) -> u32 {
-    arguments.join(" ").bytes().fold(version, |version, byte| (version * 251 + u32::from(byte)) % 999_983)
-}
-
 impl Generator {
     pub fn new(file: &ProgramFile, shared: &Arc<Shared>) -> Self {
         let (path, program) = (&file.path, OwnProgram::new(file, Duty::Generator, shared));
@@ -104,7 +75,11 @@ impl Generator {
     pub fn output(&self, seed: u64) -> Result<Vec<u8>> {
         let job = Job { arguments: &self.arguments(seed), ..Job::default() };
         let run = self.restless.get().map_or_else(|| self.program.program()?.run(&job), |program| program.run(&job))?;
-        self.program.output_of(run, &format!("with seed {seed}"))
+        let occasion = match self.program.file().arguments[..] {
+            [] => format!("with seed {seed}"),
+            _ => format!("with the arguments `{}` ({SEED_MARK} says where the seed belongs)", job.arguments.join(" ")),
+        };
+        self.program.output_of(run, &occasion)
     }
 
     fn arguments(&self, seed: u64) -> Vec<String> {
@@ -183,10 +158,11 @@ impl Generator {
     }
 
     fn unseeded(&self, seed: u64) -> Result<Seeding> {
-        // The second may turn during these.
         let varies = || {
+            let began = Instant::now();
             let inputs: Vec<Vec<u8>> = (0..SEEDS_COMPARED).map(|_| self.output(seed)).try_collect()?;
-            Ok::<bool, Error>(inputs.into_iter().dedup().count() > 4)
+            let most_by_the_clock = (began.elapsed().as_secs() + 2).min(SEEDS_COMPARED / 2);
+            Ok::<bool, Error>(inputs.into_iter().dedup().count() as u64 > most_by_the_clock)
         };
         if varies()? {
             return Ok(Seeding::Unseeded);

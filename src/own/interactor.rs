@@ -1,5 +1,6 @@
 //! Calls an interactor in testlib's or Kattis's convention, and tells its verdicts from its failures.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::checker::{self, Signal};
@@ -10,8 +11,9 @@ use crate::runner::{Call, Interactor, Job, Ruling};
 
 /// What testlib calls `tout`.
 pub const OUTPUT_FILE: &str = "output.txt";
-/// How Python and Java say that a read found the end of the input.
-const SIGNS_OF_AN_END: [&str; 4] = ["EOFError", "NoSuchElementException", "with base 10: ''", ", got 0)"];
+/// What Python and Java throw when a program takes the end of its input for a line.
+const SIGNS_OF_AN_END: [&str; 6] =
+    ["EOFError", "ValueError", "IndexError", "NoSuchElementException", "NumberFormatException", "NullPointerException"];
 const REJECTED: &str = "is rejected by the interactor";
 
 pub struct OwnInteractor {
@@ -20,11 +22,13 @@ pub struct OwnInteractor {
     notes: Notes,
     /// Known once it is prepared.
     may_be_warm: OnceLock<bool>,
+    /// Only then is its convention sure.
+    has_accepted: AtomicBool,
 }
 
 impl OwnInteractor {
     pub fn new(program: Arc<OwnProgram>, is_checked: bool, notes: Notes) -> Self {
-        Self { program, is_checked, notes, may_be_warm: OnceLock::new() }
+        Self { program, is_checked, notes, may_be_warm: OnceLock::new(), has_accepted: false.into() }
     }
 
     fn call_as<'a>(&self, is_kattis: bool, Job { input, secrets, .. }: &Job<'a>) -> Result<Call<'a>> {
@@ -38,7 +42,7 @@ impl OwnInteractor {
             arguments: names.map(String::from).into_iter().chain(of_group.cloned()).collect(),
             files,
             is_checked: self.is_checked,
-            may_be_warm: self.may_be_warm.get() == Some(&true),
+            may_be_warm: self.may_be_warm.get() == Some(&true) && self.has_accepted.load(Relaxed),
         })
     }
 
@@ -58,7 +62,11 @@ impl Interactor for OwnInteractor {
         let Call { program, arguments, files, .. } = self.call_as(true, hidden)?;
         if self.program.file().convention.is_none() {
             let job = Job { arguments: &arguments, files: &files, ..Job::default() };
-            self.recognise(program.exit_code_within(&job, super::spec_cases::LEAST_PATIENCE)?);
+            let code = program.exit_code_within(&job, super::spec_cases::LEAST_PATIENCE)?;
+            self.recognise(code);
+            if matches!(code, Some(0 | KATTIS_ACCEPTS)) && !self.is_checked {
+                self.notes.add(format!("warning: {} accepts a program that says nothing", self.title()));
+            }
         }
         self.may_be_warm.get_or_init(|| self.program.is_kattis() || !checker::may_give_partial_scores(&program));
         Ok(())
@@ -68,14 +76,14 @@ impl Interactor for OwnInteractor {
         self.call_as(self.program.is_kattis(), hidden)
     }
 
-    fn ruling(&self, call: &Call<'_>, run: &Run, code: Option<i32>) -> Option<Ruling> {
+    fn ruling(&self, call: &Call<'_>, run: &Run, code: Option<i32>, has_met_end: bool) -> Option<Ruling> {
         let is_kattis = call.arguments[1] != OUTPUT_FILE;
         if !is_kattis && self.recognise(code) {
             return None;
         }
         let rejected =
             |kind: &'static str, words: String| Ruling::Rejected(kind, format!("The interactor says: {words}"));
-        let has_met_end = SIGNS_OF_AN_END.iter().any(|sign| run.stderr.lines().any(|line| line.contains(sign)));
+        let was_reading = has_met_end && SIGNS_OF_AN_END.iter().any(|sign| run.stderr.contains(sign));
         Some(match (&run.ending, if is_kattis { None } else { checker::testlib_signal(run, code) }) {
             (Ending::Crashed(_), _) if is_kattis && code == Some(KATTIS_REJECTS) => {
                 rejected(REJECTED, if run.output.is_blank() { last_words(run) } else { run.output.excerpt() })
@@ -87,10 +95,12 @@ impl Interactor for OwnInteractor {
                 if !is_kattis && !self.is_checked && !run.output.is_blank() {
                     self.notes.add(format!("{} writes an output file, which only a checker would judge", self.title()));
                 }
+                self.has_accepted.store(true, Relaxed);
                 Ruling::Accepted
             }
-            (Ending::Crashed(_), _) if has_met_end => {
-                Ruling::Rejected("ends before the dialogue is over", "The interactor was still reading.".to_owned())
+            (Ending::Crashed(_), _) if was_reading => {
+                let remark = format!("The interactor was still reading, and ended with: {}", last_words(run));
+                Ruling::Rejected("ends before the dialogue is over", remark)
             }
             _ => {
                 let codes = if is_kattis { "42 to accept, and with 43" } else { "0 to accept, and with 1 or 2" };

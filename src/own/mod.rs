@@ -23,6 +23,7 @@ mod spec_cases;
 mod stream;
 mod subtasks;
 mod validator;
+mod version;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -139,7 +140,7 @@ fn identity(Shared { description, spec, .. }: &Shared) -> String {
         true => files::files_under(path).unwrap_or_default(),
         false => vec![PathBuf::from(path)],
     });
-    let hashes = Vec::from_iter(paths.map(|path| generator::text_hash(&path)));
+    let hashes = Vec::from_iter(paths.map(|path| version::text_hash(&path)));
     let meaning = spec.as_ref().map(|own| own.spec.meaning()).unwrap_or_default();
     let typed: String = generators.iter().flat_map(|file| &file.arguments).map(|word| format!(" {word:?}")).collect();
     files::sha256(format!("{rule:?} {words:?} {hashes:?}{meaning}{typed}").as_bytes())

@@ -8,10 +8,11 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::designs::HARD_FAMILY;
-use super::generator::{Generator, generator_seed, version_of, version_with};
+use super::generator::{Generator, generator_seed};
 use super::schedule::{self, Focus, Turn};
 use super::sources::Sources;
 use super::spec_cases::SpecCases;
+use super::version::{version_of, version_with};
 use super::{Content, FIXED_FAMILY, FixedTest, Input, program};
 use crate::model::{
     Blueprint, Case, CaseId, Design, Ending, Error, FamilyInfo, Haste, Result, SAMPLE_FAMILY, Selection, Stream,

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::overview;
 use super::store::slug;
 use super::text::{counted, printable};
+use crate::files;
 use crate::model::{Report, SolutionResult, Student, Verdict};
 
 /// The folder in a report's that holds the students' pages.
@@ -24,7 +25,7 @@ pub fn entries(report: &Report) -> Vec<Entry<'_>> {
     let results: HashMap<&str, (usize, &SolutionResult)> =
         report.results.iter().enumerate().map(|(place, result)| (&*result.solution, (place, result))).collect();
     let merit = |(_, result): &(usize, &SolutionResult)| {
-        let is_main = Path::new(&result.solution).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
+        let is_main = files::is_main(Path::new(&result.solution));
         let earned = score(result).map_or(0, |(earned, _)| (earned * 1e3) as u64);
         (is_main, earned, result.verdict.is_failure() == report.search.is_some(), result.cases > 0)
     };

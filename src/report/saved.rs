@@ -8,7 +8,7 @@ use super::json::read_record;
 use super::repro_folder::{INPUT, RECORD, SOURCE_COPY};
 use super::store::REPORT;
 use crate::files;
-use crate::model::{Error, Failure, Report, Repro, Result};
+use crate::model::{Error, Failure, Origin, Report, Repro, Result};
 
 /// Saved failures, whose `input` paths are of files within `folder`.
 pub struct Saved {
@@ -34,19 +34,23 @@ impl Saved {
         [REPORT, RECORD].iter().any(|name| folder.join(name).is_file())
     }
 
-    /// The newest report with a failing input: here, in a folder here, or under `reports/`.
-    pub fn latest() -> Result<PathBuf> {
+    /// The newest report with a failing input: here, in a folder here, or under `reports/`. One of `source` comes first.
+    pub fn latest(source: Option<&Path>) -> Result<PathBuf> {
         if Self::is_in(Path::new(".")) {
             return Ok(".".into());
         }
         let folders = ["", "reports"].into_iter().flat_map(|at| files::entries_in(Path::new(at)).unwrap_or_default());
         let dated = folders.filter_map(|folder| Some((folder.join(REPORT).metadata().ok()?.modified().ok()?, folder)));
+        let saved = dated.sorted().rev().filter_map(|(_, folder)| Self::read(&folder).ok());
         // What fails in an audit is meant to.
-        let has_failure = |folder: &PathBuf| {
-            Self::read(folder)
-                .is_ok_and(|saved| !saved.repros.is_empty() && saved.report.is_none_or(|it| it.audit.is_none()))
+        let failed =
+            saved.filter(|it| !it.repros.is_empty() && it.report.as_ref().is_none_or(|report| report.audit.is_none()));
+        let source = source.map(fs_err::canonicalize).transpose()?;
+        let is_its_own = |repro: &Repro| {
+            source.is_none()
+                || matches!(&repro.origin, Origin::Source { path, .. } if path.canonicalize().ok() == source)
         };
-        dated.sorted().rev().map(|(_, folder)| folder).find(has_failure).ok_or_else(|| {
+        failed.find_or_first(|saved| saved.repros.iter().any(is_its_own)).map(|saved| saved.folder).ok_or_else(|| {
             Error::Usage("no failure is saved here or under reports/; name a report's folder, or a case id".to_owned())
         })
     }

@@ -27,11 +27,11 @@ pub fn render(report: &Report, folder: Option<&Path>) -> String {
         && matches!(&report.results[..], [only] if only.failures.len() == 1 && only.message.is_none());
     for result in &report.results {
         if let Some(message) = &result.message {
-            lines.push(heading(result.verdict, result, "", false));
+            lines.push(heading(result.verdict, result, ""));
             lines.extend(indented(printable_lines(message)));
         }
         for failure in &result.failures {
-            lines.push(heading(failure.verdict, result, &failure.cause, is_lone));
+            lines.push(heading(failure.verdict, result, &failure.cause));
             lines.push(String::new());
             lines.extend(indented(details(report, (result, failure), folder, is_lone)));
         }
@@ -61,11 +61,11 @@ pub fn verdict(verdict: Verdict) -> String {
 
 /// Its label is then that of a file, such as the reference, which is not the one at fault.
 fn is_made_of_flags(result: &SolutionResult) -> bool {
-    result.problem.contains('=')
+    result.problem_origin.is_some() && result.problem.contains('=')
 }
 
-fn heading(outcome: Verdict, result: &SolutionResult, cause: &str, is_lone: bool) -> String {
-    let problem = Some(printable(result.label())).filter(|_| !is_lone || !is_made_of_flags(result));
+fn heading(outcome: Verdict, result: &SolutionResult, cause: &str) -> String {
+    let problem = Some(printable(result.label())).filter(|_| !is_made_of_flags(result));
     let (problem, solution) =
         (problem.map(|label| format!(" on {label}")).unwrap_or_default(), printable(&result.solution));
     let line = format!("{}{problem}: {BOLD}{solution}{BOLD:#} {}", verdict(outcome), printable(cause));
@@ -93,7 +93,7 @@ fn details(
     // Such an id would name all of the user's files again. The repro's note has it.
     let id = failure.case_id.as_ref().filter(|_| !is_lone || !is_made_of_flags(result));
     if is_lone && report.search.is_some() {
-        let seed = overview::seed(report).filter(|_| id.is_none()).map(|seed| format!(", with --seed {seed}"));
+        let seed = overview::seed(report).map(|seed| format!(", with --seed {seed}"));
         lines.push(field("tried", &(overview::tried(result) + &seed.unwrap_or_default())));
     }
     lines.extend(id.map(|id| field("case", id)));
@@ -134,7 +134,7 @@ fn summary(report: &Report) -> Vec<String> {
     let is_named = has_heading && report.results.iter().all(|result| result.problem == report.results[0].problem);
     let is_long = report.results.len().max(report.students.len()) > 2;
     let of_result = |result: &SolutionResult| {
-        let problem = if is_named { String::new() } else { printable(result.label()) };
+        let problem = if is_named || is_made_of_flags(result) { String::new() } else { printable(result.label()) };
         let remark = if is_long { overview::short_remark(result) } else { overview::remark(result) };
         vec![verdict(result.verdict), problem, printable(&result.solution), overview::tried(result), remark]
     };

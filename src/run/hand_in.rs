@@ -6,9 +6,14 @@ use std::sync::Arc;
 use crate::files::{self, Staging};
 use crate::load;
 use crate::model::{Error, Result};
+use crate::report::Saved;
 use crate::runner::{Language, Table};
+use crate::testset::listing::Listing;
 
 const MOST_UNPACKED_BYTES: u64 = 64 << 20;
+const MOST_ZIPS: usize = 10;
+const TEACHERS_FILES: [&str; 10] = ["ans", "csv", "h", "hpp", "in", "json", "out", "spec", "toml", "yaml"];
+const NO_NAMES: [&str; 8] = ["readme", "notes", "statement", "tests", "reports", "thumbs", "desktop", "__macosx"];
 
 pub struct HandIn {
     pub path: PathBuf,
@@ -28,25 +33,29 @@ pub struct Archive {
 }
 
 impl HandIn {
-    /// In a folder of many languages, the `chosen` one takes only its own kinds of file.
-    pub fn read(path: &Path, chosen: Option<&'static Language>) -> Result<Self> {
+    /// A folder with zips and no source file gives one for each zip. In a folder of many languages, the `chosen` one
+    /// takes only its own kinds of file.
+    pub fn read(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<Self>> {
         let is_folder = path.is_dir() && !path.is_symlink();
-        let mut hand_in = Self::of_file(path, None);
-        hand_in.folder = is_folder.then(|| path.to_owned());
-        hand_in.sort(if is_folder { files::entries_under(path)? } else { vec![path.to_owned()] }, chosen)?;
-        let zip = hand_in.others.iter().find(|file| files::has_extension(file, "zip") && file.is_file());
-        let Some(zip) = zip.filter(|_| hand_in.programs.is_empty()).cloned() else { return Ok(hand_in) };
-        hand_in.others.retain(|other| *other != zip);
-        match load::unpack(&zip, MOST_UNPACKED_BYTES) {
-            Ok(unpacked) => {
-                hand_in.sort(files::entries_under(unpacked.path())?, chosen)?;
-                hand_in.folder = Some(unpacked.path().to_owned());
-                hand_in.archive = Some(Arc::new(Archive { path: zip, unpacked }));
-            }
-            Err(Error::Interrupted) => return Err(Error::Interrupted),
-            Err(error) => hand_in.fault = Some(error.to_string()),
+        let found = if is_folder { files::entries_under(path)? } else { vec![path.to_owned()] };
+        let mut own = Self { folder: is_folder.then(|| path.to_owned()), ..Self::of_files(path, found, chosen)? };
+        let is_zip =
+            |file: &mut PathBuf| own.programs.is_empty() && files::has_extension(file, "zip") && file.is_file();
+        let zips: Vec<PathBuf> = own.others.extract_if(.., is_zip).collect();
+        if zips.len() > MOST_ZIPS {
+            return Ok(vec![Self { fault: Some(format!("it holds more than {MOST_ZIPS} zips")), ..own }]);
         }
-        Ok(hand_in)
+        let unpack = |zip: PathBuf| match load::unpack(&zip, MOST_UNPACKED_BYTES) {
+            Ok(unpacked) => {
+                let within = Self::of_files(path, files::entries_under(unpacked.path())?, chosen)?;
+                let folder = Some(unpacked.path().to_owned());
+                Ok(Self { folder, archive: Some(Arc::new(Archive { path: zip, unpacked })), ..within })
+            }
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            Err(error) => Ok(Self { fault: Some(error.to_string()), ..Self::of_files(path, Vec::new(), chosen)? }),
+        };
+        let is_all_zips = !zips.is_empty() && own.others.is_empty();
+        zips.into_iter().map(unpack).chain((!is_all_zips).then_some(Ok(own))).collect()
     }
 
     pub fn of_file(path: &Path, language: Option<&'static Language>) -> Self {
@@ -54,18 +63,38 @@ impl HandIn {
         Self { path: path.to_owned(), folder: None, archive: None, programs, others: Vec::new(), fault: None }
     }
 
-    fn sort(&mut self, found: Vec<PathBuf>, chosen: Option<&'static Language>) -> Result<()> {
+    fn of_files(path: &Path, found: Vec<PathBuf>, chosen: Option<&'static Language>) -> Result<Self> {
         let table = Table::get()?;
         let is_in_repro =
             |file: &Path| file.ancestors().skip(1).take(2).any(|folder| folder.join("repro.json").is_file());
-        self.programs.clear();
+        let mut sorted = Self { programs: Vec::new(), ..Self::of_file(path, None) };
         for file in found.into_iter().filter(|file| !is_in_repro(file)) {
             match chosen.filter(|language| language.has_extension_of(&file)).or_else(|| table.of_file(&file)) {
-                Some(language) => self.programs.push((file, Some(language))),
-                None => self.others.push(file),
+                Some(language) => sorted.programs.push((file, Some(language))),
+                None => sorted.others.push(file),
             }
         }
-        Ok(())
+        Ok(sorted)
+    }
+
+    /// `anna.cpp`, `anna.zip` and `anna/` are one student's.
+    pub fn owner(&self) -> PathBuf {
+        if self.path.is_dir() { self.path.clone() } else { self.path.with_extension("") }
+    }
+
+    /// Whether it is rather the teacher's, such as a folder of tests, or ours.
+    pub fn is_nobodys(&self) -> bool {
+        let is_among = |file: &Path, extensions: &[&str]| extensions.iter().any(|one| files::has_extension(file, one));
+        let name = files::name_of(&self.owner()).to_lowercase();
+        let is_tests =
+            || Listing::under(&self.path).is_ok_and(|found| found.tests.iter().any(|test| test.answer.is_some()));
+        self.programs.is_empty()
+            && (NO_NAMES.contains(&&*name)
+                || if self.path.is_dir() {
+                    Saved::is_in(&self.path) || is_tests()
+                } else {
+                    is_among(&self.path, &TEACHERS_FILES)
+                })
     }
 
     /// One of its files, as its owner knows it.

@@ -7,10 +7,10 @@ use std::time::Instant;
 use itertools::Itertools;
 use rayon::ThreadPool;
 
+use super::hand_back::hand_back;
 use super::recorder::Recorder;
 use super::{Entrants, Finished, Places};
 use crate::engine::{Judged, Patience, SPACING_NOTE, Subject, judge_all};
-use crate::interrupt;
 use crate::model::{Error, Fault, Result, SolutionResult, Subtask, SubtaskResult, TestResult, Verdict};
 use crate::problem::Problem;
 use crate::report::progress::Progress;
@@ -52,37 +52,6 @@ pub fn run(problem: &Problem, entrants: &Entrants, job: &Job, places: &Places) -
         });
     }
     Ok(recorder.finish())
-}
-
-/// Puts the smallest failing input that can be had in the place of the first test with its fault. The verdict stands.
-fn hand_back(
-    recorder: &mut Recorder,
-    subject: Subject<'_>,
-    (test, fault): (&TestCase, Fault),
-    budget: Option<u64>,
-) -> Result<()> {
-    let progress = Progress::new(&recorder.result().solution, 1, None);
-    progress.remark("shrinking");
-    let (case, expected) = test.load(subject.problem)?;
-    let trial = subject.trial_against(case, expected).ok().filter(|trial| trial.fault.as_ref() == Some(&fault));
-    let Some(trial) = trial else { return interrupt::check() };
-    let can_shrink = subject.problem.has_reference() || subject.problem.interactor.is_some();
-    let mut finding = match can_shrink.then(|| subject.shrunk_finding(&trial, &fault, budget)) {
-        Some(Ok(shrunk)) => shrunk,
-        Some(Err(error)) if !matches!(error, Error::Interrupted) => {
-            let cause = error.to_string();
-            subject
-                .problem
-                .notes
-                .add(format!("warning: an input was not shrunk: {}", cause.lines().next().unwrap_or_default()));
-            subject.finding(&trial, &fault)
-        }
-        _ => subject.finding(&trial, &fault),
-    };
-    let origin = if finding.input == finding.original { "This is" } else { "It was shrunk from" };
-    finding.failure.notes.insert(0, format!("{origin} test {}.", test.name));
-    recorder.replace(&mut finding);
-    interrupt::check()
 }
 
 /// Fills the open result. The first test that fails in each way is saved. Gives the smallest test with a wrong answer or

@@ -4,6 +4,7 @@ pub mod audit;
 mod contender;
 pub mod draft;
 pub mod generate;
+mod hand_back;
 mod hand_in;
 pub mod judge;
 pub mod merge;

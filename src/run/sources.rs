@@ -16,8 +16,6 @@ use crate::runner::{Language, Reach, Source, Table};
 /// What lies beside programs as a matter of course, and needs no remark.
 #[rustfmt::skip]
 const NEVER_PROGRAMS: [&str; 14] = ["ans", "class", "h", "hpp", "html", "in", "json", "md", "o", "out", "pdf", "png", "pyc", "toml"];
-/// What a teacher keeps beside the hand-ins.
-const NEVER_HANDED_IN: [&str; 11] = ["ans", "csv", "h", "hpp", "in", "json", "md", "out", "spec", "toml", "yaml"];
 
 /// A program as the user named it.
 #[derive(Clone)]
@@ -71,50 +69,51 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec
         }
     }
     let (hidden, mut seen): (Arc<[PathBuf]>, BTreeSet<String>) = (hidden.into_iter().collect(), BTreeSet::new());
-    let (mut named, mut students, mut parts): (Vec<Named>, Vec<Student>, Vec<String>) = Default::default();
+    let (mut named, mut parts): (Vec<Named>, Vec<String>) = Default::default();
+    let mut solutions: Vec<Vec<String>> = Vec::new();
     for hand_in in &mut hand_ins {
-        let message = hand_in.lack();
         let (own_parts, whole) = take_parts(hand_in, &hidden);
         parts.extend(own_parts.iter().map(|part| hand_in.shown(part)));
-        let mut solutions = Vec::new();
-        for (path, language) in
-            hand_in.programs.clone().into_iter().filter(|(path, _)| seen.insert(hand_in.shown(path)))
-        {
+        let fresh = hand_in.programs.iter().filter(|(path, _)| seen.insert(hand_in.shown(path))).cloned().collect_vec();
+        solutions.push(fresh.iter().map(|(path, _)| hand_in.shown(path)).collect());
+        named.extend(fresh.into_iter().map(|(path, language)| {
             let (name, hidden, archive) = (hand_in.shown(&path), Arc::clone(&hidden), hand_in.archive.clone());
-            solutions.push(name.clone());
-            named.push(Named::Source(NamedSource { name, path, language, hidden, whole: whole.clone(), archive }));
-        }
-        let (name, path) = (student_name(&hand_in.path), hand_in.path.to_string_lossy().into_owned());
-        students.extend((message.is_some() || !solutions.is_empty()).then_some(Student {
-            name,
-            path,
-            solutions,
-            message,
+            Named::Source(NamedSource { name, path, language, hidden, whole: whole.clone(), archive })
         }));
     }
     if !parts.is_empty() {
         status(&format!("note: not judged alone, since another file uses them: {}", first_names(parts.into_iter())));
     }
-    let namesakes = students.iter().counts_by(|student| student.name.clone());
-    students
-        .iter_mut()
-        .filter(|student| namesakes[&student.name] > 1)
-        .for_each(|student| student.name = student.path.clone());
-    Ok((named, students))
+    Ok((named, students(&hand_ins, solutions)))
 }
 
-fn student_name(path: &Path) -> String {
-    files::name_of(&if path.is_dir() { path.to_owned() } else { path.with_extension("") })
+/// `solutions` are those of each hand-in.
+fn students(hand_ins: &[HandIn], solutions: Vec<Vec<String>>) -> Vec<Student> {
+    let owned = hand_ins.iter().zip(solutions).filter(|(hand_in, _)| !hand_in.is_nobodys());
+    let mut by_owner = owned.into_group_map_by(|(hand_in, _)| hand_in.owner());
+    let namesakes = by_owner.keys().counts_by(|owner| files::name_of(owner));
+    let student = |owner: PathBuf| {
+        let (own, solutions): (Vec<&HandIn>, Vec<Vec<String>>) = by_owner.remove(&owner)?.into_iter().unzip();
+        let name = Some(files::name_of(&owner)).filter(|name| namesakes[name] == 1);
+        let (path, solutions) = (own[0].path.display().to_string(), solutions.concat());
+        let message = own[0].lack().filter(|_| solutions.is_empty());
+        Some(Student { name: name.unwrap_or_else(|| owner.display().to_string()), path, solutions, message })
+    };
+    hand_ins.iter().map(HandIn::owner).filter_map(student).collect()
 }
 
 /// At least one of them has a program.
 fn hand_ins_at(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<HandIn>> {
-    let mut all: Vec<HandIn> = if path.is_dir() {
-        files::entries_in(path)?.iter().map(|entry| HandIn::read(entry, chosen)).try_collect()?
+    let all: Vec<HandIn> = if path.is_dir() {
+        files::entries_in(path)?.iter().map(|entry| HandIn::read(entry, chosen)).flatten_ok().try_collect()?
     } else if !path.exists() {
         return Err(Error::Usage(format!("there is no file or folder {}", path.display())));
     } else if files::has_extension(path, "zip") {
-        vec![HandIn::read(path, chosen)?]
+        let zip = HandIn::read(path, chosen)?;
+        if zip.iter().flat_map(|hand_in| &hand_in.programs).filter(|found| acts_alone(found)).count() > 1 {
+            status(&format!("note: {} counts as one student's; unpack it if it is a class", path.display()));
+        }
+        zip
     } else {
         vec![HandIn::of_file(path, chosen.or(Table::get()?.of_file(path)))]
     };
@@ -132,14 +131,6 @@ fn hand_ins_at(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<Han
         let (count, names) = (counted(odd.len() as u64, "item"), first_names(odd.into_iter()));
         status(&format!("warning: passed over {count} in no known language, or linked folders: {names}"));
     }
-    // `anna.pdf` beside `anna.cpp` is no second student.
-    let has_program = all.iter().filter(|hand_in| !hand_in.programs.is_empty());
-    let mut names: BTreeSet<String> = has_program.map(|hand_in| student_name(&hand_in.path)).collect();
-    all.retain(|HandIn { path, programs, others, .. }| {
-        let is_ours = path.ends_with("reports") || path.join("report.json").is_file();
-        let is_teachers = !others.is_empty() && others.iter().all(|file| is_among(file, &NEVER_HANDED_IN));
-        !programs.is_empty() || !is_ours && !is_teachers && names.insert(student_name(path))
-    });
     Ok(all)
 }
 
@@ -174,10 +165,9 @@ fn parts_among<'a>(found: impl Iterator<Item = &'a Found> + Clone, hidden: &[Pat
     };
     let alone: BTreeSet<&PathBuf> = found.clone().filter(|found| acts_alone(found)).map(|(path, _)| path).collect();
     let programs: Vec<(&PathBuf, PathBuf, BTreeSet<PathBuf>)> = found.filter_map(read).collect();
-    let is_main = |path: &Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
     let parts = programs.iter().filter(|(_, part, its_own)| {
         let mut users = programs.iter().filter(|(_, user, used)| user != part && used.contains(part));
-        users.any(|(_, user, _)| !its_own.contains(user) || is_main(user) && !is_main(part))
+        users.any(|(_, user, _)| !its_own.contains(user) || files::is_main(user) && !files::is_main(part))
     });
     parts.filter(|(path, ..)| !alone.contains(path)).map(|(path, ..)| (*path).clone()).collect()
 }

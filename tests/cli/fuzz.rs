@@ -19,7 +19,7 @@ fn both_problems_pass_by_default() {
 fn a_picked_seed_is_printed_and_repeats_the_run() {
     let folder = Folder::new();
     let first = folder.run("fuzz --solver shared-visited --out a").exits(1);
-    let seed = first.stdout.lines().find_map(|line| line.strip_prefix("seed")).unwrap().trim();
+    let seed = first.stdout.lines().find_map(|line| line.split_once("--seed ")).unwrap().1;
     folder.run(&format!("fuzz --solver shared-visited --out b --seed {seed}")).exits(1);
     assert_eq!(folder.tree("a/castle"), folder.tree("b/castle"));
 }

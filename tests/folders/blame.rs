@@ -34,9 +34,16 @@ fn generator_that_prints_an_invalid_input() {
 }
 
 #[test]
-fn generator_with_two_outputs_for_one_seed() {
-    if let Some((_, outcome)) = broken("generator.py", "import random\nprint(random.randint(1, 1000))") {
-        outcome.says("p/generator.py prints two different inputs for seed");
+fn generator_that_is_not_seeded_makes_no_judge_data() {
+    for (source, warning) in [
+        ("import random\nprint(random.randint(1, 1000))", "is not seeded"),
+        ("import time\nprint(int(time.time()) % 1000 + 1)", "only once a second"),
+    ] {
+        if have(&["python3"]) {
+            let folder = doubling();
+            folder.write("p/generator.py", source).run("stress p right.py --cases 5").exits(0).says(warning);
+            folder.run("gen p --out tests").exits(2).says("p/generator.py prints two different inputs for seed");
+        }
     }
 }
 
@@ -134,13 +141,6 @@ fn a_generator_is_confined_like_a_submission() {
         folder.write("p/generator.py", format!("{SEEDED}open({target:?}, 'w').close(); print(1)"));
         folder.run("stress p right.py --cases 1").exits(2).says("the generator p/generator.py");
         assert!(!target.exists());
-    }
-}
-
-#[test]
-fn generator_seeded_by_the_clock() {
-    if let Some((_, outcome)) = broken("generator.py", "import time\nprint(int(time.time()) % 1000 + 1)") {
-        outcome.says("p/generator.py prints two different inputs for seed");
     }
 }
 

@@ -77,6 +77,21 @@ fn each_student_has_one_row_and_a_page_with_nothing_of_the_others() {
 }
 
 #[test]
+fn all_that_bears_a_students_name_is_one_hand_in() {
+    if have(&["python3"]) {
+        let folder = problem();
+        zip(&folder, "class/gus/a.zip", &[("essay.pdf", "")]);
+        zip(&folder, "class/gus/b.zip", &[("a.py", RIGHT)]);
+        zip(&folder, "class/pia.zip", &[("a.py", RIGHT)]);
+        folder.write("class/pia.py", "print(6)").write("class/otto/a.out", "").write("class/Thumbs.db", "");
+        folder.run("judge p class --tests t --csv marks.csv --shrink-budget 0").exits(1);
+        let sheet = folder.read("marks.csv");
+        let rows = sheet.lines().skip(1).map(|row| Vec::from_iter(row.split(',').take(3)).join(" "));
+        assert_eq!(Vec::from_iter(rows), ["gus AC 3", "otto NONE 0", "pia AC 3"]);
+    }
+}
+
+#[test]
 fn the_spreadsheet_has_the_points_of_each_subtask() {
     if have(&["python3"]) {
         let folder = problem();

@@ -23,6 +23,10 @@ fn samples_alone_judge_in_every_usual_layout() {
         ("0#", "0#.a", "02"),
         ("sum.in.#", "sum.out.#", "sum-2"),
         ("00#.dat", "00#.ans", "002"),
+        ("sum.in.#a", "sum.out.#a", "sum-2a"),
+        ("in/max_ans_#.txt", "out/max_ans_#.txt", "max-2"),
+        ("in/0#.in", "out/0#.out", "in/02"),
+        ("I.#", "O.#", "2"),
         ("#.in.txt", "#.out.txt", "2"),
     ] {
         if !have(&["python3"]) {
@@ -55,6 +59,8 @@ fn a_programs_own_output_is_no_answer_and_a_missing_answer_is_said() {
         folder.run("judge --tests t mine.py --tolerance 1e-6").exits(1);
         folder.write("mine.py", "print(2.0000001 * int(input()))").run("replay").exits(0).says("now passes");
         folder.write("u/1.in", "1\n").run("judge --tests u right.py").exits(2).says("no test in u has an answer");
+        folder.write("u/1.out", "2\n").write("u/input2.txt", "scrap").write("u/output2.txt", "scrap");
+        folder.run("judge --tests u right.py").exits(0).says("input2.txt is not read");
     }
 }
 
@@ -111,6 +117,9 @@ fn a_programs_own_name_chooses_among_the_files_of_a_contest() {
         folder.run("stress c/a.py").exits(1).says("using spec c/a.spec, reference c/a_brute.py, sample c/a1.in\n");
         folder.write("c/naive.py", "").run("stress c/b.py").exits(2).says("c/brute.py and c/naive.py may each be");
         folder.write("c/b1.in", "1\n").run("stress c/b.py --reference c/brute.py --cases 3").exits(0);
+        folder.run("stress c/brute.py --spec c/input.spec --reference c/a_brute.py").exits(1);
+        folder.run("replay c/a.py").exits(1).says("128");
+        folder.run("stress c/a.py --spec c/a.spec --cases 3").exits(0).says("add --reference c/a_brute.py");
         folder.run("stress c/gone.py").exits(2).says("there is no file or folder c/gone.py");
     }
 }

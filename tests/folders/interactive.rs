@@ -104,12 +104,17 @@ fn an_interactor_that_crashes_or_leaves_early_convicts_nobody() {
         for (source, complaint) in [
             ("print(100, flush=True); input(); 1 / 0", "ZeroDivisionError"),
             ("import os\nprint(100, flush=True); input(); os.kill(os.getpid(), 11)", "SIGSEGV"),
+            ("print(1, flush=True); input(); print('=', flush=True); int('')", "ValueError"),
             ("pass", "ends before the program has said anything"),
             ("exit(3)", "An interactor exits with 0 to accept"),
         ] {
             folder.write("p/interactor.py", source);
             judge(&folder, "right.py", SEARCH).exits(2).says("SKIPPED").says(complaint);
         }
+        folder.write("p/interactor.py", "pass");
+        judge(&folder, "mute.py", "pass").says("accepts a program that says nothing");
+        folder.write("p/interactor.py", "import sys\nsys.stdin.readline().split()[0]");
+        judge(&folder, "mute.py", "pass").exits(1).says("ends before the dialogue is over").says("IndexError");
     }
 }
 
@@ -140,7 +145,7 @@ print("nothing", flush=True)
             folder.join("tests/1.in").display()
         );
         judge(&folder, "a.py", &peeking).exits(1).says("no number");
-        folder.run("judge p a.py --tests tests --unconfined").says("> 77");
+        folder.run("judge p a.py --tests tests --unconfined").exits(0);
     }
 }
 
@@ -175,7 +180,7 @@ fn chosen_data_becomes_a_package_that_the_judges_accept() {
         let sample =
             folder.tree("guess/data/sample").into_iter().find(|(path, _)| path.extension().unwrap() == "interaction");
         assert_eq!(sample.unwrap().1, b"<10\n>5\n<<\n>2\n<>\n>3\n<=\n");
-        folder.run("audit guess --mutants 0").exits(0).says("judged as filed");
+        folder.run("audit guess --mutants 0").exits(0).says("Judged as filed: 2 of 2");
         folder.run("gen p --format icpc --out icpc --plan plan.toml").exits(0);
         for command in [
             &["verifyproblem", "guess", "-p", "config", "data", "submissions", "validators"][..],

@@ -7,7 +7,7 @@ const RIGHT: &str = "print(2 * int(input()))";
 const WRONG_FROM_128: &str = "print(2 * int(input()) % 256)";
 
 fn night(folder: &Folder, out: &str, shard: &str) -> Outcome {
-    run_shell(folder, &format!("bash '{}' . {out} 7 1s {shard}", project("ci-examples/contest.sh").display()))
+    run_shell(folder, &format!("bash '{}' . {out} 7 2s {shard}", project("ci-examples/contest.sh").display()))
 }
 
 #[test]

@@ -109,7 +109,7 @@ pub struct Reply {
 /// In each pair, the solution comes before the interactor.
 pub struct Conversation {
     pub outcomes: [Outcome; 2],
-    /// It ended with no sign that the solution had.
+    /// It ended before its input did.
     pub is_interactor_first: bool,
     pub deadlock: Option<Deadlock>,
     pub transcript: Transcript,

@@ -7,12 +7,14 @@ use itertools::Itertools;
 
 use super::TestFiles;
 
-const INPUTS: [&str; 4] = ["in", "inp", "input", "inputs"];
+const INPUTS: [&str; 5] = ["in", "inp", "input", "inputs", "i"];
 /// Of two for one input, the earlier is the answer, and the later is some program's output.
-const ANSWERS: [&str; 12] =
-    ["ans", "answer", "answers", "expected", "exp", "a", "ok", "sol", "res", "out", "output", "outputs"];
+const ANSWERS: [&str; 13] =
+    ["ans", "answer", "answers", "expected", "exp", "a", "ok", "sol", "res", "out", "output", "outputs", "o"];
 /// These are marks only as extensions.
 const ENDINGS: [&str; 5] = ["exp", "a", "ok", "sol", "res"];
+/// The name of a test whose files have nothing but their marks.
+pub const UNNAMED: &str = "input";
 const PLAIN_ENDINGS: [&str; 2] = ["txt", "dat"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,62 +25,74 @@ enum Side {
     Answer(usize),
 }
 
-/// `files` have their paths within the folder. Also gives those that belong to no test. A lone `input.txt` and
-/// `output.txt` are scratch files, unless the folder `is_bare` of other tests.
-pub fn pair(files: impl Iterator<Item = (String, PathBuf)>, is_bare: bool) -> (Vec<TestFiles>, Vec<PathBuf>) {
+#[derive(Default)]
+pub struct Pairing {
+    pub tests: Vec<TestFiles>,
+    /// Marked files that belong to no test, with the reason.
+    pub unused: Vec<(PathBuf, &'static str)>,
+}
+
+/// `files` have their paths within the folder. A lone `input.txt` and `output.txt` are scratch files beside other tests.
+pub fn pair(files: impl Iterator<Item = (String, PathBuf)>) -> Pairing {
     let mut groups: BTreeMap<String, Vec<(Side, String, PathBuf)>> = BTreeMap::new();
     for (within, path) in files {
         if let Some((side, name)) = read(&within) {
             groups.entry(name.to_lowercase()).or_default().push((side, name, path));
         }
     }
-    let (mut tests, mut unused): (Vec<TestFiles>, Vec<PathBuf>) = Default::default();
+    let mut found = Pairing::default();
     // The group with no name comes last.
-    for group in groups.into_values().rev() {
+    for (key, group) in groups.into_iter().rev() {
         let (answers, inputs): (Vec<_>, Vec<_>) =
             group.into_iter().sorted().partition(|(side, ..)| matches!(side, Side::Answer(_)));
-        let is_test = |(side, name, _): &&(Side, String, PathBuf)| match (name.is_empty(), answers.is_empty()) {
-            (true, lacks_answer) => !lacks_answer && is_bare && tests.is_empty() && *side == Side::Input,
-            (false, true) => *side == Side::Input && name.contains(|letter: char| letter.is_ascii_digit()),
-            (false, false) => true,
-        };
-        match inputs.first().filter(is_test) {
-            Some((_, name, input)) => tests.push(TestFiles {
-                name: if name.is_empty() { "input".to_owned() } else { name.clone() },
-                input: input.clone().into(),
-                answer: answers.first().map(|(.., path)| path.clone().into()),
-            }),
-            None => unused.extend(inputs.into_iter().chain(answers).map(|(.., path)| path)),
+        let answer = answers.first().map(|(.., path)| path.clone());
+        match &inputs[..] {
+            _ if key.is_empty() && (answer.is_none() || inputs.is_empty() || !found.tests.is_empty()) => {}
+            [] => found.unused.extend(answer.map(|path| (path, "has no input file"))),
+            [(Side::Unmarked, ..), ..] if answer.is_none() => {}
+            [(_, name, input), more @ ..] => {
+                let name = if name.is_empty() { UNNAMED.to_owned() } else { name.clone() };
+                found.tests.push(TestFiles { name, input: input.clone().into(), answer: answer.map(Into::into) });
+                let namesakes = more.iter().filter(|(side, ..)| *side == Side::Input);
+                found.unused.extend(namesakes.map(|(.., path)| (path.clone(), "is named too much like another input")));
+            }
         }
     }
-    unused.sort();
-    (tests, unused)
+    found
 }
 
-/// A path's side, which its last mark decides, and what it has beside its marks. `None` for any other kind of file.
+/// A path's side, and what it has beside its marks. `None` for any other kind of file.
 fn read(path: &str) -> Option<(Side, String)> {
     let is_among = |word: &str, words: &[&str]| words.iter().position(|known| word.eq_ignore_ascii_case(known));
-    let ending =
-        |path: &'_ str| path.rsplit_once('.').map(|(_, ending)| ending.to_owned()).filter(|it| !it.contains('/'));
-    let path = match ending(path) {
-        Some(plain) if is_among(&plain, &PLAIN_ENDINGS).is_some() => &path[..path.len() - plain.len() - 1],
-        Some(other) if other.contains(char::is_alphabetic) => {
-            is_among(other.trim_end_matches(char::is_numeric), &[&INPUTS[..], &ANSWERS].concat()).map(|_| path)?
+    let side_of =
+        |word: &str| is_among(word, &INPUTS).map(|_| Side::Input).or(is_among(word, &ANSWERS).map(Side::Answer));
+    let path = match path.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')) {
+        Some((stem, plain)) if is_among(plain, &PLAIN_ENDINGS).is_some() => stem,
+        Some((_, other)) if other.starts_with(char::is_alphabetic) => {
+            side_of(other.trim_end_matches(char::is_numeric)).map(|_| path)?
         }
         _ => path,
     };
-    let (mut side, mut rest) = (Side::Unmarked, String::new());
     let runs = path.chars().chunk_by(|letter| letter.is_alphabetic());
     let runs = runs.into_iter().map(|(_, run)| String::from_iter(run)).collect_vec();
+    let (mut marks, mut rest): (Vec<(u8, Side)>, String) = Default::default();
     for (place, run) in runs.iter().enumerate() {
-        let is_ending = place + 1 == runs.len() && rest.ends_with('.');
-        match (is_among(run, &INPUTS), is_among(run, &ANSWERS)) {
-            (Some(_), _) => side = Side::Input,
-            (_, Some(rank)) if is_ending || is_among(run, &ENDINGS).is_none() => side = Side::Answer(rank),
-            _ => rest += run,
+        let (before, after) = (place.checked_sub(1).map(|at| &*runs[at]), runs.get(place + 1));
+        let (is_ending, starts_part) =
+            (before.is_some_and(|it| it.ends_with('.')), before.is_none_or(|it| it.ends_with('/')));
+        let is_folder = starts_part && after.is_some_and(|it| it.starts_with('/'));
+        let is_in_place = match &*run.to_lowercase() {
+            "i" | "o" => starts_part && after.is_some_and(|it| it.starts_with('.')),
+            word => !ENDINGS.contains(&word) || is_ending && after.is_none(),
+        };
+        match side_of(run).filter(|_| is_in_place) {
+            // An extension counts before a folder, and a folder before a word in a name such as `max_ans_01`.
+            Some(side) => marks.push((if is_ending { 2 } else { u8::from(is_folder) }, side)),
+            None => rest += run,
         }
     }
+    let side = marks.into_iter().max_by_key(|&(weight, _)| weight).map_or(Side::Unmarked, |(_, side)| side);
     let tidy = |part: &str| part.split(['.', '_', '-', ' ']).filter(|word| !word.is_empty()).join("-");
-    let name = rest.split('/').map(tidy).filter(|part| !part.is_empty()).join("/");
-    (side != Side::Unmarked || name.contains(|letter: char| letter.is_ascii_digit())).then_some((side, name))
+    Some((side, rest.split('/').map(tidy).filter(|part| !part.is_empty()).join("/")))
+        .filter(|(side, name)| *side != Side::Unmarked || name.contains(|letter: char| letter.is_ascii_digit()))
 }

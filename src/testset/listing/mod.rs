@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use crate::files::{self, Staging};
 use crate::model::{Error, Limits, Result};
+use marks::Pairing;
 
 /// In a problem package these hold files that are not tests.
 const NOT_TESTS: [&str; 4] = ["invalid_input", "invalid_answer", "invalid_output", "valid_output"];
@@ -92,42 +93,32 @@ impl Listing {
         Ok(Self::among(folder, files::entries_in(folder)?.into_iter()))
     }
 
+    /// Beside `NAME.in` files, those of any other layout may be scraps, and are passed over.
     fn among(folder: &Path, paths: impl Iterator<Item = PathBuf>) -> Self {
-        let name_of =
+        let within =
             |path: &Path| path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy()).join("/");
-        let is_answer = |path: &Path| ["out", "ans"].iter().any(|ending| files::has_extension(path, ending));
-        let is_test_file = |path: &Path| files::has_extension(path, "in") || is_answer(path);
         let (paths, dead): (Vec<_>, Vec<_>) = paths.filter(|path| !path.is_dir()).partition(|path| path.exists());
-        let (inputs, mut others): (Vec<_>, Vec<_>) =
-            paths.into_iter().partition(|path| files::has_extension(path, "in"));
-        // Beside an `.ans` file, an `.out` file is some program's output.
-        let answers =
-            others.iter().filter(|path| is_answer(path)).sorted_by_key(|path| files::has_extension(path, "ans"));
-        let lower = |path: &Path| path.with_extension("").to_string_lossy().to_lowercase();
-        let exact: BTreeMap<PathBuf, &PathBuf> = answers.clone().map(|path| (path.with_extension(""), path)).collect();
-        let taken: BTreeSet<PathBuf> = inputs.iter().map(|path| path.with_extension("")).collect();
-        // What is left may differ in letter case.
-        let free = answers.filter(|path| !taken.contains(&path.with_extension("")));
-        let mut loose: BTreeMap<String, &PathBuf> = free.map(|path| (lower(path), path)).collect();
-        let mut tests = Vec::from_iter(inputs.iter().map(|input| {
-            let stem = input.with_extension("");
-            let answer = exact.get(&stem).copied().or_else(|| loose.remove(&lower(input)));
-            TestFiles { name: name_of(&stem), input: input.clone().into(), answer: answer.cloned().map(Into::into) }
-        }));
-        let stems: BTreeSet<String> = inputs.iter().map(|path| lower(path)).collect();
-        others.retain(|path| !is_answer(path) || !stems.contains(&lower(path)));
-        let (marked, unused) = marks::pair(others.into_iter().map(|path| (name_of(&path), path)), tests.is_empty());
-        tests.extend(marked);
+        let (inputs, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| files::has_extension(path, "in"));
+        let (answers, others) = answers_beside(&inputs, others);
+        let unanswered =
+            inputs.iter().zip(&answers).filter(|(_, answer)| answer.is_none()).map(|(input, _)| input.clone());
+        let Pairing { mut tests, mut unused } = marks::pair(unanswered.chain(others).map(|path| (within(&path), path)));
+        if !inputs.is_empty() {
+            tests.retain(|test| test.name != marks::UNNAMED || files::has_extension(&test.input.path, "in"));
+            let mut further: BTreeMap<PathBuf, Option<TestFile>> =
+                tests.drain(..).map(|test| (test.input.path, test.answer)).collect();
+            unused.retain(|(path, _)| !files::has_extension(path, "in"));
+            tests.extend(inputs.into_iter().zip(answers).map(|(input, answer)| TestFiles {
+                name: within(&input.with_extension("")),
+                answer: answer.map(Into::into).or(further.remove(&input).flatten()),
+                input: input.into(),
+            }));
+            unused.extend(further.into_keys().map(|path| (path, "is not read, since the other inputs end in .in")));
+        }
+        let dead = dead.into_iter().filter(|path| ["in", "out", "ans"].iter().any(|it| files::has_extension(path, it)));
+        unused.extend(dead.map(|path| (path, "is a link that leads nowhere")));
         tests.sort_by_cached_key(|test| natural_key(&test.name));
-        let cause = |path: &Path| match files::has_extension(path, "txt") {
-            _ if !path.exists() => is_test_file(path).then_some("is a link that leads nowhere"),
-            true => {
-                is_test_file(&path.with_extension("")).then_some("is not read, since its name has one ending too many")
-            }
-            false => is_answer(path).then_some("has no input file"),
-        };
-        let passed_over =
-            unused.iter().chain(&dead).filter_map(|path| Some((path.display().to_string(), cause(path)?)));
+        let passed_over = unused.into_iter().sorted().map(|(path, cause)| (path.display().to_string(), cause));
         Self { tests, passed_over: passed_over.collect(), ..Self::default() }
     }
 
@@ -140,6 +131,23 @@ impl Listing {
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.passed_over.iter().map(|(path, cause)| format!("warning: {path} {cause}"))
     }
+}
+
+/// For each `NAME.in`, its `NAME.ans` or else its `NAME.out`. Also gives the files that are neither.
+fn answers_beside(inputs: &[PathBuf], others: Vec<PathBuf>) -> (Vec<Option<PathBuf>>, Vec<PathBuf>) {
+    let lower = |path: &Path| path.with_extension("").to_string_lossy().to_lowercase();
+    let stems: BTreeSet<String> = inputs.iter().map(|path| lower(path)).collect();
+    let is_answer =
+        |path: &PathBuf| ["out", "ans"].iter().any(|it| files::has_extension(path, it)) && stems.contains(&lower(path));
+    let (mut answers, rest): (Vec<_>, Vec<_>) = others.into_iter().partition(is_answer);
+    // Beside an `.ans` file, an `.out` file is some program's output.
+    answers.sort_by_key(|path| files::has_extension(path, "ans"));
+    let mut exact: BTreeMap<PathBuf, PathBuf> =
+        answers.into_iter().map(|path| (path.with_extension(""), path)).collect();
+    let found = inputs.iter().map(|input| exact.remove(&input.with_extension(""))).collect_vec();
+    // What is left may differ in letter case.
+    let mut loose: BTreeMap<String, PathBuf> = exact.into_values().map(|path| (lower(&path), path)).collect();
+    (inputs.iter().zip(found).map(|(input, answer)| answer.or_else(|| loose.remove(&lower(input)))).collect(), rest)
 }
 
 /// Pads every number, so that text order becomes numeric order.

@@ -60,10 +60,12 @@ impl Watch<'_> {
                 self.outcomes[side].as_ref().map(|own| own.status == Status::Exited(code) && own.breach.is_none())
             };
             // The interactor may yet reject what a failed solution said, as long as it does not know of the failure.
+            // It learns of a clean end only once it waits, which tells a read past that end from a crash of its own.
+            let is_untold = is_clean(SOLUTION, 0) == Some(true) && !self.relay.is_closed(INTERACTOR);
             let is_catching_up = match (is_clean(SOLUTION, 0), is_clean(INTERACTOR, acceptance)) {
                 (Some(_), Some(_)) | (None, Some(false)) => return Ok(false),
                 (None, Some(true)) => self.relay.close(SOLUTION).map(|()| false)?,
-                (Some(true), None) => self.relay.close(INTERACTOR).map(|()| false)?,
+                (Some(true), None) => is_untold,
                 (solution, None) => solution.is_some(),
             };
             let interval = if is_catching_up { SHORT_INTERVAL } else { INTERVAL };
@@ -74,6 +76,9 @@ impl Watch<'_> {
             let is_resting = [SOLUTION, INTERACTOR].into_iter().all(|side| self.rests(side));
             let is_reading = is_resting && (is_catching_up || self.censuses.iter().all(Census::all_read_pipes));
             let is_quiet = is_resting && !self.step(Duration::ZERO)? && !self.pass_on_closed_output()?;
+            if is_untold && (is_quiet || !cfg!(target_os = "linux")) {
+                self.relay.close(INTERACTOR)?;
+            }
             // A suspended machine is not their doing.
             idle_time += u32::from(is_quiet) * last_look.elapsed().min(5 * INTERVAL) / platform::IDLE_DISCOUNT;
             (last_look, sure_looks) = (Instant::now(), if is_quiet && is_reading { sure_looks + 1 } else { 0 });

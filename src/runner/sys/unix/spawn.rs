@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, PipeReader};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
+use std::os::unix::fs::FileTypeExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -20,7 +21,8 @@ const SERVER_FILES: [RawFd; 2] = [198, 199];
 pub struct Child {
     /// Also the id of its process group.
     pub leader: Pid,
-    pub stdout: File,
+    /// Unless it is a pipe, which must end when the program closes it.
+    pub stdout: Option<File>,
     pub stderr: Option<PipeReader>,
     pub gate: Option<Gate>,
 }
@@ -73,7 +75,8 @@ pub fn spawn(launch: &Launch, files: Vec<OwnedFd>, scratch: &Path) -> io::Result
     let listener = wire::receive::<()>(&gate_receiver).ok().flatten().and_then(|((), mut files)| files.pop());
     let leader = Pid::from_child(&process);
     let gate = listener.map(|listener| Gate::new(listener, leader, purpose));
-    Ok(Child { leader, stdout: stdout.into(), stderr: (!purpose.is_server()).then_some(stderr), gate })
+    let stdout = Some(File::from(stdout)).filter(|file| file.metadata().is_ok_and(|it| !it.file_type().is_fifo()));
+    Ok(Child { leader, stdout, stderr: (!purpose.is_server()).then_some(stderr), gate })
 }
 
 fn set_limits(caps: Caps, purpose: Purpose) {

@@ -126,7 +126,8 @@ impl<'a> Watch<'a> {
         self.wall_time += interval;
         self.seen_cpu_time = self.seen_cpu_time.max(cpu_time);
         self.memory_bytes = self.memory_bytes.max(count.memory_bytes);
-        let output_bytes = self.child.stdout.metadata().map_or(0, |metadata| metadata.len());
+        let output_bytes =
+            self.child.stdout.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |file| file.len());
         let disk_bytes =
             scratch::bytes_in(self.scratch, caps.disk_bytes) + self.census.deleted_file_bytes(self.scratch);
         // Catches a program stuck inside the kernel, which is neither idle nor using the CPU.
