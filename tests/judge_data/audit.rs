@@ -107,8 +107,8 @@ fn a_set_with_no_valid_test_lets_everything_through() {
 #[test]
 fn a_path_without_tests_is_an_error() {
     let folder = Folder::new();
-    folder.write("t/input1.txt", SAMPLE).write("t.zip", "");
-    folder.run("audit corridor --tests t").exits(2).says("a test is NAME.in");
+    folder.write("t/case.txt", SAMPLE).write("t.zip", "");
+    folder.run("audit corridor --tests t").exits(2).says("a test is a pair of files");
     folder.run("audit corridor --tests t.zip").exits(2).says("unpack it first");
     folder.run("audit corridor --tests absent").exits(2).says("absent");
     assert!(!folder.join("reports").exists());
