@@ -5,8 +5,9 @@
 #   contest.sh ROOT OUT SEED TIME [K/N]
 #   contest.sh . night 7 5m 1/4
 #
-# TIME is for each problem. Shard K of N takes whole problems, so that each has one machine's time limit, and no merge
-# is needed. The reports go to the new folder OUT, and failing inputs to the folder $CORPUS, which runs first next time.
+# TIME is for each problem; a plain number is that many cases for each solution. Shard K of N takes whole problems, so
+# that each has one machine's time limit, and no merge is needed. The reports go to the new folder OUT, and failing
+# inputs to the folder $CORPUS, which runs first next time.
 set -euo pipefail
 
 if [[ $# -lt 4 || ! ${5:-1/1} =~ ^([1-9][0-9]*)/([1-9][0-9]*)$ ]] || ((BASH_REMATCH[1] > BASH_REMATCH[2])); then
@@ -14,6 +15,8 @@ if [[ $# -lt 4 || ! ${5:-1/1} =~ ^([1-9][0-9]*)/([1-9][0-9]*)$ ]] || ((BASH_REMA
     exit 2
 fi
 root=${1%/} out=$2 seed=$3 time=$4 shard=${BASH_REMATCH[1]} shards=${BASH_REMATCH[2]}
+budget=--time
+[[ $time = *[^0-9]* ]] || budget=--cases
 
 is_problem() {
     [[ -n $(find "$1" -maxdepth 1 \( -iname problem.yaml -o -iname problem.xml -o -iname domjudge-problem.ini \
@@ -66,7 +69,7 @@ for ((place = shard - 1; place < ${#problems[@]}; place += shards)); do
     name=${name#*/}
     echo "== $name"
     printf '# %s\n\n' "${name//[^[:alnum:]\/.-]/ }" >> "$out/summary.md"
-    check fuzz "$problem" --seed "$seed" --time "$time" --keep-going --corpus "${CORPUS:-corpus}/$name"
+    check fuzz "$problem" --seed "$seed" "$budget" "$time" --keep-going --corpus "${CORPUS:-corpus}/$name"
     check audit "$problem" --mutants 0
 done
 exit "$worst"

@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex};
 use crate::export::{Format, Package, Standing};
 use crate::files;
 use crate::model::{
-    Case, CaseId, Error, FamilyInfo, Filing, Origin, ProblemOrigin, Result, Role, Selection, SolutionResult,
-    SolverEntry, Stream, Subtask,
+    Case, CaseId, Error, FamilyInfo, Filing, Origin, ProblemOrigin, Result, Role, SAMPLE_FAMILY, Selection,
+    SolutionResult, SolverEntry, Stream, Subtask,
 };
 use crate::runner::Interactor;
 pub use conditions::{Conditions, Derivation};
@@ -144,6 +144,10 @@ impl Problem {
         let names = self.solvers.iter().map(|entry| entry.name.as_str());
         let found = self.solvers.iter().find(|entry| entry.name == name);
         found.ok_or_else(|| Error::unknown(&format!("{} solver", self.label), name, names))
+    }
+
+    pub fn has_secret_tests(&self) -> bool {
+        self.given_tests.keys().any(|name| !name.starts_with(SAMPLE_FAMILY))
     }
 
     pub fn has_reference(&self) -> bool {

@@ -64,7 +64,7 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec
     let mut hand_ins: Vec<HandIn> = paths.iter().map(|path| hand_ins_at(path, chosen)).flatten_ok().try_collect()?;
     let mut hidden: BTreeSet<PathBuf> = BTreeSet::new();
     for HandIn { path, folder, programs, .. } in &hand_ins {
-        if programs.iter().any(|(file, language)| language.is_none_or(|language| Source::can_start(file, language))) {
+        if programs.iter().any(can_start) {
             hidden.extend(folder.as_ref().unwrap_or(path).canonicalize());
         }
     }
@@ -141,7 +141,7 @@ fn take_parts(hand_in: &mut HandIn, hidden: &[PathBuf]) -> (Vec<PathBuf>, Option
     }
     let mut parts = parts_among(hand_in.programs.iter(), hidden);
     let (alone, libraries): (Vec<&Found>, Vec<&Found>) =
-        hand_in.programs.iter().filter(|(path, _)| !parts.contains(path)).partition(|found| acts_alone(found));
+        hand_in.programs.iter().filter(|(path, _)| !parts.contains(path)).partition(|found| can_start(found));
     let language_of = |(_, language): &Found| language.map(|language| &language.name);
     let unnamed = libraries
         .into_iter()
@@ -151,6 +151,10 @@ fn take_parts(hand_in: &mut HandIn, hidden: &[PathBuf]) -> (Vec<PathBuf>, Option
     parts.extend(unnamed);
     hand_in.programs.retain(|(path, _)| !parts.contains(path));
     (parts.into_iter().collect(), whole)
+}
+
+fn can_start((path, language): &Found) -> bool {
+    language.is_none_or(|language| Source::can_start(path, language))
 }
 
 fn acts_alone((path, language): &Found) -> bool {

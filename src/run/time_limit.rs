@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::judge::run_tests;
 use crate::engine::{Patience, Subject, threads_like_these};
-use crate::model::{Error, Origin, Result, SAMPLE_FAMILY, SolutionResult, SolverEntry, Verdict};
+use crate::model::{Error, Origin, Result, SolutionResult, SolverEntry, Verdict};
 use crate::problem::Problem;
 use crate::report::progress::Progress;
 use crate::report::text::duration;
@@ -77,8 +77,7 @@ fn apply(problem: &Problem, slowest: f64, solution: &str) {
     let steps = (slowest * pending.factor / pending.step_seconds).ceil().max(1.0);
     let seconds = (steps * pending.step_seconds * 1e6).round() / 1e6;
     // Samples are small, and say nothing of the time that a generated input may take.
-    let has_only_samples = problem.given_tests.keys().all(|name| name.starts_with(SAMPLE_FAMILY));
-    if has_only_samples && problem.makes_cases() && seconds < UNKNOWN_LIMIT.as_secs_f64() {
+    if !problem.has_secret_tests() && problem.makes_cases() && seconds < UNKNOWN_LIMIT.as_secs_f64() {
         pending.result.get_or_init(|| UNKNOWN_LIMIT);
         let limit = duration(UNKNOWN_LIMIT.as_secs_f64());
         return problem.notes.add(format!(

@@ -181,7 +181,13 @@ fn chosen_data_becomes_a_package_that_the_judges_accept() {
             folder.tree("guess/data/sample").into_iter().find(|(path, _)| path.extension().unwrap() == "interaction");
         assert_eq!(sample.unwrap().1, b"<10\n>5\n<<\n>2\n<>\n>3\n<=\n");
         folder.run("audit guess --mutants 0").exits(0).says("Judged as filed: 2 of 2");
-        folder.run("gen p --format icpc --out icpc --plan plan.toml").exits(0);
+        let c = "#include <stdio.h>\nint main(int c, char **v) { int n, s, g; fscanf(fopen(v[1], \"r\"), \"%d %d\", &n, &s);\n\
+            setbuf(stdout, 0); printf(\"%d\\n\", n); for (c = 0; c < 7 && scanf(\"%d\", &g) == 1; c++) {\n\
+            puts(s == g ? \"=\" : s < g ? \"<\" : \">\"); if (s == g) return 0; } return 1; }";
+        folder
+            .write("talk.cpp", c)
+            .run("gen p --interactor talk.cpp --format icpc --out icpc --plan plan.toml")
+            .exits(0);
         for command in [
             &["verifyproblem", "guess", "-p", "config", "data", "submissions", "validators"][..],
             &["bt", "run", "--no-bar", "--problem", "icpc"],

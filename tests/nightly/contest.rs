@@ -7,7 +7,7 @@ const RIGHT: &str = "print(2 * int(input()))";
 const WRONG_FROM_128: &str = "print(2 * int(input()) % 256)";
 
 fn night(folder: &Folder, out: &str, shard: &str) -> Outcome {
-    run_shell(folder, &format!("bash '{}' . {out} 7 2s {shard}", project("ci-examples/contest.sh").display()))
+    run_shell(folder, &format!("bash '{}' . {out} 7 40 {shard}", project("ci-examples/contest.sh").display()))
 }
 
 #[test]
@@ -34,8 +34,9 @@ fn a_night_fails_when_an_accepted_solution_breaks_or_a_wrong_one_survives() {
     assert_eq!(Vec::from_iter(folder.tree("corpus").into_values()), [b"128\n"]);
     folder.run("replay 'second/day 1/b/fuzz'").exits(1);
 
-    folder.write("day 2/a/submissions/wrong_answer/bytes.py", WRONG_FROM_128);
-    night(&folder, "third", "1/2").exits(1);
+    folder.write("day 1/b/submissions/accepted/b.py", RIGHT);
+    folder.write("day 1/b/submissions/wrong_answer/bytes.py", WRONG_FROM_128);
+    night(&folder, "third", "2/2").exits(1);
     assert!(folder.read("third/summary.md").contains("survived the tests"));
     night(&folder, "spare", "4/4").exits(0);
     night(&folder, "wrong", "3/2").exits(2).says("usage");

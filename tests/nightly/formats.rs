@@ -52,7 +52,7 @@ fn a_browser_shows_a_script_in_the_output_as_text() {
         $([ "$(id -u)" != 0 ] || echo --no-sandbox) --dump-dom "file://$PWD/out/report.html""#;
     for command in [STRESS, JUDGE] {
         let (tags, text) = parsed(&markup_report(command), browser);
-        assert!(text.contains(SCRIPT) && text.contains(SHOWN_NAME) && text.contains("2 of 2 solutions failed ·"));
+        assert!(text.contains(SCRIPT) && text.contains(SHOWN_NAME) && text.contains("0 of 2 students passed ·"));
         assert!(tags.contains(&"svg".to_owned()));
         assert_eq!(text.contains("Solutions against tests") && text.contains("<u>1"), command == JUDGE);
         for unwanted in ["script", "img", "u", "link", "@src", "@onerror"] {

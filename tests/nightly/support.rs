@@ -76,7 +76,7 @@ pub fn assert_same_run(folder: &Folder, merged: &str, whole: &str) {
     });
     assert_eq!(merged_results, whole_results);
     let [merged, whole] = [merged, whole].map(|name| {
-        let repros = folder.tree(name).into_iter().filter(|(path, _)| path.components().count() > 1);
+        let repros = folder.tree(name).into_iter().filter(|(path, _)| path.components().count() > 2);
         repros.map(|(path, bytes)| (path, String::from_utf8(bytes).unwrap())).collect::<Vec<_>>()
     });
     assert_eq!(merged, whole);

@@ -46,7 +46,7 @@ fn a_faulty_package_is_refused_by_file() {
         (&[("data/secret/1.yaml", "input_validator_args: {other: [a]}")], "no input validator `other`"),
         (
             &[("submissions/submissions.yaml", "accepted:\n  permitted: [OK]")],
-            "submissions.yaml: line 2, column 1: the verdicts",
+            "submissions.yaml: line 2, column 3: the verdicts",
         ),
     ];
     for (files, message) in rows {

@@ -30,6 +30,11 @@ static void gridstress_leave(int code, void *unused) {
     remove(gridstress_copies[1]);
     /* How testlib gives a partial score, whatever its exit code. */
     if (gridstress_said("partially correct (", 1) || (code == 7 && gridstress_said("points ", 1))) _Exit(43);
+    if (GRIDSTRESS_IS_INTERACTOR && code == 0) {
+        /* A judge wants an interactor that accepts to outlast the submission. */
+        fclose(stdout);
+        while (getchar() != EOF) continue;
+    }
     _Exit(code == 0 ? 42 : rejects ? 43 : 1);
 }
 

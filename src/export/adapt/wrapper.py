@@ -2,6 +2,8 @@
 """Gives the program in SOURCE the arguments and exit codes of a problem package."""
 
 import atexit
+import contextlib
+import os
 import sys
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -56,8 +58,8 @@ try:
 except SystemExit as end:
     code = end.code or 0
 except Exception as error:
-    has_met_end = isinstance(error, (EOFError, BrokenPipeError)) or str(error).endswith(("base 10: ''", ", got 0)"))
-    if IS_CHECKER and not isinstance(error, (AssertionError, UnicodeDecodeError)) and not (IS_INTERACTOR and has_met_end):
+    may_have_met_end = IS_INTERACTOR and isinstance(error, (EOFError, BrokenPipeError, ValueError, IndexError))
+    if IS_CHECKER and not isinstance(error, (AssertionError, UnicodeDecodeError)) and not may_have_met_end:
         raise
     code = repr(error)
 if not isinstance(code, int):
@@ -69,4 +71,11 @@ if IS_CHECKER:
     openings = (b"partially correct (", b"points ") if code == 7 else (b"partially correct (",)
     if any(line.startswith(openings) for line in message.read_bytes().splitlines()):
         code = 1
+if IS_INTERACTOR and code == 0:
+    # A judge wants an interactor that accepts to outlast the submission.
+    with contextlib.suppress(OSError, ValueError):
+        sys.stdout.flush()
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    while os.read(0, 1 << 16):
+        pass
 sys.exit(42 if code == 0 else 43 if code in (1, 2, 4, 8) or not IS_CHECKER else 1)

@@ -53,7 +53,8 @@ impl<'a> Draft<'a> {
             // It says what is missing.
             problem.stream(&Selection::default())?;
         }
-        if !problem.makes_cases() {
+        // With more tests than its judge has, a package would seem to reject what it lets through.
+        if !problem.makes_cases() || purpose == Purpose::Judging && problem.has_secret_tests() {
             return Ok(draft);
         } else if room(&draft.set).tests == 0 || room(&draft.set).bytes == 0 {
             draft.notes.push("the fixed tests leave no room for others; see --max-tests and --max-bytes".to_owned());
