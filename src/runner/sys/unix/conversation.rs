@@ -117,10 +117,8 @@ impl Watch<'_> {
         Ok(has_moved)
     }
 
-    /// With no process, it has yet to start, or its keeper has yet to say that it ended.
     fn rests(&mut self, side: usize) -> bool {
-        let is_seen = !self.censuses[side].processes().is_empty() || !cfg!(target_os = "linux");
-        self.relay.has_ended(side) || is_seen && !self.censuses[side].any_can_run()
+        self.relay.has_ended(side) || self.censuses[side].is_asleep()
     }
 
     /// At the end of its input, a program exits and gives up what it has not flushed.

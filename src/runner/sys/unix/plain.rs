@@ -94,6 +94,10 @@ impl Census {
         Self
     }
 
+    pub fn is_asleep(&mut self) -> bool {
+        true
+    }
+
     pub fn all_read_pipes(&self) -> bool {
         false
     }

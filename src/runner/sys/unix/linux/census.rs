@@ -20,6 +20,7 @@ pub struct Census {
 #[derive(Clone, Copy)]
 struct Stat {
     can_run: bool,
+    has_exited: bool,
     parent: i32,
     /// With those of the children that it has reaped.
     ticks: u64,
@@ -36,6 +37,7 @@ impl Stat {
         let number = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
         Some(Self {
             can_run: matches!(fields[0], "R" | "D"),
+            has_exited: matches!(fields[0], "Z" | "X"),
             parent: number(4)? as i32,
             ticks: (14..=17).map(number).sum::<Option<u64>>()?,
             threads: number(20)?,
@@ -112,6 +114,14 @@ impl Census {
     /// Whether any thread of the processes last counted is running, or waiting for a core or the disk.
     pub fn any_can_run(&self) -> bool {
         self.threads().any(|thread| Stat::read(&thread).is_some_and(|stat| stat.can_run))
+    }
+
+    /// Whether no thread can run, though one lives. Without any, the program has yet to start, or its keeper to report.
+    pub fn is_asleep(&mut self) -> bool {
+        self.refresh();
+        let living =
+            Vec::from_iter(self.threads().filter_map(|thread| Stat::read(&thread)).filter(|it| !it.has_exited));
+        !living.is_empty() && !living.iter().any(|stat| stat.can_run)
     }
 
     /// Whether the kernel says that every thread waits to read a pipe, so that no timer will wake one.
