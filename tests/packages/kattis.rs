@@ -278,3 +278,15 @@ fn a_package_with_only_a_sample_is_stressed_within_its_widest_group() {
     outcome.exits(1).says("no secret test to derive one from");
     assert_eq!(folder.read("out/p/wrong-1/repro.in"), "1\n256\n");
 }
+
+#[test]
+fn new_inputs_take_the_validator_flags_of_a_secret_folder_with_no_tests() {
+    if have(&["python3"]) {
+        let folder = sums();
+        std::fs::remove_dir_all(folder.join("p/data/secret")).unwrap();
+        folder.write("p/data/sample/testdata.yaml", "input_validator_flags: max=2");
+        folder.write("p/data/secret/testdata.yaml", "input_validator_flags: max=1000");
+        folder.write("p/input.spec", "n\na[n]\n1 <= n <= 3\n1 <= a <= 1000\n");
+        folder.run("stress p wrong.py --seed 1 --cases 60 --time-limit 5s").exits(1).says("256");
+    }
+}

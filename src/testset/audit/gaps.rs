@@ -34,9 +34,10 @@ impl Audit {
         let problem = order.problem;
         let Some((mutator, families)) = problem.mutator.as_ref().zip(problem.families.as_ref()) else { return Ok(()) };
         families.draft_if_needed()?;
-        if !problem.makes_cases() || problem.solver("reference").is_err() {
+        if !problem.makes_cases() || !problem.has_reference() {
             problem.notes.add(
-                "no mutant was tried, since that takes a reference, and a spec, a validator or a generator".into(),
+                "no mutant was tried, since that takes a reference, and a generator or a spec, written or drafted"
+                    .into(),
             );
             return Ok(());
         }

@@ -108,8 +108,8 @@ impl Walk<'_> {
         if !self.reader.is_legacy {
             entries.sort_by_cached_key(|path| if path.is_dir() { path.clone() } else { path.with_extension("") });
         }
-        if name.starts_with("secret/") && !entries.iter().any(|path| path.is_dir() || files::has_extension(path, "in"))
-        {
+        let is_secret = name.starts_with("secret/") || name == "secret" && arguments != *inherited;
+        if is_secret && !entries.iter().any(|path| path.is_dir() || files::has_extension(path, "in")) {
             self.data.empty_groups.push(Arc::clone(&arguments));
         }
         for path in entries {
