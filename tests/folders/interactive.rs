@@ -138,7 +138,7 @@ fn a_solution_cannot_read_the_hidden_input() {
 import glob, os, sys
 places = ["{}", "input.txt", "../*/input.txt", "/proc/*/cwd/input.txt"]
 for path in (path for place in places for path in glob.glob(place)):
-    try: print(open(path).read().split()[1], flush=True)
+    try: print(open(path).read().split()[1], flush=True); sys.exit()
     except OSError: pass
 print("nothing", flush=True)
 "#,
