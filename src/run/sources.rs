@@ -125,9 +125,8 @@ fn hand_ins_at(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<Han
     let odd = all.iter().flat_map(|hand_in| {
         hand_in.others.iter().filter(|file| !is_among(file, &NEVER_PROGRAMS)).map(|file| hand_in.shown(file))
     });
-    if let odd = odd.collect_vec()
-        && !odd.is_empty()
-    {
+    let odd = odd.collect_vec();
+    if !odd.is_empty() {
         let (count, names) = (counted(odd.len() as u64, "item"), first_names(odd.into_iter()));
         status(&format!("warning: passed over {count} in no known language, or linked folders: {names}"));
     }
