@@ -7,20 +7,19 @@
 
 mod builtin;
 mod cli;
+mod commands;
 mod engine;
 mod export;
-mod files;
-mod interrupt;
 mod load;
 mod model;
-mod mutate;
+mod mutants;
 mod own;
 mod problem;
-mod random;
 mod report;
-mod run;
 mod runner;
+mod shrink;
 mod spec;
+mod support;
 mod testset;
 
 pub use cli::run;
@@ -32,6 +31,6 @@ pub mod internals {
     pub use crate::load::{built_in, open};
     pub use crate::model::{Case, CaseId, Selection, Solver};
     pub use crate::problem::Problem;
-    pub use crate::random::Key;
     pub use crate::spec::{Family, InputSpec};
+    pub use crate::support::random::Key;
 }

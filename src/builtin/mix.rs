@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Builtin, Draw, Family};
 use crate::model::{Case, CaseId, Error, Result, SAMPLE_FAMILY, Selection, Shard, Stream};
-use crate::random::Key;
+use crate::support::random::Key;
 
 /// Prime, so that every shard of a run meets the whole cycle.
 const PERIOD: u64 = 10_007;

@@ -17,7 +17,7 @@ use std::fmt::Debug;
 use std::marker::PhantomData;
 
 use crate::model::{Attempts, Case, CaseData, Detail, Drawing, InputError, Limits, Output, Stop};
-use crate::random::{Key, Random};
+use crate::support::random::{Key, Random};
 
 pub use parts::problem;
 

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::exhaustive::{self, ExhaustiveStream};
 use super::in_process::entry;
 use super::{Builtin, Family, Shrinker, embedded, grid_text, mix, smaller};
-use crate::files;
 use crate::model::{
     Attempts, Case, CaseId, Culprit, Detail, Drawing, Error, FamilyInfo, Output, Result, Role, Rule, Selection,
     SmallerSizes, SolverEntry, Stop, Stream,
 };
 use crate::problem::{self, Answers, Conditions, Families, Inputs, Insight, Problem};
+use crate::support::files;
 
 pub(super) struct Typed<C>(PhantomData<C>);
 

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use super::options::{Jobs, ReportOptions};
 use super::programs::ProgramOptions;
 use super::{Console, Exit};
+use crate::commands::{Entrants, audit};
 use crate::load::{self, Recipe};
 use crate::model::Result;
-use crate::run::{Entrants, audit};
 use crate::runner::Options;
 use crate::testset::USUAL_MUTANTS;
 

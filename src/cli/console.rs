@@ -6,10 +6,10 @@ use anstyle::AnsiColor;
 use serde_json::{Value, json};
 
 use super::Exit;
+use crate::commands::Finished;
 use crate::model::{Error, Result, SCHEMA};
 use crate::report::terminal;
-use crate::report::text::{printable, printable_lines};
-use crate::run::Finished;
+use crate::support::text::{printable, printable_lines};
 
 #[derive(Clone, Copy)]
 pub struct Console {

@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
-use crate::interrupt;
 use crate::model::{Error, Report, Verdict};
+use crate::support::interrupt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {

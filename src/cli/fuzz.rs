@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::options::{ReportOptions, SearchOptions};
 use super::own_problem::Additions;
 use super::{Console, Exit};
+use crate::commands::{Contender, search};
 use crate::load;
 use crate::model::{Error, Report, Result, Role};
 use crate::problem::Problem;
-use crate::run::{Contender, search};
 
 /// Test the optimized solvers against the naive references, and shrink any mismatch
 #[derive(clap::Args)]

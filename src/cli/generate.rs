@@ -10,13 +10,13 @@ use serde_json::json;
 use super::options::{Jobs, StreamOptions};
 use super::own_problem::Additions;
 use super::{Console, Exit};
+use crate::commands::generate::{Job, Output, Written, stream};
 use crate::export::{Credits, FORMATS, Format, Licence, Outcome, PLAIN};
-use crate::interrupt;
 use crate::model::{Error, Result};
 use crate::problem::Problem;
-use crate::report::text::{counted, printable};
 use crate::report::{Corpus, strength};
-use crate::run::generate::{Job, Output, Written, stream};
+use crate::runner;
+use crate::support::text::{counted, printable};
 use crate::testset::{DEFAULT_SEED, Heading, MOST_TESTS, Plan, USUAL_BYTES, USUAL_MUTANTS, Wishes};
 
 const MOST_DIFFERENCES_SHOWN: usize = 20;
@@ -97,7 +97,7 @@ fn format() -> impl TypedValueParser<Value = &'static Format> {
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
     let problem = args.additions.open(Some(&args.problem))?;
-    interrupt::listen()?;
+    runner::catch_signals()?;
     args.jobs.threads()?.install(|| {
         let plan = match &args.plan {
             _ if args.cases.is_some() => None,

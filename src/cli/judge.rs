@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::matchup::Matchup;
 use super::options::{Jobs, ReportOptions, ShrinkOptions};
 use super::{Console, Exit};
+use crate::commands::judge;
 use crate::load::nearby::Need;
 use crate::model::Result;
-use crate::run::judge;
 
 /// Run programs on the judge data, and show each test's verdict, time and memory
 #[derive(clap::Args)]

@@ -7,8 +7,8 @@ use super::{Console, Exit};
 use crate::load;
 use crate::model::{Resources, Result, Role};
 use crate::problem::Problem;
-use crate::report::text::{memory, printable, resources, table};
 use crate::runner::{self, Language, Table};
+use crate::support::text::{memory, printable, table};
 
 const BOLD: Style = Style::new().bold();
 
@@ -66,7 +66,7 @@ fn as_text(problem: &Problem) -> String {
     let (name, limits) = (printable(&problem.label), problem.conditions.limits());
     let limits = match problem.conditions.derivation {
         Some(_) => format!("a time that follows from its accepted submissions, {}", memory(limits.memory_bytes)),
-        None => resources(limits.into()),
+        None => Resources::from(limits).to_string(),
     };
     format!("{BOLD}{name}{BOLD:#}: {} ({limits})\n", printable(&problem.summary))
         + &section("families", families)

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::own_problem::OwnProblem;
 use super::programs::ProgramOptions;
+use crate::commands::Entrants;
 use crate::load::nearby::{self, Need};
 use crate::load::{self, Recipe};
 use crate::model::{Error, Result};
 use crate::problem::Problem;
-use crate::report::progress::status;
-use crate::report::text::printable;
-use crate::run::Entrants;
 use crate::runner::{Options, Table};
+use crate::support::progress::status;
+use crate::support::text::printable;
 use crate::testset::listing::cph;
 
 #[derive(clap::Args)]

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::options::ReportOptions;
 use super::{Console, Exit};
+use crate::commands::merge;
 use crate::model::Result;
-use crate::run::merge;
 
 /// Join the reports of a run's shards into one
 #[derive(clap::Args)]

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Console, Exit};
-use crate::files;
 use crate::model::{Error, Result};
-use crate::report::text::{printable, table};
+use crate::support::files;
+use crate::support::text::{printable, table};
 
 /// Write a small working problem folder to start from
 #[derive(clap::Args)]

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::commands::{Places, search};
 use crate::model::{Error, Result, SearchSettings, Selection, Shard};
 use crate::report::junit;
-use crate::report::progress::status;
-use crate::run::{Places, search};
-use crate::{files, random};
+use crate::support::progress::status;
+use crate::support::{files, random};
 
 /// Which cases of a problem's stream.
 #[derive(clap::Args)]

@@ -7,13 +7,13 @@ use serde_json::json;
 use super::options::ReportOptions;
 use super::programs::ProgramOptions;
 use super::{Console, Exit};
-use crate::files;
+use crate::commands::replay::Job;
 use crate::model::{CaseId, Error, Haste, Result};
 use crate::report::Saved;
-use crate::report::progress::status;
-use crate::report::text::printable;
-use crate::run::replay::Job;
 use crate::runner::Table;
+use crate::support::files;
+use crate::support::progress::status;
+use crate::support::text::printable;
 
 /// Run a saved failure again, or print the case that an id names
 #[derive(clap::Args)]

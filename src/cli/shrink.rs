@@ -7,8 +7,8 @@ use super::own_problem::OwnProblem;
 use super::programs::ProgramOptions;
 use super::solve::read_case;
 use super::{Console, Exit};
+use crate::commands::{Entrants, shrink};
 use crate::model::{Error, Result};
-use crate::run::{Entrants, shrink};
 
 /// Shrink a failing input that you already have
 #[derive(clap::Args)]

@@ -7,11 +7,11 @@ use serde_json::json;
 
 use super::own_problem::Additions;
 use super::{Console, Exit};
-use crate::files;
 use crate::model::{Case, Result};
 use crate::problem::Problem;
 use crate::report::drawing;
-use crate::report::progress::status;
+use crate::support::files;
+use crate::support::progress::status;
 
 /// Print the answer to one input
 #[derive(clap::Args)]

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Console, Exit};
+use crate::commands::draft;
 use crate::model::Result;
-use crate::run::draft;
 
 /// Print an input spec that is drafted from valid inputs
 #[derive(clap::Args)]

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::matchup::Matchup;
 use super::options::{ReportOptions, SearchOptions};
 use super::{Console, Exit};
+use crate::commands::search;
 use crate::load::nearby::Need;
 use crate::model::Result;
-use crate::run::search;
 
 /// Find an input on which your program fails, and shrink it
 #[derive(clap::Args)]

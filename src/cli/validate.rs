@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 use super::own_problem::Additions;
 use super::solve::read_input;
 use super::{Console, Exit};
+use crate::load;
 use crate::model::{Error, Result};
-use crate::report::progress::status;
-use crate::report::text::{counted, printable, thousands};
-use crate::{files, load};
+use crate::support::files;
+use crate::support::progress::status;
+use crate::support::text::{counted, printable, thousands};
 
 /// Check inputs strictly, as a judge's validator does
 #[derive(clap::Args)]

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Subject, Trial};
-use crate::interrupt;
 use crate::model::{Case, Ending, Result, Role, Run, Selection, SolverEntry, Stream, Verdict};
+use crate::support::interrupt;
 
 /// Runs of a repro, the one that found it included.
 const REPEATS: u32 = 8;

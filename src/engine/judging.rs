@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::ThreadPool;
 
 use super::{Subject, Trial};
-use crate::files::Blob;
-use crate::interrupt;
 use crate::model::{Case, Error, Fault, Output, Result, Run, Usage, Verdict};
+use crate::support::files::Blob;
+use crate::support::interrupt;
 
 /// What is kept of a test's trial, which may be large.
 #[derive(Clone)]

@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use rayon::ThreadPool;
 
 use super::{Subject, Trial};
-use crate::interrupt;
 use crate::model::{Case, Error, Fault, Result, Shard, Stream, USUAL_SEARCH_TIME};
+use crate::support::interrupt;
 use ledger::{Batch, Ledger, Tally};
 
 /// A batch grows until it takes about this long, so that locking costs nothing and no thread is

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::{diagnose, shrink};
-use crate::interrupt;
 use crate::model::{
     Case, Culprit, Ending, Error, Failure, Fault, Finding, Haste, Minimality, Output, Result, Rule, Run, Solver,
     TestResult, Verdict,
 };
 use crate::problem::Problem;
+use crate::support::interrupt;
 
 pub const SPACING_NOTE: &str =
     "passes with other spacing than the answer's, which a judge that compares lines would reject";

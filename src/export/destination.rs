@@ -10,7 +10,7 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::{Tree, refresh};
 use crate::model::{Error, Result};
-use crate::{files, interrupt};
+use crate::support::{files, interrupt};
 
 /// A folder, or an archive if the path ends in `.zip`.
 pub struct Destination(PathBuf);

@@ -24,8 +24,8 @@ pub use rights::{Credits, Licence, Rights};
 pub use statement::Statement;
 pub use tests_only::PLAIN;
 
-use crate::files::Blob;
 use crate::model::{Error, PackageFlags, Result};
+use crate::support::files::Blob;
 
 /// The contents of files, by their paths with `/` between the parts. In an archive, a path that ends in `/` is a folder.
 pub type Tree = BTreeMap<String, Blob>;

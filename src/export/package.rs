@@ -1,8 +1,8 @@
 //! All that a judge may want to know of a problem, in no judge's layout.
 
 use super::{Credits, Rights, Statement};
-use crate::files::Blob;
 use crate::model::{Comparison, Limits, PackageFlags, Subtask, Verdict};
+use crate::support::files::Blob;
 
 #[derive(Clone, Debug, Default)]
 pub struct Package {

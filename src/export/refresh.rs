@@ -5,8 +5,8 @@ use std::path::{Component, Path};
 
 use super::destination::write_files;
 use super::{Outcome, Tree};
-use crate::files::{self, hex};
 use crate::model::{Error, InputError, Result};
+use crate::support::files::{self, hex};
 
 /// Not hidden, since `verifyproblem` refuses hidden files. `sha256sum --check` reads it.
 pub const LIST: &str = "gridstress.sha256";

@@ -8,12 +8,12 @@ use itertools::Itertools;
 use super::metadata::Metadata;
 use super::recipe::Recipe;
 use super::roster::RIGHT;
-use crate::files::{self, name_of};
 use crate::model::{Comparison, Error, Result, Rule, SAMPLE_FAMILY};
 use crate::own::{BRUTE_FORCE, Content, Description, FIXED_FAMILY, FixedTest, ProgramFile};
 use crate::problem::Conditions;
 use crate::runner::Table;
 use crate::spec;
+use crate::support::files::{self, name_of};
 
 /// Files that lie beside programs and share their names, but are none.
 const NOT_SOURCES: [&str; 17] = [

@@ -10,9 +10,9 @@ use yaml_rust2::Yaml;
 use super::yaml::{self, scalar};
 use super::{recipe, roster};
 use crate::export::Credits;
-use crate::files;
 use crate::model::{Comparison, Filing, InputError, Limits, Result};
 use crate::own::SubtaskTerms;
+use crate::support::files;
 
 const KEYS: [&str; 10] = [
     "title",

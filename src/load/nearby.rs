@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::{Recipe, folder, package};
-use crate::files::{self, name_of};
 use crate::model::{Error, Result};
-use crate::report::text::{counted, shell_command};
 use crate::runner::Table;
+use crate::support::files::{self, name_of};
+use crate::support::text::{counted, shell_command};
 use crate::testset::listing::{Listing, TestFiles, cph};
 
 const REFERENCES: [&str; 10] =

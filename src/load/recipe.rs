@@ -6,10 +6,10 @@
 use std::path::{Path, PathBuf};
 
 use super::{folder, package};
-use crate::files;
 use crate::model::{Comparison, Error, Result, Rule, SAMPLE_FAMILY};
 use crate::own::{Content, Description, FixedTest, ProgramFile};
-use crate::report::text::shell_command;
+use crate::support::files;
+use crate::support::text::shell_command;
 use crate::testset::listing::{Listing, TestFiles};
 
 #[derive(Clone, Debug, Default, PartialEq)]

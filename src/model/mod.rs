@@ -1,4 +1,4 @@
-//! The vocabulary that every other module shares. Imports nothing of ours.
+//! The vocabulary that every other module shares.
 
 mod attempts;
 mod audit;
@@ -8,7 +8,6 @@ mod comparison;
 mod design;
 mod dialogue;
 mod drawing;
-mod error;
 mod filing;
 mod outline;
 mod output;
@@ -20,6 +19,7 @@ mod strength;
 mod subtask;
 mod verdict;
 
+pub use crate::support::error::{Culprit, Error, Evidence, InputError, Result};
 pub use attempts::*;
 pub use audit::*;
 pub use case::{Case, CaseData, Detail, Rank};
@@ -28,7 +28,6 @@ pub use comparison::{Comparison, Difference, PackageFlags, Rule};
 pub use design::*;
 pub use dialogue::{Dialogue, Secrets, Transcript};
 pub use drawing::{Drawing, Tone};
-pub use error::{Culprit, Error, Evidence, InputError, Result};
 pub use filing::{Demand, Filing};
 pub use outline::*;
 pub use output::Output;

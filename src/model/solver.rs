@@ -1,11 +1,13 @@
 //! Anything that answers cases: a built-in solver, or someone's program.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Case, Dialogue, Filing, Output, Result};
+use crate::support::text::{duration, memory};
 
 pub trait Solver: Send + Sync {
     /// Runs one case by the quickest sound means. Many threads call this at once.
@@ -101,6 +103,12 @@ pub struct Usage {
 pub struct Resources {
     pub cpu_seconds: f64,
     pub memory_bytes: u64,
+}
+
+impl fmt::Display for Resources {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {}", duration(self.cpu_seconds), memory(self.memory_bytes))
+    }
 }
 
 impl From<Usage> for Resources {

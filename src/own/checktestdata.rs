@@ -8,9 +8,9 @@ use itertools::Itertools;
 use tempfile::TempPath;
 
 use super::program::{OwnProgram, quoted_stderr};
-use crate::files;
 use crate::model::{Ending, Error, Limits, Result, Run};
 use crate::runner::{Executable, Job, Program, Terms};
+use crate::support::files;
 
 const TOOL: &str = "pyctd";
 const TERMS: Terms = Terms {

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::export::Credits;
-use crate::files::Staging;
 use crate::model::{Filing, Rule, Subtask};
 use crate::problem::Conditions;
 use crate::runner::Table;
+use crate::support::files::Staging;
 
 /// The family of the fixed tests that are no samples.
 pub const FIXED_FAMILY: &str = "fixed";

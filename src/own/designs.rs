@@ -4,8 +4,8 @@ use super::Input;
 use super::sources::Sources;
 use crate::model::{Blueprint, Case, CaseId, Design, Portrait, Result, Space, Specimen};
 use crate::problem::Designs;
-use crate::random::Key;
 use crate::spec::{InputSpec, Int};
+use crate::support::random::Key;
 
 pub const HARD_FAMILY: &str = "hard";
 /// For each known worst case, and for each option of a choice.

@@ -6,12 +6,12 @@ use super::generator::generator_seed;
 use super::input::{Input, NONSENSE};
 use super::sources::Sources;
 use super::{Content, FixedTest, Validators, program};
-use crate::interrupt;
 use crate::model::{Case, Error, Result};
-use crate::report::progress::Progress;
-use crate::report::text::shell_command;
 use crate::spec::InputSpec;
 use crate::spec::draft::{MOST_BYTES, MOST_INPUTS, Validator, draft};
+use crate::support::interrupt;
+use crate::support::progress::Progress;
+use crate::support::text::shell_command;
 
 const SEEDS: u64 = 12;
 const USUAL_QUESTIONS: u64 = 1_000;

@@ -9,11 +9,11 @@ use itertools::Itertools;
 use super::ProgramFile;
 use super::program::{Duty, OwnProgram, Shared};
 use super::version::{version_of, version_with};
-use crate::files;
 use crate::model::{Error, Result, SAMPLE_FAMILY};
-use crate::random::Key;
 use crate::runner::{Job, Program};
 use crate::spec::Family;
+use crate::support::files;
+use crate::support::random::Key;
 
 /// Seeds that must all give one input before a generator is said to ignore them.
 const SEEDS_COMPARED: u64 = 20;

@@ -34,7 +34,7 @@ impl Input {
 
     /// As a person saved it.
     pub fn decoded(bytes: &[u8], file: &str) -> Self {
-        Self::new(crate::files::decode(bytes).map_or_else(|_| bytes.to_vec(), String::into_bytes), file)
+        Self::new(crate::support::files::decode(bytes).map_or_else(|_| bytes.to_vec(), String::into_bytes), file)
     }
 
     pub fn edited(&self, bytes: Vec<u8>) -> Self {

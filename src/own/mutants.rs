@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::answers::OwnAnswers;
 use super::program::OwnProgram;
 use crate::model::{Case, Ending, Limits, Result, Run, Solver};
-use crate::mutate::{Grammar, Mutations};
+use crate::mutants::source::{Grammar, Mutations};
 use crate::problem::{Brood, Mutant, Mutator};
 use crate::runner::{Job, Language, Program, Table, Terms};
 

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use super::subtasks::Narrowing;
 use super::{Convention, Description, ProgramFile, checktestdata};
-use crate::files;
 use crate::model::{Case, Culprit, Ending, Error, Limits, Output, Result, Run, Solver};
 use crate::problem::Notes;
 use crate::runner::{
     self, BuildOptions, DataFiles, Executable, Interactor, Job, Language, Options, Program, Refusal, Table, Terms,
 };
 use crate::spec::InputSpec;
+use crate::support::files;
 
 /// A reference may be a brute force, so only solutions are held to the problem's own limits.
 const LEAST_TIME: Duration = Duration::from_secs(10);
@@ -246,7 +246,7 @@ impl OwnProgram {
     fn build(&self) -> Result<Program> {
         let (title, asked) = (self.title(), &self.shared.options);
         runner::require_support()?;
-        crate::interrupt::listen()?;
+        runner::catch_signals()?;
         if !self.path().exists() {
             return Err(Error::Usage(format!("{title} does not exist")));
         }

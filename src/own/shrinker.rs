@@ -7,10 +7,10 @@ use super::answers::OwnAnswers;
 use super::edit_filter::EditFilter;
 use super::generator::generator_seed;
 use super::input::{Input, NONSENSE};
-use super::shrink;
-use crate::interrupt;
 use crate::model::{Attempts, Case, CaseData, Result, SmallerSizes, Stop};
 use crate::problem::Shrinker;
+use crate::shrink::text as shrink;
+use crate::support::interrupt;
 
 /// Seeds are all there is without a validator, and a last hope with one.
 const SEEDS_WITHOUT_EDITS: u64 = 2_000;

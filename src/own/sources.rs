@@ -10,12 +10,12 @@ use super::generator::Generator;
 use super::program::{Duty, OwnProgram, Shared};
 use super::reach::Reach;
 use super::{Content, FixedTest, Input, ProgramFile, Validators};
-use crate::files::{self, Blob};
 use crate::model::{Case, Error, Output, Result, SAMPLE_FAMILY, Sketch};
 use crate::problem::Inputs;
-use crate::report::text::shell_command;
 use crate::runner::{Job, Table};
 use crate::spec::InputSpec;
+use crate::support::files::{self, Blob};
+use crate::support::text::shell_command;
 
 pub struct Sources {
     pub shared: Arc<Shared>,
@@ -173,7 +173,7 @@ impl Sources {
     fn with_stated_answer(&self, mut input: Input, test: &FixedTest) -> Result<Input> {
         if let Some((path, shown)) = &test.answer {
             let is_final = self.shared.description.are_tests_final;
-            let answer = if is_final { Output::Bytes(self.read_file(path)?) } else { files::read_answer(path)? };
+            let answer = Output::Bytes(if is_final { self.read_file(path)? } else { files::read_answer(path)? });
             input.stated = Some((answer, shown.clone()));
         }
         Ok(input)

@@ -11,10 +11,10 @@ use super::reach::{Outlook, QUICK, Reach, raise};
 use super::schedule::{Recipe, Turn};
 use super::sources::Sources;
 use crate::model::{Blueprint, Case, Ending, Haste, Limits, Result};
-use crate::random::Key;
-use crate::report::text::{counted, thousands};
 use crate::runner::{Program, Terms};
 use crate::spec::{Drawn, Family, InputSpec, Int};
+use crate::support::random::Key;
+use crate::support::text::{counted, thousands};
 
 /// Inputs that are made for one case, until the validator accepts one.
 const TRIES_IF_SMALL: usize = 12;

@@ -18,8 +18,8 @@ use crate::model::{
     Blueprint, Case, CaseId, Design, Ending, Error, FamilyInfo, Haste, Result, SAMPLE_FAMILY, Selection, Stream,
 };
 use crate::problem::Families;
-use crate::report::text::thousands;
 use crate::spec::{Drawn, Family};
+use crate::support::text::thousands;
 
 /// A small failure is quicker to shrink, so small cases get the first chance.
 const GENERATED_BEFORE_LARGE: u64 = 32;
@@ -85,7 +85,7 @@ impl Families for Sources {
             info(name, 1, description, true)
         });
         let generated = self.generators.iter().map(|generator| {
-            let description = format!("what {} prints", crate::files::name_of(generator.program.path()));
+            let description = format!("what {} prints", crate::support::files::name_of(generator.program.path()));
             FamilyInfo { is_sized: false, ..info(&generator.family, generator.version, &description, false) }
         });
         let drawn = self.spec().into_iter().cartesian_product(Family::ALL);

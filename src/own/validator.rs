@@ -4,13 +4,12 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use super::Arguments;
-use super::checktestdata;
 use super::input::Input;
 use super::program::{KATTIS_ACCEPTS, OwnProgram, Shared, last_words, quoted_stderr};
-use crate::files;
+use super::{Arguments, checktestdata};
 use crate::model::{Culprit, Ending, Error, InputError, Result, Run};
 use crate::runner::Job;
+use crate::support::files;
 
 /// With these a validator says nothing about its input.
 const BUGS: [&str; 5] = ["NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "ReferenceError"];

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use crate::files::{self, Hash};
+use crate::support::files::{self, Hash};
 
 /// The same with either kind of line ending. A file that cannot be read fails when it is used, which `replay` never does.
 pub fn text_hash(path: &Path) -> Hash {

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use crate::files;
 use crate::model::{Limits, Result, RunSettings};
 use crate::runner::{self, BuildOptions, Executable, Language, Refusal, Table};
+use crate::support::files;
 
 /// For a solution whose time the limit is to follow from.
 const UNMEASURED: Duration = Duration::from_secs(60);

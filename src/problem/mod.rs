@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use crate::export::{Format, Package, Standing};
-use crate::files;
 use crate::model::{
     Case, CaseId, Error, FamilyInfo, Filing, Origin, ProblemOrigin, Result, Role, SAMPLE_FAMILY, Selection,
     SolutionResult, SolverEntry, Stream, Subtask,
 };
 use crate::runner::Interactor;
+use crate::support::files;
 pub use conditions::{Conditions, Derivation};
 pub use parts::*;
 

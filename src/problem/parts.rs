@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::files::Blob;
 use crate::model::{
     Attempts, Blueprint, Case, CaseId, Design, Detail, Drawing, FamilyInfo, Haste, Limits, MutantRecord, Output,
     Result, Rule, Selection, Sketch, SmallerSizes, Solver, Space, Specimen, Stop, Stream,
 };
+use crate::support::files::Blob;
 
 /// Turns bytes into cases. `file` names them in errors.
 pub trait Inputs: Send + Sync {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::model::{Audit, FileFault, Offer, Origin, Report, SolutionResult, Verdict};
 use crate::report::strength;
-use crate::report::text::{counted, duration, printable, printable_lines, table};
+use crate::support::text::{counted, duration, printable, printable_lines, table};
 
 const BOLD: Style = Style::new().bold();
 

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::overview;
 use super::store::slug;
-use super::text::{counted, printable};
-use crate::files;
 use crate::model::{Report, SolutionResult, Student, Verdict};
+use crate::support::files;
+use crate::support::text::{counted, printable};
 
 /// The folder in a report's that holds the students' pages.
 pub const PAGES: &str = "students";

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::store::slug;
-use crate::files;
 use crate::model::{Case, Error, Result};
 use crate::problem::Problem;
+use crate::support::files;
 
 pub struct Corpus {
     folder: PathBuf,

@@ -2,8 +2,8 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::text::printable;
 use crate::model::{Drawing, Tone};
+use crate::support::text::printable;
 
 /// Wider grids lose the spaces between their cells.
 const WIDEST_SPACED: usize = 40;

@@ -4,8 +4,8 @@ use std::io;
 use std::path::Path;
 
 use super::store::new_dated_folder;
-use crate::files;
 use crate::model::{Error, Evidence};
+use crate::support::files;
 
 const INPUT: &str = "input.in";
 const MOST_SHOWN_LINES: usize = 12;

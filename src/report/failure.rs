@@ -6,9 +6,9 @@ use anstyle::{AnsiColor, Style};
 
 use super::drawing;
 use super::growth::Curve;
-use super::text::{counted, printable, printable_lines, shell_command, table};
-use crate::files;
 use crate::model::{Difference, Failure, Minimality, Origin, SolutionResult};
+use crate::support::files;
+use crate::support::text::{counted, printable, printable_lines, shell_command, table};
 
 const TALLEST_SHOWN: usize = 30;
 const WIDEST_INPUT: usize = 60;

@@ -1,7 +1,7 @@
 //! Says how a program's time or memory grew with the size of its input.
 
-use super::text::{duration, memory, printable, thousands};
 use crate::model::{Failure, Growth, GrowthPoint, Resources, Verdict};
+use crate::support::text::{duration, memory, printable, thousands};
 
 /// A cost tells of growth once it is this share of the limit above that of the smallest input.
 const TELLING: f64 = 0.004;

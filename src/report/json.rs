@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::files;
 use crate::model::{Error, Result, SCHEMA};
+use crate::support::files;
 
 pub fn json(value: &impl Serialize) -> io::Result<Vec<u8>> {
     Ok((serde_json::to_string_pretty(value)? + "\n").into_bytes())

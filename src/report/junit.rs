@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::text::{printable, printable_lines};
 use super::{audit, failure, overview};
-use crate::files;
 use crate::model::{Error, Report, Result, SolutionResult, Verdict};
+use crate::support::files;
+use crate::support::text::{printable, printable_lines};
 
 pub fn require_usable(path: &Path) -> Result<()> {
     require_replaceable(path)?;

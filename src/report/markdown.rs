@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::text::{counted, printable, printable_lines};
 use super::{audit, failure, overview};
 use crate::model::Report;
+use crate::support::text::{counted, printable, printable_lines};
 
 /// GitHub drops a summary of over 1 MiB, so details stop well short of that.
 const ROOM_FOR_DETAILS: usize = 500_000;

@@ -13,7 +13,6 @@ pub mod junit;
 mod markdown;
 mod note;
 mod overview;
-pub mod progress;
 mod repro_folder;
 mod saved;
 #[cfg(test)]
@@ -22,7 +21,6 @@ pub mod spreadsheet;
 mod store;
 pub mod strength;
 pub mod terminal;
-pub mod text;
 
 pub use corpus::{Corpus, CorpusEntry};
 pub use evidence::with_saved_input;

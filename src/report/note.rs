@@ -1,8 +1,8 @@
 //! The note in a repro's folder. It names no folder and no time, so it stays true when moved.
 
 use super::failure;
-use super::text::{printable, shell_command};
 use crate::model::{Origin, Repro, RunSettings};
+use crate::support::text::{printable, shell_command};
 
 pub fn render(repro: &Repro, problem: &str, input: &[u8]) -> String {
     let Repro { solution, origin, failure, .. } = repro;

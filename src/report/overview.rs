@@ -1,8 +1,8 @@
 //! What every format says of a run as a whole, and of each result in a line. All text is printable.
 
 use super::class;
-use super::text::{counted, duration, printable, resources, thousands};
 use crate::model::{Audit, Report, SolutionResult, SubtaskResult, Verdict};
+use crate::support::text::{counted, duration, printable, thousands};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
@@ -148,14 +148,14 @@ pub fn totals(subtasks: &[SubtaskResult]) -> (f64, f64) {
 /// For a long table, which leaves out the limits and the slowest case's id to stay narrow.
 pub fn short_remark(result: &SolutionResult) -> String {
     let slowest = result.slowest.as_ref().and_then(|test| test.usage).filter(|_| result.failures.is_empty());
-    slowest.map_or_else(|| remark(result), |usage| format!("slowest {}", resources(usage)))
+    slowest.map_or_else(|| remark(result), |usage| format!("slowest {usage}"))
 }
 
 /// The first failure, or else the slowest pass.
 pub fn remark(result: &SolutionResult) -> String {
     let slowest = result.slowest.as_ref().and_then(|test| {
-        let limits = result.limits.map(|limits| format!(" (limits {})", resources(limits))).unwrap_or_default();
-        Some(format!("slowest {}{limits} on {}", resources(test.usage?), printable(&test.name)))
+        let limits = result.limits.map(|limits| format!(" (limits {limits})")).unwrap_or_default();
+        Some(format!("slowest {}{limits} on {}", test.usage?, printable(&test.name)))
     });
     let failed = result.failures.first().map(|failure| {
         let more = match result.failures.len() as u64 - 1 {

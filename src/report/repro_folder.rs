@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::json::{json, read_record};
 use super::note;
-use crate::files;
 use crate::model::{Finding, Origin, Repro, Result, SolutionResult};
+use crate::support::files;
 
 pub const RECORD: &str = "repro.json";
 pub const INPUT: &str = "repro.in";

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::json::read_record;
 use super::repro_folder::{INPUT, RECORD, SOURCE_COPY};
 use super::store::REPORT;
-use crate::files;
 use crate::model::{Error, Failure, Origin, Report, Repro, Result};
+use crate::support::files;
 
 /// Saved failures, whose `input` paths are of files within `folder`.
 pub struct Saved {

@@ -4,9 +4,9 @@ use std::io;
 use std::path::Path;
 
 use super::class::{self, Entry};
-use super::text::printable;
-use crate::files;
 use crate::model::{Report, Verdict};
+use crate::support::files;
+use crate::support::text::printable;
 
 /// Without it, Excel takes UTF-8 for the local code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";

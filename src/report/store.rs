@@ -7,8 +7,8 @@ use std::time::SystemTime;
 use super::json::json;
 use super::repro_folder::{INPUT, ReproFolder};
 use super::{class, html, markdown};
-use crate::files;
 use crate::model::{Failure, Origin, Report, Result, SolutionResult};
+use crate::support::files;
 
 pub const REPORT: &str = "report.json";
 pub const PAGE: &str = "report.html";

@@ -5,8 +5,8 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::overview::points;
-use super::text::{counted, duration, table};
 use crate::model::{MeasuredSolution, MutantRecord, Strength};
+use crate::support::text::{counted, duration, table};
 
 const MOST_LISTED: usize = 8;
 

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
-use super::text::{duration, memory, printable, printable_lines, table};
 use super::{audit, class, failure, overview};
-use crate::files;
 use crate::model::{Failure, Report, SolutionResult, Verdict};
+use crate::support::files;
+use crate::support::text::{duration, memory, printable, printable_lines, table};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();

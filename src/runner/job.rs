@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::files;
 use crate::model::{Case, Result, Secrets};
+use crate::support::files;
 
 #[derive(Clone, Copy, Default)]
 pub struct Job<'a> {

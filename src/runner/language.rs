@@ -9,8 +9,8 @@ use etcetera::BaseStrategy;
 use serde::Deserialize;
 
 use super::toolchain;
-use crate::files;
 use crate::model::{Error, InputError, Limits, Result};
+use crate::support::files;
 
 const VERSION: u32 = 1;
 const PLACEHOLDERS: [&str; 6] = ["source", "build", "dialect", "class", "memory_mib", "cache"];

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::language::{Language, Modules};
 use super::sys::Launch;
-use crate::files;
+use crate::support::files;
 
 #[derive(Clone, Debug, Default)]
 pub struct Libraries {

@@ -26,8 +26,13 @@ pub use options::Options;
 pub use pool::shut_down;
 pub use program::{Program, Terms};
 pub use submission::Submission;
-pub use sys::{hang_up, keep_if_asked, require_support};
+pub use sys::{keep_if_asked, require_support};
 pub use toolchain::missing_tool;
+
+/// From here on Ctrl-C, SIGTERM and a closed terminal only set the flag that `interrupt::check` reads.
+pub fn catch_signals() -> crate::model::Result<()> {
+    crate::support::interrupt::listen(sys::hang_up())
+}
 
 /// What to tell the user, once, if this machine cannot confine programs fully.
 pub fn gaps_in_confinement() -> Option<String> {

@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 
 use super::language::{Kind, Language, Table, Tool};
 use super::sys;
-use crate::files;
+use crate::support::files;
 
 #[derive(Default)]
 pub struct Toolchain {

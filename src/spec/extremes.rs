@@ -6,7 +6,7 @@ use super::InputSpec;
 use super::expr::{Expr, Int, Op};
 use super::model::{BlockId, Kind, NameId, Node, Repeat, RuleId, Spec, Step, Test};
 use super::state::State;
-use crate::report::text::thousands;
+use crate::support::text::thousands;
 
 pub struct Extreme {
     /// Such as `k = n`.

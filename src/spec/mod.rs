@@ -24,8 +24,8 @@ use std::sync::OnceLock;
 
 use sha2::{Digest, Sha256};
 
-use crate::files;
 use crate::model::{Error, Result};
+use crate::support::files;
 use bounds::Bounds;
 pub use expr::Int;
 use expr::{Expr, Op};

@@ -6,7 +6,7 @@ use super::TestCase;
 use super::listing::{Listing, TestFiles};
 use crate::model::{Case, Error, Result};
 use crate::problem::Problem;
-use crate::{files, interrupt};
+use crate::support::{files, interrupt};
 
 /// A missing answer is the reference's. A wrong one is an error, since it would fail right programs.
 /// Also gives a warning for each file that is passed over.
@@ -34,7 +34,12 @@ pub fn read_tests(problem: &Problem, place: &Path) -> Result<(Vec<TestCase>, Vec
 impl TestFiles {
     /// With the right answer, and what is wrong with its answer file, if anything.
     pub fn answered(&self, problem: &Problem, case: &Case) -> Result<(TestCase, Option<String>)> {
-        let (right, fault) = match self.answer.as_ref().map(|file| files::read_answer(&file.path)).transpose()? {
+        let (right, fault) = match self
+            .answer
+            .as_ref()
+            .map(|file| files::read_answer(&file.path).map(crate::model::Output::Bytes))
+            .transpose()?
+        {
             // Only the interactor knows what its file means.
             Some(given) if problem.interactor.is_some() => (given, None),
             Some(given) => {

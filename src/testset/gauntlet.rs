@@ -7,10 +7,10 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::TestCase;
-use crate::interrupt;
 use crate::model::{Case, Ending, Output, Result, Run, Solver};
 use crate::problem::{Brood, Mutant, Problem};
-use crate::report::progress::Progress;
+use crate::support::interrupt;
+use crate::support::progress::Progress;
 
 /// A test is light up to these, and is then run warm and under a short limit.
 const LIGHT_BYTES: u64 = 20_000;

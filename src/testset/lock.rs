@@ -7,9 +7,9 @@ use serde::Deserialize;
 
 use super::TestCase;
 use super::toml_file::{TomlFile, quoted};
-use crate::files::{self, hex};
 use crate::model::Result;
 use crate::problem::Problem;
+use crate::support::files::{self, hex};
 
 /// The newest version of the format.
 const VERSION: u64 = 1;

@@ -11,10 +11,10 @@ mod set;
 mod stock;
 mod toml_file;
 
-use crate::files::Blob;
 use crate::model::{Case, Output, Result, Selection};
 use crate::problem::Problem;
 use crate::report::CorpusEntry;
+use crate::support::files::Blob;
 
 pub use crate::export::TestCase;
 pub use folder::read_tests;

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use super::TestCase;
 use super::plan::{Entry, Group, Plan, Source};
-use crate::files::{self, Hash};
-use crate::interrupt;
 use crate::model::{Case, CaseId, Error, Result, Selection};
 use crate::problem::Problem;
-use crate::report::progress::Progress;
+use crate::support::files::{self, Hash};
+use crate::support::interrupt;
+use crate::support::progress::Progress;
 
 /// A family that repeats itself this many times in a row has no more cases to give.
 const MOST_REPEATS: u32 = 1_000;

@@ -7,10 +7,10 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::TestCase;
-use crate::interrupt;
 use crate::model::{Case, CaseId, Error, FamilyInfo, Haste, Result, Selection, Stream};
 use crate::problem::Problem;
-use crate::report::progress::Progress;
+use crate::support::interrupt;
+use crate::support::progress::Progress;
 
 /// So many ids of the stream hold enough of every tier.
 const IDS: u64 = 6_000;

@@ -3,9 +3,9 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::files;
 use crate::model::{Error, InputError, Result};
 use crate::problem::Problem;
+use crate::support::files;
 
 #[derive(Clone, Debug)]
 pub struct TomlFile {

@@ -14,7 +14,7 @@ use crate::engine::Subject;
 use crate::load::{built_in, open};
 use crate::model::{Case, Selection};
 use crate::problem::Problem;
-use crate::random::Key;
+use crate::support::random::Key;
 
 fn assert_sound(problem: &Problem, case: Case) {
     let text = text_of(&case);

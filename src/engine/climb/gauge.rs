@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::engine::{Subject, Trial};
-use crate::interrupt;
 use crate::model::{Blueprint, CaseId, Design, Limits, Portrait, Result, Space, Specimen, Usage, Verdict};
 use crate::problem::Designs;
+use crate::support::interrupt;
 
 pub struct Gauge<'a> {
     pub subject: Subject<'a>,

@@ -16,7 +16,7 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use crate::model::{Design, Result, Specimen, Usage};
-use crate::random::{Key, Random};
+use crate::support::random::{Key, Random};
 pub use gauge::{Gauge, Reading, Resource, round_sizes};
 pub use summit::{Summit, climb};
 

@@ -8,9 +8,9 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::{Duration, Instant};
 
 use super::{Subject, Trial};
-use crate::interrupt;
 use crate::model::{Attempts, Case, Culprit, Error, Fault, Growth, Minimality, Result, SmallerSizes, Stop, Verdict};
 use crate::problem::Shrinker;
+use crate::support::interrupt;
 
 /// For shrinking one failure of a program, with the default budget.
 const LEAST_TIME: Duration = Duration::from_secs(30);

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{ProgramFiles, yaml_string};
-use crate::files;
 use crate::model::{Error, Result};
+use crate::support::files;
 
 pub fn validator(program: ProgramFiles) -> Result<ProgramFiles> {
     adapted(program, "validator")

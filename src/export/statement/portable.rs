@@ -9,8 +9,8 @@ use pulldown_cmark::{Event, LinkType, Tag};
 
 use super::markdown::{Edit, edited, escape};
 use super::{Statement, parse, plain_text};
-use crate::files;
 use crate::model::{Error, Result};
+use crate::support::files;
 
 /// Escaping a tag can bare another that stood inside it.
 const MOST_PASSES: usize = 16;

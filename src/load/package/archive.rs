@@ -5,10 +5,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use crate::files::{self, Staging};
-use crate::interrupt;
 use crate::model::{Error, InputError, Result};
-use crate::report::progress::Progress;
+use crate::runner;
+use crate::support::files::{self, Staging};
+use crate::support::interrupt;
+use crate::support::progress::Progress;
 
 const MOST_ENTRIES: usize = 100_000;
 const DEEPEST: usize = 32;
@@ -16,7 +17,7 @@ const DEEPEST: usize = 32;
 const MOST_HOPS: usize = 8;
 
 pub fn unpack(path: &Path, most_bytes: u64) -> Result<Staging> {
-    interrupt::listen()?;
+    runner::catch_signals()?;
     let folder = files::staging_folder(&std::env::temp_dir().join("package"))?;
     match unpack_into(path, folder.path(), most_bytes) {
         Err(Error::Io(error)) => Err(InputError::new(0, 0, error.to_string()).in_file(&path.display().to_string())),

@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::{Recipe, folder};
-use crate::files::{self, name_of};
 use crate::model::{Error, InputError, Result};
 use crate::own::{Description, ProgramFile};
 use crate::spec;
+use crate::support::files::{self, name_of};
 pub use archive::unpack;
 
 const KATTIS_SIGNS: [&str; 3] = ["problem.yaml", "domjudge-problem.ini", "data/secret"];

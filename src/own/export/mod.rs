@@ -10,8 +10,8 @@ use super::answers::OwnAnswers;
 use super::program::{OwnProgram, Shared};
 use super::{SubtaskTerms, checktestdata};
 use crate::export::{Format, Package, ProgramFiles, Standing, Statement, adapt};
-use crate::files;
 use crate::model::{Error, Result, Rule};
+use crate::support::files;
 use programs::{program, references, require_builds, source_of};
 
 /// A package without its tests. Each solution is filed by its standing.

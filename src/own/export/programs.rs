@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::export::ProgramFiles;
-use crate::files;
 use crate::model::{Error, Result};
 use crate::own::program::OwnProgram;
 use crate::runner::{self, BuildOptions, Language, Refusal};
+use crate::support::files;
 
 const C_SOURCES: [&str; 5] = ["c", "cc", "cpp", "cxx", "c++"];
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::model::{Report, SolutionResult};
 use crate::report::overview;
-use crate::report::text::{counted, printable, thousands};
+use crate::support::text::{counted, printable, thousands};
 
 pub struct Counts {
     pub problem: String,

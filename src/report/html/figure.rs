@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use itertools::Itertools;
 
 use crate::model::{Sketch, SketchedEdge};
-use crate::report::text::printable;
+use crate::support::text::printable;
 
 /// In pixels.
 const STEP: f64 = 64.0;

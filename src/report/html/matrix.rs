@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::model::{Report, SolutionResult, TestResult, Verdict};
-use crate::report::text::{printable, resources};
+use crate::support::text::printable;
 
 pub struct Matrix {
     pub columns: Vec<Column>,
@@ -54,7 +54,7 @@ impl Matrix {
 
 impl Cell {
     fn of(test: &TestResult) -> Self {
-        let usage = test.usage.map(|usage| format!(", {}", resources(usage))).unwrap_or_default();
+        let usage = test.usage.map(|usage| format!(", {usage}")).unwrap_or_default();
         Self { verdict: test.verdict, tooltip: format!("{}: {}{usage}", printable(&test.name), test.verdict) }
     }
 

@@ -14,9 +14,9 @@ use askama::Template;
 
 use super::growth::Curve;
 use super::overview::{self, Standing};
-use super::text::{counted, printable, printable_lines};
 use super::{audit, class, failure};
 use crate::model::{Failure, Report, SolutionResult, Verdict};
+use crate::support::text::{counted, printable, printable_lines};
 use counts::Counts;
 use figure::Figure;
 use matrix::Matrix;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::model::{Drawing, Tone};
-use crate::report::text::printable;
+use crate::support::text::printable;
 
 /// A longer side leaves no room for a letter in each cell.
 const LONGEST_LETTERED: usize = 32;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::figure::Label;
 use crate::report::growth::Curve;
-use crate::report::text::{printable, thousands};
+use crate::support::text::{printable, thousands};
 
 /// The corners of the plotted area, in pixels.
 const LEFT: f64 = 64.0;

@@ -9,7 +9,7 @@ use super::{Card, Row, block, card, row};
 use crate::model::{Failure, Minimality, Report, SolutionResult, Verdict};
 use crate::report::class::Entry;
 use crate::report::overview;
-use crate::report::text::{printable, resources};
+use crate::support::text::printable;
 
 #[derive(Template)]
 #[template(path = "student.html")]
@@ -54,7 +54,9 @@ fn lists(result: &SolutionResult) -> Vec<List> {
     let subtasks = result.subtasks.iter();
     let subtasks = subtasks.map(|one| (one.verdict, printable(&one.name), overview::points(std::slice::from_ref(one))));
     let tests = result.tests.iter();
-    let tests = tests.map(|test| (test.verdict, printable(&test.name), test.usage.map(resources).unwrap_or_default()));
+    let tests = tests.map(|test| {
+        (test.verdict, printable(&test.name), test.usage.map(|usage| usage.to_string()).unwrap_or_default())
+    });
     let mut lists = vec![("Subtasks", Vec::from_iter(subtasks)), ("Tests", tests.collect())];
     lists.retain(|(_, lines)| !lines.is_empty());
     lists

@@ -9,8 +9,8 @@ use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use super::{Manifest, Source};
-use crate::files;
 use crate::model::Result;
+use crate::support::files;
 
 const MANIFEST: &str = "gridstress-build.json";
 const KEPT_UNUSED: Duration = Duration::from_secs(14 * 24 * 3600);

@@ -4,9 +4,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{Source, mentions};
-use crate::files;
 use crate::model::Result;
 use crate::runner::warm::class_file::ClassFile;
+use crate::support::files;
 
 /// The folder in a build that holds the copies, each named after its class.
 pub const WARM_CLASSES: &str = "gridstress-warm";

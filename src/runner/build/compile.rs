@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Manifest, Source, cache, classes, parts};
-use crate::files;
 use crate::model::{Error, Result};
 use crate::runner::executable::Setup;
 use crate::runner::language::{Kind, Language};
 use crate::runner::sys::{self, Breach, Caps, Outcome, Purpose, Status};
 use crate::runner::{pool, warm};
+use crate::support::files;
 
 pub const CAPS: Caps = Caps {
     cpu_time: Duration::from_secs(90),

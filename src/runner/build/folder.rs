@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::parts::{MOST_FILES, MOST_FOLDERS_UP, Parts, is_header};
 use super::source::to_utf8;
 use super::{Source, mentions};
-use crate::files;
 use crate::model::{Error, Result};
 use crate::runner::language::{Kind, Language, Modules};
+use crate::support::files;
 
 const MOST_BYTES: usize = 64 << 20;
 

@@ -6,9 +6,9 @@ use std::path::{Component, Path, PathBuf};
 
 use super::mentions::{self, Mention};
 use super::source::to_utf8;
-use crate::files;
 use crate::model::Result;
 use crate::runner::language::{Language, Modules};
+use crate::support::files;
 
 /// How many folders above the source a header may lie.
 pub const MOST_FOLDERS_UP: usize = 6;
@@ -64,7 +64,7 @@ impl Parts {
         let own_names = mentions::declared(&own_text);
         let mut candidates: BTreeMap<PathBuf, Vec<u8>> = BTreeMap::new();
         while let Some((user, bytes)) = waiting.pop() {
-            crate::interrupt::check()?;
+            crate::support::interrupt::check()?;
             let text = String::from_utf8_lossy(&bytes);
             let used: BTreeSet<&str> = mentions::words(&text).filter(|word| !own_names.contains(word)).collect();
             let mentioned = mentions::of(modules, &user.copy, &text);

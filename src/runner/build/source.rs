@@ -7,10 +7,10 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::parts::{Parts, Reach};
 use super::{folder, mentions};
-use crate::files;
 use crate::model::Result;
 use crate::runner::language::{Kind, Language};
 use crate::runner::libraries::Libraries;
+use crate::support::files;
 
 #[derive(Clone, Default)]
 pub struct Source {

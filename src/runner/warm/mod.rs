@@ -70,6 +70,6 @@ fn host(is_confined: bool) -> Result<Option<&'static Built>> {
     let options = BuildOptions { unconfined: !is_confined, ..BuildOptions::default() };
     let built =
         BUILT.get_or_init(|| build::build_source(Source::of_text(HOST.into(), java, None), java, &options).ok()?.ok());
-    crate::interrupt::check()?;
+    crate::support::interrupt::check()?;
     Ok(built.as_ref())
 }

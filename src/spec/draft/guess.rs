@@ -8,9 +8,9 @@ use super::layout::{self, Part, Var, Walk};
 use super::rules::{self, Claim};
 use super::text::{self, Rule};
 use super::values::{self, Value};
-use crate::random::Key;
 use crate::spec::bounds::Interval;
 use crate::spec::{Family, InputSpec, Spec};
+use crate::support::random::Key;
 
 /// The smallest samples are edited.
 const MOST_BASES: usize = 3;

@@ -8,10 +8,10 @@ use super::layout::Var;
 use super::rules::Claim;
 use super::values::Kind;
 use crate::model::Result;
-use crate::random::Key;
 use crate::spec::bounds::Interval;
 use crate::spec::expr::Int;
 use crate::spec::{Family, InputSpec};
+use crate::support::random::Key;
 
 const LARGEST_COUNT: Int = 5_000_000;
 const LARGEST_PROBE: Int = 12 << 20;

@@ -5,19 +5,18 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use itertools::Itertools;
 
-use super::Family;
 use super::listing::Listing;
 use super::numbers::{Habit, Position, Shape, Size, Window, spread, within};
 use super::room::Room;
 use super::traits::{Analysis, Role};
-use super::words;
 use super::writer::{Choices, MOST_BYTES, Site};
-use crate::random::Random;
+use super::{Family, words};
 use crate::spec::bounds::{Interval, length_of};
 use crate::spec::column::{Cell, Numbers};
 use crate::spec::expr::{Expr, Int};
 use crate::spec::model::{BlockId, Kind, NameId, Property, ROOT, Spec, Test};
 use crate::spec::state::State;
+use crate::support::random::Random;
 
 /// A value that breaks a rule is first moved a little, and then drawn afresh.
 const NUDGES: usize = 4;

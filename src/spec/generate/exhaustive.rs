@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::Drawn;
 use super::traits::Analysis;
 use super::writer::{Choices, Site, Writer};
-use crate::interrupt;
 use crate::model::{Error, Result};
 use crate::spec::InputSpec;
 use crate::spec::bounds::{Interval, length_of};
 use crate::spec::expr::Int;
 use crate::spec::model::{BlockId, Kind, Name, NameId, ROOT};
+use crate::support::interrupt;
 
 const MOST_INPUTS: usize = 1_000_000;
 const MOST_BYTES: usize = 128 << 20;

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::numbers::distinct_rising;
-use crate::random::Random;
 use crate::spec::bounds::Interval;
 use crate::spec::column::Numbers;
 use crate::spec::expr::Int;
+use crate::support::random::Random;
 
 /// After so many drawn edges in a row that are not allowed, the rest are taken in order.
 const MOST_MISSES: usize = 40;

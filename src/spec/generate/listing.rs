@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::graphs::{self, Demands};
 use super::numbers::{Habit, Position, arrange, distinct_rising};
-use crate::random::Random;
 use crate::spec::bounds::Interval;
 use crate::spec::column::Numbers;
 use crate::spec::expr::{Expr, Int, Op};
 use crate::spec::model::{BlockId, GraphKind, NameId, Property, RuleId, Spec};
 use crate::spec::state::State;
+use crate::support::random::Random;
 
 pub struct Listing {
     /// In the order of the input.

@@ -20,7 +20,7 @@ use super::bounds::View;
 use super::expr::{Int, LARGEST};
 use super::mistake::Checked;
 use super::model::ROOT;
-use crate::random::{Key, Random};
+use crate::support::random::{Key, Random};
 use aimed::Aimed;
 pub use hard::Repertoire;
 pub use numbers::mixed;
@@ -144,7 +144,7 @@ impl InputSpec {
         });
         let described = shown.map(|(_, (((name, _), _), &reached))| {
             let value = u64::try_from(reached).ok().filter(|_| name.places() == 0);
-            let value = value.map_or_else(|| name.spelled(reached), crate::report::text::thousands);
+            let value = value.map_or_else(|| name.spelled(reached), crate::support::text::thousands);
             if name.is_word() { format!("len({}) = {value}", name.text) } else { format!("{} = {value}", name.text) }
         });
         described.collect()

@@ -5,9 +5,9 @@
 use super::Family;
 use super::hard::Lettering;
 use super::terrain::Terrain;
-use crate::random::Random;
 use crate::spec::bounds::Interval;
 use crate::spec::expr::{Int, is_prime};
+use crate::support::random::Random;
 
 /// Fractions of a window are in these units.
 const WHOLE: u64 = 1 << 32;

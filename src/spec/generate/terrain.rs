@@ -1,7 +1,7 @@
 //! Where a grid has its walls.
 
 use super::numbers::{Position, mixed};
-use crate::random::Random;
+use crate::support::random::Random;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Terrain {

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::numbers::{Habit, Position, Shape, Window};
-use crate::random::Random;
 use crate::spec::state::BRACKETS;
+use crate::support::random::Random;
 
 /// The questions that a habit settles.
 const ALPHABET: usize = 10;

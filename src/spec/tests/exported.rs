@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use super::random_specs::{damaged, random_spec};
 use super::{inputs, spec};
-use crate::random::Key;
+use crate::support::random::Key;
 
 const PIECES: [&str; 14] =
     ["0", "1", "2", "-1", "-0", "01", "1.5", "1000000000000000000000", "S", "(", "a", " ", "\n", "\r"];

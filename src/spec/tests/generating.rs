@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::random_specs::random_spec;
 use super::{COLOURED_TREES, inputs, spec};
-use crate::files;
-use crate::random::Key;
 use crate::spec::Family;
+use crate::support::files;
+use crate::support::random::Key;
 
 fn numbers(line: &str) -> Vec<i128> {
     line.split_whitespace().map(|token| token.parse().unwrap()).collect()

@@ -2,8 +2,8 @@
 
 use super::inputs;
 use super::random_specs::{damaged, random_spec};
-use crate::random::Key;
 use crate::spec::InputSpec;
+use crate::support::random::Key;
 
 fn complaint(text: &str) -> String {
     InputSpec::parse("input.spec", text).err().unwrap_or_else(|| panic!("accepted:\n{text}")).to_string()

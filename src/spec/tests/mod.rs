@@ -7,7 +7,7 @@ mod notation;
 pub mod random_specs;
 
 use super::{Family, InputSpec};
-use crate::random::Key;
+use crate::support::random::Key;
 
 #[track_caller]
 pub fn spec(text: &str) -> InputSpec {

@@ -1,6 +1,6 @@
 //! Specs put together at random from every kind of line and rule. Each has inputs.
 
-use crate::random::{Key, Random};
+use crate::support::random::{Key, Random};
 
 /// Layout lines with their rules on lists, and other rules. `@` makes the names unique, and `n` is at least 2.
 const SECTIONS: [(&str, &str); 24] = [

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use crate::model::{Audit, Case, Error, FileFault, Result};
 use crate::problem::Problem;
+use crate::support::{files, interrupt};
 use crate::testset::TestCase;
 use crate::testset::listing::{Listing, TestFile};
-use crate::{files, interrupt};
 
 impl Audit {
     /// Gives the tests that meet the constraints, each once and with the right answer.

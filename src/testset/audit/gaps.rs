@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::OfferSearch;
 use crate::engine::{Subject, Trial};
-use crate::interrupt;
 use crate::model::{Audit, Ending, Error, MissingSituation, MutantRecord, Result, Role, Solver, Verdict};
 use crate::problem::{Brood, Mutant, Problem};
-use crate::report::progress::Progress;
+use crate::support::interrupt;
+use crate::support::progress::Progress;
 use crate::testset::TestCase;
 use crate::testset::gauntlet::{Fate, Gauntlet};
 use crate::testset::stock::{Candidate, Order};

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use crate::interrupt;
 use crate::model::{Audit, Error, FileFault, Result};
 use crate::problem::{GivenTest, Problem};
-use crate::report::progress::Progress;
+use crate::support::interrupt;
+use crate::support::progress::Progress;
 use crate::testset::TestCase;
 
 #[derive(Default)]

@@ -6,9 +6,9 @@ mod given;
 mod offer;
 
 use super::TestCase;
-use crate::interrupt;
 use crate::model::{Audit, MissingSituation, Result, Selection};
 use crate::problem::Problem;
+use crate::support::interrupt;
 pub use offer::OfferSearch;
 
 /// How far into the stream to look for an example of a situation.

@@ -7,8 +7,8 @@ use rayon::ThreadPool;
 use crate::engine::{Search, SearchPlan, Subject, Trial};
 use crate::model::{Case, Fault, Offer, Output, Result, Selection, Verdict};
 use crate::problem::Problem;
+use crate::support::{files, interrupt};
 use crate::testset::TestCase;
-use crate::{files, interrupt};
 
 /// A test need not be minimal, and one audit may shrink dozens.
 const MOST_SHRINK_CALLS: u64 = 1_000;

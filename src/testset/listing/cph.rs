@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::{Listing, TestFile, TestFiles};
-use crate::files;
 use crate::model::{Error, Limits, Result};
+use crate::support::files;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use crate::files::{self, Staging};
 use crate::model::{Error, Limits, Result};
+use crate::support::files::{self, Staging};
 use marks::Pairing;
 
 /// In a problem package these hold files that are not tests.

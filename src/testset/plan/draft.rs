@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::{Group, Heading, LONGEST_NAME, Plan, Source, VERSION};
-use crate::files;
 use crate::model::{CaseId, Error, Result, SAMPLE_FAMILY, Selection, Strength};
 use crate::problem::Problem;
 use crate::report::CorpusEntry;
-use crate::report::progress::Progress;
+use crate::support::files;
+use crate::support::progress::Progress;
 use crate::testset::choose::{self, Chooser, Chosen, Room};
 use crate::testset::toml_file::quoted;
 use crate::testset::{Purpose, Set, Wishes};

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use super::toml_file::TomlFile;
 use crate::export::{Credits, Format};
-use crate::files;
 use crate::model::{Case, CaseId, Error, Result};
 use crate::problem::Problem;
+use crate::support::files;
 pub use draft::Draft;
 
 /// The newest version of the format.

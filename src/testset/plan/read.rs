@@ -6,9 +6,9 @@ use toml::Spanned;
 
 use super::{Entry, Group, Heading, LONGEST_NAME, MOST_TESTS, Plan, Source, VERSION};
 use crate::export::{Credits, Format, Licence};
-use crate::files;
 use crate::model::{CaseId, Error, Result, Selection};
 use crate::problem::Problem;
+use crate::support::files;
 use crate::testset::toml_file::{Table, TomlFile};
 
 const KEYS: [&str; 12] = [

@@ -3,7 +3,7 @@
 use crate::builtin::castle::Castle;
 use crate::builtin::castle::grid::MAX_DEADLINE;
 use crate::builtin::castle::routes::Routes;
-use crate::random::Random;
+use crate::support::random::Random;
 
 pub fn choose(random: &mut Random, castle: Castle) -> Castle {
     let routes = Routes::of(&castle);

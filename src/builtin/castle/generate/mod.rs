@@ -10,7 +10,7 @@ use super::Castle;
 use super::grid::{Cell, MAX_DEADLINE, MIN_SIDE, START};
 use super::routes::{Distances, Routes};
 use crate::builtin::{Draw, Family, Mix, Shape};
-use crate::random::Random;
+use crate::support::random::Random;
 use sword::Relation;
 use terrain::Terrain;
 

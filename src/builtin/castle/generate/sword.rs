@@ -4,7 +4,7 @@ use super::terrain;
 use crate::builtin::castle::Castle;
 use crate::builtin::castle::grid::{Cell, START};
 use crate::builtin::castle::routes::{Distances, Routes};
-use crate::random::Random;
+use crate::support::random::Random;
 
 /// How the sword's route compares with the plain one.
 #[derive(Clone, Copy, PartialEq, Eq)]

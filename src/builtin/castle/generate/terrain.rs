@@ -3,7 +3,7 @@
 use crate::builtin::Shape;
 use crate::builtin::castle::Castle;
 use crate::builtin::castle::grid::{Cell, START};
-use crate::random::Random;
+use crate::support::random::Random;
 
 pub type Terrain = fn(&mut Random, Shape) -> Castle;
 

@@ -4,7 +4,7 @@ use crate::builtin::Draw;
 use crate::builtin::corridor::Corridor;
 use crate::builtin::corridor::grid::{Cells, Direction, MAX_TEACHERS, OBSTACLES, beside, cell, position};
 use crate::builtin::corridor::sight::{Sight, has_neighbours};
-use crate::random::Random;
+use crate::support::random::Random;
 
 /// Lines that may be tried on one corridor before it is given up for a fresh one.
 const PATIENCE: usize = 60;

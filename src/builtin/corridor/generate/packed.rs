@@ -4,7 +4,7 @@ use crate::builtin::Draw;
 use crate::builtin::corridor::Corridor;
 use crate::builtin::corridor::grid::{Cells, MAX_STUDENTS, MAX_TEACHERS, OBSTACLES, beside};
 use crate::builtin::corridor::sight::has_neighbours;
-use crate::random::Random;
+use crate::support::random::Random;
 
 /// Teachers who stand together, with students everywhere but beside them.
 fn huddle(random: &mut Random, side: usize) -> Corridor {

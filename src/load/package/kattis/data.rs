@@ -8,10 +8,10 @@ use yaml_rust2::Yaml;
 
 use super::settings::Settings;
 use super::{Reader, VALIDATOR_FOLDERS};
-use crate::files::{self, name_of};
 use crate::load::yaml::{self, scalar};
 use crate::model::{Comparison, PackageFlags, Result, Rule, SAMPLE_FAMILY};
 use crate::own::{Arguments, Content, FixedTest, ProgramFile};
+use crate::support::files::{self, name_of};
 use crate::testset::MOST_TESTS;
 
 /// Links to folders could otherwise lead on for ever.

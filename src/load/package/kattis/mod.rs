@@ -13,12 +13,12 @@ use yaml_rust2::Yaml;
 
 use super::Root;
 use crate::export::Credits;
-use crate::files;
 use crate::load::yaml::scalar;
 use crate::model::{Comparison, PackageFlags, Result, Rule};
 use crate::own::{Convention, Description, ProgramFile};
 use crate::problem::Conditions;
 use crate::runner::Table;
+use crate::support::files;
 use settings::{Constants, Settings};
 
 const LATER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use yaml_rust2::Yaml;
 
-use crate::files::{self, Staging};
 use crate::load::package::Root;
 use crate::load::yaml::{self, scalar};
 use crate::model::{Error, Result};
 use crate::own::ProgramFile;
+use crate::support::files::{self, Staging};
 
 const LONGEST_CONSTANT: usize = 200;
 

@@ -9,12 +9,12 @@ use yaml_rust2::Yaml;
 use super::data::Data;
 use super::settings::Settings;
 use super::{Reader, may_be_program};
-use crate::files::name_of;
 use crate::load::package::order_by_speed;
 use crate::load::yaml::{self, scalar};
 use crate::model::Verdict::{self, *};
 use crate::model::{Demand, Filing, Result, SAMPLE_FAMILY};
 use crate::own::ProgramFile;
+use crate::support::files::name_of;
 
 /// The verdicts that each folder permits, and those of which it requires one.
 const FOLDERS: [(&str, &str, &str); 7] = [

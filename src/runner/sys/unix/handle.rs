@@ -14,9 +14,9 @@ use tempfile::TempDir;
 
 use super::case_files::CaseFiles;
 use super::{platform, scratch, wire};
-use crate::interrupt;
 use crate::model::{Error, Result};
 use crate::runner::sys::{Launch, Outcome};
+use crate::support::interrupt;
 
 /// Dropping it ends whatever runs under it, and removes its scratch folder.
 pub struct Keeper {

@@ -11,8 +11,8 @@ use rustix::event::PollFlags;
 use rustix::io::{ioctl_fionbio, ioctl_fionread};
 
 use super::wire;
-use crate::interrupt;
 use crate::model::Result;
+use crate::support::interrupt;
 
 /// A program that is this far ahead of the other must wait.
 const MOST_WAITING_BYTES: usize = 64 << 20;

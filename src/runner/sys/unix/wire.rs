@@ -15,8 +15,8 @@ use rustix::net::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::interrupt;
 use crate::model::Result;
+use crate::support::interrupt;
 
 const SPACE: usize = rustix::cmsg_space!(ScmRights(4));
 

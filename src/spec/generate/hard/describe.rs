@@ -6,11 +6,11 @@ use super::designed::{Designed, Wish};
 use super::genes::Mix;
 use super::lettering::Lettering;
 use super::values::Values;
-use crate::report::text::thousands;
 use crate::spec::InputSpec;
 use crate::spec::expr::Int;
 use crate::spec::generate::traits::Role;
 use crate::spec::model::{Kind, NameId};
+use crate::support::text::thousands;
 
 pub struct Outcome<'a> {
     pub own: &'a InputSpec,

@@ -1,9 +1,9 @@
 //! What a design can ask of a string, or of the rows of a grid.
 
-use crate::random::Random;
 use crate::spec::generate::numbers::Position;
 use crate::spec::generate::terrain::Terrain;
 use crate::spec::generate::words::fibonacci;
+use crate::support::random::Random;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Lettering {

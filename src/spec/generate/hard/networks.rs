@@ -1,10 +1,10 @@
 //! What a design can ask of a graph: its form, the order of its edges, and weights that go with them.
 
-use crate::random::Random;
 use crate::spec::bounds::Interval;
 use crate::spec::expr::Int;
 use crate::spec::generate::graphs::{Builder, Demands, Filling, Tree, parent};
 use crate::spec::generate::numbers::within;
+use crate::support::random::Random;
 
 const STRIP_ROWS: usize = 10;
 

@@ -6,9 +6,9 @@ use super::genes::{Bearing, Choice, Gene};
 use super::networks::{Form, Order, PATH, STAR};
 use super::values::Values;
 use crate::model::Design;
-use crate::random::Key;
 use crate::spec::generate::numbers::Size;
 use crate::spec::model::Spec;
+use crate::support::random::Key;
 
 /// Of a frame's many values, those that have a theme of their own.
 const FRAMING: [Values; 6] =

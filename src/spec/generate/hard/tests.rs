@@ -10,11 +10,11 @@ use super::networks::{Form, Order, PATH};
 use super::pivots::Pivot;
 use super::values::Values;
 use crate::model::Design;
-use crate::random::Key;
 use crate::spec::InputSpec;
 use crate::spec::generate::numbers::Size;
 use crate::spec::tests::random_specs::random_spec;
 use crate::spec::tests::{COLOURED_TREES, spec};
+use crate::support::random::Key;
 
 const ROADS: &str =
     "n m\nm times:\n  u v w\n2 <= n <= 2000\n1 <= m <= 4000\n1 <= u, v <= n\n1 <= w <= 10^9\nsimple(u, v)";

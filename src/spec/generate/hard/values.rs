@@ -2,10 +2,10 @@
 
 use super::collisions::{self, Table};
 use super::pivots::Pivot;
-use crate::random::Random;
 use crate::spec::bounds::Interval;
 use crate::spec::expr::{Int, is_prime};
 use crate::spec::generate::numbers::{HIGHLY_COMPOSITE, within};
+use crate::support::random::Random;
 
 /// Above the largest gap between primes below 2^62.
 const PRIME_GAP: usize = 1_600;

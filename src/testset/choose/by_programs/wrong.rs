@@ -7,10 +7,10 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::engine::{Climb, Gauge, Search, SearchPlan, Subject, Summit, Trial, climb, threads_like_these};
-use crate::interrupt;
 use crate::model::{CaseId, Ending, Error, Haste, Result, Selection, SolverEntry, Verdict};
 use crate::problem::Problem;
-use crate::report::progress::Progress;
+use crate::support::interrupt;
+use crate::support::progress::Progress;
 use crate::testset::stock::{Candidate, Order, Tier};
 
 const ENOUGH_REJECTIONS: usize = 3;

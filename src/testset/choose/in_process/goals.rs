@@ -7,9 +7,9 @@ use sha2::{Digest, Sha256};
 
 use super::pool::Candidate;
 use crate::engine::Subject;
-use crate::interrupt;
 use crate::model::{Detail, Result, Role, SolverEntry};
 use crate::problem::Problem;
+use crate::support::interrupt;
 use crate::testset::choose::cover::Goal;
 
 // What the first, the second and each later case that meets a goal is worth. The first rejection

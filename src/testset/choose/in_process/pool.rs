@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use crate::interrupt;
 use crate::model::{Case, CaseId, Output, Result, SAMPLE_FAMILY, Selection};
 use crate::problem::Problem;
+use crate::support::interrupt;
 
 const DRAWS_PER_FAMILY: u64 = 1_500;
 

@@ -1,0 +1,104 @@
+//! Runs a problem's own solutions on a finished set, to file each under its verdict and to advise a time limit.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use itertools::Itertools;
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+use crate::commands::judge::{run_tests, scores};
+use crate::engine::{Patience, Subject, threads_like_these};
+use crate::export::Standing;
+use crate::model::{Error, MeasuredSolution, Origin, Result, Role, SolverEntry, Strength, TestResult, Verdict};
+use crate::problem::Problem;
+use crate::support::progress::Progress;
+use crate::testset::TestCase;
+
+/// The problem package format's margins: a limit is at least twice the slowest right run, and a slow run 1.5 times it.
+const MARGIN_FOR_RIGHT: f64 = 2.0;
+const MARGIN_FOR_SLOW: f64 = 1.5;
+/// A run that is too slow is timed up to this many times its limit.
+const LONGEST_TIMING: u32 = 2;
+const ONE_TIME_OUT: Patience<'static> = Patience { most: 1, ..Patience::FEW_TIME_OUTS };
+
+/// Fills in `strength`. With `with_right`, also the solutions that need not fail are run.
+pub fn measure(
+    problem: &Problem,
+    tests: &[TestCase],
+    with_right: bool,
+    strength: &mut Strength,
+) -> Result<BTreeMap<String, Standing>> {
+    let must_fail = |entry: &SolverEntry| problem.known_wrong().any(|wrong| wrong.name == entry.name);
+    let is_run = |entry: &&SolverEntry| entry.solver.is_program() && entry.role != Role::Reference;
+    let entries = problem.solvers.iter().filter(is_run).filter(|entry| with_right || must_fail(entry)).collect_vec();
+    let progress = Progress::new("judging the solutions", (entries.len() * tests.len()) as u64, None);
+    entries.par_iter().with_max_len(1).for_each(|entry| entry.solver.prepare());
+    let (threads, mut standings): (ThreadPool, BTreeMap<String, Standing>) = (threads_like_these()?, BTreeMap::new());
+    let (mut right, mut slow): (Vec<f64>, Vec<f64>) = Default::default();
+    for entry in entries {
+        let (subject, mut result) =
+            (Subject { problem, solver: &*entry.solver }, problem.result(&entry.name, Origin::Solver));
+        match run_tests(subject, tests, ONE_TIME_OUT, &threads, &mut result, &progress).1 {
+            Some(Error::Unjudgeable(why)) => {
+                problem.notes.add(format!("warning: {}", why.lines().next().unwrap_or_default().trim_end_matches(':')));
+                continue;
+            }
+            error => error.map_or(Ok(()), Err)?,
+        }
+        let measured = measured(problem, entry, must_fail(entry), &result.tests);
+        let failures = result.tests.iter().map(|test| test.verdict).filter(|it| it.is_failure()).unique().collect_vec();
+        let earned = entry.filing.iter().flat_map(|filing| filing.earns.iter().flatten()).collect_vec();
+        let is_owed = |test: &&TestResult| {
+            entry.role == Role::Optimized || test.subtask.as_ref().is_some_and(|it| earned.contains(&it))
+        };
+        right.extend(result.tests.iter().filter(is_owed).map(seconds));
+        let is_filed_slow =
+            entry.filing.iter().flat_map(|it| &it.demands).any(|it| it.required == [Verdict::TimeLimit]);
+        if measured.must_fail && (failures == [Verdict::TimeLimit] || is_filed_slow && failures.is_empty()) {
+            let timed_out = result.tests.iter().zip(tests).rfind(|(own, _)| own.verdict == Verdict::TimeLimit);
+            let longer = entry.solver.limits().map_or(Duration::ZERO, |limits| limits.time * LONGEST_TIMING);
+            let run = timed_out.map(|(_, test)| entry.solver.probe(&test.case(problem)?, longer)).transpose()?;
+            slow.push(
+                run.and_then(|run| run.usage).map_or(0.0, |it| it.cpu_time.as_secs_f64()).max(measured.slowest_seconds),
+            );
+        }
+        let earns_points = measured.subtasks.iter().any(|one| one.verdict == Verdict::Accepted);
+        standings.insert(entry.name.clone(), Standing { failures, earns_points });
+        strength.solutions.push(measured);
+    }
+    if with_right {
+        strength.least_time_limit = right.into_iter().reduce(f64::max).map(|slowest| slowest * MARGIN_FOR_RIGHT);
+        strength.greatest_time_limit = slow.into_iter().reduce(f64::min).map(|fastest| fastest / MARGIN_FOR_SLOW);
+    }
+    Ok(standings)
+}
+
+fn seconds(test: &TestResult) -> f64 {
+    test.usage.map_or(0.0, |usage| usage.cpu_seconds)
+}
+
+fn measured(problem: &Problem, entry: &SolverEntry, must_fail: bool, tests: &[TestResult]) -> MeasuredSolution {
+    let (failed, subtasks) = (tests.iter().find(|test| test.verdict.is_failure()), scores(problem, tests));
+    let earns = entry.filing.as_ref().and_then(|filing| filing.earns.as_ref());
+    let unearned =
+        subtasks.iter().find(|one| one.verdict == Verdict::Accepted && earns.is_some_and(|it| !it.contains(&one.name)));
+    // A package's filings speak of its own tests, by their names.
+    let filing = entry.filing.as_ref().filter(|filing| filing.demands.iter().all(|demand| demand.tests.is_none()));
+    let surprise = match (failed, unearned) {
+        (None, _) if must_fail => Some("passes every test".to_owned()),
+        (_, Some(subtask)) => Some(format!("passes subtask {}", subtask.name)),
+        (Some(test), _) if entry.role == Role::Optimized => Some(format!("gets {} on {}", test.verdict, test.name)),
+        _ => filing.and_then(|filing| filing.breach(tests, &problem.subtasks)),
+    };
+    MeasuredSolution {
+        solution: entry.name.clone(),
+        must_fail,
+        verdict: failed.map_or(Verdict::Accepted, |test| test.verdict),
+        test: failed.map(|test| test.name.clone()),
+        slowest_seconds: tests.iter().map(seconds).fold(0.0, f64::max),
+        survives: must_fail && failed.is_none() || unearned.is_some(),
+        subtasks,
+        surprise,
+    }
+}

@@ -1,0 +1,104 @@
+//! Where and in which layout `gen` puts a set.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::measure::measure;
+use crate::commands::time_limit;
+use crate::export::{Destination, Format, Outcome, PLAIN, Package, Standing};
+use crate::model::{Error, Result, Strength};
+use crate::problem::Problem;
+use crate::support::files;
+use crate::testset::{Heading, TestCase};
+
+/// Nobody wants a folder with such a name.
+const OTHER_ARCHIVES: [&str; 8] = ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zst"];
+
+pub struct Output {
+    pub destination: Destination,
+    pub format: &'static Format,
+    heading: Heading,
+    refreshes: bool,
+}
+
+impl Output {
+    pub fn new(out: &Path, heading: Heading, refreshes: bool) -> Result<Self> {
+        let (destination, format) = (Destination::new(out), heading.format.unwrap_or(&PLAIN));
+        if OTHER_ARCHIVES.iter().any(|extension| files::has_extension(out, extension)) {
+            return Err(Error::Usage(format!("--out {}: the only archive that is written is .zip", out.display())));
+        } else if refreshes && (destination.is_archive() || !format.has_statement) {
+            return Err(Error::Usage("--refresh updates a folder in format kattis, icpc, domjudge or dmoj".to_owned()));
+        }
+        Ok(Self { destination, format, heading, refreshes })
+    }
+
+    pub fn name(&self) -> String {
+        self.destination.path().to_string_lossy().into_owned()
+    }
+
+    /// Finds what would stop the export whatever its tests, before they are made.
+    pub fn require_possible(&self, problem: &Problem) -> Result<()> {
+        self.bare(problem, &<_>::default()).map(drop)
+    }
+
+    /// Also gives what the user must still do or know.
+    pub fn write(&self, package: &Package) -> Result<(Outcome, Vec<String>)> {
+        let tree = self.format.files(package, &self.destination)?;
+        let subject = format!("{} in format {}", package.name.escape_debug(), self.format.name);
+        let (outcome, notes) = match self.refreshes {
+            true => self.destination.refresh(&tree, &subject)?,
+            false => (self.destination.write(&tree, self.format.has_statement.then_some(&subject))?, Vec::new()),
+        };
+        Ok((outcome, [notes, self.format.advice(package, &self.destination)?].concat()))
+    }
+
+    /// Judges the solutions that the format carries, and with `is_measured` the wrong ones in any case.
+    pub fn package(
+        &self,
+        problem: &Problem,
+        tests: Vec<TestCase>,
+        is_measured: bool,
+        strength: &mut Strength,
+    ) -> Result<Package> {
+        let mut standings = <_>::default();
+        if self.format.has_statement || is_measured && problem.known_wrong().next().is_some() {
+            time_limit::settle(problem)?;
+            standings = measure(problem, &tests, self.format.has_statement, strength)?;
+        }
+        let (samples, secret) = tests.into_iter().partition(|test| test.is_sample);
+        let mut package = Package { samples, secret, ..self.bare(problem, &standings)? };
+        let reference =
+            problem.solver("reference").ok().filter(|_| package.is_interactive && self.format.has_statement);
+        for (reference, test) in reference.into_iter().cartesian_product(&package.samples) {
+            let run = reference.solver.probe(&test.case(problem)?, problem.conditions.limits().time * 10)?;
+            package.dialogues.extend(run.dialogue.map(|dialogue| (test.name.clone(), dialogue.transcript.text())));
+        }
+        let subtasks = std::mem::take(&mut package.subtasks);
+        for (subtask, arguments) in
+            subtasks.into_iter().filter(|_| package.secret.iter().any(|it| it.subtask.is_some()))
+        {
+            if package.tests_of(&subtask).next().is_some() {
+                package.subtasks.push((subtask, arguments));
+            } else if subtask.points > 0.0 && self.format.has_statement {
+                return Err(Error::Usage(format!(
+                    "subtask `{}` has no test; add one, or raise --max-tests",
+                    subtask.name
+                )));
+            }
+        }
+        Ok(package)
+    }
+
+    fn bare(&self, problem: &Problem, standings: &BTreeMap<String, Standing>) -> Result<Package> {
+        let pack = problem.package.as_ref().ok_or_else(|| problem.lacks("a statement and programs"))?;
+        let package = pack(self.format, standings)?;
+        let stated = if self.format.is_problem_package { package.credits.clone() } else { <_>::default() };
+        Ok(Package { rights: self.heading.credits.clone().or(stated).checked()?, ..package })
+    }
+
+    pub fn differences(&self, package: &Package) -> Result<Vec<String>> {
+        self.destination.differences(&self.format.files(package, &self.destination)?)
+    }
+}

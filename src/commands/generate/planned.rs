@@ -1,0 +1,216 @@
+//! Judge data from a plan: the public one, the user's, or one that a seed chooses.
+
+use std::path::{self, Path, PathBuf};
+
+use super::Output;
+use super::measure::measure;
+use crate::commands::time_limit;
+use crate::export::Outcome;
+use crate::model::{Error, Result, SAMPLE_FAMILY, Strength};
+use crate::problem::Problem;
+use crate::support::files;
+use crate::support::progress::status;
+use crate::testset::{Draft, Heading, Lock, Plan, Purpose, Set, Wishes};
+
+/// Anyone can try every seed below this one against a leaked test.
+const GUESSABLE_SEEDS: u64 = 1 << 32;
+
+pub struct Job {
+    pub output: Option<Output>,
+    /// The user's, or the problem's own.
+    pub plan_path: Option<PathBuf>,
+    pub heading: Heading,
+    pub wishes: Wishes,
+    /// The user gave a seed, so the plan's generated cases are chosen afresh.
+    pub has_seed: bool,
+    pub save_plan: Option<PathBuf>,
+    pub write_lock: bool,
+    pub is_strict: bool,
+}
+
+pub struct Written {
+    pub seed: Option<u64>,
+    pub cases: u64,
+    /// Of inputs and answers.
+    pub bytes: u64,
+    pub outcome: Option<Outcome>,
+    /// The name of the plan that was followed, if there was one.
+    pub plan: Option<String>,
+    pub saved_plan: Option<PathBuf>,
+    pub saved_lock: Option<PathBuf>,
+    pub strength: Strength,
+    pub notes: Vec<String>,
+}
+
+impl Job {
+    pub fn write(&self, problem: &Problem, base: Option<Plan>) -> Result<Written> {
+        let (saved_plan, plan) =
+            (self.saved_plan_path(base.is_some())?, base.as_ref().map(|plan| plan.file.name.clone()));
+        self.output.iter().try_for_each(|output| output.require_possible(problem))?;
+        if let Some(path) = saved_plan.as_ref().filter(|path| path.exists() && problem.public_set.is_none()) {
+            status(&format!(
+                "warning: {} exists, so this run will fail unless it chooses the same tests",
+                path.display()
+            ));
+        }
+        let seed = (self.has_seed || base.is_none()).then_some(self.wishes.seed);
+        let (text, Draft { set, mut notes, mut strength, .. }) = match base {
+            Some(plan) if seed.is_none() => self.follow(problem, plan)?,
+            base => self.choose(problem, base)?,
+        };
+        let tests = set.finish();
+        let (cases, lock) = (tests.len() as u64, Lock::of(problem, &tests).text());
+        let bytes = tests.iter().map(|test| test.input.length + test.answer.length).sum();
+        let mut new_files = NewFiles::default();
+        let saved_lock =
+            saved_plan.as_deref().or(self.plan_path.as_deref().filter(|_| self.write_lock)).map(Plan::lock_path);
+        if let (Some(plan_path), Some(lock_path)) = (&saved_plan, &saved_lock) {
+            new_files.add(plan_path, &text)?;
+            new_files.add(lock_path, &lock)?;
+        }
+        // A package's own tests are for `audit` to judge.
+        let is_measured = self.is_strict || tests.len() > problem.given_tests.len();
+        let (outcome, advice) = match &self.output {
+            Some(output) => Some(output.write(&output.package(problem, tests, is_measured, &mut strength)?)?),
+            None if is_measured => measure(problem, &tests, false, &mut strength).map(|_| None)?,
+            None => None,
+        }
+        .unzip();
+        new_files.keep();
+        notes.extend(advice.into_iter().flatten().chain(problem.notes.all()));
+        if let Some(path) = saved_lock.as_deref().filter(|_| self.write_lock) {
+            files::write_atomically(path, lock.as_bytes())?;
+        }
+        Ok(Written { seed, cases, bytes, outcome, plan, saved_plan, saved_lock, strength, notes })
+    }
+
+    /// The lock covers the plan's own tests, and not the corpus.
+    fn follow<'a>(&self, problem: &'a Problem, plan: Plan) -> Result<(String, Draft<'a>)> {
+        let mut draft = Draft::of(Set::replay(problem, &plan, Purpose::Export)?);
+        let lock = Lock::of(problem, &draft.set.clone().finish());
+        draft.notes.extend(self.require_locked(problem, &plan.file.name, &lock)?);
+        draft.add_corpus(&self.wishes.corpus)?;
+        if let [(first, _), more @ ..] = &draft.set.lacking()?[..] {
+            let (name, more) =
+                (&plan.file.name, if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) });
+            draft.notes.push(format!(
+                "warning: {name} lacks your test {first}{more}; list each under `files`, or choose afresh with --seed"
+            ));
+        }
+        Ok((plan.file.text, draft))
+    }
+
+    fn choose<'a>(&self, problem: &'a Problem, base: Option<Plan>) -> Result<(String, Draft<'a>)> {
+        let (seed, is_private) = (self.wishes.seed, base.is_some() && problem.public_set.is_some());
+        is_private.then(|| status(&format!("choosing the tests of seed {seed}")));
+        let has_only_samples = problem.families().iter().all(|family| family.name == SAMPLE_FAMILY);
+        if let Some(families) = problem.families.as_ref().filter(|_| has_only_samples && base.is_none()) {
+            families.draft_if_needed()?;
+        }
+        problem.makes_cases().then(|| time_limit::settle(problem)).transpose()?;
+        let mut draft = Draft::choose(problem, base, &self.wishes, Purpose::Export)?;
+        let is_guessable = is_private && seed < GUESSABLE_SEEDS;
+        draft
+            .notes
+            .extend(is_guessable.then(|| "a short seed can be guessed; for a contest, use 15 random digits".into()));
+        Ok((draft.text(seed, &self.heading), draft))
+    }
+
+    /// Gives the plan's name, its number of tests, and how they differ from its lock and from the files that were written.
+    pub fn check(&self, problem: &Problem, plan: Option<Plan>) -> Result<(String, u64, Vec<String>)> {
+        let plan =
+            plan.ok_or_else(|| problem.lacks("a plan to check; --save-plan FILE makes one, and --plan FILE names it"))?;
+        let (tests, name) = (Set::replay(problem, &plan, Purpose::Export)?.finish(), plan.file.name);
+        let lock = self.open_lock(problem)?;
+        let lock =
+            lock.ok_or_else(|| Error::Usage(format!("{name} has no lock file beside it; --write-lock makes one")))?;
+        let (cases, mut differences) = (tests.len() as u64, lock.differences(&Lock::of(problem, &tests)));
+        if let Some(output) = &self.output {
+            differences.extend(output.differences(&output.package(
+                problem,
+                tests,
+                false,
+                &mut Strength::default(),
+            )?)?);
+        }
+        Ok((name, cases, differences))
+    }
+
+    fn open_lock(&self, problem: &Problem) -> Result<Option<Lock>> {
+        match self.plan_path.as_deref().map(Plan::lock_path) {
+            None => Lock::public(problem),
+            Some(path) => path.exists().then(|| Lock::open(problem, &path)).transpose(),
+        }
+    }
+
+    /// Never inside the set, where it would be one more file to upload, and would give the seed away.
+    fn saved_plan_path(&self, has_plan: bool) -> Result<Option<PathBuf>> {
+        let out = self.output.as_ref().map(|output| &output.destination);
+        match (&self.save_plan, self.has_seed, out) {
+            (Some(_), false, _) if has_plan && !self.wishes.corpus.is_empty() => {
+                Err(Error::Usage("with --corpus, there is a new plan to save only if --seed chooses one".to_owned()))
+            }
+            (Some(_), false, _) if self.plan_path.is_some() => {
+                Err(Error::Usage("with --plan, there is a new plan to save only if --seed chooses one".to_owned()))
+            }
+            (Some(path), _, Some(out)) if path::absolute(path)?.starts_with(path::absolute(out.path())?) => Err(
+                Error::Usage("--save-plan lies inside --out, which holds the set alone; choose another place".into()),
+            ),
+            (Some(path), ..) => Ok(Some(path.clone())),
+            (None, true, Some(out)) if has_plan => {
+                let named = if out.path().file_name().is_some() { out.path() } else { &path::absolute(out.path())? };
+                Ok(Some(named.with_file_name(format!("{}.plan.toml", out.stem()))))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// A set that departs from its lock is written only if the lock is renewed too. Gives a note if there is no lock.
+    fn require_locked(&self, problem: &Problem, name: &str, now: &Lock) -> Result<Option<String>> {
+        // Opened even when it is to be renewed, so that some other file of that name is never replaced.
+        match self.open_lock(problem)?.map(|lock| lock.differences(now)).as_deref() {
+            _ if self.write_lock => Ok(None),
+            None => Ok(Some(format!("{name} has no lock file; --write-lock makes one"))),
+            Some([]) => Ok(None),
+            Some([first, ..]) if self.plan_path.is_none() => {
+                Err(Error::Usage(format!("this build does not reproduce its own {name} ({first}); please report it")))
+            }
+            Some([first, ..]) => Err(Error::Usage(format!(
+                "{name} no longer matches its lock ({first}); if you changed the plan, add --write-lock"
+            ))),
+        }
+    }
+}
+
+/// Files that are removed again if the rest of the run fails.
+#[derive(Default)]
+struct NewFiles(Vec<PathBuf>);
+
+impl NewFiles {
+    fn add(&mut self, path: &Path, text: &str) -> Result<()> {
+        if path.symlink_metadata().is_err() {
+            fs_err::create_dir_all(files::parent_of(path))?;
+            files::write_new(path, text.as_bytes())?;
+            self.0.push(path.to_owned());
+        } else if !files::read(path).is_ok_and(|found| found == text.as_bytes()) {
+            return Err(Error::Usage(format!(
+                "{} already exists; nothing is overwritten, so remove it or name another file with --save-plan",
+                path.display()
+            )));
+        }
+        Ok(())
+    }
+
+    fn keep(mut self) {
+        self.0.clear();
+    }
+}
+
+impl Drop for NewFiles {
+    fn drop(&mut self) {
+        for path in &self.0 {
+            // The error that led here is the one to report.
+            let _ = fs_err::remove_file(path);
+        }
+    }
+}

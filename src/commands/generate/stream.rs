@@ -1,0 +1,57 @@
+//! `gen --cases`: a stretch of the fuzz stream, repeats included.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::Output;
+use crate::export::PLAIN;
+use crate::model::{Error, Result, Selection, Shard};
+use crate::problem::Problem;
+use crate::support::progress::Progress;
+use crate::support::{files, interrupt};
+use crate::testset::{MOST_TESTS, TestCase};
+
+/// Writes the shard's cases below the index `end`, and gives notes.
+pub fn write(problem: &Problem, selection: &Selection, shard: Shard, end: u64, output: &Output) -> Result<Vec<String>> {
+    let stream = problem.stream(selection)?;
+    let (count, digits) = (shard.share_of(end), (end - 1).to_string().len().max(4));
+    let progress = Progress::new(&problem.label, count, None);
+    let test_at = |position: u64| -> Result<Option<TestCase>> {
+        interrupt::check()?;
+        progress.advance();
+        let index = shard.index_at(position);
+        let Some(case) = stream.case(index)? else { return Ok(None) };
+        let id = stream.id(index);
+        let name = format!("{index:0digits$}-{}", id.family);
+        let answer = problem.answers.confirmed_answer(&case, &name)?;
+        Ok(Some(TestCase {
+            is_sample: id.family == "sample",
+            purpose: id.to_string(),
+            ..TestCase::for_export(name, &case, answer)?
+        }))
+    };
+    let tests = (0..count).into_par_iter().filter_map(|position| test_at(position).transpose());
+    let mut notes = Vec::new();
+    if output.format.name == PLAIN.name && !output.destination.is_archive() {
+        write_one_by_one(tests, output.destination.path())?;
+    } else if count <= MOST_TESTS {
+        (_, notes) =
+            output.write(&output.package(problem, tests.collect::<Result<_>>()?, false, &mut <_>::default())?)?;
+    } else {
+        return Err(Error::Usage(format!("only a plain folder takes more than {MOST_TESTS} cases")));
+    }
+    Ok([notes, problem.notes.all()].concat())
+}
+
+/// Keeps no case in memory, so any number of them can be written.
+fn write_one_by_one(tests: impl ParallelIterator<Item = Result<TestCase>>, out: &Path) -> Result<()> {
+    files::require_vacant(out)?;
+    let staged = files::staging_folder(out)?;
+    tests.try_for_each(|test| -> Result<()> {
+        let TestCase { name, input, answer, .. } = test?;
+        fs_err::write(staged.path().join(format!("{name}.in")), input.bytes()?)?;
+        Ok(fs_err::write(staged.path().join(format!("{name}.out")), answer.bytes()?)?)
+    })?;
+    files::fill_vacancy(staged, out)
+}

@@ -1,0 +1,116 @@
+//! What one student handed in: a file, a folder or a zip, and the source files in it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::load;
+use crate::model::{Error, Result};
+use crate::report::Saved;
+use crate::runner::{Language, Table};
+use crate::support::files::{self, Staging};
+use crate::testset::listing::Listing;
+
+const MOST_UNPACKED_BYTES: u64 = 64 << 20;
+const MOST_ZIPS: usize = 10;
+const TEACHERS_FILES: [&str; 10] = ["ans", "csv", "h", "hpp", "in", "json", "out", "spec", "toml", "yaml"];
+const NO_NAMES: [&str; 8] = ["readme", "notes", "statement", "tests", "reports", "thumbs", "desktop", "__macosx"];
+
+pub struct HandIn {
+    pub path: PathBuf,
+    /// The real place of its files, unless it is one file.
+    pub folder: Option<PathBuf>,
+    pub archive: Option<Arc<Archive>>,
+    /// The language is unknown only of a file that was named by itself.
+    pub programs: Vec<(PathBuf, Option<&'static Language>)>,
+    pub others: Vec<PathBuf>,
+    /// Why its zip cannot be read.
+    pub fault: Option<String>,
+}
+
+pub struct Archive {
+    pub path: PathBuf,
+    unpacked: Staging,
+}
+
+impl HandIn {
+    /// A folder with zips and no source file gives one for each zip. In a folder of many languages, the `chosen` one
+    /// takes only its own kinds of file.
+    pub fn read(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<Self>> {
+        let is_folder = path.is_dir() && !path.is_symlink();
+        let found = if is_folder { files::entries_under(path)? } else { vec![path.to_owned()] };
+        let mut own = Self { folder: is_folder.then(|| path.to_owned()), ..Self::of_files(path, found, chosen)? };
+        let is_zip =
+            |file: &mut PathBuf| own.programs.is_empty() && files::has_extension(file, "zip") && file.is_file();
+        let zips: Vec<PathBuf> = own.others.extract_if(.., is_zip).collect();
+        if zips.len() > MOST_ZIPS {
+            return Ok(vec![Self { fault: Some(format!("it holds more than {MOST_ZIPS} zips")), ..own }]);
+        }
+        let unpack = |zip: PathBuf| match load::unpack(&zip, MOST_UNPACKED_BYTES) {
+            Ok(unpacked) => {
+                let within = Self::of_files(path, files::entries_under(unpacked.path())?, chosen)?;
+                let folder = Some(unpacked.path().to_owned());
+                Ok(Self { folder, archive: Some(Arc::new(Archive { path: zip, unpacked })), ..within })
+            }
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            Err(error) => Ok(Self { fault: Some(error.to_string()), ..Self::of_files(path, Vec::new(), chosen)? }),
+        };
+        let is_all_zips = !zips.is_empty() && own.others.is_empty();
+        zips.into_iter().map(unpack).chain((!is_all_zips).then_some(Ok(own))).collect()
+    }
+
+    pub fn of_file(path: &Path, language: Option<&'static Language>) -> Self {
+        let programs = vec![(path.to_owned(), language)];
+        Self { path: path.to_owned(), folder: None, archive: None, programs, others: Vec::new(), fault: None }
+    }
+
+    fn of_files(path: &Path, found: Vec<PathBuf>, chosen: Option<&'static Language>) -> Result<Self> {
+        let table = Table::get()?;
+        let is_in_repro =
+            |file: &Path| file.ancestors().skip(1).take(2).any(|folder| folder.join("repro.json").is_file());
+        let mut sorted = Self { programs: Vec::new(), ..Self::of_file(path, None) };
+        for file in found.into_iter().filter(|file| !is_in_repro(file)) {
+            match chosen.filter(|language| language.has_extension_of(&file)).or_else(|| table.of_file(&file)) {
+                Some(language) => sorted.programs.push((file, Some(language))),
+                None => sorted.others.push(file),
+            }
+        }
+        Ok(sorted)
+    }
+
+    /// `anna.cpp`, `anna.zip` and `anna/` are one student's.
+    pub fn owner(&self) -> PathBuf {
+        if self.path.is_dir() { self.path.clone() } else { self.path.with_extension("") }
+    }
+
+    /// Whether it is rather the teacher's, such as a folder of tests, or ours.
+    pub fn is_nobodys(&self) -> bool {
+        let is_among = |file: &Path, extensions: &[&str]| extensions.iter().any(|one| files::has_extension(file, one));
+        let name = files::name_of(&self.owner()).to_lowercase();
+        let is_tests =
+            || Listing::under(&self.path).is_ok_and(|found| found.tests.iter().any(|test| test.answer.is_some()));
+        self.programs.is_empty()
+            && (NO_NAMES.contains(&&*name)
+                || if self.path.is_dir() {
+                    Saved::is_in(&self.path) || is_tests()
+                } else {
+                    is_among(&self.path, &TEACHERS_FILES)
+                })
+    }
+
+    /// One of its files, as its owner knows it.
+    pub fn shown(&self, file: &Path) -> String {
+        let in_zip = |zip: &Arc<Archive>| Some(zip.path.join(file.strip_prefix(zip.unpacked.path()).ok()?));
+        self.archive.as_ref().and_then(in_zip).as_deref().unwrap_or(file).to_string_lossy().into_owned()
+    }
+
+    /// Why it has no program, if it has none.
+    pub fn lack(&self) -> Option<String> {
+        let lack = || match &self.others[..] {
+            [] => "it is empty".to_owned(),
+            [only] if only.is_dir() => "it is a link to a folder".to_owned(),
+            [only] => format!("{} is in no known language", files::name_of(only)),
+            [first, ..] => format!("its files, such as {}, are in no known language", files::name_of(first)),
+        };
+        self.programs.is_empty().then(|| self.fault.clone().unwrap_or_else(lack))
+    }
+}

@@ -1,0 +1,161 @@
+//! One solution's results from every shard, as one.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::shards::SavedShard;
+use crate::engine::coverage;
+use crate::load;
+use crate::model::{Coverage, Failure, MOST_FAULTS, Result, Shard, SolutionResult, Stream, TestResult};
+use crate::problem::Problem;
+use crate::report::ReproFolder;
+use crate::support::text::{counted, thousands};
+
+pub struct Joined {
+    /// Without its failures, which have yet to be saved.
+    pub result: SolutionResult,
+    pub failures: Vec<(Failure, ReproFolder<'static>)>,
+}
+
+/// One shard's search for one solution.
+struct Part<'a> {
+    saved: &'a SavedShard,
+    result: &'a SolutionResult,
+    coverage: &'a Coverage,
+}
+
+/// Joins the results at `position` in the reports.
+pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
+    let results = shards.iter().map(|saved| (saved, &saved.report.results[position]));
+    let parts = results.filter_map(|(saved, result)| Some(Part { saved, result, coverage: result.coverage.as_ref()? }));
+    let parts: Vec<Part<'_>> = parts.collect();
+    let Some(first) = parts.first() else {
+        return Ok(Joined { result: shards[0].report.results[position].clone(), failures: Vec::new() });
+    };
+    let mut result = SolutionResult { failures: Vec::new(), ..first.result.clone() };
+    result.slowest = TestResult::slowest(parts.iter().filter_map(|part| part.result.slowest.clone()));
+    result.climb_runs = sum(parts.iter().map(|part| part.result.climb_runs));
+    result.seconds = parts.iter().map(|part| part.result.seconds).fold(0.0, f64::max);
+    result.notes = parts.iter().flat_map(|part| &part.result.notes).unique().cloned().collect();
+
+    result.hardly_tried = parts.iter().all(|part| part.result.hardly_tried);
+
+    let mut faults = if first.saved.search.keep_going { faults(&parts) } else { faults_of_earliest(&parts) };
+    let mut limit = u64::MAX;
+    if first.saved.search.keep_going {
+        let beyond_the_most = faults.split_off(faults.len().min(MOST_FAULTS));
+        let unlisted = parts.iter().map(|part| part.result.unlisted_failures);
+        result.unlisted_failures = sum(unlisted.chain(beyond_the_most.iter().map(|(_, failure)| failure.occurrences)));
+    } else if let Some((_, lowest)) = faults.first_mut() {
+        // A single run would have stopped here.
+        (limit, lowest.occurrences, result.slowest) = (place(lowest), 1, None);
+        result.hardly_tried = false;
+    }
+    count(&mut result, &parts, limit)?;
+    result.unchecked_cases = sum(parts.iter().map(|part| part.result.unchecked_cases)).min(result.cases);
+
+    let mut failures = Vec::new();
+    for (saved, failure) in faults {
+        let mut repro = ReproFolder::read(&saved.folder, failure.folder())?;
+        repro.record.failure.input.clear();
+        failures.push((Failure { input: String::new(), ..failure }, repro));
+    }
+    Ok(Joined { result, failures })
+}
+
+/// How many indices a single run would have judged by then. The corpus comes before them, and a climb after.
+fn place(failure: &Failure) -> u64 {
+    match (failure.index, &failure.case_id) {
+        (Some(index), _) => index.saturating_add(1),
+        (None, Some(_)) => u64::MAX,
+        (None, None) => 0,
+    }
+}
+
+/// The earliest failure of each fault, earliest first, with the occurrences of all.
+fn faults<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> {
+    let all = parts.iter().flat_map(|part| part.result.failures.iter().map(|failure| (part.saved, failure)));
+    let mut all: Vec<(&SavedShard, &Failure)> = all.collect();
+    all.sort_by_key(|(_, failure)| place(failure));
+    let mut faults: Vec<(&SavedShard, Failure)> = Vec::new();
+    for (saved, failure) in all {
+        match faults.iter_mut().find(|(_, known)| (known.verdict, &known.cause) == (failure.verdict, &failure.cause)) {
+            Some((_, known)) => known.occurrences = known.occurrences.saturating_add(failure.occurrences),
+            None => faults.push((saved, failure.clone())),
+        }
+    }
+    faults
+}
+
+/// Of the shard that failed first. It may have looked past a broken limit, as a single run would.
+fn faults_of_earliest<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> {
+    let failed = parts.iter().filter(|part| !part.result.failures.is_empty());
+    let earliest = failed.min_by_key(|part| place(&part.result.failures[0]));
+    earliest.iter().flat_map(|part| part.result.failures.iter().map(|failure| (part.saved, failure.clone()))).collect()
+}
+
+/// Counts the cases judged below the index `limit`. Coverage ends at the first index that was not judged.
+fn count(result: &mut SolutionResult, parts: &[Part<'_>], limit: u64) -> Result<()> {
+    let end = parts.iter().map(|part| part.coverage.end_index).fold(limit, u64::min);
+    let (first, mix_version) = (&parts[0], parts[0].coverage.mix_version);
+    // A report may name any folder as its problem, and `merge` runs nothing, so only these are opened.
+    let problem = load::find_built_in(&result.problem);
+    let source = problem.as_ref().and_then(|problem| Some((problem, stream(problem, first.saved)?)));
+    let source = source.filter(|(_, stream)| stream.mix_version() == mix_version);
+    let cases_below = |index: u64| {
+        sum(parts.iter().map(|part| match (part.saved.search.shard, &source) {
+            _ if part.ends_by(index) => part.result.cases.saturating_sub(part.result.corpus_cases),
+            (shard, Some((_, stream))) => sum(stream.family_counts(shard, index).into_values()),
+            (shard, None) => shard.share_of(index),
+        }))
+    };
+    let judged = cases_below(limit);
+    result.cases = judged.saturating_add(result.corpus_cases);
+    let beyond = if end < limit { judged.saturating_sub(cases_below(end)) } else { 0 };
+    if beyond > 0 {
+        let (end, beyond) = (thousands(end), counted(beyond, "case"));
+        result.notes.push(format!("the shards stopped at different places, and judged {beyond} beyond index {end}"));
+    }
+    let total = |counts: fn(&Coverage) -> &BTreeMap<String, u64>| {
+        let mut total: BTreeMap<String, u64> = BTreeMap::new();
+        for (name, &count) in parts.iter().flat_map(|part| counts(part.coverage)) {
+            let so_far = total.entry(name.clone()).or_default();
+            *so_far = so_far.saturating_add(count);
+        }
+        total
+    };
+    result.coverage = Some(match &source {
+        _ if parts.iter().all(|part| part.ends_by(end)) => Coverage {
+            mix_version,
+            end_index: end,
+            families: total(|coverage| &coverage.families),
+            situations: total(|coverage| &coverage.situations),
+            situation_sample: sum(parts.iter().map(|part| part.coverage.situation_sample)),
+        },
+        Some((problem, stream)) => coverage::measure(problem, &**stream, Shard::WHOLE, end)?,
+        None => {
+            result.notes.push("cases are not counted by family: `merge` cannot make this stream again".to_owned());
+            let (families, situations) = Default::default();
+            Coverage { mix_version, end_index: end, families, situations, situation_sample: 0 }
+        }
+    });
+    Ok(())
+}
+
+impl Part<'_> {
+    /// Whether this shard judged nothing from `index` on.
+    fn ends_by(&self, index: u64) -> bool {
+        let shard = self.saved.search.shard;
+        shard.share_of(self.coverage.end_index) <= shard.share_of(index)
+    }
+}
+
+fn stream<'a>(problem: &'a Problem, saved: &SavedShard) -> Option<Box<dyn Stream + 'a>> {
+    problem.stream(&saved.search.selection(saved.report.seed?)).ok()
+}
+
+/// The counts come from files, so they may be anything.
+fn sum(counts: impl Iterator<Item = u64>) -> u64 {
+    counts.fold(0, u64::saturating_add)
+}

@@ -1,0 +1,250 @@
+//! Keeps the record of a run, and saves what is found as it comes.
+
+use std::path::{Path, PathBuf};
+
+use super::Contender;
+use crate::engine::{Subject, Trial};
+use crate::model::{Culprit, Error, Failure, Fault, Finding, Report, Result, SolutionResult, Verdict};
+use crate::problem::Problem;
+use crate::report::{ReproFolder, Store, evidence, junit, spreadsheet};
+use crate::runner;
+use crate::support::files;
+use crate::support::progress::status;
+
+/// Of an input that could not be saved.
+const MOST_PRINTED_BYTES: usize = 1 << 20;
+
+/// Where a report goes.
+pub struct Places {
+    /// By default, a new folder under `reports/`.
+    pub out: Option<PathBuf>,
+    pub junit: Option<PathBuf>,
+    pub csv: Option<PathBuf>,
+}
+
+impl Places {
+    /// An earlier one may hold a teacher's own marks by now.
+    pub fn with_csv(self, csv: Option<PathBuf>) -> Result<Self> {
+        if let Some(path) = csv.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
+            let path = path.display();
+            return Err(Error::Usage(format!(
+                "{path} already exists; nothing is overwritten, so choose another --csv"
+            )));
+        }
+        // One within the report's folder must not occupy it.
+        let is_apart = |path: &&Path| self.out.as_ref().is_none_or(|out| !path.starts_with(out));
+        csv.as_deref().filter(is_apart).map(files::require_writable).transpose()?;
+        Ok(Self { csv, ..self })
+    }
+}
+
+pub struct Finished {
+    pub report: Report,
+    /// What the paths in the report are relative to.
+    pub folder: Option<PathBuf>,
+    pub is_saved: bool,
+    /// What kept the run from doing all of its job.
+    pub errors: Vec<Error>,
+}
+
+#[derive(Default)]
+pub struct Recorder {
+    pub report: Report,
+    store: Option<Store>,
+    pub folder: Option<PathBuf>,
+    junit: Option<PathBuf>,
+    csv: Option<PathBuf>,
+    /// What has ended the run.
+    pub error: Option<Error>,
+    /// The first write that failed. The run goes on, so that its findings can still be printed.
+    disk_error: Option<Error>,
+    /// The first failure of a checker, which stops only the program that it was judging.
+    checker_error: Option<Error>,
+}
+
+impl Recorder {
+    /// Claims a folder. From here on, a signal ends the run through `finish`.
+    pub fn begin(report: Report, places: &Places) -> Result<Self> {
+        let mut recorder = Self::unsaved(report, places, None)?;
+        match Store::claim(places.out.as_deref(), &recorder.report) {
+            Ok(store) => (recorder.folder, recorder.store) = (Some(store.folder().to_owned()), Some(store)),
+            Err(error @ Error::Io(_)) => {
+                status(&format!("warning: nothing will be saved: {error}"));
+                recorder.disk_error = Some(error);
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(recorder)
+    }
+
+    /// Writes nothing. The report's paths point into `folder`, which holds an earlier run.
+    pub fn unsaved(report: Report, places: &Places, folder: Option<&Path>) -> Result<Self> {
+        runner::catch_signals()?;
+        Ok(Self {
+            report,
+            folder: folder.map(Path::to_owned),
+            junit: places.junit.clone(),
+            csv: places.csv.clone(),
+            ..Self::default()
+        })
+    }
+
+    /// Adds the contender's result, which `work` fills. After an error that leaves no hope, nothing more is run.
+    pub fn examine(&mut self, contender: &Contender<'_>, work: impl FnOnce(&mut Self, Subject<'_>) -> Result<()>) {
+        self.report.results.push(contender.result.clone());
+        if let Some(subject) = contender.subject().filter(|_| self.error.is_none()) {
+            let outcome = work(self, subject);
+            self.take_notes(subject.problem);
+            outcome.unwrap_or_else(|error| self.blame(error));
+        }
+    }
+
+    pub fn result(&mut self) -> &mut SolutionResult {
+        self.report.results.last_mut().expect("a result has been opened")
+    }
+
+    pub fn take_notes(&mut self, problem: &Problem) {
+        let mut notes = problem.notes.all();
+        notes.retain(|note| !self.report.notes.contains(note));
+        self.report.notes.extend(notes);
+    }
+
+    /// Says in the open result what an error means for it.
+    fn blame(&mut self, mut error: Error) {
+        let mut lines = vec![match (&error, error.culprit()) {
+            (Error::Interrupted, _) => return self.error = Some(error),
+            (Error::Unjudgeable(message), _) => message.clone(),
+            (_, Some(Culprit::Checker)) => "the checker failed while judging it".into(),
+            (_, Some(Culprit::Interactor)) => "the interactor failed while judging it".into(),
+            (_, Some(Culprit::ReferenceByChecker)) => {
+                "it may have beaten the reference, so the reference may be wrong".into()
+            }
+            _ => "an error ended the run before it had a verdict".into(),
+        }];
+        if error.culprit() == Some(Culprit::Answer) {
+            self.retract_wrong_answers();
+        }
+        if let Error::Broken(breakdown) = &mut error
+            && let Some((evidence, store)) = breakdown.evidence.take().zip(self.store.as_ref())
+        {
+            let saved = evidence::save(&evidence, store.folder());
+            self.result().broken_input = saved.as_ref().ok().cloned();
+            lines.push(evidence::describe(&evidence.input, saved.map(|path| format!("in the report as {path}"))));
+        }
+        let result = self.result();
+        if result.failures.is_empty() {
+            (result.verdict, result.message) = (Verdict::Skipped, Some(lines.join("\n")));
+        } else if let Some(path) = &result.broken_input {
+            result.notes.push(format!("the error came on {path} in the report"));
+        }
+        match error.culprit() {
+            Some(Culprit::Checker | Culprit::Interactor | Culprit::ReferenceByChecker) => {
+                _ = self.checker_error.get_or_insert(error)
+            }
+            _ if matches!(error, Error::Unjudgeable(_)) => {}
+            _ => self.error = Some(error),
+        }
+    }
+
+    /// They rest on the word of a reference that has just proved unsound.
+    fn retract_wrong_answers(&mut self) {
+        let retracted: Vec<Failure> =
+            self.result().failures.extract_if(.., |failure| failure.verdict == Verdict::WrongAnswer).collect();
+        for failure in retracted {
+            if let Some(removed) = self.store.as_ref().map(|store| store.remove_repro(&failure)) {
+                self.written(removed);
+            }
+        }
+        let wrong = self.result().tests.iter_mut().filter(|test| test.verdict == Verdict::WrongAnswer);
+        wrong.for_each(|test| test.verdict = Verdict::Skipped);
+    }
+
+    /// Saves a failure at once, then shrinks it and saves it again. `label` says where it came from.
+    /// The smallest finding comes back even after a signal.
+    pub fn record_shrunk(
+        &mut self,
+        subject: Subject<'_>,
+        (trial, fault): (&Trial, &Fault),
+        budget: Option<u64>,
+        label: impl Fn(&mut Finding),
+    ) -> Result<Finding> {
+        let mut found = subject.finding(trial, fault);
+        label(&mut found);
+        self.record(&mut found);
+        let mut shrunk = subject.shrunk_finding(trial, fault, budget)?;
+        label(&mut shrunk);
+        shrunk.failure.input = found.failure.input;
+        self.result().failures.pop();
+        self.record(&mut shrunk);
+        Ok(shrunk)
+    }
+
+    /// Puts a finding in the place of the open result's failure with the same fault.
+    pub fn replace(&mut self, finding: &mut Finding) {
+        let failures = &mut self.result().failures;
+        let is_same = |old: &Failure| (old.verdict, &old.cause) == (finding.failure.verdict, &finding.failure.cause);
+        let Some(place) = failures.iter().position(is_same) else { return };
+        let old = failures.remove(place);
+        (finding.failure.input, finding.failure.occurrences) = (old.input, old.occurrences);
+        self.record(finding);
+        self.result().failures[place..].rotate_right(1);
+        self.result().conclude();
+    }
+
+    /// Adds a failure to the open result, and puts it on disk.
+    pub fn record(&mut self, finding: &mut Finding) {
+        let repro = ReproFolder::new(self.result(), finding);
+        finding.failure.input = self.record_folder(finding.failure.clone(), repro);
+    }
+
+    /// As `record`, for files that are made already. Returns the input's path, if it has one.
+    pub fn record_folder(&mut self, mut failure: Failure, repro: ReproFolder<'_>) -> String {
+        let input = String::from_utf8_lossy(&repro.input[..repro.input.len().min(MOST_PRINTED_BYTES)]).into_owned();
+        let result = self.report.results.last().expect("a result has been opened");
+        if let Some(saved) = self.store.as_ref().map(|store| store.save_repro(result, repro)) {
+            failure.input = self.written(saved).unwrap_or_default();
+        }
+        if failure.input.is_empty() && self.disk_error.is_some() {
+            failure.notes.push(format!("The failing input could not be saved. It is:\n{input}"));
+        }
+        let path = failure.input.clone();
+        self.result().failures.push(failure);
+        self.result().conclude();
+        self.save(Store::save_report);
+        path
+    }
+
+    /// Takes note of a write that failed: the run goes on, and ends in trouble.
+    pub fn written<T>(&mut self, outcome: Result<T, impl Into<Error>>) -> Option<T> {
+        outcome.map_err(|error| _ = self.disk_error.get_or_insert(error.into())).ok()
+    }
+
+    fn save(&mut self, part: fn(&Store, &Report) -> std::io::Result<()>) {
+        self.report.error = self.error.as_ref().or(self.disk_error.as_ref()).map(Error::to_string);
+        if let Some(outcome) = self.store.as_ref().map(|store| part(store, &self.report)) {
+            self.written(outcome);
+        }
+        self.report.error = self.report.error.take().or(self.disk_error.as_ref().map(Error::to_string));
+    }
+
+    /// Saves the report, however the work ended.
+    pub fn finish(mut self) -> Finished {
+        self.error = self.error.or(self.checker_error.take());
+        self.report.results.iter_mut().for_each(SolutionResult::conclude);
+        self.report.partial = self.error.is_some();
+        // The record comes first, as the disk may have room for no more, and again if a view then fails.
+        self.save(Store::save_report);
+        self.save(Store::save_views);
+        if let Some(path) = self.junit.take() {
+            self.written(junit::save(&self.report, self.folder.as_deref(), &path));
+        }
+        if let Some(path) = self.csv.take() {
+            self.written(spreadsheet::save(&self.report, &path));
+        }
+        if self.disk_error.is_some() {
+            self.save(Store::save_report);
+        }
+        let errors = self.error.into_iter().chain(self.disk_error).collect();
+        Finished { report: self.report, folder: self.folder, is_saved: self.store.is_some(), errors }
+    }
+}

@@ -1,0 +1,207 @@
+//! Runs saved failures again.
+
+mod problem;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use super::recorder::Recorder;
+use super::sources::Named;
+use super::{Contender, Entrants, Finished, Places};
+use crate::engine::Subject;
+use crate::load::saved;
+use crate::model::{Case, CaseId, Failure, Haste, Origin, Report, Repro, Result, Selection, SolutionResult, Verdict};
+use crate::problem::Problem;
+use crate::report::{SOURCE_COPY, Saved};
+use crate::runner::{Options, Table};
+use crate::support::interrupt;
+use crate::support::text::{counted, shell_command};
+use problem::Reopened;
+
+/// A failure that was flaky counts as gone only after this many passes.
+const FLAKY_RUNS: u32 = 60;
+
+pub struct Job {
+    /// A program or a solver, in place of the one that failed.
+    pub source: Option<PathBuf>,
+    pub solver: Option<String>,
+    /// Where the problem is now.
+    pub problem: Option<String>,
+    pub interactor: Option<PathBuf>,
+    pub places: Places,
+    pub options: Options,
+}
+
+impl Job {
+    /// `None` if no solution is named.
+    pub fn replay_case(&self, problem: &Problem, id: &CaseId, case: Case) -> Result<Option<Finished>> {
+        let Some(contender) = self.substitute(problem, self.options(&Origin::Solver))? else { return Ok(None) };
+        let mut recorder = self.begin(Some(id.seed), None)?;
+        let label = |failure: &mut Failure| (failure.case_id, failure.index) = (Some(id.to_string()), Some(id.index));
+        recorder.examine(&contender, |recorder, subject| rerun(recorder, subject, case.unchecked_if(true), 1, label));
+        Ok(Some(recorder.finish()))
+    }
+
+    pub fn replay_saved(&self, path: &Path) -> Result<Finished> {
+        let saved = Saved::open(path)?;
+        let mut recorder = self.begin(saved.report.as_ref().and_then(|report| report.seed), Some(&saved.folder))?;
+        let results = saved.report.iter().flat_map(|report| &report.results);
+        let unbuilt: Vec<&SolutionResult> =
+            results.clone().filter(|result| result.verdict == Verdict::CompileError).collect();
+        let unrun = results.filter(|result| result.verdict == Verdict::Skipped).count() as u64;
+        let notes = [
+            (saved.repros.is_empty() && unbuilt.is_empty(), "this report holds no failure to replay".to_owned()),
+            (unrun > 0, format!("{} in this report never ran, and did not run now", counted(unrun, "solution"))),
+            (
+                saved.report.as_ref().is_some_and(|report| report.partial),
+                "the run that made this report stopped early".to_owned(),
+            ),
+        ];
+        recorder.report.notes.extend(notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)));
+        let mut groups = saved.repros.chunk_by(|a, b| (&a.problem, &a.solution) == (&b.problem, &b.solution));
+        let outcome = groups.try_for_each(|repros| replay_solution(&mut recorder, self, &saved.folder, repros));
+        let outcome = outcome.and_then(|()| {
+            unbuilt.into_iter().try_for_each(|result| rebuild(&mut recorder, self, &saved.folder, result))
+        });
+        recorder.error = recorder.error.or(outcome.err());
+        Ok(recorder.finish())
+    }
+
+    /// Saves a report only where the user names a folder for one.
+    fn begin(&self, seed: Option<u64>, folder: Option<&Path>) -> Result<Recorder> {
+        match (Report::new("replay", seed), &self.places.out) {
+            (report, Some(_)) => Recorder::begin(report, &self.places),
+            (report, None) => Recorder::unsaved(report, &self.places, folder),
+        }
+    }
+
+    /// The user's, over those that the solution ran with.
+    fn options(&self, origin: &Origin) -> Options {
+        let options = Options { cold: true, ..self.options.clone() };
+        if let Origin::Source { settings, .. } | Origin::Command { settings } = origin {
+            options.over(settings)
+        } else {
+            options
+        }
+    }
+
+    fn substitute<'a>(&self, problem: &'a Problem, options: Options) -> Result<Option<Contender<'a>>> {
+        Entrants::find(self.source.as_slice(), options)?.build_one(problem, self.solver.as_deref())
+    }
+
+    /// `repro_folder` holds a copy of the source, if the solution had a failure to save.
+    fn contender<'a>(
+        &self,
+        problem: &'a Problem,
+        solution: &str,
+        origin: &Origin,
+        repro_folder: &Path,
+    ) -> Result<Contender<'a>> {
+        let options = self.options(origin);
+        if let Some(substitute) = self.substitute(problem, options.clone())? {
+            return Ok(substitute);
+        }
+        match origin {
+            Origin::Solver if problem.solvers.is_empty() => {
+                Err(saved::is_needed(&problem.recipe, &format!("running {solution}")))
+            }
+            Origin::Solver => Contender::named(problem, solution),
+            // A report may come from anyone, and a command runs unconfined.
+            Origin::Command { .. } => {
+                let mut result = problem.result(solution, origin.clone());
+                let flag = shell_command(["--cmd", solution]);
+                result.message = Some(format!("a saved command runs only if you give it again: add {flag}"));
+                Ok(Contender { problem, result, solver: None })
+            }
+            Origin::Source { path, language, .. } => {
+                let copy = repro_folder.join(SOURCE_COPY).join(path.file_name().unwrap_or_default());
+                let current = [path, Path::new(solution)].into_iter().find(|path| path.exists());
+                let language = Some(Table::get()?.named(options.language.as_ref().unwrap_or(language))?);
+                let named = Named::saved(solution, current.unwrap_or(&copy), language)?;
+                let entrants = Entrants { named: vec![named], students: Vec::new(), options };
+                let mut contender = entrants.build(problem, &entrants.named[0])?;
+                let is_gone = "is not here, so the copy saved with the failure ran; name a program to run another";
+                if current.is_none() && contender.solver.is_none() {
+                    // A copy lacks its local headers, so its compile error is no verdict.
+                    let message = "it is not here, and no saved copy of it builds; name the program after the report";
+                    (contender.result.verdict, contender.result.message) = (Verdict::Skipped, Some(message.to_owned()));
+                } else if current.is_none() {
+                    contender.result.notes.push(is_gone.to_owned());
+                }
+                contender.result.notes.extend(entrants.notes());
+                Ok(contender)
+            }
+        }
+    }
+}
+
+/// A compile error has no input, so a program that now builds gets the problem's first case.
+fn rebuild(recorder: &mut Recorder, job: &Job, folder: &Path, earlier: &SolutionResult) -> Result<()> {
+    let problem = job.open(&earlier.problem, earlier.problem_origin.as_ref(), &job.options(&earlier.origin))?;
+    let contender = job.contender(&problem, &earlier.solution, &earlier.origin, folder)?;
+    recorder.examine(&contender, |recorder, subject| {
+        recorder.result().notes.push("builds now, and was run on one case; `stress` or `judge` tries more".to_owned());
+        problem
+            .stream(&Selection { haste: Haste::Counted, ..Selection::default() })?
+            .case(0)?
+            .map_or(Ok(()), |case| rerun(recorder, subject, case, 1, |_| {}))
+    });
+    interrupt::check()
+}
+
+/// `repros` share their problem and their solution.
+fn replay_solution(recorder: &mut Recorder, job: &Job, folder: &Path, repros: &[Repro]) -> Result<()> {
+    let Reopened { problem, cases, notes } = problem::of_repros(job, folder, repros)?;
+    let mut contender =
+        job.contender(&problem, &repros[0].solution, &repros[0].origin, &folder.join(repros[0].failure.folder()))?;
+    contender.result.notes.extend(notes);
+    recorder.examine(&contender, |recorder, subject| {
+        for (Repro { failure: earlier, .. }, case) in repros.iter().zip(cases) {
+            rerun(
+                recorder,
+                subject,
+                case.unchecked_if(earlier.unchecked),
+                if earlier.flaky { FLAKY_RUNS } else { 1 },
+                |failure| {
+                    (failure.case_id, failure.index) = (earlier.case_id.clone(), earlier.index);
+                    failure.shape = earlier.shape.clone();
+                    failure.input = if job.places.out.is_none() { earlier.input.clone() } else { String::new() };
+                },
+            )?;
+        }
+        let result = recorder.result();
+        result.notes.push(match (counted(result.cases, "saved input"), result.failures.len()) {
+            (inputs, 0) => format!("now passes {inputs}"),
+            (inputs, failing) => format!("still fails {failing} of {inputs}"),
+        });
+        Ok(())
+    });
+    interrupt::check()
+}
+
+/// Runs a case until it fails, at most `runs` times.
+fn rerun(
+    recorder: &mut Recorder,
+    subject: Subject<'_>,
+    case: Case,
+    runs: u32,
+    label: impl Fn(&mut Failure),
+) -> Result<()> {
+    interrupt::check()?;
+    let began = Instant::now();
+    let mut trial = if case.is_unchecked() { subject.trial_of_any_size(case)? } else { subject.trial(case)? };
+    for _ in 1..runs {
+        if trial.fault.is_none() {
+            trial = subject.trial(trial.case)?;
+        }
+    }
+    recorder.result().cases += 1;
+    recorder.result().unchecked_cases += u64::from(trial.case.is_unchecked());
+    recorder.result().seconds += began.elapsed().as_secs_f64();
+    if let Some(fault) = &trial.fault {
+        let mut finding = subject.finding(&trial, fault);
+        label(&mut finding.failure);
+        recorder.record(&mut finding);
+    }
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! Finds the problem of a saved failure again. A folder may have moved, changed or gone.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::Job;
+use crate::load::saved::{self, Memory};
+use crate::load::{self, Recipe};
+use crate::model::{Case, Error, Output, ProblemOrigin, Repro, Result, Verdict};
+use crate::problem::Problem;
+use crate::runner::Options;
+use crate::support::files;
+
+pub struct Reopened {
+    pub problem: Problem,
+    /// One for each repro. A folder's keeps its answer, so the reference need not run again.
+    pub cases: Vec<Case>,
+    /// What has changed since the failures.
+    pub notes: Vec<String>,
+}
+
+impl Job {
+    /// The one that the user names, or else where it was, or else by its name from here.
+    pub fn open(&self, name: &str, origin: Option<&ProblemOrigin>, options: &Options) -> Result<Problem> {
+        let recorded = origin.map(|origin| origin.location.as_str()).filter(|location| load::is_problem(location));
+        let changes = Recipe { interactor: self.interactor.clone(), ..Recipe::default() };
+        let problem = load::open_changed(self.problem.as_deref().or(recorded).unwrap_or(name), changes, options)?;
+        problem.conditions.assume_time(origin.map(|origin| origin.limits.cpu_seconds));
+        Ok(problem)
+    }
+}
+
+/// `repros` share their problem, and lie within `folder`.
+pub fn of_repros(job: &Job, folder: &Path, repros: &[Repro]) -> Result<Reopened> {
+    let Repro { problem: name, problem_origin, origin, .. } = &repros[0];
+    let current = job
+        .open(name, problem_origin.as_ref(), &job.options(origin))
+        .and_then(|problem| reread(problem, folder, repros));
+    let needs_interactor = repros.iter().any(|repro| repro.failure.dialogue.is_some());
+    match (current, problem_origin) {
+        (Err(cause @ (Error::Usage(_) | Error::Broken(_))), Some(origin))
+            if job.problem.is_none() && !needs_interactor =>
+        {
+            let memories = repros.iter().map(|repro| memory(folder, repro)).collect::<Result<Vec<Memory>>>()?;
+            let cause = match load::is_problem(&origin.location) || load::is_problem(name) {
+                true => cause.to_string().lines().next().unwrap_or_default().trim_end_matches(':').to_owned(),
+                false => format!("{name} is not here; --problem names its new place"),
+            };
+            let inputs: Vec<Vec<u8>> = memories.iter().map(|memory| memory.input.clone()).collect();
+            let problem = saved::problem(name, origin, memories);
+            let cases = inputs.iter().map(|input| problem.inputs.read("a saved input", input)).try_collect()?;
+            Ok(Reopened { problem, cases, notes: vec![format!("was judged by the saved answers, because {cause}")] })
+        }
+        (current, _) => current,
+    }
+}
+
+fn reread(problem: Problem, folder: &Path, repros: &[Repro]) -> Result<Reopened> {
+    let (mut cases, mut notes): (Vec<Case>, Vec<String>) = Default::default();
+    for Repro { failure, problem_origin, .. } in repros {
+        let case = problem.read_case(&folder.join(&failure.input))?;
+        let answer = if failure.unchecked { String::new() } else { problem.answers.answer(&case)?.excerpt() };
+        cases.push(case);
+        let has_one_answer = problem_origin.as_ref().is_none_or(|origin| origin.has_one_answer);
+        if has_one_answer && !answer.split_whitespace().eq(failure.expected.split_whitespace()) {
+            notes.push(format!("the answer to {} is no longer the saved one, and the new one counts", failure.input));
+        }
+    }
+    Ok(Reopened { problem, cases, notes })
+}
+
+fn memory(folder: &Path, Repro { failure, .. }: &Repro) -> Result<Memory> {
+    let read = |name: &str| files::read_large(&files::file_within(folder, name)?);
+    let output = |name: &str| read(&format!("{}/{name}", failure.folder())).map(Output::Bytes);
+    let expected = output("expected.out")?;
+    // What a program printed before it crashed was never judged.
+    let wrong = if failure.verdict == Verdict::WrongAnswer { output("actual.out")? } else { expected.clone() };
+    Ok(Memory { input: read(&failure.input)?, expected, wrong, is_unchecked: failure.unchecked })
+}

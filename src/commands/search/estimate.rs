@@ -1,0 +1,83 @@
+//! How long an exhaustive run will take, from a sample of its cases.
+
+use std::time::{Duration, Instant};
+
+use crate::commands::Contender;
+use crate::engine::Subject;
+use crate::model::{Error, Result, SearchSettings, Shard, Stream, Verdict};
+use crate::runner;
+use crate::support::interrupt;
+use crate::support::progress::status;
+use crate::support::text::{duration, roughly};
+
+/// Without `--time`, a longer run is refused.
+const LONGEST: Duration = Duration::from_secs(24 * 3600);
+const WORTH_ANNOUNCING: Duration = Duration::from_secs(10);
+const SAMPLING_TIME: Duration = Duration::from_millis(300);
+const MOST_SAMPLES: u64 = 20_000;
+/// 2^64 times the fraction of the golden ratio. Its multiples spread evenly, however few are taken.
+const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
+
+#[derive(Default)]
+struct Estimate {
+    cases: f64,
+    /// On one thread.
+    seconds: f64,
+}
+
+pub fn announce_or_refuse(
+    size: &str,
+    contenders: &[Contender<'_>],
+    streams: &[Box<dyn Stream + '_>],
+    settings: &SearchSettings,
+    threads: usize,
+) -> Result<()> {
+    runner::catch_signals()?;
+    let mut total = Estimate::default();
+    for (contender, stream) in contenders.iter().zip(streams) {
+        let Some(subject) = contender.subject() else { continue };
+        let part = sample(subject, &**stream, settings.shard)?;
+        total = Estimate { cases: total.cases + part.cases, seconds: total.seconds + part.seconds };
+    }
+    let cores = std::thread::available_parallelism().map_or(threads, |cores| cores.get().min(threads));
+    let seconds = total.seconds / cores as f64;
+    let outlook = format!("--exhaustive {size}: about {} cases, in about {}", roughly(total.cases), duration(seconds));
+    let allowed = settings.seconds.unwrap_or(LONGEST.as_secs_f64());
+    // An estimate on a busy machine is rough, and --time ends the run in any case.
+    let doubt = if settings.seconds.is_some() { 2.0 } else { 1.0 };
+    if seconds > allowed * doubt {
+        return Err(Error::Usage(format!(
+            "{outlook}, which cannot finish within {}; choose a smaller size, split it with --shard, or allow more --time",
+            duration(allowed)
+        )));
+    }
+    if seconds > WORTH_ANNOUNCING.as_secs_f64() {
+        status(&outlook);
+    }
+    Ok(())
+}
+
+fn sample(subject: Subject<'_>, stream: &dyn Stream, shard: Shard) -> Result<Estimate> {
+    let positions = shard.share_of(stream.end().unwrap_or(u64::MAX));
+    let (mut began, mut is_warmed_up) = (Instant::now(), false);
+    let (mut visited, mut cases): (u64, u64) = (0, 0);
+    for step in 1..=positions.min(MOST_SAMPLES) {
+        interrupt::check()?;
+        let position = ((u128::from(step.wrapping_mul(STRIDE)) * u128::from(positions)) >> 64) as u64;
+        visited += 1;
+        let Some(case) = stream.case(shard.index_at(position))? else { continue };
+        // A program that hangs is owed its verdict, which the search will reach soon, and not a refusal.
+        if subject.trial(case)?.verdict() == Verdict::TimeLimit {
+            return Ok(Estimate::default());
+        }
+        cases += 1;
+        if !is_warmed_up {
+            // A program's first run starts its runner.
+            (began, is_warmed_up, visited, cases) = (Instant::now(), true, 0, 0);
+        } else if began.elapsed() > SAMPLING_TIME {
+            break;
+        }
+    }
+    let scale = positions as f64 / visited.max(1) as f64;
+    Ok(Estimate { cases: cases as f64 * scale, seconds: began.elapsed().as_secs_f64() * scale })
+}

@@ -1,0 +1,42 @@
+//! Makes a failing input that the user already has as small as it goes.
+
+use std::time::Instant;
+
+use super::recorder::Recorder;
+use super::{Entrants, Finished, Places};
+use crate::engine::{Subject, shrink_checker_failure};
+use crate::model::{Case, Error, Report, Result};
+use crate::problem::Problem;
+use crate::support::interrupt;
+
+pub fn run(
+    problem: &Problem,
+    entrants: &Entrants,
+    solver: Option<&str>,
+    case: Case,
+    budget: Option<u64>,
+    places: &Places,
+) -> Result<Finished> {
+    let contender = entrants.build_one(problem, solver)?;
+    let contender = contender.ok_or_else(|| Error::Usage("name the program that fails".to_owned()))?;
+    let mut recorder = Recorder::begin(Report { notes: entrants.notes(), ..Report::new("shrink", None) }, places)?;
+    recorder.examine(&contender, |recorder, subject| {
+        let began = Instant::now();
+        let outcome = shrink(recorder, subject, case, budget);
+        recorder.result().seconds = began.elapsed().as_secs_f64();
+        outcome
+    });
+    Ok(recorder.finish())
+}
+
+fn shrink(recorder: &mut Recorder, subject: Subject<'_>, case: Case, budget: Option<u64>) -> Result<()> {
+    let trial = subject.trial_of_any_size(case);
+    let trial = trial.map_err(|error| shrink_checker_failure(subject, error, budget))?;
+    (recorder.result().cases, recorder.result().unchecked_cases) = (1, trial.case.is_unchecked().into());
+    match &trial.fault {
+        Some(fault) => _ = recorder.record_shrunk(subject, (&trial, fault), budget, |_| {})?,
+        None => recorder.result().notes.push("passes this input, so there is nothing to shrink".to_owned()),
+    }
+    recorder.result().notes.extend(subject.solver.notes());
+    interrupt::check()
+}

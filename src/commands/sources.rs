@@ -1,0 +1,182 @@
+//! Finds the programs among the files and folders that a user names.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::hand_in::{Archive, HandIn};
+use crate::model::{Error, Result, Student};
+use crate::runner::{Language, Reach, Source, Table};
+use crate::support::files;
+use crate::support::progress::status;
+use crate::support::text::{counted, printable};
+
+/// What lies beside programs as a matter of course, and needs no remark.
+#[rustfmt::skip]
+const NEVER_PROGRAMS: [&str; 14] = ["ans", "class", "h", "hpp", "html", "in", "json", "md", "o", "out", "pdf", "png", "pyc", "toml"];
+
+/// A program as the user named it.
+#[derive(Clone)]
+pub enum Named {
+    Source(NamedSource),
+    Command(String),
+}
+
+#[derive(Clone)]
+pub struct NamedSource {
+    pub name: String,
+    pub path: PathBuf,
+    pub language: Option<&'static Language>,
+    /// The real paths of everyone's files and folders.
+    pub hidden: Arc<[PathBuf]>,
+    /// A folder with source files that it does not name, but may need.
+    pub whole: Option<PathBuf>,
+    pub archive: Option<Arc<Archive>>,
+}
+
+type Found = (PathBuf, Option<&'static Language>);
+
+impl Named {
+    /// The program that a report calls `name`, at `path`.
+    pub fn saved(name: &str, path: &Path, language: Option<&'static Language>) -> Result<Self> {
+        if !files::has_extension(path, "zip") || !path.is_file() {
+            let (name, path) = (name.to_owned(), path.to_owned());
+            return Ok(Self::Source(NamedSource {
+                name,
+                path,
+                language,
+                hidden: [].into(),
+                whole: None,
+                archive: None,
+            }));
+        }
+        let is_same =
+            |named: &Self| matches!(named, Self::Source(it) if it.path.ends_with(files::name_of(Path::new(name))));
+        let (all, _) = find(&[path.to_owned()], language)?;
+        Ok(all.iter().find(|named| is_same(named)).unwrap_or(&all[0]).clone())
+    }
+}
+
+/// Each file once, and who handed in which. `chosen` is the language that `--lang` names.
+pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec<Named>, Vec<Student>)> {
+    let mut hand_ins: Vec<HandIn> = paths.iter().map(|path| hand_ins_at(path, chosen)).flatten_ok().try_collect()?;
+    let mut hidden: BTreeSet<PathBuf> = BTreeSet::new();
+    for HandIn { path, folder, programs, .. } in &hand_ins {
+        if programs.iter().any(can_start) {
+            hidden.extend(folder.as_ref().unwrap_or(path).canonicalize());
+        }
+    }
+    let (hidden, mut seen): (Arc<[PathBuf]>, BTreeSet<String>) = (hidden.into_iter().collect(), BTreeSet::new());
+    let (mut named, mut parts): (Vec<Named>, Vec<String>) = Default::default();
+    let mut solutions: Vec<Vec<String>> = Vec::new();
+    for hand_in in &mut hand_ins {
+        let (own_parts, whole) = take_parts(hand_in, &hidden);
+        parts.extend(own_parts.iter().map(|part| hand_in.shown(part)));
+        let fresh = hand_in.programs.iter().filter(|(path, _)| seen.insert(hand_in.shown(path))).cloned().collect_vec();
+        solutions.push(fresh.iter().map(|(path, _)| hand_in.shown(path)).collect());
+        named.extend(fresh.into_iter().map(|(path, language)| {
+            let (name, hidden, archive) = (hand_in.shown(&path), Arc::clone(&hidden), hand_in.archive.clone());
+            Named::Source(NamedSource { name, path, language, hidden, whole: whole.clone(), archive })
+        }));
+    }
+    if !parts.is_empty() {
+        status(&format!("note: not judged alone, since another file uses them: {}", first_names(parts.into_iter())));
+    }
+    Ok((named, students(&hand_ins, solutions)))
+}
+
+/// `solutions` are those of each hand-in.
+fn students(hand_ins: &[HandIn], solutions: Vec<Vec<String>>) -> Vec<Student> {
+    let owned = hand_ins.iter().zip(solutions).filter(|(hand_in, _)| !hand_in.is_nobodys());
+    let mut by_owner = owned.into_group_map_by(|(hand_in, _)| hand_in.owner());
+    let namesakes = by_owner.keys().counts_by(|owner| files::name_of(owner));
+    let student = |owner: PathBuf| {
+        let (own, solutions): (Vec<&HandIn>, Vec<Vec<String>>) = by_owner.remove(&owner)?.into_iter().unzip();
+        let name = Some(files::name_of(&owner)).filter(|name| namesakes[name] == 1);
+        let (path, solutions) = (own[0].path.display().to_string(), solutions.concat());
+        let message = own[0].lack().filter(|_| solutions.is_empty());
+        Some(Student { name: name.unwrap_or_else(|| owner.display().to_string()), path, solutions, message })
+    };
+    hand_ins.iter().map(HandIn::owner).filter_map(student).collect()
+}
+
+/// At least one of them has a program.
+fn hand_ins_at(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<HandIn>> {
+    let all: Vec<HandIn> = if path.is_dir() {
+        files::entries_in(path)?.iter().map(|entry| HandIn::read(entry, chosen)).flatten_ok().try_collect()?
+    } else if !path.exists() {
+        return Err(Error::Usage(format!("there is no file or folder {}", path.display())));
+    } else if files::has_extension(path, "zip") {
+        let zip = HandIn::read(path, chosen)?;
+        if zip.iter().flat_map(|hand_in| &hand_in.programs).filter(|found| acts_alone(found)).count() > 1 {
+            status(&format!("note: {} counts as one student's; unpack it if it is a class", path.display()));
+        }
+        zip
+    } else {
+        vec![HandIn::of_file(path, chosen.or(Table::get()?.of_file(path)))]
+    };
+    if all.iter().all(|hand_in| hand_in.programs.is_empty()) {
+        let lack = || format!("{} holds no source file in a language that `gridstress list` shows", path.display());
+        return Err(Error::Usage(all.into_iter().find_map(|hand_in| hand_in.fault).unwrap_or_else(lack)));
+    }
+    let is_among = |file: &Path, extensions: &[&str]| extensions.iter().any(|one| files::has_extension(file, one));
+    let odd = all.iter().flat_map(|hand_in| {
+        hand_in.others.iter().filter(|file| !is_among(file, &NEVER_PROGRAMS)).map(|file| hand_in.shown(file))
+    });
+    let odd = odd.collect_vec();
+    if !odd.is_empty() {
+        let (count, names) = (counted(odd.len() as u64, "item"), first_names(odd.into_iter()));
+        status(&format!("warning: passed over {count} in no known language, or linked folders: {names}"));
+    }
+    Ok(all)
+}
+
+/// Takes out the files that are parts of another. Also gives the folder, if its one program may need some unnamed.
+fn take_parts(hand_in: &mut HandIn, hidden: &[PathBuf]) -> (Vec<PathBuf>, Option<PathBuf>) {
+    if hand_in.folder.is_none() || hand_in.programs.len() < 2 {
+        return (Vec::new(), None);
+    }
+    let mut parts = parts_among(hand_in.programs.iter(), hidden);
+    let (alone, libraries): (Vec<&Found>, Vec<&Found>) =
+        hand_in.programs.iter().filter(|(path, _)| !parts.contains(path)).partition(|found| can_start(found));
+    let language_of = |(_, language): &Found| language.map(|language| &language.name);
+    let unnamed = libraries
+        .into_iter()
+        .filter(|library| matches!(alone[..], [only] if language_of(only) == language_of(library)));
+    let unnamed = unnamed.map(|(path, _)| path.clone()).collect_vec();
+    let whole = hand_in.folder.clone().filter(|_| !unnamed.is_empty());
+    parts.extend(unnamed);
+    hand_in.programs.retain(|(path, _)| !parts.contains(path));
+    (parts.into_iter().collect(), whole)
+}
+
+fn can_start((path, language): &Found) -> bool {
+    language.is_none_or(|language| Source::can_start(path, language))
+}
+
+fn acts_alone((path, language): &Found) -> bool {
+    language.is_none_or(|language| Source::acts_alone(path, language))
+}
+
+/// The files that are no programs themselves and are used by another, which they do not use in turn unless that one is called `main`.
+fn parts_among<'a>(found: impl Iterator<Item = &'a Found> + Clone, hidden: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let read = |(path, language): &'a Found| {
+        let source = Source::read_within(path, (*language)?, Reach { hidden, ..Reach::default() }).ok()?;
+        Some((path, path.canonicalize().ok()?, source.origins))
+    };
+    let alone: BTreeSet<&PathBuf> = found.clone().filter(|found| acts_alone(found)).map(|(path, _)| path).collect();
+    let programs: Vec<(&PathBuf, PathBuf, BTreeSet<PathBuf>)> = found.filter_map(read).collect();
+    let parts = programs.iter().filter(|(_, part, its_own)| {
+        let mut users = programs.iter().filter(|(_, user, used)| user != part && used.contains(part));
+        users.any(|(_, user, _)| !its_own.contains(user) || files::is_main(user) && !files::is_main(part))
+    });
+    parts.filter(|(path, ..)| !alone.contains(path)).map(|(path, ..)| (*path).clone()).collect()
+}
+
+fn first_names(mut all: impl Iterator<Item = String>) -> String {
+    let mut names: Vec<String> = all.by_ref().take(8).map(|name| printable(&name)).collect();
+    names.extend(all.next().map(|_| "…".to_owned()));
+    names.join(", ")
+}

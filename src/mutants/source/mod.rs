@@ -1,0 +1,133 @@
+//! Small, lifelike slips in a program's source. Text in, text out: nothing here builds or runs.
+
+mod declarations;
+mod numbers;
+mod operators;
+mod switch;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use crate::support::random::Key;
+use declarations::Declarations;
+pub use syntax::Grammar;
+use syntax::{Host, Site};
+
+/// A contest's judge takes far less.
+const MOST_BYTES: usize = 256 << 10;
+/// Of the mutations that no switch can select, each of which costs a compiler's run.
+const MOST_BUILT_APART: usize = 8;
+const LONGEST_QUOTE: usize = 48;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Slip {
+    /// A lower infinity, or a shorter array.
+    Smaller,
+    Narrower,
+    Comparison,
+    OffByOne,
+    DroppedCondition,
+    DroppedStatement,
+    /// A clamp, an absolute value or a remainder.
+    DroppedOperation,
+    SwappedName,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mutation {
+    pub slip: Slip,
+    pub line: usize,
+    /// Such as `` `i < n` → `i <= n` ``.
+    pub change: String,
+    range: Range<usize>,
+    replacement: String,
+    host: Option<Host>,
+}
+
+pub struct Mutations {
+    grammar: Grammar,
+    text: String,
+    /// Where Java's `main` starts, and the name of its arguments.
+    entry: Option<(usize, String)>,
+    /// In the order of the text.
+    pub all: Vec<Mutation>,
+}
+
+impl Slip {
+    /// Whether it mostly shows on large inputs alone.
+    pub fn needs_size(self) -> bool {
+        matches!(self, Self::Smaller | Self::Narrower)
+    }
+}
+
+impl Mutations {
+    /// The kinds of slip take turns until there are `most`. `None` if the text is too long.
+    pub fn of(grammar: Grammar, text: &str, most: usize) -> Option<Self> {
+        let tree = grammar.parse(Some(text).filter(|text| text.len() <= MOST_BYTES)?)?;
+        let sites = syntax::sites(grammar, text, &tree);
+        let declarations = Declarations::of(&sites);
+        let found = sites.iter().filter(|site| !declarations.is_unused(site)).flat_map(|site| {
+            let edits = operators::edits(site, &declarations).into_iter();
+            edits.filter_map(|(slip, replacement)| Mutation::at(site, slip, replacement))
+        });
+        let mut found = found.unique_by(|one| (one.range.clone(), one.replacement.clone())).collect_vec();
+        Key::new("mutations").stream(0).shuffle(&mut found);
+        let mut apart = 0;
+        found.retain(|one| {
+            let costs_build = grammar != Grammar::Python && one.host.is_none();
+            apart += usize::from(costs_build);
+            !costs_build || apart <= MOST_BUILT_APART
+        });
+        found.sort_by_key(|one| one.slip);
+        let in_turn = found.chunk_by(|a, b| a.slip == b.slip).flat_map(|kind| kind.iter().enumerate());
+        let chosen = in_turn.sorted_by_key(|&(turn, _)| turn).take(most).map(|(_, one)| one.clone());
+        let all = chosen.sorted_by_key(|one| (one.range.start, one.replacement.clone())).collect();
+        Some(Self { grammar, text: text.to_owned(), entry: sites.iter().find_map(Site::java_entry), all })
+    }
+
+    pub fn original(&self) -> &str {
+        &self.text
+    }
+
+    /// The program with this one slip.
+    pub fn applied(&self, number: usize) -> String {
+        self.all[number].within(&self.text, 0..self.text.len())
+    }
+}
+
+impl Mutation {
+    fn at(site: &Site<'_>, slip: Slip, replacement: String) -> Option<Self> {
+        let host = site.host();
+        if host.is_none() && site.grammar != Grammar::Python && slip != Slip::Smaller || replacement == site.text() {
+            return None;
+        }
+        let change = match slip {
+            Slip::DroppedStatement => format!("{} is dropped", quote(site.text())),
+            _ => site.in_context(&replacement).map(|text| quote(&text)).join(" → "),
+        };
+        Some(Self {
+            slip,
+            line: site.node.start_position().row + 1,
+            change,
+            range: site.node.byte_range(),
+            replacement,
+            host,
+        })
+    }
+
+    fn within(&self, text: &str, whole: Range<usize>) -> String {
+        [&text[whole.start..self.range.start], &self.replacement, &text[self.range.end..whole.end]].concat()
+    }
+}
+
+fn quote(code: &str) -> String {
+    let line = code.split_whitespace().join(" ");
+    match line.char_indices().nth(LONGEST_QUOTE) {
+        Some((end, _)) => format!("`{}…`", &line[..end]),
+        None => format!("`{line}`"),
+    }
+}

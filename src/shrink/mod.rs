@@ -1,0 +1,3 @@
+//! Makes a failing input smaller.
+
+pub mod text;

@@ -1,0 +1,67 @@
+//! Cuts items out of the stretches of text that hold them.
+
+use std::ops::Range;
+
+use super::tokenized::{Draft, Text};
+pub use crate::model::{Axis, Slots};
+
+impl Axis {
+    pub fn of(slots: Slots) -> Self {
+        Self { slots, stride: 1 }
+    }
+
+    pub fn len(&self, text: &Text) -> usize {
+        match &self.slots {
+            Slots::Lines(range) | Slots::Tokens(range) => range.len(),
+            Slots::Blocks(bounds) => bounds.len() - 1,
+            Slots::Characters(token) => text.length(*token),
+        }
+    }
+
+    pub fn lines(&self, text: &Text) -> Range<usize> {
+        match &self.slots {
+            Slots::Lines(lines) => lines.clone(),
+            Slots::Blocks(bounds) => bounds[0]..bounds[bounds.len() - 1],
+            Slots::Tokens(Range { start: token, .. }) | Slots::Characters(token) => {
+                text.line_of(*token)..text.line_of(*token) + 1
+            }
+        }
+    }
+
+    pub fn cut(&self, text: &Text, draft: &mut Draft<'_>, gone: &[bool]) {
+        let flags = self.slot_flags(self.len(text), gone);
+        let dropped = (0..flags.len()).filter(|&slot| flags[slot]);
+        match &self.slots {
+            Slots::Lines(lines) => {
+                dropped.for_each(|slot| draft.drop_lines(lines.start + slot..lines.start + slot + 1))
+            }
+            Slots::Blocks(bounds) => dropped.for_each(|slot| draft.drop_lines(bounds[slot]..bounds[slot + 1])),
+            Slots::Tokens(tokens) => dropped.for_each(|slot| draft.drop_token(tokens.start + slot)),
+            Slots::Characters(token) => {
+                let kept = text.spelling(*token).chars().zip(&flags).filter(|(_, gone)| !**gone);
+                draft.set(*token, kept.map(|(character, _)| character).collect::<String>());
+            }
+        }
+    }
+
+    /// With a slot too few, the first item has none, as in a list of parents or of gaps. With one
+    /// too many, the first slot belongs to no item.
+    fn slot_flags(&self, slots: usize, gone: &[bool]) -> Vec<bool> {
+        let mut flags: Vec<bool> = gone.iter().flat_map(|&gone| std::iter::repeat_n(gone, self.stride)).collect();
+        if flags.len() > slots {
+            flags.remove(flags.iter().position(|gone| !gone).unwrap_or(0));
+        } else if flags.len() < slots {
+            flags.insert(0, false);
+        }
+        flags.resize(slots, false);
+        flags
+    }
+}
+
+/// The text without some items, and with the counts of them mended.
+pub fn without<'a>(text: &'a Text, counts: &[usize], axes: &[Axis], gone: &[bool]) -> Draft<'a> {
+    let mut draft = text.draft();
+    axes.iter().for_each(|axis| axis.cut(text, &mut draft, gone));
+    counts.iter().for_each(|&count| draft.subtract(count, super::reduce::count_gone(gone)));
+    draft
+}

@@ -1,0 +1,61 @@
+//! Deletes items of whatever a count governs, and mends the count and the references to them.
+
+use super::axis::{self, Axis};
+use super::layout::{self, Count};
+use super::reduce::reduce;
+use super::references::{Mend, References};
+use super::session::{Outcome, Session};
+use super::tokenized::Text;
+use crate::model::Stop;
+
+pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
+    let most = if session.is_hasty() { 4 } else { session.effort(24, 64) };
+    session.for_each(|text| layout::counts(text, most), |session, text, &count| cut_one(session, text, count))
+}
+
+fn cut_one(session: &mut Session<'_>, text: &Text, count: Count) -> Result<(), Stop> {
+    // The counts at the top nearly always are counts; further down, most are data.
+    let is_at_top = count.line == 0 || count.line == 1 && text.width(0) == 1 && text.width(1) <= 3;
+    let (most_layouts, most_mended) = match is_at_top {
+        _ if session.is_hasty() => (2, 1),
+        true => (session.effort(5, 24), session.effort(2, 5)),
+        false => (session.effort(2, 10), session.effort(0, 1)),
+    };
+    let twins = count.neighbours(text).into_iter().filter(|&token| text.natural(token) == Some(count.value));
+    let twins: Vec<usize> = twins.filter(|&token| text.line_of(token) == count.line).chain([count.token]).collect();
+    let attempt = |session: &mut Session<'_>, counts: &[usize], axes: &[Axis], mend: &Mend| {
+        reduce(session, count.value, |gone| {
+            let mut draft = axis::without(text, counts, axes, gone);
+            mend.apply(text, &mut draft, gone);
+            draft.finish()
+        })
+    };
+    for (place, axes) in count.layouts(text).take(most_layouts).enumerate() {
+        if session.is_hasty() && axes.is_empty() {
+            break;
+        }
+        let axes = &axes;
+        let mut best = Outcome::Refused;
+        // With nothing to delete and nothing to mend, this is only a number to lower.
+        if !axes.is_empty() {
+            best = attempt(session, &[count.token], axes, &Mend::Nothing)?;
+        }
+        if best != Outcome::Adopted && twins.len() > 1 && !axes.is_empty() {
+            best = best.max(attempt(session, &twins, axes, &Mend::Nothing)?);
+        }
+        let deserves_mends = place < most_mended || best == Outcome::Passed || axes.is_empty() && is_at_top;
+        if deserves_mends && best != Outcome::Adopted {
+            let references = References::find(text, count, axes);
+            for mend in references.mends().take(if session.is_hasty() { 2 } else { session.effort(4, 20) }) {
+                best = best.max(attempt(session, &[count.token], axes, &mend)?);
+                if best == Outcome::Adopted {
+                    break;
+                }
+            }
+        }
+        if best == Outcome::Adopted || best == Outcome::Passed && !session.is_thorough() && !axes.is_empty() {
+            break;
+        }
+    }
+    Ok(())
+}

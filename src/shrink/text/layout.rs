@@ -1,0 +1,208 @@
+//! Guesses which numbers are counts, and which parts of the text each one governs.
+
+use std::collections::HashSet;
+
+use super::axis::{Axis, Slots};
+use super::tokenized::{Text, WIDEST_RECORD};
+use super::{MOST_PARTS, distinct, hash};
+
+/// Items may be missing from the text, as vertices with no edge are. A count of many more is only a number.
+const UNSEEN_ITEMS: usize = 128;
+/// Of a long list, this many lines show whether they are of one kind.
+const SAMPLED_LINES: usize = 4_096;
+const OPENING_LINES: usize = 3;
+/// Slots to an item, and slots over: `n - 1` gaps, `n + 1` coefficients, a maze of `2n + 1` walls.
+const NEAR_FITS: [(usize, isize); 6] = [(1, -1), (1, 1), (2, 0), (3, 0), (2, 1), (2, -1)];
+
+#[derive(Clone, Copy)]
+pub struct Count {
+    pub token: usize,
+    pub line: usize,
+    pub value: usize,
+}
+
+/// Axes, with how far-fetched it is that the count governs just these.
+type Guess = (usize, Vec<Axis>);
+
+/// In the order of the text, which puts the counts of the largest parts first. No value is much
+/// above the size of the text, so it is safe as a number of steps or of slots.
+pub fn counts(text: &Text, most: usize) -> Vec<Count> {
+    let is_small = text.height() <= most / 4;
+    let fields =
+        (0..text.height()).flat_map(|line| text.tokens(line).take(WIDEST_RECORD).map(move |token| (line, token)));
+    let counts = fields.filter_map(|(line, token)| {
+        let value = text.natural(token).filter(|value| (1..=text.bytes() + UNSEEN_ITEMS).contains(value))?;
+        let count = Count { token, line, value };
+        let opens_a_part = || line < OPENING_LINES || !text.alike(line - 1, line) && !text.alike(line, line + 1);
+        let is_header = text.width(line) <= WIDEST_RECORD && (line == 0 || line + 1 < text.height());
+        let most_items = if line == 0 { text.all_tokens().len() + UNSEEN_ITEMS } else { text.height() };
+        let fits = || value <= most_items || !count.across(text, line == 0).is_empty();
+        (is_header && (is_small || opens_a_part()) && fits() || count.on_own_line(text).is_some()).then_some(count)
+    });
+    counts.take(most).collect()
+}
+
+impl Count {
+    /// The other natural numbers on this line and on lines of one number next to it.
+    pub fn neighbours(self, text: &Text) -> Vec<usize> {
+        let near = self.line.saturating_sub(2)..self.line + 3;
+        let lines = near.filter(|&line| text.width(line) <= if line <= self.line { WIDEST_RECORD } else { 1 });
+        let tokens = lines.flat_map(|line| text.tokens(line));
+        tokens.filter(|&token| token != self.token && text.natural(token).is_some()).collect()
+    }
+
+    fn neighbour_values(self, text: &Text) -> Vec<usize> {
+        let values = self.neighbours(text).into_iter().filter_map(|token| text.natural(token));
+        values.filter(|&value| value <= text.height()).collect()
+    }
+
+    /// Every set of axes that this count may govern, likeliest first. One of them is empty.
+    pub fn layouts(self, text: &Text) -> impl Iterator<Item = Vec<Axis>> {
+        let or_none = |mut guesses: Vec<Guess>| {
+            let is_convincing = guesses.iter().any(|(doubt, _)| *doubt == 0);
+            guesses.insert(0, (usize::from(is_convincing), Vec::new()));
+            guesses.sort_by_key(|(doubt, _)| *doubt);
+            guesses.truncate(12);
+            guesses
+        };
+        let (widths, heights) = (or_none(self.widths(text)), or_none(self.heights(text)));
+        let mut pairs: Vec<(usize, usize, usize)> = Vec::new();
+        for (width, (width_doubt, across)) in widths.iter().enumerate() {
+            for (height, (height_doubt, down)) in
+                heights.iter().enumerate().filter(|(_, (_, down))| agree(text, across, down))
+            {
+                // Doubtful pairs are many, and would crowd out the plain guesses.
+                let weight = if across.is_empty() || down.is_empty() { 1 } else { 3 };
+                let is_empty = across.is_empty() && down.is_empty();
+                pairs.push(((width_doubt + height_doubt) * weight + 2 * usize::from(is_empty), width, height));
+            }
+        }
+        pairs.sort_unstable();
+        let pairs =
+            pairs.into_iter().map(move |(_, width, height)| [&widths[width].1[..], &heights[height].1].concat());
+        distinct(self.on_own_line(text).map(|axis| vec![axis]).into_iter().chain(pairs))
+    }
+
+    /// `3 a b c`, or `5 hello`.
+    fn on_own_line(self, text: &Text) -> Option<Axis> {
+        let mut rest = self.token + 1..text.tokens(self.line).end;
+        if let Some(stride) = (1..=3).find(|stride| rest.len() == stride * self.value) {
+            return Some(Axis { slots: Slots::Tokens(rest), stride });
+        }
+        let is_word = |token: usize| text.integer(token).is_none() || self.value > 3;
+        let is_record = rest.len() < WIDEST_RECORD;
+        let word = rest.find(|&token| is_record && is_word(token) && text.length(token) == self.value);
+        word.map(|token| Axis::of(Slots::Characters(token)))
+    }
+
+    /// The later lines whose tokens or characters fit the count, each with its line.
+    fn across(self, text: &Text, loosely: bool) -> Vec<(usize, Axis)> {
+        let fits = || std::iter::once((1, 0)).chain(NEAR_FITS.into_iter().filter(move |_| loosely));
+        let fit = |line: usize, (stride, over): (usize, isize)| {
+            let slots = (self.value * stride).saturating_add_signed(over);
+            let mut words = text.tokens(line).filter(|_| text.width(line) <= 2 && slots > 1);
+            let slots = match text.width(line) == slots && slots > 0 {
+                true => Slots::Tokens(text.tokens(line)),
+                false => Slots::Characters(words.find(|&token| text.length(token) == slots)?),
+            };
+            Some((line, Axis { slots, stride }))
+        };
+        // What starts far away belongs to another count; not looking there keeps this linear.
+        let first = |line: usize| fits().find_map(|how| fit(line, how));
+        if !self.starts(text).into_iter().any(|line| first(line).is_some()) {
+            return Vec::new();
+        }
+        (self.line + 1..text.height()).filter_map(first).take(MOST_PARTS).collect()
+    }
+
+    fn widths(self, text: &Text) -> Vec<Guess> {
+        let mut guesses: Vec<Guess> = Vec::new();
+        for (doubt, loosely) in [(0, false), (2, true)] {
+            let found = self.across(text, loosely);
+            let axes = |part: &[(usize, Axis)]| part.iter().map(|(_, axis)| axis.clone()).collect::<Vec<Axis>>();
+            let runs: Vec<&[(usize, Axis)]> = found.chunk_by(|a, b| a.0 + 1 == b.0).collect();
+            let Some(first_run) = runs.first() else { continue };
+            guesses.extend([(doubt, axes(first_run)), (doubt, axes(&found))]);
+            // Records further down can have the same width by chance.
+            for lines in [1, 2].into_iter().chain(self.neighbour_values(text)).chain([self.value, 3]) {
+                guesses.extend(found.get(..lines).filter(|_| lines > 0).map(|part| (doubt + 1, axes(part))));
+            }
+            guesses.extend(runs.iter().skip(1).take(2).map(|run| (doubt + 2, axes(run))));
+            guesses.extend(found.iter().skip(1).take(2).map(|(_, axis)| (doubt + 2, vec![axis.clone()])));
+        }
+        distinct_guesses(guesses)
+    }
+
+    /// Lines at which a governed part may start: next, or after a part that another count governs.
+    fn starts(self, text: &Text) -> Vec<usize> {
+        let values = self.neighbour_values(text);
+        let skipped = [0, self.value, values.iter().sum()].into_iter().chain(values);
+        let starts = skipped.flat_map(|lines| [1, 2, 0, 3].map(|more| self.line + lines + more));
+        distinct(starts.filter(|&start| start > self.line && start < text.height())).collect()
+    }
+
+    fn heights(self, text: &Text) -> Vec<Guess> {
+        let (next, height) = (self.line + 1, text.height());
+        let values = self.neighbour_values(text);
+        let is_edge = |line: usize| {
+            let is_counted = values.iter().any(|&value| line == next + value || line + value == height);
+            line == next || line == height || !text.alike(line - 1, line) || is_counted
+        };
+        let even_share = Some(((height - next) / self.value, 0)).filter(|_| (height - next) % self.value == 0);
+        let starts = self.starts(text);
+        let mut guesses: Vec<Guess> = Vec::new();
+        for (stride, over) in [(1, 0)].into_iter().chain(NEAR_FITS).chain(even_share) {
+            let lines = (self.value * stride).saturating_add_signed(over);
+            let axis = |start: usize| Axis { slots: Slots::Lines(start..start + lines), stride };
+            let last_start = height.checked_sub(lines).filter(|&start| start >= next);
+            for start in starts.iter().copied().chain(last_start).filter(|&start| lines > 0 && start + lines <= height)
+            {
+                let end = start + lines;
+                let mut sample = (start..end - stride.min(lines)).step_by(1 + lines / SAMPLED_LINES);
+                let is_uniform = sample.all(|line| text.alike(line, line + stride));
+                let is_anchored = start == next || end == height;
+                let doubts = [(stride, over) != (1, 0), !is_uniform, !is_anchored, !is_edge(start), !is_edge(end)];
+                let doubt =
+                    doubts.into_iter().zip([1, 1, 1, 2, 2]).map(|(holds, cost)| usize::from(holds) * cost).sum();
+                guesses.push((doubt, vec![axis(start)]));
+                // Two lists or matrices of the same size.
+                for second in [end, end + 1].into_iter().filter(|&second| over == 0 && second + lines <= height) {
+                    let doubt = usize::from(!is_uniform) + 2 * usize::from(!is_edge(start) || !is_edge(second + lines));
+                    guesses.push((1 + doubt + (second - end), vec![axis(start), axis(second)]));
+                }
+            }
+        }
+        for (column, more) in [(0, 0), (1, 0), (0, 1)] {
+            let blocks = self.counted_blocks(text, column, more);
+            guesses.extend(blocks.map(|bounds| (1, vec![Axis::of(Slots::Blocks(bounds))])));
+        }
+        distinct_guesses(guesses)
+    }
+
+    /// Blocks that each open with a line whose `column` counts their other lines, but for `more`.
+    fn counted_blocks(self, text: &Text, column: usize, more: usize) -> Option<Vec<usize>> {
+        let mut bounds: Vec<usize> = vec![self.line + 1];
+        for block in 0..self.value {
+            let start = bounds[block];
+            let lines = text.natural(text.tokens(start).nth(column)?).filter(|_| text.alike(bounds[0], start))?;
+            bounds.push(lines.checked_add(start + 1 + more).filter(|&end| end <= text.height())?);
+        }
+        Some(bounds)
+    }
+}
+
+/// A count governs the width of all of the lines that it counts, as in a square, or of none.
+fn agree(text: &Text, across: &[Axis], down: &[Axis]) -> bool {
+    down.iter().all(|down| {
+        let lines = down.lines(text);
+        let shared = across.iter().filter(|axis| lines.contains(&axis.lines(text).start)).count();
+        shared == 0 || shared == lines.len()
+    })
+}
+
+fn distinct_guesses(mut guesses: Vec<Guess>) -> Vec<Guess> {
+    guesses.sort_by_key(|(doubt, _)| *doubt);
+    let mut seen: HashSet<u64> = HashSet::new();
+    guesses.retain(|(_, axes)| seen.insert(hash(axes)));
+    guesses
+}

@@ -1,0 +1,109 @@
+//! Replaces the characters of words and grids by plainer ones.
+
+use std::collections::BTreeSet;
+
+use super::distinct;
+use super::reduce::reduce;
+use super::session::Session;
+use super::tokenized::Text;
+use crate::model::Stop;
+use crate::own::weight;
+
+pub fn simplify(session: &mut Session<'_>) -> Result<(), Stop> {
+    let (most_groups, most_targets) = (session.effort(3, 12), session.effort(2, 4));
+    for place in 0..most_targets {
+        session.for_each(
+            |text| groups(text, most_groups),
+            |session, text, words| {
+                let Some(&target) = targets(text, words).get(place) else { return Ok(()) };
+                let is_heavier = |character: char| weight(character) > weight(target);
+                let items = characters(text, words).filter(|&character| is_heavier(character)).count();
+                let replace = |gone: &[bool]| {
+                    let mut gone = gone.iter();
+                    rewrite(text, words, |old| if is_heavier(old) && gone.next() == Some(&true) { target } else { old })
+                };
+                reduce(session, items, replace).map(drop)
+            },
+        )?;
+    }
+    rename(session)
+}
+
+/// Changes one letter everywhere, which keeps what is equal equal.
+fn rename(session: &mut Session<'_>) -> Result<(), Stop> {
+    let alphabet = |text: &Text| alphabet(text, &words(text));
+    for old in alphabet(&session.text()).into_iter().take(session.effort(26, 128)) {
+        let text = session.text();
+        let used = alphabet(&text);
+        let unused = (first_of_its_kind(old)..old).find(|new| !used.contains(new));
+        let lighter = used.iter().copied().filter(|&new| weight(new) < weight(old)).take(session.effort(1, 3));
+        for new in lighter.chain(unused) {
+            if session.adopts(rewrite(
+                &text,
+                &words(&text),
+                |character| if character == old { new } else { character },
+            ))? {
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A long integer may well be a row of digits.
+fn words(text: &Text) -> Vec<usize> {
+    let on_line = |line: usize| {
+        let is_row = move |token: usize| text.width(line) == 1 && text.length(token) > 2 && token > 0;
+        text.tokens(line).filter(move |&token| text.integer(token).is_none() || is_row(token))
+    };
+    (0..text.height()).flat_map(on_line).collect()
+}
+
+/// All words, then those of each column, since a keyword has another alphabet than a name.
+fn groups(text: &Text, most: usize) -> Vec<Vec<usize>> {
+    let words = words(text);
+    let is_word = |token: &usize| words.binary_search(token).is_ok();
+    let columns = text.columns(0..text.height());
+    let columns = columns.map(|column| text.tokens_of(column, 0..text.height()).filter(is_word).collect());
+    let each = words.iter().map(|&word| vec![word]);
+    let groups = [words.clone()].into_iter().chain(columns).chain(each).filter(|group: &Vec<usize>| !group.is_empty());
+    distinct(groups.take(most)).collect()
+}
+
+/// The plainest characters in use, and the first letter, the first digit or the empty cell.
+fn targets(text: &Text, words: &[usize]) -> Vec<char> {
+    let used = alphabet(text, words);
+    let firsts = used.iter().map(|&character| first_of_its_kind(character));
+    let mut targets: Vec<char> = distinct(firsts.chain(used.iter().copied())).collect();
+    targets.sort_by_key(|&character| (weight(character), !used.contains(&character)));
+    targets
+}
+
+fn alphabet(text: &Text, words: &[usize]) -> BTreeSet<char> {
+    // `collect` would first copy every character.
+    let mut used = BTreeSet::new();
+    used.extend(characters(text, words));
+    used
+}
+
+fn first_of_its_kind(character: char) -> char {
+    match character {
+        '0'..='9' => '0',
+        'a'..='z' => 'a',
+        'A'..='Z' => 'A',
+        '#' | '*' => '.',
+        _ => character,
+    }
+}
+
+fn characters<'a>(text: &'a Text, words: &'a [usize]) -> impl Iterator<Item = char> {
+    words.iter().flat_map(|&word| text.spelling(word).chars())
+}
+
+fn rewrite(text: &Text, words: &[usize], mut change: impl FnMut(char) -> char) -> String {
+    let mut draft = text.draft();
+    for &word in words {
+        draft.set(word, text.spelling(word).chars().map(&mut change).collect::<String>());
+    }
+    draft.finish()
+}

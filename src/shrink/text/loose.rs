@@ -1,0 +1,98 @@
+//! Deletes lines, columns, tokens and characters that no count is known to govern.
+
+use std::collections::BTreeMap;
+
+use super::MOST_PARTS;
+use super::axis::{self, Axis, Slots};
+use super::reduce::reduce;
+use super::session::Session;
+use super::tokenized::Text;
+use crate::model::Stop;
+
+/// Up to this many tokens, every deletion is paired with every count.
+const SMALL: usize = 48;
+
+pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
+    let most = if session.is_hasty() { 2 } else { session.effort(6, 60) };
+    for find in [lines, columns, tokens, characters] {
+        session.for_each(
+            |text| find(text, most),
+            |session, text, axes: &Vec<Axis>| {
+                reduce(session, axes[0].len(text), |gone| axis::without(text, &[], axes, gone).finish()).map(drop)
+            },
+        )?;
+    }
+    Ok(())
+}
+
+/// All of them, then each run, which leaves a header and a terminator alone.
+fn lines(text: &Text, most: usize) -> Vec<Vec<Axis>> {
+    let runs = text.runs().filter(|run| run.len() > 1 && run.len() < text.height());
+    std::iter::once(0..text.height()).chain(runs).take(most).map(|lines| vec![Axis::of(Slots::Lines(lines))]).collect()
+}
+
+/// Of a matrix or a grid with no stated width.
+fn columns(text: &Text, most: usize) -> Vec<Vec<Axis>> {
+    let grid = |run: std::ops::Range<usize>| {
+        let first = text.tokens(run.start);
+        let row = |line: usize| match first.len() {
+            0 => None,
+            1 => Some(text.tokens(line).start)
+                .filter(|&token| text.length(token) == text.length(first.start) && text.length(token) > 1)
+                .map(Slots::Characters),
+            _ => Some(Slots::Tokens(text.tokens(line))),
+        };
+        run.map(|line| row(line).map(Axis::of)).collect::<Option<Vec<Axis>>>()
+    };
+    text.runs().filter(|run| (2..=MOST_PARTS).contains(&run.len())).filter_map(grid).take(most).collect()
+}
+
+fn tokens(text: &Text, most: usize) -> Vec<Vec<Axis>> {
+    let mut lines: Vec<usize> = (0..text.height()).filter(|&line| text.width(line) > 1).collect();
+    lines.sort_by_key(|&line| std::cmp::Reverse(text.width(line)));
+    lines.into_iter().take(most).map(|line| vec![Axis::of(Slots::Tokens(text.tokens(line)))]).collect()
+}
+
+/// A name that occurs several times is shortened everywhere, and then on its own.
+fn characters(text: &Text, most: usize) -> Vec<Vec<Axis>> {
+    let mut words: BTreeMap<&str, Vec<Axis>> = BTreeMap::new();
+    let is_word = |&token: &usize| text.integer(token).is_none() && text.length(token) > 1;
+    for token in text.all_tokens().filter(is_word).take(MOST_PARTS) {
+        words.entry(text.spelling(token)).or_default().push(Axis::of(Slots::Characters(token)));
+    }
+    let repeats = words.values().filter(|uses| uses.len() > 1).flatten().map(|axis| vec![axis.clone()]);
+    let mut lists: Vec<Vec<Axis>> = words.values().cloned().chain(repeats).collect();
+    lists.sort_by_key(|axes| std::cmp::Reverse(axes.len() * axes[0].len(text)));
+    lists.truncate(most);
+    lists
+}
+
+/// For shapes that no layout describes: any few lines or one token, with any count before them.
+pub fn cut_with_any_count(session: &mut Session<'_>) -> Result<(), Stop> {
+    let text = session.text();
+    let size = text.all_tokens().len();
+    if size > SMALL {
+        return Ok(());
+    }
+    let blocks = (1..=3).rev().flat_map(|lines| (lines..text.height()).map(move |end| end + 1 - lines..end + 1));
+    let blocks = blocks.map(|lines| (lines.start, Slots::Lines(lines)));
+    let in_lists = text.all_tokens().filter(|&token| text.width(text.line_of(token)) > 2);
+    let singles = in_lists.map(|token| (text.line_of(token), Slots::Tokens(token..token + 1)));
+    for (line, slots) in blocks.chain(singles) {
+        let axes = [Axis { stride: Axis::of(slots.clone()).len(&text), slots }];
+        let may_count = |&token: &usize| {
+            let at = text.line_of(token);
+            let is_header = at < 2 || !text.alike(at - 1, at) && !text.alike(at, at + 1);
+            at < line
+                && is_header
+                && text.width(at) <= 4
+                && text.natural(token).is_some_and(|n| (1..=size).contains(&n))
+        };
+        for count in text.all_tokens().filter(may_count) {
+            if session.adopts(axis::without(&text, &[count], &axes, &[true]).finish())? {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}

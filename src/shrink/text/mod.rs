@@ -1,0 +1,92 @@
+//! Shrinks a text input. A spec gives its true shape. Without one, each pass guesses a shape from the text;
+//! the validator rules on every candidate, so a wrong guess only costs a call.
+
+mod axis;
+mod counted;
+mod graph;
+mod layout;
+mod letters;
+mod loose;
+mod numbers;
+mod order;
+mod outlined;
+mod reduce;
+mod references;
+mod session;
+mod subtests;
+#[cfg(test)]
+mod tests;
+mod tiling;
+mod tokenized;
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
+use crate::model::{Attempts, Result, Stop};
+use crate::own::Input;
+use crate::spec::InputSpec;
+use session::{Effort, Session};
+
+type Pass = fn(&mut Session<'_>) -> Result<(), Stop>;
+
+/// Above this many bytes, a wrong guess is dear.
+const LARGE: usize = 16 << 10;
+/// A guess that keeps a record for each of its lines or words takes no more of them than this.
+const MOST_PARTS: usize = 20_000;
+
+/// Large cuts come first, since they make every later call cheaper.
+const CUTS: [Pass; 5] = [outlined::cut, subtests::cut, counted::cut, graph::contract, loose::cut];
+const VALUES: [Pass; 3] = [numbers::lower_groups, letters::simplify, numbers::lower_each];
+const LAST_RESORTS: [Pass; 3] = [loose::cut_with_any_count, numbers::lower_pairs, order::sort];
+
+/// Edits the best case until no edit helps. Only what `is_valid` accepts is attempted.
+pub fn simplify(
+    attempts: &mut dyn Attempts,
+    spec: Option<&InputSpec>,
+    is_valid: &dyn Fn(&Input) -> Result<bool, Stop>,
+) -> Result<(), Stop> {
+    let Some(mut session) = Session::new(attempts, spec, is_valid) else {
+        return Ok(());
+    };
+    cut_hastily(&mut session)?;
+    loop {
+        session.effort = Effort::Quick;
+        while improves(&mut session, &CUTS)? {}
+        if improves(&mut session, &VALUES)? {
+            continue;
+        }
+        session.effort = Effort::Thorough;
+        if !(improves(&mut session, &CUTS)?
+            || improves(&mut session, &VALUES)?
+            || improves(&mut session, &LAST_RESORTS)?)
+        {
+            return Ok(());
+        }
+    }
+}
+
+/// After each success it starts over, since the earlier passes are the likelier ones.
+fn cut_hastily(session: &mut Session<'_>) -> Result<(), Stop> {
+    session.effort = Effort::Hasty;
+    let mut next: usize = 0;
+    while next < CUTS.len() && session.text().bytes() > LARGE {
+        next = if improves(session, &CUTS[next..=next])? { 0 } else { next + 1 };
+    }
+    Ok(())
+}
+
+fn improves(session: &mut Session<'_>, passes: &[Pass]) -> Result<bool, Stop> {
+    let before = session.adoptions();
+    passes.iter().try_for_each(|pass| pass(session))?;
+    Ok(session.adoptions() > before)
+}
+
+/// Drops repeats and keeps the order. It holds no item, since one can be as large as the text.
+fn distinct<T: Hash>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+    let mut seen: HashSet<u64> = HashSet::new();
+    items.into_iter().filter(move |item| seen.insert(hash(item)))
+}
+
+fn hash(item: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(item)
+}

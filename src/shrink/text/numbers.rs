@@ -1,0 +1,219 @@
+//! Moves numbers toward zero, or toward the least value that the validator allows.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+
+use super::reduce::reduce;
+use super::references;
+use super::session::{Outcome, Session};
+use super::tokenized::{Column, Text};
+use super::{MOST_PARTS, hash};
+use crate::model::Stop;
+
+/// Up to this many numbers, every pair is lowered together.
+const FEW: usize = 14;
+
+/// An integer or a decimal. A decimal keeps its places, since validators often fix them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Number {
+    /// The digits without the point.
+    units: u128,
+    places: usize,
+    negative: bool,
+}
+
+impl Number {
+    fn of(text: &Text, token: usize) -> Option<Self> {
+        let spelling = text.spelling(token);
+        let digits = spelling.strip_prefix('-').unwrap_or(spelling);
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+        let push = |units: u128, digit: char| units.checked_mul(10)?.checked_add(digit.to_digit(10)?.into());
+        let is_plain = (whole == "0" || whole.starts_with(|first: char| first != '0')) && !digits.ends_with('.');
+        if !is_plain || fraction.len() >= 30 {
+            return None;
+        }
+        let units = whole.chars().chain(fraction.chars()).try_fold(0, push)?;
+        let negative = digits.len() < spelling.len();
+        (units > 0 || !negative).then_some(Self { units, places: fraction.len(), negative })
+    }
+
+    fn one(self) -> u128 {
+        10_u128.pow(self.places as u32)
+    }
+
+    fn with(self, units: u128) -> String {
+        let sign = if self.negative && units > 0 { "-" } else { "" };
+        match self.places {
+            0 => format!("{sign}{units}"),
+            places => format!("{sign}{}.{:0places$}", units / self.one(), units % self.one()),
+        }
+    }
+}
+
+/// The text with some numbers changed; `change` gets each one's place among `tokens`.
+fn edited(text: &Text, tokens: &[usize], change: impl Fn(usize, Number) -> Option<String>) -> String {
+    let mut draft = text.draft();
+    for (place, &token) in tokens.iter().enumerate() {
+        if let Some(spelling) = Number::of(text, token).and_then(|number| change(place, number)) {
+            draft.set(token, spelling);
+        }
+    }
+    draft.finish()
+}
+
+/// Numbers that are likely to be of one kind.
+enum Group {
+    /// The body, a run of lines, or an array.
+    Stretch(Range<usize>),
+    Column(Column),
+    /// No number above the size of the text can be a count, so these go together with their bounds.
+    Large,
+}
+
+impl Group {
+    fn tokens(&self, text: &Text) -> Vec<usize> {
+        let is_number = |&token: &usize| Number::of(text, token).is_some();
+        let is_large = |&token: &usize| text.natural(token).is_some_and(|value| value > text.all_tokens().len());
+        match self {
+            Self::Stretch(tokens) => tokens.clone().filter(is_number).collect(),
+            Self::Column(column) => text.tokens_of(*column, 1..text.height()).filter(is_number).collect(),
+            Self::Large => text.all_tokens().filter(is_large).collect(),
+        }
+    }
+}
+
+fn groups(text: &Text) -> Vec<Group> {
+    let body = text.width(0)..text.all_tokens().end;
+    let runs = text.runs().take(8).map(|run| text.tokens_in(run));
+    let lines = (0..text.height()).filter(|&line| text.width(line) > 2).take(4).map(|line| text.tokens(line));
+    let groups =
+        [body].into_iter().chain(runs).map(Group::Stretch).chain(text.columns(1..text.height()).map(Group::Column));
+    let mut seen: HashSet<u64> = HashSet::new();
+    let is_new =
+        |group: &Group| Some(group.tokens(text)).is_some_and(|tokens| tokens.len() > 1 && seen.insert(hash(tokens)));
+    groups.chain(lines.map(Group::Stretch)).chain([Group::Large]).filter(is_new).collect()
+}
+
+pub fn lower_groups(session: &mut Session<'_>) -> Result<(), Stop> {
+    for target in [0, 1] {
+        session.for_each(groups, |session, text, group| {
+            let mut higher = group.tokens(text);
+            higher.retain(|&token| Number::of(text, token).is_some_and(|number| number.units > target * number.one()));
+            let flatten = |gone: &[bool]| {
+                edited(text, &higher, |place, number| {
+                    gone[place].then(|| Number { negative: false, ..number }.with(target * number.one()))
+                })
+            };
+            reduce(session, higher.len(), flatten).map(drop)
+        })?;
+    }
+    session.for_each(groups, |session, text, group| {
+        let group = &group.tokens(text);
+        for first in [0, 1] {
+            let mut draft = text.draft();
+            references::compress(text, &mut draft, group, first);
+            if session.adopts(draft.finish())? {
+                return Ok(());
+            }
+        }
+        lower_together(session, text, group)
+    })?;
+    session.for_each(groups, |session, text, group| {
+        let group = &group.tokens(text);
+        let mut divisor: u128 = 1;
+        for factor in [1_000_000, 1_000, 10, 2] {
+            let divided = |by: u128| edited(text, group, |_, number| Some(number.with(number.units.div_ceil(by))));
+            while let Some(by) = divisor.checked_mul(factor)
+                && session.adopts(divided(by))?
+            {
+                divisor = by;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Equal numbers first, which often have to stay equal, and then each on its own.
+pub fn lower_each(session: &mut Session<'_>) -> Result<(), Stop> {
+    let most = session.effort(40, usize::MAX);
+    let equals = |text: &Text| {
+        let mut uses: BTreeMap<Number, Vec<usize>> = BTreeMap::new();
+        for token in text.all_tokens() {
+            if let Some(number) =
+                Number::of(text, token).filter(|number| uses.len() < MOST_PARTS || uses.contains_key(number))
+            {
+                uses.entry(number).or_default().push(token);
+            }
+        }
+        uses.into_values().filter(|tokens| tokens.len() > 1).take(most).collect()
+    };
+    session.for_each(equals, |session, text, tokens: &Vec<usize>| lower_together(session, text, tokens))?;
+    let each = |text: &Text| text.all_tokens().filter(|&token| Number::of(text, token).is_some()).take(most).collect();
+    session.for_each(each, |session, text, &token: &usize| {
+        let positive =
+            edited(text, &[token], |_, number| Some(Number { negative: false, ..number }.with(number.units)));
+        match session.adopts(positive)? {
+            true => lower_together(session, &session.text(), &[token]),
+            false => lower_together(session, text, &[token]),
+        }
+    })
+}
+
+/// Two numbers whose difference matters, or a bound and the value that meets it.
+pub fn lower_pairs(session: &mut Session<'_>) -> Result<(), Stop> {
+    let pairs = |text: &Text| {
+        let lowerable = |&token: &usize| Number::of(text, token).is_some_and(|number| number.units > 1);
+        let tokens: Vec<usize> = text.all_tokens().filter(lowerable).take(FEW + 1).collect();
+        let tokens = if tokens.len() <= FEW { tokens } else { Vec::new() };
+        (0..tokens.len()).flat_map(|b| (0..b).map(move |a| (a, b))).map(|(a, b)| [tokens[a], tokens[b]]).collect()
+    };
+    session.for_each(pairs, |session, text, pair: &[usize; 2]| {
+        let lowered = |by: u128| edited(text, pair, |_, number| Some(number.with(number.units.saturating_sub(by))));
+        if session.adopts(lowered(1))? || session.adopts(lowered(2))? {
+            lower_together(session, &session.text(), pair)?;
+        }
+        Ok(())
+    })
+}
+
+/// Takes the same amount from each of `tokens`, as much as still fails.
+fn lower_together(session: &mut Session<'_>, text: &Text, tokens: &[usize]) -> Result<(), Stop> {
+    let Some(least) = tokens.iter().filter_map(|&token| Number::of(text, token)).min() else {
+        return Ok(());
+    };
+    let is_thorough = session.is_thorough();
+    let mut offer = |units: u128| {
+        session.offer(edited(text, tokens, |_, number| Some(number.with(number.units - (least.units - units)))))
+    };
+    let small = (0..if is_thorough && tokens.len() == 1 { 10 } else { 3 }).map(|whole| whole * least.one());
+    for units in small.filter(|&units| units < least.units) {
+        if offer(units)? == Outcome::Adopted {
+            return Ok(());
+        }
+    }
+    // Most numbers that survive to here cannot move at all, and a few calls show that.
+    let (mut high, digits) = (least.units, least.units.checked_ilog10().unwrap_or(0));
+    let round = (1..=digits).map(|power| 10_u128.pow(power));
+    let binary = [2, 4].map(|less| high / less).into_iter().rev();
+    let near = [1, 2].into_iter().chain([3, 4, 5, 6, 10, 100].into_iter().filter(|_| is_thorough));
+    let near = near.filter_map(|less| least.units.checked_sub(less));
+    for units in round.step_by(if is_thorough { 1 } else { 3 }).chain(binary).chain(near) {
+        if units < high && offer(units)? == Outcome::Adopted {
+            high = units;
+            break;
+        }
+    }
+    let mut low: u128 = if high < least.units { 0 } else { high };
+    while high - low > 1 {
+        // By digits while the two are far apart, since most thresholds are small.
+        let middle = if high / 16 > low { (low + 1).isqrt() * high.isqrt() } else { low + (high - low) / 2 };
+        let middle = middle.clamp(low + 1, high - 1);
+        match offer(middle)? {
+            Outcome::Adopted => high = middle,
+            // A rule such as "odd" or "distinct" refuses one value, and says nothing of the next.
+            Outcome::Refused if middle + 1 < high && offer(middle + 1)? == Outcome::Adopted => high = middle + 1,
+            _ => low = middle,
+        }
+    }
+    Ok(())
+}

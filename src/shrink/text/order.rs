@@ -1,0 +1,43 @@
+//! Sorts what may come in any order. That reads better, and often frees a stuck edit.
+
+use std::ops::Range;
+
+use super::session::Session;
+use super::tokenized::Text;
+use crate::model::Stop;
+
+const MOST_LISTS: usize = 20;
+
+pub fn sort(session: &mut Session<'_>) -> Result<(), Stop> {
+    // The ends of an edge, then whole lines.
+    for longest in [2, usize::MAX] {
+        let lines = |text: &Text| (0..text.height()).filter(|&line| text.width(line) > 1).take(MOST_LISTS).collect();
+        session.for_each(lines, |session, text, &line: &usize| {
+            let start = text.tokens(line).start;
+            session.adopts(sorted(text, start..start + text.width(line).min(longest), 1)).map(drop)
+        })?;
+    }
+    let runs =
+        |text: &Text| text.runs().filter(|run| run.len() > 1 && text.width(run.start) > 0).take(MOST_LISTS).collect();
+    session.for_each(runs, |session, text, run: &Range<usize>| {
+        // The first line may be a header of the same shape.
+        for start in [run.start, run.start + 1] {
+            if session.adopts(sorted(text, text.tokens_in(start..run.end), text.width(start)))? {
+                break;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Sorts `tokens` as items of `width` tokens each.
+fn sorted(text: &Text, tokens: Range<usize>, width: usize) -> String {
+    let spellings = |start: usize| (start..start + width).map(|token| text.spelling(token));
+    let mut starts: Vec<usize> = tokens.clone().step_by(width).collect();
+    starts.sort_unstable_by(|&a, &b| spellings(a).cmp(spellings(b)));
+    let mut draft = text.draft();
+    for (place, token) in tokens.zip(starts.into_iter().flat_map(|start| start..start + width)) {
+        draft.set(place, text.spelling(token));
+    }
+    draft.finish()
+}

@@ -1,0 +1,33 @@
+//! Deletes items from the lists that a spec finds in the text, and mends what refers to them.
+
+use super::reduce::reduce;
+use super::references::Mend;
+use super::session::{Outcome, Session};
+use super::tokenized::Text;
+use super::{axis, graph};
+use crate::model::{List, Stop};
+
+pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
+    let Some(own) = session.spec else { return Ok(()) };
+    session.for_each(|text| own.spec.lists_in(text.excerpt(0..text.height()).as_bytes()), cut_one)
+}
+
+fn cut_one(session: &mut Session<'_>, text: &Text, list: &List) -> Result<(), Stop> {
+    if graph::contract_outlined(session, text, list)? == Outcome::Adopted {
+        return Ok(());
+    }
+    let [permutations, parents] = [Mend::Compress(list.permutations.clone()), Mend::Follow(list.parents.clone())];
+    // Values that a count bounds need not be positions. Left alone, they are only kept in range.
+    let references = [Mend::Shift(list.references.clone()), Mend::Nothing];
+    for references in &references[usize::from(list.references.is_empty())..] {
+        let without = |gone: &[bool]| {
+            let mut draft = axis::without(text, list.count.as_slice(), &list.axes, gone);
+            [&permutations, &parents, references].iter().for_each(|mend| mend.apply(text, &mut draft, gone));
+            draft.finish()
+        };
+        if reduce(session, list.items, without)? == Outcome::Adopted {
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,223 @@
+//! Numbers that refer to the items of a list, and how to mend them when items go.
+
+use std::ops::Range;
+
+use super::axis::{Axis, Slots};
+use super::distinct;
+use super::layout::Count;
+use super::tokenized::{Column, Draft, Text, WIDEST_RECORD};
+
+#[derive(Hash)]
+pub enum Mend {
+    Nothing,
+    /// Positions move down. One whose item is gone takes the item before it.
+    Shift(Vec<usize>),
+    /// Each item names another, as in a list of parents: a link to a gone item follows its link.
+    Follow(Vec<usize>),
+    /// Each group closes its gaps and keeps its order, so a permutation stays one.
+    Compress(Vec<Vec<usize>>),
+    /// A gone value is added to the one before it, so that sums survive.
+    Absorb(Vec<usize>),
+}
+
+/// The numbers after a count that are small enough to be positions in its list.
+pub struct References<'a> {
+    text: &'a Text,
+    count: Count,
+    axes: &'a [Axis],
+    /// For each line.
+    is_array: Vec<bool>,
+    fields: Vec<Column>,
+    arrays: Vec<Range<usize>>,
+    /// Next to the count: a start vertex, or a `k` that may not pass `n`.
+    pub parameters: Vec<usize>,
+}
+
+/// A guess at how to mend. Its lists can be as long as the text, so one is made at a time.
+type LazyMend<'a> = Box<dyn Fn() -> Option<Mend> + 'a>;
+
+impl<'a> References<'a> {
+    pub fn find(text: &'a Text, count: Count, axes: &'a [Axis]) -> Self {
+        let fits = |token: usize| text.integer(token).is_some_and(|value| (-1..=count.value as i64).contains(&value));
+        let mut is_array: Vec<bool> = (0..text.height()).map(|line| text.width(line) > WIDEST_RECORD).collect();
+        token_lists(axes).for_each(|tokens| is_array[text.line_of(tokens.start)] = true);
+        let body = count.line + 1..text.height();
+        let records = || body.clone().filter(|&line| !is_array[line]);
+        let fields = text.columns(body.clone()).filter(|&column| {
+            text.tokens_of(column, records()).next().is_some() && text.tokens_of(column, records()).all(fits)
+        });
+        let fields = fields.collect();
+        let arrays = body.clone().filter(|&line| is_array[line]).map(|line| text.tokens(line));
+        let arrays = arrays.filter(|tokens| tokens.clone().all(fits)).collect();
+        let parameters = count.neighbours(text).into_iter().filter(|&token| fits(token)).collect();
+        Self { text, count, axes, is_array, fields, arrays, parameters }
+    }
+
+    fn body(&self) -> Range<usize> {
+        self.count.line + 1..self.text.height()
+    }
+
+    fn in_column(&self, column: Column) -> impl Iterator<Item = usize> {
+        self.text.tokens_of(column, self.body().filter(|&line| !self.is_array[line]))
+    }
+
+    pub fn in_columns(&self, wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
+        self.fields.iter().filter(move |column| wanted(column.place)).flat_map(|&column| self.in_column(column))
+    }
+
+    pub fn in_arrays(&self) -> impl Iterator<Item = usize> {
+        self.arrays.iter().cloned().flatten()
+    }
+
+    /// The arrays and columns that have an entry for each item, but for at most `missing`.
+    fn full_lists(&self, missing: usize) -> impl Iterator<Item = Vec<usize>> {
+        let lengths = self.count.value - missing..=self.count.value;
+        let arrays = self.arrays.iter().map(|tokens| tokens.clone().collect());
+        let lists = arrays.chain(self.fields.iter().map(|&column| self.in_column(column).collect()));
+        lists.filter(move |list: &Vec<usize>| !self.axes.is_empty() && lengths.contains(&list.len()))
+    }
+
+    /// In `1 i x` and `2 l r`, a column holds positions on some lines only.
+    fn operands(&self) -> impl Iterator<Item = usize> {
+        let columns = self.text.columns(self.body()).filter(|column| column.place > 0);
+        let tokens = columns.flat_map(|column| self.text.tokens_of(column, self.body()));
+        tokens.filter(|&token| self.text.natural(token).is_some_and(|at| at <= self.count.value))
+    }
+
+    /// Likeliest first.
+    pub fn mends(&self) -> impl Iterator<Item = Mend> {
+        let all_fields = || self.in_columns(|_| true);
+        let mut mends: Vec<LazyMend<'_>> = vec![
+            Box::new(|| Some(Vec::from_iter(self.full_lists(0))).filter(|lists| !lists.is_empty()).map(Mend::Compress)),
+            Box::new(move || shift(all_fields())),
+            Box::new(|| shift(self.operands())),
+            Box::new(|| self.full_lists(1).next().map(Mend::Follow)),
+            Box::new(|| shift(self.in_columns(|column| column < 2))),
+            Box::new(|| shift(self.in_arrays())),
+        ];
+        for &parameter in self.parameters.iter().take(3) {
+            mends.push(Box::new(move || shift([parameter])));
+            mends.push(Box::new(move || shift(all_fields().chain([parameter]))));
+        }
+        mends.push(Box::new(move || shift(all_fields().chain(self.in_arrays()))));
+        for parity in [0, 1] {
+            mends.push(Box::new(move || shift(self.in_columns(|column| column % 2 == parity))));
+        }
+        for &column in self.fields.iter().take(4) {
+            mends.push(Box::new(move || shift(self.in_column(column))));
+        }
+        mends.push(Box::new(|| token_lists(self.axes).next().map(|tokens| Mend::Absorb(tokens.collect()))));
+        distinct(mends.into_iter().filter_map(|make| make()))
+    }
+}
+
+fn shift(tokens: impl IntoIterator<Item = usize>) -> Option<Mend> {
+    Some(Vec::from_iter(tokens)).filter(|tokens| !tokens.is_empty()).map(Mend::Shift)
+}
+
+fn token_lists(axes: &[Axis]) -> impl Iterator<Item = Range<usize>> {
+    axes.iter().filter_map(|axis| match &axis.slots {
+        Slots::Tokens(tokens) => Some(tokens.clone()),
+        _ => None,
+    })
+}
+
+impl Mend {
+    /// `draft` already lacks the items that are `gone`.
+    pub fn apply(&self, text: &Text, draft: &mut Draft<'_>, gone: &[bool]) {
+        match self {
+            Self::Nothing => {}
+            Self::Shift(tokens) => {
+                let first = first_position(text, tokens.iter().copied(), gone.len());
+                renumber(text, draft, tokens.iter().copied(), first, &new_positions(gone));
+            }
+            Self::Follow(tokens) => follow(text, draft, tokens, gone),
+            Self::Compress(groups) => groups.iter().for_each(|tokens| {
+                let kept: Vec<usize> = tokens.iter().copied().filter(|&token| draft.keeps(token)).collect();
+                compress(text, draft, &kept, first_position(text, tokens.iter().copied(), gone.len()) as i64);
+            }),
+            Self::Absorb(tokens) => absorb(text, draft, tokens),
+        }
+    }
+}
+
+/// For each item, its position once the gone ones are out.
+pub fn new_positions(gone: &[bool]) -> Vec<u32> {
+    let mut kept: u32 = 0;
+    let position = |&gone: &bool| {
+        kept += u32::from(!gone);
+        kept.saturating_sub(1)
+    };
+    gone.iter().map(position).collect()
+}
+
+/// 0 or 1. Beside a reference to item `items`, a 0 means "none".
+pub fn first_position(text: &Text, tokens: impl Iterator<Item = usize> + Clone, items: usize) -> usize {
+    let holds = |value: usize| tokens.clone().any(|token| text.natural(token) == Some(value));
+    usize::from(!holds(0) || holds(items))
+}
+
+pub fn renumber(
+    text: &Text,
+    draft: &mut Draft<'_>,
+    tokens: impl Iterator<Item = usize>,
+    first: usize,
+    positions: &[u32],
+) {
+    for token in tokens {
+        if let Some(position) = text.natural(token).and_then(|value| positions.get(value.checked_sub(first)?)) {
+            draft.set(token, *position as usize + first);
+        }
+    }
+}
+
+fn follow(text: &Text, draft: &mut Draft<'_>, links: &[usize], gone: &[bool]) {
+    let (first, positions) = (first_position(text, links.iter().copied(), gone.len()), new_positions(gone));
+    let link_of = |item: usize| links.get(item.checked_sub(gone.len().saturating_sub(links.len()))?).copied();
+    let target = |link: usize| text.natural(link)?.checked_sub(first).filter(|&item| item < gone.len());
+    // The link at which each walk ended, so that a long chain is walked once.
+    let mut ends: Vec<Option<usize>> = vec![None; gone.len()];
+    for &token in links {
+        let (mut link, mut walked) = (token, Vec::new());
+        while let Some(item) = target(link).filter(|&item| gone[item]) {
+            if let Some(end) = ends[item] {
+                link = end;
+                break;
+            }
+            let Some(next) = link_of(item) else { break };
+            (link, ends[item]) = (next, Some(next));
+            walked.push(item);
+        }
+        walked.into_iter().for_each(|item| ends[item] = Some(link));
+        match target(link) {
+            Some(item) => draft.set(token, positions[item] as usize + first),
+            None => draft.set(token, text.spelling(link)),
+        }
+    }
+}
+
+/// Replaces integers by their ranks, counted from `first`.
+pub fn compress(text: &Text, draft: &mut Draft<'_>, tokens: &[usize], first: i64) {
+    let mut values: Vec<i64> = tokens.iter().filter_map(|&token| text.integer(token)).collect();
+    values.sort_unstable();
+    values.dedup();
+    for &token in tokens {
+        if let Some(value) = text.integer(token) {
+            draft.set(token, first.saturating_add(values.partition_point(|&other| other < value) as i64));
+        }
+    }
+}
+
+fn absorb(text: &Text, draft: &mut Draft<'_>, tokens: &[usize]) {
+    let (mut sum, mut first_kept) = (0_i64, None);
+    for &token in tokens.iter().rev() {
+        sum = sum.saturating_add(text.integer(token).unwrap_or(0));
+        if draft.keeps(token) && text.integer(token).is_some() {
+            draft.set(token, sum);
+            (first_kept, sum) = (Some((token, sum)), 0);
+        }
+    }
+    if let Some((token, value)) = first_kept {
+        draft.set(token, value.saturating_add(sum));
+    }
+}

@@ -1,0 +1,150 @@
+//! Takes each candidate text past the validator to the shrink loop, once, and while there is time.
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::hash;
+use super::tokenized::Text;
+use crate::model::{Attempts, Case, CaseData, Result, Stop};
+use crate::own::Input;
+use crate::spec::InputSpec;
+use crate::support::interrupt;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Only the likeliest guesses, and only large cuts.
+    Hasty,
+    Quick,
+    /// The unlikely guesses too.
+    Thorough,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    /// Invalid, or no smaller than the best.
+    Refused,
+    /// Valid, but the failure is gone.
+    Passed,
+    Adopted,
+}
+
+pub struct Session<'a> {
+    pub effort: Effort,
+    pub spec: Option<&'a InputSpec>,
+    attempts: &'a mut dyn Attempts,
+    is_valid: &'a dyn Fn(&Input) -> Result<bool, Stop>,
+    /// Made on demand, since a pass adopts many texts that it never reads.
+    best: OnceCell<Rc<Text>>,
+    /// By the hash of the text.
+    outcomes: HashMap<u64, Outcome>,
+    known_valid: HashSet<u64>,
+    adoptions: usize,
+}
+
+impl<'a> Session<'a> {
+    /// `None` if the best case is not text.
+    pub fn new(
+        attempts: &'a mut dyn Attempts,
+        spec: Option<&'a InputSpec>,
+        is_valid: &'a dyn Fn(&Input) -> Result<bool, Stop>,
+    ) -> Option<Self> {
+        let best = OnceCell::from(Rc::new(Text::new(attempts.best().text())?));
+        let (outcomes, known_valid) = (HashMap::new(), HashSet::new());
+        Some(Self { effort: Effort::Quick, spec, attempts, is_valid, best, outcomes, known_valid, adoptions: 0 })
+    }
+
+    pub fn text(&self) -> Rc<Text> {
+        let read = || Rc::new(Text::new(self.attempts.best().text()).expect("an edit of a text is a text"));
+        Rc::clone(self.best.get_or_init(read))
+    }
+
+    pub fn is_hasty(&self) -> bool {
+        self.effort == Effort::Hasty
+    }
+
+    pub fn is_thorough(&self) -> bool {
+        self.effort == Effort::Thorough
+    }
+
+    pub fn adoptions(&self) -> usize {
+        self.adoptions
+    }
+
+    /// How many guesses of some kind to try.
+    pub fn effort(&self, quick: usize, thorough: usize) -> usize {
+        if self.is_thorough() { thorough } else { quick }
+    }
+
+    pub fn adopts(&mut self, candidate: String) -> Result<bool, Stop> {
+        Ok(self.offer(candidate)? == Outcome::Adopted)
+    }
+
+    /// Ends shrinking at a signal or at the deadline.
+    fn check(&self) -> Result<(), Stop> {
+        interrupt::check()?;
+        if self.attempts.time_left().is_zero() { Err(Stop::OutOfBudget) } else { Ok(()) }
+    }
+
+    /// Whether a text is valid, at no cost in runs of the solution.
+    pub fn allows(&mut self, text: String) -> Result<bool, Stop> {
+        self.check()?;
+        let hash = hash(&text);
+        if let Some(&outcome) = self.outcomes.get(&hash) {
+            return Ok(outcome != Outcome::Refused);
+        }
+        if self.known_valid.contains(&hash)
+            || (self.is_valid)(&self.attempts.best().data::<Input>().edited(text.into_bytes()))?
+        {
+            self.known_valid.insert(hash);
+            return Ok(true);
+        }
+        self.outcomes.insert(hash, Outcome::Refused);
+        Ok(false)
+    }
+
+    pub fn offer(&mut self, candidate: String) -> Result<Outcome, Stop> {
+        self.check()?;
+        let hash = hash(&candidate);
+        if let Some(&outcome) = self.outcomes.get(&hash) {
+            return Ok(outcome);
+        }
+        let best = self.attempts.best().data::<Input>();
+        let input = best.edited(self.spec.into_iter().fold(candidate.into_bytes(), |text, spec| spec.mended(text)));
+        if (input.rank(), &input.bytes) >= (best.rank(), &best.bytes) {
+            return Ok(Outcome::Refused);
+        }
+        let outcome = if !(self.is_valid)(&input)? {
+            Outcome::Refused
+        } else if self.attempts.attempt(Case::new(input))? {
+            self.best.take();
+            self.adoptions += 1;
+            return Ok(Outcome::Adopted);
+        } else {
+            Outcome::Passed
+        };
+        self.outcomes.insert(hash, outcome);
+        Ok(outcome)
+    }
+
+    /// Works through the targets that `find` sees in the best text, looking again after a change.
+    pub fn for_each<T>(
+        &mut self,
+        find: impl Fn(&Text) -> Vec<T>,
+        mut work: impl FnMut(&mut Self, &Text, &T) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let mut done: usize = 0;
+        'changed: loop {
+            let (text, adoptions) = (self.text(), self.adoptions);
+            for target in find(&text).iter().skip(done) {
+                self.check()?;
+                done += 1;
+                work(self, &text, target)?;
+                if self.adoptions > adoptions {
+                    continue 'changed;
+                }
+            }
+            return Ok(());
+        }
+    }
+}

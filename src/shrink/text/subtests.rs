@@ -1,0 +1,137 @@
+//! Splits a file of several tests. A test ends where the validator accepts it alone, so its own
+//! format need not be known.
+
+use super::reduce::{count_gone, reduce};
+use super::session::{Outcome, Session};
+use super::tokenized::{Text, WIDEST_RECORD};
+use super::{distinct, tiling};
+use crate::model::Stop;
+
+/// Tests that the validator is asked to find at first. Each further round finds twice as many.
+const FIRST_ROUND: usize = 64;
+/// So few could tile a file by chance.
+const FEW_TESTS: usize = 8;
+
+/// What surrounds the tests.
+#[derive(Clone, Copy)]
+struct Frame {
+    /// The value of a first line that counts them.
+    count: Option<usize>,
+    start: usize,
+    /// Any lines from here on are a terminator.
+    end: usize,
+}
+
+pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
+    let mut most = session.effort(FIRST_ROUND, 2_000);
+    while cut_once(session, most)? {
+        most = most.saturating_mul(2);
+    }
+    Ok(())
+}
+
+/// Whether it removed tests, and left some that it did not look at.
+fn cut_once(session: &mut Session<'_>, most: usize) -> Result<bool, Stop> {
+    let text = session.text();
+    let height = text.height();
+    let first = text.tokens(0).next().filter(|_| text.width(0) == 1);
+    let count = first.and_then(|token| text.natural(token)).filter(|count| (2..height).contains(count));
+    // A test on each line is an ordinary counted list.
+    let counted = count.filter(|count| count + 1 < height).map(|_| Frame { count, start: 1, end: height });
+    let uncounted = [1, 0].into_iter().filter(|terminator| height > terminator + 2);
+    let uncounted = uncounted.filter(|&terminator| terminator == 0 || is_terminator(&text, height - 1));
+    let uncounted = uncounted.map(|terminator| Frame { count: None, start: 0, end: height - terminator });
+    for frame in counted.into_iter().chain(uncounted) {
+        let regular = tiling::bounds(&text, frame.start..frame.end, frame.count);
+        for bounds in regular.filter(|bounds| bounds.len() > FEW_TESTS).take(2) {
+            match remove_tests(session, &text, frame, &bounds)? {
+                Outcome::Refused => {}
+                _ => return Ok(false),
+            }
+        }
+        let bounds = find_bounds(session, &text, frame, most)?;
+        if bounds.len() > 1 {
+            return Ok(remove_tests(session, &text, frame, &bounds)? == Outcome::Adopted && bounds.len() > most);
+        }
+    }
+    Ok(false)
+}
+
+/// Such as `0 0`, `-1`, `#` or `END`.
+fn is_terminator(text: &Text, line: usize) -> bool {
+    text.width(line) <= WIDEST_RECORD
+        && text.tokens(line).all(|token| text.integer(token).is_none_or(|value| value <= 0))
+}
+
+/// Where each of the first tests starts, and where the last of them ends.
+fn find_bounds(session: &mut Session<'_>, text: &Text, frame: Frame, most: usize) -> Result<Vec<usize>, Stop> {
+    let header = frame.count.map_or_else(String::new, |count| text.excerpt(0..1).replacen(&count.to_string(), "1", 1));
+    let terminator = text.excerpt(frame.end..text.height());
+    let mut bounds: Vec<usize> = vec![frame.start];
+    'tests: while bounds.len() <= most {
+        let start = bounds[bounds.len() - 1];
+        let previous = bounds.iter().rev().nth(1).copied();
+        // Once one test is found, the frame is right, and the search can be long.
+        let tries = if previous.is_some() { 200 } else { session.effort(12, 60) };
+        for end in likely_ends(text, frame, previous, start, tries).filter(|&end| end - start < frame.end - frame.start)
+        {
+            if session.allows([&header, text.excerpt(start..end), terminator].concat())? {
+                // A blank line between tests belongs to the one before it.
+                bounds.push(end + usize::from(end < frame.end && text.width(end) == 0 && text.width(start) > 0));
+                continue 'tests;
+            }
+        }
+        break;
+    }
+    Ok(bounds)
+}
+
+/// Whatever follows the last of `bounds` stays or goes as one.
+fn remove_tests(session: &mut Session<'_>, text: &Text, frame: Frame, bounds: &[usize]) -> Result<Outcome, Stop> {
+    let tests = bounds.len() - 1;
+    let has_rest = bounds[tests] < frame.end;
+    let without = |gone: &[bool]| {
+        let mut draft = text.draft();
+        for test in (0..gone.len()).filter(|&test| gone[test]) {
+            draft.drop_lines(bounds[test]..bounds.get(test + 1).copied().unwrap_or(frame.end));
+        }
+        if let Some(count) = frame.count {
+            let total = if gone.get(tests) == Some(&true) { tests } else { count };
+            draft.set(0, total.saturating_sub(count_gone(&gone[..tests])));
+        }
+        draft.finish()
+    };
+    for drops_rest in [true, false].into_iter().filter(|_| has_rest) {
+        let gone: Vec<bool> = (0..=tests).map(|test| (test == tests) == drops_rest).collect();
+        if session.adopts(without(&gone))? {
+            return Ok(Outcome::Adopted);
+        }
+    }
+    reduce(session, tests + usize::from(has_rest), without)
+}
+
+/// Where the test at `start` may end: first as its counts say, then anywhere.
+fn likely_ends(
+    text: &Text,
+    frame: Frame,
+    previous: Option<usize>,
+    start: usize,
+    most: usize,
+) -> impl Iterator<Item = usize> {
+    let header =
+        (start..start + 2).filter(|&line| text.width(line) <= WIDEST_RECORD).flat_map(|line| text.tokens(line));
+    let values = header.filter_map(|token| text.natural(token)).filter(|&value| value < frame.end);
+    let values: Vec<usize> = values.take(3).collect();
+    let sum: usize = values.iter().take(2).sum();
+    let counted = values.into_iter().chain([sum]).flat_map(move |lines| [1, 0, 2, 3].map(|more| start + lines + more));
+    let as_the_last = previous.map(|previous| 2 * start - previous);
+    let opens_like_the_first = move |line: usize| text.alike(frame.start, line) || text.width(line) == 0;
+    let is_end = move |&end: &usize| {
+        let is_last = end == frame.end && previous.is_some();
+        end > start && (is_last || end < frame.end && opens_like_the_first(end))
+    };
+    let ends = as_the_last.into_iter().chain(counted).chain(start + 1..=frame.end).filter(is_end);
+    // A test may also open with a line of any length, such as a sentence.
+    let nearby = (start + 1..=frame.end).take(3);
+    distinct(ends.take(most).chain(nearby))
+}

@@ -1,0 +1,38 @@
+//! Finds the tests of a file without the validator, which is too slow to ask about a million of
+//! them. A rule for the height of a test is believed if it tiles the file exactly.
+
+use std::ops::Range;
+
+use super::tokenized::Text;
+
+/// The numbers that count a test's lines, each as its line in the test and its place on that line.
+const COUNTS: [&[(usize, usize)]; 8] =
+    [&[], &[(0, 0)], &[(0, 1)], &[(0, 2)], &[(0, 0), (0, 1)], &[(0, 1), (0, 2)], &[(1, 0)], &[(2, 0)]];
+/// Lines of a test that no number counts.
+const MOST_FIXED_LINES: usize = 5;
+
+/// For each rule that fits, where every test starts and where the last one ends.
+pub fn bounds(text: &Text, lines: Range<usize>, tests: Option<usize>) -> impl Iterator<Item = Vec<usize>> {
+    let rules = COUNTS.into_iter().flat_map(|counts| (0..=MOST_FIXED_LINES).map(move |fixed| (counts, fixed)));
+    // With no number of tests to check against, a plain list fits many rules.
+    let is_list = tests.is_none() && text.alike(lines.start, lines.start + 1);
+    rules.filter(move |_| !is_list).filter_map(move |(counts, fixed)| {
+        let bounds = tile(text, lines.clone(), counts, fixed)?;
+        let tiles = bounds.len() - 1;
+        // A test may be two or three lists, each with its count.
+        let tiles_to_a_test = tests.map_or(Some(1), |tests| (1..=3).find(|parts| parts * tests == tiles))?;
+        Some(bounds.into_iter().step_by(tiles_to_a_test).collect())
+    })
+}
+
+fn tile(text: &Text, lines: Range<usize>, counts: &[(usize, usize)], fixed: usize) -> Option<Vec<usize>> {
+    let (mut start, mut bounds) = (lines.start, vec![lines.start]);
+    while start < lines.end && text.alike(lines.start, start) {
+        let add = |end: usize, &(line, place): &(usize, usize)| {
+            end.checked_add(text.natural(text.tokens(start + line).nth(place)?)?)
+        };
+        start = counts.iter().try_fold(start + fixed, add).filter(|&end| end > start)?;
+        bounds.push(start);
+    }
+    (start == lines.end).then_some(bounds)
+}

@@ -1,0 +1,138 @@
+//! Reading files with care: bounded, decoded and in a stable order.
+
+mod blob;
+mod staging;
+
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+use itertools::Itertools;
+
+pub use blob::{Blob, Hash, hash};
+pub use staging::*;
+
+use crate::support::error::{Error, InputError, Result};
+
+/// The most that is read of any file that a person names.
+pub const LARGEST_INPUT: u64 = 4 << 20;
+
+/// The same for tests and reports.
+pub const LARGEST_TEST: u64 = 256 << 20;
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    read_up_to(LARGEST_INPUT, path)
+}
+
+pub fn read_large(path: &Path) -> Result<Vec<u8>> {
+    read_up_to(LARGEST_TEST, path)
+}
+
+pub fn read_up_to(limit: u64, path: &Path) -> Result<Vec<u8>> {
+    read_from(limit, &path.display().to_string(), fs_err::File::open(path)?)
+}
+
+pub fn read_from(limit: u64, name: &str, source: impl Read) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        return Err(Error::Usage(format!("{name}: larger than the limit of {} MiB", limit >> 20)));
+    }
+    Ok(bytes)
+}
+
+/// Decodes UTF-8, or UTF-16 with its byte-order mark, and makes every line end in `\n`.
+pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    match text.find(|character: char| character == '\0' || is_malformed && character == char::REPLACEMENT_CHARACTER) {
+        Some(at) => {
+            Err(InputError::after(&text[..at], format!("this is not {} text; save it as UTF-8", encoding.name())))
+        }
+        None => Ok(text),
+    }
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    decode(&read(path)?).map_err(|error| error.in_file(&path.display().to_string()))
+}
+
+/// An answer file as people save it. One that is no text keeps its bytes.
+pub fn read_answer(path: &Path) -> Result<Vec<u8>> {
+    let bytes = read_large(path)?;
+    Ok(decode(&bytes).map_or(bytes, String::into_bytes))
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn parent_of(path: &Path) -> &Path {
+    let parent = path.parent().filter(|parent| parent != &Path::new(""));
+    parent.unwrap_or(Path::new("."))
+}
+
+/// The regular file that a record in `folder` names. Neither the name nor a link may lead out of the folder.
+pub fn file_within(folder: &Path, name: &str) -> Result<PathBuf> {
+    let path = folder.join(name);
+    let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    if !is_plain || !fs_err::canonicalize(&path)?.starts_with(fs_err::canonicalize(folder)?) {
+        return Err(Error::Usage(format!("{}: `{name}` leads out of this folder", folder.display())));
+    }
+    if !path.is_file() {
+        return Err(Error::Usage(format!("{}: not a regular file", path.display())));
+    }
+    Ok(path)
+}
+
+pub fn sha256(bytes: &[u8]) -> String {
+    hex(&hash(bytes))
+}
+
+pub fn hex(hash: &Hash) -> String {
+    hash.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Every file under `folder`, sorted. Hidden entries and links to folders are left out.
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    Ok(entries_under(folder)?.into_iter().filter(|path| path.is_file()).collect())
+}
+
+/// As `files_under`, with the links that lead to a folder or nowhere.
+pub fn entries_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let walk = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    let entries = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let wanted = entries.filter_ok(|entry| entry.file_type().is_file() || entry.path_is_symlink());
+    wanted.map_ok(walkdir::DirEntry::into_path).try_collect().map_err(|error| std::io::Error::from(error).into())
+}
+
+/// The files and folders directly in `folder`, sorted and without the hidden ones. An empty path is the current folder.
+pub fn entries_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let names: Vec<_> = fs_err::read_dir(folder.join("."))?.map_ok(|entry| entry.file_name()).try_collect()?;
+    let shown = names.into_iter().filter(|name| !name.as_encoded_bytes().starts_with(b"."));
+    Ok(shown.sorted().map(|name| folder.join(name)).collect())
+}
+
+pub fn is_main(path: &Path) -> bool {
+    path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Each file, and the `.in` files under each folder.
+pub fn inputs_at(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut inputs = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            inputs.push(path.clone());
+            continue;
+        }
+        let before = inputs.len();
+        inputs.extend(files_under(path)?.into_iter().filter(|file| has_extension(file, "in")));
+        if inputs.len() == before {
+            return Err(Error::Usage(format!("{} holds no .in files", path.display())));
+        }
+    }
+    Ok(inputs)
+}

@@ -1,0 +1,163 @@
+//! Writing whole or not at all: under a hidden name first, and then by a rename.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+
+use tempfile::{NamedTempFile, TempDir};
+
+use super::parent_of;
+use crate::support::error::{Error, Result};
+
+const PREFIX: &str = ".gridstress-";
+const SUFFIX: &str = ".tmp";
+
+/// A hidden folder to be filled and then moved. Its lock tells it from one that a killed run left behind.
+pub struct Staging {
+    folder: TempDir,
+    _lock: Option<File>,
+}
+
+impl Staging {
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    fn new(parent: &Path) -> io::Result<Self> {
+        sweep(parent);
+        loop {
+            let folder = hidden().tempdir_in(parent)?;
+            let lock = File::open(folder.path()).ok().filter(|lock| lock.lock().is_ok());
+            // Another run's sweep may have come before the lock.
+            if folder.path().is_dir() {
+                return Ok(Self { folder, _lock: lock });
+            }
+        }
+    }
+}
+
+/// Replaces `path` in one step, so that no reader and no crash sees half a file.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let write = || -> io::Result<()> {
+        let mut file = staging_file(path)?;
+        file.write_all(bytes)?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| cannot_write(path, &error))
+}
+
+/// As `write_atomically`, but fails if the file exists.
+pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fill_new(path, |file| file.write_all(bytes))
+}
+
+/// As `write_new`, for more than memory should hold.
+pub fn fill_new(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    let write = || -> io::Result<()> {
+        let mut file = staging_file(path)?;
+        fill(file.as_file_mut())?;
+        file.persist_noclobber(path)?;
+        Ok(())
+    };
+    write().map_err(|error| cannot_write(path, &error))
+}
+
+/// Fails now if `write_atomically` would fail later for want of a place or a permission.
+pub fn require_writable(path: &Path) -> io::Result<()> {
+    let tried = std::fs::create_dir_all(parent_of(path)).and_then(|()| staging_file(path));
+    tried.map(drop).map_err(|error| cannot_write(path, &error))
+}
+
+fn staging_file(path: &Path) -> io::Result<NamedTempFile> {
+    hidden().make_in(parent_of(path), |name| File::create_new(name))
+}
+
+pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
+}
+
+/// On the file system of `destination`.
+pub fn staging_folder(destination: &Path) -> io::Result<Staging> {
+    // An empty folder may be a mount point, or have a parent that is not ours to write in.
+    if is_empty_folder(destination) {
+        return Staging::new(destination);
+    }
+    fs_err::create_dir_all(parent_of(destination))?;
+    Staging::new(parent_of(destination))
+}
+
+/// Moves what was staged to a vacant `destination`. An empty folder is kept, as a shell may be in it.
+pub fn fill_vacancy(staged: Staging, destination: &Path) -> Result<()> {
+    if !destination.exists() {
+        return Ok(fs_err::rename(staged.path(), destination)?);
+    }
+    require_vacant(destination)?;
+    for entry in fs_err::read_dir(staged.path())? {
+        let name = entry?.file_name();
+        fs_err::rename(staged.path().join(&name), destination.join(name))?;
+    }
+    Ok(())
+}
+
+/// Puts a filled staging folder in the place of `destination`, which is absent or our own.
+pub fn replace_folder(staged: Staging, destination: &Path) -> io::Result<()> {
+    if destination.exists() && exchange(staged.path(), destination).is_err() {
+        let earlier = staging_folder(destination)?;
+        fs_err::rename(destination, earlier.path().join("earlier"))?;
+        return fs_err::rename(staged.path(), destination);
+    }
+    if destination.exists() { Ok(()) } else { fs_err::rename(staged.path(), destination) }
+}
+
+/// Swaps two paths in one step, where the platform can.
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+fn exchange(a: &Path, b: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    Ok(renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE)?)
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+fn exchange(_: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Refuses a path that already holds something, so that nothing is overwritten.
+pub fn require_vacant(path: &Path) -> Result<()> {
+    if path.symlink_metadata().is_err() || is_empty_folder(path) { Ok(()) } else { Err(occupied(path)) }
+}
+
+pub fn occupied(path: &Path) -> Error {
+    let path = path.display();
+    Error::Usage(format!(
+        "{path} already exists and is not an empty folder; nothing is overwritten, so choose another --out"
+    ))
+}
+
+fn is_empty_folder(path: &Path) -> bool {
+    path.read_dir().is_ok_and(|mut entries| entries.all(|entry| entry.is_ok_and(|entry| is_staged(&entry.file_name()))))
+}
+
+fn is_staged(name: &OsStr) -> bool {
+    name.to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX))
+}
+
+/// Removes the staging folders that no living run holds.
+fn sweep(parent: &Path) {
+    for entry in parent.read_dir().into_iter().flatten().flatten() {
+        if is_staged(&entry.file_name())
+            && entry.file_type().is_ok_and(|kind| kind.is_dir())
+            && let Ok(lock) = File::open(entry.path())
+            && lock.try_lock().is_ok()
+        {
+            let _ = std::fs::remove_dir_all(entry.path());
+        }
+    }
+}
+
+fn hidden() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(PREFIX).suffix(SUFFIX);
+    builder
+}

@@ -1,0 +1,32 @@
+//! Ctrl-C, SIGTERM and a closed terminal, as a flag that long loops poll.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::support::error::{Error, Result};
+
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+/// From here on a signal no longer ends the process: the caller must poll `check`.
+pub fn listen(hang_up: Option<i32>) -> Result<()> {
+    for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up) {
+        signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
+    }
+    // Once it has a handler, a limit on file size fails the write, as a full disk does, and kills nothing.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+    Ok(())
+}
+
+pub fn signal() -> Option<u8> {
+    match SIGNAL.load(Ordering::Relaxed) {
+        0 => None,
+        signal => Some(signal as u8),
+    }
+}
+
+pub fn check() -> Result<()> {
+    signal().map_or(Ok(()), |_| Err(Error::Interrupted))
+}

@@ -1,0 +1,8 @@
+//! Plumbing that knows nothing of contests: errors, files, randomness, signals, wording and progress.
+
+pub mod error;
+pub mod files;
+pub mod interrupt;
+pub mod progress;
+pub mod random;
+pub mod text;

@@ -1,0 +1,111 @@
+//! Small pieces of wording that every kind of report shares.
+
+use std::borrow::Cow;
+
+/// One line, with whatever could steer a terminal or hide in it spelled out.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        let is_invisible = matches!(
+            character,
+            '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        );
+        if character.is_control() || is_invisible {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// As `printable`, but keeps line breaks and indentation.
+pub fn printable_lines(text: &str) -> Vec<String> {
+    text.lines().map(|line| printable(&line.replace('\t', "    "))).collect()
+}
+
+pub fn thousands(number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<Cow<'_, str>> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// To two significant digits: `23,000,000`.
+pub fn roughly(number: f64) -> String {
+    let unit = 10_f64.powf((number.max(1.0).log10().floor() - 1.0).max(0.0));
+    thousands(((number / unit).round() * unit) as u64)
+}
+
+/// `1 case`, `1,000 cases`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+pub fn duration(seconds: f64) -> String {
+    match seconds {
+        ..0.01 => format!("{:.1} ms", seconds * 1e3),
+        ..1.0 => format!("{:.0} ms", seconds * 1e3),
+        ..120.0 => format!("{seconds:.1} s"),
+        ..7200.0 => format!("{:.0} min", seconds / 60.0),
+        ..172_800.0 => format!("{:.1} h", seconds / 3600.0),
+        _ => format!("{} days", roughly(seconds / 86_400.0)),
+    }
+}
+
+pub fn memory(bytes: u64) -> String {
+    format!("{:.0} MiB", (bytes as f64 / f64::from(1 << 20)).ceil())
+}
+
+/// A command line that a POSIX shell reads back as these words.
+pub fn shell_command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let quote = |word: &str| match word {
+        // Only this form can spell a control character without holding one.
+        _ if printable(word) != word => {
+            let escaped: String = word.bytes().flat_map(|byte| byte.escape_ascii()).map(char::from).collect();
+            format!("$'{escaped}'")
+        }
+        _ => shlex::try_quote(word).map_or_else(|_| String::new(), Cow::into_owned),
+    };
+    words.into_iter().map(quote).collect::<Vec<String>>().join(" ")
+}
+
+/// Pads every column but the last to its widest cell. Cells may hold colours and wide letters.
+pub fn table(rows: &[Vec<String>]) -> Vec<String> {
+    let width = |cell: &String| console::measure_text_width(cell);
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let widest = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(width).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..columns).map(widest).collect();
+    let line = |row: &Vec<String>| {
+        let padded = row.iter().zip(&widths).filter(|&(_, &widest)| widest > 0);
+        let line: String =
+            padded.map(|(cell, widest)| format!("{cell}{}", " ".repeat(widest + 2 - width(cell)))).collect();
+        line.trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\u{202e}\n성"), "a\\u{1b}[2J\\u{9b}\\u{202e}\\n성");
+    }
+
+    #[test]
+    fn numbers_are_grouped() {
+        assert_eq!([0, 999, 1000, 22_980_104].map(thousands), ["0", "999", "1,000", "22,980,104"]);
+    }
+
+    #[test]
+    fn commands_are_quoted() {
+        assert_eq!(shell_command(["run", "a b", "$(x)", "e\x1b'"]), r"run 'a b' '$(x)' $'e\x1b\''");
+    }
+
+    #[test]
+    fn wide_letters_line_up() {
+        let rows = [["공주", "x"], ["abc", "y"]].map(|row| row.map(String::from).to_vec());
+        assert_eq!(table(&rows), ["공주  x", "abc   y"]);
+    }
+}
