@@ -20,7 +20,7 @@ pub fn problem<C: Builtin>() -> Problem {
     Problem {
         label: C::NAME.to_owned(),
         summary: C::SUMMARY.to_owned(),
-        largest_input: files::LARGEST_INPUT,
+        largest_input: files::MAX_INPUT_BYTES,
         families: Some(typed.clone()),
         designs: Some(typed.clone()),
         shrinker: Some(typed.clone()),

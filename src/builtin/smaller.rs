@@ -8,7 +8,7 @@ use crate::model::{Result, Selection, SmallerSizes, Stop};
 
 /// Calls that one slot of an enumeration may cost, with the other cases on its grid.
 const CALLS_PER_SLOT: u64 = 6;
-const MOST_SAMPLES: u64 = 20_000;
+const MAX_SAMPLES: u64 = 20_000;
 /// Larger cases are slow to run, and edits do well on them.
 const LARGEST_SAMPLED_SIDE: usize = 12;
 
@@ -48,7 +48,7 @@ fn fixed_stream<C: Builtin>(max_size: usize) -> Result<MixedStream<C>> {
 fn sample<C: Builtin>(shrinker: &mut Shrinker<'_, C>, least_cells: usize) -> Result<SmallerSizes, Stop> {
     let cells = shrinker.best().shape().cells();
     let calls_left = shrinker.attempts.calls_left();
-    let calls = (calls_left / 2).min(MOST_SAMPLES);
+    let calls = (calls_left / 2).min(MAX_SAMPLES);
     let stream = fixed_stream::<C>(((cells - 1) / C::MIN_SIZE).min(LARGEST_SAMPLED_SIDE))?;
     // Many draws are too large or were tried before, and those cost no call.
     for index in 0..calls * 8 {

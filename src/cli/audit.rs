@@ -10,7 +10,7 @@ use crate::commands::{Entrants, audit};
 use crate::load::{self, Recipe};
 use crate::model::Result;
 use crate::runner::Options;
-use crate::testset::USUAL_MUTANTS;
+use crate::testset::DEFAULT_MUTANTS;
 
 /// Measure how strong a set of tests is, and offer the cases that it lacks
 #[derive(clap::Args)]
@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     cases: Option<NonZeroU64>,
     /// Try at most this many mutants of the reference
-    #[arg(long, value_name = "N", default_value_t = USUAL_MUTANTS as u16, value_parser = clap::value_parser!(u16).range(..=2_000))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MUTANTS as u16, value_parser = clap::value_parser!(u16).range(..=2_000))]
     mutants: u16,
     /// Exit with 1 also if a mutant survives
     #[arg(long)]

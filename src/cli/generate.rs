@@ -17,9 +17,9 @@ use crate::problem::Problem;
 use crate::report::{Corpus, strength};
 use crate::runner;
 use crate::support::text::{counted, printable};
-use crate::testset::{DEFAULT_SEED, Heading, MOST_TESTS, Plan, USUAL_BYTES, USUAL_MUTANTS, Wishes};
+use crate::testset::{DEFAULT_BYTES, DEFAULT_MUTANTS, DEFAULT_SEED, Heading, MAX_TESTS, Plan, Wishes};
 
-const MOST_DIFFERENCES_SHOWN: usize = 20;
+const MAX_DIFFERENCES_SHOWN: usize = 20;
 
 /// Write judge data, in a judge's layout
 #[derive(clap::Args)]
@@ -68,7 +68,7 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with_all = ["plan", "save_plan", "write_lock", "check", "corpus", "strict"])]
     cases: Option<NonZeroU64>,
     /// Choose at most this many tests [default: 60, or 100 for a built-in problem]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_TESTS))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_TESTS))]
     max_tests: Option<u64>,
     /// And at most this much, such as 200MB [default: 50MB]
     #[arg(long, value_name = "SIZE")]
@@ -138,8 +138,8 @@ impl Args {
         let wishes = Wishes {
             seed: seed.unwrap_or(DEFAULT_SEED),
             most_tests: self.max_tests.map(|most| most as usize),
-            most_bytes: self.max_bytes.map_or(USUAL_BYTES, |size| size.as_u64()),
-            mutants: self.mutants.map_or(USUAL_MUTANTS, usize::from),
+            most_bytes: self.max_bytes.map_or(DEFAULT_BYTES, |size| size.as_u64()),
+            mutants: self.mutants.map_or(DEFAULT_MUTANTS, usize::from),
             is_hasty: false,
             corpus: corpus.unwrap_or_default(),
         };
@@ -201,8 +201,8 @@ fn write_stream(
 fn check(problem: &Problem, job: &Job, plan: Option<Plan>, console: Console) -> Result<Exit> {
     let ((name, count, differences), out) = (job.check(problem, plan)?, job.output.as_ref().map(Output::name));
     let against = out.as_ref().map_or_else(|| "its lock".to_owned(), |out| format!("its lock and {out}"));
-    let mut lines: Vec<String> = differences.iter().take(MOST_DIFFERENCES_SHOWN).cloned().collect();
-    lines.extend((differences.len() > MOST_DIFFERENCES_SHOWN).then(|| "… (--json lists them all)".to_owned()));
+    let mut lines: Vec<String> = differences.iter().take(MAX_DIFFERENCES_SHOWN).cloned().collect();
+    lines.extend((differences.len() > MAX_DIFFERENCES_SHOWN).then(|| "… (--json lists them all)".to_owned()));
     lines.push(match differences.len() as u64 {
         0 => format!("{name} gives {}, matching {against}", counted(count, "test")),
         found => format!("{name}: {} from {against}", counted(found, "difference")),

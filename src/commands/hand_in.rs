@@ -10,8 +10,8 @@ use crate::runner::{Language, Table};
 use crate::support::files::{self, Staging};
 use crate::testset::listing::Listing;
 
-const MOST_UNPACKED_BYTES: u64 = 64 << 20;
-const MOST_ZIPS: usize = 10;
+const MAX_UNPACKED_BYTES: u64 = 64 << 20;
+const MAX_ZIPS: usize = 10;
 const TEACHERS_FILES: [&str; 10] = ["ans", "csv", "h", "hpp", "in", "json", "out", "spec", "toml", "yaml"];
 const NO_NAMES: [&str; 8] = ["readme", "notes", "statement", "tests", "reports", "thumbs", "desktop", "__macosx"];
 
@@ -42,10 +42,10 @@ impl HandIn {
         let is_zip =
             |file: &mut PathBuf| own.programs.is_empty() && files::has_extension(file, "zip") && file.is_file();
         let zips: Vec<PathBuf> = own.others.extract_if(.., is_zip).collect();
-        if zips.len() > MOST_ZIPS {
-            return Ok(vec![Self { fault: Some(format!("it holds more than {MOST_ZIPS} zips")), ..own }]);
+        if zips.len() > MAX_ZIPS {
+            return Ok(vec![Self { fault: Some(format!("it holds more than {MAX_ZIPS} zips")), ..own }]);
         }
-        let unpack = |zip: PathBuf| match load::unpack(&zip, MOST_UNPACKED_BYTES) {
+        let unpack = |zip: PathBuf| match load::unpack(&zip, MAX_UNPACKED_BYTES) {
             Ok(unpacked) => {
                 let within = Self::of_files(path, files::entries_under(unpacked.path())?, chosen)?;
                 let folder = Some(unpacked.path().to_owned());

@@ -12,7 +12,7 @@ use crate::support::files;
 use crate::support::progress::status;
 
 /// Of an input that could not be saved.
-const MOST_PRINTED_BYTES: usize = 1 << 20;
+const MAX_PRINTED_BYTES: usize = 1 << 20;
 
 /// Where a report goes.
 pub struct Places {
@@ -199,7 +199,7 @@ impl Recorder {
 
     /// As `record`, for files that are made already. Returns the input's path, if it has one.
     pub fn record_folder(&mut self, mut failure: Failure, repro: ReproFolder<'_>) -> String {
-        let input = String::from_utf8_lossy(&repro.input[..repro.input.len().min(MOST_PRINTED_BYTES)]).into_owned();
+        let input = String::from_utf8_lossy(&repro.input[..repro.input.len().min(MAX_PRINTED_BYTES)]).into_owned();
         let result = self.report.results.last().expect("a result has been opened");
         if let Some(saved) = self.store.as_ref().map(|store| store.save_repro(result, repro)) {
             failure.input = self.written(saved).unwrap_or_default();

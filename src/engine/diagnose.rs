@@ -12,7 +12,7 @@ const REPEATS: u32 = 8;
 const SCANNED: u64 = 1_500;
 /// Beyond those, a likeness must hold on this many cases where the mutation shows, and as many where it does not.
 const EVIDENCE: usize = 8;
-const MOST_RUNS: usize = 70;
+const MAX_RUNS: usize = 70;
 
 /// Also says whether the failure is flaky.
 pub fn hint(subject: Subject<'_>, repro: &Trial, original: &Trial) -> Result<(Option<String>, bool)> {
@@ -105,7 +105,7 @@ impl Inquiry<'_> {
     }
 
     fn program_does(&mut self, index: u64, case: &Case, predicted: &Run) -> Result<bool> {
-        if !self.program_runs.contains_key(&index) && self.program_runs.len() < MOST_RUNS {
+        if !self.program_runs.contains_key(&index) && self.program_runs.len() < MAX_RUNS {
             self.program_runs.insert(index, self.subject.solver.run(case)?);
         }
         Ok(self.program_runs.get(&index).is_some_and(|run| alike(run, predicted)))

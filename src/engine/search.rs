@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use rayon::ThreadPool;
 
 use super::{Subject, Trial};
-use crate::model::{Case, Error, Fault, Result, Shard, Stream, USUAL_SEARCH_TIME};
+use crate::model::{Case, DEFAULT_SEARCH_TIME, Error, Fault, Result, Shard, Stream};
 use crate::support::interrupt;
 use ledger::{Batch, Ledger, Tally};
 
@@ -35,7 +35,7 @@ impl SearchPlan {
     /// For as many cases and as long as the user says. With neither, it is a few seconds' worth.
     pub fn new(subject: Subject<'_>, stream: &dyn Stream, cases: Option<u64>, time: Option<Duration>) -> Self {
         let (cases, time) = match (cases, time) {
-            (None, None) if subject.solver.is_program() => (5_000, Some(USUAL_SEARCH_TIME)),
+            (None, None) if subject.solver.is_program() => (5_000, Some(DEFAULT_SEARCH_TIME)),
             (None, None) => (50_000, None),
             _ => (cases.unwrap_or(u64::MAX), time),
         };

@@ -13,7 +13,7 @@ use crate::own::{Arguments, BRUTE_FORCE, SubtaskTerms};
 pub type Checked<T> = Result<T, (String, String)>;
 
 pub const RIGHT: &str = "right";
-const MOST_SUBTASKS: usize = 50;
+const MAX_SUBTASKS: usize = 50;
 const SUBTASK_KEYS: [&str; 4] = ["points", "rules", "validator", "includes"];
 /// The verdicts that each word permits, and those of which it requires one.
 const FILINGS: [(&str, &[Verdict], &[Verdict]); 4] = [
@@ -48,8 +48,8 @@ pub fn subtasks(node: &Yaml) -> Checked<Vec<SubtaskTerms>> {
             ));
         } else if earlier.iter().any(|other| other.name == name) {
             return Err(fault(format!("`{name}` is given twice; keep one")));
-        } else if all.len() == MOST_SUBTASKS {
-            return Err(fault(format!("a problem has at most {MOST_SUBTASKS} subtasks")));
+        } else if all.len() == MAX_SUBTASKS {
+            return Err(fault(format!("a problem has at most {MAX_SUBTASKS} subtasks")));
         }
         let keys = entries(&written, terms, "points: 30")?;
         if let Some((key, _)) = keys.iter().find(|(key, _)| !SUBTASK_KEYS.contains(&&**key)) {

@@ -8,7 +8,7 @@ use yaml_rust2::{ScanError, Yaml, YamlLoader};
 use crate::model::InputError;
 
 /// With every alias written out.
-const MOST_VALUES: usize = 100_000;
+const MAX_VALUES: usize = 100_000;
 const DEEPEST: usize = 32;
 
 /// The keys and values at the top of each document.
@@ -66,8 +66,8 @@ fn require_modest(text: &str) -> Result<(), InputError> {
             _ => {}
         }
         values += 1;
-        if values > MOST_VALUES || open.len() > DEEPEST {
-            let message = format!("more than {MOST_VALUES} values, or more than {DEEPEST} levels");
+        if values > MAX_VALUES || open.len() > DEEPEST {
+            let message = format!("more than {MAX_VALUES} values, or more than {DEEPEST} levels");
             return Err(InputError::new(place.line(), place.col() + 1, message));
         }
     }

@@ -14,7 +14,7 @@ use super::{
 pub const SCHEMA: u32 = 1;
 
 /// The most faults that a search records for one solution. Further ones are only counted.
-pub const MOST_FAULTS: usize = 20;
+pub const MAX_FAULTS: usize = 20;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
@@ -81,13 +81,13 @@ pub struct SearchSettings {
 }
 
 /// For a program, where the user gives neither a time nor a number of cases.
-pub const USUAL_SEARCH_TIME: Duration = Duration::from_secs(10);
+pub const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(10);
 
 impl SearchSettings {
     pub fn selection(&self, seed: u64) -> Selection {
         let haste = match self.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
             Some(time) if self.exhaustive.is_none() => Haste::Timed(time),
-            None if self.cases.is_none() && self.exhaustive.is_none() => Haste::Timed(USUAL_SEARCH_TIME),
+            None if self.cases.is_none() && self.exhaustive.is_none() => Haste::Timed(DEFAULT_SEARCH_TIME),
             _ => Haste::Counted,
         };
         Selection {
@@ -138,7 +138,7 @@ pub struct SolutionResult {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hardly_tried: bool,
     pub failures: Vec<Failure>,
-    /// Cases that failed in none of the `MOST_FAULTS` ways listed.
+    /// Cases that failed in none of the `MAX_FAULTS` ways listed.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub unlisted_failures: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -13,7 +13,7 @@ use super::generator::generator_seed;
 use super::input::Input;
 use super::program::{OwnProgram, Shared, brief};
 use super::sources::Sources;
-use super::spec_cases::LEAST_PATIENCE;
+use super::spec_cases::MIN_PATIENCE;
 use crate::model::{Case, CaseData, Culprit, Ending, Error, Haste, Output, Rank, Result, Rule, Run};
 use crate::problem::Answers;
 use crate::spec::Family;
@@ -93,7 +93,7 @@ impl Answers for OwnAnswers {
             Some(_) if self.sources.spec().is_none() && input.is_small() => {}
             Some(reference) => {
                 let program = reference.program()?;
-                let time = if haste == Haste::Patient { program.terms.limits.time } else { LEAST_PATIENCE };
+                let time = if haste == Haste::Patient { program.terms.limits.time } else { MIN_PATIENCE };
                 let run = program.run_within(&input.job(), time)?;
                 match run.ending {
                     Ending::Finished
@@ -270,7 +270,7 @@ impl OwnAnswers {
             return stated.or(unneeded).ok_or_else(|| self.shared().lacks_reference());
         };
         if let Some((stated, _)) = input.stated.as_ref().filter(|_| self.shared().description.has_brought_samples)
-            && let run = reference.program()?.run_within(&input.job(), LEAST_PATIENCE)?
+            && let run = reference.program()?.run_within(&input.job(), MIN_PATIENCE)?
             && matches!(run.ending, Ending::OutOfTime | Ending::OutOfMemory)
         {
             let (name, sample) = (reference.name(), &input.source);

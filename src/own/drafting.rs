@@ -8,7 +8,7 @@ use super::sources::Sources;
 use super::{Content, FixedTest, Validators, program};
 use crate::model::{Case, Error, Result};
 use crate::spec::InputSpec;
-use crate::spec::draft::{MOST_BYTES, MOST_INPUTS, Validator, draft};
+use crate::spec::draft::{MAX_BYTES, MAX_INPUTS, Validator, draft};
 use crate::support::interrupt;
 use crate::support::progress::Progress;
 use crate::support::text::shell_command;
@@ -51,10 +51,10 @@ impl Sources {
             if let Content::File(path) = &test.content {
                 path.metadata().map_or(0, |file| file.len())
             } else {
-                MOST_BYTES as u64
+                MAX_BYTES as u64
             }
         };
-        let tests = self.shared.description.tests.iter().sorted_by_cached_key(|test| size(test)).take(MOST_INPUTS);
+        let tests = self.shared.description.tests.iter().sorted_by_cached_key(|test| size(test)).take(MAX_INPUTS);
         let seeds = self.generators.iter().cartesian_product(0..SEEDS);
         let cases = tests
             .map(|test| self.fixed_case(test))
@@ -63,7 +63,7 @@ impl Sources {
         for case in cases {
             inputs.push(case?.text());
             bytes += inputs[inputs.len() - 1].len();
-            if bytes > 4 * MOST_BYTES {
+            if bytes > 4 * MAX_BYTES {
                 break;
             }
         }

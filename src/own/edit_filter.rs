@@ -13,9 +13,9 @@ use crate::runner::{Job, Program, Terms};
 const SLOWDOWN: u32 = 10;
 /// but at most one part in this many of the time for shrinking.
 const SHARE: u32 = 6;
-const LEAST_VALIDATOR_TIME: Duration = Duration::from_millis(100);
+const MIN_VALIDATOR_TIME: Duration = Duration::from_millis(100);
 /// A brute force may well be slower on a smaller input.
-const LEAST_REFERENCE_TIME: Duration = Duration::from_secs(1);
+const MIN_REFERENCE_TIME: Duration = Duration::from_secs(1);
 
 pub struct EditFilter<'a> {
     answers: &'a OwnAnswers,
@@ -53,13 +53,13 @@ impl<'a> EditFilter<'a> {
             return Err(answers.shared().lacks_reference());
         }
         let validator = |place: usize| {
-            Hurried::new(&all.programs[place], &all.job_for(place, valid), LEAST_VALIDATOR_TIME, time_left)
+            Hurried::new(&all.programs[place], &all.job_for(place, valid), MIN_VALIDATOR_TIME, time_left)
         };
         let reference = answers.reference.as_deref().filter(|_| !case.is_unchecked()).map(|own| {
-            let usual = Hurried::new(own, &valid.job(), LEAST_REFERENCE_TIME, time_left)?;
+            let usual = Hurried::new(own, &valid.job(), MIN_REFERENCE_TIME, time_left)?;
             let terms = Terms {
                 limits: Limits {
-                    time: usual.needed.max(LEAST_VALIDATOR_TIME).min(usual.program.terms.limits.time),
+                    time: usual.needed.max(MIN_VALIDATOR_TIME).min(usual.program.terms.limits.time),
                     ..usual.program.terms.limits
                 },
                 ..usual.program.terms

@@ -62,7 +62,7 @@ impl Interactor for OwnInteractor {
         let Call { program, arguments, files, .. } = self.call_as(true, hidden)?;
         if self.program.file().convention.is_none() {
             let job = Job { arguments: &arguments, files: &files, ..Job::default() };
-            let code = program.exit_code_within(&job, super::spec_cases::LEAST_PATIENCE)?;
+            let code = program.exit_code_within(&job, super::spec_cases::MIN_PATIENCE)?;
             self.recognise(code);
             if matches!(code, Some(0 | KATTIS_ACCEPTS)) && !self.is_checked {
                 self.notes.add(format!("warning: {} accepts a program that says nothing", self.title()));

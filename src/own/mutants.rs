@@ -11,7 +11,7 @@ use crate::problem::{Brood, Mutant, Mutator};
 use crate::runner::{Job, Language, Program, Table, Terms};
 
 /// Of the program with the switch. Each drops the mutations that the compiler refused in the one before.
-const MOST_BUILDS: usize = 6;
+const MAX_BUILDS: usize = 6;
 /// A mutant that takes longer on a small input is taken to loop for ever. A JVM needs more to start.
 const SHORT_TIME: Duration = Duration::from_millis(250);
 const SHORT_TIME_ON_A_JVM: Duration = Duration::from_secs(1);
@@ -64,7 +64,7 @@ impl OwnBrood {
         let time = if grammar == Some(Grammar::Java) { SHORT_TIME_ON_A_JVM } else { SHORT_TIME };
         let quick_terms = Terms { limits: Limits { time, ..original.terms.limits }, cold: false, ..original.terms };
         let (mut numbers, mut switched) = (mutations.switchable(), None);
-        for _ in 0..MOST_BUILDS {
+        for _ in 0..MAX_BUILDS {
             if numbers.is_empty() {
                 break;
             }

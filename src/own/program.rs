@@ -16,9 +16,9 @@ use crate::spec::InputSpec;
 use crate::support::files;
 
 /// A reference may be a brute force, so only solutions are held to the problem's own limits.
-const LEAST_TIME: Duration = Duration::from_secs(10);
-const LEAST_TIME_IN_A_PACKAGE: Duration = Duration::from_secs(60);
-const LEAST_MEMORY: u64 = 2 << 30;
+const MIN_TIME: Duration = Duration::from_secs(10);
+const MIN_TIME_IN_A_PACKAGE: Duration = Duration::from_secs(60);
+const MIN_MEMORY: u64 = 2 << 30;
 const OUTPUT_BYTES: u64 = 64 << 20;
 pub const KATTIS_ACCEPTS: i32 = 42;
 pub const KATTIS_REJECTS: i32 = 43;
@@ -214,8 +214,8 @@ impl OwnProgram {
 
     fn generous_limits(&self, language: Option<&Language>) -> Limits {
         let Limits { time, memory_bytes } = self.shared.description.conditions.stated;
-        let least = if self.shared.description.are_tests_final { LEAST_TIME_IN_A_PACKAGE } else { LEAST_TIME };
-        let limits = Limits { time: (time * 5).max(least), memory_bytes: memory_bytes.max(LEAST_MEMORY) };
+        let least = if self.shared.description.are_tests_final { MIN_TIME_IN_A_PACKAGE } else { MIN_TIME };
+        let limits = Limits { time: (time * 5).max(least), memory_bytes: memory_bytes.max(MIN_MEMORY) };
         language.map_or(limits, |language| Limits { time: language.allow(limits).time, ..limits })
     }
 

@@ -12,7 +12,7 @@ use crate::spec::Int;
 pub const QUICK: Duration = Duration::from_millis(80);
 /// No value this small is blamed alone.
 const HARMLESS: Int = 6;
-const MOST_REGIONS: usize = 64;
+const MAX_REGIONS: usize = 64;
 
 #[derive(Default)]
 pub struct Reach(Mutex<Findings>);
@@ -64,7 +64,7 @@ fn blamed(extent: &[Int], known: &[Int]) -> Option<Vec<Int>> {
 
 fn add(regions: &mut Vec<Vec<Int>>, least: Vec<Int>) {
     regions.retain(|other| !reaches(other, &least));
-    if regions.len() < MOST_REGIONS && !regions.iter().any(|other| reaches(&least, other)) {
+    if regions.len() < MAX_REGIONS && !regions.iter().any(|other| reaches(&least, other)) {
         regions.push(least);
     }
 }

@@ -20,21 +20,21 @@ use crate::support::text::{counted, thousands};
 const TRIES_IF_SMALL: usize = 12;
 const TRIES_IF_LARGE: usize = 3;
 /// A slow validator runs out of time on more, and would do so again.
-const MOST_RETRIED_BYTES: usize = 2 << 20;
+const MAX_RETRIED_BYTES: usize = 2 << 20;
 const SMALL_CAP: usize = 100;
 /// If the reference fails where no value and no count passes these, it is broken.
 const TINY_VALUE: Int = 20;
 const TINY_CAP: usize = 6;
 /// The same for a crash near lower bounds up to this.
 const LOW_BOUND: Int = 2_000;
-pub const LEAST_PATIENCE: Duration = Duration::from_secs(1);
+pub const MIN_PATIENCE: Duration = Duration::from_secs(1);
 const PATIENCE_FOR_JUDGE_DATA: Duration = Duration::from_secs(5);
 /// A reference that gets this far is no brute force, and has three times as long.
 const LARGE_BYTES: usize = 100_000;
 /// In a timed search, slow cases get this, and half of the time since.
 const SLOW_ALLOWANCE: Duration = Duration::from_secs(3);
 /// After so many large cases of one cap in a row were beyond reach, no more are made.
-const MOST_WASTED: usize = 6;
+const MAX_WASTED: usize = 6;
 
 pub struct SpecCases<'a> {
     sources: &'a Sources,
@@ -86,7 +86,7 @@ impl Sources {
         let mut random = Key::new(&format!("spec {} {} {seed}", family.name(), cap.unwrap_or(0))).stream(index);
         for _ in 0..if is_small(cap) { TRIES_IF_SMALL } else { TRIES_IF_LARGE } {
             let Some(drawn) = spec.generate(family, cap, &mut random) else { break };
-            let is_last = drawn.text.len() > MOST_RETRIED_BYTES;
+            let is_last = drawn.text.len() > MAX_RETRIED_BYTES;
             let accepted = self.accepted(spec, drawn)?;
             if accepted.is_some() || is_last {
                 return Ok(accepted);
@@ -112,8 +112,8 @@ impl<'a> SpecCases<'a> {
     pub fn new(sources: &'a Sources, (spec, reach): (&'a InputSpec, &'a Reach), haste: Haste) -> Result<Self> {
         let time = match haste {
             Haste::Patient => PATIENCE_FOR_JUDGE_DATA,
-            Haste::Counted => LEAST_PATIENCE,
-            Haste::Timed(all) => (all / 20).clamp(LEAST_PATIENCE, PATIENCE_FOR_JUDGE_DATA),
+            Haste::Counted => MIN_PATIENCE,
+            Haste::Timed(all) => (all / 20).clamp(MIN_PATIENCE, PATIENCE_FOR_JUDGE_DATA),
         };
         let hurried = sources.reference.as_deref().map(OwnProgram::program).transpose()?;
         let hurried = hurried.map(|own| own.under(Terms { limits: Limits { time, ..own.terms.limits }, ..own.terms }));
@@ -145,7 +145,7 @@ impl<'a> SpecCases<'a> {
         let (Turn::Drawn((_, cap)) | Turn::Hard(_, cap)) = turn;
         let is_hopeless = self.needs_answers() && {
             let tally = self.tally();
-            tally.wasted.get(&cap).is_some_and(|&wasted| wasted >= MOST_WASTED) && !tally.granted.contains(&index)
+            tally.wasted.get(&cap).is_some_and(|&wasted| wasted >= MAX_WASTED) && !tally.granted.contains(&index)
         };
         if !is_small(cap) && (is_hopeless || !self.may_be_slow(index)) {
             return Ok(self.leave_out(&mut self.tally()));

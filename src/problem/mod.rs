@@ -75,7 +75,7 @@ impl Problem {
             origin: None,
             summary: "a problem of your own".to_owned(),
             conditions,
-            largest_input: files::LARGEST_TEST,
+            largest_input: files::MAX_TEST_BYTES,
             inputs,
             answers,
             interactor: None,

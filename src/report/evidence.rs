@@ -8,8 +8,8 @@ use crate::model::{Error, Evidence};
 use crate::support::files;
 
 const INPUT: &str = "input.in";
-const MOST_SHOWN_LINES: usize = 12;
-const MOST_SHOWN_BYTES: usize = 400;
+const MAX_SHOWN_LINES: usize = 12;
+const MAX_SHOWN_BYTES: usize = 400;
 
 /// Returns the input's path within `report_folder`.
 pub fn save(evidence: &Evidence, report_folder: &Path) -> io::Result<String> {
@@ -30,8 +30,8 @@ pub fn describe(input: &[u8], saved: io::Result<String>) -> String {
         Ok(place) => format!("The input is saved {place}"),
         Err(error) => format!("The input could not be saved ({error})"),
     };
-    let text = String::from_utf8_lossy(&input[..input.len().min(MOST_SHOWN_BYTES)]);
-    let is_short = (1..=MOST_SHOWN_BYTES).contains(&input.len()) && text.lines().count() <= MOST_SHOWN_LINES;
+    let text = String::from_utf8_lossy(&input[..input.len().min(MAX_SHOWN_BYTES)]);
+    let is_short = (1..=MAX_SHOWN_BYTES).contains(&input.len()) && text.lines().count() <= MAX_SHOWN_LINES;
     if is_short { text.lines().fold(format!("{place}:"), |all, line| format!("{all}\n  {line}")) } else { place }
 }
 

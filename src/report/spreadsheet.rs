@@ -11,7 +11,7 @@ use crate::support::text::printable;
 /// Without it, Excel takes UTF-8 for the local code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// A spreadsheet keeps no more digits of a number.
-const MOST_DIGITS: usize = 15;
+const MAX_DIGITS: usize = 15;
 
 pub fn save(report: &Report, path: &Path) -> io::Result<()> {
     let subtasks =
@@ -55,7 +55,7 @@ fn is_settled(entry: &Entry<'_>) -> bool {
 fn text(cell: &str) -> String {
     let cell = printable(cell);
     let start = cell.trim_start();
-    let is_kept = cell.len() <= MOST_DIGITS && !cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit());
+    let is_kept = cell.len() <= MAX_DIGITS && !cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit());
     let is_numeric = start.contains(|letter: char| letter.is_ascii_digit())
         && !start.contains(|letter: char| letter.is_alphabetic() && !"eE".contains(letter));
     if start.starts_with(['=', '+', '-', '@']) || is_numeric && !is_kept { format!("'{cell}") } else { cell }

@@ -8,7 +8,7 @@ use super::overview::points;
 use crate::model::{MeasuredSolution, MutantRecord, Strength};
 use crate::support::text::{counted, duration, table};
 
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 pub fn describe(strength: &Strength, time_limit: Duration) -> Vec<String> {
     let Strength { mutants, surviving_mutants, perhaps_equivalent, bounds, missed_bounds, solutions, .. } = strength;
@@ -28,7 +28,7 @@ pub fn describe(strength: &Strength, time_limit: Duration) -> Vec<String> {
         lines.extend(indented(shortened(list.iter().map(mutant).collect())));
     }
     if *bounds > 0 {
-        let missed = missed_bounds.iter().take(MOST_LISTED).join("; ");
+        let missed = missed_bounds.iter().take(MAX_LISTED).join("; ");
         let missed = if missed.is_empty() { missed } else { format!(", but not {missed}") };
         lines.push(format!("Reaches {} of {bounds} bounds and alternatives{missed}", bounds - missed_bounds.len()));
     }
@@ -68,8 +68,8 @@ pub fn mutant(MutantRecord { file, line, change, .. }: &MutantRecord) -> Vec<Str
 }
 
 fn shortened(mut rows: Vec<Vec<String>>) -> Vec<Vec<String>> {
-    if let Some(more @ 2..) = rows.len().checked_sub(MOST_LISTED) {
-        rows.splice(MOST_LISTED.., [vec!["…".to_owned(), format!("and {more} more, which --json lists")]]);
+    if let Some(more @ 2..) = rows.len().checked_sub(MAX_LISTED) {
+        rows.splice(MAX_LISTED.., [vec!["…".to_owned(), format!("and {more} more, which --json lists")]]);
     }
     rows
 }

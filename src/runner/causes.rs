@@ -5,7 +5,7 @@ use super::program::{Program, Terms};
 use crate::model::{Ending, Run};
 
 const INPUT_ENDINGS: [&str; 5] = [".in", ".inp", ".txt", ".dat", "/input"];
-const MOST_NAMES_TRIED: usize = 4;
+const MAX_NAMES_TRIED: usize = 4;
 
 pub fn limit_note(program: &Program, failed: &Run) -> Option<String> {
     let Terms { limits, output_bytes, .. } = program.terms;
@@ -70,7 +70,7 @@ pub fn files_note(program: &Program, job: &Job<'_>, failed: &Run) -> Option<Stri
             || made.iter().any(|(other, _)| *other == name);
         names.extend((is_data && !is_known).then_some(name));
     }
-    let opened = names.iter().filter(|name| can_supply(name)).take(MOST_NAMES_TRIED).find_map(|name| {
+    let opened = names.iter().filter(|name| can_supply(name)).take(MAX_NAMES_TRIED).find_map(|name| {
         let inputs = [&program.data.inputs[..], std::slice::from_ref(name)].concat();
         let tried = program.inspect(job, &DataFiles { inputs, ..program.data.clone() }).ok()?;
         let differs = tried.run.ending != failed.ending

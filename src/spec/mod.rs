@@ -37,7 +37,7 @@ use model::Kind;
 pub use model::Spec;
 
 pub const FILE_NAME: &str = "input.spec";
-const MOST_BYTES: u64 = 64 << 10;
+const MAX_BYTES: u64 = 64 << 10;
 
 /// A spec whose every name has bounds, and which some input satisfies.
 pub struct InputSpec {
@@ -84,7 +84,7 @@ impl Spec {
 impl InputSpec {
     /// `file` names it in messages.
     pub fn read(path: &Path, file: &str) -> Result<Self> {
-        let text = files::decode(&files::read_up_to(MOST_BYTES, path)?).map_err(|error| error.in_file(file))?;
+        let text = files::decode(&files::read_up_to(MAX_BYTES, path)?).map_err(|error| error.in_file(file))?;
         Self::parse(file, &text)
     }
 

@@ -9,8 +9,8 @@ use super::read::{Event, What, parse_number};
 use crate::model::{Axis, Edges, List, Slots};
 
 /// The later ones get their turn once earlier ones are gone.
-const MOST_LISTS: usize = 100;
-const MOST_ITEMS: usize = 1 << 22;
+const MAX_LISTS: usize = 100;
+const MAX_ITEMS: usize = 1 << 22;
 
 /// What a name's values are to the lists of other names.
 #[derive(Default)]
@@ -100,7 +100,7 @@ impl Spec {
 
 impl Builder<'_> {
     fn add(&mut self, list: List) -> Option<usize> {
-        let has_room = self.lists.len() < MOST_LISTS && (1..=MOST_ITEMS).contains(&list.items);
+        let has_room = self.lists.len() < MAX_LISTS && (1..=MAX_ITEMS).contains(&list.items);
         has_room.then(|| self.lists.push(list)).map(|()| self.lists.len() - 1)
     }
 
@@ -153,7 +153,7 @@ impl Builder<'_> {
         }
         let is_wanted = |list: &usize| self.lists[*list].edges.is_none() && self.lists[*list].count.is_some();
         if let Some((_, vertices)) =
-            self.spec.edge_ends(id).filter(|_| self.lists.len() < MOST_LISTS || !counts.is_empty())
+            self.spec.edge_ends(id).filter(|_| self.lists.len() < MAX_LISTS || !counts.is_empty())
             && let Some(list) = self.list_of[vertices].filter(is_wanted)
         {
             let count = counts.iter().find(|(name, _)| *name != vertices).and_then(|&(_, list)| self.lists[list].count);

@@ -6,14 +6,14 @@ use super::model::{GraphKind, NameId, Property, Spec};
 use super::read::{Event, What};
 use crate::model::{Sketch, SketchedEdge};
 
-const MOST_BYTES: usize = 2_000;
-const MOST_VERTICES: usize = 16;
-const MOST_EDGES: usize = 30;
+const MAX_BYTES: usize = 2_000;
+const MAX_VERTICES: usize = 16;
+const MAX_EDGES: usize = 30;
 
 impl Spec {
     /// `None` if the input is large, or not valid.
     pub fn sketch(&self, text: &[u8]) -> Option<Sketch> {
-        let (text, events) = (str::from_utf8(text).ok()?, (text.len() <= MOST_BYTES).then(|| self.events(text))??);
+        let (text, events) = (str::from_utf8(text).ok()?, (text.len() <= MAX_BYTES).then(|| self.events(text))??);
         let mut lines: Vec<Vec<(NameId, &str)>> = vec![Vec::new(); text.lines().count()];
         for Event { what, line, .. } in events {
             if let What::Value(name, start, end) = what {
@@ -57,7 +57,7 @@ fn graph(lines: &[Vec<(NameId, &str)>], count: usize) -> Option<(Vec<String>, Ve
         to: to - first,
         label: line[2..].iter().map(|(_, value)| value).join(" "),
     };
-    let is_small = last - first < MOST_VERTICES && all.len() <= MOST_EDGES;
+    let is_small = last - first < MAX_VERTICES && all.len() <= MAX_EDGES;
     is_small
         .then(|| ((first..=last).map(|vertex| vertex.to_string()).collect(), all.iter().zip(lines).map(edge).collect()))
 }

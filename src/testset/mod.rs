@@ -19,15 +19,15 @@ use crate::support::files::Blob;
 pub use crate::export::TestCase;
 pub use folder::read_tests;
 pub use lock::Lock;
-pub use plan::{Draft, Heading, MOST_TESTS, Plan};
+pub use plan::{Draft, Heading, MAX_TESTS, Plan};
 pub use set::{Purpose, Set};
 pub use stock::Order;
 
 /// Chooses the set of a problem that has no public one, unless the user gives another seed.
 pub const DEFAULT_SEED: u64 = 1;
 
-pub const USUAL_MUTANTS: usize = 120;
-pub const USUAL_BYTES: u64 = 50_000_000;
+pub const DEFAULT_MUTANTS: usize = 120;
+pub const DEFAULT_BYTES: u64 = 50_000_000;
 
 /// How a set is to be chosen.
 pub struct Wishes {
@@ -66,7 +66,7 @@ impl TestCase {
 
 /// What `judge` and `audit` run, samples first. Unless it `is_hasty`, the choice heeds the known wrong solutions.
 pub fn default_tests(problem: &Problem, is_hasty: bool) -> Result<Vec<TestCase>> {
-    let (seed, most_bytes) = (DEFAULT_SEED, USUAL_BYTES);
+    let (seed, most_bytes) = (DEFAULT_SEED, DEFAULT_BYTES);
     let wishes = Wishes { seed, most_tests: None, most_bytes, mutants: 0, is_hasty, corpus: Vec::new() };
     Ok(match Plan::own(problem)? {
         Some(plan) => Draft::of(Set::replay(problem, &plan, Purpose::Judging)?).with_lacking_tests()?.finish(),

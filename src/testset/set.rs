@@ -11,7 +11,7 @@ use crate::support::interrupt;
 use crate::support::progress::Progress;
 
 /// A family that repeats itself this many times in a row has no more cases to give.
-const MOST_REPEATS: u32 = 1_000;
+const MAX_REPEATS: u32 = 1_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -139,7 +139,7 @@ impl<'a> Set<'a> {
     fn add_family(&mut self, plan: &Plan, group: &Group, entry: &Entry, mut id: CaseId, count: u64) -> Result<()> {
         let (mut added, mut repeats) = (0, 0);
         while added < count {
-            if repeats == MOST_REPEATS {
+            if repeats == MAX_REPEATS {
                 let (family, cases) = (id.family, if added == 1 { "case" } else { "cases" });
                 let advice = "lower `count` or raise `max_size`";
                 let message = format!("family `{family}` gives only {added} new {cases} at this size; {advice}");

@@ -18,7 +18,7 @@ const IDS: u64 = 6_000;
 const FIRST_BATCH: usize = 4;
 const LARGEST_BATCH: usize = 64;
 /// So many repeats in a row, with no new input, end a tier.
-const MOST_REPEATS: usize = 16;
+const MAX_REPEATS: usize = 16;
 const PATIENCE_IN_HASTE: Duration = Duration::from_secs(2);
 /// In haste, a tier has this many times fewer cases.
 const HASTE: usize = 8;
@@ -118,7 +118,7 @@ impl Order<'_> {
             let patience = if is_hasty { PATIENCE_IN_HASTE } else { patience };
             let (mut waiting, mut tried, mut bytes) = (&indices[..most.min(indices.len())], 0, 0);
             let mut repeats = 0;
-            while repeats < MOST_REPEATS
+            while repeats < MAX_REPEATS
                 && !waiting.is_empty()
                 && (tried < least || bytes < allowed)
                 && began.elapsed() < patience

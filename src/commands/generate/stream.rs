@@ -10,7 +10,7 @@ use crate::model::{Error, Result, Selection, Shard};
 use crate::problem::Problem;
 use crate::support::progress::Progress;
 use crate::support::{files, interrupt};
-use crate::testset::{MOST_TESTS, TestCase};
+use crate::testset::{MAX_TESTS, TestCase};
 
 /// Writes the shard's cases below the index `end`, and gives notes.
 pub fn write(problem: &Problem, selection: &Selection, shard: Shard, end: u64, output: &Output) -> Result<Vec<String>> {
@@ -35,11 +35,11 @@ pub fn write(problem: &Problem, selection: &Selection, shard: Shard, end: u64, o
     let mut notes = Vec::new();
     if output.format.name == PLAIN.name && !output.destination.is_archive() {
         write_one_by_one(tests, output.destination.path())?;
-    } else if count <= MOST_TESTS {
+    } else if count <= MAX_TESTS {
         (_, notes) =
             output.write(&output.package(problem, tests.collect::<Result<_>>()?, false, &mut <_>::default())?)?;
     } else {
-        return Err(Error::Usage(format!("only a plain folder takes more than {MOST_TESTS} cases")));
+        return Err(Error::Usage(format!("only a plain folder takes more than {MAX_TESTS} cases")));
     }
     Ok([notes, problem.notes.all()].concat())
 }

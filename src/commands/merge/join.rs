@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::shards::SavedShard;
 use crate::engine::coverage;
 use crate::load;
-use crate::model::{Coverage, Failure, MOST_FAULTS, Result, Shard, SolutionResult, Stream, TestResult};
+use crate::model::{Coverage, Failure, MAX_FAULTS, Result, Shard, SolutionResult, Stream, TestResult};
 use crate::problem::Problem;
 use crate::report::ReproFolder;
 use crate::support::text::{counted, thousands};
@@ -44,7 +44,7 @@ pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
     let mut faults = if first.saved.search.keep_going { faults(&parts) } else { faults_of_earliest(&parts) };
     let mut limit = u64::MAX;
     if first.saved.search.keep_going {
-        let beyond_the_most = faults.split_off(faults.len().min(MOST_FAULTS));
+        let beyond_the_most = faults.split_off(faults.len().min(MAX_FAULTS));
         let unlisted = parts.iter().map(|part| part.result.unlisted_failures);
         result.unlisted_failures = sum(unlisted.chain(beyond_the_most.iter().map(|(_, failure)| failure.occurrences)));
     } else if let Some((_, lowest)) = faults.first_mut() {

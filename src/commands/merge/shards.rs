@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::model::{Error, Origin, Report, Result, SearchSettings, SolutionResult};
 use crate::report::Saved;
 
-const MOST_NAMED: usize = 20;
+const MAX_NAMED: usize = 20;
 
 pub struct SavedShard {
     pub folder: PathBuf,
@@ -83,7 +83,7 @@ fn missing(shards: &[SavedShard], count: u64) -> Vec<String> {
     let is_there = |number: u64| shards.binary_search_by_key(&number, |shard| shard.search.shard.number).is_ok();
     let mut absent = (1..=count).filter(|&number| !is_there(number));
     let mut lines: Vec<String> =
-        absent.by_ref().take(MOST_NAMED).map(|number| format!("shard {number}/{count} is missing")).collect();
+        absent.by_ref().take(MAX_NAMED).map(|number| format!("shard {number}/{count} is missing")).collect();
     lines.extend(absent.next().map(|_| "and so are more".to_owned()));
     lines
 }

@@ -14,7 +14,7 @@ use crate::support::text::{duration, roughly};
 const LONGEST: Duration = Duration::from_secs(24 * 3600);
 const WORTH_ANNOUNCING: Duration = Duration::from_secs(10);
 const SAMPLING_TIME: Duration = Duration::from_millis(300);
-const MOST_SAMPLES: u64 = 20_000;
+const MAX_SAMPLES: u64 = 20_000;
 /// 2^64 times the fraction of the golden ratio. Its multiples spread evenly, however few are taken.
 const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -61,7 +61,7 @@ fn sample(subject: Subject<'_>, stream: &dyn Stream, shard: Shard) -> Result<Est
     let positions = shard.share_of(stream.end().unwrap_or(u64::MAX));
     let (mut began, mut is_warmed_up) = (Instant::now(), false);
     let (mut visited, mut cases): (u64, u64) = (0, 0);
-    for step in 1..=positions.min(MOST_SAMPLES) {
+    for step in 1..=positions.min(MAX_SAMPLES) {
         interrupt::check()?;
         let position = ((u128::from(step.wrapping_mul(STRIDE)) * u128::from(positions)) >> 64) as u64;
         visited += 1;

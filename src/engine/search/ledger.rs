@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Hit;
-use crate::model::{Fault, MOST_FAULTS, Result};
+use crate::model::{Fault, MAX_FAULTS, Result};
 
 /// What a stretch of the stream held.
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl Tally {
     pub fn count_repeat(&mut self, known_faults: &[Fault], fault: &Fault) -> bool {
         match known_faults.iter().position(|known| known == fault) {
             Some(known) => self.occurrences[known] += 1,
-            None if known_faults.len() >= MOST_FAULTS => self.unlisted += 1,
+            None if known_faults.len() >= MAX_FAULTS => self.unlisted += 1,
             None => return false,
         }
         true

@@ -8,16 +8,16 @@ use crate::model::{Case, Ending, Error, Fault, Haste, Limits, Minimality, Result
 
 /// In time limits. The run that is under way at the end takes up to three more.
 const TIME: u32 = 24;
-const LEAST_TIME: Duration = Duration::from_secs(4);
+const MIN_TIME: Duration = Duration::from_secs(4);
 /// Up to this many bytes, an input is read as it stands, and so it is worth editing.
 const READABLE_BYTES: usize = 2_000;
 /// Edits of a time-out are first judged under a limit so many times shorter.
 const HASTE: u32 = 12;
 /// Of the edits that were adopted in haste.
-const MOST_KEPT: usize = 32;
+const MAX_KEPT: usize = 32;
 
 pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, limits: Limits, budget: u64) -> Result<Shrunk> {
-    let usual = limits.time.saturating_mul(TIME).max(LEAST_TIME);
+    let usual = limits.time.saturating_mul(TIME).max(MIN_TIME);
     let mut allowance = Allowance::new(subject, budget, usual);
     let mut shrunk = Shrunk::of(original.clone(), Minimality::CutShort, 0);
     let outcome = improve(subject, &mut shrunk, fault, limits, &mut allowance);
@@ -66,7 +66,7 @@ fn in_haste(subject: Subject<'_>, best: &mut Shrunk, limits: Limits, allowance: 
     allowance.deadline = end.map(|end| end - end.saturating_duration_since(Instant::now()) / 3);
     let minimality = descend(subject, &best.trial.case, allowance, &mut |candidate| {
         let is_slow = is_stopped(&subject.probe(candidate.clone(), limits.time / HASTE)?);
-        if is_slow && adopted.len() == MOST_KEPT {
+        if is_slow && adopted.len() == MAX_KEPT {
             adopted = adopted.iter().step_by(2).cloned().collect();
         }
         adopted.extend(is_slow.then_some(candidate));

@@ -13,7 +13,7 @@ use crate::problem::Shrinker;
 use crate::support::interrupt;
 
 /// For shrinking one failure of a program, with the default budget.
-const LEAST_TIME: Duration = Duration::from_secs(30);
+const MIN_TIME: Duration = Duration::from_secs(30);
 const TIME_PER_MIB: Duration = Duration::from_secs(2);
 
 pub struct Shrunk {
@@ -146,7 +146,7 @@ fn descend(
 }
 
 fn usual_time(bytes: usize) -> Duration {
-    LEAST_TIME + TIME_PER_MIB.mul_f64(bytes as f64 / f64::from(1 << 20))
+    MIN_TIME + TIME_PER_MIB.mul_f64(bytes as f64 / f64::from(1 << 20))
 }
 
 /// A budget above the default buys time in proportion.

@@ -13,7 +13,7 @@ use crate::model::{Error, Result};
 use crate::support::files;
 
 /// Escaping a tag can bare another that stood inside it.
-const MOST_PASSES: usize = 16;
+const MAX_PASSES: usize = 16;
 /// The kinds of image that both LaTeX and browsers show, by their first bytes.
 const IMAGES: [(&[u8], &str); 2] = [(b"\x89PNG", "png"), (b"\xff\xd8\xff", "jpg")];
 
@@ -43,7 +43,7 @@ impl Statement {
     }
 
     fn escape_html(&mut self) -> Result<()> {
-        for _ in 0..MOST_PASSES {
+        for _ in 0..MAX_PASSES {
             let tags = parse(&self.source).into_offset_iter().filter_map(|(event, Range { start, end })| {
                 let text = self.source[start..end].trim_start();
                 let is_tag = matches!(event, Event::Html(_) | Event::InlineHtml(_)) && text.starts_with('<');
@@ -56,7 +56,7 @@ impl Statement {
             self.source = edited(&self.source, tags);
             self.note("the statement's HTML, comments included, is shown as text; write it as Markdown".to_owned());
         }
-        Err(Error::Usage(format!("the statement nests HTML tags more than {MOST_PASSES} deep; write it as Markdown")))
+        Err(Error::Usage(format!("the statement nests HTML tags more than {MAX_PASSES} deep; write it as Markdown")))
     }
 
     /// Offers each link and image to `replacement`, as its events.

@@ -11,10 +11,10 @@ use crate::support::files::{self, Staging};
 use crate::support::interrupt;
 use crate::support::progress::Progress;
 
-const MOST_ENTRIES: usize = 100_000;
+const MAX_ENTRIES: usize = 100_000;
 const DEEPEST: usize = 32;
 /// Of a link to a link.
-const MOST_HOPS: usize = 8;
+const MAX_HOPS: usize = 8;
 
 pub fn unpack(path: &Path, most_bytes: u64) -> Result<Staging> {
     runner::catch_signals()?;
@@ -27,9 +27,9 @@ pub fn unpack(path: &Path, most_bytes: u64) -> Result<Staging> {
 
 fn unpack_into(path: &Path, folder: &Path, most_bytes: u64) -> Result<()> {
     let mut archive = zip::ZipArchive::new(io::BufReader::new(File::open(path)?)).map_err(io::Error::other)?;
-    if archive.len() > MOST_ENTRIES || archive.decompressed_size().is_some_and(|size| size > most_bytes.into()) {
+    if archive.len() > MAX_ENTRIES || archive.decompressed_size().is_some_and(|size| size > most_bytes.into()) {
         let size = bytesize::ByteSize(most_bytes).to_string().replace(".0", "");
-        return Err(io::Error::other(format!("holds more than {MOST_ENTRIES} files or {size}")).into());
+        return Err(io::Error::other(format!("holds more than {MAX_ENTRIES} files or {size}")).into());
     }
     let progress = Progress::counting("file", "unpacking", archive.len() as u64, None);
     let (mut room, mut links) = (most_bytes, Vec::new());
@@ -44,7 +44,7 @@ fn unpack_into(path: &Path, folder: &Path, most_bytes: u64) -> Result<()> {
         let size = entry.size();
         room = room
             .checked_sub(size)
-            .filter(|_| size <= files::LARGEST_TEST)
+            .filter(|_| size <= files::MAX_TEST_BYTES)
             .ok_or_else(|| refusal("is too large to unpack"))?;
         if name.ends_with('/') || place.starts_with("__MACOSX") {
             continue;
@@ -67,12 +67,12 @@ fn unpack_into(path: &Path, folder: &Path, most_bytes: u64) -> Result<()> {
             Err(error) => return Err(refusal(&format!("cannot be unpacked: {error}")).into()),
         }
     }
-    follow_links(folder, links, MOST_ENTRIES - archive.len())
+    follow_links(folder, links, MAX_ENTRIES - archive.len())
 }
 
 /// Puts at each link's place what it leads to, in at most `room` more files. A link is its target and its place.
 fn follow_links(folder: &Path, mut links: Vec<(Option<PathBuf>, PathBuf)>, mut room: usize) -> Result<()> {
-    for _ in 0..MOST_HOPS {
+    for _ in 0..MAX_HOPS {
         let waiting: BTreeSet<PathBuf> = links.iter().map(|(_, place)| place.clone()).collect();
         let mut unresolved = Vec::new();
         for (target, place) in links {
@@ -89,7 +89,7 @@ fn follow_links(folder: &Path, mut links: Vec<(Option<PathBuf>, PathBuf)>, mut r
                 continue;
             }
             let inside = files::files_under(&from)?;
-            let too_many = || io::Error::other(format!("holds more than {MOST_ENTRIES} files, with its links"));
+            let too_many = || io::Error::other(format!("holds more than {MAX_ENTRIES} files, with its links"));
             room = room.checked_sub(inside.len()).ok_or_else(too_many)?;
             for file in inside {
                 let copy = folder.join(&place).join(file.strip_prefix(&from).unwrap_or(&file));

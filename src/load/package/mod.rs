@@ -17,7 +17,7 @@ pub use archive::unpack;
 
 const KATTIS_SIGNS: [&str; 3] = ["problem.yaml", "domjudge-problem.ini", "data/secret"];
 const POLYGON_SIGN: &str = "problem.xml";
-const MOST_BYTES: u64 = 8 << 30;
+const MAX_BYTES: u64 = 8 << 30;
 
 /// A problem folder that works by itself stays one, and so does any other beside which no package has tests.
 pub fn is_at(path: &Path) -> bool {
@@ -39,7 +39,7 @@ fn has_sign(folder: &Path) -> bool {
 }
 
 pub fn describe(path: &Path) -> Result<Description> {
-    let unpacked = path.is_file().then(|| unpack(path, MOST_BYTES)).transpose()?;
+    let unpacked = path.is_file().then(|| unpack(path, MAX_BYTES)).transpose()?;
     let mut root =
         Root { real: unpacked.as_ref().map_or(path, |folder| folder.path()).to_owned(), shown: path.to_owned() };
     if !has_sign(&root.real) {

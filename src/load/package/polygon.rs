@@ -13,7 +13,7 @@ use crate::model::{Demand, Error, Filing, InputError, Limits, Result, RunSetting
 use crate::own::{Arguments, Content, Convention, Description, FixedTest, ProgramFile, SubtaskTerms};
 use crate::problem::Conditions;
 use crate::runner::{self, Table};
-use crate::testset::MOST_TESTS;
+use crate::testset::MAX_TESTS;
 
 /// The failures that each tag permits, and whether it requires one.
 const TAGS: [(&str, &[Verdict], bool); 10] = [
@@ -138,10 +138,10 @@ impl<'a> Reader<'a> {
         let nodes = list.children().filter(|node| node.has_tag_name("test")).collect_vec();
         let count = self.one(set, "test-count")?;
         if count.text().map(str::trim) != Some(&nodes.len().to_string())
-            || !(1..=MOST_TESTS).contains(&(nodes.len() as u64))
+            || !(1..=MAX_TESTS).contains(&(nodes.len() as u64))
         {
             let message =
-                format!("{} tests are listed; the count must be the same, and from 1 to {MOST_TESTS}", nodes.len());
+                format!("{} tests are listed; the count must be the same, and from 1 to {MAX_TESTS}", nodes.len());
             return Err(self.fault(count, message));
         }
         let (inputs, answers) = (self.one(set, "input-path-pattern")?, self.one(set, "answer-path-pattern")?);

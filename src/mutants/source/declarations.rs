@@ -21,7 +21,7 @@ pub struct Declarations<'a> {
     mentions: HashMap<&'a str, usize>,
 }
 
-const MOST_TWINS: usize = 64;
+const MAX_TWINS: usize = 64;
 const READS: [&str; 3] = ["scanf(", "cin >>", "std::cin >>"];
 
 impl<'a> Declarations<'a> {
@@ -142,7 +142,7 @@ impl<'a> Declarations<'a> {
     fn note_twins_in(&mut self, names: impl IntoIterator<Item = &'a str>, scope: Range<usize>) {
         for (name, twin) in names.into_iter().tuple_windows().flat_map(|(a, b)| [(a, b), (b, a)]) {
             let twins = self.twins.entry(name).or_default();
-            twins.extend((twins.len() < MOST_TWINS && name != twin && twin != "self").then(|| (twin, scope.clone())));
+            twins.extend((twins.len() < MAX_TWINS && name != twin && twin != "self").then(|| (twin, scope.clone())));
         }
     }
 }

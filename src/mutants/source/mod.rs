@@ -18,9 +18,9 @@ pub use syntax::Grammar;
 use syntax::{Host, Site};
 
 /// A contest's judge takes far less.
-const MOST_BYTES: usize = 256 << 10;
+const MAX_BYTES: usize = 256 << 10;
 /// Of the mutations that no switch can select, each of which costs a compiler's run.
-const MOST_BUILT_APART: usize = 8;
+const MAX_BUILT_APART: usize = 8;
 const LONGEST_QUOTE: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,7 +67,7 @@ impl Slip {
 impl Mutations {
     /// The kinds of slip take turns until there are `most`. `None` if the text is too long.
     pub fn of(grammar: Grammar, text: &str, most: usize) -> Option<Self> {
-        let tree = grammar.parse(Some(text).filter(|text| text.len() <= MOST_BYTES)?)?;
+        let tree = grammar.parse(Some(text).filter(|text| text.len() <= MAX_BYTES)?)?;
         let sites = syntax::sites(grammar, text, &tree);
         let declarations = Declarations::of(&sites);
         let found = sites.iter().filter(|site| !declarations.is_unused(site)).flat_map(|site| {
@@ -80,7 +80,7 @@ impl Mutations {
         found.retain(|one| {
             let costs_build = grammar != Grammar::Python && one.host.is_none();
             apart += usize::from(costs_build);
-            !costs_build || apart <= MOST_BUILT_APART
+            !costs_build || apart <= MAX_BUILT_APART
         });
         found.sort_by_key(|one| one.slip);
         let in_turn = found.chunk_by(|a, b| a.slip == b.slip).flat_map(|kind| kind.iter().enumerate());

@@ -16,11 +16,11 @@ const NAMED: [(&str, f64); 10] = [
     ("float('inf')", f64::INFINITY),
     ("float(\"inf\")", f64::INFINITY),
 ];
-const LEAST_INFINITY: f64 = 1e8;
+const MIN_INFINITY: f64 = 1e8;
 const LONGEST: usize = 40;
 
 pub fn is_infinity(site: &Site<'_>) -> bool {
-    value(site).is_some_and(|value| value.abs() >= LEAST_INFINITY && !MODULI.contains(&value))
+    value(site).is_some_and(|value| value.abs() >= MIN_INFINITY && !MODULI.contains(&value))
 }
 
 /// Of an expression that holds no variable.
@@ -58,7 +58,7 @@ pub fn edits(site: &Site<'_>) -> Vec<(Slip, String)> {
     let Some(value) = value(site).filter(|value| is_whole && !MODULI.contains(value)) else { return Vec::new() };
     let is_fixed = site.grammar != Grammar::Python && site.host().is_none();
     let (slip, others) = match value.abs() {
-        size @ LEAST_INFINITY.. => {
+        size @ MIN_INFINITY.. => {
             (Slip::Smaller, [1e15, 1e12, 1e9, 1e6].into_iter().filter(|lower| lower * 50.0 < size).take(3).collect())
         }
         size if size.fract() != 0.0 => return Vec::new(),

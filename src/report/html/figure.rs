@@ -13,7 +13,7 @@ const MARGIN: f64 = 36.0;
 const RADIUS: f64 = 14.0;
 const CELL: usize = 28;
 /// A report may come from anyone.
-const MOST_SHOWN: usize = 32;
+const MAX_SHOWN: usize = 32;
 
 type Point = (f64, f64);
 
@@ -46,11 +46,11 @@ impl Figure {
         let (vertices, columns) =
             (sketch.vertices.len(), sketch.grid.iter().map(|row| row.chars().count()).max().unwrap_or(0));
         let is_whole =
-            sketch.edges.len() <= MOST_SHOWN && sketch.edges.iter().all(|edge| edge.from.max(edge.to) < vertices);
-        if (1..=MOST_SHOWN).contains(&vertices) && is_whole {
+            sketch.edges.len() <= MAX_SHOWN && sketch.edges.iter().all(|edge| edge.from.max(edge.to) < vertices);
+        if (1..=MAX_SHOWN).contains(&vertices) && is_whole {
             return Some(Self::graph(sketch));
         }
-        (1..=MOST_SHOWN).contains(&columns.max(sketch.grid.len())).then(|| Self::grid(&sketch.grid, columns))
+        (1..=MAX_SHOWN).contains(&columns.max(sketch.grid.len())).then(|| Self::grid(&sketch.grid, columns))
     }
 
     fn grid(rows: &[String], columns: usize) -> Self {

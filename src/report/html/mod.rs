@@ -24,9 +24,9 @@ use picture::Picture;
 use plot::Plot;
 
 /// Enough for the largest grid. The file holds the rest of a longer input.
-const MOST_INPUT_CHARACTERS: usize = 24_000;
+const MAX_INPUT_CHARACTERS: usize = 24_000;
 /// With more failures than this, only the first starts unfolded.
-const MOST_UNFOLDED: usize = 4;
+const MAX_UNFOLDED: usize = 4;
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -83,7 +83,7 @@ pub fn render(report: &Report, folder: &Path) -> io::Result<String> {
     let (standing, headline) = overview::headline(report);
     let mut rows: Vec<Row> = report.results.iter().map(|result| row(result, folder)).collect();
     let cards = rows.iter().map(|row| row.cards.len()).sum::<usize>();
-    let unfolded = if cards <= MOST_UNFOLDED { cards } else { usize::from(report.audit.is_none()) };
+    let unfolded = if cards <= MAX_UNFOLDED { cards } else { usize::from(report.audit.is_none()) };
     rows.iter_mut().flat_map(|row| &mut row.cards).take(unfolded).for_each(|card| card.is_open = true);
     let page = Page {
         command: printable(&report.command),
@@ -124,7 +124,7 @@ fn row(result: &SolutionResult, folder: &Path) -> Row {
 }
 
 fn card(result: &SolutionResult, failure: &Failure, folder: &Path) -> Card {
-    let start = |input: String| match input.char_indices().nth(MOST_INPUT_CHARACTERS) {
+    let start = |input: String| match input.char_indices().nth(MAX_INPUT_CHARACTERS) {
         Some((cut, _)) => block(&input[..cut]) + "…",
         None => block(&input),
     };

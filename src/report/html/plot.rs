@@ -12,7 +12,7 @@ const RIGHT: f64 = 310.0;
 const TOP: f64 = 14.0;
 const BOTTOM: f64 = 170.0;
 /// The earlier points show only the time to start.
-const MOST_POINTS: usize = 7;
+const MAX_POINTS: usize = 7;
 
 pub struct Plot {
     /// Each with what it measured.
@@ -28,7 +28,7 @@ pub struct Plot {
 impl Plot {
     pub fn of(curve: &Curve<'_>) -> Self {
         let (all, limit) = (&curve.growth.points, curve.cost(curve.growth.limits));
-        let shown = &all[all.len().saturating_sub(MOST_POINTS)..];
+        let shown = &all[all.len().saturating_sub(MAX_POINTS)..];
         let measured = shown.iter().map(|point| (point.size, curve.cost(point.usage).max(limit / 1e4))).collect_vec();
         let (first, last) = (measured[0].0, measured[measured.len() - 1].0);
         let [least, most] = [f64::min, f64::max].map(|pick| measured.iter().map(|&(_, cost)| cost).fold(limit, pick));

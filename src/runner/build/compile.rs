@@ -128,7 +128,7 @@ fn attempt(
         return Ok(None);
     }
     pool::with_keeper(|keeper| {
-        let folder = keeper.scratch().join(PathBuf::from_iter(["s"; parts::MOST_FOLDERS_UP + 1]));
+        let folder = keeper.scratch().join(PathBuf::from_iter(["s"; parts::MAX_FOLDERS_UP + 1]));
         let built = keeper.scratch().join("built");
         fs_err::create_dir_all(&folder)?;
         fs_err::create_dir(&built)?;

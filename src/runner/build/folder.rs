@@ -2,20 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use super::parts::{MOST_FILES, MOST_FOLDERS_UP, Parts, is_header};
+use super::parts::{MAX_FILES, MAX_FOLDERS_UP, Parts, is_header};
 use super::source::to_utf8;
 use super::{Source, mentions};
 use crate::model::{Error, Result};
 use crate::runner::language::{Kind, Language, Modules};
 use crate::support::files;
 
-const MOST_BYTES: usize = 64 << 20;
+const MAX_BYTES: usize = 64 << 20;
 
 pub fn read(folder: &Path, language: &Language) -> Result<(PathBuf, Parts)> {
     let refuse = |fault: &str| Error::Usage(format!("{} {fault}", folder.display()));
     let paths = files::files_under(folder)?;
-    if paths.len() > MOST_FILES {
-        return Err(refuse(&format!("holds more than {MOST_FILES} files, too many for one program")));
+    if paths.len() > MAX_FILES {
+        return Err(refuse(&format!("holds more than {MAX_FILES} files, too many for one program")));
     }
     let main = main_file(folder, &paths, language).map_err(|fault| refuse(&fault))?;
     let (root, home) = (fs_err::canonicalize(folder)?, files::parent_of(&main));
@@ -28,8 +28,8 @@ pub fn read(folder: &Path, language: &Language) -> Result<(PathBuf, Parts)> {
         };
         let bytes = files::read_large(path)?;
         total_bytes += bytes.len();
-        if total_bytes > MOST_BYTES {
-            return Err(refuse(&format!("holds more than {} MiB, too much for one program", MOST_BYTES >> 20)));
+        if total_bytes > MAX_BYTES {
+            return Err(refuse(&format!("holds more than {} MiB, too much for one program", MAX_BYTES >> 20)));
         }
         let is_unit = match language.modules() {
             Some(Modules::C | Modules::Classes) => true,
@@ -84,6 +84,6 @@ fn main_file(folder: &Path, paths: &[PathBuf], language: &Language) -> Result<Pa
 }
 
 fn seen_from(home: &Path, path: &Path) -> Option<PathBuf> {
-    let mut ways = home.ancestors().take(MOST_FOLDERS_UP + 1).enumerate();
+    let mut ways = home.ancestors().take(MAX_FOLDERS_UP + 1).enumerate();
     ways.find_map(|(steps, above)| Some(PathBuf::from_iter(vec![".."; steps]).join(path.strip_prefix(above).ok()?)))
 }

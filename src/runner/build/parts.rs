@@ -11,8 +11,8 @@ use crate::runner::language::{Language, Modules};
 use crate::support::files;
 
 /// How many folders above the source a header may lie.
-pub const MOST_FOLDERS_UP: usize = 6;
-pub const MOST_FILES: usize = 500;
+pub const MAX_FOLDERS_UP: usize = 6;
+pub const MAX_FILES: usize = 500;
 const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tcc"];
 const C_SOURCES: [&str; 4] = ["c", "cc", "cpp", "cxx"];
 
@@ -73,7 +73,7 @@ impl Parts {
                     // A source file that is included is not compiled a second time.
                     self.units.retain(|unit| *unit != place.copy);
                 }
-                if self.files.contains_key(&place.copy) || self.files.len() >= MOST_FILES {
+                if self.files.contains_key(&place.copy) || self.files.len() >= MAX_FILES {
                     continue;
                 }
                 let read = || files::read(&place.real).map(|bytes| to_utf8(bytes).0).unwrap_or_default();
@@ -202,7 +202,7 @@ fn normalized(path: &Path) -> Option<PathBuf> {
         match part {
             Component::CurDir => {}
             Component::ParentDir if matches!(parts.last(), Some(Component::Normal(_))) => drop(parts.pop()),
-            Component::ParentDir if parts.len() < MOST_FOLDERS_UP => parts.push(part),
+            Component::ParentDir if parts.len() < MAX_FOLDERS_UP => parts.push(part),
             Component::Normal(_) => parts.push(part),
             _ => return None,
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::axis::{Axis, Slots};
 use super::tokenized::{Text, WIDEST_RECORD};
-use super::{MOST_PARTS, distinct, hash};
+use super::{MAX_PARTS, distinct, hash};
 
 /// Items may be missing from the text, as vertices with no edge are. A count of many more is only a number.
 const UNSEEN_ITEMS: usize = 128;
@@ -112,7 +112,7 @@ impl Count {
         if !self.starts(text).into_iter().any(|line| first(line).is_some()) {
             return Vec::new();
         }
-        (self.line + 1..text.height()).filter_map(first).take(MOST_PARTS).collect()
+        (self.line + 1..text.height()).filter_map(first).take(MAX_PARTS).collect()
     }
 
     fn widths(self, text: &Text) -> Vec<Guess> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::MOST_PARTS;
+use super::MAX_PARTS;
 use super::axis::{self, Axis, Slots};
 use super::reduce::reduce;
 use super::session::Session;
@@ -44,7 +44,7 @@ fn columns(text: &Text, most: usize) -> Vec<Vec<Axis>> {
         };
         run.map(|line| row(line).map(Axis::of)).collect::<Option<Vec<Axis>>>()
     };
-    text.runs().filter(|run| (2..=MOST_PARTS).contains(&run.len())).filter_map(grid).take(most).collect()
+    text.runs().filter(|run| (2..=MAX_PARTS).contains(&run.len())).filter_map(grid).take(most).collect()
 }
 
 fn tokens(text: &Text, most: usize) -> Vec<Vec<Axis>> {
@@ -57,7 +57,7 @@ fn tokens(text: &Text, most: usize) -> Vec<Vec<Axis>> {
 fn characters(text: &Text, most: usize) -> Vec<Vec<Axis>> {
     let mut words: BTreeMap<&str, Vec<Axis>> = BTreeMap::new();
     let is_word = |&token: &usize| text.integer(token).is_none() && text.length(token) > 1;
-    for token in text.all_tokens().filter(is_word).take(MOST_PARTS) {
+    for token in text.all_tokens().filter(is_word).take(MAX_PARTS) {
         words.entry(text.spelling(token)).or_default().push(Axis::of(Slots::Characters(token)));
     }
     let repeats = words.values().filter(|uses| uses.len() > 1).flatten().map(|axis| vec![axis.clone()]);

@@ -32,7 +32,7 @@ type Pass = fn(&mut Session<'_>) -> Result<(), Stop>;
 /// Above this many bytes, a wrong guess is dear.
 const LARGE: usize = 16 << 10;
 /// A guess that keeps a record for each of its lines or words takes no more of them than this.
-const MOST_PARTS: usize = 20_000;
+const MAX_PARTS: usize = 20_000;
 
 /// Large cuts come first, since they make every later call cheaper.
 const CUTS: [Pass; 5] = [outlined::cut, subtests::cut, counted::cut, graph::contract, loose::cut];

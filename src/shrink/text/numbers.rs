@@ -7,7 +7,7 @@ use super::reduce::reduce;
 use super::references;
 use super::session::{Outcome, Session};
 use super::tokenized::{Column, Text};
-use super::{MOST_PARTS, hash};
+use super::{MAX_PARTS, hash};
 use crate::model::Stop;
 
 /// Up to this many numbers, every pair is lowered together.
@@ -140,7 +140,7 @@ pub fn lower_each(session: &mut Session<'_>) -> Result<(), Stop> {
         let mut uses: BTreeMap<Number, Vec<usize>> = BTreeMap::new();
         for token in text.all_tokens() {
             if let Some(number) =
-                Number::of(text, token).filter(|number| uses.len() < MOST_PARTS || uses.contains_key(number))
+                Number::of(text, token).filter(|number| uses.len() < MAX_PARTS || uses.contains_key(number))
             {
                 uses.entry(number).or_default().push(token);
             }

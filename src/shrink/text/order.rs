@@ -6,19 +6,19 @@ use super::session::Session;
 use super::tokenized::Text;
 use crate::model::Stop;
 
-const MOST_LISTS: usize = 20;
+const MAX_LISTS: usize = 20;
 
 pub fn sort(session: &mut Session<'_>) -> Result<(), Stop> {
     // The ends of an edge, then whole lines.
     for longest in [2, usize::MAX] {
-        let lines = |text: &Text| (0..text.height()).filter(|&line| text.width(line) > 1).take(MOST_LISTS).collect();
+        let lines = |text: &Text| (0..text.height()).filter(|&line| text.width(line) > 1).take(MAX_LISTS).collect();
         session.for_each(lines, |session, text, &line: &usize| {
             let start = text.tokens(line).start;
             session.adopts(sorted(text, start..start + text.width(line).min(longest), 1)).map(drop)
         })?;
     }
     let runs =
-        |text: &Text| text.runs().filter(|run| run.len() > 1 && text.width(run.start) > 0).take(MOST_LISTS).collect();
+        |text: &Text| text.runs().filter(|run| run.len() > 1 && text.width(run.start) > 0).take(MAX_LISTS).collect();
     session.for_each(runs, |session, text, run: &Range<usize>| {
         // The first line may be a header of the same shape.
         for start in [run.start, run.start + 1] {

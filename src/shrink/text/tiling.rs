@@ -9,11 +9,11 @@ use super::tokenized::Text;
 const COUNTS: [&[(usize, usize)]; 8] =
     [&[], &[(0, 0)], &[(0, 1)], &[(0, 2)], &[(0, 0), (0, 1)], &[(0, 1), (0, 2)], &[(1, 0)], &[(2, 0)]];
 /// Lines of a test that no number counts.
-const MOST_FIXED_LINES: usize = 5;
+const MAX_FIXED_LINES: usize = 5;
 
 /// For each rule that fits, where every test starts and where the last one ends.
 pub fn bounds(text: &Text, lines: Range<usize>, tests: Option<usize>) -> impl Iterator<Item = Vec<usize>> {
-    let rules = COUNTS.into_iter().flat_map(|counts| (0..=MOST_FIXED_LINES).map(move |fixed| (counts, fixed)));
+    let rules = COUNTS.into_iter().flat_map(|counts| (0..=MAX_FIXED_LINES).map(move |fixed| (counts, fixed)));
     // With no number of tests to check against, a plain list fits many rules.
     let is_list = tests.is_none() && text.alike(lines.start, lines.start + 1);
     rules.filter(move |_| !is_list).filter_map(move |(counts, fixed)| {

@@ -18,7 +18,7 @@ pub use view::View;
 
 /// `a < b < a` would narrow for ever.
 const ROUNDS: usize = 12;
-const MOST_AHEAD: usize = 12;
+const MAX_AHEAD: usize = 12;
 
 pub struct Bounds {
     pub ranges: Vec<Interval>,
@@ -188,10 +188,10 @@ impl Bounds {
 
 fn later_names(spec: &Spec, linked: &[Vec<NameId>], name: NameId) -> Vec<NameId> {
     let (order, mut found, mut done) = (|name: NameId| spec.names[name].place.order, vec![name], 0);
-    while let Some(&next) = found.get(done).filter(|_| found.len() <= MOST_AHEAD) {
+    while let Some(&next) = found.get(done).filter(|_| found.len() <= MAX_AHEAD) {
         let later = linked[next].iter().copied().filter(|&other| order(other) > order(name) && !found.contains(&other));
         found.extend(later.collect_vec());
         done += 1;
     }
-    found.into_iter().skip(1).take(MOST_AHEAD).sorted_by_key(|&later| std::cmp::Reverse(order(later))).collect()
+    found.into_iter().skip(1).take(MAX_AHEAD).sorted_by_key(|&later| std::cmp::Reverse(order(later))).collect()
 }

@@ -1,6 +1,6 @@
 //! Turns indented lines into blocks of steps, and declares their names.
 
-use super::{Agenda, Compiler, MOST_NAMES, Standing};
+use super::{Agenda, Compiler, MAX_NAMES, Standing};
 use crate::spec::expr::Expr;
 use crate::spec::mistake::{Checked, Span};
 use crate::spec::model::{Block, BlockId, Kind, Name, NameId, Node, Place, Repeat, Step};
@@ -127,8 +127,8 @@ impl Compiler {
     }
 
     pub(super) fn declare(&mut self, text: String, at: Span, kind: Kind, place: Place) -> Checked<NameId> {
-        if self.spec.names.len() == MOST_NAMES {
-            return Err(at.mistake(format!("a spec holds at most {MOST_NAMES} names"), "Use an array, such as `a[n]`."));
+        if self.spec.names.len() == MAX_NAMES {
+            return Err(at.mistake(format!("a spec holds at most {MAX_NAMES} names"), "Use an array, such as `a[n]`."));
         }
         self.spec.names.push(Name { text, at, kind, place, is_kept: false, totals: Vec::new() });
         Ok(self.spec.names.len() - 1)

@@ -13,8 +13,8 @@ use super::model::{Block, BlockId, ROOT, Repeat, Spec};
 use super::syntax::{self, Ast, Says, Statement};
 use terms::Context;
 
-const MOST_NAMES: usize = 200;
-const MOST_RULES: usize = 1_000;
+const MAX_NAMES: usize = 200;
+const MAX_RULES: usize = 1_000;
 
 #[derive(Default)]
 struct Compiler {

@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::terms::{Context, covers_one_value, misused};
-use super::{Compiler, MOST_RULES, Standing};
+use super::{Compiler, MAX_RULES, Standing};
 use crate::spec::expr::{Expr, HUGE, Int, Op};
 use crate::spec::mistake::{Checked, Span};
 use crate::spec::model::{BlockId, GraphKind, Kind, NameId, Node, Piece, Place, Property, Rule, SteadyBound, Test};
 use crate::spec::syntax::{Ast, Form, Says, WrittenPiece};
 
 const LISTS: [&str; 7] = ["distinct", "sorted", "permutation", "tree", "connected", "acyclic", "simple"];
-const MOST_PLACES: i128 = 18;
+const MAX_PLACES: i128 = 18;
 
 enum Part<'a> {
     Decimals(&'a [Ast]),
@@ -64,16 +64,14 @@ impl Compiler {
                 Part::Decimals([name, places @ ..]) if !with_lengths => {
                     let places = places.iter().map(|ast| self.whole_number(ast, &mut Context::within(rule.scope)));
                     let (least, most) = match places.collect::<Checked<Vec<Expr>>>()?[..] {
-                        [Expr::Number(most @ 1..=MOST_PLACES)] => (0, most),
-                        [Expr::Number(least @ 0..), Expr::Number(most @ 1..=MOST_PLACES)] if least <= most => {
+                        [Expr::Number(most @ 1..=MAX_PLACES)] => (0, most),
+                        [Expr::Number(least @ 0..), Expr::Number(most @ 1..=MAX_PLACES)] if least <= most => {
                             (least, most)
                         }
                         _ => {
                             let advice =
                                 "`decimals(x, 3)` allows up to 3 places, and `decimals(x, 3, 3)` asks for just 3.";
-                            return Err(ast
-                                .at
-                                .mistake(format!("a decimal has from 1 to {MOST_PLACES} places"), advice));
+                            return Err(ast.at.mistake(format!("a decimal has from 1 to {MAX_PLACES} places"), advice));
                         }
                     };
                     self.set_kind(rule, name, &Kind::Number(least as u32..=most as u32))?;
@@ -135,7 +133,7 @@ impl Compiler {
             // It holds in each alternative that has all of its names.
             let (added, mut mistakes): (Vec<()>, Vec<_>) =
                 branches.into_iter().map(|branch| self.add_condition(rule, ast, branch)).partition_result();
-            if added.is_empty() || self.spec.rules.len() == MOST_RULES && !mistakes.is_empty() {
+            if added.is_empty() || self.spec.rules.len() == MAX_RULES && !mistakes.is_empty() {
                 return Err(mistakes.swap_remove(0));
             }
         }
@@ -254,9 +252,9 @@ impl Compiler {
     }
 
     fn add_rule(&mut self, test: Test, place: Place, at: Span) -> Checked<()> {
-        if self.spec.rules.len() == MOST_RULES {
+        if self.spec.rules.len() == MAX_RULES {
             return Err(
-                at.mistake(format!("a spec holds at most {MOST_RULES} comparisons"), "Write a validator for the rest.")
+                at.mistake(format!("a spec holds at most {MAX_RULES} comparisons"), "Write a validator for the rest.")
             );
         }
         let (steady, id) = (self.steady_bound(&test, place), self.spec.rules.len());

@@ -13,8 +13,8 @@ use crate::spec::{Family, InputSpec, Spec};
 use crate::support::random::Key;
 
 /// The smallest samples are edited.
-const MOST_BASES: usize = 3;
-const MOST_CLAIMS: usize = 150;
+const MAX_BASES: usize = 3;
+const MAX_CLAIMS: usize = 150;
 
 /// A sample, with its tokens and their names.
 type Read<'a> = (&'a str, Vec<(Var, &'a str)>);
@@ -67,7 +67,7 @@ impl<'a> Guess<'a> {
     fn consider(&mut self, claim: Claim) {
         let reader = Spec::parse("", &text::claim_alone(&self.parts, &self.values, &claim)).ok();
         let holds = |reader: &Spec| {
-            self.claims.len() < MOST_CLAIMS && self.samples.iter().all(|(text, _)| reader.accepts(text.as_bytes()))
+            self.claims.len() < MAX_CLAIMS && self.samples.iter().all(|(text, _)| reader.accepts(text.as_bytes()))
         };
         if let Some(reader) = reader.filter(holds) {
             self.claims.push(Tested { claim, is_confirmed: false, reader: reader.into() });
@@ -121,7 +121,7 @@ impl<'a> Guess<'a> {
     pub fn first_tokens(&self, var: Var) -> Vec<(usize, usize)> {
         let first =
             |(sample, (_, tokens)): (usize, &Read<'_>)| Some((sample, tokens.iter().position(|&(own, _)| own == var)?));
-        self.samples.iter().enumerate().filter_map(first).take(MOST_BASES).collect()
+        self.samples.iter().enumerate().filter_map(first).take(MAX_BASES).collect()
     }
 
     pub fn edited(&self, sample: usize, place: usize, token: &str) -> String {
@@ -138,6 +138,6 @@ impl<'a> Guess<'a> {
         });
         let edit =
             |(sample, place): (usize, usize)| self.edited(sample, place, &change(self.samples[sample].1[place].1));
-        spots.dedup().take(MOST_BASES + 1).map(edit).collect()
+        spots.dedup().take(MAX_BASES + 1).map(edit).collect()
     }
 }

@@ -18,7 +18,7 @@ const LARGEST_PROBE: Int = 12 << 20;
 const LARGE_PROBE: Int = 10_000;
 /// A slow validator takes minutes over such inputs, so the bound that it states is believed.
 const COSTLY_PROBE: Int = 1 << 20;
-const MOST_LARGE_PROBES: usize = 80;
+const MAX_LARGE_PROBES: usize = 80;
 const LARGEST_NUMBER: Int = i64::MAX as Int;
 
 impl Inquiry<'_> {
@@ -164,7 +164,7 @@ impl Inquiry<'_> {
     }
 
     pub fn is_out_of_large_probes(&self) -> bool {
-        self.large_probes >= MOST_LARGE_PROBES
+        self.large_probes >= MAX_LARGE_PROBES
     }
 
     /// For a count within each of several tests.

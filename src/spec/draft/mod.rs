@@ -22,8 +22,8 @@ use layout::Sample;
 use nearby::Nearby;
 
 /// The smallest inputs are read, up to these numbers.
-pub const MOST_INPUTS: usize = 60;
-pub const MOST_BYTES: usize = 8 << 20;
+pub const MAX_INPUTS: usize = 60;
+pub const MAX_BYTES: usize = 8 << 20;
 /// Layouts are sought in those of them with few lines.
 const SEARCHED_LINES: usize = 600;
 /// With no validator, a rule is kept only if so many values obey it.
@@ -38,8 +38,8 @@ pub trait Validator {
 /// The text of a spec that reads every input that it used. What no validator confirmed is marked as a guess.
 pub fn draft(inputs: &[Vec<u8>], validator: Option<&dyn Validator>) -> Result<String> {
     let tidy = inputs.iter().map(|input| tidied(&String::from_utf8_lossy(input)));
-    let tidy = tidy.sorted_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).dedup().take(MOST_INPUTS).collect_vec();
-    let texts = within(&tidy, MOST_BYTES, String::len).iter().map(String::as_str).collect_vec();
+    let tidy = tidy.sorted_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).dedup().take(MAX_INPUTS).collect_vec();
+    let texts = within(&tidy, MAX_BYTES, String::len).iter().map(String::as_str).collect_vec();
     let text = match validator {
         Some(validator) => inquired(&texts, validator)?,
         None => {

@@ -7,10 +7,10 @@ use itertools::Itertools;
 use super::Validator;
 use crate::model::Result;
 
-const MOST_EDITED_SAMPLES: usize = 3;
-const MOST_EDITED_BYTES: usize = 4_000;
-const MOST_NUMBERS: usize = 14;
-const MOST_WORDS: usize = 6;
+const MAX_EDITED_SAMPLES: usize = 3;
+const MAX_EDITED_BYTES: usize = 4_000;
+const MAX_NUMBERS: usize = 14;
+const MAX_WORDS: usize = 6;
 /// A count stands early on its line.
 const COUNTS_ON_A_LINE: usize = 5;
 const LONGEST_TAIL: usize = 3;
@@ -25,9 +25,9 @@ pub struct Nearby {
 }
 
 pub fn ask(samples: &[&str], validator: &dyn Validator) -> Result<Nearby> {
-    let small = samples.iter().copied().filter(|text| (2..=MOST_EDITED_BYTES).contains(&text.len())).collect_vec();
+    let small = samples.iter().copied().filter(|text| (2..=MAX_EDITED_BYTES).contains(&text.len())).collect_vec();
     // The smallest may be too plain to show anything.
-    let edited = small.iter().take(MOST_EDITED_SAMPLES - 1).chain(small.last()).copied().dedup().collect_vec();
+    let edited = small.iter().take(MAX_EDITED_SAMPLES - 1).chain(small.last()).copied().dedup().collect_vec();
     let mut nearby = Nearby::default();
     for text in edited {
         if is_lax(text, validator)? {
@@ -110,7 +110,7 @@ fn with_other_tokens(text: &str, validator: &dyn Validator) -> Result<String> {
         let others = [format!("{token} {last}"), format!("{token}{last}"), start.to_owned()];
         (span(token), others.into_iter().filter(|other| !other.is_empty()).collect())
     });
-    let edits: Vec<(Range<usize>, Vec<String>)> = numbers.take(MOST_NUMBERS).chain(words.take(MOST_WORDS)).collect();
+    let edits: Vec<(Range<usize>, Vec<String>)> = numbers.take(MAX_NUMBERS).chain(words.take(MAX_WORDS)).collect();
     let mut edited = text.to_owned();
     for (span, others) in edits.into_iter().sorted_by_key(|(span, _)| span.start).rev() {
         let inputs = others.iter().map(|other| [&edited[..span.start], other, &edited[span.end..]].concat());

@@ -7,15 +7,15 @@ use itertools::Itertools;
 
 use super::layout::{Count, Halt, Line, Part, Row, Sample, Var, Walk, var_count};
 
-const MOST_WORK: usize = 6_000_000;
+const MAX_WORK: usize = 6_000_000;
 /// Once one layout is known, others get only so much more.
 const WORK_FOR_OTHERS: usize = 3_000_000;
 /// Of keeping a layout in the queue, where reading a line is 1.
 const WORK_TO_KEEP: usize = 8;
-const MOST_LAYOUTS: usize = 24;
-const MOST_NAMES: usize = 40;
+const MAX_LAYOUTS: usize = 24;
+const MAX_NAMES: usize = 40;
 const WIDEST_RECORD: usize = 8;
-const MOST_ALTERNATIVES: usize = 10;
+const MAX_ALTERNATIVES: usize = 10;
 /// Counts come from the latest names.
 const NAMES_TRIED: usize = 8;
 
@@ -26,7 +26,7 @@ const BLOCK: usize = 4;
 const LONG_BLOCK: usize = 8;
 const TEXT: usize = 38;
 /// So many lines, each with its own names, say more than one repeated.
-const MOST_SINGLE_LINES: i64 = 6;
+const MAX_SINGLE_LINES: i64 = 6;
 
 type Growth = (usize, Vec<Part>);
 
@@ -36,8 +36,8 @@ pub fn layouts(samples: &[&Sample<'_>], is_open_ended: Option<bool>) -> Vec<Vec<
     // Each is an earlier one, with what was added to it.
     let mut all: Vec<(usize, Vec<Part>)> = vec![(0, Vec::new())];
     let mut found: Vec<Vec<Part>> = Vec::new();
-    let (mut queue, mut work_left) = (BinaryHeap::from([Reverse((0, 0))]), MOST_WORK);
-    while let Some(Reverse((cost, id))) = queue.pop().filter(|_| work_left > 0 && found.len() < MOST_LAYOUTS) {
+    let (mut queue, mut work_left) = (BinaryHeap::from([Reverse((0, 0))]), MAX_WORK);
+    while let Some(Reverse((cost, id))) = queue.pop().filter(|_| work_left > 0 && found.len() < MAX_LAYOUTS) {
         let ancestry = std::iter::successors(Some(id), |&own| (own > 0).then(|| all[own].0)).collect_vec();
         let parts = ancestry.into_iter().rev().flat_map(|own| all[own].1.clone()).collect_vec();
         let Some(walks) = walks(&parts, samples, &mut work_left) else { continue };
@@ -50,7 +50,7 @@ pub fn layouts(samples: &[&Sample<'_>], is_open_ended: Option<bool>) -> Vec<Vec<
         let used = parts.iter().flat_map(Part::counts).flat_map(Count::vars).collect_vec();
         let tests = if let (1.., Some(Part::Times(count))) = (depth, parts.get(1)) { count.vars() } else { Vec::new() };
         let frontier = Frontier { walks: &walks, first: var_count(&parts), visible, used, tests, until_end };
-        for (more, added) in frontier.growths(&parts, depth).into_iter().filter(|_| frontier.first < MOST_NAMES) {
+        for (more, added) in frontier.growths(&parts, depth).into_iter().filter(|_| frontier.first < MAX_NAMES) {
             work_left = work_left.saturating_sub(WORK_TO_KEEP);
             queue.push(Reverse((cost + more, all.len())));
             all.push((id, added));
@@ -107,7 +107,7 @@ impl Frontier<'_> {
         let one_line = |(cost, line): (usize, Line)| (cost, vec![Part::Lines(vec![line])]);
         let mut growths = self.lines(&self.walks[0]).into_iter().map(one_line).collect_vec();
         let left = |walk: &Walk<'_>| walk.sample.len() - walk.line;
-        let rest = Some(left(&self.walks[0]) as i64).filter(|&rest| rest > MOST_SINGLE_LINES && depth == 0);
+        let rest = Some(left(&self.walks[0]) as i64).filter(|&rest| rest > MAX_SINGLE_LINES && depth == 0);
         for (cost, count) in self.counts(&self.visible).into_iter().chain(rest.map(|rest| (25, Count::Fixed(rest)))) {
             let value = |walk: &Walk<'_>| count.value(&walk.values).filter(|&count| count <= left(walk));
             let Some(values) = self.walks.iter().map(value).collect::<Option<Vec<usize>>>() else { continue };
@@ -200,14 +200,13 @@ impl Frontier<'_> {
     /// Lines whose first token tells what follows.
     fn alternatives<'b>(&self, lines: impl Iterator<Item = &'b Row<'b>>) -> Option<(usize, Vec<Line>)> {
         let lines = lines.take(2_000).map(|row| &row.tokens).collect_vec();
-        let kinds =
-            lines.iter().map(|line| Some((*line.first()?, line.len() - 1))).unique().take(MOST_ALTERNATIVES + 1);
+        let kinds = lines.iter().map(|line| Some((*line.first()?, line.len() - 1))).unique().take(MAX_ALTERNATIVES + 1);
         let kinds: Vec<(&str, usize)> = kinds.sorted().collect::<Option<_>>()?;
         let is_word = |key: &str| key.parse::<i64>().is_err();
         let is_key = |&(key, width): &(&str, usize)| {
             width <= WIDEST_RECORD && key.is_ascii() && !key.contains('"') && (is_word(key) || key.len() == 1)
         };
-        if !(2..=MOST_ALTERNATIVES).contains(&kinds.len())
+        if !(2..=MAX_ALTERNATIVES).contains(&kinds.len())
             || !kinds.iter().all(is_key)
             || !kinds.iter().map(|kind| kind.0).all_unique()
         {

@@ -7,7 +7,7 @@ use super::guess::{Guess, inputs};
 use super::layout::{self, Part, Var, Walk};
 use super::nearby::first_valid;
 use super::rules::Claim;
-use super::values::{Kind, MOST_PLACES};
+use super::values::{Kind, MAX_PLACES};
 use crate::model::Result;
 use crate::spec::expr::Int;
 
@@ -114,10 +114,10 @@ fn with_other_places(guess: &Guess<'_>, var: Var, validator: &dyn Validator) -> 
         first_valid(guess.edits(var, |_| token.clone()).into_iter().take(2), validator)
     };
     let mut found = Vec::from_iter(if seen > 0 { with(0)? } else { None });
-    if seen >= MOST_PLACES || with(seen + 1)?.is_none() {
+    if seen >= MAX_PLACES || with(seen + 1)?.is_none() {
         return Ok(found);
     }
-    let most = if with(MOST_PLACES + 5)?.is_some() { USUAL_PLACES } else { MOST_PLACES };
+    let most = if with(MAX_PLACES + 5)?.is_some() { USUAL_PLACES } else { MAX_PLACES };
     found.extend((seen + 1..=most).rev().find_map(|places| with(places).transpose()).transpose()?);
     Ok(found)
 }

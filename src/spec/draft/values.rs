@@ -10,8 +10,8 @@ use crate::spec::bounds::Interval;
 use crate::spec::expr::Int;
 use crate::spec::read::parse_number;
 
-pub const MOST_PLACES: usize = 15;
-const MOST_CHOICES: usize = 6;
+pub const MAX_PLACES: usize = 15;
+const MAX_CHOICES: usize = 6;
 
 #[derive(Clone, PartialEq)]
 pub enum Kind {
@@ -138,7 +138,7 @@ fn kind_of(var: Var, visible: &[Var], samples: &[Vec<(Var, &str)>], given: usize
     let length = lengths.filter(|_| longest > 1).find(gives_length);
     let places = tokens
         .iter()
-        .map(|token| token.split_once('.').map_or(0, |(_, fraction)| fraction.len().min(MOST_PLACES) as u32));
+        .map(|token| token.split_once('.').map_or(0, |(_, fraction)| fraction.len().min(MAX_PLACES) as u32));
     let (least, most) = places.minmax().into_option()?;
     let are_numbers = tokens
         .iter()
@@ -148,7 +148,7 @@ fn kind_of(var: Var, visible: &[Var], samples: &[Vec<(Var, &str)>], given: usize
         tokens.iter().flat_map(|token| token.bytes()).all(|byte| byte.is_ascii_graphic() || byte == b' '),
     );
     let in_given = samples[..given].iter().flatten().filter(|(own, _)| *own == var).collect_vec();
-    let is_choice = distinct <= MOST_CHOICES
+    let is_choice = distinct <= MAX_CHOICES
         && in_given.len() >= 2 * distinct
         && in_given.iter().unique().count() == distinct
         && longest > 1

@@ -9,7 +9,7 @@ use super::listing::Listing;
 use super::numbers::{Habit, Position, Shape, Size, Window, spread, within};
 use super::room::Room;
 use super::traits::{Analysis, Role};
-use super::writer::{Choices, MOST_BYTES, Site};
+use super::writer::{Choices, MAX_BYTES, Site};
 use super::{Family, words};
 use crate::spec::bounds::{Interval, length_of};
 use crate::spec::column::{Cell, Numbers};
@@ -25,7 +25,7 @@ const NUDGES_TO_A_PRIME: usize = 3_200;
 const REDRAWS: usize = 12;
 const REMEMBERED: usize = 16;
 /// Statements with no count of their tests seldom mean more.
-const MOST_UNCOUNTED: Int = 1_000;
+const MAX_UNCOUNTED: Int = 1_000;
 
 pub struct Aimed<'a> {
     spec: &'a Spec,
@@ -148,7 +148,7 @@ impl<'a> Aimed<'a> {
         let is_wanted =
             !listing.rules.is_empty() || !self.habits[name].is_plain && self.habits[name].settle(21, 2) == 0;
         site.work += if self.retry > 0 { count as usize } else { 0 };
-        let range = self.range(site, name).filter(|_| is_wanted && count <= MOST_BYTES as Int / 2)?;
+        let range = self.range(site, name).filter(|_| is_wanted && count <= MAX_BYTES as Int / 2)?;
         listing.draw(&site.state, range, &self.habits, self.random)
     }
 
@@ -299,7 +299,7 @@ impl<'a> Aimed<'a> {
 
     /// Of an `until` block.
     pub fn most_repetitions(&self, site: &Site<'_>, block: BlockId) -> Int {
-        self.room.repetitions(site, block).clamp(1, self.cap.clamp(1, MOST_UNCOUNTED))
+        self.room.repetitions(site, block).clamp(1, self.cap.clamp(1, MAX_UNCOUNTED))
     }
 
     /// The nearest value that meets `x % m == r`, or an even length for brackets.
@@ -378,7 +378,7 @@ impl Choices for Aimed<'_> {
         let range = self.sized(site, name, range)?;
         let length = habit.size(range, self.random);
         let length =
-            Some(self.on_stride(&site.state, name, length, range)).filter(|&length| length <= MOST_BYTES as Int)?;
+            Some(self.on_stride(&site.state, name, length, range)).filter(|&length| length <= MAX_BYTES as Int)?;
         let lengths = site.state.piece_lengths(pieces, length as usize)?;
         let word = pieces
             .iter()

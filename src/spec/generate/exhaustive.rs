@@ -12,9 +12,9 @@ use crate::spec::expr::Int;
 use crate::spec::model::{BlockId, Kind, Name, NameId, ROOT};
 use crate::support::interrupt;
 
-const MOST_INPUTS: usize = 1_000_000;
-const MOST_BYTES: usize = 128 << 20;
-const MOST_WORK: usize = 60_000_000;
+const MAX_INPUTS: usize = 1_000_000;
+const MAX_BYTES: usize = 128 << 20;
+const MAX_WORK: usize = 60_000_000;
 /// A set with more letters than this gives only its first two.
 const FEW_LETTERS: usize = 4;
 
@@ -54,7 +54,7 @@ impl InputSpec {
             let text = writer.write().ok().inspect(|text| bytes += text.len());
             work += writer.site.work;
             inputs.extend(text.map(|text| Drawn { text, extent: writer.extent }));
-            if inputs.len() > MOST_INPUTS || bytes > MOST_BYTES || work > MOST_WORK {
+            if inputs.len() > MAX_INPUTS || bytes > MAX_BYTES || work > MAX_WORK {
                 return Err(Error::Usage(format!(
                     "--exhaustive {size} has too many inputs to list; choose a smaller size"
                 )));

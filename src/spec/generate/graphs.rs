@@ -9,7 +9,7 @@ use crate::spec::expr::Int;
 use crate::support::random::Random;
 
 /// After so many drawn edges in a row that are not allowed, the rest are taken in order.
-const MOST_MISSES: usize = 40;
+const MAX_MISSES: usize = 40;
 
 #[derive(Clone, Copy, Default)]
 pub struct Demands {
@@ -152,10 +152,10 @@ impl Builder {
         if filling == Filling::Cycle && self.edges.len() < count {
             self.add(vertices - 1, 0);
         }
-        while self.edges.len() < count && misses < MOST_MISSES {
+        while self.edges.len() < count && misses < MAX_MISSES {
             let (a, b) = (random.below(vertices), random.below(vertices));
             let (a, b) = match filling {
-                _ if misses > MOST_MISSES / 2 => (a, b),
+                _ if misses > MAX_MISSES / 2 => (a, b),
                 Filling::Any | Filling::Cycle => (a, b),
                 Filling::Near => (a, a + random.between(1, 2 + count / vertices)),
                 Filling::Grid => (a, a + random.pick(&[1, side])),

@@ -25,7 +25,7 @@ use aimed::Aimed;
 pub use hard::Repertoire;
 pub use numbers::mixed;
 pub use traits::Analysis;
-use writer::{MOST_BYTES, Obstacle, Writer};
+use writer::{MAX_BYTES, Obstacle, Writer};
 
 pub const ALGORITHM: u32 = 1;
 const ATTEMPTS: usize = 60;
@@ -122,7 +122,7 @@ impl InputSpec {
                 "no input was found that satisfies this",
                 "It may contradict another rule. If it is only rarely met, write a generator, and keep the rule in a validator.",
             ),
-            Obstacle::Size(at) => at.mistake(format!("even the smallest input passes {} MiB", MOST_BYTES >> 20), "Check the lower bound of this count."),
+            Obstacle::Size(at) => at.mistake(format!("even the smallest input passes {} MiB", MAX_BYTES >> 20), "Check the lower bound of this count."),
         })
     }
 

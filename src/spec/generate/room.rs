@@ -7,7 +7,7 @@ use crate::spec::model::{BlockId, Kind, NameId, Node, Repeat};
 
 /// In bytes, of a case with no cap on its counts, and of many tests that share it equally.
 const MOST: Int = 32 << 20;
-const MOST_SHARED: Int = 4 << 20;
+const MAX_SHARED: Int = 4 << 20;
 const PER_UNIT_OF_CAP: Int = 300;
 const LEAST: Int = 4_000;
 
@@ -28,8 +28,8 @@ impl Room {
         let sharers = site.state.spec.outward(block).map(|outer| site.state.runs[outer].count.max(1) as Int);
         match sharers.fold(1, |a, b| Op::Multiply.apply(a, b)) {
             1 => self.bytes,
-            sharers if self.is_fair => self.bytes.min(MOST_SHARED) / sharers,
-            _ if site.state.text.len() as Int > MOST_SHARED => 0,
+            sharers if self.is_fair => self.bytes.min(MAX_SHARED) / sharers,
+            _ if site.state.text.len() as Int > MAX_SHARED => 0,
             _ => self.bytes - site.state.text.len() as Int,
         }
     }
@@ -57,7 +57,7 @@ impl Room {
     pub fn repetitions(self, site: &Site<'_>, block: BlockId) -> Int {
         let (spec, ranges) = (site.state.spec, &site.narrower.bounds.ranges);
         let each = least_bytes(&View { spec, ranges, known: None, subject: 0, supposed: None }, block);
-        self.share(site, spec.blocks[block].place.block).min(MOST_SHARED) / each.max(1)
+        self.share(site, spec.blocks[block].place.block).min(MAX_SHARED) / each.max(1)
     }
 }
 

@@ -1,11 +1,11 @@
 //! Writes values that were drawn together in one sweep, which makes large trees and permutations twice as quickly.
 
-use super::writer::{MOST_BYTES, Site};
+use super::writer::{MAX_BYTES, Site};
 use crate::spec::expr::Int;
 use crate::spec::model::{BlockId, NameId, Node, Step};
 
 /// Of a 32-bit number and its separator.
-const MOST_BYTES_EACH: usize = 12;
+const MAX_BYTES_EACH: usize = 12;
 
 /// All rows but the first, which is written. It does nothing, and says so, if some value needs a closer look.
 pub fn copy_rows(site: &mut Site<'_>, id: BlockId, rows: &[i32], extent: &mut [Int]) -> bool {
@@ -18,7 +18,7 @@ pub fn copy_rows(site: &mut Site<'_>, id: BlockId, rows: &[i32], extent: &mut [I
     };
     let values = &block.steps[..block.steps.len() - usize::from(is_line)];
     let Some(names) = values.iter().map(plain_name).collect::<Option<Vec<NameId>>>() else { return false };
-    if count < 2 || rows.len() != count * names.len() || state.text.len() + MOST_BYTES_EACH * rows.len() > MOST_BYTES {
+    if count < 2 || rows.len() != count * names.len() || state.text.len() + MAX_BYTES_EACH * rows.len() > MAX_BYTES {
         return false;
     }
     let rest = &rows[names.len()..];
@@ -36,7 +36,7 @@ pub fn copy_rows(site: &mut Site<'_>, id: BlockId, rows: &[i32], extent: &mut [I
     }
     site.work += rest.len() + count - 1;
     let (text, mut digits) = (site.state.text.to_mut(), itoa::Buffer::new());
-    text.reserve(MOST_BYTES_EACH * rest.len());
+    text.reserve(MAX_BYTES_EACH * rest.len());
     text.extend((!is_line).then_some(b' '));
     for row in rest.chunks_exact(names.len()) {
         for &number in row {

@@ -8,11 +8,11 @@ use crate::spec::mistake::Span;
 use crate::spec::model::{BlockId, NameId, Node, ROOT, Repeat, Spec, Step};
 use crate::spec::state::State;
 
-pub const MOST_BYTES: usize = 64 << 20;
+pub const MAX_BYTES: usize = 64 << 20;
 /// An attempt may take this many steps, and so many more for each byte that it has written.
 const FREE_WORK: usize = 5_000;
 const WORK_PER_BYTE: usize = 8;
-const MOST_WORK: usize = 40_000_000;
+const MAX_WORK: usize = 40_000_000;
 
 /// Decides all that a spec leaves open. `None` gives up on a value.
 pub trait Choices {
@@ -73,7 +73,7 @@ impl<'a, C: Choices> Writer<'a, C> {
     }
 
     fn is_spent(&self) -> bool {
-        self.site.work > (FREE_WORK + WORK_PER_BYTE * self.site.state.text.len()).min(MOST_WORK)
+        self.site.work > (FREE_WORK + WORK_PER_BYTE * self.site.state.text.len()).min(MAX_WORK)
     }
 
     fn run(&mut self, id: BlockId) -> Result<(), Obstacle> {
@@ -83,10 +83,10 @@ impl<'a, C: Choices> Writer<'a, C> {
             Repeat::Times(expr) | Repeat::If(expr) => self.site.state.eval(expr),
             Repeat::Until(_) => self.choices.repetitions(&self.site, id) as Int,
         };
-        let count = usize::try_from(count.min(MOST_BYTES as Int)).map_err(|_| Obstacle::Rule(block.at))?;
+        let count = usize::try_from(count.min(MAX_BYTES as Int)).map_err(|_| Obstacle::Rule(block.at))?;
         self.site.state.begin_run(id, count);
         for index in 0..count {
-            if count > MOST_BYTES / 2 || self.site.state.text.len() > MOST_BYTES || self.is_spent() {
+            if count > MAX_BYTES / 2 || self.site.state.text.len() > MAX_BYTES || self.is_spent() {
                 return Err(Obstacle::Size(block.at));
             }
             self.repetition(id, index)?;

@@ -6,7 +6,7 @@ use crate::spec::expr::{LARGEST, Op};
 use crate::spec::mistake::{Checked, Mistake, Span};
 
 const DEEPEST: usize = 24;
-const MOST_NODES: usize = 1_000;
+const MAX_NODES: usize = 1_000;
 const KEYWORDS: [&str; 6] = ["and", "or", "in", "mod", "times", "matches"];
 
 pub struct Parser<'a> {
@@ -264,7 +264,7 @@ fn compared(left: &[Ast], (op, is_reversed): (Op, bool), right: &[Ast]) -> Check
 
 fn joined(op: Op, a: Ast, b: Ast) -> Checked<Ast> {
     let ast = Ast::new(a.at.to(b.at), Form::Binary(op, a.into(), b.into()));
-    if ast.size > MOST_NODES { Err(ast.at.mistake("this rule is too long", "Split it in two.")) } else { Ok(ast) }
+    if ast.size > MAX_NODES { Err(ast.at.mistake("this rule is too long", "Split it in two.")) } else { Ok(ast) }
 }
 
 impl Token {

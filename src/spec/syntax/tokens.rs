@@ -5,7 +5,7 @@ use crate::spec::mistake::{Checked, Mistake, Span};
 
 /// The comment with which a draft marks what it could not confirm.
 pub const GUESS_MARK: &str = "# guess";
-const MOST_TOKENS: usize = 300;
+const MAX_TOKENS: usize = 300;
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /// Each sign, and its other spellings. An empty one is passed over.
@@ -64,8 +64,8 @@ pub fn split(line: &str, start: usize) -> Checked<(Vec<(Token, Span)>, &str)> {
             _ => {}
         }
         lexer.tokens.push((token, at));
-        if lexer.tokens.len() > MOST_TOKENS {
-            return Err(at.mistake(format!("a line holds at most {MOST_TOKENS} parts"), "Split it in two."));
+        if lexer.tokens.len() > MAX_TOKENS {
+            return Err(at.mistake(format!("a line holds at most {MAX_TOKENS} parts"), "Split it in two."));
         }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use sha2::{Digest, Sha256};
 
-const MOST_IN_MEMORY: u64 = 8 << 20;
+const MAX_IN_MEMORY: u64 = 8 << 20;
 /// Its record would be no smaller.
 const ALWAYS_IN_MEMORY: usize = 64;
 
@@ -36,7 +36,7 @@ impl Blob {
     /// For bytes of which there may be many. `into` keeps them in memory.
     pub fn keep(bytes: &[u8]) -> io::Result<Self> {
         let length = bytes.len() as u64;
-        if bytes.len() <= ALWAYS_IN_MEMORY || IN_MEMORY.fetch_add(length, Relaxed) + length <= MOST_IN_MEMORY {
+        if bytes.len() <= ALWAYS_IN_MEMORY || IN_MEMORY.fetch_add(length, Relaxed) + length <= MAX_IN_MEMORY {
             return Ok(bytes.into());
         }
         let offset = with_spool(|spool| {

@@ -14,17 +14,17 @@ pub use staging::*;
 use crate::support::error::{Error, InputError, Result};
 
 /// The most that is read of any file that a person names.
-pub const LARGEST_INPUT: u64 = 4 << 20;
+pub const MAX_INPUT_BYTES: u64 = 4 << 20;
 
 /// The same for tests and reports.
-pub const LARGEST_TEST: u64 = 256 << 20;
+pub const MAX_TEST_BYTES: u64 = 256 << 20;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    read_up_to(LARGEST_INPUT, path)
+    read_up_to(MAX_INPUT_BYTES, path)
 }
 
 pub fn read_large(path: &Path) -> Result<Vec<u8>> {
-    read_up_to(LARGEST_TEST, path)
+    read_up_to(MAX_TEST_BYTES, path)
 }
 
 pub fn read_up_to(limit: u64, path: &Path) -> Result<Vec<u8>> {

@@ -11,7 +11,7 @@ use crate::support::{files, interrupt};
 use crate::testset::TestCase;
 
 /// A test need not be minimal, and one audit may shrink dozens.
-const MOST_SHRINK_CALLS: u64 = 1_000;
+const MAX_SHRINK_CALLS: u64 = 1_000;
 
 pub struct OfferSearch<'a> {
     problem: &'a Problem,
@@ -81,7 +81,7 @@ impl<'a> OfferSearch<'a> {
             return Ok(trial);
         };
         let finding =
-            subject.shrunk_finding(&trial, fault, Some(subject.default_shrink_budget().min(MOST_SHRINK_CALLS)))?;
+            subject.shrunk_finding(&trial, fault, Some(subject.default_shrink_budget().min(MAX_SHRINK_CALLS)))?;
         interrupt::check()?;
         let shrunk = subject.trial(self.problem.inputs.read("the shrunk case", &finding.input)?)?;
         Ok(if shrunk.fault.is_some() { shrunk } else { trial })

@@ -14,9 +14,9 @@ use crate::testset::choose::{self, Chooser, Chosen, Room};
 use crate::testset::toml_file::quoted;
 use crate::testset::{Purpose, Set, Wishes};
 
-const USUAL_TESTS: usize = 60;
+const DEFAULT_TESTS: usize = 60;
 /// As in the published sets. It is the most that some judges take.
-const USUAL_TESTS_WITH_INSIGHT: usize = 100;
+const DEFAULT_TESTS_WITH_INSIGHT: usize = 100;
 
 /// A plan with the tests that it gives, so that no case is made twice.
 pub struct Draft<'a> {
@@ -36,7 +36,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn choose(problem: &'a Problem, base: Option<Plan>, wishes: &Wishes, purpose: Purpose) -> Result<Self> {
-        let usual = if problem.insight.is_some() { USUAL_TESTS_WITH_INSIGHT } else { USUAL_TESTS };
+        let usual = if problem.insight.is_some() { DEFAULT_TESTS_WITH_INSIGHT } else { DEFAULT_TESTS };
         let (mut draft, most_tests) = (Self::of(Set::new(problem, purpose)), wishes.most_tests.unwrap_or(usual));
         base.map_or(Ok(()), |base| draft.keep_from(base, most_tests))?;
         draft.add_fixed_tests()?;

@@ -16,7 +16,7 @@ pub use draft::Draft;
 const VERSION: u64 = 2;
 
 /// Far more than any judge takes, and few enough to hold in memory.
-pub const MOST_TESTS: u64 = 10_000;
+pub const MAX_TESTS: u64 = 10_000;
 
 const LONGEST_NAME: usize = 60;
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use toml::Spanned;
 
-use super::{Entry, Group, Heading, LONGEST_NAME, MOST_TESTS, Plan, Source, VERSION};
+use super::{Entry, Group, Heading, LONGEST_NAME, MAX_TESTS, Plan, Source, VERSION};
 use crate::export::{Credits, Format, Licence};
 use crate::model::{CaseId, Error, Result, Selection};
 use crate::problem::Problem;
@@ -33,8 +33,8 @@ pub fn plan(problem: &Problem, file: TomlFile, folder: &Path) -> Result<Plan> {
     for table in top.tables("group")? {
         let group = reader.group(&table, &groups)?;
         tests = tests.saturating_add(group.size());
-        if tests > MOST_TESTS {
-            let message = format!("a plan holds at most {MOST_TESTS} tests; for more, use `gen --cases`");
+        if tests > MAX_TESTS {
+            let message = format!("a plan holds at most {MAX_TESTS} tests; for more, use `gen --cases`");
             return Err(file.error_at(table.number("count")?.map_or(table.start, |count| count.span().start), message));
         }
         groups.push(group);

@@ -12,10 +12,10 @@ use crate::load::yaml::{self, scalar};
 use crate::model::{Comparison, PackageFlags, Result, Rule, SAMPLE_FAMILY};
 use crate::own::{Arguments, Content, FixedTest, ProgramFile};
 use crate::support::files::{self, name_of};
-use crate::testset::MOST_TESTS;
+use crate::testset::MAX_TESTS;
 
 /// Links to folders could otherwise lead on for ever.
-const MOST_FOLDERS: usize = 2_000;
+const MAX_FOLDERS: usize = 2_000;
 const DEEPEST: usize = 16;
 const INPUT_KEYS: [&str; 2] = ["input_validator_flags", "input_validator_args"];
 const OUTPUT_KEYS: [&str; 2] = ["output_validator_flags", "output_validator_args"];
@@ -94,9 +94,9 @@ impl Walk<'_> {
     fn group(&mut self, folder: &Path, name: &str, inherited: &Arc<Arguments>) -> Result<()> {
         let root = self.reader.root;
         self.folders += 1;
-        if self.folders > MOST_FOLDERS || name.matches('/').count() > DEEPEST {
+        if self.folders > MAX_FOLDERS || name.matches('/').count() > DEEPEST {
             return Err(
-                root.fault(folder, format!("there are more than {MOST_FOLDERS} groups, or more than {DEEPEST} levels"))
+                root.fault(folder, format!("there are more than {MAX_FOLDERS} groups, or more than {DEEPEST} levels"))
             );
         }
         let settings = self.group_settings(folder)?;
@@ -130,8 +130,8 @@ impl Walk<'_> {
 
     fn test(&mut self, input: &Path, group: &str, inherited: &Arc<Arguments>) -> Result<()> {
         let root = self.reader.root;
-        if self.data.tests.len() as u64 == MOST_TESTS {
-            return Err(root.fault(input, format!("there are more than {MOST_TESTS} tests")));
+        if self.data.tests.len() as u64 == MAX_TESTS {
+            return Err(root.fault(input, format!("there are more than {MAX_TESTS} tests")));
         }
         let answer = ["ans", "ANS"].map(|ending| input.with_extension(ending)).into_iter().find(|path| path.is_file());
         if answer.is_none() && !self.reader.is("interactive") {

@@ -15,7 +15,7 @@ use crate::model::Result;
 use crate::support::interrupt;
 
 /// A program that is this far ahead of the other must wait.
-const MOST_WAITING_BYTES: usize = 64 << 20;
+const MAX_WAITING_BYTES: usize = 64 << 20;
 
 /// A program's standard input and output.
 pub struct Pipes {
@@ -136,7 +136,7 @@ impl<'a> Relay<'a> {
 
     /// Its output, its ending, and room in its input.
     fn watched(&self, side: usize) -> [Option<(BorrowedFd<'_>, PollFlags)>; 3] {
-        let (own, has_room) = (&self.ends[side], self.ends[1 - side].waiting.len() < MOST_WAITING_BYTES);
+        let (own, has_room) = (&self.ends[side], self.ends[1 - side].waiting.len() < MAX_WAITING_BYTES);
         let input = own.input.as_ref().filter(|_| !own.waiting.is_empty());
         let files = [
             (has_room && !own.has_closed_output).then(|| (own.pipes.output.as_fd(), PollFlags::IN)),

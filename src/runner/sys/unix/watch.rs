@@ -18,7 +18,7 @@ const INTERVAL: Duration = Duration::from_millis(20);
 /// A look lists all of `/proc`, which is wasted on a program that waits for a case or for a core.
 const QUIET_INTERVAL: Duration = Duration::from_millis(100);
 /// Processes and threads at one time.
-const MOST_TASKS: u64 = 512;
+const MAX_TASKS: u64 = 512;
 const KEPT_STDERR: usize = 128 << 10;
 
 pub struct Watch<'a> {
@@ -133,7 +133,7 @@ impl<'a> Watch<'a> {
         // Catches a program stuck inside the kernel, which is neither idle nor using the CPU.
         let is_stuck = self.wall_time > 30 * (caps.cpu_time + caps.idle_time);
         let breaches = [
-            (Breach::Tasks, count.threads > MOST_TASKS),
+            (Breach::Tasks, count.threads > MAX_TASKS),
             (Breach::Containment, purpose == Purpose::ForkServer && count.processes > 2),
             (Breach::Output, output_bytes > caps.output_bytes || disk_bytes > caps.disk_bytes),
             (Breach::Memory, count.memory_bytes > caps.memory_bytes),

@@ -10,7 +10,7 @@ use crate::spec::expr::{Int, LARGEST};
 use crate::spec::generate::aimed::Aimed;
 use crate::spec::generate::numbers::{Position, Size};
 use crate::spec::generate::traits::Role;
-use crate::spec::generate::writer::{Choices, MOST_BYTES, Site};
+use crate::spec::generate::writer::{Choices, MAX_BYTES, Site};
 use crate::spec::model::{BlockId, Kind, NameId};
 use crate::spec::state::State;
 
@@ -113,7 +113,7 @@ impl<'a> Designed<'a> {
             let (Wish { form, order, .. }, (demands, vertices)) = (&self.wishes[first], listing.network(&site.state)?);
             let weights = weight_after(self.own, &listing.names)
                 .map_or(Interval::new(1, 1 << 30), |weight| site.narrower.by_own_rules(&site.state, weight));
-            let count = usize::try_from(listing.count(&site.state)).ok().filter(|&count| count <= MOST_BYTES / 4)?;
+            let count = usize::try_from(listing.count(&site.state)).ok().filter(|&count| count <= MAX_BYTES / 4)?;
             let network = Network { form: *form, order: *order, demands, vertices, weights };
             site.work += if self.aimed.retry > 0 { count } else { 0 };
             let edges = if weights.is_empty() { None } else { network.edges(count, self.aimed.random) };

@@ -12,8 +12,8 @@ use crate::spec::generate::traits::{Analysis, Role};
 use crate::spec::model::{BlockId, Kind, NameId, Node, Property, Spec};
 
 /// More characters than these make a list of words, and no grid.
-const MOST_KINDS_OF_CELL: usize = 6;
-const MOST_ALTERNATIVES: usize = 12;
+const MAX_KINDS_OF_CELL: usize = 6;
+const MAX_ALTERNATIVES: usize = 12;
 
 /// How a block's alternatives follow each other.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,7 +77,7 @@ pub fn all(spec: &Spec, bounds: &Bounds, analysis: &Analysis) -> Vec<Gene> {
 
 fn mix(alternatives: &[BlockId]) -> Gene {
     let usual = [Mix::Random, Mix::InPhases, Mix::InPhasesBackward, Mix::InTurn];
-    let options = usual.into_iter().chain((0..alternatives.len().min(MOST_ALTERNATIVES)).map(Mix::Only));
+    let options = usual.into_iter().chain((0..alternatives.len().min(MAX_ALTERNATIVES)).map(Mix::Only));
     Gene::new(alternatives[0], Bearing::Frame, Choice::Mix, &options.collect_vec(), &usual)
 }
 
@@ -105,7 +105,7 @@ impl Survey<'_> {
 
     fn lettering(&self, name: NameId) -> Option<Gene> {
         let Kind::Word(alternatives) = &self.spec.names[name].kind else { return None };
-        let is_cells = matches!(&alternatives[0][..], [only] if only.letters.len() <= MOST_KINDS_OF_CELL);
+        let is_cells = matches!(&alternatives[0][..], [only] if only.letters.len() <= MAX_KINDS_OF_CELL);
         let grids = if is_cells && self.is_list(name) { &OF_GRIDS[..] } else { &[] };
         let options = [&OF_STRINGS[..1], grids, &OF_STRINGS[1..]].concat();
         let must_differ = self.has_rule(name, |property| matches!(property, Property::Distinct));

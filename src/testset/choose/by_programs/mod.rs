@@ -26,8 +26,8 @@ const MUTANT_TIME: Duration = Duration::from_secs(50);
 const LAST_LOOK: Duration = Duration::from_secs(6);
 const PATIENCE: Duration = Duration::from_secs(20);
 /// Of picking again, without the cases that a right solution fails.
-const MOST_PICKS: usize = 3;
-const MOST_BOUNDS_NAMED: usize = 4;
+const MAX_PICKS: usize = 3;
+const MAX_BOUNDS_NAMED: usize = 4;
 
 pub struct Chooser<'a> {
     problem: &'a Problem,
@@ -125,7 +125,7 @@ impl<'a> Chooser<'a> {
             for (place, is_agreed) in fresh.into_iter().zip(verdicts) {
                 if is_agreed { _ = agreed.insert(place) } else { bytes[place] = u64::MAX }
             }
-            if picked.extract_if(.., |place| !agreed.contains(place)).count() == 0 || round == MOST_PICKS {
+            if picked.extract_if(.., |place| !agreed.contains(place)).count() == 0 || round == MAX_PICKS {
                 return Ok(picked);
             }
         }
@@ -164,7 +164,7 @@ impl<'a> Chooser<'a> {
         let rejects = wrong.chain(mutants.map(|count| counted(count, "mutant"))).join(", ");
         let reaches = bounds.iter().filter(|&bound| reached.insert(bound.clone())).collect_vec();
         let family = families.iter().find(|family| family.name == id.family).map(|family| family.description.clone());
-        let deeds = [("rejects", rejects), ("reaches", reaches.iter().take(MOST_BOUNDS_NAMED).join(", "))];
+        let deeds = [("rejects", rejects), ("reaches", reaches.iter().take(MAX_BOUNDS_NAMED).join(", "))];
         let deeds = deeds.iter().filter(|(_, what)| !what.is_empty()).map(|(verb, what)| format!("{verb} {what}"));
         let purpose = shape.clone().or(family).into_iter().chain(deeds).join("; ");
         Ok(Chosen { name: id.family.clone(), purpose, cases: vec![(id.clone(), test.case(self.problem)?)] })

@@ -13,7 +13,7 @@ const DRAWS_PER_FAMILY: u64 = 1_500;
 /// Cases of one size class join the pool until those of their family, and those in each of their
 /// situations, hold about this many cells. Large cases are slow to run hundreds of mutants on.
 const CELLS_PER_KIND: u64 = 4_000;
-const FEWEST_PER_KIND: u64 = 2;
+const MIN_PER_KIND: u64 = 2;
 
 pub struct Candidate {
     pub id: CaseId,
@@ -48,7 +48,7 @@ pub fn gather(problem: &Problem, seed: u64) -> Result<Vec<Candidate>> {
     for drawn in &drawn {
         let size = drawn.case.rank().size.max(1);
         let kinds = drawn.situations.iter().copied().chain([&*drawn.id.family]).map(|kind| (size_class(size), kind));
-        let quota = (CELLS_PER_KIND / size).max(FEWEST_PER_KIND);
+        let quota = (CELLS_PER_KIND / size).max(MIN_PER_KIND);
         let is_wanted = kinds.clone().any(|kind| counts.get(&kind).is_none_or(|&count| count < quota));
         if is_wanted && texts.insert(drawn.case.text()) {
             kinds.for_each(|kind| *counts.entry(kind).or_default() += 1);

@@ -8,7 +8,7 @@ use crate::load::built_in;
 use crate::model::{Case, CaseId, Output, Role, SAMPLE_FAMILY, Selection, SolverEntry};
 use crate::problem::Problem;
 
-const MOST_CASES: usize = 98;
+const MAX_CASES: usize = 98;
 
 type Tests = Vec<(Case, Output)>;
 
@@ -39,10 +39,10 @@ fn rejections(problem: &Problem, entry: &SolverEntry, tests: &Tests, enough: usi
 }
 
 fn assert_strong(problem: &Problem, seed: u64) {
-    let chosen = choose(problem, seed, MOST_CASES).unwrap();
+    let chosen = choose(problem, seed, MAX_CASES).unwrap();
     let tests = resolved(problem, &chosen);
     let place = format!("{}, seed {seed}", problem.label.as_str());
-    assert_eq!(tests.len(), MOST_CASES, "{place}");
+    assert_eq!(tests.len(), MAX_CASES, "{place}");
     for entry in problem.solvers.iter().filter(|entry| entry.role == Role::Faulty) {
         assert_eq!(rejections(problem, entry, &tests, 3), 3, "{place}: {}", entry.name);
     }
@@ -52,10 +52,10 @@ fn assert_strong(problem: &Problem, seed: u64) {
     }
     let samples = generated(problem, Some(SAMPLE_FAMILY), 0, 2);
     let texts: HashSet<Vec<u8>> = tests.iter().chain(&samples).map(|(case, _)| case.text()).collect();
-    assert_eq!(texts.len(), MOST_CASES + 2, "{place}: an input repeats");
+    assert_eq!(texts.len(), MAX_CASES + 2, "{place}: an input repeats");
     let mut answers: BTreeMap<String, usize> = BTreeMap::new();
     tests.iter().for_each(|(_, expected)| *answers.entry(expected.excerpt()).or_default() += 1);
-    assert!(answers.values().all(|&count| count <= MOST_CASES / 2), "{place}: {answers:?}");
+    assert!(answers.values().all(|&count| count <= MAX_CASES / 2), "{place}: {answers:?}");
     let groups: Vec<&[CaseId]> = chosen.chunk_by(|a, b| a.family == b.family).collect();
     assert_eq!(groups.iter().map(|group| &group[0].family).collect::<HashSet<_>>().len(), groups.len());
     assert!(groups.iter().all(|group| resolved(problem, group).is_sorted_by_key(|(case, _)| case.rank())));
@@ -83,7 +83,7 @@ fn chosen_sets_beat_uniform_cases_on_held_out_mutants() {
     const SEEDS: [u64; 5] = [1, 2, 3, 4, 5];
     for problem in built_in() {
         let problem = &problem;
-        let chosen = SEEDS.map(|seed| resolved(problem, &choose(problem, seed, MOST_CASES).unwrap()));
+        let chosen = SEEDS.map(|seed| resolved(problem, &choose(problem, seed, MAX_CASES).unwrap()));
         let uniform = |count: u64| SEEDS.map(|seed| uniform_cases(problem, seed, count));
         let mixed = SEEDS.map(|seed| generated(problem, None, seed, 100));
         let rows = [

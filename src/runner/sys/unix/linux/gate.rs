@@ -9,8 +9,8 @@ use super::filter::SIGNALS;
 use crate::runner::sys::Purpose;
 
 /// In a whole run. Further forks fail, as they do under any other cap.
-const MOST_FORKS: u32 = 32;
-const MOST_FORKS_IN_BUILD: u32 = 1000;
+const MAX_FORKS: u32 = 32;
+const MAX_FORKS_IN_BUILD: u32 = 1000;
 
 pub struct Gate {
     listener: OwnedFd,
@@ -54,7 +54,7 @@ impl Gate {
             return caller == self.leader.as_raw_pid();
         }
         self.forks = self.forks.saturating_add(1);
-        self.forks <= if self.purpose.is_build() { MOST_FORKS_IN_BUILD } else { MOST_FORKS }
+        self.forks <= if self.purpose.is_build() { MAX_FORKS_IN_BUILD } else { MAX_FORKS }
     }
 
     /// No process can leave the leader's group, so the group is exactly the run.
