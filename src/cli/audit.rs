@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::options::{Jobs, ReportOptions};
 use super::programs::ProgramOptions;
 use super::{Console, Exit};
-use crate::commands::{Entrants, audit};
+use crate::commands::{Submissions, audit};
 use crate::load::{self, Recipe};
 use crate::model::Result;
 use crate::runner::Options;
@@ -71,5 +71,5 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
         threads: args.jobs.threads()?,
     };
     let places = args.report.places()?;
-    console.conclude(audit::run(&problem, &Entrants::find(&args.sources, options)?, &job, &places)?)
+    console.conclude(audit::run(&problem, &Submissions::find(&args.sources, options)?, &job, &places)?)
 }

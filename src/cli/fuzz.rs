@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::options::{ReportOptions, SearchOptions};
 use super::own_problem::Additions;
 use super::{Console, Exit};
-use crate::commands::{Contender, search};
+use crate::commands::{BuiltSubmission, search};
 use crate::load;
 use crate::model::{Error, Report, Result, Role};
 use crate::problem::Problem;
@@ -34,7 +34,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
     let problems = chosen_problems(&args)?;
-    let (mut contenders, mut notes) = (Vec::new(), Vec::new());
+    let (mut built, mut notes) = (Vec::new(), Vec::new());
     for problem in &problems {
         let right: Vec<_> = problem.solvers.iter().filter(|entry| entry.role == Role::Optimized).collect();
         let names =
@@ -43,11 +43,11 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
             notes.push(format!("{} has one reference, which was compared only with itself", problem.label));
         }
         for name in names {
-            contenders.push(Contender::named(problem, name)?);
+            built.push(BuiltSubmission::named(problem, name)?);
         }
     }
     let report = Report { notes, ..Report::new("fuzz", None) };
-    console.conclude(search::run(report, contenders, &args.search.job()?, &args.report.places()?)?)
+    console.conclude(search::run(report, built, &args.search.job()?, &args.report.places()?)?)
 }
 
 /// With no problem named, a solver or a family selects the problems that have it.

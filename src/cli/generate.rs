@@ -17,7 +17,7 @@ use crate::problem::Problem;
 use crate::report::{Corpus, strength};
 use crate::runner;
 use crate::support::text::{counted, printable};
-use crate::testset::{DEFAULT_BYTES, DEFAULT_MUTANTS, DEFAULT_SEED, Heading, MAX_TESTS, Plan, Wishes};
+use crate::testset::{DEFAULT_BYTES, DEFAULT_MUTANTS, DEFAULT_SEED, Heading, MAX_TESTS, Plan, SelectionOptions};
 
 const MAX_DIFFERENCES_SHOWN: usize = 20;
 
@@ -135,7 +135,7 @@ impl Args {
         if let Some(folder) = self.corpus.as_ref().filter(|_| corpus.as_ref().is_some_and(Vec::is_empty)) {
             problem.notes.add(format!("{} holds no input of {}", folder.display(), problem.label));
         }
-        let wishes = Wishes {
+        let options = SelectionOptions {
             seed: seed.unwrap_or(DEFAULT_SEED),
             most_tests: self.max_tests.map(|most| most as usize),
             most_bytes: self.max_bytes.map_or(DEFAULT_BYTES, |size| size.as_u64()),
@@ -149,7 +149,7 @@ impl Args {
             output,
             plan_path,
             heading,
-            wishes,
+            options,
             has_seed: seed.is_some(),
             save_plan,
             write_lock,

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::matchup::Matchup;
 use super::options::{Jobs, ReportOptions, ShrinkOptions};
+use super::target::TargetArgs;
 use super::{Console, Exit};
 use crate::commands::judge;
 use crate::load::nearby::Need;
@@ -30,12 +30,12 @@ pub struct Args {
     #[command(flatten)]
     report: ReportOptions,
     #[command(flatten)]
-    matchup: Matchup,
+    target: TargetArgs,
 }
 
 pub fn run(mut args: Args, console: Console) -> Result<Exit> {
-    let csv = args.matchup.csv.clone();
-    let (problem, entrants) = args.matchup.open(Need::Judging, &mut args.tests)?;
+    let csv = args.target.csv.clone();
+    let (problem, submissions) = args.target.open(Need::Judging, &mut args.tests)?;
     let job = judge::Job {
         // A score that counts tests needs them all.
         keep_going: args.keep_going || csv.is_some() && (problem.subtasks.is_empty() || args.tests.is_some()),
@@ -43,5 +43,5 @@ pub fn run(mut args: Args, console: Console) -> Result<Exit> {
         shrink_budget: args.shrinking.shrink_budget,
         threads: args.jobs.threads()?,
     };
-    console.conclude(judge::run(&problem, &entrants, &job, &args.report.places()?.with_csv(csv)?)?)
+    console.conclude(judge::run(&problem, &submissions, &job, &args.report.places()?.with_csv(csv)?)?)
 }

@@ -7,7 +7,6 @@ mod fuzz;
 mod generate;
 mod judge;
 mod list;
-mod matchup;
 mod merge;
 mod new;
 mod options;
@@ -18,6 +17,7 @@ mod shrink;
 mod solve;
 mod spec;
 mod stress;
+mod target;
 mod validate;
 
 use std::process::ExitCode;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::commands::{Places, search};
+use crate::commands::{ReportPaths, search};
 use crate::model::{Error, Result, SearchSettings, Selection, Shard};
 use crate::report::junit;
 use crate::support::progress::status;
@@ -132,10 +132,10 @@ pub struct ReportOptions {
 
 impl ReportOptions {
     /// A mistake in these should not have to wait for the work.
-    pub fn places(self) -> Result<Places> {
+    pub fn places(self) -> Result<ReportPaths> {
         self.out.as_deref().map(files::require_vacant).transpose()?;
         self.junit.as_deref().map(junit::require_usable).transpose()?;
-        Ok(Places { out: self.out, junit: self.junit, csv: None })
+        Ok(ReportPaths { out: self.out, junit: self.junit, csv: None })
     }
 }
 

@@ -9,7 +9,7 @@ use crate::runner::Options;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Your own problem")]
-pub struct OwnProblem {
+pub struct ProblemFlags {
     /// The input's layout and bounds, from which inputs are made, checked and shrunk
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
@@ -63,7 +63,7 @@ impl Additions {
     }
 }
 
-impl OwnProblem {
+impl ProblemFlags {
     /// Whether PROBLEM may be left out.
     pub fn is_whole(&self) -> bool {
         self.reference.is_some() || self.spec.is_some() || !self.generator.is_empty()

@@ -8,7 +8,7 @@ use super::options::ReportOptions;
 use super::programs::ProgramOptions;
 use super::{Console, Exit};
 use crate::commands::replay::Job;
-use crate::model::{CaseId, Error, Haste, Result};
+use crate::model::{CaseId, Effort, Error, Result};
 use crate::report::Saved;
 use crate::runner::Table;
 use crate::support::files;
@@ -73,7 +73,7 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     }
     let (input, expected) = (
         String::from_utf8_lossy(&case.text()).into_owned(),
-        problem.answers.try_answer(&case, Haste::Patient)?.map(|answer| answer.excerpt()),
+        problem.answers.try_answer(&case, Effort::JudgeData)?.map(|answer| answer.excerpt()),
     );
     let document =
         json!({ "seed": id.seed, "results": [], "case_id": id.to_string(), "input": input, "expected": expected });

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::options::{ReportOptions, ShrinkOptions};
-use super::own_problem::OwnProblem;
+use super::own_problem::ProblemFlags;
 use super::programs::ProgramOptions;
 use super::solve::read_case;
 use super::{Console, Exit};
-use crate::commands::{Entrants, shrink};
+use crate::commands::{Submissions, shrink};
 use crate::model::{Error, Result};
 
 /// Shrink a failing input that you already have
@@ -36,7 +36,7 @@ pub struct Args {
     #[command(flatten)]
     programs: ProgramOptions,
     #[command(flatten)]
-    own: OwnProblem,
+    own: ProblemFlags,
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
@@ -44,7 +44,7 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     let (problem, first) = args.own.open(&args.problem, &options)?;
     let mut paths = first.into_iter().chain(args.file).chain(args.source);
     let case = read_case(&problem, &paths.next().ok_or_else(|| Error::Usage("name the FILE to shrink".to_owned()))?)?;
-    let (entrants, places) = (Entrants::find(&Vec::from_iter(paths), options)?, args.report.places()?);
+    let (submissions, places) = (Submissions::find(&Vec::from_iter(paths), options)?, args.report.places()?);
     let (solver, budget) = (args.solver.as_deref(), args.shrinking.shrink_budget);
-    console.conclude(shrink::run(&problem, &entrants, solver, case, budget, &places)?)
+    console.conclude(shrink::run(&problem, &submissions, solver, case, budget, &places)?)
 }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::matchup::Matchup;
 use super::options::{ReportOptions, SearchOptions};
+use super::target::TargetArgs;
 use super::{Console, Exit};
 use crate::commands::search;
 use crate::load::nearby::Need;
@@ -32,12 +32,12 @@ pub struct Args {
     #[command(flatten)]
     report: ReportOptions,
     #[command(flatten)]
-    matchup: Matchup,
+    target: TargetArgs,
 }
 
 pub fn run(mut args: Args, console: Console) -> Result<Exit> {
-    let csv = args.matchup.csv.clone();
-    let (problem, entrants) = args.matchup.open(Need::Search, &mut args.tests)?;
+    let csv = args.target.csv.clone();
+    let (problem, submissions) = args.target.open(Need::Search, &mut args.tests)?;
     // A mistake in these should not have to wait for the compilers.
     let (places, job) = (args.report.places()?.with_csv(csv)?, args.search.job()?);
     problem.stream(&job.settings.selection(job.seed))?;
@@ -45,6 +45,6 @@ pub fn run(mut args: Args, console: Console) -> Result<Exit> {
     if !generated.is_empty() && fixed.iter().any(|family| Some(&family.name) == job.settings.family.as_ref()) {
         problem.notes.add("warning: --family picks fixed inputs, so no generator runs".to_owned());
     }
-    let contenders = entrants.build_all(&problem, &job.threads)?;
-    console.conclude(search::run(entrants.report("stress"), contenders, &job, &places)?)
+    let built = submissions.build_all(&problem, &job.threads)?;
+    console.conclude(search::run(submissions.report("stress"), built, &job, &places)?)
 }

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::judge::run_tests;
 use super::recorder::Recorder;
-use super::{Contender, Entrants, Finished, Places, time_limit};
-use crate::engine::{Patience, Subject};
+use super::{BuiltSubmission, Finished, ReportPaths, Submissions, time_limit};
+use crate::engine::{StopRule, Subject};
 use crate::model::{Audit, Error, FileFault, Filing, Report, Result, Role, SolverEntry, Survivor};
 use crate::problem::Problem;
 use crate::support::interrupt;
@@ -36,7 +36,7 @@ struct Examination<'a> {
     progress: Progress,
 }
 
-pub fn run(problem: &Problem, entrants: &Entrants, job: &Job, places: &Places) -> Result<Finished> {
+pub fn run(problem: &Problem, submissions: &Submissions, job: &Job, places: &ReportPaths) -> Result<Finished> {
     let mut audit = Audit { strict: job.is_strict, ..Audit::default() };
     let default_tests = |is_hasty: bool| job.threads.install(|| testset::default_tests(problem, is_hasty));
     let is_hasty = problem.known_wrong().next().is_none() || problem.conditions.pending().is_some();
@@ -56,8 +56,8 @@ pub fn run(problem: &Problem, entrants: &Entrants, job: &Job, places: &Places) -
     let has_own_cases = job.tests.is_some() && !problem.families().is_empty();
     let strong = if has_own_cases { default_tests(true)? } else { Vec::new() };
     let progress =
-        Progress::new("audit", ((bounding.len() + others.len() + entrants.named.len()) * tests.len()) as u64, None);
-    let report = Report { notes: entrants.notes(), ..Report::new("audit", Some(job.seed)) };
+        Progress::new("audit", ((bounding.len() + others.len() + submissions.named.len()) * tests.len()) as u64, None);
+    let report = Report { notes: submissions.notes(), ..Report::new("audit", Some(job.seed)) };
     let mut recorder = Recorder::begin(report, places)?;
     let offers = OfferSearch::new(problem, job.seed, job.cases, strong, recorder.folder.clone());
     let mut examination = Examination { audit, tests: &tests, threads: &job.threads, offers, progress };
@@ -65,8 +65,8 @@ pub fn run(problem: &Problem, entrants: &Entrants, job: &Job, places: &Places) -
         bounding.iter().try_for_each(|entry| examination.examine_own(&mut recorder, problem, entry))?;
         time_limit::settle_by(problem, &recorder.report.results)?;
         others.iter().try_for_each(|entry| examination.examine_own(&mut recorder, problem, entry))?;
-        for contender in entrants.build_all(problem, &job.threads)? {
-            recorder.examine(&contender, |recorder, subject| examination.run(recorder, subject, None));
+        for submission in submissions.build_all(problem, &job.threads)? {
+            recorder.examine(&submission, |recorder, subject| examination.run(recorder, subject, None));
         }
         checked?;
         examination.progress.remark("trying mutants");
@@ -99,9 +99,9 @@ pub fn run(problem: &Problem, entrants: &Entrants, job: &Job, places: &Places) -
 
 impl Examination<'_> {
     fn examine_own(&mut self, recorder: &mut Recorder, problem: &Problem, entry: &SolverEntry) -> Result<()> {
-        let mut contender = Contender::named(problem, &entry.name)?;
-        contender.result.filed_under = entry.filing.as_ref().map(|filing| filing.name.clone());
-        recorder.examine(&contender, |recorder, subject| self.run(recorder, subject, Some(entry)));
+        let mut submission = BuiltSubmission::named(problem, &entry.name)?;
+        submission.result.filed_under = entry.filing.as_ref().map(|filing| filing.name.clone());
+        recorder.examine(&submission, |recorder, subject| self.run(recorder, subject, Some(entry)));
         interrupt::check()
     }
 
@@ -118,9 +118,9 @@ impl Examination<'_> {
         let tests: Vec<TestCase> = self.tests.iter().filter(is_covered).cloned().collect();
         let deciding = filing.filter(|filing| filing.earns.is_none()).map(Filing::deciding_verdicts);
         let patience = match &deciding {
-            Some(counted) => Patience { counted, ..Patience::ENDLESS },
-            None if subject.solver.is_program() => Patience::FEW_TIME_OUTS,
-            None => Patience::ENDLESS,
+            Some(counted) => StopRule { counted, ..StopRule::ENDLESS },
+            None if subject.solver.is_program() => StopRule::FEW_TIME_OUTS,
+            None => StopRule::ENDLESS,
         };
         let (judged, error) = run_tests(subject, &tests, patience, self.threads, recorder.result(), &self.progress);
         error.map_or(Ok(()), Err)?;

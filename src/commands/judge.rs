@@ -9,8 +9,8 @@ use rayon::ThreadPool;
 
 use super::hand_back::hand_back;
 use super::recorder::Recorder;
-use super::{Entrants, Finished, Places};
-use crate::engine::{Judged, Patience, SPACING_NOTE, Subject, judge_all};
+use super::{Finished, ReportPaths, Submissions};
+use crate::engine::{Judged, SPACING_NOTE, StopRule, Subject, judge_all};
 use crate::model::{Error, Fault, Result, SolutionResult, Subtask, SubtaskResult, TestResult, Verdict};
 use crate::problem::Problem;
 use crate::runner::Options;
@@ -28,24 +28,25 @@ pub struct Job {
     pub threads: ThreadPool,
 }
 
-pub fn run(problem: &Problem, entrants: &Entrants, job: &Job, places: &Places) -> Result<Finished> {
+pub fn run(problem: &Problem, submissions: &Submissions, job: &Job, places: &ReportPaths) -> Result<Finished> {
     let threads = &job.threads;
     let (tests, warnings) = match &job.tests {
         Some(folder) => testset::read_tests(problem, folder)?,
         None => (threads.install(|| testset::default_tests(problem, true))?, Vec::new()),
     };
-    let contenders = entrants.build_all(problem, threads)?;
-    let mut report = entrants.report("judge");
+    let built = submissions.build_all(problem, threads)?;
+    let mut report = submissions.report("judge");
     report.notes.extend(warnings);
     let mut recorder = Recorder::begin(report, places)?;
-    let patience = if job.keep_going { Patience::ENDLESS } else { Patience::FEW_TIME_OUTS };
-    let warm = Entrants { options: Options { is_judging: false, ..entrants.options.clone() }, ..entrants.clone() };
-    for (contender, named) in contenders.iter().zip(&entrants.named) {
+    let patience = if job.keep_going { StopRule::ENDLESS } else { StopRule::FEW_TIME_OUTS };
+    let warm =
+        Submissions { options: Options { is_judging: false, ..submissions.options.clone() }, ..submissions.clone() };
+    for (submission, named) in built.iter().zip(&submissions.named) {
         // On a thread of the pool, which has the memory of a large test to use again.
-        recorder.examine(contender, |recorder, subject| {
+        recorder.examine(submission, |recorder, subject| {
             threads.install(|| {
                 let smallest = judge(recorder, subject, &tests, patience, threads)?;
-                let Some(smallest) = smallest.filter(|_| !entrants.students.is_empty()) else { return Ok(()) };
+                let Some(smallest) = smallest.filter(|_| !submissions.students.is_empty()) else { return Ok(()) };
                 let again = warm.build(problem, named)?;
                 hand_back(recorder, again.subject().unwrap_or(subject), smallest, job.shrink_budget)
             })
@@ -60,7 +61,7 @@ fn judge<'a>(
     recorder: &mut Recorder,
     subject: Subject<'_>,
     tests: &'a [TestCase],
-    patience: Patience<'_>,
+    patience: StopRule<'_>,
     threads: &ThreadPool,
 ) -> Result<Option<(&'a TestCase, Fault)>> {
     let progress = Progress::new(&recorder.result().solution, tests.len() as u64, None);
@@ -100,7 +101,7 @@ pub fn scores(problem: &Problem, tests: &[TestResult]) -> Vec<SubtaskResult> {
 pub fn run_tests<'a>(
     subject: Subject<'_>,
     tests: &'a [TestCase],
-    patience: Patience<'_>,
+    patience: StopRule<'_>,
     threads: &ThreadPool,
     result: &mut SolutionResult,
     progress: &Progress,
@@ -114,7 +115,7 @@ pub fn run_tests<'a>(
     let (mut by_key, mut judged, mut error) = (HashMap::new(), Vec::new(), None);
     for part in tests.chunk_by(|a, b| !patience.is_for_each_subtask || a.subtask == b.subtask) {
         let is_shared = |subtask: &Subtask| patience.is_for_each_subtask && subtask.shares.contains_key(&part[0].name);
-        let patience = if problem.subtasks.iter().any(is_shared) { Patience::ENDLESS } else { patience };
+        let patience = if problem.subtasks.iter().any(is_shared) { StopRule::ENDLESS } else { patience };
         let fresh =
             part.iter().filter(|test| !by_key.contains_key(&key(test))).unique_by(|test| key(test)).collect_vec();
         let load = |place: usize| fresh[place].load(problem);

@@ -1,7 +1,6 @@
 //! Each command's whole job, from settings to a record. Nothing here knows a flag or prints a result.
 
 pub mod audit;
-mod contender;
 pub mod draft;
 pub mod generate;
 mod hand_back;
@@ -13,7 +12,8 @@ pub mod replay;
 pub mod search;
 pub mod shrink;
 mod sources;
+mod submission;
 mod time_limit;
 
-pub use contender::{Contender, Entrants};
-pub use recorder::{Finished, Places};
+pub use recorder::{Finished, ReportPaths};
+pub use submission::{BuiltSubmission, Submissions};

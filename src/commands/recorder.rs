@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Contender;
+use super::BuiltSubmission;
 use crate::engine::{Subject, Trial};
 use crate::model::{Culprit, Error, Failure, Fault, Finding, Report, Result, SolutionResult, Verdict};
 use crate::problem::Problem;
@@ -15,14 +15,14 @@ use crate::support::progress::status;
 const MAX_PRINTED_BYTES: usize = 1 << 20;
 
 /// Where a report goes.
-pub struct Places {
+pub struct ReportPaths {
     /// By default, a new folder under `reports/`.
     pub out: Option<PathBuf>,
     pub junit: Option<PathBuf>,
     pub csv: Option<PathBuf>,
 }
 
-impl Places {
+impl ReportPaths {
     /// An earlier one may hold a teacher's own marks by now.
     pub fn with_csv(self, csv: Option<PathBuf>) -> Result<Self> {
         if let Some(path) = csv.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
@@ -64,7 +64,7 @@ pub struct Recorder {
 
 impl Recorder {
     /// Claims a folder. From here on, a signal ends the run through `finish`.
-    pub fn begin(report: Report, places: &Places) -> Result<Self> {
+    pub fn begin(report: Report, places: &ReportPaths) -> Result<Self> {
         let mut recorder = Self::unsaved(report, places, None)?;
         match Store::claim(places.out.as_deref(), &recorder.report) {
             Ok(store) => (recorder.folder, recorder.store) = (Some(store.folder().to_owned()), Some(store)),
@@ -78,7 +78,7 @@ impl Recorder {
     }
 
     /// Writes nothing. The report's paths point into `folder`, which holds an earlier run.
-    pub fn unsaved(report: Report, places: &Places, folder: Option<&Path>) -> Result<Self> {
+    pub fn unsaved(report: Report, places: &ReportPaths, folder: Option<&Path>) -> Result<Self> {
         runner::catch_signals()?;
         Ok(Self {
             report,
@@ -89,10 +89,14 @@ impl Recorder {
         })
     }
 
-    /// Adds the contender's result, which `work` fills. After an error that leaves no hope, nothing more is run.
-    pub fn examine(&mut self, contender: &Contender<'_>, work: impl FnOnce(&mut Self, Subject<'_>) -> Result<()>) {
-        self.report.results.push(contender.result.clone());
-        if let Some(subject) = contender.subject().filter(|_| self.error.is_none()) {
+    /// Adds the submission's result, which `work` fills. After an error that leaves no hope, nothing more is run.
+    pub fn examine(
+        &mut self,
+        submission: &BuiltSubmission<'_>,
+        work: impl FnOnce(&mut Self, Subject<'_>) -> Result<()>,
+    ) {
+        self.report.results.push(submission.result.clone());
+        if let Some(subject) = submission.subject().filter(|_| self.error.is_none()) {
             let outcome = work(self, subject);
             self.take_notes(subject.problem);
             outcome.unwrap_or_else(|error| self.blame(error));

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::recorder::Recorder;
-use super::{Entrants, Finished, Places};
+use super::{Finished, ReportPaths, Submissions};
 use crate::engine::{Subject, shrink_checker_failure};
 use crate::model::{Case, Error, Report, Result};
 use crate::problem::Problem;
@@ -11,16 +11,16 @@ use crate::support::interrupt;
 
 pub fn run(
     problem: &Problem,
-    entrants: &Entrants,
+    submissions: &Submissions,
     solver: Option<&str>,
     case: Case,
     budget: Option<u64>,
-    places: &Places,
+    places: &ReportPaths,
 ) -> Result<Finished> {
-    let contender = entrants.build_one(problem, solver)?;
-    let contender = contender.ok_or_else(|| Error::Usage("name the program that fails".to_owned()))?;
-    let mut recorder = Recorder::begin(Report { notes: entrants.notes(), ..Report::new("shrink", None) }, places)?;
-    recorder.examine(&contender, |recorder, subject| {
+    let submission = submissions.build_one(problem, solver)?;
+    let submission = submission.ok_or_else(|| Error::Usage("name the program that fails".to_owned()))?;
+    let mut recorder = Recorder::begin(Report { notes: submissions.notes(), ..Report::new("shrink", None) }, places)?;
+    recorder.examine(&submission, |recorder, subject| {
         let began = Instant::now();
         let outcome = shrink(recorder, subject, case, budget);
         recorder.result().seconds = began.elapsed().as_secs_f64();

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::judge::run_tests;
-use crate::engine::{Patience, Subject, threads_like_these};
+use crate::engine::{StopRule, Subject, threads_like_these};
 use crate::model::{Error, Origin, Result, SolutionResult, SolverEntry, Verdict};
 use crate::problem::Problem;
 use crate::support::files;
@@ -40,7 +40,7 @@ pub fn settle(problem: &Problem) -> Result<()> {
     for entry in entries {
         let (subject, mut result) =
             (Subject { problem, solver: &*entry.solver }, problem.result(&entry.name, Origin::Solver));
-        let patience = Patience { counted: &[Verdict::TimeLimit], ..Patience::ENDLESS };
+        let patience = StopRule { counted: &[Verdict::TimeLimit], ..StopRule::ENDLESS };
         match run_tests(subject, &tests, patience, &threads, &mut result, &progress).1 {
             Some(Error::Unjudgeable(why)) => {
                 problem.notes.add(format!(

@@ -35,14 +35,14 @@ impl Judged {
 
 /// When a solution has failed enough.
 #[derive(Clone, Copy)]
-pub struct Patience<'a> {
+pub struct StopRule<'a> {
     pub counted: &'a [Verdict],
     pub most: usize,
     /// The count starts afresh with each subtask.
     pub is_for_each_subtask: bool,
 }
 
-impl Patience<'_> {
+impl StopRule<'_> {
     pub const ENDLESS: Self = Self { counted: &[], most: 1, is_for_each_subtask: false };
     /// Each takes the whole time limit.
     pub const FEW_TIME_OUTS: Self = Self { counted: &[Verdict::TimeLimit], most: 3, is_for_each_subtask: true };
@@ -53,7 +53,7 @@ pub fn judge_all(
     subject: Subject<'_>,
     count: usize,
     load: impl Fn(usize) -> Result<(Case, Output)> + Sync,
-    patience: Patience<'_>,
+    patience: StopRule<'_>,
     threads: &ThreadPool,
     progress: &(dyn Fn() + Sync),
 ) -> (Vec<Judged>, Option<Error>) {

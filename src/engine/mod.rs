@@ -8,8 +8,8 @@ mod search;
 mod shrink;
 mod subject;
 
-pub use climb::{Climb, Gauge, Summit, climb};
-pub use judging::{Judged, Patience, judge_all};
+pub use climb::{Climb, ClimbResult, Profiler, climb};
+pub use judging::{Judged, StopRule, judge_all};
 pub use search::{Hit, Search, SearchPlan};
 pub use shrink::shrink_checker_failure;
 pub use subject::{SPACING_NOTE, Subject, Trial};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{diagnose, shrink};
 use crate::model::{
-    Case, Culprit, Ending, Error, Failure, Fault, Finding, Haste, Minimality, Output, Result, Rule, Run, Solver,
+    Case, Culprit, Effort, Ending, Error, Failure, Fault, Finding, Minimality, Output, Result, Rule, Run, Solver,
     TestResult, Verdict,
 };
 use crate::problem::Problem;
@@ -55,8 +55,8 @@ impl Subject<'_> {
     /// For a case that may be beyond the reference. The solver goes first, since a crash needs no answer.
     pub fn trial_of_any_size(self, case: Case) -> Result<Trial> {
         let trial = self.confirm(self.trial(case.unchecked_if(true))?)?;
-        let haste = if trial.fault.is_some() { Haste::Counted } else { Haste::Patient };
-        self.answered(trial, haste)
+        let effort = if trial.fault.is_some() { Effort::Counted } else { Effort::JudgeData };
+        self.answered(trial, effort)
     }
 
     /// One unchecked run in a new process, under this time limit.
@@ -66,9 +66,9 @@ impl Subject<'_> {
     }
 
     /// Judges an unchecked trial by its answer, if one can be had after all.
-    pub fn answered(self, trial: Trial, haste: Haste) -> Result<Trial> {
+    pub fn answered(self, trial: Trial, effort: Effort) -> Result<Trial> {
         let answer =
-            if trial.case.is_unchecked() { self.problem.answers.try_answer(&trial.case, haste)? } else { None };
+            if trial.case.is_unchecked() { self.problem.answers.try_answer(&trial.case, effort)? } else { None };
         match answer {
             Some(expected) => self.judge(trial.case.unchecked_if(false), expected, trial.run),
             None => Ok(trial),
@@ -163,11 +163,11 @@ impl Subject<'_> {
     pub fn shrunk_finding(self, original: &Trial, fault: &Fault, budget: Option<u64>) -> Result<Finding> {
         let mut shrunk = shrink::shrink(self, original, fault, budget)?;
         if interrupt::signal().is_none() {
-            shrunk.trial = self.answered(shrunk.trial, Haste::Counted)?;
+            shrunk.trial = self.answered(shrunk.trial, Effort::Counted)?;
         }
         let Trial { case, expected, run, .. } = &shrunk.trial;
         if fault.verdict == Verdict::WrongAnswer && shrunk.calls > 0 && interrupt::signal().is_none() {
-            self.problem.answers.vouch_for(case, expected)?;
+            self.problem.answers.verify_answer(case, expected)?;
         }
         let (hint, is_flaky) = match self.solver.likely_cause(case, run) {
             None if self.solver.is_program() => match diagnose::hint(self, &shrunk.trial, original) {

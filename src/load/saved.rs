@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{Case, Error, Haste, Limits, Output, ProblemOrigin, Result, Rule};
+use crate::model::{Case, Effort, Error, Limits, Output, ProblemOrigin, Result, Rule};
 use crate::own::Input;
 use crate::problem::{Answers, Conditions, Inputs, Problem};
 
@@ -59,7 +59,7 @@ impl Answers for Remembered {
         Ok(self.memory(case)?.expected.clone())
     }
 
-    fn try_answer(&self, case: &Case, _: Haste) -> Result<Option<Output>> {
+    fn try_answer(&self, case: &Case, _: Effort) -> Result<Option<Output>> {
         self.memory(case).map(|memory| (!memory.is_unchecked).then(|| memory.expected.clone()))
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Audit, Comparison, Difference, Drawing, Growth, Haste, Resources, Selection, Shard, Sketch, SubtaskResult, Verdict,
+    Audit, Comparison, Difference, Drawing, Effort, Growth, Resources, Selection, Shard, Sketch, SubtaskResult, Verdict,
 };
 
 /// The version of `report.json`, `repro.json` and all `--json` output.
@@ -85,17 +85,17 @@ pub const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(10);
 
 impl SearchSettings {
     pub fn selection(&self, seed: u64) -> Selection {
-        let haste = match self.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
-            Some(time) if self.exhaustive.is_none() => Haste::Timed(time),
-            None if self.cases.is_none() && self.exhaustive.is_none() => Haste::Timed(DEFAULT_SEARCH_TIME),
-            _ => Haste::Counted,
+        let effort = match self.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
+            Some(time) if self.exhaustive.is_none() => Effort::Timed(time),
+            None if self.cases.is_none() && self.exhaustive.is_none() => Effort::Timed(DEFAULT_SEARCH_TIME),
+            _ => Effort::Counted,
         };
         Selection {
             seed,
             family: self.family.clone(),
             max_size: self.max_size,
             exhaustive: self.exhaustive.clone(),
-            haste,
+            effort,
             subtask: None,
         }
     }

@@ -31,17 +31,17 @@ pub struct Selection {
     pub max_size: Option<usize>,
     /// Every case up to this size, such as `4x5` or `4`, in place of generated ones.
     pub exhaustive: Option<String>,
-    pub haste: Haste,
+    pub effort: Effort,
     /// Its rules join the spec's.
     pub subtask: Option<String>,
 }
 
 /// How long the reference may take over a case before such cases are left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Haste {
+pub enum Effort {
     /// For judge data.
     #[default]
-    Patient,
+    JudgeData,
     /// For a search through a number of cases.
     Counted,
     /// For a search that ends after this long, of which slow cases get only a share.

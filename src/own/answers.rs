@@ -11,10 +11,10 @@ use itertools::Itertools;
 use super::checker::{Checker, Mistake, evidence};
 use super::generator::generator_seed;
 use super::input::Input;
-use super::program::{OwnProgram, Shared, brief};
+use super::program::{ProblemProgram, Shared, brief};
 use super::sources::Sources;
 use super::spec_cases::MIN_PATIENCE;
-use crate::model::{Case, CaseData, Culprit, Ending, Error, Haste, Output, Rank, Result, Rule, Run};
+use crate::model::{Case, CaseData, Culprit, Effort, Ending, Error, Output, Rank, Result, Rule, Run};
 use crate::problem::Answers;
 use crate::spec::Family;
 
@@ -27,11 +27,11 @@ const REPEATS_MILLISECONDS: u64 = 2_000;
 const SECOND_OPINIONS: usize = 2;
 
 pub struct OwnAnswers {
-    pub reference: Option<Arc<OwnProgram>>,
+    pub reference: Option<Arc<ProblemProgram>>,
     /// Every right program under the problem's limits, the reference first.
-    pub right: Vec<Arc<OwnProgram>>,
+    pub right: Vec<Arc<ProblemProgram>>,
     /// The other solutions. A brute force among them confirms the answers that it can.
-    pub others: Vec<Arc<OwnProgram>>,
+    pub others: Vec<Arc<ProblemProgram>>,
     pub checker: Checker,
     pub sources: Arc<Sources>,
     pub findings: Findings,
@@ -84,7 +84,7 @@ impl Answers for OwnAnswers {
     }
 
     /// With no spec, the reference is excused only for running out of time on an input that is not small.
-    fn try_answer(&self, case: &Case, haste: Haste) -> Result<Option<Output>> {
+    fn try_answer(&self, case: &Case, effort: Effort) -> Result<Option<Output>> {
         let input: &Input = case.data();
         match &self.reference {
             _ if input.stated.is_some() || input.answer.get().is_some() => {}
@@ -93,7 +93,7 @@ impl Answers for OwnAnswers {
             Some(_) if self.sources.spec().is_none() && input.is_small() => {}
             Some(reference) => {
                 let program = reference.program()?;
-                let time = if haste == Haste::Patient { program.terms.limits.time } else { MIN_PATIENCE };
+                let time = if effort == Effort::JudgeData { program.terms.limits.time } else { MIN_PATIENCE };
                 let run = program.run_within(&input.job(), time)?;
                 match run.ending {
                     Ending::Finished
@@ -148,7 +148,7 @@ impl Answers for OwnAnswers {
         }
     }
 
-    fn vouch_for(&self, case: &Case, expected: &Output) -> Result<()> {
+    fn verify_answer(&self, case: &Case, expected: &Output) -> Result<()> {
         self.require_sound_answer(
             &Input { source: "the shrunk input".into(), ..case.data::<Input>().respelled(case.text()) },
             expected,
@@ -209,7 +209,7 @@ impl Answers for OwnAnswers {
         if !self.sources.is_drafted() || input.stated.is_some() {
             return None;
         }
-        let fails = |other: &OwnProgram| {
+        let fails = |other: &ProblemProgram| {
             let run = other.program().ok()?.run_cold(&input.job()).ok()?.0;
             Some(match run.ending {
                 Ending::Finished => self.checker.compare(input, expected, &run.output).ok()?.is_some(),
@@ -327,7 +327,7 @@ impl OwnAnswers {
     }
 
     /// `None` where the program does not finish, as a brute force does not on a large test.
-    fn second_opinion(&self, program: &OwnProgram, input: &Input) -> Result<Option<Output>> {
+    fn second_opinion(&self, program: &ProblemProgram, input: &Input) -> Result<Option<Output>> {
         let unfinished = || self.findings.unfinished.lock().expect("no thread panics under the lock");
         if unfinished().get(program.path()).copied().flatten().is_some_and(|too_large| input.rank() >= too_large) {
             return Ok(None);
@@ -349,7 +349,7 @@ impl OwnAnswers {
         Ok(None)
     }
 
-    fn require_same_answer(&self, reference: &OwnProgram, input: &Input, expected: &Output) -> Result<Run> {
+    fn require_same_answer(&self, reference: &ProblemProgram, input: &Input, expected: &Output) -> Result<Run> {
         let (name, occasion) = (reference.name(), format!("on {}", input.source));
         let run = reference.program()?.run_cold(&input.job())?.0;
         if run.ending != Ending::Finished {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use itertools::Itertools;
 
 use super::input::{Input, NONSENSE};
-use super::program::{OwnProgram, brief, last_words};
+use super::program::{ProblemProgram, brief, last_words};
 use super::{Arguments, Description, kattis_checker};
 use crate::model::{Comparison, Culprit, Ending, Error, Evidence, Output, Result, Rule, Run};
 use crate::runner::{Job, Program};
@@ -32,7 +32,7 @@ pub enum Signal {
 }
 
 pub struct Checker {
-    pub program: Option<Arc<OwnProgram>>,
+    pub program: Option<Arc<ProblemProgram>>,
     rule: Rule,
     is_rule_chosen: bool,
     /// More than one answer may be right, and nothing can tell which.
@@ -44,7 +44,7 @@ pub struct Checker {
 }
 
 impl Checker {
-    pub fn new(program: Option<Arc<OwnProgram>>, description: &Description) -> Self {
+    pub fn new(program: Option<Arc<ProblemProgram>>, description: &Description) -> Self {
         let &Description { rule, is_rule_chosen, is_special_judge, .. } = description;
         let is_exact = rule.tolerance.is_none() && rule.comparison != Comparison::IgnoreCase;
         let is_idle = description.interactor_decides();
@@ -122,7 +122,7 @@ impl Checker {
         place.into_iter().chain(self.comment(input, expected, actual).map(|hint| format!("\n{hint}"))).collect()
     }
 
-    fn is_kattis(&self, checker: &OwnProgram, input: &Input, answer: &Output) -> Result<bool> {
+    fn is_kattis(&self, checker: &ProblemProgram, input: &Input, answer: &Output) -> Result<bool> {
         if checker.file().convention.is_none() && self.is_convention_known.get().is_none() {
             kattis_checker::try_out(checker, input, answer)?;
             self.is_convention_known.get_or_init(|| ());
@@ -130,7 +130,13 @@ impl Checker {
         Ok(checker.is_kattis())
     }
 
-    fn ask(&self, checker: &OwnProgram, input: &Input, expected: &Output, actual: &Output) -> Result<Option<Mistake>> {
+    fn ask(
+        &self,
+        checker: &ProblemProgram,
+        input: &Input,
+        expected: &Output,
+        actual: &Output,
+    ) -> Result<Option<Mistake>> {
         let is_packaged = checker.file().convention.is_some();
         let [output, answer] = [actual, expected]
             .map(|text| if is_packaged { text.bytes() } else { without_trailing_blanks(text).into() });

@@ -7,7 +7,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use tempfile::TempPath;
 
-use super::program::{OwnProgram, quoted_stderr};
+use super::program::{ProblemProgram, quoted_stderr};
 use crate::model::{Ending, Error, Limits, Result, Run};
 use crate::runner::{Executable, Job, Program, Terms};
 use crate::support::files;
@@ -24,7 +24,7 @@ pub fn is_script(path: &Path) -> bool {
     files::has_extension(path, "ctd")
 }
 
-pub fn to_python(script: &OwnProgram) -> Result<TempPath> {
+pub fn to_python(script: &ProblemProgram) -> Result<TempPath> {
     let tool = Executable::command(TOOL).map_err(|_| {
         Error::Usage(format!("{} needs `{TOOL}`; get it with `pipx install checktestdata`", script.title()))
     })?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::answers::OwnAnswers;
 use super::input::Input;
-use super::program::OwnProgram;
+use super::program::ProblemProgram;
 use crate::model::{Case, Ending, Error, Limits, Result, Stop};
 use crate::runner::{Job, Program, Terms};
 
@@ -29,14 +29,14 @@ pub struct EditFilter<'a> {
 
 /// One of the problem's programs, under a time limit that shrinking can afford.
 struct Hurried<'a> {
-    own: &'a OwnProgram,
+    own: &'a ProblemProgram,
     program: Program,
     /// Several times what it took on the whole input.
     needed: Duration,
 }
 
 impl<'a> Hurried<'a> {
-    fn new(own: &'a OwnProgram, valid: &Job<'_>, least: Duration, time_left: Duration) -> Result<Self> {
+    fn new(own: &'a ProblemProgram, valid: &Job<'_>, least: Duration, time_left: Duration) -> Result<Self> {
         let program = own.program()?;
         let usual = program.run_cold(valid)?.0.usage.unwrap_or_default().cpu_time;
         let time = (usual * SLOWDOWN).min(time_left / SHARE).min(program.terms.limits.time).max(least);

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 
 use super::ProgramFile;
-use super::program::{Duty, OwnProgram, Shared};
+use super::program::{ProblemProgram, ProgramRole, Shared};
 use super::version::{version_of, version_with};
 use crate::model::{Error, Result, SAMPLE_FAMILY};
 use crate::runner::{Job, Program};
@@ -23,7 +23,7 @@ const SEED_MARK: &str = "{seed}";
 const RESTLESS_CLOCK: &str = concat!("\n", include_str!("restless_clock.h"));
 
 pub struct Generator {
-    pub program: Arc<OwnProgram>,
+    pub program: Arc<ProblemProgram>,
     pub family: String,
     pub version: u32,
     seeding: OnceLock<Seeding>,
@@ -52,7 +52,7 @@ pub fn generator_seed(seed: u64, index: u64) -> u64 {
 
 impl Generator {
     pub fn new(file: &ProgramFile, shared: &Arc<Shared>) -> Self {
-        let (path, program) = (&file.path, OwnProgram::new(file, Duty::Generator, shared));
+        let (path, program) = (&file.path, ProblemProgram::new(file, ProgramRole::Generator, shared));
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let others = &shared.description.generators;
         let is_taken = [SAMPLE_FAMILY, super::FIXED_FAMILY].contains(&&*stem)

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::checker::{self, Signal};
-use super::program::{JUDGE_MESSAGE, KATTIS_ACCEPTS, KATTIS_REJECTS, OwnProgram, last_words, quoted_stderr};
+use super::program::{JUDGE_MESSAGE, KATTIS_ACCEPTS, KATTIS_REJECTS, ProblemProgram, last_words, quoted_stderr};
 use crate::model::{Ending, Result, Run};
 use crate::problem::Notes;
 use crate::runner::{Call, Interactor, Job, Ruling};
@@ -16,8 +16,8 @@ const SIGNS_OF_AN_END: [&str; 6] =
     ["EOFError", "ValueError", "IndexError", "NoSuchElementException", "NumberFormatException", "NullPointerException"];
 const REJECTED: &str = "is rejected by the interactor";
 
-pub struct OwnInteractor {
-    program: Arc<OwnProgram>,
+pub struct InteractorProgram {
+    program: Arc<ProblemProgram>,
     is_checked: bool,
     notes: Notes,
     /// Known once it is prepared.
@@ -26,8 +26,8 @@ pub struct OwnInteractor {
     has_accepted: AtomicBool,
 }
 
-impl OwnInteractor {
-    pub fn new(program: Arc<OwnProgram>, is_checked: bool, notes: Notes) -> Self {
+impl InteractorProgram {
+    pub fn new(program: Arc<ProblemProgram>, is_checked: bool, notes: Notes) -> Self {
         Self { program, is_checked, notes, may_be_warm: OnceLock::new(), has_accepted: false.into() }
     }
 
@@ -53,7 +53,7 @@ impl OwnInteractor {
     }
 }
 
-impl Interactor for OwnInteractor {
+impl Interactor for InteractorProgram {
     /// One in Kattis's convention shows it by how it rejects a solution that says nothing.
     fn prepare(&self, hidden: &Job<'_>) -> Result<()> {
         if self.may_be_warm.get().is_some() {

@@ -2,11 +2,11 @@
 
 use super::checker::{Mistake, evidence};
 use super::input::Input;
-use super::program::{JUDGE_MESSAGE, KATTIS_ACCEPTS, KATTIS_REJECTS, OwnProgram, brief, last_words};
+use super::program::{JUDGE_MESSAGE, KATTIS_ACCEPTS, KATTIS_REJECTS, ProblemProgram, brief, last_words};
 use crate::model::{Culprit, Ending, Error, Output, Result, Run};
 use crate::runner::Job;
 
-pub fn ask(checker: &OwnProgram, input: &Input, expected: &Output, actual: &Output) -> Result<Option<Mistake>> {
+pub fn ask(checker: &ProblemProgram, input: &Input, expected: &Output, actual: &Output) -> Result<Option<Mistake>> {
     match run(checker, input, expected, actual)? {
         (Run { ending: Ending::Finished, .. }, _) => Ok(None),
         (run @ Run { ending: Ending::Crashed(_), .. }, Some(KATTIS_REJECTS)) => {
@@ -25,13 +25,13 @@ pub fn ask(checker: &OwnProgram, input: &Input, expected: &Output, actual: &Outp
 }
 
 /// Finds out whether a checker follows this convention. Any other stumbles over the arguments.
-pub fn try_out(checker: &OwnProgram, input: &Input, answer: &Output) -> Result<()> {
+pub fn try_out(checker: &ProblemProgram, input: &Input, answer: &Output) -> Result<()> {
     let (_, code) = run(checker, input, answer, answer)?;
     checker.recognise(code.map(|code| if code == KATTIS_REJECTS { KATTIS_ACCEPTS } else { code }));
     Ok(())
 }
 
-fn run(checker: &OwnProgram, input: &Input, expected: &Output, actual: &Output) -> Result<(Run, Option<i32>)> {
+fn run(checker: &ProblemProgram, input: &Input, expected: &Output, actual: &Output) -> Result<(Run, Option<i32>)> {
     let (answer, output) = (expected.bytes(), actual.bytes());
     let files: [(&str, &[u8]); 3] = [("input.txt", &input.bytes), ("answer.txt", &answer), (JUDGE_MESSAGE, b"")];
     let of_group = input.arguments.checker.iter().filter(|_| checker.file().convention.is_some()).cloned();

@@ -36,9 +36,9 @@ use answers::OwnAnswers;
 use checker::Checker;
 pub use description::*;
 pub use input::{Input, weight};
-use interactor::OwnInteractor;
-use program::{Duty, OwnProgram, Shared};
-use shrinker::OwnShrinker;
+use interactor::InteractorProgram;
+use program::{ProblemProgram, ProgramRole, Shared};
+use shrinker::TextShrinker;
 use sources::Sources;
 use validator::Validators;
 
@@ -58,16 +58,19 @@ pub fn problem(description: Description, options: &Options) -> Result<Problem> {
     let (description, conditions) = (&shared.description, shared.description.conditions.clone());
     description.warnings.iter().for_each(|warning| notes.add(warning.clone()));
     shared.spec.iter().flat_map(InputSpec::warnings).for_each(|warning| notes.add(warning));
-    let interactor = description.interactor.as_ref().map(|file| OwnProgram::new(file, Duty::Interactor, &shared));
+    let interactor =
+        description.interactor.as_ref().map(|file| ProblemProgram::new(file, ProgramRole::Interactor, &shared));
     let partner = interactor.clone().map(|program| {
-        Arc::new(OwnInteractor::new(program, description.checker.is_some(), notes.clone())) as Arc<dyn Interactor>
+        Arc::new(InteractorProgram::new(program, description.checker.is_some(), notes.clone())) as Arc<dyn Interactor>
     });
-    let program = |file: &ProgramFile, duty: Duty| OwnProgram::talking_to(partner.clone(), file, duty, &shared);
-    let reference = description.references.first().map(|file| program(file, Duty::Reference));
-    let checker = Checker::new(description.checker.as_ref().map(|file| program(file, Duty::Checker)), description);
+    let program =
+        |file: &ProgramFile, role: ProgramRole| ProblemProgram::talking_to(partner.clone(), file, role, &shared);
+    let reference = description.references.first().map(|file| program(file, ProgramRole::Reference));
+    let checker =
+        Checker::new(description.checker.as_ref().map(|file| program(file, ProgramRole::Checker)), description);
     let rule = checker.common_rule(description).filter(|rule| rule.is_plain() && !description.is_special_judge);
     let [right, wrong] = [&description.references, &description.rejected]
-        .map(|files| Vec::from_iter(files.iter().map(|file| program(file, Duty::Solution))));
+        .map(|files| Vec::from_iter(files.iter().map(|file| program(file, ProgramRole::Solution))));
     // The first right program appears twice: it gives the answers, and must also meet the limits.
     let roles = reference.iter().map(|program| (Role::Reference, program));
     let roles = roles.chain(right.iter().map(|program| (Role::Optimized, program)));
@@ -93,7 +96,7 @@ pub fn problem(description: Description, options: &Options) -> Result<Problem> {
         summary: description.title.clone().unwrap_or_else(|| "a problem of your own".to_owned()),
         families: Some(sources.clone()),
         designs: Some(sources.clone()),
-        shrinker: Some(Arc::new(OwnShrinker { answers: answers.clone(), settled: <_>::default() })),
+        shrinker: Some(Arc::new(TextShrinker { answers: answers.clone(), settled: <_>::default() })),
         solvers,
         interactor: partner,
         mutator: Some(answers.clone()),
@@ -107,7 +110,7 @@ pub fn problem(description: Description, options: &Options) -> Result<Problem> {
     })
 }
 
-fn solver((role, program): (Role, &Arc<OwnProgram>)) -> SolverEntry {
+fn solver((role, program): (Role, &Arc<ProblemProgram>)) -> SolverEntry {
     let filing = program.file().filing.clone().filter(|_| role != Role::Reference);
     let name = if role == Role::Reference { "reference".to_owned() } else { program.solver_name() };
     SolverEntry { name, role, description: program.name().to_owned(), filing, solver: program.clone() }

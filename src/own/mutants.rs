@@ -4,10 +4,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::answers::OwnAnswers;
-use super::program::OwnProgram;
+use super::program::ProblemProgram;
 use crate::model::{Case, Ending, Limits, Result, Run, Solver};
 use crate::mutants::source::{Grammar, Mutations};
-use crate::problem::{Brood, Mutant, Mutator};
+use crate::problem::{Mutant, MutantSet, Mutator};
 use crate::runner::{Job, Language, Program, Table, Terms};
 
 /// Of the program with the switch. Each drops the mutations that the compiler refused in the one before.
@@ -16,7 +16,7 @@ const MAX_BUILDS: usize = 6;
 const SHORT_TIME: Duration = Duration::from_millis(250);
 const SHORT_TIME_ON_A_JVM: Duration = Duration::from_secs(1);
 
-struct OwnBrood {
+struct SourceMutants {
     original: Arc<Program>,
     /// CPython where the judge has PyPy, which has no warm runner.
     quick_language: &'static Language,
@@ -37,12 +37,12 @@ struct Hasty {
 }
 
 impl Mutator for OwnAnswers {
-    fn brood(&self, most: usize) -> Result<Option<Box<dyn Brood>>> {
+    fn mutant_set(&self, most: usize) -> Result<Option<Box<dyn MutantSet>>> {
         let Some(reference) = self.right.first().filter(|_| most > 0) else { return Ok(None) };
-        let obstacle = match OwnBrood::of(reference, most)? {
+        let obstacle = match SourceMutants::of(reference, most)? {
             _ if self.checker.is_missing => "there is no checker to judge them",
             _ if !self.shared().description.conditions.included.is_empty() => "the judge adds files to it",
-            Some(brood) => return Ok(Some(Box::new(brood))),
+            Some(mutant_set) => return Ok(Some(Box::new(mutant_set))),
             None => "only C, C++, Java and Python files of up to 256 KiB get them",
         };
         self.shared().notes.add(format!("{} has no mutants, since {obstacle}", reference.name()));
@@ -50,8 +50,8 @@ impl Mutator for OwnAnswers {
     }
 }
 
-impl OwnBrood {
-    fn of(reference: &OwnProgram, most: usize) -> Result<Option<Self>> {
+impl SourceMutants {
+    fn of(reference: &ProblemProgram, most: usize) -> Result<Option<Self>> {
         let original = reference.program()?;
         let Some(built) = original.executable.built() else { return Ok(None) };
         let language = built.setup.language;
@@ -101,7 +101,7 @@ impl OwnBrood {
     }
 }
 
-impl Brood for OwnBrood {
+impl MutantSet for SourceMutants {
     fn list(&self) -> &[Mutant] {
         &self.list
     }

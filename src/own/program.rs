@@ -42,7 +42,7 @@ impl Shared {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Duty {
+pub enum ProgramRole {
     Generator,
     Validator,
     Checker,
@@ -52,9 +52,9 @@ pub enum Duty {
     Solution,
 }
 
-pub struct OwnProgram {
+pub struct ProblemProgram {
     file: ProgramFile,
-    duty: Duty,
+    role: ProgramRole,
     shared: Arc<Shared>,
     program: Mutex<Option<Arc<Program>>>,
     is_kattis: AtomicBool,
@@ -62,20 +62,20 @@ pub struct OwnProgram {
     interactor: Option<Arc<dyn Interactor>>,
 }
 
-impl OwnProgram {
-    pub fn new(file: &ProgramFile, duty: Duty, shared: &Arc<Shared>) -> Arc<Self> {
-        Self::talking_to(None, file, duty, shared)
+impl ProblemProgram {
+    pub fn new(file: &ProgramFile, role: ProgramRole, shared: &Arc<Shared>) -> Arc<Self> {
+        Self::talking_to(None, file, role, shared)
     }
 
     pub fn talking_to(
         interactor: Option<Arc<dyn Interactor>>,
         file: &ProgramFile,
-        duty: Duty,
+        role: ProgramRole,
         shared: &Arc<Shared>,
     ) -> Arc<Self> {
         let is_kattis = (file.convention == Some(Convention::Kattis) || checktestdata::is_script(&file.path)).into();
         let (file, shared) = (file.clone(), Arc::clone(shared));
-        Arc::new(Self { file, duty, shared, is_kattis, interactor, program: Mutex::default() })
+        Arc::new(Self { file, role, shared, is_kattis, interactor, program: Mutex::default() })
     }
 
     pub fn path(&self) -> &Path {
@@ -98,7 +98,7 @@ impl OwnProgram {
 
     /// Such as `the checker p/check.py`.
     pub fn title(&self) -> String {
-        format!("the {} {}", format!("{:?}", self.duty).to_lowercase(), self.name())
+        format!("the {} {}", format!("{:?}", self.role).to_lowercase(), self.name())
     }
 
     pub fn program(&self) -> Result<Arc<Program>> {
@@ -164,7 +164,7 @@ impl OwnProgram {
         match &run.ending {
             Ending::Finished | Ending::Unjudged(_) => "gives no verdict".to_owned(),
             Ending::Rejected(cause) | Ending::Deadlocked(cause) => (*cause).to_owned(),
-            Ending::Stalled if self.duty == Duty::Interactor => "waits for ever".to_owned(),
+            Ending::Stalled if self.role == ProgramRole::Interactor => "waits for ever".to_owned(),
             Ending::Crashed(cause) => cause.clone(),
             Ending::OutOfTime => format!("runs for more than {} s", time.as_secs()),
             Ending::Stalled => format!("sleeps or waits for more than {} s", time.as_secs()),
@@ -175,12 +175,12 @@ impl OwnProgram {
 
     /// `complaint` completes a sentence that starts with the program's name.
     pub fn broken(&self, complaint: String) -> Error {
-        let culprit = match self.duty {
-            Duty::Generator => Culprit::Generator,
-            Duty::Validator => Culprit::Validator,
-            Duty::Checker => Culprit::Checker,
-            Duty::Interactor => Culprit::Interactor,
-            Duty::Reference | Duty::Solution => Culprit::Reference,
+        let culprit = match self.role {
+            ProgramRole::Generator => Culprit::Generator,
+            ProgramRole::Validator => Culprit::Validator,
+            ProgramRole::Checker => Culprit::Checker,
+            ProgramRole::Interactor => Culprit::Interactor,
+            ProgramRole::Reference | ProgramRole::Solution => Culprit::Reference,
         };
         Error::broken(culprit, format!("{} {complaint}", self.title()))
     }
@@ -194,7 +194,7 @@ impl OwnProgram {
         }
         let unknown = || format!("{} is in no known language; `gridstress list` names the languages", self.title());
         let language = table.of_program(self.path()).ok_or_else(|| Error::Usage(unknown()))?;
-        if !matches!(self.duty, Duty::Solution | Duty::Reference) {
+        if !matches!(self.role, ProgramRole::Solution | ProgramRole::Reference) {
             return Ok(language);
         }
         let (language, warning) = self.shared.description.conditions.language_for(language);
@@ -222,7 +222,7 @@ impl OwnProgram {
     fn terms(&self, executable: &Executable) -> Terms {
         let (asked, conditions) = (&self.shared.options, &self.shared.description.conditions);
         let language = executable.built().map(|built| built.setup.language);
-        if self.duty == Duty::Solution {
+        if self.role == ProgramRole::Solution {
             let cold = asked.cold || asked.is_judging || conditions.pending().is_some();
             let limits = conditions.limits_for(language, false, &asked.settings);
             return Terms { limits, output_bytes: conditions.output_bytes, cold, success: 0 };
@@ -233,12 +233,14 @@ impl OwnProgram {
 
     fn with_files(&self, program: Program) -> Program {
         let writing = |name: &str| DataFiles { inputs: Vec::new(), output: Some(name.to_owned()) };
-        match self.duty {
-            Duty::Solution | Duty::Reference => {
+        match self.role {
+            ProgramRole::Solution | ProgramRole::Reference => {
                 program.with_files(&self.shared.options.data_files()).talking_to(self.interactor.clone())
             }
-            Duty::Checker | Duty::Interactor if self.is_kattis() => program.with_files(&writing(JUDGE_MESSAGE)),
-            Duty::Interactor => program.with_files(&writing(super::interactor::OUTPUT_FILE)),
+            ProgramRole::Checker | ProgramRole::Interactor if self.is_kattis() => {
+                program.with_files(&writing(JUDGE_MESSAGE))
+            }
+            ProgramRole::Interactor => program.with_files(&writing(super::interactor::OUTPUT_FILE)),
             _ => program,
         }
     }
@@ -255,8 +257,10 @@ impl OwnProgram {
         let options = BuildOptions { include: self.include_folders(), unconfined, ..BuildOptions::default() };
         let converted = checktestdata::is_script(self.path()).then(|| checktestdata::to_python(self)).transpose()?;
         let path = converted.as_deref().unwrap_or(self.path());
-        let built = match self.duty {
-            Duty::Solution | Duty::Reference => self.shared.description.conditions.build(path, language, &options)?,
+        let built = match self.role {
+            ProgramRole::Solution | ProgramRole::Reference => {
+                self.shared.description.conditions.build(path, language, &options)?
+            }
             _ => runner::build(path, language, &options)?,
         };
         let built = built.map_err(|refusal| match refusal {
@@ -269,7 +273,7 @@ impl OwnProgram {
         });
         let executable = match built {
             // The other solutions can still be judged.
-            Err(error) if self.duty == Duty::Solution => return Err(Error::Unjudgeable(error.to_string())),
+            Err(error) if self.role == ProgramRole::Solution => return Err(Error::Unjudgeable(error.to_string())),
             built => Arc::new(built?),
         };
         Ok(self.with_files(Program::new(Arc::clone(&executable), self.terms(&executable))))
@@ -302,13 +306,13 @@ pub fn brief(output: &Output) -> String {
 }
 
 /// Compilers are slow, so they run side by side.
-pub fn build_all<'a>(programs: impl IntoIterator<Item = &'a Arc<OwnProgram>>) -> Result<()> {
+pub fn build_all<'a>(programs: impl IntoIterator<Item = &'a Arc<ProblemProgram>>) -> Result<()> {
     use rayon::prelude::*;
     let builds: Vec<Result<()>> = Vec::from_iter(programs).par_iter().map(|own| own.program().map(drop)).collect();
     builds.into_iter().collect()
 }
 
-impl Solver for OwnProgram {
+impl Solver for ProblemProgram {
     fn run(&self, case: &Case) -> Result<Run> {
         self.program()?.run(&Job::on(case, &case.text()))
     }

@@ -30,7 +30,7 @@ struct Findings {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outlook {
+pub enum CostEstimate {
     Quick,
     /// Slow, or larger than any quick one.
     Doubtful,
@@ -74,7 +74,7 @@ impl Reach {
         self.0.lock().expect("no thread panics under the lock")
     }
 
-    pub fn outlook(&self, extent: &[Int], allowed: Duration) -> Outlook {
+    pub fn outlook(&self, extent: &[Int], allowed: Duration) -> CostEstimate {
         let findings = self.findings();
         let is_in = |regions: &[Vec<Int>]| regions.iter().any(|least| reaches(extent, least));
         // No program is faster than linear.
@@ -82,14 +82,14 @@ impl Reach {
         if is_in(&findings.beyond)
             || time > QUICK && time.as_millis() as Int * bytes > allowed.as_millis() as Int * longest
         {
-            Outlook::Beyond
+            CostEstimate::Beyond
         } else if is_in(&findings.slow)
             || findings.answered_quickly.is_empty()
             || !reaches(&findings.answered_quickly, extent)
         {
-            Outlook::Doubtful
+            CostEstimate::Doubtful
         } else {
-            Outlook::Quick
+            CostEstimate::Quick
         }
     }
 
@@ -140,23 +140,23 @@ mod tests {
     fn a_size_that_is_too_slow_leaves_extreme_values_at_small_sizes() {
         let reach = after(&[[4, 1_000_000_000, 50], [16, 9, 40]]);
         reach.note_failure(&[24, 1_000, 100], false);
-        assert_eq!(reach.outlook(&[20, 1, 45], SECOND), Outlook::Beyond);
-        assert_eq!(reach.outlook(&[18, 1, 45], SECOND), Outlook::Doubtful);
-        assert_eq!(reach.outlook(&[4, 1_000_000_000, 50], SECOND), Outlook::Quick);
+        assert_eq!(reach.outlook(&[20, 1, 45], SECOND), CostEstimate::Beyond);
+        assert_eq!(reach.outlook(&[18, 1, 45], SECOND), CostEstimate::Doubtful);
+        assert_eq!(reach.outlook(&[4, 1_000_000_000, 50], SECOND), CostEstimate::Quick);
     }
 
     #[test]
     fn a_value_that_is_too_slow_leaves_large_sizes_with_small_values() {
         let reach = after(&[[5, 100, 20]]);
         reach.note_failure(&[2, 1_000_000_000_000, 30], false);
-        assert_eq!(reach.outlook(&[1, 1_000_000_000, 12], SECOND), Outlook::Beyond);
-        assert_eq!(reach.outlook(&[100_000, 100, 400_000], SECOND), Outlook::Doubtful);
+        assert_eq!(reach.outlook(&[1, 1_000_000_000, 12], SECOND), CostEstimate::Beyond);
+        assert_eq!(reach.outlook(&[100_000, 100, 400_000], SECOND), CostEstimate::Doubtful);
     }
 
     #[test]
     fn a_crash_among_sizes_that_were_answered_rules_nothing_out() {
         let reach = after(&[[50, 100, 200]]);
         reach.note_failure(&[8, 30, 20], true);
-        assert_eq!(reach.outlook(&[9, 40, 30], SECOND), Outlook::Quick);
+        assert_eq!(reach.outlook(&[9, 40, 30], SECOND), CostEstimate::Quick);
     }
 }

@@ -22,13 +22,13 @@ const SEED_SHARE: u32 = 3;
 
 const NO_VALIDATOR: &str = "The input was not edited, since that might break the constraints. An input spec or a validator would allow shrinking further.";
 
-pub struct OwnShrinker {
+pub struct TextShrinker {
     pub answers: Arc<OwnAnswers>,
     /// The text on which edits last ran dry. The engine asks once more, and need not wait for that.
     pub settled: Mutex<Option<Vec<u8>>>,
 }
 
-impl Shrinker for OwnShrinker {
+impl Shrinker for TextShrinker {
     fn simplify(&self, attempts: &mut dyn Attempts) -> Result<(), Stop> {
         let best = attempts.best().clone();
         let mut settled = self.settled.lock().expect("no thread panics under the lock");
@@ -53,7 +53,7 @@ impl Shrinker for OwnShrinker {
     }
 }
 
-impl OwnShrinker {
+impl TextShrinker {
     /// `None`, with a note, if nothing can rule on edits.
     fn filter(&self, case: &Case, time_left: Duration) -> Result<Option<EditFilter<'_>>> {
         let valid: &Input = case.data();

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use itertools::Itertools;
 
 use super::generator::Generator;
-use super::program::{Duty, OwnProgram, Shared};
+use super::program::{ProblemProgram, ProgramRole, Shared};
 use super::reach::Reach;
 use super::{Content, FixedTest, Input, ProgramFile, Validators};
 use crate::model::{Case, Error, Output, Result, SAMPLE_FAMILY, Sketch};
@@ -21,23 +21,23 @@ pub struct Sources {
     pub shared: Arc<Shared>,
     pub generators: Vec<Generator>,
     pub validators: Validators,
-    pub reference: Option<Arc<OwnProgram>>,
+    pub reference: Option<Arc<ProblemProgram>>,
     /// To be built alongside.
-    pub checker: Option<Arc<OwnProgram>>,
-    pub interactor: Option<Arc<OwnProgram>>,
+    pub checker: Option<Arc<ProblemProgram>>,
+    pub interactor: Option<Arc<ProblemProgram>>,
     /// Set once a draft has been tried.
     pub drafted: OnceLock<Option<InputSpec>>,
     pub reach: Reach,
     /// The programs that print fixed tests or those of a plan, by their paths.
-    printers: Mutex<HashMap<PathBuf, Arc<OwnProgram>>>,
+    printers: Mutex<HashMap<PathBuf, Arc<ProblemProgram>>>,
 }
 
 impl Sources {
     pub fn new(
         shared: &Arc<Shared>,
-        reference: Option<Arc<OwnProgram>>,
-        checker: Option<Arc<OwnProgram>>,
-        interactor: Option<Arc<OwnProgram>>,
+        reference: Option<Arc<ProblemProgram>>,
+        checker: Option<Arc<ProblemProgram>>,
+        interactor: Option<Arc<ProblemProgram>>,
     ) -> Self {
         let (description, tests) = (&shared.description, &shared.description.tests);
         let samples =
@@ -59,7 +59,7 @@ impl Sources {
             programs: description
                 .validators
                 .iter()
-                .map(|file| OwnProgram::new(file, Duty::Validator, shared))
+                .map(|file| ProblemProgram::new(file, ProgramRole::Validator, shared))
                 .collect(),
             groups: groups.cloned().pad_using(1, |_| Arc::default()).collect(),
             samples: samples.filter_map(|test| Some(test.path()?.to_owned())).collect(),
@@ -127,10 +127,10 @@ impl Sources {
         self.with_stated_answer(input, test).map(Case::new)
     }
 
-    fn printer(&self, file: &ProgramFile) -> Arc<OwnProgram> {
+    fn printer(&self, file: &ProgramFile) -> Arc<ProblemProgram> {
         let mut printers = self.printers.lock().expect("no thread panics under the lock");
         let known = printers.entry(file.path.clone());
-        Arc::clone(known.or_insert_with(|| OwnProgram::new(file, Duty::Generator, &self.shared)))
+        Arc::clone(known.or_insert_with(|| ProblemProgram::new(file, ProgramRole::Generator, &self.shared)))
     }
 
     /// The first word names a source file, with or without its extension: in `folder`, the problem's, or its generators.

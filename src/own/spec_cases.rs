@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use super::Input;
 use super::checker::Checker;
-use super::program::OwnProgram;
-use super::reach::{Outlook, QUICK, Reach, raise};
+use super::program::ProblemProgram;
+use super::reach::{CostEstimate, QUICK, Reach, raise};
 use super::schedule::{Recipe, Turn};
 use super::sources::Sources;
-use crate::model::{Blueprint, Case, Ending, Haste, Limits, Result};
+use crate::model::{Blueprint, Case, Effort, Ending, Limits, Result};
 use crate::runner::{Program, Terms};
 use crate::spec::{Drawn, Family, InputSpec, Int};
 use crate::support::random::Key;
@@ -40,11 +40,11 @@ pub struct SpecCases<'a> {
     sources: &'a Sources,
     pub spec: &'a InputSpec,
     reach: &'a Reach,
-    /// The reference, with as much time as `haste` allows.
+    /// The reference, with as much time as `effort` allows.
     hurried: Option<Program>,
     /// For a draft, whose inputs may have no answer.
     checker: Option<Checker>,
-    haste: Haste,
+    effort: Effort,
     tally: Mutex<Tally>,
 }
 
@@ -109,16 +109,16 @@ fn is_small(cap: Option<usize>) -> bool {
 }
 
 impl<'a> SpecCases<'a> {
-    pub fn new(sources: &'a Sources, (spec, reach): (&'a InputSpec, &'a Reach), haste: Haste) -> Result<Self> {
-        let time = match haste {
-            Haste::Patient => PATIENCE_FOR_JUDGE_DATA,
-            Haste::Counted => MIN_PATIENCE,
-            Haste::Timed(all) => (all / 20).clamp(MIN_PATIENCE, PATIENCE_FOR_JUDGE_DATA),
+    pub fn new(sources: &'a Sources, (spec, reach): (&'a InputSpec, &'a Reach), effort: Effort) -> Result<Self> {
+        let time = match effort {
+            Effort::JudgeData => PATIENCE_FOR_JUDGE_DATA,
+            Effort::Counted => MIN_PATIENCE,
+            Effort::Timed(all) => (all / 20).clamp(MIN_PATIENCE, PATIENCE_FOR_JUDGE_DATA),
         };
-        let hurried = sources.reference.as_deref().map(OwnProgram::program).transpose()?;
+        let hurried = sources.reference.as_deref().map(ProblemProgram::program).transpose()?;
         let hurried = hurried.map(|own| own.under(Terms { limits: Limits { time, ..own.terms.limits }, ..own.terms }));
         let checker = sources.is_drafted().then(|| Checker::new(sources.checker.clone(), &sources.shared.description));
-        Ok(Self { sources, spec, reach, hurried, checker, haste, tally: Mutex::default() })
+        Ok(Self { sources, spec, reach, hurried, checker, effort, tally: Mutex::default() })
     }
 
     fn tally(&self) -> MutexGuard<'_, Tally> {
@@ -128,7 +128,7 @@ impl<'a> SpecCases<'a> {
     fn may_be_slow(&self, index: u64) -> bool {
         let tally = &mut *self.tally();
         let allowed = SLOW_ALLOWANCE + tally.began.get_or_insert_with(Instant::now).elapsed() / 2;
-        !matches!(self.haste, Haste::Timed(_)) || tally.slow_time < allowed || tally.granted.contains(&index)
+        !matches!(self.effort, Effort::Timed(_)) || tally.slow_time < allowed || tally.granted.contains(&index)
     }
 
     pub fn charge(&self, time: Duration) {
@@ -138,7 +138,7 @@ impl<'a> SpecCases<'a> {
 
     /// Judge data needs answers, and a draft's input may be invalid if it has none.
     fn needs_answers(&self) -> bool {
-        self.haste == Haste::Patient || self.sources.is_drafted()
+        self.effort == Effort::JudgeData || self.sources.is_drafted()
     }
 
     pub fn case(&self, turn: Turn, seed: u64, index: u64) -> Result<Option<Case>> {
@@ -209,18 +209,18 @@ impl<'a> SpecCases<'a> {
         let time = hurried.terms.limits.time * if input.bytes.len() > LARGE_BYTES { 3 } else { 1 };
         let outlook = match &*self.tally() {
             tally if tally.unchecked.contains(&index) => return Ok(Answer::Beyond),
-            tally if tally.granted.contains(&index) => Outlook::Doubtful,
+            tally if tally.granted.contains(&index) => CostEstimate::Doubtful,
             _ => self.reach.outlook(extent, time),
         };
         self.tally()
             .wasted
             .entry(cap)
-            .and_modify(|wasted| *wasted = if outlook == Outlook::Beyond { *wasted + 1 } else { 0 })
+            .and_modify(|wasted| *wasted = if outlook == CostEstimate::Beyond { *wasted + 1 } else { 0 })
             .or_default();
         let run = match outlook {
-            Outlook::Quick => hurried.run_in_haste(&input.job())?,
+            CostEstimate::Quick => hurried.run_in_haste(&input.job())?,
             // A warm runner that overruns is lost.
-            Outlook::Doubtful if self.may_be_slow(index) => hurried.run_within(&input.job(), time)?,
+            CostEstimate::Doubtful if self.may_be_slow(index) => hurried.run_within(&input.job(), time)?,
             _ => return Ok(Answer::Beyond),
         };
         let (usage, is_crash) = (run.usage.unwrap_or_default(), matches!(run.ending, Ending::Crashed(_)));
@@ -232,7 +232,7 @@ impl<'a> SpecCases<'a> {
             if !self.reach.note_answer(extent, usage.cpu_time, usage.is_warm) {
                 tally.slow_time += usage.cpu_time;
             }
-            tally.granted.extend((outlook == Outlook::Doubtful).then_some(index));
+            tally.granted.extend((outlook == CostEstimate::Doubtful).then_some(index));
             input.answer.get_or_init(|| run.output);
             return Ok(Answer::Given);
         }
@@ -259,13 +259,13 @@ impl<'a> SpecCases<'a> {
     }
 
     fn reference_name(&self) -> &str {
-        self.sources.reference.as_deref().map_or("", OwnProgram::name)
+        self.sources.reference.as_deref().map_or("", ProblemProgram::name)
     }
 
     fn leave_out(&self, tally: &mut Tally) -> Option<Case> {
         tally.left_out += 1;
         // Judge data has no result to carry the notes.
-        if self.haste == Haste::Patient {
+        if self.effort == Effort::JudgeData {
             let name = self.reference_name();
             self.sources.shared.notes.add(format!(
                 "warning: the reference {name} is too slow for some inputs, or fails on them, so the tests do not reach the bounds"

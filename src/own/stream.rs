@@ -15,7 +15,7 @@ use super::spec_cases::SpecCases;
 use super::version::{version_of, version_with};
 use super::{Content, FIXED_FAMILY, FixedTest, Input, program};
 use crate::model::{
-    Blueprint, Case, CaseId, Design, Ending, Error, FamilyInfo, Haste, Result, SAMPLE_FAMILY, Selection, Stream,
+    Blueprint, Case, CaseId, Design, Effort, Ending, Error, FamilyInfo, Result, SAMPLE_FAMILY, Selection, Stream,
 };
 use crate::problem::Families;
 use crate::spec::{Drawn, Family};
@@ -25,7 +25,7 @@ use crate::support::text::thousands;
 const GENERATED_BEFORE_LARGE: u64 = 32;
 const EXHAUSTIVE_FAMILY: &str = "exhaustive";
 
-struct OwnStream<'a> {
+struct CaseStream<'a> {
     sources: &'a Sources,
     seed: u64,
     small: Vec<&'a FixedTest>,
@@ -161,7 +161,8 @@ impl Families for Sources {
             return Err(Error::unknown("family", name, families.iter().map(|info| &*info.name)));
         }
         let spec = self.spec_for(selection.subtask.as_deref()).filter(|_| focus.is_some());
-        let (makes_inputs, is_search) = (!generators.is_empty() || spec.is_some(), selection.haste != Haste::Patient);
+        let (makes_inputs, is_search) =
+            (!generators.is_empty() || spec.is_some(), selection.effort != Effort::JudgeData);
         if makes_inputs && !self.has_answers() && !is_search {
             return Err(self.shared.lacks_reference());
         }
@@ -179,7 +180,7 @@ impl Families for Sources {
         }
         let warning = self.shared.description.warning_on_search.iter().filter(|_| self.spec().is_none());
         warning.for_each(|warning| self.shared.notes.add(warning.clone()));
-        let drawn = spec.map(|spec| SpecCases::new(self, spec, selection.haste)).transpose()?;
+        let drawn = spec.map(|spec| SpecCases::new(self, spec, selection.effort)).transpose()?;
         let Selection { seed, max_size, .. } = *selection;
         match (drawn, &selection.exhaustive) {
             (Some(cases), Some(size)) => {
@@ -190,7 +191,7 @@ impl Families for Sources {
             }
             (drawn, _) => {
                 let focus = focus.unwrap_or(Focus::All);
-                Ok(Box::new(OwnStream {
+                Ok(Box::new(CaseStream {
                     sources: self,
                     seed,
                     small,
@@ -237,7 +238,7 @@ impl Sources {
     }
 }
 
-impl OwnStream<'_> {
+impl CaseStream<'_> {
     fn lacks_reference(&self) -> bool {
         self.is_search && !self.sources.has_answers()
     }
@@ -278,7 +279,7 @@ impl OwnStream<'_> {
     }
 }
 
-impl Stream for OwnStream<'_> {
+impl Stream for CaseStream<'_> {
     fn end(&self) -> Option<u64> {
         (self.generators.is_empty() && self.drawn.is_none()).then_some((self.small.len() + self.large.len()) as u64)
     }

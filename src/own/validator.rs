@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::input::Input;
-use super::program::{KATTIS_ACCEPTS, OwnProgram, Shared, last_words, quoted_stderr};
+use super::program::{KATTIS_ACCEPTS, ProblemProgram, Shared, last_words, quoted_stderr};
 use super::{Arguments, checktestdata};
 use crate::model::{Culprit, Ending, Error, InputError, Result, Run};
 use crate::runner::Job;
@@ -18,7 +18,7 @@ const BUGS: [&str; 5] = ["NameError", "UnboundLocalError", "ImportError", "Modul
 pub struct Validators {
     /// Its spec is asked first.
     pub shared: Arc<Shared>,
-    pub programs: Vec<Arc<OwnProgram>>,
+    pub programs: Vec<Arc<ProblemProgram>>,
     /// Those of each group of tests, the widest first. There is at least one.
     pub groups: Vec<Arc<Arguments>>,
     /// Inputs that are surely valid.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::model::{
-    Attempts, Blueprint, Case, CaseId, Design, Detail, Drawing, FamilyInfo, Haste, Limits, MutantRecord, Output,
+    Attempts, Blueprint, Case, CaseId, Design, Detail, Drawing, Effort, FamilyInfo, Limits, MutantRecord, Output,
     Result, Rule, Selection, Sketch, SmallerSizes, Solver, Space, Specimen, Stop, Stream,
 };
 use crate::support::files::Blob;
@@ -43,7 +43,7 @@ pub trait Inputs: Send + Sync {
 pub trait Answers: Send + Sync {
     fn answer(&self, case: &Case) -> Result<Output>;
     /// `None` where there is no reference, or the case may be beyond it.
-    fn try_answer(&self, case: &Case, _haste: Haste) -> Result<Option<Output>> {
+    fn try_answer(&self, case: &Case, _haste: Effort) -> Result<Option<Output>> {
         self.answer(case).map(Some)
     }
     /// The answer for judge data, which a second run or a second solver has confirmed. `test` names the case in errors.
@@ -51,7 +51,7 @@ pub trait Answers: Send + Sync {
         self.answer(case)
     }
     /// Makes sure of an answer that shrinking took in haste.
-    fn vouch_for(&self, _case: &Case, _expected: &Output) -> Result<()> {
+    fn verify_answer(&self, _case: &Case, _expected: &Output) -> Result<()> {
         Ok(())
     }
     /// `None` where a checker judges.
@@ -91,11 +91,11 @@ pub trait Families: Send + Sync {
 /// Makes small slips in the source of the reference.
 pub trait Mutator: Send + Sync {
     /// `None`, with a note, where there can be none.
-    fn brood(&self, most: usize) -> Result<Option<Box<dyn Brood>>>;
+    fn mutant_set(&self, most: usize) -> Result<Option<Box<dyn MutantSet>>>;
 }
 
 /// A mutant that does not compile has no solver.
-pub trait Brood: Send + Sync {
+pub trait MutantSet: Send + Sync {
     fn list(&self) -> &[Mutant];
     fn limits(&self) -> Limits;
     /// Its `run` is for small inputs alone. With no mutant it is the reference, run in the same way.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::TestCase;
 use crate::model::{Case, Ending, Output, Result, Run, Solver};
-use crate::problem::{Brood, Mutant, Problem};
+use crate::problem::{Mutant, MutantSet, Problem};
 use crate::support::interrupt;
 use crate::support::progress::Progress;
 
@@ -23,9 +23,9 @@ const ENOUGH_HEAVY_REJECTIONS: usize = 2;
 /// A mutant that needs size has this many shares of the time for heavy tests.
 const SHARES_FOR_SIZE: u32 = 3;
 
-pub struct Gauntlet<'a> {
+pub struct MutantRunner<'a> {
     problem: &'a Problem,
-    brood: &'a dyn Brood,
+    mutant_set: &'a dyn MutantSet,
     original: Box<dyn Solver>,
     tests: Vec<&'a TestCase>,
     /// The time that the reference takes on each. `None` where it fails, or comes near the limit.
@@ -34,49 +34,51 @@ pub struct Gauntlet<'a> {
 
 /// What came of one mutant.
 #[derive(Clone, Default)]
-pub struct Fate {
-    /// Places among the tests.
+pub struct MutantOutcome {
+    /// ReportPaths among the tests.
     pub rejected_by: Vec<usize>,
     pub is_easy: bool,
     /// It does not compile.
-    pub is_stillborn: bool,
+    pub is_unviable: bool,
 }
 
-impl Fate {
+impl MutantOutcome {
     pub fn survives(&self) -> bool {
-        self.rejected_by.is_empty() && !self.is_stillborn
+        self.rejected_by.is_empty() && !self.is_unviable
     }
 }
 
-impl<'a> Gauntlet<'a> {
-    pub fn new(problem: &'a Problem, brood: &'a dyn Brood, tests: Vec<&'a TestCase>) -> Result<Option<Self>> {
+impl<'a> MutantRunner<'a> {
+    pub fn new(problem: &'a Problem, mutant_set: &'a dyn MutantSet, tests: Vec<&'a TestCase>) -> Result<Option<Self>> {
         let paces = vec![OnceLock::new(); tests.len()];
-        Ok(brood.hasty(None)?.map(|original| Self { problem, brood, original, tests, paces }))
+        Ok(mutant_set.hasty(None)?.map(|original| Self { problem, mutant_set, original, tests, paces }))
     }
 
     /// The mutants share `time` equally: first on light tests, and those that survive as much again on heavy ones.
-    pub fn run(&self, mutants: &[&Mutant], time: Duration) -> Result<Vec<Fate>> {
-        let mut fates = self.run_light(mutants, time)?;
-        let survivors = fates.iter_mut().zip(mutants).filter(|(fate, _)| fate.survives()).collect_vec();
+    pub fn run(&self, mutants: &[&Mutant], time: Duration) -> Result<Vec<MutantOutcome>> {
+        let mut outcomes = self.run_light(mutants, time)?;
+        let survivors = outcomes.iter_mut().zip(mutants).filter(|(outcome, _)| outcome.survives()).collect_vec();
         let shares = |mutant: &Mutant| if mutant.needs_size { SHARES_FOR_SIZE } else { 1 };
         let share = time / survivors.iter().map(|(_, mutant)| shares(mutant)).sum::<u32>().max(1);
         let progress = Progress::counting("mutant", "on large inputs", survivors.len() as u64, None);
         let places = (0..self.tests.len()).filter(|&place| !self.may_be_light(place)).collect_vec();
-        survivors.into_par_iter().with_max_len(1).filter(|_| !places.is_empty()).try_for_each(|(fate, mutant)| {
-            progress.advance();
-            self.follow(mutant, &places, share * shares(mutant), false).map(|found| *fate = found)
-        })?;
-        Ok(fates)
+        survivors.into_par_iter().with_max_len(1).filter(|_| !places.is_empty()).try_for_each(
+            |(outcome, mutant)| {
+                progress.advance();
+                self.follow(mutant, &places, share * shares(mutant), false).map(|found| *outcome = found)
+            },
+        )?;
+        Ok(outcomes)
     }
 
-    pub fn run_light(&self, mutants: &[&Mutant], time: Duration) -> Result<Vec<Fate>> {
+    pub fn run_light(&self, mutants: &[&Mutant], time: Duration) -> Result<Vec<MutantOutcome>> {
         let (places, share) = ((0..self.tests.len()).collect_vec(), time / mutants.len().max(1) as u32);
         let progress = Progress::counting("mutant", "on small inputs", mutants.len() as u64, None);
         let follow = |mutant: &&Mutant| self.follow(mutant, &places, share, true).inspect(|_| progress.advance());
         mutants.par_iter().with_max_len(1).map(follow).collect()
     }
 
-    /// Whether the reference, run as the mutants are, passed some test. If not, their fates mean nothing.
+    /// Whether the reference, run as the mutants are, passed some test. If not, their outcomes mean nothing.
     pub fn is_sound(&self) -> bool {
         self.paces.iter().any(|pace| pace.get().is_some_and(Option::is_some))
     }
@@ -86,11 +88,11 @@ impl<'a> Gauntlet<'a> {
         self.tests[place].input.length <= LIGHT_BYTES && self.paces[place].get().is_none_or(is_quick)
     }
 
-    fn follow(&self, mutant: &Mutant, places: &[usize], time: Duration, is_light: bool) -> Result<Fate> {
-        let Some(solver) = self.brood.hasty(Some(mutant))? else {
-            return Ok(Fate { is_stillborn: true, ..<_>::default() });
+    fn follow(&self, mutant: &Mutant, places: &[usize], time: Duration, is_light: bool) -> Result<MutantOutcome> {
+        let Some(solver) = self.mutant_set.hasty(Some(mutant))? else {
+            return Ok(MutantOutcome { is_unviable: true, ..<_>::default() });
         };
-        let (mut fate, mut spent, mut runs) = (Fate::default(), Duration::ZERO, 0);
+        let (mut outcome, mut spent, mut runs) = (MutantOutcome::default(), Duration::ZERO, 0);
         let enough = if is_light { ENOUGH_REJECTIONS } else { ENOUGH_HEAVY_REJECTIONS };
         for &place in places.iter().filter(|&&place| !is_light || self.may_be_light(place)) {
             interrupt::check()?;
@@ -99,19 +101,19 @@ impl<'a> Gauntlet<'a> {
                 continue;
             }
             let began = Instant::now();
-            let run = if is_light { solver.run(&case)? } else { solver.probe(&case, self.brood.limits().time)? };
-            fate.rejected_by.extend(self.fails(&case, &expected, &run)?.then_some(place));
+            let run = if is_light { solver.run(&case)? } else { solver.probe(&case, self.mutant_set.limits().time)? };
+            outcome.rejected_by.extend(self.fails(&case, &expected, &run)?.then_some(place));
             // The first run also starts a warm runner.
             (spent, runs) = (spent + if runs > 0 || !is_light { began.elapsed() } else { Duration::ZERO }, runs + 1);
-            let rejections = fate.rejected_by.len();
+            let rejections = outcome.rejected_by.len();
             let is_costly =
                 !matches!(run.ending, Ending::Finished | Ending::Crashed(_) | Ending::Rejected(_)) && rejections > 0;
-            fate.is_easy = is_costly || rejections >= EASY_REJECTIONS && rejections * EASY_ONE_IN >= runs;
-            if fate.is_easy || rejections == enough || spent > time {
+            outcome.is_easy = is_costly || rejections >= EASY_REJECTIONS && rejections * EASY_ONE_IN >= runs;
+            if outcome.is_easy || rejections == enough || spent > time {
                 break;
             }
         }
-        Ok(fate)
+        Ok(outcome)
     }
 
     fn pace(&self, place: usize, case: &Case, expected: &Output) -> Result<Option<Duration>> {
@@ -121,7 +123,7 @@ impl<'a> Gauntlet<'a> {
         let quick = self.may_be_light(place).then(|| self.original.run(case)).transpose()?;
         let run = match quick.filter(|run| run.ending != Ending::OutOfTime) {
             Some(run) => run,
-            None => self.original.probe(case, self.brood.limits().time / 2)?,
+            None => self.original.probe(case, self.mutant_set.limits().time / 2)?,
         };
         let has_passed = run.ending == Ending::Finished && !self.fails(case, expected, &run)?;
         let pace = has_passed.then(|| run.usage.unwrap_or_default().cpu_time);

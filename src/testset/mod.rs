@@ -30,7 +30,7 @@ pub const DEFAULT_MUTANTS: usize = 120;
 pub const DEFAULT_BYTES: u64 = 50_000_000;
 
 /// How a set is to be chosen.
-pub struct Wishes {
+pub struct SelectionOptions {
     pub seed: u64,
     /// With the samples and the fixed tests, all of which are kept.
     pub most_tests: Option<usize>,
@@ -67,10 +67,10 @@ impl TestCase {
 /// What `judge` and `audit` run, samples first. Unless it `is_hasty`, the choice heeds the known wrong solutions.
 pub fn default_tests(problem: &Problem, is_hasty: bool) -> Result<Vec<TestCase>> {
     let (seed, most_bytes) = (DEFAULT_SEED, DEFAULT_BYTES);
-    let wishes = Wishes { seed, most_tests: None, most_bytes, mutants: 0, is_hasty, corpus: Vec::new() };
+    let options = SelectionOptions { seed, most_tests: None, most_bytes, mutants: 0, is_hasty, corpus: Vec::new() };
     Ok(match Plan::own(problem)? {
         Some(plan) => Draft::of(Set::replay(problem, &plan, Purpose::Judging)?).with_lacking_tests()?.finish(),
-        None => Draft::choose(problem, None, &wishes, Purpose::Judging)?.set.finish(),
+        None => Draft::choose(problem, None, &options, Purpose::Judging)?.set.finish(),
     })
 }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::TestCase;
-use crate::model::{Case, CaseId, Error, FamilyInfo, Haste, Result, Selection, Stream};
+use crate::model::{Case, CaseId, Effort, Error, FamilyInfo, Result, Selection, Stream};
 use crate::problem::Problem;
 use crate::support::interrupt;
 use crate::support::progress::Progress;
@@ -85,8 +85,8 @@ impl Order<'_> {
     /// In the order of the tiers, with no input twice.
     pub fn gather(&self) -> Result<Vec<Candidate>> {
         let Self { problem, seed, subtask, patience, is_hasty } = *self;
-        let haste = if is_hasty { Haste::Counted } else { Haste::Patient };
-        let selection = Selection { seed, haste, subtask: subtask.map(str::to_owned), ..<_>::default() };
+        let effort = if is_hasty { Effort::Counted } else { Effort::JudgeData };
+        let selection = Selection { seed, effort, subtask: subtask.map(str::to_owned), ..<_>::default() };
         let stream = problem.stream(&selection)?;
         let families = problem.families();
         let generators = families.iter().filter(|family| !family.is_fixed && !family.is_sized).count();

@@ -8,7 +8,7 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use crate::commands::judge::{run_tests, scores};
-use crate::engine::{Patience, Subject, threads_like_these};
+use crate::engine::{StopRule, Subject, threads_like_these};
 use crate::export::Standing;
 use crate::model::{Error, MeasuredSolution, Origin, Result, Role, SolverEntry, Strength, TestResult, Verdict};
 use crate::problem::Problem;
@@ -20,7 +20,7 @@ const MARGIN_FOR_RIGHT: f64 = 2.0;
 const MARGIN_FOR_SLOW: f64 = 1.5;
 /// A run that is too slow is timed up to this many times its limit.
 const LONGEST_TIMING: u32 = 2;
-const ONE_TIME_OUT: Patience<'static> = Patience { most: 1, ..Patience::FEW_TIME_OUTS };
+const ONE_TIME_OUT: StopRule<'static> = StopRule { most: 1, ..StopRule::FEW_TIME_OUTS };
 
 /// Fills in `strength`. With `with_right`, also the solutions that need not fail are run.
 pub fn measure(

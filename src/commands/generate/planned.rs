@@ -10,7 +10,7 @@ use crate::model::{Error, Result, SAMPLE_FAMILY, Strength};
 use crate::problem::Problem;
 use crate::support::files;
 use crate::support::progress::status;
-use crate::testset::{Draft, Heading, Lock, Plan, Purpose, Set, Wishes};
+use crate::testset::{Draft, Heading, Lock, Plan, Purpose, SelectionOptions, Set};
 
 /// Anyone can try every seed below this one against a leaked test.
 const GUESSABLE_SEEDS: u64 = 1 << 32;
@@ -20,7 +20,7 @@ pub struct Job {
     /// The user's, or the problem's own.
     pub plan_path: Option<PathBuf>,
     pub heading: Heading,
-    pub wishes: Wishes,
+    pub options: SelectionOptions,
     /// The user gave a seed, so the plan's generated cases are chosen afresh.
     pub has_seed: bool,
     pub save_plan: Option<PathBuf>,
@@ -53,7 +53,7 @@ impl Job {
                 path.display()
             ));
         }
-        let seed = (self.has_seed || base.is_none()).then_some(self.wishes.seed);
+        let seed = (self.has_seed || base.is_none()).then_some(self.options.seed);
         let (text, Draft { set, mut notes, mut strength, .. }) = match base {
             Some(plan) if seed.is_none() => self.follow(problem, plan)?,
             base => self.choose(problem, base)?,
@@ -89,7 +89,7 @@ impl Job {
         let mut draft = Draft::of(Set::replay(problem, &plan, Purpose::Export)?);
         let lock = Lock::of(problem, &draft.set.clone().finish());
         draft.notes.extend(self.require_locked(problem, &plan.file.name, &lock)?);
-        draft.add_corpus(&self.wishes.corpus)?;
+        draft.add_corpus(&self.options.corpus)?;
         if let [(first, _), more @ ..] = &draft.set.lacking()?[..] {
             let (name, more) =
                 (&plan.file.name, if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) });
@@ -101,14 +101,14 @@ impl Job {
     }
 
     fn choose<'a>(&self, problem: &'a Problem, base: Option<Plan>) -> Result<(String, Draft<'a>)> {
-        let (seed, is_private) = (self.wishes.seed, base.is_some() && problem.public_set.is_some());
+        let (seed, is_private) = (self.options.seed, base.is_some() && problem.public_set.is_some());
         is_private.then(|| status(&format!("choosing the tests of seed {seed}")));
         let has_only_samples = problem.families().iter().all(|family| family.name == SAMPLE_FAMILY);
         if let Some(families) = problem.families.as_ref().filter(|_| has_only_samples && base.is_none()) {
             families.draft_if_needed()?;
         }
         problem.makes_cases().then(|| time_limit::settle(problem)).transpose()?;
-        let mut draft = Draft::choose(problem, base, &self.wishes, Purpose::Export)?;
+        let mut draft = Draft::choose(problem, base, &self.options, Purpose::Export)?;
         let is_guessable = is_private && seed < GUESSABLE_SEEDS;
         draft
             .notes
@@ -147,7 +147,7 @@ impl Job {
     fn saved_plan_path(&self, has_plan: bool) -> Result<Option<PathBuf>> {
         let out = self.output.as_ref().map(|output| &output.destination);
         match (&self.save_plan, self.has_seed, out) {
-            (Some(_), false, _) if has_plan && !self.wishes.corpus.is_empty() => {
+            (Some(_), false, _) if has_plan && !self.options.corpus.is_empty() => {
                 Err(Error::Usage("with --corpus, there is a new plan to save only if --seed chooses one".to_owned()))
             }
             (Some(_), false, _) if self.plan_path.is_some() => {

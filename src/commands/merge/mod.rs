@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::recorder::Recorder;
-use super::{Finished, Places};
+use super::{Finished, ReportPaths};
 use crate::model::{Report, Result, SearchSettings, Shard};
 use crate::report::Corpus;
 use join::Joined;
 
-pub fn run(folders: &[PathBuf], corpus: Option<&Path>, places: &Places) -> Result<Finished> {
+pub fn run(folders: &[PathBuf], corpus: Option<&Path>, places: &ReportPaths) -> Result<Finished> {
     let shards = shards::open_all(folders)?;
     let corpus = corpus.map(|folder| Corpus::open(folder, None)).transpose()?;
     let first = &shards[0];

@@ -7,10 +7,10 @@ use std::time::Instant;
 
 use super::recorder::Recorder;
 use super::sources::Named;
-use super::{Contender, Entrants, Finished, Places};
+use super::{BuiltSubmission, Finished, ReportPaths, Submissions};
 use crate::engine::Subject;
 use crate::load::saved;
-use crate::model::{Case, CaseId, Failure, Haste, Origin, Report, Repro, Result, Selection, SolutionResult, Verdict};
+use crate::model::{Case, CaseId, Effort, Failure, Origin, Report, Repro, Result, Selection, SolutionResult, Verdict};
 use crate::problem::Problem;
 use crate::report::{SOURCE_COPY, Saved};
 use crate::runner::{Options, Table};
@@ -28,17 +28,17 @@ pub struct Job {
     /// Where the problem is now.
     pub problem: Option<String>,
     pub interactor: Option<PathBuf>,
-    pub places: Places,
+    pub places: ReportPaths,
     pub options: Options,
 }
 
 impl Job {
     /// `None` if no solution is named.
     pub fn replay_case(&self, problem: &Problem, id: &CaseId, case: Case) -> Result<Option<Finished>> {
-        let Some(contender) = self.substitute(problem, self.options(&Origin::Solver))? else { return Ok(None) };
+        let Some(submission) = self.substitute(problem, self.options(&Origin::Solver))? else { return Ok(None) };
         let mut recorder = self.begin(Some(id.seed), None)?;
         let label = |failure: &mut Failure| (failure.case_id, failure.index) = (Some(id.to_string()), Some(id.index));
-        recorder.examine(&contender, |recorder, subject| rerun(recorder, subject, case.unchecked_if(true), 1, label));
+        recorder.examine(&submission, |recorder, subject| rerun(recorder, subject, case.unchecked_if(true), 1, label));
         Ok(Some(recorder.finish()))
     }
 
@@ -85,18 +85,18 @@ impl Job {
         }
     }
 
-    fn substitute<'a>(&self, problem: &'a Problem, options: Options) -> Result<Option<Contender<'a>>> {
-        Entrants::find(self.source.as_slice(), options)?.build_one(problem, self.solver.as_deref())
+    fn substitute<'a>(&self, problem: &'a Problem, options: Options) -> Result<Option<BuiltSubmission<'a>>> {
+        Submissions::find(self.source.as_slice(), options)?.build_one(problem, self.solver.as_deref())
     }
 
     /// `repro_folder` holds a copy of the source, if the solution had a failure to save.
-    fn contender<'a>(
+    fn submission<'a>(
         &self,
         problem: &'a Problem,
         solution: &str,
         origin: &Origin,
         repro_folder: &Path,
-    ) -> Result<Contender<'a>> {
+    ) -> Result<BuiltSubmission<'a>> {
         let options = self.options(origin);
         if let Some(substitute) = self.substitute(problem, options.clone())? {
             return Ok(substitute);
@@ -105,31 +105,32 @@ impl Job {
             Origin::Solver if problem.solvers.is_empty() => {
                 Err(saved::is_needed(&problem.recipe, &format!("running {solution}")))
             }
-            Origin::Solver => Contender::named(problem, solution),
+            Origin::Solver => BuiltSubmission::named(problem, solution),
             // A report may come from anyone, and a command runs unconfined.
             Origin::Command { .. } => {
                 let mut result = problem.result(solution, origin.clone());
                 let flag = shell_command(["--cmd", solution]);
                 result.message = Some(format!("a saved command runs only if you give it again: add {flag}"));
-                Ok(Contender { problem, result, solver: None })
+                Ok(BuiltSubmission { problem, result, solver: None })
             }
             Origin::Source { path, language, .. } => {
                 let copy = repro_folder.join(SOURCE_COPY).join(path.file_name().unwrap_or_default());
                 let current = [path, Path::new(solution)].into_iter().find(|path| path.exists());
                 let language = Some(Table::get()?.named(options.language.as_ref().unwrap_or(language))?);
                 let named = Named::saved(solution, current.unwrap_or(&copy), language)?;
-                let entrants = Entrants { named: vec![named], students: Vec::new(), options };
-                let mut contender = entrants.build(problem, &entrants.named[0])?;
+                let submissions = Submissions { named: vec![named], students: Vec::new(), options };
+                let mut submission = submissions.build(problem, &submissions.named[0])?;
                 let is_gone = "is not here, so the copy saved with the failure ran; name a program to run another";
-                if current.is_none() && contender.solver.is_none() {
+                if current.is_none() && submission.solver.is_none() {
                     // A copy lacks its local headers, so its compile error is no verdict.
                     let message = "it is not here, and no saved copy of it builds; name the program after the report";
-                    (contender.result.verdict, contender.result.message) = (Verdict::Skipped, Some(message.to_owned()));
+                    (submission.result.verdict, submission.result.message) =
+                        (Verdict::Skipped, Some(message.to_owned()));
                 } else if current.is_none() {
-                    contender.result.notes.push(is_gone.to_owned());
+                    submission.result.notes.push(is_gone.to_owned());
                 }
-                contender.result.notes.extend(entrants.notes());
-                Ok(contender)
+                submission.result.notes.extend(submissions.notes());
+                Ok(submission)
             }
         }
     }
@@ -138,11 +139,11 @@ impl Job {
 /// A compile error has no input, so a program that now builds gets the problem's first case.
 fn rebuild(recorder: &mut Recorder, job: &Job, folder: &Path, earlier: &SolutionResult) -> Result<()> {
     let problem = job.open(&earlier.problem, earlier.problem_origin.as_ref(), &job.options(&earlier.origin))?;
-    let contender = job.contender(&problem, &earlier.solution, &earlier.origin, folder)?;
-    recorder.examine(&contender, |recorder, subject| {
+    let submission = job.submission(&problem, &earlier.solution, &earlier.origin, folder)?;
+    recorder.examine(&submission, |recorder, subject| {
         recorder.result().notes.push("builds now, and was run on one case; `stress` or `judge` tries more".to_owned());
         problem
-            .stream(&Selection { haste: Haste::Counted, ..Selection::default() })?
+            .stream(&Selection { effort: Effort::Counted, ..Selection::default() })?
             .case(0)?
             .map_or(Ok(()), |case| rerun(recorder, subject, case, 1, |_| {}))
     });
@@ -152,10 +153,10 @@ fn rebuild(recorder: &mut Recorder, job: &Job, folder: &Path, earlier: &Solution
 /// `repros` share their problem and their solution.
 fn replay_solution(recorder: &mut Recorder, job: &Job, folder: &Path, repros: &[Repro]) -> Result<()> {
     let Reopened { problem, cases, notes } = problem::of_repros(job, folder, repros)?;
-    let mut contender =
-        job.contender(&problem, &repros[0].solution, &repros[0].origin, &folder.join(repros[0].failure.folder()))?;
-    contender.result.notes.extend(notes);
-    recorder.examine(&contender, |recorder, subject| {
+    let mut submission =
+        job.submission(&problem, &repros[0].solution, &repros[0].origin, &folder.join(repros[0].failure.folder()))?;
+    submission.result.notes.extend(notes);
+    recorder.examine(&submission, |recorder, subject| {
         for (Repro { failure: earlier, .. }, case) in repros.iter().zip(cases) {
             rerun(
                 recorder,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::commands::Contender;
+use crate::commands::BuiltSubmission;
 use crate::engine::Subject;
 use crate::model::{Error, Result, SearchSettings, Shard, Stream, Verdict};
 use crate::runner;
@@ -27,15 +27,15 @@ struct Estimate {
 
 pub fn announce_or_refuse(
     size: &str,
-    contenders: &[Contender<'_>],
+    built: &[BuiltSubmission<'_>],
     streams: &[Box<dyn Stream + '_>],
     settings: &SearchSettings,
     threads: usize,
 ) -> Result<()> {
     runner::catch_signals()?;
     let mut total = Estimate::default();
-    for (contender, stream) in contenders.iter().zip(streams) {
-        let Some(subject) = contender.subject() else { continue };
+    for (submission, stream) in built.iter().zip(streams) {
+        let Some(subject) = submission.subject() else { continue };
         let part = sample(subject, &**stream, settings.shard)?;
         total = Estimate { cases: total.cases + part.cases, seconds: total.seconds + part.seconds };
     }

@@ -7,7 +7,7 @@ use rayon::ThreadPool;
 
 use crate::commands::recorder::Recorder;
 use crate::engine::{
-    Climb, Gauge, Hit, SPACING_NOTE, Search, SearchPlan, Subject, Summit, Trial, climb, coverage,
+    Climb, ClimbResult, Hit, Profiler, SPACING_NOTE, Search, SearchPlan, Subject, Trial, climb, coverage,
     shrink_checker_failure,
 };
 use crate::model::{CaseId, Error, Fault, Finding, Result, SAMPLE_FAMILY, SearchSettings, Stream, TestResult, Verdict};
@@ -76,9 +76,9 @@ impl SolutionSearch<'_> {
         let SearchSettings { cases, family, exhaustive, .. } = self.settings;
         // These name the cases that are to run.
         let may_climb = cases.is_none() && family.is_none() && exhaustive.is_none();
-        let gauge = Gauge::new(self.subject, self.seed).filter(|_| may_climb);
+        let profiler = Profiler::new(self.subject, self.seed).filter(|_| may_climb);
         self.try_corpus(saved, search)?;
-        if let Some((gauge, end)) = gauge.zip(deadline) {
+        if let Some((profiler, end)) = profiler.zip(deadline) {
             let time = end.saturating_duration_since(Instant::now());
             for share in BEFORE_CLIMB {
                 search.set_deadline(Some(end - time.mul_f64(1.0 - share)));
@@ -88,7 +88,7 @@ impl SolutionSearch<'_> {
                 }
             }
             let share = if search.tally().has_answers() { end.min(Instant::now() + time.mul_f64(CLIMB)) } else { end };
-            self.climb(&gauge, search, share, progress)?;
+            self.climb(&profiler, search, share, progress)?;
             search.set_deadline(deadline);
         }
         self.follow_stream(search, progress)?;
@@ -144,7 +144,7 @@ impl SolutionSearch<'_> {
 
     fn climb(
         &mut self,
-        gauge: &Gauge<'_>,
+        profiler: &Profiler<'_>,
         search: &mut Search<'_>,
         deadline: Instant,
         progress: &Progress,
@@ -153,17 +153,17 @@ impl SolutionSearch<'_> {
             return Ok(());
         }
         progress.remark("looking for a slow input");
-        let start = Climb::new(gauge, Some(self.threads), self.settings.max_size, self.settings.shard.number);
-        let summit = climb(start, deadline, search.known_faults());
-        self.recorder.result().climb_runs = gauge.runs();
-        match summit? {
-            Summit::Pass(slowest) => self.recorder.result().slowest = slowest,
-            Summit::Failure { id, trial, fault } if search.admit(&fault) => {
+        let start = Climb::new(profiler, Some(self.threads), self.settings.max_size, self.settings.shard.number);
+        let result = climb(start, deadline, search.known_faults());
+        self.recorder.result().climb_runs = profiler.runs();
+        match result? {
+            ClimbResult::Pass(slowest) => self.recorder.result().slowest = slowest,
+            ClimbResult::Failure { id, trial, fault } if search.admit(&fault) => {
                 self.copy_counts(search);
                 progress.remark("shrinking");
                 self.record((&trial, &fault), id, None)?;
             }
-            Summit::Failure { .. } => {}
+            ClimbResult::Failure { .. } => {}
         }
         progress.remark("");
         Ok(())

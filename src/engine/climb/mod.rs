@@ -3,8 +3,8 @@
 //! Designs are compared at a moderate size, where runs are cheap. Those that promise most are run at larger sizes,
 //! which corrects the promise, and new ones are made by changing a choice or two of the best.
 
-mod gauge;
-mod summit;
+mod profiler;
+mod result;
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
@@ -17,19 +17,19 @@ use rayon::prelude::*;
 
 use crate::model::{Design, Result, Specimen, Usage};
 use crate::support::random::{Key, Random};
-pub use gauge::{Gauge, Reading, Resource, round_sizes};
-pub use summit::{Summit, climb};
+pub use profiler::{Measurement, Profiler, Resource, round_sizes};
+pub use result::{ClimbResult, climb};
 
-/// A moderate size takes this many times less effort than the largest, unless that is as little as `SLIGHT`.
-const THRIFT: u32 = 7;
-const SLIGHT: Duration = Duration::from_millis(10);
-/// At a moderate size, a run is stopped at so many times the plain design's time, with `SLIGHT` added to that.
-const TELLING: u32 = 12;
+/// A moderate size takes this many times less effort than the largest, unless that is as little as `MIN_PROBE_TIME`.
+const PROBE_COST_DIVISOR: u32 = 7;
+const MIN_PROBE_TIME: Duration = Duration::from_millis(10);
+/// At a moderate size, a run is stopped at so many times the plain design's time, with `MIN_PROBE_TIME` added to that.
+const PROBE_TIME_FACTOR: u32 = 12;
 const DESIGNS_PER_THREAD: usize = 4;
 /// Of a limit. A design that promises this much is scaled up at once,
-const ALARMING: f64 = 0.5;
+const SCALE_UP_SHARE: f64 = 0.5;
 /// and differences below this are noise.
-const NOTICEABLE: f64 = 0.0005;
+const MIN_MEASURABLE_SHARE: f64 = 0.0005;
 /// A design is progress if it promises this many times the best so far, and a hundredth of the limit more.
 const GAIN: f64 = 1.25;
 /// New designs come from so many of the best.
@@ -39,13 +39,13 @@ const MEMORY_PERCENT: usize = 20;
 struct Candidate {
     design: Design,
     /// At rising sizes.
-    readings: Vec<Reading>,
+    measurements: Vec<Measurement>,
     /// It is at the largest size, or no larger input is valid.
     is_settled: bool,
 }
 
 pub struct Climb<'a> {
-    gauge: &'a Gauge<'a>,
+    profiler: &'a Profiler<'a>,
     threads: Option<&'a ThreadPool>,
     largest: usize,
     /// From the moderate size to the largest. Empty until the plain design has been measured.
@@ -59,7 +59,7 @@ pub struct Climb<'a> {
     candidates: Vec<Candidate>,
     known: HashSet<Design>,
     texts: (RandomState, Mutex<HashSet<u64>>),
-    suspects: Vec<Reading>,
+    suspects: Vec<Measurement>,
     random: Random,
     openings: u64,
     /// Designs since the last progress.
@@ -70,21 +70,26 @@ pub struct Climb<'a> {
 
 impl<'a> Climb<'a> {
     /// `name` tells it from other climbs with the same seed.
-    pub fn new(gauge: &'a Gauge<'a>, threads: Option<&'a ThreadPool>, max_size: Option<usize>, name: u64) -> Self {
+    pub fn new(
+        profiler: &'a Profiler<'a>,
+        threads: Option<&'a ThreadPool>,
+        max_size: Option<usize>,
+        name: u64,
+    ) -> Self {
         Self {
-            gauge,
+            profiler,
             threads,
-            largest: gauge.space.largest_size.min(max_size.unwrap_or(usize::MAX)),
+            largest: profiler.space.largest_size.min(max_size.unwrap_or(usize::MAX)),
             sizes: Vec::new(),
             floor: Usage::default(),
             usual_power: 1.0,
-            hurried: gauge.limits.time,
+            hurried: profiler.limits.time,
             deadline: Instant::now(),
             candidates: Vec::new(),
             known: HashSet::new(),
             texts: Default::default(),
             suspects: Vec::new(),
-            random: Key::new(&format!("a climb {}", gauge.seed)).stream(name),
+            random: Key::new(&format!("a climb {}", profiler.seed)).stream(name),
             openings: 0,
             stale: 0,
             exploring: Duration::ZERO,
@@ -93,20 +98,20 @@ impl<'a> Climb<'a> {
     }
 
     /// The next run that clearly fails, which nothing has confirmed. `None` at the deadline, or once nothing gains.
-    pub fn next_suspect(&mut self, deadline: Instant, most_runs: u64) -> Result<Option<Reading>> {
+    pub fn next_suspect(&mut self, deadline: Instant, most_runs: u64) -> Result<Option<Measurement>> {
         self.deadline = deadline;
-        while self.suspects.is_empty() && Instant::now() < deadline && self.gauge.runs() < most_runs {
-            let (began, is_tired) = (Instant::now(), self.stale > self.gauge.space.patience);
-            let is_due = self.scaling < self.exploring && self.openings >= self.gauge.space.worst_cases;
+        while self.suspects.is_empty() && Instant::now() < deadline && self.profiler.runs() < most_runs {
+            let (began, has_plateaued) = (Instant::now(), self.stale > self.profiler.space.patience);
+            let is_due = self.scaling < self.exploring && self.openings >= self.profiler.space.worst_cases;
             // The last moments are better spent on what has been found.
-            let is_late = deadline - began < self.gauge.limits.time.min((self.exploring + self.scaling) / 4);
-            let promising = self.promising(if is_due || is_late { 0.0 } else { ALARMING });
+            let is_late = deadline - began < self.profiler.limits.time.min((self.exploring + self.scaling) / 4);
+            let promising = self.promising(if is_due || is_late { 0.0 } else { SCALE_UP_SHARE });
             if self.sizes.is_empty() {
                 self.calibrate()?;
             } else if !promising.is_empty() {
                 self.scale_up(&promising)?;
                 self.scaling += began.elapsed();
-            } else if is_tired {
+            } else if has_plateaued {
                 break;
             } else {
                 self.explore()?;
@@ -117,46 +122,54 @@ impl<'a> Climb<'a> {
     }
 
     /// Of the runs that did not clearly fail.
-    pub fn slowest(&self) -> Option<&Reading> {
-        self.candidates.iter().flat_map(|one| &one.readings).max_by_key(|reading| reading.usage.cpu_time)
+    pub fn slowest(&self) -> Option<&Measurement> {
+        self.candidates.iter().flat_map(|one| &one.measurements).max_by_key(|measurement| measurement.usage.cpu_time)
     }
 
     /// Finds a moderate size for the plain design.
     fn calibrate(&mut self) -> Result<()> {
-        let plain = Design(vec![0; self.gauge.space.options.len()]);
+        let plain = Design(vec![0; self.profiler.space.options.len()]);
         self.sizes = vec![self.largest];
         self.known.insert(plain.clone());
-        let least = self.gauge.read(&plain, 1)?.and_then(|reading| self.passed(reading));
-        let start_up = least.as_ref().map_or(Duration::ZERO, |reading| reading.effort);
-        self.floor = least.map(|reading| reading.usage).unwrap_or_default();
-        let full = self.gauge.read(&plain, self.largest)?.and_then(|reading| self.passed(reading));
+        let least = self.profiler.read(&plain, 1)?.and_then(|measurement| self.passed(measurement));
+        let start_up = least.as_ref().map_or(Duration::ZERO, |measurement| measurement.effort);
+        self.floor = least.map(|measurement| measurement.usage).unwrap_or_default();
+        let full = self.profiler.read(&plain, self.largest)?.and_then(|measurement| self.passed(measurement));
         if !self.suspects.is_empty() {
             return Ok(());
         }
-        let effort = full.as_ref().map_or(self.gauge.limits.time / 10, |reading| reading.effort);
-        let affordable = start_up + (effort.saturating_sub(start_up) / THRIFT).max(SLIGHT);
+        let effort = full.as_ref().map_or(self.profiler.limits.time / 10, |measurement| measurement.effort);
+        let affordable = start_up + (effort.saturating_sub(start_up) / PROBE_COST_DIVISOR).max(MIN_PROBE_TIME);
         let round = |size: usize| round_sizes(size + 1).into_iter().rev().nth(1).unwrap_or(1);
         let smaller = [4, 10, 30, 100, 1_000, 10_000].map(|part| round(self.largest / part));
         for size in smaller.into_iter().dedup().filter(|_| effort > affordable) {
-            let Some(reading) = self.gauge.read(&plain, size)?.and_then(|reading| self.passed(reading)) else { break };
+            let Some(measurement) = self.profiler.read(&plain, size)?.and_then(|measurement| self.passed(measurement))
+            else {
+                break;
+            };
             self.sizes = [size, round((size * self.largest).isqrt()), self.largest].into_iter().dedup().collect();
-            self.hurried = ((reading.usage.cpu_time + SLIGHT) * TELLING).min(self.gauge.limits.time);
-            let power = full.as_ref().and_then(|full| self.power(&reading, full, Resource::Time));
+            self.hurried =
+                ((measurement.usage.cpu_time + MIN_PROBE_TIME) * PROBE_TIME_FACTOR).min(self.profiler.limits.time);
+            let power = full.as_ref().and_then(|full| self.power(&measurement, full, Resource::Time));
             self.usual_power = power.unwrap_or(1.0).clamp(0.5, 3.0);
-            if reading.effort <= affordable {
+            if measurement.effort <= affordable {
                 break;
             }
         }
-        self.candidates.extend(full.map(|full| Candidate { design: plain, readings: vec![full], is_settled: true }));
+        self.candidates.extend(full.map(|full| Candidate {
+            design: plain,
+            measurements: vec![full],
+            is_settled: true,
+        }));
         Ok(())
     }
 
-    fn passed(&mut self, reading: Reading) -> Option<Reading> {
-        if reading.fails_clearly() {
-            self.suspects.push(reading);
+    fn passed(&mut self, measurement: Measurement) -> Option<Measurement> {
+        if measurement.fails_clearly() {
+            self.suspects.push(measurement);
             return None;
         }
-        Some(Reading { failure: None, ..reading })
+        Some(Measurement { failure: None, ..measurement })
     }
 
     fn explore(&mut self) -> Result<()> {
@@ -169,10 +182,13 @@ impl<'a> Climb<'a> {
         });
         self.stale += wanted as u64;
         let jobs = designs.iter().map(|design| (design, self.sizes[0])).collect_vec();
-        for (design, reading) in designs.iter().zip(self.read_all(&jobs)?) {
-            let Some(reading) = reading.and_then(|reading| self.passed(reading)) else { continue };
-            let candidate =
-                Candidate { design: design.clone(), readings: vec![reading], is_settled: self.sizes.len() == 1 };
+        for (design, measurement) in designs.iter().zip(self.read_all(&jobs)?) {
+            let Some(measurement) = measurement.and_then(|measurement| self.passed(measurement)) else { continue };
+            let candidate = Candidate {
+                design: design.clone(),
+                measurements: vec![measurement],
+                is_settled: self.sizes.len() == 1,
+            };
             if bars.iter().any(|&(resource, bar)| self.promise(&candidate, resource) > bar) {
                 self.stale = 0;
             }
@@ -182,16 +198,16 @@ impl<'a> Climb<'a> {
     }
 
     fn next_design(&mut self) -> Design {
-        let options = &self.gauge.space.options;
+        let options = &self.profiler.space.options;
         let resource = if self.random.percent(MEMORY_PERCENT) { Resource::Memory } else { Resource::Time };
         let leaders = self.ranked(resource).take(LEADERS).map(|(_, place)| place).collect_vec();
-        if self.openings < self.gauge.space.worst_cases
+        if self.openings < self.profiler.space.worst_cases
             || leaders.is_empty()
             || options.is_empty()
             || self.random.percent(50)
         {
             self.openings += 1;
-            return self.gauge.designs.opening(self.openings - 1);
+            return self.profiler.designs.opening(self.openings - 1);
         }
         let leader = self.random.below(leaders.len()).min(self.random.below(leaders.len()));
         let mut design = self.candidates[leaders[leader]].design.clone();
@@ -206,20 +222,21 @@ impl<'a> Climb<'a> {
 
     fn scale_up(&mut self, places: &[usize]) -> Result<()> {
         let job = |&place: &usize| {
-            let Candidate { design, readings, .. } = &self.candidates[place];
-            (design, self.sizes[readings.len()])
+            let Candidate { design, measurements, .. } = &self.candidates[place];
+            (design, self.sizes[measurements.len()])
         };
-        for (&place, reading) in places.iter().zip(self.read_all(&places.iter().map(job).collect_vec())?) {
-            let reading = reading.and_then(|reading| self.passed(reading));
+        for (&place, measurement) in places.iter().zip(self.read_all(&places.iter().map(job).collect_vec())?) {
+            let measurement = measurement.and_then(|measurement| self.passed(measurement));
             let candidate = &mut self.candidates[place];
-            candidate.is_settled = reading.as_ref().is_none_or(|reading| reading.blueprint.size == self.largest);
-            candidate.readings.extend(reading);
+            candidate.is_settled =
+                measurement.as_ref().is_none_or(|measurement| measurement.blueprint.size == self.largest);
+            candidate.measurements.extend(measurement);
         }
         Ok(())
     }
 
     /// Designs often differ in a choice that changes nothing, so no text is run twice. After a clear failure, none is.
-    fn read_all(&self, jobs: &[(&Design, usize)]) -> Result<Vec<Option<Reading>>> {
+    fn read_all(&self, jobs: &[(&Design, usize)]) -> Result<Vec<Option<Measurement>>> {
         let (has_failed, (hasher, seen)) = (std::sync::OnceLock::new(), &self.texts);
         let read = |&(design, size): &(&Design, usize)| {
             if Instant::now() > self.deadline {
@@ -229,9 +246,9 @@ impl<'a> Climb<'a> {
                 let hash = hasher.hash_one((size, made.case.text()));
                 has_failed.get().is_none() && seen.lock().expect("no thread panics under the lock").insert(hash)
             };
-            let time = if size == self.sizes[0] { self.hurried } else { self.gauge.limits.time };
-            let reading = self.gauge.read_if(design, size, time, is_new)?;
-            Ok(reading.inspect(|reading| _ = reading.fails_clearly().then(|| has_failed.set(()))))
+            let time = if size == self.sizes[0] { self.hurried } else { self.profiler.limits.time };
+            let measurement = self.profiler.read_if(design, size, time, is_new)?;
+            Ok(measurement.inspect(|measurement| _ = measurement.fails_clearly().then(|| has_failed.set(()))))
         };
         match self.threads {
             Some(threads) => threads.install(|| jobs.par_iter().map(read).collect()),
@@ -260,21 +277,22 @@ impl<'a> Climb<'a> {
     }
 
     /// The share of a limit that it would take at the largest size.
-    fn promise(&self, Candidate { readings, is_settled, .. }: &Candidate, resource: Resource) -> f64 {
-        let last = &readings[readings.len() - 1];
-        let own = readings.iter().rev().nth(1).and_then(|earlier| self.power(earlier, last, resource));
+    fn promise(&self, Candidate { measurements, is_settled, .. }: &Candidate, resource: Resource) -> f64 {
+        let last = &measurements[measurements.len() - 1];
+        let own = measurements.iter().rev().nth(1).and_then(|earlier| self.power(earlier, last, resource));
         let usual = if resource == Resource::Time { self.usual_power } else { 1.0 };
         let stretch = if *is_settled { 1.0 } else { self.largest as f64 / last.blueprint.size as f64 };
         self.excess(last, resource) * stretch.powf(own.unwrap_or(usual).clamp(0.0, 4.0))
     }
 
-    fn power(&self, smaller: &Reading, larger: &Reading, resource: Resource) -> Option<f64> {
+    fn power(&self, smaller: &Measurement, larger: &Measurement, resource: Resource) -> Option<f64> {
         let (before, after) = (self.excess(smaller, resource), self.excess(larger, resource));
         let stretch = larger.blueprint.size as f64 / smaller.blueprint.size as f64;
-        (before > NOTICEABLE && after > NOTICEABLE && stretch > 1.0).then(|| (after / before).log(stretch))
+        (before > MIN_MEASURABLE_SHARE && after > MIN_MEASURABLE_SHARE && stretch > 1.0)
+            .then(|| (after / before).log(stretch))
     }
 
-    fn excess(&self, reading: &Reading, resource: Resource) -> f64 {
-        (self.gauge.share(reading.usage, resource) - self.gauge.share(self.floor, resource)).max(0.0)
+    fn excess(&self, measurement: &Measurement, resource: Resource) -> f64 {
+        (self.profiler.share(measurement.usage, resource) - self.profiler.share(self.floor, resource)).max(0.0)
     }
 }

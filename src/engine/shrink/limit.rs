@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{Allowance, Shrunk, by_edits, descend, design};
 use crate::engine::{Subject, Trial};
-use crate::model::{Case, Ending, Error, Fault, Haste, Limits, Minimality, Result};
+use crate::model::{Case, Effort, Ending, Error, Fault, Limits, Minimality, Result};
 
 /// In time limits. The run that is under way at the end takes up to three more.
 const TIME: u32 = 24;
@@ -44,7 +44,7 @@ fn improve(
             if !is_readable(&best.trial) {
                 return Ok(());
             }
-            best.trial = subject.answered(best.trial.clone(), Haste::Counted)?;
+            best.trial = subject.answered(best.trial.clone(), Effort::Counted)?;
         }
     }
     // What is edited has the shape no more.
@@ -80,7 +80,7 @@ fn in_haste(subject: Subject<'_>, best: &mut Shrunk, limits: Limits, allowance: 
         let trial = subject.probe(case.clone(), limits.time)?;
         allowance.calls = allowance.calls.saturating_sub(1);
         if is_stopped(&trial) {
-            let trial = if case.is_unchecked() { trial } else { subject.answered(trial, Haste::Patient)? };
+            let trial = if case.is_unchecked() { trial } else { subject.answered(trial, Effort::JudgeData)? };
             (failing, best.trial) = (tried, trial);
         } else {
             passing = tried;

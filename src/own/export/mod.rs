@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::answers::OwnAnswers;
-use super::program::{OwnProgram, Shared};
+use super::program::{ProblemProgram, Shared};
 use super::{SubtaskTerms, checktestdata};
 use crate::export::{Format, Package, ProgramFiles, Standing, Statement, adapt};
 use crate::model::{Error, Result, Rule};
@@ -79,7 +79,7 @@ pub fn package(answers: &OwnAnswers, format: &Format, standings: &BTreeMap<Strin
     }
     let (accepted, wrong): (Vec<_>, Vec<_>) =
         references(&sources, &mut program_notes).into_iter().zip(filed).partition(|(_, how)| how.failures.is_empty());
-    let mut carried = |own: &OwnProgram, adapt: fn(ProgramFiles) -> Result<ProgramFiles>| {
+    let mut carried = |own: &ProblemProgram, adapt: fn(ProgramFiles) -> Result<ProgramFiles>| {
         if checktestdata::is_script(own.path()) {
             return Ok(ProgramFiles::new("validator.ctd", files::read(own.path())?));
         }

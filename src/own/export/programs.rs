@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::export::ProgramFiles;
 use crate::model::{Error, Result};
-use crate::own::program::OwnProgram;
+use crate::own::program::ProblemProgram;
 use crate::runner::{self, BuildOptions, Language, Refusal};
 use crate::support::files;
 
@@ -23,7 +23,7 @@ pub struct SourceFile {
     pub main_class: Option<String>,
 }
 
-pub fn source_of(own: &OwnProgram) -> Result<SourceFile> {
+pub fn source_of(own: &ProblemProgram) -> Result<SourceFile> {
     let language = own.language()?;
     let source = runner::Source::read(own.path(), language, &own.include_folders())?;
     if let Some(outside) = source.headers.keys().find(|path| path.starts_with("..")) {

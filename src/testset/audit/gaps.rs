@@ -9,11 +9,11 @@ use rayon::prelude::*;
 use super::OfferSearch;
 use crate::engine::{Subject, Trial};
 use crate::model::{Audit, Ending, Error, MissingSituation, MutantRecord, Result, Role, Solver, Verdict};
-use crate::problem::{Brood, Mutant, Problem};
+use crate::problem::{Mutant, MutantSet, Problem};
 use crate::support::interrupt;
 use crate::support::progress::Progress;
 use crate::testset::TestCase;
-use crate::testset::gauntlet::{Fate, Gauntlet};
+use crate::testset::gauntlet::{MutantOutcome, MutantRunner};
 use crate::testset::stock::{Candidate, Order};
 
 /// For all mutants in one pass through the tests or the stock.
@@ -43,10 +43,10 @@ impl Audit {
         }
         let tests =
             tests.iter().unique_by(|test| test.input.hash).sorted_by_key(|test| test.input.length).collect_vec();
-        let (stock, brood) = rayon::join(|| order.gather(), || mutator.brood(mutants));
+        let (stock, mutant_set) = rayon::join(|| order.gather(), || mutator.mutant_set(mutants));
         let stock = stock?;
         self.count_bounds(problem, &tests, &stock, offers)?;
-        brood?.map_or(Ok(()), |brood| self.try_mutants(problem, &*brood, &tests, &stock, offers))
+        mutant_set?.map_or(Ok(()), |mutant_set| self.try_mutants(problem, &*mutant_set, &tests, &stock, offers))
     }
 
     /// Only those count that some valid input is known to reach.
@@ -80,31 +80,35 @@ impl Audit {
     fn try_mutants(
         &mut self,
         problem: &Problem,
-        brood: &dyn Brood,
+        mutant_set: &dyn MutantSet,
         tests: &[&TestCase],
         stock: &[Candidate],
         offers: &mut OfferSearch<'_>,
     ) -> Result<()> {
-        let given = Gauntlet::new(problem, brood, tests.to_vec())?;
-        let made = Gauntlet::new(problem, brood, stock.iter().map(|candidate| &candidate.test).collect())?;
+        let given = MutantRunner::new(problem, mutant_set, tests.to_vec())?;
+        let made = MutantRunner::new(problem, mutant_set, stock.iter().map(|candidate| &candidate.test).collect())?;
         let Some((given, made)) = given.zip(made) else { return Ok(()) };
-        let all = brood.list().iter().collect_vec();
+        let all = mutant_set.list().iter().collect_vec();
         let first = given.run_light(&all, MUTANT_TIME)?;
-        let left = all.iter().zip(&first).filter(|(_, fate)| fate.survives()).map(|(mutant, _)| *mutant).collect_vec();
+        let left =
+            all.iter().zip(&first).filter(|(_, outcome)| outcome.survives()).map(|(mutant, _)| *mutant).collect_vec();
         let second = made.run(&left, MUTANT_TIME)?;
         if !given.is_sound() && !made.is_sound() {
             problem.notes.add("no mutant was tried, since the reference does not run as they would".to_owned());
             return Ok(());
         }
-        self.mutants = all.len() - first.iter().chain(&second).filter(|fate| fate.is_stillborn).count();
-        let (unrejected, rejectable): (Vec<_>, Vec<_>) =
-            left.into_iter().zip(second).filter(|(_, fate)| !fate.is_stillborn).partition(|(_, fate)| fate.survives());
+        self.mutants = all.len() - first.iter().chain(&second).filter(|outcome| outcome.is_unviable).count();
+        let (unrejected, rejectable): (Vec<_>, Vec<_>) = left
+            .into_iter()
+            .zip(second)
+            .filter(|(_, outcome)| !outcome.is_unviable)
+            .partition(|(_, outcome)| outcome.survives());
         self.perhaps_equivalent = unrejected.into_iter().map(|(mutant, _)| mutant.into()).collect();
         let progress = Progress::counting("mutant", "on all tests", rejectable.len() as u64, None);
-        let examine = |(mutant, fate): &(&Mutant, Fate)| {
+        let examine = |(mutant, outcome): &(&Mutant, MutantOutcome)| {
             let witnesses =
-                fate.rejected_by.iter().map(|&place| &stock[place].test).sorted_by_key(|test| test.input.length);
-            surviving(problem, brood, mutant, tests, witnesses).inspect(|_| progress.advance())
+                outcome.rejected_by.iter().map(|&place| &stock[place].test).sorted_by_key(|test| test.input.length);
+            surviving(problem, mutant_set, mutant, tests, witnesses).inspect(|_| progress.advance())
         };
         let survivors: Vec<_> = rejectable.par_iter().with_max_len(1).map(examine).collect::<Result<_>>()?;
         for ((mutant, _), (solver, trial)) in
@@ -132,16 +136,16 @@ type Survival = (Box<dyn Solver>, Option<Trial>);
 /// If a program with just this slip passes every test: that program, and its failure on a witness if that is sure.
 fn surviving<'a>(
     problem: &Problem,
-    brood: &dyn Brood,
+    mutant_set: &dyn MutantSet,
     mutant: &Mutant,
     tests: &[&TestCase],
     witnesses: impl Iterator<Item = &'a TestCase>,
 ) -> Result<Option<Survival>> {
-    let Some(solver) = brood.exact(mutant)? else { return Ok(None) };
+    let Some(solver) = mutant_set.exact(mutant)? else { return Ok(None) };
     for test in tests {
         interrupt::check()?;
         let (case, expected) = test.load(problem)?;
-        let run = solver.probe(&case, brood.limits().time)?;
+        let run = solver.probe(&case, mutant_set.limits().time)?;
         if run.ending != Ending::Finished || problem.answers.rejects(&case, &expected, &run.output)? {
             return Ok(None);
         }

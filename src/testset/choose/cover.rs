@@ -9,7 +9,7 @@ pub const ESSENTIAL: u64 = 1 << 48;
 pub struct Goal {
     /// What each further case that meets it adds, in falling order; beyond these, nothing.
     pub worth: &'static [u64],
-    /// Places in the pool.
+    /// ReportPaths in the pool.
     pub met_by: Vec<usize>,
 }
 

@@ -12,7 +12,7 @@ use crate::support::files;
 use crate::support::progress::Progress;
 use crate::testset::choose::{self, Chooser, Chosen, Room};
 use crate::testset::toml_file::quoted;
-use crate::testset::{Purpose, Set, Wishes};
+use crate::testset::{Purpose, SelectionOptions, Set};
 
 const DEFAULT_TESTS: usize = 60;
 /// As in the published sets. It is the most that some judges take.
@@ -35,20 +35,25 @@ impl<'a> Draft<'a> {
         Self { set, notes, strength, tables, names }
     }
 
-    pub fn choose(problem: &'a Problem, base: Option<Plan>, wishes: &Wishes, purpose: Purpose) -> Result<Self> {
+    pub fn choose(
+        problem: &'a Problem,
+        base: Option<Plan>,
+        options: &SelectionOptions,
+        purpose: Purpose,
+    ) -> Result<Self> {
         let usual = if problem.insight.is_some() { DEFAULT_TESTS_WITH_INSIGHT } else { DEFAULT_TESTS };
-        let (mut draft, most_tests) = (Self::of(Set::new(problem, purpose)), wishes.most_tests.unwrap_or(usual));
+        let (mut draft, most_tests) = (Self::of(Set::new(problem, purpose)), options.most_tests.unwrap_or(usual));
         base.map_or(Ok(()), |base| draft.keep_from(base, most_tests))?;
         draft.add_fixed_tests()?;
-        draft.add_corpus(&wishes.corpus)?;
+        draft.add_corpus(&options.corpus)?;
         let room = |set: &Set<'_>| Room {
             tests: most_tests.saturating_sub(set.tests.len()),
-            bytes: wishes
+            bytes: options
                 .most_bytes
                 .saturating_sub(set.tests.iter().map(|(it, _)| it.input.length + it.answer.length).sum()),
         };
         if problem.insight.is_some() {
-            return draft.take(choose::with_insight(problem, wishes.seed, room(&draft.set))?, None).map(|()| draft);
+            return draft.take(choose::with_insight(problem, options.seed, room(&draft.set))?, None).map(|()| draft);
         } else if problem.families().is_empty() && draft.set.tests.is_empty() {
             // It says what is missing.
             problem.stream(&Selection::default())?;
@@ -60,7 +65,7 @@ impl<'a> Draft<'a> {
             draft.notes.push("the fixed tests leave no room for others; see --max-tests and --max-bytes".to_owned());
             return Ok(draft);
         }
-        let mut chooser = Chooser::new(problem, wishes)?;
+        let mut chooser = Chooser::new(problem, options)?;
         let subtasks = problem.subtasks.iter().map(|subtask| Some(&*subtask.name)).pad_using(1, |_| None).collect_vec();
         for (done, &subtask) in subtasks.iter().enumerate() {
             // The last is usually the widest, and has two shares.

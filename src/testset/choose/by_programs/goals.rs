@@ -21,11 +21,11 @@ const OTHER_TIER: &[u64] = &[1 << 24, 1 << 18, 1 << 18, 2_000, 2_000, 1_000, 1_0
 const FAMILY_AT_A_SIZE: &[u64] = &[1_000, 100, 20];
 
 /// `reached` are the bounds that the set has reached already.
-pub fn of(Evidence { stock, wrong, fates }: &Evidence<'_>, reached: &HashSet<String>) -> Vec<Goal> {
+pub fn of(Evidence { stock, wrong, outcomes }: &Evidence<'_>, reached: &HashSet<String>) -> Vec<Goal> {
     let mut goals = Vec::from_iter(wrong.iter().map(|one| Goal { worth: WRONG, met_by: one.places.clone() }));
-    goals.extend(fates.iter().map(|(_, fate)| Goal {
-        worth: if fate.is_easy { EASY_MUTANT } else { HARD_MUTANT },
-        met_by: fate.rejected_by.clone(),
+    goals.extend(outcomes.iter().map(|(_, outcome)| Goal {
+        worth: if outcome.is_easy { EASY_MUTANT } else { HARD_MUTANT },
+        met_by: outcome.rejected_by.clone(),
     }));
     let places = || stock.iter().zip(0..);
     let bounds = places().flat_map(|(one, place)| one.bounds.iter().map(move |bound| (bound, place))).into_group_map();

@@ -13,12 +13,12 @@ use super::Chosen;
 use super::cover::{self, Room};
 use crate::engine::Subject;
 use crate::model::{Error, MutantRecord, Result, Role, Strength, Verdict};
-use crate::problem::{Brood, Problem};
+use crate::problem::{MutantSet, Problem};
 use crate::support::files::Hash;
 use crate::support::text::counted;
-use crate::testset::gauntlet::{Fate, Gauntlet};
+use crate::testset::gauntlet::{MutantOutcome, MutantRunner};
 use crate::testset::stock::{Candidate, Order};
-use crate::testset::{Set, Wishes};
+use crate::testset::{SelectionOptions, Set};
 use wrong::Rejections;
 
 /// For all mutants on small inputs, and again on large ones. The subtasks share it.
@@ -31,8 +31,8 @@ const MAX_BOUNDS_NAMED: usize = 4;
 
 pub struct Chooser<'a> {
     problem: &'a Problem,
-    wishes: &'a Wishes,
-    brood: Option<Box<dyn Brood>>,
+    options: &'a SelectionOptions,
+    mutant_set: Option<Box<dyn MutantSet>>,
     /// The numbers of the mutants that were run, that some case rejects, and that a test rejects.
     tried: BTreeSet<usize>,
     killable: BTreeSet<usize>,
@@ -47,22 +47,23 @@ struct Evidence<'a> {
     stock: Vec<Candidate>,
     wrong: Vec<Rejections<'a>>,
     /// By the mutant's number.
-    fates: Vec<(usize, Fate)>,
+    outcomes: Vec<(usize, MutantOutcome)>,
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(problem: &'a Problem, wishes: &'a Wishes) -> Result<Self> {
-        let mutator = problem.mutator.as_ref().filter(|_| !wishes.is_hasty && problem.makes_cases());
+    pub fn new(problem: &'a Problem, options: &'a SelectionOptions) -> Result<Self> {
+        let mutator = problem.mutator.as_ref().filter(|_| !options.is_hasty && problem.makes_cases());
         let prepare =
             || problem.known_wrong().filter(|_| mutator.is_some()).par_bridge().for_each(|one| one.solver.prepare());
-        let (brood, ()) = rayon::join(|| mutator.map(|mutator| mutator.brood(wishes.mutants)).transpose(), prepare);
+        let (mutant_set, ()) =
+            rayon::join(|| mutator.map(|mutator| mutator.mutant_set(options.mutants)).transpose(), prepare);
         let (tried, killable, killed, rejected, strength) = Default::default();
-        Ok(Self { problem, wishes, brood: brood?.flatten(), tried, killable, killed, rejected, strength })
+        Ok(Self { problem, options, mutant_set: mutant_set?.flatten(), tried, killable, killed, rejected, strength })
     }
 
     /// Small cases come first, so that a judge shows a small failure if it can.
     pub fn choose(&mut self, set: &Set<'_>, subtask: Option<&str>, room: Room) -> Result<Vec<Chosen>> {
-        let Wishes { seed, is_hasty, .. } = *self.wishes;
+        let SelectionOptions { seed, is_hasty, .. } = *self.options;
         let order = Order { problem: self.problem, seed, subtask, patience: PATIENCE, is_hasty };
         let mut stock = order.gather()?;
         if stock.is_empty() {
@@ -79,8 +80,9 @@ impl<'a> Chooser<'a> {
         let mut picked = self.pick(&evidence, &reached, room)?;
         picked.sort_by_key(|&place| evidence.stock[place].test.input.length);
         let is_met = |places: &[usize]| places.iter().any(|place| picked.contains(place));
-        self.killed
-            .extend(evidence.fates.iter().filter(|(_, fate)| is_met(&fate.rejected_by)).map(|&(number, _)| number));
+        self.killed.extend(
+            evidence.outcomes.iter().filter(|(_, outcome)| is_met(&outcome.rejected_by)).map(|&(number, _)| number),
+        );
         self.rejected.extend(evidence.wrong.iter().filter(|one| is_met(&one.places)).map(|one| one.name.to_owned()));
         let chosen = picked.iter().map(|&place| self.chosen(&evidence, place, &mut reached)).try_collect()?;
         let bounds = self.problem.inputs.bounds(subtask).into_iter().filter(|_| !evidence.stock.is_empty());
@@ -93,22 +95,23 @@ impl<'a> Chooser<'a> {
     }
 
     fn examine(&mut self, order: &Order<'_>, mut stock: Vec<Candidate>, room: Room) -> Result<Evidence<'a>> {
-        if self.wishes.is_hasty || stock.is_empty() || room.tests == 0 {
-            return Ok(Evidence { stock, wrong: Vec::new(), fates: Vec::new() });
+        if self.options.is_hasty || stock.is_empty() || room.tests == 0 {
+            return Ok(Evidence { stock, wrong: Vec::new(), outcomes: Vec::new() });
         }
         let wrong = wrong::rejections(self.problem, order, &mut stock, &self.rejected)?;
-        let mut fates = Vec::new();
-        if let Some(brood) = self.brood.as_deref()
-            && let Some(gauntlet) = Gauntlet::new(self.problem, brood, stock.iter().map(|one| &one.test).collect())?
+        let mut outcomes = Vec::new();
+        if let Some(mutant_set) = self.mutant_set.as_deref()
+            && let Some(gauntlet) =
+                MutantRunner::new(self.problem, mutant_set, stock.iter().map(|one| &one.test).collect())?
         {
             let time = MUTANT_TIME / self.problem.subtasks.len().max(1) as u32;
-            let all = gauntlet.run(&brood.list().iter().collect_vec(), time)?;
-            let numbered = brood.list().iter().map(|mutant| mutant.number).zip(all);
-            fates.extend(numbered.filter(|(_, fate)| !fate.is_stillborn && gauntlet.is_sound()));
+            let all = gauntlet.run(&mutant_set.list().iter().collect_vec(), time)?;
+            let numbered = mutant_set.list().iter().map(|mutant| mutant.number).zip(all);
+            outcomes.extend(numbered.filter(|(_, outcome)| !outcome.is_unviable && gauntlet.is_sound()));
         }
-        self.tried.extend(fates.iter().map(|&(number, _)| number));
-        self.killable.extend(fates.iter().filter(|(_, fate)| !fate.survives()).map(|&(number, _)| number));
-        Ok(Evidence { stock, wrong, fates })
+        self.tried.extend(outcomes.iter().map(|&(number, _)| number));
+        self.killable.extend(outcomes.iter().filter(|(_, outcome)| !outcome.survives()).map(|&(number, _)| number));
+        Ok(Evidence { stock, wrong, outcomes })
     }
 
     fn pick(&self, evidence: &Evidence<'_>, reached: &HashSet<String>, room: Room) -> Result<Vec<usize>> {
@@ -137,7 +140,7 @@ impl<'a> Chooser<'a> {
     fn is_agreed(&self, candidate: &Candidate) -> Result<bool> {
         let problem = self.problem;
         let others = problem.solvers.iter().filter(|entry| entry.role == Role::Optimized).skip(1);
-        for entry in others.filter(|_| !problem.given_tests.is_empty() && !self.wishes.is_hasty) {
+        for entry in others.filter(|_| !problem.given_tests.is_empty() && !self.options.is_hasty) {
             let (subject, (case, expected)) =
                 (Subject { problem, solver: &*entry.solver }, candidate.test.load(problem)?);
             match subject.trial_against(case, expected).map(|trial| trial.verdict()) {
@@ -159,8 +162,8 @@ impl<'a> Chooser<'a> {
     fn chosen(&self, evidence: &Evidence<'_>, place: usize, reached: &mut HashSet<String>) -> Result<Chosen> {
         let (Candidate { id, test, shape, bounds, .. }, families) = (&evidence.stock[place], self.problem.families());
         let wrong = evidence.wrong.iter().filter(|one| one.places.contains(&place)).map(|one| one.name.to_owned());
-        let is_rare = |(_, fate): &&(usize, Fate)| !fate.is_easy && fate.rejected_by.contains(&place);
-        let mutants = Some(evidence.fates.iter().filter(is_rare).count() as u64).filter(|&count| count > 0);
+        let is_rare = |(_, outcome): &&(usize, MutantOutcome)| !outcome.is_easy && outcome.rejected_by.contains(&place);
+        let mutants = Some(evidence.outcomes.iter().filter(is_rare).count() as u64).filter(|&count| count > 0);
         let rejects = wrong.chain(mutants.map(|count| counted(count, "mutant"))).join(", ");
         let reaches = bounds.iter().filter(|&bound| reached.insert(bound.clone())).collect_vec();
         let family = families.iter().find(|family| family.name == id.family).map(|family| family.description.clone());
@@ -172,12 +175,13 @@ impl<'a> Chooser<'a> {
 
     /// The stock's evidence does not cover the fixed tests, nor every test that rejects an easy mutant.
     fn try_on_set(&mut self, set: &Set<'_>) -> Result<()> {
-        let Some(brood) = self.brood.as_deref() else { return Ok(()) };
+        let Some(mutant_set) = self.mutant_set.as_deref() else { return Ok(()) };
         let is_left = |number: &usize| self.tried.contains(number) && !self.killed.contains(number);
-        let left = brood.list().iter().filter(|mutant| is_left(&mutant.number)).collect_vec();
-        if let Some(gauntlet) = Gauntlet::new(self.problem, brood, set.tests_in(None).collect())? {
-            let fates = left.iter().zip(gauntlet.run(&left, LAST_LOOK)?);
-            self.killed.extend(fates.filter(|(_, fate)| !fate.rejected_by.is_empty()).map(|(one, _)| one.number));
+        let left = mutant_set.list().iter().filter(|mutant| is_left(&mutant.number)).collect_vec();
+        if let Some(gauntlet) = MutantRunner::new(self.problem, mutant_set, set.tests_in(None).collect())? {
+            let outcomes = left.iter().zip(gauntlet.run(&left, LAST_LOOK)?);
+            self.killed
+                .extend(outcomes.filter(|(_, outcome)| !outcome.rejected_by.is_empty()).map(|(one, _)| one.number));
             self.killable.extend(&self.killed);
         }
         Ok(())
@@ -186,7 +190,7 @@ impl<'a> Chooser<'a> {
     pub fn strength(mut self, set: &Set<'_>) -> Result<Strength> {
         self.try_on_set(set)?;
         let listed = |is_meant: &dyn Fn(&usize) -> bool| {
-            let mutants = self.brood.iter().flat_map(|brood| brood.list());
+            let mutants = self.mutant_set.iter().flat_map(|mutant_set| mutant_set.list());
             mutants.filter(|mutant| is_meant(&mutant.number)).map(MutantRecord::from).collect()
         };
         Ok(Strength {

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::engine::{Climb, Gauge, Search, SearchPlan, Subject, Summit, Trial, climb, threads_like_these};
-use crate::model::{CaseId, Ending, Error, Haste, Result, Selection, SolverEntry, Verdict};
+use crate::engine::{Climb, ClimbResult, Profiler, Search, SearchPlan, Subject, Trial, climb, threads_like_these};
+use crate::model::{CaseId, Effort, Ending, Error, Result, Selection, SolverEntry, Verdict};
 use crate::problem::Problem;
 use crate::support::interrupt;
 use crate::support::progress::Progress;
@@ -98,13 +98,13 @@ fn in_stock(subject: Subject<'_>, stock: &[Candidate]) -> Result<Vec<usize>> {
 fn search(subject: Subject<'_>, order: &Order<'_>) -> Result<Option<Candidate>> {
     let (threads, seed) = (threads_like_these()?, order.seed.wrapping_add(1) % (1 << 53));
     let admitted = |id: CaseId, trial: Trial| {
-        let trial = subject.answered(trial, Haste::Patient)?;
+        let trial = subject.answered(trial, Effort::JudgeData)?;
         if trial.case.is_unchecked() { Ok(None) } else { order.candidate(id, Tier::Big, &trial.case) }
     };
     let selection = Selection {
         seed,
         subtask: order.subtask.map(str::to_owned),
-        haste: Haste::Timed(SEARCH_TIME),
+        effort: Effort::Timed(SEARCH_TIME),
         ..<_>::default()
     };
     let stream = subject.problem.stream(&selection)?;
@@ -115,9 +115,9 @@ fn search(subject: Subject<'_>, order: &Order<'_>) -> Result<Option<Candidate>> 
             return Ok(Some(found));
         }
     }
-    let Some(gauge) = Gauge::new(subject, seed) else { return Ok(None) };
-    match climb(Climb::new(&gauge, Some(&threads), None, 1), Instant::now() + SEARCH_TIME, &[])? {
-        Summit::Failure { id, trial, .. } => admitted(id, *trial),
-        Summit::Pass(_) => Ok(None),
+    let Some(profiler) = Profiler::new(subject, seed) else { return Ok(None) };
+    match climb(Climb::new(&profiler, Some(&threads), None, 1), Instant::now() + SEARCH_TIME, &[])? {
+        ClimbResult::Failure { id, trial, .. } => admitted(id, *trial),
+        ClimbResult::Pass(_) => Ok(None),
     }
 }

@@ -8,7 +8,7 @@ use crate::model::{Blueprint, CaseId, Design, Limits, Portrait, Result, Space, S
 use crate::problem::Designs;
 use crate::support::interrupt;
 
-pub struct Gauge<'a> {
+pub struct Profiler<'a> {
     pub subject: Subject<'a>,
     pub designs: &'a dyn Designs,
     pub space: Space,
@@ -18,7 +18,7 @@ pub struct Gauge<'a> {
 }
 
 #[derive(Clone)]
-pub struct Reading {
+pub struct Measurement {
     pub blueprint: Blueprint,
     pub id: CaseId,
     pub portrait: Portrait,
@@ -35,7 +35,7 @@ pub enum Resource {
     Memory,
 }
 
-impl<'a> Gauge<'a> {
+impl<'a> Profiler<'a> {
     /// `None` unless a program meets a problem with designs.
     pub fn new(subject: Subject<'a>, seed: u64) -> Option<Self> {
         let (designs, limits) = subject.problem.designs.as_deref().zip(subject.solver.limits())?;
@@ -47,7 +47,7 @@ impl<'a> Gauge<'a> {
     }
 
     /// Under the real time limit. `None` if the design gives no valid input of that size.
-    pub fn read(&self, design: &Design, size: usize) -> Result<Option<Reading>> {
+    pub fn read(&self, design: &Design, size: usize) -> Result<Option<Measurement>> {
         self.read_if(design, size, self.limits.time, |_| true)
     }
 
@@ -57,7 +57,7 @@ impl<'a> Gauge<'a> {
         size: usize,
         time: Duration,
         is_wanted: impl FnOnce(&Specimen) -> bool,
-    ) -> Result<Option<Reading>> {
+    ) -> Result<Option<Measurement>> {
         interrupt::check()?;
         let (began, blueprint) = (Instant::now(), Blueprint { design: design.clone(), size, seed: self.seed });
         let Some(Specimen { case, id, portrait }) = self.designs.make(&blueprint)?.filter(is_wanted) else {
@@ -69,7 +69,7 @@ impl<'a> Gauge<'a> {
         let usage = trial.run.usage.unwrap_or_default();
         let fails = trial.fault.is_some() && (time >= self.limits.time || trial.verdict() != Verdict::TimeLimit);
         let (effort, failure) = (making + usage.cpu_time, fails.then_some(trial));
-        Ok(Some(Reading { blueprint, id, portrait, usage, effort, failure }))
+        Ok(Some(Measurement { blueprint, id, portrait, usage, effort, failure }))
     }
 
     /// Of its limit.
@@ -81,7 +81,7 @@ impl<'a> Gauge<'a> {
     }
 }
 
-impl Reading {
+impl Measurement {
     /// It failed by more than a timer's noise.
     pub fn fails_clearly(&self) -> bool {
         self.failure.as_ref().is_some_and(|trial| trial.verdict() != Verdict::TimeLimit || !self.usage.is_borderline)

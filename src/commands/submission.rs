@@ -19,20 +19,20 @@ const SLOWER_PYTHON: &str = "warning: --lang chose CPython, but the time limit i
 
 /// The programs that a user names, not yet built.
 #[derive(Clone)]
-pub struct Entrants {
+pub struct Submissions {
     pub named: Vec<Named>,
     pub students: Vec<Student>,
     pub options: Options,
 }
 
-pub struct Contender<'a> {
+pub struct BuiltSubmission<'a> {
     pub problem: &'a Problem,
     /// Names the solution. If there is nothing to run, it says why.
     pub result: SolutionResult,
     pub solver: Option<Arc<dyn Solver>>,
 }
 
-impl<'a> Contender<'a> {
+impl<'a> BuiltSubmission<'a> {
     /// One of the problem's own solvers.
     pub fn named(problem: &'a Problem, name: &str) -> Result<Self> {
         let solver = Some(Arc::clone(&problem.solver(name)?.solver));
@@ -44,7 +44,7 @@ impl<'a> Contender<'a> {
     }
 }
 
-impl Entrants {
+impl Submissions {
     /// The files among `paths` and in its folders, then the commands.
     pub fn find(paths: &[PathBuf], options: Options) -> Result<Self> {
         let (mut named, mut students) = sources::find(paths, chosen_language(&options)?)?;
@@ -61,7 +61,7 @@ impl Entrants {
     }
 
     /// Builds them all at once. One that does not build becomes a result that says so.
-    pub fn build_all<'a>(&self, problem: &'a Problem, threads: &ThreadPool) -> Result<Vec<Contender<'a>>> {
+    pub fn build_all<'a>(&self, problem: &'a Problem, threads: &ThreadPool) -> Result<Vec<BuiltSubmission<'a>>> {
         threads.install(|| time_limit::settle(problem))?;
         let progress = Progress::counting("file", "building", self.named.len() as u64, None);
         let build = |named: &Named| self.build(problem, named).inspect(|_| progress.advance());
@@ -69,9 +69,9 @@ impl Entrants {
     }
 
     /// For a command that takes one program, or one of the problem's solvers.
-    pub fn build_one<'a>(&self, problem: &'a Problem, solver: Option<&str>) -> Result<Option<Contender<'a>>> {
+    pub fn build_one<'a>(&self, problem: &'a Problem, solver: Option<&str>) -> Result<Option<BuiltSubmission<'a>>> {
         match (solver, &self.named[..]) {
-            (Some(name), _) => time_limit::settle(problem).and(Contender::named(problem, name).map(Some)),
+            (Some(name), _) => time_limit::settle(problem).and(BuiltSubmission::named(problem, name).map(Some)),
             (None, []) => Ok(None),
             (None, [program]) => time_limit::settle(problem).and_then(|()| self.build(problem, program)).map(Some),
             _ => Err(Error::Usage("this command takes one program at a time".to_owned())),
@@ -89,7 +89,7 @@ impl Entrants {
         confines.then(runner::gaps_in_confinement).flatten().into_iter().collect()
     }
 
-    pub fn build<'a>(&self, problem: &'a Problem, named: &Named) -> Result<Contender<'a>> {
+    pub fn build<'a>(&self, problem: &'a Problem, named: &Named) -> Result<BuiltSubmission<'a>> {
         runner::require_support()?;
         runner::catch_signals()?;
         let options = self.options.clone().over(&problem.conditions.files);
@@ -138,7 +138,7 @@ impl Entrants {
                     Refusal::Rejected(words) => (Verdict::CompileError, Some(words)),
                     Refusal::Unavailable(advice) => (Verdict::Skipped, Some(advice)),
                 };
-                return Ok(Contender { problem, result, solver: None });
+                return Ok(BuiltSubmission { problem, result, solver: None });
             }
         };
         let is_sanitized = executable.built().is_some_and(|built| built.is_sanitized);
@@ -154,7 +154,7 @@ impl Entrants {
         let program = Program::new(Arc::new(executable), terms)
             .with_files(&options.data_files())
             .talking_to(problem.interactor.clone());
-        Ok(Contender { problem, result, solver: Some(Arc::new(Submission::new(program))) })
+        Ok(BuiltSubmission { problem, result, solver: Some(Arc::new(Submission::new(program))) })
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::own_problem::OwnProblem;
+use super::own_problem::ProblemFlags;
 use super::programs::ProgramOptions;
-use crate::commands::Entrants;
+use crate::commands::Submissions;
 use crate::load::nearby::{self, Need};
 use crate::load::{self, Recipe};
 use crate::model::{Error, Result};
@@ -15,7 +15,7 @@ use crate::support::text::printable;
 use crate::testset::listing::cph;
 
 #[derive(clap::Args)]
-pub struct Matchup {
+pub struct TargetArgs {
     /// castle, corridor, a problem folder or a package; leave it out to use the flags, or the files beside SOURCE
     #[arg(required_unless_present_any = ["reference", "generator", "spec", "tests"])]
     problem: Option<String>,
@@ -28,12 +28,12 @@ pub struct Matchup {
     #[command(flatten)]
     programs: ProgramOptions,
     #[command(flatten)]
-    own: OwnProblem,
+    own: ProblemFlags,
 }
 
-impl Matchup {
+impl TargetArgs {
     /// cph keeps the tests of many programs in one folder, so `tests` may be narrowed.
-    pub fn open(self, need: Need, tests: &mut Option<PathBuf>) -> Result<(Problem, Entrants)> {
+    pub fn open(self, need: Need, tests: &mut Option<PathBuf>) -> Result<(Problem, Submissions)> {
         let is_judging = need == Need::Judging;
         let options = Options { is_judging, may_draft: !is_judging, ..self.programs.into() };
         let is_described = self.own.is_whole() || tests.is_some();
@@ -73,13 +73,13 @@ impl Matchup {
         {
             problem.notes.add(format!("warning: to have the answers checked, add --reference {}", brute.display()));
         }
-        let mut entrants = Entrants::find(&paths, options)?;
-        if entrants.named.is_empty() {
+        let mut submissions = Submissions::find(&paths, options)?;
+        if submissions.named.is_empty() {
             return Err(Error::Usage("name a program to test: a SOURCE, or --cmd".to_owned()));
         }
-        let is_class = entrants.students.len() > 1 && paths.iter().any(|path| path.is_dir());
-        entrants.students.retain(|_| is_class || self.csv.is_some());
-        Ok((problem, entrants))
+        let is_class = submissions.students.len() > 1 && paths.iter().any(|path| path.is_dir());
+        submissions.students.retain(|_| is_class || self.csv.is_some());
+        Ok((problem, submissions))
     }
 }
 
