@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 use criterion::{Criterion, Throughput};
-use gridstress::internals::{Case, CaseId, Problem, Selection, Solver, Subject, built_in, open};
+use gridstress::internals::{Case, CaseId, Mode, Problem, Selection, Solver, Subject, built_in, open};
 
 const SEED: u64 = 1;
 const ROUNDS: usize = 15;
@@ -55,7 +55,7 @@ impl Workload {
 
 fn solve_all(solver: &dyn Solver, cases: &[Case]) {
     for case in cases {
-        black_box(&solver.run(black_box(case)));
+        black_box(&solver.run(black_box(case), Mode::Warm));
     }
 }
 

@@ -5,20 +5,28 @@
 
 #![deny(unsafe_code)]
 
+mod budgets;
 mod builtin;
 mod cli;
+mod climb;
 mod commands;
-mod engine;
 mod export;
+mod findings;
+mod inputs;
+mod judging;
 mod load;
 mod model;
 mod mutants;
-mod own;
+mod oracle;
+mod packaging;
 mod problem;
+mod programs;
 mod report;
 mod runner;
+mod search;
 mod shrink;
 mod spec;
+mod stream;
 mod support;
 mod testset;
 
@@ -27,9 +35,9 @@ pub use cli::run;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::engine::Subject;
+    pub use crate::judging::Subject;
     pub use crate::load::{built_in, open};
-    pub use crate::model::{Case, CaseId, Selection, Solver};
+    pub use crate::model::{Case, CaseId, Mode, Selection, Solver};
     pub use crate::problem::Problem;
     pub use crate::spec::{Family, InputSpec};
     pub use crate::support::random::Key;

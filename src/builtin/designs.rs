@@ -16,13 +16,7 @@ impl<C: Builtin> Designs for Typed<C> {
     fn space(&self) -> Option<Space> {
         let count = families::<C>().len() as u8;
         let (worst_cases, patience) = (count.into(), 2 * u64::from(count));
-        Some(Space {
-            options: vec![count, VARIANTS],
-            largest_size: C::MAX_SIZE,
-            worst_cases,
-            patience,
-            needs_answers: false,
-        })
+        Some(Space { options: vec![count, VARIANTS], largest_size: C::MAX_SIZE, worst_cases, patience })
     }
 
     fn opening(&self, ordinal: u64) -> Design {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Once};
 
-use crate::model::{Case, CaseData, Ending, Output, Result, Role, Run, Solver, SolverEntry};
+use crate::model::{Case, CaseData, Ending, Mode, Output, Result, Role, Run, Solver, SolverEntry};
 
 thread_local! {
     static INSIDE_SOLVER: Cell<bool> = const { Cell::new(false) };
@@ -30,7 +30,7 @@ pub fn entry<C: CaseData>(
 struct InProcess<F, C>(F, PhantomData<C>);
 
 impl<C: CaseData, F: Fn(&C) -> Output + Send + Sync> Solver for InProcess<F, C> {
-    fn run(&self, case: &Case) -> Result<Run> {
+    fn run(&self, case: &Case, _: Mode<'_>) -> Result<Run> {
         let case: &C = case.data();
         INSIDE_SOLVER.set(true);
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| (self.0)(case)));

@@ -28,7 +28,7 @@ pub fn problem<C: Builtin>() -> Problem {
         solvers: solvers::<C>(),
         mutants: mutants::<C>,
         public_set: Some(["plan.toml", "plan.lock"].map(|file| embedded::text(C::NAME, file))),
-        package: Some(Box::new(|_, _| embedded::package(C::NAME, C::LIMITS))),
+        package: Some(Arc::new(|_, _| embedded::package(C::NAME, C::LIMITS))),
         ..Problem::new(
             C::NAME,
             Conditions { stated: C::LIMITS, output_bytes: 1 << 20, ..Conditions::default() },

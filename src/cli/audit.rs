@@ -3,14 +3,14 @@
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use super::options::{Jobs, ReportOptions};
+use super::console::Console;
+use super::exit::Exit;
+use super::options::{EffortOptions, Jobs, ReportOptions};
 use super::programs::ProgramOptions;
-use super::{Console, Exit};
 use crate::commands::{Submissions, audit};
 use crate::load::{self, Recipe};
 use crate::model::Result;
-use crate::runner::Options;
-use crate::testset::DEFAULT_MUTANTS;
+use crate::problem::Settings;
 
 /// Measure how strong a set of tests is, and offer the cases that it lacks
 #[derive(clap::Args)]
@@ -41,9 +41,8 @@ pub struct Args {
     /// How many cases that search tries for each survivor
     #[arg(long, value_name = "N")]
     cases: Option<NonZeroU64>,
-    /// Try at most this many mutants of the reference
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MUTANTS as u16, value_parser = clap::value_parser!(u16).range(..=2_000))]
-    mutants: u16,
+    #[command(flatten)]
+    effort: EffortOptions,
     /// Exit with 1 also if a mutant survives
     #[arg(long)]
     strict: bool,
@@ -56,20 +55,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let options = Options { is_judging: true, ..args.programs.into() };
-    let problem = load::open_changed(
-        &args.problem,
-        Recipe { spec: args.spec, interactor: args.interactor, ..Recipe::default() },
-        &options,
-    )?;
-    let job = audit::Job {
+    let mut settings = Settings { options: args.programs.into(), budgets: args.effort.budgets() };
+    settings.budgets.search.cases = args.cases.map(u64::from);
+    let changes = Recipe { spec: args.spec, interactor: args.interactor, ..Recipe::default() };
+    let problem = load::open_changed(&args.problem, changes, &settings)?;
+    let request = audit::AuditRequest {
         tests: args.tests,
         seed: args.seed,
-        cases: args.cases.map(u64::from),
-        mutants: args.mutants.into(),
         is_strict: args.strict,
         threads: args.jobs.threads()?,
     };
     let places = args.report.places()?;
-    console.conclude(audit::run(&problem, &Submissions::find(&args.sources, options)?, &job, &places)?)
+    console.conclude(audit::run(&problem, &Submissions::find(&args.sources, &settings.options)?, &request, &places)?)
 }

@@ -1,14 +1,12 @@
 //! `fuzz`: a problem's own solvers against its reference.
 
-use itertools::Itertools;
-
+use super::console::Console;
+use super::exit::Exit;
 use super::options::{ReportOptions, SearchOptions};
 use super::own_problem::Additions;
-use super::{Console, Exit};
-use crate::commands::{BuiltSubmission, search};
+use crate::commands::search;
 use crate::load;
-use crate::model::{Error, Report, Result, Role};
-use crate::problem::Problem;
+use crate::model::Result;
 
 /// Test the optimized solvers against the naive references, and shrink any mismatch
 #[derive(clap::Args)]
@@ -33,41 +31,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let problems = chosen_problems(&args)?;
-    let (mut built, mut notes) = (Vec::new(), Vec::new());
-    for problem in &problems {
-        let right: Vec<_> = problem.solvers.iter().filter(|entry| entry.role == Role::Optimized).collect();
-        let names =
-            args.solver.as_ref().map_or_else(|| right.iter().map(|entry| &entry.name).collect(), |name| vec![name]);
-        if args.solver.is_none() && matches!(right[..], [only] if only.solver.is_program()) {
-            notes.push(format!("{} has one reference, which was compared only with itself", problem.label));
-        }
-        for name in names {
-            built.push(BuiltSubmission::named(problem, name)?);
-        }
-    }
-    let report = Report { notes, ..Report::new("fuzz", None) };
-    console.conclude(search::run(report, built, &args.search.job()?, &args.report.places()?)?)
-}
-
-/// With no problem named, a solver or a family selects the problems that have it.
-fn chosen_problems(args: &Args) -> Result<Vec<Problem>> {
-    if !args.problems.is_empty() {
-        return args.problems.iter().unique().map(|name| args.additions.open(Some(name))).collect();
-    } else if args.additions.spec.is_some() {
-        return Err(Error::Usage(
-            "--spec needs a problem folder or a package; `gridstress stress` takes a reference".to_owned(),
-        ));
-    }
-    let solvers: fn(&Problem) -> Vec<String> = |problem| problem.solvers.iter().map(|one| one.name.clone()).collect();
-    let families = |problem: &Problem| problem.families().into_iter().map(|info| info.name).collect();
-    let mut chosen = load::built_in();
-    for (kind, name, names) in [("solver", &args.solver, solvers), ("family", &args.search.stream.family, families)] {
-        let known: Vec<String> = chosen.iter().flat_map(names).collect();
-        chosen.retain(|problem| name.iter().all(|name| names(problem).contains(name)));
-        if let Some(name) = name.as_ref().filter(|_| chosen.is_empty()) {
-            return Err(Error::unknown(kind, name, known.iter().map(String::as_str)));
-        }
-    }
-    Ok(chosen)
+    let (changes, settings) = args.additions.resolve(args.search.budgets());
+    let problems =
+        load::target::for_fuzzing(&args.problems, [&args.solver, &args.search.stream.family], &changes, &settings)?;
+    console.conclude(search::fuzz(&problems, args.solver.as_ref(), &args.search.request()?, &args.report.places()?)?)
 }

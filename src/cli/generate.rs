@@ -7,17 +7,19 @@ use bytesize::ByteSize;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
-use super::options::{Jobs, StreamOptions};
+use super::console::Console;
+use super::exit::Exit;
+use super::options::{EffortOptions, Jobs, StreamOptions};
 use super::own_problem::Additions;
-use super::{Console, Exit};
 use crate::commands::generate::{Job, Output, Written, stream};
 use crate::export::{Credits, FORMATS, Format, Licence, Outcome, PLAIN};
 use crate::model::{Error, Result};
 use crate::problem::Problem;
-use crate::report::{Corpus, strength};
-use crate::runner;
+use crate::report::strength;
+use crate::search::Corpus;
 use crate::support::text::{counted, printable};
-use crate::testset::{DEFAULT_BYTES, DEFAULT_MUTANTS, DEFAULT_SEED, Heading, MAX_TESTS, Plan, SelectionOptions};
+use crate::testset::{DEFAULT_BYTES, DEFAULT_SEED, Heading, MAX_TESTS, Plan, SelectionOptions};
+use crate::{load, runner};
 
 const MAX_DIFFERENCES_SHOWN: usize = 20;
 
@@ -73,9 +75,8 @@ pub struct Args {
     /// And at most this much, such as 200MB [default: 50MB]
     #[arg(long, value_name = "SIZE")]
     max_bytes: Option<ByteSize>,
-    /// Try at most this many mutants of the reference [default: 120]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=2_000))]
-    mutants: Option<u16>,
+    #[command(flatten)]
+    effort: EffortOptions,
     /// Add the inputs that `fuzz` or `stress` saved in this folder
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
@@ -96,7 +97,8 @@ fn format() -> impl TypedValueParser<Value = &'static Format> {
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let problem = args.additions.open(Some(&args.problem))?;
+    let (changes, settings) = args.additions.clone().resolve(args.effort.budgets());
+    let problem = load::open_changed(&args.problem, changes, &settings)?;
     runner::catch_signals()?;
     args.jobs.threads()?.install(|| {
         let plan = match &args.plan {
@@ -105,6 +107,7 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
             None => Plan::own(&problem)?,
         };
         let job = args.job(&problem, plan.as_ref())?;
+        let problem = job.prepare(&problem, plan.is_some(), args.cases.is_some() || args.check)?;
         match (args.cases, &job.output) {
             (Some(cases), Some(output)) => write_stream(&problem, &args.stream, cases.get(), output, console),
             _ if args.check => check(&problem, &job, plan, console),
@@ -120,7 +123,7 @@ impl Args {
         let chooses = self.cases.is_none() && (plan.is_none() || seed.is_some());
         let misuse = if self.cases.is_none() && (family.is_some() || max_size.is_some() || shard.is_some()) {
             Some("--family, --max-size and --shard select from the stream; add --cases N")
-        } else if !chooses && (self.max_tests.is_some() || self.max_bytes.is_some() || self.mutants.is_some()) {
+        } else if !chooses && (self.max_tests.is_some() || self.max_bytes.is_some() || self.effort.mutants.is_some()) {
             Some("--max-tests, --max-bytes and --mutants steer a choice of tests; with a plan, --seed N makes one")
         } else {
             (self.write_lock && plan_path.is_none())
@@ -137,10 +140,9 @@ impl Args {
         }
         let options = SelectionOptions {
             seed: seed.unwrap_or(DEFAULT_SEED),
-            most_tests: self.max_tests.map(|most| most as usize),
-            most_bytes: self.max_bytes.map_or(DEFAULT_BYTES, |size| size.as_u64()),
-            mutants: self.mutants.map_or(DEFAULT_MUTANTS, usize::from),
-            is_hasty: false,
+            max_tests: self.max_tests.map(|most| most as usize),
+            max_bytes: self.max_bytes.map_or(DEFAULT_BYTES, |size| size.as_u64()),
+            budget: problem.budgets.selection,
             corpus: corpus.unwrap_or_default(),
         };
         let output = self.out.as_ref().map(|out| Output::new(out, heading.clone(), self.refresh)).transpose()?;

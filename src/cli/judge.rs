@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::console::Console;
+use super::exit::Exit;
 use super::options::{Jobs, ReportOptions, ShrinkOptions};
 use super::target::TargetArgs;
-use super::{Console, Exit};
 use crate::commands::judge;
-use crate::load::nearby::Need;
+use crate::load::Need;
 use crate::model::Result;
 
 /// Run programs on the judge data, and show each test's verdict, time and memory
@@ -33,15 +34,10 @@ pub struct Args {
     target: TargetArgs,
 }
 
-pub fn run(mut args: Args, console: Console) -> Result<Exit> {
+pub fn run(args: Args, console: Console) -> Result<Exit> {
     let csv = args.target.csv.clone();
-    let (problem, submissions) = args.target.open(Need::Judging, &mut args.tests)?;
-    let job = judge::Job {
-        // A score that counts tests needs them all.
-        keep_going: args.keep_going || csv.is_some() && (problem.subtasks.is_empty() || args.tests.is_some()),
-        tests: args.tests,
-        shrink_budget: args.shrinking.shrink_budget,
-        threads: args.jobs.threads()?,
-    };
-    console.conclude(judge::run(&problem, &submissions, &job, &args.report.places()?.with_csv(csv)?)?)
+    let (target, submissions) = args.target.open(Need::Judging, args.tests, args.shrinking.budgets())?;
+    let request =
+        judge::JudgeRequest { keep_going: args.keep_going, tests: target.tests, threads: args.jobs.threads()? };
+    console.conclude(judge::run(&target.problem, &submissions, &request, &args.report.places()?.with_csv(csv)?)?)
 }

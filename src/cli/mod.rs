@@ -54,6 +54,9 @@ struct Cli {
     /// Print one JSON document, and nothing else, on standard output
     #[arg(long, global = true, display_order = 100)]
     json: bool,
+    /// Log each build, run and decision on standard error
+    #[arg(long, short, global = true, display_order = 101)]
+    verbose: bool,
 }
 
 #[derive(Subcommand)]
@@ -87,6 +90,10 @@ pub fn run() -> ExitCode {
         return code;
     }
     let cli = Cli::parse();
+    if cli.verbose {
+        let log = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG).with_writer(std::io::stderr);
+        log.with_timer(tracing_subscriber::fmt::time::uptime()).with_level(false).log_internal_errors(false).init();
+    }
     let console = Console { json: cli.json };
     // These work on inputs that the user has already.
     let saves_inputs = !matches!(cli.command, Command::Solve(_) | Command::Validate(_) | Command::Replay(_));

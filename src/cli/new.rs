@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{Console, Exit};
+use super::console::Console;
+use super::exit::Exit;
 use crate::model::{Error, Result};
 use crate::support::files;
 use crate::support::text::{printable, table};
@@ -51,7 +52,7 @@ pub fn run(Args { ref folder }: Args, console: Console) -> Result<Exit> {
     console.print(json!({ "problem": name, "files": FILES.map(|(file, ..)| file) }), || {
         let rows = table(&FILES.map(|(file, role, _)| vec![format!("  {file}"), role.to_owned()])).join("\n");
         // A bare name could be taken for a built-in problem's.
-        let problem = if crate::load::find_built_in(&name).is_some() { format!("./{name}") } else { name.to_string() };
+        let problem = if crate::load::is_built_in(&name) { format!("./{name}") } else { name.to_string() };
         let wrong = folder.join("rejected_empty_range.py");
         let command = shlex::try_join(["gridstress", "stress", &problem, &wrong.to_string_lossy()]).unwrap_or_default();
         format!(

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::budgets::{Budgets, DEFAULT_MUTANTS, SearchBudget, ShrinkBudget};
 use crate::commands::{ReportPaths, search};
 use crate::model::{Error, Result, SearchSettings, Selection, Shard};
 use crate::report::junit;
@@ -69,7 +70,12 @@ pub struct SearchOptions {
 }
 
 impl SearchOptions {
-    pub fn job(self) -> Result<search::Job> {
+    pub fn budgets(&self) -> Budgets {
+        let cases = if self.exhaustive.is_some() { Some(u64::MAX) } else { self.cases.map(u64::from) };
+        Budgets { search: SearchBudget { cases, time: self.time, ..<_>::default() }, ..self.shrinking.budgets() }
+    }
+
+    pub fn request(self) -> Result<search::SearchRequest> {
         // No case of an enumeration depends on the seed, so its shards need not agree on one.
         let seed = if self.exhaustive.is_some() { 0 } else { self.stream.selection()?.seed };
         let (shard, cases) = (self.stream.shard(), self.cases.map(u64::from));
@@ -92,7 +98,7 @@ impl SearchOptions {
             shrink_budget: self.shrinking.shrink_budget,
             corpus: self.corpus.is_some(),
         };
-        Ok(search::Job { settings, seed, corpus: self.corpus, threads: self.jobs.threads()? })
+        Ok(search::SearchRequest { settings, seed, corpus: self.corpus, threads: self.jobs.threads()? })
     }
 }
 
@@ -101,6 +107,31 @@ pub struct ShrinkOptions {
     /// The most runs spent on shrinking one failure; more than the default also buys more than its 30 s [default: 400 for a program, 200000 for a built-in solver]
     #[arg(long, value_name = "N")]
     pub shrink_budget: Option<u64>,
+}
+
+impl ShrinkOptions {
+    pub fn budgets(&self) -> Budgets {
+        Budgets { shrink: ShrinkBudget { calls: self.shrink_budget, ..<_>::default() }, ..Budgets::default() }
+    }
+}
+
+/// How much work goes into choosing or auditing tests.
+#[derive(clap::Args)]
+pub struct EffortOptions {
+    /// Try at most this many mutants of the reference [default: 120]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=2_000))]
+    pub mutants: Option<u16>,
+    /// Use far fewer candidate inputs, and a tenth of the time for mutants and searches
+    #[arg(long)]
+    quick: bool,
+}
+
+impl EffortOptions {
+    pub fn budgets(&self) -> Budgets {
+        let mut budgets = if self.quick { Budgets::default().quick() } else { Budgets::default() };
+        budgets.selection.mutants = self.mutants.map_or(DEFAULT_MUTANTS, usize::from);
+        budgets
+    }
 }
 
 #[derive(clap::Args)]

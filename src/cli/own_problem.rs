@@ -1,10 +1,11 @@
 //! Flags that describe a problem of the user's own, or change a folder's.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use crate::budgets::Budgets;
 use crate::load::{self, Recipe};
-use crate::model::{Comparison, Error, Result};
-use crate::problem::Problem;
+use crate::model::{Comparison, Result};
+use crate::problem::Settings;
 use crate::runner::Options;
 
 #[derive(clap::Args)]
@@ -37,7 +38,7 @@ pub struct ProblemFlags {
 }
 
 /// For commands that run only a problem's own programs.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Additions {
     /// The input's layout and bounds, in place of the problem's input.spec
     #[arg(long, value_name = "FILE")]
@@ -51,58 +52,36 @@ pub struct Additions {
 }
 
 impl Additions {
-    /// With no name, the spec is all of the problem.
-    pub fn open(&self, name: Option<&str>) -> Result<Problem> {
+    pub fn resolve(self, budgets: Budgets) -> (Recipe, Settings) {
         let mut options = Options::default();
-        options.settings.include = self.include.clone();
-        let changes = Recipe { spec: self.spec.clone(), interactor: self.interactor.clone(), ..Recipe::default() };
-        match name {
-            Some(name) => load::open_changed(name, changes, &options),
-            None => load::open_recipe(changes, &options),
-        }
+        options.settings.include = self.include;
+        (Recipe { spec: self.spec, interactor: self.interactor, ..Recipe::default() }, Settings { options, budgets })
     }
 }
 
 impl ProblemFlags {
-    /// Whether PROBLEM may be left out.
-    pub fn is_whole(&self) -> bool {
-        self.reference.is_some() || self.spec.is_some() || !self.generator.is_empty()
-    }
-
-    pub fn recipe(&self, tests: Option<PathBuf>) -> Result<Recipe> {
+    pub fn recipe(self) -> Result<Recipe> {
+        let Self {
+            spec,
+            generator: generators,
+            reference,
+            validator,
+            checker,
+            interactor,
+            tolerance,
+            compare: comparison,
+        } = self;
         let recipe = Recipe {
-            tests: Vec::from_iter(tests),
-            generators: self.generator.clone(),
-            spec: self.spec.clone(),
-            reference: self.reference.clone(),
-            validator: self.validator.clone(),
-            checker: self.checker.clone(),
-            interactor: self.interactor.clone(),
-            tolerance: self.tolerance,
-            comparison: self.compare,
-            ..Recipe::default()
+            generators,
+            spec,
+            reference,
+            validator,
+            checker,
+            interactor,
+            tolerance,
+            comparison,
+            ..<_>::default()
         };
-        for path in recipe.paths() {
-            if recipe.generators.contains(&path) && !path.exists() && path.to_string_lossy().contains(' ') {
-                return Err(Error::Usage(format!("`{}` names no source file, such as gen.cpp", path.display())));
-            }
-            fs_err::metadata(path)?;
-        }
-        Ok(recipe)
-    }
-
-    /// `first` is the word in the place of PROBLEM. If it is no problem, it comes back as a path.
-    pub fn open(&self, first: &str, options: &Options) -> Result<(Problem, Option<PathBuf>)> {
-        let recipe = self.recipe(None)?;
-        if load::is_problem(first) || !self.is_whole() && !Path::new(first).is_file() {
-            Ok((load::open_changed(first, recipe, options)?, None))
-        } else if self.is_whole() {
-            Ok((load::open_recipe(recipe, options)?, Some(first.into())))
-        } else {
-            Err(Error::Usage(
-                "name a problem first: castle, corridor, a problem folder or a package; or give --spec or --generator, and a --reference for the answers"
-                    .to_owned(),
-            ))
-        }
+        recipe.require_files().map(|()| recipe)
     }
 }

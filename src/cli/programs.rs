@@ -52,8 +52,7 @@ impl From<ProgramOptions> for Options {
             output_file: flags.output_file,
             include: flags.include,
         };
-        let (commands, language, cold, unconfined) = (flags.cmd, flags.lang, flags.cold, flags.unconfined);
-        Self { settings, commands, language, cold, unconfined, ..Self::default() }
+        Self { settings, commands: flags.cmd, language: flags.lang, cold: flags.cold, unconfined: flags.unconfined }
     }
 }
 

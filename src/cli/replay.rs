@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::console::Console;
+use super::exit::Exit;
 use super::options::ReportOptions;
 use super::programs::ProgramOptions;
-use super::{Console, Exit};
 use crate::commands::replay::Job;
-use crate::model::{CaseId, Effort, Error, Result};
+use crate::model::{CaseId, Effort, Error, Origin, Result};
+use crate::problem::{Settings, is_named_like_a_source};
 use crate::report::Saved;
-use crate::runner::Table;
 use crate::support::files;
 use crate::support::progress::status;
 use crate::support::text::printable;
@@ -48,11 +49,17 @@ pub struct Args {
 pub fn run(args: Args, console: Console) -> Result<Exit> {
     let Args { mut target, mut source, solver, problem, interactor, report, programs } = args;
     if source.is_none() {
-        let table = Table::get()?;
-        let is_source = |path: &Path| table.of_file(path).is_some() && !Saved::is_in(files::parent_of(path));
+        let is_source = |path: &Path| is_named_like_a_source(path) && !Saved::is_in(files::parent_of(path));
         source = target.take_if(|word| is_source(Path::new(word))).map(PathBuf::from);
     }
-    let job = Job { source, solver, problem, interactor, places: report.places()?, options: programs.into() };
+    let job = Job {
+        source,
+        solver,
+        problem,
+        interactor,
+        places: report.places()?,
+        settings: Settings { options: programs.into(), ..<_>::default() },
+    };
     let Some(target) = target else {
         let latest = Saved::latest(job.source.as_deref())?;
         status(&format!("replaying {}", printable(&latest.to_string_lossy())));
@@ -64,7 +71,7 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
         Err(message) if !path.exists() && target.matches(':').count() > 1 => return Err(Error::Usage(message)),
         _ => return console.conclude(job.replay_saved(path)?),
     };
-    let problem = job.open(&id.problem, None, &job.options)?;
+    let problem = job.open(&id.problem, None, &Origin::Solver)?;
     let case = problem.case(&id)?;
     if let Some(finished) = job.replay_case(&problem, &id, case.clone())? {
         return console.conclude(finished);

@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 
+use super::console::Console;
+use super::exit::Exit;
 use super::options::{ReportOptions, ShrinkOptions};
 use super::own_problem::ProblemFlags;
 use super::programs::ProgramOptions;
 use super::solve::read_case;
-use super::{Console, Exit};
 use crate::commands::{Submissions, shrink};
+use crate::load;
 use crate::model::{Error, Result};
+use crate::problem::Settings;
 
 /// Shrink a failing input that you already have
 #[derive(clap::Args)]
@@ -40,11 +43,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let options = args.programs.into();
-    let (problem, first) = args.own.open(&args.problem, &options)?;
+    let settings = Settings { options: args.programs.into(), budgets: args.shrinking.budgets() };
+    let (problem, first) = load::target::for_shrinking(&args.problem, args.own.recipe()?, &settings)?;
     let mut paths = first.into_iter().chain(args.file).chain(args.source);
     let case = read_case(&problem, &paths.next().ok_or_else(|| Error::Usage("name the FILE to shrink".to_owned()))?)?;
-    let (submissions, places) = (Submissions::find(&Vec::from_iter(paths), options)?, args.report.places()?);
-    let (solver, budget) = (args.solver.as_deref(), args.shrinking.shrink_budget);
-    console.conclude(shrink::run(&problem, &submissions, solver, case, budget, &places)?)
+    let (submissions, places) = (Submissions::find(&Vec::from_iter(paths), &settings.options)?, args.report.places()?);
+    console.conclude(shrink::run(&problem, &submissions, args.solver.as_deref(), case, &places)?)
 }

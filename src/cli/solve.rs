@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::console::Console;
+use super::exit::Exit;
 use super::own_problem::Additions;
-use super::{Console, Exit};
+use crate::budgets::Budgets;
+use crate::load;
 use crate::model::{Case, Result};
 use crate::problem::Problem;
 use crate::report::drawing;
@@ -32,7 +35,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let problem = args.additions.open(Some(&args.problem))?;
+    let (changes, settings) = args.additions.resolve(Budgets::default());
+    let problem = load::open_changed(&args.problem, changes, &settings)?;
     problem.notes.all().iter().for_each(|note| status(note));
     let case = read_case(&problem, args.file.as_deref().unwrap_or(Path::new("-")))?;
     let answer = problem.answers.answer(&case)?.bytes().into_owned();

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::console::Console;
+use super::exit::Exit;
 use super::options::{ReportOptions, SearchOptions};
 use super::target::TargetArgs;
-use super::{Console, Exit};
 use crate::commands::search;
-use crate::load::nearby::Need;
+use crate::load::Need;
 use crate::model::Result;
 
 /// Find an input on which your program fails, and shrink it
@@ -35,16 +36,9 @@ pub struct Args {
     target: TargetArgs,
 }
 
-pub fn run(mut args: Args, console: Console) -> Result<Exit> {
+pub fn run(args: Args, console: Console) -> Result<Exit> {
     let csv = args.target.csv.clone();
-    let (problem, submissions) = args.target.open(Need::Search, &mut args.tests)?;
-    // A mistake in these should not have to wait for the compilers.
-    let (places, job) = (args.report.places()?.with_csv(csv)?, args.search.job()?);
-    problem.stream(&job.settings.selection(job.seed))?;
-    let (fixed, generated): (Vec<_>, Vec<_>) = problem.families().into_iter().partition(|family| family.is_fixed);
-    if !generated.is_empty() && fixed.iter().any(|family| Some(&family.name) == job.settings.family.as_ref()) {
-        problem.notes.add("warning: --family picks fixed inputs, so no generator runs".to_owned());
-    }
-    let built = submissions.build_all(&problem, &job.threads)?;
-    console.conclude(search::run(submissions.report("stress"), built, &job, &places)?)
+    let (target, submissions) = args.target.open(Need::Search, args.tests, args.search.budgets())?;
+    let (places, request) = (args.report.places()?.with_csv(csv)?, args.search.request()?);
+    console.conclude(search::stress(&target.problem, &submissions, &request, &places)?)
 }

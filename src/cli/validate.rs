@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use super::console::Console;
+use super::exit::Exit;
 use super::own_problem::Additions;
 use super::solve::read_input;
-use super::{Console, Exit};
+use crate::budgets::Budgets;
 use crate::load;
 use crate::model::{Error, Result};
 use crate::support::files;
@@ -31,10 +33,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    // A folder of inputs looks like a problem.
-    let is_input = args.additions.spec.is_some() && (args.paths.is_empty() || !load::is_problem(&args.problem));
-    let problem = args.additions.open(Some(args.problem.as_str()).filter(|_| !is_input))?;
-    let paths = Vec::from_iter(is_input.then(|| args.problem.into()).into_iter().chain(args.paths));
+    let (changes, settings) = args.additions.resolve(Budgets::default());
+    let (problem, paths) = load::target::for_validating(&args.problem, args.paths, changes, &settings)?;
     problem.notes.all().iter().for_each(|note| status(note));
     let (mut entries, mut lines): (Vec<Value>, Vec<String>) = (Vec::new(), Vec::new());
     let known = |place: usize| Some(place).filter(|&place| place > 0);

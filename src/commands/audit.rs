@@ -1,29 +1,29 @@
 //! How strong a set of tests is, and what would make it stronger. Here a solution that fails is good news.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
+use itertools::Itertools;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::judge::run_tests;
 use super::recorder::Recorder;
 use super::{BuiltSubmission, Finished, ReportPaths, Submissions, time_limit};
-use crate::engine::{StopRule, Subject};
-use crate::model::{Audit, Error, FileFault, Filing, Report, Result, Role, SolverEntry, Survivor};
+use crate::budgets::SelectionBudget;
+use crate::findings::finding;
+use crate::judging::{StopRule, Subject, judge_set};
+use crate::model::{Audit, Error, FileFault, Filing, Report, Result, Role, SolverEntry, Survivor, TestCase};
 use crate::problem::Problem;
 use crate::support::interrupt;
 use crate::support::progress::Progress;
 use crate::testset::audit::OfferSearch;
-use crate::testset::{self, Order, TestCase};
+use crate::testset::{self, PoolRequest};
 
-pub struct Job {
+pub struct AuditRequest {
     /// In place of the problem's judge data.
     pub tests: Option<PathBuf>,
     /// Of the search for cases to offer.
     pub seed: u64,
-    pub cases: Option<u64>,
-    pub mutants: usize,
+
     pub is_strict: bool,
     pub threads: ThreadPool,
 }
@@ -36,60 +36,49 @@ struct Examination<'a> {
     progress: Progress,
 }
 
-pub fn run(problem: &Problem, submissions: &Submissions, job: &Job, places: &ReportPaths) -> Result<Finished> {
+pub fn run(problem: &Problem, submissions: &Submissions, job: &AuditRequest, places: &ReportPaths) -> Result<Finished> {
     let mut audit = Audit { strict: job.is_strict, ..Audit::default() };
-    let default_tests = |is_hasty: bool| job.threads.install(|| testset::default_tests(problem, is_hasty));
-    let is_hasty = problem.known_wrong().next().is_none() || problem.conditions.pending().is_some();
-    let tests = job.tests.as_ref().map_or_else(|| default_tests(is_hasty), |at| audit.inspect(problem, at))?;
+    let default_tests = |budget: SelectionBudget| job.threads.install(|| testset::default_tests(problem, budget));
+    // Tests are chosen against the known wrong solutions, as `gen` would, if there is a time limit to run them under.
+    let budget = match (problem.known_wrong().next(), &problem.conditions.derivation) {
+        (Some(_), None) => SelectionBudget { mutants: 0, ..problem.budgets.selection },
+        _ => SelectionBudget::minimal(),
+    };
+    let (tests, problem) = match &job.tests {
+        None => (default_tests(budget)?, problem),
+        // The limit follows from the problem's own tests, whichever are audited.
+        Some(folder) => (audit.inspect(problem, folder)?, &job.threads.install(|| time_limit::resolve(problem))?),
+    };
     audit.tests = tests.len();
-    // The limit follows from the problem's own tests, whichever are audited.
-    job.tests.as_ref().map(|_| job.threads.install(|| time_limit::settle(problem))).transpose()?;
-    let is_examined = |entry: &&SolverEntry| entry.role == Role::Faulty || entry.filing.is_some();
-    let (bounding, others): (Vec<_>, Vec<_>) =
-        problem.solvers.iter().filter(is_examined).partition(|entry| time_limit::bounds_it(entry));
-    let prepare = || bounding.par_iter().chain(&others).with_max_len(1).for_each(|entry| entry.solver.prepare());
     let given = if job.tests.is_none() { &tests[..] } else { &[] };
+    let prepare =
+        || examined(problem).collect_vec().par_iter().with_max_len(1).for_each(|entry| entry.solver.prepare());
     // The submissions are judged even if the tests cannot be checked.
     let (checked, ()) = job.threads.join(|| audit.check_given(problem, given), prepare);
     interrupt::check()?;
     audit.count_situations(problem, &tests, job.seed)?;
     let has_own_cases = job.tests.is_some() && !problem.families().is_empty();
-    let strong = if has_own_cases { default_tests(true)? } else { Vec::new() };
+    let strong = if has_own_cases { default_tests(SelectionBudget::minimal())? } else { Vec::new() };
     let progress =
-        Progress::new("audit", ((bounding.len() + others.len() + submissions.named.len()) * tests.len()) as u64, None);
-    let report = Report { notes: submissions.notes(), ..Report::new("audit", Some(job.seed)) };
+        Progress::new("audit", ((examined(problem).count() + submissions.named.len()) * tests.len()) as u64, None);
+    let report = Report { notes: submissions.notes(problem), ..Report::new("audit", Some(job.seed)) };
     let mut recorder = Recorder::begin(report, places)?;
-    let offers = OfferSearch::new(problem, job.seed, job.cases, strong, recorder.folder.clone());
+    let offers = OfferSearch::new(problem, job.seed, strong, recorder.folder.clone());
     let mut examination = Examination { audit, tests: &tests, threads: &job.threads, offers, progress };
     let outcome = job.threads.install(|| {
-        bounding.iter().try_for_each(|entry| examination.examine_own(&mut recorder, problem, entry))?;
-        time_limit::settle_by(problem, &recorder.report.results)?;
-        others.iter().try_for_each(|entry| examination.examine_own(&mut recorder, problem, entry))?;
+        // The runs that a derived time limit follows from are the audit's own, so that none is made twice.
+        for entry in examined(problem).filter(|entry| time_limit::bounds_it(entry)) {
+            examination.examine_own(&mut recorder, problem, entry)?;
+        }
+        let problem = &time_limit::resolve_by(problem, &recorder.report.results)?;
+        for entry in examined(problem).filter(|entry| !time_limit::bounds_it(entry)) {
+            examination.examine_own(&mut recorder, problem, entry)?;
+        }
         for submission in submissions.build_all(problem, &job.threads)? {
             recorder.examine(&submission, |recorder, subject| examination.run(recorder, subject, None));
         }
         checked?;
-        examination.progress.remark("trying mutants");
-        let order = Order {
-            problem,
-            seed: job.seed,
-            subtask: None,
-            patience: Duration::from_secs(5),
-            is_hasty: job.mutants == 0,
-        };
-        let is_wanted = recorder.error.is_none() && (job.mutants > 0 || problem.makes_cases());
-        match is_wanted.then(|| examination.audit.find_gaps(&order, &tests, job.mutants, &mut examination.offers)) {
-            // What was found of the tests themselves still stands.
-            Some(Err(error)) if !job.is_strict && !matches!(error, Error::Interrupted | Error::Io(_)) => {
-                let cause = error.to_string();
-                problem.notes.add(format!(
-                    "warning: the search for gaps ended early: {}",
-                    cause.lines().next().unwrap_or_default()
-                ));
-                Ok(())
-            }
-            outcome => outcome.unwrap_or(Ok(())),
-        }
+        if recorder.error.is_none() { examination.find_gaps(problem, job.seed) } else { Ok(()) }
     });
     recorder.error = recorder.error.or(outcome.err());
     recorder.report.audit = Some(examination.audit);
@@ -97,7 +86,29 @@ pub fn run(problem: &Problem, submissions: &Submissions, job: &Job, places: &Rep
     Ok(recorder.finish())
 }
 
+/// The problem's own solutions of which some verdict is expected.
+fn examined(problem: &Problem) -> impl Iterator<Item = &SolverEntry> {
+    problem.solvers.iter().filter(|entry| entry.role == Role::Faulty || entry.filing.is_some())
+}
+
 impl Examination<'_> {
+    fn find_gaps(&mut self, problem: &Problem, seed: u64) -> Result<()> {
+        let budget = problem.budgets.selection.for_audit_pool();
+        if budget.mutants == 0 && !problem.makes_cases() {
+            return Ok(());
+        }
+        self.progress.remark("trying mutants");
+        match self.audit.find_gaps(&PoolRequest { problem, seed, subtask: None, budget }, self.tests, &mut self.offers)
+        {
+            // What was found of the tests themselves still stands.
+            Err(error) if !self.audit.strict && !matches!(error, Error::Interrupted | Error::Io(_)) => {
+                problem.notes.add(format!("warning: the search for gaps ended early: {}", error.first_line()));
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
     fn examine_own(&mut self, recorder: &mut Recorder, problem: &Problem, entry: &SolverEntry) -> Result<()> {
         let mut submission = BuiltSubmission::named(problem, &entry.name)?;
         submission.result.filed_under = entry.filing.as_ref().map(|filing| filing.name.clone());
@@ -118,19 +129,19 @@ impl Examination<'_> {
         let tests: Vec<TestCase> = self.tests.iter().filter(is_covered).cloned().collect();
         let deciding = filing.filter(|filing| filing.earns.is_none()).map(Filing::deciding_verdicts);
         let patience = match &deciding {
-            Some(counted) => StopRule { counted, ..StopRule::ENDLESS },
+            Some(counted) => StopRule { counted, ..StopRule::NEVER },
             None if subject.solver.is_program() => StopRule::FEW_TIME_OUTS,
-            None => StopRule::ENDLESS,
+            None => StopRule::NEVER,
         };
-        let (judged, error) = run_tests(subject, &tests, patience, self.threads, recorder.result(), &self.progress);
-        error.map_or(Ok(()), Err)?;
+        let judged =
+            judge_set(subject, &tests, patience, self.threads, recorder.result(), &self.progress).complete()?;
         let (solution, breach) = (
             recorder.result().solution.clone(),
             filing.map(|filing| filing.breach(&recorder.result().tests, &subject.problem.subtasks)),
         );
         let first = judged.iter().find_map(|(judged, test)| Some((judged, judged.fault.as_ref()?, test)));
         if let Some((judged, fault, test)) = first {
-            let mut finding = subject.finding(&judged.trial(test.load(subject.problem)?)?, fault);
+            let mut finding = finding(subject, &judged.trial(subject.problem.load(test)?)?, fault);
             finding.failure.notes.insert(0, format!("This is test {}.", test.name));
             recorder.record(&mut finding);
             self.audit.misfiled.extend(breach.flatten().map(|message| FileFault { path: solution, message }));
@@ -142,7 +153,9 @@ impl Examination<'_> {
         // Listed first, so that an interrupted search still leaves it in the report.
         self.audit.survivors.push(Survivor { solution, description, offer: None });
         let offer = self.offers.offer(subject, self.threads)?;
-        self.audit.survivors.last_mut().into_iter().for_each(|survivor| survivor.offer = offer.clone());
+        if let Some(survivor) = self.audit.survivors.last_mut() {
+            survivor.offer = offer;
+        }
         Ok(())
     }
 }

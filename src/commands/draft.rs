@@ -6,7 +6,6 @@ use itertools::Itertools;
 
 use crate::load::{self, Recipe};
 use crate::model::{Case, Error, Result};
-use crate::runner::Options;
 use crate::spec::draft::draft;
 use crate::support::files;
 
@@ -14,10 +13,11 @@ pub fn run(paths: &[PathBuf], validator: Option<PathBuf>, includes: Vec<PathBuf>
     let first = paths.first().and_then(|path| path.to_str()).filter(|name| load::is_problem(name));
     let inputs = files::inputs_at(&paths[usize::from(first.is_some())..])?;
     let changes = Recipe { validator, includes, ..Recipe::default() };
-    let options = Options { ignores_spec: true, ..Options::default() };
+
     let problem = match first {
-        Some(name) => load::open_changed(name, changes, &options)?,
-        None if changes.validator.is_some() => load::open_recipe(changes, &options)?,
+        Some(name) if load::is_built_in(name) => load::open(name)?,
+        Some(name) => load::open_for_drafting(Recipe::named(name)?.unwrap_or_default().changed(changes))?,
+        None if changes.validator.is_some() => load::open_for_drafting(changes)?,
         None => {
             let texts: Vec<Vec<u8>> =
                 inputs.iter().map(|path| files::read_text(path).map(String::into_bytes)).try_collect()?;

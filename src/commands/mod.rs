@@ -12,8 +12,8 @@ pub mod replay;
 pub mod search;
 pub mod shrink;
 mod sources;
-mod submission;
+mod submissions;
 mod time_limit;
 
 pub use recorder::{Finished, ReportPaths};
-pub use submission::{BuiltSubmission, Submissions};
+pub use submissions::{BuiltSubmission, Submissions};

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::BuiltSubmission;
-use crate::engine::{Subject, Trial};
+use crate::findings::{finding, shrunk_finding};
+use crate::judging::{Subject, Trial};
 use crate::model::{Culprit, Error, Failure, Fault, Finding, Report, Result, SolutionResult, Verdict};
 use crate::problem::Problem;
 use crate::report::{ReproFolder, Store, evidence, junit, spreadsheet};
@@ -58,8 +59,8 @@ pub struct Recorder {
     pub error: Option<Error>,
     /// The first write that failed. The run goes on, so that its findings can still be printed.
     disk_error: Option<Error>,
-    /// The first failure of a checker, which stops only the program that it was judging.
-    checker_error: Option<Error>,
+    /// The first error that stopped only the program being judged, such as a failure of the checker.
+    deferred_error: Option<Error>,
 }
 
 impl Recorder {
@@ -118,6 +119,7 @@ impl Recorder {
         let mut lines = vec![match (&error, error.culprit()) {
             (Error::Interrupted, _) => return self.error = Some(error),
             (Error::Unjudgeable(message), _) => message.clone(),
+            (_, Some(Culprit::Jury)) => "it fails only on inputs that the right solutions disagree on".into(),
             (_, Some(Culprit::Checker)) => "the checker failed while judging it".into(),
             (_, Some(Culprit::Interactor)) => "the interactor failed while judging it".into(),
             (_, Some(Culprit::ReferenceByChecker)) => {
@@ -142,8 +144,8 @@ impl Recorder {
             result.notes.push(format!("the error came on {path} in the report"));
         }
         match error.culprit() {
-            Some(Culprit::Checker | Culprit::Interactor | Culprit::ReferenceByChecker) => {
-                _ = self.checker_error.get_or_insert(error)
+            Some(Culprit::Checker | Culprit::Interactor | Culprit::ReferenceByChecker | Culprit::Jury) => {
+                _ = self.deferred_error.get_or_insert(error)
             }
             _ if matches!(error, Error::Unjudgeable(_)) => {}
             _ => self.error = Some(error),
@@ -169,13 +171,13 @@ impl Recorder {
         &mut self,
         subject: Subject<'_>,
         (trial, fault): (&Trial, &Fault),
-        budget: Option<u64>,
+
         label: impl Fn(&mut Finding),
     ) -> Result<Finding> {
-        let mut found = subject.finding(trial, fault);
+        let mut found = finding(subject, trial, fault);
         label(&mut found);
         self.record(&mut found);
-        let mut shrunk = subject.shrunk_finding(trial, fault, budget)?;
+        let mut shrunk = shrunk_finding(subject, trial, fault)?;
         label(&mut shrunk);
         shrunk.failure.input = found.failure.input;
         self.result().failures.pop();
@@ -233,7 +235,7 @@ impl Recorder {
 
     /// Saves the report, however the work ended.
     pub fn finish(mut self) -> Finished {
-        self.error = self.error.or(self.checker_error.take());
+        self.error = self.error.or(self.deferred_error.take());
         self.report.results.iter_mut().for_each(SolutionResult::conclude);
         self.report.partial = self.error.is_some();
         // The record comes first, as the disk may have room for no more, and again if a view then fails.

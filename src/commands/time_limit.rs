@@ -5,31 +5,27 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::judge::run_tests;
-use crate::engine::{StopRule, Subject, threads_like_these};
+use crate::budgets::MIN_TIME_LIMIT_FROM_SAMPLES;
+use crate::judging::{StopRule, Subject, judge_set, threads_like_these};
 use crate::model::{Error, Origin, Result, SolutionResult, SolverEntry, Verdict};
-use crate::problem::Problem;
+use crate::problem::{Derivation, Problem};
 use crate::support::files;
 use crate::support::progress::Progress;
 use crate::support::text::duration;
 use crate::{runner, testset};
 
-const UNKNOWN_LIMIT: Duration = Duration::from_secs(10);
-
 pub fn bounds_it(entry: &SolverEntry) -> bool {
     entry.filing.as_ref().is_some_and(|filing| filing.bounds_time_limit)
 }
 
-/// Measures once for each state of a package, so that later runs are quick and agree.
-pub fn settle(problem: &Problem) -> Result<()> {
-    if problem.conditions.pending().is_none() {
-        return Ok(());
-    }
+/// Gives the problem with its final time limit. That is measured once for each state of a package, so that later runs
+/// are quick and agree.
+pub fn resolve(problem: &Problem) -> Result<Problem> {
+    let Some(derivation) = &problem.conditions.derivation else { return Ok(problem.clone()) };
     let remembered = memory_of(problem).and_then(|path| serde_json::from_slice(&files::read(&path).ok()?).ok());
     if let Some((seconds, solution)) = remembered.filter(|(seconds, _): &(f64, String)| (0.0..3600.0).contains(seconds))
     {
-        apply(problem, seconds, &solution);
-        return Ok(());
+        return Ok(apply(problem, derivation, seconds, &solution));
     }
     let entries = Vec::from_iter(problem.solvers.iter().filter(|entry| bounds_it(entry)));
     let tests = testset::given_tests(problem)?;
@@ -40,57 +36,48 @@ pub fn settle(problem: &Problem) -> Result<()> {
     for entry in entries {
         let (subject, mut result) =
             (Subject { problem, solver: &*entry.solver }, problem.result(&entry.name, Origin::Solver));
-        let patience = StopRule { counted: &[Verdict::TimeLimit], ..StopRule::ENDLESS };
-        match run_tests(subject, &tests, patience, &threads, &mut result, &progress).1 {
-            Some(Error::Unjudgeable(why)) => {
-                problem.notes.add(format!(
-                    "warning: the time limit leaves out one program, as {}",
-                    why.lines().next().unwrap_or_default()
-                ));
+        let rule = StopRule { counted: &[Verdict::TimeLimit], ..StopRule::NEVER };
+        match judge_set(subject, &tests, rule, &threads, &mut result, &progress).error {
+            Some(error @ Error::Unjudgeable(_)) => {
+                problem.notes.add(format!("warning: the time limit leaves out one program, as {}", error.first_line()));
             }
             Some(error) => return Err(error),
             None => results.push(result),
         }
     }
-    settle_by(problem, &results)
+    resolve_by(problem, &results)
 }
 
 /// `results` are those of the submissions that bound it.
-pub fn settle_by(problem: &Problem, results: &[SolutionResult]) -> Result<()> {
-    if problem.conditions.pending().is_none() {
-        return Ok(());
-    }
+pub fn resolve_by(problem: &Problem, results: &[SolutionResult]) -> Result<Problem> {
+    let Some(derivation) = &problem.conditions.derivation else { return Ok(problem.clone()) };
     let runs = results.iter().flat_map(|result| result.tests.iter().map(move |test| (test, &result.solution)));
     let runs = runs.filter(|(test, _)| test.verdict != Verdict::TimeLimit);
     let times = runs.filter_map(|(test, solution)| Some((test.usage?.cpu_seconds, solution)));
     let (seconds, solution) = times.max_by(|a, b| a.0.total_cmp(&b.0)).ok_or_else(|| {
         problem.lacks("a time limit, and an accepted submission that runs here to derive one from; give --time-limit")
     })?;
-    apply(problem, seconds, solution);
     // Without a cache, it is only measured again.
     let _ = memory_of(problem)
         .map(|path| files::write_atomically(&path, serde_json::json!([seconds, solution]).to_string().as_bytes()));
-    Ok(())
+    Ok(apply(problem, derivation, seconds, solution))
 }
 
-fn apply(problem: &Problem, slowest: f64, solution: &str) {
-    let Some(pending) = problem.conditions.pending() else { return };
-    let steps = (slowest * pending.factor / pending.step_seconds).ceil().max(1.0);
-    let seconds = (steps * pending.step_seconds * 1e6).round() / 1e6;
+fn apply(problem: &Problem, derivation: &Derivation, slowest: f64, solution: &str) -> Problem {
+    let seconds = derivation.seconds_after(slowest);
     // Samples are small, and say nothing of the time that a generated input may take.
-    if !problem.has_secret_tests() && problem.makes_cases() && seconds < UNKNOWN_LIMIT.as_secs_f64() {
-        pending.result.get_or_init(|| UNKNOWN_LIMIT);
-        let limit = duration(UNKNOWN_LIMIT.as_secs_f64());
-        return problem.notes.add(format!(
+    if !problem.has_secret_tests() && problem.makes_cases() && seconds < MIN_TIME_LIMIT_FROM_SAMPLES.as_secs_f64() {
+        let limit = duration(MIN_TIME_LIMIT_FROM_SAMPLES.as_secs_f64());
+        problem.notes.add(format!(
             "the time limit is {limit}, since there is no secret test to derive one from; --time-limit sets it"
         ));
+        return problem.or_time_limit(MIN_TIME_LIMIT_FROM_SAMPLES);
     }
-    pending.result.get_or_init(|| Duration::from_secs_f64(seconds));
+    let (factor, slowest) = (derivation.factor, duration(slowest));
     problem.notes.add(format!(
-        "the time limit is {seconds} s: {} times the {} that {solution} took here, rounded up",
-        pending.factor,
-        duration(slowest)
+        "the time limit is {seconds} s: {factor} times the {slowest} that {solution} took here, rounded up"
     ));
+    problem.or_time_limit(Duration::from_secs_f64(seconds))
 }
 
 fn memory_of(problem: &Problem) -> Option<PathBuf> {

@@ -1,10 +1,8 @@
 //! A problem folder of the DMOJ judge, with the statement to paste into its site.
 
 use super::problem_package::{Layout, add_program};
-use super::{
-    Destination, Format, Package, TestCase, Tree, add_test, comparison, refuse_checker, statement, yaml_string,
-};
-use crate::model::{Comparison, Result};
+use super::{Destination, Format, Package, Tree, add_test, comparison, refuse_checker, statement, yaml_string};
+use crate::model::{Comparison, Result, TestCase};
 
 pub const FORMAT: Format = Format {
     name: "dmoj",

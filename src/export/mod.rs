@@ -18,14 +18,13 @@ mod tests_only;
 
 use std::collections::BTreeMap;
 
+use crate::model::{Error, PackageFlags, Result, TestCase};
+use crate::support::files::Blob;
 pub use destination::{Destination, Outcome};
-pub use package::{Package, ProgramFiles, Standing, TestCase};
+pub use package::{Package, ProgramFiles, Standing};
 pub use rights::{Credits, Licence, Rights};
 pub use statement::Statement;
 pub use tests_only::PLAIN;
-
-use crate::model::{Error, PackageFlags, Result};
-use crate::support::files::Blob;
 
 /// The contents of files, by their paths with `/` between the parts. In an archive, a path that ends in `/` is a folder.
 pub type Tree = BTreeMap<String, Blob>;

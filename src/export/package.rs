@@ -1,8 +1,7 @@
 //! All that a judge may want to know of a problem, in no judge's layout.
 
 use super::{Credits, Rights, Statement};
-use crate::model::{Comparison, Limits, PackageFlags, Subtask, Verdict};
-use crate::support::files::Blob;
+use crate::model::{Comparison, Limits, PackageFlags, Subtask, TestCase, Verdict};
 
 #[derive(Clone, Debug, Default)]
 pub struct Package {
@@ -44,18 +43,6 @@ pub struct Standing {
     /// Each kind once, in the order of the tests.
     pub failures: Vec<Verdict>,
     pub earns_points: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct TestCase {
-    /// Unique in its set. In a package, names sort as strings in the order of the tests.
-    pub name: String,
-    /// The statement shows this test.
-    pub is_sample: bool,
-    pub purpose: String,
-    pub subtask: Option<String>,
-    pub input: Blob,
-    pub answer: Blob,
 }
 
 #[derive(Clone, Debug)]

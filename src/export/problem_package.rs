@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use super::{Destination, Package, ProgramFiles, Standing, TestCase, Tree, add_test, statement, yaml_string};
-use crate::model::{Error, Result, Subtask, Verdict};
+use super::{Destination, Package, ProgramFiles, Standing, Tree, add_test, statement, yaml_string};
+use crate::model::{Error, Result, Subtask, TestCase, Verdict};
 
 /// In MiB. DOMjudge has the same.
 const DEFAULT_OUTPUT_LIMIT: u64 = 8;

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::*;
-use crate::model::Limits;
+use crate::model::{Limits, TestCase};
 
 fn package() -> Package {
     let program = |name: &str| ProgramFiles::new(name, "\n");
     let test = TestCase {
         subtask: None,
+        provenance: <_>::default(),
         name: "1".to_owned(),
         is_sample: false,
         purpose: String::new(),

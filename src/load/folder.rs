@@ -9,8 +9,9 @@ use super::metadata::Metadata;
 use super::recipe::Recipe;
 use super::roster::RIGHT;
 use crate::model::{Comparison, Error, Result, Rule, SAMPLE_FAMILY};
-use crate::own::{BRUTE_FORCE, Content, Description, FIXED_FAMILY, FixedTest, ProgramFile};
-use crate::problem::Conditions;
+use crate::problem::{
+    BRUTE_FORCE, Conditions, Content, Description, FIXED_FAMILY, FixedTest, ProgramFile, is_named_like_a_source,
+};
 use crate::runner::Table;
 use crate::spec;
 use crate::support::files::{self, name_of};
@@ -157,9 +158,8 @@ impl Listing {
         changes: &Recipe,
     ) -> Option<String> {
         let starts = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));
-        let is_unused_program = |stem: &str, is_filled: bool| {
-            name.starts_with(stem) && !is_filled && Table::get().is_ok_and(|table| table.of_file(path).is_some())
-        };
+        let is_unused_program =
+            |stem: &str, is_filled: bool| name.starts_with(stem) && !is_filled && is_named_like_a_source(path);
         let has_input = || {
             let start = name.split('.').next().unwrap_or_default();
             let namesakes = self.files.range(start.to_owned()..).take_while(|(other, _)| other.starts_with(start));

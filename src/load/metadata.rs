@@ -11,7 +11,7 @@ use super::yaml::{self, scalar};
 use super::{recipe, roster};
 use crate::export::Credits;
 use crate::model::{Comparison, Filing, InputError, Limits, Result};
-use crate::own::SubtaskTerms;
+use crate::problem::SubtaskTerms;
 use crate::support::files;
 
 const KEYS: [&str; 10] = [

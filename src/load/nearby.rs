@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::{Recipe, folder, package};
+use super::recipe::Recipe;
+use super::{folder, package};
 use crate::model::{Error, Result};
-use crate::runner::Table;
+use crate::problem::is_named_like_a_source;
 use crate::support::files::{self, name_of};
 use crate::support::text::{counted, shell_command};
 use crate::testset::listing::{Listing, TestFiles, cph};
@@ -71,9 +72,9 @@ pub fn complete(given: Recipe, sources: &[PathBuf], need: Need) -> Result<(Recip
 
 /// A file beside the source that is named like a brute force.
 pub fn likely_reference(source: &Path) -> Option<PathBuf> {
-    let (path, table) = (source.parent()?, Table::get().ok()?);
+    let path = source.parent()?;
     let entries = files::entries_in(path).ok()?.into_iter().filter(|entry| entry != source).collect();
-    Folder { path, source, entries }.named(&REFERENCES, |path| table.of_file(path).is_some()).into_iter().next()
+    Folder { path, source, entries }.named(&REFERENCES, is_named_like_a_source).into_iter().next()
 }
 
 impl Folder<'_> {
@@ -86,8 +87,7 @@ impl Folder<'_> {
 
     /// Only those that are not `given`.
     fn parts(&self, given: &Recipe, need: Need) -> Result<Recipe> {
-        let table = Table::get()?;
-        let programs = |names: &[&str]| self.named(names, |path| table.of_file(path).is_some());
+        let programs = |names: &[&str]| self.named(names, is_named_like_a_source);
         let one = |role: &str, is_wanted: bool, found: Vec<PathBuf>| match &found[..] {
             [a, b, ..] if is_wanted => Err(Error::Usage(format!(
                 "{} and {} may each be the {role}; choose one with --{role}",

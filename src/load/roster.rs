@@ -7,8 +7,8 @@ use yaml_rust2::Yaml;
 
 use super::yaml::{self, scalar};
 use crate::model::Verdict::{self, *};
-use crate::model::{Demand, Error, Filing, Subtask};
-use crate::own::{Arguments, BRUTE_FORCE, SubtaskTerms};
+use crate::model::{Demand, Error, Filing, Result, Subtask};
+use crate::problem::{Arguments, BRUTE_FORCE, SubtaskTerms};
 
 pub type Checked<T> = Result<T, (String, String)>;
 
@@ -72,7 +72,12 @@ pub fn subtasks(node: &Yaml) -> Checked<Vec<SubtaskTerms>> {
         let validators = vec![words.unwrap_or_else(|| vec!["--group".to_owned(), name])];
         earlier.push(subtask.clone());
         let arguments = Arc::new(Arguments { validators, ..Arguments::default() });
-        all.push(SubtaskTerms { subtask, rules: lines.into_iter().map(scalar).join("\n"), arguments });
+        all.push(SubtaskTerms {
+            subtask,
+            rules: lines.into_iter().map(scalar).join("\n"),
+            arguments,
+            only_depends: false,
+        });
     }
     Ok(all)
 }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::model::{Case, Effort, Error, Limits, Output, ProblemOrigin, Result, Rule};
-use crate::own::Input;
-use crate::problem::{Answers, Conditions, Inputs, Problem};
+use crate::model::{Case, Effort, Error, Limits, Output, ProblemOrigin, Provenance, Result, Rule};
+use crate::problem::{Answers, Conditions, Input, Inputs, Problem, Settings};
 
 /// The files of one repro.
 pub struct Memory {
@@ -21,7 +20,7 @@ struct Remembered {
     memories: Vec<Memory>,
 }
 
-pub fn problem(recipe: &str, origin: &ProblemOrigin, memories: Vec<Memory>) -> Problem {
+pub fn problem(recipe: &str, origin: &ProblemOrigin, memories: Vec<Memory>, settings: &Settings) -> Problem {
     let time = Limits::saved_time(origin.limits.cpu_seconds).unwrap_or_default();
     let stated = Limits { time, memory_bytes: origin.limits.memory_bytes.min(1 << 40) };
     let parts = Arc::new(Remembered { recipe: recipe.to_owned(), origin: origin.clone(), memories });
@@ -31,6 +30,7 @@ pub fn problem(recipe: &str, origin: &ProblemOrigin, memories: Vec<Memory>) -> P
         parts.clone(),
         parts,
     )
+    .with_settings(settings)
 }
 
 pub fn is_needed(recipe: &str, purpose: &str) -> Error {
@@ -46,7 +46,7 @@ impl Remembered {
 
 impl Inputs for Remembered {
     fn read(&self, file: &str, bytes: &[u8]) -> Result<Case> {
-        Ok(Case::new(Input::new(bytes.to_vec(), file)))
+        Ok(Case::new(Input::new(bytes.to_vec(), file, Provenance::Given)))
     }
 
     fn validate(&self, _: &str, _: &[u8]) -> Option<Result<()>> {

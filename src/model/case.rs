@@ -16,6 +16,24 @@ pub struct Rank {
     pub magnitude: u64,
 }
 
+/// Where an input came from, which decides how far it is trusted to be valid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Provenance {
+    /// A test of a package. A judge takes it and its answer as they stand.
+    JudgeTest,
+    /// A file that a person supplied.
+    #[default]
+    Given,
+    /// The output of a generator, built in or the user's.
+    Generator,
+    /// Made or accepted by a spec that a person wrote.
+    Spec,
+    /// Made under a drafted spec, so that only a validator vouches for it. Validators are often too lax.
+    InferredSpec,
+    /// Made by the shrinker from another input.
+    Edited,
+}
+
 pub trait CaseData: Any + Send + Sync {
     /// The exact bytes that a program reads.
     fn text(&self) -> Vec<u8>;
@@ -28,6 +46,9 @@ pub trait CaseData: Any + Send + Sync {
     }
     fn secrets(&self) -> Secrets<'_> {
         Secrets::default()
+    }
+    fn provenance(&self) -> Provenance {
+        Provenance::Generator
     }
 }
 
@@ -80,6 +101,10 @@ impl Case {
 
     pub fn secrets(&self) -> Secrets<'_> {
         self.data.secrets()
+    }
+
+    pub fn provenance(&self) -> Provenance {
+        self.data.provenance()
     }
 
     pub fn size_label(&self) -> String {

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{Case, CaseId, Resources};
+use crate::support::error::Result;
 
 const RADIX: u32 = 36;
 
@@ -45,8 +46,6 @@ pub struct Space {
     pub worst_cases: u64,
     /// After so many designs in a row that are no slower, a climb gives up.
     pub patience: u64,
-    /// Only a reference's answer shows that an input is one that the statement allows.
-    pub needs_answers: bool,
 }
 
 /// One design's runs at rising sizes. The last broke a limit, and may have been stopped.

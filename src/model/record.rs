@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -80,24 +79,10 @@ pub struct SearchSettings {
     pub corpus: bool,
 }
 
-/// For a program, where the user gives neither a time nor a number of cases.
-pub const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(10);
-
 impl SearchSettings {
-    pub fn selection(&self, seed: u64) -> Selection {
-        let effort = match self.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
-            Some(time) if self.exhaustive.is_none() => Effort::Timed(time),
-            None if self.cases.is_none() && self.exhaustive.is_none() => Effort::Timed(DEFAULT_SEARCH_TIME),
-            _ => Effort::Counted,
-        };
-        Selection {
-            seed,
-            family: self.family.clone(),
-            max_size: self.max_size,
-            exhaustive: self.exhaustive.clone(),
-            effort,
-            subtask: None,
-        }
+    pub fn selection(&self, seed: u64, effort: Effort) -> Selection {
+        let Self { family, max_size, exhaustive, .. } = self.clone();
+        Selection { seed, family, max_size, exhaustive, effort, ..Selection::default() }
     }
 }
 

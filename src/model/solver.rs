@@ -9,9 +9,26 @@ use serde::{Deserialize, Serialize};
 use super::{Case, Dialogue, Filing, Output, Result};
 use crate::support::text::{duration, memory};
 
+/// How to run a program: how much speed is traded for certainty. A built-in solver has only one way.
+#[derive(Clone, Copy)]
+pub enum Mode<'a> {
+    /// In a warm runner where that is safe. Anything but a clean, modest run is settled as under `Cold`.
+    Warm,
+    /// In a new process, as a judge would. A time-out that load may have caused is run again alone.
+    Cold,
+    /// As `Cold`, to confirm this warm run before its output is blamed. If the two differ, warm runs are given up.
+    Confirm(&'a Run),
+    /// As `Warm`, for a caller that can afford a false time-out. Nothing is run again alone.
+    Screen,
+    /// As `Warm`, for a caller that only asks whether the run ends well. A warm crash is not run again for its cause.
+    PassOrFail,
+    /// Once, in a new process and under this time limit.
+    Probe(Duration),
+}
+
 pub trait Solver: Send + Sync {
-    /// Runs one case by the quickest sound means. Many threads call this at once.
-    fn run(&self, case: &Case) -> Result<Run>;
+    /// Many threads call this at once.
+    fn run(&self, case: &Case, mode: Mode<'_>) -> Result<Run>;
 
     /// Does ahead of time what the first run would have to. A failure comes again with that run.
     fn prepare(&self) {}
@@ -21,19 +38,14 @@ pub trait Solver: Send + Sync {
         false
     }
 
-    /// Those of a program.
+    /// The limits that a program runs under, with its language's allowance.
     fn limits(&self) -> Option<Limits> {
         None
     }
 
-    /// Runs a case once, in a new process and under this time limit. Nothing confirms the result.
-    fn probe(&self, case: &Case, _time: Duration) -> Result<Run> {
-        self.run(case)
-    }
-
-    /// Repeats a run in a new process, if it came from a warm one.
-    fn confirm(&self, _case: &Case, run: Run) -> Result<Run> {
-        Ok(run)
+    /// The text of a program's main file, which shows whether two solvers are the same.
+    fn source(&self) -> Option<Vec<u8>> {
+        None
     }
 
     /// What the user should know of how the runs went.
@@ -56,6 +68,8 @@ pub trait Solver: Send + Sync {
 pub struct Run {
     pub output: Output,
     pub ending: Ending,
+    /// `None` after a signal, in a warm run and for a built-in solver.
+    pub exit_code: Option<i32>,
     /// Measured for programs only.
     pub usage: Option<Usage>,
     /// The end of standard error, or a panic's message.
@@ -66,7 +80,16 @@ pub struct Run {
 
 impl Run {
     pub fn answered(output: Output) -> Self {
-        Self { output, ending: Ending::Finished, usage: None, stderr: String::new(), dialogue: None }
+        Self { output, ending: Ending::Finished, exit_code: None, usage: None, stderr: String::new(), dialogue: None }
+    }
+
+    /// Whether it broke a limit so narrowly that another run might not.
+    pub fn is_borderline(&self) -> bool {
+        self.usage.is_some_and(|usage| usage.is_borderline)
+    }
+
+    pub fn cpu_time(&self) -> Duration {
+        self.usage.unwrap_or_default().cpu_time
     }
 }
 
@@ -86,6 +109,13 @@ pub enum Ending {
     Deadlocked(&'static str),
     /// The interactor failed, as this sentence says.
     Unjudged(String),
+}
+
+impl Ending {
+    /// Whether the run came to its end by itself, with an output or a crash to look at.
+    pub fn is_within_limits(&self) -> bool {
+        matches!(self, Self::Finished | Self::Crashed(_) | Self::Rejected(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -32,11 +32,13 @@ pub struct Selection {
     /// Every case up to this size, such as `4x5` or `4`, in place of generated ones.
     pub exhaustive: Option<String>,
     pub effort: Effort,
+    /// An unseeded generator is an error, since the cases will be made again from their ids.
+    pub must_repeat: bool,
     /// Its rules join the spec's.
     pub subtask: Option<String>,
 }
 
-/// How long the reference may take over a case before such cases are left out.
+/// What the cases are wanted for, which decides how long the reference may take over one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Effort {
     /// For judge data.

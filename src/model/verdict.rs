@@ -5,6 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::support::error::{Culprit, Error};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Verdict {
     #[serde(rename = "AC")]
@@ -54,4 +56,23 @@ impl fmt::Display for Verdict {
 pub struct Fault {
     pub verdict: Verdict,
     pub cause: Cow<'static, str>,
+}
+
+/// Why an input cannot be held against a program that fails on it.
+#[derive(Clone, Debug)]
+pub struct Dispute {
+    /// The input is known to be valid, so the fault lies with the problem's own solutions or rules.
+    pub is_jury_at_fault: bool,
+    pub reason: String,
+}
+
+impl Dispute {
+    pub fn error(&self) -> Error {
+        let cause = if self.is_jury_at_fault {
+            "Mend the wrong one of the problem's solutions, or add the rule that the input breaks."
+        } else {
+            "The input may break a rule that the validator does not check."
+        };
+        Error::broken(Culprit::Jury, format!("a program fails on a disputed input: {}\n{cause}", self.reason))
+    }
 }

@@ -1,3 +1,8 @@
 //! Faulty variants of the reference, which measure how strong a set of tests is.
 
-pub mod source;
+mod runner;
+mod set;
+mod source;
+
+pub use runner::{MutantOutcome, MutantRunner};
+pub use set::ReferenceMutator;

@@ -1,29 +1,34 @@
 //! How a problem's judge runs a solution.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use crate::model::{Limits, Result, RunSettings};
-use crate::runner::{self, BuildOptions, Executable, Language, Refusal, Table};
+use crate::budgets::{Budgets, PROVISIONAL_TIME_LIMIT};
+use crate::model::{Limits, Result};
+use crate::runner::{self, BuildOptions, Executable, Language, Options, Refusal, Table, Terms};
 use crate::support::files;
 
-/// For a solution whose time the limit is to follow from.
-const UNMEASURED: Duration = Duration::from_secs(60);
+/// What the flags ask of a whole command. It is made once, and never changes.
+#[derive(Clone, Default)]
+pub struct Settings {
+    pub options: Options,
+    pub budgets: Budgets,
+}
 
 #[derive(Clone)]
 pub struct Conditions {
-    /// Its time does not count where there is a derivation.
+    /// The limits that the problem states. The time does not count while there is a derivation.
     pub stated: Limits,
     /// A program that prints more gets OLE.
     pub output_bytes: u64,
     /// No language gets an allowance.
     pub is_exact: bool,
     pub prefers_pypy: bool,
-    /// The files that a solution reads and writes.
-    pub files: RunSettings,
+    /// The user's flags, over the names of the files that the problem has a solution read and write.
+    pub options: Options,
     /// Folders whose files join each solution, by the name of its language or `default`.
     pub included: Vec<(String, PathBuf)>,
+    /// Present while the time limit has yet to be measured.
     pub derivation: Option<Derivation>,
 }
 
@@ -32,44 +37,69 @@ pub struct Conditions {
 pub struct Derivation {
     pub factor: f64,
     pub step_seconds: f64,
-    pub result: Arc<OnceLock<Duration>>,
+}
+
+impl Derivation {
+    pub fn seconds_after(&self, slowest_seconds: f64) -> f64 {
+        let steps = (slowest_seconds * self.factor / self.step_seconds).ceil().max(1.0);
+        (steps * self.step_seconds * 1e6).round() / 1e6
+    }
 }
 
 impl Default for Conditions {
     fn default() -> Self {
-        let (stated, files, included) = Default::default();
-        Self { stated, output_bytes: 64 << 20, is_exact: false, prefers_pypy: false, files, included, derivation: None }
+        let (stated, options, included) = Default::default();
+        Self {
+            stated,
+            output_bytes: 64 << 20,
+            is_exact: false,
+            prefers_pypy: false,
+            options,
+            included,
+            derivation: None,
+        }
     }
 }
 
 impl Conditions {
-    /// Before any allowance.
-    pub fn limits(&self) -> Limits {
-        let derived = |derivation: &Derivation| derivation.result.get().copied().unwrap_or(UNMEASURED);
-        Limits { time: self.derivation.as_ref().map_or(self.stated.time, derived), ..self.stated }
-    }
-
-    /// The derivation, if it has yet to be made.
-    pub fn pending(&self) -> Option<&Derivation> {
-        self.derivation.as_ref().filter(|derivation| derivation.result.get().is_none())
-    }
-
-    /// Spares the measurement.
-    pub fn assume_time(&self, seconds: Option<f64>) {
-        if let Some((pending, time)) = self.pending().zip(seconds.and_then(Limits::saved_time)) {
-            pending.result.get_or_init(|| time);
+    /// Applies the user's flags. A time limit among them spares the derivation.
+    pub fn with_options(self, user: &Options) -> Self {
+        let merged = Self { options: user.clone().over(&self.options.settings), ..self };
+        match merged.options.settings.time_limit_seconds.and_then(Limits::saved_time) {
+            Some(time) if merged.derivation.is_some() => merged.with_time_limit(time),
+            _ => merged,
         }
     }
 
-    /// The user's limits get no allowance.
-    pub fn limits_for(&self, language: Option<&Language>, is_sanitized: bool, asked: &RunSettings) -> Limits {
-        let allowed =
-            language.filter(|_| !self.is_exact).map_or(self.limits(), |language| language.allow(self.limits()));
-        let allowed = if is_sanitized { allowed.sanitized(10) } else { allowed };
+    pub fn with_time_limit(self, time: Duration) -> Self {
+        Self { stated: Limits { time, ..self.stated }, derivation: None, ..self }
+    }
+
+    /// The problem's own limits, before any flag or allowance for a language.
+    pub fn limits(&self) -> Limits {
         Limits {
+            time: if self.derivation.is_some() { PROVISIONAL_TIME_LIMIT } else { self.stated.time },
+            ..self.stated
+        }
+    }
+
+    /// The problem's limits with the allowance for a language, if its judge gives one.
+    pub fn limits_for(&self, language: Option<&Language>) -> Limits {
+        match language {
+            Some(language) if !self.is_exact => language.allow(self.limits()),
+            _ => self.limits(),
+        }
+    }
+
+    /// What a solution runs under. A limit that the user gave gets no allowance.
+    pub fn terms_for(&self, language: Option<&Language>, is_sanitized: bool) -> Terms {
+        let (allowed, asked) = (self.limits_for(language), &self.options.settings);
+        let allowed = if is_sanitized { allowed.sanitized(10) } else { allowed };
+        let limits = Limits {
             time: asked.time_limit_seconds.map_or(allowed.time, Duration::from_secs_f64),
             memory_bytes: asked.memory_limit_bytes.unwrap_or(allowed.memory_bytes),
-        }
+        };
+        Terms::new(limits, self.output_bytes, self.options.cold || is_sanitized)
     }
 
     /// Builds a solution, with the files that the judge adds to it.
@@ -112,5 +142,42 @@ impl Conditions {
             }
             None => (language, None),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    fn asking(seconds: Option<f64>) -> Options {
+        let mut options = Options::default();
+        options.settings.time_limit_seconds = seconds;
+        options
+    }
+
+    #[test]
+    fn a_language_gets_its_allowance_unless_the_judge_or_the_user_is_exact() {
+        let python = Table::get().unwrap().named("python").ok();
+        let time =
+            |conditions: Conditions, flag| conditions.with_options(&asking(flag)).terms_for(python, false).limits.time;
+        assert!(time(Conditions::default(), None) > 2 * SECOND);
+        assert_eq!(time(Conditions { is_exact: true, ..Conditions::default() }, None), 2 * SECOND);
+        assert_eq!(time(Conditions::default(), Some(1.0)), SECOND);
+    }
+
+    #[test]
+    fn a_derived_limit_is_rounded_up_to_at_least_one_step() {
+        let derivation = Derivation { factor: 2.0, step_seconds: 0.1 };
+        assert_eq!([0.0, 0.11, 1.5].map(|slowest| derivation.seconds_after(slowest)), [0.1, 0.3, 3.0]);
+    }
+
+    #[test]
+    fn a_time_limit_flag_takes_the_place_of_a_derivation() {
+        let derived = Conditions { derivation: Some(Derivation { factor: 2.0, step_seconds: 1.0 }), ..<_>::default() };
+        let [pending, asked] = [None, Some(3.0)].map(|flag| derived.clone().with_options(&asking(flag)));
+        assert_eq!((pending.derivation.is_some(), pending.limits().time), (true, PROVISIONAL_TIME_LIMIT));
+        assert_eq!((asked.derivation.is_some(), asked.limits().time), (false, 3 * SECOND));
     }
 }

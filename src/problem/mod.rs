@@ -1,33 +1,49 @@
 //! A problem is a value made of parts. A loader puts it together, and nothing later asks where it came from.
 
 mod conditions;
-mod parts;
+mod description;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
+use crate::budgets::Budgets;
 use crate::export::{Format, Package, Standing};
 use crate::model::{
-    Case, CaseId, Error, FamilyInfo, Filing, Origin, ProblemOrigin, Result, Role, SAMPLE_FAMILY, Selection,
-    SolutionResult, SolverEntry, Stream, Subtask,
+    Case, CaseId, Error, FamilyInfo, Filing, Origin, Output, ProblemOrigin, Result, Role, SAMPLE_FAMILY, Selection,
+    SolutionResult, SolverEntry, Stream, Subtask, TestCase,
 };
 use crate::runner::Interactor;
 use crate::support::files;
-pub use conditions::{Conditions, Derivation};
+pub use conditions::{Conditions, Derivation, Settings};
+pub use description::*;
+pub use input::*;
 pub use parts::*;
+pub use version::*;
 
+pub mod identity;
+mod input;
+mod parts;
+mod version;
+
+#[derive(Clone)]
 pub struct Problem {
     /// What reports and plans call it.
     pub label: String,
     /// What opens it again, as `PROBLEM` or in a case id.
     pub recipe: String,
     /// A hash of all that decides its cases and verdicts. `None` where the label says it all.
-    pub identity: Box<dyn Fn() -> Option<String> + Send + Sync>,
+    pub identity: Arc<dyn Fn() -> Option<String> + Send + Sync>,
     /// `None` where the recipe finds it from any folder.
     pub origin: Option<ProblemOrigin>,
     pub summary: String,
     pub conditions: Conditions,
+    pub budgets: Budgets,
+    /// Makes the same problem with a known time limit. Only one whose limit has yet to be derived has it.
+    pub with_time_limit: Option<Arc<dyn Fn(Duration) -> Problem + Send + Sync>>,
+    /// Judge data leaves out an input that its right solutions disagree on. Otherwise that is an error.
+    pub drops_disputed_inputs: bool,
     /// In bytes, of an input that a person names.
     pub largest_input: u64,
     pub inputs: Arc<dyn Inputs>,
@@ -53,6 +69,7 @@ pub struct Problem {
     pub notes: Notes,
 }
 
+#[derive(Clone)]
 pub struct GivenTest {
     /// The names of its files in messages.
     pub input: String,
@@ -63,7 +80,7 @@ pub struct GivenTest {
 }
 
 /// Gives the statement and the programs that a format carries, without tests. It is told how its solvers fare, by name.
-pub type Packer = Box<dyn Fn(&Format, &BTreeMap<String, Standing>) -> Result<Package> + Send + Sync>;
+pub type Packer = Arc<dyn Fn(&Format, &BTreeMap<String, Standing>) -> Result<Package> + Send + Sync>;
 
 impl Problem {
     /// With none of the parts that a problem can do without.
@@ -71,7 +88,10 @@ impl Problem {
         Self {
             label: label_of(recipe),
             recipe: recipe.to_owned(),
-            identity: Box::new(|| None),
+            identity: Arc::new(|| None),
+            budgets: Budgets::default(),
+            with_time_limit: None,
+            drops_disputed_inputs: false,
             origin: None,
             summary: "a problem of your own".to_owned(),
             conditions,
@@ -93,6 +113,26 @@ impl Problem {
             package: None,
             notes: Notes::default(),
         }
+    }
+
+    /// For a problem that has no programs of its own, so that none of its parts holds a copy of the conditions.
+    pub fn with_settings(self, Settings { options, budgets }: &Settings) -> Self {
+        Self { conditions: self.conditions.with_options(options), budgets: *budgets, ..self }
+    }
+
+    /// Fixes a time limit that had yet to be derived. A problem that has one already keeps it.
+    pub fn or_time_limit(&self, time: Duration) -> Self {
+        self.with_time_limit.as_ref().map_or_else(|| self.clone(), |make| make(time))
+    }
+
+    /// Drafts a spec, if nothing else would make new cases.
+    pub fn draft_if_needed(&self) -> Result<()> {
+        self.families.iter().try_for_each(|families| families.draft_if_needed())
+    }
+
+    /// A stored test as a case again, with its answer.
+    pub fn load(&self, test: &TestCase) -> Result<(Case, Output)> {
+        Ok((self.inputs.restore(test)?, Output::Bytes(test.answer.bytes()?.into_owned())))
     }
 
     /// Whether a name in a plan or a lock means this problem. Older ones hold a recipe.
@@ -202,6 +242,12 @@ impl Notes {
         let mut notes = self.0.lock().expect("no thread panics under the lock");
         if !notes.contains(&note) {
             notes.push(note);
+        }
+    }
+
+    pub fn extend(&self, notes: impl IntoIterator<Item = String>) {
+        for note in notes {
+            self.add(note);
         }
     }
 

@@ -3,18 +3,17 @@
 use std::path::Path;
 
 use crate::model::{
-    Attempts, Blueprint, Case, CaseId, Design, Detail, Drawing, Effort, FamilyInfo, Limits, MutantRecord, Output,
-    Result, Rule, Selection, Sketch, SmallerSizes, Solver, Space, Specimen, Stop, Stream,
+    Attempts, Blueprint, Case, CaseId, Design, Detail, Dispute, Drawing, Effort, FamilyInfo, Limits, MutantRecord,
+    Output, Result, Rule, Selection, Sketch, SmallerSizes, Solver, Space, Specimen, Stop, Stream, TestCase, Verdict,
 };
-use crate::support::files::Blob;
 
 /// Turns bytes into cases. `file` names them in errors.
 pub trait Inputs: Send + Sync {
     /// Reads an input as people save it, and checks the constraints.
     fn read(&self, file: &str, bytes: &[u8]) -> Result<Case>;
     /// Makes a test's case again from its own text, which needs no check. An interactor may read its answer.
-    fn restore(&self, test: &str, text: Vec<u8>, _answer: &Blob) -> Result<Case> {
-        self.read(test, &text)
+    fn restore(&self, test: &TestCase) -> Result<Case> {
+        self.read(&test.name, &test.input.bytes()?)
     }
     /// Checks an input to the byte, if anything can. An invalid one is an `Error::Input`.
     fn validate(&self, file: &str, bytes: &[u8]) -> Option<Result<()>>;
@@ -50,7 +49,7 @@ pub trait Answers: Send + Sync {
     fn confirmed_answer(&self, case: &Case, _test: &str) -> Result<Output> {
         self.answer(case)
     }
-    /// Makes sure of an answer that shrinking took in haste.
+    /// Runs the reference again on a shrunk input, since the answers to edits are taken without any check.
     fn verify_answer(&self, _case: &Case, _expected: &Output) -> Result<()> {
         Ok(())
     }
@@ -66,9 +65,14 @@ pub trait Answers: Send + Sync {
     fn comment(&self, _case: &Case, _expected: &Output, _actual: &Output) -> Option<String> {
         None
     }
-    /// Why a failing input may be one that the statement rules out.
-    fn doubt(&self, _case: &Case, _expected: &Output) -> Option<String> {
-        None
+    /// Says why a case cannot be used, if it cannot. `accused` is a solver that fails on it, with its verdict.
+    fn dispute(
+        &self,
+        _case: &Case,
+        _expected: &Output,
+        _accused: Option<(&dyn Solver, Verdict)>,
+    ) -> Result<Option<Dispute>> {
+        Ok(None)
     }
 }
 
@@ -88,20 +92,20 @@ pub trait Families: Send + Sync {
     }
 }
 
-/// Makes small slips in the source of the reference.
+/// Makes mutants from the source of the reference.
 pub trait Mutator: Send + Sync {
-    /// `None`, with a note, where there can be none.
-    fn mutant_set(&self, most: usize) -> Result<Option<Box<dyn MutantSet>>>;
+    /// Gives `None`, and adds a note, if the reference can have none.
+    fn mutant_set(&self, max: usize) -> Result<Option<Box<dyn MutantSet>>>;
 }
 
 /// A mutant that does not compile has no solver.
 pub trait MutantSet: Send + Sync {
     fn list(&self) -> &[Mutant];
     fn limits(&self) -> Limits;
-    /// Its `run` is for small inputs alone. With no mutant it is the reference, run in the same way.
-    fn hasty(&self, mutant: Option<&Mutant>) -> Result<Option<Box<dyn Solver>>>;
-    /// Built and run as a submission with just this slip would be.
-    fn exact(&self, mutant: &Mutant) -> Result<Option<Box<dyn Solver>>>;
+    /// Quick to build, and under a short limit that suits light tests. With no mutant it is the reference, run alike.
+    fn for_screening(&self, mutant: Option<&Mutant>) -> Result<Option<Box<dyn Solver>>>;
+    /// Built and run just as a submission with this mutation would be.
+    fn as_submission(&self, mutant: &Mutant) -> Result<Option<Box<dyn Solver>>>;
 }
 
 pub struct Mutant {

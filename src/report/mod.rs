@@ -2,7 +2,7 @@
 
 mod audit;
 mod class;
-mod corpus;
+
 pub mod drawing;
 pub mod evidence;
 mod failure;
@@ -22,8 +22,7 @@ mod store;
 pub mod strength;
 pub mod terminal;
 
-pub use corpus::{Corpus, CorpusEntry};
 pub use evidence::with_saved_input;
 pub use repro_folder::{ReproFolder, SOURCE_COPY};
 pub use saved::Saved;
-pub use store::Store;
+pub use store::{Store, slug};

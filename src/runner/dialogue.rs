@@ -16,7 +16,7 @@ pub trait Interactor: Send + Sync {
     fn prepare(&self, hidden: &Job<'_>) -> Result<()>;
     fn call<'a>(&self, hidden: &Job<'a>) -> Result<Call<'a>>;
     /// What its run says of the solution. `None` if the run shows that it must be called in another way.
-    fn ruling(&self, call: &Call<'_>, run: &Run, code: Option<i32>, has_met_end: bool) -> Option<Ruling>;
+    fn ruling(&self, call: &Call<'_>, run: &Run, has_met_end: bool) -> Option<Ruling>;
     /// Such as `the interactor p/interactor.py`.
     fn title(&self) -> String;
 }
@@ -68,7 +68,7 @@ pub fn cold(solution: &Program, interactor: &dyn Interactor, job: &Job<'_>) -> R
     let (conversation, written) = solution.blaming_its_start(converse(solution, &without_secrets(job), &call))?;
     let Conversation { outcomes: [ours, theirs], is_interactor_first, deadlock, transcript } = conversation;
     let (run, their_run) = (solution.read(&ours, Vec::new())?, call.program.read(&theirs, written)?);
-    let Some(ruling) = interactor.ruling(&call, &their_run, theirs.status.code(), !is_interactor_first) else {
+    let Some(ruling) = interactor.ruling(&call, &their_run, !is_interactor_first) else {
         return cold(solution, interactor, job);
     };
     let failed = |complaint: &str| (Ending::Unjudged(format!("{} {complaint}", interactor.title())), None);
@@ -92,7 +92,7 @@ pub fn cold(solution: &Program, interactor: &dyn Interactor, job: &Job<'_>) -> R
         !matches!(ending, Ending::Rejected(_) | Ending::Deadlocked(_)) || !run.stderr.contains("EOFError");
     let stderr = if is_own_failure { run.stderr } else { String::new() };
     let dialogue = Some(Arc::new(Dialogue { transcript, remark }));
-    Ok((Run { output, ending, usage: run.usage, stderr, dialogue }, ours))
+    Ok((Run { output, ending, stderr, dialogue, ..run }, ours))
 }
 
 /// Also gives the interactor's file.

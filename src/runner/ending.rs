@@ -36,6 +36,7 @@ pub fn read(outcome: &Outcome, output: Vec<u8>, terms: Terms, built: Option<&Bui
         output: Output::Bytes(output),
         stderr: excerpt(&stderr, complaint.map(|(line, _)| line)),
         ending,
+        exit_code: outcome.status.code(),
         usage: Some(usage),
         dialogue: None,
     }

@@ -12,7 +12,7 @@ mod options;
 mod pool;
 mod program;
 mod sanitized;
-mod submission;
+mod solver;
 mod sys;
 mod toolchain;
 mod warm;
@@ -25,7 +25,7 @@ pub use language::{Language, Table};
 pub use options::Options;
 pub use pool::shut_down;
 pub use program::{Program, Terms};
-pub use submission::Submission;
+pub use solver::ProgramSolver;
 pub use sys::{keep_if_asked, require_support};
 pub use toolchain::missing_tool;
 

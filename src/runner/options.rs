@@ -5,7 +5,7 @@ use crate::model::{Limits, RunSettings};
 
 #[derive(Clone, Default)]
 pub struct Options {
-    /// Those that a report keeps.
+    /// The choices that can change a verdict, which a report keeps.
     pub settings: RunSettings,
     /// Command lines, to test beside the source files.
     pub commands: Vec<String>,
@@ -13,13 +13,8 @@ pub struct Options {
     pub language: Option<String>,
     /// No program runs warm.
     pub cold: bool,
-    /// No solution runs warm, since each is timed as a judge would time it.
-    pub is_judging: bool,
+
     pub unconfined: bool,
-    /// A problem with a validator and tests, but no generator, gets a drafted spec.
-    pub may_draft: bool,
-    /// `gridstress spec p > p/input.spec` finds that file empty.
-    pub ignores_spec: bool,
 }
 
 impl Options {

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use tracing::debug;
+
 use super::build::Built;
 use super::job::{DataFiles, Job, can_supply};
 use super::sys::{self, Caps, Launch, Outcome, Status};
 use super::warm::{self, Order, Served, Servers};
 use super::{Executable, Interactor, dialogue, ending, pool};
-use crate::model::{Ending, Error, Limits, Result, Run};
+use crate::model::{Ending, Error, Limits, Mode, Output, Result, Run};
 
 #[derive(Clone, Copy)]
 pub struct Terms {
@@ -21,6 +23,18 @@ pub struct Terms {
     pub cold: bool,
     /// The exit code of a run that ends well.
     pub success: i32,
+    /// Endless loops are expected, as among mutants, and are no reason to give up warm runs.
+    pub may_overrun: bool,
+}
+
+impl Terms {
+    pub fn new(limits: Limits, output_bytes: u64, cold: bool) -> Self {
+        Self { limits, output_bytes, cold, success: 0, may_overrun: false }
+    }
+
+    pub fn within(self, time: Duration) -> Self {
+        Self { limits: Limits { time, ..self.limits }, ..self }
+    }
 }
 
 /// One run in a new process, with more than a verdict needs.
@@ -62,74 +76,66 @@ impl Program {
         Self { interactor, ..self }
     }
 
-    /// The same program, with servers of its own.
+    /// The same program under other terms, with warm servers of its own.
     pub fn under(&self, terms: Terms) -> Self {
-        Self {
-            data: self.data.clone(),
-            interactor: self.interactor.clone(),
-            ..Self::new(Arc::clone(&self.executable), terms)
-        }
+        self.with_code(Arc::clone(&self.executable), terms)
     }
 
     /// Another program, with the same files and interactor.
-    pub fn with_code(&self, executable: Executable, terms: Terms) -> Self {
-        Self { data: self.data.clone(), interactor: self.interactor.clone(), ..Self::new(Arc::new(executable), terms) }
+    pub fn with_code(&self, executable: Arc<Executable>, terms: Terms) -> Self {
+        Self { data: self.data.clone(), interactor: self.interactor.clone(), ..Self::new(executable, terms) }
     }
 
-    /// Only a clean, modest run can be warm. `confirm` one before blaming the program for its output.
-    pub fn run(&self, job: &Job<'_>) -> Result<Run> {
-        Ok(self.run_with_code(job)?.0)
+    /// The one way to run a program. A warm run's output must be confirmed before the program is blamed for it.
+    pub fn run(&self, job: &Job<'_>, mode: Mode<'_>) -> Result<Run> {
+        let run = match mode {
+            Mode::Warm => self.run_warm_or_cold(job)?,
+            Mode::Cold => self.run_cold(job)?,
+            Mode::Confirm(warm) => self.confirm(job, warm)?,
+            Mode::Probe(time) => self.under(Terms { cold: true, ..self.terms.within(time) }).run_unconfirmed(job)?,
+            Mode::Screen | Mode::PassOrFail => match (self.run_warm(job)?, mode) {
+                (Served::Clean(run), _) => run,
+                (_, Mode::Screen) => self.run_unconfirmed(job)?,
+                (Served::Failed, _) => {
+                    Run { ending: Ending::Crashed(String::new()), ..Run::answered(Output::Word("")) }
+                }
+                (Served::Unsettled, _) => self.run_cold(job)?,
+            },
+        };
+        debug!(
+            program = ?self.executable.built().map_or("a command", |built| &built.source.authors_name),
+            arguments = ?job.arguments,
+            input_bytes = job.input.len(),
+            ending = ?run.ending,
+            cpu_time = ?run.cpu_time(),
+            warm = run.usage.is_none_or(|usage| usage.is_warm),
+            "ran"
+        );
+        Ok(run)
     }
 
-    /// For a caller that can afford a false failure: a warm one is not tried again, and has no cause.
-    pub fn ending_in_haste(&self, job: &Job<'_>) -> Result<Ending> {
-        match self.run_warm(job)? {
-            Served::Clean(_) => Ok(Ending::Finished),
-            Served::Failed => Ok(Ending::Crashed(String::new())),
-            Served::Unsettled => Ok(self.run_cold(job)?.0.ending),
-        }
-    }
-
-    /// For a caller that can afford a false time-out: nothing is run again alone.
-    pub fn run_in_haste(&self, job: &Job<'_>) -> Result<Run> {
-        match self.run_warm(job)? {
-            Served::Clean(run) => Ok(run),
-            _ => Ok(self.in_turn(job, || self.run_once(job))?.0.0),
-        }
-    }
-
-    /// One run in a new process, under another time limit. Nothing is run again.
-    pub fn run_within(&self, job: &Job<'_>, time: Duration) -> Result<Run> {
-        self.cold_within(time).run_in_haste(job)
-    }
-
-    /// The same run, for its exit code alone.
-    pub fn exit_code_within(&self, job: &Job<'_>, time: Duration) -> Result<Option<i32>> {
-        Ok(self.in_turn(job, || self.cold_within(time).run_once(job))?.0.1.code())
-    }
-
-    fn cold_within(&self, time: Duration) -> Self {
-        self.under(Terms { limits: Limits { time, ..self.terms.limits }, cold: true, ..self.terms })
-    }
-
-    /// Also gives the exit code of a run that failed, if the program chose one.
-    pub fn run_with_code(&self, job: &Job<'_>) -> Result<(Run, Option<i32>)> {
+    fn run_warm_or_cold(&self, job: &Job<'_>) -> Result<Run> {
         let Some(Order { servers, .. }) = self.order(job) else {
             return self.run_cold(job);
         };
         let warm = match self.run_warm(job)? {
-            Served::Clean(run) if servers.is_due_for_check() => return self.confirm_with_code(job, run),
-            Served::Clean(run) => return Ok((run, None)),
+            Served::Clean(run) if servers.is_due_for_check() => return self.confirm(job, &run),
+            Served::Clean(run) => return Ok(run),
             other => other,
         };
-        let (run, code) = self.run_cold(job)?;
+        let run = self.run_cold(job)?;
         match run.ending {
             Ending::Finished if matches!(warm, Served::Failed) => servers.retire(Some(DISAGREEMENT.to_owned())),
             // Start-up is nothing beside such runs, and each would be paid for twice.
             Ending::OutOfTime | Ending::Stalled | Ending::Deadlocked(_) | Ending::OutOfMemory => servers.retire(None),
             _ => {}
         }
-        Ok((run, code))
+        Ok(run)
+    }
+
+    fn run_unconfirmed(&self, job: &Job<'_>) -> Result<Run> {
+        let ((run, _status), _had_neighbours) = self.in_turn(job, || self.run_once(job))?;
+        Ok(run)
     }
 
     /// `None` where the job cannot run warm.
@@ -152,47 +158,39 @@ impl Program {
         Ok((result?, had_neighbours))
     }
 
-    /// Repeats a warm run in a new process, whose result stands.
-    pub fn confirm(&self, job: &Job<'_>, run: Run) -> Result<Run> {
-        Ok(self.confirm_with_code(job, run)?.0)
-    }
-
-    fn confirm_with_code(&self, job: &Job<'_>, run: Run) -> Result<(Run, Option<i32>)> {
-        let Some(servers) = self.servers.as_ref().filter(|_| run.usage.is_some_and(|usage| usage.is_warm)) else {
-            return Ok((run, None));
-        };
-        let (cold, code) = self.run_cold(job)?;
-        if cold.ending != run.ending || !cold.output.same_tokens(&run.output) {
+    fn confirm(&self, job: &Job<'_>, warm: &Run) -> Result<Run> {
+        let cold = self.run_cold(job)?;
+        if let Some(servers) = &self.servers
+            && (cold.ending != warm.ending || !cold.output.same_tokens(&warm.output))
+        {
             servers.retire(Some(DISAGREEMENT.to_owned()));
         }
-        Ok((cold, code))
+        Ok(cold)
     }
 
-    /// Runs in a new process. Also gives the exit code, if the program chose one.
-    pub fn run_cold(&self, job: &Job<'_>) -> Result<(Run, Option<i32>)> {
-        let ((mut run, mut status), had_neighbours) = self.in_turn(job, || self.run_once(job))?;
-        let is_borderline =
-            |run: &Run| run.ending == Ending::OutOfTime && run.usage.is_some_and(|usage| usage.is_borderline);
+    fn run_cold(&self, job: &Job<'_>) -> Result<Run> {
+        let ((run, status), had_neighbours) = self.in_turn(job, || self.run_once(job))?;
+        let is_borderline = |run: &Run| run.ending == Ending::OutOfTime && run.is_borderline();
         // Neighbours slow a core, and a machine short of memory kills at random.
         let is_in_doubt = match run.ending {
             Ending::OutOfTime => is_borderline(&run) || had_neighbours && !self.has_timed_out_alone.load(Relaxed),
             Ending::Crashed(_) => status == Status::Signalled(9),
             _ => false,
         };
-        if is_in_doubt {
-            (run, status) = pool::alone(|| {
-                // Another thread may have shown the same while this one waited for its turn.
-                if run.ending == Ending::OutOfTime && !is_borderline(&run) && self.has_timed_out_alone.load(Relaxed) {
-                    return Ok((run, status));
-                }
-                let again = self.run_once(job)?;
-                let settled = if is_borderline(&again.0) { self.run_once(job)? } else { again };
-                self.has_timed_out_alone
-                    .fetch_or(settled.0.ending == Ending::OutOfTime && !is_borderline(&settled.0), Relaxed);
-                Ok::<(Run, Status), Error>(settled)
-            })?;
+        if !is_in_doubt {
+            return Ok(run);
         }
-        Ok((run, status.code()))
+        debug!(ending = ?run.ending, "load may have caused this, so the program runs again alone");
+        pool::alone(|| {
+            // Another thread may have shown the same while this one waited for its turn.
+            if run.ending == Ending::OutOfTime && !is_borderline(&run) && self.has_timed_out_alone.load(Relaxed) {
+                return Ok(run);
+            }
+            let (again, _) = self.run_once(job)?;
+            let settled = if is_borderline(&again) { self.run_once(job)?.0 } else { again };
+            self.has_timed_out_alone.fetch_or(settled.ending == Ending::OutOfTime && !is_borderline(&settled), Relaxed);
+            Ok(settled)
+        })
     }
 
     /// Why warm runs were given up, if the user should hear of it.

@@ -1,9 +1,11 @@
 //! A second build of a C or C++ program, under the sanitizers, for faults that its runs do not show.
 
+use std::sync::Arc;
+
 use super::build::{self, BuildOptions};
 use super::language::Kind;
 use super::{Executable, Job, Program, Terms};
-use crate::model::{Case, Ending};
+use crate::model::{Case, Ending, Mode};
 
 pub struct Sanitized(Program);
 
@@ -15,7 +17,7 @@ impl Sanitized {
         let options = BuildOptions { sanitize: true, unconfined: !built.setup.is_confined, ..BuildOptions::default() };
         let copy = build::build_source(built.source.clone(), built.setup.language, &options).ok()?.ok()?;
         let terms = Terms { limits: program.terms.limits.sanitized(2), ..program.terms };
-        Some(Self(program.with_code(Executable::Source(Box::new(copy)), terms)))
+        Some(Self(program.with_code(Arc::new(Executable::Source(Box::new(copy))), terms)))
     }
 
     /// The first finding, with its line. It gives up at an input that is too slow under the sanitizers.
@@ -24,7 +26,7 @@ impl Sanitized {
             let text = case.text();
             let job = Job::on(&case, &text);
             // Warm, since the sanitizers take far longer to start than a small case takes to run.
-            if self.0.ending_in_haste(&job).ok()? != Ending::Finished {
+            if self.0.run(&job, Mode::PassOrFail).ok()?.ending != Ending::Finished {
                 return self.read(&self.0.inspect(&job, &self.0.data).ok()?.stderr);
             }
         }

@@ -1,3 +1,74 @@
-//! Makes a failing input smaller.
+//! Makes a failing input smaller. A problem's shrinker proposes inputs, and those that fail in the same way are adopted.
 
-pub mod text;
+mod descent;
+mod design;
+mod edit_filter;
+mod limit;
+mod shrinker;
+mod text;
+
+use tracing::{debug, debug_span};
+
+use crate::budgets::ShrinkBudget;
+use crate::judging::{Subject, Trial};
+use crate::model::{Culprit, Effort, Error, Fault, Minimality, Result, Verdict};
+use crate::support::interrupt;
+use descent::{Allowance, Shrunk, by_edits, descend};
+pub use shrinker::TextShrinker;
+
+/// An interrupt ends shrinking as the budget does, with the best case so far.
+pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: ShrinkBudget) -> Result<Shrunk> {
+    let is_slow_to_fail = matches!(fault.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+    let mut shrunk = Shrunk::of(original.clone(), Minimality::CutShort);
+    let limits = if is_slow_to_fail { subject.solver.limits() } else { None };
+    let time = match limits {
+        Some(limits) => budget.time_for_broken_limit(limits.time),
+        None => budget.time_for_input(original.case.text().len()),
+    };
+    let (_span, mut allowance) = (debug_span!("shrink", ?time).entered(), Allowance::new(subject, budget, time));
+    match limits {
+        Some(limits) => match limit::shrink(subject, &mut shrunk, fault, limits, &mut allowance) {
+            Err(Error::Interrupted) => {}
+            outcome => outcome?,
+        },
+        None => (shrunk.trial, shrunk.minimality) = by_edits(subject, original, fault, &mut allowance)?,
+    }
+    shrunk.calls = budget.calls(subject.solver.is_program()) - allowance.calls;
+    debug!(shrunk.calls, ?shrunk.minimality, size = shrunk.trial.case.size_label(), "shrinking ended");
+    if interrupt::signal().is_none() {
+        shrunk.trial = subject.answered(shrunk.trial, Effort::Counted)?;
+        if fault.verdict == Verdict::WrongAnswer && shrunk.calls > 0 {
+            subject.problem.answers.verify_answer(&shrunk.trial.case, &shrunk.trial.expected)?;
+        }
+    }
+    Ok(shrunk)
+}
+
+/// Where the checker or the interactor failed on the solver's output, gives its failure on the smallest such input.
+pub fn shrink_checker_failure(subject: Subject<'_>, mut error: Error) -> Error {
+    let Error::Broken(breakdown) = &error else { return error };
+    let (culprit @ (Culprit::Checker | Culprit::Interactor | Culprit::ReferenceByChecker), Some(evidence)) =
+        (breakdown.culprit, &breakdown.evidence)
+    else {
+        return error;
+    };
+    let Ok(original) = subject.problem.inputs.read("the failing input", &evidence.input) else { return error };
+    let first_failure = breakdown.message.lines().next().unwrap_or_default().to_owned();
+    let budget = subject.problem.budgets.shrink;
+    let mut allowance = Allowance::new(subject, budget, budget.time_for_input(evidence.input.len()));
+    // Whatever ends the descent, the failure in hand is the one to report.
+    let _ = descend(subject, &original, &mut allowance, &mut |candidate| match subject.trial(candidate) {
+        Err(smaller) if smaller.culprit() == Some(culprit) => {
+            error = smaller;
+            Ok(true)
+        }
+        Err(Error::Broken(_)) | Ok(_) => Ok(false),
+        Err(other) => Err(other),
+    });
+    if let Error::Broken(breakdown) = &mut error
+        && !breakdown.message.starts_with(&first_failure)
+    {
+        breakdown.message += &format!("\nBefore shrinking, {first_failure}");
+    }
+    error
+}

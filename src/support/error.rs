@@ -38,6 +38,8 @@ pub enum Culprit {
     Reference,
     /// The reference's answers cannot be trusted, nor the verdicts that rest on them.
     Answer,
+    /// A solution fails only on inputs that the problem's right solutions disagree on.
+    Jury,
     /// It failed on one solution's output, and may yet judge the others.
     Checker,
     /// The same, in a dialogue.
@@ -69,6 +71,11 @@ impl Error {
             breakdown.evidence.get_or_insert_with(evidence);
         }
         self
+    }
+
+    /// The cause alone, without the program output or the advice that may follow it.
+    pub fn first_line(&self) -> String {
+        self.to_string().lines().next().unwrap_or_default().trim_end_matches(':').to_owned()
     }
 
     pub fn culprit(&self) -> Option<Culprit> {

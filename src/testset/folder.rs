@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::TestCase;
 use super::listing::{Listing, TestFiles};
-use crate::model::{Case, Error, Result};
+use crate::model::{Case, Error, Result, TestCase};
 use crate::problem::Problem;
 use crate::support::{files, interrupt};
 

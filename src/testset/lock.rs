@@ -5,9 +5,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::TestCase;
 use super::toml_file::{TomlFile, quoted};
-use crate::model::Result;
+use crate::model::{Result, TestCase};
 use crate::problem::Problem;
 use crate::support::files::{self, hex};
 

@@ -3,74 +3,46 @@
 pub mod audit;
 mod choose;
 mod folder;
-mod gauntlet;
+
 pub mod listing;
 mod lock;
 mod plan;
+mod pool;
 mod set;
-mod stock;
 mod toml_file;
 
-use crate::model::{Case, Output, Result, Selection};
+use crate::budgets::SelectionBudget;
+use crate::model::{Result, Selection, TestCase};
 use crate::problem::Problem;
-use crate::report::CorpusEntry;
-use crate::support::files::Blob;
-
-pub use crate::export::TestCase;
+use crate::search::CorpusEntry;
 pub use folder::read_tests;
 pub use lock::Lock;
-pub use plan::{Draft, Heading, MAX_TESTS, Plan};
+pub use plan::{Heading, MAX_TESTS, Plan, PlanBuilder};
+pub use pool::PoolRequest;
 pub use set::{Purpose, Set};
-pub use stock::Order;
 
 /// Chooses the set of a problem that has no public one, unless the user gives another seed.
 pub const DEFAULT_SEED: u64 = 1;
 
-pub const DEFAULT_MUTANTS: usize = 120;
 pub const DEFAULT_BYTES: u64 = 50_000_000;
 
 /// How a set is to be chosen.
 pub struct SelectionOptions {
     pub seed: u64,
     /// With the samples and the fixed tests, all of which are kept.
-    pub most_tests: Option<usize>,
-    pub most_bytes: u64,
-    pub mutants: usize,
-    /// No program but the reference is run, and that on few cases.
-    pub is_hasty: bool,
+    pub max_tests: Option<usize>,
+    pub max_bytes: u64,
+    pub budget: SelectionBudget,
     pub corpus: Vec<CorpusEntry>,
 }
 
-impl TestCase {
-    /// An answer gains a last line break, which some judges' tools require.
-    pub fn for_export(name: String, case: &Case, answer: Output) -> Result<Self> {
-        let mut answer = answer.into_bytes();
-        answer.extend(answer.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
-        Self::new(name, case, Output::Bytes(answer))
-    }
-
-    pub fn new(name: String, case: &Case, answer: Output) -> Result<Self> {
-        let (input, answer) = (Blob::keep(&case.text())?, Blob::keep(&answer.bytes())?);
-        Ok(Self { name, input, answer, is_sample: false, purpose: String::new(), subtask: None })
-    }
-
-    pub fn case(&self, problem: &Problem) -> Result<Case> {
-        problem.inputs.restore(&self.name, self.input.bytes()?.into_owned(), &self.answer)
-    }
-
-    /// With its answer.
-    pub fn load(&self, problem: &Problem) -> Result<(Case, Output)> {
-        Ok((self.case(problem)?, Output::Bytes(self.answer.bytes()?.into_owned())))
-    }
-}
-
-/// What `judge` and `audit` run, samples first. Unless it `is_hasty`, the choice heeds the known wrong solutions.
-pub fn default_tests(problem: &Problem, is_hasty: bool) -> Result<Vec<TestCase>> {
-    let (seed, most_bytes) = (DEFAULT_SEED, DEFAULT_BYTES);
-    let options = SelectionOptions { seed, most_tests: None, most_bytes, mutants: 0, is_hasty, corpus: Vec::new() };
+/// What `judge` and `audit` run, samples first: the problem's plan, or else a set that is chosen within `budget`.
+pub fn default_tests(problem: &Problem, budget: SelectionBudget) -> Result<Vec<TestCase>> {
+    let options =
+        SelectionOptions { seed: DEFAULT_SEED, max_tests: None, max_bytes: DEFAULT_BYTES, budget, corpus: Vec::new() };
     Ok(match Plan::own(problem)? {
-        Some(plan) => Draft::of(Set::replay(problem, &plan, Purpose::Judging)?).with_lacking_tests()?.finish(),
-        None => Draft::choose(problem, None, &options, Purpose::Judging)?.set.finish(),
+        Some(plan) => PlanBuilder::of(Set::replay(problem, &plan, Purpose::Judging)?).with_lacking_tests()?.finish(),
+        None => PlanBuilder::choose(problem, None, &options, Purpose::Judging)?.set.finish(),
     })
 }
 
@@ -91,7 +63,7 @@ mod tests {
     #[test]
     fn default_sets_open_with_the_samples_and_hold_at_most_100_tests() {
         for problem in crate::load::built_in() {
-            let tests = default_tests(&problem, true).unwrap();
+            let tests = default_tests(&problem, SelectionBudget::minimal()).unwrap();
             assert!(tests.len() <= 100);
             for (number, test) in (1..=2).zip(&tests) {
                 let path = format!("{}/gen/{}/sample-{number}.in", env!("CARGO_MANIFEST_DIR"), problem.label.as_str());

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::TestCase;
 use super::plan::{Entry, Group, Plan, Source};
-use crate::model::{Case, CaseId, Error, Result, Selection};
+use crate::model::{Case, CaseId, Error, Result, Selection, TestCase};
 use crate::problem::Problem;
 use crate::support::files::{self, Hash};
 use crate::support::interrupt;

@@ -10,7 +10,7 @@ use super::{id, mixed_cases, property_config, text_of};
 use crate::builtin::castle::Castle;
 use crate::builtin::corridor::Corridor;
 use crate::builtin::{Builtin, Draw};
-use crate::engine::Subject;
+use crate::judging::Subject;
 use crate::load::{built_in, open};
 use crate::model::{Case, Selection};
 use crate::problem::Problem;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use rayon::prelude::*;
 
-use crate::engine::Subject;
+use crate::judging::Subject;
 use crate::load::open;
 use crate::model::{Result, Selection, Shard, Stream};
 use crate::problem::Problem;

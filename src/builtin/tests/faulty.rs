@@ -6,7 +6,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::{failures, faulty_solvers, mixed_cases};
-use crate::engine::Subject;
+use crate::judging::Subject;
 use crate::load::built_in;
 
 fn assert_caught_within(cases: u64, seeds: Range<u64>) {

@@ -8,7 +8,7 @@ mod reading;
 mod shrinking;
 
 use super::{Builtin, mix};
-use crate::engine::{Subject, Trial};
+use crate::judging::{Subject, Trial};
 use crate::model::{Case, CaseId, Role, Selection, SolverEntry};
 use crate::problem::Problem;
 

@@ -9,9 +9,10 @@ use crate::builtin::castle::Castle;
 use crate::builtin::corridor::Corridor;
 use crate::builtin::exhaustive::shapes_within;
 use crate::builtin::{Builtin, Shape};
-use crate::engine::{Subject, Trial};
+use crate::findings::shrunk_finding;
+use crate::judging::{Subject, Trial};
 use crate::load::{built_in, open};
-use crate::model::{Case, Failure, Minimality, Output, Result, Run, Solver};
+use crate::model::{Case, Failure, Minimality, Mode, Output, Result, Run, Solver};
 use crate::problem::Problem;
 
 /// What a program gets.
@@ -39,7 +40,10 @@ fn fewest_cells(solver: &str) -> Option<u64> {
 
 /// The result, which must still fail in the same way, and its cells.
 fn shrunk(subject: Subject<'_>, trial: &Trial, budget: u64) -> (Failure, u64) {
-    let finding = subject.shrunk_finding(trial, trial.fault.as_ref().unwrap(), Some(budget)).unwrap();
+    let mut problem = subject.problem.clone();
+    problem.budgets.shrink.calls = Some(budget);
+    let finding =
+        shrunk_finding(Subject { problem: &problem, ..subject }, trial, trial.fault.as_ref().unwrap()).unwrap();
     let case = subject.problem.inputs.read("repro.in", &finding.input).unwrap();
     let cells = case.rank().size;
     assert!(case.rank() <= trial.case.rank() && finding.failure.shrink_calls <= budget);
@@ -58,7 +62,7 @@ fn assert_smallest_sizes(seeds: std::ops::Range<u64>) {
                 let mut trials = failures(subject, mixed_cases(&problem, seed, 5_000).skip(30));
                 let is_rare = RARE_AT_3X3.contains(&&*entry.name);
                 let trial = trials.find(|trial| !is_rare || trial.expected.excerpt() == "NO").unwrap();
-                let budget = if is_rare { subject.default_shrink_budget() } else { AMPLE_BUDGET };
+                let budget = if is_rare { problem.budgets.shrink.calls(false) } else { AMPLE_BUDGET };
                 let [(_, roughly), (failure, cells)] = [SMALL_BUDGET, budget].map(|b| shrunk(subject, &trial, b));
                 let is_proved = failure.minimality == Minimality::SmallestSize;
                 if cells != fewest || roughly > 3 * fewest || (fewest == 9 && !is_proved) {
@@ -91,7 +95,7 @@ fn assert_fewest_cells<C: Builtin>() {
         let subject = Subject { problem: &problem, solver: &*entry.solver };
         let fails = |case: C| {
             let (expected, case) = (case.optimized(), Case::new(case));
-            subject.judge(case.clone(), expected, subject.solver.run(&case).unwrap()).unwrap().fault.is_some()
+            subject.trial_against(case, expected, Mode::Warm).unwrap().fault.is_some()
         };
         let has_failure = |shape: &&Shape| {
             let cases = (0..C::slots(**shape).unwrap()).into_par_iter().filter_map(|slot| C::enumerated(**shape, slot));
@@ -112,7 +116,7 @@ fn the_smallest_sizes_are_those_that_enumeration_finds() {
 struct FromFn<F>(F);
 
 impl<F: Fn(&Case) -> Result<Run> + Send + Sync> Solver for FromFn<F> {
-    fn run(&self, case: &Case) -> Result<Run> {
+    fn run(&self, case: &Case, _: Mode<'_>) -> Result<Run> {
         (self.0)(case)
     }
 }
@@ -179,7 +183,7 @@ proptest! {
             let checked = FromFn(|case: &Case| {
                 let reread = problem.inputs.validate("step", &case.text()).unwrap().and_then(|()| problem.inputs.read("step", &case.text()));
                 assert_eq!(reread.ok().map(|case| case.rank()), Some(case.rank()), "{}", text_of(case));
-                entry.solver.run(case)
+                entry.solver.run(case, Mode::Warm)
             });
             let subject = Subject { problem, solver: &checked };
             if let Some(trial) = failures(subject, mixed_cases(problem, seed, 400).skip(start)).next() {

@@ -7,20 +7,20 @@ use itertools::Itertools;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use crate::commands::judge::{run_tests, scores};
-use crate::engine::{StopRule, Subject, threads_like_these};
 use crate::export::Standing;
-use crate::model::{Error, MeasuredSolution, Origin, Result, Role, SolverEntry, Strength, TestResult, Verdict};
+use crate::judging::{StopRule, Subject, judge_set, scores, threads_like_these};
+use crate::model::{
+    Error, MeasuredSolution, Mode, Origin, Result, Role, SolverEntry, Strength, TestCase, TestResult, Verdict,
+};
 use crate::problem::Problem;
 use crate::support::progress::Progress;
-use crate::testset::TestCase;
 
 /// The problem package format's margins: a limit is at least twice the slowest right run, and a slow run 1.5 times it.
 const MARGIN_FOR_RIGHT: f64 = 2.0;
 const MARGIN_FOR_SLOW: f64 = 1.5;
 /// A run that is too slow is timed up to this many times its limit.
 const LONGEST_TIMING: u32 = 2;
-const ONE_TIME_OUT: StopRule<'static> = StopRule { most: 1, ..StopRule::FEW_TIME_OUTS };
+const ONE_TIME_OUT: StopRule<'static> = StopRule { max: 1, ..StopRule::FEW_TIME_OUTS };
 
 /// Fills in `strength`. With `with_right`, also the solutions that need not fail are run.
 pub fn measure(
@@ -39,9 +39,9 @@ pub fn measure(
     for entry in entries {
         let (subject, mut result) =
             (Subject { problem, solver: &*entry.solver }, problem.result(&entry.name, Origin::Solver));
-        match run_tests(subject, tests, ONE_TIME_OUT, &threads, &mut result, &progress).1 {
-            Some(Error::Unjudgeable(why)) => {
-                problem.notes.add(format!("warning: {}", why.lines().next().unwrap_or_default().trim_end_matches(':')));
+        match judge_set(subject, tests, ONE_TIME_OUT, &threads, &mut result, &progress).error {
+            Some(error @ Error::Unjudgeable(_)) => {
+                problem.notes.add(format!("warning: {}", error.first_line()));
                 continue;
             }
             error => error.map_or(Ok(()), Err)?,
@@ -58,7 +58,9 @@ pub fn measure(
         if measured.must_fail && (failures == [Verdict::TimeLimit] || is_filed_slow && failures.is_empty()) {
             let timed_out = result.tests.iter().zip(tests).rfind(|(own, _)| own.verdict == Verdict::TimeLimit);
             let longer = entry.solver.limits().map_or(Duration::ZERO, |limits| limits.time * LONGEST_TIMING);
-            let run = timed_out.map(|(_, test)| entry.solver.probe(&test.case(problem)?, longer)).transpose()?;
+            let run = timed_out
+                .map(|(_, test)| entry.solver.run(&problem.inputs.restore(test)?, Mode::Probe(longer)))
+                .transpose()?;
             slow.push(
                 run.and_then(|run| run.usage).map_or(0.0, |it| it.cpu_time.as_secs_f64()).max(measured.slowest_seconds),
             );

@@ -6,12 +6,11 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::measure::measure;
-use crate::commands::time_limit;
 use crate::export::{Destination, Format, Outcome, PLAIN, Package, Standing};
-use crate::model::{Error, Result, Strength};
+use crate::model::{Error, Mode, Result, Strength, TestCase};
 use crate::problem::Problem;
 use crate::support::files;
-use crate::testset::{Heading, TestCase};
+use crate::testset::Heading;
 
 /// Nobody wants a folder with such a name.
 const OTHER_ARCHIVES: [&str; 8] = ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zst"];
@@ -64,7 +63,6 @@ impl Output {
     ) -> Result<Package> {
         let mut standings = <_>::default();
         if self.format.has_statement || is_measured && problem.known_wrong().next().is_some() {
-            time_limit::settle(problem)?;
             standings = measure(problem, &tests, self.format.has_statement, strength)?;
         }
         let (samples, secret) = tests.into_iter().partition(|test| test.is_sample);
@@ -72,7 +70,9 @@ impl Output {
         let reference =
             problem.solver("reference").ok().filter(|_| package.is_interactive && self.format.has_statement);
         for (reference, test) in reference.into_iter().cartesian_product(&package.samples) {
-            let run = reference.solver.probe(&test.case(problem)?, problem.conditions.limits().time * 10)?;
+            let run = reference
+                .solver
+                .run(&problem.inputs.restore(test)?, Mode::Probe(problem.conditions.limits().time * 10))?;
             package.dialogues.extend(run.dialogue.map(|dialogue| (test.name.clone(), dialogue.transcript.text())));
         }
         let subtasks = std::mem::take(&mut package.subtasks);

@@ -10,7 +10,7 @@ use crate::model::{Error, Result, SAMPLE_FAMILY, Strength};
 use crate::problem::Problem;
 use crate::support::files;
 use crate::support::progress::status;
-use crate::testset::{Draft, Heading, Lock, Plan, Purpose, SelectionOptions, Set};
+use crate::testset::{Heading, Lock, Plan, PlanBuilder, Purpose, SelectionOptions, Set};
 
 /// Anyone can try every seed below this one against a leaked test.
 const GUESSABLE_SEEDS: u64 = 1 << 32;
@@ -43,10 +43,25 @@ pub struct Written {
 }
 
 impl Job {
+    /// Drafts a spec for a problem that has only samples, and derives its time limit if some solution will be run.
+    pub fn prepare(&self, problem: &Problem, has_plan: bool, writes_stream: bool) -> Result<Problem> {
+        self.output.iter().try_for_each(|output| output.require_possible(problem))?;
+        let chooses = !has_plan && !writes_stream;
+        if chooses && problem.families().iter().all(|family| family.name == SAMPLE_FAMILY) {
+            problem.draft_if_needed()?;
+        }
+        let files_solutions = self.output.as_ref().is_some_and(|output| output.format.has_statement);
+        let has_new_tests = !writes_stream && (has_plan || problem.makes_cases());
+        if files_solutions || has_new_tests || self.is_strict {
+            time_limit::resolve(problem)
+        } else {
+            Ok(problem.clone())
+        }
+    }
+
     pub fn write(&self, problem: &Problem, base: Option<Plan>) -> Result<Written> {
         let (saved_plan, plan) =
             (self.saved_plan_path(base.is_some())?, base.as_ref().map(|plan| plan.file.name.clone()));
-        self.output.iter().try_for_each(|output| output.require_possible(problem))?;
         if let Some(path) = saved_plan.as_ref().filter(|path| path.exists() && problem.public_set.is_none()) {
             status(&format!(
                 "warning: {} exists, so this run will fail unless it chooses the same tests",
@@ -54,7 +69,7 @@ impl Job {
             ));
         }
         let seed = (self.has_seed || base.is_none()).then_some(self.options.seed);
-        let (text, Draft { set, mut notes, mut strength, .. }) = match base {
+        let (text, PlanBuilder { set, mut notes, mut strength, .. }) = match base {
             Some(plan) if seed.is_none() => self.follow(problem, plan)?,
             base => self.choose(problem, base)?,
         };
@@ -85,8 +100,8 @@ impl Job {
     }
 
     /// The lock covers the plan's own tests, and not the corpus.
-    fn follow<'a>(&self, problem: &'a Problem, plan: Plan) -> Result<(String, Draft<'a>)> {
-        let mut draft = Draft::of(Set::replay(problem, &plan, Purpose::Export)?);
+    fn follow<'a>(&self, problem: &'a Problem, plan: Plan) -> Result<(String, PlanBuilder<'a>)> {
+        let mut draft = PlanBuilder::of(Set::replay(problem, &plan, Purpose::Export)?);
         let lock = Lock::of(problem, &draft.set.clone().finish());
         draft.notes.extend(self.require_locked(problem, &plan.file.name, &lock)?);
         draft.add_corpus(&self.options.corpus)?;
@@ -100,15 +115,12 @@ impl Job {
         Ok((plan.file.text, draft))
     }
 
-    fn choose<'a>(&self, problem: &'a Problem, base: Option<Plan>) -> Result<(String, Draft<'a>)> {
+    fn choose<'a>(&self, problem: &'a Problem, base: Option<Plan>) -> Result<(String, PlanBuilder<'a>)> {
         let (seed, is_private) = (self.options.seed, base.is_some() && problem.public_set.is_some());
-        is_private.then(|| status(&format!("choosing the tests of seed {seed}")));
-        let has_only_samples = problem.families().iter().all(|family| family.name == SAMPLE_FAMILY);
-        if let Some(families) = problem.families.as_ref().filter(|_| has_only_samples && base.is_none()) {
-            families.draft_if_needed()?;
+        if is_private {
+            status(&format!("choosing the tests of seed {seed}"));
         }
-        problem.makes_cases().then(|| time_limit::settle(problem)).transpose()?;
-        let mut draft = Draft::choose(problem, base, &self.options, Purpose::Export)?;
+        let mut draft = PlanBuilder::choose(problem, base, &self.options, Purpose::Export)?;
         let is_guessable = is_private && seed < GUESSABLE_SEEDS;
         draft
             .notes

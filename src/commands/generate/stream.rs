@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use super::Output;
 use crate::export::PLAIN;
-use crate::model::{Error, Result, Selection, Shard};
+use crate::model::{Error, Result, Selection, Shard, TestCase};
 use crate::problem::Problem;
 use crate::support::progress::Progress;
 use crate::support::{files, interrupt};
-use crate::testset::{MAX_TESTS, TestCase};
+use crate::testset::MAX_TESTS;
 
 /// Writes the shard's cases below the index `end`, and gives notes.
 pub fn write(problem: &Problem, selection: &Selection, shard: Shard, end: u64, output: &Output) -> Result<Vec<String>> {

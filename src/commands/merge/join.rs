@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::shards::SavedShard;
-use crate::engine::coverage;
 use crate::load;
-use crate::model::{Coverage, Failure, MAX_FAULTS, Result, Shard, SolutionResult, Stream, TestResult};
+use crate::model::{Coverage, Effort, Failure, MAX_FAULTS, Result, Shard, SolutionResult, Stream, TestResult};
 use crate::problem::Problem;
 use crate::report::ReproFolder;
+use crate::search::coverage;
 use crate::support::text::{counted, thousands};
 
 pub struct Joined {
@@ -100,7 +100,7 @@ fn count(result: &mut SolutionResult, parts: &[Part<'_>], limit: u64) -> Result<
     let end = parts.iter().map(|part| part.coverage.end_index).fold(limit, u64::min);
     let (first, mix_version) = (&parts[0], parts[0].coverage.mix_version);
     // A report may name any folder as its problem, and `merge` runs nothing, so only these are opened.
-    let problem = load::find_built_in(&result.problem);
+    let problem = load::built_in().into_iter().find(|problem| problem.recipe == result.problem);
     let source = problem.as_ref().and_then(|problem| Some((problem, stream(problem, first.saved)?)));
     let source = source.filter(|(_, stream)| stream.mix_version() == mix_version);
     let cases_below = |index: u64| {
@@ -152,7 +152,7 @@ impl Part<'_> {
 }
 
 fn stream<'a>(problem: &'a Problem, saved: &SavedShard) -> Option<Box<dyn Stream + 'a>> {
-    problem.stream(&saved.search.selection(saved.report.seed?)).ok()
+    problem.stream(&saved.search.selection(saved.report.seed?, Effort::Counted)).ok()
 }
 
 /// The counts come from files, so they may be anything.

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::recorder::Recorder;
 use super::{Finished, ReportPaths};
 use crate::model::{Report, Result, SearchSettings, Shard};
-use crate::report::Corpus;
+use crate::search::Corpus;
 use join::Joined;
 
 pub fn run(folders: &[PathBuf], corpus: Option<&Path>, places: &ReportPaths) -> Result<Finished> {

@@ -7,11 +7,12 @@ use std::time::Instant;
 
 use super::recorder::Recorder;
 use super::sources::Named;
-use super::{BuiltSubmission, Finished, ReportPaths, Submissions};
-use crate::engine::Subject;
+use super::{BuiltSubmission, Finished, ReportPaths, Submissions, time_limit};
+use crate::findings::finding;
+use crate::judging::Subject;
 use crate::load::saved;
 use crate::model::{Case, CaseId, Effort, Failure, Origin, Report, Repro, Result, Selection, SolutionResult, Verdict};
-use crate::problem::Problem;
+use crate::problem::{Problem, Settings};
 use crate::report::{SOURCE_COPY, Saved};
 use crate::runner::{Options, Table};
 use crate::support::interrupt;
@@ -29,13 +30,17 @@ pub struct Job {
     pub problem: Option<String>,
     pub interactor: Option<PathBuf>,
     pub places: ReportPaths,
-    pub options: Options,
+    pub settings: Settings,
 }
 
 impl Job {
     /// `None` if no solution is named.
     pub fn replay_case(&self, problem: &Problem, id: &CaseId, case: Case) -> Result<Option<Finished>> {
-        let Some(submission) = self.substitute(problem, self.options(&Origin::Solver))? else { return Ok(None) };
+        if self.source.is_none() && self.solver.is_none() && self.settings.options.commands.is_empty() {
+            return Ok(None);
+        }
+        let problem = &time_limit::resolve(problem)?;
+        let Some(submission) = self.substitute(problem)? else { return Ok(None) };
         let mut recorder = self.begin(Some(id.seed), None)?;
         let label = |failure: &mut Failure| (failure.case_id, failure.index) = (Some(id.to_string()), Some(id.index));
         recorder.examine(&submission, |recorder, subject| rerun(recorder, subject, case.unchecked_if(true), 1, label));
@@ -75,18 +80,18 @@ impl Job {
         }
     }
 
-    /// The user's, over those that the solution ran with.
-    fn options(&self, origin: &Origin) -> Options {
-        let options = Options { cold: true, ..self.options.clone() };
+    /// The user's flags, over those that the solution ran with. Every run gets a new process.
+    pub fn settings_for(&self, origin: &Origin) -> Settings {
+        let mut options = Options { cold: true, ..self.settings.options.clone() };
         if let Origin::Source { settings, .. } | Origin::Command { settings } = origin {
-            options.over(settings)
-        } else {
-            options
+            options = options.over(settings);
         }
+        Settings { options, ..self.settings }
     }
 
-    fn substitute<'a>(&self, problem: &'a Problem, options: Options) -> Result<Option<BuiltSubmission<'a>>> {
-        Submissions::find(self.source.as_slice(), options)?.build_one(problem, self.solver.as_deref())
+    fn substitute<'a>(&self, problem: &'a Problem) -> Result<Option<BuiltSubmission<'a>>> {
+        Submissions::find(self.source.as_slice(), &problem.conditions.options)?
+            .build_one(problem, self.solver.as_deref())
     }
 
     /// `repro_folder` holds a copy of the source, if the solution had a failure to save.
@@ -97,8 +102,7 @@ impl Job {
         origin: &Origin,
         repro_folder: &Path,
     ) -> Result<BuiltSubmission<'a>> {
-        let options = self.options(origin);
-        if let Some(substitute) = self.substitute(problem, options.clone())? {
+        if let Some(substitute) = self.substitute(problem)? {
             return Ok(substitute);
         }
         match origin {
@@ -116,10 +120,10 @@ impl Job {
             Origin::Source { path, language, .. } => {
                 let copy = repro_folder.join(SOURCE_COPY).join(path.file_name().unwrap_or_default());
                 let current = [path, Path::new(solution)].into_iter().find(|path| path.exists());
-                let language = Some(Table::get()?.named(options.language.as_ref().unwrap_or(language))?);
+                let language = Some(Table::get()?.named(self.settings.options.language.as_ref().unwrap_or(language))?);
                 let named = Named::saved(solution, current.unwrap_or(&copy), language)?;
-                let submissions = Submissions { named: vec![named], students: Vec::new(), options };
-                let mut submission = submissions.build(problem, &submissions.named[0])?;
+                let submissions = Submissions { named: vec![named], students: Vec::new() };
+                let mut submission = BuiltSubmission::build(problem, &submissions.named[0])?;
                 let is_gone = "is not here, so the copy saved with the failure ran; name a program to run another";
                 if current.is_none() && submission.solver.is_none() {
                     // A copy lacks its local headers, so its compile error is no verdict.
@@ -129,7 +133,7 @@ impl Job {
                 } else if current.is_none() {
                     submission.result.notes.push(is_gone.to_owned());
                 }
-                submission.result.notes.extend(submissions.notes());
+                submission.result.notes.extend(submissions.notes(problem));
                 Ok(submission)
             }
         }
@@ -138,7 +142,8 @@ impl Job {
 
 /// A compile error has no input, so a program that now builds gets the problem's first case.
 fn rebuild(recorder: &mut Recorder, job: &Job, folder: &Path, earlier: &SolutionResult) -> Result<()> {
-    let problem = job.open(&earlier.problem, earlier.problem_origin.as_ref(), &job.options(&earlier.origin))?;
+    let problem =
+        time_limit::resolve(&job.open(&earlier.problem, earlier.problem_origin.as_ref(), &earlier.origin)?)?;
     let submission = job.submission(&problem, &earlier.solution, &earlier.origin, folder)?;
     recorder.examine(&submission, |recorder, subject| {
         recorder.result().notes.push("builds now, and was run on one case; `stress` or `judge` tries more".to_owned());
@@ -192,15 +197,16 @@ fn rerun(
     let began = Instant::now();
     let mut trial = if case.is_unchecked() { subject.trial_of_any_size(case)? } else { subject.trial(case)? };
     for _ in 1..runs {
-        if trial.fault.is_none() {
+        if trial.fault.is_none() && trial.dispute.is_none() {
             trial = subject.trial(trial.case)?;
         }
     }
+    let trial = trial.undisputed()?;
     recorder.result().cases += 1;
     recorder.result().unchecked_cases += u64::from(trial.case.is_unchecked());
     recorder.result().seconds += began.elapsed().as_secs_f64();
     if let Some(fault) = &trial.fault {
-        let mut finding = subject.finding(&trial, fault);
+        let mut finding = finding(subject, &trial, fault);
         label(&mut finding.failure);
         recorder.record(&mut finding);
     }

@@ -5,11 +5,11 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::Job;
+use crate::commands::time_limit;
 use crate::load::saved::{self, Memory};
 use crate::load::{self, Recipe};
-use crate::model::{Case, Error, Output, ProblemOrigin, Repro, Result, Verdict};
+use crate::model::{Case, Error, Limits, Origin, Output, ProblemOrigin, Repro, Result, Verdict};
 use crate::problem::Problem;
-use crate::runner::Options;
 use crate::support::files;
 
 pub struct Reopened {
@@ -22,20 +22,28 @@ pub struct Reopened {
 
 impl Job {
     /// The one that the user names, or else where it was, or else by its name from here.
-    pub fn open(&self, name: &str, origin: Option<&ProblemOrigin>, options: &Options) -> Result<Problem> {
+    pub fn open(&self, name: &str, origin: Option<&ProblemOrigin>, solution: &Origin) -> Result<Problem> {
         let recorded = origin.map(|origin| origin.location.as_str()).filter(|location| load::is_problem(location));
         let changes = Recipe { interactor: self.interactor.clone(), ..Recipe::default() };
-        let problem = load::open_changed(self.problem.as_deref().or(recorded).unwrap_or(name), changes, options)?;
-        problem.conditions.assume_time(origin.map(|origin| origin.limits.cpu_seconds));
-        Ok(problem)
+        let problem = load::open_changed(
+            self.problem.as_deref().or(recorded).unwrap_or(name),
+            changes,
+            &self.settings_for(solution),
+        )?;
+        // A derived limit is taken from the record, so that the failure is judged as it was found.
+        Ok(match origin.and_then(|origin| Limits::saved_time(origin.limits.cpu_seconds)) {
+            Some(time) => problem.or_time_limit(time),
+            None => problem,
+        })
     }
 }
 
 /// `repros` share their problem, and lie within `folder`.
 pub fn of_repros(job: &Job, folder: &Path, repros: &[Repro]) -> Result<Reopened> {
-    let Repro { problem: name, problem_origin, origin, .. } = &repros[0];
+    let Repro { problem: name, problem_origin, origin: solution, .. } = &repros[0];
     let current = job
-        .open(name, problem_origin.as_ref(), &job.options(origin))
+        .open(name, problem_origin.as_ref(), solution)
+        .and_then(|problem| time_limit::resolve(&problem))
         .and_then(|problem| reread(problem, folder, repros));
     let needs_interactor = repros.iter().any(|repro| repro.failure.dialogue.is_some());
     match (current, problem_origin) {
@@ -44,11 +52,11 @@ pub fn of_repros(job: &Job, folder: &Path, repros: &[Repro]) -> Result<Reopened>
         {
             let memories = repros.iter().map(|repro| memory(folder, repro)).collect::<Result<Vec<Memory>>>()?;
             let cause = match load::is_problem(&origin.location) || load::is_problem(name) {
-                true => cause.to_string().lines().next().unwrap_or_default().trim_end_matches(':').to_owned(),
+                true => cause.first_line(),
                 false => format!("{name} is not here; --problem names its new place"),
             };
             let inputs: Vec<Vec<u8>> = memories.iter().map(|memory| memory.input.clone()).collect();
-            let problem = saved::problem(name, origin, memories);
+            let problem = saved::problem(name, origin, memories, &job.settings_for(solution));
             let cases = inputs.iter().map(|input| problem.inputs.read("a saved input", input)).try_collect()?;
             Ok(Reopened { problem, cases, notes: vec![format!("was judged by the saved answers, because {cause}")] })
         }

@@ -2,18 +2,17 @@
 
 use std::time::{Duration, Instant};
 
+use crate::budgets::{ESTIMATE_TIME, MAX_EXHAUSTIVE_TIME};
 use crate::commands::BuiltSubmission;
-use crate::engine::Subject;
+use crate::judging::Subject;
 use crate::model::{Error, Result, SearchSettings, Shard, Stream, Verdict};
 use crate::runner;
 use crate::support::interrupt;
 use crate::support::progress::status;
 use crate::support::text::{duration, roughly};
 
-/// Without `--time`, a longer run is refused.
-const LONGEST: Duration = Duration::from_secs(24 * 3600);
 const WORTH_ANNOUNCING: Duration = Duration::from_secs(10);
-const SAMPLING_TIME: Duration = Duration::from_millis(300);
+
 const MAX_SAMPLES: u64 = 20_000;
 /// 2^64 times the fraction of the golden ratio. Its multiples spread evenly, however few are taken.
 const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -42,7 +41,7 @@ pub fn announce_or_refuse(
     let cores = std::thread::available_parallelism().map_or(threads, |cores| cores.get().min(threads));
     let seconds = total.seconds / cores as f64;
     let outlook = format!("--exhaustive {size}: about {} cases, in about {}", roughly(total.cases), duration(seconds));
-    let allowed = settings.seconds.unwrap_or(LONGEST.as_secs_f64());
+    let allowed = settings.seconds.unwrap_or(MAX_EXHAUSTIVE_TIME.as_secs_f64());
     // An estimate on a busy machine is rough, and --time ends the run in any case.
     let doubt = if settings.seconds.is_some() { 2.0 } else { 1.0 };
     if seconds > allowed * doubt {
@@ -74,7 +73,7 @@ fn sample(subject: Subject<'_>, stream: &dyn Stream, shard: Shard) -> Result<Est
         if !is_warmed_up {
             // A program's first run starts its runner.
             (began, is_warmed_up, visited, cases) = (Instant::now(), true, 0, 0);
-        } else if began.elapsed() > SAMPLING_TIME {
+        } else if began.elapsed() > ESTIMATE_TIME {
             break;
         }
     }

@@ -5,7 +5,6 @@ mod solution;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use rayon::ThreadPool;
@@ -13,24 +12,76 @@ use serde_json::json;
 
 use super::recorder::Recorder;
 use super::{BuiltSubmission, Finished, ReportPaths, time_limit};
-use crate::model::{Origin, Report, Result, SearchSettings, Shard};
-use crate::report::{Corpus, CorpusEntry};
+use crate::commands::submissions::Submissions;
+use crate::model::{Origin, Report, Result, Role, SearchSettings, Selection, Shard};
+use crate::problem::Problem;
+use crate::search::{Corpus, CorpusEntry, SearchPlan};
 use crate::support::files;
 use solution::SolutionSearch;
 
-pub struct Job {
+pub struct SearchRequest {
     pub settings: SearchSettings,
     pub seed: u64,
     pub corpus: Option<PathBuf>,
     pub threads: ThreadPool,
 }
 
-pub fn run(report: Report, mut built: Vec<BuiltSubmission<'_>>, job: &Job, places: &ReportPaths) -> Result<Finished> {
-    let Job { settings, seed, .. } = job;
-    let selection = settings.selection(*seed);
-    let streams: Vec<_> = built.iter().map(|submission| submission.problem.stream(&selection)).try_collect()?;
+/// Tests a user's programs.
+pub fn stress(
+    problem: &Problem,
+    submissions: &Submissions,
+    job: &SearchRequest,
+    places: &ReportPaths,
+) -> Result<Finished> {
+    let (fixed, generated): (Vec<_>, Vec<_>) = problem.families().into_iter().partition(|family| family.is_fixed);
+    if !fixed.iter().any(|family| Some(&family.name) == job.settings.family.as_ref()) {
+        problem.draft_if_needed()?;
+    } else if !generated.is_empty() {
+        problem.notes.add("warning: --family picks fixed inputs, so no generator runs".to_owned());
+    }
+    // A mistake in the problem should not have to wait for the compilers.
+    problem.stream(&job.selection(problem))?;
+    let problem = &job.threads.install(|| time_limit::resolve(problem))?;
+    run(submissions.report("stress", problem), submissions.build_all(problem, &job.threads)?, job, places)
+}
+
+/// Tests each problem's right solutions, or the one `solver`, against its reference.
+pub fn fuzz(
+    problems: &[Problem],
+    solver: Option<&String>,
+    job: &SearchRequest,
+    places: &ReportPaths,
+) -> Result<Finished> {
+    let problems: Vec<Problem> = job.threads.install(|| problems.iter().map(time_limit::resolve).try_collect())?;
+    let (mut built, mut notes) = (Vec::new(), Vec::new());
+    for problem in &problems {
+        let right = problem.solvers.iter().filter(|entry| entry.role == Role::Optimized).collect_vec();
+        if solver.is_none() && matches!(right[..], [only] if only.solver.is_program()) {
+            notes.push(format!("{} has one reference, which was compared only with itself", problem.label));
+        }
+        for name in solver.map_or_else(|| right.iter().map(|entry| &entry.name).collect(), |name| vec![name]) {
+            built.push(BuiltSubmission::named(problem, name)?);
+        }
+    }
+    run(Report { notes, ..Report::new("fuzz", None) }, built, job, places)
+}
+
+impl SearchRequest {
+    fn selection(&self, problem: &Problem) -> Selection {
+        self.settings.selection(self.seed, problem.budgets.search.effort())
+    }
+}
+
+fn run(
+    report: Report,
+    mut built: Vec<BuiltSubmission<'_>>,
+    job: &SearchRequest,
+    places: &ReportPaths,
+) -> Result<Finished> {
+    let SearchRequest { settings, seed, .. } = job;
+    let streams: Vec<_> =
+        built.iter().map(|submission| submission.problem.stream(&job.selection(submission.problem))).try_collect()?;
     for same in built.chunk_by_mut(|a, b| a.problem.recipe == b.problem.recipe) {
-        job.threads.install(|| time_limit::settle(same[0].problem))?;
         let identity = (same[0].problem.identity)();
         for BuiltSubmission { result, .. } in same {
             result.problem_sha256 = identity.clone();
@@ -48,21 +99,20 @@ pub fn run(report: Report, mut built: Vec<BuiltSubmission<'_>>, job: &Job, place
     }
     let report = Report { search: Some(settings.clone()), seed: Some(*seed), ..report };
     let mut recorder = Recorder::begin(report, places)?;
-    let mut time_left = settings.seconds.map(Duration::from_secs_f64);
+    let mut budget = built.first().map(|first| first.problem.budgets.search).unwrap_or_default();
     let mut runnable = built.iter().filter(|submission| submission.solver.is_some()).count() as u32;
     // Each is dropped after its turn, and its warm servers with it.
     for (submission, stream) in built.into_iter().zip(&streams) {
         recorder.examine(&submission, |recorder, subject| {
             // Enumerations differ in length, and each must finish, so they get no equal shares.
             let sharers = if settings.exhaustive.is_some() { 1 } else { runnable };
-            let (began, share) = (Instant::now(), time_left.map(|left| left / sharers));
-            let (stream, corpus, threads) = (&**stream, corpus.as_ref(), &job.threads);
-            let search = SolutionSearch { recorder, subject, stream, settings, seed: *seed, corpus, threads };
-            let outcome = search.run(&saved[&*submission.problem.recipe], share);
-            // Shrinking may run past a solution's share, but never into another's.
-            time_left = time_left.zip(share).map(|(left, share)| left - began.elapsed().min(share));
             runnable -= 1;
-            outcome
+            budget.spend_share(sharers, |budget| {
+                let (selection, corpus_cases) = (&job.selection(subject.problem), &saved[&*subject.problem.recipe]);
+                let (stream, shard, threads) = (&**stream, settings.shard, &job.threads);
+                let plan = SearchPlan { stream, selection, budget, shard, corpus: corpus_cases, threads };
+                SolutionSearch { recorder, subject, stream, settings, corpus: corpus.as_ref() }.run(plan)
+            })
         });
     }
     Ok(recorder.finish())

@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::{Recipe, folder};
+use crate::budgets::MIN_JURY_TIME_IN_A_PACKAGE;
 use crate::model::{Error, InputError, Result};
-use crate::own::{Description, ProgramFile};
+use crate::problem::{Description, ProgramFile};
 use crate::spec;
 use crate::support::files::{self, name_of};
 pub use archive::unpack;
@@ -59,8 +60,13 @@ pub fn describe(path: &Path) -> Result<Description> {
     if description.validators.is_empty() && description.spec.is_none() {
         description.warnings.push(format!("warning: {} has no input validator that runs here", path.display()));
     }
-    (description.are_tests_final, description.conditions.is_exact) = (true, true);
-    description.passing_folders.extend(unpacked);
+    // Files of one name may lie in several folders of submissions.
+    for file in description.references.iter_mut().chain(&mut description.rejected) {
+        file.solver_name = file.filing.as_ref().map(|filing| format!("{}/{}", filing.name, name_of(&file.path)));
+    }
+    (description.is_published, description.conditions.is_exact) = (true, true);
+    description.min_jury_time = Some(MIN_JURY_TIME_IN_A_PACKAGE);
+    description.temporary_folders.extend(unpacked);
     Ok(description)
 }
 

@@ -10,9 +10,10 @@ use roxmltree::{Document, Node};
 use super::{POLYGON_SIGN, Root, archive};
 use crate::model::Verdict::{self, *};
 use crate::model::{Demand, Error, Filing, InputError, Limits, Result, RunSettings, SAMPLE_FAMILY, Subtask};
-use crate::own::{Arguments, Content, Convention, Description, FixedTest, ProgramFile, SubtaskTerms};
-use crate::problem::Conditions;
-use crate::runner::{self, Table};
+use crate::problem::{
+    Arguments, Conditions, Content, Convention, Description, FixedTest, ProgramFile, SubtaskTerms, Supplier,
+};
+use crate::runner::{self, Options, Table};
 use crate::testset::MAX_TESTS;
 
 /// The failures that each tag permits, and whether it requires one.
@@ -128,7 +129,7 @@ impl<'a> Reader<'a> {
                 time: Duration::from_millis(number("time-limit", 3_600_000)?),
                 memory_bytes: number("memory-limit", 1 << 40)?,
             },
-            files: RunSettings { input_files, output_file, ..RunSettings::default() },
+            options: Options { settings: RunSettings { input_files, output_file, ..<_>::default() }, ..<_>::default() },
             ..Conditions::default()
         })
     }
@@ -154,6 +155,7 @@ impl<'a> Reader<'a> {
             let words =
                 Vec::from_iter(["--testset", "tests"].into_iter().chain(group.into_iter().flatten()).map(String::from));
             Ok(FixedTest {
+                supplier: Supplier::Judge,
                 name: format!("{number:02}"),
                 shown: self.root.shown(&input),
                 family: if number <= samples { SAMPLE_FAMILY } else { "tests" }.to_owned(),
@@ -185,7 +187,12 @@ impl<'a> Reader<'a> {
             let name = test.subtask.insert(node.attribute("group").unwrap_or("tests").to_owned());
             let place = all.iter().position(|terms| terms.subtask.name == *name).unwrap_or_else(|| {
                 let subtask = Subtask { name: name.clone(), ..Subtask::default() };
-                all.push(SubtaskTerms { subtask, rules: String::new(), arguments: Arc::clone(&test.arguments) });
+                all.push(SubtaskTerms {
+                    subtask,
+                    rules: String::new(),
+                    arguments: Arc::clone(&test.arguments),
+                    only_depends: true,
+                });
                 all.len() - 1
             });
             let share = points(node).transpose()?.unwrap_or(0.0);

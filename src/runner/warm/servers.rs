@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
+use tracing::debug;
+
 use crate::model::{Output, Result, Run};
 use crate::runner::Terms;
 use crate::runner::build::Built;
@@ -96,14 +98,14 @@ impl Order<'_> {
         if keeper.clear_scratch().and_then(|()| self.job.lay_out(self.data, keeper.scratch())).is_ok() {
             return Ok(Some(lease));
         }
-        self.servers.note_loss(lease.server.stop(), false);
+        self.servers.note_loss(lease.server.stop(), false, self.terms);
         Ok(None)
     }
 
     fn settle(&self, mut lease: Lease, reply: Option<Reply>) -> Served {
         let Self { servers, data, caps, terms: Terms { limits, .. }, .. } = self;
         let Some(Reply { status: status @ 0.., usage, output }) = reply else {
-            servers.note_loss(lease.server.stop(), reply.is_some());
+            servers.note_loss(lease.server.stop(), reply.is_some(), self.terms);
             return Served::Unsettled;
         };
         let scratch = lease.server.keeper().scratch();
@@ -132,6 +134,7 @@ impl Servers {
     }
 
     pub fn retire(&self, reason: Option<String>) {
+        debug!(?reason, "warm runs are given up");
         let _ = self.retired.set(reason);
         self.idle.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
@@ -171,8 +174,9 @@ impl Servers {
         Ok(Some(Lease { server, argument_count: job.arguments.len(), cases_left }))
     }
 
-    fn note_loss(&self, breach: Option<Breach>, left_a_thread: bool) {
-        let lost = self.lost.fetch_add(1, Relaxed) + 1;
+    fn note_loss(&self, breach: Option<Breach>, left_a_thread: bool, terms: Terms) {
+        let count = u64::from(!terms.may_overrun);
+        let lost = self.lost.fetch_add(count, Relaxed) + count;
         let reason = match breach {
             _ if left_a_thread => "leaves a thread running",
             Some(Breach::Containment) => "starts or signals other processes",

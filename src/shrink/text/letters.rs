@@ -6,8 +6,8 @@ use super::distinct;
 use super::reduce::reduce;
 use super::session::Session;
 use super::tokenized::Text;
-use crate::model::Stop;
-use crate::own::weight;
+use crate::model::{Result, Stop};
+use crate::problem::weight;
 
 pub fn simplify(session: &mut Session<'_>) -> Result<(), Stop> {
     let (most_groups, most_targets) = (session.effort(3, 12), session.effort(2, 4));

@@ -22,8 +22,8 @@ mod tokenized;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use crate::model::{Attempts, Result, Stop};
-use crate::own::Input;
+use crate::model::{Attempts, Provenance, Result, Stop};
+use crate::problem::Input;
 use crate::spec::InputSpec;
 use session::{Effort, Session};
 
@@ -43,9 +43,10 @@ const LAST_RESORTS: [Pass; 3] = [loose::cut_with_any_count, numbers::lower_pairs
 pub fn simplify(
     attempts: &mut dyn Attempts,
     spec: Option<&InputSpec>,
+    provenance: Provenance,
     is_valid: &dyn Fn(&Input) -> Result<bool, Stop>,
 ) -> Result<(), Stop> {
-    let Some(mut session) = Session::new(attempts, spec, is_valid) else {
+    let Some(mut session) = Session::new(attempts, spec, provenance, is_valid) else {
         return Ok(());
     };
     cut_hastily(&mut session)?;

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::hash;
 use super::tokenized::Text;
-use crate::model::{Attempts, Case, CaseData, Result, Stop};
-use crate::own::Input;
+use crate::model::{Attempts, Case, CaseData, Provenance, Result, Stop};
+use crate::problem::Input;
 use crate::spec::InputSpec;
 use crate::support::interrupt;
 
@@ -32,6 +32,8 @@ pub enum Outcome {
 pub struct Session<'a> {
     pub effort: Effort,
     pub spec: Option<&'a InputSpec>,
+    /// What each edit is marked with.
+    provenance: Provenance,
     attempts: &'a mut dyn Attempts,
     is_valid: &'a dyn Fn(&Input) -> Result<bool, Stop>,
     /// Made on demand, since a pass adopts many texts that it never reads.
@@ -47,11 +49,22 @@ impl<'a> Session<'a> {
     pub fn new(
         attempts: &'a mut dyn Attempts,
         spec: Option<&'a InputSpec>,
+        provenance: Provenance,
         is_valid: &'a dyn Fn(&Input) -> Result<bool, Stop>,
     ) -> Option<Self> {
         let best = OnceCell::from(Rc::new(Text::new(attempts.best().text())?));
         let (outcomes, known_valid) = (HashMap::new(), HashSet::new());
-        Some(Self { effort: Effort::Quick, spec, attempts, is_valid, best, outcomes, known_valid, adoptions: 0 })
+        Some(Self {
+            effort: Effort::Quick,
+            spec,
+            provenance,
+            attempts,
+            is_valid,
+            best,
+            outcomes,
+            known_valid,
+            adoptions: 0,
+        })
     }
 
     pub fn text(&self) -> Rc<Text> {
@@ -94,7 +107,7 @@ impl<'a> Session<'a> {
             return Ok(outcome != Outcome::Refused);
         }
         if self.known_valid.contains(&hash)
-            || (self.is_valid)(&self.attempts.best().data::<Input>().edited(text.into_bytes()))?
+            || (self.is_valid)(&self.attempts.best().data::<Input>().edited(text.into_bytes(), self.provenance))?
         {
             self.known_valid.insert(hash);
             return Ok(true);
@@ -110,7 +123,10 @@ impl<'a> Session<'a> {
             return Ok(outcome);
         }
         let best = self.attempts.best().data::<Input>();
-        let input = best.edited(self.spec.into_iter().fold(candidate.into_bytes(), |text, spec| spec.mended(text)));
+        let input = best.edited(
+            self.spec.into_iter().fold(candidate.into_bytes(), |text, spec| spec.mended(text)),
+            self.provenance,
+        );
         if (input.rank(), &input.bytes) >= (best.rank(), &best.bytes) {
             return Ok(Outcome::Refused);
         }

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::Path;
 
-use crate::model::{Audit, Case, Error, FileFault, Result};
+use crate::model::{Audit, Case, Error, FileFault, Result, TestCase};
 use crate::problem::Problem;
 use crate::support::{files, interrupt};
-use crate::testset::TestCase;
 use crate::testset::listing::{Listing, TestFile};
 
 impl Audit {

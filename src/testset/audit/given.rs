@@ -2,11 +2,10 @@
 
 use rayon::prelude::*;
 
-use crate::model::{Audit, Error, FileFault, Result};
+use crate::model::{Audit, Error, FileFault, Result, TestCase};
 use crate::problem::{GivenTest, Problem};
 use crate::support::interrupt;
 use crate::support::progress::Progress;
-use crate::testset::TestCase;
 
 #[derive(Default)]
 struct Finding {
@@ -51,7 +50,7 @@ fn check(problem: &Problem, test: &TestCase, given: &GivenTest) -> Result<Findin
     if problem.interactor.is_some() {
         return Ok(Finding::default());
     }
-    let (case, answer) = test.load(problem)?;
+    let (case, answer) = problem.load(test)?;
     let Some(file) = given.answer.as_ref().filter(|_| !answer.is_blank() && problem.answers.rule(&case).is_none())
     else {
         return Ok(Finding::default());

@@ -5,8 +5,7 @@ mod gaps;
 mod given;
 mod offer;
 
-use super::TestCase;
-use crate::model::{Audit, MissingSituation, Result, Selection};
+use crate::model::{Audit, MissingSituation, Result, Selection, TestCase};
 use crate::problem::Problem;
 use crate::support::interrupt;
 pub use offer::OfferSearch;
@@ -19,7 +18,7 @@ impl Audit {
         let mut names = problem.situations();
         self.situations = names.len();
         for test in tests.iter().filter(|_| self.situations > 0) {
-            let reached = problem.situations_of(&test.case(problem)?);
+            let reached = problem.situations_of(&problem.inputs.restore(test)?);
             names.retain(|name| !reached.contains(name));
         }
         self.missing_situations = names

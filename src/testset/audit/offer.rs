@@ -4,19 +4,16 @@ use std::path::PathBuf;
 
 use rayon::ThreadPool;
 
-use crate::engine::{Search, SearchPlan, Subject, Trial};
-use crate::model::{Case, Fault, Offer, Output, Result, Selection, Verdict};
+use crate::judging::{Subject, Trial, run_tests};
+use crate::model::{Case, Fault, Offer, Output, Result, Selection, TestCase, Verdict};
 use crate::problem::Problem;
+use crate::search::find_new_test;
+use crate::shrink::shrink;
 use crate::support::{files, interrupt};
-use crate::testset::TestCase;
-
-/// A test need not be minimal, and one audit may shrink dozens.
-const MAX_SHRINK_CALLS: u64 = 1_000;
 
 pub struct OfferSearch<'a> {
     problem: &'a Problem,
     seed: u64,
-    cases: Option<u64>,
     /// Cases that were chosen for their strength, to try before the stream.
     strong: Vec<TestCase>,
     offered: Vec<Case>,
@@ -25,14 +22,8 @@ pub struct OfferSearch<'a> {
 }
 
 impl<'a> OfferSearch<'a> {
-    pub fn new(
-        problem: &'a Problem,
-        seed: u64,
-        cases: Option<u64>,
-        strong: Vec<TestCase>,
-        folder: Option<PathBuf>,
-    ) -> Self {
-        Self { problem, seed, cases, strong, offered: Vec::new(), folder }
+    pub fn new(problem: &'a Problem, seed: u64, strong: Vec<TestCase>, folder: Option<PathBuf>) -> Self {
+        Self { problem, seed, strong, offered: Vec::new(), folder }
     }
 
     /// Offers an earlier case again where it can, so that few new tests mend the set.
@@ -40,16 +31,17 @@ impl<'a> OfferSearch<'a> {
         if let Some(earlier) = self.earlier(subject)? {
             return Ok(Some(earlier));
         }
-        let found = match first_failure(subject, self.strong.iter().map(|test| test.case(self.problem)))? {
+        let (selection, budget) = (Selection { seed: self.seed, ..Selection::default() }, self.problem.budgets.search);
+        let found = match first_failure(subject, &self.strong, |test| self.problem.inputs.restore(test))? {
             Some((_, trial)) => Some(trial),
             None if !self.problem.makes_cases() => None,
-            None => self.search(subject, threads)?,
+            None => find_new_test(subject, selection, budget, threads, |_, trial| Ok(Some(trial)))?,
         };
         found.map(|trial| self.save(&self.shrunk(subject, trial)?)).transpose()
     }
 
     pub(super) fn earlier(&self, subject: Subject<'_>) -> Result<Option<Offer>> {
-        Ok(first_failure(subject, self.offered.iter().cloned().map(Ok))?.map(|(place, trial)| offer(place, &trial)))
+        Ok(first_failure(subject, &self.offered, |case| Ok(case.clone()))?.map(|(place, trial)| offer(place, &trial)))
     }
 
     pub(super) fn save(&mut self, trial: &Trial) -> Result<Offer> {
@@ -69,34 +61,31 @@ impl<'a> OfferSearch<'a> {
         Ok(name)
     }
 
-    fn search(&self, subject: Subject<'_>, threads: &ThreadPool) -> Result<Option<Trial>> {
-        let stream = self.problem.stream(&Selection { seed: self.seed, ..Selection::default() })?;
-        let plan = SearchPlan::new(subject, &*stream, self.cases, None);
-        Ok(Search::new(subject, &*stream, plan).next_hit(threads, &|_, _| {})?.map(|hit| hit.trial))
-    }
-
     /// A case that breaks a limit stays large: shrunk, it would break it only just, and on this machine.
     pub(super) fn shrunk(&self, subject: Subject<'_>, trial: Trial) -> Result<Trial> {
         let Some(fault @ Fault { verdict: Verdict::WrongAnswer | Verdict::RuntimeError, .. }) = &trial.fault else {
             return Ok(trial);
         };
-        let finding =
-            subject.shrunk_finding(&trial, fault, Some(subject.default_shrink_budget().min(MAX_SHRINK_CALLS)))?;
+        let shrunk =
+            shrink(subject, &trial, fault, self.problem.budgets.shrink.for_offer(subject.solver.is_program()))?;
         interrupt::check()?;
-        let shrunk = subject.trial(self.problem.inputs.read("the shrunk case", &finding.input)?)?;
-        Ok(if shrunk.fault.is_some() { shrunk } else { trial })
+        // A flaky failure may not come again on the smaller case.
+        let again = subject.trial(shrunk.trial.case)?;
+        Ok(if again.fault.is_some() { again } else { trial })
     }
 }
 
-fn first_failure(subject: Subject<'_>, cases: impl Iterator<Item = Result<Case>>) -> Result<Option<(usize, Trial)>> {
-    for (place, case) in cases.enumerate() {
-        interrupt::check()?;
-        let trial = subject.trial(case?)?;
-        if trial.fault.is_some() {
-            return Ok(Some((place, trial)));
-        }
-    }
-    Ok(None)
+/// Gives the index of the first test that the solver fails, with that trial.
+fn first_failure<T: Sync>(
+    subject: Subject<'_>,
+    tests: &[T],
+    case_of: impl Fn(&T) -> Result<Case> + Sync,
+) -> Result<Option<(usize, Trial)>> {
+    let run = |index: usize, test: &T| {
+        let trial = subject.trial(case_of(test)?)?;
+        Ok(trial.fault.is_some().then_some((index, trial)))
+    };
+    Ok(run_tests(tests, None, run, Option::is_some).complete()?.pop().flatten())
 }
 
 fn file_name(place: usize) -> String {

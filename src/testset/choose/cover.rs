@@ -14,7 +14,7 @@ pub struct Goal {
 }
 
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct Capacity {
     pub tests: usize,
     /// Of inputs and answers.
     pub bytes: u64,
@@ -22,7 +22,7 @@ pub struct Room {
 
 /// `answers` numbers each case's answer. No answer fills more than half of the set while there
 /// are others, or else a program that prints a constant would pass most of it.
-pub fn pick(goals: &[Goal], answers: &[usize], bytes: &[u64], room: Room) -> Vec<usize> {
+pub fn pick(goals: &[Goal], answers: &[usize], bytes: &[u64], room: Capacity) -> Vec<usize> {
     let mut cover = Cover::new(goals, answers, bytes, room);
     let mut picked: Vec<usize> = Vec::new();
     while picked.len() < room.tests
@@ -47,7 +47,7 @@ struct Cover<'a> {
     times_met: Vec<usize>,
     answers: &'a [usize],
     times_answered: Vec<usize>,
-    most_per_answer: usize,
+    max_per_answer: usize,
     bytes_left: u64,
     // For each case of the pool:
     bytes: &'a [u64],
@@ -57,8 +57,8 @@ struct Cover<'a> {
 }
 
 impl<'a> Cover<'a> {
-    fn new(goals: &'a [Goal], answers: &'a [usize], bytes: &'a [u64], room: Room) -> Self {
-        let (cases, most_per_answer, bytes_left) = (answers.len(), room.tests.div_ceil(2), room.bytes);
+    fn new(goals: &'a [Goal], answers: &'a [usize], bytes: &'a [u64], room: Capacity) -> Self {
+        let (cases, max_per_answer, bytes_left) = (answers.len(), room.tests.div_ceil(2), room.bytes);
         let (mut goals_of, mut gain) = (vec![Vec::new(); cases], vec![0; cases]);
         for (number, goal) in goals.iter().enumerate() {
             for &place in &goal.met_by {
@@ -67,11 +67,11 @@ impl<'a> Cover<'a> {
             }
         }
         let (times_met, times_answered, is_taken) = (vec![0; goals.len()], vec![0; cases], vec![false; cases]);
-        Self { goals, times_met, answers, times_answered, most_per_answer, bytes_left, bytes, goals_of, gain, is_taken }
+        Self { goals, times_met, answers, times_answered, max_per_answer, bytes_left, bytes, goals_of, gain, is_taken }
     }
 
     fn best(&self) -> Option<usize> {
-        let has_room = |place: usize| self.times_answered[self.answers[place]] < self.most_per_answer;
+        let has_room = |place: usize| self.times_answered[self.answers[place]] < self.max_per_answer;
         let free = (0..self.gain.len()).filter(|&place| !self.is_taken[place] && self.bytes[place] <= self.bytes_left);
         free.max_by_key(|&place| (has_room(place) || self.gain[place] >= ESSENTIAL, self.gain[place], Reverse(place)))
     }

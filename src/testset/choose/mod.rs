@@ -7,7 +7,7 @@ mod in_process;
 use crate::model::{Case, CaseId, Result};
 use crate::problem::Problem;
 pub use by_programs::Chooser;
-pub use cover::Room;
+pub use cover::Capacity;
 
 /// Cases that share a name and a purpose.
 pub struct Chosen {
@@ -17,7 +17,7 @@ pub struct Chosen {
 }
 
 /// A family at a time. They depend on the arguments alone.
-pub fn with_insight(problem: &Problem, seed: u64, room: Room) -> Result<Vec<Chosen>> {
+pub fn with_insight(problem: &Problem, seed: u64, room: Capacity) -> Result<Vec<Chosen>> {
     let (families, ids) = (problem.families(), in_process::choose(problem, seed, room)?);
     let of_family = |ids: &[CaseId]| {
         let family = families.iter().find(|family| family.name == ids[0].family).expect("it was drawn from one");

@@ -1,6 +1,6 @@
 //! A plan: named groups of cases, each with its purpose.
 
-mod draft;
+mod builder;
 mod read;
 
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use crate::export::{Credits, Format};
 use crate::model::{Case, CaseId, Error, Result};
 use crate::problem::Problem;
 use crate::support::files;
-pub use draft::Draft;
+pub use builder::PlanBuilder;
 
 /// The newest version of the format.
 const VERSION: u64 = 2;

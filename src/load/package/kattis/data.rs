@@ -10,7 +10,7 @@ use super::settings::Settings;
 use super::{Reader, VALIDATOR_FOLDERS};
 use crate::load::yaml::{self, scalar};
 use crate::model::{Comparison, PackageFlags, Result, Rule, SAMPLE_FAMILY};
-use crate::own::{Arguments, Content, FixedTest, ProgramFile};
+use crate::problem::{Arguments, Content, FixedTest, ProgramFile, Supplier};
 use crate::support::files::{self, name_of};
 use crate::testset::MAX_TESTS;
 
@@ -139,6 +139,7 @@ impl Walk<'_> {
         }
         let settings = Settings::read(root, &input.with_extension("yaml"), &self.reader.constants)?;
         let test = FixedTest {
+            supplier: Supplier::Judge,
             name: format!("{group}/{}", name_of(&input.with_extension(""))),
             shown: root.shown(input),
             family: if group.starts_with(SAMPLE_FAMILY) { SAMPLE_FAMILY.to_owned() } else { group.replace(':', "-") },

@@ -6,8 +6,7 @@ use itertools::Itertools;
 
 use super::Reader;
 use crate::model::{Limits, Result};
-use crate::own::FixedTest;
-use crate::problem::{Conditions, Derivation};
+use crate::problem::{Conditions, Derivation, FixedTest};
 
 const MIB: f64 = (1 << 20) as f64;
 const LONGEST_SECONDS: f64 = 3600.0;
@@ -19,7 +18,6 @@ pub fn read(reader: &Reader<'_>, tests: &[FixedTest]) -> Result<Conditions> {
     let derivation = Derivation {
         factor: factor.or(limit("time_multiplier", 1.0, 1e3)?).unwrap_or(usual_factor),
         step_seconds: limit("time_resolution", 1e-3, LONGEST_SECONDS)?.unwrap_or(1.0),
-        result: <_>::default(),
     };
     // A judge's own default is for the package to fit in.
     let longest_answer = tests.iter().filter_map(|test| Some(test.answer.as_ref()?.0.metadata().ok()?.len())).max();

@@ -15,8 +15,7 @@ use super::Root;
 use crate::export::Credits;
 use crate::load::yaml::scalar;
 use crate::model::{Comparison, PackageFlags, Result, Rule};
-use crate::own::{Convention, Description, ProgramFile};
-use crate::problem::Conditions;
+use crate::problem::{Conditions, Convention, Description, ProgramFile};
 use crate::runner::Table;
 use crate::support::files;
 use settings::{Constants, Settings};
@@ -95,7 +94,7 @@ pub fn describe(root: &Root) -> Result<Description> {
         subtasks: subtasks.unwrap_or_default(),
         tests: data.tests,
         empty_groups: data.empty_groups,
-        passing_folders: reader.constants.copies,
+        temporary_folders: reader.constants.copies,
         warnings: reader.warnings,
         ..Description::default()
     })

@@ -7,7 +7,7 @@ use super::data::{Data, Group};
 use super::settings::Settings;
 use crate::load::yaml::scalar;
 use crate::model::{Result, Subtask};
-use crate::own::SubtaskTerms;
+use crate::problem::SubtaskTerms;
 
 const SECRET: &str = "secret";
 
@@ -55,7 +55,12 @@ pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<Subta
                 return Ok(None);
             }
         }
-        all.push(SubtaskTerms { subtask, rules: String::new(), arguments: group.arguments.clone() });
+        all.push(SubtaskTerms {
+            subtask,
+            rules: String::new(),
+            arguments: group.arguments.clone(),
+            only_depends: true,
+        });
     }
     Ok(Some(all))
 }

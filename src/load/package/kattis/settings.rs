@@ -7,7 +7,7 @@ use yaml_rust2::Yaml;
 use crate::load::package::Root;
 use crate::load::yaml::{self, scalar};
 use crate::model::{Error, Result};
-use crate::own::ProgramFile;
+use crate::problem::ProgramFile;
 use crate::support::files::{self, Staging};
 
 const LONGEST_CONSTANT: usize = 200;

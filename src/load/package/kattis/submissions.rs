@@ -13,7 +13,7 @@ use crate::load::package::order_by_speed;
 use crate::load::yaml::{self, scalar};
 use crate::model::Verdict::{self, *};
 use crate::model::{Demand, Filing, Result, SAMPLE_FAMILY};
-use crate::own::ProgramFile;
+use crate::problem::ProgramFile;
 use crate::support::files::name_of;
 
 /// The verdicts that each folder permits, and those of which it requires one.

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::collections::HashSet;
 use std::time::Duration;
 
-use crate::model::{Attempts, Case, Stop};
-use crate::own::Input;
+use crate::model::{Attempts, Case, Provenance, Result, Stop};
+use crate::problem::Input;
 use crate::support::random::{Key, Random};
 
 /// Reads as strictly as testlib does. Every method gives `None` on an invalid text.
@@ -55,7 +55,12 @@ struct Loop<'a> {
 
 impl<'a> Loop<'a> {
     fn new(input: &str, looks: usize, fails: &'a dyn Fn(&[u8]) -> Option<bool>) -> Self {
-        Self { fails, best: Case::new(Input::new(input.into(), "")), calls: 0, looks_left: Cell::new(looks) }
+        Self {
+            fails,
+            best: Case::new(Input::new(input.into(), "", Provenance::Given)),
+            calls: 0,
+            looks_left: Cell::new(looks),
+        }
     }
 }
 
@@ -105,7 +110,7 @@ fn check(
             validations.set(validations.get() + 1);
             Ok(fails(format, &input.bytes).is_some())
         };
-        super::simplify(&mut attempts, None, &is_valid).unwrap();
+        super::simplify(&mut attempts, None, Provenance::Edited, &is_valid).unwrap();
         let (shrunk, calls) = (String::from_utf8(attempts.best.text()).unwrap(), (attempts.calls, validations.get()));
         println!("{shrunk:?} in {calls:?} calls");
         assert!(minima.contains(&shrunk.as_str()), "stopped at {shrunk:?}");

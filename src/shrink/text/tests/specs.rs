@@ -1,7 +1,7 @@
 //! With a spec, edits follow the input's true shape.
 
 use super::Loop;
-use crate::model::Output;
+use crate::model::{Output, Provenance};
 use crate::shrink::text::simplify;
 use crate::spec::InputSpec;
 use crate::spec::tests::random_specs::random_spec;
@@ -11,7 +11,7 @@ use crate::spec::tests::{COLOURED_TREES, inputs, spec};
 fn shrunk(own: &InputSpec, input: &str, fails: &dyn Fn(&str) -> bool) -> (String, usize) {
     let judge = |bytes: &[u8]| own.spec.accepts(bytes).then(|| fails(str::from_utf8(bytes).unwrap()));
     let mut attempts = Loop::new(input, usize::MAX, &judge);
-    simplify(&mut attempts, Some(own), &|input| Ok(own.spec.accepts(&input.bytes))).unwrap();
+    simplify(&mut attempts, Some(own), Provenance::Edited, &|input| Ok(own.spec.accepts(&input.bytes))).unwrap();
     (String::from_utf8(attempts.best.text()).unwrap(), attempts.calls)
 }
 

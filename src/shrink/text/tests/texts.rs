@@ -1,6 +1,7 @@
 //! Strings, character grids, decimals and long integers.
 
 use super::*;
+use crate::model::Provenance;
 
 #[test]
 fn string_with_a_stated_length() {
@@ -112,7 +113,7 @@ fn any_text_is_safe_to_edit() {
         let text: String = (0..random.below(40)).map(|_| random.pick(&pieces)).collect();
         assert_eq!(super::super::tokenized::Text::new(text.clone().into_bytes()).unwrap().draft().finish(), text);
         let mut attempts = Loop::new(&text, usize::MAX, &|_| Some(false));
-        let outcome = super::super::simplify(&mut attempts, None, &|_| Ok(true));
+        let outcome = super::super::simplify(&mut attempts, None, Provenance::Edited, &|_| Ok(true));
         assert!(matches!(outcome, Ok(()) | Err(Stop::OutOfBudget)));
         assert_eq!(attempts.best.text(), text.as_bytes());
     }

@@ -5,14 +5,17 @@ use proptest::test_runner::RngSeed;
 
 use super::allocations::{Bytes, measure};
 use super::*;
+use crate::model::Provenance;
 use crate::shrink::text::{hash, simplify};
 
 /// The result, whether it came in time, and what it cost.
 fn shrink(input: &str, looks: usize, fails: &dyn Fn(&[u8]) -> Option<bool>) -> (String, bool, Bytes) {
     let mut attempts = Loop::new(input, looks, fails);
     let mut is_in_time = false;
-    let cost =
-        measure(|| is_in_time = simplify(&mut attempts, None, &|input| Ok(fails(&input.bytes).is_some())).is_ok());
+    let cost = measure(|| {
+        is_in_time =
+            simplify(&mut attempts, None, Provenance::Edited, &|input| Ok(fails(&input.bytes).is_some())).is_ok()
+    });
     (String::from_utf8(attempts.best.text()).unwrap(), is_in_time, cost)
 }
 

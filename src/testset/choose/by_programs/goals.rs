@@ -1,4 +1,4 @@
-//! What a set should achieve, and which cases of the stock achieve each thing.
+//! What a set should achieve, and which cases of the pool achieve each thing.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Evidence;
 use crate::testset::choose::cover::{ESSENTIAL, Goal};
-use crate::testset::stock::Tier;
+use crate::testset::pool::Tier;
 
 // What the first, the second and each later case that meets a goal is worth.
 const WRONG: &[u64] = &[ESSENTIAL << 9, 8_000, 1_000];
@@ -21,13 +21,13 @@ const OTHER_TIER: &[u64] = &[1 << 24, 1 << 18, 1 << 18, 2_000, 2_000, 1_000, 1_0
 const FAMILY_AT_A_SIZE: &[u64] = &[1_000, 100, 20];
 
 /// `reached` are the bounds that the set has reached already.
-pub fn of(Evidence { stock, wrong, outcomes }: &Evidence<'_>, reached: &HashSet<String>) -> Vec<Goal> {
+pub fn of(Evidence { pool, wrong, outcomes }: &Evidence<'_>, reached: &HashSet<String>) -> Vec<Goal> {
     let mut goals = Vec::from_iter(wrong.iter().map(|one| Goal { worth: WRONG, met_by: one.places.clone() }));
     goals.extend(outcomes.iter().map(|(_, outcome)| Goal {
         worth: if outcome.is_easy { EASY_MUTANT } else { HARD_MUTANT },
         met_by: outcome.rejected_by.clone(),
     }));
-    let places = || stock.iter().zip(0..);
+    let places = || pool.iter().zip(0..);
     let bounds = places().flat_map(|(one, place)| one.bounds.iter().map(move |bound| (bound, place))).into_group_map();
     let of_bound = |(bound, met_by)| Goal { worth: &BOUND[usize::from(reached.contains(bound))..], met_by };
     goals.extend(bounds.into_iter().map(of_bound));
@@ -39,7 +39,7 @@ pub fn of(Evidence { stock, wrong, outcomes }: &Evidence<'_>, reached: &HashSet<
             Tier::Largest => goals.push(Goal { worth: LARGEST, met_by }),
             Tier::Printed(_) => {
                 let longest =
-                    met_by.iter().copied().k_largest_by_key(LARGEST.len(), |&at| (stock[at].test.input.length, at));
+                    met_by.iter().copied().k_largest_by_key(LARGEST.len(), |&at| (pool[at].test.input.length, at));
                 goals.extend([Goal { worth: LARGEST, met_by: longest.collect() }, Goal { worth: OTHER_TIER, met_by }]);
             }
             _ => goals.push(Goal { worth: OTHER_TIER, met_by }),

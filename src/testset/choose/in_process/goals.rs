@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::pool::Candidate;
-use crate::engine::Subject;
-use crate::model::{Detail, Result, Role, SolverEntry};
+use crate::judging::Subject;
+use crate::model::{Detail, Mode, Result, Role, SolverEntry};
 use crate::problem::Problem;
 use crate::support::interrupt;
 use crate::testset::choose::cover::Goal;
@@ -69,7 +69,7 @@ fn rejecting(
     let rejects = |place: usize| {
         interrupt::check()?;
         let Candidate { case, expected, .. } = &pool[place];
-        let trial = subject.judge(case.clone(), expected.clone(), subject.solver.run(case)?)?;
+        let trial = subject.trial_against(case.clone(), expected.clone(), Mode::Warm)?;
         Ok(trial.fault.map(|_| place))
     };
     places.filter_map(|place| rejects(place).transpose()).collect()

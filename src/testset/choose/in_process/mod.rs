@@ -6,13 +6,13 @@ mod pool;
 #[cfg(test)]
 mod tests;
 
-use super::cover::{self, Room};
+use super::cover::{self, Capacity};
 use crate::model::{CaseId, Result};
 use crate::problem::Problem;
 use pool::Candidate;
 
 /// Small cases come first, in each family and among them, so that a judge shows a small failure if it can.
-pub fn choose(problem: &Problem, seed: u64, room: Room) -> Result<Vec<CaseId>> {
+pub fn choose(problem: &Problem, seed: u64, room: Capacity) -> Result<Vec<CaseId>> {
     let mut mutants = (problem.mutants)();
     mutants.retain(|mutant| !goals::is_held_out(mutant));
     let pool = pool::gather(problem, seed)?;

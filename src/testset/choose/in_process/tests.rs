@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::goals::is_held_out;
-use crate::engine::Subject;
+use crate::judging::Subject;
 use crate::load::built_in;
-use crate::model::{Case, CaseId, Output, Role, SAMPLE_FAMILY, Selection, SolverEntry};
+use crate::model::{Case, CaseId, Mode, Output, Role, SAMPLE_FAMILY, Selection, SolverEntry};
 use crate::problem::Problem;
 
 const MAX_CASES: usize = 98;
@@ -13,7 +13,7 @@ const MAX_CASES: usize = 98;
 type Tests = Vec<(Case, Output)>;
 
 fn choose(problem: &Problem, seed: u64, tests: usize) -> crate::model::Result<Vec<CaseId>> {
-    super::choose(problem, seed, super::Room { tests, bytes: u64::MAX })
+    super::choose(problem, seed, super::Capacity { tests, bytes: u64::MAX })
 }
 
 fn answered(problem: &Problem, cases: impl Iterator<Item = Case>) -> Tests {
@@ -33,7 +33,7 @@ fn generated(problem: &Problem, family: Option<&str>, seed: u64, count: u64) -> 
 fn rejections(problem: &Problem, entry: &SolverEntry, tests: &Tests, enough: usize) -> usize {
     let subject = Subject { problem, solver: &*entry.solver };
     let rejects = |(case, expected): &&(Case, Output)| {
-        subject.judge(case.clone(), expected.clone(), entry.solver.run(case).unwrap()).unwrap().fault.is_some()
+        subject.trial_against(case.clone(), expected.clone(), Mode::Warm).unwrap().fault.is_some()
     };
     tests.iter().filter(rejects).take(enough).count()
 }
@@ -78,7 +78,7 @@ fn the_choice_does_not_depend_on_the_threads() {
 }
 
 #[test]
-#[ignore = "prints the table of docs/strength.md"]
+#[ignore = "prints the table of docs/benchmarks.md"]
 fn chosen_sets_beat_uniform_cases_on_held_out_mutants() {
     const SEEDS: [u64; 5] = [1, 2, 3, 4, 5];
     for problem in built_in() {

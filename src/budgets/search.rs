@@ -1,0 +1,98 @@
+//! Time for a search: among the programs, and among its stages.
+
+use std::time::{Duration, Instant};
+
+use crate::model::Effort;
+
+/// The stream runs up to the first of these shares before the climb, and up to the second if it is checking answers.
+pub const STREAM_SHARES: [f64; 2] = [0.1, 0.3];
+/// The climb's share where the stream checks answers. Otherwise the climb may take all that is left.
+pub const CLIMB_SHARE: f64 = 0.4;
+/// The climb compares designs at a size where a run takes at least this long, since shorter times are mostly noise.
+pub const MIN_PROBE_TIME: Duration = Duration::from_millis(10);
+/// An exhaustive run that would take longer is refused, unless the user gives it more time.
+pub const MAX_EXHAUSTIVE_TIME: Duration = Duration::from_secs(24 * 3600);
+/// How long cases are sampled to estimate the length of an exhaustive run.
+pub const ESTIMATE_TIME: Duration = Duration::from_millis(300);
+
+#[derive(Clone, Copy, Debug)]
+pub struct SearchBudget {
+    /// From `--time`.
+    pub time: Option<Duration>,
+    /// From `--cases`.
+    pub cases: Option<u64>,
+    /// The time for a program when neither flag is given. It also bounds the look for a wrong answer after a time-out.
+    pub default_time: Duration,
+}
+
+impl Default for SearchBudget {
+    fn default() -> Self {
+        Self { time: None, cases: None, default_time: Duration::from_secs(10) }
+    }
+}
+
+impl SearchBudget {
+    /// The number of cases and the time at which a search ends. A built-in solver gets no clock unless the user asks
+    /// for one, so that its run is the same on every machine.
+    pub fn limits(self, is_program: bool) -> (u64, Option<Duration>) {
+        match (self.cases, self.time) {
+            (None, None) if is_program => (5_000, Some(self.default_time)),
+            (None, None) => (50_000, None),
+            (cases, time) => (cases.unwrap_or(u64::MAX), time),
+        }
+    }
+
+    /// An exhaustive run must try every case, so it holds none back even when it has a time.
+    pub fn effort(self) -> Effort {
+        match self.limits(true) {
+            (_, Some(time)) if self.cases != Some(u64::MAX) => Effort::Timed(time),
+            _ => Effort::Counted,
+        }
+    }
+
+    /// Runs the search of the next program on an equal share of the time that is left. What it does not use goes to
+    /// the later ones, and shrinking that runs past its share takes nothing from them.
+    pub fn spend_share<T>(&mut self, sharers: u32, search: impl FnOnce(Self) -> T) -> T {
+        let (began, share) = (Instant::now(), self.time.map(|left| left / sharers));
+        let outcome = search(Self { time: share, ..*self });
+        self.time = self.time.zip(share).map(|(left, share)| left - began.elapsed().min(share));
+        outcome
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MINUTE: Duration = Duration::from_secs(60);
+
+    fn budget(cases: Option<u64>, time: Option<Duration>) -> SearchBudget {
+        SearchBudget { cases, time, ..SearchBudget::default() }
+    }
+
+    #[test]
+    fn each_flag_replaces_both_defaults() {
+        let ten = Duration::from_secs(10);
+        for (cases, time, limits, effort) in [
+            (None, None, (5_000, Some(ten)), Effort::Timed(ten)),
+            (Some(7), None, (7, None), Effort::Counted),
+            (None, Some(MINUTE), (u64::MAX, Some(MINUTE)), Effort::Timed(MINUTE)),
+            (Some(7), Some(MINUTE), (7, Some(MINUTE)), Effort::Timed(MINUTE)),
+            (Some(u64::MAX), Some(MINUTE), (u64::MAX, Some(MINUTE)), Effort::Counted),
+        ] {
+            assert_eq!((budget(cases, time).limits(true), budget(cases, time).effort()), (limits, effort));
+        }
+        assert_eq!(budget(None, None).limits(false), (50_000, None));
+    }
+
+    #[test]
+    fn unused_time_is_passed_on_and_an_overrun_costs_only_its_share() {
+        let mut hour = budget(None, Some(60 * MINUTE));
+        assert_eq!(hour.spend_share(3, |share| share.time), Some(20 * MINUTE));
+        assert!(hour.spend_share(2, |share| share.time) > Some(25 * MINUTE));
+
+        let mut short = budget(None, Some(Duration::from_millis(2)));
+        short.spend_share(2, |_| std::thread::sleep(Duration::from_millis(5)));
+        assert_eq!(short.time, Some(Duration::from_millis(1)));
+    }
+}

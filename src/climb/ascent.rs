@@ -1,0 +1,295 @@
+//! Looks for the design on which a program takes most time or memory.
+//!
+//! Designs are compared at a moderate size, where runs are cheap. Those that promise most are run at larger sizes,
+//! which corrects the promise, and new ones are made by changing a choice or two of the best.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+use super::profiler::{Measurement, Profiler, Resource, round_sizes};
+use crate::budgets::MIN_PROBE_TIME;
+use crate::model::{Design, Result, Specimen, Usage};
+use crate::support::random::{Key, Random};
+
+/// A moderate size takes this many times less effort than the largest, unless that is as little as `MIN_PROBE_TIME`.
+const PROBE_COST_DIVISOR: u32 = 7;
+
+/// At a moderate size, a run is stopped at so many times the plain design's time, with `MIN_PROBE_TIME` added to that.
+const PROBE_TIME_FACTOR: u32 = 12;
+const DESIGNS_PER_THREAD: usize = 4;
+/// Of a limit. A design that promises this much is scaled up at once,
+const SCALE_UP_SHARE: f64 = 0.5;
+/// and differences below this are noise.
+const MIN_MEASURABLE_SHARE: f64 = 0.0005;
+/// A design is progress if it promises this many times the best so far, and a hundredth of the limit more.
+const GAIN: f64 = 1.25;
+/// New designs come from so many of the best.
+const LEADERS: usize = 3;
+const MEMORY_PERCENT: usize = 20;
+
+struct Candidate {
+    design: Design,
+    /// At rising sizes.
+    measurements: Vec<Measurement>,
+    /// It is at the largest size, or no larger input is valid.
+    is_settled: bool,
+}
+
+pub struct Climb<'a> {
+    pub(super) profiler: &'a Profiler<'a>,
+    threads: Option<&'a ThreadPool>,
+    largest: usize,
+    /// From the moderate size to the largest. Empty until the plain design has been measured.
+    sizes: Vec<usize>,
+    /// On the smallest input.
+    floor: Usage,
+    /// How the plain design's time grows with its size.
+    usual_power: f64,
+    hurried: Duration,
+    deadline: Instant,
+    candidates: Vec<Candidate>,
+    known: HashSet<Design>,
+    texts: (RandomState, Mutex<HashSet<u64>>),
+    suspects: Vec<Measurement>,
+    random: Random,
+    openings: u64,
+    /// Designs since the last progress.
+    stale: u64,
+    exploring: Duration,
+    scaling: Duration,
+}
+
+impl<'a> Climb<'a> {
+    /// `name` tells it from other climbs with the same seed.
+    pub fn new(
+        profiler: &'a Profiler<'a>,
+        threads: Option<&'a ThreadPool>,
+        max_size: Option<usize>,
+        name: u64,
+    ) -> Self {
+        Self {
+            profiler,
+            threads,
+            largest: profiler.space.largest_size.min(max_size.unwrap_or(usize::MAX)),
+            sizes: Vec::new(),
+            floor: Usage::default(),
+            usual_power: 1.0,
+            hurried: profiler.limits.time,
+            deadline: Instant::now(),
+            candidates: Vec::new(),
+            known: HashSet::new(),
+            texts: Default::default(),
+            suspects: Vec::new(),
+            random: Key::new(&format!("a climb {}", profiler.seed)).stream(name),
+            openings: 0,
+            stale: 0,
+            exploring: Duration::ZERO,
+            scaling: Duration::ZERO,
+        }
+    }
+
+    /// The next run that clearly fails, which nothing has confirmed. `None` at the deadline, or once nothing gains.
+    pub fn next_suspect(&mut self, deadline: Instant, most_runs: u64) -> Result<Option<Measurement>> {
+        self.deadline = deadline;
+        while self.suspects.is_empty() && Instant::now() < deadline && self.profiler.runs() < most_runs {
+            let (began, has_plateaued) = (Instant::now(), self.stale > self.profiler.space.patience);
+            let is_due = self.scaling < self.exploring && self.openings >= self.profiler.space.worst_cases;
+            // The last moments are better spent on what has been found.
+            let is_late = deadline - began < self.profiler.limits.time.min((self.exploring + self.scaling) / 4);
+            let promising = self.promising(if is_due || is_late { 0.0 } else { SCALE_UP_SHARE });
+            if self.sizes.is_empty() {
+                self.calibrate()?;
+            } else if !promising.is_empty() {
+                self.scale_up(&promising)?;
+                self.scaling += began.elapsed();
+            } else if has_plateaued {
+                break;
+            } else {
+                self.explore()?;
+                self.exploring += began.elapsed();
+            }
+        }
+        Ok(self.suspects.pop())
+    }
+
+    /// Of the runs that did not clearly fail.
+    pub fn slowest(&self) -> Option<&Measurement> {
+        self.candidates.iter().flat_map(|one| &one.measurements).max_by_key(|measurement| measurement.usage.cpu_time)
+    }
+
+    /// Finds a moderate size for the plain design.
+    fn calibrate(&mut self) -> Result<()> {
+        let plain = Design(vec![0; self.profiler.space.options.len()]);
+        self.sizes = vec![self.largest];
+        self.known.insert(plain.clone());
+        let least = self.profiler.read(&plain, 1)?.and_then(|measurement| self.passed(measurement));
+        let start_up = least.as_ref().map_or(Duration::ZERO, |measurement| measurement.effort);
+        self.floor = least.map(|measurement| measurement.usage).unwrap_or_default();
+        let full = self.profiler.read(&plain, self.largest)?.and_then(|measurement| self.passed(measurement));
+        if !self.suspects.is_empty() {
+            return Ok(());
+        }
+        let effort = full.as_ref().map_or(self.profiler.limits.time / 10, |measurement| measurement.effort);
+        let affordable = start_up + (effort.saturating_sub(start_up) / PROBE_COST_DIVISOR).max(MIN_PROBE_TIME);
+        let round = |size: usize| round_sizes(size + 1).into_iter().rev().nth(1).unwrap_or(1);
+        let smaller = [4, 10, 30, 100, 1_000, 10_000].map(|part| round(self.largest / part));
+        for size in smaller.into_iter().dedup().filter(|_| effort > affordable) {
+            let Some(measurement) = self.profiler.read(&plain, size)?.and_then(|measurement| self.passed(measurement))
+            else {
+                break;
+            };
+            self.sizes = [size, round((size * self.largest).isqrt()), self.largest].into_iter().dedup().collect();
+            self.hurried =
+                ((measurement.usage.cpu_time + MIN_PROBE_TIME) * PROBE_TIME_FACTOR).min(self.profiler.limits.time);
+            let power = full.as_ref().and_then(|full| self.power(&measurement, full, Resource::Time));
+            self.usual_power = power.unwrap_or(1.0).clamp(0.5, 3.0);
+            if measurement.effort <= affordable {
+                break;
+            }
+        }
+        self.candidates.extend(full.map(|full| Candidate {
+            design: plain,
+            measurements: vec![full],
+            is_settled: true,
+        }));
+        Ok(())
+    }
+
+    fn passed(&mut self, measurement: Measurement) -> Option<Measurement> {
+        if measurement.fails_clearly() {
+            self.suspects.push(measurement);
+            return None;
+        }
+        Some(Measurement { failure: None, ..measurement })
+    }
+
+    fn explore(&mut self) -> Result<()> {
+        let wanted = DESIGNS_PER_THREAD * self.threads.map_or(1, ThreadPool::current_num_threads);
+        let mut designs = Vec::from_iter((0..wanted).map(|_| self.next_design()));
+        designs.retain(|design| self.known.insert(design.clone()));
+        let bars = [Resource::Time, Resource::Memory].map(|resource| {
+            let best = self.ranked(resource).next().map_or(0.0, |(promise, _)| promise);
+            (resource, (best * GAIN).max(best + 0.01))
+        });
+        self.stale += wanted as u64;
+        let jobs = designs.iter().map(|design| (design, self.sizes[0])).collect_vec();
+        for (design, measurement) in designs.iter().zip(self.read_all(&jobs)?) {
+            let Some(measurement) = measurement.and_then(|measurement| self.passed(measurement)) else { continue };
+            let candidate = Candidate {
+                design: design.clone(),
+                measurements: vec![measurement],
+                is_settled: self.sizes.len() == 1,
+            };
+            if bars.iter().any(|&(resource, bar)| self.promise(&candidate, resource) > bar) {
+                self.stale = 0;
+            }
+            self.candidates.push(candidate);
+        }
+        Ok(())
+    }
+
+    fn next_design(&mut self) -> Design {
+        let options = &self.profiler.space.options;
+        let resource = if self.random.percent(MEMORY_PERCENT) { Resource::Memory } else { Resource::Time };
+        let leaders = self.ranked(resource).take(LEADERS).map(|(_, place)| place).collect_vec();
+        if self.openings < self.profiler.space.worst_cases
+            || leaders.is_empty()
+            || options.is_empty()
+            || self.random.percent(50)
+        {
+            self.openings += 1;
+            return self.profiler.designs.opening(self.openings - 1);
+        }
+        let leader = self.random.below(leaders.len()).min(self.random.below(leaders.len()));
+        let mut design = self.candidates[leaders[leader]].design.clone();
+        for _ in 0..self.random.pick(&[1, 1, 2]) {
+            let place = self.random.below(options.len());
+            // The first options are the likeliest to matter.
+            let [a, b] = [(); 2].map(|()| self.random.below(options[place].into()) as u8);
+            design.0[place] = if self.random.percent(50) { a } else { a.min(b) };
+        }
+        design
+    }
+
+    fn scale_up(&mut self, places: &[usize]) -> Result<()> {
+        let job = |&place: &usize| {
+            let Candidate { design, measurements, .. } = &self.candidates[place];
+            (design, self.sizes[measurements.len()])
+        };
+        for (&place, measurement) in places.iter().zip(self.read_all(&places.iter().map(job).collect_vec())?) {
+            let measurement = measurement.and_then(|measurement| self.passed(measurement));
+            let candidate = &mut self.candidates[place];
+            candidate.is_settled =
+                measurement.as_ref().is_none_or(|measurement| measurement.blueprint.size == self.largest);
+            candidate.measurements.extend(measurement);
+        }
+        Ok(())
+    }
+
+    /// Designs often differ in a choice that changes nothing, so no text is run twice. After a clear failure, none is.
+    fn read_all(&self, jobs: &[(&Design, usize)]) -> Result<Vec<Option<Measurement>>> {
+        let (has_failed, (hasher, seen)) = (std::sync::OnceLock::new(), &self.texts);
+        let read = |&(design, size): &(&Design, usize)| {
+            if Instant::now() > self.deadline {
+                return Ok(None);
+            }
+            let is_new = |made: &Specimen| {
+                let hash = hasher.hash_one((size, made.case.text()));
+                has_failed.get().is_none() && seen.lock().expect("no thread panics under the lock").insert(hash)
+            };
+            let time = if size == self.sizes[0] { self.hurried } else { self.profiler.limits.time };
+            let measurement = self.profiler.read_if(design, size, time, is_new)?;
+            Ok(measurement.inspect(|measurement| _ = measurement.fails_clearly().then(|| has_failed.set(()))))
+        };
+        match self.threads {
+            Some(threads) => threads.install(|| jobs.par_iter().map(read).collect()),
+            None => jobs.iter().map(read).collect(),
+        }
+    }
+
+    /// One candidate for each thread, of those that can still grow and promise more than `least`.
+    fn promising(&self, least: f64) -> Vec<usize> {
+        let open = |resource: Resource| {
+            let is_open = move |&(promise, place): &(f64, usize)| promise > least && !self.candidates[place].is_settled;
+            self.ranked(resource).filter(is_open)
+        };
+        let best_first = open(Resource::Time).merge_by(open(Resource::Memory), |a, b| a.0 > b.0 / 2.0);
+        best_first
+            .map(|(_, place)| place)
+            .unique()
+            .take(self.threads.map_or(1, ThreadPool::current_num_threads))
+            .collect()
+    }
+
+    /// The candidates' promises and places, the greatest first.
+    fn ranked(&self, resource: Resource) -> impl Iterator<Item = (f64, usize)> + use<> {
+        let promises = self.candidates.iter().map(|candidate| self.promise(candidate, resource));
+        promises.zip(0..).sorted_by(|a, b| b.0.total_cmp(&a.0))
+    }
+
+    /// The share of a limit that it would take at the largest size.
+    fn promise(&self, Candidate { measurements, is_settled, .. }: &Candidate, resource: Resource) -> f64 {
+        let last = &measurements[measurements.len() - 1];
+        let own = measurements.iter().rev().nth(1).and_then(|earlier| self.power(earlier, last, resource));
+        let usual = if resource == Resource::Time { self.usual_power } else { 1.0 };
+        let stretch = if *is_settled { 1.0 } else { self.largest as f64 / last.blueprint.size as f64 };
+        self.excess(last, resource) * stretch.powf(own.unwrap_or(usual).clamp(0.0, 4.0))
+    }
+
+    fn power(&self, smaller: &Measurement, larger: &Measurement, resource: Resource) -> Option<f64> {
+        let (before, after) = (self.excess(smaller, resource), self.excess(larger, resource));
+        let stretch = larger.blueprint.size as f64 / smaller.blueprint.size as f64;
+        (before > MIN_MEASURABLE_SHARE && after > MIN_MEASURABLE_SHARE && stretch > 1.0)
+            .then(|| (after / before).log(stretch))
+    }
+
+    fn excess(&self, measurement: &Measurement, resource: Resource) -> f64 {
+        (self.profiler.share(measurement.usage, resource) - self.profiler.share(self.floor, resource)).max(0.0)
+    }
+}

@@ -1,0 +1,176 @@
+//! Makes the programs that a user names ready to be tested.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+use super::sources::{self, Named, NamedSource};
+use crate::judging::Subject;
+use crate::model::{Error, Origin, Report, Result, RunSettings, SolutionResult, Solver, Student, Verdict};
+use crate::problem::Problem;
+use crate::runner::{self, BuildOptions, Executable, Language, Options, Program, ProgramSolver, Refusal, Table};
+use crate::support::progress::Progress;
+
+const SLOWER_PYTHON: &str = "warning: --lang chose CPython, but the time limit is meant for the judge's PyPy";
+
+/// The programs that a user names, not yet built.
+pub struct Submissions {
+    pub named: Vec<Named>,
+    pub students: Vec<Student>,
+}
+
+pub struct BuiltSubmission<'a> {
+    pub problem: &'a Problem,
+    /// Names the solution. If there is nothing to run, it says why.
+    pub result: SolutionResult,
+    pub solver: Option<Arc<dyn Solver>>,
+}
+
+impl Submissions {
+    /// The files among `paths` and in its folders, then the commands.
+    pub fn find(paths: &[PathBuf], options: &Options) -> Result<Self> {
+        let (mut named, mut students) = sources::find(paths, chosen_language(options)?)?;
+        for line in &options.commands {
+            named.push(Named::Command(line.clone()));
+            students.push(Student {
+                name: line.clone(),
+                path: line.clone(),
+                solutions: vec![line.clone()],
+                message: None,
+            });
+        }
+        Ok(Self { named, students })
+    }
+
+    /// For `stress` and `judge`. Students get pages of their own only in a class, or where `wants_rows`.
+    pub fn find_class(paths: &[PathBuf], options: &Options, wants_rows: bool) -> Result<Self> {
+        let mut found = Self::find(paths, options)?;
+        if found.named.is_empty() {
+            return Err(Error::Usage("name a program to test: a SOURCE, or --cmd".to_owned()));
+        }
+        let is_class = found.students.len() > 1 && paths.iter().any(|path| path.is_dir());
+        if !is_class && !wants_rows {
+            found.students.clear();
+        }
+        Ok(found)
+    }
+
+    /// Builds them all at once. One that does not build becomes a result that says so.
+    pub fn build_all<'a>(&self, problem: &'a Problem, threads: &ThreadPool) -> Result<Vec<BuiltSubmission<'a>>> {
+        let progress = Progress::counting("file", "building", self.named.len() as u64, None);
+        let build = |named: &Named| BuiltSubmission::build(problem, named).inspect(|_| progress.advance());
+        threads.install(|| self.named.par_iter().with_max_len(1).map(build).collect())
+    }
+
+    /// For a command that takes one program, or one of the problem's solvers.
+    pub fn build_one<'a>(&self, problem: &'a Problem, solver: Option<&str>) -> Result<Option<BuiltSubmission<'a>>> {
+        match (solver, &self.named[..]) {
+            (Some(name), _) => BuiltSubmission::named(problem, name).map(Some),
+            (None, []) => Ok(None),
+            (None, [program]) => BuiltSubmission::build(problem, program).map(Some),
+            _ => Err(Error::Usage("this command takes one program at a time".to_owned())),
+        }
+    }
+
+    /// With no result yet.
+    pub fn report(&self, command: &str, problem: &Problem) -> Report {
+        Report { notes: self.notes(problem), students: self.students.clone(), ..Report::new(command, None) }
+    }
+
+    /// What the report should say once.
+    pub fn notes(&self, problem: &Problem) -> Vec<String> {
+        let has_source = self.named.iter().any(|named| matches!(named, Named::Source(_)));
+        if has_source && !problem.conditions.options.unconfined {
+            Vec::from_iter(runner::gaps_in_confinement())
+        } else {
+            Vec::new()
+        }
+    }
+}
+
+impl<'a> BuiltSubmission<'a> {
+    /// One of the problem's own solvers.
+    pub fn named(problem: &'a Problem, name: &str) -> Result<Self> {
+        let solver = Some(Arc::clone(&problem.solver(name)?.solver));
+        Ok(Self { problem, result: problem.result(name, Origin::Solver), solver })
+    }
+
+    pub fn subject(&self) -> Option<Subject<'_>> {
+        Some(Subject { problem: self.problem, solver: self.solver.as_deref()? })
+    }
+
+    pub fn build(problem: &'a Problem, named: &Named) -> Result<Self> {
+        runner::require_support()?;
+        runner::catch_signals()?;
+        let options = &problem.conditions.options;
+        let Options { settings: asked, unconfined, language: chosen, .. } = options;
+        let settings =
+            RunSettings { include: asked.include.iter().map(|at| recorded(at)).try_collect()?, ..asked.clone() };
+        let (name, origin, language, built) = match named {
+            Named::Command(line) => {
+                (line, Origin::Command { settings }, chosen_language(options)?, Executable::command(line))
+            }
+            Named::Source(NamedSource { name, path, language, hidden, whole, archive }) => {
+                let run_as = |found: &'static Language| match problem.conditions.language_for(found) {
+                    (usual, _) if chosen.is_some() && usual.name != found.name => (found, Some(SLOWER_PYTHON)),
+                    usual => usual,
+                };
+                let (language, warning) = language.map(run_as).unzip();
+                problem.notes.extend(warning.flatten().map(str::to_owned));
+                let options = BuildOptions {
+                    hidden: hidden.to_vec(),
+                    problem: problem.origin.as_ref().and_then(|origin| Path::new(&origin.location).canonicalize().ok()),
+                    sanitize: asked.sanitize,
+                    unconfined: *unconfined,
+                    include: asked.include.clone(),
+                };
+                let unknown = "its extension names no language that we know; give --lang, or --cmd";
+                let build = |path: &Path| match language {
+                    Some(language) => problem.conditions.build(path, language, &options),
+                    None => Ok(Err(Refusal::Unavailable(unknown.to_owned()))),
+                };
+                let (mut path, mut built) = (path, build(path)?);
+                if let Some(whole) = whole.as_ref().filter(|_| matches!(built, Err(Refusal::Rejected(_))))
+                    && let together @ Ok(_) = build(whole)?
+                {
+                    (path, built) = (whole, together);
+                }
+                let path = archive.as_ref().map_or(path, |archive| &archive.path);
+                let called = language.map(|language| language.name.clone()).unwrap_or_default();
+                (name, Origin::Source { path: recorded(path)?, language: called, settings }, language, built)
+            }
+        };
+        let mut result = problem.result(name, origin);
+        let executable = match built {
+            Ok(executable) => executable,
+            Err(refusal) => {
+                (result.verdict, result.message) = match refusal {
+                    Refusal::Rejected(words) => (Verdict::CompileError, Some(words)),
+                    Refusal::Unavailable(advice) => (Verdict::Skipped, Some(advice)),
+                };
+                return Ok(BuiltSubmission { problem, result, solver: None });
+            }
+        };
+        let is_sanitized = executable.built().is_some_and(|built| built.is_sanitized);
+        let terms = problem.conditions.terms_for(language, is_sanitized);
+        result.limits = Some(terms.limits.into());
+        result.notes.extend(executable.built().iter().flat_map(|built| built.notes.clone()));
+
+        let program = Program::new(Arc::new(executable), terms)
+            .with_files(&options.data_files())
+            .talking_to(problem.interactor.clone());
+        Ok(BuiltSubmission { problem, result, solver: Some(Arc::new(ProgramSolver::explained(program))) })
+    }
+}
+
+fn chosen_language(options: &Options) -> Result<Option<&'static Language>> {
+    options.language.as_deref().map(|name| Table::get()?.named(name)).transpose()
+}
+
+/// Absolute, and in Unicode, since JSON can hold nothing else.
+fn recorded(path: &Path) -> Result<PathBuf> {
+    Ok(std::path::absolute(path)?.to_string_lossy().into_owned().into())
+}

@@ -1,0 +1,95 @@
+//! The inputs that a spec makes, as far as the validators let them through. They depend on their arguments alone.
+
+use super::sources::Sources;
+use crate::model::{Blueprint, Case, CaseId, Design, Portrait, Result, Space, Specimen};
+use crate::problem::{Designs, Input};
+use crate::spec::{Drawn, Family, InputSpec, Int};
+use crate::support::random::Key;
+
+pub const HARD_FAMILY: &str = "hard";
+/// A climb gives up after this many designs without progress for each known worst case and each option of a choice.
+const PATIENCE: u64 = 4;
+/// How many inputs are made for one case, until the validators accept one.
+const TRIES_IF_SMALL: usize = 12;
+const TRIES_IF_LARGE: usize = 3;
+/// A larger input is not made again, since a slow validator would only run out of time on the next one too.
+const MAX_RETRIED_BYTES: usize = 2 << 20;
+const SMALL_CAP: usize = 100;
+
+pub struct DrawnInput {
+    pub input: Input,
+    /// The greatest magnitude of each name in the spec, followed by the input's length in bytes.
+    pub extent: Vec<Int>,
+}
+
+/// `cap` is the greatest value of each count. `None` leaves the spec's own bounds.
+pub fn is_small_cap(cap: Option<usize>) -> bool {
+    cap.is_some_and(|cap| cap <= SMALL_CAP)
+}
+
+impl Sources {
+    pub fn drawn(
+        &self,
+        spec: &InputSpec,
+        (family, cap): (Family, Option<usize>),
+        seed: u64,
+        index: u64,
+    ) -> Result<Option<DrawnInput>> {
+        let mut random = Key::new(&format!("spec {} {} {seed}", family.name(), cap.unwrap_or(0))).stream(index);
+        for _ in 0..if is_small_cap(cap) { TRIES_IF_SMALL } else { TRIES_IF_LARGE } {
+            let Some(drawn) = spec.generate(family, cap, &mut random) else { break };
+            let is_last = drawn.text.len() > MAX_RETRIED_BYTES;
+            let accepted = self.accepted(spec, drawn)?;
+            if accepted.is_some() || is_last {
+                return Ok(accepted);
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn designed(&self, spec: &InputSpec, blueprint: &Blueprint) -> Result<Option<(DrawnInput, Portrait)>> {
+        let mut random = Key::new(&format!("spec {HARD_FAMILY} {}", blueprint.seed)).stream(0);
+        let Some((drawn, portrait)) = spec.designed(&blueprint.design, blueprint.size, &mut random) else {
+            return Ok(None);
+        };
+        let Some(mut drawn) = self.accepted(spec, drawn)? else { return Ok(None) };
+        drawn.input.shape = Some(portrait.line.clone());
+        Ok(Some((drawn, portrait)))
+    }
+
+    /// Passes a text from the spec by the validators.
+    pub fn accepted(&self, spec: &InputSpec, Drawn { text, mut extent }: Drawn) -> Result<Option<DrawnInput>> {
+        extent.push(text.len() as Int);
+        let source = format!("an input from {}", spec.spec.file());
+        let input = Input::new(text, source, self.spec_provenance().unwrap_or_default());
+        Ok(self.validators.filter(input)?.map(|input| DrawnInput { input, extent }))
+    }
+}
+
+impl Designs for Sources {
+    fn space(&self) -> Option<Space> {
+        let spec = self.spec()?;
+        let (options, worst_cases) = (spec.design_options(), spec.worst_cases());
+        let patience = PATIENCE * (worst_cases + options.iter().map(|&count| u64::from(count)).sum::<u64>());
+        Some(Space { options, largest_size: spec.largest_size(), worst_cases, patience })
+    }
+
+    fn opening(&self, ordinal: u64) -> Design {
+        self.spec().map(|spec| spec.opening(ordinal)).unwrap_or_default()
+    }
+
+    fn make(&self, blueprint: &Blueprint) -> Result<Option<Specimen>> {
+        let Some(spec) = self.spec() else { return Ok(None) };
+        let Some((DrawnInput { input, .. }, portrait)) = self.designed(spec, blueprint)? else { return Ok(None) };
+        let id = CaseId {
+            problem: self.description.recipe.clone(),
+            family: HARD_FAMILY.to_owned(),
+            version: spec.version,
+            design: blueprint.design.clone(),
+            max_size: blueprint.size,
+            seed: blueprint.seed,
+            index: 0,
+        };
+        Ok(Some(Specimen { case: Case::new(input).made_to(blueprint.clone()), id, portrait }))
+    }
+}

@@ -1,0 +1,11 @@
+//! Where the inputs of a user's problem come from: fixed tests, generators, a spec, a draft, or a file that is named.
+
+mod command;
+mod drafting;
+mod drawn;
+mod reading;
+mod sources;
+mod subtasks;
+
+pub use drawn::{DrawnInput, HARD_FAMILY, is_small_cap};
+pub use sources::Sources;

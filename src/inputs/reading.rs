@@ -1,0 +1,92 @@
+//! Turns a file that a person names, or a stored test, into a case.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::sources::Sources;
+use crate::model::{Case, Output, Provenance, Result, Sketch, TestCase};
+use crate::problem::{FixedTest, Input, Inputs, Supplier};
+use crate::spec::InputSpec;
+use crate::support::files;
+
+impl Inputs for Sources {
+    fn read(&self, file: &str, bytes: &[u8]) -> Result<Case> {
+        self.require_no_guess()?;
+        let (input, test) = match self.find_judge_test(file, bytes) {
+            Some(test) => (self.validators.require_valid(self.judge_test(test, bytes.to_vec(), file))?, Some(test)),
+            None => {
+                let input = self.validators.saved_input(file, bytes)?;
+                let sample = self.find_sample(&input);
+                (input, sample)
+            }
+        };
+        Ok(Case::new(match test {
+            Some(test) => self.with_stated_answer(input, test)?,
+            None => Input { provenance: self.spec_provenance().unwrap_or(input.provenance), ..input },
+        }))
+    }
+
+    fn restore(&self, test: &TestCase) -> Result<Case> {
+        let own = self.description.tests_from(Supplier::Judge).find(|own| own.name == test.name);
+        let arguments = Arc::clone(own.map_or(&self.validators.groups[0], |own| &own.arguments));
+        let text = test.input.bytes()?.into_owned();
+        let input = Input { arguments, ..Input::new(text, format!("test {}", test.name), test.provenance) };
+        if self.description.interactor.is_some() {
+            _ = input.answer.set(Output::Bytes(test.answer.bytes()?.into_owned()));
+        }
+        Ok(Case::new(input))
+    }
+
+    fn validate(&self, file: &str, bytes: &[u8]) -> Option<Result<()>> {
+        let checked = match self.find_judge_test(file, bytes) {
+            _ if self.validators.is_empty() => return None,
+            Some(test) => self.validators.require_valid(self.judge_test(test, bytes.to_vec(), file)),
+            None => self.validators.require_valid_somewhere(Input::new(bytes.to_vec(), file, Provenance::Given)),
+        };
+        Some(checked.map(drop))
+    }
+
+    fn sketch(&self, input: &[u8]) -> Option<Sketch> {
+        self.spec()?.spec.sketch(input)
+    }
+
+    fn require_in(&self, subtask: &str, case: &Case) -> Result<()> {
+        self.subtasks.require_in(subtask, case.data(), &self.validators)
+    }
+
+    fn bounds(&self, subtask: Option<&str>) -> Vec<String> {
+        self.spec_for(subtask).map(InputSpec::bound_labels).unwrap_or_default()
+    }
+
+    fn bounds_reached(&self, subtask: Option<&str>, case: &Case) -> Vec<String> {
+        self.spec_for(subtask).map(|spec| spec.bounds_reached(&case.data::<Input>().bytes)).unwrap_or_default()
+    }
+
+    fn draft_spec(&self, more: &[Case]) -> Option<Result<String>> {
+        Some(self.draft_text(more))
+    }
+}
+
+impl Sources {
+    /// The contestant's sample that an input is, or is a copy of. Its answer is known, however large the input is.
+    fn find_sample(&self, input: &Input) -> Option<&FixedTest> {
+        let mut samples = self.description.tests_from(Supplier::Contestant);
+        let is_copy = |test: &&FixedTest| self.fixed_case(test).is_ok_and(|case| case.text() == input.bytes);
+        samples.clone().find(|test| test.shown == input.source).or_else(|| samples.find(is_copy))
+    }
+
+    /// The package's test that a file is, or else the last one that it is a copy of.
+    fn find_judge_test(&self, file: &str, bytes: &[u8]) -> Option<&FixedTest> {
+        let place = |path: &Path| Some(files::parent_of(path).canonicalize().ok()?.join(path.file_name()?));
+        let named = place(Path::new(file));
+        let is_there = |test: &&FixedTest| {
+            test.path().is_some_and(|path| path.file_name() == Path::new(file).file_name() && place(path) == named)
+        };
+        let is_copy = |test: &&FixedTest| {
+            let has_length = |path: &&Path| path.metadata().is_ok_and(|found| found.len() == bytes.len() as u64);
+            test.path().filter(has_length).is_some_and(|path| files::read_large(path).is_ok_and(|found| found == bytes))
+        };
+        let tests = || self.description.tests_from(Supplier::Judge);
+        tests().find(|test| test.shown == file).or_else(|| tests().find(is_there)).or_else(|| tests().rfind(is_copy))
+    }
+}

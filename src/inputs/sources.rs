@@ -1,0 +1,140 @@
+//! A problem's generators, validators and spec, and the inputs of its fixed tests.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::subtasks::SubtaskRules;
+use crate::model::{Case, Error, Mode, Output, Provenance, Result};
+use crate::problem::{Content, Description, FixedTest, Input, ProgramFile, StatedAnswer, Supplier, label_of};
+use crate::programs::{Generator, InteractorProgram, ProblemProgram, ProgramRole, Setup, Validators};
+use crate::runner::Job;
+use crate::spec::InputSpec;
+use crate::support::files;
+
+pub struct Sources {
+    /// What reports call the problem.
+    pub label: String,
+    pub description: Description,
+    pub setup: Setup,
+    pub generators: Vec<Generator>,
+    pub validators: Validators,
+    pub subtasks: SubtaskRules,
+    /// It is kept here to be built alongside the other programs, and exported.
+    pub interactor: Option<Arc<ProblemProgram>>,
+    /// Set once a draft has been tried.
+    pub(super) drafted: OnceLock<Option<InputSpec>>,
+    /// The programs that print fixed tests or those of a plan, by their paths.
+    printers: Mutex<HashMap<PathBuf, Arc<ProblemProgram>>>,
+}
+
+impl Sources {
+    pub fn new(description: Description, mut setup: Setup) -> Result<Self> {
+        let interactor =
+            description.interactor.as_ref().map(|file| ProblemProgram::new(file, ProgramRole::Interactor, &setup));
+        if let Some(program) = interactor.clone() {
+            let is_checked = description.checker.is_some();
+            setup.interactor = Some(Arc::new(InteractorProgram::new(program, is_checked, setup.notes.clone())));
+        }
+        let spec = description.spec.as_ref().map(|file| InputSpec::read(&file.path, &file.shown)).transpose()?;
+        let subtasks = SubtaskRules::new(&description.subtasks, spec.as_ref())?;
+        setup.notes.extend(description.warnings.iter().cloned().chain(spec.iter().flat_map(InputSpec::warnings)));
+        let validators = Validators::new(&description, spec, &setup);
+        let generators = description.generators.iter().map(|file| Generator::new(file, &description, &setup)).collect();
+        let (label, (drafted, printers)) = (label_of(&description.recipe), Default::default());
+        Ok(Self { label, description, setup, generators, validators, subtasks, interactor, drafted, printers })
+    }
+
+    pub fn note(&self, note: String) {
+        self.setup.notes.add(note);
+    }
+
+    pub fn lacks_reference(&self) -> Error {
+        Error::Usage(format!("{} has no reference: add one such as correct.cpp, or use --reference", self.label))
+    }
+
+    /// The user's spec, or else one that has been drafted.
+    pub fn spec(&self) -> Option<&InputSpec> {
+        self.validators.spec.as_ref().or_else(|| self.drafted.get()?.as_ref())
+    }
+
+    /// The spec with a subtask's rules, or as it is if the subtask adds none.
+    pub fn spec_for(&self, subtask: Option<&str>) -> Option<&InputSpec> {
+        subtask.and_then(|name| self.subtasks.spec_of(name)).or(self.spec())
+    }
+
+    /// The provenance of a new input that the problem's spec accepts. `None` if it has no spec.
+    pub fn spec_provenance(&self) -> Option<Provenance> {
+        self.spec().map(|_| if self.validators.spec.is_some() { Provenance::Spec } else { Provenance::InferredSpec })
+    }
+
+    /// Nobody is blamed for an input that only a guess calls valid.
+    pub fn require_no_guess(&self) -> Result<()> {
+        match &self.validators.spec {
+            Some(own) if self.validators.programs.is_empty() => own.spec.require_no_guess(),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn generated_case(&self, generator: &Generator, seed: u64) -> Result<Case> {
+        self.seeded_case(generator, seed, generator.output(seed)?)
+    }
+
+    pub fn seeded_case(&self, generator: &Generator, seed: u64, bytes: Vec<u8>) -> Result<Case> {
+        self.printed_input(bytes, &format!("{} with seed {seed}", generator.program.name())).map(Case::new)
+    }
+
+    pub fn fixed_case(&self, test: &FixedTest) -> Result<Case> {
+        let bytes = match &test.content {
+            Content::File(path) => files::read_large(path)?,
+            Content::PrintedBy(file, arguments) if arguments.is_empty() => self.print(file, &[], "when run")?,
+            Content::PrintedBy(file, arguments) => self.print(file, arguments, &format!("for {}", test.shown))?,
+            Content::Empty => Vec::new(),
+        };
+        let input = match (test.supplier, &test.content) {
+            (Supplier::Judge, _) => self.judge_test(test, bytes, &test.shown),
+            (_, Content::File(_)) => self.validators.saved_input(&test.shown, &bytes)?,
+            (_, Content::PrintedBy(..)) => self.printed_input(bytes, &test.shown)?,
+            (_, Content::Empty) => Input::new(bytes, &test.shown, Provenance::Given),
+        };
+        self.with_stated_answer(input, test).map(Case::new)
+    }
+
+    pub(super) fn judge_test(&self, test: &FixedTest, bytes: Vec<u8>, name: &str) -> Input {
+        let bytes = if matches!(test.content, Content::File(_)) { self.as_on_the_judge(bytes) } else { bytes };
+        Input { arguments: Arc::clone(&test.arguments), ..Input::new(bytes, name, Provenance::JudgeTest) }
+    }
+
+    pub(super) fn print(&self, file: &ProgramFile, arguments: &[String], occasion: &str) -> Result<Vec<u8>> {
+        let program = {
+            let mut printers = self.printers.lock().expect("no thread panics under the lock");
+            let known = printers.entry(file.path.clone());
+            Arc::clone(known.or_insert_with(|| ProblemProgram::new(file, ProgramRole::Generator, &self.setup)))
+        };
+        program.output_of(program.run(&Job { arguments, ..Job::default() }, Mode::Warm)?, occasion)
+    }
+
+    pub(super) fn printed_input(&self, bytes: Vec<u8>, generator: &str) -> Result<Input> {
+        let input = Input::new(bytes, format!("the input from {generator}"), Provenance::Generator);
+        self.validators.require_valid_from(input, generator)
+    }
+
+    pub(super) fn with_stated_answer(&self, mut input: Input, test: &FixedTest) -> Result<Input> {
+        if let Some((path, shown)) = &test.answer {
+            let bytes = match test.supplier {
+                Supplier::Judge => self.as_on_the_judge(files::read_large(path)?),
+                _ => files::read_answer(path)?,
+            };
+            input.stated =
+                Some(StatedAnswer { output: Output::Bytes(bytes), file: shown.clone(), supplier: test.supplier });
+        }
+        Ok(input)
+    }
+
+    fn as_on_the_judge(&self, mut bytes: Vec<u8>) -> Vec<u8> {
+        if self.description.mends_line_ends {
+            bytes.retain(|&byte| byte != b'\r');
+        }
+        bytes
+    }
+}

@@ -1,0 +1,58 @@
+//! What a subtask adds to a problem's rules: lines of the spec, and arguments for the validators.
+
+use std::sync::Arc;
+
+use crate::model::{Error, InputError, Result, Subtask};
+use crate::problem::{Input, SubtaskTerms};
+use crate::programs::Validators;
+use crate::spec::InputSpec;
+
+/// Each subtask, with the spec that its rules narrow, if it has rules.
+pub struct SubtaskRules(pub Vec<(SubtaskTerms, Option<InputSpec>)>);
+
+impl SubtaskRules {
+    pub fn new(subtasks: &[SubtaskTerms], spec: Option<&InputSpec>) -> Result<Self> {
+        let narrowed = |SubtaskTerms { subtask: Subtask { name, .. }, rules, .. }: &SubtaskTerms| match spec {
+            _ if rules.is_empty() => Ok(None),
+            None => Err(Error::Usage(format!("subtask `{name}` has rules, which need an input.spec to add them to"))),
+            Some(spec) => {
+                let file = format!("{}, followed by the rules of subtask `{name}`", spec.spec.file());
+                spec.narrowed(&file, rules).map(Some)
+            }
+        };
+        subtasks.iter().map(|terms| Ok((terms.clone(), narrowed(terms)?))).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn spec_of(&self, name: &str) -> Option<&InputSpec> {
+        self.0.iter().find(|(terms, _)| terms.subtask.name == name)?.1.as_ref()
+    }
+
+    pub fn specs(&self) -> impl Iterator<Item = &InputSpec> {
+        self.0.iter().filter_map(|(_, spec)| spec.as_ref())
+    }
+
+    /// An input must obey the rules of its subtask, and of every subtask that includes it. A judge's own tests stand.
+    pub fn require_in(&self, name: &str, input: &Input, validators: &Validators) -> Result<()> {
+        let binds = |(terms, _): &&(SubtaskTerms, _)| {
+            let is_including = !terms.only_depends && terms.subtask.counts(Some(name));
+            (terms.subtask.name == name || is_including) && input.final_answer().is_none()
+        };
+        for (SubtaskTerms { subtask, arguments, .. }, spec) in self.0.iter().filter(binds) {
+            let copy = || Input { arguments: Arc::clone(arguments), ..input.respelled(input.bytes.clone()) };
+            let refusal = match spec.as_ref().and_then(|own| own.spec.validate(&input.bytes).err()) {
+                None => validators.reason_against(copy())?.map(|reason| InputError::new(0, 0, reason)),
+                broken => broken,
+            };
+            let Some(mut refusal) = refusal else { continue };
+            refusal.message = format!("it is no input of subtask `{}`: {}", subtask.name, refusal.message);
+            if subtask.name == name {
+                return Err(refusal.in_file(&input.source));
+            }
+            return Err(Error::Usage(format!(
+                "subtask `{}` includes `{name}`, so it must allow all of its inputs; but of {}, {}",
+                subtask.name, input.source, refusal.message
+            )));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! A solver on a problem: judges one case.
+
+use crate::model::{
+    Case, Culprit, Dispute, Effort, Ending, Error, Fault, Mode, Output, Provenance, Result, Rule, Run, Solver,
+    TestResult, Verdict,
+};
+use crate::problem::Problem;
+
+pub const SPACING_NOTE: &str =
+    "passes with other spacing than the answer's, which a judge that compares lines would reject";
+
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub problem: &'a Problem,
+    pub solver: &'a dyn Solver,
+}
+
+/// One case, judged.
+#[derive(Clone)]
+pub struct Trial {
+    pub case: Case,
+    pub expected: Output,
+    pub run: Run,
+    pub fault: Option<Fault>,
+    /// The solver failed, but cannot be blamed for it. The fault is then `None`.
+    pub dispute: Option<Dispute>,
+}
+
+impl Trial {
+    pub fn verdict(&self) -> Verdict {
+        self.fault.as_ref().map_or(Verdict::Accepted, |fault| fault.verdict)
+    }
+
+    /// For a command that has only this one input, and so cannot pass it over.
+    pub fn undisputed(self) -> Result<Self> {
+        self.dispute.as_ref().map_or(Ok(()), |dispute| Err(dispute.error().on(&self.case.text())))?;
+        Ok(self)
+    }
+
+    pub fn named(&self, name: String) -> TestResult {
+        TestResult { name, verdict: self.verdict(), usage: self.run.usage.map(Into::into), ..TestResult::default() }
+    }
+}
+
+impl Subject<'_> {
+    /// Judges a new case. A failure never rests on a warm run, nor on an input that the oracle disputes.
+    pub fn trial(self, case: Case) -> Result<Trial> {
+        self.trial_in(case, Mode::Warm)
+    }
+
+    pub fn trial_in(self, case: Case, mode: Mode<'_>) -> Result<Trial> {
+        let expected =
+            if case.is_unchecked() { Output::Bytes(Vec::new()) } else { self.problem.answers.answer(&case)? };
+        self.reviewed(self.trial_against(case, expected, mode)?)
+    }
+
+    /// Judges a test whose answer is settled, so that no second opinion is asked.
+    pub fn trial_against(self, case: Case, expected: Output, mode: Mode<'_>) -> Result<Trial> {
+        let run = self.solver.run(&case, mode)?;
+        let trial = self.judge(case, expected, run)?;
+        if trial.fault.is_none() || !trial.run.usage.is_some_and(|usage| usage.is_warm) {
+            return Ok(trial);
+        }
+        let run = self.solver.run(&trial.case, Mode::Confirm(&trial.run))?;
+        self.judge(trial.case, trial.expected, run)
+    }
+
+    /// For a case that may be beyond the reference. The solver goes first, since a crash needs no answer.
+    pub fn trial_of_any_size(self, case: Case) -> Result<Trial> {
+        self.settled(self.unchecked_trial(case, Mode::Cold)?)
+    }
+
+    /// Runs a case for crashes and limits alone.
+    pub fn unchecked_trial(self, case: Case, mode: Mode<'_>) -> Result<Trial> {
+        self.trial_against(case.unchecked_if(true), Output::Bytes(Vec::new()), mode)
+    }
+
+    /// Completes an unchecked trial. A failure that stands without an answer does not wait long for one.
+    pub fn settled(self, trial: Trial) -> Result<Trial> {
+        let stands = trial.fault.is_some() && trial.case.provenance() != Provenance::InferredSpec;
+        self.reviewed(self.answered(trial, if stands { Effort::Counted } else { Effort::JudgeData })?)
+    }
+
+    /// Judges an unchecked trial by its answer, if one can be had after all.
+    pub fn answered(self, trial: Trial, effort: Effort) -> Result<Trial> {
+        let answer =
+            if trial.case.is_unchecked() { self.problem.answers.try_answer(&trial.case, effort)? } else { None };
+        match answer {
+            Some(expected) => self.judge(trial.case.unchecked_if(false), expected, trial.run),
+            None => Ok(trial),
+        }
+    }
+
+    /// Asks the oracle whether a failure is the solver's fault.
+    pub fn reviewed(self, trial: Trial) -> Result<Trial> {
+        let Some(fault) = &trial.fault else { return Ok(trial) };
+        Ok(match self.problem.answers.dispute(&trial.case, &trial.expected, Some((self.solver, fault.verdict)))? {
+            None => trial,
+            dispute => Trial { fault: None, dispute, ..trial },
+        })
+    }
+
+    /// Whether a run fails a test, where nobody is blamed and so nothing need be confirmed. A narrow time-out passes.
+    pub fn fails(self, case: &Case, expected: &Output, run: &Run) -> Result<bool> {
+        match run.ending {
+            Ending::Finished => self.problem.answers.rejects(case, expected, &run.output),
+            Ending::OutOfTime => Ok(!run.is_borderline()),
+            _ => Ok(true),
+        }
+    }
+
+    fn judge(self, case: Case, expected: Output, run: Run) -> Result<Trial> {
+        let fault = |verdict: Verdict, cause: &'static str| Fault { verdict, cause: cause.into() };
+        let fault = match &run.ending {
+            Ending::Finished if case.is_unchecked() => None,
+            Ending::Finished => {
+                let mistake = self.problem.answers.mistake(&case, &expected, &run.output)?;
+                mistake.map(|cause| fault(Verdict::WrongAnswer, cause))
+            }
+            Ending::Crashed(cause) => Some(Fault { verdict: Verdict::RuntimeError, cause: cause.clone().into() }),
+            Ending::OutOfTime => Some(fault(Verdict::TimeLimit, "runs past the time limit")),
+            Ending::Stalled => Some(fault(Verdict::TimeLimit, "sleeps or waits past the time limit")),
+            Ending::OutOfMemory => Some(fault(Verdict::MemoryLimit, "runs out of memory")),
+            Ending::TooMuchOutput => Some(fault(Verdict::OutputLimit, "writes too much")),
+            Ending::Rejected(kind) => Some(fault(Verdict::WrongAnswer, kind)),
+            Ending::Deadlocked(cause) => Some(fault(Verdict::TimeLimit, cause)),
+            Ending::Unjudged(failure) => {
+                let said = run.dialogue.iter().map(|it| it.transcript.excerpt()).filter(|said| !said.is_empty());
+                let said: String =
+                    said.map(|said| format!("\nThe dialogue:\n  {}", said.replace('\n', "\n  "))).collect();
+                return Err(Error::broken(Culprit::Interactor, format!("{failure}{said}")).on(&case.text()));
+            }
+        };
+        Ok(Trial { case, expected, run, fault, dispute: None })
+    }
+
+    pub fn passes_despite_spacing(self, Trial { case, expected, run, fault, .. }: &Trial) -> bool {
+        let forgives = |rule: Rule| rule.forgives_spacing(expected, &run.output);
+        fault.is_none()
+            && !case.is_unchecked()
+            && self.solver.is_program()
+            && self.problem.answers.rule(case).is_some_and(forgives)
+    }
+}

@@ -1,0 +1,98 @@
+//! Puts a problem together from a description of a user's files. Nothing is built or run yet.
+
+use std::sync::Arc;
+
+use crate::budgets::{Budgets, MIN_JURY_TIME};
+use crate::inputs::Sources;
+use crate::model::{ProblemOrigin, Result, Role, SolverEntry};
+use crate::mutants::ReferenceMutator;
+use crate::oracle::{AnswerKey, Oracle};
+use crate::packaging;
+use crate::problem::identity::identity;
+use crate::problem::{Conditions, Description, FixedTest, GivenTest, Notes, Problem, ProgramFile, Settings, Supplier};
+use crate::programs::{ProblemProgram, ProgramRole, Setup};
+use crate::shrink::TextShrinker;
+use crate::stream::ProblemFamilies;
+
+pub fn problem(description: Description, settings: &Settings) -> Result<Problem> {
+    let conditions = description.conditions.clone().with_options(&settings.options);
+    let setup = Setup {
+        conditions: conditions.clone(),
+        includes: description.includes.clone(),
+        min_jury_time: description.min_jury_time.unwrap_or(MIN_JURY_TIME),
+        interactor: None,
+        notes: Notes::default(),
+    };
+    let sources = Arc::new(Sources::new(description, setup)?);
+    let key = Arc::new(AnswerKey::new(sources, settings.budgets.answers));
+    let families = Arc::new(ProblemFamilies::new(Arc::clone(&key)));
+    Ok(under(conditions, key, families, settings.budgets))
+}
+
+/// Adds all that depends on the time limit, which is the solutions. The rest is shared if the limit is derived later.
+fn under(conditions: Conditions, key: Arc<AnswerKey>, families: Arc<ProblemFamilies>, budgets: Budgets) -> Problem {
+    let (sources, description) = (&key.sources, &key.sources.description);
+    let setup = Setup { conditions: conditions.clone(), ..sources.setup.clone() };
+    let solution = |file: &ProgramFile| ProblemProgram::new(file, ProgramRole::Solution, &setup);
+    let [right, others] =
+        [&description.references, &description.rejected].map(|files| Vec::from_iter(files.iter().map(solution)));
+    // The first right program appears twice: it gives the answers, and must also meet the limits.
+    let roles = key.reference.iter().map(|program| (Role::Reference, program));
+    let roles = roles.chain(right.iter().map(|program| (Role::Optimized, program)));
+    let solvers = roles.chain(others.iter().map(|program| (Role::Faulty, program))).map(solver).collect();
+    let witnesses = right.iter().skip(1).chain(others.iter().filter(|other| other.file.is_brute_force())).cloned();
+    let oracle = Arc::new(Oracle::new(Arc::clone(&key), witnesses, conditions.clone()));
+    let mutator = right.first().map(|first| ReferenceMutator { reference: Arc::clone(first), key: Arc::clone(&key) });
+    let rule = key.checker.common_rule(description).filter(|rule| rule.is_plain() && !description.is_special_judge);
+    let (limits, for_identity, for_package) = (conditions.limits(), Arc::clone(sources), Arc::clone(&key));
+    let mut problem = Problem {
+        origin: Some(ProblemOrigin {
+            location: description.location.clone(),
+            limits: limits.into(),
+            exact_limits: conditions.is_exact,
+            has_one_answer: rule.is_some(),
+            compare: rule.unwrap_or_default().comparison,
+        }),
+        summary: description.title.clone().unwrap_or_else(|| "a problem of your own".to_owned()),
+        families: Some(families.clone()),
+        designs: Some(sources.clone()),
+        shrinker: Some(Arc::new(TextShrinker { key: Arc::clone(&key), settled: <_>::default() })),
+        solvers,
+        interactor: setup.interactor.clone(),
+        mutator: mutator.map(|mutator| Arc::new(mutator) as _),
+        subtasks: description.subtasks.iter().map(|terms| terms.subtask.clone()).collect(),
+        plan: description.plan.clone(),
+        given_tests: description.tests_from(Supplier::Judge).map(given).collect(),
+        drops_disputed_inputs: description.is_published,
+        package: Some(Arc::new(move |format, standings| {
+            packaging::package(&for_package, [&right, &others], limits, format, standings)
+        })),
+        identity: Arc::new(move || {
+            let meaning = for_identity.validators.spec.as_ref().map(|own| own.spec.meaning());
+            Some(identity(&for_identity.description, &meaning.unwrap_or_default()))
+        }),
+        notes: setup.notes,
+        budgets,
+        ..Problem::new(&description.recipe, conditions.clone(), sources.clone(), oracle)
+    };
+    if conditions.derivation.is_some() {
+        problem.with_time_limit = Some(Arc::new(move |time| {
+            under(conditions.clone().with_time_limit(time), Arc::clone(&key), Arc::clone(&families), budgets)
+        }));
+    }
+    problem
+}
+
+fn solver((role, program): (Role, &Arc<ProblemProgram>)) -> SolverEntry {
+    let (name, filing) = match role {
+        Role::Reference => ("reference".to_owned(), None),
+        _ => (program.solver_name(), program.file.filing.clone()),
+    };
+    SolverEntry { name, role, description: program.name().to_owned(), filing, solver: program.solver() }
+}
+
+fn given(test: &FixedTest) -> (String, GivenTest) {
+    let (input, answer) = (test.shown.clone(), test.answer.as_ref().map(|(_, shown)| shown.clone()));
+    let (checker_arguments, subtask) = (test.arguments.checker.clone(), test.subtask.clone());
+    (test.name.clone(), GivenTest { input, answer, checker_arguments, subtask })
+}

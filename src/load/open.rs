@@ -1,0 +1,72 @@
+//! Opens a problem by its name or its recipe.
+
+use super::recipe::Recipe;
+use super::{assemble, package};
+use crate::builtin;
+use crate::builtin::castle::Castle;
+use crate::builtin::corridor::Corridor;
+use crate::model::{Error, Result};
+use crate::problem::{Description, Problem, Settings};
+
+pub fn built_in_with(settings: &Settings) -> Vec<Problem> {
+    built_in().into_iter().map(|problem| problem.with_settings(settings)).collect()
+}
+
+pub fn built_in() -> Vec<Problem> {
+    vec![builtin::problem::<Castle>(), builtin::problem::<Corridor>()]
+}
+
+/// A built-in problem wins over a folder of its name, which `./castle` reaches.
+pub fn is_built_in(name: &str) -> bool {
+    built_in().iter().any(|problem| problem.recipe == name)
+}
+
+/// Tells a problem from a source file, or from a folder of them. A faulty one counts, so that its fault is reported.
+pub fn is_problem(name: &str) -> bool {
+    let holds_one = |recipe: Recipe| {
+        recipe.folder.as_deref().is_some_and(package::is_at) || recipe.describe().map_or(true, |found| found.is_some())
+    };
+    is_built_in(name) || Recipe::named(name).is_ok_and(|recipe| recipe.is_some_and(holds_one))
+}
+
+pub fn open(name: &str) -> Result<Problem> {
+    open_changed(name, Recipe::default(), &Settings::default())
+}
+
+/// What `changes` gives takes the place of the problem's own.
+pub fn open_changed(name: &str, changes: Recipe, settings: &Settings) -> Result<Problem> {
+    if let Some(problem) = built_in_with(settings).into_iter().find(|problem| problem.recipe == name) {
+        let refusal = format!("{name} is a built-in problem, with its own programs; leave it out to use yours");
+        return if changes == Recipe::default() { Ok(problem) } else { Err(Error::Usage(refusal)) };
+    }
+    match Recipe::named(name)? {
+        Some(recipe) => open_recipe(recipe.changed(changes), settings),
+        None if name.contains(['/', '\\', '.', ',']) => Err(Error::Usage(format!(
+            "there is no problem at {name}; PROBLEM is castle, corridor or the path of a problem folder or a package"
+        ))),
+        None => {
+            let error = Error::unknown("problem", name, built_in().iter().map(|problem| &*problem.recipe));
+            Err(Error::Usage(format!("{error}\nThere is no folder of that name either.")))
+        }
+    }
+}
+
+pub fn open_recipe(recipe: Recipe, settings: &Settings) -> Result<Problem> {
+    assemble::problem(describe(recipe, settings)?, settings)
+}
+
+/// Leaves out the problem's spec, since `gridstress spec p > p/input.spec` finds that file empty.
+pub fn open_for_drafting(recipe: Recipe) -> Result<Problem> {
+    let settings = Settings::default();
+    assemble::problem(Description { spec: None, subtasks: Vec::new(), ..describe(recipe, &settings)? }, &settings)
+}
+
+fn describe(recipe: Recipe, settings: &Settings) -> Result<Description> {
+    let recipe = recipe.changed(Recipe { includes: settings.options.settings.include.clone(), ..Recipe::default() });
+    recipe.describe()?.ok_or_else(|| {
+        Error::Usage(format!(
+            "{} is not a problem folder: it has no reference such as correct.cpp, and no problem.yaml or problem.xml; `gridstress new DIR` writes one",
+            recipe.name()
+        ))
+    })
+}

@@ -1,0 +1,168 @@
+//! Decides what a command's arguments mean: which problem is meant, and which paths are programs or inputs.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::nearby::{self, Need};
+use super::open::{built_in_with, is_built_in, is_problem, open_changed, open_recipe};
+use super::recipe::Recipe;
+use crate::model::{Error, Result};
+use crate::problem::{Problem, Settings, is_named_like_a_source};
+use crate::runner::Options;
+use crate::support::progress::status;
+use crate::support::text::printable;
+use crate::testset::listing::cph;
+
+/// The arguments of `stress` and `judge`.
+pub struct TargetRequest {
+    pub need: Need,
+    /// The word in the place of PROBLEM, which may be the first source.
+    pub first: Option<String>,
+    pub sources: Vec<PathBuf>,
+    /// What the flags say of the problem.
+    pub changes: Recipe,
+    pub tests: Option<PathBuf>,
+}
+
+pub struct Target {
+    pub problem: Problem,
+    pub sources: Vec<PathBuf>,
+    pub tests: Option<PathBuf>,
+}
+
+impl TargetRequest {
+    /// The problem is named, described by flags, or found beside the program.
+    pub fn open(self, settings: &Settings) -> Result<Target> {
+        let name = self.first.clone().filter(|word| self.names_problem(word, &settings.options));
+        let Self { need, first, mut sources, changes: mut recipe, mut tests } = self;
+        if name.is_none() {
+            sources.splice(..0, first.map(PathBuf::from));
+        }
+        // cph keeps the tests of many programs in one folder.
+        if let Some((place, source)) = tests.as_mut().zip(sources.first()) {
+            *place = cph::of_source(place, source).unwrap_or(place.clone());
+        }
+        // Where a reference rules on the tests that are judged, they are no part of the problem.
+        let is_ruled_on = need == Need::Judging && (name.is_some() || recipe.reference.is_some());
+        if !is_ruled_on {
+            recipe.tests.extend(tests.clone());
+        }
+        tests.iter().try_for_each(|place| fs_err::metadata(place).map(drop))?;
+        let looks_nearby = !is_ruled_on && recipe.spec.is_none() && recipe.generators.is_empty();
+        let problem = match (name, sources.first()) {
+            (Some(name), _) => open_changed(&name, recipe, settings)?,
+            (None, Some(source)) if !source.exists() => {
+                return Err(Error::Usage(format!("there is no file or folder {}", source.display())));
+            }
+            (None, Some(source)) if looks_nearby && source.is_file() => {
+                let (recipe, taken) = nearby::complete(recipe, &sources, need)?;
+                if let Some(taken) = taken {
+                    status(&format!("using {}", printable(&taken)));
+                }
+                open_recipe(recipe, settings)?
+            }
+            (None, _) => open_recipe(recipe, settings)?,
+        };
+        let lacks_answers = need == Need::Search && !problem.has_reference() && problem.interactor.is_none();
+        if lacks_answers && let Some(brute) = sources.first().and_then(|source| nearby::likely_reference(source)) {
+            problem.notes.add(format!("warning: to have the answers checked, add --reference {}", brute.display()));
+        }
+        Ok(Target { problem, sources, tests })
+    }
+
+    /// A word that is nothing at all counts as a problem's name, so that the error lists the problems.
+    fn names_problem(&self, word: &str, options: &Options) -> bool {
+        let is_described = self.changes.is_whole() || self.tests.is_some();
+        if is_described && self.sources.is_empty() && options.commands.is_empty() {
+            // The only path must be the program, though a class's folder may hold an input and look like a problem.
+            return is_built_in(word);
+        }
+        let path = Path::new(word);
+        is_problem(word) || !is_described && !path.is_file() && !is_named_like_a_source(path)
+    }
+}
+
+/// For `shrink`. If `first` is no problem but the flags describe one, it comes back as a path.
+pub fn for_shrinking(first: &str, changes: Recipe, settings: &Settings) -> Result<(Problem, Option<PathBuf>)> {
+    if is_problem(first) || !changes.is_whole() && !Path::new(first).is_file() {
+        Ok((open_changed(first, changes, settings)?, None))
+    } else if changes.is_whole() {
+        Ok((open_recipe(changes, settings)?, Some(first.into())))
+    } else {
+        Err(Error::Usage(
+            "name a problem first: castle, corridor, a problem folder or a package; or give --spec or --generator, and a --reference for the answers"
+                .to_owned(),
+        ))
+    }
+}
+
+/// For `validate`, where a spec may be all of the problem. `first` is then one of the inputs, which are given back.
+pub fn for_validating(
+    first: &str,
+    paths: Vec<PathBuf>,
+    changes: Recipe,
+    settings: &Settings,
+) -> Result<(Problem, Vec<PathBuf>)> {
+    // A folder of inputs looks like a problem, so a lone path is never taken for one.
+    if changes.spec.is_some() && (paths.is_empty() || !is_problem(first)) {
+        return Ok((open_recipe(changes, settings)?, [vec![first.into()], paths].concat()));
+    }
+    Ok((open_changed(first, changes, settings)?, paths))
+}
+
+/// For `fuzz`. With no name, it takes the built-in problems that have the `solver` and the `family`.
+pub fn for_fuzzing(
+    names: &[String],
+    [solver, family]: [&Option<String>; 2],
+    changes: &Recipe,
+    settings: &Settings,
+) -> Result<Vec<Problem>> {
+    if !names.is_empty() {
+        return names.iter().unique().map(|name| open_changed(name, changes.clone(), settings)).collect();
+    } else if changes.spec.is_some() {
+        return Err(Error::Usage(
+            "--spec needs a problem folder or a package; `gridstress stress` takes a reference".to_owned(),
+        ));
+    }
+    let solvers: fn(&Problem) -> Vec<String> = |problem| problem.solvers.iter().map(|one| one.name.clone()).collect();
+    let families = |problem: &Problem| problem.families().into_iter().map(|info| info.name).collect();
+    let mut chosen = built_in_with(settings);
+    for (kind, name, names) in [("solver", solver, solvers), ("family", family, families)] {
+        let (Some(name), known) = (name, chosen.iter().flat_map(names).collect_vec()) else { continue };
+        chosen.retain(|problem| names(problem).contains(name));
+        if chosen.is_empty() {
+            return Err(Error::unknown(kind, name, known.iter().map(String::as_str)));
+        }
+    }
+    Ok(chosen)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_word_is_a_problem_unless_it_must_be_the_program() {
+        let root = tempfile::tempdir().unwrap();
+        let at = |name: &str| root.path().join(name).display().to_string();
+        std::fs::create_dir(at("class")).unwrap();
+        for file in ["mine.cpp", "class/1.in"] {
+            std::fs::write(at(file), "1\n").unwrap();
+        }
+        for (word, has_spec, has_source, expected) in [
+            ("castle".to_owned(), true, false, true),
+            ("casle".to_owned(), false, true, true),
+            (at("mine.cpp"), false, false, false),
+            (at("missing.cpp"), false, false, false),
+            (at("class"), false, true, true),
+            (at("class"), true, true, true),
+            (at("class"), true, false, false),
+        ] {
+            let changes = Recipe { spec: has_spec.then(|| "input.spec".into()), ..Recipe::default() };
+            let sources = Vec::from_iter(has_source.then(|| "a.py".into()));
+            let request = TargetRequest { need: Need::Search, first: None, sources, changes, tests: None };
+            assert_eq!(request.names_problem(&word, &Options::default()), expected, "{word} {has_spec} {has_source}");
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Runs many mutants through a list of tests, each only until it is plain how easily it is rejected.
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use tracing::debug_span;
+
+use crate::budgets::LIGHT_TEST_TIME;
+use crate::judging::{Subject, run_tests};
+use crate::model::{Case, Ending, Mode, Output, Result, Solver, TestCase};
+use crate::problem::{Mutant, MutantSet, Problem};
+use crate::support::progress::Progress;
+
+/// A larger test is never light. Light tests are run warm and under a short limit.
+const LIGHT_BYTES: u64 = 20_000;
+/// A mutant is easy once it has failed so many tests, if that is one in `EASY_ONE_IN` of those that it ran.
+const EASY_REJECTIONS: usize = 4;
+const EASY_ONE_IN: usize = 4;
+const ENOUGH_REJECTIONS: usize = 12;
+const ENOUGH_HEAVY_REJECTIONS: usize = 2;
+/// A mutant that needs size has this many shares of the time for heavy tests.
+const SHARES_FOR_SIZE: u32 = 3;
+
+pub struct MutantRunner<'a> {
+    problem: &'a Problem,
+    mutant_set: &'a dyn MutantSet,
+    original: Box<dyn Solver>,
+    tests: Vec<&'a TestCase>,
+    /// The time that the reference takes on each. `None` where it fails, or comes near the limit.
+    paces: Vec<OnceLock<Option<Duration>>>,
+}
+
+/// What came of one mutant.
+#[derive(Clone, Default)]
+pub struct MutantOutcome {
+    /// ReportPaths among the tests.
+    pub rejected_by: Vec<usize>,
+    pub is_easy: bool,
+    /// It does not compile.
+    pub is_unviable: bool,
+}
+
+impl MutantOutcome {
+    pub fn survives(&self) -> bool {
+        self.rejected_by.is_empty() && !self.is_unviable
+    }
+}
+
+impl<'a> MutantRunner<'a> {
+    pub fn new(problem: &'a Problem, mutant_set: &'a dyn MutantSet, tests: Vec<&'a TestCase>) -> Result<Option<Self>> {
+        let paces = vec![OnceLock::new(); tests.len()];
+        Ok(mutant_set.for_screening(None)?.map(|original| Self { problem, mutant_set, original, tests, paces }))
+    }
+
+    /// The mutants share `time` equally: first on light tests, and those that survive as much again on heavy ones.
+    pub fn run(&self, mutants: &[&Mutant], time: Duration) -> Result<Vec<MutantOutcome>> {
+        let mut outcomes = self.run_light(mutants, time)?;
+        let survivors = outcomes.iter_mut().zip(mutants).filter(|(outcome, _)| outcome.survives()).collect_vec();
+        let shares = |mutant: &Mutant| if mutant.needs_size { SHARES_FOR_SIZE } else { 1 };
+        let share = time / survivors.iter().map(|(_, mutant)| shares(mutant)).sum::<u32>().max(1);
+        let progress = Progress::counting("mutant", "on large inputs", survivors.len() as u64, None);
+        let places = (0..self.tests.len()).filter(|&place| !self.may_be_light(place)).collect_vec();
+        survivors.into_par_iter().with_max_len(1).filter(|_| !places.is_empty()).try_for_each(
+            |(outcome, mutant)| {
+                progress.advance();
+                self.follow(mutant, &places, share * shares(mutant), false).map(|found| *outcome = found)
+            },
+        )?;
+        Ok(outcomes)
+    }
+
+    pub fn run_light(&self, mutants: &[&Mutant], time: Duration) -> Result<Vec<MutantOutcome>> {
+        let (places, share) = ((0..self.tests.len()).collect_vec(), time / mutants.len().max(1) as u32);
+        let progress = Progress::counting("mutant", "on small inputs", mutants.len() as u64, None);
+        let follow = |mutant: &&Mutant| self.follow(mutant, &places, share, true).inspect(|_| progress.advance());
+        mutants.par_iter().with_max_len(1).map(follow).collect()
+    }
+
+    /// Whether the reference, run as the mutants are, passed some test. If not, their outcomes mean nothing.
+    pub fn is_sound(&self) -> bool {
+        self.paces.iter().any(|pace| pace.get().is_some_and(Option::is_some))
+    }
+
+    fn may_be_light(&self, place: usize) -> bool {
+        let is_quick = |pace: &Option<Duration>| pace.is_some_and(|pace| pace <= LIGHT_TEST_TIME);
+        self.tests[place].input.length <= LIGHT_BYTES && self.paces[place].get().is_none_or(is_quick)
+    }
+
+    fn follow(&self, mutant: &Mutant, places: &[usize], time: Duration, is_light: bool) -> Result<MutantOutcome> {
+        let Some(solver) = self.mutant_set.for_screening(Some(mutant))? else {
+            return Ok(MutantOutcome { is_unviable: true, ..<_>::default() });
+        };
+
+        let subject = Subject { problem: self.problem, solver: &*solver };
+        let mode = if is_light { Mode::Screen } else { Mode::Probe(self.mutant_set.limits().time) };
+        let run_one = |_, &place: &usize| {
+            let is_skipped = || is_light && !self.may_be_light(place);
+            let Some((case, expected)) = (!is_skipped()).then(|| self.problem.load(self.tests[place])).transpose()?
+            else {
+                return Ok(None);
+            };
+            if self.pace(place, &case, &expected)?.is_none() || is_skipped() {
+                return Ok(None);
+            }
+            let (began, run) = (Instant::now(), solver.run(&case, mode)?);
+            Ok(Some((place, subject.fails(&case, &expected, &run)?, run.ending.is_within_limits(), began.elapsed())))
+        };
+        let (mut outcome, mut spent, mut runs) = (MutantOutcome::default(), Duration::ZERO, 0);
+        let enough = if is_light { ENOUGH_REJECTIONS } else { ENOUGH_HEAVY_REJECTIONS };
+        let _span = debug_span!("mutant", line = mutant.line, change = ?mutant.change).entered();
+        let run = run_tests(places, None, run_one, |&result| {
+            let Some((place, has_failed, is_within_limits, elapsed)) = result else { return false };
+            if has_failed {
+                outcome.rejected_by.push(place);
+            }
+            // The first light run also starts a warm runner, which is not the mutant's doing.
+            (spent, runs) = (if runs > 0 || !is_light { spent + elapsed } else { spent }, runs + 1);
+            let rejections = outcome.rejected_by.len();
+            let is_costly = !is_within_limits && rejections > 0;
+            outcome.is_easy = is_costly || rejections >= EASY_REJECTIONS && rejections * EASY_ONE_IN >= runs;
+            outcome.is_easy || rejections == enough || spent > time
+        });
+        run.complete().map(|_| outcome)
+    }
+
+    fn pace(&self, place: usize, case: &Case, expected: &Output) -> Result<Option<Duration>> {
+        if let Some(&known) = self.paces[place].get() {
+            return Ok(known);
+        }
+        let quick = if self.may_be_light(place) { Some(self.original.run(case, Mode::Screen)?) } else { None };
+        let run = match quick.filter(|run| run.ending != Ending::OutOfTime) {
+            Some(run) => run,
+            None => self.original.run(case, Mode::Probe(self.mutant_set.limits().time / 2))?,
+        };
+        let has_passed =
+            run.ending == Ending::Finished && !self.problem.answers.rejects(case, expected, &run.output)?;
+        Ok(*self.paces[place].get_or_init(|| has_passed.then(|| run.cpu_time())))
+    }
+}

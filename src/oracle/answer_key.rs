@@ -1,0 +1,234 @@
+//! Gets answers from the reference, and makes sure that nobody is judged by a silent or a flaky one.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use tracing::debug;
+
+use super::rules::{Reply, read_ending};
+use crate::budgets::AnswerBudget;
+use crate::inputs::Sources;
+use crate::model::{Case, CaseData, Culprit, Effort, Ending, Error, Mode, Output, Provenance, Result, Run};
+use crate::problem::{Input, StatedAnswer, Supplier};
+use crate::programs::{Checker, Mistake, ProblemProgram, ProgramRole, brief, generator_seed};
+use crate::runner::Program;
+use crate::spec::Family;
+
+/// A reference is silent if it prints nothing on this many generated inputs.
+const SILENT_INPUTS: u64 = 100;
+/// How often the reference runs again before a failure is reported, while the budget for that lasts. Then once.
+const REPEATS: u32 = 8;
+
+pub struct AnswerKey {
+    pub reference: Option<Arc<ProblemProgram>>,
+    pub checker: Checker,
+    pub sources: Arc<Sources>,
+    pub budget: AnswerBudget,
+    has_reference_answered: AtomicBool,
+    /// The time spent on running the reference again.
+    repeat_time: Mutex<Duration>,
+}
+
+impl AnswerKey {
+    pub fn new(sources: Arc<Sources>, budget: AnswerBudget) -> Self {
+        let Sources { description, setup, .. } = &*sources;
+        let reference =
+            description.references.first().map(|file| ProblemProgram::new(file, ProgramRole::Reference, setup));
+        let checker = description.checker.as_ref().map(|file| ProblemProgram::new(file, ProgramRole::Checker, setup));
+        let (checker, (has_reference_answered, repeat_time)) = (Checker::new(checker, description), Default::default());
+        Self { reference, checker, sources, budget, has_reference_answered, repeat_time }
+    }
+
+    /// The one place where the reference is asked for an answer. `reference` may be under a shortened time limit.
+    ///
+    /// An answer moves from the run into the input, unless it must first be compared with an answer file. A caller that
+    /// gets `BrokenReference` goes on to `answer`, which gives the reference its full limits and words the error.
+    pub fn ask(&self, reference: &Program, input: &Input, mode: Mode<'_>) -> Result<(Reply, Run)> {
+        let mut run = reference.run(&input.job(), mode)?;
+        let mut reply = read_ending(input.provenance, input.size_class(), &run.ending);
+        if reply == Reply::Answered && input.stated.is_none() {
+            if input.provenance == Provenance::InferredSpec && self.checker.refuses_answer(input, &run.output)? {
+                reply = Reply::InvalidInput;
+            } else {
+                _ = input.answer.set(std::mem::replace(&mut run.output, Output::Word("")));
+            }
+        }
+        debug!(?reply, provenance = ?input.provenance, "asked the reference");
+        Ok((reply, run))
+    }
+
+    /// An empty answer counts only from a reference that answers some input.
+    pub fn answer(&self, input: &Input) -> Result<Output> {
+        if let Some(stated) = input.final_answer() {
+            return Ok(stated.clone());
+        }
+        let (answer, description) = (self.checked_answer(input)?, &self.sources.description);
+        match (&input.stated, &self.reference) {
+            (Some(stated), _) if description.interactor_decides() => return Ok(stated.output.clone()),
+            (_, Some(reference)) if description.interactor.is_none() && !self.has_reference_answered.load(Relaxed) => {
+                self.require_not_silent(reference, input)?;
+            }
+            _ => {}
+        }
+        Ok(answer)
+    }
+
+    /// Gives `None` where there is no reference, or where the input is beyond it or invalid.
+    pub fn try_answer(&self, input: &Input, effort: Effort) -> Result<Option<Output>> {
+        match &self.reference {
+            _ if input.stated.is_some() || input.answer.get().is_some() => {}
+            None if !self.sources.description.has_answers() => return Ok(None),
+            None => {}
+            Some(reference) => {
+                let program = reference.program()?;
+                let time =
+                    if effort == Effort::JudgeData { program.terms.limits.time } else { self.budget.search_time };
+                if let (Reply::TooLarge | Reply::InvalidInput, _) = self.ask(&program, input, Mode::Probe(time))? {
+                    return Ok(None);
+                }
+            }
+        }
+        self.answer(input).map(Some)
+    }
+
+    /// Why the reference cannot answer edits of a test that has an answer of its own, if it cannot.
+    pub fn obstacle_to_edits(&self, test: &Input) -> Result<Option<String>> {
+        // An edit has no answer file, which an interactor may need.
+        let is_interactive = self.sources.description.interactor.is_some();
+        let has_own_answer =
+            if is_interactive { !test.secrets().answer.trim_ascii().is_empty() } else { test.final_answer().is_some() };
+        if !has_own_answer {
+            return Ok(None);
+        }
+        let stated = if is_interactive { None } else { test.stated.clone() };
+        let copy = Input { stated, ..test.respelled(test.bytes.clone()) };
+        let tried =
+            if self.reference.is_some() { self.checked_answer(&copy) } else { Err(self.sources.lacks_reference()) };
+        match tried.and_then(|answer| self.require_own_answer_accepted(&copy, &answer)) {
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            outcome => Ok(outcome.err().map(|error| error.to_string())),
+        }
+    }
+
+    /// The reference's answer, which must agree with an answer file. Without a reference, that file stands in.
+    fn checked_answer(&self, input: &Input) -> Result<Output> {
+        if let Some(answer) = input.answer.get() {
+            self.has_reference_answered.fetch_or(!answer.is_blank(), Relaxed);
+            return Ok(answer.clone());
+        }
+        let Some(reference) = &self.reference else {
+            return match &input.stated {
+                Some(stated) => Ok(stated.output.clone()),
+                None if self.sources.description.interactor_decides() => Ok(Output::Bytes(Vec::new())),
+                None => Err(self.sources.lacks_reference()),
+            };
+        };
+        let (name, source, program) = (reference.name(), &input.source, reference.program()?);
+        let run = match input.stated.as_ref().filter(|stated| stated.supplier == Supplier::Contestant) {
+            None => self.ask(&program, input, Mode::Warm)?.1,
+            Some(stated) => match self.ask(&program, input, Mode::Probe(self.budget.search_time))? {
+                (Reply::Answered, run) => run,
+                (Reply::TooLarge, _) => {
+                    self.sources.note(format!("{source} is too large for {name}, which was not checked on it"));
+                    input.is_answer_verified.get_or_init(|| ());
+                    self.has_reference_answered.store(true, Relaxed);
+                    return Ok(input.answer.get_or_init(|| stated.output.clone()).clone());
+                }
+                _ => self.ask(&program, input, Mode::Warm)?.1,
+            },
+        };
+        let printed = reference.output_of(run, &format!("on {source}")).map_err(|error| error.on(&input.bytes))?;
+        let answer = input.answer.get().cloned().unwrap_or(Output::Bytes(printed));
+        if let Some(StatedAnswer { output: stated, file, .. }) = &input.stated
+            && !self.checker.is_missing
+            && let Some(mistake) = self.checker.compare(input, stated, &answer)?
+        {
+            self.require_own_answer_accepted(input, &answer)?;
+            let (printed, held, why) =
+                (brief(&answer), brief(stated), self.checker.reason(input, stated, &answer, &mistake));
+            let message =
+                format!("the reference {name} prints `{printed}` on {source}, but {file} holds `{held}`{why}");
+            return Err(input.with_evidence(Error::broken(Culprit::Answer, message), stated, &answer));
+        }
+        // An empty answer file shows that an empty answer can be right.
+        let is_meant = !answer.is_blank() || input.stated.as_ref().is_some_and(|stated| stated.output.is_blank());
+        self.has_reference_answered.fetch_or(is_meant, Relaxed);
+        Ok(input.answer.get_or_init(|| answer).clone())
+    }
+
+    /// Tries the fixed tests and some generated inputs, until the reference prints something.
+    fn require_not_silent(&self, reference: &ProblemProgram, input: &Input) -> Result<()> {
+        let sources = &*self.sources;
+        let fixed = sources.description.tests.iter().map(|test| sources.fixed_case(test));
+        let seeds = (0..SILENT_INPUTS).zip(sources.generators.iter().cycle());
+        let generated = seeds.map(|(index, generator)| sources.generated_case(generator, generator_seed(0, index)));
+        let small = sources.spec().into_iter().cartesian_product(0..SILENT_INPUTS);
+        let small =
+            small.filter_map(|(spec, index)| sources.drawn(spec, (Family::Tiny, Some(6)), 0, index).transpose());
+        let mut tried: u64 = 0;
+        for case in fixed.chain(generated).chain(small.map_ok(|drawn| Case::new(drawn.input))) {
+            self.checked_answer(case?.data())?;
+            if self.has_reference_answered.load(Relaxed) {
+                return Ok(());
+            }
+            tried += 1;
+        }
+        let inputs = if tried > 1 { format!("any of {tried} inputs") } else { input.source.clone() };
+        let message =
+            format!("the reference {} prints nothing on {inputs}; only its standard output is read", reference.name());
+        Err(Error::broken(Culprit::Reference, message).on(&input.bytes))
+    }
+
+    /// A checker that rejects the reference's own answer says nothing of any other output.
+    pub(super) fn require_own_answer_accepted(&self, input: &Input, answer: &Output) -> Result<()> {
+        let Some((checker, reference)) = self.checker.program.as_ref().zip(self.reference.as_ref()) else {
+            return Ok(());
+        };
+        let Some(Mistake { comment, .. }) = self.checker.compare(input, answer, answer)? else { return Ok(()) };
+        let (checker, reference, source) = (checker.name(), reference.name(), &input.source);
+        let message =
+            format!("the checker {checker} rejects the answer of the reference {reference} on {source}: {comment}");
+        Err(input.with_evidence(Error::broken(Culprit::Answer, message), answer, answer))
+    }
+
+    /// Runs the reference again, so that nobody is blamed by a flaky one or by a checker that rejects everything.
+    pub(super) fn verify(&self, input: &Input, expected: &Output) -> Result<()> {
+        let Some(reference) = &self.reference else { return Ok(()) };
+        if input.is_answer_verified.get().is_some() {
+            return Ok(());
+        }
+        self.require_same_answer(reference, input, expected)?;
+        // Shrinking adopts many edits, and only the last one is verified in full.
+        let repeats = if input.is_edit { 1 } else { REPEATS };
+        let spent = || self.repeat_time.lock().expect("no thread panics under the lock");
+        for _ in (1..repeats).take_while(|_| *spent() < self.budget.repeat_time) {
+            let began = Instant::now();
+            self.require_same_answer(reference, input, expected)?;
+            *spent() += began.elapsed();
+        }
+        input.is_answer_verified.get_or_init(|| ());
+        Ok(())
+    }
+
+    pub(super) fn require_same_answer(
+        &self,
+        reference: &ProblemProgram,
+        input: &Input,
+        expected: &Output,
+    ) -> Result<Run> {
+        let (name, occasion) = (reference.name(), format!("on {}", input.source));
+        let run = reference.run(&input.job(), Mode::Cold)?;
+        if run.ending != Ending::Finished {
+            return Err(reference.failure(&run, &occasion).on(&input.bytes));
+        }
+        if self.checker.compare(input, expected, &run.output)?.is_none() {
+            return Ok(run);
+        }
+        self.require_own_answer_accepted(input, expected)?;
+        let message =
+            format!("the reference {name} prints `{}` and then `{}` {occasion}", brief(expected), brief(&run.output));
+        Err(input.with_evidence(Error::broken(Culprit::Answer, message), expected, &run.output))
+    }
+}

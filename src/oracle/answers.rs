@@ -1,0 +1,177 @@
+//! Judges outputs for a user's problem, and gathers the facts on which blame is decided.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use tracing::debug;
+
+use super::answer_key::AnswerKey;
+use super::opinions::{Opinion, Witness};
+use super::rules::{AnswerSource, Blame, Facts, blame};
+use crate::model::{Case, Culprit, Dispute, Effort, Error, Output, Provenance, Result, Rule, Solver, Verdict};
+use crate::problem::{Answers, Conditions, Input};
+use crate::programs::{ProblemProgram, brief};
+
+pub struct Oracle {
+    key: Arc<AnswerKey>,
+    witnesses: Vec<Witness>,
+    conditions: Conditions,
+    is_checker_tested: AtomicBool,
+}
+
+impl Oracle {
+    /// `witnesses` are the right solutions other than the reference, and the brute forces.
+    pub fn new(
+        key: Arc<AnswerKey>,
+        witnesses: impl Iterator<Item = Arc<ProblemProgram>>,
+        conditions: Conditions,
+    ) -> Self {
+        Self { key, witnesses: witnesses.map(Witness::new).collect(), conditions, is_checker_tested: false.into() }
+    }
+
+    /// Words a witness's dissent, if the opinion is one.
+    fn dissent(&self, witness: &Witness, opinion: &Opinion, answer: &Output) -> Option<String> {
+        let (first, second) = (self.key.reference.as_ref().map_or("", |own| own.name()), witness.program.name());
+        match opinion {
+            Opinion::Agrees | Opinion::Abstains => None,
+            Opinion::Crashes(cause) => Some(format!("{second} is filed as right, but {cause}")),
+            Opinion::Differs(printed, why) => {
+                Some(format!("{first} prints `{}`, but {second} prints `{}`{why}", brief(answer), brief(printed)))
+            }
+        }
+    }
+}
+
+fn facts(case: &Case, verdict: Verdict) -> Facts {
+    let answer = match case.data::<Input>().stated {
+        Some(_) => AnswerSource::File,
+        None if case.is_unchecked() => AnswerSource::Nowhere,
+        None => AnswerSource::Reference,
+    };
+    Facts { provenance: case.provenance(), answer, has_dissent: false, verdict }
+}
+
+impl Answers for Oracle {
+    fn answer(&self, case: &Case) -> Result<Output> {
+        self.key.answer(case.data())
+    }
+
+    fn try_answer(&self, case: &Case, effort: Effort) -> Result<Option<Output>> {
+        self.key.try_answer(case.data(), effort)
+    }
+
+    /// An answer that the setter wrote is kept, if it is right.
+    fn confirmed_answer(&self, case: &Case, test: &str) -> Result<Output> {
+        let (AnswerKey { checker, sources, .. }, input, answer) =
+            (&*self.key, case.data::<Input>(), self.answer(case)?);
+        let (Some(reference), None) = (&self.key.reference, input.final_answer()) else { return Ok(answer) };
+        let run = self.key.require_same_answer(reference, input, &answer)?;
+        if run.cpu_time() > self.conditions.limits_for(reference.language().ok()).time {
+            let name = reference.name();
+            sources.note(format!("warning: {name} passes the time limit on some tests, so a judge would reject it"));
+        }
+        // In a published problem, disputed inputs were left out when the tests were chosen.
+        let witnesses = if sources.description.is_published { &[] } else { &self.witnesses[..] };
+        for witness in witnesses {
+            let opinion = witness.opinion(checker, input, &answer)?;
+            let Some(dissent) = self.dissent(witness, &opinion, &answer) else { continue };
+            match opinion {
+                Opinion::Differs(printed, _) => {
+                    let error = Error::broken(Culprit::Answer, format!("test {test} has no agreed answer: {dissent}"));
+                    return Err(input.with_evidence(error, &answer, &printed));
+                }
+                // The test stays, since it shows the setter a fault in that solution.
+                _ => sources.note(format!("warning: {dissent} on some tests, so it confirms only the others")),
+            }
+        }
+        match &input.stated {
+            Some(stated) if checker.is_missing || checker.compare(input, &answer, &stated.output)?.is_none() => {
+                Ok(stated.output.clone())
+            }
+            _ => Ok(answer),
+        }
+    }
+
+    fn verify_answer(&self, case: &Case, expected: &Output) -> Result<()> {
+        let input = Input { source: "the shrunk input".into(), ..case.data::<Input>().respelled(case.text()) };
+        self.key.verify(&input, expected)
+    }
+
+    fn rule(&self, case: &Case) -> Option<Rule> {
+        self.key.checker.rule(&case.data::<Input>().arguments)
+    }
+
+    fn mistake(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>> {
+        let (AnswerKey { checker, sources, .. }, input) = (&*self.key, case.data::<Input>());
+        let mistake = match checker.compare(input, expected, actual) {
+            Err(error) if error.culprit() == Some(Culprit::ReferenceByChecker) => {
+                return self.key.require_own_answer_accepted(input, expected).and(Err(error));
+            }
+            compared => compared?,
+        };
+        let Some(mistake) = mistake else {
+            if !expected.is_blank() && !self.is_checker_tested.swap(true, Relaxed) {
+                sources.setup.notes.extend(checker.test(input, expected)?);
+            }
+            return Ok(None);
+        };
+        if checker.is_missing {
+            return Err(Error::Usage(format!(
+                "{} sets isSpecialJudge, so an answer that differs from the reference's may be right; add a checker, or a --tolerance",
+                sources.label
+            )));
+        }
+        if input.provenance != Provenance::JudgeTest {
+            self.key.verify(input, expected)?;
+            if let [first, _, ..] = &sources.description.references[..] {
+                sources.note(format!("the expected answers come from {}; --reference chooses another", first.shown));
+            }
+        }
+        Ok(Some(mistake.kind))
+    }
+
+    fn rejects(&self, case: &Case, expected: &Output, actual: &Output) -> Result<bool> {
+        if expected.bytes() == actual.bytes() {
+            return Ok(false);
+        }
+        match self.key.checker.compare(case.data(), expected, actual) {
+            // A judge accepts no output that its checker fails on.
+            Err(Error::Broken(_)) => Ok(true),
+            compared => Ok(compared?.is_some()),
+        }
+    }
+
+    fn comment(&self, case: &Case, expected: &Output, actual: &Output) -> Option<String> {
+        self.key.checker.comment(case.data(), expected, actual)
+    }
+
+    fn dispute(
+        &self,
+        case: &Case,
+        expected: &Output,
+        accused: Option<(&dyn Solver, Verdict)>,
+    ) -> Result<Option<Dispute>> {
+        let facts = facts(case, accused.map_or(Verdict::Accepted, |(_, verdict)| verdict));
+        let mut dissent: Option<String> = None;
+        // Witnesses cost builds and runs, so they are asked only where their dissent would change the blame.
+        if blame(facts) != blame(Facts { has_dissent: true, ..facts }) {
+            for witness in &self.witnesses {
+                if dissent.is_none() && !accused.is_some_and(|(solver, _)| witness.is_same_as(solver)) {
+                    dissent = match witness.opinion(&self.key.checker, case.data(), expected) {
+                        // A checker that fails on a right solution's output casts the same doubt.
+                        Err(error @ Error::Broken(_)) => Some(error.first_line()),
+                        opinion => self.dissent(witness, &opinion?, expected),
+                    };
+                }
+            }
+        }
+        let facts = Facts { has_dissent: dissent.is_some(), ..facts };
+        let blamed = blame(facts);
+        debug!(?facts, ?blamed, "decided who is at fault");
+        let reason = dissent.unwrap_or_else(|| "the reference gives no answer".to_owned());
+        Ok(match blamed {
+            Blame::Nobody | Blame::Program => None,
+            Blame::Input | Blame::Jury => Some(Dispute { is_jury_at_fault: blamed == Blame::Jury, reason }),
+        })
+    }
+}

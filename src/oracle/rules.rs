@@ -1,0 +1,139 @@
+//! The oracle's two decisions, as pure functions. Every command goes by them.
+
+use crate::model::{Ending, Provenance, Verdict};
+use crate::problem::SizeClass;
+
+/// What a run of the reference says about an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reply {
+    Answered,
+    /// The input is valid but beyond the reference, which may be a brute force.
+    TooLarge,
+    /// The input probably breaks a rule that nothing checked.
+    InvalidInput,
+    /// The reference has no excuse.
+    BrokenReference,
+}
+
+pub fn read_ending(provenance: Provenance, size: SizeClass, ending: &Ending) -> Reply {
+    // Only a validator has seen such an input, and validators let through much that statements rule out.
+    let is_in_doubt = matches!(provenance, Provenance::InferredSpec | Provenance::Edited);
+    let is_from_spec = provenance == Provenance::Spec;
+    match ending {
+        Ending::Finished => Reply::Answered,
+        Ending::OutOfTime | Ending::Stalled | Ending::OutOfMemory | Ending::TooMuchOutput if is_in_doubt => {
+            Reply::TooLarge
+        }
+        _ if is_in_doubt => Reply::InvalidInput,
+        _ if size == SizeClass::Tiny => Reply::BrokenReference,
+        Ending::OutOfTime => Reply::TooLarge,
+        Ending::OutOfMemory if provenance != Provenance::Generator => Reply::TooLarge,
+        // A spec goes to the full bounds, for which nobody wrote the brute force. A generator's author chose its sizes.
+        Ending::Stalled | Ending::TooMuchOutput if is_from_spec => Reply::TooLarge,
+        Ending::Crashed(_) if is_from_spec && size == SizeClass::Large => Reply::TooLarge,
+        Ending::Crashed(_) if is_from_spec && size == SizeClass::Small => Reply::InvalidInput,
+        _ => Reply::BrokenReference,
+    }
+}
+
+/// Where an input's expected answer comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AnswerSource {
+    File,
+    Reference,
+    /// There is no reference, or the input is beyond it.
+    Nowhere,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Facts {
+    pub provenance: Provenance,
+    pub answer: AnswerSource,
+    /// Another right solution crashes on the input, or its output is judged wrong.
+    pub has_dissent: bool,
+    /// The verdict of the program under test. `Accepted` where an input is only being considered for judge data.
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blame {
+    Nobody,
+    Program,
+    /// The input may be invalid, so it is passed over.
+    Input,
+    /// The problem's right solutions conflict on an input that its author's own rules allow.
+    Jury,
+}
+
+/// A program is blamed only if nothing suggests that it might be right.
+pub fn blame(Facts { provenance, answer, has_dissent, verdict }: Facts) -> Blame {
+    let by_verdict = if verdict.is_failure() { Blame::Program } else { Blame::Nobody };
+    match (provenance, answer) {
+        (Provenance::JudgeTest, _) => by_verdict,
+        (_, AnswerSource::File) if verdict.is_failure() => Blame::Program,
+        // An answer is the only sign, beyond the validator, that such an input is one that the statement allows.
+        (Provenance::InferredSpec, AnswerSource::Nowhere) => Blame::Input,
+        (Provenance::InferredSpec | Provenance::Edited, AnswerSource::Reference) if has_dissent => Blame::Input,
+        // A broken limit on a valid input does not depend on whose answer is right.
+        (_, AnswerSource::File | AnswerSource::Reference) if has_dissent && !verdict.is_broken_limit() => Blame::Jury,
+        _ => by_verdict,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Provenance::*;
+
+    #[test]
+    fn the_reference_is_excused_by_size_or_by_a_doubtful_input() {
+        use Reply::{BrokenReference as Broken, InvalidInput as Invalid, TooLarge as Beyond};
+        use SizeClass::*;
+        let endings =
+            [Ending::OutOfTime, Ending::OutOfMemory, Ending::Stalled, Ending::Crashed("".into()), Ending::Rejected("")];
+        for (provenance, size, expected) in [
+            (Given, Tiny, [Broken, Broken, Broken, Broken, Broken]),
+            (Given, Large, [Beyond, Beyond, Broken, Broken, Broken]),
+            (JudgeTest, Large, [Beyond, Beyond, Broken, Broken, Broken]),
+            (Generator, Tiny, [Broken, Broken, Broken, Broken, Broken]),
+            (Generator, Large, [Beyond, Broken, Broken, Broken, Broken]),
+            (Spec, Tiny, [Broken, Broken, Broken, Broken, Broken]),
+            (Spec, NearLowerBounds, [Beyond, Beyond, Beyond, Broken, Broken]),
+            (Spec, Small, [Beyond, Beyond, Beyond, Invalid, Broken]),
+            (Spec, Large, [Beyond, Beyond, Beyond, Beyond, Broken]),
+            (InferredSpec, Tiny, [Beyond, Beyond, Beyond, Invalid, Invalid]),
+            (InferredSpec, Large, [Beyond, Beyond, Beyond, Invalid, Invalid]),
+            (Edited, Large, [Beyond, Beyond, Beyond, Invalid, Invalid]),
+        ] {
+            let replies = endings.each_ref().map(|ending| read_ending(provenance, size, ending));
+            assert_eq!(replies, expected, "{provenance:?}, {size:?}");
+            assert_eq!(read_ending(provenance, size, &Ending::Finished), Reply::Answered);
+        }
+    }
+
+    #[test]
+    fn blame_follows_the_provenance_the_answer_and_the_second_opinions() {
+        use AnswerSource::*;
+        use Blame::*;
+        let verdicts = [Verdict::Accepted, Verdict::WrongAnswer, Verdict::RuntimeError, Verdict::TimeLimit];
+        for (provenance, answer, has_dissent, expected) in [
+            (JudgeTest, File, true, [Nobody, Program, Program, Program]),
+            (Given, File, true, [Jury, Program, Program, Program]),
+            (Given, Reference, true, [Jury, Jury, Jury, Program]),
+            (Generator, Reference, false, [Nobody, Program, Program, Program]),
+            (Generator, Reference, true, [Jury, Jury, Jury, Program]),
+            (Spec, Reference, false, [Nobody, Program, Program, Program]),
+            (Spec, Reference, true, [Jury, Jury, Jury, Program]),
+            (Spec, Nowhere, true, [Nobody, Program, Program, Program]),
+            (InferredSpec, Reference, false, [Nobody, Program, Program, Program]),
+            (InferredSpec, Reference, true, [Input, Input, Input, Input]),
+            (InferredSpec, Nowhere, false, [Input, Input, Input, Input]),
+            (Edited, Reference, false, [Nobody, Program, Program, Program]),
+            (Edited, Reference, true, [Input, Input, Input, Input]),
+            (Edited, Nowhere, false, [Nobody, Program, Program, Program]),
+        ] {
+            let blamed = verdicts.map(|verdict| blame(Facts { provenance, answer, has_dissent, verdict }));
+            assert_eq!(blamed, expected, "{provenance:?}, {answer:?}, dissent: {has_dissent}");
+        }
+    }
+}

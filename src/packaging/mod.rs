@@ -1,0 +1,153 @@
+//! Gathers a user's statement and programs into a `Package`, which `export` then lays out for a judge.
+
+mod programs;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::export::{Format, Package, ProgramFiles, Standing, Statement, adapt};
+use crate::inputs::Sources;
+use crate::model::{Error, Limits, Result, Rule};
+use crate::oracle::AnswerKey;
+use crate::problem::SubtaskTerms;
+use crate::programs::{ProblemProgram, is_checktestdata};
+use crate::support::files;
+use programs::{program, references, require_builds, source_of};
+
+/// A package without its tests. Each solution is filed by its standing.
+pub fn package(
+    key: &AnswerKey,
+    [right, others]: [&[Arc<ProblemProgram>]; 2],
+    limits: Limits,
+    format: &Format,
+    standings: &BTreeMap<String, Standing>,
+) -> Result<Package> {
+    let Sources { label, description, subtasks, .. } = &*key.sources;
+    let spec = &key.sources.validators.spec;
+    let validator = key.sources.validators.programs.first().map(Arc::as_ref);
+    if key.checker.is_missing {
+        return Err(Error::Usage(format!("{label} sets isSpecialJudge, so its tests need a checker; add one")));
+    } else if format.is_problem_package && validator.is_none() && spec.is_none() {
+        let format = format.name;
+        return Err(Error::Usage(format!(
+            "format `{format}` needs a validator, and {label} has none; add one or an input.spec, or use `plain`"
+        )));
+    }
+    let statement = description.statement.as_deref().filter(|_| format.has_statement);
+    let text = statement.map(files::read_text).transpose()?.unwrap_or_default();
+    let mut notes: Vec<String> = Vec::new();
+    let Rule { comparison, tolerance, package_flags } = common_rule(key)?;
+    if !description.conditions.included.is_empty() {
+        notes.push("warning: the files of include/ are not carried, and the solutions need them".to_owned());
+    }
+    let has_groups = description.subtasks.is_empty()
+        && description.tests.iter().any(|test| test.arguments.validators.iter().any(|words| !words.is_empty()));
+    if let Some(first) =
+        validator.filter(|_| format.is_problem_package && (has_groups || description.validators.len() > 1))
+    {
+        notes.push(format!(
+            "the only validator that is carried is {}, and only a subtask gives it arguments",
+            first.name()
+        ));
+    }
+    if format.has_statement && text.trim().is_empty() {
+        let advice = if description.is_published {
+            "a package's own is not carried over".into()
+        } else {
+            format!("write it in description.md, in {label}")
+        };
+        notes.push(format!("the statement holds only the title; {advice}"));
+    }
+    if format.is_problem_package && description.uuid.is_none() && !description.is_published {
+        notes.push(format!(
+            "any other problem named `{label}` gets the same UUID, and would replace this one on a judge; add a `uuid` \
+             line to metadata.yaml"
+        ));
+    }
+    // Only a judge that runs the programs cares what they are called.
+    let mut program_notes: Vec<String> = Vec::new();
+    let (mut sources, mut filed) = (Vec::new(), Vec::new());
+    for (place, own) in right.iter().chain(others).enumerate().filter(|_| format.has_statement) {
+        let (is_right, standing) = (place < right.len(), standings.get(&own.solver_name()));
+        // A judge needs an accepted submission, and one that should fail would lengthen its time limit.
+        let standing = match standing {
+            _ if place == 0 => Standing::default(),
+            Some(standing) if is_right || !standing.failures.is_empty() => standing.clone(),
+            None if is_right => Standing::default(),
+            _ => continue,
+        };
+        match source_of(own) {
+            Err(Error::Usage(cause)) if !is_right => notes.push(format!("{cause}; it is left out")),
+            source => {
+                sources.push(source?);
+                filed.push(standing);
+            }
+        }
+    }
+    let (accepted, wrong): (Vec<_>, Vec<_>) =
+        references(&sources, &mut program_notes).into_iter().zip(filed).partition(|(_, how)| how.failures.is_empty());
+    let mut carried = |own: &ProblemProgram, adapt: fn(ProgramFiles) -> Result<ProgramFiles>| {
+        if is_checktestdata(own.path()) {
+            return Ok(ProgramFiles::new("validator.ctd", files::read(own.path())?));
+        }
+        let file = source_of(own)?;
+        let program = program(&file, &mut program_notes);
+        if !format.is_problem_package || own.is_kattis() {
+            return Ok(program);
+        }
+        let adapted = adapt(program)?;
+        require_builds(&adapted, &file, &mut program_notes).map(|()| adapted)
+    };
+    let mut input_validators = Vec::from_iter(validator.map(|own| carried(own, adapt::validator)).transpose()?);
+    let is_taken = input_validators.iter().any(|own| own.file_name.to_lowercase().starts_with("input_spec."));
+    let name = if is_taken { "generated_input_spec.cpp" } else { "input_spec.cpp" };
+    input_validators.extend(spec.as_ref().map(|own| ProgramFiles::new(name, own.spec.as_cpp())));
+    let words = |terms: &SubtaskTerms| terms.arguments.validators.first().cloned().unwrap_or_default();
+    for (number, (terms, own)) in (1..).zip(&subtasks.0) {
+        let source = own.as_ref().map(|own| own.spec.as_cpp_for(&words(terms)));
+        input_validators.extend(source.map(|source| ProgramFiles::new(&format!("subtask_{number}_spec.cpp"), source)));
+    }
+    let checker = match (key.sources.interactor.as_deref(), key.checker.program.as_deref()) {
+        (Some(_), Some(_)) if format.is_problem_package => {
+            return Err(Error::Usage(format!(
+                "{label} has an interactor and a checker, but a package has one program for both; join them, or use `plain`"
+            )));
+        }
+        (Some(own), _) => Some(carried(own, adapt::interactor)?),
+        (None, own) => own.map(|own| carried(own, adapt::checker)).transpose()?,
+    };
+    notes.extend(program_notes.into_iter().filter(|_| format.is_problem_package));
+    let title = description.title.as_ref().unwrap_or(label);
+    let statement = Statement::new(&text, title, statement.and_then(Path::parent).unwrap_or(Path::new("")))?;
+    Ok(Package {
+        uuid: description.uuid.clone(),
+        input_validators,
+        checker,
+        is_interactive: description.interactor.is_some(),
+        comparison,
+        tolerance,
+        flags: package_flags.unwrap_or_default(),
+        accepted: accepted.into_iter().map(|(program, _)| program).collect(),
+        wrong,
+        subtasks: description.subtasks.iter().map(|terms| (terms.subtask.clone(), words(terms))).collect(),
+        credits: description.credits.clone(),
+        notes,
+        name: label.clone(),
+        statement,
+        limits,
+        ..Package::default()
+    })
+}
+
+/// An export has one comparison for all of its tests, and gives its checker no arguments.
+fn common_rule(key: &AnswerKey) -> Result<Rule> {
+    let Sources { label, description, .. } = &*key.sources;
+    let has_arguments = description.tests.iter().any(|test| !test.arguments.checker.is_empty());
+    match key.checker.common_rule(description) {
+        None if has_arguments => {
+            Err(Error::Usage(format!("{label} gives arguments to its output validator, which an export cannot carry")))
+        }
+        rule => Ok(rule.unwrap_or_default()),
+    }
+}

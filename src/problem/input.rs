@@ -1,0 +1,168 @@
+//! A case of a problem whose format is unknown: its bytes, and where they came from.
+
+use std::sync::{Arc, OnceLock};
+
+use super::Arguments;
+use super::description::Supplier;
+use crate::model::{CaseData, Error, Evidence, Output, Provenance, Rank, Secrets};
+use crate::runner::Job;
+
+/// No problem has this for an answer or an input.
+pub const NONSENSE: &[u8] = b"?! -9x7 nonsense\n\n";
+
+const TINY_BYTES: usize = 64;
+const SHOWN_BYTES: usize = 200;
+
+/// How far an input's size excuses a reference that fails on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SizeClass {
+    /// Even a brute force must answer it.
+    Tiny,
+    /// Its values are near their lower bounds, which may still be too slow, but are no excuse for a crash.
+    NearLowerBounds,
+    /// Too small to overflow a stack or an array.
+    Small,
+    Large,
+}
+
+/// The answer file of a fixed test.
+#[derive(Clone)]
+pub struct StatedAnswer {
+    pub output: Output,
+    /// The file's name in messages.
+    pub file: String,
+    pub supplier: Supplier,
+}
+
+#[derive(Default)]
+pub struct Input {
+    pub bytes: Vec<u8>,
+    /// Completes "… fails on", such as `the input of generator.py with seed 7`.
+    pub source: String,
+    pub provenance: Provenance,
+    /// The shrinker made it. Under a drafted spec, its provenance does not show that.
+    pub is_edit: bool,
+    /// Set where a spec made the input, and so knows its counts and values.
+    pub size_class: Option<SizeClass>,
+    pub shape: Option<String>,
+    pub arguments: Arc<Arguments>,
+    pub stated: Option<StatedAnswer>,
+    /// The reference's answer. It is kept once it is known, so that the reference is not asked twice.
+    pub answer: OnceLock<Output>,
+    /// Set once the reference has been seen to give that answer again.
+    pub is_answer_verified: OnceLock<()>,
+    /// Computed on first use.
+    pub rank: OnceLock<Rank>,
+}
+
+impl Input {
+    pub fn new(bytes: Vec<u8>, source: impl Into<String>, provenance: Provenance) -> Self {
+        Self { bytes, source: source.into(), provenance, ..Self::default() }
+    }
+
+    /// As a person saved it.
+    pub fn decoded(bytes: &[u8], file: &str) -> Self {
+        Self::new(
+            crate::support::files::decode(bytes).map_or_else(|_| bytes.to_vec(), String::into_bytes),
+            file,
+            Provenance::Given,
+        )
+    }
+
+    pub fn edited(&self, bytes: Vec<u8>, provenance: Provenance) -> Self {
+        Self { source: "an input made by shrinking".into(), provenance, is_edit: true, ..self.respelled(bytes) }
+    }
+
+    /// Another text, under the same name, provenance and arguments.
+    pub fn respelled(&self, bytes: Vec<u8>) -> Self {
+        Self { arguments: Arc::clone(&self.arguments), ..Self::new(bytes, &self.source, self.provenance) }
+    }
+
+    /// Its start, in quotation marks.
+    pub fn quoted(&self) -> String {
+        let start = String::from_utf8_lossy(&self.bytes[..self.bytes.len().min(SHOWN_BYTES)]);
+        format!("{start:?}{}", if self.bytes.len() > SHOWN_BYTES { "…" } else { "" })
+    }
+
+    /// Without a spec, length is all there is to go by. A statement's sample may hold a huge number, however short.
+    pub fn size_class(&self) -> SizeClass {
+        let is_unbounded = matches!(self.provenance, Provenance::Given | Provenance::Generator);
+        let is_tiny = is_unbounded && self.stated.is_none() && self.bytes.len() <= TINY_BYTES;
+        self.size_class.unwrap_or(if is_tiny { SizeClass::Tiny } else { SizeClass::Large })
+    }
+
+    /// The answer file of a judge's test, which nothing overrules.
+    pub fn final_answer(&self) -> Option<&Output> {
+        self.stated.as_ref().filter(|stated| stated.supplier == Supplier::Judge).map(|stated| &stated.output)
+    }
+
+    /// Attaches the two outputs to an error about this input.
+    pub fn with_evidence(&self, error: Error, expected: &Output, actual: &Output) -> Error {
+        let [expected, actual] = [expected, actual].map(|output| Some(output.bytes().into_owned()));
+        error.shown_by(|| Evidence { input: self.bytes.clone(), expected, actual })
+    }
+
+    pub fn job(&self) -> Job<'_> {
+        Job { input: &self.bytes, secrets: self.secrets(), ..Job::default() }
+    }
+}
+
+impl CaseData for Input {
+    fn text(&self) -> Vec<u8> {
+        self.bytes.clone()
+    }
+
+    fn rank(&self) -> Rank {
+        *self.rank.get_or_init(|| {
+            let tokens = || Output::tokens(&self.bytes);
+            Rank {
+                size: tokens().count() as u64,
+                clutter: self.bytes.len() as u64,
+                magnitude: tokens().map(magnitude).fold(0, u64::saturating_add),
+            }
+        })
+    }
+
+    fn secrets(&self) -> Secrets<'_> {
+        let answer = self.stated.as_ref().map(|stated| &stated.output).or(self.answer.get());
+        let answer = if let Some(Output::Bytes(bytes)) = answer { &bytes[..] } else { &[] };
+        Secrets { answer, arguments: &self.arguments.checker }
+    }
+
+    fn provenance(&self) -> Provenance {
+        self.provenance
+    }
+
+    fn portrait(&self) -> Option<&str> {
+        self.shape.as_deref()
+    }
+
+    fn size_label(&self) -> String {
+        let Rank { size, clutter: bytes, .. } = self.rank();
+        let tokens = format!("{size} token{}", if size == 1 { "" } else { "s" });
+        // A count of tokens says little about a long string or a grid of characters.
+        if bytes > 20 * size.max(1) { format!("{tokens} ({bytes} bytes)") } else { tokens }
+    }
+}
+
+fn magnitude(token: &[u8]) -> u64 {
+    let digits = token.strip_prefix(b"-").unwrap_or(token);
+    let points = digits.iter().filter(|&&byte| byte == b'.').count();
+    let is_number = points <= 1 && digits.iter().all(|&byte| byte == b'.' || byte.is_ascii_digit());
+    if !is_number {
+        return token.iter().map(|&byte| weight(byte.into())).sum();
+    }
+    let digits = digits.iter().filter(|byte| byte.is_ascii_digit());
+    digits.fold(0, |value: u64, digit| value.saturating_mul(10).saturating_add((digit - b'0').into()))
+}
+
+/// How much a character draws the eye: an empty cell least, then `0`, `a` and `A`.
+pub fn weight(character: char) -> u64 {
+    match character {
+        '.' => 0,
+        '0'..='9' => 1 + character as u64 - '0' as u64,
+        'a'..='z' => 1 + character as u64 - 'a' as u64,
+        'A'..='Z' => 1 + character as u64 - 'A' as u64,
+        _ => 2,
+    }
+}

@@ -1,0 +1,115 @@
+//! Calls an interactor in testlib's or Kattis's convention, and tells its verdicts from its failures.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use super::conventions::{
+    JUDGE_MESSAGE, KATTIS_ACCEPTS, KATTIS_REJECTS, OUTPUT_FILE, Signal, TESTLIB_ARGUMENTS, may_give_partial_scores,
+    testlib_signal,
+};
+use super::program::ProblemProgram;
+use super::quoting::{judge_message, last_words, quoted_stderr};
+use crate::budgets::INTERACTOR_TRIAL_TIME;
+use crate::model::{Ending, Mode, Result, Run};
+use crate::problem::Notes;
+use crate::runner::{Call, Interactor, Job, Ruling};
+
+/// What Python and Java throw when a program takes the end of its input for a line.
+const SIGNS_OF_AN_END: [&str; 6] =
+    ["EOFError", "ValueError", "IndexError", "NoSuchElementException", "NumberFormatException", "NullPointerException"];
+const REJECTED: &str = "is rejected by the interactor";
+
+pub struct InteractorProgram {
+    program: Arc<ProblemProgram>,
+    is_checked: bool,
+    notes: Notes,
+    /// Known once it is prepared.
+    may_be_warm: OnceLock<bool>,
+    /// Only then is its convention sure.
+    has_accepted: AtomicBool,
+}
+
+impl InteractorProgram {
+    pub fn new(program: Arc<ProblemProgram>, is_checked: bool, notes: Notes) -> Self {
+        Self { program, is_checked, notes, may_be_warm: OnceLock::new(), has_accepted: false.into() }
+    }
+
+    fn call_as<'a>(&self, is_kattis: bool, Job { input, secrets, .. }: &Job<'a>) -> Result<Call<'a>> {
+        let mut files = vec![("input.txt", *input), ("answer.txt", secrets.answer)];
+        let arguments = if is_kattis {
+            files.push((JUDGE_MESSAGE, &[]));
+            self.program.kattis_arguments(secrets.arguments)
+        } else {
+            TESTLIB_ARGUMENTS.map(String::from).to_vec()
+        };
+        Ok(Call {
+            program: self.program.program()?,
+            arguments,
+            files,
+            is_checked: self.is_checked,
+            may_be_warm: self.may_be_warm.get() == Some(&true) && self.has_accepted.load(Relaxed),
+        })
+    }
+}
+
+impl Interactor for InteractorProgram {
+    /// One in Kattis's convention shows it by how it rejects a solution that says nothing.
+    fn prepare(&self, hidden: &Job<'_>) -> Result<()> {
+        if self.may_be_warm.get().is_some() {
+            return Ok(());
+        }
+        let Call { program, arguments, files, .. } = self.call_as(true, hidden)?;
+        if self.program.file.convention.is_none() {
+            let job = Job { arguments: &arguments, files: &files, ..Job::default() };
+            let code = program.run(&job, Mode::Probe(INTERACTOR_TRIAL_TIME))?.exit_code;
+            self.program.recognise_kattis(code);
+            if matches!(code, Some(0 | KATTIS_ACCEPTS)) && !self.is_checked {
+                self.notes.add(format!("warning: {} accepts a program that says nothing", self.title()));
+            }
+        }
+        self.may_be_warm.get_or_init(|| self.program.is_kattis() || !may_give_partial_scores(&program));
+        Ok(())
+    }
+
+    fn call<'a>(&self, hidden: &Job<'a>) -> Result<Call<'a>> {
+        self.call_as(self.program.is_kattis(), hidden)
+    }
+
+    fn ruling(&self, call: &Call<'_>, run: &Run, has_met_end: bool) -> Option<Ruling> {
+        let is_kattis = call.arguments[1] != OUTPUT_FILE;
+        if !is_kattis && self.program.recognise_kattis(run.exit_code) {
+            return None;
+        }
+        let rejected =
+            |kind: &'static str, words: String| Ruling::Rejected(kind, format!("The interactor says: {words}"));
+        let was_reading = has_met_end && SIGNS_OF_AN_END.iter().any(|sign| run.stderr.contains(sign));
+        Some(match (&run.ending, if is_kattis { None } else { testlib_signal(run) }) {
+            (Ending::Crashed(_), _) if is_kattis && run.exit_code == Some(KATTIS_REJECTS) => {
+                rejected(REJECTED, judge_message(run))
+            }
+            (_, Some(Signal::Partial)) => rejected("gets a partial score", last_words(run)),
+            (_, Some(Signal::Wrong)) => rejected(REJECTED, last_words(run)),
+            (_, Some(Signal::BadlyFormed)) => rejected("says too little, or something badly formed", last_words(run)),
+            (Ending::Finished, _) => {
+                if !is_kattis && !self.is_checked && !run.output.is_blank() {
+                    self.notes.add(format!("{} writes an output file, which only a checker would judge", self.title()));
+                }
+                self.has_accepted.store(true, Relaxed);
+                Ruling::Accepted
+            }
+            (Ending::Crashed(_), _) if was_reading => {
+                let remark = format!("The interactor was still reading, and ended with: {}", last_words(run));
+                Ruling::Rejected("ends before the dialogue is over", remark)
+            }
+            _ => {
+                let codes = if is_kattis { "42 to accept, and with 43" } else { "0 to accept, and with 1 or 2" };
+                let what = self.program.what_it_does(run);
+                Ruling::Failed(format!("{what}{}\nAn interactor exits with {codes} to reject.", quoted_stderr(run)))
+            }
+        })
+    }
+
+    fn title(&self) -> String {
+        self.program.title()
+    }
+}

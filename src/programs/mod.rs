@@ -1,0 +1,18 @@
+//! A problem's own programs, each called in its convention: checkers, validators, generators and interactors.
+
+mod checker;
+mod checktestdata;
+mod conventions;
+mod generator;
+mod interactor;
+mod program;
+mod quoting;
+mod validator;
+
+pub use checker::{Checker, Mistake};
+pub use checktestdata::is_checktestdata;
+pub use generator::{Generator, generator_seed};
+pub use interactor::InteractorProgram;
+pub use program::{ProblemProgram, ProgramRole, Setup, build_all};
+pub use quoting::brief;
+pub use validator::Validators;

@@ -1,0 +1,267 @@
+//! One of a problem's own programs: built when it is first needed, then run like a submission.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use super::checktestdata::{is_checktestdata, to_python};
+use super::conventions::{JUDGE_MESSAGE, KATTIS_ACCEPTS, KATTIS_ARGUMENTS, KATTIS_REJECTS, OUTPUT_FILE};
+use super::quoting::quoted_stderr;
+use crate::model::{Culprit, Ending, Error, Limits, Mode, Result, Run, Solver};
+use crate::problem::{Conditions, Convention, Notes, ProgramFile};
+use crate::runner::{
+    self, BuildOptions, DataFiles, Executable, Interactor, Job, Language, Program, ProgramSolver, Refusal, Table, Terms,
+};
+use crate::support::files;
+
+/// A reference may be a brute force, so only solutions are held to the problem's own limits.
+const MIN_MEMORY: u64 = 2 << 30;
+const OUTPUT_BYTES: u64 = 64 << 20;
+
+/// How the programs of one problem are built and run.
+#[derive(Clone)]
+pub struct Setup {
+    pub conditions: Conditions,
+    /// Folders of headers.
+    pub includes: Vec<PathBuf>,
+    /// The least time limit of every program that is not judged.
+    pub min_jury_time: Duration,
+    /// Solutions and the reference talk to it.
+    pub interactor: Option<Arc<dyn Interactor>>,
+    pub notes: Notes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProgramRole {
+    Generator,
+    Validator,
+    Checker,
+    Interactor,
+    Reference,
+    /// It is judged, and not trusted.
+    Solution,
+}
+
+pub struct ProblemProgram {
+    pub file: ProgramFile,
+    role: ProgramRole,
+    setup: Setup,
+    /// Locked while it is built, so that only one thread runs the compiler.
+    executable: Mutex<Option<Arc<Executable>>>,
+    /// In testlib's convention and in Kattis's, which differ in their exit code for success and in their files.
+    programs: [OnceLock<Arc<Program>>; 2],
+    is_kattis: AtomicBool,
+}
+
+impl ProblemProgram {
+    pub fn new(file: &ProgramFile, role: ProgramRole, setup: &Setup) -> Arc<Self> {
+        let is_kattis = (file.convention == Some(Convention::Kattis) || is_checktestdata(&file.path)).into();
+        let (executable, programs) = Default::default();
+        Arc::new(Self { file: file.clone(), role, setup: setup.clone(), executable, programs, is_kattis })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.file.path
+    }
+
+    pub fn name(&self) -> &str {
+        &self.file.shown
+    }
+
+    pub fn solver_name(&self) -> String {
+        self.file.solver_name.clone().unwrap_or_else(|| files::name_of(self.path()))
+    }
+
+    pub fn solver(self: &Arc<Self>) -> Arc<dyn Solver> {
+        let own = Arc::clone(self);
+        Arc::new(ProgramSolver::lazy(move || own.program()))
+    }
+
+    /// Such as `the checker p/check.py`.
+    pub fn title(&self) -> String {
+        format!("the {} {}", format!("{:?}", self.role).to_lowercase(), self.name())
+    }
+
+    /// Builds it on the first call.
+    pub fn program(&self) -> Result<Arc<Program>> {
+        let is_kattis = self.is_kattis();
+        let slot = &self.programs[usize::from(is_kattis)];
+        if let Some(program) = slot.get() {
+            return Ok(Arc::clone(program));
+        }
+        let executable = match &mut *self.executable.lock().expect("no thread panics under the lock") {
+            Some(executable) => Arc::clone(executable),
+            vacant => Arc::clone(vacant.insert(self.build()?)),
+        };
+        Ok(Arc::clone(slot.get_or_init(|| Arc::new(self.program_of(executable, is_kattis)))))
+    }
+
+    pub fn run(&self, job: &Job<'_>, mode: Mode<'_>) -> Result<Run> {
+        self.program()?.run(job, mode)
+    }
+
+    pub fn is_kattis(&self) -> bool {
+        self.is_kattis.load(Relaxed)
+    }
+
+    /// Learns the convention from an exit code that only Kattis's has. Says whether this code was such a sign.
+    pub fn recognise_kattis(&self, code: Option<i32>) -> bool {
+        let is_sign = self.file.convention.is_none() && matches!(code, Some(KATTIS_ACCEPTS | KATTIS_REJECTS));
+        self.is_kattis.fetch_or(is_sign, Relaxed);
+        is_sign
+    }
+
+    /// Only a package's own checker or interactor knows the arguments of a test group.
+    pub fn kattis_arguments(&self, of_group: &[String]) -> Vec<String> {
+        let of_group = if self.file.convention.is_some() { of_group } else { &[] };
+        [&KATTIS_ARGUMENTS.map(String::from)[..], of_group].concat()
+    }
+
+    /// The exit code with which it is to refuse.
+    pub fn refusal_code(&self) -> i32 {
+        if self.is_kattis() { KATTIS_REJECTS } else { 1 }
+    }
+
+    /// What it printed. `occasion` completes the message if it failed, such as `with seed 7`.
+    pub fn output_of(&self, run: Run, occasion: &str) -> Result<Vec<u8>> {
+        match run.ending {
+            Ending::Finished => Ok(run.output.into_bytes()),
+            _ => Err(self.failure(&run, occasion)),
+        }
+    }
+
+    pub fn failure(&self, run: &Run, occasion: &str) -> Error {
+        let remark =
+            run.dialogue.iter().filter_map(|it| Some(format!("\n{}", it.remark.as_ref()?))).collect::<String>();
+        match &run.ending {
+            Ending::Unjudged(failure) => {
+                Error::broken(Culprit::Reference, format!("with {} {occasion}, {failure}", self.title()))
+            }
+            _ => self.broken(format!("{} {occasion}{}{remark}", self.what_it_does(run), quoted_stderr(run))),
+        }
+    }
+
+    /// Describes a failed run, to complete a sentence that starts with the program's name.
+    pub fn what_it_does(&self, run: &Run) -> String {
+        let Limits { time, memory_bytes } = self.generous_limits(self.language().ok());
+        match &run.ending {
+            Ending::Finished | Ending::Unjudged(_) => "gives no verdict".to_owned(),
+            Ending::Rejected(cause) | Ending::Deadlocked(cause) => (*cause).to_owned(),
+            Ending::Stalled if self.role == ProgramRole::Interactor => "waits for ever".to_owned(),
+            Ending::Crashed(cause) => cause.clone(),
+            Ending::OutOfTime => format!("runs for more than {} s", time.as_secs()),
+            Ending::Stalled => format!("sleeps or waits for more than {} s", time.as_secs()),
+            Ending::OutOfMemory => format!("uses more than {} MiB", memory_bytes >> 20),
+            Ending::TooMuchOutput => format!("prints more than {} MiB", OUTPUT_BYTES >> 20),
+        }
+    }
+
+    /// `complaint` completes a sentence that starts with the program's name.
+    pub fn broken(&self, complaint: String) -> Error {
+        let culprit = match self.role {
+            ProgramRole::Generator => Culprit::Generator,
+            ProgramRole::Validator => Culprit::Validator,
+            ProgramRole::Checker => Culprit::Checker,
+            ProgramRole::Interactor => Culprit::Interactor,
+            ProgramRole::Reference | ProgramRole::Solution => Culprit::Reference,
+        };
+        Error::broken(culprit, format!("{} {complaint}", self.title()))
+    }
+
+    pub fn language(&self) -> Result<&'static Language> {
+        let table = Table::get()?;
+        // A tag such as `cpp14` also names a dialect, which the build finds for itself.
+        let named = |tag: &str| table.named(tag).or_else(|_| table.named(tag.trim_end_matches(char::is_numeric)));
+        if let Some(tag) = self.file.language.as_deref().or(is_checktestdata(self.path()).then_some("python")) {
+            return named(tag);
+        }
+        let unknown = || format!("{} is in no known language; `gridstress list` names the languages", self.title());
+        let language = table.of_program(self.path()).ok_or_else(|| Error::Usage(unknown()))?;
+        if !matches!(self.role, ProgramRole::Solution | ProgramRole::Reference) {
+            return Ok(language);
+        }
+        let (language, warning) = self.setup.conditions.language_for(language);
+        self.setup.notes.extend(warning.map(str::to_owned));
+        Ok(language)
+    }
+
+    /// Where headers are looked for: beside the program, in the folders that the user named, and in
+    /// testlib's usual place in a repository.
+    pub fn include_folders(&self) -> Vec<PathBuf> {
+        let beside = files::parent_of(self.path());
+        let real = beside.canonicalize().unwrap_or_default();
+        let usual = real.ancestors().map(|folder| folder.join("third_party/testlib")).find(|folder| folder.is_dir());
+        // Only testlib.h may be included from beside the program with angle brackets.
+        let own = beside.join("testlib.h").is_file().then(|| beside.to_owned());
+        own.into_iter().chain(self.setup.includes.clone()).chain(usual).collect()
+    }
+
+    fn generous_limits(&self, language: Option<&Language>) -> Limits {
+        let Limits { time, memory_bytes } = self.setup.conditions.stated;
+        let limits =
+            Limits { time: (time * 5).max(self.setup.min_jury_time), memory_bytes: memory_bytes.max(MIN_MEMORY) };
+        language.map_or(limits, |language| Limits { time: language.allow(limits).time, ..limits })
+    }
+
+    fn program_of(&self, executable: Arc<Executable>, is_kattis: bool) -> Program {
+        let (conditions, language) = (&self.setup.conditions, executable.built().map(|built| built.setup.language));
+        let mut terms = match self.role {
+            ProgramRole::Solution => conditions.terms_for(language, false),
+            _ => Terms::new(self.generous_limits(language), OUTPUT_BYTES, conditions.options.cold),
+        };
+        terms.success = if is_kattis { KATTIS_ACCEPTS } else { 0 };
+        let program = Program::new(executable, terms);
+        let writing = |name: &str| DataFiles { inputs: Vec::new(), output: Some(name.to_owned()) };
+        match self.role {
+            ProgramRole::Solution | ProgramRole::Reference => {
+                program.with_files(&conditions.options.data_files()).talking_to(self.setup.interactor.clone())
+            }
+            ProgramRole::Checker | ProgramRole::Interactor if is_kattis => program.with_files(&writing(JUDGE_MESSAGE)),
+            ProgramRole::Interactor => program.with_files(&writing(OUTPUT_FILE)),
+            _ => program,
+        }
+    }
+
+    fn build(&self) -> Result<Arc<Executable>> {
+        let (title, conditions) = (self.title(), &self.setup.conditions);
+        runner::require_support()?;
+        runner::catch_signals()?;
+        if !self.path().exists() {
+            return Err(Error::Usage(format!("{title} does not exist")));
+        }
+        let language = self.language()?;
+        let unconfined = conditions.options.unconfined;
+        let options = BuildOptions { include: self.include_folders(), unconfined, ..BuildOptions::default() };
+        let converted = if is_checktestdata(self.path()) { Some(to_python(self.path(), &title)?) } else { None };
+        let path = converted.as_deref().unwrap_or(self.path());
+        let built = match self.role {
+            ProgramRole::Solution | ProgramRole::Reference => conditions.build(path, language, &options)?,
+            _ => runner::build(path, language, &options)?,
+        };
+        let built = built.map_err(|refusal| match refusal {
+            Refusal::Rejected(words) if lacks_testlib(&words) => Error::Usage(format!(
+                "{title} includes testlib.h, which was not found. Get it from github.com/MikeMirzayanov/testlib \
+                 and put it beside the program, or name its folder with --include"
+            )),
+            Refusal::Rejected(words) => self.broken(format!("does not compile:\n{words}")),
+            Refusal::Unavailable(message) => Error::Usage(format!("{title} cannot run: {message}")),
+        });
+        match built {
+            // The other solutions can still be judged.
+            Err(error) if self.role == ProgramRole::Solution => Err(Error::Unjudgeable(error.to_string())),
+            built => built.map(Arc::new),
+        }
+    }
+}
+
+fn lacks_testlib(words: &str) -> bool {
+    words.contains("testlib.h: No such file") || words.contains("'testlib.h' file not found")
+}
+
+/// Compilers are slow, so they run side by side.
+pub fn build_all<'a>(programs: impl IntoIterator<Item = &'a Arc<ProblemProgram>>) -> Result<()> {
+    use rayon::prelude::*;
+    let builds: Vec<Result<()>> = Vec::from_iter(programs).par_iter().map(|own| own.program().map(drop)).collect();
+    builds.into_iter().collect()
+}

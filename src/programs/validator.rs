@@ -1,0 +1,263 @@
+//! Asks the validators, and tells a bad input from a bad validator.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use itertools::Itertools;
+
+use super::checktestdata;
+use super::conventions::KATTIS_ACCEPTS;
+use super::program::{ProblemProgram, ProgramRole, Setup};
+use super::quoting::{last_words, quoted_stderr};
+use crate::model::{Culprit, Ending, Error, InputError, Mode, Result, Run, SAMPLE_FAMILY};
+use crate::problem::{Arguments, Content, Description, FixedTest, Input, ProgramFile};
+use crate::runner::Job;
+use crate::spec::InputSpec;
+use crate::support::files;
+
+/// With these a validator says nothing about its input.
+const BUGS: [&str; 5] = ["NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "ReferenceError"];
+
+/// All that rules on an input: the spec first, and then each program. With none of them, every input is valid.
+pub struct Validators {
+    pub spec: Option<InputSpec>,
+    pub programs: Vec<Arc<ProblemProgram>>,
+    /// The arguments of each group of tests, the widest group first. There is at least one.
+    pub groups: Vec<Arc<Arguments>>,
+    /// Inputs that are surely valid.
+    samples: Vec<PathBuf>,
+    has_accepted: AtomicBool,
+    /// The group that new inputs join, if not the first.
+    home: OnceLock<Arc<Arguments>>,
+}
+
+struct Refusal<'a> {
+    input: Input,
+    by: &'a str,
+    objection: Objection,
+}
+
+enum Objection {
+    Spec(InputError),
+    Program(Run),
+}
+
+impl Validators {
+    pub fn new(description: &Description, spec: Option<InputSpec>, setup: &Setup) -> Self {
+        // Subtasks grow wider toward the last, so the groups are taken from the end.
+        let (samples, secret): (Vec<_>, Vec<_>) =
+            description.tests.iter().partition(|test| test.family == SAMPLE_FAMILY);
+        let groups = secret.iter().rev().map(|test| &test.arguments).chain(description.empty_groups.iter().rev());
+        let groups =
+            groups.chain(samples.iter().rev().map(|test| &test.arguments)).unique_by(|group| &group.validators);
+        let file = |test: &&FixedTest| if let Content::File(path) = &test.content { Some(path.clone()) } else { None };
+        let program = |file: &ProgramFile| ProblemProgram::new(file, ProgramRole::Validator, setup);
+        Self {
+            spec,
+            programs: description.validators.iter().map(program).collect(),
+            groups: groups.cloned().pad_using(1, |_| Arc::default()).collect(),
+            samples: samples.iter().filter_map(file).collect(),
+            has_accepted: false.into(),
+            home: OnceLock::new(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.programs.is_empty() && self.spec.is_none()
+    }
+
+    /// Checks an input to the byte, with its own arguments.
+    pub fn require_valid(&self, input: Input) -> Result<Input> {
+        self.check(input)?.map_err(|refusal| self.invalid_file(&refusal))
+    }
+
+    /// The same for an input of no known group, which joins the first one that accepts it.
+    pub fn require_valid_somewhere(&self, input: Input) -> Result<Input> {
+        self.join_group(input)?.map_err(|refusal| self.invalid_file(&refusal))
+    }
+
+    /// `generator` names the program that printed the input, with its seed.
+    pub fn require_valid_from(&self, input: Input, generator: &str) -> Result<Input> {
+        let refusal = match self.join_group(input)? {
+            Ok(input) => return Ok(input),
+            Err(refusal) => refusal,
+        };
+        let (name, input) = (refusal.by, &refusal.input);
+        let suspicion = match self.try_on_samples(input)? {
+            true => format!("the generator {generator} prints an invalid input, says {name}, which accepts the sample"),
+            false => {
+                format!("either the generator {generator} prints an invalid input, or the validator {name} is wrong")
+            }
+        };
+        let message =
+            format!("{suspicion}. It says:{}\nThe input starts: {}", refusal.objection.words(), input.quoted());
+        Err(Error::broken(Culprit::Generator, message).on(&input.bytes))
+    }
+
+    /// Forgives what editors do to a file: its encoding, its line endings and blanks at their ends.
+    pub fn saved_input(&self, file: &str, bytes: &[u8]) -> Result<Input> {
+        self.valid_spelling(file, bytes)?.map_err(|refusal| self.invalid_file(&refusal))
+    }
+
+    /// New inputs will join the first group that accepts this one.
+    pub fn settle_home(&self, input: Input) -> Result<()> {
+        if let Ok(input) = self.join_group(input)? {
+            self.home.get_or_init(|| input.arguments);
+            self.has_accepted.store(true, Relaxed);
+        }
+        Ok(())
+    }
+
+    fn at_home(&self, input: Input) -> Input {
+        Input { arguments: Arc::clone(self.home.get().unwrap_or(&self.groups[0])), ..input }
+    }
+
+    /// For an input that the spec made, which the programs may refuse as a filter does.
+    pub fn filter(&self, input: Input) -> Result<Option<Input>> {
+        let input = self.at_home(input);
+        if self.has_accepted.load(Relaxed) {
+            return Ok(self.accepts_quickly(&input)?.then_some(input));
+        }
+        // Only a full run tells a validator's convention, and its own faults.
+        let accepted = self.ask_programs(input)?.ok();
+        self.has_accepted.fetch_or(accepted.is_some(), Relaxed);
+        Ok(accepted)
+    }
+
+    /// All that the first validator to refuse such an input says.
+    pub fn complaint(&self, input: Input) -> Result<Option<String>> {
+        let refusal = self.ask_programs(self.at_home(input))?.err();
+        Ok(refusal.map(|refusal| refusal.objection.words()))
+    }
+
+    /// Under the input's own arguments.
+    pub fn reason_against(&self, input: Input) -> Result<Option<String>> {
+        if self.has_accepted.load(Relaxed) && self.accepts_quickly(&input)? {
+            return Ok(None);
+        }
+        Ok(self.ask_programs(input)?.err().map(|refusal| format!("{} says:{}", refusal.by, refusal.objection.words())))
+    }
+
+    fn accepts_quickly(&self, input: &Input) -> Result<bool> {
+        for (place, by) in self.programs.iter().enumerate() {
+            if by.run(&self.job_for(place, input), Mode::PassOrFail)?.ending != Ending::Finished {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn job_for<'a>(&self, place: usize, input: &'a Input) -> Job<'a> {
+        let arguments =
+            if self.programs[place].file.ignores_groups { None } else { input.arguments.validators.get(place) };
+        Job { arguments: arguments.map_or(&[], Vec::as_slice), ..input.job() }
+    }
+
+    fn valid_spelling(&self, file: &str, bytes: &[u8]) -> Result<Result<Input, Refusal<'_>>> {
+        let refusal = match self.join_group(Input::decoded(bytes, file))? {
+            Ok(input) => return Ok(Ok(input)),
+            Err(refusal) => refusal,
+        };
+        let Ok(text) = str::from_utf8(&refusal.input.bytes) else { return Ok(Err(refusal)) };
+        let tidy: String = text.trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
+        let (with_empty_line, tidy) =
+            (refusal.input.respelled(format!("{tidy}\n").into()), refusal.input.respelled(tidy.into()));
+        // The tidy spelling's fault is the one that matters.
+        match self.join_group(tidy)? {
+            Err(refusal) => Ok(self.join_group(with_empty_line)?.map_err(|_| refusal)),
+            valid => Ok(valid),
+        }
+    }
+
+    fn join_group(&self, mut input: Input) -> Result<Result<Input, Refusal<'_>>> {
+        input.arguments = Arc::clone(&self.groups[0]);
+        let mut first = match self.check(input)? {
+            Err(refusal) => refusal,
+            valid => return Ok(valid),
+        };
+        for group in &self.groups[1..] {
+            first.input.arguments = Arc::clone(group);
+            match self.check(std::mem::take(&mut first.input))? {
+                Ok(valid) => return Ok(Ok(valid)),
+                Err(refusal) => first.input = refusal.input,
+            }
+        }
+        Ok(Err(first))
+    }
+
+    fn check(&self, input: Input) -> Result<Result<Input, Refusal<'_>>> {
+        match self.spec.as_ref().and_then(|own| Some((own.spec.file(), own.spec.validate(&input.bytes).err()?))) {
+            Some((by, error)) => Ok(Err(Refusal { input, by, objection: Objection::Spec(error) })),
+            None => self.ask_programs(input),
+        }
+    }
+
+    fn ask_programs(&self, input: Input) -> Result<Result<Input, Refusal<'_>>> {
+        let is_bug = |cause: &str| BUGS.iter().any(|bug| cause.contains(bug));
+        for (place, by) in self.programs.iter().enumerate() {
+            let run = by.run(&self.job_for(place, &input), Mode::Warm)?;
+            let code = run.exit_code;
+            match &run.ending {
+                Ending::Finished => {}
+                Ending::Crashed(_) if code == Some(KATTIS_ACCEPTS) && by.recognise_kattis(code) => {}
+                // An assertion that fails is how many validators refuse.
+                Ending::Crashed(cause) if !is_bug(cause) && (code.is_some() || cause.contains("SIGABRT")) => {
+                    return Ok(Err(Refusal { input, by: by.name(), objection: Objection::Program(run) }));
+                }
+                _ => return Err(by.failure(&run, &format!("on {}", input.source)).on(&input.bytes)),
+            }
+        }
+        Ok(Ok(input))
+    }
+
+    /// Whether the validator accepts a sample other than `refused`. If it refuses them all, it is the one to doubt.
+    fn try_on_samples(&self, refused: &Input) -> Result<bool> {
+        let mut first_refused: Option<Refusal<'_>> = None;
+        for path in &self.samples {
+            match self.valid_spelling(&path.display().to_string(), &files::read_large(path)?)? {
+                Ok(_) => return Ok(true),
+                Err(sample) if sample.input.bytes == refused.bytes => {}
+                Err(refusal) => _ = first_refused.get_or_insert(refusal),
+            }
+        }
+        let Some(Refusal { input: sample, by, objection }) = first_refused else { return Ok(false) };
+        let message = format!(
+            "the validator {} refuses {}, and the sample {} too, so it is likely wrong itself. On the sample it says:{}",
+            by,
+            refused.source,
+            sample.source,
+            objection.words()
+        );
+        Err(Error::broken(Culprit::Validator, message).on(&refused.bytes))
+    }
+
+    fn invalid_file(&self, Refusal { input, by, objection }: &Refusal<'_>) -> Error {
+        let run = match objection {
+            Objection::Spec(error) => return error.clone().in_file(&input.source),
+            Objection::Program(run) => run,
+        };
+        let is_trusted = match self.try_on_samples(input) {
+            Ok(is_trusted) => is_trusted,
+            Err(error) => return error,
+        };
+        let said = checktestdata::reason(run).unwrap_or_else(|| last_words(run));
+        // testlib ends its message with `(stdin, line 3)`.
+        let place = said.rsplit_once(" (stdin, line ");
+        let place = place.and_then(|(message, rest)| Some((message, rest.strip_suffix(')')?.parse().ok()?)));
+        let (said, line) = place.unwrap_or((&said, 0));
+        let doubt = if is_trusted { String::new() } else { format!("; if the input is right, {by} is wrong") };
+        let who = if self.programs.len() > 1 { by } else { "the validator" };
+        InputError::new(line, 0, format!("{who} says: {said}{doubt}")).in_file(&input.source)
+    }
+}
+
+impl Objection {
+    fn words(&self) -> String {
+        match self {
+            Self::Spec(error) => format!(" {error}"),
+            Self::Program(run) if run.stderr.contains('\n') => quoted_stderr(run),
+            Self::Program(run) => format!(" {}", last_words(run)),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The one adapter that makes a program a `Solver`: a user's submission, a problem's own solution, or a mutant.
+
+use std::sync::{Arc, OnceLock};
+
+use super::sanitized::Sanitized;
+use super::{Job, Program, causes};
+use crate::model::{Case, Limits, Mode, Result, Run, Solver};
+
+pub struct ProgramSolver {
+    /// It may build the program on its first call.
+    program: Box<dyn Fn() -> Result<Arc<Program>> + Send + Sync>,
+    arguments: Vec<String>,
+    /// A second build under the sanitizers, made on demand. Only a program whose failures are explained has a slot.
+    sanitized: Option<OnceLock<Option<Sanitized>>>,
+}
+
+impl ProgramSolver {
+    pub fn lazy(program: impl Fn() -> Result<Arc<Program>> + Send + Sync + 'static) -> Self {
+        Self { program: Box::new(program), arguments: Vec::new(), sanitized: None }
+    }
+
+    pub fn new(program: Arc<Program>, arguments: Vec<String>) -> Self {
+        Self { arguments, ..Self::lazy(move || Ok(Arc::clone(&program))) }
+    }
+
+    /// For a user's own program, whose failures are worth further builds and runs to explain.
+    pub fn explained(program: Program) -> Self {
+        Self { sanitized: Some(OnceLock::new()), ..Self::new(Arc::new(program), Vec::new()) }
+    }
+
+    fn sanitizers_finding(&self, cases: impl Iterator<Item = Case>) -> Option<String> {
+        self.sanitized.as_ref()?.get_or_init(|| Sanitized::of(&*(self.program)().ok()?)).as_ref()?.finding(cases)
+    }
+}
+
+impl Solver for ProgramSolver {
+    fn run(&self, case: &Case, mode: Mode<'_>) -> Result<Run> {
+        (self.program)()?.run(&Job { arguments: &self.arguments, ..Job::on(case, &case.text()) }, mode)
+    }
+
+    fn prepare(&self) {
+        let _ = (self.program)();
+    }
+
+    fn is_program(&self) -> bool {
+        true
+    }
+
+    fn limits(&self) -> Option<Limits> {
+        Some((self.program)().ok()?.terms.limits)
+    }
+
+    fn source(&self) -> Option<Vec<u8>> {
+        Some((self.program)().ok()?.executable.built()?.source.bytes.clone())
+    }
+
+    fn notes(&self) -> Vec<String> {
+        Vec::from_iter((self.program)().ok().and_then(|program| program.warm_note()))
+    }
+
+    fn likely_cause(&self, case: &Case, failed: &Run) -> Option<String> {
+        self.sanitized.as_ref()?;
+        let program = (self.program)().ok()?;
+        let uses_files = match failed.dialogue {
+            None => causes::files_note(&program, &Job::on(case, &case.text()), failed),
+            Some(_) => None,
+        };
+        let by_sanitizers = || {
+            let finding = self.sanitizers_finding([case.clone()].into_iter())?;
+            Some(format!("On this input, the sanitizers stop it at {finding}"))
+        };
+        uses_files
+            .or_else(|| causes::limit_note(&program, failed))
+            .or_else(|| causes::habit_note(&program, failed))
+            .or_else(|| if failed.ending.is_within_limits() { by_sanitizers() } else { None })
+            .or_else(|| program.stack_note(failed))
+    }
+
+    fn latent_fault(&self, cases: &mut dyn Iterator<Item = Case>) -> Option<String> {
+        let finding = self.sanitizers_finding(cases)?;
+        Some(format!(
+            "may pass by luck: the sanitizers stop it at {finding}. Add --sanitize to get an input that shows it"
+        ))
+    }
+}

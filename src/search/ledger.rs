@@ -1,0 +1,108 @@
+//! What the threads of a search have judged, counted in the order of the stream.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::judging::Trial;
+use crate::model::{Case, Dispute, Fault, MAX_FAULTS, Result};
+
+/// A failing case of the stream.
+pub struct Hit {
+    pub index: u64,
+    pub trial: Trial,
+    pub fault: Fault,
+}
+
+/// What a stretch of the stream held.
+#[derive(Default)]
+pub struct Tally {
+    pub cases: u64,
+    /// How many of them had no answer.
+    pub unchecked: u64,
+    /// For each fault that was hit before, in the order of the hits.
+    pub occurrences: Vec<u64>,
+    /// Failures of other kinds, once no more faults are taken on.
+    pub unlisted: u64,
+    /// The first case that failed but was disputed.
+    pub disputed: Option<(Case, Dispute)>,
+    /// Some pass has other spacing than its answer.
+    pub differs_in_spacing: bool,
+    /// A program's slowest pass, its hungriest and its largest: each a measure and an index.
+    pub peaks: [Option<(u64, u64)>; 3],
+}
+
+impl Tally {
+    /// Whether most of the cases had one.
+    pub fn has_answers(&self) -> bool {
+        2 * self.unchecked < self.cases
+    }
+
+    /// A disputed case is passed over, and so is not counted.
+    pub fn count(&mut self, trial: &Trial) {
+        self.note_dispute(trial);
+        self.cases += u64::from(trial.dispute.is_none());
+        self.unchecked += u64::from(trial.dispute.is_none() && trial.case.is_unchecked());
+    }
+
+    pub fn note_dispute(&mut self, trial: &Trial) {
+        if let Some(dispute) = &trial.dispute {
+            self.disputed.get_or_insert_with(|| (trial.case.clone(), dispute.clone()));
+        }
+    }
+
+    pub fn peak_indices(&self) -> BTreeSet<u64> {
+        self.peaks.iter().flatten().map(|&(_, index)| index).collect()
+    }
+
+    fn add(&mut self, later: Tally) {
+        self.disputed = self.disputed.take().or(later.disputed);
+        self.cases += later.cases;
+        self.unchecked += later.unchecked;
+        self.unlisted += later.unlisted;
+        self.differs_in_spacing |= later.differs_in_spacing;
+        self.raise_peaks(later.peaks);
+        for (total, more) in self.occurrences.iter_mut().zip(later.occurrences) {
+            *total += more;
+        }
+    }
+
+    /// Counts a failure, unless it is of a new fault that there is room for.
+    pub fn count_repeat(&mut self, known_faults: &[Fault], fault: &Fault) -> bool {
+        match known_faults.iter().position(|known| known == fault) {
+            Some(known) => self.occurrences[known] += 1,
+            None if known_faults.len() >= MAX_FAULTS => self.unlisted += 1,
+            None => return false,
+        }
+        true
+    }
+
+    pub fn raise_peaks(&mut self, others: [Option<(u64, u64)>; 3]) {
+        for (peak, other) in self.peaks.iter_mut().zip(others) {
+            *peak = other.max(*peak);
+        }
+    }
+}
+
+pub struct Batch {
+    pub end: u64,
+    pub tally: Tally,
+    /// What ended the batch early, and with it the search.
+    pub halt: Option<Result<Hit>>,
+}
+
+/// Joins finished batches in stream order, as far as the first halt.
+pub struct Ledger {
+    pub counted: Batch,
+    pub waiting: BTreeMap<u64, Batch>,
+}
+
+impl Ledger {
+    pub fn enter(&mut self, start: u64, batch: Batch) {
+        self.waiting.insert(start, batch);
+        while self.counted.halt.is_none()
+            && let Some(next) = self.waiting.remove(&self.counted.end)
+        {
+            self.counted.tally.add(next.tally);
+            (self.counted.end, self.counted.halt) = (next.end, next.halt);
+        }
+    }
+}

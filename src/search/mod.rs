@@ -1,0 +1,12 @@
+//! The one search for a counterexample, which `stress`, `fuzz`, `gen` and `audit` share.
+
+mod corpus;
+pub mod coverage;
+mod ledger;
+mod new_test;
+mod scan;
+mod stages;
+
+pub use corpus::{Corpus, CorpusEntry};
+pub use new_test::find_new_test;
+pub use stages::{Counterexample, FoundIn, Search, SearchPlan};

@@ -1,0 +1,36 @@
+//! The search as `gen` and `audit` use it: for a counterexample that can become a test.
+
+use rayon::ThreadPool;
+
+use super::stages::{FoundIn, Search, SearchPlan};
+use crate::budgets::SearchBudget;
+use crate::judging::{Subject, Trial};
+use crate::model::{CaseId, Effort, Result, Selection, Shard};
+
+/// Gives the first counterexample that is generated, has an answer, and is taken by `accept`.
+pub fn find_new_test<T>(
+    subject: Subject<'_>,
+    selection: Selection,
+    budget: SearchBudget,
+    threads: &ThreadPool,
+    accept: impl Fn(CaseId, Trial) -> Result<Option<T>>,
+) -> Result<Option<T>> {
+    let selection = &Selection { effort: budget.effort(), must_repeat: true, ..selection };
+    let stream = &*subject.problem.stream(selection)?;
+    let plan = SearchPlan { stream, selection, budget, shard: Shard::WHOLE, corpus: &[], threads };
+    let mut search = Search::new(subject, plan, "searching for a test that rejects a survivor");
+    while let Some(found) = search.find_counterexample()? {
+        let id = match found.found_in {
+            FoundIn::Stream(index) if stream.test_name(index).is_none() => stream.id(index),
+            FoundIn::Climb(id) => id,
+            _ => continue,
+        };
+        let trial = subject.answered(found.trial, Effort::JudgeData)?;
+        if !trial.case.is_unchecked()
+            && let Some(accepted) = accept(id, trial)?
+        {
+            return Ok(Some(accepted));
+        }
+    }
+    Ok(None)
+}

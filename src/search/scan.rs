@@ -1,0 +1,177 @@
+//! Goes through a stream in parallel. Threads claim batches of it in order, and batches are counted in
+//! order too, so the result depends on the seed and never on the threads.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use rayon::ThreadPool;
+use tracing::debug_span;
+
+use super::ledger::{Batch, Hit, Ledger, Tally};
+use crate::judging::Subject;
+use crate::model::{Case, Error, Fault, Result, Shard, Stream};
+use crate::support::interrupt;
+use crate::support::progress::Progress;
+
+/// A batch grows until it takes about this long, so that locking costs nothing and no thread is
+/// left idle for long at the end.
+const BATCH_TIME: Duration = Duration::from_millis(2);
+
+/// The look past a broken limit ends after this many cases, or this many further broken limits.
+const LOOK_PAST_CASES: usize = 2_000;
+const LOOK_PAST_LIMITS: u32 = 3;
+/// A case of up to this many tokens or cells is cheap to run, whatever broke the limit.
+const SMALL_SIZE: u64 = 40;
+
+pub struct Scan<'a> {
+    subject: Subject<'a>,
+    stream: &'a dyn Stream,
+    shard: Shard,
+    /// The first stream index not to judge.
+    end: u64,
+    pub known_faults: Vec<Fault>,
+    /// Positions count this shard's indices. All before this one are judged and tallied.
+    position: u64,
+    pub tally: Tally,
+    rechecked: BTreeSet<u64>,
+}
+
+impl<'a> Scan<'a> {
+    pub fn new(subject: Subject<'a>, stream: &'a dyn Stream, shard: Shard, end: u64) -> Self {
+        let (known_faults, position, tally, rechecked) = Default::default();
+        Self { subject, stream, shard, end, known_faults, position, tally, rechecked }
+    }
+
+    /// Every index of the shard below this one has been judged.
+    pub fn end_index(&self) -> u64 {
+        self.shard.index_at(self.position).min(self.end)
+    }
+
+    /// Whether the deadline left no index unjudged.
+    pub fn is_complete(&self) -> bool {
+        self.end_index() == self.end
+    }
+
+    /// Gives the index of each of the tally's peaks once.
+    pub fn unchecked_peak(&mut self) -> Option<u64> {
+        self.tally.peak_indices().into_iter().find(|&index| self.rechecked.insert(index))
+    }
+
+    /// Counts a failure, and says whether it is the first of a fault that is to be recorded.
+    pub fn admit(&mut self, fault: &Fault) -> bool {
+        let is_new = !self.tally.count_repeat(&self.known_faults, fault);
+        if is_new {
+            self.known_faults.push(fault.clone());
+            self.tally.occurrences.push(1);
+        }
+        is_new
+    }
+
+    /// Runs on to the lowest index that fails in a new way; known faults are only counted.
+    pub fn next_hit(
+        &mut self,
+        threads: &ThreadPool,
+        deadline: Option<Instant>,
+        progress: &Progress,
+    ) -> Result<Option<Hit>> {
+        let unclaimed = AtomicU64::new(self.position);
+        let limit = AtomicU64::new(self.shard.share_of(self.end));
+        let ledger = Mutex::new(Ledger {
+            counted: Batch { end: self.position, tally: std::mem::take(&mut self.tally), halt: None },
+            waiting: BTreeMap::new(),
+        });
+        threads.broadcast(|_| {
+            let mut size: u64 = 1;
+            loop {
+                let began = Instant::now();
+                // However short the time, the first case is judged: a pass must have tried something.
+                if deadline.is_some_and(|deadline| began >= deadline) && unclaimed.load(Relaxed) > 0 {
+                    break;
+                }
+                let start = unclaimed.fetch_add(size, Relaxed);
+                if start >= limit.load(Relaxed) {
+                    break;
+                }
+                let batch = self.judge_batch(start, start.saturating_add(size), &limit);
+                size = if began.elapsed() < BATCH_TIME { size * 2 } else { size.div_ceil(2) };
+                let mut ledger = ledger.lock().expect("no thread panics under the lock");
+                ledger.enter(start, batch);
+                progress.reach_with(ledger.counted.end, ledger.counted.tally.cases);
+            }
+        });
+        let Ledger { counted, waiting } = ledger.into_inner().expect("no thread panicked");
+        (self.position, self.tally) = (counted.end, counted.tally);
+        let halt = match counted.halt {
+            // A failure beyond the interrupted case is still a failure, and must not be lost.
+            Some(Err(Error::Interrupted)) => {
+                let beyond = waiting.into_values().find_map(|batch| batch.halt?.ok());
+                Some(beyond.ok_or(Error::Interrupted))
+            }
+            halt => halt,
+        };
+        Ok(halt.transpose()?.filter(|hit| self.admit(&hit.fault)))
+    }
+
+    /// Looks for a wrong answer or a crash after the case at `index`, which broke a limit. It takes no notice of the
+    /// shard, so that every shard would find the same.
+    pub fn look_past(&self, index: u64, broken: &Case, time: Duration) -> Result<Option<Hit>> {
+        let (began, mut bar, mut broken_limits) = (Instant::now(), broken.rank(), 0);
+        for index in (index + 1..self.end).take(LOOK_PAST_CASES) {
+            interrupt::check()?;
+            if began.elapsed() > time || broken_limits == LOOK_PAST_LIMITS {
+                break;
+            }
+            // Each broken limit is slow, so only cases smaller than those, or small in any case, are run.
+            let is_promising = |case: &Case| case.rank() < bar || case.rank().size <= SMALL_SIZE;
+            let Some(case) = self.stream.case(index)?.filter(is_promising) else { continue };
+            let trial = self.subject.trial(case)?;
+            match trial.fault.clone() {
+                Some(fault) if !fault.verdict.is_broken_limit() => return Ok(Some(Hit { index, trial, fault })),
+                Some(_) => (bar, broken_limits) = (bar.min(trial.case.rank()), broken_limits + 1),
+                None => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// A halt lowers `limit`, so that other threads drop the positions after it.
+    fn judge_batch(&self, start: u64, end: u64, limit: &AtomicU64) -> Batch {
+        let mut batch = Batch {
+            end: start,
+            tally: Tally { occurrences: vec![0; self.known_faults.len()], ..Tally::default() },
+            halt: None,
+        };
+        while batch.halt.is_none() && batch.end < end.min(limit.load(Relaxed)) {
+            batch.halt = self.judge_one(self.shard.index_at(batch.end), &mut batch.tally).transpose();
+            batch.end += u64::from(!matches!(batch.halt, Some(Err(_))));
+        }
+        if batch.halt.is_some() {
+            limit.fetch_min(batch.end, Relaxed);
+        }
+        batch
+    }
+
+    fn judge_one(&self, index: u64, tally: &mut Tally) -> Result<Option<Hit>> {
+        interrupt::check()?;
+        let _span = debug_span!("case", id = ?self.stream.id(index).to_string()).entered();
+        let Some(case) = self.stream.case(index)? else {
+            return Ok(None);
+        };
+        let trial = self.subject.trial(case)?;
+        tally.count(&trial);
+        if trial.case.is_unchecked() {
+            self.stream.charge(trial.run.cpu_time());
+        }
+        let Some(fault) = trial.fault.clone() else {
+            if let (Some(usage), None) = (trial.run.usage, &trial.dispute) {
+                let measures = [usage.cpu_time.as_micros() as u64, usage.memory_bytes, trial.case.rank().size];
+                tally.differs_in_spacing |= self.subject.passes_despite_spacing(&trial);
+                tally.raise_peaks(measures.map(|measure| Some((measure, index))));
+            }
+            return Ok(None);
+        };
+        Ok((!tally.count_repeat(&self.known_faults, &fault)).then_some(Hit { index, trial, fault }))
+    }
+}

@@ -1,0 +1,143 @@
+//! Shrinks a time-out or a memory failure by its design and its size, which takes few of those slow runs.
+
+use std::time::Instant;
+
+use crate::climb::{Climb, Measurement, Profiler, Resource, round_sizes};
+use crate::judging::{Subject, Trial};
+use crate::model::{Blueprint, Design, Fault, Growth, GrowthPoint, Provenance, Result, Usage, Verdict};
+
+/// In time limits: the search for a design, where the failing input has none.
+const SEARCH_TIME: u32 = 5;
+/// Below this share of the limit, sizes rise tenfold.
+const NOISE_FLOOR: f64 = 0.002;
+/// Choices are tried out on the largest run that takes at most this share,
+const AFFORDABLE: f64 = 0.4;
+/// and one can go if this much of the cost stays.
+const STILL_COSTLY: f64 = 0.6;
+/// Of the passes that show the growth.
+const REMEASURED: usize = 3;
+
+pub struct Designed {
+    pub trial: Trial,
+    pub shape: String,
+    pub growth: Option<Growth>,
+}
+
+struct SizeSweep<'a> {
+    profiler: Profiler<'a>,
+    fault: &'a Fault,
+    resource: Resource,
+    deadline: Instant,
+    budget: u64,
+}
+
+/// One design's runs at rising sizes, up to the first that fails.
+struct Ascent {
+    passes: Vec<Measurement>,
+    failure: Measurement,
+}
+
+/// With the number of runs.
+pub fn shrink(
+    subject: Subject<'_>,
+    (original, fault): (&Trial, &Fault),
+    budget: u64,
+    deadline: Instant,
+) -> Result<(Option<Designed>, u64)> {
+    let known = original.case.blueprint();
+    let Some(profiler) = Profiler::new(subject, known.map_or(0, |blueprint| blueprint.seed)) else {
+        return Ok((None, 0));
+    };
+    let resource = if fault.verdict == Verdict::MemoryLimit { Resource::Memory } else { Resource::Time };
+    let sweep = SizeSweep { profiler, fault, resource, deadline, budget };
+    let blueprint = known.map_or_else(|| sweep.search(), |known| Ok(Some(known.clone())))?;
+    let designed = blueprint.map(|blueprint| sweep.least(&blueprint)).transpose()?.flatten();
+    Ok((designed.filter(|found| found.trial.case.rank().size <= original.case.rank().size), sweep.profiler.runs()))
+}
+
+impl SizeSweep<'_> {
+    fn search(&self) -> Result<Option<Blueprint>> {
+        let deadline = self.deadline.min(Instant::now() + self.profiler.limits.time * SEARCH_TIME);
+        let mut climb = Climb::new(&self.profiler, None, None, 0);
+        while let Some(suspect) = climb.next_suspect(deadline, self.budget / 2)? {
+            if self.fails_alike(&suspect) {
+                return Ok(Some(suspect.blueprint));
+            }
+        }
+        Ok(None)
+    }
+
+    fn fails_alike(&self, measurement: &Measurement) -> bool {
+        measurement.failure.as_ref().is_some_and(|trial| trial.fault.as_ref() == Some(self.fault))
+    }
+
+    fn least(&self, Blueprint { design, size, .. }: &Blueprint) -> Result<Option<Designed>> {
+        let sizes = round_sizes(*size.min(&self.profiler.space.largest_size));
+        let Some(first) = self.ascend(design, &sizes)? else { return Ok(None) };
+        let plainer = self.plainer(design, &first.passes)?;
+        let from = first.passes.iter().rev().take(REMEASURED).next_back().map_or(0, |pass| pass.blueprint.size);
+        let sizes = Vec::from_iter(sizes.into_iter().filter(|&size| size == 1 || size >= from));
+        let second = if plainer == *design { None } else { self.ascend(&plainer, &sizes)? };
+        let Ascent { passes, failure } = second.unwrap_or(first);
+
+        let (name, limits) = (failure.portrait.scale.0.clone(), self.profiler.limits.into());
+        let mut points: Vec<GrowthPoint> = Vec::new();
+        for Measurement { portrait, usage, .. } in
+            passes.iter().chain([&failure]).filter(|one| one.portrait.scale.0 == name)
+        {
+            points.retain(|point| point.size < portrait.scale.1);
+            points.push(GrowthPoint { size: portrait.scale.1, usage: (*usage).into() });
+        }
+        let growth = (points.len() > 1).then_some(Growth { name, points, limits });
+        let Some(mut trial) = failure.failure else { return Ok(None) };
+        if trial.case.provenance() == Provenance::InferredSpec {
+            trial = self.profiler.subject.settled(trial)?;
+        }
+        Ok(trial.fault.is_some().then_some(Designed { trial, shape: failure.portrait.line, growth }))
+    }
+
+    fn read(&self, design: &Design, size: usize) -> Result<Option<Measurement>> {
+        let may_run = Instant::now() < self.deadline && self.profiler.runs() < self.budget;
+        if may_run { self.profiler.read(design, size) } else { Ok(None) }
+    }
+
+    /// Only at the last size does a narrow failure count, since that is where the design was found to fail.
+    fn ascend(&self, design: &Design, sizes: &[usize]) -> Result<Option<Ascent>> {
+        let (mut passes, mut least): (Vec<Measurement>, usize) = (Vec::new(), 0);
+        for (&size, is_last) in sizes.iter().zip((0..sizes.len()).rev().map(|left| left == 0)) {
+            let Some(measurement) = (if size >= least || is_last { self.read(design, size)? } else { None }) else {
+                continue;
+            };
+            if self.fails_alike(&measurement) && (is_last || !measurement.usage.is_borderline) {
+                return Ok(Some(Ascent { passes, failure: measurement }));
+            }
+            let floor = passes.first().unwrap_or(&measurement).usage;
+            least = if self.excess(&measurement, floor) < NOISE_FLOOR { 10 * size } else { 0 };
+            passes.extend(measurement.failure.is_none().then_some(measurement));
+        }
+        Ok(None)
+    }
+
+    /// With each choice made plain that the cost does not hang on.
+    fn plainer(&self, design: &Design, passes: &[Measurement]) -> Result<Design> {
+        let (mut plainer, floor) = (design.clone(), passes.first().map(|pass| pass.usage).unwrap_or_default());
+        let is_telling = |pass: &&Measurement| {
+            self.profiler.share(pass.usage, Resource::Time) <= AFFORDABLE
+                && self.excess(pass, floor) > 5.0 * NOISE_FLOOR
+        };
+        let Some(model) = passes.iter().rfind(is_telling) else { return Ok(plainer) };
+        for place in (0..design.0.len()).filter(|&place| design.choice(place) != 0) {
+            plainer.0[place] = 0;
+            let is_costly =
+                |measurement: Measurement| self.excess(&measurement, floor) >= STILL_COSTLY * self.excess(model, floor);
+            if !self.read(&plainer, model.blueprint.size)?.is_some_and(is_costly) {
+                plainer.0[place] = design.0[place];
+            }
+        }
+        Ok(plainer)
+    }
+
+    fn excess(&self, measurement: &Measurement, floor: Usage) -> f64 {
+        self.profiler.share(measurement.usage, self.resource) - self.profiler.share(floor, self.resource)
+    }
+}

@@ -1,0 +1,102 @@
+//! Rules on the inputs that shrinking makes. They are often malformed, and a program that reads one may never end.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use crate::budgets::{MIN_REFERENCE_TIME_ON_EDITS, MIN_VALIDATOR_TIME_ON_EDITS, time_on_edits};
+use crate::model::{Case, Ending, Mode, Result, Stop};
+use crate::oracle::{AnswerKey, Reply};
+use crate::problem::Input;
+use crate::programs::ProblemProgram;
+use crate::runner::{Job, Program, Terms};
+
+pub struct EditFilter<'a> {
+    key: &'a AnswerKey,
+    /// Each under a time limit that shrinking can afford.
+    validators: Vec<Program>,
+    /// The same, and then under the shorter limit that it gets once it has run out of time twice. An unchecked case
+    /// needs no reference.
+    reference: Option<(&'a ProblemProgram, [Program; 2])>,
+    time_outs: Cell<usize>,
+    /// Only the first input that the reference fails on is shown to the user.
+    has_reference_failed: Cell<bool>,
+}
+
+/// Times a program on a valid input, to choose its limit on edits. Also gives the time that it took.
+fn time_limited(
+    own: &ProblemProgram,
+    valid: &Job<'_>,
+    min: Duration,
+    time_left: Duration,
+) -> Result<(Program, Duration)> {
+    let program = own.program()?;
+    let usual = program.run(valid, Mode::Cold)?.cpu_time();
+    let time = time_on_edits(usual, time_left).min(program.terms.limits.time).max(min);
+    let cold = program.terms.cold || program.warm_note().is_some();
+    Ok((program.under(Terms { cold, ..program.terms.within(time) }), usual))
+}
+
+impl<'a> EditFilter<'a> {
+    pub fn new(key: &'a AnswerKey, case: &Case, time_left: Duration) -> Result<Self> {
+        let (all, valid) = (&key.sources.validators, case.data::<Input>());
+        if !case.is_unchecked() && !key.sources.description.has_answers() {
+            return Err(key.sources.lacks_reference());
+        }
+        let mut validators = Vec::new();
+        for (index, own) in all.programs.iter().enumerate() {
+            validators.push(time_limited(own, &all.job_for(index, valid), MIN_VALIDATOR_TIME_ON_EDITS, time_left)?.0);
+        }
+        let reference = match key.reference.as_deref() {
+            Some(own) if !case.is_unchecked() => {
+                let (program, usual) = time_limited(own, &valid.job(), MIN_REFERENCE_TIME_ON_EDITS, time_left)?;
+                let time = (3 * usual).max(MIN_VALIDATOR_TIME_ON_EDITS).min(program.terms.limits.time);
+                let short = program.under(program.terms.within(time));
+                Some((own, [program, short]))
+            }
+            _ => None,
+        };
+        Ok(Self { key, validators, reference, has_reference_failed: false.into(), time_outs: 0.into() })
+    }
+
+    /// It may wrongly say no under load, which only loses an edit.
+    pub fn is_valid(&self, input: &Input) -> Result<bool> {
+        let all = &self.key.sources.validators;
+        if all.spec.as_ref().is_some_and(|own| !own.spec.accepts(&input.bytes)) {
+            return Ok(false);
+        }
+        for (index, program) in self.validators.iter().enumerate() {
+            let ending = program.run(&all.job_for(index, input), Mode::PassOrFail)?.ending;
+            if matches!(ending, Ending::OutOfTime | Ending::Stalled) {
+                self.pass_over(&format!("the validator {} does not end on some inputs", all.programs[index].name()));
+            }
+            if ending != Ending::Finished {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// An edit that the reference cannot answer is passed over. The failure in hand stands, and an error now would
+    /// lose the work done on it.
+    pub fn is_usable(&self, input: &Input) -> Result<bool, Stop> {
+        if !self.is_valid(input)? {
+            return Ok(false);
+        }
+        let Some((own, programs)) = &self.reference else { return Ok(true) };
+        let (reply, run) = self.key.ask(&programs[usize::from(self.time_outs.get() > 1)], input, Mode::Screen)?;
+        match run.ending {
+            Ending::Finished => {}
+            Ending::OutOfTime | Ending::Stalled => {
+                self.time_outs.update(|count| count + 1);
+                self.pass_over(&format!("the reference {} is too slow on them", own.name()));
+            }
+            _ if self.has_reference_failed.replace(true) => {}
+            _ => self.pass_over(&own.failure(&run, &format!("on the valid input {}", input.quoted())).first_line()),
+        }
+        Ok(reply == Reply::Answered)
+    }
+
+    fn pass_over(&self, cause: &str) {
+        self.key.sources.note(format!("warning: shrinking passed over some edits, because {cause}"));
+    }
+}

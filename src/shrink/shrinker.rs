@@ -1,0 +1,100 @@
+//! Makes a failing input smaller: by edits if a validator can rule on them, and by other seeds.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::edit_filter::EditFilter;
+use super::text;
+use crate::model::{Attempts, Case, CaseData, Provenance, Result, SmallerSizes, Stop};
+use crate::oracle::AnswerKey;
+use crate::problem::{Input, NONSENSE, Shrinker};
+use crate::programs::generator_seed;
+use crate::support::interrupt;
+
+/// Seeds are all there is without a validator, and a last hope with one.
+const SEEDS_WITHOUT_EDITS: u64 = 2_000;
+const SEEDS_AFTER_EDITS: u64 = 100;
+/// Generators seldom print anything smaller.
+const FEW_TOKENS: u64 = 12;
+/// A slow generator gets one part in this many of the time that is left.
+const SEED_SHARE: u32 = 3;
+
+const NO_VALIDATOR: &str = "The input was not edited, since that might break the constraints. An input spec or a validator would allow shrinking further.";
+
+pub struct TextShrinker {
+    pub key: Arc<AnswerKey>,
+    /// The text on which edits last ran dry. The shrink loop asks once more, and need not wait for that.
+    pub settled: Mutex<Option<Vec<u8>>>,
+}
+
+impl Shrinker for TextShrinker {
+    fn simplify(&self, attempts: &mut dyn Attempts) -> Result<(), Stop> {
+        let best = attempts.best().clone();
+        let mut settled = self.settled.lock().expect("no thread panics under the lock");
+        if *settled == Some(best.text()) {
+            return Ok(());
+        }
+        let Some(filter) = self.filter(&best, attempts.time_left())? else {
+            self.search_seeds(attempts, SEEDS_WITHOUT_EDITS)?;
+            return Err(Stop::CannotEdit);
+        };
+        // An edit under a drafted spec is as doubtful as any other input from it.
+        let provenance = match self.key.sources.spec_provenance() {
+            Some(Provenance::InferredSpec) => Provenance::InferredSpec,
+            _ => Provenance::Edited,
+        };
+        text::simplify(attempts, self.key.sources.spec(), provenance, &|input| filter.is_usable(input))?;
+        *settled = Some(attempts.best().text());
+        Ok(())
+    }
+
+    fn search_smaller(&self, attempts: &mut dyn Attempts) -> Result<SmallerSizes, Stop> {
+        // The next failure may be another program's, and stop at the same text by chance.
+        *self.settled.lock().expect("no thread panics under the lock") = None;
+        let is_worthwhile = attempts.calls_left() > 0 && attempts.best().rank().size > FEW_TOKENS;
+        let is_found = is_worthwhile && self.search_seeds(attempts, SEEDS_AFTER_EDITS)?;
+        Ok(if is_found { SmallerSizes::Found } else { SmallerSizes::Unknown })
+    }
+}
+
+impl TextShrinker {
+    /// `None`, with a note, if nothing can rule on edits.
+    fn filter(&self, case: &Case, time_left: Duration) -> Result<Option<EditFilter<'_>>> {
+        let valid: &Input = case.data();
+        let validator = self.key.sources.validators.programs.first();
+        if self.key.sources.validators.is_empty() {
+            self.key.sources.note(NO_VALIDATOR.to_owned());
+            return Ok(None);
+        }
+        if let Some(obstacle) = self.key.obstacle_to_edits(valid)? {
+            self.key.sources.note(format!("warning: the input was not edited, because {obstacle}"));
+            return Ok(None);
+        }
+        let filter = EditFilter::new(&self.key, case, time_left)?;
+        let accepts_anything =
+            filter.is_valid(&valid.respelled(NONSENSE.to_vec()))? && filter.is_valid(&valid.respelled(Vec::new()))?;
+        let Some(validator) = validator.filter(|_| accepts_anything) else { return Ok(Some(filter)) };
+        self.key.sources.note(format!(
+            "warning: the input was not edited, because the validator {} accepts nonsense and an empty input; it must exit with {} to refuse",
+            validator.name(), validator.refusal_code()
+        ));
+        Ok(None)
+    }
+
+    fn search_seeds(&self, attempts: &mut dyn Attempts, seeds: u64) -> Result<bool, Stop> {
+        let time_left = attempts.time_left();
+        let (time_kept, mut is_found) = (time_left - time_left / SEED_SHARE, false);
+        for (index, generator) in (0..seeds).zip(self.key.sources.generators.iter().cycle()) {
+            interrupt::check()?;
+            if attempts.time_left() <= time_kept || attempts.calls_left() == 0 {
+                break;
+            }
+            let seed = generator_seed(0, index);
+            let input = Input::new(generator.output(seed)?, "", Provenance::Generator);
+            if input.rank() < attempts.best().rank() {
+                is_found |= attempts.attempt(self.key.sources.seeded_case(generator, seed, input.bytes)?)?;
+            }
+        }
+        Ok(is_found)
+    }
+}

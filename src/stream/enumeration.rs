@@ -1,0 +1,61 @@
+//! Every input of a spec up to a size, for `--exhaustive`.
+
+use super::spec_cases::SpecCases;
+use crate::inputs::Sources;
+use crate::model::{Case, CaseId, Design, Error, Result, Stream};
+use crate::spec::{Drawn, Family};
+
+pub const EXHAUSTIVE_FAMILY: &str = "exhaustive";
+
+pub struct Enumeration<'a> {
+    sources: &'a Sources,
+    cases: SpecCases<'a>,
+    size: usize,
+    inputs: Vec<Drawn>,
+}
+
+impl<'a> Enumeration<'a> {
+    pub fn new(sources: &'a Sources, cases: SpecCases<'a>, size: &str) -> Result<Self> {
+        let size = size.parse().ok().filter(|&size| size > 0);
+        let size =
+            size.ok_or_else(|| Error::Usage("for a spec, --exhaustive takes one number, such as 4".to_owned()))?;
+        Ok(Self { sources, inputs: cases.spec.all_inputs(size)?, cases, size })
+    }
+}
+
+impl Stream for Enumeration<'_> {
+    fn end(&self) -> Option<u64> {
+        Some(self.inputs.len() as u64)
+    }
+
+    fn case(&self, index: u64) -> Result<Option<Case>> {
+        let Some(drawn) = self.inputs.get(index as usize) else { return Ok(None) };
+        self.cases.answered(
+            self.sources.accepted(self.cases.spec, drawn.clone())?,
+            (Family::Bounds, Some(self.size)),
+            index,
+        )
+    }
+
+    fn id(&self, index: u64) -> CaseId {
+        let (problem, family) = (self.sources.description.recipe.clone(), EXHAUSTIVE_FAMILY.to_owned());
+        CaseId {
+            problem,
+            family,
+            version: self.cases.spec.version,
+            design: Design::default(),
+            max_size: self.size,
+            seed: 0,
+            index,
+        }
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let sampled = Some(self.cases.spec.sampled_names(self.size).join(", ")).filter(|names| !names.is_empty());
+        self.cases
+            .notes()
+            .into_iter()
+            .chain(sampled.map(|names| format!("was tried with only some values of {names}")))
+            .collect()
+    }
+}

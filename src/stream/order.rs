@@ -1,0 +1,159 @@
+//! A problem's cases in order: fixed inputs, then the spec and the generators in turn, with the large fixed
+//! inputs that programs print after the first few dozen.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use super::schedule::{self, Focus, Turn};
+use super::spec_cases::SpecCases;
+use crate::inputs::{HARD_FAMILY, Sources};
+use crate::model::{Case, CaseId, Design, Effort, Mode, Result, Selection, Stream};
+use crate::oracle::{AnswerKey, Reply};
+use crate::problem::{Content, FIXED_FAMILY, FixedTest, Input, SizeClass, Supplier, version_of, version_with};
+use crate::programs::{Generator, generator_seed};
+use crate::support::text::thousands;
+
+/// A small failure is quicker to shrink, so small cases get the first chance.
+const GENERATED_BEFORE_LARGE: u64 = 32;
+
+pub struct CaseStream<'a> {
+    key: &'a AnswerKey,
+    sources: &'a Sources,
+    seed: u64,
+    small: Vec<&'a FixedTest>,
+    large: Vec<&'a FixedTest>,
+    generators: Vec<&'a Generator>,
+    /// It takes every other turn from the generators.
+    drawn: Option<SpecCases<'a>>,
+    focus: Focus,
+    max_size: Option<usize>,
+    /// Judge data needs an answer to every case, and a search does not.
+    is_search: bool,
+    /// The bytes of the shortest generated input that the reference was too slow for.
+    too_long: AtomicUsize,
+}
+
+enum Slot<'a> {
+    Fixed(&'a FixedTest),
+    Generated(&'a Generator),
+    Drawn(&'a SpecCases<'a>, Turn),
+}
+
+/// Tests that one program prints differ in their arguments.
+pub fn version(test: &FixedTest) -> u32 {
+    let arguments = if let Content::PrintedBy(_, arguments) = &test.content { &arguments[..] } else { &[] };
+    version_with(test.path().map_or(0, version_of), arguments)
+}
+
+impl<'a> CaseStream<'a> {
+    pub fn new(
+        key: &'a AnswerKey,
+        tests: Vec<&'a FixedTest>,
+        generators: Vec<&'a Generator>,
+        drawn: Option<SpecCases<'a>>,
+        focus: Focus,
+        &Selection { seed, max_size, effort, .. }: &Selection,
+    ) -> Self {
+        let is_printed =
+            |test: &&FixedTest| test.supplier != Supplier::Judge && matches!(test.content, Content::PrintedBy(..));
+        let (large, small) = tests.into_iter().partition(is_printed);
+        let (sources, is_search, too_long) = (&*key.sources, effort != Effort::JudgeData, usize::MAX.into());
+        Self { key, sources, seed, small, large, generators, drawn, focus, max_size, is_search, too_long }
+    }
+
+    fn lacks_reference(&self) -> bool {
+        self.is_search && !self.sources.description.has_answers()
+    }
+
+    /// Once the reference has run out of time on a generator's input, it is not asked about longer ones.
+    fn is_too_large(&self, input: &Input) -> Result<bool> {
+        let (Some(reference), SizeClass::Large) = (&self.key.reference, input.size_class()) else { return Ok(false) };
+        if input.bytes.len() < self.too_long.load(Relaxed)
+            && self.key.ask(&*reference.program()?, input, Mode::Screen)?.0 != Reply::TooLarge
+        {
+            return Ok(false);
+        }
+        self.too_long.fetch_min(input.bytes.len(), Relaxed);
+        Ok(true)
+    }
+
+    fn slot(&self, index: u64) -> Option<Slot<'_>> {
+        let Some(position) = index.checked_sub(self.small.len() as u64) else {
+            return Some(Slot::Fixed(self.small[index as usize]));
+        };
+        let before_large = if self.generators.is_empty() { 0 } else { GENERATED_BEFORE_LARGE };
+        match position.checked_sub(before_large).and_then(|place| self.large.get(usize::try_from(place).ok()?)) {
+            Some(fixed) => Some(Slot::Fixed(fixed)),
+            None => {
+                let position = position - if self.generators.is_empty() { self.large.len() as u64 } else { 0 };
+                let sharers = 1 + u64::from(self.drawn.is_some() && !self.generators.is_empty());
+                Some(match self.drawn.as_ref().filter(|_| position % sharers == 0) {
+                    Some(cases) => Slot::Drawn(cases, schedule::at(position / sharers, self.focus, self.max_size)),
+                    None => Slot::Generated(
+                        self.generators[(position / sharers).checked_rem(self.generators.len() as u64)? as usize],
+                    ),
+                })
+            }
+        }
+    }
+}
+
+impl Stream for CaseStream<'_> {
+    fn end(&self) -> Option<u64> {
+        (self.generators.is_empty() && self.drawn.is_none()).then_some((self.small.len() + self.large.len()) as u64)
+    }
+
+    fn case(&self, index: u64) -> Result<Option<Case>> {
+        match self.slot(index) {
+            Some(Slot::Fixed(fixed)) => {
+                Ok(Some(self.sources.fixed_case(fixed)?.unchecked_if(self.lacks_reference() && fixed.answer.is_none())))
+            }
+            Some(Slot::Generated(generator)) => {
+                let case = self.sources.generated_case(generator, generator_seed(self.seed, index))?;
+                let is_unchecked = self.lacks_reference() || self.is_search && self.is_too_large(case.data())?;
+                Ok(Some(case.unchecked_if(is_unchecked)))
+            }
+            Some(Slot::Drawn(cases, turn)) => cases.case(turn, self.seed, index),
+            None => Ok(None),
+        }
+    }
+
+    fn id(&self, index: u64) -> CaseId {
+        let mut design = Design::default();
+        let (family, version, cap) = match self.slot(index) {
+            Some(Slot::Fixed(test)) => (test.family.clone(), version(test), None),
+            Some(Slot::Generated(generator)) => (generator.family.clone(), generator.version, None),
+            Some(Slot::Drawn(cases, Turn::Drawn((family, cap)))) => (family.name(), cases.spec.version, cap),
+            Some(Slot::Drawn(cases, Turn::Hard(ordinal, cap))) => {
+                design = cases.spec.opening(ordinal);
+                (HARD_FAMILY.to_owned(), cases.spec.version, cap)
+            }
+            None => (FIXED_FAMILY.to_owned(), 0, None),
+        };
+        let problem = self.sources.description.recipe.clone();
+        CaseId { problem, family, version, design, max_size: cap.unwrap_or(0), seed: self.seed, index }
+    }
+
+    fn is_repeatable(&self, index: u64) -> bool {
+        !matches!(self.slot(index), Some(Slot::Generated(generator)) if !generator.is_repeatable())
+    }
+
+    fn charge(&self, time: Duration) {
+        self.drawn.iter().for_each(|cases| cases.charge(time));
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let unchecked = "was run only for its time, its memory and crashes; with no reference, no answer was checked";
+        let makes_inputs = self.drawn.is_some() || !self.generators.is_empty();
+        let unchecked = (self.lacks_reference() && makes_inputs).then(|| unchecked.to_owned());
+        let too_long = Some(self.too_long.load(Relaxed)).filter(|&bytes| bytes < usize::MAX).map(|bytes| {
+            let bytes = thousands(bytes as u64);
+            format!("was run only for the limits on inputs of {bytes} bytes or more, as the reference ran out of time on one")
+});
+        unchecked.into_iter().chain(too_long).chain(self.drawn.iter().flat_map(SpecCases::notes)).collect()
+    }
+
+    fn test_name(&self, index: u64) -> Option<String> {
+        if let Slot::Fixed(test) = self.slot(index)? { Some(test.name.clone()) } else { None }
+    }
+}
