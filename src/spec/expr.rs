@@ -1,7 +1,5 @@
 //! Arithmetic and conditions on the values of an input. A condition is 0 or 1.
 
-use serde::Serialize;
-
 use super::model::{BlockId, NameId};
 
 /// A decimal is held in units of its last place.
@@ -12,7 +10,7 @@ pub const LARGEST: Int = Int::pow(10, 36);
 /// Arithmetic stops here, and so cannot overflow.
 pub const HUGE: Int = 10 * LARGEST;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Number(Int),
     /// The latest one. That of a string is its length.
@@ -31,7 +29,7 @@ pub enum Expr {
     Balanced(NameId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {
     Add,
     Subtract,

@@ -152,11 +152,8 @@ impl Spec {
                     (Op::Multiply, b) => ("*", b),
                     (Op::Divide, b) => ("/", b),
                     (Op::Power, b) => ("^", b),
-                    (Op::Min | Op::Max, b) => {
-                        return Some(
-                            format!("{op:?}(").to_lowercase() + &self.spelled(a)? + ", " + &self.spelled(b)? + ")",
-                        );
-                    }
+                    (Op::Min, b) => return Some(format!("min({}, {})", self.spelled(a)?, self.spelled(b)?)),
+                    (Op::Max, b) => return Some(format!("max({}, {})", self.spelled(a)?, self.spelled(b)?)),
                     _ => return None,
                 };
                 let operand = |inner: &Expr| {

@@ -9,6 +9,7 @@ mod expr;
 mod extremes;
 mod generate;
 mod lists;
+mod meaning;
 mod mistake;
 mod model;
 mod outline;
@@ -73,11 +74,6 @@ impl Spec {
         self.guess.map_or(Ok(()), |at| {
             Err(self.source.error(at.mistake("this is only a guess, and no program is judged by one", advice)))
         })
-    }
-
-    /// All that decides which inputs it allows and makes.
-    pub fn meaning(&self) -> String {
-        serde_json::to_string(&(generate::ALGORITHM, self)).expect("a spec is plain data")
     }
 }
 

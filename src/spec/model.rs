@@ -1,9 +1,8 @@
-//! A spec with its names resolved. What is serialized is its meaning, whose hash goes into case ids.
+//! A spec with its names resolved. A field that changes which inputs are valid must also be written by `meaning.rs`.
 
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use serde::Serialize;
 
 use super::expr::{Expr, Int, Op};
 use super::mistake::{Source, Span};
@@ -15,36 +14,29 @@ pub type RuleId = usize;
 /// The whole input.
 pub const ROOT: BlockId = 0;
 
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct Spec {
     pub(super) names: Vec<Name>,
     pub(super) blocks: Vec<Block>,
     pub(super) rules: Vec<Rule>,
-    #[serde(skip)]
     pub(super) source: Source,
     /// The first line that a draft marked as a guess.
-    #[serde(skip)]
     pub(super) guess: Option<Span>,
 }
 
-#[derive(Serialize)]
 pub struct Name {
-    #[serde(skip)]
     pub text: String,
-    #[serde(skip)]
     pub at: Span,
     pub kind: Kind,
     /// Where its value becomes known.
     pub place: Place,
     /// A rule needs its earlier values too.
-    #[serde(skip)]
     pub is_kept: bool,
     /// The totals that grow with each of its values.
-    #[serde(skip)]
     pub totals: Vec<NameId>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub enum Kind {
     /// With so many decimal places.
     Number(RangeInclusive<u32>),
@@ -57,7 +49,7 @@ pub enum Kind {
 }
 
 /// In a run of pieces, at most one has a length that can vary.
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub struct Piece {
     /// In the order in which they were written.
     pub letters: Vec<u8>,
@@ -65,7 +57,7 @@ pub struct Piece {
     pub most: Expr,
 }
 
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Place {
     pub block: BlockId,
     pub step: usize,
@@ -74,7 +66,7 @@ pub struct Place {
 }
 
 /// Indented lines, an alternative, or an array.
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct Block {
     pub repeat: Repeat,
     pub steps: Vec<Step>,
@@ -82,16 +74,11 @@ pub struct Block {
     pub place: Place,
     pub is_array: bool,
     /// Each repetition has its own value of an earlier array.
-    #[serde(skip)]
     pub runs_beside: bool,
-    #[serde(skip)]
     pub at: Span,
     /// These start afresh with each repetition.
-    #[serde(skip)]
     pub hidden: Vec<NameId>,
-    #[serde(skip)]
     pub lists: Vec<RuleId>,
-    #[serde(skip)]
     pub steady_bounds: Vec<SteadyBound>,
 }
 
@@ -102,7 +89,7 @@ pub struct SteadyBound {
     pub end: Expr,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub enum Repeat {
     #[default]
     Once,
@@ -112,18 +99,14 @@ pub enum Repeat {
     If(Expr),
 }
 
-#[derive(Serialize)]
 pub struct Step {
     pub node: Node,
     /// Those that can be checked once it has ended.
-    #[serde(skip)]
     pub rules: Vec<RuleId>,
     /// Those of them that are no steady bounds.
-    #[serde(skip)]
     pub varying_rules: Vec<RuleId>,
 }
 
-#[derive(Serialize)]
 pub enum Node {
     Value(NameId),
     Literal(String),
@@ -132,22 +115,18 @@ pub enum Node {
     Either(Vec<BlockId>),
 }
 
-#[derive(Serialize)]
 pub struct Rule {
     pub test: Test,
     pub place: Place,
-    #[serde(skip)]
     pub at: Span,
 }
 
-#[derive(Serialize)]
 pub enum Test {
     Holds(Expr),
     /// Of all values of the names in one repetition of the rule's block.
     List(Property, Vec<NameId>),
 }
 
-#[derive(Serialize)]
 pub enum Property {
     Distinct,
     Sorted {
@@ -160,7 +139,7 @@ pub enum Property {
     Graph(GraphKind, Expr, Expr),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GraphKind {
     Tree,
     Connected,

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::id;
 use crate::load::built_in;
-use crate::model::{CaseId, Selection};
+use crate::model::{Blueprint, CaseId, Selection};
 use crate::problem::Problem;
 
 fn short_hash(parts: impl Iterator<Item = Vec<u8>>) -> String {
@@ -20,6 +20,18 @@ fn stream_hash(problem: &Problem, selection: &Selection, indices: impl Iterator<
     short_hash(indices.flat_map(|index| {
         let text = stream.case(index).unwrap().map(|case| case.text());
         [stream.id(index).to_string().into_bytes(), text.unwrap_or_default()]
+    }))
+}
+
+/// Hashes the worst cases that a search for slow inputs starts with. Each has the id of a case of an ordinary family.
+fn designs_hash(problem: &Problem) -> String {
+    let designs = problem.designs.as_ref().unwrap();
+    let space = designs.space().unwrap();
+    let sizes = [4, 20, space.largest_size].into_iter().cycle();
+    short_hash((0..4 * space.worst_cases).zip(sizes).flat_map(|(ordinal, size)| {
+        let size = size.min(space.largest_size);
+        let made = designs.make(&Blueprint { design: designs.opening(ordinal), size, seed: 7 }).unwrap().unwrap();
+        [made.id.to_string().into_bytes(), made.case.text()]
     }))
 }
 
@@ -43,6 +55,7 @@ fn cases_keep_their_bytes() {
         writeln!(hashes, "{name} mix.v{version} {}", stream_hash(&problem, &mix, 0..10_100)).unwrap();
         let every = Selection { exhaustive: Some("4".into()), ..Selection::default() };
         writeln!(hashes, "{name} every.v1 {}", stream_hash(&problem, &every, (0..250_000).step_by(97))).unwrap();
+        writeln!(hashes, "{name} hard {}", designs_hash(&problem)).unwrap();
     }
     assert!(hashes == include_str!("golden.txt").replace('\r', ""), "the hashes are now:\n{hashes}");
 }

@@ -61,8 +61,17 @@ impl Family {
         Self::ALL.into_iter().find(|family| family.name() == name)
     }
 
+    /// Returns the name in case ids. It also seeds the family's inputs, so it must never change.
     pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+        String::from(match self {
+            Self::Tiny => "tiny",
+            Self::Mixed => "mixed",
+            Self::Bounds => "bounds",
+            Self::Special => "special",
+            Self::Lopsided => "lopsided",
+            Self::Largest => "largest",
+            Self::Uniform => "uniform",
+        })
     }
 
     pub fn description(self) -> &'static str {

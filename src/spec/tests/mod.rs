@@ -2,6 +2,7 @@ mod drafts;
 mod exported;
 mod extremes;
 mod generating;
+mod golden;
 mod mistakes;
 mod notation;
 pub mod random_specs;
