@@ -24,14 +24,12 @@ mod subtasks;
 mod validator;
 mod version;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::model::{ProblemOrigin, Result, Role, SolverEntry};
-use crate::problem::{GivenTest, Notes, Problem, label_of};
+use crate::problem::{GivenTest, Notes, Problem, identity, label_of};
 use crate::runner::{Interactor, Options};
 use crate::spec::InputSpec;
-use crate::support::files;
 use answers::OwnAnswers;
 use checker::Checker;
 pub use description::*;
@@ -41,6 +39,7 @@ use program::{Duty, OwnProgram, Shared};
 use shrinker::OwnShrinker;
 use sources::Sources;
 use validator::Validators;
+pub use version::text_hash;
 
 /// Builds nothing yet.
 pub fn problem(description: Description, options: &Options) -> Result<Problem> {
@@ -101,7 +100,10 @@ pub fn problem(description: Description, options: &Options) -> Result<Problem> {
         plan: description.plan.clone(),
         given_tests: description.tests.iter().filter(|_| description.are_tests_final).map(given).collect(),
         package: Some(Box::new(move |format, standings| export::package(&answering, format, standings))),
-        identity: Box::new(move || Some(identity(&described))),
+        identity: Box::new(move || {
+            let meaning = described.spec.as_ref().map(|own| own.spec.meaning()).unwrap_or_default();
+            Some(identity(&described.description, &meaning))
+        }),
         notes,
         ..Problem::new(&description.recipe, conditions, sources, answers)
     })
@@ -119,28 +121,4 @@ fn given(test: &FixedTest) -> (String, GivenTest) {
         test.name.clone(),
         GivenTest { input, answer, checker_arguments: test.arguments.checker.clone(), subtask: test.subtask.clone() },
     )
-}
-
-/// It holds no path, so a copy on another machine has the same.
-fn identity(Shared { description, spec, .. }: &Shared) -> String {
-    let Description {
-        references, rejected, generators, validators, checker, interactor, tests, rule, conditions, ..
-    } = description;
-    let timed = rejected.iter().filter(|file| file.filing.as_ref().is_some_and(|filing| filing.bounds_time_limit));
-    let programs = references.iter().chain(generators).chain(validators).chain(checker).chain(interactor).chain(timed);
-    let programs = programs.map(|file| &*file.path).chain(conditions.included.iter().map(|(_, folder)| &**folder));
-    let words = Vec::from_iter(tests.iter().map(|test| match &test.content {
-        Content::PrintedBy(_, arguments) => (&test.arguments, &arguments[..]),
-        _ => (&test.arguments, &[][..]),
-    }));
-    let tests =
-        tests.iter().flat_map(|test| test.path().into_iter().chain(test.answer.iter().map(|(path, _)| &**path)));
-    let paths = programs.chain(tests).flat_map(|path| match path.is_dir() {
-        true => files::files_under(path).unwrap_or_default(),
-        false => vec![PathBuf::from(path)],
-    });
-    let hashes = Vec::from_iter(paths.map(|path| version::text_hash(&path)));
-    let meaning = spec.as_ref().map(|own| own.spec.meaning()).unwrap_or_default();
-    let typed: String = generators.iter().flat_map(|file| &file.arguments).map(|word| format!(" {word:?}")).collect();
-    files::sha256(format!("{rule:?} {words:?} {hashes:?}{meaning}{typed}").as_bytes())
 }

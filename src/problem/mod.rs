@@ -1,6 +1,7 @@
 //! A problem is a value made of parts. A loader puts it together, and nothing later asks where it came from.
 
 mod conditions;
+mod identity;
 mod parts;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use crate::model::{
 use crate::runner::Interactor;
 use crate::support::files;
 pub use conditions::{Conditions, Derivation};
+pub use identity::identity;
 pub use parts::*;
 
 pub struct Problem {
