@@ -14,6 +14,7 @@ mod generators;
 mod interactive;
 mod judge_data;
 mod plans;
+mod released;
 mod replay;
 mod repros;
 mod searches;

@@ -1,0 +1,2 @@
+floatTolerance: 0.000001
+compare: lines

@@ -1,0 +1,2 @@
+import sys
+print(int(sys.argv[-1]) % int(sys.argv[1]))

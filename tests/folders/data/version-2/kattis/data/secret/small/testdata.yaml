@@ -1,0 +1,2 @@
+input_validator_flags: max=10
+output_validator_flags: case_sensitive float_relative_tolerance 1e-9

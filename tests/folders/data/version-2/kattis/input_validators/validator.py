@@ -1,0 +1,3 @@
+import sys
+int(input())
+sys.exit(42)

@@ -1,0 +1,3 @@
+subtasks:
+  small: {points: 30, rules: ["n <= 5"]}
+  full: {points: 70, includes: small}

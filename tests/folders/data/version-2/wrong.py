@@ -1,0 +1,2 @@
+input()
+print(sum(abs(int(token)) for token in input().split()))
