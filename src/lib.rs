@@ -10,6 +10,7 @@ mod cli;
 mod commands;
 mod engine;
 mod export;
+mod infer;
 mod load;
 mod model;
 mod mutants;

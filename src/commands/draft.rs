@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use crate::infer::draft;
 use crate::load::{self, Recipe};
 use crate::model::{Case, Error, Result};
 use crate::runner::Options;
-use crate::spec::draft::draft;
 use crate::support::files;
 
 pub fn run(paths: &[PathBuf], validator: Option<PathBuf>, includes: Vec<PathBuf>) -> Result<String> {

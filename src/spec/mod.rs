@@ -4,7 +4,7 @@ mod bounds;
 mod column;
 mod compile;
 mod cpp;
-pub mod draft;
+
 mod expr;
 mod extremes;
 mod generate;
@@ -28,6 +28,7 @@ use sha2::{Digest, Sha256};
 use crate::model::{Error, Result};
 use crate::support::files;
 use bounds::Bounds;
+pub use bounds::Interval;
 pub use expr::Int;
 use expr::{Expr, Op};
 use generate::{Analysis, Repertoire};
@@ -36,6 +37,8 @@ pub use lists::leader;
 use mistake::Source;
 use model::Kind;
 pub use model::Spec;
+pub use read::parse_number;
+pub use syntax::GUESS_MARK;
 
 pub const FILE_NAME: &str = "input.spec";
 const MAX_BYTES: u64 = 64 << 10;
@@ -53,7 +56,7 @@ pub struct InputSpec {
 
 impl Spec {
     /// Enough for reading inputs. `file` names it in messages.
-    fn parse(file: &str, text: &str) -> Result<Self> {
+    pub fn parse(file: &str, text: &str) -> Result<Self> {
         let source = Source { file: file.to_owned(), text: text.to_owned() };
         match compile::compile(text) {
             Ok(spec) => Ok(Self { source, ..spec }),
@@ -67,10 +70,8 @@ impl Spec {
 
     /// For a spec that no validator stands beside.
     pub fn require_no_guess(&self) -> Result<()> {
-        let advice = format!(
-            "Check each such line against the statement and delete its `{}`, or add a validator.",
-            syntax::GUESS_MARK
-        );
+        let advice =
+            format!("Check each such line against the statement and delete its `{}`, or add a validator.", GUESS_MARK);
         self.guess.map_or(Ok(()), |at| {
             Err(self.source.error(at.mistake("this is only a guess, and no program is judged by one", advice)))
         })
@@ -102,7 +103,7 @@ impl InputSpec {
         Ok(narrowed)
     }
 
-    fn bounded(spec: Spec) -> Result<Self, Error> {
+    pub fn bounded(spec: Spec) -> Result<Self, Error> {
         let bounds = Bounds::of(&spec).map_err(|mistake| spec.source.error(mistake))?;
         let version = Sha256::digest(spec.meaning())
             .iter()

@@ -136,7 +136,7 @@ impl InputSpec {
     }
 
     /// About the size of its smallest input.
-    pub(super) fn least_bytes(&self) -> Int {
+    pub fn least_bytes(&self) -> Int {
         room::least_bytes(
             &View { spec: &self.spec, ranges: &self.bounds.ranges, known: None, subject: 0, supposed: None },
             ROOT,

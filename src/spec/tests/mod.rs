@@ -1,4 +1,3 @@
-mod drafts;
 mod exported;
 mod extremes;
 mod generating;

@@ -11,7 +11,7 @@ use super::rules::Claim;
 use super::text::Rule;
 use super::values::Kind;
 use crate::model::Result;
-use crate::spec::expr::Int;
+use crate::spec::Int;
 
 /// For one set of rules: inputs that are made, and those of them that the validator is asked about.
 const DRAWS: u64 = 40;

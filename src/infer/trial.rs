@@ -9,7 +9,7 @@ use super::nearby::first_valid;
 use super::rules::Claim;
 use super::values::{Kind, MAX_PLACES};
 use crate::model::Result;
-use crate::spec::expr::Int;
+use crate::spec::Int;
 
 const INPUTS_FOR_EACH_SET_OF_RULES: u64 = 12;
 /// Where the validator does not count the places of a decimal.

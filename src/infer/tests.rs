@@ -1,9 +1,9 @@
 //! A draft finds a spec again from a few of its inputs.
 
-use super::{COLOURED_TREES, inputs, spec};
+use super::{Validator, draft};
 use crate::model::Result;
 use crate::spec::InputSpec;
-use crate::spec::draft::{Validator, draft};
+use crate::spec::tests::{COLOURED_TREES, inputs, spec};
 
 impl Validator for InputSpec {
     fn accepts(&self, input: &str) -> Result<bool> {

@@ -8,14 +8,16 @@ mod limits;
 mod nearby;
 mod rules;
 mod search;
+#[cfg(test)]
+mod tests;
 mod text;
 mod trial;
 mod values;
 
 use itertools::Itertools;
 
-use super::InputSpec;
 use crate::model::{Error, Result};
+use crate::spec::InputSpec;
 use guess::Guess;
 use inquiry::Inquiry;
 use layout::Sample;

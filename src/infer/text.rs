@@ -7,8 +7,7 @@ use itertools::Itertools;
 use super::layout::{Line, Part, Var};
 use super::rules::Claim;
 use super::values::{Kind, Value};
-use crate::spec::expr::Int;
-use crate::spec::syntax::GUESS_MARK;
+use crate::spec::{GUESS_MARK, Int};
 
 const INDENT: &str = "    ";
 

@@ -6,9 +6,7 @@ use itertools::Itertools;
 
 use super::layout::{Count, Part, Var, var_count};
 use super::search::visible;
-use crate::spec::bounds::Interval;
-use crate::spec::expr::Int;
-use crate::spec::read::parse_number;
+use crate::spec::{Int, Interval, parse_number};
 
 pub const MAX_PLACES: usize = 15;
 const MAX_CHOICES: usize = 6;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::layout::{Line, Part, Var};
 use super::values::{Kind, Value};
-use crate::spec::expr::Int;
+use crate::spec::Int;
 
 type Formula = (&'static str, fn(Int, Int) -> Int);
 

@@ -8,8 +8,7 @@ use super::layout::{self, Part, Var, Walk};
 use super::rules::{self, Claim};
 use super::text::{self, Rule};
 use super::values::{self, Value};
-use crate::spec::bounds::Interval;
-use crate::spec::{Family, InputSpec, Spec};
+use crate::spec::{Family, InputSpec, Interval, Spec};
 use crate::support::random::Key;
 
 /// The smallest samples are edited.

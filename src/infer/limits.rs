@@ -8,9 +8,7 @@ use super::layout::Var;
 use super::rules::Claim;
 use super::values::Kind;
 use crate::model::Result;
-use crate::spec::bounds::Interval;
-use crate::spec::expr::Int;
-use crate::spec::{Family, InputSpec};
+use crate::spec::{Family, InputSpec, Int, Interval};
 use crate::support::random::Key;
 
 const LARGEST_COUNT: Int = 5_000_000;

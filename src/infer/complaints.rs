@@ -9,7 +9,7 @@ use super::layout::Var;
 use super::limits::furthest;
 use super::rules::{Claim, FORMULAS};
 use crate::model::Result;
-use crate::spec::expr::Int;
+use crate::spec::Int;
 
 /// They fit 32 bits. A validator that does not bound a count may allocate that much.
 const ABSURD: Int = 1_987_654_321;
