@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::inquiry::Inquiry;
 use super::layout::Var;
-use super::limits::furthest;
+use super::limits::{furthest, is_round};
 use super::rules::{Claim, FORMULAS};
 use crate::model::Result;
 use crate::spec::Int;
@@ -14,11 +14,6 @@ use crate::spec::Int;
 /// They fit 32 bits. A validator that does not bound a count may allocate that much.
 const ABSURD: Int = 1_987_654_321;
 const ABSURD_COUNT: Int = 7_654_321;
-
-/// As statements choose their constants.
-pub fn is_round(bound: Int) -> bool {
-    bound >= 100 && bound % Int::pow(10, bound.ilog10() - 1).max(50) == 0
-}
 
 impl Inquiry<'_> {
     /// Of one token in a sample, going up or down. `None` if the words do not tell.

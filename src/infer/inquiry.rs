@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::Validator;
 use super::guess::{Guess, inputs};
 use super::layout::Var;
 use super::rules::Claim;
 use super::text::Rule;
+use super::validator::Validator;
 use super::values::Kind;
 use crate::model::Result;
 use crate::spec::Int;

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::complaints::is_round;
 use super::inquiry::Inquiry;
 use super::layout::Var;
 use super::rules::Claim;
@@ -191,6 +190,11 @@ impl Inquiry<'_> {
         }
         Ok(())
     }
+}
+
+/// As statements choose their constants.
+pub fn is_round(bound: Int) -> bool {
+    bound >= 100 && bound % Int::pow(10, bound.ilog10() - 1).max(50) == 0
 }
 
 /// A large input is slow to make and to check, so only sizes near one that a statement would choose are tried.

@@ -12,6 +12,7 @@ mod search;
 mod tests;
 mod text;
 mod trial;
+mod validator;
 mod values;
 
 use itertools::Itertools;
@@ -22,6 +23,7 @@ use guess::Guess;
 use inquiry::Inquiry;
 use layout::Sample;
 use nearby::Nearby;
+pub use validator::Validator;
 
 /// The smallest inputs are read, up to these numbers.
 pub const MAX_INPUTS: usize = 60;
@@ -30,12 +32,6 @@ pub const MAX_BYTES: usize = 8 << 20;
 const SEARCHED_LINES: usize = 600;
 /// With no validator, a rule is kept only if so many values obey it.
 const CONVINCING_VALUES: usize = 6;
-
-pub trait Validator {
-    fn accepts(&self, input: &str) -> Result<bool>;
-    /// What it says against an input, which may take longer to learn. `None` if it is valid.
-    fn complaint(&self, input: &str) -> Result<Option<String>>;
-}
 
 /// The text of a spec that reads every input that it used. What no validator confirmed is marked as a guess.
 pub fn draft(inputs: &[Vec<u8>], validator: Option<&dyn Validator>) -> Result<String> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::Validator;
+use super::validator::{Validator, first_valid};
 use crate::model::Result;
 
 const MAX_EDITED_SAMPLES: usize = 3;
@@ -74,15 +74,6 @@ fn is_lax(text: &str, validator: &dyn Validator) -> Result<bool> {
 
 fn is_number(token: &str) -> bool {
     token.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte))
-}
-
-pub fn first_valid(inputs: impl IntoIterator<Item = String>, validator: &dyn Validator) -> Result<Option<String>> {
-    for input in inputs {
-        if validator.accepts(&input)? {
-            return Ok(Some(input));
-        }
-    }
-    Ok(None)
 }
 
 fn other_ends(text: &str) -> Vec<String> {

@@ -104,7 +104,7 @@ impl Claim {
             Self::Falling(_) => format!("sorted(-{all})"),
             Self::Once(_, counted) => format!("count({all}, {counted}) == 1"),
             Self::Each(function, _) => format!("{function}({all})"),
-            Self::SumAtMost(_, most) => format!("sum({all}) <= {}", super::text::round(*most)),
+            Self::SumAtMost(_, most) => format!("sum({all}) <= {}", round(*most)),
         }
     }
 
@@ -213,4 +213,15 @@ fn pair_claims(var: Var, line: &Line, values: &[Value]) -> Vec<Claim> {
             .map(|function| Claim::Graph(function, [first, var], count, ends.low.min(1)))
     });
     graphs.chain([Claim::List("distinct", vec![first, var])]).collect()
+}
+
+/// As a statement would write it.
+pub fn round(number: Int) -> String {
+    let digits = number.abs().to_string();
+    let (lead, sign) = (digits.trim_end_matches('0'), if number < 0 { "-" } else { "" });
+    match digits.len() - lead.len() {
+        zeros @ 4.. if lead == "1" => format!("{sign}10^{zeros}"),
+        zeros @ 4.. if lead.len() == 1 => format!("{sign}{lead}*10^{zeros}"),
+        _ => number.to_string(),
+    }
 }

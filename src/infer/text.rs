@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::layout::{Line, Part, Var};
-use super::rules::Claim;
+use super::rules::{Claim, round};
 use super::values::{Kind, Value};
 use crate::spec::{GUESS_MARK, Int};
 
@@ -146,16 +146,5 @@ fn bound(value: &Value, units: Int) -> String {
     match value.kind {
         Kind::Number(_, 1..) => value.spelled(units).trim_end_matches('0').trim_end_matches('.').to_owned(),
         _ => round(units),
-    }
-}
-
-/// As a statement would write it.
-pub fn round(number: Int) -> String {
-    let digits = number.abs().to_string();
-    let (lead, sign) = (digits.trim_end_matches('0'), if number < 0 { "-" } else { "" });
-    match digits.len() - lead.len() {
-        zeros @ 4.. if lead == "1" => format!("{sign}10^{zeros}"),
-        zeros @ 4.. if lead.len() == 1 => format!("{sign}{lead}*10^{zeros}"),
-        _ => number.to_string(),
     }
 }

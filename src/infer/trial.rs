@@ -2,11 +2,10 @@
 
 use itertools::Itertools;
 
-use super::Validator;
 use super::guess::{Guess, inputs};
 use super::layout::{self, Part, Var, Walk};
-use super::nearby::first_valid;
 use super::rules::Claim;
+use super::validator::{Validator, first_valid};
 use super::values::{Kind, MAX_PLACES};
 use crate::model::Result;
 use crate::spec::Int;

@@ -1,6 +1,7 @@
 //! Arithmetic and conditions on the values of an input. A condition is 0 or 1.
 
-use super::model::{BlockId, NameId};
+pub type NameId = usize;
+pub type BlockId = usize;
 
 /// A decimal is held in units of its last place.
 pub type Int = i128;

@@ -1,8 +1,6 @@
 //! The bounds and alternatives of a spec, and which of them an input reaches.
 
-use itertools::Itertools;
-
-use super::InputSpec;
+use super::bounds::Bounds;
 use super::expr::{Expr, Int, Op};
 use super::model::{BlockId, Kind, NameId, Node, Repeat, RuleId, Spec, Step, Test};
 use super::state::State;
@@ -46,31 +44,16 @@ impl Watch<'_> {
     }
 }
 
-impl InputSpec {
-    fn extremes(&self) -> &[Extreme] {
-        self.extremes.get_or_init(|| {
-            let rules = self.spec.rules.iter().enumerate().filter_map(|(id, rule)| match &rule.test {
-                Test::Holds(test) => Some(self.of_rule(id, test)),
-                Test::List(..) => None,
-            });
-            rules.flatten().chain(self.spec.alternatives()).collect()
-        })
+impl Spec {
+    pub(super) fn extremes(&self, bounds: &Bounds) -> Vec<Extreme> {
+        let rules = self.rules.iter().enumerate().filter_map(|(id, rule)| match &rule.test {
+            Test::Holds(test) => Some(self.of_rule(bounds, id, test)),
+            Test::List(..) => None,
+        });
+        rules.flatten().chain(self.alternatives()).collect()
     }
 
-    pub fn bound_labels(&self) -> Vec<String> {
-        self.extremes().iter().map(|extreme| extreme.label.clone()).unique().collect()
-    }
-
-    /// Nothing, if the input is not valid.
-    pub fn bounds_reached(&self, text: &[u8]) -> Vec<String> {
-        let Some(missed) = self.spec.watched(text, Watch { awaited: self.extremes().iter().collect() }) else {
-            return Vec::new();
-        };
-        let is_reached = |extreme: &&Extreme| !missed.awaited.iter().any(|other| std::ptr::eq(*other, *extreme));
-        self.extremes().iter().filter(is_reached).map(|extreme| extreme.label.clone()).unique().collect()
-    }
-
-    fn of_rule(&self, rule: RuleId, test: &Expr) -> Vec<Extreme> {
+    fn of_rule(&self, bounds: &Bounds, rule: RuleId, test: &Expr) -> Vec<Extreme> {
         let parts = test.operands(Op::Or).into_iter().flat_map(|choice| choice.operands(Op::And));
         let equations = parts.filter_map(|part| match part {
             Expr::Binary(op @ (Op::Less | Op::AtMost), low, high) => {
@@ -88,22 +71,20 @@ impl InputSpec {
             let value = match (&subject, &end) {
                 (Expr::Index(_), _) => return None,
                 (&(Expr::Value(name) | Expr::Beside(name, _)), &Expr::Number(number)) => {
-                    let own = &self.spec.names[name];
+                    let own = &self.names[name];
                     let whole = u64::try_from(number).ok().filter(|_| own.places() == 0);
-                    self.bounds.ranges[name]
+                    bounds.ranges[name]
                         .contains(number)
                         .then(|| whole.map_or_else(|| own.spelled(number), thousands))?
                 }
-                _ => self.spec.spelled(&end)?,
+                _ => self.spelled(&end)?,
             };
-            let label = format!("{} = {value}", self.spec.spelled(&subject)?);
+            let label = format!("{} = {value}", self.spelled(&subject)?);
             Some(Extreme { label, sign: Sign::Holds(rule, subject.with(Op::Equal, end)) })
         };
         equations.filter_map(extreme).collect()
     }
-}
 
-impl Spec {
     fn alternatives(&self) -> Vec<Extreme> {
         let line_of = |block: BlockId| format!("`{}`", self.source.excerpt(self.blocks[block].at));
         let mut all = Vec::new();

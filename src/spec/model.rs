@@ -4,11 +4,10 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
+pub use super::expr::{BlockId, NameId};
 use super::expr::{Expr, Int, Op};
 use super::mistake::{Source, Span};
 
-pub type NameId = usize;
-pub type BlockId = usize;
 pub type RuleId = usize;
 
 /// The whole input.

@@ -5,11 +5,12 @@ use std::ops::{Range, RangeInclusive};
 use itertools::Itertools;
 
 use super::bounds::{Bounds, Narrower};
+use super::check::Breach;
 use super::column::Cell;
 use super::expr::{Int, LARGEST};
 use super::extremes::Watch;
 use super::model::{BlockId, Kind, NameId, Node, Piece, ROOT, Repeat, Spec, Step, Test};
-use super::state::{Breach, State};
+use super::state::State;
 use crate::model::InputError;
 
 const LONGEST_QUOTE: usize = 24;

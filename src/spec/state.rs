@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::bounds::Interval;
 use super::column::{Cell, Cells, Column};
 use super::expr::{Expr, Int, Op, is_prime};
-use super::lists::{self, Flaw};
-use super::model::{BlockId, Kind, NameId, Node, Piece, RuleId, Spec, Step, Test};
+use super::interval::Interval;
+
+use super::model::{BlockId, Kind, NameId, Piece, RuleId, Spec, Test};
 
 /// One pass through all repetitions of a block.
 #[derive(Clone, Copy, Default)]
@@ -16,11 +16,6 @@ pub struct Run {
     pub count: usize,
     /// Differs between any two runs of the block.
     pub serial: u64,
-}
-
-pub struct Breach {
-    pub rule: RuleId,
-    pub flaw: Option<Flaw>,
 }
 
 pub struct State<'a> {
@@ -182,27 +177,6 @@ impl<'a> State<'a> {
             Expr::Same(a, b) => (word(a) == word(b)).into(),
             Expr::Balanced(name) => is_balanced(word(name)).into(),
         }
-    }
-
-    #[inline(always)]
-    pub fn check(&self, step: &Step) -> Result<(), Breach> {
-        let is_within =
-            matches!(step.node, Node::Value(name) if self.is_within_steady_bounds(name, self.latest[name].number));
-        let rules = if is_within { &step.varying_rules } else { &step.rules };
-        if rules.is_empty() { Ok(()) } else { self.check_all(rules) }
-    }
-
-    fn check_all(&self, rules: &[RuleId]) -> Result<(), Breach> {
-        for &rule in rules {
-            match &self.spec.rules[rule].test {
-                Test::Holds(test) if self.eval(test) == 0 => return Err(Breach { rule, flaw: None }),
-                Test::Holds(_) => {}
-                Test::List(property, names) => {
-                    lists::check(self, rule, property, names).map_err(|flaw| Breach { rule, flaw: Some(flaw) })?;
-                }
-            }
-        }
-        Ok(())
     }
 
     /// The length of each piece, if together they can have this one.

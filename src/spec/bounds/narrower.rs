@@ -1,7 +1,9 @@
 //! The range of the next value of an input, given those before it.
 
-use super::{Bounds, Interval, View};
+use super::ranges::Bounds;
+use super::view::View;
 use crate::spec::expr::{Expr, Int};
+use crate::spec::interval::Interval;
 use crate::spec::model::{Kind, NameId, Spec};
 use crate::spec::state::State;
 

@@ -1,7 +1,7 @@
 //! Solves a rule for one of its names, with the others at their values or somewhere in their ranges.
 
-use super::Interval;
 use crate::spec::expr::{Expr, HUGE, Int, Op};
+use crate::spec::interval::Interval;
 use crate::spec::model::{BlockId, NameId, Spec};
 use crate::spec::state::State;
 

@@ -1,11 +1,12 @@
 //! Turns indented lines into blocks of steps, and declares their names.
 
-use super::{Agenda, Compiler, MAX_NAMES, Standing};
+use super::context::{Agenda, Compiler, Standing};
 use crate::spec::expr::Expr;
 use crate::spec::mistake::{Checked, Span};
 use crate::spec::model::{Block, BlockId, Kind, Name, NameId, Node, Place, Repeat, Step};
 use crate::spec::syntax::{Ast, Item, Says, Statement};
 
+const MAX_NAMES: usize = 200;
 const DEEPEST: usize = 8;
 
 impl Compiler {

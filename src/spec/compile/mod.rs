@@ -1,44 +1,15 @@
 //! Resolves a spec's names, and gives each rule the place in the input at which it can be checked.
 
+mod context;
 mod layout;
 mod names;
 mod rules;
 mod terms;
 
-use std::collections::HashMap;
-
-use super::expr::Int;
 use super::mistake::{Checked, Span};
-use super::model::{Block, BlockId, ROOT, Repeat, Spec};
-use super::syntax::{self, Ast, Says, Statement};
-use terms::Context;
-
-const MAX_NAMES: usize = 200;
-const MAX_RULES: usize = 1_000;
-
-#[derive(Default)]
-struct Compiler {
-    spec: Spec,
-    /// In units of their last place, with the number of places.
-    constants: HashMap<String, (Int, u32)>,
-    steps_ended: usize,
-}
-
-/// What must wait until every name is known.
-#[derive(Default)]
-struct Agenda<'a> {
-    /// The count or the condition of a block.
-    openings: Vec<(BlockId, &'a Ast)>,
-    rules: Vec<Standing<'a>>,
-}
-
-/// A rule, and where it stands.
-struct Standing<'a> {
-    statement: &'a Statement,
-    scope: BlockId,
-    /// The `if`s around it, each with its block if it has layout lines.
-    guards: Vec<(&'a Ast, Option<BlockId>)>,
-}
+use super::model::{Block, ROOT, Repeat, Spec};
+use super::syntax::{self, Says};
+use context::{Agenda, Compiler, Context, Standing};
 
 /// All but the source.
 pub fn compile(text: &str) -> Checked<Spec> {

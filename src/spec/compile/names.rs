@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Compiler;
-use super::terms::Context;
+use super::context::{Compiler, Context};
 use crate::spec::expr::Expr;
 use crate::spec::mistake::{Checked, Mistake, Span};
 use crate::spec::model::{BlockId, NameId, Place};

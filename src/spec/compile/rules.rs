@@ -2,14 +2,15 @@
 
 use itertools::Itertools;
 
-use super::terms::{Context, covers_one_value, misused};
-use super::{Compiler, MAX_RULES, Standing};
+use super::context::{Compiler, Context, Standing};
+use super::terms::{covers_one_value, misused};
 use crate::spec::expr::{Expr, HUGE, Int, Op};
 use crate::spec::mistake::{Checked, Span};
 use crate::spec::model::{BlockId, GraphKind, Kind, NameId, Node, Piece, Place, Property, Rule, SteadyBound, Test};
 use crate::spec::syntax::{Ast, Form, Says, WrittenPiece};
 
 const LISTS: [&str; 7] = ["distinct", "sorted", "permutation", "tree", "connected", "acyclic", "simple"];
+const MAX_RULES: usize = 1_000;
 const MAX_PLACES: i128 = 18;
 
 enum Part<'a> {

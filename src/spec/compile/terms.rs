@@ -1,10 +1,10 @@
 //! Turns a written expression into integer arithmetic, and checks that its parts fit together.
 
-use super::Compiler;
+use super::context::{Compiler, Context};
 use super::names::nearest;
 use crate::spec::expr::{Expr, Int, LARGEST, Op};
 use crate::spec::mistake::{Checked, Span};
-use crate::spec::model::{BlockId, Kind, NameId, Place, ROOT};
+use crate::spec::model::{Kind, NameId, Place, ROOT};
 use crate::spec::syntax::{Ast, Form, too_many_digits};
 
 /// Each function, as it is used.
@@ -15,28 +15,12 @@ const USAGES: [&str; 19] = [
     "acyclic(u, v)", "simple(u, v)",
 ];
 
-pub struct Context {
-    /// Where the rule stands.
-    pub scope: BlockId,
-    /// Decides among alternatives that share a name.
-    pub branch: BlockId,
-    pub mentions: Vec<(NameId, Span)>,
-    /// The blocks whose previous repetition is used.
-    pub carried: Vec<BlockId>,
-}
-
 enum Term {
     /// With its decimal places.
     Number(Expr, u32),
     Truth(Expr),
     Word(NameId),
     Quoted(String),
-}
-
-impl Context {
-    pub fn within(scope: BlockId) -> Self {
-        Self { scope, branch: scope, mentions: Vec::new(), carried: Vec::new() }
-    }
 }
 
 impl Compiler {

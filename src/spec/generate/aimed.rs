@@ -5,12 +5,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use itertools::Itertools;
 
+use super::family::Family;
 use super::listing::Listing;
-use super::numbers::{Habit, Position, Shape, Size, Window, spread, within};
+use super::numbers::{Habit, Shape, Size, Window, spread, within};
 use super::room::Room;
+use super::terrain::Position;
 use super::traits::{Analysis, Role};
+use super::words;
 use super::writer::{Choices, MAX_BYTES, Site};
-use super::{Family, words};
 use crate::spec::bounds::{Interval, length_of};
 use crate::spec::column::{Cell, Numbers};
 use crate::spec::expr::{Expr, Int};

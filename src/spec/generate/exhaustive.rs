@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::Drawn;
+use super::family::Drawn;
 use super::traits::Analysis;
 use super::writer::{Choices, Site, Writer};
 use crate::model::{Error, Result};
-use crate::spec::InputSpec;
 use crate::spec::bounds::{Interval, length_of};
 use crate::spec::expr::Int;
+use crate::spec::input_spec::InputSpec;
 use crate::spec::model::{BlockId, Kind, Name, NameId, ROOT};
 use crate::support::interrupt;
 

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::graphs::{self, Demands};
-use super::numbers::{Habit, Position, arrange, distinct_rising};
+use super::numbers::{Habit, arrange, distinct_rising};
+use super::terrain::Position;
 use crate::spec::bounds::Interval;
 use crate::spec::column::Numbers;
 use crate::spec::expr::{Expr, Int, Op};

@@ -4,27 +4,30 @@
 
 mod aimed;
 mod exhaustive;
+mod family;
 mod graphs;
-mod hard;
+pub mod hard;
+mod hash;
+mod lettering;
 mod listing;
 mod numbers;
 mod room;
-mod rows;
+
 mod terrain;
-mod traits;
+pub mod traits;
 mod words;
 mod writer;
 
-use super::InputSpec;
 use super::bounds::View;
 use super::expr::{Int, LARGEST};
+use super::input_spec::InputSpec;
 use super::mistake::Checked;
 use super::model::ROOT;
 use crate::support::random::{Key, Random};
 use aimed::Aimed;
-pub use hard::Repertoire;
-pub use numbers::mixed;
-pub use traits::Analysis;
+
+pub use family::{Drawn, Family};
+pub use hash::mixed;
 use writer::{MAX_BYTES, Obstacle, Writer};
 
 pub const ALGORITHM: u32 = 1;
@@ -34,58 +37,6 @@ const FAITHFUL_ATTEMPTS: usize = 6;
 /// Steps for the attempts at one case, and for those at a case with no cap.
 const WORK: usize = 200_000;
 const WORK_WITHOUT_CAP: usize = 8_000_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
-    Tiny,
-    Mixed,
-    Bounds,
-    Special,
-    Lopsided,
-    Largest,
-    Uniform,
-}
-
-#[derive(Clone)]
-pub struct Drawn {
-    pub text: Vec<u8>,
-    /// The greatest magnitude of each name.
-    pub extent: Vec<Int>,
-}
-
-impl Family {
-    pub const ALL: [Self; 7] =
-        [Self::Tiny, Self::Mixed, Self::Bounds, Self::Special, Self::Lopsided, Self::Largest, Self::Uniform];
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|family| family.name() == name)
-    }
-
-    /// Returns the name in case ids. It also seeds the family's inputs, so it must never change.
-    pub fn name(self) -> String {
-        String::from(match self {
-            Self::Tiny => "tiny",
-            Self::Mixed => "mixed",
-            Self::Bounds => "bounds",
-            Self::Special => "special",
-            Self::Lopsided => "lopsided",
-            Self::Largest => "largest",
-            Self::Uniform => "uniform",
-        })
-    }
-
-    pub fn description(self) -> &'static str {
-        match self {
-            Self::Tiny => "a few small values, which often coincide",
-            Self::Mixed => "a size, a range and a shape drawn for each name",
-            Self::Bounds => "values and counts at their bounds",
-            Self::Special => "powers, squares, primes, and sums of other values",
-            Self::Lopsided => "one count large, and the others small",
-            Self::Largest => "counts as large as the other values allow, often in one huge test",
-            Self::Uniform => "every count and value uniform in its range",
-        }
-    }
-}
 
 impl InputSpec {
     /// No count passes `cap`, unless its least value does. `None` if the rules left nothing this time.

@@ -2,9 +2,10 @@
 //!
 //! A window follows the range of the moment, so the top of `1 <= p <= index(p)` makes a path, and the bottom a star.
 
-use super::Family;
-use super::hard::Lettering;
-use super::terrain::Terrain;
+use super::family::Family;
+use super::hash::mixed;
+use super::lettering::Lettering;
+use super::terrain::{Position, Terrain};
 use crate::spec::bounds::Interval;
 use crate::spec::expr::{Int, is_prime};
 use crate::support::random::Random;
@@ -85,20 +86,6 @@ pub struct Habit {
     pub salt: u64,
 }
 
-#[derive(Clone, Copy)]
-pub struct Position {
-    pub index: usize,
-    pub count: usize,
-    pub row: usize,
-    pub rows: usize,
-}
-
-impl Position {
-    pub fn in_list(index: usize, count: usize) -> Self {
-        Self { index, count, row: 0, rows: 1 }
-    }
-}
-
 pub fn within(range: Interval, random: &mut Random) -> Int {
     range.low + random.below_wide(range.width() as u128 + 1) as Int
 }
@@ -112,12 +99,6 @@ pub fn spread(most: Int, random: &mut Random) -> Int {
 fn at(range: Interval, fraction: u64) -> Int {
     let (size, fraction) = (range.width() + 1, Int::from(fraction));
     range.nearest(range.low + (size >> 32) * fraction + (((size & 0xffff_ffff) * fraction) >> 32))
-}
-
-/// Scrambles a number, the same on every machine.
-pub fn mixed(salt: u64, number: usize) -> u64 {
-    let step = |bits: u64, _| (bits ^ (bits >> 31)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (0..3).fold(salt.wrapping_add(number as u64), step) >> 32
 }
 
 impl Window {

@@ -1,7 +1,21 @@
 //! Where a grid has its walls.
 
-use super::numbers::{Position, mixed};
+use super::hash::mixed;
 use crate::support::random::Random;
+
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub index: usize,
+    pub count: usize,
+    pub row: usize,
+    pub rows: usize,
+}
+
+impl Position {
+    pub fn in_list(index: usize, count: usize) -> Self {
+        Self { index, count, row: 0, rows: 1 }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Terrain {

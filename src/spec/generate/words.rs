@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
-use super::numbers::{Habit, Position, Shape, Window};
+use super::lettering::fibonacci;
+use super::numbers::{Habit, Shape, Window};
+use super::terrain::Position;
 use crate::spec::state::BRACKETS;
 use crate::support::random::Random;
 
@@ -78,17 +80,6 @@ fn alphabet<'a>(letters: &'a [u8], habit: &Habit) -> &'a [u8] {
         Window::High(_) => &letters[letters.len() - size..],
         Window::Anywhere(_) => &letters[habit.settle(LAYOUT, letters.len() - size + 1)..][..size],
     }
-}
-
-pub fn fibonacci([first, second]: [u8; 2], length: usize) -> Vec<u8> {
-    let (mut word, mut before) = (vec![first, second], 1);
-    while word.len() < length {
-        let now = word.len();
-        word.extend_from_within(..before);
-        before = now;
-    }
-    word.truncate(length);
-    word
 }
 
 /// Rewrites the brackets so that they match. An odd one stays, and fails the rule.

@@ -1,7 +1,7 @@
 //! Reads arithmetic and chains of comparisons.
 
+use super::ast::{Ast, Form};
 use super::tokens::{Token, too_many_digits};
-use super::{Ast, Form};
 use crate::spec::expr::{LARGEST, Op};
 use crate::spec::mistake::{Checked, Mistake, Span};
 

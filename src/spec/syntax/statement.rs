@@ -1,8 +1,8 @@
 //! Tells what each line is, and reads it.
 
+use super::ast::{Ast, Form, Item, Says, Statement, WrittenPiece};
 use super::expression::Parser;
 use super::tokens::{self, GUESS_MARK, Token};
-use super::{Ast, Form, Item, Says, Statement, WrittenPiece};
 use crate::spec::mistake::{Checked, Span};
 
 const VERSION: i128 = 1;

@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::designed::{Designed, Wish};
 use super::genes::Mix;
-use super::lettering::Lettering;
 use super::values::Values;
-use crate::spec::InputSpec;
 use crate::spec::expr::Int;
+use crate::spec::generate::lettering::Lettering;
 use crate::spec::generate::traits::Role;
+use crate::spec::input_spec::InputSpec;
 use crate::spec::model::{Kind, NameId};
 use crate::support::text::thousands;
 

@@ -1,16 +1,17 @@
 //! Chooses each value as a design asks. Where a rule refuses that, it falls back on a random value.
 
 use super::genes::{Choice, Mix};
-use super::lettering::Lettering;
 use super::networks::{Edge, Form, Network, Order};
 use super::values::Values;
-use crate::spec::InputSpec;
 use crate::spec::bounds::Interval;
 use crate::spec::expr::{Int, LARGEST};
 use crate::spec::generate::aimed::Aimed;
-use crate::spec::generate::numbers::{Position, Size};
+use crate::spec::generate::lettering::Lettering;
+use crate::spec::generate::numbers::Size;
+use crate::spec::generate::terrain::Position;
 use crate::spec::generate::traits::Role;
 use crate::spec::generate::writer::{Choices, MAX_BYTES, Site};
+use crate::spec::input_spec::InputSpec;
 use crate::spec::model::{BlockId, Kind, NameId};
 use crate::spec::state::State;
 

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::lettering::{Lettering, OF_GRIDS, OF_STRINGS};
 use super::networks::{FORMS, Form, ORDERS, Order, PATH, STAR};
 use super::values::{LISTED, SINGLE, Values};
 use crate::spec::bounds::Bounds;
 use crate::spec::expr::{Expr, Op};
+use crate::spec::generate::lettering::{Lettering, OF_GRIDS, OF_STRINGS};
 use crate::spec::generate::numbers::Size;
 use crate::spec::generate::traits::{Analysis, Role};
 use crate::spec::model::{BlockId, Kind, NameId, Node, Property, Spec};

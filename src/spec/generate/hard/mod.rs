@@ -5,36 +5,29 @@ mod collisions;
 mod describe;
 mod designed;
 mod genes;
-mod lettering;
+
 mod networks;
-mod openings;
+pub mod openings;
 mod pivots;
 #[cfg(test)]
 mod tests;
 mod values;
 
 use super::aimed::Aimed;
+use super::family::{Drawn, Family};
 use super::room::Room;
 use super::writer::Writer;
-use super::{Drawn, Family};
 use crate::model::{Design, Portrait};
-use crate::spec::InputSpec;
 use crate::spec::expr::{Int, LARGEST};
+use crate::spec::input_spec::InputSpec;
 use crate::support::random::Random;
 use describe::Outcome;
 use designed::Designed;
-use genes::Gene;
-pub use lettering::Lettering;
-use openings::Theme;
+
+use openings::Repertoire;
 
 /// A count that may pass this is held back by the size of an input first.
 const LARGEST_SIZE: Int = 10_000_000;
-
-pub struct Repertoire {
-    genes: Vec<Gene>,
-    themes: Vec<Theme>,
-    largest_size: usize,
-}
 
 impl InputSpec {
     fn repertoire(&self) -> &Repertoire {

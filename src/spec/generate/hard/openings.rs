@@ -17,6 +17,12 @@ const FRAMING: [Values; 6] =
 /// Choices for some genes, by their places.
 pub type Theme = Vec<(usize, Choice)>;
 
+pub struct Repertoire {
+    pub genes: Vec<Gene>,
+    pub themes: Vec<Theme>,
+    pub largest_size: usize,
+}
+
 /// The likeliest to be slow come first.
 pub fn themes(spec: &Spec, genes: &[Gene]) -> Vec<Theme> {
     let mut ranked: Vec<(usize, Theme)> = Vec::new();

@@ -1,8 +1,6 @@
 //! What a design can ask of a string, or of the rows of a grid.
 
-use crate::spec::generate::numbers::Position;
-use crate::spec::generate::terrain::Terrain;
-use crate::spec::generate::words::fibonacci;
+use super::terrain::{Position, Terrain};
 use crate::support::random::Random;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,4 +106,15 @@ impl Lettering {
             Grid(Terrain::Chequered) => "chequered",
         }
     }
+}
+
+pub fn fibonacci([first, second]: [u8; 2], length: usize) -> Vec<u8> {
+    let (mut word, mut before) = (vec![first, second], 1);
+    while word.len() < length {
+        let now = word.len();
+        word.extend_from_within(..before);
+        before = now;
+    }
+    word.truncate(length);
+    word
 }

@@ -6,8 +6,13 @@ use itertools::Itertools;
 
 use super::column::Cell;
 use super::expr::Int;
-use super::model::{GraphKind, NameId, Property, RuleId};
+use super::model::{GraphKind, NameId, Node, Property, RuleId, Step, Test};
 use super::state::State;
+
+pub struct Breach {
+    pub rule: RuleId,
+    pub flaw: Option<Flaw>,
+}
 
 pub struct Flaw {
     /// The offset of the value at fault, or else of the last one.
@@ -15,7 +20,30 @@ pub struct Flaw {
     pub cause: &'static str,
 }
 
-pub fn check(state: &State<'_>, rule: RuleId, property: &Property, names: &[NameId]) -> Result<(), Flaw> {
+impl State<'_> {
+    #[inline(always)]
+    pub fn check(&self, step: &Step) -> Result<(), Breach> {
+        let is_within =
+            matches!(step.node, Node::Value(name) if self.is_within_steady_bounds(name, self.latest[name].number));
+        let rules = if is_within { &step.varying_rules } else { &step.rules };
+        if rules.is_empty() { Ok(()) } else { self.check_all(rules) }
+    }
+
+    fn check_all(&self, rules: &[RuleId]) -> Result<(), Breach> {
+        for &rule in rules {
+            match &self.spec.rules[rule].test {
+                Test::Holds(test) if self.eval(test) == 0 => return Err(Breach { rule, flaw: None }),
+                Test::Holds(_) => {}
+                Test::List(property, names) => {
+                    check_list(self, rule, property, names).map_err(|flaw| Breach { rule, flaw: Some(flaw) })?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[NameId]) -> Result<(), Flaw> {
     let columns = Vec::from_iter((0..names.len()).map(|place| state.column(rule, place)));
     let compare = |place: usize, a: Cell, b: Cell| match state.spec.names[names[place]].is_word() {
         true => state.word(a).cmp(state.word(b)),

@@ -1,0 +1,190 @@
+//! Finds the range of each name over all inputs, by narrowing it with every rule in turn.
+
+use itertools::Itertools;
+
+use super::limits::{self, Limit};
+use super::view::View;
+use crate::spec::expr::{Expr, HUGE, LARGEST, Op};
+use crate::spec::interval::Interval;
+use crate::spec::mistake::Checked;
+use crate::spec::model::{BlockId, Kind, NameId, Property, Repeat, Spec};
+
+/// `a < b < a` would narrow for ever.
+const ROUNDS: usize = 12;
+const MAX_AHEAD: usize = 12;
+
+pub struct Bounds {
+    pub ranges: Vec<Interval>,
+    /// Of each block's repetitions.
+    pub(super) counts: Vec<Interval>,
+    limits: Vec<Limit>,
+    /// For each name, the limits that narrow it.
+    narrowing: Vec<Vec<usize>>,
+    /// For each name, the later ones that it must leave room for, the last first.
+    pub(super) ahead: Vec<Vec<NameId>>,
+    /// Whether a name's range is the same throughout a run of its block, but for totals.
+    pub is_steady: Vec<bool>,
+    /// For each name, the totals that it adds to.
+    pub totals: Vec<Vec<NameId>>,
+}
+
+impl Bounds {
+    pub fn of(spec: &Spec) -> Checked<Self> {
+        let names = 0..spec.names.len();
+        let adds_to = |name: NameId, total: NameId| match &spec.names[total].kind {
+            Kind::Total { term, trigger } => {
+                spec.block_of(*trigger) == spec.block_of(name) && term.names().contains(&name)
+            }
+            _ => false,
+        };
+        let mut bounds = Self {
+            ranges: vec![Interval::ALL; names.len()],
+            counts: vec![Interval::from(0); spec.blocks.len()],
+            limits: limits::all(spec),
+            narrowing: Vec::new(),
+            ahead: Vec::new(),
+            is_steady: Vec::new(),
+            totals: names.clone().map(|name| names.clone().filter(|&total| adds_to(name, total)).collect()).collect(),
+        };
+        // The first pass finds which blocks surely run, and so whose rules also bind the names around them.
+        for _ in 0..2 {
+            bounds.assign_limits(spec);
+            (0..ROUNDS).try_for_each(|round| bounds.narrow_all(spec, round % 2 == 1))?;
+        }
+        bounds.require_bounded(spec)?;
+        bounds.require_testable_primes(spec)?;
+        let linked = Vec::from_iter(names.clone().map(|name| bounds.linked(name)));
+        bounds.ahead = names.clone().map(|name| later_names(spec, &linked, name)).collect();
+        bounds.is_steady = names.map(|name| bounds.is_steady(spec, name)).collect();
+        Ok(bounds)
+    }
+
+    fn require_testable_primes(&self, spec: &Spec) -> Checked<()> {
+        let is_too_large =
+            |test: &Expr| matches!(test, Expr::Prime(number) if self.view(spec, 0).of(number).high > 1 << 64);
+        let advice = "Put this rule in a validator.";
+        let beyond = spec.conditions().find(|(test, _)| test.operands(Op::Or).into_iter().any(is_too_large));
+        beyond.map_or(Ok(()), |(_, rule)| Err(rule.at.mistake("`prime` knows only numbers up to 2^64", advice)))
+    }
+
+    fn assign_limits(&mut self, spec: &Spec) {
+        self.narrowing = vec![Vec::new(); spec.names.len()];
+        for (id, limit) in self.limits.iter().enumerate() {
+            for leaf in limit.test.leaves() {
+                let (Expr::Value(name) | Expr::Beside(name, _)) = *leaf else { continue };
+                let block = spec.block_of(name);
+                let is_sure = spec.encloses(block, limit.home)
+                    && spec.between(block, limit.home).all(|inner| self.counts[inner].low > 0);
+                let binds =
+                    (is_sure || matches!(leaf, Expr::Beside(..))) && spec.names[name].place.order < limit.before;
+                if binds && self.narrowing[name].last() != Some(&id) {
+                    self.narrowing[name].push(id);
+                }
+            }
+        }
+    }
+
+    pub fn view<'a>(&'a self, spec: &'a Spec, subject: NameId) -> View<'a> {
+        View { spec, ranges: &self.ranges, known: None, subject, supposed: None }
+    }
+
+    fn narrow_all(&mut self, spec: &Spec, is_backward: bool) -> Checked<()> {
+        let count_of = |block: BlockId| match &spec.blocks[block].repeat {
+            Repeat::Times(count) => self.view(spec, 0).of(count) & Interval::from(0),
+            Repeat::Until(_) => Interval::new(1, HUGE),
+            Repeat::Once | Repeat::If(_) => Interval::new(0, 1),
+        };
+        self.counts = (0..spec.blocks.len()).map(count_of).collect();
+        for place in 0..spec.names.len() {
+            let name = if is_backward { spec.names.len() - 1 - place } else { place };
+            let mut range = self.ranges[name];
+            for limit in self.narrowing[name].iter().map(|&id| &self.limits[id]) {
+                range = range & self.view(spec, name).allowed_by(&limit.test);
+                if range.is_empty() {
+                    let advice =
+                        format!("No value of `{}` meets it together with the other rules.", spec.names[name].text);
+                    return Err(limit.at.mistake("nothing can satisfy this", advice));
+                }
+                self.ranges[name] = range;
+            }
+            // Where these leave nothing, the search for a first input names the rule.
+            self.ranges[name] =
+                Some(range & self.implied(spec, name)).filter(|range| !range.is_empty()).unwrap_or(range);
+        }
+        Ok(())
+    }
+
+    /// By totals, `previous` and `x in a`.
+    fn implied(&self, spec: &Spec, name: NameId) -> Interval {
+        let (view, mut range) = (self.view(spec, name), Interval::ALL);
+        if let Kind::Total { term, trigger } = &spec.names[name].kind {
+            let blocks = spec.between(spec.block_of(name), spec.block_of(*trigger));
+            range = blocks.fold(view.of(term), |total, block| total * self.counts[block]);
+        }
+        if let Kind::Previous(own) = spec.names[name].kind {
+            range = self.ranges[own];
+        }
+        for &total in &self.totals[name] {
+            if let Kind::Total { term, .. } = &spec.names[total].kind
+                && view.of(term).low >= 0
+            {
+                range = range & view.bringing(term, Interval::up_to(self.ranges[total].high));
+            }
+        }
+        let sets = spec.lists().filter(|(property, names, _)| matches!(property, Property::Among) && names[0] == name);
+        sets.fold(range, |range, (_, names, _)| range & self.ranges[names[1]])
+    }
+
+    fn require_bounded(&self, spec: &Spec) -> Checked<()> {
+        for (name, range) in spec.names.iter().zip(&self.ranges).filter(|(name, _)| !name.is_hidden()) {
+            let side = match (range.low < -LARGEST, range.high > LARGEST) {
+                (true, true) => "bounds",
+                (true, false) => "lower bound",
+                (false, true) => "upper bound",
+                (false, false) => continue,
+            };
+            let text = &name.text;
+            let advice = match name.is_word() {
+                true => format!("Add a rule such as `len({text}) <= 100`."),
+                false => {
+                    format!("Add a rule such as `1 <= {text} <= 100`, or for a string `{text} matches [a-z]{{1,100}}`.")
+                }
+            };
+            return Err(name.at.mistake(format!("`{text}` has no {side}"), advice));
+        }
+        Ok(())
+    }
+
+    /// Those that narrow a name. `!=` narrows none.
+    pub(super) fn tests_of(&self, name: NameId) -> impl Iterator<Item = &Expr> {
+        let tests = self.narrowing[name].iter().map(|&id| &self.limits[id].test);
+        tests.filter(|test| !matches!(test, Expr::Binary(Op::Differ, ..)))
+    }
+
+    fn linked(&self, name: NameId) -> Vec<NameId> {
+        self.tests_of(name).flat_map(Expr::names).unique().collect()
+    }
+
+    fn is_steady(&self, spec: &Spec, name: NameId) -> bool {
+        let place = spec.names[name].place;
+        let varies = |leaf: &Expr| match *leaf {
+            Expr::Index(block) | Expr::Beside(_, block) => block == place.block,
+            _ => leaf
+                .names()
+                .into_iter()
+                .map(|other| spec.names[other].place)
+                .any(|other| other.block == place.block && other.order < place.order),
+        };
+        !self.ahead[name].iter().chain([&name]).flat_map(|&name| self.tests_of(name)).flat_map(Expr::leaves).any(varies)
+    }
+}
+
+fn later_names(spec: &Spec, linked: &[Vec<NameId>], name: NameId) -> Vec<NameId> {
+    let (order, mut found, mut done) = (|name: NameId| spec.names[name].place.order, vec![name], 0);
+    while let Some(&next) = found.get(done).filter(|_| found.len() <= MAX_AHEAD) {
+        let later = linked[next].iter().copied().filter(|&other| order(other) > order(name) && !found.contains(&other));
+        found.extend(later.collect_vec());
+        done += 1;
+    }
+    found.into_iter().skip(1).take(MAX_AHEAD).sorted_by_key(|&later| std::cmp::Reverse(order(later))).collect()
+}

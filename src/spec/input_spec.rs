@@ -1,0 +1,141 @@
+//! Parses a spec, checks that some input satisfies it, and keeps what is derived from it.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use itertools::Itertools;
+use sha2::{Digest, Sha256};
+
+use super::bounds::Bounds;
+use super::compile::compile;
+use super::expr::{Expr, Op};
+use super::extremes::{Extreme, Watch};
+use super::generate::hard::openings::Repertoire;
+use super::generate::traits::Analysis;
+use super::mistake::Source;
+use super::model::{Kind, Spec};
+use super::syntax::GUESS_MARK;
+use crate::model::{Error, Result};
+use crate::support::files;
+
+const MAX_BYTES: u64 = 64 << 10;
+
+/// A spec whose every name has bounds, and which some input satisfies.
+pub struct InputSpec {
+    pub spec: Spec,
+    /// Six digits of a hash of its meaning. Names, comments and the spelling of numbers do not count.
+    pub version: u32,
+    pub(super) bounds: Bounds,
+    pub(super) analysis: Analysis,
+    pub(super) repertoire: OnceLock<Repertoire>,
+    extremes: OnceLock<Vec<Extreme>>,
+}
+
+impl Spec {
+    /// Enough for reading inputs. `file` names it in messages.
+    pub fn parse(file: &str, text: &str) -> Result<Self> {
+        let source = Source { file: file.to_owned(), text: text.to_owned() };
+        match compile(text) {
+            Ok(spec) => Ok(Self { source, ..spec }),
+            Err(mistake) => Err(source.error(mistake)),
+        }
+    }
+
+    pub fn file(&self) -> &str {
+        &self.source.file
+    }
+
+    /// For a spec that no validator stands beside.
+    pub fn require_no_guess(&self) -> Result<()> {
+        let advice =
+            format!("Check each such line against the statement and delete its `{}`, or add a validator.", GUESS_MARK);
+        self.guess.map_or(Ok(()), |at| {
+            Err(self.source.error(at.mistake("this is only a guess, and no program is judged by one", advice)))
+        })
+    }
+}
+
+impl InputSpec {
+    /// `file` names it in messages.
+    pub fn read(path: &Path, file: &str) -> Result<Self> {
+        let text = files::decode(&files::read_up_to(MAX_BYTES, path)?).map_err(|error| error.in_file(file))?;
+        Self::parse(file, &text)
+    }
+
+    pub fn parse(file: &str, text: &str) -> Result<Self> {
+        let bounded = Self::bounded(Spec::parse(file, text)?)?;
+        bounded.require_satisfiable().map_err(|mistake| bounded.spec.source.error(mistake))?;
+        Ok(bounded)
+    }
+
+    /// With more rules, such as a subtask's. `file` names the whole in messages.
+    pub fn narrowed(&self, file: &str, rules: &str) -> Result<Self> {
+        let narrowed = Self::parse(file, &format!("{}\n{rules}\n", self.spec.source.text))?;
+        let steps = |own: &Self| own.spec.blocks.iter().map(|block| block.steps.len()).sum::<usize>();
+        if steps(&narrowed) != steps(self) {
+            return Err(Error::Usage(format!(
+                "{file}: these add a line to the input; write rules alone, such as `n <= 100`"
+            )));
+        }
+        Ok(narrowed)
+    }
+
+    pub fn bounded(spec: Spec) -> Result<Self, Error> {
+        let bounds = Bounds::of(&spec).map_err(|mistake| spec.source.error(mistake))?;
+        let version = Sha256::digest(spec.meaning())
+            .iter()
+            .fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000);
+        Ok(Self {
+            version,
+            analysis: Analysis::of(&spec, &bounds),
+            bounds,
+            spec,
+            repertoire: OnceLock::new(),
+            extremes: OnceLock::new(),
+        })
+    }
+
+    /// On rules that reach across all tests, though such a rule is mostly meant for each.
+    pub fn warnings(&self) -> Vec<String> {
+        let spec = &self.spec;
+        let lists = spec.lists().map(|(_, names, rule)| (spec.rules[rule].place.block, names[0], spec.rules[rule].at));
+        let counts = spec.names.iter().filter_map(|name| match name.kind {
+            Kind::Total { term: Expr::Occurrences(..) | Expr::Binary(Op::Equal, ..), trigger } => {
+                Some((name.place.block, trigger, name.at))
+            }
+            _ => None,
+        });
+        let wide = lists.chain(counts).filter(|&(scope, name, _)| {
+            spec.between(scope, spec.block_of(name)).any(|block| self.analysis.repeats_tests(spec, block))
+        });
+        let warning = |at| {
+            let (file, line, rule) = (spec.file(), spec.source.line_number(at), spec.source.excerpt(at));
+            format!(
+                "warning: {file}, line {line}: `{rule}` covers all tests together; for each test, indent it into their block"
+            )
+        };
+        wide.map(|(.., at)| warning(at)).collect()
+    }
+
+    /// Moves the numbers that an edit has left out of range into it, such as a `k` that now passes `n`.
+    pub fn mended(&self, text: Vec<u8>) -> Vec<u8> {
+        self.spec.mended(&self.bounds, &text).unwrap_or(text)
+    }
+
+    fn extremes(&self) -> &[Extreme] {
+        self.extremes.get_or_init(|| self.spec.extremes(&self.bounds))
+    }
+
+    pub fn bound_labels(&self) -> Vec<String> {
+        self.extremes().iter().map(|extreme| extreme.label.clone()).unique().collect()
+    }
+
+    /// Nothing, if the input is not valid.
+    pub fn bounds_reached(&self, text: &[u8]) -> Vec<String> {
+        let Some(missed) = self.spec.watched(text, Watch { awaited: self.extremes().iter().collect() }) else {
+            return Vec::new();
+        };
+        let is_reached = |extreme: &&Extreme| !missed.awaited.iter().any(|other| std::ptr::eq(*other, *extreme));
+        self.extremes().iter().filter(is_reached).map(|extreme| extreme.label.clone()).unique().collect()
+    }
+}

@@ -1,0 +1,90 @@
+//! The syntax tree of a spec.
+
+use crate::spec::expr::{Int, Op};
+use crate::spec::mistake::Span;
+
+pub struct Statement {
+    pub indent: usize,
+    pub at: Span,
+    pub is_guess: bool,
+    pub says: Says,
+}
+
+pub enum Says {
+    Layout(Vec<Item>),
+    Times(Ast),
+    Until(Option<String>),
+    Either,
+    If(Ast),
+    Constant(String, Ast),
+    /// Names, and the alternatives of their pattern.
+    Matches(Vec<Ast>, Vec<Vec<WrittenPiece>>),
+    Rule(Ast),
+}
+
+pub enum Item {
+    Name(String, Span),
+    Literal(String),
+    Array(Vec<Item>, Ast),
+}
+
+#[derive(Clone)]
+pub struct WrittenPiece {
+    pub letters: Vec<u8>,
+    pub least: Ast,
+    pub most: Option<Ast>,
+}
+
+#[derive(Clone)]
+pub struct Ast {
+    pub at: Span,
+    pub form: Form,
+    /// Its nodes. Chains copy their parts, so the length of a line does not bound this.
+    pub(super) size: usize,
+}
+
+#[derive(Clone)]
+pub enum Form {
+    /// In units of its last place, with the number of places.
+    Number(Int, u32),
+    Name(String),
+    Quoted(String),
+    Call(String, Vec<Ast>),
+    /// `|x|`
+    Bars(Box<Ast>),
+    Binary(Op, Box<Ast>, Box<Ast>),
+    Set(Vec<Ast>),
+    In(Box<Ast>, Box<Ast>),
+}
+
+impl Ast {
+    pub fn new(at: Span, form: Form) -> Self {
+        let mut ast = Self { at, form, size: 1 };
+        ast.size += ast.parts().iter().map(|part| part.size).sum::<usize>();
+        ast
+    }
+
+    fn parts(&self) -> Vec<&Self> {
+        match &self.form {
+            Form::Call(_, parts) | Form::Set(parts) => parts.iter().collect(),
+            Form::Bars(inner) => vec![inner],
+            Form::Binary(_, a, b) | Form::In(a, b) => vec![a, b],
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        match &self.form {
+            Form::Name(name) => vec![name],
+            _ => self.parts().into_iter().flat_map(Self::names).collect(),
+        }
+    }
+
+    /// The parts that `and` joins.
+    pub fn conjuncts(&self) -> Vec<&Self> {
+        match &self.form {
+            Form::Binary(Op::And, a, b) => [a.conjuncts(), b.conjuncts()].concat(),
+            _ => vec![self],
+        }
+    }
+}
