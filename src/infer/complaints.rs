@@ -26,9 +26,8 @@ impl Inquiry<'_> {
 
     /// An upper bound that looks like a constant.
     pub fn stated_constant(&mut self, var: Var) -> Result<Option<Int>> {
-        let Some(&spot) = self.guess.first_tokens(var).first().filter(|_| self.guess.values[var].is_integer()) else {
-            return Ok(None);
-        };
+        let (spots, is_integer) = (self.guess.first_tokens(var), self.guess.values[var].is_integer());
+        let (Some(&spot), true) = (spots.first(), is_integer) else { return Ok(None) };
         Ok(self.stated_bound(spot, 1)?.filter(|&bound| is_round(bound) && bound >= self.guess.values[var].seen.high))
     }
 
@@ -107,17 +106,15 @@ impl Inquiry<'_> {
     /// Widens a range that a hidden rule may have kept narrow. No valid input has shown it, so it stays a guess.
     pub fn widen_by_complaints(&mut self, var: Var) -> Result<()> {
         let value = self.guess.values[var].clone();
-        let Some(&spot) = self.guess.first_tokens(var).last().filter(|_| value.is_integer()) else { return Ok(()) };
+        let (Some(spot), true) = (self.guess.first_tokens(var).pop(), value.is_integer()) else { return Ok(()) };
         let mut range = value.seen;
         if !is_round(range.high) {
             range.high = self.stated_bound(spot, 1)?.map_or(range.high, |bound| bound.max(range.high));
         }
         if !is_round(-range.low) {
             let least = if value.is_count { 0 } else { Int::MIN };
-            range.low = self
-                .stated_bound(spot, -1)?
-                .filter(|&bound| bound >= least)
-                .map_or(range.low, |bound| bound.min(range.low));
+            let stated = self.stated_bound(spot, -1)?.filter(|&bound| bound >= least);
+            range.low = stated.map_or(range.low, |bound| bound.min(range.low));
         }
         let own = &mut self.guess.values[var];
         own.is_confirmed[1] |= range.high > value.seen.high && is_round(range.high);

@@ -42,13 +42,12 @@ pub fn inputs(spec: &InputSpec, count: u64) -> impl Iterator<Item = String> {
         String::from_utf8(spec.generate(family, Some(cap), &mut Key::new("draft").stream(index))?.text).ok()
     };
     // Rules that allow no input seldom allow one later.
-    (0..count)
-        .map(draw)
-        .scan(0, |misses, input| {
-            *misses += usize::from(input.is_none());
-            (*misses < 3).then_some(input)
-        })
-        .flatten()
+    let mut misses = 0;
+    let has_hope = move |input: &Option<String>| {
+        misses += usize::from(input.is_none());
+        misses < 3
+    };
+    (0..count).map(draw).take_while(has_hope).flatten()
 }
 
 impl<'a> Guess<'a> {
@@ -85,12 +84,13 @@ impl<'a> Guess<'a> {
     pub fn loosened(&self) -> Vec<Value> {
         let counts_vertices =
             |var: Var| self.claims.iter().any(|one| matches!(one.claim, Claim::Graph(_, _, count, _) if count == var));
-        let loosen = |(var, value): (Var, &Value)| match (value.is_count
-            || counts_vertices(var) && value.seen.high < 10)
-            && value.is_confirmed == [false; 2]
-        {
-            true => Value { seen: Interval::new(value.seen.low.min(2), value.seen.high + 3), ..value.clone() },
-            false => value.clone(),
+        let loosen = |(var, value): (Var, &Value)| {
+            let is_size = value.is_count || counts_vertices(var) && value.seen.high < 10;
+            let wider = Interval::new(value.seen.low.min(2), value.seen.high + 3);
+            Value {
+                seen: if is_size && value.is_confirmed == [false; 2] { wider } else { value.seen },
+                ..value.clone()
+            }
         };
         self.values.iter().enumerate().map(loosen).collect()
     }

@@ -38,11 +38,8 @@ impl Inquiry<'_> {
     }
 
     pub fn accepts_any(&mut self, inputs: impl IntoIterator<Item = String>) -> Result<bool> {
-        inputs
-            .into_iter()
-            .map(|input| self.accepts(&input))
-            .find(|answer| !matches!(answer, Ok(false)))
-            .unwrap_or(Ok(false))
+        let mut answers = inputs.into_iter().map(|input| self.accepts(&input));
+        answers.find(|answer| !matches!(answer, Ok(false))).unwrap_or(Ok(false))
     }
 
     pub fn settle(&mut self) -> Result<()> {
@@ -52,10 +49,9 @@ impl Inquiry<'_> {
         for _ in 0..3 {
             let before = self.guess.claims.len();
             self.test_claims()?;
-            self.guess
-                .values
-                .iter_mut()
-                .for_each(|value| (value.is_confirmed, value.is_doubtful) = ([false; 2], false));
+            for value in &mut self.guess.values {
+                (value.is_confirmed, value.is_doubtful) = ([false; 2], false);
+            }
             vars.clone().try_for_each(|var| self.find_bounds(var, true))?;
             if self.guess.claims.len() == before {
                 break;
@@ -95,10 +91,8 @@ impl Inquiry<'_> {
             for (var, is_high) in [(lesser, true), (greater, false)] {
                 let value = self.guess.values[var].clone();
                 if !value.is_count && self.guess.claims.iter().any(|tested| tested.claim == *claim) {
-                    let edits = self
-                        .guess
-                        .edits(var, |_| value.spelled(if is_high { value.seen.high } else { value.seen.low }));
-                    edits.iter().try_for_each(|edit| self.accepts(edit).map(drop))?;
+                    let end = value.spelled(if is_high { value.seen.high } else { value.seen.low });
+                    self.guess.edits(var, |_| end.clone()).iter().try_for_each(|edit| self.accepts(edit).map(drop))?;
                 }
             }
         }
@@ -113,9 +107,10 @@ impl Inquiry<'_> {
         for left_out in sets.chain(claims.iter().map(with_stronger)).collect_vec() {
             let (out, kept): (Vec<Rule>, Vec<Rule>) =
                 self.guess.rules().into_iter().partition(|(claim, _)| left_out.contains(claim));
-            let Some(spec) = self.guess.variant(&self.guess.loosened(), &kept).filter(|_| !out.is_empty()) else {
+            if out.is_empty() {
                 continue;
-            };
+            }
+            let Some(spec) = self.guess.variant(&self.guess.loosened(), &kept) else { continue };
             let mut questions: usize = 0;
             for input in inputs(&spec, DRAWS) {
                 let broken =
@@ -142,17 +137,15 @@ impl Inquiry<'_> {
 
     /// Without its numbers, so that it is the same for each breach of one rule.
     fn kind_of_complaint(&self, input: &str) -> Result<Option<String>> {
-        Ok(self
-            .validator
-            .complaint(input)?
-            .map(|words| words.replace(|letter: char| letter.is_ascii_digit() || letter == '-', "")))
+        let is_of_number = |letter: char| letter.is_ascii_digit() || letter == '-';
+        Ok(self.validator.complaint(input)?.map(|words| words.replace(is_of_number, "")))
     }
 
     /// The kind of complaint about each input that keeps every claim and is refused.
     fn hidden_rules(&mut self) -> Result<Vec<String>> {
         let mut kinds: Vec<String> = Vec::new();
-        for spec in self.guess.variant(&self.guess.loosened(), &self.guess.rules()).iter() {
-            for input in inputs(spec, OBEDIENT_DRAWS) {
+        if let Some(spec) = self.guess.variant(&self.guess.loosened(), &self.guess.rules()) {
+            for input in inputs(&spec, OBEDIENT_DRAWS) {
                 if !self.accepts(&input)? {
                     kinds.extend(self.kind_of_complaint(&input)?);
                 }

@@ -186,7 +186,10 @@ impl<'a> Walk<'a> {
         let (scalars, elements) = tokens.split_at_checked(line.scalars)?;
         scalars.iter().zip(line.first..).for_each(|(token, var)| self.values[var] = token.parse().ok());
         let length = line.array.map_or(Some(0), |(count, width)| count.value(&self.values)?.checked_mul(width))?;
-        (length == elements.len()).then(|| self.line += 1)?;
+        if length != elements.len() {
+            return None;
+        }
+        self.line += 1;
         if let Some(all) = &mut self.tokens {
             let vars = line.vars().take(line.scalars).chain(line.vars().skip(line.scalars).cycle());
             all.extend(vars.zip(tokens.iter().copied()));

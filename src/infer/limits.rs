@@ -109,27 +109,25 @@ impl Inquiry<'_> {
                 claim.vars().contains(&other) && (claim.vars().contains(&var) || claim.list_of().is_some())
             });
             if own.is_confirmed == [false; 2] && (own.is_count || is_tied && own.is_integer() && value.is_count) {
-                own.seen = own.seen.hull(Interval::point(wanted.max(1))).hull(Interval::point(
-                    if wanted < value.seen.low { wanted } else { 1 }.max(own.seen.low.min(wanted)),
-                ));
+                let low = if wanted < value.seen.low { wanted } else { 1 }.max(own.seen.low.min(wanted));
+                own.seen = own.seen.hull(Interval::point(wanted.max(1))).hull(Interval::point(low));
             }
         }
         // So many different edges need enough vertices.
-        for (claim, _) in rules.iter().filter(|_| value.is_count) {
+        let counts_edges = |from: Var| {
+            let header = &self.guess.parts[self.guess.values[from].part.saturating_sub(1)];
+            value.is_count && header.counts().iter().any(|edges| edges.vars() == [var])
+        };
+        for (claim, _) in &rules {
             if let &Claim::Graph("simple", [from, _], count, _) = claim
                 && count != var
-                && self.guess.parts[values[from].part.saturating_sub(1)]
-                    .counts()
-                    .iter()
-                    .any(|edges| edges.vars() == [var])
+                && counts_edges(from)
             {
                 let needed =
                     ((2 * wanted).isqrt()..).find(|vertices| vertices * (vertices - 1) >= 2 * wanted).unwrap_or(wanted);
                 let seen = values[count].seen;
-                values[count].seen = Interval::new(
-                    seen.low.max(needed),
-                    if values[count].is_confirmed[1] { seen.high } else { seen.high.max(needed) },
-                );
+                let high = if values[count].is_confirmed[1] { seen.high } else { seen.high.max(needed) };
+                values[count].seen = Interval::new(seen.low.max(needed), high);
             }
         }
         self.guess.variant(&values, &rules)
@@ -145,14 +143,8 @@ impl Inquiry<'_> {
             return Ok(false);
         }
         self.large_probes += usize::from(is_large);
-        let tries = [
-            (Family::Uniform, 1),
-            (Family::Tiny, 3),
-            (Family::Uniform, 4),
-            (Family::Mixed, 2),
-            (Family::Tiny, 5),
-            (Family::Bounds, 3),
-        ];
+        use Family::*;
+        let tries = [(Uniform, 1), (Tiny, 3), (Uniform, 4), (Mixed, 2), (Tiny, 5), (Bounds, 3)];
         let tries = (0..).zip(tries).take(if is_large { 2 } else { tries.len() });
         let draw = |(index, (family, cap)): (u64, (Family, usize))| {
             spec.generate(family, Some(cap), &mut Key::new("probe").stream(index))
@@ -167,13 +159,8 @@ impl Inquiry<'_> {
     /// For a count within each of several tests.
     pub fn find_sum(&mut self, var: Var) -> Result<()> {
         let (value, tests) = (self.guess.values[var].clone(), self.guess.values[0].clone());
-        let is_size = value.is_count || matches!(value.kind, Kind::Word(_, None));
-        if !is_size
-            || value.depth != 1
-            || !tests.is_count
-            || !matches!(value.kind, Kind::Number(..))
-            || value.seen.high < 1_000
-        {
+        let is_large_count = value.is_count && matches!(value.kind, Kind::Number(..)) && value.seen.high >= 1_000;
+        if !is_large_count || value.depth != 1 || !tests.is_count {
             return Ok(());
         }
         let mut accepted: Int = 1;

@@ -140,44 +140,37 @@ pub fn claims(parts: &[Part], values: &[Value]) -> Vec<Claim> {
     let mut claims: Vec<Claim> = Vec::new();
     for (var, value) in values.iter().enumerate() {
         let Part::Lines(lines) = &parts[value.part] else { continue };
-        let is_list = value.is_in_array
-            || lines.len() == 1
-                && value.depth > 0
-                && parts.get(value.part + 1) == Some(&Part::Close)
-                && matches!(parts[value.part - 1], Part::Times(_));
+        let is_list = value.is_in_array || lines.len() == 1 && value.depth > 0 && value.fills_block(parts);
         let is_in_record = |other: Var| other + value.neighbours >= var;
-        for &other in value
-            .visible
-            .iter()
-            .rev()
-            .take(6)
-            .filter(|&&other| matches!((&values[other].kind, &value.kind), (Kind::Number(..), Kind::Number(..))))
-        {
+        let are_numbers =
+            |other: &&Var| matches!((&values[**other].kind, &value.kind), (Kind::Number(..), Kind::Number(..)));
+        for &other in value.visible.iter().rev().take(6).filter(are_numbers) {
             for (lesser, greater) in [(var, other), (other, var)] {
-                let is_plausible = lesser == var || is_in_record(other) || !value.is_repeated();
-                claims.extend(
-                    [false, true]
-                        .map(|is_strict| Claim::Ordered { lesser, greater, is_strict })
-                        .into_iter()
-                        .filter(|_| is_plausible),
-                );
+                if lesser == var || is_in_record(other) || !value.is_repeated() {
+                    claims.extend([false, true].map(|is_strict| Claim::Ordered { lesser, greater, is_strict }));
+                }
             }
-            claims.extend((other + 1 == var && is_in_record(other)).then_some(Claim::Differ(other, var)));
+            if other + 1 == var && is_in_record(other) {
+                claims.push(Claim::Differ(other, var));
+            }
         }
         if value.is_integer() {
             claims.extend([Claim::Parity(var, 0), Claim::Parity(var, 1)]);
+            if !value.is_count {
+                claims.push(Claim::Each("prime", var));
+            }
         }
-        claims.extend((value.is_integer() && !value.is_count).then_some(Claim::Each("prime", var)));
         if value.is_integer() && value.is_in_array && value.depth > 0 && value.seen.low >= -1 && value.seen.high <= 9 {
             claims.extend((value.seen.low..=value.seen.high).map(|mark| Claim::Once(var, mark.to_string())));
         }
         match &value.kind {
             Kind::Word(letters, length) => {
-                let marks = letters
-                    .iter()
-                    .filter(|&&letter| length.is_some() && letter != b'"' && !letter.is_ascii_lowercase());
+                let is_mark = |letter: &&u8| length.is_some() && **letter != b'"' && !letter.is_ascii_lowercase();
+                let marks = letters.iter().filter(is_mark);
                 claims.extend(marks.take(12).map(|&letter| Claim::Once(var, format!("\"{}\"", char::from(letter)))));
-                claims.extend(letters.contains(&b'(').then_some(Claim::Each("balanced", var)));
+                if letters.contains(&b'(') {
+                    claims.push(Claim::Each("balanced", var));
+                }
             }
             Kind::Number(..) if is_list => claims.extend([Claim::List("sorted", vec![var]), Claim::Falling(var)]),
             _ => {}
@@ -186,10 +179,9 @@ pub fn claims(parts: &[Part], values: &[Value]) -> Vec<Claim> {
             let rows = [false, true].into_iter().filter(|&is_row| !is_row || value.is_in_array && value.depth > 0);
             claims.extend(rows.cartesian_product(0..3).map(|(is_row, margin)| Claim::Earlier { var, is_row, margin }));
         }
-        let is_matrix = value.is_in_array
-            && parts.get(value.part + 1) == Some(&Part::Close)
-            && matches!(parts[value.part - 1], Part::Times(_));
-        claims.extend(is_matrix.then_some(Claim::Throughout(var)));
+        if value.is_in_array && value.fills_block(parts) {
+            claims.push(Claim::Throughout(var));
+        }
         if is_list {
             claims.extend(["distinct", "permutation"].map(|function| Claim::List(function, vec![var])));
             claims.extend(pair_claims(var, &lines[0], values));
@@ -207,7 +199,7 @@ fn pair_claims(var: Var, line: &Line, values: &[Value]) -> Vec<Claim> {
     let ends = values[first].seen.hull(values[var].seen);
     let is_enough =
         |&&count: &&Var| values[count].is_integer() && ends.high <= values[count].seen.high && count < line.first;
-    let vertices = values[first].visible.iter().filter(is_enough).take(3).filter(|_| ends.low >= 0);
+    let vertices = values[first].visible.iter().filter(is_enough).take(if ends.low >= 0 { 3 } else { 0 });
     let graphs = vertices.flat_map(|&count| {
         ["tree", "connected", "simple", "acyclic"]
             .map(|function| Claim::Graph(function, [first, var], count, ends.low.min(1)))

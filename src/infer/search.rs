@@ -37,7 +37,8 @@ pub fn layouts(samples: &[&Sample<'_>], is_open_ended: Option<bool>) -> Vec<Vec<
     let mut all: Vec<(usize, Vec<Part>)> = vec![(0, Vec::new())];
     let mut found: Vec<Vec<Part>> = Vec::new();
     let (mut queue, mut work_left) = (BinaryHeap::from([Reverse((0, 0))]), MAX_WORK);
-    while let Some(Reverse((cost, id))) = queue.pop().filter(|_| work_left > 0 && found.len() < MAX_LAYOUTS) {
+    while work_left > 0 && found.len() < MAX_LAYOUTS {
+        let Some(Reverse((cost, id))) = queue.pop() else { break };
         let ancestry = std::iter::successors(Some(id), |&own| (own > 0).then(|| all[own].0)).collect_vec();
         let parts = ancestry.into_iter().rev().flat_map(|own| all[own].1.clone()).collect_vec();
         let Some(walks) = walks(&parts, samples, &mut work_left) else { continue };
@@ -50,7 +51,10 @@ pub fn layouts(samples: &[&Sample<'_>], is_open_ended: Option<bool>) -> Vec<Vec<
         let used = parts.iter().flat_map(Part::counts).flat_map(Count::vars).collect_vec();
         let tests = if let (1.., Some(Part::Times(count))) = (depth, parts.get(1)) { count.vars() } else { Vec::new() };
         let frontier = Frontier { walks: &walks, first: var_count(&parts), visible, used, tests, until_end };
-        for (more, added) in frontier.growths(&parts, depth).into_iter().filter(|_| frontier.first < MAX_NAMES) {
+        if frontier.first >= MAX_NAMES {
+            continue;
+        }
+        for (more, added) in frontier.growths(&parts, depth) {
             work_left = work_left.saturating_sub(WORK_TO_KEEP);
             queue.push(Reverse((cost + more, all.len())));
             all.push((id, added));
@@ -113,29 +117,19 @@ impl Frontier<'_> {
             let Some(values) = self.walks.iter().map(value).collect::<Option<Vec<usize>>>() else { continue };
             let Some((walk, _)) = self.walks.iter().zip(&values).find(|(_, count)| **count > 0) else { continue };
             let governed = self.walks.iter().zip(&values).flat_map(|(walk, &count)| &walk.sample[walk.line..][..count]);
-            let bodies = self
-                .lines(walk)
-                .into_iter()
-                .map(|(cost, line)| (cost - if line.array.is_none() { line.scalars } else { 0 }, vec![line]))
-                .chain(self.alternatives(governed));
-            growths.extend(
-                bodies.map(|(more, lines)| {
-                    (BLOCK + cost + more, vec![Part::Times(count), Part::Lines(lines), Part::Close])
-                }),
-            );
+            let discount = |line: &Line| if line.array.is_none() { line.scalars } else { 0 };
+            let bodies = self.lines(walk).into_iter().map(|(cost, line)| (cost - discount(&line), vec![line]));
+            for (more, lines) in bodies.chain(self.alternatives(governed)) {
+                growths.push((BLOCK + cost + more, vec![Part::Times(count), Part::Lines(lines), Part::Close]));
+            }
             if depth < 2 && matches!(count, Count::Linear(_, 1, 0)) {
                 // A lone first number often counts tests.
                 growths.push((if self.first == 1 { 0 } else { LONG_BLOCK + cost }, vec![Part::Times(count)]));
             }
         }
         if depth == 0 {
-            let closing = self
-                .walks
-                .iter()
-                .map(|walk| walk.sample.last().map(|line| line.text.to_owned()))
-                .all_equal_value()
-                .ok()
-                .flatten();
+            let mut last_lines = self.walks.iter().map(|walk| walk.sample.last().map(|line| line.text.to_owned()));
+            let closing = last_lines.all_equal_value().ok().flatten();
             let is_sign = |token: &str| {
                 token.parse::<i64>().map_or(!token.contains(['"', '.']) || token == ".", |number| number <= 0)
             };
@@ -152,12 +146,8 @@ impl Frontier<'_> {
         let names = &names[names.len().saturating_sub(NAMES_TRIED)..];
         let linear = names.iter().flat_map(|&var| {
             let forms = [(2, 1, 0), (7, 1, -1), (10, 1, 1), (12, 2, 0), (16, 2, -1)];
-            forms.map(|(cost, times, plus)| {
-                (
-                    cost + usize::from(self.used.contains(&var)) + 12 * usize::from(self.tests.contains(&var)),
-                    Count::Linear(var, times, plus),
-                )
-            })
+            let penalty = usize::from(self.used.contains(&var)) + 12 * usize::from(self.tests.contains(&var));
+            forms.map(|(cost, times, plus)| (cost + penalty, Count::Linear(var, times, plus)))
         });
         let pairs =
             names.iter().tuple_windows().flat_map(|(&a, &b)| [(20, Count::Product(a, b)), (30, Count::Sum(a, b))]);
@@ -167,17 +157,14 @@ impl Frontier<'_> {
     /// Those that fit the next line of one sample.
     fn lines(&self, walk: &Walk<'_>) -> Vec<(usize, Line)> {
         let Some(row @ Row { tokens, .. }) = walk.sample.get(walk.line) else { return Vec::new() };
-        let line = |scalars: usize, array: Option<(Count, usize)>| Line {
-            first: self.first,
-            scalars,
-            array,
-            ..Line::default()
-        };
+        let line = |scalars: usize, array| Line { first: self.first, scalars, array, ..Line::default() };
         let mut lines = vec![match tokens.len() {
             width @ ..=WIDEST_RECORD => (LINE + NAME * width, line(width, None)),
             width => (LINE + NAME * WIDEST_RECORD, line(0, Some((Count::Fixed(width as i64), 1)))),
         }];
-        lines.extend(row.has_words().then(|| (TEXT, Line { is_text: true, ..line(1, None) })));
+        if row.has_words() {
+            lines.push((TEXT, Line { is_text: true, ..line(1, None) }));
+        }
         let (mut values, mut names) = (walk.values.clone(), self.visible.clone());
         for scalars in 0..=tokens.len().min(3) {
             for (cost, count) in self.counts(&names) {

@@ -29,8 +29,7 @@ pub fn spec(parts: &[Part], values: &[Value], rules: &[Rule]) -> String {
         });
         let is_upper = |claim: &Claim| matches!(*claim, Claim::Ordered { lesser, greater, .. } if lesser == var && (greater < var || !values[greater].is_count));
         let formula = rules.iter().position(|(claim, _)| claim.caps(var));
-        let upper =
-            formula.or_else(|| rules.iter().position(|(claim, _)| is_upper(claim))).filter(|_| !value.is_confirmed[1]);
+        let upper = formula.or_else(|| rules.iter().position(|(claim, _)| is_upper(claim)));
         lines.extend(kind(value, values, false).map(|line| marked(line, has_low)));
         lines.extend(match (&value.kind, graph, upper) {
             (Kind::Word(_, None), ..) => Some(marked(format!("{low} <= len({name}) <= {high}"), has_low && has_high)),
@@ -40,7 +39,7 @@ pub fn spec(parts: &[Part], values: &[Value], rules: &[Rule]) -> String {
                 rules.retain(|(claim, _)| !matches!(*claim, Claim::Ordered { lesser, greater, .. } if (lesser, greater) == (var, count)));
                 Some(marked(vertex_bounds(name, &values[count].name, first), is_confirmed))
             }
-            (.., Some(place)) => {
+            (.., Some(place)) if !value.is_confirmed[1] => {
                 let (claim, is_confirmed) = rules.remove(place);
                 Some(marked(format!("{low} <= {}", claim.spelled(values)), has_low && is_confirmed))
             }
@@ -90,10 +89,8 @@ fn with_rules(parts: &[Part], values: &[Value], rules: &[Rule], mut bounds: Vec<
         depth += usize::from(matches!(part, Part::Times(_) | Part::Until(_)));
         // A rule on a list stands after its line, or after its block of one line.
         let is_due = |claim: &Claim, value: &Value| {
-            let fills_block = (!value.is_in_array || matches!(claim, Claim::Once(..) | Claim::Throughout(_)))
-                && parts.get(value.part + 1) == Some(&Part::Close)
-                && matches!(parts[value.part - 1], Part::Times(_));
-            value.part + usize::from(fills_block) == place
+            let covers_block = !value.is_in_array || matches!(claim, Claim::Once(..) | Claim::Throughout(_));
+            value.part + usize::from(covers_block && value.fills_block(parts)) == place
         };
         let due = rules.iter().filter(|(claim, _)| claim.list_of().is_some_and(|var| is_due(claim, &values[var])));
         lines.extend(due.map(|rule| INDENT.repeat(depth) + &spelled(rule)));
@@ -131,15 +128,13 @@ fn kind(value: &Value, values: &[Value], is_loose: bool) -> Option<String> {
 
 fn set(letters: &BTreeSet<u8>) -> String {
     let spelled = |letter: u8| format!("{}{}", if b"\\]^-".contains(&letter) { "\\" } else { "" }, char::from(letter));
-    let runs = letters.iter().copied().collect_vec();
-    let runs =
-        runs.chunk_by(|a, b| a + 1 == *b && a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric()).map(
-            |run| match run {
-                [first, _, _, .., last] => format!("{}-{}", spelled(*first), spelled(*last)),
-                _ => run.iter().copied().map(spelled).join(""),
-            },
-        );
-    runs.collect()
+    let letters = letters.iter().copied().collect_vec();
+    let runs = letters.chunk_by(|a, b| a + 1 == *b && a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric());
+    let run = |run: &[u8]| match run {
+        [first, _, _, .., last] => format!("{}-{}", spelled(*first), spelled(*last)),
+        _ => run.iter().copied().map(spelled).join(""),
+    };
+    runs.map(run).collect()
 }
 
 fn bound(value: &Value, units: Int) -> String {

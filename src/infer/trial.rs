@@ -68,29 +68,24 @@ fn try_out<'a>(guess: Guess<'a>, validator: &dyn Validator) -> Result<Trial<'a>>
     let (values, mut rules) = (guess.loosened(), guess.rules());
     let has_words = values.iter().any(|value| matches!(value.kind, Kind::Word(_, Some(_))));
     let length = |text: &str| {
-        let longest = text.split_whitespace().map(str::len).max().filter(|_| has_words);
+        let longest = if has_words { text.split_whitespace().map(str::len).max() } else { None };
         (text.split_whitespace().count(), longest)
     };
     let lengths = guess.samples.iter().map(|(text, _)| length(text)).collect_vec();
     let is_size = |var: Var| guess.values[var].is_count;
     let are_equal = |claim: &Claim| {
         let &Claim::Ordered { lesser, greater, .. } = claim else { return false };
-        guess
-            .claims
-            .iter()
-            .any(|other| other.claim == Claim::Ordered { lesser: greater, greater: lesser, is_strict: false })
+        let reverse = Claim::Ordered { lesser: greater, greater: lesser, is_strict: false };
+        guess.claims.iter().any(|other| other.claim == reverse)
     };
     rules.retain(|(claim, _)| !claim.vars().into_iter().all(is_size) && !are_equal(claim));
     // Rules that hold by chance may leave no input, so the likely ones are also tried alone.
-    let likely = rules
-        .iter()
-        .filter(|(claim, _)| match *claim {
-            Claim::Ordered { greater, is_strict, .. } => is_size(greater) && !is_strict,
-            Claim::Once(var, _) => !values[var].is_integer(),
-            _ => matches!(claim, Claim::Graph("tree" | "simple" | "connected", ..) | Claim::List("permutation", _)),
-        })
-        .cloned()
-        .collect_vec();
+    let mut likely = rules.clone();
+    likely.retain(|(claim, _)| match *claim {
+        Claim::Ordered { greater, is_strict, .. } => is_size(greater) && !is_strict,
+        Claim::Once(var, _) => !values[var].is_integer(),
+        _ => matches!(claim, Claim::Graph("tree" | "simple" | "connected", ..) | Claim::List("permutation", _)),
+    });
 
     let (mut valid, mut refused) = (Vec::new(), Vec::new());
     for spec in [rules, likely].map(|rules| guess.variant(&values, &rules)).iter().flatten() {

@@ -46,6 +46,11 @@ impl Value {
         self.is_in_array || self.depth > 0
     }
 
+    /// Returns whether its line is the only one in a `times:` block.
+    pub fn fills_block(&self, parts: &[Part]) -> bool {
+        parts.get(self.part + 1) == Some(&Part::Close) && matches!(parts[self.part - 1], Part::Times(_))
+    }
+
     pub fn is_integer(&self) -> bool {
         self.kind == Kind::Number(0, 0)
     }
@@ -76,39 +81,35 @@ impl Value {
 /// `samples` hold the tokens of each name in the order of the input. `None` if some name fits no kind.
 pub fn of(parts: &[Part], samples: &[Vec<(Var, &str)>], given: usize) -> Option<Vec<Value>> {
     let mut values: Vec<Value> = Vec::with_capacity(var_count(parts));
-    for (part, lines) in parts
-        .iter()
-        .enumerate()
-        .filter_map(|(at, part)| if let Part::Lines(lines) = part { Some((at, lines)) } else { None })
-    {
+    for (part, own) in parts.iter().enumerate() {
+        let Part::Lines(lines) = own else { continue };
         let (before, depth) = visible(&parts[..part]);
         for (line, var) in lines.iter().flat_map(|line| line.vars().map(move |var| (line, var))) {
             let visible = before.iter().copied().chain(line.first..var).collect_vec();
             let kind = kind_of(var, &visible, samples, given)?;
-            let (is_in_array, neighbours, name) = (var >= line.first + line.scalars, var - line.first, String::new());
-            let (seen, is_confirmed) = (Interval::NONE, [false; 2]);
             values.push(Value {
-                name,
+                name: String::new(),
                 kind,
-                seen,
-                is_confirmed,
+                seen: Interval::NONE,
+                is_confirmed: [false; 2],
                 is_count: false,
                 is_doubtful: false,
                 part,
-                is_in_array,
+                is_in_array: var >= line.first + line.scalars,
                 depth,
                 visible,
-                neighbours,
+                neighbours: var - line.first,
             });
         }
     }
     samples.iter().flatten().for_each(|&(var, token)| values[var].observe(token));
-    let lengths = values
-        .iter()
-        .filter_map(|value| if let Kind::Word(_, length) = value.kind { length } else { None })
-        .collect_vec();
+    let length = |value: &Value| if let Kind::Word(_, length) = value.kind { length } else { None };
+    let lengths = values.iter().filter_map(length).collect_vec();
     for count in parts.iter().flat_map(Part::counts).chain(lengths).flat_map(Count::vars) {
-        values[count].is_integer().then(|| values[count].is_count = true)?;
+        if !values[count].is_integer() {
+            return None;
+        }
+        values[count].is_count = true;
     }
     give_names(parts, &mut values);
     Some(values)
@@ -121,7 +122,9 @@ fn kind_of(var: Var, visible: &[Var], samples: &[Vec<(Var, &str)>], given: usize
         samples.iter().all(|sample| {
             let mut values: Vec<Option<i64>> = vec![None; var];
             sample.iter().all(|&(own, token)| {
-                values.get_mut(own).into_iter().for_each(|value| *value = token.parse().ok());
+                if own < var {
+                    values[own] = token.parse().ok();
+                }
                 own != var || count.value(&values) == Some(token.len())
             })
         })
@@ -129,22 +132,15 @@ fn kind_of(var: Var, visible: &[Var], samples: &[Vec<(Var, &str)>], given: usize
     // Where all have one length, too many formulas would give it.
     let forms = [(1, 0), (1, -1), (1, 1), (2, 0), (2, -1)];
     let forms = &forms[..if tokens.iter().map(|token| token.len()).all_equal() { 1 } else { forms.len() }];
-    let lengths = forms
-        .iter()
-        .cartesian_product(visible.iter().rev())
-        .map(|(&(times, plus), &count)| Count::Linear(count, times, plus));
-    let length = lengths.filter(|_| longest > 1).find(gives_length);
-    let places = tokens
-        .iter()
-        .map(|token| token.split_once('.').map_or(0, |(_, fraction)| fraction.len().min(MAX_PLACES) as u32));
-    let (least, most) = places.minmax().into_option()?;
-    let are_numbers = tokens
-        .iter()
-        .all(|token| parse_number(token.as_bytes(), &(0..=most)).is_some() && token.len() <= 20 + most as usize);
-    let (distinct, are_printable) = (
-        tokens.iter().unique().count(),
-        tokens.iter().flat_map(|token| token.bytes()).all(|byte| byte.is_ascii_graphic() || byte == b' '),
-    );
+    let pairs = forms.iter().cartesian_product(visible.iter().rev());
+    let mut lengths = pairs.map(|(&(times, plus), &count)| Count::Linear(count, times, plus));
+    let length = if longest > 1 { lengths.find(gives_length) } else { None };
+    let places = |token: &&str| token.split_once('.').map_or(0, |(_, fraction)| fraction.len().min(MAX_PLACES) as u32);
+    let (least, most) = tokens.iter().map(places).minmax().into_option()?;
+    let is_number = |token: &str| parse_number(token.as_bytes(), &(0..=most)).is_some();
+    let are_numbers = tokens.iter().all(|token| is_number(token) && token.len() <= 20 + most as usize);
+    let distinct = tokens.iter().unique().count();
+    let are_printable = tokens.iter().flat_map(|token| token.bytes()).all(|byte| (b' '..=b'~').contains(&byte));
     let in_given = samples[..given].iter().flatten().filter(|(own, _)| *own == var).collect_vec();
     let is_choice = distinct <= MAX_CHOICES
         && in_given.len() >= 2 * distinct
@@ -178,11 +174,7 @@ fn give_names(parts: &[Part], values: &mut [Value]) {
             _ => "kxyzpd",
         };
         let numbered = (2..).map(|number| format!("{}{number}", &letters[..1]));
-        value.name = letters
-            .chars()
-            .map(String::from)
-            .chain(numbered)
-            .find(|name| taken.insert(name.clone()))
-            .unwrap_or_default();
+        let mut names = letters.chars().map(String::from).chain(numbered);
+        value.name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
     }
 }

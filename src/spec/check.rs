@@ -64,10 +64,8 @@ fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[Nam
         }
         Property::Sorted { is_falling } => {
             let wrong = if *is_falling { Ordering::Less } else { Ordering::Greater };
-            (
-                first.iter().tuple_windows().position(|(a, b)| compare(0, a, b) == wrong).map(|row| row + 1),
-                "this is out of order",
-            )
+            let before = first.iter().tuple_windows().position(|(a, b)| compare(0, a, b) == wrong);
+            (before.map(|row| row + 1), "this is out of order")
         }
         Property::Permutation => {
             let mut is_seen = vec![false; first.len()];
@@ -78,10 +76,8 @@ fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[Nam
         }
         Property::Among => {
             let set = columns[1].iter().sorted_unstable_by(|a, b| compare(0, *a, *b)).collect_vec();
-            (
-                first.iter().position(|cell| set.binary_search_by(|one| compare(0, *one, cell)).is_err()),
-                "this is not among them",
-            )
+            let is_missing = |cell: Cell| set.binary_search_by(|one| compare(0, *one, cell)).is_err();
+            (first.iter().position(is_missing), "this is not among them")
         }
         Property::Graph(kind, low, high) => {
             let edges = first.iter().zip(columns[1].iter()).map(|(from, to)| [from.number, to.number]);
@@ -187,11 +183,12 @@ fn has_cycle(edges: &[[Int; 2]]) -> bool {
     edges.iter().for_each(|&[_, to]| entering[to] += 1);
     let mut free = entering.iter().positions(|&count| count == 0).collect_vec();
     while let Some(vertex) = free.pop() {
-        for &[_, to] in
-            edges[edges.partition_point(|edge| edge[0] < vertex)..].iter().take_while(|edge| edge[0] == vertex)
-        {
+        let first = edges.partition_point(|edge| edge[0] < vertex);
+        for &[_, to] in edges[first..].iter().take_while(|edge| edge[0] == vertex) {
             entering[to] -= 1;
-            free.extend((entering[to] == 0).then_some(to));
+            if entering[to] == 0 {
+                free.push(to);
+            }
         }
     }
     entering.iter().any(|&count| count > 0)

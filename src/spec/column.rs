@@ -78,17 +78,12 @@ impl Cells {
         self.starts.push(cell.start as u32);
     }
 
-    pub fn extend(&mut self, numbers: impl Iterator<Item = i32>, start: usize) {
-        let length = match &mut self.numbers {
-            Numbers::Narrow(all) => {
-                all.extend(numbers);
-                all.len()
-            }
-            Numbers::Wide(all) => {
-                all.extend(numbers.map(Int::from));
-                all.len()
-            }
-        };
+    pub fn extend(&mut self, numbers: impl ExactSizeIterator<Item = i32>, start: usize) {
+        let length = self.len() + numbers.len();
+        match &mut self.numbers {
+            Numbers::Narrow(all) => all.extend(numbers),
+            Numbers::Wide(all) => all.extend(numbers.map(Int::from)),
+        }
         self.starts.resize(length, start as u32);
     }
 

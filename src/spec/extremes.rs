@@ -71,11 +71,7 @@ impl Spec {
             let value = match (&subject, &end) {
                 (Expr::Index(_), _) => return None,
                 (&(Expr::Value(name) | Expr::Beside(name, _)), &Expr::Number(number)) => {
-                    let own = &self.names[name];
-                    let whole = u64::try_from(number).ok().filter(|_| own.places() == 0);
-                    bounds.ranges[name]
-                        .contains(number)
-                        .then(|| whole.map_or_else(|| own.spelled(number), thousands))?
+                    bounds.ranges[name].contains(number).then(|| self.names[name].readable(number))?
                 }
                 _ => self.spelled(&end)?,
             };
@@ -88,25 +84,29 @@ impl Spec {
     fn alternatives(&self) -> Vec<Extreme> {
         let line_of = |block: BlockId| format!("`{}`", self.source.excerpt(self.blocks[block].at));
         let mut all = Vec::new();
+        let mut add = |label: String, sign: Sign| all.push(Extreme { label, sign });
         for step in self.blocks.iter().flat_map(|block| &block.steps) {
             match step.node {
                 Node::Either(ref kinds) => {
-                    all.extend(kinds.iter().map(|&kind| Extreme {
-                        label: format!("a line {}", line_of(kind)),
-                        sign: Sign::Runs(kind, true),
-                    }))
+                    for &kind in kinds {
+                        add(format!("a line {}", line_of(kind)), Sign::Runs(kind, true));
+                    }
                 }
                 Node::Block(block) if matches!(self.blocks[block].repeat, Repeat::If(_)) => {
-                    all.extend([("met", true), ("not met", false)].map(|(word, runs)| Extreme {
-                        label: format!("{} {word}", line_of(block)),
-                        sign: Sign::Runs(block, runs),
-                    }));
+                    add(format!("{} met", line_of(block)), Sign::Runs(block, true));
+                    add(format!("{} not met", line_of(block)), Sign::Runs(block, false));
                 }
                 Node::Value(name) => {
-                    let Kind::Word(patterns) = &self.names[name].kind else { continue };
-                    let label = |place: usize| format!("{} fits its pattern {}", self.names[name].text, place + 1);
-                    let places = (0..patterns.len()).filter(|_| patterns.len() > 1);
-                    all.extend(places.map(|place| Extreme { label: label(place), sign: Sign::Fits(name, place) }));
+                    if let Kind::Word(patterns) = &self.names[name].kind
+                        && patterns.len() > 1
+                    {
+                        for index in 0..patterns.len() {
+                            add(
+                                format!("{} fits its pattern {}", self.names[name].text, index + 1),
+                                Sign::Fits(name, index),
+                            );
+                        }
+                    }
                 }
                 _ => {}
             }
@@ -119,9 +119,8 @@ impl Spec {
         Some(match expr {
             Expr::Number(number) => u64::try_from(*number).map_or_else(|_| number.to_string(), thousands),
             Expr::Value(name) | Expr::Beside(name, _) => match &self.names[*name] {
-                own if own.is_word() => format!("len({})", own.text),
                 own if own.is_total() => self.source.excerpt(own.at).to_owned(),
-                own => own.text.clone(),
+                own => own.label(),
             },
             Expr::Index(_) => "its index".to_owned(),
             Expr::Abs(inner) => format!("|{}|", self.spelled(inner)?),

@@ -35,10 +35,8 @@ impl Spec {
     /// Enough for reading inputs. `file` names it in messages.
     pub fn parse(file: &str, text: &str) -> Result<Self> {
         let source = Source { file: file.to_owned(), text: text.to_owned() };
-        match compile(text) {
-            Ok(spec) => Ok(Self { source, ..spec }),
-            Err(mistake) => Err(source.error(mistake)),
-        }
+        let spec = compile(text).map_err(|mistake| source.error(mistake))?;
+        Ok(Self { source, ..spec })
     }
 
     pub fn file(&self) -> &str {
@@ -48,7 +46,7 @@ impl Spec {
     /// For a spec that no validator stands beside.
     pub fn require_no_guess(&self) -> Result<()> {
         let advice =
-            format!("Check each such line against the statement and delete its `{}`, or add a validator.", GUESS_MARK);
+            format!("Check each such line against the statement and delete its `{GUESS_MARK}`, or add a validator.");
         self.guess.map_or(Ok(()), |at| {
             Err(self.source.error(at.mistake("this is only a guess, and no program is judged by one", advice)))
         })
@@ -73,26 +71,18 @@ impl InputSpec {
         let narrowed = Self::parse(file, &format!("{}\n{rules}\n", self.spec.source.text))?;
         let steps = |own: &Self| own.spec.blocks.iter().map(|block| block.steps.len()).sum::<usize>();
         if steps(&narrowed) != steps(self) {
-            return Err(Error::Usage(format!(
-                "{file}: these add a line to the input; write rules alone, such as `n <= 100`"
-            )));
+            let message = format!("{file}: these add a line to the input; write rules alone, such as `n <= 100`");
+            return Err(Error::Usage(message));
         }
         Ok(narrowed)
     }
 
     pub fn bounded(spec: Spec) -> Result<Self, Error> {
         let bounds = Bounds::of(&spec).map_err(|mistake| spec.source.error(mistake))?;
-        let version = Sha256::digest(spec.meaning())
-            .iter()
-            .fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000);
-        Ok(Self {
-            version,
-            analysis: Analysis::of(&spec, &bounds),
-            bounds,
-            spec,
-            repertoire: OnceLock::new(),
-            extremes: OnceLock::new(),
-        })
+        let digest = Sha256::digest(spec.meaning());
+        let version = digest.iter().fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000);
+        let analysis = Analysis::of(&spec, &bounds);
+        Ok(Self { version, analysis, bounds, spec, repertoire: OnceLock::new(), extremes: OnceLock::new() })
     }
 
     /// On rules that reach across all tests, though such a rule is mostly meant for each.

@@ -32,6 +32,10 @@ impl Span {
     pub fn mistake(self, message: impl Into<String>, advice: impl Into<String>) -> Mistake {
         Mistake { at: self, message: message.into(), advice: advice.into() }
     }
+
+    pub fn fail<T>(self, message: impl Into<String>, advice: impl Into<String>) -> Checked<T> {
+        Err(self.mistake(message, advice))
+    }
 }
 
 impl Source {

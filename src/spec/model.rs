@@ -7,6 +7,7 @@ use itertools::Itertools;
 pub use super::expr::{BlockId, NameId};
 use super::expr::{Expr, Int, Op};
 use super::mistake::{Source, Span};
+use crate::support::text::thousands;
 
 pub type RuleId = usize;
 
@@ -189,6 +190,19 @@ impl Name {
         self.spell(value, &mut text);
         String::from_utf8_lossy(&text).into_owned()
     }
+
+    /// Formats a value for a message, with a comma between the thousands of a non-negative integer.
+    pub fn readable(&self, value: Int) -> String {
+        match u64::try_from(value) {
+            Ok(whole) if self.places() == 0 => thousands(whole),
+            _ => self.spelled(value),
+        }
+    }
+
+    /// Returns what a rule calls this name's number: the name itself, or `len(s)` for a string.
+    pub fn label(&self) -> String {
+        if self.is_word() { format!("len({})", self.text) } else { self.text.clone() }
+    }
 }
 
 impl Piece {
@@ -291,9 +305,10 @@ impl Spec {
 
     /// The earlier names that bound a repeated number from above, as `n` does a vertex.
     pub(super) fn bounding(&self, name: NameId) -> Vec<NameId> {
-        let nearest = self.loops_around(name).next().filter(|_| matches!(self.names[name].kind, Kind::Number(_)));
-        let end =
-            nearest.and_then(|block| self.written_end(self.blocks[block].place.block, name, true, &mut vec![name]));
+        let (Some(block), Kind::Number(_)) = (self.loops_around(name).next(), &self.names[name].kind) else {
+            return Vec::new();
+        };
+        let end = self.written_end(self.blocks[block].place.block, name, true, &mut vec![name]);
         let is_earlier =
             |&other: &NameId| other < name && matches!(self.names[other].kind, Kind::Number(_) | Kind::Word(_));
         end.iter().flat_map(Expr::names).filter(is_earlier).collect()

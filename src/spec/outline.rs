@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::bounds::{Interval, View};
-use super::expr::{Expr, Op};
+use super::expr::{Expr, Int, Op};
 use super::model::{BlockId, NameId, Node, Property, Repeat, Spec};
 use super::read::{Event, What, parse_number};
 use crate::model::{Axis, Edges, List, Slots};
@@ -82,14 +82,9 @@ impl Spec {
             });
             let own_count = self.blocks[self.block_of(name)].count().into_iter().flat_map(Expr::names);
             let refers_to = if is_permutation || is_parent { own_count.collect() } else { self.bounding(name) };
-            let refers_to = refers_to.into_iter().unique().filter(|_| !counts.contains(&name)).collect();
-            Ties {
-                is_count: false,
-                refers_to,
-                is_permutation,
-                is_parent,
-                length: self.length_names(name).into_iter().unique().collect(),
-            }
+            let refers_to = if counts.contains(&name) { Vec::new() } else { refers_to.into_iter().unique().collect() };
+            let length = self.length_names(name).into_iter().unique().collect();
+            Ties { is_count: false, refers_to, is_permutation, is_parent, length }
         };
         let mut ties = Vec::from_iter((0..self.names.len()).map(ties_of));
         let referred = ties.iter().flat_map(|ties| ties.refers_to.clone()).collect_vec();
@@ -100,8 +95,11 @@ impl Spec {
 
 impl Builder<'_> {
     fn add(&mut self, list: List) -> Option<usize> {
-        let has_room = self.lists.len() < MAX_LISTS && (1..=MAX_ITEMS).contains(&list.items);
-        has_room.then(|| self.lists.push(list)).map(|()| self.lists.len() - 1)
+        if self.lists.len() >= MAX_LISTS || !(1..=MAX_ITEMS).contains(&list.items) {
+            return None;
+        }
+        self.lists.push(list);
+        Some(self.lists.len() - 1)
     }
 
     fn value(&mut self, name: NameId, spelling: &[u8], token: usize) {
@@ -111,20 +109,22 @@ impl Builder<'_> {
             self.list_of[name] =
                 self.add(List { items: spelling.len(), axes: vec![letters.clone()], ..List::default() });
         } else if self.ties[name].is_count {
-            let items =
-                parse_number(spelling, &(0..=0)).and_then(|count| count.try_into().ok()).filter(|_| !own.is_word());
+            let count = if own.is_word() { None } else { parse_number(spelling, &(0..=0)) };
+            let items = count.and_then(|count| count.try_into().ok());
             self.list_of[name] = self.add(List { items: items.unwrap_or(0), count: Some(token), ..List::default() });
         }
         let (ties, is_first) = (&self.ties[name], self.starts[own.place.block].len() == 1);
-        for list in ties.length.iter().filter(|_| is_one_token).filter_map(|&count| self.list_of[count]) {
-            let stride = (spelling.len() / self.lists[list].items).max(1);
-            self.lists[list].axes.push(Axis { stride, ..letters.clone() });
+        if is_one_token {
+            for list in ties.length.iter().filter_map(|&count| self.list_of[count]) {
+                let stride = (spelling.len() / self.lists[list].items).max(1);
+                self.lists[list].axes.push(Axis { stride, ..letters.clone() });
+            }
         }
         for list in ties.refers_to.iter().filter_map(|&count| self.list_of[count]) {
             let List { permutations, parents, references, .. } = &mut self.lists[list];
-            match permutations.last_mut().filter(|_| !is_first) {
-                Some(last) if ties.is_permutation => last.push(token),
-                None if ties.is_permutation => permutations.push(vec![token]),
+            match permutations.last_mut() {
+                Some(last) if ties.is_permutation && !is_first => last.push(token),
+                _ if ties.is_permutation => permutations.push(vec![token]),
                 _ if ties.is_parent => parents.push(token),
                 _ => references.push(token),
             }
@@ -133,9 +133,10 @@ impl Builder<'_> {
 
     fn end_run(&mut self, id: BlockId, end: usize) {
         let (block, mut bounds) = (&self.spec.blocks[id], std::mem::take(&mut self.starts[id]));
-        let Some((&start, repetitions)) = bounds.first().zip(Some(bounds.len())).filter(|_| block.repeats()) else {
+        if bounds.is_empty() || !block.repeats() {
             return;
-        };
+        }
+        let (start, repetitions) = (bounds[0], bounds.len());
         bounds.push(end);
         let (slots, width) = match block.is_array {
             true => (Slots::Tokens(start..end), ((end - start) / repetitions).max(1)),
@@ -152,8 +153,8 @@ impl Builder<'_> {
             self.lists[list].axes.push(Axis { slots: slots.clone(), stride });
         }
         let is_wanted = |list: &usize| self.lists[*list].edges.is_none() && self.lists[*list].count.is_some();
-        if let Some((_, vertices)) =
-            self.spec.edge_ends(id).filter(|_| self.lists.len() < MAX_LISTS || !counts.is_empty())
+        if (self.lists.len() < MAX_LISTS || !counts.is_empty())
+            && let Some((_, vertices)) = self.spec.edge_ends(id)
             && let Some(list) = self.list_of[vertices].filter(is_wanted)
         {
             let count = counts.iter().find(|(name, _)| *name != vertices).and_then(|&(_, list)| self.lists[list].count);
@@ -163,11 +164,9 @@ impl Builder<'_> {
 
     /// By how much a count falls if a name in it falls by one.
     fn growth(&self, count: &Expr, name: NameId) -> usize {
-        let value = |list: &Option<usize>| Interval::point(list.map_or(1, |list| self.lists[list].items as i128));
+        let value = |list: &Option<usize>| Interval::point(list.map_or(1, |list| self.lists[list].items as Int));
         let ranges = self.list_of.iter().map(value).collect_vec();
-        let with = |value: i128| {
-            View { spec: self.spec, ranges: &ranges, known: None, subject: name, supposed: Some(value) }.of(count).low
-        };
+        let with = |value: Int| View { supposed: Some(value), ..View::new(self.spec, &ranges, name) }.of(count).low;
         (with(ranges[name].low) - with(ranges[name].low - 1)).clamp(1, 1 << 10) as usize
     }
 }

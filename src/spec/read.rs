@@ -10,7 +10,7 @@ use super::column::Cell;
 use super::expr::{Int, LARGEST};
 use super::extremes::Watch;
 use super::model::{BlockId, Kind, NameId, Node, Piece, ROOT, Repeat, Spec, Step, Test};
-use super::state::State;
+use super::state::{State, starts_with_line};
 use crate::model::InputError;
 
 const LONGEST_QUOTE: usize = 24;
@@ -84,7 +84,9 @@ impl Spec {
     /// Moves the numbers that are out of range into it. `None` if there are none, or if that is not enough.
     pub(super) fn mended(&self, bounds: &Bounds, text: &[u8]) -> Option<Vec<u8>> {
         let mut reader = Reader { narrower: Some(Narrower::new(self, bounds)), ..Reader::new(self, text) };
-        reader.read().ok().filter(|()| !reader.replaced.is_empty())?;
+        if reader.read().is_err() || reader.replaced.is_empty() {
+            return None;
+        }
         let (mut mended, mut copied) = (Vec::with_capacity(text.len()), 0);
         for (old, name, value) in reader.replaced {
             mended.extend(&text[copied..old.start]);
@@ -97,18 +99,8 @@ impl Spec {
 
 impl<'a> Reader<'a> {
     fn new(spec: &'a Spec, text: &'a [u8]) -> Self {
-        let state = State::new(spec, text.into());
-        Self {
-            state,
-            text,
-            offset: 0,
-            line: 0,
-            token: 0,
-            events: None,
-            narrower: None,
-            replaced: Vec::new(),
-            watch: None,
-        }
+        let (state, replaced) = (State::new(spec, text.into()), Vec::new());
+        Self { state, text, offset: 0, line: 0, token: 0, events: None, narrower: None, replaced, watch: None }
     }
 
     fn read(&mut self) -> Result<(), Refusal> {
@@ -162,7 +154,9 @@ impl<'a> Reader<'a> {
             }
         }
         self.note(What::End(id as u16));
-        self.watch.iter_mut().for_each(|watch| watch.after_block(id, count > 0));
+        if let Some(watch) = &mut self.watch {
+            watch.after_block(id, count > 0);
+        }
         if let Repeat::Until(Some(closing)) = &block.repeat {
             if !self.is_closed_by(Some(closing)) {
                 return Err(self.refuse(Cause::Literal(closing.clone())));
@@ -184,9 +178,7 @@ impl<'a> Reader<'a> {
 
     fn is_closed_by(&self, closing: Option<&str>) -> bool {
         let rest = &self.text[self.offset..];
-        closing.map_or(rest.is_empty(), |line| {
-            rest.strip_prefix(line.as_bytes()).is_some_and(|rest| rest.starts_with(b"\n"))
-        })
+        closing.map_or(rest.is_empty(), |line| starts_with_line(rest, line))
     }
 
     #[inline]
@@ -207,11 +199,8 @@ impl<'a> Reader<'a> {
             Node::Either(alternatives) => self.either(alternatives)?,
         }
         self.state.check(step).map_err(|breach| {
-            let last_byte = self.offset.saturating_sub(1);
-            Refusal {
-                offset: breach.flaw.as_ref().and_then(|flaw| flaw.start).unwrap_or(last_byte),
-                cause: Cause::Broken(breach),
-            }
+            let offset = breach.flaw.as_ref().and_then(|flaw| flaw.start).unwrap_or(self.offset.saturating_sub(1));
+            Refusal { offset, cause: Cause::Broken(breach) }
         })
     }
 
@@ -233,7 +222,9 @@ impl<'a> Reader<'a> {
             }
             self.state.restore(start.0);
             (self.offset, self.line, self.token) = start;
-            self.events.iter_mut().for_each(|all| all.truncate(events));
+            if let Some(all) = &mut self.events {
+                all.truncate(events);
+            }
             self.replaced.truncate(replaced);
             self.watch = awaited.clone().map(|awaited| Watch { awaited });
         }
@@ -267,15 +258,12 @@ impl<'a> Reader<'a> {
                     true => self.offset == before && !spec.blocks[spec.block_of(name)].is_array,
                     false => is_parted && token.split(|&byte| byte == b' ').all(|word| !word.is_empty()),
                 };
-                (
-                    token,
-                    (is_placed && alternatives.iter().any(|pieces| self.matches(pieces, token)))
-                        .then_some(token.len() as Int),
-                )
+                let fits = is_placed && alternatives.iter().any(|pieces| self.matches(pieces, token));
+                (token, fits.then_some(token.len() as Int))
             }
             Kind::Number(places) => {
                 let token = self.next_token(false);
-                (token, parse_number(token, places).filter(|_| is_parted))
+                (token, if is_parted { parse_number(token, places) } else { None })
             }
             _ => unreachable!("no step reads a hidden name"),
         };
@@ -299,9 +287,7 @@ impl<'a> Reader<'a> {
     }
 
     fn replace(&mut self, name: NameId, old: Range<usize>, step: &Step) -> bool {
-        let Some(narrower) = self.narrower.as_mut().filter(|_| !self.state.spec.names[name].is_word()) else {
-            return false;
-        };
+        let (Some(narrower), false) = (&self.narrower, self.state.spec.names[name].is_word()) else { return false };
         self.state.take_back(name);
         let number = narrower.by_own_rules(&self.state, name).nearest(self.state.latest[name].number);
         self.state.record(name, Cell { number, start: old.start });
@@ -313,9 +299,8 @@ impl<'a> Reader<'a> {
         self.state.piece_lengths(pieces, token.len()).is_some_and(|lengths| {
             pieces.iter().zip(lengths).all(|(piece, length)| {
                 let set = piece.letters.iter().fold(0_u128, |set, letter| set | 1 << letter);
-                token
-                    .split_off(..length)
-                    .is_some_and(|part| part.iter().all(|&byte| byte < 128 && set >> byte & 1 == 1))
+                let is_allowed = |&byte: &u8| byte < 128 && set >> byte & 1 == 1;
+                token.split_off(..length).is_some_and(|part| part.iter().all(is_allowed))
             })
         })
     }

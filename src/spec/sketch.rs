@@ -13,7 +13,10 @@ const MAX_EDGES: usize = 30;
 impl Spec {
     /// `None` if the input is large, or not valid.
     pub fn sketch(&self, text: &[u8]) -> Option<Sketch> {
-        let (text, events) = (str::from_utf8(text).ok()?, (text.len() <= MAX_BYTES).then(|| self.events(text))??);
+        if text.len() > MAX_BYTES {
+            return None;
+        }
+        let (text, events) = (str::from_utf8(text).ok()?, self.events(text)?);
         let mut lines: Vec<Vec<(NameId, &str)>> = vec![Vec::new(); text.lines().count()];
         for Event { what, line, .. } in events {
             if let What::Value(name, start, end) = what {
@@ -27,8 +30,8 @@ impl Spec {
         for run in lines.chunk_by(|a, b| first_name(a) == first_name(b)) {
             let (before, block) = (&lines[..done], first_name(&run[0]).map(|name| self.block_of(name)));
             done += run.len();
-            if let Some((ends, count)) =
-                block.and_then(|block| self.edge_ends(block)).filter(|_| sketch.edges.is_empty())
+            if sketch.edges.is_empty()
+                && let Some((ends, count)) = block.and_then(|block| self.edge_ends(block))
             {
                 let count =
                     before.iter().flatten().rfind(|(name, _)| *name == count).and_then(|(_, count)| count.parse().ok());
@@ -57,7 +60,8 @@ fn graph(lines: &[Vec<(NameId, &str)>], count: usize) -> Option<(Vec<String>, Ve
         to: to - first,
         label: line[2..].iter().map(|(_, value)| value).join(" "),
     };
-    let is_small = last - first < MAX_VERTICES && all.len() <= MAX_EDGES;
-    is_small
-        .then(|| ((first..=last).map(|vertex| vertex.to_string()).collect(), all.iter().zip(lines).map(edge).collect()))
+    if last - first >= MAX_VERTICES || all.len() > MAX_EDGES {
+        return None;
+    }
+    Some(((first..=last).map(|vertex| vertex.to_string()).collect(), all.iter().zip(lines).map(edge).collect()))
 }

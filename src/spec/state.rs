@@ -63,12 +63,10 @@ impl<'a> State<'a> {
     pub fn begin_repetition(&mut self, block: BlockId, index: usize) {
         self.runs[block].index = index;
         for &hidden in &self.spec.blocks[block].hidden {
-            let carried = if let Kind::Previous(name) = self.spec.names[hidden].kind {
-                self.kept[name].after(0).last()
-            } else {
-                None
+            self.latest[hidden] = match self.spec.names[hidden].kind {
+                Kind::Previous(name) => self.kept[name].after(0).last().unwrap_or_default(),
+                _ => Cell::default(),
             };
-            self.latest[hidden] = carried.unwrap_or_default();
         }
         for &rule in &self.spec.blocks[block].lists {
             let Test::List(_, names) = &self.spec.rules[rule].test else { continue };
@@ -89,10 +87,9 @@ impl<'a> State<'a> {
     }
 
     /// For a name with no total. All get the offset of the first, which is enough to forget them together.
-    pub fn record_all(&mut self, name: NameId, numbers: impl DoubleEndedIterator<Item = i32> + Clone) {
+    pub fn record_all(&mut self, name: NameId, numbers: impl ExactSizeIterator<Item = i32>, last: i32) {
         let start = self.text.len();
-        self.latest[name] =
-            numbers.clone().next_back().map_or(self.latest[name], |last| Cell { number: last.into(), start });
+        self.latest[name] = Cell { number: last.into(), start };
         if self.spec.names[name].is_kept {
             self.kept[name].extend(numbers, start);
         }
@@ -164,10 +161,8 @@ impl<'a> State<'a> {
             Expr::Number(_) | Expr::Value(_) => self.eval(expr),
             Expr::Beside(name, block) => {
                 let (values, run) = (self.kept[*name].after(0), self.runs[*block]);
-                (values.len() + run.index)
-                    .checked_sub(run.count)
-                    .and_then(|at| values.get(at))
-                    .map_or(0, |cell| cell.number)
+                let row = (values.len() + run.index).checked_sub(run.count);
+                row.and_then(|row| values.get(row)).map_or(0, |cell| cell.number)
             }
             Expr::Index(block) => self.runs[*block].index as Int + 1,
             Expr::Abs(inner) => self.eval(inner).abs(),
@@ -190,6 +185,10 @@ impl<'a> State<'a> {
         let length_of = move |piece: &Piece| if piece.is_flexible() { left } else { self.eval(&piece.least) } as usize;
         (fits && fixed.clone().all(|one| one >= 0)).then(|| pieces.iter().map(length_of))
     }
+}
+
+pub fn starts_with_line(text: &[u8], line: &str) -> bool {
+    text.strip_prefix(line.as_bytes()).is_some_and(|rest| rest.starts_with(b"\n"))
 }
 
 pub const BRACKETS: [[u8; 2]; 3] = [*b"()", *b"[]", *b"{}"];

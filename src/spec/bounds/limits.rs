@@ -34,12 +34,8 @@ pub fn all(spec: &Spec) -> Vec<Limit> {
         let Kind::Word(alternatives) = &name.kind else { continue };
         let fits = alternatives.iter().map(|pieces| between(length_of(pieces), Expr::Value(id)));
         let fits = fits.reduce(|a, b| a.with(Op::Or, b)).expect("a pattern has an alternative");
-        add(
-            Expr::Number(0).with(Op::AtMost, Expr::Value(id)).with(Op::And, fits),
-            name.place.block,
-            usize::MAX,
-            name.at,
-        );
+        let test = Expr::Number(0).with(Op::AtMost, Expr::Value(id)).with(Op::And, fits);
+        add(test, name.place.block, usize::MAX, name.at);
     }
     for (property, names, rule) in spec.lists() {
         let (rule, first) = (&spec.rules[rule], names[0]);

@@ -64,7 +64,7 @@ impl Bounds {
             |test: &Expr| matches!(test, Expr::Prime(number) if self.view(spec, 0).of(number).high > 1 << 64);
         let advice = "Put this rule in a validator.";
         let beyond = spec.conditions().find(|(test, _)| test.operands(Op::Or).into_iter().any(is_too_large));
-        beyond.map_or(Ok(()), |(_, rule)| Err(rule.at.mistake("`prime` knows only numbers up to 2^64", advice)))
+        beyond.map_or(Ok(()), |(_, rule)| rule.at.fail("`prime` knows only numbers up to 2^64", advice))
     }
 
     fn assign_limits(&mut self, spec: &Spec) {
@@ -85,7 +85,7 @@ impl Bounds {
     }
 
     pub fn view<'a>(&'a self, spec: &'a Spec, subject: NameId) -> View<'a> {
-        View { spec, ranges: &self.ranges, known: None, subject, supposed: None }
+        View::new(spec, &self.ranges, subject)
     }
 
     fn narrow_all(&mut self, spec: &Spec, is_backward: bool) -> Checked<()> {
@@ -103,7 +103,7 @@ impl Bounds {
                 if range.is_empty() {
                     let advice =
                         format!("No value of `{}` meets it together with the other rules.", spec.names[name].text);
-                    return Err(limit.at.mistake("nothing can satisfy this", advice));
+                    return limit.at.fail("nothing can satisfy this", advice);
                 }
                 self.ranges[name] = range;
             }
@@ -144,13 +144,11 @@ impl Bounds {
                 (false, false) => continue,
             };
             let text = &name.text;
-            let advice = match name.is_word() {
-                true => format!("Add a rule such as `len({text}) <= 100`."),
-                false => {
-                    format!("Add a rule such as `1 <= {text} <= 100`, or for a string `{text} matches [a-z]{{1,100}}`.")
-                }
+            let rule = match name.is_word() {
+                true => format!("`len({text}) <= 100`"),
+                false => format!("`1 <= {text} <= 100`, or for a string `{text} matches [a-z]{{1,100}}`"),
             };
-            return Err(name.at.mistake(format!("`{text}` has no {side}"), advice));
+            return name.at.fail(format!("`{text}` has no {side}"), format!("Add a rule such as {rule}."));
         }
         Ok(())
     }
@@ -167,13 +165,11 @@ impl Bounds {
 
     fn is_steady(&self, spec: &Spec, name: NameId) -> bool {
         let place = spec.names[name].place;
+        let is_earlier_in_block =
+            |other| spec.block_of(other) == place.block && spec.names[other].place.order < place.order;
         let varies = |leaf: &Expr| match *leaf {
             Expr::Index(block) | Expr::Beside(_, block) => block == place.block,
-            _ => leaf
-                .names()
-                .into_iter()
-                .map(|other| spec.names[other].place)
-                .any(|other| other.block == place.block && other.order < place.order),
+            _ => leaf.names().into_iter().any(is_earlier_in_block),
         };
         !self.ahead[name].iter().chain([&name]).flat_map(|&name| self.tests_of(name)).flat_map(Expr::leaves).any(varies)
     }
@@ -181,7 +177,8 @@ impl Bounds {
 
 fn later_names(spec: &Spec, linked: &[Vec<NameId>], name: NameId) -> Vec<NameId> {
     let (order, mut found, mut done) = (|name: NameId| spec.names[name].place.order, vec![name], 0);
-    while let Some(&next) = found.get(done).filter(|_| found.len() <= MAX_AHEAD) {
+    while done < found.len() && found.len() <= MAX_AHEAD {
+        let next = found[done];
         let later = linked[next].iter().copied().filter(|&other| order(other) > order(name) && !found.contains(&other));
         found.extend(later.collect_vec());
         done += 1;

@@ -17,16 +17,22 @@ pub struct View<'a> {
     pub supposed: Option<Int>,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// Makes a view in which no value has been read yet.
+    pub fn new(spec: &'a Spec, ranges: &'a [Interval], subject: NameId) -> Self {
+        Self { spec, ranges, known: None, subject, supposed: None }
+    }
+
     /// The values that an expression can take.
     pub fn of(&self, expr: &Expr) -> Interval {
         if let Some(value) = self.exactly(expr) {
             return Interval::point(value);
         }
         match expr {
-            Expr::Value(name) | Expr::Beside(name, _) => {
-                self.supposed.filter(|_| *name == self.subject).map_or(self.ranges[*name], Interval::point)
-            }
+            Expr::Value(name) | Expr::Beside(name, _) => match self.supposed {
+                Some(value) if *name == self.subject => Interval::point(value),
+                _ => self.ranges[*name],
+            },
             Expr::Index(block) => {
                 Interval::new(1, self.spec.blocks[*block].count().map_or(HUGE, |count| self.of(count).high.max(1)))
             }

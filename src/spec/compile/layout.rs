@@ -23,15 +23,14 @@ impl Compiler {
             (inner, lines) = after.split_at(after.iter().take_while(|next| next.indent > line.indent).count());
             let opens = matches!(line.says, Says::Times(_) | Says::Until(_) | Says::Either | Says::If(_));
             let has_layout = inner.iter().any(|line| matches!(line.says, Says::Layout(_)));
-            if let Some(stray) = Some(line).filter(|_| line.indent != indent).or(inner.first().filter(|_| !opens)) {
+            if line.indent != indent || !opens && !inner.is_empty() {
+                let stray = if line.indent != indent { line } else { &inner[0] };
                 let advice = "Align it with the lines of its block, which follow a line that ends in `:`.";
-                return Err(stray.at.mistake("this line is indented like no block", advice));
+                return stray.at.fail("this line is indented like no block", advice);
             } else if opens && !has_layout && (inner.is_empty() || !matches!(line.says, Says::If(_))) {
-                return Err(line.at.mistake("this block has no lines", "Indent the lines that belong to it."));
+                return line.at.fail("this block has no lines", "Indent the lines that belong to it.");
             } else if self.spec.outward(block).count().max(guards.len()) > DEEPEST {
-                return Err(line
-                    .at
-                    .mistake(format!("blocks nest at most {DEEPEST} deep"), "Write a generator for this."));
+                return line.at.fail(format!("blocks nest at most {DEEPEST} deep"), "Write a generator for this.");
             }
             let (repeat, opening) = match &line.says {
                 Says::Times(count) => (Repeat::Times(Expr::Number(0)), Some(count)),
@@ -54,7 +53,7 @@ impl Compiler {
                     continue;
                 }
             };
-            let guard = opening.filter(|_| matches!(repeat, Repeat::If(_)));
+            let guard = if let Says::If(test) = &line.says { Some(test) } else { None };
             let child = self.open_block(block, repeat, line.at);
             agenda.openings.extend(opening.map(|ast| (child, ast)));
             let guards = Vec::from_iter(guards.iter().copied().chain(guard.map(|test| (test, Some(child)))));
@@ -81,17 +80,15 @@ impl Compiler {
                 }
                 Says::Rule(_) | Says::Matches(..) | Says::Constant(..) => {
                     // One that is indented below an alternative is about that one alone.
-                    let scope = alternatives.last().filter(|_| line.indent > lines[0].indent).copied();
-                    agenda.rules.push(Standing {
-                        statement: line,
-                        scope: scope.unwrap_or(block),
-                        guards: guards.to_vec(),
-                    });
+                    let scope = match alternatives.last() {
+                        Some(&last) if line.indent > lines[0].indent => last,
+                        _ => block,
+                    };
+                    agenda.rules.push(Standing { statement: line, scope, guards: guards.to_vec() });
                 }
                 _ => {
-                    return Err(line
-                        .at
-                        .mistake("an alternative is one line", "For more, read a value and use `if kind == 1:`."));
+                    let advice = "For more, read a value and use `if kind == 1:`.";
+                    return line.at.fail("an alternative is one line", advice);
                 }
             }
         }
@@ -129,7 +126,7 @@ impl Compiler {
 
     pub(super) fn declare(&mut self, text: String, at: Span, kind: Kind, place: Place) -> Checked<NameId> {
         if self.spec.names.len() == MAX_NAMES {
-            return Err(at.mistake(format!("a spec holds at most {MAX_NAMES} names"), "Use an array, such as `a[n]`."));
+            return at.fail(format!("a spec holds at most {MAX_NAMES} names"), "Use an array, such as `a[n]`.");
         }
         self.spec.names.push(Name { text, at, kind, place, is_kept: false, totals: Vec::new() });
         Ok(self.spec.names.len() - 1)
@@ -142,7 +139,7 @@ impl Compiler {
             self.spec.encloses(self.branch_of(other), block) || self.spec.encloses(self.branch_of(block), other)
         };
         match self.spec.names.iter().any(|name| name.text == text && clashes(name)) {
-            true => Err(at.mistake(format!("the layout already has a `{text}`"), "Give this one another name.")),
+            true => at.fail(format!("the layout already has a `{text}`"), "Give this one another name."),
             false => Ok(()),
         }
     }
@@ -153,12 +150,8 @@ impl Compiler {
     }
 
     fn open_block(&mut self, parent: BlockId, repeat: Repeat, at: Span) -> BlockId {
-        self.spec.blocks.push(Block {
-            repeat,
-            at,
-            place: Place { block: parent, ..Place::default() },
-            ..Block::default()
-        });
+        let place = Place { block: parent, ..Place::default() };
+        self.spec.blocks.push(Block { repeat, at, place, ..Block::default() });
         self.spec.blocks.len() - 1
     }
 

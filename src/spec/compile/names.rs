@@ -34,17 +34,17 @@ impl Compiler {
             ast.names().into_iter().filter(|text| !is_declared(text) && !self.candidates(text).is_empty());
         match subscripted.map(|text| text.ends_with(['j', 'ⱼ'])).all_equal() {
             true => Ok(()),
-            false => Err(ast.at.mistake(
+            false => ast.at.fail(
                 "a rule cannot compare every pair of values",
                 "See `distinct(a)` and `previous(a)`, or put this in a validator.",
-            )),
+            ),
         }
     }
 
     /// Those that a rule in `scope` is about.
     pub(super) fn all_named(&self, ast: &Ast, scope: BlockId) -> Checked<Vec<NameId>> {
         let Form::Name(text) = &ast.form else {
-            return Err(ast.at.mistake("expected a name", "Only a name of the layout can stand here."));
+            return ast.at.fail("expected a name", "Only a name of the layout can stand here.");
         };
         let all = self.candidates(text);
         let is_here = |&name: &NameId| self.spec.encloses(self.branch_of(self.spec.block_of(name)), scope);
@@ -58,9 +58,7 @@ impl Compiler {
     pub(super) fn named(&self, ast: &Ast, scope: BlockId) -> Checked<NameId> {
         match self.all_named(ast, scope)?[..] {
             [only] => Ok(only),
-            _ => Err(ast
-                .at
-                .mistake("several alternatives have this name", "Give the one that is meant a name of its own.")),
+            _ => ast.at.fail("several alternatives have this name", "Give the one that is meant a name of its own."),
         }
     }
 
@@ -75,10 +73,7 @@ impl Compiler {
                 "A rule for one value of `a` is written `index(a) != 1 or a == 0`.".to_owned()
             }
             Some(name) => format!("Did you mean `{name}`?"),
-            None => format!(
-                "Its names are {}. A constant is written `const {text} = 5`.",
-                itertools::join(names.take(12), ", ")
-            ),
+            None => format!("Its names are {}. A constant is written `const {text} = 5`.", names.take(12).join(", ")),
         };
         at.mistake(format!("the layout has no `{text}`"), advice)
     }
@@ -88,7 +83,7 @@ impl Compiler {
         let own = &self.spec.names[name];
         if !self.spec.encloses(scope, own.place.block) {
             let advice = format!("Move it to the block around `{}`.", own.text);
-            return Err(at.mistake(format!("this rule stands in a block that has no `{}`", own.text), advice));
+            return at.fail(format!("this rule stands in a block that has no `{}`", own.text), advice);
         }
         Ok(self.spec.between(scope, own.place.block).last().map_or(own.place, |block| self.spec.blocks[block].place))
     }
@@ -97,10 +92,8 @@ impl Compiler {
     pub(super) fn seen_from(&mut self, place: Place, mut expr: Expr, context: &Context) -> Checked<Expr> {
         for &(name, at) in &context.mentions {
             if !context.carried.is_empty() {
-                return Err(at.mistake(
-                    "`previous` has no value in the first repetition",
-                    "Use it in a comparison, which then starts at the second.",
-                ));
+                let advice = "Use it in a comparison, which then starts at the second.";
+                return at.fail("`previous` has no value in the first repetition", advice);
             }
             let (own, spec) = (&self.spec.names[name], &self.spec);
             let home = &spec.blocks[own.place.block];
@@ -116,22 +109,22 @@ impl Compiler {
                 Expr::Index(block) => spec.encloses(block, place.block),
                 _ => !leaf.names().contains(&name),
             };
-            let parallel = spec.outward(place.block).find(is_parallel).filter(|_| expr.leaves().iter().all(is_plain));
+
+            let parallel = spec.outward(place.block).find(is_parallel);
             if own.place.order > place.order {
-                return Err(
-                    at.mistake(format!("`{}` is read only after this", own.text), "Use a name from an earlier place.")
-                );
+                return at.fail(format!("`{}` is read only after this", own.text), "Use a name from an earlier place.");
             } else if spec.encloses(own.place.block, place.block) {
                 continue;
-            } else if let Some(block) = parallel {
+            } else if let Some(block) = parallel
+                && expr.leaves().iter().all(is_plain)
+            {
                 expr = expr.replacing(name, &Expr::Beside(name, block));
                 (self.spec.names[name].is_kept, self.spec.blocks[block].runs_beside) = (true, true);
             } else {
-                let advice = format!(
-                    "A name means its value in this repetition or one around it. See also `sum({})`.",
-                    own.text
-                );
-                return Err(at.mistake(format!("`{}` has no single value here", own.text), advice));
+                let text = &own.text;
+                let advice =
+                    format!("A name means its value in this repetition or one around it. See also `sum({text})`.");
+                return at.fail(format!("`{text}` has no single value here"), advice);
             }
         }
         Ok(expr)

@@ -34,11 +34,10 @@ fn parts<'a>(rule: &Standing<'a>) -> Vec<(&'a Ast, Part<'a>)> {
         }
         Form::In(one, set) => match &set.form {
             Form::Name(_) => Part::List("in".to_owned(), vec![one, set]),
-            Form::Set(members) if rule.guards.iter().all(|(_, block)| block.is_some()) => members
-                .iter()
-                .map(spelling)
-                .collect::<Option<_>>()
-                .map_or(Part::Condition, |words| Part::Words(one, words)),
+            Form::Set(members) if is_unguarded(rule) => {
+                let words: Option<Vec<_>> = members.iter().map(spelling).collect();
+                words.map_or(Part::Condition, |words| Part::Words(one, words))
+            }
             _ => Part::Condition,
         },
         _ => Part::Condition,
@@ -46,11 +45,14 @@ fn parts<'a>(rule: &Standing<'a>) -> Vec<(&'a Ast, Part<'a>)> {
     whole.conjuncts().into_iter().map(|ast| (ast, part(ast))).collect()
 }
 
+/// Returns whether the rule stands under no `if` that holds only rules.
+fn is_unguarded(rule: &Standing<'_>) -> bool {
+    rule.guards.iter().all(|(_, block)| block.is_some())
+}
+
 fn require_unguarded(rule: &Standing<'_>) -> Checked<()> {
-    match rule.guards.iter().all(|(_, block)| block.is_some()) {
-        true => Ok(()),
-        false => Err(rule.statement.at.mistake("only a comparison can depend on an `if`", "Move this rule out of it.")),
-    }
+    let message = "only a comparison can depend on an `if`";
+    if is_unguarded(rule) { Ok(()) } else { rule.statement.at.fail(message, "Move this rule out of it.") }
 }
 
 impl Compiler {
@@ -72,7 +74,7 @@ impl Compiler {
                         _ => {
                             let advice =
                                 "`decimals(x, 3)` allows up to 3 places, and `decimals(x, 3, 3)` asks for just 3.";
-                            return Err(ast.at.mistake(format!("a decimal has from 1 to {MAX_PLACES} places"), advice));
+                            return ast.at.fail(format!("a decimal has from 1 to {MAX_PLACES} places"), advice);
                         }
                     };
                     self.set_kind(rule, name, &Kind::Number(least as u32..=most as u32))?;
@@ -88,9 +90,7 @@ impl Compiler {
         for name in self.all_named(ast, rule.scope)? {
             let own = &mut self.spec.names[name];
             if own.is_word() || own.places() > 0 {
-                return Err(ast
-                    .at
-                    .mistake(format!("another rule already says what `{}` is", own.text), "Keep one of them."));
+                return ast.at.fail(format!("another rule already says what `{}` is", own.text), "Keep one of them.");
             }
             own.kind = kind.clone();
         }
@@ -117,7 +117,7 @@ impl Compiler {
                 written.iter().map(|run| run.iter().map(&mut piece).collect()).collect::<Checked<_>>()?;
             if alternatives.iter().any(|run| run.iter().filter(|piece| piece.is_flexible()).count() > 1) {
                 let advice = "Spell out the choices with `|`, as in `[0-9]{1,9}|-[0-9]{1,9}`.";
-                return Err(rule.statement.at.mistake("only one part of a pattern may vary in length", advice));
+                return rule.statement.at.fail("only one part of a pattern may vary in length", advice);
             }
             self.spec.names[name].kind = Kind::Word(alternatives);
         }
@@ -148,12 +148,8 @@ impl Compiler {
         let last_place = |compiler: &Self, context: &Context| {
             context.mentions.iter().map(|&(name, _)| compiler.spec.names[name].place).max_by_key(|place| place.order)
         };
-        let nameless = || {
-            ast.at.mistake(
-                "this compares no value of the input",
-                "In a list, put a space after each comma; `200,000` is one number.",
-            )
-        };
+        let advice = "In a list, put a space after each comma; `200,000` is one number.";
+        let nameless = || ast.at.mistake("this compares no value of the input", advice);
         let mut place = last_place(self, &context).ok_or_else(nameless)?;
         for &(guard, block) in &rule.guards {
             if block.is_none_or(|block| !self.spec.encloses(block, place.block)) {
@@ -191,14 +187,7 @@ impl Compiler {
         Ok(())
     }
 
-    fn property(
-        &self,
-        function: &str,
-        names: &[NameId],
-        is_falling: bool,
-        scope: BlockId,
-        at: Span,
-    ) -> Checked<Property> {
+    fn property(&self, function: &str, names: &[NameId], falls: bool, scope: BlockId, at: Span) -> Checked<Property> {
         let (spec, first) = (&self.spec, &self.spec.names[names[0]]);
         let are_integers = names.iter().all(|&name| !spec.names[name].is_word() && spec.names[name].places() == 0);
         let is_beside_first = |&name: &NameId| {
@@ -208,7 +197,7 @@ impl Compiler {
         if function != "in" && spec.between(scope, first.place.block).all(|block| !spec.blocks[block].repeats()) {
             return Err(covers_one_value(at));
         } else if function != "in" && !names.iter().all(is_beside_first) {
-            return Err(at.mistake("these names do not come in pairs", "Give each its own rule."));
+            return at.fail("these names do not come in pairs", "Give each its own rule.");
         }
         let misplaced = || {
             let advice =
@@ -217,7 +206,7 @@ impl Compiler {
         };
         let kind = match (function, names) {
             ("distinct", _) => return Ok(Property::Distinct),
-            ("sorted", [_]) if !first.is_word() => return Ok(Property::Sorted { is_falling }),
+            ("sorted", [_]) if !first.is_word() => return Ok(Property::Sorted { is_falling: falls }),
             ("permutation", [name]) if are_integers => {
                 return spec.values_in(scope, *name).map(|_| Property::Permutation).ok_or_else(misplaced);
             }
@@ -227,7 +216,7 @@ impl Compiler {
                     && set.places() == first.places()
                     && set.place.order < first.place.order;
                 let advice = "`x in a` needs an earlier `a` of the same kind.";
-                return if fits { Ok(Property::Among) } else { Err(at.mistake("these cannot be compared", advice)) };
+                return if fits { Ok(Property::Among) } else { at.fail("these cannot be compared", advice) };
             }
             ("tree", [_, _]) if are_integers => GraphKind::Tree,
             ("connected", [_, _]) if are_integers => GraphKind::Connected,
@@ -254,9 +243,7 @@ impl Compiler {
 
     fn add_rule(&mut self, test: Test, place: Place, at: Span) -> Checked<()> {
         if self.spec.rules.len() == MAX_RULES {
-            return Err(
-                at.mistake(format!("a spec holds at most {MAX_RULES} comparisons"), "Write a validator for the rest.")
-            );
+            return at.fail(format!("a spec holds at most {MAX_RULES} comparisons"), "Write a validator for the rest.");
         }
         let (steady, id) = (self.steady_bound(&test, place), self.spec.rules.len());
         let block = &mut self.spec.blocks[place.block];

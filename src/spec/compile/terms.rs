@@ -1,9 +1,11 @@
 //! Turns a written expression into integer arithmetic, and checks that its parts fit together.
 
+use itertools::Itertools;
+
 use super::context::{Compiler, Context};
 use super::names::nearest;
 use crate::spec::expr::{Expr, Int, LARGEST, Op};
-use crate::spec::mistake::{Checked, Span};
+use crate::spec::mistake::{Checked, Mistake, Span};
 use crate::spec::model::{Kind, NameId, Place, ROOT};
 use crate::spec::syntax::{Ast, Form, too_many_digits};
 
@@ -26,16 +28,12 @@ enum Term {
 impl Compiler {
     pub(super) fn define(&mut self, name: &str, ast: &Ast) -> Checked<()> {
         if self.constants.contains_key(name) || self.spec.names.iter().any(|other| other.text == name) {
-            return Err(ast.at.mistake(format!("the name `{name}` is taken"), "Give the constant another name."));
+            return ast.at.fail(format!("the name `{name}` is taken"), "Give the constant another name.");
         }
-        match self.number(ast, &mut Context::within(ROOT))? {
-            (Expr::Number(units), places) => _ = self.constants.insert(name.to_owned(), (units, places)),
-            _ => {
-                return Err(ast
-                    .at
-                    .mistake("a constant cannot depend on the input", "Write this out where it is used."));
-            }
-        }
+        let (Expr::Number(units), places) = self.number(ast, &mut Context::within(ROOT))? else {
+            return ast.at.fail("a constant cannot depend on the input", "Write this out where it is used.");
+        };
+        self.constants.insert(name.to_owned(), (units, places));
         Ok(())
     }
 
@@ -44,7 +42,7 @@ impl Compiler {
         let expr = self.whole_number(ast, &mut context)?;
         let is_inside = |&&(name, _): &&(NameId, Span)| self.spec.names[name].place.order == place.order;
         match context.mentions.iter().find(is_inside) {
-            Some((_, at)) => Err(at.mistake("a length cannot depend on itself", "Use a name from an earlier place.")),
+            Some((_, at)) => at.fail("a length cannot depend on itself", "Use a name from an earlier place."),
             None => self.seen_from(place, expr, &context),
         }
     }
@@ -53,18 +51,16 @@ impl Compiler {
         match self.term(ast, context)? {
             Term::Truth(test) => Ok(test),
             Term::Number(Expr::Number(_), _) => {
-                Err(ast.at.mistake("expected a comparison", "A comma groups three digits, as in `200,000`."))
+                ast.at.fail("expected a comparison", "A comma groups three digits, as in `200,000`.")
             }
-            _ => Err(ast
-                .at
-                .mistake("expected a comparison", "A rule looks like `1 <= n <= 2*10^5`, on a line of its own.")),
+            _ => ast.at.fail("expected a comparison", "A rule looks like `1 <= n <= 2*10^5`, on a line of its own."),
         }
     }
 
     pub(super) fn whole_number(&mut self, ast: &Ast, context: &mut Context) -> Checked<Expr> {
         match self.number(ast, context)? {
             (expr, 0) => Ok(expr),
-            _ => Err(ast.at.mistake("expected a whole number", "Decimals can be added, subtracted and multiplied.")),
+            _ => ast.at.fail("expected a whole number", "Decimals can be added, subtracted and multiplied."),
         }
     }
 
@@ -77,13 +73,13 @@ impl Compiler {
             Term::Number(expr, places) => Ok((expr, places)),
             Term::Word(name) => {
                 let name = &self.spec.names[name].text;
-                Err(at.mistake(format!("`{name}` is a string"), format!("Its length is `len({name})`.")))
+                at.fail(format!("`{name}` is a string"), format!("Its length is `len({name})`."))
             }
             Term::Quoted(_) => {
-                Err(at.mistake("expected a number", "A name is a string only with a rule such as `s matches [a-z]+`."))
+                at.fail("expected a number", "A name is a string only with a rule such as `s matches [a-z]+`.")
             }
             Term::Truth(_) => {
-                Err(at.mistake("expected a number", "A rule stands on a line of its own, apart from the layout."))
+                at.fail("expected a number", "A rule stands on a line of its own, apart from the layout.")
             }
         }
     }
@@ -91,9 +87,7 @@ impl Compiler {
     fn word(&mut self, ast: &Ast, context: &mut Context) -> Checked<NameId> {
         match self.term(ast, context)? {
             Term::Word(name) => Ok(name),
-            _ => Err(ast
-                .at
-                .mistake("expected a string", "A name is a string only with a rule such as `s matches [a-z]+`.")),
+            _ => ast.at.fail("expected a string", "A name is a string only with a rule such as `s matches [a-z]+`."),
         }
     }
 
@@ -120,17 +114,13 @@ impl Compiler {
             Form::Binary(op, a, b) => self.binary(*op, a, b, context)?,
             // `10^{9}`
             Form::Set(only) if only.len() == 1 => self.term(&only[0], context)?,
-            Form::Set(_) => return Err(ast.at.mistake("a set follows `in`", "Write `x in {1, 2, 5}`.")),
+            Form::Set(_) => return ast.at.fail("a set follows `in`", "Write `x in {1, 2, 5}`."),
             Form::In(one, set) => {
                 let Form::Set(members) = &set.form else {
-                    return Err(set
-                        .at
-                        .mistake("expected a set", "Write `x in {1, 2, 5}`, or `x in a` on a line of its own."));
+                    return set.at.fail("expected a set", "Write `x in {1, 2, 5}`, or `x in a` on a line of its own.");
                 };
-                let mut any: Vec<Expr> = Vec::new();
-                for member in members {
-                    any.push(self.comparison(Op::Equal, one, member, context)?);
-                }
+                let any: Vec<Expr> =
+                    members.iter().map(|member| self.comparison(Op::Equal, one, member, context)).try_collect()?;
                 Term::Truth(any.into_iter().reduce(|a, b| a.with(Op::Or, b)).expect("a set is never empty"))
             }
         };
@@ -161,7 +151,7 @@ impl Compiler {
                         Term::Number(Expr::Number(1), -power as u32)
                     }
                     (Op::Divide | Op::Remainder, _, Expr::Number(0)) => {
-                        return Err(b.at.mistake("this is zero", "Divide by something else."));
+                        return b.at.fail("this is zero", "Divide by something else.");
                     }
                     (_, a, b) => Term::Number(a.with(op, b), 0),
                 }
@@ -179,17 +169,14 @@ impl Compiler {
                 Expr::Spelled(name, text)
             }
             (Term::Number(Expr::Value(first), _), Term::Number(Expr::Value(second), _)) if first == second => {
-                let advice = format!(
-                    "For two values of an array, see `distinct({0})` and `sorted({0})`.",
-                    self.spec.names[first].text
-                );
-                return Err(at.mistake("this compares a value with itself", advice));
+                let text = &self.spec.names[first].text;
+                let advice = format!("For two values of an array, see `distinct({text})` and `sorted({text})`.");
+                return at.fail("this compares a value with itself", advice);
             }
             (first, second) => {
                 let (first, second) = (self.as_number(first, a.at)?, self.as_number(second, b.at)?);
-                [(a, &first, &second), (b, &second, &first)]
-                    .into_iter()
-                    .try_for_each(|(ast, own, other)| self.require_as_meant(ast, &own.0, other.1))?;
+                self.require_as_meant(a, &first.0, second.1)?;
+                self.require_as_meant(b, &second.0, first.1)?;
                 return aligned(op, first, second).map(|(test, _)| test).ok_or_else(|| too_many_digits(at));
             }
         };
@@ -204,11 +191,11 @@ impl Compiler {
         };
         match (&ast.form, side) {
             (Form::Binary(Op::Divide, ..), _) if other_places > 0 => {
-                Err(ast.at.mistake("`/` rounds down", "Write a decimal, or multiply the other side."))
+                ast.at.fail("`/` rounds down", "Write a decimal, or multiply the other side.")
             }
-            (_, &Expr::Value(name)) if is_one_letter(name) => Err(ast
-                .at
-                .mistake("its pattern allows just one character", "End the pattern with `+`, as in `[a-z]+`.")),
+            (_, &Expr::Value(name)) if is_one_letter(name) => {
+                ast.at.fail("its pattern allows just one character", "End the pattern with `+`, as in `[a-z]+`.")
+            }
             _ => Ok(()),
         }
     }
@@ -223,12 +210,10 @@ impl Compiler {
                 self.number(number, context).map(|(expr, places)| Term::Number(Expr::Abs(expr.into()), places))?
             }
             ("min" | "max" | "gcd", [first, middle @ .., last]) => {
-                let op = if lower == "min" {
-                    Op::Min
-                } else if lower == "max" {
-                    Op::Max
-                } else {
-                    Op::Gcd
+                let op = match lower.as_str() {
+                    "min" => Op::Min,
+                    "max" => Op::Max,
+                    _ => Op::Gcd,
                 };
                 let joined = |a: Ast, b: &Ast| Ast::new(at, Form::Binary(op, a.into(), b.clone().into()));
                 self.binary(op, &middle.iter().fold(first.clone(), joined), last, context)?
@@ -260,10 +245,8 @@ impl Compiler {
         let name = self.named(ast, context.branch)?;
         let (own, block) = (&self.spec.names[name], self.spec.block_of(name));
         if own.is_word() || !self.spec.blocks[block].repeats() {
-            return Err(at.mistake(
-                "only a repeated number has a previous value",
-                "Use it on an array, or on a name in a block.",
-            ));
+            return at
+                .fail("only a repeated number has a previous value", "Use it on an array, or on a name in a block.");
         }
         // It is known from the start of a repetition.
         let (text, places) = (format!("the previous {}", own.text), own.places());
@@ -330,25 +313,19 @@ fn usage_of(function: &str) -> Option<&'static str> {
     USAGES.into_iter().find(|usage| usage.split('(').next() == Some(function))
 }
 
-pub fn misused(function: &str, at: Span) -> crate::spec::mistake::Mistake {
-    let functions = || USAGES.into_iter().filter_map(|usage| usage.split('(').next());
-    match (usage_of(&function.to_lowercase()), nearest(function, functions())) {
-        (Some(usage), _) => {
-            at.mistake(format!("`{function}` cannot be used like this"), format!("It is written `{usage}`."))
-        }
-        (None, Some(near)) => {
-            at.mistake(format!("there is no function `{function}`"), format!("Did you mean `{near}`?"))
-        }
-        (None, None) => at.mistake(
-            format!("there is no function `{function}`"),
-            format!("There are {}.", itertools::join(functions(), ", ")),
-        ),
+pub fn misused(function: &str, at: Span) -> Mistake {
+    if let Some(usage) = usage_of(&function.to_lowercase()) {
+        return at.mistake(format!("`{function}` cannot be used like this"), format!("It is written `{usage}`."));
     }
+    let functions = || USAGES.into_iter().filter_map(|usage| usage.split('(').next());
+    let advice = match nearest(function, functions()) {
+        Some(near) => format!("Did you mean `{near}`?"),
+        None => format!("There are {}.", functions().join(", ")),
+    };
+    at.mistake(format!("there is no function `{function}`"), advice)
 }
 
-pub fn covers_one_value(at: Span) -> crate::spec::mistake::Mistake {
-    at.mistake(
-        "here this rule covers only one value",
-        "It covers one repetition of its block. Indent it less, or use `!=` and `<`.",
-    )
+pub fn covers_one_value(at: Span) -> Mistake {
+    let advice = "It covers one repetition of its block. Indent it less, or use `!=` and `<`.";
+    at.mistake("here this rule covers only one value", advice)
 }

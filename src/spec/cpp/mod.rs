@@ -36,12 +36,10 @@ impl Spec {
             Repeat::Until(Some(closing)) => ("LARGEST".to_owned(), Some(format!("is_next_line({})", quoted(closing)))),
         };
         let mut body = vec![format!("run_index[{id}] = index;"), "size_t start = at;".to_owned()];
-        body.extend(is_closed.iter().flat_map(|is_closed| {
-            [
-                require(&format!("index > 0 || !({is_closed})"), "expected one repetition before the end"),
-                format!("if ({is_closed}) break;"),
-            ]
-        }));
+        if let Some(is_closed) = &is_closed {
+            body.push(require(&format!("index > 0 || !({is_closed})"), "expected one repetition before the end"));
+            body.push(format!("if ({is_closed}) break;"));
+        }
         body.extend(block.hidden.iter().map(|&hidden| match self.names[hidden].kind {
             Kind::Previous(name) => format!("if (index > 0) latest[{hidden}] = kept[{name}].back();"),
             _ => format!("latest[{hidden}].number = 0;"),
@@ -62,15 +60,11 @@ impl Spec {
         ];
         lines.extend(body.iter().map(|line| format!("    {line}")).chain(["}".to_owned()]));
         if let (Repeat::Until(Some(closing)), Some(is_closed)) = (&block.repeat, is_closed) {
-            lines.extend([
-                require(&is_closed, &format!("expected `{closing}`")),
-                format!("at += {};", closing.len() + 1),
-            ]);
+            lines.push(require(&is_closed, &format!("expected `{closing}`")));
+            lines.push(format!("at += {};", closing.len() + 1));
         }
-        format!(
-            "bool block_{id}() {{\n{}    return true;\n}}\n",
-            lines.iter().map(|line| format!("    {line}\n")).join("")
-        )
+        let lines = lines.iter().map(|line| format!("    {line}\n")).join("");
+        format!("bool block_{id}() {{\n{lines}    return true;\n}}\n")
     }
 
     fn statements(&self, step: &Step) -> Vec<String> {
@@ -99,11 +93,8 @@ impl Spec {
             Kind::Word(alternatives) => {
                 let alternatives =
                     alternatives.iter().map(|pieces| format!("{{{}}}", pieces.iter().map(piece).join(", "))).join(", ");
-                format!(
-                    "read_word(latest[{id}], {{{alternatives}}}, {}, {})",
-                    name.has_spaces(),
-                    !self.blocks[name.place.block].is_array
-                )
+                let may_be_empty = !self.blocks[name.place.block].is_array;
+                format!("read_word(latest[{id}], {{{alternatives}}}, {}, {may_be_empty})", name.has_spaces())
             }
             _ => unreachable!("no step reads a hidden name"),
         };

@@ -25,6 +25,8 @@ const NUDGES: usize = 4;
 /// Twice the largest gap between primes below 2^64.
 const NUDGES_TO_A_PRIME: usize = 3_200;
 const REDRAWS: usize = 12;
+/// The weight of an alternative is drawn from these. A weight of 0 leaves it out of the case altogether.
+const WEIGHTS: [usize; 7] = [0, 1, 4, 4, 4, 4, 16];
 const REMEMBERED: usize = 16;
 /// Statements with no count of their tests seldom mean more.
 const MAX_UNCOUNTED: Int = 1_000;
@@ -58,11 +60,7 @@ impl<'a> Aimed<'a> {
         let mut aimed = Self {
             room: Room::new(cap, is_plain || random.percent(60)),
             varies: random.percent(70),
-            weights: spec
-                .blocks
-                .iter()
-                .map(|_| if is_plain { 1 } else { random.pick(&[0, 1, 4, 4, 4, 4, 16]) })
-                .collect(),
+            weights: spec.blocks.iter().map(|_| if is_plain { 1 } else { random.pick(&WEIGHTS) }).collect(),
             habits: Vec::new(),
             retry: 0,
             first_attempt: 0,
@@ -93,10 +91,9 @@ impl<'a> Aimed<'a> {
         }
         if self.family == Family::Lopsided {
             let counts = names.filter(|&name| traits[name].role.is_count()).collect_vec();
-            counts
-                .get(self.random.below(counts.len()))
-                .into_iter()
-                .for_each(|&large| self.habits[large].size = Size::Most);
+            if let Some(&large) = counts.get(self.random.below(counts.len())) {
+                self.habits[large].size = Size::Most;
+            }
         }
     }
 
@@ -106,11 +103,8 @@ impl<'a> Aimed<'a> {
         let mut range = site.narrower.range(&site.state, name, self.room.is_fair && self.retry == 0);
         for branches in &self.analysis.traits[name].branches {
             let view = site.narrower.view(&site.state, name);
-            let open = branches
-                .iter()
-                .map(|branch| range & view.allowed_by(branch))
-                .filter(|part| !part.is_empty())
-                .collect_vec();
+            let parts = branches.iter().map(|branch| range & view.allowed_by(branch));
+            let open = parts.filter(|part| !part.is_empty()).collect_vec();
             range = *open.get(self.random.below(open.len()))?;
         }
         (!range.is_empty()).then_some(range)
@@ -150,7 +144,10 @@ impl<'a> Aimed<'a> {
         let is_wanted =
             !listing.rules.is_empty() || !self.habits[name].is_plain && self.habits[name].settle(21, 2) == 0;
         site.work += if self.retry > 0 { count as usize } else { 0 };
-        let range = self.range(site, name).filter(|_| is_wanted && count <= MAX_BYTES as Int / 2)?;
+        let range = self.range(site, name)?;
+        if !is_wanted || count > MAX_BYTES as Int / 2 {
+            return None;
+        }
         listing.draw(&site.state, range, &self.habits, self.random)
     }
 
@@ -164,7 +161,10 @@ impl<'a> Aimed<'a> {
     ) -> Option<Int> {
         let traits = &self.analysis.traits[name];
         let nudges = if traits.is_prime { NUDGES_TO_A_PRIME } else { NUDGES };
-        let range = self.range(site, name).filter(|_| attempt <= nudges + REDRAWS)?;
+        let range = self.range(site, name)?;
+        if attempt > nudges + REDRAWS {
+            return None;
+        }
         let range = match self.watched_range(site, name, range) {
             Ok(range) => range,
             Err(settled) => return settled.map(|cell| cell.number),
@@ -185,11 +185,8 @@ impl<'a> Aimed<'a> {
             if allowed.low > 0 {
                 return Some(counted);
             } else if allowed.high == 0 && value == counted {
-                value += if range.contains(value + 1) && (self.random.percent(50) || !range.contains(value - 1)) {
-                    1
-                } else {
-                    -1
-                };
+                let goes_up = range.contains(value + 1) && (self.random.percent(50) || !range.contains(value - 1));
+                value += if goes_up { 1 } else { -1 };
             }
         }
         value = self.on_stride(&site.state, name, value, range);
@@ -208,11 +205,8 @@ impl<'a> Aimed<'a> {
         let (position, habit) = (self.position(&site.state, name), &self.habits[name]);
         // Decimals are often rounder than they may be.
         let places = self.spec.names[name].places() as usize;
-        let grain = if places == 0 || habit.is_plain {
-            1
-        } else {
-            Int::pow(10, habit.settle(22, places + 2).min(places) as u32)
-        };
+        let zeros = if places == 0 || habit.is_plain { 0 } else { habit.settle(22, places + 2).min(places) };
+        let grain = if zeros == 0 { 1 } else { Int::pow(10, zeros as u32) };
         let coarse = if grain == 1 { range } else { range.over(Interval::point(grain)) };
         if coarse.is_empty() {
             within(range, self.random)
@@ -232,9 +226,8 @@ impl<'a> Aimed<'a> {
                 (Test::List(Property::Sorted { is_falling }, _), last) => {
                     let Position { index, count, .. } = self.position(&site.state, name);
                     let ahead = if *is_falling { -range } else { range };
-                    let ahead = ahead
-                        & last
-                            .map_or(ahead, |last| Interval::from(if *is_falling { -last.number } else { last.number }));
+                    let start = last.map_or(ahead.low, |last| if *is_falling { -last.number } else { last.number });
+                    let ahead = ahead & Interval::from(start);
                     let ahead = ahead.capped(ahead.low + (ahead.width() / (count - index) as Int * 2).max(2));
                     range = if *is_falling { -ahead } else { ahead };
                 }
@@ -268,14 +261,8 @@ impl<'a> Aimed<'a> {
         let row = (count > 1 && !self.analysis.is_test[self.spec.block_of(name)]).then_some((index, count));
         let earlier = self.earlier_word.map(|other| site.state.latest[other]);
         let earlier = earlier.and_then(|cell| site.state.text.get(cell.start..cell.start + cell.number as usize));
-        let mut word = words::fill(
-            if drawn.is_empty() { letters } else { &drawn },
-            length,
-            habit,
-            row,
-            earlier.unwrap_or_default(),
-            self.random,
-        );
+        let alphabet = if drawn.is_empty() { letters } else { &drawn };
+        let mut word = words::fill(alphabet, length, habit, row, earlier.unwrap_or_default(), self.random);
         for (place, &(total, letter)) in quotas.iter().enumerate() {
             // A design keeps a start and a goal far apart.
             let is_last =
@@ -283,11 +270,8 @@ impl<'a> Aimed<'a> {
             let has = word.iter().filter(|&&found| found == letter).count() as Int;
             let allowed = self.quota(site, name, total, is_last);
             let wanted = if is_scarce(&letter) { within(allowed, self.random) } else { allowed.nearest(has) };
-            let spare = if free.is_empty() {
-                letters.iter().copied().filter(|&other| other != letter).collect()
-            } else {
-                free.clone()
-            };
+            let others = || letters.iter().copied().filter(|&other| other != letter).collect();
+            let spare = if free.is_empty() { others() } else { free.clone() };
             words::set_count(&mut word, letter, wanted.min(length as Int) as usize, &spare, is_last, self.random);
         }
         if traits.is_balanced {
@@ -335,14 +319,20 @@ impl Choices for Aimed<'_> {
 
     fn alternative(&mut self, alternatives: &[BlockId]) -> BlockId {
         let mut ticket = self.random.below(alternatives.iter().map(|&one| self.weights[one]).sum());
-        let mut weighted = alternatives.iter().filter(|_| self.retry == 0);
-        let chosen = weighted.find(|&&one| ticket.checked_sub(self.weights[one]).map(|left| ticket = left).is_none());
-        chosen.copied().unwrap_or_else(|| self.random.pick(alternatives))
+        if self.retry == 0 {
+            for &one in alternatives {
+                let Some(left) = ticket.checked_sub(self.weights[one]) else { return one };
+                ticket = left;
+            }
+        }
+        self.random.pick(alternatives)
     }
 
     #[inline(always)]
     fn number(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Int> {
-        if let Some(value) = (attempt == 0).then(|| self.listed_value(site, name)).flatten().filter(|_| self.retry < 2)
+        if attempt == 0
+            && let Some(value) = self.listed_value(site, name)
+            && self.retry < 2
         {
             self.first_attempt = value;
             return Some(value);
@@ -352,28 +342,21 @@ impl Choices for Aimed<'_> {
 
     fn word(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>> {
         let Kind::Word(alternatives) = &self.spec.names[name].kind else { return None };
-        let range = self.range(site, name).filter(|_| attempt <= REDRAWS)?;
-        if let Err(settled) = self.watched_range(site, name, range) {
+        let range = self.range(site, name)?;
+        if attempt > REDRAWS {
+            return None;
+        } else if let Err(settled) = self.watched_range(site, name, range) {
             return settled.map(|cell| site.state.word(cell).to_vec());
         }
         let mut habit = self.habits[name].clone();
         if attempt > 0 || self.retry > 2 {
-            habit = Habit {
-                window: Window::Whole,
-                shape: Shape::Uniform,
-                size: Size::Any,
-                lettering: None,
-                is_plain: true,
-                ..habit
-            };
+            (habit.window, habit.shape, habit.size) = (Window::Whole, Shape::Uniform, Size::Any);
+            (habit.lettering, habit.is_plain) = (None, true);
         }
         let lengths =
             |(least, most): (Expr, Expr)| range & Interval::new(site.state.eval(&least), site.state.eval(&most));
-        let open = alternatives
-            .iter()
-            .map(|pieces| (pieces, lengths(length_of(pieces))))
-            .filter(|(_, range)| !range.is_empty())
-            .collect_vec();
+        let open = alternatives.iter().map(|pieces| (pieces, lengths(length_of(pieces))));
+        let open = open.filter(|(_, range)| !range.is_empty()).collect_vec();
         let is_stuck_on_one = matches!(habit.shape, Shape::Equal | Shape::Outlier);
         let &(pieces, range) =
             open.get(if is_stuck_on_one { habit.settle(23, open.len()) } else { self.random.below(open.len()) })?;
@@ -381,12 +364,8 @@ impl Choices for Aimed<'_> {
         let length = habit.size(range, self.random);
         let length =
             Some(self.on_stride(&site.state, name, length, range)).filter(|&length| length <= MAX_BYTES as Int)?;
-        let lengths = site.state.piece_lengths(pieces, length as usize)?;
-        let word = pieces
-            .iter()
-            .zip(lengths)
-            .flat_map(|(piece, length)| self.spelled(site, name, &piece.letters, length, &habit))
-            .collect();
+        let parts = pieces.iter().zip(site.state.piece_lengths(pieces, length as usize)?);
+        let word = parts.flat_map(|(piece, length)| self.spelled(site, name, &piece.letters, length, &habit)).collect();
         self.earlier_word = Some(name);
         Some(word)
     }
@@ -403,10 +382,8 @@ impl Choices for Aimed<'_> {
             let Test::List(Property::Distinct | Property::Permutation, names) = &self.spec.rules[rule].test else {
                 return true;
             };
-            let (mut hasher, row) = (
-                DefaultHasher::new(),
-                names.iter().position(|&one| one == name).map_or(0, |place| state.column(rule, place).len() - 1),
-            );
+            let mut hasher = DefaultHasher::new();
+            let row = names.iter().position(|&one| one == name).map_or(0, |place| state.column(rule, place).len() - 1);
             for (place, &one) in names.iter().enumerate() {
                 match state.column(rule, place).get(row) {
                     Some(cell) if self.spec.names[one].is_word() => state.word(cell).hash(&mut hasher),

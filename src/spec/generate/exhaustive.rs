@@ -55,9 +55,8 @@ impl InputSpec {
             work += writer.site.work;
             inputs.extend(text.map(|text| Drawn { text, extent: writer.extent }));
             if inputs.len() > MAX_INPUTS || bytes > MAX_BYTES || work > MAX_WORK {
-                return Err(Error::Usage(format!(
-                    "--exhaustive {size} has too many inputs to list; choose a smaller size"
-                )));
+                let message = format!("--exhaustive {size} has too many inputs to list; choose a smaller size");
+                return Err(Error::Usage(message));
             } else if !odometer.advance() {
                 inputs.sort_by_cached_key(|drawn| drawn.text.iter().filter(|byte| byte.is_ascii_whitespace()).count());
                 return Ok(inputs);
@@ -107,8 +106,10 @@ impl Choices for Odometer<'_> {
     }
 
     fn number(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Int> {
-        let (range, traits) =
-            ((attempt == 0).then(|| site.narrower.range(&site.state, name, false))?, &self.analysis.traits[name]);
+        if attempt > 0 {
+            return None;
+        }
+        let (range, traits) = (site.narrower.range(&site.state, name, false), &self.analysis.traits[name]);
         let view = site.narrower.view(&site.state, name);
         let branches = traits.branches.iter().take(1).flatten().map(|branch| range & view.allowed_by(branch));
         let options = |range: Interval| match traits.role.is_count() {
@@ -123,17 +124,18 @@ impl Choices for Odometer<'_> {
     }
 
     fn word(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>> {
-        let (range, state) = ((attempt == 0).then(|| site.narrower.range(&site.state, name, false))?, &site.state);
+        if attempt > 0 {
+            return None;
+        }
+        let (range, state) = (site.narrower.range(&site.state, name, false), &site.state);
         let Kind::Word(alternatives) = &state.spec.names[name].kind else { return None };
         let pieces = self.pick(&alternatives.iter().collect_vec())?;
         let (least, most) = length_of(pieces);
         let lengths = self.sizes(range & Interval::new(state.eval(&least), state.eval(&most)));
         let length = self.pick(&lengths).filter(|&length| length <= 1_000)?;
         let letters = pieces.iter().zip(state.piece_lengths(pieces, length as usize)?).flat_map(|(piece, length)| {
-            std::iter::repeat_n(
-                if piece.letters.len() <= FEW_LETTERS { &piece.letters } else { &piece.letters[..2] },
-                length,
-            )
+            let few = if piece.letters.len() <= FEW_LETTERS { &piece.letters[..] } else { &piece.letters[..2] };
+            std::iter::repeat_n(few, length)
         });
         letters.map(|letters| self.pick(letters)).collect()
     }

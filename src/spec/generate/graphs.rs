@@ -55,6 +55,8 @@ pub enum Filling {
 pub struct Builder {
     demands: Demands,
     pub edges: Vec<[u32; 2]>,
+    /// The number of edges that the finished graph has.
+    count: usize,
     /// Filled only if edges must not repeat, and there are more than a tree's.
     seen: Option<HashSet<[u32; 2]>>,
 }
@@ -71,7 +73,7 @@ pub fn edges(demands: Demands, range: Interval, count: usize, is_plain: bool, ra
     let measures = (spanned.div_ceil(2), spanned.isqrt());
     let edges = Vec::from_iter((1..spanned).map(|child| [parent(tree, child, measures, random) as u32, child as u32]));
     let mut builder = Builder::starting_with(demands, edges, count);
-    builder.fill(filling, vertices, count, is_acyclic, random)?;
+    builder.fill(filling, vertices, is_acyclic, random)?;
 
     let is_dense = range.width() < vertices as Int;
     let mut spread = if is_dense { Vec::new() } else { distinct_rising(range, vertices, random)? };
@@ -136,17 +138,11 @@ impl Builder {
     /// For `count` edges in all.
     pub fn starting_with(demands: Demands, edges: Vec<[u32; 2]>, count: usize) -> Self {
         let must_differ = (demands.is_simple || demands.is_distinct) && edges.len() < count;
-        Self { demands, seen: must_differ.then(|| edges.iter().copied().collect()), edges }
+        Self { demands, count, seen: must_differ.then(|| edges.iter().copied().collect()), edges }
     }
 
-    pub fn fill(
-        &mut self,
-        filling: Filling,
-        vertices: usize,
-        count: usize,
-        is_acyclic: bool,
-        random: &mut Random,
-    ) -> Option<()> {
+    pub fn fill(&mut self, filling: Filling, vertices: usize, is_acyclic: bool, random: &mut Random) -> Option<()> {
+        let count = self.count;
         let (side, parts, mut misses) = (vertices.isqrt(), random.between(2, 4), 0);
         let clique = ((2 * count).isqrt() + 2).min(vertices);
         if filling == Filling::Cycle && self.edges.len() < count {
@@ -184,7 +180,9 @@ impl Builder {
         let (a, b) = (a as u32, b as u32);
         let edge = if is_acyclic || is_simple || rises.is_some() { [a.min(b), a.max(b)] } else { [a, b] };
         let is_allowed = !(has_no_loops && a == b) && self.seen.as_mut().is_none_or(|seen| seen.insert(edge));
-        self.edges.extend(is_allowed.then_some(if is_acyclic { edge } else { [a, b] }));
+        if is_allowed {
+            self.edges.push(if is_acyclic { edge } else { [a, b] });
+        }
         is_allowed
     }
 }

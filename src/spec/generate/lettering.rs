@@ -75,8 +75,8 @@ impl Lettering {
             Alphabet => letters[index % letters.len()],
             ThueMorse { is_complement } => two((index.count_ones() % 2 == 1) != is_complement),
             Grid(terrain) => {
-                letters
-                    [if terrain.is_wall(Position { index, count: length, row, rows }, 0, random) { wall } else { open }]
+                let is_wall = terrain.is_wall(Position { index, count: length, row, rows }, 0, random);
+                letters[if is_wall { wall } else { open }]
             }
         };
         (0..length).map(letter).collect()

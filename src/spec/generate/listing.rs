@@ -77,13 +77,8 @@ impl Listing {
             Form::Tuples(ranges) => &ranges[..],
             Form::Graph(_, range) => std::slice::from_ref(range),
         };
-        ranges.iter().all(|(low, high)| is_ready(low) && is_ready(high)).then_some(Self {
-            names,
-            rules,
-            blocks,
-            count,
-            form,
-        })
+        let are_ready = ranges.iter().all(|(low, high)| is_ready(low) && is_ready(high));
+        are_ready.then_some(Self { names, rules, blocks, count, form })
     }
 
     fn list(spec: &Spec, scope: BlockId, name: NameId) -> Option<Self> {
@@ -119,7 +114,9 @@ impl Listing {
             let (&Expr::Value(a), &Expr::Value(b)) = (&**a, &**b) else { continue };
             if [a.min(b), a.max(b)] == [from, to] {
                 demands.has_no_loops |= *op != Op::AtMost;
-                demands.rises = Some(a == from).filter(|_| *op != Op::Differ).or(demands.rises);
+                if *op != Op::Differ {
+                    demands.rises = Some(a == from);
+                }
             }
         }
         Self::new(spec, scope, vec![from, to], rules, Form::Graph(demands, spec.vertex_range(scope, from, to)?))
@@ -143,8 +140,8 @@ impl Listing {
 
     /// With the range of its vertices.
     pub fn network(&self, state: &State<'_>) -> Option<(Demands, Interval)> {
-        let Form::Graph(demands, (low, high)) = &self.form else { return None };
-        Some((*demands, Interval::new(state.eval(low), state.eval(high)))).filter(|(_, range)| !range.is_empty())
+        let Form::Graph(demands, vertices) = &self.form else { return None };
+        Some((*demands, range_in(state, vertices)?))
     }
 
     pub fn count(&self, state: &State<'_>) -> Int {
@@ -154,12 +151,10 @@ impl Listing {
     /// Row after row. `range` is that of the first name. `None` where the rules cannot be met.
     pub fn draw(&self, state: &State<'_>, range: Interval, habits: &[Habit], random: &mut Random) -> Option<Numbers> {
         let (count, habit) = (self.count(state) as usize, &habits[self.names[0]]);
-        let range_of = |(low, high): &(Expr, Expr)| {
-            Some(Interval::new(state.eval(low), state.eval(high))).filter(|range| !range.is_empty())
-        };
+
         match &self.form {
             Form::Graph(demands, vertices) => {
-                graphs::edges(*demands, range_of(vertices)?, count, habit.is_plain, random)
+                graphs::edges(*demands, range_in(state, vertices)?, count, habit.is_plain, random)
             }
             Form::List { is_distinct, is_falling } => {
                 let mut values = match is_distinct {
@@ -177,16 +172,13 @@ impl Listing {
                 Some(Numbers::from_iter(values))
             }
             Form::Tuples(ranges) => {
-                let ranges: Vec<Interval> = ranges.iter().map(range_of).collect::<Option<_>>()?;
+                let ranges: Vec<Interval> = ranges.iter().map(|range| range_in(state, range)).collect::<Option<_>>()?;
                 let size = |windows: &[Interval]| {
                     windows.iter().fold(1, |size, one| Op::Multiply.apply(size, one.width() + 1))
                 };
                 let widened = |least: Int| {
-                    self.names
-                        .iter()
-                        .zip(&ranges)
-                        .map(|(&name, &range)| habits[name].window(range, least))
-                        .collect_vec()
+                    let names = self.names.iter().zip(&ranges);
+                    names.map(|(&name, &range)| habits[name].window(range, least)).collect_vec()
                 };
                 let windows =
                     (0..40).map(|bits| widened((1 << bits) - 1)).find(|windows| size(windows) >= count as Int)?;
@@ -203,4 +195,9 @@ impl Listing {
             }
         }
     }
+}
+
+/// Evaluates the two ends of a range. Returns `None` if the range is empty.
+fn range_in(state: &State<'_>, (low, high): &(Expr, Expr)) -> Option<Interval> {
+    Some(Interval::new(state.eval(low), state.eval(high))).filter(|range| !range.is_empty())
 }

@@ -56,23 +56,18 @@ impl InputSpec {
                 Err(_) => work_left -= writer.site.work,
             }
             if attempt >= FAITHFUL_ATTEMPTS && family != Family::Uniform {
-                (family, cap) = (
-                    random.pick(&[Family::Tiny, Family::Mixed, Family::Mixed]),
-                    cap.min((cap.min(1 << 20) / 2).max(12)),
-                );
+                family = random.pick(&[Family::Tiny, Family::Mixed, Family::Mixed]);
+                cap = cap.min((cap.min(1 << 20) / 2).max(12));
             }
         }
         unreachable!("the last attempt returns")
     }
 
     pub(super) fn require_satisfiable(&self) -> Checked<()> {
-        let (key, caps) = (
-            Key::new("a first input"),
-            [Some(4), Some(4), Some(12), Some(12), Some(100), Some(100), Some(3_000), None],
-        );
+        let caps = [Some(4), Some(4), Some(12), Some(12), Some(100), Some(100), Some(3_000), None];
         let mut obstacles: Vec<Obstacle> = Vec::new();
         for (index, cap) in (0..).zip(caps) {
-            match self.attempt(Family::Mixed, cap, &mut key.stream(index)) {
+            match self.attempt(Family::Mixed, cap, &mut Key::new("a first input").stream(index)) {
                 Ok(_) => return Ok(()),
                 Err(obstacle) => obstacles.push(obstacle),
             }
@@ -88,10 +83,7 @@ impl InputSpec {
 
     /// About the size of its smallest input.
     pub fn least_bytes(&self) -> Int {
-        room::least_bytes(
-            &View { spec: &self.spec, ranges: &self.bounds.ranges, known: None, subject: 0, supposed: None },
-            ROOT,
-        )
+        room::least_bytes(&View::new(&self.spec, &self.bounds.ranges, 0), ROOT)
     }
 
     /// Each count, and any other name whose greatest magnitude in `extent` is far from its bound.
@@ -102,11 +94,6 @@ impl InputSpec {
                 self.spec.bounding(id).is_empty() && self.spec.length_names(id).is_empty() && !name.is_hidden();
             range.only().is_none() && is_free && (traits.role.is_count() || reached < range.high.max(-range.low) / 10)
         });
-        let described = shown.map(|(_, (((name, _), _), &reached))| {
-            let value = u64::try_from(reached).ok().filter(|_| name.places() == 0);
-            let value = value.map_or_else(|| name.spelled(reached), crate::support::text::thousands);
-            if name.is_word() { format!("len({}) = {value}", name.text) } else { format!("{} = {value}", name.text) }
-        });
-        described.collect()
+        shown.map(|(_, (((name, _), _), &reached))| format!("{} = {}", name.label(), name.readable(reached))).collect()
     }
 }

@@ -103,30 +103,17 @@ fn at(range: Interval, fraction: u64) -> Int {
 
 impl Window {
     pub fn draw(family: Family, random: &mut Random) -> Self {
+        use Window::*;
         let narrow = random.pick(&[0, 1, 1, 2, 3, 5, 9, 20]);
         let any = if random.percent(60) { narrow } else { spread(1 << 40, random) };
         match family {
-            Family::Uniform => Self::Whole,
-            Family::Tiny => Self::NearZero(random.pick(&[1, 2, 3, 4, 6, 10, 20])),
-            Family::Bounds => random.pick(&[
-                Self::High(0),
-                Self::High(0),
-                Self::High(narrow),
-                Self::Low(0),
-                Self::Low(narrow),
-                Self::Whole,
-            ]),
-            Family::Largest | Family::Lopsided if random.percent(35) => Self::High(random.pick(&[0, narrow])),
-            _ => random.pick(&[
-                Self::Whole,
-                Self::Whole,
-                Self::Whole,
-                Self::NearZero(narrow),
-                Self::NearZero(any),
-                Self::Low(any),
-                Self::High(any),
-                Self::Anywhere(any),
-            ]),
+            Family::Uniform => Whole,
+            Family::Tiny => NearZero(random.pick(&[1, 2, 3, 4, 6, 10, 20])),
+            Family::Bounds => random.pick(&[High(0), High(0), High(narrow), Low(0), Low(narrow), Whole]),
+            Family::Largest | Family::Lopsided if random.percent(35) => High(random.pick(&[0, narrow])),
+            _ => {
+                random.pick(&[Whole, Whole, Whole, NearZero(narrow), NearZero(any), Low(any), High(any), Anywhere(any)])
+            }
         }
     }
 }
@@ -221,19 +208,10 @@ impl Habit {
             Shape::Runs => kept(index / (1 + self.settle(1, count.isqrt() + 1))),
             Shape::Progression => {
                 let step = (window.width() / count.max(2) as Int).clamp(1, [1, 2, Int::MAX][self.settle(1, 3)]);
-                window.nearest(if self.settle(2, 2) == 0 {
-                    window.low + step * index as Int
-                } else {
-                    window.high - step * index as Int
-                })
+                let offset = step * index as Int;
+                window.nearest(if self.settle(2, 2) == 0 { window.low + offset } else { window.high - offset })
             }
-            Shape::Outlier if index == [0, count - 1][self.settle(1, 2)] => {
-                if self.settle(2, 2) == 0 {
-                    range.high
-                } else {
-                    range.low
-                }
-            }
+            Shape::Outlier if index == [0, count - 1][self.settle(1, 2)] => [range.high, range.low][self.settle(2, 2)],
             Shape::Outlier => end(self.settle(2, 2) != 0),
             Shape::Grid if position.rows > 1 => end(self.terrain.is_wall(position, self.salt, random)),
             Shape::Spread => {
@@ -302,9 +280,9 @@ pub fn distinct_rising(range: Interval, count: usize, random: &mut Random) -> Op
 
 /// Gives rising values the habit's shape.
 pub fn arrange(values: &mut [Int], habit: &Habit, random: &mut Random) {
-    let (rising, count) = (|values: &[Int]| values.to_vec(), values.len());
+    let count = values.len();
     let mut place_by = |source: &dyn Fn(usize) -> usize| {
-        let old = rising(values);
+        let old = values.to_vec();
         values.iter_mut().enumerate().for_each(|(index, value)| *value = old[source(index)]);
     };
     match habit.shape {

@@ -55,8 +55,8 @@ impl Room {
 
     /// Of an `until` block.
     pub fn repetitions(self, site: &Site<'_>, block: BlockId) -> Int {
-        let (spec, ranges) = (site.state.spec, &site.narrower.bounds.ranges);
-        let each = least_bytes(&View { spec, ranges, known: None, subject: 0, supposed: None }, block);
+        let spec = site.state.spec;
+        let each = least_bytes(&View::new(spec, &site.narrower.bounds.ranges, 0), block);
         self.share(site, spec.blocks[block].place.block).min(MAX_SHARED) / each.max(1)
     }
 }

@@ -37,12 +37,8 @@ impl Terrain {
         }
     }
 
-    pub fn is_wall(
-        self,
-        Position { index: column, count: columns, row, rows }: Position,
-        salt: u64,
-        random: &mut Random,
-    ) -> bool {
+    pub fn is_wall(self, position: Position, salt: u64, random: &mut Random) -> bool {
+        let Position { index: column, count: columns, row, rows } = position;
         match self {
             Self::Scattered(percent) => random.percent(percent),
             Self::Chequered => (row + column) % 2 == 1,

@@ -8,7 +8,7 @@ use crate::spec::expr::{Expr, Int, Op};
 use crate::spec::model::{BlockId, Kind, NameId, Property, RuleId, Spec};
 
 /// A bound of other values that can be larger than this is no size.
-const LARGEST_SIZE: Int = 10_000_000;
+pub const LARGEST_SIZE: Int = 10_000_000;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Role {
@@ -60,13 +60,11 @@ impl Analysis {
 
     pub fn of(spec: &Spec, bounds: &Bounds) -> Self {
         let mut traits = Vec::from_iter((0..spec.names.len()).map(|name| Traits::of(spec, name)));
-        let sizes = (0..traits.len())
-            .flat_map(|name| spec.bounding(name))
-            .filter(|&size| bounds.ranges[size].high <= LARGEST_SIZE);
-        sizes.for_each(|size| traits[size].role = Role::Size);
+        let is_size = |&name: &NameId| bounds.ranges[name].high <= LARGEST_SIZE;
+        let bounding = (0..traits.len()).flat_map(|name| spec.bounding(name)).collect_vec();
+        bounding.iter().copied().filter(is_size).for_each(|size| traits[size].role = Role::Size);
         let ends = (0..traits.len()).tuple_windows().filter(|&(from, to)| spec.look_like_edges(from, to));
-        let vertices =
-            ends.flat_map(|(from, _)| spec.bounding(from)).filter(|&size| bounds.ranges[size].high <= LARGEST_SIZE);
+        let vertices = ends.flat_map(|(from, _)| spec.bounding(from)).filter(is_size);
         counts(spec).into_iter().chain(vertices).for_each(|count| traits[count].role = Role::Count);
         let holds_count = |block: BlockId| {
             let is_count = |name: NameId| traits[name].role.is_count() && !spec.names[name].is_word();
@@ -75,14 +73,11 @@ impl Analysis {
         };
         let is_test = Vec::from_iter((0..spec.blocks.len()).map(holds_count));
         // Lists of neighbours have counts too, but their number bounds what they hold.
-        let bounding = (0..traits.len()).flat_map(|name| spec.bounding(name)).collect_vec();
-        for count in spec.blocks.iter().zip(&is_test).filter_map(|(block, is_test)| block.count().filter(|_| *is_test))
-        {
-            count
-                .names()
-                .into_iter()
-                .filter(|name| !bounding.contains(name))
-                .for_each(|name| traits[name].role = Role::Tests);
+        let tests = spec.blocks.iter().zip(&is_test).filter(|(_, is_test)| **is_test);
+        for name in tests.flat_map(|(block, _)| block.count()).flat_map(Expr::names) {
+            if !bounding.contains(&name) {
+                traits[name].role = Role::Tests;
+            }
         }
         let is_free = |name: NameId| {
             let own = &traits[name];

@@ -30,7 +30,10 @@ pub fn fill(
     let (first, second) = (used[0], used[1 % used.len()]);
     let two = |is_second: bool| if is_second { second } else { first };
     let mut word = Vec::from_iter((0..length).map(|_| random.pick(used)));
-    if let Some((row, rows)) = row.filter(|_| !habit.is_plain && letters.len() <= 6 && habit.settle(LAYOUT, 4) > 0) {
+    let is_grid = || !habit.is_plain && letters.len() <= 6 && habit.settle(LAYOUT, 4) > 0;
+    if let Some((row, rows)) = row
+        && is_grid()
+    {
         let open =
             letters.iter().position(|&letter| letter == b'.').unwrap_or(habit.settle(DETAIL, letters.len().min(2)));
         let walls =
@@ -57,11 +60,9 @@ pub fn fill(
         _ => {}
     }
     if !earlier.is_empty() && !habit.is_plain && (habit.shape == Shape::Echo || habit.settle(PLACING, 4) == 0) {
-        let (start, end) = (random.below(earlier.len().saturating_sub(length) + 1), earlier.iter().cycle());
-        word.iter_mut()
-            .zip(end.skip(start))
-            .filter(|(_, old)| letters.contains(old))
-            .for_each(|(new, old)| *new = *old);
+        let start = random.below(earlier.len().saturating_sub(length) + 1);
+        let pairs = word.iter_mut().zip(earlier.iter().cycle().skip(start));
+        pairs.filter(|(_, old)| letters.contains(old)).for_each(|(new, old)| *new = *old);
     }
     if length > 0 && (habit.shape == Shape::Outlier || !habit.is_plain && random.percent(10)) {
         let (anywhere, other) = (random.below(length), random.pick(letters));
@@ -128,7 +129,10 @@ pub fn set_count(word: &mut [u8], letter: u8, wanted: usize, free: &[u8], is_las
 /// Spaces stand singly, between words.
 pub fn tidy_spaces(word: &mut [u8], letters: &[u8], random: &mut Random) {
     let others = letters.iter().copied().filter(|&letter| letter != b' ').collect_vec();
-    for index in (0..word.len()).filter(|_| !others.is_empty()) {
+    if others.is_empty() {
+        return;
+    }
+    for index in 0..word.len() {
         let has_room = index > 0 && index + 1 < word.len() && word[index - 1] != b' ';
         if word[index] == b' ' && !has_room {
             word[index] = random.pick(&others);

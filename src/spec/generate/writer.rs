@@ -4,8 +4,8 @@ use crate::spec::bounds::{Bounds, Narrower};
 use crate::spec::column::Cell;
 use crate::spec::expr::Int;
 use crate::spec::mistake::Span;
-use crate::spec::model::{BlockId, NameId, Node, ROOT, Repeat, Spec, Step};
-use crate::spec::state::State;
+use crate::spec::model::{Block, BlockId, NameId, Node, ROOT, Repeat, Spec, Step};
+use crate::spec::state::{State, starts_with_line};
 
 pub const MAX_BYTES: usize = 64 << 20;
 /// An attempt may take this many steps, and so many more for each byte that it has written.
@@ -67,10 +67,13 @@ impl<'a, C: Choices> Writer<'a, C> {
         self.run(ROOT)?;
         let (spec, text) = (self.site.state.spec, std::mem::take(&mut self.site.state.text).into_owned());
         // A reader may take a line for another alternative, or for the closing line.
-        let is_open = |block: &&crate::spec::model::Block| !matches!(block.repeat, Repeat::Times(_) | Repeat::If(_));
+        let is_open = |block: &&Block| !matches!(block.repeat, Repeat::Times(_) | Repeat::If(_));
         let doubtful_block = spec.blocks.iter().skip(1).find(is_open).map(|block| block.at);
         let doubtful = doubtful_block.or(spec.names.iter().find(|name| name.is_word()).map(|name| name.at));
-        doubtful.filter(|_| !spec.accepts(&text)).map_or(Ok(text), |at| Err(Obstacle::Rule(at)))
+        match doubtful {
+            Some(at) if !spec.accepts(&text) => Err(Obstacle::Rule(at)),
+            _ => Ok(text),
+        }
     }
 
     fn is_spent(&self) -> bool {
@@ -113,9 +116,7 @@ impl<'a, C: Choices> Writer<'a, C> {
             self.choices.begin_repetition(&self.site.state, id, retry);
             let mut outcome = block.steps.iter().try_for_each(|step| self.step(step));
             if let Repeat::Until(Some(closing)) = &block.repeat
-                && self.site.state.text[start..]
-                    .strip_prefix(closing.as_bytes())
-                    .is_some_and(|rest| rest.starts_with(b"\n"))
+                && starts_with_line(&self.site.state.text[start..], closing)
             {
                 outcome = Err(Obstacle::Rule(block.at));
             }
@@ -219,12 +220,14 @@ fn copy_rows(site: &mut Site<'_>, id: BlockId, rows: &[i32], extent: &mut [Int])
 
     for (place, (&name, [low, high])) in names.iter().zip(ends).enumerate() {
         extent[name] = extent[name].max(high).max(-low);
-        site.state.record_all(name, column(place));
+        site.state.record_all(name, column(place), rest[rest.len() - names.len() + place]);
     }
     site.work += rest.len() + count - 1;
     let (text, mut digits) = (site.state.text.to_mut(), itoa::Buffer::new());
     text.reserve(MAX_BYTES_EACH * rest.len());
-    text.extend((!is_line).then_some(b' '));
+    if !is_line {
+        text.push(b' ');
+    }
     for row in rest.chunks_exact(names.len()) {
         for &number in row {
             text.extend_from_slice(digits.format(number).as_bytes());

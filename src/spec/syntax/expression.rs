@@ -33,9 +33,14 @@ impl<'a> Parser<'a> {
         Some(token)
     }
 
+    /// Returns whether the next token is this sign or keyword.
+    pub fn is_next(&self, wanted: &str) -> bool {
+        self.peek().is_some_and(|token| token.is(wanted))
+    }
+
     /// Takes a sign or a keyword.
     pub fn eat(&mut self, wanted: &str) -> bool {
-        self.peek().is_some_and(|token| token.is(wanted)) && self.next().is_some()
+        self.is_next(wanted) && self.next().is_some()
     }
 
     /// Whether the next token touches the last.
@@ -49,11 +54,8 @@ impl<'a> Parser<'a> {
     }
 
     pub fn close(&mut self, sign: &str) -> Checked<()> {
-        if self.eat(sign) {
-            Ok(())
-        } else {
-            Err(self.expected(&format!("`{sign}`"), "Each bracket needs its partner."))
-        }
+        let advice = "Each bracket needs its partner.";
+        if self.eat(sign) { Ok(()) } else { Err(self.expected(&format!("`{sign}`"), advice)) }
     }
 
     /// Among arguments, a comma makes no list.
@@ -85,7 +87,7 @@ impl<'a> Parser<'a> {
     fn chain(&mut self, has_lists: bool) -> Checked<Ast> {
         let (mut left, mut pairs) = (self.list(has_lists, &[])?, Vec::new());
         if self.eat("in") || self.eat("∈") {
-            if self.peek().is_some_and(|token| token.is("[")) {
+            if self.is_next("[") {
                 return Err(self.expected("a set in braces", "A range is written `1 <= n <= 100`."));
             }
             let set = self.primary()?;
@@ -94,7 +96,9 @@ impl<'a> Parser<'a> {
             );
         }
         let mut links: Vec<(Vec<Ast>, (Op, bool))> = Vec::new();
-        while let Some(sign) = self.peek().and_then(Token::comparison).filter(|_| !left.is_empty()) {
+        while !left.is_empty()
+            && let Some(sign) = self.peek().and_then(Token::comparison)
+        {
             self.next();
             let right = self.list(has_lists, &left)?;
             pairs.extend(compared(&left, sign, &right)?);
@@ -122,7 +126,7 @@ impl<'a> Parser<'a> {
     /// It ends before a comma that starts another rule, as in `k <= n, 1 <= m` and `l <= n, l <= r`.
     fn list(&mut self, has_lists: bool, before_sign: &[Ast]) -> Checked<Vec<Ast>> {
         let mut list = vec![self.sum()?];
-        while has_lists && !list[0].names().is_empty() && self.peek().is_some_and(|token| token.is(",")) {
+        while has_lists && !list[0].names().is_empty() && self.is_next(",") {
             let before = (self.rest, self.last);
             self.next();
             self.eat("and");
@@ -141,10 +145,8 @@ impl<'a> Parser<'a> {
             list.iter().all(|one| matches!(&one.form, Form::Name(name) if line.contains(&name.to_lowercase())))
         };
         if list.len() > 1 && is_between && !self.layout.iter().any(is_on) {
-            return Err(list[0]
-                .at
-                .to(self.last)
-                .mistake("this comma may make a list, or start another rule", "Put each rule on a line of its own."));
+            let advice = "Put each rule on a line of its own.";
+            return list[0].at.to(self.last).fail("this comma may make a list, or start another rule", advice);
         }
         Ok(list)
     }
@@ -175,7 +177,7 @@ impl<'a> Parser<'a> {
                 (op, &product.form, &factor.form)
             {
                 let advice = format!("Write `10^{}`, or else the product as one number.", &pasted.to_string()[2..]);
-                return Err(factor.at.mistake("this looks like a power of ten that lost its `^`", advice));
+                return factor.at.fail("this looks like a power of ten that lost its `^`", advice);
             }
             product = joined(op, product, factor)?;
         }
@@ -184,7 +186,7 @@ impl<'a> Parser<'a> {
     fn signed(&mut self) -> Checked<Ast> {
         self.depth += 1;
         let signed = if self.depth > DEEPEST {
-            Err(self.last.mistake(format!("an expression nests at most {DEEPEST} deep"), "Split it in two."))
+            self.last.fail(format!("an expression nests at most {DEEPEST} deep"), "Split it in two.")
         } else if self.eat("-") {
             joined(Op::Subtract, Ast::new(self.last, Form::Number(0, 0)), self.signed()?)
         } else {
@@ -206,9 +208,10 @@ impl<'a> Parser<'a> {
                     && places == 0
                     && at.end - at.start == 3
                 {
-                    units = Some(Op::Add.apply(Op::Multiply.apply(units, 1_000), *group))
-                        .filter(|&units| units <= LARGEST)
-                        .ok_or_else(|| too_many_digits(start.to(*at)))?;
+                    units = Op::Add.apply(Op::Multiply.apply(units, 1_000), *group);
+                    if units > LARGEST {
+                        return Err(too_many_digits(start.to(*at)));
+                    }
                     self.next();
                 }
                 Form::Number(units, places)
@@ -240,7 +243,7 @@ impl<'a> Parser<'a> {
                 _ => {
                     let advice =
                         format!("`{word}` stands for each of its values; see `previous({word})` and `index({word})`.");
-                    return Err(self.last.mistake("a rule cannot pick one value of an array", advice));
+                    return self.last.fail("a rule cannot pick one value of an array", advice);
                 }
             }
         }
@@ -264,7 +267,7 @@ fn compared(left: &[Ast], (op, is_reversed): (Op, bool), right: &[Ast]) -> Check
 
 fn joined(op: Op, a: Ast, b: Ast) -> Checked<Ast> {
     let ast = Ast::new(a.at.to(b.at), Form::Binary(op, a.into(), b.into()));
-    if ast.size > MAX_NODES { Err(ast.at.mistake("this rule is too long", "Split it in two.")) } else { Ok(ast) }
+    if ast.size > MAX_NODES { ast.at.fail("this rule is too long", "Split it in two.") } else { Ok(ast) }
 }
 
 impl Token {

@@ -9,6 +9,7 @@ const VERSION: i128 = 1;
 const TAB: usize = 4;
 const LAYOUT_ADVICE: &str = "A layout line holds names, arrays such as `a[n]`, and literals such as `1` or \"add\".";
 const BLOCK_ADVICE: &str = "A block opens with `n times:`, `until \"0\":`, `until end:`, `either:` or `if n > 0:`.";
+const RULE_ADVICE: &str = "A rule looks like `1 <= n <= 2*10^5`, on a line of its own; `#` starts a comment.";
 const PATTERN_ADVICE: &str = "A pattern looks like `[a-z]{1,100}`, `[.#]{w}` or `YES|NO`.";
 
 pub fn statements(text: &str) -> Checked<Vec<Statement>> {
@@ -31,9 +32,7 @@ pub fn statements(text: &str) -> Checked<Vec<Statement>> {
         match &tokens[..] {
             [(word, _), (Token::Number(version, 0), _)] if word.is("version") && statements.is_empty() => {
                 if *version != VERSION {
-                    return Err(
-                        at.mistake(format!("only version {VERSION} is known"), "A newer gridstress may read it.")
-                    );
+                    return at.fail(format!("only version {VERSION} is known"), "A newer gridstress may read it.");
                 }
             }
             _ => {
@@ -53,39 +52,26 @@ fn read(tokens: &[(Token, Span)], at: Span, text: &str, layout: &[Vec<String>]) 
     let is_call = matches!(tokens, [(Token::Word(_), _), (Token::Sign("("), _), ..]) && !has("[");
     let compares = tokens.iter().any(|(token, _)| token.comparison().is_some()) || has("in") || has("∈");
     let opens_block = has(":") || has("times") || ["either", "until", "if"].iter().any(|word| tokens[0].0.is(word));
+    let has_spaced_brackets = || tokens[0].1.end < tokens[1].1.start && tokens[tokens.len() - 1].0.is(")");
     if tokens[0].0.is("else") && opens_block {
-        return Err(at.mistake("there is no `else`", "Write a second `if`, with the opposite condition."));
-    } else if is_call
-        && compares
-        && !tokens[0].0.is("if")
-        && tokens[0].1.end < tokens[1].1.start
-        && tokens[tokens.len() - 1].0.is(")")
-    {
-        return Err(tokens[1]
-            .1
-            .to(at)
-            .mistake("a rule stands on a line of its own", "Leave only the names on a layout line."));
+        return at.fail("there is no `else`", "Write a second `if`, with the opposite condition.");
+    } else if is_call && compares && !tokens[0].0.is("if") && has_spaced_brackets() {
+        return tokens[1].1.to(at).fail("a rule stands on a line of its own", "Leave only the names on a layout line.");
     } else if has("is") || has("are") {
-        return Err(
-            at.mistake("a rule is a formula", "Write such as `n % 2 == 0` or `distinct(a)`; `#` starts a comment.")
-        );
+        return at.fail("a rule is a formula", "Write such as `n % 2 == 0` or `distinct(a)`; `#` starts a comment.");
     }
     let (says, advice) = if has("matches") {
         (parser.matches()?, PATTERN_ADVICE)
     } else if opens_block {
         (parser.opening()?, BLOCK_ADVICE)
     } else if compares && parser.eat("const") {
-        let name = parser.next().and_then(Token::name).filter(|_| parser.eat("=="));
         let advice = "A constant looks like `const M = 10^9 + 7`.";
-        (
-            Says::Constant(name.ok_or_else(|| at.mistake("expected a name and `=`", advice))?.into(), parser.sum()?),
-            advice,
-        )
+        match parser.next().and_then(Token::name) {
+            Some(name) if parser.eat("==") => (Says::Constant(name.into(), parser.sum()?), advice),
+            _ => return at.fail("expected a name and `=`", advice),
+        }
     } else if compares || is_call {
-        (
-            Says::Rule(parser.condition(true)?),
-            "A rule looks like `1 <= n <= 2*10^5`, on a line of its own; `#` starts a comment.",
-        )
+        (Says::Rule(parser.condition(true)?), RULE_ADVICE)
     } else {
         (Says::Layout(parser.items(text, false)?), LAYOUT_ADVICE)
     };
@@ -114,7 +100,7 @@ impl Parser<'_> {
 
     fn items(&mut self, text: &str, is_group: bool) -> Checked<Vec<Item>> {
         let mut items: Vec<Item> = Vec::new();
-        while !(self.rest.is_empty() || is_group && self.peek().is_some_and(|token| token.is(")"))) {
+        while !(self.rest.is_empty() || is_group && self.is_next(")")) {
             let (token, start) = (self.next(), self.last);
             let mut group = match token {
                 Some(Token::Word(name)) => vec![Item::Name(name.clone(), start)],
@@ -128,20 +114,20 @@ impl Parser<'_> {
                 Some(Token::Sign("(")) if !is_group => {
                     let group = self.items(text, true)?;
                     self.close(")")?;
-                    if group.is_empty() || !self.peek().is_some_and(|token| token.is("[")) {
+                    if group.is_empty() || !self.is_next("[") {
                         return Err(self.expected("a count", "`(x y)[n]` is n pairs on one line."));
                     }
                     group
                 }
-                Some(Token::Sign("..")) => return Err(start.mistake("a layout has no dots", "`a[n]` is n values.")),
+                Some(Token::Sign("..")) => return start.fail("a layout has no dots", "`a[n]` is n values."),
                 Some(Token::Sign(",")) => {
-                    return Err(start.mistake("a layout has no commas", "Part the names by spaces."));
+                    return start.fail("a layout has no commas", "Part the names by spaces.");
                 }
-                _ => return Err(start.mistake("expected a name", LAYOUT_ADVICE)),
+                _ => return start.fail("expected a name", LAYOUT_ADVICE),
             };
             if !group.is_empty() && self.eat("[") {
                 group = vec![Item::Array(group, self.sum()?)];
-                if !self.eat("]") || self.peek().is_some_and(|token| token.is("[")) {
+                if !self.eat("]") || self.is_next("[") {
                     let advice =
                         "`a[n]` is n values on one line. A matrix is `n times:` with `a[m]` indented below it.";
                     return Err(self.expected("one count in brackets", advice));
@@ -164,7 +150,9 @@ impl Parser<'_> {
         while self.eat("|") {
             alternatives.push(self.pieces()?);
         }
-        is_enclosed.then(|| self.close(")")).transpose()?;
+        if is_enclosed {
+            self.close(")")?;
+        }
         Ok(Says::Matches(names, alternatives))
     }
 
@@ -174,24 +162,16 @@ impl Parser<'_> {
             self.next();
             let at = self.last;
             let number = |value: i128| Ast::new(at, Form::Number(value, 0));
-            let Token::Letters(letters) = token else {
-                pieces.extend(if let Token::Quoted(text) = token {
-                    WrittenPiece::spelling(text, at)
-                } else {
-                    Vec::new()
-                });
-                continue;
-            };
+            if let Token::Quoted(text) = token {
+                pieces.extend(WrittenPiece::spelling(text, at));
+            }
+            let Token::Letters(letters) = token else { continue };
             let (least, most) = if self.eat("{") {
                 let least = self.sum()?;
-                let is_range = self.eat(",") || self.eat("..");
-                let is_open = is_range && self.peek().is_some_and(|token| token.is("}"));
-                let most = if is_open {
-                    None
-                } else if is_range {
-                    Some(self.sum()?)
-                } else {
-                    Some(least.clone())
+                let most = match self.eat(",") || self.eat("..") {
+                    true if self.is_next("}") => None,
+                    true => Some(self.sum()?),
+                    false => Some(least.clone()),
                 };
                 self.close("}").map(|()| (least, most))?
             } else if self.eat("?") {
@@ -199,7 +179,7 @@ impl Parser<'_> {
             } else if self.eat("*") {
                 (number(0), None)
             } else {
-                (number(1), (!self.eat("+")).then(|| number(1)))
+                (number(1), if self.eat("+") { None } else { Some(number(1)) })
             };
             pieces.push(WrittenPiece { letters: letters.clone(), least, most });
         }

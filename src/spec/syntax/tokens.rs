@@ -65,7 +65,7 @@ pub fn split(line: &str, start: usize) -> Checked<(Vec<(Token, Span)>, &str)> {
         }
         lexer.tokens.push((token, at));
         if lexer.tokens.len() > MAX_TOKENS {
-            return Err(at.mistake(format!("a line holds at most {MAX_TOKENS} parts"), "Split it in two."));
+            return at.fail(format!("a line holds at most {MAX_TOKENS} parts"), "Split it in two.");
         }
     }
 }
@@ -136,9 +136,7 @@ impl<'a> Lexer<'a> {
             return Ok(Token::Sign(sign));
         }
         let found = self.next().unwrap_or_default().escape_debug();
-        Err(self
-            .since(start)
-            .mistake(format!("`{found}` has no meaning here"), "Text that the input holds goes in quotes."))
+        self.since(start).fail(format!("`{found}` has no meaning here"), "Text that the input holds goes in quotes.")
     }
 
     fn quoted(&mut self) -> Checked<Option<String>> {
@@ -146,7 +144,7 @@ impl<'a> Lexer<'a> {
         let Some((_, closing)) = pairs.find(|(opening, _)| self.eat(opening)) else { return Ok(None) };
         let text = self.take_while(|next| next != closing);
         if self.next().is_none() {
-            return Err(self.since(start).mistake("this quotation never ends", format!("Close it with {closing}.")));
+            return self.since(start).fail("this quotation never ends", format!("Close it with {closing}."));
         } else if !text.bytes().all(is_printable) {
             return Err(not_ascii(self.since(start)));
         }
@@ -169,9 +167,8 @@ impl<'a> Lexer<'a> {
         if self.rest.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_digit)) && self.eat(".") {
             let fraction = self.take_while(is_digit);
             if fraction == "000" && digits != "0" {
-                return Err(self
-                    .since(start)
-                    .mistake("a point does not group digits", format!("Write `{digits},000`, or else `{digits}`.")));
+                let advice = format!("Write `{digits},000`, or else `{digits}`.");
+                return self.since(start).fail("a point does not group digits", advice);
             }
             exponent -= fraction.len() as i64;
             digits += fraction;
@@ -181,7 +178,7 @@ impl<'a> Lexer<'a> {
             let sign = if self.take(self.rest.len() - power.len()).ends_with('-') { -1 } else { 1 };
             exponent += sign * self.take_while(is_digit).parse::<u16>().map_or(999, i64::from);
         }
-        let scale = Int::checked_pow(10, exponent.max(0) as u32).filter(|_| exponent >= -36);
+        let scale = if exponent < -36 { None } else { Int::checked_pow(10, exponent.max(0) as u32) };
         let units = digits.parse::<Int>().ok().zip(scale).and_then(|(units, scale)| units.checked_mul(scale));
         let units = units.filter(|&units| units <= LARGEST).ok_or_else(|| too_many_digits(self.since(start)))?;
         Ok(Token::Number(units, (-exponent).max(0) as u32))
@@ -200,9 +197,7 @@ impl<'a> Lexer<'a> {
             return Ok(Token::Sign(sign));
         } else if follows_piece && !is_glued {
             self.next();
-            return Err(self
-                .since(start)
-                .mistake("a pattern ends at a space", "Put a space in brackets, as in `[a-z ]`."));
+            return self.since(start).fail("a pattern ends at a space", "Put a space in brackets, as in `[a-z ]`.");
         } else if let Some(quoted) = self.quoted()? {
             let is_pattern = quoted.starts_with('[') && ["]{", "]+", "]*"].iter().any(|sign| quoted.contains(sign));
             let mistake = || self.since(start).mistake("text in quotes stands for itself", "Leave the quotes out.");
@@ -212,14 +207,12 @@ impl<'a> Lexer<'a> {
         if !self.eat("[") {
             letters = self.letter();
         } else if self.eat("^") {
-            return Err(self
-                .since(start)
-                .mistake("a set cannot be negated", "List its characters; `\\^` is the sign."));
+            return self.since(start).fail("a set cannot be negated", "List its characters; `\\^` is the sign.");
         } else {
             while !self.eat("]") {
                 let next = self.letter();
                 if next.is_empty() {
-                    return Err(self.since(start).mistake("this set never ends", "Close it with `]`."));
+                    return self.since(start).fail("this set never ends", "Close it with `]`.");
                 } else if self.rest.starts_with("-]") || !self.eat("-") {
                     letters.extend(next);
                 } else if let ([first], [last]) = (&next[..], &self.letter()[..])
@@ -227,24 +220,19 @@ impl<'a> Lexer<'a> {
                 {
                     letters.extend((*first..=*last).take(128));
                 } else {
-                    return Err(self.since(start).mistake(
-                        "a range runs through digits, or letters of one case",
-                        "Write such as `[a-zA-Z]`. For the sign `-`, put it last.",
-                    ));
+                    let advice = "Write such as `[a-zA-Z]`. For the sign `-`, put it last.";
+                    return self.since(start).fail("a range runs through digits, or letters of one case", advice);
                 }
             }
         }
         let written = &before[..before.len() - self.rest.len()];
         let has_separators = written.starts_with('[') && written.contains(", ") && !written.ends_with(", ]")
             || written.matches(['\'', '"']).count() > 2;
-        let has_class = written
-            .replace("\\\\", "")
-            .split('\\')
-            .skip(1)
-            .any(|rest| rest.starts_with(|next: char| next.is_alphabetic() && next != 'd'));
+        let is_class = |rest: &str| rest.starts_with(|next: char| next.is_alphabetic() && next != 'd');
+        let has_class = written.replace("\\\\", "").split('\\').skip(1).any(is_class);
         if has_separators || has_class || written == "." {
             let advice = "List the characters with nothing between them, as in `[a-z0-9]` or `[LR]`. `[!-~]` is any, and `[.]` a point.";
-            return Err(self.since(start).mistake("this does not mean here what it does elsewhere", advice));
+            return self.since(start).fail("this does not mean here what it does elsewhere", advice);
         }
         let bytes: Option<Vec<u8>> = letters.into_iter().map(|letter| u8::try_from(letter).ok()).collect();
         match bytes.filter(|bytes| !bytes.is_empty() && bytes.iter().copied().all(is_printable)) {

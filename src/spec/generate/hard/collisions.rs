@@ -32,7 +32,10 @@ pub fn in_one_bucket(range: Interval, count: usize, is_distinct: bool) -> Option
         let multiples = (range.high / buckets as Int - first_multiple(buckets) + 1).clamp(0, buckets as Int) as usize;
         let held = if is_distinct { buckets.min(count) } else { multiples.min(count / 2).max(smaller + 1) };
         let chain = multiples.min(held);
-        let repeats = count.checked_sub(held).filter(|_| held > smaller && chain > 1)?;
+        if held <= smaller || chain <= 1 {
+            return None;
+        }
+        let repeats = count.checked_sub(held)?;
         let searches = chain.min(held - smaller) + if is_distinct { 0 } else { repeats };
         Some((chain as Int * searches as Int, buckets, held, chain))
     });

@@ -10,7 +10,6 @@ use crate::spec::generate::lettering::Lettering;
 use crate::spec::generate::traits::Role;
 use crate::spec::input_spec::InputSpec;
 use crate::spec::model::{Kind, NameId};
-use crate::support::text::thousands;
 
 pub struct Outcome<'a> {
     pub own: &'a InputSpec,
@@ -42,7 +41,7 @@ impl Outcome<'_> {
         let counts = (0..self.extent.len()).filter(|&name| self.is_count(name));
         let greatest = counts.clone().map(|name| self.extent[name]).max().unwrap_or(0);
         let chosen = counts.into_iter().find(|&name| self.extent[name] >= greatest / 10);
-        chosen.map_or((String::new(), 0), |name| (self.title(name), self.extent[name] as u64))
+        chosen.map_or((String::new(), 0), |name| (self.own.spec.names[name].label(), self.extent[name] as u64))
     }
 
     fn is_count(&self, name: NameId) -> bool {
@@ -50,24 +49,14 @@ impl Outcome<'_> {
         self.own.analysis.traits[name].role != Role::Value && is_free
     }
 
-    fn title(&self, name: NameId) -> String {
-        let own = &self.own.spec.names[name];
-        if own.is_word() { format!("len({})", own.text) } else { own.text.clone() }
-    }
-
-    fn spelled(&self, name: NameId, value: Int) -> String {
-        let own = &self.own.spec.names[name];
-        u64::try_from(value).ok().filter(|_| own.places() == 0).map_or_else(|| own.spelled(value), thousands)
-    }
-
     /// Of a count, or of a number that occurs once.
     fn amount(&self, name: NameId) -> Option<String> {
-        let (wish, title) = (&self.designed.wishes[name], self.title(name));
+        let (wish, own) = (&self.designed.wishes[name], &self.own.spec.names[name]);
         if self.is_count(name) {
             let sign = if wish.granted > 1 { "≤" } else { "=" };
-            return Some(format!("{title} {sign} {}", self.spelled(name, self.extent[name])));
+            return Some(format!("{} {sign} {}", own.label(), own.readable(self.extent[name])));
         }
-        self.is_single(name).then(|| format!("{title} = {}", self.spelled(name, wish.latest)))
+        self.is_single(name).then(|| format!("{} = {}", own.label(), own.readable(wish.latest)))
     }
 
     fn is_single(&self, name: NameId) -> bool {
@@ -93,7 +82,7 @@ impl Outcome<'_> {
             None if *lettering != Lettering::Random => format!("{text} {}", lettering.describe()),
             None if *values == Values::Random => return None,
             None if is_level && *strayed == 0 && self.extent[name] == latest.abs() => {
-                format!("every {text} = {}", self.spelled(name, *latest))
+                format!("every {text} = {}", self.own.spec.names[name].readable(*latest))
             }
             None => format!("{text} {}", values.describe()),
         };

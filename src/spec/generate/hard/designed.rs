@@ -49,12 +49,7 @@ pub struct Designed<'a> {
 }
 
 impl<'a> Designed<'a> {
-    pub fn new(
-        own: &'a InputSpec,
-        aimed: Aimed<'a>,
-        size: Option<Int>,
-        choices: impl Iterator<Item = (usize, Choice)>,
-    ) -> Self {
+    pub fn new(own: &'a InputSpec, aimed: Aimed<'a>, size: Option<Int>, choices: Vec<(usize, Choice)>) -> Self {
         let plain = Wish {
             size: Size::Most,
             values: Values::Random,
@@ -82,8 +77,11 @@ impl<'a> Designed<'a> {
         }
         for listing in &own.analysis.listings {
             let (first, form) = (listing.names[0], wishes[listing.names[0]].form);
-            let weight = weight_after(own, &listing.names).filter(|_| form.is_weighted());
-            for name in listing.names.iter().copied().chain(weight).filter(|_| form != Form::Random) {
+            if form == Form::Random {
+                continue;
+            }
+            let weight = if form.is_weighted() { weight_after(own, &listing.names) } else { None };
+            for name in listing.names.iter().copied().chain(weight) {
                 wishes[name].follows = Some(first);
             }
         }
@@ -103,8 +101,8 @@ impl<'a> Designed<'a> {
         let largest = own.largest_size() as Int;
         let high = own.bounds.ranges[name].high.min(largest);
         let cap = if high * IN_STEP >= largest { (high * size + largest - 1) / largest } else { size };
-        let sharers = own.spec.loops_around(name).filter(|_| !own.bounds.totals[name].is_empty());
-        self.aimed.cap = sharers.fold(cap, |cap, block| cap / self.runs[block].1.max(1) as Int).max(1);
+        let shared = || own.spec.loops_around(name).fold(cap, |cap, block| cap / self.runs[block].1.max(1) as Int);
+        self.aimed.cap = if own.bounds.totals[name].is_empty() { cap } else { shared() }.max(1);
     }
 
     fn of_graph(&mut self, site: &mut Site<'_>, name: NameId, first: NameId) -> Option<Int> {
@@ -145,7 +143,7 @@ impl<'a> Designed<'a> {
             is_impossible = value.is_none();
             value
         });
-        number.filter(|_| !is_impossible)
+        if is_impossible { None } else { number }
     }
 }
 
@@ -207,7 +205,8 @@ impl Choices for Designed<'_> {
 
     fn rows(&self, block: BlockId) -> Option<&[i32]> {
         let mut own = self.wishes.iter().enumerate().filter(|&(name, _)| self.own.spec.block_of(name) == block);
-        self.aimed.rows(block).filter(|_| own.all(|(_, wish)| wish.is_open()))
+        let rows = self.aimed.rows(block)?;
+        own.all(|(_, wish)| wish.is_open()).then_some(rows)
     }
 
     fn keeps(&mut self, state: &State<'_>, name: NameId) -> bool {

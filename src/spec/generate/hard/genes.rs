@@ -149,11 +149,8 @@ impl Survey<'_> {
         let listing = self.analysis.listings.iter().find(|listing| listing.is_graph() && listing.names[0] == name);
         let Some(listing) = listing else { return Vec::new() };
         // With no rule, the pairs may as well be queries.
-        let companions: &[Form] = if listing.rules.is_empty() {
-            &[Form::Random, Form::Random, PATH]
-        } else {
-            &[PATH, PATH, STAR, Form::Random]
-        };
+        let (for_queries, for_graphs) = ([Form::Random, Form::Random, PATH], [PATH, PATH, STAR, Form::Random]);
+        let companions: &[Form] = if listing.rules.is_empty() { &for_queries } else { &for_graphs };
         vec![
             Gene::new(name, Bearing::Frame, Choice::Form, &FORMS, companions),
             Gene::new(name, Bearing::Frame, Choice::Order, &ORDERS, &ORDERS),

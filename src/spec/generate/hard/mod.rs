@@ -16,6 +16,7 @@ mod values;
 use super::aimed::Aimed;
 use super::family::{Drawn, Family};
 use super::room::Room;
+use super::traits::LARGEST_SIZE;
 use super::writer::Writer;
 use crate::model::{Design, Portrait};
 use crate::spec::expr::{Int, LARGEST};
@@ -25,9 +26,6 @@ use describe::Outcome;
 use designed::Designed;
 
 use openings::Repertoire;
-
-/// A count that may pass this is held back by the size of an input first.
-const LARGEST_SIZE: Int = 10_000_000;
 
 impl InputSpec {
     fn repertoire(&self) -> &Repertoire {
@@ -67,7 +65,7 @@ impl InputSpec {
         let mut aimed = Aimed::new(&self.spec, &self.analysis, Family::Uniform, LARGEST, random);
         // A square grid of that size must fit.
         aimed.room = Room::new(size.map_or(LARGEST, |size| size * (size / 30).max(1)), true);
-        let mut designed = Designed::new(self, aimed, size, choices);
+        let mut designed = Designed::new(self, aimed, size, choices.collect());
         let mut writer = Writer::new(&self.spec, &self.bounds, &mut designed);
         let drawn = Drawn { text: writer.write().ok()?, extent: writer.extent };
         let outcome = Outcome { own: self, designed: &designed, extent: &drawn.extent };

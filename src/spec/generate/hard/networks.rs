@@ -83,7 +83,7 @@ impl Network {
         let (mut skeleton, filling) = self.skeleton(used, count + 1 - used, random);
         skeleton.truncate(count);
         let mut builder = Builder::starting_with(self.demands, skeleton.iter().map(|(ends, _)| *ends).collect(), count);
-        builder.fill(filling, used, count, self.demands.is_acyclic, random)?;
+        builder.fill(filling, used, self.demands.is_acyclic, random)?;
 
         let mut labels = Vec::from_iter((0..used).map(|vertex| self.vertices.low + vertex as Int));
         // The last vertex is often the goal.
@@ -132,7 +132,9 @@ impl Network {
                 let (rails, mut spare) = (Interval::new(light, heavy), spare);
                 for to in 1..vertices {
                     let has_rung = !to.is_multiple_of(STRIP_ROWS);
-                    edges.extend(has_rung.then(|| edge(to - 1, to, light)));
+                    if has_rung {
+                        edges.push(edge(to - 1, to, light));
+                    }
                     if to >= STRIP_ROWS && (!has_rung || spare > 0) {
                         spare -= usize::from(has_rung);
                         edges.push(edge(to - STRIP_ROWS, to, within(rails, random)));

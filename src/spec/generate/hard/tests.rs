@@ -93,8 +93,8 @@ fn an_input_is_described_by_what_it_holds() {
 fn comparisons(values: &mut [usize], pivot: Pivot) -> usize {
     let Some(last) = values.len().checked_sub(1).filter(|&last| last > 0) else { return 0 };
     let middle = last / 2;
-    for (a, b) in [(0, middle), (0, last), (middle, last)].into_iter().filter(|_| pivot.is_median) {
-        if values[a] > values[b] {
+    for (a, b) in [(0, middle), (0, last), (middle, last)] {
+        if pivot.is_median && values[a] > values[b] {
             values.swap(a, b);
         }
     }
@@ -150,7 +150,9 @@ fn scans(neighbours: &[Vec<(usize, u64)>], has_heap: bool) -> usize {
             if distances[from] + weight < distances[to] {
                 distances[to] = distances[from] + weight;
                 heap.push(Reverse((distances[to], to)));
-                queue.extend((!std::mem::replace(&mut is_waiting[to], true)).then_some(to));
+                if !std::mem::replace(&mut is_waiting[to], true) {
+                    queue.push_back(to);
+                }
             }
         }
     }
