@@ -50,12 +50,12 @@ fn testlib(headers: &Path) -> [[f64; 2]; 3] {
 fn main() {
     let own = SIZES.map(ours);
     let theirs = std::env::var_os("TESTLIB").map(|headers| testlib(Path::new(&headers)));
-    for (place, job) in ["generating", "validating"].into_iter().enumerate() {
+    for (index, job) in ["generating", "validating"].into_iter().enumerate() {
         for (step, vertices) in SIZES.into_iter().enumerate() {
-            let time = own[step][place];
+            let time = own[step][index];
             let growth =
-                step.checked_sub(1).map(|less| format!(", {:.1}x the time of a tenth", time / own[less][place]));
-            let speed = theirs.map(|theirs| format!(", {:.1}x as fast as testlib", theirs[step][place] / time));
+                step.checked_sub(1).map(|less| format!(", {:.1}x the time of a tenth", time / own[less][index]));
+            let speed = theirs.map(|theirs| format!(", {:.1}x as fast as testlib", theirs[step][index] / time));
             println!(
                 "{job} {vertices} vertices: {:.1} ms{}{}",
                 time * 1e3,

@@ -123,20 +123,20 @@ impl<'a> Guess<'a> {
         self.samples.iter().enumerate().filter_map(first).take(MAX_BASES).collect()
     }
 
-    pub fn edited(&self, sample: usize, place: usize, token: &str) -> String {
+    pub fn edited(&self, sample: usize, index: usize, token: &str) -> String {
         let (text, tokens) = &self.samples[sample];
-        let start = tokens[place].1.as_ptr() as usize - text.as_ptr() as usize;
-        [&text[..start], token, &text[start + tokens[place].1.len()..]].concat()
+        let start = tokens[index].1.as_ptr() as usize - text.as_ptr() as usize;
+        [&text[..start], token, &text[start + tokens[index].1.len()..]].concat()
     }
 
     /// Small samples with the first or the last token of a name changed.
     pub fn edits(&self, var: Var, change: impl Fn(&str) -> String) -> Vec<String> {
-        let spots = self.first_tokens(var).into_iter().flat_map(|(sample, first)| {
+        let token_ids = self.first_tokens(var).into_iter().flat_map(|(sample, first)| {
             let last = self.samples[sample].1.iter().rposition(|&(own, _)| own == var).unwrap_or(first);
             [(sample, first), (sample, last)]
         });
         let edit =
-            |(sample, place): (usize, usize)| self.edited(sample, place, &change(self.samples[sample].1[place].1));
-        spots.dedup().take(MAX_BASES + 1).map(edit).collect()
+            |(sample, index): (usize, usize)| self.edited(sample, index, &change(self.samples[sample].1[index].1));
+        token_ids.dedup().take(MAX_BASES + 1).map(edit).collect()
     }
 }

@@ -2,23 +2,23 @@
 
 use itertools::Itertools;
 
-use super::inquiry::Inquiry;
 use super::layout::Var;
+use super::prober::Prober;
 use super::rules::Claim;
 use super::values::Kind;
 use crate::model::Result;
 use crate::spec::{Family, InputSpec, Int, Interval};
 use crate::support::random::Key;
 
-const LARGEST_COUNT: Int = 5_000_000;
-const LARGEST_PROBE: Int = 12 << 20;
+const MAX_COUNT: Int = 5_000_000;
+const MAX_PROBE: Int = 12 << 20;
 const LARGE_PROBE: Int = 10_000;
 /// A slow validator takes minutes over such inputs, so the bound that it states is believed.
 const COSTLY_PROBE: Int = 1 << 20;
 const MAX_LARGE_PROBES: usize = 80;
-const LARGEST_NUMBER: Int = i64::MAX as Int;
+const MAX_NUMBER: Int = i64::MAX as Int;
 
-impl Inquiry<'_> {
+impl Prober<'_> {
     pub fn find_bounds(&mut self, var: Var, may_generate: bool) -> Result<()> {
         let value = self.guess.values[var].clone();
         let is_settled = |claim: &Claim| {
@@ -27,17 +27,17 @@ impl Inquiry<'_> {
         let limits = match value.kind {
             Kind::Choice(_) | Kind::Word(_, Some(_)) => None,
             _ if may_generate && self.guess.claims.iter().any(|tested| is_settled(&tested.claim)) => None,
-            Kind::Word(..) => Some([-1, LARGEST_COUNT]),
-            Kind::Number(..) if value.is_count => Some([0, LARGEST_COUNT]),
-            Kind::Number(_, places) => Some([LARGEST_NUMBER * Int::pow(10, places); 2]),
+            Kind::Word(..) => Some([-1, MAX_COUNT]),
+            Kind::Number(..) if value.is_count => Some([0, MAX_COUNT]),
+            Kind::Number(_, places) => Some([MAX_NUMBER * Int::pow(10, places); 2]),
         };
         let Some(limits) = limits else {
             self.guess.values[var].is_confirmed = [may_generate; 2];
             return Ok(());
         };
-        let is_size = limits[1] == LARGEST_COUNT;
+        let is_size = limits[1] == MAX_COUNT;
         for (side, sign) in [(0, -1), (1, 1)] {
-            let found = self.reach(var, sign, limits[side], is_size, may_generate)?;
+            let found = self.find_limit(var, sign, limits[side], is_size, may_generate)?;
             let is_tied = self.is_held_back(var, found);
             self.guess.values[var].is_confirmed[side] = may_generate && (side == 0 || found < limits[1] && !is_tied);
             // A refusal beyond the bound means little if one at the bound is refused too.
@@ -49,7 +49,7 @@ impl Inquiry<'_> {
     }
 
     /// How far from zero, in the direction of `sign`, the validator lets a name go.
-    fn reach(&mut self, var: Var, sign: Int, limit: Int, is_size: bool, may_generate: bool) -> Result<Int> {
+    fn find_limit(&mut self, var: Var, sign: Int, limit: Int, is_size: bool, may_generate: bool) -> Result<Int> {
         let stated = if is_size && may_generate && sign > 0 { self.stated_constant(var)? } else { None };
         let seen = self.guess.values[var].seen;
         let (reached, stated) = (if sign > 0 { seen.high } else { -seen.low }, stated.filter(|&bound| bound < limit));
@@ -63,7 +63,7 @@ impl Inquiry<'_> {
                 return Ok(bound);
             }
         }
-        let found = furthest(reached, stated.map_or(limit, |bound| bound - 1), &mut |distance| {
+        let found = max_allowed(reached, stated.map_or(limit, |bound| bound - 1), &mut |distance| {
             Ok((!is_size || is_worth_making(distance)) && self.allows(var, sign * distance, may_generate)?)
         })?;
         // Large sizes are tried only at round numbers, and a power of two may lie just beyond one.
@@ -135,7 +135,7 @@ impl Inquiry<'_> {
 
     /// Asks about a few inputs whose counts are as small as they can be.
     fn accepts_least(&mut self, spec: Option<InputSpec>) -> Result<bool> {
-        let Some(spec) = spec.filter(|spec| spec.least_bytes() <= LARGEST_PROBE) else {
+        let Some(spec) = spec.filter(|spec| spec.least_bytes() <= MAX_PROBE) else {
             return Ok(false);
         };
         let is_large = spec.least_bytes() > LARGE_PROBE;
@@ -190,7 +190,7 @@ fn is_worth_making(size: Int) -> bool {
 }
 
 /// The greatest number up to `limit` that `allows`, from one that does. Bounds are round, so round numbers come first.
-pub fn furthest(mut allowed: Int, limit: Int, allows: &mut dyn FnMut(Int) -> Result<bool>) -> Result<Int> {
+pub fn max_allowed(mut allowed: Int, limit: Int, allows: &mut dyn FnMut(Int) -> Result<bool>) -> Result<Int> {
     let powers = (0..=33).flat_map(|power| [Int::pow(10, power), -Int::pow(10, power)]).chain([0, limit]);
     let mut candidates = powers.filter(|&power| allowed < power && power <= limit).sorted().dedup().collect_vec();
     let mut refused = limit + 1;
@@ -217,16 +217,16 @@ mod tests {
 
     #[test]
     fn a_round_bound_takes_few_questions_and_any_other_is_found_too() {
-        for (from, bound, most_questions) in
-            [(5, 5, 2), (5, 200_000, 16), (-3, -1, 16), (-3, 0, 10), (7, (1 << 31) - 1, 60), (1, LARGEST_NUMBER, 10)]
+        for (from, bound, max_queries) in
+            [(5, 5, 2), (5, 200_000, 16), (-3, -1, 16), (-3, 0, 10), (7, (1 << 31) - 1, 60), (1, MAX_NUMBER, 10)]
         {
-            let mut questions = 0;
+            let mut queries = 0;
             let mut allows = |number: Int| {
-                questions += 1;
+                queries += 1;
                 Ok(number <= bound)
             };
-            assert_eq!(furthest(from, LARGEST_NUMBER, &mut allows).unwrap(), bound);
-            assert!(questions <= most_questions, "{questions} for {bound}");
+            assert_eq!(max_allowed(from, MAX_NUMBER, &mut allows).unwrap(), bound);
+            assert!(queries <= max_queries, "{queries} for {bound}");
         }
     }
 }

@@ -1,17 +1,17 @@
 //! Drafts a spec from valid inputs: a layout that reads them, the rules that they obey, and bounds.
 
-mod complaints;
+mod edits;
 mod guess;
-mod inquiry;
 mod layout;
 mod limits;
-mod nearby;
+mod messages;
+mod prober;
 mod rules;
 mod search;
+mod selection;
 #[cfg(test)]
 mod tests;
 mod text;
-mod trial;
 mod validator;
 mod values;
 
@@ -19,10 +19,10 @@ use itertools::Itertools;
 
 use crate::model::{Error, Result};
 use crate::spec::InputSpec;
+use edits::ValidEdits;
 use guess::Guess;
-use inquiry::Inquiry;
 use layout::Sample;
-use nearby::Nearby;
+use prober::Prober;
 pub use validator::Validator;
 
 /// The smallest inputs are read, up to these numbers.
@@ -39,10 +39,10 @@ pub fn draft(inputs: &[Vec<u8>], validator: Option<&dyn Validator>) -> Result<St
     let tidy = tidy.sorted_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).dedup().take(MAX_INPUTS).collect_vec();
     let texts = within(&tidy, MAX_BYTES, String::len).iter().map(String::as_str).collect_vec();
     let text = match validator {
-        Some(validator) => inquired(&texts, validator)?,
+        Some(validator) => with_validator(&texts, validator)?,
         None => {
             let samples = texts.iter().map(|text| layout::sample(text)).collect_vec();
-            guesses(&texts, &samples, texts.len(), None).next().map(|guess| spellings(&unconfirmed(guess)))
+            guesses(&texts, &samples, texts.len(), None).next().map(|guess| spec_texts(&unconfirmed(guess)))
         }
     };
     let reads_all = |text: &String| {
@@ -75,7 +75,7 @@ fn unconfirmed(mut guess: Guess<'_>) -> Guess<'_> {
 }
 
 /// Rules that each hold may leave the generator no way to meet them all, so the second has none.
-fn spellings(guess: &Guess<'_>) -> [String; 2] {
+fn spec_texts(guess: &Guess<'_>) -> [String; 2] {
     [guess.text(), text::spec(&guess.parts, &guess.values, &[])]
 }
 
@@ -91,19 +91,19 @@ fn guesses<'a>(
     layouts.into_iter().filter_map(move |parts| Guess::new(parts, texts, samples, given))
 }
 
-fn inquired(given: &[&str], validator: &dyn Validator) -> Result<Option<[String; 2]>> {
+fn with_validator(given: &[&str], validator: &dyn Validator) -> Result<Option<[String; 2]>> {
     // What a careless validator accepts may fit no layout.
-    for nearby in [nearby::ask(given, validator)?, Nearby::default()] {
-        let texts = given.iter().copied().chain(nearby.valid.iter().map(String::as_str)).collect_vec();
+    for edits in [edits::ask(given, validator)?, ValidEdits::default()] {
+        let texts = given.iter().copied().chain(edits.valid.iter().map(String::as_str)).collect_vec();
         let samples = texts.iter().map(|text| layout::sample(text)).collect_vec();
-        let chosen = trial::choose(guesses(&texts, &samples, given.len(), nearby.is_open_ended), validator)?;
+        let chosen = selection::choose(guesses(&texts, &samples, given.len(), edits.is_open_ended), validator)?;
         let Some((parts, valid)) = chosen else { continue };
         let texts = texts.iter().copied().chain(valid.iter().map(String::as_str)).collect_vec();
         let samples = texts.iter().map(|text| layout::sample(text)).collect_vec();
         let Some(guess) = Guess::new(parts, &texts, &samples, given.len()) else { continue };
-        let mut inquiry = Inquiry { guess, validator, stated: Default::default(), large_probes: 0 };
-        inquiry.settle()?;
-        return Ok(Some(spellings(&inquiry.guess)));
+        let mut prober = Prober { guess, validator, stated: Default::default(), large_probes: 0 };
+        prober.refine()?;
+        return Ok(Some(spec_texts(&prober.guess)));
     }
     Ok(None)
 }

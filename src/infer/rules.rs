@@ -28,15 +28,15 @@ pub const FORMULAS: [Formula; 13] = [
 #[derive(Clone, PartialEq)]
 pub enum Claim {
     /// At most one of the `FORMULAS`, of these names.
-    Within(Var, usize, [Var; 2]),
+    AtMostFormula(Var, usize, [Var; 2]),
     /// At most its position, or that of its row, less a margin. So is a parent.
-    Earlier {
+    AtMostIndex {
         var: Var,
         is_row: bool,
         margin: u8,
     },
     /// No value twice in a whole matrix.
-    Throughout(Var),
+    DistinctInMatrix(Var),
     /// The first is at most the second, or below it.
     Ordered {
         lesser: Var,
@@ -63,11 +63,11 @@ impl Claim {
         match *self {
             Self::Ordered { lesser: a, greater: b, .. } | Self::Differ(a, b) | Self::Graph(_, [a, b], ..) => vec![a, b],
             Self::List(_, ref vars) => vars.clone(),
-            Self::Within(var, _, [a, b]) => vec![var, a, b],
+            Self::AtMostFormula(var, _, [a, b]) => vec![var, a, b],
             Self::Parity(var, _)
             | Self::Falling(var)
-            | Self::Earlier { var, .. }
-            | Self::Throughout(var)
+            | Self::AtMostIndex { var, .. }
+            | Self::DistinctInMatrix(var)
             | Self::Once(var, _)
             | Self::Each(_, var)
             | Self::SumAtMost(var, _) => vec![var],
@@ -76,13 +76,13 @@ impl Claim {
 
     /// The name in whose list it holds, if it must stand beside that.
     pub fn list_of(&self) -> Option<Var> {
-        matches!(self, Self::List(..) | Self::Throughout(_) | Self::Falling(_) | Self::Graph(..) | Self::Once(..))
+        matches!(self, Self::List(..) | Self::DistinctInMatrix(_) | Self::Falling(_) | Self::Graph(..) | Self::Once(..))
             .then(|| self.vars()[0])
     }
 
     /// Whether it bounds a name from above by a formula.
     pub fn caps(&self, name: Var) -> bool {
-        matches!(*self, Self::Within(var, ..) | Self::Earlier { var, .. } if var == name)
+        matches!(*self, Self::AtMostFormula(var, ..) | Self::AtMostIndex { var, .. } if var == name)
     }
 
     pub fn spelled(&self, values: &[Value]) -> String {
@@ -90,14 +90,14 @@ impl Claim {
         let all = names.iter().join(", ");
         match self {
             Self::Ordered { is_strict, .. } => names.iter().join(if *is_strict { " < " } else { " <= " }),
-            Self::Within(_, id, _) => {
+            Self::AtMostFormula(_, id, _) => {
                 format!("{} <= {}", names[0], FORMULAS[*id].0.replace('A', names[1]).replace('B', names[2]))
             }
-            Self::Earlier { is_row, margin, .. } => {
+            Self::AtMostIndex { is_row, margin, .. } => {
                 let (before, after) = [("<=", ""), ("<", ""), ("<", " - 1")][usize::from(*margin)];
                 format!("{all} {before} index({all}{}){after}", if *is_row { ", 2" } else { "" })
             }
-            Self::Throughout(_) => format!("distinct({all})"),
+            Self::DistinctInMatrix(_) => format!("distinct({all})"),
             Self::Differ(..) => names.iter().join(" != "),
             Self::Parity(_, remainder) => format!("{all} % 2 == {remainder}"),
             Self::List(function, _) | Self::Graph(function, ..) => format!("{function}({all})"),
@@ -119,16 +119,17 @@ impl Claim {
                 others.contains(&own[0])
             }
             _ if !is_same_pair || self == other => false,
-            (Self::Earlier { is_row, margin, .. }, Self::Earlier { is_row: is_other_row, margin: other, .. }) => {
-                is_row == is_other_row && margin > other
-            }
+            (
+                Self::AtMostIndex { is_row, margin, .. },
+                Self::AtMostIndex { is_row: is_other_row, margin: other, .. },
+            ) => is_row == is_other_row && margin > other,
             (
                 Self::Ordered { is_strict: true, .. },
                 Self::Ordered { .. } | Self::Differ(..) | Self::Graph("acyclic", ..),
             ) => true,
             (Self::Graph("tree" | "simple" | "acyclic", ..), Self::Differ(..))
             | (Self::List("permutation", _), Self::List("distinct", _)) => true,
-            (Self::Graph("tree" | "simple", ..) | Self::Throughout(_), Self::List("distinct", _)) => true,
+            (Self::Graph("tree" | "simple", ..) | Self::DistinctInMatrix(_), Self::List("distinct", _)) => true,
             (Self::Graph("tree", ..), Self::Graph(function, ..)) => *function != "tree",
             _ => false,
         }
@@ -177,10 +178,14 @@ pub fn claims(parts: &[Part], values: &[Value]) -> Vec<Claim> {
         }
         if value.is_integer() && value.is_repeated() && value.seen.high > 1 {
             let rows = [false, true].into_iter().filter(|&is_row| !is_row || value.is_in_array && value.depth > 0);
-            claims.extend(rows.cartesian_product(0..3).map(|(is_row, margin)| Claim::Earlier { var, is_row, margin }));
+            claims.extend(rows.cartesian_product(0..3).map(|(is_row, margin)| Claim::AtMostIndex {
+                var,
+                is_row,
+                margin,
+            }));
         }
         if value.is_in_array && value.fills_block(parts) {
-            claims.push(Claim::Throughout(var));
+            claims.push(Claim::DistinctInMatrix(var));
         }
         if is_list {
             claims.extend(["distinct", "permutation"].map(|function| Claim::List(function, vec![var])));

@@ -14,25 +14,25 @@ const WORK_FOR_OTHERS: usize = 3_000_000;
 const WORK_TO_KEEP: usize = 8;
 const MAX_LAYOUTS: usize = 24;
 const MAX_NAMES: usize = 40;
-const WIDEST_RECORD: usize = 8;
+const MAX_RECORD_WIDTH: usize = 8;
 const MAX_ALTERNATIVES: usize = 10;
 /// Counts come from the latest names.
 const NAMES_TRIED: usize = 8;
 
 /// What a part adds to a layout's length as a description.
-const LINE: usize = 10;
-const NAME: usize = 4;
-const BLOCK: usize = 4;
-const LONG_BLOCK: usize = 8;
-const TEXT: usize = 38;
+const LINE_COST: usize = 10;
+const NAME_COST: usize = 4;
+const BLOCK_COST: usize = 4;
+const LONG_BLOCK_COST: usize = 8;
+const TEXT_COST: usize = 38;
 /// So many lines, each with its own names, say more than one repeated.
 const MAX_SINGLE_LINES: i64 = 6;
 
-type Growth = (usize, Vec<Part>);
+type Extension = (usize, Vec<Part>);
 
 /// The simplest first.
 pub fn layouts(samples: &[&Sample<'_>], is_open_ended: Option<bool>) -> Vec<Vec<Part>> {
-    let until_end = is_open_ended.map_or(45, |is_open| if is_open { LONG_BLOCK } else { 150 });
+    let until_end = is_open_ended.map_or(45, |is_open| if is_open { LONG_BLOCK_COST } else { 150 });
     // Each is an earlier one, with what was added to it.
     let mut all: Vec<(usize, Vec<Part>)> = vec![(0, Vec::new())];
     let mut found: Vec<Vec<Part>> = Vec::new();
@@ -54,7 +54,7 @@ pub fn layouts(samples: &[&Sample<'_>], is_open_ended: Option<bool>) -> Vec<Vec<
         if frontier.first >= MAX_NAMES {
             continue;
         }
-        for (more, added) in frontier.growths(&parts, depth) {
+        for (more, added) in frontier.extensions(&parts, depth) {
             work_left = work_left.saturating_sub(WORK_TO_KEEP);
             queue.push(Reverse((cost + more, all.len())));
             all.push((id, added));
@@ -107,9 +107,9 @@ struct Frontier<'a> {
 }
 
 impl Frontier<'_> {
-    fn growths(&self, parts: &[Part], depth: usize) -> Vec<Growth> {
+    fn extensions(&self, parts: &[Part], depth: usize) -> Vec<Extension> {
         let one_line = |(cost, line): (usize, Line)| (cost, vec![Part::Lines(vec![line])]);
-        let mut growths = self.lines(&self.walks[0]).into_iter().map(one_line).collect_vec();
+        let mut extensions = self.lines(&self.walks[0]).into_iter().map(one_line).collect_vec();
         let left = |walk: &Walk<'_>| walk.sample.len() - walk.line;
         let rest = Some(left(&self.walks[0]) as i64).filter(|&rest| rest > MAX_SINGLE_LINES && depth == 0);
         for (cost, count) in self.counts(&self.visible).into_iter().chain(rest.map(|rest| (25, Count::Fixed(rest)))) {
@@ -120,11 +120,11 @@ impl Frontier<'_> {
             let discount = |line: &Line| if line.array.is_none() { line.scalars } else { 0 };
             let bodies = self.lines(walk).into_iter().map(|(cost, line)| (cost - discount(&line), vec![line]));
             for (more, lines) in bodies.chain(self.alternatives(governed)) {
-                growths.push((BLOCK + cost + more, vec![Part::Times(count), Part::Lines(lines), Part::Close]));
+                extensions.push((BLOCK_COST + cost + more, vec![Part::Times(count), Part::Lines(lines), Part::Close]));
             }
             if depth < 2 && matches!(count, Count::Linear(_, 1, 0)) {
                 // A lone first number often counts tests.
-                growths.push((if self.first == 1 { 0 } else { LONG_BLOCK + cost }, vec![Part::Times(count)]));
+                extensions.push((if self.first == 1 { 0 } else { LONG_BLOCK_COST + cost }, vec![Part::Times(count)]));
             }
         }
         if depth == 0 {
@@ -134,12 +134,12 @@ impl Frontier<'_> {
                 token.parse::<i64>().map_or(!token.contains(['"', '.']) || token == ".", |number| number <= 0)
             };
             let closing = closing.filter(|line| !line.is_empty() && line.is_ascii() && line.split(' ').all(is_sign));
-            growths.extend(closing.map(|closing| (LONG_BLOCK + NAME, vec![Part::Until(Some(closing))])));
-            growths.push((self.until_end, vec![Part::Until(None)]));
+            extensions.extend(closing.map(|closing| (LONG_BLOCK_COST + NAME_COST, vec![Part::Until(Some(closing))])));
+            extensions.push((self.until_end, vec![Part::Until(None)]));
         } else if !matches!(parts, [.., Part::Times(_) | Part::Until(_)] | [.., Part::Times(_), Part::Lines(_)]) {
-            growths.push((0, vec![Part::Close]));
+            extensions.push((0, vec![Part::Close]));
         }
-        growths
+        extensions
     }
 
     fn counts(&self, names: &[Var]) -> Vec<(usize, Count)> {
@@ -159,11 +159,11 @@ impl Frontier<'_> {
         let Some(row @ Row { tokens, .. }) = walk.sample.get(walk.line) else { return Vec::new() };
         let line = |scalars: usize, array| Line { first: self.first, scalars, array, ..Line::default() };
         let mut lines = vec![match tokens.len() {
-            width @ ..=WIDEST_RECORD => (LINE + NAME * width, line(width, None)),
-            width => (LINE + NAME * WIDEST_RECORD, line(0, Some((Count::Fixed(width as i64), 1)))),
+            width @ ..=MAX_RECORD_WIDTH => (LINE_COST + NAME_COST * width, line(width, None)),
+            width => (LINE_COST + NAME_COST * MAX_RECORD_WIDTH, line(0, Some((Count::Fixed(width as i64), 1)))),
         }];
         if row.has_words() {
-            lines.push((TEXT, Line { is_text: true, ..line(1, None) }));
+            lines.push((TEXT_COST, Line { is_text: true, ..line(1, None) }));
         }
         let (mut values, mut names) = (walk.values.clone(), self.visible.clone());
         for scalars in 0..=tokens.len().min(3) {
@@ -172,9 +172,12 @@ impl Frontier<'_> {
                     count.value(&values).and_then(|count| count.checked_mul(*width)) == Some(tokens.len() - scalars)
                 };
                 // A line that opens with other values mostly counts itself.
-                let doubt = if scalars > 0 && count.vars().iter().all(|&var| var < self.first) { 8 } else { 0 };
+                let penalty = if scalars > 0 && count.vars().iter().all(|&var| var < self.first) { 8 } else { 0 };
                 let priced = |width: usize| {
-                    (LINE + NAME * scalars + cost + doubt + 7 * width - 4, line(scalars, Some((count, width))))
+                    (
+                        LINE_COST + NAME_COST * scalars + cost + penalty + 7 * width - 4,
+                        line(scalars, Some((count, width))),
+                    )
                 };
                 lines.extend((1..=3).find(fits).map(priced));
             }
@@ -191,7 +194,7 @@ impl Frontier<'_> {
         let kinds: Vec<(&str, usize)> = kinds.sorted().collect::<Option<_>>()?;
         let is_word = |key: &str| key.parse::<i64>().is_err();
         let is_key = |&(key, width): &(&str, usize)| {
-            width <= WIDEST_RECORD && key.is_ascii() && !key.contains('"') && (is_word(key) || key.len() == 1)
+            width <= MAX_RECORD_WIDTH && key.is_ascii() && !key.contains('"') && (is_word(key) || key.len() == 1)
         };
         if !(2..=MAX_ALTERNATIVES).contains(&kinds.len())
             || !kinds.iter().all(is_key)
@@ -203,10 +206,11 @@ impl Frontier<'_> {
         let is_marked = kinds[0].1 > 1
             && lines.len() >= 2 * kinds.len()
             && kinds.iter().all(|(key, _)| is_word(key) || ["0", "1", "2"].contains(key));
-        let cost = if is_marked { LINE + NAME * kinds[0].1 + 5 } else { 3 * LINE + kinds.len() };
+        let cost = if is_marked { LINE_COST + NAME_COST * kinds[0].1 + 5 } else { 3 * LINE_COST + kinds.len() };
         // Sentences have first words too.
         let is_sentence = |line: &&&Vec<&str>| line.iter().filter(|token| is_word(token)).count() > 2;
-        let cost = cost + if kinds.len() > 3 { lines.iter().filter(is_sentence).count().min(LINE) * NAME } else { 0 };
+        let cost = cost
+            + if kinds.len() > 3 { lines.iter().filter(is_sentence).count().min(LINE_COST) * NAME_COST } else { 0 };
         let mut first = self.first;
         let line = |&(key, scalars): &(&str, usize)| {
             first += scalars;

@@ -39,8 +39,8 @@ pub fn spec(parts: &[Part], values: &[Value], rules: &[Rule]) -> String {
                 rules.retain(|(claim, _)| !matches!(*claim, Claim::Ordered { lesser, greater, .. } if (lesser, greater) == (var, count)));
                 Some(marked(vertex_bounds(name, &values[count].name, first), is_confirmed))
             }
-            (.., Some(place)) if !value.is_confirmed[1] => {
-                let (claim, is_confirmed) = rules.remove(place);
+            (.., Some(index)) if !value.is_confirmed[1] => {
+                let (claim, is_confirmed) = rules.remove(index);
                 Some(marked(format!("{low} <= {}", claim.spelled(values)), has_low && is_confirmed))
             }
             _ => Some(marked(format!("{low} <= {name} <= {high}"), has_low && has_high)),
@@ -73,7 +73,7 @@ fn marked(line: String, is_confirmed: bool) -> String {
 fn with_rules(parts: &[Part], values: &[Value], rules: &[Rule], mut bounds: Vec<String>) -> String {
     let (mut lines, mut depth): (Vec<String>, usize) = (Vec::new(), 0);
     let spelled = |(claim, is_confirmed): &Rule| marked(claim.spelled(values), *is_confirmed);
-    for (place, part) in parts.iter().enumerate() {
+    for (index, part) in parts.iter().enumerate() {
         let (indent, name) = (INDENT.repeat(depth), |var: Var| values[var].name.clone());
         match part {
             Part::Lines(one) if one.len() == 1 => lines.push(format!("{indent}{}", line(&one[0], values))),
@@ -89,8 +89,8 @@ fn with_rules(parts: &[Part], values: &[Value], rules: &[Rule], mut bounds: Vec<
         depth += usize::from(matches!(part, Part::Times(_) | Part::Until(_)));
         // A rule on a list stands after its line, or after its block of one line.
         let is_due = |claim: &Claim, value: &Value| {
-            let covers_block = !value.is_in_array || matches!(claim, Claim::Once(..) | Claim::Throughout(_));
-            value.part + usize::from(covers_block && value.fills_block(parts)) == place
+            let covers_block = !value.is_in_array || matches!(claim, Claim::Once(..) | Claim::DistinctInMatrix(_));
+            value.part + usize::from(covers_block && value.fills_block(parts)) == index
         };
         let due = rules.iter().filter(|(claim, _)| claim.list_of().is_some_and(|var| is_due(claim, &values[var])));
         lines.extend(due.map(|rule| INDENT.repeat(depth) + &spelled(rule)));

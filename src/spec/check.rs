@@ -9,12 +9,12 @@ use super::expr::Int;
 use super::model::{GraphKind, NameId, Node, Property, RuleId, Step, Test};
 use super::state::State;
 
-pub struct Breach {
+pub struct Violation {
     pub rule: RuleId,
-    pub flaw: Option<Flaw>,
+    pub detail: Option<ListViolation>,
 }
 
-pub struct Flaw {
+pub struct ListViolation {
     /// The offset of the value at fault, or else of the last one.
     pub start: Option<usize>,
     pub cause: &'static str,
@@ -22,20 +22,21 @@ pub struct Flaw {
 
 impl State<'_> {
     #[inline(always)]
-    pub fn check(&self, step: &Step) -> Result<(), Breach> {
+    pub fn check(&self, step: &Step) -> Result<(), Violation> {
         let is_within =
-            matches!(step.node, Node::Value(name) if self.is_within_steady_bounds(name, self.latest[name].number));
+            matches!(step.node, Node::Value(name) if self.is_within_invariant_bounds(name, self.latest[name].number));
         let rules = if is_within { &step.varying_rules } else { &step.rules };
         if rules.is_empty() { Ok(()) } else { self.check_all(rules) }
     }
 
-    fn check_all(&self, rules: &[RuleId]) -> Result<(), Breach> {
+    fn check_all(&self, rules: &[RuleId]) -> Result<(), Violation> {
         for &rule in rules {
             match &self.spec.rules[rule].test {
-                Test::Holds(test) if self.eval(test) == 0 => return Err(Breach { rule, flaw: None }),
+                Test::Holds(test) if self.eval(test) == 0 => return Err(Violation { rule, detail: None }),
                 Test::Holds(_) => {}
                 Test::List(property, names) => {
-                    check_list(self, rule, property, names).map_err(|flaw| Breach { rule, flaw: Some(flaw) })?;
+                    check_list(self, rule, property, names)
+                        .map_err(|detail| Violation { rule, detail: Some(detail) })?;
                 }
             }
         }
@@ -43,9 +44,9 @@ impl State<'_> {
     }
 }
 
-fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[NameId]) -> Result<(), Flaw> {
-    let columns = Vec::from_iter((0..names.len()).map(|place| state.column(rule, place)));
-    let compare = |place: usize, a: Cell, b: Cell| match state.spec.names[names[place]].is_word() {
+fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[NameId]) -> Result<(), ListViolation> {
+    let columns = Vec::from_iter((0..names.len()).map(|index| state.column(rule, index)));
+    let compare = |index: usize, a: Cell, b: Cell| match state.spec.names[names[index]].is_word() {
         true => state.word(a).cmp(state.word(b)),
         false => a.number.cmp(&b.number),
     };
@@ -57,7 +58,7 @@ fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[Nam
         Property::Distinct => {
             let columns = columns.iter().map(|column| column.iter().collect_vec()).collect_vec();
             let by_column = |a: usize, b: usize| {
-                let mut orders = columns.iter().enumerate().map(|(place, column)| compare(place, column[a], column[b]));
+                let mut orders = columns.iter().enumerate().map(|(index, column)| compare(index, column[a], column[b]));
                 orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
             };
             (first_repeat(first.len(), by_column), "this repeats an earlier one")
@@ -81,13 +82,15 @@ fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[Nam
         }
         Property::Graph(kind, low, high) => {
             let edges = first.iter().zip(columns[1].iter()).map(|(from, to)| [from.number, to.number]);
-            match graph_flaw(*kind, edges, state.eval(low), state.eval(high)) {
+            match graph_violation(*kind, edges, state.eval(low), state.eval(high)) {
                 Some((row, cause)) => (Some(row), cause),
                 None => return Ok(()),
             }
         }
     };
-    row.map_or(Ok(()), |row| Err(Flaw { start: first.get(row).or(first.last()).map(|cell| cell.start), cause }))
+    row.map_or(Ok(()), |row| {
+        Err(ListViolation { start: first.get(row).or(first.last()).map(|cell| cell.start), cause })
+    })
 }
 
 fn first_repeat(rows: usize, compare: impl Fn(usize, usize) -> Ordering) -> Option<usize> {
@@ -96,7 +99,7 @@ fn first_repeat(rows: usize, compare: impl Fn(usize, usize) -> Ordering) -> Opti
 }
 
 /// With the edge at fault, which is past the last where the graph as a whole is.
-fn graph_flaw(
+fn graph_violation(
     kind: GraphKind,
     edges: impl ExactSizeIterator<Item = [Int; 2]> + Clone,
     low: Int,
@@ -154,8 +157,8 @@ fn is_tree(edges: impl ExactSizeIterator<Item = [Int; 2]>, low: Int) -> bool {
         leaves[found] = vertex;
         found += usize::from(degree == 1);
     }
-    (0..count).all(|place| {
-        let Some(&leaf) = leaves[..found].get(place) else { return false };
+    (0..count).all(|index| {
+        let Some(&leaf) = leaves[..found].get(index) else { return false };
         let [1, parent] = vertices[leaf as usize] else { return false };
         let [degree, neighbours] = &mut vertices[parent as usize];
         (*degree, *neighbours) = (*degree - 1, *neighbours ^ leaf);

@@ -39,10 +39,10 @@ impl Default for Numbers {
 
 impl Numbers {
     #[inline]
-    pub fn get(&self, place: usize) -> Option<Int> {
+    pub fn get(&self, index: usize) -> Option<Int> {
         match self {
-            Self::Narrow(all) => all.get(place).map(|&number| number.into()),
-            Self::Wide(all) => all.get(place).copied(),
+            Self::Narrow(all) => all.get(index).map(|&number| number.into()),
+            Self::Wide(all) => all.get(index).copied(),
         }
     }
 
@@ -111,8 +111,8 @@ impl Column<'_> {
 
     #[inline]
     pub fn get(self, row: usize) -> Option<Cell> {
-        let place = self.skipped + row;
-        Some(Cell { number: self.cells.numbers.get(place)?, start: *self.cells.starts.get(place)? as usize })
+        let index = self.skipped + row;
+        Some(Cell { number: self.cells.numbers.get(index)?, start: *self.cells.starts.get(index)? as usize })
     }
 
     pub fn last(self) -> Option<Cell> {

@@ -7,9 +7,9 @@ pub type BlockId = usize;
 pub type Int = i128;
 
 /// Of a value or a constant.
-pub const LARGEST: Int = Int::pow(10, 36);
+pub const MAX_VALUE: Int = Int::pow(10, 36);
 /// Arithmetic stops here, and so cannot overflow.
-pub const HUGE: Int = 10 * LARGEST;
+pub const HUGE: Int = 10 * MAX_VALUE;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
@@ -17,7 +17,7 @@ pub enum Expr {
     /// The latest one. That of a string is its length.
     Value(NameId),
     /// The value of an earlier array at the position that this block has reached.
-    Beside(NameId, BlockId),
+    Parallel(NameId, BlockId),
     /// From 1.
     Index(BlockId),
     Abs(Box<Expr>),
@@ -140,7 +140,7 @@ impl Expr {
 
     pub fn names(&self) -> Vec<NameId> {
         let named = |leaf: &Self| match *leaf {
-            Self::Value(name) | Self::Beside(name, _) | Self::Occurrences(name, _) => vec![name],
+            Self::Value(name) | Self::Parallel(name, _) | Self::Occurrences(name, _) => vec![name],
             Self::Spelled(name, _) | Self::Balanced(name) => vec![name],
             Self::Same(a, b) => vec![a, b],
             _ => Vec::new(),

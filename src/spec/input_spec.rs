@@ -6,13 +6,13 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
+use super::boundaries::{Boundary, BoundaryTracker};
 use super::bounds::Bounds;
 use super::compile::compile;
+use super::error::Source;
 use super::expr::{Expr, Op};
-use super::extremes::{Extreme, Watch};
-use super::generate::hard::openings::Repertoire;
-use super::generate::traits::Analysis;
-use super::mistake::Source;
+use super::generate::analysis::Analysis;
+use super::generate::hard::worst_cases::DesignSpace;
 use super::model::{Kind, Spec};
 use super::syntax::GUESS_MARK;
 use crate::model::{Error, Result};
@@ -27,15 +27,15 @@ pub struct InputSpec {
     pub version: u32,
     pub(super) bounds: Bounds,
     pub(super) analysis: Analysis,
-    pub(super) repertoire: OnceLock<Repertoire>,
-    extremes: OnceLock<Vec<Extreme>>,
+    pub(super) design_space: OnceLock<DesignSpace>,
+    boundaries: OnceLock<Vec<Boundary>>,
 }
 
 impl Spec {
     /// Enough for reading inputs. `file` names it in messages.
     pub fn parse(file: &str, text: &str) -> Result<Self> {
         let source = Source { file: file.to_owned(), text: text.to_owned() };
-        let spec = compile(text).map_err(|mistake| source.error(mistake))?;
+        let spec = compile(text).map_err(|error| source.render(error))?;
         Ok(Self { source, ..spec })
     }
 
@@ -48,7 +48,7 @@ impl Spec {
         let advice =
             format!("Check each such line against the statement and delete its `{GUESS_MARK}`, or add a validator.");
         self.guess.map_or(Ok(()), |at| {
-            Err(self.source.error(at.mistake("this is only a guess, and no program is judged by one", advice)))
+            Err(self.source.render(at.error("this is only a guess, and no program is judged by one", advice)))
         })
     }
 }
@@ -62,7 +62,7 @@ impl InputSpec {
 
     pub fn parse(file: &str, text: &str) -> Result<Self> {
         let bounded = Self::bounded(Spec::parse(file, text)?)?;
-        bounded.require_satisfiable().map_err(|mistake| bounded.spec.source.error(mistake))?;
+        bounded.require_satisfiable().map_err(|error| bounded.spec.source.render(error))?;
         Ok(bounded)
     }
 
@@ -78,20 +78,20 @@ impl InputSpec {
     }
 
     pub fn bounded(spec: Spec) -> Result<Self, Error> {
-        let bounds = Bounds::of(&spec).map_err(|mistake| spec.source.error(mistake))?;
+        let bounds = Bounds::of(&spec).map_err(|error| spec.source.render(error))?;
         let digest = Sha256::digest(spec.meaning());
         let version = digest.iter().fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000);
         let analysis = Analysis::of(&spec, &bounds);
-        Ok(Self { version, analysis, bounds, spec, repertoire: OnceLock::new(), extremes: OnceLock::new() })
+        Ok(Self { version, analysis, bounds, spec, design_space: OnceLock::new(), boundaries: OnceLock::new() })
     }
 
     /// On rules that reach across all tests, though such a rule is mostly meant for each.
     pub fn warnings(&self) -> Vec<String> {
         let spec = &self.spec;
-        let lists = spec.lists().map(|(_, names, rule)| (spec.rules[rule].place.block, names[0], spec.rules[rule].at));
+        let lists = spec.lists().map(|(_, names, rule)| (spec.rules[rule].loc.block, names[0], spec.rules[rule].at));
         let counts = spec.names.iter().filter_map(|name| match name.kind {
             Kind::Total { term: Expr::Occurrences(..) | Expr::Binary(Op::Equal, ..), trigger } => {
-                Some((name.place.block, trigger, name.at))
+                Some((name.loc.block, trigger, name.at))
             }
             _ => None,
         });
@@ -112,20 +112,21 @@ impl InputSpec {
         self.spec.mended(&self.bounds, &text).unwrap_or(text)
     }
 
-    fn extremes(&self) -> &[Extreme] {
-        self.extremes.get_or_init(|| self.spec.extremes(&self.bounds))
+    fn boundaries(&self) -> &[Boundary] {
+        self.boundaries.get_or_init(|| self.spec.boundaries(&self.bounds))
     }
 
     pub fn bound_labels(&self) -> Vec<String> {
-        self.extremes().iter().map(|extreme| extreme.label.clone()).unique().collect()
+        self.boundaries().iter().map(|boundary| boundary.label.clone()).unique().collect()
     }
 
     /// Nothing, if the input is not valid.
     pub fn bounds_reached(&self, text: &[u8]) -> Vec<String> {
-        let Some(missed) = self.spec.watched(text, Watch { awaited: self.extremes().iter().collect() }) else {
+        let Some(missed) = self.spec.tracked(text, BoundaryTracker { pending: self.boundaries().iter().collect() })
+        else {
             return Vec::new();
         };
-        let is_reached = |extreme: &&Extreme| !missed.awaited.iter().any(|other| std::ptr::eq(*other, *extreme));
-        self.extremes().iter().filter(is_reached).map(|extreme| extreme.label.clone()).unique().collect()
+        let is_reached = |boundary: &&Boundary| !missed.pending.iter().any(|other| std::ptr::eq(*other, *boundary));
+        self.boundaries().iter().filter(is_reached).map(|boundary| boundary.label.clone()).unique().collect()
     }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::{Add, BitAnd, Mul, Neg, Sub};
 
-use crate::spec::expr::{HUGE, Int, LARGEST, Op, divide_down};
+use crate::spec::expr::{HUGE, Int, MAX_VALUE, Op, divide_down};
 
-/// Both ends belong to it. An end far beyond `LARGEST` is open.
+/// Both ends belong to it. An end far beyond `MAX_VALUE` is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interval {
     pub low: Int,
@@ -12,7 +12,7 @@ pub struct Interval {
 }
 
 fn is_open(end: Int) -> bool {
-    end.abs() > 2 * LARGEST
+    end.abs() > 2 * MAX_VALUE
 }
 
 impl Interval {

@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 
 use super::expr::{Expr, Op};
 use super::generate::ALGORITHM;
-use super::model::{Block, GraphKind, Kind, Name, Node, Piece, Place, Property, Repeat, Rule, Spec, Test};
+use super::model::{Block, GraphKind, Kind, Location, Name, Node, Piece, Property, Repeat, Rule, Spec, Test};
 
 impl Spec {
     /// Returns the same text for any two specs that differ only in names, comments and the spelling of numbers.
@@ -28,7 +28,7 @@ fn tagged(tag: &str, body: impl Display) -> String {
     format!(r#"{{"{tag}":{body}}}"#)
 }
 
-fn place(Place { block, step, order }: &Place) -> String {
+fn loc(Location { block, step, order }: &Location) -> String {
     format!(r#"{{"block":{block},"step":{step},"order":{order}}}"#)
 }
 
@@ -42,7 +42,7 @@ fn name(name: &Name) -> String {
         Kind::Total { term, trigger } => format!(r#"{{"Total":{{"term":{},"trigger":{trigger}}}}}"#, expr(term)),
         Kind::Previous(name) => tagged("Previous", name),
     };
-    format!(r#"{{"kind":{kind},"place":{}}}"#, place(&name.place))
+    format!(r#"{{"kind":{kind},"place":{}}}"#, loc(&name.loc))
 }
 
 fn block(block: &Block) -> String {
@@ -60,7 +60,7 @@ fn block(block: &Block) -> String {
         Node::Either(alternatives) => tagged("Either", list(alternatives)),
     });
     let steps = list(nodes.map(|node| tagged("node", node)));
-    format!(r#"{{"repeat":{repeat},"steps":{steps},"place":{},"is_array":{}}}"#, place(&block.place), block.is_array)
+    format!(r#"{{"repeat":{repeat},"steps":{steps},"place":{},"is_array":{}}}"#, loc(&block.loc), block.is_array)
 }
 
 fn rule(rule: &Rule) -> String {
@@ -68,7 +68,7 @@ fn rule(rule: &Rule) -> String {
         Test::Holds(test) => tagged("Holds", expr(test)),
         Test::List(own, names) => tagged("List", list([property(own), list(names)])),
     };
-    format!(r#"{{"test":{test},"place":{}}}"#, place(&rule.place))
+    format!(r#"{{"test":{test},"place":{}}}"#, loc(&rule.loc))
 }
 
 fn property(property: &Property) -> String {
@@ -89,7 +89,7 @@ fn expr(whole: &Expr) -> String {
     match whole {
         Expr::Number(number) => tagged("Number", number),
         Expr::Value(name) => tagged("Value", name),
-        Expr::Beside(name, block) => tagged("Beside", list([name, block])),
+        Expr::Parallel(name, block) => tagged("Beside", list([name, block])),
         Expr::Index(block) => tagged("Index", block),
         Expr::Abs(inner) => tagged("Abs", expr(inner)),
         Expr::Prime(inner) => tagged("Prime", expr(inner)),

@@ -5,14 +5,14 @@ mod column;
 mod compile;
 mod cpp;
 
+mod boundaries;
 mod check;
+mod error;
 mod expr;
-mod extremes;
 mod generate;
 mod input_spec;
 mod interval;
 mod meaning;
-mod mistake;
 mod model;
 mod outline;
 mod read;

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
+use super::error::{Source, Span};
 pub use super::expr::{BlockId, NameId};
 use super::expr::{Expr, Int, Op};
-use super::mistake::{Source, Span};
 use crate::support::text::thousands;
 
 pub type RuleId = usize;
@@ -29,7 +29,7 @@ pub struct Name {
     pub at: Span,
     pub kind: Kind,
     /// Where its value becomes known.
-    pub place: Place,
+    pub loc: Location,
     /// A rule needs its earlier values too.
     pub is_kept: bool,
     /// The totals that grow with each of its values.
@@ -58,7 +58,7 @@ pub struct Piece {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub struct Location {
     pub block: BlockId,
     pub step: usize,
     /// Steps are numbered in the order in which they end.
@@ -71,19 +71,19 @@ pub struct Block {
     pub repeat: Repeat,
     pub steps: Vec<Step>,
     /// The step that holds it.
-    pub place: Place,
+    pub loc: Location,
     pub is_array: bool,
     /// Each repetition has its own value of an earlier array.
-    pub runs_beside: bool,
+    pub is_parallel: bool,
     pub at: Span,
     /// These start afresh with each repetition.
     pub hidden: Vec<NameId>,
     pub lists: Vec<RuleId>,
-    pub steady_bounds: Vec<SteadyBound>,
+    pub invariant_bounds: Vec<InvariantBound>,
 }
 
 /// A bound of a repeated value that no repetition changes, and so is worked out once for them all.
-pub struct SteadyBound {
+pub struct InvariantBound {
     pub name: NameId,
     pub is_upper: bool,
     pub end: Expr,
@@ -117,7 +117,7 @@ pub enum Node {
 
 pub struct Rule {
     pub test: Test,
-    pub place: Place,
+    pub loc: Location,
     pub at: Span,
 }
 
@@ -224,7 +224,7 @@ impl Block {
 impl Spec {
     /// The block, and those around it.
     pub(super) fn outward(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
-        std::iter::successors(Some(block), |&inner| (inner != ROOT).then(|| self.blocks[inner].place.block))
+        std::iter::successors(Some(block), |&inner| (inner != ROOT).then(|| self.blocks[inner].loc.block))
     }
 
     pub(super) fn encloses(&self, outer: BlockId, inner: BlockId) -> bool {
@@ -237,7 +237,7 @@ impl Spec {
     }
 
     pub(super) fn block_of(&self, name: NameId) -> BlockId {
-        self.names[name].place.block
+        self.names[name].loc.block
     }
 
     /// The repeating blocks around a name, the nearest first.
@@ -246,9 +246,9 @@ impl Spec {
     }
 
     /// Whether an expression has one value throughout the blocks within `scope`.
-    pub(super) fn is_settled_in(&self, scope: BlockId, expr: &Expr) -> bool {
+    pub(super) fn is_invariant_in(&self, scope: BlockId, expr: &Expr) -> bool {
         expr.leaves().into_iter().all(|leaf| match *leaf {
-            Expr::Index(block) | Expr::Beside(_, block) => self.encloses(block, scope),
+            Expr::Index(block) | Expr::Parallel(_, block) => self.encloses(block, scope),
             _ => leaf.names().into_iter().all(|name| self.encloses(self.block_of(name), scope)),
         })
     }
@@ -256,7 +256,7 @@ impl Spec {
     /// How many values a name has in one repetition of `scope`, if that is known before the first.
     pub(super) fn values_in(&self, scope: BlockId, name: NameId) -> Option<Expr> {
         self.between(scope, self.block_of(name)).try_fold(Expr::Number(1), |product, block| {
-            let count = self.blocks[block].count().filter(|count| self.is_settled_in(scope, count))?;
+            let count = self.blocks[block].count().filter(|count| self.is_invariant_in(scope, count))?;
             Some(product.with(Op::Multiply, count.clone()))
         })
     }
@@ -290,9 +290,9 @@ impl Spec {
             let Expr::Binary(op @ (Op::Less | Op::AtMost), a, b) = test else { return None };
             let (own, other) = if is_upper { (&**a, &**b) } else { (&**b, &**a) };
             let end = match *other {
-                _ if !matches!(*own, Expr::Value(found) | Expr::Beside(found, _) if found == name) => return None,
-                _ if self.is_settled_in(scope, other) => other.clone(),
-                Expr::Value(next) | Expr::Beside(next, _) if !seen.contains(&next) => {
+                _ if !matches!(*own, Expr::Value(found) | Expr::Parallel(found, _) if found == name) => return None,
+                _ if self.is_invariant_in(scope, other) => other.clone(),
+                Expr::Value(next) | Expr::Parallel(next, _) if !seen.contains(&next) => {
                     seen.push(next);
                     self.written_end(scope, next, is_upper, seen)?
                 }
@@ -308,7 +308,7 @@ impl Spec {
         let (Some(block), Kind::Number(_)) = (self.loops_around(name).next(), &self.names[name].kind) else {
             return Vec::new();
         };
-        let end = self.written_end(self.blocks[block].place.block, name, true, &mut vec![name]);
+        let end = self.written_end(self.blocks[block].loc.block, name, true, &mut vec![name]);
         let is_earlier =
             |&other: &NameId| other < name && matches!(self.names[other].kind, Kind::Number(_) | Kind::Word(_));
         end.iter().flat_map(Expr::names).filter(is_earlier).collect()
@@ -317,10 +317,10 @@ impl Spec {
     /// Two integers, one after the other, that the same name bounds.
     pub(super) fn look_like_edges(&self, from: NameId, to: NameId) -> bool {
         let (first, second) = (&self.names[from], &self.names[to]);
-        let is_pair = first.place.order + 1 == second.place.order && self.blocks[first.place.block].count().is_some();
+        let is_pair = first.loc.order + 1 == second.loc.order && self.blocks[first.loc.block].count().is_some();
         let bound = |name: NameId| self.bounding(name).into_iter().all_equal_value().ok();
         is_pair
-            && first.place.block == second.place.block
+            && first.loc.block == second.loc.block
             && first.places() + second.places() == 0
             && bound(from).is_some()
             && bound(from) == bound(to)

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::bounds::{Interval, View};
 use super::expr::{Expr, Int, Op};
 use super::model::{BlockId, NameId, Node, Property, Repeat, Spec};
-use super::read::{Event, What, parse_number};
+use super::read::{Event, EventKind, parse_number};
 use crate::model::{Axis, Edges, List, Slots};
 
 /// The later ones get their turn once earlier ones are gone.
@@ -14,7 +14,7 @@ const MAX_ITEMS: usize = 1 << 22;
 
 /// What a name's values are to the lists of other names.
 #[derive(Default)]
-struct Ties {
+struct Relations {
     is_count: bool,
     refers_to: Vec<NameId>,
     is_permutation: bool,
@@ -25,7 +25,7 @@ struct Ties {
 
 struct Builder<'a> {
     spec: &'a Spec,
-    ties: Vec<Ties>,
+    relations: Vec<Relations>,
     lists: Vec<List>,
     /// That of each name's latest value.
     list_of: Vec<Option<usize>>,
@@ -37,15 +37,15 @@ impl Spec {
     /// In the order of the text. There are none if it is not valid.
     pub fn lists_in(&self, text: &[u8]) -> Vec<List> {
         let (list_of, starts) = (vec![None; self.names.len()], vec![Vec::new(); self.blocks.len()]);
-        let mut builder = Builder { spec: self, ties: self.ties(), lists: Vec::new(), list_of, starts };
-        for Event { what, line, token } in self.events(text).unwrap_or_default() {
+        let mut builder = Builder { spec: self, relations: self.relations(), lists: Vec::new(), list_of, starts };
+        for Event { kind, line, token } in self.events(text).unwrap_or_default() {
             let start = |block: u16| if self.blocks[usize::from(block)].is_array { token } else { line } as usize;
-            match what {
-                What::Value(name, start, end) => {
+            match kind {
+                EventKind::Value(name, start, end) => {
                     builder.value(name.into(), &text[start as usize..end as usize], token as usize)
                 }
-                What::Repetition(block) => builder.starts[usize::from(block)].push(start(block)),
-                What::End(block) => builder.end_run(block.into(), start(block)),
+                EventKind::Repetition(block) => builder.starts[usize::from(block)].push(start(block)),
+                EventKind::End(block) => builder.end_run(block.into(), start(block)),
             }
         }
         builder.lists
@@ -68,10 +68,10 @@ impl Spec {
         is_edge.then(|| ([from, to], self.bounding(from)[0]))
     }
 
-    fn ties(&self) -> Vec<Ties> {
+    fn relations(&self) -> Vec<Relations> {
         let counts = self.blocks.iter().flat_map(|block| block.count()).flat_map(Expr::names);
         let counts = counts.chain((0..self.names.len()).flat_map(|name| self.length_names(name))).collect_vec();
-        let ties_of = |name: NameId| {
+        let relations_of = |name: NameId| {
             let is_permutation =
                 self.lists().any(|(property, names, _)| matches!(property, Property::Permutation) && names == [name]);
             let is_parent = self.conditions().any(|(test, _)| match test {
@@ -84,12 +84,12 @@ impl Spec {
             let refers_to = if is_permutation || is_parent { own_count.collect() } else { self.bounding(name) };
             let refers_to = if counts.contains(&name) { Vec::new() } else { refers_to.into_iter().unique().collect() };
             let length = self.length_names(name).into_iter().unique().collect();
-            Ties { is_count: false, refers_to, is_permutation, is_parent, length }
+            Relations { is_count: false, refers_to, is_permutation, is_parent, length }
         };
-        let mut ties = Vec::from_iter((0..self.names.len()).map(ties_of));
-        let referred = ties.iter().flat_map(|ties| ties.refers_to.clone()).collect_vec();
-        counts.into_iter().chain(referred).for_each(|name| ties[name].is_count = true);
-        ties
+        let mut relations = Vec::from_iter((0..self.names.len()).map(relations_of));
+        let referred = relations.iter().flat_map(|relations| relations.refers_to.clone()).collect_vec();
+        counts.into_iter().chain(referred).for_each(|name| relations[name].is_count = true);
+        relations
     }
 }
 
@@ -105,27 +105,27 @@ impl Builder<'_> {
     fn value(&mut self, name: NameId, spelling: &[u8], token: usize) {
         let (own, letters) = (&self.spec.names[name], Axis { slots: Slots::Characters(token), stride: 1 });
         let is_one_token = own.is_word() && !spelling.is_empty() && !spelling.contains(&b' ');
-        if is_one_token && self.ties[name].length.is_empty() {
+        if is_one_token && self.relations[name].length.is_empty() {
             self.list_of[name] =
                 self.add(List { items: spelling.len(), axes: vec![letters.clone()], ..List::default() });
-        } else if self.ties[name].is_count {
+        } else if self.relations[name].is_count {
             let count = if own.is_word() { None } else { parse_number(spelling, &(0..=0)) };
             let items = count.and_then(|count| count.try_into().ok());
             self.list_of[name] = self.add(List { items: items.unwrap_or(0), count: Some(token), ..List::default() });
         }
-        let (ties, is_first) = (&self.ties[name], self.starts[own.place.block].len() == 1);
+        let (relations, is_first) = (&self.relations[name], self.starts[own.loc.block].len() == 1);
         if is_one_token {
-            for list in ties.length.iter().filter_map(|&count| self.list_of[count]) {
+            for list in relations.length.iter().filter_map(|&count| self.list_of[count]) {
                 let stride = (spelling.len() / self.lists[list].items).max(1);
                 self.lists[list].axes.push(Axis { stride, ..letters.clone() });
             }
         }
-        for list in ties.refers_to.iter().filter_map(|&count| self.list_of[count]) {
+        for list in relations.refers_to.iter().filter_map(|&count| self.list_of[count]) {
             let List { permutations, parents, references, .. } = &mut self.lists[list];
             match permutations.last_mut() {
-                Some(last) if ties.is_permutation && !is_first => last.push(token),
-                _ if ties.is_permutation => permutations.push(vec![token]),
-                _ if ties.is_parent => parents.push(token),
+                Some(last) if relations.is_permutation && !is_first => last.push(token),
+                _ if relations.is_permutation => permutations.push(vec![token]),
+                _ if relations.is_parent => parents.push(token),
                 _ => references.push(token),
             }
         }
@@ -166,7 +166,7 @@ impl Builder<'_> {
     fn growth(&self, count: &Expr, name: NameId) -> usize {
         let value = |list: &Option<usize>| Interval::point(list.map_or(1, |list| self.lists[list].items as Int));
         let ranges = self.list_of.iter().map(value).collect_vec();
-        let with = |value: Int| View { supposed: Some(value), ..View::new(self.spec, &ranges, name) }.of(count).low;
+        let with = |value: Int| View { assumed: Some(value), ..View::new(self.spec, &ranges, name) }.of(count).low;
         (with(ranges[name].low) - with(ranges[name].low - 1)).clamp(1, 1 << 10) as usize
     }
 }

@@ -4,27 +4,27 @@ use std::ops::{Range, RangeInclusive};
 
 use itertools::Itertools;
 
+use super::boundaries::BoundaryTracker;
 use super::bounds::{Bounds, Narrower};
-use super::check::Breach;
+use super::check::Violation;
 use super::column::Cell;
-use super::expr::{Int, LARGEST};
-use super::extremes::Watch;
+use super::expr::{Int, MAX_VALUE};
 use super::model::{BlockId, Kind, NameId, Node, Piece, ROOT, Repeat, Spec, Step, Test};
 use super::state::{State, starts_with_line};
 use crate::model::InputError;
 
-const LONGEST_QUOTE: usize = 24;
+const MAX_QUOTE: usize = 24;
 
 /// Something that was read, with the lines and the tokens before it.
 #[derive(Clone, Copy)]
 pub struct Event {
-    pub what: What,
+    pub kind: EventKind,
     pub line: u32,
     pub token: u32,
 }
 
 #[derive(Clone, Copy)]
-pub enum What {
+pub enum EventKind {
     /// With its offsets in the text.
     Value(u16, u32, u32),
     /// A repetition of this block starts.
@@ -33,7 +33,7 @@ pub enum What {
     End(u16),
 }
 
-struct Refusal {
+struct ReadError {
     offset: usize,
     cause: Cause,
 }
@@ -43,7 +43,7 @@ enum Cause {
     Value(NameId),
     Literal(String),
     NegativeCount(BlockId),
-    Broken(Breach),
+    Broken(Violation),
 }
 
 struct Reader<'a> {
@@ -56,13 +56,13 @@ struct Reader<'a> {
     /// With this, a value that is out of its range is replaced.
     narrower: Option<Narrower<'a>>,
     replaced: Vec<(Range<usize>, NameId, Int)>,
-    watch: Option<Watch<'a>>,
+    tracker: Option<BoundaryTracker<'a>>,
 }
 
 impl Spec {
     pub fn validate(&self, text: &[u8]) -> Result<(), InputError> {
         let mut reader = Reader::new(self, text);
-        reader.read().map_err(|refusal| reader.explain(&refusal))
+        reader.read().map_err(|error| reader.explain(&error))
     }
 
     pub fn accepts(&self, text: &[u8]) -> bool {
@@ -76,9 +76,9 @@ impl Spec {
     }
 
     /// `None` if the text is not valid.
-    pub(super) fn watched<'a>(&'a self, text: &'a [u8], watch: Watch<'a>) -> Option<Watch<'a>> {
-        let mut reader = Reader { watch: Some(watch), ..Reader::new(self, text) };
-        reader.read().ok().and(reader.watch)
+    pub(super) fn tracked<'a>(&'a self, text: &'a [u8], tracker: BoundaryTracker<'a>) -> Option<BoundaryTracker<'a>> {
+        let mut reader = Reader { tracker: Some(tracker), ..Reader::new(self, text) };
+        reader.read().ok().and(reader.tracker)
     }
 
     /// Moves the numbers that are out of range into it. `None` if there are none, or if that is not enough.
@@ -100,33 +100,33 @@ impl Spec {
 impl<'a> Reader<'a> {
     fn new(spec: &'a Spec, text: &'a [u8]) -> Self {
         let (state, replaced) = (State::new(spec, text.into()), Vec::new());
-        Self { state, text, offset: 0, line: 0, token: 0, events: None, narrower: None, replaced, watch: None }
+        Self { state, text, offset: 0, line: 0, token: 0, events: None, narrower: None, replaced, tracker: None }
     }
 
-    fn read(&mut self) -> Result<(), Refusal> {
+    fn read(&mut self) -> Result<(), ReadError> {
         self.run(ROOT)?;
-        if self.offset == self.text.len() { Ok(()) } else { Err(self.refuse(Cause::Expected("the end of the input"))) }
+        if self.offset == self.text.len() { Ok(()) } else { Err(self.error(Cause::Expected("the end of the input"))) }
     }
 
-    fn refuse(&self, cause: Cause) -> Refusal {
-        Refusal { offset: self.offset, cause }
+    fn error(&self, cause: Cause) -> ReadError {
+        ReadError { offset: self.offset, cause }
     }
 
-    fn note(&mut self, what: What) {
+    fn note(&mut self, kind: EventKind) {
         if let Some(events) = &mut self.events {
-            events.push(Event { what, line: self.line, token: self.token });
+            events.push(Event { kind, line: self.line, token: self.token });
         }
     }
 
-    fn run(&mut self, id: BlockId) -> Result<(), Refusal> {
+    fn run(&mut self, id: BlockId) -> Result<(), ReadError> {
         let block = &self.state.spec.blocks[id];
         let count = match &block.repeat {
             Repeat::Once => 1,
             Repeat::Times(expr) | Repeat::If(expr) => self.state.eval(expr),
-            Repeat::Until(_) => LARGEST,
+            Repeat::Until(_) => MAX_VALUE,
         };
         if count < 0 {
-            return Err(self.refuse(Cause::NegativeCount(id)));
+            return Err(self.error(Cause::NegativeCount(id)));
         }
         let count = count.min(u32::MAX.into()) as usize;
         self.state.begin_run(id, count);
@@ -136,30 +136,30 @@ impl<'a> Reader<'a> {
                 && self.is_closed_by(closing.as_deref())
             {
                 if index == 0 {
-                    return Err(self.refuse(Cause::Expected("at least one repetition of the `until` block")));
+                    return Err(self.error(Cause::Expected("at least one repetition of the `until` block")));
                 }
                 break;
             }
-            self.note(What::Repetition(id as u16));
+            self.note(EventKind::Repetition(id as u16));
             self.state.begin_repetition(id, index);
-            match self.watch {
+            match self.tracker {
                 None => block.steps.iter().try_for_each(|step| self.step(step))?,
                 Some(_) => {
-                    block.steps.iter().try_for_each(|step| self.step(step).map(|()| self.show_to_watch(step)))?
+                    block.steps.iter().try_for_each(|step| self.step(step).map(|()| self.update_tracker(step)))?
                 }
             }
             // The other repetitions would be just as empty, however many they are.
-            if self.offset == start && !block.runs_beside {
+            if self.offset == start && !block.is_parallel {
                 break;
             }
         }
-        self.note(What::End(id as u16));
-        if let Some(watch) = &mut self.watch {
-            watch.after_block(id, count > 0);
+        self.note(EventKind::End(id as u16));
+        if let Some(tracker) = &mut self.tracker {
+            tracker.after_block(id, count > 0);
         }
         if let Repeat::Until(Some(closing)) = &block.repeat {
             if !self.is_closed_by(Some(closing)) {
-                return Err(self.refuse(Cause::Literal(closing.clone())));
+                return Err(self.error(Cause::Literal(closing.clone())));
             }
             self.offset += closing.len() + 1;
             (self.line, self.token) = (self.line + 1, self.token + closing.split_whitespace().count() as u32);
@@ -167,13 +167,13 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn show_to_watch(&mut self, step: &Step) {
-        let Some(mut watch) = self.watch.take() else { return };
-        watch.after_step(&self.state, step, |name, pattern| match &self.state.spec.names[name].kind {
+    fn update_tracker(&mut self, step: &Step) {
+        let Some(mut tracker) = self.tracker.take() else { return };
+        tracker.after_step(&self.state, step, |name, pattern| match &self.state.spec.names[name].kind {
             Kind::Word(patterns) => self.matches(&patterns[pattern], self.state.word(self.state.latest[name])),
             _ => false,
         });
-        self.watch = Some(watch);
+        self.tracker = Some(tracker);
     }
 
     fn is_closed_by(&self, closing: Option<&str>) -> bool {
@@ -182,34 +182,35 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn step(&mut self, step: &Step) -> Result<(), Refusal> {
+    fn step(&mut self, step: &Step) -> Result<(), ReadError> {
         match &step.node {
             Node::Value(name) => return self.value(*name, step),
             Node::LineEnd if self.text.get(self.offset) == Some(&b'\n') => {
                 (self.offset, self.line) = (self.offset + 1, self.line + 1)
             }
-            Node::LineEnd => return Err(self.refuse(Cause::Expected("the end of the line"))),
+            Node::LineEnd => return Err(self.error(Cause::Expected("the end of the line"))),
             Node::Literal(literal) => {
                 if !self.skip_space() || self.next_token(false) != literal.as_bytes() {
-                    return Err(self.refuse(Cause::Literal(literal.clone())));
+                    return Err(self.error(Cause::Literal(literal.clone())));
                 }
                 (self.offset, self.token) = (self.offset + literal.len(), self.token + 1);
             }
             Node::Block(block) => self.run(*block)?,
             Node::Either(alternatives) => self.either(alternatives)?,
         }
-        self.state.check(step).map_err(|breach| {
-            let offset = breach.flaw.as_ref().and_then(|flaw| flaw.start).unwrap_or(self.offset.saturating_sub(1));
-            Refusal { offset, cause: Cause::Broken(breach) }
+        self.state.check(step).map_err(|violation| {
+            let offset =
+                violation.detail.as_ref().and_then(|detail| detail.start).unwrap_or(self.offset.saturating_sub(1));
+            ReadError { offset, cause: Cause::Broken(violation) }
         })
     }
 
     /// Takes the first that fits. If none does, the one that got furthest says why.
-    fn either(&mut self, alternatives: &[BlockId]) -> Result<(), Refusal> {
+    fn either(&mut self, alternatives: &[BlockId]) -> Result<(), ReadError> {
         let start = (self.offset, self.line, self.token);
         let (events, replaced) = (self.events.as_ref().map_or(0, Vec::len), self.replaced.len());
-        let mut furthest = self.refuse(Cause::Expected("one of the alternatives"));
-        let awaited = self.watch.as_ref().map(|watch| watch.awaited.clone());
+        let mut furthest = self.error(Cause::Expected("one of the alternatives"));
+        let pending = self.tracker.as_ref().map(|tracker| tracker.pending.clone());
         self.state.save();
         for &alternative in alternatives {
             match self.run(alternative) {
@@ -217,7 +218,7 @@ impl<'a> Reader<'a> {
                     self.state.release();
                     return Ok(());
                 }
-                Err(refusal) if refusal.offset > furthest.offset => furthest = refusal,
+                Err(error) if error.offset > furthest.offset => furthest = error,
                 Err(_) => {}
             }
             self.state.restore(start.0);
@@ -226,7 +227,7 @@ impl<'a> Reader<'a> {
                 all.truncate(events);
             }
             self.replaced.truncate(replaced);
-            self.watch = awaited.clone().map(|awaited| Watch { awaited });
+            self.tracker = pending.clone().map(|pending| BoundaryTracker { pending });
         }
         self.state.release();
         Err(furthest)
@@ -247,7 +248,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn value(&mut self, name: NameId, step: &Step) -> Result<(), Refusal> {
+    fn value(&mut self, name: NameId, step: &Step) -> Result<(), ReadError> {
         let spec = self.state.spec;
         let (before, is_parted) = (self.offset, self.skip_space());
         let (token, number) = match &spec.names[name].kind {
@@ -269,17 +270,17 @@ impl<'a> Reader<'a> {
         };
         let (start, end) = (self.offset, self.offset + token.len());
         let number = number.ok_or_else(|| match token.ends_with(b"\r") {
-            true => Refusal { offset: end - 1, cause: Cause::Expected("a plain line break") },
-            false => self.refuse(Cause::Value(name)),
+            true => ReadError { offset: end - 1, cause: Cause::Expected("a plain line break") },
+            false => self.error(Cause::Value(name)),
         })?;
         self.state.record(name, Cell { number, start });
-        if let Err(breach) = self.state.check(step)
+        if let Err(violation) = self.state.check(step)
             && !self.replace(name, start..end, step)
         {
-            return Err(self.refuse(Cause::Broken(breach)));
+            return Err(self.error(Cause::Broken(violation)));
         }
         if self.events.is_some() {
-            self.note(What::Value(name as u16, start as u32, end as u32));
+            self.note(EventKind::Value(name as u16, start as u32, end as u32));
             self.token += token.split(|&byte| byte == b' ').filter(|word| !word.is_empty()).count() as u32;
         }
         self.offset = end;
@@ -288,7 +289,7 @@ impl<'a> Reader<'a> {
 
     fn replace(&mut self, name: NameId, old: Range<usize>, step: &Step) -> bool {
         let (Some(narrower), false) = (&self.narrower, self.state.spec.names[name].is_word()) else { return false };
-        self.state.take_back(name);
+        self.state.undo_record(name);
         let number = narrower.by_own_rules(&self.state, name).nearest(self.state.latest[name].number);
         self.state.record(name, Cell { number, start: old.start });
         self.replaced.push((old, name, number));
@@ -305,7 +306,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn explain(&self, Refusal { offset, cause }: &Refusal) -> InputError {
+    fn explain(&self, ReadError { offset, cause }: &ReadError) -> InputError {
         let (spec, found) = (self.state.spec, found(&self.text[*offset..]));
         let cite =
             |at| format!("`{}` ({}, line {})", spec.source.excerpt(at), spec.source.file, spec.source.line_number(at));
@@ -323,20 +324,20 @@ impl<'a> Reader<'a> {
                 };
                 format!("expected `{}`, {kind}, found {found}", spec.names[*name].text)
             }
-            Cause::Broken(Breach { rule, flaw }) => {
+            Cause::Broken(Violation { rule, detail }) => {
                 let state_of = |name: NameId| {
                     let (own, cell) = (&spec.names[name], self.state.latest[name]);
                     let verb = if own.is_word() { "has length" } else { "is" };
                     format!("{} {verb} {}", own.text, own.spelled(cell.number))
                 };
-                let why = match (&spec.rules[*rule].test, flaw) {
+                let why = match (&spec.rules[*rule].test, detail) {
                     (Test::Holds(test), _) => {
                         let is_latest =
-                            |&name: &NameId| spec.encloses(spec.block_of(name), spec.rules[*rule].place.block);
+                            |&name: &NameId| spec.encloses(spec.block_of(name), spec.rules[*rule].loc.block);
                         let values = test.names().into_iter().unique().filter(is_latest).map(state_of);
                         values.pad_using(1, |_| "a value stands here".to_owned()).join(" and ")
                     }
-                    (_, flaw) => flaw.as_ref().map_or("", |flaw| flaw.cause).to_owned(),
+                    (_, detail) => detail.as_ref().map_or("", |detail| detail.cause).to_owned(),
                 };
                 format!("{why}, which breaks {}", cite(spec.rules[*rule].at))
             }
@@ -346,14 +347,14 @@ impl<'a> Reader<'a> {
 }
 
 fn found(rest: &[u8]) -> String {
-    let token = &rest[..rest.iter().take(LONGEST_QUOTE + 1).take_while(|byte| !b" \n".contains(byte)).count()];
+    let token = &rest[..rest.iter().take(MAX_QUOTE + 1).take_while(|byte| !b" \n".contains(byte)).count()];
     match rest {
         [] => "the end of the input".to_owned(),
         [b'\n', ..] => "the end of the line".to_owned(),
         [b' ', b'\n', ..] | [b' '] | [b' ', b' ', ..] => "a space".to_owned(),
         [b' ', more @ ..] => found(more),
         _ if token.ends_with(b"\r") => "a Windows line end".to_owned(),
-        _ if token.len() > LONGEST_QUOTE => format!("`{}…`", token[..LONGEST_QUOTE].escape_ascii()),
+        _ if token.len() > MAX_QUOTE => format!("`{}…`", token[..MAX_QUOTE].escape_ascii()),
         _ => format!("`{}`", token.escape_ascii()),
     }
 }
@@ -372,5 +373,5 @@ pub fn parse_number(token: &[u8], places: &RangeInclusive<u32>) -> Option<Int> {
     let units = fraction.iter().try_fold(whole.iter().try_fold(0, push)?, push)?;
     let units = (fraction.len() as u32..*places.end()).fold(units, |units, _| units * 10);
     let is_negative = digits.len() < token.len();
-    (units <= LARGEST && (units > 0 || !is_negative)).then_some(if is_negative { -units } else { units })
+    (units <= MAX_VALUE && (units > 0 || !is_negative)).then_some(if is_negative { -units } else { units })
 }

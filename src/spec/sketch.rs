@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::model::{GraphKind, NameId, Property, Spec};
-use super::read::{Event, What};
+use super::read::{Event, EventKind};
 use crate::model::{Sketch, SketchedEdge};
 
 const MAX_BYTES: usize = 2_000;
@@ -18,8 +18,8 @@ impl Spec {
         }
         let (text, events) = (str::from_utf8(text).ok()?, self.events(text)?);
         let mut lines: Vec<Vec<(NameId, &str)>> = vec![Vec::new(); text.lines().count()];
-        for Event { what, line, .. } in events {
-            if let What::Value(name, start, end) = what {
+        for Event { kind, line, .. } in events {
+            if let EventKind::Value(name, start, end) = kind {
                 lines[line as usize].push((name.into(), &text[start as usize..end as usize]));
             }
         }

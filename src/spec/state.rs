@@ -51,7 +51,7 @@ impl<'a> State<'a> {
 
     pub fn begin_run(&mut self, block: BlockId, count: usize) {
         self.runs[block] = Run { index: 0, count, serial: self.runs[block].serial + 1 };
-        let bounds = &self.spec.blocks[block].steady_bounds;
+        let bounds = &self.spec.blocks[block].invariant_bounds;
         bounds.iter().for_each(|bound| self.allowed[bound.name] = Interval::ALL);
         for bound in bounds {
             let (end, allowed) = (self.eval(&bound.end), &mut self.allowed[bound.name]);
@@ -96,11 +96,11 @@ impl<'a> State<'a> {
     }
 
     #[inline]
-    pub fn is_within_steady_bounds(&self, name: NameId, number: Int) -> bool {
+    pub fn is_within_invariant_bounds(&self, name: NameId, number: Int) -> bool {
         self.allowed[name].contains(number)
     }
 
-    pub fn take_back(&mut self, name: NameId) {
+    pub fn undo_record(&mut self, name: NameId) {
         self.tally(name, Op::Subtract);
         let kept = &mut self.kept[name];
         kept.truncate(kept.len().saturating_sub(1));
@@ -140,9 +140,9 @@ impl<'a> State<'a> {
     }
 
     /// The values so far of one of the names of a rule on a list.
-    pub fn column(&self, rule: RuleId, place: usize) -> Column<'_> {
+    pub fn column(&self, rule: RuleId, column: usize) -> Column<'_> {
         let Test::List(_, names) = &self.spec.rules[rule].test else { unreachable!("only a list has columns") };
-        self.kept[names[place]].after(self.marks[rule][place])
+        self.kept[names[column]].after(self.marks[rule][column])
     }
 
     #[inline]
@@ -159,7 +159,7 @@ impl<'a> State<'a> {
         match expr {
             Expr::Binary(op, a, b) => op.apply(self.eval(a), self.eval(b)),
             Expr::Number(_) | Expr::Value(_) => self.eval(expr),
-            Expr::Beside(name, block) => {
+            Expr::Parallel(name, block) => {
                 let (values, run) = (self.kept[*name].after(0), self.runs[*block]);
                 let row = (values.len() + run.index).checked_sub(run.count);
                 row.and_then(|row| values.get(row)).map_or(0, |cell| cell.number)

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::spec::error::Span;
 use crate::spec::expr::{Expr, Op};
-use crate::spec::mistake::Span;
 use crate::spec::model::{BlockId, GraphKind, Kind, Piece, Property, Spec};
 
 pub struct Limit {
@@ -19,14 +19,14 @@ pub fn all(spec: &Spec) -> Vec<Limit> {
     let mut limits: Vec<Limit> = Vec::new();
     let mut add = |test: Expr, home: BlockId, before: usize, at: Span| limits.push(Limit { test, home, before, at });
     for (test, rule) in spec.conditions() {
-        add(test.clone(), rule.place.block, usize::MAX, rule.at);
+        add(test.clone(), rule.loc.block, usize::MAX, rule.at);
         // Until its values are drawn, a total is their number times one of them.
         for total in test.names().into_iter().unique() {
             if let Kind::Total { term, trigger } = &spec.names[total].kind
                 && let Some(count) = spec.values_in(spec.block_of(total), *trigger)
             {
                 let expected = test.replacing(total, &count.with(Op::Multiply, term.clone()));
-                add(expected, rule.place.block, spec.names[*trigger].place.order, rule.at);
+                add(expected, rule.loc.block, spec.names[*trigger].loc.order, rule.at);
             }
         }
     }
@@ -35,11 +35,11 @@ pub fn all(spec: &Spec) -> Vec<Limit> {
         let fits = alternatives.iter().map(|pieces| between(length_of(pieces), Expr::Value(id)));
         let fits = fits.reduce(|a, b| a.with(Op::Or, b)).expect("a pattern has an alternative");
         let test = Expr::Number(0).with(Op::AtMost, Expr::Value(id)).with(Op::And, fits);
-        add(test, name.place.block, usize::MAX, name.at);
+        add(test, name.loc.block, usize::MAX, name.at);
     }
     for (property, names, rule) in spec.lists() {
         let (rule, first) = (&spec.rules[rule], names[0]);
-        let (scope, Some(count)) = (rule.place.block, spec.values_in(rule.place.block, first)) else { continue };
+        let (scope, Some(count)) = (rule.loc.block, spec.values_in(rule.loc.block, first)) else { continue };
         let size = |(low, high): (Expr, Expr)| high.with(Op::Subtract, low).plus(1);
         let test = match property {
             Property::Permutation => {
@@ -68,7 +68,7 @@ pub fn all(spec: &Spec) -> Vec<Limit> {
             }
             _ => continue,
         };
-        add(test, scope, spec.names[first].place.order, rule.at);
+        add(test, scope, spec.names[first].loc.order, rule.at);
     }
     limits
 }

@@ -22,7 +22,7 @@ impl<'a> Narrower<'a> {
     }
 
     pub fn view<'b>(&'b self, state: &'b State<'_>, next: NameId) -> View<'b> {
-        View { spec: self.spec, ranges: &self.ranges, known: Some((state, next)), subject: next, supposed: None }
+        View { spec: self.spec, ranges: &self.ranges, known: Some((state, next)), subject: next, assumed: None }
     }
 
     pub fn by_own_rules(&self, state: &State<'_>, name: NameId) -> Interval {
@@ -38,7 +38,7 @@ impl<'a> Narrower<'a> {
     #[inline]
     pub fn range(&mut self, state: &State<'_>, name: NameId, is_fair: bool) -> Interval {
         let serial = state.runs[self.spec.block_of(name)].serial;
-        if !self.bounds.is_steady[name] || self.found[name].0 != serial {
+        if !self.bounds.is_invariant[name] || self.found[name].0 != serial {
             self.found[name] = (serial, self.looking_ahead(state, name));
         }
         let range = self.found[name].1;
@@ -63,11 +63,11 @@ impl<'a> Narrower<'a> {
     fn within_total(&self, state: &State<'_>, name: NameId, total: NameId, range: Interval, is_fair: bool) -> Interval {
         let Kind::Total { term, .. } = &self.spec.names[total].kind else { return range };
         let (view, (wanted, others)) = (self.view(state, name), self.left_of(state, name, total));
-        let is_alike = *term == Expr::Value(name) && self.bounds.is_steady[name];
+        let is_alike = *term == Expr::Value(name) && self.bounds.is_invariant[name];
         let each = if is_alike { self.found[name].1 } else { self.bounds.view(self.spec, name).of(term) };
-        let range = range & view.bringing(term, wanted - others * each);
+        let range = range & view.preimage(term, wanted - others * each);
         let share = wanted.divided(Interval::point(others.low + 1));
-        let fair = range & view.bringing(term, Interval::new(share.low, share.high + 1));
+        let fair = range & view.preimage(term, Interval::new(share.low, share.high + 1));
         if is_fair && !fair.is_empty() { fair } else { range }
     }
 

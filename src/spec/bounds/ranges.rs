@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::limits::{self, Limit};
 use super::view::View;
-use crate::spec::expr::{Expr, HUGE, LARGEST, Op};
+use crate::spec::error::Checked;
+use crate::spec::expr::{Expr, HUGE, MAX_VALUE, Op};
 use crate::spec::interval::Interval;
-use crate::spec::mistake::Checked;
 use crate::spec::model::{BlockId, Kind, NameId, Property, Repeat, Spec};
 
 /// `a < b < a` would narrow for ever.
@@ -23,7 +23,7 @@ pub struct Bounds {
     /// For each name, the later ones that it must leave room for, the last first.
     pub(super) ahead: Vec<Vec<NameId>>,
     /// Whether a name's range is the same throughout a run of its block, but for totals.
-    pub is_steady: Vec<bool>,
+    pub is_invariant: Vec<bool>,
     /// For each name, the totals that it adds to.
     pub totals: Vec<Vec<NameId>>,
 }
@@ -43,7 +43,7 @@ impl Bounds {
             limits: limits::all(spec),
             narrowing: Vec::new(),
             ahead: Vec::new(),
-            is_steady: Vec::new(),
+            is_invariant: Vec::new(),
             totals: names.clone().map(|name| names.clone().filter(|&total| adds_to(name, total)).collect()).collect(),
         };
         // The first pass finds which blocks surely run, and so whose rules also bind the names around them.
@@ -55,7 +55,7 @@ impl Bounds {
         bounds.require_testable_primes(spec)?;
         let linked = Vec::from_iter(names.clone().map(|name| bounds.linked(name)));
         bounds.ahead = names.clone().map(|name| later_names(spec, &linked, name)).collect();
-        bounds.is_steady = names.map(|name| bounds.is_steady(spec, name)).collect();
+        bounds.is_invariant = names.map(|name| bounds.is_invariant(spec, name)).collect();
         Ok(bounds)
     }
 
@@ -71,12 +71,12 @@ impl Bounds {
         self.narrowing = vec![Vec::new(); spec.names.len()];
         for (id, limit) in self.limits.iter().enumerate() {
             for leaf in limit.test.leaves() {
-                let (Expr::Value(name) | Expr::Beside(name, _)) = *leaf else { continue };
+                let (Expr::Value(name) | Expr::Parallel(name, _)) = *leaf else { continue };
                 let block = spec.block_of(name);
                 let is_sure = spec.encloses(block, limit.home)
                     && spec.between(block, limit.home).all(|inner| self.counts[inner].low > 0);
                 let binds =
-                    (is_sure || matches!(leaf, Expr::Beside(..))) && spec.names[name].place.order < limit.before;
+                    (is_sure || matches!(leaf, Expr::Parallel(..))) && spec.names[name].loc.order < limit.before;
                 if binds && self.narrowing[name].last() != Some(&id) {
                     self.narrowing[name].push(id);
                 }
@@ -95,8 +95,8 @@ impl Bounds {
             Repeat::Once | Repeat::If(_) => Interval::new(0, 1),
         };
         self.counts = (0..spec.blocks.len()).map(count_of).collect();
-        for place in 0..spec.names.len() {
-            let name = if is_backward { spec.names.len() - 1 - place } else { place };
+        for index in 0..spec.names.len() {
+            let name = if is_backward { spec.names.len() - 1 - index } else { index };
             let mut range = self.ranges[name];
             for limit in self.narrowing[name].iter().map(|&id| &self.limits[id]) {
                 range = range & self.view(spec, name).allowed_by(&limit.test);
@@ -128,7 +128,7 @@ impl Bounds {
             if let Kind::Total { term, .. } = &spec.names[total].kind
                 && view.of(term).low >= 0
             {
-                range = range & view.bringing(term, Interval::up_to(self.ranges[total].high));
+                range = range & view.preimage(term, Interval::up_to(self.ranges[total].high));
             }
         }
         let sets = spec.lists().filter(|(property, names, _)| matches!(property, Property::Among) && names[0] == name);
@@ -137,7 +137,7 @@ impl Bounds {
 
     fn require_bounded(&self, spec: &Spec) -> Checked<()> {
         for (name, range) in spec.names.iter().zip(&self.ranges).filter(|(name, _)| !name.is_hidden()) {
-            let side = match (range.low < -LARGEST, range.high > LARGEST) {
+            let side = match (range.low < -MAX_VALUE, range.high > MAX_VALUE) {
                 (true, true) => "bounds",
                 (true, false) => "lower bound",
                 (false, true) => "upper bound",
@@ -163,12 +163,11 @@ impl Bounds {
         self.tests_of(name).flat_map(Expr::names).unique().collect()
     }
 
-    fn is_steady(&self, spec: &Spec, name: NameId) -> bool {
-        let place = spec.names[name].place;
-        let is_earlier_in_block =
-            |other| spec.block_of(other) == place.block && spec.names[other].place.order < place.order;
+    fn is_invariant(&self, spec: &Spec, name: NameId) -> bool {
+        let loc = spec.names[name].loc;
+        let is_earlier_in_block = |other| spec.block_of(other) == loc.block && spec.names[other].loc.order < loc.order;
         let varies = |leaf: &Expr| match *leaf {
-            Expr::Index(block) | Expr::Beside(_, block) => block == place.block,
+            Expr::Index(block) | Expr::Parallel(_, block) => block == loc.block,
             _ => leaf.names().into_iter().any(is_earlier_in_block),
         };
         !self.ahead[name].iter().chain([&name]).flat_map(|&name| self.tests_of(name)).flat_map(Expr::leaves).any(varies)
@@ -176,7 +175,7 @@ impl Bounds {
 }
 
 fn later_names(spec: &Spec, linked: &[Vec<NameId>], name: NameId) -> Vec<NameId> {
-    let (order, mut found, mut done) = (|name: NameId| spec.names[name].place.order, vec![name], 0);
+    let (order, mut found, mut done) = (|name: NameId| spec.names[name].loc.order, vec![name], 0);
     while done < found.len() && found.len() <= MAX_AHEAD {
         let next = found[done];
         let later = linked[next].iter().copied().filter(|&other| order(other) > order(name) && !found.contains(&other));

@@ -14,13 +14,13 @@ pub struct View<'a> {
     /// The name to solve for.
     pub subject: NameId,
     /// Stands in for its range.
-    pub supposed: Option<Int>,
+    pub assumed: Option<Int>,
 }
 
 impl<'a> View<'a> {
     /// Makes a view in which no value has been read yet.
     pub fn new(spec: &'a Spec, ranges: &'a [Interval], subject: NameId) -> Self {
-        Self { spec, ranges, known: None, subject, supposed: None }
+        Self { spec, ranges, known: None, subject, assumed: None }
     }
 
     /// The values that an expression can take.
@@ -29,7 +29,7 @@ impl<'a> View<'a> {
             return Interval::point(value);
         }
         match expr {
-            Expr::Value(name) | Expr::Beside(name, _) => match self.supposed {
+            Expr::Value(name) | Expr::Parallel(name, _) => match self.assumed {
                 Some(value) if *name == self.subject => Interval::point(value),
                 _ => self.ranges[*name],
             },
@@ -48,14 +48,14 @@ impl<'a> View<'a> {
             return Some(*number);
         }
         let (state, next) = self.known?;
-        let is_read = |name: NameId| self.spec.names[name].place.order < self.spec.names[next].place.order;
+        let is_read = |name: NameId| self.spec.names[name].loc.order < self.spec.names[next].loc.order;
         let is_open = |block: BlockId| self.spec.encloses(block, self.spec.block_of(next));
         let is_known = match *leaf {
             Expr::Value(name) | Expr::Occurrences(name, _) | Expr::Spelled(name, _) | Expr::Balanced(name) => {
                 is_read(name)
             }
             Expr::Same(a, b) => is_read(a) && is_read(b),
-            Expr::Index(block) | Expr::Beside(_, block) => is_open(block),
+            Expr::Index(block) | Expr::Parallel(_, block) => is_open(block),
             _ => false,
         };
         is_known.then(|| state.eval(leaf))
@@ -82,14 +82,14 @@ impl<'a> View<'a> {
         if ((left - right) & difference).is_empty() {
             return Interval::NONE;
         }
-        self.bringing(a, difference + right) & self.bringing(b, left - difference)
+        self.preimage(a, difference + right) & self.preimage(b, left - difference)
     }
 
     /// The values of the subject that may bring an expression into `target`.
-    pub fn bringing(&self, expr: &Expr, target: Interval) -> Interval {
+    pub fn preimage(&self, expr: &Expr, target: Interval) -> Interval {
         match expr {
-            Expr::Value(name) | Expr::Beside(name, _) if *name == self.subject => target,
-            Expr::Abs(inner) => self.bringing(inner, Interval::new(-target.high, target.high)),
+            Expr::Value(name) | Expr::Parallel(name, _) if *name == self.subject => target,
+            Expr::Abs(inner) => self.preimage(inner, Interval::new(-target.high, target.high)),
             Expr::Binary(op, a, b) => {
                 let (left, right) = (self.of(a), self.of(b));
                 let (for_left, for_right) = match op {
@@ -101,7 +101,7 @@ impl<'a> View<'a> {
                     Op::Max => (Interval::up_to(target.high), Interval::up_to(target.high)),
                     _ => return Interval::ALL,
                 };
-                self.bringing(a, for_left) & self.bringing(b, for_right)
+                self.preimage(a, for_left) & self.preimage(b, for_right)
             }
             _ => Interval::ALL,
         }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use crate::spec::error::Span;
 use crate::spec::expr::Int;
-use crate::spec::mistake::Span;
 use crate::spec::model::{BlockId, NameId, Spec};
 use crate::spec::syntax::{Ast, Statement};
 
@@ -17,14 +17,14 @@ pub struct Compiler {
 
 /// What must wait until every name is known.
 #[derive(Default)]
-pub struct Agenda<'a> {
+pub struct Deferred<'a> {
     /// The count or the condition of a block.
-    pub openings: Vec<(BlockId, &'a Ast)>,
-    pub rules: Vec<Standing<'a>>,
+    pub headers: Vec<(BlockId, &'a Ast)>,
+    pub rules: Vec<ScopedRule<'a>>,
 }
 
 /// A rule, and where it stands.
-pub struct Standing<'a> {
+pub struct ScopedRule<'a> {
     pub statement: &'a Statement,
     pub scope: BlockId,
     /// The `if`s around it, each with its block if it has layout lines.

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::context::{Compiler, Context};
+use crate::spec::error::{Checked, Span, SpecError};
 use crate::spec::expr::Expr;
-use crate::spec::mistake::{Checked, Mistake, Span};
-use crate::spec::model::{BlockId, NameId, Place};
+use crate::spec::model::{BlockId, Location, NameId};
 use crate::spec::syntax::{Ast, Form};
 
 /// As statements write the values of an array: `a_i`, `a_{i,j}`, `ai`.
@@ -62,64 +62,64 @@ impl Compiler {
         }
     }
 
-    fn unknown(&self, text: &str, at: Span) -> Mistake {
+    fn unknown(&self, text: &str, at: Span) -> SpecError {
         let names = self.spec.names.iter().filter(|name| !name.is_hidden()).map(|name| name.text.as_str());
         let advice = match nearest(text, names.clone()) {
             _ if text == "i" => "The position of a value of `a` is `index(a)`.".to_owned(),
             _ if text.contains(['+', '-']) => {
                 "The value before one of `a` is `previous(a)`; see also `sorted(a)`.".to_owned()
             }
-            _ if text.rsplit_once('_').is_some_and(|(_, place)| place.parse::<u32>().is_ok()) => {
+            _ if text.rsplit_once('_').is_some_and(|(_, index)| index.parse::<u32>().is_ok()) => {
                 "A rule for one value of `a` is written `index(a) != 1 or a == 0`.".to_owned()
             }
             Some(name) => format!("Did you mean `{name}`?"),
             None => format!("Its names are {}. A constant is written `const {text} = 5`.", names.take(12).join(", ")),
         };
-        at.mistake(format!("the layout has no `{text}`"), advice)
+        at.error(format!("the layout has no `{text}`"), advice)
     }
 
     /// The step of `scope` that holds a name.
-    pub(super) fn place_within(&self, scope: BlockId, name: NameId, at: Span) -> Checked<Place> {
+    pub(super) fn loc_within(&self, scope: BlockId, name: NameId, at: Span) -> Checked<Location> {
         let own = &self.spec.names[name];
-        if !self.spec.encloses(scope, own.place.block) {
+        if !self.spec.encloses(scope, own.loc.block) {
             let advice = format!("Move it to the block around `{}`.", own.text);
             return at.fail(format!("this rule stands in a block that has no `{}`", own.text), advice);
         }
-        Ok(self.spec.between(scope, own.place.block).last().map_or(own.place, |block| self.spec.blocks[block].place))
+        Ok(self.spec.between(scope, own.loc.block).last().map_or(own.loc, |block| self.spec.blocks[block].loc))
     }
 
-    /// Makes sure that each name has one value at `place`. An earlier array of the same length gives the one beside it.
-    pub(super) fn seen_from(&mut self, place: Place, mut expr: Expr, context: &Context) -> Checked<Expr> {
+    /// Makes sure that each name has one value at `loc`. An earlier array of the same length gives the one beside it.
+    pub(super) fn seen_from(&mut self, loc: Location, mut expr: Expr, context: &Context) -> Checked<Expr> {
         for &(name, at) in &context.mentions {
             if !context.carried.is_empty() {
                 let advice = "Use it in a comparison, which then starts at the second.";
                 return at.fail("`previous` has no value in the first repetition", advice);
             }
             let (own, spec) = (&self.spec.names[name], &self.spec);
-            let home = &spec.blocks[own.place.block];
+            let home = &spec.blocks[own.loc.block];
             let is_parallel = |&block: &BlockId| {
                 let other = &spec.blocks[block];
                 home.count().is_some()
                     && home.count() == other.count()
-                    && spec.encloses(home.place.block, other.place.block)
+                    && spec.encloses(home.loc.block, other.loc.block)
             };
             let is_plain = |leaf: &&Expr| match **leaf {
                 Expr::Value(found) => found != name || !own.is_hidden(),
-                Expr::Beside(..) => true,
-                Expr::Index(block) => spec.encloses(block, place.block),
+                Expr::Parallel(..) => true,
+                Expr::Index(block) => spec.encloses(block, loc.block),
                 _ => !leaf.names().contains(&name),
             };
 
-            let parallel = spec.outward(place.block).find(is_parallel);
-            if own.place.order > place.order {
+            let parallel = spec.outward(loc.block).find(is_parallel);
+            if own.loc.order > loc.order {
                 return at.fail(format!("`{}` is read only after this", own.text), "Use a name from an earlier place.");
-            } else if spec.encloses(own.place.block, place.block) {
+            } else if spec.encloses(own.loc.block, loc.block) {
                 continue;
             } else if let Some(block) = parallel
                 && expr.leaves().iter().all(is_plain)
             {
-                expr = expr.replacing(name, &Expr::Beside(name, block));
-                (self.spec.names[name].is_kept, self.spec.blocks[block].runs_beside) = (true, true);
+                expr = expr.replacing(name, &Expr::Parallel(name, block));
+                (self.spec.names[name].is_kept, self.spec.blocks[block].is_parallel) = (true, true);
             } else {
                 let text = &own.text;
                 let advice =

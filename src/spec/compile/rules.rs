@@ -2,12 +2,14 @@
 
 use itertools::Itertools;
 
-use super::context::{Compiler, Context, Standing};
+use super::context::{Compiler, Context, ScopedRule};
 use super::terms::{covers_one_value, misused};
+use crate::spec::error::{Checked, Span};
 use crate::spec::expr::{Expr, HUGE, Int, Op};
-use crate::spec::mistake::{Checked, Span};
-use crate::spec::model::{BlockId, GraphKind, Kind, NameId, Node, Piece, Place, Property, Rule, SteadyBound, Test};
-use crate::spec::syntax::{Ast, Form, Says, WrittenPiece};
+use crate::spec::model::{
+    BlockId, GraphKind, InvariantBound, Kind, Location, NameId, Node, Piece, Property, Rule, Test,
+};
+use crate::spec::syntax::{Ast, Form, StatementKind, WrittenPiece};
 
 const LISTS: [&str; 7] = ["distinct", "sorted", "permutation", "tree", "connected", "acyclic", "simple"];
 const MAX_RULES: usize = 1_000;
@@ -21,8 +23,8 @@ enum Part<'a> {
     Condition,
 }
 
-fn parts<'a>(rule: &Standing<'a>) -> Vec<(&'a Ast, Part<'a>)> {
-    let Says::Rule(whole) = &rule.statement.says else { return Vec::new() };
+fn parts<'a>(rule: &ScopedRule<'a>) -> Vec<(&'a Ast, Part<'a>)> {
+    let StatementKind::Rule(whole) = &rule.statement.kind else { return Vec::new() };
     let spelling = |member: &Ast| match &member.form {
         Form::Quoted(text) if !text.is_empty() => Some(WrittenPiece::spelling(text, member.at)),
         _ => None,
@@ -46,19 +48,19 @@ fn parts<'a>(rule: &Standing<'a>) -> Vec<(&'a Ast, Part<'a>)> {
 }
 
 /// Returns whether the rule stands under no `if` that holds only rules.
-fn is_unguarded(rule: &Standing<'_>) -> bool {
+fn is_unguarded(rule: &ScopedRule<'_>) -> bool {
     rule.guards.iter().all(|(_, block)| block.is_some())
 }
 
-fn require_unguarded(rule: &Standing<'_>) -> Checked<()> {
+fn require_unguarded(rule: &ScopedRule<'_>) -> Checked<()> {
     let message = "only a comparison can depend on an `if`";
     if is_unguarded(rule) { Ok(()) } else { rule.statement.at.fail(message, "Move this rule out of it.") }
 }
 
 impl Compiler {
     /// A pattern's lengths may use other strings, so a first round leaves them out.
-    pub(super) fn declare_kinds(&mut self, rule: &Standing<'_>, with_lengths: bool) -> Checked<()> {
-        if let Says::Matches(names, alternatives) = &rule.statement.says {
+    pub(super) fn declare_kinds(&mut self, rule: &ScopedRule<'_>, with_lengths: bool) -> Checked<()> {
+        if let StatementKind::Matches(names, alternatives) = &rule.statement.kind {
             return names.iter().try_for_each(|name| self.declare_word(rule, name, alternatives, with_lengths));
         }
         for (ast, part) in parts(rule) {
@@ -85,7 +87,7 @@ impl Compiler {
         Ok(())
     }
 
-    fn set_kind(&mut self, rule: &Standing<'_>, ast: &Ast, kind: &Kind) -> Checked<()> {
+    fn set_kind(&mut self, rule: &ScopedRule<'_>, ast: &Ast, kind: &Kind) -> Checked<()> {
         require_unguarded(rule)?;
         for name in self.all_named(ast, rule.scope)? {
             let own = &mut self.spec.names[name];
@@ -99,7 +101,7 @@ impl Compiler {
 
     fn declare_word(
         &mut self,
-        rule: &Standing<'_>,
+        rule: &ScopedRule<'_>,
         ast: &Ast,
         written: &[Vec<WrittenPiece>],
         with_lengths: bool,
@@ -108,10 +110,10 @@ impl Compiler {
             return self.set_kind(rule, ast, &Kind::Word(Vec::new()));
         }
         for name in self.all_named(ast, rule.scope)? {
-            let place = self.spec.names[name].place;
+            let loc = self.spec.names[name].loc;
             let mut piece = |WrittenPiece { letters, least, most }: &WrittenPiece| {
-                let most = most.as_ref().map_or(Ok(Expr::Number(HUGE)), |most| self.whole_number_at(place, most))?;
-                Ok(Piece { letters: letters.clone(), least: self.whole_number_at(place, least)?, most })
+                let most = most.as_ref().map_or(Ok(Expr::Number(HUGE)), |most| self.whole_number_at(loc, most))?;
+                Ok(Piece { letters: letters.clone(), least: self.whole_number_at(loc, least)?, most })
             };
             let alternatives: Vec<Vec<Piece>> =
                 written.iter().map(|run| run.iter().map(&mut piece).collect()).collect::<Checked<_>>()?;
@@ -124,7 +126,7 @@ impl Compiler {
         Ok(())
     }
 
-    pub(super) fn add_conditions(&mut self, rule: &Standing<'_>) -> Checked<()> {
+    pub(super) fn add_conditions(&mut self, rule: &ScopedRule<'_>) -> Checked<()> {
         for (ast, _) in parts(rule).into_iter().filter(|(_, part)| matches!(part, Part::Condition)) {
             let names = ast.names().into_iter().chain(rule.guards.iter().flat_map(|(guard, _)| guard.names()));
             let shared = names.map(|text| self.all_named(&Ast::new(ast.at, Form::Name(text.to_owned())), rule.scope));
@@ -132,39 +134,39 @@ impl Compiler {
             let branches =
                 shared.map(|name| self.spec.block_of(name)).unique().pad_using(1, |_| rule.scope).collect_vec();
             // It holds in each alternative that has all of its names.
-            let (added, mut mistakes): (Vec<()>, Vec<_>) =
+            let (added, mut errors): (Vec<()>, Vec<_>) =
                 branches.into_iter().map(|branch| self.add_condition(rule, ast, branch)).partition_result();
-            if added.is_empty() || self.spec.rules.len() == MAX_RULES && !mistakes.is_empty() {
-                return Err(mistakes.swap_remove(0));
+            if added.is_empty() || self.spec.rules.len() == MAX_RULES && !errors.is_empty() {
+                return Err(errors.swap_remove(0));
             }
         }
         Ok(())
     }
 
-    fn add_condition(&mut self, rule: &Standing<'_>, ast: &Ast, branch: BlockId) -> Checked<()> {
+    fn add_condition(&mut self, rule: &ScopedRule<'_>, ast: &Ast, branch: BlockId) -> Checked<()> {
         let mut context = Context { branch, ..Context::within(rule.scope) };
         self.require_one_position(ast)?;
         let mut test = self.truth(ast, &mut context)?;
-        let last_place = |compiler: &Self, context: &Context| {
-            context.mentions.iter().map(|&(name, _)| compiler.spec.names[name].place).max_by_key(|place| place.order)
+        let last_loc = |compiler: &Self, context: &Context| {
+            context.mentions.iter().map(|&(name, _)| compiler.spec.names[name].loc).max_by_key(|loc| loc.order)
         };
         let advice = "In a list, put a space after each comma; `200,000` is one number.";
-        let nameless = || ast.at.mistake("this compares no value of the input", advice);
-        let mut place = last_place(self, &context).ok_or_else(nameless)?;
+        let nameless = || ast.at.error("this compares no value of the input", advice);
+        let mut loc = last_loc(self, &context).ok_or_else(nameless)?;
         for &(guard, block) in &rule.guards {
-            if block.is_none_or(|block| !self.spec.encloses(block, place.block)) {
+            if block.is_none_or(|block| !self.spec.encloses(block, loc.block)) {
                 test = self.truth(guard, &mut context)?.negated().with(Op::Or, test);
-                place = last_place(self, &context).unwrap_or(place);
+                loc = last_loc(self, &context).unwrap_or(loc);
             }
         }
         for &block in context.carried.iter().unique() {
             test = Expr::Index(block).with(Op::Equal, Expr::Number(1)).with(Op::Or, test);
         }
-        let test = self.seen_from(place, test, &Context { carried: Vec::new(), ..context })?;
-        self.add_rule(Test::Holds(test), place, rule.statement.at)
+        let test = self.seen_from(loc, test, &Context { carried: Vec::new(), ..context })?;
+        self.add_rule(Test::Holds(test), loc, rule.statement.at)
     }
 
-    pub(super) fn add_lists(&mut self, rule: &Standing<'_>) -> Checked<()> {
+    pub(super) fn add_lists(&mut self, rule: &ScopedRule<'_>) -> Checked<()> {
         for (ast, part) in parts(rule) {
             let Part::List(function, mut arguments) = part else { continue };
             require_unguarded(rule)?;
@@ -176,13 +178,13 @@ impl Compiler {
                 (arguments[0], is_falling) = (name, true);
             }
             let names: Vec<NameId> = arguments.iter().map(|name| self.named(name, rule.scope)).try_collect()?;
-            let places: Vec<Place> =
-                names.iter().map(|&name| self.place_within(rule.scope, name, ast.at)).try_collect()?;
-            let place = places.into_iter().max_by_key(|place| place.order).expect("a call has an argument");
+            let locs: Vec<Location> =
+                names.iter().map(|&name| self.loc_within(rule.scope, name, ast.at)).try_collect()?;
+            let loc = locs.into_iter().max_by_key(|loc| loc.order).expect("a call has an argument");
             let property = self.property(&function, &names, is_falling, rule.scope, ast.at)?;
             names.iter().for_each(|&name| self.spec.names[name].is_kept = true);
             self.spec.blocks[rule.scope].lists.push(self.spec.rules.len());
-            self.add_rule(Test::List(property, names), place, ast.at)?;
+            self.add_rule(Test::List(property, names), loc, ast.at)?;
         }
         Ok(())
     }
@@ -192,9 +194,9 @@ impl Compiler {
         let are_integers = names.iter().all(|&name| !spec.names[name].is_word() && spec.names[name].places() == 0);
         let is_beside_first = |&name: &NameId| {
             let count = spec.values_in(scope, name);
-            spec.block_of(name) == first.place.block || count.is_some() && count == spec.values_in(scope, names[0])
+            spec.block_of(name) == first.loc.block || count.is_some() && count == spec.values_in(scope, names[0])
         };
-        if function != "in" && spec.between(scope, first.place.block).all(|block| !spec.blocks[block].repeats()) {
+        if function != "in" && spec.between(scope, first.loc.block).all(|block| !spec.blocks[block].repeats()) {
             return Err(covers_one_value(at));
         } else if function != "in" && !names.iter().all(is_beside_first) {
             return at.fail("these names do not come in pairs", "Give each its own rule.");
@@ -202,7 +204,7 @@ impl Compiler {
         let misplaced = || {
             let advice =
                 format!("Give `{}` its bounds. With several tests, indent this rule into their block.", first.text);
-            at.mistake("the range that this rule covers is not known here", advice)
+            at.error("the range that this rule covers is not known here", advice)
         };
         let kind = match (function, names) {
             ("distinct", _) => return Ok(Property::Distinct),
@@ -214,7 +216,7 @@ impl Compiler {
                 let set = &spec.names[*set];
                 let fits = set.is_word() == first.is_word()
                     && set.places() == first.places()
-                    && set.place.order < first.place.order;
+                    && set.loc.order < first.loc.order;
                 let advice = "`x in a` needs an earlier `a` of the same kind.";
                 return if fits { Ok(Property::Among) } else { at.fail("these cannot be compared", advice) };
             }
@@ -228,31 +230,35 @@ impl Compiler {
         Ok(Property::Graph(kind, low, high))
     }
 
-    fn steady_bound(&self, test: &Test, place: Place) -> Option<SteadyBound> {
-        let (spec, block) = (&self.spec, &self.spec.blocks[place.block]);
+    fn invariant_bound(&self, test: &Test, loc: Location) -> Option<InvariantBound> {
+        let (spec, block) = (&self.spec, &self.spec.blocks[loc.block]);
         let Test::Holds(Expr::Binary(op @ (Op::Less | Op::AtMost), a, b)) = test else { return None };
-        let Node::Value(name) = block.steps[place.step].node else { return None };
+        let Node::Value(name) = block.steps[loc.step].node else { return None };
         let is_upper = **a == Expr::Value(name);
         let (own, end) = if is_upper { (a, b) } else { (b, a) };
-        let is_steady = block.repeats()
-            && spec.is_settled_in(block.place.block, end)
+        let is_invariant = block.repeats()
+            && spec.is_invariant_in(block.loc.block, end)
             && end.names().iter().all(|&other| !spec.names[other].is_hidden());
         let margin = Int::from(*op == Op::Less) * if is_upper { -1 } else { 1 };
-        (is_steady && **own == Expr::Value(name)).then(|| SteadyBound { name, is_upper, end: end.clone().plus(margin) })
+        (is_invariant && **own == Expr::Value(name)).then(|| InvariantBound {
+            name,
+            is_upper,
+            end: end.clone().plus(margin),
+        })
     }
 
-    fn add_rule(&mut self, test: Test, place: Place, at: Span) -> Checked<()> {
+    fn add_rule(&mut self, test: Test, loc: Location, at: Span) -> Checked<()> {
         if self.spec.rules.len() == MAX_RULES {
             return at.fail(format!("a spec holds at most {MAX_RULES} comparisons"), "Write a validator for the rest.");
         }
-        let (steady, id) = (self.steady_bound(&test, place), self.spec.rules.len());
-        let block = &mut self.spec.blocks[place.block];
-        block.steps[place.step].rules.push(id);
-        match steady {
-            Some(bound) => block.steady_bounds.push(bound),
-            None => block.steps[place.step].varying_rules.push(id),
+        let (invariant, id) = (self.invariant_bound(&test, loc), self.spec.rules.len());
+        let block = &mut self.spec.blocks[loc.block];
+        block.steps[loc.step].rules.push(id);
+        match invariant {
+            Some(bound) => block.invariant_bounds.push(bound),
+            None => block.steps[loc.step].varying_rules.push(id),
         }
-        self.spec.rules.push(Rule { test, place, at });
+        self.spec.rules.push(Rule { test, loc, at });
         Ok(())
     }
 }

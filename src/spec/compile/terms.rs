@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::context::{Compiler, Context};
 use super::names::nearest;
-use crate::spec::expr::{Expr, Int, LARGEST, Op};
-use crate::spec::mistake::{Checked, Mistake, Span};
-use crate::spec::model::{Kind, NameId, Place, ROOT};
+use crate::spec::error::{Checked, Span, SpecError};
+use crate::spec::expr::{Expr, Int, MAX_VALUE, Op};
+use crate::spec::model::{Kind, Location, NameId, ROOT};
 use crate::spec::syntax::{Ast, Form, too_many_digits};
 
 /// Each function, as it is used.
@@ -37,13 +37,13 @@ impl Compiler {
         Ok(())
     }
 
-    pub(super) fn whole_number_at(&mut self, place: Place, ast: &Ast) -> Checked<Expr> {
-        let mut context = Context::within(place.block);
+    pub(super) fn whole_number_at(&mut self, loc: Location, ast: &Ast) -> Checked<Expr> {
+        let mut context = Context::within(loc.block);
         let expr = self.whole_number(ast, &mut context)?;
-        let is_inside = |&&(name, _): &&(NameId, Span)| self.spec.names[name].place.order == place.order;
+        let is_inside = |&&(name, _): &&(NameId, Span)| self.spec.names[name].loc.order == loc.order;
         match context.mentions.iter().find(is_inside) {
             Some((_, at)) => at.fail("a length cannot depend on itself", "Use a name from an earlier place."),
-            None => self.seen_from(place, expr, &context),
+            None => self.seen_from(loc, expr, &context),
         }
     }
 
@@ -129,7 +129,7 @@ impl Compiler {
                 while places > 0 && units % 10 == 0 {
                     (units, places) = (units / 10, places - 1);
                 }
-                let fits = units.abs() <= LARGEST && places <= 36;
+                let fits = units.abs() <= MAX_VALUE && places <= 36;
                 if fits { Ok(Term::Number(Expr::Number(units), places)) } else { Err(too_many_digits(ast.at)) }
             }
             Term::Number(_, places) if places > 36 => Err(too_many_digits(ast.at)),
@@ -175,8 +175,8 @@ impl Compiler {
             }
             (first, second) => {
                 let (first, second) = (self.as_number(first, a.at)?, self.as_number(second, b.at)?);
-                self.require_as_meant(a, &first.0, second.1)?;
-                self.require_as_meant(b, &second.0, first.1)?;
+                self.reject_likely_slip(a, &first.0, second.1)?;
+                self.reject_likely_slip(b, &second.0, first.1)?;
                 return aligned(op, first, second).map(|(test, _)| test).ok_or_else(|| too_many_digits(at));
             }
         };
@@ -184,7 +184,7 @@ impl Compiler {
     }
 
     /// For one side of a comparison, whose other side has so many decimal places.
-    fn require_as_meant(&self, ast: &Ast, side: &Expr, other_places: u32) -> Checked<()> {
+    fn reject_likely_slip(&self, ast: &Ast, side: &Expr, other_places: u32) -> Checked<()> {
         let is_one_letter = |name: NameId| {
             let Kind::Word(alternatives) = &self.spec.names[name].kind else { return false };
             matches!(&alternatives[..], [pieces] if matches!(&pieces[..], [only] if !only.is_flexible() && only.most == Expr::Number(1)))
@@ -226,9 +226,8 @@ impl Compiler {
                     _ => return Err(misused(function, at)),
                 };
                 context.mentions.push((name, ast.at));
-                let alone = || {
-                    ast.at.mistake("this value is not repeated", "Only a value in an array or a block has an index.")
-                };
+                let alone =
+                    || ast.at.error("this value is not repeated", "Only a value in an array or a block has an index.");
                 Term::Number(Expr::Index(self.spec.loops_around(name).nth(outward).ok_or_else(alone)?), 0)
             }
             ("previous", [ast]) => self.previous(ast, at, context)?,
@@ -251,9 +250,9 @@ impl Compiler {
         // It is known from the start of a repetition.
         let (text, places) = (format!("the previous {}", own.text), own.places());
         let within =
-            self.spec.names.iter().filter(|other| !other.is_hidden() && self.spec.encloses(block, other.place.block));
-        let place = Place { order: within.map(|other| other.place.order - 1).min().unwrap_or(0), ..own.place };
-        let hidden = self.declare(text, at, Kind::Previous(name), place)?;
+            self.spec.names.iter().filter(|other| !other.is_hidden() && self.spec.encloses(block, other.loc.block));
+        let loc = Location { order: within.map(|other| other.loc.order - 1).min().unwrap_or(0), ..own.loc };
+        let hidden = self.declare(text, at, Kind::Previous(name), loc)?;
         self.spec.names[name].is_kept = true;
         self.spec.blocks[block].hidden.push(hidden);
         context.mentions.extend([(name, at), (hidden, at)]);
@@ -272,25 +271,25 @@ impl Compiler {
             (term, None) if function == "sum" => self.as_number(term, arguments[0].at)?,
             _ => return Err(misused(function, at)),
         };
-        let last = inner.mentions.iter().map(|&(name, _)| name).max_by_key(|&name| self.spec.names[name].place.order);
+        let last = inner.mentions.iter().map(|&(name, _)| name).max_by_key(|&name| self.spec.names[name].loc.order);
         let trigger = last
             .filter(|&name| !self.spec.names[name].is_total() && inner.carried.is_empty())
             .ok_or_else(|| misused(function, at))?;
-        let term = self.seen_from(self.spec.names[trigger].place, term, &inner)?;
-        let place = self.place_within(context.scope, trigger, at)?;
+        let term = self.seen_from(self.spec.names[trigger].loc, term, &inner)?;
+        let loc = self.loc_within(context.scope, trigger, at)?;
         if self.spec.block_of(trigger) == context.scope && !matches!(term, Expr::Occurrences(..)) {
             return Err(covers_one_value(at));
         }
         let is_twin = |&&total: &&NameId| {
             let other = &self.spec.names[total];
-            other.place.block == place.block && matches!(&other.kind, Kind::Total { term: found, .. } if *found == term)
+            other.loc.block == loc.block && matches!(&other.kind, Kind::Total { term: found, .. } if *found == term)
         };
         let total = match self.spec.names[trigger].totals.iter().find(is_twin) {
             Some(&twin) => twin,
             None => {
-                let total = self.declare(format!("the {function}"), at, Kind::Total { term, trigger }, place)?;
+                let total = self.declare(format!("the {function}"), at, Kind::Total { term, trigger }, loc)?;
                 self.spec.names[trigger].totals.push(total);
-                self.spec.blocks[place.block].hidden.push(total);
+                self.spec.blocks[loc.block].hidden.push(total);
                 total
             }
         };
@@ -304,7 +303,7 @@ fn aligned(op: Op, a: (Expr, u32), b: (Expr, u32)) -> Option<(Expr, u32)> {
     let places = a.1.max(b.1);
     let scaled = |(expr, own): (Expr, u32)| {
         Some(expr.with(Op::Multiply, Expr::Number(Int::pow(10, places - own))))
-            .filter(|scaled| !matches!(scaled, Expr::Number(units) if units.abs() > LARGEST))
+            .filter(|scaled| !matches!(scaled, Expr::Number(units) if units.abs() > MAX_VALUE))
     };
     Some((scaled(a)?.with(op, scaled(b)?), places))
 }
@@ -313,19 +312,19 @@ fn usage_of(function: &str) -> Option<&'static str> {
     USAGES.into_iter().find(|usage| usage.split('(').next() == Some(function))
 }
 
-pub fn misused(function: &str, at: Span) -> Mistake {
+pub fn misused(function: &str, at: Span) -> SpecError {
     if let Some(usage) = usage_of(&function.to_lowercase()) {
-        return at.mistake(format!("`{function}` cannot be used like this"), format!("It is written `{usage}`."));
+        return at.error(format!("`{function}` cannot be used like this"), format!("It is written `{usage}`."));
     }
     let functions = || USAGES.into_iter().filter_map(|usage| usage.split('(').next());
     let advice = match nearest(function, functions()) {
         Some(near) => format!("Did you mean `{near}`?"),
         None => format!("There are {}.", functions().join(", ")),
     };
-    at.mistake(format!("there is no function `{function}`"), advice)
+    at.error(format!("there is no function `{function}`"), advice)
 }
 
-pub fn covers_one_value(at: Span) -> Mistake {
+pub fn covers_one_value(at: Span) -> SpecError {
     let advice = "It covers one repetition of its block. Indent it less, or use `!=` and `<`.";
-    at.mistake("here this rule covers only one value", advice)
+    at.error("here this rule covers only one value", advice)
 }

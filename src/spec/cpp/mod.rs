@@ -51,7 +51,7 @@ impl Spec {
             body.push(format!("std::vector<Column> list_{rule} = {{{}}};", names.iter().map(column).join(", ")));
         }
         body.extend(block.steps.iter().flat_map(|step| self.statements(step)));
-        body.push(format!("if (at == start && {}) break;", !block.runs_beside));
+        body.push(format!("if (at == start && {}) break;", !block.is_parallel));
         let mut lines = vec![
             format!("Int count = {count};"),
             require("count >= 0", "a count is negative"),
@@ -93,7 +93,7 @@ impl Spec {
             Kind::Word(alternatives) => {
                 let alternatives =
                     alternatives.iter().map(|pieces| format!("{{{}}}", pieces.iter().map(piece).join(", "))).join(", ");
-                let may_be_empty = !self.blocks[name.place.block].is_array;
+                let may_be_empty = !self.blocks[name.loc.block].is_array;
                 format!("read_word(latest[{id}], {{{alternatives}}}, {}, {may_be_empty})", name.has_spaces())
             }
             _ => unreachable!("no step reads a hidden name"),
@@ -171,7 +171,7 @@ fn expr(whole: &Expr) -> String {
     match whole {
         Expr::Number(value) => number(*value),
         Expr::Value(name) => format!("latest[{name}].number"),
-        Expr::Beside(name, block) => format!("beside(kept[{name}], run_index[{block}], run_count[{block}])"),
+        Expr::Parallel(name, block) => format!("beside(kept[{name}], run_index[{block}], run_count[{block}])"),
         Expr::Index(block) => format!("Int(run_index[{block}] + 1)"),
         Expr::Abs(inner) => format!("absolute({})", expr(inner)),
         Expr::Prime(inner) => format!("is_prime({})", expr(inner)),

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
+use super::analysis::Analysis;
 use super::family::Drawn;
-use super::traits::Analysis;
-use super::writer::{Choices, Site, Writer};
+use super::writer::{Choices, Cursor, Writer};
 use crate::model::{Error, Result};
 use crate::spec::bounds::{Interval, length_of};
 use crate::spec::expr::Int;
@@ -19,11 +19,11 @@ const MAX_WORK: usize = 60_000_000;
 const FEW_LETTERS: usize = 4;
 
 /// Takes the choices of the last input again, up to the one that has moved on.
-struct Odometer<'a> {
+struct Enumerator<'a> {
     analysis: &'a Analysis,
     size: Int,
     /// Each a choice, and the number of options.
-    wheels: Vec<(usize, usize)>,
+    decisions: Vec<(usize, usize)>,
     next: usize,
 }
 
@@ -33,7 +33,7 @@ impl InputSpec {
         let is_sampled = |&(id, name): &(NameId, &Name)| match &name.kind {
             Kind::Word(alternatives) => alternatives.iter().flatten().any(|piece| piece.letters.len() > FEW_LETTERS),
             Kind::Number(_) => {
-                let is_size = |name: NameId| self.analysis.traits[name].role.is_count();
+                let is_size = |name: NameId| self.analysis.facts[name].role.is_count();
                 !is_size(id)
                     && !self.spec.bounding(id).into_iter().any(is_size)
                     && self.bounds.ranges[id].width() > size.max(3) as Int
@@ -45,19 +45,19 @@ impl InputSpec {
 
     /// The smallest first.
     pub fn all_inputs(&self, size: usize) -> Result<Vec<Drawn>> {
-        let mut odometer =
-            Odometer { analysis: &self.analysis, size: size.min(1_000) as Int, wheels: Vec::new(), next: 0 };
+        let mut enumerator =
+            Enumerator { analysis: &self.analysis, size: size.min(1_000) as Int, decisions: Vec::new(), next: 0 };
         let (mut inputs, mut bytes, mut work) = (Vec::new(), 0, 0);
         loop {
             interrupt::check()?;
-            let mut writer = Writer::new(&self.spec, &self.bounds, &mut odometer);
+            let mut writer = Writer::new(&self.spec, &self.bounds, &mut enumerator);
             let text = writer.write().ok().inspect(|text| bytes += text.len());
-            work += writer.site.work;
+            work += writer.cursor.work;
             inputs.extend(text.map(|text| Drawn { text, extent: writer.extent }));
             if inputs.len() > MAX_INPUTS || bytes > MAX_BYTES || work > MAX_WORK {
                 let message = format!("--exhaustive {size} has too many inputs to list; choose a smaller size");
                 return Err(Error::Usage(message));
-            } else if !odometer.advance() {
+            } else if !enumerator.advance() {
                 inputs.sort_by_cached_key(|drawn| drawn.text.iter().filter(|byte| byte.is_ascii_whitespace()).count());
                 return Ok(inputs);
             }
@@ -65,19 +65,19 @@ impl InputSpec {
     }
 }
 
-impl Odometer<'_> {
+impl Enumerator<'_> {
     fn pick<T: Copy>(&mut self, options: &[T]) -> Option<T> {
-        if self.next == self.wheels.len() {
-            self.wheels.push((0, options.len()));
+        if self.next == self.decisions.len() {
+            self.decisions.push((0, options.len()));
         }
         self.next += 1;
-        options.get(self.wheels[self.next - 1].0).copied()
+        options.get(self.decisions[self.next - 1].0).copied()
     }
 
     fn advance(&mut self) -> bool {
-        self.wheels.truncate(std::mem::take(&mut self.next));
-        while self.wheels.pop_if(|(choice, options)| *choice + 1 >= *options).is_some() {}
-        self.wheels.last_mut().map(|(choice, _)| *choice += 1).is_some()
+        self.decisions.truncate(std::mem::take(&mut self.next));
+        while self.decisions.pop_if(|(choice, options)| *choice + 1 >= *options).is_some() {}
+        self.decisions.last_mut().map(|(choice, _)| *choice += 1).is_some()
     }
 
     fn sizes(&self, range: Interval) -> Vec<Int> {
@@ -94,10 +94,10 @@ impl Odometer<'_> {
     }
 }
 
-impl Choices for Odometer<'_> {
+impl Choices for Enumerator<'_> {
     const RETRIES: usize = 0;
 
-    fn repetitions(&mut self, _: &Site<'_>, _: BlockId) -> usize {
+    fn repetitions(&mut self, _: &Cursor<'_>, _: BlockId) -> usize {
         self.pick(&self.sizes(Interval::from(1))).unwrap_or(1) as usize
     }
 
@@ -105,17 +105,17 @@ impl Choices for Odometer<'_> {
         self.pick(alternatives).unwrap_or(alternatives[0])
     }
 
-    fn number(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Int> {
+    fn number(&mut self, cursor: &mut Cursor<'_>, name: NameId, attempt: usize) -> Option<Int> {
         if attempt > 0 {
             return None;
         }
-        let (range, traits) = (site.narrower.range(&site.state, name, false), &self.analysis.traits[name]);
-        let view = site.narrower.view(&site.state, name);
-        let branches = traits.branches.iter().take(1).flatten().map(|branch| range & view.allowed_by(branch));
-        let options = |range: Interval| match traits.role.is_count() {
+        let (range, facts) = (cursor.narrower.range(&cursor.state, name, false), &self.analysis.facts[name]);
+        let view = cursor.narrower.view(&cursor.state, name);
+        let branches = facts.branches.iter().take(1).flatten().map(|branch| range & view.allowed_by(branch));
+        let options = |range: Interval| match facts.role.is_count() {
             true => self.sizes(range),
             // A value that stands alone is the input's size.
-            false if site.state.spec.block_of(name) == ROOT => {
+            false if cursor.state.spec.block_of(name) == ROOT => {
                 [self.few(range), self.sizes(range & Interval::from(-self.size))].concat()
             }
             false => self.few(range),
@@ -123,11 +123,11 @@ impl Choices for Odometer<'_> {
         self.pick(&branches.pad_using(1, |_| range).flat_map(options).sorted().dedup().collect_vec())
     }
 
-    fn word(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>> {
+    fn word(&mut self, cursor: &mut Cursor<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>> {
         if attempt > 0 {
             return None;
         }
-        let (range, state) = (site.narrower.range(&site.state, name, false), &site.state);
+        let (range, state) = (cursor.narrower.range(&cursor.state, name, false), &cursor.state);
         let Kind::Word(alternatives) = &state.spec.names[name].kind else { return None };
         let pieces = self.pick(&alternatives.iter().collect_vec())?;
         let (least, most) = length_of(pieces);

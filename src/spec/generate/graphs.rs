@@ -12,7 +12,7 @@ use crate::support::random::Random;
 const MAX_MISSES: usize = 40;
 
 #[derive(Clone, Copy, Default)]
-pub struct Demands {
+pub struct GraphRules {
     pub is_connected: bool,
     pub is_acyclic: bool,
     /// No edge twice in either direction.
@@ -39,7 +39,7 @@ pub enum Tree {
 
 /// How the edges beyond a tree are drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Filling {
+pub enum ExtraEdges {
     Any,
     Cycle,
     /// Between neighbours on a path, which keeps distances long.
@@ -53,7 +53,7 @@ pub enum Filling {
 }
 
 pub struct Builder {
-    demands: Demands,
+    required: GraphRules,
     pub edges: Vec<[u32; 2]>,
     /// The number of edges that the finished graph has.
     count: usize,
@@ -62,18 +62,24 @@ pub struct Builder {
 }
 
 /// Both ends of each edge, in turn.
-pub fn edges(demands: Demands, range: Interval, count: usize, is_plain: bool, random: &mut Random) -> Option<Numbers> {
+pub fn edges(
+    required: GraphRules,
+    range: Interval,
+    count: usize,
+    is_plain: bool,
+    random: &mut Random,
+) -> Option<Numbers> {
     // A few edges among very many vertices touch only some of them.
     let vertices = (range.width() + 1).min(2 * count as Int + 2) as usize;
-    let (tree, filling) = if is_plain { (Tree::Random, Filling::Any) } else { shapes(random) };
-    let has_tree =
-        demands.is_connected || !is_plain && !matches!(filling, Filling::Parts | Filling::Clique) && random.percent(70);
+    let (tree, extra) = if is_plain { (Tree::Random, ExtraEdges::Any) } else { shapes(random) };
+    let has_tree = required.is_connected
+        || !is_plain && !matches!(extra, ExtraEdges::Parts | ExtraEdges::Clique) && random.percent(70);
     let spanned = if has_tree { vertices.min(count + 1) } else { 1 };
-    let is_acyclic = demands.is_acyclic || !is_plain && random.percent(25);
+    let is_acyclic = required.is_acyclic || !is_plain && random.percent(25);
     let measures = (spanned.div_ceil(2), spanned.isqrt());
     let edges = Vec::from_iter((1..spanned).map(|child| [parent(tree, child, measures, random) as u32, child as u32]));
-    let mut builder = Builder::starting_with(demands, edges, count);
-    builder.fill(filling, vertices, is_acyclic, random)?;
+    let mut builder = Builder::starting_with(required, edges, count);
+    builder.fill(extra, vertices, is_acyclic, random)?;
 
     let is_dense = range.width() < vertices as Int;
     let mut spread = if is_dense { Vec::new() } else { distinct_rising(range, vertices, random)? };
@@ -94,10 +100,10 @@ pub fn edges(demands: Demands, range: Interval, count: usize, is_plain: bool, ra
         _ => {}
     }
     let may_turn =
-        !demands.is_acyclic && (demands.is_simple || !demands.is_distinct) && (is_plain || random.percent(40));
+        !required.is_acyclic && (required.is_simple || !required.is_distinct) && (is_plain || random.percent(40));
     for edge in &mut builder.edges {
         let ends @ [a, b] = edge.map(|end| labels[end as usize]);
-        let turns = demands.rises.map_or_else(|| may_turn && random.percent(50), |rises| rises == (a > b));
+        let turns = required.rises.map_or_else(|| may_turn && random.percent(50), |rises| rises == (a > b));
         *edge = [ends[usize::from(turns)], ends[usize::from(!turns)]];
     }
     let ends = builder.edges.into_flattened().into_iter();
@@ -108,14 +114,14 @@ pub fn edges(demands: Demands, range: Interval, count: usize, is_plain: bool, ra
     })
 }
 
-fn shapes(random: &mut Random) -> (Tree, Filling) {
-    use {Filling::*, Tree::*};
+fn shapes(random: &mut Random) -> (Tree, ExtraEdges) {
+    use {ExtraEdges::*, Tree::*};
     let tree = random.pick(&[Path, Path, Star, Star, Caterpillar, Broom, Binary, Spider, Deep, Random, Random]);
     match random.pick(&[Any, Any, Any, Any, Any, Cycle, Near, Grid, Layers, Parts, Bipartite, Clique, Repeats]) {
-        filling @ (Cycle | Near | Bipartite) => (Path, filling),
+        extra @ (Cycle | Near | Bipartite) => (Path, extra),
         Grid => (Comb, Grid),
         Layers => (Spider, Layers),
-        filling => (tree, filling),
+        extra => (tree, extra),
     }
 }
 
@@ -136,30 +142,30 @@ pub fn parent(tree: Tree, child: usize, (half, side): (usize, usize), random: &m
 
 impl Builder {
     /// For `count` edges in all.
-    pub fn starting_with(demands: Demands, edges: Vec<[u32; 2]>, count: usize) -> Self {
-        let must_differ = (demands.is_simple || demands.is_distinct) && edges.len() < count;
-        Self { demands, count, seen: must_differ.then(|| edges.iter().copied().collect()), edges }
+    pub fn starting_with(required: GraphRules, edges: Vec<[u32; 2]>, count: usize) -> Self {
+        let must_differ = (required.is_simple || required.is_distinct) && edges.len() < count;
+        Self { required, count, seen: must_differ.then(|| edges.iter().copied().collect()), edges }
     }
 
-    pub fn fill(&mut self, filling: Filling, vertices: usize, is_acyclic: bool, random: &mut Random) -> Option<()> {
+    pub fn fill(&mut self, extra: ExtraEdges, vertices: usize, is_acyclic: bool, random: &mut Random) -> Option<()> {
         let count = self.count;
         let (side, parts, mut misses) = (vertices.isqrt(), random.between(2, 4), 0);
         let clique = ((2 * count).isqrt() + 2).min(vertices);
-        if filling == Filling::Cycle && self.edges.len() < count {
+        if extra == ExtraEdges::Cycle && self.edges.len() < count {
             self.add(vertices - 1, 0);
         }
         while self.edges.len() < count && misses < MAX_MISSES {
             let (a, b) = (random.below(vertices), random.below(vertices));
-            let (a, b) = match filling {
+            let (a, b) = match extra {
                 _ if misses > MAX_MISSES / 2 => (a, b),
-                Filling::Any | Filling::Cycle => (a, b),
-                Filling::Near => (a, a + random.between(1, 2 + count / vertices)),
-                Filling::Grid => (a, a + random.pick(&[1, side])),
-                Filling::Layers => (a, (a / side + 1) * side + b % side),
-                Filling::Parts => (a, b - b % parts + a % parts),
-                Filling::Bipartite => (a & !1, b | 1),
-                Filling::Clique => (a % clique, b % clique),
-                Filling::Repeats => {
+                ExtraEdges::Any | ExtraEdges::Cycle => (a, b),
+                ExtraEdges::Near => (a, a + random.between(1, 2 + count / vertices)),
+                ExtraEdges::Grid => (a, a + random.pick(&[1, side])),
+                ExtraEdges::Layers => (a, (a / side + 1) * side + b % side),
+                ExtraEdges::Parts => (a, b - b % parts + a % parts),
+                ExtraEdges::Bipartite => (a & !1, b | 1),
+                ExtraEdges::Clique => (a % clique, b % clique),
+                ExtraEdges::Repeats => {
                     let known = self.edges.get(a).map(|edge| edge.map(|end| end as usize));
                     known.map_or((a, a), |[from, to]| random.pick(&[(from, to), (to, from), (from, from)]))
                 }
@@ -176,7 +182,7 @@ impl Builder {
     }
 
     fn add(&mut self, a: usize, b: usize) -> bool {
-        let Demands { is_acyclic, is_simple, rises, has_no_loops, .. } = self.demands;
+        let GraphRules { is_acyclic, is_simple, rises, has_no_loops, .. } = self.required;
         let (a, b) = (a as u32, b as u32);
         let edge = if is_acyclic || is_simple || rises.is_some() { [a.min(b), a.max(b)] } else { [a, b] };
         let is_allowed = !(has_no_loops && a == b) && self.seen.as_mut().is_none_or(|seen| seen.insert(edge));

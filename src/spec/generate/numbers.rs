@@ -4,7 +4,7 @@
 
 use super::family::Family;
 use super::hash::mixed;
-use super::lettering::Lettering;
+use super::string_shapes::StringShape;
 use super::terrain::{Position, Terrain};
 use crate::spec::bounds::Interval;
 use crate::spec::expr::{Int, is_prime};
@@ -72,14 +72,14 @@ pub enum Size {
 }
 
 #[derive(Clone)]
-pub struct Habit {
+pub struct Distribution {
     pub window: Window,
     pub shape: Shape,
     /// For a count.
     pub size: Size,
     pub terrain: Terrain,
     /// What a design asks of a string, in place of the rest.
-    pub lettering: Option<Lettering>,
+    pub string_shape: Option<StringShape>,
     /// Nothing but uniform noise.
     pub is_plain: bool,
     /// Settles the lesser choices, the same for each value.
@@ -118,7 +118,7 @@ impl Window {
     }
 }
 
-impl Habit {
+impl Distribution {
     /// Names that `share` a window have values of like size, which then meet by chance.
     pub fn new(family: Family, shared: Window, random: &mut Random) -> Self {
         use Shape::*;
@@ -165,11 +165,11 @@ impl Habit {
         };
         let salt = random.below_wide(1 << 64) as u64;
         let (terrain, is_plain) = (Terrain::draw(random), family == Family::Uniform);
-        Self { window, shape, size, terrain, lettering: None, is_plain, salt }
+        Self { window, shape, size, terrain, string_shape: None, is_plain, salt }
     }
 
     /// One of `options`, the same for each value.
-    pub fn settle(&self, question: usize, options: usize) -> usize {
+    pub fn fixed_choice(&self, question: usize, options: usize) -> usize {
         ((mixed(self.salt, question) * options as u64) >> 32) as usize
     }
 
@@ -200,19 +200,21 @@ impl Habit {
             Shape::Rising => rising(index),
             Shape::Falling => rising(count - 1 - index),
             Shape::NearlySorted if mixed(self.salt, index) > WHOLE / 8 => rising(index),
-            Shape::OrganPipe if self.settle(1, 2) == 0 => rising(2 * index.min(count - 1 - index)),
+            Shape::OrganPipe if self.fixed_choice(1, 2) == 0 => rising(2 * index.min(count - 1 - index)),
             Shape::OrganPipe => rising((2 * index).abs_diff(count - 1)),
             Shape::Zigzag => rising(if index % 2 == 0 { index / 2 } else { count - 1 - index / 2 }),
             Shape::Two => kept(random.below(2)),
             Shape::Ends => end(random.percent(50)),
-            Shape::Runs => kept(index / (1 + self.settle(1, count.isqrt() + 1))),
+            Shape::Runs => kept(index / (1 + self.fixed_choice(1, count.isqrt() + 1))),
             Shape::Progression => {
-                let step = (window.width() / count.max(2) as Int).clamp(1, [1, 2, Int::MAX][self.settle(1, 3)]);
+                let step = (window.width() / count.max(2) as Int).clamp(1, [1, 2, Int::MAX][self.fixed_choice(1, 3)]);
                 let offset = step * index as Int;
-                window.nearest(if self.settle(2, 2) == 0 { window.low + offset } else { window.high - offset })
+                window.nearest(if self.fixed_choice(2, 2) == 0 { window.low + offset } else { window.high - offset })
             }
-            Shape::Outlier if index == [0, count - 1][self.settle(1, 2)] => [range.high, range.low][self.settle(2, 2)],
-            Shape::Outlier => end(self.settle(2, 2) != 0),
+            Shape::Outlier if index == [0, count - 1][self.fixed_choice(1, 2)] => {
+                [range.high, range.low][self.fixed_choice(2, 2)]
+            }
+            Shape::Outlier => end(self.fixed_choice(2, 2) != 0),
             Shape::Grid if position.rows > 1 => end(self.terrain.is_wall(position, self.salt, random)),
             Shape::Spread => {
                 let (start, sign) = (window.nearest(0), random.pick(&[-1, 1]));
@@ -274,22 +276,22 @@ pub fn distinct_rising(range: Interval, count: usize, random: &mut Random) -> Op
     let starts = Some(Interval::new(range.low, range.high - (count as Int - 1))).filter(|starts| !starts.is_empty())?;
     let mut values = Vec::from_iter((0..count).map(|_| starts.only().unwrap_or_else(|| within(starts, random))));
     values.sort_unstable();
-    values.iter_mut().zip(0..).for_each(|(value, place)| *value += place);
+    values.iter_mut().zip(0..).for_each(|(value, index)| *value += index);
     Some(values)
 }
 
 /// Gives rising values the habit's shape.
-pub fn arrange(values: &mut [Int], habit: &Habit, random: &mut Random) {
+pub fn arrange(values: &mut [Int], dist: &Distribution, random: &mut Random) {
     let count = values.len();
-    let mut place_by = |source: &dyn Fn(usize) -> usize| {
+    let mut reorder = |source: &dyn Fn(usize) -> usize| {
         let old = values.to_vec();
         values.iter_mut().enumerate().for_each(|(index, value)| *value = old[source(index)]);
     };
-    match habit.shape {
+    match dist.shape {
         Shape::Rising | Shape::Progression => {}
         Shape::Falling => values.reverse(),
-        Shape::OrganPipe => place_by(&|index| (2 * index).min(2 * (count - index) - 1)),
-        Shape::Zigzag => place_by(&|index| if index % 2 == 0 { index / 2 } else { count - 1 - index / 2 }),
+        Shape::OrganPipe => reorder(&|index| (2 * index).min(2 * (count - index) - 1)),
+        Shape::Zigzag => reorder(&|index| if index % 2 == 0 { index / 2 } else { count - 1 - index / 2 }),
         Shape::Outlier | Shape::Runs => values.rotate_left(random.pick(&[1, count / 2, count - 1]) % count),
         Shape::NearlySorted => values.swap(random.below(count), random.below(count)),
         _ => random.shuffle(values),

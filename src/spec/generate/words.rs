@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::lettering::fibonacci;
-use super::numbers::{Habit, Shape, Window};
+use super::numbers::{Distribution, Shape, Window};
+use super::string_shapes::fibonacci;
 use super::terrain::Position;
 use crate::spec::state::BRACKETS;
 use crate::support::random::Random;
@@ -12,40 +12,42 @@ use crate::support::random::Random;
 const ALPHABET: usize = 10;
 const LAYOUT: usize = 11;
 const DETAIL: usize = 12;
-const PLACING: usize = 13;
+const PLACEMENT: usize = 13;
 
 /// `row` is given for a grid, with the number of rows. `earlier` is another string of the input.
 pub fn fill(
     letters: &[u8],
     length: usize,
-    habit: &Habit,
+    dist: &Distribution,
     row: Option<(usize, usize)>,
     earlier: &[u8],
     random: &mut Random,
 ) -> Vec<u8> {
-    if let Some(lettering) = habit.lettering {
-        return lettering.word(letters, length, row, random);
+    if let Some(string_shape) = dist.string_shape {
+        return string_shape.word(letters, length, row, random);
     }
-    let used = alphabet(letters, habit);
+    let used = alphabet(letters, dist);
     let (first, second) = (used[0], used[1 % used.len()]);
     let two = |is_second: bool| if is_second { second } else { first };
     let mut word = Vec::from_iter((0..length).map(|_| random.pick(used)));
-    let is_grid = || !habit.is_plain && letters.len() <= 6 && habit.settle(LAYOUT, 4) > 0;
+    let is_grid = || !dist.is_plain && letters.len() <= 6 && dist.fixed_choice(LAYOUT, 4) > 0;
     if let Some((row, rows)) = row
         && is_grid()
     {
-        let open =
-            letters.iter().position(|&letter| letter == b'.').unwrap_or(habit.settle(DETAIL, letters.len().min(2)));
+        let open = letters
+            .iter()
+            .position(|&letter| letter == b'.')
+            .unwrap_or(dist.fixed_choice(DETAIL, letters.len().min(2)));
         let walls =
             letters.iter().copied().filter(|&letter| letter != letters[open] || letters.len() == 1).collect_vec();
         for (index, cell) in word.iter_mut().enumerate() {
-            let is_wall = habit.terrain.is_wall(Position { index, count: length, row, rows }, habit.salt, random);
+            let is_wall = dist.terrain.is_wall(Position { index, count: length, row, rows }, dist.salt, random);
             *cell = if is_wall { random.pick(&walls) } else { letters[open] };
         }
         return word;
     }
-    let period = 1 + habit.settle(DETAIL, length.isqrt() + 2);
-    match habit.shape {
+    let period = 1 + dist.fixed_choice(DETAIL, length.isqrt() + 2);
+    match dist.shape {
         Shape::Equal | Shape::Outlier => word.fill(first),
         Shape::Rising | Shape::NearlySorted => word.sort_unstable(),
         Shape::Falling => word.sort_unstable_by(|a, b| b.cmp(a)),
@@ -59,38 +61,38 @@ pub fn fill(
         Shape::Special | Shape::Grid => word = fibonacci([first, second], length),
         _ => {}
     }
-    if !earlier.is_empty() && !habit.is_plain && (habit.shape == Shape::Echo || habit.settle(PLACING, 4) == 0) {
+    if !earlier.is_empty() && !dist.is_plain && (dist.shape == Shape::Echo || dist.fixed_choice(PLACEMENT, 4) == 0) {
         let start = random.below(earlier.len().saturating_sub(length) + 1);
         let pairs = word.iter_mut().zip(earlier.iter().cycle().skip(start));
         pairs.filter(|(_, old)| letters.contains(old)).for_each(|(new, old)| *new = *old);
     }
-    if length > 0 && (habit.shape == Shape::Outlier || !habit.is_plain && random.percent(10)) {
+    if length > 0 && (dist.shape == Shape::Outlier || !dist.is_plain && random.percent(10)) {
         let (anywhere, other) = (random.below(length), random.pick(letters));
         word[random.pick(&[0, length - 1, anywhere])] = other;
     }
     word
 }
 
-fn alphabet<'a>(letters: &'a [u8], habit: &Habit) -> &'a [u8] {
-    let size = [2, 2, 3][habit.settle(ALPHABET, 3)].min(letters.len());
-    match habit.window {
+fn alphabet<'a>(letters: &'a [u8], dist: &Distribution) -> &'a [u8] {
+    let size = [2, 2, 3][dist.fixed_choice(ALPHABET, 3)].min(letters.len());
+    match dist.window {
         Window::Whole => letters,
         Window::Low(0) => &letters[..1],
         Window::High(0) => &letters[letters.len() - 1..],
         Window::Low(_) | Window::NearZero(_) => &letters[..size],
         Window::High(_) => &letters[letters.len() - size..],
-        Window::Anywhere(_) => &letters[habit.settle(LAYOUT, letters.len() - size + 1)..][..size],
+        Window::Anywhere(_) => &letters[dist.fixed_choice(LAYOUT, letters.len() - size + 1)..][..size],
     }
 }
 
 /// Rewrites the brackets so that they match. An odd one stays, and fails the rule.
-pub fn balance(word: &mut [u8], letters: &[u8], habit: &Habit, random: &mut Random) {
+pub fn balance(word: &mut [u8], letters: &[u8], dist: &Distribution, random: &mut Random) {
     let kinds = BRACKETS.into_iter().filter(|pair| pair.iter().all(|bracket| letters.contains(bracket))).collect_vec();
-    let places = word.iter().positions(|letter| kinds.iter().flatten().contains(letter)).collect_vec();
-    let (opens_percent, mut awaited) = ([0, 50, 50, 70, 100][habit.settle(LAYOUT, 5)], Vec::new());
-    for (done, &place) in places.iter().enumerate() {
-        let has_room = awaited.len() + 2 <= places.len() - done;
-        word[place] = awaited.pop_if(|_| !(has_room && random.percent(opens_percent))).unwrap_or_else(|| {
+    let indices = word.iter().positions(|letter| kinds.iter().flatten().contains(letter)).collect_vec();
+    let (opens_percent, mut awaited) = ([0, 50, 50, 70, 100][dist.fixed_choice(LAYOUT, 5)], Vec::new());
+    for (done, &index) in indices.iter().enumerate() {
+        let has_room = awaited.len() + 2 <= indices.len() - done;
+        word[index] = awaited.pop_if(|_| !(has_room && random.percent(opens_percent))).unwrap_or_else(|| {
             let [opening, closing] = random.pick(&kinds);
             awaited.push(closing);
             opening
@@ -104,8 +106,8 @@ pub fn share(left: i128, others: i128, draw: i128) -> i128 {
 }
 
 /// Marked cells come first, last, or anywhere.
-pub fn placing(habit: &Habit, letter: usize) -> Option<bool> {
-    [None, None, Some(false), Some(true)][habit.settle(PLACING + letter, if habit.is_plain { 1 } else { 4 })]
+pub fn placement(dist: &Distribution, letter: usize) -> Option<bool> {
+    [None, None, Some(false), Some(true)][dist.fixed_choice(PLACEMENT + letter, if dist.is_plain { 1 } else { 4 })]
 }
 
 /// Gives a word just so many of one letter, and overwrites only what `is_free` allows.
@@ -114,15 +116,15 @@ pub fn set_count(word: &mut [u8], letter: u8, wanted: usize, free: &[u8], is_las
     if has == wanted {
         return;
     }
-    let mut places =
+    let mut indices =
         word.iter().positions(|found| if has > wanted { *found == letter } else { free.contains(found) }).collect_vec();
     match is_last {
-        None => random.shuffle(&mut places),
-        Some(true) => places.reverse(),
+        None => random.shuffle(&mut indices),
+        Some(true) => indices.reverse(),
         Some(false) => {}
     }
-    for place in places.into_iter().take(has.abs_diff(wanted)) {
-        word[place] = if has > wanted && !free.is_empty() { random.pick(free) } else { letter };
+    for index in indices.into_iter().take(has.abs_diff(wanted)) {
+        word[index] = if has > wanted && !free.is_empty() { random.pick(free) } else { letter };
     }
 }
 

@@ -2,8 +2,8 @@
 
 use crate::spec::bounds::{Bounds, Narrower};
 use crate::spec::column::Cell;
+use crate::spec::error::Span;
 use crate::spec::expr::Int;
-use crate::spec::mistake::Span;
 use crate::spec::model::{Block, BlockId, NameId, Node, ROOT, Repeat, Spec, Step};
 use crate::spec::state::{State, starts_with_line};
 
@@ -21,10 +21,10 @@ pub trait Choices {
     const RETRIES: usize;
     fn begin_repetition(&mut self, _state: &State<'_>, _block: BlockId, _retry: usize) {}
     /// Of an `until` block.
-    fn repetitions(&mut self, site: &Site<'_>, block: BlockId) -> usize;
+    fn repetitions(&mut self, cursor: &Cursor<'_>, block: BlockId) -> usize;
     fn alternative(&mut self, alternatives: &[BlockId]) -> BlockId;
-    fn number(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Int>;
-    fn word(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>>;
+    fn number(&mut self, cursor: &mut Cursor<'_>, name: NameId, attempt: usize) -> Option<Int>;
+    fn word(&mut self, cursor: &mut Cursor<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>>;
     /// Row after row, if all values of a block were drawn with its first.
     fn rows(&self, _block: BlockId) -> Option<&[i32]> {
         None
@@ -36,21 +36,21 @@ pub trait Choices {
 }
 
 /// The input so far.
-pub struct Site<'a> {
+pub struct Cursor<'a> {
     pub state: State<'a>,
     pub narrower: Narrower<'a>,
     pub work: usize,
 }
 
 pub struct Writer<'a, C> {
-    pub site: Site<'a>,
+    pub cursor: Cursor<'a>,
     choices: &'a mut C,
     /// The greatest magnitude of each name.
     pub extent: Vec<Int>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Obstacle {
+pub enum WriteError {
     /// A rule that was broken, or a name that had no value left.
     Rule(Span),
     /// A block or a string that would be too long.
@@ -59,83 +59,84 @@ pub enum Obstacle {
 
 impl<'a, C: Choices> Writer<'a, C> {
     pub fn new(spec: &'a Spec, bounds: &'a Bounds, choices: &'a mut C) -> Self {
-        let site = Site { state: State::new(spec, Vec::new().into()), narrower: Narrower::new(spec, bounds), work: 0 };
-        Self { site, choices, extent: vec![0; spec.names.len()] }
+        let cursor =
+            Cursor { state: State::new(spec, Vec::new().into()), narrower: Narrower::new(spec, bounds), work: 0 };
+        Self { cursor, choices, extent: vec![0; spec.names.len()] }
     }
 
-    pub fn write(&mut self) -> Result<Vec<u8>, Obstacle> {
+    pub fn write(&mut self) -> Result<Vec<u8>, WriteError> {
         self.run(ROOT)?;
-        let (spec, text) = (self.site.state.spec, std::mem::take(&mut self.site.state.text).into_owned());
+        let (spec, text) = (self.cursor.state.spec, std::mem::take(&mut self.cursor.state.text).into_owned());
         // A reader may take a line for another alternative, or for the closing line.
         let is_open = |block: &&Block| !matches!(block.repeat, Repeat::Times(_) | Repeat::If(_));
         let doubtful_block = spec.blocks.iter().skip(1).find(is_open).map(|block| block.at);
         let doubtful = doubtful_block.or(spec.names.iter().find(|name| name.is_word()).map(|name| name.at));
         match doubtful {
-            Some(at) if !spec.accepts(&text) => Err(Obstacle::Rule(at)),
+            Some(at) if !spec.accepts(&text) => Err(WriteError::Rule(at)),
             _ => Ok(text),
         }
     }
 
-    fn is_spent(&self) -> bool {
-        self.site.work > (FREE_WORK + WORK_PER_BYTE * self.site.state.text.len()).min(MAX_WORK)
+    fn is_out_of_work(&self) -> bool {
+        self.cursor.work > (FREE_WORK + WORK_PER_BYTE * self.cursor.state.text.len()).min(MAX_WORK)
     }
 
-    fn run(&mut self, id: BlockId) -> Result<(), Obstacle> {
-        let block = &self.site.state.spec.blocks[id];
+    fn run(&mut self, id: BlockId) -> Result<(), WriteError> {
+        let block = &self.cursor.state.spec.blocks[id];
         let count = match &block.repeat {
             Repeat::Once => 1,
-            Repeat::Times(expr) | Repeat::If(expr) => self.site.state.eval(expr),
-            Repeat::Until(_) => self.choices.repetitions(&self.site, id) as Int,
+            Repeat::Times(expr) | Repeat::If(expr) => self.cursor.state.eval(expr),
+            Repeat::Until(_) => self.choices.repetitions(&self.cursor, id) as Int,
         };
-        let count = usize::try_from(count.min(MAX_BYTES as Int)).map_err(|_| Obstacle::Rule(block.at))?;
-        self.site.state.begin_run(id, count);
+        let count = usize::try_from(count.min(MAX_BYTES as Int)).map_err(|_| WriteError::Rule(block.at))?;
+        self.cursor.state.begin_run(id, count);
         for index in 0..count {
-            if count > MAX_BYTES / 2 || self.site.state.text.len() > MAX_BYTES || self.is_spent() {
-                return Err(Obstacle::Size(block.at));
+            if count > MAX_BYTES / 2 || self.cursor.state.text.len() > MAX_BYTES || self.is_out_of_work() {
+                return Err(WriteError::Size(block.at));
             }
             self.repetition(id, index)?;
             if index == 0
-                && self.choices.rows(id).is_some_and(|rows| copy_rows(&mut self.site, id, rows, &mut self.extent))
+                && self.choices.rows(id).is_some_and(|rows| copy_rows(&mut self.cursor, id, rows, &mut self.extent))
             {
                 break;
             }
         }
         if let Repeat::Until(Some(closing)) = &block.repeat {
-            self.site.state.text.to_mut().extend(closing.bytes().chain([b'\n']));
+            self.cursor.state.text.to_mut().extend(closing.bytes().chain([b'\n']));
         }
         Ok(())
     }
 
-    fn repetition(&mut self, id: BlockId, index: usize) -> Result<(), Obstacle> {
-        let (block, start) = (&self.site.state.spec.blocks[id], self.site.state.text.len());
-        self.site.state.save();
+    fn repetition(&mut self, id: BlockId, index: usize) -> Result<(), WriteError> {
+        let (block, start) = (&self.cursor.state.spec.blocks[id], self.cursor.state.text.len());
+        self.cursor.state.save();
         let mut retry: usize = 0;
         let outcome = loop {
-            self.site.work += 1;
-            self.site.state.begin_repetition(id, index);
-            self.choices.begin_repetition(&self.site.state, id, retry);
+            self.cursor.work += 1;
+            self.cursor.state.begin_repetition(id, index);
+            self.choices.begin_repetition(&self.cursor.state, id, retry);
             let mut outcome = block.steps.iter().try_for_each(|step| self.step(step));
             if let Repeat::Until(Some(closing)) = &block.repeat
-                && starts_with_line(&self.site.state.text[start..], closing)
+                && starts_with_line(&self.cursor.state.text[start..], closing)
             {
-                outcome = Err(Obstacle::Rule(block.at));
+                outcome = Err(WriteError::Rule(block.at));
             }
-            if outcome.is_ok() || !block.repeats() || retry == C::RETRIES || self.is_spent() {
+            if outcome.is_ok() || !block.repeats() || retry == C::RETRIES || self.is_out_of_work() {
                 break outcome;
             }
             retry += 1;
-            self.site.state.restore(start);
-            self.site.state.text.to_mut().truncate(start);
+            self.cursor.state.restore(start);
+            self.cursor.state.text.to_mut().truncate(start);
         };
-        self.site.state.release();
+        self.cursor.state.release();
         outcome
     }
 
     #[inline]
-    fn step(&mut self, step: &Step) -> Result<(), Obstacle> {
+    fn step(&mut self, step: &Step) -> Result<(), WriteError> {
         match &step.node {
             Node::Value(name) => return self.value(*name, step),
-            Node::LineEnd => self.site.state.text.to_mut().push(b'\n'),
+            Node::LineEnd => self.cursor.state.text.to_mut().push(b'\n'),
             Node::Literal(literal) => self.opened_token().extend(literal.bytes()),
             Node::Block(block) => self.run(*block)?,
             Node::Either(alternatives) => {
@@ -147,13 +148,16 @@ impl<'a, C: Choices> Writer<'a, C> {
     }
 
     #[inline]
-    fn check(&self, step: &Step) -> Result<(), Obstacle> {
-        self.site.state.check(step).map_err(|breach| Obstacle::Rule(self.site.state.spec.rules[breach.rule].at))
+    fn check(&self, step: &Step) -> Result<(), WriteError> {
+        self.cursor
+            .state
+            .check(step)
+            .map_err(|violation| WriteError::Rule(self.cursor.state.spec.rules[violation.rule].at))
     }
 
     #[inline]
     fn opened_token(&mut self) -> &mut Vec<u8> {
-        let text = self.site.state.text.to_mut();
+        let text = self.cursor.state.text.to_mut();
         if text.last().is_some_and(|&last| last != b'\n') {
             text.push(b' ');
         }
@@ -161,43 +165,43 @@ impl<'a, C: Choices> Writer<'a, C> {
     }
 
     #[inline]
-    fn value(&mut self, name: NameId, step: &Step) -> Result<(), Obstacle> {
-        let (own, before) = (&self.site.state.spec.names[name], self.site.state.text.len());
-        let mut obstacle = Obstacle::Rule(own.at);
+    fn value(&mut self, name: NameId, step: &Step) -> Result<(), WriteError> {
+        let (own, before) = (&self.cursor.state.spec.names[name], self.cursor.state.text.len());
+        let mut error = WriteError::Rule(own.at);
         for attempt in 0.. {
-            self.site.work += 1;
+            self.cursor.work += 1;
             let cell = if own.is_word() {
-                let word = self.choices.word(&mut self.site, name, attempt).ok_or(obstacle)?;
-                self.site.work += word.len() / 8;
-                let text = if word.is_empty() { self.site.state.text.to_mut() } else { self.opened_token() };
+                let word = self.choices.word(&mut self.cursor, name, attempt).ok_or(error)?;
+                self.cursor.work += word.len() / 8;
+                let text = if word.is_empty() { self.cursor.state.text.to_mut() } else { self.opened_token() };
                 text.extend(&word);
                 Cell { number: word.len() as Int, start: text.len() - word.len() }
             } else {
-                let number = self.choices.number(&mut self.site, name, attempt).ok_or(obstacle)?;
+                let number = self.choices.number(&mut self.cursor, name, attempt).ok_or(error)?;
                 own.spell(number, self.opened_token());
                 Cell { number, start: before }
             };
-            self.site.state.record(name, cell);
+            self.cursor.state.record(name, cell);
             match self.check(step) {
-                Ok(()) if self.choices.keeps(&self.site.state, name) => {
+                Ok(()) if self.choices.keeps(&self.cursor.state, name) => {
                     self.extent[name] = self.extent[name].max(cell.number.abs());
                     return Ok(());
                 }
-                outcome => obstacle = outcome.err().unwrap_or(obstacle),
+                outcome => error = outcome.err().unwrap_or(error),
             }
-            self.site.state.take_back(name);
-            self.site.state.text.to_mut().truncate(before);
-            if self.is_spent() {
+            self.cursor.state.undo_record(name);
+            self.cursor.state.text.to_mut().truncate(before);
+            if self.is_out_of_work() {
                 break;
             }
         }
-        Err(obstacle)
+        Err(error)
     }
 }
 
 /// All rows but the first, which is written. It does nothing, and says so, if some value needs a closer look.
-fn copy_rows(site: &mut Site<'_>, id: BlockId, rows: &[i32], extent: &mut [Int]) -> bool {
-    let (state, spec) = (&site.state, site.state.spec);
+fn copy_rows(cursor: &mut Cursor<'_>, id: BlockId, rows: &[i32], extent: &mut [Int]) -> bool {
+    let (state, spec) = (&cursor.state, cursor.state.spec);
     let (block, count) = (&spec.blocks[id], state.runs[id].count);
     let is_line = matches!(block.steps.last(), Some(Step { node: Node::LineEnd, rules, .. }) if rules.is_empty());
     let plain_name = |step: &Step| match step.node {
@@ -210,20 +214,21 @@ fn copy_rows(site: &mut Site<'_>, id: BlockId, rows: &[i32], extent: &mut [Int])
         return false;
     }
     let rest = &rows[names.len()..];
-    let column = |place: usize| rest.chunks_exact(names.len()).map(move |row| row[place]);
+    let column = |index: usize| rest.chunks_exact(names.len()).map(move |row| row[index]);
     let ends =
-        |place: usize| column(place).fold([i32::MAX, i32::MIN], |[low, high], one| [low.min(one), high.max(one)]);
-    let ends = Vec::from_iter((0..names.len()).map(|place| ends(place).map(Int::from)));
-    if !names.iter().zip(&ends).all(|(&name, ends)| ends.iter().all(|&end| state.is_within_steady_bounds(name, end))) {
+        |index: usize| column(index).fold([i32::MAX, i32::MIN], |[low, high], one| [low.min(one), high.max(one)]);
+    let ends = Vec::from_iter((0..names.len()).map(|index| ends(index).map(Int::from)));
+    if !names.iter().zip(&ends).all(|(&name, ends)| ends.iter().all(|&end| state.is_within_invariant_bounds(name, end)))
+    {
         return false;
     }
 
-    for (place, (&name, [low, high])) in names.iter().zip(ends).enumerate() {
+    for (index, (&name, [low, high])) in names.iter().zip(ends).enumerate() {
         extent[name] = extent[name].max(high).max(-low);
-        site.state.record_all(name, column(place), rest[rest.len() - names.len() + place]);
+        cursor.state.record_all(name, column(index), rest[rest.len() - names.len() + index]);
     }
-    site.work += rest.len() + count - 1;
-    let (text, mut digits) = (site.state.text.to_mut(), itoa::Buffer::new());
+    cursor.work += rest.len() + count - 1;
+    let (text, mut digits) = (cursor.state.text.to_mut(), itoa::Buffer::new());
     text.reserve(MAX_BYTES_EACH * rest.len());
     if !is_line {
         text.push(b' ');

@@ -1,16 +1,16 @@
 //! The syntax tree of a spec.
 
+use crate::spec::error::Span;
 use crate::spec::expr::{Int, Op};
-use crate::spec::mistake::Span;
 
 pub struct Statement {
     pub indent: usize,
     pub at: Span,
     pub is_guess: bool,
-    pub says: Says,
+    pub kind: StatementKind,
 }
 
-pub enum Says {
+pub enum StatementKind {
     Layout(Vec<Item>),
     Times(Ast),
     Until(Option<String>),

@@ -2,10 +2,10 @@
 
 use super::ast::{Ast, Form};
 use super::tokens::{Token, too_many_digits};
-use crate::spec::expr::{LARGEST, Op};
-use crate::spec::mistake::{Checked, Mistake, Span};
+use crate::spec::error::{Checked, Span, SpecError};
+use crate::spec::expr::{MAX_VALUE, Op};
 
-const DEEPEST: usize = 24;
+const MAX_DEPTH: usize = 24;
 const MAX_NODES: usize = 1_000;
 const KEYWORDS: [&str; 6] = ["and", "or", "in", "mod", "times", "matches"];
 
@@ -48,9 +48,9 @@ impl<'a> Parser<'a> {
         self.rest.first().is_some_and(|(_, at)| at.start == self.last.end)
     }
 
-    pub fn expected(&self, what: &str, advice: &str) -> Mistake {
+    pub fn expected(&self, what: &str, advice: &str) -> SpecError {
         let at = self.rest.first().map_or(Span { start: self.last.end, ..self.last }, |(_, at)| *at);
-        at.mistake(format!("expected {what}"), advice)
+        at.error(format!("expected {what}"), advice)
     }
 
     pub fn close(&mut self, sign: &str) -> Checked<()> {
@@ -111,8 +111,8 @@ impl<'a> Parser<'a> {
             let mut op = Op::AtMost;
             let ordered =
                 |(_, sign): &&(_, (Op, bool))| matches!(sign.0, Op::Less | Op::AtMost) && sign.1 == *is_reversed;
-            for (place, (inner, sign)) in links.iter().take_while(ordered).enumerate() {
-                if place > 1 && !inner[0].names().is_empty() {
+            for (index, (inner, sign)) in links.iter().take_while(ordered).enumerate() {
+                if index > 1 && !inner[0].names().is_empty() {
                     pairs.extend(compared(first, (op, *is_reversed), inner)?);
                 }
                 op = if sign.0 == Op::Less { Op::Less } else { op };
@@ -185,8 +185,8 @@ impl<'a> Parser<'a> {
 
     fn signed(&mut self) -> Checked<Ast> {
         self.depth += 1;
-        let signed = if self.depth > DEEPEST {
-            self.last.fail(format!("an expression nests at most {DEEPEST} deep"), "Split it in two.")
+        let signed = if self.depth > MAX_DEPTH {
+            self.last.fail(format!("an expression nests at most {MAX_DEPTH} deep"), "Split it in two.")
         } else if self.eat("-") {
             joined(Op::Subtract, Ast::new(self.last, Form::Number(0, 0)), self.signed()?)
         } else {
@@ -209,7 +209,7 @@ impl<'a> Parser<'a> {
                     && at.end - at.start == 3
                 {
                     units = Op::Add.apply(Op::Multiply.apply(units, 1_000), *group);
-                    if units > LARGEST {
+                    if units > MAX_VALUE {
                         return Err(too_many_digits(start.to(*at)));
                     }
                     self.next();

@@ -1,9 +1,9 @@
 //! Tells what each line is, and reads it.
 
-use super::ast::{Ast, Form, Item, Says, Statement, WrittenPiece};
+use super::ast::{Ast, Form, Item, Statement, StatementKind, WrittenPiece};
 use super::expression::Parser;
 use super::tokens::{self, GUESS_MARK, Token};
-use crate::spec::mistake::{Checked, Span};
+use crate::spec::error::{Checked, Span};
 
 const VERSION: i128 = 1;
 const TAB: usize = 4;
@@ -39,14 +39,14 @@ pub fn statements(text: &str) -> Checked<Vec<Statement>> {
                 let blanks = line.chars().take_while(|character| character.is_whitespace());
                 let indent = blanks.map(|blank| if blank == '\t' { TAB } else { 1 }).sum();
                 let is_guess = comment.to_lowercase().starts_with(GUESS_MARK);
-                statements.push(Statement { indent, at, is_guess, says: read(&tokens, at, text, &layout)? });
+                statements.push(Statement { indent, at, is_guess, kind: read(&tokens, at, text, &layout)? });
             }
         }
     }
     Ok(statements)
 }
 
-fn read(tokens: &[(Token, Span)], at: Span, text: &str, layout: &[Vec<String>]) -> Checked<Says> {
+fn read(tokens: &[(Token, Span)], at: Span, text: &str, layout: &[Vec<String>]) -> Checked<StatementKind> {
     let mut parser = Parser::new(tokens, at, layout);
     let has = |wanted: &str| tokens.iter().skip(1).any(|(token, _)| token.is(wanted));
     let is_call = matches!(tokens, [(Token::Word(_), _), (Token::Sign("("), _), ..]) && !has("[");
@@ -60,42 +60,46 @@ fn read(tokens: &[(Token, Span)], at: Span, text: &str, layout: &[Vec<String>]) 
     } else if has("is") || has("are") {
         return at.fail("a rule is a formula", "Write such as `n % 2 == 0` or `distinct(a)`; `#` starts a comment.");
     }
-    let (says, advice) = if has("matches") {
+    let (kind, advice) = if has("matches") {
         (parser.matches()?, PATTERN_ADVICE)
     } else if opens_block {
-        (parser.opening()?, BLOCK_ADVICE)
+        (parser.header()?, BLOCK_ADVICE)
     } else if compares && parser.eat("const") {
         let advice = "A constant looks like `const M = 10^9 + 7`.";
         match parser.next().and_then(Token::name) {
-            Some(name) if parser.eat("==") => (Says::Constant(name.into(), parser.sum()?), advice),
+            Some(name) if parser.eat("==") => (StatementKind::Constant(name.into(), parser.sum()?), advice),
             _ => return at.fail("expected a name and `=`", advice),
         }
     } else if compares || is_call {
-        (Says::Rule(parser.condition(true)?), RULE_ADVICE)
+        (StatementKind::Rule(parser.condition(true)?), RULE_ADVICE)
     } else {
-        (Says::Layout(parser.items(text, false)?), LAYOUT_ADVICE)
+        (StatementKind::Layout(parser.items(text, false)?), LAYOUT_ADVICE)
     };
-    if parser.rest.is_empty() { Ok(says) } else { Err(parser.expected("the end of the line", advice)) }
+    if parser.rest.is_empty() { Ok(kind) } else { Err(parser.expected("the end of the line", advice)) }
 }
 
 impl Parser<'_> {
-    fn opening(&mut self) -> Checked<Says> {
-        let says = if self.eat("either") {
-            Says::Either
+    fn header(&mut self) -> Checked<StatementKind> {
+        let kind = if self.eat("either") {
+            StatementKind::Either
         } else if self.eat("if") {
-            Says::If(self.condition(true)?)
+            StatementKind::If(self.condition(true)?)
         } else if self.eat("until") {
             let missing = self.expected("`end`, or the closing line in quotes", BLOCK_ADVICE);
             match self.next() {
-                Some(Token::Quoted(closing)) => Says::Until(Some(closing.clone())),
-                Some(word) if word.is("end") || word.is("eof") => Says::Until(None),
+                Some(Token::Quoted(closing)) => StatementKind::Until(Some(closing.clone())),
+                Some(word) if word.is("end") || word.is("eof") => StatementKind::Until(None),
                 _ => return Err(missing),
             }
         } else {
             let count = self.sum()?;
-            if self.eat("times") { Says::Times(count) } else { return Err(self.expected("`times:`", BLOCK_ADVICE)) }
+            if self.eat("times") {
+                StatementKind::Times(count)
+            } else {
+                return Err(self.expected("`times:`", BLOCK_ADVICE));
+            }
         };
-        if self.eat(":") { Ok(says) } else { Err(self.expected("`:`", BLOCK_ADVICE)) }
+        if self.eat(":") { Ok(kind) } else { Err(self.expected("`:`", BLOCK_ADVICE)) }
     }
 
     fn items(&mut self, text: &str, is_group: bool) -> Checked<Vec<Item>> {
@@ -138,7 +142,7 @@ impl Parser<'_> {
         Ok(items)
     }
 
-    fn matches(&mut self) -> Checked<Says> {
+    fn matches(&mut self) -> Checked<StatementKind> {
         let mut names = vec![self.sum()?];
         while self.eat(",") {
             names.push(self.sum()?);
@@ -153,7 +157,7 @@ impl Parser<'_> {
         if is_enclosed {
             self.close(")")?;
         }
-        Ok(Says::Matches(names, alternatives))
+        Ok(StatementKind::Matches(names, alternatives))
     }
 
     fn pieces(&mut self) -> Checked<Vec<WrittenPiece>> {

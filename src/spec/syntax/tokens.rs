@@ -1,7 +1,7 @@
 //! Splits a line into tokens, in whichever way a statement spells them.
 
-use crate::spec::expr::{Int, LARGEST};
-use crate::spec::mistake::{Checked, Mistake, Span};
+use crate::spec::error::{Checked, Span, SpecError};
+use crate::spec::expr::{Int, MAX_VALUE};
 
 /// The comment with which a draft marks what it could not confirm.
 pub const GUESS_MARK: &str = "# guess";
@@ -70,8 +70,8 @@ pub fn split(line: &str, start: usize) -> Checked<(Vec<(Token, Span)>, &str)> {
     }
 }
 
-pub fn too_many_digits(at: Span) -> Mistake {
-    at.mistake("a number is at most 10^36", "Take a longer one as a string: `x matches [1-9][0-9]{0,99}`.")
+pub fn too_many_digits(at: Span) -> SpecError {
+    at.error("a number is at most 10^36", "Take a longer one as a string: `x matches [1-9][0-9]{0,99}`.")
 }
 
 impl<'a> Lexer<'a> {
@@ -180,7 +180,7 @@ impl<'a> Lexer<'a> {
         }
         let scale = if exponent < -36 { None } else { Int::checked_pow(10, exponent.max(0) as u32) };
         let units = digits.parse::<Int>().ok().zip(scale).and_then(|(units, scale)| units.checked_mul(scale));
-        let units = units.filter(|&units| units <= LARGEST).ok_or_else(|| too_many_digits(self.since(start)))?;
+        let units = units.filter(|&units| units <= MAX_VALUE).ok_or_else(|| too_many_digits(self.since(start)))?;
         Ok(Token::Number(units, (-exponent).max(0) as u32))
     }
 
@@ -200,8 +200,8 @@ impl<'a> Lexer<'a> {
             return self.since(start).fail("a pattern ends at a space", "Put a space in brackets, as in `[a-z ]`.");
         } else if let Some(quoted) = self.quoted()? {
             let is_pattern = quoted.starts_with('[') && ["]{", "]+", "]*"].iter().any(|sign| quoted.contains(sign));
-            let mistake = || self.since(start).mistake("text in quotes stands for itself", "Leave the quotes out.");
-            return if is_pattern { Err(mistake()) } else { Ok(Token::Quoted(quoted)) };
+            let error = || self.since(start).error("text in quotes stands for itself", "Leave the quotes out.");
+            return if is_pattern { Err(error()) } else { Ok(Token::Quoted(quoted)) };
         }
         let (mut letters, before): (Vec<char>, &str) = (Vec::new(), self.rest);
         if !self.eat("[") {
@@ -260,6 +260,6 @@ fn is_printable(byte: u8) -> bool {
     (b' '..=b'~').contains(&byte)
 }
 
-fn not_ascii(at: Span) -> Mistake {
-    at.mistake("an input's text is made of printable ASCII characters", "For others, write a generator.")
+fn not_ascii(at: Span) -> SpecError {
+    at.error("an input's text is made of printable ASCII characters", "For others, write a generator.")
 }

@@ -15,10 +15,10 @@ fn agree_on(seeds: std::ops::Range<u64>) {
     let (folder, specs) =
         (tempfile::tempdir().unwrap(), Vec::from_iter(seeds.clone().map(|seed| spec(&random_spec(seed)))));
     let runtime = include_str!("../cpp/runtime.h");
-    let own_part = |(place, own): (usize, &crate::spec::InputSpec)| {
-        format!("namespace spec_{place} {{{}}}\n", own.spec.as_cpp().strip_prefix(runtime).unwrap())
+    let own_part = |(index, own): (usize, &crate::spec::InputSpec)| {
+        format!("namespace spec_{index} {{{}}}\n", own.spec.as_cpp().strip_prefix(runtime).unwrap())
     };
-    let entries: String = (0..specs.len()).map(|place| format!("spec_{place}::block_0,")).collect();
+    let entries: String = (0..specs.len()).map(|index| format!("spec_{index}::block_0,")).collect();
     let choice = format!(
         "#include <cstdlib>\nbool (*all[])() = {{{entries}}};\nbool block_0() {{ return all[atoi(getenv(\"SPEC\"))](); }}\n"
     );
@@ -35,13 +35,13 @@ fn agree_on(seeds: std::ops::Range<u64>) {
     };
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let mut verdicts = [0, 0];
-    for (place, (own, seed)) in specs.iter().zip(seeds).enumerate() {
+    for (index, (own, seed)) in specs.iter().zip(seeds).enumerate() {
         let (valid, random) = (inputs(own, Some(4), 7), &mut Key::new("damaged inputs").stream(seed));
         let others = Vec::from_iter(valid.iter().cycle().take(60).map(|input| damaged(input, &PIECES, random)));
         for input in valid.iter().chain(&others) {
             let mut command = Command::new(folder.path().join("a.out"));
             let mut child =
-                command.env("SPEC", place.to_string()).stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+                command.env("SPEC", index.to_string()).stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
             child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
             let is_valid = own.spec.accepts(input.as_bytes());
             assert_eq!(

@@ -1,8 +1,8 @@
+mod boundaries;
+mod errors;
 mod exported;
-mod extremes;
 mod generating;
 mod golden;
-mod mistakes;
 mod notation;
 pub mod random_specs;
 

@@ -43,13 +43,13 @@ pub fn random_spec(seed: u64) -> String {
     let random = &mut Key::new("random specs").stream(seed);
     let mut layout = "n\n".to_owned();
     let mut rules = format!("2 <= n <= {}\n", random.pick(&[3, 10, 40]));
-    for place in 0..random.between(1, 3) {
+    for index in 0..random.between(1, 3) {
         // Each section is some seed's first.
-        let (lines, more) = if place == 0 { SECTIONS[seed as usize % SECTIONS.len()] } else { random.pick(&SECTIONS) };
+        let (lines, more) = if index == 0 { SECTIONS[seed as usize % SECTIONS.len()] } else { random.pick(&SECTIONS) };
         let (low, high) =
             random.pick(&[("0", "1"), ("1", "10^9"), ("-10^18", "10^18"), ("-7", "-3"), ("10^20", "2^70")]);
         let filled =
-            |text: &str| text.replace('@', &place.to_string()).replace("LOW", low).replace("HIGH", high) + "\n";
+            |text: &str| text.replace('@', &index.to_string()).replace("LOW", low).replace("HIGH", high) + "\n";
         layout += &filled(lines);
         rules += &filled(more);
     }
@@ -65,13 +65,13 @@ pub fn random_spec(seed: u64) -> String {
 pub fn damaged(text: &str, pieces: &[&str], random: &mut Random) -> String {
     let mut parts: Vec<&str> =
         text.split_inclusive([' ', '\n']).flat_map(|part| [part.trim_end(), &part[part.trim_end().len()..]]).collect();
-    let (place, other) = (random.below(parts.len()), random.below(parts.len()));
+    let (index, other) = (random.below(parts.len()), random.below(parts.len()));
     match random.below(5) {
-        0 => _ = parts.remove(place),
-        1 => parts[place] = parts[other],
-        2 => parts.swap(place, other),
-        3 => parts.insert(place, random.pick(pieces)),
-        _ => parts[place] = random.pick(pieces),
+        0 => _ = parts.remove(index),
+        1 => parts[index] = parts[other],
+        2 => parts.swap(index, other),
+        3 => parts.insert(index, random.pick(pieces)),
+        _ => parts[index] = random.pick(pieces),
     }
     parts.concat()
 }

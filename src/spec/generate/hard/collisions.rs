@@ -13,7 +13,7 @@ const BUCKET_COUNTS: [usize; 19] = [
     13, 29, 59, 127, 257, 541, 1_109, 2_357, 5_087, 10_273, 20_753, 42_043, 85_229, 172_933, 351_061, 712_697,
     1_447_153, 2_938_679, 5_967_347,
 ];
-const LARGEST_TABLE: usize = 1 << 24;
+const MAX_TABLE: usize = 1 << 24;
 const PERTURB_SHIFT: u32 = 5;
 /// A set looks at so many slots after each one that it jumps to.
 const LINEAR_PROBES: usize = 9;
@@ -91,7 +91,7 @@ impl Table {
         let start = range.low.max(0);
         let sizes = std::iter::successors(Some(8), |&slots| Some(self.grown(slots)));
         let beyond = if is_distinct { count } else { 0 };
-        let sizes = sizes.take_while(|&slots| slots <= LARGEST_TABLE && start + (slots + beyond) as Int <= range.high);
+        let sizes = sizes.take_while(|&slots| slots <= MAX_TABLE && start + (slots + beyond) as Int <= range.high);
         let plans = sizes.tuple_windows().filter_map(|(smaller, slots)| {
             let (least, most) = (self.capacity(smaller) + 1, self.capacity(slots) - 1);
             let path = if is_distinct { least } else { (count / 2).clamp(least, most) };

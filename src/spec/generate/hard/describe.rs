@@ -1,28 +1,28 @@
-//! Says in one line what a designed input holds.
+//! Says in one line what a chooser input holds.
 
 use itertools::Itertools;
 
-use super::designed::{Designed, Wish};
-use super::genes::Mix;
+use super::chooser::{DesignChooser, NamePlan};
+use super::parameters::Mix;
 use super::values::Values;
 use crate::spec::expr::Int;
-use crate::spec::generate::lettering::Lettering;
-use crate::spec::generate::traits::Role;
+use crate::spec::generate::analysis::Role;
+use crate::spec::generate::string_shapes::StringShape;
 use crate::spec::input_spec::InputSpec;
 use crate::spec::model::{Kind, NameId};
 
-pub struct Outcome<'a> {
-    pub own: &'a InputSpec,
-    pub designed: &'a Designed<'a>,
+pub struct Summary<'a> {
+    pub parsed: &'a InputSpec,
+    pub chooser: &'a DesignChooser<'a>,
     /// The greatest magnitude of each name.
     pub extent: &'a [Int],
 }
 
-impl Outcome<'_> {
+impl Summary<'_> {
     pub fn line(&self) -> String {
-        let names = (0..self.extent.len()).filter(|&name| self.designed.wishes[name].granted > 0);
+        let names = (0..self.extent.len()).filter(|&name| self.chooser.plans[name].as_planned > 0);
         let sizes = names.clone().filter_map(|name| self.amount(name)).unique().join(", ");
-        let mixes = self.designed.mixes.iter().filter_map(|mix| {
+        let mixes = self.chooser.mixes.iter().filter_map(|mix| {
             Some(match mix {
                 Mix::Random => return None,
                 Mix::InPhases => "each kind of line after the other".to_owned(),
@@ -41,51 +41,52 @@ impl Outcome<'_> {
         let counts = (0..self.extent.len()).filter(|&name| self.is_count(name));
         let greatest = counts.clone().map(|name| self.extent[name]).max().unwrap_or(0);
         let chosen = counts.into_iter().find(|&name| self.extent[name] >= greatest / 10);
-        chosen.map_or((String::new(), 0), |name| (self.own.spec.names[name].label(), self.extent[name] as u64))
+        chosen.map_or((String::new(), 0), |name| (self.parsed.spec.names[name].label(), self.extent[name] as u64))
     }
 
     fn is_count(&self, name: NameId) -> bool {
-        let is_free = self.own.spec.length_names(name).is_empty() && self.own.bounds.ranges[name].only().is_none();
-        self.own.analysis.traits[name].role != Role::Value && is_free
+        let is_free =
+            self.parsed.spec.length_names(name).is_empty() && self.parsed.bounds.ranges[name].only().is_none();
+        self.parsed.analysis.facts[name].role != Role::Value && is_free
     }
 
     /// Of a count, or of a number that occurs once.
     fn amount(&self, name: NameId) -> Option<String> {
-        let (wish, own) = (&self.designed.wishes[name], &self.own.spec.names[name]);
+        let (plan, declared) = (&self.chooser.plans[name], &self.parsed.spec.names[name]);
         if self.is_count(name) {
-            let sign = if wish.granted > 1 { "≤" } else { "=" };
-            return Some(format!("{} {sign} {}", own.label(), own.readable(self.extent[name])));
+            let sign = if plan.as_planned > 1 { "≤" } else { "=" };
+            return Some(format!("{} {sign} {}", declared.label(), declared.readable(self.extent[name])));
         }
-        self.is_single(name).then(|| format!("{} = {}", own.label(), own.readable(wish.latest)))
+        self.is_single(name).then(|| format!("{} = {}", declared.label(), declared.readable(plan.latest)))
     }
 
     fn is_single(&self, name: NameId) -> bool {
-        let is_number = matches!(self.own.spec.names[name].kind, Kind::Number(_));
-        is_number && self.own.spec.loops_around(name).all(|block| self.designed.runs[block].1 == 1)
+        let is_number = matches!(self.parsed.spec.names[name].kind, Kind::Number(_));
+        is_number && self.parsed.spec.loops_around(name).all(|block| self.chooser.runs[block].1 == 1)
     }
 
     fn shape(&self, name: NameId) -> Option<String> {
-        let (wish, text) = (&self.designed.wishes[name], &self.own.spec.names[name].text);
-        let Wish { values, lettering, form, order, follows, granted, strayed, latest, .. } = wish;
-        let is_level = values.is_constant() && *values != Values::BucketCount && self.own.bounds.is_steady[name];
+        let (plan, text) = (&self.chooser.plans[name], &self.parsed.spec.names[name].text);
+        let NamePlan { values, string_shape, topology, order, follows, as_planned, off_plan, latest, .. } = plan;
+        let is_level = values.is_constant() && *values != Values::BucketCount && self.parsed.bounds.is_invariant[name];
         let shape = match follows {
             // What mostly could not be had is not claimed.
-            _ if strayed >= granted || self.is_single(name) => return None,
+            _ if off_plan >= as_planned || self.is_single(name) => return None,
             Some(first) if *first == name => {
                 let (other, vertices) =
-                    (&self.own.spec.names[name + 1].text, self.extent[name].max(self.extent[name + 1]));
-                let is_tree = (wish.edges.len() as Int) <= vertices;
-                let more = if is_tree || form.is_whole() { "" } else { " with more edges" };
-                format!("{text}–{other} {}{more}{}", form.describe(is_tree), order.describe())
+                    (&self.parsed.spec.names[name + 1].text, self.extent[name].max(self.extent[name + 1]));
+                let is_tree = (plan.edges.len() as Int) <= vertices;
+                let more = if is_tree || topology.is_whole() { "" } else { " with more edges" };
+                format!("{text}–{other} {}{more}{}", topology.describe(is_tree), order.describe())
             }
             Some(_) => return None,
-            None if *lettering != Lettering::Random => format!("{text} {}", lettering.describe()),
+            None if *string_shape != StringShape::Random => format!("{text} {}", string_shape.describe()),
             None if *values == Values::Random => return None,
-            None if is_level && *strayed == 0 && self.extent[name] == latest.abs() => {
-                format!("every {text} = {}", self.own.spec.names[name].readable(*latest))
+            None if is_level && *off_plan == 0 && self.extent[name] == latest.abs() => {
+                format!("every {text} = {}", self.parsed.spec.names[name].readable(*latest))
             }
             None => format!("{text} {}", values.describe()),
         };
-        Some(if *strayed > 0 { format!("{shape}, where the rules allow") } else { shape })
+        Some(if *off_plan > 0 { format!("{shape}, where the rules allow") } else { shape })
     }
 }

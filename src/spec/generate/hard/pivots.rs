@@ -14,18 +14,18 @@ pub struct Pivot {
 impl Pivot {
     /// A permutation of `0..count`.
     pub fn ranks(self, count: usize) -> Vec<usize> {
-        let (mut places, mut first) = (Vec::from_iter(0..count), 0);
+        let (mut indices, mut first) = (Vec::from_iter(0..count), 0);
         while first + 2 < count {
             let (middle, last) = ((first + count - 1) / 2, count - 1);
             first += usize::from(self.is_median);
             if self.moves_to_end {
-                places.swap(middle, last);
+                indices.swap(middle, last);
             }
-            places.swap(first, if self.moves_to_end { last } else { middle });
+            indices.swap(first, if self.moves_to_end { last } else { middle });
             first += 1;
         }
         let mut ranks = vec![0; count];
-        places.into_iter().enumerate().for_each(|(rank, place)| ranks[place] = rank);
+        indices.into_iter().enumerate().for_each(|(rank, index)| ranks[index] = rank);
         ranks
     }
 }

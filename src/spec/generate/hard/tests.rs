@@ -5,8 +5,8 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use itertools::Itertools;
 
-use super::genes::Choice;
-use super::networks::{Form, Order, PATH};
+use super::graph_shapes::{Order, PATH, Topology};
+use super::parameters::Choice;
 use super::pivots::Pivot;
 use super::values::Values;
 use crate::model::Design;
@@ -27,9 +27,9 @@ fn made(own: &InputSpec, design: &Design, size: usize) -> Option<(String, String
 /// Each choice goes to the first gene after the last that has it.
 fn design(own: &InputSpec, choices: &[Choice]) -> Design {
     let mut wanted = choices.iter().peekable();
-    let taken = own.repertoire().genes.iter().map(|gene| {
-        let place = wanted.peek().and_then(|&choice| gene.options.iter().position(|option| option == choice));
-        place.inspect(|_| _ = wanted.next()).unwrap_or(0) as u8
+    let taken = own.design_space().parameters.iter().map(|param| {
+        let index = wanted.peek().and_then(|&choice| param.options.iter().position(|option| option == choice));
+        index.inspect(|_| _ = wanted.next()).unwrap_or(0) as u8
     });
     let design = Design(taken.collect());
     assert!(wanted.next().is_none());
@@ -83,7 +83,7 @@ fn an_input_is_described_by_what_it_holds() {
     assert_eq!(made(&own, &colliding, 5).unwrap().1, "n = 5, q = 5; random values");
 
     let own = spec(COLOURED_TREES);
-    let chosen = design(&own, &[Choice::Size(Size::Root), Choice::Form(PATH), Choice::Order(Order::Backward)]);
+    let chosen = design(&own, &[Choice::Size(Size::Root), Choice::Topology(PATH), Choice::Order(Order::Backward)]);
     assert_eq!(
         made(&own, &chosen, usize::MAX).unwrap().1,
         "t = 100, n ≤ 1,997, k ≤ 1,997; u–v a path, listed backward"
@@ -101,9 +101,9 @@ fn comparisons(values: &mut [usize], pivot: Pivot) -> usize {
     let (value, mut low, mut high) = (values[middle], 0, last);
     if pivot.moves_to_end {
         values.swap(middle, last);
-        for place in 0..=last {
-            if values[place] <= value {
-                values.swap(low, place);
+        for index in 0..=last {
+            if values[index] <= value {
+                values.swap(low, index);
                 low += 1;
             }
         }
@@ -127,9 +127,9 @@ fn each_order_is_quadratic_for_its_quicksort() {
     }
 }
 
-fn roads(form: Form, order: Order) -> Vec<Vec<(usize, u64)>> {
+fn roads(topology: Topology, order: Order) -> Vec<Vec<(usize, u64)>> {
     let own = spec(ROADS);
-    let (text, _) = made(&own, &design(&own, &[Choice::Form(form), Choice::Order(order)]), usize::MAX).unwrap();
+    let (text, _) = made(&own, &design(&own, &[Choice::Topology(topology), Choice::Order(order)]), usize::MAX).unwrap();
     let mut neighbours = vec![Vec::new(); 2_001];
     for (u, v, w) in text.split_whitespace().skip(2).map(|token| token.parse::<usize>().unwrap()).tuples() {
         neighbours[u].push((v, w as u64));
@@ -161,11 +161,11 @@ fn scans(neighbours: &[Vec<(usize, u64)>], has_heap: bool) -> usize {
 
 #[test]
 fn graphs_are_slow_for_a_queue_and_for_a_heap_without_a_stale_check() {
-    let random = roads(Form::Random, Order::Built);
+    let random = roads(Topology::Random, Order::Built);
     assert!(scans(&random, false) < 20_000 && scans(&random, true) < 20_000);
-    assert!(scans(&roads(Form::Ripple, Order::Built), false) > 2_000 * 2_000);
-    assert!(scans(&roads(Form::Strip, Order::Shuffled), false) > 100_000);
-    assert!(scans(&roads(Form::Fan, Order::Built), true) > 1_000 * 1_000);
+    assert!(scans(&roads(Topology::AntiSpfa, Order::Built), false) > 2_000 * 2_000);
+    assert!(scans(&roads(Topology::NarrowGrid, Order::Shuffled), false) > 100_000);
+    assert!(scans(&roads(Topology::AntiDijkstra, Order::Built), true) > 1_000 * 1_000);
 }
 
 #[test]

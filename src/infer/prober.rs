@@ -15,11 +15,11 @@ use crate::spec::Int;
 
 /// For one set of rules: inputs that are made, and those of them that the validator is asked about.
 const DRAWS: u64 = 40;
-const QUESTIONS: usize = 6;
+const MAX_QUERIES: usize = 6;
 /// Inputs that keep every claim, to see whether the validator has rules beyond them.
-const OBEDIENT_DRAWS: u64 = 12;
+const CONFORMING_DRAWS: u64 = 12;
 
-pub struct Inquiry<'a> {
+pub struct Prober<'a> {
     pub guess: Guess<'a>,
     pub validator: &'a dyn Validator,
     /// The bounds that its complaints gave, by the token and the direction.
@@ -28,7 +28,7 @@ pub struct Inquiry<'a> {
     pub large_probes: usize,
 }
 
-impl Inquiry<'_> {
+impl Prober<'_> {
     fn accepts(&mut self, input: &str) -> Result<bool> {
         let is_valid = self.validator.accepts(input)?;
         if is_valid {
@@ -42,7 +42,7 @@ impl Inquiry<'_> {
         answers.find(|answer| !matches!(answer, Ok(false))).unwrap_or(Ok(false))
     }
 
-    pub fn settle(&mut self) -> Result<()> {
+    pub fn refine(&mut self) -> Result<()> {
         let vars = 0..self.guess.values.len();
         vars.clone().try_for_each(|var| self.find_letters(var).and_then(|()| self.find_bounds(var, false)))?;
         vars.clone().try_for_each(|var| self.find_formula(var))?;
@@ -97,7 +97,7 @@ impl Inquiry<'_> {
             }
         }
         let hidden = self.hidden_rules()?;
-        let is_mostly_refused = 3 * hidden.len() as u64 > OBEDIENT_DRAWS;
+        let is_mostly_refused = 3 * hidden.len() as u64 > CONFORMING_DRAWS;
         let about = |var: Var| claims.iter().filter(|claim| claim.vars().contains(&var)).cloned().collect_vec();
         let on_lists = claims.iter().filter(|claim| claim.list_of().is_some()).cloned().collect_vec();
         let with_stronger = |claim: &Claim| {
@@ -111,12 +111,12 @@ impl Inquiry<'_> {
                 continue;
             }
             let Some(spec) = self.guess.variant(&self.guess.loosened(), &kept) else { continue };
-            let mut questions: usize = 0;
+            let mut queries: usize = 0;
             for input in inputs(&spec, DRAWS) {
                 let broken =
                     self.guess.claims.iter().positions(|tested| !tested.reader.accepts(input.as_bytes())).collect_vec();
-                questions += usize::from(!broken.is_empty());
-                if questions > QUESTIONS {
+                queries += usize::from(!broken.is_empty());
+                if queries > MAX_QUERIES {
                     break;
                 } else if !broken.is_empty() && !self.accepts(&input)? {
                     let claims = &self.guess.claims;
@@ -145,7 +145,7 @@ impl Inquiry<'_> {
     fn hidden_rules(&mut self) -> Result<Vec<String>> {
         let mut kinds: Vec<String> = Vec::new();
         if let Some(spec) = self.guess.variant(&self.guess.loosened(), &self.guess.rules()) {
-            for input in inputs(&spec, OBEDIENT_DRAWS) {
+            for input in inputs(&spec, CONFORMING_DRAWS) {
                 if !self.accepts(&input)? {
                     kinds.extend(self.kind_of_complaint(&input)?);
                 }

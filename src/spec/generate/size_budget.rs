@@ -1,47 +1,47 @@
 //! Keeps an input to a size, where its counts could multiply far past any real test.
 
-use super::writer::Site;
+use super::writer::Cursor;
 use crate::spec::bounds::{Interval, View, length_of};
 use crate::spec::expr::{Expr, Int, Op};
 use crate::spec::model::{BlockId, Kind, NameId, Node, Repeat};
 
 /// In bytes, of a case with no cap on its counts, and of many tests that share it equally.
-const MOST: Int = 32 << 20;
+const MAX_BUDGET: Int = 32 << 20;
 const MAX_SHARED: Int = 4 << 20;
 const PER_UNIT_OF_CAP: Int = 300;
-const LEAST: Int = 4_000;
+const MIN_BUDGET: Int = 4_000;
 
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct SizeBudget {
     pub bytes: Int,
     /// Repetitions get equal shares. Otherwise the first takes what it likes.
     pub is_fair: bool,
 }
 
-impl Room {
+impl SizeBudget {
     pub fn new(cap: Int, is_fair: bool) -> Self {
-        Self { bytes: cap.saturating_mul(PER_UNIT_OF_CAP).clamp(LEAST, MOST), is_fair }
+        Self { bytes: cap.saturating_mul(PER_UNIT_OF_CAP).clamp(MIN_BUDGET, MAX_BUDGET), is_fair }
     }
 
     /// For one repetition of a block.
-    fn share(self, site: &Site<'_>, block: BlockId) -> Int {
-        let sharers = site.state.spec.outward(block).map(|outer| site.state.runs[outer].count.max(1) as Int);
+    fn share(self, cursor: &Cursor<'_>, block: BlockId) -> Int {
+        let sharers = cursor.state.spec.outward(block).map(|outer| cursor.state.runs[outer].count.max(1) as Int);
         match sharers.fold(1, |a, b| Op::Multiply.apply(a, b)) {
             1 => self.bytes,
             sharers if self.is_fair => self.bytes.min(MAX_SHARED) / sharers,
-            _ if site.state.text.len() as Int > MAX_SHARED => 0,
-            _ => self.bytes - site.state.text.len() as Int,
+            _ if cursor.state.text.len() as Int > MAX_SHARED => 0,
+            _ => self.bytes - cursor.state.text.len() as Int,
         }
     }
 
     /// The values of a count with which its block still fits, or else the least.
-    pub fn fit(self, site: &Site<'_>, name: NameId, range: Interval) -> Interval {
-        let (block, view) = (site.state.spec.block_of(name), site.narrower.view(&site.state, name));
+    pub fn fit(self, cursor: &Cursor<'_>, name: NameId, range: Interval) -> Interval {
+        let (block, view) = (cursor.state.spec.block_of(name), cursor.narrower.view(&cursor.state, name));
         if range.only().is_some() {
             return range;
         }
-        let share = self.share(site, block);
-        let fits = |value: Int| least_bytes(&View { supposed: Some(value), ..view }, block) <= share;
+        let share = self.share(cursor, block);
+        let fits = |value: Int| least_bytes(&View { assumed: Some(value), ..view }, block) <= share;
         if fits(range.high) {
             return range;
         }
@@ -54,10 +54,10 @@ impl Room {
     }
 
     /// Of an `until` block.
-    pub fn repetitions(self, site: &Site<'_>, block: BlockId) -> Int {
-        let spec = site.state.spec;
-        let each = least_bytes(&View::new(spec, &site.narrower.bounds.ranges, 0), block);
-        self.share(site, spec.blocks[block].place.block).min(MAX_SHARED) / each.max(1)
+    pub fn repetitions(self, cursor: &Cursor<'_>, block: BlockId) -> Int {
+        let spec = cursor.state.spec;
+        let each = least_bytes(&View::new(spec, &cursor.narrower.bounds.ranges, 0), block);
+        self.share(cursor, spec.blocks[block].loc.block).min(MAX_SHARED) / each.max(1)
     }
 }
 

@@ -10,13 +10,13 @@ pub struct Span {
 }
 
 #[derive(Debug)]
-pub struct Mistake {
+pub struct SpecError {
     at: Span,
     message: String,
     advice: String,
 }
 
-pub type Checked<T> = Result<T, Mistake>;
+pub type Checked<T> = Result<T, SpecError>;
 
 #[derive(Default)]
 pub struct Source {
@@ -29,12 +29,12 @@ impl Span {
         Self { start: self.start.min(last.start), end: self.end.max(last.end) }
     }
 
-    pub fn mistake(self, message: impl Into<String>, advice: impl Into<String>) -> Mistake {
-        Mistake { at: self, message: message.into(), advice: advice.into() }
+    pub fn error(self, message: impl Into<String>, advice: impl Into<String>) -> SpecError {
+        SpecError { at: self, message: message.into(), advice: advice.into() }
     }
 
     pub fn fail<T>(self, message: impl Into<String>, advice: impl Into<String>) -> Checked<T> {
-        Err(self.mistake(message, advice))
+        Err(self.error(message, advice))
     }
 }
 
@@ -48,13 +48,13 @@ impl Source {
     }
 
     /// The line, a caret under the place, and the advice.
-    pub fn error(&self, Mistake { at, message, advice }: Mistake) -> Error {
+    pub fn render(&self, SpecError { at, message, advice }: SpecError) -> Error {
         let before = self.text[..at.start].rsplit('\n').next().unwrap_or_default();
         let line = self.text[at.start - before.len()..].lines().next().unwrap_or_default().replace('\t', " ");
         let (number, column) = (self.line_number(at), before.chars().count() + 1);
         let width = |text: &str| console::measure_text_width(&text.replace('\t', " "));
         let carets = " ".repeat(width(before)) + &"^".repeat(width(self.excerpt(at)).max(1));
-        let place = format!("{}: line {number}, column {column}", self.file);
-        Error::Usage(format!("{place}: {message}\n    {}\n    {carets}\n{advice}", line.trim_end()))
+        let position = format!("{}: line {number}, column {column}", self.file);
+        Error::Usage(format!("{position}: {message}\n    {}\n    {carets}\n{advice}", line.trim_end()))
     }
 }

@@ -2,24 +2,24 @@
 
 use crate::spec::bounds::Interval;
 use crate::spec::expr::Int;
-use crate::spec::generate::graphs::{Builder, Demands, Filling, Tree, parent};
+use crate::spec::generate::graphs::{Builder, ExtraEdges, GraphRules, Tree, parent};
 use crate::spec::generate::numbers::within;
 use crate::support::random::Random;
 
 const STRIP_ROWS: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum Topology {
     Random,
     /// A spanning tree, and how the other edges are drawn.
-    Grown(Tree, Filling),
+    Grown(Tree, ExtraEdges),
     /// A light path, and a dearer edge from the start to each vertex on it, the farthest first. A queue-based
     /// Bellman–Ford then moves each gain along the path by one vertex a round.
-    Ripple,
+    AntiSpfa,
     /// A long grid whose rungs are light and whose rails are random, against the same.
-    Strip,
+    NarrowGrid,
     /// Ever better ways to one vertex with many edges, which a Dijkstra without its stale check scans for each.
-    Fan,
+    AntiDijkstra,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,26 +33,26 @@ pub enum Order {
     Relabelled,
 }
 
-pub const PATH: Form = Form::Grown(Tree::Path, Filling::Near);
-pub const STAR: Form = Form::Grown(Tree::Star, Filling::Any);
+pub const PATH: Topology = Topology::Grown(Tree::Path, ExtraEdges::Near);
+pub const STAR: Topology = Topology::Grown(Tree::Star, ExtraEdges::Any);
 
-pub const FORMS: [Form; 16] = [
-    Form::Random,
+pub const TOPOLOGIES: [Topology; 16] = [
+    Topology::Random,
     PATH,
     STAR,
-    Form::Ripple,
-    Form::Fan,
-    Form::Strip,
-    Form::Grown(Tree::Caterpillar, Filling::Near),
-    Form::Grown(Tree::Broom, Filling::Near),
-    Form::Grown(Tree::Binary, Filling::Any),
-    Form::Grown(Tree::Path, Filling::Cycle),
-    Form::Grown(Tree::Comb, Filling::Grid),
-    Form::Grown(Tree::Spider, Filling::Layers),
-    Form::Grown(Tree::Path, Filling::Clique),
-    Form::Grown(Tree::Deep, Filling::Near),
-    Form::Grown(Tree::Star, Filling::Bipartite),
-    Form::Grown(Tree::Path, Filling::Repeats),
+    Topology::AntiSpfa,
+    Topology::AntiDijkstra,
+    Topology::NarrowGrid,
+    Topology::Grown(Tree::Caterpillar, ExtraEdges::Near),
+    Topology::Grown(Tree::Broom, ExtraEdges::Near),
+    Topology::Grown(Tree::Binary, ExtraEdges::Any),
+    Topology::Grown(Tree::Path, ExtraEdges::Cycle),
+    Topology::Grown(Tree::Comb, ExtraEdges::Grid),
+    Topology::Grown(Tree::Spider, ExtraEdges::Layers),
+    Topology::Grown(Tree::Path, ExtraEdges::Clique),
+    Topology::Grown(Tree::Deep, ExtraEdges::Near),
+    Topology::Grown(Tree::Star, ExtraEdges::Bipartite),
+    Topology::Grown(Tree::Path, ExtraEdges::Repeats),
 ];
 
 pub const ORDERS: [Order; 7] = {
@@ -64,26 +64,28 @@ pub const ORDERS: [Order; 7] = {
 pub type Edge = ([Int; 2], Option<Int>);
 
 /// The same, by the vertices' places.
-type Bone = ([u32; 2], Option<Int>);
+type IndexedEdge = ([u32; 2], Option<Int>);
 
-pub struct Network {
-    pub form: Form,
+pub struct GraphDesign {
+    pub topology: Topology,
     pub order: Order,
-    pub demands: Demands,
+    pub required: GraphRules,
     pub vertices: Interval,
     pub weights: Interval,
 }
 
-impl Network {
+impl GraphDesign {
     /// `None` if the demands leave no room for so many edges.
     pub fn edges(&self, count: usize, random: &mut Random) -> Option<Vec<Edge>> {
         let all = (self.vertices.width() + 1).min(count as Int + 1) as usize;
         // These forms need two edges for each vertex.
-        let used = if self.form.is_weighted() && !self.demands.is_connected { all.min(count / 2 + 1) } else { all };
-        let (mut skeleton, filling) = self.skeleton(used, count + 1 - used, random);
+        let used =
+            if self.topology.is_weighted() && !self.required.is_connected { all.min(count / 2 + 1) } else { all };
+        let (mut skeleton, extra) = self.skeleton(used, count + 1 - used, random);
         skeleton.truncate(count);
-        let mut builder = Builder::starting_with(self.demands, skeleton.iter().map(|(ends, _)| *ends).collect(), count);
-        builder.fill(filling, used, self.demands.is_acyclic, random)?;
+        let mut builder =
+            Builder::starting_with(self.required, skeleton.iter().map(|(ends, _)| *ends).collect(), count);
+        builder.fill(extra, used, self.required.is_acyclic, random)?;
 
         let mut labels = Vec::from_iter((0..used).map(|vertex| self.vertices.low + vertex as Int));
         // The last vertex is often the goal.
@@ -95,12 +97,12 @@ impl Network {
             Order::Relabelled if used > 2 => random.shuffle(&mut labels[1..used - 1]),
             _ => {}
         }
-        let spare = self.form.is_weighted().then_some(self.weights.high);
+        let spare = self.topology.is_weighted().then_some(self.weights.high);
         let weights = skeleton.iter().map(|(_, weight)| *weight).chain(std::iter::repeat(spare));
         let is_turned = matches!(self.order, Order::Turned | Order::BackwardTurned);
-        let labelled = |(ends, weight): Bone| {
+        let labelled = |(ends, weight): IndexedEdge| {
             let [a, b] = ends.map(|end| labels[end as usize]);
-            (if self.demands.rises.map_or(is_turned, |rises| rises == (a > b)) { [b, a] } else { [a, b] }, weight)
+            (if self.required.rises.map_or(is_turned, |rises| rises == (a > b)) { [b, a] } else { [a, b] }, weight)
         };
         let mut edges = Vec::from_iter(builder.edges.into_iter().zip(weights).map(labelled));
         match self.order {
@@ -112,23 +114,23 @@ impl Network {
     }
 
     /// It spans the vertices, has at most `spare` edges more than a tree, and leads from lower vertices to higher.
-    fn skeleton(&self, vertices: usize, spare: usize, random: &mut Random) -> (Vec<Bone>, Filling) {
+    fn skeleton(&self, vertices: usize, spare: usize, random: &mut Random) -> (Vec<IndexedEdge>, ExtraEdges) {
         let (light, heavy) = (self.weights.nearest(1), self.weights.high);
         let steps = ((heavy - light) / 2).clamp(0, vertices as Int) as usize;
         let edge = |from: usize, to: usize, weight: Int| ([from as u32, to as u32], Some(weight));
         let mut edges = Vec::new();
-        match self.form {
-            Form::Grown(tree, filling) => {
+        match self.topology {
+            Topology::Grown(tree, extra) => {
                 let measures = (vertices.div_ceil(2), vertices.isqrt());
                 let branch = |child: usize| ([parent(tree, child, measures, random) as u32, child as u32], None);
-                return ((1..vertices).map(branch).collect(), filling);
+                return ((1..vertices).map(branch).collect(), extra);
             }
-            Form::Ripple | Form::Random => {
+            Topology::AntiSpfa | Topology::Random => {
                 let farthest = (heavy / (light.abs() + 1)).clamp(0, (spare + 1).min(vertices - 1) as Int) as usize;
                 edges.extend((2..=farthest).rev().map(|to| edge(0, to, (light + 1) * to as Int)));
                 edges.extend((1..vertices).map(|to| edge(to - 1, to, light)));
             }
-            Form::Strip => {
+            Topology::NarrowGrid => {
                 let (rails, mut spare) = (Interval::new(light, heavy), spare);
                 for to in 1..vertices {
                     let has_rung = !to.is_multiple_of(STRIP_ROWS);
@@ -141,7 +143,7 @@ impl Network {
                     }
                 }
             }
-            Form::Fan => {
+            Topology::AntiDijkstra => {
                 let ways = (vertices.saturating_sub(1) / 2).min(spare + 1).min(steps);
                 let hub = if ways == 0 { 0 } else { ways + 1 };
                 edges.extend((1..=ways).map(|way| edge(0, way, light + way as Int)));
@@ -149,31 +151,34 @@ impl Network {
                 edges.extend((hub + 1..vertices).map(|leaf| edge(hub, leaf, heavy)));
             }
         }
-        (edges, Filling::Near)
+        (edges, ExtraEdges::Near)
     }
 }
 
-impl Form {
+impl Topology {
     pub fn is_weighted(self) -> bool {
-        matches!(self, Self::Ripple | Self::Strip | Self::Fan)
+        matches!(self, Self::AntiSpfa | Self::NarrowGrid | Self::AntiDijkstra)
     }
 
     /// Whether its name covers the edges beyond a tree.
     pub fn is_whole(self) -> bool {
-        !matches!(self, Self::Grown(_, Filling::Any | Filling::Near | Filling::Bipartite | Filling::Repeats))
+        !matches!(
+            self,
+            Self::Grown(_, ExtraEdges::Any | ExtraEdges::Near | ExtraEdges::Bipartite | ExtraEdges::Repeats)
+        )
     }
 
     /// `is_tree` if it has no edge beyond one.
     pub fn describe(self, is_tree: bool) -> &'static str {
         match self {
             Self::Random => "random",
-            Self::Ripple => "a light path with dearer shortcuts from its start",
-            Self::Strip => "a long, narrow grid",
-            Self::Fan => "ever shorter ways to a vertex with many edges",
-            Self::Grown(_, Filling::Grid) if !is_tree => "a grid",
-            Self::Grown(_, Filling::Layers) if !is_tree => "layers",
-            Self::Grown(_, Filling::Clique) if !is_tree => "a clique with a tail",
-            Self::Grown(_, Filling::Cycle) if !is_tree => "a cycle with chords",
+            Self::AntiSpfa => "a light path with dearer shortcuts from its start",
+            Self::NarrowGrid => "a long, narrow grid",
+            Self::AntiDijkstra => "ever shorter ways to a vertex with many edges",
+            Self::Grown(_, ExtraEdges::Grid) if !is_tree => "a grid",
+            Self::Grown(_, ExtraEdges::Layers) if !is_tree => "layers",
+            Self::Grown(_, ExtraEdges::Clique) if !is_tree => "a clique with a tail",
+            Self::Grown(_, ExtraEdges::Cycle) if !is_tree => "a cycle with chords",
             Self::Grown(Tree::Path, _) => "a path",
             Self::Grown(Tree::Star, _) => "a star",
             Self::Grown(Tree::Caterpillar, _) => "a caterpillar",

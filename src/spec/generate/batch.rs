@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::graphs::{self, Demands};
-use super::numbers::{Habit, arrange, distinct_rising};
+use super::graphs::{self, GraphRules};
+use super::numbers::{Distribution, arrange, distinct_rising};
 use super::terrain::Position;
 use crate::spec::bounds::Interval;
 use crate::spec::column::Numbers;
@@ -12,7 +12,7 @@ use crate::spec::model::{BlockId, GraphKind, NameId, Property, RuleId, Spec};
 use crate::spec::state::State;
 use crate::support::random::Random;
 
-pub struct Listing {
+pub struct Batch {
     /// In the order of the input.
     pub names: Vec<NameId>,
     /// Those that it meets. With none, it only gives shape to pairs that look like edges.
@@ -20,27 +20,27 @@ pub struct Listing {
     /// The blocks between the names and the rules.
     blocks: Vec<BlockId>,
     count: Expr,
-    form: Form,
+    kind: BatchKind,
 }
 
-enum Form {
+enum BatchKind {
     List {
         is_distinct: bool,
         is_falling: Option<bool>,
     },
     /// With the range of each name.
     Tuples(Vec<(Expr, Expr)>),
-    Graph(Demands, (Expr, Expr)),
+    Graph(GraphRules, (Expr, Expr)),
 }
 
-impl Listing {
+impl Batch {
     /// No name is in two. `is_free` tells the names that may take any value of one range.
     pub fn all(spec: &Spec, is_free: &dyn Fn(NameId) -> bool) -> Vec<Self> {
         let in_graphs = spec.lists().filter(|(property, ..)| matches!(property, Property::Graph(..)));
         let in_graphs = in_graphs
-            .filter_map(|(_, names, rule)| Self::graph(spec, spec.rules[rule].place.block, [names[0], names[1]]));
+            .filter_map(|(_, names, rule)| Self::graph(spec, spec.rules[rule].loc.block, [names[0], names[1]]));
         let in_lists = spec.lists().filter_map(|(property, names, rule)| {
-            let scope = spec.rules[rule].place.block;
+            let scope = spec.rules[rule].loc.block;
             match (property, names) {
                 (Property::Distinct, &[a, b]) if spec.look_like_edges(a, b) => Self::graph(spec, scope, [a, b]),
                 _ if !names.iter().all(|&name| is_free(name)) => None,
@@ -50,41 +50,40 @@ impl Listing {
                 (Property::Distinct, _) => {
                     let names = names.iter().copied().sorted().dedup().collect_vec();
                     let ranges = names.iter().map(|&name| spec.written_range(scope, name)).collect::<Option<_>>()?;
-                    Self::new(spec, scope, names, vec![rule], Form::Tuples(ranges))
+                    Self::new(spec, scope, names, vec![rule], BatchKind::Tuples(ranges))
                 }
                 _ => None,
             }
         });
         let unruled = (0..spec.names.len()).tuple_windows().filter(|&(a, b)| spec.look_like_edges(a, b));
-        let unruled = unruled.filter_map(|(a, b)| Self::graph(spec, spec.blocks[spec.block_of(a)].place.block, [a, b]));
+        let unruled = unruled.filter_map(|(a, b)| Self::graph(spec, spec.blocks[spec.block_of(a)].loc.block, [a, b]));
         let mut all: Vec<Self> = Vec::new();
-        for listing in in_graphs.chain(in_lists).chain(unruled) {
-            if all.iter().all(|other| other.names.iter().all(|name| !listing.names.contains(name))) {
-                all.push(listing);
+        for batch in in_graphs.chain(in_lists).chain(unruled) {
+            if all.iter().all(|other| other.names.iter().all(|name| !batch.names.contains(name))) {
+                all.push(batch);
             }
         }
         all
     }
 
-    fn new(spec: &Spec, scope: BlockId, names: Vec<NameId>, rules: Vec<RuleId>, form: Form) -> Option<Self> {
+    fn new(spec: &Spec, scope: BlockId, names: Vec<NameId>, rules: Vec<RuleId>, kind: BatchKind) -> Option<Self> {
         let (count, blocks) =
             (spec.values_in(scope, names[0])?, spec.between(scope, spec.block_of(names[0])).collect());
-        let is_ready = |expr: &Expr| {
-            expr.names().iter().all(|&name| spec.names[name].place.order < spec.names[names[0]].place.order)
-        };
-        let ranges = match &form {
-            Form::List { .. } => &[],
-            Form::Tuples(ranges) => &ranges[..],
-            Form::Graph(_, range) => std::slice::from_ref(range),
+        let is_ready =
+            |expr: &Expr| expr.names().iter().all(|&name| spec.names[name].loc.order < spec.names[names[0]].loc.order);
+        let ranges = match &kind {
+            BatchKind::List { .. } => &[],
+            BatchKind::Tuples(ranges) => &ranges[..],
+            BatchKind::Graph(_, range) => std::slice::from_ref(range),
         };
         let are_ready = ranges.iter().all(|(low, high)| is_ready(low) && is_ready(high));
-        are_ready.then_some(Self { names, rules, blocks, count, form })
+        are_ready.then_some(Self { names, rules, blocks, count, kind })
     }
 
     fn list(spec: &Spec, scope: BlockId, name: NameId) -> Option<Self> {
         let (mut is_distinct, mut is_falling, mut rules) = (false, None, Vec::new());
         for (property, _, rule) in
-            spec.lists().filter(|(_, names, rule)| *names == [name] && spec.rules[*rule].place.block == scope)
+            spec.lists().filter(|(_, names, rule)| *names == [name] && spec.rules[*rule].loc.block == scope)
         {
             match property {
                 Property::Sorted { is_falling: falls } => is_falling = Some(*falls),
@@ -92,19 +91,19 @@ impl Listing {
             }
             rules.push(rule);
         }
-        Self::new(spec, scope, vec![name], rules, Form::List { is_distinct, is_falling })
+        Self::new(spec, scope, vec![name], rules, BatchKind::List { is_distinct, is_falling })
     }
 
     fn graph(spec: &Spec, scope: BlockId, ends: [NameId; 2]) -> Option<Self> {
-        let (mut demands, mut rules, [from, to]) =
-            (Demands::default(), Vec::new(), [ends[0].min(ends[1]), ends[0].max(ends[1])]);
-        for (property, names, rule) in spec.lists().filter(|(.., rule)| spec.rules[*rule].place.block == scope) {
+        let (mut required, mut rules, [from, to]) =
+            (GraphRules::default(), Vec::new(), [ends[0].min(ends[1]), ends[0].max(ends[1])]);
+        for (property, names, rule) in spec.lists().filter(|(.., rule)| spec.rules[*rule].loc.block == scope) {
             match property {
                 _ if names != [from, to] && names != [to, from] => continue,
-                Property::Graph(GraphKind::Tree | GraphKind::Connected, ..) => demands.is_connected = true,
-                Property::Graph(GraphKind::Acyclic, ..) => (demands.is_acyclic, demands.has_no_loops) = (true, true),
-                Property::Graph(GraphKind::Simple, ..) => (demands.is_simple, demands.has_no_loops) = (true, true),
-                Property::Distinct => demands.is_distinct = true,
+                Property::Graph(GraphKind::Tree | GraphKind::Connected, ..) => required.is_connected = true,
+                Property::Graph(GraphKind::Acyclic, ..) => (required.is_acyclic, required.has_no_loops) = (true, true),
+                Property::Graph(GraphKind::Simple, ..) => (required.is_simple, required.has_no_loops) = (true, true),
+                Property::Distinct => required.is_distinct = true,
                 _ => continue,
             }
             rules.push(rule);
@@ -113,13 +112,13 @@ impl Listing {
             let Expr::Binary(op @ (Op::Less | Op::AtMost | Op::Differ), a, b) = test else { continue };
             let (&Expr::Value(a), &Expr::Value(b)) = (&**a, &**b) else { continue };
             if [a.min(b), a.max(b)] == [from, to] {
-                demands.has_no_loops |= *op != Op::AtMost;
+                required.has_no_loops |= *op != Op::AtMost;
                 if *op != Op::Differ {
-                    demands.rises = Some(a == from);
+                    required.rises = Some(a == from);
                 }
             }
         }
-        Self::new(spec, scope, vec![from, to], rules, Form::Graph(demands, spec.vertex_range(scope, from, to)?))
+        Self::new(spec, scope, vec![from, to], rules, BatchKind::Graph(required, spec.vertex_range(scope, from, to)?))
     }
 
     /// Of the value that comes next.
@@ -135,13 +134,13 @@ impl Listing {
     }
 
     pub fn is_graph(&self) -> bool {
-        matches!(self.form, Form::Graph(..))
+        matches!(self.kind, BatchKind::Graph(..))
     }
 
     /// With the range of its vertices.
-    pub fn network(&self, state: &State<'_>) -> Option<(Demands, Interval)> {
-        let Form::Graph(demands, vertices) = &self.form else { return None };
-        Some((*demands, range_in(state, vertices)?))
+    pub fn rules_and_vertices(&self, state: &State<'_>) -> Option<(GraphRules, Interval)> {
+        let BatchKind::Graph(required, vertices) = &self.kind else { return None };
+        Some((*required, range_in(state, vertices)?))
     }
 
     pub fn count(&self, state: &State<'_>) -> Int {
@@ -149,41 +148,47 @@ impl Listing {
     }
 
     /// Row after row. `range` is that of the first name. `None` where the rules cannot be met.
-    pub fn draw(&self, state: &State<'_>, range: Interval, habits: &[Habit], random: &mut Random) -> Option<Numbers> {
-        let (count, habit) = (self.count(state) as usize, &habits[self.names[0]]);
+    pub fn draw(
+        &self,
+        state: &State<'_>,
+        range: Interval,
+        distributions: &[Distribution],
+        random: &mut Random,
+    ) -> Option<Numbers> {
+        let (count, dist) = (self.count(state) as usize, &distributions[self.names[0]]);
 
-        match &self.form {
-            Form::Graph(demands, vertices) => {
-                graphs::edges(*demands, range_in(state, vertices)?, count, habit.is_plain, random)
+        match &self.kind {
+            BatchKind::Graph(required, vertices) => {
+                graphs::edges(*required, range_in(state, vertices)?, count, dist.is_plain, random)
             }
-            Form::List { is_distinct, is_falling } => {
+            BatchKind::List { is_distinct, is_falling } => {
                 let mut values = match is_distinct {
-                    true => distinct_rising(habit.window(range, count as Int - 1), count, random)?,
+                    true => distinct_rising(dist.window(range, count as Int - 1), count, random)?,
                     false => (0..count)
-                        .map(|index| habit.draw(range, Position::in_list(index, count), &[], random))
+                        .map(|index| dist.draw(range, Position::in_list(index, count), &[], random))
                         .sorted_unstable()
                         .collect(),
                 };
                 match is_falling {
                     Some(true) => values.reverse(),
                     Some(false) => {}
-                    None => arrange(&mut values, habit, random),
+                    None => arrange(&mut values, dist, random),
                 }
                 Some(Numbers::from_iter(values))
             }
-            Form::Tuples(ranges) => {
+            BatchKind::Tuples(ranges) => {
                 let ranges: Vec<Interval> = ranges.iter().map(|range| range_in(state, range)).collect::<Option<_>>()?;
                 let size = |windows: &[Interval]| {
                     windows.iter().fold(1, |size, one| Op::Multiply.apply(size, one.width() + 1))
                 };
                 let widened = |least: Int| {
                     let names = self.names.iter().zip(&ranges);
-                    names.map(|(&name, &range)| habits[name].window(range, least)).collect_vec()
+                    names.map(|(&name, &range)| distributions[name].window(range, least)).collect_vec()
                 };
                 let windows =
                     (0..40).map(|bits| widened((1 << bits) - 1)).find(|windows| size(windows) >= count as Int)?;
                 let mut cells = distinct_rising(Interval::new(0, size(&windows) - 1), count, random)?;
-                arrange(&mut cells, habit, random);
+                arrange(&mut cells, dist, random);
                 let mut rows: Vec<Int> = Vec::with_capacity(count * windows.len());
                 for mut cell in cells {
                     for window in &windows {

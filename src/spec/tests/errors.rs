@@ -19,7 +19,7 @@ fn a_mistake_has_its_line_a_caret_and_a_suggestion() {
 
 #[test]
 fn each_kind_of_mistake_is_named() {
-    for (text, place, words) in [
+    for (text, position, words) in [
         ("", "line 1", "no layout line"),
         ("version 2\nn", "line 1", "only version 1"),
         ("p\n2 <= p <= 10^30\nprime(p)", "line 3", "up to 2^64"),
@@ -68,7 +68,7 @@ fn each_kind_of_mistake_is_named() {
     ] {
         let said = complaint(text);
         assert!(
-            said.starts_with(&format!("input.spec: {place}")) && said.contains(words) && said.contains('^'),
+            said.starts_with(&format!("input.spec: {position}")) && said.contains(words) && said.contains('^'),
             "{text}\n{said}"
         );
     }

@@ -4,7 +4,7 @@ use super::terrain::{Position, Terrain};
 use crate::support::random::Random;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Lettering {
+pub enum StringShape {
     Random,
     FirstLetter,
     LastLetter,
@@ -23,9 +23,9 @@ pub enum Lettering {
     Grid(Terrain),
 }
 
-use Lettering::*;
+use StringShape::*;
 
-pub const OF_STRINGS: [Lettering; 13] = [
+pub const OF_STRINGS: [StringShape; 13] = [
     Random,
     FirstLetter,
     OtherAtEnd,
@@ -41,7 +41,7 @@ pub const OF_STRINGS: [Lettering; 13] = [
     ThueMorse { is_complement: true },
 ];
 
-pub const OF_GRIDS: [Lettering; 8] = [
+pub const OF_GRIDS: [StringShape; 8] = [
     Grid(Terrain::Scattered(0)),
     Grid(Terrain::Snake),
     Grid(Terrain::Scattered(100)),
@@ -52,7 +52,7 @@ pub const OF_GRIDS: [Lettering; 8] = [
     Grid(Terrain::Chequered),
 ];
 
-impl Lettering {
+impl StringShape {
     /// `row` is given for a grid, with the number of rows.
     pub fn word(self, letters: &[u8], length: usize, row: Option<(usize, usize)>, random: &mut Random) -> Vec<u8> {
         let two = |is_second: bool| letters[usize::from(is_second) % letters.len()];

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::listing::Listing;
+use super::batch::Batch;
 use crate::spec::bounds::Bounds;
 use crate::spec::expr::{Expr, Int, Op};
 use crate::spec::model::{BlockId, Kind, NameId, Property, RuleId, Spec};
 
 /// A bound of other values that can be larger than this is no size.
-pub const LARGEST_SIZE: Int = 10_000_000;
+pub const MAX_SIZE: Int = 10_000_000;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Role {
@@ -23,7 +23,7 @@ pub enum Role {
 }
 
 #[derive(Default)]
-pub struct Traits {
+pub struct NameFacts {
     pub role: Role,
     /// `x % modulus == remainder`
     pub stride: Option<(Expr, Expr)>,
@@ -34,14 +34,14 @@ pub struct Traits {
     /// The totals that count one of its values or characters.
     pub quotas: Vec<(NameId, Expr)>,
     /// The rules on lists that are met value by value, since no listing meets them.
-    pub watched: Vec<RuleId>,
+    pub list_rules: Vec<RuleId>,
     /// Its listing, and its place among that one's names.
-    pub listed: Option<(usize, usize)>,
+    pub batched: Option<(usize, usize)>,
 }
 
 pub struct Analysis {
-    pub traits: Vec<Traits>,
-    pub listings: Vec<Listing>,
+    pub facts: Vec<NameFacts>,
+    pub batches: Vec<Batch>,
     /// Whether a block is one of several tests.
     pub is_test: Vec<bool>,
 }
@@ -54,56 +54,56 @@ impl Role {
 
 impl Analysis {
     pub fn repeats_tests(&self, spec: &Spec, block: BlockId) -> bool {
-        let is_of_tests = |count: &Expr| count.names().iter().any(|&name| self.traits[name].role == Role::Tests);
+        let is_of_tests = |count: &Expr| count.names().iter().any(|&name| self.facts[name].role == Role::Tests);
         self.is_test[block] && spec.blocks[block].count().is_none_or(is_of_tests)
     }
 
     pub fn of(spec: &Spec, bounds: &Bounds) -> Self {
-        let mut traits = Vec::from_iter((0..spec.names.len()).map(|name| Traits::of(spec, name)));
-        let is_size = |&name: &NameId| bounds.ranges[name].high <= LARGEST_SIZE;
-        let bounding = (0..traits.len()).flat_map(|name| spec.bounding(name)).collect_vec();
-        bounding.iter().copied().filter(is_size).for_each(|size| traits[size].role = Role::Size);
-        let ends = (0..traits.len()).tuple_windows().filter(|&(from, to)| spec.look_like_edges(from, to));
+        let mut facts = Vec::from_iter((0..spec.names.len()).map(|name| NameFacts::of(spec, name)));
+        let is_size = |&name: &NameId| bounds.ranges[name].high <= MAX_SIZE;
+        let bounding = (0..facts.len()).flat_map(|name| spec.bounding(name)).collect_vec();
+        bounding.iter().copied().filter(is_size).for_each(|size| facts[size].role = Role::Size);
+        let ends = (0..facts.len()).tuple_windows().filter(|&(from, to)| spec.look_like_edges(from, to));
         let vertices = ends.flat_map(|(from, _)| spec.bounding(from)).filter(is_size);
-        counts(spec).into_iter().chain(vertices).for_each(|count| traits[count].role = Role::Count);
+        counts(spec).into_iter().chain(vertices).for_each(|count| facts[count].role = Role::Count);
         let holds_count = |block: BlockId| {
-            let is_count = |name: NameId| traits[name].role.is_count() && !spec.names[name].is_word();
+            let is_count = |name: NameId| facts[name].role.is_count() && !spec.names[name].is_word();
             spec.blocks[block].repeats()
-                && (0..traits.len()).any(|name| is_count(name) && spec.encloses(block, spec.block_of(name)))
+                && (0..facts.len()).any(|name| is_count(name) && spec.encloses(block, spec.block_of(name)))
         };
         let is_test = Vec::from_iter((0..spec.blocks.len()).map(holds_count));
         // Lists of neighbours have counts too, but their number bounds what they hold.
         let tests = spec.blocks.iter().zip(&is_test).filter(|(_, is_test)| **is_test);
         for name in tests.flat_map(|(block, _)| block.count()).flat_map(Expr::names) {
             if !bounding.contains(&name) {
-                traits[name].role = Role::Tests;
+                facts[name].role = Role::Tests;
             }
         }
         let is_free = |name: NameId| {
-            let own = &traits[name];
-            bounds.is_steady[name]
+            let own = &facts[name];
+            bounds.is_invariant[name]
                 && bounds.totals[name].is_empty()
                 && own.role == Role::Value
                 && own.stride.is_none()
                 && !own.is_prime
                 && own.branches.is_empty()
         };
-        let listings = Listing::all(spec, &is_free);
-        for (id, listing) in listings.iter().enumerate() {
-            listing.names.iter().enumerate().for_each(|(place, &name)| traits[name].listed = Some((id, place)));
+        let batches = Batch::all(spec, &is_free);
+        for (id, batch) in batches.iter().enumerate() {
+            batch.names.iter().enumerate().for_each(|(column, &name)| facts[name].batched = Some((id, column)));
         }
         for (property, names, rule) in
-            spec.lists().filter(|(.., rule)| !listings.iter().any(|one| one.rules.contains(rule)))
+            spec.lists().filter(|(.., rule)| !batches.iter().any(|one| one.rules.contains(rule)))
         {
             match property {
-                Property::Among | Property::Sorted { .. } => traits[names[0]].watched.push(rule),
+                Property::Among | Property::Sorted { .. } => facts[names[0]].list_rules.push(rule),
                 Property::Distinct | Property::Permutation => {
-                    traits[*names.iter().max().unwrap_or(&0)].watched.push(rule)
+                    facts[*names.iter().max().unwrap_or(&0)].list_rules.push(rule)
                 }
                 Property::Graph(..) => {}
             }
         }
-        Self { traits, listings, is_test }
+        Self { facts, batches, is_test }
     }
 }
 
@@ -118,20 +118,20 @@ fn counts(spec: &Spec) -> Vec<NameId> {
     counts
 }
 
-impl Traits {
+impl NameFacts {
     fn of(spec: &Spec, name: NameId) -> Self {
-        let (mut traits, own) = (Self::default(), Expr::Value(name));
-        for (test, _) in spec.conditions().filter(|(_, rule)| rule.place.order == spec.names[name].place.order) {
+        let (mut facts, own) = (Self::default(), Expr::Value(name));
+        for (test, _) in spec.conditions().filter(|(_, rule)| rule.loc.order == spec.names[name].loc.order) {
             match test {
-                Expr::Prime(inner) => traits.is_prime |= **inner == own,
-                Expr::Balanced(_) => traits.is_balanced = true,
-                Expr::Binary(Op::Or, ..) => traits.branches.push(test.operands(Op::Or).into_iter().cloned().collect()),
+                Expr::Prime(inner) => facts.is_prime |= **inner == own,
+                Expr::Balanced(_) => facts.is_balanced = true,
+                Expr::Binary(Op::Or, ..) => facts.branches.push(test.operands(Op::Or).into_iter().cloned().collect()),
                 Expr::Binary(Op::Equal, left, remainder) => {
                     if let Expr::Binary(Op::Remainder, value, modulus) = &**left
                         && **value == own
                         && !modulus.names().contains(&name)
                     {
-                        traits.stride = Some(((**modulus).clone(), (**remainder).clone()));
+                        facts.stride = Some(((**modulus).clone(), (**remainder).clone()));
                     }
                 }
                 _ => {}
@@ -140,16 +140,16 @@ impl Traits {
         for &total in &spec.names[name].totals {
             match &spec.names[total].kind {
                 Kind::Total { term: Expr::Occurrences(_, letter), .. } => {
-                    traits.quotas.push((total, Expr::Number((*letter).into())))
+                    facts.quotas.push((total, Expr::Number((*letter).into())))
                 }
                 Kind::Total { term: Expr::Binary(Op::Equal, left, value), .. }
                     if **left == own && !spec.names[name].is_word() =>
                 {
-                    traits.quotas.push((total, (**value).clone()));
+                    facts.quotas.push((total, (**value).clone()));
                 }
                 _ => {}
             }
         }
-        traits
+        facts
     }
 }

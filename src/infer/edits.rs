@@ -13,48 +13,48 @@ const MAX_NUMBERS: usize = 14;
 const MAX_WORDS: usize = 6;
 /// A count stands early on its line.
 const COUNTS_ON_A_LINE: usize = 5;
-const LONGEST_TAIL: usize = 3;
+const MAX_TAIL: usize = 3;
 /// So few may not tell one count from another.
 const FEW_SAMPLES: usize = 3;
 
 #[derive(Default)]
-pub struct Nearby {
+pub struct ValidEdits {
     pub valid: Vec<String>,
     /// Whether an input may end after any of its tests, if that is known.
     pub is_open_ended: Option<bool>,
 }
 
-pub fn ask(samples: &[&str], validator: &dyn Validator) -> Result<Nearby> {
+pub fn ask(samples: &[&str], validator: &dyn Validator) -> Result<ValidEdits> {
     let small = samples.iter().copied().filter(|text| (2..=MAX_EDITED_BYTES).contains(&text.len())).collect_vec();
     // The smallest may be too plain to show anything.
     let edited = small.iter().take(MAX_EDITED_SAMPLES - 1).chain(small.last()).copied().dedup().collect_vec();
-    let mut nearby = Nearby::default();
+    let mut edits = ValidEdits::default();
     for text in edited {
-        if is_lax(text, validator)? {
-            return Ok(Nearby::default());
+        if is_lenient(text, validator)? {
+            return Ok(ValidEdits::default());
         }
         let other_end = first_valid(other_ends(text), validator)?;
-        nearby.is_open_ended = nearby.is_open_ended.max(Some(other_end.is_some()));
-        nearby.valid.extend(other_end);
-        nearby.valid.extend(Some(with_other_tokens(text, validator)?).filter(|other| other != text));
+        edits.is_open_ended = edits.is_open_ended.max(Some(other_end.is_some()));
+        edits.valid.extend(other_end);
+        edits.valid.extend(Some(with_other_tokens(text, validator)?).filter(|other| other != text));
     }
     if let (Some(text), ..=FEW_SAMPLES) = (small.last(), samples.len()) {
-        nearby.valid.extend(with_a_line_less(text, validator)?);
+        edits.valid.extend(with_a_line_less(text, validator)?);
     }
-    Ok(nearby)
+    Ok(edits)
 }
 
 /// For each of the first numbers: one less, without a line that it may count.
 fn with_a_line_less(text: &str, validator: &dyn Validator) -> Result<Vec<String>> {
     let lines = text.lines().collect_vec();
     let header = lines[0].split(' ').collect_vec();
-    let counts = header.iter().enumerate().take(COUNTS_ON_A_LINE).filter_map(|(place, token)| {
-        Some((place, token.parse::<usize>().ok().filter(|count| (1..lines.len()).contains(count))?))
+    let counts = header.iter().enumerate().take(COUNTS_ON_A_LINE).filter_map(|(index, token)| {
+        Some((index, token.parse::<usize>().ok().filter(|count| (1..lines.len()).contains(count))?))
     });
     let counts = counts.collect_vec();
-    let shorter = |&(place, count): &(usize, usize)| {
+    let shorter = |&(index, count): &(usize, usize)| {
         let (mut tokens, less) = (header.clone(), (count - 1).to_string());
-        tokens[place] = &less;
+        tokens[index] = &less;
         // Its block ends after some of the others, or last.
         let ends = counts.iter().map(|(_, other)| other + count).chain([count, count + 1, lines.len() - 1]);
         let without =
@@ -65,7 +65,7 @@ fn with_a_line_less(text: &str, validator: &dyn Validator) -> Result<Vec<String>
 }
 
 /// A validator that does not count lines or numbers would make every count look like none.
-fn is_lax(text: &str, validator: &dyn Validator) -> Result<bool> {
+fn is_lenient(text: &str, validator: &dyn Validator) -> Result<bool> {
     let ends_in_numbers = text.lines().next_back().is_some_and(|line| line.split(' ').all(is_number));
     let last = text.split_whitespace().next_back().unwrap_or_default();
     let longer_line = ends_in_numbers.then(|| format!("{} {last}\n", text.trim_end()));
@@ -77,7 +77,7 @@ fn is_number(token: &str) -> bool {
 }
 
 fn other_ends(text: &str) -> Vec<String> {
-    let starts = text.rmatch_indices('\n').skip(1).take(LONGEST_TAIL).map(|(end, _)| end + 1);
+    let starts = text.rmatch_indices('\n').skip(1).take(MAX_TAIL).map(|(end, _)| end + 1);
     [0].into_iter().chain(starts).map(|start| format!("{text}{}", &text[start..])).collect()
 }
 

@@ -5,14 +5,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use itertools::Itertools;
 
+use super::analysis::{Analysis, Role};
+use super::batch::Batch;
 use super::family::Family;
-use super::listing::Listing;
-use super::numbers::{Habit, Shape, Size, Window, spread, within};
-use super::room::Room;
+use super::numbers::{Distribution, Shape, Size, Window, spread, within};
+use super::size_budget::SizeBudget;
 use super::terrain::Position;
-use super::traits::{Analysis, Role};
 use super::words;
-use super::writer::{Choices, MAX_BYTES, Site};
+use super::writer::{Choices, Cursor, MAX_BYTES};
 use crate::spec::bounds::{Interval, length_of};
 use crate::spec::column::{Cell, Numbers};
 use crate::spec::expr::{Expr, Int};
@@ -27,18 +27,18 @@ const NUDGES_TO_A_PRIME: usize = 3_200;
 const REDRAWS: usize = 12;
 /// The weight of an alternative is drawn from these. A weight of 0 leaves it out of the case altogether.
 const WEIGHTS: [usize; 7] = [0, 1, 4, 4, 4, 4, 16];
-const REMEMBERED: usize = 16;
+const MAX_REMEMBERED: usize = 16;
 /// Statements with no count of their tests seldom mean more.
 const MAX_UNCOUNTED: Int = 1_000;
 
-pub struct Aimed<'a> {
+pub struct SwarmChooser<'a> {
     spec: &'a Spec,
     analysis: &'a Analysis,
     pub random: &'a mut Random,
     family: Family,
     pub cap: Int,
-    pub room: Room,
-    pub habits: Vec<Habit>,
+    pub budget: SizeBudget,
+    pub distributions: Vec<Distribution>,
     /// Each test draws new habits.
     varies: bool,
     /// How often each alternative is taken.
@@ -47,24 +47,24 @@ pub struct Aimed<'a> {
     pub retry: usize,
     pub first_attempt: Int,
     /// The rows of each listing.
-    listed: Vec<Numbers>,
+    batched: Vec<Numbers>,
     /// For each rule, hashes of the rows so far.
     seen: Vec<HashSet<u64>>,
     earlier: Vec<Int>,
     earlier_word: Option<NameId>,
 }
 
-impl<'a> Aimed<'a> {
+impl<'a> SwarmChooser<'a> {
     pub fn new(spec: &'a Spec, analysis: &'a Analysis, family: Family, cap: Int, random: &'a mut Random) -> Self {
         let is_plain = family == Family::Uniform;
-        let mut aimed = Self {
-            room: Room::new(cap, is_plain || random.percent(60)),
+        let mut swarm = Self {
+            budget: SizeBudget::new(cap, is_plain || random.percent(60)),
             varies: random.percent(70),
             weights: spec.blocks.iter().map(|_| if is_plain { 1 } else { random.pick(&WEIGHTS) }).collect(),
-            habits: Vec::new(),
+            distributions: Vec::new(),
             retry: 0,
             first_attempt: 0,
-            listed: vec![Numbers::default(); analysis.listings.len()],
+            batched: vec![Numbers::default(); analysis.batches.len()],
             seen: vec![HashSet::new(); spec.rules.len()],
             earlier: Vec::new(),
             earlier_word: None,
@@ -74,35 +74,35 @@ impl<'a> Aimed<'a> {
             family,
             cap,
         };
-        aimed.habits = vec![Habit::new(family, Window::Whole, aimed.random); spec.names.len()];
-        aimed.draw_habits(ROOT);
-        aimed
+        swarm.distributions = vec![Distribution::new(family, Window::Whole, swarm.random); spec.names.len()];
+        swarm.draw_distributions(ROOT);
+        swarm
     }
 
-    fn draw_habits(&mut self, block: BlockId) {
-        let (shared, traits) = (Window::draw(self.family, self.random), &self.analysis.traits);
-        let names = (0..traits.len()).filter(|&name| self.spec.encloses(block, self.spec.block_of(name)));
+    fn draw_distributions(&mut self, block: BlockId) {
+        let (shared, facts) = (Window::draw(self.family, self.random), &self.analysis.facts);
+        let names = (0..facts.len()).filter(|&name| self.spec.encloses(block, self.spec.block_of(name)));
         for name in names.clone() {
-            self.habits[name] = Habit::new(self.family, shared, self.random);
-            if traits[name].role == Role::Tests && self.family != Family::Uniform {
-                self.habits[name].size =
+            self.distributions[name] = Distribution::new(self.family, shared, self.random);
+            if facts[name].role == Role::Tests && self.family != Family::Uniform {
+                self.distributions[name].size =
                     self.random.pick(&[Size::Least, Size::Least, Size::Least, Size::Few, Size::Few, Size::Most]);
             }
         }
         if self.family == Family::Lopsided {
-            let counts = names.filter(|&name| traits[name].role.is_count()).collect_vec();
+            let counts = names.filter(|&name| facts[name].role.is_count()).collect_vec();
             if let Some(&large) = counts.get(self.random.below(counts.len())) {
-                self.habits[large].size = Size::Most;
+                self.distributions[large].size = Size::Most;
             }
         }
     }
 
     /// Where the next value may lie, in one branch of each `or`.
     #[inline]
-    fn range(&mut self, site: &mut Site<'_>, name: NameId) -> Option<Interval> {
-        let mut range = site.narrower.range(&site.state, name, self.room.is_fair && self.retry == 0);
-        for branches in &self.analysis.traits[name].branches {
-            let view = site.narrower.view(&site.state, name);
+    fn range(&mut self, cursor: &mut Cursor<'_>, name: NameId) -> Option<Interval> {
+        let mut range = cursor.narrower.range(&cursor.state, name, self.budget.is_fair && self.retry == 0);
+        for branches in &self.analysis.facts[name].branches {
+            let view = cursor.narrower.view(&cursor.state, name);
             let parts = branches.iter().map(|branch| range & view.allowed_by(branch));
             let open = parts.filter(|part| !part.is_empty()).collect_vec();
             range = *open.get(self.random.below(open.len()))?;
@@ -111,13 +111,12 @@ impl<'a> Aimed<'a> {
     }
 
     /// With the counts capped.
-    fn sized(&mut self, site: &Site<'_>, name: NameId, range: Interval) -> Option<Interval> {
-        match self.analysis.traits[name].role {
+    fn sized(&mut self, cursor: &Cursor<'_>, name: NameId, range: Interval) -> Option<Interval> {
+        match self.analysis.facts[name].role {
             Role::Value => None,
-            Role::Size => {
-                (self.habits[name].settle(20, 4) > 0 || self.family == Family::Uniform).then(|| range.capped(self.cap))
-            }
-            Role::Count | Role::Tests => Some(self.room.fit(site, name, range.capped(self.cap))),
+            Role::Size => (self.distributions[name].fixed_choice(20, 4) > 0 || self.family == Family::Uniform)
+                .then(|| range.capped(self.cap)),
+            Role::Count | Role::Tests => Some(self.budget.fit(cursor, name, range.capped(self.cap))),
         }
     }
 
@@ -128,60 +127,60 @@ impl<'a> Aimed<'a> {
     }
 
     #[inline(always)]
-    fn listed_value(&mut self, site: &mut Site<'_>, name: NameId) -> Option<Int> {
-        let (id, place) = self.analysis.traits[name].listed?;
-        let listing = &self.analysis.listings[id];
-        let position = listing.position(&site.state).wrapping_mul(listing.names.len()).wrapping_add(place);
+    fn batched_value(&mut self, cursor: &mut Cursor<'_>, name: NameId) -> Option<Int> {
+        let (id, column) = self.analysis.facts[name].batched?;
+        let batch = &self.analysis.batches[id];
+        let position = batch.position(&cursor.state).wrapping_mul(batch.names.len()).wrapping_add(column);
         if position == 0 {
-            self.listed[id] = self.listed_rows(site, listing).unwrap_or_default();
+            self.batched[id] = self.batched_rows(cursor, batch).unwrap_or_default();
         }
-        self.listed[id].get(position)
+        self.batched[id].get(position)
     }
 
     #[cold]
-    fn listed_rows(&mut self, site: &mut Site<'_>, listing: &Listing) -> Option<Numbers> {
-        let (name, count) = (listing.names[0], listing.count(&site.state));
-        let is_wanted =
-            !listing.rules.is_empty() || !self.habits[name].is_plain && self.habits[name].settle(21, 2) == 0;
-        site.work += if self.retry > 0 { count as usize } else { 0 };
-        let range = self.range(site, name)?;
+    fn batched_rows(&mut self, cursor: &mut Cursor<'_>, batch: &Batch) -> Option<Numbers> {
+        let (name, count) = (batch.names[0], batch.count(&cursor.state));
+        let is_wanted = !batch.rules.is_empty()
+            || !self.distributions[name].is_plain && self.distributions[name].fixed_choice(21, 2) == 0;
+        cursor.work += if self.retry > 0 { count as usize } else { 0 };
+        let range = self.range(cursor, name)?;
         if !is_wanted || count > MAX_BYTES as Int / 2 {
             return None;
         }
-        listing.draw(&site.state, range, &self.habits, self.random)
+        batch.draw(&cursor.state, range, &self.distributions, self.random)
     }
 
-    /// `wish` may pick the first attempt from its range.
+    /// `preferred` may pick the first attempt from its range.
     pub fn fresh_number(
         &mut self,
-        site: &mut Site<'_>,
+        cursor: &mut Cursor<'_>,
         name: NameId,
         attempt: usize,
-        wish: impl FnOnce(Interval, &mut Random) -> Option<Int>,
+        preferred: impl FnOnce(Interval, &mut Random) -> Option<Int>,
     ) -> Option<Int> {
-        let traits = &self.analysis.traits[name];
-        let nudges = if traits.is_prime { NUDGES_TO_A_PRIME } else { NUDGES };
-        let range = self.range(site, name)?;
+        let facts = &self.analysis.facts[name];
+        let nudges = if facts.is_prime { NUDGES_TO_A_PRIME } else { NUDGES };
+        let range = self.range(cursor, name)?;
         if attempt > nudges + REDRAWS {
             return None;
         }
-        let range = match self.watched_range(site, name, range) {
+        let range = match self.range_by_list_rules(cursor, name, range) {
             Ok(range) => range,
             Err(settled) => return settled.map(|cell| cell.number),
         };
-        let sized = self.sized(site, name, range);
+        let sized = self.sized(cursor, name, range);
         let range = sized.unwrap_or(range);
         let nudged = self.first_attempt + (attempt as Int + 1) / 2 * if attempt % 2 == 1 { 1 } else { -1 };
         let mut value = match attempt {
             0 if self.retry > 2 && self.retry % 2 == 1 => within(range, self.random),
-            0 if sized.is_some() => self.habits[name].size(range, self.random),
-            0 => wish(range, self.random).unwrap_or_else(|| self.drawn_value(site, name, range)),
-            _ if range.only().is_some() && traits.branches.is_empty() => return None,
-            _ if attempt <= nudges && traits.branches.is_empty() => range.nearest(nudged),
+            0 if sized.is_some() => self.distributions[name].size(range, self.random),
+            0 => preferred(range, self.random).unwrap_or_else(|| self.drawn_value(cursor, name, range)),
+            _ if range.only().is_some() && facts.branches.is_empty() => return None,
+            _ if attempt <= nudges && facts.branches.is_empty() => range.nearest(nudged),
             _ => within(range, self.random),
         };
-        for (total, counted) in &traits.quotas {
-            let (allowed, counted) = (self.quota(site, name, *total, None), site.state.eval(counted));
+        for (total, counted) in &facts.quotas {
+            let (allowed, counted) = (self.quota(cursor, name, *total, None), cursor.state.eval(counted));
             if allowed.low > 0 {
                 return Some(counted);
             } else if allowed.high == 0 && value == counted {
@@ -189,42 +188,47 @@ impl<'a> Aimed<'a> {
                 value += if goes_up { 1 } else { -1 };
             }
         }
-        value = self.on_stride(&site.state, name, value, range);
+        value = self.on_stride(&cursor.state, name, value, range);
         if attempt == 0 {
             self.first_attempt = value;
             match self.earlier.len() {
                 _ if sized.is_some() => {}
-                ..REMEMBERED => self.earlier.push(value),
-                _ => self.earlier[1 + site.work % (REMEMBERED - 1)] = value,
+                ..MAX_REMEMBERED => self.earlier.push(value),
+                _ => self.earlier[1 + cursor.work % (MAX_REMEMBERED - 1)] = value,
             }
         }
         Some(value)
     }
 
-    fn drawn_value(&mut self, site: &Site<'_>, name: NameId, range: Interval) -> Int {
-        let (position, habit) = (self.position(&site.state, name), &self.habits[name]);
+    fn drawn_value(&mut self, cursor: &Cursor<'_>, name: NameId, range: Interval) -> Int {
+        let (position, dist) = (self.position(&cursor.state, name), &self.distributions[name]);
         // Decimals are often rounder than they may be.
         let places = self.spec.names[name].places() as usize;
-        let zeros = if places == 0 || habit.is_plain { 0 } else { habit.settle(22, places + 2).min(places) };
-        let grain = if zeros == 0 { 1 } else { Int::pow(10, zeros as u32) };
-        let coarse = if grain == 1 { range } else { range.over(Interval::point(grain)) };
+        let zeros = if places == 0 || dist.is_plain { 0 } else { dist.fixed_choice(22, places + 2).min(places) };
+        let unit = if zeros == 0 { 1 } else { Int::pow(10, zeros as u32) };
+        let coarse = if unit == 1 { range } else { range.over(Interval::point(unit)) };
         if coarse.is_empty() {
             within(range, self.random)
         } else {
-            grain * habit.draw(coarse, position, &self.earlier, self.random)
+            unit * dist.draw(coarse, position, &self.earlier, self.random)
         }
     }
 
     /// Meets the rules on lists that no listing does. `Err` holds a value that is settled by them.
-    fn watched_range(&mut self, site: &Site<'_>, name: NameId, mut range: Interval) -> Result<Interval, Option<Cell>> {
-        for &rule in &self.analysis.traits[name].watched {
-            match (&self.spec.rules[rule].test, site.state.column(rule, 0).last()) {
+    fn range_by_list_rules(
+        &mut self,
+        cursor: &Cursor<'_>,
+        name: NameId,
+        mut range: Interval,
+    ) -> Result<Interval, Option<Cell>> {
+        for &rule in &self.analysis.facts[name].list_rules {
+            match (&self.spec.rules[rule].test, cursor.state.column(rule, 0).last()) {
                 (Test::List(Property::Among, _), _) => {
-                    let set = site.state.column(rule, 1);
+                    let set = cursor.state.column(rule, 1);
                     return Err(set.get(self.random.below(set.len())));
                 }
                 (Test::List(Property::Sorted { is_falling }, _), last) => {
-                    let Position { index, count, .. } = self.position(&site.state, name);
+                    let Position { index, count, .. } = self.position(&cursor.state, name);
                     let ahead = if *is_falling { -range } else { range };
                     let start = last.map_or(ahead.low, |last| if *is_falling { -last.number } else { last.number });
                     let ahead = ahead & Interval::from(start);
@@ -238,8 +242,8 @@ impl<'a> Aimed<'a> {
     }
 
     /// How often the next value may hold what a total counts.
-    fn quota(&mut self, site: &Site<'_>, name: NameId, total: NameId, is_last: Option<bool>) -> Interval {
-        let (left, others) = site.narrower.left_of(&site.state, name, total);
+    fn quota(&mut self, cursor: &Cursor<'_>, name: NameId, total: NameId, is_last: Option<bool>) -> Interval {
+        let (left, others) = cursor.narrower.left_of(&cursor.state, name, total);
         let draw = is_last.map_or_else(
             || within(Interval::new(0, others.low), self.random),
             |is_last| if is_last { 0 } else { others.low },
@@ -247,35 +251,42 @@ impl<'a> Aimed<'a> {
         Interval::new(words::share(left.low, others.low, draw), words::share(left.high, others.low, draw))
     }
 
-    fn spelled(&mut self, site: &Site<'_>, name: NameId, letters: &[u8], length: usize, habit: &Habit) -> Vec<u8> {
-        let traits = &self.analysis.traits[name];
-        let quotas = traits.quotas.iter().map(|(total, letter)| (*total, site.state.eval(letter) as u8));
+    fn spelled(
+        &mut self,
+        cursor: &Cursor<'_>,
+        name: NameId,
+        letters: &[u8],
+        length: usize,
+        dist: &Distribution,
+    ) -> Vec<u8> {
+        let facts = &self.analysis.facts[name];
+        let quotas = facts.quotas.iter().map(|(total, letter)| (*total, cursor.state.eval(letter) as u8));
         let quotas = quotas.filter(|(_, letter)| letters.contains(letter)).collect_vec();
         // A letter that may occur only a few times is placed, and not drawn.
         let is_scarce = |letter: &u8| {
-            quotas.iter().any(|(total, own)| own == letter && site.narrower.bounds.ranges[*total].high < 10)
+            quotas.iter().any(|(total, own)| own == letter && cursor.narrower.bounds.ranges[*total].high < 10)
         };
         let drawn = letters.iter().copied().filter(|letter| !is_scarce(letter)).collect_vec();
         let free = letters.iter().copied().filter(|letter| quotas.iter().all(|(_, own)| own != letter)).collect_vec();
-        let Position { index, count, .. } = self.position(&site.state, name);
+        let Position { index, count, .. } = self.position(&cursor.state, name);
         let row = (count > 1 && !self.analysis.is_test[self.spec.block_of(name)]).then_some((index, count));
-        let earlier = self.earlier_word.map(|other| site.state.latest[other]);
-        let earlier = earlier.and_then(|cell| site.state.text.get(cell.start..cell.start + cell.number as usize));
+        let earlier = self.earlier_word.map(|other| cursor.state.latest[other]);
+        let earlier = earlier.and_then(|cell| cursor.state.text.get(cell.start..cell.start + cell.number as usize));
         let alphabet = if drawn.is_empty() { letters } else { &drawn };
-        let mut word = words::fill(alphabet, length, habit, row, earlier.unwrap_or_default(), self.random);
-        for (place, &(total, letter)) in quotas.iter().enumerate() {
+        let mut word = words::fill(alphabet, length, dist, row, earlier.unwrap_or_default(), self.random);
+        for (nth, &(total, letter)) in quotas.iter().enumerate() {
             // A design keeps a start and a goal far apart.
             let is_last =
-                habit.lettering.map_or_else(|| words::placing(habit, letter.into()), |_| Some(place % 2 == 1));
+                dist.string_shape.map_or_else(|| words::placement(dist, letter.into()), |_| Some(nth % 2 == 1));
             let has = word.iter().filter(|&&found| found == letter).count() as Int;
-            let allowed = self.quota(site, name, total, is_last);
+            let allowed = self.quota(cursor, name, total, is_last);
             let wanted = if is_scarce(&letter) { within(allowed, self.random) } else { allowed.nearest(has) };
             let others = || letters.iter().copied().filter(|&other| other != letter).collect();
             let spare = if free.is_empty() { others() } else { free.clone() };
             words::set_count(&mut word, letter, wanted.min(length as Int) as usize, &spare, is_last, self.random);
         }
-        if traits.is_balanced {
-            words::balance(&mut word, letters, habit, self.random);
+        if facts.is_balanced {
+            words::balance(&mut word, letters, dist, self.random);
         }
         if letters.contains(&b' ') {
             words::tidy_spaces(&mut word, letters, self.random);
@@ -284,21 +295,21 @@ impl<'a> Aimed<'a> {
     }
 
     /// Of an `until` block.
-    pub fn most_repetitions(&self, site: &Site<'_>, block: BlockId) -> Int {
-        self.room.repetitions(site, block).clamp(1, self.cap.clamp(1, MAX_UNCOUNTED))
+    pub fn most_repetitions(&self, cursor: &Cursor<'_>, block: BlockId) -> Int {
+        self.budget.repetitions(cursor, block).clamp(1, self.cap.clamp(1, MAX_UNCOUNTED))
     }
 
     /// The nearest value that meets `x % m == r`, or an even length for brackets.
     fn on_stride(&self, state: &State<'_>, name: NameId, value: Int, range: Interval) -> Int {
-        let traits = &self.analysis.traits[name];
-        let stride = traits.stride.as_ref().map(|(modulus, remainder)| (state.eval(modulus), state.eval(remainder)));
-        let Some((modulus @ 1.., remainder)) = stride.or(traits.is_balanced.then_some((2, 0))) else { return value };
+        let facts = &self.analysis.facts[name];
+        let stride = facts.stride.as_ref().map(|(modulus, remainder)| (state.eval(modulus), state.eval(remainder)));
+        let Some((modulus @ 1.., remainder)) = stride.or(facts.is_balanced.then_some((2, 0))) else { return value };
         let below = value - (value - remainder).rem_euclid(modulus);
         [below, below + modulus].into_iter().find(|&near| range.contains(near)).unwrap_or(value)
     }
 }
 
-impl Choices for Aimed<'_> {
+impl Choices for SwarmChooser<'_> {
     const RETRIES: usize = 40;
 
     #[inline]
@@ -307,12 +318,12 @@ impl Choices for Aimed<'_> {
         self.spec.blocks[block].lists.iter().for_each(|&rule| self.seen[rule] = HashSet::new());
         let is_new_test = self.analysis.is_test[block] && self.varies && state.runs[block].index > 0;
         if is_new_test || retry > 0 && self.analysis.is_test[block] {
-            self.draw_habits(block);
+            self.draw_distributions(block);
         }
     }
 
-    fn repetitions(&mut self, site: &Site<'_>, block: BlockId) -> usize {
-        let most = self.most_repetitions(site, block);
+    fn repetitions(&mut self, cursor: &Cursor<'_>, block: BlockId) -> usize {
+        let most = self.most_repetitions(cursor, block);
         let some = 1 + spread(most - 1, self.random);
         self.random.pick(&[1, some, some, most]) as usize
     }
@@ -329,63 +340,68 @@ impl Choices for Aimed<'_> {
     }
 
     #[inline(always)]
-    fn number(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Int> {
+    fn number(&mut self, cursor: &mut Cursor<'_>, name: NameId, attempt: usize) -> Option<Int> {
         if attempt == 0
-            && let Some(value) = self.listed_value(site, name)
+            && let Some(value) = self.batched_value(cursor, name)
             && self.retry < 2
         {
             self.first_attempt = value;
             return Some(value);
         }
-        self.fresh_number(site, name, attempt, |_, _| None)
+        self.fresh_number(cursor, name, attempt, |_, _| None)
     }
 
-    fn word(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>> {
+    fn word(&mut self, cursor: &mut Cursor<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>> {
         let Kind::Word(alternatives) = &self.spec.names[name].kind else { return None };
-        let range = self.range(site, name)?;
+        let range = self.range(cursor, name)?;
         if attempt > REDRAWS {
             return None;
-        } else if let Err(settled) = self.watched_range(site, name, range) {
-            return settled.map(|cell| site.state.word(cell).to_vec());
+        } else if let Err(settled) = self.range_by_list_rules(cursor, name, range) {
+            return settled.map(|cell| cursor.state.word(cell).to_vec());
         }
-        let mut habit = self.habits[name].clone();
+        let mut dist = self.distributions[name].clone();
         if attempt > 0 || self.retry > 2 {
-            (habit.window, habit.shape, habit.size) = (Window::Whole, Shape::Uniform, Size::Any);
-            (habit.lettering, habit.is_plain) = (None, true);
+            (dist.window, dist.shape, dist.size) = (Window::Whole, Shape::Uniform, Size::Any);
+            (dist.string_shape, dist.is_plain) = (None, true);
         }
         let lengths =
-            |(least, most): (Expr, Expr)| range & Interval::new(site.state.eval(&least), site.state.eval(&most));
+            |(least, most): (Expr, Expr)| range & Interval::new(cursor.state.eval(&least), cursor.state.eval(&most));
         let open = alternatives.iter().map(|pieces| (pieces, lengths(length_of(pieces))));
         let open = open.filter(|(_, range)| !range.is_empty()).collect_vec();
-        let is_stuck_on_one = matches!(habit.shape, Shape::Equal | Shape::Outlier);
-        let &(pieces, range) =
-            open.get(if is_stuck_on_one { habit.settle(23, open.len()) } else { self.random.below(open.len()) })?;
-        let range = self.sized(site, name, range)?;
-        let length = habit.size(range, self.random);
+        let keeps_one_pattern = matches!(dist.shape, Shape::Equal | Shape::Outlier);
+        let &(pieces, range) = open.get(if keeps_one_pattern {
+            dist.fixed_choice(23, open.len())
+        } else {
+            self.random.below(open.len())
+        })?;
+        let range = self.sized(cursor, name, range)?;
+        let length = dist.size(range, self.random);
         let length =
-            Some(self.on_stride(&site.state, name, length, range)).filter(|&length| length <= MAX_BYTES as Int)?;
-        let parts = pieces.iter().zip(site.state.piece_lengths(pieces, length as usize)?);
-        let word = parts.flat_map(|(piece, length)| self.spelled(site, name, &piece.letters, length, &habit)).collect();
+            Some(self.on_stride(&cursor.state, name, length, range)).filter(|&length| length <= MAX_BYTES as Int)?;
+        let parts = pieces.iter().zip(cursor.state.piece_lengths(pieces, length as usize)?);
+        let word =
+            parts.flat_map(|(piece, length)| self.spelled(cursor, name, &piece.letters, length, &dist)).collect();
         self.earlier_word = Some(name);
         Some(word)
     }
 
     fn rows(&self, block: BlockId) -> Option<&[i32]> {
-        let (id, listing) = self.analysis.listings.iter().find_position(|listing| listing.is_run_of(block))?;
-        let is_unwatched = listing.names.iter().all(|&name| self.analysis.traits[name].watched.is_empty());
-        if let Numbers::Narrow(rows) = &self.listed[id] { is_unwatched.then_some(rows) } else { None }
+        let (id, batch) = self.analysis.batches.iter().find_position(|batch| batch.is_run_of(block))?;
+        let has_no_list_rules = batch.names.iter().all(|&name| self.analysis.facts[name].list_rules.is_empty());
+        if let Numbers::Narrow(rows) = &self.batched[id] { has_no_list_rules.then_some(rows) } else { None }
     }
 
     #[inline]
     fn keeps(&mut self, state: &State<'_>, name: NameId) -> bool {
-        self.analysis.traits[name].watched.iter().all(|&rule| {
+        self.analysis.facts[name].list_rules.iter().all(|&rule| {
             let Test::List(Property::Distinct | Property::Permutation, names) = &self.spec.rules[rule].test else {
                 return true;
             };
             let mut hasher = DefaultHasher::new();
-            let row = names.iter().position(|&one| one == name).map_or(0, |place| state.column(rule, place).len() - 1);
-            for (place, &one) in names.iter().enumerate() {
-                match state.column(rule, place).get(row) {
+            let row =
+                names.iter().position(|&one| one == name).map_or(0, |column| state.column(rule, column).len() - 1);
+            for (column, &one) in names.iter().enumerate() {
+                match state.column(rule, column).get(row) {
                     Some(cell) if self.spec.names[one].is_word() => state.word(cell).hash(&mut hasher),
                     cell => cell.map(|cell| cell.number).hash(&mut hasher),
                 }

@@ -4,53 +4,55 @@
 
 use itertools::Itertools;
 
-use super::inquiry::Inquiry;
 use super::layout::Var;
-use super::limits::{furthest, is_round};
+use super::limits::{is_round, max_allowed};
+use super::prober::Prober;
 use super::rules::{Claim, FORMULAS};
 use crate::model::Result;
 use crate::spec::Int;
 
 /// They fit 32 bits. A validator that does not bound a count may allocate that much.
-const ABSURD: Int = 1_987_654_321;
-const ABSURD_COUNT: Int = 7_654_321;
+const HUGE_NUMBER: Int = 1_987_654_321;
+const HUGE_COUNT: Int = 7_654_321;
 
-impl Inquiry<'_> {
+impl Prober<'_> {
     /// Of one token in a sample, going up or down. `None` if the words do not tell.
-    fn stated_bound(&mut self, spot: (usize, usize), sign: Int) -> Result<Option<Int>> {
-        if !self.stated.contains_key(&(spot, sign)) {
-            self.stated.insert((spot, sign), self.ask_for_bound(spot, sign)?);
+    fn stated_bound(&mut self, token_id: (usize, usize), sign: Int) -> Result<Option<Int>> {
+        if !self.stated.contains_key(&(token_id, sign)) {
+            self.stated.insert((token_id, sign), self.ask_for_bound(token_id, sign)?);
         }
-        Ok(self.stated[&(spot, sign)])
+        Ok(self.stated[&(token_id, sign)])
     }
 
     /// An upper bound that looks like a constant.
     pub fn stated_constant(&mut self, var: Var) -> Result<Option<Int>> {
-        let (spots, is_integer) = (self.guess.first_tokens(var), self.guess.values[var].is_integer());
-        let (Some(&spot), true) = (spots.first(), is_integer) else { return Ok(None) };
-        Ok(self.stated_bound(spot, 1)?.filter(|&bound| is_round(bound) && bound >= self.guess.values[var].seen.high))
+        let (token_ids, is_integer) = (self.guess.first_tokens(var), self.guess.values[var].is_integer());
+        let (Some(&token_id), true) = (token_ids.first(), is_integer) else { return Ok(None) };
+        Ok(self
+            .stated_bound(token_id, 1)?
+            .filter(|&bound| is_round(bound) && bound >= self.guess.values[var].seen.high))
     }
 
-    fn ask_for_bound(&self, (sample, place): (usize, usize), sign: Int) -> Result<Option<Int>> {
-        let (var, token) = self.guess.samples[sample].1[place];
+    fn ask_for_bound(&self, (sample, index): (usize, usize), sign: Int) -> Result<Option<Int>> {
+        let (var, token) = self.guess.samples[sample].1[index];
         let Ok(own) = token.parse::<Int>() else { return Ok(None) };
         // A line of carets is as long as the number.
         let words = |all: String| all.lines().filter(|line| line.contains(char::is_alphanumeric)).join("\n");
         let complaint = |number: Int| {
-            self.validator.complaint(&self.guess.edited(sample, place, &number.to_string())).map(|all| all.map(words))
+            self.validator.complaint(&self.guess.edited(sample, index, &number.to_string())).map(|all| all.map(words))
         };
-        let absurd = if self.guess.values[var].is_count { ABSURD_COUNT } else { ABSURD };
-        let Some(pattern) = complaint(sign * absurd)? else { return Ok(None) };
+        let huge = if self.guess.values[var].is_count { HUGE_COUNT } else { HUGE_NUMBER };
+        let Some(pattern) = complaint(sign * huge)? else { return Ok(None) };
         let mut is_in_range = |distance: Int| {
-            let expected = pattern.replace(&(sign * absurd).to_string(), &(sign * distance).to_string());
+            let expected = pattern.replace(&(sign * huge).to_string(), &(sign * distance).to_string());
             Ok(complaint(sign * distance)?.is_none_or(|words| words != expected))
         };
-        if is_in_range(absurd - 1)? {
+        if is_in_range(huge - 1)? {
             return Ok(None);
         }
-        let distance = furthest(sign * own, absurd - 2, &mut is_in_range)?;
+        let distance = max_allowed(sign * own, huge - 2, &mut is_in_range)?;
         // Otherwise the words depend on the number of digits.
-        Ok((distance + 1 != Int::pow(10, absurd.ilog10())).then_some(sign * distance))
+        Ok((distance + 1 != Int::pow(10, huge.ilog10())).then_some(sign * distance))
     }
 
     /// Adds a rule such as `k <= n*m`, where an upper bound differs between the samples as that does.
@@ -60,14 +62,14 @@ impl Inquiry<'_> {
             return Ok(());
         }
         let mut bounds: Vec<((usize, usize), Int)> = Vec::new();
-        for spot in self.guess.first_tokens(var) {
-            match self.stated_bound(spot, 1)? {
-                Some(bound) if !is_round(bound) || !bounds.is_empty() => bounds.push((spot, bound)),
+        for token_id in self.guess.first_tokens(var) {
+            match self.stated_bound(token_id, 1)? {
+                Some(bound) if !is_round(bound) || !bounds.is_empty() => bounds.push((token_id, bound)),
                 _ => return Ok(()),
             }
         }
-        let operand = |(sample, place): (usize, usize), other: Var| {
-            let before = self.guess.samples[sample].1[..place].iter().rfind(|(own, _)| *own == other);
+        let operand = |(sample, index): (usize, usize), other: Var| {
+            let before = self.guess.samples[sample].1[..index].iter().rfind(|(own, _)| *own == other);
             before.and_then(|(_, token)| token.parse::<i32>().ok()).map(Int::from)
         };
         let names = value.visible.iter().copied().filter(|&other| self.guess.values[other].is_integer()).collect_vec();
@@ -76,14 +78,14 @@ impl Inquiry<'_> {
             pairs.filter(|(a, b)| text.contains('B') != (a == b)).map(move |(a, b)| (id, [a, b]))
         });
         let fits = |&(id, [a, b]): &(usize, [Var; 2])| {
-            let at = |spot| Some(FORMULAS[id].1(operand(spot, a)?, operand(spot, b)?));
-            bounds.iter().all(|&(spot, bound)| at(spot) == Some(bound))
+            let at = |token_id| Some(FORMULAS[id].1(operand(token_id, a)?, operand(token_id, b)?));
+            bounds.iter().all(|&(token_id, bound)| at(token_id) == Some(bound))
         };
         // One small number fits many formulas by chance, so the others are changed to see if the bound follows.
         for (id, operands) in candidates.filter(fits).take(3).collect_vec() {
             let claim = match (id, operands) {
                 (0 | 1, [greater, _]) => Claim::Ordered { lesser: var, greater, is_strict: id == 1 },
-                _ => Claim::Within(var, id, operands),
+                _ => Claim::AtMostFormula(var, id, operands),
             };
             if !bounds.iter().map(|(_, bound)| bound).all_equal() || self.follows(bounds[0], operands)? {
                 self.guess.confirm(claim);
@@ -94,10 +96,10 @@ impl Inquiry<'_> {
     }
 
     /// Whether a number just past its bound draws other words once an operand has grown.
-    fn follows(&self, ((sample, place), bound): ((usize, usize), Int), operands: [Var; 2]) -> Result<bool> {
+    fn follows(&self, ((sample, index), bound): ((usize, usize), Int), operands: [Var; 2]) -> Result<bool> {
         let (text, tokens) = &self.guess.samples[sample];
-        let past = self.guess.edited(sample, place, &(bound + 1).to_string());
-        let Some(&(_, token)) = tokens[..place].iter().rfind(|(own, _)| *own == operands[0]) else { return Ok(false) };
+        let past = self.guess.edited(sample, index, &(bound + 1).to_string());
+        let Some(&(_, token)) = tokens[..index].iter().rfind(|(own, _)| *own == operands[0]) else { return Ok(false) };
         let (start, grown) = (token.as_ptr() as usize - text.as_ptr() as usize, token.parse().unwrap_or(0_i64) + 2);
         let both = format!("{}{grown}{}", &past[..start], &past[start + token.len()..]);
         Ok(self.validator.complaint(&past)? != self.validator.complaint(&both)?)
@@ -106,14 +108,14 @@ impl Inquiry<'_> {
     /// Widens a range that a hidden rule may have kept narrow. No valid input has shown it, so it stays a guess.
     pub fn widen_by_complaints(&mut self, var: Var) -> Result<()> {
         let value = self.guess.values[var].clone();
-        let (Some(spot), true) = (self.guess.first_tokens(var).pop(), value.is_integer()) else { return Ok(()) };
+        let (Some(token_id), true) = (self.guess.first_tokens(var).pop(), value.is_integer()) else { return Ok(()) };
         let mut range = value.seen;
         if !is_round(range.high) {
-            range.high = self.stated_bound(spot, 1)?.map_or(range.high, |bound| bound.max(range.high));
+            range.high = self.stated_bound(token_id, 1)?.map_or(range.high, |bound| bound.max(range.high));
         }
         if !is_round(-range.low) {
             let least = if value.is_count { 0 } else { Int::MIN };
-            let stated = self.stated_bound(spot, -1)?.filter(|&bound| bound >= least);
+            let stated = self.stated_bound(token_id, -1)?.filter(|&bound| bound >= least);
             range.low = stated.map_or(range.low, |bound| bound.min(range.low));
         }
         let own = &mut self.guess.values[var];

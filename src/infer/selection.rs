@@ -36,7 +36,7 @@ pub fn choose<'a>(
     guesses: impl Iterator<Item = Guess<'a>>,
     validator: &dyn Validator,
 ) -> Result<Option<(Vec<Part>, Vec<String>)>> {
-    let (mut standing, mut valid): (Vec<Trial<'a>>, Vec<String>) = Default::default();
+    let (mut survivors, mut valid): (Vec<Trial<'a>>, Vec<String>) = Default::default();
     for guess in guesses {
         if !valid.iter().all(|input| reads(&guess, input)) {
             continue;
@@ -46,18 +46,18 @@ pub fn choose<'a>(
         let is_explained = |other: &Trial<'_>| {
             2 * other.refused.iter().filter(|input| !reads(&trial.guess, input)).count() > other.refused.len()
         };
-        standing.retain(|other| {
+        survivors.retain(|other| {
             trial.valid.iter().all(|input| reads(&other.guess, input))
                 && !(trial.is_convincing() && is_explained(other))
         });
         valid.extend(trial.valid.clone());
         let is_settled = trial.is_convincing();
-        standing.push(trial);
+        survivors.push(trial);
         if is_settled {
             break;
         }
     }
-    let Some(Trial { guess, .. }) = standing.into_iter().next() else { return Ok(None) };
+    let Some(Trial { guess, .. }) = survivors.into_iter().next() else { return Ok(None) };
     for var in 0..guess.values.len() {
         valid.extend(with_other_places(&guess, var, validator)?);
     }

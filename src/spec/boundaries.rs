@@ -6,13 +6,13 @@ use super::model::{BlockId, Kind, NameId, Node, Repeat, RuleId, Spec, Step, Test
 use super::state::State;
 use crate::support::text::thousands;
 
-pub struct Extreme {
+pub struct Boundary {
     /// Such as `k = n`.
     pub label: String,
-    sign: Sign,
+    trigger: Trigger,
 }
 
-enum Sign {
+enum Trigger {
     /// This holds where the rule is checked.
     Holds(RuleId, Expr),
     /// A block runs, or is passed over.
@@ -22,30 +22,31 @@ enum Sign {
 }
 
 /// Follows a reader.
-pub struct Watch<'a> {
-    pub awaited: Vec<&'a Extreme>,
+pub struct BoundaryTracker<'a> {
+    pub pending: Vec<&'a Boundary>,
 }
 
-impl Watch<'_> {
+impl BoundaryTracker<'_> {
     /// `fits` tests a pattern on the string that the step has read.
     pub fn after_step(&mut self, state: &State<'_>, step: &Step, fits: impl Fn(NameId, usize) -> bool) {
-        self.awaited.retain(|extreme| match &extreme.sign {
-            Sign::Holds(rule, test) => !step.rules.contains(rule) || state.eval(test) == 0,
-            Sign::Fits(name, pattern) => {
+        self.pending.retain(|boundary| match &boundary.trigger {
+            Trigger::Holds(rule, test) => !step.rules.contains(rule) || state.eval(test) == 0,
+            Trigger::Fits(name, pattern) => {
                 !matches!(step.node, Node::Value(read) if read == *name && fits(read, *pattern))
             }
-            Sign::Runs(..) => true,
+            Trigger::Runs(..) => true,
         });
     }
 
     pub fn after_block(&mut self, block: BlockId, has_run: bool) {
-        self.awaited
-            .retain(|extreme| !matches!(extreme.sign, Sign::Runs(own, runs) if (own, runs) == (block, has_run)));
+        self.pending.retain(
+            |boundary| !matches!(boundary.trigger, Trigger::Runs(own, runs) if (own, runs) == (block, has_run)),
+        );
     }
 }
 
 impl Spec {
-    pub(super) fn extremes(&self, bounds: &Bounds) -> Vec<Extreme> {
+    pub(super) fn boundaries(&self, bounds: &Bounds) -> Vec<Boundary> {
         let rules = self.rules.iter().enumerate().filter_map(|(id, rule)| match &rule.test {
             Test::Holds(test) => Some(self.of_rule(bounds, id, test)),
             Test::List(..) => None,
@@ -53,7 +54,7 @@ impl Spec {
         rules.flatten().chain(self.alternatives()).collect()
     }
 
-    fn of_rule(&self, bounds: &Bounds, rule: RuleId, test: &Expr) -> Vec<Extreme> {
+    fn of_rule(&self, bounds: &Bounds, rule: RuleId, test: &Expr) -> Vec<Boundary> {
         let parts = test.operands(Op::Or).into_iter().flat_map(|choice| choice.operands(Op::And));
         let equations = parts.filter_map(|part| match part {
             Expr::Binary(op @ (Op::Less | Op::AtMost), low, high) => {
@@ -67,34 +68,34 @@ impl Spec {
             Expr::Binary(Op::Equal, a, b) if part != test => Some((Expr::clone(a), Expr::clone(b))),
             _ => None,
         });
-        let extreme = |(subject, end): (Expr, Expr)| {
+        let boundary = |(subject, end): (Expr, Expr)| {
             let value = match (&subject, &end) {
                 (Expr::Index(_), _) => return None,
-                (&(Expr::Value(name) | Expr::Beside(name, _)), &Expr::Number(number)) => {
+                (&(Expr::Value(name) | Expr::Parallel(name, _)), &Expr::Number(number)) => {
                     bounds.ranges[name].contains(number).then(|| self.names[name].readable(number))?
                 }
                 _ => self.spelled(&end)?,
             };
             let label = format!("{} = {value}", self.spelled(&subject)?);
-            Some(Extreme { label, sign: Sign::Holds(rule, subject.with(Op::Equal, end)) })
+            Some(Boundary { label, trigger: Trigger::Holds(rule, subject.with(Op::Equal, end)) })
         };
-        equations.filter_map(extreme).collect()
+        equations.filter_map(boundary).collect()
     }
 
-    fn alternatives(&self) -> Vec<Extreme> {
+    fn alternatives(&self) -> Vec<Boundary> {
         let line_of = |block: BlockId| format!("`{}`", self.source.excerpt(self.blocks[block].at));
         let mut all = Vec::new();
-        let mut add = |label: String, sign: Sign| all.push(Extreme { label, sign });
+        let mut add = |label: String, trigger: Trigger| all.push(Boundary { label, trigger });
         for step in self.blocks.iter().flat_map(|block| &block.steps) {
             match step.node {
                 Node::Either(ref kinds) => {
                     for &kind in kinds {
-                        add(format!("a line {}", line_of(kind)), Sign::Runs(kind, true));
+                        add(format!("a line {}", line_of(kind)), Trigger::Runs(kind, true));
                     }
                 }
                 Node::Block(block) if matches!(self.blocks[block].repeat, Repeat::If(_)) => {
-                    add(format!("{} met", line_of(block)), Sign::Runs(block, true));
-                    add(format!("{} not met", line_of(block)), Sign::Runs(block, false));
+                    add(format!("{} met", line_of(block)), Trigger::Runs(block, true));
+                    add(format!("{} not met", line_of(block)), Trigger::Runs(block, false));
                 }
                 Node::Value(name) => {
                     if let Kind::Word(patterns) = &self.names[name].kind
@@ -103,7 +104,7 @@ impl Spec {
                         for index in 0..patterns.len() {
                             add(
                                 format!("{} fits its pattern {}", self.names[name].text, index + 1),
-                                Sign::Fits(name, index),
+                                Trigger::Fits(name, index),
                             );
                         }
                     }
@@ -118,7 +119,7 @@ impl Spec {
     fn spelled(&self, expr: &Expr) -> Option<String> {
         Some(match expr {
             Expr::Number(number) => u64::try_from(*number).map_or_else(|_| number.to_string(), thousands),
-            Expr::Value(name) | Expr::Beside(name, _) => match &self.names[*name] {
+            Expr::Value(name) | Expr::Parallel(name, _) => match &self.names[*name] {
                 own if own.is_total() => self.source.excerpt(own.at).to_owned(),
                 own => own.label(),
             },

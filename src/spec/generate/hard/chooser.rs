@@ -1,0 +1,221 @@
+//! Chooses each value as a design asks. Where a rule refuses that, it falls back on a random value.
+
+use super::graph_shapes::{Edge, GraphDesign, Order, Topology};
+use super::parameters::{Choice, Mix};
+use super::values::Values;
+use crate::spec::bounds::Interval;
+use crate::spec::expr::{Int, MAX_VALUE};
+use crate::spec::generate::analysis::Role;
+use crate::spec::generate::numbers::Size;
+use crate::spec::generate::string_shapes::StringShape;
+use crate::spec::generate::swarm::SwarmChooser;
+use crate::spec::generate::terrain::Position;
+use crate::spec::generate::writer::{Choices, Cursor, MAX_BYTES};
+use crate::spec::input_spec::InputSpec;
+use crate::spec::model::{BlockId, Kind, NameId};
+use crate::spec::state::State;
+
+/// Counts that can be this many times smaller than the largest shrink in step with it. Lesser ones are only capped.
+const IN_STEP: Int = 10;
+
+/// What a design asks of one name, and what came of it.
+#[derive(Clone)]
+pub struct NamePlan {
+    pub size: Size,
+    pub values: Values,
+    pub string_shape: StringShape,
+    /// For the first name of a graph.
+    pub topology: Topology,
+    pub order: Order,
+    together: Vec<Int>,
+    pub edges: Vec<Edge>,
+    /// The first name of the graph that decides this one's values.
+    pub follows: Option<NameId>,
+    pub latest: Int,
+    /// Values that were first tried as asked, and attempts that were not.
+    pub as_planned: usize,
+    pub off_plan: usize,
+}
+
+pub struct DesignChooser<'a> {
+    parsed: &'a InputSpec,
+    swarm: SwarmChooser<'a>,
+    size: Option<Int>,
+    pub plans: Vec<NamePlan>,
+    /// By the block of the first alternative.
+    pub mixes: Vec<Mix>,
+    /// The index and the count of each block's current repetition.
+    pub runs: Vec<(usize, usize)>,
+}
+
+impl<'a> DesignChooser<'a> {
+    pub fn new(
+        parsed: &'a InputSpec,
+        swarm: SwarmChooser<'a>,
+        size: Option<Int>,
+        choices: Vec<(usize, Choice)>,
+    ) -> Self {
+        let plain = NamePlan {
+            size: Size::Most,
+            values: Values::Random,
+            string_shape: StringShape::Random,
+            topology: Topology::Random,
+            order: Order::Built,
+            together: Vec::new(),
+            edges: Vec::new(),
+            follows: None,
+            latest: 0,
+            as_planned: 0,
+            off_plan: 0,
+        };
+        let spec = &parsed.spec;
+        let (mut plans, mut mixes) = (vec![plain; spec.names.len()], vec![Mix::Random; spec.blocks.len()]);
+        for (subject, choice) in choices {
+            match choice {
+                Choice::Size(size) => plans[subject].size = size,
+                Choice::Values(values) => plans[subject].values = values,
+                Choice::StringShape(string_shape) => plans[subject].string_shape = string_shape,
+                Choice::Topology(topology) => plans[subject].topology = topology,
+                Choice::Order(order) => plans[subject].order = order,
+                Choice::Mix(mix) => mixes[subject] = mix,
+            }
+        }
+        for batch in &parsed.analysis.batches {
+            let (first, topology) = (batch.names[0], plans[batch.names[0]].topology);
+            if topology == Topology::Random {
+                continue;
+            }
+            let weight = if topology.is_weighted() { weight_after(parsed, &batch.names) } else { None };
+            for name in batch.names.iter().copied().chain(weight) {
+                plans[name].follows = Some(first);
+            }
+        }
+        Self { parsed, swarm, size, plans, mixes, runs: vec![(0, 1); spec.blocks.len()] }
+    }
+
+    /// Tells the fallback how large the name is to be.
+    fn prepare(&mut self, name: NameId, is_planned: bool) {
+        let plan = &mut self.plans[name];
+        *(if is_planned { &mut plan.as_planned } else { &mut plan.off_plan }) += 1;
+        if self.parsed.analysis.facts[name].role == Role::Value {
+            return;
+        }
+        let (parsed, dist) = (self.parsed, &mut self.swarm.distributions[name]);
+        (dist.size, dist.string_shape) = (plan.size, Some(plan.string_shape).filter(|&one| one != StringShape::Random));
+        let Some(size) = self.size else { return self.swarm.cap = MAX_VALUE };
+        let largest = parsed.largest_size() as Int;
+        let high = parsed.bounds.ranges[name].high.min(largest);
+        let cap = if high * IN_STEP >= largest { (high * size + largest - 1) / largest } else { size };
+        let shared = || parsed.spec.loops_around(name).fold(cap, |cap, block| cap / self.runs[block].1.max(1) as Int);
+        self.swarm.cap = if parsed.bounds.totals[name].is_empty() { cap } else { shared() }.max(1);
+    }
+
+    fn of_graph(&mut self, cursor: &mut Cursor<'_>, name: NameId, first: NameId) -> Option<Int> {
+        let batch = &self.parsed.analysis.batches[self.parsed.analysis.facts[first].batched?.0];
+        let row = batch.position(&cursor.state);
+        if row == 0 && name == first {
+            let (NamePlan { topology, order, .. }, (required, vertices)) =
+                (&self.plans[first], batch.rules_and_vertices(&cursor.state)?);
+            let weights = weight_after(self.parsed, &batch.names)
+                .map_or(Interval::new(1, 1 << 30), |weight| cursor.narrower.by_own_rules(&cursor.state, weight));
+            let count = usize::try_from(batch.count(&cursor.state)).ok().filter(|&count| count <= MAX_BYTES / 4)?;
+            let graph = GraphDesign { topology: *topology, order: *order, required, vertices, weights };
+            cursor.work += if self.swarm.retry > 0 { count } else { 0 };
+            let edges = if weights.is_empty() { None } else { graph.edges(count, self.swarm.random) };
+            self.plans[first].edges = edges.unwrap_or_default();
+        }
+        let (ends, weight) = self.plans[first].edges.get(row)?;
+        batch.names.iter().position(|&end| end == name).map_or(*weight, |index| Some(ends[index]))
+    }
+
+    fn as_asked(&mut self, cursor: &mut Cursor<'_>, name: NameId) -> Option<Int> {
+        if let Some(first) = self.plans[name].follows {
+            return self.of_graph(cursor, name, first).inspect(|&value| self.swarm.first_attempt = value);
+        }
+        let (parsed, plan, Position { index, count, .. }) =
+            (self.parsed, &mut self.plans[name], self.swarm.position(&cursor.state, name));
+        let mut is_impossible = false;
+        let number = self.swarm.fresh_number(cursor, name, 0, |range, random| {
+            if index == 0 {
+                let is_distinct = parsed.spec.is_distinct(name);
+                plan.together = plan.values.together(range, count, is_distinct);
+                // They would repeat.
+                if is_distinct && plan.together.len() < count {
+                    plan.together.clear();
+                }
+            }
+            let together = index.checked_rem(plan.together.len()).map(|index| range.nearest(plan.together[index]));
+            let value = together.or_else(|| plan.values.at(range, index, count, random));
+            is_impossible = value.is_none();
+            value
+        });
+        if is_impossible { None } else { number }
+    }
+}
+
+/// The number that follows the ends of an edge.
+fn weight_after(parsed: &InputSpec, ends: &[NameId]) -> Option<NameId> {
+    let weight = ends[ends.len() - 1] + 1;
+    let is_beside = parsed.spec.names.get(weight)?.loc.block == parsed.spec.block_of(ends[0]);
+    let is_number = matches!(parsed.spec.names[weight].kind, Kind::Number(_));
+    (is_beside && is_number && parsed.analysis.facts[weight].role == Role::Value).then_some(weight)
+}
+
+impl NamePlan {
+    fn is_open(&self) -> bool {
+        self.values == Values::Random && self.follows.is_none()
+    }
+}
+
+impl Choices for DesignChooser<'_> {
+    const RETRIES: usize = SwarmChooser::RETRIES;
+
+    fn begin_repetition(&mut self, state: &State<'_>, block: BlockId, retry: usize) {
+        self.runs[block] = (state.runs[block].index, state.runs[block].count);
+        self.swarm.begin_repetition(state, block, retry);
+    }
+
+    /// Nothing says how many tests may come, so one does.
+    fn repetitions(&mut self, cursor: &Cursor<'_>, block: BlockId) -> usize {
+        self.swarm.cap = self.size.unwrap_or(MAX_VALUE);
+        if self.parsed.analysis.is_test[block] { 1 } else { self.swarm.most_repetitions(cursor, block) as usize }
+    }
+
+    fn alternative(&mut self, alternatives: &[BlockId]) -> BlockId {
+        let (spec, kinds) = (&self.parsed.spec, alternatives.len());
+        let around = spec.outward(alternatives[0]).find(|&block| spec.blocks[block].repeats());
+        let (index, count) = around.map_or((0, 1), |block| self.runs[block]);
+        alternatives[match self.mixes[alternatives[0]] {
+            _ if self.swarm.retry > 0 => self.swarm.random.below(kinds),
+            Mix::Random => self.swarm.random.below(kinds),
+            Mix::InPhases => index * kinds / count,
+            Mix::InPhasesBackward => kinds - 1 - index * kinds / count,
+            Mix::InTurn => index % kinds,
+            Mix::Only(kind) => (kind + usize::from(index > 0 && index + 1 == count)) % kinds,
+        }]
+    }
+
+    fn number(&mut self, cursor: &mut Cursor<'_>, name: NameId, attempt: usize) -> Option<Int> {
+        let is_first = attempt == 0 && self.swarm.retry == 0;
+        self.prepare(name, is_first);
+        let is_asked = is_first && !self.plans[name].is_open();
+        let asked = if is_asked { self.as_asked(cursor, name) } else { None };
+        self.plans[name].off_plan += usize::from(is_asked && asked.is_none());
+        asked.or_else(|| self.swarm.number(cursor, name, attempt)).inspect(|&value| self.plans[name].latest = value)
+    }
+
+    fn word(&mut self, cursor: &mut Cursor<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>> {
+        self.prepare(name, attempt == 0 && self.swarm.retry <= 2);
+        self.swarm.word(cursor, name, attempt)
+    }
+
+    fn rows(&self, block: BlockId) -> Option<&[i32]> {
+        let mut in_block = self.plans.iter().enumerate().filter(|&(name, _)| self.parsed.spec.block_of(name) == block);
+        let rows = self.swarm.rows(block)?;
+        in_block.all(|(_, plan)| plan.is_open()).then_some(rows)
+    }
+
+    fn keeps(&mut self, state: &State<'_>, name: NameId) -> bool {
+        self.swarm.keeps(state, name)
+    }
+}
