@@ -1,4 +1,5 @@
-//! How fast a spec makes and checks a large tree. With `TESTLIB` set to the folder of testlib.h, also against that.
+//! Measures how fast a spec generates and validates a large tree. If `TESTLIB` names the folder of testlib.h, it also
+//! compares with testlib.
 
 use std::fs::File;
 use std::path::Path;
@@ -10,7 +11,7 @@ use gridstress::internals::{Family, InputSpec, Key};
 const SIZES: [usize; 3] = [20_000, 200_000, 2_000_000];
 const ROUNDS: usize = 9;
 
-/// The best round, since other work on the machine only ever slows one.
+/// Returns the time of the fastest round, since other work on the machine can only slow a round down.
 fn seconds(mut work: impl FnMut()) -> f64 {
     let round = |_| {
         let began = Instant::now();
@@ -20,7 +21,7 @@ fn seconds(mut work: impl FnMut()) -> f64 {
     (0..ROUNDS).map(round).fold(f64::MAX, f64::min)
 }
 
-/// Of making a random tree with shuffled labels, and of checking it.
+/// Returns the seconds taken to generate a random tree with shuffled labels, and to validate it.
 fn ours(vertices: usize) -> [f64; 2] {
     let text = format!("n\nn-1 times:\n    u v\ntree(u, v)\nn == {vertices}\n1 <= u, v <= n");
     let own = InputSpec::parse("tree.spec", &text).expect("the spec is valid");
@@ -29,7 +30,7 @@ fn ours(vertices: usize) -> [f64; 2] {
     [seconds(|| drop(make())), seconds(|| assert!(own.spec.accepts(&tree)))]
 }
 
-/// For each of the sizes.
+/// Returns testlib's times for the same two jobs, at each of the `SIZES`.
 fn testlib(headers: &Path) -> [[f64; 2]; 3] {
     let folder = tempfile::tempdir().expect("there is a place for files");
     let succeeds = |command: &mut Command| assert!(command.status().expect("it starts").success());

@@ -1,4 +1,5 @@
-//! Edits a sample before any layout is known. What the validator accepts rules out the layouts that fit by chance.
+//! Makes more valid inputs by editing the samples, before any layout is known. They rule out layouts that fit the
+//! samples only by chance.
 
 use std::ops::Range;
 
@@ -11,22 +12,22 @@ const MAX_EDITED_SAMPLES: usize = 3;
 const MAX_EDITED_BYTES: usize = 4_000;
 const MAX_NUMBERS: usize = 14;
 const MAX_WORDS: usize = 6;
-/// A count stands early on its line.
+/// Only this many tokens at the start of a line are edited, since counts usually come first.
 const COUNTS_ON_A_LINE: usize = 5;
 const MAX_TAIL: usize = 3;
-/// So few may not tell one count from another.
+/// This many samples or fewer may not show which number counts which lines, so lines are removed to find out.
 const FEW_SAMPLES: usize = 3;
 
 #[derive(Default)]
 pub struct ValidEdits {
     pub valid: Vec<String>,
-    /// Whether an input may end after any of its tests, if that is known.
+    /// This tells whether the validator accepts further tests appended to an input, if that is known.
     pub is_open_ended: Option<bool>,
 }
 
 pub fn ask(samples: &[&str], validator: &dyn Validator) -> Result<ValidEdits> {
     let small = samples.iter().copied().filter(|text| (2..=MAX_EDITED_BYTES).contains(&text.len())).collect_vec();
-    // The smallest may be too plain to show anything.
+    // The last of the small samples is edited too, because the smallest may be too trivial to show anything.
     let edited = small.iter().take(MAX_EDITED_SAMPLES - 1).chain(small.last()).copied().dedup().collect_vec();
     let mut edits = ValidEdits::default();
     for text in edited {
@@ -44,7 +45,7 @@ pub fn ask(samples: &[&str], validator: &dyn Validator) -> Result<ValidEdits> {
     Ok(edits)
 }
 
-/// For each of the first numbers: one less, without a line that it may count.
+/// Lowers each count on the first line by one and removes a line that it may count. Returns the results that are valid.
 fn with_a_line_less(text: &str, validator: &dyn Validator) -> Result<Vec<String>> {
     let lines = text.lines().collect_vec();
     let header = lines[0].split(' ').collect_vec();
@@ -55,7 +56,7 @@ fn with_a_line_less(text: &str, validator: &dyn Validator) -> Result<Vec<String>
     let shorter = |&(index, count): &(usize, usize)| {
         let (mut tokens, less) = (header.clone(), (count - 1).to_string());
         tokens[index] = &less;
-        // Its block ends after some of the others, or last.
+        // The counted block may end right after the header, after another count's block, or at the end of the input.
         let ends = counts.iter().map(|(_, other)| other + count).chain([count, count + 1, lines.len() - 1]);
         let without =
             |row: usize| [&[&*tokens.join(" ")], &lines[1..row], &lines[row + 1..]].concat().join("\n") + "\n";
@@ -64,7 +65,7 @@ fn with_a_line_less(text: &str, validator: &dyn Validator) -> Result<Vec<String>
     counts.iter().filter_map(shorter).collect()
 }
 
-/// A validator that does not count lines or numbers would make every count look like none.
+/// Returns whether the validator accepts extra lines or numbers. Its verdicts on edits would then hide every count.
 fn is_lenient(text: &str, validator: &dyn Validator) -> Result<bool> {
     let ends_in_numbers = text.lines().next_back().is_some_and(|line| line.split(' ').all(is_number));
     let last = text.split_whitespace().next_back().unwrap_or_default();
@@ -81,14 +82,15 @@ fn other_ends(text: &str) -> Vec<String> {
     [0].into_iter().chain(starts).map(|start| format!("{text}{}", &text[start..])).collect()
 }
 
-/// With every edit of a single token that left it valid.
+/// Tries small edits of single tokens, and returns the text with all those that kept it valid.
 fn with_other_tokens(text: &str, validator: &dyn Validator) -> Result<String> {
     let span = |token: &str| {
         let start = token.as_ptr() as usize - text.as_ptr() as usize;
         start..start + token.len()
     };
     let widths = text.lines().map(|line| line.split(' ').count()).collect_vec();
-    // Lines that differ from the one before are where counts stand.
+    // The first lines, and those whose width differs from the line before, are edited first, since they tend to hold
+    // counts.
     let lines = text.lines().enumerate().sorted_by_key(|&(row, _)| row > 2 && widths[row] == widths[row - 1]);
     let tokens = lines.flat_map(|(_, line)| line.split(' ').take(COUNTS_ON_A_LINE)).collect_vec();
     let numbers = tokens.iter().filter_map(|token| {

@@ -1,4 +1,5 @@
-//! A layout with its names and rules, and all that valid inputs have shown of them.
+//! Holds the current guess at a spec: a layout, the range seen for each name, and the rules that no valid input has
+//! broken.
 
 use std::rc::Rc;
 
@@ -11,11 +12,11 @@ use super::values::{self, Value};
 use crate::spec::{Family, InputSpec, Interval, Spec};
 use crate::support::random::Key;
 
-/// The smallest samples are edited.
+/// At most this many samples are edited to test a name, starting with the smallest.
 const MAX_BASES: usize = 3;
 const MAX_CLAIMS: usize = 150;
 
-/// A sample, with its tokens and their names.
+/// Pairs the text of a sample with its tokens, each labelled with the name that reads it.
 type Read<'a> = (&'a str, Vec<(Var, &'a str)>);
 
 #[derive(Clone)]
@@ -30,18 +31,18 @@ pub struct Guess<'a> {
 pub struct Tested {
     pub claim: Claim,
     pub is_confirmed: bool,
-    /// It reads the inputs that keep the claim.
+    /// This spec has only the layout and the claim, so it accepts exactly the inputs that obey the claim.
     pub reader: Rc<Spec>,
 }
 
-/// Small ones.
+/// Generates up to `count` small inputs from a spec.
 pub fn inputs(spec: &InputSpec, count: u64) -> impl Iterator<Item = String> {
     let draw = move |index: u64| {
         let (family, cap) =
             [(Family::Tiny, 4), (Family::Uniform, 7), (Family::Tiny, 9), (Family::Mixed, 9)][index as usize % 4];
         String::from_utf8(spec.generate(family, Some(cap), &mut Key::new("draft").stream(index))?.text).ok()
     };
-    // Rules that allow no input seldom allow one later.
+    // Generation stops at the third failure, because rules that fail that often seldom allow any input.
     let mut misses = 0;
     let has_hope = move |input: &Option<String>| {
         misses += usize::from(input.is_none());
@@ -51,7 +52,8 @@ pub fn inputs(spec: &InputSpec, count: u64) -> impl Iterator<Item = String> {
 }
 
 impl<'a> Guess<'a> {
-    /// `None` unless the layout reads every text. The first `given` are the user's, and the others were made from those.
+    /// Returns `None` unless the layout reads every text. The first `given` texts are the user's samples, and the
+    /// others were derived from them.
     pub fn new(parts: Vec<Part>, texts: &[&'a str], samples: &'a [layout::Sample<'a>], given: usize) -> Option<Self> {
         let tokens: Vec<_> = samples.iter().map(|sample| Walk::tokens(&parts, sample)).collect::<Option<_>>()?;
         let values = values::of(&parts, &tokens, given)?;
@@ -61,7 +63,7 @@ impl<'a> Guess<'a> {
         Some(guess)
     }
 
-    /// Keeps it if every sample does.
+    /// Adds a claim if every sample obeys it.
     fn consider(&mut self, claim: Claim) {
         let reader = Spec::parse("", &text::claim_alone(&self.parts, &self.values, &claim)).ok();
         let holds = |reader: &Spec| {
@@ -72,7 +74,7 @@ impl<'a> Guess<'a> {
         }
     }
 
-    /// For one that the validator has shown, unless a sample breaks it.
+    /// Marks a claim as confirmed by the validator. A new claim is added first, unless a sample breaks it.
     pub fn confirm(&mut self, claim: Claim) {
         if self.claims.iter().all(|tested| tested.claim != claim) {
             self.consider(claim.clone());
@@ -80,7 +82,8 @@ impl<'a> Guess<'a> {
         self.claims.iter_mut().filter(|tested| tested.claim == claim).for_each(|tested| tested.is_confirmed = true);
     }
 
-    /// With room for the counts to differ from those seen.
+    /// Returns the names with wider ranges for the counts, so that generated inputs can differ in size from the
+    /// samples.
     pub fn loosened(&self) -> Vec<Value> {
         let counts_vertices =
             |var: Var| self.claims.iter().any(|one| matches!(one.claim, Claim::Graph(_, _, count, _) if count == var));
@@ -95,7 +98,7 @@ impl<'a> Guess<'a> {
         self.values.iter().enumerate().map(loosen).collect()
     }
 
-    /// Takes in a valid input.
+    /// Widens the ranges to cover a valid input, and drops the claims that it breaks.
     pub fn learn(&mut self, input: &str) {
         let sample = layout::sample(input);
         let Some(tokens) = Walk::tokens(&self.parts, &sample) else { return };
@@ -111,12 +114,14 @@ impl<'a> Guess<'a> {
         text::spec(&self.parts, &self.values, &self.rules())
     }
 
-    /// With other ranges or rules, to make inputs from. `None` if they contradict each other.
+    /// Builds a spec with this layout but other ranges and rules, to generate inputs from. Returns `None` if they
+    /// contradict each other.
     pub fn variant(&self, values: &[Value], rules: &[Rule]) -> Option<InputSpec> {
         InputSpec::bounded(Spec::parse("", &text::spec(&self.parts, values, rules)).ok()?).ok()
     }
 
-    /// Small samples that hold a name, each with the place of its first token there.
+    /// Finds the first token of a name in each of the smallest samples. Each result is the index of a sample and of the
+    /// token.
     pub fn first_tokens(&self, var: Var) -> Vec<(usize, usize)> {
         let first =
             |(sample, (_, tokens)): (usize, &Read<'_>)| Some((sample, tokens.iter().position(|&(own, _)| own == var)?));
@@ -129,7 +134,7 @@ impl<'a> Guess<'a> {
         [&text[..start], token, &text[start + tokens[index].1.len()..]].concat()
     }
 
-    /// Small samples with the first or the last token of a name changed.
+    /// Returns copies of the smallest samples in which the first or the last token of a name is changed.
     pub fn edits(&self, var: Var, change: impl Fn(&str) -> String) -> Vec<String> {
         let token_ids = self.first_tokens(var).into_iter().flat_map(|(sample, first)| {
             let last = self.samples[sample].1.iter().rposition(|&(own, _)| own == var).unwrap_or(first);

@@ -1,11 +1,11 @@
-//! A layout that is being guessed, and what it makes of an input.
+//! Defines a candidate layout as a flat list of parts, and reads samples with it.
 
-/// Names are numbered in the order in which the layout brings them in.
+/// Names are numbered in the order in which the layout introduces them.
 pub type Var = usize;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Count {
-    /// A name, times the first number, plus the second.
+    /// The count is the name times the first number, plus the second number.
     Linear(Var, i64, i64),
     Product(Var, Var),
     Sum(Var, Var),
@@ -15,20 +15,20 @@ pub enum Count {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Line {
-    /// The literal that opens an alternative.
+    /// If the line is an alternative, it starts with this literal.
     pub key: Option<String>,
-    /// Its first name. The others follow.
+    /// This is the line's first name. Its other names have the numbers that follow.
     pub first: Var,
     pub scalars: usize,
-    /// With the tokens to an element.
+    /// If the line ends in an array, this holds its count and the number of tokens in each element.
     pub array: Option<(Count, usize)>,
-    /// Its one name takes the whole line, spaces and all.
+    /// If this is true, a single name takes the whole line, including its spaces.
     pub is_text: bool,
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Part {
-    /// One line, or a choice of several.
+    /// This is a single line, or the alternatives of an `either` if there are several.
     Lines(Vec<Line>),
     Times(Count),
     Until(Option<String>),
@@ -42,24 +42,24 @@ pub struct Row<'a> {
 
 pub type Sample<'a> = Vec<Row<'a>>;
 
-/// Follows a layout through a sample.
+/// Reads one sample with a layout that may still be incomplete.
 pub struct Walk<'a> {
     pub sample: &'a Sample<'a>,
     pub line: usize,
-    /// The latest value of each name, if it is an integer.
+    /// This holds the latest value of each name, if that was an integer.
     pub values: Vec<Option<i64>>,
-    /// Each token read, with its name, if that is wanted.
+    /// If this is set, it collects each token that is read, with its name.
     pub tokens: Option<Vec<(Var, &'a str)>>,
-    /// Lines read, or tried.
+    /// This counts the lines that were tried, which is charged to the budget of the search.
     pub work: usize,
 }
 
 #[derive(PartialEq)]
 pub enum Halt {
     Mismatch,
-    /// The layout ends here, within the first repetition of its open blocks.
+    /// The layout is incomplete, and ended during the first repetition of a block that is still open.
     AtItsEnd,
-    /// An open block has no repetition in this sample.
+    /// A block that is still open has no repetition in this sample, so the sample says nothing about its contents.
     PassedOver,
 }
 
@@ -134,7 +134,7 @@ impl<'a> Walk<'a> {
         Self { sample, line: 0, values: vec![None; var_count(parts)], tokens: None, work: 0 }
     }
 
-    /// The tokens of each name in turn, if the layout reads the whole sample.
+    /// Returns every token of the sample with its name, or `None` if the layout does not read the whole sample.
     pub fn tokens(parts: &[Part], sample: &'a Sample<'a>) -> Option<Vec<(Var, &'a str)>> {
         let mut walk = Self { tokens: Some(Vec::new()), ..Self::new(parts, sample) };
         walk.follow(parts).ok().filter(|()| walk.line == sample.len()).and(walk.tokens)

@@ -1,4 +1,4 @@
-//! Finds how far each name may go, by asking the validator about inputs that go further.
+//! Finds the bounds of each name by asking the validator about inputs with ever more extreme values.
 
 use itertools::Itertools;
 
@@ -13,7 +13,8 @@ use crate::support::random::Key;
 const MAX_COUNT: Int = 5_000_000;
 const MAX_PROBE: Int = 12 << 20;
 const LARGE_PROBE: Int = 10_000;
-/// A slow validator takes minutes over such inputs, so the bound that it states is believed.
+/// A slow validator takes minutes on inputs of more bytes than this, so the bound in its error message is trusted
+/// instead.
 const COSTLY_PROBE: Int = 1 << 20;
 const MAX_LARGE_PROBES: usize = 80;
 const MAX_NUMBER: Int = i64::MAX as Int;
@@ -40,7 +41,7 @@ impl Prober<'_> {
             let found = self.find_limit(var, sign, limits[side], is_size, may_generate)?;
             let is_tied = self.is_held_back(var, found);
             self.guess.values[var].is_confirmed[side] = may_generate && (side == 0 || found < limits[1] && !is_tied);
-            // A refusal beyond the bound means little if one at the bound is refused too.
+            // If an input at the bound is rejected too, the rejection beyond it may have had another cause.
             self.guess.values[var].is_doubtful |= may_generate
                 && (found < 1_000 && !self.allows(var, sign * found, true)?
                     || is_size && self.is_out_of_large_probes());
@@ -48,7 +49,7 @@ impl Prober<'_> {
         Ok(())
     }
 
-    /// How far from zero, in the direction of `sign`, the validator lets a name go.
+    /// Returns the greatest value of `sign` times the name that the validator accepts, up to `limit`.
     fn find_limit(&mut self, var: Var, sign: Int, limit: Int, is_size: bool, may_generate: bool) -> Result<Int> {
         let stated = if is_size && may_generate && sign > 0 { self.stated_constant(var)? } else { None };
         let seen = self.guess.values[var].seen;
@@ -66,17 +67,17 @@ impl Prober<'_> {
         let found = max_allowed(reached, stated.map_or(limit, |bound| bound - 1), &mut |distance| {
             Ok((!is_size || is_worth_making(distance)) && self.allows(var, sign * distance, may_generate)?)
         })?;
-        // Large sizes are tried only at round numbers, and a power of two may lie just beyond one.
+        // Large sizes are tried only at round numbers, so a bound that is a power of two just above one is tried here.
         let power = if is_size && found > 5_000 { 2 << found.ilog2() } else { 0 };
         Ok(if power > 0 && 10 * power < 11 * found && self.allows(var, power, may_generate)? { power } else { found })
     }
 
-    /// Whether it may be a rule on another name that has stopped it there.
+    /// Returns whether a rule such as `k <= n`, and not a constant bound, may be what stopped the name at `found`.
     fn is_held_back(&self, var: Var, found: Int) -> bool {
         self.guess.claims.iter().any(|one| match one.claim {
             Claim::Ordered { lesser, greater, .. } if lesser == var => {
                 let other = &self.guess.values[greater];
-                // A later one may not have been stretched yet.
+                // The bounds of a later name may not have been searched yet, so its range gets some slack.
                 let slack = if greater > var && !other.is_count { 10 } else { 1 };
                 other.whole(other.seen.high) <= slack * (self.guess.values[var].whole(found) + 1)
             }
@@ -97,13 +98,14 @@ impl Prober<'_> {
         self.accepts_least(self.probe(var, wanted))
     }
 
-    /// The draft, with one name held at a value.
+    /// Builds a spec from the current guess in which one name is fixed at `wanted`.
     fn probe(&self, var: Var, wanted: Int) -> Option<InputSpec> {
         let (value, rules) = (&self.guess.values[var], self.guess.rules());
         let mut values = self.guess.values.clone();
         values[var].seen = Interval::point(wanted);
         values[var].is_confirmed = [true; 2];
-        // Other counts may have to grow with it, and what it bounds may have to fall.
+        // Other counts may have to grow with this name, and values that it bounds may have to fall, so their ranges
+        // widen.
         for (other, own) in values.iter_mut().enumerate().filter(|(other, _)| *other != var) {
             let is_tied = rules.iter().any(|(claim, _)| {
                 claim.vars().contains(&other) && (claim.vars().contains(&var) || claim.list_of().is_some())
@@ -113,7 +115,7 @@ impl Prober<'_> {
                 own.seen = own.seen.hull(Interval::point(wanted.max(1))).hull(Interval::point(low));
             }
         }
-        // So many different edges need enough vertices.
+        // If the name counts the edges of a simple graph, there must be enough vertices for that many.
         let counts_edges = |from: Var| {
             let header = &self.guess.parts[self.guess.values[from].part.saturating_sub(1)];
             value.is_count && header.counts().iter().any(|edges| edges.vars() == [var])
@@ -133,7 +135,7 @@ impl Prober<'_> {
         self.guess.variant(&values, &rules)
     }
 
-    /// Asks about a few inputs whose counts are as small as they can be.
+    /// Generates a few of the smallest inputs of a spec, and returns whether the validator accepts any.
     fn accepts_least(&mut self, spec: Option<InputSpec>) -> Result<bool> {
         let Some(spec) = spec.filter(|spec| spec.least_bytes() <= MAX_PROBE) else {
             return Ok(false);
@@ -156,7 +158,8 @@ impl Prober<'_> {
         self.large_probes >= MAX_LARGE_PROBES
     }
 
-    /// For a count within each of several tests.
+    /// Looks for a bound on the sum of a count over all tests, by trying several tests that each have the largest
+    /// count.
     pub fn find_sum(&mut self, var: Var) -> Result<()> {
         let (value, tests) = (self.guess.values[var].clone(), self.guess.values[0].clone());
         let is_large_count = value.is_count && matches!(value.kind, Kind::Number(..)) && value.seen.high >= 1_000;
@@ -179,7 +182,7 @@ impl Prober<'_> {
     }
 }
 
-/// As statements choose their constants.
+/// Returns whether a bound looks like one that a problem statement would choose, such as 200,000.
 pub fn is_round(bound: Int) -> bool {
     bound >= 100 && bound % Int::pow(10, bound.ilog10() - 1).max(50) == 0
 }
@@ -189,12 +192,13 @@ fn is_worth_making(size: Int) -> bool {
     size < 5_000 || (size - 2..=size).any(is_round)
 }
 
-/// The greatest number up to `limit` that `allows`, from one that does. Bounds are round, so round numbers come first.
+/// Searches upward from the accepted number `allowed` for the greatest one up to `limit` that `allows` accepts. Round
+/// numbers are tried first, since most bounds are round.
 pub fn max_allowed(mut allowed: Int, limit: Int, allows: &mut dyn FnMut(Int) -> Result<bool>) -> Result<Int> {
     let powers = (0..=33).flat_map(|power| [Int::pow(10, power), -Int::pow(10, power)]).chain([0, limit]);
     let mut candidates = powers.filter(|&power| allowed < power && power <= limit).sorted().dedup().collect_vec();
     let mut refused = limit + 1;
-    // A rule such as "even" refuses the next number, and says nothing of those beyond.
+    // The next two numbers are tried, because a rule such as "n is even" rejects one without being a bound.
     while allowed + 1 < refused && (allows(allowed + 1)? || allowed + 2 < refused && allows(allowed + 2)?) {
         while !candidates.is_empty() {
             let middle = (candidates.len() - 1) / 2;

@@ -1,6 +1,8 @@
-//! Finds bounds by what the validator says, which works where a hidden rule makes it refuse nearly everything.
+//! Finds bounds from the validator's error messages. This works even if an unknown rule makes it reject nearly every
+//! edit.
 //!
-//! A number is out of range if it draws the same words as an absurd one in its place.
+//! A token is first replaced by a huge number, to learn what the message for "out of range" looks like. Any other
+//! number that gets the same message is taken to be out of range too.
 
 use itertools::Itertools;
 
@@ -11,12 +13,14 @@ use super::rules::{Claim, FORMULAS};
 use crate::model::Result;
 use crate::spec::Int;
 
-/// They fit 32 bits. A validator that does not bound a count may allocate that much.
+/// This is beyond most bounds but fits in 32 bits. `HUGE_COUNT` is smaller, because a validator may allocate that many
+/// items.
 const HUGE_NUMBER: Int = 1_987_654_321;
 const HUGE_COUNT: Int = 7_654_321;
 
 impl Prober<'_> {
-    /// Of one token in a sample, going up or down. `None` if the words do not tell.
+    /// Returns the bound of one token of a sample, in the direction of `sign`, or `None` if the messages do not reveal
+    /// it. The result is cached.
     fn stated_bound(&mut self, token_id: (usize, usize), sign: Int) -> Result<Option<Int>> {
         if !self.stated.contains_key(&(token_id, sign)) {
             self.stated.insert((token_id, sign), self.ask_for_bound(token_id, sign)?);
@@ -24,7 +28,7 @@ impl Prober<'_> {
         Ok(self.stated[&(token_id, sign)])
     }
 
-    /// An upper bound that looks like a constant.
+    /// Returns the upper bound that the messages reveal for a name, if it is round enough to be a constant.
     pub fn stated_constant(&mut self, var: Var) -> Result<Option<Int>> {
         let (token_ids, is_integer) = (self.guess.first_tokens(var), self.guess.values[var].is_integer());
         let (Some(&token_id), true) = (token_ids.first(), is_integer) else { return Ok(None) };
@@ -36,7 +40,7 @@ impl Prober<'_> {
     fn ask_for_bound(&self, (sample, index): (usize, usize), sign: Int) -> Result<Option<Int>> {
         let (var, token) = self.guess.samples[sample].1[index];
         let Ok(own) = token.parse::<Int>() else { return Ok(None) };
-        // A line of carets is as long as the number.
+        // Lines of carets are dropped, because their length changes with the number.
         let words = |all: String| all.lines().filter(|line| line.contains(char::is_alphanumeric)).join("\n");
         let complaint = |number: Int| {
             self.validator.complaint(&self.guess.edited(sample, index, &number.to_string())).map(|all| all.map(words))
@@ -51,11 +55,11 @@ impl Prober<'_> {
             return Ok(None);
         }
         let distance = max_allowed(sign * own, huge - 2, &mut is_in_range)?;
-        // Otherwise the words depend on the number of digits.
+        // If the message changes just where the number loses a digit, that shows its formatting and not a bound.
         Ok((distance + 1 != Int::pow(10, huge.ilog10())).then_some(sign * distance))
     }
 
-    /// Adds a rule such as `k <= n*m`, where an upper bound differs between the samples as that does.
+    /// Adds a rule such as `k <= n*m` if that formula gives the name's upper bound in every sample.
     pub fn find_formula(&mut self, var: Var) -> Result<()> {
         let value = self.guess.values[var].clone();
         if !value.is_integer() || value.visible.is_empty() || is_round(value.seen.high) && !value.is_count {
@@ -81,7 +85,7 @@ impl Prober<'_> {
             let at = |token_id| Some(FORMULAS[id].1(operand(token_id, a)?, operand(token_id, b)?));
             bounds.iter().all(|&(token_id, bound)| at(token_id) == Some(bound))
         };
-        // One small number fits many formulas by chance, so the others are changed to see if the bound follows.
+        // A single small bound fits many formulas by chance, so an operand is changed to see whether the bound follows.
         for (id, operands) in candidates.filter(fits).take(3).collect_vec() {
             let claim = match (id, operands) {
                 (0 | 1, [greater, _]) => Claim::Ordered { lesser: var, greater, is_strict: id == 1 },
@@ -95,7 +99,7 @@ impl Prober<'_> {
         Ok(())
     }
 
-    /// Whether a number just past its bound draws other words once an operand has grown.
+    /// Returns whether the message for a number just past its bound changes when the first operand is raised.
     fn follows(&self, ((sample, index), bound): ((usize, usize), Int), operands: [Var; 2]) -> Result<bool> {
         let (text, tokens) = &self.guess.samples[sample];
         let past = self.guess.edited(sample, index, &(bound + 1).to_string());
@@ -105,7 +109,8 @@ impl Prober<'_> {
         Ok(self.validator.complaint(&past)? != self.validator.complaint(&both)?)
     }
 
-    /// Widens a range that a hidden rule may have kept narrow. No valid input has shown it, so it stays a guess.
+    /// Widens a name's range to the bounds that the messages reveal. No valid input has confirmed them, so they stay
+    /// marked as guesses.
     pub fn widen_by_complaints(&mut self, var: Var) -> Result<()> {
         let value = self.guess.values[var].clone();
         let (Some(token_id), true) = (self.guess.first_tokens(var).pop(), value.is_integer()) else { return Ok(()) };

@@ -1,4 +1,5 @@
-//! Drafts a spec from valid inputs: a layout that reads them, the rules that they obey, and bounds.
+//! Infers a spec from valid inputs. It finds a layout that reads them and the rules that they obey, and then asks a
+//! validator, if there is one, for the true bounds.
 
 mod edits;
 mod guess;
@@ -25,15 +26,16 @@ use layout::Sample;
 use prober::Prober;
 pub use validator::Validator;
 
-/// The smallest inputs are read, up to these numbers.
+/// Only the smallest inputs are used, up to this number of them and up to `MAX_BYTES` together.
 pub const MAX_INPUTS: usize = 60;
 pub const MAX_BYTES: usize = 8 << 20;
-/// Layouts are sought in those of them with few lines.
+/// The search for layouts uses the shortest samples, up to this many lines together.
 const SEARCHED_LINES: usize = 600;
-/// With no validator, a rule is kept only if so many values obey it.
+/// Without a validator, a rule is kept only if at least this many values obey it.
 const CONVINCING_VALUES: usize = 6;
 
-/// The text of a spec that reads every input that it used. What no validator confirmed is marked as a guess.
+/// Returns the text of a spec that accepts every input that was used. Lines that no validator confirmed are marked as
+/// guesses.
 pub fn draft(inputs: &[Vec<u8>], validator: Option<&dyn Validator>) -> Result<String> {
     let tidy = inputs.iter().map(|input| tidied(&String::from_utf8_lossy(input)));
     let tidy = tidy.sorted_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).dedup().take(MAX_INPUTS).collect_vec();
@@ -52,12 +54,12 @@ pub fn draft(inputs: &[Vec<u8>], validator: Option<&dyn Validator>) -> Result<St
     text.ok_or_else(|| Error::Usage("no layout was found that reads every input; write the spec by hand".to_owned()))
 }
 
-/// With single spaces, and one line break at the end.
+/// Normalizes a text to single spaces between tokens and one line break at the end.
 fn tidied(text: &str) -> String {
     text.trim_end().lines().map(|line| line.split_ascii_whitespace().join(" ") + "\n").collect()
 }
 
-/// The first items whose sizes fit a limit together, and at least one.
+/// Returns the longest prefix of the items whose sizes add up to at most `limit`, but at least one item.
 fn within<T>(items: &[T], limit: usize, size: impl Fn(&T) -> usize) -> &[T] {
     let totals = items.iter().scan(0, |total, item| Some(*total + size(item)).inspect(|sum| *total = *sum));
     &items[..totals.take_while(|&total| total <= limit).count().max(1).min(items.len())]
@@ -74,12 +76,13 @@ fn unconfirmed(mut guess: Guess<'_>) -> Guess<'_> {
     guess
 }
 
-/// Rules that each hold may leave the generator no way to meet them all, so the second has none.
+/// Returns the spec with its rules and without them. The second is a fallback for when the generator cannot meet all
+/// the rules at once.
 fn spec_texts(guess: &Guess<'_>) -> [String; 2] {
     [guess.text(), text::spec(&guess.parts, &guess.values, &[])]
 }
 
-/// The simplest first.
+/// Returns a guess for each layout that reads the samples, the simplest first.
 fn guesses<'a>(
     texts: &'a [&'a str],
     samples: &'a [Sample<'a>],
@@ -92,7 +95,7 @@ fn guesses<'a>(
 }
 
 fn with_validator(given: &[&str], validator: &dyn Validator) -> Result<Option<[String; 2]>> {
-    // What a careless validator accepts may fit no layout.
+    // The second round uses no edited samples, because those that a careless validator accepts may fit no layout.
     for edits in [edits::ask(given, validator)?, ValidEdits::default()] {
         let texts = given.iter().copied().chain(edits.valid.iter().map(String::as_str)).collect_vec();
         let samples = texts.iter().map(|text| layout::sample(text)).collect_vec();

@@ -1,4 +1,4 @@
-//! Asks the validator which guesses are true. Each input that it accepts is evidence, as a sample is.
+//! Refines a guess by asking the validator about new inputs. Each input that it accepts counts as another sample.
 
 use std::collections::HashMap;
 
@@ -13,18 +13,19 @@ use super::values::Kind;
 use crate::model::Result;
 use crate::spec::Int;
 
-/// For one set of rules: inputs that are made, and those of them that the validator is asked about.
+/// This many inputs are generated for each set of rules, and the validator is asked about at most `MAX_QUERIES` of
+/// them.
 const DRAWS: u64 = 40;
 const MAX_QUERIES: usize = 6;
-/// Inputs that keep every claim, to see whether the validator has rules beyond them.
+/// This many inputs that obey every claim are tried, to see whether the validator has rules that were not guessed.
 const CONFORMING_DRAWS: u64 = 12;
 
 pub struct Prober<'a> {
     pub guess: Guess<'a>,
     pub validator: &'a dyn Validator,
-    /// The bounds that its complaints gave, by the token and the direction.
+    /// This caches the bounds found from error messages, by the token and the direction.
     pub stated: HashMap<((usize, usize), Int), Option<Int>>,
-    /// How many inputs of more than a few pages were made.
+    /// This counts the probes with large inputs, which are slow and therefore limited.
     pub large_probes: usize,
 }
 
@@ -62,7 +63,8 @@ impl Prober<'_> {
         if !self.hidden_rules()?.is_empty() || self.is_out_of_large_probes() {
             vars.into_iter().try_for_each(|var| self.widen_by_complaints(var))?;
         }
-        // The validator stands beside the draft, so a rule too few costs less than one too many.
+        // Most unconfirmed claims are dropped. A missing rule is harmless because the validator filters the inputs, but
+        // a false rule would hide valid ones.
         let values = &self.guess.values;
         let is_only_bound =
             |claim: &Claim| matches!(*claim, Claim::Ordered { lesser, .. } if !values[lesser].is_confirmed[1]);
@@ -83,7 +85,8 @@ impl Prober<'_> {
         Ok(())
     }
 
-    /// Makes inputs without some of the rules, and asks about those that break one.
+    /// Generates inputs with some claims left out, and asks the validator about those that break a claim. That refutes
+    /// or confirms it.
     fn test_claims(&mut self) -> Result<()> {
         let claims = self.guess.claims.iter().map(|tested| tested.claim.clone()).collect_vec();
         for claim in &claims {
@@ -135,13 +138,13 @@ impl Prober<'_> {
         Ok(())
     }
 
-    /// Without its numbers, so that it is the same for each breach of one rule.
+    /// Returns the validator's message without its numbers, so that every violation of one rule gives the same text.
     fn kind_of_complaint(&self, input: &str) -> Result<Option<String>> {
         let is_of_number = |letter: char| letter.is_ascii_digit() || letter == '-';
         Ok(self.validator.complaint(input)?.map(|words| words.replace(is_of_number, "")))
     }
 
-    /// The kind of complaint about each input that keeps every claim and is refused.
+    /// Returns the kind of message for each input that obeys every claim and is still rejected.
     fn hidden_rules(&mut self) -> Result<Vec<String>> {
         let mut kinds: Vec<String> = Vec::new();
         if let Some(spec) = self.guess.variant(&self.guess.loosened(), &self.guess.rules()) {

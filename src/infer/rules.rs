@@ -1,4 +1,4 @@
-//! The rules that an input might obey. Any valid input that breaks one is the end of it.
+//! Lists the rules that inputs might obey, which are called claims. One valid input that breaks a claim refutes it.
 
 use itertools::Itertools;
 
@@ -8,7 +8,7 @@ use crate::spec::Int;
 
 type Formula = (&'static str, fn(Int, Int) -> Int);
 
-/// Upper bounds in terms of earlier names, the likeliest first.
+/// These are candidate upper bounds in terms of the earlier names `A` and `B`, with the most likely first.
 pub const FORMULAS: [Formula; 13] = [
     ("A", |a, _| a),
     ("A-1", |a, _| a - 1),
@@ -27,17 +27,17 @@ pub const FORMULAS: [Formula; 13] = [
 
 #[derive(Clone, PartialEq)]
 pub enum Claim {
-    /// At most one of the `FORMULAS`, of these names.
+    /// The name is at most the formula with this index in `FORMULAS`, applied to the two other names.
     AtMostFormula(Var, usize, [Var; 2]),
-    /// At most its position, or that of its row, less a margin. So is a parent.
+    /// The name is at most its own index, or that of its row, minus a margin. A parent array obeys such a rule.
     AtMostIndex {
         var: Var,
         is_row: bool,
         margin: u8,
     },
-    /// No value twice in a whole matrix.
+    /// No value occurs twice in the whole matrix.
     DistinctInMatrix(Var),
-    /// The first is at most the second, or below it.
+    /// `lesser` is at most `greater`, or less than it if `is_strict` is set.
     Ordered {
         lesser: Var,
         greater: Var,
@@ -45,16 +45,17 @@ pub enum Claim {
     },
     Differ(Var, Var),
     Parity(Var, Int),
-    /// A function of a list, such as `distinct`.
+    /// The names obey this rule on a list, such as `distinct`.
     List(&'static str, Vec<Var>),
     Falling(Var),
-    /// Its function, its ends, the number of its vertices, and the first of them.
+    /// The fields are a graph rule such as `tree`, the ends of the edges, the name that counts the vertices, and the
+    /// lowest vertex.
     Graph(&'static str, [Var; 2], Var, Int),
-    /// A character or a number, as a rule writes it.
+    /// This character or number occurs exactly once. It is stored as the rule spells it.
     Once(Var, String),
-    /// A function of one value, such as `prime`.
+    /// Each value of the name obeys this function, such as `prime`.
     Each(&'static str, Var),
-    /// Over the whole input.
+    /// The sum of the name over the whole input is at most this number.
     SumAtMost(Var, Int),
 }
 
@@ -74,13 +75,13 @@ impl Claim {
         }
     }
 
-    /// The name in whose list it holds, if it must stand beside that.
+    /// If the claim is about a list, returns the list's name. Such a rule must be written next to that list.
     pub fn list_of(&self) -> Option<Var> {
         matches!(self, Self::List(..) | Self::DistinctInMatrix(_) | Self::Falling(_) | Self::Graph(..) | Self::Once(..))
             .then(|| self.vars()[0])
     }
 
-    /// Whether it bounds a name from above by a formula.
+    /// Returns whether the claim bounds this name from above by a formula or by its index.
     pub fn caps(&self, name: Var) -> bool {
         matches!(*self, Self::AtMostFormula(var, ..) | Self::AtMostIndex { var, .. } if var == name)
     }
@@ -108,7 +109,7 @@ impl Claim {
         }
     }
 
-    /// Whether it makes the other needless.
+    /// Returns whether this claim makes the other one redundant.
     pub fn implies(&self, other: &Self) -> bool {
         let is_same_pair = self.vars().iter().sorted().eq(other.vars().iter().sorted());
         match (self, other) {
@@ -136,7 +137,7 @@ impl Claim {
     }
 }
 
-/// Those that the ranges seen do not rule out at once.
+/// Proposes the claims that are plausible for the kinds and ranges seen. The caller checks them against the samples.
 pub fn claims(parts: &[Part], values: &[Value]) -> Vec<Claim> {
     let mut claims: Vec<Claim> = Vec::new();
     for (var, value) in values.iter().enumerate() {
@@ -195,7 +196,7 @@ pub fn claims(parts: &[Part], values: &[Value]) -> Vec<Claim> {
     claims
 }
 
-/// For the first two names of a repeated line, or of an array's element.
+/// Proposes graph rules and `distinct` for the first two names of a repeated line or of an array's element.
 fn pair_claims(var: Var, line: &Line, values: &[Value]) -> Vec<Claim> {
     let first = line.first + if values[var].is_in_array { line.scalars } else { 0 };
     if var != first + 1 {
@@ -212,7 +213,7 @@ fn pair_claims(var: Var, line: &Line, values: &[Value]) -> Vec<Claim> {
     graphs.chain([Claim::List("distinct", vec![first, var])]).collect()
 }
 
-/// As a statement would write it.
+/// Writes a number as a problem statement would, such as `2*10^5`.
 pub fn round(number: Int) -> String {
     let digits = number.abs().to_string();
     let (lead, sign) = (digits.trim_end_matches('0'), if number < 0 { "-" } else { "" });

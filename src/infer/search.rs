@@ -1,4 +1,4 @@
-//! Finds the simplest layouts that read every sample, by growing them a line at a time.
+//! Finds the simplest layouts that read every sample, by a best-first search that adds one line or block at a time.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -8,32 +8,32 @@ use itertools::Itertools;
 use super::layout::{Count, Halt, Line, Part, Row, Sample, Var, Walk, var_count};
 
 const MAX_WORK: usize = 6_000_000;
-/// Once one layout is known, others get only so much more.
+/// Once one layout has been found, the search for others gets at most this much more work.
 const WORK_FOR_OTHERS: usize = 3_000_000;
-/// Of keeping a layout in the queue, where reading a line is 1.
+/// Adding a layout to the queue counts as this much work, where reading a line counts as 1.
 const WORK_TO_KEEP: usize = 8;
 const MAX_LAYOUTS: usize = 24;
 const MAX_NAMES: usize = 40;
 const MAX_RECORD_WIDTH: usize = 8;
 const MAX_ALTERNATIVES: usize = 10;
-/// Counts come from the latest names.
+/// Only this many of the most recent names are tried as counts.
 const NAMES_TRIED: usize = 8;
 
-/// What a part adds to a layout's length as a description.
+/// These costs measure how much each part complicates a layout. The search prefers the lowest total.
 const LINE_COST: usize = 10;
 const NAME_COST: usize = 4;
 const BLOCK_COST: usize = 4;
 const LONG_BLOCK_COST: usize = 8;
 const TEXT_COST: usize = 38;
-/// So many lines, each with its own names, say more than one repeated.
+/// If more lines than this remain, they may be read as one block with a fixed count instead of one by one.
 const MAX_SINGLE_LINES: i64 = 6;
 
 type Extension = (usize, Vec<Part>);
 
-/// The simplest first.
+/// Returns layouts that read every sample, the simplest first.
 pub fn layouts(samples: &[&Sample<'_>], is_open_ended: Option<bool>) -> Vec<Vec<Part>> {
     let until_end = is_open_ended.map_or(45, |is_open| if is_open { LONG_BLOCK_COST } else { 150 });
-    // Each is an earlier one, with what was added to it.
+    // Each entry holds the index of the layout that it extends, and the parts that it adds.
     let mut all: Vec<(usize, Vec<Part>)> = vec![(0, Vec::new())];
     let mut found: Vec<Vec<Part>> = Vec::new();
     let (mut queue, mut work_left) = (BinaryHeap::from([Reverse((0, 0))]), MAX_WORK);
@@ -63,7 +63,8 @@ pub fn layouts(samples: &[&Sample<'_>], is_open_ended: Option<bool>) -> Vec<Vec<
     found
 }
 
-/// Where the layout leaves each sample that reaches its end. `None` if some sample does not fit.
+/// Reads each sample with an incomplete layout, and returns those that reach its end. Returns `None` if some sample
+/// does not match, or if none gets that far.
 fn walks<'a>(parts: &[Part], samples: &[&'a Sample<'a>], work_left: &mut usize) -> Option<Vec<Walk<'a>>> {
     let mut walks: Vec<Walk<'a>> = Vec::new();
     for sample in samples {
@@ -79,7 +80,7 @@ fn walks<'a>(parts: &[Part], samples: &[&'a Sample<'a>], work_left: &mut usize) 
     Some(walks).filter(|walks| !walks.is_empty())
 }
 
-/// The single values that the end of a layout can see, and how many blocks are open there.
+/// Returns the scalar names that are in scope at the end of a layout, and the number of blocks that are open there.
 pub fn visible(parts: &[Part]) -> (Vec<Var>, usize) {
     let mut levels: Vec<Vec<Var>> = vec![Vec::new()];
     for part in parts {
@@ -96,13 +97,13 @@ pub fn visible(parts: &[Part]) -> (Vec<Var>, usize) {
 
 struct Frontier<'a> {
     walks: &'a [Walk<'a>],
-    /// The next name.
+    /// The next name to be introduced gets this number.
     first: Var,
     visible: Vec<Var>,
     used: Vec<Var>,
-    /// The number of tests, within them. It seldom counts anything else.
+    /// Inside a block of tests, these names count the tests. They seldom count anything else, so using them costs more.
     tests: Vec<Var>,
-    /// What an `until end` adds.
+    /// This is the cost of an `until end` block.
     until_end: usize,
 }
 
@@ -123,7 +124,7 @@ impl Frontier<'_> {
                 extensions.push((BLOCK_COST + cost + more, vec![Part::Times(count), Part::Lines(lines), Part::Close]));
             }
             if depth < 2 && matches!(count, Count::Linear(_, 1, 0)) {
-                // A lone first number often counts tests.
+                // A single number on the first line often counts tests, so that block costs nothing.
                 extensions.push((if self.first == 1 { 0 } else { LONG_BLOCK_COST + cost }, vec![Part::Times(count)]));
             }
         }
@@ -154,7 +155,7 @@ impl Frontier<'_> {
         linear.chain(pairs).chain(names.iter().take(2).map(|&var| (24, Count::PowerOfTwo(var)))).collect()
     }
 
-    /// Those that fit the next line of one sample.
+    /// Returns the line layouts that fit the next line of one sample, with their costs.
     fn lines(&self, walk: &Walk<'_>) -> Vec<(usize, Line)> {
         let Some(row @ Row { tokens, .. }) = walk.sample.get(walk.line) else { return Vec::new() };
         let line = |scalars: usize, array| Line { first: self.first, scalars, array, ..Line::default() };
@@ -171,7 +172,8 @@ impl Frontier<'_> {
                 let fits = |width: &usize| {
                     count.value(&values).and_then(|count| count.checked_mul(*width)) == Some(tokens.len() - scalars)
                 };
-                // A line that opens with other values mostly counts itself.
+                // If scalars come before an array on its line, one of them is usually its count, so other counts cost
+                // more.
                 let penalty = if scalars > 0 && count.vars().iter().all(|&var| var < self.first) { 8 } else { 0 };
                 let priced = |width: usize| {
                     (
@@ -187,7 +189,7 @@ impl Frontier<'_> {
         lines
     }
 
-    /// Lines whose first token tells what follows.
+    /// Tries to read the lines as an `either`, in which the first token selects the layout of the rest.
     fn alternatives<'b>(&self, lines: impl Iterator<Item = &'b Row<'b>>) -> Option<(usize, Vec<Line>)> {
         let lines = lines.take(2_000).map(|row| &row.tokens).collect_vec();
         let kinds = lines.iter().map(|line| Some((*line.first()?, line.len() - 1))).unique().take(MAX_ALTERNATIVES + 1);
@@ -202,12 +204,12 @@ impl Frontier<'_> {
         {
             return None;
         }
-        // Where all have one width, only a few keys that recur set them apart from a plain record.
+        // If all lines have the same width, they count as alternatives only if a few typical keys recur.
         let is_marked = kinds[0].1 > 1
             && lines.len() >= 2 * kinds.len()
             && kinds.iter().all(|(key, _)| is_word(key) || ["0", "1", "2"].contains(key));
         let cost = if is_marked { LINE_COST + NAME_COST * kinds[0].1 + 5 } else { 3 * LINE_COST + kinds.len() };
-        // Sentences have first words too.
+        // Lines of free text also start with a few different words, so lines that look like sentences cost more.
         let is_sentence = |line: &&&Vec<&str>| line.iter().filter(|token| is_word(token)).count() > 2;
         let cost = cost
             + if kinds.len() > 3 { lines.iter().filter(is_sentence).count().min(LINE_COST) * NAME_COST } else { 0 };

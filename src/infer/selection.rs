@@ -1,4 +1,4 @@
-//! Chooses among the layouts that read the samples, by showing the validator inputs of each.
+//! Chooses among the layouts that read the samples, by asking the validator about inputs generated from each.
 
 use itertools::Itertools;
 
@@ -11,12 +11,13 @@ use crate::model::Result;
 use crate::spec::Int;
 
 const INPUTS_FOR_EACH_SET_OF_RULES: u64 = 12;
-/// Where the validator does not count the places of a decimal.
+/// A decimal gets this many places if the validator sets no limit on them.
 const USUAL_PLACES: usize = 6;
 
 struct Trial<'a> {
     guess: Guess<'a>,
-    /// Both hold only inputs of a length that no sample has.
+    /// This and `refused` leave out inputs of the same length as a sample, unless there are many samples, since those
+    /// show little about the layout.
     valid: Vec<String>,
     refused: Vec<String>,
 }
@@ -31,7 +32,7 @@ fn reads(guess: &Guess<'_>, input: &str) -> bool {
     Walk::tokens(&guess.parts, &layout::sample(input)).is_some()
 }
 
-/// The simplest layout that no valid input refutes, with the valid inputs that were found.
+/// Returns the simplest layout that reads every valid input, together with the valid inputs found on the way.
 pub fn choose<'a>(
     guesses: impl Iterator<Item = Guess<'a>>,
     validator: &dyn Validator,
@@ -42,7 +43,8 @@ pub fn choose<'a>(
             continue;
         }
         let trial = try_out(guess, validator)?;
-        // A layout that reads too much is never refuted, but a narrower one explains its failures.
+        // A layout that is too general reads every valid input. It is dropped if a narrower one cannot read most of its
+        // rejected inputs.
         let is_explained = |other: &Trial<'_>| {
             2 * other.refused.iter().filter(|input| !reads(&trial.guess, input)).count() > other.refused.len()
         };
@@ -79,7 +81,7 @@ fn try_out<'a>(guess: Guess<'a>, validator: &dyn Validator) -> Result<Trial<'a>>
         guess.claims.iter().any(|other| other.claim == reverse)
     };
     rules.retain(|(claim, _)| !claim.vars().into_iter().all(is_size) && !are_equal(claim));
-    // Rules that hold by chance may leave no input, so the likely ones are also tried alone.
+    // Claims that hold only by chance may allow no input together, so the likely claims are also tried on their own.
     let mut likely = rules.clone();
     likely.retain(|(claim, _)| match *claim {
         Claim::Ordered { greater, is_strict, .. } => is_size(greater) && !is_strict,
@@ -98,7 +100,7 @@ fn try_out<'a>(guess: Guess<'a>, validator: &dyn Validator) -> Result<Trial<'a>>
     Ok(Trial { guess, valid, refused })
 }
 
-/// Valid inputs in which a number has the most decimal places that it may have, or none.
+/// Finds valid inputs in which a number has the most decimal places that the validator allows, or has none.
 fn with_other_places(guess: &Guess<'_>, var: Var, validator: &dyn Validator) -> Result<Vec<String>> {
     let value = &guess.values[var];
     let (Kind::Number(_, seen), false) = (&value.kind, value.is_count) else { return Ok(Vec::new()) };

@@ -1,4 +1,4 @@
-//! A draft finds a spec again from a few of its inputs.
+//! Inference recovers a known spec from a few of its inputs.
 
 use super::{Validator, draft};
 use crate::model::Result;

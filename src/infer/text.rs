@@ -1,4 +1,4 @@
-//! Writes a guess as a spec.
+//! Writes a guess as the text of a spec.
 
 use std::collections::BTreeSet;
 
@@ -11,10 +11,12 @@ use crate::spec::{GUESS_MARK, Int};
 
 const INDENT: &str = "    ";
 
-/// A claim, and whether the validator has refused an input for it alone.
+/// Pairs a claim with whether it is confirmed, which means that the validator rejected an input that broke only this
+/// claim.
 pub type Rule = (Claim, bool);
 
-/// With every bound. A name that another bounds from above has no constant there, unless that is confirmed.
+/// Writes the layout with all bounds and rules. A name that another name bounds from above gets a constant upper bound
+/// only if that was confirmed.
 pub fn spec(parts: &[Part], values: &[Value], rules: &[Rule]) -> String {
     let mut rules =
         rules.iter().filter(|(claim, _)| !rules.iter().any(|(other, _)| other.implies(claim))).cloned().collect_vec();
@@ -46,14 +48,14 @@ pub fn spec(parts: &[Part], values: &[Value], rules: &[Rule]) -> String {
             _ => Some(marked(format!("{low} <= {name} <= {high}"), has_low && has_high)),
         });
     }
-    // The bounds may say as much.
+    // A claim `a <= b` is dropped if the constant bounds already imply it.
     rules.retain(|(claim, _)| {
         !matches!(*claim, Claim::Ordered { lesser, greater, .. } if values[lesser].is_confirmed[1] && values[lesser].whole(values[lesser].seen.high) < values[greater].whole(values[greater].seen.low))
     });
     with_rules(parts, values, &rules, lines)
 }
 
-/// With no bound but those that the claim needs, for trying it on inputs.
+/// Writes the layout with one claim and only the bounds that it needs, so that the claim can be tested on inputs.
 pub fn claim_alone(parts: &[Part], values: &[Value], claim: &Claim) -> String {
     let mut lines = values.iter().filter_map(|value| kind(value, values, true)).collect_vec();
     if let Claim::Graph(_, ends, count, first) = *claim {
@@ -87,7 +89,7 @@ fn with_rules(parts: &[Part], values: &[Value], rules: &[Rule], mut bounds: Vec<
             Part::Close => depth -= 1,
         }
         depth += usize::from(matches!(part, Part::Times(_) | Part::Until(_)));
-        // A rule on a list stands after its line, or after its block of one line.
+        // A rule on a list is written after the list's line, or after its block if that has only the one line.
         let is_due = |claim: &Claim, value: &Value| {
             let covers_block = !value.is_in_array || matches!(claim, Claim::Once(..) | Claim::DistinctInMatrix(_));
             value.part + usize::from(covers_block && value.fills_block(parts)) == index

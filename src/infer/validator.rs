@@ -1,10 +1,10 @@
-//! The questions that inference may ask a problem's validator.
+//! Defines the questions that inference may ask a problem's validator.
 
 use crate::model::Result;
 
 pub trait Validator {
     fn accepts(&self, input: &str) -> Result<bool>;
-    /// What it says against an input, which may take longer to learn. `None` if it is valid.
+    /// Returns the validator's error message, or `None` if the input is valid. This may be slower than `accepts`.
     fn complaint(&self, input: &str) -> Result<Option<String>>;
 }
 

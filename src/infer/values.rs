@@ -1,4 +1,4 @@
-//! What each name of a guessed layout is, and the values that it has been seen to take.
+//! Works out the kind of each name of a guessed layout, and records the values that it has been seen to take.
 
 use std::collections::BTreeSet;
 
@@ -13,9 +13,9 @@ const MAX_CHOICES: usize = 6;
 
 #[derive(Clone, PartialEq)]
 pub enum Kind {
-    /// With the least and the most places.
+    /// The fields are the least and the greatest number of decimal places.
     Number(u32, u32),
-    /// With its length, if other names give that.
+    /// The fields are the letters seen, and the string's length if an earlier name gives that.
     Word(BTreeSet<u8>, Option<Count>),
     Choice(BTreeSet<String>),
 }
@@ -24,19 +24,19 @@ pub enum Kind {
 pub struct Value {
     pub name: String,
     pub kind: Kind,
-    /// Of a string's length.
+    /// This is the range of the values seen so far, or of the lengths for a string.
     pub seen: Interval,
-    /// Whether the validator has refused what lies below, and above.
+    /// This tells whether the validator has rejected values below the range, and values above it.
     pub is_confirmed: [bool; 2],
-    /// It may have refused those for another reason.
+    /// If this is true, those rejections may have had another cause, so the bounds stay marked as guesses.
     pub is_doubtful: bool,
     pub is_count: bool,
-    /// The part that reads it.
+    /// This is the index of the part of the layout that reads the name.
     pub part: usize,
     pub is_in_array: bool,
-    /// The blocks around it.
+    /// This is the number of blocks around the name.
     pub depth: usize,
-    /// The earlier names that its rules may use, and how many of the last of those are on its line.
+    /// The name's rules may use these earlier names. The last `neighbours` of them are on the same line.
     pub visible: Vec<Var>,
     pub neighbours: usize,
 }
@@ -55,12 +55,12 @@ impl Value {
         self.kind == Kind::Number(0, 0)
     }
 
-    /// Without its decimal places.
+    /// Returns the integer part of a scaled value.
     pub fn whole(&self, units: Int) -> Int {
         if let Kind::Number(_, places) = self.kind { units / Int::pow(10, places) } else { units }
     }
 
-    /// Takes in a token of a valid input.
+    /// Widens the range and the set of letters to cover a token of a valid input.
     pub fn observe(&mut self, token: &str) {
         let number = match &mut self.kind {
             Kind::Number(_, most) => parse_number(token.as_bytes(), &(0..=*most)),
@@ -70,7 +70,7 @@ impl Value {
         self.seen = number.map_or(self.seen, |number| self.seen.hull(Interval::point(number)));
     }
 
-    /// With all of its places, which every bound may have.
+    /// Formats a scaled value with all of its decimal places.
     pub fn spelled(&self, units: Int) -> String {
         let Kind::Number(_, places @ 1..) = self.kind else { return units.to_string() };
         let (one, places) = (Int::pow(10, places), places as usize);
@@ -78,7 +78,7 @@ impl Value {
     }
 }
 
-/// `samples` hold the tokens of each name in the order of the input. `None` if some name fits no kind.
+/// Builds a `Value` for each name from the labelled tokens of the samples. Returns `None` if some name fits no kind.
 pub fn of(parts: &[Part], samples: &[Vec<(Var, &str)>], given: usize) -> Option<Vec<Value>> {
     let mut values: Vec<Value> = Vec::with_capacity(var_count(parts));
     for (part, own) in parts.iter().enumerate() {
@@ -129,7 +129,7 @@ fn kind_of(var: Var, visible: &[Var], samples: &[Vec<(Var, &str)>], given: usize
             })
         })
     };
-    // Where all have one length, too many formulas would give it.
+    // If all the strings have the same length, too many formulas would fit it, so only a plain name is tried.
     let forms = [(1, 0), (1, -1), (1, 1), (2, 0), (2, -1)];
     let forms = &forms[..if tokens.iter().map(|token| token.len()).all_equal() { 1 } else { forms.len() }];
     let pairs = forms.iter().cartesian_product(visible.iter().rev());

@@ -1,4 +1,5 @@
-//! The bounds and alternatives of a spec, and which of them an input reaches.
+//! Lists the boundary conditions of a spec, such as `n = 1` or each of its alternatives, and finds those that an input
+//! reaches.
 
 use super::bounds::Bounds;
 use super::expr::{Expr, Int, Op};
@@ -7,27 +8,28 @@ use super::state::State;
 use crate::support::text::thousands;
 
 pub struct Boundary {
-    /// Such as `k = n`.
+    /// Reports show this text, such as `k = n`.
     pub label: String,
     trigger: Trigger,
 }
 
 enum Trigger {
-    /// This holds where the rule is checked.
+    /// The boundary is reached if this expression is true at the point where the rule is checked.
     Holds(RuleId, Expr),
-    /// A block runs, or is passed over.
+    /// The boundary is reached if the block runs (`true`) or if it is skipped (`false`).
     Runs(BlockId, bool),
-    /// A string fits this one of its patterns.
+    /// The boundary is reached if the string matches its pattern with this index.
     Fits(NameId, usize),
 }
 
-/// Follows a reader.
+/// Holds the boundaries that an input has not reached yet. The reader updates it after each step.
 pub struct BoundaryTracker<'a> {
     pub pending: Vec<&'a Boundary>,
 }
 
 impl BoundaryTracker<'_> {
-    /// `fits` tests a pattern on the string that the step has read.
+    /// Removes the boundaries that the step has reached. `fits` tells whether the string just read matches the pattern
+    /// with a given index.
     pub fn after_step(&mut self, state: &State<'_>, step: &Step, fits: impl Fn(NameId, usize) -> bool) {
         self.pending.retain(|boundary| match &boundary.trigger {
             Trigger::Holds(rule, test) => !step.rules.contains(rule) || state.eval(test) == 0,
@@ -115,7 +117,7 @@ impl Spec {
         all
     }
 
-    /// `None` for what is not plain arithmetic.
+    /// Writes an expression as text for a label. Returns `None` for anything but plain arithmetic.
     fn spelled(&self, expr: &Expr) -> Option<String> {
         Some(match expr {
             Expr::Number(number) => u64::try_from(*number).map_or_else(|_| number.to_string(), thousands),

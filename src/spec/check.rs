@@ -1,4 +1,4 @@
-//! Checks the rules that cover a whole list of values.
+//! Checks the rules of a spec against the input so far, including those on whole lists and graphs.
 
 use std::cmp::Ordering;
 
@@ -15,7 +15,7 @@ pub struct Violation {
 }
 
 pub struct ListViolation {
-    /// The offset of the value at fault, or else of the last one.
+    /// This is the offset in the text of the value at fault, or of the last value if no single one is at fault.
     pub start: Option<usize>,
     pub cause: &'static str,
 }
@@ -98,7 +98,8 @@ fn first_repeat(rows: usize, compare: impl Fn(usize, usize) -> Ordering) -> Opti
     order.tuple_windows().filter(|&(a, b)| compare(a, b).is_eq()).map(|(_, later)| later).min()
 }
 
-/// With the edge at fault, which is past the last where the graph as a whole is.
+/// Returns the index of the edge that breaks the rule, and why. The index is past the last edge if the graph as a whole
+/// is at fault.
 fn graph_violation(
     kind: GraphKind,
     edges: impl ExactSizeIterator<Item = [Int; 2]> + Clone,
@@ -136,10 +137,11 @@ fn graph_violation(
     }
 }
 
-/// On one vertex more than there are edges. Plucking leaves is far quicker than joining sets, but cannot name a culprit.
+/// Returns whether the edges form a tree on the vertices from `low` up, by removing leaves one at a time. This is much
+/// faster than a union-find, but cannot say which edge is wrong.
 fn is_tree(edges: impl ExactSizeIterator<Item = [Int; 2]>, low: Int) -> bool {
     let count = edges.len();
-    // The degree of each vertex, and the XOR of its neighbours.
+    // Each vertex keeps its degree and the XOR of its neighbours. For a leaf, that XOR is its only neighbour.
     let mut vertices = vec![[0_u32; 2]; count + 1];
     for [a, b] in edges {
         if (a - low) as u128 > count as u128 || (b - low) as u128 > count as u128 {
@@ -150,7 +152,7 @@ fn is_tree(edges: impl ExactSizeIterator<Item = [Int; 2]>, low: Int) -> bool {
             (*degree, *neighbours) = (*degree + 1, *neighbours ^ (other - low) as u32);
         }
     }
-    // The root is never plucked.
+    // Raising the degree of the first vertex makes it the root, which is never removed as a leaf.
     vertices[0][0] += 2;
     let (mut leaves, mut found) = (vec![0_u32; count + 1], 0);
     for (vertex, &[degree, _]) in (0..).zip(&vertices) {
@@ -169,7 +171,7 @@ fn is_tree(edges: impl ExactSizeIterator<Item = [Int; 2]>, low: Int) -> bool {
     })
 }
 
-/// Of a vertex's part, in a forest of disjoint sets.
+/// Returns the representative of the vertex's set in a union-find forest, and shortens the path to it.
 pub fn leader(leaders: &mut [u32], vertex: u32) -> u32 {
     let mut vertex = vertex as usize;
     while leaders[vertex] as usize != vertex {

@@ -1,30 +1,30 @@
-//! Long lists of values, held in little memory, since at a million values that decides the speed.
+//! Stores long lists of values compactly, because memory traffic decides the speed at a million values.
 
 use super::expr::Int;
 
 #[derive(Clone, Copy, Default)]
 pub struct Cell {
-    /// For a string, its length.
+    /// This is the value of a number, or the length of a string.
     pub number: Int,
-    /// Its offset in the text.
+    /// This is the offset at which the value starts in the text.
     pub start: usize,
 }
 
-/// Four bytes each, until one needs more.
+/// Stores numbers in four bytes each, and switches to sixteen when one does not fit.
 #[derive(Clone)]
 pub enum Numbers {
     Narrow(Vec<i32>),
     Wide(Vec<Int>),
 }
 
-/// All values of one name so far.
+/// Holds all the values that one name has had so far.
 #[derive(Clone, Default)]
 pub struct Cells {
     numbers: Numbers,
     starts: Vec<u32>,
 }
 
-/// The last of them.
+/// Borrows the values of a `Cells` that come after the first `skipped`.
 #[derive(Clone, Copy)]
 pub struct Column<'a> {
     cells: &'a Cells,

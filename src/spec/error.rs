@@ -1,8 +1,8 @@
-//! What is wrong with a spec, and where.
+//! Reports an error in a spec, with its position and advice on how to fix it.
 
 use crate::model::Error;
 
-/// Bytes of the spec's text.
+/// Marks a range of bytes in the text of a spec.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Span {
     pub start: usize,
@@ -47,7 +47,7 @@ impl Source {
         self.text[..at.start].matches('\n').count() + 1
     }
 
-    /// The line, a caret under the place, and the advice.
+    /// Formats an error with the line that it is on, carets under the faulty part, and the advice.
     pub fn render(&self, SpecError { at, message, advice }: SpecError) -> Error {
         let before = self.text[..at.start].rsplit('\n').next().unwrap_or_default();
         let line = self.text[at.start - before.len()..].lines().next().unwrap_or_default().replace('\t', " ");

@@ -1,29 +1,29 @@
-//! Arithmetic and conditions on the values of an input. A condition is 0 or 1.
+//! Defines arithmetic and conditions on the values of an input. A condition evaluates to 0 or 1.
 
 pub type NameId = usize;
 pub type BlockId = usize;
 
-/// A decimal is held in units of its last place.
+/// Every value is held as an integer. A decimal is scaled, so 1.25 with two places is 125.
 pub type Int = i128;
 
-/// Of a value or a constant.
+/// No value or constant may have a greater magnitude than this.
 pub const MAX_VALUE: Int = Int::pow(10, 36);
-/// Arithmetic stops here, and so cannot overflow.
+/// Results of arithmetic are clamped to this magnitude, so they cannot overflow.
 pub const HUGE: Int = 10 * MAX_VALUE;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Number(Int),
-    /// The latest one. That of a string is its length.
+    /// This is the latest value of a name, or its length if it is a string.
     Value(NameId),
-    /// The value of an earlier array at the position that this block has reached.
+    /// This is the element of an earlier array whose index is the current repetition of the block.
     Parallel(NameId, BlockId),
-    /// From 1.
+    /// This is the number of the block's current repetition, counted from 1.
     Index(BlockId),
     Abs(Box<Expr>),
     Prime(Box<Expr>),
     Binary(Op, Box<Expr>, Box<Expr>),
-    /// How often a string holds a character.
+    /// This is the number of times that a character occurs in a string.
     Occurrences(NameId, u8),
     Spelled(NameId, String),
     Same(NameId, NameId),
@@ -65,7 +65,7 @@ impl Op {
             Self::Divide => divide_down(a, b),
             Self::Remainder => a - b * divide_down(a, b),
             Self::Power if b < 0 => 0,
-            // Past 128, only the parity of the exponent still matters.
+            // An exponent above 128 saturates for any base but 0, 1 and -1, so only its parity matters.
             Self::Power => a.saturating_pow(b.min(128 + b % 2) as u32).clamp(-HUGE, HUGE),
             Self::Min => a.min(b),
             Self::Max => a.max(b),
@@ -78,7 +78,7 @@ impl Op {
     }
 }
 
-/// Division by zero gives zero.
+/// Divides and rounds toward negative infinity. Division by zero gives zero.
 pub fn divide_down(a: Int, b: Int) -> Int {
     if b < 0 { (-a).div_euclid(-b) } else { a.checked_div_euclid(b).unwrap_or(0) }
 }
@@ -87,7 +87,7 @@ fn gcd(a: Int, b: Int) -> Int {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-/// Miller–Rabin, with bases that are exact below 2^64. Nothing larger counts as a prime.
+/// Runs the Miller–Rabin test with bases that make it exact below 2^64. No larger number counts as a prime.
 pub fn is_prime(number: Int) -> bool {
     const BASES: [u128; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
     let Some(n) = u64::try_from(number).ok().map(u128::from).filter(|&n| n > 1) else { return false };
@@ -158,7 +158,7 @@ impl Expr {
         }
     }
 
-    /// The parts that `op` joins.
+    /// Splits a chain of `op` into its operands, so `a or b or c` gives three.
     pub fn operands(&self, op: Op) -> Vec<&Self> {
         match self {
             Self::Binary(found, a, b) if *found == op => [a.operands(op), b.operands(op)].concat(),

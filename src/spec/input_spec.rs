@@ -20,10 +20,10 @@ use crate::support::files;
 
 const MAX_BYTES: u64 = 64 << 10;
 
-/// A spec whose every name has bounds, and which some input satisfies.
+/// Holds a spec in which every name has bounds, and which at least one input satisfies.
 pub struct InputSpec {
     pub spec: Spec,
-    /// Six digits of a hash of its meaning. Names, comments and the spelling of numbers do not count.
+    /// This is six digits of the hash of `Spec::meaning`. It is part of every case id.
     pub version: u32,
     pub(super) bounds: Bounds,
     pub(super) analysis: Analysis,
@@ -32,7 +32,8 @@ pub struct InputSpec {
 }
 
 impl Spec {
-    /// Enough for reading inputs. `file` names it in messages.
+    /// Parses a spec that can read inputs, but that may lack the bounds needed to generate them. `file` is its name in
+    /// messages.
     pub fn parse(file: &str, text: &str) -> Result<Self> {
         let source = Source { file: file.to_owned(), text: text.to_owned() };
         let spec = compile(text).map_err(|error| source.render(error))?;
@@ -43,7 +44,8 @@ impl Spec {
         &self.source.file
     }
 
-    /// For a spec that no validator stands beside.
+    /// Fails if a line is still marked as a guess. Without a validator, such a spec could blame a program for an
+    /// invalid input.
     pub fn require_no_guess(&self) -> Result<()> {
         let advice =
             format!("Check each such line against the statement and delete its `{GUESS_MARK}`, or add a validator.");
@@ -54,7 +56,7 @@ impl Spec {
 }
 
 impl InputSpec {
-    /// `file` names it in messages.
+    /// Reads and parses the spec at `path`. `file` is its name in messages.
     pub fn read(path: &Path, file: &str) -> Result<Self> {
         let text = files::decode(&files::read_up_to(MAX_BYTES, path)?).map_err(|error| error.in_file(file))?;
         Self::parse(file, &text)
@@ -66,7 +68,7 @@ impl InputSpec {
         Ok(bounded)
     }
 
-    /// With more rules, such as a subtask's. `file` names the whole in messages.
+    /// Returns this spec with more rules, such as those of a subtask. `file` names the result in messages.
     pub fn narrowed(&self, file: &str, rules: &str) -> Result<Self> {
         let narrowed = Self::parse(file, &format!("{}\n{rules}\n", self.spec.source.text))?;
         let steps = |own: &Self| own.spec.blocks.iter().map(|block| block.steps.len()).sum::<usize>();
@@ -85,7 +87,7 @@ impl InputSpec {
         Ok(Self { version, analysis, bounds, spec, design_space: OnceLock::new(), boundaries: OnceLock::new() })
     }
 
-    /// On rules that reach across all tests, though such a rule is mostly meant for each.
+    /// Warns of rules such as `distinct(a)` that cover all tests together, since they are usually meant for each test.
     pub fn warnings(&self) -> Vec<String> {
         let spec = &self.spec;
         let lists = spec.lists().map(|(_, names, rule)| (spec.rules[rule].loc.block, names[0], spec.rules[rule].at));
@@ -107,7 +109,7 @@ impl InputSpec {
         wide.map(|(.., at)| warning(at)).collect()
     }
 
-    /// Moves the numbers that an edit has left out of range into it, such as a `k` that now passes `n`.
+    /// Moves numbers that an edit has left out of range back into it, such as a `k` that now exceeds `n`.
     pub fn mended(&self, text: Vec<u8>) -> Vec<u8> {
         self.spec.mended(&self.bounds, &text).unwrap_or(text)
     }
@@ -120,7 +122,7 @@ impl InputSpec {
         self.boundaries().iter().map(|boundary| boundary.label.clone()).unique().collect()
     }
 
-    /// Nothing, if the input is not valid.
+    /// Returns the labels of the boundaries that an input reaches, or none if it is not valid.
     pub fn bounds_reached(&self, text: &[u8]) -> Vec<String> {
         let Some(missed) = self.spec.tracked(text, BoundaryTracker { pending: self.boundaries().iter().collect() })
         else {

@@ -1,10 +1,10 @@
-//! Ranges of integers, and what arithmetic makes of them.
+//! Implements interval arithmetic on integers.
 
 use std::ops::{Add, BitAnd, Mul, Neg, Sub};
 
 use crate::spec::expr::{HUGE, Int, MAX_VALUE, Op, divide_down};
 
-/// Both ends belong to it. An end far beyond `MAX_VALUE` is open.
+/// Both ends are included. An end far beyond `MAX_VALUE` stands for infinity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interval {
     pub low: Int,
@@ -43,7 +43,7 @@ impl Interval {
         self.low <= value && value <= self.high
     }
 
-    /// One less than the number of its values.
+    /// Returns `high - low`, which is one less than the number of values.
     pub fn width(self) -> Int {
         self.high - self.low
     }
@@ -56,7 +56,7 @@ impl Interval {
         value.min(self.high).max(self.low)
     }
 
-    /// Never less than its least value.
+    /// Lowers the upper end to `cap`, but never below the lower end.
     pub fn capped(self, cap: Int) -> Self {
         Self::new(self.low, self.nearest(cap))
     }
@@ -69,19 +69,19 @@ impl Interval {
         }
     }
 
-    /// For an operation whose extremes lie at the corners.
+    /// Applies `op` to two intervals. It is correct only if the extremes of `op` occur at their ends.
     pub fn corners(self, other: Self, op: impl Fn(Int, Int) -> Int) -> Self {
         let all =
             [op(self.low, other.low), op(self.low, other.high), op(self.high, other.low), op(self.high, other.high)];
         all.into_iter().map(Self::point).fold(Self::NONE, Self::hull)
     }
 
-    /// The quotients, rounded down, by a positive divisor.
+    /// Divides by an interval of positive numbers, rounding down.
     pub fn divided(self, by: Self) -> Self {
         self.corners(by, |a, b| if is_open(a) { a } else { divide_down(a, b) })
     }
 
-    /// The numbers whose product with some factor may lie in it.
+    /// Returns the numbers whose product with some value of `factor` may lie in this interval.
     pub fn over(self, factor: Self) -> Self {
         match factor {
             _ if factor.high < 0 => (-self).over(-factor),

@@ -1,4 +1,5 @@
-//! The input spec: a problem's input section, from which follow a validator, generators and a shrinker's knowledge.
+//! An input spec describes the input section of a problem. This module parses one, and uses it to validate inputs, to
+//! generate them and to guide the shrinker.
 
 mod bounds;
 mod column;

@@ -1,4 +1,5 @@
-//! A spec with its names resolved. A field that changes which inputs are valid must also be written by `meaning.rs`.
+//! Defines a compiled spec, which is a tree of blocks with its names resolved. A new field that changes which inputs
+//! are valid must also be written by `meaning.rs`.
 
 use std::ops::RangeInclusive;
 
@@ -11,7 +12,7 @@ use crate::support::text::thousands;
 
 pub type RuleId = usize;
 
-/// The whole input.
+/// This block is the whole input.
 pub const ROOT: BlockId = 0;
 
 #[derive(Default)]
@@ -20,7 +21,7 @@ pub struct Spec {
     pub(super) blocks: Vec<Block>,
     pub(super) rules: Vec<Rule>,
     pub(super) source: Source,
-    /// The first line that a draft marked as a guess.
+    /// This is the first line that is marked with `# guess`, if there is one.
     pub(super) guess: Option<Span>,
 }
 
@@ -28,30 +29,30 @@ pub struct Name {
     pub text: String,
     pub at: Span,
     pub kind: Kind,
-    /// Where its value becomes known.
+    /// The name's value becomes known at this step.
     pub loc: Location,
-    /// A rule needs its earlier values too.
+    /// If this is true, a rule needs all of the name's values, so they are stored.
     pub is_kept: bool,
-    /// The totals that grow with each of its values.
+    /// These sums and counts are updated with each value of the name.
     pub totals: Vec<NameId>,
 }
 
 #[derive(Clone)]
 pub enum Kind {
-    /// With so many decimal places.
+    /// The number has a count of decimal places in this range, which is `0..=0` for an integer.
     Number(RangeInclusive<u32>),
-    /// Any one of these runs of pieces.
+    /// The string matches one of these patterns, each of which is a sequence of pieces.
     Word(Vec<Vec<Piece>>),
-    /// A `sum` or a `count`: it grows by `term` with each value of `trigger`.
+    /// This is a `sum` or a `count`, which grows by `term` with each value of `trigger`.
     Total { term: Expr, trigger: NameId },
-    /// The value of that name one repetition ago.
+    /// This is the value that the given name had in the previous repetition.
     Previous(NameId),
 }
 
-/// In a run of pieces, at most one has a length that can vary.
+/// A piece is a set of letters with a length, such as `[a-z]{1,5}`. At most one piece of a pattern may vary in length.
 #[derive(Clone)]
 pub struct Piece {
-    /// In the order in which they were written.
+    /// The letters keep the order in which they were written, since generators favour the first ones.
     pub letters: Vec<u8>,
     pub least: Expr,
     pub most: Expr,
@@ -61,28 +62,28 @@ pub struct Piece {
 pub struct Location {
     pub block: BlockId,
     pub step: usize,
-    /// Steps are numbered in the order in which they end.
+    /// This numbers the steps of all blocks in the order in which they end, so it tells which value is read first.
     pub order: usize,
 }
 
-/// Indented lines, an alternative, or an array.
+/// A block is the whole input, a group of indented lines, one alternative of an `either`, or an array.
 #[derive(Default)]
 pub struct Block {
     pub repeat: Repeat,
     pub steps: Vec<Step>,
-    /// The step that holds it.
+    /// This is the step of the outer block that runs this one.
     pub loc: Location,
     pub is_array: bool,
-    /// Each repetition has its own value of an earlier array.
+    /// If this is true, each repetition uses the element with the same index in an earlier array.
     pub is_parallel: bool,
     pub at: Span,
-    /// These start afresh with each repetition.
+    /// These totals and `previous` values are reset at the start of each repetition.
     pub hidden: Vec<NameId>,
     pub lists: Vec<RuleId>,
     pub invariant_bounds: Vec<InvariantBound>,
 }
 
-/// A bound of a repeated value that no repetition changes, and so is worked out once for them all.
+/// Holds a bound of a repeated value that is the same in every repetition, so that it is evaluated only once.
 pub struct InvariantBound {
     pub name: NameId,
     pub is_upper: bool,
@@ -94,16 +95,16 @@ pub enum Repeat {
     #[default]
     Once,
     Times(Expr),
-    /// The closing line, or else the end of the input.
+    /// The block repeats until this closing line, or until the end of the input if there is none.
     Until(Option<String>),
     If(Expr),
 }
 
 pub struct Step {
     pub node: Node,
-    /// Those that can be checked once it has ended.
+    /// These rules can be checked as soon as the step has ended.
     pub rules: Vec<RuleId>,
-    /// Those of them that are no steady bounds.
+    /// These are the `rules` that are not invariant bounds, and so must be evaluated in every repetition.
     pub varying_rules: Vec<RuleId>,
 }
 
@@ -123,7 +124,7 @@ pub struct Rule {
 
 pub enum Test {
     Holds(Expr),
-    /// Of all values of the names in one repetition of the rule's block.
+    /// The property holds for all values that the names take in one repetition of the rule's block.
     List(Property, Vec<NameId>),
 }
 
@@ -135,7 +136,7 @@ pub enum Property {
     Permutation,
     /// Each value of the first name is a value of the second.
     Among,
-    /// With the first and the last vertex.
+    /// The two names are the ends of a graph's edges. The expressions give its lowest and its highest vertex.
     Graph(GraphKind, Expr, Expr),
 }
 
@@ -156,12 +157,12 @@ impl Name {
         matches!(self.kind, Kind::Word(_))
     }
 
-    /// Such a string runs to the end of its line.
+    /// Returns whether this is a string that may hold spaces. Such a string runs to the end of its line.
     pub fn has_spaces(&self) -> bool {
         matches!(&self.kind, Kind::Word(runs) if runs.iter().flatten().any(|piece| piece.letters.contains(&b' ')))
     }
 
-    /// A rule has made it, and no line reads it.
+    /// Returns whether this is a total or a `previous` value, which the input does not contain.
     pub fn is_hidden(&self) -> bool {
         matches!(self.kind, Kind::Total { .. } | Kind::Previous(_))
     }
@@ -170,7 +171,7 @@ impl Name {
         matches!(self.kind, Kind::Total { .. })
     }
 
-    /// With as few decimal places as it may have.
+    /// Appends a value to the text, with as few decimal places as the name allows.
     pub fn spell(&self, value: Int, text: &mut Vec<u8>) {
         let places = if let Kind::Number(places) = &self.kind { places.clone() } else { 0..=0 };
         let (mut buffer, most) = (itoa::Buffer::new(), *places.end() as usize);
@@ -222,7 +223,7 @@ impl Block {
 }
 
 impl Spec {
-    /// The block, and those around it.
+    /// Returns the block itself and then each block around it, ending with the root.
     pub(super) fn outward(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         std::iter::successors(Some(block), |&inner| (inner != ROOT).then(|| self.blocks[inner].loc.block))
     }
@@ -231,7 +232,7 @@ impl Spec {
         self.outward(inner).any(|block| block == outer)
     }
 
-    /// From `inner` outward, without `outer`.
+    /// Returns `inner` and the blocks around it, stopping before `outer`.
     pub(super) fn between(&self, outer: BlockId, inner: BlockId) -> impl Iterator<Item = BlockId> {
         self.outward(inner).take_while(move |&block| block != outer)
     }
@@ -240,12 +241,12 @@ impl Spec {
         self.names[name].loc.block
     }
 
-    /// The repeating blocks around a name, the nearest first.
+    /// Returns the repeating blocks around a name, the innermost first.
     pub(super) fn loops_around(&self, name: NameId) -> impl Iterator<Item = BlockId> {
         self.outward(self.block_of(name)).filter(|&block| self.blocks[block].repeats())
     }
 
-    /// Whether an expression has one value throughout the blocks within `scope`.
+    /// Returns whether an expression keeps one value throughout the blocks nested in `scope`.
     pub(super) fn is_invariant_in(&self, scope: BlockId, expr: &Expr) -> bool {
         expr.leaves().into_iter().all(|leaf| match *leaf {
             Expr::Index(block) | Expr::Parallel(_, block) => self.encloses(block, scope),
@@ -253,7 +254,7 @@ impl Spec {
         })
     }
 
-    /// How many values a name has in one repetition of `scope`, if that is known before the first.
+    /// Returns how many values a name has in one repetition of `scope`, if that is known before the first is read.
     pub(super) fn values_in(&self, scope: BlockId, name: NameId) -> Option<Expr> {
         self.between(scope, self.block_of(name)).try_fold(Expr::Number(1), |product, block| {
             let count = self.blocks[block].count().filter(|count| self.is_invariant_in(scope, count))?;
@@ -272,14 +273,15 @@ impl Spec {
         })
     }
 
-    /// Whether a name may have no value twice.
+    /// Returns whether a rule forbids the name to have the same value twice.
     pub(super) fn is_distinct(&self, name: NameId) -> bool {
         self.lists().any(|(property, names, _)| {
             names == [name] && matches!(property, Property::Distinct | Property::Permutation)
         })
     }
 
-    /// The least and the greatest value of an integer, as its rules give them in terms that `scope` settles.
+    /// Returns the lower and the upper bound that the rules give an integer, as expressions that are invariant in
+    /// `scope`.
     pub(super) fn written_range(&self, scope: BlockId, name: NameId) -> Option<(Expr, Expr)> {
         let end = |is_upper: bool| self.written_end(scope, name, is_upper, &mut vec![name]);
         end(false).zip(end(true))
@@ -303,7 +305,7 @@ impl Spec {
         ends.take(4).reduce(|a, b| a.with(if is_upper { Op::Min } else { Op::Max }, b))
     }
 
-    /// The earlier names that bound a repeated number from above, as `n` does a vertex.
+    /// Returns the earlier names that bound a repeated number from above, as `n` does in `1 <= u <= n`.
     pub(super) fn bounding(&self, name: NameId) -> Vec<NameId> {
         let (Some(block), Kind::Number(_)) = (self.loops_around(name).next(), &self.names[name].kind) else {
             return Vec::new();
@@ -314,7 +316,7 @@ impl Spec {
         end.iter().flat_map(Expr::names).filter(is_earlier).collect()
     }
 
-    /// Two integers, one after the other, that the same name bounds.
+    /// Returns whether two names are consecutive repeated integers with the same name as their upper bound.
     pub(super) fn look_like_edges(&self, from: NameId, to: NameId) -> bool {
         let (first, second) = (&self.names[from], &self.names[to]);
         let is_pair = first.loc.order + 1 == second.loc.order && self.blocks[first.loc.block].count().is_some();
@@ -326,7 +328,7 @@ impl Spec {
             && bound(from) == bound(to)
     }
 
-    /// The names that fix the length of a string.
+    /// Returns the earlier names that fix the length of a string.
     pub(super) fn length_names(&self, name: NameId) -> Vec<NameId> {
         let Kind::Word(alternatives) = &self.names[name].kind else { return Vec::new() };
         let fixed = alternatives.iter().flatten().filter(|piece| !piece.is_flexible()).map(|piece| &piece.least);
@@ -338,7 +340,7 @@ impl Spec {
         fixed.chain(equal).flat_map(Expr::names).filter(|&other| other < name).collect()
     }
 
-    /// The first and the last vertex of the edges between two names.
+    /// Returns the lowest and the highest vertex of a graph whose edges are given by two names.
     pub(super) fn vertex_range(&self, scope: BlockId, from: NameId, to: NameId) -> Option<(Expr, Expr)> {
         let (a, b) = self.written_range(scope, from).zip(self.written_range(scope, to))?;
         Some((a.0.with(Op::Min, b.0), a.1.with(Op::Max, b.1)))

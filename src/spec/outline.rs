@@ -8,18 +8,18 @@ use super::model::{BlockId, NameId, Node, Property, Repeat, Spec};
 use super::read::{Event, EventKind, parse_number};
 use crate::model::{Axis, Edges, List, Slots};
 
-/// The later ones get their turn once earlier ones are gone.
+/// At most this many lists are reported. Later ones appear once the shrinker has removed earlier ones.
 const MAX_LISTS: usize = 100;
 const MAX_ITEMS: usize = 1 << 22;
 
-/// What a name's values are to the lists of other names.
+/// Records how a name relates to lists, either as their count or by referring to their items.
 #[derive(Default)]
 struct Relations {
     is_count: bool,
     refers_to: Vec<NameId>,
     is_permutation: bool,
     is_parent: bool,
-    /// For a string.
+    /// If the name is a string, these names fix its length.
     length: Vec<NameId>,
 }
 
@@ -27,14 +27,15 @@ struct Builder<'a> {
     spec: &'a Spec,
     relations: Vec<Relations>,
     lists: Vec<List>,
-    /// That of each name's latest value.
+    /// For each name, this is the index of the list that its latest value counts.
     list_of: Vec<Option<usize>>,
-    /// For each block, where its repetitions in this run have started: at which line, or token for an array.
+    /// For each block, this holds where each repetition of its current run starts. That is a line number, or a token
+    /// number for an array.
     starts: Vec<Vec<usize>>,
 }
 
 impl Spec {
-    /// In the order of the text. There are none if it is not valid.
+    /// Returns the lists of an input in the order of the text, or none if the input is not valid.
     pub fn lists_in(&self, text: &[u8]) -> Vec<List> {
         let (list_of, starts) = (vec![None; self.names.len()], vec![Vec::new(); self.blocks.len()]);
         let mut builder = Builder { spec: self, relations: self.relations(), lists: Vec::new(), list_of, starts };
@@ -51,7 +52,8 @@ impl Spec {
         builder.lists
     }
 
-    /// The two names that open each line of a block, if they are vertices, and the name that counts those.
+    /// If each line of the block looks like an edge, returns the names of its two ends and the name that counts the
+    /// vertices.
     pub(super) fn edge_ends(&self, block: BlockId) -> Option<([NameId; 2], NameId)> {
         let own = &self.blocks[block];
         let is_one_line =
@@ -61,7 +63,7 @@ impl Spec {
         };
         let has_rule =
             self.lists().any(|(property, names, _)| matches!(property, Property::Graph(..)) && names.contains(&from));
-        // `l <= r` is a range.
+        // Two numbers with `l <= r` are the ends of a range, unless a graph rule says otherwise.
         let is_range =
             || self.conditions().any(|(test, _)| *test == Expr::Value(from).with(Op::AtMost, Expr::Value(to)));
         let is_edge = is_one_line && self.look_like_edges(from, to) && (has_rule || !is_range());
@@ -162,7 +164,7 @@ impl Builder<'_> {
         }
     }
 
-    /// By how much a count falls if a name in it falls by one.
+    /// Returns how much a count falls when a name in it falls by one, such as 2 for `2*n`.
     fn growth(&self, count: &Expr, name: NameId) -> usize {
         let value = |list: &Option<usize>| Interval::point(list.map_or(1, |list| self.lists[list].items as Int));
         let ranges = self.list_of.iter().map(value).collect_vec();

@@ -1,4 +1,4 @@
-//! Reads an input by the spec, strictly to the byte.
+//! Reads and validates an input by following the spec. Every byte counts, including spaces and line ends.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -15,7 +15,7 @@ use crate::model::InputError;
 
 const MAX_QUOTE: usize = 24;
 
-/// Something that was read, with the lines and the tokens before it.
+/// Records something that the reader met, with the number of lines and of tokens before it.
 #[derive(Clone, Copy)]
 pub struct Event {
     pub kind: EventKind,
@@ -25,11 +25,11 @@ pub struct Event {
 
 #[derive(Clone, Copy)]
 pub enum EventKind {
-    /// With its offsets in the text.
+    /// A value was read. The fields are its name and the offsets of its start and its end.
     Value(u16, u32, u32),
     /// A repetition of this block starts.
     Repetition(u16),
-    /// Its run is over.
+    /// The last repetition of this block has ended.
     End(u16),
 }
 
@@ -53,7 +53,7 @@ struct Reader<'a> {
     line: u32,
     token: u32,
     events: Option<Vec<Event>>,
-    /// With this, a value that is out of its range is replaced.
+    /// If this is set, a number that is out of range is replaced by the nearest valid one instead of being an error.
     narrower: Option<Narrower<'a>>,
     replaced: Vec<(Range<usize>, NameId, Int)>,
     tracker: Option<BoundaryTracker<'a>>,
@@ -69,19 +69,21 @@ impl Spec {
         Reader::new(self, text).read().is_ok()
     }
 
-    /// `None` if the text is not valid.
+    /// Returns what the reader meets in the text, in order, or `None` if the text is not valid.
     pub(super) fn events(&self, text: &[u8]) -> Option<Vec<Event>> {
         let mut reader = Reader { events: Some(Vec::new()), ..Reader::new(self, text) };
         reader.read().ok().and(reader.events)
     }
 
-    /// `None` if the text is not valid.
+    /// Reads the text and returns the tracker without the boundaries that were reached, or `None` if the text is not
+    /// valid.
     pub(super) fn tracked<'a>(&'a self, text: &'a [u8], tracker: BoundaryTracker<'a>) -> Option<BoundaryTracker<'a>> {
         let mut reader = Reader { tracker: Some(tracker), ..Reader::new(self, text) };
         reader.read().ok().and(reader.tracker)
     }
 
-    /// Moves the numbers that are out of range into it. `None` if there are none, or if that is not enough.
+    /// Moves each number that is out of range into it. Returns `None` if none is, or if the text is still invalid
+    /// afterwards.
     pub(super) fn mended(&self, bounds: &Bounds, text: &[u8]) -> Option<Vec<u8>> {
         let mut reader = Reader { narrower: Some(Narrower::new(self, bounds)), ..Reader::new(self, text) };
         if reader.read().is_err() || reader.replaced.is_empty() {
@@ -148,7 +150,8 @@ impl<'a> Reader<'a> {
                     block.steps.iter().try_for_each(|step| self.step(step).map(|()| self.update_tracker(step)))?
                 }
             }
-            // The other repetitions would be just as empty, however many they are.
+            // This repetition read nothing, so the others would read nothing too. Stopping keeps a huge count from
+            // hanging.
             if self.offset == start && !block.is_parallel {
                 break;
             }
@@ -205,7 +208,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Takes the first that fits. If none does, the one that got furthest says why.
+    /// Reads the first alternative that matches. If none does, the error comes from the one that got furthest.
     fn either(&mut self, alternatives: &[BlockId]) -> Result<(), ReadError> {
         let start = (self.offset, self.line, self.token);
         let (events, replaced) = (self.events.as_ref().map_or(0, Vec::len), self.replaced.len());
@@ -254,7 +257,7 @@ impl<'a> Reader<'a> {
         let (token, number) = match &spec.names[name].kind {
             Kind::Word(alternatives) => {
                 let token = self.next_token(spec.names[name].has_spaces());
-                // An empty string takes no place, and ends its line.
+                // An empty string has no space before it, and is not allowed in an array.
                 let is_placed = match token.is_empty() {
                     true => self.offset == before && !spec.blocks[spec.block_of(name)].is_array,
                     false => is_parted && token.split(|&byte| byte == b' ').all(|word| !word.is_empty()),
@@ -359,7 +362,7 @@ fn found(rest: &[u8]) -> String {
     }
 }
 
-/// With no plus sign, no padding and no negative zero.
+/// Parses a number and scales it to the most decimal places allowed. A plus sign, leading zeros and `-0` are rejected.
 #[inline]
 pub fn parse_number(token: &[u8], places: &RangeInclusive<u32>) -> Option<Int> {
     let digits = token.strip_prefix(b"-").unwrap_or(token);

@@ -1,4 +1,4 @@
-//! Names the lines of a small input, and finds a graph or a grid in it to draw.
+//! Labels the lines of a small input with their names, and finds a graph or a grid in it for a report to draw.
 
 use itertools::Itertools;
 
@@ -11,7 +11,7 @@ const MAX_VERTICES: usize = 16;
 const MAX_EDGES: usize = 30;
 
 impl Spec {
-    /// `None` if the input is large, or not valid.
+    /// Returns `None` if the input is too large to draw or is not valid.
     pub fn sketch(&self, text: &[u8]) -> Option<Sketch> {
         if text.len() > MAX_BYTES {
             return None;

@@ -1,4 +1,5 @@
-//! The values of an input so far, and the rules that they break. Reading and generating share this.
+//! Holds the values of an input so far, and evaluates expressions on them. The reader and the writer share this, so
+//! they cannot disagree on a rule.
 
 use std::borrow::Cow;
 
@@ -8,13 +9,13 @@ use super::interval::Interval;
 
 use super::model::{BlockId, Kind, NameId, Piece, RuleId, Spec, Test};
 
-/// One pass through all repetitions of a block.
+/// A run is one pass through all the repetitions of a block.
 #[derive(Clone, Copy, Default)]
 pub struct Run {
-    /// From 0.
+    /// This is the current repetition, counted from 0.
     pub index: usize,
     pub count: usize,
-    /// Differs between any two runs of the block.
+    /// This number is different for each run of the block, so caches can tell when they are stale.
     pub serial: u64,
 }
 
@@ -23,12 +24,12 @@ pub struct State<'a> {
     pub text: Cow<'a, [u8]>,
     pub latest: Vec<Cell>,
     kept: Vec<Cells>,
-    /// For each name, what its steady bounds allow in this run of its block.
+    /// For each name, this is the range that its invariant bounds allow in the current run of its block.
     allowed: Vec<Interval>,
     pub runs: Vec<Run>,
-    /// For each rule on a list, how many values of its names came before this repetition.
+    /// For each rule on a list, this holds how many values each of its names had before the current repetition.
     marks: Vec<Vec<usize>>,
-    /// The sums and counts, and a stack of what `save` found in them.
+    /// These are the names of all sums and counts. `save` pushes their values onto `saved`.
     totals: Vec<NameId>,
     saved: Vec<Int>,
 }
@@ -86,7 +87,8 @@ impl<'a> State<'a> {
         }
     }
 
-    /// For a name with no total. All get the offset of the first, which is enough to forget them together.
+    /// Records many values of a name that adds to no total, of which `last` is the final one. They all get the same
+    /// offset, which is enough for `restore` to forget them together.
     pub fn record_all(&mut self, name: NameId, numbers: impl ExactSizeIterator<Item = i32>, last: i32) {
         let start = self.text.len();
         self.latest[name] = Cell { number: last.into(), start };
@@ -114,7 +116,7 @@ impl<'a> State<'a> {
         }
     }
 
-    /// Each call is matched by one of `release`.
+    /// Saves the totals so that `restore` can go back to them. Each call must be matched by a call of `release`.
     #[inline]
     pub fn save(&mut self) {
         for &total in &self.totals {
@@ -122,7 +124,7 @@ impl<'a> State<'a> {
         }
     }
 
-    /// Forgets the values from this offset on.
+    /// Resets the totals to those last saved, and forgets the values from this offset in the text on.
     pub fn restore(&mut self, offset: usize) {
         for (&total, &saved) in self.totals.iter().rev().zip(self.saved.iter().rev()) {
             self.latest[total].number = saved;
@@ -139,7 +141,7 @@ impl<'a> State<'a> {
         &self.text[cell.start..cell.start + cell.number as usize]
     }
 
-    /// The values so far of one of the names of a rule on a list.
+    /// Returns the values that a rule on a list covers so far, for the rule's name at index `column`.
     pub fn column(&self, rule: RuleId, column: usize) -> Column<'_> {
         let Test::List(_, names) = &self.spec.rules[rule].test else { unreachable!("only a list has columns") };
         self.kept[names[column]].after(self.marks[rule][column])
@@ -174,7 +176,7 @@ impl<'a> State<'a> {
         }
     }
 
-    /// The length of each piece, if together they can have this one.
+    /// Splits a length among the pieces of a pattern. Returns `None` if the pattern cannot have that length.
     pub fn piece_lengths(&self, pieces: &[Piece], length: usize) -> Option<impl Iterator<Item = usize>> {
         let fixed = pieces.iter().filter(|piece| !piece.is_flexible()).map(|piece| self.eval(&piece.least));
         let left = length as Int - fixed.clone().fold(0, |sum, one| Op::Add.apply(sum, one));
@@ -193,7 +195,7 @@ pub fn starts_with_line(text: &[u8], line: &str) -> bool {
 
 pub const BRACKETS: [[u8; 2]; 3] = [*b"()", *b"[]", *b"{}"];
 
-/// Other characters are passed over.
+/// Returns whether the brackets of a word match. Other characters are ignored.
 fn is_balanced(word: &[u8]) -> bool {
     let mut awaited: Vec<u8> = Vec::new();
     let fits = word.iter().all(|letter| match BRACKETS.iter().find(|pair| pair.contains(letter)) {

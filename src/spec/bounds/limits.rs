@@ -1,4 +1,5 @@
-//! The conditions that narrow a name: those that the spec writes, and those that follow from its other rules.
+//! Collects the conditions that narrow the range of a name. Some are written in the spec, and others are implied, as a
+//! tree implies that there are `n - 1` edges.
 
 use itertools::Itertools;
 
@@ -8,9 +9,9 @@ use crate::spec::model::{BlockId, GraphKind, Kind, Piece, Property, Spec};
 
 pub struct Limit {
     pub test: Expr,
-    /// It holds in each repetition of this block.
+    /// The condition holds in each repetition of this block.
     pub home: BlockId,
-    /// It says nothing of names from this order on.
+    /// The condition narrows only the names whose `Location::order` is less than this.
     pub before: usize,
     pub at: Span,
 }
@@ -20,7 +21,8 @@ pub fn all(spec: &Spec) -> Vec<Limit> {
     let mut add = |test: Expr, home: BlockId, before: usize, at: Span| limits.push(Limit { test, home, before, at });
     for (test, rule) in spec.conditions() {
         add(test.clone(), rule.loc.block, usize::MAX, rule.at);
-        // Until its values are drawn, a total is their number times one of them.
+        // Before the values of a sum are drawn, it is estimated as their count times one value. This lets `sum(a) <=
+        // 100` limit the length of `a`.
         for total in test.names().into_iter().unique() {
             if let Kind::Total { term, trigger } = &spec.names[total].kind
                 && let Some(count) = spec.values_in(spec.block_of(total), *trigger)
@@ -50,7 +52,7 @@ pub fn all(spec: &Spec) -> Vec<Limit> {
                 let sizes: Option<Vec<Expr>> =
                     names.iter().map(|&name| spec.written_range(scope, name).map(size)).collect();
                 let room = sizes.and_then(|sizes| sizes.into_iter().reduce(|a, b| a.with(Op::Multiply, b)));
-                // With no values, their range may well be empty.
+                // The count may not exceed the number of possible values. An empty range still allows a count of 0.
                 let Some(room) = room else { continue };
                 count.with(Op::AtMost, room.with(Op::Max, Expr::Number(0)))
             }
@@ -73,7 +75,7 @@ pub fn all(spec: &Spec) -> Vec<Limit> {
     limits
 }
 
-/// The least and the greatest.
+/// Returns the least and the greatest length of a string that matches these pieces.
 pub fn length_of(pieces: &[Piece]) -> (Expr, Expr) {
     let add = |(least, most): (Expr, Expr), piece: &Piece| {
         (least.with(Op::Add, piece.least.clone()), most.with(Op::Add, piece.most.clone()))

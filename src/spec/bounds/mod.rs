@@ -1,4 +1,4 @@
-//! The range of each name: over all inputs, and at each place of one input.
+//! Works out the range of each name, both over all inputs and at each point of one input.
 
 mod limits;
 mod narrower;

@@ -1,4 +1,4 @@
-//! The range of the next value of an input, given those before it.
+//! Works out the range of the next value of an input, given the values before it.
 
 use super::ranges::Bounds;
 use super::view::View;
@@ -10,9 +10,9 @@ use crate::spec::state::State;
 pub struct Narrower<'a> {
     spec: &'a Spec,
     pub bounds: &'a Bounds,
-    /// The names' ranges, with those ahead narrowed for a moment.
+    /// This is a copy of the names' ranges, in which `looking_ahead` narrows the later names for a moment.
     ranges: Vec<Interval>,
-    /// For each steady name, the run in which its range was found.
+    /// This caches each name's range with the serial number of the run that it was computed for.
     found: Vec<(u64, Interval)>,
 }
 
@@ -34,7 +34,8 @@ impl<'a> Narrower<'a> {
         self.bounds.tests_of(subject).fold(self.bounds.ranges[subject], |range, test| range & view.allowed_by(test))
     }
 
-    /// It leaves room for the values that follow. `is_fair` keeps a value to an equal share of a total.
+    /// Returns the values of `name` that leave the later names a valid value. With `is_fair`, a value that adds to a
+    /// total is also kept near an equal share of what is left.
     #[inline]
     pub fn range(&mut self, state: &State<'_>, name: NameId, is_fair: bool) -> Interval {
         let serial = state.runs[self.spec.block_of(name)].serial;
@@ -49,7 +50,7 @@ impl<'a> Narrower<'a> {
 
     fn looking_ahead(&mut self, state: &State<'_>, name: NameId) -> Interval {
         for &later in &self.bounds.ahead[name] {
-            // A later name may lie in a block that will not run.
+            // An empty range is ignored, because the later name may be in a block that will not run.
             let range = self.narrowed(state, name, later);
             if !range.is_empty() {
                 self.ranges[later] = range;
@@ -71,7 +72,7 @@ impl<'a> Narrower<'a> {
         if is_fair && !fair.is_empty() { fair } else { range }
     }
 
-    /// What a total may still gain, and how many values follow the next.
+    /// Returns how much a total may still grow, and how many more values will add to it after the next one.
     pub fn left_of(&self, state: &State<'_>, next: NameId, total: NameId) -> (Interval, Interval) {
         let (scope, mut others, mut each) = (self.spec.block_of(total), Interval::point(0), Interval::point(1));
         for block in self.spec.between(scope, self.spec.block_of(next)) {

@@ -9,22 +9,22 @@ use crate::spec::expr::{Expr, HUGE, MAX_VALUE, Op};
 use crate::spec::interval::Interval;
 use crate::spec::model::{BlockId, Kind, NameId, Property, Repeat, Spec};
 
-/// `a < b < a` would narrow for ever.
+/// Narrowing stops after this many rounds, because rules such as `a < b < a` would narrow almost for ever.
 const ROUNDS: usize = 12;
 const MAX_AHEAD: usize = 12;
 
 pub struct Bounds {
     pub ranges: Vec<Interval>,
-    /// Of each block's repetitions.
+    /// This holds the range of the number of repetitions of each block.
     pub(super) counts: Vec<Interval>,
     limits: Vec<Limit>,
-    /// For each name, the limits that narrow it.
+    /// For each name, this holds the indices of the limits that narrow it.
     narrowing: Vec<Vec<usize>>,
-    /// For each name, the later ones that it must leave room for, the last first.
+    /// For each name, this lists the later names that rules link to it, in reverse order of the input.
     pub(super) ahead: Vec<Vec<NameId>>,
-    /// Whether a name's range is the same throughout a run of its block, but for totals.
+    /// For each name, this tells whether its range is the same in every repetition of its block, if totals are ignored.
     pub is_invariant: Vec<bool>,
-    /// For each name, the totals that it adds to.
+    /// For each name, this lists the sums and counts that it adds to.
     pub totals: Vec<Vec<NameId>>,
 }
 
@@ -46,7 +46,7 @@ impl Bounds {
             is_invariant: Vec::new(),
             totals: names.clone().map(|name| names.clone().filter(|&total| adds_to(name, total)).collect()).collect(),
         };
-        // The first pass finds which blocks surely run, and so whose rules also bind the names around them.
+        // The first pass finds the blocks that always run. The second lets their rules narrow names in outer blocks.
         for _ in 0..2 {
             bounds.assign_limits(spec);
             (0..ROUNDS).try_for_each(|round| bounds.narrow_all(spec, round % 2 == 1))?;
@@ -107,14 +107,15 @@ impl Bounds {
                 }
                 self.ranges[name] = range;
             }
-            // Where these leave nothing, the search for a first input names the rule.
+            // If the implied range is empty, it is ignored. The search for a first input then fails and reports the
+            // rule at fault.
             self.ranges[name] =
                 Some(range & self.implied(spec, name)).filter(|range| !range.is_empty()).unwrap_or(range);
         }
         Ok(())
     }
 
-    /// By totals, `previous` and `x in a`.
+    /// Returns the range that follows for a name from sums, counts, `previous` and `x in a`.
     fn implied(&self, spec: &Spec, name: NameId) -> Interval {
         let (view, mut range) = (self.view(spec, name), Interval::ALL);
         if let Kind::Total { term, trigger } = &spec.names[name].kind {
@@ -153,7 +154,7 @@ impl Bounds {
         Ok(())
     }
 
-    /// Those that narrow a name. `!=` narrows none.
+    /// Returns the conditions that narrow a name. Those with `!=` are left out, since they only make holes in a range.
     pub(super) fn tests_of(&self, name: NameId) -> impl Iterator<Item = &Expr> {
         let tests = self.narrowing[name].iter().map(|&id| &self.limits[id].test);
         tests.filter(|test| !matches!(test, Expr::Binary(Op::Differ, ..)))

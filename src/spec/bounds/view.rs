@@ -1,4 +1,5 @@
-//! Solves a rule for one of its names, with the others at their values or somewhere in their ranges.
+//! Solves a rule for one of its names by interval arithmetic. Each other name stands for its value if that has been
+//! read, and for its whole range if not.
 
 use crate::spec::expr::{Expr, HUGE, Int, Op};
 use crate::spec::interval::Interval;
@@ -9,11 +10,11 @@ use crate::spec::state::State;
 pub struct View<'a> {
     pub spec: &'a Spec,
     pub ranges: &'a [Interval],
-    /// The input so far, and the name whose value comes next.
+    /// While an input is being written, this holds the input so far and the name whose value comes next.
     pub known: Option<(&'a State<'a>, NameId)>,
-    /// The name to solve for.
+    /// This is the name to solve for.
     pub subject: NameId,
-    /// Stands in for its range.
+    /// If this is set, the subject is taken to have this value instead of its whole range.
     pub assumed: Option<Int>,
 }
 
@@ -23,7 +24,7 @@ impl<'a> View<'a> {
         Self { spec, ranges, known: None, subject, assumed: None }
     }
 
-    /// The values that an expression can take.
+    /// Returns an interval that holds every value that the expression can take.
     pub fn of(&self, expr: &Expr) -> Interval {
         if let Some(value) = self.exactly(expr) {
             return Interval::point(value);
@@ -61,7 +62,7 @@ impl<'a> View<'a> {
         is_known.then(|| state.eval(leaf))
     }
 
-    /// The values of the subject with which a condition may hold.
+    /// Returns an interval that holds every value of the subject for which the condition can be true.
     pub fn allowed_by(&self, test: &Expr) -> Interval {
         let Expr::Binary(op, a, b) = test else {
             return if self.of(test).high == 0 { Interval::NONE } else { Interval::ALL };
@@ -85,7 +86,7 @@ impl<'a> View<'a> {
         self.preimage(a, difference + right) & self.preimage(b, left - difference)
     }
 
-    /// The values of the subject that may bring an expression into `target`.
+    /// Returns an interval that holds every value of the subject for which the expression can lie in `target`.
     pub fn preimage(&self, expr: &Expr, target: Interval) -> Interval {
         match expr {
             Expr::Value(name) | Expr::Parallel(name, _) if *name == self.subject => target,

@@ -1,4 +1,4 @@
-//! The state that the passes of the compiler share.
+//! Defines the state that the passes of the compiler share.
 
 use std::collections::HashMap;
 
@@ -10,34 +10,34 @@ use crate::spec::syntax::{Ast, Statement};
 #[derive(Default)]
 pub struct Compiler {
     pub spec: Spec,
-    /// In units of their last place, with the number of places.
+    /// Each constant is stored as a scaled integer and its number of decimal places, so 1.25 is `(125, 2)`.
     pub constants: HashMap<String, (Int, u32)>,
     pub steps_ended: usize,
 }
 
-/// What must wait until every name is known.
+/// Collects the expressions that can be compiled only after the layout has declared every name.
 #[derive(Default)]
 pub struct Deferred<'a> {
-    /// The count or the condition of a block.
+    /// Each entry is a block with the expression in its header, which is a count or an `if` condition.
     pub headers: Vec<(BlockId, &'a Ast)>,
     pub rules: Vec<ScopedRule<'a>>,
 }
 
-/// A rule, and where it stands.
+/// Pairs a rule with the block that it is written in.
 pub struct ScopedRule<'a> {
     pub statement: &'a Statement,
     pub scope: BlockId,
-    /// The `if`s around it, each with its block if it has layout lines.
+    /// These are the conditions of the `if`s around the rule. An `if` has a block only if it holds layout lines.
     pub guards: Vec<(&'a Ast, Option<BlockId>)>,
 }
 
 pub struct Context {
-    /// Where the rule stands.
+    /// This is the block that the expression is written in.
     pub scope: BlockId,
-    /// Decides among alternatives that share a name.
+    /// If several alternatives declare the same name, the one that is visible from this block is meant.
     pub branch: BlockId,
     pub mentions: Vec<(NameId, Span)>,
-    /// The blocks whose previous repetition is used.
+    /// These are the blocks whose previous repetition the expression uses, through `previous`.
     pub carried: Vec<BlockId>,
 }
 

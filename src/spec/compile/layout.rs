@@ -82,7 +82,7 @@ impl Compiler {
                     alternatives.push(alternative);
                 }
                 StatementKind::Rule(_) | StatementKind::Matches(..) | StatementKind::Constant(..) => {
-                    // One that is indented below an alternative is about that one alone.
+                    // A rule that is indented below an alternative applies only to that alternative.
                     let scope = match alternatives.last() {
                         Some(&last) if line.indent > lines[0].indent => last,
                         _ => block,
@@ -135,7 +135,7 @@ impl Compiler {
         Ok(self.spec.names.len() - 1)
     }
 
-    /// Alternatives and `if`s may share a name.
+    /// Fails if the name is already declared. Separate alternatives and `if` blocks may use the same name.
     fn require_unused(&self, text: &str, at: Span, block: BlockId) -> Checked<()> {
         let clashes = |name: &Name| {
             let other = name.loc.block;
@@ -147,7 +147,7 @@ impl Compiler {
         }
     }
 
-    /// The nearest alternative or `if` around a block, or else the whole input.
+    /// Returns the nearest alternative or `if` block around a block, or the root if there is none.
     pub(super) fn branch_of(&self, block: BlockId) -> BlockId {
         self.spec.outward(block).find(|&outer| !self.spec.blocks[outer].repeats()).expect("the root does not repeat")
     }

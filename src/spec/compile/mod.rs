@@ -1,4 +1,4 @@
-//! Resolves a spec's names, and gives each rule the place in the input at which it can be checked.
+//! Resolves the names in a spec, and attaches each rule to the first step after which it can be checked.
 
 mod context;
 mod layout;
@@ -11,7 +11,7 @@ use super::model::{Block, ROOT, Repeat, Spec};
 use super::syntax::{self, StatementKind};
 use context::{Compiler, Context, Deferred, ScopedRule};
 
-/// All but the source.
+/// Compiles the text of a spec. The caller fills in `Spec::source`.
 pub fn compile(text: &str) -> Checked<Spec> {
     let statements = syntax::statements(text)?;
     let (mut compiler, mut deferred) = (Compiler::default(), Deferred::default());
@@ -27,7 +27,7 @@ pub fn compile(text: &str) -> Checked<Spec> {
             compiler.define(name, value)?;
         }
     }
-    // A name's kind decides what its other rules mean.
+    // Strings and decimals are declared first, because a name's kind decides what its other rules mean.
     deferred.rules.iter().try_for_each(|rule| compiler.declare_kinds(rule, false))?;
     deferred.rules.iter().try_for_each(|rule| compiler.declare_kinds(rule, true))?;
     for (block, ast) in deferred.headers {
@@ -40,7 +40,7 @@ pub fn compile(text: &str) -> Checked<Spec> {
             _ => Repeat::Times(compiler.whole_number_at(loc, ast)?),
         };
     }
-    // A graph's vertices follow from the other rules.
+    // Rules on lists come last, because the vertices of a graph are taken from the bounds of its edges' ends.
     deferred.rules.iter().try_for_each(|rule| compiler.add_conditions(rule))?;
     deferred.rules.iter().try_for_each(|rule| compiler.add_lists(rule))?;
     Ok(compiler.spec)

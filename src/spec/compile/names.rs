@@ -1,4 +1,4 @@
-//! Finds what a name means, and whether its value is at hand where it is used.
+//! Looks up names, and checks that each has a single value at the point where it is used.
 
 use itertools::Itertools;
 
@@ -8,11 +8,11 @@ use crate::spec::expr::Expr;
 use crate::spec::model::{BlockId, Location, NameId};
 use crate::spec::syntax::{Ast, Form};
 
-/// As statements write the values of an array: `a_i`, `a_{i,j}`, `ai`.
+/// Problem statements write an element of `a` as `a_i`, `a_{i,j}` or `ai`, so these endings are stripped from a name.
 const SUBSCRIPTS: [&str; 9] = ["_ij", "_i", "_j", "ᵢⱼ", "ᵢ", "ⱼ", "ij", "i", "j"];
 
 impl Compiler {
-    /// More than one where alternatives share it.
+    /// Returns the names that this text may mean. There are several if alternatives share a name.
     pub(super) fn candidates(&self, text: &str) -> Vec<NameId> {
         let declared = || (0..self.spec.names.len()).filter(|&name| !self.spec.names[name].is_hidden());
         let spelled = |text: &str| -> Vec<NameId> {
@@ -27,7 +27,8 @@ impl Compiler {
         std::iter::once(spelled(text)).chain(stems).find(|found| !found.is_empty()).unwrap_or_default()
     }
 
-    /// `a_i` with `b_j` speaks of every pair, which no rule can.
+    /// Rejects a rule that mixes subscripts, such as `a_i != b_j`. It would be about every pair of values, which the
+    /// notation cannot express.
     pub(super) fn require_one_position(&self, ast: &Ast) -> Checked<()> {
         let is_declared = |text: &str| self.spec.names.iter().any(|name| name.text.eq_ignore_ascii_case(text));
         let subscripted =
@@ -41,7 +42,7 @@ impl Compiler {
         }
     }
 
-    /// Those that a rule in `scope` is about.
+    /// Returns the declaration of a name that is visible from `scope`, or all of them if they are in alternatives.
     pub(super) fn all_named(&self, ast: &Ast, scope: BlockId) -> Checked<Vec<NameId>> {
         let Form::Name(text) = &ast.form else {
             return ast.at.fail("expected a name", "Only a name of the layout can stand here.");
@@ -78,7 +79,7 @@ impl Compiler {
         at.error(format!("the layout has no `{text}`"), advice)
     }
 
-    /// The step of `scope` that holds a name.
+    /// Returns the location of the step of `scope` that reads the name, either itself or in an inner block.
     pub(super) fn loc_within(&self, scope: BlockId, name: NameId, at: Span) -> Checked<Location> {
         let own = &self.spec.names[name];
         if !self.spec.encloses(scope, own.loc.block) {
@@ -88,7 +89,8 @@ impl Compiler {
         Ok(self.spec.between(scope, own.loc.block).last().map_or(own.loc, |block| self.spec.blocks[block].loc))
     }
 
-    /// Makes sure that each name has one value at `loc`. An earlier array of the same length gives the one beside it.
+    /// Checks that each name in the expression has a single value at `loc`. An earlier array of the same length as a
+    /// block around `loc` is allowed, and stands for its element at the same index.
     pub(super) fn seen_from(&mut self, loc: Location, mut expr: Expr, context: &Context) -> Checked<Expr> {
         for &(name, at) in &context.mentions {
             if !context.carried.is_empty() {

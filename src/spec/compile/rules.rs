@@ -17,7 +17,7 @@ const MAX_PLACES: i128 = 18;
 
 enum Part<'a> {
     Decimals(&'a [Ast]),
-    /// `s in {"YES", "NO"}`
+    /// This is a choice of fixed strings, such as `s in {"YES", "NO"}`.
     Words(&'a Ast, Vec<Vec<WrittenPiece>>),
     List(String, Vec<&'a Ast>),
     Condition,
@@ -47,7 +47,7 @@ fn parts<'a>(rule: &ScopedRule<'a>) -> Vec<(&'a Ast, Part<'a>)> {
     whole.conjuncts().into_iter().map(|ast| (ast, part(ast))).collect()
 }
 
-/// Returns whether the rule stands under no `if` that holds only rules.
+/// Returns whether the rule is free of conditions. An `if` with layout lines does not count, since it is a block.
 fn is_unguarded(rule: &ScopedRule<'_>) -> bool {
     rule.guards.iter().all(|(_, block)| block.is_some())
 }
@@ -58,7 +58,8 @@ fn require_unguarded(rule: &ScopedRule<'_>) -> Checked<()> {
 }
 
 impl Compiler {
-    /// A pattern's lengths may use other strings, so a first round leaves them out.
+    /// Marks names as strings or decimals. It runs twice, first without lengths, because the length in a pattern may
+    /// refer to another string.
     pub(super) fn declare_kinds(&mut self, rule: &ScopedRule<'_>, with_lengths: bool) -> Checked<()> {
         if let StatementKind::Matches(names, alternatives) = &rule.statement.kind {
             return names.iter().try_for_each(|name| self.declare_word(rule, name, alternatives, with_lengths));
@@ -133,7 +134,7 @@ impl Compiler {
             let shared = shared.flatten().filter(|found| found.len() > 1).flatten();
             let branches =
                 shared.map(|name| self.spec.block_of(name)).unique().pad_using(1, |_| rule.scope).collect_vec();
-            // It holds in each alternative that has all of its names.
+            // The rule is added to each alternative that has all of its names. It is an error only if none has.
             let (added, mut errors): (Vec<()>, Vec<_>) =
                 branches.into_iter().map(|branch| self.add_condition(rule, ast, branch)).partition_result();
             if added.is_empty() || self.spec.rules.len() == MAX_RULES && !errors.is_empty() {

@@ -9,7 +9,7 @@ use crate::spec::expr::{Expr, Int, MAX_VALUE, Op};
 use crate::spec::model::{Kind, Location, NameId, ROOT};
 use crate::spec::syntax::{Ast, Form, too_many_digits};
 
-/// Each function, as it is used.
+/// Error messages show these examples of how each function is called.
 #[rustfmt::skip]
 const USAGES: [&str; 19] = [
     "len(s)", "index(a)", "previous(a)", "abs(x)", "min(x, y)", "max(x, y)", "gcd(x, y)", "sum(a)", "count(s, \"x\")", "prime(x)",
@@ -18,7 +18,7 @@ const USAGES: [&str; 19] = [
 ];
 
 enum Term {
-    /// With its decimal places.
+    /// The second field is the number of decimal places by which the expression is scaled.
     Number(Expr, u32),
     Truth(Expr),
     Word(NameId),
@@ -112,7 +112,7 @@ impl Compiler {
             },
             Form::Call(function, arguments) => self.call(function, arguments, ast.at, context)?,
             Form::Binary(op, a, b) => self.binary(*op, a, b, context)?,
-            // `10^{9}`
+            // LaTeX puts an exponent in braces, as in `10^{9}`, which parses as a set of one member.
             Form::Set(only) if only.len() == 1 => self.term(&only[0], context)?,
             Form::Set(_) => return ast.at.fail("a set follows `in`", "Write `x in {1, 2, 5}`."),
             Form::In(one, set) => {
@@ -183,7 +183,8 @@ impl Compiler {
         Ok(if op == Op::Equal { same } else { same.negated() })
     }
 
-    /// For one side of a comparison, whose other side has so many decimal places.
+    /// Rejects one side of a comparison that is legal but almost surely a slip: `1/2` compared with a decimal, or the
+    /// length of a string whose pattern allows just one character.
     fn reject_likely_slip(&self, ast: &Ast, side: &Expr, other_places: u32) -> Checked<()> {
         let is_one_letter = |name: NameId| {
             let Kind::Word(alternatives) = &self.spec.names[name].kind else { return false };
@@ -232,7 +233,7 @@ impl Compiler {
             }
             ("previous", [ast]) => self.previous(ast, at, context)?,
             ("sum" | "count", [_]) | ("count", [_, _]) => self.total(&lower, arguments, at, context)?,
-            // `n(n-1)`
+            // A name before a bracket, as in `n(n-1)`, is a product and not a call.
             (_, [factor]) if !self.candidates(function).is_empty() && usage_of(&lower).is_none() => {
                 self.binary(Op::Multiply, &Ast::new(at, Form::Name(function.to_owned())), factor, context)?
             }
@@ -247,7 +248,7 @@ impl Compiler {
             return at
                 .fail("only a repeated number has a previous value", "Use it on an array, or on a name in a block.");
         }
-        // It is known from the start of a repetition.
+        // The previous value is known from the start of a repetition, so it is ordered before every name in the block.
         let (text, places) = (format!("the previous {}", own.text), own.places());
         let within =
             self.spec.names.iter().filter(|other| !other.is_hidden() && self.spec.encloses(block, other.loc.block));
@@ -298,7 +299,8 @@ impl Compiler {
     }
 }
 
-/// Both sides in the same units. `None` if a constant grows too large by that.
+/// Scales both sides to the same number of decimal places and joins them with `op`. Returns `None` if scaling makes a
+/// constant too large.
 fn aligned(op: Op, a: (Expr, u32), b: (Expr, u32)) -> Option<(Expr, u32)> {
     let places = a.1.max(b.1);
     let scaled = |(expr, own): (Expr, u32)| {

@@ -1,4 +1,4 @@
-//! A spec as a C++ validator that needs no header of ours. It reads just as `read.rs` does.
+//! Writes a spec as a self-contained C++ validator, which must accept exactly the inputs that `read.rs` accepts.
 
 use itertools::Itertools;
 
@@ -11,12 +11,13 @@ impl Spec {
         let state = format!(
             "Cell latest[{names}];\nstd::vector<Cell> kept[{names}];\nsize_t run_index[{blocks}], run_count[{blocks}];\n"
         );
-        // A block comes before those that hold it.
+        // Inner blocks have higher ids, so reverse order defines each function before it is called.
         let functions = (0..blocks).rev().map(|block| self.function(block)).join("\n");
         [include_str!("runtime.h"), &state, &functions].join("\n")
     }
 
-    /// It accepts anything unless its arguments are these, which name a subtask.
+    /// Writes a validator for one subtask. It checks the input only if it is run with these arguments, and otherwise
+    /// accepts anything.
     pub fn as_cpp_for(&self, arguments: &[String]) -> String {
         let line = quoted(&arguments.iter().map(|word| format!(" {word}")).join(""));
         let opening = format!(
@@ -151,7 +152,7 @@ fn require(test: &str, complaint: &str) -> String {
     format!("if (!({test})) return refuse({});", quoted(complaint))
 }
 
-/// Octal escapes keep quotes, backslashes and trigraphs from meaning anything.
+/// Writes a C++ string literal. Quotes, backslashes and question marks get octal escapes, the last to avoid trigraphs.
 fn quoted(text: &str) -> String {
     let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) && !b"\"\\?".contains(&byte);
     let spelled = |byte: u8| if is_plain(byte) { char::from(byte).to_string() } else { format!("\\{byte:03o}") };

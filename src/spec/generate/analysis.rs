@@ -1,4 +1,4 @@
-//! What a generator should know of each name beyond its range.
+//! Works out what a generator needs to know about each name besides its range, such as whether it is a count.
 
 use itertools::Itertools;
 
@@ -7,42 +7,43 @@ use crate::spec::bounds::Bounds;
 use crate::spec::expr::{Expr, Int, Op};
 use crate::spec::model::{BlockId, Kind, NameId, Property, RuleId, Spec};
 
-/// A bound of other values that can be larger than this is no size.
+/// No input can hold more items than this. A name that may be larger is not treated as a size just because it bounds
+/// other values, and no design asks for a larger count.
 pub const MAX_SIZE: Int = 10_000_000;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Role {
     #[default]
     Value,
-    /// It only bounds repeated values, as a number of colours does.
+    /// The name counts nothing but is an upper bound of repeated values, as a number of colours is.
     Size,
-    /// Of values, of lines, of vertices or of a string's characters.
+    /// The name counts values, lines, vertices or the characters of a string.
     Count,
-    /// Of parts that have counts of their own.
+    /// The name counts tests, which are repeated blocks that have counts of their own.
     Tests,
 }
 
 #[derive(Default)]
 pub struct NameFacts {
     pub role: Role,
-    /// `x % modulus == remainder`
+    /// This holds the modulus and the remainder of a rule such as `x % 2 == 1`.
     pub stride: Option<(Expr, Expr)>,
     pub is_prime: bool,
     pub is_balanced: bool,
-    /// Of each of its rules with an `or`.
+    /// For each of the name's rules with an `or`, this lists the operands of the `or`.
     pub branches: Vec<Vec<Expr>>,
-    /// The totals that count one of its values or characters.
+    /// Each entry is a `count` total on this name, with the value or character that it counts.
     pub quotas: Vec<(NameId, Expr)>,
-    /// The rules on lists that are met value by value, since no listing meets them.
+    /// These rules on lists must be met one value at a time, because no batch meets them.
     pub list_rules: Vec<RuleId>,
-    /// Its listing, and its place among that one's names.
+    /// If a batch draws the name, this holds the batch's index and the name's column in it.
     pub batched: Option<(usize, usize)>,
 }
 
 pub struct Analysis {
     pub facts: Vec<NameFacts>,
     pub batches: Vec<Batch>,
-    /// Whether a block is one of several tests.
+    /// For each block, this tells whether it repeats and holds a count, which makes each repetition look like a test.
     pub is_test: Vec<bool>,
 }
 
@@ -72,7 +73,7 @@ impl Analysis {
                 && (0..facts.len()).any(|name| is_count(name) && spec.encloses(block, spec.block_of(name)))
         };
         let is_test = Vec::from_iter((0..spec.blocks.len()).map(holds_count));
-        // Lists of neighbours have counts too, but their number bounds what they hold.
+        // A count that also bounds values, as `n` does in adjacency lists, is not a number of tests.
         let tests = spec.blocks.iter().zip(&is_test).filter(|(_, is_test)| **is_test);
         for name in tests.flat_map(|(block, _)| block.count()).flat_map(Expr::names) {
             if !bounding.contains(&name) {

@@ -1,4 +1,5 @@
-//! Values that are drawn all at once, since a rule ties them together: distinct, sorted, or the edges of a graph.
+//! Draws all values of a list at once when a rule ties them together, as in a distinct list, a sorted list or the edges
+//! of a graph.
 
 use itertools::Itertools;
 
@@ -13,11 +14,12 @@ use crate::spec::state::State;
 use crate::support::random::Random;
 
 pub struct Batch {
-    /// In the order of the input.
+    /// These are the columns of the batch, in the order of the input.
     pub names: Vec<NameId>,
-    /// Those that it meets. With none, it only gives shape to pairs that look like edges.
+    /// The batch meets these rules. If there are none, it only gives the shape of a graph to pairs that look like
+    /// edges.
     pub rules: Vec<RuleId>,
-    /// The blocks between the names and the rules.
+    /// These blocks repeat the names within the scope of the rules. The innermost comes first.
     blocks: Vec<BlockId>,
     count: Expr,
     kind: BatchKind,
@@ -28,13 +30,14 @@ enum BatchKind {
         is_distinct: bool,
         is_falling: Option<bool>,
     },
-    /// With the range of each name.
+    /// The rows are distinct tuples. Each entry is the range of one column.
     Tuples(Vec<(Expr, Expr)>),
     Graph(GraphRules, (Expr, Expr)),
 }
 
 impl Batch {
-    /// No name is in two. `is_free` tells the names that may take any value of one range.
+    /// Finds the batches of a spec, with no name in more than one. `is_free` tells whether a name may take any value of
+    /// one fixed range.
     pub fn all(spec: &Spec, is_free: &dyn Fn(NameId) -> bool) -> Vec<Self> {
         let in_graphs = spec.lists().filter(|(property, ..)| matches!(property, Property::Graph(..)));
         let in_graphs = in_graphs
@@ -121,14 +124,14 @@ impl Batch {
         Self::new(spec, scope, vec![from, to], rules, BatchKind::Graph(required, spec.vertex_range(scope, from, to)?))
     }
 
-    /// Of the value that comes next.
+    /// Returns the row of the batch that the next value of the input belongs to.
     #[inline]
     pub fn position(&self, state: &State<'_>) -> usize {
         let runs = self.blocks.iter().rev().map(|&block| state.runs[block]);
         runs.fold(0, |outer: usize, run| outer.wrapping_mul(run.count).wrapping_add(run.index))
     }
 
-    /// Whether it has one row for each repetition in one run of the block.
+    /// Returns whether this block alone repeats the names, so that each repetition is one row.
     pub fn is_run_of(&self, block: BlockId) -> bool {
         self.blocks == [block]
     }
@@ -137,7 +140,7 @@ impl Batch {
         matches!(self.kind, BatchKind::Graph(..))
     }
 
-    /// With the range of its vertices.
+    /// Returns the rules of a graph and the range of its vertices, or `None` if this is no graph or it has no vertices.
     pub fn rules_and_vertices(&self, state: &State<'_>) -> Option<(GraphRules, Interval)> {
         let BatchKind::Graph(required, vertices) = &self.kind else { return None };
         Some((*required, range_in(state, vertices)?))
@@ -147,7 +150,7 @@ impl Batch {
         state.eval(&self.count)
     }
 
-    /// Row after row. `range` is that of the first name. `None` where the rules cannot be met.
+    /// Draws all values, row by row. `range` is the range of the first name. Returns `None` if the rules cannot be met.
     pub fn draw(
         &self,
         state: &State<'_>,

@@ -1,4 +1,4 @@
-//! Every input up to a size, over a few values.
+//! Enumerates every input up to a size. A name with a wide range takes only a few representative values.
 
 use itertools::Itertools;
 
@@ -15,20 +15,21 @@ use crate::support::interrupt;
 const MAX_INPUTS: usize = 1_000_000;
 const MAX_BYTES: usize = 128 << 20;
 const MAX_WORK: usize = 60_000_000;
-/// A set with more letters than this gives only its first two.
+/// If a pattern allows more letters than this, only its first two are used.
 const FEW_LETTERS: usize = 4;
 
-/// Takes the choices of the last input again, up to the one that has moved on.
+/// Steps through all sequences of choices in depth-first order. Each input replays the choices of the one before,
+/// except that the last choice with an untried option advances.
 struct Enumerator<'a> {
     analysis: &'a Analysis,
     size: Int,
-    /// Each a choice, and the number of options.
+    /// Each entry is the option taken at one choice, and the number of options there.
     decisions: Vec<(usize, usize)>,
     next: usize,
 }
 
 impl InputSpec {
-    /// The names of which `all_inputs` takes only a few values.
+    /// Returns the names for which `all_inputs` tries only some of the allowed values.
     pub fn sampled_names(&self, size: usize) -> Vec<&str> {
         let is_sampled = |&(id, name): &(NameId, &Name)| match &name.kind {
             Kind::Word(alternatives) => alternatives.iter().flatten().any(|piece| piece.letters.len() > FEW_LETTERS),
@@ -43,7 +44,7 @@ impl InputSpec {
         self.spec.names.iter().enumerate().filter(is_sampled).map(|(_, name)| name.text.as_str()).unique().collect()
     }
 
-    /// The smallest first.
+    /// Lists the inputs whose counts are at most `size`, ordered by their number of tokens.
     pub fn all_inputs(&self, size: usize) -> Result<Vec<Drawn>> {
         let mut enumerator =
             Enumerator { analysis: &self.analysis, size: size.min(1_000) as Int, decisions: Vec::new(), next: 0 };
@@ -84,7 +85,8 @@ impl Enumerator<'_> {
         if range.is_empty() { Vec::new() } else { (range.low..=range.capped(self.size).high).take(1_001).collect() }
     }
 
-    /// All of a short range. Of a long one, its ends and the three values nearest to zero.
+    /// Returns every value of a short range. For a long range, it returns both ends and the three values nearest to
+    /// zero.
     fn few(&self, range: Interval) -> Vec<Int> {
         if range.width() <= self.size.max(3) {
             return (range.low..=range.high).collect();
@@ -114,7 +116,7 @@ impl Choices for Enumerator<'_> {
         let branches = facts.branches.iter().take(1).flatten().map(|branch| range & view.allowed_by(branch));
         let options = |range: Interval| match facts.role.is_count() {
             true => self.sizes(range),
-            // A value that stands alone is the input's size.
+            // A value outside every block often acts as the size of the input, so all small values are tried.
             false if cursor.state.spec.block_of(name) == ROOT => {
                 [self.few(range), self.sizes(range & Interval::from(-self.size))].concat()
             }

@@ -1,4 +1,4 @@
-//! The families of random inputs that case ids name.
+//! Defines the families of random inputs that case ids name.
 
 use crate::spec::expr::Int;
 
@@ -16,7 +16,7 @@ pub enum Family {
 #[derive(Clone)]
 pub struct Drawn {
     pub text: Vec<u8>,
-    /// The greatest magnitude of each name.
+    /// For each name, this holds the greatest absolute value that it has in the text.
     pub extent: Vec<Int>,
 }
 

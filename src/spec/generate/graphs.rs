@@ -1,4 +1,4 @@
-//! Trees and graphs, in the shapes that break programs.
+//! Generates trees and graphs in shapes that tend to break programs, such as paths, stars and cliques.
 
 use std::collections::HashSet;
 
@@ -8,19 +8,19 @@ use crate::spec::column::Numbers;
 use crate::spec::expr::Int;
 use crate::support::random::Random;
 
-/// After so many drawn edges in a row that are not allowed, the rest are taken in order.
+/// After this many random edges in a row are rejected, the remaining edges are taken in order from all pairs.
 const MAX_MISSES: usize = 40;
 
 #[derive(Clone, Copy, Default)]
 pub struct GraphRules {
     pub is_connected: bool,
     pub is_acyclic: bool,
-    /// No edge twice in either direction.
+    /// No two edges may join the same vertices, in either direction.
     pub is_simple: bool,
-    /// No edge twice in one direction.
+    /// No two edges may join the same vertices in the same direction.
     pub is_distinct: bool,
     pub has_no_loops: bool,
-    /// Whether the first end must be the lower or the higher.
+    /// `Some(true)` requires the lower vertex first in each edge, and `Some(false)` the higher one.
     pub rises: Option<bool>,
 }
 
@@ -37,12 +37,12 @@ pub enum Tree {
     Comb,
 }
 
-/// How the edges beyond a tree are drawn.
+/// Selects how the edges that are not part of the spanning tree are drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ExtraEdges {
     Any,
     Cycle,
-    /// Between neighbours on a path, which keeps distances long.
+    /// Edges join vertices that are close together on a path, which keeps distances long.
     Near,
     Grid,
     Layers,
@@ -55,13 +55,13 @@ pub enum ExtraEdges {
 pub struct Builder {
     required: GraphRules,
     pub edges: Vec<[u32; 2]>,
-    /// The number of edges that the finished graph has.
+    /// The finished graph has this many edges.
     count: usize,
-    /// Filled only if edges must not repeat, and there are more than a tree's.
+    /// This holds the edges so far. It is `None` if edges may repeat, or if no more will be added.
     seen: Option<HashSet<[u32; 2]>>,
 }
 
-/// Both ends of each edge, in turn.
+/// Draws `count` edges on the vertices in `range`, and returns their ends as one flat list.
 pub fn edges(
     required: GraphRules,
     range: Interval,
@@ -69,7 +69,7 @@ pub fn edges(
     is_plain: bool,
     random: &mut Random,
 ) -> Option<Numbers> {
-    // A few edges among very many vertices touch only some of them.
+    // The edges can touch at most twice as many vertices as there are edges, so no more are allocated.
     let vertices = (range.width() + 1).min(2 * count as Int + 2) as usize;
     let (tree, extra) = if is_plain { (Tree::Random, ExtraEdges::Any) } else { shapes(random) };
     let has_tree = required.is_connected
@@ -89,7 +89,7 @@ pub fn edges(
     let mut labels = Vec::from_iter(0..vertices as u32);
     match if is_plain { 0 } else { random.below(5) } {
         0 => random.shuffle(&mut labels),
-        // The first and the last vertex are often the start and the goal.
+        // The first and the last vertex keep their labels, because they are often the start and the goal.
         1 if vertices > 2 => random.shuffle(&mut labels[1..vertices - 1]),
         2 if random.percent(50) => labels.reverse(),
         _ => {}
@@ -108,7 +108,7 @@ pub fn edges(
     }
     let ends = builder.edges.into_flattened().into_iter();
     Some(match (i32::try_from(range.low), i32::try_from(range.high)) {
-        // This takes no new memory.
+        // Mapping `u32` to `i32` lets `collect` reuse the vector's memory.
         (Ok(low), Ok(_)) if is_dense => Numbers::Narrow(ends.map(|label| low + label as i32).collect()),
         _ => ends.map(|label| spread.get(label as usize).copied().unwrap_or(range.low + Int::from(label))).collect(),
     })
@@ -141,7 +141,7 @@ pub fn parent(tree: Tree, child: usize, (half, side): (usize, usize), random: &m
 }
 
 impl Builder {
-    /// For `count` edges in all.
+    /// Starts a graph from some edges. `fill` adds more until there are `count`.
     pub fn starting_with(required: GraphRules, edges: Vec<[u32; 2]>, count: usize) -> Self {
         let must_differ = (required.is_simple || required.is_distinct) && edges.len() < count;
         Self { required, count, seen: must_differ.then(|| edges.iter().copied().collect()), edges }
@@ -173,7 +173,7 @@ impl Builder {
             let is_added = b < vertices && if is_acyclic { self.add(a.min(b), a.max(b)) } else { self.add(a, b) };
             misses = if is_added { 0 } else { misses + 1 };
         }
-        // Each pair that is passed over here is an edge already, or a loop, so this is linear.
+        // A pair is skipped only if it is a loop or already an edge, so this takes time linear in the edges.
         let mut pairs = (0..vertices).flat_map(|b| (0..=b).flat_map(move |a| [(a, b), (b, a)]));
         while self.edges.len() < count {
             pairs.next().map(|(a, b)| self.add(a, b))?;

@@ -1,6 +1,7 @@
-//! Makes valid inputs from a spec, by construction.
+//! Generates inputs that are valid by construction.
 //!
-//! A case id names a family, a cap and a seed, so any change to what those give needs a new `ALGORITHM`.
+//! A case id names a family, a cap and a seed, and must give the same bytes in every release. Improve generation by
+//! adding a family, since a new `ALGORITHM` changes the version of every spec and so breaks every stored id.
 
 mod batch;
 mod exhaustive;
@@ -32,14 +33,15 @@ use writer::{MAX_BYTES, WriteError, Writer};
 
 pub const ALGORITHM: u32 = 1;
 const ATTEMPTS: usize = 60;
-/// After so many attempts, a case gives up its family's sizes.
+/// After this many failed attempts, a case falls back on easier families and a lower cap.
 const ATTEMPTS_IN_FAMILY: usize = 6;
-/// Steps for the attempts at one case, and for those at a case with no cap.
+/// The attempts at one case may take about this many steps together. A case with no cap gets `WORK_WITHOUT_CAP`.
 const WORK: usize = 200_000;
 const WORK_WITHOUT_CAP: usize = 8_000_000;
 
 impl InputSpec {
-    /// No count passes `cap`, unless its least value does. `None` if the rules left nothing this time.
+    /// Generates an input in which no count exceeds `cap`, unless its lower bound does. Returns `None` if no attempt
+    /// met the rules.
     pub fn generate(&self, family: Family, cap: Option<usize>, random: &mut Random) -> Option<Drawn> {
         self.attempt(family, cap, random).ok()
     }
@@ -81,12 +83,13 @@ impl InputSpec {
         })
     }
 
-    /// About the size of its smallest input.
+    /// Estimates the size in bytes of the smallest valid input.
     pub fn least_bytes(&self) -> Int {
         size_budget::least_bytes(&View::new(&self.spec, &self.bounds.ranges, 0), ROOT)
     }
 
-    /// Each count, and any other name whose greatest magnitude in `extent` is far from its bound.
+    /// Describes how large an input is, with texts such as `n = 1,000`. It lists each count, and each other name that
+    /// stayed far below its bound.
     pub fn describe_extent(&self, extent: &[Int]) -> Vec<String> {
         let names = self.spec.names.iter().zip(&self.analysis.facts).zip(&self.bounds.ranges).zip(extent).enumerate();
         let shown = names.filter(|&(id, (((name, facts), range), &reached))| {

@@ -1,6 +1,7 @@
-//! How one name's values are drawn in one case: from which part of their range, and in what shape.
+//! Decides how the values of one name are drawn in one case: from which part of their range, and in what shape.
 //!
-//! A window follows the range of the moment, so the top of `1 <= p <= index(p)` makes a path, and the bottom a star.
+//! A window is relative to the current range. So for `1 <= p <= index(p)`, the top of the range makes a path and the
+//! bottom makes a star.
 
 use super::family::Family;
 use super::hash::mixed;
@@ -10,7 +11,7 @@ use crate::spec::bounds::Interval;
 use crate::spec::expr::{Int, is_prime};
 use crate::support::random::Random;
 
-/// Fractions of a window are in these units.
+/// Fractions of a range are fixed-point numbers in which this stands for 1.
 const WHOLE: u64 = 1 << 32;
 pub const HIGHLY_COMPOSITE: [Int; 11] = [
     12,
@@ -30,7 +31,7 @@ const THRESHOLDS: [Int; 9] = [1 << 15, 1 << 16, 46_341, 1 << 31, 1 << 32, 1 << 5
 #[derive(Clone, Copy)]
 pub enum Window {
     Whole,
-    /// Each with its width.
+    /// This and the following windows each hold their width.
     Low(Int),
     High(Int),
     NearZero(Int),
@@ -51,10 +52,10 @@ pub enum Shape {
     Runs,
     Progression,
     Outlier,
-    /// Every number of digits is as likely.
+    /// Each order of magnitude is equally likely.
     Spread,
     Special,
-    /// An earlier value, or a sum or a difference of two.
+    /// The value repeats an earlier one, or is the sum or the difference of two.
     Echo,
     Grid,
 }
@@ -75,14 +76,14 @@ pub enum Size {
 pub struct Distribution {
     pub window: Window,
     pub shape: Shape,
-    /// For a count.
+    /// This is used only if the name is a count or the length of a string.
     pub size: Size,
     pub terrain: Terrain,
-    /// What a design asks of a string, in place of the rest.
+    /// A design may set this for a string, and it then overrides the window and the shape.
     pub string_shape: Option<StringShape>,
-    /// Nothing but uniform noise.
+    /// If this is true, values are uniformly random and get no special shape.
     pub is_plain: bool,
-    /// Settles the lesser choices, the same for each value.
+    /// This seeds the minor choices that must be the same for every value of the name.
     pub salt: u64,
 }
 
@@ -90,7 +91,7 @@ pub fn within(range: Interval, random: &mut Random) -> Int {
     range.low + random.below_wide(range.width() as u128 + 1) as Int
 }
 
-/// Every number of bits is as likely.
+/// Draws a number from 0 to `most` such that each bit length is equally likely.
 pub fn spread(most: Int, random: &mut Random) -> Int {
     let bits = random.below(most.checked_ilog2().map_or(1, |top| top as usize + 2));
     within(Interval::new((1 << bits) >> 1, ((1 << bits) - 1).min(most)), random)
@@ -119,7 +120,7 @@ impl Window {
 }
 
 impl Distribution {
-    /// Names that `share` a window have values of like size, which then meet by chance.
+    /// Draws a distribution. Half of the names take the `shared` window, so that their values often coincide.
     pub fn new(family: Family, shared: Window, random: &mut Random) -> Self {
         use Shape::*;
         let shape = match family {
@@ -168,12 +169,13 @@ impl Distribution {
         Self { window, shape, size, terrain, string_shape: None, is_plain, salt }
     }
 
-    /// One of `options`, the same for each value.
+    /// Returns a number below `options` that depends only on the salt and `question`, so it is the same for every
+    /// value.
     pub fn fixed_choice(&self, question: usize, options: usize) -> usize {
         ((mixed(self.salt, question) * options as u64) >> 32) as usize
     }
 
-    /// At least `least` wide, if the range is.
+    /// Returns the part of the range to draw from. It is widened to a width of `least` if the range allows.
     #[inline]
     pub fn window(&self, range: Interval, least: Int) -> Interval {
         let (centre, width) = match self.window {
@@ -235,7 +237,7 @@ impl Distribution {
         }
     }
 
-    /// Of a count.
+    /// Draws the value of a count.
     pub fn size(&self, range: Interval, random: &mut Random) -> Int {
         match self.size {
             Size::Least => range.low,
@@ -253,7 +255,7 @@ impl Distribution {
     }
 }
 
-/// It may lie outside the range.
+/// Draws a number that often exposes bugs, such as a power of two, a square or a prime. It may be outside the range.
 fn special(range: Interval, random: &mut Random) -> Int {
     let (most, nudge) = (range.high.abs().max(range.low.abs()).max(1), random.pick(&[0, 0, -1, 1]));
     let large = if random.percent(50) { most - spread(most / 2, random) } else { spread(most, random).max(1) };
@@ -271,7 +273,7 @@ fn special(range: Interval, random: &mut Random) -> Int {
     if range.low < 0 && random.percent(50) { -magnitude } else { magnitude }
 }
 
-/// `None` if the range has too few.
+/// Draws distinct values in increasing order. Returns `None` if the range has fewer than `count`.
 pub fn distinct_rising(range: Interval, count: usize, random: &mut Random) -> Option<Vec<Int>> {
     let starts = Some(Interval::new(range.low, range.high - (count as Int - 1))).filter(|starts| !starts.is_empty())?;
     let mut values = Vec::from_iter((0..count).map(|_| starts.only().unwrap_or_else(|| within(starts, random))));
@@ -280,7 +282,7 @@ pub fn distinct_rising(range: Interval, count: usize, random: &mut Random) -> Op
     Some(values)
 }
 
-/// Gives rising values the habit's shape.
+/// Reorders sorted values into the shape of the distribution.
 pub fn arrange(values: &mut [Int], dist: &Distribution, random: &mut Random) {
     let count = values.len();
     let mut reorder = |source: &dyn Fn(usize) -> usize| {

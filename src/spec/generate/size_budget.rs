@@ -1,11 +1,11 @@
-//! Keeps an input to a size, where its counts could multiply far past any real test.
+//! Limits the size of an input whose counts could multiply to far more than any real test holds.
 
 use super::writer::Cursor;
 use crate::spec::bounds::{Interval, View, length_of};
 use crate::spec::expr::{Expr, Int, Op};
 use crate::spec::model::{BlockId, Kind, NameId, Node, Repeat};
 
-/// In bytes, of a case with no cap on its counts, and of many tests that share it equally.
+/// A case may take at most this many bytes. Repeated tests share the smaller `MAX_SHARED`.
 const MAX_BUDGET: Int = 32 << 20;
 const MAX_SHARED: Int = 4 << 20;
 const PER_UNIT_OF_CAP: Int = 300;
@@ -14,7 +14,7 @@ const MIN_BUDGET: Int = 4_000;
 #[derive(Clone, Copy)]
 pub struct SizeBudget {
     pub bytes: Int,
-    /// Repetitions get equal shares. Otherwise the first takes what it likes.
+    /// If this is true, repetitions get equal shares. Otherwise the first may use the whole budget.
     pub is_fair: bool,
 }
 
@@ -23,7 +23,7 @@ impl SizeBudget {
         Self { bytes: cap.saturating_mul(PER_UNIT_OF_CAP).clamp(MIN_BUDGET, MAX_BUDGET), is_fair }
     }
 
-    /// For one repetition of a block.
+    /// Returns the bytes that one repetition of a block may take.
     fn share(self, cursor: &Cursor<'_>, block: BlockId) -> Int {
         let sharers = cursor.state.spec.outward(block).map(|outer| cursor.state.runs[outer].count.max(1) as Int);
         match sharers.fold(1, |a, b| Op::Multiply.apply(a, b)) {
@@ -34,7 +34,7 @@ impl SizeBudget {
         }
     }
 
-    /// The values of a count with which its block still fits, or else the least.
+    /// Narrows the range of a count to the values for which its block fits the budget. The least value is always kept.
     pub fn fit(self, cursor: &Cursor<'_>, name: NameId, range: Interval) -> Interval {
         let (block, view) = (cursor.state.spec.block_of(name), cursor.narrower.view(&cursor.state, name));
         if range.only().is_some() {
@@ -53,7 +53,7 @@ impl SizeBudget {
         range.capped(low)
     }
 
-    /// Of an `until` block.
+    /// Returns how many repetitions of an `until` block fit the budget.
     pub fn repetitions(self, cursor: &Cursor<'_>, block: BlockId) -> Int {
         let spec = cursor.state.spec;
         let each = least_bytes(&View::new(spec, &cursor.narrower.bounds.ranges, 0), block);
@@ -61,7 +61,7 @@ impl SizeBudget {
     }
 }
 
-/// Of one repetition, with the counts that are not known yet at their least.
+/// Estimates the bytes of one repetition of a block, taking each count that is not known yet at its least.
 pub fn least_bytes(view: &View<'_>, block: BlockId) -> Int {
     let of_step = |node: &Node| match node {
         Node::Value(name) => match &view.spec.names[*name].kind {

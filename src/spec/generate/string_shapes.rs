@@ -1,4 +1,4 @@
-//! What a design can ask of a string, or of the rows of a grid.
+//! Defines the shapes that a design can ask of a string, or of the rows of a grid.
 
 use super::terrain::{Position, Terrain};
 use crate::support::random::Random;
@@ -16,7 +16,7 @@ pub enum StringShape {
     Halves,
     Alphabet,
     Fibonacci,
-    /// From 1,024 letters on, it and its complement have the same polynomial hash modulo 2^64, for any odd base.
+    /// From 1,024 letters on, this word and its complement have the same polynomial hash modulo 2^64 for any odd base.
     ThueMorse {
         is_complement: bool,
     },
@@ -53,7 +53,7 @@ pub const OF_GRIDS: [StringShape; 8] = [
 ];
 
 impl StringShape {
-    /// `row` is given for a grid, with the number of rows.
+    /// Builds a string of this shape. For a row of a grid, `row` holds its index and the number of rows.
     pub fn word(self, letters: &[u8], length: usize, row: Option<(usize, usize)>, random: &mut Random) -> Vec<u8> {
         let two = |is_second: bool| letters[usize::from(is_second) % letters.len()];
         if self == Fibonacci {
@@ -82,7 +82,7 @@ impl StringShape {
         (0..length).map(letter).collect()
     }
 
-    /// It follows a name.
+    /// Returns the words that follow a name in a description, as in `s a Fibonacci word`.
     pub fn describe(self) -> &'static str {
         match self {
             Random => "random",

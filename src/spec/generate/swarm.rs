@@ -1,4 +1,5 @@
-//! Chooses values that aim at bugs. Each name draws its own habit, so whole features are absent from some cases.
+//! Chooses random values by swarm testing. Each name draws its own distribution for each case, so some cases lack a
+//! feature entirely and others are full of it.
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -20,15 +21,15 @@ use crate::spec::model::{BlockId, Kind, NameId, Property, ROOT, Spec, Test};
 use crate::spec::state::State;
 use crate::support::random::Random;
 
-/// A value that breaks a rule is first moved a little, and then drawn afresh.
+/// A value that breaks a rule is replaced by this many of its neighbours before a new one is drawn.
 const NUDGES: usize = 4;
-/// Twice the largest gap between primes below 2^64.
+/// A prime gets more neighbours to try. This is twice the largest gap between primes below 2^64.
 const NUDGES_TO_A_PRIME: usize = 3_200;
 const REDRAWS: usize = 12;
 /// The weight of an alternative is drawn from these. A weight of 0 leaves it out of the case altogether.
 const WEIGHTS: [usize; 7] = [0, 1, 4, 4, 4, 4, 16];
 const MAX_REMEMBERED: usize = 16;
-/// Statements with no count of their tests seldom mean more.
+/// An `until` block repeats at most this often, since problems that give no count of tests seldom have more.
 const MAX_UNCOUNTED: Int = 1_000;
 
 pub struct SwarmChooser<'a> {
@@ -39,16 +40,16 @@ pub struct SwarmChooser<'a> {
     pub cap: Int,
     pub budget: SizeBudget,
     pub distributions: Vec<Distribution>,
-    /// Each test draws new habits.
+    /// If this is true, each test of an input draws new distributions.
     varies: bool,
-    /// How often each alternative is taken.
+    /// For each block that is an alternative, this holds its relative chance of being taken.
     weights: Vec<usize>,
-    /// How often the innermost repetition was started again.
+    /// This counts how often the innermost repetition has been restarted after breaking a rule.
     pub retry: usize,
     pub first_attempt: Int,
-    /// The rows of each listing.
+    /// For each batch, this holds the values that were drawn for it, row by row.
     batched: Vec<Numbers>,
-    /// For each rule, hashes of the rows so far.
+    /// For each rule that forbids repeats, this holds the hashes of the rows so far.
     seen: Vec<HashSet<u64>>,
     earlier: Vec<Int>,
     earlier_word: Option<NameId>,
@@ -97,7 +98,7 @@ impl<'a> SwarmChooser<'a> {
         }
     }
 
-    /// Where the next value may lie, in one branch of each `or`.
+    /// Returns the range of the next value. For each rule with an `or`, one possible branch is picked at random.
     #[inline]
     fn range(&mut self, cursor: &mut Cursor<'_>, name: NameId) -> Option<Interval> {
         let mut range = cursor.narrower.range(&cursor.state, name, self.budget.is_fair && self.retry == 0);
@@ -110,7 +111,7 @@ impl<'a> SwarmChooser<'a> {
         (!range.is_empty()).then_some(range)
     }
 
-    /// With the counts capped.
+    /// Caps the range if the name is a count or a size. Returns `None` if it is to be drawn as a plain value.
     fn sized(&mut self, cursor: &Cursor<'_>, name: NameId, range: Interval) -> Option<Interval> {
         match self.analysis.facts[name].role {
             Role::Value => None,
@@ -150,7 +151,7 @@ impl<'a> SwarmChooser<'a> {
         batch.draw(&cursor.state, range, &self.distributions, self.random)
     }
 
-    /// `preferred` may pick the first attempt from its range.
+    /// Draws a number that no batch supplies. On the first attempt, `preferred` may pick it from the range instead.
     pub fn fresh_number(
         &mut self,
         cursor: &mut Cursor<'_>,
@@ -202,7 +203,7 @@ impl<'a> SwarmChooser<'a> {
 
     fn drawn_value(&mut self, cursor: &Cursor<'_>, name: NameId, range: Interval) -> Int {
         let (position, dist) = (self.position(&cursor.state, name), &self.distributions[name]);
-        // Decimals are often rounder than they may be.
+        // Decimals often get fewer places than they may have, so that round values occur.
         let places = self.spec.names[name].places() as usize;
         let zeros = if places == 0 || dist.is_plain { 0 } else { dist.fixed_choice(22, places + 2).min(places) };
         let unit = if zeros == 0 { 1 } else { Int::pow(10, zeros as u32) };
@@ -214,7 +215,8 @@ impl<'a> SwarmChooser<'a> {
         }
     }
 
-    /// Meets the rules on lists that no listing does. `Err` holds a value that is settled by them.
+    /// Narrows the range to keep a sorted list in order. For `x in a`, it returns `Err` with the element that was
+    /// picked, and it returns `Err(None)` if no value is possible.
     fn range_by_list_rules(
         &mut self,
         cursor: &Cursor<'_>,
@@ -241,7 +243,8 @@ impl<'a> SwarmChooser<'a> {
         if range.is_empty() { Err(None) } else { Ok(range) }
     }
 
-    /// How often the next value may hold what a total counts.
+    /// Returns how many occurrences the next value may add to a `count` total, so that the total ends within its
+    /// bounds.
     fn quota(&mut self, cursor: &Cursor<'_>, name: NameId, total: NameId, is_last: Option<bool>) -> Interval {
         let (left, others) = cursor.narrower.left_of(&cursor.state, name, total);
         let draw = is_last.map_or_else(
@@ -262,7 +265,8 @@ impl<'a> SwarmChooser<'a> {
         let facts = &self.analysis.facts[name];
         let quotas = facts.quotas.iter().map(|(total, letter)| (*total, cursor.state.eval(letter) as u8));
         let quotas = quotas.filter(|(_, letter)| letters.contains(letter)).collect_vec();
-        // A letter that may occur only a few times is placed, and not drawn.
+        // A letter that may occur only a few times, such as the start of a maze, is left out here and placed
+        // afterwards.
         let is_scarce = |letter: &u8| {
             quotas.iter().any(|(total, own)| own == letter && cursor.narrower.bounds.ranges[*total].high < 10)
         };
@@ -275,7 +279,7 @@ impl<'a> SwarmChooser<'a> {
         let alphabet = if drawn.is_empty() { letters } else { &drawn };
         let mut word = words::fill(alphabet, length, dist, row, earlier.unwrap_or_default(), self.random);
         for (nth, &(total, letter)) in quotas.iter().enumerate() {
-            // A design keeps a start and a goal far apart.
+            // In a design, such letters go first and last in turn, which keeps a start and a goal far apart.
             let is_last =
                 dist.string_shape.map_or_else(|| words::placement(dist, letter.into()), |_| Some(nth % 2 == 1));
             let has = word.iter().filter(|&&found| found == letter).count() as Int;
@@ -294,12 +298,12 @@ impl<'a> SwarmChooser<'a> {
         word
     }
 
-    /// Of an `until` block.
+    /// Returns the most repetitions that an `until` block may have.
     pub fn most_repetitions(&self, cursor: &Cursor<'_>, block: BlockId) -> Int {
         self.budget.repetitions(cursor, block).clamp(1, self.cap.clamp(1, MAX_UNCOUNTED))
     }
 
-    /// The nearest value that meets `x % m == r`, or an even length for brackets.
+    /// Moves a value to a near one that meets a rule `x % m == r`, or to an even length for balanced brackets.
     fn on_stride(&self, state: &State<'_>, name: NameId, value: Int, range: Interval) -> Int {
         let facts = &self.analysis.facts[name];
         let stride = facts.stride.as_ref().map(|(modulus, remainder)| (state.eval(modulus), state.eval(remainder)));

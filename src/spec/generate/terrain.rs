@@ -1,4 +1,4 @@
-//! Where a grid has its walls.
+//! Decides which cells of a grid are walls.
 
 use super::hash::mixed;
 use crate::support::random::Random;
@@ -19,7 +19,7 @@ impl Position {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Terrain {
-    /// With the walls' share in percent.
+    /// Each cell is a wall with this probability in percent.
     Scattered(usize),
     Maze,
     Snake,
@@ -47,7 +47,8 @@ impl Terrain {
                 let ring = row.min(column).min(rows - 1 - row).min(columns - 1 - column);
                 (ring % 2 == 1) != (row == ring + 1 && column == ring)
             }
-            // Each room opens either upward or to the left.
+            // Cells at even coordinates are rooms, and each opens either upward or to the left, which makes a perfect
+            // maze.
             Self::Maze => {
                 let opens_left = |row: usize, column: usize| {
                     row == 0 || column > 0 && mixed(salt, row * (columns + 1) + column) & 1 == 1

@@ -1,4 +1,4 @@
-//! Strings and the rows of grids, in the shapes that break programs.
+//! Generates strings and the rows of grids in shapes that tend to break programs, such as periodic words.
 
 use itertools::Itertools;
 
@@ -8,13 +8,14 @@ use super::terrain::Position;
 use crate::spec::state::BRACKETS;
 use crate::support::random::Random;
 
-/// The questions that a habit settles.
+/// These numbers tell apart the choices that are made with `Distribution::fixed_choice`.
 const ALPHABET: usize = 10;
 const LAYOUT: usize = 11;
 const DETAIL: usize = 12;
 const PLACEMENT: usize = 13;
 
-/// `row` is given for a grid, with the number of rows. `earlier` is another string of the input.
+/// Draws a string. For a row of a grid, `row` holds its index and the number of rows. `earlier` is another string of
+/// the input, which this one may copy from.
 pub fn fill(
     letters: &[u8],
     length: usize,
@@ -56,7 +57,7 @@ pub fn fill(
             (period..length).for_each(|index| word[index] = word[index - period])
         }
         Shape::Runs => (0..length).for_each(|index| word[index] = word[index - index % period]),
-        // Thue–Morse.
+        // This makes the Thue–Morse word.
         Shape::Spread => (0..length).for_each(|index| word[index] = two(index.count_ones() % 2 == 1)),
         Shape::Special | Shape::Grid => word = fibonacci([first, second], length),
         _ => {}
@@ -85,7 +86,8 @@ fn alphabet<'a>(letters: &'a [u8], dist: &Distribution) -> &'a [u8] {
     }
 }
 
-/// Rewrites the brackets so that they match. An odd one stays, and fails the rule.
+/// Rewrites the brackets of a word so that they match. An odd number of them cannot match, and the rule then rejects
+/// the word.
 pub fn balance(word: &mut [u8], letters: &[u8], dist: &Distribution, random: &mut Random) {
     let kinds = BRACKETS.into_iter().filter(|pair| pair.iter().all(|bracket| letters.contains(bracket))).collect_vec();
     let indices = word.iter().positions(|letter| kinds.iter().flatten().contains(letter)).collect_vec();
@@ -100,17 +102,19 @@ pub fn balance(word: &mut [u8], letters: &[u8], dist: &Distribution, random: &mu
     }
 }
 
-/// Of what is left of a total, the part for the next value, if `others` follow it. `draw` is below `others + 1`.
+/// Returns the next value's share of `left` when `others` more values follow. `draw`, from 0 to `others`, decides the
+/// rounding at random.
 pub fn share(left: i128, others: i128, draw: i128) -> i128 {
     (left.max(0) + draw) / (others + 1)
 }
 
-/// Marked cells come first, last, or anywhere.
+/// Decides where a rare letter goes: first (`Some(false)`), last (`Some(true)`) or anywhere (`None`).
 pub fn placement(dist: &Distribution, letter: usize) -> Option<bool> {
     [None, None, Some(false), Some(true)][dist.fixed_choice(PLACEMENT + letter, if dist.is_plain { 1 } else { 4 })]
 }
 
-/// Gives a word just so many of one letter, and overwrites only what `is_free` allows.
+/// Adds or removes occurrences of a letter until the word has `wanted` of them. It overwrites only letters in `free`,
+/// and fills in with those.
 pub fn set_count(word: &mut [u8], letter: u8, wanted: usize, free: &[u8], is_last: Option<bool>, random: &mut Random) {
     let has = word.iter().filter(|&&found| found == letter).count();
     if has == wanted {
@@ -128,7 +132,7 @@ pub fn set_count(word: &mut [u8], letter: u8, wanted: usize, free: &[u8], is_las
     }
 }
 
-/// Spaces stand singly, between words.
+/// Scatters single spaces through a word, and removes any that are doubled or at either end.
 pub fn tidy_spaces(word: &mut [u8], letters: &[u8], random: &mut Random) {
     let others = letters.iter().copied().filter(|&letter| letter != b' ').collect_vec();
     if others.is_empty() {

@@ -1,4 +1,4 @@
-//! Writes an input by the spec. What it writes is valid, whoever chooses the values.
+//! Writes an input by following the spec. Every rule is checked, so the result is valid whatever `Choices` returns.
 
 use crate::spec::bounds::{Bounds, Narrower};
 use crate::spec::column::Cell;
@@ -8,34 +8,34 @@ use crate::spec::model::{Block, BlockId, NameId, Node, ROOT, Repeat, Spec, Step}
 use crate::spec::state::{State, starts_with_line};
 
 pub const MAX_BYTES: usize = 64 << 20;
-/// An attempt may take this many steps, and so many more for each byte that it has written.
+/// An attempt may take this many steps, plus `WORK_PER_BYTE` for each byte that it has written.
 const FREE_WORK: usize = 5_000;
 const WORK_PER_BYTE: usize = 8;
 const MAX_WORK: usize = 40_000_000;
-/// Of a 32-bit number and its separator.
+/// A 32-bit number and its separator take at most this many bytes.
 const MAX_BYTES_EACH: usize = 12;
 
-/// Decides all that a spec leaves open. `None` gives up on a value.
+/// Makes every decision that a spec leaves open. A method returns `None` to give up on a value.
 pub trait Choices {
-    /// How often a repetition that breaks a rule is started again.
+    /// A repetition that breaks a rule is restarted at most this many times.
     const RETRIES: usize;
     fn begin_repetition(&mut self, _state: &State<'_>, _block: BlockId, _retry: usize) {}
-    /// Of an `until` block.
+    /// Returns the number of repetitions of an `until` block.
     fn repetitions(&mut self, cursor: &Cursor<'_>, block: BlockId) -> usize;
     fn alternative(&mut self, alternatives: &[BlockId]) -> BlockId;
     fn number(&mut self, cursor: &mut Cursor<'_>, name: NameId, attempt: usize) -> Option<Int>;
     fn word(&mut self, cursor: &mut Cursor<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>>;
-    /// Row after row, if all values of a block were drawn with its first.
+    /// Returns all values of the block, row by row, if they were drawn together. The writer can then copy them at once.
     fn rows(&self, _block: BlockId) -> Option<&[i32]> {
         None
     }
-    /// May refuse the latest value, which a rule on a list would refuse only at its end.
+    /// Returns false to reject the latest value early, which a rule on a list would reject only at the end of the list.
     fn keeps(&mut self, _state: &State<'_>, _name: NameId) -> bool {
         true
     }
 }
 
-/// The input so far.
+/// Holds the input that has been written so far, and the number of steps that it took.
 pub struct Cursor<'a> {
     pub state: State<'a>,
     pub narrower: Narrower<'a>,
@@ -45,15 +45,15 @@ pub struct Cursor<'a> {
 pub struct Writer<'a, C> {
     pub cursor: Cursor<'a>,
     choices: &'a mut C,
-    /// The greatest magnitude of each name.
+    /// For each name, this holds the greatest absolute value written so far.
     pub extent: Vec<Int>,
 }
 
 #[derive(Clone, Copy)]
 pub enum WriteError {
-    /// A rule that was broken, or a name that had no value left.
+    /// The rule at this span was broken, or the name at it had no valid value left.
     Rule(Span),
-    /// A block or a string that would be too long.
+    /// The block at this span would make the input too large, or has taken too many steps.
     Size(Span),
 }
 
@@ -67,7 +67,8 @@ impl<'a, C: Choices> Writer<'a, C> {
     pub fn write(&mut self) -> Result<Vec<u8>, WriteError> {
         self.run(ROOT)?;
         let (spec, text) = (self.cursor.state.spec, std::mem::take(&mut self.cursor.state.text).into_owned());
-        // A reader may take a line for another alternative, or for the closing line.
+        // With alternatives, `until` blocks or strings, a reader could parse the text differently from how it was
+        // written, so it is read back as a check.
         let is_open = |block: &&Block| !matches!(block.repeat, Repeat::Times(_) | Repeat::If(_));
         let doubtful_block = spec.blocks.iter().skip(1).find(is_open).map(|block| block.at);
         let doubtful = doubtful_block.or(spec.names.iter().find(|name| name.is_word()).map(|name| name.at));
@@ -199,7 +200,8 @@ impl<'a, C: Choices> Writer<'a, C> {
     }
 }
 
-/// All rows but the first, which is written. It does nothing, and says so, if some value needs a closer look.
+/// Writes all rows of a block after the first in one pass, which is twice as fast for large trees and permutations.
+/// Returns false and writes nothing if some value needs its rules checked one by one.
 fn copy_rows(cursor: &mut Cursor<'_>, id: BlockId, rows: &[i32], extent: &mut [Int]) -> bool {
     let (state, spec) = (&cursor.state, cursor.state.spec);
     let (block, count) = (&spec.blocks[id], state.runs[id].count);

@@ -1,4 +1,4 @@
-//! The syntax tree of a spec.
+//! Defines the syntax tree of a spec.
 
 use crate::spec::error::Span;
 use crate::spec::expr::{Int, Op};
@@ -17,7 +17,7 @@ pub enum StatementKind {
     Either,
     If(Ast),
     Constant(String, Ast),
-    /// Names, and the alternatives of their pattern.
+    /// This is `a, b matches x|y`, with the names and the alternatives of the pattern.
     Matches(Vec<Ast>, Vec<Vec<WrittenPiece>>),
     Rule(Ast),
 }
@@ -39,18 +39,19 @@ pub struct WrittenPiece {
 pub struct Ast {
     pub at: Span,
     pub form: Form,
-    /// Its nodes. Chains copy their parts, so the length of a line does not bound this.
+    /// This counts the nodes of the tree, so that it can be limited. Chains of comparisons copy their operands, so a
+    /// short line can make a large tree.
     pub(super) size: usize,
 }
 
 #[derive(Clone)]
 pub enum Form {
-    /// In units of its last place, with the number of places.
+    /// The fields are the scaled value and its number of decimal places, so 1.25 is `(125, 2)`.
     Number(Int, u32),
     Name(String),
     Quoted(String),
     Call(String, Vec<Ast>),
-    /// `|x|`
+    /// This is `|x|`, which means an absolute value or the length of a string.
     Bars(Box<Ast>),
     Binary(Op, Box<Ast>, Box<Ast>),
     Set(Vec<Ast>),
@@ -80,7 +81,7 @@ impl Ast {
         }
     }
 
-    /// The parts that `and` joins.
+    /// Splits a chain of `and` into its operands.
     pub fn conjuncts(&self) -> Vec<&Self> {
         match &self.form {
             Form::Binary(Op::And, a, b) => [a.conjuncts(), b.conjuncts()].concat(),

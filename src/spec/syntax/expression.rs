@@ -1,4 +1,4 @@
-//! Reads arithmetic and chains of comparisons.
+//! Parses arithmetic and chains of comparisons, such as `1 <= k <= n <= 2*10^5`.
 
 use super::ast::{Ast, Form};
 use super::tokens::{Token, too_many_digits};
@@ -11,10 +11,10 @@ const KEYWORDS: [&str; 6] = ["and", "or", "in", "mod", "times", "matches"];
 
 pub struct Parser<'a> {
     pub rest: &'a [(Token, Span)],
-    /// Of the token that was taken last.
+    /// This is the span of the last token that was consumed.
     pub last: Span,
     depth: usize,
-    /// The words of each layout line, in lower case.
+    /// This holds the words of each layout line in lower case, which `list` needs to interpret a comma.
     layout: &'a [Vec<String>],
 }
 
@@ -38,12 +38,12 @@ impl<'a> Parser<'a> {
         self.peek().is_some_and(|token| token.is(wanted))
     }
 
-    /// Takes a sign or a keyword.
+    /// Consumes the next token if it is this sign or keyword, and returns whether it was.
     pub fn eat(&mut self, wanted: &str) -> bool {
         self.is_next(wanted) && self.next().is_some()
     }
 
-    /// Whether the next token touches the last.
+    /// Returns whether the next token follows the last one with no space between them.
     pub fn is_glued(&self) -> bool {
         self.rest.first().is_some_and(|(_, at)| at.start == self.last.end)
     }
@@ -58,7 +58,7 @@ impl<'a> Parser<'a> {
         if self.eat(sign) { Ok(()) } else { Err(self.expected(&format!("`{sign}`"), advice)) }
     }
 
-    /// Among arguments, a comma makes no list.
+    /// Parses a condition. `has_lists` allows `a, b <= 5`, and is false among arguments, where a comma separates those.
     pub fn condition(&mut self, has_lists: bool) -> Checked<Ast> {
         let mut all = self.disjunction(has_lists)?;
         while self.eat(";") || has_lists && self.eat(",") {
@@ -104,7 +104,8 @@ impl<'a> Parser<'a> {
             pairs.extend(compared(&left, sign, &right)?);
             links.push((std::mem::replace(&mut left, right), sign));
         }
-        // `1 <= u <= n <= 9` says that n is at least 1, even where there is no u.
+        // `1 <= u <= n <= 9` must imply `1 <= n` even in an input with no `u`, so the first constant is also compared
+        // with each later name.
         if let [(first, (_, is_reversed)), _, _, ..] = &links[..]
             && first[0].names().is_empty()
         {
@@ -123,7 +124,8 @@ impl<'a> Parser<'a> {
         parts.try_fold(first, |all, part| joined(Op::And, all, part))
     }
 
-    /// It ends before a comma that starts another rule, as in `k <= n, 1 <= m` and `l <= n, l <= r`.
+    /// Parses operands that are separated by commas. It stops before a comma that starts another rule, as in `k <= n, 1
+    /// <= m` and `l <= n, l <= r`.
     fn list(&mut self, has_lists: bool, before_sign: &[Ast]) -> Checked<Vec<Ast>> {
         let mut list = vec![self.sum()?];
         while has_lists && !list[0].names().is_empty() && self.is_next(",") {
@@ -138,7 +140,8 @@ impl<'a> Parser<'a> {
             }
             list.push(next);
         }
-        // `k <= n, m <= 9` is a list, but `x <= n, y <= m` is two rules. Only the layout tells them apart.
+        // `k <= n, m <= 9` has a list, but `x <= n, y <= m` is two rules. A list is accepted here only if its names
+        // share a layout line.
         let is_between = before_sign.iter().any(|other| !other.names().is_empty())
             && self.peek().and_then(Token::comparison).is_some();
         let is_on = |line: &Vec<String>| {
@@ -168,7 +171,7 @@ impl<'a> Parser<'a> {
                 self.is_glued() && self.peek().is_some_and(|next| next.is("(") || next.name().is_some());
             let op = match signs.into_iter().find(|(sign, _)| self.eat(sign)) {
                 Some((_, op)) => op,
-                // `2n`, `n(n-1)` and `2 x 10^5`.
+                // A product may be written without `*`, as in `2n`, `n(n-1)` and `2 x 10^5`.
                 None if is_glued_factor || is_number && self.eat("x") => Op::Multiply,
                 None => return Ok(product),
             };
@@ -203,7 +206,7 @@ impl<'a> Parser<'a> {
         let (token, start) = (self.next(), self.last);
         let form = match token {
             Some(&Token::Number(mut units, places)) => {
-                // `200 000`
+                // Spaces may separate groups of three digits, as in `200 000`.
                 while let [(Token::Number(group, 0), at), ..] = self.rest
                     && places == 0
                     && at.end - at.start == 3
@@ -259,7 +262,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Each of one list with each of the other.
+/// Compares each operand on the left with each operand on the right.
 fn compared(left: &[Ast], (op, is_reversed): (Op, bool), right: &[Ast]) -> Checked<Vec<Ast>> {
     let pairs = left.iter().flat_map(|a| right.iter().map(move |b| if is_reversed { (b, a) } else { (a, b) }));
     pairs.map(|(a, b)| joined(op, a.clone(), b.clone())).collect()
@@ -286,7 +289,7 @@ impl Token {
         }
     }
 
-    /// With whether its sides change places.
+    /// Returns the operator of a comparison sign, and whether its operands must be swapped, as they must for `>`.
     pub fn comparison(&self) -> Option<(Op, bool)> {
         match self {
             Self::Sign(sign @ ("<" | ">")) => Some((Op::Less, *sign == ">")),

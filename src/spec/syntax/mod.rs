@@ -1,4 +1,4 @@
-//! A spec's text as statements, with no name resolved yet.
+//! Parses the text of a spec into statements, without resolving any name.
 
 mod ast;
 mod expression;

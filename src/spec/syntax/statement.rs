@@ -1,4 +1,4 @@
-//! Tells what each line is, and reads it.
+//! Decides what kind of statement each line is, and parses it.
 
 use super::ast::{Ast, Form, Item, Statement, StatementKind, WrittenPiece};
 use super::expression::Parser;
@@ -26,7 +26,7 @@ pub fn statements(text: &str) -> Checked<Vec<Statement>> {
     let layout: Vec<Vec<String>> = lines.iter().map(|(_, (tokens, _))| tokens).filter(is_layout).map(words).collect();
     let mut statements = Vec::new();
     for (line, (mut tokens, comment)) in lines {
-        // The end of a sentence.
+        // A rule that was pasted from a problem statement may end in punctuation.
         tokens.pop_if(|(token, _)| matches!(token, Token::Sign("." | "," | ";")));
         let Some(at) = tokens.first().zip(tokens.last()).map(|(first, last)| first.1.to(last.1)) else { continue };
         match &tokens[..] {

@@ -1,14 +1,14 @@
-//! Splits a line into tokens, in whichever way a statement spells them.
+//! Splits a line into tokens. It accepts the Unicode and LaTeX spellings that problem statements use.
 
 use crate::spec::error::{Checked, Span, SpecError};
 use crate::spec::expr::{Int, MAX_VALUE};
 
-/// The comment with which a draft marks what it could not confirm.
+/// A drafted spec has this comment on each line that no validator confirmed.
 pub const GUESS_MARK: &str = "# guess";
 const MAX_TOKENS: usize = 300;
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
-/// Each sign, and its other spellings. An empty one is passed over.
+/// Each entry is a sign and its other spellings. The spellings of the empty sign, such as `$`, are ignored.
 #[rustfmt::skip]
 const SIGNS: [(&str, &[&str]); 30] = [
     ("<=", &["≤", "⩽", "≦", "\\leqslant", "\\leq", "\\le"]), (">=", &["≥", "⩾", "≧", "\\geqslant", "\\geq", "\\ge"]),
@@ -21,11 +21,11 @@ const SIGNS: [(&str, &[&str]); 30] = [
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
-    /// In units of its last place, with the number of places.
+    /// The fields are the scaled value and its number of decimal places, so 1.25 is `(125, 2)`.
     Number(Int, u32),
     Word(String),
     Quoted(String),
-    /// Of a pattern: any one of these.
+    /// This is a set of characters in a pattern, such as `[a-z]`.
     Letters(Vec<u8>),
     Sign(&'static str),
 }
@@ -33,7 +33,7 @@ pub enum Token {
 #[derive(Default)]
 struct Lexer<'a> {
     rest: &'a str,
-    /// Where the line ends in the spec.
+    /// This is the offset in the spec at which the line ends.
     end: usize,
     tokens: Vec<(Token, Span)>,
     is_pattern: bool,
@@ -41,7 +41,7 @@ struct Lexer<'a> {
     has_comma_in_braces: bool,
 }
 
-/// Also gives the comment. `start` is where the line starts in the spec.
+/// Returns the tokens of a line and its trailing comment. `start` is the offset of the line in the spec.
 pub fn split(line: &str, start: usize) -> Checked<(Vec<(Token, Span)>, &str)> {
     let mut lexer = Lexer { rest: line, end: start + line.len(), ..Lexer::default() };
     loop {
@@ -157,7 +157,7 @@ impl<'a> Lexer<'a> {
         while let Some(group) =
             self.rest.strip_prefix(',').filter(|rest| rest.chars().take_while(|&c| is_digit(c)).count() == 3)
         {
-            // `{1,100}` holds two numbers.
+            // In braces, as in `{1,100}`, the comma separates two numbers and does not group digits.
             if self.is_in_braces && !group.starts_with('0') && !(self.is_pattern && self.has_comma_in_braces) {
                 break;
             }
@@ -187,7 +187,7 @@ impl<'a> Lexer<'a> {
     fn pattern_token(&mut self, is_glued: bool) -> Checked<Token> {
         let (start, last) = (self.offset(), self.tokens.last().map(|(token, _)| token));
         let follows_piece = !matches!(last, Some(Token::Word(_) | Token::Sign("|" | "(")));
-        // A pattern always covers the whole string, and a sentence may end with it.
+        // The anchors `^` and `$` are ignored, since a pattern always covers the whole string. So is final punctuation.
         if !follows_piece && self.eat("^")
             || matches!(self.rest.split('#').next().map(str::trim_end), Some("$" | "." | ";")) && follows_piece
         {
@@ -241,7 +241,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// One character, or the ten of `\d`.
+    /// Consumes one character of a pattern, which may be escaped. For `\d`, it returns all ten digits.
     fn letter(&mut self) -> Vec<char> {
         if self.eat("\\d") {
             return ('0'..='9').collect();

@@ -1,4 +1,4 @@
-//! Which bounds and alternatives an input reaches.
+//! The reader reports the bounds and alternatives that an input reaches.
 
 use itertools::Itertools;
 

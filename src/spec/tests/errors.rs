@@ -1,4 +1,4 @@
-//! A faulty spec gets a place and a suggestion, and never a panic or a hang.
+//! A faulty spec gets an error with a position and a suggestion, and never causes a panic or a hang.
 
 use super::inputs;
 use super::random_specs::{damaged, random_spec};
@@ -74,7 +74,7 @@ fn each_kind_of_mistake_is_named() {
     }
 }
 
-/// Whatever parses must give only inputs that it accepts.
+/// Damages random specs. Each must either be refused with a caret, or generate only inputs that it accepts.
 fn fuzz(seeds: std::ops::Range<u64>) {
     const PIECES: [&str; 44] = [
         "n",

@@ -1,4 +1,4 @@
-//! The exported validator, built by a real compiler, agrees with ours.
+//! The exported C++ validator, built by a real compiler, gives the same verdicts as our reader.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -10,7 +10,7 @@ use crate::support::random::Key;
 const PIECES: [&str; 14] =
     ["0", "1", "2", "-1", "-0", "01", "1.5", "1000000000000000000000", "S", "(", "a", " ", "\n", "\r"];
 
-/// One spec in each namespace, so that the compiler starts once.
+/// Compares verdicts on the random specs of these seeds. Each gets a namespace in one file, so the compiler runs once.
 fn agree_on(seeds: std::ops::Range<u64>) {
     let (folder, specs) =
         (tempfile::tempdir().unwrap(), Vec::from_iter(seeds.clone().map(|seed| spec(&random_spec(seed)))));

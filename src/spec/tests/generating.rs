@@ -1,4 +1,4 @@
-//! What is generated is valid, and reaches the bounds and the shapes.
+//! Generated inputs are valid, and they reach the bounds and the intended shapes.
 
 use itertools::Itertools;
 
@@ -84,7 +84,7 @@ fn an_enumeration_lists_each_input_once() {
     let all = |text: &str, size: usize| {
         spec(text).all_inputs(size).unwrap().into_iter().map(|drawn| drawn.text).collect_vec()
     };
-    // n! each, and n^(n-2) trees with their edges in any order and direction.
+    // There are n! permutations of each length, and n^(n-2) trees whose edges may come in any order and direction.
     assert_eq!(all("n\np[n]\n1 <= n <= 99\npermutation(p)", 4).len(), 1 + 2 + 6 + 24);
     assert_eq!(all("n\nn-1 times:\n  u v\n1 <= u, v <= n <= 99\ntree(u, v)", 4).len(), 1 + 2 + 3 * 2 * 4 + 16 * 6 * 8);
     assert_eq!(all("x\n-10^9 <= x <= 10^9", 2).concat(), b"-1000000000\n-2\n-1\n0\n1\n2\n1000000000\n");

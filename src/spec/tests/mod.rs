@@ -14,7 +14,7 @@ pub fn spec(text: &str) -> InputSpec {
     InputSpec::parse("input.spec", text).unwrap_or_else(|error| panic!("{error}\n\n{text}"))
 }
 
-/// Of each family in turn.
+/// Generates up to `count` inputs, taking the families in turn.
 pub fn inputs(spec: &InputSpec, cap: Option<usize>, count: u64) -> Vec<String> {
     let families = Family::ALL.into_iter().cycle();
     let drawn = (0..count)

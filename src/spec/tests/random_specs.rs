@@ -1,8 +1,9 @@
-//! Specs put together at random from every kind of line and rule. Each has inputs.
+//! Assembles random specs from every kind of line and rule. Each of them has valid inputs.
 
 use crate::support::random::{Key, Random};
 
-/// Layout lines with their rules on lists, and other rules. `@` makes the names unique, and `n` is at least 2.
+/// Each section has layout lines with their rules on lists, and then its other rules. `@` is replaced to make names
+/// unique, and `n` is at least 2.
 const SECTIONS: [(&str, &str); 24] = [
     ("a@[n]\nb@[n]", "LOW <= a@, b@ <= HIGH\nb@ != previous(b@)"),
     ("a@[n]\nsorted(a@)\nk@[n]\nn times:\n    k@ times:\n        x@", "LOW <= a@, x@ <= HIGH\n0 <= k@ <= 2"),
@@ -44,7 +45,7 @@ pub fn random_spec(seed: u64) -> String {
     let mut layout = "n\n".to_owned();
     let mut rules = format!("2 <= n <= {}\n", random.pick(&[3, 10, 40]));
     for index in 0..random.between(1, 3) {
-        // Each section is some seed's first.
+        // The seed picks the first section, so consecutive seeds cover all of them.
         let (lines, more) = if index == 0 { SECTIONS[seed as usize % SECTIONS.len()] } else { random.pick(&SECTIONS) };
         let (low, high) =
             random.pick(&[("0", "1"), ("1", "10^9"), ("-10^18", "10^18"), ("-7", "-3"), ("10^20", "2^70")]);
@@ -61,7 +62,7 @@ pub fn random_spec(seed: u64) -> String {
     }
 }
 
-/// One small change, after which a text may or may not be valid.
+/// Makes one small random change to a text, which may or may not leave it valid.
 pub fn damaged(text: &str, pieces: &[&str], random: &mut Random) -> String {
     let mut parts: Vec<&str> =
         text.split_inclusive([' ', '\n']).flat_map(|part| [part.trim_end(), &part[part.trim_end().len()..]]).collect();

@@ -1,4 +1,4 @@
-//! Chooses each value as a design asks. Where a rule refuses that, it falls back on a random value.
+//! Chooses each value as a design asks, and falls back on a random value where a rule forbids that.
 
 use super::graph_shapes::{Edge, GraphDesign, Order, Topology};
 use super::parameters::{Choice, Mix};
@@ -15,24 +15,26 @@ use crate::spec::input_spec::InputSpec;
 use crate::spec::model::{BlockId, Kind, NameId};
 use crate::spec::state::State;
 
-/// Counts that can be this many times smaller than the largest shrink in step with it. Lesser ones are only capped.
+/// When a design is scaled down, a count whose bound is within this factor of the largest bound shrinks in proportion.
+/// Smaller counts are only capped.
 const IN_STEP: Int = 10;
 
-/// What a design asks of one name, and what came of it.
+/// Holds what a design asks of one name, and records how far the input followed it.
 #[derive(Clone)]
 pub struct NamePlan {
     pub size: Size,
     pub values: Values,
     pub string_shape: StringShape,
-    /// For the first name of a graph.
+    /// The topology and the order are used only for the first name of a graph's edges.
     pub topology: Topology,
     pub order: Order,
     together: Vec<Int>,
     pub edges: Vec<Edge>,
-    /// The first name of the graph that decides this one's values.
+    /// If a designed graph supplies this name's values, this is the first name of that graph.
     pub follows: Option<NameId>,
     pub latest: Int,
-    /// Values that were first tried as asked, and attempts that were not.
+    /// This counts the values that were tried as planned, and `off_plan` counts the attempts that fell back on random
+    /// ones.
     pub as_planned: usize,
     pub off_plan: usize,
 }
@@ -42,9 +44,9 @@ pub struct DesignChooser<'a> {
     swarm: SwarmChooser<'a>,
     size: Option<Int>,
     pub plans: Vec<NamePlan>,
-    /// By the block of the first alternative.
+    /// This is indexed by the block of the first alternative of each `either`.
     pub mixes: Vec<Mix>,
-    /// The index and the count of each block's current repetition.
+    /// For each block, this holds the index of the current repetition and the number of repetitions.
     pub runs: Vec<(usize, usize)>,
 }
 
@@ -93,7 +95,7 @@ impl<'a> DesignChooser<'a> {
         Self { parsed, swarm, size, plans, mixes, runs: vec![(0, 1); spec.blocks.len()] }
     }
 
-    /// Tells the fallback how large the name is to be.
+    /// Counts the attempt, and sets the size and the cap that the random chooser will use if the name is a count.
     fn prepare(&mut self, name: NameId, is_planned: bool) {
         let plan = &mut self.plans[name];
         *(if is_planned { &mut plan.as_planned } else { &mut plan.off_plan }) += 1;
@@ -139,7 +141,7 @@ impl<'a> DesignChooser<'a> {
             if index == 0 {
                 let is_distinct = parsed.spec.is_distinct(name);
                 plan.together = plan.values.together(range, count, is_distinct);
-                // They would repeat.
+                // Too few values would be cycled through, which a distinct list forbids.
                 if is_distinct && plan.together.len() < count {
                     plan.together.clear();
                 }
@@ -153,7 +155,7 @@ impl<'a> DesignChooser<'a> {
     }
 }
 
-/// The number that follows the ends of an edge.
+/// Returns the number that follows the ends of an edge on the same line, which is taken to be its weight.
 fn weight_after(parsed: &InputSpec, ends: &[NameId]) -> Option<NameId> {
     let weight = ends[ends.len() - 1] + 1;
     let is_beside = parsed.spec.names.get(weight)?.loc.block == parsed.spec.block_of(ends[0]);
@@ -175,7 +177,7 @@ impl Choices for DesignChooser<'_> {
         self.swarm.begin_repetition(state, block, retry);
     }
 
-    /// Nothing says how many tests may come, so one does.
+    /// An `until` block of tests gets one large test, because the spec does not say how many are allowed.
     fn repetitions(&mut self, cursor: &Cursor<'_>, block: BlockId) -> usize {
         self.swarm.cap = self.size.unwrap_or(MAX_VALUE);
         if self.parsed.analysis.is_test[block] { 1 } else { self.swarm.most_repetitions(cursor, block) as usize }

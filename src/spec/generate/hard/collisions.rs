@@ -1,21 +1,21 @@
-//! Integer keys that collide in the hash tables of libstdc++ and CPython, both of which hash an integer to itself.
+//! Finds integer keys that collide in the hash tables of libstdc++ and CPython, which hash an integer to itself.
 //!
-//! Each list fills a table until it has a known size, and then asks for keys that lie at the end of one long search.
-//! The size is the one that costs most, of those that the range and the count allow.
+//! Each list of keys first fills the table to a known size, and then repeats lookups that need a long search. The size
+//! is chosen to cost the most time that the range and the count allow.
 
 use itertools::Itertools;
 
 use crate::spec::bounds::Interval;
 use crate::spec::expr::Int;
 
-/// What an `unordered_map` grows through. It moves on when it has more keys than buckets.
+/// An `unordered_map` grows through these bucket counts. It takes the next one when it has more keys than buckets.
 const BUCKET_COUNTS: [usize; 19] = [
     13, 29, 59, 127, 257, 541, 1_109, 2_357, 5_087, 10_273, 20_753, 42_043, 85_229, 172_933, 351_061, 712_697,
     1_447_153, 2_938_679, 5_967_347,
 ];
 const MAX_TABLE: usize = 1 << 24;
 const PERTURB_SHIFT: u32 = 5;
-/// A set looks at so many slots after each one that it jumps to.
+/// A Python set probes this many consecutive slots after each slot that it jumps to.
 const LINEAR_PROBES: usize = 9;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +24,8 @@ pub enum Table {
     Set,
 }
 
-/// Multiples of a bucket count, after as many other keys as it takes to reach it.
+/// Returns keys that share one bucket of an `unordered_map`. They are multiples of a bucket count, and come after
+/// enough other keys to grow the table to that count.
 pub fn in_one_bucket(range: Interval, count: usize, is_distinct: bool) -> Option<Vec<Int>> {
     let start = range.low.max(1);
     let first_multiple = |buckets: usize| (start + buckets as Int - 1) / buckets as Int;
@@ -52,7 +53,7 @@ pub fn in_one_bucket(range: Interval, count: usize, is_distinct: bool) -> Option
     Some(keys)
 }
 
-/// If every value is this, the prefix sums share a bucket.
+/// Returns a bucket count within the range. If every value equals it, all prefix sums fall in one bucket.
 pub fn bucket_count(range: Interval, count: usize) -> Option<Int> {
     let searches = |(smaller, buckets): (usize, usize)| {
         let held = buckets.min(count);
@@ -63,7 +64,7 @@ pub fn bucket_count(range: Interval, count: usize) -> Option<Int> {
 }
 
 impl Table {
-    /// The keys that fit before it grows.
+    /// Returns how many keys a table with this many slots holds before it grows.
     fn capacity(self, slots: usize) -> usize {
         match self {
             Self::Dict => 2 * slots / 3,
@@ -75,7 +76,7 @@ impl Table {
         if self == Self::Set && self.capacity(slots) < 50_000 { 4 * slots } else { 2 * slots }
     }
 
-    /// The slots that a search for `key` looks at, in order. In the end that is all of them.
+    /// Returns the slots that a lookup of `key` probes, in order. The sequence is endless and reaches every slot.
     fn probes(self, key: Int, slots: usize) -> impl Iterator<Item = usize> {
         let jump = move |&(slot, perturb): &(usize, u64)| {
             let perturb = perturb >> PERTURB_SHIFT;
@@ -86,7 +87,7 @@ impl Table {
         })
     }
 
-    /// A key for each slot on the way of one search, and then that search again and again.
+    /// Returns keys that occupy each slot on the probe sequence of one lookup, followed by many repeats of that lookup.
     pub fn on_one_path(self, range: Interval, count: usize, is_distinct: bool) -> Option<Vec<Int>> {
         let start = range.low.max(0);
         let sizes = std::iter::successors(Some(8), |&slots| Some(self.grown(slots)));
@@ -102,7 +103,7 @@ impl Table {
         let sought = start + slots as Int;
         let blockers = self.probes(sought, slots).unique().take(path);
         let blockers = blockers.map(|slot| start + (slot as Int - start).rem_euclid(slots as Int));
-        // Other keys join the same path, since every search ends up on one cycle of the slots.
+        // Distinct keys are slow too, because every probe sequence ends up on the same cycle of slots.
         let searches = (0..).map(|later| range.nearest(sought + if is_distinct { later } else { 0 }));
         Some(blockers.chain(searches).take(count).collect())
     }

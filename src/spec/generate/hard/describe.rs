@@ -1,4 +1,4 @@
-//! Says in one line what a chooser input holds.
+//! Describes a designed input in one line, such as `n = 2,000; a rising`.
 
 use itertools::Itertools;
 
@@ -14,7 +14,7 @@ use crate::spec::model::{Kind, NameId};
 pub struct Summary<'a> {
     pub parsed: &'a InputSpec,
     pub chooser: &'a DesignChooser<'a>,
-    /// The greatest magnitude of each name.
+    /// For each name, this holds the greatest absolute value that it has in the input.
     pub extent: &'a [Int],
 }
 
@@ -36,7 +36,8 @@ impl Summary<'_> {
         [sizes].into_iter().chain(shapes).filter(|part| !part.is_empty()).join("; ")
     }
 
-    /// The first count that is not far smaller than the greatest, by which growth is told.
+    /// Returns the label and the value of the count that best measures the input's size. That is the first count that
+    /// is at least a tenth of the greatest.
     pub fn scale(&self) -> (String, u64) {
         let counts = (0..self.extent.len()).filter(|&name| self.is_count(name));
         let greatest = counts.clone().map(|name| self.extent[name]).max().unwrap_or(0);
@@ -50,7 +51,7 @@ impl Summary<'_> {
         self.parsed.analysis.facts[name].role != Role::Value && is_free
     }
 
-    /// Of a count, or of a number that occurs once.
+    /// Returns text such as `n = 100` for a count or for a number that occurs once.
     fn amount(&self, name: NameId) -> Option<String> {
         let (plan, declared) = (&self.chooser.plans[name], &self.parsed.spec.names[name]);
         if self.is_count(name) {
@@ -70,7 +71,7 @@ impl Summary<'_> {
         let NamePlan { values, string_shape, topology, order, follows, as_planned, off_plan, latest, .. } = plan;
         let is_level = values.is_constant() && *values != Values::BucketCount && self.parsed.bounds.is_invariant[name];
         let shape = match follows {
-            // What mostly could not be had is not claimed.
+            // A shape is not mentioned if the rules forced random values at least as often as it was tried.
             _ if off_plan >= as_planned || self.is_single(name) => return None,
             Some(first) if *first == name => {
                 let (other, vertices) =

@@ -1,4 +1,4 @@
-//! What a design can ask of a graph: its form, the order of its edges, and weights that go with them.
+//! Builds the graphs that a design can ask for. Each has a topology, an order of its edges, and sometimes weights.
 
 use crate::spec::bounds::Interval;
 use crate::spec::expr::Int;
@@ -11,14 +11,15 @@ const STRIP_ROWS: usize = 10;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Topology {
     Random,
-    /// A spanning tree, and how the other edges are drawn.
+    /// The graph is a spanning tree of this shape, with extra edges drawn in this way.
     Grown(Tree, ExtraEdges),
-    /// A light path, and a dearer edge from the start to each vertex on it, the farthest first. A queue-based
-    /// Bellman–Ford then moves each gain along the path by one vertex a round.
+    /// The graph is a light path, with a heavier edge from the start to each of its vertices, the farthest first. A
+    /// queue-based Bellman–Ford (SPFA) then passes each improvement along by only one vertex a round.
     AntiSpfa,
-    /// A long grid whose rungs are light and whose rails are random, against the same.
+    /// The graph is a long grid with light edges across it and random weights along it, which also slows SPFA.
     NarrowGrid,
-    /// Ever better ways to one vertex with many edges, which a Dijkstra without its stale check scans for each.
+    /// The graph has ever shorter routes to one vertex of high degree. A Dijkstra that does not skip stale heap entries
+    /// scans that vertex's edges once for each route.
     AntiDijkstra,
 }
 
@@ -60,10 +61,10 @@ pub const ORDERS: [Order; 7] = {
     [Built, Turned, Backward, BackwardTurned, FromLastVertex, Shuffled, Relabelled]
 };
 
-/// The ends, and a weight if the form needs one.
+/// An edge has two ends, and a weight if the topology decides that.
 pub type Edge = ([Int; 2], Option<Int>);
 
-/// The same, by the vertices' places.
+/// This is an edge whose ends are indices from 0, before the vertices get their labels.
 type IndexedEdge = ([u32; 2], Option<Int>);
 
 pub struct GraphDesign {
@@ -75,10 +76,11 @@ pub struct GraphDesign {
 }
 
 impl GraphDesign {
-    /// `None` if the demands leave no room for so many edges.
+    /// Builds `count` edges. Returns `None` if the rules of the graph do not allow that many.
     pub fn edges(&self, count: usize, random: &mut Random) -> Option<Vec<Edge>> {
         let all = (self.vertices.width() + 1).min(count as Int + 1) as usize;
-        // These forms need two edges for each vertex.
+        // The weighted topologies need two edges for each vertex, so they use fewer vertices if the graph may be
+        // disconnected.
         let used =
             if self.topology.is_weighted() && !self.required.is_connected { all.min(count / 2 + 1) } else { all };
         let (mut skeleton, extra) = self.skeleton(used, count + 1 - used, random);
@@ -88,7 +90,7 @@ impl GraphDesign {
         builder.fill(extra, used, self.required.is_acyclic, random)?;
 
         let mut labels = Vec::from_iter((0..used).map(|vertex| self.vertices.low + vertex as Int));
-        // The last vertex is often the goal.
+        // The graph ends at the highest label, because that vertex is often the goal.
         if used > 1 {
             labels[used - 1] = self.vertices.high;
         }
@@ -113,7 +115,8 @@ impl GraphDesign {
         Some(edges)
     }
 
-    /// It spans the vertices, has at most `spare` edges more than a tree, and leads from lower vertices to higher.
+    /// Builds the edges that define the topology, and says how to draw the rest. They span the vertices, lead from
+    /// lower vertices to higher ones, and number at most `spare` more than a tree's.
     fn skeleton(&self, vertices: usize, spare: usize, random: &mut Random) -> (Vec<IndexedEdge>, ExtraEdges) {
         let (light, heavy) = (self.weights.nearest(1), self.weights.high);
         let steps = ((heavy - light) / 2).clamp(0, vertices as Int) as usize;
@@ -160,7 +163,7 @@ impl Topology {
         matches!(self, Self::AntiSpfa | Self::NarrowGrid | Self::AntiDijkstra)
     }
 
-    /// Whether its name covers the edges beyond a tree.
+    /// Returns whether `describe` accounts for the extra edges too, so that they need no mention of their own.
     pub fn is_whole(self) -> bool {
         !matches!(
             self,
@@ -168,7 +171,7 @@ impl Topology {
         )
     }
 
-    /// `is_tree` if it has no edge beyond one.
+    /// Names the topology. `is_tree` says that the graph has too few edges for any beyond its spanning tree.
     pub fn describe(self, is_tree: bool) -> &'static str {
         match self {
             Self::Random => "random",
@@ -192,7 +195,7 @@ impl Topology {
 }
 
 impl Order {
-    /// It follows the form.
+    /// Returns the words to append to the description of a topology.
     pub fn describe(self) -> &'static str {
         match self {
             Self::Built => "",

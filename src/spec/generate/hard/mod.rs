@@ -1,5 +1,7 @@
-//! Inputs made to a design: one choice for each name, which can be made at any size. Among the choices are the known
-//! worst cases of common algorithms.
+//! Generates the `hard` family. A design picks one option for each parameter of a spec, and can be built at any size.
+//! The options include the known worst cases of common algorithms.
+//!
+//! A case id stores a design as indices, so the order of the parameters and of their options must never change.
 
 mod chooser;
 mod collisions;
@@ -37,17 +39,18 @@ impl InputSpec {
         })
     }
 
-    /// The greatest bound of any count.
+    /// Returns the greatest upper bound of any count.
     pub fn largest_size(&self) -> usize {
         self.design_space().largest_size
     }
 
-    /// How many options each choice of a design has.
+    /// Returns the number of options of each parameter of a design.
     pub fn design_options(&self) -> Vec<u8> {
         self.design_space().parameters.iter().map(|param| param.options.len() as u8).collect()
     }
 
-    /// So many openings hold each known worst case that applies.
+    /// Returns how many known worst cases apply to this spec. The ordinals of `opening` below that number give one
+    /// each.
     pub fn worst_cases(&self) -> u64 {
         self.design_space().worst_cases.len() as u64
     }
@@ -57,14 +60,15 @@ impl InputSpec {
         worst_cases::opening(parameters, worst_cases, ordinal)
     }
 
-    /// No count passes `size`, unless its least value does. `None` if the rules allow no such input.
+    /// Builds the input of a design, with no count above `size` unless its lower bound is. Returns `None` if the rules
+    /// allow no such input.
     pub fn designed(&self, design: &Design, size: usize, random: &mut Random) -> Option<(Drawn, Portrait)> {
         let size = (size < self.largest_size()).then_some(size as Int);
         let parameters = self.design_space().parameters.iter().enumerate();
         let choices =
             parameters.filter_map(|(index, param)| Some((param.subject, *param.options.get(design.choice(index))?)));
         let mut swarm = SwarmChooser::new(&self.spec, &self.analysis, Family::Uniform, MAX_VALUE, random);
-        // A square grid of that size must fit.
+        // The budget grows with the square of the size, so that a square grid of that side fits.
         swarm.budget = SizeBudget::new(size.map_or(MAX_VALUE, |size| size * (size / 30).max(1)), true);
         let mut chooser = DesignChooser::new(self, swarm, size, choices.collect());
         let mut writer = Writer::new(&self.spec, &self.bounds, &mut chooser);

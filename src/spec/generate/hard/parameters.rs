@@ -1,4 +1,4 @@
-//! The choices that a spec leaves to a design.
+//! Finds the parameters of a design for a spec, such as the size of each count and the shape of each list.
 
 use itertools::Itertools;
 
@@ -11,18 +11,18 @@ use crate::spec::generate::numbers::Size;
 use crate::spec::generate::string_shapes::{OF_GRIDS, OF_STRINGS, StringShape};
 use crate::spec::model::{BlockId, Kind, NameId, Node, Property, Spec};
 
-/// More characters than these make a list of words, and no grid.
+/// Repeated strings with more possible characters than this are treated as words, and not as the rows of a grid.
 const MAX_KINDS_OF_CELL: usize = 6;
 const MAX_ALTERNATIVES: usize = 12;
 
-/// How a block's alternatives follow each other.
+/// Selects the order in which the alternatives of an `either` are taken.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mix {
     Random,
     InPhases,
     InPhasesBackward,
     InTurn,
-    /// But for the last, which may be what asks for an answer.
+    /// Every repetition takes this alternative except the last, which takes the next one in case that is the query.
     Only(usize),
 }
 
@@ -38,19 +38,22 @@ pub enum Choice {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
-    /// It takes a known worst case together with the other names.
+    /// The parameter shapes plain values. A worst case sets all such parameters to the same option at once.
     Data,
-    /// It decides what the data stands on, such as a count, a tree or the ranges of queries, and is varied alone.
+    /// The parameter shapes what holds the values, such as a count, a tree or the ranges of queries. A worst case
+    /// varies only one such parameter.
     Structure,
 }
 
 pub struct Parameter {
-    /// A name, the first name of a graph, or the block of a first alternative.
+    /// This is the name that the parameter applies to. For a graph it is the first name, and for a `Mix` it is the
+    /// block of the first alternative.
     pub subject: usize,
     pub effect: Effect,
-    /// The first is plain.
+    /// The first option is the plain one, which a design gets if it says nothing. Case ids store indices into this
+    /// list.
     pub options: Vec<Choice>,
-    /// What goes well with another gene's worst case, the best first.
+    /// The parameter takes one of these options while another parameter has its worst case. The best comes first.
     pub defaults: Vec<Choice>,
 }
 
@@ -94,7 +97,7 @@ impl ParameterFinder<'_> {
     fn size(&self, name: NameId) -> Option<Parameter> {
         use Size::*;
         let is_word = self.spec.names[name].is_word();
-        // A pattern as long as its text fits in one place only.
+        // A later string is often a pattern to find in an earlier one, and half the length gives it the most work.
         let is_later_word = is_word && self.spec.names[..name].iter().any(|earlier| earlier.is_word());
         let (options, defaults): (&[Size], &[Size]) = match self.analysis.facts[name].role {
             _ if self.bounds.ranges[name].only().is_some() || !self.spec.length_names(name).is_empty() => return None,
@@ -124,7 +127,7 @@ impl ParameterFinder<'_> {
         } else if !self.is_list(name) {
             let (effect, defaults): (Effect, &[Values]) = match name {
                 _ if !self.is_vertex(name) => (Effect::Data, &[Middle, Greatest, Least, Random]),
-                // A start, and then a goal.
+                // Of two single vertices in a row, the first is taken as the start and the second as the goal.
                 1.. if self.is_vertex(name - 1) && !self.is_list(name - 1) => (Effect::Structure, &[Greatest]),
                 _ => (Effect::Structure, &[Least]),
             };
@@ -141,7 +144,7 @@ impl ParameterFinder<'_> {
             _ if self.has_rule(name, |property| matches!(property, Property::Distinct)) => (Effect::Data, &[Random]),
             _ if self.is_pair(name, name + 1) => (Effect::Structure, &[Least, Least, Random]),
             1.. if self.is_pair(name - 1, name) => (Effect::Structure, &[Greatest, Greatest, Random]),
-            // Such as parents, which the top of their range makes a path.
+            // A range that moves with the index usually belongs to a parent array, whose greatest values make a path.
             _ if !self.bounds.is_invariant[name] => (Effect::Structure, &[Greatest, Greatest, Least, Random]),
             _ => (Effect::Data, &[Random, Greatest, Least]),
         };
@@ -151,7 +154,7 @@ impl ParameterFinder<'_> {
     fn graph(&self, name: NameId) -> Vec<Parameter> {
         let batch = self.analysis.batches.iter().find(|batch| batch.is_graph() && batch.names[0] == name);
         let Some(batch) = batch else { return Vec::new() };
-        // With no rule, the pairs may as well be queries.
+        // Pairs with no graph rule may be queries and not edges, so they are mostly left random.
         let (for_queries, for_graphs) =
             ([Topology::Random, Topology::Random, PATH], [PATH, PATH, STAR, Topology::Random]);
         let defaults: &[Topology] = if batch.rules.is_empty() { &for_queries } else { &for_graphs };
@@ -165,7 +168,7 @@ impl ParameterFinder<'_> {
         self.spec.loops_around(name).any(|block| !self.analysis.repeats_tests(self.spec, block))
     }
 
-    /// Whether it is a number with the bounds of some graph's vertices.
+    /// Returns whether the name is a number with the same upper bound as the vertices of some graph.
     fn is_vertex(&self, name: NameId) -> bool {
         let mut graphs = self.analysis.batches.iter().filter(|batch| batch.is_graph());
         let range = |name: NameId| self.bounds.ranges[name];
@@ -177,7 +180,7 @@ impl ParameterFinder<'_> {
         self.spec.lists().any(|(property, names, _)| names.contains(&name) && is_meant(property))
     }
 
-    /// The ends of a range, or two vertices.
+    /// Returns whether two names in the same block look like the ends of a range or like two vertices.
     fn is_pair(&self, first: NameId, second: NameId) -> bool {
         let is_ordered = |test: &Expr| matches!(test, Expr::Binary(Op::Less | Op::AtMost, a, b) if **a == Expr::Value(first) && **b == Expr::Value(second));
         let is_beside = self.spec.names.get(second).is_some_and(|own| own.loc.block == self.spec.block_of(first));

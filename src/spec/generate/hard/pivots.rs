@@ -1,18 +1,18 @@
-//! Orders on which a quicksort with a fixed pivot takes quadratic time.
+//! Builds orders on which a quicksort with a fixed pivot rule takes quadratic time.
 //!
-//! As in McIlroy's adversary, the sort is played through, and each value that it would pick is made the least that
-//! is left. A partition then moves only the pivot, so playing it takes linear time.
+//! As in McIlroy's adversary, the sort is simulated, and each pivot that it picks is made the least remaining value. A
+//! partition then moves only the pivot, so the simulation takes linear time.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Pivot {
-    /// Of the first, the middle and the last value. Otherwise it is the middle one.
+    /// If this is true, the pivot is the median of the first, middle and last values. Otherwise it is the middle value.
     pub is_median: bool,
-    /// It is swapped to the end first, as for Lomuto's partition. Hoare's leaves it where it is.
+    /// Lomuto's partition first swaps the pivot to the end, while Hoare's leaves it where it is.
     pub moves_to_end: bool,
 }
 
 impl Pivot {
-    /// A permutation of `0..count`.
+    /// Returns the permutation of `0..count` that is slowest for this pivot rule.
     pub fn ranks(self, count: usize) -> Vec<usize> {
         let (mut indices, mut first) = (Vec::from_iter(0..count), 0);
         while first + 2 < count {

@@ -24,7 +24,7 @@ fn made(own: &InputSpec, design: &Design, size: usize) -> Option<(String, String
     Some((String::from_utf8(drawn.text).unwrap(), portrait.line))
 }
 
-/// Each choice goes to the first gene after the last that has it.
+/// Builds a design from choices in order. Each goes to the next parameter that offers it, and the rest stay plain.
 fn design(own: &InputSpec, choices: &[Choice]) -> Design {
     let mut wanted = choices.iter().peekable();
     let taken = own.design_space().parameters.iter().map(|param| {
@@ -138,7 +138,7 @@ fn roads(topology: Topology, order: Order) -> Vec<Vec<(usize, u64)>> {
     neighbours
 }
 
-/// The edges that a search from vertex 1 looks at.
+/// Counts the edges that a shortest-path search from vertex 1 scans, using either a heap or a queue.
 fn scans(neighbours: &[Vec<(usize, u64)>], has_heap: bool) -> usize {
     let (mut queue, mut heap) = (VecDeque::from([1]), BinaryHeap::from([Reverse((0, 1))]));
     let (mut distances, mut is_waiting, mut scans) = (vec![u64::MAX; 2_001], vec![false; 2_001], 0);

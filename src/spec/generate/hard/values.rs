@@ -1,4 +1,4 @@
-//! What a design can ask of one name's numbers.
+//! Defines the patterns that a design can ask of the numbers of one name.
 
 use super::collisions::{self, Table};
 use super::pivots::Pivot;
@@ -7,9 +7,9 @@ use crate::spec::expr::{Int, is_prime};
 use crate::spec::generate::numbers::{HIGHLY_COMPOSITE, within};
 use crate::support::random::Random;
 
-/// Above the largest gap between primes below 2^62.
+/// This exceeds the largest gap between primes below 2^62, so a search this long always finds one.
 const PRIME_GAP: usize = 1_600;
-/// A table with a power of two of slots, and 10^5 keys, has at least these.
+/// A hash table with 10^5 keys and a power-of-two size has at least 2^17 slots, so multiples of 2^17 collide in it.
 const STRIDE_BITS: u32 = 17;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,7 +37,7 @@ pub enum Values {
     NearGreatest,
     LowThenHigh,
     HighThenLow,
-    /// Among parents, it makes a broom.
+    /// The values count up and then stay level. As a parent array, that makes a path with a star at its end.
     Plateau,
     LastLow,
     LastHigh,
@@ -50,10 +50,10 @@ pub enum Values {
 
 use Values::*;
 
-/// The options of a name with one value.
+/// A name that occurs once has these options. Case ids store indices into this list.
 pub const SINGLE: [Values; 9] = [Random, Greatest, NearestZero, Least, Middle, NextToLeast, Root, Prime, Composite];
 
-/// Those of a list, the likeliest to be slow first.
+/// A list has these options, with those most likely to be slow first. Case ids depend on this order.
 pub const LISTED: [Values; 35] = [
     Random,
     Greatest,
@@ -98,20 +98,20 @@ impl Values {
             || matches!(self, OneBucket | OnePath(_) | Strided | Against(_))
     }
 
-    /// With `is_falling`, whether it never rises.
+    /// Returns whether the pattern suits a list that must be sorted, in falling order if `is_falling` is set.
     pub fn is_sorted(self, is_falling: bool) -> bool {
         let rises = matches!(self, Rising | CountingUp | LowThenHigh | Plateau | LastHigh);
         let falls = matches!(self, Falling | CountingDown | HighThenLow | LastLow);
         self == Random || self.is_constant() || if is_falling { falls } else { rises }
     }
 
-    /// In a range that does not move.
+    /// Returns whether the pattern gives the same value throughout, provided that the range stays the same.
     pub fn is_constant(self) -> bool {
         self != Random && SINGLE.contains(&self) || self == BucketCount
     }
 
-    /// The values that must be worked out together, to be repeated. Empty for the other kinds, and where the range
-    /// or the count allows none.
+    /// Returns the values of a pattern that is computed for the whole list at once, and the caller cycles through them.
+    /// The result is empty for other patterns, or if the range or the count is too small.
     pub fn together(self, range: Interval, count: usize, is_distinct: bool) -> Vec<Int> {
         match self {
             OneBucket => collisions::in_one_bucket(range, count, is_distinct).unwrap_or_default(),
@@ -131,7 +131,8 @@ impl Values {
         }
     }
 
-    /// `None` for the kinds that are worked out together.
+    /// Returns the value at `index` of a list of `count`. Returns `None` for `Random` and for the patterns that
+    /// `together` computes.
     pub fn at(self, range: Interval, index: usize, count: usize, random: &mut Random) -> Option<Int> {
         let (Interval { low, high }, from_end) = (range, count - 1 - index);
         let end = |is_high: bool| if is_high { high } else { low };
@@ -164,7 +165,7 @@ impl Values {
         }))
     }
 
-    /// It follows a name.
+    /// Returns the words that follow a name in a description, as in `a rising`.
     pub fn describe(self) -> &'static str {
         match self {
             Random => "random",
@@ -204,7 +205,7 @@ impl Values {
     }
 }
 
-/// Spreads `0..count` over the range, with no two alike if it has room.
+/// Maps `0..count` evenly onto the range. The results are distinct if the range has enough values.
 fn spaced(range: Interval, rank: usize, count: usize) -> Int {
     let (size, rank, count) = (range.width() + 1, rank as Int, count as Int);
     range.low + size / count * rank + size % count * rank / count

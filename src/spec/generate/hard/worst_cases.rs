@@ -1,4 +1,5 @@
-//! The designs that are tried first: each known worst case once, and then again in other company.
+//! Lists the designs that a search tries first. Each known worst case comes once with default options for the other
+//! parameters, and then again with random ones.
 
 use itertools::Itertools;
 
@@ -10,11 +11,11 @@ use crate::spec::generate::numbers::Size;
 use crate::spec::model::Spec;
 use crate::support::random::Key;
 
-/// Of a frame's many values, those that have a theme of their own.
+/// Of the many patterns for a structural parameter, only these get a worst case of their own.
 const STRUCTURAL: [Values; 6] =
     [Values::Greatest, Values::Least, Values::Middle, Values::Plateau, Values::NearGreatest, Values::CountingUp];
 
-/// Choices for some genes, by their places.
+/// A worst case fixes the options of some parameters, which are given by their indices.
 pub type WorstCase = Vec<(usize, Choice)>;
 
 pub struct DesignSpace {
@@ -23,7 +24,7 @@ pub struct DesignSpace {
     pub largest_size: usize,
 }
 
-/// The likeliest to be slow come first.
+/// Lists the worst cases that apply to a spec, with those most likely to be slow first.
 pub fn worst_cases(spec: &Spec, parameters: &[Parameter]) -> Vec<WorstCase> {
     let mut ranked: Vec<(usize, WorstCase)> = Vec::new();
     let (data, structures): (Vec<_>, Vec<_>) =
@@ -44,7 +45,7 @@ pub fn worst_cases(spec: &Spec, parameters: &[Parameter]) -> Vec<WorstCase> {
                 ranked.push((2 * rank + 1, vec![(index, choice)]));
                 continue;
             };
-            // With as many vertices as edges, a connected graph is hardly more than a tree.
+            // The weighted topologies need about twice as many edges as vertices, so the number of vertices is halved.
             let is_vertex_count = |param: &Parameter, of: &Parameter| {
                 matches!(param.options[0], Choice::Size(_)) && spec.bounding(of.subject).contains(&param.subject)
             };
@@ -66,8 +67,8 @@ pub fn worst_cases(spec: &Spec, parameters: &[Parameter]) -> Vec<WorstCase> {
     worst_cases
 }
 
-/// A union–find without ranks grows a chain on one of these, whichever root it keeps. Lists of neighbours are read
-/// from either end.
+/// Returns the edge orders worth trying for a topology. A union-find without ranks is slow on only one direction of the
+/// edges, and adjacency lists may be scanned from either end, so both are covered.
 fn orders_for(topology: Topology) -> &'static [Order] {
     match topology {
         PATH => &[Order::Built, Order::Turned, Order::Backward],
