@@ -12,6 +12,7 @@ mod climb;
 mod commands;
 mod export;
 mod findings;
+mod infer;
 mod inputs;
 mod judging;
 mod load;

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::sources::Sources;
+use crate::infer::{MAX_BYTES, MAX_INPUTS, Validator, draft};
 use crate::model::{Case, Error, Provenance, Result};
 use crate::problem::{Content, FixedTest, Input, NONSENSE};
 use crate::programs::{Validators, build_all, generator_seed};
 use crate::spec::InputSpec;
-use crate::spec::draft::{MAX_BYTES, MAX_INPUTS, Validator, draft};
 use crate::support::interrupt;
 use crate::support::progress::Progress;
 use crate::support::text::shell_command;

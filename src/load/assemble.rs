@@ -8,8 +8,9 @@ use crate::model::{ProblemOrigin, Result, Role, SolverEntry};
 use crate::mutants::ReferenceMutator;
 use crate::oracle::{AnswerKey, Oracle};
 use crate::packaging;
-use crate::problem::identity::identity;
-use crate::problem::{Conditions, Description, FixedTest, GivenTest, Notes, Problem, ProgramFile, Settings, Supplier};
+use crate::problem::{
+    Conditions, Description, FixedTest, GivenTest, Notes, Problem, ProgramFile, Settings, Supplier, identity,
+};
 use crate::programs::{ProblemProgram, ProgramRole, Setup};
 use crate::shrink::TextShrinker;
 use crate::stream::ProblemFamilies;

@@ -2,6 +2,10 @@
 
 mod conditions;
 mod description;
+mod identity;
+mod input;
+mod parts;
+mod version;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -18,14 +22,10 @@ use crate::runner::Interactor;
 use crate::support::files;
 pub use conditions::{Conditions, Derivation, Settings};
 pub use description::*;
+pub use identity::identity;
 pub use input::*;
 pub use parts::*;
 pub use version::*;
-
-pub mod identity;
-mod input;
-mod parts;
-mod version;
 
 #[derive(Clone)]
 pub struct Problem {

@@ -1,30 +1,30 @@
-//! Long lists of values, held in little memory, since at a million values that decides the speed.
+//! Stores long lists of values compactly, because memory traffic decides the speed at a million values.
 
 use super::expr::Int;
 
 #[derive(Clone, Copy, Default)]
 pub struct Cell {
-    /// For a string, its length.
+    /// This is the value of a number, or the length of a string.
     pub number: Int,
-    /// Its offset in the text.
+    /// This is the offset at which the value starts in the text.
     pub start: usize,
 }
 
-/// Four bytes each, until one needs more.
+/// Stores numbers in four bytes each, and switches to sixteen when one does not fit.
 #[derive(Clone)]
 pub enum Numbers {
     Narrow(Vec<i32>),
     Wide(Vec<Int>),
 }
 
-/// All values of one name so far.
+/// Holds all the values that one name has had so far.
 #[derive(Clone, Default)]
 pub struct Cells {
     numbers: Numbers,
     starts: Vec<u32>,
 }
 
-/// The last of them.
+/// Borrows the values of a `Cells` that come after the first `skipped`.
 #[derive(Clone, Copy)]
 pub struct Column<'a> {
     cells: &'a Cells,
@@ -39,10 +39,10 @@ impl Default for Numbers {
 
 impl Numbers {
     #[inline]
-    pub fn get(&self, place: usize) -> Option<Int> {
+    pub fn get(&self, index: usize) -> Option<Int> {
         match self {
-            Self::Narrow(all) => all.get(place).map(|&number| number.into()),
-            Self::Wide(all) => all.get(place).copied(),
+            Self::Narrow(all) => all.get(index).map(|&number| number.into()),
+            Self::Wide(all) => all.get(index).copied(),
         }
     }
 
@@ -78,17 +78,12 @@ impl Cells {
         self.starts.push(cell.start as u32);
     }
 
-    pub fn extend(&mut self, numbers: impl Iterator<Item = i32>, start: usize) {
-        let length = match &mut self.numbers {
-            Numbers::Narrow(all) => {
-                all.extend(numbers);
-                all.len()
-            }
-            Numbers::Wide(all) => {
-                all.extend(numbers.map(Int::from));
-                all.len()
-            }
-        };
+    pub fn extend(&mut self, numbers: impl ExactSizeIterator<Item = i32>, start: usize) {
+        let length = self.len() + numbers.len();
+        match &mut self.numbers {
+            Numbers::Narrow(all) => all.extend(numbers),
+            Numbers::Wide(all) => all.extend(numbers.map(Int::from)),
+        }
         self.starts.resize(length, start as u32);
     }
 
@@ -116,8 +111,8 @@ impl Column<'_> {
 
     #[inline]
     pub fn get(self, row: usize) -> Option<Cell> {
-        let place = self.skipped + row;
-        Some(Cell { number: self.cells.numbers.get(place)?, start: *self.cells.starts.get(place)? as usize })
+        let index = self.skipped + row;
+        Some(Cell { number: self.cells.numbers.get(index)?, start: *self.cells.starts.get(index)? as usize })
     }
 
     pub fn last(self) -> Option<Cell> {

@@ -1,26 +1,22 @@
-//! The values of an input so far, and the rules that they break. Reading and generating share this.
+//! Holds the values of an input so far, and evaluates expressions on them. The reader and the writer share this, so
+//! they cannot disagree on a rule.
 
 use std::borrow::Cow;
 
-use super::bounds::Interval;
 use super::column::{Cell, Cells, Column};
 use super::expr::{Expr, Int, Op, is_prime};
-use super::lists::{self, Flaw};
-use super::model::{BlockId, Kind, NameId, Node, Piece, RuleId, Spec, Step, Test};
+use super::interval::Interval;
 
-/// One pass through all repetitions of a block.
+use super::model::{BlockId, Kind, NameId, Piece, RuleId, Spec, Test};
+
+/// A run is one pass through all the repetitions of a block.
 #[derive(Clone, Copy, Default)]
 pub struct Run {
-    /// From 0.
+    /// This is the current repetition, counted from 0.
     pub index: usize,
     pub count: usize,
-    /// Differs between any two runs of the block.
+    /// This number is different for each run of the block, so caches can tell when they are stale.
     pub serial: u64,
-}
-
-pub struct Breach {
-    pub rule: RuleId,
-    pub flaw: Option<Flaw>,
 }
 
 pub struct State<'a> {
@@ -28,12 +24,12 @@ pub struct State<'a> {
     pub text: Cow<'a, [u8]>,
     pub latest: Vec<Cell>,
     kept: Vec<Cells>,
-    /// For each name, what its steady bounds allow in this run of its block.
+    /// For each name, this is the range that its invariant bounds allow in the current run of its block.
     allowed: Vec<Interval>,
     pub runs: Vec<Run>,
-    /// For each rule on a list, how many values of its names came before this repetition.
+    /// For each rule on a list, this holds how many values each of its names had before the current repetition.
     marks: Vec<Vec<usize>>,
-    /// The sums and counts, and a stack of what `save` found in them.
+    /// These are the names of all sums and counts. `save` pushes their values onto `saved`.
     totals: Vec<NameId>,
     saved: Vec<Int>,
 }
@@ -56,7 +52,7 @@ impl<'a> State<'a> {
 
     pub fn begin_run(&mut self, block: BlockId, count: usize) {
         self.runs[block] = Run { index: 0, count, serial: self.runs[block].serial + 1 };
-        let bounds = &self.spec.blocks[block].steady_bounds;
+        let bounds = &self.spec.blocks[block].invariant_bounds;
         bounds.iter().for_each(|bound| self.allowed[bound.name] = Interval::ALL);
         for bound in bounds {
             let (end, allowed) = (self.eval(&bound.end), &mut self.allowed[bound.name]);
@@ -68,12 +64,10 @@ impl<'a> State<'a> {
     pub fn begin_repetition(&mut self, block: BlockId, index: usize) {
         self.runs[block].index = index;
         for &hidden in &self.spec.blocks[block].hidden {
-            let carried = if let Kind::Previous(name) = self.spec.names[hidden].kind {
-                self.kept[name].after(0).last()
-            } else {
-                None
+            self.latest[hidden] = match self.spec.names[hidden].kind {
+                Kind::Previous(name) => self.kept[name].after(0).last().unwrap_or_default(),
+                _ => Cell::default(),
             };
-            self.latest[hidden] = carried.unwrap_or_default();
         }
         for &rule in &self.spec.blocks[block].lists {
             let Test::List(_, names) = &self.spec.rules[rule].test else { continue };
@@ -93,22 +87,22 @@ impl<'a> State<'a> {
         }
     }
 
-    /// For a name with no total. All get the offset of the first, which is enough to forget them together.
-    pub fn record_all(&mut self, name: NameId, numbers: impl DoubleEndedIterator<Item = i32> + Clone) {
+    /// Records many values of a name that adds to no total, of which `last` is the final one. They all get the same
+    /// offset, which is enough for `restore` to forget them together.
+    pub fn record_all(&mut self, name: NameId, numbers: impl ExactSizeIterator<Item = i32>, last: i32) {
         let start = self.text.len();
-        self.latest[name] =
-            numbers.clone().next_back().map_or(self.latest[name], |last| Cell { number: last.into(), start });
+        self.latest[name] = Cell { number: last.into(), start };
         if self.spec.names[name].is_kept {
             self.kept[name].extend(numbers, start);
         }
     }
 
     #[inline]
-    pub fn is_within_steady_bounds(&self, name: NameId, number: Int) -> bool {
+    pub fn is_within_invariant_bounds(&self, name: NameId, number: Int) -> bool {
         self.allowed[name].contains(number)
     }
 
-    pub fn take_back(&mut self, name: NameId) {
+    pub fn undo_record(&mut self, name: NameId) {
         self.tally(name, Op::Subtract);
         let kept = &mut self.kept[name];
         kept.truncate(kept.len().saturating_sub(1));
@@ -122,7 +116,7 @@ impl<'a> State<'a> {
         }
     }
 
-    /// Each call is matched by one of `release`.
+    /// Saves the totals so that `restore` can go back to them. Each call must be matched by a call of `release`.
     #[inline]
     pub fn save(&mut self) {
         for &total in &self.totals {
@@ -130,7 +124,7 @@ impl<'a> State<'a> {
         }
     }
 
-    /// Forgets the values from this offset on.
+    /// Resets the totals to those last saved, and forgets the values from this offset in the text on.
     pub fn restore(&mut self, offset: usize) {
         for (&total, &saved) in self.totals.iter().rev().zip(self.saved.iter().rev()) {
             self.latest[total].number = saved;
@@ -147,10 +141,10 @@ impl<'a> State<'a> {
         &self.text[cell.start..cell.start + cell.number as usize]
     }
 
-    /// The values so far of one of the names of a rule on a list.
-    pub fn column(&self, rule: RuleId, place: usize) -> Column<'_> {
+    /// Returns the values that a rule on a list covers so far, for the rule's name at index `column`.
+    pub fn column(&self, rule: RuleId, column: usize) -> Column<'_> {
         let Test::List(_, names) = &self.spec.rules[rule].test else { unreachable!("only a list has columns") };
-        self.kept[names[place]].after(self.marks[rule][place])
+        self.kept[names[column]].after(self.marks[rule][column])
     }
 
     #[inline]
@@ -167,12 +161,10 @@ impl<'a> State<'a> {
         match expr {
             Expr::Binary(op, a, b) => op.apply(self.eval(a), self.eval(b)),
             Expr::Number(_) | Expr::Value(_) => self.eval(expr),
-            Expr::Beside(name, block) => {
+            Expr::Parallel(name, block) => {
                 let (values, run) = (self.kept[*name].after(0), self.runs[*block]);
-                (values.len() + run.index)
-                    .checked_sub(run.count)
-                    .and_then(|at| values.get(at))
-                    .map_or(0, |cell| cell.number)
+                let row = (values.len() + run.index).checked_sub(run.count);
+                row.and_then(|row| values.get(row)).map_or(0, |cell| cell.number)
             }
             Expr::Index(block) => self.runs[*block].index as Int + 1,
             Expr::Abs(inner) => self.eval(inner).abs(),
@@ -184,28 +176,7 @@ impl<'a> State<'a> {
         }
     }
 
-    #[inline(always)]
-    pub fn check(&self, step: &Step) -> Result<(), Breach> {
-        let is_within =
-            matches!(step.node, Node::Value(name) if self.is_within_steady_bounds(name, self.latest[name].number));
-        let rules = if is_within { &step.varying_rules } else { &step.rules };
-        if rules.is_empty() { Ok(()) } else { self.check_all(rules) }
-    }
-
-    fn check_all(&self, rules: &[RuleId]) -> Result<(), Breach> {
-        for &rule in rules {
-            match &self.spec.rules[rule].test {
-                Test::Holds(test) if self.eval(test) == 0 => return Err(Breach { rule, flaw: None }),
-                Test::Holds(_) => {}
-                Test::List(property, names) => {
-                    lists::check(self, rule, property, names).map_err(|flaw| Breach { rule, flaw: Some(flaw) })?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// The length of each piece, if together they can have this one.
+    /// Splits a length among the pieces of a pattern. Returns `None` if the pattern cannot have that length.
     pub fn piece_lengths(&self, pieces: &[Piece], length: usize) -> Option<impl Iterator<Item = usize>> {
         let fixed = pieces.iter().filter(|piece| !piece.is_flexible()).map(|piece| self.eval(&piece.least));
         let left = length as Int - fixed.clone().fold(0, |sum, one| Op::Add.apply(sum, one));
@@ -218,9 +189,13 @@ impl<'a> State<'a> {
     }
 }
 
+pub fn starts_with_line(text: &[u8], line: &str) -> bool {
+    text.strip_prefix(line.as_bytes()).is_some_and(|rest| rest.starts_with(b"\n"))
+}
+
 pub const BRACKETS: [[u8; 2]; 3] = [*b"()", *b"[]", *b"{}"];
 
-/// Other characters are passed over.
+/// Returns whether the brackets of a word match. Other characters are ignored.
 fn is_balanced(word: &[u8]) -> bool {
     let mut awaited: Vec<u8> = Vec::new();
     let fits = word.iter().all(|letter| match BRACKETS.iter().find(|pair| pair.contains(letter)) {

@@ -1,16 +1,18 @@
-//! The range of the next value of an input, given those before it.
+//! Works out the range of the next value of an input, given the values before it.
 
-use super::{Bounds, Interval, View};
+use super::ranges::Bounds;
+use super::view::View;
 use crate::spec::expr::{Expr, Int};
+use crate::spec::interval::Interval;
 use crate::spec::model::{Kind, NameId, Spec};
 use crate::spec::state::State;
 
 pub struct Narrower<'a> {
     spec: &'a Spec,
     pub bounds: &'a Bounds,
-    /// The names' ranges, with those ahead narrowed for a moment.
+    /// This is a copy of the names' ranges, in which `looking_ahead` narrows the later names for a moment.
     ranges: Vec<Interval>,
-    /// For each steady name, the run in which its range was found.
+    /// This caches each name's range with the serial number of the run that it was computed for.
     found: Vec<(u64, Interval)>,
 }
 
@@ -20,7 +22,7 @@ impl<'a> Narrower<'a> {
     }
 
     pub fn view<'b>(&'b self, state: &'b State<'_>, next: NameId) -> View<'b> {
-        View { spec: self.spec, ranges: &self.ranges, known: Some((state, next)), subject: next, supposed: None }
+        View { spec: self.spec, ranges: &self.ranges, known: Some((state, next)), subject: next, assumed: None }
     }
 
     pub fn by_own_rules(&self, state: &State<'_>, name: NameId) -> Interval {
@@ -32,11 +34,12 @@ impl<'a> Narrower<'a> {
         self.bounds.tests_of(subject).fold(self.bounds.ranges[subject], |range, test| range & view.allowed_by(test))
     }
 
-    /// It leaves room for the values that follow. `is_fair` keeps a value to an equal share of a total.
+    /// Returns the values of `name` that leave the later names a valid value. With `is_fair`, a value that adds to a
+    /// total is also kept near an equal share of what is left.
     #[inline]
     pub fn range(&mut self, state: &State<'_>, name: NameId, is_fair: bool) -> Interval {
         let serial = state.runs[self.spec.block_of(name)].serial;
-        if !self.bounds.is_steady[name] || self.found[name].0 != serial {
+        if !self.bounds.is_invariant[name] || self.found[name].0 != serial {
             self.found[name] = (serial, self.looking_ahead(state, name));
         }
         let range = self.found[name].1;
@@ -47,7 +50,7 @@ impl<'a> Narrower<'a> {
 
     fn looking_ahead(&mut self, state: &State<'_>, name: NameId) -> Interval {
         for &later in &self.bounds.ahead[name] {
-            // A later name may lie in a block that will not run.
+            // An empty range is ignored, because the later name may be in a block that will not run.
             let range = self.narrowed(state, name, later);
             if !range.is_empty() {
                 self.ranges[later] = range;
@@ -61,15 +64,15 @@ impl<'a> Narrower<'a> {
     fn within_total(&self, state: &State<'_>, name: NameId, total: NameId, range: Interval, is_fair: bool) -> Interval {
         let Kind::Total { term, .. } = &self.spec.names[total].kind else { return range };
         let (view, (wanted, others)) = (self.view(state, name), self.left_of(state, name, total));
-        let is_alike = *term == Expr::Value(name) && self.bounds.is_steady[name];
+        let is_alike = *term == Expr::Value(name) && self.bounds.is_invariant[name];
         let each = if is_alike { self.found[name].1 } else { self.bounds.view(self.spec, name).of(term) };
-        let range = range & view.bringing(term, wanted - others * each);
+        let range = range & view.preimage(term, wanted - others * each);
         let share = wanted.divided(Interval::point(others.low + 1));
-        let fair = range & view.bringing(term, Interval::new(share.low, share.high + 1));
+        let fair = range & view.preimage(term, Interval::new(share.low, share.high + 1));
         if is_fair && !fair.is_empty() { fair } else { range }
     }
 
-    /// What a total may still gain, and how many values follow the next.
+    /// Returns how much a total may still grow, and how many more values will add to it after the next one.
     pub fn left_of(&self, state: &State<'_>, next: NameId, total: NameId) -> (Interval, Interval) {
         let (scope, mut others, mut each) = (self.spec.block_of(total), Interval::point(0), Interval::point(1));
         for block in self.spec.between(scope, self.spec.block_of(next)) {

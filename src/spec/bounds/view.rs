@@ -1,7 +1,8 @@
-//! Solves a rule for one of its names, with the others at their values or somewhere in their ranges.
+//! Solves a rule for one of its names by interval arithmetic. Each other name stands for its value if that has been
+//! read, and for its whole range if not.
 
-use super::Interval;
 use crate::spec::expr::{Expr, HUGE, Int, Op};
+use crate::spec::interval::Interval;
 use crate::spec::model::{BlockId, NameId, Spec};
 use crate::spec::state::State;
 
@@ -9,24 +10,30 @@ use crate::spec::state::State;
 pub struct View<'a> {
     pub spec: &'a Spec,
     pub ranges: &'a [Interval],
-    /// The input so far, and the name whose value comes next.
+    /// While an input is being written, this holds the input so far and the name whose value comes next.
     pub known: Option<(&'a State<'a>, NameId)>,
-    /// The name to solve for.
+    /// This is the name to solve for.
     pub subject: NameId,
-    /// Stands in for its range.
-    pub supposed: Option<Int>,
+    /// If this is set, the subject is taken to have this value instead of its whole range.
+    pub assumed: Option<Int>,
 }
 
-impl View<'_> {
-    /// The values that an expression can take.
+impl<'a> View<'a> {
+    /// Makes a view in which no value has been read yet.
+    pub fn new(spec: &'a Spec, ranges: &'a [Interval], subject: NameId) -> Self {
+        Self { spec, ranges, known: None, subject, assumed: None }
+    }
+
+    /// Returns an interval that holds every value that the expression can take.
     pub fn of(&self, expr: &Expr) -> Interval {
         if let Some(value) = self.exactly(expr) {
             return Interval::point(value);
         }
         match expr {
-            Expr::Value(name) | Expr::Beside(name, _) => {
-                self.supposed.filter(|_| *name == self.subject).map_or(self.ranges[*name], Interval::point)
-            }
+            Expr::Value(name) | Expr::Parallel(name, _) => match self.assumed {
+                Some(value) if *name == self.subject => Interval::point(value),
+                _ => self.ranges[*name],
+            },
             Expr::Index(block) => {
                 Interval::new(1, self.spec.blocks[*block].count().map_or(HUGE, |count| self.of(count).high.max(1)))
             }
@@ -42,20 +49,20 @@ impl View<'_> {
             return Some(*number);
         }
         let (state, next) = self.known?;
-        let is_read = |name: NameId| self.spec.names[name].place.order < self.spec.names[next].place.order;
+        let is_read = |name: NameId| self.spec.names[name].loc.order < self.spec.names[next].loc.order;
         let is_open = |block: BlockId| self.spec.encloses(block, self.spec.block_of(next));
         let is_known = match *leaf {
             Expr::Value(name) | Expr::Occurrences(name, _) | Expr::Spelled(name, _) | Expr::Balanced(name) => {
                 is_read(name)
             }
             Expr::Same(a, b) => is_read(a) && is_read(b),
-            Expr::Index(block) | Expr::Beside(_, block) => is_open(block),
+            Expr::Index(block) | Expr::Parallel(_, block) => is_open(block),
             _ => false,
         };
         is_known.then(|| state.eval(leaf))
     }
 
-    /// The values of the subject with which a condition may hold.
+    /// Returns an interval that holds every value of the subject for which the condition can be true.
     pub fn allowed_by(&self, test: &Expr) -> Interval {
         let Expr::Binary(op, a, b) = test else {
             return if self.of(test).high == 0 { Interval::NONE } else { Interval::ALL };
@@ -76,14 +83,14 @@ impl View<'_> {
         if ((left - right) & difference).is_empty() {
             return Interval::NONE;
         }
-        self.bringing(a, difference + right) & self.bringing(b, left - difference)
+        self.preimage(a, difference + right) & self.preimage(b, left - difference)
     }
 
-    /// The values of the subject that may bring an expression into `target`.
-    pub fn bringing(&self, expr: &Expr, target: Interval) -> Interval {
+    /// Returns an interval that holds every value of the subject for which the expression can lie in `target`.
+    pub fn preimage(&self, expr: &Expr, target: Interval) -> Interval {
         match expr {
-            Expr::Value(name) | Expr::Beside(name, _) if *name == self.subject => target,
-            Expr::Abs(inner) => self.bringing(inner, Interval::new(-target.high, target.high)),
+            Expr::Value(name) | Expr::Parallel(name, _) if *name == self.subject => target,
+            Expr::Abs(inner) => self.preimage(inner, Interval::new(-target.high, target.high)),
             Expr::Binary(op, a, b) => {
                 let (left, right) = (self.of(a), self.of(b));
                 let (for_left, for_right) = match op {
@@ -95,7 +102,7 @@ impl View<'_> {
                     Op::Max => (Interval::up_to(target.high), Interval::up_to(target.high)),
                     _ => return Interval::ALL,
                 };
-                self.bringing(a, for_left) & self.bringing(b, for_right)
+                self.preimage(a, for_left) & self.preimage(b, for_right)
             }
             _ => Interval::ALL,
         }

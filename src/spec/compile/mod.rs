@@ -1,76 +1,47 @@
-//! Resolves a spec's names, and gives each rule the place in the input at which it can be checked.
+//! Resolves the names in a spec, and attaches each rule to the first step after which it can be checked.
 
+mod context;
 mod layout;
 mod names;
 mod rules;
 mod terms;
 
-use std::collections::HashMap;
+use super::error::{Checked, Span};
+use super::model::{Block, ROOT, Repeat, Spec};
+use super::syntax::{self, StatementKind};
+use context::{Compiler, Context, Deferred, ScopedRule};
 
-use super::expr::Int;
-use super::mistake::{Checked, Span};
-use super::model::{Block, BlockId, ROOT, Repeat, Spec};
-use super::syntax::{self, Ast, Says, Statement};
-use terms::Context;
-
-const MAX_NAMES: usize = 200;
-const MAX_RULES: usize = 1_000;
-
-#[derive(Default)]
-struct Compiler {
-    spec: Spec,
-    /// In units of their last place, with the number of places.
-    constants: HashMap<String, (Int, u32)>,
-    steps_ended: usize,
-}
-
-/// What must wait until every name is known.
-#[derive(Default)]
-struct Agenda<'a> {
-    /// The count or the condition of a block.
-    openings: Vec<(BlockId, &'a Ast)>,
-    rules: Vec<Standing<'a>>,
-}
-
-/// A rule, and where it stands.
-struct Standing<'a> {
-    statement: &'a Statement,
-    scope: BlockId,
-    /// The `if`s around it, each with its block if it has layout lines.
-    guards: Vec<(&'a Ast, Option<BlockId>)>,
-}
-
-/// All but the source.
+/// Compiles the text of a spec. The caller fills in `Spec::source`.
 pub fn compile(text: &str) -> Checked<Spec> {
     let statements = syntax::statements(text)?;
-    let (mut compiler, mut agenda) = (Compiler::default(), Agenda::default());
+    let (mut compiler, mut deferred) = (Compiler::default(), Deferred::default());
     compiler.spec.blocks.push(Block::default());
     compiler.spec.guess = statements.iter().find(|statement| statement.is_guess).map(|statement| statement.at);
-    compiler.lay_out(&statements, ROOT, &[], &mut agenda)?;
+    compiler.lay_out(&statements, ROOT, &[], &mut deferred)?;
     if compiler.spec.blocks[ROOT].steps.is_empty() {
         let advice = "List the lines of the input first, such as `n` and then `a[n]`.";
-        return Err(Span::default().mistake("the spec has no layout line", advice));
+        return Err(Span::default().error("the spec has no layout line", advice));
     }
-    for Standing { statement, .. } in &agenda.rules {
-        if let Says::Constant(name, value) = &statement.says {
+    for ScopedRule { statement, .. } in &deferred.rules {
+        if let StatementKind::Constant(name, value) = &statement.kind {
             compiler.define(name, value)?;
         }
     }
-    // A name's kind decides what its other rules mean.
-    agenda.rules.iter().try_for_each(|rule| compiler.declare_kinds(rule, false))?;
-    agenda.rules.iter().try_for_each(|rule| compiler.declare_kinds(rule, true))?;
-    for (block, ast) in agenda.openings {
-        let place = compiler.spec.blocks[block].place;
-        let mut context = Context::within(place.block);
+    // Strings and decimals are declared first, because a name's kind decides what its other rules mean.
+    deferred.rules.iter().try_for_each(|rule| compiler.declare_kinds(rule, false))?;
+    deferred.rules.iter().try_for_each(|rule| compiler.declare_kinds(rule, true))?;
+    for (block, ast) in deferred.headers {
+        let loc = compiler.spec.blocks[block].loc;
+        let mut context = Context::within(loc.block);
         compiler.spec.blocks[block].repeat = match compiler.spec.blocks[block].repeat {
-            Repeat::If(_) => Repeat::If(
-                compiler.truth(ast, &mut context).and_then(|test| compiler.seen_from(place, test, &context))?,
-            ),
-            _ => Repeat::Times(compiler.whole_number_at(place, ast)?),
+            Repeat::If(_) => {
+                Repeat::If(compiler.truth(ast, &mut context).and_then(|test| compiler.seen_from(loc, test, &context))?)
+            }
+            _ => Repeat::Times(compiler.whole_number_at(loc, ast)?),
         };
     }
-    // A graph's vertices follow from the other rules.
-    agenda.rules.iter().try_for_each(|rule| compiler.add_conditions(rule))?;
-    agenda.rules.iter().try_for_each(|rule| compiler.add_lists(rule))?;
+    // Rules on lists come last, because the vertices of a graph are taken from the bounds of its edges' ends.
+    deferred.rules.iter().try_for_each(|rule| compiler.add_conditions(rule))?;
+    deferred.rules.iter().try_for_each(|rule| compiler.add_lists(rule))?;
     Ok(compiler.spec)
 }

@@ -1,13 +1,15 @@
 //! Turns a written expression into integer arithmetic, and checks that its parts fit together.
 
-use super::Compiler;
+use itertools::Itertools;
+
+use super::context::{Compiler, Context};
 use super::names::nearest;
-use crate::spec::expr::{Expr, Int, LARGEST, Op};
-use crate::spec::mistake::{Checked, Span};
-use crate::spec::model::{BlockId, Kind, NameId, Place, ROOT};
+use crate::spec::error::{Checked, Span, SpecError};
+use crate::spec::expr::{Expr, Int, MAX_VALUE, Op};
+use crate::spec::model::{Kind, Location, NameId, ROOT};
 use crate::spec::syntax::{Ast, Form, too_many_digits};
 
-/// Each function, as it is used.
+/// Error messages show these examples of how each function is called.
 #[rustfmt::skip]
 const USAGES: [&str; 19] = [
     "len(s)", "index(a)", "previous(a)", "abs(x)", "min(x, y)", "max(x, y)", "gcd(x, y)", "sum(a)", "count(s, \"x\")", "prime(x)",
@@ -15,53 +17,33 @@ const USAGES: [&str; 19] = [
     "acyclic(u, v)", "simple(u, v)",
 ];
 
-pub struct Context {
-    /// Where the rule stands.
-    pub scope: BlockId,
-    /// Decides among alternatives that share a name.
-    pub branch: BlockId,
-    pub mentions: Vec<(NameId, Span)>,
-    /// The blocks whose previous repetition is used.
-    pub carried: Vec<BlockId>,
-}
-
 enum Term {
-    /// With its decimal places.
+    /// The second field is the number of decimal places by which the expression is scaled.
     Number(Expr, u32),
     Truth(Expr),
     Word(NameId),
     Quoted(String),
 }
 
-impl Context {
-    pub fn within(scope: BlockId) -> Self {
-        Self { scope, branch: scope, mentions: Vec::new(), carried: Vec::new() }
-    }
-}
-
 impl Compiler {
     pub(super) fn define(&mut self, name: &str, ast: &Ast) -> Checked<()> {
         if self.constants.contains_key(name) || self.spec.names.iter().any(|other| other.text == name) {
-            return Err(ast.at.mistake(format!("the name `{name}` is taken"), "Give the constant another name."));
+            return ast.at.fail(format!("the name `{name}` is taken"), "Give the constant another name.");
         }
-        match self.number(ast, &mut Context::within(ROOT))? {
-            (Expr::Number(units), places) => _ = self.constants.insert(name.to_owned(), (units, places)),
-            _ => {
-                return Err(ast
-                    .at
-                    .mistake("a constant cannot depend on the input", "Write this out where it is used."));
-            }
-        }
+        let (Expr::Number(units), places) = self.number(ast, &mut Context::within(ROOT))? else {
+            return ast.at.fail("a constant cannot depend on the input", "Write this out where it is used.");
+        };
+        self.constants.insert(name.to_owned(), (units, places));
         Ok(())
     }
 
-    pub(super) fn whole_number_at(&mut self, place: Place, ast: &Ast) -> Checked<Expr> {
-        let mut context = Context::within(place.block);
+    pub(super) fn whole_number_at(&mut self, loc: Location, ast: &Ast) -> Checked<Expr> {
+        let mut context = Context::within(loc.block);
         let expr = self.whole_number(ast, &mut context)?;
-        let is_inside = |&&(name, _): &&(NameId, Span)| self.spec.names[name].place.order == place.order;
+        let is_inside = |&&(name, _): &&(NameId, Span)| self.spec.names[name].loc.order == loc.order;
         match context.mentions.iter().find(is_inside) {
-            Some((_, at)) => Err(at.mistake("a length cannot depend on itself", "Use a name from an earlier place.")),
-            None => self.seen_from(place, expr, &context),
+            Some((_, at)) => at.fail("a length cannot depend on itself", "Use a name from an earlier place."),
+            None => self.seen_from(loc, expr, &context),
         }
     }
 
@@ -69,18 +51,16 @@ impl Compiler {
         match self.term(ast, context)? {
             Term::Truth(test) => Ok(test),
             Term::Number(Expr::Number(_), _) => {
-                Err(ast.at.mistake("expected a comparison", "A comma groups three digits, as in `200,000`."))
+                ast.at.fail("expected a comparison", "A comma groups three digits, as in `200,000`.")
             }
-            _ => Err(ast
-                .at
-                .mistake("expected a comparison", "A rule looks like `1 <= n <= 2*10^5`, on a line of its own.")),
+            _ => ast.at.fail("expected a comparison", "A rule looks like `1 <= n <= 2*10^5`, on a line of its own."),
         }
     }
 
     pub(super) fn whole_number(&mut self, ast: &Ast, context: &mut Context) -> Checked<Expr> {
         match self.number(ast, context)? {
             (expr, 0) => Ok(expr),
-            _ => Err(ast.at.mistake("expected a whole number", "Decimals can be added, subtracted and multiplied.")),
+            _ => ast.at.fail("expected a whole number", "Decimals can be added, subtracted and multiplied."),
         }
     }
 
@@ -93,13 +73,13 @@ impl Compiler {
             Term::Number(expr, places) => Ok((expr, places)),
             Term::Word(name) => {
                 let name = &self.spec.names[name].text;
-                Err(at.mistake(format!("`{name}` is a string"), format!("Its length is `len({name})`.")))
+                at.fail(format!("`{name}` is a string"), format!("Its length is `len({name})`."))
             }
             Term::Quoted(_) => {
-                Err(at.mistake("expected a number", "A name is a string only with a rule such as `s matches [a-z]+`."))
+                at.fail("expected a number", "A name is a string only with a rule such as `s matches [a-z]+`.")
             }
             Term::Truth(_) => {
-                Err(at.mistake("expected a number", "A rule stands on a line of its own, apart from the layout."))
+                at.fail("expected a number", "A rule stands on a line of its own, apart from the layout.")
             }
         }
     }
@@ -107,9 +87,7 @@ impl Compiler {
     fn word(&mut self, ast: &Ast, context: &mut Context) -> Checked<NameId> {
         match self.term(ast, context)? {
             Term::Word(name) => Ok(name),
-            _ => Err(ast
-                .at
-                .mistake("expected a string", "A name is a string only with a rule such as `s matches [a-z]+`.")),
+            _ => ast.at.fail("expected a string", "A name is a string only with a rule such as `s matches [a-z]+`."),
         }
     }
 
@@ -134,19 +112,15 @@ impl Compiler {
             },
             Form::Call(function, arguments) => self.call(function, arguments, ast.at, context)?,
             Form::Binary(op, a, b) => self.binary(*op, a, b, context)?,
-            // `10^{9}`
+            // LaTeX puts an exponent in braces, as in `10^{9}`, which parses as a set of one member.
             Form::Set(only) if only.len() == 1 => self.term(&only[0], context)?,
-            Form::Set(_) => return Err(ast.at.mistake("a set follows `in`", "Write `x in {1, 2, 5}`.")),
+            Form::Set(_) => return ast.at.fail("a set follows `in`", "Write `x in {1, 2, 5}`."),
             Form::In(one, set) => {
                 let Form::Set(members) = &set.form else {
-                    return Err(set
-                        .at
-                        .mistake("expected a set", "Write `x in {1, 2, 5}`, or `x in a` on a line of its own."));
+                    return set.at.fail("expected a set", "Write `x in {1, 2, 5}`, or `x in a` on a line of its own.");
                 };
-                let mut any: Vec<Expr> = Vec::new();
-                for member in members {
-                    any.push(self.comparison(Op::Equal, one, member, context)?);
-                }
+                let any: Vec<Expr> =
+                    members.iter().map(|member| self.comparison(Op::Equal, one, member, context)).try_collect()?;
                 Term::Truth(any.into_iter().reduce(|a, b| a.with(Op::Or, b)).expect("a set is never empty"))
             }
         };
@@ -155,7 +129,7 @@ impl Compiler {
                 while places > 0 && units % 10 == 0 {
                     (units, places) = (units / 10, places - 1);
                 }
-                let fits = units.abs() <= LARGEST && places <= 36;
+                let fits = units.abs() <= MAX_VALUE && places <= 36;
                 if fits { Ok(Term::Number(Expr::Number(units), places)) } else { Err(too_many_digits(ast.at)) }
             }
             Term::Number(_, places) if places > 36 => Err(too_many_digits(ast.at)),
@@ -177,7 +151,7 @@ impl Compiler {
                         Term::Number(Expr::Number(1), -power as u32)
                     }
                     (Op::Divide | Op::Remainder, _, Expr::Number(0)) => {
-                        return Err(b.at.mistake("this is zero", "Divide by something else."));
+                        return b.at.fail("this is zero", "Divide by something else.");
                     }
                     (_, a, b) => Term::Number(a.with(op, b), 0),
                 }
@@ -195,36 +169,34 @@ impl Compiler {
                 Expr::Spelled(name, text)
             }
             (Term::Number(Expr::Value(first), _), Term::Number(Expr::Value(second), _)) if first == second => {
-                let advice = format!(
-                    "For two values of an array, see `distinct({0})` and `sorted({0})`.",
-                    self.spec.names[first].text
-                );
-                return Err(at.mistake("this compares a value with itself", advice));
+                let text = &self.spec.names[first].text;
+                let advice = format!("For two values of an array, see `distinct({text})` and `sorted({text})`.");
+                return at.fail("this compares a value with itself", advice);
             }
             (first, second) => {
                 let (first, second) = (self.as_number(first, a.at)?, self.as_number(second, b.at)?);
-                [(a, &first, &second), (b, &second, &first)]
-                    .into_iter()
-                    .try_for_each(|(ast, own, other)| self.require_as_meant(ast, &own.0, other.1))?;
+                self.reject_likely_slip(a, &first.0, second.1)?;
+                self.reject_likely_slip(b, &second.0, first.1)?;
                 return aligned(op, first, second).map(|(test, _)| test).ok_or_else(|| too_many_digits(at));
             }
         };
         Ok(if op == Op::Equal { same } else { same.negated() })
     }
 
-    /// For one side of a comparison, whose other side has so many decimal places.
-    fn require_as_meant(&self, ast: &Ast, side: &Expr, other_places: u32) -> Checked<()> {
+    /// Rejects one side of a comparison that is legal but almost surely a slip: `1/2` compared with a decimal, or the
+    /// length of a string whose pattern allows just one character.
+    fn reject_likely_slip(&self, ast: &Ast, side: &Expr, other_places: u32) -> Checked<()> {
         let is_one_letter = |name: NameId| {
             let Kind::Word(alternatives) = &self.spec.names[name].kind else { return false };
             matches!(&alternatives[..], [pieces] if matches!(&pieces[..], [only] if !only.is_flexible() && only.most == Expr::Number(1)))
         };
         match (&ast.form, side) {
             (Form::Binary(Op::Divide, ..), _) if other_places > 0 => {
-                Err(ast.at.mistake("`/` rounds down", "Write a decimal, or multiply the other side."))
+                ast.at.fail("`/` rounds down", "Write a decimal, or multiply the other side.")
             }
-            (_, &Expr::Value(name)) if is_one_letter(name) => Err(ast
-                .at
-                .mistake("its pattern allows just one character", "End the pattern with `+`, as in `[a-z]+`.")),
+            (_, &Expr::Value(name)) if is_one_letter(name) => {
+                ast.at.fail("its pattern allows just one character", "End the pattern with `+`, as in `[a-z]+`.")
+            }
             _ => Ok(()),
         }
     }
@@ -239,12 +211,10 @@ impl Compiler {
                 self.number(number, context).map(|(expr, places)| Term::Number(Expr::Abs(expr.into()), places))?
             }
             ("min" | "max" | "gcd", [first, middle @ .., last]) => {
-                let op = if lower == "min" {
-                    Op::Min
-                } else if lower == "max" {
-                    Op::Max
-                } else {
-                    Op::Gcd
+                let op = match lower.as_str() {
+                    "min" => Op::Min,
+                    "max" => Op::Max,
+                    _ => Op::Gcd,
                 };
                 let joined = |a: Ast, b: &Ast| Ast::new(at, Form::Binary(op, a.into(), b.clone().into()));
                 self.binary(op, &middle.iter().fold(first.clone(), joined), last, context)?
@@ -257,14 +227,13 @@ impl Compiler {
                     _ => return Err(misused(function, at)),
                 };
                 context.mentions.push((name, ast.at));
-                let alone = || {
-                    ast.at.mistake("this value is not repeated", "Only a value in an array or a block has an index.")
-                };
+                let alone =
+                    || ast.at.error("this value is not repeated", "Only a value in an array or a block has an index.");
                 Term::Number(Expr::Index(self.spec.loops_around(name).nth(outward).ok_or_else(alone)?), 0)
             }
             ("previous", [ast]) => self.previous(ast, at, context)?,
             ("sum" | "count", [_]) | ("count", [_, _]) => self.total(&lower, arguments, at, context)?,
-            // `n(n-1)`
+            // A name before a bracket, as in `n(n-1)`, is a product and not a call.
             (_, [factor]) if !self.candidates(function).is_empty() && usage_of(&lower).is_none() => {
                 self.binary(Op::Multiply, &Ast::new(at, Form::Name(function.to_owned())), factor, context)?
             }
@@ -276,17 +245,15 @@ impl Compiler {
         let name = self.named(ast, context.branch)?;
         let (own, block) = (&self.spec.names[name], self.spec.block_of(name));
         if own.is_word() || !self.spec.blocks[block].repeats() {
-            return Err(at.mistake(
-                "only a repeated number has a previous value",
-                "Use it on an array, or on a name in a block.",
-            ));
+            return at
+                .fail("only a repeated number has a previous value", "Use it on an array, or on a name in a block.");
         }
-        // It is known from the start of a repetition.
+        // The previous value is known from the start of a repetition, so it is ordered before every name in the block.
         let (text, places) = (format!("the previous {}", own.text), own.places());
         let within =
-            self.spec.names.iter().filter(|other| !other.is_hidden() && self.spec.encloses(block, other.place.block));
-        let place = Place { order: within.map(|other| other.place.order - 1).min().unwrap_or(0), ..own.place };
-        let hidden = self.declare(text, at, Kind::Previous(name), place)?;
+            self.spec.names.iter().filter(|other| !other.is_hidden() && self.spec.encloses(block, other.loc.block));
+        let loc = Location { order: within.map(|other| other.loc.order - 1).min().unwrap_or(0), ..own.loc };
+        let hidden = self.declare(text, at, Kind::Previous(name), loc)?;
         self.spec.names[name].is_kept = true;
         self.spec.blocks[block].hidden.push(hidden);
         context.mentions.extend([(name, at), (hidden, at)]);
@@ -305,25 +272,25 @@ impl Compiler {
             (term, None) if function == "sum" => self.as_number(term, arguments[0].at)?,
             _ => return Err(misused(function, at)),
         };
-        let last = inner.mentions.iter().map(|&(name, _)| name).max_by_key(|&name| self.spec.names[name].place.order);
+        let last = inner.mentions.iter().map(|&(name, _)| name).max_by_key(|&name| self.spec.names[name].loc.order);
         let trigger = last
             .filter(|&name| !self.spec.names[name].is_total() && inner.carried.is_empty())
             .ok_or_else(|| misused(function, at))?;
-        let term = self.seen_from(self.spec.names[trigger].place, term, &inner)?;
-        let place = self.place_within(context.scope, trigger, at)?;
+        let term = self.seen_from(self.spec.names[trigger].loc, term, &inner)?;
+        let loc = self.loc_within(context.scope, trigger, at)?;
         if self.spec.block_of(trigger) == context.scope && !matches!(term, Expr::Occurrences(..)) {
             return Err(covers_one_value(at));
         }
         let is_twin = |&&total: &&NameId| {
             let other = &self.spec.names[total];
-            other.place.block == place.block && matches!(&other.kind, Kind::Total { term: found, .. } if *found == term)
+            other.loc.block == loc.block && matches!(&other.kind, Kind::Total { term: found, .. } if *found == term)
         };
         let total = match self.spec.names[trigger].totals.iter().find(is_twin) {
             Some(&twin) => twin,
             None => {
-                let total = self.declare(format!("the {function}"), at, Kind::Total { term, trigger }, place)?;
+                let total = self.declare(format!("the {function}"), at, Kind::Total { term, trigger }, loc)?;
                 self.spec.names[trigger].totals.push(total);
-                self.spec.blocks[place.block].hidden.push(total);
+                self.spec.blocks[loc.block].hidden.push(total);
                 total
             }
         };
@@ -332,12 +299,13 @@ impl Compiler {
     }
 }
 
-/// Both sides in the same units. `None` if a constant grows too large by that.
+/// Scales both sides to the same number of decimal places and joins them with `op`. Returns `None` if scaling makes a
+/// constant too large.
 fn aligned(op: Op, a: (Expr, u32), b: (Expr, u32)) -> Option<(Expr, u32)> {
     let places = a.1.max(b.1);
     let scaled = |(expr, own): (Expr, u32)| {
         Some(expr.with(Op::Multiply, Expr::Number(Int::pow(10, places - own))))
-            .filter(|scaled| !matches!(scaled, Expr::Number(units) if units.abs() > LARGEST))
+            .filter(|scaled| !matches!(scaled, Expr::Number(units) if units.abs() > MAX_VALUE))
     };
     Some((scaled(a)?.with(op, scaled(b)?), places))
 }
@@ -346,25 +314,19 @@ fn usage_of(function: &str) -> Option<&'static str> {
     USAGES.into_iter().find(|usage| usage.split('(').next() == Some(function))
 }
 
-pub fn misused(function: &str, at: Span) -> crate::spec::mistake::Mistake {
-    let functions = || USAGES.into_iter().filter_map(|usage| usage.split('(').next());
-    match (usage_of(&function.to_lowercase()), nearest(function, functions())) {
-        (Some(usage), _) => {
-            at.mistake(format!("`{function}` cannot be used like this"), format!("It is written `{usage}`."))
-        }
-        (None, Some(near)) => {
-            at.mistake(format!("there is no function `{function}`"), format!("Did you mean `{near}`?"))
-        }
-        (None, None) => at.mistake(
-            format!("there is no function `{function}`"),
-            format!("There are {}.", itertools::join(functions(), ", ")),
-        ),
+pub fn misused(function: &str, at: Span) -> SpecError {
+    if let Some(usage) = usage_of(&function.to_lowercase()) {
+        return at.error(format!("`{function}` cannot be used like this"), format!("It is written `{usage}`."));
     }
+    let functions = || USAGES.into_iter().filter_map(|usage| usage.split('(').next());
+    let advice = match nearest(function, functions()) {
+        Some(near) => format!("Did you mean `{near}`?"),
+        None => format!("There are {}.", functions().join(", ")),
+    };
+    at.error(format!("there is no function `{function}`"), advice)
 }
 
-pub fn covers_one_value(at: Span) -> crate::spec::mistake::Mistake {
-    at.mistake(
-        "here this rule covers only one value",
-        "It covers one repetition of its block. Indent it less, or use `!=` and `<`.",
-    )
+pub fn covers_one_value(at: Span) -> SpecError {
+    let advice = "It covers one repetition of its block. Indent it less, or use `!=` and `<`.";
+    at.error("here this rule covers only one value", advice)
 }

@@ -1,4 +1,4 @@
-//! A spec as a C++ validator that needs no header of ours. It reads just as `read.rs` does.
+//! Writes a spec as a self-contained C++ validator, which must accept exactly the inputs that `read.rs` accepts.
 
 use itertools::Itertools;
 
@@ -11,12 +11,13 @@ impl Spec {
         let state = format!(
             "Cell latest[{names}];\nstd::vector<Cell> kept[{names}];\nsize_t run_index[{blocks}], run_count[{blocks}];\n"
         );
-        // A block comes before those that hold it.
+        // Inner blocks have higher ids, so reverse order defines each function before it is called.
         let functions = (0..blocks).rev().map(|block| self.function(block)).join("\n");
         [include_str!("runtime.h"), &state, &functions].join("\n")
     }
 
-    /// It accepts anything unless its arguments are these, which name a subtask.
+    /// Writes a validator for one subtask. It checks the input only if it is run with these arguments, and otherwise
+    /// accepts anything.
     pub fn as_cpp_for(&self, arguments: &[String]) -> String {
         let line = quoted(&arguments.iter().map(|word| format!(" {word}")).join(""));
         let opening = format!(
@@ -36,12 +37,10 @@ impl Spec {
             Repeat::Until(Some(closing)) => ("LARGEST".to_owned(), Some(format!("is_next_line({})", quoted(closing)))),
         };
         let mut body = vec![format!("run_index[{id}] = index;"), "size_t start = at;".to_owned()];
-        body.extend(is_closed.iter().flat_map(|is_closed| {
-            [
-                require(&format!("index > 0 || !({is_closed})"), "expected one repetition before the end"),
-                format!("if ({is_closed}) break;"),
-            ]
-        }));
+        if let Some(is_closed) = &is_closed {
+            body.push(require(&format!("index > 0 || !({is_closed})"), "expected one repetition before the end"));
+            body.push(format!("if ({is_closed}) break;"));
+        }
         body.extend(block.hidden.iter().map(|&hidden| match self.names[hidden].kind {
             Kind::Previous(name) => format!("if (index > 0) latest[{hidden}] = kept[{name}].back();"),
             _ => format!("latest[{hidden}].number = 0;"),
@@ -53,7 +52,7 @@ impl Spec {
             body.push(format!("std::vector<Column> list_{rule} = {{{}}};", names.iter().map(column).join(", ")));
         }
         body.extend(block.steps.iter().flat_map(|step| self.statements(step)));
-        body.push(format!("if (at == start && {}) break;", !block.runs_beside));
+        body.push(format!("if (at == start && {}) break;", !block.is_parallel));
         let mut lines = vec![
             format!("Int count = {count};"),
             require("count >= 0", "a count is negative"),
@@ -62,15 +61,11 @@ impl Spec {
         ];
         lines.extend(body.iter().map(|line| format!("    {line}")).chain(["}".to_owned()]));
         if let (Repeat::Until(Some(closing)), Some(is_closed)) = (&block.repeat, is_closed) {
-            lines.extend([
-                require(&is_closed, &format!("expected `{closing}`")),
-                format!("at += {};", closing.len() + 1),
-            ]);
+            lines.push(require(&is_closed, &format!("expected `{closing}`")));
+            lines.push(format!("at += {};", closing.len() + 1));
         }
-        format!(
-            "bool block_{id}() {{\n{}    return true;\n}}\n",
-            lines.iter().map(|line| format!("    {line}\n")).join("")
-        )
+        let lines = lines.iter().map(|line| format!("    {line}\n")).join("");
+        format!("bool block_{id}() {{\n{lines}    return true;\n}}\n")
     }
 
     fn statements(&self, step: &Step) -> Vec<String> {
@@ -99,11 +94,8 @@ impl Spec {
             Kind::Word(alternatives) => {
                 let alternatives =
                     alternatives.iter().map(|pieces| format!("{{{}}}", pieces.iter().map(piece).join(", "))).join(", ");
-                format!(
-                    "read_word(latest[{id}], {{{alternatives}}}, {}, {})",
-                    name.has_spaces(),
-                    !self.blocks[name.place.block].is_array
-                )
+                let may_be_empty = !self.blocks[name.loc.block].is_array;
+                format!("read_word(latest[{id}], {{{alternatives}}}, {}, {may_be_empty})", name.has_spaces())
             }
             _ => unreachable!("no step reads a hidden name"),
         };
@@ -160,7 +152,7 @@ fn require(test: &str, complaint: &str) -> String {
     format!("if (!({test})) return refuse({});", quoted(complaint))
 }
 
-/// Octal escapes keep quotes, backslashes and trigraphs from meaning anything.
+/// Writes a C++ string literal. Quotes, backslashes and question marks get octal escapes, the last to avoid trigraphs.
 fn quoted(text: &str) -> String {
     let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) && !b"\"\\?".contains(&byte);
     let spelled = |byte: u8| if is_plain(byte) { char::from(byte).to_string() } else { format!("\\{byte:03o}") };
@@ -180,7 +172,7 @@ fn expr(whole: &Expr) -> String {
     match whole {
         Expr::Number(value) => number(*value),
         Expr::Value(name) => format!("latest[{name}].number"),
-        Expr::Beside(name, block) => format!("beside(kept[{name}], run_index[{block}], run_count[{block}])"),
+        Expr::Parallel(name, block) => format!("beside(kept[{name}], run_index[{block}], run_count[{block}])"),
         Expr::Index(block) => format!("Int(run_index[{block}] + 1)"),
         Expr::Abs(inner) => format!("absolute({})", expr(inner)),
         Expr::Prime(inner) => format!("is_prime({})", expr(inner)),

@@ -1,39 +1,40 @@
-//! Every input up to a size, over a few values.
+//! Enumerates every input up to a size. A name with a wide range takes only a few representative values.
 
 use itertools::Itertools;
 
-use super::Drawn;
-use super::traits::Analysis;
-use super::writer::{Choices, Site, Writer};
+use super::analysis::Analysis;
+use super::family::Drawn;
+use super::writer::{Choices, Cursor, Writer};
 use crate::model::{Error, Result};
-use crate::spec::InputSpec;
 use crate::spec::bounds::{Interval, length_of};
 use crate::spec::expr::Int;
+use crate::spec::input_spec::InputSpec;
 use crate::spec::model::{BlockId, Kind, Name, NameId, ROOT};
 use crate::support::interrupt;
 
 const MAX_INPUTS: usize = 1_000_000;
 const MAX_BYTES: usize = 128 << 20;
 const MAX_WORK: usize = 60_000_000;
-/// A set with more letters than this gives only its first two.
+/// If a pattern allows more letters than this, only its first two are used.
 const FEW_LETTERS: usize = 4;
 
-/// Takes the choices of the last input again, up to the one that has moved on.
-struct Odometer<'a> {
+/// Steps through all sequences of choices in depth-first order. Each input replays the choices of the one before,
+/// except that the last choice with an untried option advances.
+struct Enumerator<'a> {
     analysis: &'a Analysis,
     size: Int,
-    /// Each a choice, and the number of options.
-    wheels: Vec<(usize, usize)>,
+    /// Each entry is the option taken at one choice, and the number of options there.
+    decisions: Vec<(usize, usize)>,
     next: usize,
 }
 
 impl InputSpec {
-    /// The names of which `all_inputs` takes only a few values.
+    /// Returns the names for which `all_inputs` tries only some of the allowed values.
     pub fn sampled_names(&self, size: usize) -> Vec<&str> {
         let is_sampled = |&(id, name): &(NameId, &Name)| match &name.kind {
             Kind::Word(alternatives) => alternatives.iter().flatten().any(|piece| piece.letters.len() > FEW_LETTERS),
             Kind::Number(_) => {
-                let is_size = |name: NameId| self.analysis.traits[name].role.is_count();
+                let is_size = |name: NameId| self.analysis.facts[name].role.is_count();
                 !is_size(id)
                     && !self.spec.bounding(id).into_iter().any(is_size)
                     && self.bounds.ranges[id].width() > size.max(3) as Int
@@ -43,22 +44,21 @@ impl InputSpec {
         self.spec.names.iter().enumerate().filter(is_sampled).map(|(_, name)| name.text.as_str()).unique().collect()
     }
 
-    /// The smallest first.
+    /// Lists the inputs whose counts are at most `size`, ordered by their number of tokens.
     pub fn all_inputs(&self, size: usize) -> Result<Vec<Drawn>> {
-        let mut odometer =
-            Odometer { analysis: &self.analysis, size: size.min(1_000) as Int, wheels: Vec::new(), next: 0 };
+        let mut enumerator =
+            Enumerator { analysis: &self.analysis, size: size.min(1_000) as Int, decisions: Vec::new(), next: 0 };
         let (mut inputs, mut bytes, mut work) = (Vec::new(), 0, 0);
         loop {
             interrupt::check()?;
-            let mut writer = Writer::new(&self.spec, &self.bounds, &mut odometer);
+            let mut writer = Writer::new(&self.spec, &self.bounds, &mut enumerator);
             let text = writer.write().ok().inspect(|text| bytes += text.len());
-            work += writer.site.work;
+            work += writer.cursor.work;
             inputs.extend(text.map(|text| Drawn { text, extent: writer.extent }));
             if inputs.len() > MAX_INPUTS || bytes > MAX_BYTES || work > MAX_WORK {
-                return Err(Error::Usage(format!(
-                    "--exhaustive {size} has too many inputs to list; choose a smaller size"
-                )));
-            } else if !odometer.advance() {
+                let message = format!("--exhaustive {size} has too many inputs to list; choose a smaller size");
+                return Err(Error::Usage(message));
+            } else if !enumerator.advance() {
                 inputs.sort_by_cached_key(|drawn| drawn.text.iter().filter(|byte| byte.is_ascii_whitespace()).count());
                 return Ok(inputs);
             }
@@ -66,26 +66,27 @@ impl InputSpec {
     }
 }
 
-impl Odometer<'_> {
+impl Enumerator<'_> {
     fn pick<T: Copy>(&mut self, options: &[T]) -> Option<T> {
-        if self.next == self.wheels.len() {
-            self.wheels.push((0, options.len()));
+        if self.next == self.decisions.len() {
+            self.decisions.push((0, options.len()));
         }
         self.next += 1;
-        options.get(self.wheels[self.next - 1].0).copied()
+        options.get(self.decisions[self.next - 1].0).copied()
     }
 
     fn advance(&mut self) -> bool {
-        self.wheels.truncate(std::mem::take(&mut self.next));
-        while self.wheels.pop_if(|(choice, options)| *choice + 1 >= *options).is_some() {}
-        self.wheels.last_mut().map(|(choice, _)| *choice += 1).is_some()
+        self.decisions.truncate(std::mem::take(&mut self.next));
+        while self.decisions.pop_if(|(choice, options)| *choice + 1 >= *options).is_some() {}
+        self.decisions.last_mut().map(|(choice, _)| *choice += 1).is_some()
     }
 
     fn sizes(&self, range: Interval) -> Vec<Int> {
         if range.is_empty() { Vec::new() } else { (range.low..=range.capped(self.size).high).take(1_001).collect() }
     }
 
-    /// All of a short range. Of a long one, its ends and the three values nearest to zero.
+    /// Returns every value of a short range. For a long range, it returns both ends and the three values nearest to
+    /// zero.
     fn few(&self, range: Interval) -> Vec<Int> {
         if range.width() <= self.size.max(3) {
             return (range.low..=range.high).collect();
@@ -95,10 +96,10 @@ impl Odometer<'_> {
     }
 }
 
-impl Choices for Odometer<'_> {
+impl Choices for Enumerator<'_> {
     const RETRIES: usize = 0;
 
-    fn repetitions(&mut self, _: &Site<'_>, _: BlockId) -> usize {
+    fn repetitions(&mut self, _: &Cursor<'_>, _: BlockId) -> usize {
         self.pick(&self.sizes(Interval::from(1))).unwrap_or(1) as usize
     }
 
@@ -106,15 +107,17 @@ impl Choices for Odometer<'_> {
         self.pick(alternatives).unwrap_or(alternatives[0])
     }
 
-    fn number(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Int> {
-        let (range, traits) =
-            ((attempt == 0).then(|| site.narrower.range(&site.state, name, false))?, &self.analysis.traits[name]);
-        let view = site.narrower.view(&site.state, name);
-        let branches = traits.branches.iter().take(1).flatten().map(|branch| range & view.allowed_by(branch));
-        let options = |range: Interval| match traits.role.is_count() {
+    fn number(&mut self, cursor: &mut Cursor<'_>, name: NameId, attempt: usize) -> Option<Int> {
+        if attempt > 0 {
+            return None;
+        }
+        let (range, facts) = (cursor.narrower.range(&cursor.state, name, false), &self.analysis.facts[name]);
+        let view = cursor.narrower.view(&cursor.state, name);
+        let branches = facts.branches.iter().take(1).flatten().map(|branch| range & view.allowed_by(branch));
+        let options = |range: Interval| match facts.role.is_count() {
             true => self.sizes(range),
-            // A value that stands alone is the input's size.
-            false if site.state.spec.block_of(name) == ROOT => {
+            // A value outside every block often acts as the size of the input, so all small values are tried.
+            false if cursor.state.spec.block_of(name) == ROOT => {
                 [self.few(range), self.sizes(range & Interval::from(-self.size))].concat()
             }
             false => self.few(range),
@@ -122,18 +125,19 @@ impl Choices for Odometer<'_> {
         self.pick(&branches.pad_using(1, |_| range).flat_map(options).sorted().dedup().collect_vec())
     }
 
-    fn word(&mut self, site: &mut Site<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>> {
-        let (range, state) = ((attempt == 0).then(|| site.narrower.range(&site.state, name, false))?, &site.state);
+    fn word(&mut self, cursor: &mut Cursor<'_>, name: NameId, attempt: usize) -> Option<Vec<u8>> {
+        if attempt > 0 {
+            return None;
+        }
+        let (range, state) = (cursor.narrower.range(&cursor.state, name, false), &cursor.state);
         let Kind::Word(alternatives) = &state.spec.names[name].kind else { return None };
         let pieces = self.pick(&alternatives.iter().collect_vec())?;
         let (least, most) = length_of(pieces);
         let lengths = self.sizes(range & Interval::new(state.eval(&least), state.eval(&most)));
         let length = self.pick(&lengths).filter(|&length| length <= 1_000)?;
         let letters = pieces.iter().zip(state.piece_lengths(pieces, length as usize)?).flat_map(|(piece, length)| {
-            std::iter::repeat_n(
-                if piece.letters.len() <= FEW_LETTERS { &piece.letters } else { &piece.letters[..2] },
-                length,
-            )
+            let few = if piece.letters.len() <= FEW_LETTERS { &piece.letters[..] } else { &piece.letters[..2] };
+            std::iter::repeat_n(few, length)
         });
         letters.map(|letters| self.pick(letters)).collect()
     }

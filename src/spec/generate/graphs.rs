@@ -1,4 +1,4 @@
-//! Trees and graphs, in the shapes that break programs.
+//! Generates trees and graphs in shapes that tend to break programs, such as paths, stars and cliques.
 
 use std::collections::HashSet;
 
@@ -8,19 +8,19 @@ use crate::spec::column::Numbers;
 use crate::spec::expr::Int;
 use crate::support::random::Random;
 
-/// After so many drawn edges in a row that are not allowed, the rest are taken in order.
+/// After this many random edges in a row are rejected, the remaining edges are taken in order from all pairs.
 const MAX_MISSES: usize = 40;
 
 #[derive(Clone, Copy, Default)]
-pub struct Demands {
+pub struct GraphRules {
     pub is_connected: bool,
     pub is_acyclic: bool,
-    /// No edge twice in either direction.
+    /// No two edges may join the same vertices, in either direction.
     pub is_simple: bool,
-    /// No edge twice in one direction.
+    /// No two edges may join the same vertices in the same direction.
     pub is_distinct: bool,
     pub has_no_loops: bool,
-    /// Whether the first end must be the lower or the higher.
+    /// `Some(true)` requires the lower vertex first in each edge, and `Some(false)` the higher one.
     pub rises: Option<bool>,
 }
 
@@ -37,12 +37,12 @@ pub enum Tree {
     Comb,
 }
 
-/// How the edges beyond a tree are drawn.
+/// Selects how the edges that are not part of the spanning tree are drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Filling {
+pub enum ExtraEdges {
     Any,
     Cycle,
-    /// Between neighbours on a path, which keeps distances long.
+    /// Edges join vertices that are close together on a path, which keeps distances long.
     Near,
     Grid,
     Layers,
@@ -53,25 +53,33 @@ pub enum Filling {
 }
 
 pub struct Builder {
-    demands: Demands,
+    required: GraphRules,
     pub edges: Vec<[u32; 2]>,
-    /// Filled only if edges must not repeat, and there are more than a tree's.
+    /// The finished graph has this many edges.
+    count: usize,
+    /// This holds the edges so far. It is `None` if edges may repeat, or if no more will be added.
     seen: Option<HashSet<[u32; 2]>>,
 }
 
-/// Both ends of each edge, in turn.
-pub fn edges(demands: Demands, range: Interval, count: usize, is_plain: bool, random: &mut Random) -> Option<Numbers> {
-    // A few edges among very many vertices touch only some of them.
+/// Draws `count` edges on the vertices in `range`, and returns their ends as one flat list.
+pub fn edges(
+    required: GraphRules,
+    range: Interval,
+    count: usize,
+    is_plain: bool,
+    random: &mut Random,
+) -> Option<Numbers> {
+    // The edges can touch at most twice as many vertices as there are edges, so no more are allocated.
     let vertices = (range.width() + 1).min(2 * count as Int + 2) as usize;
-    let (tree, filling) = if is_plain { (Tree::Random, Filling::Any) } else { shapes(random) };
-    let has_tree =
-        demands.is_connected || !is_plain && !matches!(filling, Filling::Parts | Filling::Clique) && random.percent(70);
+    let (tree, extra) = if is_plain { (Tree::Random, ExtraEdges::Any) } else { shapes(random) };
+    let has_tree = required.is_connected
+        || !is_plain && !matches!(extra, ExtraEdges::Parts | ExtraEdges::Clique) && random.percent(70);
     let spanned = if has_tree { vertices.min(count + 1) } else { 1 };
-    let is_acyclic = demands.is_acyclic || !is_plain && random.percent(25);
+    let is_acyclic = required.is_acyclic || !is_plain && random.percent(25);
     let measures = (spanned.div_ceil(2), spanned.isqrt());
     let edges = Vec::from_iter((1..spanned).map(|child| [parent(tree, child, measures, random) as u32, child as u32]));
-    let mut builder = Builder::starting_with(demands, edges, count);
-    builder.fill(filling, vertices, count, is_acyclic, random)?;
+    let mut builder = Builder::starting_with(required, edges, count);
+    builder.fill(extra, vertices, is_acyclic, random)?;
 
     let is_dense = range.width() < vertices as Int;
     let mut spread = if is_dense { Vec::new() } else { distinct_rising(range, vertices, random)? };
@@ -81,7 +89,7 @@ pub fn edges(demands: Demands, range: Interval, count: usize, is_plain: bool, ra
     let mut labels = Vec::from_iter(0..vertices as u32);
     match if is_plain { 0 } else { random.below(5) } {
         0 => random.shuffle(&mut labels),
-        // The first and the last vertex are often the start and the goal.
+        // The first and the last vertex keep their labels, because they are often the start and the goal.
         1 if vertices > 2 => random.shuffle(&mut labels[1..vertices - 1]),
         2 if random.percent(50) => labels.reverse(),
         _ => {}
@@ -92,28 +100,28 @@ pub fn edges(demands: Demands, range: Interval, count: usize, is_plain: bool, ra
         _ => {}
     }
     let may_turn =
-        !demands.is_acyclic && (demands.is_simple || !demands.is_distinct) && (is_plain || random.percent(40));
+        !required.is_acyclic && (required.is_simple || !required.is_distinct) && (is_plain || random.percent(40));
     for edge in &mut builder.edges {
         let ends @ [a, b] = edge.map(|end| labels[end as usize]);
-        let turns = demands.rises.map_or_else(|| may_turn && random.percent(50), |rises| rises == (a > b));
+        let turns = required.rises.map_or_else(|| may_turn && random.percent(50), |rises| rises == (a > b));
         *edge = [ends[usize::from(turns)], ends[usize::from(!turns)]];
     }
     let ends = builder.edges.into_flattened().into_iter();
     Some(match (i32::try_from(range.low), i32::try_from(range.high)) {
-        // This takes no new memory.
+        // Mapping `u32` to `i32` lets `collect` reuse the vector's memory.
         (Ok(low), Ok(_)) if is_dense => Numbers::Narrow(ends.map(|label| low + label as i32).collect()),
         _ => ends.map(|label| spread.get(label as usize).copied().unwrap_or(range.low + Int::from(label))).collect(),
     })
 }
 
-fn shapes(random: &mut Random) -> (Tree, Filling) {
-    use {Filling::*, Tree::*};
+fn shapes(random: &mut Random) -> (Tree, ExtraEdges) {
+    use {ExtraEdges::*, Tree::*};
     let tree = random.pick(&[Path, Path, Star, Star, Caterpillar, Broom, Binary, Spider, Deep, Random, Random]);
     match random.pick(&[Any, Any, Any, Any, Any, Cycle, Near, Grid, Layers, Parts, Bipartite, Clique, Repeats]) {
-        filling @ (Cycle | Near | Bipartite) => (Path, filling),
+        extra @ (Cycle | Near | Bipartite) => (Path, extra),
         Grid => (Comb, Grid),
         Layers => (Spider, Layers),
-        filling => (tree, filling),
+        extra => (tree, extra),
     }
 }
 
@@ -133,37 +141,31 @@ pub fn parent(tree: Tree, child: usize, (half, side): (usize, usize), random: &m
 }
 
 impl Builder {
-    /// For `count` edges in all.
-    pub fn starting_with(demands: Demands, edges: Vec<[u32; 2]>, count: usize) -> Self {
-        let must_differ = (demands.is_simple || demands.is_distinct) && edges.len() < count;
-        Self { demands, seen: must_differ.then(|| edges.iter().copied().collect()), edges }
+    /// Starts a graph from some edges. `fill` adds more until there are `count`.
+    pub fn starting_with(required: GraphRules, edges: Vec<[u32; 2]>, count: usize) -> Self {
+        let must_differ = (required.is_simple || required.is_distinct) && edges.len() < count;
+        Self { required, count, seen: must_differ.then(|| edges.iter().copied().collect()), edges }
     }
 
-    pub fn fill(
-        &mut self,
-        filling: Filling,
-        vertices: usize,
-        count: usize,
-        is_acyclic: bool,
-        random: &mut Random,
-    ) -> Option<()> {
+    pub fn fill(&mut self, extra: ExtraEdges, vertices: usize, is_acyclic: bool, random: &mut Random) -> Option<()> {
+        let count = self.count;
         let (side, parts, mut misses) = (vertices.isqrt(), random.between(2, 4), 0);
         let clique = ((2 * count).isqrt() + 2).min(vertices);
-        if filling == Filling::Cycle && self.edges.len() < count {
+        if extra == ExtraEdges::Cycle && self.edges.len() < count {
             self.add(vertices - 1, 0);
         }
         while self.edges.len() < count && misses < MAX_MISSES {
             let (a, b) = (random.below(vertices), random.below(vertices));
-            let (a, b) = match filling {
+            let (a, b) = match extra {
                 _ if misses > MAX_MISSES / 2 => (a, b),
-                Filling::Any | Filling::Cycle => (a, b),
-                Filling::Near => (a, a + random.between(1, 2 + count / vertices)),
-                Filling::Grid => (a, a + random.pick(&[1, side])),
-                Filling::Layers => (a, (a / side + 1) * side + b % side),
-                Filling::Parts => (a, b - b % parts + a % parts),
-                Filling::Bipartite => (a & !1, b | 1),
-                Filling::Clique => (a % clique, b % clique),
-                Filling::Repeats => {
+                ExtraEdges::Any | ExtraEdges::Cycle => (a, b),
+                ExtraEdges::Near => (a, a + random.between(1, 2 + count / vertices)),
+                ExtraEdges::Grid => (a, a + random.pick(&[1, side])),
+                ExtraEdges::Layers => (a, (a / side + 1) * side + b % side),
+                ExtraEdges::Parts => (a, b - b % parts + a % parts),
+                ExtraEdges::Bipartite => (a & !1, b | 1),
+                ExtraEdges::Clique => (a % clique, b % clique),
+                ExtraEdges::Repeats => {
                     let known = self.edges.get(a).map(|edge| edge.map(|end| end as usize));
                     known.map_or((a, a), |[from, to]| random.pick(&[(from, to), (to, from), (from, from)]))
                 }
@@ -171,7 +173,7 @@ impl Builder {
             let is_added = b < vertices && if is_acyclic { self.add(a.min(b), a.max(b)) } else { self.add(a, b) };
             misses = if is_added { 0 } else { misses + 1 };
         }
-        // Each pair that is passed over here is an edge already, or a loop, so this is linear.
+        // A pair is skipped only if it is a loop or already an edge, so this takes time linear in the edges.
         let mut pairs = (0..vertices).flat_map(|b| (0..=b).flat_map(move |a| [(a, b), (b, a)]));
         while self.edges.len() < count {
             pairs.next().map(|(a, b)| self.add(a, b))?;
@@ -180,11 +182,13 @@ impl Builder {
     }
 
     fn add(&mut self, a: usize, b: usize) -> bool {
-        let Demands { is_acyclic, is_simple, rises, has_no_loops, .. } = self.demands;
+        let GraphRules { is_acyclic, is_simple, rises, has_no_loops, .. } = self.required;
         let (a, b) = (a as u32, b as u32);
         let edge = if is_acyclic || is_simple || rises.is_some() { [a.min(b), a.max(b)] } else { [a, b] };
         let is_allowed = !(has_no_loops && a == b) && self.seen.as_mut().is_none_or(|seen| seen.insert(edge));
-        self.edges.extend(is_allowed.then_some(if is_acyclic { edge } else { [a, b] }));
+        if is_allowed {
+            self.edges.push(if is_acyclic { edge } else { [a, b] });
+        }
         is_allowed
     }
 }

@@ -1,15 +1,17 @@
-//! How one name's values are drawn in one case: from which part of their range, and in what shape.
+//! Decides how the values of one name are drawn in one case: from which part of their range, and in what shape.
 //!
-//! A window follows the range of the moment, so the top of `1 <= p <= index(p)` makes a path, and the bottom a star.
+//! A window is relative to the current range. So for `1 <= p <= index(p)`, the top of the range makes a path and the
+//! bottom makes a star.
 
-use super::Family;
-use super::hard::Lettering;
-use super::terrain::Terrain;
+use super::family::Family;
+use super::hash::mixed;
+use super::string_shapes::StringShape;
+use super::terrain::{Position, Terrain};
 use crate::spec::bounds::Interval;
 use crate::spec::expr::{Int, is_prime};
 use crate::support::random::Random;
 
-/// Fractions of a window are in these units.
+/// Fractions of a range are fixed-point numbers in which this stands for 1.
 const WHOLE: u64 = 1 << 32;
 pub const HIGHLY_COMPOSITE: [Int; 11] = [
     12,
@@ -29,7 +31,7 @@ const THRESHOLDS: [Int; 9] = [1 << 15, 1 << 16, 46_341, 1 << 31, 1 << 32, 1 << 5
 #[derive(Clone, Copy)]
 pub enum Window {
     Whole,
-    /// Each with its width.
+    /// This and the following windows each hold their width.
     Low(Int),
     High(Int),
     NearZero(Int),
@@ -50,10 +52,10 @@ pub enum Shape {
     Runs,
     Progression,
     Outlier,
-    /// Every number of digits is as likely.
+    /// Each order of magnitude is equally likely.
     Spread,
     Special,
-    /// An earlier value, or a sum or a difference of two.
+    /// The value repeats an earlier one, or is the sum or the difference of two.
     Echo,
     Grid,
 }
@@ -71,39 +73,25 @@ pub enum Size {
 }
 
 #[derive(Clone)]
-pub struct Habit {
+pub struct Distribution {
     pub window: Window,
     pub shape: Shape,
-    /// For a count.
+    /// This is used only if the name is a count or the length of a string.
     pub size: Size,
     pub terrain: Terrain,
-    /// What a design asks of a string, in place of the rest.
-    pub lettering: Option<Lettering>,
-    /// Nothing but uniform noise.
+    /// A design may set this for a string, and it then overrides the window and the shape.
+    pub string_shape: Option<StringShape>,
+    /// If this is true, values are uniformly random and get no special shape.
     pub is_plain: bool,
-    /// Settles the lesser choices, the same for each value.
+    /// This seeds the minor choices that must be the same for every value of the name.
     pub salt: u64,
-}
-
-#[derive(Clone, Copy)]
-pub struct Position {
-    pub index: usize,
-    pub count: usize,
-    pub row: usize,
-    pub rows: usize,
-}
-
-impl Position {
-    pub fn in_list(index: usize, count: usize) -> Self {
-        Self { index, count, row: 0, rows: 1 }
-    }
 }
 
 pub fn within(range: Interval, random: &mut Random) -> Int {
     range.low + random.below_wide(range.width() as u128 + 1) as Int
 }
 
-/// Every number of bits is as likely.
+/// Draws a number from 0 to `most` such that each bit length is equally likely.
 pub fn spread(most: Int, random: &mut Random) -> Int {
     let bits = random.below(most.checked_ilog2().map_or(1, |top| top as usize + 2));
     within(Interval::new((1 << bits) >> 1, ((1 << bits) - 1).min(most)), random)
@@ -114,44 +102,25 @@ fn at(range: Interval, fraction: u64) -> Int {
     range.nearest(range.low + (size >> 32) * fraction + (((size & 0xffff_ffff) * fraction) >> 32))
 }
 
-/// Scrambles a number, the same on every machine.
-pub fn mixed(salt: u64, number: usize) -> u64 {
-    let step = |bits: u64, _| (bits ^ (bits >> 31)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (0..3).fold(salt.wrapping_add(number as u64), step) >> 32
-}
-
 impl Window {
     pub fn draw(family: Family, random: &mut Random) -> Self {
+        use Window::*;
         let narrow = random.pick(&[0, 1, 1, 2, 3, 5, 9, 20]);
         let any = if random.percent(60) { narrow } else { spread(1 << 40, random) };
         match family {
-            Family::Uniform => Self::Whole,
-            Family::Tiny => Self::NearZero(random.pick(&[1, 2, 3, 4, 6, 10, 20])),
-            Family::Bounds => random.pick(&[
-                Self::High(0),
-                Self::High(0),
-                Self::High(narrow),
-                Self::Low(0),
-                Self::Low(narrow),
-                Self::Whole,
-            ]),
-            Family::Largest | Family::Lopsided if random.percent(35) => Self::High(random.pick(&[0, narrow])),
-            _ => random.pick(&[
-                Self::Whole,
-                Self::Whole,
-                Self::Whole,
-                Self::NearZero(narrow),
-                Self::NearZero(any),
-                Self::Low(any),
-                Self::High(any),
-                Self::Anywhere(any),
-            ]),
+            Family::Uniform => Whole,
+            Family::Tiny => NearZero(random.pick(&[1, 2, 3, 4, 6, 10, 20])),
+            Family::Bounds => random.pick(&[High(0), High(0), High(narrow), Low(0), Low(narrow), Whole]),
+            Family::Largest | Family::Lopsided if random.percent(35) => High(random.pick(&[0, narrow])),
+            _ => {
+                random.pick(&[Whole, Whole, Whole, NearZero(narrow), NearZero(any), Low(any), High(any), Anywhere(any)])
+            }
         }
     }
 }
 
-impl Habit {
-    /// Names that `share` a window have values of like size, which then meet by chance.
+impl Distribution {
+    /// Draws a distribution. Half of the names take the `shared` window, so that their values often coincide.
     pub fn new(family: Family, shared: Window, random: &mut Random) -> Self {
         use Shape::*;
         let shape = match family {
@@ -197,15 +166,16 @@ impl Habit {
         };
         let salt = random.below_wide(1 << 64) as u64;
         let (terrain, is_plain) = (Terrain::draw(random), family == Family::Uniform);
-        Self { window, shape, size, terrain, lettering: None, is_plain, salt }
+        Self { window, shape, size, terrain, string_shape: None, is_plain, salt }
     }
 
-    /// One of `options`, the same for each value.
-    pub fn settle(&self, question: usize, options: usize) -> usize {
+    /// Returns a number below `options` that depends only on the salt and `question`, so it is the same for every
+    /// value.
+    pub fn fixed_choice(&self, question: usize, options: usize) -> usize {
         ((mixed(self.salt, question) * options as u64) >> 32) as usize
     }
 
-    /// At least `least` wide, if the range is.
+    /// Returns the part of the range to draw from. It is widened to a width of `least` if the range allows.
     #[inline]
     pub fn window(&self, range: Interval, least: Int) -> Interval {
         let (centre, width) = match self.window {
@@ -232,28 +202,21 @@ impl Habit {
             Shape::Rising => rising(index),
             Shape::Falling => rising(count - 1 - index),
             Shape::NearlySorted if mixed(self.salt, index) > WHOLE / 8 => rising(index),
-            Shape::OrganPipe if self.settle(1, 2) == 0 => rising(2 * index.min(count - 1 - index)),
+            Shape::OrganPipe if self.fixed_choice(1, 2) == 0 => rising(2 * index.min(count - 1 - index)),
             Shape::OrganPipe => rising((2 * index).abs_diff(count - 1)),
             Shape::Zigzag => rising(if index % 2 == 0 { index / 2 } else { count - 1 - index / 2 }),
             Shape::Two => kept(random.below(2)),
             Shape::Ends => end(random.percent(50)),
-            Shape::Runs => kept(index / (1 + self.settle(1, count.isqrt() + 1))),
+            Shape::Runs => kept(index / (1 + self.fixed_choice(1, count.isqrt() + 1))),
             Shape::Progression => {
-                let step = (window.width() / count.max(2) as Int).clamp(1, [1, 2, Int::MAX][self.settle(1, 3)]);
-                window.nearest(if self.settle(2, 2) == 0 {
-                    window.low + step * index as Int
-                } else {
-                    window.high - step * index as Int
-                })
+                let step = (window.width() / count.max(2) as Int).clamp(1, [1, 2, Int::MAX][self.fixed_choice(1, 3)]);
+                let offset = step * index as Int;
+                window.nearest(if self.fixed_choice(2, 2) == 0 { window.low + offset } else { window.high - offset })
             }
-            Shape::Outlier if index == [0, count - 1][self.settle(1, 2)] => {
-                if self.settle(2, 2) == 0 {
-                    range.high
-                } else {
-                    range.low
-                }
+            Shape::Outlier if index == [0, count - 1][self.fixed_choice(1, 2)] => {
+                [range.high, range.low][self.fixed_choice(2, 2)]
             }
-            Shape::Outlier => end(self.settle(2, 2) != 0),
+            Shape::Outlier => end(self.fixed_choice(2, 2) != 0),
             Shape::Grid if position.rows > 1 => end(self.terrain.is_wall(position, self.salt, random)),
             Shape::Spread => {
                 let (start, sign) = (window.nearest(0), random.pick(&[-1, 1]));
@@ -274,7 +237,7 @@ impl Habit {
         }
     }
 
-    /// Of a count.
+    /// Draws the value of a count.
     pub fn size(&self, range: Interval, random: &mut Random) -> Int {
         match self.size {
             Size::Least => range.low,
@@ -292,7 +255,7 @@ impl Habit {
     }
 }
 
-/// It may lie outside the range.
+/// Draws a number that often exposes bugs, such as a power of two, a square or a prime. It may be outside the range.
 fn special(range: Interval, random: &mut Random) -> Int {
     let (most, nudge) = (range.high.abs().max(range.low.abs()).max(1), random.pick(&[0, 0, -1, 1]));
     let large = if random.percent(50) { most - spread(most / 2, random) } else { spread(most, random).max(1) };
@@ -310,27 +273,27 @@ fn special(range: Interval, random: &mut Random) -> Int {
     if range.low < 0 && random.percent(50) { -magnitude } else { magnitude }
 }
 
-/// `None` if the range has too few.
+/// Draws distinct values in increasing order. Returns `None` if the range has fewer than `count`.
 pub fn distinct_rising(range: Interval, count: usize, random: &mut Random) -> Option<Vec<Int>> {
     let starts = Some(Interval::new(range.low, range.high - (count as Int - 1))).filter(|starts| !starts.is_empty())?;
     let mut values = Vec::from_iter((0..count).map(|_| starts.only().unwrap_or_else(|| within(starts, random))));
     values.sort_unstable();
-    values.iter_mut().zip(0..).for_each(|(value, place)| *value += place);
+    values.iter_mut().zip(0..).for_each(|(value, index)| *value += index);
     Some(values)
 }
 
-/// Gives rising values the habit's shape.
-pub fn arrange(values: &mut [Int], habit: &Habit, random: &mut Random) {
-    let (rising, count) = (|values: &[Int]| values.to_vec(), values.len());
-    let mut place_by = |source: &dyn Fn(usize) -> usize| {
-        let old = rising(values);
+/// Reorders sorted values into the shape of the distribution.
+pub fn arrange(values: &mut [Int], dist: &Distribution, random: &mut Random) {
+    let count = values.len();
+    let mut reorder = |source: &dyn Fn(usize) -> usize| {
+        let old = values.to_vec();
         values.iter_mut().enumerate().for_each(|(index, value)| *value = old[source(index)]);
     };
-    match habit.shape {
+    match dist.shape {
         Shape::Rising | Shape::Progression => {}
         Shape::Falling => values.reverse(),
-        Shape::OrganPipe => place_by(&|index| (2 * index).min(2 * (count - index) - 1)),
-        Shape::Zigzag => place_by(&|index| if index % 2 == 0 { index / 2 } else { count - 1 - index / 2 }),
+        Shape::OrganPipe => reorder(&|index| (2 * index).min(2 * (count - index) - 1)),
+        Shape::Zigzag => reorder(&|index| if index % 2 == 0 { index / 2 } else { count - 1 - index / 2 }),
         Shape::Outlier | Shape::Runs => values.rotate_left(random.pick(&[1, count / 2, count - 1]) % count),
         Shape::NearlySorted => values.swap(random.below(count), random.below(count)),
         _ => random.shuffle(values),

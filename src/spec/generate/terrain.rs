@@ -1,11 +1,25 @@
-//! Where a grid has its walls.
+//! Decides which cells of a grid are walls.
 
-use super::numbers::{Position, mixed};
+use super::hash::mixed;
 use crate::support::random::Random;
+
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub index: usize,
+    pub count: usize,
+    pub row: usize,
+    pub rows: usize,
+}
+
+impl Position {
+    pub fn in_list(index: usize, count: usize) -> Self {
+        Self { index, count, row: 0, rows: 1 }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Terrain {
-    /// With the walls' share in percent.
+    /// Each cell is a wall with this probability in percent.
     Scattered(usize),
     Maze,
     Snake,
@@ -23,12 +37,8 @@ impl Terrain {
         }
     }
 
-    pub fn is_wall(
-        self,
-        Position { index: column, count: columns, row, rows }: Position,
-        salt: u64,
-        random: &mut Random,
-    ) -> bool {
+    pub fn is_wall(self, position: Position, salt: u64, random: &mut Random) -> bool {
+        let Position { index: column, count: columns, row, rows } = position;
         match self {
             Self::Scattered(percent) => random.percent(percent),
             Self::Chequered => (row + column) % 2 == 1,
@@ -37,7 +47,8 @@ impl Terrain {
                 let ring = row.min(column).min(rows - 1 - row).min(columns - 1 - column);
                 (ring % 2 == 1) != (row == ring + 1 && column == ring)
             }
-            // Each room opens either upward or to the left.
+            // Cells at even coordinates are rooms, and each opens either upward or to the left, which makes a perfect
+            // maze.
             Self::Maze => {
                 let opens_left = |row: usize, column: usize| {
                     row == 0 || column > 0 && mixed(salt, row * (columns + 1) + column) & 1 == 1

@@ -1,20 +1,20 @@
-//! Reads arithmetic and chains of comparisons.
+//! Parses arithmetic and chains of comparisons, such as `1 <= k <= n <= 2*10^5`.
 
+use super::ast::{Ast, Form};
 use super::tokens::{Token, too_many_digits};
-use super::{Ast, Form};
-use crate::spec::expr::{LARGEST, Op};
-use crate::spec::mistake::{Checked, Mistake, Span};
+use crate::spec::error::{Checked, Span, SpecError};
+use crate::spec::expr::{MAX_VALUE, Op};
 
-const DEEPEST: usize = 24;
+const MAX_DEPTH: usize = 24;
 const MAX_NODES: usize = 1_000;
 const KEYWORDS: [&str; 6] = ["and", "or", "in", "mod", "times", "matches"];
 
 pub struct Parser<'a> {
     pub rest: &'a [(Token, Span)],
-    /// Of the token that was taken last.
+    /// This is the span of the last token that was consumed.
     pub last: Span,
     depth: usize,
-    /// The words of each layout line, in lower case.
+    /// This holds the words of each layout line in lower case, which `list` needs to interpret a comma.
     layout: &'a [Vec<String>],
 }
 
@@ -33,30 +33,32 @@ impl<'a> Parser<'a> {
         Some(token)
     }
 
-    /// Takes a sign or a keyword.
-    pub fn eat(&mut self, wanted: &str) -> bool {
-        self.peek().is_some_and(|token| token.is(wanted)) && self.next().is_some()
+    /// Returns whether the next token is this sign or keyword.
+    pub fn is_next(&self, wanted: &str) -> bool {
+        self.peek().is_some_and(|token| token.is(wanted))
     }
 
-    /// Whether the next token touches the last.
+    /// Consumes the next token if it is this sign or keyword, and returns whether it was.
+    pub fn eat(&mut self, wanted: &str) -> bool {
+        self.is_next(wanted) && self.next().is_some()
+    }
+
+    /// Returns whether the next token follows the last one with no space between them.
     pub fn is_glued(&self) -> bool {
         self.rest.first().is_some_and(|(_, at)| at.start == self.last.end)
     }
 
-    pub fn expected(&self, what: &str, advice: &str) -> Mistake {
+    pub fn expected(&self, what: &str, advice: &str) -> SpecError {
         let at = self.rest.first().map_or(Span { start: self.last.end, ..self.last }, |(_, at)| *at);
-        at.mistake(format!("expected {what}"), advice)
+        at.error(format!("expected {what}"), advice)
     }
 
     pub fn close(&mut self, sign: &str) -> Checked<()> {
-        if self.eat(sign) {
-            Ok(())
-        } else {
-            Err(self.expected(&format!("`{sign}`"), "Each bracket needs its partner."))
-        }
+        let advice = "Each bracket needs its partner.";
+        if self.eat(sign) { Ok(()) } else { Err(self.expected(&format!("`{sign}`"), advice)) }
     }
 
-    /// Among arguments, a comma makes no list.
+    /// Parses a condition. `has_lists` allows `a, b <= 5`, and is false among arguments, where a comma separates those.
     pub fn condition(&mut self, has_lists: bool) -> Checked<Ast> {
         let mut all = self.disjunction(has_lists)?;
         while self.eat(";") || has_lists && self.eat(",") {
@@ -85,7 +87,7 @@ impl<'a> Parser<'a> {
     fn chain(&mut self, has_lists: bool) -> Checked<Ast> {
         let (mut left, mut pairs) = (self.list(has_lists, &[])?, Vec::new());
         if self.eat("in") || self.eat("∈") {
-            if self.peek().is_some_and(|token| token.is("[")) {
+            if self.is_next("[") {
                 return Err(self.expected("a set in braces", "A range is written `1 <= n <= 100`."));
             }
             let set = self.primary()?;
@@ -94,21 +96,24 @@ impl<'a> Parser<'a> {
             );
         }
         let mut links: Vec<(Vec<Ast>, (Op, bool))> = Vec::new();
-        while let Some(sign) = self.peek().and_then(Token::comparison).filter(|_| !left.is_empty()) {
+        while !left.is_empty()
+            && let Some(sign) = self.peek().and_then(Token::comparison)
+        {
             self.next();
             let right = self.list(has_lists, &left)?;
             pairs.extend(compared(&left, sign, &right)?);
             links.push((std::mem::replace(&mut left, right), sign));
         }
-        // `1 <= u <= n <= 9` says that n is at least 1, even where there is no u.
+        // `1 <= u <= n <= 9` must imply `1 <= n` even in an input with no `u`, so the first constant is also compared
+        // with each later name.
         if let [(first, (_, is_reversed)), _, _, ..] = &links[..]
             && first[0].names().is_empty()
         {
             let mut op = Op::AtMost;
             let ordered =
                 |(_, sign): &&(_, (Op, bool))| matches!(sign.0, Op::Less | Op::AtMost) && sign.1 == *is_reversed;
-            for (place, (inner, sign)) in links.iter().take_while(ordered).enumerate() {
-                if place > 1 && !inner[0].names().is_empty() {
+            for (index, (inner, sign)) in links.iter().take_while(ordered).enumerate() {
+                if index > 1 && !inner[0].names().is_empty() {
                     pairs.extend(compared(first, (op, *is_reversed), inner)?);
                 }
                 op = if sign.0 == Op::Less { Op::Less } else { op };
@@ -119,10 +124,11 @@ impl<'a> Parser<'a> {
         parts.try_fold(first, |all, part| joined(Op::And, all, part))
     }
 
-    /// It ends before a comma that starts another rule, as in `k <= n, 1 <= m` and `l <= n, l <= r`.
+    /// Parses operands that are separated by commas. It stops before a comma that starts another rule, as in `k <= n, 1
+    /// <= m` and `l <= n, l <= r`.
     fn list(&mut self, has_lists: bool, before_sign: &[Ast]) -> Checked<Vec<Ast>> {
         let mut list = vec![self.sum()?];
-        while has_lists && !list[0].names().is_empty() && self.peek().is_some_and(|token| token.is(",")) {
+        while has_lists && !list[0].names().is_empty() && self.is_next(",") {
             let before = (self.rest, self.last);
             self.next();
             self.eat("and");
@@ -134,17 +140,16 @@ impl<'a> Parser<'a> {
             }
             list.push(next);
         }
-        // `k <= n, m <= 9` is a list, but `x <= n, y <= m` is two rules. Only the layout tells them apart.
+        // `k <= n, m <= 9` has a list, but `x <= n, y <= m` is two rules. A list is accepted here only if its names
+        // share a layout line.
         let is_between = before_sign.iter().any(|other| !other.names().is_empty())
             && self.peek().and_then(Token::comparison).is_some();
         let is_on = |line: &Vec<String>| {
             list.iter().all(|one| matches!(&one.form, Form::Name(name) if line.contains(&name.to_lowercase())))
         };
         if list.len() > 1 && is_between && !self.layout.iter().any(is_on) {
-            return Err(list[0]
-                .at
-                .to(self.last)
-                .mistake("this comma may make a list, or start another rule", "Put each rule on a line of its own."));
+            let advice = "Put each rule on a line of its own.";
+            return list[0].at.to(self.last).fail("this comma may make a list, or start another rule", advice);
         }
         Ok(list)
     }
@@ -166,7 +171,7 @@ impl<'a> Parser<'a> {
                 self.is_glued() && self.peek().is_some_and(|next| next.is("(") || next.name().is_some());
             let op = match signs.into_iter().find(|(sign, _)| self.eat(sign)) {
                 Some((_, op)) => op,
-                // `2n`, `n(n-1)` and `2 x 10^5`.
+                // A product may be written without `*`, as in `2n`, `n(n-1)` and `2 x 10^5`.
                 None if is_glued_factor || is_number && self.eat("x") => Op::Multiply,
                 None => return Ok(product),
             };
@@ -175,7 +180,7 @@ impl<'a> Parser<'a> {
                 (op, &product.form, &factor.form)
             {
                 let advice = format!("Write `10^{}`, or else the product as one number.", &pasted.to_string()[2..]);
-                return Err(factor.at.mistake("this looks like a power of ten that lost its `^`", advice));
+                return factor.at.fail("this looks like a power of ten that lost its `^`", advice);
             }
             product = joined(op, product, factor)?;
         }
@@ -183,8 +188,8 @@ impl<'a> Parser<'a> {
 
     fn signed(&mut self) -> Checked<Ast> {
         self.depth += 1;
-        let signed = if self.depth > DEEPEST {
-            Err(self.last.mistake(format!("an expression nests at most {DEEPEST} deep"), "Split it in two."))
+        let signed = if self.depth > MAX_DEPTH {
+            self.last.fail(format!("an expression nests at most {MAX_DEPTH} deep"), "Split it in two.")
         } else if self.eat("-") {
             joined(Op::Subtract, Ast::new(self.last, Form::Number(0, 0)), self.signed()?)
         } else {
@@ -201,14 +206,15 @@ impl<'a> Parser<'a> {
         let (token, start) = (self.next(), self.last);
         let form = match token {
             Some(&Token::Number(mut units, places)) => {
-                // `200 000`
+                // Spaces may separate groups of three digits, as in `200 000`.
                 while let [(Token::Number(group, 0), at), ..] = self.rest
                     && places == 0
                     && at.end - at.start == 3
                 {
-                    units = Some(Op::Add.apply(Op::Multiply.apply(units, 1_000), *group))
-                        .filter(|&units| units <= LARGEST)
-                        .ok_or_else(|| too_many_digits(start.to(*at)))?;
+                    units = Op::Add.apply(Op::Multiply.apply(units, 1_000), *group);
+                    if units > MAX_VALUE {
+                        return Err(too_many_digits(start.to(*at)));
+                    }
                     self.next();
                 }
                 Form::Number(units, places)
@@ -240,7 +246,7 @@ impl<'a> Parser<'a> {
                 _ => {
                     let advice =
                         format!("`{word}` stands for each of its values; see `previous({word})` and `index({word})`.");
-                    return Err(self.last.mistake("a rule cannot pick one value of an array", advice));
+                    return self.last.fail("a rule cannot pick one value of an array", advice);
                 }
             }
         }
@@ -256,7 +262,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Each of one list with each of the other.
+/// Compares each operand on the left with each operand on the right.
 fn compared(left: &[Ast], (op, is_reversed): (Op, bool), right: &[Ast]) -> Checked<Vec<Ast>> {
     let pairs = left.iter().flat_map(|a| right.iter().map(move |b| if is_reversed { (b, a) } else { (a, b) }));
     pairs.map(|(a, b)| joined(op, a.clone(), b.clone())).collect()
@@ -264,7 +270,7 @@ fn compared(left: &[Ast], (op, is_reversed): (Op, bool), right: &[Ast]) -> Check
 
 fn joined(op: Op, a: Ast, b: Ast) -> Checked<Ast> {
     let ast = Ast::new(a.at.to(b.at), Form::Binary(op, a.into(), b.into()));
-    if ast.size > MAX_NODES { Err(ast.at.mistake("this rule is too long", "Split it in two.")) } else { Ok(ast) }
+    if ast.size > MAX_NODES { ast.at.fail("this rule is too long", "Split it in two.") } else { Ok(ast) }
 }
 
 impl Token {
@@ -283,7 +289,7 @@ impl Token {
         }
     }
 
-    /// With whether its sides change places.
+    /// Returns the operator of a comparison sign, and whether its operands must be swapped, as they must for `>`.
     pub fn comparison(&self) -> Option<(Op, bool)> {
         match self {
             Self::Sign(sign @ ("<" | ">")) => Some((Op::Less, *sign == ">")),

@@ -1,14 +1,14 @@
-//! Splits a line into tokens, in whichever way a statement spells them.
+//! Splits a line into tokens. It accepts the Unicode and LaTeX spellings that problem statements use.
 
-use crate::spec::expr::{Int, LARGEST};
-use crate::spec::mistake::{Checked, Mistake, Span};
+use crate::spec::error::{Checked, Span, SpecError};
+use crate::spec::expr::{Int, MAX_VALUE};
 
-/// The comment with which a draft marks what it could not confirm.
+/// A drafted spec has this comment on each line that no validator confirmed.
 pub const GUESS_MARK: &str = "# guess";
 const MAX_TOKENS: usize = 300;
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
-/// Each sign, and its other spellings. An empty one is passed over.
+/// Each entry is a sign and its other spellings. The spellings of the empty sign, such as `$`, are ignored.
 #[rustfmt::skip]
 const SIGNS: [(&str, &[&str]); 30] = [
     ("<=", &["≤", "⩽", "≦", "\\leqslant", "\\leq", "\\le"]), (">=", &["≥", "⩾", "≧", "\\geqslant", "\\geq", "\\ge"]),
@@ -21,11 +21,11 @@ const SIGNS: [(&str, &[&str]); 30] = [
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
-    /// In units of its last place, with the number of places.
+    /// The fields are the scaled value and its number of decimal places, so 1.25 is `(125, 2)`.
     Number(Int, u32),
     Word(String),
     Quoted(String),
-    /// Of a pattern: any one of these.
+    /// This is a set of characters in a pattern, such as `[a-z]`.
     Letters(Vec<u8>),
     Sign(&'static str),
 }
@@ -33,7 +33,7 @@ pub enum Token {
 #[derive(Default)]
 struct Lexer<'a> {
     rest: &'a str,
-    /// Where the line ends in the spec.
+    /// This is the offset in the spec at which the line ends.
     end: usize,
     tokens: Vec<(Token, Span)>,
     is_pattern: bool,
@@ -41,7 +41,7 @@ struct Lexer<'a> {
     has_comma_in_braces: bool,
 }
 
-/// Also gives the comment. `start` is where the line starts in the spec.
+/// Returns the tokens of a line and its trailing comment. `start` is the offset of the line in the spec.
 pub fn split(line: &str, start: usize) -> Checked<(Vec<(Token, Span)>, &str)> {
     let mut lexer = Lexer { rest: line, end: start + line.len(), ..Lexer::default() };
     loop {
@@ -65,13 +65,13 @@ pub fn split(line: &str, start: usize) -> Checked<(Vec<(Token, Span)>, &str)> {
         }
         lexer.tokens.push((token, at));
         if lexer.tokens.len() > MAX_TOKENS {
-            return Err(at.mistake(format!("a line holds at most {MAX_TOKENS} parts"), "Split it in two."));
+            return at.fail(format!("a line holds at most {MAX_TOKENS} parts"), "Split it in two.");
         }
     }
 }
 
-pub fn too_many_digits(at: Span) -> Mistake {
-    at.mistake("a number is at most 10^36", "Take a longer one as a string: `x matches [1-9][0-9]{0,99}`.")
+pub fn too_many_digits(at: Span) -> SpecError {
+    at.error("a number is at most 10^36", "Take a longer one as a string: `x matches [1-9][0-9]{0,99}`.")
 }
 
 impl<'a> Lexer<'a> {
@@ -136,9 +136,7 @@ impl<'a> Lexer<'a> {
             return Ok(Token::Sign(sign));
         }
         let found = self.next().unwrap_or_default().escape_debug();
-        Err(self
-            .since(start)
-            .mistake(format!("`{found}` has no meaning here"), "Text that the input holds goes in quotes."))
+        self.since(start).fail(format!("`{found}` has no meaning here"), "Text that the input holds goes in quotes.")
     }
 
     fn quoted(&mut self) -> Checked<Option<String>> {
@@ -146,7 +144,7 @@ impl<'a> Lexer<'a> {
         let Some((_, closing)) = pairs.find(|(opening, _)| self.eat(opening)) else { return Ok(None) };
         let text = self.take_while(|next| next != closing);
         if self.next().is_none() {
-            return Err(self.since(start).mistake("this quotation never ends", format!("Close it with {closing}.")));
+            return self.since(start).fail("this quotation never ends", format!("Close it with {closing}."));
         } else if !text.bytes().all(is_printable) {
             return Err(not_ascii(self.since(start)));
         }
@@ -159,7 +157,7 @@ impl<'a> Lexer<'a> {
         while let Some(group) =
             self.rest.strip_prefix(',').filter(|rest| rest.chars().take_while(|&c| is_digit(c)).count() == 3)
         {
-            // `{1,100}` holds two numbers.
+            // In braces, as in `{1,100}`, the comma separates two numbers and does not group digits.
             if self.is_in_braces && !group.starts_with('0') && !(self.is_pattern && self.has_comma_in_braces) {
                 break;
             }
@@ -169,9 +167,8 @@ impl<'a> Lexer<'a> {
         if self.rest.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_digit)) && self.eat(".") {
             let fraction = self.take_while(is_digit);
             if fraction == "000" && digits != "0" {
-                return Err(self
-                    .since(start)
-                    .mistake("a point does not group digits", format!("Write `{digits},000`, or else `{digits}`.")));
+                let advice = format!("Write `{digits},000`, or else `{digits}`.");
+                return self.since(start).fail("a point does not group digits", advice);
             }
             exponent -= fraction.len() as i64;
             digits += fraction;
@@ -181,16 +178,16 @@ impl<'a> Lexer<'a> {
             let sign = if self.take(self.rest.len() - power.len()).ends_with('-') { -1 } else { 1 };
             exponent += sign * self.take_while(is_digit).parse::<u16>().map_or(999, i64::from);
         }
-        let scale = Int::checked_pow(10, exponent.max(0) as u32).filter(|_| exponent >= -36);
+        let scale = if exponent < -36 { None } else { Int::checked_pow(10, exponent.max(0) as u32) };
         let units = digits.parse::<Int>().ok().zip(scale).and_then(|(units, scale)| units.checked_mul(scale));
-        let units = units.filter(|&units| units <= LARGEST).ok_or_else(|| too_many_digits(self.since(start)))?;
+        let units = units.filter(|&units| units <= MAX_VALUE).ok_or_else(|| too_many_digits(self.since(start)))?;
         Ok(Token::Number(units, (-exponent).max(0) as u32))
     }
 
     fn pattern_token(&mut self, is_glued: bool) -> Checked<Token> {
         let (start, last) = (self.offset(), self.tokens.last().map(|(token, _)| token));
         let follows_piece = !matches!(last, Some(Token::Word(_) | Token::Sign("|" | "(")));
-        // A pattern always covers the whole string, and a sentence may end with it.
+        // The anchors `^` and `$` are ignored, since a pattern always covers the whole string. So is final punctuation.
         if !follows_piece && self.eat("^")
             || matches!(self.rest.split('#').next().map(str::trim_end), Some("$" | "." | ";")) && follows_piece
         {
@@ -200,26 +197,22 @@ impl<'a> Lexer<'a> {
             return Ok(Token::Sign(sign));
         } else if follows_piece && !is_glued {
             self.next();
-            return Err(self
-                .since(start)
-                .mistake("a pattern ends at a space", "Put a space in brackets, as in `[a-z ]`."));
+            return self.since(start).fail("a pattern ends at a space", "Put a space in brackets, as in `[a-z ]`.");
         } else if let Some(quoted) = self.quoted()? {
             let is_pattern = quoted.starts_with('[') && ["]{", "]+", "]*"].iter().any(|sign| quoted.contains(sign));
-            let mistake = || self.since(start).mistake("text in quotes stands for itself", "Leave the quotes out.");
-            return if is_pattern { Err(mistake()) } else { Ok(Token::Quoted(quoted)) };
+            let error = || self.since(start).error("text in quotes stands for itself", "Leave the quotes out.");
+            return if is_pattern { Err(error()) } else { Ok(Token::Quoted(quoted)) };
         }
         let (mut letters, before): (Vec<char>, &str) = (Vec::new(), self.rest);
         if !self.eat("[") {
             letters = self.letter();
         } else if self.eat("^") {
-            return Err(self
-                .since(start)
-                .mistake("a set cannot be negated", "List its characters; `\\^` is the sign."));
+            return self.since(start).fail("a set cannot be negated", "List its characters; `\\^` is the sign.");
         } else {
             while !self.eat("]") {
                 let next = self.letter();
                 if next.is_empty() {
-                    return Err(self.since(start).mistake("this set never ends", "Close it with `]`."));
+                    return self.since(start).fail("this set never ends", "Close it with `]`.");
                 } else if self.rest.starts_with("-]") || !self.eat("-") {
                     letters.extend(next);
                 } else if let ([first], [last]) = (&next[..], &self.letter()[..])
@@ -227,24 +220,19 @@ impl<'a> Lexer<'a> {
                 {
                     letters.extend((*first..=*last).take(128));
                 } else {
-                    return Err(self.since(start).mistake(
-                        "a range runs through digits, or letters of one case",
-                        "Write such as `[a-zA-Z]`. For the sign `-`, put it last.",
-                    ));
+                    let advice = "Write such as `[a-zA-Z]`. For the sign `-`, put it last.";
+                    return self.since(start).fail("a range runs through digits, or letters of one case", advice);
                 }
             }
         }
         let written = &before[..before.len() - self.rest.len()];
         let has_separators = written.starts_with('[') && written.contains(", ") && !written.ends_with(", ]")
             || written.matches(['\'', '"']).count() > 2;
-        let has_class = written
-            .replace("\\\\", "")
-            .split('\\')
-            .skip(1)
-            .any(|rest| rest.starts_with(|next: char| next.is_alphabetic() && next != 'd'));
+        let is_class = |rest: &str| rest.starts_with(|next: char| next.is_alphabetic() && next != 'd');
+        let has_class = written.replace("\\\\", "").split('\\').skip(1).any(is_class);
         if has_separators || has_class || written == "." {
             let advice = "List the characters with nothing between them, as in `[a-z0-9]` or `[LR]`. `[!-~]` is any, and `[.]` a point.";
-            return Err(self.since(start).mistake("this does not mean here what it does elsewhere", advice));
+            return self.since(start).fail("this does not mean here what it does elsewhere", advice);
         }
         let bytes: Option<Vec<u8>> = letters.into_iter().map(|letter| u8::try_from(letter).ok()).collect();
         match bytes.filter(|bytes| !bytes.is_empty() && bytes.iter().copied().all(is_printable)) {
@@ -253,7 +241,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// One character, or the ten of `\d`.
+    /// Consumes one character of a pattern, which may be escaped. For `\d`, it returns all ten digits.
     fn letter(&mut self) -> Vec<char> {
         if self.eat("\\d") {
             return ('0'..='9').collect();
@@ -272,6 +260,6 @@ fn is_printable(byte: u8) -> bool {
     (b' '..=b'~').contains(&byte)
 }
 
-fn not_ascii(at: Span) -> Mistake {
-    at.mistake("an input's text is made of printable ASCII characters", "For others, write a generator.")
+fn not_ascii(at: Span) -> SpecError {
+    at.error("an input's text is made of printable ASCII characters", "For others, write a generator.")
 }

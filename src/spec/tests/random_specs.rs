@@ -1,8 +1,9 @@
-//! Specs put together at random from every kind of line and rule. Each has inputs.
+//! Assembles random specs from every kind of line and rule. Each of them has valid inputs.
 
 use crate::support::random::{Key, Random};
 
-/// Layout lines with their rules on lists, and other rules. `@` makes the names unique, and `n` is at least 2.
+/// Each section has layout lines with their rules on lists, and then its other rules. `@` is replaced to make names
+/// unique, and `n` is at least 2.
 const SECTIONS: [(&str, &str); 24] = [
     ("a@[n]\nb@[n]", "LOW <= a@, b@ <= HIGH\nb@ != previous(b@)"),
     ("a@[n]\nsorted(a@)\nk@[n]\nn times:\n    k@ times:\n        x@", "LOW <= a@, x@ <= HIGH\n0 <= k@ <= 2"),
@@ -43,13 +44,13 @@ pub fn random_spec(seed: u64) -> String {
     let random = &mut Key::new("random specs").stream(seed);
     let mut layout = "n\n".to_owned();
     let mut rules = format!("2 <= n <= {}\n", random.pick(&[3, 10, 40]));
-    for place in 0..random.between(1, 3) {
-        // Each section is some seed's first.
-        let (lines, more) = if place == 0 { SECTIONS[seed as usize % SECTIONS.len()] } else { random.pick(&SECTIONS) };
+    for index in 0..random.between(1, 3) {
+        // The seed picks the first section, so consecutive seeds cover all of them.
+        let (lines, more) = if index == 0 { SECTIONS[seed as usize % SECTIONS.len()] } else { random.pick(&SECTIONS) };
         let (low, high) =
             random.pick(&[("0", "1"), ("1", "10^9"), ("-10^18", "10^18"), ("-7", "-3"), ("10^20", "2^70")]);
         let filled =
-            |text: &str| text.replace('@', &place.to_string()).replace("LOW", low).replace("HIGH", high) + "\n";
+            |text: &str| text.replace('@', &index.to_string()).replace("LOW", low).replace("HIGH", high) + "\n";
         layout += &filled(lines);
         rules += &filled(more);
     }
@@ -61,17 +62,17 @@ pub fn random_spec(seed: u64) -> String {
     }
 }
 
-/// One small change, after which a text may or may not be valid.
+/// Makes one small random change to a text, which may or may not leave it valid.
 pub fn damaged(text: &str, pieces: &[&str], random: &mut Random) -> String {
     let mut parts: Vec<&str> =
         text.split_inclusive([' ', '\n']).flat_map(|part| [part.trim_end(), &part[part.trim_end().len()..]]).collect();
-    let (place, other) = (random.below(parts.len()), random.below(parts.len()));
+    let (index, other) = (random.below(parts.len()), random.below(parts.len()));
     match random.below(5) {
-        0 => _ = parts.remove(place),
-        1 => parts[place] = parts[other],
-        2 => parts.swap(place, other),
-        3 => parts.insert(place, random.pick(pieces)),
-        _ => parts[place] = random.pick(pieces),
+        0 => _ = parts.remove(index),
+        1 => parts[index] = parts[other],
+        2 => parts.swap(index, other),
+        3 => parts.insert(index, random.pick(pieces)),
+        _ => parts[index] = random.pick(pieces),
     }
     parts.concat()
 }

@@ -1,0 +1,187 @@
+//! Finds the range of each name over all inputs, by narrowing it with every rule in turn.
+
+use itertools::Itertools;
+
+use super::limits::{self, Limit};
+use super::view::View;
+use crate::spec::error::Checked;
+use crate::spec::expr::{Expr, HUGE, MAX_VALUE, Op};
+use crate::spec::interval::Interval;
+use crate::spec::model::{BlockId, Kind, NameId, Property, Repeat, Spec};
+
+/// Narrowing stops after this many rounds, because rules such as `a < b < a` would narrow almost for ever.
+const ROUNDS: usize = 12;
+const MAX_AHEAD: usize = 12;
+
+pub struct Bounds {
+    pub ranges: Vec<Interval>,
+    /// This holds the range of the number of repetitions of each block.
+    pub(super) counts: Vec<Interval>,
+    limits: Vec<Limit>,
+    /// For each name, this holds the indices of the limits that narrow it.
+    narrowing: Vec<Vec<usize>>,
+    /// For each name, this lists the later names that rules link to it, in reverse order of the input.
+    pub(super) ahead: Vec<Vec<NameId>>,
+    /// For each name, this tells whether its range is the same in every repetition of its block, if totals are ignored.
+    pub is_invariant: Vec<bool>,
+    /// For each name, this lists the sums and counts that it adds to.
+    pub totals: Vec<Vec<NameId>>,
+}
+
+impl Bounds {
+    pub fn of(spec: &Spec) -> Checked<Self> {
+        let names = 0..spec.names.len();
+        let adds_to = |name: NameId, total: NameId| match &spec.names[total].kind {
+            Kind::Total { term, trigger } => {
+                spec.block_of(*trigger) == spec.block_of(name) && term.names().contains(&name)
+            }
+            _ => false,
+        };
+        let mut bounds = Self {
+            ranges: vec![Interval::ALL; names.len()],
+            counts: vec![Interval::from(0); spec.blocks.len()],
+            limits: limits::all(spec),
+            narrowing: Vec::new(),
+            ahead: Vec::new(),
+            is_invariant: Vec::new(),
+            totals: names.clone().map(|name| names.clone().filter(|&total| adds_to(name, total)).collect()).collect(),
+        };
+        // The first pass finds the blocks that always run. The second lets their rules narrow names in outer blocks.
+        for _ in 0..2 {
+            bounds.assign_limits(spec);
+            (0..ROUNDS).try_for_each(|round| bounds.narrow_all(spec, round % 2 == 1))?;
+        }
+        bounds.require_bounded(spec)?;
+        bounds.require_testable_primes(spec)?;
+        let linked = Vec::from_iter(names.clone().map(|name| bounds.linked(name)));
+        bounds.ahead = names.clone().map(|name| later_names(spec, &linked, name)).collect();
+        bounds.is_invariant = names.map(|name| bounds.is_invariant(spec, name)).collect();
+        Ok(bounds)
+    }
+
+    fn require_testable_primes(&self, spec: &Spec) -> Checked<()> {
+        let is_too_large =
+            |test: &Expr| matches!(test, Expr::Prime(number) if self.view(spec, 0).of(number).high > 1 << 64);
+        let advice = "Put this rule in a validator.";
+        let beyond = spec.conditions().find(|(test, _)| test.operands(Op::Or).into_iter().any(is_too_large));
+        beyond.map_or(Ok(()), |(_, rule)| rule.at.fail("`prime` knows only numbers up to 2^64", advice))
+    }
+
+    fn assign_limits(&mut self, spec: &Spec) {
+        self.narrowing = vec![Vec::new(); spec.names.len()];
+        for (id, limit) in self.limits.iter().enumerate() {
+            for leaf in limit.test.leaves() {
+                let (Expr::Value(name) | Expr::Parallel(name, _)) = *leaf else { continue };
+                let block = spec.block_of(name);
+                let is_sure = spec.encloses(block, limit.home)
+                    && spec.between(block, limit.home).all(|inner| self.counts[inner].low > 0);
+                let binds =
+                    (is_sure || matches!(leaf, Expr::Parallel(..))) && spec.names[name].loc.order < limit.before;
+                if binds && self.narrowing[name].last() != Some(&id) {
+                    self.narrowing[name].push(id);
+                }
+            }
+        }
+    }
+
+    pub fn view<'a>(&'a self, spec: &'a Spec, subject: NameId) -> View<'a> {
+        View::new(spec, &self.ranges, subject)
+    }
+
+    fn narrow_all(&mut self, spec: &Spec, is_backward: bool) -> Checked<()> {
+        let count_of = |block: BlockId| match &spec.blocks[block].repeat {
+            Repeat::Times(count) => self.view(spec, 0).of(count) & Interval::from(0),
+            Repeat::Until(_) => Interval::new(1, HUGE),
+            Repeat::Once | Repeat::If(_) => Interval::new(0, 1),
+        };
+        self.counts = (0..spec.blocks.len()).map(count_of).collect();
+        for index in 0..spec.names.len() {
+            let name = if is_backward { spec.names.len() - 1 - index } else { index };
+            let mut range = self.ranges[name];
+            for limit in self.narrowing[name].iter().map(|&id| &self.limits[id]) {
+                range = range & self.view(spec, name).allowed_by(&limit.test);
+                if range.is_empty() {
+                    let advice =
+                        format!("No value of `{}` meets it together with the other rules.", spec.names[name].text);
+                    return limit.at.fail("nothing can satisfy this", advice);
+                }
+                self.ranges[name] = range;
+            }
+            // If the implied range is empty, it is ignored. The search for a first input then fails and reports the
+            // rule at fault.
+            self.ranges[name] =
+                Some(range & self.implied(spec, name)).filter(|range| !range.is_empty()).unwrap_or(range);
+        }
+        Ok(())
+    }
+
+    /// Returns the range that follows for a name from sums, counts, `previous` and `x in a`.
+    fn implied(&self, spec: &Spec, name: NameId) -> Interval {
+        let (view, mut range) = (self.view(spec, name), Interval::ALL);
+        if let Kind::Total { term, trigger } = &spec.names[name].kind {
+            let blocks = spec.between(spec.block_of(name), spec.block_of(*trigger));
+            range = blocks.fold(view.of(term), |total, block| total * self.counts[block]);
+        }
+        if let Kind::Previous(own) = spec.names[name].kind {
+            range = self.ranges[own];
+        }
+        for &total in &self.totals[name] {
+            if let Kind::Total { term, .. } = &spec.names[total].kind
+                && view.of(term).low >= 0
+            {
+                range = range & view.preimage(term, Interval::up_to(self.ranges[total].high));
+            }
+        }
+        let sets = spec.lists().filter(|(property, names, _)| matches!(property, Property::Among) && names[0] == name);
+        sets.fold(range, |range, (_, names, _)| range & self.ranges[names[1]])
+    }
+
+    fn require_bounded(&self, spec: &Spec) -> Checked<()> {
+        for (name, range) in spec.names.iter().zip(&self.ranges).filter(|(name, _)| !name.is_hidden()) {
+            let side = match (range.low < -MAX_VALUE, range.high > MAX_VALUE) {
+                (true, true) => "bounds",
+                (true, false) => "lower bound",
+                (false, true) => "upper bound",
+                (false, false) => continue,
+            };
+            let text = &name.text;
+            let rule = match name.is_word() {
+                true => format!("`len({text}) <= 100`"),
+                false => format!("`1 <= {text} <= 100`, or for a string `{text} matches [a-z]{{1,100}}`"),
+            };
+            return name.at.fail(format!("`{text}` has no {side}"), format!("Add a rule such as {rule}."));
+        }
+        Ok(())
+    }
+
+    /// Returns the conditions that narrow a name. Those with `!=` are left out, since they only make holes in a range.
+    pub(super) fn tests_of(&self, name: NameId) -> impl Iterator<Item = &Expr> {
+        let tests = self.narrowing[name].iter().map(|&id| &self.limits[id].test);
+        tests.filter(|test| !matches!(test, Expr::Binary(Op::Differ, ..)))
+    }
+
+    fn linked(&self, name: NameId) -> Vec<NameId> {
+        self.tests_of(name).flat_map(Expr::names).unique().collect()
+    }
+
+    fn is_invariant(&self, spec: &Spec, name: NameId) -> bool {
+        let loc = spec.names[name].loc;
+        let is_earlier_in_block = |other| spec.block_of(other) == loc.block && spec.names[other].loc.order < loc.order;
+        let varies = |leaf: &Expr| match *leaf {
+            Expr::Index(block) | Expr::Parallel(_, block) => block == loc.block,
+            _ => leaf.names().into_iter().any(is_earlier_in_block),
+        };
+        !self.ahead[name].iter().chain([&name]).flat_map(|&name| self.tests_of(name)).flat_map(Expr::leaves).any(varies)
+    }
+}
+
+fn later_names(spec: &Spec, linked: &[Vec<NameId>], name: NameId) -> Vec<NameId> {
+    let (order, mut found, mut done) = (|name: NameId| spec.names[name].loc.order, vec![name], 0);
+    while done < found.len() && found.len() <= MAX_AHEAD {
+        let next = found[done];
+        let later = linked[next].iter().copied().filter(|&other| order(other) > order(name) && !found.contains(&other));
+        found.extend(later.collect_vec());
+        done += 1;
+    }
+    found.into_iter().skip(1).take(MAX_AHEAD).sorted_by_key(|&later| std::cmp::Reverse(order(later))).collect()
+}

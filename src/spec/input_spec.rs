@@ -1,0 +1,134 @@
+//! Parses a spec, checks that some input satisfies it, and keeps what is derived from it.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use itertools::Itertools;
+use sha2::{Digest, Sha256};
+
+use super::boundaries::{Boundary, BoundaryTracker};
+use super::bounds::Bounds;
+use super::compile::compile;
+use super::error::Source;
+use super::expr::{Expr, Op};
+use super::generate::analysis::Analysis;
+use super::generate::hard::worst_cases::DesignSpace;
+use super::model::{Kind, Spec};
+use super::syntax::GUESS_MARK;
+use crate::model::{Error, Result};
+use crate::support::files;
+
+const MAX_BYTES: u64 = 64 << 10;
+
+/// Holds a spec in which every name has bounds, and which at least one input satisfies.
+pub struct InputSpec {
+    pub spec: Spec,
+    /// This is six digits of the hash of `Spec::meaning`. It is part of every case id.
+    pub version: u32,
+    pub(super) bounds: Bounds,
+    pub(super) analysis: Analysis,
+    pub(super) design_space: OnceLock<DesignSpace>,
+    boundaries: OnceLock<Vec<Boundary>>,
+}
+
+impl Spec {
+    /// Parses a spec that can read inputs, but that may lack the bounds needed to generate them. `file` is its name in
+    /// messages.
+    pub fn parse(file: &str, text: &str) -> Result<Self> {
+        let source = Source { file: file.to_owned(), text: text.to_owned() };
+        let spec = compile(text).map_err(|error| source.render(error))?;
+        Ok(Self { source, ..spec })
+    }
+
+    pub fn file(&self) -> &str {
+        &self.source.file
+    }
+
+    /// Fails if a line is still marked as a guess. Without a validator, such a spec could blame a program for an
+    /// invalid input.
+    pub fn require_no_guess(&self) -> Result<()> {
+        let advice =
+            format!("Check each such line against the statement and delete its `{GUESS_MARK}`, or add a validator.");
+        self.guess.map_or(Ok(()), |at| {
+            Err(self.source.render(at.error("this is only a guess, and no program is judged by one", advice)))
+        })
+    }
+}
+
+impl InputSpec {
+    /// Reads and parses the spec at `path`. `file` is its name in messages.
+    pub fn read(path: &Path, file: &str) -> Result<Self> {
+        let text = files::decode(&files::read_up_to(MAX_BYTES, path)?).map_err(|error| error.in_file(file))?;
+        Self::parse(file, &text)
+    }
+
+    pub fn parse(file: &str, text: &str) -> Result<Self> {
+        let bounded = Self::bounded(Spec::parse(file, text)?)?;
+        bounded.require_satisfiable().map_err(|error| bounded.spec.source.render(error))?;
+        Ok(bounded)
+    }
+
+    /// Returns this spec with more rules, such as those of a subtask. `file` names the result in messages.
+    pub fn narrowed(&self, file: &str, rules: &str) -> Result<Self> {
+        let narrowed = Self::parse(file, &format!("{}\n{rules}\n", self.spec.source.text))?;
+        let steps = |own: &Self| own.spec.blocks.iter().map(|block| block.steps.len()).sum::<usize>();
+        if steps(&narrowed) != steps(self) {
+            let message = format!("{file}: these add a line to the input; write rules alone, such as `n <= 100`");
+            return Err(Error::Usage(message));
+        }
+        Ok(narrowed)
+    }
+
+    pub fn bounded(spec: Spec) -> Result<Self, Error> {
+        let bounds = Bounds::of(&spec).map_err(|error| spec.source.render(error))?;
+        let digest = Sha256::digest(spec.meaning());
+        let version = digest.iter().fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000);
+        let analysis = Analysis::of(&spec, &bounds);
+        Ok(Self { version, analysis, bounds, spec, design_space: OnceLock::new(), boundaries: OnceLock::new() })
+    }
+
+    /// Warns of rules such as `distinct(a)` that cover all tests together, since they are usually meant for each test.
+    pub fn warnings(&self) -> Vec<String> {
+        let spec = &self.spec;
+        let lists = spec.lists().map(|(_, names, rule)| (spec.rules[rule].loc.block, names[0], spec.rules[rule].at));
+        let counts = spec.names.iter().filter_map(|name| match name.kind {
+            Kind::Total { term: Expr::Occurrences(..) | Expr::Binary(Op::Equal, ..), trigger } => {
+                Some((name.loc.block, trigger, name.at))
+            }
+            _ => None,
+        });
+        let wide = lists.chain(counts).filter(|&(scope, name, _)| {
+            spec.between(scope, spec.block_of(name)).any(|block| self.analysis.repeats_tests(spec, block))
+        });
+        let warning = |at| {
+            let (file, line, rule) = (spec.file(), spec.source.line_number(at), spec.source.excerpt(at));
+            format!(
+                "warning: {file}, line {line}: `{rule}` covers all tests together; for each test, indent it into their block"
+            )
+        };
+        wide.map(|(.., at)| warning(at)).collect()
+    }
+
+    /// Moves numbers that an edit has left out of range back into it, such as a `k` that now exceeds `n`.
+    pub fn mended(&self, text: Vec<u8>) -> Vec<u8> {
+        self.spec.mended(&self.bounds, &text).unwrap_or(text)
+    }
+
+    fn boundaries(&self) -> &[Boundary] {
+        self.boundaries.get_or_init(|| self.spec.boundaries(&self.bounds))
+    }
+
+    pub fn bound_labels(&self) -> Vec<String> {
+        self.boundaries().iter().map(|boundary| boundary.label.clone()).unique().collect()
+    }
+
+    /// Returns the labels of the boundaries that an input reaches, or none if it is not valid.
+    pub fn bounds_reached(&self, text: &[u8]) -> Vec<String> {
+        let Some(missed) = self.spec.tracked(text, BoundaryTracker { pending: self.boundaries().iter().collect() })
+        else {
+            return Vec::new();
+        };
+        let is_reached = |boundary: &&Boundary| !missed.pending.iter().any(|other| std::ptr::eq(*other, *boundary));
+        self.boundaries().iter().filter(is_reached).map(|boundary| boundary.label.clone()).unique().collect()
+    }
+}
