@@ -66,9 +66,10 @@ pub fn warm(solution: &Order<'_>, interactor: &dyn Interactor) -> Result<Served>
 pub fn cold(solution: &Program, interactor: &dyn Interactor, job: &Job<'_>) -> Result<(Run, Outcome)> {
     let call = interactor.call(job)?;
     let (conversation, written) = solution.blaming_its_start(converse(solution, &without_secrets(job), &call))?;
-    let Conversation { outcomes: [ours, theirs], is_interactor_first, deadlock, transcript } = conversation;
+    let Conversation { outcomes: [ours, theirs], is_interactor_first, has_interactor_met_end, deadlock, transcript } =
+        conversation;
     let (run, their_run) = (solution.read(&ours, Vec::new())?, call.program.read(&theirs, written)?);
-    let Some(ruling) = interactor.ruling(&call, &their_run, theirs.status.code(), !is_interactor_first) else {
+    let Some(ruling) = interactor.ruling(&call, &their_run, theirs.status.code(), has_interactor_met_end) else {
         return cold(solution, interactor, job);
     };
     let failed = |complaint: &str| (Ending::Unjudged(format!("{} {complaint}", interactor.title())), None);

@@ -197,3 +197,38 @@ fn chosen_data_becomes_a_package_that_the_judges_accept() {
         }
     }
 }
+
+#[test]
+fn an_interactor_meets_the_end_of_its_input_only_if_it_waits_to_read() {
+    if cfg!(target_os = "linux") && have(&["python3"]) {
+        let folder = guessing(TESTLIB);
+        let ending_with = |last_lines: &str| {
+            let opening =
+                "import os, select, sys, threading, time\nprint(1, flush=True); input(); print('=', flush=True)";
+            folder.write("p/interactor.py", format!("{opening}\n{last_lines}"));
+            folder.run("judge p right.py --tests tests --time-limit 1s")
+        };
+        for pause in [
+            "time.sleep(0.3)",
+            "select.select([os.pipe()[0]], [], [], 0.3)",
+            "p = select.poll(); p.register(os.pipe()[0]); p.poll(300)",
+            "p = select.epoll(); p.register(os.pipe()[0]); p.poll(0.3)",
+            "threading.Thread(target=os.read, args=(os.pipe()[0], 1), daemon=True).start(); time.sleep(0.3)",
+        ] {
+            ending_with(&format!("{pause}\nint('')")).exits(2).says("SKIPPED").says("ValueError");
+        }
+        for wait in [
+            "time.sleep(0.3)",
+            "select.select([0], [], [])",
+            "p = select.poll(); p.register(0); p.poll()",
+            "p = select.epoll(); p.register(0); p.poll()",
+            "t = threading.Thread(target=sys.stdin.read); t.start(); t.join()",
+        ] {
+            ending_with(&format!("{wait}\nint(sys.stdin.readline())"))
+                .exits(1)
+                .says("ends before the dialogue is over");
+        }
+        // One that never blocks on its input is still told of the end.
+        ending_with("while not select.select([0], [], [], 0)[0]: time.sleep(0.05)").exits(0);
+    }
+}

@@ -111,6 +111,8 @@ pub struct Conversation {
     pub outcomes: [Outcome; 2],
     /// It ended before its input did.
     pub is_interactor_first: bool,
+    /// The interactor was waiting to read when its input was closed, so it has seen the end of that input.
+    pub has_interactor_met_end: bool,
     pub deadlock: Option<Deadlock>,
     pub transcript: Transcript,
 }

@@ -25,6 +25,8 @@ struct Watch<'a> {
     censuses: [Census; 2],
     outcomes: [Option<Outcome>; 2],
     transcript: Transcript,
+    /// The interactor was waiting to read when its input was closed.
+    has_met_end: bool,
 }
 
 /// The solution comes first. The interactor accepts with the exit code `acceptance`.
@@ -42,13 +44,15 @@ pub fn converse(keepers: [&Keeper; 2], launches: [Launch; 2], acceptance: i32) -
         End::new(&theirs, their_input, keepers[INTERACTOR].answers())?,
     ]);
     let censuses = keepers.map(|keeper| Census::under(keeper.id()));
-    let mut watch = Watch { keepers, relay, censuses, outcomes: [None, None], transcript: Transcript::default() };
+    let (outcomes, transcript) = Default::default();
+    let mut watch = Watch { keepers, relay, censuses, outcomes, transcript, has_met_end: false };
     let is_stalled = watch.follow(idle_cap, acceptance)?;
     let is_interactor_first = watch.relay.has_ended(INTERACTOR) && !watch.relay.is_closed(INTERACTOR);
     let is_deadlocked = is_stalled && watch.outcomes.iter().all(Option::is_none);
     let deadlock = is_deadlocked.then(|| watch.hear_last_words()).transpose()?;
     let outcomes = [watch.stop(SOLUTION, is_stalled)?, watch.stop(INTERACTOR, is_stalled)?];
-    Ok(Conversation { outcomes, is_interactor_first, deadlock, transcript: watch.transcript })
+    let Watch { has_met_end: has_interactor_met_end, transcript, .. } = watch;
+    Ok(Conversation { outcomes, is_interactor_first, has_interactor_met_end, deadlock, transcript })
 }
 
 impl Watch<'_> {
@@ -75,13 +79,15 @@ impl Watch<'_> {
             }
             let is_resting = [SOLUTION, INTERACTOR].into_iter().all(|side| self.rests(side));
             let is_reading = is_resting && (is_catching_up || self.censuses.iter().all(Census::all_read_pipes));
-            let is_quiet = is_resting && !self.step(Duration::ZERO)? && !self.pass_on_closed_output()?;
+            let is_overdue = idle_time > idle_cap / 2;
+            let is_quiet = is_resting && !self.step(Duration::ZERO)? && !self.pass_on_closed_output(is_overdue)?;
             if is_untold && (is_quiet || !cfg!(target_os = "linux")) {
-                self.relay.close(INTERACTOR)?;
+                self.end_interactors_input(is_overdue)?;
             }
             // A suspended machine is not their doing.
             idle_time += u32::from(is_quiet) * last_look.elapsed().min(5 * INTERVAL) / platform::IDLE_DISCOUNT;
-            (last_look, sure_looks) = (Instant::now(), if is_quiet && is_reading { sure_looks + 1 } else { 0 });
+            sure_looks = if is_quiet && is_reading && !is_untold { sure_looks + 1 } else { 0 };
+            last_look = Instant::now();
             if sure_looks >= SURE_LOOKS || idle_time > idle_cap {
                 return Ok(true);
             }
@@ -89,16 +95,29 @@ impl Watch<'_> {
     }
 
     /// A program may close its output and wait for an answer. Says whether the other has just been told of that.
-    fn pass_on_closed_output(&mut self) -> Result<bool> {
-        let is_untold = |&side: &usize| {
-            let waits = side == INTERACTOR || self.censuses[side].all_read_pipes();
-            waits
-                && self.relay.has_closed_output(side)
-                && !self.relay.has_ended(side)
-                && !self.relay.is_closed(1 - side)
+    fn pass_on_closed_output(&mut self, is_overdue: bool) -> Result<bool> {
+        let is_untold = |side: usize| {
+            self.relay.has_closed_output(side) && !self.relay.has_ended(side) && !self.relay.is_closed(1 - side)
         };
-        let side = [SOLUTION, INTERACTOR].into_iter().find(is_untold);
-        Ok(side.map(|side| self.relay.close(1 - side)).transpose()?.is_some())
+        if is_untold(INTERACTOR) {
+            self.relay.close(SOLUTION)?;
+            return Ok(true);
+        }
+        Ok(is_untold(SOLUTION) && self.censuses[SOLUTION].all_read_pipes() && self.end_interactors_input(is_overdue)?)
+    }
+
+    /// Closes the interactor's input if it is waiting to read it, and says whether it did. An interactor that only sleeps
+    /// may yet crash by itself, which must not be put down to the end of its input. One that waits in a way that we
+    /// cannot see has its input closed when that `is_overdue`, but is not taken to have met the end.
+    fn end_interactors_input(&mut self, is_overdue: bool) -> Result<bool> {
+        if self.relay.has_ended(INTERACTOR) {
+            return Ok(false);
+        }
+        self.has_met_end = self.censuses[INTERACTOR].awaits_pipe(self.relay.input_inode(INTERACTOR)?);
+        if self.has_met_end || is_overdue {
+            self.relay.close(INTERACTOR)?;
+        }
+        Ok(self.relay.is_closed(INTERACTOR))
     }
 
     fn step(&mut self, patience: Duration) -> Result<bool> {

@@ -102,6 +102,10 @@ impl Census {
         false
     }
 
+    pub fn awaits_pipe(&self, _: u64) -> bool {
+        true
+    }
+
     pub(super) fn count(&mut self, _: u64) -> Count {
         Count::default()
     }

@@ -110,6 +110,11 @@ impl<'a> Relay<'a> {
         self.ends[side].has_closed_output
     }
 
+    /// Returns the inode number of the pipe that this side reads.
+    pub fn input_inode(&self, side: usize) -> io::Result<u64> {
+        Ok(rustix::fs::fstat(&self.ends[side].pipes.stdin)?.st_ino as _)
+    }
+
     /// Its input ends after what has been said so far.
     pub fn close(&mut self, side: usize) -> io::Result<()> {
         self.ends[side].is_closed = true;

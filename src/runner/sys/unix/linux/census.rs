@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
+use super::blocked;
 use crate::runner::sys::unix::Count;
 
 pub struct Census {
@@ -127,6 +128,13 @@ impl Census {
     /// Whether the kernel says that every thread waits to read a pipe, so that no timer will wake one.
     pub fn all_read_pipes(&self) -> bool {
         self.threads().all(|thread| fs::read(thread.join("wchan")).is_ok_and(|place| place.ends_with(b"pipe_read")))
+    }
+
+    /// Whether some thread is waiting to read the pipe with the inode number `pipe`. Where the system does not tell,
+    /// any thread that is asleep counts.
+    pub fn awaits_pipe(&self, pipe: u64) -> bool {
+        let is_asleep = |thread: &Path| Stat::read(thread).is_some_and(|stat| !stat.can_run && !stat.has_exited);
+        self.threads().any(|thread| blocked::awaits_pipe(&thread, pipe).unwrap_or_else(|| is_asleep(&thread)))
     }
 
     fn threads(&self) -> impl Iterator<Item = PathBuf> {

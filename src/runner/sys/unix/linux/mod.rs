@@ -1,5 +1,6 @@
 //! Confinement without root: Landlock for files, seccomp for the rest, and no capabilities.
 
+mod blocked;
 mod census;
 mod core_pin;
 mod files;
