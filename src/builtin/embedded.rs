@@ -1,4 +1,4 @@
-//! The files of `gen/`, built into the binary.
+//! Embeds the files of `gen/` in the binary.
 
 use std::path::Path;
 
@@ -37,7 +37,7 @@ const FILES: &[(&str, &str)] = embed![
 
 const VALIDATOR_HEADER: (&str, &str) = ("strict_reader.h", include_str!("../../gen/strict_reader.h"));
 
-/// The problem's statement and programs, without tests.
+/// Returns a built-in problem's statement and programs as a package that has no tests yet.
 pub fn package(problem: &str, limits: Limits) -> Result<Package> {
     let validator = |file: &str| ProgramFiles {
         headers: vec![(VALIDATOR_HEADER.0.to_owned(), VALIDATOR_HEADER.1.into())],

@@ -1,4 +1,4 @@
-//! The stream of every case up to a size: one shape after another, smallest first.
+//! Streams every case up to a size, one shape after another, smallest first.
 
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
@@ -8,13 +8,14 @@ use rayon::prelude::*;
 use super::{Builtin, Shape};
 use crate::model::{Case, CaseId, Error, Result, Shard, Stream};
 
-/// Of the order of shapes, and of each problem's numbering of slots.
+/// The version in the ids of enumerated cases. It must be raised if the order of shapes or a problem's numbering of
+/// slots changes.
 const VERSION: u32 = 1;
 
 /// Each shape is a family of its own, such as `every-3x4`.
 const FAMILY_PREFIX: &str = "every-";
 
-/// The stretch of the stream that one shape takes.
+/// The range of stream indices that the cases of one shape take.
 struct Stretch {
     shape: Shape,
     start: u64,
@@ -26,7 +27,7 @@ pub struct ExhaustiveStream<C> {
     case_type: PhantomData<C>,
 }
 
-/// Every shape of the problem that fits in `limit`, by number of cells.
+/// Lists every shape of the problem that fits in `limit`, sorted by number of cells.
 pub fn shapes_within<C: Builtin>(limit: Shape) -> Vec<Shape> {
     let sides = |longest: usize| C::MIN_SIZE..=longest.min(C::MAX_SIZE);
     let mut shapes: Vec<Shape> = sides(limit.rows)
@@ -46,7 +47,7 @@ fn family_of(shape: Shape) -> String {
     format!("{FAMILY_PREFIX}{}x{}", shape.rows, shape.columns)
 }
 
-/// `None` if the id is not of an enumeration.
+/// Returns the enumerated case that `id` names, or `None` if the id belongs to another kind of family.
 pub fn case_of<C: Builtin>(id: &CaseId) -> Option<Result<C>> {
     let shape = parse_shape(id.family.strip_prefix(FAMILY_PREFIX)?)?;
     if id.version != VERSION {
@@ -75,7 +76,7 @@ impl<C: Builtin> ExhaustiveStream<C> {
         Ok(Self { stretches, case_type: PhantomData })
     }
 
-    /// An index past the end falls to the last stretch.
+    /// Returns the segment that holds `index`, or the last one if the index is past the end.
     fn stretch_of(&self, index: u64) -> &Stretch {
         let passed = self.stretches.partition_point(|stretch| stretch.end <= index);
         &self.stretches[passed.min(self.stretches.len() - 1)]
@@ -109,8 +110,8 @@ impl<C: Builtin> Stream for ExhaustiveStream<C> {
         }
     }
 
-    /// A shard's share of the holes has no formula, so this visits its slots again. That takes a
-    /// few hundredths of the time that judging them took.
+    /// Counts a shard's cases by enumerating its slots again, since no formula says how many are empty. That takes a
+    /// few percent of the time that judging them took.
     fn family_counts(&self, shard: Shard, end: u64) -> BTreeMap<String, u64> {
         let count = |stretch: &Stretch| {
             let positions = shard.share_of(stretch.start)..shard.share_of(stretch.end.min(end));

@@ -1,11 +1,11 @@
-//! The text of a grid problem: a line of numbers, then rows of one-character cells.
+//! Reads and writes the text of a grid problem: a line of numbers, and then rows of one-character cells.
 
 use std::ops::RangeInclusive;
 
 use super::Shape;
 use crate::model::InputError;
 
-/// A piece of the text, with its place.
+/// A piece of the text, with its line and column for error messages.
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
     text: &'a str,
@@ -22,7 +22,7 @@ impl<'a> Token<'a> {
         InputError::new(self.line, self.column + self.text.chars().count(), message)
     }
 
-    /// Shortened, with anything invisible spelled out.
+    /// Quotes the token for an error message. It is shortened, and invisible characters are escaped.
     fn quoted(self) -> String {
         let start: String = self.text.chars().take(20).collect();
         let ellipsis = if start.len() < self.text.len() { "…" } else { "" };
@@ -41,14 +41,14 @@ impl<'a> Token<'a> {
     }
 }
 
-/// A cell's symbol, in upper case, and where it stood.
+/// A cell's character in upper case, with the token that it was read from.
 #[derive(Clone, Copy)]
 pub struct Symbol<'a> {
     pub value: char,
     pub token: Token<'a>,
 }
 
-/// Forgives any blanks and blank lines, letter case, and rows without spaces.
+/// A lenient reader, which accepts any blanks and blank lines, either letter case, and rows without spaces.
 pub struct Reader<'a> {
     lines: std::str::Lines<'a>,
     line_number: usize,
@@ -168,7 +168,8 @@ pub fn write(header: String, shape: Shape, symbol: impl Fn(usize, usize) -> u8) 
     text
 }
 
-/// The strict reading: a case has one text, so a valid file equals its case written out again.
+/// Validates strictly, by comparing a file with its case written out again as `canonical`. The error points at the
+/// first byte that differs.
 pub fn require_exactly(canonical: &[u8], bytes: &[u8]) -> Result<(), InputError> {
     if canonical == bytes {
         return Ok(());

@@ -1,4 +1,5 @@
-//! The stream of generated cases: the samples, a fixed opening, then a weighted cycle.
+//! Streams generated cases: first the samples, then a fixed list of opening cases, and then a weighted cycle of
+//! families.
 
 use std::collections::BTreeMap;
 
@@ -6,11 +7,11 @@ use super::{Builtin, Draw, Family};
 use crate::model::{Case, CaseId, Error, Result, SAMPLE_FAMILY, Selection, Shard, Stream};
 use crate::support::random::Key;
 
-/// Prime, so that every shard of a run meets the whole cycle.
+/// The length of the cycle. It is prime, so that every shard of a run meets the whole cycle.
 const PERIOD: u64 = 10_007;
 
-/// 2^32 times the fractions of the golden ratio and of √2. Multiples of them spread evenly, so
-/// even a short run has each family and size in proportion.
+/// These are 2^32 times the fractional parts of the golden ratio and of √2. Their multiples spread evenly, so even a
+/// short run has each family and size in proportion.
 const FAMILY_STRIDE: u32 = 0x9e37_79b9;
 const SIZE_STRIDE: u32 = 0x6a09_e667;
 
@@ -20,13 +21,13 @@ pub fn sample<C: Builtin>(index: u64) -> C {
 }
 
 impl<C: Builtin> Family<C> {
-    /// The statement's samples, in turn. They ignore the seed.
+    /// Makes the family that gives the statement's samples in turn, whatever the seed.
     pub const fn samples(min_size: usize) -> Self {
         Self::new(SAMPLE_FAMILY, 0, min_size, |draw| sample(draw.index), "the samples of the statement")
     }
 }
 
-/// One family under one size cap and seed.
+/// Generates the cases of one family under one size cap and seed.
 struct Source<C: 'static> {
     family: &'static Family<C>,
     max_size: usize,
@@ -77,7 +78,7 @@ fn family_named<C: Builtin>(name: &str) -> Result<&'static Family<C>> {
 pub struct MixedStream<C: 'static> {
     seed: u64,
     sources: Vec<Source<C>>,
-    /// Positions in `sources`.
+    /// The index in `sources` for each opening case. `cycle` holds the same for each step of the cycle.
     opening: Vec<usize>,
     cycle: Vec<usize>,
 }
@@ -142,7 +143,7 @@ impl<C: Builtin> MixedStream<C> {
     }
 }
 
-/// The item that lies at `fraction / 2^32` of the total weight.
+/// Returns the item that lies at `fraction / 2^32` of the total weight.
 fn weighted<T: Copy>(items: &[(T, u32)], fraction: u32) -> T {
     let total: u32 = items.iter().map(|(_, weight)| weight).sum();
     let point = ((u64::from(fraction) * u64::from(total)) >> 32) as u32;

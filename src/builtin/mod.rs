@@ -1,4 +1,4 @@
-//! What a built-in problem implements, in its own types, and the parts that all of them share.
+//! Defines the trait that a built-in problem implements, and the parts that all such problems share.
 
 pub mod castle;
 pub mod corridor;
@@ -21,22 +21,22 @@ use crate::support::random::{Key, Random};
 
 pub use parts::problem;
 
-/// Implemented by a problem's case type. `problem` makes the parts of a `Problem` from it.
+/// A built-in problem's case type implements this trait, and `problem` makes a `Problem` from it.
 pub trait Builtin: CaseData + Clone {
     const NAME: &'static str;
     const SUMMARY: &'static str;
     const LIMITS: Limits;
-    /// The least and the greatest length of a side.
+    /// The least length of a side of the grid. `MAX_SIZE` is the greatest.
     const MIN_SIZE: usize;
     const MAX_SIZE: usize;
     const SAMPLES: &'static [&'static str];
     const FAMILIES: &'static [Family<Self>];
     const MIX: Mix;
 
-    /// One way to get the problem wrong.
+    /// Describes one mistake that a simulated solver can make.
     type Mutation: Copy + Debug + PartialEq + Send + Sync + 'static;
     const FAULTY: &'static [Faulty<Self::Mutation>];
-    /// Every mutation, with its parameters varied.
+    /// Lists the mutants, which are all the mutations with their parameters varied.
     fn varied_mutations() -> Vec<Self::Mutation>;
 
     fn parse(text: &str) -> Result<Self, InputError>;
@@ -50,18 +50,18 @@ pub trait Builtin: CaseData + Clone {
 
     fn simplify(shrinker: &mut Shrinker<'_, Self>) -> Result<(), Stop>;
 
-    /// How many slots the enumeration of a shape has: 0 if the problem has no such shape, and
-    /// `None` if they cannot be counted in 64 bits.
+    /// Returns how many slots the enumeration of a shape has. That is 0 if the problem has no such shape, and `None` if
+    /// the number needs over 64 bits.
     fn slots(shape: Shape) -> Option<u64>;
-    /// `None` for a slot that holds no valid case.
+    /// Returns the case in a slot of the enumeration, or `None` if the slot holds no valid case.
     fn enumerated(shape: Shape, slot: u64) -> Option<Self>;
-    /// Further cases on this grid, which the enumeration leaves out but could fail as `failing` does.
+    /// Returns further cases on this grid, which the enumeration leaves out but which could fail as `failing` does.
     fn on_same_grid(&self, _failing: &Self) -> Vec<Self> {
         Vec::new()
     }
 
     fn draw(&self) -> Drawing;
-    /// Every situation, always in the same order, and whether this case is in it.
+    /// Lists every situation that tests should reach, always in the same order, with whether this case is in it.
     fn situations(&self) -> Vec<(&'static str, bool)>;
     fn details(&self) -> Vec<Detail>;
 }
@@ -88,13 +88,13 @@ pub struct Family<C> {
     pub version: u32,
     pub description: &'static str,
     pub min_size: usize,
-    /// Its share of the mix.
+    /// The family's relative share of the default stream of cases.
     pub weight: u32,
     pub generate: fn(&mut Draw) -> C,
 }
 
 impl<C> Family<C> {
-    /// A family's first version.
+    /// Makes version 1 of a family.
     pub const fn new(
         name: &'static str,
         weight: u32,
@@ -106,7 +106,7 @@ impl<C> Family<C> {
     }
 }
 
-/// All that a generated case may depend on.
+/// Holds all that a generator may use to make one case, so that the case can be rebuilt from its id.
 pub struct Draw {
     pub random: Random,
     pub max_size: usize,
@@ -115,7 +115,8 @@ pub struct Draw {
 }
 
 impl Draw {
-    /// Makes each run of `length` indices draw alike, and gives this one's place in its run.
+    /// Gives each run of `length` consecutive indices the same random stream, and returns this case's position in its
+    /// run.
     pub fn share_among(&mut self, length: u64) -> usize {
         self.random = self.key.stream(self.index / length);
         (self.index % length) as usize
@@ -144,7 +145,7 @@ impl<S> Faulty<S> {
     }
 }
 
-/// `Attempts` in a problem's own type.
+/// Wraps `Attempts`, so that a problem's shrinking code can work with its own case type.
 pub struct Shrinker<'a, C> {
     attempts: &'a mut dyn Attempts,
     case_type: PhantomData<C>,
@@ -159,7 +160,7 @@ impl<C: Builtin> Shrinker<'_, C> {
         self.attempts.attempt(Case::new(candidate))
     }
 
-    /// Stops at the first candidate that is adopted.
+    /// Tries candidates until one is adopted, and returns whether one was.
     pub fn attempt_any(&mut self, candidates: impl IntoIterator<Item = C>) -> Result<bool, Stop> {
         for candidate in candidates {
             if self.attempt(candidate)? {

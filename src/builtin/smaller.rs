@@ -1,15 +1,15 @@
-//! Searches the smaller sizes directly, where edits have stalled: all of a size if the budget
-//! allows, and otherwise generated cases.
+//! Searches smaller sizes directly once edits no longer shrink a case. It tries every case of a size if the budget
+//! allows, and otherwise generated ones.
 
 use super::exhaustive::shapes_within;
 use super::mix::MixedStream;
 use super::{Builtin, Shape, Shrinker};
 use crate::model::{Result, Selection, SmallerSizes, Stop};
 
-/// Calls that one slot of an enumeration may cost, with the other cases on its grid.
+/// An estimate of the solver calls that one slot of an enumeration costs, counting the other cases on its grid.
 const CALLS_PER_SLOT: u64 = 6;
 const MAX_SAMPLES: u64 = 20_000;
-/// Larger cases are slow to run, and edits do well on them.
+/// No case with a longer side is generated here, since larger cases are slow to run and edits shrink them well.
 const LARGEST_SAMPLED_SIDE: usize = 12;
 
 pub fn search<C: Builtin>(shrinker: &mut Shrinker<'_, C>) -> Result<SmallerSizes, Stop> {
@@ -33,7 +33,8 @@ pub fn search<C: Builtin>(shrinker: &mut Shrinker<'_, C>) -> Result<SmallerSizes
 }
 
 impl<C: Builtin> Shrinker<'_, C> {
-    /// Tries the first cases of a fixed stream, so that asking again costs no calls.
+    /// Tries the first `count` cases of a fixed stream. Repeating this costs no solver calls, since those cases were
+    /// tried before.
     pub fn attempt_generated(&mut self, max_size: usize, count: u64) -> Result<bool, Stop> {
         let stream = fixed_stream::<C>(max_size)?;
         self.attempt_any((0..count).map(|index| stream.generate(index)))
@@ -44,13 +45,14 @@ fn fixed_stream<C: Builtin>(max_size: usize) -> Result<MixedStream<C>> {
     MixedStream::new(&Selection { max_size: Some(max_size), ..Selection::default() })
 }
 
-/// Spends at most half of the calls left, so that a find can still be tidied by edits.
+/// Tries generated cases that are smaller than the best. It spends at most half of the calls left, so that a case it
+/// finds can still be shrunk by edits.
 fn sample<C: Builtin>(shrinker: &mut Shrinker<'_, C>, least_cells: usize) -> Result<SmallerSizes, Stop> {
     let cells = shrinker.best().shape().cells();
     let calls_left = shrinker.attempts.calls_left();
     let calls = (calls_left / 2).min(MAX_SAMPLES);
     let stream = fixed_stream::<C>(((cells - 1) / C::MIN_SIZE).min(LARGEST_SAMPLED_SIDE))?;
-    // Many draws are too large or were tried before, and those cost no call.
+    // More cases are drawn than there are calls, since many are too large or were tried before, and those cost no call.
     for index in 0..calls * 8 {
         if calls_left - shrinker.attempts.calls_left() >= calls {
             break;

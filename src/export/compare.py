@@ -7,11 +7,11 @@ from itertools import zip_longest
 from pathlib import Path
 
 IGNORES_CASE = False
-# Blanks and line breaks count, but for those at the end of a line or of the output.
+# If set, blanks and line breaks count, except those at the end of a line or of the output.
 BY_LINES = False
-# The same, but only where the answer has leading or repeated blanks.
+# If set, blanks and line breaks count only when the answer has leading or repeated blanks.
 BY_LINES_IF_SPACED = False
-# A decimal may be off by this much, absolutely or relatively. A negative one allows nothing.
+# A decimal may be off by this much, absolutely or relatively. A negative value means that it must match exactly.
 TOLERANCE = -1.0
 
 BLANK = rb"[ \t\r\f]"

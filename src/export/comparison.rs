@@ -1,10 +1,10 @@
-//! How a judge is to tell a right output: by its own comparison, or by a program.
+//! Decides how a judge is to check outputs: with its built-in comparison, or with a checker that we supply.
 
 use super::{Package, ProgramFiles, adapt};
 use crate::model::{Comparison, PackageFlags, Result};
 
 impl Package {
-    /// `SpacedLines` is `Tokens` unless it makes a difference on some test.
+    /// Returns the comparison to export. `SpacedLines` is simplified to `Tokens` if it makes no difference on any test.
     pub(super) fn comparison_in_effect(&self) -> Result<Comparison> {
         if self.comparison != Comparison::SpacedLines {
             return Ok(self.comparison);
@@ -22,7 +22,7 @@ impl Package {
         Ok(false)
     }
 
-    /// For the default output validator of a problem package.
+    /// Returns the flags for the default output validator of a problem package.
     pub(super) fn validator_flags(&self) -> Vec<String> {
         let PackageFlags { minds_spacing, absolute, relative } = self.flags;
         let mut words =
@@ -36,8 +36,8 @@ impl Package {
         words
     }
 
-    /// The program that a problem package needs, if its flags will not do. Their tolerance also
-    /// applies between integers, and their `space_change_sensitive` minds the ends of lines.
+    /// Returns the checker that a problem package needs, or `None` if the default one will do. Its flags cannot express
+    /// our tolerance or spacing rules, since they also apply between integers and at the ends of lines.
     pub(super) fn output_validator(&self) -> Result<Option<ProgramFiles>> {
         if self.checker.is_some() {
             return Ok(self.checker.clone());
@@ -49,7 +49,7 @@ impl Package {
     }
 }
 
-/// `Comparison::agree` in Python.
+/// Returns a Python checker that compares outputs as `Comparison::agree` does.
 pub fn script(comparison: Comparison, tolerance: Option<f64>) -> String {
     let mut script = include_str!("compare.py").to_owned();
     let switch = match comparison {

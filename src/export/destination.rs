@@ -1,4 +1,4 @@
-//! Puts a tree of files on disk, whole or not at all, and never over anything.
+//! Writes a tree of files to disk atomically, and never overwrites what is there.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -12,13 +12,13 @@ use super::{Tree, refresh};
 use crate::model::{Error, Result};
 use crate::support::{files, interrupt};
 
-/// A folder, or an archive if the path ends in `.zip`.
+/// The path that an export goes to. It is a folder, or an archive if it ends in `.zip`.
 pub struct Destination(PathBuf);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Written,
-    /// The very same bytes were there already.
+    /// Nothing was written, since exactly these files were there already.
     Unchanged,
     Refreshed,
 }
@@ -36,14 +36,15 @@ impl Destination {
         files::has_extension(&self.0, "zip")
     }
 
-    /// The last part of the path, less `.zip`.
+    /// Returns the name of the folder, or of the archive without its `.zip`.
     pub fn stem(&self) -> String {
         let path = std::path::absolute(&self.0).unwrap_or_default();
         let name = if self.is_archive() { path.file_stem() } else { path.file_name() };
         name.unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// With a `subject`, which says what the package is, a folder also gets the list by which it can be refreshed.
+    /// Writes `tree`, unless the same files are there already. If `subject` names the package, a folder also gets the
+    /// list of hashes that `refresh` needs.
     pub fn write(&self, tree: &Tree, subject: Option<&str>) -> Result<Outcome> {
         if self.is_archive() && self.0.symlink_metadata().is_err() {
             fs_err::create_dir_all(files::parent_of(&self.0))?;
@@ -67,7 +68,7 @@ impl Destination {
         Ok(Outcome::Written)
     }
 
-    /// As `write`, but brings an earlier package up to date. Also gives notes.
+    /// Writes `tree`, or updates the package that an earlier run wrote here. Also returns notes for the user.
     pub fn refresh(&self, tree: &Tree, subject: &str) -> Result<(Outcome, Vec<String>)> {
         if files::require_vacant(&self.0).is_ok() {
             return Ok((self.write(tree, Some(subject))?, Vec::new()));
@@ -75,7 +76,7 @@ impl Destination {
         refresh::refresh(&self.0, tree, subject)
     }
 
-    /// One line for each way in which what is on disk departs from `tree`. Hidden files do not count.
+    /// Returns one line for each difference between what is on disk and `tree`. Hidden files do not count.
     pub fn differences(&self, tree: &Tree) -> Result<Vec<String>> {
         if self.is_archive() {
             let mut wanted = tempfile::tempfile()?;
@@ -111,7 +112,7 @@ fn difference(path: &Path, length: u64, wanted: impl Read) -> Result<Option<Stri
     Ok(Some(format!("{}: {fault}", path.display())))
 }
 
-/// The two have the same length.
+/// Whether the file at `path` holds the bytes of `wanted`. The caller has checked that their lengths are equal.
 fn holds(path: &Path, mut wanted: impl Read) -> io::Result<bool> {
     let (mut found, mut piece) = (BufReader::new(fs_err::File::open(path)?), Vec::new());
     while let length @ 1.. = found.fill_buf()?.len() {
@@ -125,7 +126,8 @@ fn holds(path: &Path, mut wanted: impl Read) -> io::Result<bool> {
     Ok(true)
 }
 
-/// A test that several groups hold is written once, and linked to.
+/// Writes the files of `tree` into `folder`. An input that several test groups hold is written once, and the other
+/// copies are links to it.
 pub(super) fn write_files(folder: &Path, tree: &Tree) -> Result<()> {
     let mut tests = HashMap::new();
     for (name, blob) in tree {
@@ -142,7 +144,8 @@ pub(super) fn write_files(folder: &Path, tree: &Tree) -> Result<()> {
     Ok(())
 }
 
-/// Nothing is compressed, because a compressor's output may change with its version and the CPU.
+/// Writes `tree` as a reproducible zip archive. Nothing is compressed, because a compressor's output may change with
+/// its version and the CPU.
 fn write_archive(file: &mut File, tree: &Tree) -> io::Result<()> {
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Stored)

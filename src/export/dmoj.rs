@@ -1,4 +1,4 @@
-//! A problem folder of the DMOJ judge, with the statement to paste into its site.
+//! Exports a problem folder for the DMOJ judge, with a statement to paste into its site.
 
 use super::problem_package::{Layout, add_program};
 use super::{
@@ -17,7 +17,7 @@ pub const FORMAT: Format = Format {
     advise,
 };
 
-/// In MiB.
+/// DMOJ's default limit on output, in MiB.
 const DEFAULT_OUTPUT_LIMIT: u64 = 24;
 
 fn lay_out(package: &Package) -> Result<Tree> {
@@ -40,12 +40,12 @@ fn lay_out(package: &Package) -> Result<Tree> {
         init += &format!("- points: {}\n  batched:\n", subtask.points);
         init.extend(package.tests_of(subtask).map(|test| format!("  - {{{}}}\n", files(test))));
     }
-    // A failed test of no points ends the judging, so beside subtasks the samples come last.
+    // DMOJ stops judging at a failed test that is worth no points, so the samples come after the subtasks.
     for test in package.tests().filter(|test| !has_points || test.is_sample) {
         init += &format!("- {{{}, points: {}}}\n", files(test), u8::from(!has_points));
     }
     tree.insert("init.yml".to_owned(), init.into());
-    // The judge reads none of the rest; it is there for the setter.
+    // DMOJ reads none of the remaining files, which are there for the problem setter.
     tree.insert("statement.md".to_owned(), statement::markdown(package, "")?.into());
     package.statement.add_images(&mut tree, "");
     for validator in &package.input_validators {
@@ -55,7 +55,8 @@ fn lay_out(package: &Package) -> Result<Tree> {
     Ok(tree)
 }
 
-/// For all but plain tokens, to which DMOJ's `standard` checker comes close.
+/// Returns a checker script, or `None` for a plain comparison of tokens, for which DMOJ's `standard` checker is close
+/// enough.
 fn script(package: &Package) -> Result<Option<String>> {
     let comparison = package.comparison_in_effect()?;
     let is_standard = comparison == Comparison::Tokens && package.tolerance.is_none();

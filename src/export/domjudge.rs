@@ -1,5 +1,5 @@
-//! DOMjudge's archive: a legacy package at the root, with a time limit and a statement that it can show.
-//! Hydro imports it too.
+//! Exports DOMjudge's archive, which is a legacy problem package with a time limit and a statement that DOMjudge can
+//! show. Hydro imports it too.
 
 use super::{Destination, Format, Package, Tree, kattis, statement};
 use crate::model::Result;
@@ -23,12 +23,12 @@ fn lay_out(package: &Package) -> Result<Tree> {
     tree.insert("domjudge-problem.ini".to_owned(), format!("timelimit = {}\n", package.seconds()).into());
     // Neither judge typesets LaTeX: DOMjudge shows the HTML, and Hydro the Markdown.
     tree.insert("problem.html".to_owned(), statement::html(package)?.into());
-    // Hydro serves the files of problem_statement/ under this scheme.
+    // Hydro finds the images in problem_statement/ through the `file://` prefix.
     tree.insert("problem.md".to_owned(), statement::markdown(package, "file://")?.into());
     Ok(tree)
 }
 
-/// The importer passes over a submission's folder unless the archive has an entry for it.
+/// Adds an archive entry for each submission's folder, since DOMjudge's importer skips a folder that has none.
 pub fn add_folder_entries(tree: &mut Tree) {
     let folder_of = |path: &String| path.match_indices('/').nth(2).map(|(end, _)| path[..=end].to_owned());
     let folders: Vec<String> =

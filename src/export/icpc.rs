@@ -1,4 +1,4 @@
-//! Version 2025-09 of the problem package format, which BAPCtools takes.
+//! Exports version 2025-09 of the problem package format, which BAPCtools reads.
 
 use itertools::Itertools;
 
@@ -47,7 +47,7 @@ fn lay_out(package: &Package) -> Result<Tree> {
         add_sources(&mut tree, "output_validator", checker);
     }
     let flags = package.validator_flags();
-    // Arguments are strings, so a number is quoted.
+    // The format wants every argument to be a string, so a number is quoted.
     let quoted = |word: &String| if word.starts_with(char::is_numeric) { yaml_string(word) } else { word.clone() };
     let arguments = format!("output_validator_args: [{}]\n", flags.iter().map(quoted).join(", "));
     for (folder, tests) in [("sample", &package.samples), ("secret", &package.secret)] {
@@ -64,7 +64,7 @@ fn lay_out(package: &Package) -> Result<Tree> {
 
 fn advise(package: &Package, destination: &Destination) -> Result<Vec<String>> {
     let mut advice = problem_package::advise(package, destination)?;
-    // It pastes the name from problem.yaml into its LaTeX as it is.
+    // BAPCtools pastes the name from problem.yaml into its LaTeX without escaping it.
     if let Some(mark) = package.statement.title().chars().find(|character| "#%{}\\".contains(*character)) {
         advice.push(format!("the title has `{mark}`, on which `bt pdf` may fail"));
     }

@@ -1,4 +1,4 @@
-//! The legacy problem package format, which Kattis imports.
+//! Exports the legacy problem package format, which Kattis imports.
 
 use super::problem_package::{Layout, add_sources, add_statement, group_folder, identity, size_limits};
 use super::{Destination, Format, Package, Tree, problem_package, yaml_string};
@@ -48,7 +48,8 @@ pub fn legacy_files(package: &Package, has_points: bool) -> Result<Tree> {
     Ok(tree)
 }
 
-/// The settings of each folder. A submission that earns no points gets the verdict of its first failure.
+/// Returns each test folder with the text of its `testdata.yaml`. These give a submission that earns no points the
+/// verdict of its first failure.
 fn groups(package: &Package) -> Vec<(String, String)> {
     let total: f64 = package.subtasks.iter().map(|(subtask, _)| subtask.points).sum();
     let settings = |on_reject: &str, points: f64, flags: &str| {

@@ -1,4 +1,4 @@
-//! A problem and its tests in a judge's layout: a `Package` in, a `Tree` of files out.
+//! Exports a problem and its tests in a judge's layout. Each format turns a `Package` into a `Tree` of files.
 
 pub mod adapt;
 mod comparison;
@@ -33,14 +33,14 @@ pub type Tree = BTreeMap<String, Blob>;
 pub struct Format {
     pub name: &'static str,
     pub description: &'static str,
-    /// It has a place for a licence and a rights owner, and its judge runs its validator and checker.
+    /// The format has a place for a licence and a rights owner, and its judge runs the validator and the checker.
     pub is_problem_package: bool,
     pub has_statement: bool,
     holds_points: bool,
-    /// Its archive holds one folder, named after the problem, in place of loose files.
+    /// The format's archive holds one folder named after the problem, and not loose files.
     zips_a_folder: bool,
     lay_out: fn(&Package) -> Result<Tree>,
-    /// What the user must still do or know, given where the files went.
+    /// Returns what the user must still do or know after the export.
     advise: fn(&Package, &Destination) -> Result<Vec<String>>,
 }
 
@@ -53,7 +53,8 @@ impl Format {
         found.ok_or_else(|| Error::unknown("format", name, FORMATS.iter().map(|format| format.name)))
     }
 
-    /// The files of the folder or archive at `destination`. Its name never reaches their bytes.
+    /// Lays out the files for the folder or archive at `destination`. Their contents do not depend on the destination's
+    /// name.
     pub fn files(&self, package: &Package, destination: &Destination) -> Result<Tree> {
         let mut tree = (self.lay_out)(package)?;
         if self.name == domjudge::FORMAT.name && destination.is_archive() {
@@ -95,7 +96,7 @@ fn add_test(tree: &mut Tree, stem: &str, answer_extension: &str, test: &TestCase
     tree.insert(format!("{stem}.{answer_extension}"), test.answer.clone());
 }
 
-/// A JSON string is a YAML string too.
+/// Quotes a text for YAML. It uses JSON's quoting, since a JSON string is a YAML string too.
 fn yaml_string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }

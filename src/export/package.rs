@@ -1,4 +1,4 @@
-//! All that a judge may want to know of a problem, in no judge's layout.
+//! Holds all that a judge may need to know of a problem, independently of any export format.
 
 use super::{Credits, Rights, Statement};
 use crate::model::{Comparison, Limits, PackageFlags, Subtask, Verdict};
@@ -7,7 +7,7 @@ use crate::support::files::Blob;
 #[derive(Clone, Debug, Default)]
 pub struct Package {
     pub name: String,
-    /// Without one, it follows from the name and the owner.
+    /// The problem's UUID. If it is `None`, one is derived from the name and the owner.
     pub uuid: Option<String>,
     pub statement: Statement,
     pub limits: Limits,
@@ -16,39 +16,39 @@ pub struct Package {
     /// Validators and the checker follow the problem package format: exit 42 accepts, and 43 rejects.
     pub input_validators: Vec<ProgramFiles>,
     pub answer_validator: Option<ProgramFiles>,
-    /// Takes the place of the comparison and the tolerance.
+    /// If there is a checker, it replaces `comparison` and `tolerance`.
     pub checker: Option<ProgramFiles>,
-    /// The checker talks to the submission.
+    /// The problem is interactive, and `checker` is its interactor.
     pub is_interactive: bool,
-    /// Of the samples of such a problem, by their names.
+    /// The name and the transcript of each sample of an interactive problem.
     pub dialogues: Vec<(String, Vec<u8>)>,
     pub comparison: Comparison,
     pub tolerance: Option<f64>,
-    /// Only a problem package can hold these.
+    /// Flags for the default output validator, which only the problem package formats can hold.
     pub flags: PackageFlags,
     pub accepted: Vec<ProgramFiles>,
-    /// Each fails some test.
+    /// The wrong solutions, each of which fails some test.
     pub wrong: Vec<(ProgramFiles, Standing)>,
-    /// With the arguments that the input validators get for each.
+    /// The subtasks, each with the arguments that the input validators get for its tests.
     pub subtasks: Vec<(Subtask, Vec<String>)>,
-    /// What the problem itself states. The rights follow from them and from the user's.
+    /// The credits as the problem states them. `rights` is derived from these and from the user's flags.
     pub credits: Credits,
     pub rights: Rights,
-    /// What the user should know of how it was put together.
+    /// Notes for the user on how the package was put together.
     pub notes: Vec<String>,
 }
 
 /// How a solution fares on a set of tests.
 #[derive(Clone, Debug, Default)]
 pub struct Standing {
-    /// Each kind once, in the order of the tests.
+    /// Each distinct failing verdict, in the order in which the tests first give it.
     pub failures: Vec<Verdict>,
     pub earns_points: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct TestCase {
-    /// Unique in its set. In a package, names sort as strings in the order of the tests.
+    /// The name is unique in its set. In a package, sorting the names as strings gives the order of the tests.
     pub name: String,
     /// The statement shows this test.
     pub is_sample: bool,
@@ -61,10 +61,10 @@ pub struct TestCase {
 #[derive(Clone, Debug)]
 pub struct ProgramFiles {
     pub file_name: String,
-    /// A folder of its own, which otherwise only a program with headers gets.
+    /// The name of a folder to hold the program. Without one, only a program that has headers gets its own folder.
     pub folder: Option<String>,
     pub source: Vec<u8>,
-    /// The names and contents of the files that it includes.
+    /// The names and contents of the other files that the program includes or imports.
     pub headers: Vec<(String, Vec<u8>)>,
 }
 
@@ -75,17 +75,17 @@ impl ProgramFiles {
 }
 
 impl Package {
-    /// Samples first.
+    /// Returns all tests, the samples first.
     pub fn tests(&self) -> impl Iterator<Item = &TestCase> {
         self.samples.iter().chain(&self.secret)
     }
 
-    /// A subtask's own, and those of the subtasks that it includes.
+    /// Returns a subtask's own tests, and those of the subtasks that it includes.
     pub fn tests_of(&self, subtask: &Subtask) -> impl Iterator<Item = &TestCase> {
         self.secret.iter().filter(|test| subtask.counts(test.subtask.as_deref()))
     }
 
-    /// The name in lower-case letters and digits, which every judge takes as an id.
+    /// Returns the name reduced to lower-case letters and digits, which every judge accepts as an id.
     pub fn short_name(&self) -> String {
         let name: String = self.name.chars().filter(char::is_ascii_alphanumeric).collect();
         if name.is_empty() { "problem".to_owned() } else { name.to_ascii_lowercase() }
@@ -99,7 +99,8 @@ impl Package {
         self.limits.memory_bytes.div_ceil(1 << 20)
     }
 
-    /// In MiB, if a judge's `default` is too low. The judges' tools want twice the longest answer.
+    /// Returns the output limit to set in MiB, or `None` if the judge's `default` is enough. The judges' tools want
+    /// twice the length of the longest answer.
     pub fn output_limit(&self, default: u64) -> Option<u64> {
         let longest = self.tests().map(|test| test.answer.length).max()?;
         Some((2 * longest).div_ceil(1 << 20)).filter(|&limit| limit > default)

@@ -1,4 +1,4 @@
-//! What the versions of the problem package format share.
+//! Holds what the legacy and the 2025-09 versions of the problem package format have in common.
 
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
@@ -6,21 +6,21 @@ use sha2::{Digest, Sha256};
 use super::{Destination, Package, ProgramFiles, Standing, TestCase, Tree, add_test, statement, yaml_string};
 use crate::model::{Error, Result, Subtask, Verdict};
 
-/// In MiB. DOMjudge has the same.
+/// The format's default limit on output, in MiB. DOMjudge has the same default.
 const DEFAULT_OUTPUT_LIMIT: u64 = 8;
 
-/// Where a format has its secret tests and its wrong submissions.
+/// Says how a format arranges its secret tests and its wrong submissions.
 pub struct Layout {
-    /// Each subtask has a folder.
+    /// Each subtask's tests go into a folder of their own.
     pub has_groups: bool,
-    /// That holds the included tests too.
+    /// Subtasks are scored, so a subtask's folder also holds the tests of the subtasks that it includes.
     pub has_points: bool,
-    /// The first failure gives a submission its verdict.
+    /// This is the legacy format, in which a submission's first failure alone decides its verdict.
     pub is_legacy: bool,
 }
 
 impl Layout {
-    /// Each secret test with the path of its files, less their extension.
+    /// Returns each secret test with the path of its files, without their extension.
     pub fn secret<'a>(&self, package: &'a Package) -> Vec<(String, &'a TestCase)> {
         let placed = |folder: &str, test: &'a TestCase| (format!("{folder}/{}", test.name), test);
         if !self.has_groups || package.subtasks.is_empty() {
@@ -33,7 +33,7 @@ impl Layout {
         package.subtasks.iter().enumerate().flat_map(of_group).collect()
     }
 
-    /// The tests, the input validator and the submissions.
+    /// Lays out the files that every version has: the tests, the input validators and the submissions.
     pub fn common_files(&self, package: &Package) -> Result<Tree> {
         if package.secret.is_empty() {
             return Err(Error::Usage(
@@ -44,7 +44,7 @@ impl Layout {
         let samples = package.samples.iter().map(|test| (format!("data/sample/{}", test.name), test));
         samples.chain(self.secret(package)).for_each(|(stem, test)| add_test(&mut tree, &stem, "ans", test));
         for (name, text) in &package.dialogues {
-            // The format has no blank after `<` and `>`.
+            // Our transcripts have a blank after each `<` and `>`, which the format does not allow.
             let lines = text.split_inclusive(|&byte| byte == b'\n');
             let lines = lines.flat_map(|line| line.iter().take(1).chain(line.iter().skip(2)).copied());
             tree.insert(format!("data/sample/{name}.interaction"), lines.collect_vec().into());
@@ -74,13 +74,14 @@ impl Layout {
     }
 }
 
-/// Judges take groups in the order of their names.
+/// Returns the folder for a subtask's tests. It starts with a number, since judges take groups in the order of their
+/// names.
 pub fn group_folder(place: usize, subtask: &Subtask) -> String {
     let name: String = subtask.name.chars().filter(char::is_ascii_alphanumeric).collect();
     format!("data/secret/{:02}-{name}", place + 1).trim_end_matches('-').to_owned()
 }
 
-/// A program is one file in `parent`, or else a folder of its own.
+/// Adds a program under `parent`, as a single file if it can be, and otherwise in a folder of its own.
 pub fn add_program(tree: &mut Tree, parent: &str, program: &ProgramFiles) {
     let stem = program.file_name.split('.').next().unwrap_or_default();
     match program.folder.as_deref().or((!program.headers.is_empty()).then_some(stem)) {
@@ -94,7 +95,7 @@ pub fn add_sources(tree: &mut Tree, folder: &str, program: &ProgramFiles) {
     tree.extend(program.headers.iter().map(|(name, bytes)| (format!("{folder}/{name}"), bytes.into())));
 }
 
-/// The lines of `problem.yaml` that say what the problem is, and whose.
+/// Returns the lines of `problem.yaml` that give the problem's name, UUID, licence and authors.
 pub fn identity(package: &Package, author_key: &str) -> String {
     let mut yaml = format!(
         "name: {}\nuuid: {}\nlicense: {}\n",
@@ -109,13 +110,13 @@ pub fn identity(package: &Package, author_key: &str) -> String {
     yaml
 }
 
-/// The lines under `limits` that both versions have.
+/// Returns the lines of `problem.yaml` that give the memory and output limits.
 pub fn size_limits(package: &Package) -> String {
     let output = package.output_limit(DEFAULT_OUTPUT_LIMIT).map(|limit| format!("  output: {limit}\n"));
     format!("  memory: {}\n{}", package.mebibytes(), output.unwrap_or_default())
 }
 
-/// `folder` ends in `/`.
+/// Adds the LaTeX statement and its images under `folder`, which must end in `/`.
 pub fn add_statement(tree: &mut Tree, folder: &str, package: &Package) {
     tree.insert(format!("{folder}problem.en.tex"), statement::latex(&package.statement).into());
     package.statement.add_images(tree, folder);
@@ -125,14 +126,15 @@ pub fn advise(package: &Package, destination: &Destination) -> Result<Vec<String
     Ok(statement::latex_notes(&package.statement).into_iter().chain(naming_advice(package, destination)).collect())
 }
 
-/// Follows from the name and the owner, so that a judge takes new data as an update of the problem.
+/// Derives a UUID from the name and the owner, so that a judge takes a later export as an update of the same problem.
 fn uuid(package: &Package) -> String {
     let owner = package.rights.owner.as_deref().unwrap_or_default();
     let hash = Sha256::digest(format!("gridstress\n{}\n{owner}", package.name));
     uuid::Builder::from_custom_bytes(std::array::from_fn(|place| hash[place])).into_uuid().to_string()
 }
 
-/// The format takes the problem's id from the name of its folder or archive.
+/// Says how to rename the destination if needed, since the format takes the problem's id from the name of its folder or
+/// archive.
 fn naming_advice(package: &Package, destination: &Destination) -> Option<String> {
     let (name, id) = (destination.stem(), package.short_name());
     if destination.is_archive() {

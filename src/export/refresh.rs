@@ -8,7 +8,8 @@ use super::{Outcome, Tree};
 use crate::model::{Error, InputError, Result};
 use crate::support::files::{self, hex};
 
-/// Not hidden, since `verifyproblem` refuses hidden files. `sha256sum --check` reads it.
+/// The file that lists the hashes of what `gen` wrote, in the format of `sha256sum`. It is not hidden, since
+/// `verifyproblem` refuses hidden files.
 pub const LIST: &str = "gridstress.sha256";
 const HEADING: &str = "# version 1: `gridstress gen --refresh` may replace these files of ";
 
@@ -57,7 +58,8 @@ fn read_list(folder: &Path, subject: &str) -> Result<Hashes> {
     lines.map(entry).collect()
 }
 
-/// Changes nothing unless all of it can be done. One that is cut short is finished by the next. Also gives notes.
+/// Updates the package in `folder`, and also returns notes for the user. Nothing is changed if an edited file is in the
+/// way, and an interrupted update is finished by the next one.
 pub fn refresh(folder: &Path, tree: &Tree, subject: &str) -> Result<(Outcome, Vec<String>)> {
     let (old, new) = (read_list(folder, subject)?, hashes(tree));
     let (mut replaced, mut removed, mut kept) = (Vec::new(), Vec::new(), Vec::new());
@@ -72,7 +74,7 @@ pub fn refresh(folder: &Path, tree: &Tree, subject: &str) -> Result<(Outcome, Ve
         let is_ours = found.is_none() || found.as_ref() == was || found.as_ref() == wanted;
         match wanted {
             None if is_ours => removed.push(path),
-            // A link may lead to a file that is about to change.
+            // A link is always replaced, since it may lead to a file that is about to change.
             Some(_) if is_ours => {
                 replaced.extend((found.as_ref() != wanted || path.is_symlink()).then_some((name, found)))
             }
@@ -81,7 +83,7 @@ pub fn refresh(folder: &Path, tree: &Tree, subject: &str) -> Result<(Outcome, Ve
         }
     }
     let changes = |name: &str| old.get(name) != new.get(name);
-    // An input and its answer stay or go together.
+    // An edited input or answer cannot be kept if its test changes, since the two would no longer match.
     let is_torn = |name: &&&String| {
         let stem = name.rsplit_once('.').filter(|(_, ending)| TEST_ENDINGS.contains(ending));
         stem.is_some_and(|(stem, _)| TEST_ENDINGS.iter().any(|ending| changes(&format!("{stem}.{ending}"))))

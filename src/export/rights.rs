@@ -1,10 +1,11 @@
-//! Who made a problem, and on what terms others may use it.
+//! Records who made a problem, and on what terms others may use it.
 
 use std::str::FromStr;
 
 use crate::model::{Error, Result};
 
-/// As a flag, a plan or a problem states them. Nothing is checked until they are exported.
+/// The author, source, licence and owner as the flags, a plan or a problem state them. They are checked only when they
+/// are exported.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Credits {
     pub author: Option<String>,
@@ -22,7 +23,7 @@ pub struct Rights {
 }
 
 impl Credits {
-    /// `key` is as a folder or a package spells it.
+    /// Sets the field that `key` names in a problem's metadata. An empty value changes nothing.
     pub fn set(&mut self, key: &str, value: &str) {
         let field = match key {
             "author" | "credits" => &mut self.author,
@@ -33,7 +34,8 @@ impl Credits {
         *field = Some(value.to_owned()).filter(|value| !value.is_empty()).or(field.take());
     }
 
-    /// An owner goes with the licence beside which it was named.
+    /// Fills the missing fields from `other`. Its owner is not taken if this side's licence is public domain, which has
+    /// no owner.
     pub fn or(self, other: Self) -> Self {
         let is_unowned = self.licence.as_deref().and_then(|name| name.parse().ok()) == Some(Licence::PublicDomain);
         Self {
@@ -83,7 +85,7 @@ impl Licence {
         Self::Owned("permission"),
     ];
 
-    /// As `problem.yaml` spells it.
+    /// Returns the licence's name as `problem.yaml` spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Unknown => "unknown",
@@ -96,7 +98,8 @@ impl Licence {
 impl FromStr for Licence {
     type Err = Error;
 
-    /// Takes `CC-BY-SA` for `cc by-sa`. A near miss is never guessed: it would be another licence.
+    /// Ignores letter case, blanks and dashes, so that `CC-BY-SA` is `cc by-sa`. A near miss is never guessed, since it
+    /// may mean another licence.
     fn from_str(text: &str) -> Result<Self> {
         let bare = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
         Self::ALL.into_iter().find(|licence| bare(licence.name()) == bare(text)).ok_or_else(|| {

@@ -1,4 +1,4 @@
-//! What the built-in problems cannot show: checkers, odd names and limits, and a failed write.
+//! Tests what exporting the built-in problems cannot show: checkers, odd names and limits, and a failed write.
 
 use std::path::Path;
 use std::time::Duration;

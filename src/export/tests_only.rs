@@ -1,4 +1,4 @@
-//! The layouts that hold tests and nothing else.
+//! Exports the formats that hold tests and nothing else.
 
 use super::{Destination, Format, Package, Tree, add_test, refuse_checker};
 use crate::model::{Comparison, Error, PackageFlags, Result};
@@ -43,7 +43,7 @@ fn plain_advice(package: &Package, _: &Destination) -> Result<Vec<String>> {
     Ok(vec![format!("these tests need {need}, which `plain` does not hold")])
 }
 
-/// The importer counts from 1 without padding, and stops at the first gap.
+/// Numbers the tests from 1 without padding, since QDUOJ's importer counts so and stops at the first gap.
 fn qduoj(package: &Package) -> Result<Tree> {
     refuse_checker(package, QDUOJ.name)?;
     if package.tolerance.is_some() || package.comparison == Comparison::IgnoreCase {

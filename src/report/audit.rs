@@ -1,4 +1,4 @@
-//! An audit in words: what is wrong with the tests, and then how they fare in a few lines.
+//! Renders an audit as text: first what is wrong with the tests, and then a short summary.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -12,10 +12,10 @@ use crate::support::text::{counted, duration, printable, printable_lines, table}
 
 const BOLD: Style = Style::new().bold();
 
-/// A heading, and rows of plain text.
+/// One section of an audit: its heading, and its rows of plain text.
 type Section = (&'static str, Vec<Vec<String>>);
 
-/// `folder` holds the report.
+/// Renders an audit for the terminal. `folder` is where the report is saved.
 pub fn render(report: &Report, audit: &Audit, folder: &Path) -> String {
     let mut lines: Vec<String> = Vec::new();
     for (heading, rows) in sections(report, audit).into_iter().filter(|(_, rows)| !rows.is_empty()) {
@@ -38,7 +38,7 @@ pub fn render(report: &Report, audit: &Audit, folder: &Path) -> String {
     lines.iter().map(|line| format!("{line}\n")).collect()
 }
 
-/// The same as lists of sentences, each under its heading.
+/// Returns an audit's findings as lists of sentences, each under its heading, for the HTML and Markdown reports.
 pub fn findings(report: &Report) -> Vec<(&'static str, Vec<String>)> {
     let Some(audit) = &report.audit else { return Vec::new() };
     let sentence = |row: &Vec<String>| printable(&row.iter().filter(|cell| !cell.is_empty()).join("; "));
@@ -47,7 +47,8 @@ pub fn findings(report: &Report) -> Vec<(&'static str, Vec<String>)> {
     [("Summary", Vec::from_iter(summary))].into_iter().chain(lists).filter(|(_, list)| !list.is_empty()).collect()
 }
 
-/// The report as a CI server should count it: a survivor or a faulty file fails, and a rejection passes.
+/// Rewrites an audit's report as checks for a CI server. A wrong solution that survives fails its check, as does a
+/// faulty file, and one that is rejected passes.
 pub fn as_checks(report: &Report, audit: &Audit) -> Report {
     let mut checks = report.clone();
     for check in &mut checks.results {
@@ -151,7 +152,7 @@ fn submission(result: &SolutionResult) -> Vec<String> {
     vec![result.solution.clone(), result.verdict.to_string(), remark]
 }
 
-/// The names of the tests that it fails.
+/// Returns the names of the tests that a solution fails.
 fn rejections(result: &SolutionResult) -> Vec<&str> {
     result.tests.iter().filter(|test| test.verdict.is_failure()).map(|test| test.name.as_str()).collect()
 }

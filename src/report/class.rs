@@ -1,4 +1,4 @@
-//! A class as every view shows it: one entry for each student. All text is printable.
+//! Summarises a class of students for every report format, with one entry for each student. All text is safe to print.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -9,18 +9,19 @@ use crate::model::{Report, SolutionResult, Student, Verdict};
 use crate::support::files;
 use crate::support::text::{counted, printable};
 
-/// The folder in a report's that holds the students' pages.
+/// The subfolder of a report that holds the students' pages.
 pub const PAGES: &str = "students";
 
 pub struct Entry<'a> {
     pub student: &'a Student,
-    /// Of the program that counts, with its place among the results.
+    /// The result of the student's program that counts, with its index in the report's results.
     pub result: Option<(usize, &'a SolutionResult)>,
-    /// Within the report's folder.
+    /// The path of the student's page, relative to the report's folder.
     pub page: String,
 }
 
-/// Of several programs in one hand-in, `main` counts. Without one, a judge takes the best, and a search the worst.
+/// Makes an entry for each student. If one handed in several programs, the one named `main` counts; failing that,
+/// `judge` takes the best and a search takes the worst.
 pub fn entries(report: &Report) -> Vec<Entry<'_>> {
     let results: HashMap<&str, (usize, &SolutionResult)> =
         report.results.iter().enumerate().map(|(place, result)| (&*result.solution, (place, result))).collect();
@@ -29,7 +30,7 @@ pub fn entries(report: &Report) -> Vec<Entry<'_>> {
         let earned = score(result).map_or(0, |(earned, _)| (earned * 1e3) as u64);
         (is_main, earned, result.verdict.is_failure() == report.search.is_some(), result.cases > 0)
     };
-    // Some file systems ignore letter case.
+    // Page names must differ even in lower case, since some file systems ignore letter case.
     let mut taken: HashSet<String> = HashSet::new();
     let entries = report.students.iter().map(|student| {
         let result = student.solutions.iter().rev().filter_map(|name| results.get(&**name).copied()).max_by_key(merit);
@@ -41,7 +42,7 @@ pub fn entries(report: &Report) -> Vec<Entry<'_>> {
     entries.collect()
 }
 
-/// What is earned, and the most that can be: points where there are subtasks, and otherwise tests.
+/// Returns the score and the maximum score. They count points if there are subtasks, and otherwise tests.
 pub fn score(result: &SolutionResult) -> Option<(f64, f64)> {
     let passed = result.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
     match &result.subtasks[..] {

@@ -1,11 +1,11 @@
-//! A drawing as lines of coloured text.
+//! Renders a drawing of a grid as lines of coloured text.
 
 use anstyle::{AnsiColor, Style};
 
 use crate::model::{Drawing, Tone};
 use crate::support::text::printable;
 
-/// Wider grids lose the spaces between their cells.
+/// A grid with more columns than this is drawn without spaces between its cells.
 const WIDEST_SPACED: usize = 40;
 
 fn paint(tone: Tone, text: &str) -> String {

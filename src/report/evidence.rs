@@ -11,7 +11,7 @@ const INPUT: &str = "input.in";
 const MAX_SHOWN_LINES: usize = 12;
 const MAX_SHOWN_BYTES: usize = 400;
 
-/// Returns the input's path within `report_folder`.
+/// Saves the evidence in a new subfolder of `report_folder`, and returns the input's path relative to `report_folder`.
 pub fn save(evidence: &Evidence, report_folder: &Path) -> io::Result<String> {
     let mut names = (1_u64..).map(|number| format!("broken-{number}"));
     let name = names.find(|name| !report_folder.join(name).exists()).expect("the numbers do not run out");
@@ -35,7 +35,7 @@ pub fn describe(input: &[u8], saved: io::Result<String>) -> String {
     if is_short { text.lines().fold(format!("{place}:"), |all, line| format!("{all}\n  {line}")) } else { place }
 }
 
-/// Saves an error's input, if it has one: in a new folder under `reports/`.
+/// If an error carries an input, saves that in a new folder under `reports/`, and adds its path to the message.
 pub fn with_saved_input(mut error: Error) -> Error {
     if let Error::Broken(breakdown) = &mut error
         && let Some(evidence) = breakdown.evidence.take()

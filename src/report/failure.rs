@@ -1,4 +1,5 @@
-//! One failure as lines of coloured text: the input, the drawing, expected beside actual.
+//! Renders one failure as lines of coloured text: the input, its drawing, and the expected output beside the actual
+//! one.
 
 use std::path::Path;
 
@@ -16,13 +17,13 @@ const TALLEST_OUTPUT: usize = 12;
 const WIDEST_OUTPUT: usize = 40;
 const LABEL: Style = Style::new().dimmed();
 
-/// The shrunk input's text, if it is in the report's `folder`.
+/// Reads the text of the shrunk input, if it was saved in the report's `folder`.
 pub fn saved_input(failure: &Failure, folder: Option<&Path>) -> Option<String> {
     let bytes = files::read(&files::file_within(folder?, &failure.input).ok()?).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Without colour, and with paths relative to the report's `folder`.
+/// Describes a failure without colour, and with paths relative to the report's `folder`.
 pub fn plain(result: &SolutionResult, failure: &Failure, folder: Option<&Path>) -> String {
     let mut lines = describe(failure, saved_input(failure, folder).as_deref());
     lines.extend(failure.case_id.iter().map(|id| format!("case    {}", printable(id))));
@@ -33,10 +34,10 @@ pub fn plain(result: &SolutionResult, failure: &Failure, folder: Option<&Path>) 
     anstream::adapter::strip_str(&lines.join("\n")).to_string()
 }
 
-/// `input` is the shrunk input's text, if it is at hand.
+/// Describes a failure in coloured lines. `input` is the text of the shrunk input, if it is available.
 pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
     let drawn = failure.drawing.as_ref().filter(|drawing| drawing.rows.len() <= TALLEST_SHOWN);
-    // No character takes more than four bytes.
+    // A character takes at most four bytes, so a longer text cannot fit and need not be split into lines.
     let input = input
         .filter(|text| text.len() <= TALLEST_SHOWN * (4 * WIDEST_INPUT + 2))
         .map(printable_lines)
@@ -66,29 +67,32 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
     lines
 }
 
-/// They say nothing where there is no answer, where only the input's size matters, or where an interactor has judged.
+/// Whether the outputs are worth showing. They are not if there is no known answer, if only the input's size matters,
+/// or if an interactor gave the verdict.
 pub fn shows_outputs(failure: &Failure) -> bool {
     !failure.unchecked && failure.shape.is_none() && (failure.dialogue.is_none() || !failure.actual.is_empty())
 }
 
-/// What a large input holds, and how the cost grew on the way to it.
+/// Describes a failure on a large input: the shape of the input, and how time or memory grew with its size.
 pub fn slowness(failure: &Failure) -> impl Iterator<Item = String> {
     let shape = failure.shape.as_ref().map(|shape| format!("The input: {}.", printable(shape)));
     shape.into_iter().chain(Curve::of(failure).map(|curve| curve.sentence()))
 }
 
-/// With the spec's names beside each line.
+/// Adds to each line of an input the names that the spec gives to its values.
 fn with_names(lines: Vec<String>, failure: &Failure) -> Vec<String> {
     let Some(sketch) = failure.sketch.as_ref().filter(|sketch| sketch.names.len() == lines.len()) else { return lines };
     let named = |(line, names): (String, &String)| vec![line + " ", format!("{LABEL}{}{LABEL:#}", printable(names))];
     table(&lines.into_iter().zip(&sketch.names).map(named).collect::<Vec<Vec<String>>>())
 }
 
-/// The answer and the output: whole if they fit, and otherwise round their first difference.
+/// Returns the expected and the actual output: whole if they fit on the screen, and otherwise the parts around their
+/// first difference.
 pub fn outputs(failure: &Failure) -> (&str, &str) {
     let fits =
         |text: &str| text.lines().count() <= TALLEST_OUTPUT && text.lines().all(|line| line.len() <= WIDEST_OUTPUT);
-    // An excerpt has lost its first blanks, and they may be the difference.
+    // If the differing tokens are equal, the spacing differs. The context is shown then, since the whole outputs have
+    // lost their leading blanks.
     let is_whole = |at: &Difference| fits(&failure.expected) && fits(&failure.actual) && at.expected != at.actual;
     match failure.difference.as_ref().filter(|at| !is_whole(at)) {
         Some(at) => (&at.expected_context, &at.actual_context),
@@ -96,7 +100,8 @@ pub fn outputs(failure: &Failure) -> (&str, &str) {
     }
 }
 
-/// Nothing for outputs of one token, which speak for themselves.
+/// Says where the outputs first differ. Returns `None` if each is a single short token, since the difference is then
+/// obvious.
 pub fn first_difference(failure: &Failure) -> Option<String> {
     let Difference { line, token, expected, actual, .. } = failure.difference.as_ref()?;
     let is_short = |text: &str| text.len() <= WIDEST_OUTPUT && !text.contains(char::is_whitespace);
@@ -154,7 +159,8 @@ fn side_by_side<const N: usize>(blocks: [(&str, Vec<String>); N]) -> Vec<String>
     table(&rows)
 }
 
-/// Replays the repro in `folder`, or else the last one. A stored command runs only when the user gives it again.
+/// Returns the command that replays the repro in `folder`, or the latest one. A solution given by `--cmd` is repeated
+/// in it, since a stored command is never run by itself.
 pub fn replay_command(folder: Option<&str>, solution: &str, origin: &Origin) -> String {
     let again: &[&str] = if matches!(origin, Origin::Command { .. }) { &["--cmd", solution] } else { &[] };
     shell_command(["gridstress", "replay"].into_iter().chain(folder).chain(again.iter().copied()))

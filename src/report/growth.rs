@@ -3,12 +3,12 @@
 use crate::model::{Failure, Growth, GrowthPoint, Resources, Verdict};
 use crate::support::text::{duration, memory, printable, thousands};
 
-/// A cost tells of growth once it is this share of the limit above that of the smallest input.
+/// A run's cost counts as growth only if it exceeds that of the smallest input by this fraction of the limit.
 const TELLING: f64 = 0.004;
-/// A measured power that is this near to a whole one is called that.
+/// A measured exponent within this distance of a whole number is reported as that number.
 const NEAR: f64 = 0.3;
 
-/// The one of time and memory that broke its limit.
+/// The growth of whichever resource broke its limit, time or memory.
 pub struct Curve<'a> {
     pub growth: &'a Growth,
     pub is_memory: bool,
@@ -28,7 +28,7 @@ impl<'a> Curve<'a> {
         if self.is_memory { memory(cost as u64) } else { duration(cost) }
     }
 
-    /// Such as `Time grows about as n²: 300 ms at n = 20,000, and past the limit at n = 100,000.`
+    /// Describes the growth, as in `Time grows about as n²: 300 ms at n = 20,000, and past the limit at n = 100,000.`
     pub fn sentence(&self) -> String {
         let (name, points) = (printable(&self.growth.name), &self.growth.points);
         let at = |point: &GrowthPoint| format!("at {name} = {}", thousands(point.size));
@@ -44,7 +44,8 @@ impl<'a> Curve<'a> {
         format!("{subject}{rate}: {cost} {}, and past the limit {}.", at(passing), at(failing))
     }
 
-    /// Over the last three passes that tell. The failing run may have been stopped, so it says too little.
+    /// Estimates the exponent from the last three passing runs that are above the noise. The failing run is left out,
+    /// since it may have been stopped early.
     fn power(&self) -> Option<f64> {
         let points = &self.growth.points[..self.growth.points.len() - 1];
         let excess = |point: &GrowthPoint| self.cost(point.usage) - self.cost(points[0].usage);

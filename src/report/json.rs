@@ -1,4 +1,4 @@
-//! Records as files.
+//! Encodes reports and repros as JSON, and reads them back with a check of their schema version.
 
 use std::io;
 use std::path::Path;

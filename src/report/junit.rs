@@ -1,4 +1,5 @@
-//! JUnit XML: a suite for each result. A search is one test case, and so is each test of `judge`.
+//! Writes JUnit XML, with a suite for each solution. A whole search is one test case, while `judge` gives one for each
+//! test.
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -16,12 +17,14 @@ pub fn require_usable(path: &Path) -> Result<()> {
     if is_special(path) { Ok(()) } else { Ok(files::require_writable(path)?) }
 }
 
-/// Renaming would replace a link, a pipe or a device such as /dev/stdout, and not write to it.
+/// Whether `path` is a link, a pipe or a device such as /dev/stdout. It must be written directly, since a rename would
+/// replace it.
 fn is_special(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|found| !found.is_file())
 }
 
-/// An earlier JUnit report is replaced, but a slip such as `--junit solution.py` must cost nothing.
+/// Fails if `path` holds anything but an earlier JUnit report, so that a mistake such as `--junit solution.py` destroys
+/// nothing.
 fn require_replaceable(path: &Path) -> Result<()> {
     let mut start = Vec::new();
     if path.is_file() {
@@ -40,7 +43,7 @@ fn require_replaceable(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// `folder` is where the report's repros lie.
+/// Writes the report to `path` as JUnit XML. `folder` is where the report's repros are saved.
 pub fn save(report: &Report, folder: Option<&Path>, path: &Path) -> Result<()> {
     require_replaceable(path)?;
     let checks = report.audit.as_ref().map(|found| audit::as_checks(report, found));
@@ -55,7 +58,7 @@ pub fn save(report: &Report, folder: Option<&Path>, path: &Path) -> Result<()> {
 fn render(report: &Report, folder: Option<&Path>) -> quick_junit::Report {
     let mut xml = quick_junit::Report::new(printable(&format!("gridstress {}", report.command)));
     xml.add_test_suites(report.results.iter().map(|result| suite(report, result, folder)));
-    // A run that was cut short must not look green.
+    // A run that was cut short gets an extra failing test case, so that CI does not show it as passed.
     if let Some(warning) = overview::warning(report) {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status.set_message(warning);
@@ -82,9 +85,9 @@ fn suite(report: &Report, result: &SolutionResult, folder: Option<&Path>) -> Tes
         let mut status = match verdict {
             Verdict::Accepted if result.hardly_tried => TestCaseStatus::skipped(),
             Verdict::Accepted => TestCaseStatus::success(),
-            // `judge` leaves tests out after several time-outs.
+            // `judge` skips the remaining tests after several time-outs, when the solution has failed already.
             Verdict::Skipped if result.verdict.is_failure() => TestCaseStatus::skipped(),
-            // As in the exit code: a solution that could not be run is trouble, and no pass.
+            // A solution that could not be run is an error and not a pass, just as it is for the exit code.
             Verdict::Skipped => TestCaseStatus::non_success(NonSuccessKind::Error),
             _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
         };

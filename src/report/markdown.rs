@@ -1,4 +1,4 @@
-//! `summary.md`, in the Markdown of a GitHub job summary.
+//! Renders `summary.md` in the Markdown of a GitHub job summary.
 
 use std::path::Path;
 
@@ -15,7 +15,7 @@ pub fn render(report: &Report, folder: &Path) -> String {
     blocks.extend(overview::warning(report).map(|warning| format!("> {}", code(&warning))));
     let settings = overview::settings(report).into_iter().map(|(name, value)| format!("{name} {}", code(&value)));
     blocks.push(settings.collect::<Vec<String>>().join(" · "));
-    // The faulty solvers that an audit rejects would only bury its findings.
+    // An audit shows only its findings, since a table of all the rejected solvers would bury them.
     if report.audit.is_some() {
         for (heading, list) in audit::findings(report) {
             blocks.push(list.iter().fold(format!("### {heading}\n"), |all, item| format!("{all}\n- {}", prose(item))));
@@ -57,7 +57,7 @@ fn table(report: &Report) -> String {
     "| Verdict | Problem | Solution | Tried | Remark |\n|---|---|---|---|---|".to_owned() + &rows.collect::<String>()
 }
 
-/// Text within a line, with nothing left that could start markup, a link, an emoji or a formula.
+/// Escapes text for use within a line, so that it cannot start markup, a link, an emoji or a formula.
 fn prose(text: &str) -> String {
     let escape = |character: char| ["\\`*_[]<>&|~$#!@:.".contains(character).then_some('\\'), Some(character)];
     printable(text).chars().flat_map(escape).flatten().collect()
@@ -70,7 +70,7 @@ fn code(text: &str) -> String {
     format!("{ticks}{pad}{text}{pad}{ticks}")
 }
 
-/// One more than the longest run in `text`, which then cannot close them.
+/// Returns how many backticks are needed to quote `text`, which is one more than its longest run of them.
 fn backticks_around(text: &str) -> usize {
     text.split(|character: char| character != '`').map(str::len).max().unwrap_or(0) + 1
 }

@@ -1,4 +1,4 @@
-//! Turns a record into what people and scripts read, and keeps it on disk.
+//! Renders the record of a run for people and for scripts, and saves it on disk.
 
 mod audit;
 mod class;

@@ -1,4 +1,5 @@
-//! The note in a repro's folder. It names no folder and no time, so it stays true when moved.
+//! Renders the `note.txt` in a repro's folder. It names no folder and no time, so it stays true when the folder is
+//! moved.
 
 use super::failure;
 use crate::model::{Origin, Repro, RunSettings};
@@ -22,7 +23,7 @@ pub fn render(repro: &Repro, problem: &str, input: &[u8]) -> String {
     anstream::adapter::strip_str(&lines.join("\n")).to_string()
 }
 
-/// The arguments that name a solution as it was run.
+/// Returns the command-line arguments that run a solution again in the same way.
 fn naming(solution: &str, origin: &Origin) -> Vec<String> {
     let words = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect::<Vec<String>>();
     match origin {

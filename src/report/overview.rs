@@ -1,4 +1,4 @@
-//! What every format says of a run as a whole, and of each result in a line. All text is printable.
+//! Describes a run, and each result in one line, for every report format. All text is safe to print.
 
 use super::class;
 use crate::model::{Audit, Report, SolutionResult, SubtaskResult, Verdict};
@@ -42,7 +42,7 @@ pub fn headline(report: &Report) -> (Standing, String) {
     }
 }
 
-/// An audit judges the tests, so a solution that fails is good news.
+/// Sums up an audit. An audit judges the tests, so it is good news when a wrong solution fails.
 fn audit_headline(report: &Report, audit: &Audit) -> (Standing, String) {
     let (survivors, bad_files) =
         (audit.survivors.len(), (audit.invalid_inputs.len() + audit.wrong_answers.len()) as u64);
@@ -72,7 +72,7 @@ fn audit_headline(report: &Report, audit: &Audit) -> (Standing, String) {
     }
 }
 
-/// Why the report is not the whole story.
+/// Returns a warning if the run stopped early or ended with an error.
 pub fn warning(report: &Report) -> Option<String> {
     match (report.error.as_deref().map(printable), report.partial) {
         (Some(error), true) => Some(format!("The run stopped early, so this report is partial: {error}")),
@@ -81,12 +81,12 @@ pub fn warning(report: &Report) -> Option<String> {
     }
 }
 
-/// An enumeration does not depend on one.
+/// Returns the seed to show. An exhaustive search has none, since it does not depend on one.
 pub fn seed(report: &Report) -> Option<u64> {
     report.seed.filter(|_| report.search.as_ref().is_none_or(|search| search.exhaustive.is_none()))
 }
 
-/// What the run was asked to do, as names and values.
+/// Lists the settings of the run as names and values.
 pub fn settings(report: &Report) -> Vec<(&'static str, String)> {
     let mut settings = vec![("seed", seed(report).map(|seed| seed.to_string()))];
     if let Some(search) = &report.search {
@@ -133,25 +133,25 @@ pub fn tried(result: &SolutionResult) -> String {
     }
 }
 
-/// Such as `30 of 100 points`.
+/// Formats a score, such as `30 of 100 points`.
 pub fn points(subtasks: &[SubtaskResult]) -> String {
     let (earned, most) = totals(subtasks);
     format!("{earned} of {most} points")
 }
 
-/// The points earned, and the most that can be.
+/// Returns the points earned and the maximum points, rounded to two decimals.
 pub fn totals(subtasks: &[SubtaskResult]) -> (f64, f64) {
     let total = |part: fn(&SubtaskResult) -> f64| (subtasks.iter().map(part).sum::<f64>() * 100.0).round() / 100.0;
     (total(|one| one.earned), total(|one| one.points))
 }
 
-/// For a long table, which leaves out the limits and the slowest case's id to stay narrow.
+/// Returns a shorter `remark` for a long table, without the limits and the name of the slowest case.
 pub fn short_remark(result: &SolutionResult) -> String {
     let slowest = result.slowest.as_ref().and_then(|test| test.usage).filter(|_| result.failures.is_empty());
     slowest.map_or_else(|| remark(result), |usage| format!("slowest {usage}"))
 }
 
-/// The first failure, or else the slowest pass.
+/// Describes a solution's first failure, or its slowest case if it never failed.
 pub fn remark(result: &SolutionResult) -> String {
     let slowest = result.slowest.as_ref().and_then(|test| {
         let limits = result.limits.map(|limits| format!(" (limits {limits})")).unwrap_or_default();
@@ -173,7 +173,7 @@ pub fn remark(result: &SolutionResult) -> String {
     failed.or(slowest).unwrap_or_else(|| unrun.to_owned())
 }
 
-/// Of a pass that a climb has put to the test.
+/// Describes the slowest input that was found for a solution which passed the search for slow inputs.
 fn slowest_input(result: &SolutionResult) -> Option<String> {
     let (test, limits) = result.slowest.as_ref().zip(result.limits).filter(|_| result.climb_runs > 0)?;
     let percent = (100.0 * test.usage?.cpu_seconds / limits.cpu_seconds).ceil();
@@ -184,7 +184,7 @@ fn slowest_input(result: &SolutionResult) -> Option<String> {
     })
 }
 
-/// Which indices of the stream were judged.
+/// Describes the range of case indices that a search judged.
 pub fn covered(report: &Report, result: &SolutionResult) -> Option<String> {
     let (shard, end) = (report.search.as_ref()?.shard, result.coverage.as_ref()?.end_index);
     let last = shard.index_at(shard.share_of(end).checked_sub(1)?);

@@ -1,4 +1,4 @@
-//! The files of one repro, which are written and moved together.
+//! Reads and writes a repro's folder, which holds a failing input and all that is needed to replay it.
 
 use std::borrow::Cow;
 use std::io;
@@ -11,7 +11,7 @@ use crate::support::files;
 
 pub const RECORD: &str = "repro.json";
 pub const INPUT: &str = "repro.in";
-/// The folder in a repro's that holds the program as it was.
+/// The subfolder of a repro that holds a copy of the program's source as it was when it failed.
 pub const SOURCE_COPY: &str = "source";
 const DIALOGUE: &str = "dialogue.txt";
 const BESIDE_INPUT: [&str; 4] = ["expected.out", "actual.out", "original.in", "note.txt"];
@@ -19,7 +19,7 @@ const BESIDE_INPUT: [&str; 4] = ["expected.out", "actual.out", "original.in", "n
 pub struct ReproFolder<'a> {
     pub record: Repro,
     pub input: Cow<'a, [u8]>,
-    /// By their paths within the folder.
+    /// The contents of the repro's other files, by their paths within its folder.
     others: Vec<(String, Cow<'a, [u8]>)>,
 }
 
@@ -44,7 +44,7 @@ impl<'a> ReproFolder<'a> {
         Self { record, input: input.into(), others }
     }
 
-    /// Reads the repro in the folder `name` of a report's, and nothing outside that report.
+    /// Reads the repro in the subfolder `name` of a report. No file outside the report's folder is read.
     pub fn read(report_folder: &Path, name: &str) -> Result<Self> {
         let within = |file: &str| files::file_within(report_folder, &format!("{name}/{file}"));
         let record: Repro = read_record(&within(RECORD)?)?;
@@ -59,7 +59,7 @@ impl<'a> ReproFolder<'a> {
         Ok(Self { record, input: files::read_large(&within(INPUT)?)?.into(), others })
     }
 
-    /// Whole or not at all, in the place of an earlier state of the same repro.
+    /// Writes the folder atomically, and replaces any earlier version of it.
     pub(super) fn write(&self, destination: &Path) -> io::Result<()> {
         let write = || {
             let staged = files::staging_folder(destination)?;

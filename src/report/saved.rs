@@ -10,11 +10,11 @@ use super::store::REPORT;
 use crate::model::{Error, Failure, Origin, Report, Repro, Result};
 use crate::support::files;
 
-/// Saved failures, whose `input` paths are of files within `folder`.
+/// The failures of a saved run. Their `input` paths are relative to `folder`, and have been checked to stay within it.
 pub struct Saved {
     pub folder: PathBuf,
     pub repros: Vec<Repro>,
-    /// Absent for a repro on its own.
+    /// The whole report, or `None` if a single repro was opened.
     pub report: Option<Report>,
 }
 
@@ -22,7 +22,7 @@ impl Saved {
     /// Opens a report's or a repro's folder, given it or any file in it.
     pub fn open(path: &Path) -> Result<Self> {
         let mut saved = Self::read(path)?;
-        // Older records say it only in a note.
+        // Records from older releases mark a flaky failure only in a note.
         for Repro { failure, .. } in &mut saved.repros {
             failure.flaky |= failure.notes.iter().any(|note| note.starts_with("flaky:"));
         }
@@ -34,7 +34,8 @@ impl Saved {
         [REPORT, RECORD].iter().any(|name| folder.join(name).is_file())
     }
 
-    /// The newest report with a failing input: here, in a folder here, or under `reports/`. One of `source` comes first.
+    /// Finds the newest report with a failure, in the current folder, a folder in it, or `reports/`. A report about the
+    /// program `source` is preferred.
     pub fn latest(source: Option<&Path>) -> Result<PathBuf> {
         if Self::is_in(Path::new(".")) {
             return Ok(".".into());
@@ -42,7 +43,7 @@ impl Saved {
         let folders = ["", "reports"].into_iter().flat_map(|at| files::entries_in(Path::new(at)).unwrap_or_default());
         let dated = folders.filter_map(|folder| Some((folder.join(REPORT).metadata().ok()?.modified().ok()?, folder)));
         let saved = dated.sorted().rev().filter_map(|(_, folder)| Self::read(&folder).ok());
-        // What fails in an audit is meant to.
+        // Audits are skipped, since the solutions that fail in them are meant to fail.
         let failed =
             saved.filter(|it| !it.repros.is_empty() && it.report.as_ref().is_none_or(|report| report.audit.is_none()));
         let source = source.map(fs_err::canonicalize).transpose()?;

@@ -1,4 +1,4 @@
-//! The published schema names every field and value of the record, and no other.
+//! Checks that the published JSON schema names every field and value of the record, and no other.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use crate::model::*;
 
-/// Learns the names that serde derives for a type, those of fields that are left out when empty included.
+/// A deserializer that only records the field or variant names that serde derives for a type. It also sees fields that
+/// are left out when empty.
 struct Names<'a>(&'a mut &'static [&'static str]);
 
 impl<'de> Deserializer<'de> for Names<'_> {
@@ -81,7 +82,7 @@ fn the_schema_and_the_record_have_the_same_names() {
     }
 }
 
-/// Serde lists no names for a tagged type, and a legend's type is private, so these are written out.
+/// Serde lists no names for a tagged enum, and a legend's type is private, so these are checked through sample values.
 #[test]
 fn the_schema_has_the_names_of_an_origin_and_a_legend() {
     let schema = schema();

@@ -1,4 +1,4 @@
-//! A class as CSV, with a row for each student.
+//! Writes a class's results as CSV, with a row for each student.
 
 use std::io;
 use std::path::Path;
@@ -8,9 +8,9 @@ use crate::model::{Report, Verdict};
 use crate::support::files;
 use crate::support::text::printable;
 
-/// Without it, Excel takes UTF-8 for the local code page.
+/// The file starts with this mark, since Excel otherwise reads UTF-8 as the local code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-/// A spreadsheet keeps no more digits of a number.
+/// A spreadsheet keeps only this many digits of a number.
 const MAX_DIGITS: usize = 15;
 
 pub fn save(report: &Report, path: &Path) -> io::Result<()> {
@@ -24,7 +24,7 @@ pub fn save(report: &Report, path: &Path) -> io::Result<()> {
     writer.write_record(heading.chain(["remark", "file"].map(String::from)))?;
     for entry in class::entries(report) {
         let result = entry.result.map(|(_, result)| result);
-        // No mark is better than a zero that is no fault of the student's.
+        // The score is left empty if judging did not finish, since a zero would be no fault of the student's.
         let is_marked = most.is_some() && is_settled(&entry);
         let mark = |earned: Option<f64>| if is_marked { earned.unwrap_or(0.0).to_string() } else { String::new() };
         let parts = (0..subtasks.len()).map(|place| mark(result.and_then(|it| Some(it.subtasks.get(place)?.earned))));
@@ -51,7 +51,8 @@ fn is_settled(entry: &Entry<'_>) -> bool {
     }
 }
 
-/// An apostrophe keeps a spreadsheet from taking it for a formula, a date, or a number that it would change.
+/// Prepares text for a cell. An apostrophe is put before anything that a spreadsheet would take for a formula, a date,
+/// or a number that it would change.
 fn text(cell: &str) -> String {
     let cell = printable(cell);
     let start = cell.trim_start();

@@ -1,4 +1,4 @@
-//! A report's folder: claiming a new one, and writing to it.
+//! Creates a report's folder, and writes the report and its repros into it.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -19,7 +19,8 @@ pub struct Store {
 }
 
 impl Store {
-    /// Takes `out` if it is vacant, and by default a new folder under `reports/`.
+    /// Creates the report's folder at `out`, which must be absent or empty. By default it is a new folder under
+    /// `reports/`.
     pub fn claim(out: Option<&Path>, report: &Report) -> Result<Self> {
         let folder = match out {
             Some(out) => {
@@ -44,7 +45,7 @@ impl Store {
         files::write_atomically(&self.folder.join(REPORT), &json(report)?)
     }
 
-    /// Writes the page and the summary, which read the repros that are saved by now.
+    /// Writes the HTML pages and the Markdown summary. They quote the repros' inputs, so those must be saved first.
     pub fn save_views(&self, report: &Report) -> io::Result<()> {
         files::write_atomically(&self.folder.join(SUMMARY), markdown::render(report, &self.folder).as_bytes())?;
         for entry in class::entries(report) {
@@ -55,7 +56,8 @@ impl Store {
         files::write_atomically(&self.folder.join(PAGE), html::render(report, &self.folder)?.as_bytes())
     }
 
-    /// Writes a repro's folder, whole or not at all, and returns its `input` path. One that has none gets a new one.
+    /// Writes a repro's folder atomically, and returns its input's path within the report. A repro that was not saved
+    /// before gets a new folder.
     pub fn save_repro(&self, result: &SolutionResult, mut repro: ReproFolder<'_>) -> io::Result<String> {
         let failure = &mut repro.record.failure;
         if failure.input.is_empty() {
@@ -80,7 +82,7 @@ impl Store {
     }
 }
 
-/// A name that is safe in any file system, shell or link.
+/// Reduces a name to letters, digits, `_` and `-`, so that it is safe in any file system, shell or link.
 pub fn slug(name: Option<&std::ffi::OsStr>) -> String {
     let name = name.unwrap_or_default().to_string_lossy();
     let words = name.split(|character: char| !character.is_alphanumeric() && character != '_');

@@ -1,4 +1,4 @@
-//! How strong a set of tests is, in words.
+//! Describes how strong a set of tests is: which wrong solutions and mutants it rejects, and which bounds it reaches.
 
 use std::time::Duration;
 
@@ -47,7 +47,7 @@ pub fn describe(strength: &Strength, time_limit: Duration) -> Vec<String> {
     lines
 }
 
-/// What must not be missed.
+/// Returns warnings about solutions that got an unexpected verdict, and about there being no safe time limit.
 pub fn warnings(strength: &Strength) -> Vec<String> {
     let surprises = strength.solutions.iter().filter_map(|one| {
         let expected = if one.survives { "though it is known to be wrong" } else { "which is not expected of it" };

@@ -1,4 +1,4 @@
-//! A finished report as coloured text: each failure, then one table.
+//! Renders a finished report as coloured text: each failure, and then a summary table.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use crate::support::text::{duration, memory, printable, printable_lines, table};
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 
-/// `folder` is where the report's repros lie.
+/// Renders a report for the terminal. `folder` is where the report's repros are saved.
 pub fn render(report: &Report, folder: Option<&Path>) -> String {
     if let Some(found) = &report.audit {
         return audit::render(report, found, folder.unwrap_or(Path::new("")));
@@ -21,7 +21,7 @@ pub fn render(report: &Report, folder: Option<&Path>) -> String {
     if let [only] = &report.results[..] {
         lines.extend(tests(only));
     }
-    // One failure needs no table to sum it up, unless it is one test among many.
+    // A single failure needs no summary table, except under `judge`, where it is one test among many.
     let is_lone = report.command != "judge"
         && report.students.is_empty()
         && matches!(&report.results[..], [only] if only.failures.len() == 1 && only.message.is_none());
@@ -59,7 +59,8 @@ pub fn verdict(verdict: Verdict) -> String {
     format!("{style}{verdict}{style:#}")
 }
 
-/// Its label is then that of a file, such as the reference, which is not the one at fault.
+/// Whether the problem was put together from command-line flags. Its label is then a file name, such as the
+/// reference's, which could be mistaken for the program at fault.
 fn is_made_of_flags(result: &SolutionResult) -> bool {
     result.problem_origin.is_some() && result.problem.contains('=')
 }
@@ -72,7 +73,7 @@ fn heading(outcome: Verdict, result: &SolutionResult, cause: &str) -> String {
     line.trim_end().to_owned()
 }
 
-/// With a blank line after.
+/// Indents lines, and adds a blank line after them.
 fn indented(lines: Vec<String>) -> impl Iterator<Item = String> {
     let indent = |line: String| if line.is_empty() { line } else { format!("    {line}") };
     lines.into_iter().map(indent).chain([String::new()])
@@ -90,7 +91,8 @@ fn details(
 ) -> Vec<String> {
     let folder = folder.filter(|_| !failure.input.is_empty());
     let mut lines = failure::describe(failure, failure::saved_input(failure, folder).as_deref());
-    // Such an id would name all of the user's files again. The repro's note has it.
+    // For a problem made from flags, the case id repeats all the user's file names, so it is shown only in the repro's
+    // note.
     let id = failure.case_id.as_ref().filter(|_| !is_lone || !is_made_of_flags(result));
     if is_lone && report.search.is_some() {
         let seed = overview::seed(report).map(|seed| format!(", with --seed {seed}"));
@@ -128,7 +130,7 @@ fn tests(result: &SolutionResult) -> Vec<String> {
     lines
 }
 
-/// A row for each student, or else for each result.
+/// Renders the summary table, with a row for each student if there is a class, and otherwise for each solution.
 fn summary(report: &Report) -> Vec<String> {
     let has_heading = report.results.iter().any(|result| result.message.is_some() || !result.failures.is_empty());
     let is_named = has_heading && report.results.iter().all(|result| result.problem == report.results[0].problem);

@@ -10,14 +10,16 @@ use crate::model::{Dialogue, Ending, Output, Result, Run, Transcript};
 const UNFLUSHED: &str = "does not flush its output";
 const WAITING: &str = "waits for the interactor, which waits for it";
 
-/// `hidden` is the solution's job, whose input and secrets only the interactor gets.
+/// A problem's interactor. In these methods, `hidden` is the solution's job, whose input and secrets only the
+/// interactor gets.
 pub trait Interactor: Send + Sync {
-    /// Does what needs runs of its own, which cannot start within a dialogue.
+    /// Does any set-up that must run the interactor by itself, since no other run can start during a dialogue.
     fn prepare(&self, hidden: &Job<'_>) -> Result<()>;
     fn call<'a>(&self, hidden: &Job<'a>) -> Result<Call<'a>>;
-    /// What its run says of the solution. `None` if the run shows that it must be called in another way.
+    /// Reads the verdict from the interactor's run, where `has_met_end` says that it read the end of its input. Returns
+    /// `None` if the run shows that it follows another convention and must be called again.
     fn ruling(&self, call: &Call<'_>, run: &Run, code: Option<i32>, has_met_end: bool) -> Option<Ruling>;
-    /// Such as `the interactor p/interactor.py`.
+    /// Names the interactor in messages, such as `the interactor p/interactor.py`.
     fn title(&self) -> String;
 }
 
@@ -25,16 +27,16 @@ pub struct Call<'a> {
     pub program: Arc<Program>,
     pub arguments: Vec<String>,
     pub files: Vec<(&'static str, &'a [u8])>,
-    /// A checker judges the file that it writes.
+    /// The problem has a checker, which judges the output file that the interactor writes.
     pub is_checked: bool,
     pub may_be_warm: bool,
 }
 
 pub enum Ruling {
     Accepted,
-    /// The kind of mistake, and the interactor's reason.
+    /// The interactor rejected the solution. The fields are the kind of mistake and the interactor's reason.
     Rejected(&'static str, String),
-    /// Completes a sentence that starts with its title.
+    /// The interactor itself failed. The text completes a sentence that starts with its title.
     Failed(String),
 }
 
@@ -48,7 +50,7 @@ impl Call<'_> {
     }
 }
 
-/// The solution's own part of a job.
+/// Strips a job of the input and the secrets, which the solution of an interactive problem must not see.
 fn without_secrets<'a>(job: &Job<'a>) -> Job<'a> {
     Job { arguments: job.arguments, ..Job::default() }
 }
@@ -88,7 +90,7 @@ pub fn cold(solution: &Program, interactor: &dyn Interactor, job: &Job<'_>) -> R
         _ => (run.ending, None),
     };
     let output = if ending == Ending::Finished { call.passed_on(their_run.output) } else { run.output };
-    // What it says of an input that ended under it would only mislead.
+    // A solution's EOFError is hidden when we closed its input ourselves, since it would only mislead.
     let is_own_failure =
         !matches!(ending, Ending::Rejected(_) | Ending::Deadlocked(_)) || !run.stderr.contains("EOFError");
     let stderr = if is_own_failure { run.stderr } else { String::new() };
@@ -96,7 +98,7 @@ pub fn cold(solution: &Program, interactor: &dyn Interactor, job: &Job<'_>) -> R
     Ok((Run { output, ending, usage: run.usage, stderr, dialogue }, ours))
 }
 
-/// Also gives the interactor's file.
+/// Runs both programs in new processes. Also returns the contents of the output file that the interactor wrote.
 fn converse(solution: &Program, job: &Job<'_>, call: &Call<'_>) -> Result<(Conversation, Vec<u8>)> {
     let Program { data, terms, .. } = &*call.program;
     call.program.blaming_its_start(pool::with_keeper(|ours| {
@@ -109,7 +111,8 @@ fn converse(solution: &Program, job: &Job<'_>, call: &Call<'_>) -> Result<(Conve
     }))
 }
 
-/// The solution's ending with a remark, or else a complaint about the interactor.
+/// Explains a deadlock. Returns the solution's ending with a remark if the solution caused it, and otherwise a
+/// complaint about the interactor.
 fn cause_of(deadlock: &Deadlock, transcript: &Transcript) -> Result<(Ending, Option<String>), String> {
     let first_line = |words: &Vec<u8>| String::from_utf8_lossy(words).trim().lines().next().map(str::to_owned);
     let [ours, theirs] = deadlock.last_words.each_ref().map(first_line);

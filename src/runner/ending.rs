@@ -14,7 +14,8 @@ pub fn read(outcome: &Outcome, output: Vec<u8>, terms: Terms, built: Option<&Bui
     let is_clean = outcome.status == Status::Exited(success) && outcome.breach.is_none();
     let markers = built.map_or(&[][..], |built| &built.setup.language.out_of_memory);
     let complaint = stderr.lines().rev().find_map(|line| Some((line, complaint_in(line)?)));
-    // A traceback quotes source lines and messages, so where there is an exception only its name counts.
+    // If there is an exception, only its name is compared, since a traceback may quote a marker in a source line or a
+    // message.
     let is_shown = |marker: &String| match complaint {
         Some((_, name)) => marker.rsplit('.').next() == Some(name),
         None => stderr.contains(marker),
@@ -41,7 +42,7 @@ pub fn read(outcome: &Outcome, output: Vec<u8>, terms: Terms, built: Option<&Bui
     }
 }
 
-/// Names the exception too, so that shrinking does not drift from one crash to another.
+/// Describes a crash. The exception is named too, so that shrinking does not drift from one kind of crash to another.
 fn cause(status: Status, complaint: Option<&str>) -> String {
     let status = match status {
         Status::Exited(code) => format!("exit code {code}"),
@@ -54,7 +55,7 @@ fn cause(status: Status, complaint: Option<&str>) -> String {
     }
 }
 
-/// The exception or the sanitizer's finding that a line of standard error reports.
+/// Returns the name of the exception or the sanitizer's finding that a line of standard error reports, if any.
 fn complaint_in(line: &str) -> Option<&str> {
     let after = |opening: &str| line.split_once(opening).map(|(_, rest)| rest);
     if let Some(rest) = after("SUMMARY: AddressSanitizer: ").or_else(|| after("after throwing an instance of '")) {
@@ -71,7 +72,8 @@ fn complaint_in(line: &str) -> Option<&str> {
     is_exception.then_some(name)
 }
 
-/// The last lines, after the line with the complaint if a long trace has pushed it out.
+/// Returns the last lines of standard error. The line that names the exception is put first if a long trace has pushed
+/// it out.
 fn excerpt(stderr: &str, complaint_line: Option<&str>) -> String {
     let lines: Vec<&str> = stderr.trim_end().lines().filter(|line| !is_node_internal(line)).collect();
     let last = &lines[lines.len().saturating_sub(SHOWN_LINES)..];

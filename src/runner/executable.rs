@@ -13,12 +13,13 @@ const SHELL: &str = "/bin/sh";
 
 pub enum Executable {
     Source(Box<Built>),
-    /// Runs unconfined, in the user's own folder.
+    /// A command line from the user. It runs unconfined, in the user's working directory.
     Command(Vec<OsString>),
 }
 
 impl Executable {
-    /// Starts a shell only for a line that needs one, since a shell costs time and hides signals.
+    /// Parses a command line. It is run through a shell only if it needs one, since a shell costs time and hides
+    /// signals.
     pub fn command(line: &str) -> Result<Self, Refusal> {
         let refuse = |message: String| Refusal::Unavailable(message);
         let words = shlex::split(line).ok_or_else(|| refuse("the command has an unclosed quote".to_owned()))?;
@@ -38,7 +39,7 @@ impl Executable {
         Ok(Self::Command(words.into_iter().map(OsString::from).collect()))
     }
 
-    /// Whether an exit code is the shell's word that it could not start a command.
+    /// Whether an exit code is the shell's way of saying that it could not start the command.
     pub(super) fn never_started(&self, code: i32) -> bool {
         matches!((self, code), (Self::Command(words), 126 | 127) if words[0] == SHELL)
     }
@@ -50,7 +51,7 @@ impl Executable {
         }
     }
 
-    /// `folder` is where a built program starts.
+    /// Describes how to start this executable. A built program gets `folder` as its working directory.
     pub(super) fn launch(&self, folder: &Path, caps: Caps, memory_bytes: u64) -> Launch {
         match self {
             Self::Source(built) => built.launch(&built.setup.language.run, folder, caps, memory_bytes),
@@ -66,7 +67,7 @@ impl Executable {
     }
 }
 
-/// Whether a line has an operator or an expansion that quotes do not hide.
+/// Whether a command line has a shell operator or an expansion that is not quoted away.
 fn needs_shell(line: &str) -> bool {
     let mut quote: Option<char> = None;
     line.chars().any(|character| match (quote, character) {
@@ -77,7 +78,7 @@ fn needs_shell(line: &str) -> bool {
     })
 }
 
-/// A language as it is installed here.
+/// A language together with the toolchain that was found for it on this machine.
 #[derive(Clone)]
 pub struct Setup {
     pub language: &'static Language,
@@ -86,7 +87,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// Fills in a command of the language table. `values` are its `{placeholders}`.
+    /// Makes a launch from a command of the language table. `values` gives the text for each `{placeholder}`.
     pub(super) fn launch(&self, template: &[String], values: &[(&str, &Path)], folder: &Path, caps: Caps) -> Launch {
         let mut command: Vec<OsString> =
             template.iter().map(|word| fill(word, values)).filter(|word| !word.is_empty()).collect();
@@ -96,11 +97,12 @@ impl Setup {
         let usual = [
             ("PATH", self.toolchain.search_path()),
             ("LC_ALL", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }.into()),
-            // Unconfined, a version manager's shim can find its settings.
+            // An unconfined run keeps the user's home, so that a version manager's shim can find its settings.
             ("HOME", std::env::var_os("HOME").filter(|_| !self.is_confined).unwrap_or_else(|| folder.into())),
             ("TMPDIR", folder.into()),
         ];
-        // Such as PYTHONOPTIMIZE, which would switch off a validator's assertions. To Python, empty is unset.
+        // Python's variables are emptied, which it takes as unset. An inherited PYTHONOPTIMIZE would switch off a
+        // validator's assertions.
         let inherited = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
         let cleared = inherited.filter(|name| name.starts_with("PYTHON")).map(|name| (name, OsString::new()));
         let usual = usual.map(|(name, value)| (name.to_owned(), value));

@@ -1,4 +1,4 @@
-//! The table of languages: ours, changed and extended by the user's config file.
+//! Loads the table of languages, which is the built-in `languages.toml` merged with the user's config file.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -33,44 +33,44 @@ pub struct Language {
     pub aliases: Vec<String>,
     pub extensions: Vec<String>,
     pub build: Vec<String>,
-    /// Values of `{dialect}`, tried in turn until one builds.
+    /// The values for `{dialect}` in the build command. They are tried in turn until one builds.
     pub dialects: Vec<String>,
     pub run: Vec<String>,
     pub environment: BTreeMap<String, String>,
     /// Further paths that the toolchain needs to read.
     pub read: Vec<PathBuf>,
-    /// Variables of the user's that list folders of libraries.
+    /// The environment variables that list the user's library folders, such as `PYTHONPATH`.
     pub library_variables: Vec<String>,
     pub kind: Kind,
     modules: Option<Modules>,
-    /// The language that stands in where this one is not installed.
+    /// The name of the language that is used instead if this one is not installed.
     fallback: Option<String>,
     time_factor: Option<f64>,
     extra_seconds: f64,
     memory_factor: Option<f64>,
     extra_mib: f64,
-    /// A crash with one of these on standard error is MLE.
+    /// A crash counts as exceeding the memory limit if standard error shows one of these markers.
     pub out_of_memory: Vec<String>,
-    /// If this does not build either, a compile error is the toolchain's fault.
+    /// The text of a program that does nothing. If even this fails to build, a compile error is the toolchain's fault.
     pub empty_program: Option<String>,
     pub install: Option<String>,
-    /// The user's file names its extensions, so it wins them.
+    /// The user's config sets this language's extensions, so it wins over other languages that claim them.
     #[serde(skip)]
     is_preferred: bool,
 }
 
-/// What we do for a language beyond running its commands.
+/// Selects the special support that a language gets beyond running its commands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     #[default]
     Plain,
-    /// Local includes, sanitizers and a fork server.
+    /// C and C++ get local includes, sanitizers and a fork server.
     C,
     Python,
     Java,
     Kotlin,
-    /// A folder that builds and runs itself, with any tool that is installed.
+    /// The program is a folder with `build` or `run` scripts, which may use any tool that is installed.
     Scripts,
 }
 
@@ -82,9 +82,9 @@ pub enum Modules {
     Python,
     JavaScript,
     Rust,
-    /// By using what they declare.
+    /// A file refers to another by using a name that it declares, as in Java, Kotlin and C#.
     Classes,
-    /// The same, within one folder.
+    /// A file refers to another in the same folder by using a name that it declares.
     Go,
 }
 
@@ -92,17 +92,19 @@ pub enum Modules {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tool {
-    /// Arguments that print it, or the folder above its `bin`. Further lines are `VARIABLE=value`, or paths to read.
+    /// Arguments that make the tool print its real path, or the folder above its `bin`. Any further lines are
+    /// `VARIABLE=value` settings, or paths that it needs to read.
     pub locate: Option<Vec<String>>,
-    /// What comes before the path, on either stream. Such a tool starts slowly, so only a shim is asked.
+    /// The label that precedes the path in the output of `locate`, on either stream. A tool with such a label starts
+    /// slowly, so it is asked only if it is a shim.
     pub locate_after: Option<String>,
-    /// Folders of its own that lie beside it.
+    /// The names of folders beside the tool that it needs to read.
     pub beside: Vec<PathBuf>,
-    /// A path from the folder of the one found, taken if it exists.
+    /// The path of a program to use instead if it exists, relative to the folder of the tool that was found.
     pub prefer: Option<PathBuf>,
-    /// Arguments that print its version, for the build cache.
+    /// Arguments that make the tool print its version, which becomes part of the build cache's key.
     pub version: Option<Vec<String>>,
-    /// Arguments that start it and do nothing, to show that it works when confined.
+    /// Arguments that make the tool start and do nothing, to check that it works when confined.
     pub probe: Option<Vec<String>>,
 }
 
@@ -115,7 +117,7 @@ impl Language {
         self.extensions.iter().any(|extension| files::has_extension(path, extension))
     }
 
-    /// The limits with this language's allowance.
+    /// Returns the stated limits with the extra time and memory that this language is allowed.
     pub fn allow(&self, stated: Limits) -> Limits {
         let seconds = stated.time.as_secs_f64() * self.time_factor.unwrap_or(1.0) + self.extra_seconds;
         let bytes =
@@ -135,7 +137,7 @@ impl Language {
                 && name.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_')
                 && !PLACEHOLDERS.contains(&name)
         };
-        // `${name}` belongs to a shell that the command starts.
+        // `${name}` is no placeholder of ours: it is meant for a shell that the command starts.
         let has_unknown = commands().flatten().any(|word| word.replace("${", "").split('{').skip(1).any(is_unknown));
         let faults = [
             (is_one_string, "a command is a list with one word in each string, such as [\"ruby\", \"{source}\"]"),
@@ -162,7 +164,8 @@ impl Table {
         Ok(TABLE.get_or_init(|| table))
     }
 
-    /// Never one in the current folder: that may have come with the programs under test.
+    /// Returns the path of the user's config. The current folder is never searched, since a config there may have come
+    /// with the programs under test.
     pub fn config_path() -> Option<PathBuf> {
         let usual = || Some(etcetera::choose_base_strategy().ok()?.config_dir().join("gridstress/languages.toml"));
         std::env::var_os(CONFIG_VARIABLE).map(PathBuf::from).or_else(usual)
@@ -196,7 +199,7 @@ impl Table {
         Ok(table)
     }
 
-    /// By its name, an alias or an extension, in any letter case.
+    /// Finds a language by its name, an alias or an extension, in any letter case.
     pub fn named(&self, name: &str) -> Result<&Language> {
         let answers = |language: &&Language| {
             std::iter::once(&language.name).chain(&language.aliases).any(|known| known.eq_ignore_ascii_case(name))
@@ -210,7 +213,8 @@ impl Table {
         found.ok_or_else(|| Error::unknown("language", name, self.languages.keys().map(String::as_str)))
     }
 
-    /// As `of_file`. A folder is in the language of its scripts, or else of most of its files.
+    /// Finds the language of a file or a folder. A folder with a `build` or `run` script is a `Scripts` program, and
+    /// any other has the language of most of its files.
     pub fn of_program(&self, path: &Path) -> Option<&Language> {
         if !path.is_dir() {
             return self.of_file(path);
@@ -227,7 +231,8 @@ impl Table {
 
     pub fn of_file(&self, path: &Path) -> Option<&Language> {
         let extension = path.extension()?.to_str()?;
-        // To gcc `.C` is C++, while on Windows it is C in capitals.
+        // To gcc, `.C` means C++, but a file from Windows may be plain C with its name in capitals, so the text
+        // decides.
         let mentions = |text: &str| {
             ["std::", "namespace", "<iostream>", "<bits/", "<cstdio>"].iter().any(|word| text.contains(word))
         };

@@ -1,4 +1,4 @@
-//! The library folders that a user's variables name, such as `PYTHONPATH`.
+//! Finds the library folders that the user's environment variables name, such as `PYTHONPATH`.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -9,14 +9,15 @@ use crate::support::files;
 
 #[derive(Clone, Debug, Default)]
 pub struct Libraries {
-    /// What the toolchain is told of and may read, by variable.
+    /// Each variable with the folders that are passed on in it. The toolchain may read these folders.
     shown: Vec<(String, Vec<PathBuf>)>,
-    /// Where we look for files to copy, as we do beside the source.
+    /// The folders from which the files that a source refers to are copied, as they are from the source's own folder.
     pub searched: Vec<PathBuf>,
 }
 
 impl Libraries {
-    /// A folder that holds the user's own work, as `PYTHONPATH=.` does, is only searched, since the answers lie there.
+    /// Reads the language's library variables. A folder that holds the user's own work, as with `PYTHONPATH=.`, is
+    /// searched but not made readable, since it may hold the answers.
     pub fn of<'a>(language: &Language, source: &Path, hidden: impl Iterator<Item = &'a Path>) -> Self {
         let own = [env::current_dir().ok(), env::home_dir(), Some(source.to_owned())].into_iter().flatten();
         let private: Vec<PathBuf> =
@@ -27,7 +28,8 @@ impl Libraries {
             let mut shown: Vec<PathBuf> = Vec::new();
             for entry in env::split_paths(&value).flat_map(jars_of).filter_map(|entry| entry.canonicalize().ok()) {
                 let is_private = private.iter().any(|path| path.starts_with(&entry));
-                // Copies of headers count for the cache and go into exports, but the system's own are left in place.
+                // The user's headers are copied, so that they count in the cache key and go into exports. System
+                // headers stay where they are.
                 let has_own_headers = language.modules() == Some(Modules::C)
                     && !["stdio.h", "cstdio"].iter().any(|standard| entry.join(standard).exists());
                 libraries.searched.extend((is_private || has_own_headers).then(|| entry.clone()));

@@ -1,4 +1,4 @@
-//! The keepers that wait between runs, and the turn that lets a run have the machine to itself.
+//! Keeps idle keeper processes for reuse, and holds the lock that lets one run have the machine to itself.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, RwLock};
@@ -11,7 +11,7 @@ static TURN: RwLock<()> = RwLock::new(());
 static STARTED: AtomicU64 = AtomicU64::new(0);
 static ENDED: AtomicU64 = AtomicU64::new(0);
 
-/// Lends a keeper whose scratch folder is empty.
+/// Runs `work` with an idle or a new keeper, whose scratch folder is empty.
 pub fn with_keeper<T>(work: impl FnOnce(&mut Keeper) -> Result<T>) -> Result<T> {
     let idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner).pop();
     let mut keeper = idle.map_or_else(Keeper::start, Ok)?;
@@ -27,7 +27,7 @@ pub fn shut_down() {
     IDLE.lock().unwrap_or_else(PoisonError::into_inner).clear();
 }
 
-/// Also says whether any other run overlapped this one.
+/// Calls `run` while other runs may go on. Returns its result, and whether any other run overlapped it.
 pub fn alongside_others<T>(run: impl FnOnce() -> T) -> (T, bool) {
     let _turn = TURN.read().unwrap_or_else(PoisonError::into_inner);
     let ended_before = ENDED.load(Relaxed);

@@ -1,4 +1,4 @@
-//! A language's programs on this machine: where they really are, and what they need to read.
+//! Finds a language's compiler and interpreter on this machine, and the files that they need to read.
 
 use std::collections::BTreeMap;
 use std::env;
@@ -14,16 +14,16 @@ use crate::support::files;
 
 #[derive(Default)]
 pub struct Toolchain {
-    /// By the name that the language's commands use.
+    /// The real path of each tool, by the name that the language's commands use.
     pub tools: BTreeMap<String, PathBuf>,
-    /// Changes whenever a tool does.
+    /// A text that changes whenever a tool does. It is part of the build cache's key.
     pub identity: String,
     pub readable: Vec<PathBuf>,
     pub environment: Vec<(String, OsString)>,
 }
 
 impl Toolchain {
-    /// The error says what is missing and what to install.
+    /// Finds the tools of a language. The error says which one is missing, and what to install.
     pub fn find(table: &Table, language: &Language) -> Result<Self, String> {
         let mut toolchain = Self { readable: language.read.clone(), ..Self::default() };
         for name in tool_names(language) {
@@ -32,7 +32,7 @@ impl Toolchain {
                 format!("{} needs `{name}`, which {fault}: {advice}", language.title)
             })?;
         }
-        // A script may call any compiler or interpreter, and says so itself if that one is missing.
+        // A script may call any compiler or interpreter, so all are added. It will report a missing one itself.
         for name in table.tools.keys().filter(|_| language.kind == Kind::Scripts) {
             let _ = toolchain.add(table, name);
         }
@@ -54,14 +54,16 @@ impl Toolchain {
         self.identity += &format!("{real:?} {stamp:?} {version:?}\n");
         self.readable.extend(installation(&real));
         self.readable.extend(tool.beside.iter().map(|folder| real.with_file_name(folder)));
-        // A Python environment's interpreter is a link to another installation's.
+        // In a Python virtual environment the interpreter is only a link, so the environment's own folder must be
+        // readable too.
         self.readable
             .extend(root_of(&path).filter(|root| root.join("pyvenv.cfg").is_file()).into_iter().flat_map(parts));
         self.tools.insert(name.to_owned(), path);
         Ok(())
     }
 
-    /// The user's PATH, after the tools' own folders, since one tool may start another.
+    /// Returns the PATH for a launch. The tools' own folders come before the user's PATH, since one tool may start
+    /// another.
     pub fn search_path(&self) -> OsString {
         let users = env::var_os("PATH").unwrap_or_default();
         let system = ["/usr/bin", "/bin"].map(PathBuf::from);
@@ -72,7 +74,7 @@ impl Toolchain {
     }
 }
 
-/// The programs that a language's commands start with.
+/// Returns the names of the programs that the build and run commands start.
 fn tool_names(language: &Language) -> Vec<&str> {
     let first_words = [&language.build, &language.run].into_iter().filter_map(|command| command.first());
     let mut names: Vec<&str> = first_words.map(String::as_str).filter(|word| !word.contains('{')).collect();
@@ -80,7 +82,7 @@ fn tool_names(language: &Language) -> Vec<&str> {
     names
 }
 
-/// The first tool of a language that is not on the PATH.
+/// Returns the first of a language's tools that is not on the PATH.
 pub fn missing_tool(language: &Language) -> Option<&str> {
     tool_names(language).into_iter().find(|name| on_path(name).is_none())
 }
@@ -89,7 +91,7 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
     if name.contains('/') {
         return std::path::absolute(name).ok().filter(|path| sys::is_executable(path));
     }
-    // A compiler cache's stand-in needs the user's home, and we keep builds ourselves.
+    // Links to ccache or sccache are skipped, since they need the user's home folder and we cache builds ourselves.
     let is_stand_in =
         |path: &Path| path.canonicalize().is_ok_and(|real| real.ends_with("ccache") || real.ends_with("sccache"));
     let folders = env::var_os("PATH")?;
@@ -97,8 +99,8 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
     candidates.find(|path| sys::is_executable(path) && !is_stand_in(path))
 }
 
-/// Sees through a version manager's shim, which is slow and needs the user's home. Also gives what
-/// else the tool says that it needs.
+/// Finds the real program behind a version manager's shim, since a shim is slow and needs the user's home folder. Also
+/// returns the variables and paths that the tool says it needs.
 fn real_tool(found: PathBuf, name: &str, tool: &Tool) -> Result<(PathBuf, Vec<String>), &'static str> {
     if let Some(arguments) = tool.locate.as_ref().filter(|_| tool.locate_after.is_none() || is_shim(&found, name)) {
         let (stdout, stderr) = output_of(&found, arguments).ok_or("does not start")?;
@@ -120,16 +122,16 @@ fn real_tool(found: PathBuf, name: &str, tool: &Tool) -> Result<(PathBuf, Vec<St
     Ok((preferred.unwrap_or(found), Vec::new()))
 }
 
-/// A script, or a link to the manager itself.
+/// Whether `found` looks like a version manager's shim: it is a script, or a link to a program of another name.
 fn is_shim(found: &Path, name: &str) -> bool {
     let mut opening = [0_u8; 2];
     let is_script = File::open(found).and_then(|mut file| file.read_exact(&mut opening)).is_ok() && opening == *b"#!";
     is_script || found.canonicalize().is_ok_and(|real| !real.ends_with(name))
 }
 
-/// Standard output and standard error.
+/// Runs a tool, and returns its standard output and standard error if it succeeds.
 fn output_of(program: &Path, arguments: &[String]) -> Option<(String, String)> {
-    // Not in the current folder, where a submitted file could tell a version manager what to run.
+    // The tool runs in `/`, since a submitted file in the current folder could tell a version manager what to run.
     let output = Command::new(program).args(arguments).current_dir("/").stdin(Stdio::null()).output().ok()?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
     output.status.success().then(|| (text(&output.stdout), text(&output.stderr)))
@@ -143,7 +145,8 @@ fn installation(tool: &Path) -> Vec<PathBuf> {
     root_of(tool).into_iter().flat_map(parts).chain([tool.to_owned()]).collect()
 }
 
-/// All of a toolchain's own folder, but only the libraries of one that holds other things too.
+/// Returns what may be read of an installation at `root`. That is all of it, or only its library folders if it also
+/// holds the user's files.
 fn parts(root: &Path) -> Vec<PathBuf> {
     let home = env::home_dir().and_then(|home| home.canonicalize().ok()).unwrap_or_default();
     let personal = [home.join(".local"), env::current_dir().unwrap_or_default(), env::temp_dir(), "/usr/local".into()];

@@ -6,12 +6,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The request cannot be met as it stands.
+    /// The user's request cannot be carried out. The message says why.
     #[error("{0}")]
     Usage(String),
     #[error("{file}: {error}")]
     Input { file: String, error: InputError },
-    /// One of the problem's own programs failed.
+    /// One of the problem's own programs, such as its generator or checker, failed.
     #[error("{}", .0.message)]
     Broken(Box<Breakdown>),
     /// One solution cannot be judged, though the others can.
@@ -34,19 +34,19 @@ pub struct Breakdown {
 pub enum Culprit {
     Generator,
     Validator,
-    /// It gave no answer.
+    /// The reference solution gave no answer.
     Reference,
     /// The reference's answers cannot be trusted, nor the verdicts that rest on them.
     Answer,
-    /// It failed on one solution's output, and may yet judge the others.
+    /// The checker failed on one solution's output, and may yet judge the other solutions.
     Checker,
-    /// The same, in a dialogue.
+    /// The interactor failed against one solution, and may yet judge the other solutions.
     Interactor,
-    /// The checker holds the reference's answer against it, as when a solution does better.
+    /// The checker found fault with the reference's answer, as happens when a solution finds a better one.
     ReferenceByChecker,
 }
 
-/// The input on which a program of the problem's failed, and the outputs that it was given.
+/// The input on which one of the problem's own programs failed, and the outputs that it was asked to judge.
 #[derive(Debug, Default)]
 pub struct Evidence {
     pub input: Vec<u8>,
@@ -59,7 +59,7 @@ impl Error {
         Self::Broken(Box::new(Breakdown { culprit, message, evidence: None }))
     }
 
-    /// Adds the input to a breakdown that has none yet.
+    /// Attaches `input` as evidence, if this is a `Broken` error that has no evidence yet.
     pub fn on(self, input: &[u8]) -> Self {
         self.shown_by(|| Evidence { input: input.to_vec(), ..Evidence::default() })
     }
@@ -75,7 +75,7 @@ impl Error {
         if let Self::Broken(breakdown) = self { Some(breakdown.culprit) } else { None }
     }
 
-    /// `name` is none of `known`: suggests the nearest, or lists them.
+    /// Makes the error for a `name` that is not among `known`. It suggests the nearest name, or else lists them all.
     pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
         let distance = |other: &str| strsim::damerau_levenshtein(&name.to_lowercase(), other);
@@ -88,7 +88,7 @@ impl Error {
     }
 }
 
-/// A broken rule, and its place in a text. Lines and columns count from 1, and are 0 if unknown.
+/// A mistake in a text, and where it is. Lines and columns count from 1, and are 0 if unknown.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{message}", self.place())]
 pub struct InputError {
@@ -102,7 +102,7 @@ impl InputError {
         Self { line, column, message: message.into() }
     }
 
-    /// The error at the place that follows `before`.
+    /// Makes an error that points just past `before`, which is all the text that precedes the mistake.
     pub fn after(before: &str, message: impl Into<String>) -> Self {
         let last_line = before.rsplit('\n').next().unwrap_or_default();
         let line = before.matches('\n').count() + 1;

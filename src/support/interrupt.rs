@@ -1,4 +1,4 @@
-//! Ctrl-C, SIGTERM and a closed terminal, as a flag that long loops poll.
+//! Turns Ctrl-C, SIGTERM and a closed terminal into a flag that long loops poll.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -9,12 +9,12 @@ use crate::support::error::{Error, Result};
 
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-/// From here on a signal no longer ends the process: the caller must poll `check`.
+/// Starts catching the signals. From here on they no longer end the process, so the caller must poll `check`.
 pub fn listen(hang_up: Option<i32>) -> Result<()> {
     for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up) {
         signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
     }
-    // Once it has a handler, a limit on file size fails the write, as a full disk does, and kills nothing.
+    // With a handler for SIGXFSZ, a write past `ulimit -f` returns an error and does not kill this process.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
     Ok(())

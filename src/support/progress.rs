@@ -1,4 +1,4 @@
-//! Progress on standard error: a bar on a terminal, and elsewhere a plain line now and then.
+//! Shows progress on standard error: as a bar on a terminal, and elsewhere as an occasional plain line.
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -11,18 +11,19 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::text::{counted, printable, printable_lines, thousands};
 
-/// A shorter run prints no line. The pauses between lines then double, up to the longest.
+/// The time before the first plain line, so that a short run prints none. Each later pause doubles, up to `MAX_PAUSE`.
 const FIRST_PAUSE: Duration = Duration::from_secs(15);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
-/// When the last line was printed, and the pause after it. It spans the run, which may be many short parts.
+/// When the last plain line was printed, and the pause before the next. It is global, since one run may consist of many
+/// short `Progress` phases.
 static PACE: LazyLock<Mutex<(Instant, Duration)>> = LazyLock::new(|| Mutex::new((Instant::now(), FIRST_PAUSE)));
 
-/// Clears itself when dropped.
+/// Shows the progress of one phase of work, and clears the display when it is dropped.
 pub struct Progress {
     bar: ProgressBar,
     meter: Arc<Meter>,
-    /// Dropping it ends the plain lines.
+    /// Dropping this sender stops the thread that prints the plain lines.
     _lines: Option<Sender<()>>,
 }
 
@@ -32,7 +33,7 @@ struct Meter {
     noun: &'static str,
     total: u64,
     done: AtomicU64,
-    /// Fewer than `done` where an enumeration passes over invalid inputs.
+    /// The number of cases run. It is less than `done` when an enumeration skips invalid inputs.
     cases: AtomicU64,
 }
 
@@ -52,7 +53,7 @@ impl Meter {
 }
 
 impl Progress {
-    /// The work ends after `total` cases or at `deadline`, whichever comes first.
+    /// Starts showing the progress of work that ends after `total` cases or at `deadline`, whichever comes first.
     pub fn new(label: &str, total: u64, deadline: Option<Instant>) -> Self {
         Self::counting("case", label, total, deadline)
     }
@@ -76,7 +77,7 @@ impl Progress {
         Self { bar, meter, _lines: None }
     }
 
-    /// `done` steps of the total held this many `cases`.
+    /// Records that `done` steps of the total are finished, and that they held this many `cases`.
     pub fn reach_with(&self, done: u64, cases: u64) {
         self.meter.done.store(done, Relaxed);
         self.meter.cases.store(cases, Relaxed);
@@ -87,17 +88,18 @@ impl Progress {
         self.meter.cases.fetch_add(1, Relaxed);
     }
 
-    /// What is going on instead of the search, or nothing.
+    /// Shows a remark on what is going on besides the search, such as shrinking. An empty remark clears it.
     pub fn remark(&self, remark: &'static str) {
         self.bar.set_message(remark);
     }
 }
 
-/// The hidden `bar` holds the label and the remark.
+/// Starts a thread that prints plain lines until the returned sender is dropped. It takes the label and the remark from
+/// the hidden `bar`.
 fn print_lines(bar: ProgressBar, meter: Arc<Meter>) -> Sender<()> {
     LazyLock::force(&PACE);
     let (sender, receiver) = mpsc::channel();
-    // Without a thread to spare, the run goes on in silence.
+    // If no thread can be started, the run goes on without progress lines.
     let _ = thread::Builder::new().spawn(move || {
         while receiver.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
             let (last, pause) = &mut *PACE.lock().expect("no thread panics under the lock");
@@ -114,7 +116,7 @@ fn print_lines(bar: ProgressBar, meter: Arc<Meter>) -> Sender<()> {
     sender
 }
 
-/// A line on standard error, about a run in progress.
+/// Prints a message about a run in progress to standard error.
 pub fn status(message: &str) {
     let _ = writeln!(io::stderr(), "{}", printable_lines(message).join("\n"));
 }

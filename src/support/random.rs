@@ -1,19 +1,19 @@
-//! Seeds, streams and sampling.
+//! Provides seeded random streams that give the same values on every platform and in every release.
 //!
-//! Sampling reads ChaCha's words directly, since rand's own algorithms change between its
-//! releases. No float and no `usize` width reaches a result.
+//! Sampling reads ChaCha's words directly, since rand's own algorithms change between its releases. No result depends
+//! on floating point or on the width of `usize`.
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 
-/// A fresh seed, below 2^53 so that every JSON reader keeps it.
+/// Returns a seed from the system's entropy. It is below 2^53, so that every JSON reader keeps it exact.
 pub fn fresh_seed() -> std::io::Result<u64> {
     let bits = getrandom::u64().map_err(|error| std::io::Error::other(error.to_string()))?;
     Ok(bits >> 11)
 }
 
-/// Selects 2^64 independent streams.
+/// A key derived from a label. It gives one independent random stream for each 64-bit index.
 #[derive(Clone, Copy)]
 pub struct Key([u8; 32]);
 
@@ -37,7 +37,7 @@ impl Random {
         self.0.get_word_pos()
     }
 
-    /// From 0 up to, and without, `bound`, which is at most 2^32.
+    /// Returns a number in `0..bound`. The bound must be at most 2^32.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u64::from(self.0.next_u32()) * bound as u64) >> 32) as usize
@@ -54,7 +54,7 @@ impl Random {
         (1..items.len()).rev().for_each(|place| items.swap(place, self.below(place + 1)));
     }
 
-    /// Both ends included.
+    /// Returns a number in `low..=high`.
     pub fn between(&mut self, low: usize, high: usize) -> usize {
         low + self.below(high - low + 1)
     }
@@ -67,7 +67,7 @@ impl Random {
         items[self.below(items.len())]
     }
 
-    /// One of the set bits, alone; 0 if there is none.
+    /// Returns a mask with just one of the set bits of `bits`, chosen at random, or 0 if none is set.
     pub fn pick_bit(&mut self, mut bits: u64) -> u64 {
         for _ in 0..self.below(bits.count_ones() as usize) {
             bits &= bits - 1;
@@ -75,7 +75,7 @@ impl Random {
         bits & bits.wrapping_neg()
     }
 
-    /// `width` bits, each set with probability `sixteenths / 16`, which is below 1.
+    /// Returns `width` random bits, each set with probability `sixteenths / 16`. `sixteenths` must be below 16.
     pub fn bits(&mut self, width: usize, sixteenths: usize) -> u128 {
         let mut bits: u128 = 0;
         for place in 0..4 {

@@ -1,8 +1,8 @@
-//! Small pieces of wording that every kind of report shares.
+//! Formats text, numbers and tables for messages and reports.
 
 use std::borrow::Cow;
 
-/// One line, with whatever could steer a terminal or hide in it spelled out.
+/// Escapes line breaks, control characters and invisible characters, so that the text is safe to print on one line.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
@@ -19,7 +19,7 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-/// As `printable`, but keeps line breaks and indentation.
+/// Splits a text into lines and makes each one `printable`. Tabs become spaces, so that indentation survives.
 pub fn printable_lines(text: &str) -> Vec<String> {
     text.lines().map(|line| printable(&line.replace('\t', "    "))).collect()
 }
@@ -30,13 +30,13 @@ pub fn thousands(number: u64) -> String {
     groups.join(",")
 }
 
-/// To two significant digits: `23,000,000`.
+/// Formats a number rounded to two significant digits, such as `23,000,000`.
 pub fn roughly(number: f64) -> String {
     let unit = 10_f64.powf((number.max(1.0).log10().floor() - 1.0).max(0.0));
     thousands(((number / unit).round() * unit) as u64)
 }
 
-/// `1 case`, `1,000 cases`.
+/// Formats a count with its noun, such as `1 case` or `1,000 cases`.
 pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
@@ -56,10 +56,10 @@ pub fn memory(bytes: u64) -> String {
     format!("{:.0} MiB", (bytes as f64 / f64::from(1 << 20)).ceil())
 }
 
-/// A command line that a POSIX shell reads back as these words.
+/// Joins words into a command line, quoted so that a POSIX shell reads back the same words.
 pub fn shell_command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let quote = |word: &str| match word {
-        // Only this form can spell a control character without holding one.
+        // Only `$'...'` quoting can express a control character without printing it raw.
         _ if printable(word) != word => {
             let escaped: String = word.bytes().flat_map(|byte| byte.escape_ascii()).map(char::from).collect();
             format!("$'{escaped}'")
@@ -69,7 +69,7 @@ pub fn shell_command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     words.into_iter().map(quote).collect::<Vec<String>>().join(" ")
 }
 
-/// Pads every column but the last to its widest cell. Cells may hold colours and wide letters.
+/// Aligns rows into columns. Colour codes and double-width letters in the cells are measured correctly.
 pub fn table(rows: &[Vec<String>]) -> Vec<String> {
     let width = |cell: &String| console::measure_text_width(cell);
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);

@@ -1,4 +1,5 @@
-//! The particulars on which a castle's answer hangs. A solver that mishandles one gets it wrong.
+//! Extracts the features of a castle that its answer depends on. Tests are chosen to cover them, since a solver that
+//! mishandles one gets the answer wrong.
 
 use super::Castle;
 use super::grid::{Cell, MAX_DEADLINE, START};
@@ -12,7 +13,7 @@ pub fn of(castle: &Castle) -> Vec<Detail> {
     let (size, aspect) = (rows.max(columns).ilog(4) as usize, order(rows, columns));
     let sword_place = third(sword.0, rows) * 3 + third(sword.1, columns);
     let Some(quickest) = routes.quickest() else {
-        // Only a generous T lets a false route show.
+        // A solver that finds a false route is caught only if T is large enough for it to be in time.
         let details = [("no route", [size, aspect, 0]), ("no route, sword", [sword_place, 0, 0])];
         return if deadline == MAX_DEADLINE { details.into() } else { Vec::new() };
     };
@@ -67,7 +68,7 @@ fn order(a: usize, b: usize) -> usize {
     (a.cmp(&b) as isize + 1) as usize
 }
 
-/// The first line, an inner one, or the last.
+/// Returns 0 for the first of `lines` rows or columns, 2 for the last, and 1 for any other.
 fn third(line: usize, lines: usize) -> usize {
     usize::from(line > 0) + usize::from(line + 1 == lines)
 }
@@ -76,7 +77,8 @@ fn heading(from: Cell, to: Cell) -> usize {
     order(from.0, to.0) * 3 + order(from.1, to.1)
 }
 
-/// The fewest cells on a straight way from the sword that a search without it gets to first.
+/// Returns the fewest cells on any shortest way from the sword to the goal that a search reaches sooner without the
+/// sword. A solver with one visited table for both states finds these blocked.
 fn trodden_steps(castle: &Castle, distances: &Distances) -> usize {
     let whole = distances.by_sword_at(castle, castle.sword);
     let mut fewest = vec![usize::MAX; castle.columns];

@@ -1,4 +1,4 @@
-//! A castle, and its text.
+//! Defines a castle, and reads and writes its text.
 
 use crate::builtin::Shape;
 use crate::builtin::grid_text::{self, Reader};
@@ -8,7 +8,7 @@ pub const MIN_SIDE: usize = 3;
 pub const MAX_SIDE: usize = 100;
 pub const MAX_DEADLINE: usize = 10_000;
 
-/// A row and a column, from 0.
+/// A row and a column, both counted from 0.
 pub type Cell = (usize, usize);
 pub const START: Cell = (0, 0);
 
@@ -18,12 +18,12 @@ pub struct Castle {
     pub columns: usize,
     pub deadline: usize,
     pub sword: Cell,
-    /// One word a row, in which bit `column` is set for a wall.
+    /// One bit mask for each row, in which bit `column` is set for a wall.
     pub walls: Vec<u128>,
 }
 
 impl Castle {
-    /// No walls, the sword beside the start, and all the time there is.
+    /// Makes a castle with no walls, the sword beside the start, and the greatest T.
     pub fn open(Shape { rows, columns }: Shape) -> Self {
         Self { rows, columns, deadline: MAX_DEADLINE, sword: (0, 1), walls: vec![0; rows] }
     }
@@ -58,7 +58,7 @@ impl Castle {
         self.clear_wall(self.goal());
     }
 
-    /// A row that is all wall.
+    /// Returns the bit mask of a row that is all wall.
     pub fn full_row(&self) -> u128 {
         (1 << self.columns) - 1
     }
@@ -67,7 +67,7 @@ impl Castle {
         self.walls.iter().map(|row| row.count_ones() as usize).sum()
     }
 
-    /// Row by row.
+    /// Iterates over all cells, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let columns = self.columns;
         (0..self.rows).flat_map(move |row| (0..columns).map(move |column| (row, column)))
@@ -81,7 +81,7 @@ impl Castle {
             .filter(move |&(row, column)| row < rows && column < columns)
     }
 
-    /// Hours from `cell` to the goal, with no wall in the way.
+    /// Returns the hours from `cell` to the goal if no wall is in the way.
     pub fn straight_to_goal(&self, (row, column): Cell) -> usize {
         (self.rows - 1 - row) + (self.columns - 1 - column)
     }

@@ -59,7 +59,8 @@ impl Builtin for Castle {
         faulty::solve(self, method, mutation)
     }
 
-    /// `Fail` counts as the slowest answer, so that a tight deadline does not split one bug in two.
+    /// Classifies a wrong answer. `Fail` counts as the slowest answer, so that one bug is not reported as two kinds
+    /// depending on T.
     fn mistake(expected: &Output, actual: &Output) -> &'static str {
         let hours = |output: &Output| if output.same_tokens(&FAIL) { Some(i64::MAX) } else { output.number() };
         match hours(actual) {

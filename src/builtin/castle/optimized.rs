@@ -1,4 +1,5 @@
-//! One search without the sword: past the sword, the way to the goal is straight.
+//! Solves a castle with one search that ignores the sword. From the sword, the way to the goal is straight, so it needs
+//! no search.
 
 use super::routes::Routes;
 use super::{Castle, FAIL};

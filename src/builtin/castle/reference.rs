@@ -1,4 +1,5 @@
-//! Dijkstra over (row, column, has sword). Stays naive, and shares only the case type.
+//! Solves a castle with Dijkstra's algorithm over (row, column, has sword). It is deliberately naive, and shares no
+//! logic with the other solvers that it checks.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -1,4 +1,4 @@
-//! Breadth-first search from the start, around the walls.
+//! Finds the routes through a castle by breadth-first search from the start.
 
 use super::Castle;
 use super::grid::{Cell, START};
@@ -6,9 +6,9 @@ use super::grid::{Cell, START};
 /// The hours that each way to the goal takes, where it exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Routes {
-    /// Breaks no wall.
+    /// The length of the shortest route that breaks no wall.
     pub plain: Option<usize>,
-    /// Fetches the sword, then goes straight.
+    /// The length of the shortest route that fetches the sword and then goes straight to the goal.
     pub by_sword: Option<usize>,
 }
 
@@ -28,7 +28,8 @@ impl Routes {
         }
     }
 
-    /// The grid is one word, a byte a row, and the whole frontier moves at once.
+    /// Searches a grid of at most 8×8 as one 64-bit word with a byte for each row, so that the whole frontier moves at
+    /// once.
     fn in_one_word(castle: &Castle) -> Self {
         const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
         const LAST_COLUMN: u64 = FIRST_COLUMN << 7;
@@ -38,7 +39,7 @@ impl Routes {
         let mut unseen = rows.fold(0, |word: u64, &walls| word << 8 | !walls as u64 & full_row);
         let (goal, sword) = (bit(castle.goal()), bit(castle.sword));
         let mut frontier = bit(START);
-        // Counting the hours for which a cell stays unseen needs no branch.
+        // A cell's distance is the number of rounds in which it stays unseen, which can be counted without a branch.
         let (mut to_goal, mut to_sword): (usize, usize) = (0, 0);
         while frontier != 0 {
             unseen &= !frontier;
@@ -54,9 +55,9 @@ impl Routes {
     }
 }
 
-/// Hours from the start to every cell, without the sword.
+/// The hours that it takes from the start to every cell, without the sword.
 pub struct Distances {
-    /// Has a border of walls, so that no step needs a range check.
+    /// The hours for each cell, row by row. The grid has a border of walls, so that no step needs a bounds check.
     hours: Vec<u16>,
     stride: usize,
 }
@@ -64,7 +65,7 @@ pub struct Distances {
 const UNSEEN: u16 = u16::MAX;
 const WALL: u16 = u16::MAX - 1;
 
-/// Each byte of a row of walls, spread over eight cells.
+/// This table expands each byte of a row's wall mask into eight cells of `WALL` or `UNSEEN`.
 const SPREAD: [[u16; 8]; 256] = {
     let mut table = [[UNSEEN; 8]; 256];
     let mut entry: usize = 0;
@@ -111,7 +112,7 @@ impl Distances {
         (hours < WALL).then_some(usize::from(hours))
     }
 
-    /// The hours to the goal if the sword lay on `cell`.
+    /// Returns the length of the sword's route if the sword lay on `cell`.
     pub fn by_sword_at(&self, castle: &Castle, cell: Cell) -> Option<usize> {
         Some(self.to(cell)? + castle.straight_to_goal(cell))
     }
@@ -120,7 +121,7 @@ impl Distances {
         Routes { plain: self.to(castle.goal()), by_sword: self.by_sword_at(castle, castle.sword) }
     }
 
-    /// A quickest walk from the start to `end`, which must be in reach.
+    /// Returns the cells of a quickest walk from the start to `end`, which must be reachable.
     fn walk_to(&self, castle: &Castle, end: Cell) -> Vec<Cell> {
         let back = |&cell: &Cell| {
             let earlier = Some(self.to(cell)?.checked_sub(1)?);
@@ -131,7 +132,7 @@ impl Distances {
         walk
     }
 
-    /// The cells of a quickest route, from the start to the goal. Empty if there is none.
+    /// Returns the cells of a quickest route from the start to the goal, or no cells if there is no route.
     pub fn quickest_route(&self, castle: &Castle) -> Vec<Cell> {
         let routes = self.routes(castle);
         let (last_row, last_column) = castle.goal();

@@ -1,4 +1,4 @@
-//! Edits that make a castle simpler and keep it valid.
+//! Shrinks a failing castle by edits that keep it valid.
 
 use std::ops::Range;
 
@@ -8,10 +8,11 @@ use super::routes::{Distances, Routes};
 use crate::builtin::{Shape, Shrinker};
 use crate::model::{CaseData, Stop};
 
-/// Up to this many cells, every place for the sword is worth a call.
+/// In a castle of at most this many cells, the sword is tried on every cell.
 const SMALL: usize = 36;
 
-/// The size cap, and the number, of the generated castles that are tried in place of a large one.
+/// Small generated castles are tried in place of a large one. These are their size cap, and how many are tried in a
+/// pass.
 const PROBE_SIDE: usize = 6;
 const PROBES_PER_PASS: u64 = 20;
 
@@ -25,7 +26,8 @@ pub fn simplify(shrinker: &mut Shrinker<'_, Castle>) -> Result<(), Stop> {
         delete_bands(shrinker, fineness, Castle::clone)?;
         delete_bands(shrinker, fineness, Castle::transposed)?;
         clear_walls(shrinker, fineness)?;
-        // Any cut breaks a large maze, while many faults show on some small castle too.
+        // Fresh small castles are tried too, since any cut breaks a large maze while many faults also show on some
+        // small castle.
         if shrinker.best().rank().size > SMALL as u64 {
             shrinker.attempt_generated(PROBE_SIDE, PROBES_PER_PASS * fineness.ilog2() as u64)?;
         }
@@ -35,8 +37,8 @@ pub fn simplify(shrinker: &mut Shrinker<'_, Castle>) -> Result<(), Stop> {
     lower_deadline(shrinker)
 }
 
-/// Tries an edit with T as it was, and with T moved as far as each route moved: a fault that
-/// needs T at a route's length survives only the latter.
+/// Tries an edited castle with its old T, and with T changed by as much as each route's length changed. A fault that
+/// needs T to equal a route's length survives only the latter.
 fn attempt(shrinker: &mut Shrinker<'_, Castle>, edited: Castle) -> Result<bool, Stop> {
     let best = shrinker.best();
     let (old, new) = (Routes::of(&best), Routes::of(&edited));
@@ -53,8 +55,8 @@ fn attempt(shrinker: &mut Shrinker<'_, Castle>, edited: Castle) -> Result<bool, 
     shrinker.attempt_any(deadlines.map(|hours| edited.clone().with_deadline(hours)))
 }
 
-/// Deletes ever thinner bands of rows from the castle as `view` shows it. `view` undoes itself.
-/// A band is at least one part in `fineness` of the rows that can go.
+/// Deletes ever thinner bands of rows, down to `1 / fineness` of the rows that can go. `view` is the identity or a
+/// transposition, so that columns can be deleted too.
 fn delete_bands(shrinker: &mut Shrinker<'_, Castle>, fineness: usize, view: fn(&Castle) -> Castle) -> Result<(), Stop> {
     let mut castle = view(&shrinker.best());
     let mut height = castle.rows - MIN_SIDE;
@@ -64,7 +66,7 @@ fn delete_bands(shrinker: &mut Shrinker<'_, Castle>, fineness: usize, view: fn(&
             if attempt(shrinker, view(&without_rows(&castle, end - height..end)))? {
                 castle = view(&shrinker.best());
             }
-            // Thin bands are tried at every place, and thick ones side by side and at the top.
+            // Thin bands are tried at every row. Thick ones are tried without overlap, and once more at the top.
             end = match end - height {
                 0 => break,
                 _ if height <= 2 => (end - 1).min(castle.rows),
@@ -95,7 +97,7 @@ fn walls_of(castle: &Castle) -> Vec<Cell> {
     castle.cells().filter(|&cell| castle.is_wall(cell)).collect()
 }
 
-/// Clears ever smaller chunks, down to one part in `fineness` of the walls.
+/// Clears the walls in ever smaller chunks, down to `1 / fineness` of them at a time.
 fn clear_walls(shrinker: &mut Shrinker<'_, Castle>, fineness: usize) -> Result<(), Stop> {
     attempt(shrinker, without_idle_walls(shrinker.best()))?;
     let mut walls = walls_of(&shrinker.best());
@@ -136,7 +138,8 @@ fn move_sword(shrinker: &mut Shrinker<'_, Castle>) -> Result<(), Stop> {
     } else {
         vec![(0, 1), (last_row - 1, last_column), (last_row, last_column - 1)]
     };
-    // The text sorts lower the later the sword stands in it.
+    // Later cells are tried first, since the text sorts lower, and so counts as simpler, the later the sword stands in
+    // it.
     for cell in places.into_iter().rev().filter(|&cell| !castle.is_start_or_goal(cell)) {
         let mut edited = castle.clone();
         edited.put_sword(cell);

@@ -1,4 +1,4 @@
-//! The situations and constraint bounds that castle tests should reach.
+//! Lists the situations and constraint bounds that castle tests should reach.
 
 use super::Castle;
 use super::grid::{Cell, MAX_DEADLINE, MAX_SIDE, MIN_SIDE, START};

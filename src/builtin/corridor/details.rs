@@ -1,5 +1,5 @@
-//! The particulars on which a corridor's answer hangs: the cells that YES cannot do without, and
-//! the sightings that alone make it NO.
+//! Extracts the features of a corridor that its answer depends on: the cells that a YES cannot do without, and the
+//! sight lines that alone make it NO.
 
 use super::Corridor;
 use super::grid::{Cells, Direction, MAX_SIDE, OBSTACLES, beside, each, position};
@@ -17,7 +17,7 @@ pub fn of(corridor: &Corridor) -> Vec<Detail> {
     }
 }
 
-/// How many of `cells` come before `cell`, and how many after it.
+/// Returns how many of `cells` come before `cell` in row order, and how many come after it.
 fn rank_among(cells: Cells, cell: Cells) -> (usize, usize) {
     ((cells & (cell - 1)).count_ones() as usize, (cells & !(cell | (cell - 1))).count_ones() as usize)
 }
@@ -27,7 +27,7 @@ fn of_placement(corridor: &Corridor, sight: &Sight) -> Vec<Detail> {
     let (lines, crossings) = (sight.lines().len(), sight.crossings.count_ones() as usize);
     let need = sight.need() as usize;
     let mut details = vec![("YES by lines", [need, lines, crossings])];
-    // A solver may look for places only where they seem useful, and find fewer than three.
+    // A solver may consider only the cells in some zone that seems useful, and go wrong if there are fewer than three.
     let in_line = |people: Cells| Direction::ALL.iter().fold(0, |cells, &way| cells | corridor.beyond(people, way));
     let (teachers, students) = (corridor.teachers, corridor.students);
     let zones = [sight.watched, beside(teachers), beside(students), in_line(teachers), in_line(students)];
@@ -95,7 +95,7 @@ fn of_neighbour(corridor: &Corridor, sight: &Sight, student: Cells) -> Vec<Detai
     details
 }
 
-/// `line` is what lies between the teacher and the student.
+/// Returns the features of one teacher seeing one student. `line` holds the empty cells between them.
 fn of_sighting(corridor: &Corridor, teacher: Cells, direction: Direction, line: Cells) -> Vec<Detail> {
     let student = direction.step(teacher | line) & !line;
     let (side, way) = (corridor.side, direction as usize);

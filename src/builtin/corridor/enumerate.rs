@@ -1,14 +1,14 @@
-//! Every corridor of a size, by number.
+//! Numbers every corridor of a given size, for exhaustive search.
 
 use super::Corridor;
 use crate::builtin::Shape;
 
-/// A slot is the grid as a number in base 3.
+/// Returns the number of slots for a shape. A slot's number, written in base 3, gives the cells of the grid.
 pub fn slots(shape: Shape) -> Option<u64> {
     if shape.rows == shape.columns { 3_u64.checked_pow(shape.cells() as u32) } else { Some(0) }
 }
 
-/// The students and the teachers of a row, for each number of up to six digits.
+/// This table maps each number of up to six base-3 digits to the bit masks of a row's students and teachers.
 const ROWS: [(u8, u8); 729] = {
     let mut rows = [(0, 0); 729];
     let mut number: usize = 1;

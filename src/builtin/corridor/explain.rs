@@ -43,7 +43,8 @@ pub fn draw(corridor: &Corridor) -> Drawing {
     Drawing::new(&cells, LEGEND, caption)
 }
 
-/// Spare obstacles go off the lines first, so that the lines stay readable.
+/// Returns the needed obstacles and enough spares to make three. Spares avoid the sight lines if they can, so that the
+/// drawing stays readable.
 fn with_spares(corridor: &Corridor, sight: &Sight) -> Cells {
     let needed = sight.fewest_obstacles();
     let spares = each(corridor.empty() & !sight.watched).chain(each(sight.watched & !needed));

@@ -1,4 +1,4 @@
-//! A corridor, and its text.
+//! Defines a corridor, and reads and writes its text.
 
 use crate::builtin::Shape;
 use crate::builtin::grid_text::{self, Reader};
@@ -10,20 +10,21 @@ pub const MAX_TEACHERS: u32 = 5;
 pub const MAX_STUDENTS: u32 = 30;
 pub const OBSTACLES: u32 = 3;
 
-/// A set of cells, a byte a row. No row fills its byte, so a shift by one never wraps.
+/// A set of cells as a bit mask, with one byte for each row. No row fills its byte, so a shift by one never wraps into
+/// another row.
 pub type Cells = u64;
 
 pub fn cell(row: usize, column: usize) -> Cells {
     1 << (8 * row + column)
 }
 
-/// The row and column of the first cell of a set.
+/// Returns the row and the column of the first cell of a set.
 pub fn position(cells: Cells) -> (usize, usize) {
     let bit = cells.trailing_zeros() as usize;
     (bit / 8, bit % 8)
 }
 
-/// Each cell of a set alone, row by row.
+/// Iterates over the cells of a set, row by row, each as a set of one.
 pub fn each(mut cells: Cells) -> impl Iterator<Item = Cells> + Clone {
     std::iter::from_fn(move || {
         let first = cells & cells.wrapping_neg();
@@ -43,7 +44,7 @@ pub enum Direction {
 impl Direction {
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
-    /// Moves every cell one step, perhaps off the grid.
+    /// Moves every cell of a set one step in this direction, which may take it off the grid.
     pub fn step(self, cells: Cells) -> Cells {
         match self {
             Self::Up => cells >> 8,
@@ -67,7 +68,7 @@ impl Direction {
     }
 }
 
-/// The cells next to any of `cells`, perhaps off the grid.
+/// Returns the cells next to any of `cells`, some of which may be off the grid.
 pub fn beside(cells: Cells) -> Cells {
     cells >> 8 | cells << 8 | cells >> 1 | cells << 1
 }
@@ -80,7 +81,7 @@ pub struct Corridor {
 }
 
 impl Corridor {
-    /// Not valid until it has people.
+    /// Makes a corridor with nobody in it, which is not valid until people are added.
     pub fn vacant(side: usize) -> Self {
         Self { side, teachers: 0, students: 0 }
     }
@@ -98,12 +99,12 @@ impl Corridor {
         self.all() & !self.people()
     }
 
-    /// The outermost row or column in a direction.
+    /// Returns the outermost row or column in a direction.
     pub fn edge(&self, direction: Direction) -> Cells {
         self.all() & !direction.opposite().step(self.all())
     }
 
-    /// Every cell that lies in a direction from one of `cells`.
+    /// Returns every cell that lies in this direction from one of `cells`, at any distance.
     pub fn beyond(&self, cells: Cells, direction: Direction) -> Cells {
         (1..self.side).fold(0, |beyond, _| direction.step(beyond | cells) & self.all())
     }
@@ -119,7 +120,8 @@ impl Corridor {
             && self.empty().count_ones() >= OBSTACLES
     }
 
-    /// A corridor of `side`, in which each person has gone where `to` says, or has left.
+    /// Makes a corridor of the given `side`, with each person moved to the cell that `to` returns, or removed if it
+    /// returns `None`.
     pub fn moved(&self, side: usize, to: impl Fn(usize, usize) -> Option<(usize, usize)>) -> Self {
         let move_all = |people: Cells| {
             let places = each(people).map(position).filter_map(|(row, column)| to(row, column));
@@ -128,7 +130,7 @@ impl Corridor {
         Self { side, teachers: move_all(self.teachers), students: move_all(self.students) }
     }
 
-    /// One of the square's 8 symmetries; 0 is the identity.
+    /// Applies one of the square's 8 symmetries, of which 0 is the identity.
     pub fn mirrored(&self, symmetry: usize) -> Self {
         let flip = |place: usize, bit: usize| if symmetry & bit == 0 { place } else { self.side - 1 - place };
         self.moved(self.side, |row, column| {

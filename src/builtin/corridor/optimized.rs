@@ -1,4 +1,5 @@
-//! Looks for at most three cells that hit every sight line. A spare obstacle does no harm.
+//! Solves a corridor by looking for at most three cells that hit every sight line. Fewer are enough, since a spare
+//! obstacle does no harm.
 
 use super::Corridor;
 use super::grid::OBSTACLES;

@@ -1,5 +1,5 @@
-//! Tries every triple of empty cells, and works out afresh what every teacher sees. Stays naive,
-//! and shares only the case type.
+//! Solves a corridor by trying every triple of empty cells. It is deliberately naive, and shares no logic with the
+//! other solvers that it checks.
 
 use super::Corridor;
 

@@ -1,4 +1,4 @@
-//! Edits that make a corridor simpler. Those that break a constraint are dropped untried.
+//! Shrinks a failing corridor by simple edits. An edit that breaks a constraint is dropped without being run.
 
 use super::Corridor;
 use super::grid::{Cells, Direction, MIN_SIDE, each};
@@ -41,13 +41,13 @@ fn without_one(corridor: Corridor) -> Vec<Corridor> {
     each(corridor.people()).map(|person| without(corridor, person)).collect()
 }
 
-/// A teacher and a student may each be there only because of the other.
+/// Removes a teacher and a student together, since each may matter only because of the other.
 fn without_two(corridor: Corridor) -> Vec<Corridor> {
     let with_a_student = |teacher: Cells| each(corridor.students).map(move |student| teacher | student);
     each(corridor.teachers).flat_map(with_a_student).map(|pair| without(corridor, pair)).collect()
 }
 
-/// Toward the top left, which frees the last row and column for deletion.
+/// Moves each person one cell up or left, which frees the last row and column for deletion.
 fn slid(corridor: Corridor) -> Vec<Corridor> {
     let slide = |person: Cells, direction: Direction| {
         let target = direction.step(person) & corridor.empty();

@@ -1,14 +1,14 @@
-//! Sight lines, and the obstacles that block them.
+//! Finds the sight lines from teachers to students, and the obstacles that block them.
 
 use super::Corridor;
 use super::grid::{Cells, Direction, MAX_TEACHERS, beside, each};
 
-/// A teacher stands right beside a student, where no obstacle fits.
+/// Whether a teacher stands right beside a student, where no obstacle fits between them.
 pub fn has_neighbours(corridor: &Corridor) -> bool {
     beside(corridor.teachers) & corridor.students != 0
 }
 
-/// The empty cells between `teacher` and the student who is next in a direction, if there is one.
+/// Returns the empty cells between `teacher` and the next person in a direction, or no cells unless that is a student.
 pub fn line_from(corridor: &Corridor, teacher: Cells, direction: Direction) -> Cells {
     let empty = corridor.empty();
     let mut line = direction.step(teacher) & empty;
@@ -18,14 +18,14 @@ pub fn line_from(corridor: &Corridor, teacher: Cells, direction: Direction) -> C
     if direction.step(line) & corridor.students != 0 { line } else { 0 }
 }
 
-/// Every sight line that has room for an obstacle. A cell lies on two at most: its row's and its
-/// column's.
+/// Holds every sight line that has room for an obstacle. A cell lies on at most two, one along its row and one along
+/// its column.
 pub struct Sight {
     lines: [Cells; 4 * MAX_TEACHERS as usize + 1],
     count: usize,
     /// The cells where two lines cross.
     pub crossings: Cells,
-    /// The cells on any line.
+    /// The cells that lie on any sight line.
     pub watched: Cells,
 }
 
@@ -42,7 +42,7 @@ impl Sight {
         sight
     }
 
-    /// An empty line adds nothing.
+    /// Adds a sight line, unless it has no cells.
     fn add(&mut self, line: Cells) {
         self.lines[self.count] = line;
         self.count += usize::from(line != 0);
@@ -54,7 +54,7 @@ impl Sight {
         &self.lines[..self.count]
     }
 
-    /// As a solver that overlooks one line has it.
+    /// Returns these sight lines without one, as a solver that overlooks it would see them.
     pub fn without(&self, overlooked: Cells) -> Self {
         let mut sight = Self::EMPTY;
         self.lines().iter().for_each(|&line| sight.add(if line == overlooked { 0 } else { line }));
@@ -65,7 +65,7 @@ impl Sight {
         self.lines().iter().all(|line| line & obstacles != 0)
     }
 
-    /// At most `count` cells that block every line.
+    /// Finds at most `count` cells that together block every line, or returns `None` if there are none.
     pub fn block_with(&self, count: u32) -> Option<Cells> {
         self.block_rest(0, count)
     }
@@ -79,7 +79,8 @@ impl Sight {
         if 1 + open.count() as u32 > 2 * spare {
             return None;
         }
-        // A crossing does all that a plain cell of the line would do.
+        // Only the line's crossings are tried if it has any, since a crossing blocks all that another of its cells
+        // would.
         let choices = match line & self.crossings {
             0 => line & line.wrapping_neg(),
             crossings => crossings,
@@ -87,7 +88,7 @@ impl Sight {
         each(choices).find_map(|cell| self.block_rest(placed | cell, spare - 1))
     }
 
-    /// A smallest set of cells that blocks every line.
+    /// Returns a smallest set of cells that blocks every line.
     pub fn fewest_obstacles(&self) -> Cells {
         let least = (self.count as u32).saturating_sub(self.crossings.count_ones());
         (least..).find_map(|count| self.block_with(count)).unwrap_or(self.watched)
@@ -97,25 +98,27 @@ impl Sight {
         self.fewest_obstacles().count_ones()
     }
 
-    /// Whether three obstacles are needed, and only one triple will do.
+    /// Whether three obstacles are needed, and only one set of three cells works.
     pub fn has_one_placement(&self) -> bool {
         let obstacles = self.fewest_obstacles();
         let is_forced = |obstacle: Cells| {
             let mut others = each(self.watched & !obstacles);
             !others.any(|other| self.is_blocked_by(obstacles ^ obstacle | other))
         };
-        // Two triples that differ in more than one cell swap the crossings of a cycle.
+        // Moving one obstacle is not the only way to get another triple: where lines cross in a cycle, several can move
+        // to other crossings at once.
         obstacles.count_ones() == 3
             && each(obstacles).all(is_forced)
             && each(self.crossings & !obstacles).all(|other| self.block_rest(other, 2).is_none())
     }
 
-    /// Whether three obstacles will do, but not after taking some crossing first.
+    /// Whether three obstacles are enough, but not if a greedy solver puts the first on the wrong crossing.
     pub fn traps_greedy(&self) -> bool {
         self.block_with(3).is_some() && each(self.crossings).any(|first| self.block_rest(first, 2).is_none())
     }
 
-    /// Whether the crossings close a ring: taking away lines that cross at most once leaves some.
+    /// Whether the lines cross in a cycle. They do if any crossing is left after repeatedly removing the lines that
+    /// have only one.
     pub fn has_cycle(&self) -> bool {
         let mut crossings = self.crossings;
         while let Some(loose) = self.lines().iter().find(|&line| (line & crossings).count_ones() == 1) {

@@ -1,4 +1,4 @@
-//! The situations and constraint bounds that corridor tests should reach.
+//! Lists the situations and constraint bounds that corridor tests should reach.
 
 use super::Corridor;
 use super::grid::{Cells, Direction, MAX_STUDENTS, MAX_TEACHERS, OBSTACLES, each};
@@ -9,7 +9,7 @@ pub fn of(corridor: &Corridor) -> Vec<(&'static str, bool)> {
     let sight = Sight::of(corridor);
     let (need, apart) = (sight.need(), !has_neighbours(corridor));
     let yes = apart && need <= OBSTACLES;
-    // Here one overlooked line turns NO into YES.
+    // A near miss needs exactly four obstacles, so a solver that overlooks one line may answer YES for NO.
     let near_miss = apart && need == OBSTACLES + 1;
     let three_empty = corridor.empty().count_ones() == OBSTACLES;
     let one_placement = yes && sight.has_one_placement();

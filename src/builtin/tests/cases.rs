@@ -1,4 +1,4 @@
-//! Generated cases: their validity, their cost, and the make-up of the mix.
+//! Tests the generated cases: their validity, their cost, and their proportions in the default stream.
 
 use std::collections::BTreeMap;
 
@@ -30,7 +30,7 @@ proptest! {
     fn any_id_names_a_valid_case_that_both_solvers_agree_on(family: Index, cap: Index, seed: u64, index: u64) {
         for (problem, largest) in built_in().iter().zip([Castle::MAX_SIZE, Corridor::MAX_SIZE]) {
             let family = family.get(&problem.families()).clone();
-            // Half of the caps are small.
+            // Half of the cases get a small size cap, where edge cases are most frequent.
             let largest = if seed % 2 == 0 { largest } else { largest.min(9) };
             let cap = family.min_size + cap.index(largest - family.min_size + 1);
             assert_sound(problem, problem.case(&id(problem.label.as_str(), &family.name, cap, seed, index)).unwrap());
@@ -38,7 +38,8 @@ proptest! {
     }
 }
 
-/// Every retry draws random words, so their number bounds a generator's work without a clock.
+/// Checks that no generator retries too often. Every retry draws random words, so counting those bounds its work
+/// without a clock.
 fn assert_retries_are_few<C: Builtin>(cases_per_cap: impl Fn(usize) -> u64 + Sync) {
     C::FAMILIES.par_iter().for_each(|family| {
         let key = Key::new(family.name);
@@ -102,8 +103,8 @@ fn situation_counts(problem: &Problem, cases: &[Case]) -> BTreeMap<&'static str,
     counts
 }
 
-/// The promise is 10% of castles on time to the hour, 30 to 70% YES, and 30% that need 3 or 4
-/// obstacles. These bounds are tighter, so that no seed comes near it.
+/// Checks the promised shares: 10% of castles with an answer equal to T, 30 to 70% of corridors YES, and 30% that need
+/// 3 or 4 obstacles. The bounds here are tighter, to leave a margin for other seeds.
 fn assert_shares(seed: u64) {
     let castle = open("castle").unwrap();
     let (mut on_the_hour, mut longest): (usize, i64) = (0, 0);

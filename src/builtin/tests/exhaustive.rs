@@ -1,4 +1,4 @@
-//! The enumerations, against counts worked out by formula.
+//! Tests the enumerations against counts worked out by formula.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -13,7 +13,7 @@ fn every<'a>(problem: &'a Problem, size: &str) -> Result<Box<dyn Stream + 'a>> {
     problem.stream(&Selection { exhaustive: Some(size.into()), ..Selection::default() })
 }
 
-/// Any cell but two holds the sword, and each of the others may be a wall.
+/// Counts the grids of a shape: the sword is on any cell but the start and the goal, and each other cell may be a wall.
 fn castle_grids(rows: u64, columns: u64) -> u64 {
     (rows * columns - 2) << (rows * columns - 3)
 }
@@ -24,7 +24,7 @@ fn corridors(side: u64) -> u64 {
     (1..=5).flat_map(|t| (1..=cells - t - 3).map(move |s| choose(cells, t) * choose(cells - t, s))).sum()
 }
 
-/// Runs the optimized solver on every case. Gives the number of cases, and of those not `Fail`.
+/// Runs the optimized solver on every case. Returns the number of cases, and the number whose answer is numeric.
 fn judge_all(problem: &Problem, stream: &dyn Stream) -> (u64, u64) {
     let solver = problem.solver("optimized").unwrap().solver.clone();
     let cases = (0..stream.end().unwrap()).into_par_iter().filter_map(|index| stream.case(index).unwrap());
@@ -40,7 +40,8 @@ fn assert_castles(rows: u64, columns: u64) {
     let problem = open("castle").unwrap();
     let stream = every(&problem, &format!("{rows}x{columns}")).unwrap();
     let (cases, in_time) = judge_all(&problem, &*stream);
-    // Every grid fails once, and one with a route is also in time once.
+    // Every grid appears once with the answer `Fail`, and a grid with a route appears once more with T just large
+    // enough.
     let grids: u64 = (3..=rows).flat_map(|n| (3..=columns).map(move |m| castle_grids(n, m))).sum();
     assert_eq!(cases - in_time, grids);
     assert_eq!(stream.family_counts(Shard::WHOLE, u64::MAX).values().sum::<u64>(), cases);

@@ -1,4 +1,4 @@
-//! Every faulty solver is wrong, and the mix soon shows it.
+//! Tests that every faulty solver is wrong, and that the default stream soon shows it.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -26,7 +26,7 @@ fn every_faulty_solver_is_caught_within_1000_cases_on_20_seeds() {
     assert_caught_within(1_000, 1..21);
 }
 
-/// Misses fall off exponentially with the cases, so this leaves a wide margin at 1,000.
+/// The chance of a miss falls exponentially with the number of cases, so passing at 500 shows a wide margin at 1,000.
 #[test]
 #[ignore = "sweeps 100 seeds"]
 fn half_as_many_cases_catch_them_on_many_seeds() {

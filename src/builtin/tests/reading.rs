@@ -1,4 +1,4 @@
-//! The two readers: one forgives how people save files, and one is strict to the byte.
+//! Tests the two readers: one forgives how people save files, and one is strict to the byte.
 
 use proptest::prelude::*;
 use proptest::sample::Index;

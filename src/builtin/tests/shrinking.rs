@@ -1,4 +1,4 @@
-//! Shrinking: every step is valid, the results are as small as can be, and the claims are true.
+//! Tests shrinking: every step is valid, the results are as small as can be, and the claims of minimality are true.
 
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -14,15 +14,15 @@ use crate::load::{built_in, open};
 use crate::model::{Case, Failure, Minimality, Output, Result, Run, Solver};
 use crate::problem::Problem;
 
-/// What a program gets.
+/// The number of shrinking calls that an external program gets.
 const SMALL_BUDGET: u64 = 400;
-/// Enough to reach the smallest size of nearly every fault that shows on 20 cells or fewer.
+/// This many calls reach the smallest size of nearly every fault that shows on 20 cells or fewer.
 const AMPLE_BUDGET: u64 = 4_000;
-/// These fail on at most 26 of the 11,328 corridors of 3×3, always with a false YES. Only enumerating
-/// those finds one, which the default budget allows.
+/// These solvers fail on at most 26 of the 11,328 corridors of 3×3, always with a false YES. Only enumeration finds
+/// one, which the default budget allows.
 const RARE_AT_3X3: [&str; 3] = ["four-teachers", "counts-teachers", "counts-students"];
 
-/// The fewest cells on which a faulty solver fails, or `None` if that is over 20.
+/// Returns the fewest cells on which a faulty solver fails, or `None` if that is over 20.
 fn fewest_cells(solver: &str) -> Option<u64> {
     match solver {
         "shared-visited" | "sword-transposed" | "only-forward" | "never-up" | "never-left" | "depth-first"
@@ -37,7 +37,7 @@ fn fewest_cells(solver: &str) -> Option<u64> {
     }
 }
 
-/// The result, which must still fail in the same way, and its cells.
+/// Shrinks a failure, and checks that the result still fails in the same way. Returns it with its number of cells.
 fn shrunk(subject: Subject<'_>, trial: &Trial, budget: u64) -> (Failure, u64) {
     let finding = subject.shrunk_finding(trial, trial.fault.as_ref().unwrap(), Some(budget)).unwrap();
     let case = subject.problem.inputs.read("repro.in", &finding.input).unwrap();
@@ -54,7 +54,7 @@ fn assert_smallest_sizes(seeds: std::ops::Range<u64>) {
             let subject = Subject { problem: &problem, solver: &*entry.solver };
             let mut misses = Vec::new();
             for (seed, fewest) in seeds.clone().filter_map(|seed| Some((seed, fewest_cells(&entry.name)?))) {
-                // Past the opening, which is much the same for every seed.
+                // The opening cases are skipped, since they are much the same for every seed.
                 let mut trials = failures(subject, mixed_cases(&problem, seed, 5_000).skip(30));
                 let is_rare = RARE_AT_3X3.contains(&&*entry.name);
                 let trial = trials.find(|trial| !is_rare || trial.expected.excerpt() == "NO").unwrap();
@@ -84,7 +84,7 @@ fn they_do_so_on_many_seeds() {
 
 fn assert_fewest_cells<C: Builtin>() {
     let shapes = shapes_within::<C>(Shape::square(C::MAX_SIZE));
-    // Its T is the one beyond a byte.
+    // This castle adds T = 256 to the deadlines that are tried, which is the least T that overflows a byte.
     let others_like = |case: &C| case.on_same_grid(&C::parse("3 3 256\n020\n000\n000").unwrap_or(case.clone()));
     let problem = crate::builtin::problem::<C>();
     for entry in faulty_solvers(&problem) {
@@ -117,7 +117,7 @@ impl<F: Fn(&Case) -> Result<Run> + Send + Sync> Solver for FromFn<F> {
     }
 }
 
-/// Wrong just where `is_wrong` says, given a castle and its right answer.
+/// Makes a solver that is wrong exactly where `is_wrong` says so, given a castle and its right answer.
 fn wrong_on(is_wrong: fn(&Castle, Option<i64>) -> bool) -> impl Solver {
     FromFn(move |case: &Case| {
         let right = case.data::<Castle>().optimized();
@@ -160,7 +160,7 @@ fn claims_of_minimality_say_what_was_shown() {
     };
     let wide = wrong_on(|castle, _| castle.columns >= 4);
     assert_eq!(claim(&wide, 0), (36, Minimality::CutShort));
-    // Too few calls to run every 3×3 castle, and then enough.
+    // The first budget is too small to run every 3×3 castle, and the second is large enough.
     assert_eq!(claim(&wide, SMALL_BUDGET), (12, Minimality::LocallyMinimal));
     assert_eq!(claim(&wide, 10_000), (12, Minimality::SmallestSize));
     assert_eq!(claim(&wrong_on(|_, _| true), 1), (9, Minimality::SmallestSize));

@@ -1,4 +1,4 @@
-//! Turns a validator, a checker or an interactor with testlib's conventions into one with a problem package's.
+//! Adapts a validator, a checker or an interactor from testlib's conventions to those of a problem package.
 
 use std::path::Path;
 

@@ -2,13 +2,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Without <unistd.h> and <signal.h>, whose names the program may use for its own. */
+/* These avoid <unistd.h> and <signal.h>, whose names the program may use for its own purposes. */
 extern int gridstress_execv(const char *, char *const *) __asm__("execv");
 extern void *gridstress_signal(int, void (*)(int)) __asm__("signal");
 
 static char gridstress_copies[2][4096], gridstress_message[4096];
 
-/* Whether a line of the checker's message has these words, at its start if `opens`. */
+/* Whether a line of the checker's message holds `words`. If `opens` is set, the line must start with them. */
 static int gridstress_said(const char *words, int opens) {
     char line[4096];
     int found = 0;
@@ -28,17 +28,17 @@ static void gridstress_leave(int code, void *unused) {
     fflush(NULL);
     remove(gridstress_copies[0]);
     remove(gridstress_copies[1]);
-    /* How testlib gives a partial score, whatever its exit code. */
+    /* testlib reports a partial score with these words, whatever its exit code. That counts as a rejection. */
     if (gridstress_said("partially correct (", 1) || (code == 7 && gridstress_said("points ", 1))) _Exit(43);
     if (GRIDSTRESS_IS_INTERACTOR && code == 0) {
-        /* A judge wants an interactor that accepts to outlast the submission. */
+        /* Judges expect an interactor that accepts to keep running until the submission has ended. */
         fclose(stdout);
         while (getchar() != EOF) continue;
     }
     _Exit(code == 0 ? 42 : rejects ? 43 : 1);
 }
 
-/* A failed assertion is one way to refuse. */
+/* A failed assertion counts as a rejection, and any other abort as a failure of the program itself. */
 static void gridstress_aborted(int unused) {
     (void)unused;
     fflush(NULL);
@@ -77,7 +77,7 @@ __attribute__((constructor(101))) static void gridstress_enter(int count, char *
     gridstress_signal(6 /* SIGABRT */, gridstress_aborted);
     if (!GRIDSTRESS_IS_CHECKER || count < 4) return;
     if (count > 4) {
-        /* testlib would read a judge's flags as its own, and only a new start changes argc. */
+        /* testlib would read a judge's flags as its own, so the program restarts without them to change argc. */
         arguments[4] = NULL;
         gridstress_execv("/proc/self/exe", arguments);
         _Exit(1);

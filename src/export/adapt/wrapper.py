@@ -12,7 +12,7 @@ from types import ModuleType
 IS_CHECKER = 0
 IS_INTERACTOR = 0
 SOURCE = ""
-# The modules that it imports, by their paths. Judges differ in which of several files they start.
+# The program's own modules are embedded here by path, since judges differ in which of several files they start.
 MODULES: "dict[str, str]" = {}
 
 
@@ -34,7 +34,7 @@ class Importer:
 
 
 def trimmed_copy(text: bytes, path: Path) -> str:
-    """Without the blanks at the ends of its lines, and without its last line breaks."""
+    """Saves `text` without the blanks at the ends of its lines and its last line breaks, and returns the path."""
     path.write_bytes(b"\n".join(line.rstrip(b" \t\r\f") for line in text.split(b"\n")).rstrip(b"\n"))
     atexit.register(path.unlink)
     return str(path)
@@ -67,12 +67,12 @@ if not isinstance(code, int):
     code = 1
 if IS_CHECKER:
     sys.stderr.flush()
-    # How testlib gives a partial score, whatever its exit code.
+    # testlib reports a partial score with these words, whatever its exit code. That counts as a rejection.
     openings = (b"partially correct (", b"points ") if code == 7 else (b"partially correct (",)
     if any(line.startswith(openings) for line in message.read_bytes().splitlines()):
         code = 1
 if IS_INTERACTOR and code == 0:
-    # A judge wants an interactor that accepts to outlast the submission.
+    # Judges expect an interactor that accepts to keep running until the submission has ended.
     with contextlib.suppress(OSError, ValueError):
         sys.stdout.flush()
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

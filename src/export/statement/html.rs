@@ -1,4 +1,4 @@
-//! The statement as one page that needs no script and no other file.
+//! Renders the statement as one HTML page that needs no script and no other file.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, Tag, TagEnd, html::push_html};
 use super::{Package, Statement, limits, parse, samples};
 use crate::model::Result;
 
-/// Deeper formulas could overflow the converter's stack.
+/// A longer formula is not converted, since it could nest deeply enough to overflow the converter's stack.
 const LONGEST_FORMULA: usize = 2000;
 
 pub fn html(package: &Package) -> Result<String> {

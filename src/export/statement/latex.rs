@@ -1,4 +1,4 @@
-//! The statement in the LaTeX that the classes of both problemtools and BAPCtools typeset.
+//! Renders the statement as LaTeX that both problemtools and BAPCtools can typeset.
 
 use std::collections::BTreeSet;
 
@@ -7,12 +7,12 @@ use pulldown_cmark::{Alignment, Event, HeadingLevel, LinkType, Tag, TagEnd};
 
 use super::{Statement, parse, plain_text};
 
-/// Of lists and quotations. LaTeX stops at a fifth list.
+/// Lists and quotations are nested at most this deep, since LaTeX fails on a fifth level.
 const DEEPEST: usize = 4;
-/// In characters. The cells of a wider table wrap.
+/// The cells of a table wrap if its rows have more characters than this.
 const WIDEST_TABLE: usize = 70;
 const NOT_IN_ADDRESSES: &AsciiSet = &CONTROLS.add(b' ').add(b'\\').add(b'{').add(b'}').add(b'^').add(b'~').add(b'$');
-/// What statements type directly, and text fonts lack.
+/// Symbols that statements often hold as Unicode but LaTeX's text fonts lack, each with its maths command.
 #[rustfmt::skip]
 const SYMBOLS: [(char, &str); 30] = [
     ('≤', "\\le"), ('≥', "\\ge"), ('≦', "\\le"), ('≧', "\\ge"), ('≠', "\\ne"), ('≈', "\\approx"), ('≡', "\\equiv"),
@@ -22,11 +22,11 @@ const SYMBOLS: [(char, &str); 30] = [
     ('α', "\\alpha"), ('β', "\\beta"), ('ε', "\\varepsilon"), ('θ', "\\theta"), ('π', "\\pi"), ('Σ', "\\Sigma"),
 ];
 
-/// The judge adds the samples and the limits.
+/// Renders the title and the body. The samples and the limits are left out, since the judge adds them.
 pub fn latex(statement: &Statement) -> String {
     let (title, body) = statement.title_and_body();
     let (plain, name) = (statement.title(), markup(&title).replace('\n', " "));
-    // problemtools would take the markup for the name.
+    // A title with markup is also given plainly, since problemtools would take the markup for part of the name.
     let comment = if name == plain { String::new() } else { format!("%% plainproblemname: {plain}\n") };
     format!("{comment}\\problemname{{{name}}}\n{}", markup(&body))
 }
@@ -58,11 +58,11 @@ pub fn latex_notes(statement: &Statement) -> Vec<String> {
 #[derive(Default)]
 struct Writer {
     text: String,
-    /// What closes each open element.
+    /// The closing text of each element that is open, the innermost last.
     closings: Vec<String>,
     /// For each open list or quotation, the number of its next item if it has numbers.
     levels: Vec<Option<u64>>,
-    /// Of the code block that is being read.
+    /// The text collected so far, while a code block is being read.
     code: Option<String>,
     is_in_table: bool,
 }
@@ -74,7 +74,7 @@ fn markup(events: &[Event<'_>]) -> String {
         rest = after;
         writer.write(event, rest);
         if matches!(event, Event::Start(Tag::Image { .. })) {
-            // Its caption is for those who cannot see it.
+            // An image's alt text is skipped, since it has no place in print.
             rest = &rest[rest.iter().take_while(|event| **event != Event::End(TagEnd::Image)).count()..];
         }
     }
@@ -108,13 +108,13 @@ impl Writer {
             Event::SoftBreak => "\n".to_owned(),
             Event::HardBreak => "\\leavevmode\\newline\n".to_owned(),
             Event::Rule => "\n\\noindent\\hrulefill\n".to_owned(),
-            // The parser is not asked for these.
+            // These never occur, since the parser's extensions for them are off.
             Event::FootnoteReference(_) | Event::TaskListMarker(_) => String::new(),
         };
         self.text += &text;
     }
 
-    /// What opens and what closes it. `rest` holds the events that follow its start.
+    /// Returns the LaTeX that opens and closes an element. `rest` holds the events that follow its start.
     fn element(&mut self, tag: &Tag<'_>, rest: &[Event<'_>]) -> (String, String) {
         let pair = |opening: &str, closing: &str| (opening.to_owned(), closing.to_owned());
         match tag {
@@ -130,7 +130,7 @@ impl Writer {
                 let number = self.levels.last_mut().and_then(|next| next.replace((*next)? + 1));
                 (number.map_or_else(|| "\\item ".to_owned(), |number| format!("\\item[{number}.] ")), "\n".to_owned())
             }
-            // Unlike `verbatim`, this cannot be ended from inside.
+            // `verbatim` is avoided, since the code could hold the text that ends it.
             Tag::CodeBlock(_) => {
                 self.code = Some(String::new());
                 pair("\n\\begin{flushleft}\\ttfamily\n", "\n\\end{flushleft}\n")
@@ -166,7 +166,7 @@ impl Writer {
     }
 }
 
-/// The column types of the table whose cells open `events`.
+/// Returns the column specification for the table whose cells are at the start of `events`.
 fn columns(alignments: &[Alignment], events: &[Event<'_>]) -> String {
     let table = events.split(|event| *event == Event::End(TagEnd::Table)).next().unwrap_or_default();
     let mut widths = vec![1; alignments.len()];
@@ -194,7 +194,8 @@ fn is_display(tex: &str) -> bool {
     matches!(name, Some("align" | "alignat" | "eqnarray" | "equation" | "gather" | "multline"))
 }
 
-/// A formula is TeX already, but web pages take a few things that LaTeX does not.
+/// Converts a formula for LaTeX. It is TeX already, but web pages accept a few things that LaTeX does not, such as
+/// `\lt`.
 pub fn formula(tex: &str) -> String {
     let (mut text, mut rest) = (String::new(), tex);
     while let Some(first) = rest.chars().next() {
@@ -221,7 +222,7 @@ fn symbol(character: char) -> Option<&'static str> {
     SYMBOLS.iter().find(|(symbol, _)| *symbol == character).map(|(_, command)| *command)
 }
 
-/// Every blank counts, and no quote curls.
+/// Escapes code for LaTeX, so that every blank is kept and quotation marks stay straight.
 fn code(text: &str) -> String {
     let escape = |character: char| match character {
         ' ' => "\\ ".to_owned(),
@@ -239,7 +240,7 @@ fn escape(text: &str) -> String {
 }
 
 fn without_ligatures(text: &str) -> String {
-    // Twice, since the pairs of a longer run overlap.
+    // The replacement runs twice, since the pairs in a run such as `---` overlap.
     [(); 2].iter().fold(text.to_owned(), |text, ()| text.replace("--", "-{}-").replace(",,", ",{},"))
 }
 

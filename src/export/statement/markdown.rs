@@ -1,4 +1,4 @@
-//! The statement as its author wrote it, with the limits and the samples.
+//! Renders the statement as its author's Markdown, followed by the limits and the samples.
 
 use std::ops::Range;
 
@@ -7,10 +7,10 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use super::{Package, limits, parse, samples};
 use crate::model::Result;
 
-/// A stretch of a text, and what replaces it.
+/// A byte range of a text, and the text that replaces it.
 pub type Edit = (Range<usize>, String);
 
-/// `image_prefix` comes before the name of each image.
+/// Renders the statement, with `image_prefix` put before the name of each image.
 pub fn markdown(package: &Package, image_prefix: &str) -> Result<String> {
     let source = package.statement.source.trim_end();
     let edits = parse(source).into_offset_iter().filter_map(|(event, range)| match event {
@@ -18,7 +18,8 @@ pub fn markdown(package: &Package, image_prefix: &str) -> Result<String> {
             let name = range.start + source[range].rfind(&*dest_url)?;
             Some((name..name, image_prefix.to_owned()))
         }
-        // A site that knows no formulas would take `<b` for a tag, and TeX minds no blank.
+        // A blank is put after each `<`, since a site without formulas would take `<b` for a tag. TeX ignores the
+        // blank.
         Event::InlineMath(_) | Event::DisplayMath(_) => {
             Some((range.clone(), source[range].replace("< ", "<").replace('<', "< ")))
         }
@@ -34,7 +35,8 @@ pub fn markdown(package: &Package, image_prefix: &str) -> Result<String> {
     Ok(text)
 }
 
-/// A code block that is left open would swallow all that follows.
+/// Returns the fence that closes a code block left open at the end of `source`, which would otherwise swallow all that
+/// follows.
 fn missing_fence(source: &str) -> String {
     let continued = format!("{source}\n\nmore");
     let Some((Event::End(TagEnd::CodeBlock), block)) = parse(&continued).into_offset_iter().last() else {
@@ -44,7 +46,7 @@ fn missing_fence(source: &str) -> String {
     format!("\n{}", String::from_iter(fence))
 }
 
-/// Markdown that shows just this text, on one line.
+/// Escapes a text so that Markdown shows it literally, on one line.
 pub fn escape(text: &str) -> String {
     let escape = |character: char| match character {
         '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '$' | '|' | '~' => format!("\\{character}"),
@@ -57,7 +59,7 @@ pub fn escape(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
-/// The edits are in order, and do not overlap.
+/// Applies edits to `source`. They must be in order, and must not overlap.
 pub fn edited(source: &str, edits: Vec<Edit>) -> String {
     let (mut text, mut done) = (String::new(), 0);
     for (range, replacement) in edits {

@@ -1,4 +1,4 @@
-//! A statement in CommonMark with tables and formulas, written as LaTeX, HTML and Markdown.
+//! Converts a statement from CommonMark with tables and formulas to LaTeX, HTML and Markdown.
 
 mod html;
 mod latex;
@@ -17,19 +17,20 @@ pub use markdown::markdown;
 use super::{Package, Tree};
 use crate::model::Result;
 
-/// Without samples or limits.
+/// A problem's statement, without its samples or limits.
 #[derive(Clone, Debug, Default)]
 pub struct Statement {
-    /// Opens with the title. It has no raw HTML, and each of its images is among `images`.
+    /// The Markdown text, which starts with the title. It has no raw HTML, and each of its images is among `images`.
     source: String,
-    /// By their names in a package.
+    /// The contents of each image, by its file name in a package.
     images: BTreeMap<String, Vec<u8>>,
-    /// What no markup carries as it was written.
+    /// Notes for the user on the parts that could not be exported as they were written.
     notes: Vec<String>,
 }
 
 impl Statement {
-    /// `title` serves unless the text opens with one. Images are looked for from `folder`.
+    /// Reads a statement from Markdown. `title` is used unless the text starts with its own, and image paths are
+    /// relative to `folder`.
     pub fn new(text: &str, title: &str, folder: &Path) -> Result<Self> {
         let text = text.replace("\r\n", "\n");
         let mut events = parse(&text);
@@ -39,7 +40,7 @@ impl Statement {
         portable::statement(heading + &text, folder)
     }
 
-    /// Without markup.
+    /// Returns the title as plain text.
     pub fn title(&self) -> String {
         plain_text(&self.title_and_body().0)
     }
@@ -76,7 +77,8 @@ fn limits(package: &Package) -> String {
     format!("Time limit: {} s. Memory limit: {} MiB.", package.seconds(), package.mebibytes())
 }
 
-/// Each sample's input and output, with their headings. The input of a dialogue stays hidden.
+/// Returns a heading and a text for each sample's input and output. An interactive problem shows dialogues instead,
+/// since its inputs are secret.
 fn samples(package: &Package) -> Result<Vec<(String, String)>> {
     if package.is_interactive {
         let heading = |number: usize| format!("Sample dialogue {number} (< received, > sent)");

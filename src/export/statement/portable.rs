@@ -1,4 +1,4 @@
-//! Rewrites the parts of a statement that would not mean the same on a judge.
+//! Rewrites the parts of a statement that would not work on a judge: raw HTML, images and local links.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,9 +12,9 @@ use super::{Statement, parse, plain_text};
 use crate::model::{Error, Result};
 use crate::support::files;
 
-/// Escaping a tag can bare another that stood inside it.
+/// HTML is escaped in up to this many passes, since escaping one tag can reveal another that stood inside it.
 const MAX_PASSES: usize = 16;
-/// The kinds of image that both LaTeX and browsers show, by their first bytes.
+/// The signature and the extension of each image format that both LaTeX and browsers can show.
 const IMAGES: [(&[u8], &str); 2] = [(b"\x89PNG", "png"), (b"\xff\xd8\xff", "jpg")];
 
 pub fn statement(source: String, folder: &Path) -> Result<Statement> {
@@ -59,7 +59,8 @@ impl Statement {
         Err(Error::Usage(format!("the statement nests HTML tags more than {MAX_PASSES} deep; write it as Markdown")))
     }
 
-    /// Offers each link and image to `replacement`, as its events.
+    /// Calls `replacement` with the events of each link and image, and puts any Markdown that it returns in that one's
+    /// place.
     fn rewrite(&mut self, mut replacement: impl FnMut(&mut Self, &[Event<'_>]) -> Option<String>) {
         let source = std::mem::take(&mut self.source);
         let (events, ranges): (Vec<Event<'_>>, Vec<Range<usize>>) = parse(&source).into_offset_iter().unzip();
@@ -74,7 +75,8 @@ impl Statement {
         self.source = edited(&source, edits);
     }
 
-    /// The Markdown that takes an image's place.
+    /// Returns the Markdown that replaces an image. A local PNG or JPEG is taken into the package, and anything else
+    /// becomes a link or text.
     fn image(&mut self, address: &str, caption: &str, folder: &Path) -> String {
         let label = escape(if caption.is_empty() { address } else { caption });
         if is_web(address) {
@@ -92,7 +94,7 @@ impl Statement {
             self.note(format!("the statement's image `{address}` is left out: save it as PNG or JPEG"));
             return label;
         };
-        // A name of ours is legal in every package and markup.
+        // The image is named after its hash, which is a legal name in every package format and markup.
         let name = format!("image-{}.{extension}", &files::sha256(&bytes)[..12]);
         self.images.insert(name.clone(), bytes);
         format!("![{}]({name})", escape(caption))

@@ -1,4 +1,5 @@
-//! What a program's declarations tell: which names are wide integers, which are easily confused, and which are unused.
+//! Reads a program's declarations to learn which variables are 64-bit integers, which names are easily confused, and
+//! which code is unused.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -10,13 +11,14 @@ use super::syntax::{Site, words};
 #[derive(Default)]
 pub struct Declarations<'a> {
     wide_types: HashSet<&'a str>,
-    /// With whether it holds many.
+    /// The names of the 64-bit variables, each with whether it is an array or a container.
     wide_names: HashMap<&'a str, bool>,
-    /// Local variables with no first value, which would be read as garbage if an assignment were dropped.
+    /// The local variables that have no initial value. They would be read as garbage if an assignment to them were
+    /// dropped.
     unset: HashSet<&'a str>,
-    /// Those that are read from the input, whatever they start as.
+    /// The variables that are read from the input, so that their initial values do not matter.
     read: HashSet<&'a str>,
-    /// For a name, those that it may be confused with, and where.
+    /// For each name, the names that it may be confused with, each with the byte range in which both are in scope.
     twins: HashMap<&'a str, Vec<(&'a str, Range<usize>)>>,
     mentions: HashMap<&'a str, usize>,
 }
@@ -79,7 +81,8 @@ impl<'a> Declarations<'a> {
         self.twins.get(name.text())?.iter().rfind(is_here).map(|&(twin, _)| twin)
     }
 
-    /// Whether it lies in a function that nothing calls, as most of a contestant's template does, or is read over.
+    /// Whether mutating this site cannot matter: it lies in a function that nothing calls, as much of a contestant's
+    /// template does, or is an initial 0 that the input overwrites.
     pub fn is_unused(&self, site: &Site<'_>) -> bool {
         let is_read_over = |parent: &Site<'_>| site.text() == "0" && self.read.contains(parent.text_of("declarator"));
         site.parent().is_some_and(is_read_over)
@@ -123,7 +126,7 @@ impl<'a> Declarations<'a> {
         }
     }
 
-    /// They count from their declaration to the end of what holds it.
+    /// Records that neighbouring `names` may be confused, from their declaration to the end of its scope.
     fn note_twins(&mut self, names: impl IntoIterator<Item = &'a str>, declaration: &Site<'a>) {
         let scopes = [
             "block",

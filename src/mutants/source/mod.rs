@@ -1,4 +1,4 @@
-//! Small, lifelike slips in a program's source. Text in, text out: nothing here builds or runs.
+//! Finds small, realistic mutations of a program's source. It works on text alone, and builds and runs nothing.
 
 mod declarations;
 mod numbers;
@@ -17,22 +17,22 @@ use declarations::Declarations;
 pub use syntax::Grammar;
 use syntax::{Host, Site};
 
-/// A contest's judge takes far less.
+/// A longer source is not mutated. Contest judges accept far less than this.
 const MAX_BYTES: usize = 256 << 10;
-/// Of the mutations that no switch can select, each of which costs a compiler's run.
+/// At most this many mutations are kept that no run-time switch can select, since each needs a build of its own.
 const MAX_BUILT_APART: usize = 8;
 const LONGEST_QUOTE: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Slip {
-    /// A lower infinity, or a shorter array.
+    /// Lowers a large constant, such as an infinity or the size of an array.
     Smaller,
     Narrower,
     Comparison,
     OffByOne,
     DroppedCondition,
     DroppedStatement,
-    /// A clamp, an absolute value or a remainder.
+    /// Drops a `min`, a `max`, an absolute value or a remainder.
     DroppedOperation,
     SwappedName,
 }
@@ -41,7 +41,7 @@ pub enum Slip {
 pub struct Mutation {
     pub slip: Slip,
     pub line: usize,
-    /// Such as `` `i < n` → `i <= n` ``.
+    /// Describes the change for people, such as `` `i < n` → `i <= n` ``.
     pub change: String,
     range: Range<usize>,
     replacement: String,
@@ -51,21 +51,21 @@ pub struct Mutation {
 pub struct Mutations {
     grammar: Grammar,
     text: String,
-    /// Where Java's `main` starts, and the name of its arguments.
+    /// For Java, the byte offset at which the body of `main` starts, and the name of its parameter.
     entry: Option<(usize, String)>,
-    /// In the order of the text.
+    /// The chosen mutations, in the order of the text.
     pub all: Vec<Mutation>,
 }
 
 impl Slip {
-    /// Whether it mostly shows on large inputs alone.
+    /// Whether such a mutant usually fails only on large inputs.
     pub fn needs_size(self) -> bool {
         matches!(self, Self::Smaller | Self::Narrower)
     }
 }
 
 impl Mutations {
-    /// The kinds of slip take turns until there are `most`. `None` if the text is too long.
+    /// Chooses up to `most` mutations, taking one of each operator in turn. Returns `None` if the text is too long.
     pub fn of(grammar: Grammar, text: &str, most: usize) -> Option<Self> {
         let tree = grammar.parse(Some(text).filter(|text| text.len() <= MAX_BYTES)?)?;
         let sites = syntax::sites(grammar, text, &tree);
@@ -93,7 +93,7 @@ impl Mutations {
         &self.text
     }
 
-    /// The program with this one slip.
+    /// Returns the program's text with only the mutation `number` applied.
     pub fn applied(&self, number: usize) -> String {
         self.all[number].within(&self.text, 0..self.text.len())
     }

@@ -1,4 +1,4 @@
-//! What a constant may be mistaken for.
+//! Evaluates the constant expressions in a source, and recognises those that stand for infinity.
 
 use super::Slip;
 use super::syntax::{Grammar, Site};
@@ -23,7 +23,7 @@ pub fn is_infinity(site: &Site<'_>) -> bool {
     value(site).is_some_and(|value| value.abs() >= MIN_INFINITY && !MODULI.contains(&value))
 }
 
-/// Of an expression that holds no variable.
+/// Evaluates an expression that holds no variable. Returns `None` for any other.
 pub fn value(site: &Site<'_>) -> Option<f64> {
     let text = Some(site.text().trim()).filter(|text| text.len() <= LONGEST)?;
     if let Some((left, operator, right)) = site.operation() {
@@ -52,7 +52,7 @@ fn literal(text: &str) -> Option<f64> {
     hexadecimal.map(|value| value as f64).or_else(|| plain.parse().ok()).filter(|_| starts_number)
 }
 
-/// For a whole constant, and not for its parts.
+/// Returns the mutations of a numeric constant. Only a whole constant expression is mutated, and not its parts.
 pub fn edits(site: &Site<'_>) -> Vec<(Slip, String)> {
     let is_whole = site.parent().is_none_or(|parent| value(parent).is_none());
     let Some(value) = value(site).filter(|value| is_whole && !MODULI.contains(value)) else { return Vec::new() };
@@ -71,7 +71,7 @@ pub fn edits(site: &Site<'_>) -> Vec<(Slip, String)> {
     others.into_iter().map(|other| (slip, spelled(site, other.copysign(value), value))).collect()
 }
 
-/// With the type of the constant that it replaces.
+/// Writes `number` as a literal of the same type as the constant `old` that it replaces.
 fn spelled(site: &Site<'_>, number: f64, old: f64) -> String {
     let (text, whole) = (site.text(), number as i64);
     let is_float = literal(text.split([' ', '+']).next().unwrap_or_default()).is_some()

@@ -1,13 +1,14 @@
-//! The slips that can be made at one place.
+//! Holds the mutation operators, which each propose replacements for one node of the syntax tree.
 
 use super::declarations::Declarations;
 use super::syntax::{Grammar, Site, words};
 use super::{Slip, numbers};
 
-/// Without these a program prints nothing, which any test shows.
+/// A statement with one of these words is never dropped, since the program would then print nothing, which any test
+/// shows.
 const OUTPUT: [&str; 8] = ["cout", "printf", "puts", "print", "println", "write", "flush", "main"];
 
-/// Each replaces the site's text.
+/// Returns each mutation of a site, as its operator and the text that replaces the site's.
 pub fn edits(site: &Site<'_>, declarations: &Declarations<'_>) -> Vec<(Slip, String)> {
     if site.is_plumbing() {
         return Vec::new();
@@ -57,7 +58,8 @@ fn of_call(site: &Site<'_>) -> Vec<(Slip, String)> {
     }
 }
 
-/// A special case that is forgotten.
+/// Returns `false` in the site's language if the site is the condition of an `if` without an `else`. This models a
+/// forgotten special case.
 fn never_true(site: &Site<'_>) -> Option<&'static str> {
     let owner = site.governed().filter(|owner| matches!(owner.kind(), "if_statement" | "elif_clause"))?;
     owner.part("alternative").is_none().then_some(match site.grammar {
@@ -75,7 +77,8 @@ fn dropped(site: &Site<'_>, declarations: &Declarations<'_>) -> Option<&'static 
             let target = action.text_of("left");
             let is_plain =
                 !action.text()[target.len()..].trim_start().starts_with(['+', '-', '*', '/', '%', '^', '|', '&']);
-            // In Python, the first assignment to a name makes it.
+            // An assignment that first gives a variable its value is kept, since the variable would otherwise be
+            // undefined.
             let makes_name = is_plain
                 && (declarations.is_unset(target)
                     || action.kind() == "assignment" && !target.ends_with(']') && !is_repeated(site));
@@ -90,7 +93,7 @@ fn is_repeated(site: &Site<'_>) -> bool {
     site.outward().any(|outer| matches!(outer.kind(), "for_statement" | "while_statement"))
 }
 
-/// As if a variable or a product had 32 bits.
+/// Returns the site rewritten as if a 64-bit variable or product had only 32 bits.
 fn narrowed(site: &Site<'_>, declarations: &Declarations<'_>) -> Option<String> {
     // `int` may be a macro for `long long`.
     let cast = match site.grammar {

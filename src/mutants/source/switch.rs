@@ -1,4 +1,5 @@
-//! Many mutations in one program, so that one build serves them all. Its first argument selects one by its number.
+//! Puts many mutations into one program, so that one build serves them all. Its command-line argument selects a
+//! mutation by number.
 
 use std::ops::RangeInclusive;
 
@@ -8,7 +9,8 @@ use super::{Grammar, Mutations};
 
 const CPP_SWITCH: &str = "gridstress_mutant";
 const JAVA_SWITCH: &str = "GridstressMutant.number";
-/// It runs after a warm server's fork, and before the program's own initialisers.
+/// This constructor reads the mutation's number. Its priority makes it run after a warm server's fork, and before the
+/// program's own initialisers.
 const CPP_OPENING: &str = "static int gridstress_mutant;
 __attribute__((constructor(102))) static void gridstress_select(int count, char **arguments) {
     for (char *digit = arguments[count - 1]; *digit; digit++) gridstress_mutant = 10 * gridstress_mutant + *digit - '0';
@@ -17,19 +19,20 @@ __attribute__((constructor(102))) static void gridstress_select(int count, char 
 
 pub struct Switched {
     pub text: String,
-    /// The mutations that an error on these lines may be due to.
+    /// Ranges of lines in `text`, each with the mutations that may be to blame for a compile error there.
     suspects: Vec<(RangeInclusive<usize>, Vec<usize>)>,
     lines: usize,
 }
 
 impl Mutations {
-    /// Those that a switch can select.
+    /// Returns the numbers of the mutations that a run-time switch can select.
     pub fn switchable(&self) -> Vec<usize> {
         let has_switch = self.grammar == Grammar::Cpp || self.entry.is_some();
         self.all.iter().positions(|one| has_switch && one.host.is_some()).collect()
     }
 
-    /// Any other number gives the program as it was.
+    /// Writes one program that holds the mutations in `numbers`. Run with any other number, it behaves as the original
+    /// does.
     pub fn switched(&self, numbers: &[usize]) -> Switched {
         let (opening, switch) =
             if self.grammar == Grammar::Java { ("", JAVA_SWITCH) } else { (CPP_OPENING, CPP_SWITCH) };
@@ -40,7 +43,7 @@ impl Mutations {
         let mut copied = 0;
         for sharers in hosted.chunk_by(|a, b| a.0 == b.0) {
             let (host, numbers) = (sharers[0].0, sharers.iter().map(|&(_, number)| number).collect_vec());
-            // One within another, as in an unparsed macro, stays as it was.
+            // A switch point that is nested in the previous one, as can happen in an unparsed macro, is skipped.
             if host.range.start < copied {
                 continue;
             }
@@ -88,7 +91,7 @@ impl Switched {
         self.suspects.extend((!suspects.is_empty()).then(|| (first..=self.lines, suspects.to_vec())));
     }
 
-    /// The mutations on the lines of `file` that a compiler complains of.
+    /// Returns the mutations on those lines of `file` at which the compiler reported errors.
     pub fn blamed(&self, file: &str, complaints: &str) -> Vec<usize> {
         let errors = complaints.lines().filter(|line| line.contains("error") || line.contains("required from here"));
         let lines = errors.filter_map(|line| line.split_once(&format!("{file}:"))?.1.split(':').next()?.parse().ok());

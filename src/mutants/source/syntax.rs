@@ -1,4 +1,4 @@
-//! A source file's syntax tree, as a list of places that know what surrounds them.
+//! Parses a source file into a list of sites, which are syntax nodes that know their ancestors.
 
 use std::iter::successors;
 use std::ops::Range;
@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use tree_sitter::{Node, Parser, Tree};
 
-/// Each site may copy the text of those around it.
+/// Nodes that are nested deeper than this are ignored, since the work for each site grows with its depth.
 const DEEPEST: usize = 120;
 const LONGEST_CONTEXT: usize = 40;
-/// A slip in these says nothing of the tests.
+/// Statements that start with one of these are not mutated, since they only read input, assert or set up the runtime.
 const PLUMBING: [&str; 14] = [
     "assert",
     "static_assert",
@@ -29,7 +29,7 @@ const PLUMBING: [&str; 14] = [
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grammar {
-    /// C too.
+    /// The C++ grammar, which is also used for C.
     Cpp,
     Java,
     Python,
@@ -39,13 +39,14 @@ pub enum Grammar {
 pub struct Site<'a> {
     pub grammar: Grammar,
     pub node: Node<'a>,
-    /// Its part in its parent, such as `condition`.
+    /// The name of the field that this node fills in its parent, such as `condition`.
     pub field: &'a str,
     source: &'a str,
     parent: Option<Rc<Site<'a>>>,
 }
 
-/// A statement or an expression that can be written several times over, with a switch that selects one.
+/// A statement or an expression that can be written once for each of its mutations, with a run-time switch that selects
+/// one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Host {
     pub range: Range<usize>,
@@ -74,7 +75,7 @@ impl Grammar {
     }
 }
 
-/// In the order of the text.
+/// Lists the sites of a tree in the order of the text. Strings are skipped.
 pub fn sites<'a>(grammar: Grammar, source: &'a str, tree: &'a Tree) -> Vec<Site<'a>> {
     let root = Site { grammar, node: tree.root_node(), field: "", source, parent: None };
     let (mut waiting, mut sites) = (vec![(root, 0)], Vec::new());
@@ -96,7 +97,7 @@ impl<'a> Site<'a> {
         &self.source[self.node.byte_range()]
     }
 
-    /// Without punctuation and comments.
+    /// Returns the child nodes, without punctuation and comments.
     pub fn children(&self) -> Vec<Self> {
         let (parent, mut cursor, mut children) = (Rc::new(self.clone()), self.node.walk(), Vec::new());
         let mut has_more = cursor.goto_first_child();
@@ -118,7 +119,7 @@ impl<'a> Site<'a> {
         Some(Self { node, field, parent: Some(Rc::new(self.clone())), ..*self })
     }
 
-    /// Empty if there is no such part.
+    /// Returns the text of the child in `field`, or an empty text if there is none.
     pub fn text_of(&self, field: &'static str) -> &'a str {
         self.node.child_by_field_name(field).map_or("", |node| &self.source[node.byte_range()])
     }
@@ -131,12 +132,12 @@ impl<'a> Site<'a> {
         self.parent().map_or("", Self::kind)
     }
 
-    /// Itself, and all around it.
+    /// Iterates over this site and then its ancestors, up to the root.
     pub fn outward(&self) -> impl Iterator<Item = &Self> {
         successors(Some(self), |site| site.parent())
     }
 
-    /// Its operands with the operator between them, if it has just two.
+    /// Returns the left operand, the operator and the right operand, if this is a binary operation.
     pub fn operation(&self) -> Option<(Self, &'a str, Self)> {
         let kinds = ["binary_expression", "binary_operator", "boolean_operator", "comparison_operator"];
         let [left, right] = <[Self; 2]>::try_from(kinds.contains(&self.kind()).then(|| self.children())?).ok()?;
@@ -144,7 +145,7 @@ impl<'a> Site<'a> {
         Some((left, operator, right))
     }
 
-    /// The last part of the function's name, and the arguments.
+    /// Returns the function's unqualified name and the arguments, if this is a call.
     pub fn call(&self) -> Option<(&'a str, Vec<Self>)> {
         let field = match self.kind() {
             "call" | "call_expression" => "function",
@@ -154,7 +155,7 @@ impl<'a> Site<'a> {
         Some((self.text_of(field).rsplit([':', '.']).next()?, self.part("arguments")?.children()))
     }
 
-    /// The statement whose whole condition it is.
+    /// Returns the statement, such as an `if` or a `while`, of which this site is the whole condition.
     pub fn governed(&self) -> Option<&Self> {
         let is_wrapper = |site: &Self| matches!(site.kind(), "condition_clause" | "parenthesized_expression");
         let outer = self.parent().filter(|parent| is_wrapper(parent)).unwrap_or(self);
@@ -175,7 +176,7 @@ impl<'a> Site<'a> {
     pub fn host(&self) -> Option<Host> {
         let found = self.outward().find(|site| site.is_statement() || site.is_free_expression())?;
         let is_constant = |site: &Self| site.kind() == "function_definition" && site.text().starts_with("constexpr");
-        // A function within it has hosts of its own.
+        // Code with a brace is not duplicated, since it may hold a function that has switch points of its own.
         let is_plain = !found.node.has_error() && !found.text().contains('{');
         (self.grammar != Grammar::Python && is_plain && !found.outward().any(is_constant))
             .then(|| Host { range: found.node.byte_range(), is_statement: found.is_statement() })
@@ -185,14 +186,14 @@ impl<'a> Site<'a> {
         matches!(self.kind(), "expression_statement" | "return_statement" | "break_statement" | "continue_statement")
     }
 
-    /// A condition, or what a variable starts as.
+    /// Whether this is a condition or an initial value that may be chosen at run time.
     fn is_free_expression(&self) -> bool {
         let start = self.parent().filter(|parent| parent.kind() == "argument_list").unwrap_or(self);
         let is_value = start.field == "value" && start.parent_kind().ends_with("_declarator");
         let declaration = start.outward().nth(2).filter(|_| is_value && self.kind() != "argument_list");
         let is_free = |declaration: &Self| {
             let words = || declaration.text().split_whitespace().take(3);
-            // No array is as long as an infinity, so that need not be known to the compiler.
+            // A constant that stands for infinity is never an array's size, so the compiler need not know its value.
             let is_infinity = self.grammar == Grammar::Cpp && super::numbers::is_infinity(self);
             let is_local = !matches!(declaration.parent_kind(), "translation_unit" | "class_body");
             !words().any(|word| word == "constexpr")
@@ -201,7 +202,8 @@ impl<'a> Site<'a> {
         self.governed().is_some() || declaration.is_some_and(is_free)
     }
 
-    /// Before and after a replacement, with its parent if that is short and it is too short to be found alone.
+    /// Returns the code to quote before and after a replacement. A lone token is quoted with its parent, if that is
+    /// short, so that a reader can find it.
     pub fn in_context(&self, replacement: &str) -> [String; 2] {
         let is_leaf = self.node.named_child_count() == 0;
         let outer = self.parent().filter(|parent| is_leaf && parent.text().len() <= LONGEST_CONTEXT).unwrap_or(self);

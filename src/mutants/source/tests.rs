@@ -1,4 +1,4 @@
-//! Each language yields each kind of slip.
+//! Tests that each language yields each kind of mutation.
 
 use super::{Grammar, Mutations};
 

@@ -1,4 +1,4 @@
-//! The cases of a search by family and by situation, as bars.
+//! Counts the cases of a search by family and by situation, for the report's bar charts.
 
 use std::collections::BTreeMap;
 
@@ -15,12 +15,13 @@ pub struct Counts {
 pub struct Bar {
     pub name: String,
     pub count: String,
-    /// Of the longest bar. Zero only for a count of zero.
+    /// The bar's length as a percentage of the longest bar. It is zero only for a count of zero.
     pub percent: u32,
 }
 
 impl Counts {
-    /// The solutions of a problem meet the same stream, so the longest search speaks for them all.
+    /// Makes the charts for each problem. All its solutions get the same stream of cases, so the longest search stands
+    /// for them all.
     pub fn of(report: &Report) -> Vec<Self> {
         let reach = |result: &&SolutionResult| result.coverage.as_ref().map(|coverage| coverage.end_index);
         let of_problem = |results: &[SolutionResult]| {

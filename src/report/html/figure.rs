@@ -1,4 +1,4 @@
-//! A sketch's graph or grid as the parts of an SVG image.
+//! Lays out the graph or the grid in an input as the parts of an SVG image.
 
 use std::f64::consts::TAU;
 
@@ -7,12 +7,12 @@ use itertools::Itertools;
 use crate::model::{Sketch, SketchedEdge};
 use crate::support::text::printable;
 
-/// In pixels.
+/// The distance between neighbouring vertices. This and the next three lengths are in pixels.
 const STEP: f64 = 64.0;
 const MARGIN: f64 = 36.0;
 const RADIUS: f64 = 14.0;
 const CELL: usize = 28;
-/// A report may come from anyone.
+/// Nothing with more vertices, edges, rows or columns is drawn. The limit also guards against a crafted report.
 const MAX_SHOWN: usize = 32;
 
 type Point = (f64, f64);
@@ -22,10 +22,10 @@ pub struct Figure {
     pub width: usize,
     pub height: usize,
     pub vertices: Vec<Label>,
-    /// SVG paths.
+    /// The SVG path data of each edge.
     pub edges: Vec<String>,
     pub weights: Vec<Label>,
-    /// With whether each stands out from the commonest kind.
+    /// Each cell of a grid, with whether it is highlighted because it differs from the background character.
     pub cells: Vec<(Label, bool)>,
 }
 
@@ -74,7 +74,8 @@ impl Figure {
             Self { width: size(|place| place.0), height: size(|place| place.1), vertices, ..Self::default() };
         let ends = |edge: &SketchedEdge| (edge.from.min(edge.to), edge.from.max(edge.to));
         for (place, edge) in sketch.edges.iter().enumerate() {
-            // Each repeat of an edge bends further out, to either side in turn.
+            // Parallel edges bend further and further out, to the left and the right in turn, so that they do not
+            // overlap.
             let repeats = sketch.edges[..place].iter().filter(|other| ends(other) == ends(edge)).count();
             let bend =
                 repeats.div_ceil(2) as f64 * if (repeats % 2 == 0) == (edge.from < edge.to) { 28.0 } else { -28.0 };
@@ -86,7 +87,7 @@ impl Figure {
     }
 }
 
-/// With its middle.
+/// Returns the SVG path of an edge, and its midpoint, where the weight is written.
 fn curve(from: Point, to: Point, bend: f64, has_arrow: bool) -> (String, Point) {
     let ((x, y), length) = (from, (to.0 - from.0).hypot(to.1 - from.1));
     if length < 1.0 {
@@ -110,7 +111,8 @@ fn on_circle(count: usize) -> Vec<Point> {
         .collect()
 }
 
-/// Hung from its first vertex, each vertex above the middle of its leaves.
+/// Lays out a tree with its first vertex at the top, and each vertex centred above its leaves. Returns `None` if the
+/// graph is not a tree.
 fn as_tree(sketch: &Sketch) -> Option<Vec<Point>> {
     fn hang(edges: &[SketchedEdge], vertex: usize, depth: usize, leaves: &mut usize, places: &mut [Option<Point>]) {
         let first_leaf = *leaves;

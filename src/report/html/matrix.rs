@@ -19,7 +19,7 @@ pub struct Column {
 pub struct Row {
     pub solution: String,
     pub verdict: Verdict,
-    /// `None` where the test was not run.
+    /// One cell for each column, which is `None` if the solution was not run on that test.
     pub cells: Vec<Option<Cell>>,
 }
 
@@ -58,7 +58,7 @@ impl Cell {
         Self { verdict: test.verdict, tooltip: format!("{}: {}{usage}", printable(&test.name), test.verdict) }
     }
 
-    /// A failure is told by its letter, and not by colour alone.
+    /// Returns the first letter of a failing verdict, so that a failure is not marked by colour alone.
     pub fn letter(&self) -> String {
         if self.verdict.is_failure() { format!("{:.1}", self.verdict) } else { String::new() }
     }

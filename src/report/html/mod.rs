@@ -1,4 +1,5 @@
-//! `report.html`: one file with no script and nothing to fetch. The templates escape all that they are given.
+//! Renders `report.html`, a single file with no scripts and nothing to fetch. The templates escape all that they are
+//! given.
 
 mod counts;
 mod figure;
@@ -23,9 +24,9 @@ use matrix::Matrix;
 use picture::Picture;
 use plot::Plot;
 
-/// Enough for the largest grid. The file holds the rest of a longer input.
+/// An input is cut off after this many characters, which is enough for the largest built-in grid.
 const MAX_INPUT_CHARACTERS: usize = 24_000;
-/// With more failures than this, only the first starts unfolded.
+/// If there are more failures than this, only the first starts unfolded.
 const MAX_UNFOLDED: usize = 4;
 
 #[derive(Template)]
@@ -36,10 +37,10 @@ struct Page<'a> {
     standing: &'static str,
     warning: Option<String>,
     settings: Vec<(&'static str, String)>,
-    /// The findings of an audit, each list under its heading, stand in the place of results and notes.
+    /// An audit's findings, as lists under headings. If there are any, they replace the results and the notes.
     findings: Vec<(&'static str, Vec<String>)>,
     notes: Vec<String>,
-    /// Their table stands in the place of that of the rows.
+    /// The students of a class. If there are any, their table replaces the table of `rows`.
     students: Vec<class::Entry<'a>>,
     rows: Vec<Row>,
     matrix: Option<Matrix>,
@@ -56,26 +57,26 @@ struct Row {
     cards: Vec<Card>,
 }
 
-/// One failure.
+/// The collapsible section of the page that shows one failure.
 struct Card {
     verdict: Verdict,
     cause: String,
     size: String,
     is_open: bool,
     input: Option<String>,
-    /// Those on each line of the input.
+    /// The names that the spec gives to the values on each line of the input.
     names: Option<String>,
     picture: Option<Picture>,
     figure: Option<Figure>,
     plot: Option<Plot>,
     slowness: Vec<String>,
-    /// The expected one, and the actual.
+    /// The expected output and the actual output, if they are worth showing.
     outputs: Option<(String, String)>,
     dialogue: Option<String>,
     stderr: String,
     remarks: Vec<String>,
     case_id: Option<String>,
-    /// The input's path and the replay command, if it was saved.
+    /// The input's path and the replay command, if the input was saved.
     saved: Option<(String, String)>,
 }
 

@@ -1,23 +1,23 @@
-//! A drawing as the parts of an SVG image, in which a cell is one unit wide.
+//! Lays out a drawing of a grid as the parts of an SVG image, in which a cell is one unit wide.
 
 use std::fmt::Write;
 
 use crate::model::{Drawing, Tone};
 use crate::support::text::printable;
 
-/// A longer side leaves no room for a letter in each cell.
+/// A grid with a longer side than this has no room for a letter in each cell.
 const LONGEST_LETTERED: usize = 32;
 
 pub struct Picture {
     pub columns: usize,
     pub rows: usize,
-    /// In pixels, where the screen has room.
+    /// The width of the image in pixels, if the screen is wide enough.
     pub width: usize,
     pub is_lettered: bool,
-    /// Each a tone, and the outline of its cells.
+    /// For each tone, its CSS class and the SVG path that covers its cells.
     pub areas: Vec<(&'static str, String)>,
     pub marks: Vec<Mark>,
-    /// Each a tone, its glyphs and their meaning.
+    /// For each entry of the legend, its CSS class, its glyphs and their meaning.
     pub legend: Vec<(&'static str, String, String)>,
     pub caption: String,
 }
@@ -67,7 +67,7 @@ impl Picture {
     }
 }
 
-/// One rectangle for each run of chosen cells in a row.
+/// Returns an SVG path with one rectangle for each run of chosen cells in a row.
 fn outline(cells: &[Vec<char>], is_chosen: impl Fn(char) -> bool) -> String {
     let mut path = String::new();
     for (row, line) in cells.iter().enumerate() {
@@ -82,7 +82,7 @@ fn outline(cells: &[Vec<char>], is_chosen: impl Fn(char) -> bool) -> String {
     path
 }
 
-/// A page has better arrows and lines than ASCII does.
+/// Replaces ASCII arrows and lines by their Unicode forms.
 fn shown(glyphs: &str) -> String {
     let better = |glyph: char| match glyph {
         '>' => '→',

@@ -1,4 +1,5 @@
-//! A growth as the parts of an SVG image. Both axes are logarithmic, so a power is a straight line.
+//! Plots cost against input size as the parts of an SVG image. Both axes are logarithmic, so polynomial growth is a
+//! straight line.
 
 use itertools::Itertools;
 
@@ -6,21 +7,21 @@ use super::figure::Label;
 use crate::report::growth::Curve;
 use crate::support::text::{printable, thousands};
 
-/// The corners of the plotted area, in pixels.
+/// The four edges of the plotted area, in pixels.
 const LEFT: f64 = 64.0;
 const RIGHT: f64 = 310.0;
 const TOP: f64 = 14.0;
 const BOTTOM: f64 = 170.0;
-/// The earlier points show only the time to start.
+/// Only this many of the largest sizes are plotted, since the smaller ones show only start-up time.
 const MAX_POINTS: usize = 7;
 
 pub struct Plot {
-    /// Each with what it measured.
+    /// The plotted points, each labelled with its size and its cost.
     pub points: Vec<Label>,
     pub line: String,
     pub limit: Label,
     pub least: Label,
-    /// The first and the last.
+    /// The labels of the least and the greatest size on the horizontal axis.
     pub sizes: [Label; 2],
     pub name: String,
 }

@@ -1,4 +1,4 @@
-//! The page that a student gets back. It holds their own result, and no other name, path or work.
+//! Renders the page that a student gets back. It holds their own result, and no other student's name, path or work.
 
 use std::io;
 use std::path::Path;
@@ -18,13 +18,13 @@ struct Page {
     problem: String,
     verdict: Option<Verdict>,
     headline: String,
-    /// With at most one card.
+    /// The student's result, which shows only their smallest failure.
     row: Option<Row>,
     notes: Vec<String>,
     lists: Vec<List>,
 }
 
-/// A heading, and lines of a verdict, a name and a detail.
+/// A heading and its lines, each of which has a verdict, a name and a detail.
 type List = (&'static str, Vec<(Verdict, String, String)>);
 
 pub fn render(report: &Report, entry: &Entry<'_>, folder: &Path) -> io::Result<String> {

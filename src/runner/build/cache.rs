@@ -1,4 +1,4 @@
-//! Finished builds, kept by the hash of all that went into them.
+//! Caches finished builds under the hash of everything that went into them.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use crate::support::files;
 const MANIFEST: &str = "gridstress-build.json";
 const KEPT_UNUSED: Duration = Duration::from_secs(14 * 24 * 3600);
 
-/// A folder of our own in the user's cache, if one can be made.
+/// Returns the folder `name` in gridstress's cache directory, and creates it if needed. Returns `None` if that fails.
 pub fn folder(name: &str) -> Option<PathBuf> {
     let folder = etcetera::choose_base_strategy().ok()?.cache_dir().join("gridstress").join(name);
     std::fs::create_dir_all(&folder).ok()?;
@@ -24,15 +24,15 @@ pub fn folder(name: &str) -> Option<PathBuf> {
 
 pub struct Entry {
     path: PathBuf,
-    /// Its files as they were when it was opened.
+    /// The size and modification time of each file when the entry was opened, by which later changes are noticed.
     stamps: Vec<(PathBuf, Option<Stamp>)>,
-    /// Where there is no cache, a build lasts for one run.
+    /// Where there is no cache, this holds the build's temporary folder, which lasts for one run.
     _passing: Option<TempDir>,
 }
 
 type Stamp = (u64, SystemTime);
 
-/// Each file of a build, with its hash.
+/// The path and the SHA-256 hash of each file of a build.
 type Contents = Vec<(PathBuf, String)>;
 
 fn stamp_of(path: &Path) -> Option<Stamp> {
@@ -59,7 +59,7 @@ impl Entry {
     }
 }
 
-/// Where one build belongs.
+/// The path at which the cache keeps one build, or `None` if there is no cache.
 pub struct Slot(Option<PathBuf>);
 
 impl Slot {
@@ -82,13 +82,14 @@ impl Slot {
         let (contents, manifest): (Contents, Manifest) =
             serde_json::from_slice(&files::read(&path.join(MANIFEST)).ok()?).ok()?;
         let entry = Entry::new(path, &contents);
-        // A cleaner of old files or a power cut may have taken a part, and the rest would crash.
+        // A cache cleaner or a power cut may have damaged some files, and the program would then be blamed for
+        // crashing.
         contents.iter().all(|(name, hash)| hash_of(&path.join(name)).is_ok_and(|found| found == *hash)).then_some(())?;
         let _ = File::open(path).and_then(|folder| folder.set_modified(SystemTime::now()));
         Some((entry, manifest))
     }
 
-    /// A folder to build into.
+    /// Creates a temporary folder to build into, inside the cache if possible.
     pub fn stage(&self) -> Result<TempDir> {
         let in_cache = self.0.as_ref().and_then(|path| tempfile::tempdir_in(files::parent_of(path)).ok());
         Ok(in_cache.map_or_else(|| tempfile::Builder::new().prefix("gridstress-").tempdir(), Ok)?)

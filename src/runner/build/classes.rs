@@ -1,4 +1,4 @@
-//! A JVM program's compiled classes: which has `main`, and copies of them for the warm host.
+//! Finds the main class among a JVM program's compiled classes, and copies them for the warm runner.
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -8,10 +8,10 @@ use crate::model::Result;
 use crate::runner::warm::class_file::ClassFile;
 use crate::support::files;
 
-/// The folder in a build that holds the copies, each named after its class.
+/// The subfolder of a build that holds the warm runner's copies of the classes. Each file is named after its class.
 pub const WARM_CLASSES: &str = "gridstress-warm";
 
-/// Returns the class to start, and what keeps the program out of a shared JVM, if anything does.
+/// Returns the name of the main class, and the reason why the program cannot run in a reused JVM, if there is one.
 pub fn prepare(build: &Path, source: &Source) -> Result<(String, Option<String>)> {
     let (source_stem, text) = (source.stem(), String::from_utf8_lossy(&source.bytes));
     let declared = mentions::declared(&text);
@@ -31,12 +31,12 @@ pub fn prepare(build: &Path, source: &Source) -> Result<(String, Option<String>)
         let is_in_another_file = simple != "MainKt" && !declared.contains(simple.split('$').next().unwrap_or(simple));
         (is_in_another_file, usual.unwrap_or(3 + name.matches('$').count()))
     };
-    // With no `main` anywhere, the JVM's own complaint is the best message.
+    // If no class has a `main`, the file's stem is tried, since the JVM's own error is the best message.
     let main = classes.iter().filter(|class| class.has_main()).map(|class| class.name()).min_by_key(preference);
     Ok((main.unwrap_or(source_stem).replace('/', "."), unreadable.or(obstacle)))
 }
 
-/// Loose ones, and those in a jar that are not Kotlin's runtime.
+/// Reads the program's own class files, whether loose or in a jar. Those of Kotlin's runtime are left out.
 fn own_classes(build: &Path) -> io::Result<Vec<Vec<u8>>> {
     let is_own = |name: &str| {
         name.ends_with(".class")

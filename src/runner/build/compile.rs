@@ -25,7 +25,8 @@ pub const CAPS: Caps = Caps {
 const SANITIZERS: [&str; 5] = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g", "-O1", "-no-pie"];
 const SHOWN_LINES: usize = 30;
 
-/// Only GCC's library has this header, and Apple's `g++` is Clang with another library.
+/// Only GCC's standard library has this header. Where it is missing, as on macOS, we supply one that includes
+/// `ALL_HEADERS`.
 const ALL_HEADERS_FILE: &str = "bits/stdc++.h";
 const ALL_HEADERS: &str = "algorithm any array atomic bit bitset cassert cctype cerrno cfenv cfloat charconv chrono cinttypes climits \
     clocale cmath compare complex concepts condition_variable csetjmp csignal cstdarg cstddef cstdint cstdio cstdlib \
@@ -34,7 +35,8 @@ const ALL_HEADERS: &str = "algorithm any array atomic bit bitset cassert cctype 
     random ranges ratio regex set span sstream stack stdexcept streambuf string string_view system_error thread \
     tuple type_traits typeinfo unordered_map unordered_set utility valarray variant vector";
 
-/// Leaves all that the program needs in `destination`. The inner error is the compiler's words.
+/// Builds `source`, and leaves all that the program needs in `destination`. The inner error holds the compiler's
+/// messages.
 pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Path) -> Result<Result<Manifest, String>> {
     let language = setup.language;
     let mut manifest = Manifest::default();
@@ -44,13 +46,13 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
         command.extend(SANITIZERS.map(str::to_owned));
     }
     if language.kind == Kind::C && sys::HAS_SERVERS {
-        // Linked first, so that it starts before every initialiser of the program's.
+        // The fork server is linked first, so that it starts before any of the program's static initialisers.
         let place = command.iter().position(|word| word == "{source}").unwrap_or(command.len());
         command.insert(place, warm::C_SERVER_FILE.to_owned());
     }
     let mut source = Cow::Borrowed(source);
     let mut first_words: Option<String> = None;
-    // A file that builds alone is spared its neighbours, which may only seem to belong to it.
+    // A single file is first built alone, since the source files beside it may only seem to belong to it.
     let choices: &[bool] = if source.is_folder || source.units.is_empty() { &[true] } else { &[false, true] };
     let dialects = language.dialects.iter().map(String::as_str).chain(language.dialects.is_empty().then_some(""));
     let known = source.dialect.clone();
@@ -86,7 +88,7 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
     Ok(Err(first_words.unwrap_or_default()))
 }
 
-/// The command with each word of the dialect, and with the units after the source.
+/// Expands `{dialect}` in a command into the dialect's words, and adds the other translation units after `{source}`.
 fn spelled_out(command: &[String], dialect: &str, units: &[PathBuf]) -> Vec<String> {
     let units = || units.iter().map(|unit| format!("./{}", unit.display()));
     let spell = |word: &String| -> Vec<String> {
@@ -106,7 +108,8 @@ fn lacks_all_headers(language: &Language, source: &Source, words: &str) -> bool 
         && complaints.iter().any(|complaint| words.contains(complaint))
 }
 
-/// A part of the command that is to blame, and that the program can do without.
+/// Returns an optional word of the command that the compiler's messages blame, so that the build can be tried without
+/// it.
 fn culprit(command: &[String], words: &str) -> Option<&'static str> {
     let lacks_static_libraries = words.contains("cannot find -l") || words.contains("crt0.o");
     let suspects = [("-static", lacks_static_libraries), (warm::C_SERVER_FILE, words.contains(warm::C_SERVER_FILE))];
@@ -115,7 +118,7 @@ fn culprit(command: &[String], words: &str) -> Option<&'static str> {
         .find_map(|(word, is_blamed)| (is_blamed && command.iter().any(|used| used == word)).then_some(word))
 }
 
-/// The outcome, if the build failed.
+/// Runs the build command once. Returns the compiler's outcome if it failed, and `None` if it succeeded.
 fn attempt(
     setup: &Setup,
     source: &Source,
@@ -134,7 +137,7 @@ fn attempt(
         fs_err::create_dir(&built)?;
         let kind = setup.language.kind;
         let server = (kind == Kind::C).then_some((Path::new(warm::C_SERVER_FILE), warm::C_SERVER.as_bytes()));
-        // javac finds a source that it is not given.
+        // Unwanted units must not even be copied, since javac finds source files that it is not given.
         let is_wanted = |path: &Path| with_units || !source.units.iter().any(|unit| unit == path);
         for (path, bytes) in files_of(source).filter(|(path, _)| is_wanted(path)).chain(server) {
             write(&folder.join(path), bytes)?;
@@ -168,7 +171,7 @@ fn attempt(
     })
 }
 
-/// An error where the machine is to blame.
+/// Returns the message to show for a failed build. Fails if the machine is to blame, as when the disk is full.
 fn words_of(failed: &Outcome) -> Result<String> {
     let was_killed = failed.status == Status::Signalled(9) || failed.stderr.contains("Killed signal terminated");
     let limit = match failed.breach {

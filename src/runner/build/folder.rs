@@ -1,4 +1,4 @@
-//! A folder that is one program: which file starts it, and all the others.
+//! Reads a folder that holds one program: it finds the main file, and collects all the others.
 
 use std::path::{Path, PathBuf};
 
@@ -43,7 +43,7 @@ pub fn read(folder: &Path, language: &Language) -> Result<(PathBuf, Parts)> {
     Ok((main, parts))
 }
 
-/// A script with Windows line ends does not start.
+/// Normalises the line ends of a file that starts with `#!`, since a script with Windows line ends does not start.
 pub fn as_script(bytes: Vec<u8>) -> Vec<u8> {
     files::decode(&bytes).ok().filter(|text| text.starts_with("#!")).map_or(bytes, String::into_bytes)
 }

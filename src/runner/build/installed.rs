@@ -11,7 +11,7 @@ use crate::runner::sys::Status;
 use crate::runner::toolchain::Toolchain;
 use crate::runner::{pool, sys};
 
-/// Answers by question. An error is what to tell the user.
+/// Caches the result of a check for each language name and flag. An error holds the message for the user.
 type Memo<T> = Mutex<BTreeMap<(&'static str, bool), Result<T, String>>>;
 
 fn remember<T: Clone>(
@@ -36,7 +36,7 @@ pub fn setup(language: &'static Language, is_confined: bool) -> Result<Setup> {
     })
 }
 
-/// Starts the interpreter, if the language has one.
+/// Starts the language's interpreter, if it has one, to check that it works under confinement.
 fn probe(setup: Setup) -> Result<Result<Setup, String>> {
     let name = &setup.language.run[0];
     let Some(arguments) = Table::get()?.tools.get(name).and_then(|tool| tool.probe.clone()) else {
@@ -48,7 +48,7 @@ fn probe(setup: Setup) -> Result<Result<Setup, String>> {
     Ok(if outcome.status == Status::Exited(0) { Ok(setup) } else { Err(broken(&setup, "start", &outcome.stderr)) })
 }
 
-/// After a compile error: fails unless the compiler builds an empty program.
+/// Fails unless the compiler can build an empty program. This tells a broken toolchain from a true compile error.
 pub fn require_working(setup: &Setup, sanitize: bool) -> Result<()> {
     static CHECKS: Memo<()> = Mutex::new(BTreeMap::new());
     let Some(text) = &setup.language.empty_program else { return Ok(()) };

@@ -1,22 +1,24 @@
-//! What a source text says of other files. It is read by eye rather than parsed: naming too much costs only a copy.
+//! Finds the other files that a source text refers to. It scans the text and does not parse it, since a false match
+//! only costs a needless copy.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::runner::language::{Language, Modules};
 
-/// Python's own. A solution that is saved as `heapq.py` must not become its neighbours' `heapq`.
+/// The names of Python's standard modules. A solution saved as `heapq.py` must not replace `heapq` for the solutions
+/// beside it.
 const STANDARD_MODULES: &str = include_str!("python_modules.txt");
 
-/// One mention of a file, or of a folder of them.
+/// One reference in a source text, such as an `#include` or an `import`, to a file or to a folder of files.
 pub struct Mention {
-    /// The first that exists is meant.
+    /// The paths that it may mean, in the order in which they are tried.
     pub paths: Vec<PathBuf>,
     pub is_beside: bool,
     pub is_in_libraries: bool,
 }
 
-/// `own_name` is the file that holds `text`.
+/// Finds the references to other files in `text`, which is the content of the file `own_name`.
 pub fn of(modules: Modules, own_name: &Path, text: &str) -> Vec<Mention> {
     let anywhere = |paths: Vec<PathBuf>| Mention { paths, is_beside: true, is_in_libraries: true };
     match modules {
@@ -66,7 +68,7 @@ fn include(line: &str) -> Option<Mention> {
     Some(Mention { paths: vec![name.into()], is_beside: rest.starts_with('"'), is_in_libraries: true })
 }
 
-/// The top-level modules and packages that a statement names.
+/// Returns the top-level modules and packages that a Python statement imports.
 fn python_imports(statement: &str) -> Vec<&str> {
     match statement.trim_start().split_once([' ', '\t']) {
         Some(("import", names)) => names.split(',').filter_map(|name| words(name).next()).collect(),
@@ -87,7 +89,8 @@ fn words_after<'a>(text: &'a str, keywords: &[&str]) -> Vec<&'a str> {
     words(text).zip(words(text).skip(1)).filter(|(word, _)| keywords.contains(word)).map(|(_, next)| next).collect()
 }
 
-/// The types, and the top-level functions and values, of Java, Kotlin, C# or Go.
+/// Returns the names of the types, and of the top-level functions and values, that a Java, Kotlin, C# or Go text
+/// declares.
 pub fn declared(text: &str) -> BTreeSet<&str> {
     let mut names = BTreeSet::new();
     let mut is_in_group = false;
@@ -100,25 +103,26 @@ pub fn declared(text: &str) -> BTreeSet<&str> {
         } else if !line.is_empty() {
             is_in_group = ["const (", "var (", "type ("].contains(&code.trim_end());
             names.extend(words_after(code, &["type", "typealias", "val", "var", "const", "fun", "func"]));
-            // A receiver may stand between the keyword and the name.
+            // A function's name is found by its bracket, since Go and Kotlin may put a receiver between the keyword and
+            // the name.
             let signature = code.split(['{', '=']).next().filter(|start| words(start).any(is_function_keyword));
             names
                 .extend(words_before_brackets(signature.unwrap_or_default()).filter(|name| !is_function_keyword(name)));
         }
     }
-    // The methods of a C# class that extends other types are used without its name.
+    // C# extension methods are called without naming their class, so their own names count too.
     let extensions = text.lines().filter_map(|line| line.split_once("(this ")?.0.split('<').next());
     names.extend(extensions.filter_map(|opening| words(opening).last()));
     names
 }
 
-/// Whether a text has a `main`. `None` in a language where any file can be started.
+/// Whether a text defines a `main` function. Returns `None` for a language in which any file can be run.
 pub fn has_entry(language: &Language, text: &str) -> Option<bool> {
     language.modules().filter(|modules| !matches!(modules, Modules::Python | Modules::JavaScript))?;
     Some(words_before_brackets(text).any(|name| ["main", "Main"].contains(&name)))
 }
 
-/// Whether Python or JavaScript has a guard for being started, a loop or a plain call at its top level.
+/// Whether a Python or JavaScript text looks like a script: it has a main guard, a loop or a call at its top level.
 pub fn is_script(text: &str) -> bool {
     let is_name = |name: &str| !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
     text.lines().any(|line| {

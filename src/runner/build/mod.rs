@@ -1,4 +1,4 @@
-//! From a source file, as its author saved it, to something that runs.
+//! Turns a source file, as its author saved it, into a program that can be run.
 
 mod cache;
 mod classes;
@@ -29,18 +29,18 @@ pub struct BuildOptions {
     pub unconfined: bool,
     /// Folders in which headers and modules are looked for, after the source's own.
     pub include: Vec<PathBuf>,
-    /// The real paths of other people's programs.
+    /// The canonical paths of other people's programs, which must never be copied into this build.
     pub hidden: Vec<PathBuf>,
-    /// And of the problem's folder.
+    /// The canonical path of the problem's folder, from which only headers may be copied.
     pub problem: Option<PathBuf>,
 }
 
-/// Why a source file gives nothing to run.
+/// The reason why a source file could not be built.
 #[derive(Clone, Debug)]
 pub enum Refusal {
-    /// The compiler's words.
+    /// The compiler rejected the program with these messages.
     Rejected(String),
-    /// No fault of the program's. Says what to do.
+    /// The build failed through no fault of the program's, as when a compiler is missing. The message says what to do.
     Unavailable(String),
 }
 
@@ -53,7 +53,7 @@ impl Refusal {
 
 pub struct Built {
     pub setup: Setup,
-    /// Where a judge would be stricter than we are.
+    /// Warnings about things that we accept but a judge may not.
     pub notes: Vec<String>,
     pub is_sanitized: bool,
     pub source: Source,
@@ -61,17 +61,18 @@ pub struct Built {
     entry: cache::Entry,
 }
 
-/// What a build found out. It is cached with the build.
+/// The facts that were learned while building a program. They are cached with the build.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Manifest {
-    /// Present if the language's first dialect did not do.
+    /// The dialect with which the program built, if the language's first dialect failed.
     dialect: Option<String>,
     pub class: String,
-    /// Why a warm runner cannot take this program, though its language has one.
+    /// The reason why this program cannot use its language's warm runner, if there is one.
     pub warm_obstacle: Option<String>,
 }
 
-/// `path` is a file, or a folder that is one program. An error is ours, and a refusal concerns this program alone.
+/// Builds the file or the one-program folder at `path`. The outer error ends the whole run, while a `Refusal` concerns
+/// this program alone.
 pub fn build(path: &Path, language: &'static Language, options: &BuildOptions) -> Result<Result<Executable, Refusal>> {
     let reach = Reach { include: &options.include, hidden: &options.hidden, problem: options.problem.as_deref() };
     let built = Source::read_within(path, language, reach).and_then(|source| build_source(source, language, options));
@@ -89,7 +90,7 @@ pub(super) fn build_source(
 ) -> Result<Result<Built, Refusal>> {
     let setup = installed::setup(language, !options.unconfined)?;
     let is_sanitized = options.sanitize && language.kind == Kind::C;
-    // Everything that can change the result: the table's entry holds the flags.
+    // The cache key covers everything that can change the result. The compiler's flags are part of `language`.
     let recipe = format!(
         "{} {language:?} {:?} {} {is_sanitized} {} {}",
         env!("CARGO_PKG_VERSION"),
@@ -128,7 +129,8 @@ pub(super) fn build_source(
 }
 
 impl Built {
-    /// The same program with another text in its main file. A failure costs one run of the compiler.
+    /// Builds the same program with `text` as its main file. Only the dialect that worked before is tried, so a failure
+    /// costs one run of the compiler.
     pub fn rebuilt_in_its_dialect(
         &self,
         text: String,
@@ -141,7 +143,7 @@ impl Built {
         Ok(build_source(source, language, &options)?.map(|built| Executable::Source(Box::new(built))))
     }
 
-    /// On the JVM, the class that starts it.
+    /// Returns the main class of a JVM program, and `None` for any other language.
     pub fn main_class(&self) -> Option<&str> {
         matches!(self.setup.language.kind, Kind::Java | Kind::Kotlin).then_some(&self.manifest.class)
     }
@@ -150,7 +152,7 @@ impl Built {
         self.entry.path()
     }
 
-    /// What a program does without its files is no verdict on it.
+    /// Fails if the build's files were removed or changed, since the program must not be blamed for what it then does.
     pub(super) fn require_intact(&self) -> Result<()> {
         self.entry.is_intact().then_some(()).ok_or_else(|| {
             let folder = self.folder().display();
@@ -160,9 +162,9 @@ impl Built {
         })
     }
 
-    /// Fills in a command that runs this build.
+    /// Fills in the placeholders of a command that runs this build, and lets the command read the build's files.
     pub(super) fn launch(&self, template: &[String], folder: &Path, caps: Caps, memory_bytes: u64) -> Launch {
-        // Below this a JVM does not start. Resident memory is held to the true limit regardless.
+        // A JVM does not start with a heap below 16 MiB. The true memory limit is enforced separately.
         let mebibytes = (memory_bytes >> 20).max(16).to_string();
         let values = [
             ("{source}", &*self.folder().join(&self.source.name)),
@@ -174,14 +176,15 @@ impl Built {
         launch.access.iter_mut().for_each(|access| access.read.push(self.folder().to_owned()));
         self.source.libraries.show_to(&mut launch);
         if self.is_sanitized {
-            // A judge minds no leak, and the leak check needs ptrace.
+            // Leak detection is off, since judges do not mind leaks and the check needs ptrace, which the sandbox
+            // forbids.
             let options = "detect_leaks=0:print_legend=0:disable_coredump=0";
             launch.environment.push(("ASAN_OPTIONS".to_owned(), options.into()));
         }
         launch
     }
 
-    /// Puts the author's name for the file in the place of ours.
+    /// Rewrites a message so that it shows the author's name for the source file, and not the path of our copy.
     pub(super) fn in_authors_terms(&self, words: &str) -> String {
         self.source.in_authors_terms(&words.replace(&format!("{}/", self.folder().display()), ""))
     }

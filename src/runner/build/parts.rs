@@ -1,5 +1,5 @@
-//! The other files of a program. Its compiler and its runs see copies of these and no other file of
-//! the user's, so only what is named like code is copied.
+//! Collects the other files that a program needs, such as headers and modules. The compiler and the program see only
+//! copies of these, and only files that are named like code are copied.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
@@ -10,32 +10,33 @@ use crate::model::Result;
 use crate::runner::language::{Language, Modules};
 use crate::support::files;
 
-/// How many folders above the source a header may lie.
+/// A header may lie at most this many folders above the source file.
 pub const MAX_FOLDERS_UP: usize = 6;
 pub const MAX_FILES: usize = 500;
 const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tcc"];
 const C_SOURCES: [&str; 4] = ["c", "cc", "cpp", "cxx"];
 
-/// Where a program's other files may come from.
+/// The places from which a program's other files may, and may not, be taken.
 #[derive(Clone, Copy, Default)]
 pub struct Reach<'a> {
-    /// Looked in after the source's own folder.
+    /// The library folders, which are searched after the source's own folder.
     pub include: &'a [PathBuf],
-    /// The real paths of other people's files and folders. One that holds the source itself does not count.
+    /// The canonical paths of other people's files and folders, which are off limits unless they hold the source
+    /// itself.
     pub hidden: &'a [PathBuf],
-    /// The real path of the problem's folder, of which only headers may be taken.
+    /// The canonical path of the problem's folder, from which only headers may be taken.
     pub problem: Option<&'a Path>,
 }
 
 #[derive(Default)]
 pub struct Parts {
-    /// By their path from the source's folder.
+    /// The contents of each file, by its path relative to the source's folder.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     pub units: Vec<PathBuf>,
     pub origins: BTreeSet<PathBuf>,
 }
 
-/// A file of the user's, and where its copy goes.
+/// The path of one of the user's files, and the path that its copy gets in the build.
 #[derive(Clone)]
 struct Place {
     real: PathBuf,
@@ -50,7 +51,7 @@ struct Search<'a> {
 }
 
 impl Parts {
-    /// Adds what the source names, and what those files name in turn.
+    /// Adds the files that the main source refers to, directly or through other files.
     pub fn with_those_named(mut self, main: &Path, text: &[u8], language: &Language, reach: Reach<'_>) -> Result<Self> {
         let Some(modules) = language.modules() else { return Ok(self) };
         let search = Search { main: main.canonicalize().unwrap_or_else(|_| main.to_owned()), language, modules, reach };
@@ -91,7 +92,7 @@ impl Parts {
 }
 
 impl Search<'_> {
-    /// The files that a mention stands for, and whether the compiler must be given each.
+    /// Returns the files that a mention refers to, each with whether it must be passed to the compiler as a unit.
     fn find(&self, mention: &Mention, user: &Place, main: &Path) -> Vec<(Place, bool)> {
         let beside = match self.modules {
             Modules::C | Modules::JavaScript | Modules::Rust => {
@@ -113,7 +114,7 @@ impl Search<'_> {
             }
         }
         if self.modules == Modules::Classes {
-            // Its own package, wherever that is.
+            // A file can also use the classes in its own folder, which may be a library's and not the main file's.
             let package =
                 Place { real: files::parent_of(&user.real).to_owned(), copy: files::parent_of(&user.copy).to_owned() };
             found.extend(
@@ -138,7 +139,7 @@ impl Search<'_> {
         matches!(self.modules, Modules::Classes | Modules::Go)
     }
 
-    /// A file, or the files of a package.
+    /// Returns the file at `path` within `folder`, or all the files of the package there, if they may be taken.
     fn files_at(&self, folder: &Place, path: &Path, is_library: bool) -> Vec<Place> {
         let real = folder.real.join(path);
         let reals: Vec<PathBuf> = match self.modules {
@@ -156,7 +157,8 @@ impl Search<'_> {
         reals.into_iter().filter_map(place).filter(|place| self.may_take(place, is_library)).collect()
     }
 
-    /// Judged by a link's target. A source file in a folder above may be someone else's solution.
+    /// Whether a file may be copied into the build. A link is judged by its target, and a source file in a parent
+    /// folder is refused because it may be someone else's solution.
     fn may_take(&self, place: &Place, is_library: bool) -> bool {
         let Some(real) = place.real.canonicalize().ok().filter(|real| real.is_file()) else { return false };
         let is_source = self.language.has_extension_of(&real) && !place.copy.starts_with("..");
@@ -172,7 +174,7 @@ impl Search<'_> {
         let mut closed =
             self.reach.hidden.iter().map(PathBuf::as_path).chain(self.reach.problem.filter(|_| !is_header(&real)));
         let is_hidden = closed.any(|other| real.starts_with(other) && !self.main.starts_with(other));
-        // Only a module that imports its own program needs a second copy of it.
+        // The main file is not copied again, except in languages where a module may import the program itself.
         let is_itself = real == self.main && !matches!(self.modules, Modules::Python | Modules::JavaScript);
         is_code && !is_hidden && !is_itself
     }
@@ -180,7 +182,8 @@ impl Search<'_> {
     fn is_wanted_unit(&self, place: &Place, text: &str, used: &BTreeSet<&str>) -> bool {
         let stem = place.copy.file_stem().unwrap_or_default().to_string_lossy();
         match mentions::has_entry(self.language, text) {
-            // A Java class often has a `main` that tests it.
+            // A file with its own `main` is another program, unless it is a Java class that is used: those often have a
+            // `main` for testing.
             Some(true) => is_among(&place.copy, &["java"]) && stem != "Main" && used.contains(&*stem),
             _ => self.modules == Modules::C || !mentions::declared(text).is_disjoint(used),
         }
@@ -195,7 +198,7 @@ pub fn is_header(path: &Path) -> bool {
     is_among(path, &HEADERS)
 }
 
-/// `None` for a path that is absolute or climbs too far.
+/// Resolves `.` and `..` in a relative path. Returns `None` if the path is absolute or climbs too many folders.
 fn normalized(path: &Path) -> Option<PathBuf> {
     let mut parts: Vec<Component<'_>> = Vec::new();
     for part in path.components() {

@@ -1,4 +1,4 @@
-//! A source file as its author saved it, made fit for a compiler.
+//! Reads a source file as its author saved it, and prepares a copy of it for the compiler.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -14,26 +14,26 @@ use crate::support::files;
 
 #[derive(Clone, Default)]
 pub struct Source {
-    /// What the compiler's copy is called.
+    /// The file name of the copy that the compiler sees, such as `Main.cpp`.
     pub name: String,
     pub authors_name: String,
     pub bytes: Vec<u8>,
-    /// The program's other files, in any language, by their path from the copy's folder.
+    /// The program's other files, such as headers or modules, by their paths relative to the main file's copy.
     pub headers: BTreeMap<PathBuf, Vec<u8>>,
-    /// Those among them that the compiler is given too.
+    /// The paths in `headers` that are passed to the compiler as further translation units.
     pub(super) units: Vec<PathBuf>,
-    /// The author gave a folder, so its units are no guess of ours.
+    /// The program was given as a folder, so `units` is certain and was not guessed from the source's references.
     pub(super) is_folder: bool,
-    /// Where the other files really are.
+    /// The canonical paths of the originals of `headers`.
     pub origins: BTreeSet<PathBuf>,
     pub(super) libraries: Libraries,
-    /// The only one to try, where it is known.
+    /// If this is set, no other dialect of the language is tried.
     pub(super) dialect: Option<String>,
     pub notes: Vec<String>,
 }
 
 impl Source {
-    /// `path` is a file, or a folder that is one program.
+    /// Reads the source file at `path`, or the program that the folder at `path` holds.
     pub fn read(path: &Path, language: &Language, include: &[PathBuf]) -> Result<Self> {
         Self::read_within(path, language, Reach { include, ..Reach::default() })
     }
@@ -77,7 +77,8 @@ impl Source {
     pub fn of_text(bytes: Vec<u8>, language: &Language, extension: Option<String>) -> Self {
         let known = extension.filter(|extension| language.extensions.contains(extension));
         let extension = known.or_else(|| language.extensions.first().cloned()).unwrap_or_else(|| "txt".to_owned());
-        // javac wants a public class's name, and any other name could hide a standard module.
+        // The copy is called `Main`, since the author's name could hide a standard module. Java is the exception, as
+        // javac needs the public class's name.
         let class = (language.kind == Kind::Java).then(|| public_class(&String::from_utf8_lossy(&bytes))).flatten();
         let name = format!("{}.{extension}", class.as_deref().unwrap_or("Main"));
         Self { authors_name: name.clone(), name, bytes, ..Self::default() }
@@ -91,7 +92,8 @@ impl Source {
         words.replace(&self.name, &self.authors_name)
     }
 
-    /// What stands between quotation marks, and some of what stands between two quotations.
+    /// Returns a superset of the source's string literals: it also holds the text that follows a closing quotation
+    /// mark.
     pub fn quoted(&self) -> BTreeSet<String> {
         let text = String::from_utf8_lossy(&self.bytes);
         mentions::quoted(&text).map(|piece| piece.replace("\\\\", "\\")).collect()
@@ -102,9 +104,9 @@ fn text_of(path: &Path) -> Option<String> {
     Some(String::from_utf8_lossy(&to_utf8(files::read(path).ok()?).0).into_owned())
 }
 
-/// Drops a byte-order mark. Also names the encoding, if it was not UTF-8.
+/// Converts a text to UTF-8 without a byte-order mark. Also returns the name of its encoding, if that was not UTF-8.
 pub fn to_utf8(bytes: Vec<u8>) -> (Vec<u8>, Option<&'static str>) {
-    // Python reads such a file in the encoding that it names.
+    // A Python file that declares another encoding is left alone, since Python decodes it as declared.
     let declares =
         |line: &str| line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf");
     if String::from_utf8_lossy(&bytes).lines().take(2).any(declares) {
@@ -112,12 +114,12 @@ pub fn to_utf8(bytes: Vec<u8>) -> (Vec<u8>, Option<&'static str>) {
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes, true);
-    // The built-in problems come from a Korean judge.
+    // An ambiguous text is guessed to be Korean, since the built-in problems come from a Korean judge.
     let (text, encoding, _) = detector.guess(Some(b"kr"), Utf8Detection::Allow).decode(&bytes);
     (text.into_owned().into_bytes(), (encoding != encoding_rs::UTF_8).then(|| encoding.name()))
 }
 
-/// The top-level type that is public, outside comments and literals.
+/// Returns the name of the public top-level type of a Java text. Comments and literals are skipped.
 fn public_class(text: &str) -> Option<String> {
     let is_name = |character: char| {
         character.is_alphanumeric() || "_$".contains(character) || !character.is_ascii() && !character.is_whitespace()

@@ -1,4 +1,4 @@
-//! What a keeper is asked to run, and what it answers.
+//! Defines what a keeper process is asked to run, and what it reports back.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -11,25 +11,25 @@ use crate::model::{Transcript, Usage};
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Launch {
     pub command: Vec<OsString>,
-    /// Beyond these, only an unconfined program inherits any variables.
+    /// The variables to set. A confined program gets only these, while an unconfined one also inherits ours.
     pub environment: Vec<(String, OsString)>,
     pub folder: Option<PathBuf>,
     pub caps: Caps,
     pub purpose: Purpose,
-    /// `None` is unconfined.
+    /// The files that the program may touch, or `None` if it runs unconfined.
     pub access: Option<Access>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Purpose {
-    /// Starts processes freely, and its standard output joins its standard error.
+    /// A compiler may start processes freely, and its standard output is merged into its standard error.
     Compiler,
-    /// As a compiler, but it is the author's code, so its forks and signals are ruled on.
+    /// A build script is treated as a compiler, but it is untrusted code, so its forks and signals are supervised.
     BuildScript,
     Program,
-    /// Serves many cases, each in a child of its own.
+    /// A fork server runs many cases, each in a child process of its own.
     ForkServer,
-    /// Serves many cases in its one process.
+    /// A JVM host runs many cases in its one process.
     Host,
 }
 
@@ -44,16 +44,16 @@ impl Purpose {
     }
 }
 
-/// Where a launch is stopped. A server's cases are timed by whoever sends them.
+/// The limits at which a keeper stops a launch. The time limits do not apply to a server, whose caller times each case.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Caps {
     pub cpu_time: Duration,
-    /// Time in which no thread could run. Unlike wall time, a busy machine does not add to it.
+    /// The limit on time in which no thread could run. Unlike wall time, a busy machine does not add to it.
     pub idle_time: Duration,
     pub memory_bytes: u64,
     pub stack_bytes: u64,
     pub output_bytes: u64,
-    /// For each file, and for the scratch folder as a whole.
+    /// The limit on the size of each file, and of the scratch folder as a whole.
     pub disk_bytes: u64,
 }
 
@@ -67,11 +67,12 @@ pub struct Access {
 #[derive(Serialize, Deserialize)]
 pub struct Outcome {
     pub status: Status,
-    /// Why the keeper stopped it, if it did.
+    /// The limit for which the keeper stopped the program, if it did.
     pub breach: Option<Breach>,
     pub cpu_time: Duration,
     pub memory_bytes: u64,
-    /// The start of a compiler's words, and the end of anything else's.
+    /// The program's standard error. If it is long, this is the start of a compiler's, or the end of any other
+    /// program's.
     pub stderr: String,
 }
 
@@ -100,16 +101,16 @@ pub enum Breach {
 
 /// A warm server's answer to one case.
 pub struct Reply {
-    /// As `wait` gives it, or negative if the case left a thread running.
+    /// The exit status as `wait` gives it, or a negative number if the case left a thread running.
     pub status: i64,
     pub usage: Usage,
     pub output: Vec<u8>,
 }
 
-/// In each pair, the solution comes before the interactor.
+/// The result of running a solution against an interactor. In each pair, the solution comes first.
 pub struct Conversation {
     pub outcomes: [Outcome; 2],
-    /// It ended before its input did.
+    /// The interactor ended before its input was closed.
     pub is_interactor_first: bool,
     /// The interactor was waiting to read when its input was closed, so it has seen the end of that input.
     pub has_interactor_met_end: bool,
@@ -120,6 +121,7 @@ pub struct Conversation {
 /// What two programs that waited for each other did when their inputs were closed.
 pub struct Deadlock {
     pub last_words: [Vec<u8>; 2],
-    /// It went on waiting, so not for its input.
+    /// For each side, whether it kept sleeping after its input was closed, which shows that it was not waiting for
+    /// input.
     pub is_asleep: [bool; 2],
 }

@@ -1,5 +1,5 @@
-//! Every system call that running a program takes. Linux confines, other Unixes only limit, and
-//! elsewhere nothing runs.
+//! Holds every system call that is needed to run a program. On Linux programs are confined, on other Unixes they are
+//! only limited, and elsewhere they cannot be run.
 #![allow(unsafe_code, reason = "the one layer that calls the system")]
 
 mod launch;

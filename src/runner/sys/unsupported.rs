@@ -1,4 +1,4 @@
-//! A platform on which programs cannot be run. No keeper can exist, so its methods cannot be called.
+//! Stands in on a platform where programs cannot be run. No keeper can exist here, so its methods can never be called.
 
 use std::path::Path;
 use std::process::ExitCode;

@@ -33,7 +33,7 @@ public final class Host {
     private static final InputStream INPUT = new FileInputStream(FileDescriptor.in);
     private static final OutputStream OUTPUT = new FileOutputStream(FileDescriptor.out);
 
-    /** Set by exit. From then on, nothing that the program does counts. */
+    /** The program has called exit, so its later output and errors are ignored. */
     private static volatile boolean hasExited;
     private static volatile long status;
 
@@ -75,7 +75,7 @@ public final class Host {
     private static long runCase(ThreadGroup group, String mainClass, String[] arguments) throws InterruptedException {
         hasExited = false;
         status = CLEAN;
-        // Buffered as the JVM's own streams are, so that what a program fails to flush is lost here too.
+        // These are buffered as the JVM's own streams are, so that what a program fails to flush is lost here too.
         System.setIn(new BufferedInputStream(new Input()));
         System.setOut(new PrintStream(new BufferedOutputStream(new Output(), 128), true));
         System.setErr(new PrintStream(OutputStream.nullOutputStream()));
@@ -137,7 +137,7 @@ public final class Host {
         }
     }
 
-    /** Closing it leaves the real stream open for the next case. */
+    /** Wraps standard input, so that a program which closes it leaves the real stream open for the next case. */
     private static final class Input extends InputStream {
         @Override
         public int read() throws IOException {

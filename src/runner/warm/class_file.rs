@@ -1,11 +1,12 @@
-//! Just enough of a JVM class file (JVMS chapter 4) to find `main`, to see what the class uses,
-//! and to send its `System.exit` to the host.
+//! Parses just enough of a JVM class file (JVMS chapter 4) to find `main`, to see what the class uses, and to redirect
+//! its `System.exit` to the warm runner.
 
 use std::borrow::Cow;
 
 use super::HOST_CLASS;
 
-/// Classes that keep no state from one case to the next, and reach nothing outside the case.
+/// The classes in these packages keep no state from one case to the next and reach nothing outside it, except for
+/// `UNSAFE_PREFIXES`.
 const SAFE_PACKAGES: [&str; 8] = [
     "java/lang",
     "java/util",
@@ -37,7 +38,7 @@ const UNSAFE_PREFIXES: &[&str] = &[
 enum Constant<'a> {
     Text(&'a [u8]),
     Class(u16),
-    /// A field or a method, and where its class's index stands in the file.
+    /// A reference to a field or a method. `offset` is where its `class` index is stored in the file.
     Member {
         class: u16,
         name_and_type: u16,
@@ -52,7 +53,7 @@ pub struct ClassFile<'a> {
     constants: Vec<Constant<'a>>,
     constants_end: usize,
     name: String,
-    /// The superclass and the interfaces.
+    /// The constant pool indices of the superclass and the interfaces.
     parents: Vec<u16>,
     has_main: bool,
 }
@@ -72,7 +73,7 @@ impl<'a> Cursor<'a> {
         Some(u16::from_be_bytes(self.take(2)?.try_into().ok()?))
     }
 
-    /// The flags, name and descriptor of each field or method.
+    /// Reads a table of fields or methods, and returns the flags, name index and descriptor index of each.
     fn members(&mut self) -> Option<Vec<[u16; 3]>> {
         let mut members = Vec::new();
         for _ in 0..self.number()? {
@@ -103,7 +104,7 @@ impl<'a> Cursor<'a> {
                 5 | 6 => self.take(8).map(|_| Constant::Other)?,
                 _ => return None,
             });
-            // A long or a double takes two places.
+            // A long or a double takes two entries of the constant pool.
             constants.extend(matches!(tag, 5 | 6).then_some(Constant::Other));
         }
         Some(constants)
@@ -130,7 +131,7 @@ impl<'a> ClassFile<'a> {
             class.parents.push(cursor.number()?);
         }
         cursor.members()?;
-        // From Java 25, `main` may also belong to an instance or take nothing.
+        // From Java 25, `main` may also be an instance method, or take no arguments.
         let is_relaxed = u16::from_be_bytes([bytes[6], bytes[7]]) >= 69;
         class.has_main = cursor.members()?.into_iter().any(|[flags, name, descriptor]| {
             class.text(name) == "main"
@@ -139,7 +140,7 @@ impl<'a> ClassFile<'a> {
         Some(class)
     }
 
-    /// With slashes between its parts.
+    /// Returns the class's internal name, such as `java/lang/String`.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -148,7 +149,7 @@ impl<'a> ClassFile<'a> {
         self.has_main
     }
 
-    /// A text constant, or the name that a constant leads to.
+    /// Returns the text constant at `index`, or the name of the class or member there.
     fn text(&self, index: u16) -> Cow<'a, str> {
         let at = |index: u16| self.constants.get(usize::from(index)).copied();
         let named = match at(index) {
@@ -158,7 +159,7 @@ impl<'a> ClassFile<'a> {
         if let Some(Constant::Text(bytes)) = named { String::from_utf8_lossy(bytes) } else { "".into() }
     }
 
-    /// Each field or method used, as `class.name`, and where its class's index stands.
+    /// Lists each field or method that is used, as `class.name`, with the file offset of its class index.
     fn members_used(&self) -> impl Iterator<Item = (String, usize)> {
         self.constants.iter().filter_map(|&constant| match constant {
             Constant::Member { class, name_and_type, offset } => {
@@ -168,7 +169,8 @@ impl<'a> ClassFile<'a> {
         })
     }
 
-    /// Something used that could outlast a case, or get round the host's streams.
+    /// Returns a class or member that makes this class unsafe in a reused JVM, because it could outlast a case or
+    /// bypass the host's streams.
     pub fn uncontainable_use(&self, own_classes: &[&str]) -> Option<String> {
         let is_safe = |used: &str| {
             let class = used.split('.').next().unwrap_or(used);
@@ -182,7 +184,8 @@ impl<'a> ClassFile<'a> {
         used.find(|used| !is_safe(used)).map(|used| used.replace('/', "."))
     }
 
-    /// The class with two more constants, which name the host, and `System.exit` pointed at them.
+    /// Returns a copy of the class file in which `System.exit` calls the host's `exit`. Two constants are added to name
+    /// the host.
     pub fn with_exit_redirected(&self) -> Vec<u8> {
         let count = self.constants.len() as u16;
         let mut bytes = self.bytes[..self.constants_end].to_vec();

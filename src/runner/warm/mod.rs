@@ -1,5 +1,5 @@
-//! Warm runners save a program's start-up. They only ever suggest a pass: whatever else happens
-//! in one is settled by a new process.
+//! Warm runners save a program's start-up time by running many cases from one process. Only their passes are trusted:
+//! any other result is checked again in a new process.
 
 pub mod class_file;
 mod servers;
@@ -19,7 +19,7 @@ pub const PYTHON_SERVER: &str = include_str!("server.py");
 pub const PYTHON_SERVER_FILE: &str = "gridstress-server.py";
 const HOST: &str = include_str!("Host.java");
 const HOST_CLASS: &str = "gridstress.Host";
-/// A build holds these, or was prepared for them.
+/// These sources affect what a build holds, so they are part of the build cache's key.
 pub const SERVER_SOURCES: [&str; 3] = [C_SERVER, PYTHON_SERVER, include_str!("class_file.rs")];
 
 /// Whether a build's language has a warm runner here.
@@ -27,7 +27,7 @@ pub fn exists_for(built: &Built) -> bool {
     sys::HAS_SERVERS && !matches!(built.setup.language.kind, Kind::Plain | Kind::Scripts)
 }
 
-/// How to start a build's server, or why it can have none.
+/// Describes how to start a build's warm server. The inner error says why the build cannot have one.
 fn server_launch(built: &Built, folder: &Path, caps: Caps, memory_bytes: u64) -> Result<Result<Launch, String>> {
     if let Some(obstacle) = &built.manifest.warm_obstacle {
         return Ok(Err(obstacle.clone()));
@@ -50,7 +50,8 @@ fn server_launch(built: &Built, folder: &Path, caps: Caps, memory_bytes: u64) ->
                 return Ok(Err("needs a JDK's javac to build the warm runner".to_owned()));
             };
             command[flag + 1] += &format!(":{}", host.folder().display());
-            // The second compiler costs more than it saves on classes that live for one case.
+            // The optimising JIT compiler is turned off, since it costs more than it saves on classes that live for one
+            // case.
             let words =
                 ["-XX:TieredStopAtLevel=1".to_owned(), HOST_CLASS.to_owned(), format!("{{build}}/{WARM_CLASSES}")];
             command.splice(class..class, words);

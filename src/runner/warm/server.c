@@ -1,6 +1,6 @@
 /* A fork server, linked into C and C++ programs. It does nothing unless its two pipes are open.
  * It calls the kernel directly, since a program may define its own `read`, `fork` or `syscall`.
- * The protocol is described in sys/unix/server.rs. Valid as C and as C++. */
+ * The protocol is described in sys/unix/server.rs. This file must compile as C and as C++. */
 #if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
 #include <asm/unistd.h>
 
@@ -23,7 +23,7 @@ static long call(long number, long first, long second, long third, long fourth) 
 #endif
 }
 
-/* The earliest priority, so that each case runs every initialiser of the program's itself. */
+/* This has the earliest priority, so the fork comes before the program's initialisers and each case runs them anew. */
 __attribute__((constructor(101))) static void serve(int argument_count, char **arguments) {
     static char request[REQUEST_BYTES];
     long reply[3] = {0, 0, 0};

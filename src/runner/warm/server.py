@@ -1,6 +1,6 @@
 """A fork server for Python programs: compiles once, and runs each case in a child.
 
-The protocol is described in sys/unix/server.rs. Imports are few, since each one makes a fork dearer.
+The protocol is described in sys/unix/server.rs. Imports are few, since each one makes a fork slower.
 """
 
 import atexit
@@ -13,7 +13,7 @@ REQUESTS: int = 198
 REPLIES: int = 199
 REQUEST_BYTES: int = 256
 
-# Importing these reads no input and keeps no state that a fork would not renew.
+# These may be imported before the fork, since that reads no input and keeps no state that a fork would not renew.
 PRELOADABLE: set[str] = {
     "array", "bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions", "functools", "heapq",
     "itertools", "math", "operator", "pprint", "queue", "random", "re", "string", "typing",
@@ -25,7 +25,7 @@ def reply(*words: int) -> None:
 
 
 def serve() -> list[str]:
-    """Returns only in a child, with the case's arguments."""
+    """Forks for each request. Only the child returns, with the case's arguments."""
     reply(0, 0, 0)
     while request := os.read(REQUESTS, REQUEST_BYTES):
         child = os.fork()
@@ -38,7 +38,7 @@ def serve() -> list[str]:
 
 
 def finish(variables: dict[str, object]) -> None:
-    """The steps of the interpreter's own exit that can reach the output, in its order."""
+    """Performs those steps of the interpreter's own exit that can write output, in the same order."""
     if threading := sys.modules.get("threading"):
         threading._shutdown()
     atexit._run_exitfuncs()
@@ -61,7 +61,7 @@ for name in PRELOADABLE.intersection(code.co_names):
 program = type(sys)("__main__")
 vars(program).update(__file__=path, __builtins__=builtins, __cached__=None, __annotations__={})
 server, sys.modules["__main__"] = sys.modules["__main__"], program
-# The collector would write to every page that the server's objects lie on.
+# Without this, a child's garbage collector would touch, and so copy, every page that holds the server's objects.
 gc.freeze()
 
 sys.argv = [path, *serve()]
@@ -69,7 +69,7 @@ exit_code: int = 1
 try:
     chosen: int = 0
     try:
-        # At the top level, so that the program has almost all of its usual recursion depth, and never more.
+        # This runs at the top level, so that the program has almost all of its usual recursion depth, and never more.
         exec(code, vars(program))  # noqa: S102
     except SystemExit as leaving:
         if not isinstance(leaving.code, (int, type(None))):

@@ -1,4 +1,4 @@
-//! Cuts items out of the stretches of text that hold them.
+//! Removes items along an axis, which is a run of lines, tokens or characters that holds one list.
 
 use std::ops::Range;
 
@@ -44,8 +44,8 @@ impl Axis {
         }
     }
 
-    /// With a slot too few, the first item has none, as in a list of parents or of gaps. With one
-    /// too many, the first slot belongs to no item.
+    /// Turns a flag for each item into a flag for each slot. With one slot too few, as in a list of parents, the first
+    /// item has no slot; with one too many, the first slot belongs to no item.
     fn slot_flags(&self, slots: usize, gone: &[bool]) -> Vec<bool> {
         let mut flags: Vec<bool> = gone.iter().flat_map(|&gone| std::iter::repeat_n(gone, self.stride)).collect();
         if flags.len() > slots {
@@ -58,7 +58,7 @@ impl Axis {
     }
 }
 
-/// The text without some items, and with the counts of them mended.
+/// Removes the items that are `gone` from every axis, and lowers the tokens in `counts` to match.
 pub fn without<'a>(text: &'a Text, counts: &[usize], axes: &[Axis], gone: &[bool]) -> Draft<'a> {
     let mut draft = text.draft();
     axes.iter().for_each(|axis| axis.cut(text, &mut draft, gone));

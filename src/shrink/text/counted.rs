@@ -1,4 +1,5 @@
-//! Deletes items of whatever a count governs, and mends the count and the references to them.
+//! Guesses which list a count describes, deletes items from it, and repairs the count and the references to those
+//! items.
 
 use super::axis::{self, Axis};
 use super::layout::{self, Count};
@@ -14,7 +15,7 @@ pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
 }
 
 fn cut_one(session: &mut Session<'_>, text: &Text, count: Count) -> Result<(), Stop> {
-    // The counts at the top nearly always are counts; further down, most are data.
+    // Numbers at the top of an input are nearly always counts, so they get more guesses. Further down, most are data.
     let is_at_top = count.line == 0 || count.line == 1 && text.width(0) == 1 && text.width(1) <= 3;
     let (most_layouts, most_mended) = match is_at_top {
         _ if session.is_hasty() => (2, 1),
@@ -36,7 +37,7 @@ fn cut_one(session: &mut Session<'_>, text: &Text, count: Count) -> Result<(), S
         }
         let axes = &axes;
         let mut best = Outcome::Refused;
-        // With nothing to delete and nothing to mend, this is only a number to lower.
+        // With no axes there is nothing to delete, and merely lowering the number is left to the pass over numbers.
         if !axes.is_empty() {
             best = attempt(session, &[count.token], axes, &Mend::Nothing)?;
         }

@@ -33,7 +33,7 @@ pub fn contract(session: &mut Session<'_>) -> Result<(), Stop> {
     )
 }
 
-/// For a list whose items a spec knows to be vertices.
+/// Contracts the edges of a list whose items the spec says are vertices.
 pub fn contract_outlined(session: &mut Session<'_>, text: &Text, list: &List) -> Result<Outcome, Stop> {
     let Some((token, edges)) = list.count.zip(list.edges.as_ref()) else { return Ok(Outcome::Refused) };
     let vertices = Count { token, line: text.line_of(token), value: list.items };
@@ -100,12 +100,12 @@ fn contract_list(session: &mut Session<'_>, text: &Text, vertices: Count, edges:
     Ok(false)
 }
 
-/// The edges as numbers, read once for all contractions.
+/// The edges parsed into numbers, so that the text is read only once for all contractions.
 struct EdgeList {
-    /// The number of the first vertex in the text. Here it is 0.
+    /// The number that the text gives to the first vertex, which is 0 or 1. `ends` always counts from 0.
     first: usize,
     ends: Vec<[u32; 2]>,
-    /// Whether no edge is there twice.
+    /// Whether the graph has no parallel edges.
     is_simple: bool,
 }
 
@@ -127,11 +127,12 @@ struct Graph<'a> {
     vertices: Count,
     edges: &'a Edges,
     list: &'a EdgeList,
-    /// The data of each vertex.
+    /// The lists that hold a value for each vertex.
     axes: &'a [Axis],
-    /// Tokens outside the edge list that name a vertex.
+    /// The tokens outside the edge list that name a vertex.
     mentions: &'a [usize],
-    /// Whether the lower or the higher of two merged vertices keeps its data.
+    /// When two vertices merge, the one with the lower number keeps its data if this is set, and otherwise the higher
+    /// one does.
     keeps_first: bool,
 }
 

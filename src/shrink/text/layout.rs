@@ -1,4 +1,4 @@
-//! Guesses which numbers are counts, and which parts of the text each one governs.
+//! Guesses which numbers are counts, and which parts of the text each one gives the size of.
 
 use std::collections::HashSet;
 
@@ -6,12 +6,13 @@ use super::axis::{Axis, Slots};
 use super::tokenized::{Text, WIDEST_RECORD};
 use super::{MAX_PARTS, distinct, hash};
 
-/// Items may be missing from the text, as vertices with no edge are. A count of many more is only a number.
+/// A count may exceed the size of the text by this much, since some items take no text, such as vertices with no edge.
 const UNSEEN_ITEMS: usize = 128;
-/// Of a long list, this many lines show whether they are of one kind.
+/// Only this many lines of a long list are sampled to see whether they all look alike.
 const SAMPLED_LINES: usize = 4_096;
 const OPENING_LINES: usize = 3;
-/// Slots to an item, and slots over: `n - 1` gaps, `n + 1` coefficients, a maze of `2n + 1` walls.
+/// Each pair `(a, b)` says that a count `n` may give the size of a list of `a * n + b` slots, such as `n - 1` gaps or a
+/// maze of `2n + 1` walls.
 const NEAR_FITS: [(usize, isize); 6] = [(1, -1), (1, 1), (2, 0), (3, 0), (2, 1), (2, -1)];
 
 #[derive(Clone, Copy)]
@@ -21,11 +22,11 @@ pub struct Count {
     pub value: usize,
 }
 
-/// Axes, with how far-fetched it is that the count governs just these.
+/// A guess at the axes whose size a count gives, after a penalty that is higher the less likely the guess is.
 type Guess = (usize, Vec<Axis>);
 
-/// In the order of the text, which puts the counts of the largest parts first. No value is much
-/// above the size of the text, so it is safe as a number of steps or of slots.
+/// Finds up to `most` numbers that may be counts, in the order of the text. None is much above the size of the text, so
+/// it is safe to loop or allocate by them.
 pub fn counts(text: &Text, most: usize) -> Vec<Count> {
     let is_small = text.height() <= most / 4;
     let fields =
@@ -43,7 +44,8 @@ pub fn counts(text: &Text, most: usize) -> Vec<Count> {
 }
 
 impl Count {
-    /// The other natural numbers on this line and on lines of one number next to it.
+    /// Returns the other natural numbers on this count's line, on the two lines above it, and alone on the two lines
+    /// below it.
     pub fn neighbours(self, text: &Text) -> Vec<usize> {
         let near = self.line.saturating_sub(2)..self.line + 3;
         let lines = near.filter(|&line| text.width(line) <= if line <= self.line { WIDEST_RECORD } else { 1 });
@@ -56,7 +58,7 @@ impl Count {
         values.filter(|&value| value <= text.height()).collect()
     }
 
-    /// Every set of axes that this count may govern, likeliest first. One of them is empty.
+    /// Lists every set of axes whose size this count may give, likeliest first. One of the sets is empty.
     pub fn layouts(self, text: &Text) -> impl Iterator<Item = Vec<Axis>> {
         let or_none = |mut guesses: Vec<Guess>| {
             let is_convincing = guesses.iter().any(|(doubt, _)| *doubt == 0);
@@ -71,7 +73,8 @@ impl Count {
             for (height, (height_doubt, down)) in
                 heights.iter().enumerate().filter(|(_, (_, down))| agree(text, across, down))
             {
-                // Doubtful pairs are many, and would crowd out the plain guesses.
+                // Guesses that combine a width and a height are penalised more, since they are many and would crowd out
+                // the simple ones.
                 let weight = if across.is_empty() || down.is_empty() { 1 } else { 3 };
                 let is_empty = across.is_empty() && down.is_empty();
                 pairs.push(((width_doubt + height_doubt) * weight + 2 * usize::from(is_empty), width, height));
@@ -83,7 +86,7 @@ impl Count {
         distinct(self.on_own_line(text).map(|axis| vec![axis]).into_iter().chain(pairs))
     }
 
-    /// `3 a b c`, or `5 hello`.
+    /// Finds the items on the count's own line, as in `3 a b c` or `5 hello`.
     fn on_own_line(self, text: &Text) -> Option<Axis> {
         let mut rest = self.token + 1..text.tokens(self.line).end;
         if let Some(stride) = (1..=3).find(|stride| rest.len() == stride * self.value) {
@@ -95,7 +98,8 @@ impl Count {
         word.map(|token| Axis::of(Slots::Characters(token)))
     }
 
-    /// The later lines whose tokens or characters fit the count, each with its line.
+    /// Finds the later lines whose number of tokens or characters fits the count. Returns each line's number with its
+    /// axis.
     fn across(self, text: &Text, loosely: bool) -> Vec<(usize, Axis)> {
         let fits = || std::iter::once((1, 0)).chain(NEAR_FITS.into_iter().filter(move |_| loosely));
         let fit = |line: usize, (stride, over): (usize, isize)| {
@@ -107,7 +111,8 @@ impl Count {
             };
             Some((line, Axis { slots, stride }))
         };
-        // What starts far away belongs to another count; not looking there keeps this linear.
+        // If no line fits where this count's part could start, the rest is not scanned. That keeps the total work
+        // linear.
         let first = |line: usize| fits().find_map(|how| fit(line, how));
         if !self.starts(text).into_iter().any(|line| first(line).is_some()) {
             return Vec::new();
@@ -123,7 +128,7 @@ impl Count {
             let runs: Vec<&[(usize, Axis)]> = found.chunk_by(|a, b| a.0 + 1 == b.0).collect();
             let Some(first_run) = runs.first() else { continue };
             guesses.extend([(doubt, axes(first_run)), (doubt, axes(&found))]);
-            // Records further down can have the same width by chance.
+            // Prefixes are guessed too, since records further down can have the same width by chance.
             for lines in [1, 2].into_iter().chain(self.neighbour_values(text)).chain([self.value, 3]) {
                 guesses.extend(found.get(..lines).filter(|_| lines > 0).map(|part| (doubt + 1, axes(part))));
             }
@@ -133,7 +138,8 @@ impl Count {
         distinct_guesses(guesses)
     }
 
-    /// Lines at which a governed part may start: next, or after a part that another count governs.
+    /// Returns the lines at which this count's items may start: right after it, or after the items of a neighbouring
+    /// count.
     fn starts(self, text: &Text) -> Vec<usize> {
         let values = self.neighbour_values(text);
         let skipped = [0, self.value, values.iter().sum()].into_iter().chain(values);
@@ -165,7 +171,7 @@ impl Count {
                 let doubt =
                     doubts.into_iter().zip([1, 1, 1, 2, 2]).map(|(holds, cost)| usize::from(holds) * cost).sum();
                 guesses.push((doubt, vec![axis(start)]));
-                // Two lists or matrices of the same size.
+                // The count may also give the size of two lists or matrices that follow each other.
                 for second in [end, end + 1].into_iter().filter(|&second| over == 0 && second + lines <= height) {
                     let doubt = usize::from(!is_uniform) + 2 * usize::from(!is_edge(start) || !is_edge(second + lines));
                     guesses.push((1 + doubt + (second - end), vec![axis(start), axis(second)]));
@@ -179,7 +185,8 @@ impl Count {
         distinct_guesses(guesses)
     }
 
-    /// Blocks that each open with a line whose `column` counts their other lines, but for `more`.
+    /// Splits the following lines into as many blocks as this count says, and returns their bounds. Each block has a
+    /// header line whose token at `column`, plus `more`, is the number of lines after it.
     fn counted_blocks(self, text: &Text, column: usize, more: usize) -> Option<Vec<usize>> {
         let mut bounds: Vec<usize> = vec![self.line + 1];
         for block in 0..self.value {
@@ -191,7 +198,8 @@ impl Count {
     }
 }
 
-/// A count governs the width of all of the lines that it counts, as in a square, or of none.
+/// Whether a width guess and a height guess fit together. The count must give the width of all the lines that it
+/// counts, as in a square matrix, or of none.
 fn agree(text: &Text, across: &[Axis], down: &[Axis]) -> bool {
     down.iter().all(|down| {
         let lines = down.lines(text);

@@ -29,7 +29,7 @@ pub fn simplify(session: &mut Session<'_>) -> Result<(), Stop> {
     rename(session)
 }
 
-/// Changes one letter everywhere, which keeps what is equal equal.
+/// Replaces every occurrence of one letter by another, so that equal characters stay equal.
 fn rename(session: &mut Session<'_>) -> Result<(), Stop> {
     let alphabet = |text: &Text| alphabet(text, &words(text));
     for old in alphabet(&session.text()).into_iter().take(session.effort(26, 128)) {
@@ -50,7 +50,7 @@ fn rename(session: &mut Session<'_>) -> Result<(), Stop> {
     Ok(())
 }
 
-/// A long integer may well be a row of digits.
+/// Returns the tokens to treat as words. A long integer alone on its line counts too, since it may be a row of digits.
 fn words(text: &Text) -> Vec<usize> {
     let on_line = |line: usize| {
         let is_row = move |token: usize| text.width(line) == 1 && text.length(token) > 2 && token > 0;
@@ -59,7 +59,8 @@ fn words(text: &Text) -> Vec<usize> {
     (0..text.height()).flat_map(on_line).collect()
 }
 
-/// All words, then those of each column, since a keyword has another alphabet than a name.
+/// Returns groups of words to simplify together: all of them, then each column, then each word. Columns are separate
+/// since a keyword and a name use different alphabets.
 fn groups(text: &Text, most: usize) -> Vec<Vec<usize>> {
     let words = words(text);
     let is_word = |token: &usize| words.binary_search(token).is_ok();
@@ -70,7 +71,8 @@ fn groups(text: &Text, most: usize) -> Vec<Vec<usize>> {
     distinct(groups.take(most)).collect()
 }
 
-/// The plainest characters in use, and the first letter, the first digit or the empty cell.
+/// Returns the characters to try as replacements, plainest first. They are those in use, and the first of each kind,
+/// such as `a`, `0` or `.`.
 fn targets(text: &Text, words: &[usize]) -> Vec<char> {
     let used = alphabet(text, words);
     let firsts = used.iter().map(|&character| first_of_its_kind(character));
@@ -80,7 +82,7 @@ fn targets(text: &Text, words: &[usize]) -> Vec<char> {
 }
 
 fn alphabet(text: &Text, words: &[usize]) -> BTreeSet<char> {
-    // `collect` would first copy every character.
+    // The set is extended and not collected, since `collect` would first copy every character into a vector.
     let mut used = BTreeSet::new();
     used.extend(characters(text, words));
     used

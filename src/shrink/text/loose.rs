@@ -1,4 +1,4 @@
-//! Deletes lines, columns, tokens and characters that no count is known to govern.
+//! Deletes lines, columns, tokens and characters without adjusting any count.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use super::session::Session;
 use super::tokenized::Text;
 use crate::model::Stop;
 
-/// Up to this many tokens, every deletion is paired with every count.
+/// In a text of at most this many tokens, every deletion is tried with every number as its count.
 const SMALL: usize = 48;
 
 pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
@@ -25,13 +25,14 @@ pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
     Ok(())
 }
 
-/// All of them, then each run, which leaves a header and a terminator alone.
+/// Returns lists of lines to delete from: all the lines, and then each run of similar lines, which spares a header and
+/// a terminator.
 fn lines(text: &Text, most: usize) -> Vec<Vec<Axis>> {
     let runs = text.runs().filter(|run| run.len() > 1 && run.len() < text.height());
     std::iter::once(0..text.height()).chain(runs).take(most).map(|lines| vec![Axis::of(Slots::Lines(lines))]).collect()
 }
 
-/// Of a matrix or a grid with no stated width.
+/// Returns the columns of each block that looks like a matrix or a grid, for inputs that do not state its width.
 fn columns(text: &Text, most: usize) -> Vec<Vec<Axis>> {
     let grid = |run: std::ops::Range<usize>| {
         let first = text.tokens(run.start);
@@ -53,7 +54,8 @@ fn tokens(text: &Text, most: usize) -> Vec<Vec<Axis>> {
     lines.into_iter().take(most).map(|line| vec![Axis::of(Slots::Tokens(text.tokens(line)))]).collect()
 }
 
-/// A name that occurs several times is shortened everywhere, and then on its own.
+/// Returns the words to delete characters from. A word that occurs several times is shortened in all places at once,
+/// and also in each by itself.
 fn characters(text: &Text, most: usize) -> Vec<Vec<Axis>> {
     let mut words: BTreeMap<&str, Vec<Axis>> = BTreeMap::new();
     let is_word = |&token: &usize| text.integer(token).is_none() && text.length(token) > 1;
@@ -67,7 +69,8 @@ fn characters(text: &Text, most: usize) -> Vec<Vec<Axis>> {
     lists
 }
 
-/// For shapes that no layout describes: any few lines or one token, with any count before them.
+/// Tries deleting any one to three lines, or one token, while lowering any earlier number. This is a last resort for
+/// formats that no guessed layout fits.
 pub fn cut_with_any_count(session: &mut Session<'_>) -> Result<(), Stop> {
     let text = session.text();
     let size = text.all_tokens().len();

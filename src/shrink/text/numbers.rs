@@ -10,13 +10,13 @@ use super::tokenized::{Column, Text};
 use super::{MAX_PARTS, hash};
 use crate::model::Stop;
 
-/// Up to this many numbers, every pair is lowered together.
+/// In a text of at most this many numbers, every pair of them is lowered together.
 const FEW: usize = 14;
 
-/// An integer or a decimal. A decimal keeps its places, since validators often fix them.
+/// An integer or a decimal. A decimal keeps its number of decimal places, since validators often require it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Number {
-    /// The digits without the point.
+    /// The absolute value with the decimal point removed, so that `1.50` is 150.
     units: u128,
     places: usize,
     negative: bool,
@@ -50,7 +50,8 @@ impl Number {
     }
 }
 
-/// The text with some numbers changed; `change` gets each one's place among `tokens`.
+/// Returns the text with some of the numbers at `tokens` rewritten. `change` gets each number with its index in
+/// `tokens`.
 fn edited(text: &Text, tokens: &[usize], change: impl Fn(usize, Number) -> Option<String>) -> String {
     let mut draft = text.draft();
     for (place, &token) in tokens.iter().enumerate() {
@@ -61,12 +62,13 @@ fn edited(text: &Text, tokens: &[usize], change: impl Fn(usize, Number) -> Optio
     draft.finish()
 }
 
-/// Numbers that are likely to be of one kind.
+/// A set of numbers that probably mean the same kind of thing, and so are lowered together.
 enum Group {
-    /// The body, a run of lines, or an array.
+    /// A range of tokens: everything after the first line, a run of similar lines, or one array.
     Stretch(Range<usize>),
     Column(Column),
-    /// No number above the size of the text can be a count, so these go together with their bounds.
+    /// All numbers that are too large to be counts. Lowering them together keeps values within bounds that the input
+    /// states.
     Large,
 }
 
@@ -133,7 +135,7 @@ pub fn lower_groups(session: &mut Session<'_>) -> Result<(), Stop> {
     })
 }
 
-/// Equal numbers first, which often have to stay equal, and then each on its own.
+/// Lowers each set of equal numbers together, since they often have to stay equal, and then each number by itself.
 pub fn lower_each(session: &mut Session<'_>) -> Result<(), Stop> {
     let most = session.effort(40, usize::MAX);
     let equals = |text: &Text| {
@@ -159,7 +161,8 @@ pub fn lower_each(session: &mut Session<'_>) -> Result<(), Stop> {
     })
 }
 
-/// Two numbers whose difference matters, or a bound and the value that meets it.
+/// Lowers pairs of numbers together. That helps where their difference matters, or one is a bound that the other must
+/// meet.
 pub fn lower_pairs(session: &mut Session<'_>) -> Result<(), Stop> {
     let pairs = |text: &Text| {
         let lowerable = |&token: &usize| Number::of(text, token).is_some_and(|number| number.units > 1);
@@ -176,7 +179,7 @@ pub fn lower_pairs(session: &mut Session<'_>) -> Result<(), Stop> {
     })
 }
 
-/// Takes the same amount from each of `tokens`, as much as still fails.
+/// Subtracts the same amount from each of `tokens`, and searches for the largest amount at which the input still fails.
 fn lower_together(session: &mut Session<'_>, text: &Text, tokens: &[usize]) -> Result<(), Stop> {
     let Some(least) = tokens.iter().filter_map(|&token| Number::of(text, token)).min() else {
         return Ok(());
@@ -191,7 +194,7 @@ fn lower_together(session: &mut Session<'_>, text: &Text, tokens: &[usize]) -> R
             return Ok(());
         }
     }
-    // Most numbers that survive to here cannot move at all, and a few calls show that.
+    // A few likely values are tried before a binary search, since most numbers that get here cannot be lowered at all.
     let (mut high, digits) = (least.units, least.units.checked_ilog10().unwrap_or(0));
     let round = (1..=digits).map(|power| 10_u128.pow(power));
     let binary = [2, 4].map(|less| high / less).into_iter().rev();
@@ -205,12 +208,12 @@ fn lower_together(session: &mut Session<'_>, text: &Text, tokens: &[usize]) -> R
     }
     let mut low: u128 = if high < least.units { 0 } else { high };
     while high - low > 1 {
-        // By digits while the two are far apart, since most thresholds are small.
+        // While the bounds are far apart, the search uses their geometric mean, since most thresholds are small.
         let middle = if high / 16 > low { (low + 1).isqrt() * high.isqrt() } else { low + (high - low) / 2 };
         let middle = middle.clamp(low + 1, high - 1);
         match offer(middle)? {
             Outcome::Adopted => high = middle,
-            // A rule such as "odd" or "distinct" refuses one value, and says nothing of the next.
+            // The next value is tried too, since a rule such as "odd" or "distinct" can make just one value invalid.
             Outcome::Refused if middle + 1 < high && offer(middle + 1)? == Outcome::Adopted => high = middle + 1,
             _ => low = middle,
         }

@@ -1,4 +1,4 @@
-//! Deletes items from the lists that a spec finds in the text, and mends what refers to them.
+//! Deletes items from the lists that a spec finds in the text, and repairs the numbers that refer to them.
 
 use super::reduce::reduce;
 use super::references::Mend;
@@ -17,7 +17,8 @@ fn cut_one(session: &mut Session<'_>, text: &Text, list: &List) -> Result<(), St
         return Ok(());
     }
     let [permutations, parents] = [Mend::Compress(list.permutations.clone()), Mend::Follow(list.parents.clone())];
-    // Values that a count bounds need not be positions. Left alone, they are only kept in range.
+    // A value that a count bounds need not be a position in its list, so such values are tried both shifted and
+    // unchanged.
     let references = [Mend::Shift(list.references.clone()), Mend::Nothing];
     for references in &references[usize::from(list.references.is_empty())..] {
         let without = |gone: &[bool]| {

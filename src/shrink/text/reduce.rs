@@ -1,24 +1,26 @@
-//! Removes as many items as it can, in halving chunks. What removal means is up to the caller.
+//! Removes as many items from a list as it can, in chunks of halving size, as delta debugging does. The caller says
+//! what removing an item means.
 
 use std::ops::Range;
 
 use super::session::{Outcome, Session};
 use crate::model::Stop;
 
-/// A quick sweep gives up after this many misses in a row.
+/// A quick sweep gives up after this many failed removals in a row.
 const PATIENCE: usize = 12;
-/// With more chunks than this left, the failure needs bulk, and one chunk is as good as another.
+/// If more chunks than this are left, the failure needs a large input and one chunk is as good as another, so a sweep
+/// gives up sooner.
 const MANY_CHUNKS: usize = 24;
 const PATIENCE_IN_BULK: usize = 2;
-/// A quick sweep that creeps leaves the rest to other passes, which may stride.
+/// A quick sweep tries at most this many chunks, and leaves the rest to other passes, which may remove more at once.
 const LONGEST_QUICK_SWEEP: usize = 48;
-/// A hasty search removes no less than one part in this many.
+/// At the lowest effort, no chunk smaller than the remaining items divided by this number is tried.
 const HASTY_PARTS: usize = 8;
-/// Up to this many items, a thorough search also removes every pair.
+/// With at most this many items left, a thorough search also tries removing every pair.
 const FEW: usize = 10;
 
-/// `render` gets a flag for each item, set where it is gone. Returns the best outcome of any
-/// removal, which is `Refused` if the caller's guess about the format never gave a valid text.
+/// Tries to remove items from a list. `render` makes the text from a flag for each item, which is set if it is gone.
+/// Returns the best outcome of any removal, which is `Refused` if no text was valid.
 pub fn reduce(session: &mut Session<'_>, items: usize, render: impl Fn(&[bool]) -> String) -> Result<Outcome, Stop> {
     let mut search = Search { session, render: &render, gone: vec![false; items], kept: items, best: Outcome::Refused };
     search.run()?;
@@ -33,7 +35,7 @@ struct Search<'a, 'b> {
     session: &'a mut Session<'b>,
     render: &'a dyn Fn(&[bool]) -> String,
     gone: Vec<bool>,
-    /// How many are not gone.
+    /// The number of items that have not been removed.
     kept: usize,
     best: Outcome,
 }
@@ -62,7 +64,8 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    /// Most guesses are wrong, so a few small removals decide whether this one deserves more calls.
+    /// Whether some removal gives a valid text. Most guesses about the format are wrong, so a few small removals decide
+    /// whether to go on.
     fn seems_valid(&mut self) -> Result<bool, Stop> {
         let items = self.kept;
         let singles = (0..items).step_by(items.div_ceil(self.session.effort(2, 8)).max(1)).map(|item| item..item + 1);
@@ -76,7 +79,8 @@ impl Search<'_, '_> {
         Ok(self.best != Outcome::Refused)
     }
 
-    /// From the end, where the least depends on what is removed.
+    /// Tries removing each chunk of `size` items. It starts from the end, since later items are the least likely to be
+    /// depended on.
     fn sweep(&mut self, size: usize) -> Result<(), Stop> {
         let (mut end, mut misses) = (self.kept, 0);
         let patience = if self.kept / size > MANY_CHUNKS { PATIENCE_IN_BULK } else { PATIENCE };
@@ -91,7 +95,8 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    /// Some items can only go together: two brackets, a push and its pop, an even number of anything.
+    /// Tries removing two or three neighbours, and then any pair. Some items can only go together, such as two brackets
+    /// or a push and its pop.
     fn remove_unaligned(&mut self) -> Result<(), Stop> {
         for size in [2, 3] {
             for start in (0..self.kept.min(FEW * FEW)).rev() {
@@ -113,7 +118,8 @@ impl Search<'_, '_> {
         self.remove_where(|place| places.contains(&place))
     }
 
-    /// Places count the items that are kept.
+    /// Tries removing the items for which `goes` is true, and returns whether that was adopted. `goes` gets indices
+    /// among the items that are still kept.
     fn remove_where(&mut self, goes: impl Fn(usize) -> bool) -> Result<bool, Stop> {
         let mut gone = self.gone.clone();
         gone.iter_mut().filter(|gone| !**gone).enumerate().for_each(|(place, gone)| *gone = goes(place));

@@ -1,4 +1,4 @@
-//! Numbers that refer to the items of a list, and how to mend them when items go.
+//! Finds the numbers that refer to the items of a list, and repairs them when items are removed.
 
 use std::ops::Range;
 
@@ -10,30 +10,32 @@ use super::tokenized::{Column, Draft, Text, WIDEST_RECORD};
 #[derive(Hash)]
 pub enum Mend {
     Nothing,
-    /// Positions move down. One whose item is gone takes the item before it.
+    /// These tokens are positions in the list, and are renumbered. One that names a removed item names the item before
+    /// it instead.
     Shift(Vec<usize>),
-    /// Each item names another, as in a list of parents: a link to a gone item follows its link.
+    /// These tokens link each item to another, as in a list of parents. A link to a removed item is replaced by that
+    /// item's own link.
     Follow(Vec<usize>),
-    /// Each group closes its gaps and keeps its order, so a permutation stays one.
+    /// Each group of tokens is replaced by its ranks, so that a permutation stays a permutation.
     Compress(Vec<Vec<usize>>),
-    /// A gone value is added to the one before it, so that sums survive.
+    /// A removed value is added to the kept one before it, so that the sum stays the same.
     Absorb(Vec<usize>),
 }
 
-/// The numbers after a count that are small enough to be positions in its list.
+/// Holds the numbers after a count that are small enough to be positions in the list that it counts.
 pub struct References<'a> {
     text: &'a Text,
     count: Count,
     axes: &'a [Axis],
-    /// For each line.
+    /// For each line, whether it is an array and not a record with fields.
     is_array: Vec<bool>,
     fields: Vec<Column>,
     arrays: Vec<Range<usize>>,
-    /// Next to the count: a start vertex, or a `k` that may not pass `n`.
+    /// The tokens near the count that may refer to its list, such as a start vertex, or a `k` that must not exceed `n`.
     pub parameters: Vec<usize>,
 }
 
-/// A guess at how to mend. Its lists can be as long as the text, so one is made at a time.
+/// Makes one candidate repair on demand. A repair's lists can be as long as the text, so only one is held at a time.
 type LazyMend<'a> = Box<dyn Fn() -> Option<Mend> + 'a>;
 
 impl<'a> References<'a> {
@@ -69,7 +71,7 @@ impl<'a> References<'a> {
         self.arrays.iter().cloned().flatten()
     }
 
-    /// The arrays and columns that have an entry for each item, but for at most `missing`.
+    /// Returns the arrays and columns that have one entry for each item, or at most `missing` fewer.
     fn full_lists(&self, missing: usize) -> impl Iterator<Item = Vec<usize>> {
         let lengths = self.count.value - missing..=self.count.value;
         let arrays = self.arrays.iter().map(|tokens| tokens.clone().collect());
@@ -77,14 +79,15 @@ impl<'a> References<'a> {
         lists.filter(move |list: &Vec<usize>| !self.axes.is_empty() && lengths.contains(&list.len()))
     }
 
-    /// In `1 i x` and `2 l r`, a column holds positions on some lines only.
+    /// Returns every token after a line's first that is small enough to be a position. In queries such as `1 i x` and
+    /// `2 l r`, a column holds positions on some lines only.
     fn operands(&self) -> impl Iterator<Item = usize> {
         let columns = self.text.columns(self.body()).filter(|column| column.place > 0);
         let tokens = columns.flat_map(|column| self.text.tokens_of(column, self.body()));
         tokens.filter(|&token| self.text.natural(token).is_some_and(|at| at <= self.count.value))
     }
 
-    /// Likeliest first.
+    /// Lists the repairs to try, likeliest first.
     pub fn mends(&self) -> impl Iterator<Item = Mend> {
         let all_fields = || self.in_columns(|_| true);
         let mut mends: Vec<LazyMend<'_>> = vec![
@@ -123,7 +126,7 @@ fn token_lists(axes: &[Axis]) -> impl Iterator<Item = Range<usize>> {
 }
 
 impl Mend {
-    /// `draft` already lacks the items that are `gone`.
+    /// Applies the repair to `editor`, from which the items that are `gone` have been removed already.
     pub fn apply(&self, text: &Text, draft: &mut Draft<'_>, gone: &[bool]) {
         match self {
             Self::Nothing => {}
@@ -141,7 +144,7 @@ impl Mend {
     }
 }
 
-/// For each item, its position once the gone ones are out.
+/// Returns each item's position after the removal. A removed item gets the position of the kept item before it.
 pub fn new_positions(gone: &[bool]) -> Vec<u32> {
     let mut kept: u32 = 0;
     let position = |&gone: &bool| {
@@ -151,7 +154,8 @@ pub fn new_positions(gone: &[bool]) -> Vec<u32> {
     gone.iter().map(position).collect()
 }
 
-/// 0 or 1. Beside a reference to item `items`, a 0 means "none".
+/// Guesses whether positions count from 0 or from 1. They count from 0 if a 0 occurs, unless `items` occurs too, in
+/// which case the 0 means "none".
 pub fn first_position(text: &Text, tokens: impl Iterator<Item = usize> + Clone, items: usize) -> usize {
     let holds = |value: usize| tokens.clone().any(|token| text.natural(token) == Some(value));
     usize::from(!holds(0) || holds(items))
@@ -175,7 +179,7 @@ fn follow(text: &Text, draft: &mut Draft<'_>, links: &[usize], gone: &[bool]) {
     let (first, positions) = (first_position(text, links.iter().copied(), gone.len()), new_positions(gone));
     let link_of = |item: usize| links.get(item.checked_sub(gone.len().saturating_sub(links.len()))?).copied();
     let target = |link: usize| text.natural(link)?.checked_sub(first).filter(|&item| item < gone.len());
-    // The link at which each walk ended, so that a long chain is walked once.
+    // For each removed item, this caches the link that its chain ends in, so that a long chain is walked only once.
     let mut ends: Vec<Option<usize>> = vec![None; gone.len()];
     for &token in links {
         let (mut link, mut walked) = (token, Vec::new());

@@ -1,4 +1,4 @@
-//! Splits a file of several tests. A test ends where the validator accepts it alone, so its own
+//! Removes whole tests from an input that holds several. A test ends where the validator accepts it alone, so its own
 //! format need not be known.
 
 use super::reduce::{count_gone, reduce};
@@ -7,18 +7,18 @@ use super::tokenized::{Text, WIDEST_RECORD};
 use super::{distinct, tiling};
 use crate::model::Stop;
 
-/// Tests that the validator is asked to find at first. Each further round finds twice as many.
+/// The first round looks for at most this many tests. Each further round looks for twice as many.
 const FIRST_ROUND: usize = 64;
-/// So few could tile a file by chance.
+/// A regular split into fewer tests than this is not trusted, since it could fit the input by chance.
 const FEW_TESTS: usize = 8;
 
-/// What surrounds the tests.
+/// Describes what surrounds the tests in an input: a count before them, or a terminator after them.
 #[derive(Clone, Copy)]
 struct Frame {
-    /// The value of a first line that counts them.
+    /// The number of tests, if the first line states it.
     count: Option<usize>,
     start: usize,
-    /// Any lines from here on are a terminator.
+    /// The line at which the tests end. Any lines from here on are a terminator.
     end: usize,
 }
 
@@ -30,13 +30,14 @@ pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
     Ok(())
 }
 
-/// Whether it removed tests, and left some that it did not look at.
+/// Looks for up to `most` tests and tries to remove them. Returns whether it removed some and there are more to look
+/// at.
 fn cut_once(session: &mut Session<'_>, most: usize) -> Result<bool, Stop> {
     let text = session.text();
     let height = text.height();
     let first = text.tokens(0).next().filter(|_| text.width(0) == 1);
     let count = first.and_then(|token| text.natural(token)).filter(|count| (2..height).contains(count));
-    // A test on each line is an ordinary counted list.
+    // An input with one test on each line is skipped, since the pass over counted lists handles it.
     let counted = count.filter(|count| count + 1 < height).map(|_| Frame { count, start: 1, end: height });
     let uncounted = [1, 0].into_iter().filter(|terminator| height > terminator + 2);
     let uncounted = uncounted.filter(|&terminator| terminator == 0 || is_terminator(&text, height - 1));
@@ -57,13 +58,14 @@ fn cut_once(session: &mut Session<'_>, most: usize) -> Result<bool, Stop> {
     Ok(false)
 }
 
-/// Such as `0 0`, `-1`, `#` or `END`.
+/// Whether a line could mark the end of the input, as `0 0`, `-1`, `#` or `END` do.
 fn is_terminator(text: &Text, line: usize) -> bool {
     text.width(line) <= WIDEST_RECORD
         && text.tokens(line).all(|token| text.integer(token).is_none_or(|value| value <= 0))
 }
 
-/// Where each of the first tests starts, and where the last of them ends.
+/// Finds up to `most` tests by asking the validator. Returns the line at which each starts, and the line at which the
+/// last one ends.
 fn find_bounds(session: &mut Session<'_>, text: &Text, frame: Frame, most: usize) -> Result<Vec<usize>, Stop> {
     let header = frame.count.map_or_else(String::new, |count| text.excerpt(0..1).replacen(&count.to_string(), "1", 1));
     let terminator = text.excerpt(frame.end..text.height());
@@ -71,7 +73,7 @@ fn find_bounds(session: &mut Session<'_>, text: &Text, frame: Frame, most: usize
     'tests: while bounds.len() <= most {
         let start = bounds[bounds.len() - 1];
         let previous = bounds.iter().rev().nth(1).copied();
-        // Once one test is found, the frame is right, and the search can be long.
+        // Once one test has been found, the frame is known to be right, so many more tries are worthwhile.
         let tries = if previous.is_some() { 200 } else { session.effort(12, 60) };
         for end in likely_ends(text, frame, previous, start, tries).filter(|&end| end - start < frame.end - frame.start)
         {
@@ -86,7 +88,7 @@ fn find_bounds(session: &mut Session<'_>, text: &Text, frame: Frame, most: usize
     Ok(bounds)
 }
 
-/// Whatever follows the last of `bounds` stays or goes as one.
+/// Tries to remove the tests between `bounds`. Any tests after the last bound are kept or removed as one item.
 fn remove_tests(session: &mut Session<'_>, text: &Text, frame: Frame, bounds: &[usize]) -> Result<Outcome, Stop> {
     let tests = bounds.len() - 1;
     let has_rest = bounds[tests] < frame.end;
@@ -110,7 +112,8 @@ fn remove_tests(session: &mut Session<'_>, text: &Text, frame: Frame, bounds: &[
     reduce(session, tests + usize::from(has_rest), without)
 }
 
-/// Where the test at `start` may end: first as its counts say, then anywhere.
+/// Lists the lines at which the test at `start` may end. First come those that the previous test's length and this
+/// test's counts suggest.
 fn likely_ends(
     text: &Text,
     frame: Frame,
@@ -131,7 +134,8 @@ fn likely_ends(
         end > start && (is_last || end < frame.end && opens_like_the_first(end))
     };
     let ends = as_the_last.into_iter().chain(counted).chain(start + 1..=frame.end).filter(is_end);
-    // A test may also open with a line of any length, such as a sentence.
+    // The nearest lines are tried regardless of their shape, since a test may start with a line of any length, such as
+    // a sentence.
     let nearby = (start + 1..=frame.end).take(3);
     distinct(ends.take(most).chain(nearby))
 }

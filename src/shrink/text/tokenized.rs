@@ -1,4 +1,4 @@
-//! An input as lines of tokens, and edited copies of it. Tokens are numbered through the whole text.
+//! Splits an input into lines of tokens, and makes edited copies of it. Tokens are numbered through the whole text.
 
 use std::fmt::{Display, Write};
 use std::ops::Range;
@@ -7,14 +7,15 @@ use std::ops::Range;
 pub const WIDEST_RECORD: usize = 6;
 const LONGEST_INTEGER: usize = "-9223372036854775808".len();
 
-/// Offsets into the source, and nothing parsed, so that a large text costs little more than its bytes.
+/// An input with the offsets of its lines and tokens. Nothing is parsed ahead, so a large text takes little more memory
+/// than its bytes.
 pub struct Text {
     source: String,
-    /// Where each token starts, and where the source ends.
+    /// The byte offset at which each token starts, followed by the length of the source.
     token_starts: Vec<u32>,
-    /// With one more for the end.
+    /// The start of each line, followed by one entry for the end of the source.
     lines: Vec<Line>,
-    /// Each token that is not ASCII, with its length in characters.
+    /// The index of each token that is not ASCII, with its length in characters.
     wide_tokens: Vec<(u32, u32)>,
 }
 
@@ -24,7 +25,7 @@ struct Line {
 }
 
 impl Text {
-    /// `None` if it is not UTF-8, or too long for the offsets.
+    /// Splits a text into tokens. Returns `None` if it is not UTF-8, or is too long for 32-bit offsets.
     pub fn new(bytes: Vec<u8>) -> Option<Self> {
         let end = u32::try_from(bytes.len()).ok()?;
         let source = String::from_utf8(bytes).ok()?;
@@ -60,7 +61,7 @@ impl Text {
         0..self.token_starts.len() - 1
     }
 
-    /// Empty past the last line.
+    /// Returns the indices of the tokens on a line. The range is empty for a line past the end.
     pub fn tokens(&self, line: usize) -> Range<usize> {
         if line < self.height() { self.tokens_in(line..line + 1) } else { 0..0 }
     }
@@ -100,7 +101,7 @@ impl Text {
         self.lines.partition_point(|line| line.first_token as usize <= token) - 1
     }
 
-    /// Whether two lines could be records of one kind.
+    /// Whether two lines could be records of one kind: they have equally many tokens, with numbers in the same columns.
     pub fn alike(&self, a: usize, b: usize) -> bool {
         let is_numeric =
             |token: usize| matches!(self.source.as_bytes()[self.token_starts[token] as usize], b'-' | b'0'..=b'9');
@@ -109,7 +110,7 @@ impl Text {
             && self.tokens(a).zip(self.tokens(b)).take(WIDEST_RECORD).all(|(a, b)| is_numeric(a) == is_numeric(b))
     }
 
-    /// The longest stretches of lines that are alike.
+    /// Splits the text into maximal runs of lines that are `alike`.
     pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
         let run_from = |start: usize| {
             let end = (start + 1..self.height()).find(|&line| !self.alike(start, line));
@@ -118,7 +119,7 @@ impl Text {
         std::iter::successors(run_from(0), move |run| run_from(run.end))
     }
 
-    /// The columns that records among `lines` have.
+    /// Lists a column for each field of each width of record that occurs among `lines`.
     pub fn columns(&self, lines: Range<usize>) -> impl Iterator<Item = Column> {
         let mut is_used = [false; WIDEST_RECORD + 1];
         lines
@@ -140,7 +141,7 @@ impl Text {
     }
 }
 
-/// One field of all records of one width.
+/// A column is the token at `index` of every line that has exactly `width` tokens.
 #[derive(Clone, Copy)]
 pub struct Column {
     width: usize,
@@ -150,12 +151,13 @@ pub struct Column {
 const KEEP: u32 = 0;
 const DROP: u32 = 1;
 
-/// Edits never renumber anything: lines and tokens keep their numbers in the original.
+/// Collects edits to a text, which `finish` then applies. Lines and tokens keep their original numbers until then.
 pub struct Draft<'a> {
     text: &'a Text,
-    /// For each token `KEEP`, `DROP`, or where its new spelling starts.
+    /// For each token, this holds `KEEP`, `DROP`, or the offset of its new text in `spellings`.
     edits: Vec<u32>,
-    /// One to a line. The first two lines are unused, as their offsets are taken.
+    /// The new texts of tokens, one to a line. The first two bytes are unused, since offsets 0 and 1 mean `KEEP` and
+    /// `DROP`.
     spellings: String,
     dropped_lines: Vec<bool>,
 }
@@ -174,7 +176,7 @@ impl Draft<'_> {
         self.edits[token] != DROP
     }
 
-    /// A dropped token stays dropped, and an empty spelling drops one.
+    /// Replaces the text of a token, unless it has been dropped. An empty value drops it.
     pub fn set(&mut self, token: usize, value: impl Display) {
         if let Some(start) = u32::try_from(self.spellings.len()).ok().filter(|_| self.keeps(token)) {
             writeln!(self.spellings, "{value}").expect("a string takes any text");
@@ -182,7 +184,7 @@ impl Draft<'_> {
         }
     }
 
-    /// Lowers a count.
+    /// Lowers the number at `token` by `amount`, but not below zero.
     pub fn subtract(&mut self, token: usize, amount: usize) {
         self.set(token, self.text.natural(token).unwrap_or(0).saturating_sub(amount));
     }

@@ -1,5 +1,5 @@
-//! Bytes that are kept for the length of a run. Past a small total they wait on disk, so that the
-//! memory for a set of tests follows its largest test.
+//! Stores byte strings for the length of a run. Past a small total they go to disk, so that a set of tests needs only
+//! as much memory as its largest test.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -10,11 +10,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use sha2::{Digest, Sha256};
 
 const MAX_IN_MEMORY: u64 = 8 << 20;
-/// Its record would be no smaller.
+/// A blob of at most this many bytes stays in memory, since a record of where it is on disk would be no smaller.
 const ALWAYS_IN_MEMORY: usize = 64;
 
 static IN_MEMORY: AtomicU64 = AtomicU64::new(0);
-/// It has no name, so it goes with this process however that ends.
+/// The temporary file that holds the blobs on disk. It has no name, so it disappears however this process ends.
 static SPOOL: Mutex<Option<File>> = Mutex::new(None);
 
 pub type Hash = [u8; 32];
@@ -33,7 +33,7 @@ enum Place {
 }
 
 impl Blob {
-    /// For bytes of which there may be many. `into` keeps them in memory.
+    /// Stores `bytes`, on disk if much is in memory already. In contrast, `Blob::from` always keeps them in memory.
     pub fn keep(bytes: &[u8]) -> io::Result<Self> {
         let length = bytes.len() as u64;
         if bytes.len() <= ALWAYS_IN_MEMORY || IN_MEMORY.fetch_add(length, Relaxed) + length <= MAX_IN_MEMORY {

@@ -1,4 +1,4 @@
-//! Reading files with care: bounded, decoded and in a stable order.
+//! Reads files with a limit on their size, decodes text, and lists folders in a stable order.
 
 mod blob;
 mod staging;
@@ -13,10 +13,10 @@ pub use staging::*;
 
 use crate::support::error::{Error, InputError, Result};
 
-/// The most that is read of any file that a person names.
+/// The size limit for a file that the user names, such as a source file or a config.
 pub const MAX_INPUT_BYTES: u64 = 4 << 20;
 
-/// The same for tests and reports.
+/// The size limit for tests and reports, which can be much larger than other files.
 pub const MAX_TEST_BYTES: u64 = 256 << 20;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -56,7 +56,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     decode(&read(path)?).map_err(|error| error.in_file(&path.display().to_string()))
 }
 
-/// An answer file as people save it. One that is no text keeps its bytes.
+/// Reads an answer file and normalises its encoding and line ends. A file that is not text is returned unchanged.
 pub fn read_answer(path: &Path) -> Result<Vec<u8>> {
     let bytes = read_large(path)?;
     Ok(decode(&bytes).map_or(bytes, String::into_bytes))
@@ -71,7 +71,8 @@ pub fn parent_of(path: &Path) -> &Path {
     parent.unwrap_or(Path::new("."))
 }
 
-/// The regular file that a record in `folder` names. Neither the name nor a link may lead out of the folder.
+/// Resolves a file name taken from a saved record in `folder`. Fails unless it is a regular file inside that folder,
+/// even after following links.
 pub fn file_within(folder: &Path, name: &str) -> Result<PathBuf> {
     let path = folder.join(name);
     let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
@@ -92,12 +93,12 @@ pub fn hex(hash: &Hash) -> String {
     hash.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// Every file under `folder`, sorted. Hidden entries and links to folders are left out.
+/// Lists every file under `folder`, sorted. Hidden entries and links to folders are left out.
 pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(entries_under(folder)?.into_iter().filter(|path| path.is_file()).collect())
 }
 
-/// As `files_under`, with the links that lead to a folder or nowhere.
+/// Lists what `files_under` does, and also the links that lead to a folder or to nothing.
 pub fn entries_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let walk = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let entries = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
@@ -105,7 +106,8 @@ pub fn entries_under(folder: &Path) -> Result<Vec<PathBuf>> {
     wanted.map_ok(walkdir::DirEntry::into_path).try_collect().map_err(|error| std::io::Error::from(error).into())
 }
 
-/// The files and folders directly in `folder`, sorted and without the hidden ones. An empty path is the current folder.
+/// Lists the files and folders directly in `folder`, sorted and without the hidden ones. An empty path means the
+/// current folder.
 pub fn entries_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let names: Vec<_> = fs_err::read_dir(folder.join("."))?.map_ok(|entry| entry.file_name()).try_collect()?;
     let shown = names.into_iter().filter(|name| !name.as_encoded_bytes().starts_with(b"."));
@@ -120,7 +122,7 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-/// Each file, and the `.in` files under each folder.
+/// Expands a list of paths into input files: a file stands for itself, and a folder for the `.in` files under it.
 pub fn inputs_at(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut inputs = Vec::new();
     for path in paths {

@@ -1,4 +1,4 @@
-//! Writing whole or not at all: under a hidden name first, and then by a rename.
+//! Writes files and folders atomically: they are filled under a hidden name, and then renamed.
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -13,7 +13,8 @@ use crate::support::error::{Error, Result};
 const PREFIX: &str = ".gridstress-";
 const SUFFIX: &str = ".tmp";
 
-/// A hidden folder to be filled and then moved. Its lock tells it from one that a killed run left behind.
+/// A hidden folder that is filled and then moved into place. It is locked while in use, so that a later run can tell it
+/// from one that a killed run left behind.
 pub struct Staging {
     folder: TempDir,
     _lock: Option<File>,
@@ -29,7 +30,7 @@ impl Staging {
         loop {
             let folder = hidden().tempdir_in(parent)?;
             let lock = File::open(folder.path()).ok().filter(|lock| lock.lock().is_ok());
-            // Another run's sweep may have come before the lock.
+            // Another run may have taken the folder for abandoned and removed it before we locked it.
             if folder.path().is_dir() {
                 return Ok(Self { folder, _lock: lock });
             }
@@ -48,12 +49,13 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     write().map_err(|error| cannot_write(path, &error))
 }
 
-/// As `write_atomically`, but fails if the file exists.
+/// Writes a file atomically, and fails if it exists already.
 pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fill_new(path, |file| file.write_all(bytes))
 }
 
-/// As `write_new`, for more than memory should hold.
+/// Creates a file atomically from what `fill` writes, so that the contents need not fit in memory. Fails if the file
+/// exists.
 pub fn fill_new(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     let write = || -> io::Result<()> {
         let mut file = staging_file(path)?;
@@ -64,7 +66,7 @@ pub fn fill_new(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> 
     write().map_err(|error| cannot_write(path, &error))
 }
 
-/// Fails now if `write_atomically` would fail later for want of a place or a permission.
+/// Checks that `path` can be written, so that a missing permission is reported before a long run and not after it.
 pub fn require_writable(path: &Path) -> io::Result<()> {
     let tried = std::fs::create_dir_all(parent_of(path)).and_then(|()| staging_file(path));
     tried.map(drop).map_err(|error| cannot_write(path, &error))
@@ -78,7 +80,7 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
 }
 
-/// On the file system of `destination`.
+/// Creates a staging folder on the file system of `destination`, so that it can be renamed into place.
 pub fn staging_folder(destination: &Path) -> io::Result<Staging> {
     // An empty folder may be a mount point, or have a parent that is not ours to write in.
     if is_empty_folder(destination) {
@@ -88,7 +90,8 @@ pub fn staging_folder(destination: &Path) -> io::Result<Staging> {
     Staging::new(parent_of(destination))
 }
 
-/// Moves what was staged to a vacant `destination`. An empty folder is kept, as a shell may be in it.
+/// Moves what was staged to `destination`, which must be absent or empty. An empty folder is filled and not replaced,
+/// since it may be a shell's working directory.
 pub fn fill_vacancy(staged: Staging, destination: &Path) -> Result<()> {
     if !destination.exists() {
         return Ok(fs_err::rename(staged.path(), destination)?);
@@ -101,7 +104,7 @@ pub fn fill_vacancy(staged: Staging, destination: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Puts a filled staging folder in the place of `destination`, which is absent or our own.
+/// Moves a filled staging folder to `destination`, and discards any folder that was there.
 pub fn replace_folder(staged: Staging, destination: &Path) -> io::Result<()> {
     if destination.exists() && exchange(staged.path(), destination).is_err() {
         let earlier = staging_folder(destination)?;
@@ -143,7 +146,7 @@ fn is_staged(name: &OsStr) -> bool {
     name.to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX))
 }
 
-/// Removes the staging folders that no living run holds.
+/// Removes the staging folders that killed runs left behind, which are those that nobody has locked.
 fn sweep(parent: &Path) {
     for entry in parent.read_dir().into_iter().flatten().flatten() {
         if is_staged(&entry.file_name())

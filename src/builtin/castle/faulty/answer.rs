@@ -1,4 +1,4 @@
-//! The last lines of a faulty solver: from the two routes and T to the output.
+//! Computes a faulty solver's output from the lengths of its two routes and T.
 
 use super::mutation::{Mutation, Which};
 use super::walk::Arrivals;

@@ -1,4 +1,4 @@
-//! Wrong castle solvers: the two usual methods, each written with one mutation.
+//! Simulates wrong castle solvers. Each is one of the two usual methods with one mutation.
 
 mod answer;
 mod mutation;

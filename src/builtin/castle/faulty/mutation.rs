@@ -1,10 +1,10 @@
-//! The ways in which a castle solver goes wrong. `named.rs` says in words what each one does.
+//! Lists the ways in which a castle solver goes wrong. `named.rs` describes many of them in words.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
-    /// One search without the sword, plus the straight way from the sword.
+    /// Searches once without the sword, and adds the straight way from the sword to the goal.
     TwoRoutes,
-    /// One search over (cell, has sword).
+    /// Searches once over states that pair a cell with whether the hero has the sword.
     States,
 }
 
@@ -20,7 +20,7 @@ impl Side {
     pub const ALL: [Self; 4] = [Self::Top, Self::Bottom, Self::Left, Self::Right];
 }
 
-/// The routes that a mutation touches.
+/// Selects the routes that a mutation affects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Which {
     Plain,
@@ -31,13 +31,13 @@ pub enum Which {
 impl Which {
     pub const ALL: [Self; 3] = [Self::Plain, Self::Sword, Self::Both];
 
-    /// Whether it covers a route with the sword, or else one without.
+    /// Whether this includes the route with the sword, if `with_sword` is set, or else the route without it.
     pub fn holds(self, with_sword: bool) -> bool {
         self != if with_sword { Self::Plain } else { Self::Sword }
     }
 }
 
-/// One of the 24 orders in which the four steps can be tried.
+/// Selects one of the 24 orders in which the four steps can be tried.
 type Order = usize;
 
 /// A wrong formula for the way from the sword to the goal.
@@ -55,23 +55,24 @@ pub enum Leg {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mutation {
-    // Reading.
-    /// Leaves the outermost row or column all zeros.
+    // These mutations read the input wrongly.
+    /// Leaves the outermost row or column on this side unread, so that it is all zeros.
     LineUnread(Side),
-    /// Reads N cells of each row.
+    /// Reads N cells of each row, where it should read M.
     ReadsSquare,
-    /// Keeps a row's walls in an integer of this width.
+    /// Keeps a row's walls in an integer of this many bits, and loses the rest.
     RowBits(i32),
 
-    // Steps and bounds.
+    // These mutations get the steps or the bounds of the grid wrong.
     NeverSteps(Side),
-    /// On an edge, takes no step toward a side.
+    /// While on the edge at the first side, takes no step toward the second side.
     NoStepAlong(Side, Side),
     OnlyForward,
     Diagonals,
     ExtraStep(i32, i32),
     DepthFirst(Order),
-    /// Takes first what seems nearest the goal, by a guess of this weight, and never looks back.
+    /// Expands first the cell that seems nearest the goal, by a heuristic of this weight, and never corrects a
+    /// distance.
     BestFirst(i32, Order),
     NeverEnters(Side, Which),
     WalksOutside(Side),
@@ -82,21 +83,21 @@ pub enum Mutation {
     BothBoundsRows,
     BothBoundsColumns,
     GoalMoved(Side),
-    /// Visited cells are keyed by `row * base + column`.
+    /// Indexes the visited table by `row * base + column` with this base, so that cells collide in a wider grid.
     KeyBase(usize),
     KeyBaseIsRows,
     KeyBaseOneShort,
-    /// Notes an arrival before it asks whether the cell was visited.
+    /// Records an arrival before it checks whether the cell was visited, so a later arrival overwrites the best one.
     Overwrites(Which),
-    /// Fails once the search passes T, though it has found the sword's route.
+    /// Prints `Fail` once the search passes T, even if it has already found a route by the sword.
     GivesUpPastDeadline,
 
-    // Capacities.
+    // These mutations make an array, a queue or an integer too small.
     ArrayRows(usize),
     ArrayColumns(usize),
-    /// Of all states ever queued.
+    /// Crashes once more than this many states have been queued in total.
     QueueCapacity(usize),
-    /// Of the states queued at one time.
+    /// Crashes once the queue holds more than this many states at one time.
     RingCapacity(usize),
     MarksLate(Which),
     RecursionLimit(i32),
@@ -105,7 +106,7 @@ pub enum Mutation {
     DeadlineBits(u32),
     TableSizedByDeadline,
 
-    // The sword.
+    // These mutations handle the sword wrongly.
     SharedVisited(Order),
     SwordIgnored,
     SwordMissedOn(Side),
@@ -120,25 +121,25 @@ pub enum Mutation {
     WallsTakeHours(i32),
     SwordReachedThroughWalls,
     StopsAtSword,
-    /// Empties the queue when it finds the sword.
+    /// Empties the search queue on finding the sword, and so loses the routes without it.
     RestartsAtSword,
     SwordLeg(Leg),
 
-    // From routes to the answer.
+    // These mutations go wrong in turning the routes into an answer.
     HoursOff(Which, i64),
     DeadlineOff(Which, i64),
     DeadlineSkipped(Which),
-    /// Compares T with the time to the sword, and then adds the rest.
+    /// Compares T with the time to reach the sword, and only then adds the way from there to the goal.
     DeadlineBeforeLeg,
-    /// The time of a missing route.
+    /// Uses this number of hours as the length of a route that does not exist.
     Sentinel(Which, i64),
     SentinelIsArea,
     SentinelIsDeadline(Which),
     SentinelOverflows,
-    /// Fails unless these routes exist.
+    /// Prints `Fail` unless these routes exist.
     Requires(Which),
     BothMustBeInTime,
-    /// Takes this route whenever it is in time.
+    /// Takes this route whenever it is in time, even if the other is quicker.
     Prefers(Which),
     TieFails,
     SilentWithoutRoute,

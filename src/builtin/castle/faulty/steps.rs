@@ -1,4 +1,4 @@
-//! The grid as a faulty solver sees it: its cells, its bounds and its steps.
+//! Models the grid as a faulty solver sees it: its cells, its bounds and its steps.
 
 use super::mutation::{Leg, Mutation, Side};
 use crate::builtin::castle::Castle;
@@ -22,7 +22,7 @@ pub struct Board<'a> {
     pub mutation: Mutation,
     pub rows: i32,
     pub columns: i32,
-    /// `None` if the solver never notices it.
+    /// The sword's position, or `None` if the solver never notices the sword.
     sword: Option<Place>,
     key_base: usize,
 }
@@ -67,7 +67,7 @@ impl<'a> Board<'a> {
         }
     }
 
-    /// The index of a cell in the visited table, which has room for a border.
+    /// Returns the index of a cell in the visited table, which has room for a border around the grid.
     pub fn key(&self, (row, column): Place) -> usize {
         (row + 1) as usize * self.key_base + (column + 1) as usize
     }
@@ -100,7 +100,7 @@ impl<'a> Board<'a> {
         !self.is_inside((row + side.step().0, column + side.step().1))
     }
 
-    /// Where a step ends, if the range check lets it pass.
+    /// Returns the position at which a step ends, or `None` if the solver's bounds check rejects it.
     pub fn landing(&self, from: Place, step: Place, armed: bool) -> Option<Place> {
         let place @ (row, column) = (from.0 + step.0, from.1 + step.1);
         let (rows, columns) = (self.rows, self.columns);

@@ -1,4 +1,4 @@
-//! The mutants: each castle mutation, with its parameters varied.
+//! Lists the castle mutants, which are the mutations with their parameters varied.
 
 use super::mutation::Method::{self, States, TwoRoutes};
 use super::mutation::Mutation::{self, *};
@@ -11,7 +11,7 @@ pub fn varied() -> Vec<(Method, Mutation)> {
     by_states.chain(by_routes).collect()
 }
 
-/// Six of the 24 orders of the four steps.
+/// The mutants use these six of the 24 orders in which the four steps can be tried.
 const ORDERS: [usize; 6] = [0, 3, 6, 13, 19, 22];
 
 fn answers() -> Vec<Mutation> {

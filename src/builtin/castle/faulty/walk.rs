@@ -1,4 +1,4 @@
-//! The search of a faulty solver. A mutation that would crash a program panics.
+//! Runs the search of a faulty solver. A mutation that would crash a real program panics.
 
 use std::collections::VecDeque;
 
@@ -19,18 +19,18 @@ struct State {
     place: Place,
     hours: i32,
     armed: bool,
-    /// Walls broken or hours spent, for a sword that wears out.
+    /// The walls broken or the hours spent since taking the sword, for the mutations in which it wears out.
     wear: u16,
 }
 
-/// Stands in for the memory limit, for a queue that grows without bound.
+/// A longer queue counts as a crash. This stands in for the memory limit when a queue grows without bound.
 const QUEUE_THAT_FITS: usize = 50_000;
 
-/// What `search` gives when it has no mutation, much faster.
+/// Returns what `search` would find with no mutation, but much faster.
 pub fn true_arrivals(castle: &Castle, method: Method) -> Arrivals {
     let Routes { mut plain, by_sword } = Routes::of(castle);
     if method == Method::States && by_sword.is_some() && by_sword <= plain {
-        // A search over states cannot pass the sword and stay unarmed.
+        // A search over states always picks the sword up, so its plain route must avoid the sword's cell.
         let mut blocked = castle.clone();
         blocked.build_wall(castle.sword);
         plain = Routes::of(&blocked).plain;

@@ -19,7 +19,7 @@ pub fn choose(random: &mut Random, castle: Castle) -> Castle {
     castle.with_deadline(hours)
 }
 
-/// For a castle with at least one route.
+/// Chooses T for a castle that has a route, mostly at or next to the length of one of its routes.
 pub fn around(random: &mut Random, routes: Routes) -> usize {
     let quickest = routes.quickest().unwrap_or(MAX_DEADLINE);
     let slowest = routes.plain.max(routes.by_sword).unwrap_or(MAX_DEADLINE);

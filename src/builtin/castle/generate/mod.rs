@@ -1,4 +1,4 @@
-//! The castle families. Each lays out walls, places the sword, and only then chooses T.
+//! Defines the families of generated castles. Each lays out walls, places the sword, and only then chooses T.
 
 mod deadline;
 mod sword;
@@ -53,7 +53,8 @@ pub const MIX: Mix = Mix {
     sizes: &[(3, 8), (4, 19), (5, 21), (6, 20), (8, 16), (12, 7), (20, 4), (40, 2), (100, 3)],
 };
 
-/// Small caps give every shape alike. Large ones favour the cap itself, where arrays overflow.
+/// Picks a shape and lays out its walls. Under a small size cap all shapes are equally likely, while a large cap
+/// favours sides at the cap, where arrays overflow.
 fn lay_out(draw: &mut Draw, terrain: Terrain) -> Castle {
     let cap = draw.max_size;
     let mut side = || match draw.random.below(10) {
@@ -71,7 +72,7 @@ fn plain(draw: &mut Draw, terrain: Terrain) -> Castle {
     deadline::choose(&mut draw.random, castle)
 }
 
-/// Mostly keeps the sword from cutting the long way short.
+/// Generates a castle with a long route. The sword is usually placed far along it, so that it gives no shortcut.
 fn winding(draw: &mut Draw, terrain: Terrain) -> Castle {
     let mut castle = lay_out(draw, terrain);
     if draw.random.percent(75) {
@@ -157,7 +158,7 @@ fn start_sealed(draw: &mut Draw) -> Castle {
     deadline::choose(&mut draw.random, castle)
 }
 
-/// Four layouts in turn, each of which makes a search visit nearly every cell or state.
+/// Generates one of four layouts in turn, each of which makes a search visit nearly every cell or state.
 fn heavy(draw: &mut Draw) -> Castle {
     let mut castle = Castle::open(Shape::square(draw.max_size));
     let (last, goal) = (draw.max_size - 1, castle.goal());

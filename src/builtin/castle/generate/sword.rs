@@ -1,4 +1,4 @@
-//! Places the sword on finished walls.
+//! Places the sword in a castle whose walls are laid out already.
 
 use super::terrain;
 use crate::builtin::castle::Castle;
@@ -10,20 +10,20 @@ use crate::support::random::Random;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Relation {
     Needed,
-    /// Needed, and out of reach of steps down and right alone.
+    /// Only the sword opens a way, and reaching it takes a step up or left.
     Hidden,
     Shorter,
     Tied,
     Longer,
 }
 
-/// Any cell but the start and the goal.
+/// Picks any cell but the start and the goal.
 pub fn any_cell(random: &mut Random, castle: &Castle) -> Cell {
     let place = random.between(1, castle.rows * castle.columns - 2);
     (place / castle.columns, place % castle.columns)
 }
 
-/// A cell that suits, other than the start and the goal, scanning on from a random one.
+/// Finds a cell for which `suits` is true, other than the start and the goal. The scan starts from a random cell.
 pub fn find(random: &mut Random, castle: &Castle, suits: impl Fn(Cell) -> bool) -> Option<Cell> {
     let (mut row, mut column) = any_cell(random, castle);
     for _ in 0..castle.rows * castle.columns {
@@ -38,13 +38,13 @@ pub fn find(random: &mut Random, castle: &Castle, suits: impl Fn(Cell) -> bool) 
     None
 }
 
-/// On an empty cell if there is one, so that the walls stay as they were laid.
+/// Puts the sword on a random empty cell if there is one, so that the walls stay as they were laid.
 pub fn anywhere(random: &mut Random, castle: &mut Castle) {
     let empty = find(random, castle, |cell| !castle.is_wall(cell));
     castle.put_sword(empty.unwrap_or_else(|| any_cell(random, castle)));
 }
 
-/// Where it helps least: as far as the hero can walk, or close to that.
+/// Puts the sword where it helps least, which is about as far from the start as the hero can walk.
 pub fn far_along(random: &mut Random, castle: &mut Castle) {
     let distances = Distances::of(castle);
     let hours = |cell: Cell| distances.to(cell).unwrap_or(0);
@@ -56,7 +56,8 @@ pub fn far_along(random: &mut Random, castle: &mut Castle) {
     }
 }
 
-/// `None` if these walls allow no such place.
+/// Places the sword so that its route has the given relation to the plain one. Returns `None` if the walls allow no
+/// such place.
 pub fn so_that(random: &mut Random, castle: &mut Castle, relation: Relation) -> Option<Routes> {
     let distances = Distances::of(castle);
     let straight = castle.straight_to_goal(START);
@@ -84,7 +85,7 @@ pub fn near_corner(random: &mut Random, castle: &mut Castle) {
     }
 }
 
-/// Walled in on every side, and so never beside the start or the goal.
+/// Places the sword and walls it in on every side, so it is never beside the start or the goal.
 pub fn sealed(random: &mut Random, castle: &mut Castle) {
     let is_apart = |cell: Cell| !castle.neighbours(cell).any(|next| castle.is_start_or_goal(next));
     let cell = find(random, castle, is_apart).expect("every castle has two other corners");
@@ -92,7 +93,7 @@ pub fn sealed(random: &mut Random, castle: &mut Castle) {
     castle.put_sword(cell);
 }
 
-/// At the end of a walled passage that leaves the goal along the last row or column.
+/// Puts the sword at the end of a walled passage that leaves the goal along the last row or column.
 pub fn beyond_goal(random: &mut Random, castle: &mut Castle) {
     let (last_row, last_column) = castle.goal();
     let passage: Vec<Cell> = if random.percent(50) {

@@ -1,4 +1,4 @@
-//! Ways to lay out walls. Each leaves the start and the goal clear, and the sword unplaced.
+//! Lays out walls in various patterns. Each leaves the start and the goal clear, and the caller places the sword.
 
 use crate::builtin::Shape;
 use crate::builtin::castle::Castle;
@@ -52,7 +52,7 @@ pub fn with_density(random: &mut Random, shape: Shape, sixteenths: usize) -> Cas
     castle
 }
 
-/// A depth-first maze whose rooms are the cells with two even coordinates.
+/// Digs a maze by depth-first search. Its rooms are the cells with two even coordinates.
 pub fn maze(random: &mut Random, shape: Shape) -> Castle {
     let mut castle = all_walls(shape);
     castle.clear_wall(START);
@@ -80,14 +80,14 @@ pub fn maze(random: &mut Random, shape: Shape) -> Castle {
             *row &= !random.bits(shape.columns, 1);
         }
     }
-    // An even side leaves the goal outside the rooms.
+    // If a side has even length, the goal is not a room, so a cell is cleared to connect it.
     castle.clear_wall(((shape.rows - 1) & !1, shape.columns - 1));
     castle.clear_start_and_goal();
     castle
 }
 
-/// Digs ahead for as long as that touches no other passage, and then turns. With the goal dug
-/// out first, the passage winds past it at a distance.
+/// Digs a spiral, going straight until that would touch another passage and then turning. If the goal is cleared first,
+/// the spiral keeps its distance from it.
 pub fn spiral(random: &mut Random, shape: Shape) -> Castle {
     let mut castle = all_walls(shape);
     castle.clear_wall(START);
@@ -142,8 +142,8 @@ fn row_snake(shape: Shape) -> Castle {
     castle
 }
 
-/// Staircases between walls on every third diagonal. The passage takes two cells in three, where
-/// one along the rows takes one in two.
+/// Builds walls on every third diagonal, with staircase passages between them. The route covers two cells in three,
+/// while a snake along the rows covers only one in two.
 pub fn diagonal_snake(random: &mut Random, shape: Shape) -> Castle {
     let mut castle = Castle::open(shape);
     let mut gap_at_top = random.percent(50);
@@ -159,8 +159,8 @@ pub fn diagonal_snake(random: &mut Random, shape: Shape) -> Castle {
     castle
 }
 
-/// Two walls across the grid, whose gaps lie so that the route must double back. That takes a
-/// side of 5, so a smaller grid is lengthened.
+/// Builds two walls across the grid, with gaps placed so that the route must double back. That needs a side of 5, so a
+/// smaller grid is lengthened.
 pub fn switchback(random: &mut Random, shape: Shape) -> Castle {
     let goes_left = match (shape.rows >= 5, shape.columns >= 5) {
         (true, false) => true,

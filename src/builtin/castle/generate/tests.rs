@@ -1,4 +1,4 @@
-//! Each family does what its description says.
+//! Tests that each castle family does what its description says.
 
 use super::FAMILIES;
 use crate::builtin::Builtin;

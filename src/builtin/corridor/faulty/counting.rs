@@ -1,4 +1,4 @@
-//! Faulty solvers that try no placements, and reason about the sight lines.
+//! Simulates the faulty solvers that count sight lines and do not try placements of obstacles.
 
 use super::mutation::{Count, Greed, Who};
 use crate::builtin::corridor::Corridor;

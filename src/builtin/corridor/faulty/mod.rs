@@ -1,4 +1,4 @@
-//! Wrong corridor solvers: trying placements, or reasoning about sight lines, with one mutation.
+//! Simulates wrong corridor solvers. Each tries placements or counts sight lines, with one mutation.
 
 mod counting;
 mod mutation;

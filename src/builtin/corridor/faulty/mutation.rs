@@ -1,9 +1,9 @@
-//! The ways in which a corridor solver goes wrong. `named.rs` says in words what each one does.
+//! Lists the ways in which a corridor solver goes wrong. `named.rs` describes many of them in words.
 
 use crate::builtin::corridor::Corridor;
 use crate::builtin::corridor::grid::{Cells, Direction};
 
-/// As `Corridor::mirrored` numbers them.
+/// One of the 8 symmetries of a square, as `Corridor::mirrored` numbers them.
 type Symmetry = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,63 +25,65 @@ impl Who {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mutation {
-    // Which placements are tried.
-    /// Counts cells row by row from 0; a negative number counts from the end.
+    // These mutations try the wrong set of placements.
+    /// Never tries the cell with this index, counted row by row from 0. A negative index counts from the end.
     SkipsCell(i32),
-    /// As `SkipsCell`, counting only the empty cells.
+    /// Never tries the empty cell with this index among the empty cells. A negative index counts from the end.
     SkipsEmpty(i32),
-    /// A row and a column.
+    /// Never tries the cell at this row and column.
     SkipsPlace(usize, usize),
     SkipsEdge(Direction),
     /// Only the loop of the first, second or third obstacle is wrong.
     OneLoop(u32, LoopMutation),
-    /// Tries only this many cells, row by row.
+    /// Tries only this many of the first cells, in row order.
     MaskBits(usize),
     OnlyBeside(Who),
     NeverBeside(Who),
     OnlyOnLines,
-    /// Takes candidates only from these people's rows and columns.
+    /// Tries only the cells that share a row or a column with one of these people.
     OnlyInLineWith(Who),
     AlsoOn(Who),
     Obstacles(u32),
-    /// Which cell may take the next obstacle: for the second, the third, or both.
+    /// Restricts the cell of an obstacle by that of the one before. The number selects the second or the third
+    /// obstacle, and `None` means both.
     NextCell(Follows, Option<u32>),
     NeverRemoved,
     LastPlacementDecides,
     NeedsSpareCell,
 
-    // What the teachers see.
+    // These mutations get wrong what the teachers see.
     Blind(Direction),
     BlindOnEdge(Direction),
-    /// In one direction, along the row or column of this number.
+    /// Never looks in this direction along the row or column with this index.
     BlindAlong(Direction, usize),
-    /// In one direction, or in all.
+    /// Looks at most this many cells far in one direction, or in every direction if that is `None`.
     Range(Option<Direction>, usize),
     SkipsNearestCell(Option<Direction>),
     SeesThroughObstacles(Direction),
     /// Misses an obstacle at this distance from the teacher.
     MissesObstacleAt(Direction, usize),
-    /// Looks round in the order of `Direction::ALL`, starting from this one.
+    /// Stops looking in the remaining directions once it meets an obstacle. It looks in the order of `Direction::ALL`,
+    /// starting from this one.
     ObstacleEndsAllLooking(Direction),
     EdgeEndsAllLooking(Direction),
     SeesDiagonally,
     SightWraps,
     /// Keeps only this many of the people, scanning the grid under one of its 8 symmetries.
     OnlyFirst(Who, usize, Symmetry),
-    /// Keeps one of the people in each row, or column, scanning in a direction.
+    /// Keeps only the first of these people in each row or column, scanning in this direction.
     OnePerLine(Who, Direction),
-    /// Overlooks whoever of them stands at a row and a column.
+    /// Overlooks such a person if one stands at this row and column.
     Overlooks(Who, usize, usize),
     AnyTeacherSuffices,
 
-    // Sizes and output.
+    // These mutations make an array too small, or get the output wrong.
     Capacity(Who, u32),
     ArraySide(usize),
     SilentWhenUnseen,
     CrashesWhenUnseen,
     YesSpelled(&'static str),
 
-    /// Tries no placements, and reasons about the lines.
+    /// Decides by counting sight lines, and tries no placements.
     Counts(Count),
 }
 
@@ -92,7 +94,7 @@ pub enum LoopMutation {
     SkipsEdge(Direction),
 }
 
-/// What a faulty loop demands of a cell, given the obstacle before it.
+/// A wrong condition that a loop puts on an obstacle's cell, relative to the obstacle before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Follows {
     ColumnNeverFalls,
@@ -110,35 +112,35 @@ pub enum Count {
     Lines,
     LinesBeforeNeighbours,
     LinesLessCrossings,
-    /// Saves at most this many obstacles at crossings.
+    /// Counts one obstacle for each sight line, and saves at most this many where lines cross.
     CreditsAtMost(usize),
-    /// Saves an obstacle for every two lines that cross any other.
+    /// Counts one obstacle for each sight line, and saves one for every two lines that cross any other.
     HalvesCrossedLines,
     /// Spends one obstacle on each group of lines that are linked by crossings.
     Groups,
     /// Spends one obstacle on each row or column that has lines.
     RowsAndColumns,
-    /// Says NO when fewer obstacles than this would do.
+    /// Says NO when fewer obstacles than this would be enough.
     NeedsAtLeast(u32),
     AtMostLines(usize),
     /// Says YES when the lines cover at most this many cells, and NO otherwise.
     Cells(u32),
     Watching(Who),
-    /// Scans the grid under one of its 8 symmetries.
+    /// Places obstacles greedily, scanning the grid under one of its 8 symmetries.
     Greedy(Greed, Symmetry),
 }
 
-/// Where a greedy solver puts its next obstacle.
+/// Says where a greedy solver puts its next obstacle. A line is open while no obstacle blocks it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Greed {
-    /// On the first cell with the most open lines.
+    /// Takes the first cell that lies on the most open lines.
     MostLines,
-    /// On every crossing, open or not, and then on each line that is left.
+    /// Takes every crossing, whether its lines are open or not, and then one cell of each line that is left.
     EveryCrossing,
-    /// On the first crossing with at least one open line.
+    /// Takes the first crossing that has at least one open line.
     StaleCounts,
-    /// On the first open line, where another open line crosses it if one does.
+    /// Takes a cell of the first open line, at a crossing with another open line if it has one.
     LineByLine,
-    /// On the first open line, beside one of its ends.
+    /// Takes the cell of the first open line that is beside one of these people.
     Beside(Who),
 }

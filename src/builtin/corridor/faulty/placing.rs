@@ -1,4 +1,4 @@
-//! The loop over placements of a faulty solver.
+//! Simulates a faulty solver's loops over the placements of obstacles.
 
 use super::mutation::{Follows, LoopMutation, Mutation, Who};
 use super::watching::{listed, sightings};
@@ -49,7 +49,7 @@ fn candidates(corridor: &Corridor, mutation: Mutation) -> Cells {
     }
 }
 
-/// One loop an obstacle, each starting after the cell of the one before.
+/// Models nested loops, one for each obstacle, in which each loop starts after the cell of the one before.
 struct Loops<'a> {
     corridor: &'a Corridor,
     mutation: Mutation,
@@ -86,8 +86,8 @@ impl Loops<'_> {
         }
     }
 
-    /// Changes no answer, but lets hundreds of mutants run on thousands of cases: sightings that
-    /// share no cell need an obstacle each.
+    /// Whether the `spare` obstacles cannot block the remaining sightings, given that sightings with no cell in common
+    /// need one each. This pruning changes no answer, and only makes the mutants fast.
     fn is_hopeless(&self, rest: Cells, placed: Cells, spare: u32) -> bool {
         let (mut taken, mut needed): (Cells, u32) = (0, 0);
         self.sightings.iter().filter(|&remedies| remedies & placed == 0).any(|remedies| {

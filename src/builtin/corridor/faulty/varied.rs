@@ -1,4 +1,4 @@
-//! The mutants: each corridor mutation, with its parameters varied.
+//! Lists the corridor mutants, which are the mutations with their parameters varied.
 
 use super::mutation::Mutation::{self, *};
 use super::mutation::Who::{Empty, Students, Teachers};

@@ -1,10 +1,10 @@
-//! What the teachers see, as a faulty solver believes it.
+//! Works out what a faulty solver believes that the teachers see.
 
 use super::mutation::{Mutation, Who};
 use crate::builtin::corridor::Corridor;
 use crate::builtin::corridor::grid::{Cells, Direction, cell, each, position};
 
-/// The people whom the solver knows of.
+/// Returns the teachers or the students that the solver knows of, since some mutations overlook people.
 pub fn listed(corridor: &Corridor, mutation: Mutation, who: Who) -> Cells {
     let people = who.cells(corridor);
     match mutation {
@@ -15,8 +15,8 @@ pub fn listed(corridor: &Corridor, mutation: Mutation, who: Who) -> Cells {
     }
 }
 
-/// For each student whom one of `teachers` sees, the cells on which an obstacle would prevent
-/// that. The two people's own cells count, for a solver that covers people.
+/// For each student whom one of `teachers` sees, returns the cells on which an obstacle would prevent that. The two
+/// people's own cells count, for a solver that puts obstacles on people.
 pub fn sightings(corridor: &Corridor, mutation: Mutation, teachers: Cells) -> Vec<Cells> {
     let students = listed(corridor, mutation, Who::Students);
     let mut sightings: Vec<Cells> = Vec::with_capacity(16);
@@ -75,7 +75,7 @@ fn range(corridor: &Corridor, mutation: Mutation, teacher: Cells, direction: Dir
     }
 }
 
-/// 0 once the solver believes that it has left the grid.
+/// Returns the next cell in a direction, or 0 once the solver believes that it has left the grid.
 fn step(corridor: &Corridor, mutation: Mutation, from: Cells, direction: Direction) -> Cells {
     match (direction.step(from) & corridor.all(), mutation) {
         (0, Mutation::SightWraps) if matches!(direction, Direction::Up | Direction::Left) => {

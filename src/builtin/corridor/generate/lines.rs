@@ -6,7 +6,7 @@ use crate::builtin::corridor::grid::{Cells, Direction, MAX_TEACHERS, OBSTACLES, 
 use crate::builtin::corridor::sight::{Sight, has_neighbours};
 use crate::support::random::Random;
 
-/// Lines that may be tried on one corridor before it is given up for a fresh one.
+/// This many sight lines are tried on one corridor before the generator starts again with an empty one.
 const PATIENCE: usize = 60;
 
 /// Puts a teacher on one end and a student on the other, either way round, if they fit there.
@@ -48,7 +48,7 @@ fn any_axis(random: &mut Random) -> Direction {
     random.pick(&[Direction::Right, Direction::Down])
 }
 
-/// Adds lines that need at most `most_obstacles`, until `is_done`.
+/// Adds sight lines until `is_done`, and skips any line that would make more than `most_obstacles` obstacles necessary.
 pub fn grow(
     draw: &mut Draw,
     most_obstacles: u32,
@@ -129,8 +129,8 @@ fn lattice(random: &mut Random, side: usize) -> Option<Corridor> {
     Some(corridor.mirrored(random.below(8)))
 }
 
-/// Forces an obstacle onto each of three cells, by a line of one cell or by two that cross. The
-/// first cell is kept through many tries, so that awkward cells get their share.
+/// Builds a corridor with only one working placement, by forcing an obstacle onto each of three cells. The first cell
+/// is kept through many tries, so that cells that are hard to force still get their share.
 pub fn pin_three_cells(draw: &mut Draw) -> Corridor {
     let (random, side) = (&mut draw.random, draw.max_size);
     let vacant = Corridor::vacant(side);

@@ -1,4 +1,4 @@
-//! The corridor families. Each is built from the sight lines that it should have, and its side is
+//! Defines the families of generated corridors. Each is built from the sight lines that it should have, and its side is
 //! always the size cap.
 
 mod lines;
@@ -111,7 +111,8 @@ fn five_teachers(draw: &mut Draw) -> Corridor {
     }
 }
 
-/// A solver that scans in one order may be right on a corridor and wrong on its mirror image.
+/// Generates a hard corridor in all 8 orientations, since a solver that scans in one order may be right on a corridor
+/// and wrong on its mirror image.
 fn symmetries(draw: &mut Draw) -> Corridor {
     let symmetry = draw.share_among(8);
     let corridor = match draw.random.below(4) {

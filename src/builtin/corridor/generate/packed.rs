@@ -1,4 +1,4 @@
-//! Corridors with hardly an empty cell: the teachers huddle, and students fill the rest.
+//! Generates corridors with hardly an empty cell: the teachers stand together, and students fill the rest.
 
 use crate::builtin::Draw;
 use crate::builtin::corridor::Corridor;
@@ -6,7 +6,7 @@ use crate::builtin::corridor::grid::{Cells, MAX_STUDENTS, MAX_TEACHERS, OBSTACLE
 use crate::builtin::corridor::sight::has_neighbours;
 use crate::support::random::Random;
 
-/// Teachers who stand together, with students everywhere but beside them.
+/// Places a connected group of teachers, and a student on every cell that is not beside one of them.
 fn huddle(random: &mut Random, side: usize) -> Corridor {
     let mut corridor = Corridor::vacant(side);
     let first_choices = if random.percent(60) { corridor.corners() } else { corridor.all() };
@@ -18,7 +18,7 @@ fn huddle(random: &mut Random, side: usize) -> Corridor {
     corridor
 }
 
-/// Moves students in or out until `count` cells are empty; they leave `preferred` cells first.
+/// Adds or removes students until `count` cells are empty. Students on `preferred` cells are removed first.
 fn leave_empty(random: &mut Random, mut corridor: Corridor, count: u32, preferred: Cells) -> Corridor {
     while corridor.empty().count_ones() > count {
         corridor.students |= random.pick_bit(corridor.empty());
@@ -30,7 +30,7 @@ fn leave_empty(random: &mut Random, mut corridor: Corridor, count: u32, preferre
     corridor
 }
 
-/// A valid packed corridor that `suits`, with as many empty cells as `empty_count` says.
+/// Generates packed corridors, with as many empty cells as `empty_count` says, until one is valid and `suits`.
 fn packed(draw: &mut Draw, empty_count: fn(&Corridor) -> u32, suits: impl Fn(&Corridor) -> bool) -> Corridor {
     loop {
         let huddle = huddle(&mut draw.random, draw.max_size);
@@ -41,7 +41,8 @@ fn packed(draw: &mut Draw, empty_count: fn(&Corridor) -> u32, suits: impl Fn(&Co
     }
 }
 
-/// At N = 6 the teachers are at least three, and fencing them in takes every empty cell.
+/// Generates a YES corridor with three empty cells, one of them in a corner. At N = 6 no corner is required, since
+/// separating the teachers from the students takes all three cells.
 pub fn corner(draw: &mut Draw) -> Corridor {
     let has_room = draw.max_size < 6;
     packed(

@@ -1,4 +1,4 @@
-//! Each family does what its description says, by a count of placements that knows no shortcut.
+//! Tests that each corridor family does what its description says, by counting placements with brute force.
 
 use std::collections::HashSet;
 
@@ -17,7 +17,7 @@ fn assert_all(name: &'static str, holds: impl Fn(&Corridor, &Sight) -> bool) {
     }
 }
 
-/// The ways to hide everyone with `count` more obstacles, taken from `cells`.
+/// Counts the ways to hide every student with `count` more obstacles, taken from `cells`.
 fn ways(corridor: &Corridor, cells: Cells, placed: Cells, count: u32) -> usize {
     if count > 0 {
         return each(cells).map(|next| ways(corridor, cells & (next - 1), placed | next, count - 1)).sum();
@@ -69,7 +69,7 @@ fn one_placement_is_recognised_exactly() {
     }
 }
 
-/// With three empty cells at N = 6, fencing in the teachers leaves none for a corner.
+/// At N = 6 the corners are exempt, since all three empty cells are needed to separate the teachers from the students.
 #[test]
 fn the_only_placement_falls_on_every_cell() {
     for side in 3..=MAX_SIDE {

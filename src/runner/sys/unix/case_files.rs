@@ -16,7 +16,7 @@ impl CaseFiles {
         Ok(Self { stdin: nameless_file()?, stdout: nameless_file()? })
     }
 
-    /// The offsets are shared with the program, so they are rewound too.
+    /// Sets the input and empties the output. Both files are rewound, since the program shares their offsets with us.
     pub fn load(&mut self, input: &[u8]) -> io::Result<()> {
         self.stdin.write_all_at(input, 0).map_err(|error| {
             let hint = if error.kind() == io::ErrorKind::FileTooLarge { "; raise `ulimit -f`" } else { "" };
@@ -31,7 +31,7 @@ impl CaseFiles {
         self.stdout.rewind()
     }
 
-    /// At most one byte past `cap`, which is enough to show that it was passed.
+    /// Reads the output, but at most one byte past `cap`, which is enough to show that it was too long.
     pub fn output(&self, cap: u64) -> io::Result<Vec<u8>> {
         let mut output = vec![0; self.stdout.metadata()?.len().min(cap + 1) as usize];
         self.stdout.read_exact_at(&mut output, 0)?;

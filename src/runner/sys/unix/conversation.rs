@@ -1,4 +1,4 @@
-//! A solution and an interactor, each in a new process, until both have ended.
+//! Runs a solution against an interactor, each in a new process, until the verdict is settled.
 
 use std::time::{Duration, Instant};
 
@@ -11,11 +11,12 @@ use crate::runner::sys::{Breach, Conversation, Deadlock, Launch, Outcome, Status
 const SOLUTION: usize = 0;
 const INTERACTOR: usize = 1;
 const INTERVAL: Duration = Duration::from_millis(40);
-/// While an interactor catches up with a solution that has failed.
+/// The interval between checks once the solution has ended, while the interactor reads what it said.
 const SHORT_INTERVAL: Duration = Duration::from_millis(2);
-/// Looks in a row that must agree, since a program also rests while its keeper rules on a system call.
+/// This many checks in a row must find both sides idle, since a program also sleeps while its keeper decides on a
+/// system call.
 const SURE_LOOKS: u32 = if cfg!(target_os = "linux") { 3 } else { 100 };
-/// For two programs that wait for each other to react to the end of their input.
+/// The time that two deadlocked programs get to react after their inputs are closed.
 const LAST_WORDS_TIME: Duration = Duration::from_secs(2);
 const LAST_WORDS_BYTES: usize = 200;
 
@@ -29,12 +30,13 @@ struct Watch<'a> {
     has_met_end: bool,
 }
 
-/// The solution comes first. The interactor accepts with the exit code `acceptance`.
+/// Runs one dialogue. In each pair the solution comes first, and the interactor accepts by exiting with `acceptance`.
 pub fn converse(keepers: [&Keeper; 2], launches: [Launch; 2], acceptance: i32) -> Result<Conversation> {
     let idle_cap = launches[SOLUTION].caps.idle_time;
     let ((mut ours, our_input), (mut theirs, their_input)) = (Pipes::new()?, Pipes::new()?);
     for ((keeper, mut launch), pipes) in keepers.into_iter().zip(launches).zip([&mut ours, &mut theirs]) {
-        // Each waits while the other works, so only their common rest counts, which no keeper sees.
+        // One side always waits while the other works, so the keepers must not limit idle time. `follow` counts the
+        // time in which both are idle.
         launch.caps.idle_time = Duration::from_secs(3600);
         keeper.launch(&launch, &pipes.theirs())?;
         pipes.hand_over_output();
@@ -56,15 +58,16 @@ pub fn converse(keepers: [&Keeper; 2], launches: [Launch; 2], acceptance: i32) -
 }
 
 impl Watch<'_> {
-    /// Until the verdict is settled. Says whether whoever was left had stalled.
+    /// Relays the dialogue until the verdict is settled. Returns whether the programs that still run have stalled.
     fn follow(&mut self, idle_cap: Duration, acceptance: i32) -> Result<bool> {
         let (mut last_look, mut idle_time, mut sure_looks) = (Instant::now(), Duration::ZERO, 0);
         loop {
             let is_clean = |side: usize, code: i32| {
                 self.outcomes[side].as_ref().map(|own| own.status == Status::Exited(code) && own.breach.is_none())
             };
-            // The interactor may yet reject what a failed solution said, as long as it does not know of the failure.
-            // It learns of a clean end only once it waits, which tells a read past that end from a crash of its own.
+            // The interactor is never told that the solution has failed, so that it can still reject what was said
+            // before. It is told of a clean end only once it waits for input, so that a crash of its own is not blamed
+            // on that end.
             let is_untold = is_clean(SOLUTION, 0) == Some(true) && !self.relay.is_closed(INTERACTOR);
             let is_catching_up = match (is_clean(SOLUTION, 0), is_clean(INTERACTOR, acceptance)) {
                 (Some(_), Some(_)) | (None, Some(false)) => return Ok(false),
@@ -84,7 +87,7 @@ impl Watch<'_> {
             if is_untold && (is_quiet || !cfg!(target_os = "linux")) {
                 self.end_interactors_input(is_overdue)?;
             }
-            // A suspended machine is not their doing.
+            // A long gap between checks is capped, since the machine may have been suspended.
             idle_time += u32::from(is_quiet) * last_look.elapsed().min(5 * INTERVAL) / platform::IDLE_DISCOUNT;
             sure_looks = if is_quiet && is_reading && !is_untold { sure_looks + 1 } else { 0 };
             last_look = Instant::now();
@@ -94,7 +97,7 @@ impl Watch<'_> {
         }
     }
 
-    /// A program may close its output and wait for an answer. Says whether the other has just been told of that.
+    /// Closes one side's input if the other has closed its output and is waiting for an answer. Returns whether it did.
     fn pass_on_closed_output(&mut self, is_overdue: bool) -> Result<bool> {
         let is_untold = |side: usize| {
             self.relay.has_closed_output(side) && !self.relay.has_ended(side) && !self.relay.is_closed(1 - side)
@@ -140,7 +143,8 @@ impl Watch<'_> {
         self.relay.has_ended(side) || self.censuses[side].is_asleep()
     }
 
-    /// At the end of its input, a program exits and gives up what it has not flushed.
+    /// Closes both inputs after a deadlock, and records what each side then writes. A program that exits at the end of
+    /// its input reveals the output that it had not flushed.
     fn hear_last_words(&mut self) -> Result<Deadlock> {
         let (began, mut last_words, mut quiet_looks): (_, [Vec<u8>; 2], u32) = (Instant::now(), <_>::default(), 0);
         self.relay.close(SOLUTION)?;

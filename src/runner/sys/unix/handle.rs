@@ -1,4 +1,4 @@
-//! This process's end of a keeper.
+//! Starts a keeper process and talks to it from the main process.
 
 use std::cell::Cell;
 use std::io;
@@ -18,7 +18,7 @@ use crate::model::{Error, Result};
 use crate::runner::sys::{Launch, Outcome};
 use crate::support::interrupt;
 
-/// Dropping it ends whatever runs under it, and removes its scratch folder.
+/// A handle on a keeper process. Dropping it ends whatever runs under the keeper, and removes its scratch folder.
 pub struct Keeper {
     process: Child,
     socket: UnixStream,
@@ -28,14 +28,14 @@ pub struct Keeper {
 
 impl Keeper {
     pub fn start() -> Result<Self> {
-        // A path with no link in it, so that a program's own idea of its folder is the same.
+        // The path is made canonical, so that it matches the working directory that a program sees.
         let scratch =
             tempfile::Builder::new().prefix("gridstress-").tempdir_in(fs_err::canonicalize(std::env::temp_dir())?)?;
         fs_err::set_permissions(scratch.path(), std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
         let (socket, theirs) = UnixStream::pair()?;
         let mut command = Command::new(platform::own_executable()?);
         command.arg0("gridstress-keeper").env(scratch::VARIABLE, scratch.path());
-        // In a group of its own, so that Ctrl-C reaches only this process, which then ends it.
+        // The keeper gets its own process group, so that Ctrl-C reaches only this process, which then ends the keeper.
         let process = command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).process_group(0).spawn();
         let process =
             process.map_err(|error| io::Error::new(error.kind(), format!("cannot start a process: {error}")))?;
@@ -50,7 +50,7 @@ impl Keeper {
         self.scratch.path()
     }
 
-    /// Can be read once the launch has ended.
+    /// Returns a descriptor that becomes readable once the launched program has ended.
     pub(super) fn answers(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }
@@ -63,7 +63,8 @@ impl Keeper {
         Ok(scratch::clear(self.scratch())?)
     }
 
-    /// Runs to the end, and returns the standard output too. After an error, drop the keeper.
+    /// Runs a program to its end, and returns its outcome and its standard output. After an error, the keeper must be
+    /// dropped.
     pub fn run(&mut self, launch: &Launch, input: &[u8]) -> Result<(Outcome, Vec<u8>)> {
         let mut files = CaseFiles::new()?;
         files.load(input)?;
@@ -84,7 +85,7 @@ impl Keeper {
         }
     }
 
-    /// Stops what is running. Its outcome can still be read.
+    /// Tells the keeper to stop the running program and exit. The program's outcome can still be read.
     pub(super) fn hang_up(&self) {
         self.has_hung_up.set(true);
         let _ = self.socket.shutdown(Shutdown::Write);
@@ -94,7 +95,7 @@ impl Keeper {
 impl Drop for Keeper {
     fn drop(&mut self) {
         self.hang_up();
-        // It may be in the middle of a long answer.
+        // The keeper may be blocked writing a long reply, so the socket is drained before we wait for it.
         let _ = io::copy(&mut &self.socket, &mut io::sink());
         let _ = self.process.wait();
     }

@@ -14,7 +14,7 @@ use super::watch::Watch;
 use super::{scratch, spawn, wire};
 use crate::runner::sys::{Launch, Outcome};
 
-/// Does a keeper's work, if this process was started as one.
+/// If this process was started as a keeper, does a keeper's work and returns its exit code.
 pub fn keep_if_asked() -> Option<ExitCode> {
     std::env::args_os().next().filter(|name| name == "gridstress-keeper")?;
     let folder = std::env::var_os(scratch::VARIABLE)?;
@@ -25,7 +25,7 @@ pub fn keep_if_asked() -> Option<ExitCode> {
 
 fn serve(scratch: &Path) -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    // A keeper outlives every signal that is meant for the run, because it has the cleaning to do.
+    // A keeper survives the signals that end the main process, because it still has to clean up.
     for signal in [SIGHUP, SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::default())?;
     }

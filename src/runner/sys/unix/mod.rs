@@ -1,6 +1,6 @@
-//! Programs run under keepers: small copies of this executable, one for each program in flight.
-//! A keeper is small, so it adds nothing to a program's measured memory; it adopts every orphan;
-//! and it cleans up even when this process is killed outright.
+//! Runs programs under keepers, which are child processes of this same executable, one for each running program. A
+//! keeper is small, so it adds nothing to a program's measured memory; it adopts every orphan; and it cleans up even
+//! when this process is killed outright.
 
 mod case_files;
 mod conversation;
@@ -41,7 +41,7 @@ pub fn require_support() -> Result<()> {
     Ok(())
 }
 
-/// Under the user's own limit on files, a program that passes it has done nothing wrong.
+/// Fails if the user's own `ulimit -f` stopped the program's output, since that is no fault of the program's.
 pub fn require_room_for(outcome: &Outcome, caps: Caps) -> Result<()> {
     let is_stopped = outcome.status == Status::Signalled(libc::SIGXFSZ) || outcome.stderr.contains("File too large");
     match is_stopped.then(|| rustix::process::getrlimit(rustix::process::Resource::Fsize).maximum).flatten() {
@@ -52,7 +52,7 @@ pub fn require_room_for(outcome: &Outcome, caps: Caps) -> Result<()> {
     }
 }
 
-/// Under `nohup` the signal is ignored, and must stay so.
+/// Returns SIGHUP if it should be caught. Under `nohup` the signal is ignored, and must stay so.
 pub fn hang_up() -> Option<i32> {
     // SAFETY: zeros are a valid `sigaction`, and with no new action the call only reads the present one.
     let handler = unsafe {
@@ -72,7 +72,7 @@ pub fn signal_name(signal: i32) -> String {
     }
 }
 
-/// The hard limit that this process was started under, if there is one.
+/// Returns the hard limit on stack size that this process was started under, if there is one.
 pub fn largest_stack() -> Option<u64> {
     rustix::process::getrlimit(rustix::process::Resource::Stack).maximum
 }
@@ -81,7 +81,7 @@ pub fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
 }
 
-/// Copies what a compiler made. A confined one cannot mark it executable itself.
+/// Copies a file that a compiler made, and marks it executable, which a confined compiler cannot do itself.
 pub fn install_file(from: &Path, to: &Path) -> io::Result<()> {
     fs_err::copy(from, to)?;
     make_executable(to)
@@ -91,7 +91,7 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
     fs_err::set_permissions(path, Permissions::from_mode(0o700))
 }
 
-/// What a keeper sees of all the processes under it, at one moment.
+/// The resources that all the processes under a keeper use at one moment.
 #[derive(Default)]
 struct Count {
     processes: usize,

@@ -1,4 +1,5 @@
-//! A Unix other than Linux: resource limits and a process group, but no confinement and no census.
+//! Supports a Unix other than Linux. Programs get resource limits and a process group, but are not confined, and their
+//! processes cannot be inspected.
 
 use std::fs::File;
 use std::io;
@@ -11,7 +12,7 @@ use super::Count;
 use crate::runner::sys::{Access, Purpose};
 
 pub const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
-/// With no census all time looks idle, so the cap on it becomes a generous one on wall time.
+/// Idle time is divided by this. Here all time looks idle, so the limit on it becomes a generous limit on wall time.
 pub const IDLE_DISCOUNT: u32 = 3;
 pub const NO_CORE: u64 = 0;
 

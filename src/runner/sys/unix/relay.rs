@@ -14,7 +14,7 @@ use super::wire;
 use crate::model::Result;
 use crate::support::interrupt;
 
-/// A program that is this far ahead of the other must wait.
+/// Once this many bytes wait to be read by one program, the relay stops reading from the other.
 const MAX_WAITING_BYTES: usize = 64 << 20;
 
 /// A program's standard input and output.
@@ -25,7 +25,7 @@ pub struct Pipes {
 }
 
 impl Pipes {
-    /// With the only writer of its input.
+    /// Creates the two pipes, and also returns the only writer of the program's input.
     pub fn new() -> io::Result<(Self, File)> {
         let ((stdin, input), (output, stdout)) = (io::pipe()?, io::pipe()?);
         ioctl_fionbio(&output, true)?;
@@ -36,12 +36,14 @@ impl Pipes {
         [self.stdin.as_fd(), self.stdout.as_ref().expect("no program has taken it over").as_fd()]
     }
 
-    /// For a program that has started. It then shows when that one closes its output.
+    /// Closes our copy of the output's writer once the program has started, so that we can see when the program closes
+    /// its own.
     pub fn hand_over_output(&mut self) {
         self.stdout = None;
     }
 
-    /// Empties the input for a server's next case, and gives a new writer. On Linux, a pipe that has ended goes on then.
+    /// Empties the input pipe for a server's next case, and returns a new writer. On Linux, reopening a pipe that has
+    /// reached its end makes it usable again.
     pub fn reopen(&self) -> io::Result<File> {
         io::copy(&mut (&self.stdin).take(ioctl_fionread(&self.stdin)?), &mut io::sink())?;
         File::options().write(true).open(format!("/proc/self/fd/{}", self.stdin.as_raw_fd()))
@@ -51,7 +53,7 @@ impl Pipes {
 pub struct End<'a> {
     pipes: &'a Pipes,
     input: Option<File>,
-    /// Can be read once the program has ended.
+    /// This descriptor becomes readable once the program has ended.
     ending: BorrowedFd<'a>,
     waiting: VecDeque<u8>,
     is_closed: bool,
@@ -86,7 +88,7 @@ impl<'a> End<'a> {
     }
 }
 
-/// A side is 0 or 1.
+/// Connects two programs, each to the other's input. Methods name a program by its `side`, which is 0 or 1.
 pub struct Relay<'a> {
     ends: [End<'a>; 2],
     piece: Vec<u8>,
@@ -97,7 +99,7 @@ impl<'a> Relay<'a> {
         Self { ends, piece: vec![0; 1 << 14] }
     }
 
-    /// All that it said has been heard by then.
+    /// Whether a program has ended. All of its output has been read by the time that this is true.
     pub fn has_ended(&self, side: usize) -> bool {
         self.ends[side].has_ended
     }
@@ -115,16 +117,18 @@ impl<'a> Relay<'a> {
         Ok(rustix::fs::fstat(&self.ends[side].pipes.stdin)?.st_ino as _)
     }
 
-    /// Its input ends after what has been said so far.
+    /// Closes a program's input, once the bytes that are already queued for it have been delivered.
     pub fn close(&mut self, side: usize) -> io::Result<()> {
         self.ends[side].is_closed = true;
         self.ends[side].deliver()
     }
 
-    /// Waits for something to happen, passes on what is said, and says whether anything happened.
+    /// Waits up to `timeout` for an event, and passes on any output, which `hear` also gets. Returns whether anything
+    /// happened.
     pub fn step(&mut self, patience: Duration, hear: &mut impl FnMut(usize, &[u8])) -> Result<bool> {
         let happened = wire::events::<6>(std::array::from_fn(|place| self.watched(place / 3)[place % 3]), patience)?;
-        // A signal sent to every process would look like a program's crash.
+        // An interrupt is checked first, since a signal that was sent to every process would look like a program's
+        // crash.
         interrupt::check()?;
         for (side, events) in happened.chunks(3).enumerate() {
             let (has_output, has_ended) = (!events[0].is_empty(), !events[1].is_empty());
@@ -139,7 +143,7 @@ impl<'a> Relay<'a> {
         Ok(happened.iter().any(|events| !events.is_empty()))
     }
 
-    /// Its output, its ending, and room in its input.
+    /// Returns the events to poll for on one side: new output, the end of the program, and room in its input pipe.
     fn watched(&self, side: usize) -> [Option<(BorrowedFd<'_>, PollFlags)>; 3] {
         let (own, has_room) = (&self.ends[side], self.ends[1 - side].waiting.len() < MAX_WAITING_BYTES);
         let input = own.input.as_ref().filter(|_| !own.waiting.is_empty());
@@ -151,7 +155,7 @@ impl<'a> Relay<'a> {
         files.map(|file| file.filter(|_| !own.has_ended))
     }
 
-    /// Says whether there may be more.
+    /// Reads one piece of a program's output and queues it for the other. Returns whether there may be more to read.
     fn pass_on(&mut self, side: usize, hear: &mut impl FnMut(usize, &[u8])) -> io::Result<bool> {
         let said = match (&self.ends[side].pipes.output).read(&mut self.piece) {
             Ok(length) => &self.piece[..length],

@@ -1,14 +1,14 @@
-//! A program's scratch folder: how much it holds, and emptying it.
+//! Measures and empties a program's scratch folder.
 
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-/// Tells a keeper its folder.
+/// This environment variable tells a keeper where its scratch folder is.
 pub const VARIABLE: &str = "GRIDSTRESS_KEEPER_SCRATCH";
 
-/// What an entry costs beyond its bytes, so that a swarm of empty files meets the cap too.
+/// Each entry counts as this many bytes beyond its size, so that a great many empty files also reach the limit.
 const ENTRY_BYTES: u64 = 16 << 10;
 
 pub fn clear(folder: &Path) -> io::Result<()> {
@@ -17,7 +17,8 @@ pub fn clear(folder: &Path) -> io::Result<()> {
         if !entry.file_type()?.is_dir() {
             fs_err::remove_file(entry.path())?;
         } else if fs::remove_dir_all(entry.path()).is_err() {
-            // A program can make a folder that its owner may not list.
+            // The program may have made a folder without read permission, which must be restored before it can be
+            // emptied.
             fs_err::set_permissions(entry.path(), Permissions::from_mode(0o700))?;
             clear(&entry.path())?;
             fs_err::remove_dir(entry.path())?;
@@ -26,7 +27,8 @@ pub fn clear(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Stops counting once past `cap`. A folder that hides its contents counts as past it.
+/// Returns the total size of what a folder holds, and stops counting once past `cap`. A folder that cannot be listed
+/// counts as past it.
 pub fn bytes_in(folder: &Path, cap: u64) -> u64 {
     let (mut total, mut waiting): (u64, _) = (0, vec![folder.to_owned()]);
     while let Some(folder) = waiting.pop() {

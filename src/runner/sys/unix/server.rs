@@ -1,6 +1,8 @@
-//! This process's end of a warm server. A request is the case's arguments, each ended by a zero
-//! byte, in a block of fixed size. A reply is three 64-bit words: a status that is 0 for a clean
-//! end, CPU microseconds, and peak KiB. A server sends one reply unasked when it is ready.
+//! Talks to a warm server, which runs many cases without starting the program anew.
+//!
+//! A request is the case's arguments, each ended by a zero byte, in a block of fixed size. A reply is three 64-bit
+//! words: a status that is 0 for a clean end, CPU microseconds, and peak KiB. A server sends one reply unasked when it
+//! is ready.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
@@ -15,7 +17,7 @@ use crate::runner::sys::{Breach, Launch, Purpose, Reply};
 
 const REQUEST_BYTES: usize = 256;
 const START_UP: Duration = Duration::from_secs(20);
-/// For one side of a dialogue to end once the other has failed.
+/// The time that one side of a dialogue gets to end after the other has failed.
 const GRACE: Duration = Duration::from_millis(20);
 
 pub struct Server {
@@ -25,7 +27,7 @@ pub struct Server {
     requests: PipeWriter,
     replies: PipeReader,
     is_ready: bool,
-    /// A JVM has none, since its threads want the other cores.
+    /// Pins a fork server to our core. A JVM is not pinned, since its threads need the other cores.
     pin: Option<CorePin>,
 }
 
@@ -35,7 +37,7 @@ enum Streams {
 }
 
 impl Server {
-    /// One that `is_piped` serves dialogues alone.
+    /// Starts a server. If `is_piped`, it reads and writes pipes and serves only dialogues; otherwise it uses files.
     pub fn start(keeper: Keeper, launch: &Launch, is_piped: bool) -> Result<Self> {
         let streams = if is_piped { Streams::Pipes(Pipes::new()?.0) } else { Streams::Files(CaseFiles::new()?) };
         let [stdin, stdout] = match &streams {
@@ -56,7 +58,7 @@ impl Server {
         self.pin.as_ref().is_some_and(CorePin::is_here)
     }
 
-    /// Runs one case. After `None` the server is of no more use.
+    /// Runs one case. Returns `None` if the server gave no reply, after which it must not be used again.
     pub fn serve(&mut self, input: &[u8], arguments: &[String], patience: Duration) -> Result<Option<Reply>> {
         let (Some(request), Streams::Files(files)) = (self.request(arguments)?, &mut self.streams) else {
             return Ok(None);
@@ -69,8 +71,8 @@ impl Server {
         Ok(answer.and_then(|answer| Some(Reply { output: files.output(self.output_cap).ok()?, ..answer })))
     }
 
-    /// Runs one dialogue, in which each side has its arguments and the status of a good end. As in `serve`, a server
-    /// that gives no reply is of no more use.
+    /// Runs one dialogue between two servers, each given with its arguments and the status that means success. A server
+    /// that gives no reply must not be used again.
     pub fn converse(sides: [(&mut Self, &[String], i64); 2], patience: Duration) -> Result<[Option<Reply>; 2]> {
         let [(first, first_arguments, first_success), (second, second_arguments, second_success)] = sides;
         let requests = first.request(first_arguments)?.zip(second.request(second_arguments)?);
@@ -109,7 +111,8 @@ impl Server {
         pinned(&mut first.pin, || pinned(&mut second.pin, exchange))
     }
 
-    /// `None` if the server did not start, or the arguments are too long.
+    /// Waits until the server is ready, and encodes a request. Returns `None` if it did not start, or the arguments are
+    /// too long.
     fn request(&mut self, arguments: &[String]) -> Result<Option<Vec<u8>>> {
         self.is_ready = self.is_ready || reply(&self.replies, START_UP)?.is_some();
         let mut request: Vec<u8> = arguments.iter().flat_map(|argument| argument.bytes().chain([0])).collect();
@@ -118,7 +121,7 @@ impl Server {
         Ok(is_usable.then_some(request))
     }
 
-    /// Ends the server, and says why its keeper had stopped it, if it had.
+    /// Ends the server. Returns the limit for which its keeper had already stopped it, if any.
     pub fn stop(self) -> Option<Breach> {
         self.keeper.hang_up();
         self.keeper.outcome().ok()?.breach
@@ -132,10 +135,10 @@ fn pinned<T>(pin: &mut Option<CorePin>, exchange: impl FnOnce() -> T) -> T {
     }
 }
 
-/// With no output.
+/// Waits for a server's reply and reads it. The caller fills in its `output`.
 fn reply(mut replies: &PipeReader, patience: Duration) -> Result<Option<Reply>> {
     let mut words = [[0_u8; 8]; 3];
-    // One read: a reply is written at once, and a part of one must not leave us waiting.
+    // A reply is written all at once, so a single read is used: waiting for the rest of a partial one could hang.
     let is_whole = wire::await_readable(replies, patience)?
         && replies.read(words.as_flattened_mut()).is_ok_and(|length| length == 24);
     let [status, microseconds, kibibytes] = words.map(u64::from_le_bytes);

@@ -15,19 +15,21 @@ use super::platform::{self, Gate, Sandbox};
 use super::wire;
 use crate::runner::sys::{Caps, Launch, Purpose};
 
-/// Where a server finds its requests and writes its replies. The servers' sources repeat these.
+/// The descriptors on which a server reads requests and writes replies. The servers' sources repeat these numbers.
 const SERVER_FILES: [RawFd; 2] = [198, 199];
 
 pub struct Child {
-    /// Also the id of its process group.
+    /// The id of the program's first process, which is also the id of its process group.
     pub leader: Pid,
-    /// Unless it is a pipe, which must end when the program closes it.
+    /// The output file, which is kept to watch its size. A pipe is not kept, since it must end when the program closes
+    /// it.
     pub stdout: Option<File>,
     pub stderr: Option<PipeReader>,
     pub gate: Option<Gate>,
 }
 
-/// `files` are standard input, standard output and, for a server, its two pipes.
+/// Starts a program. `files` are its standard input, its standard output and, for a server, its request and reply
+/// pipes.
 pub fn spawn(launch: &Launch, files: Vec<OwnedFd>, scratch: &Path) -> io::Result<Child> {
     let mut files = files.into_iter();
     let (Some(stdin), Some(stdout), [program, arguments @ ..]) = (files.next(), files.next(), &launch.command[..])
@@ -53,11 +55,12 @@ pub fn spawn(launch: &Launch, files: Vec<OwnedFd>, scratch: &Path) -> io::Result
     let (gate_receiver, gate_sender) = UnixStream::pair()?;
     let (caps, purpose, pipes) = (launch.caps, launch.purpose, files.collect::<Vec<OwnedFd>>());
     let prepare = move || -> io::Result<()> {
-        // Not a session: Linux gives each session its own share of the CPU, which would defeat `nice`.
+        // The program gets a new process group and not a new session, since Linux gives each session its own share of
+        // the CPU, which would defeat `nice`.
         setpgid(None, None)?;
         platform::die_with_parent()?;
         for (pipe, number) in pipes.iter().zip(SERVER_FILES) {
-            // SAFETY: plain numbers, and nothing in a keeper owns the target.
+            // SAFETY: the call takes plain numbers, and nothing in a keeper owns the target descriptor.
             if unsafe { libc::dup2(pipe.as_raw_fd(), number) } < 0 {
                 return Err(io::Error::last_os_error());
             }
@@ -80,13 +83,13 @@ pub fn spawn(launch: &Launch, files: Vec<OwnedFd>, scratch: &Path) -> io::Result
 }
 
 fn set_limits(caps: Caps, purpose: Purpose) {
-    // Some systems refuse some of these, and the keeper's own watch holds without them.
+    // Errors are ignored, since some systems refuse some limits and the keeper's monitor works without them.
     let limit = |resource: Resource, value: u64| {
         let value = Some(value.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
         let _ = setrlimit(resource, Rlimit { current: value, maximum: value });
     };
     limit(Resource::Core, platform::NO_CORE);
-    // A program may ask for a larger stack, since the limit on memory bounds it anyway.
+    // The hard limit on the stack is not lowered. A program may ask for more, since the memory limit bounds it anyway.
     let maximum = super::largest_stack();
     let current = Some(caps.stack_bytes.min(maximum.unwrap_or(u64::MAX)));
     let _ = setrlimit(Resource::Stack, Rlimit { current, maximum });
@@ -97,11 +100,12 @@ fn set_limits(caps: Caps, purpose: Purpose) {
     }
 }
 
-/// A shell or a build tool may have left files open, and confinement does not cover open files.
+/// Marks inherited descriptors close-on-exec. A shell or a build tool may have left files open, and confinement does
+/// not cover open files.
 pub fn keep_inherited_files_from_programs() -> io::Result<()> {
     let names = std::fs::read_dir("/dev/fd")?.flatten().map(|entry| entry.file_name());
     for number in names.filter_map(|name| name.to_str()?.parse::<RawFd>().ok()).filter(|&number| number > 2) {
-        // SAFETY: sets a flag, and fails harmlessly on a number that is no longer open.
+        // SAFETY: the call only sets a flag, and fails harmlessly on a descriptor that is no longer open.
         unsafe { libc::fcntl(number, libc::F_SETFD, libc::FD_CLOEXEC) };
     }
     Ok(())

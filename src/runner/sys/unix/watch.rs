@@ -15,9 +15,10 @@ use super::{scratch, wire};
 use crate::runner::sys::{Breach, Launch, Outcome, Purpose, Status};
 
 const INTERVAL: Duration = Duration::from_millis(20);
-/// A look lists all of `/proc`, which is wasted on a program that waits for a case or for a core.
+/// The longest interval between checks, used while a program takes little CPU. Each check lists all of `/proc`, which
+/// is wasted on a program that is waiting.
 const QUIET_INTERVAL: Duration = Duration::from_millis(100);
-/// Processes and threads at one time.
+/// A program may have at most this many processes and threads at one time.
 const MAX_TASKS: u64 = 512;
 const KEPT_STDERR: usize = 128 << 10;
 
@@ -27,7 +28,7 @@ pub struct Watch<'a> {
     scratch: &'a Path,
     census: &'a mut Census,
     status: Option<Status>,
-    /// Of the processes reaped so far.
+    /// The total CPU time of the processes that have ended and been reaped.
     reaped_cpu_time: Duration,
     seen_cpu_time: Duration,
     idle_time: Duration,
@@ -55,7 +56,7 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Anything on `control` asks for the program to be stopped.
+    /// Monitors the program until it ends or breaks a limit. Any event on `control` stops it early.
     pub fn until_end(mut self, control: &UnixStream, child_events: &UnixStream) -> io::Result<Outcome> {
         let breach = self.wait(control, child_events);
         self.end_all();
@@ -73,7 +74,7 @@ impl<'a> Watch<'a> {
     }
 
     fn wait(&mut self, control: &UnixStream, mut child_events: &UnixStream) -> io::Result<Option<Breach>> {
-        // A compiler has many files and processes to look at, and wide margins.
+        // A build is checked less often, since it has many files and processes to look at, and generous limits.
         let shortest = if self.launch.purpose.is_build() { 10 * INTERVAL } else { INTERVAL };
         let (mut last_look, mut interval) = (Instant::now(), shortest);
         while self.status.is_none() {
@@ -102,7 +103,7 @@ impl<'a> Watch<'a> {
             }
             if self.status.is_none() && last_look.elapsed() >= interval {
                 let cpu_time_before = self.seen_cpu_time;
-                // A suspended machine is not the program's doing.
+                // A long gap between checks is capped, since the machine may have been suspended.
                 let breach = self.look(last_look.elapsed().min(5 * interval));
                 if breach.is_some() {
                     return Ok(breach);
@@ -130,7 +131,7 @@ impl<'a> Watch<'a> {
             self.child.stdout.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |file| file.len());
         let disk_bytes =
             scratch::bytes_in(self.scratch, caps.disk_bytes) + self.census.deleted_file_bytes(self.scratch);
-        // Catches a program stuck inside the kernel, which is neither idle nor using the CPU.
+        // This limit on wall time catches a program that is stuck inside the kernel, neither idle nor using the CPU.
         let is_stuck = self.wall_time > 30 * (caps.cpu_time + caps.idle_time);
         let breaches = [
             (Breach::Tasks, count.threads > MAX_TASKS),
@@ -143,7 +144,7 @@ impl<'a> Watch<'a> {
         breaches.into_iter().find_map(|(breach, happened)| happened.then_some(breach))
     }
 
-    /// Reads what is there, and says whether more may come.
+    /// Reads one piece of standard error. Returns whether more may come.
     fn read_stderr(&mut self) -> bool {
         let mut piece = [0_u8; 1 << 14];
         let length = self.child.stderr.as_mut().and_then(|pipe| pipe.read(&mut piece).ok()).unwrap_or(0);
@@ -186,13 +187,14 @@ impl<'a> Watch<'a> {
     fn end_all(&mut self) {
         let _ = kill_process_group(self.child.leader, Signal::KILL);
         while self.reap() {
-            // An unconfined program can leave its group, but not its keeper.
+            // An unconfined program can leave its process group, so every descendant of the keeper is killed too.
             for process in self.census.processes() {
                 let _ = kill_process(process, Signal::KILL);
             }
             std::thread::sleep(Duration::from_micros(500));
         }
-        // Where orphans cannot be adopted, one may still hold the pipe open.
+        // The pipe is made non-blocking, since on a system where the keeper cannot adopt orphans, one may still hold it
+        // open.
         let _ = self.child.stderr.as_ref().map(|pipe| rustix::io::ioctl_fionbio(pipe, true));
     }
 }

@@ -1,4 +1,4 @@
-//! Messages between processes of ours: a length, any file descriptors, then JSON.
+//! Sends messages between the main process and its keepers. Each is a length, any file descriptors, and then JSON.
 
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
@@ -32,7 +32,7 @@ pub fn send(mut socket: &UnixStream, message: &impl Serialize, files: &[Borrowed
     socket.write_all(&body)
 }
 
-/// `None` once the other side has closed.
+/// Receives one message with its file descriptors. Returns `None` once the other side has closed the socket.
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<Option<(T, Vec<OwnedFd>)>> {
     let mut length = [0_u8; 4];
     let mut space = [MaybeUninit::uninit(); SPACE];
@@ -54,7 +54,7 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<Optio
     Ok(Some((serde_json::from_slice(&body)?, files)))
 }
 
-/// Waits for an event on one of the files that are present, and says what happened on each.
+/// Polls the files that are not `None` for up to `timeout`, and returns the events on each.
 pub fn events<const N: usize>(
     files: [Option<(BorrowedFd<'_>, PollFlags)>; N],
     timeout: Duration,
@@ -70,12 +70,13 @@ pub fn events<const N: usize>(
     Ok(files.map(|file| file.and_then(|_| happened.next()).unwrap_or(PollFlags::empty())))
 }
 
-/// Whether `file` became readable in time. Ctrl-C ends the wait.
+/// Waits up to `timeout` for `file` to become readable, and returns whether it did. Ctrl-C ends the wait with an error.
 pub fn await_readable(file: impl AsFd, patience: Duration) -> Result<bool> {
     let began = Instant::now();
     loop {
         let [happened] = events([Some((file.as_fd(), PollFlags::IN))], Duration::from_millis(50))?;
-        // Also after an answer: a signal sent to every process would look like the program's crash.
+        // This is checked even if the file is readable, since a signal that was sent to every process would look like
+        // the program's crash.
         interrupt::check()?;
         let is_readable = !happened.is_empty();
         if is_readable || began.elapsed() >= patience {

@@ -1,4 +1,4 @@
-//! Trees and graphs, which must stay connected and simple.
+//! Tests shrinking trees and graphs, which must stay connected and simple.
 
 use super::*;
 

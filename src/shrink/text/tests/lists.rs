@@ -1,4 +1,4 @@
-//! Arrays, matrices, queries and files of several tests.
+//! Tests shrinking arrays, matrices, queries and inputs with several tests.
 
 use super::*;
 
@@ -121,7 +121,7 @@ fn tests_of_any_size(random: &mut Random, tests: usize) -> String {
     (0..tests).map(test).collect()
 }
 
-/// The largest value of one test.
+/// Reads one test after its header `n m`, and returns the largest value in its array.
 fn read_test(reader: &mut Reader<'_>, [n, m]: [i64; 2]) -> Option<i64> {
     let values = reader.list(n, 1, 99).filter(|_| m > 0)?;
     reader.rows(m, 2, 1, n)?;

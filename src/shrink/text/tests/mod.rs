@@ -8,7 +8,7 @@ use crate::model::{Attempts, Case, Stop};
 use crate::own::Input;
 use crate::support::random::{Key, Random};
 
-/// Reads as strictly as testlib does. Every method gives `None` on an invalid text.
+/// Reads an input as strictly as testlib does. Every method returns `None` on an invalid text.
 struct Reader<'a>(std::str::Lines<'a>);
 
 impl<'a> Reader<'a> {
@@ -37,7 +37,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Whether a valid input shows the fault.
+/// Parses an input, and returns whether it shows the fault, or `None` if it is invalid.
 type Format = fn(&mut Reader<'_>) -> Option<bool>;
 
 fn fails(format: Format, bytes: &[u8]) -> Option<bool> {
@@ -45,7 +45,7 @@ fn fails(format: Format, bytes: &[u8]) -> Option<bool> {
     format(&mut reader).filter(|_| reader.word().is_none())
 }
 
-/// Stands in for the shrink loop. Time is up after so many looks at the clock.
+/// Stands in for the shrink loop. Its time runs out after `time_left` has been called `looks_left` times.
 struct Loop<'a> {
     fails: &'a dyn Fn(&[u8]) -> Option<bool>,
     best: Case,

@@ -1,4 +1,4 @@
-//! With a spec, edits follow the input's true shape.
+//! Tests shrinking with a spec, which gives the input's true structure.
 
 use super::Loop;
 use crate::model::Output;
@@ -7,7 +7,7 @@ use crate::spec::InputSpec;
 use crate::spec::tests::random_specs::random_spec;
 use crate::spec::tests::{COLOURED_TREES, inputs, spec};
 
-/// With the number of runs. `Loop` refuses to run an invalid input.
+/// Shrinks `input`, and returns the result with the number of runs. `Loop` panics if it is given an invalid input.
 fn shrunk(own: &InputSpec, input: &str, fails: &dyn Fn(&str) -> bool) -> (String, usize) {
     let judge = |bytes: &[u8]| own.spec.accepts(bytes).then(|| fails(str::from_utf8(bytes).unwrap()));
     let mut attempts = Loop::new(input, usize::MAX, &judge);

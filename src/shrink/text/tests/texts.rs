@@ -1,4 +1,4 @@
-//! Strings, character grids, decimals and long integers.
+//! Tests shrinking strings, character grids, decimals and long integers.
 
 use super::*;
 

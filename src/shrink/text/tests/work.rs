@@ -1,4 +1,4 @@
-//! The shrinker's own work and memory follow the size of the text, and never its values.
+//! Tests that the shrinker's own work and memory depend on the size of the text, and never on the values in it.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -7,7 +7,7 @@ use super::allocations::{Bytes, measure};
 use super::*;
 use crate::shrink::text::{hash, simplify};
 
-/// The result, whether it came in time, and what it cost.
+/// Shrinks `input`. Returns the result, whether it finished in time, and the memory that it allocated.
 fn shrink(input: &str, looks: usize, fails: &dyn Fn(&[u8]) -> Option<bool>) -> (String, bool, Bytes) {
     let mut attempts = Loop::new(input, looks, fails);
     let mut is_in_time = false;
@@ -54,7 +54,8 @@ proptest! {
     }
 }
 
-/// The fault is the number 7, or a `z`. `is_valid` gets the tokens, and allocates nothing.
+/// Checks that a large input shrinks to `minimum` with little memory. An input fails if it holds the number 7 or a `z`,
+/// and `is_valid` must not allocate.
 #[track_caller]
 fn check_large(input: &str, minimum: &str, is_valid: fn(&mut dyn Iterator<Item = &str>) -> Option<()>) {
     let fails = |bytes: &[u8]| {

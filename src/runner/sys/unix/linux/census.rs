@@ -1,4 +1,4 @@
-//! Finds a keeper's descendants in `/proc`. Not every kernel lists a process's children.
+//! Finds a keeper's descendants by scanning all of `/proc`, since not every kernel lists a process's children.
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
@@ -13,7 +13,8 @@ use crate::runner::sys::unix::Count;
 
 pub struct Census {
     keeper: i32,
-    /// Ids and inodes of other people's processes. None can become ours, so each is read once.
+    /// The ids and `/proc` inodes of processes that are not under the keeper. None can come under it later, so each is
+    /// read only once.
     strangers: HashSet<(i32, u64)>,
     members: Vec<(i32, Stat)>,
 }
@@ -23,7 +24,7 @@ struct Stat {
     can_run: bool,
     has_exited: bool,
     parent: i32,
-    /// With those of the children that it has reaped.
+    /// The CPU time in clock ticks, including that of the children that the process has reaped.
     ticks: u64,
     threads: u64,
     resident_pages: u64,
@@ -33,7 +34,8 @@ impl Stat {
     fn read(folder: &Path) -> Option<Self> {
         let bytes = fs::read(folder.join("stat")).ok()?;
         let text = String::from_utf8_lossy(&bytes);
-        // The name before may hold anything. What follows it is field 3 of proc_pid_stat(5).
+        // The process name may hold any character, so parsing starts after its last bracket, at field 3 of
+        // proc_pid_stat(5).
         let fields: Vec<&str> = text.rsplit_once(") ")?.1.split(' ').collect();
         let number = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
         Some(Self {
@@ -74,14 +76,16 @@ impl Census {
             let line: Vec<i32> = ancestors.take(stats.len() + 1).collect();
             if line.contains(&self.keeper) {
                 self.members.push((id, stat));
-            // An ancestor that ended during the scan leaves the question open until the next.
+            // The process is unrelated only if its whole ancestry is known. If an ancestor ended during the scan, the
+            // next scan decides.
             } else if line.last().is_some_and(|&top| top == 0 || self.strangers.iter().any(|&(id, _)| id == top)) {
                 self.strangers.insert((id, inode));
             }
         }
     }
 
-    /// Memory below `harmless_bytes` may count shared pages twice, since shares are slow to read.
+    /// Sums up the resources that the processes use now. Below `harmless_bytes`, shared pages may count twice, since
+    /// exact shares are slow to read.
     pub(in crate::runner::sys::unix) fn count(&mut self, harmless_bytes: u64) -> Count {
         self.refresh();
         let total = |part: fn(&Stat) -> u64| self.members.iter().map(|(_, stat)| part(stat)).sum::<u64>();
@@ -117,7 +121,8 @@ impl Census {
         self.threads().any(|thread| Stat::read(&thread).is_some_and(|stat| stat.can_run))
     }
 
-    /// Whether no thread can run, though one lives. Without any, the program has yet to start, or its keeper to report.
+    /// Whether some thread is alive and none can run. With no living thread, the program has yet to start or has just
+    /// ended, so it is not asleep.
     pub fn is_asleep(&mut self) -> bool {
         self.refresh();
         let living =
@@ -141,7 +146,8 @@ impl Census {
         self.members.iter().flat_map(|&(id, _)| entries(&folder_of(id).join("task"))).map(|thread| thread.path())
     }
 
-    /// Files that are still open after their names were removed from `scratch`.
+    /// Returns the size of the deleted files that are still open on the file system of `scratch`, since they still take
+    /// disk space.
     pub fn deleted_file_bytes(&self, scratch: &Path) -> u64 {
         let Ok(device) = scratch.metadata().map(|metadata| metadata.dev()) else { return 0 };
         let open = self.members.iter().flat_map(|&(id, _)| entries(&folder_of(id).join("fd")));

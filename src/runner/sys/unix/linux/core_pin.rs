@@ -1,15 +1,16 @@
-//! Keeps a case on one core. It passes through this thread, a fork server, its keeper and a child in
-//! turn, and waking each of them on another core would cost half as much again.
+//! Pins a fork server's case to one core. A case passes through this thread, the server, its keeper and a child in
+//! turn, and waking each on another core would take 50% longer.
 
 use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-/// This often the kernel is free to wake the thread on an idle core, and the others then follow it.
+/// At this interval one case runs unpinned, so that the kernel can move this thread to an idle core. The server then
+/// follows it.
 const ROAMING_INTERVAL: Duration = Duration::from_millis(50);
 
-/// The core of a keeper and its server.
+/// Tracks the core to which a keeper and its server are pinned.
 pub struct CorePin {
     keeper: u32,
     core: Option<usize>,
@@ -25,7 +26,8 @@ impl CorePin {
         self.core == Some(sched_getcpu())
     }
 
-    /// The thread is held only during `exchange`, so nothing that it starts later inherits that.
+    /// Runs `exchange` with this thread and the server on one core. The thread is unpinned afterwards, so that
+    /// processes it starts later do not inherit the pin.
     pub fn share<T>(&mut self, exchange: impl FnOnce() -> T) -> T {
         let core = sched_getcpu();
         let (Ok(allowed), ..CpuSet::MAX_CPU) = (sched_getaffinity(None), core) else { return exchange() };

@@ -1,4 +1,4 @@
-//! The files that a confined process may touch, as Landlock rules.
+//! Builds the Landlock rules for the files that a confined process may touch.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -10,11 +10,12 @@ use landlock::{
 
 use crate::runner::sys::Access;
 
-/// Rights that the kernel does not know are left out; `unguarded` tells the user.
+/// The Landlock version that we ask for. An older kernel ignores the rights that it does not know, and `unguarded`
+/// tells the user.
 pub const WANTED: ABI = ABI::V6;
 
-/// Where a system keeps its compilers and libraries, and what runtimes read as they start.
-/// Not all of `/usr`: containers often keep the user's project in `/usr/src`.
+/// Every program may read these paths, which hold compilers, libraries and what runtimes read as they start. They do
+/// not cover all of `/usr`, since containers often keep the user's project in `/usr/src`.
 #[rustfmt::skip]
 const SYSTEM: &[&str] = &[
     "/bin", "/lib", "/lib64", "/usr/bin", "/usr/include", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share",
@@ -24,7 +25,8 @@ const SYSTEM: &[&str] = &[
     "/proc", "/sys/devices/system/cpu", "/sys/fs/cgroup", "/sys/kernel/mm", "/dev/random", "/dev/urandom", "/dev/zero",
 ];
 
-/// Distributions move a runtime's own settings to folders in `/etc` whose names start so.
+/// Entries of `/etc` whose names start with one of these are readable, since distributions keep a runtime's settings
+/// there.
 const RUNTIME_SETTINGS: [&str; 5] = ["java", "python", "pypy", "clang", "mono"];
 
 static SYSTEM_PATHS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
@@ -46,7 +48,7 @@ pub fn rules(access: &Access, scratch: &Path, abi: ABI) -> Result<RulesetCreated
         .add_rules(path_beneath_rules(writable, AccessFs::from_all(abi)))
 }
 
-/// Below 1 if the kernel has no Landlock.
+/// Returns the kernel's Landlock ABI version, or a number below 1 if it has no Landlock.
 pub fn landlock_version() -> libc::c_long {
     const ASK_VERSION: libc::c_uint = 1;
     // SAFETY: with this flag the call reads no memory and creates nothing.

@@ -1,5 +1,5 @@
-//! The seccomp filter. It is assembled here because seccompiler has no notify action and takes one
-//! action a filter, while each filter installed adds to every program's start.
+//! Assembles and installs the seccomp filter. The seccompiler crate does not fit, since it has no notify action and
+//! needs one filter for each action, and every extra filter slows a program's start.
 
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd, RawFd};
@@ -8,7 +8,7 @@ use libc::*;
 
 use crate::runner::sys::Purpose;
 
-/// The kernel's number for the instruction set, where the lists below are known to be whole.
+/// The kernel's `AUDIT_ARCH` number for this instruction set, or `None` where the lists below may be incomplete.
 const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
     Some(0xc000_003e)
 } else if cfg!(target_arch = "aarch64") {
@@ -17,28 +17,28 @@ const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
     None
 };
 
-/// Later calls, `fchmodat2` first, are answered as an older kernel would.
+/// System calls from this number on, starting with `fchmodat2`, fail with ENOSYS as they would on an older kernel.
 const FIRST_UNKNOWN: u32 = 452;
 
 #[rustfmt::skip]
 const REFUSED: &[c_long] = &[
-    // The network, and leaving the process group by which a run is ended.
+    // These reach the network, or leave the process group through which a run is killed.
     SYS_socket, SYS_connect, SYS_bind, SYS_setsid, SYS_setpgid, SYS_unshare, SYS_setns,
-    // Other processes.
+    // These inspect or affect other processes.
     SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_setpriority, SYS_ioprio_set, SYS_perf_event_open,
-    // Memory and disk that no cap would see, and objects that outlive their maker.
+    // These use memory or disk that no limit would count, or create objects that outlive the process.
     SYS_memfd_create, SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_semget,
     SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink, SYS_add_key, SYS_request_key, SYS_keyctl,
     SYS_bpf, SYS_userfaultfd, SYS_syslog,
-    // Older Landlock does not see it.
+    // Older Landlock versions do not restrict this call.
     SYS_truncate,
 ];
 
-/// Callers fall back from these to calls whose arguments a filter can read.
+/// These calls fail with ENOSYS, so that callers fall back to older calls whose arguments a filter can read.
 const ABSENT: &[c_long] =
     &[SYS_clone3, SYS_openat2, SYS_io_uring_setup, SYS_pidfd_open, SYS_pidfd_send_signal, SYS_pidfd_getfd, 447];
 
-/// Changes to a file's attributes, which Landlock does not see.
+/// These calls change a file's attributes, which Landlock does not restrict.
 #[rustfmt::skip]
 const ATTRIBUTES: &[c_long] = &[
     SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat,
@@ -51,10 +51,10 @@ const ATTRIBUTES: &[c_long] = &[
     #[cfg(target_arch = "x86_64")] SYS_futimesat,
 ];
 
-/// Each takes a process as its first argument, and 0 for the caller.
+/// These calls take a process id as their first argument. Only 0, which means the caller, is allowed.
 const SELF_ONLY: &[c_long] = &[SYS_sched_setaffinity, SYS_sched_setparam, SYS_sched_setattr];
 
-/// Each takes its target as its first argument.
+/// These calls send a signal, and take its target as their first argument.
 pub const SIGNALS: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
 
 #[rustfmt::skip]
@@ -66,8 +66,8 @@ const FORKS: &[c_long] = &[
 #[rustfmt::skip]
 const OLD_OPEN: &[c_long] = &[#[cfg(target_arch = "x86_64")] SYS_open];
 
-/// Installs the strongest filter that the kernel takes. Forks and signals then wait for the
-/// returned listener. A compiler needs none: it runs no code of the author's.
+/// Installs the strongest filter that the kernel supports. If a listener is returned, each fork and signal waits for a
+/// decision on it. A compiler gets no listener, since it runs no untrusted code.
 pub fn install(purpose: Purpose) -> Option<OwnedFd> {
     if purpose != Purpose::Compiler
         && let Ok(listener) = load(purpose, true)
@@ -75,16 +75,16 @@ pub fn install(purpose: Purpose) -> Option<OwnedFd> {
         // SAFETY: the kernel has just opened it, and nothing else owns it.
         return Some(unsafe { OwnedFd::from_raw_fd(listener) });
     }
-    // Where this fails too, `unguarded` has told the user.
+    // If this fails too, the program runs without a filter, of which `unguarded` has warned the user.
     let _ = load(purpose, false);
     None
 }
 
-/// Whether a filter can be installed. It stays on the calling thread.
+/// Whether a filter can be installed. The filter stays on the calling thread, so call this on a thread of its own.
 pub fn probe(gated: bool) -> bool {
     let loaded = rustix::thread::set_no_new_privs(true).is_ok().then(|| load(Purpose::Program, gated).ok()).flatten();
     if let Some(listener) = loaded.filter(|_| gated) {
-        // SAFETY: as in `install`.
+        // SAFETY: the kernel has just opened it, and nothing else owns it.
         drop(unsafe { OwnedFd::from_raw_fd(listener) });
     }
     loaded.is_some()
@@ -93,7 +93,7 @@ pub fn probe(gated: bool) -> bool {
 fn load(purpose: Purpose, gated: bool) -> io::Result<RawFd> {
     let mut code = assemble(ARCHITECTURE.ok_or(io::ErrorKind::Unsupported)?, purpose, gated);
     let program = sock_fprog { len: code.len() as u16, filter: code.as_mut_ptr() };
-    // The last flag came with Linux 5.7, so it also rules out kernels that cannot resume a held call.
+    // TSYNC_ESRCH came with Linux 5.7, so asking for it also rules out kernels that cannot resume a held call.
     let listening = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_TSYNC_ESRCH;
     // Without SPEC_ALLOW, some kernels slow a filtered process, and with it a program's measured time.
     let flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW | if gated { listening } else { 0 };
@@ -108,13 +108,14 @@ fn assemble(architecture: u32, purpose: Purpose, gated: bool) -> Vec<sock_filter
     let fail = |error: c_int| finish(SECCOMP_RET_ERRNO | error as u32);
     let (allow, refuse) = (finish(SECCOMP_RET_ALLOW), fail(EPERM));
     let hold = if gated { finish(SECCOMP_RET_USER_NOTIF) } else { allow };
-    // Compilers give up if they cannot mark their output, so to them the change seems to work.
+    // A compiler gives up if it cannot make its output executable, so in a build these calls pretend to succeed.
     let attributes = if purpose.is_build() { fail(0) } else { refuse };
     let unless = |argument: u32, test: u32, values: &[u32], matched: sock_filter, otherwise: sock_filter| {
         let tests = values.iter().enumerate().map(|(place, &value)| jump(test, value, values.len() - place, 0));
         [read(16 + 8 * argument)].into_iter().chain(tests).chain([otherwise, matched]).collect::<Vec<sock_filter>>()
     };
-    // Asking for SIGIO names a process to signal, and these two ioctls set a file's flags.
+    // F_SETOWN, F_SETOWN_EX and the first two ioctls direct SIGIO at any process. The last two ioctls set a file's
+    // flags.
     let (set_owner, set_flags): ([u32; 2], [u32; 4]) =
         ([F_SETOWN as u32, 15], [0x8901, 0x8902, 0x4008_6602, 0x401c_5820]);
     // Before its third version, Landlock lets a file be emptied by an open that asks for no writing.
@@ -124,7 +125,7 @@ fn assemble(architecture: u32, purpose: Purpose, gated: bool) -> Vec<sock_filter
         code.insert(1, sock_filter { code: (BPF_ALU | BPF_AND | BPF_K) as u16, jt: 0, jf: 0, k: mask });
         code
     };
-    // Lowering the limit on core files to 0 would let a dump handler start, so it only seems to work.
+    // Lowering the limit on core files to 0 would let a dump handler start, so such a call only pretends to succeed.
     #[allow(clippy::unnecessary_cast, reason = "its type depends on the C library")]
     let core = RLIMIT_CORE as u32;
     #[rustfmt::skip]
@@ -142,10 +143,12 @@ fn assemble(architecture: u32, purpose: Purpose, gated: bool) -> Vec<sock_filter
         (&[SYS_clone], unless(0, BPF_JSET, &[CLONE_THREAD as u32], allow, hold)),
         (&[SYS_fcntl], unless(1, BPF_JEQ, &set_owner, refuse, allow)),
         (&[SYS_ioctl], unless(1, BPF_JEQ, &set_flags, refuse, allow)),
-        // A datagram socket can send to any address. Streams and sequenced packets lack this bit.
+        // A datagram socket can send to any address, so it is refused. The types of stream and sequenced-packet sockets
+        // lack this bit.
         (&[SYS_socketpair], unless(1, BPF_JSET, &[SOCK_DGRAM as u32], refuse, allow)),
         (SELF_ONLY, unless(0, BPF_JEQ, &[0], allow, refuse)),
-        // Mono names each of its own threads here, and complains of a refusal on standard output.
+        // Mono calls this with its threads' ids and prints any refusal to standard output, so the call pretends to
+        // succeed.
         (&[SYS_sched_setscheduler], unless(0, BPF_JEQ, &[0], allow, fail(0))),
         (&[SYS_fallocate], vec![fail(EOPNOTSUPP)]),
         (REFUSED, vec![refuse]),
@@ -167,7 +170,8 @@ fn assemble(architecture: u32, purpose: Purpose, gated: bool) -> Vec<sock_filter
     code
 }
 
-/// Loads a word of `seccomp_data`: the call at 0, the architecture at 4, the arguments from 16.
+/// Makes an instruction that loads a word of `seccomp_data`. The call's number is at offset 0, the architecture at 4,
+/// and the arguments start at 16.
 fn read(offset: u32) -> sock_filter {
     sock_filter { code: (BPF_LD | BPF_W | BPF_ABS) as u16, jt: 0, jf: 0, k: offset }
 }

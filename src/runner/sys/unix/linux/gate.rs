@@ -1,5 +1,5 @@
-//! Rules on the forks and signals that the filter holds. `RLIMIT_NPROC` cannot do this: it spares
-//! root, and counts all of a user's processes.
+//! Allows or refuses the forks and signals that the seccomp filter holds back. `RLIMIT_NPROC` cannot limit forks for
+//! us, since it exempts root and counts all of a user's processes.
 
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 
@@ -8,7 +8,7 @@ use rustix::process::{Pid, getpgid};
 use super::filter::SIGNALS;
 use crate::runner::sys::Purpose;
 
-/// In a whole run. Further forks fail, as they do under any other cap.
+/// A program may fork this many times in one run. Further forks fail with EAGAIN.
 const MAX_FORKS: u32 = 32;
 const MAX_FORKS_IN_BUILD: u32 = 1000;
 
@@ -23,12 +23,13 @@ impl Gate {
     pub fn new(listener: OwnedFd, leader: Pid, purpose: Purpose) -> Self {
         const SET_FLAGS: u32 = 0x4008_2104;
         const WAKE_ON_SAME_CORE: libc::c_ulong = 1;
-        // SAFETY: takes a plain number. It only saves time, so an older kernel may refuse it.
+        // SAFETY: the call takes a plain number. The flag only saves time, so it is fine if an older kernel refuses it.
         unsafe { libc::ioctl(listener.as_raw_fd(), SET_FLAGS as _, WAKE_ON_SAME_CORE) };
         Self { listener, leader, purpose, forks: 0 }
     }
 
-    /// Rules on one call. `false` if a fork server must be stopped instead.
+    /// Allows or refuses one pending system call. Returns `false` if a fork server's case broke the rules, so that the
+    /// server must be stopped.
     pub fn answer(&mut self) -> bool {
         // SAFETY: zeros are a valid request, and the kernel fills it.
         let mut request: libc::seccomp_notif = unsafe { std::mem::zeroed() };
@@ -57,7 +58,7 @@ impl Gate {
         self.forks <= if self.purpose.is_build() { MAX_FORKS_IN_BUILD } else { MAX_FORKS }
     }
 
-    /// No process can leave the leader's group, so the group is exactly the run.
+    /// Whether `target` belongs to this run. No process can leave the leader's group, so the group is exactly the run.
     fn may_signal(&self, target: i32) -> bool {
         let leader = self.leader.as_raw_pid();
         if [0, leader, -leader].contains(&target) {

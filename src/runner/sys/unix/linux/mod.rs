@@ -1,4 +1,5 @@
-//! Confinement without root: Landlock for files, seccomp for the rest, and no capabilities.
+//! Confines programs without root: Landlock restricts files, seccomp restricts the rest, and all capabilities are
+//! dropped.
 
 mod blocked;
 mod census;
@@ -24,13 +25,14 @@ use crate::runner::sys::{Access, Purpose};
 
 pub const MAXRSS_UNIT: u64 = 1024;
 pub const IDLE_DISCOUNT: u32 = 1;
-/// Too small for a core file, and the one value at which the kernel starts no dump handler either.
+/// A core limit of 1 byte is too small for a core file, and is the only value at which the kernel starts no dump
+/// handler either.
 pub const NO_CORE: u64 = 1;
 
-/// What confined programs can still do on this kernel.
+/// Lists what confined programs can still do on this kernel.
 pub fn unguarded() -> Vec<&'static str> {
     let landlock = files::landlock_version();
-    // A filter binds only the thread that installs it.
+    // Each probe runs on a thread of its own, since a filter binds only the thread that installs it.
     let probe = |gated: bool| std::thread::spawn(move || filter::probe(gated)).join().unwrap_or(false);
     let has_gate = probe(true);
     let has_filter = has_gate || probe(false);
@@ -49,7 +51,7 @@ pub fn unguarded() -> Vec<&'static str> {
     gaps.into_iter().filter_map(|(is_open, gap)| is_open.then_some(gap)).collect()
 }
 
-/// Still this program if the file has been replaced since it started.
+/// Returns a path that leads to this program even if its file has been replaced since it started.
 pub fn own_executable() -> io::Result<PathBuf> {
     Ok(PathBuf::from("/proc/self/exe"))
 }
@@ -60,7 +62,7 @@ pub fn nameless_file() -> io::Result<File> {
 
 pub fn become_keeper() -> io::Result<()> {
     rustix::thread::set_name(c"gridstress-keep")?;
-    // Orphans now become our children.
+    // As a subreaper, the keeper adopts every orphaned descendant, so that it can kill and reap them.
     Ok(set_child_subreaper(Some(getpid()))?)
 }
 
@@ -78,7 +80,7 @@ impl Sandbox {
         Ok(Some(Self { rules: files::rules(access, scratch, files::WANTED).map_err(io::Error::other)?, purpose }))
     }
 
-    /// Confines this process for good. Returns the listener for a `Gate`, if it has one.
+    /// Confines this process for good. Returns the seccomp listener for a `SyscallSupervisor`, if the kernel gave one.
     pub fn enter(self) -> io::Result<Option<OwnedFd>> {
         set_no_new_privs(true)?;
         let none = CapabilitySet::empty();

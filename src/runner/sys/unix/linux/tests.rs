@@ -1,4 +1,4 @@
-//! Older kernels' Landlock, had by asking this kernel for only the rights that they knew.
+//! Tests confinement under older Landlock versions, by asking this kernel for only the rights that those knew.
 
 use std::ffi::{CStr, CString};
 use std::os::fd::{FromRawFd, OwnedFd};
@@ -22,7 +22,7 @@ const OPENS: &[(&str, Open)] = &[
     }),
 ];
 
-/// Opens a file that may be read, on a thread that `confine` has bound.
+/// Whether a thread that `confine` has restricted can empty a read-only file by opening it with `O_TRUNC`.
 fn is_emptied(abi: ABI, open: Open, mode: c_int, confine: fn(Sandbox)) -> bool {
     let (file, scratch) = (tempfile::NamedTempFile::new().unwrap(), tempfile::tempdir().unwrap());
     std::fs::write(&file, "mine").unwrap();
@@ -32,7 +32,7 @@ fn is_emptied(abi: ABI, open: Open, mode: c_int, confine: fn(Sandbox)) -> bool {
     let attempt = move || {
         confine(sandbox);
         if let opened @ 0.. = open(&path, mode | O_TRUNC) {
-            // SAFETY: just opened, and owned by nothing else.
+            // SAFETY: the descriptor was just opened, and nothing else owns it.
             drop(unsafe { OwnedFd::from_raw_fd(opened as c_int) });
         }
     };
