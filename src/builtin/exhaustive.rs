@@ -16,14 +16,14 @@ const VERSION: u32 = 1;
 const FAMILY_PREFIX: &str = "every-";
 
 /// The range of stream indices that the cases of one shape take.
-struct Stretch {
+struct Segment {
     shape: Shape,
     start: u64,
     end: u64,
 }
 
 pub struct ExhaustiveStream<C> {
-    stretches: Vec<Stretch>,
+    segments: Vec<Segment>,
     case_type: PhantomData<C>,
 }
 
@@ -63,23 +63,23 @@ impl<C: Builtin> ExhaustiveStream<C> {
     pub fn new(size: &str) -> Result<Self> {
         let refusal = |reason: String| Error::Usage(format!("--exhaustive {size}: {reason}"));
         let limit = parse_shape(size).ok_or_else(|| refusal("a size is ROWSxCOLUMNS or one side: 4x5, or 4".into()))?;
-        let mut stretches: Vec<Stretch> = Vec::new();
+        let mut segments: Vec<Segment> = Vec::new();
         for shape in shapes_within::<C>(limit) {
-            let start = stretches.last().map_or(0, |last| last.end);
+            let start = segments.last().map_or(0, |last| last.end);
             let end = C::slots(shape).and_then(|slots| start.checked_add(slots));
             let too_many = || refusal(format!("{} has too many cases of that size to count, let alone run", C::NAME));
-            stretches.push(Stretch { shape, start, end: end.ok_or_else(too_many)? });
+            segments.push(Segment { shape, start, end: end.ok_or_else(too_many)? });
         }
-        if stretches.is_empty() {
+        if segments.is_empty() {
             return Err(refusal(format!("the smallest {} is {1}x{1}", C::NAME, C::MIN_SIZE)));
         }
-        Ok(Self { stretches, case_type: PhantomData })
+        Ok(Self { segments, case_type: PhantomData })
     }
 
     /// Returns the segment that holds `index`, or the last one if the index is past the end.
-    fn stretch_of(&self, index: u64) -> &Stretch {
-        let passed = self.stretches.partition_point(|stretch| stretch.end <= index);
-        &self.stretches[passed.min(self.stretches.len() - 1)]
+    fn segment_of(&self, index: u64) -> &Segment {
+        let passed = self.segments.partition_point(|segment| segment.end <= index);
+        &self.segments[passed.min(self.segments.len() - 1)]
     }
 }
 
@@ -89,16 +89,16 @@ impl<C: Builtin> Stream for ExhaustiveStream<C> {
     }
 
     fn end(&self) -> Option<u64> {
-        self.stretches.last().map(|last| last.end)
+        self.segments.last().map(|last| last.end)
     }
 
     fn case(&self, index: u64) -> Result<Option<Case>> {
-        let &Stretch { shape, start, end } = self.stretch_of(index);
+        let &Segment { shape, start, end } = self.segment_of(index);
         Ok((index < end).then(|| C::enumerated(shape, index - start)).flatten().map(Case::new))
     }
 
     fn id(&self, index: u64) -> CaseId {
-        let &Stretch { shape, start, .. } = self.stretch_of(index);
+        let &Segment { shape, start, .. } = self.segment_of(index);
         CaseId {
             problem: C::NAME.to_owned(),
             family: family_of(shape),
@@ -113,12 +113,12 @@ impl<C: Builtin> Stream for ExhaustiveStream<C> {
     /// Counts a shard's cases by enumerating its slots again, since no formula says how many are empty. That takes a
     /// few percent of the time that judging them took.
     fn family_counts(&self, shard: Shard, end: u64) -> BTreeMap<String, u64> {
-        let count = |stretch: &Stretch| {
-            let positions = shard.share_of(stretch.start)..shard.share_of(stretch.end.min(end));
-            let slots = positions.into_par_iter().map(|position| shard.index_at(position) - stretch.start);
-            slots.map(|slot| u64::from(C::enumerated(stretch.shape, slot).is_some())).sum()
+        let count = |segment: &Segment| {
+            let positions = shard.share_of(segment.start)..shard.share_of(segment.end.min(end));
+            let slots = positions.into_par_iter().map(|position| shard.index_at(position) - segment.start);
+            slots.map(|slot| u64::from(C::enumerated(segment.shape, slot).is_some())).sum()
         };
-        let counts = self.stretches.iter().map(|stretch| (family_of(stretch.shape), count(stretch)));
+        let counts = self.segments.iter().map(|segment| (family_of(segment.shape), count(segment)));
         counts.filter(|&(_, count)| count > 0).collect()
     }
 }

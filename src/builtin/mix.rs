@@ -28,13 +28,13 @@ impl<C: Builtin> Family<C> {
 }
 
 /// Generates the cases of one family under one size cap and seed.
-struct Source<C: 'static> {
+struct FamilySource<C: 'static> {
     family: &'static Family<C>,
     max_size: usize,
     key: Key,
 }
 
-impl<C: Builtin> Source<C> {
+impl<C: Builtin> FamilySource<C> {
     fn new(family: &'static Family<C>, max_size: usize, seed: u64) -> Self {
         let (problem, name, version) = (C::NAME, family.name, family.version);
         Self { family, max_size, key: Key::new(&format!("{problem}/{name}/{version}/{max_size}/{seed}")) }
@@ -64,7 +64,7 @@ pub fn case_of<C: Builtin>(id: &CaseId) -> Result<C> {
             C::MAX_SIZE
         )));
     }
-    Ok(Source::new(family, id.max_size, id.seed).generate(id.index))
+    Ok(FamilySource::new(family, id.max_size, id.seed).generate(id.index))
 }
 
 fn family_named<C: Builtin>(name: &str) -> Result<&'static Family<C>> {
@@ -77,7 +77,7 @@ fn family_named<C: Builtin>(name: &str) -> Result<&'static Family<C>> {
 
 pub struct MixedStream<C: 'static> {
     seed: u64,
-    sources: Vec<Source<C>>,
+    sources: Vec<FamilySource<C>>,
     /// The index in `sources` for each opening case. `cycle` holds the same for each step of the cycle.
     opening: Vec<usize>,
     cycle: Vec<usize>,
@@ -127,11 +127,11 @@ impl<C: Builtin> MixedStream<C> {
     }
 
     fn add_source(&mut self, family: &'static Family<C>, max_size: usize) -> usize {
-        self.sources.push(Source::new(family, max_size, self.seed));
+        self.sources.push(FamilySource::new(family, max_size, self.seed));
         self.sources.len() - 1
     }
 
-    fn source(&self, index: u64) -> &Source<C> {
+    fn source(&self, index: u64) -> &FamilySource<C> {
         &self.sources[match index < self.opening.len() as u64 {
             true => self.opening[index as usize],
             false => self.cycle[(index % PERIOD) as usize],

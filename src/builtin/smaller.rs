@@ -10,7 +10,7 @@ use crate::model::{Result, Selection, SmallerSizes, Stop};
 const CALLS_PER_SLOT: u64 = 6;
 const MAX_SAMPLES: u64 = 20_000;
 /// No case with a longer side is generated here, since larger cases are slow to run and edits shrink them well.
-const LARGEST_SAMPLED_SIDE: usize = 12;
+const MAX_SAMPLED_SIDE: usize = 12;
 
 pub fn search<C: Builtin>(shrinker: &mut Shrinker<'_, C>) -> Result<SmallerSizes, Stop> {
     let failing = shrinker.best();
@@ -51,7 +51,7 @@ fn sample<C: Builtin>(shrinker: &mut Shrinker<'_, C>, least_cells: usize) -> Res
     let cells = shrinker.best().shape().cells();
     let calls_left = shrinker.attempts.calls_left();
     let calls = (calls_left / 2).min(MAX_SAMPLES);
-    let stream = fixed_stream::<C>(((cells - 1) / C::MIN_SIZE).min(LARGEST_SAMPLED_SIDE))?;
+    let stream = fixed_stream::<C>(((cells - 1) / C::MIN_SIZE).min(MAX_SAMPLED_SIDE))?;
     // More cases are drawn than there are calls, since many are too large or were tried before, and those cost no call.
     for index in 0..calls * 8 {
         if calls_left - shrinker.attempts.calls_left() >= calls {

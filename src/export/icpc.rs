@@ -22,9 +22,9 @@ const LAYOUT: Layout = Layout { has_groups: true, has_points: false, is_legacy: 
 
 fn lay_out(package: &Package) -> Result<Tree> {
     let mut tree = LAYOUT.common_files(package)?;
-    for (place, (subtask, arguments)) in package.subtasks.iter().enumerate() {
+    for (index, (subtask, arguments)) in package.subtasks.iter().enumerate() {
         let yaml = format!("input_validator_args: [{}]\n", arguments.iter().map(|word| yaml_string(word)).join(", "));
-        tree.insert(format!("{}/test_group.yaml", group_folder(place, subtask)), yaml.into());
+        tree.insert(format!("{}/test_group.yaml", group_folder(index, subtask)), yaml.into());
     }
     let mut yaml = format!(
         "problem_format_version: 2025-09\ntype: {}\n{}limits:\n  time_limit: {:?}\n{}",

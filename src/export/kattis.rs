@@ -61,10 +61,10 @@ fn groups(package: &Package) -> Vec<(String, String)> {
     ];
     let of_samples = ("data/sample".to_owned(), settings("continue", 0.0, "first_error") + "accept_score: 0\n");
     groups.extend((!package.samples.is_empty()).then_some(of_samples));
-    groups.extend(package.subtasks.iter().enumerate().map(|(place, (subtask, arguments))| {
+    groups.extend(package.subtasks.iter().enumerate().map(|(index, (subtask, arguments))| {
         let (points, flags) = (subtask.points, yaml_string(&arguments.join(" ")));
         let own = format!("accept_score: {points}\ninput_validator_flags: {flags}\n");
-        (group_folder(place, subtask), settings("break", points, "min") + &own)
+        (group_folder(index, subtask), settings("break", points, "min") + &own)
     }));
     groups
 }

@@ -26,9 +26,9 @@ impl Layout {
         if !self.has_groups || package.subtasks.is_empty() {
             return package.secret.iter().map(|test| placed("data/secret", test)).collect();
         }
-        let of_group = |(place, (subtask, _)): (usize, &'a (Subtask, _))| {
+        let of_group = |(index, (subtask, _)): (usize, &'a (Subtask, _))| {
             let is_here = move |test: &&TestCase| self.has_points || test.subtask.as_ref() == Some(&subtask.name);
-            package.tests_of(subtask).filter(is_here).map(move |test| placed(&group_folder(place, subtask), test))
+            package.tests_of(subtask).filter(is_here).map(move |test| placed(&group_folder(index, subtask), test))
         };
         package.subtasks.iter().enumerate().flat_map(of_group).collect()
     }
@@ -76,9 +76,9 @@ impl Layout {
 
 /// Returns the folder for a subtask's tests. It starts with a number, since judges take groups in the order of their
 /// names.
-pub fn group_folder(place: usize, subtask: &Subtask) -> String {
+pub fn group_folder(index: usize, subtask: &Subtask) -> String {
     let name: String = subtask.name.chars().filter(char::is_ascii_alphanumeric).collect();
-    format!("data/secret/{:02}-{name}", place + 1).trim_end_matches('-').to_owned()
+    format!("data/secret/{:02}-{name}", index + 1).trim_end_matches('-').to_owned()
 }
 
 /// Adds a program under `parent`, as a single file if it can be, and otherwise in a folder of its own.
@@ -130,7 +130,7 @@ pub fn advise(package: &Package, destination: &Destination) -> Result<Vec<String
 fn uuid(package: &Package) -> String {
     let owner = package.rights.owner.as_deref().unwrap_or_default();
     let hash = Sha256::digest(format!("gridstress\n{}\n{owner}", package.name));
-    uuid::Builder::from_custom_bytes(std::array::from_fn(|place| hash[place])).into_uuid().to_string()
+    uuid::Builder::from_custom_bytes(std::array::from_fn(|index| hash[index])).into_uuid().to_string()
 }
 
 /// Says how to rename the destination if needed, since the format takes the problem's id from the name of its folder or

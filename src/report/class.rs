@@ -24,7 +24,7 @@ pub struct Entry<'a> {
 /// `judge` takes the best and a search takes the worst.
 pub fn entries(report: &Report) -> Vec<Entry<'_>> {
     let results: HashMap<&str, (usize, &SolutionResult)> =
-        report.results.iter().enumerate().map(|(place, result)| (&*result.solution, (place, result))).collect();
+        report.results.iter().enumerate().map(|(index, result)| (&*result.solution, (index, result))).collect();
     let merit = |(_, result): &(usize, &SolutionResult)| {
         let is_main = files::is_main(Path::new(&result.solution));
         let earned = score(result).map_or(0, |(earned, _)| (earned * 1e3) as u64);

@@ -6,7 +6,7 @@ use crate::model::{Drawing, Tone};
 use crate::support::text::printable;
 
 /// A grid with more columns than this is drawn without spaces between its cells.
-const WIDEST_SPACED: usize = 40;
+const MAX_SPACED_COLUMNS: usize = 40;
 
 fn paint(tone: Tone, text: &str) -> String {
     let style = match tone {
@@ -23,7 +23,7 @@ fn paint(tone: Tone, text: &str) -> String {
 pub fn grid(drawing: &Drawing) -> Vec<String> {
     let row = |row: &String| {
         let cells: Vec<String> = row.chars().map(|glyph| paint(drawing.tone_of(glyph), &glyph.to_string())).collect();
-        cells.join(if cells.len() <= WIDEST_SPACED { " " } else { "" })
+        cells.join(if cells.len() <= MAX_SPACED_COLUMNS { " " } else { "" })
     };
     drawing.rows.iter().map(row).collect()
 }

@@ -11,10 +11,10 @@ use crate::model::{Difference, Failure, Minimality, Origin, SolutionResult};
 use crate::support::files;
 use crate::support::text::{counted, printable, printable_lines, shell_command, table};
 
-const TALLEST_SHOWN: usize = 30;
-const WIDEST_INPUT: usize = 60;
-const TALLEST_OUTPUT: usize = 12;
-const WIDEST_OUTPUT: usize = 40;
+const MAX_INPUT_LINES: usize = 30;
+const MAX_INPUT_WIDTH: usize = 60;
+const MAX_OUTPUT_LINES: usize = 12;
+const MAX_OUTPUT_WIDTH: usize = 40;
 const LABEL: Style = Style::new().dimmed();
 
 /// Reads the text of the shrunk input, if it was saved in the report's `folder`.
@@ -36,12 +36,12 @@ pub fn plain(result: &SolutionResult, failure: &Failure, folder: Option<&Path>) 
 
 /// Describes a failure in coloured lines. `input` is the text of the shrunk input, if it is available.
 pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
-    let drawn = failure.drawing.as_ref().filter(|drawing| drawing.rows.len() <= TALLEST_SHOWN);
+    let drawn = failure.drawing.as_ref().filter(|drawing| drawing.rows.len() <= MAX_INPUT_LINES);
     // A character takes at most four bytes, so a longer text cannot fit and need not be split into lines.
-    let input = input
-        .filter(|text| text.len() <= TALLEST_SHOWN * (4 * WIDEST_INPUT + 2))
-        .map(printable_lines)
-        .filter(|lines| lines.len() <= TALLEST_SHOWN && lines.iter().all(|line| line.chars().count() <= WIDEST_INPUT));
+    let input =
+        input.filter(|text| text.len() <= MAX_INPUT_LINES * (4 * MAX_INPUT_WIDTH + 2)).map(printable_lines).filter(
+            |lines| lines.len() <= MAX_INPUT_LINES && lines.iter().all(|line| line.chars().count() <= MAX_INPUT_WIDTH),
+        );
     let (expected, actual) = outputs(failure);
     let mut lines = side_by_side([
         ("input", with_names(input.unwrap_or_default(), failure)),
@@ -89,8 +89,9 @@ fn with_names(lines: Vec<String>, failure: &Failure) -> Vec<String> {
 /// Returns the expected and the actual output: whole if they fit on the screen, and otherwise the parts around their
 /// first difference.
 pub fn outputs(failure: &Failure) -> (&str, &str) {
-    let fits =
-        |text: &str| text.lines().count() <= TALLEST_OUTPUT && text.lines().all(|line| line.len() <= WIDEST_OUTPUT);
+    let fits = |text: &str| {
+        text.lines().count() <= MAX_OUTPUT_LINES && text.lines().all(|line| line.len() <= MAX_OUTPUT_WIDTH)
+    };
     // If the differing tokens are equal, the spacing differs. The context is shown then, since the whole outputs have
     // lost their leading blanks.
     let is_whole = |at: &Difference| fits(&failure.expected) && fits(&failure.actual) && at.expected != at.actual;
@@ -104,7 +105,7 @@ pub fn outputs(failure: &Failure) -> (&str, &str) {
 /// obvious.
 pub fn first_difference(failure: &Failure) -> Option<String> {
     let Difference { line, token, expected, actual, .. } = failure.difference.as_ref()?;
-    let is_short = |text: &str| text.len() <= WIDEST_OUTPUT && !text.contains(char::is_whitespace);
+    let is_short = |text: &str| text.len() <= MAX_OUTPUT_WIDTH && !text.contains(char::is_whitespace);
     let what = match (expected, actual) {
         (Some(expected), Some(actual)) if expected == actual && !expected.ends_with('…') => {
             format!("the spacing before `{actual}` differs")
@@ -139,15 +140,15 @@ fn output(text: &str, colour: AnsiColor) -> Vec<String> {
     let mut lines = printable_lines(text);
     if lines.is_empty() {
         lines.push("(nothing)".to_owned());
-    } else if lines.len() > TALLEST_OUTPUT {
-        lines.splice(TALLEST_OUTPUT.., ["…".to_owned()]);
+    } else if lines.len() > MAX_OUTPUT_LINES {
+        lines.splice(MAX_OUTPUT_LINES.., ["…".to_owned()]);
     }
-    lines.iter().map(|line| format!("{style}{}{style:#}", console::truncate_str(line, WIDEST_OUTPUT, "…"))).collect()
+    lines.iter().map(|line| format!("{style}{}{style:#}", console::truncate_str(line, MAX_OUTPUT_WIDTH, "…"))).collect()
 }
 
 fn dialogue(text: &str) -> Vec<String> {
     let lines = printable_lines(if text.is_empty() { "(nothing)" } else { text });
-    lines.iter().map(|line| console::truncate_str(line, WIDEST_OUTPUT, "…").into_owned()).collect()
+    lines.iter().map(|line| console::truncate_str(line, MAX_OUTPUT_WIDTH, "…").into_owned()).collect()
 }
 
 fn side_by_side<const N: usize>(blocks: [(&str, Vec<String>); N]) -> Vec<String> {

@@ -4,9 +4,9 @@ use crate::model::{Failure, Growth, GrowthPoint, Resources, Verdict};
 use crate::support::text::{duration, memory, printable, thousands};
 
 /// A run's cost counts as growth only if it exceeds that of the smallest input by this fraction of the limit.
-const TELLING: f64 = 0.004;
+const NOISE_FLOOR: f64 = 0.004;
 /// A measured exponent within this distance of a whole number is reported as that number.
-const NEAR: f64 = 0.3;
+const EXPONENT_TOLERANCE: f64 = 0.3;
 
 /// The growth of whichever resource broke its limit, time or memory.
 pub struct Curve<'a> {
@@ -35,7 +35,7 @@ impl<'a> Curve<'a> {
         let (passing, failing) = (&points[points.len() - 2], &points[points.len() - 1]);
         let rate = self.power().map_or_else(String::new, |power| match power.round() {
             5.0.. => format!(" grows faster than {name}⁴"),
-            whole @ 1.0.. if (power - whole).abs() <= NEAR => {
+            whole @ 1.0.. if (power - whole).abs() <= EXPONENT_TOLERANCE => {
                 format!(" grows about as {name}{}", ["", "²", "³", "⁴"][whole as usize - 1])
             }
             _ => format!(" grows about as {name}^{power:.1}"),
@@ -49,9 +49,9 @@ impl<'a> Curve<'a> {
     fn power(&self) -> Option<f64> {
         let points = &self.growth.points[..self.growth.points.len() - 1];
         let excess = |point: &GrowthPoint| self.cost(point.usage) - self.cost(points[0].usage);
-        let is_telling = |point: &&GrowthPoint| excess(point) > TELLING * self.cost(self.growth.limits);
-        let mut telling = points.iter().rev().take(3).take_while(is_telling);
-        let (last, first) = (telling.next()?, telling.last()?);
+        let is_above_noise = |point: &&GrowthPoint| excess(point) > NOISE_FLOOR * self.cost(self.growth.limits);
+        let mut significant = points.iter().rev().take(3).take_while(is_above_noise);
+        let (last, first) = (significant.next()?, significant.last()?);
         Some((excess(last) / excess(first)).log(last.size as f64 / first.size as f64))
             .filter(|power| *power > 0.5 && power.is_finite())
     }

@@ -7,7 +7,7 @@ use crate::model::Report;
 use crate::support::text::{counted, printable, printable_lines};
 
 /// GitHub drops a summary of over 1 MiB, so details stop well short of that.
-const ROOM_FOR_DETAILS: usize = 500_000;
+const MAX_DETAIL_BYTES: usize = 500_000;
 
 pub fn render(report: &Report, folder: &Path) -> String {
     let (_, headline) = overview::headline(report);
@@ -24,7 +24,7 @@ pub fn render(report: &Report, folder: &Path) -> String {
     }
     blocks.extend(overview::notes(report).iter().map(|note| format!("Note: {}", prose(note))));
     blocks.push(table(report));
-    let (mut room, mut left_out): (usize, u64) = (ROOM_FOR_DETAILS, 0);
+    let (mut room, mut left_out): (usize, u64) = (MAX_DETAIL_BYTES, 0);
     for result in &report.results {
         let message = result.message.iter().map(|text| (result.verdict, "", printable_lines(text).join("\n")));
         let failures = result

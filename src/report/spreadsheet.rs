@@ -27,7 +27,7 @@ pub fn save(report: &Report, path: &Path) -> io::Result<()> {
         // The score is left empty if judging did not finish, since a zero would be no fault of the student's.
         let is_marked = most.is_some() && is_settled(&entry);
         let mark = |earned: Option<f64>| if is_marked { earned.unwrap_or(0.0).to_string() } else { String::new() };
-        let parts = (0..subtasks.len()).map(|place| mark(result.and_then(|it| Some(it.subtasks.get(place)?.earned))));
+        let parts = (0..subtasks.len()).map(|index| mark(result.and_then(|it| Some(it.subtasks.get(index)?.earned))));
         let start = [
             text(&entry.student.name),
             entry.verdict().map_or_else(|| "NONE".to_owned(), |verdict| verdict.to_string()),

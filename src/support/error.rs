@@ -90,7 +90,7 @@ impl Error {
 
 /// A mistake in a text, and where it is. Lines and columns count from 1, and are 0 if unknown.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{message}", self.place())]
+#[error("{}{message}", self.location())]
 pub struct InputError {
     pub line: usize,
     pub column: usize,
@@ -109,7 +109,7 @@ impl InputError {
         Self::new(line, last_line.chars().count() + 1, message)
     }
 
-    fn place(&self) -> String {
+    fn location(&self) -> String {
         match (self.line, self.column) {
             (0, _) => String::new(),
             (line, 0) => format!("line {line}: "),

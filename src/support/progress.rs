@@ -13,11 +13,12 @@ use super::text::{counted, printable, printable_lines, thousands};
 
 /// The time before the first plain line, so that a short run prints none. Each later pause doubles, up to `MAX_PAUSE`.
 const FIRST_PAUSE: Duration = Duration::from_secs(15);
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+const MAX_PAUSE: Duration = Duration::from_secs(60);
 
 /// When the last plain line was printed, and the pause before the next. It is global, since one run may consist of many
 /// short `Progress` phases.
-static PACE: LazyLock<Mutex<(Instant, Duration)>> = LazyLock::new(|| Mutex::new((Instant::now(), FIRST_PAUSE)));
+static LINE_SCHEDULE: LazyLock<Mutex<(Instant, Duration)>> =
+    LazyLock::new(|| Mutex::new((Instant::now(), FIRST_PAUSE)));
 
 /// Shows the progress of one phase of work, and clears the display when it is dropped.
 pub struct Progress {
@@ -97,14 +98,14 @@ impl Progress {
 /// Starts a thread that prints plain lines until the returned sender is dropped. It takes the label and the remark from
 /// the hidden `bar`.
 fn print_lines(bar: ProgressBar, meter: Arc<Meter>) -> Sender<()> {
-    LazyLock::force(&PACE);
+    LazyLock::force(&LINE_SCHEDULE);
     let (sender, receiver) = mpsc::channel();
     // If no thread can be started, the run goes on without progress lines.
     let _ = thread::Builder::new().spawn(move || {
         while receiver.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
-            let (last, pause) = &mut *PACE.lock().expect("no thread panics under the lock");
+            let (last, pause) = &mut *LINE_SCHEDULE.lock().expect("no thread panics under the lock");
             if last.elapsed() >= *pause {
-                (*last, *pause) = (Instant::now(), LONGEST_PAUSE.min(*pause * 2));
+                (*last, *pause) = (Instant::now(), MAX_PAUSE.min(*pause * 2));
                 let mut state = bar.message();
                 if state.is_empty() {
                     state = format!("{:.0}%, {}", meter.fraction() * 100.0, meter.describe());

@@ -51,7 +51,7 @@ impl Random {
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        (1..items.len()).rev().for_each(|place| items.swap(place, self.below(place + 1)));
+        (1..items.len()).rev().for_each(|index| items.swap(index, self.below(index + 1)));
     }
 
     /// Returns a number in `low..=high`.
@@ -78,12 +78,12 @@ impl Random {
     /// Returns `width` random bits, each set with probability `sixteenths / 16`. `sixteenths` must be below 16.
     pub fn bits(&mut self, width: usize, sixteenths: usize) -> u128 {
         let mut bits: u128 = 0;
-        for place in 0..4 {
+        for index in 0..4 {
             let mut coins: u128 = 0;
             for _ in 0..width.div_ceil(32) {
                 coins = coins << 32 | u128::from(self.0.next_u32());
             }
-            bits = if sixteenths >> place & 1 == 1 { bits | coins } else { bits & coins };
+            bits = if sixteenths >> index & 1 == 1 { bits | coins } else { bits & coins };
         }
         bits & ((1 << width) - 1)
     }

@@ -93,10 +93,10 @@ impl Distances {
         queue[0] = stride as u16;
         hours[stride] = 0;
         while head < tail {
-            let place = usize::from(queue[head]);
+            let index = usize::from(queue[head]);
             head += 1;
-            let next_hour = hours[place] + 1;
-            for next in [place - stride, place - 1, place + 1, place + stride] {
+            let next_hour = hours[index] + 1;
+            for next in [index - stride, index - 1, index + 1, index + stride] {
                 if hours[next] == UNSEEN {
                     hours[next] = next_hour;
                     queue[tail] = next as u16;

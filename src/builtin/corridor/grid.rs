@@ -132,7 +132,7 @@ impl Corridor {
 
     /// Applies one of the square's 8 symmetries, of which 0 is the identity.
     pub fn mirrored(&self, symmetry: usize) -> Self {
-        let flip = |place: usize, bit: usize| if symmetry & bit == 0 { place } else { self.side - 1 - place };
+        let flip = |index: usize, bit: usize| if symmetry & bit == 0 { index } else { self.side - 1 - index };
         self.moved(self.side, |row, column| {
             let (row, column) = (flip(row, 1), flip(column, 2));
             Some(if symmetry & 4 == 0 { (row, column) } else { (column, row) })

@@ -30,7 +30,7 @@ fn without_row_and_column(corridor: Corridor) -> Vec<Corridor> {
     if side == MIN_SIDE {
         return Vec::new();
     }
-    let close_up = |place: usize, gap: usize| (place != gap).then(|| place - usize::from(place > gap));
+    let close_up = |index: usize, gap: usize| (index != gap).then(|| index - usize::from(index > gap));
     (0..side * side)
         .rev()
         .map(|gap| corridor.moved(side - 1, |row, column| close_up(row, gap / side).zip(close_up(column, gap % side))))

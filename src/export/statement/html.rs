@@ -8,7 +8,7 @@ use super::{Package, Statement, limits, parse, samples};
 use crate::model::Result;
 
 /// A longer formula is not converted, since it could nest deeply enough to overflow the converter's stack.
-const LONGEST_FORMULA: usize = 2000;
+const MAX_FORMULA_BYTES: usize = 2000;
 
 pub fn html(package: &Package) -> Result<String> {
     let statement = &package.statement;
@@ -61,7 +61,7 @@ fn markup(events: Vec<Event<'_>>, statement: &Statement) -> String {
 }
 
 fn mathml(tex: &str, display: MathDisplay) -> Option<String> {
-    let converter = LatexToMathML::new(MathCoreConfig::default()).ok().filter(|_| tex.len() <= LONGEST_FORMULA)?;
+    let converter = LatexToMathML::new(MathCoreConfig::default()).ok().filter(|_| tex.len() <= MAX_FORMULA_BYTES)?;
     Some(converter.convert_with_local_state(&super::latex::formula(tex), display).ok()?.mathml)
 }
 

@@ -8,9 +8,9 @@ use pulldown_cmark::{Alignment, Event, HeadingLevel, LinkType, Tag, TagEnd};
 use super::{Statement, parse, plain_text};
 
 /// Lists and quotations are nested at most this deep, since LaTeX fails on a fifth level.
-const DEEPEST: usize = 4;
+const MAX_DEPTH: usize = 4;
 /// The cells of a table wrap if its rows have more characters than this.
-const WIDEST_TABLE: usize = 70;
+const MAX_TABLE_WIDTH: usize = 70;
 const NOT_IN_ADDRESSES: &AsciiSet = &CONTROLS.add(b' ').add(b'\\').add(b'{').add(b'}').add(b'^').add(b'~').add(b'$');
 /// Symbols that statements often hold as Unicode but LaTeX's text fonts lack, each with its maths command.
 #[rustfmt::skip]
@@ -49,8 +49,8 @@ pub fn latex_notes(statement: &Statement) -> Vec<String> {
         *depth -= usize::from(matches!(event, Event::End(TagEnd::List(_) | TagEnd::BlockQuote(_))));
         Some(*depth)
     });
-    if depths.any(|depth| depth > DEEPEST) {
-        notes.push(format!("LaTeX indents the statement's lists and quotations only {DEEPEST} deep"));
+    if depths.any(|depth| depth > MAX_DEPTH) {
+        notes.push(format!("LaTeX indents the statement's lists and quotations only {MAX_DEPTH} deep"));
     }
     notes
 }
@@ -159,7 +159,7 @@ impl Writer {
 
     fn level(&mut self, environment: &str, first_number: Option<u64>) -> (String, String) {
         self.levels.push(first_number);
-        match self.levels.len() <= DEEPEST {
+        match self.levels.len() <= MAX_DEPTH {
             true => (format!("\n\\begin{{{environment}}}\n"), format!("\\end{{{environment}}}\n")),
             false => ("\n".to_owned(), "\n".to_owned()),
         }
@@ -173,13 +173,13 @@ fn columns(alignments: &[Alignment], events: &[Event<'_>]) -> String {
     for (cell, column) in table.split(|event| *event == Event::End(TagEnd::TableCell)).zip((0..widths.len()).cycle()) {
         widths[column] = plain_text(cell).chars().count().max(widths[column]);
     }
-    let is_narrow = widths.iter().sum::<usize>() <= WIDEST_TABLE;
-    let is_short = |width: usize| is_narrow || width <= WIDEST_TABLE / widths.len();
+    let is_narrow = widths.iter().sum::<usize>() <= MAX_TABLE_WIDTH;
+    let is_short = |width: usize| is_narrow || width <= MAX_TABLE_WIDTH / widths.len();
     let taken: usize = widths.iter().filter(|width| is_short(**width)).sum();
     let long = widths.iter().filter(|width| !is_short(**width)).count();
     let column = |(alignment, &width): (&Alignment, &usize)| match alignment {
         _ if !is_short(width) => {
-            format!("p{{{:.2}\\textwidth}}|", 0.8 * (1.0 - taken as f64 / WIDEST_TABLE as f64) / long as f64)
+            format!("p{{{:.2}\\textwidth}}|", 0.8 * (1.0 - taken as f64 / MAX_TABLE_WIDTH as f64) / long as f64)
         }
         Alignment::Center => "c|".to_owned(),
         Alignment::Right => "r|".to_owned(),

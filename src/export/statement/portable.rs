@@ -65,11 +65,11 @@ impl Statement {
         let source = std::mem::take(&mut self.source);
         let (events, ranges): (Vec<Event<'_>>, Vec<Range<usize>>) = parse(&source).into_offset_iter().unzip();
         let mut edits: Vec<Edit> = Vec::new();
-        for (place, range) in ranges.iter().enumerate() {
+        for (index, range) in ranges.iter().enumerate() {
             let is_free = edits.last().is_none_or(|(last, _)| last.end <= range.start);
-            if is_free && matches!(events[place], Event::Start(Tag::Link { .. } | Tag::Image { .. })) {
-                let inner = ranges[place + 1..].iter().take_while(|inner| *inner != range).count();
-                edits.extend(replacement(self, &events[place..=place + inner]).map(|text| (range.clone(), text)));
+            if is_free && matches!(events[index], Event::Start(Tag::Link { .. } | Tag::Image { .. })) {
+                let inner = ranges[index + 1..].iter().take_while(|inner| *inner != range).count();
+                edits.extend(replacement(self, &events[index..=index + inner]).map(|text| (range.clone(), text)));
             }
         }
         self.source = edited(&source, edits);

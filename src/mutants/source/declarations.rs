@@ -19,11 +19,11 @@ pub struct Declarations<'a> {
     /// The variables that are read from the input, so that their initial values do not matter.
     read: HashSet<&'a str>,
     /// For each name, the names that it may be confused with, each with the byte range in which both are in scope.
-    twins: HashMap<&'a str, Vec<(&'a str, Range<usize>)>>,
+    confusable: HashMap<&'a str, Vec<(&'a str, Range<usize>)>>,
     mentions: HashMap<&'a str, usize>,
 }
 
-const MAX_TWINS: usize = 64;
+const MAX_CONFUSABLE: usize = 64;
 const READS: [&str; 3] = ["scanf(", "cin >>", "std::cin >>"];
 
 impl<'a> Declarations<'a> {
@@ -39,7 +39,7 @@ impl<'a> Declarations<'a> {
                 "parameter_list" | "formal_parameters" => found.note_parameters(site),
                 "parameters" | "pattern_list" | "structured_binding_declarator" => {
                     let names = site.children().into_iter().filter(|name| name.kind() == "identifier");
-                    found.note_twins(names.map(|name| name.text()), site);
+                    found.note_confusable(names.map(|name| name.text()), site);
                 }
                 "identifier"
                     if site
@@ -54,7 +54,7 @@ impl<'a> Declarations<'a> {
                     let pair = [outer, Some(site)].into_iter().flatten().filter_map(counter);
                     site.part("body")
                         .into_iter()
-                        .for_each(|body| found.note_twins_in(pair.clone(), body.node.byte_range()));
+                        .for_each(|body| found.note_confusable_in(pair.clone(), body.node.byte_range()));
                 }
                 _ => {}
             }
@@ -76,9 +76,9 @@ impl<'a> Declarations<'a> {
         self.unset.contains(name)
     }
 
-    pub fn twin_of(&self, name: &Site<'a>) -> Option<&'a str> {
+    pub fn confusable_with(&self, name: &Site<'a>) -> Option<&'a str> {
         let is_here = |(_, scope): &&(&str, Range<usize>)| scope.contains(&name.node.start_byte());
-        self.twins.get(name.text())?.iter().rfind(is_here).map(|&(twin, _)| twin)
+        self.confusable.get(name.text())?.iter().rfind(is_here).map(|&(other, _)| other)
     }
 
     /// Whether mutating this site cannot matter: it lies in a function that nothing calls, as much of a contestant's
@@ -116,18 +116,18 @@ impl<'a> Declarations<'a> {
             let is_local = !matches!(declaration.parent_kind(), "translation_unit" | "class_body");
             self.unset.extend((is_local && value.is_empty() && head == name).then_some(name));
         }
-        self.note_twins(plain, declaration);
+        self.note_confusable(plain, declaration);
     }
 
     fn note_parameters(&mut self, list: &Site<'a>) {
         for alike in list.children().chunk_by(|a, b| a.text_of("type") == b.text_of("type")) {
             let names = alike.iter().filter_map(|one| one.part("name").or_else(|| one.part("declarator")));
-            self.note_twins(names.filter(|name| name.kind() == "identifier").map(|name| name.text()), list);
+            self.note_confusable(names.filter(|name| name.kind() == "identifier").map(|name| name.text()), list);
         }
     }
 
     /// Records that neighbouring `names` may be confused, from their declaration to the end of its scope.
-    fn note_twins(&mut self, names: impl IntoIterator<Item = &'a str>, declaration: &Site<'a>) {
+    fn note_confusable(&mut self, names: impl IntoIterator<Item = &'a str>, declaration: &Site<'a>) {
         let scopes = [
             "block",
             "compound_statement",
@@ -139,13 +139,15 @@ impl<'a> Declarations<'a> {
         ];
         let is_scope = |site: &&Site<'_>| scopes.iter().any(|start| site.kind().starts_with(start));
         let end = declaration.outward().find(is_scope).map_or(usize::MAX, |scope| scope.node.end_byte());
-        self.note_twins_in(names, declaration.node.end_byte()..end);
+        self.note_confusable_in(names, declaration.node.end_byte()..end);
     }
 
-    fn note_twins_in(&mut self, names: impl IntoIterator<Item = &'a str>, scope: Range<usize>) {
-        for (name, twin) in names.into_iter().tuple_windows().flat_map(|(a, b)| [(a, b), (b, a)]) {
-            let twins = self.twins.entry(name).or_default();
-            twins.extend((twins.len() < MAX_TWINS && name != twin && twin != "self").then(|| (twin, scope.clone())));
+    fn note_confusable_in(&mut self, names: impl IntoIterator<Item = &'a str>, scope: Range<usize>) {
+        for (name, other) in names.into_iter().tuple_windows().flat_map(|(a, b)| [(a, b), (b, a)]) {
+            let confusable = self.confusable.entry(name).or_default();
+            confusable.extend(
+                (confusable.len() < MAX_CONFUSABLE && name != other && other != "self").then(|| (other, scope.clone())),
+            );
         }
     }
 }

@@ -15,16 +15,16 @@ use itertools::Itertools;
 use crate::support::random::Key;
 use declarations::Declarations;
 pub use syntax::Grammar;
-use syntax::{Host, Site};
+use syntax::{Site, SwitchPoint};
 
 /// A longer source is not mutated. Contest judges accept far less than this.
 const MAX_BYTES: usize = 256 << 10;
 /// At most this many mutations are kept that no run-time switch can select, since each needs a build of its own.
 const MAX_BUILT_APART: usize = 8;
-const LONGEST_QUOTE: usize = 48;
+const MAX_QUOTE_LENGTH: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Slip {
+pub enum MutationOperator {
     /// Lowers a large constant, such as an infinity or the size of an array.
     Smaller,
     Narrower,
@@ -39,13 +39,13 @@ pub enum Slip {
 
 #[derive(Clone, Debug)]
 pub struct Mutation {
-    pub slip: Slip,
+    pub slip: MutationOperator,
     pub line: usize,
     /// Describes the change for people, such as `` `i < n` → `i <= n` ``.
     pub change: String,
     range: Range<usize>,
     replacement: String,
-    host: Option<Host>,
+    switch_point: Option<SwitchPoint>,
 }
 
 pub struct Mutations {
@@ -57,7 +57,7 @@ pub struct Mutations {
     pub all: Vec<Mutation>,
 }
 
-impl Slip {
+impl MutationOperator {
     /// Whether such a mutant usually fails only on large inputs.
     pub fn needs_size(self) -> bool {
         matches!(self, Self::Smaller | Self::Narrower)
@@ -78,7 +78,7 @@ impl Mutations {
         Key::new("mutations").stream(0).shuffle(&mut found);
         let mut apart = 0;
         found.retain(|one| {
-            let costs_build = grammar != Grammar::Python && one.host.is_none();
+            let costs_build = grammar != Grammar::Python && one.switch_point.is_none();
             apart += usize::from(costs_build);
             !costs_build || apart <= MAX_BUILT_APART
         });
@@ -100,13 +100,15 @@ impl Mutations {
 }
 
 impl Mutation {
-    fn at(site: &Site<'_>, slip: Slip, replacement: String) -> Option<Self> {
-        let host = site.host();
-        if host.is_none() && site.grammar != Grammar::Python && slip != Slip::Smaller || replacement == site.text() {
+    fn at(site: &Site<'_>, slip: MutationOperator, replacement: String) -> Option<Self> {
+        let switch_point = site.switch_point();
+        if switch_point.is_none() && site.grammar != Grammar::Python && slip != MutationOperator::Smaller
+            || replacement == site.text()
+        {
             return None;
         }
         let change = match slip {
-            Slip::DroppedStatement => format!("{} is dropped", quote(site.text())),
+            MutationOperator::DroppedStatement => format!("{} is dropped", quote(site.text())),
             _ => site.in_context(&replacement).map(|text| quote(&text)).join(" → "),
         };
         Some(Self {
@@ -115,7 +117,7 @@ impl Mutation {
             change,
             range: site.node.byte_range(),
             replacement,
-            host,
+            switch_point,
         })
     }
 
@@ -126,7 +128,7 @@ impl Mutation {
 
 fn quote(code: &str) -> String {
     let line = code.split_whitespace().join(" ");
-    match line.char_indices().nth(LONGEST_QUOTE) {
+    match line.char_indices().nth(MAX_QUOTE_LENGTH) {
         Some((end, _)) => format!("`{}…`", &line[..end]),
         None => format!("`{line}`"),
     }

@@ -1,6 +1,6 @@
 //! Evaluates the constant expressions in a source, and recognises those that stand for infinity.
 
-use super::Slip;
+use super::MutationOperator;
 use super::syntax::{Grammar, Site};
 
 const MODULI: [f64; 3] = [1e9 + 7.0, 1e9 + 9.0, 998_244_353.0];
@@ -17,7 +17,7 @@ const NAMED: [(&str, f64); 10] = [
     ("float(\"inf\")", f64::INFINITY),
 ];
 const MIN_INFINITY: f64 = 1e8;
-const LONGEST: usize = 40;
+const MAX_CONSTANT_BYTES: usize = 40;
 
 pub fn is_infinity(site: &Site<'_>) -> bool {
     value(site).is_some_and(|value| value.abs() >= MIN_INFINITY && !MODULI.contains(&value))
@@ -25,7 +25,7 @@ pub fn is_infinity(site: &Site<'_>) -> bool {
 
 /// Evaluates an expression that holds no variable. Returns `None` for any other.
 pub fn value(site: &Site<'_>) -> Option<f64> {
-    let text = Some(site.text().trim()).filter(|text| text.len() <= LONGEST)?;
+    let text = Some(site.text().trim()).filter(|text| text.len() <= MAX_CONSTANT_BYTES)?;
     if let Some((left, operator, right)) = site.operation() {
         let (left, right) = (value(&left)?, value(&right)?);
         return match operator {
@@ -53,22 +53,23 @@ fn literal(text: &str) -> Option<f64> {
 }
 
 /// Returns the mutations of a numeric constant. Only a whole constant expression is mutated, and not its parts.
-pub fn edits(site: &Site<'_>) -> Vec<(Slip, String)> {
+pub fn edits(site: &Site<'_>) -> Vec<(MutationOperator, String)> {
     let is_whole = site.parent().is_none_or(|parent| value(parent).is_none());
     let Some(value) = value(site).filter(|value| is_whole && !MODULI.contains(value)) else { return Vec::new() };
-    let is_fixed = site.grammar != Grammar::Python && site.host().is_none();
-    let (slip, others) = match value.abs() {
-        size @ MIN_INFINITY.. => {
-            (Slip::Smaller, [1e15, 1e12, 1e9, 1e6].into_iter().filter(|lower| lower * 50.0 < size).take(3).collect())
-        }
+    let is_fixed = site.grammar != Grammar::Python && site.switch_point().is_none();
+    let (operator, others) = match value.abs() {
+        size @ MIN_INFINITY.. => (
+            MutationOperator::Smaller,
+            [1e15, 1e12, 1e9, 1e6].into_iter().filter(|lower| lower * 50.0 < size).take(3).collect(),
+        ),
         size if size.fract() != 0.0 => return Vec::new(),
-        size @ 100.0.. => (Slip::Smaller, vec![(size / 2.0).floor()]),
-        size @ 10.0.. => (Slip::Smaller, vec![size - 1.0, (size * 0.75).floor()]),
+        size @ 100.0.. => (MutationOperator::Smaller, vec![(size / 2.0).floor()]),
+        size @ 10.0.. => (MutationOperator::Smaller, vec![size - 1.0, (size * 0.75).floor()]),
         _ if is_fixed => return Vec::new(),
-        0.0 => (Slip::OffByOne, vec![1.0]),
-        size => (Slip::OffByOne, vec![size - 1.0, size + 1.0]),
+        0.0 => (MutationOperator::OffByOne, vec![1.0]),
+        size => (MutationOperator::OffByOne, vec![size - 1.0, size + 1.0]),
     };
-    others.into_iter().map(|other| (slip, spelled(site, other.copysign(value), value))).collect()
+    others.into_iter().map(|other| (operator, spelled(site, other.copysign(value), value))).collect()
 }
 
 /// Writes `number` as a literal of the same type as the constant `old` that it replaces.

@@ -2,34 +2,35 @@
 
 use super::declarations::Declarations;
 use super::syntax::{Grammar, Site, words};
-use super::{Slip, numbers};
+use super::{MutationOperator, numbers};
 
 /// A statement with one of these words is never dropped, since the program would then print nothing, which any test
 /// shows.
 const OUTPUT: [&str; 8] = ["cout", "printf", "puts", "print", "println", "write", "flush", "main"];
 
 /// Returns each mutation of a site, as its operator and the text that replaces the site's.
-pub fn edits(site: &Site<'_>, declarations: &Declarations<'_>) -> Vec<(Slip, String)> {
-    if site.is_plumbing() {
+pub fn edits(site: &Site<'_>, declarations: &Declarations<'_>) -> Vec<(MutationOperator, String)> {
+    if site.is_boilerplate() {
         return Vec::new();
     }
     let mut edits = numbers::edits(site);
     edits.extend(of_operation(site));
     edits.extend(of_call(site));
-    edits.extend(never_true(site).map(|text| (Slip::DroppedCondition, text.to_owned())));
-    edits.extend(dropped(site, declarations).map(|text| (Slip::DroppedStatement, text.to_owned())));
-    edits.extend(narrowed(site, declarations).map(|text| (Slip::Narrower, text)));
-    edits.extend(swapped(site, declarations).map(|text| (Slip::SwappedName, text)));
+    edits.extend(never_true(site).map(|text| (MutationOperator::DroppedCondition, text.to_owned())));
+    edits.extend(dropped(site, declarations).map(|text| (MutationOperator::DroppedStatement, text.to_owned())));
+    edits.extend(narrowed(site, declarations).map(|text| (MutationOperator::Narrower, text)));
+    edits.extend(swapped(site, declarations).map(|text| (MutationOperator::SwappedName, text)));
     edits
 }
 
-fn of_operation(site: &Site<'_>) -> Vec<(Slip, String)> {
+fn of_operation(site: &Site<'_>) -> Vec<(MutationOperator, String)> {
     let Some((left, operator, right)) = site.operation().filter(|_| numbers::value(site).is_none()) else {
         return Vec::new();
     };
     let (a, b, is_by_number) = (left.text(), right.text(), numbers::value(&right).is_some());
-    let compared =
-        |others: &[&str]| others.iter().map(|other| (Slip::Comparison, format!("{a} {other} {b}"))).collect();
+    let compared = |others: &[&str]| {
+        others.iter().map(|other| (MutationOperator::Comparison, format!("{a} {other} {b}"))).collect()
+    };
     match operator {
         "<" => compared(&["<="]),
         "<=" => compared(&["<"]),
@@ -37,21 +38,21 @@ fn of_operation(site: &Site<'_>) -> Vec<(Slip, String)> {
         ">=" => compared(&[">"]),
         "==" if is_by_number => compared(&["<=", ">="]),
         "!=" if is_by_number => compared(&["<", ">"]),
-        "&&" | "||" | "and" | "or" => [a, b].map(|kept| (Slip::DroppedCondition, kept.to_owned())).into(),
-        "%" if !left.kind().contains("string") => vec![(Slip::DroppedOperation, a.to_owned())],
+        "&&" | "||" | "and" | "or" => [a, b].map(|kept| (MutationOperator::DroppedCondition, kept.to_owned())).into(),
+        "%" if !left.kind().contains("string") => vec![(MutationOperator::DroppedOperation, a.to_owned())],
         _ => Vec::new(),
     }
 }
 
-fn of_call(site: &Site<'_>) -> Vec<(Slip, String)> {
+fn of_call(site: &Site<'_>) -> Vec<(MutationOperator, String)> {
     let Some((function, arguments)) = site.call() else { return Vec::new() };
-    let kept = |argument: &Site<'_>| (Slip::DroppedOperation, format!("({})", argument.text()));
+    let kept = |argument: &Site<'_>| (MutationOperator::DroppedOperation, format!("({})", argument.text()));
     match (function, &arguments[..]) {
         ("min" | "max", [a, b]) if b.kind() != "keyword_argument" => vec![kept(a), kept(b)],
         ("abs" | "llabs" | "fabs", [only]) => vec![kept(only)],
         ("range", [end]) if site.grammar == Grammar::Python => {
             [format!("range(1, {})", end.text()), format!("range({} - 1)", end.text())]
-                .map(|text| (Slip::OffByOne, text))
+                .map(|text| (MutationOperator::OffByOne, text))
                 .into()
         }
         _ => Vec::new(),
@@ -131,5 +132,5 @@ fn narrowed(site: &Site<'_>, declarations: &Declarations<'_>) -> Option<String> 
 fn swapped(site: &Site<'_>, declarations: &Declarations<'_>) -> Option<String> {
     let is_read = ["subscript", "array_access", "binary_", "comparison_", "argument_list"];
     (site.kind() == "identifier" && is_read.iter().any(|start| site.parent_kind().starts_with(start))).then_some(())?;
-    declarations.twin_of(site).map(str::to_owned)
+    declarations.confusable_with(site).map(str::to_owned)
 }

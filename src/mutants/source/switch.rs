@@ -28,7 +28,7 @@ impl Mutations {
     /// Returns the numbers of the mutations that a run-time switch can select.
     pub fn switchable(&self) -> Vec<usize> {
         let has_switch = self.grammar == Grammar::Cpp || self.entry.is_some();
-        self.all.iter().positions(|one| has_switch && one.host.is_some()).collect()
+        self.all.iter().positions(|one| has_switch && one.switch_point.is_some()).collect()
     }
 
     /// Writes one program that holds the mutations in `numbers`. Run with any other number, it behaves as the original
@@ -38,31 +38,33 @@ impl Mutations {
             if self.grammar == Grammar::Java { ("", JAVA_SWITCH) } else { (CPP_OPENING, CPP_SWITCH) };
         let mut switched = Switched { text: String::new(), suspects: Vec::new(), lines: 1 };
         switched.write(opening, &[]);
-        let hosted = numbers.iter().filter_map(|&number| Some((self.all[number].host.as_ref()?, number)));
-        let hosted = hosted.sorted_by_key(|(host, _)| host.range.start).collect_vec();
+        let switchable = numbers.iter().filter_map(|&number| Some((self.all[number].switch_point.as_ref()?, number)));
+        let switchable = switchable.sorted_by_key(|(switch_point, _)| switch_point.range.start).collect_vec();
         let mut copied = 0;
-        for sharers in hosted.chunk_by(|a, b| a.0 == b.0) {
-            let (host, numbers) = (sharers[0].0, sharers.iter().map(|&(_, number)| number).collect_vec());
+        for sharers in switchable.chunk_by(|a, b| a.0 == b.0) {
+            let (switch_point, numbers) = (sharers[0].0, sharers.iter().map(|&(_, number)| number).collect_vec());
             // A switch point that is nested in the previous one, as can happen in an unparsed macro, is skipped.
-            if host.range.start < copied {
+            if switch_point.range.start < copied {
                 continue;
             }
-            switched.write(&self.untouched(copied, host.range.start), &[]);
-            switched.write(if host.is_statement { "{\n" } else { "(\n" }, &[]);
+            switched.write(&self.untouched(copied, switch_point.range.start), &[]);
+            switched.write(if switch_point.is_statement { "{\n" } else { "(\n" }, &[]);
             for &number in &numbers {
-                let code = self.all[number].within(&self.text, host.range.clone());
-                let branch = match host.is_statement {
+                let code = self.all[number].within(&self.text, switch_point.range.clone());
+                let branch = match switch_point.is_statement {
                     true => format!("if ({switch} == {number}) {{ {code} }} else"),
                     false => format!("{switch} == {number} ? ({code}) :"),
                 };
                 switched.write(&branch, &[number]);
                 switched.write("\n", &[]);
             }
-            let code = &self.text[host.range.clone()];
-            switched
-                .write(&if host.is_statement { format!("{{ {code} }} }}") } else { format!("({code}))") }, &numbers);
+            let code = &self.text[switch_point.range.clone()];
+            switched.write(
+                &if switch_point.is_statement { format!("{{ {code} }} }}") } else { format!("({code}))") },
+                &numbers,
+            );
             switched.write("\n", &[]);
-            copied = host.range.end;
+            copied = switch_point.range.end;
         }
         switched.write(&self.untouched(copied, self.text.len()), &[]);
         switched.write(

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use tree_sitter::{Node, Parser, Tree};
 
 /// Nodes that are nested deeper than this are ignored, since the work for each site grows with its depth.
-const DEEPEST: usize = 120;
-const LONGEST_CONTEXT: usize = 40;
+const MAX_DEPTH: usize = 120;
+const MAX_CONTEXT_BYTES: usize = 40;
 /// Statements that start with one of these are not mutated, since they only read input, assert or set up the runtime.
-const PLUMBING: [&str; 14] = [
+const BOILERPLATE: [&str; 14] = [
     "assert",
     "static_assert",
     "cin",
@@ -48,7 +48,7 @@ pub struct Site<'a> {
 /// A statement or an expression that can be written once for each of its mutations, with a run-time switch that selects
 /// one.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Host {
+pub struct SwitchPoint {
     pub range: Range<usize>,
     pub is_statement: bool,
 }
@@ -80,7 +80,7 @@ pub fn sites<'a>(grammar: Grammar, source: &'a str, tree: &'a Tree) -> Vec<Site<
     let root = Site { grammar, node: tree.root_node(), field: "", source, parent: None };
     let (mut waiting, mut sites) = (vec![(root, 0)], Vec::new());
     while let Some((site, depth)) = waiting.pop() {
-        if depth < DEEPEST && !site.kind().contains("string") {
+        if depth < MAX_DEPTH && !site.kind().contains("string") {
             waiting.extend(site.children().into_iter().rev().map(|child| (child, depth + 1)));
             sites.push(site);
         }
@@ -163,23 +163,23 @@ impl<'a> Site<'a> {
         outer.parent().filter(|owner| is_whole && self.field != "initializer" && !owner.kind().contains("expression"))
     }
 
-    pub fn is_plumbing(&self) -> bool {
+    pub fn is_boilerplate(&self) -> bool {
         let opens = |site: &Self| {
             let text = site.text().trim_start_matches("std::");
             let ends_word = |rest: &str| !rest.starts_with(|next: char| next.is_alphanumeric() || next == '_');
-            PLUMBING.iter().any(|start| text.strip_prefix(start).is_some_and(ends_word))
+            BOILERPLATE.iter().any(|start| text.strip_prefix(start).is_some_and(ends_word))
         };
         let statement = self.outward().find(|site| site.kind().ends_with("statement"));
         statement.is_some_and(opens) || self.outward().any(|site| site.kind() == "template_argument_list")
     }
 
-    pub fn host(&self) -> Option<Host> {
+    pub fn switch_point(&self) -> Option<SwitchPoint> {
         let found = self.outward().find(|site| site.is_statement() || site.is_free_expression())?;
         let is_constant = |site: &Self| site.kind() == "function_definition" && site.text().starts_with("constexpr");
         // Code with a brace is not duplicated, since it may hold a function that has switch points of its own.
         let is_plain = !found.node.has_error() && !found.text().contains('{');
         (self.grammar != Grammar::Python && is_plain && !found.outward().any(is_constant))
-            .then(|| Host { range: found.node.byte_range(), is_statement: found.is_statement() })
+            .then(|| SwitchPoint { range: found.node.byte_range(), is_statement: found.is_statement() })
     }
 
     fn is_statement(&self) -> bool {
@@ -206,7 +206,7 @@ impl<'a> Site<'a> {
     /// short, so that a reader can find it.
     pub fn in_context(&self, replacement: &str) -> [String; 2] {
         let is_leaf = self.node.named_child_count() == 0;
-        let outer = self.parent().filter(|parent| is_leaf && parent.text().len() <= LONGEST_CONTEXT).unwrap_or(self);
+        let outer = self.parent().filter(|parent| is_leaf && parent.text().len() <= MAX_CONTEXT_BYTES).unwrap_or(self);
         let before = &self.source[outer.node.start_byte()..self.node.start_byte()];
         let after = &self.source[self.node.end_byte()..outer.node.end_byte()];
         [outer.text().to_owned(), [before, replacement, after].concat()]

@@ -30,7 +30,7 @@ fn assert_among(grammar: Grammar, text: &str, wanted: &[&str]) -> Vec<String> {
 }
 
 #[test]
-fn cpp_has_every_kind_of_slip_but_none_in_dead_code_or_reading() {
+fn cpp_has_every_kind_of_mutation_but_none_in_dead_code_or_reading() {
     let found = assert_among(
         Grammar::Cpp,
         CPP,
@@ -72,10 +72,10 @@ fn python_and_java_have_them_too() {
 
 #[test]
 fn a_few_mutations_are_of_as_many_kinds() {
-    let mut slips: Vec<_> = Mutations::of(Grammar::Cpp, CPP, 8).unwrap().all.iter().map(|one| one.slip).collect();
-    slips.sort();
-    slips.dedup();
-    assert_eq!(slips.len(), 8);
+    let mut operators: Vec<_> = Mutations::of(Grammar::Cpp, CPP, 8).unwrap().all.iter().map(|one| one.slip).collect();
+    operators.sort();
+    operators.dedup();
+    assert_eq!(operators.len(), 8);
 }
 
 #[test]

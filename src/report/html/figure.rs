@@ -57,7 +57,7 @@ impl Figure {
         let counts = rows.iter().flat_map(|row| row.chars()).counts();
         let plain =
             counts.into_iter().max_by_key(|&(letter, count)| (letter == '.', count, letter)).map(|(letter, _)| letter);
-        let middle = |place: usize| (place * CELL + CELL / 2) as f64;
+        let middle = |index: usize| (index * CELL + CELL / 2) as f64;
         let cells = rows.iter().enumerate().flat_map(|(y, row)| {
             row.chars().enumerate().map(move |(x, letter)| {
                 (Label::new((middle(x), middle(y)), &letter.to_string()), Some(letter) != plain)
@@ -67,19 +67,19 @@ impl Figure {
     }
 
     fn graph(sketch: &Sketch) -> Self {
-        let places = as_tree(sketch).unwrap_or_else(|| on_circle(sketch.vertices.len()));
-        let size = |side: fn(&Point) -> f64| (places.iter().map(side).fold(0.0, f64::max) + MARGIN) as usize;
-        let vertices = places.iter().zip(&sketch.vertices).map(|(&place, name)| Label::new(place, name)).collect();
+        let points = as_tree(sketch).unwrap_or_else(|| on_circle(sketch.vertices.len()));
+        let size = |side: fn(&Point) -> f64| (points.iter().map(side).fold(0.0, f64::max) + MARGIN) as usize;
+        let vertices = points.iter().zip(&sketch.vertices).map(|(&point, name)| Label::new(point, name)).collect();
         let mut figure =
-            Self { width: size(|place| place.0), height: size(|place| place.1), vertices, ..Self::default() };
+            Self { width: size(|point| point.0), height: size(|point| point.1), vertices, ..Self::default() };
         let ends = |edge: &SketchedEdge| (edge.from.min(edge.to), edge.from.max(edge.to));
-        for (place, edge) in sketch.edges.iter().enumerate() {
+        for (index, edge) in sketch.edges.iter().enumerate() {
             // Parallel edges bend further and further out, to the left and the right in turn, so that they do not
             // overlap.
-            let repeats = sketch.edges[..place].iter().filter(|other| ends(other) == ends(edge)).count();
+            let repeats = sketch.edges[..index].iter().filter(|other| ends(other) == ends(edge)).count();
             let bend =
                 repeats.div_ceil(2) as f64 * if (repeats % 2 == 0) == (edge.from < edge.to) { 28.0 } else { -28.0 };
-            let (path, middle) = curve(places[edge.from], places[edge.to], bend, sketch.directed);
+            let (path, middle) = curve(points[edge.from], points[edge.to], bend, sketch.directed);
             figure.edges.push(path);
             figure.weights.extend((!edge.label.is_empty()).then(|| Label::new(middle, &edge.label)));
         }
@@ -114,18 +114,18 @@ fn on_circle(count: usize) -> Vec<Point> {
 /// Lays out a tree with its first vertex at the top, and each vertex centred above its leaves. Returns `None` if the
 /// graph is not a tree.
 fn as_tree(sketch: &Sketch) -> Option<Vec<Point>> {
-    fn hang(edges: &[SketchedEdge], vertex: usize, depth: usize, leaves: &mut usize, places: &mut [Option<Point>]) {
+    fn hang(edges: &[SketchedEdge], vertex: usize, depth: usize, leaves: &mut usize, points: &mut [Option<Point>]) {
         let first_leaf = *leaves;
-        places[vertex] = Some((0.0, 0.0));
+        points[vertex] = Some((0.0, 0.0));
         for edge in edges.iter().filter(|edge| edge.from == vertex || edge.to == vertex) {
-            if places[edge.from + edge.to - vertex].is_none() {
-                hang(edges, edge.from + edge.to - vertex, depth + 1, leaves, places);
+            if points[edge.from + edge.to - vertex].is_none() {
+                hang(edges, edge.from + edge.to - vertex, depth + 1, leaves, points);
             }
         }
         *leaves = (*leaves).max(first_leaf + 1);
-        places[vertex] = Some((MARGIN + STEP * (first_leaf + *leaves - 1) as f64 / 2.0, MARGIN + STEP * depth as f64));
+        points[vertex] = Some((MARGIN + STEP * (first_leaf + *leaves - 1) as f64 / 2.0, MARGIN + STEP * depth as f64));
     }
-    let mut places: Vec<Option<Point>> = vec![None; sketch.vertices.len()];
-    hang(&sketch.edges, 0, 0, &mut 0, &mut places);
-    places.into_iter().collect::<Option<Vec<Point>>>().filter(|places| places.len() == sketch.edges.len() + 1)
+    let mut points: Vec<Option<Point>> = vec![None; sketch.vertices.len()];
+    hang(&sketch.edges, 0, 0, &mut 0, &mut points);
+    points.into_iter().collect::<Option<Vec<Point>>>().filter(|points| points.len() == sketch.edges.len() + 1)
 }

@@ -14,7 +14,7 @@ use std::path::Path;
 use askama::Template;
 
 use super::growth::Curve;
-use super::overview::{self, Standing};
+use super::overview::{self, RunStatus};
 use super::{audit, class, failure};
 use crate::model::{Failure, Report, SolutionResult, Verdict};
 use crate::support::text::{counted, printable, printable_lines};
@@ -90,9 +90,9 @@ pub fn render(report: &Report, folder: &Path) -> io::Result<String> {
         command: printable(&report.command),
         headline,
         standing: match standing {
-            Standing::Passed => "pass",
-            Standing::Failed => "fail",
-            Standing::Incomplete => "skip",
+            RunStatus::Passed => "pass",
+            RunStatus::Failed => "fail",
+            RunStatus::Incomplete => "skip",
         },
         warning: overview::warning(report),
         settings: overview::settings(report),

@@ -6,7 +6,7 @@ use crate::model::{Drawing, Tone};
 use crate::support::text::printable;
 
 /// A grid with a longer side than this has no room for a letter in each cell.
-const LONGEST_LETTERED: usize = 32;
+const MAX_LETTERED_SIDE: usize = 32;
 
 pub struct Picture {
     pub columns: usize,
@@ -34,7 +34,7 @@ impl Picture {
         let cells: Vec<Vec<char>> = drawing.rows.iter().map(|row| row.chars().collect()).collect();
         let (rows, columns) = (cells.len(), cells.iter().map(Vec::len).max().unwrap_or(0));
         let longest = rows.max(columns).max(1);
-        let is_lettered = longest <= LONGEST_LETTERED;
+        let is_lettered = longest <= MAX_LETTERED_SIDE;
         let mut marks = Vec::new();
         for (row, line) in cells.iter().enumerate() {
             for (column, &glyph) in line.iter().enumerate() {

@@ -27,7 +27,7 @@ pub struct Entry {
     /// The size and modification time of each file when the entry was opened, by which later changes are noticed.
     stamps: Vec<(PathBuf, Option<Stamp>)>,
     /// Where there is no cache, this holds the build's temporary folder, which lasts for one run.
-    _passing: Option<TempDir>,
+    _temporary: Option<TempDir>,
 }
 
 type Stamp = (u64, SystemTime);
@@ -47,7 +47,7 @@ fn hash_of(path: &Path) -> Result<String> {
 impl Entry {
     fn new(path: &Path, contents: &Contents) -> Self {
         let stamps = contents.iter().map(|(name, _)| (path.join(name), stamp_of(&path.join(name)))).collect();
-        Self { path: path.to_owned(), stamps, _passing: None }
+        Self { path: path.to_owned(), stamps, _temporary: None }
     }
 
     pub fn path(&self) -> &Path {
@@ -103,18 +103,18 @@ impl Slot {
             staged.path().join(MANIFEST),
             serde_json::to_vec(&(&contents, manifest)).map_err(std::io::Error::from)?,
         )?;
-        let passing = |staged: TempDir| {
+        let temporary = |staged: TempDir| {
             let entry = Entry::new(staged.path(), &contents);
-            Entry { _passing: Some(staged), ..entry }
+            Entry { _temporary: Some(staged), ..entry }
         };
-        let Some(path) = &self.0 else { return Ok(passing(staged)) };
+        let Some(path) = &self.0 else { return Ok(temporary(staged)) };
         remove_unused(files::parent_of(path));
         // Another run may have finished the same build first, and may be using it.
         if path.exists() && self.open().is_none() {
             let _ = std::fs::remove_dir_all(path);
         }
         let _ = std::fs::rename(staged.path(), path);
-        Ok(self.open().map_or_else(|| passing(staged), |(entry, _)| entry))
+        Ok(self.open().map_or_else(|| temporary(staged), |(entry, _)| entry))
     }
 }
 

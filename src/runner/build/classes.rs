@@ -48,8 +48,8 @@ fn own_classes(build: &Path) -> io::Result<Vec<Vec<u8>>> {
             classes.push(fs_err::read(path)?);
         } else if files::has_extension(&path, "jar") {
             let mut jar = zip::ZipArchive::new(fs_err::File::open(path)?)?;
-            for place in 0..jar.len() {
-                let mut entry = jar.by_index(place)?;
+            for index in 0..jar.len() {
+                let mut entry = jar.by_index(index)?;
                 if is_own(&String::from_utf8_lossy(entry.name_raw())) {
                     let mut bytes = Vec::new();
                     entry.read_to_end(&mut bytes)?;

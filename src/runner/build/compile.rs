@@ -47,11 +47,11 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
     }
     if language.kind == Kind::C && sys::HAS_SERVERS {
         // The fork server is linked first, so that it starts before any of the program's static initialisers.
-        let place = command.iter().position(|word| word == "{source}").unwrap_or(command.len());
-        command.insert(place, warm::C_SERVER_FILE.to_owned());
+        let index = command.iter().position(|word| word == "{source}").unwrap_or(command.len());
+        command.insert(index, warm::C_SERVER_FILE.to_owned());
     }
     let mut source = Cow::Borrowed(source);
-    let mut first_words: Option<String> = None;
+    let mut first_message: Option<String> = None;
     // A single file is first built alone, since the source files beside it may only seem to belong to it.
     let choices: &[bool] = if source.is_folder || source.units.is_empty() { &[true] } else { &[false, true] };
     let dialects = language.dialects.iter().map(String::as_str).chain(language.dialects.is_empty().then_some(""));
@@ -60,12 +60,12 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
         let mut failure: Option<Outcome> = None;
         for &with_units in choices {
             failure = loop {
-                let words = spelled_out(&command, dialect, if with_units { &source.units } else { &[] });
+                let words = expanded(&command, dialect, if with_units { &source.units } else { &[] });
                 let Some(failed) = attempt(setup, &source, with_units, &words, dialect, destination)? else {
-                    manifest.dialect = first_words.map(|_| dialect.to_owned());
+                    manifest.dialect = first_message.map(|_| dialect.to_owned());
                     return finish(language, &source, destination, manifest).map(Ok);
                 };
-                if let Some(dropped) = culprit(&command, &failed.stderr) {
+                if let Some(dropped) = blamed_word(&command, &failed.stderr) {
                     command.retain(|word| word != dropped);
                     if dropped == warm::C_SERVER_FILE {
                         manifest.warm_obstacle = Some("the fork server does not build with it".to_owned());
@@ -80,16 +80,16 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
             };
         }
         let failed = failure.expect("there is always a choice");
-        first_words.get_or_insert(source.in_authors_terms(&words_of(&failed)?));
+        first_message.get_or_insert(source.in_authors_terms(&failure_message(&failed)?));
         if failed.breach.is_some() {
             break;
         }
     }
-    Ok(Err(first_words.unwrap_or_default()))
+    Ok(Err(first_message.unwrap_or_default()))
 }
 
 /// Expands `{dialect}` in a command into the dialect's words, and adds the other translation units after `{source}`.
-fn spelled_out(command: &[String], dialect: &str, units: &[PathBuf]) -> Vec<String> {
+fn expanded(command: &[String], dialect: &str, units: &[PathBuf]) -> Vec<String> {
     let units = || units.iter().map(|unit| format!("./{}", unit.display()));
     let spell = |word: &String| -> Vec<String> {
         match word.as_str() {
@@ -110,7 +110,7 @@ fn lacks_all_headers(language: &Language, source: &Source, words: &str) -> bool 
 
 /// Returns an optional word of the command that the compiler's messages blame, so that the build can be tried without
 /// it.
-fn culprit(command: &[String], words: &str) -> Option<&'static str> {
+fn blamed_word(command: &[String], words: &str) -> Option<&'static str> {
     let lacks_static_libraries = words.contains("cannot find -l") || words.contains("crt0.o");
     let suspects = [("-static", lacks_static_libraries), (warm::C_SERVER_FILE, words.contains(warm::C_SERVER_FILE))];
     suspects
@@ -172,7 +172,7 @@ fn attempt(
 }
 
 /// Returns the message to show for a failed build. Fails if the machine is to blame, as when the disk is full.
-fn words_of(failed: &Outcome) -> Result<String> {
+fn failure_message(failed: &Outcome) -> Result<String> {
     let was_killed = failed.status == Status::Signalled(9) || failed.stderr.contains("Killed signal terminated");
     let limit = match failed.breach {
         Some(Breach::Memory) => "2 GiB of memory",

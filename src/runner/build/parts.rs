@@ -38,12 +38,12 @@ pub struct Parts {
 
 /// The path of one of the user's files, and the path that its copy gets in the build.
 #[derive(Clone)]
-struct Place {
+struct FileCopy {
     real: PathBuf,
     copy: PathBuf,
 }
 
-struct Search<'a> {
+struct Resolver<'a> {
     main: PathBuf,
     language: &'a Language,
     modules: Modules,
@@ -54,13 +54,18 @@ impl Parts {
     /// Adds the files that the main source refers to, directly or through other files.
     pub fn with_those_named(mut self, main: &Path, text: &[u8], language: &Language, reach: Reach<'_>) -> Result<Self> {
         let Some(modules) = language.modules() else { return Ok(self) };
-        let search = Search { main: main.canonicalize().unwrap_or_else(|_| main.to_owned()), language, modules, reach };
+        let resolver =
+            Resolver { main: main.canonicalize().unwrap_or_else(|_| main.to_owned()), language, modules, reach };
         let given = self.files.iter().filter(|(copy, _)| language.has_extension_of(copy) || is_among(copy, &HEADERS));
-        let mut waiting: Vec<(Place, Vec<u8>)> = given
-            .map(|(copy, bytes)| (Place { real: files::parent_of(main).join(copy), copy: copy.clone() }, bytes.clone()))
+        let mut waiting: Vec<(FileCopy, Vec<u8>)> = given
+            .map(|(copy, bytes)| {
+                (FileCopy { real: files::parent_of(main).join(copy), copy: copy.clone() }, bytes.clone())
+            })
             .collect();
-        waiting
-            .push((Place { real: main.to_owned(), copy: main.file_name().unwrap_or_default().into() }, text.to_vec()));
+        waiting.push((
+            FileCopy { real: main.to_owned(), copy: main.file_name().unwrap_or_default().into() },
+            text.to_vec(),
+        ));
         let own_text = String::from_utf8_lossy(text);
         let own_names = mentions::declared(&own_text);
         let mut candidates: BTreeMap<PathBuf, Vec<u8>> = BTreeMap::new();
@@ -69,21 +74,21 @@ impl Parts {
             let text = String::from_utf8_lossy(&bytes);
             let used: BTreeSet<&str> = mentions::words(&text).filter(|word| !own_names.contains(word)).collect();
             let mentioned = mentions::of(modules, &user.copy, &text);
-            for (place, is_unit) in mentioned.iter().flat_map(|mention| search.find(mention, &user, main)) {
+            for (file, is_unit) in mentioned.iter().flat_map(|mention| resolver.find(mention, &user, main)) {
                 if modules == Modules::C && !is_unit {
                     // A source file that is included is not compiled a second time.
-                    self.units.retain(|unit| *unit != place.copy);
+                    self.units.retain(|unit| *unit != file.copy);
                 }
-                if self.files.contains_key(&place.copy) || self.files.len() >= MAX_FILES {
+                if self.files.contains_key(&file.copy) || self.files.len() >= MAX_FILES {
                     continue;
                 }
-                let read = || files::read(&place.real).map(|bytes| to_utf8(bytes).0).unwrap_or_default();
-                let bytes = candidates.entry(place.real.clone()).or_insert_with(read);
-                if !is_unit || search.is_wanted_unit(&place, &String::from_utf8_lossy(bytes), &used) {
-                    self.units.extend(is_unit.then(|| place.copy.clone()));
-                    self.origins.extend(place.real.canonicalize());
-                    self.files.insert(place.copy.clone(), bytes.clone());
-                    waiting.push((place, bytes.clone()));
+                let read = || files::read(&file.real).map(|bytes| to_utf8(bytes).0).unwrap_or_default();
+                let bytes = candidates.entry(file.real.clone()).or_insert_with(read);
+                if !is_unit || resolver.is_wanted_unit(&file, &String::from_utf8_lossy(bytes), &used) {
+                    self.units.extend(is_unit.then(|| file.copy.clone()));
+                    self.origins.extend(file.real.canonicalize());
+                    self.files.insert(file.copy.clone(), bytes.clone());
+                    waiting.push((file, bytes.clone()));
                 }
             }
         }
@@ -91,32 +96,35 @@ impl Parts {
     }
 }
 
-impl Search<'_> {
+impl Resolver<'_> {
     /// Returns the files that a mention refers to, each with whether it must be passed to the compiler as a unit.
-    fn find(&self, mention: &Mention, user: &Place, main: &Path) -> Vec<(Place, bool)> {
+    fn find(&self, mention: &Mention, user: &FileCopy, main: &Path) -> Vec<(FileCopy, bool)> {
         let beside = match self.modules {
-            Modules::C | Modules::JavaScript | Modules::Rust => {
-                Place { real: files::parent_of(&user.real).to_owned(), copy: files::parent_of(&user.copy).to_owned() }
-            }
-            _ => Place { real: files::parent_of(main).to_owned(), copy: PathBuf::new() },
+            Modules::C | Modules::JavaScript | Modules::Rust => FileCopy {
+                real: files::parent_of(&user.real).to_owned(),
+                copy: files::parent_of(&user.copy).to_owned(),
+            },
+            _ => FileCopy { real: files::parent_of(main).to_owned(), copy: PathBuf::new() },
         };
         let libraries = self.reach.include.iter().filter(|_| mention.is_in_libraries);
-        let libraries = libraries.map(|folder| (Place { real: folder.clone(), copy: PathBuf::new() }, true));
-        let mut found: Vec<Place> = Vec::new();
+        let libraries = libraries.map(|folder| (FileCopy { real: folder.clone(), copy: PathBuf::new() }, true));
+        let mut found: Vec<FileCopy> = Vec::new();
         for (folder, is_library) in mention.is_beside.then_some((beside, false)).into_iter().chain(libraries) {
             let stays_inside =
                 |path: &&PathBuf| !is_library || normalized(path).is_some_and(|path| !path.starts_with(".."));
             let mut meanings =
                 mention.paths.iter().filter(stays_inside).map(|path| self.files_at(&folder, path, is_library));
-            found.extend(meanings.find(|places| !places.is_empty()).unwrap_or_default());
+            found.extend(meanings.find(|found_files| !found_files.is_empty()).unwrap_or_default());
             if !found.is_empty() && !self.names_no_files() {
                 break;
             }
         }
         if self.modules == Modules::Classes {
             // A file can also use the classes in its own folder, which may be a library's and not the main file's.
-            let package =
-                Place { real: files::parent_of(&user.real).to_owned(), copy: files::parent_of(&user.copy).to_owned() };
+            let package = FileCopy {
+                real: files::parent_of(&user.real).to_owned(),
+                copy: files::parent_of(&user.copy).to_owned(),
+            };
             found.extend(
                 mention
                     .paths
@@ -127,12 +135,14 @@ impl Search<'_> {
         }
         let headers = found.iter().filter(|header| self.modules == Modules::C && is_among(&header.real, &HEADERS));
         let bodies = headers.flat_map(|header| {
-            let body =
-                |end: &String| Place { real: header.real.with_extension(end), copy: header.copy.with_extension(end) };
+            let body = |end: &String| FileCopy {
+                real: header.real.with_extension(end),
+                copy: header.copy.with_extension(end),
+            };
             self.language.extensions.iter().map(body).filter(|body| self.may_take(body, false))
         });
-        let bodies: Vec<(Place, bool)> = bodies.map(|body| (body, true)).collect();
-        found.into_iter().map(|place| (place, self.names_no_files())).chain(bodies).collect()
+        let bodies: Vec<(FileCopy, bool)> = bodies.map(|body| (body, true)).collect();
+        found.into_iter().map(|file| (file, self.names_no_files())).chain(bodies).collect()
     }
 
     fn names_no_files(&self) -> bool {
@@ -140,7 +150,7 @@ impl Search<'_> {
     }
 
     /// Returns the file at `path` within `folder`, or all the files of the package there, if they may be taken.
-    fn files_at(&self, folder: &Place, path: &Path, is_library: bool) -> Vec<Place> {
+    fn files_at(&self, folder: &FileCopy, path: &Path, is_library: bool) -> Vec<FileCopy> {
         let real = folder.real.join(path);
         let reals: Vec<PathBuf> = match self.modules {
             Modules::Python if real.is_dir() => files::files_under(&real).unwrap_or_default(),
@@ -151,23 +161,26 @@ impl Search<'_> {
             }
             _ => vec![real.clone()],
         };
-        let place = |file: PathBuf| {
-            Some(Place { copy: normalized(&folder.copy.join(path).join(file.strip_prefix(&real).ok()?))?, real: file })
+        let file = |file: PathBuf| {
+            Some(FileCopy {
+                copy: normalized(&folder.copy.join(path).join(file.strip_prefix(&real).ok()?))?,
+                real: file,
+            })
         };
-        reals.into_iter().filter_map(place).filter(|place| self.may_take(place, is_library)).collect()
+        reals.into_iter().filter_map(file).filter(|file| self.may_take(file, is_library)).collect()
     }
 
     /// Whether a file may be copied into the build. A link is judged by its target, and a source file in a parent
     /// folder is refused because it may be someone else's solution.
-    fn may_take(&self, place: &Place, is_library: bool) -> bool {
-        let Some(real) = place.real.canonicalize().ok().filter(|real| real.is_file()) else { return false };
-        let is_source = self.language.has_extension_of(&real) && !place.copy.starts_with("..");
+    fn may_take(&self, file: &FileCopy, is_library: bool) -> bool {
+        let Some(real) = file.real.canonicalize().ok().filter(|real| real.is_file()) else { return false };
+        let is_source = self.language.has_extension_of(&real) && !file.copy.starts_with("..");
         let is_code = match self.modules {
             // The user has chosen to show these folders, so any file in them will do.
             Modules::C if is_library => true,
-            Modules::C => is_among(&real, &HEADERS) || is_among(&real, &C_SOURCES) && !place.copy.starts_with(".."),
+            Modules::C => is_among(&real, &HEADERS) || is_among(&real, &C_SOURCES) && !file.copy.starts_with(".."),
             Modules::JavaScript => {
-                is_source || is_among(&real, &["json"]) && files::parent_of(&place.copy) == Path::new(".")
+                is_source || is_among(&real, &["json"]) && files::parent_of(&file.copy) == Path::new(".")
             }
             _ => is_source,
         };
@@ -179,12 +192,12 @@ impl Search<'_> {
         is_code && !is_hidden && !is_itself
     }
 
-    fn is_wanted_unit(&self, place: &Place, text: &str, used: &BTreeSet<&str>) -> bool {
-        let stem = place.copy.file_stem().unwrap_or_default().to_string_lossy();
+    fn is_wanted_unit(&self, file: &FileCopy, text: &str, used: &BTreeSet<&str>) -> bool {
+        let stem = file.copy.file_stem().unwrap_or_default().to_string_lossy();
         match mentions::has_entry(self.language, text) {
             // A file with its own `main` is another program, unless it is a Java class that is used: those often have a
             // `main` for testing.
-            Some(true) => is_among(&place.copy, &["java"]) && stem != "Main" && used.contains(&*stem),
+            Some(true) => is_among(&file.copy, &["java"]) && stem != "Main" && used.contains(&*stem),
             _ => self.modules == Modules::C || !mentions::declared(text).is_disjoint(used),
         }
     }

@@ -105,14 +105,14 @@ public final class Host {
         int patienceAfterExit = 20;
         while (true) {
             int count = group.enumerate(threads);
-            int place = 0;
-            while (place < count && threads[place].isDaemon()) {
-                place++;
+            int index = 0;
+            while (index < count && threads[index].isDaemon()) {
+                index++;
             }
-            if (place == count || patienceAfterExit == 0) {
+            if (index == count || patienceAfterExit == 0) {
                 return count == 0;
             }
-            threads[place].join(10);
+            threads[index].join(10);
             patienceAfterExit -= hasExited ? 1 : 0;
         }
     }

@@ -33,12 +33,12 @@ fn server_launch(built: &Built, folder: &Path, caps: Caps, memory_bytes: u64) ->
         return Ok(Err(obstacle.clone()));
     }
     let mut command = built.setup.language.run.clone();
-    let place_of = |command: &[String], word: &str| command.iter().position(|used| used == word);
+    let index_of = |command: &[String], word: &str| command.iter().position(|used| used == word);
     let host = match (
         built.setup.language.kind,
-        place_of(&command, "{source}"),
-        place_of(&command, "-cp"),
-        place_of(&command, "{class}"),
+        index_of(&command, "{source}"),
+        index_of(&command, "-cp"),
+        index_of(&command, "{class}"),
     ) {
         (Kind::C, ..) => None,
         (Kind::Python, Some(source), ..) => {

@@ -35,8 +35,8 @@ __attribute__((constructor(101))) static void serve(int argument_count, char **a
             call(__NR_close, REPLIES, 0, 0, 0);
 #ifdef __gnu_linux__
             char *next = request;
-            for (int place = 1; next[0] != 0 && place < argument_count; place++) {
-                arguments[place] = next;
+            for (int index = 1; next[0] != 0 && index < argument_count; index++) {
+                arguments[index] = next;
                 while (*next++ != 0) continue;
             }
 #endif

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tokenized::{Draft, Text};
+use super::tokenized::{Text, TextEditor};
 pub use crate::model::{Axis, Slots};
 
 impl Axis {
@@ -28,18 +28,18 @@ impl Axis {
         }
     }
 
-    pub fn cut(&self, text: &Text, draft: &mut Draft<'_>, gone: &[bool]) {
+    pub fn cut(&self, text: &Text, editor: &mut TextEditor<'_>, gone: &[bool]) {
         let flags = self.slot_flags(self.len(text), gone);
         let dropped = (0..flags.len()).filter(|&slot| flags[slot]);
         match &self.slots {
             Slots::Lines(lines) => {
-                dropped.for_each(|slot| draft.drop_lines(lines.start + slot..lines.start + slot + 1))
+                dropped.for_each(|slot| editor.drop_lines(lines.start + slot..lines.start + slot + 1))
             }
-            Slots::Blocks(bounds) => dropped.for_each(|slot| draft.drop_lines(bounds[slot]..bounds[slot + 1])),
-            Slots::Tokens(tokens) => dropped.for_each(|slot| draft.drop_token(tokens.start + slot)),
+            Slots::Blocks(bounds) => dropped.for_each(|slot| editor.drop_lines(bounds[slot]..bounds[slot + 1])),
+            Slots::Tokens(tokens) => dropped.for_each(|slot| editor.drop_token(tokens.start + slot)),
             Slots::Characters(token) => {
                 let kept = text.spelling(*token).chars().zip(&flags).filter(|(_, gone)| !**gone);
-                draft.set(*token, kept.map(|(character, _)| character).collect::<String>());
+                editor.set(*token, kept.map(|(character, _)| character).collect::<String>());
             }
         }
     }
@@ -59,9 +59,9 @@ impl Axis {
 }
 
 /// Removes the items that are `gone` from every axis, and lowers the tokens in `counts` to match.
-pub fn without<'a>(text: &'a Text, counts: &[usize], axes: &[Axis], gone: &[bool]) -> Draft<'a> {
-    let mut draft = text.draft();
-    axes.iter().for_each(|axis| axis.cut(text, &mut draft, gone));
-    counts.iter().for_each(|&count| draft.subtract(count, super::reduce::count_gone(gone)));
-    draft
+pub fn without<'a>(text: &'a Text, counts: &[usize], axes: &[Axis], gone: &[bool]) -> TextEditor<'a> {
+    let mut editor = text.editor();
+    axes.iter().for_each(|axis| axis.cut(text, &mut editor, gone));
+    counts.iter().for_each(|&count| editor.subtract(count, super::reduce::count_gone(gone)));
+    editor
 }

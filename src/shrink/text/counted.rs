@@ -4,7 +4,7 @@
 use super::axis::{self, Axis};
 use super::layout::{self, Count};
 use super::reduce::reduce;
-use super::references::{Mend, References};
+use super::references::{References, Repair};
 use super::session::{Outcome, Session};
 use super::tokenized::Text;
 use crate::model::Stop;
@@ -17,21 +17,21 @@ pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
 fn cut_one(session: &mut Session<'_>, text: &Text, count: Count) -> Result<(), Stop> {
     // Numbers at the top of an input are nearly always counts, so they get more guesses. Further down, most are data.
     let is_at_top = count.line == 0 || count.line == 1 && text.width(0) == 1 && text.width(1) <= 3;
-    let (most_layouts, most_mended) = match is_at_top {
+    let (max_layouts, max_repaired) = match is_at_top {
         _ if session.is_hasty() => (2, 1),
         true => (session.effort(5, 24), session.effort(2, 5)),
         false => (session.effort(2, 10), session.effort(0, 1)),
     };
     let twins = count.neighbours(text).into_iter().filter(|&token| text.natural(token) == Some(count.value));
     let twins: Vec<usize> = twins.filter(|&token| text.line_of(token) == count.line).chain([count.token]).collect();
-    let attempt = |session: &mut Session<'_>, counts: &[usize], axes: &[Axis], mend: &Mend| {
+    let attempt = |session: &mut Session<'_>, counts: &[usize], axes: &[Axis], repair: &Repair| {
         reduce(session, count.value, |gone| {
-            let mut draft = axis::without(text, counts, axes, gone);
-            mend.apply(text, &mut draft, gone);
-            draft.finish()
+            let mut editor = axis::without(text, counts, axes, gone);
+            repair.apply(text, &mut editor, gone);
+            editor.finish()
         })
     };
-    for (place, axes) in count.layouts(text).take(most_layouts).enumerate() {
+    for (index, axes) in count.layouts(text).take(max_layouts).enumerate() {
         if session.is_hasty() && axes.is_empty() {
             break;
         }
@@ -39,16 +39,16 @@ fn cut_one(session: &mut Session<'_>, text: &Text, count: Count) -> Result<(), S
         let mut best = Outcome::Refused;
         // With no axes there is nothing to delete, and merely lowering the number is left to the pass over numbers.
         if !axes.is_empty() {
-            best = attempt(session, &[count.token], axes, &Mend::Nothing)?;
+            best = attempt(session, &[count.token], axes, &Repair::Nothing)?;
         }
         if best != Outcome::Adopted && twins.len() > 1 && !axes.is_empty() {
-            best = best.max(attempt(session, &twins, axes, &Mend::Nothing)?);
+            best = best.max(attempt(session, &twins, axes, &Repair::Nothing)?);
         }
-        let deserves_mends = place < most_mended || best == Outcome::Passed || axes.is_empty() && is_at_top;
-        if deserves_mends && best != Outcome::Adopted {
+        let deserves_repairs = index < max_repaired || best == Outcome::Passed || axes.is_empty() && is_at_top;
+        if deserves_repairs && best != Outcome::Adopted {
             let references = References::find(text, count, axes);
-            for mend in references.mends().take(if session.is_hasty() { 2 } else { session.effort(4, 20) }) {
-                best = best.max(attempt(session, &[count.token], axes, &mend)?);
+            for repair in references.repairs().take(if session.is_hasty() { 2 } else { session.effort(4, 20) }) {
+                best = best.max(attempt(session, &[count.token], axes, &repair)?);
                 if best == Outcome::Adopted {
                     break;
                 }

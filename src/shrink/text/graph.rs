@@ -8,7 +8,7 @@ use super::layout::{self, Count};
 use super::reduce::reduce;
 use super::references::{self, References};
 use super::session::{Outcome, Session};
-use super::tokenized::{Text, WIDEST_RECORD};
+use super::tokenized::{MAX_RECORD_WIDTH, Text};
 use crate::model::{Edges, List, Stop};
 use crate::spec::leader;
 
@@ -55,7 +55,8 @@ pub fn contract_outlined(session: &mut Session<'_>, text: &Text, list: &List) ->
 fn edge_lists(text: &Text, vertices: Count) -> Vec<Edges> {
     let is_edge = |line: usize| {
         let mut ends = text.tokens(line).take(2).map(|token| text.natural(token));
-        (2..=WIDEST_RECORD).contains(&text.width(line)) && ends.all(|end| end.is_some_and(|end| end <= vertices.value))
+        (2..=MAX_RECORD_WIDTH).contains(&text.width(line))
+            && ends.all(|end| end.is_some_and(|end| end <= vertices.value))
     };
     let mut lists: Vec<Edges> = Vec::new();
     for run in text.runs().filter(|run| run.end > vertices.line + 1).take(4) {
@@ -149,21 +150,21 @@ impl Graph<'_> {
         let places = references::new_positions(&gone);
         let positions: Vec<u32> = (0..size).map(|vertex| places[leader(&mut leaders, vertex) as usize]).collect();
 
-        let mut draft = axis::without(text, &[self.vertices.token], self.axes, &gone);
+        let mut editor = axis::without(text, &[self.vertices.token], self.axes, &gone);
         let (mut seen, mut dropped) = (HashSet::new(), 0);
         for ((line, ends), &contracted) in self.edges.lines.clone().zip(&list.ends).zip(contracted) {
             let [a, b] = ends.map(|end| positions[end as usize]);
             // Contraction must add no loop, and no repeated edge to a graph that had none.
             let is_new_loop = ends[0] != ends[1] && a == b;
             if contracted || is_new_loop || list.is_simple && !seen.insert(unordered(a, b)) {
-                draft.drop_lines(line..line + 1);
+                editor.drop_lines(line..line + 1);
                 dropped += 1;
             }
         }
         let tokens = self.edges.ends(text).chain(self.mentions.iter().copied());
-        references::renumber(text, &mut draft, tokens, list.first, &positions);
-        self.edges.count.into_iter().for_each(|count| draft.subtract(count, dropped));
-        draft.finish()
+        references::renumber(text, &mut editor, tokens, list.first, &positions);
+        self.edges.count.into_iter().for_each(|count| editor.subtract(count, dropped));
+        editor.finish()
     }
 }
 

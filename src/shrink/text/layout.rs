@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::axis::{Axis, Slots};
-use super::tokenized::{Text, WIDEST_RECORD};
+use super::tokenized::{MAX_RECORD_WIDTH, Text};
 use super::{MAX_PARTS, distinct, hash};
 
 /// A count may exceed the size of the text by this much, since some items take no text, such as vertices with no edge.
@@ -30,12 +30,12 @@ type Guess = (usize, Vec<Axis>);
 pub fn counts(text: &Text, most: usize) -> Vec<Count> {
     let is_small = text.height() <= most / 4;
     let fields =
-        (0..text.height()).flat_map(|line| text.tokens(line).take(WIDEST_RECORD).map(move |token| (line, token)));
+        (0..text.height()).flat_map(|line| text.tokens(line).take(MAX_RECORD_WIDTH).map(move |token| (line, token)));
     let counts = fields.filter_map(|(line, token)| {
         let value = text.natural(token).filter(|value| (1..=text.bytes() + UNSEEN_ITEMS).contains(value))?;
         let count = Count { token, line, value };
         let opens_a_part = || line < OPENING_LINES || !text.alike(line - 1, line) && !text.alike(line, line + 1);
-        let is_header = text.width(line) <= WIDEST_RECORD && (line == 0 || line + 1 < text.height());
+        let is_header = text.width(line) <= MAX_RECORD_WIDTH && (line == 0 || line + 1 < text.height());
         let most_items = if line == 0 { text.all_tokens().len() + UNSEEN_ITEMS } else { text.height() };
         let fits = || value <= most_items || !count.across(text, line == 0).is_empty();
         (is_header && (is_small || opens_a_part()) && fits() || count.on_own_line(text).is_some()).then_some(count)
@@ -48,7 +48,7 @@ impl Count {
     /// below it.
     pub fn neighbours(self, text: &Text) -> Vec<usize> {
         let near = self.line.saturating_sub(2)..self.line + 3;
-        let lines = near.filter(|&line| text.width(line) <= if line <= self.line { WIDEST_RECORD } else { 1 });
+        let lines = near.filter(|&line| text.width(line) <= if line <= self.line { MAX_RECORD_WIDTH } else { 1 });
         let tokens = lines.flat_map(|line| text.tokens(line));
         tokens.filter(|&token| token != self.token && text.natural(token).is_some()).collect()
     }
@@ -61,23 +61,23 @@ impl Count {
     /// Lists every set of axes whose size this count may give, likeliest first. One of the sets is empty.
     pub fn layouts(self, text: &Text) -> impl Iterator<Item = Vec<Axis>> {
         let or_none = |mut guesses: Vec<Guess>| {
-            let is_convincing = guesses.iter().any(|(doubt, _)| *doubt == 0);
+            let is_convincing = guesses.iter().any(|(penalty, _)| *penalty == 0);
             guesses.insert(0, (usize::from(is_convincing), Vec::new()));
-            guesses.sort_by_key(|(doubt, _)| *doubt);
+            guesses.sort_by_key(|(penalty, _)| *penalty);
             guesses.truncate(12);
             guesses
         };
         let (widths, heights) = (or_none(self.widths(text)), or_none(self.heights(text)));
         let mut pairs: Vec<(usize, usize, usize)> = Vec::new();
-        for (width, (width_doubt, across)) in widths.iter().enumerate() {
-            for (height, (height_doubt, down)) in
+        for (width, (width_penalty, across)) in widths.iter().enumerate() {
+            for (height, (height_penalty, down)) in
                 heights.iter().enumerate().filter(|(_, (_, down))| agree(text, across, down))
             {
                 // Guesses that combine a width and a height are penalised more, since they are many and would crowd out
                 // the simple ones.
                 let weight = if across.is_empty() || down.is_empty() { 1 } else { 3 };
                 let is_empty = across.is_empty() && down.is_empty();
-                pairs.push(((width_doubt + height_doubt) * weight + 2 * usize::from(is_empty), width, height));
+                pairs.push(((width_penalty + height_penalty) * weight + 2 * usize::from(is_empty), width, height));
             }
         }
         pairs.sort_unstable();
@@ -93,7 +93,7 @@ impl Count {
             return Some(Axis { slots: Slots::Tokens(rest), stride });
         }
         let is_word = |token: usize| text.integer(token).is_none() || self.value > 3;
-        let is_record = rest.len() < WIDEST_RECORD;
+        let is_record = rest.len() < MAX_RECORD_WIDTH;
         let word = rest.find(|&token| is_record && is_word(token) && text.length(token) == self.value);
         word.map(|token| Axis::of(Slots::Characters(token)))
     }
@@ -122,18 +122,18 @@ impl Count {
 
     fn widths(self, text: &Text) -> Vec<Guess> {
         let mut guesses: Vec<Guess> = Vec::new();
-        for (doubt, loosely) in [(0, false), (2, true)] {
+        for (penalty, loosely) in [(0, false), (2, true)] {
             let found = self.across(text, loosely);
             let axes = |part: &[(usize, Axis)]| part.iter().map(|(_, axis)| axis.clone()).collect::<Vec<Axis>>();
             let runs: Vec<&[(usize, Axis)]> = found.chunk_by(|a, b| a.0 + 1 == b.0).collect();
             let Some(first_run) = runs.first() else { continue };
-            guesses.extend([(doubt, axes(first_run)), (doubt, axes(&found))]);
+            guesses.extend([(penalty, axes(first_run)), (penalty, axes(&found))]);
             // Prefixes are guessed too, since records further down can have the same width by chance.
             for lines in [1, 2].into_iter().chain(self.neighbour_values(text)).chain([self.value, 3]) {
-                guesses.extend(found.get(..lines).filter(|_| lines > 0).map(|part| (doubt + 1, axes(part))));
+                guesses.extend(found.get(..lines).filter(|_| lines > 0).map(|part| (penalty + 1, axes(part))));
             }
-            guesses.extend(runs.iter().skip(1).take(2).map(|run| (doubt + 2, axes(run))));
-            guesses.extend(found.iter().skip(1).take(2).map(|(_, axis)| (doubt + 2, vec![axis.clone()])));
+            guesses.extend(runs.iter().skip(1).take(2).map(|run| (penalty + 2, axes(run))));
+            guesses.extend(found.iter().skip(1).take(2).map(|(_, axis)| (penalty + 2, vec![axis.clone()])));
         }
         distinct_guesses(guesses)
     }
@@ -167,14 +167,15 @@ impl Count {
                 let mut sample = (start..end - stride.min(lines)).step_by(1 + lines / SAMPLED_LINES);
                 let is_uniform = sample.all(|line| text.alike(line, line + stride));
                 let is_anchored = start == next || end == height;
-                let doubts = [(stride, over) != (1, 0), !is_uniform, !is_anchored, !is_edge(start), !is_edge(end)];
-                let doubt =
-                    doubts.into_iter().zip([1, 1, 1, 2, 2]).map(|(holds, cost)| usize::from(holds) * cost).sum();
-                guesses.push((doubt, vec![axis(start)]));
+                let flaws = [(stride, over) != (1, 0), !is_uniform, !is_anchored, !is_edge(start), !is_edge(end)];
+                let penalty =
+                    flaws.into_iter().zip([1, 1, 1, 2, 2]).map(|(holds, cost)| usize::from(holds) * cost).sum();
+                guesses.push((penalty, vec![axis(start)]));
                 // The count may also give the size of two lists or matrices that follow each other.
                 for second in [end, end + 1].into_iter().filter(|&second| over == 0 && second + lines <= height) {
-                    let doubt = usize::from(!is_uniform) + 2 * usize::from(!is_edge(start) || !is_edge(second + lines));
-                    guesses.push((1 + doubt + (second - end), vec![axis(start), axis(second)]));
+                    let penalty =
+                        usize::from(!is_uniform) + 2 * usize::from(!is_edge(start) || !is_edge(second + lines));
+                    guesses.push((1 + penalty + (second - end), vec![axis(start), axis(second)]));
                 }
             }
         }
@@ -209,7 +210,7 @@ fn agree(text: &Text, across: &[Axis], down: &[Axis]) -> bool {
 }
 
 fn distinct_guesses(mut guesses: Vec<Guess>) -> Vec<Guess> {
-    guesses.sort_by_key(|(doubt, _)| *doubt);
+    guesses.sort_by_key(|(penalty, _)| *penalty);
     let mut seen: HashSet<u64> = HashSet::new();
     guesses.retain(|(_, axes)| seen.insert(hash(axes)));
     guesses

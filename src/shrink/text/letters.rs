@@ -11,11 +11,11 @@ use crate::own::weight;
 
 pub fn simplify(session: &mut Session<'_>) -> Result<(), Stop> {
     let (most_groups, most_targets) = (session.effort(3, 12), session.effort(2, 4));
-    for place in 0..most_targets {
+    for index in 0..most_targets {
         session.for_each(
             |text| groups(text, most_groups),
             |session, text, words| {
-                let Some(&target) = targets(text, words).get(place) else { return Ok(()) };
+                let Some(&target) = targets(text, words).get(index) else { return Ok(()) };
                 let is_heavier = |character: char| weight(character) > weight(target);
                 let items = characters(text, words).filter(|&character| is_heavier(character)).count();
                 let replace = |gone: &[bool]| {
@@ -103,9 +103,9 @@ fn characters<'a>(text: &'a Text, words: &'a [usize]) -> impl Iterator<Item = ch
 }
 
 fn rewrite(text: &Text, words: &[usize], mut change: impl FnMut(char) -> char) -> String {
-    let mut draft = text.draft();
+    let mut editor = text.editor();
     for &word in words {
-        draft.set(word, text.spelling(word).chars().map(&mut change).collect::<String>());
+        editor.set(word, text.spelling(word).chars().map(&mut change).collect::<String>());
     }
-    draft.finish()
+    editor.finish()
 }

@@ -10,7 +10,7 @@ use super::tokenized::Text;
 use crate::model::Stop;
 
 /// In a text of at most this many tokens, every deletion is tried with every number as its count.
-const SMALL: usize = 48;
+const MAX_PAIRED_TOKENS: usize = 48;
 
 pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
     let most = if session.is_hasty() { 2 } else { session.effort(6, 60) };
@@ -74,7 +74,7 @@ fn characters(text: &Text, most: usize) -> Vec<Vec<Axis>> {
 pub fn cut_with_any_count(session: &mut Session<'_>) -> Result<(), Stop> {
     let text = session.text();
     let size = text.all_tokens().len();
-    if size > SMALL {
+    if size > MAX_PAIRED_TOKENS {
         return Ok(());
     }
     let blocks = (1..=3).rev().flat_map(|lines| (lines..text.height()).map(move |end| end + 1 - lines..end + 1));

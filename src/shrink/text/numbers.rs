@@ -11,7 +11,7 @@ use super::{MAX_PARTS, hash};
 use crate::model::Stop;
 
 /// In a text of at most this many numbers, every pair of them is lowered together.
-const FEW: usize = 14;
+const MAX_PAIRED_NUMBERS: usize = 14;
 
 /// An integer or a decimal. A decimal keeps its number of decimal places, since validators often require it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,19 +53,19 @@ impl Number {
 /// Returns the text with some of the numbers at `tokens` rewritten. `change` gets each number with its index in
 /// `tokens`.
 fn edited(text: &Text, tokens: &[usize], change: impl Fn(usize, Number) -> Option<String>) -> String {
-    let mut draft = text.draft();
-    for (place, &token) in tokens.iter().enumerate() {
-        if let Some(spelling) = Number::of(text, token).and_then(|number| change(place, number)) {
-            draft.set(token, spelling);
+    let mut editor = text.editor();
+    for (index, &token) in tokens.iter().enumerate() {
+        if let Some(spelling) = Number::of(text, token).and_then(|number| change(index, number)) {
+            editor.set(token, spelling);
         }
     }
-    draft.finish()
+    editor.finish()
 }
 
 /// A set of numbers that probably mean the same kind of thing, and so are lowered together.
 enum Group {
     /// A range of tokens: everything after the first line, a run of similar lines, or one array.
-    Stretch(Range<usize>),
+    Tokens(Range<usize>),
     Column(Column),
     /// All numbers that are too large to be counts. Lowering them together keeps values within bounds that the input
     /// states.
@@ -77,7 +77,7 @@ impl Group {
         let is_number = |&token: &usize| Number::of(text, token).is_some();
         let is_large = |&token: &usize| text.natural(token).is_some_and(|value| value > text.all_tokens().len());
         match self {
-            Self::Stretch(tokens) => tokens.clone().filter(is_number).collect(),
+            Self::Tokens(tokens) => tokens.clone().filter(is_number).collect(),
             Self::Column(column) => text.tokens_of(*column, 1..text.height()).filter(is_number).collect(),
             Self::Large => text.all_tokens().filter(is_large).collect(),
         }
@@ -89,11 +89,11 @@ fn groups(text: &Text) -> Vec<Group> {
     let runs = text.runs().take(8).map(|run| text.tokens_in(run));
     let lines = (0..text.height()).filter(|&line| text.width(line) > 2).take(4).map(|line| text.tokens(line));
     let groups =
-        [body].into_iter().chain(runs).map(Group::Stretch).chain(text.columns(1..text.height()).map(Group::Column));
+        [body].into_iter().chain(runs).map(Group::Tokens).chain(text.columns(1..text.height()).map(Group::Column));
     let mut seen: HashSet<u64> = HashSet::new();
     let is_new =
         |group: &Group| Some(group.tokens(text)).is_some_and(|tokens| tokens.len() > 1 && seen.insert(hash(tokens)));
-    groups.chain(lines.map(Group::Stretch)).chain([Group::Large]).filter(is_new).collect()
+    groups.chain(lines.map(Group::Tokens)).chain([Group::Large]).filter(is_new).collect()
 }
 
 pub fn lower_groups(session: &mut Session<'_>) -> Result<(), Stop> {
@@ -102,8 +102,8 @@ pub fn lower_groups(session: &mut Session<'_>) -> Result<(), Stop> {
             let mut higher = group.tokens(text);
             higher.retain(|&token| Number::of(text, token).is_some_and(|number| number.units > target * number.one()));
             let flatten = |gone: &[bool]| {
-                edited(text, &higher, |place, number| {
-                    gone[place].then(|| Number { negative: false, ..number }.with(target * number.one()))
+                edited(text, &higher, |index, number| {
+                    gone[index].then(|| Number { negative: false, ..number }.with(target * number.one()))
                 })
             };
             reduce(session, higher.len(), flatten).map(drop)
@@ -112,9 +112,9 @@ pub fn lower_groups(session: &mut Session<'_>) -> Result<(), Stop> {
     session.for_each(groups, |session, text, group| {
         let group = &group.tokens(text);
         for first in [0, 1] {
-            let mut draft = text.draft();
-            references::compress(text, &mut draft, group, first);
-            if session.adopts(draft.finish())? {
+            let mut editor = text.editor();
+            references::compress(text, &mut editor, group, first);
+            if session.adopts(editor.finish())? {
                 return Ok(());
             }
         }
@@ -166,8 +166,8 @@ pub fn lower_each(session: &mut Session<'_>) -> Result<(), Stop> {
 pub fn lower_pairs(session: &mut Session<'_>) -> Result<(), Stop> {
     let pairs = |text: &Text| {
         let lowerable = |&token: &usize| Number::of(text, token).is_some_and(|number| number.units > 1);
-        let tokens: Vec<usize> = text.all_tokens().filter(lowerable).take(FEW + 1).collect();
-        let tokens = if tokens.len() <= FEW { tokens } else { Vec::new() };
+        let tokens: Vec<usize> = text.all_tokens().filter(lowerable).take(MAX_PAIRED_NUMBERS + 1).collect();
+        let tokens = if tokens.len() <= MAX_PAIRED_NUMBERS { tokens } else { Vec::new() };
         (0..tokens.len()).flat_map(|b| (0..b).map(move |a| (a, b))).map(|(a, b)| [tokens[a], tokens[b]]).collect()
     };
     session.for_each(pairs, |session, text, pair: &[usize; 2]| {

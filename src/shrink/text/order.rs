@@ -35,9 +35,9 @@ fn sorted(text: &Text, tokens: Range<usize>, width: usize) -> String {
     let spellings = |start: usize| (start..start + width).map(|token| text.spelling(token));
     let mut starts: Vec<usize> = tokens.clone().step_by(width).collect();
     starts.sort_unstable_by(|&a, &b| spellings(a).cmp(spellings(b)));
-    let mut draft = text.draft();
-    for (place, token) in tokens.zip(starts.into_iter().flat_map(|start| start..start + width)) {
-        draft.set(place, text.spelling(token));
+    let mut editor = text.editor();
+    for (target, token) in tokens.zip(starts.into_iter().flat_map(|start| start..start + width)) {
+        editor.set(target, text.spelling(token));
     }
-    draft.finish()
+    editor.finish()
 }

@@ -1,7 +1,7 @@
 //! Deletes items from the lists that a spec finds in the text, and repairs the numbers that refer to them.
 
 use super::reduce::reduce;
-use super::references::Mend;
+use super::references::Repair;
 use super::session::{Outcome, Session};
 use super::tokenized::Text;
 use super::{axis, graph};
@@ -16,15 +16,15 @@ fn cut_one(session: &mut Session<'_>, text: &Text, list: &List) -> Result<(), St
     if graph::contract_outlined(session, text, list)? == Outcome::Adopted {
         return Ok(());
     }
-    let [permutations, parents] = [Mend::Compress(list.permutations.clone()), Mend::Follow(list.parents.clone())];
+    let [permutations, parents] = [Repair::Compress(list.permutations.clone()), Repair::Follow(list.parents.clone())];
     // A value that a count bounds need not be a position in its list, so such values are tried both shifted and
     // unchanged.
-    let references = [Mend::Shift(list.references.clone()), Mend::Nothing];
+    let references = [Repair::Shift(list.references.clone()), Repair::Nothing];
     for references in &references[usize::from(list.references.is_empty())..] {
         let without = |gone: &[bool]| {
-            let mut draft = axis::without(text, list.count.as_slice(), &list.axes, gone);
-            [&permutations, &parents, references].iter().for_each(|mend| mend.apply(text, &mut draft, gone));
-            draft.finish()
+            let mut editor = axis::without(text, list.count.as_slice(), &list.axes, gone);
+            [&permutations, &parents, references].iter().for_each(|repair| repair.apply(text, &mut editor, gone));
+            editor.finish()
         };
         if reduce(session, list.items, without)? == Outcome::Adopted {
             break;

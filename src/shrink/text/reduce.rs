@@ -7,31 +7,32 @@ use super::session::{Outcome, Session};
 use crate::model::Stop;
 
 /// A quick sweep gives up after this many failed removals in a row.
-const PATIENCE: usize = 12;
+const MAX_MISSES: usize = 12;
 /// If more chunks than this are left, the failure needs a large input and one chunk is as good as another, so a sweep
 /// gives up sooner.
 const MANY_CHUNKS: usize = 24;
-const PATIENCE_IN_BULK: usize = 2;
+const MAX_MISSES_IN_BULK: usize = 2;
 /// A quick sweep tries at most this many chunks, and leaves the rest to other passes, which may remove more at once.
-const LONGEST_QUICK_SWEEP: usize = 48;
+const MAX_QUICK_SWEEP: usize = 48;
 /// At the lowest effort, no chunk smaller than the remaining items divided by this number is tried.
 const HASTY_PARTS: usize = 8;
 /// With at most this many items left, a thorough search also tries removing every pair.
-const FEW: usize = 10;
+const MAX_PAIRED_ITEMS: usize = 10;
 
 /// Tries to remove items from a list. `render` makes the text from a flag for each item, which is set if it is gone.
 /// Returns the best outcome of any removal, which is `Refused` if no text was valid.
 pub fn reduce(session: &mut Session<'_>, items: usize, render: impl Fn(&[bool]) -> String) -> Result<Outcome, Stop> {
-    let mut search = Search { session, render: &render, gone: vec![false; items], kept: items, best: Outcome::Refused };
-    search.run()?;
-    Ok(search.best)
+    let mut reducer =
+        Reducer { session, render: &render, gone: vec![false; items], kept: items, best: Outcome::Refused };
+    reducer.run()?;
+    Ok(reducer.best)
 }
 
 pub fn count_gone(gone: &[bool]) -> usize {
     gone.iter().filter(|&&gone| gone).count()
 }
 
-struct Search<'a, 'b> {
+struct Reducer<'a, 'b> {
     session: &'a mut Session<'b>,
     render: &'a dyn Fn(&[bool]) -> String,
     gone: Vec<bool>,
@@ -40,7 +41,7 @@ struct Search<'a, 'b> {
     best: Outcome,
 }
 
-impl Search<'_, '_> {
+impl Reducer<'_, '_> {
     fn run(&mut self) -> Result<(), Stop> {
         let items = self.kept;
         if items == 0 || self.remove(0..items)? {
@@ -83,9 +84,9 @@ impl Search<'_, '_> {
     /// depended on.
     fn sweep(&mut self, size: usize) -> Result<(), Stop> {
         let (mut end, mut misses) = (self.kept, 0);
-        let patience = if self.kept / size > MANY_CHUNKS { PATIENCE_IN_BULK } else { PATIENCE };
-        for _ in 0..self.session.effort(LONGEST_QUICK_SWEEP, self.kept) {
-            if end == 0 || misses == self.session.effort(patience, usize::MAX) {
+        let max_misses = if self.kept / size > MANY_CHUNKS { MAX_MISSES_IN_BULK } else { MAX_MISSES };
+        for _ in 0..self.session.effort(MAX_QUICK_SWEEP, self.kept) {
+            if end == 0 || misses == self.session.effort(max_misses, usize::MAX) {
                 break;
             }
             let start = end.saturating_sub(size);
@@ -99,30 +100,30 @@ impl Search<'_, '_> {
     /// or a push and its pop.
     fn remove_unaligned(&mut self) -> Result<(), Stop> {
         for size in [2, 3] {
-            for start in (0..self.kept.min(FEW * FEW)).rev() {
+            for start in (0..self.kept.min(MAX_PAIRED_ITEMS * MAX_PAIRED_ITEMS)).rev() {
                 if start + size <= self.kept {
                     self.remove(start..start + size)?;
                 }
             }
         }
-        let items = if self.kept <= FEW { self.kept } else { 0 };
+        let items = if self.kept <= MAX_PAIRED_ITEMS { self.kept } else { 0 };
         for (first, second) in (0..items).flat_map(|second| (0..second).map(move |first| (first, second))) {
-            if self.remove_where(|place| place == first || place == second)? {
+            if self.remove_where(|index| index == first || index == second)? {
                 break;
             }
         }
         Ok(())
     }
 
-    fn remove(&mut self, places: Range<usize>) -> Result<bool, Stop> {
-        self.remove_where(|place| places.contains(&place))
+    fn remove(&mut self, indices: Range<usize>) -> Result<bool, Stop> {
+        self.remove_where(|index| indices.contains(&index))
     }
 
     /// Tries removing the items for which `goes` is true, and returns whether that was adopted. `goes` gets indices
     /// among the items that are still kept.
     fn remove_where(&mut self, goes: impl Fn(usize) -> bool) -> Result<bool, Stop> {
         let mut gone = self.gone.clone();
-        gone.iter_mut().filter(|gone| !**gone).enumerate().for_each(|(place, gone)| *gone = goes(place));
+        gone.iter_mut().filter(|gone| !**gone).enumerate().for_each(|(index, gone)| *gone = goes(index));
         let outcome = self.session.offer((self.render)(&gone))?;
         self.best = self.best.max(outcome);
         if outcome == Outcome::Adopted {

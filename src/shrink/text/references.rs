@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::axis::{Axis, Slots};
 use super::distinct;
 use super::layout::Count;
-use super::tokenized::{Column, Draft, Text, WIDEST_RECORD};
+use super::tokenized::{Column, MAX_RECORD_WIDTH, Text, TextEditor};
 
 #[derive(Hash)]
-pub enum Mend {
+pub enum Repair {
     Nothing,
     /// These tokens are positions in the list, and are renumbered. One that names a removed item names the item before
     /// it instead.
@@ -36,12 +36,12 @@ pub struct References<'a> {
 }
 
 /// Makes one candidate repair on demand. A repair's lists can be as long as the text, so only one is held at a time.
-type LazyMend<'a> = Box<dyn Fn() -> Option<Mend> + 'a>;
+type LazyRepair<'a> = Box<dyn Fn() -> Option<Repair> + 'a>;
 
 impl<'a> References<'a> {
     pub fn find(text: &'a Text, count: Count, axes: &'a [Axis]) -> Self {
         let fits = |token: usize| text.integer(token).is_some_and(|value| (-1..=count.value as i64).contains(&value));
-        let mut is_array: Vec<bool> = (0..text.height()).map(|line| text.width(line) > WIDEST_RECORD).collect();
+        let mut is_array: Vec<bool> = (0..text.height()).map(|line| text.width(line) > MAX_RECORD_WIDTH).collect();
         token_lists(axes).for_each(|tokens| is_array[text.line_of(tokens.start)] = true);
         let body = count.line + 1..text.height();
         let records = || body.clone().filter(|&line| !is_array[line]);
@@ -64,7 +64,7 @@ impl<'a> References<'a> {
     }
 
     pub fn in_columns(&self, wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
-        self.fields.iter().filter(move |column| wanted(column.place)).flat_map(|&column| self.in_column(column))
+        self.fields.iter().filter(move |column| wanted(column.index)).flat_map(|&column| self.in_column(column))
     }
 
     pub fn in_arrays(&self) -> impl Iterator<Item = usize> {
@@ -82,40 +82,42 @@ impl<'a> References<'a> {
     /// Returns every token after a line's first that is small enough to be a position. In queries such as `1 i x` and
     /// `2 l r`, a column holds positions on some lines only.
     fn operands(&self) -> impl Iterator<Item = usize> {
-        let columns = self.text.columns(self.body()).filter(|column| column.place > 0);
+        let columns = self.text.columns(self.body()).filter(|column| column.index > 0);
         let tokens = columns.flat_map(|column| self.text.tokens_of(column, self.body()));
         tokens.filter(|&token| self.text.natural(token).is_some_and(|at| at <= self.count.value))
     }
 
     /// Lists the repairs to try, likeliest first.
-    pub fn mends(&self) -> impl Iterator<Item = Mend> {
+    pub fn repairs(&self) -> impl Iterator<Item = Repair> {
         let all_fields = || self.in_columns(|_| true);
-        let mut mends: Vec<LazyMend<'_>> = vec![
-            Box::new(|| Some(Vec::from_iter(self.full_lists(0))).filter(|lists| !lists.is_empty()).map(Mend::Compress)),
+        let mut repairs: Vec<LazyRepair<'_>> = vec![
+            Box::new(|| {
+                Some(Vec::from_iter(self.full_lists(0))).filter(|lists| !lists.is_empty()).map(Repair::Compress)
+            }),
             Box::new(move || shift(all_fields())),
             Box::new(|| shift(self.operands())),
-            Box::new(|| self.full_lists(1).next().map(Mend::Follow)),
+            Box::new(|| self.full_lists(1).next().map(Repair::Follow)),
             Box::new(|| shift(self.in_columns(|column| column < 2))),
             Box::new(|| shift(self.in_arrays())),
         ];
         for &parameter in self.parameters.iter().take(3) {
-            mends.push(Box::new(move || shift([parameter])));
-            mends.push(Box::new(move || shift(all_fields().chain([parameter]))));
+            repairs.push(Box::new(move || shift([parameter])));
+            repairs.push(Box::new(move || shift(all_fields().chain([parameter]))));
         }
-        mends.push(Box::new(move || shift(all_fields().chain(self.in_arrays()))));
+        repairs.push(Box::new(move || shift(all_fields().chain(self.in_arrays()))));
         for parity in [0, 1] {
-            mends.push(Box::new(move || shift(self.in_columns(|column| column % 2 == parity))));
+            repairs.push(Box::new(move || shift(self.in_columns(|column| column % 2 == parity))));
         }
         for &column in self.fields.iter().take(4) {
-            mends.push(Box::new(move || shift(self.in_column(column))));
+            repairs.push(Box::new(move || shift(self.in_column(column))));
         }
-        mends.push(Box::new(|| token_lists(self.axes).next().map(|tokens| Mend::Absorb(tokens.collect()))));
-        distinct(mends.into_iter().filter_map(|make| make()))
+        repairs.push(Box::new(|| token_lists(self.axes).next().map(|tokens| Repair::Absorb(tokens.collect()))));
+        distinct(repairs.into_iter().filter_map(|make| make()))
     }
 }
 
-fn shift(tokens: impl IntoIterator<Item = usize>) -> Option<Mend> {
-    Some(Vec::from_iter(tokens)).filter(|tokens| !tokens.is_empty()).map(Mend::Shift)
+fn shift(tokens: impl IntoIterator<Item = usize>) -> Option<Repair> {
+    Some(Vec::from_iter(tokens)).filter(|tokens| !tokens.is_empty()).map(Repair::Shift)
 }
 
 fn token_lists(axes: &[Axis]) -> impl Iterator<Item = Range<usize>> {
@@ -125,21 +127,21 @@ fn token_lists(axes: &[Axis]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-impl Mend {
+impl Repair {
     /// Applies the repair to `editor`, from which the items that are `gone` have been removed already.
-    pub fn apply(&self, text: &Text, draft: &mut Draft<'_>, gone: &[bool]) {
+    pub fn apply(&self, text: &Text, editor: &mut TextEditor<'_>, gone: &[bool]) {
         match self {
             Self::Nothing => {}
             Self::Shift(tokens) => {
                 let first = first_position(text, tokens.iter().copied(), gone.len());
-                renumber(text, draft, tokens.iter().copied(), first, &new_positions(gone));
+                renumber(text, editor, tokens.iter().copied(), first, &new_positions(gone));
             }
-            Self::Follow(tokens) => follow(text, draft, tokens, gone),
+            Self::Follow(tokens) => follow(text, editor, tokens, gone),
             Self::Compress(groups) => groups.iter().for_each(|tokens| {
-                let kept: Vec<usize> = tokens.iter().copied().filter(|&token| draft.keeps(token)).collect();
-                compress(text, draft, &kept, first_position(text, tokens.iter().copied(), gone.len()) as i64);
+                let kept: Vec<usize> = tokens.iter().copied().filter(|&token| editor.keeps(token)).collect();
+                compress(text, editor, &kept, first_position(text, tokens.iter().copied(), gone.len()) as i64);
             }),
-            Self::Absorb(tokens) => absorb(text, draft, tokens),
+            Self::Absorb(tokens) => absorb(text, editor, tokens),
         }
     }
 }
@@ -163,19 +165,19 @@ pub fn first_position(text: &Text, tokens: impl Iterator<Item = usize> + Clone, 
 
 pub fn renumber(
     text: &Text,
-    draft: &mut Draft<'_>,
+    editor: &mut TextEditor<'_>,
     tokens: impl Iterator<Item = usize>,
     first: usize,
     positions: &[u32],
 ) {
     for token in tokens {
         if let Some(position) = text.natural(token).and_then(|value| positions.get(value.checked_sub(first)?)) {
-            draft.set(token, *position as usize + first);
+            editor.set(token, *position as usize + first);
         }
     }
 }
 
-fn follow(text: &Text, draft: &mut Draft<'_>, links: &[usize], gone: &[bool]) {
+fn follow(text: &Text, editor: &mut TextEditor<'_>, links: &[usize], gone: &[bool]) {
     let (first, positions) = (first_position(text, links.iter().copied(), gone.len()), new_positions(gone));
     let link_of = |item: usize| links.get(item.checked_sub(gone.len().saturating_sub(links.len()))?).copied();
     let target = |link: usize| text.natural(link)?.checked_sub(first).filter(|&item| item < gone.len());
@@ -194,34 +196,34 @@ fn follow(text: &Text, draft: &mut Draft<'_>, links: &[usize], gone: &[bool]) {
         }
         walked.into_iter().for_each(|item| ends[item] = Some(link));
         match target(link) {
-            Some(item) => draft.set(token, positions[item] as usize + first),
-            None => draft.set(token, text.spelling(link)),
+            Some(item) => editor.set(token, positions[item] as usize + first),
+            None => editor.set(token, text.spelling(link)),
         }
     }
 }
 
 /// Replaces integers by their ranks, counted from `first`.
-pub fn compress(text: &Text, draft: &mut Draft<'_>, tokens: &[usize], first: i64) {
+pub fn compress(text: &Text, editor: &mut TextEditor<'_>, tokens: &[usize], first: i64) {
     let mut values: Vec<i64> = tokens.iter().filter_map(|&token| text.integer(token)).collect();
     values.sort_unstable();
     values.dedup();
     for &token in tokens {
         if let Some(value) = text.integer(token) {
-            draft.set(token, first.saturating_add(values.partition_point(|&other| other < value) as i64));
+            editor.set(token, first.saturating_add(values.partition_point(|&other| other < value) as i64));
         }
     }
 }
 
-fn absorb(text: &Text, draft: &mut Draft<'_>, tokens: &[usize]) {
+fn absorb(text: &Text, editor: &mut TextEditor<'_>, tokens: &[usize]) {
     let (mut sum, mut first_kept) = (0_i64, None);
     for &token in tokens.iter().rev() {
         sum = sum.saturating_add(text.integer(token).unwrap_or(0));
-        if draft.keeps(token) && text.integer(token).is_some() {
-            draft.set(token, sum);
+        if editor.keeps(token) && text.integer(token).is_some() {
+            editor.set(token, sum);
             (first_kept, sum) = (Some((token, sum)), 0);
         }
     }
     if let Some((token, value)) = first_kept {
-        draft.set(token, value.saturating_add(sum));
+        editor.set(token, value.saturating_add(sum));
     }
 }

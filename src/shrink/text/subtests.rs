@@ -3,7 +3,7 @@
 
 use super::reduce::{count_gone, reduce};
 use super::session::{Outcome, Session};
-use super::tokenized::{Text, WIDEST_RECORD};
+use super::tokenized::{MAX_RECORD_WIDTH, Text};
 use super::{distinct, tiling};
 use crate::model::Stop;
 
@@ -60,7 +60,7 @@ fn cut_once(session: &mut Session<'_>, most: usize) -> Result<bool, Stop> {
 
 /// Whether a line could mark the end of the input, as `0 0`, `-1`, `#` or `END` do.
 fn is_terminator(text: &Text, line: usize) -> bool {
-    text.width(line) <= WIDEST_RECORD
+    text.width(line) <= MAX_RECORD_WIDTH
         && text.tokens(line).all(|token| text.integer(token).is_none_or(|value| value <= 0))
 }
 
@@ -93,15 +93,15 @@ fn remove_tests(session: &mut Session<'_>, text: &Text, frame: Frame, bounds: &[
     let tests = bounds.len() - 1;
     let has_rest = bounds[tests] < frame.end;
     let without = |gone: &[bool]| {
-        let mut draft = text.draft();
+        let mut editor = text.editor();
         for test in (0..gone.len()).filter(|&test| gone[test]) {
-            draft.drop_lines(bounds[test]..bounds.get(test + 1).copied().unwrap_or(frame.end));
+            editor.drop_lines(bounds[test]..bounds.get(test + 1).copied().unwrap_or(frame.end));
         }
         if let Some(count) = frame.count {
             let total = if gone.get(tests) == Some(&true) { tests } else { count };
-            draft.set(0, total.saturating_sub(count_gone(&gone[..tests])));
+            editor.set(0, total.saturating_sub(count_gone(&gone[..tests])));
         }
-        draft.finish()
+        editor.finish()
     };
     for drops_rest in [true, false].into_iter().filter(|_| has_rest) {
         let gone: Vec<bool> = (0..=tests).map(|test| (test == tests) == drops_rest).collect();
@@ -122,7 +122,7 @@ fn likely_ends(
     most: usize,
 ) -> impl Iterator<Item = usize> {
     let header =
-        (start..start + 2).filter(|&line| text.width(line) <= WIDEST_RECORD).flat_map(|line| text.tokens(line));
+        (start..start + 2).filter(|&line| text.width(line) <= MAX_RECORD_WIDTH).flat_map(|line| text.tokens(line));
     let values = header.filter_map(|token| text.natural(token)).filter(|&value| value < frame.end);
     let values: Vec<usize> = values.take(3).collect();
     let sum: usize = values.iter().take(2).sum();

@@ -29,8 +29,8 @@ pub fn bounds(text: &Text, lines: Range<usize>, tests: Option<usize>) -> impl It
 fn tile(text: &Text, lines: Range<usize>, counts: &[(usize, usize)], fixed: usize) -> Option<Vec<usize>> {
     let (mut start, mut bounds) = (lines.start, vec![lines.start]);
     while start < lines.end && text.alike(lines.start, start) {
-        let add = |end: usize, &(line, place): &(usize, usize)| {
-            end.checked_add(text.natural(text.tokens(start + line).nth(place)?)?)
+        let add = |end: usize, &(line, index): &(usize, usize)| {
+            end.checked_add(text.natural(text.tokens(start + line).nth(index)?)?)
         };
         start = counts.iter().try_fold(start + fixed, add).filter(|&end| end > start)?;
         bounds.push(start);

@@ -4,8 +4,8 @@ use std::fmt::{Display, Write};
 use std::ops::Range;
 
 /// A line with more tokens than this is an array, and not a record with fields.
-pub const WIDEST_RECORD: usize = 6;
-const LONGEST_INTEGER: usize = "-9223372036854775808".len();
+pub const MAX_RECORD_WIDTH: usize = 6;
+const MAX_INTEGER_LENGTH: usize = "-9223372036854775808".len();
 
 /// An input with the offsets of its lines and tokens. Nothing is parsed ahead, so a large text takes little more memory
 /// than its bytes.
@@ -84,13 +84,13 @@ impl Text {
 
     pub fn length(&self, token: usize) -> usize {
         let wide = self.wide_tokens.binary_search_by_key(&(token as u32), |&(token, _)| token);
-        wide.map_or_else(|_| self.spelling(token).len(), |place| self.wide_tokens[place].1 as usize)
+        wide.map_or_else(|_| self.spelling(token).len(), |index| self.wide_tokens[index].1 as usize)
     }
 
     pub fn integer(&self, token: usize) -> Option<i64> {
         let spelling = self.spelling(token);
         let is_padded = spelling.len() > 1 && spelling.starts_with(['0', '+']);
-        if is_padded || spelling.len() > LONGEST_INTEGER { None } else { spelling.parse().ok() }
+        if is_padded || spelling.len() > MAX_INTEGER_LENGTH { None } else { spelling.parse().ok() }
     }
 
     pub fn natural(&self, token: usize) -> Option<usize> {
@@ -107,7 +107,7 @@ impl Text {
             |token: usize| matches!(self.source.as_bytes()[self.token_starts[token] as usize], b'-' | b'0'..=b'9');
         a.max(b) < self.height()
             && self.width(a) == self.width(b)
-            && self.tokens(a).zip(self.tokens(b)).take(WIDEST_RECORD).all(|(a, b)| is_numeric(a) == is_numeric(b))
+            && self.tokens(a).zip(self.tokens(b)).take(MAX_RECORD_WIDTH).all(|(a, b)| is_numeric(a) == is_numeric(b))
     }
 
     /// Splits the text into maximal runs of lines that are `alike`.
@@ -121,23 +121,23 @@ impl Text {
 
     /// Lists a column for each field of each width of record that occurs among `lines`.
     pub fn columns(&self, lines: Range<usize>) -> impl Iterator<Item = Column> {
-        let mut is_used = [false; WIDEST_RECORD + 1];
+        let mut is_used = [false; MAX_RECORD_WIDTH + 1];
         lines
             .map(|line| self.width(line))
-            .filter(|&width| width <= WIDEST_RECORD)
+            .filter(|&width| width <= MAX_RECORD_WIDTH)
             .for_each(|width| is_used[width] = true);
-        let widths = (1..=WIDEST_RECORD).filter(move |&width| is_used[width]);
-        widths.flat_map(|width| (0..width).map(move |place| Column { width, place }))
+        let widths = (1..=MAX_RECORD_WIDTH).filter(move |&width| is_used[width]);
+        widths.flat_map(|width| (0..width).map(move |index| Column { width, index }))
     }
 
     pub fn tokens_of(&self, column: Column, lines: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
         let records = lines.map(|line| self.tokens(line)).filter(move |tokens| tokens.len() == column.width);
-        records.map(move |tokens| tokens.start + column.place)
+        records.map(move |tokens| tokens.start + column.index)
     }
 
-    pub fn draft(&self) -> Draft<'_> {
+    pub fn editor(&self) -> TextEditor<'_> {
         let (edits, dropped_lines) = (vec![KEEP; self.all_tokens().len()], vec![false; self.height()]);
-        Draft { text: self, edits, spellings: "\n\n".to_owned(), dropped_lines }
+        TextEditor { text: self, edits, spellings: "\n\n".to_owned(), dropped_lines }
     }
 }
 
@@ -145,14 +145,14 @@ impl Text {
 #[derive(Clone, Copy)]
 pub struct Column {
     width: usize,
-    pub place: usize,
+    pub index: usize,
 }
 
 const KEEP: u32 = 0;
 const DROP: u32 = 1;
 
 /// Collects edits to a text, which `finish` then applies. Lines and tokens keep their original numbers until then.
-pub struct Draft<'a> {
+pub struct TextEditor<'a> {
     text: &'a Text,
     /// For each token, this holds `KEEP`, `DROP`, or the offset of its new text in `spellings`.
     edits: Vec<u32>,
@@ -162,7 +162,7 @@ pub struct Draft<'a> {
     dropped_lines: Vec<bool>,
 }
 
-impl Draft<'_> {
+impl TextEditor<'_> {
     pub fn drop_lines(&mut self, lines: Range<usize>) {
         self.edits[self.text.tokens_in(lines.clone())].fill(DROP);
         self.dropped_lines[lines].fill(true);

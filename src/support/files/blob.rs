@@ -23,11 +23,11 @@ pub type Hash = [u8; 32];
 pub struct Blob {
     pub hash: Hash,
     pub length: u64,
-    place: Place,
+    storage: Storage,
 }
 
 #[derive(Clone, Debug)]
-enum Place {
+enum Storage {
     Memory(Arc<[u8]>),
     Spool { offset: u64 },
 }
@@ -43,13 +43,13 @@ impl Blob {
             let offset = spool.seek(SeekFrom::End(0))?;
             spool.write_all(bytes).map(|()| offset)
         })?;
-        Ok(Self { hash: hash(bytes), length, place: Place::Spool { offset } })
+        Ok(Self { hash: hash(bytes), length, storage: Storage::Spool { offset } })
     }
 
     pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
-        match &self.place {
-            Place::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
-            Place::Spool { offset } => with_spool(|spool| {
+        match &self.storage {
+            Storage::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
+            Storage::Spool { offset } => with_spool(|spool| {
                 let mut bytes = vec![0; self.length as usize];
                 spool.seek(SeekFrom::Start(*offset))?;
                 spool.read_exact(&mut bytes).map(|()| bytes.into())
@@ -61,7 +61,7 @@ impl Blob {
 impl<T: AsRef<[u8]>> From<T> for Blob {
     fn from(bytes: T) -> Self {
         let bytes = bytes.as_ref();
-        Self { hash: hash(bytes), length: bytes.len() as u64, place: Place::Memory(bytes.into()) }
+        Self { hash: hash(bytes), length: bytes.len() as u64, storage: Storage::Memory(bytes.into()) }
     }
 }
 

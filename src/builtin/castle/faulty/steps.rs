@@ -4,10 +4,10 @@ use super::mutation::{Leg, Mutation, Side};
 use crate::builtin::castle::Castle;
 
 /// A row and a column, which may lie outside the grid.
-pub type Place = (i32, i32);
+pub type Position = (i32, i32);
 
 impl Side {
-    pub fn step(self) -> Place {
+    pub fn step(self) -> Position {
         match self {
             Self::Top => (-1, 0),
             Self::Bottom => (1, 0),
@@ -23,7 +23,7 @@ pub struct Board<'a> {
     pub rows: i32,
     pub columns: i32,
     /// The sword's position, or `None` if the solver never notices the sword.
-    sword: Option<Place>,
+    sword: Option<Position>,
     key_base: usize,
 }
 
@@ -48,32 +48,32 @@ impl<'a> Board<'a> {
         board
     }
 
-    pub fn goal(&self) -> Place {
+    pub fn goal(&self) -> Position {
         let (down, right) = if let Mutation::GoalMoved(side) = self.mutation { side.step() } else { (0, 0) };
         (self.rows - 1 + down, self.columns - 1 + right)
     }
 
-    pub fn has_sword_at(&self, place: Place) -> bool {
-        self.sword == Some(place)
+    pub fn has_sword_at(&self, position: Position) -> bool {
+        self.sword == Some(position)
     }
 
-    pub fn is_wall(&self, place: Place) -> bool {
+    pub fn is_wall(&self, position: Position) -> bool {
         match self.mutation {
-            Mutation::SwordIsWall if self.has_sword_at(place) => true,
-            Mutation::LineUnread(side) if self.is_on_edge(place, side) => false,
-            Mutation::RowBits(bits) if place.1 >= bits => false,
-            Mutation::ReadsSquare if place.1 >= self.rows => false,
-            _ => self.is_inside(place) && self.castle.is_wall((place.0 as usize, place.1 as usize)),
+            Mutation::SwordIsWall if self.has_sword_at(position) => true,
+            Mutation::LineUnread(side) if self.is_on_edge(position, side) => false,
+            Mutation::RowBits(bits) if position.1 >= bits => false,
+            Mutation::ReadsSquare if position.1 >= self.rows => false,
+            _ => self.is_inside(position) && self.castle.is_wall((position.0 as usize, position.1 as usize)),
         }
     }
 
     /// Returns the index of a cell in the visited table, which has room for a border around the grid.
-    pub fn key(&self, (row, column): Place) -> usize {
+    pub fn key(&self, (row, column): Position) -> usize {
         (row + 1) as usize * self.key_base + (column + 1) as usize
     }
 
-    pub fn steps(&self) -> Vec<Place> {
-        let mut steps: Vec<Place> = Side::ALL.map(Side::step).into();
+    pub fn steps(&self) -> Vec<Position> {
+        let mut steps: Vec<Position> = Side::ALL.map(Side::step).into();
         match self.mutation {
             Mutation::NeverSteps(side) => steps.retain(|&step| step != side.step()),
             Mutation::OnlyForward => steps.retain(|&(down, right)| down + right > 0),
@@ -92,23 +92,23 @@ impl<'a> Board<'a> {
         steps
     }
 
-    fn is_inside(&self, (row, column): Place) -> bool {
+    fn is_inside(&self, (row, column): Position) -> bool {
         (0..self.rows).contains(&row) && (0..self.columns).contains(&column)
     }
 
-    fn is_on_edge(&self, (row, column): Place, side: Side) -> bool {
+    fn is_on_edge(&self, (row, column): Position, side: Side) -> bool {
         !self.is_inside((row + side.step().0, column + side.step().1))
     }
 
     /// Returns the position at which a step ends, or `None` if the solver's bounds check rejects it.
-    pub fn landing(&self, from: Place, step: Place, armed: bool) -> Option<Place> {
-        let place @ (row, column) = (from.0 + step.0, from.1 + step.1);
+    pub fn landing(&self, from: Position, step: Position, armed: bool) -> Option<Position> {
+        let position @ (row, column) = (from.0 + step.0, from.1 + step.1);
         let (rows, columns) = (self.rows, self.columns);
         let landing = match self.mutation {
-            Mutation::NeverEnters(side, which) if which.holds(armed) && self.is_on_edge(place, side) => return None,
+            Mutation::NeverEnters(side, which) if which.holds(armed) && self.is_on_edge(position, side) => return None,
             Mutation::NoStepAlong(edge, side) if step == side.step() && self.is_on_edge(from, edge) => return None,
             Mutation::WalksOutside(side) if self.is_inside((row - side.step().0, column - side.step().1)) => {
-                return Some(place);
+                return Some(position);
             }
             Mutation::SwappedBounds if row >= columns || column >= rows => return None,
             Mutation::BothBoundsRows if column >= rows => return None,
@@ -117,7 +117,7 @@ impl<'a> Board<'a> {
             Mutation::NegativeIndexWraps if column < 0 => (row, columns - 1),
             Mutation::Wraps(side) if step == side.step() => (row.rem_euclid(rows), column.rem_euclid(columns)),
             Mutation::RowsRunOn => (row + column.div_euclid(columns), column.rem_euclid(columns)),
-            _ => place,
+            _ => position,
         };
         self.is_inside(landing).then_some(landing)
     }

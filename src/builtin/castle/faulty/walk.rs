@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::mutation::{Method, Mutation};
-use super::steps::{Board, Place};
+use super::steps::{Board, Position};
 use crate::builtin::castle::Castle;
 use crate::builtin::castle::routes::Routes;
 
@@ -16,7 +16,7 @@ pub struct Arrivals {
 
 #[derive(Clone, Copy, Default)]
 struct State {
-    place: Place,
+    position: Position,
     hours: i32,
     armed: bool,
     /// The walls broken or the hours spent since taking the sword, for the mutations in which it wears out.
@@ -45,7 +45,7 @@ pub fn search(board: &Board<'_>, method: Method) -> Arrivals {
     let capacity = if let Mutation::QueueCapacity(capacity) = mutation { capacity } else { QUEUE_THAT_FITS };
     let longest_queue = if let Mutation::RingCapacity(capacity) = mutation { capacity } else { QUEUE_THAT_FITS };
     let layers = usize::from(!matches!(mutation, Mutation::SharedVisited(_)));
-    let key = |state: &State| board.key(state.place) * 2 + (usize::from(state.armed) & layers);
+    let key = |state: &State| board.key(state.position) * 2 + (usize::from(state.armed) & layers);
     let marks = |state: &State| !matches!(mutation, Mutation::MarksLate(which) if which.holds(state.armed));
     let mut visited = vec![false; board.key((board.rows, board.columns)) * 2 + 2];
     let mut queue: VecDeque<State> = VecDeque::with_capacity(64);
@@ -63,14 +63,14 @@ pub fn search(board: &Board<'_>, method: Method) -> Arrivals {
             _ => {}
         }
         visited[key(&state)] = true;
-        if state.place == goal {
+        if state.position == goal {
             let route = if state.armed { &mut arrivals.by_sword } else { &mut arrivals.plain };
             route.get_or_insert(state.hours);
             if !mutation.searches_past_the_goal() {
                 break;
             }
         }
-        if board.has_sword_at(state.place) {
+        if board.has_sword_at(state.position) {
             if method == Method::TwoRoutes {
                 arrivals.by_sword.get_or_insert(state.hours + board.sword_to_goal());
             }
@@ -92,9 +92,9 @@ pub fn search(board: &Board<'_>, method: Method) -> Arrivals {
                 queue.push_back(next);
                 pushes += 1;
             } else if let Mutation::Overwrites(which) = mutation {
-                if next.place == goal && which.holds(false) {
+                if next.position == goal && which.holds(false) {
                     arrivals.plain = Some(next.hours);
-                } else if board.has_sword_at(next.place) && which.holds(true) {
+                } else if board.has_sword_at(next.position) && which.holds(true) {
                     arrivals.by_sword = Some(next.hours + board.sword_to_goal());
                 }
             }
@@ -108,7 +108,7 @@ pub fn search(board: &Board<'_>, method: Method) -> Arrivals {
 }
 
 fn take_next(queue: &mut VecDeque<State>, board: &Board<'_>) -> Option<State> {
-    let guess = |state: &State, weight: i32| state.hours - weight * (state.place.0 + state.place.1);
+    let guess = |state: &State, weight: i32| state.hours - weight * (state.position.0 + state.position.1);
     match board.mutation {
         Mutation::DepthFirst(_) => queue.pop_back(),
         Mutation::BestFirst(weight, _) => {
@@ -119,13 +119,13 @@ fn take_next(queue: &mut VecDeque<State>, board: &Board<'_>) -> Option<State> {
     }
 }
 
-fn advance(board: &Board<'_>, method: Method, from: State, step: Place, breaks_walls: bool) -> Option<State> {
-    let place = board.landing(from.place, step, from.armed)?;
-    let is_wall = board.is_wall(place);
+fn advance(board: &Board<'_>, method: Method, from: State, step: Position, breaks_walls: bool) -> Option<State> {
+    let position = board.landing(from.position, step, from.armed)?;
+    let is_wall = board.is_wall(position);
     let (is_blunt, wears) = match board.mutation {
         Mutation::SwordBreaks(walls) => (from.wear >= walls, is_wall),
         Mutation::SwordLasts(hours) => (from.wear >= hours, from.armed),
-        Mutation::SwordArmsLate => (board.has_sword_at(from.place), false),
+        Mutation::SwordArmsLate => (board.has_sword_at(from.position), false),
         Mutation::SwordBluntToward(side) => (step == side.step(), false),
         _ => (false, false),
     };
@@ -138,9 +138,9 @@ fn advance(board: &Board<'_>, method: Method, from: State, step: Place, breaks_w
         _ => 1,
     };
     Some(State {
-        place,
+        position,
         hours: from.hours + hours,
-        armed: method == Method::States && (keeps_sword || board.has_sword_at(place)),
+        armed: method == Method::States && (keeps_sword || board.has_sword_at(position)),
         wear: from.wear + u16::from(wears),
     })
 }

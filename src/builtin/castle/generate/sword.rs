@@ -19,8 +19,8 @@ pub enum Relation {
 
 /// Picks any cell but the start and the goal.
 pub fn any_cell(random: &mut Random, castle: &Castle) -> Cell {
-    let place = random.between(1, castle.rows * castle.columns - 2);
-    (place / castle.columns, place % castle.columns)
+    let index = random.between(1, castle.rows * castle.columns - 2);
+    (index / castle.columns, index % castle.columns)
 }
 
 /// Finds a cell for which `suits` is true, other than the start and the goal. The scan starts from a random cell.

@@ -27,14 +27,14 @@ fn without_last(cells: Cells, count: u32) -> Cells {
 }
 
 fn candidates(corridor: &Corridor, mutation: Mutation) -> Cells {
-    let nth = |cells: Cells, place: i32| {
-        let place = if place < 0 { place + cells.count_ones() as i32 } else { place };
-        usize::try_from(place).ok().and_then(|place| each(cells).nth(place)).unwrap_or(0)
+    let nth = |cells: Cells, index: i32| {
+        let index = if index < 0 { index + cells.count_ones() as i32 } else { index };
+        usize::try_from(index).ok().and_then(|index| each(cells).nth(index)).unwrap_or(0)
     };
     let empty = corridor.empty();
     match mutation {
-        Mutation::SkipsCell(place) => empty & !nth(corridor.all(), place),
-        Mutation::SkipsEmpty(place) => empty & !nth(empty, place),
+        Mutation::SkipsCell(index) => empty & !nth(corridor.all(), index),
+        Mutation::SkipsEmpty(index) => empty & !nth(empty, index),
         Mutation::SkipsPlace(row, column) => empty & !cell(row, column),
         Mutation::SkipsEdge(direction) => empty & !corridor.edge(direction),
         Mutation::MaskBits(bits) => empty & each(corridor.all()).take(bits).sum::<Cells>(),

@@ -10,12 +10,12 @@ pub fn varied() -> Vec<Mutation> {
 }
 
 fn places() -> impl Iterator<Item = (usize, usize)> {
-    (0..MAX_SIDE * MAX_SIDE).map(|place| (place / MAX_SIDE, place % MAX_SIDE))
+    (0..MAX_SIDE * MAX_SIDE).map(|index| (index / MAX_SIDE, index % MAX_SIDE))
 }
 
 fn placements() -> Vec<Mutation> {
     let mut mutations = vec![Obstacles(1), Obstacles(5)];
-    mutations.extend((-6..6).flat_map(|place| [SkipsCell(place), SkipsEmpty(place)]));
+    mutations.extend((-6..6).flat_map(|index| [SkipsCell(index), SkipsEmpty(index)]));
     mutations.extend(places().map(|(row, column)| SkipsPlace(row, column)));
     mutations.extend(Direction::ALL.map(SkipsEdge));
     mutations.extend([8, 15, 16, 24, 25, 30, 31, 33, 34].map(MaskBits));

@@ -7,7 +7,7 @@ use crate::builtin::corridor::sight::{Sight, has_neighbours};
 use crate::support::random::Random;
 
 /// This many sight lines are tried on one corridor before the generator starts again with an empty one.
-const PATIENCE: usize = 60;
+const MAX_TRIES: usize = 60;
 
 /// Puts a teacher on one end and a student on the other, either way round, if they fit there.
 fn with_pair(random: &mut Random, corridor: Corridor, ends: (Cells, Cells)) -> Option<Corridor> {
@@ -61,12 +61,12 @@ pub fn grow(
         if most_obstacles == 0 {
             corridor.teachers = random.pick_bit(corridor.all());
             let (row, column) = position(corridor.teachers);
-            let elsewhere = |random: &mut Random, place: usize| (place + random.between(1, side - 1)) % side;
+            let elsewhere = |random: &mut Random, index: usize| (index + random.between(1, side - 1)) % side;
             corridor.students = cell(elsewhere(random, row), elsewhere(random, column));
             return corridor;
         }
         let mut sight = Sight::of(&corridor);
-        for _ in 0..PATIENCE {
+        for _ in 0..MAX_TRIES {
             let uncrossed = sight.watched & !sight.crossings;
             let crosses = uncrossed != 0 && random.percent(crossing_chance);
             let anywhere = corridor.empty() & !corridor.corners();
@@ -94,7 +94,7 @@ pub fn weave(draw: &mut Draw, is_done: fn(&Sight) -> bool) -> Corridor {
         let Some(mut corridor) = lattice(random, side) else {
             continue;
         };
-        for _ in 0..PATIENCE / 4 {
+        for _ in 0..MAX_TRIES / 4 {
             let sight = Sight::of(&corridor);
             if sight.block_with(OBSTACLES + 1).is_none() {
                 break;
@@ -118,7 +118,7 @@ fn lattice(random: &mut Random, side: usize) -> Option<Corridor> {
     let mut corridor = Corridor::vacant(side);
     for line in 0..4 {
         let (fixed, spanned) = if line < 2 { (rows[line], columns) } else { (columns[line - 2], rows) };
-        let at = |place: usize| if line < 2 { cell(fixed, place) } else { cell(place, fixed) };
+        let at = |index: usize| if line < 2 { cell(fixed, index) } else { cell(index, fixed) };
         let start = random.below(spanned[0]);
         let end = match line == cut_short && spanned[0] + 1 < spanned[1] {
             true => random.between(spanned[0] + 1, spanned[1] - 1),
@@ -136,9 +136,9 @@ pub fn pin_three_cells(draw: &mut Draw) -> Corridor {
     let vacant = Corridor::vacant(side);
     loop {
         let first = random.pick_bit(vacant.all() & !vacant.corners());
-        for _ in 0..PATIENCE / 4 {
+        for _ in 0..MAX_TRIES / 4 {
             let (mut corridor, mut pinned): (Corridor, Cells) = (vacant, 0);
-            for _ in 0..PATIENCE / 4 {
+            for _ in 0..MAX_TRIES / 4 {
                 let target = match pinned {
                     0 => first,
                     _ => random.pick_bit(corridor.empty() & !vacant.corners() & !pinned),

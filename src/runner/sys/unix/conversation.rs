@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Keeper;
-use super::platform::{self, Census};
+use super::platform::{self, ProcessTree};
 use super::relay::{End, Pipes, Relay};
 use crate::model::{Result, Transcript};
 use crate::runner::sys::{Breach, Conversation, Deadlock, Launch, Outcome, Status};
@@ -15,15 +15,15 @@ const INTERVAL: Duration = Duration::from_millis(40);
 const SHORT_INTERVAL: Duration = Duration::from_millis(2);
 /// This many checks in a row must find both sides idle, since a program also sleeps while its keeper decides on a
 /// system call.
-const SURE_LOOKS: u32 = if cfg!(target_os = "linux") { 3 } else { 100 };
+const IDLE_CHECKS_TO_STALL: u32 = if cfg!(target_os = "linux") { 3 } else { 100 };
 /// The time that two deadlocked programs get to react after their inputs are closed.
 const LAST_WORDS_TIME: Duration = Duration::from_secs(2);
 const LAST_WORDS_BYTES: usize = 200;
 
-struct Watch<'a> {
+struct DialogueMonitor<'a> {
     keepers: [&'a Keeper; 2],
     relay: Relay<'a>,
-    censuses: [Census; 2],
+    process_trees: [ProcessTree; 2],
     outcomes: [Option<Outcome>; 2],
     transcript: Transcript,
     /// The interactor was waiting to read when its input was closed.
@@ -45,22 +45,22 @@ pub fn converse(keepers: [&Keeper; 2], launches: [Launch; 2], acceptance: i32) -
         End::new(&ours, our_input, keepers[SOLUTION].answers())?,
         End::new(&theirs, their_input, keepers[INTERACTOR].answers())?,
     ]);
-    let censuses = keepers.map(|keeper| Census::under(keeper.id()));
+    let process_trees = keepers.map(|keeper| ProcessTree::under(keeper.id()));
     let (outcomes, transcript) = Default::default();
-    let mut watch = Watch { keepers, relay, censuses, outcomes, transcript, has_met_end: false };
-    let is_stalled = watch.follow(idle_cap, acceptance)?;
-    let is_interactor_first = watch.relay.has_ended(INTERACTOR) && !watch.relay.is_closed(INTERACTOR);
-    let is_deadlocked = is_stalled && watch.outcomes.iter().all(Option::is_none);
-    let deadlock = is_deadlocked.then(|| watch.hear_last_words()).transpose()?;
-    let outcomes = [watch.stop(SOLUTION, is_stalled)?, watch.stop(INTERACTOR, is_stalled)?];
-    let Watch { has_met_end: has_interactor_met_end, transcript, .. } = watch;
+    let mut monitor = DialogueMonitor { keepers, relay, process_trees, outcomes, transcript, has_met_end: false };
+    let is_stalled = monitor.follow(idle_cap, acceptance)?;
+    let is_interactor_first = monitor.relay.has_ended(INTERACTOR) && !monitor.relay.is_closed(INTERACTOR);
+    let is_deadlocked = is_stalled && monitor.outcomes.iter().all(Option::is_none);
+    let deadlock = is_deadlocked.then(|| monitor.hear_last_words()).transpose()?;
+    let outcomes = [monitor.stop(SOLUTION, is_stalled)?, monitor.stop(INTERACTOR, is_stalled)?];
+    let DialogueMonitor { has_met_end: has_interactor_met_end, transcript, .. } = monitor;
     Ok(Conversation { outcomes, is_interactor_first, has_interactor_met_end, deadlock, transcript })
 }
 
-impl Watch<'_> {
+impl DialogueMonitor<'_> {
     /// Relays the dialogue until the verdict is settled. Returns whether the programs that still run have stalled.
     fn follow(&mut self, idle_cap: Duration, acceptance: i32) -> Result<bool> {
-        let (mut last_look, mut idle_time, mut sure_looks) = (Instant::now(), Duration::ZERO, 0);
+        let (mut last_check, mut idle_time, mut idle_checks) = (Instant::now(), Duration::ZERO, 0);
         loop {
             let is_clean = |side: usize, code: i32| {
                 self.outcomes[side].as_ref().map(|own| own.status == Status::Exited(code) && own.breach.is_none())
@@ -68,30 +68,30 @@ impl Watch<'_> {
             // The interactor is never told that the solution has failed, so that it can still reject what was said
             // before. It is told of a clean end only once it waits for input, so that a crash of its own is not blamed
             // on that end.
-            let is_untold = is_clean(SOLUTION, 0) == Some(true) && !self.relay.is_closed(INTERACTOR);
+            let is_end_withheld = is_clean(SOLUTION, 0) == Some(true) && !self.relay.is_closed(INTERACTOR);
             let is_catching_up = match (is_clean(SOLUTION, 0), is_clean(INTERACTOR, acceptance)) {
                 (Some(_), Some(_)) | (None, Some(false)) => return Ok(false),
                 (None, Some(true)) => self.relay.close(SOLUTION).map(|()| false)?,
-                (Some(true), None) => is_untold,
+                (Some(true), None) => is_end_withheld,
                 (solution, None) => solution.is_some(),
             };
             let interval = if is_catching_up { SHORT_INTERVAL } else { INTERVAL };
-            self.step(interval.saturating_sub(last_look.elapsed()))?;
-            if last_look.elapsed() < interval {
+            self.step(interval.saturating_sub(last_check.elapsed()))?;
+            if last_check.elapsed() < interval {
                 continue;
             }
-            let is_resting = [SOLUTION, INTERACTOR].into_iter().all(|side| self.rests(side));
-            let is_reading = is_resting && (is_catching_up || self.censuses.iter().all(Census::all_read_pipes));
+            let is_idle = [SOLUTION, INTERACTOR].into_iter().all(|side| self.is_idle(side));
+            let is_reading = is_idle && (is_catching_up || self.process_trees.iter().all(ProcessTree::all_read_pipes));
             let is_overdue = idle_time > idle_cap / 2;
-            let is_quiet = is_resting && !self.step(Duration::ZERO)? && !self.pass_on_closed_output(is_overdue)?;
-            if is_untold && (is_quiet || !cfg!(target_os = "linux")) {
+            let is_quiet = is_idle && !self.step(Duration::ZERO)? && !self.pass_on_closed_output(is_overdue)?;
+            if is_end_withheld && (is_quiet || !cfg!(target_os = "linux")) {
                 self.end_interactors_input(is_overdue)?;
             }
             // A long gap between checks is capped, since the machine may have been suspended.
-            idle_time += u32::from(is_quiet) * last_look.elapsed().min(5 * INTERVAL) / platform::IDLE_DISCOUNT;
-            sure_looks = if is_quiet && is_reading && !is_untold { sure_looks + 1 } else { 0 };
-            last_look = Instant::now();
-            if sure_looks >= SURE_LOOKS || idle_time > idle_cap {
+            idle_time += u32::from(is_quiet) * last_check.elapsed().min(5 * INTERVAL) / platform::IDLE_DISCOUNT;
+            idle_checks = if is_quiet && is_reading && !is_end_withheld { idle_checks + 1 } else { 0 };
+            last_check = Instant::now();
+            if idle_checks >= IDLE_CHECKS_TO_STALL || idle_time > idle_cap {
                 return Ok(true);
             }
         }
@@ -99,14 +99,16 @@ impl Watch<'_> {
 
     /// Closes one side's input if the other has closed its output and is waiting for an answer. Returns whether it did.
     fn pass_on_closed_output(&mut self, is_overdue: bool) -> Result<bool> {
-        let is_untold = |side: usize| {
+        let is_end_withheld = |side: usize| {
             self.relay.has_closed_output(side) && !self.relay.has_ended(side) && !self.relay.is_closed(1 - side)
         };
-        if is_untold(INTERACTOR) {
+        if is_end_withheld(INTERACTOR) {
             self.relay.close(SOLUTION)?;
             return Ok(true);
         }
-        Ok(is_untold(SOLUTION) && self.censuses[SOLUTION].all_read_pipes() && self.end_interactors_input(is_overdue)?)
+        Ok(is_end_withheld(SOLUTION)
+            && self.process_trees[SOLUTION].all_read_pipes()
+            && self.end_interactors_input(is_overdue)?)
     }
 
     /// Closes the interactor's input if it is waiting to read it, and says whether it did. An interactor that only sleeps
@@ -116,21 +118,21 @@ impl Watch<'_> {
         if self.relay.has_ended(INTERACTOR) {
             return Ok(false);
         }
-        self.has_met_end = self.censuses[INTERACTOR].awaits_pipe(self.relay.input_inode(INTERACTOR)?);
+        self.has_met_end = self.process_trees[INTERACTOR].awaits_pipe(self.relay.input_inode(INTERACTOR)?);
         if self.has_met_end || is_overdue {
             self.relay.close(INTERACTOR)?;
         }
         Ok(self.relay.is_closed(INTERACTOR))
     }
 
-    fn step(&mut self, patience: Duration) -> Result<bool> {
+    fn step(&mut self, timeout: Duration) -> Result<bool> {
         let is_heard = !self.relay.has_ended(INTERACTOR);
         let mut hear = |side: usize, said: &[u8]| {
             if is_heard {
                 self.transcript.add(side == INTERACTOR, said);
             }
         };
-        let has_moved = self.relay.step(patience, &mut hear)?;
+        let has_moved = self.relay.step(timeout, &mut hear)?;
         for side in [SOLUTION, INTERACTOR] {
             if self.relay.has_ended(side) && self.outcomes[side].is_none() {
                 self.outcomes[side] = Some(self.keepers[side].outcome()?);
@@ -139,28 +141,28 @@ impl Watch<'_> {
         Ok(has_moved)
     }
 
-    fn rests(&mut self, side: usize) -> bool {
-        self.relay.has_ended(side) || self.censuses[side].is_asleep()
+    fn is_idle(&mut self, side: usize) -> bool {
+        self.relay.has_ended(side) || self.process_trees[side].is_asleep()
     }
 
     /// Closes both inputs after a deadlock, and records what each side then writes. A program that exits at the end of
     /// its input reveals the output that it had not flushed.
     fn hear_last_words(&mut self) -> Result<Deadlock> {
-        let (began, mut last_words, mut quiet_looks): (_, [Vec<u8>; 2], u32) = (Instant::now(), <_>::default(), 0);
+        let (began, mut last_words, mut quiet_checks): (_, [Vec<u8>; 2], u32) = (Instant::now(), <_>::default(), 0);
         self.relay.close(SOLUTION)?;
         self.relay.close(INTERACTOR)?;
         let mut is_silent = [true; 2];
-        while is_silent.contains(&true) && began.elapsed() < LAST_WORDS_TIME && quiet_looks < SURE_LOOKS {
+        while is_silent.contains(&true) && began.elapsed() < LAST_WORDS_TIME && quiet_checks < IDLE_CHECKS_TO_STALL {
             let mut hear = |side: usize, said: &[u8]| {
                 last_words[side].extend(said);
                 last_words[side].truncate(LAST_WORDS_BYTES);
             };
             let has_moved = self.relay.step(INTERVAL, &mut hear)?;
             is_silent = [SOLUTION, INTERACTOR].map(|side| !self.relay.has_ended(side) && last_words[side].is_empty());
-            let is_quiet = !has_moved && self.rests(SOLUTION) && self.rests(INTERACTOR);
-            quiet_looks = if is_quiet { quiet_looks + 1 } else { 0 };
+            let is_quiet = !has_moved && self.is_idle(SOLUTION) && self.is_idle(INTERACTOR);
+            quiet_checks = if is_quiet { quiet_checks + 1 } else { 0 };
         }
-        Ok(Deadlock { is_asleep: [SOLUTION, INTERACTOR].map(|side| is_silent[side] && self.rests(side)), last_words })
+        Ok(Deadlock { is_asleep: [SOLUTION, INTERACTOR].map(|side| is_silent[side] && self.is_idle(side)), last_words })
     }
 
     fn stop(&mut self, side: usize, is_stalled: bool) -> Result<Outcome> {

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
-use super::platform::{self, Census};
-use super::watch::Watch;
+use super::monitor::Monitor;
+use super::platform::{self, ProcessTree};
 use super::{scratch, spawn, wire};
 use crate::runner::sys::{Launch, Outcome};
 
@@ -33,10 +33,11 @@ fn serve(scratch: &Path) -> io::Result<()> {
     signal_hook::low_level::pipe::register(SIGCHLD, writer)?;
     platform::become_keeper()?;
     spawn::keep_inherited_files_from_programs()?;
-    let mut census = Census::under(std::process::id());
+    let mut process_tree = ProcessTree::under(std::process::id());
     while let Some((launch, files)) = wire::receive::<Launch>(&socket)? {
-        let outcome: io::Result<Outcome> = spawn::spawn(&launch, files, scratch)
-            .and_then(|child| Watch::new(&launch, child, scratch, &mut census).until_end(&socket, &child_events));
+        let outcome: io::Result<Outcome> = spawn::spawn(&launch, files, scratch).and_then(|child| {
+            Monitor::new(&launch, child, scratch, &mut process_tree).until_end(&socket, &child_events)
+        });
         wire::send(&socket, &outcome.map_err(|error| error.to_string()), &[])?;
     }
     Ok(())

@@ -8,13 +8,13 @@ mod handle;
 mod keeper;
 #[cfg(target_os = "linux")]
 mod linux;
+mod monitor;
 #[cfg(not(target_os = "linux"))]
 mod plain;
 mod relay;
 mod scratch;
 mod server;
 mod spawn;
-mod watch;
 mod wire;
 
 use std::fs::Permissions;
@@ -93,7 +93,7 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
 
 /// The resources that all the processes under a keeper use at one moment.
 #[derive(Default)]
-struct Count {
+struct TreeUsage {
     processes: usize,
     threads: u64,
     cpu_time: std::time::Duration,

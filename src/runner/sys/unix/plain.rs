@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::process::Pid;
 
-use super::Count;
+use super::TreeUsage;
 use crate::runner::sys::{Access, Purpose};
 
 pub const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
@@ -54,9 +54,9 @@ impl Sandbox {
     }
 }
 
-pub struct Gate(OwnedFd);
+pub struct SyscallSupervisor(OwnedFd);
 
-impl Gate {
+impl SyscallSupervisor {
     pub fn new(listener: OwnedFd, _: Pid, _: Purpose) -> Self {
         Self(listener)
     }
@@ -66,7 +66,7 @@ impl Gate {
     }
 }
 
-impl AsFd for Gate {
+impl AsFd for SyscallSupervisor {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.0.as_fd()
     }
@@ -88,9 +88,9 @@ impl CorePin {
     }
 }
 
-pub struct Census;
+pub struct ProcessTree;
 
-impl Census {
+impl ProcessTree {
     pub fn under(_: u32) -> Self {
         Self
     }
@@ -107,8 +107,8 @@ impl Census {
         true
     }
 
-    pub(super) fn count(&mut self, _: u64) -> Count {
-        Count::default()
+    pub(super) fn count(&mut self, _: u64) -> TreeUsage {
+        TreeUsage::default()
     }
 
     pub fn processes(&mut self) -> Vec<Pid> {

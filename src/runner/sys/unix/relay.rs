@@ -125,8 +125,8 @@ impl<'a> Relay<'a> {
 
     /// Waits up to `timeout` for an event, and passes on any output, which `hear` also gets. Returns whether anything
     /// happened.
-    pub fn step(&mut self, patience: Duration, hear: &mut impl FnMut(usize, &[u8])) -> Result<bool> {
-        let happened = wire::events::<6>(std::array::from_fn(|place| self.watched(place / 3)[place % 3]), patience)?;
+    pub fn step(&mut self, timeout: Duration, hear: &mut impl FnMut(usize, &[u8])) -> Result<bool> {
+        let happened = wire::events::<6>(std::array::from_fn(|index| self.watched(index / 3)[index % 3]), timeout)?;
         // An interrupt is checked first, since a signal that was sent to every process would look like a program's
         // crash.
         interrupt::check()?;

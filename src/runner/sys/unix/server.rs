@@ -59,13 +59,13 @@ impl Server {
     }
 
     /// Runs one case. Returns `None` if the server gave no reply, after which it must not be used again.
-    pub fn serve(&mut self, input: &[u8], arguments: &[String], patience: Duration) -> Result<Option<Reply>> {
+    pub fn serve(&mut self, input: &[u8], arguments: &[String], timeout: Duration) -> Result<Option<Reply>> {
         let (Some(request), Streams::Files(files)) = (self.request(arguments)?, &mut self.streams) else {
             return Ok(None);
         };
         let answer =
             pinned(&mut self.pin, || match files.load(input).and_then(|()| self.requests.write_all(&request)) {
-                Ok(()) => reply(&self.replies, patience),
+                Ok(()) => reply(&self.replies, timeout),
                 Err(_) => Ok(None),
             })?;
         Ok(answer.and_then(|answer| Some(Reply { output: files.output(self.output_cap).ok()?, ..answer })))
@@ -73,7 +73,7 @@ impl Server {
 
     /// Runs one dialogue between two servers, each given with its arguments and the status that means success. A server
     /// that gives no reply must not be used again.
-    pub fn converse(sides: [(&mut Self, &[String], i64); 2], patience: Duration) -> Result<[Option<Reply>; 2]> {
+    pub fn converse(sides: [(&mut Self, &[String], i64); 2], timeout: Duration) -> Result<[Option<Reply>; 2]> {
         let [(first, first_arguments, first_success), (second, second_arguments, second_success)] = sides;
         let requests = first.request(first_arguments)?.zip(second.request(second_arguments)?);
         let (Some(requests), Streams::Pipes(ours), Streams::Pipes(theirs)) =
@@ -91,7 +91,7 @@ impl Server {
             if first.requests.write_all(&requests.0).and_then(|()| second.requests.write_all(&requests.1)).is_err() {
                 return Ok(answers);
             }
-            let mut deadline = Instant::now() + patience;
+            let mut deadline = Instant::now() + timeout;
             while let Some(left) = deadline.checked_duration_since(Instant::now())
                 && !(relay.has_ended(0) && relay.has_ended(1))
             {
@@ -136,10 +136,10 @@ fn pinned<T>(pin: &mut Option<CorePin>, exchange: impl FnOnce() -> T) -> T {
 }
 
 /// Waits for a server's reply and reads it. The caller fills in its `output`.
-fn reply(mut replies: &PipeReader, patience: Duration) -> Result<Option<Reply>> {
+fn reply(mut replies: &PipeReader, timeout: Duration) -> Result<Option<Reply>> {
     let mut words = [[0_u8; 8]; 3];
     // A reply is written all at once, so a single read is used: waiting for the rest of a partial one could hang.
-    let is_whole = wire::await_readable(replies, patience)?
+    let is_whole = wire::await_readable(replies, timeout)?
         && replies.read(words.as_flattened_mut()).is_ok_and(|length| length == 24);
     let [status, microseconds, kibibytes] = words.map(u64::from_le_bytes);
     let (cpu_time, memory_bytes) = (Duration::from_micros(microseconds), kibibytes.saturating_mul(1024));

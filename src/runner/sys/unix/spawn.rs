@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setpgid, setrlimit};
 
-use super::platform::{self, Gate, Sandbox};
+use super::platform::{self, Sandbox, SyscallSupervisor};
 use super::wire;
 use crate::runner::sys::{Caps, Launch, Purpose};
 
@@ -25,7 +25,7 @@ pub struct Child {
     /// it.
     pub stdout: Option<File>,
     pub stderr: Option<PipeReader>,
-    pub gate: Option<Gate>,
+    pub supervisor: Option<SyscallSupervisor>,
 }
 
 /// Starts a program. `files` are its standard input, its standard output and, for a server, its request and reply
@@ -52,7 +52,7 @@ pub fn spawn(launch: &Launch, files: Vec<OwnedFd>, scratch: &Path) -> io::Result
     if let Some(folder) = &launch.folder {
         command.current_dir(folder);
     }
-    let (gate_receiver, gate_sender) = UnixStream::pair()?;
+    let (listener_receiver, listener_sender) = UnixStream::pair()?;
     let (caps, purpose, pipes) = (launch.caps, launch.purpose, files.collect::<Vec<OwnedFd>>());
     let prepare = move || -> io::Result<()> {
         // The program gets a new process group and not a new session, since Linux gives each session its own share of
@@ -67,7 +67,7 @@ pub fn spawn(launch: &Launch, files: Vec<OwnedFd>, scratch: &Path) -> io::Result
         }
         set_limits(caps, purpose);
         match sandbox.take().map(Sandbox::enter).transpose()?.flatten() {
-            Some(listener) => wire::send(&gate_sender, &(), &[listener.as_fd()]),
+            Some(listener) => wire::send(&listener_sender, &(), &[listener.as_fd()]),
             None => Ok(()),
         }
     };
@@ -75,11 +75,11 @@ pub fn spawn(launch: &Launch, files: Vec<OwnedFd>, scratch: &Path) -> io::Result
     let started = unsafe { command.pre_exec(prepare) }.spawn();
     drop(command);
     let process = started.map_err(|error| io::Error::other(format!("cannot start {}: {error}", program.display())))?;
-    let listener = wire::receive::<()>(&gate_receiver).ok().flatten().and_then(|((), mut files)| files.pop());
+    let listener = wire::receive::<()>(&listener_receiver).ok().flatten().and_then(|((), mut files)| files.pop());
     let leader = Pid::from_child(&process);
-    let gate = listener.map(|listener| Gate::new(listener, leader, purpose));
+    let supervisor = listener.map(|listener| SyscallSupervisor::new(listener, leader, purpose));
     let stdout = Some(File::from(stdout)).filter(|file| file.metadata().is_ok_and(|it| !it.file_type().is_fifo()));
-    Ok(Child { leader, stdout, stderr: (!purpose.is_server()).then_some(stderr), gate })
+    Ok(Child { leader, stdout, stderr: (!purpose.is_server()).then_some(stderr), supervisor })
 }
 
 fn set_limits(caps: Caps, purpose: Purpose) {

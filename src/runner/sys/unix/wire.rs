@@ -71,7 +71,7 @@ pub fn events<const N: usize>(
 }
 
 /// Waits up to `timeout` for `file` to become readable, and returns whether it did. Ctrl-C ends the wait with an error.
-pub fn await_readable(file: impl AsFd, patience: Duration) -> Result<bool> {
+pub fn await_readable(file: impl AsFd, timeout: Duration) -> Result<bool> {
     let began = Instant::now();
     loop {
         let [happened] = events([Some((file.as_fd(), PollFlags::IN))], Duration::from_millis(50))?;
@@ -79,7 +79,7 @@ pub fn await_readable(file: impl AsFd, patience: Duration) -> Result<bool> {
         // the program's crash.
         interrupt::check()?;
         let is_readable = !happened.is_empty();
-        if is_readable || began.elapsed() >= patience {
+        if is_readable || began.elapsed() >= timeout {
             return Ok(is_readable);
         }
     }

@@ -110,7 +110,7 @@ fn any_text_is_safe_to_edit() {
     for index in 0..150 {
         let mut random = Key::new("noise").stream(index);
         let text: String = (0..random.below(40)).map(|_| random.pick(&pieces)).collect();
-        assert_eq!(super::super::tokenized::Text::new(text.clone().into_bytes()).unwrap().draft().finish(), text);
+        assert_eq!(super::super::tokenized::Text::new(text.clone().into_bytes()).unwrap().editor().finish(), text);
         let mut attempts = Loop::new(&text, usize::MAX, &|_| Some(false));
         let outcome = super::super::simplify(&mut attempts, None, &|_| Ok(true));
         assert!(matches!(outcome, Ok(()) | Err(Stop::OutOfBudget)));

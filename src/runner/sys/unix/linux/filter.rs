@@ -81,22 +81,23 @@ pub fn install(purpose: Purpose) -> Option<OwnedFd> {
 }
 
 /// Whether a filter can be installed. The filter stays on the calling thread, so call this on a thread of its own.
-pub fn probe(gated: bool) -> bool {
-    let loaded = rustix::thread::set_no_new_privs(true).is_ok().then(|| load(Purpose::Program, gated).ok()).flatten();
-    if let Some(listener) = loaded.filter(|_| gated) {
+pub fn probe(is_supervised: bool) -> bool {
+    let loaded =
+        rustix::thread::set_no_new_privs(true).is_ok().then(|| load(Purpose::Program, is_supervised).ok()).flatten();
+    if let Some(listener) = loaded.filter(|_| is_supervised) {
         // SAFETY: the kernel has just opened it, and nothing else owns it.
         drop(unsafe { OwnedFd::from_raw_fd(listener) });
     }
     loaded.is_some()
 }
 
-fn load(purpose: Purpose, gated: bool) -> io::Result<RawFd> {
-    let mut code = assemble(ARCHITECTURE.ok_or(io::ErrorKind::Unsupported)?, purpose, gated);
+fn load(purpose: Purpose, is_supervised: bool) -> io::Result<RawFd> {
+    let mut code = assemble(ARCHITECTURE.ok_or(io::ErrorKind::Unsupported)?, purpose, is_supervised);
     let program = sock_fprog { len: code.len() as u16, filter: code.as_mut_ptr() };
     // TSYNC_ESRCH came with Linux 5.7, so asking for it also rules out kernels that cannot resume a held call.
     let listening = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_TSYNC_ESRCH;
     // Without SPEC_ALLOW, some kernels slow a filtered process, and with it a program's measured time.
-    let flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW | if gated { listening } else { 0 };
+    let flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW | if is_supervised { listening } else { 0 };
     // SAFETY: `program` and the code that it points to outlive the call.
     match unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) } {
         ..0 => Err(io::Error::last_os_error()),
@@ -104,14 +105,14 @@ fn load(purpose: Purpose, gated: bool) -> io::Result<RawFd> {
     }
 }
 
-fn assemble(architecture: u32, purpose: Purpose, gated: bool) -> Vec<sock_filter> {
+fn assemble(architecture: u32, purpose: Purpose, is_supervised: bool) -> Vec<sock_filter> {
     let fail = |error: c_int| finish(SECCOMP_RET_ERRNO | error as u32);
     let (allow, refuse) = (finish(SECCOMP_RET_ALLOW), fail(EPERM));
-    let hold = if gated { finish(SECCOMP_RET_USER_NOTIF) } else { allow };
+    let hold = if is_supervised { finish(SECCOMP_RET_USER_NOTIF) } else { allow };
     // A compiler gives up if it cannot make its output executable, so in a build these calls pretend to succeed.
     let attributes = if purpose.is_build() { fail(0) } else { refuse };
     let unless = |argument: u32, test: u32, values: &[u32], matched: sock_filter, otherwise: sock_filter| {
-        let tests = values.iter().enumerate().map(|(place, &value)| jump(test, value, values.len() - place, 0));
+        let tests = values.iter().enumerate().map(|(index, &value)| jump(test, value, values.len() - index, 0));
         [read(16 + 8 * argument)].into_iter().chain(tests).chain([otherwise, matched]).collect::<Vec<sock_filter>>()
     };
     // F_SETOWN, F_SETOWN_EX and the first two ioctls direct SIGIO at any process. The last two ioctls set a file's
@@ -160,8 +161,8 @@ fn assemble(architecture: u32, purpose: Purpose, gated: bool) -> Vec<sock_filter
     let mut code = vec![read(4), jump(BPF_JEQ, architecture, 1, 0), fail(ENOSYS)];
     code.extend([read(0), jump(BPF_JGE, FIRST_UNKNOWN, 0, 1), fail(ENOSYS)]);
     for (calls, action) in rules.into_iter().filter(|(calls, _)| !calls.is_empty()) {
-        for (place, &call) in calls.iter().enumerate() {
-            let later = calls.len() - 1 - place;
+        for (index, &call) in calls.iter().enumerate() {
+            let later = calls.len() - 1 - index;
             code.push(jump(BPF_JEQ, call as u32, later, if later == 0 { action.len() } else { 0 }));
         }
         code.extend(action);

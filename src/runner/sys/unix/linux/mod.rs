@@ -2,11 +2,11 @@
 //! dropped.
 
 mod blocked;
-mod census;
 mod core_pin;
 mod files;
 mod filter;
-mod gate;
+mod process_tree;
+mod supervisor;
 #[cfg(test)]
 mod tests;
 
@@ -15,11 +15,11 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
-pub use census::Census;
 pub use core_pin::CorePin;
-pub use gate::Gate;
+pub use process_tree::ProcessTree;
 use rustix::process::{Resource, Signal, getpid, getrlimit, set_child_subreaper, set_parent_process_death_signal};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
+pub use supervisor::SyscallSupervisor;
 
 use crate::runner::sys::{Access, Purpose};
 
@@ -33,16 +33,16 @@ pub const NO_CORE: u64 = 1;
 pub fn unguarded() -> Vec<&'static str> {
     let landlock = files::landlock_version();
     // Each probe runs on a thread of its own, since a filter binds only the thread that installs it.
-    let probe = |gated: bool| std::thread::spawn(move || filter::probe(gated)).join().unwrap_or(false);
-    let has_gate = probe(true);
-    let has_filter = has_gate || probe(false);
+    let probe = |is_supervised: bool| std::thread::spawn(move || filter::probe(is_supervised)).join().unwrap_or(false);
+    let has_supervisor = probe(true);
+    let has_filter = has_supervisor || probe(false);
     let has_dump_handler =
         std::fs::read("/proc/sys/kernel/core_pattern").is_ok_and(|pattern| pattern.starts_with(b"|"));
     let gaps = [
         (landlock < 1, "read and write your files (no Landlock)"),
         (!has_filter, "use the network and change file modes (no seccomp)"),
-        (!has_gate && landlock < 6, "signal your other processes"),
-        (!has_gate, "briefly pass the cap on processes (no seccomp notifications)"),
+        (!has_supervisor && landlock < 6, "signal your other processes"),
+        (!has_supervisor, "briefly pass the cap on processes (no seccomp notifications)"),
         (
             has_dump_handler && getrlimit(Resource::Core).maximum == Some(0),
             "start the system's crash handler (the hard limit of `ulimit -c` is 0)",

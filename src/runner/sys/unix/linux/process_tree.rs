@@ -9,13 +9,13 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::blocked;
-use crate::runner::sys::unix::Count;
+use crate::runner::sys::unix::TreeUsage;
 
-pub struct Census {
+pub struct ProcessTree {
     keeper: i32,
     /// The ids and `/proc` inodes of processes that are not under the keeper. None can come under it later, so each is
     /// read only once.
-    strangers: HashSet<(i32, u64)>,
+    unrelated: HashSet<(i32, u64)>,
     members: Vec<(i32, Stat)>,
 }
 
@@ -57,16 +57,16 @@ fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
-impl Census {
+impl ProcessTree {
     pub fn under(keeper: u32) -> Self {
-        Self { keeper: keeper as i32, strangers: HashSet::new(), members: Vec::new() }
+        Self { keeper: keeper as i32, unrelated: HashSet::new(), members: Vec::new() }
     }
 
     fn refresh(&mut self) {
         let numbered = |entry: fs::DirEntry| Some((entry.file_name().to_str()?.parse().ok()?, entry.ino()));
         let listed: HashSet<(i32, u64)> = entries(Path::new("/proc")).filter_map(numbered).collect();
-        self.strangers.retain(|stranger| listed.contains(stranger));
-        let unknown: Vec<(i32, u64)> = listed.difference(&self.strangers).copied().collect();
+        self.unrelated.retain(|process| listed.contains(process));
+        let unknown: Vec<(i32, u64)> = listed.difference(&self.unrelated).copied().collect();
         let stats: HashMap<i32, Stat> =
             unknown.iter().filter_map(|&(id, _)| Some((id, Stat::read(&folder_of(id))?))).collect();
         self.members.clear();
@@ -78,18 +78,18 @@ impl Census {
                 self.members.push((id, stat));
             // The process is unrelated only if its whole ancestry is known. If an ancestor ended during the scan, the
             // next scan decides.
-            } else if line.last().is_some_and(|&top| top == 0 || self.strangers.iter().any(|&(id, _)| id == top)) {
-                self.strangers.insert((id, inode));
+            } else if line.last().is_some_and(|&top| top == 0 || self.unrelated.iter().any(|&(id, _)| id == top)) {
+                self.unrelated.insert((id, inode));
             }
         }
     }
 
     /// Sums up the resources that the processes use now. Below `harmless_bytes`, shared pages may count twice, since
     /// exact shares are slow to read.
-    pub(in crate::runner::sys::unix) fn count(&mut self, harmless_bytes: u64) -> Count {
+    pub(in crate::runner::sys::unix) fn count(&mut self, harmless_bytes: u64) -> TreeUsage {
         self.refresh();
         let total = |part: fn(&Stat) -> u64| self.members.iter().map(|(_, stat)| part(stat)).sum::<u64>();
-        Count {
+        TreeUsage {
             processes: self.members.len(),
             threads: total(|stat| stat.threads),
             cpu_time: Duration::from_millis(total(|stat| stat.ticks) * 1000 / rustix::param::clock_ticks_per_second()),
@@ -132,7 +132,8 @@ impl Census {
 
     /// Whether the kernel says that every thread waits to read a pipe, so that no timer will wake one.
     pub fn all_read_pipes(&self) -> bool {
-        self.threads().all(|thread| fs::read(thread.join("wchan")).is_ok_and(|place| place.ends_with(b"pipe_read")))
+        self.threads()
+            .all(|thread| fs::read(thread.join("wchan")).is_ok_and(|function| function.ends_with(b"pipe_read")))
     }
 
     /// Whether some thread is waiting to read the pipe with the inode number `pipe`. Where the system does not tell,

@@ -12,14 +12,14 @@ use crate::runner::sys::Purpose;
 const MAX_FORKS: u32 = 32;
 const MAX_FORKS_IN_BUILD: u32 = 1000;
 
-pub struct Gate {
+pub struct SyscallSupervisor {
     listener: OwnedFd,
     leader: Pid,
     purpose: Purpose,
     forks: u32,
 }
 
-impl Gate {
+impl SyscallSupervisor {
     pub fn new(listener: OwnedFd, leader: Pid, purpose: Purpose) -> Self {
         const SET_FLAGS: u32 = 0x4008_2104;
         const WAKE_ON_SAME_CORE: libc::c_ulong = 1;
@@ -68,7 +68,7 @@ impl Gate {
     }
 }
 
-impl AsFd for Gate {
+impl AsFd for SyscallSupervisor {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.listener.as_fd()
     }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rustix::event::PollFlags;
 use rustix::process::{Signal, kill_process, kill_process_group};
 
-use super::platform::{self, Census};
+use super::platform::{self, ProcessTree};
 use super::spawn::Child;
 use super::{scratch, wire};
 use crate::runner::sys::{Breach, Launch, Outcome, Purpose, Status};
@@ -22,11 +22,11 @@ const QUIET_INTERVAL: Duration = Duration::from_millis(100);
 const MAX_TASKS: u64 = 512;
 const KEPT_STDERR: usize = 128 << 10;
 
-pub struct Watch<'a> {
+pub struct Monitor<'a> {
     launch: &'a Launch,
     child: Child,
     scratch: &'a Path,
-    census: &'a mut Census,
+    process_tree: &'a mut ProcessTree,
     status: Option<Status>,
     /// The total CPU time of the processes that have ended and been reaped.
     reaped_cpu_time: Duration,
@@ -37,15 +37,15 @@ pub struct Watch<'a> {
     stderr: Vec<u8>,
 }
 
-impl<'a> Watch<'a> {
-    pub fn new(launch: &'a Launch, child: Child, scratch: &'a Path, census: &'a mut Census) -> Self {
+impl<'a> Monitor<'a> {
+    pub fn new(launch: &'a Launch, child: Child, scratch: &'a Path, process_tree: &'a mut ProcessTree) -> Self {
         let [reaped_cpu_time, seen_cpu_time, idle_time, wall_time] = [Duration::ZERO; 4];
         let (status, memory_bytes, stderr) = (None, 0, Vec::new());
         Self {
             launch,
             child,
             scratch,
-            census,
+            process_tree,
             status,
             reaped_cpu_time,
             seen_cpu_time,
@@ -76,14 +76,14 @@ impl<'a> Watch<'a> {
     fn wait(&mut self, control: &UnixStream, mut child_events: &UnixStream) -> io::Result<Option<Breach>> {
         // A build is checked less often, since it has many files and processes to look at, and generous limits.
         let shortest = if self.launch.purpose.is_build() { 10 * INTERVAL } else { INTERVAL };
-        let (mut last_look, mut interval) = (Instant::now(), shortest);
+        let (mut last_check, mut interval) = (Instant::now(), shortest);
         while self.status.is_none() {
-            let (stderr, gate) =
-                (self.child.stderr.as_ref().map(AsFd::as_fd), self.child.gate.as_ref().map(AsFd::as_fd));
-            let files = [Some(control.as_fd()), Some(child_events.as_fd()), stderr, gate];
+            let (stderr, supervisor) =
+                (self.child.stderr.as_ref().map(AsFd::as_fd), self.child.supervisor.as_ref().map(AsFd::as_fd));
+            let files = [Some(control.as_fd()), Some(child_events.as_fd()), stderr, supervisor];
             let files = files.map(|file| file.zip(Some(PollFlags::IN)));
-            let [hung_up, child_ended, stderr, gate] =
-                wire::events(files, interval.saturating_sub(last_look.elapsed()))?;
+            let [hung_up, child_ended, stderr, supervisor] =
+                wire::events(files, interval.saturating_sub(last_check.elapsed()))?;
             if !child_ended.is_empty() {
                 let _ = child_events.read(&mut [0; 256]);
                 self.reap();
@@ -94,34 +94,34 @@ impl<'a> Watch<'a> {
             if !stderr.is_empty() {
                 self.read_stderr();
             }
-            if gate.contains(PollFlags::IN) {
-                if self.child.gate.as_mut().is_some_and(|gate| !gate.answer()) {
+            if supervisor.contains(PollFlags::IN) {
+                if self.child.supervisor.as_mut().is_some_and(|supervisor| !supervisor.answer()) {
                     return Ok(Some(Breach::Containment));
                 }
-            } else if !gate.is_empty() {
-                self.child.gate = None;
+            } else if !supervisor.is_empty() {
+                self.child.supervisor = None;
             }
-            if self.status.is_none() && last_look.elapsed() >= interval {
+            if self.status.is_none() && last_check.elapsed() >= interval {
                 let cpu_time_before = self.seen_cpu_time;
                 // A long gap between checks is capped, since the machine may have been suspended.
-                let breach = self.look(last_look.elapsed().min(5 * interval));
+                let breach = self.check_limits(last_check.elapsed().min(5 * interval));
                 if breach.is_some() {
                     return Ok(breach);
                 }
-                let is_quiet = (self.seen_cpu_time - cpu_time_before) * 3 < last_look.elapsed();
+                let is_quiet = (self.seen_cpu_time - cpu_time_before) * 3 < last_check.elapsed();
                 interval = if is_quiet { (interval * 2).min(QUIET_INTERVAL).max(shortest) } else { shortest };
-                last_look = Instant::now();
+                last_check = Instant::now();
             }
         }
         Ok(None)
     }
 
-    fn look(&mut self, interval: Duration) -> Option<Breach> {
+    fn check_limits(&mut self, interval: Duration) -> Option<Breach> {
         let (caps, purpose) = (self.launch.caps, self.launch.purpose);
-        let count = self.census.count(caps.memory_bytes / 2);
+        let count = self.process_tree.count(caps.memory_bytes / 2);
         let cpu_time = self.reaped_cpu_time + count.cpu_time;
         let is_timed = !purpose.is_server();
-        if is_timed && cpu_time <= self.seen_cpu_time && !self.census.any_can_run() {
+        if is_timed && cpu_time <= self.seen_cpu_time && !self.process_tree.any_can_run() {
             self.idle_time += interval / platform::IDLE_DISCOUNT;
         }
         self.wall_time += interval;
@@ -130,7 +130,7 @@ impl<'a> Watch<'a> {
         let output_bytes =
             self.child.stdout.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |file| file.len());
         let disk_bytes =
-            scratch::bytes_in(self.scratch, caps.disk_bytes) + self.census.deleted_file_bytes(self.scratch);
+            scratch::bytes_in(self.scratch, caps.disk_bytes) + self.process_tree.deleted_file_bytes(self.scratch);
         // This limit on wall time catches a program that is stuck inside the kernel, neither idle nor using the CPU.
         let is_stuck = self.wall_time > 30 * (caps.cpu_time + caps.idle_time);
         let breaches = [
@@ -188,7 +188,7 @@ impl<'a> Watch<'a> {
         let _ = kill_process_group(self.child.leader, Signal::KILL);
         while self.reap() {
             // An unconfined program can leave its process group, so every descendant of the keeper is killed too.
-            for process in self.census.processes() {
+            for process in self.process_tree.processes() {
                 let _ = kill_process(process, Signal::KILL);
             }
             std::thread::sleep(Duration::from_micros(500));
