@@ -1,6 +1,5 @@
 //! Writes a tree of files to disk atomically, and never overwrites what is there.
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -8,20 +7,13 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
+use super::write::{Outcome, write_files};
 use super::{Tree, refresh};
 use crate::model::{Error, Result};
-use crate::support::{files, interrupt};
+use crate::support::files;
 
 /// The path that an export goes to. It is a folder, or an archive if it ends in `.zip`.
 pub struct Destination(PathBuf);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Written,
-    /// Nothing was written, since exactly these files were there already.
-    Unchanged,
-    Refreshed,
-}
 
 impl Destination {
     pub fn new(path: &Path) -> Self {
@@ -126,24 +118,6 @@ fn holds(path: &Path, mut wanted: impl Read) -> io::Result<bool> {
     Ok(true)
 }
 
-/// Writes the files of `tree` into `folder`. An input that several test groups hold is written once, and the other
-/// copies are links to it.
-pub(super) fn write_files(folder: &Path, tree: &Tree) -> Result<()> {
-    let mut tests = HashMap::new();
-    for (name, blob) in tree {
-        interrupt::check()?;
-        let path = folder.join(name);
-        fs_err::create_dir_all(files::parent_of(&path))?;
-        let in_group = name.strip_prefix("data/secret/").filter(|rest| rest.contains('/') && rest.ends_with(".in"));
-        let first =
-            in_group.map(|rest| *tests.entry(blob.hash).or_insert(rest)).filter(|&first| Some(first) != in_group);
-        if first.is_none_or(|first| link(&format!("../{first}"), &path).is_err()) {
-            fs_err::write(path, blob.bytes()?)?;
-        }
-    }
-    Ok(())
-}
-
 /// Writes `tree` as a reproducible zip archive. Nothing is compressed, because a compressor's output may change with
 /// its version and the CPU.
 fn write_archive(file: &mut File, tree: &Tree) -> io::Result<()> {
@@ -162,14 +136,4 @@ fn write_archive(file: &mut File, tree: &Tree) -> io::Result<()> {
         zip.write_all(&blob.bytes()?)?;
     }
     zip.finish()?.flush()
-}
-
-#[cfg(unix)]
-fn link(target: &str, path: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(target, path)
-}
-
-#[cfg(not(unix))]
-fn link(_: &str, _: &Path) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
 }

@@ -15,14 +15,16 @@ mod statement;
 #[cfg(test)]
 mod tests;
 mod tests_only;
+mod write;
 
 use std::collections::BTreeMap;
 
-pub use destination::{Destination, Outcome};
+pub use destination::Destination;
 pub use package::{Package, ProgramFiles, Standing, TestCase};
 pub use rights::{Credits, Licence, Rights};
 pub use statement::Statement;
 pub use tests_only::PLAIN;
+pub use write::Outcome;
 
 use crate::model::{Error, PackageFlags, Result};
 use crate::support::files::Blob;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
-use super::destination::write_files;
-use super::{Outcome, Tree};
+use super::Tree;
+use super::write::{Outcome, write_files};
 use crate::model::{Error, InputError, Result};
 use crate::support::files::{self, hex};
 

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::overview;
-use super::store::slug;
+
 use crate::model::{Report, SolutionResult, Student, Verdict};
-use crate::support::files;
+use crate::support::files::{self, slug};
 use crate::support::text::{counted, printable};
 
 /// The subfolder of a report that holds the students' pages.

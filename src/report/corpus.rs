@@ -4,10 +4,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::store::slug;
 use crate::model::{Case, Error, Result};
 use crate::problem::Problem;
-use crate::support::files;
+use crate::support::files::{self, slug};
 
 pub struct Corpus {
     folder: PathBuf,

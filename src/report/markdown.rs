@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{audit, failure, overview};
+use super::{audit, failure, headline, overview};
 use crate::model::Report;
 use crate::support::text::{counted, printable, printable_lines};
 
@@ -10,7 +10,7 @@ use crate::support::text::{counted, printable, printable_lines};
 const MAX_DETAIL_BYTES: usize = 500_000;
 
 pub fn render(report: &Report, folder: &Path) -> String {
-    let (_, headline) = overview::headline(report);
+    let (_, headline) = headline::headline(report);
     let mut blocks = vec![format!("## gridstress {}: {}", prose(&report.command), prose(&headline))];
     blocks.extend(overview::warning(report).map(|warning| format!("> {}", code(&warning))));
     let settings = overview::settings(report).into_iter().map(|(name, value)| format!("{name} {}", code(&value)));

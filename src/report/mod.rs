@@ -7,6 +7,7 @@ pub mod drawing;
 pub mod evidence;
 mod failure;
 mod growth;
+mod headline;
 mod html;
 mod json;
 pub mod junit;

@@ -8,7 +8,7 @@ use super::json::json;
 use super::repro_folder::{INPUT, ReproFolder};
 use super::{class, html, markdown};
 use crate::model::{Failure, Origin, Report, Result, SolutionResult};
-use crate::support::files;
+use crate::support::files::{self, slug};
 
 pub const REPORT: &str = "report.json";
 pub const PAGE: &str = "report.html";
@@ -80,14 +80,6 @@ impl Store {
         let mut names = (1_u64..).map(|number| format!("{problem}/{solution}-{number}"));
         names.find(|name| !self.folder.join(name).exists()).expect("the numbers do not run out")
     }
-}
-
-/// Reduces a name to letters, digits, `_` and `-`, so that it is safe in any file system, shell or link.
-pub fn slug(name: Option<&std::ffi::OsStr>) -> String {
-    let name = name.unwrap_or_default().to_string_lossy();
-    let words = name.split(|character: char| !character.is_alphanumeric() && character != '_');
-    let joined = words.filter(|word| !word.is_empty()).collect::<Vec<&str>>().join("-");
-    if joined.is_empty() { "unnamed".to_owned() } else { joined.chars().take(40).collect() }
 }
 
 pub(super) fn new_dated_folder(command: &str) -> io::Result<PathBuf> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
-use super::{audit, class, failure, overview};
+use super::{audit, class, failure, headline, overview};
 use crate::model::{Failure, Report, SolutionResult, Verdict};
 use crate::support::files;
 use crate::support::text::{duration, memory, printable, printable_lines, table};
@@ -147,5 +147,5 @@ fn summary(report: &Report) -> Vec<String> {
         [] => report.results.iter().map(of_result).collect(),
         _ => class::entries(report).iter().map(of_student).collect(),
     };
-    table(&rows).into_iter().chain(is_long.then(|| format!("{BOLD}{}{BOLD:#}", overview::headline(report).1))).collect()
+    table(&rows).into_iter().chain(is_long.then(|| format!("{BOLD}{}{BOLD:#}", headline::headline(report).1))).collect()
 }

@@ -1,13 +1,12 @@
 //! Something that can be started: a built source file, or a user's command.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use super::build::{Built, Refusal};
-use super::language::Language;
-use super::sys::{Access, Caps, Launch, Purpose};
-use super::toolchain::{self, Toolchain};
+use super::build::{BuildOptions, Built, Reach, Refusal, Source, build_source};
+use super::language::{Language, on_path};
+use super::sys::{Caps, Launch, Purpose};
+use crate::model::{Error, Result};
 
 const SHELL: &str = "/bin/sh";
 
@@ -28,7 +27,7 @@ impl Executable {
             return Ok(Self::Command([SHELL, "-c", line].map(OsString::from).to_vec()));
         }
         let name = words.first().ok_or_else(|| refuse("the command is empty".to_owned()))?;
-        if toolchain::on_path(name).is_none() {
+        if on_path(name).is_none() {
             let hint = if Path::new(name).is_file() && !name.contains('/') {
                 format!("; write ./{name}")
             } else {
@@ -78,57 +77,30 @@ fn needs_shell(line: &str) -> bool {
     })
 }
 
-/// A language together with the toolchain that was found for it on this machine.
-#[derive(Clone)]
-pub struct Setup {
-    pub language: &'static Language,
-    pub(super) toolchain: Arc<Toolchain>,
-    pub(super) is_confined: bool,
-}
-
-impl Setup {
-    /// Makes a launch from a command of the language table. `values` gives the text for each `{placeholder}`.
-    pub(super) fn launch(&self, template: &[String], values: &[(&str, &Path)], folder: &Path, caps: Caps) -> Launch {
-        let mut command: Vec<OsString> =
-            template.iter().map(|word| fill(word, values)).filter(|word| !word.is_empty()).collect();
-        if let Some(tool) = template.first().and_then(|name| self.toolchain.tools.get(name)) {
-            command[0] = tool.into();
-        }
-        let usual = [
-            ("PATH", self.toolchain.search_path()),
-            ("LC_ALL", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }.into()),
-            // An unconfined run keeps the user's home, so that a version manager's shim can find its settings.
-            ("HOME", std::env::var_os("HOME").filter(|_| !self.is_confined).unwrap_or_else(|| folder.into())),
-            ("TMPDIR", folder.into()),
-        ];
-        // Python's variables are emptied, which it takes as unset. An inherited PYTHONOPTIMIZE would switch off a
-        // validator's assertions.
-        let inherited = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
-        let cleared = inherited.filter(|name| name.starts_with("PYTHON")).map(|name| (name, OsString::new()));
-        let usual = usual.map(|(name, value)| (name.to_owned(), value));
-        let own = self.language.environment.iter().map(|(name, value)| (name.clone(), fill(value, values)));
-        Launch {
-            command,
-            environment: cleared.chain(usual).chain(self.toolchain.environment.clone()).chain(own).collect(),
-            folder: Some(folder.to_owned()),
-            caps,
-            purpose: Purpose::Program,
-            access: self
-                .is_confined
-                .then(|| Access { read: self.toolchain.readable.clone(), write: Vec::<PathBuf>::new() }),
-        }
+/// Builds the file or the one-program folder at `path`. The outer error ends the whole run, while a `Refusal` concerns
+/// this program alone.
+pub fn build(path: &Path, language: &'static Language, options: &BuildOptions) -> Result<Result<Executable, Refusal>> {
+    let reach = Reach { include: &options.include, hidden: &options.hidden, problem: options.problem.as_deref() };
+    let built = Source::read_within(path, language, reach).and_then(|source| build_source(source, language, options));
+    match built {
+        Ok(built) => Ok(built.map(|built| Executable::Source(Box::new(built)))),
+        Err(Error::Interrupted) => Err(Error::Interrupted),
+        Err(error) => Ok(Err(Refusal::Unavailable(error.to_string()))),
     }
 }
 
-fn fill(word: &str, values: &[(&str, &Path)]) -> OsString {
-    let first = values
-        .iter()
-        .filter_map(|&(name, value)| Some((word.split_once(name)?, value)))
-        .min_by_key(|((before, _), _)| before.len());
-    match first {
-        Some(((before, after), value)) => {
-            [before.as_ref(), value.as_os_str(), &fill(after, values)].into_iter().collect()
-        }
-        None => word.into(),
+impl Built {
+    /// Builds the same program with `text` as its main file. Only the dialect that worked before is tried, so a failure
+    /// costs one run of the compiler.
+    pub fn rebuilt_in_its_dialect(
+        &self,
+        text: String,
+        language: &'static Language,
+    ) -> Result<Result<Executable, Refusal>> {
+        let mut source = self.source.clone();
+        source.bytes = text.into();
+        source.dialect = self.manifest.dialect.clone().or_else(|| language.dialects.first().cloned());
+        let options = BuildOptions { unconfined: !self.setup.is_confined, ..BuildOptions::default() };
+        Ok(build_source(source, language, &options)?.map(|built| Executable::Source(Box::new(built))))
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use etcetera::BaseStrategy;
 use serde::Deserialize;
 
-use super::toolchain;
+use super::sys;
 use crate::model::{Error, InputError, Limits, Result};
 use crate::support::files;
 
@@ -251,7 +251,7 @@ impl Table {
 
     fn or_fallback<'a>(&'a self, language: &'a Language) -> &'a Language {
         let fallback = language.fallback.as_ref().and_then(|name| self.languages.get(name));
-        let is_installed = |language: &Language| toolchain::missing_tool(language).is_none();
+        let is_installed = |language: &Language| missing_tool(language).is_none();
         fallback.filter(|fallback| !is_installed(language) && is_installed(fallback)).unwrap_or(language)
     }
 }
@@ -263,6 +263,33 @@ fn merge(table: &mut toml::Table, changes: toml::Table) {
             (_, change) => drop(table.insert(key, change)),
         }
     }
+}
+
+/// Returns the names of the programs that the build and run commands start.
+pub fn tool_names(language: &Language) -> Vec<&str> {
+    let first_words = [&language.build, &language.run].into_iter().filter_map(|command| command.first());
+    let mut names: Vec<&str> = first_words.map(String::as_str).filter(|word| !word.contains('{')).collect();
+    names.dedup();
+    names
+}
+
+/// Returns the first of a language's tools that is not on the PATH.
+pub fn missing_tool(language: &Language) -> Option<&str> {
+    tool_names(language).into_iter().find(|name| on_path(name).is_none())
+}
+
+/// Finds an executable as a shell would, by its path or else on the PATH.
+pub fn on_path(name: &str) -> Option<PathBuf> {
+    if name.contains('/') {
+        return std::path::absolute(name).ok().filter(|path| sys::is_executable(path));
+    }
+    // Links to ccache or sccache are skipped, since they need the user's home folder and we cache builds ourselves.
+    let is_stand_in =
+        |path: &Path| path.canonicalize().is_ok_and(|real| real.ends_with("ccache") || real.ends_with("sccache"));
+    let folders = std::env::var_os("PATH")?;
+    let mut candidates =
+        std::env::split_paths(&folders).filter_map(|folder| std::path::absolute(folder.join(name)).ok());
+    candidates.find(|path| sys::is_executable(path) && !is_stand_in(path))
 }
 
 #[cfg(test)]

@@ -17,17 +17,16 @@ mod sys;
 mod toolchain;
 mod warm;
 
-pub use build::{BuildOptions, Reach, Refusal, Source, build, cache_folder};
+pub use build::{BuildOptions, Reach, Refusal, Source, cache_folder};
 pub use dialogue::{Call, Interactor, Ruling};
-pub use executable::Executable;
+pub use executable::{Executable, build};
 pub use job::{DataFiles, Job, can_supply};
-pub use language::{Language, Table};
+pub use language::{Language, Table, missing_tool};
 pub use options::Options;
 pub use pool::shut_down;
 pub use program::{Program, Terms};
 pub use submission::Submission;
 pub use sys::{keep_if_asked, require_support};
-pub use toolchain::missing_tool;
 
 /// From here on Ctrl-C, SIGTERM and a closed terminal only set the flag that `interrupt::check` reads.
 pub fn catch_signals() -> crate::model::Result<()> {

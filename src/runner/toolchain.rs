@@ -7,9 +7,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
-use super::language::{Kind, Language, Table, Tool};
-use super::sys;
+use super::language::{Kind, Language, Table, Tool, on_path, tool_names};
+use super::sys::{self, Access, Caps, Launch, Purpose};
 use crate::support::files;
 
 #[derive(Default)]
@@ -74,31 +75,6 @@ impl Toolchain {
     }
 }
 
-/// Returns the names of the programs that the build and run commands start.
-fn tool_names(language: &Language) -> Vec<&str> {
-    let first_words = [&language.build, &language.run].into_iter().filter_map(|command| command.first());
-    let mut names: Vec<&str> = first_words.map(String::as_str).filter(|word| !word.contains('{')).collect();
-    names.dedup();
-    names
-}
-
-/// Returns the first of a language's tools that is not on the PATH.
-pub fn missing_tool(language: &Language) -> Option<&str> {
-    tool_names(language).into_iter().find(|name| on_path(name).is_none())
-}
-
-pub fn on_path(name: &str) -> Option<PathBuf> {
-    if name.contains('/') {
-        return std::path::absolute(name).ok().filter(|path| sys::is_executable(path));
-    }
-    // Links to ccache or sccache are skipped, since they need the user's home folder and we cache builds ourselves.
-    let is_stand_in =
-        |path: &Path| path.canonicalize().is_ok_and(|real| real.ends_with("ccache") || real.ends_with("sccache"));
-    let folders = env::var_os("PATH")?;
-    let mut candidates = env::split_paths(&folders).filter_map(|folder| std::path::absolute(folder.join(name)).ok());
-    candidates.find(|path| sys::is_executable(path) && !is_stand_in(path))
-}
-
 /// Finds the real program behind a version manager's shim, since a shim is slow and needs the user's home folder. Also
 /// returns the variables and paths that the tool says it needs.
 fn real_tool(found: PathBuf, name: &str, tool: &Tool) -> Result<(PathBuf, Vec<String>), &'static str> {
@@ -154,5 +130,60 @@ fn parts(root: &Path) -> Vec<PathBuf> {
         _ if root == home => Vec::new(),
         true => ["lib", "lib64", "libexec", "include", "pyvenv.cfg"].map(|part| root.join(part)).to_vec(),
         false => vec![root.to_owned()],
+    }
+}
+
+/// A language together with the toolchain that was found for it on this machine.
+#[derive(Clone)]
+pub struct Setup {
+    pub language: &'static Language,
+    pub(super) toolchain: Arc<Toolchain>,
+    pub(super) is_confined: bool,
+}
+
+impl Setup {
+    /// Makes a launch from a command of the language table. `values` gives the text for each `{placeholder}`.
+    pub(super) fn launch(&self, template: &[String], values: &[(&str, &Path)], folder: &Path, caps: Caps) -> Launch {
+        let mut command: Vec<OsString> =
+            template.iter().map(|word| fill(word, values)).filter(|word| !word.is_empty()).collect();
+        if let Some(tool) = template.first().and_then(|name| self.toolchain.tools.get(name)) {
+            command[0] = tool.into();
+        }
+        let usual = [
+            ("PATH", self.toolchain.search_path()),
+            ("LC_ALL", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }.into()),
+            // An unconfined run keeps the user's home, so that a version manager's shim can find its settings.
+            ("HOME", std::env::var_os("HOME").filter(|_| !self.is_confined).unwrap_or_else(|| folder.into())),
+            ("TMPDIR", folder.into()),
+        ];
+        // Python's variables are emptied, which it takes as unset. An inherited PYTHONOPTIMIZE would switch off a
+        // validator's assertions.
+        let inherited = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+        let cleared = inherited.filter(|name| name.starts_with("PYTHON")).map(|name| (name, OsString::new()));
+        let usual = usual.map(|(name, value)| (name.to_owned(), value));
+        let own = self.language.environment.iter().map(|(name, value)| (name.clone(), fill(value, values)));
+        Launch {
+            command,
+            environment: cleared.chain(usual).chain(self.toolchain.environment.clone()).chain(own).collect(),
+            folder: Some(folder.to_owned()),
+            caps,
+            purpose: Purpose::Program,
+            access: self
+                .is_confined
+                .then(|| Access { read: self.toolchain.readable.clone(), write: Vec::<PathBuf>::new() }),
+        }
+    }
+}
+
+fn fill(word: &str, values: &[(&str, &Path)]) -> OsString {
+    let first = values
+        .iter()
+        .filter_map(|&(name, value)| Some((word.split_once(name)?, value)))
+        .min_by_key(|((before, _), _)| before.len());
+    match first {
+        Some(((before, after), value)) => {
+            [before.as_ref(), value.as_os_str(), &fill(after, values)].into_iter().collect()
+        }
+        None => word.into(),
     }
 }

@@ -4,6 +4,7 @@ mod declarations;
 mod numbers;
 mod operators;
 mod switch;
+mod switch_point;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -14,8 +15,9 @@ use itertools::Itertools;
 
 use crate::support::random::Key;
 use declarations::Declarations;
+use switch_point::SwitchPoint;
 pub use syntax::Grammar;
-use syntax::{Site, SwitchPoint};
+use syntax::Site;
 
 /// A longer source is not mutated. Contest judges accept far less than this.
 const MAX_BYTES: usize = 256 << 10;

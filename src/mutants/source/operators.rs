@@ -1,8 +1,9 @@
 //! Holds the mutation operators, which each propose replacements for one node of the syntax tree.
 
+use super::MutationOperator;
 use super::declarations::Declarations;
+use super::numbers::{self, MIN_INFINITY, MODULI};
 use super::syntax::{Grammar, Site, words};
-use super::{MutationOperator, numbers};
 
 /// A statement with one of these words is never dropped, since the program would then print nothing, which any test
 /// shows.
@@ -13,7 +14,7 @@ pub fn edits(site: &Site<'_>, declarations: &Declarations<'_>) -> Vec<(MutationO
     if site.is_boilerplate() {
         return Vec::new();
     }
-    let mut edits = numbers::edits(site);
+    let mut edits = of_constant(site);
     edits.extend(of_operation(site));
     edits.extend(of_call(site));
     edits.extend(never_true(site).map(|text| (MutationOperator::DroppedCondition, text.to_owned())));
@@ -133,4 +134,42 @@ fn swapped(site: &Site<'_>, declarations: &Declarations<'_>) -> Option<String> {
     let is_read = ["subscript", "array_access", "binary_", "comparison_", "argument_list"];
     (site.kind() == "identifier" && is_read.iter().any(|start| site.parent_kind().starts_with(start))).then_some(())?;
     declarations.confusable_with(site).map(str::to_owned)
+}
+
+/// Returns the mutations of a numeric constant. Only a whole constant expression is mutated, and not its parts.
+fn of_constant(site: &Site<'_>) -> Vec<(MutationOperator, String)> {
+    let is_whole = site.parent().is_none_or(|parent| numbers::value(parent).is_none());
+    let Some(value) = numbers::value(site).filter(|value| is_whole && !MODULI.contains(value)) else {
+        return Vec::new();
+    };
+    let is_fixed = site.grammar != Grammar::Python && site.switch_point().is_none();
+    let (operator, others) = match value.abs() {
+        size @ MIN_INFINITY.. => (
+            MutationOperator::Smaller,
+            [1e15, 1e12, 1e9, 1e6].into_iter().filter(|lower| lower * 50.0 < size).take(3).collect(),
+        ),
+        size if size.fract() != 0.0 => return Vec::new(),
+        size @ 100.0.. => (MutationOperator::Smaller, vec![(size / 2.0).floor()]),
+        size @ 10.0.. => (MutationOperator::Smaller, vec![size - 1.0, (size * 0.75).floor()]),
+        _ if is_fixed => return Vec::new(),
+        0.0 => (MutationOperator::OffByOne, vec![1.0]),
+        size => (MutationOperator::OffByOne, vec![size - 1.0, size + 1.0]),
+    };
+    others.into_iter().map(|other| (operator, spelled(site, other.copysign(value), value))).collect()
+}
+
+/// Writes `number` as a literal of the same type as the constant `old` that it replaces.
+fn spelled(site: &Site<'_>, number: f64, old: f64) -> String {
+    let (text, whole) = (site.text(), number as i64);
+    let is_float = numbers::literal(text.split([' ', '+']).next().unwrap_or_default()).is_some()
+        && !text.starts_with("0x")
+        && text.contains(['.', 'e', 'E']);
+    let is_long = text.contains(['l', 'L']) || old.abs() > f64::from(i32::MAX);
+    let suffix = match site.grammar {
+        _ if is_float && site.field != "value" => ".0",
+        Grammar::Cpp if is_long => "LL",
+        Grammar::Java if is_long => "L",
+        _ => "",
+    };
+    format!("{whole}{suffix}")
 }

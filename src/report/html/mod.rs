@@ -14,8 +14,8 @@ use std::path::Path;
 use askama::Template;
 
 use super::growth::Curve;
-use super::overview::{self, RunStatus};
-use super::{audit, class, failure};
+use super::headline::{RunStatus, headline};
+use super::{audit, class, failure, overview};
 use crate::model::{Failure, Report, SolutionResult, Verdict};
 use crate::support::text::{counted, printable, printable_lines};
 use counts::Counts;
@@ -81,7 +81,7 @@ struct Card {
 }
 
 pub fn render(report: &Report, folder: &Path) -> io::Result<String> {
-    let (standing, headline) = overview::headline(report);
+    let (standing, headline) = headline(report);
     let mut rows: Vec<Row> = report.results.iter().map(|result| row(result, folder)).collect();
     let cards = rows.iter().map(|row| row.cards.len()).sum::<usize>();
     let unfolded = if cards <= MAX_UNFOLDED { cards } else { usize::from(report.audit.is_none()) };

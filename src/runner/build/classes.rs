@@ -3,13 +3,12 @@
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::class_file::ClassFile;
+use super::servers::WARM_CLASSES;
 use super::{Source, mentions};
 use crate::model::Result;
-use crate::runner::warm::class_file::ClassFile;
-use crate::support::files;
 
-/// The subfolder of a build that holds the warm runner's copies of the classes. Each file is named after its class.
-pub const WARM_CLASSES: &str = "gridstress-warm";
+use crate::support::files;
 
 /// Returns the name of the main class, and the reason why the program cannot run in a reused JVM, if there is one.
 pub fn prepare(build: &Path, source: &Source) -> Result<(String, Option<String>)> {

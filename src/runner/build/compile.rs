@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Manifest, Source, cache, classes, parts};
+use super::{Manifest, Source, cache, classes, parts, servers};
 use crate::model::{Error, Result};
-use crate::runner::executable::Setup;
 use crate::runner::language::{Kind, Language};
+use crate::runner::pool;
 use crate::runner::sys::{self, Breach, Caps, Outcome, Purpose, Status};
-use crate::runner::{pool, warm};
+use crate::runner::toolchain::Setup;
 use crate::support::files;
 
 pub const CAPS: Caps = Caps {
@@ -48,7 +48,7 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
     if language.kind == Kind::C && sys::HAS_SERVERS {
         // The fork server is linked first, so that it starts before any of the program's static initialisers.
         let index = command.iter().position(|word| word == "{source}").unwrap_or(command.len());
-        command.insert(index, warm::C_SERVER_FILE.to_owned());
+        command.insert(index, servers::C_SERVER_FILE.to_owned());
     }
     let mut source = Cow::Borrowed(source);
     let mut first_message: Option<String> = None;
@@ -67,7 +67,7 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
                 };
                 if let Some(dropped) = blamed_word(&command, &failed.stderr) {
                     command.retain(|word| word != dropped);
-                    if dropped == warm::C_SERVER_FILE {
+                    if dropped == servers::C_SERVER_FILE {
                         manifest.warm_obstacle = Some("the fork server does not build with it".to_owned());
                     }
                 } else if lacks_all_headers(language, &source, &failed.stderr) {
@@ -112,7 +112,8 @@ fn lacks_all_headers(language: &Language, source: &Source, words: &str) -> bool 
 /// it.
 fn blamed_word(command: &[String], words: &str) -> Option<&'static str> {
     let lacks_static_libraries = words.contains("cannot find -l") || words.contains("crt0.o");
-    let suspects = [("-static", lacks_static_libraries), (warm::C_SERVER_FILE, words.contains(warm::C_SERVER_FILE))];
+    let suspects =
+        [("-static", lacks_static_libraries), (servers::C_SERVER_FILE, words.contains(servers::C_SERVER_FILE))];
     suspects
         .into_iter()
         .find_map(|(word, is_blamed)| (is_blamed && command.iter().any(|used| used == word)).then_some(word))
@@ -136,7 +137,7 @@ fn attempt(
         fs_err::create_dir_all(&folder)?;
         fs_err::create_dir(&built)?;
         let kind = setup.language.kind;
-        let server = (kind == Kind::C).then_some((Path::new(warm::C_SERVER_FILE), warm::C_SERVER.as_bytes()));
+        let server = (kind == Kind::C).then_some((Path::new(servers::C_SERVER_FILE), servers::C_SERVER.as_bytes()));
         // Unwanted units must not even be copied, since javac finds source files that it is not given.
         let is_wanted = |path: &Path| with_units || !source.units.iter().any(|unit| unit == path);
         for (path, bytes) in files_of(source).filter(|(path, _)| is_wanted(path)).chain(server) {
@@ -227,7 +228,7 @@ fn finish(language: &Language, source: &Source, destination: &Path, mut manifest
     }
     match language.kind {
         Kind::Java | Kind::Kotlin => (manifest.class, manifest.warm_obstacle) = classes::prepare(destination, source)?,
-        Kind::Python => fs_err::write(destination.join(warm::PYTHON_SERVER_FILE), warm::PYTHON_SERVER)?,
+        Kind::Python => fs_err::write(destination.join(servers::PYTHON_SERVER_FILE), servers::PYTHON_SERVER)?,
         Kind::C | Kind::Plain | Kind::Scripts => {}
     }
     Ok(manifest)

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::encoding::{as_script, text_of, to_utf8};
+use super::mentions;
 use super::parts::{MAX_FILES, MAX_FOLDERS_UP, Parts, is_header};
-use super::source::to_utf8;
-use super::{Source, mentions};
 use crate::model::{Error, Result};
 use crate::runner::language::{Kind, Language, Modules};
 use crate::support::files;
@@ -43,11 +43,6 @@ pub fn read(folder: &Path, language: &Language) -> Result<(PathBuf, Parts)> {
     Ok((main, parts))
 }
 
-/// Normalises the line ends of a file that starts with `#!`, since a script with Windows line ends does not start.
-pub fn as_script(bytes: Vec<u8>) -> Vec<u8> {
-    files::decode(&bytes).ok().filter(|text| text.starts_with("#!")).map_or(bytes, String::into_bytes)
-}
-
 fn main_file(folder: &Path, paths: &[PathBuf], language: &Language) -> Result<PathBuf, String> {
     if language.kind == Kind::Scripts {
         let script = ["build", "run"].map(|name| folder.join(name)).into_iter().find(|script| script.is_file());
@@ -66,7 +61,7 @@ fn main_file(folder: &Path, paths: &[PathBuf], language: &Language) -> Result<Pa
     let rank = |path: &Path| {
         let is_called_main = ["main", "__main__"].contains(&&*stem(path));
         (
-            Source::can_start(path, language),
+            can_start(path, language),
             path.parent() == Some(folder),
             is_called_main,
             !imported.iter().any(|other| other == path),
@@ -81,6 +76,11 @@ fn main_file(folder: &Path, paths: &[PathBuf], language: &Language) -> Result<Pa
         }
         [.., (_, main)] => Ok((*main).clone()),
     }
+}
+
+/// Whether a file has a `main`, or is in a language that needs none.
+pub fn can_start(path: &Path, language: &Language) -> bool {
+    text_of(path).is_none_or(|text| mentions::has_entry(language, &text).unwrap_or(true))
 }
 
 fn seen_from(home: &Path, path: &Path) -> Option<PathBuf> {

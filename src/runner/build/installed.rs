@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Source, compile};
 use crate::model::{Error, Result};
-use crate::runner::executable::Setup;
+
 use crate::runner::language::{Language, Table};
 use crate::runner::sys::Status;
-use crate::runner::toolchain::Toolchain;
+use crate::runner::toolchain::{Setup, Toolchain};
 use crate::runner::{pool, sys};
 
 /// Caches the result of a check for each language name and flag. An error holds the message for the user.

@@ -1,25 +1,27 @@
 //! Turns a source file, as its author saved it, into a program that can be run.
 
 mod cache;
+mod class_file;
 mod classes;
 mod compile;
+mod encoding;
 mod folder;
 mod installed;
 mod mentions;
 mod parts;
+pub mod servers;
 mod source;
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::executable::{Executable, Setup};
 use super::language::{Kind, Language};
 use super::sys::{Caps, Launch};
-use super::warm;
+use super::toolchain::Setup;
 use crate::model::{Error, Result};
 pub use cache::folder as cache_folder;
-pub use classes::WARM_CLASSES;
+
 pub use parts::Reach;
 pub use source::Source;
 
@@ -65,22 +67,10 @@ pub struct Built {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Manifest {
     /// The dialect with which the program built, if the language's first dialect failed.
-    dialect: Option<String>,
+    pub dialect: Option<String>,
     pub class: String,
     /// The reason why this program cannot use its language's warm runner, if there is one.
     pub warm_obstacle: Option<String>,
-}
-
-/// Builds the file or the one-program folder at `path`. The outer error ends the whole run, while a `Refusal` concerns
-/// this program alone.
-pub fn build(path: &Path, language: &'static Language, options: &BuildOptions) -> Result<Result<Executable, Refusal>> {
-    let reach = Reach { include: &options.include, hidden: &options.hidden, problem: options.problem.as_deref() };
-    let built = Source::read_within(path, language, reach).and_then(|source| build_source(source, language, options));
-    match built {
-        Ok(built) => Ok(built.map(|built| Executable::Source(Box::new(built)))),
-        Err(Error::Interrupted) => Err(Error::Interrupted),
-        Err(error) => Ok(Err(Refusal::Unavailable(error.to_string()))),
-    }
 }
 
 pub(super) fn build_source(
@@ -97,7 +87,7 @@ pub(super) fn build_source(
         source.libraries,
         setup.toolchain.identity,
         setup.is_confined,
-        warm::SERVER_SOURCES.concat(),
+        servers::SERVER_SOURCES.concat(),
     );
     let slot = cache::Slot::new(&recipe, &source);
     let (entry, manifest) = match slot.open() {
@@ -129,20 +119,6 @@ pub(super) fn build_source(
 }
 
 impl Built {
-    /// Builds the same program with `text` as its main file. Only the dialect that worked before is tried, so a failure
-    /// costs one run of the compiler.
-    pub fn rebuilt_in_its_dialect(
-        &self,
-        text: String,
-        language: &'static Language,
-    ) -> Result<Result<Executable, Refusal>> {
-        let mut source = self.source.clone();
-        source.bytes = text.into();
-        source.dialect = self.manifest.dialect.clone().or_else(|| language.dialects.first().cloned());
-        let options = BuildOptions { unconfined: !self.setup.is_confined, ..BuildOptions::default() };
-        Ok(build_source(source, language, &options)?.map(|built| Executable::Source(Box::new(built))))
-    }
-
     /// Returns the main class of a JVM program, and `None` for any other language.
     pub fn main_class(&self) -> Option<&str> {
         matches!(self.setup.language.kind, Kind::Java | Kind::Kotlin).then_some(&self.manifest.class)

@@ -4,8 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
+use super::encoding::to_utf8;
 use super::mentions::{self, Mention};
-use super::source::to_utf8;
 use crate::model::Result;
 use crate::runner::language::{Language, Modules};
 use crate::support::files;

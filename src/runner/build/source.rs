@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-
+use super::encoding::{as_script, text_of, to_utf8};
 use super::parts::{Parts, Reach};
 use super::{folder, mentions};
 use crate::model::Result;
@@ -28,7 +27,7 @@ pub struct Source {
     pub origins: BTreeSet<PathBuf>,
     pub(super) libraries: Libraries,
     /// If this is set, no other dialect of the language is tried.
-    pub(super) dialect: Option<String>,
+    pub dialect: Option<String>,
     pub notes: Vec<String>,
 }
 
@@ -42,8 +41,7 @@ impl Source {
         let (main, given) =
             if path.is_dir() { folder::read(path, language)? } else { (path.to_owned(), Parts::default()) };
         let read = files::read(&main)?;
-        let (bytes, encoding) =
-            if language.kind == Kind::Scripts { (folder::as_script(read), None) } else { to_utf8(read) };
+        let (bytes, encoding) = if language.kind == Kind::Scripts { (as_script(read), None) } else { to_utf8(read) };
         let extension = main.extension().map(|extension| extension.to_string_lossy().to_lowercase());
         let mut source = Self::of_text(bytes, language, extension);
         source.authors_name = main.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -65,7 +63,7 @@ impl Source {
 
     /// Whether the file could be a program by itself.
     pub fn can_start(path: &Path, language: &Language) -> bool {
-        text_of(path).is_none_or(|text| mentions::has_entry(language, &text).unwrap_or(true))
+        folder::can_start(path, language)
     }
 
     /// Whether the file does something by itself, and is more than a library.
@@ -98,25 +96,6 @@ impl Source {
         let text = String::from_utf8_lossy(&self.bytes);
         mentions::quoted(&text).map(|piece| piece.replace("\\\\", "\\")).collect()
     }
-}
-
-fn text_of(path: &Path) -> Option<String> {
-    Some(String::from_utf8_lossy(&to_utf8(files::read(path).ok()?).0).into_owned())
-}
-
-/// Converts a text to UTF-8 without a byte-order mark. Also returns the name of its encoding, if that was not UTF-8.
-pub fn to_utf8(bytes: Vec<u8>) -> (Vec<u8>, Option<&'static str>) {
-    // A Python file that declares another encoding is left alone, since Python decodes it as declared.
-    let declares =
-        |line: &str| line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf");
-    if String::from_utf8_lossy(&bytes).lines().take(2).any(declares) {
-        return (bytes, None);
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes, true);
-    // An ambiguous text is guessed to be Korean, since the built-in problems come from a Korean judge.
-    let (text, encoding, _) = detector.guess(Some(b"kr"), Utf8Detection::Allow).decode(&bytes);
-    (text.into_owned().into_bytes(), (encoding != encoding_rs::UTF_8).then(|| encoding.name()))
 }
 
 /// Returns the name of the public top-level type of a Java text. Comments and literals are skipped.
@@ -176,14 +155,5 @@ mod tests {
             @SuppressWarnings({"all"}) public final class 공주_1<T> {}"#;
         assert_eq!(public_class(text).as_deref(), Some("공주_1"));
         assert_eq!(public_class("class Main { public static class Inner {} }"), None);
-    }
-
-    #[test]
-    fn encodings_become_utf8() {
-        assert_eq!(to_utf8(b"\xef\xbb\xbfa".to_vec()), (b"a".to_vec(), None));
-        assert_eq!(to_utf8(b"# \xb0\xf8\xc1\xd6".to_vec()), ("# 공주".into(), Some("EUC-KR")));
-        assert_eq!(to_utf8(b"\xff\xfea\0".to_vec()), (b"a".to_vec(), Some("UTF-16LE")));
-        let declared = b"# coding: cp949\n# \xb0\xf8".to_vec();
-        assert_eq!(to_utf8(declared.clone()).0, declared);
     }
 }

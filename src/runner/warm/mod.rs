@@ -1,26 +1,19 @@
 //! Warm runners save a program's start-up time by running many cases from one process. Only their passes are trusted:
 //! any other result is checked again in a new process.
 
-pub mod class_file;
 mod servers;
 
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::build::{self, BuildOptions, Built, Source, WARM_CLASSES};
+use super::build::servers::{HOST_CLASS, PYTHON_SERVER_FILE, WARM_CLASSES};
+use super::build::{self, BuildOptions, Built, Source};
 use super::language::{Kind, Table};
 use super::sys::{self, Caps, Launch, Purpose};
 use crate::model::Result;
 pub use servers::{Order, Served, Servers};
 
-pub const C_SERVER: &str = include_str!("server.c");
-pub const C_SERVER_FILE: &str = "gridstress-server.c";
-pub const PYTHON_SERVER: &str = include_str!("server.py");
-pub const PYTHON_SERVER_FILE: &str = "gridstress-server.py";
 const HOST: &str = include_str!("Host.java");
-const HOST_CLASS: &str = "gridstress.Host";
-/// These sources affect what a build holds, so they are part of the build cache's key.
-pub const SERVER_SOURCES: [&str; 3] = [C_SERVER, PYTHON_SERVER, include_str!("class_file.rs")];
 
 /// Whether a build's language has a warm runner here.
 pub fn exists_for(built: &Built) -> bool {

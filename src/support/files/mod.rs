@@ -138,3 +138,11 @@ pub fn inputs_at(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     }
     Ok(inputs)
 }
+
+/// Reduces a name to letters, digits, `_` and `-`, so that it is safe in any file system, shell or link.
+pub fn slug(name: Option<&std::ffi::OsStr>) -> String {
+    let name = name.unwrap_or_default().to_string_lossy();
+    let words = name.split(|character: char| !character.is_alphanumeric() && character != '_');
+    let joined = words.filter(|word| !word.is_empty()).collect::<Vec<&str>>().join("-");
+    if joined.is_empty() { "unnamed".to_owned() } else { joined.chars().take(40).collect() }
+}

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::HOST_CLASS;
+use super::servers::HOST_CLASS;
 
 /// The classes in these packages keep no state from one case to the next and reach nothing outside it, except for
 /// `UNSAFE_PREFIXES`.
