@@ -110,7 +110,7 @@ fn print_lines(bar: ProgressBar, meter: Arc<Meter>) -> Sender<()> {
                 if state.is_empty() {
                     state = format!("{:.0}%, {}", meter.fraction() * 100.0, meter.describe());
                 }
-                status(&format!("{}: {state}", bar.prefix()));
+                status(&format!("progress: {}: {state}", bar.prefix()));
             }
         }
     });

@@ -19,15 +19,14 @@ pub fn interactor(program: ProgramFiles) -> Result<ProgramFiles> {
 }
 
 fn adapted(mut program: ProgramFiles, role: &str) -> Result<ProgramFiles> {
-    let is_among =
-        |extensions: &[&str]| extensions.iter().any(|one| files::has_extension(Path::new(&program.file_name), one));
+    let path = Path::new(&program.file_name);
     let [is_checker, is_interactor] = [role != "validator", role == "interactor"].map(u8::from);
-    program.source = if is_among(&["c", "cc", "cpp", "cxx", "c++"]) {
+    program.source = if files::has_any_extension(path, &["c", "cc", "cpp", "cxx", "c++"]) {
         let switches =
             format!("#define GRIDSTRESS_IS_CHECKER {is_checker}\n#define GRIDSTRESS_IS_INTERACTOR {is_interactor}");
         let opening = format!("{switches}\n{}#line 1\n", include_str!("prelude.h"));
         [opening.into_bytes(), program.source].concat()
-    } else if is_among(&["py"]) {
+    } else if files::has_extension(path, "py") {
         let literal = |bytes: &[u8]| yaml_string(&String::from_utf8_lossy(bytes));
         let modules = program.headers.extract_if(.., |(name, _)| name.ends_with(".py"));
         let modules: String =

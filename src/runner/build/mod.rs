@@ -13,6 +13,7 @@ pub mod servers;
 mod source;
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,7 @@ use super::sys::{Caps, Launch};
 use super::toolchain::Setup;
 use crate::model::{Error, Result};
 pub use cache::folder as cache_folder;
+use cache::{Entry, Slot};
 
 pub use parts::Reach;
 pub use source::Source;
@@ -60,7 +62,7 @@ pub struct Built {
     pub is_sanitized: bool,
     pub source: Source,
     pub(super) manifest: Manifest,
-    entry: cache::Entry,
+    entry: Entry,
 }
 
 /// The facts that were learned while building a program. They are cached with the build.
@@ -89,18 +91,15 @@ pub(super) fn build_source(
         setup.is_confined,
         servers::SERVER_SOURCES.concat(),
     );
-    let slot = cache::Slot::new(&recipe, &source);
-    let (entry, manifest) = match slot.open() {
-        Some(cached) => cached,
-        None => {
-            let staged = slot.stage()?;
-            match compile::compile(&setup, &source, is_sanitized, staged.path())? {
-                Ok(manifest) => (slot.fill(staged, &manifest)?, manifest),
-                Err(words) => {
-                    return installed::require_working(&setup, is_sanitized).map(|()| Err(Refusal::Rejected(words)));
-                }
-            }
-        }
+    let slot = Slot::new(&recipe, &source);
+    let (began, cached) = (Instant::now(), slot.open());
+    let is_cached = cached.is_some();
+    let built = cached.map_or_else(|| build_into(&slot, &setup, &source, is_sanitized), |cached| Ok(Ok(cached)))?;
+    let (name, time) = (&source.authors_name, began.elapsed());
+    tracing::debug!(source = ?name, language = ?language.name, is_cached, compiles = built.is_ok(), ?time, "build");
+    let (entry, manifest) = match built {
+        Ok(built) => built,
+        Err(words) => return installed::require_working(&setup, is_sanitized).map(|()| Err(Refusal::Rejected(words))),
     };
     let mut notes = source.notes.clone();
     notes.extend(manifest.dialect.iter().map(|dialect| match dialect.contains("-fpermissive") {
@@ -116,6 +115,20 @@ pub(super) fn build_source(
         notes.push("built as usual, since --sanitize is for C and C++".to_owned());
     }
     Ok(Ok(Built { setup, notes, is_sanitized, source, manifest, entry }))
+}
+
+/// Compiles `source` and stores the result in `slot`. The inner error holds the compiler's messages.
+fn build_into(
+    slot: &Slot,
+    setup: &Setup,
+    source: &Source,
+    sanitize: bool,
+) -> Result<Result<(Entry, Manifest), String>> {
+    let staged = slot.stage()?;
+    Ok(match compile::compile(setup, source, sanitize, staged.path())? {
+        Ok(manifest) => Ok((slot.fill(staged, &manifest)?, manifest)),
+        Err(words) => Err(words),
+    })
 }
 
 impl Built {

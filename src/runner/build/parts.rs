@@ -8,7 +8,7 @@ use super::encoding::to_utf8;
 use super::mentions::{self, Mention};
 use crate::model::Result;
 use crate::runner::language::{Language, Modules};
-use crate::support::files;
+use crate::support::files::{self, has_any_extension};
 
 /// A header may lie at most this many folders above the source file.
 pub const MAX_FOLDERS_UP: usize = 6;
@@ -56,7 +56,8 @@ impl Parts {
         let Some(modules) = language.modules() else { return Ok(self) };
         let resolver =
             Resolver { main: main.canonicalize().unwrap_or_else(|_| main.to_owned()), language, modules, reach };
-        let given = self.files.iter().filter(|(copy, _)| language.has_extension_of(copy) || is_among(copy, &HEADERS));
+        let given =
+            self.files.iter().filter(|(copy, _)| language.has_extension_of(copy) || has_any_extension(copy, &HEADERS));
         let mut waiting: Vec<(FileCopy, Vec<u8>)> = given
             .map(|(copy, bytes)| {
                 (FileCopy { real: files::parent_of(main).join(copy), copy: copy.clone() }, bytes.clone())
@@ -133,7 +134,8 @@ impl Resolver<'_> {
                     .flat_map(|path| self.files_at(&package, path, false)),
             );
         }
-        let headers = found.iter().filter(|header| self.modules == Modules::C && is_among(&header.real, &HEADERS));
+        let headers =
+            found.iter().filter(|header| self.modules == Modules::C && has_any_extension(&header.real, &HEADERS));
         let bodies = headers.flat_map(|header| {
             let body = |end: &String| FileCopy {
                 real: header.real.with_extension(end),
@@ -178,9 +180,12 @@ impl Resolver<'_> {
         let is_code = match self.modules {
             // The user has chosen to show these folders, so any file in them will do.
             Modules::C if is_library => true,
-            Modules::C => is_among(&real, &HEADERS) || is_among(&real, &C_SOURCES) && !file.copy.starts_with(".."),
+            Modules::C => {
+                has_any_extension(&real, &HEADERS)
+                    || has_any_extension(&real, &C_SOURCES) && !file.copy.starts_with("..")
+            }
             Modules::JavaScript => {
-                is_source || is_among(&real, &["json"]) && files::parent_of(&file.copy) == Path::new(".")
+                is_source || has_any_extension(&real, &["json"]) && files::parent_of(&file.copy) == Path::new(".")
             }
             _ => is_source,
         };
@@ -197,18 +202,14 @@ impl Resolver<'_> {
         match mentions::has_entry(self.language, text) {
             // A file with its own `main` is another program, unless it is a Java class that is used: those often have a
             // `main` for testing.
-            Some(true) => is_among(&file.copy, &["java"]) && stem != "Main" && used.contains(&*stem),
+            Some(true) => has_any_extension(&file.copy, &["java"]) && stem != "Main" && used.contains(&*stem),
             _ => self.modules == Modules::C || !mentions::declared(text).is_disjoint(used),
         }
     }
 }
 
-fn is_among(path: &Path, extensions: &[&str]) -> bool {
-    extensions.iter().any(|extension| files::has_extension(path, extension))
-}
-
 pub fn is_header(path: &Path) -> bool {
-    is_among(path, &HEADERS)
+    has_any_extension(path, &HEADERS)
 }
 
 /// Resolves `.` and `..` in a relative path. Returns `None` if the path is absolute or climbs too many folders.
