@@ -99,15 +99,8 @@ impl<C: Builtin> Stream for ExhaustiveStream<C> {
 
     fn id(&self, index: u64) -> CaseId {
         let &Segment { shape, start, .. } = self.segment_of(index);
-        CaseId {
-            problem: C::NAME.to_owned(),
-            family: family_of(shape),
-            version: VERSION,
-            design: <_>::default(),
-            max_size: shape.rows.max(shape.columns),
-            seed: 0,
-            index: index - start,
-        }
+        let (problem, family, max_size) = (C::NAME.to_owned(), family_of(shape), shape.rows.max(shape.columns));
+        CaseId { problem, family, version: VERSION, design: <_>::default(), max_size, seed: 0, index: index - start }
     }
 
     /// Counts a shard's cases by enumerating its slots again, since no formula says how many are empty. That takes a

@@ -30,14 +30,8 @@ impl<'a> Token<'a> {
     }
 
     fn characters(self) -> Vec<Token<'a>> {
-        let characters = self.text.char_indices().enumerate();
-        characters
-            .map(|(offset, (start, character))| Token {
-                text: &self.text[start..start + character.len_utf8()],
-                line: self.line,
-                column: self.column + offset,
-            })
-            .collect()
+        let pieces = self.text.split_inclusive(|_| true).zip(self.column..);
+        pieces.map(|(text, column)| Token { text, line: self.line, column }).collect()
     }
 }
 
@@ -65,10 +59,8 @@ impl<'a> Reader<'a> {
         fields: [(&str, RangeInclusive<usize>); N],
     ) -> Result<[usize; N], InputError> {
         let layout = fields.clone().map(|(name, _)| name).join(" ");
-        let tokens = self.next_line().ok_or_else(|| {
-            let message = format!("the input is empty; it must start with `{layout}`");
-            InputError::new(1, 1, message)
-        })?;
+        let empty = || InputError::new(1, 1, format!("the input is empty; it must start with `{layout}`"));
+        let tokens = self.next_line().ok_or_else(empty)?;
         let mut values = [0; N];
         for (position, (name, range)) in fields.into_iter().enumerate() {
             let Some(token) = tokens.get(position) else {
@@ -82,12 +74,8 @@ impl<'a> Reader<'a> {
                 token.error(format!("{name} must be a whole number from {least} to {most}, not {found}"))
             })?;
         }
-        match tokens.get(N) {
-            Some(extra) => {
-                Err(extra.error(format!("the first line is `{layout}` and no more, but {} follows", extra.quoted())))
-            }
-            None => Ok(values),
-        }
+        let Some(extra) = tokens.get(N) else { return Ok(values) };
+        Err(extra.error(format!("the first line is `{layout}` and no more, but {} follows", extra.quoted())))
     }
 
     /// Reads the rest of the text as a grid, row by row.
@@ -114,13 +102,8 @@ impl<'a> Reader<'a> {
                 });
             }
         }
-        match self.next_line() {
-            Some(extra) => {
-                Err(extra[0]
-                    .error(format!("the input must end after its {rows} rows, but {} follows", extra[0].quoted())))
-            }
-            None => Ok(symbols),
-        }
+        let Some(extra) = self.next_line() else { return Ok(symbols) };
+        Err(extra[0].error(format!("the input must end after its {rows} rows, but {} follows", extra[0].quoted())))
     }
 
     fn next_line(&mut self) -> Option<Vec<Token<'a>>> {
@@ -131,8 +114,7 @@ impl<'a> Reader<'a> {
             let mut tokens = Vec::new();
             for text in line.split(char::is_whitespace) {
                 if !text.is_empty() {
-                    let line = self.line_number;
-                    tokens.push(Token { text, line, column });
+                    tokens.push(Token { text, line: self.line_number, column });
                 }
                 column += text.chars().count() + 1;
             }

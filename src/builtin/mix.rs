@@ -41,12 +41,8 @@ impl<C: Builtin> FamilySource<C> {
     }
 
     fn generate(&self, index: u64) -> C {
-        (self.family.generate)(&mut Draw {
-            random: self.key.stream(index),
-            max_size: self.max_size,
-            index,
-            key: self.key,
-        })
+        let &Self { family, max_size, key } = self;
+        (family.generate)(&mut Draw { random: key.stream(index), max_size, index, key })
     }
 }
 
@@ -57,12 +53,8 @@ pub fn case_of<C: Builtin>(id: &CaseId) -> Result<C> {
         Error::Usage(format!("{id}: this release knows family `{}` up to version {}", id.family, newest.version))
     })?;
     if !(family.min_size..=C::MAX_SIZE).contains(&id.max_size) {
-        return Err(Error::Usage(format!(
-            "{id}: the size cap of family `{}` is from {} to {}",
-            family.name,
-            family.min_size,
-            C::MAX_SIZE
-        )));
+        let (name, least, most) = (family.name, family.min_size, C::MAX_SIZE);
+        return Err(Error::Usage(format!("{id}: the size cap of family `{name}` is from {least} to {most}")));
     }
     Ok(FamilySource::new(family, id.max_size, id.seed).generate(id.index))
 }
@@ -89,9 +81,8 @@ impl<C: Builtin> MixedStream<C> {
         let only = selection.family.as_deref().map(family_named::<C>).transpose()?;
         let (subject, least) = only.map_or((C::NAME, C::MIN_SIZE), |f| (f.name, f.min_size));
         if cap < least {
-            return Err(Error::Usage(format!(
-                "`{subject}` has no cases under --max-size {cap}; it needs at least {least}"
-            )));
+            let message = format!("`{subject}` has no cases under --max-size {cap}; it needs at least {least}");
+            return Err(Error::Usage(message));
         }
         let mut stream = Self { seed: selection.seed, sources: Vec::new(), opening: Vec::new(), cycle: Vec::new() };
         let families: Vec<(&'static Family<C>, u32)> = match only {
@@ -169,16 +160,9 @@ impl<C: Builtin> Stream for MixedStream<C> {
     }
 
     fn id(&self, index: u64) -> CaseId {
-        let source = self.source(index);
-        CaseId {
-            problem: C::NAME.to_owned(),
-            family: source.family.name.to_owned(),
-            version: source.family.version,
-            design: <_>::default(),
-            max_size: source.max_size,
-            seed: self.seed,
-            index,
-        }
+        let &FamilySource { family: &Family { name, version, .. }, max_size, .. } = self.source(index);
+        let (problem, family) = (C::NAME.to_owned(), name.to_owned());
+        CaseId { problem, family, version, design: <_>::default(), max_size, seed: self.seed, index }
     }
 
     fn family_counts(&self, shard: Shard, end: u64) -> BTreeMap<String, u64> {

@@ -25,13 +25,17 @@ impl Package {
     /// Returns the flags for the default output validator of a problem package.
     pub(super) fn validator_flags(&self) -> Vec<String> {
         let PackageFlags { minds_spacing, absolute, relative } = self.flags;
-        let mut words =
-            Vec::from_iter((self.comparison != Comparison::IgnoreCase).then(|| "case_sensitive".to_owned()));
-        words.extend(minds_spacing.then(|| "space_change_sensitive".to_owned()));
+        let mut words = Vec::new();
+        if self.comparison != Comparison::IgnoreCase {
+            words.push("case_sensitive".to_owned());
+        }
+        if minds_spacing {
+            words.push("space_change_sensitive".to_owned());
+        }
         for (kind, tolerance) in [("absolute", absolute), ("relative", relative)] {
-            words.extend(
-                tolerance.into_iter().flat_map(|error| [format!("float_{kind}_tolerance"), format!("{error:e}")]),
-            );
+            if let Some(error) = tolerance {
+                words.extend([format!("float_{kind}_tolerance"), format!("{error:e}")]);
+            }
         }
         words
     }
@@ -51,15 +55,13 @@ impl Package {
 
 /// Returns a Python checker that compares outputs as `Comparison::agree` does.
 pub fn script(comparison: Comparison, tolerance: Option<f64>) -> String {
-    let mut script = include_str!("compare.py").to_owned();
-    let switch = match comparison {
-        Comparison::Tokens => None,
-        Comparison::IgnoreCase => Some("IGNORES_CASE"),
-        Comparison::Lines => Some("BY_LINES"),
-        Comparison::SpacedLines => Some("BY_LINES_IF_SPACED"),
+    let script = include_str!("compare.py");
+    let switch_on = |switch: &str| script.replace(&format!("{switch} = False"), &format!("{switch} = True"));
+    let script = match comparison {
+        Comparison::Tokens => script.to_owned(),
+        Comparison::IgnoreCase => switch_on("IGNORES_CASE"),
+        Comparison::Lines => switch_on("BY_LINES"),
+        Comparison::SpacedLines => switch_on("BY_LINES_IF_SPACED"),
     };
-    if let Some(switch) = switch {
-        script = script.replace(&format!("{switch} = False"), &format!("{switch} = True"));
-    }
     script.replace("TOLERANCE = -1.0", &format!("TOLERANCE = {:e}", tolerance.unwrap_or(-1.0)))
 }

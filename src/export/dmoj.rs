@@ -1,9 +1,8 @@
 //! Exports a problem folder for the DMOJ judge, with a statement to paste into its site.
 
 use super::problem_package::{Layout, add_program};
-use super::{
-    Destination, Format, Package, TestCase, Tree, add_test, comparison, refuse_checker, statement, yaml_string,
-};
+use super::{Destination, Format, Package, TestCase, Tree};
+use super::{add_test, comparison, refuse_checker, statement, yaml_string};
 use crate::model::{Comparison, Result};
 
 pub const FORMAT: Format = Format {
@@ -26,9 +25,9 @@ fn lay_out(package: &Package) -> Result<Tree> {
     let script = script(package)?;
     let mut init = format!("checker: {}\n", if script.is_some() { "checker.py" } else { "standard" });
     tree.extend(script.map(|script| ("checker.py".to_owned(), script.into())));
-    init.extend(
-        package.output_limit(DEFAULT_OUTPUT_LIMIT).map(|limit| format!("output_limit_length: {}\n", limit << 20)),
-    );
+    if let Some(limit) = package.output_limit(DEFAULT_OUTPUT_LIMIT) {
+        init += &format!("output_limit_length: {}\n", limit << 20);
+    }
     init += "test_cases:\n";
     package.tests().for_each(|test| add_test(&mut tree, &test.name, "out", test));
     let files = |test: &TestCase| {

@@ -7,12 +7,12 @@ use crate::model::Result;
 pub const FORMAT: Format = Format {
     name: "domjudge",
     description: "a legacy problem package with a time limit, for DOMjudge and Hydro",
-    is_problem_package: true,
-    has_statement: true,
+
     holds_points: false,
     zips_a_folder: false,
     lay_out,
     advise,
+    ..kattis::FORMAT
 };
 
 /// Hydro's default cap on the sum of a problem's time limits.

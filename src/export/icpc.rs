@@ -3,18 +3,16 @@
 use itertools::Itertools;
 
 use super::problem_package::{Layout, add_program, add_sources, add_statement, group_folder, identity, size_limits};
-use super::{Destination, Format, Package, Tree, problem_package, yaml_string};
+use super::{Destination, Format, Package, Tree, kattis, problem_package, yaml_string};
 use crate::model::Result;
 
 pub const FORMAT: Format = Format {
     name: "icpc",
     description: "a 2025-09 problem package, for BAPCtools",
-    is_problem_package: true,
-    has_statement: true,
     holds_points: false,
-    zips_a_folder: true,
     lay_out,
     advise,
+    ..kattis::FORMAT
 };
 
 /// The format has points, but BAPCtools refuses a package that uses them.

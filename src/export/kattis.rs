@@ -22,12 +22,9 @@ fn lay_out(package: &Package) -> Result<Tree> {
 pub fn legacy_files(package: &Package, has_points: bool) -> Result<Tree> {
     let layout = Layout { has_groups: has_points, has_points, is_legacy: true };
     let mut tree = layout.common_files(package)?;
-    tree.extend(
-        groups(package)
-            .into_iter()
-            .filter(|_| has_points)
-            .map(|(folder, yaml)| (folder + "/testdata.yaml", yaml.into())),
-    );
+    if has_points {
+        tree.extend(groups(package).into_iter().map(|(folder, yaml)| (folder + "/testdata.yaml", yaml.into())));
+    }
     let flags = package.validator_flags();
     let comparison = match &package.output_validator()? {
         None if flags.is_empty() => "",
@@ -59,8 +56,9 @@ fn groups(package: &Package) -> Vec<(String, String)> {
         ("data".to_owned(), settings("continue", total, "ignore_sample")),
         ("data/secret".to_owned(), settings("continue", total, "first_error accept_if_any_accepted")),
     ];
-    let of_samples = ("data/sample".to_owned(), settings("continue", 0.0, "first_error") + "accept_score: 0\n");
-    groups.extend((!package.samples.is_empty()).then_some(of_samples));
+    if !package.samples.is_empty() {
+        groups.push(("data/sample".to_owned(), settings("continue", 0.0, "first_error") + "accept_score: 0\n"));
+    }
     groups.extend(package.subtasks.iter().enumerate().map(|(index, (subtask, arguments))| {
         let (points, flags) = (subtask.points, yaml_string(&arguments.join(" ")));
         let own = format!("accept_score: {points}\ninput_validator_flags: {flags}\n");

@@ -29,7 +29,7 @@ pub use write::Outcome;
 use crate::model::{Error, PackageFlags, Result};
 use crate::support::files::Blob;
 
-/// The contents of files, by their paths with `/` between the parts. In an archive, a path that ends in `/` is a folder.
+/// Maps each file's path, with `/` between its parts, to its contents. A path that ends in `/` is a folder.
 pub type Tree = BTreeMap<String, Blob>;
 
 pub struct Format {
@@ -78,9 +78,8 @@ impl Format {
                 self.name
             ));
         } else if package.subtasks.iter().any(|(subtask, _)| !subtask.shares.is_empty()) {
-            advice.push(
-                "warning: the points of single tests are not carried, so each subtask is all or nothing".to_owned(),
-            );
+            let warning = "warning: the points of single tests are not carried, so each subtask is all or nothing";
+            advice.push(warning.to_owned());
         }
         let is_stated = package.rights.licence != Licence::Unknown;
         if self.is_problem_package && !is_stated {

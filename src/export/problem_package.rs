@@ -36,9 +36,8 @@ impl Layout {
     /// Lays out the files that every version has: the tests, the input validators and the submissions.
     pub fn common_files(&self, package: &Package) -> Result<Tree> {
         if package.secret.is_empty() {
-            return Err(Error::Usage(
-                "a problem package needs a test that is not a sample; add one to the plan".to_owned(),
-            ));
+            let message = "a problem package needs a test that is not a sample; add one to the plan";
+            return Err(Error::Usage(message.to_owned()));
         }
         let mut tree = Tree::new();
         let samples = package.samples.iter().map(|test| (format!("data/sample/{}", test.name), test));
@@ -97,13 +96,9 @@ pub fn add_sources(tree: &mut Tree, folder: &str, program: &ProgramFiles) {
 
 /// Returns the lines of `problem.yaml` that give the problem's name, UUID, licence and authors.
 pub fn identity(package: &Package, author_key: &str) -> String {
-    let mut yaml = format!(
-        "name: {}\nuuid: {}\nlicense: {}\n",
-        yaml_string(&package.statement.title()),
-        package.uuid.clone().unwrap_or_else(|| uuid(package)),
-        package.rights.licence.name()
-    );
-    let rights = &package.rights;
+    let (name, rights) = (yaml_string(&package.statement.title()), &package.rights);
+    let uuid = package.uuid.clone().unwrap_or_else(|| uuid(package));
+    let mut yaml = format!("name: {name}\nuuid: {uuid}\nlicense: {}\n", rights.licence.name());
     for (key, value) in [("rights_owner", &rights.owner), (author_key, &rights.author), ("source", &rights.source)] {
         yaml.extend(value.iter().map(|value| format!("{key}: {}\n", yaml_string(value))));
     }

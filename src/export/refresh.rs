@@ -30,10 +30,8 @@ pub fn write_list(folder: &Path, tree: &Tree, subject: &str) -> Result<()> {
 fn read_list(folder: &Path, subject: &str) -> Result<Hashes> {
     let path = folder.join(LIST);
     if !path.is_file() {
-        let folder = folder.display();
-        return Err(Error::Usage(format!(
-            "{folder} has no {LIST}, so it is not known which of its files may be replaced"
-        )));
+        let message = format!("has no {LIST}, so it is not known which of its files may be replaced");
+        return Err(Error::Usage(format!("{} {message}", folder.display())));
     }
     let text = files::read_text(&path)?;
     let fault = |line: usize, message: &str| InputError::new(line, 1, message).in_file(&path.display().to_string());
@@ -43,10 +41,8 @@ fn read_list(folder: &Path, subject: &str) -> Result<Hashes> {
         return Err(fault(1, "this release reads format version 1; a later version needs a later gridstress"));
     };
     if found != subject {
-        return Err(fault(
-            number,
-            &format!("this package is {found}, not {subject}; if it was only renamed, edit this line"),
-        ));
+        let message = format!("this package is {found}, not {subject}; if it was only renamed, edit this line");
+        return Err(fault(number, &message));
     }
     let entry = |(number, line): (usize, &str)| {
         let is_within = |name: &str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
@@ -75,9 +71,8 @@ pub fn refresh(folder: &Path, tree: &Tree, subject: &str) -> Result<(Outcome, Ve
         match wanted {
             None if is_ours => removed.push(path),
             // A link is always replaced, since it may lead to a file that is about to change.
-            Some(_) if is_ours => {
-                replaced.extend((found.as_ref() != wanted || path.is_symlink()).then_some((name, found)))
-            }
+            Some(_) if is_ours && (found.as_ref() != wanted || path.is_symlink()) => replaced.push((name, found)),
+            Some(_) if is_ours => {}
             _ if wanted.is_none() || wanted == was => kept.push(name),
             _ => return Err(in_the_way(&path)),
         }
@@ -94,7 +89,9 @@ pub fn refresh(folder: &Path, tree: &Tree, subject: &str) -> Result<(Outcome, Ve
     let mut notes =
         Vec::from_iter(kept.iter().map(|name| format!("{} was edited, and is kept", folder.join(name).display())));
     let gone = inputs(&old).difference(&inputs(&new)).count();
-    notes.extend((gone > 0).then(|| format!("the new set lacks {gone} of the old set's inputs")));
+    if gone > 0 {
+        notes.push(format!("the new set lacks {gone} of the old set's inputs"));
+    }
     if old == new && replaced.iter().all(|(name, found)| found.as_ref() == new.get(*name)) {
         return Ok((Outcome::Unchanged, notes));
     }
@@ -117,8 +114,6 @@ fn inputs(all: &Hashes) -> BTreeSet<&String> {
 }
 
 fn in_the_way(path: &Path) -> Error {
-    Error::Usage(format!(
-        "{} is not as `gen` wrote it, and would now be replaced; nothing was changed, so move it away first",
-        path.display()
-    ))
+    let message = "is not as `gen` wrote it, and would now be replaced; nothing was changed, so move it away first";
+    Error::Usage(format!("{} {message}", path.display()))
 }

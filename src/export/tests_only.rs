@@ -17,12 +17,9 @@ pub const PLAIN: Format = Format {
 pub const QDUOJ: Format = Format {
     name: "qduoj",
     description: "1.in, 1.out and so on, for QDUOJ",
-    is_problem_package: false,
-    has_statement: false,
-    holds_points: false,
-    zips_a_folder: false,
     lay_out: qduoj,
     advise: qduoj_advice,
+    ..PLAIN
 };
 
 fn plain(package: &Package) -> Result<Tree> {
@@ -61,20 +58,15 @@ fn qduoj(package: &Package) -> Result<Tree> {
 }
 
 fn qduoj_advice(package: &Package, destination: &Destination) -> Result<Vec<String>> {
-    let mut advice = vec![format!(
-        "QDUOJ takes the statement and the limits ({} s, {} MiB) in its own form",
-        package.seconds(),
-        package.mebibytes()
-    )];
-    advice.push(
+    let (seconds, mebibytes) = (package.seconds(), package.mebibytes());
+    let mut advice = vec![
+        format!("QDUOJ takes the statement and the limits ({seconds} s, {mebibytes} MiB) in its own form"),
         "QDUOJ is stricter than tokens: every blank and line break counts, but for those at the very end".to_owned(),
-    );
+    ];
     let ends_line_in_blank =
         |answer: &[u8]| answer.trim_ascii_end().windows(2).any(|pair| matches!(pair, [b' ' | b'\t', b'\r' | b'\n']));
     if package.has_answer(ends_line_in_blank)? {
-        advice.push(
-            "some answers have a line that ends in a blank, which QDUOJ will demand of every solution".to_owned(),
-        );
+        advice.push("some answers have a line that ends in a blank, which QDUOJ will demand of every solution".into());
     }
     if !destination.is_archive() {
         advice.push("QDUOJ imports an archive; end --out in .zip to get one".to_owned());

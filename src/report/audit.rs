@@ -26,7 +26,9 @@ pub fn render(report: &Report, audit: &Audit, folder: &Path) -> String {
     }
     lines.extend(summary(report, audit).iter().map(|line| printable(line)));
     lines.extend(report.notes.iter().map(|note| format!("note: {}", printable(note))));
-    lines.extend(report.partial.then(|| "The run stopped early, so this report is partial.".to_owned()));
+    if report.partial {
+        lines.push("The run stopped early, so this report is partial.".to_owned());
+    }
     let offers =
         audit.survivors.iter().map(|one| &one.offer).chain(audit.surviving_mutants.iter().map(|one| &one.offer));
     let of_bounds = audit.missing_situations.iter().flat_map(|one| &one.offered);
@@ -66,20 +68,18 @@ pub fn as_checks(report: &Report, audit: &Audit) -> Report {
         };
         (check.tests, check.failures) = Default::default();
     }
-    checks.results.extend(audit.invalid_inputs.iter().chain(&audit.wrong_answers).map(|fault| SolutionResult {
-        problem: "files".to_owned(),
-        solution: fault.path.clone(),
-        verdict: Verdict::WrongAnswer,
-        message: Some(fault.message.clone()),
-        ..SolutionResult::default()
-    }));
-    checks.results.extend(audit.surviving_mutants.iter().filter(|_| audit.strict).map(|mutant| SolutionResult {
-        problem: "mutants".to_owned(),
-        solution: strength::mutant(mutant).join(" "),
-        verdict: Verdict::WrongAnswer,
-        message: Some(format!("survives; {}", remedy(&mutant.offer))),
-        ..SolutionResult::default()
-    }));
+    let mut fail = |problem: &str, solution: String, message: String| {
+        let (problem, verdict, message) = (problem.to_owned(), Verdict::WrongAnswer, Some(message));
+        checks.results.push(SolutionResult { problem, solution, verdict, message, ..SolutionResult::default() });
+    };
+    for fault in audit.invalid_inputs.iter().chain(&audit.wrong_answers) {
+        fail("files", fault.path.clone(), fault.message.clone());
+    }
+    if audit.strict {
+        for mutant in &audit.surviving_mutants {
+            fail("mutants", strength::mutant(mutant).join(" "), format!("survives; {}", remedy(&mutant.offer)));
+        }
+    }
     checks
 }
 
@@ -95,6 +95,7 @@ fn sections(report: &Report, audit: &Audit) -> [Section; 12] {
         |faults: &[FileFault]| faults.iter().map(|fault| vec![fault.path.clone(), fault.message.clone()]).collect();
     let survivors =
         audit.survivors.iter().map(|one| vec![one.solution.clone(), remedy(&one.offer), one.description.clone()]);
+    let mutants = audit.surviving_mutants.iter().map(|one| [strength::mutant(one), vec![remedy(&one.offer)]].concat());
     let missing = audit.missing_situations.iter().map(|missing| {
         let example = missing.offered.clone().or(missing.case_id.as_ref().map(|id| format!("gridstress replay {id}")));
         [missing.name.clone()].into_iter().chain(example).collect()
@@ -119,24 +120,14 @@ fn sections(report: &Report, audit: &Audit) -> [Section; 12] {
         ("Rejected programs", rejected.collect()),
         ("Programs that did not run", not_run.collect()),
         ("Not as filed", files(&audit.misfiled)),
-        (
-            "Surviving mutants",
-            audit
-                .surviving_mutants
-                .iter()
-                .map(|one| [strength::mutant(one), vec![remedy(&one.offer)]].concat())
-                .collect(),
-        ),
+        ("Surviving mutants", mutants.collect()),
         ("Survivors", survivors.collect()),
     ]
 }
 
 fn solvers_and_programs(report: &Report) -> (Vec<&SolutionResult>, Vec<&SolutionResult>) {
-    report
-        .results
-        .iter()
-        .filter(|result| result.filed_under.is_none())
-        .partition(|result| result.origin == Origin::Solver)
+    let unfiled = report.results.iter().filter(|result| result.filed_under.is_none());
+    unfiled.partition(|result| result.origin == Origin::Solver)
 }
 
 fn filed(report: &Report) -> impl Iterator<Item = &SolutionResult> {
@@ -171,9 +162,9 @@ fn summary(report: &Report, audit: &Audit) -> Vec<String> {
     let (solvers, programs) = solvers_and_programs(report);
     for (results, noun) in [(solvers, "faulty solver"), (programs, "program")] {
         let rejected = results.iter().filter(|result| !result.failures.is_empty()).count();
-        lines.extend(
-            (!results.is_empty()).then(|| format!("Rejected {rejected} of {}", counted(results.len() as u64, noun))),
-        );
+        if !results.is_empty() {
+            lines.push(format!("Rejected {rejected} of {}", counted(results.len() as u64, noun)));
+        }
     }
     let is_as_filed = |result: &&SolutionResult| {
         let mut others =
@@ -181,21 +172,19 @@ fn summary(report: &Report, audit: &Audit) -> Vec<String> {
         result.verdict != Verdict::Skipped && !others.contains(&result.solution)
     };
     let (right, all) = (filed(report).filter(is_as_filed).count(), filed(report).count() as u64);
-    lines.extend((all > 0).then(|| format!("Judged as filed: {right} of {}", counted(all, "submission"))));
+    if all > 0 {
+        lines.push(format!("Judged as filed: {right} of {}", counted(all, "submission")));
+    }
     let (survivors, unknown) = (audit.surviving_mutants.len(), audit.perhaps_equivalent.len());
-    lines.extend((audit.mutants > 0).then(|| {
-        let (rejected, all) =
-            (audit.mutants.saturating_sub(survivors + unknown), counted(audit.mutants as u64, "mutant"));
-        let rest = if unknown > 0 {
-            format!("; {unknown} more, which --json lists, may be equivalent")
-        } else {
-            String::new()
-        };
-        format!("Rejected {rejected} of {all}{rest}")
-    }));
+    if audit.mutants > 0 {
+        let rejected = audit.mutants.saturating_sub(survivors + unknown);
+        let rest = format!("; {unknown} more, which --json lists, may be equivalent");
+        let rest = if unknown > 0 { &rest } else { "" };
+        lines.push(format!("Rejected {rejected} of {}{rest}", counted(audit.mutants as u64, "mutant")));
+    }
     let reached = audit.situations - audit.missing_situations.len();
-    lines.extend(
-        (audit.situations > 0).then(|| format!("Reached {reached} of {} situations and bounds", audit.situations)),
-    );
+    if audit.situations > 0 {
+        lines.push(format!("Reached {reached} of {} situations and bounds", audit.situations));
+    }
     lines
 }

@@ -50,7 +50,9 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
         ("expected", if shows_outputs(failure) { output(expected, AnsiColor::Green) } else { Vec::new() }),
         ("actual", if shows_outputs(failure) { output(actual, AnsiColor::Red) } else { Vec::new() }),
     ]);
-    lines.extend((!lines.is_empty()).then(String::new));
+    if !lines.is_empty() {
+        lines.push(String::new());
+    }
     lines.extend(slowness(failure));
     lines.extend(first_difference(failure));
     lines.extend(drawn.map(drawing::legend));
@@ -60,9 +62,7 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
         lines.extend(printable_lines(&failure.stderr).iter().map(|line| format!("{LABEL}|{LABEL:#} {line}")));
     }
     lines.extend(shrinking(failure));
-    if failure.occurrences > 1 {
-        lines.push(format!("{} failed in this way.", counted(failure.occurrences, "case")));
-    }
+    lines.extend(repeats(failure));
     lines.extend(failure.notes.iter().flat_map(|note| printable_lines(note)));
     lines
 }
@@ -116,6 +116,11 @@ pub fn first_difference(failure: &Failure) -> Option<String> {
         (None, actual) => format!("expected the end, found `{}`", actual.as_deref()?),
     };
     Some(printable(&format!("First difference at line {line}, token {token}: {what}.")))
+}
+
+/// Says how many cases failed in the same way, if more than one did.
+pub fn repeats(failure: &Failure) -> Option<String> {
+    (failure.occurrences > 1).then(|| format!("{} failed in this way.", counted(failure.occurrences, "case")))
 }
 
 pub fn shrinking(failure: &Failure) -> Option<String> {

@@ -35,10 +35,8 @@ fn require_replaceable(path: &Path) -> Result<()> {
     let root =
         declaration.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>")).map_or(declaration, |(_, root)| root);
     if path.is_dir() || !(start.is_empty() || root.trim_start().starts_with("<testsuite")) {
-        let path = path.display();
-        return Err(Error::Usage(format!(
-            "--junit {path}: exists and is not a JUnit report, so it is not overwritten"
-        )));
+        let message = "exists and is not a JUnit report, so it is not overwritten";
+        return Err(Error::Usage(format!("--junit {}: {message}", path.display())));
     }
     Ok(())
 }

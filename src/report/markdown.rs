@@ -27,10 +27,8 @@ pub fn render(report: &Report, folder: &Path) -> String {
     let (mut room, mut left_out): (usize, u64) = (MAX_DETAIL_BYTES, 0);
     for result in &report.results {
         let message = result.message.iter().map(|text| (result.verdict, "", printable_lines(text).join("\n")));
-        let failures = result
-            .failures
-            .iter()
-            .map(|failure| (failure.verdict, failure.cause.as_str(), failure::plain(result, failure, Some(folder))));
+        let details = |failure| failure::plain(result, failure, Some(folder));
+        let failures = result.failures.iter().map(|failure| (failure.verdict, &*failure.cause, details(failure)));
         for (verdict, cause, text) in message.chain(failures) {
             let Some(left) = room.checked_sub(text.len()) else {
                 left_out += 1;
@@ -43,7 +41,9 @@ pub fn render(report: &Report, folder: &Path) -> String {
             blocks.push(format!("{}\n\n{fence}text\n{text}\n{fence}", heading.trim_end()));
         }
     }
-    blocks.extend((left_out > 0).then(|| format!("For {}, see report.html.", counted(left_out, "more failure"))));
+    if left_out > 0 {
+        blocks.push(format!("For {}, see report.html.", counted(left_out, "more failure")));
+    }
     blocks.join("\n\n") + "\n"
 }
 

@@ -89,10 +89,8 @@ pub fn remark(result: &SolutionResult) -> String {
         Some(format!("slowest {}{limits} on {}", test.usage?, printable(&test.name)))
     });
     let failed = result.failures.first().map(|failure| {
-        let more = match result.failures.len() as u64 - 1 {
-            0 => String::new(),
-            more => format!(", and {}", counted(more, "more failure")),
-        };
+        let more = result.failures.len() as u64 - 1;
+        let more = if more > 0 { format!(", and {}", counted(more, "more failure")) } else { String::new() };
         printable(&format!("{} at {}{more}", failure.cause, failure.size))
     });
     let unrun = match result.verdict {
@@ -106,13 +104,14 @@ pub fn remark(result: &SolutionResult) -> String {
 
 /// Describes the slowest input that was found for a solution which passed the search for slow inputs.
 fn slowest_input(result: &SolutionResult) -> Option<String> {
-    let (test, limits) = result.slowest.as_ref().zip(result.limits).filter(|_| result.climb_runs > 0)?;
+    if result.climb_runs == 0 || !result.failures.is_empty() {
+        return None;
+    }
+    let (test, limits) = result.slowest.as_ref().zip(result.limits)?;
     let percent = (100.0 * test.usage?.cpu_seconds / limits.cpu_seconds).ceil();
     let shape = test.shape.as_ref().map(|shape| format!(": {shape}")).unwrap_or_default();
     let runs = counted(result.climb_runs, "run");
-    result.failures.is_empty().then(|| {
-        format!("after {runs} in search of a slow input, the slowest takes {percent}% of the time limit{shape}")
-    })
+    Some(format!("after {runs} in search of a slow input, the slowest takes {percent}% of the time limit{shape}"))
 }
 
 /// Describes the range of case indices that a search judged.
@@ -125,17 +124,17 @@ pub fn covered(report: &Report, result: &SolutionResult) -> Option<String> {
 
 pub fn notes(report: &Report) -> Vec<String> {
     let is_ambiguous = |solution: &str| report.results.iter().filter(|other| other.solution == solution).count() > 1;
-    let of_results = report.results.iter().flat_map(|result| {
-        let unlisted = (result.unlisted_failures > 0)
-            .then(|| format!("{} failed in further ways, not listed", counted(result.unlisted_failures, "case")));
-        let place = if is_ambiguous(&result.solution) { format!(" on {}", result.label()) } else { String::new() };
-        result
-            .notes
-            .iter()
-            .cloned()
-            .chain(unlisted)
-            .chain(slowest_input(result).filter(|_| report.results.len() <= 2))
-            .map(move |note| format!("{}{place}: {note}", result.solution))
-    });
-    of_results.chain(report.notes.iter().cloned()).map(|note| printable(&note)).collect()
+    let mut notes = Vec::new();
+    for result in &report.results {
+        let mut own = result.notes.clone();
+        if result.unlisted_failures > 0 {
+            own.push(format!("{} failed in further ways, not listed", counted(result.unlisted_failures, "case")));
+        }
+        if report.results.len() <= 2 {
+            own.extend(slowest_input(result));
+        }
+        let problem = if is_ambiguous(&result.solution) { format!(" on {}", result.label()) } else { String::new() };
+        notes.extend(own.iter().map(|note| format!("{}{problem}: {note}", result.solution)));
+    }
+    notes.iter().chain(&report.notes).map(|note| printable(note)).collect()
 }

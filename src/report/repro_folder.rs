@@ -27,12 +27,8 @@ impl<'a> ReproFolder<'a> {
     pub fn new(result: &SolutionResult, finding: &'a Finding) -> Self {
         let Finding { failure, input, original, expected, actual, dialogue } = finding;
         let record = Repro::of(result, failure);
-        let contents = [
-            expected.into(),
-            actual.into(),
-            original.into(),
-            note::render(&record, result.label(), input).into_bytes().into(),
-        ];
+        let note = note::render(&record, result.label(), input).into_bytes();
+        let contents = [expected.into(), actual.into(), original.into(), note.into()];
         let mut others: Vec<(String, Cow<'a, [u8]>)> =
             BESIDE_INPUT.map(String::from).into_iter().zip(contents).collect();
         others.extend(dialogue.as_ref().map(|text| (DIALOGUE.to_owned(), text.into())));

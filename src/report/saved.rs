@@ -75,10 +75,8 @@ impl Saved {
 
     fn check_paths(&self, failure: &Failure) -> Result<()> {
         if failure.input.is_empty() {
-            let folder = self.folder.display();
-            return Err(Error::Usage(format!(
-                "{folder}: a failing input could not be saved; see its notes in {REPORT}"
-            )));
+            let message = format!("a failing input could not be saved; see its notes in {REPORT}");
+            return Err(Error::Usage(format!("{}: {message}", self.folder.display())));
         }
         files::file_within(&self.folder, &failure.input)?;
         let sources = format!("{}/{SOURCE_COPY}", failure.folder());

@@ -15,16 +15,20 @@ pub fn describe(strength: &Strength, time_limit: Duration) -> Vec<String> {
     let mut lines = indented(solutions.iter().map(solution).collect());
     let wrong = solutions.iter().filter(|one| one.must_fail).collect_vec();
     let rejected = wrong.iter().filter(|one| !one.survives).count();
-    lines.extend(
-        (!wrong.is_empty()).then(|| format!("Rejects {rejected} of {}", counted(wrong.len() as u64, "wrong solution"))),
-    );
+    if !wrong.is_empty() {
+        lines.push(format!("Rejects {rejected} of {}", counted(wrong.len() as u64, "wrong solution")));
+    }
     let rejected = mutants - surviving_mutants.len() - perhaps_equivalent.len();
-    lines.extend((*mutants > 0).then(|| format!("Rejects {rejected} of {}", counted(*mutants as u64, "mutant"))));
+    if *mutants > 0 {
+        lines.push(format!("Rejects {rejected} of {}", counted(*mutants as u64, "mutant")));
+    }
     for (heading, list) in [
         ("There was no room for tests that reject these; see --max-tests and --max-bytes:", surviving_mutants),
         ("No input was found that rejects these, so they may be equivalent:", perhaps_equivalent),
     ] {
-        lines.extend((!list.is_empty()).then(|| format!("  {heading}")));
+        if !list.is_empty() {
+            lines.push(format!("  {heading}"));
+        }
         lines.extend(indented(shortened(list.iter().map(mutant).collect())));
     }
     if *bounds > 0 {
@@ -33,17 +37,12 @@ pub fn describe(strength: &Strength, time_limit: Duration) -> Vec<String> {
         lines.push(format!("Reaches {} of {bounds} bounds and alternatives{missed}", bounds - missed_bounds.len()));
     }
     let stated = duration(time_limit.as_secs_f64());
-    lines.extend(match (strength.least_time_limit, strength.greatest_time_limit) {
-        (Some(least), None) => {
-            Some(format!("On this machine, the time limit should be at least {}; it is {stated}", duration(least)))
-        }
-        (Some(least), Some(most)) if least <= most => Some(format!(
-            "On this machine, the time limit should be from {} to {}; it is {stated}",
-            duration(least),
-            duration(most)
-        )),
-        _ => None,
-    });
+    let advised = match (strength.least_time_limit, strength.greatest_time_limit) {
+        (Some(least), None) => format!("at least {}", duration(least)),
+        (Some(least), Some(most)) if least <= most => format!("from {} to {}", duration(least), duration(most)),
+        _ => return lines,
+    };
+    lines.push(format!("On this machine, the time limit should be {advised}; it is {stated}"));
     lines
 }
 

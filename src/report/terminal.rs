@@ -5,7 +5,7 @@ use std::path::Path;
 use anstyle::{AnsiColor, Style};
 
 use super::{audit, class, failure, headline, overview};
-use crate::model::{Failure, Report, SolutionResult, Verdict};
+use crate::model::{Failure, Report, SolutionResult, SubtaskResult, Verdict};
 use crate::support::files;
 use crate::support::text::{duration, memory, printable, printable_lines, table};
 
@@ -43,7 +43,9 @@ pub fn render(report: &Report, folder: Option<&Path>) -> String {
     if report.partial {
         lines.push("The run stopped early, so this report is partial.".to_owned());
     }
-    lines.extend(overview::seed(report).filter(|_| !is_lone).map(|seed| field("seed", &seed.to_string())));
+    if !is_lone {
+        lines.extend(overview::seed(report).map(|seed| field("seed", &seed.to_string())));
+    }
     let pages = folder.map(|folder| folder.join(class::PAGES)).filter(|at| !report.students.is_empty() && at.is_dir());
     lines.extend(pages.map(|pages| field("pages", &pages.to_string_lossy())));
     lines.iter().map(|line| format!("{line}\n")).collect()
@@ -105,7 +107,9 @@ fn details(
         let repro = Some(files::parent_of(&input).to_string_lossy()).filter(|_| !is_latest);
         let replay = failure::replay_command(repro.as_deref(), &result.solution, &result.origin);
         lines.push(field("input", &input.to_string_lossy()));
-        lines.extend((report.command != "replay").then(|| field("replay", &replay)));
+        if report.command != "replay" {
+            lines.push(field("replay", &replay));
+        }
     }
     lines
 }
@@ -118,15 +122,17 @@ fn tests(result: &SolutionResult) -> Vec<String> {
         [printable(&test.name), verdict(test.verdict)].into_iter().chain(usage).collect()
     });
     let mut lines = table(&rows.collect::<Vec<Vec<String>>>());
-    let subtasks = result.subtasks.iter().map(|one| {
-        vec![
-            format!("subtask {}", printable(&one.name)),
-            verdict(one.verdict),
-            overview::points(std::slice::from_ref(one)),
-        ]
-    });
-    lines.extend((!result.subtasks.is_empty()).then(String::new).into_iter().chain(table(&Vec::from_iter(subtasks))));
-    lines.extend((!lines.is_empty()).then(String::new));
+    let subtask = |one: &SubtaskResult| {
+        let points = overview::points(std::slice::from_ref(one));
+        vec![format!("subtask {}", printable(&one.name)), verdict(one.verdict), points]
+    };
+    if !result.subtasks.is_empty() {
+        lines.push(String::new());
+        lines.extend(table(&Vec::from_iter(result.subtasks.iter().map(subtask))));
+    }
+    if !lines.is_empty() {
+        lines.push(String::new());
+    }
     lines
 }
 

@@ -33,13 +33,8 @@ pub fn read(outcome: &Outcome, output: Vec<u8>, terms: Terms, built: Option<&Bui
     };
     let is_borderline = is_clean && matches!(ending, Ending::OutOfTime | Ending::OutOfMemory);
     let usage = Usage { cpu_time: outcome.cpu_time, memory_bytes: outcome.memory_bytes, is_warm: false, is_borderline };
-    Run {
-        output: Output::Bytes(output),
-        stderr: excerpt(&stderr, complaint.map(|(line, _)| line)),
-        ending,
-        usage: Some(usage),
-        dialogue: None,
-    }
+    let stderr = excerpt(&stderr, complaint.map(|(line, _)| line));
+    Run { output: Output::Bytes(output), stderr, ending, usage: Some(usage), dialogue: None }
 }
 
 /// Describes a crash. The exception is named too, so that shrinking does not drift from one kind of crash to another.

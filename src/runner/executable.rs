@@ -20,7 +20,7 @@ impl Executable {
     /// Parses a command line. It is run through a shell only if it needs one, since a shell costs time and hides
     /// signals.
     pub fn command(line: &str) -> Result<Self, Refusal> {
-        let refuse = |message: String| Refusal::Unavailable(message);
+        let refuse = Refusal::Unavailable;
         let words = shlex::split(line).ok_or_else(|| refuse("the command has an unclosed quote".to_owned()))?;
         let is_assignment = words.first().is_some_and(|word| word.contains('=') && !word.contains('/'));
         if is_assignment || needs_shell(line) {
@@ -28,11 +28,8 @@ impl Executable {
         }
         let name = words.first().ok_or_else(|| refuse("the command is empty".to_owned()))?;
         if on_path(name).is_none() {
-            let hint = if Path::new(name).is_file() && !name.contains('/') {
-                format!("; write ./{name}")
-            } else {
-                String::new()
-            };
+            let is_here = Path::new(name).is_file() && !name.contains('/');
+            let hint = if is_here { format!("; write ./{name}") } else { String::new() };
             return Err(refuse(format!("`{name}` was not found, or is not executable{hint}")));
         }
         Ok(Self::Command(words.into_iter().map(OsString::from).collect()))
@@ -44,24 +41,17 @@ impl Executable {
     }
 
     pub fn built(&self) -> Option<&Built> {
-        match self {
-            Self::Source(built) => Some(built),
-            Self::Command(_) => None,
-        }
+        if let Self::Source(built) = self { Some(built) } else { None }
     }
 
     /// Describes how to start this executable. A built program gets `folder` as its working directory.
     pub(super) fn launch(&self, folder: &Path, caps: Caps, memory_bytes: u64) -> Launch {
         match self {
             Self::Source(built) => built.launch(&built.setup.language.run, folder, caps, memory_bytes),
-            Self::Command(command) => Launch {
-                command: command.clone(),
-                environment: Vec::new(),
-                folder: None,
-                caps,
-                purpose: Purpose::Program,
-                access: None,
-            },
+            Self::Command(command) => {
+                let (command, environment) = (command.clone(), Vec::new());
+                Launch { command, environment, folder: None, caps, purpose: Purpose::Program, access: None }
+            }
         }
     }
 }

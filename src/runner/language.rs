@@ -204,12 +204,8 @@ impl Table {
         let answers = |language: &&Language| {
             std::iter::once(&language.name).chain(&language.aliases).any(|known| known.eq_ignore_ascii_case(name))
         };
-        let found = self
-            .languages
-            .values()
-            .find(answers)
-            .map(|found| self.or_fallback(found))
-            .or_else(|| self.with_extension(name));
+        let by_name = self.languages.values().find(answers).map(|found| self.or_fallback(found));
+        let found = by_name.or_else(|| self.with_extension(name));
         found.ok_or_else(|| Error::unknown("language", name, self.languages.keys().map(String::as_str)))
     }
 
@@ -233,9 +229,8 @@ impl Table {
         let extension = path.extension()?.to_str()?;
         // To gcc, `.C` means C++, but a file from Windows may be plain C with its name in capitals, so the text
         // decides.
-        let mentions = |text: &str| {
-            ["std::", "namespace", "<iostream>", "<bits/", "<cstdio>"].iter().any(|word| text.contains(word))
-        };
+        let signs = ["std::", "namespace", "<iostream>", "<bits/", "<cstdio>"];
+        let mentions = |text: &str| signs.iter().any(|sign| text.contains(sign));
         let is_cpp =
             extension == "C" && files::read(path).is_ok_and(|bytes| mentions(&String::from_utf8_lossy(&bytes)));
         self.with_extension(if is_cpp { "cpp" } else { extension })

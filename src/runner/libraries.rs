@@ -32,8 +32,12 @@ impl Libraries {
                 // headers stay where they are.
                 let has_own_headers = language.modules() == Some(Modules::C)
                     && !["stdio.h", "cstdio"].iter().any(|standard| entry.join(standard).exists());
-                libraries.searched.extend((is_private || has_own_headers).then(|| entry.clone()));
-                shown.extend((!is_private).then_some(entry));
+                if is_private || has_own_headers {
+                    libraries.searched.push(entry.clone());
+                }
+                if !is_private {
+                    shown.push(entry);
+                }
             }
             libraries.shown.push((variable.clone(), shown));
         }
@@ -51,7 +55,7 @@ impl Libraries {
                 }
             }
             launch.environment.push((variable.clone(), value));
-            launch.access.iter_mut().for_each(|access| access.read.extend(entries.clone()));
+            launch.allow_reading(entries);
         }
     }
 }

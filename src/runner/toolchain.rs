@@ -34,8 +34,10 @@ impl Toolchain {
             })?;
         }
         // A script may call any compiler or interpreter, so all are added. It will report a missing one itself.
-        for name in table.tools.keys().filter(|_| language.kind == Kind::Scripts) {
-            let _ = toolchain.add(table, name);
+        if language.kind == Kind::Scripts {
+            for name in table.tools.keys() {
+                let _ = toolchain.add(table, name);
+            }
         }
         Ok(toolchain)
     }
@@ -91,10 +93,8 @@ fn real_tool(found: PathBuf, name: &str, tool: &Tool) -> Result<(PathBuf, Vec<St
         let needs = lines.iter().skip(1).map(|&line| line.to_owned()).collect();
         return Ok((if sys::is_executable(&located) { located } else { found }, needs));
     }
-    let preferred = tool
-        .prefer
-        .as_ref()
-        .and_then(|relative| found.canonicalize().ok()?.parent()?.join(relative).canonicalize().ok());
+    let beside = |relative: &PathBuf| found.canonicalize().ok()?.parent()?.join(relative).canonicalize().ok();
+    let preferred = tool.prefer.as_ref().and_then(beside);
     Ok((preferred.unwrap_or(found), Vec::new()))
 }
 
@@ -162,28 +162,14 @@ impl Setup {
         let cleared = inherited.filter(|name| name.starts_with("PYTHON")).map(|name| (name, OsString::new()));
         let usual = usual.map(|(name, value)| (name.to_owned(), value));
         let own = self.language.environment.iter().map(|(name, value)| (name.clone(), fill(value, values)));
-        Launch {
-            command,
-            environment: cleared.chain(usual).chain(self.toolchain.environment.clone()).chain(own).collect(),
-            folder: Some(folder.to_owned()),
-            caps,
-            purpose: Purpose::Program,
-            access: self
-                .is_confined
-                .then(|| Access { read: self.toolchain.readable.clone(), write: Vec::<PathBuf>::new() }),
-        }
+        let environment = cleared.chain(usual).chain(self.toolchain.environment.clone()).chain(own).collect();
+        let access = self.is_confined.then(|| Access { read: self.toolchain.readable.clone(), write: Vec::new() });
+        Launch { command, environment, folder: Some(folder.to_owned()), caps, purpose: Purpose::Program, access }
     }
 }
 
 fn fill(word: &str, values: &[(&str, &Path)]) -> OsString {
-    let first = values
-        .iter()
-        .filter_map(|&(name, value)| Some((word.split_once(name)?, value)))
-        .min_by_key(|((before, _), _)| before.len());
-    match first {
-        Some(((before, after), value)) => {
-            [before.as_ref(), value.as_os_str(), &fill(after, values)].into_iter().collect()
-        }
-        None => word.into(),
-    }
+    let found = values.iter().filter_map(|&(name, value)| Some((word.split_once(name)?, value)));
+    let Some(((before, after), value)) = found.min_by_key(|((before, _), _)| before.len()) else { return word.into() };
+    [before.as_ref(), value.as_os_str(), &fill(after, values)].into_iter().collect()
 }

@@ -51,7 +51,9 @@ impl Random {
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        (1..items.len()).rev().for_each(|index| items.swap(index, self.below(index + 1)));
+        for index in (1..items.len()).rev() {
+            items.swap(index, self.below(index + 1));
+        }
     }
 
     /// Returns a number in `low..=high`.

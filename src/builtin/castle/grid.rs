@@ -93,13 +93,8 @@ impl Castle {
                 *flipped |= (bits >> column & 1) << row;
             }
         }
-        Self {
-            rows: self.columns,
-            columns: self.rows,
-            deadline: self.deadline,
-            sword: (self.sword.1, self.sword.0),
-            walls,
-        }
+        let sword = (self.sword.1, self.sword.0);
+        Self { rows: self.columns, columns: self.rows, deadline: self.deadline, sword, walls }
     }
 
     pub fn with_deadline(mut self, hours: usize) -> Self {
@@ -118,11 +113,8 @@ impl CaseData for Castle {
     }
 
     fn rank(&self) -> Rank {
-        Rank {
-            size: (self.rows * self.columns) as u64,
-            clutter: self.wall_count() as u64,
-            magnitude: self.deadline as u64,
-        }
+        let size = (self.rows * self.columns) as u64;
+        Rank { size, clutter: self.wall_count() as u64, magnitude: self.deadline as u64 }
     }
 
     fn size_label(&self) -> String {

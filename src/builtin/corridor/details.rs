@@ -104,6 +104,7 @@ fn of_sighting(corridor: &Corridor, teacher: Cells, direction: Direction, line: 
     let (students_before, students_after) = rank_among(corridor.students, student);
     let backed_by = |behind: Cells, people: Cells| usize::from(behind & people != 0);
     let behind_teacher = backed_by(corridor.beyond(teacher, direction.opposite()), corridor.people());
+    let behind_student = backed_by(corridor.beyond(student, direction), corridor.teachers);
     vec![
         ("sighting's length", [way, line.count_ones() as usize, 0]),
         ("sighting's lane", [way, side, if direction.is_along_row() { row } else { column }]),
@@ -111,9 +112,6 @@ fn of_sighting(corridor: &Corridor, teacher: Cells, direction: Direction, line: 
         ("student who is seen", [side, student_row, student_column]),
         ("teacher's rank", [before, after, 0]),
         ("student's rank", [students_before.min(3), students_after.min(3), 0]),
-        (
-            "others in the lane",
-            [way, behind_teacher, backed_by(corridor.beyond(student, direction), corridor.teachers)],
-        ),
+        ("others in the lane", [way, behind_teacher, behind_student]),
     ]
 }

@@ -179,18 +179,14 @@ pub fn parse(text: &str) -> Result<Corridor, InputError> {
             return Err(symbol.token.error(format!("there may be at most {most} {name}, and this is one more")));
         }
     }
-    let lacking = [
-        (corridor.teachers, 1, "1 teacher (T)"),
-        (corridor.students, 1, "1 student (S)"),
-        (corridor.empty(), OBSTACLES, "3 empty cells (X)"),
-    ]
-    .into_iter()
-    .find(|&(cells, least, _)| cells.count_ones() < least);
-    match lacking {
-        Some((cells, _, what)) => {
-            let found = cells.count_ones();
-            Err(symbols[0].token.error(format!("there must be at least {what}, and this grid has {found}")))
+    for (found, least, what) in [
+        (corridor.teachers.count_ones(), 1, "1 teacher (T)"),
+        (corridor.students.count_ones(), 1, "1 student (S)"),
+        (corridor.empty().count_ones(), OBSTACLES, "3 empty cells (X)"),
+    ] {
+        if found < least {
+            return Err(symbols[0].token.error(format!("there must be at least {what}, and this grid has {found}")));
         }
-        None => Ok(corridor),
     }
+    Ok(corridor)
 }

@@ -52,11 +52,8 @@ fn slid(corridor: Corridor) -> Vec<Corridor> {
     let slide = |person: Cells, direction: Direction| {
         let target = direction.step(person) & corridor.empty();
         let moved = |people: Cells| if people & person != 0 { people ^ person | target } else { people };
-        (target != 0).then(|| Corridor {
-            teachers: moved(corridor.teachers),
-            students: moved(corridor.students),
-            ..corridor
-        })
+        let (teachers, students) = (moved(corridor.teachers), moved(corridor.students));
+        (target != 0).then_some(Corridor { teachers, students, ..corridor })
     };
     let slides =
         each(corridor.people()).flat_map(|person| [slide(person, Direction::Up), slide(person, Direction::Left)]);

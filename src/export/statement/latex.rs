@@ -34,12 +34,9 @@ pub fn latex(statement: &Statement) -> String {
 pub fn latex_notes(statement: &Statement) -> Vec<String> {
     let mut notes = Vec::new();
     let is_foreign = |character: &char| *character > 'ž' && !"–—‘’“”„…•€".contains(*character);
-    let foreign: BTreeSet<char> = latex(statement)
-        .lines()
-        .skip_while(|line| line.starts_with("%%"))
-        .flat_map(str::chars)
-        .filter(is_foreign)
-        .collect();
+    let text = latex(statement);
+    let typeset = text.lines().skip_while(|line| line.starts_with("%%"));
+    let foreign: BTreeSet<char> = typeset.flat_map(str::chars).filter(is_foreign).collect();
     if !foreign.is_empty() {
         let some = String::from_iter(foreign.iter().take(5));
         notes.push(format!("the statement has characters such as `{some}`, which a judge's LaTeX fonts may lack"));

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::syntax::{Site, words};
+use super::syntax::Site;
+use crate::support::text::words;
 
 #[derive(Default)]
 pub struct Declarations<'a> {
@@ -30,6 +31,7 @@ impl<'a> Declarations<'a> {
     pub fn of(sites: &[Site<'a>]) -> Self {
         let mut found = Self { wide_types: ["long", "int64_t", "uint64_t", "__int128"].into(), ..Self::default() };
         found.mentions = words(sites.first().map_or("", Site::text)).counts();
+        let reads_input = |site: &Site<'_>| READS.iter().any(|start| site.text().starts_with(start));
         for site in sites {
             match site.kind() {
                 "alias_declaration" => found.note_alias(site.text_of("name"), site.text_of("type")),
@@ -41,20 +43,13 @@ impl<'a> Declarations<'a> {
                     let names = site.children().into_iter().filter(|name| name.kind() == "identifier");
                     found.note_confusable(names.map(|name| name.text()), site);
                 }
-                "identifier"
-                    if site
-                        .outward()
-                        .take(8)
-                        .any(|outer| READS.iter().any(|start| outer.text().starts_with(start))) =>
-                {
-                    found.read.insert(site.text());
-                }
+                "identifier" if site.outward().take(8).any(reads_input) => _ = found.read.insert(site.text()),
                 "for_statement" => {
                     let outer = site.outward().skip(1).find(|outer| outer.kind() == "for_statement");
                     let pair = [outer, Some(site)].into_iter().flatten().filter_map(counter);
-                    site.part("body")
-                        .into_iter()
-                        .for_each(|body| found.note_confusable_in(pair.clone(), body.node.byte_range()));
+                    if let Some(body) = site.part("body") {
+                        found.note_confusable_in(pair, body.node.byte_range());
+                    }
                 }
                 _ => {}
             }
@@ -85,17 +80,14 @@ impl<'a> Declarations<'a> {
     /// template does, or is an initial 0 that the input overwrites.
     pub fn is_unused(&self, site: &Site<'_>) -> bool {
         let is_read_over = |parent: &Site<'_>| site.text() == "0" && self.read.contains(parent.text_of("declarator"));
-        site.parent().is_some_and(is_read_over)
-            || site.outward().filter(|outer| matches!(outer.kind(), "function_definition" | "method_declaration")).any(
-                |outer| {
-                    let head = outer.part("name").or_else(|| outer.part("declarator")?.part("declarator"));
-                    let is_called_unseen =
-                        |name: &str| ["main", "run", "compare", "compareTo"].contains(&name) || name.starts_with("__");
-                    head.is_some_and(|name| {
-                        self.mentions.get(name.text()) == Some(&1) && !is_called_unseen(name.text())
-                    })
-                },
-            )
+        let is_implicit =
+            |name: &str| ["main", "run", "compare", "compareTo"].contains(&name) || name.starts_with("__");
+        let is_never_called = |function: &Site<'_>| {
+            let head = function.part("name").or_else(|| function.part("declarator")?.part("declarator"));
+            head.is_some_and(|name| self.mentions.get(name.text()) == Some(&1) && !is_implicit(name.text()))
+        };
+        let is_function = |outer: &&Site<'_>| matches!(outer.kind(), "function_definition" | "method_declaration");
+        site.parent().is_some_and(is_read_over) || site.outward().filter(is_function).any(is_never_called)
     }
 
     fn note_alias(&mut self, name: &'a str, meaning: &str) {
@@ -112,9 +104,13 @@ impl<'a> Declarations<'a> {
             if self.is_wide_type(kind) {
                 self.wide_names.insert(name, kind.contains(['<', '[']) || head.contains('['));
             }
-            plain.extend((head.trim() == name).then_some(name));
+            if head.trim() == name {
+                plain.push(name);
+            }
             let is_local = !matches!(declaration.parent_kind(), "translation_unit" | "class_body");
-            self.unset.extend((is_local && value.is_empty() && head == name).then_some(name));
+            if is_local && value.is_empty() && head == name {
+                self.unset.insert(name);
+            }
         }
         self.note_confusable(plain, declaration);
     }
@@ -128,16 +124,9 @@ impl<'a> Declarations<'a> {
 
     /// Records that neighbouring `names` may be confused, from their declaration to the end of its scope.
     fn note_confusable(&mut self, names: impl IntoIterator<Item = &'a str>, declaration: &Site<'a>) {
-        let scopes = [
-            "block",
-            "compound_statement",
-            "function_definition",
-            "lambda",
-            "method_declaration",
-            "for_",
-            "class_body",
-        ];
-        let is_scope = |site: &&Site<'_>| scopes.iter().any(|start| site.kind().starts_with(start));
+        let functions = ["function_definition", "lambda", "method_declaration"];
+        let scopes = ["block", "compound_statement", "for_", "class_body"];
+        let is_scope = |site: &&Site<'_>| scopes.iter().chain(&functions).any(|start| site.kind().starts_with(start));
         let end = declaration.outward().find(is_scope).map_or(usize::MAX, |scope| scope.node.end_byte());
         self.note_confusable_in(names, declaration.node.end_byte()..end);
     }
@@ -145,9 +134,9 @@ impl<'a> Declarations<'a> {
     fn note_confusable_in(&mut self, names: impl IntoIterator<Item = &'a str>, scope: Range<usize>) {
         for (name, other) in names.into_iter().tuple_windows().flat_map(|(a, b)| [(a, b), (b, a)]) {
             let confusable = self.confusable.entry(name).or_default();
-            confusable.extend(
-                (confusable.len() < MAX_CONFUSABLE && name != other && other != "self").then(|| (other, scope.clone())),
-            );
+            if confusable.len() < MAX_CONFUSABLE && name != other && other != "self" {
+                confusable.push((other, scope.clone()));
+            }
         }
     }
 }

@@ -104,23 +104,16 @@ impl Mutations {
 impl Mutation {
     fn at(site: &Site<'_>, slip: MutationOperator, replacement: String) -> Option<Self> {
         let switch_point = site.switch_point();
-        if switch_point.is_none() && site.grammar != Grammar::Python && slip != MutationOperator::Smaller
-            || replacement == site.text()
-        {
+        let needs_build = switch_point.is_none() && site.grammar != Grammar::Python;
+        if needs_build && slip != MutationOperator::Smaller || replacement == site.text() {
             return None;
         }
         let change = match slip {
             MutationOperator::DroppedStatement => format!("{} is dropped", quote(site.text())),
             _ => site.in_context(&replacement).map(|text| quote(&text)).join(" → "),
         };
-        Some(Self {
-            slip,
-            line: site.node.start_position().row + 1,
-            change,
-            range: site.node.byte_range(),
-            replacement,
-            switch_point,
-        })
+        let (line, range) = (site.node.start_position().row + 1, site.node.byte_range());
+        Some(Self { slip, line, change, range, replacement, switch_point })
     }
 
     fn within(&self, text: &str, whole: Range<usize>) -> String {

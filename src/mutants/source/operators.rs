@@ -3,7 +3,8 @@
 use super::MutationOperator;
 use super::declarations::Declarations;
 use super::numbers::{self, MIN_INFINITY, MODULI};
-use super::syntax::{Grammar, Site, words};
+use super::syntax::{Grammar, Site};
+use crate::support::text::words;
 
 /// A statement with one of these words is never dropped, since the program would then print nothing, which any test
 /// shows.
@@ -52,9 +53,8 @@ fn of_call(site: &Site<'_>) -> Vec<(MutationOperator, String)> {
         ("min" | "max", [a, b]) if b.kind() != "keyword_argument" => vec![kept(a), kept(b)],
         ("abs" | "llabs" | "fabs", [only]) => vec![kept(only)],
         ("range", [end]) if site.grammar == Grammar::Python => {
-            [format!("range(1, {})", end.text()), format!("range({} - 1)", end.text())]
-                .map(|text| (MutationOperator::OffByOne, text))
-                .into()
+            let ranges = [format!("range(1, {})", end.text()), format!("range({} - 1)", end.text())];
+            ranges.map(|text| (MutationOperator::OffByOne, text)).into()
         }
         _ => Vec::new(),
     }
@@ -132,7 +132,9 @@ fn narrowed(site: &Site<'_>, declarations: &Declarations<'_>) -> Option<String> 
 
 fn swapped(site: &Site<'_>, declarations: &Declarations<'_>) -> Option<String> {
     let is_read = ["subscript", "array_access", "binary_", "comparison_", "argument_list"];
-    (site.kind() == "identifier" && is_read.iter().any(|start| site.parent_kind().starts_with(start))).then_some(())?;
+    if site.kind() != "identifier" || !is_read.iter().any(|start| site.parent_kind().starts_with(start)) {
+        return None;
+    }
     declarations.confusable_with(site).map(str::to_owned)
 }
 

@@ -59,18 +59,15 @@ impl Mutations {
                 switched.write("\n", &[]);
             }
             let code = &self.text[switch_point.range.clone()];
-            switched.write(
-                &if switch_point.is_statement { format!("{{ {code} }} }}") } else { format!("({code}))") },
-                &numbers,
-            );
+            let last = if switch_point.is_statement { format!("{{ {code} }} }}") } else { format!("({code}))") };
+            switched.write(&last, &numbers);
             switched.write("\n", &[]);
             copied = switch_point.range.end;
         }
         switched.write(&self.untouched(copied, self.text.len()), &[]);
-        switched.write(
-            if self.entry.is_some() { "\nclass GridstressMutant { static int number = -1; }\n" } else { "" },
-            &[],
-        );
+        if self.entry.is_some() {
+            switched.write("\nclass GridstressMutant { static int number = -1; }\n", &[]);
+        }
         switched
     }
 
@@ -90,7 +87,9 @@ impl Switched {
         let first = self.lines;
         self.text += code;
         self.lines += code.matches('\n').count();
-        self.suspects.extend((!suspects.is_empty()).then(|| (first..=self.lines, suspects.to_vec())));
+        if !suspects.is_empty() {
+            self.suspects.push((first..=self.lines, suspects.to_vec()));
+        }
     }
 
     /// Returns the mutations on those lines of `file` at which the compiler reported errors.

@@ -6,6 +6,8 @@ use std::rc::Rc;
 
 use tree_sitter::{Node, Parser, Tree};
 
+use crate::support::text::words;
+
 /// Nodes that are nested deeper than this are ignored, since the work for each site grows with its depth.
 const MAX_DEPTH: usize = 120;
 const MAX_CONTEXT_BYTES: usize = 40;
@@ -95,12 +97,9 @@ impl<'a> Site<'a> {
         let mut has_more = cursor.goto_first_child();
         while has_more {
             let (node, field) = (cursor.node(), cursor.field_name().unwrap_or_default());
-            children.extend((node.is_named() && !node.kind().contains("comment")).then(|| Self {
-                node,
-                field,
-                parent: Some(Rc::clone(&parent)),
-                ..*self
-            }));
+            if node.is_named() && !node.kind().contains("comment") {
+                children.push(Self { node, field, parent: Some(Rc::clone(&parent)), ..*self });
+            }
             has_more = cursor.goto_next_sibling();
         }
         children
@@ -176,12 +175,10 @@ impl<'a> Site<'a> {
     }
 
     pub fn java_entry(&self) -> Option<(usize, String)> {
-        (self.kind() == "method_declaration" && self.text_of("name") == "main").then_some(())?;
+        if self.kind() != "method_declaration" || self.text_of("name") != "main" {
+            return None;
+        }
         let arguments = words(self.text_of("parameters")).last()?;
         Some((self.part("body")?.node.start_byte() + 1, arguments.to_owned()))
     }
-}
-
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|character: char| !character.is_alphanumeric() && character != '_').filter(|word| !word.is_empty())
 }

@@ -81,7 +81,9 @@ impl Figure {
                 repeats.div_ceil(2) as f64 * if (repeats % 2 == 0) == (edge.from < edge.to) { 28.0 } else { -28.0 };
             let (path, middle) = curve(points[edge.from], points[edge.to], bend, sketch.directed);
             figure.edges.push(path);
-            figure.weights.extend((!edge.label.is_empty()).then(|| Label::new(middle, &edge.label)));
+            if !edge.label.is_empty() {
+                figure.weights.push(Label::new(middle, &edge.label));
+            }
         }
         figure
     }
@@ -97,18 +99,18 @@ fn curve(from: Point, to: Point, bend: f64, has_arrow: bool) -> (String, Point) 
     let mut path = format!("M{x:.0} {y:.0}Q{:.0} {:.0} {:.0} {:.0}", control.0, control.1, to.0, to.1);
     let back = (control.1 - to.1).atan2(control.0 - to.0);
     let tip = (to.0 + RADIUS * back.cos(), to.1 + RADIUS * back.sin());
-    for side in [back - 0.45, back + 0.45].into_iter().filter(|_| has_arrow) {
-        path += &format!("M{:.0} {:.0}l{:.0} {:.0}", tip.0, tip.1, 10.0 * side.cos(), 10.0 * side.sin());
+    if has_arrow {
+        for side in [back - 0.45, back + 0.45] {
+            path += &format!("M{:.0} {:.0}l{:.0} {:.0}", tip.0, tip.1, 10.0 * side.cos(), 10.0 * side.sin());
+        }
     }
     (path, ((x + to.0) / 4.0 + control.0 / 2.0, (y + to.1) / 4.0 + control.1 / 2.0))
 }
 
 fn on_circle(count: usize) -> Vec<Point> {
     let radius = STEP * (count as f64 / 5.0).max(1.0);
-    let angle = |vertex: usize| TAU * vertex as f64 / count as f64;
-    (0..count)
-        .map(|vertex| (MARGIN + radius * (1.0 + angle(vertex).sin()), MARGIN + radius * (1.0 - angle(vertex).cos())))
-        .collect()
+    let angles = (0..count).map(|vertex| TAU * vertex as f64 / count as f64);
+    angles.map(|angle| (MARGIN + radius * (1.0 + angle.sin()), MARGIN + radius * (1.0 - angle.cos()))).collect()
 }
 
 /// Lays out a tree with its first vertex at the top, and each vertex centred above its leaves. Returns `None` if the

@@ -17,7 +17,7 @@ use super::growth::Curve;
 use super::headline::{RunStatus, headline};
 use super::{audit, class, failure, overview};
 use crate::model::{Failure, Report, SolutionResult, Verdict};
-use crate::support::text::{counted, printable, printable_lines};
+use crate::support::text::{printable, printable_lines};
 use counts::Counts;
 use figure::Figure;
 use matrix::Matrix;
@@ -129,12 +129,11 @@ fn card(result: &SolutionResult, failure: &Failure, folder: &Path) -> Card {
         Some((cut, _)) => block(&input[..cut]) + "…",
         None => block(&input),
     };
-    let repeats =
-        (failure.occurrences > 1).then(|| format!("{} failed in this way.", counted(failure.occurrences, "case")));
+
     let notes = failure.notes.iter().map(|note| block(note));
     let replay = failure::replay_command(Some(failure.folder()), &result.solution, &result.origin);
     let (expected, actual) = failure::outputs(failure);
-    let remarks = [failure::first_difference(failure), failure::shrinking(failure), repeats];
+    let remarks = [failure::first_difference(failure), failure::shrinking(failure), failure::repeats(failure)];
     Card {
         verdict: failure.verdict,
         cause: printable(&failure.cause),

@@ -84,16 +84,8 @@ fn outline(cells: &[Vec<char>], is_chosen: impl Fn(char) -> bool) -> String {
 
 /// Replaces ASCII arrows and lines by their Unicode forms.
 fn shown(glyphs: &str) -> String {
-    let better = |glyph: char| match glyph {
-        '>' => '→',
-        '<' => '←',
-        '^' => '↑',
-        'v' => '↓',
-        '-' => '─',
-        '|' => '│',
-        '+' => '┼',
-        other => other,
-    };
+    let forms = [('>', '→'), ('<', '←'), ('^', '↑'), ('v', '↓'), ('-', '─'), ('|', '│'), ('+', '┼')];
+    let better = |glyph: char| forms.iter().find(|(ascii, _)| *ascii == glyph).map_or(glyph, |&(_, form)| form);
     printable(&glyphs.chars().map(better).collect::<String>())
 }
 

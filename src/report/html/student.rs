@@ -6,7 +6,7 @@ use std::path::Path;
 use askama::Template;
 
 use super::{Card, Row, block, card, row};
-use crate::model::{Failure, Minimality, Report, SolutionResult, Verdict};
+use crate::model::{Failure, Minimality, Report, Resources, SolutionResult, Verdict};
 use crate::report::class::Entry;
 use crate::report::overview;
 use crate::support::text::printable;
@@ -53,10 +53,8 @@ fn own_row(result: &SolutionResult, folder: &Path) -> Row {
 fn lists(result: &SolutionResult) -> Vec<List> {
     let subtasks = result.subtasks.iter();
     let subtasks = subtasks.map(|one| (one.verdict, printable(&one.name), overview::points(std::slice::from_ref(one))));
-    let tests = result.tests.iter();
-    let tests = tests.map(|test| {
-        (test.verdict, printable(&test.name), test.usage.map(|usage| usage.to_string()).unwrap_or_default())
-    });
+    let usage = |usage: Option<Resources>| usage.map(|usage| usage.to_string()).unwrap_or_default();
+    let tests = result.tests.iter().map(|test| (test.verdict, printable(&test.name), usage(test.usage)));
     let mut lists = vec![("Subtasks", Vec::from_iter(subtasks)), ("Tests", tests.collect())];
     lists.retain(|(_, lines)| !lines.is_empty());
     lists

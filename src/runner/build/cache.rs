@@ -66,14 +66,13 @@ impl Slot {
     pub fn new(recipe: &str, source: &Source) -> Self {
         let units = format!("{:?} {}{}", source.units, source.is_folder, source.dialect.as_deref().unwrap_or_default());
         let headers = source.headers.iter().flat_map(|(path, bytes)| [path.as_os_str().as_encoded_bytes(), bytes]);
+        let own_parts = [recipe.as_bytes(), units.as_bytes(), source.name.as_bytes(), &source.bytes];
         let mut hasher = Sha256::new();
-        for part in
-            [recipe.as_bytes(), units.as_bytes(), source.name.as_bytes(), &source.bytes].into_iter().chain(headers)
-        {
+        for part in own_parts.into_iter().chain(headers) {
             hasher.update((part.len() as u64).to_le_bytes());
             hasher.update(part);
         }
-        let key: String = hasher.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+        let key = &files::hex(&hasher.finalize().into())[..32];
         Self(folder("builds").map(|builds| builds.join(key)))
     }
 
@@ -84,7 +83,9 @@ impl Slot {
         let entry = Entry::new(path, &contents);
         // A cache cleaner or a power cut may have damaged some files, and the program would then be blamed for
         // crashing.
-        contents.iter().all(|(name, hash)| hash_of(&path.join(name)).is_ok_and(|found| found == *hash)).then_some(())?;
+        if !contents.iter().all(|(name, hash)| hash_of(&path.join(name)).is_ok_and(|found| found == *hash)) {
+            return None;
+        }
         let _ = File::open(path).and_then(|folder| folder.set_modified(SystemTime::now()));
         Some((entry, manifest))
     }
@@ -99,10 +100,8 @@ impl Slot {
         let paths = files::files_under(staged.path())?;
         let listed = |path: &PathBuf| Ok((path.strip_prefix(staged.path()).unwrap_or(path).to_owned(), hash_of(path)?));
         let contents = paths.iter().map(listed).collect::<Result<Contents>>()?;
-        fs_err::write(
-            staged.path().join(MANIFEST),
-            serde_json::to_vec(&(&contents, manifest)).map_err(std::io::Error::from)?,
-        )?;
+        let record = serde_json::to_vec(&(&contents, manifest)).map_err(std::io::Error::from)?;
+        fs_err::write(staged.path().join(MANIFEST), record)?;
         let temporary = |staged: TempDir| {
             let entry = Entry::new(staged.path(), &contents);
             Entry { _temporary: Some(staged), ..entry }

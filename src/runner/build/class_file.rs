@@ -105,7 +105,9 @@ impl<'a> Cursor<'a> {
                 _ => return None,
             });
             // A long or a double takes two entries of the constant pool.
-            constants.extend(matches!(tag, 5 | 6).then_some(Constant::Other));
+            if matches!(tag, 5 | 6) {
+                constants.push(Constant::Other);
+            }
         }
         Some(constants)
     }
@@ -116,14 +118,8 @@ impl<'a> ClassFile<'a> {
         const STATIC: u16 = 0x0008;
         let mut cursor = Cursor { bytes, offset: 8 };
         let constants = cursor.constants().filter(|constants| constants.len() < usize::from(u16::MAX) - 2)?;
-        let mut class = Self {
-            bytes,
-            constants,
-            constants_end: cursor.offset,
-            name: String::new(),
-            parents: Vec::new(),
-            has_main: false,
-        };
+        let (constants_end, name, parents) = (cursor.offset, String::new(), Vec::new());
+        let mut class = Self { bytes, constants, constants_end, name, parents, has_main: false };
         cursor.take(2)?;
         class.name = class.text(cursor.number()?).into_owned();
         class.parents.push(cursor.number()?);

@@ -114,9 +114,7 @@ fn blamed_word(command: &[String], words: &str) -> Option<&'static str> {
     let lacks_static_libraries = words.contains("cannot find -l") || words.contains("crt0.o");
     let suspects =
         [("-static", lacks_static_libraries), (servers::C_SERVER_FILE, words.contains(servers::C_SERVER_FILE))];
-    suspects
-        .into_iter()
-        .find_map(|(word, is_blamed)| (is_blamed && command.iter().any(|used| used == word)).then_some(word))
+    suspects.iter().find(|(word, is_blamed)| *is_blamed && command.iter().any(|used| used == word)).map(|it| it.0)
 }
 
 /// Runs the build command once. Returns the compiler's outcome if it failed, and `None` if it succeeded.
@@ -147,18 +145,16 @@ fn attempt(
             }
         }
         let uses_cache = setup.language.environment.values().chain(command).any(|word| word.contains("{cache}"));
-        let cache =
-            uses_cache.then(|| cache::folder(&setup.language.name)).flatten().unwrap_or_else(|| folder.join("cache"));
-        let values = [
-            ("{source}", Path::new(&source.name)),
-            ("{build}", &built),
-            ("{dialect}", Path::new(dialect)),
-            ("{cache}", &cache),
-        ];
+        let cache = if uses_cache { cache::folder(&setup.language.name) } else { None };
+        let cache = cache.unwrap_or_else(|| folder.join("cache"));
+        let (name, dialect) = (Path::new(&source.name), Path::new(dialect));
+        let values = [("{source}", name), ("{build}", &built), ("{dialect}", dialect), ("{cache}", &cache)];
         let mut launch = setup.launch(command, &values, &folder, CAPS);
         launch.purpose = if kind == Kind::Scripts { Purpose::BuildScript } else { Purpose::Compiler };
         source.libraries.show_to(&mut launch);
-        launch.access.iter_mut().for_each(|access| access.write.push(cache.clone()));
+        if let Some(access) = &mut launch.access {
+            access.write.push(cache.clone());
+        }
         let (outcome, _) = keeper.run(&launch, b"")?;
         if outcome.status != Status::Exited(0) || outcome.breach.is_some() {
             return Ok(Some(outcome));
@@ -205,11 +201,8 @@ fn failure_message(failed: &Outcome) -> Result<String> {
 }
 
 fn files_of(source: &Source) -> impl Iterator<Item = (&Path, &[u8])> {
-    source
-        .headers
-        .iter()
-        .map(|(path, bytes)| (&**path, &bytes[..]))
-        .chain([(Path::new(&source.name), &source.bytes[..])])
+    let headers = source.headers.iter().map(|(path, bytes)| (&**path, &bytes[..]));
+    headers.chain([(Path::new(&source.name), &source.bytes[..])])
 }
 
 fn write(path: &Path, bytes: &[u8]) -> std::io::Result<()> {

@@ -36,7 +36,9 @@ pub fn read(folder: &Path, language: &Language) -> Result<(PathBuf, Parts)> {
             Some(Modules::Go) => path.parent() == Some(home) && !copy.to_string_lossy().ends_with("_test.go"),
             _ => false,
         };
-        parts.units.extend((is_unit && language.has_extension_of(path)).then(|| copy.clone()));
+        if is_unit && language.has_extension_of(path) {
+            parts.units.push(copy.clone());
+        }
         parts.origins.insert(real);
         parts.files.insert(copy, if is_code { to_utf8(bytes).0 } else { as_script(bytes) });
     }
@@ -50,22 +52,15 @@ fn main_file(folder: &Path, paths: &[PathBuf], language: &Language) -> Result<Pa
     }
     let sources: Vec<&PathBuf> = paths.iter().filter(|path| language.has_extension_of(path)).collect();
     let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let imported: Vec<PathBuf> = (language.modules().iter())
-        .flat_map(|&modules| sources.iter().map(move |path| (modules, path)))
-        .filter_map(|(modules, path)| {
-            Some(mentions::of(modules, path, &String::from_utf8_lossy(&files::read(path).ok()?)))
-        })
-        .flatten()
-        .flat_map(|mention| mention.paths.into_iter().map(|path| folder.join(path)))
-        .collect();
+    let mentions_in = |path: &&PathBuf| {
+        Some(mentions::of(language.modules()?, path, &String::from_utf8_lossy(&files::read(path).ok()?)))
+    };
+    let mentioned = sources.iter().filter_map(mentions_in).flatten().flat_map(|mention| mention.paths);
+    let imported: Vec<PathBuf> = mentioned.map(|path| folder.join(path)).collect();
     let rank = |path: &Path| {
         let is_called_main = ["main", "__main__"].contains(&&*stem(path));
-        (
-            can_start(path, language),
-            path.parent() == Some(folder),
-            is_called_main,
-            !imported.iter().any(|other| other == path),
-        )
+        let is_imported = imported.iter().any(|other| other == path);
+        (can_start(path, language), path.parent() == Some(folder), is_called_main, !is_imported)
     };
     let mut ranked: Vec<_> = sources.iter().map(|&path| (rank(path), path)).collect();
     ranked.sort();

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::runner::language::{Language, Modules};
+use crate::support::text::words;
 
 /// The names of Python's standard modules. A solution saved as `heapq.py` must not replace `heapq` for the solutions
 /// beside it.
@@ -44,10 +45,8 @@ pub fn of(modules: Modules, own_name: &Path, text: &str) -> Vec<Mention> {
                 folders.map(|folder| [format!("{name}.rs"), format!("{name}/mod.rs")].map(|file| folder.join(file)))
             };
             let declared = words_after(text, &["mod"]).into_iter().map(|name| places(name).concat());
-            declared
-                .chain(quoted(text).filter(|name| name.ends_with(".rs")).map(|name| vec![name.into()]))
-                .map(anywhere)
-                .collect()
+            let by_path = quoted(text).filter(|name| name.ends_with(".rs")).map(|name| vec![name.into()]);
+            declared.chain(by_path).map(anywhere).collect()
         }
         Modules::Go => vec![anywhere(vec![".".into()])],
         Modules::Classes => {
@@ -81,10 +80,6 @@ pub fn quoted(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split(['"', '\'', '`']).skip(1))
 }
 
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|character: char| !character.is_alphanumeric() && character != '_').filter(|word| !word.is_empty())
-}
-
 fn words_after<'a>(text: &'a str, keywords: &[&str]) -> Vec<&'a str> {
     words(text).zip(words(text).skip(1)).filter(|(word, _)| keywords.contains(word)).map(|(_, next)| next).collect()
 }
@@ -98,16 +93,17 @@ pub fn declared(text: &str) -> BTreeSet<&str> {
     for line in text.lines() {
         let code = line.split("//").next().unwrap_or(line);
         names.extend(words_after(code, &["class", "interface", "enum", "record", "struct", "object"]));
-        if line.starts_with(char::is_whitespace) {
-            names.extend(words(code).next().filter(|_| is_in_group));
-        } else if !line.is_empty() {
+        let is_indented = line.starts_with(char::is_whitespace);
+        if is_indented && is_in_group {
+            names.extend(words(code).next());
+        } else if !is_indented && !line.is_empty() {
             is_in_group = ["const (", "var (", "type ("].contains(&code.trim_end());
             names.extend(words_after(code, &["type", "typealias", "val", "var", "const", "fun", "func"]));
             // A function's name is found by its bracket, since Go and Kotlin may put a receiver between the keyword and
             // the name.
             let signature = code.split(['{', '=']).next().filter(|start| words(start).any(is_function_keyword));
-            names
-                .extend(words_before_brackets(signature.unwrap_or_default()).filter(|name| !is_function_keyword(name)));
+            let functions = words_before_brackets(signature.unwrap_or_default());
+            names.extend(functions.filter(|name| !is_function_keyword(name)));
         }
     }
     // C# extension methods are called without naming their class, so their own names count too.
@@ -125,12 +121,9 @@ pub fn has_entry(language: &Language, text: &str) -> Option<bool> {
 /// Whether a Python or JavaScript text looks like a script: it has a main guard, a loop or a call at its top level.
 pub fn is_script(text: &str) -> bool {
     let is_name = |name: &str| !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-    text.lines().any(|line| {
-        ["if __name__", "if (require.main", "for ", "while ", "console.log(", "sys.stdout."]
-            .iter()
-            .any(|opening| line.starts_with(opening))
-            || line.split_once('(').is_some_and(|(name, _)| is_name(name))
-    })
+    let openings = ["if __name__", "if (require.main", "for ", "while ", "console.log(", "sys.stdout."];
+    let is_call = |line: &str| line.split_once('(').is_some_and(|(name, _)| is_name(name));
+    text.lines().any(|line| openings.iter().any(|opening| line.starts_with(opening)) || is_call(line))
 }
 
 fn words_before_brackets(text: &str) -> impl Iterator<Item = &str> {

@@ -106,10 +106,9 @@ pub(super) fn build_source(
         true => "is old-style C, with implicit types or declarations; a judge may be stricter".to_owned(),
         false => format!("builds only with {dialect}; choose that version on a judge"),
     }));
-    if language.kind == Kind::Java && manifest.class != "Main" {
-        notes.push(format!("its main class is `{}`; a judge wants `Main`, with no package line", manifest.class));
-    } else if language.kind == Kind::Kotlin && manifest.class != "MainKt" {
-        notes.push(format!("its main class is `{}`; a judge wants `MainKt`, with no package line", manifest.class));
+    let wanted = if language.kind == Kind::Kotlin { "MainKt" } else { "Main" };
+    if matches!(language.kind, Kind::Java | Kind::Kotlin) && manifest.class != wanted {
+        notes.push(format!("its main class is `{}`; a judge wants `{wanted}`, with no package line", manifest.class));
     }
     if options.sanitize && !is_sanitized {
         notes.push("built as usual, since --sanitize is for C and C++".to_owned());
@@ -143,12 +142,13 @@ impl Built {
 
     /// Fails if the build's files were removed or changed, since the program must not be blamed for what it then does.
     pub(super) fn require_intact(&self) -> Result<()> {
-        self.entry.is_intact().then_some(()).ok_or_else(|| {
-            let folder = self.folder().display();
-            Error::Usage(format!(
-                "the build in {folder} was removed or changed during the run; run again to rebuild it"
-            ))
-        })
+        if self.entry.is_intact() {
+            return Ok(());
+        }
+        let folder = self.folder().display();
+        Err(Error::Usage(format!(
+            "the build in {folder} was removed or changed during the run; run again to rebuild it"
+        )))
     }
 
     /// Fills in the placeholders of a command that runs this build, and lets the command read the build's files.
@@ -162,7 +162,7 @@ impl Built {
             ("{memory_mib}", Path::new(&mebibytes)),
         ];
         let mut launch = self.setup.launch(template, &values, folder, caps);
-        launch.access.iter_mut().for_each(|access| access.read.push(self.folder().to_owned()));
+        launch.allow_reading([self.folder()]);
         self.source.libraries.show_to(&mut launch);
         if self.is_sanitized {
             // Leak detection is off, since judges do not mind leaks and the check needs ptrace, which the sandbox

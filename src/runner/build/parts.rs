@@ -9,6 +9,7 @@ use super::mentions::{self, Mention};
 use crate::model::Result;
 use crate::runner::language::{Language, Modules};
 use crate::support::files::{self, has_any_extension};
+use crate::support::text::words;
 
 /// A header may lie at most this many folders above the source file.
 pub const MAX_FOLDERS_UP: usize = 6;
@@ -43,6 +44,12 @@ struct FileCopy {
     copy: PathBuf,
 }
 
+impl FileCopy {
+    fn new(real: impl Into<PathBuf>, copy: impl Into<PathBuf>) -> Self {
+        Self { real: real.into(), copy: copy.into() }
+    }
+}
+
 struct Resolver<'a> {
     main: PathBuf,
     language: &'a Language,
@@ -56,24 +63,17 @@ impl Parts {
         let Some(modules) = language.modules() else { return Ok(self) };
         let resolver =
             Resolver { main: main.canonicalize().unwrap_or_else(|_| main.to_owned()), language, modules, reach };
-        let given =
-            self.files.iter().filter(|(copy, _)| language.has_extension_of(copy) || has_any_extension(copy, &HEADERS));
-        let mut waiting: Vec<(FileCopy, Vec<u8>)> = given
-            .map(|(copy, bytes)| {
-                (FileCopy { real: files::parent_of(main).join(copy), copy: copy.clone() }, bytes.clone())
-            })
-            .collect();
-        waiting.push((
-            FileCopy { real: main.to_owned(), copy: main.file_name().unwrap_or_default().into() },
-            text.to_vec(),
-        ));
+        let given = self.files.iter().filter(|(copy, _)| language.has_extension_of(copy) || is_header(copy));
+        let given = given.map(|(copy, bytes)| (FileCopy::new(files::parent_of(main).join(copy), copy), bytes.clone()));
+        let mut waiting = Vec::from_iter(given);
+        waiting.push((FileCopy::new(main, main.file_name().unwrap_or_default()), text.to_vec()));
         let own_text = String::from_utf8_lossy(text);
         let own_names = mentions::declared(&own_text);
         let mut candidates: BTreeMap<PathBuf, Vec<u8>> = BTreeMap::new();
         while let Some((user, bytes)) = waiting.pop() {
             crate::support::interrupt::check()?;
             let text = String::from_utf8_lossy(&bytes);
-            let used: BTreeSet<&str> = mentions::words(&text).filter(|word| !own_names.contains(word)).collect();
+            let used: BTreeSet<&str> = words(&text).filter(|word| !own_names.contains(word)).collect();
             let mentioned = mentions::of(modules, &user.copy, &text);
             for (file, is_unit) in mentioned.iter().flat_map(|mention| resolver.find(mention, &user, main)) {
                 if modules == Modules::C && !is_unit {
@@ -86,7 +86,9 @@ impl Parts {
                 let read = || files::read(&file.real).map(|bytes| to_utf8(bytes).0).unwrap_or_default();
                 let bytes = candidates.entry(file.real.clone()).or_insert_with(read);
                 if !is_unit || resolver.is_wanted_unit(&file, &String::from_utf8_lossy(bytes), &used) {
-                    self.units.extend(is_unit.then(|| file.copy.clone()));
+                    if is_unit {
+                        self.units.push(file.copy.clone());
+                    }
                     self.origins.extend(file.real.canonicalize());
                     self.files.insert(file.copy.clone(), bytes.clone());
                     waiting.push((file, bytes.clone()));
@@ -100,15 +102,13 @@ impl Parts {
 impl Resolver<'_> {
     /// Returns the files that a mention refers to, each with whether it must be passed to the compiler as a unit.
     fn find(&self, mention: &Mention, user: &FileCopy, main: &Path) -> Vec<(FileCopy, bool)> {
+        let own_folder = FileCopy::new(files::parent_of(&user.real), files::parent_of(&user.copy));
         let beside = match self.modules {
-            Modules::C | Modules::JavaScript | Modules::Rust => FileCopy {
-                real: files::parent_of(&user.real).to_owned(),
-                copy: files::parent_of(&user.copy).to_owned(),
-            },
-            _ => FileCopy { real: files::parent_of(main).to_owned(), copy: PathBuf::new() },
+            Modules::C | Modules::JavaScript | Modules::Rust => own_folder.clone(),
+            _ => FileCopy::new(files::parent_of(main), ""),
         };
         let libraries = self.reach.include.iter().filter(|_| mention.is_in_libraries);
-        let libraries = libraries.map(|folder| (FileCopy { real: folder.clone(), copy: PathBuf::new() }, true));
+        let libraries = libraries.map(|folder| (FileCopy::new(folder, ""), true));
         let mut found: Vec<FileCopy> = Vec::new();
         for (folder, is_library) in mention.is_beside.then_some((beside, false)).into_iter().chain(libraries) {
             let stays_inside =
@@ -122,25 +122,12 @@ impl Resolver<'_> {
         }
         if self.modules == Modules::Classes {
             // A file can also use the classes in its own folder, which may be a library's and not the main file's.
-            let package = FileCopy {
-                real: files::parent_of(&user.real).to_owned(),
-                copy: files::parent_of(&user.copy).to_owned(),
-            };
-            found.extend(
-                mention
-                    .paths
-                    .iter()
-                    .filter(|path| *path == Path::new("."))
-                    .flat_map(|path| self.files_at(&package, path, false)),
-            );
+            let own_package = mention.paths.iter().filter(|path| *path == Path::new("."));
+            found.extend(own_package.flat_map(|path| self.files_at(&own_folder, path, false)));
         }
-        let headers =
-            found.iter().filter(|header| self.modules == Modules::C && has_any_extension(&header.real, &HEADERS));
+        let headers = found.iter().filter(|header| self.modules == Modules::C && is_header(&header.real));
         let bodies = headers.flat_map(|header| {
-            let body = |end: &String| FileCopy {
-                real: header.real.with_extension(end),
-                copy: header.copy.with_extension(end),
-            };
+            let body = |end| FileCopy::new(header.real.with_extension(end), header.copy.with_extension(end));
             self.language.extensions.iter().map(body).filter(|body| self.may_take(body, false))
         });
         let bodies: Vec<(FileCopy, bool)> = bodies.map(|body| (body, true)).collect();
@@ -163,13 +150,9 @@ impl Resolver<'_> {
             }
             _ => vec![real.clone()],
         };
-        let file = |file: PathBuf| {
-            Some(FileCopy {
-                copy: normalized(&folder.copy.join(path).join(file.strip_prefix(&real).ok()?))?,
-                real: file,
-            })
-        };
-        reals.into_iter().filter_map(file).filter(|file| self.may_take(file, is_library)).collect()
+        let copy_of = |file: &Path| normalized(&folder.copy.join(path).join(file.strip_prefix(&real).ok()?));
+        let found = reals.iter().filter_map(|file| Some(FileCopy::new(file, copy_of(file)?)));
+        found.filter(|file| self.may_take(file, is_library)).collect()
     }
 
     /// Whether a file may be copied into the build. A link is judged by its target, and a source file in a parent
@@ -177,16 +160,12 @@ impl Resolver<'_> {
     fn may_take(&self, file: &FileCopy, is_library: bool) -> bool {
         let Some(real) = file.real.canonicalize().ok().filter(|real| real.is_file()) else { return false };
         let is_source = self.language.has_extension_of(&real) && !file.copy.starts_with("..");
+        let is_top_level = files::parent_of(&file.copy) == Path::new(".");
         let is_code = match self.modules {
             // The user has chosen to show these folders, so any file in them will do.
             Modules::C if is_library => true,
-            Modules::C => {
-                has_any_extension(&real, &HEADERS)
-                    || has_any_extension(&real, &C_SOURCES) && !file.copy.starts_with("..")
-            }
-            Modules::JavaScript => {
-                is_source || has_any_extension(&real, &["json"]) && files::parent_of(&file.copy) == Path::new(".")
-            }
+            Modules::C => is_header(&real) || has_any_extension(&real, &C_SOURCES) && !file.copy.starts_with(".."),
+            Modules::JavaScript => is_source || files::has_extension(&real, "json") && is_top_level,
             _ => is_source,
         };
         let mut closed =
@@ -202,7 +181,7 @@ impl Resolver<'_> {
         match mentions::has_entry(self.language, text) {
             // A file with its own `main` is another program, unless it is a Java class that is used: those often have a
             // `main` for testing.
-            Some(true) => has_any_extension(&file.copy, &["java"]) && stem != "Main" && used.contains(&*stem),
+            Some(true) => files::has_extension(&file.copy, "java") && stem != "Main" && used.contains(&*stem),
             _ => self.modules == Modules::C || !mentions::declared(text).is_disjoint(used),
         }
     }

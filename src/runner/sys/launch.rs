@@ -20,6 +20,15 @@ pub struct Launch {
     pub access: Option<Access>,
 }
 
+impl Launch {
+    /// Lets a confined program read these paths too.
+    pub fn allow_reading(&mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) {
+        if let Some(access) = &mut self.access {
+            access.read.extend(paths.into_iter().map(Into::into));
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Purpose {
     /// A compiler may start processes freely, and its standard output is merged into its standard error.

@@ -26,13 +26,8 @@ fn server_launch(built: &Built, folder: &Path, caps: Caps, memory_bytes: u64) ->
         return Ok(Err(obstacle.clone()));
     }
     let mut command = built.setup.language.run.clone();
-    let index_of = |command: &[String], word: &str| command.iter().position(|used| used == word);
-    let host = match (
-        built.setup.language.kind,
-        index_of(&command, "{source}"),
-        index_of(&command, "-cp"),
-        index_of(&command, "{class}"),
-    ) {
+    let [source, flag, class] = ["{source}", "-cp", "{class}"].map(|word| command.iter().position(|it| it == word));
+    let host = match (built.setup.language.kind, source, flag, class) {
         (Kind::C, ..) => None,
         (Kind::Python, Some(source), ..) => {
             command.insert(source, format!("{{build}}/{PYTHON_SERVER_FILE}"));
@@ -54,7 +49,7 @@ fn server_launch(built: &Built, folder: &Path, caps: Caps, memory_bytes: u64) ->
     };
     let mut launch = built.launch(&command, folder, caps, memory_bytes);
     launch.purpose = if host.is_some() { Purpose::Host } else { Purpose::ForkServer };
-    launch.access.iter_mut().for_each(|access| access.read.extend(host.map(|host| host.folder().to_owned())));
+    launch.allow_reading(host.map(Built::folder));
     Ok(Ok(launch))
 }
 

@@ -20,17 +20,15 @@ impl Edges {
 
 pub fn contract(session: &mut Session<'_>) -> Result<(), Stop> {
     let most = session.effort(4, 8);
-    session.for_each(
-        |text| layout::counts(text, most),
-        |session, text, &vertices| {
-            for edges in edge_lists(text, vertices).iter().take(session.effort(2, 5)) {
-                if contract_list(session, text, vertices, edges)? {
-                    break;
-                }
+    let counts = |text: &Text| layout::counts(text, most);
+    session.for_each(counts, |session, text, &vertices| {
+        for edges in edge_lists(text, vertices).iter().take(session.effort(2, 5)) {
+            if contract_list(session, text, vertices, edges)? {
+                break;
             }
-            Ok(())
-        },
-    )
+        }
+        Ok(())
+    })
 }
 
 /// Contracts the edges of a list whose items the spec says are vertices.
@@ -163,7 +161,9 @@ impl Graph<'_> {
         }
         let tokens = self.edges.ends(text).chain(self.mentions.iter().copied());
         references::renumber(text, &mut editor, tokens, list.first, &positions);
-        self.edges.count.into_iter().for_each(|count| editor.subtract(count, dropped));
+        if let Some(count) = self.edges.count {
+            editor.subtract(count, dropped);
+        }
         editor.finish()
     }
 }

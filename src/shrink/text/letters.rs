@@ -12,19 +12,17 @@ use crate::own::weight;
 pub fn simplify(session: &mut Session<'_>) -> Result<(), Stop> {
     let (most_groups, most_targets) = (session.effort(3, 12), session.effort(2, 4));
     for index in 0..most_targets {
-        session.for_each(
-            |text| groups(text, most_groups),
-            |session, text, words| {
-                let Some(&target) = targets(text, words).get(index) else { return Ok(()) };
-                let is_heavier = |character: char| weight(character) > weight(target);
-                let items = characters(text, words).filter(|&character| is_heavier(character)).count();
-                let replace = |gone: &[bool]| {
-                    let mut gone = gone.iter();
-                    rewrite(text, words, |old| if is_heavier(old) && gone.next() == Some(&true) { target } else { old })
-                };
-                reduce(session, items, replace).map(drop)
-            },
-        )?;
+        let word_groups = |text: &Text| groups(text, most_groups);
+        session.for_each(word_groups, |session, text, words| {
+            let Some(&target) = targets(text, words).get(index) else { return Ok(()) };
+            let is_heavier = |character: char| weight(character) > weight(target);
+            let items = characters(text, words).filter(|&character| is_heavier(character)).count();
+            let replace = |gone: &[bool]| {
+                let mut gone = gone.iter();
+                rewrite(text, words, |old| if is_heavier(old) && gone.next() == Some(&true) { target } else { old })
+            };
+            reduce(session, items, replace).map(drop)
+        })?;
     }
     rename(session)
 }
@@ -38,11 +36,8 @@ fn rename(session: &mut Session<'_>) -> Result<(), Stop> {
         let unused = (first_of_its_kind(old)..old).find(|new| !used.contains(new));
         let lighter = used.iter().copied().filter(|&new| weight(new) < weight(old)).take(session.effort(1, 3));
         for new in lighter.chain(unused) {
-            if session.adopts(rewrite(
-                &text,
-                &words(&text),
-                |character| if character == old { new } else { character },
-            ))? {
+            let renamed = rewrite(&text, &words(&text), |character| if character == old { new } else { character });
+            if session.adopts(renamed)? {
                 break;
             }
         }

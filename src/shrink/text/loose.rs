@@ -15,12 +15,10 @@ const MAX_PAIRED_TOKENS: usize = 48;
 pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
     let most = if session.is_hasty() { 2 } else { session.effort(6, 60) };
     for find in [lines, columns, tokens, characters] {
-        session.for_each(
-            |text| find(text, most),
-            |session, text, axes: &Vec<Axis>| {
-                reduce(session, axes[0].len(text), |gone| axis::without(text, &[], axes, gone).finish()).map(drop)
-            },
-        )?;
+        let lists = |text: &Text| find(text, most);
+        session.for_each(lists, |session, text, axes: &Vec<Axis>| {
+            reduce(session, axes[0].len(text), |gone| axis::without(text, &[], axes, gone).finish()).map(drop)
+        })?;
     }
     Ok(())
 }

@@ -45,9 +45,8 @@ fn cut_once(session: &mut Session<'_>, most: usize) -> Result<bool, Stop> {
     for frame in counted.into_iter().chain(uncounted) {
         let regular = tiling::bounds(&text, frame.start..frame.end, frame.count);
         for bounds in regular.filter(|bounds| bounds.len() > FEW_TESTS).take(2) {
-            match remove_tests(session, &text, frame, &bounds)? {
-                Outcome::Refused => {}
-                _ => return Ok(false),
+            if remove_tests(session, &text, frame, &bounds)? != Outcome::Refused {
+                return Ok(false);
             }
         }
         let bounds = find_bounds(session, &text, frame, most)?;
@@ -103,10 +102,12 @@ fn remove_tests(session: &mut Session<'_>, text: &Text, frame: Frame, bounds: &[
         }
         editor.finish()
     };
-    for drops_rest in [true, false].into_iter().filter(|_| has_rest) {
-        let gone: Vec<bool> = (0..=tests).map(|test| (test == tests) == drops_rest).collect();
-        if session.adopts(without(&gone))? {
-            return Ok(Outcome::Adopted);
+    if has_rest {
+        for drops_rest in [true, false] {
+            let gone: Vec<bool> = (0..=tests).map(|test| (test == tests) == drops_rest).collect();
+            if session.adopts(without(&gone))? {
+                return Ok(Outcome::Adopted);
+            }
         }
     }
     reduce(session, tests + usize::from(has_rest), without)

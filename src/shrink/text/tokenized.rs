@@ -122,10 +122,9 @@ impl Text {
     /// Lists a column for each field of each width of record that occurs among `lines`.
     pub fn columns(&self, lines: Range<usize>) -> impl Iterator<Item = Column> {
         let mut is_used = [false; MAX_RECORD_WIDTH + 1];
-        lines
-            .map(|line| self.width(line))
-            .filter(|&width| width <= MAX_RECORD_WIDTH)
-            .for_each(|width| is_used[width] = true);
+        for width in lines.map(|line| self.width(line)).filter(|&width| width <= MAX_RECORD_WIDTH) {
+            is_used[width] = true;
+        }
         let widths = (1..=MAX_RECORD_WIDTH).filter(move |&width| is_used[width]);
         widths.flat_map(|width| (0..width).map(move |index| Column { width, index }))
     }

@@ -2,6 +2,7 @@
 //! as much memory as its largest test.
 
 use std::borrow::Cow;
+use std::env::temp_dir;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -75,10 +76,7 @@ fn with_spool<T>(work: impl FnOnce(&mut File) -> io::Result<T>) -> io::Result<T>
         vacant => tempfile::tempfile().and_then(|spool| work(vacant.insert(spool))),
     };
     done.map_err(|error| {
-        let folder = std::env::temp_dir();
-        io::Error::new(
-            error.kind(),
-            format!("cannot keep the tests in {}, which TMPDIR chooses: {error}", folder.display()),
-        )
+        let message = format!("cannot keep the tests in {}, which TMPDIR chooses: {error}", temp_dir().display());
+        io::Error::new(error.kind(), message)
     })
 }

@@ -12,6 +12,7 @@ pub use blob::{Blob, Hash, hash};
 pub use staging::*;
 
 use crate::support::error::{Error, InputError, Result};
+use crate::support::text::words;
 
 /// The size limit for a file that the user names, such as a source file or a config.
 pub const MAX_INPUT_BYTES: u64 = 4 << 20;
@@ -147,7 +148,6 @@ pub fn inputs_at(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 /// Reduces a name to letters, digits, `_` and `-`, so that it is safe in any file system, shell or link.
 pub fn slug(name: Option<&std::ffi::OsStr>) -> String {
     let name = name.unwrap_or_default().to_string_lossy();
-    let words = name.split(|character: char| !character.is_alphanumeric() && character != '_');
-    let joined = words.filter(|word| !word.is_empty()).collect::<Vec<&str>>().join("-");
+    let joined = words(&name).join("-");
     if joined.is_empty() { "unnamed".to_owned() } else { joined.chars().take(40).collect() }
 }

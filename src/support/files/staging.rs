@@ -40,13 +40,8 @@ impl Staging {
 
 /// Replaces `path` in one step, so that no reader and no crash sees half a file.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let write = || -> io::Result<()> {
-        let mut file = staging_file(path)?;
-        file.write_all(bytes)?;
-        file.persist(path)?;
-        Ok(())
-    };
-    write().map_err(|error| cannot_write(path, &error))
+    let file = filled(path, |file| file.write_all(bytes))?;
+    file.persist(path).map(drop).map_err(|failure| cannot_write(path, &failure.error))
 }
 
 /// Writes a file atomically, and fails if it exists already.
@@ -57,23 +52,19 @@ pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Creates a file atomically from what `fill` writes, so that the contents need not fit in memory. Fails if the file
 /// exists.
 pub fn fill_new(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-    let write = || -> io::Result<()> {
-        let mut file = staging_file(path)?;
-        fill(file.as_file_mut())?;
-        file.persist_noclobber(path)?;
-        Ok(())
-    };
-    write().map_err(|error| cannot_write(path, &error))
+    filled(path, fill)?.persist_noclobber(path).map(drop).map_err(|failure| cannot_write(path, &failure.error))
 }
 
 /// Checks that `path` can be written, so that a missing permission is reported before a long run and not after it.
 pub fn require_writable(path: &Path) -> io::Result<()> {
-    let tried = std::fs::create_dir_all(parent_of(path)).and_then(|()| staging_file(path));
-    tried.map(drop).map_err(|error| cannot_write(path, &error))
+    std::fs::create_dir_all(parent_of(path)).map_err(|error| cannot_write(path, &error))?;
+    filled(path, |_| Ok(())).map(drop)
 }
 
-fn staging_file(path: &Path) -> io::Result<NamedTempFile> {
-    hidden().make_in(parent_of(path), |name| File::create_new(name))
+/// Creates a hidden file beside `path`, and lets `fill` write it.
+fn filled(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<NamedTempFile> {
+    let file = hidden().make_in(parent_of(path), |name| File::create_new(name));
+    file.and_then(|mut file| fill(file.as_file_mut()).map(|()| file)).map_err(|error| cannot_write(path, &error))
 }
 
 pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {

@@ -45,11 +45,8 @@ fn packed(draw: &mut Draw, empty_count: fn(&Corridor) -> u32, suits: impl Fn(&Co
 /// separating the teachers from the students takes all three cells.
 pub fn corner(draw: &mut Draw) -> Corridor {
     let has_room = draw.max_size < 6;
-    packed(
-        draw,
-        |_| OBSTACLES,
-        |corridor| !has_neighbours(corridor) && (!has_room || corridor.empty() & corridor.corners() != 0),
-    )
+    let has_corner = |corridor: &Corridor| corridor.empty() & corridor.corners() != 0;
+    packed(draw, |_| OBSTACLES, |corridor| !has_neighbours(corridor) && (!has_room || has_corner(corridor)))
 }
 
 pub fn three_empty(draw: &mut Draw) -> Corridor {

@@ -20,10 +20,8 @@ impl CaseFiles {
     pub fn load(&mut self, input: &[u8]) -> io::Result<()> {
         self.stdin.write_all_at(input, 0).map_err(|error| {
             let hint = if error.kind() == io::ErrorKind::FileTooLarge { "; raise `ulimit -f`" } else { "" };
-            io::Error::new(
-                error.kind(),
-                format!("cannot write {} bytes to a program's standard input: {error}{hint}", input.len()),
-            )
+            let message = format!("cannot write {} bytes to a program's standard input: {error}{hint}", input.len());
+            io::Error::new(error.kind(), message)
         })?;
         self.stdin.set_len(input.len() as u64)?;
         self.stdin.rewind()?;

@@ -111,9 +111,9 @@ impl DialogueMonitor<'_> {
             && self.end_interactors_input(is_overdue)?)
     }
 
-    /// Closes the interactor's input if it is waiting to read it, and says whether it did. An interactor that only sleeps
-    /// may yet crash by itself, which must not be put down to the end of its input. One that waits in a way that we
-    /// cannot see has its input closed when that `is_overdue`, but is not taken to have met the end.
+    /// Closes the interactor's input if it is waiting to read it, and returns whether it did. An interactor that only
+    /// sleeps may yet crash by itself, which must not be blamed on the end of its input. Once the end `is_overdue`,
+    /// the input is closed anyway, in case it waits in a way that we cannot see, but it has not then met the end.
     fn end_interactors_input(&mut self, is_overdue: bool) -> Result<bool> {
         if self.relay.has_ended(INTERACTOR) {
             return Ok(false);

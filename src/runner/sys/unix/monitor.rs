@@ -28,32 +28,24 @@ pub struct Monitor<'a> {
     scratch: &'a Path,
     process_tree: &'a mut ProcessTree,
     status: Option<Status>,
+    used: Consumption,
+    stderr: Vec<u8>,
+}
+
+/// What a program has used so far.
+#[derive(Default)]
+struct Consumption {
     /// The total CPU time of the processes that have ended and been reaped.
     reaped_cpu_time: Duration,
     seen_cpu_time: Duration,
     idle_time: Duration,
     wall_time: Duration,
     memory_bytes: u64,
-    stderr: Vec<u8>,
 }
 
 impl<'a> Monitor<'a> {
     pub fn new(launch: &'a Launch, child: Child, scratch: &'a Path, process_tree: &'a mut ProcessTree) -> Self {
-        let [reaped_cpu_time, seen_cpu_time, idle_time, wall_time] = [Duration::ZERO; 4];
-        let (status, memory_bytes, stderr) = (None, 0, Vec::new());
-        Self {
-            launch,
-            child,
-            scratch,
-            process_tree,
-            status,
-            reaped_cpu_time,
-            seen_cpu_time,
-            idle_time,
-            wall_time,
-            memory_bytes,
-            stderr,
-        }
+        Self { launch, child, scratch, process_tree, status: None, used: Consumption::default(), stderr: Vec::new() }
     }
 
     /// Monitors the program until it ends or breaks a limit. Any event on `control` stops it early.
@@ -67,8 +59,8 @@ impl<'a> Monitor<'a> {
         Ok(Outcome {
             status: self.status.unwrap_or(Status::Signalled(libc::SIGKILL)),
             breach: breach?.or(overfilled.then_some(Breach::Output)),
-            cpu_time: self.reaped_cpu_time.max(self.seen_cpu_time),
-            memory_bytes: self.memory_bytes,
+            cpu_time: self.used.reaped_cpu_time.max(self.used.seen_cpu_time),
+            memory_bytes: self.used.memory_bytes,
             stderr: String::from_utf8_lossy(&self.stderr).into_owned(),
         })
     }
@@ -102,13 +94,13 @@ impl<'a> Monitor<'a> {
                 self.child.supervisor = None;
             }
             if self.status.is_none() && last_check.elapsed() >= interval {
-                let cpu_time_before = self.seen_cpu_time;
+                let cpu_time_before = self.used.seen_cpu_time;
                 // A long gap between checks is capped, since the machine may have been suspended.
                 let breach = self.check_limits(last_check.elapsed().min(5 * interval));
                 if breach.is_some() {
                     return Ok(breach);
                 }
-                let is_quiet = (self.seen_cpu_time - cpu_time_before) * 3 < last_check.elapsed();
+                let is_quiet = (self.used.seen_cpu_time - cpu_time_before) * 3 < last_check.elapsed();
                 interval = if is_quiet { (interval * 2).min(QUIET_INTERVAL).max(shortest) } else { shortest };
                 last_check = Instant::now();
             }
@@ -119,27 +111,27 @@ impl<'a> Monitor<'a> {
     fn check_limits(&mut self, interval: Duration) -> Option<Breach> {
         let (caps, purpose) = (self.launch.caps, self.launch.purpose);
         let count = self.process_tree.count(caps.memory_bytes / 2);
-        let cpu_time = self.reaped_cpu_time + count.cpu_time;
+        let cpu_time = self.used.reaped_cpu_time + count.cpu_time;
         let is_timed = !purpose.is_server();
-        if is_timed && cpu_time <= self.seen_cpu_time && !self.process_tree.any_can_run() {
-            self.idle_time += interval / platform::IDLE_DISCOUNT;
+        if is_timed && cpu_time <= self.used.seen_cpu_time && !self.process_tree.any_can_run() {
+            self.used.idle_time += interval / platform::IDLE_DISCOUNT;
         }
-        self.wall_time += interval;
-        self.seen_cpu_time = self.seen_cpu_time.max(cpu_time);
-        self.memory_bytes = self.memory_bytes.max(count.memory_bytes);
+        self.used.wall_time += interval;
+        self.used.seen_cpu_time = self.used.seen_cpu_time.max(cpu_time);
+        self.used.memory_bytes = self.used.memory_bytes.max(count.memory_bytes);
         let output_bytes =
             self.child.stdout.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |file| file.len());
         let disk_bytes =
             scratch::bytes_in(self.scratch, caps.disk_bytes) + self.process_tree.deleted_file_bytes(self.scratch);
         // This limit on wall time catches a program that is stuck inside the kernel, neither idle nor using the CPU.
-        let is_stuck = self.wall_time > 30 * (caps.cpu_time + caps.idle_time);
+        let is_stuck = self.used.wall_time > 30 * (caps.cpu_time + caps.idle_time);
         let breaches = [
             (Breach::Tasks, count.threads > MAX_TASKS),
             (Breach::Containment, purpose == Purpose::ForkServer && count.processes > 2),
             (Breach::Output, output_bytes > caps.output_bytes || disk_bytes > caps.disk_bytes),
             (Breach::Memory, count.memory_bytes > caps.memory_bytes),
             (Breach::CpuTime, is_timed && cpu_time > caps.cpu_time),
-            (Breach::IdleTime, is_timed && (self.idle_time > caps.idle_time || is_stuck)),
+            (Breach::IdleTime, is_timed && (self.used.idle_time > caps.idle_time || is_stuck)),
         ];
         breaches.into_iter().find_map(|(breach, happened)| happened.then_some(breach))
     }
@@ -173,8 +165,8 @@ impl<'a> Monitor<'a> {
                 return pid == 0;
             }
             let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-            self.reaped_cpu_time += time(usage.ru_utime) + time(usage.ru_stime);
-            self.memory_bytes = self.memory_bytes.max(usage.ru_maxrss as u64 * platform::MAXRSS_UNIT);
+            self.used.reaped_cpu_time += time(usage.ru_utime) + time(usage.ru_stime);
+            self.used.memory_bytes = self.used.memory_bytes.max(usage.ru_maxrss as u64 * platform::MAXRSS_UNIT);
             if pid == self.child.leader.as_raw_pid() {
                 self.status = Some(match libc::WIFEXITED(status) {
                     true => Status::Exited(libc::WEXITSTATUS(status)),

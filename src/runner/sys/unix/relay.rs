@@ -64,15 +64,8 @@ pub struct End<'a> {
 impl<'a> End<'a> {
     pub fn new(pipes: &'a Pipes, input: File, ending: BorrowedFd<'a>) -> io::Result<Self> {
         ioctl_fionbio(&input, true)?;
-        Ok(Self {
-            pipes,
-            input: Some(input),
-            ending,
-            waiting: VecDeque::new(),
-            is_closed: false,
-            has_closed_output: false,
-            has_ended: false,
-        })
+        let (input, waiting) = (Some(input), VecDeque::new());
+        Ok(Self { pipes, input, ending, waiting, is_closed: false, has_closed_output: false, has_ended: false })
     }
 
     fn deliver(&mut self) -> io::Result<()> {

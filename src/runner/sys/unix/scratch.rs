@@ -42,7 +42,9 @@ pub fn bytes_in(folder: &Path, cap: u64) -> u64 {
             if total > cap {
                 return total;
             }
-            waiting.extend(metadata.is_dir().then_some(entry));
+            if metadata.is_dir() {
+                waiting.push(entry);
+            }
         }
     }
     total

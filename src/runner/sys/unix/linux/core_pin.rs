@@ -49,8 +49,7 @@ impl CorePin {
     fn move_to(&self, cores: &CpuSet) -> Option<()> {
         let children = std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", self.keeper)).ok()?;
         let server = children.split(' ').next()?.parse().ok()?;
-        [server, self.keeper as i32]
-            .into_iter()
-            .try_for_each(|id| sched_setaffinity(Some(Pid::from_raw(id)?), cores).ok())
+        let pin = |id: i32| sched_setaffinity(Some(Pid::from_raw(id)?), cores).ok();
+        pin(server).and_then(|()| pin(self.keeper as i32))
     }
 }

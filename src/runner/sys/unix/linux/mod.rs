@@ -38,15 +38,13 @@ pub fn unguarded() -> Vec<&'static str> {
     let has_filter = has_supervisor || probe(false);
     let has_dump_handler =
         std::fs::read("/proc/sys/kernel/core_pattern").is_ok_and(|pattern| pattern.starts_with(b"|"));
+    let may_dump = has_dump_handler && getrlimit(Resource::Core).maximum == Some(0);
     let gaps = [
         (landlock < 1, "read and write your files (no Landlock)"),
         (!has_filter, "use the network and change file modes (no seccomp)"),
         (!has_supervisor && landlock < 6, "signal your other processes"),
         (!has_supervisor, "briefly pass the cap on processes (no seccomp notifications)"),
-        (
-            has_dump_handler && getrlimit(Resource::Core).maximum == Some(0),
-            "start the system's crash handler (the hard limit of `ulimit -c` is 0)",
-        ),
+        (may_dump, "start the system's crash handler (the hard limit of `ulimit -c` is 0)"),
     ];
     gaps.into_iter().filter_map(|(is_open, gap)| is_open.then_some(gap)).collect()
 }
