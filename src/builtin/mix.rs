@@ -1,4 +1,5 @@
-//! The stream of generated cases: the samples, a fixed opening, then a weighted cycle.
+//! Streams generated cases: first the samples, then a fixed list of opening cases, and then a weighted cycle of
+//! families.
 
 use std::collections::BTreeMap;
 
@@ -6,11 +7,11 @@ use super::{Builtin, Draw, Family};
 use crate::model::{Case, CaseId, Error, Result, SAMPLE_FAMILY, Selection, Shard, Stream};
 use crate::support::random::Key;
 
-/// Prime, so that every shard of a run meets the whole cycle.
+/// The length of the cycle. It is prime, so that every shard of a run meets the whole cycle.
 const PERIOD: u64 = 10_007;
 
-/// 2^32 times the fractions of the golden ratio and of √2. Multiples of them spread evenly, so
-/// even a short run has each family and size in proportion.
+/// These are 2^32 times the fractional parts of the golden ratio and of √2. Their multiples spread evenly, so even a
+/// short run has each family and size in proportion.
 const FAMILY_STRIDE: u32 = 0x9e37_79b9;
 const SIZE_STRIDE: u32 = 0x6a09_e667;
 
@@ -20,32 +21,28 @@ pub fn sample<C: Builtin>(index: u64) -> C {
 }
 
 impl<C: Builtin> Family<C> {
-    /// The statement's samples, in turn. They ignore the seed.
+    /// Makes the family that gives the statement's samples in turn, whatever the seed.
     pub const fn samples(min_size: usize) -> Self {
         Self::new(SAMPLE_FAMILY, 0, min_size, |draw| sample(draw.index), "the samples of the statement")
     }
 }
 
-/// One family under one size cap and seed.
-struct Source<C: 'static> {
+/// Generates the cases of one family under one size cap and seed.
+struct FamilySource<C: 'static> {
     family: &'static Family<C>,
     max_size: usize,
     key: Key,
 }
 
-impl<C: Builtin> Source<C> {
+impl<C: Builtin> FamilySource<C> {
     fn new(family: &'static Family<C>, max_size: usize, seed: u64) -> Self {
         let (problem, name, version) = (C::NAME, family.name, family.version);
         Self { family, max_size, key: Key::new(&format!("{problem}/{name}/{version}/{max_size}/{seed}")) }
     }
 
     fn generate(&self, index: u64) -> C {
-        (self.family.generate)(&mut Draw {
-            random: self.key.stream(index),
-            max_size: self.max_size,
-            index,
-            key: self.key,
-        })
+        let &Self { family, max_size, key } = self;
+        (family.generate)(&mut Draw { random: key.stream(index), max_size, index, key })
     }
 }
 
@@ -56,14 +53,10 @@ pub fn case_of<C: Builtin>(id: &CaseId) -> Result<C> {
         Error::Usage(format!("{id}: this release knows family `{}` up to version {}", id.family, newest.version))
     })?;
     if !(family.min_size..=C::MAX_SIZE).contains(&id.max_size) {
-        return Err(Error::Usage(format!(
-            "{id}: the size cap of family `{}` is from {} to {}",
-            family.name,
-            family.min_size,
-            C::MAX_SIZE
-        )));
+        let (name, least, most) = (family.name, family.min_size, C::MAX_SIZE);
+        return Err(Error::Usage(format!("{id}: the size cap of family `{name}` is from {least} to {most}")));
     }
-    Ok(Source::new(family, id.max_size, id.seed).generate(id.index))
+    Ok(FamilySource::new(family, id.max_size, id.seed).generate(id.index))
 }
 
 fn family_named<C: Builtin>(name: &str) -> Result<&'static Family<C>> {
@@ -76,8 +69,8 @@ fn family_named<C: Builtin>(name: &str) -> Result<&'static Family<C>> {
 
 pub struct MixedStream<C: 'static> {
     seed: u64,
-    sources: Vec<Source<C>>,
-    /// Positions in `sources`.
+    sources: Vec<FamilySource<C>>,
+    /// The index in `sources` for each opening case. `cycle` holds the same for each step of the cycle.
     opening: Vec<usize>,
     cycle: Vec<usize>,
 }
@@ -88,9 +81,8 @@ impl<C: Builtin> MixedStream<C> {
         let only = selection.family.as_deref().map(family_named::<C>).transpose()?;
         let (subject, least) = only.map_or((C::NAME, C::MIN_SIZE), |f| (f.name, f.min_size));
         if cap < least {
-            return Err(Error::Usage(format!(
-                "`{subject}` has no cases under --max-size {cap}; it needs at least {least}"
-            )));
+            let message = format!("`{subject}` has no cases under --max-size {cap}; it needs at least {least}");
+            return Err(Error::Usage(message));
         }
         let mut stream = Self { seed: selection.seed, sources: Vec::new(), opening: Vec::new(), cycle: Vec::new() };
         let families: Vec<(&'static Family<C>, u32)> = match only {
@@ -126,11 +118,11 @@ impl<C: Builtin> MixedStream<C> {
     }
 
     fn add_source(&mut self, family: &'static Family<C>, max_size: usize) -> usize {
-        self.sources.push(Source::new(family, max_size, self.seed));
+        self.sources.push(FamilySource::new(family, max_size, self.seed));
         self.sources.len() - 1
     }
 
-    fn source(&self, index: u64) -> &Source<C> {
+    fn source(&self, index: u64) -> &FamilySource<C> {
         &self.sources[match index < self.opening.len() as u64 {
             true => self.opening[index as usize],
             false => self.cycle[(index % PERIOD) as usize],
@@ -142,7 +134,7 @@ impl<C: Builtin> MixedStream<C> {
     }
 }
 
-/// The item that lies at `fraction / 2^32` of the total weight.
+/// Returns the item that lies at `fraction / 2^32` of the total weight.
 fn weighted<T: Copy>(items: &[(T, u32)], fraction: u32) -> T {
     let total: u32 = items.iter().map(|(_, weight)| weight).sum();
     let point = ((u64::from(fraction) * u64::from(total)) >> 32) as u32;
@@ -168,16 +160,9 @@ impl<C: Builtin> Stream for MixedStream<C> {
     }
 
     fn id(&self, index: u64) -> CaseId {
-        let source = self.source(index);
-        CaseId {
-            problem: C::NAME.to_owned(),
-            family: source.family.name.to_owned(),
-            version: source.family.version,
-            design: <_>::default(),
-            max_size: source.max_size,
-            seed: self.seed,
-            index,
-        }
+        let &FamilySource { family: &Family { name, version, .. }, max_size, .. } = self.source(index);
+        let (problem, family) = (C::NAME.to_owned(), name.to_owned());
+        CaseId { problem, family, version, design: <_>::default(), max_size, seed: self.seed, index }
     }
 
     fn family_counts(&self, shard: Shard, end: u64) -> BTreeMap<String, u64> {

@@ -1,10 +1,10 @@
-//! How a judge is to tell a right output: by its own comparison, or by a program.
+//! Decides how a judge is to check outputs: with its built-in comparison, or with a checker that we supply.
 
 use super::{Package, ProgramFiles, adapt};
 use crate::model::{Comparison, PackageFlags, Result};
 
 impl Package {
-    /// `SpacedLines` is `Tokens` unless it makes a difference on some test.
+    /// Returns the comparison to export. `SpacedLines` is simplified to `Tokens` if it makes no difference on any test.
     pub(super) fn comparison_in_effect(&self) -> Result<Comparison> {
         if self.comparison != Comparison::SpacedLines {
             return Ok(self.comparison);
@@ -22,22 +22,26 @@ impl Package {
         Ok(false)
     }
 
-    /// For the default output validator of a problem package.
+    /// Returns the flags for the default output validator of a problem package.
     pub(super) fn validator_flags(&self) -> Vec<String> {
         let PackageFlags { minds_spacing, absolute, relative } = self.flags;
-        let mut words =
-            Vec::from_iter((self.comparison != Comparison::IgnoreCase).then(|| "case_sensitive".to_owned()));
-        words.extend(minds_spacing.then(|| "space_change_sensitive".to_owned()));
+        let mut words = Vec::new();
+        if self.comparison != Comparison::IgnoreCase {
+            words.push("case_sensitive".to_owned());
+        }
+        if minds_spacing {
+            words.push("space_change_sensitive".to_owned());
+        }
         for (kind, tolerance) in [("absolute", absolute), ("relative", relative)] {
-            words.extend(
-                tolerance.into_iter().flat_map(|error| [format!("float_{kind}_tolerance"), format!("{error:e}")]),
-            );
+            if let Some(error) = tolerance {
+                words.extend([format!("float_{kind}_tolerance"), format!("{error:e}")]);
+            }
         }
         words
     }
 
-    /// The program that a problem package needs, if its flags will not do. Their tolerance also
-    /// applies between integers, and their `space_change_sensitive` minds the ends of lines.
+    /// Returns the checker that a problem package needs, or `None` if the default one will do. Its flags cannot express
+    /// our tolerance or spacing rules, since they also apply between integers and at the ends of lines.
     pub(super) fn output_validator(&self) -> Result<Option<ProgramFiles>> {
         if self.checker.is_some() {
             return Ok(self.checker.clone());
@@ -49,17 +53,15 @@ impl Package {
     }
 }
 
-/// `Comparison::agree` in Python.
+/// Returns a Python checker that compares outputs as `Comparison::agree` does.
 pub fn script(comparison: Comparison, tolerance: Option<f64>) -> String {
-    let mut script = include_str!("compare.py").to_owned();
-    let switch = match comparison {
-        Comparison::Tokens => None,
-        Comparison::IgnoreCase => Some("IGNORES_CASE"),
-        Comparison::Lines => Some("BY_LINES"),
-        Comparison::SpacedLines => Some("BY_LINES_IF_SPACED"),
+    let script = include_str!("compare.py");
+    let switch_on = |switch: &str| script.replace(&format!("{switch} = False"), &format!("{switch} = True"));
+    let script = match comparison {
+        Comparison::Tokens => script.to_owned(),
+        Comparison::IgnoreCase => switch_on("IGNORES_CASE"),
+        Comparison::Lines => switch_on("BY_LINES"),
+        Comparison::SpacedLines => switch_on("BY_LINES_IF_SPACED"),
     };
-    if let Some(switch) = switch {
-        script = script.replace(&format!("{switch} = False"), &format!("{switch} = True"));
-    }
     script.replace("TOLERANCE = -1.0", &format!("TOLERANCE = {:e}", tolerance.unwrap_or(-1.0)))
 }

@@ -1,4 +1,4 @@
-//! A problem folder of the DMOJ judge, with the statement to paste into its site.
+//! Exports a problem folder for the DMOJ judge, with a statement to paste into its site.
 
 use super::problem_package::{Layout, add_program};
 use super::{Destination, Format, Package, Tree, add_test, comparison, refuse_checker, statement, yaml_string};
@@ -15,7 +15,7 @@ pub const FORMAT: Format = Format {
     advise,
 };
 
-/// In MiB.
+/// DMOJ's default limit on output, in MiB.
 const DEFAULT_OUTPUT_LIMIT: u64 = 24;
 
 fn lay_out(package: &Package) -> Result<Tree> {
@@ -24,9 +24,9 @@ fn lay_out(package: &Package) -> Result<Tree> {
     let script = script(package)?;
     let mut init = format!("checker: {}\n", if script.is_some() { "checker.py" } else { "standard" });
     tree.extend(script.map(|script| ("checker.py".to_owned(), script.into())));
-    init.extend(
-        package.output_limit(DEFAULT_OUTPUT_LIMIT).map(|limit| format!("output_limit_length: {}\n", limit << 20)),
-    );
+    if let Some(limit) = package.output_limit(DEFAULT_OUTPUT_LIMIT) {
+        init += &format!("output_limit_length: {}\n", limit << 20);
+    }
     init += "test_cases:\n";
     package.tests().for_each(|test| add_test(&mut tree, &test.name, "out", test));
     let files = |test: &TestCase| {
@@ -38,12 +38,12 @@ fn lay_out(package: &Package) -> Result<Tree> {
         init += &format!("- points: {}\n  batched:\n", subtask.points);
         init.extend(package.tests_of(subtask).map(|test| format!("  - {{{}}}\n", files(test))));
     }
-    // A failed test of no points ends the judging, so beside subtasks the samples come last.
+    // DMOJ stops judging at a failed test that is worth no points, so the samples come after the subtasks.
     for test in package.tests().filter(|test| !has_points || test.is_sample) {
         init += &format!("- {{{}, points: {}}}\n", files(test), u8::from(!has_points));
     }
     tree.insert("init.yml".to_owned(), init.into());
-    // The judge reads none of the rest; it is there for the setter.
+    // DMOJ reads none of the remaining files, which are there for the problem setter.
     tree.insert("statement.md".to_owned(), statement::markdown(package, "")?.into());
     package.statement.add_images(&mut tree, "");
     for validator in &package.input_validators {
@@ -53,7 +53,8 @@ fn lay_out(package: &Package) -> Result<Tree> {
     Ok(tree)
 }
 
-/// For all but plain tokens, to which DMOJ's `standard` checker comes close.
+/// Returns a checker script, or `None` for a plain comparison of tokens, for which DMOJ's `standard` checker is close
+/// enough.
 fn script(package: &Package) -> Result<Option<String>> {
     let comparison = package.comparison_in_effect()?;
     let is_standard = comparison == Comparison::Tokens && package.tolerance.is_none();

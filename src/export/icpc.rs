@@ -1,20 +1,18 @@
-//! Version 2025-09 of the problem package format, which BAPCtools takes.
+//! Exports version 2025-09 of the problem package format, which BAPCtools reads.
 
 use itertools::Itertools;
 
 use super::problem_package::{Layout, add_program, add_sources, add_statement, group_folder, identity, size_limits};
-use super::{Destination, Format, Package, Tree, problem_package, yaml_string};
+use super::{Destination, Format, Package, Tree, kattis, problem_package, yaml_string};
 use crate::model::Result;
 
 pub const FORMAT: Format = Format {
     name: "icpc",
     description: "a 2025-09 problem package, for BAPCtools",
-    is_problem_package: true,
-    has_statement: true,
     holds_points: false,
-    zips_a_folder: true,
     lay_out,
     advise,
+    ..kattis::FORMAT
 };
 
 /// The format has points, but BAPCtools refuses a package that uses them.
@@ -22,9 +20,9 @@ const LAYOUT: Layout = Layout { has_groups: true, has_points: false, is_legacy: 
 
 fn lay_out(package: &Package) -> Result<Tree> {
     let mut tree = LAYOUT.common_files(package)?;
-    for (place, (subtask, arguments)) in package.subtasks.iter().enumerate() {
+    for (index, (subtask, arguments)) in package.subtasks.iter().enumerate() {
         let yaml = format!("input_validator_args: [{}]\n", arguments.iter().map(|word| yaml_string(word)).join(", "));
-        tree.insert(format!("{}/test_group.yaml", group_folder(place, subtask)), yaml.into());
+        tree.insert(format!("{}/test_group.yaml", group_folder(index, subtask)), yaml.into());
     }
     let mut yaml = format!(
         "problem_format_version: 2025-09\ntype: {}\n{}limits:\n  time_limit: {:?}\n{}",
@@ -47,7 +45,7 @@ fn lay_out(package: &Package) -> Result<Tree> {
         add_sources(&mut tree, "output_validator", checker);
     }
     let flags = package.validator_flags();
-    // Arguments are strings, so a number is quoted.
+    // The format wants every argument to be a string, so a number is quoted.
     let quoted = |word: &String| if word.starts_with(char::is_numeric) { yaml_string(word) } else { word.clone() };
     let arguments = format!("output_validator_args: [{}]\n", flags.iter().map(quoted).join(", "));
     for (folder, tests) in [("sample", &package.samples), ("secret", &package.secret)] {
@@ -64,7 +62,7 @@ fn lay_out(package: &Package) -> Result<Tree> {
 
 fn advise(package: &Package, destination: &Destination) -> Result<Vec<String>> {
     let mut advice = problem_package::advise(package, destination)?;
-    // It pastes the name from problem.yaml into its LaTeX as it is.
+    // BAPCtools pastes the name from problem.yaml into its LaTeX without escaping it.
     if let Some(mark) = package.statement.title().chars().find(|character| "#%{}\\".contains(*character)) {
         advice.push(format!("the title has `{mark}`, on which `bt pdf` may fail"));
     }

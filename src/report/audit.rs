@@ -1,4 +1,4 @@
-//! An audit in words: what is wrong with the tests, and then how they fare in a few lines.
+//! Renders an audit as text: first what is wrong with the tests, and then a short summary.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -12,10 +12,10 @@ use crate::support::text::{counted, duration, printable, printable_lines, table}
 
 const BOLD: Style = Style::new().bold();
 
-/// A heading, and rows of plain text.
+/// One section of an audit: its heading, and its rows of plain text.
 type Section = (&'static str, Vec<Vec<String>>);
 
-/// `folder` holds the report.
+/// Renders an audit for the terminal. `folder` is where the report is saved.
 pub fn render(report: &Report, audit: &Audit, folder: &Path) -> String {
     let mut lines: Vec<String> = Vec::new();
     for (heading, rows) in sections(report, audit).into_iter().filter(|(_, rows)| !rows.is_empty()) {
@@ -26,7 +26,9 @@ pub fn render(report: &Report, audit: &Audit, folder: &Path) -> String {
     }
     lines.extend(summary(report, audit).iter().map(|line| printable(line)));
     lines.extend(report.notes.iter().map(|note| format!("note: {}", printable(note))));
-    lines.extend(report.partial.then(|| "The run stopped early, so this report is partial.".to_owned()));
+    if report.partial {
+        lines.push("The run stopped early, so this report is partial.".to_owned());
+    }
     let offers =
         audit.survivors.iter().map(|one| &one.offer).chain(audit.surviving_mutants.iter().map(|one| &one.offer));
     let of_bounds = audit.missing_situations.iter().flat_map(|one| &one.offered);
@@ -38,7 +40,7 @@ pub fn render(report: &Report, audit: &Audit, folder: &Path) -> String {
     lines.iter().map(|line| format!("{line}\n")).collect()
 }
 
-/// The same as lists of sentences, each under its heading.
+/// Returns an audit's findings as lists of sentences, each under its heading, for the HTML and Markdown reports.
 pub fn findings(report: &Report) -> Vec<(&'static str, Vec<String>)> {
     let Some(audit) = &report.audit else { return Vec::new() };
     let sentence = |row: &Vec<String>| printable(&row.iter().filter(|cell| !cell.is_empty()).join("; "));
@@ -47,7 +49,8 @@ pub fn findings(report: &Report) -> Vec<(&'static str, Vec<String>)> {
     [("Summary", Vec::from_iter(summary))].into_iter().chain(lists).filter(|(_, list)| !list.is_empty()).collect()
 }
 
-/// The report as a CI server should count it: a survivor or a faulty file fails, and a rejection passes.
+/// Rewrites an audit's report as checks for a CI server. A wrong solution that survives fails its check, as does a
+/// faulty file, and one that is rejected passes.
 pub fn as_checks(report: &Report, audit: &Audit) -> Report {
     let mut checks = report.clone();
     for check in &mut checks.results {
@@ -65,20 +68,18 @@ pub fn as_checks(report: &Report, audit: &Audit) -> Report {
         };
         (check.tests, check.failures) = Default::default();
     }
-    checks.results.extend(audit.invalid_inputs.iter().chain(&audit.wrong_answers).map(|fault| SolutionResult {
-        problem: "files".to_owned(),
-        solution: fault.path.clone(),
-        verdict: Verdict::WrongAnswer,
-        message: Some(fault.message.clone()),
-        ..SolutionResult::default()
-    }));
-    checks.results.extend(audit.surviving_mutants.iter().filter(|_| audit.strict).map(|mutant| SolutionResult {
-        problem: "mutants".to_owned(),
-        solution: strength::mutant(mutant).join(" "),
-        verdict: Verdict::WrongAnswer,
-        message: Some(format!("survives; {}", remedy(&mutant.offer))),
-        ..SolutionResult::default()
-    }));
+    let mut fail = |problem: &str, solution: String, message: String| {
+        let (problem, verdict, message) = (problem.to_owned(), Verdict::WrongAnswer, Some(message));
+        checks.results.push(SolutionResult { problem, solution, verdict, message, ..SolutionResult::default() });
+    };
+    for fault in audit.invalid_inputs.iter().chain(&audit.wrong_answers) {
+        fail("files", fault.path.clone(), fault.message.clone());
+    }
+    if audit.strict {
+        for mutant in &audit.surviving_mutants {
+            fail("mutants", strength::mutant(mutant).join(" "), format!("survives; {}", remedy(&mutant.offer)));
+        }
+    }
     checks
 }
 
@@ -94,6 +95,7 @@ fn sections(report: &Report, audit: &Audit) -> [Section; 12] {
         |faults: &[FileFault]| faults.iter().map(|fault| vec![fault.path.clone(), fault.message.clone()]).collect();
     let survivors =
         audit.survivors.iter().map(|one| vec![one.solution.clone(), remedy(&one.offer), one.description.clone()]);
+    let mutants = audit.surviving_mutants.iter().map(|one| [strength::mutant(one), vec![remedy(&one.offer)]].concat());
     let missing = audit.missing_situations.iter().map(|missing| {
         let example = missing.offered.clone().or(missing.case_id.as_ref().map(|id| format!("gridstress replay {id}")));
         [missing.name.clone()].into_iter().chain(example).collect()
@@ -118,24 +120,14 @@ fn sections(report: &Report, audit: &Audit) -> [Section; 12] {
         ("Rejected programs", rejected.collect()),
         ("Programs that did not run", not_run.collect()),
         ("Not as filed", files(&audit.misfiled)),
-        (
-            "Surviving mutants",
-            audit
-                .surviving_mutants
-                .iter()
-                .map(|one| [strength::mutant(one), vec![remedy(&one.offer)]].concat())
-                .collect(),
-        ),
+        ("Surviving mutants", mutants.collect()),
         ("Survivors", survivors.collect()),
     ]
 }
 
 fn solvers_and_programs(report: &Report) -> (Vec<&SolutionResult>, Vec<&SolutionResult>) {
-    report
-        .results
-        .iter()
-        .filter(|result| result.filed_under.is_none())
-        .partition(|result| result.origin == Origin::Solver)
+    let unfiled = report.results.iter().filter(|result| result.filed_under.is_none());
+    unfiled.partition(|result| result.origin == Origin::Solver)
 }
 
 fn filed(report: &Report) -> impl Iterator<Item = &SolutionResult> {
@@ -151,7 +143,7 @@ fn submission(result: &SolutionResult) -> Vec<String> {
     vec![result.solution.clone(), result.verdict.to_string(), remark]
 }
 
-/// The names of the tests that it fails.
+/// Returns the names of the tests that a solution fails.
 fn rejections(result: &SolutionResult) -> Vec<&str> {
     result.tests.iter().filter(|test| test.verdict.is_failure()).map(|test| test.name.as_str()).collect()
 }
@@ -170,9 +162,9 @@ fn summary(report: &Report, audit: &Audit) -> Vec<String> {
     let (solvers, programs) = solvers_and_programs(report);
     for (results, noun) in [(solvers, "faulty solver"), (programs, "program")] {
         let rejected = results.iter().filter(|result| !result.failures.is_empty()).count();
-        lines.extend(
-            (!results.is_empty()).then(|| format!("Rejected {rejected} of {}", counted(results.len() as u64, noun))),
-        );
+        if !results.is_empty() {
+            lines.push(format!("Rejected {rejected} of {}", counted(results.len() as u64, noun)));
+        }
     }
     let is_as_filed = |result: &&SolutionResult| {
         let mut others =
@@ -180,21 +172,19 @@ fn summary(report: &Report, audit: &Audit) -> Vec<String> {
         result.verdict != Verdict::Skipped && !others.contains(&result.solution)
     };
     let (right, all) = (filed(report).filter(is_as_filed).count(), filed(report).count() as u64);
-    lines.extend((all > 0).then(|| format!("Judged as filed: {right} of {}", counted(all, "submission"))));
+    if all > 0 {
+        lines.push(format!("Judged as filed: {right} of {}", counted(all, "submission")));
+    }
     let (survivors, unknown) = (audit.surviving_mutants.len(), audit.perhaps_equivalent.len());
-    lines.extend((audit.mutants > 0).then(|| {
-        let (rejected, all) =
-            (audit.mutants.saturating_sub(survivors + unknown), counted(audit.mutants as u64, "mutant"));
-        let rest = if unknown > 0 {
-            format!("; {unknown} more, which --json lists, may be equivalent")
-        } else {
-            String::new()
-        };
-        format!("Rejected {rejected} of {all}{rest}")
-    }));
+    if audit.mutants > 0 {
+        let rejected = audit.mutants.saturating_sub(survivors + unknown);
+        let rest = format!("; {unknown} more, which --json lists, may be equivalent");
+        let rest = if unknown > 0 { &rest } else { "" };
+        lines.push(format!("Rejected {rejected} of {}{rest}", counted(audit.mutants as u64, "mutant")));
+    }
     let reached = audit.situations - audit.missing_situations.len();
-    lines.extend(
-        (audit.situations > 0).then(|| format!("Reached {reached} of {} situations and bounds", audit.situations)),
-    );
+    if audit.situations > 0 {
+        lines.push(format!("Reached {reached} of {} situations and bounds", audit.situations));
+    }
     lines
 }

@@ -1,4 +1,5 @@
-//! One failure as lines of coloured text: the input, the drawing, expected beside actual.
+//! Renders one failure as lines of coloured text: the input, its drawing, and the expected output beside the actual
+//! one.
 
 use std::path::Path;
 
@@ -10,19 +11,19 @@ use crate::model::{Difference, Failure, Minimality, Origin, SolutionResult};
 use crate::support::files;
 use crate::support::text::{counted, printable, printable_lines, shell_command, table};
 
-const TALLEST_SHOWN: usize = 30;
-const WIDEST_INPUT: usize = 60;
-const TALLEST_OUTPUT: usize = 12;
-const WIDEST_OUTPUT: usize = 40;
+const MAX_INPUT_LINES: usize = 30;
+const MAX_INPUT_WIDTH: usize = 60;
+const MAX_OUTPUT_LINES: usize = 12;
+const MAX_OUTPUT_WIDTH: usize = 40;
 const LABEL: Style = Style::new().dimmed();
 
-/// The shrunk input's text, if it is in the report's `folder`.
+/// Reads the text of the shrunk input, if it was saved in the report's `folder`.
 pub fn saved_input(failure: &Failure, folder: Option<&Path>) -> Option<String> {
     let bytes = files::read(&files::file_within(folder?, &failure.input).ok()?).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Without colour, and with paths relative to the report's `folder`.
+/// Describes a failure without colour, and with paths relative to the report's `folder`.
 pub fn plain(result: &SolutionResult, failure: &Failure, folder: Option<&Path>) -> String {
     let mut lines = describe(failure, saved_input(failure, folder).as_deref());
     lines.extend(failure.case_id.iter().map(|id| format!("case    {}", printable(id))));
@@ -33,14 +34,14 @@ pub fn plain(result: &SolutionResult, failure: &Failure, folder: Option<&Path>) 
     anstream::adapter::strip_str(&lines.join("\n")).to_string()
 }
 
-/// `input` is the shrunk input's text, if it is at hand.
+/// Describes a failure in coloured lines. `input` is the text of the shrunk input, if it is available.
 pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
-    let drawn = failure.drawing.as_ref().filter(|drawing| drawing.rows.len() <= TALLEST_SHOWN);
-    // No character takes more than four bytes.
-    let input = input
-        .filter(|text| text.len() <= TALLEST_SHOWN * (4 * WIDEST_INPUT + 2))
-        .map(printable_lines)
-        .filter(|lines| lines.len() <= TALLEST_SHOWN && lines.iter().all(|line| line.chars().count() <= WIDEST_INPUT));
+    let drawn = failure.drawing.as_ref().filter(|drawing| drawing.rows.len() <= MAX_INPUT_LINES);
+    // A character takes at most four bytes, so a longer text cannot fit and need not be split into lines.
+    let input =
+        input.filter(|text| text.len() <= MAX_INPUT_LINES * (4 * MAX_INPUT_WIDTH + 2)).map(printable_lines).filter(
+            |lines| lines.len() <= MAX_INPUT_LINES && lines.iter().all(|line| line.chars().count() <= MAX_INPUT_WIDTH),
+        );
     let (expected, actual) = outputs(failure);
     let mut lines = side_by_side([
         ("input", with_names(input.unwrap_or_default(), failure)),
@@ -49,7 +50,9 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
         ("expected", if shows_outputs(failure) { output(expected, AnsiColor::Green) } else { Vec::new() }),
         ("actual", if shows_outputs(failure) { output(actual, AnsiColor::Red) } else { Vec::new() }),
     ]);
-    lines.extend((!lines.is_empty()).then(String::new));
+    if !lines.is_empty() {
+        lines.push(String::new());
+    }
     lines.extend(slowness(failure));
     lines.extend(first_difference(failure));
     lines.extend(drawn.map(drawing::legend));
@@ -59,36 +62,38 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
         lines.extend(printable_lines(&failure.stderr).iter().map(|line| format!("{LABEL}|{LABEL:#} {line}")));
     }
     lines.extend(shrinking(failure));
-    if failure.occurrences > 1 {
-        lines.push(format!("{} failed in this way.", counted(failure.occurrences, "case")));
-    }
+    lines.extend(repeats(failure));
     lines.extend(failure.notes.iter().flat_map(|note| printable_lines(note)));
     lines
 }
 
-/// They say nothing where there is no answer, where only the input's size matters, or where an interactor has judged.
+/// Whether the outputs are worth showing. They are not if there is no known answer, if only the input's size matters,
+/// or if an interactor gave the verdict.
 pub fn shows_outputs(failure: &Failure) -> bool {
     !failure.unchecked && failure.shape.is_none() && (failure.dialogue.is_none() || !failure.actual.is_empty())
 }
 
-/// What a large input holds, and how the cost grew on the way to it.
+/// Describes a failure on a large input: the shape of the input, and how time or memory grew with its size.
 pub fn slowness(failure: &Failure) -> impl Iterator<Item = String> {
     let shape = failure.shape.as_ref().map(|shape| format!("The input: {}.", printable(shape)));
     shape.into_iter().chain(Curve::of(failure).map(|curve| curve.sentence()))
 }
 
-/// With the spec's names beside each line.
+/// Adds to each line of an input the names that the spec gives to its values.
 fn with_names(lines: Vec<String>, failure: &Failure) -> Vec<String> {
     let Some(sketch) = failure.sketch.as_ref().filter(|sketch| sketch.names.len() == lines.len()) else { return lines };
     let named = |(line, names): (String, &String)| vec![line + " ", format!("{LABEL}{}{LABEL:#}", printable(names))];
     table(&lines.into_iter().zip(&sketch.names).map(named).collect::<Vec<Vec<String>>>())
 }
 
-/// The answer and the output: whole if they fit, and otherwise round their first difference.
+/// Returns the expected and the actual output: whole if they fit on the screen, and otherwise the parts around their
+/// first difference.
 pub fn outputs(failure: &Failure) -> (&str, &str) {
-    let fits =
-        |text: &str| text.lines().count() <= TALLEST_OUTPUT && text.lines().all(|line| line.len() <= WIDEST_OUTPUT);
-    // An excerpt has lost its first blanks, and they may be the difference.
+    let fits = |text: &str| {
+        text.lines().count() <= MAX_OUTPUT_LINES && text.lines().all(|line| line.len() <= MAX_OUTPUT_WIDTH)
+    };
+    // If the differing tokens are equal, the spacing differs. The context is shown then, since the whole outputs have
+    // lost their leading blanks.
     let is_whole = |at: &Difference| fits(&failure.expected) && fits(&failure.actual) && at.expected != at.actual;
     match failure.difference.as_ref().filter(|at| !is_whole(at)) {
         Some(at) => (&at.expected_context, &at.actual_context),
@@ -96,10 +101,11 @@ pub fn outputs(failure: &Failure) -> (&str, &str) {
     }
 }
 
-/// Nothing for outputs of one token, which speak for themselves.
+/// Says where the outputs first differ. Returns `None` if each is a single short token, since the difference is then
+/// obvious.
 pub fn first_difference(failure: &Failure) -> Option<String> {
     let Difference { line, token, expected, actual, .. } = failure.difference.as_ref()?;
-    let is_short = |text: &str| text.len() <= WIDEST_OUTPUT && !text.contains(char::is_whitespace);
+    let is_short = |text: &str| text.len() <= MAX_OUTPUT_WIDTH && !text.contains(char::is_whitespace);
     let what = match (expected, actual) {
         (Some(expected), Some(actual)) if expected == actual && !expected.ends_with('…') => {
             format!("the spacing before `{actual}` differs")
@@ -110,6 +116,11 @@ pub fn first_difference(failure: &Failure) -> Option<String> {
         (None, actual) => format!("expected the end, found `{}`", actual.as_deref()?),
     };
     Some(printable(&format!("First difference at line {line}, token {token}: {what}.")))
+}
+
+/// Says how many cases failed in the same way, if more than one did.
+pub fn repeats(failure: &Failure) -> Option<String> {
+    (failure.occurrences > 1).then(|| format!("{} failed in this way.", counted(failure.occurrences, "case")))
 }
 
 pub fn shrinking(failure: &Failure) -> Option<String> {
@@ -134,15 +145,15 @@ fn output(text: &str, colour: AnsiColor) -> Vec<String> {
     let mut lines = printable_lines(text);
     if lines.is_empty() {
         lines.push("(nothing)".to_owned());
-    } else if lines.len() > TALLEST_OUTPUT {
-        lines.splice(TALLEST_OUTPUT.., ["…".to_owned()]);
+    } else if lines.len() > MAX_OUTPUT_LINES {
+        lines.splice(MAX_OUTPUT_LINES.., ["…".to_owned()]);
     }
-    lines.iter().map(|line| format!("{style}{}{style:#}", console::truncate_str(line, WIDEST_OUTPUT, "…"))).collect()
+    lines.iter().map(|line| format!("{style}{}{style:#}", console::truncate_str(line, MAX_OUTPUT_WIDTH, "…"))).collect()
 }
 
 fn dialogue(text: &str) -> Vec<String> {
     let lines = printable_lines(if text.is_empty() { "(nothing)" } else { text });
-    lines.iter().map(|line| console::truncate_str(line, WIDEST_OUTPUT, "…").into_owned()).collect()
+    lines.iter().map(|line| console::truncate_str(line, MAX_OUTPUT_WIDTH, "…").into_owned()).collect()
 }
 
 fn side_by_side<const N: usize>(blocks: [(&str, Vec<String>); N]) -> Vec<String> {
@@ -154,7 +165,8 @@ fn side_by_side<const N: usize>(blocks: [(&str, Vec<String>); N]) -> Vec<String>
     table(&rows)
 }
 
-/// Replays the repro in `folder`, or else the last one. A stored command runs only when the user gives it again.
+/// Returns the command that replays the repro in `folder`, or the latest one. A solution given by `--cmd` is repeated
+/// in it, since a stored command is never run by itself.
 pub fn replay_command(folder: Option<&str>, solution: &str, origin: &Origin) -> String {
     let again: &[&str] = if matches!(origin, Origin::Command { .. }) { &["--cmd", solution] } else { &[] };
     shell_command(["gridstress", "replay"].into_iter().chain(folder).chain(again.iter().copied()))

@@ -3,12 +3,12 @@
 use crate::model::{Failure, Growth, GrowthPoint, Resources, Verdict};
 use crate::support::text::{duration, memory, printable, thousands};
 
-/// A cost tells of growth once it is this share of the limit above that of the smallest input.
-const TELLING: f64 = 0.004;
-/// A measured power that is this near to a whole one is called that.
-const NEAR: f64 = 0.3;
+/// A run's cost counts as growth only if it exceeds that of the smallest input by this fraction of the limit.
+const NOISE_FLOOR: f64 = 0.004;
+/// A measured exponent within this distance of a whole number is reported as that number.
+const EXPONENT_TOLERANCE: f64 = 0.3;
 
-/// The one of time and memory that broke its limit.
+/// The growth of whichever resource broke its limit, time or memory.
 pub struct Curve<'a> {
     pub growth: &'a Growth,
     pub is_memory: bool,
@@ -28,14 +28,14 @@ impl<'a> Curve<'a> {
         if self.is_memory { memory(cost as u64) } else { duration(cost) }
     }
 
-    /// Such as `Time grows about as n²: 300 ms at n = 20,000, and past the limit at n = 100,000.`
+    /// Describes the growth, as in `Time grows about as n²: 300 ms at n = 20,000, and past the limit at n = 100,000.`
     pub fn sentence(&self) -> String {
         let (name, points) = (printable(&self.growth.name), &self.growth.points);
         let at = |point: &GrowthPoint| format!("at {name} = {}", thousands(point.size));
         let (passing, failing) = (&points[points.len() - 2], &points[points.len() - 1]);
         let rate = self.power().map_or_else(String::new, |power| match power.round() {
             5.0.. => format!(" grows faster than {name}⁴"),
-            whole @ 1.0.. if (power - whole).abs() <= NEAR => {
+            whole @ 1.0.. if (power - whole).abs() <= EXPONENT_TOLERANCE => {
                 format!(" grows about as {name}{}", ["", "²", "³", "⁴"][whole as usize - 1])
             }
             _ => format!(" grows about as {name}^{power:.1}"),
@@ -44,13 +44,14 @@ impl<'a> Curve<'a> {
         format!("{subject}{rate}: {cost} {}, and past the limit {}.", at(passing), at(failing))
     }
 
-    /// Over the last three passes that tell. The failing run may have been stopped, so it says too little.
+    /// Estimates the exponent from the last three passing runs that are above the noise. The failing run is left out,
+    /// since it may have been stopped early.
     fn power(&self) -> Option<f64> {
         let points = &self.growth.points[..self.growth.points.len() - 1];
         let excess = |point: &GrowthPoint| self.cost(point.usage) - self.cost(points[0].usage);
-        let is_telling = |point: &&GrowthPoint| excess(point) > TELLING * self.cost(self.growth.limits);
-        let mut telling = points.iter().rev().take(3).take_while(is_telling);
-        let (last, first) = (telling.next()?, telling.last()?);
+        let is_above_noise = |point: &&GrowthPoint| excess(point) > NOISE_FLOOR * self.cost(self.growth.limits);
+        let mut significant = points.iter().rev().take(3).take_while(is_above_noise);
+        let (last, first) = (significant.next()?, significant.last()?);
         Some((excess(last) / excess(first)).log(last.size as f64 / first.size as f64))
             .filter(|power| *power > 0.5 && power.is_finite())
     }

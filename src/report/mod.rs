@@ -1,4 +1,4 @@
-//! Turns a record into what people and scripts read, and keeps it on disk.
+//! Renders the record of a run for people and for scripts, and saves it on disk.
 
 mod audit;
 mod class;
@@ -7,6 +7,7 @@ pub mod drawing;
 pub mod evidence;
 mod failure;
 mod growth;
+mod headline;
 mod html;
 mod json;
 pub mod junit;
@@ -25,4 +26,4 @@ pub mod terminal;
 pub use evidence::with_saved_input;
 pub use repro_folder::{ReproFolder, SOURCE_COPY};
 pub use saved::Saved;
-pub use store::{Store, slug};
+pub use store::Store;

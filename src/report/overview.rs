@@ -1,78 +1,9 @@
-//! What every format says of a run as a whole, and of each result in a line. All text is printable.
+//! Describes a run, and each result in one line, for every report format. All text is safe to print.
 
-use super::class;
-use crate::model::{Audit, Report, SolutionResult, SubtaskResult, Verdict};
+use crate::model::{Report, SolutionResult, SubtaskResult, Verdict};
 use crate::support::text::{counted, duration, printable, thousands};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
-    Passed,
-    Failed,
-    Incomplete,
-}
-
-pub fn headline(report: &Report) -> (Standing, String) {
-    if let Some(audit) = &report.audit {
-        return audit_headline(report, audit);
-    }
-    let count = |holds: fn(Verdict) -> bool| report.results.iter().filter(|result| holds(result.verdict)).count();
-    let (failed, skipped) = (count(Verdict::is_failure), count(|verdict| verdict == Verdict::Skipped));
-    let all = counted(report.results.len() as u64, "solution");
-    let cases = counted(report.results.iter().map(|result| result.cases).fold(0, u64::saturating_add), "case");
-    let hardly_tried = report.results.iter().filter(|result| result.hardly_tried).count();
-    let empty_handed = report.students.iter().filter(|student| student.message.is_some()).count() as u64;
-    match failed {
-        0 if report.partial || report.error.is_some() => (Standing::Incomplete, "The run did not finish".to_owned()),
-        0 if skipped > 0 => (Standing::Incomplete, format!("{skipped} of {all} could not be judged")),
-        0 if hardly_tried > 0 => {
-            (Standing::Incomplete, format!("Nothing failed, but {hardly_tried} of {all} had too little time"))
-        }
-        0 if empty_handed > 0 => (
-            Standing::Incomplete,
-            format!("Nothing failed, but {} had nothing to run", counted(empty_handed, "student")),
-        ),
-        0 => (Standing::Passed, format!("Nothing failed in {cases}")),
-        _ if !report.students.is_empty() => {
-            let passed =
-                class::entries(report).iter().filter(|entry| entry.verdict() == Some(Verdict::Accepted)).count();
-            (Standing::Failed, format!("{passed} of {} passed", counted(report.students.len() as u64, "student")))
-        }
-        1 if report.results.len() == 1 => (Standing::Failed, "The solution failed".to_owned()),
-        _ => (Standing::Failed, format!("{failed} of {all} failed")),
-    }
-}
-
-/// An audit judges the tests, so a solution that fails is good news.
-fn audit_headline(report: &Report, audit: &Audit) -> (Standing, String) {
-    let (survivors, bad_files) =
-        (audit.survivors.len(), (audit.invalid_inputs.len() + audit.wrong_answers.len()) as u64);
-    let all = counted(report.results.len() as u64, "solution");
-    let not_run = report.results.iter().filter(|result| result.message.is_some()).count();
-    match survivors {
-        1.. => (Standing::Failed, format!("{survivors} of {all} survived the tests")),
-        0 if !audit.misfiled.is_empty() => {
-            (Standing::Failed, format!("{} of {all} got another verdict than filed", audit.misfiled.len()))
-        }
-        0 if audit.strict && !audit.surviving_mutants.is_empty() => (
-            Standing::Failed,
-            format!("{} survived the tests", counted(audit.surviving_mutants.len() as u64, "mutant")),
-        ),
-        0 if bad_files > 0 => (Standing::Failed, format!("The tests have {}", counted(bad_files, "faulty file"))),
-        0 if warning(report).is_some() => (Standing::Incomplete, "The run did not finish".to_owned()),
-        0 if not_run > 0 => (Standing::Incomplete, format!("{not_run} of {all} could not be judged")),
-        0 if !audit.surviving_mutants.is_empty() => (
-            Standing::Incomplete,
-            format!("{} survived the tests", counted(audit.surviving_mutants.len() as u64, "mutant")),
-        ),
-        0 if report.results.is_empty() => (Standing::Passed, "No gap was found in the tests".to_owned()),
-        0 if report.results.iter().any(|result| result.filed_under.is_some()) => {
-            (Standing::Passed, "Each submission is judged as filed".to_owned())
-        }
-        0 => (Standing::Passed, format!("The tests reject all {all}")),
-    }
-}
-
-/// Why the report is not the whole story.
+/// Returns a warning if the run stopped early or ended with an error.
 pub fn warning(report: &Report) -> Option<String> {
     match (report.error.as_deref().map(printable), report.partial) {
         (Some(error), true) => Some(format!("The run stopped early, so this report is partial: {error}")),
@@ -81,12 +12,12 @@ pub fn warning(report: &Report) -> Option<String> {
     }
 }
 
-/// An enumeration does not depend on one.
+/// Returns the seed to show. An exhaustive search has none, since it does not depend on one.
 pub fn seed(report: &Report) -> Option<u64> {
     report.seed.filter(|_| report.search.as_ref().is_none_or(|search| search.exhaustive.is_none()))
 }
 
-/// What the run was asked to do, as names and values.
+/// Lists the settings of the run as names and values.
 pub fn settings(report: &Report) -> Vec<(&'static str, String)> {
     let mut settings = vec![("seed", seed(report).map(|seed| seed.to_string()))];
     if let Some(search) = &report.search {
@@ -133,35 +64,33 @@ pub fn tried(result: &SolutionResult) -> String {
     }
 }
 
-/// Such as `30 of 100 points`.
+/// Formats a score, such as `30 of 100 points`.
 pub fn points(subtasks: &[SubtaskResult]) -> String {
     let (earned, most) = totals(subtasks);
     format!("{earned} of {most} points")
 }
 
-/// The points earned, and the most that can be.
+/// Returns the points earned and the maximum points, rounded to two decimals.
 pub fn totals(subtasks: &[SubtaskResult]) -> (f64, f64) {
     let total = |part: fn(&SubtaskResult) -> f64| (subtasks.iter().map(part).sum::<f64>() * 100.0).round() / 100.0;
     (total(|one| one.earned), total(|one| one.points))
 }
 
-/// For a long table, which leaves out the limits and the slowest case's id to stay narrow.
+/// Returns a shorter `remark` for a long table, without the limits and the name of the slowest case.
 pub fn short_remark(result: &SolutionResult) -> String {
     let slowest = result.slowest.as_ref().and_then(|test| test.usage).filter(|_| result.failures.is_empty());
     slowest.map_or_else(|| remark(result), |usage| format!("slowest {usage}"))
 }
 
-/// The first failure, or else the slowest pass.
+/// Describes a solution's first failure, or its slowest case if it never failed.
 pub fn remark(result: &SolutionResult) -> String {
     let slowest = result.slowest.as_ref().and_then(|test| {
         let limits = result.limits.map(|limits| format!(" (limits {limits})")).unwrap_or_default();
         Some(format!("slowest {}{limits} on {}", test.usage?, printable(&test.name)))
     });
     let failed = result.failures.first().map(|failure| {
-        let more = match result.failures.len() as u64 - 1 {
-            0 => String::new(),
-            more => format!(", and {}", counted(more, "more failure")),
-        };
+        let more = result.failures.len() as u64 - 1;
+        let more = if more > 0 { format!(", and {}", counted(more, "more failure")) } else { String::new() };
         printable(&format!("{} at {}{more}", failure.cause, failure.size))
     });
     let unrun = match result.verdict {
@@ -173,18 +102,19 @@ pub fn remark(result: &SolutionResult) -> String {
     failed.or(slowest).unwrap_or_else(|| unrun.to_owned())
 }
 
-/// Of a pass that a climb has put to the test.
+/// Describes the slowest input that was found for a solution which passed the search for slow inputs.
 fn slowest_input(result: &SolutionResult) -> Option<String> {
-    let (test, limits) = result.slowest.as_ref().zip(result.limits).filter(|_| result.climb_runs > 0)?;
+    if result.climb_runs == 0 || !result.failures.is_empty() {
+        return None;
+    }
+    let (test, limits) = result.slowest.as_ref().zip(result.limits)?;
     let percent = (100.0 * test.usage?.cpu_seconds / limits.cpu_seconds).ceil();
     let shape = test.shape.as_ref().map(|shape| format!(": {shape}")).unwrap_or_default();
     let runs = counted(result.climb_runs, "run");
-    result.failures.is_empty().then(|| {
-        format!("after {runs} in search of a slow input, the slowest takes {percent}% of the time limit{shape}")
-    })
+    Some(format!("after {runs} in search of a slow input, the slowest takes {percent}% of the time limit{shape}"))
 }
 
-/// Which indices of the stream were judged.
+/// Describes the range of case indices that a search judged.
 pub fn covered(report: &Report, result: &SolutionResult) -> Option<String> {
     let (shard, end) = (report.search.as_ref()?.shard, result.coverage.as_ref()?.end_index);
     let last = shard.index_at(shard.share_of(end).checked_sub(1)?);
@@ -194,17 +124,17 @@ pub fn covered(report: &Report, result: &SolutionResult) -> Option<String> {
 
 pub fn notes(report: &Report) -> Vec<String> {
     let is_ambiguous = |solution: &str| report.results.iter().filter(|other| other.solution == solution).count() > 1;
-    let of_results = report.results.iter().flat_map(|result| {
-        let unlisted = (result.unlisted_failures > 0)
-            .then(|| format!("{} failed in further ways, not listed", counted(result.unlisted_failures, "case")));
-        let place = if is_ambiguous(&result.solution) { format!(" on {}", result.label()) } else { String::new() };
-        result
-            .notes
-            .iter()
-            .cloned()
-            .chain(unlisted)
-            .chain(slowest_input(result).filter(|_| report.results.len() <= 2))
-            .map(move |note| format!("{}{place}: {note}", result.solution))
-    });
-    of_results.chain(report.notes.iter().cloned()).map(|note| printable(&note)).collect()
+    let mut notes = Vec::new();
+    for result in &report.results {
+        let mut own = result.notes.clone();
+        if result.unlisted_failures > 0 {
+            own.push(format!("{} failed in further ways, not listed", counted(result.unlisted_failures, "case")));
+        }
+        if report.results.len() <= 2 {
+            own.extend(slowest_input(result));
+        }
+        let problem = if is_ambiguous(&result.solution) { format!(" on {}", result.label()) } else { String::new() };
+        notes.extend(own.iter().map(|note| format!("{}{problem}: {note}", result.solution)));
+    }
+    notes.iter().chain(&report.notes).map(|note| printable(note)).collect()
 }

@@ -1,18 +1,18 @@
-//! A finished report as coloured text: each failure, then one table.
+//! Renders a finished report as coloured text: each failure, and then a summary table.
 
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
-use super::{audit, class, failure, overview};
-use crate::model::{Failure, Report, SolutionResult, Verdict};
+use super::{audit, class, failure, headline, overview};
+use crate::model::{Failure, Report, SolutionResult, SubtaskResult, Verdict};
 use crate::support::files;
 use crate::support::text::{duration, memory, printable, printable_lines, table};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 
-/// `folder` is where the report's repros lie.
+/// Renders a report for the terminal. `folder` is where the report's repros are saved.
 pub fn render(report: &Report, folder: Option<&Path>) -> String {
     if let Some(found) = &report.audit {
         return audit::render(report, found, folder.unwrap_or(Path::new("")));
@@ -21,7 +21,7 @@ pub fn render(report: &Report, folder: Option<&Path>) -> String {
     if let [only] = &report.results[..] {
         lines.extend(tests(only));
     }
-    // One failure needs no table to sum it up, unless it is one test among many.
+    // A single failure needs no summary table, except under `judge`, where it is one test among many.
     let is_lone = report.command != "judge"
         && report.students.is_empty()
         && matches!(&report.results[..], [only] if only.failures.len() == 1 && only.message.is_none());
@@ -43,7 +43,9 @@ pub fn render(report: &Report, folder: Option<&Path>) -> String {
     if report.partial {
         lines.push("The run stopped early, so this report is partial.".to_owned());
     }
-    lines.extend(overview::seed(report).filter(|_| !is_lone).map(|seed| field("seed", &seed.to_string())));
+    if !is_lone {
+        lines.extend(overview::seed(report).map(|seed| field("seed", &seed.to_string())));
+    }
     let pages = folder.map(|folder| folder.join(class::PAGES)).filter(|at| !report.students.is_empty() && at.is_dir());
     lines.extend(pages.map(|pages| field("pages", &pages.to_string_lossy())));
     lines.iter().map(|line| format!("{line}\n")).collect()
@@ -59,7 +61,8 @@ pub fn verdict(verdict: Verdict) -> String {
     format!("{style}{verdict}{style:#}")
 }
 
-/// Its label is then that of a file, such as the reference, which is not the one at fault.
+/// Whether the problem was put together from command-line flags. Its label is then a file name, such as the
+/// reference's, which could be mistaken for the program at fault.
 fn is_made_of_flags(result: &SolutionResult) -> bool {
     result.problem_origin.is_some() && result.problem.contains('=')
 }
@@ -72,7 +75,7 @@ fn heading(outcome: Verdict, result: &SolutionResult, cause: &str) -> String {
     line.trim_end().to_owned()
 }
 
-/// With a blank line after.
+/// Indents lines, and adds a blank line after them.
 fn indented(lines: Vec<String>) -> impl Iterator<Item = String> {
     let indent = |line: String| if line.is_empty() { line } else { format!("    {line}") };
     lines.into_iter().map(indent).chain([String::new()])
@@ -90,7 +93,8 @@ fn details(
 ) -> Vec<String> {
     let folder = folder.filter(|_| !failure.input.is_empty());
     let mut lines = failure::describe(failure, failure::saved_input(failure, folder).as_deref());
-    // Such an id would name all of the user's files again. The repro's note has it.
+    // For a problem made from flags, the case id repeats all the user's file names, so it is shown only in the repro's
+    // note.
     let id = failure.case_id.as_ref().filter(|_| !is_lone || !is_made_of_flags(result));
     if is_lone && report.search.is_some() {
         let seed = overview::seed(report).map(|seed| format!(", with --seed {seed}"));
@@ -103,7 +107,9 @@ fn details(
         let repro = Some(files::parent_of(&input).to_string_lossy()).filter(|_| !is_latest);
         let replay = failure::replay_command(repro.as_deref(), &result.solution, &result.origin);
         lines.push(field("input", &input.to_string_lossy()));
-        lines.extend((report.command != "replay").then(|| field("replay", &replay)));
+        if report.command != "replay" {
+            lines.push(field("replay", &replay));
+        }
     }
     lines
 }
@@ -116,19 +122,21 @@ fn tests(result: &SolutionResult) -> Vec<String> {
         [printable(&test.name), verdict(test.verdict)].into_iter().chain(usage).collect()
     });
     let mut lines = table(&rows.collect::<Vec<Vec<String>>>());
-    let subtasks = result.subtasks.iter().map(|one| {
-        vec![
-            format!("subtask {}", printable(&one.name)),
-            verdict(one.verdict),
-            overview::points(std::slice::from_ref(one)),
-        ]
-    });
-    lines.extend((!result.subtasks.is_empty()).then(String::new).into_iter().chain(table(&Vec::from_iter(subtasks))));
-    lines.extend((!lines.is_empty()).then(String::new));
+    let subtask = |one: &SubtaskResult| {
+        let points = overview::points(std::slice::from_ref(one));
+        vec![format!("subtask {}", printable(&one.name)), verdict(one.verdict), points]
+    };
+    if !result.subtasks.is_empty() {
+        lines.push(String::new());
+        lines.extend(table(&Vec::from_iter(result.subtasks.iter().map(subtask))));
+    }
+    if !lines.is_empty() {
+        lines.push(String::new());
+    }
     lines
 }
 
-/// A row for each student, or else for each result.
+/// Renders the summary table, with a row for each student if there is a class, and otherwise for each solution.
 fn summary(report: &Report) -> Vec<String> {
     let has_heading = report.results.iter().any(|result| result.message.is_some() || !result.failures.is_empty());
     let is_named = has_heading && report.results.iter().all(|result| result.problem == report.results[0].problem);
@@ -145,5 +153,5 @@ fn summary(report: &Report) -> Vec<String> {
         [] => report.results.iter().map(of_result).collect(),
         _ => class::entries(report).iter().map(of_student).collect(),
     };
-    table(&rows).into_iter().chain(is_long.then(|| format!("{BOLD}{}{BOLD:#}", overview::headline(report).1))).collect()
+    table(&rows).into_iter().chain(is_long.then(|| format!("{BOLD}{}{BOLD:#}", headline::headline(report).1))).collect()
 }

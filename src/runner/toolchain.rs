@@ -1,4 +1,4 @@
-//! A language's programs on this machine: where they really are, and what they need to read.
+//! Finds a language's compiler and interpreter on this machine, and the files that they need to read.
 
 use std::collections::BTreeMap;
 use std::env;
@@ -7,23 +7,24 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
-use super::language::{Kind, Language, Table, Tool};
-use super::sys;
+use super::language::{Kind, Language, Table, Tool, on_path, tool_names};
+use super::sys::{self, Access, Caps, Launch, Purpose};
 use crate::support::files;
 
 #[derive(Default)]
 pub struct Toolchain {
-    /// By the name that the language's commands use.
+    /// The real path of each tool, by the name that the language's commands use.
     pub tools: BTreeMap<String, PathBuf>,
-    /// Changes whenever a tool does.
+    /// A text that changes whenever a tool does. It is part of the build cache's key.
     pub identity: String,
     pub readable: Vec<PathBuf>,
     pub environment: Vec<(String, OsString)>,
 }
 
 impl Toolchain {
-    /// The error says what is missing and what to install.
+    /// Finds the tools of a language. The error says which one is missing, and what to install.
     pub fn find(table: &Table, language: &Language) -> Result<Self, String> {
         let mut toolchain = Self { readable: language.read.clone(), ..Self::default() };
         for name in tool_names(language) {
@@ -32,9 +33,11 @@ impl Toolchain {
                 format!("{} needs `{name}`, which {fault}: {advice}", language.title)
             })?;
         }
-        // A script may call any compiler or interpreter, and says so itself if that one is missing.
-        for name in table.tools.keys().filter(|_| language.kind == Kind::Scripts) {
-            let _ = toolchain.add(table, name);
+        // A script may call any compiler or interpreter, so all are added. It will report a missing one itself.
+        if language.kind == Kind::Scripts {
+            for name in table.tools.keys() {
+                let _ = toolchain.add(table, name);
+            }
         }
         Ok(toolchain)
     }
@@ -54,14 +57,16 @@ impl Toolchain {
         self.identity += &format!("{real:?} {stamp:?} {version:?}\n");
         self.readable.extend(installation(&real));
         self.readable.extend(tool.beside.iter().map(|folder| real.with_file_name(folder)));
-        // A Python environment's interpreter is a link to another installation's.
+        // In a Python virtual environment the interpreter is only a link, so the environment's own folder must be
+        // readable too.
         self.readable
             .extend(root_of(&path).filter(|root| root.join("pyvenv.cfg").is_file()).into_iter().flat_map(parts));
         self.tools.insert(name.to_owned(), path);
         Ok(())
     }
 
-    /// The user's PATH, after the tools' own folders, since one tool may start another.
+    /// Returns the PATH for a launch. The tools' own folders come before the user's PATH, since one tool may start
+    /// another.
     pub fn search_path(&self) -> OsString {
         let users = env::var_os("PATH").unwrap_or_default();
         let system = ["/usr/bin", "/bin"].map(PathBuf::from);
@@ -72,33 +77,8 @@ impl Toolchain {
     }
 }
 
-/// The programs that a language's commands start with.
-fn tool_names(language: &Language) -> Vec<&str> {
-    let first_words = [&language.build, &language.run].into_iter().filter_map(|command| command.first());
-    let mut names: Vec<&str> = first_words.map(String::as_str).filter(|word| !word.contains('{')).collect();
-    names.dedup();
-    names
-}
-
-/// The first tool of a language that is not on the PATH.
-pub fn missing_tool(language: &Language) -> Option<&str> {
-    tool_names(language).into_iter().find(|name| on_path(name).is_none())
-}
-
-pub fn on_path(name: &str) -> Option<PathBuf> {
-    if name.contains('/') {
-        return std::path::absolute(name).ok().filter(|path| sys::is_executable(path));
-    }
-    // A compiler cache's stand-in needs the user's home, and we keep builds ourselves.
-    let is_stand_in =
-        |path: &Path| path.canonicalize().is_ok_and(|real| real.ends_with("ccache") || real.ends_with("sccache"));
-    let folders = env::var_os("PATH")?;
-    let mut candidates = env::split_paths(&folders).filter_map(|folder| std::path::absolute(folder.join(name)).ok());
-    candidates.find(|path| sys::is_executable(path) && !is_stand_in(path))
-}
-
-/// Sees through a version manager's shim, which is slow and needs the user's home. Also gives what
-/// else the tool says that it needs.
+/// Finds the real program behind a version manager's shim, since a shim is slow and needs the user's home folder. Also
+/// returns the variables and paths that the tool says it needs.
 fn real_tool(found: PathBuf, name: &str, tool: &Tool) -> Result<(PathBuf, Vec<String>), &'static str> {
     if let Some(arguments) = tool.locate.as_ref().filter(|_| tool.locate_after.is_none() || is_shim(&found, name)) {
         let (stdout, stderr) = output_of(&found, arguments).ok_or("does not start")?;
@@ -113,23 +93,21 @@ fn real_tool(found: PathBuf, name: &str, tool: &Tool) -> Result<(PathBuf, Vec<St
         let needs = lines.iter().skip(1).map(|&line| line.to_owned()).collect();
         return Ok((if sys::is_executable(&located) { located } else { found }, needs));
     }
-    let preferred = tool
-        .prefer
-        .as_ref()
-        .and_then(|relative| found.canonicalize().ok()?.parent()?.join(relative).canonicalize().ok());
+    let beside = |relative: &PathBuf| found.canonicalize().ok()?.parent()?.join(relative).canonicalize().ok();
+    let preferred = tool.prefer.as_ref().and_then(beside);
     Ok((preferred.unwrap_or(found), Vec::new()))
 }
 
-/// A script, or a link to the manager itself.
+/// Whether `found` looks like a version manager's shim: it is a script, or a link to a program of another name.
 fn is_shim(found: &Path, name: &str) -> bool {
     let mut opening = [0_u8; 2];
     let is_script = File::open(found).and_then(|mut file| file.read_exact(&mut opening)).is_ok() && opening == *b"#!";
     is_script || found.canonicalize().is_ok_and(|real| !real.ends_with(name))
 }
 
-/// Standard output and standard error.
+/// Runs a tool, and returns its standard output and standard error if it succeeds.
 fn output_of(program: &Path, arguments: &[String]) -> Option<(String, String)> {
-    // Not in the current folder, where a submitted file could tell a version manager what to run.
+    // The tool runs in `/`, since a submitted file in the current folder could tell a version manager what to run.
     let output = Command::new(program).args(arguments).current_dir("/").stdin(Stdio::null()).output().ok()?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
     output.status.success().then(|| (text(&output.stdout), text(&output.stderr)))
@@ -143,7 +121,8 @@ fn installation(tool: &Path) -> Vec<PathBuf> {
     root_of(tool).into_iter().flat_map(parts).chain([tool.to_owned()]).collect()
 }
 
-/// All of a toolchain's own folder, but only the libraries of one that holds other things too.
+/// Returns what may be read of an installation at `root`. That is all of it, or only its library folders if it also
+/// holds the user's files.
 fn parts(root: &Path) -> Vec<PathBuf> {
     let home = env::home_dir().and_then(|home| home.canonicalize().ok()).unwrap_or_default();
     let personal = [home.join(".local"), env::current_dir().unwrap_or_default(), env::temp_dir(), "/usr/local".into()];
@@ -152,4 +131,45 @@ fn parts(root: &Path) -> Vec<PathBuf> {
         true => ["lib", "lib64", "libexec", "include", "pyvenv.cfg"].map(|part| root.join(part)).to_vec(),
         false => vec![root.to_owned()],
     }
+}
+
+/// A language together with the toolchain that was found for it on this machine.
+#[derive(Clone)]
+pub struct Setup {
+    pub language: &'static Language,
+    pub(super) toolchain: Arc<Toolchain>,
+    pub(super) is_confined: bool,
+}
+
+impl Setup {
+    /// Makes a launch from a command of the language table. `values` gives the text for each `{placeholder}`.
+    pub(super) fn launch(&self, template: &[String], values: &[(&str, &Path)], folder: &Path, caps: Caps) -> Launch {
+        let mut command: Vec<OsString> =
+            template.iter().map(|word| fill(word, values)).filter(|word| !word.is_empty()).collect();
+        if let Some(tool) = template.first().and_then(|name| self.toolchain.tools.get(name)) {
+            command[0] = tool.into();
+        }
+        let usual = [
+            ("PATH", self.toolchain.search_path()),
+            ("LC_ALL", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }.into()),
+            // An unconfined run keeps the user's home, so that a version manager's shim can find its settings.
+            ("HOME", std::env::var_os("HOME").filter(|_| !self.is_confined).unwrap_or_else(|| folder.into())),
+            ("TMPDIR", folder.into()),
+        ];
+        // Python's variables are emptied, which it takes as unset. An inherited PYTHONOPTIMIZE would switch off a
+        // validator's assertions.
+        let inherited = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+        let cleared = inherited.filter(|name| name.starts_with("PYTHON")).map(|name| (name, OsString::new()));
+        let usual = usual.map(|(name, value)| (name.to_owned(), value));
+        let own = self.language.environment.iter().map(|(name, value)| (name.clone(), fill(value, values)));
+        let environment = cleared.chain(usual).chain(self.toolchain.environment.clone()).chain(own).collect();
+        let access = self.is_confined.then(|| Access { read: self.toolchain.readable.clone(), write: Vec::new() });
+        Launch { command, environment, folder: Some(folder.to_owned()), caps, purpose: Purpose::Program, access }
+    }
+}
+
+fn fill(word: &str, values: &[(&str, &Path)]) -> OsString {
+    let found = values.iter().filter_map(|&(name, value)| Some((word.split_once(name)?, value)));
+    let Some(((before, after), value)) = found.min_by_key(|((before, _), _)| before.len()) else { return word.into() };
+    [before.as_ref(), value.as_os_str(), &fill(after, values)].into_iter().collect()
 }

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::model::{Case, Error, Result};
 use crate::problem::Problem;
-use crate::report::slug;
-use crate::support::files;
+use crate::support::files::{self, slug};
 
 pub struct Corpus {
     folder: PathBuf,

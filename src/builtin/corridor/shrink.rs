@@ -1,4 +1,4 @@
-//! Edits that make a corridor simpler. Those that break a constraint are dropped untried.
+//! Shrinks a failing corridor by simple edits. An edit that breaks a constraint is dropped without being run.
 
 use super::Corridor;
 use super::grid::{Cells, Direction, MIN_SIDE, each};
@@ -30,7 +30,7 @@ fn without_row_and_column(corridor: Corridor) -> Vec<Corridor> {
     if side == MIN_SIDE {
         return Vec::new();
     }
-    let close_up = |place: usize, gap: usize| (place != gap).then(|| place - usize::from(place > gap));
+    let close_up = |index: usize, gap: usize| (index != gap).then(|| index - usize::from(index > gap));
     (0..side * side)
         .rev()
         .map(|gap| corridor.moved(side - 1, |row, column| close_up(row, gap / side).zip(close_up(column, gap % side))))
@@ -41,22 +41,19 @@ fn without_one(corridor: Corridor) -> Vec<Corridor> {
     each(corridor.people()).map(|person| without(corridor, person)).collect()
 }
 
-/// A teacher and a student may each be there only because of the other.
+/// Removes a teacher and a student together, since each may matter only because of the other.
 fn without_two(corridor: Corridor) -> Vec<Corridor> {
     let with_a_student = |teacher: Cells| each(corridor.students).map(move |student| teacher | student);
     each(corridor.teachers).flat_map(with_a_student).map(|pair| without(corridor, pair)).collect()
 }
 
-/// Toward the top left, which frees the last row and column for deletion.
+/// Moves each person one cell up or left, which frees the last row and column for deletion.
 fn slid(corridor: Corridor) -> Vec<Corridor> {
     let slide = |person: Cells, direction: Direction| {
         let target = direction.step(person) & corridor.empty();
         let moved = |people: Cells| if people & person != 0 { people ^ person | target } else { people };
-        (target != 0).then(|| Corridor {
-            teachers: moved(corridor.teachers),
-            students: moved(corridor.students),
-            ..corridor
-        })
+        let (teachers, students) = (moved(corridor.teachers), moved(corridor.students));
+        (target != 0).then_some(Corridor { teachers, students, ..corridor })
     };
     let slides =
         each(corridor.people()).flat_map(|person| [slide(person, Direction::Up), slide(person, Direction::Left)]);

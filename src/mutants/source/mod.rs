@@ -1,9 +1,10 @@
-//! Small, lifelike slips in a program's source. Text in, text out: nothing here builds or runs.
+//! Finds small, realistic mutations of a program's source. It works on text alone, and builds and runs nothing.
 
 mod declarations;
 mod numbers;
 mod operators;
 mod switch;
+mod switch_point;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -14,58 +15,59 @@ use itertools::Itertools;
 
 use crate::support::random::Key;
 use declarations::Declarations;
+use switch_point::SwitchPoint;
 pub use syntax::Grammar;
-use syntax::{Host, Site};
+use syntax::Site;
 
-/// A contest's judge takes far less.
+/// A longer source is not mutated. Contest judges accept far less than this.
 const MAX_BYTES: usize = 256 << 10;
-/// Of the mutations that no switch can select, each of which costs a compiler's run.
+/// At most this many mutations are kept that no run-time switch can select, since each needs a build of its own.
 const MAX_BUILT_APART: usize = 8;
-const LONGEST_QUOTE: usize = 48;
+const MAX_QUOTE_LENGTH: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Slip {
-    /// A lower infinity, or a shorter array.
+pub enum MutationOperator {
+    /// Lowers a large constant, such as an infinity or the size of an array.
     Smaller,
     Narrower,
     Comparison,
     OffByOne,
     DroppedCondition,
     DroppedStatement,
-    /// A clamp, an absolute value or a remainder.
+    /// Drops a `min`, a `max`, an absolute value or a remainder.
     DroppedOperation,
     SwappedName,
 }
 
 #[derive(Clone, Debug)]
 pub struct Mutation {
-    pub slip: Slip,
+    pub slip: MutationOperator,
     pub line: usize,
-    /// Such as `` `i < n` → `i <= n` ``.
+    /// Describes the change for people, such as `` `i < n` → `i <= n` ``.
     pub change: String,
     range: Range<usize>,
     replacement: String,
-    host: Option<Host>,
+    switch_point: Option<SwitchPoint>,
 }
 
 pub struct Mutations {
     grammar: Grammar,
     text: String,
-    /// Where Java's `main` starts, and the name of its arguments.
+    /// For Java, the byte offset at which the body of `main` starts, and the name of its parameter.
     entry: Option<(usize, String)>,
-    /// In the order of the text.
+    /// The chosen mutations, in the order of the text.
     pub all: Vec<Mutation>,
 }
 
-impl Slip {
-    /// Whether it mostly shows on large inputs alone.
+impl MutationOperator {
+    /// Whether such a mutant usually fails only on large inputs.
     pub fn needs_size(self) -> bool {
         matches!(self, Self::Smaller | Self::Narrower)
     }
 }
 
 impl Mutations {
-    /// The kinds of slip take turns until there are `most`. `None` if the text is too long.
+    /// Chooses up to `most` mutations, taking one of each operator in turn. Returns `None` if the text is too long.
     pub fn of(grammar: Grammar, text: &str, most: usize) -> Option<Self> {
         let tree = grammar.parse(Some(text).filter(|text| text.len() <= MAX_BYTES)?)?;
         let sites = syntax::sites(grammar, text, &tree);
@@ -78,7 +80,7 @@ impl Mutations {
         Key::new("mutations").stream(0).shuffle(&mut found);
         let mut apart = 0;
         found.retain(|one| {
-            let costs_build = grammar != Grammar::Python && one.host.is_none();
+            let costs_build = grammar != Grammar::Python && one.switch_point.is_none();
             apart += usize::from(costs_build);
             !costs_build || apart <= MAX_BUILT_APART
         });
@@ -93,30 +95,25 @@ impl Mutations {
         &self.text
     }
 
-    /// The program with this one slip.
+    /// Returns the program's text with only the mutation `number` applied.
     pub fn applied(&self, number: usize) -> String {
         self.all[number].within(&self.text, 0..self.text.len())
     }
 }
 
 impl Mutation {
-    fn at(site: &Site<'_>, slip: Slip, replacement: String) -> Option<Self> {
-        let host = site.host();
-        if host.is_none() && site.grammar != Grammar::Python && slip != Slip::Smaller || replacement == site.text() {
+    fn at(site: &Site<'_>, slip: MutationOperator, replacement: String) -> Option<Self> {
+        let switch_point = site.switch_point();
+        let needs_build = switch_point.is_none() && site.grammar != Grammar::Python;
+        if needs_build && slip != MutationOperator::Smaller || replacement == site.text() {
             return None;
         }
         let change = match slip {
-            Slip::DroppedStatement => format!("{} is dropped", quote(site.text())),
+            MutationOperator::DroppedStatement => format!("{} is dropped", quote(site.text())),
             _ => site.in_context(&replacement).map(|text| quote(&text)).join(" → "),
         };
-        Some(Self {
-            slip,
-            line: site.node.start_position().row + 1,
-            change,
-            range: site.node.byte_range(),
-            replacement,
-            host,
-        })
+        let (line, range) = (site.node.start_position().row + 1, site.node.byte_range());
+        Some(Self { slip, line, change, range, replacement, switch_point })
     }
 
     fn within(&self, text: &str, whole: Range<usize>) -> String {
@@ -126,7 +123,7 @@ impl Mutation {
 
 fn quote(code: &str) -> String {
     let line = code.split_whitespace().join(" ");
-    match line.char_indices().nth(LONGEST_QUOTE) {
+    match line.char_indices().nth(MAX_QUOTE_LENGTH) {
         Some((end, _)) => format!("`{}…`", &line[..end]),
         None => format!("`{line}`"),
     }

@@ -1,34 +1,38 @@
-//! The slips that can be made at one place.
+//! Holds the mutation operators, which each propose replacements for one node of the syntax tree.
 
+use super::MutationOperator;
 use super::declarations::Declarations;
-use super::syntax::{Grammar, Site, words};
-use super::{Slip, numbers};
+use super::numbers::{self, MIN_INFINITY, MODULI};
+use super::syntax::{Grammar, Site};
+use crate::support::text::words;
 
-/// Without these a program prints nothing, which any test shows.
+/// A statement with one of these words is never dropped, since the program would then print nothing, which any test
+/// shows.
 const OUTPUT: [&str; 8] = ["cout", "printf", "puts", "print", "println", "write", "flush", "main"];
 
-/// Each replaces the site's text.
-pub fn edits(site: &Site<'_>, declarations: &Declarations<'_>) -> Vec<(Slip, String)> {
-    if site.is_plumbing() {
+/// Returns each mutation of a site, as its operator and the text that replaces the site's.
+pub fn edits(site: &Site<'_>, declarations: &Declarations<'_>) -> Vec<(MutationOperator, String)> {
+    if site.is_boilerplate() {
         return Vec::new();
     }
-    let mut edits = numbers::edits(site);
+    let mut edits = of_constant(site);
     edits.extend(of_operation(site));
     edits.extend(of_call(site));
-    edits.extend(never_true(site).map(|text| (Slip::DroppedCondition, text.to_owned())));
-    edits.extend(dropped(site, declarations).map(|text| (Slip::DroppedStatement, text.to_owned())));
-    edits.extend(narrowed(site, declarations).map(|text| (Slip::Narrower, text)));
-    edits.extend(swapped(site, declarations).map(|text| (Slip::SwappedName, text)));
+    edits.extend(never_true(site).map(|text| (MutationOperator::DroppedCondition, text.to_owned())));
+    edits.extend(dropped(site, declarations).map(|text| (MutationOperator::DroppedStatement, text.to_owned())));
+    edits.extend(narrowed(site, declarations).map(|text| (MutationOperator::Narrower, text)));
+    edits.extend(swapped(site, declarations).map(|text| (MutationOperator::SwappedName, text)));
     edits
 }
 
-fn of_operation(site: &Site<'_>) -> Vec<(Slip, String)> {
+fn of_operation(site: &Site<'_>) -> Vec<(MutationOperator, String)> {
     let Some((left, operator, right)) = site.operation().filter(|_| numbers::value(site).is_none()) else {
         return Vec::new();
     };
     let (a, b, is_by_number) = (left.text(), right.text(), numbers::value(&right).is_some());
-    let compared =
-        |others: &[&str]| others.iter().map(|other| (Slip::Comparison, format!("{a} {other} {b}"))).collect();
+    let compared = |others: &[&str]| {
+        others.iter().map(|other| (MutationOperator::Comparison, format!("{a} {other} {b}"))).collect()
+    };
     match operator {
         "<" => compared(&["<="]),
         "<=" => compared(&["<"]),
@@ -36,28 +40,28 @@ fn of_operation(site: &Site<'_>) -> Vec<(Slip, String)> {
         ">=" => compared(&[">"]),
         "==" if is_by_number => compared(&["<=", ">="]),
         "!=" if is_by_number => compared(&["<", ">"]),
-        "&&" | "||" | "and" | "or" => [a, b].map(|kept| (Slip::DroppedCondition, kept.to_owned())).into(),
-        "%" if !left.kind().contains("string") => vec![(Slip::DroppedOperation, a.to_owned())],
+        "&&" | "||" | "and" | "or" => [a, b].map(|kept| (MutationOperator::DroppedCondition, kept.to_owned())).into(),
+        "%" if !left.kind().contains("string") => vec![(MutationOperator::DroppedOperation, a.to_owned())],
         _ => Vec::new(),
     }
 }
 
-fn of_call(site: &Site<'_>) -> Vec<(Slip, String)> {
+fn of_call(site: &Site<'_>) -> Vec<(MutationOperator, String)> {
     let Some((function, arguments)) = site.call() else { return Vec::new() };
-    let kept = |argument: &Site<'_>| (Slip::DroppedOperation, format!("({})", argument.text()));
+    let kept = |argument: &Site<'_>| (MutationOperator::DroppedOperation, format!("({})", argument.text()));
     match (function, &arguments[..]) {
         ("min" | "max", [a, b]) if b.kind() != "keyword_argument" => vec![kept(a), kept(b)],
         ("abs" | "llabs" | "fabs", [only]) => vec![kept(only)],
         ("range", [end]) if site.grammar == Grammar::Python => {
-            [format!("range(1, {})", end.text()), format!("range({} - 1)", end.text())]
-                .map(|text| (Slip::OffByOne, text))
-                .into()
+            let ranges = [format!("range(1, {})", end.text()), format!("range({} - 1)", end.text())];
+            ranges.map(|text| (MutationOperator::OffByOne, text)).into()
         }
         _ => Vec::new(),
     }
 }
 
-/// A special case that is forgotten.
+/// Returns `false` in the site's language if the site is the condition of an `if` without an `else`. This models a
+/// forgotten special case.
 fn never_true(site: &Site<'_>) -> Option<&'static str> {
     let owner = site.governed().filter(|owner| matches!(owner.kind(), "if_statement" | "elif_clause"))?;
     owner.part("alternative").is_none().then_some(match site.grammar {
@@ -75,7 +79,8 @@ fn dropped(site: &Site<'_>, declarations: &Declarations<'_>) -> Option<&'static 
             let target = action.text_of("left");
             let is_plain =
                 !action.text()[target.len()..].trim_start().starts_with(['+', '-', '*', '/', '%', '^', '|', '&']);
-            // In Python, the first assignment to a name makes it.
+            // An assignment that first gives a variable its value is kept, since the variable would otherwise be
+            // undefined.
             let makes_name = is_plain
                 && (declarations.is_unset(target)
                     || action.kind() == "assignment" && !target.ends_with(']') && !is_repeated(site));
@@ -90,7 +95,7 @@ fn is_repeated(site: &Site<'_>) -> bool {
     site.outward().any(|outer| matches!(outer.kind(), "for_statement" | "while_statement"))
 }
 
-/// As if a variable or a product had 32 bits.
+/// Returns the site rewritten as if a 64-bit variable or product had only 32 bits.
 fn narrowed(site: &Site<'_>, declarations: &Declarations<'_>) -> Option<String> {
     // `int` may be a macro for `long long`.
     let cast = match site.grammar {
@@ -127,6 +132,46 @@ fn narrowed(site: &Site<'_>, declarations: &Declarations<'_>) -> Option<String> 
 
 fn swapped(site: &Site<'_>, declarations: &Declarations<'_>) -> Option<String> {
     let is_read = ["subscript", "array_access", "binary_", "comparison_", "argument_list"];
-    (site.kind() == "identifier" && is_read.iter().any(|start| site.parent_kind().starts_with(start))).then_some(())?;
-    declarations.twin_of(site).map(str::to_owned)
+    if site.kind() != "identifier" || !is_read.iter().any(|start| site.parent_kind().starts_with(start)) {
+        return None;
+    }
+    declarations.confusable_with(site).map(str::to_owned)
+}
+
+/// Returns the mutations of a numeric constant. Only a whole constant expression is mutated, and not its parts.
+fn of_constant(site: &Site<'_>) -> Vec<(MutationOperator, String)> {
+    let is_whole = site.parent().is_none_or(|parent| numbers::value(parent).is_none());
+    let Some(value) = numbers::value(site).filter(|value| is_whole && !MODULI.contains(value)) else {
+        return Vec::new();
+    };
+    let is_fixed = site.grammar != Grammar::Python && site.switch_point().is_none();
+    let (operator, others) = match value.abs() {
+        size @ MIN_INFINITY.. => (
+            MutationOperator::Smaller,
+            [1e15, 1e12, 1e9, 1e6].into_iter().filter(|lower| lower * 50.0 < size).take(3).collect(),
+        ),
+        size if size.fract() != 0.0 => return Vec::new(),
+        size @ 100.0.. => (MutationOperator::Smaller, vec![(size / 2.0).floor()]),
+        size @ 10.0.. => (MutationOperator::Smaller, vec![size - 1.0, (size * 0.75).floor()]),
+        _ if is_fixed => return Vec::new(),
+        0.0 => (MutationOperator::OffByOne, vec![1.0]),
+        size => (MutationOperator::OffByOne, vec![size - 1.0, size + 1.0]),
+    };
+    others.into_iter().map(|other| (operator, spelled(site, other.copysign(value), value))).collect()
+}
+
+/// Writes `number` as a literal of the same type as the constant `old` that it replaces.
+fn spelled(site: &Site<'_>, number: f64, old: f64) -> String {
+    let (text, whole) = (site.text(), number as i64);
+    let is_float = numbers::literal(text.split([' ', '+']).next().unwrap_or_default()).is_some()
+        && !text.starts_with("0x")
+        && text.contains(['.', 'e', 'E']);
+    let is_long = text.contains(['l', 'L']) || old.abs() > f64::from(i32::MAX);
+    let suffix = match site.grammar {
+        _ if is_float && site.field != "value" => ".0",
+        Grammar::Cpp if is_long => "LL",
+        Grammar::Java if is_long => "L",
+        _ => "",
+    };
+    format!("{whole}{suffix}")
 }

@@ -1,4 +1,5 @@
-//! `report.html`: one file with no script and nothing to fetch. The templates escape all that they are given.
+//! Renders `report.html`, a single file with no scripts and nothing to fetch. The templates escape all that they are
+//! given.
 
 mod counts;
 mod figure;
@@ -13,19 +14,19 @@ use std::path::Path;
 use askama::Template;
 
 use super::growth::Curve;
-use super::overview::{self, Standing};
-use super::{audit, class, failure};
+use super::headline::{RunStatus, headline};
+use super::{audit, class, failure, overview};
 use crate::model::{Failure, Report, SolutionResult, Verdict};
-use crate::support::text::{counted, printable, printable_lines};
+use crate::support::text::{printable, printable_lines};
 use counts::Counts;
 use figure::Figure;
 use matrix::Matrix;
 use picture::Picture;
 use plot::Plot;
 
-/// Enough for the largest grid. The file holds the rest of a longer input.
+/// An input is cut off after this many characters, which is enough for the largest built-in grid.
 const MAX_INPUT_CHARACTERS: usize = 24_000;
-/// With more failures than this, only the first starts unfolded.
+/// If there are more failures than this, only the first starts unfolded.
 const MAX_UNFOLDED: usize = 4;
 
 #[derive(Template)]
@@ -36,10 +37,10 @@ struct Page<'a> {
     standing: &'static str,
     warning: Option<String>,
     settings: Vec<(&'static str, String)>,
-    /// The findings of an audit, each list under its heading, stand in the place of results and notes.
+    /// An audit's findings, as lists under headings. If there are any, they replace the results and the notes.
     findings: Vec<(&'static str, Vec<String>)>,
     notes: Vec<String>,
-    /// Their table stands in the place of that of the rows.
+    /// The students of a class. If there are any, their table replaces the table of `rows`.
     students: Vec<class::Entry<'a>>,
     rows: Vec<Row>,
     matrix: Option<Matrix>,
@@ -56,31 +57,31 @@ struct Row {
     cards: Vec<Card>,
 }
 
-/// One failure.
+/// The collapsible section of the page that shows one failure.
 struct Card {
     verdict: Verdict,
     cause: String,
     size: String,
     is_open: bool,
     input: Option<String>,
-    /// Those on each line of the input.
+    /// The names that the spec gives to the values on each line of the input.
     names: Option<String>,
     picture: Option<Picture>,
     figure: Option<Figure>,
     plot: Option<Plot>,
     slowness: Vec<String>,
-    /// The expected one, and the actual.
+    /// The expected output and the actual output, if they are worth showing.
     outputs: Option<(String, String)>,
     dialogue: Option<String>,
     stderr: String,
     remarks: Vec<String>,
     case_id: Option<String>,
-    /// The input's path and the replay command, if it was saved.
+    /// The input's path and the replay command, if the input was saved.
     saved: Option<(String, String)>,
 }
 
 pub fn render(report: &Report, folder: &Path) -> io::Result<String> {
-    let (standing, headline) = overview::headline(report);
+    let (standing, headline) = headline(report);
     let mut rows: Vec<Row> = report.results.iter().map(|result| row(result, folder)).collect();
     let cards = rows.iter().map(|row| row.cards.len()).sum::<usize>();
     let unfolded = if cards <= MAX_UNFOLDED { cards } else { usize::from(report.audit.is_none()) };
@@ -89,9 +90,9 @@ pub fn render(report: &Report, folder: &Path) -> io::Result<String> {
         command: printable(&report.command),
         headline,
         standing: match standing {
-            Standing::Passed => "pass",
-            Standing::Failed => "fail",
-            Standing::Incomplete => "skip",
+            RunStatus::Passed => "pass",
+            RunStatus::Failed => "fail",
+            RunStatus::Incomplete => "skip",
         },
         warning: overview::warning(report),
         settings: overview::settings(report),
@@ -128,12 +129,11 @@ fn card(result: &SolutionResult, failure: &Failure, folder: &Path) -> Card {
         Some((cut, _)) => block(&input[..cut]) + "…",
         None => block(&input),
     };
-    let repeats =
-        (failure.occurrences > 1).then(|| format!("{} failed in this way.", counted(failure.occurrences, "case")));
+
     let notes = failure.notes.iter().map(|note| block(note));
     let replay = failure::replay_command(Some(failure.folder()), &result.solution, &result.origin);
     let (expected, actual) = failure::outputs(failure);
-    let remarks = [failure::first_difference(failure), failure::shrinking(failure), repeats];
+    let remarks = [failure::first_difference(failure), failure::shrinking(failure), failure::repeats(failure)];
     Card {
         verdict: failure.verdict,
         cause: printable(&failure.cause),

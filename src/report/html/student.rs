@@ -1,4 +1,4 @@
-//! The page that a student gets back. It holds their own result, and no other name, path or work.
+//! Renders the page that a student gets back. It holds their own result, and no other student's name, path or work.
 
 use std::io;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use askama::Template;
 
 use super::{Card, Row, block, card, row};
-use crate::model::{Failure, Minimality, Report, SolutionResult, Verdict};
+use crate::model::{Failure, Minimality, Report, Resources, SolutionResult, Verdict};
 use crate::report::class::Entry;
 use crate::report::overview;
 use crate::support::text::printable;
@@ -18,13 +18,13 @@ struct Page {
     problem: String,
     verdict: Option<Verdict>,
     headline: String,
-    /// With at most one card.
+    /// The student's result, which shows only their smallest failure.
     row: Option<Row>,
     notes: Vec<String>,
     lists: Vec<List>,
 }
 
-/// A heading, and lines of a verdict, a name and a detail.
+/// A heading and its lines, each of which has a verdict, a name and a detail.
 type List = (&'static str, Vec<(Verdict, String, String)>);
 
 pub fn render(report: &Report, entry: &Entry<'_>, folder: &Path) -> io::Result<String> {
@@ -53,10 +53,8 @@ fn own_row(result: &SolutionResult, folder: &Path) -> Row {
 fn lists(result: &SolutionResult) -> Vec<List> {
     let subtasks = result.subtasks.iter();
     let subtasks = subtasks.map(|one| (one.verdict, printable(&one.name), overview::points(std::slice::from_ref(one))));
-    let tests = result.tests.iter();
-    let tests = tests.map(|test| {
-        (test.verdict, printable(&test.name), test.usage.map(|usage| usage.to_string()).unwrap_or_default())
-    });
+    let usage = |usage: Option<Resources>| usage.map(|usage| usage.to_string()).unwrap_or_default();
+    let tests = result.tests.iter().map(|test| (test.verdict, printable(&test.name), usage(test.usage)));
     let mut lists = vec![("Subtasks", Vec::from_iter(subtasks)), ("Tests", tests.collect())];
     lists.retain(|(_, lines)| !lines.is_empty());
     lists

@@ -1,4 +1,4 @@
-//! Finished builds, kept by the hash of all that went into them.
+//! Caches finished builds under the hash of everything that went into them.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use crate::support::files;
 const MANIFEST: &str = "gridstress-build.json";
 const KEPT_UNUSED: Duration = Duration::from_secs(14 * 24 * 3600);
 
-/// A folder of our own in the user's cache, if one can be made.
+/// Returns the folder `name` in gridstress's cache directory, and creates it if needed. Returns `None` if that fails.
 pub fn folder(name: &str) -> Option<PathBuf> {
     let folder = etcetera::choose_base_strategy().ok()?.cache_dir().join("gridstress").join(name);
     std::fs::create_dir_all(&folder).ok()?;
@@ -24,15 +24,15 @@ pub fn folder(name: &str) -> Option<PathBuf> {
 
 pub struct Entry {
     path: PathBuf,
-    /// Its files as they were when it was opened.
+    /// The size and modification time of each file when the entry was opened, by which later changes are noticed.
     stamps: Vec<(PathBuf, Option<Stamp>)>,
-    /// Where there is no cache, a build lasts for one run.
-    _passing: Option<TempDir>,
+    /// Where there is no cache, this holds the build's temporary folder, which lasts for one run.
+    _temporary: Option<TempDir>,
 }
 
 type Stamp = (u64, SystemTime);
 
-/// Each file of a build, with its hash.
+/// The path and the SHA-256 hash of each file of a build.
 type Contents = Vec<(PathBuf, String)>;
 
 fn stamp_of(path: &Path) -> Option<Stamp> {
@@ -47,7 +47,7 @@ fn hash_of(path: &Path) -> Result<String> {
 impl Entry {
     fn new(path: &Path, contents: &Contents) -> Self {
         let stamps = contents.iter().map(|(name, _)| (path.join(name), stamp_of(&path.join(name)))).collect();
-        Self { path: path.to_owned(), stamps, _passing: None }
+        Self { path: path.to_owned(), stamps, _temporary: None }
     }
 
     pub fn path(&self) -> &Path {
@@ -59,21 +59,20 @@ impl Entry {
     }
 }
 
-/// Where one build belongs.
+/// The path at which the cache keeps one build, or `None` if there is no cache.
 pub struct Slot(Option<PathBuf>);
 
 impl Slot {
     pub fn new(recipe: &str, source: &Source) -> Self {
         let units = format!("{:?} {}{}", source.units, source.is_folder, source.dialect.as_deref().unwrap_or_default());
         let headers = source.headers.iter().flat_map(|(path, bytes)| [path.as_os_str().as_encoded_bytes(), bytes]);
+        let own_parts = [recipe.as_bytes(), units.as_bytes(), source.name.as_bytes(), &source.bytes];
         let mut hasher = Sha256::new();
-        for part in
-            [recipe.as_bytes(), units.as_bytes(), source.name.as_bytes(), &source.bytes].into_iter().chain(headers)
-        {
+        for part in own_parts.into_iter().chain(headers) {
             hasher.update((part.len() as u64).to_le_bytes());
             hasher.update(part);
         }
-        let key: String = hasher.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+        let key = &files::hex(&hasher.finalize().into())[..32];
         Self(folder("builds").map(|builds| builds.join(key)))
     }
 
@@ -82,13 +81,16 @@ impl Slot {
         let (contents, manifest): (Contents, Manifest) =
             serde_json::from_slice(&files::read(&path.join(MANIFEST)).ok()?).ok()?;
         let entry = Entry::new(path, &contents);
-        // A cleaner of old files or a power cut may have taken a part, and the rest would crash.
-        contents.iter().all(|(name, hash)| hash_of(&path.join(name)).is_ok_and(|found| found == *hash)).then_some(())?;
+        // A cache cleaner or a power cut may have damaged some files, and the program would then be blamed for
+        // crashing.
+        if !contents.iter().all(|(name, hash)| hash_of(&path.join(name)).is_ok_and(|found| found == *hash)) {
+            return None;
+        }
         let _ = File::open(path).and_then(|folder| folder.set_modified(SystemTime::now()));
         Some((entry, manifest))
     }
 
-    /// A folder to build into.
+    /// Creates a temporary folder to build into, inside the cache if possible.
     pub fn stage(&self) -> Result<TempDir> {
         let in_cache = self.0.as_ref().and_then(|path| tempfile::tempdir_in(files::parent_of(path)).ok());
         Ok(in_cache.map_or_else(|| tempfile::Builder::new().prefix("gridstress-").tempdir(), Ok)?)
@@ -98,22 +100,20 @@ impl Slot {
         let paths = files::files_under(staged.path())?;
         let listed = |path: &PathBuf| Ok((path.strip_prefix(staged.path()).unwrap_or(path).to_owned(), hash_of(path)?));
         let contents = paths.iter().map(listed).collect::<Result<Contents>>()?;
-        fs_err::write(
-            staged.path().join(MANIFEST),
-            serde_json::to_vec(&(&contents, manifest)).map_err(std::io::Error::from)?,
-        )?;
-        let passing = |staged: TempDir| {
+        let record = serde_json::to_vec(&(&contents, manifest)).map_err(std::io::Error::from)?;
+        fs_err::write(staged.path().join(MANIFEST), record)?;
+        let temporary = |staged: TempDir| {
             let entry = Entry::new(staged.path(), &contents);
-            Entry { _passing: Some(staged), ..entry }
+            Entry { _temporary: Some(staged), ..entry }
         };
-        let Some(path) = &self.0 else { return Ok(passing(staged)) };
+        let Some(path) = &self.0 else { return Ok(temporary(staged)) };
         remove_unused(files::parent_of(path));
         // Another run may have finished the same build first, and may be using it.
         if path.exists() && self.open().is_none() {
             let _ = std::fs::remove_dir_all(path);
         }
         let _ = std::fs::rename(staged.path(), path);
-        Ok(self.open().map_or_else(|| passing(staged), |(entry, _)| entry))
+        Ok(self.open().map_or_else(|| temporary(staged), |(entry, _)| entry))
     }
 }
 

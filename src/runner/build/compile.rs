@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Manifest, Source, cache, classes, parts};
+use super::{Manifest, Source, cache, classes, parts, servers};
 use crate::model::{Error, Result};
-use crate::runner::executable::Setup;
 use crate::runner::language::{Kind, Language};
+use crate::runner::pool;
 use crate::runner::sys::{self, Breach, Caps, Outcome, Purpose, Status};
-use crate::runner::{pool, warm};
+use crate::runner::toolchain::Setup;
 use crate::support::files;
 
 pub const CAPS: Caps = Caps {
@@ -25,7 +25,8 @@ pub const CAPS: Caps = Caps {
 const SANITIZERS: [&str; 5] = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g", "-O1", "-no-pie"];
 const SHOWN_LINES: usize = 30;
 
-/// Only GCC's library has this header, and Apple's `g++` is Clang with another library.
+/// Only GCC's standard library has this header. Where it is missing, as on macOS, we supply one that includes
+/// `ALL_HEADERS`.
 const ALL_HEADERS_FILE: &str = "bits/stdc++.h";
 const ALL_HEADERS: &str = "algorithm any array atomic bit bitset cassert cctype cerrno cfenv cfloat charconv chrono cinttypes climits \
     clocale cmath compare complex concepts condition_variable csetjmp csignal cstdarg cstddef cstdint cstdio cstdlib \
@@ -34,7 +35,8 @@ const ALL_HEADERS: &str = "algorithm any array atomic bit bitset cassert cctype 
     random ranges ratio regex set span sstream stack stdexcept streambuf string string_view system_error thread \
     tuple type_traits typeinfo unordered_map unordered_set utility valarray variant vector";
 
-/// Leaves all that the program needs in `destination`. The inner error is the compiler's words.
+/// Builds `source`, and leaves all that the program needs in `destination`. The inner error holds the compiler's
+/// messages.
 pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Path) -> Result<Result<Manifest, String>> {
     let language = setup.language;
     let mut manifest = Manifest::default();
@@ -44,13 +46,13 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
         command.extend(SANITIZERS.map(str::to_owned));
     }
     if language.kind == Kind::C && sys::HAS_SERVERS {
-        // Linked first, so that it starts before every initialiser of the program's.
-        let place = command.iter().position(|word| word == "{source}").unwrap_or(command.len());
-        command.insert(place, warm::C_SERVER_FILE.to_owned());
+        // The fork server is linked first, so that it starts before any of the program's static initialisers.
+        let index = command.iter().position(|word| word == "{source}").unwrap_or(command.len());
+        command.insert(index, servers::C_SERVER_FILE.to_owned());
     }
     let mut source = Cow::Borrowed(source);
-    let mut first_words: Option<String> = None;
-    // A file that builds alone is spared its neighbours, which may only seem to belong to it.
+    let mut first_message: Option<String> = None;
+    // A single file is first built alone, since the source files beside it may only seem to belong to it.
     let choices: &[bool] = if source.is_folder || source.units.is_empty() { &[true] } else { &[false, true] };
     let dialects = language.dialects.iter().map(String::as_str).chain(language.dialects.is_empty().then_some(""));
     let known = source.dialect.clone();
@@ -58,14 +60,14 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
         let mut failure: Option<Outcome> = None;
         for &with_units in choices {
             failure = loop {
-                let words = spelled_out(&command, dialect, if with_units { &source.units } else { &[] });
+                let words = expanded(&command, dialect, if with_units { &source.units } else { &[] });
                 let Some(failed) = attempt(setup, &source, with_units, &words, dialect, destination)? else {
-                    manifest.dialect = first_words.map(|_| dialect.to_owned());
+                    manifest.dialect = first_message.map(|_| dialect.to_owned());
                     return finish(language, &source, destination, manifest).map(Ok);
                 };
-                if let Some(dropped) = culprit(&command, &failed.stderr) {
+                if let Some(dropped) = blamed_word(&command, &failed.stderr) {
                     command.retain(|word| word != dropped);
-                    if dropped == warm::C_SERVER_FILE {
+                    if dropped == servers::C_SERVER_FILE {
                         manifest.warm_obstacle = Some("the fork server does not build with it".to_owned());
                     }
                 } else if lacks_all_headers(language, &source, &failed.stderr) {
@@ -78,16 +80,16 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
             };
         }
         let failed = failure.expect("there is always a choice");
-        first_words.get_or_insert(source.in_authors_terms(&words_of(&failed)?));
+        first_message.get_or_insert(source.in_authors_terms(&failure_message(&failed)?));
         if failed.breach.is_some() {
             break;
         }
     }
-    Ok(Err(first_words.unwrap_or_default()))
+    Ok(Err(first_message.unwrap_or_default()))
 }
 
-/// The command with each word of the dialect, and with the units after the source.
-fn spelled_out(command: &[String], dialect: &str, units: &[PathBuf]) -> Vec<String> {
+/// Expands `{dialect}` in a command into the dialect's words, and adds the other translation units after `{source}`.
+fn expanded(command: &[String], dialect: &str, units: &[PathBuf]) -> Vec<String> {
     let units = || units.iter().map(|unit| format!("./{}", unit.display()));
     let spell = |word: &String| -> Vec<String> {
         match word.as_str() {
@@ -106,16 +108,16 @@ fn lacks_all_headers(language: &Language, source: &Source, words: &str) -> bool 
         && complaints.iter().any(|complaint| words.contains(complaint))
 }
 
-/// A part of the command that is to blame, and that the program can do without.
-fn culprit(command: &[String], words: &str) -> Option<&'static str> {
+/// Returns an optional word of the command that the compiler's messages blame, so that the build can be tried without
+/// it.
+fn blamed_word(command: &[String], words: &str) -> Option<&'static str> {
     let lacks_static_libraries = words.contains("cannot find -l") || words.contains("crt0.o");
-    let suspects = [("-static", lacks_static_libraries), (warm::C_SERVER_FILE, words.contains(warm::C_SERVER_FILE))];
-    suspects
-        .into_iter()
-        .find_map(|(word, is_blamed)| (is_blamed && command.iter().any(|used| used == word)).then_some(word))
+    let suspects =
+        [("-static", lacks_static_libraries), (servers::C_SERVER_FILE, words.contains(servers::C_SERVER_FILE))];
+    suspects.iter().find(|(word, is_blamed)| *is_blamed && command.iter().any(|used| used == word)).map(|it| it.0)
 }
 
-/// The outcome, if the build failed.
+/// Runs the build command once. Returns the compiler's outcome if it failed, and `None` if it succeeded.
 fn attempt(
     setup: &Setup,
     source: &Source,
@@ -133,8 +135,8 @@ fn attempt(
         fs_err::create_dir_all(&folder)?;
         fs_err::create_dir(&built)?;
         let kind = setup.language.kind;
-        let server = (kind == Kind::C).then_some((Path::new(warm::C_SERVER_FILE), warm::C_SERVER.as_bytes()));
-        // javac finds a source that it is not given.
+        let server = (kind == Kind::C).then_some((Path::new(servers::C_SERVER_FILE), servers::C_SERVER.as_bytes()));
+        // Unwanted units must not even be copied, since javac finds source files that it is not given.
         let is_wanted = |path: &Path| with_units || !source.units.iter().any(|unit| unit == path);
         for (path, bytes) in files_of(source).filter(|(path, _)| is_wanted(path)).chain(server) {
             write(&folder.join(path), bytes)?;
@@ -143,18 +145,16 @@ fn attempt(
             }
         }
         let uses_cache = setup.language.environment.values().chain(command).any(|word| word.contains("{cache}"));
-        let cache =
-            uses_cache.then(|| cache::folder(&setup.language.name)).flatten().unwrap_or_else(|| folder.join("cache"));
-        let values = [
-            ("{source}", Path::new(&source.name)),
-            ("{build}", &built),
-            ("{dialect}", Path::new(dialect)),
-            ("{cache}", &cache),
-        ];
+        let cache = if uses_cache { cache::folder(&setup.language.name) } else { None };
+        let cache = cache.unwrap_or_else(|| folder.join("cache"));
+        let (name, dialect) = (Path::new(&source.name), Path::new(dialect));
+        let values = [("{source}", name), ("{build}", &built), ("{dialect}", dialect), ("{cache}", &cache)];
         let mut launch = setup.launch(command, &values, &folder, CAPS);
         launch.purpose = if kind == Kind::Scripts { Purpose::BuildScript } else { Purpose::Compiler };
         source.libraries.show_to(&mut launch);
-        launch.access.iter_mut().for_each(|access| access.write.push(cache.clone()));
+        if let Some(access) = &mut launch.access {
+            access.write.push(cache.clone());
+        }
         let (outcome, _) = keeper.run(&launch, b"")?;
         if outcome.status != Status::Exited(0) || outcome.breach.is_some() {
             return Ok(Some(outcome));
@@ -168,8 +168,8 @@ fn attempt(
     })
 }
 
-/// An error where the machine is to blame.
-fn words_of(failed: &Outcome) -> Result<String> {
+/// Returns the message to show for a failed build. Fails if the machine is to blame, as when the disk is full.
+fn failure_message(failed: &Outcome) -> Result<String> {
     let was_killed = failed.status == Status::Signalled(9) || failed.stderr.contains("Killed signal terminated");
     let limit = match failed.breach {
         Some(Breach::Memory) => "2 GiB of memory",
@@ -201,11 +201,8 @@ fn words_of(failed: &Outcome) -> Result<String> {
 }
 
 fn files_of(source: &Source) -> impl Iterator<Item = (&Path, &[u8])> {
-    source
-        .headers
-        .iter()
-        .map(|(path, bytes)| (&**path, &bytes[..]))
-        .chain([(Path::new(&source.name), &source.bytes[..])])
+    let headers = source.headers.iter().map(|(path, bytes)| (&**path, &bytes[..]));
+    headers.chain([(Path::new(&source.name), &source.bytes[..])])
 }
 
 fn write(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
@@ -224,7 +221,7 @@ fn finish(language: &Language, source: &Source, destination: &Path, mut manifest
     }
     match language.kind {
         Kind::Java | Kind::Kotlin => (manifest.class, manifest.warm_obstacle) = classes::prepare(destination, source)?,
-        Kind::Python => fs_err::write(destination.join(warm::PYTHON_SERVER_FILE), warm::PYTHON_SERVER)?,
+        Kind::Python => fs_err::write(destination.join(servers::PYTHON_SERVER_FILE), servers::PYTHON_SERVER)?,
         Kind::C | Kind::Plain | Kind::Scripts => {}
     }
     Ok(manifest)

@@ -1,10 +1,10 @@
-//! A folder that is one program: which file starts it, and all the others.
+//! Reads a folder that holds one program: it finds the main file, and collects all the others.
 
 use std::path::{Path, PathBuf};
 
+use super::encoding::{as_script, text_of, to_utf8};
+use super::mentions;
 use super::parts::{MAX_FILES, MAX_FOLDERS_UP, Parts, is_header};
-use super::source::to_utf8;
-use super::{Source, mentions};
 use crate::model::{Error, Result};
 use crate::runner::language::{Kind, Language, Modules};
 use crate::support::files;
@@ -36,16 +36,13 @@ pub fn read(folder: &Path, language: &Language) -> Result<(PathBuf, Parts)> {
             Some(Modules::Go) => path.parent() == Some(home) && !copy.to_string_lossy().ends_with("_test.go"),
             _ => false,
         };
-        parts.units.extend((is_unit && language.has_extension_of(path)).then(|| copy.clone()));
+        if is_unit && language.has_extension_of(path) {
+            parts.units.push(copy.clone());
+        }
         parts.origins.insert(real);
         parts.files.insert(copy, if is_code { to_utf8(bytes).0 } else { as_script(bytes) });
     }
     Ok((main, parts))
-}
-
-/// A script with Windows line ends does not start.
-pub fn as_script(bytes: Vec<u8>) -> Vec<u8> {
-    files::decode(&bytes).ok().filter(|text| text.starts_with("#!")).map_or(bytes, String::into_bytes)
 }
 
 fn main_file(folder: &Path, paths: &[PathBuf], language: &Language) -> Result<PathBuf, String> {
@@ -55,22 +52,15 @@ fn main_file(folder: &Path, paths: &[PathBuf], language: &Language) -> Result<Pa
     }
     let sources: Vec<&PathBuf> = paths.iter().filter(|path| language.has_extension_of(path)).collect();
     let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let imported: Vec<PathBuf> = (language.modules().iter())
-        .flat_map(|&modules| sources.iter().map(move |path| (modules, path)))
-        .filter_map(|(modules, path)| {
-            Some(mentions::of(modules, path, &String::from_utf8_lossy(&files::read(path).ok()?)))
-        })
-        .flatten()
-        .flat_map(|mention| mention.paths.into_iter().map(|path| folder.join(path)))
-        .collect();
+    let mentions_in = |path: &&PathBuf| {
+        Some(mentions::of(language.modules()?, path, &String::from_utf8_lossy(&files::read(path).ok()?)))
+    };
+    let mentioned = sources.iter().filter_map(mentions_in).flatten().flat_map(|mention| mention.paths);
+    let imported: Vec<PathBuf> = mentioned.map(|path| folder.join(path)).collect();
     let rank = |path: &Path| {
         let is_called_main = ["main", "__main__"].contains(&&*stem(path));
-        (
-            Source::can_start(path, language),
-            path.parent() == Some(folder),
-            is_called_main,
-            !imported.iter().any(|other| other == path),
-        )
+        let is_imported = imported.iter().any(|other| other == path);
+        (can_start(path, language), path.parent() == Some(folder), is_called_main, !is_imported)
     };
     let mut ranked: Vec<_> = sources.iter().map(|&path| (rank(path), path)).collect();
     ranked.sort();
@@ -81,6 +71,11 @@ fn main_file(folder: &Path, paths: &[PathBuf], language: &Language) -> Result<Pa
         }
         [.., (_, main)] => Ok((*main).clone()),
     }
+}
+
+/// Whether a file has a `main`, or is in a language that needs none.
+pub fn can_start(path: &Path, language: &Language) -> bool {
+    text_of(path).is_none_or(|text| mentions::has_entry(language, &text).unwrap_or(true))
 }
 
 fn seen_from(home: &Path, path: &Path) -> Option<PathBuf> {

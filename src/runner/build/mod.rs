@@ -1,25 +1,29 @@
-//! From a source file, as its author saved it, to something that runs.
+//! Turns a source file, as its author saved it, into a program that can be run.
 
 mod cache;
+mod class_file;
 mod classes;
 mod compile;
+mod encoding;
 mod folder;
 mod installed;
 mod mentions;
 mod parts;
+pub mod servers;
 mod source;
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::executable::{Executable, Setup};
 use super::language::{Kind, Language};
 use super::sys::{Caps, Launch};
-use super::warm;
+use super::toolchain::Setup;
 use crate::model::{Error, Result};
 pub use cache::folder as cache_folder;
-pub use classes::WARM_CLASSES;
+use cache::{Entry, Slot};
+
 pub use parts::Reach;
 pub use source::Source;
 
@@ -29,18 +33,18 @@ pub struct BuildOptions {
     pub unconfined: bool,
     /// Folders in which headers and modules are looked for, after the source's own.
     pub include: Vec<PathBuf>,
-    /// The real paths of other people's programs.
+    /// The canonical paths of other people's programs, which must never be copied into this build.
     pub hidden: Vec<PathBuf>,
-    /// And of the problem's folder.
+    /// The canonical path of the problem's folder, from which only headers may be copied.
     pub problem: Option<PathBuf>,
 }
 
-/// Why a source file gives nothing to run.
+/// The reason why a source file could not be built.
 #[derive(Clone, Debug)]
 pub enum Refusal {
-    /// The compiler's words.
+    /// The compiler rejected the program with these messages.
     Rejected(String),
-    /// No fault of the program's. Says what to do.
+    /// The build failed through no fault of the program's, as when a compiler is missing. The message says what to do.
     Unavailable(String),
 }
 
@@ -53,33 +57,22 @@ impl Refusal {
 
 pub struct Built {
     pub setup: Setup,
-    /// Where a judge would be stricter than we are.
+    /// Warnings about things that we accept but a judge may not.
     pub notes: Vec<String>,
     pub is_sanitized: bool,
     pub source: Source,
     pub(super) manifest: Manifest,
-    entry: cache::Entry,
+    entry: Entry,
 }
 
-/// What a build found out. It is cached with the build.
+/// The facts that were learned while building a program. They are cached with the build.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Manifest {
-    /// Present if the language's first dialect did not do.
-    dialect: Option<String>,
+    /// The dialect with which the program built, if the language's first dialect failed.
+    pub dialect: Option<String>,
     pub class: String,
-    /// Why a warm runner cannot take this program, though its language has one.
+    /// The reason why this program cannot use its language's warm runner, if there is one.
     pub warm_obstacle: Option<String>,
-}
-
-/// `path` is a file, or a folder that is one program. An error is ours, and a refusal concerns this program alone.
-pub fn build(path: &Path, language: &'static Language, options: &BuildOptions) -> Result<Result<Executable, Refusal>> {
-    let reach = Reach { include: &options.include, hidden: &options.hidden, problem: options.problem.as_deref() };
-    let built = Source::read_within(path, language, reach).and_then(|source| build_source(source, language, options));
-    match built {
-        Ok(built) => Ok(built.map(|built| Executable::Source(Box::new(built)))),
-        Err(Error::Interrupted) => Err(Error::Interrupted),
-        Err(error) => Ok(Err(Refusal::Unavailable(error.to_string()))),
-    }
 }
 
 pub(super) fn build_source(
@@ -89,37 +82,33 @@ pub(super) fn build_source(
 ) -> Result<Result<Built, Refusal>> {
     let setup = installed::setup(language, !options.unconfined)?;
     let is_sanitized = options.sanitize && language.kind == Kind::C;
-    // Everything that can change the result: the table's entry holds the flags.
+    // The cache key covers everything that can change the result. The compiler's flags are part of `language`.
     let recipe = format!(
         "{} {language:?} {:?} {} {is_sanitized} {} {}",
         env!("CARGO_PKG_VERSION"),
         source.libraries,
         setup.toolchain.identity,
         setup.is_confined,
-        warm::SERVER_SOURCES.concat(),
+        servers::SERVER_SOURCES.concat(),
     );
-    let slot = cache::Slot::new(&recipe, &source);
-    let (entry, manifest) = match slot.open() {
-        Some(cached) => cached,
-        None => {
-            let staged = slot.stage()?;
-            match compile::compile(&setup, &source, is_sanitized, staged.path())? {
-                Ok(manifest) => (slot.fill(staged, &manifest)?, manifest),
-                Err(words) => {
-                    return installed::require_working(&setup, is_sanitized).map(|()| Err(Refusal::Rejected(words)));
-                }
-            }
-        }
+    let slot = Slot::new(&recipe, &source);
+    let (began, cached) = (Instant::now(), slot.open());
+    let is_cached = cached.is_some();
+    let built = cached.map_or_else(|| build_into(&slot, &setup, &source, is_sanitized), |cached| Ok(Ok(cached)))?;
+    let (name, time) = (&source.authors_name, began.elapsed());
+    tracing::debug!(source = ?name, language = ?language.name, is_cached, compiles = built.is_ok(), ?time, "build");
+    let (entry, manifest) = match built {
+        Ok(built) => built,
+        Err(words) => return installed::require_working(&setup, is_sanitized).map(|()| Err(Refusal::Rejected(words))),
     };
     let mut notes = source.notes.clone();
     notes.extend(manifest.dialect.iter().map(|dialect| match dialect.contains("-fpermissive") {
         true => "is old-style C, with implicit types or declarations; a judge may be stricter".to_owned(),
         false => format!("builds only with {dialect}; choose that version on a judge"),
     }));
-    if language.kind == Kind::Java && manifest.class != "Main" {
-        notes.push(format!("its main class is `{}`; a judge wants `Main`, with no package line", manifest.class));
-    } else if language.kind == Kind::Kotlin && manifest.class != "MainKt" {
-        notes.push(format!("its main class is `{}`; a judge wants `MainKt`, with no package line", manifest.class));
+    let wanted = if language.kind == Kind::Kotlin { "MainKt" } else { "Main" };
+    if matches!(language.kind, Kind::Java | Kind::Kotlin) && manifest.class != wanted {
+        notes.push(format!("its main class is `{}`; a judge wants `{wanted}`, with no package line", manifest.class));
     }
     if options.sanitize && !is_sanitized {
         notes.push("built as usual, since --sanitize is for C and C++".to_owned());
@@ -127,21 +116,22 @@ pub(super) fn build_source(
     Ok(Ok(Built { setup, notes, is_sanitized, source, manifest, entry }))
 }
 
-impl Built {
-    /// The same program with another text in its main file. A failure costs one run of the compiler.
-    pub fn rebuilt_in_its_dialect(
-        &self,
-        text: String,
-        language: &'static Language,
-    ) -> Result<Result<Executable, Refusal>> {
-        let mut source = self.source.clone();
-        source.bytes = text.into();
-        source.dialect = self.manifest.dialect.clone().or_else(|| language.dialects.first().cloned());
-        let options = BuildOptions { unconfined: !self.setup.is_confined, ..BuildOptions::default() };
-        Ok(build_source(source, language, &options)?.map(|built| Executable::Source(Box::new(built))))
-    }
+/// Compiles `source` and stores the result in `slot`. The inner error holds the compiler's messages.
+fn build_into(
+    slot: &Slot,
+    setup: &Setup,
+    source: &Source,
+    sanitize: bool,
+) -> Result<Result<(Entry, Manifest), String>> {
+    let staged = slot.stage()?;
+    Ok(match compile::compile(setup, source, sanitize, staged.path())? {
+        Ok(manifest) => Ok((slot.fill(staged, &manifest)?, manifest)),
+        Err(words) => Err(words),
+    })
+}
 
-    /// On the JVM, the class that starts it.
+impl Built {
+    /// Returns the main class of a JVM program, and `None` for any other language.
     pub fn main_class(&self) -> Option<&str> {
         matches!(self.setup.language.kind, Kind::Java | Kind::Kotlin).then_some(&self.manifest.class)
     }
@@ -150,19 +140,20 @@ impl Built {
         self.entry.path()
     }
 
-    /// What a program does without its files is no verdict on it.
+    /// Fails if the build's files were removed or changed, since the program must not be blamed for what it then does.
     pub(super) fn require_intact(&self) -> Result<()> {
-        self.entry.is_intact().then_some(()).ok_or_else(|| {
-            let folder = self.folder().display();
-            Error::Usage(format!(
-                "the build in {folder} was removed or changed during the run; run again to rebuild it"
-            ))
-        })
+        if self.entry.is_intact() {
+            return Ok(());
+        }
+        let folder = self.folder().display();
+        Err(Error::Usage(format!(
+            "the build in {folder} was removed or changed during the run; run again to rebuild it"
+        )))
     }
 
-    /// Fills in a command that runs this build.
+    /// Fills in the placeholders of a command that runs this build, and lets the command read the build's files.
     pub(super) fn launch(&self, template: &[String], folder: &Path, caps: Caps, memory_bytes: u64) -> Launch {
-        // Below this a JVM does not start. Resident memory is held to the true limit regardless.
+        // A JVM does not start with a heap below 16 MiB. The true memory limit is enforced separately.
         let mebibytes = (memory_bytes >> 20).max(16).to_string();
         let values = [
             ("{source}", &*self.folder().join(&self.source.name)),
@@ -171,17 +162,18 @@ impl Built {
             ("{memory_mib}", Path::new(&mebibytes)),
         ];
         let mut launch = self.setup.launch(template, &values, folder, caps);
-        launch.access.iter_mut().for_each(|access| access.read.push(self.folder().to_owned()));
+        launch.allow_reading([self.folder()]);
         self.source.libraries.show_to(&mut launch);
         if self.is_sanitized {
-            // A judge minds no leak, and the leak check needs ptrace.
+            // Leak detection is off, since judges do not mind leaks and the check needs ptrace, which the sandbox
+            // forbids.
             let options = "detect_leaks=0:print_legend=0:disable_coredump=0";
             launch.environment.push(("ASAN_OPTIONS".to_owned(), options.into()));
         }
         launch
     }
 
-    /// Puts the author's name for the file in the place of ours.
+    /// Rewrites a message so that it shows the author's name for the source file, and not the path of our copy.
     pub(super) fn in_authors_terms(&self, words: &str) -> String {
         self.source.in_authors_terms(&words.replace(&format!("{}/", self.folder().display()), ""))
     }

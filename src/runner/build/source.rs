@@ -1,10 +1,9 @@
-//! A source file as its author saved it, made fit for a compiler.
+//! Reads a source file as its author saved it, and prepares a copy of it for the compiler.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-
+use super::encoding::{as_script, text_of, to_utf8};
 use super::parts::{Parts, Reach};
 use super::{folder, mentions};
 use crate::model::Result;
@@ -14,26 +13,26 @@ use crate::support::files;
 
 #[derive(Clone, Default)]
 pub struct Source {
-    /// What the compiler's copy is called.
+    /// The file name of the copy that the compiler sees, such as `Main.cpp`.
     pub name: String,
     pub authors_name: String,
     pub bytes: Vec<u8>,
-    /// The program's other files, in any language, by their path from the copy's folder.
+    /// The program's other files, such as headers or modules, by their paths relative to the main file's copy.
     pub headers: BTreeMap<PathBuf, Vec<u8>>,
-    /// Those among them that the compiler is given too.
+    /// The paths in `headers` that are passed to the compiler as further translation units.
     pub(super) units: Vec<PathBuf>,
-    /// The author gave a folder, so its units are no guess of ours.
+    /// The program was given as a folder, so `units` is certain and was not guessed from the source's references.
     pub(super) is_folder: bool,
-    /// Where the other files really are.
+    /// The canonical paths of the originals of `headers`.
     pub origins: BTreeSet<PathBuf>,
     pub(super) libraries: Libraries,
-    /// The only one to try, where it is known.
-    pub(super) dialect: Option<String>,
+    /// If this is set, no other dialect of the language is tried.
+    pub dialect: Option<String>,
     pub notes: Vec<String>,
 }
 
 impl Source {
-    /// `path` is a file, or a folder that is one program.
+    /// Reads the source file at `path`, or the program that the folder at `path` holds.
     pub fn read(path: &Path, language: &Language, include: &[PathBuf]) -> Result<Self> {
         Self::read_within(path, language, Reach { include, ..Reach::default() })
     }
@@ -42,8 +41,7 @@ impl Source {
         let (main, given) =
             if path.is_dir() { folder::read(path, language)? } else { (path.to_owned(), Parts::default()) };
         let read = files::read(&main)?;
-        let (bytes, encoding) =
-            if language.kind == Kind::Scripts { (folder::as_script(read), None) } else { to_utf8(read) };
+        let (bytes, encoding) = if language.kind == Kind::Scripts { (as_script(read), None) } else { to_utf8(read) };
         let extension = main.extension().map(|extension| extension.to_string_lossy().to_lowercase());
         let mut source = Self::of_text(bytes, language, extension);
         source.authors_name = main.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -65,7 +63,7 @@ impl Source {
 
     /// Whether the file could be a program by itself.
     pub fn can_start(path: &Path, language: &Language) -> bool {
-        text_of(path).is_none_or(|text| mentions::has_entry(language, &text).unwrap_or(true))
+        folder::can_start(path, language)
     }
 
     /// Whether the file does something by itself, and is more than a library.
@@ -77,7 +75,8 @@ impl Source {
     pub fn of_text(bytes: Vec<u8>, language: &Language, extension: Option<String>) -> Self {
         let known = extension.filter(|extension| language.extensions.contains(extension));
         let extension = known.or_else(|| language.extensions.first().cloned()).unwrap_or_else(|| "txt".to_owned());
-        // javac wants a public class's name, and any other name could hide a standard module.
+        // The copy is called `Main`, since the author's name could hide a standard module. Java is the exception, as
+        // javac needs the public class's name.
         let class = (language.kind == Kind::Java).then(|| public_class(&String::from_utf8_lossy(&bytes))).flatten();
         let name = format!("{}.{extension}", class.as_deref().unwrap_or("Main"));
         Self { authors_name: name.clone(), name, bytes, ..Self::default() }
@@ -91,33 +90,15 @@ impl Source {
         words.replace(&self.name, &self.authors_name)
     }
 
-    /// What stands between quotation marks, and some of what stands between two quotations.
+    /// Returns a superset of the source's string literals: it also holds the text that follows a closing quotation
+    /// mark.
     pub fn quoted(&self) -> BTreeSet<String> {
         let text = String::from_utf8_lossy(&self.bytes);
         mentions::quoted(&text).map(|piece| piece.replace("\\\\", "\\")).collect()
     }
 }
 
-fn text_of(path: &Path) -> Option<String> {
-    Some(String::from_utf8_lossy(&to_utf8(files::read(path).ok()?).0).into_owned())
-}
-
-/// Drops a byte-order mark. Also names the encoding, if it was not UTF-8.
-pub fn to_utf8(bytes: Vec<u8>) -> (Vec<u8>, Option<&'static str>) {
-    // Python reads such a file in the encoding that it names.
-    let declares =
-        |line: &str| line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf");
-    if String::from_utf8_lossy(&bytes).lines().take(2).any(declares) {
-        return (bytes, None);
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes, true);
-    // The built-in problems come from a Korean judge.
-    let (text, encoding, _) = detector.guess(Some(b"kr"), Utf8Detection::Allow).decode(&bytes);
-    (text.into_owned().into_bytes(), (encoding != encoding_rs::UTF_8).then(|| encoding.name()))
-}
-
-/// The top-level type that is public, outside comments and literals.
+/// Returns the name of the public top-level type of a Java text. Comments and literals are skipped.
 fn public_class(text: &str) -> Option<String> {
     let is_name = |character: char| {
         character.is_alphanumeric() || "_$".contains(character) || !character.is_ascii() && !character.is_whitespace()
@@ -174,14 +155,5 @@ mod tests {
             @SuppressWarnings({"all"}) public final class 공주_1<T> {}"#;
         assert_eq!(public_class(text).as_deref(), Some("공주_1"));
         assert_eq!(public_class("class Main { public static class Inner {} }"), None);
-    }
-
-    #[test]
-    fn encodings_become_utf8() {
-        assert_eq!(to_utf8(b"\xef\xbb\xbfa".to_vec()), (b"a".to_vec(), None));
-        assert_eq!(to_utf8(b"# \xb0\xf8\xc1\xd6".to_vec()), ("# 공주".into(), Some("EUC-KR")));
-        assert_eq!(to_utf8(b"\xff\xfea\0".to_vec()), (b"a".to_vec(), Some("UTF-16LE")));
-        let declared = b"# coding: cp949\n# \xb0\xf8".to_vec();
-        assert_eq!(to_utf8(declared.clone()).0, declared);
     }
 }

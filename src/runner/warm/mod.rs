@@ -1,45 +1,33 @@
-//! Warm runners save a program's start-up. They only ever suggest a pass: whatever else happens
-//! in one is settled by a new process.
+//! Warm runners save a program's start-up time by running many cases from one process. Only their passes are trusted:
+//! any other result is checked again in a new process.
 
-pub mod class_file;
 mod servers;
 
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::build::{self, BuildOptions, Built, Source, WARM_CLASSES};
+use super::build::servers::{HOST_CLASS, PYTHON_SERVER_FILE, WARM_CLASSES};
+use super::build::{self, BuildOptions, Built, Source};
 use super::language::{Kind, Table};
 use super::sys::{self, Caps, Launch, Purpose};
 use crate::model::Result;
 pub use servers::{Order, Served, Servers};
 
-pub const C_SERVER: &str = include_str!("server.c");
-pub const C_SERVER_FILE: &str = "gridstress-server.c";
-pub const PYTHON_SERVER: &str = include_str!("server.py");
-pub const PYTHON_SERVER_FILE: &str = "gridstress-server.py";
 const HOST: &str = include_str!("Host.java");
-const HOST_CLASS: &str = "gridstress.Host";
-/// A build holds these, or was prepared for them.
-pub const SERVER_SOURCES: [&str; 3] = [C_SERVER, PYTHON_SERVER, include_str!("class_file.rs")];
 
 /// Whether a build's language has a warm runner here.
 pub fn exists_for(built: &Built) -> bool {
     sys::HAS_SERVERS && !matches!(built.setup.language.kind, Kind::Plain | Kind::Scripts)
 }
 
-/// How to start a build's server, or why it can have none.
+/// Describes how to start a build's warm server. The inner error says why the build cannot have one.
 fn server_launch(built: &Built, folder: &Path, caps: Caps, memory_bytes: u64) -> Result<Result<Launch, String>> {
     if let Some(obstacle) = &built.manifest.warm_obstacle {
         return Ok(Err(obstacle.clone()));
     }
     let mut command = built.setup.language.run.clone();
-    let place_of = |command: &[String], word: &str| command.iter().position(|used| used == word);
-    let host = match (
-        built.setup.language.kind,
-        place_of(&command, "{source}"),
-        place_of(&command, "-cp"),
-        place_of(&command, "{class}"),
-    ) {
+    let [source, flag, class] = ["{source}", "-cp", "{class}"].map(|word| command.iter().position(|it| it == word));
+    let host = match (built.setup.language.kind, source, flag, class) {
         (Kind::C, ..) => None,
         (Kind::Python, Some(source), ..) => {
             command.insert(source, format!("{{build}}/{PYTHON_SERVER_FILE}"));
@@ -50,7 +38,8 @@ fn server_launch(built: &Built, folder: &Path, caps: Caps, memory_bytes: u64) ->
                 return Ok(Err("needs a JDK's javac to build the warm runner".to_owned()));
             };
             command[flag + 1] += &format!(":{}", host.folder().display());
-            // The second compiler costs more than it saves on classes that live for one case.
+            // The optimising JIT compiler is turned off, since it costs more than it saves on classes that live for one
+            // case.
             let words =
                 ["-XX:TieredStopAtLevel=1".to_owned(), HOST_CLASS.to_owned(), format!("{{build}}/{WARM_CLASSES}")];
             command.splice(class..class, words);
@@ -60,7 +49,7 @@ fn server_launch(built: &Built, folder: &Path, caps: Caps, memory_bytes: u64) ->
     };
     let mut launch = built.launch(&command, folder, caps, memory_bytes);
     launch.purpose = if host.is_some() { Purpose::Host } else { Purpose::ForkServer };
-    launch.access.iter_mut().for_each(|access| access.read.extend(host.map(|host| host.folder().to_owned())));
+    launch.allow_reading(host.map(Built::folder));
     Ok(Ok(launch))
 }
 

@@ -8,7 +8,7 @@ use super::layout::{self, Count};
 use super::reduce::reduce;
 use super::references::{self, References};
 use super::session::{Outcome, Session};
-use super::tokenized::{Text, WIDEST_RECORD};
+use super::tokenized::{MAX_RECORD_WIDTH, Text};
 use crate::model::{Edges, List, Stop};
 use crate::spec::leader;
 
@@ -20,20 +20,18 @@ impl Edges {
 
 pub fn contract(session: &mut Session<'_>) -> Result<(), Stop> {
     let most = session.effort(4, 8);
-    session.for_each(
-        |text| layout::counts(text, most),
-        |session, text, &vertices| {
-            for edges in edge_lists(text, vertices).iter().take(session.effort(2, 5)) {
-                if contract_list(session, text, vertices, edges)? {
-                    break;
-                }
+    let counts = |text: &Text| layout::counts(text, most);
+    session.for_each(counts, |session, text, &vertices| {
+        for edges in edge_lists(text, vertices).iter().take(session.effort(2, 5)) {
+            if contract_list(session, text, vertices, edges)? {
+                break;
             }
-            Ok(())
-        },
-    )
+        }
+        Ok(())
+    })
 }
 
-/// For a list whose items a spec knows to be vertices.
+/// Contracts the edges of a list whose items the spec says are vertices.
 pub fn contract_outlined(session: &mut Session<'_>, text: &Text, list: &List) -> Result<Outcome, Stop> {
     let Some((token, edges)) = list.count.zip(list.edges.as_ref()) else { return Ok(Outcome::Refused) };
     let vertices = Count { token, line: text.line_of(token), value: list.items };
@@ -55,7 +53,8 @@ pub fn contract_outlined(session: &mut Session<'_>, text: &Text, list: &List) ->
 fn edge_lists(text: &Text, vertices: Count) -> Vec<Edges> {
     let is_edge = |line: usize| {
         let mut ends = text.tokens(line).take(2).map(|token| text.natural(token));
-        (2..=WIDEST_RECORD).contains(&text.width(line)) && ends.all(|end| end.is_some_and(|end| end <= vertices.value))
+        (2..=MAX_RECORD_WIDTH).contains(&text.width(line))
+            && ends.all(|end| end.is_some_and(|end| end <= vertices.value))
     };
     let mut lists: Vec<Edges> = Vec::new();
     for run in text.runs().filter(|run| run.end > vertices.line + 1).take(4) {
@@ -100,12 +99,12 @@ fn contract_list(session: &mut Session<'_>, text: &Text, vertices: Count, edges:
     Ok(false)
 }
 
-/// The edges as numbers, read once for all contractions.
+/// The edges parsed into numbers, so that the text is read only once for all contractions.
 struct EdgeList {
-    /// The number of the first vertex in the text. Here it is 0.
+    /// The number that the text gives to the first vertex, which is 0 or 1. `ends` always counts from 0.
     first: usize,
     ends: Vec<[u32; 2]>,
-    /// Whether no edge is there twice.
+    /// Whether the graph has no parallel edges.
     is_simple: bool,
 }
 
@@ -127,11 +126,12 @@ struct Graph<'a> {
     vertices: Count,
     edges: &'a Edges,
     list: &'a EdgeList,
-    /// The data of each vertex.
+    /// The lists that hold a value for each vertex.
     axes: &'a [Axis],
-    /// Tokens outside the edge list that name a vertex.
+    /// The tokens outside the edge list that name a vertex.
     mentions: &'a [usize],
-    /// Whether the lower or the higher of two merged vertices keeps its data.
+    /// When two vertices merge, the one with the lower number keeps its data if this is set, and otherwise the higher
+    /// one does.
     keeps_first: bool,
 }
 
@@ -148,21 +148,23 @@ impl Graph<'_> {
         let places = references::new_positions(&gone);
         let positions: Vec<u32> = (0..size).map(|vertex| places[leader(&mut leaders, vertex) as usize]).collect();
 
-        let mut draft = axis::without(text, &[self.vertices.token], self.axes, &gone);
+        let mut editor = axis::without(text, &[self.vertices.token], self.axes, &gone);
         let (mut seen, mut dropped) = (HashSet::new(), 0);
         for ((line, ends), &contracted) in self.edges.lines.clone().zip(&list.ends).zip(contracted) {
             let [a, b] = ends.map(|end| positions[end as usize]);
             // Contraction must add no loop, and no repeated edge to a graph that had none.
             let is_new_loop = ends[0] != ends[1] && a == b;
             if contracted || is_new_loop || list.is_simple && !seen.insert(unordered(a, b)) {
-                draft.drop_lines(line..line + 1);
+                editor.drop_lines(line..line + 1);
                 dropped += 1;
             }
         }
         let tokens = self.edges.ends(text).chain(self.mentions.iter().copied());
-        references::renumber(text, &mut draft, tokens, list.first, &positions);
-        self.edges.count.into_iter().for_each(|count| draft.subtract(count, dropped));
-        draft.finish()
+        references::renumber(text, &mut editor, tokens, list.first, &positions);
+        if let Some(count) = self.edges.count {
+            editor.subtract(count, dropped);
+        }
+        editor.finish()
     }
 }
 

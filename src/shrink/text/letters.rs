@@ -11,25 +11,23 @@ use crate::problem::weight;
 
 pub fn simplify(session: &mut Session<'_>) -> Result<(), Stop> {
     let (most_groups, most_targets) = (session.effort(3, 12), session.effort(2, 4));
-    for place in 0..most_targets {
-        session.for_each(
-            |text| groups(text, most_groups),
-            |session, text, words| {
-                let Some(&target) = targets(text, words).get(place) else { return Ok(()) };
-                let is_heavier = |character: char| weight(character) > weight(target);
-                let items = characters(text, words).filter(|&character| is_heavier(character)).count();
-                let replace = |gone: &[bool]| {
-                    let mut gone = gone.iter();
-                    rewrite(text, words, |old| if is_heavier(old) && gone.next() == Some(&true) { target } else { old })
-                };
-                reduce(session, items, replace).map(drop)
-            },
-        )?;
+    for index in 0..most_targets {
+        let word_groups = |text: &Text| groups(text, most_groups);
+        session.for_each(word_groups, |session, text, words| {
+            let Some(&target) = targets(text, words).get(index) else { return Ok(()) };
+            let is_heavier = |character: char| weight(character) > weight(target);
+            let items = characters(text, words).filter(|&character| is_heavier(character)).count();
+            let replace = |gone: &[bool]| {
+                let mut gone = gone.iter();
+                rewrite(text, words, |old| if is_heavier(old) && gone.next() == Some(&true) { target } else { old })
+            };
+            reduce(session, items, replace).map(drop)
+        })?;
     }
     rename(session)
 }
 
-/// Changes one letter everywhere, which keeps what is equal equal.
+/// Replaces every occurrence of one letter by another, so that equal characters stay equal.
 fn rename(session: &mut Session<'_>) -> Result<(), Stop> {
     let alphabet = |text: &Text| alphabet(text, &words(text));
     for old in alphabet(&session.text()).into_iter().take(session.effort(26, 128)) {
@@ -38,11 +36,8 @@ fn rename(session: &mut Session<'_>) -> Result<(), Stop> {
         let unused = (first_of_its_kind(old)..old).find(|new| !used.contains(new));
         let lighter = used.iter().copied().filter(|&new| weight(new) < weight(old)).take(session.effort(1, 3));
         for new in lighter.chain(unused) {
-            if session.adopts(rewrite(
-                &text,
-                &words(&text),
-                |character| if character == old { new } else { character },
-            ))? {
+            let renamed = rewrite(&text, &words(&text), |character| if character == old { new } else { character });
+            if session.adopts(renamed)? {
                 break;
             }
         }
@@ -50,7 +45,7 @@ fn rename(session: &mut Session<'_>) -> Result<(), Stop> {
     Ok(())
 }
 
-/// A long integer may well be a row of digits.
+/// Returns the tokens to treat as words. A long integer alone on its line counts too, since it may be a row of digits.
 fn words(text: &Text) -> Vec<usize> {
     let on_line = |line: usize| {
         let is_row = move |token: usize| text.width(line) == 1 && text.length(token) > 2 && token > 0;
@@ -59,7 +54,8 @@ fn words(text: &Text) -> Vec<usize> {
     (0..text.height()).flat_map(on_line).collect()
 }
 
-/// All words, then those of each column, since a keyword has another alphabet than a name.
+/// Returns groups of words to simplify together: all of them, then each column, then each word. Columns are separate
+/// since a keyword and a name use different alphabets.
 fn groups(text: &Text, most: usize) -> Vec<Vec<usize>> {
     let words = words(text);
     let is_word = |token: &usize| words.binary_search(token).is_ok();
@@ -70,7 +66,8 @@ fn groups(text: &Text, most: usize) -> Vec<Vec<usize>> {
     distinct(groups.take(most)).collect()
 }
 
-/// The plainest characters in use, and the first letter, the first digit or the empty cell.
+/// Returns the characters to try as replacements, plainest first. They are those in use, and the first of each kind,
+/// such as `a`, `0` or `.`.
 fn targets(text: &Text, words: &[usize]) -> Vec<char> {
     let used = alphabet(text, words);
     let firsts = used.iter().map(|&character| first_of_its_kind(character));
@@ -80,7 +77,7 @@ fn targets(text: &Text, words: &[usize]) -> Vec<char> {
 }
 
 fn alphabet(text: &Text, words: &[usize]) -> BTreeSet<char> {
-    // `collect` would first copy every character.
+    // The set is extended and not collected, since `collect` would first copy every character into a vector.
     let mut used = BTreeSet::new();
     used.extend(characters(text, words));
     used
@@ -101,9 +98,9 @@ fn characters<'a>(text: &'a Text, words: &'a [usize]) -> impl Iterator<Item = ch
 }
 
 fn rewrite(text: &Text, words: &[usize], mut change: impl FnMut(char) -> char) -> String {
-    let mut draft = text.draft();
+    let mut editor = text.editor();
     for &word in words {
-        draft.set(word, text.spelling(word).chars().map(&mut change).collect::<String>());
+        editor.set(word, text.spelling(word).chars().map(&mut change).collect::<String>());
     }
-    draft.finish()
+    editor.finish()
 }

@@ -1,4 +1,4 @@
-//! Deletes lines, columns, tokens and characters that no count is known to govern.
+//! Deletes lines, columns, tokens and characters without adjusting any count.
 
 use std::collections::BTreeMap;
 
@@ -9,29 +9,28 @@ use super::session::Session;
 use super::tokenized::Text;
 use crate::model::Stop;
 
-/// Up to this many tokens, every deletion is paired with every count.
-const SMALL: usize = 48;
+/// In a text of at most this many tokens, every deletion is tried with every number as its count.
+const MAX_PAIRED_TOKENS: usize = 48;
 
 pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
     let most = if session.is_hasty() { 2 } else { session.effort(6, 60) };
     for find in [lines, columns, tokens, characters] {
-        session.for_each(
-            |text| find(text, most),
-            |session, text, axes: &Vec<Axis>| {
-                reduce(session, axes[0].len(text), |gone| axis::without(text, &[], axes, gone).finish()).map(drop)
-            },
-        )?;
+        let lists = |text: &Text| find(text, most);
+        session.for_each(lists, |session, text, axes: &Vec<Axis>| {
+            reduce(session, axes[0].len(text), |gone| axis::without(text, &[], axes, gone).finish()).map(drop)
+        })?;
     }
     Ok(())
 }
 
-/// All of them, then each run, which leaves a header and a terminator alone.
+/// Returns lists of lines to delete from: all the lines, and then each run of similar lines, which spares a header and
+/// a terminator.
 fn lines(text: &Text, most: usize) -> Vec<Vec<Axis>> {
     let runs = text.runs().filter(|run| run.len() > 1 && run.len() < text.height());
     std::iter::once(0..text.height()).chain(runs).take(most).map(|lines| vec![Axis::of(Slots::Lines(lines))]).collect()
 }
 
-/// Of a matrix or a grid with no stated width.
+/// Returns the columns of each block that looks like a matrix or a grid, for inputs that do not state its width.
 fn columns(text: &Text, most: usize) -> Vec<Vec<Axis>> {
     let grid = |run: std::ops::Range<usize>| {
         let first = text.tokens(run.start);
@@ -53,7 +52,8 @@ fn tokens(text: &Text, most: usize) -> Vec<Vec<Axis>> {
     lines.into_iter().take(most).map(|line| vec![Axis::of(Slots::Tokens(text.tokens(line)))]).collect()
 }
 
-/// A name that occurs several times is shortened everywhere, and then on its own.
+/// Returns the words to delete characters from. A word that occurs several times is shortened in all places at once,
+/// and also in each by itself.
 fn characters(text: &Text, most: usize) -> Vec<Vec<Axis>> {
     let mut words: BTreeMap<&str, Vec<Axis>> = BTreeMap::new();
     let is_word = |&token: &usize| text.integer(token).is_none() && text.length(token) > 1;
@@ -67,11 +67,12 @@ fn characters(text: &Text, most: usize) -> Vec<Vec<Axis>> {
     lists
 }
 
-/// For shapes that no layout describes: any few lines or one token, with any count before them.
+/// Tries deleting any one to three lines, or one token, while lowering any earlier number. This is a last resort for
+/// formats that no guessed layout fits.
 pub fn cut_with_any_count(session: &mut Session<'_>) -> Result<(), Stop> {
     let text = session.text();
     let size = text.all_tokens().len();
-    if size > SMALL {
+    if size > MAX_PAIRED_TOKENS {
         return Ok(());
     }
     let blocks = (1..=3).rev().flat_map(|lines| (lines..text.height()).map(move |end| end + 1 - lines..end + 1));

@@ -10,13 +10,13 @@ use super::tokenized::{Column, Text};
 use super::{MAX_PARTS, hash};
 use crate::model::Stop;
 
-/// Up to this many numbers, every pair is lowered together.
-const FEW: usize = 14;
+/// In a text of at most this many numbers, every pair of them is lowered together.
+const MAX_PAIRED_NUMBERS: usize = 14;
 
-/// An integer or a decimal. A decimal keeps its places, since validators often fix them.
+/// An integer or a decimal. A decimal keeps its number of decimal places, since validators often require it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Number {
-    /// The digits without the point.
+    /// The absolute value with the decimal point removed, so that `1.50` is 150.
     units: u128,
     places: usize,
     negative: bool,
@@ -50,23 +50,25 @@ impl Number {
     }
 }
 
-/// The text with some numbers changed; `change` gets each one's place among `tokens`.
+/// Returns the text with some of the numbers at `tokens` rewritten. `change` gets each number with its index in
+/// `tokens`.
 fn edited(text: &Text, tokens: &[usize], change: impl Fn(usize, Number) -> Option<String>) -> String {
-    let mut draft = text.draft();
-    for (place, &token) in tokens.iter().enumerate() {
-        if let Some(spelling) = Number::of(text, token).and_then(|number| change(place, number)) {
-            draft.set(token, spelling);
+    let mut editor = text.editor();
+    for (index, &token) in tokens.iter().enumerate() {
+        if let Some(spelling) = Number::of(text, token).and_then(|number| change(index, number)) {
+            editor.set(token, spelling);
         }
     }
-    draft.finish()
+    editor.finish()
 }
 
-/// Numbers that are likely to be of one kind.
+/// A set of numbers that probably mean the same kind of thing, and so are lowered together.
 enum Group {
-    /// The body, a run of lines, or an array.
-    Stretch(Range<usize>),
+    /// A range of tokens: everything after the first line, a run of similar lines, or one array.
+    Tokens(Range<usize>),
     Column(Column),
-    /// No number above the size of the text can be a count, so these go together with their bounds.
+    /// All numbers that are too large to be counts. Lowering them together keeps values within bounds that the input
+    /// states.
     Large,
 }
 
@@ -75,7 +77,7 @@ impl Group {
         let is_number = |&token: &usize| Number::of(text, token).is_some();
         let is_large = |&token: &usize| text.natural(token).is_some_and(|value| value > text.all_tokens().len());
         match self {
-            Self::Stretch(tokens) => tokens.clone().filter(is_number).collect(),
+            Self::Tokens(tokens) => tokens.clone().filter(is_number).collect(),
             Self::Column(column) => text.tokens_of(*column, 1..text.height()).filter(is_number).collect(),
             Self::Large => text.all_tokens().filter(is_large).collect(),
         }
@@ -87,11 +89,11 @@ fn groups(text: &Text) -> Vec<Group> {
     let runs = text.runs().take(8).map(|run| text.tokens_in(run));
     let lines = (0..text.height()).filter(|&line| text.width(line) > 2).take(4).map(|line| text.tokens(line));
     let groups =
-        [body].into_iter().chain(runs).map(Group::Stretch).chain(text.columns(1..text.height()).map(Group::Column));
+        [body].into_iter().chain(runs).map(Group::Tokens).chain(text.columns(1..text.height()).map(Group::Column));
     let mut seen: HashSet<u64> = HashSet::new();
     let is_new =
         |group: &Group| Some(group.tokens(text)).is_some_and(|tokens| tokens.len() > 1 && seen.insert(hash(tokens)));
-    groups.chain(lines.map(Group::Stretch)).chain([Group::Large]).filter(is_new).collect()
+    groups.chain(lines.map(Group::Tokens)).chain([Group::Large]).filter(is_new).collect()
 }
 
 pub fn lower_groups(session: &mut Session<'_>) -> Result<(), Stop> {
@@ -100,8 +102,8 @@ pub fn lower_groups(session: &mut Session<'_>) -> Result<(), Stop> {
             let mut higher = group.tokens(text);
             higher.retain(|&token| Number::of(text, token).is_some_and(|number| number.units > target * number.one()));
             let flatten = |gone: &[bool]| {
-                edited(text, &higher, |place, number| {
-                    gone[place].then(|| Number { negative: false, ..number }.with(target * number.one()))
+                edited(text, &higher, |index, number| {
+                    gone[index].then(|| Number { negative: false, ..number }.with(target * number.one()))
                 })
             };
             reduce(session, higher.len(), flatten).map(drop)
@@ -110,9 +112,9 @@ pub fn lower_groups(session: &mut Session<'_>) -> Result<(), Stop> {
     session.for_each(groups, |session, text, group| {
         let group = &group.tokens(text);
         for first in [0, 1] {
-            let mut draft = text.draft();
-            references::compress(text, &mut draft, group, first);
-            if session.adopts(draft.finish())? {
+            let mut editor = text.editor();
+            references::compress(text, &mut editor, group, first);
+            if session.adopts(editor.finish())? {
                 return Ok(());
             }
         }
@@ -133,7 +135,7 @@ pub fn lower_groups(session: &mut Session<'_>) -> Result<(), Stop> {
     })
 }
 
-/// Equal numbers first, which often have to stay equal, and then each on its own.
+/// Lowers each set of equal numbers together, since they often have to stay equal, and then each number by itself.
 pub fn lower_each(session: &mut Session<'_>) -> Result<(), Stop> {
     let most = session.effort(40, usize::MAX);
     let equals = |text: &Text| {
@@ -159,12 +161,13 @@ pub fn lower_each(session: &mut Session<'_>) -> Result<(), Stop> {
     })
 }
 
-/// Two numbers whose difference matters, or a bound and the value that meets it.
+/// Lowers pairs of numbers together. That helps where their difference matters, or one is a bound that the other must
+/// meet.
 pub fn lower_pairs(session: &mut Session<'_>) -> Result<(), Stop> {
     let pairs = |text: &Text| {
         let lowerable = |&token: &usize| Number::of(text, token).is_some_and(|number| number.units > 1);
-        let tokens: Vec<usize> = text.all_tokens().filter(lowerable).take(FEW + 1).collect();
-        let tokens = if tokens.len() <= FEW { tokens } else { Vec::new() };
+        let tokens: Vec<usize> = text.all_tokens().filter(lowerable).take(MAX_PAIRED_NUMBERS + 1).collect();
+        let tokens = if tokens.len() <= MAX_PAIRED_NUMBERS { tokens } else { Vec::new() };
         (0..tokens.len()).flat_map(|b| (0..b).map(move |a| (a, b))).map(|(a, b)| [tokens[a], tokens[b]]).collect()
     };
     session.for_each(pairs, |session, text, pair: &[usize; 2]| {
@@ -176,7 +179,7 @@ pub fn lower_pairs(session: &mut Session<'_>) -> Result<(), Stop> {
     })
 }
 
-/// Takes the same amount from each of `tokens`, as much as still fails.
+/// Subtracts the same amount from each of `tokens`, and searches for the largest amount at which the input still fails.
 fn lower_together(session: &mut Session<'_>, text: &Text, tokens: &[usize]) -> Result<(), Stop> {
     let Some(least) = tokens.iter().filter_map(|&token| Number::of(text, token)).min() else {
         return Ok(());
@@ -191,7 +194,7 @@ fn lower_together(session: &mut Session<'_>, text: &Text, tokens: &[usize]) -> R
             return Ok(());
         }
     }
-    // Most numbers that survive to here cannot move at all, and a few calls show that.
+    // A few likely values are tried before a binary search, since most numbers that get here cannot be lowered at all.
     let (mut high, digits) = (least.units, least.units.checked_ilog10().unwrap_or(0));
     let round = (1..=digits).map(|power| 10_u128.pow(power));
     let binary = [2, 4].map(|less| high / less).into_iter().rev();
@@ -205,12 +208,12 @@ fn lower_together(session: &mut Session<'_>, text: &Text, tokens: &[usize]) -> R
     }
     let mut low: u128 = if high < least.units { 0 } else { high };
     while high - low > 1 {
-        // By digits while the two are far apart, since most thresholds are small.
+        // While the bounds are far apart, the search uses their geometric mean, since most thresholds are small.
         let middle = if high / 16 > low { (low + 1).isqrt() * high.isqrt() } else { low + (high - low) / 2 };
         let middle = middle.clamp(low + 1, high - 1);
         match offer(middle)? {
             Outcome::Adopted => high = middle,
-            // A rule such as "odd" or "distinct" refuses one value, and says nothing of the next.
+            // The next value is tried too, since a rule such as "odd" or "distinct" can make just one value invalid.
             Outcome::Refused if middle + 1 < high && offer(middle + 1)? == Outcome::Adopted => high = middle + 1,
             _ => low = middle,
         }

@@ -1,20 +1,21 @@
-//! An input as lines of tokens, and edited copies of it. Tokens are numbered through the whole text.
+//! Splits an input into lines of tokens, and makes edited copies of it. Tokens are numbered through the whole text.
 
 use std::fmt::{Display, Write};
 use std::ops::Range;
 
 /// A line with more tokens than this is an array, and not a record with fields.
-pub const WIDEST_RECORD: usize = 6;
-const LONGEST_INTEGER: usize = "-9223372036854775808".len();
+pub const MAX_RECORD_WIDTH: usize = 6;
+const MAX_INTEGER_LENGTH: usize = "-9223372036854775808".len();
 
-/// Offsets into the source, and nothing parsed, so that a large text costs little more than its bytes.
+/// An input with the offsets of its lines and tokens. Nothing is parsed ahead, so a large text takes little more memory
+/// than its bytes.
 pub struct Text {
     source: String,
-    /// Where each token starts, and where the source ends.
+    /// The byte offset at which each token starts, followed by the length of the source.
     token_starts: Vec<u32>,
-    /// With one more for the end.
+    /// The start of each line, followed by one entry for the end of the source.
     lines: Vec<Line>,
-    /// Each token that is not ASCII, with its length in characters.
+    /// The index of each token that is not ASCII, with its length in characters.
     wide_tokens: Vec<(u32, u32)>,
 }
 
@@ -24,7 +25,7 @@ struct Line {
 }
 
 impl Text {
-    /// `None` if it is not UTF-8, or too long for the offsets.
+    /// Splits a text into tokens. Returns `None` if it is not UTF-8, or is too long for 32-bit offsets.
     pub fn new(bytes: Vec<u8>) -> Option<Self> {
         let end = u32::try_from(bytes.len()).ok()?;
         let source = String::from_utf8(bytes).ok()?;
@@ -60,7 +61,7 @@ impl Text {
         0..self.token_starts.len() - 1
     }
 
-    /// Empty past the last line.
+    /// Returns the indices of the tokens on a line. The range is empty for a line past the end.
     pub fn tokens(&self, line: usize) -> Range<usize> {
         if line < self.height() { self.tokens_in(line..line + 1) } else { 0..0 }
     }
@@ -83,13 +84,13 @@ impl Text {
 
     pub fn length(&self, token: usize) -> usize {
         let wide = self.wide_tokens.binary_search_by_key(&(token as u32), |&(token, _)| token);
-        wide.map_or_else(|_| self.spelling(token).len(), |place| self.wide_tokens[place].1 as usize)
+        wide.map_or_else(|_| self.spelling(token).len(), |index| self.wide_tokens[index].1 as usize)
     }
 
     pub fn integer(&self, token: usize) -> Option<i64> {
         let spelling = self.spelling(token);
         let is_padded = spelling.len() > 1 && spelling.starts_with(['0', '+']);
-        if is_padded || spelling.len() > LONGEST_INTEGER { None } else { spelling.parse().ok() }
+        if is_padded || spelling.len() > MAX_INTEGER_LENGTH { None } else { spelling.parse().ok() }
     }
 
     pub fn natural(&self, token: usize) -> Option<usize> {
@@ -100,16 +101,16 @@ impl Text {
         self.lines.partition_point(|line| line.first_token as usize <= token) - 1
     }
 
-    /// Whether two lines could be records of one kind.
+    /// Whether two lines could be records of one kind: they have equally many tokens, with numbers in the same columns.
     pub fn alike(&self, a: usize, b: usize) -> bool {
         let is_numeric =
             |token: usize| matches!(self.source.as_bytes()[self.token_starts[token] as usize], b'-' | b'0'..=b'9');
         a.max(b) < self.height()
             && self.width(a) == self.width(b)
-            && self.tokens(a).zip(self.tokens(b)).take(WIDEST_RECORD).all(|(a, b)| is_numeric(a) == is_numeric(b))
+            && self.tokens(a).zip(self.tokens(b)).take(MAX_RECORD_WIDTH).all(|(a, b)| is_numeric(a) == is_numeric(b))
     }
 
-    /// The longest stretches of lines that are alike.
+    /// Splits the text into maximal runs of lines that are `alike`.
     pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
         let run_from = |start: usize| {
             let end = (start + 1..self.height()).find(|&line| !self.alike(start, line));
@@ -118,49 +119,49 @@ impl Text {
         std::iter::successors(run_from(0), move |run| run_from(run.end))
     }
 
-    /// The columns that records among `lines` have.
+    /// Lists a column for each field of each width of record that occurs among `lines`.
     pub fn columns(&self, lines: Range<usize>) -> impl Iterator<Item = Column> {
-        let mut is_used = [false; WIDEST_RECORD + 1];
-        lines
-            .map(|line| self.width(line))
-            .filter(|&width| width <= WIDEST_RECORD)
-            .for_each(|width| is_used[width] = true);
-        let widths = (1..=WIDEST_RECORD).filter(move |&width| is_used[width]);
-        widths.flat_map(|width| (0..width).map(move |place| Column { width, place }))
+        let mut is_used = [false; MAX_RECORD_WIDTH + 1];
+        for width in lines.map(|line| self.width(line)).filter(|&width| width <= MAX_RECORD_WIDTH) {
+            is_used[width] = true;
+        }
+        let widths = (1..=MAX_RECORD_WIDTH).filter(move |&width| is_used[width]);
+        widths.flat_map(|width| (0..width).map(move |index| Column { width, index }))
     }
 
     pub fn tokens_of(&self, column: Column, lines: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
         let records = lines.map(|line| self.tokens(line)).filter(move |tokens| tokens.len() == column.width);
-        records.map(move |tokens| tokens.start + column.place)
+        records.map(move |tokens| tokens.start + column.index)
     }
 
-    pub fn draft(&self) -> Draft<'_> {
+    pub fn editor(&self) -> TextEditor<'_> {
         let (edits, dropped_lines) = (vec![KEEP; self.all_tokens().len()], vec![false; self.height()]);
-        Draft { text: self, edits, spellings: "\n\n".to_owned(), dropped_lines }
+        TextEditor { text: self, edits, spellings: "\n\n".to_owned(), dropped_lines }
     }
 }
 
-/// One field of all records of one width.
+/// A column is the token at `index` of every line that has exactly `width` tokens.
 #[derive(Clone, Copy)]
 pub struct Column {
     width: usize,
-    pub place: usize,
+    pub index: usize,
 }
 
 const KEEP: u32 = 0;
 const DROP: u32 = 1;
 
-/// Edits never renumber anything: lines and tokens keep their numbers in the original.
-pub struct Draft<'a> {
+/// Collects edits to a text, which `finish` then applies. Lines and tokens keep their original numbers until then.
+pub struct TextEditor<'a> {
     text: &'a Text,
-    /// For each token `KEEP`, `DROP`, or where its new spelling starts.
+    /// For each token, this holds `KEEP`, `DROP`, or the offset of its new text in `spellings`.
     edits: Vec<u32>,
-    /// One to a line. The first two lines are unused, as their offsets are taken.
+    /// The new texts of tokens, one to a line. The first two bytes are unused, since offsets 0 and 1 mean `KEEP` and
+    /// `DROP`.
     spellings: String,
     dropped_lines: Vec<bool>,
 }
 
-impl Draft<'_> {
+impl TextEditor<'_> {
     pub fn drop_lines(&mut self, lines: Range<usize>) {
         self.edits[self.text.tokens_in(lines.clone())].fill(DROP);
         self.dropped_lines[lines].fill(true);
@@ -174,7 +175,7 @@ impl Draft<'_> {
         self.edits[token] != DROP
     }
 
-    /// A dropped token stays dropped, and an empty spelling drops one.
+    /// Replaces the text of a token, unless it has been dropped. An empty value drops it.
     pub fn set(&mut self, token: usize, value: impl Display) {
         if let Some(start) = u32::try_from(self.spellings.len()).ok().filter(|_| self.keeps(token)) {
             writeln!(self.spellings, "{value}").expect("a string takes any text");
@@ -182,7 +183,7 @@ impl Draft<'_> {
         }
     }
 
-    /// Lowers a count.
+    /// Lowers the number at `token` by `amount`, but not below zero.
     pub fn subtract(&mut self, token: usize, amount: usize) {
         self.set(token, self.text.natural(token).unwrap_or(0).saturating_sub(amount));
     }

@@ -9,12 +9,12 @@ use std::sync::Arc;
 
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
-use super::platform::{self, Census};
-use super::watch::Watch;
+use super::monitor::Monitor;
+use super::platform::{self, ProcessTree};
 use super::{scratch, spawn, wire};
 use crate::runner::sys::{Launch, Outcome};
 
-/// Does a keeper's work, if this process was started as one.
+/// If this process was started as a keeper, does a keeper's work and returns its exit code.
 pub fn keep_if_asked() -> Option<ExitCode> {
     std::env::args_os().next().filter(|name| name == "gridstress-keeper")?;
     let folder = std::env::var_os(scratch::VARIABLE)?;
@@ -25,7 +25,7 @@ pub fn keep_if_asked() -> Option<ExitCode> {
 
 fn serve(scratch: &Path) -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    // A keeper outlives every signal that is meant for the run, because it has the cleaning to do.
+    // A keeper survives the signals that end the main process, because it still has to clean up.
     for signal in [SIGHUP, SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::default())?;
     }
@@ -33,10 +33,11 @@ fn serve(scratch: &Path) -> io::Result<()> {
     signal_hook::low_level::pipe::register(SIGCHLD, writer)?;
     platform::become_keeper()?;
     spawn::keep_inherited_files_from_programs()?;
-    let mut census = Census::under(std::process::id());
+    let mut process_tree = ProcessTree::under(std::process::id());
     while let Some((launch, files)) = wire::receive::<Launch>(&socket)? {
-        let outcome: io::Result<Outcome> = spawn::spawn(&launch, files, scratch)
-            .and_then(|child| Watch::new(&launch, child, scratch, &mut census).until_end(&socket, &child_events));
+        let outcome: io::Result<Outcome> = spawn::spawn(&launch, files, scratch).and_then(|child| {
+            Monitor::new(&launch, child, scratch, &mut process_tree).until_end(&socket, &child_events)
+        });
         wire::send(&socket, &outcome.map_err(|error| error.to_string()), &[])?;
     }
     Ok(())

@@ -1,4 +1,5 @@
-//! A Unix other than Linux: resource limits and a process group, but no confinement and no census.
+//! Supports a Unix other than Linux. Programs get resource limits and a process group, but are not confined, and their
+//! processes cannot be inspected.
 
 use std::fs::File;
 use std::io;
@@ -7,11 +8,11 @@ use std::path::{Path, PathBuf};
 
 use rustix::process::Pid;
 
-use super::Count;
+use super::TreeUsage;
 use crate::runner::sys::{Access, Purpose};
 
 pub const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
-/// With no census all time looks idle, so the cap on it becomes a generous one on wall time.
+/// Idle time is divided by this. Here all time looks idle, so the limit on it becomes a generous limit on wall time.
 pub const IDLE_DISCOUNT: u32 = 3;
 pub const NO_CORE: u64 = 0;
 
@@ -53,9 +54,9 @@ impl Sandbox {
     }
 }
 
-pub struct Gate(OwnedFd);
+pub struct SyscallSupervisor(OwnedFd);
 
-impl Gate {
+impl SyscallSupervisor {
     pub fn new(listener: OwnedFd, _: Pid, _: Purpose) -> Self {
         Self(listener)
     }
@@ -65,7 +66,7 @@ impl Gate {
     }
 }
 
-impl AsFd for Gate {
+impl AsFd for SyscallSupervisor {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.0.as_fd()
     }
@@ -87,9 +88,9 @@ impl CorePin {
     }
 }
 
-pub struct Census;
+pub struct ProcessTree;
 
-impl Census {
+impl ProcessTree {
     pub fn under(_: u32) -> Self {
         Self
     }
@@ -102,8 +103,12 @@ impl Census {
         false
     }
 
-    pub(super) fn count(&mut self, _: u64) -> Count {
-        Count::default()
+    pub fn awaits_pipe(&self, _: u64) -> bool {
+        true
+    }
+
+    pub(super) fn count(&mut self, _: u64) -> TreeUsage {
+        TreeUsage::default()
     }
 
     pub fn processes(&mut self) -> Vec<Pid> {

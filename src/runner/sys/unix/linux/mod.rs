@@ -1,10 +1,12 @@
-//! Confinement without root: Landlock for files, seccomp for the rest, and no capabilities.
+//! Confines programs without root: Landlock restricts files, seccomp restricts the rest, and all capabilities are
+//! dropped.
 
-mod census;
+mod blocked;
 mod core_pin;
 mod files;
 mod filter;
-mod gate;
+mod process_tree;
+mod supervisor;
 #[cfg(test)]
 mod tests;
 
@@ -13,42 +15,41 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
-pub use census::Census;
 pub use core_pin::CorePin;
-pub use gate::Gate;
+pub use process_tree::ProcessTree;
 use rustix::process::{Resource, Signal, getpid, getrlimit, set_child_subreaper, set_parent_process_death_signal};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
+pub use supervisor::SyscallSupervisor;
 
 use crate::runner::sys::{Access, Purpose};
 
 pub const MAXRSS_UNIT: u64 = 1024;
 pub const IDLE_DISCOUNT: u32 = 1;
-/// Too small for a core file, and the one value at which the kernel starts no dump handler either.
+/// A core limit of 1 byte is too small for a core file, and is the only value at which the kernel starts no dump
+/// handler either.
 pub const NO_CORE: u64 = 1;
 
-/// What confined programs can still do on this kernel.
+/// Lists what confined programs can still do on this kernel.
 pub fn unguarded() -> Vec<&'static str> {
     let landlock = files::landlock_version();
-    // A filter binds only the thread that installs it.
-    let probe = |gated: bool| std::thread::spawn(move || filter::probe(gated)).join().unwrap_or(false);
-    let has_gate = probe(true);
-    let has_filter = has_gate || probe(false);
+    // Each probe runs on a thread of its own, since a filter binds only the thread that installs it.
+    let probe = |is_supervised: bool| std::thread::spawn(move || filter::probe(is_supervised)).join().unwrap_or(false);
+    let has_supervisor = probe(true);
+    let has_filter = has_supervisor || probe(false);
     let has_dump_handler =
         std::fs::read("/proc/sys/kernel/core_pattern").is_ok_and(|pattern| pattern.starts_with(b"|"));
+    let may_dump = has_dump_handler && getrlimit(Resource::Core).maximum == Some(0);
     let gaps = [
         (landlock < 1, "read and write your files (no Landlock)"),
         (!has_filter, "use the network and change file modes (no seccomp)"),
-        (!has_gate && landlock < 6, "signal your other processes"),
-        (!has_gate, "briefly pass the cap on processes (no seccomp notifications)"),
-        (
-            has_dump_handler && getrlimit(Resource::Core).maximum == Some(0),
-            "start the system's crash handler (the hard limit of `ulimit -c` is 0)",
-        ),
+        (!has_supervisor && landlock < 6, "signal your other processes"),
+        (!has_supervisor, "briefly pass the cap on processes (no seccomp notifications)"),
+        (may_dump, "start the system's crash handler (the hard limit of `ulimit -c` is 0)"),
     ];
     gaps.into_iter().filter_map(|(is_open, gap)| is_open.then_some(gap)).collect()
 }
 
-/// Still this program if the file has been replaced since it started.
+/// Returns a path that leads to this program even if its file has been replaced since it started.
 pub fn own_executable() -> io::Result<PathBuf> {
     Ok(PathBuf::from("/proc/self/exe"))
 }
@@ -59,7 +60,7 @@ pub fn nameless_file() -> io::Result<File> {
 
 pub fn become_keeper() -> io::Result<()> {
     rustix::thread::set_name(c"gridstress-keep")?;
-    // Orphans now become our children.
+    // As a subreaper, the keeper adopts every orphaned descendant, so that it can kill and reap them.
     Ok(set_child_subreaper(Some(getpid()))?)
 }
 
@@ -77,7 +78,7 @@ impl Sandbox {
         Ok(Some(Self { rules: files::rules(access, scratch, files::WANTED).map_err(io::Error::other)?, purpose }))
     }
 
-    /// Confines this process for good. Returns the listener for a `Gate`, if it has one.
+    /// Confines this process for good. Returns the seccomp listener for a `SyscallSupervisor`, if the kernel gave one.
     pub fn enter(self) -> io::Result<Option<OwnedFd>> {
         set_no_new_privs(true)?;
         let none = CapabilitySet::empty();

@@ -1,4 +1,4 @@
-//! Finds a keeper's descendants in `/proc`. Not every kernel lists a process's children.
+//! Finds a keeper's descendants by scanning all of `/proc`, since not every kernel lists a process's children.
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
@@ -8,12 +8,14 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use crate::runner::sys::unix::Count;
+use super::blocked;
+use crate::runner::sys::unix::TreeUsage;
 
-pub struct Census {
+pub struct ProcessTree {
     keeper: i32,
-    /// Ids and inodes of other people's processes. None can become ours, so each is read once.
-    strangers: HashSet<(i32, u64)>,
+    /// The ids and `/proc` inodes of processes that are not under the keeper. None can come under it later, so each is
+    /// read only once.
+    unrelated: HashSet<(i32, u64)>,
     members: Vec<(i32, Stat)>,
 }
 
@@ -22,7 +24,7 @@ struct Stat {
     can_run: bool,
     has_exited: bool,
     parent: i32,
-    /// With those of the children that it has reaped.
+    /// The CPU time in clock ticks, including that of the children that the process has reaped.
     ticks: u64,
     threads: u64,
     resident_pages: u64,
@@ -32,7 +34,8 @@ impl Stat {
     fn read(folder: &Path) -> Option<Self> {
         let bytes = fs::read(folder.join("stat")).ok()?;
         let text = String::from_utf8_lossy(&bytes);
-        // The name before may hold anything. What follows it is field 3 of proc_pid_stat(5).
+        // The process name may hold any character, so parsing starts after its last bracket, at field 3 of
+        // proc_pid_stat(5).
         let fields: Vec<&str> = text.rsplit_once(") ")?.1.split(' ').collect();
         let number = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
         Some(Self {
@@ -54,16 +57,16 @@ fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
-impl Census {
+impl ProcessTree {
     pub fn under(keeper: u32) -> Self {
-        Self { keeper: keeper as i32, strangers: HashSet::new(), members: Vec::new() }
+        Self { keeper: keeper as i32, unrelated: HashSet::new(), members: Vec::new() }
     }
 
     fn refresh(&mut self) {
         let numbered = |entry: fs::DirEntry| Some((entry.file_name().to_str()?.parse().ok()?, entry.ino()));
         let listed: HashSet<(i32, u64)> = entries(Path::new("/proc")).filter_map(numbered).collect();
-        self.strangers.retain(|stranger| listed.contains(stranger));
-        let unknown: Vec<(i32, u64)> = listed.difference(&self.strangers).copied().collect();
+        self.unrelated.retain(|process| listed.contains(process));
+        let unknown: Vec<(i32, u64)> = listed.difference(&self.unrelated).copied().collect();
         let stats: HashMap<i32, Stat> =
             unknown.iter().filter_map(|&(id, _)| Some((id, Stat::read(&folder_of(id))?))).collect();
         self.members.clear();
@@ -73,18 +76,20 @@ impl Census {
             let line: Vec<i32> = ancestors.take(stats.len() + 1).collect();
             if line.contains(&self.keeper) {
                 self.members.push((id, stat));
-            // An ancestor that ended during the scan leaves the question open until the next.
-            } else if line.last().is_some_and(|&top| top == 0 || self.strangers.iter().any(|&(id, _)| id == top)) {
-                self.strangers.insert((id, inode));
+            // The process is unrelated only if its whole ancestry is known. If an ancestor ended during the scan, the
+            // next scan decides.
+            } else if line.last().is_some_and(|&top| top == 0 || self.unrelated.iter().any(|&(id, _)| id == top)) {
+                self.unrelated.insert((id, inode));
             }
         }
     }
 
-    /// Memory below `harmless_bytes` may count shared pages twice, since shares are slow to read.
-    pub(in crate::runner::sys::unix) fn count(&mut self, harmless_bytes: u64) -> Count {
+    /// Sums up the resources that the processes use now. Below `harmless_bytes`, shared pages may count twice, since
+    /// exact shares are slow to read.
+    pub(in crate::runner::sys::unix) fn count(&mut self, harmless_bytes: u64) -> TreeUsage {
         self.refresh();
         let total = |part: fn(&Stat) -> u64| self.members.iter().map(|(_, stat)| part(stat)).sum::<u64>();
-        Count {
+        TreeUsage {
             processes: self.members.len(),
             threads: total(|stat| stat.threads),
             cpu_time: Duration::from_millis(total(|stat| stat.ticks) * 1000 / rustix::param::clock_ticks_per_second()),
@@ -116,7 +121,8 @@ impl Census {
         self.threads().any(|thread| Stat::read(&thread).is_some_and(|stat| stat.can_run))
     }
 
-    /// Whether no thread can run, though one lives. Without any, the program has yet to start, or its keeper to report.
+    /// Whether some thread is alive and none can run. With no living thread, the program has yet to start or has just
+    /// ended, so it is not asleep.
     pub fn is_asleep(&mut self) -> bool {
         self.refresh();
         let living =
@@ -126,14 +132,23 @@ impl Census {
 
     /// Whether the kernel says that every thread waits to read a pipe, so that no timer will wake one.
     pub fn all_read_pipes(&self) -> bool {
-        self.threads().all(|thread| fs::read(thread.join("wchan")).is_ok_and(|place| place.ends_with(b"pipe_read")))
+        self.threads()
+            .all(|thread| fs::read(thread.join("wchan")).is_ok_and(|function| function.ends_with(b"pipe_read")))
+    }
+
+    /// Whether some thread is waiting to read the pipe with the inode number `pipe`. Where the system does not tell,
+    /// any thread that is asleep counts.
+    pub fn awaits_pipe(&self, pipe: u64) -> bool {
+        let is_asleep = |thread: &Path| Stat::read(thread).is_some_and(|stat| !stat.can_run && !stat.has_exited);
+        self.threads().any(|thread| blocked::awaits_pipe(&thread, pipe).unwrap_or_else(|| is_asleep(&thread)))
     }
 
     fn threads(&self) -> impl Iterator<Item = PathBuf> {
         self.members.iter().flat_map(|&(id, _)| entries(&folder_of(id).join("task"))).map(|thread| thread.path())
     }
 
-    /// Files that are still open after their names were removed from `scratch`.
+    /// Returns the size of the deleted files that are still open on the file system of `scratch`, since they still take
+    /// disk space.
     pub fn deleted_file_bytes(&self, scratch: &Path) -> u64 {
         let Ok(device) = scratch.metadata().map(|metadata| metadata.dev()) else { return 0 };
         let open = self.members.iter().flat_map(|&(id, _)| entries(&folder_of(id).join("fd")));

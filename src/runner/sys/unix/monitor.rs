@@ -9,53 +9,46 @@ use std::time::{Duration, Instant};
 use rustix::event::PollFlags;
 use rustix::process::{Signal, kill_process, kill_process_group};
 
-use super::platform::{self, Census};
+use super::platform::{self, ProcessTree};
 use super::spawn::Child;
 use super::{scratch, wire};
 use crate::runner::sys::{Breach, Launch, Outcome, Purpose, Status};
 
 const INTERVAL: Duration = Duration::from_millis(20);
-/// A look lists all of `/proc`, which is wasted on a program that waits for a case or for a core.
+/// The longest interval between checks, used while a program takes little CPU. Each check lists all of `/proc`, which
+/// is wasted on a program that is waiting.
 const QUIET_INTERVAL: Duration = Duration::from_millis(100);
-/// Processes and threads at one time.
+/// A program may have at most this many processes and threads at one time.
 const MAX_TASKS: u64 = 512;
 const KEPT_STDERR: usize = 128 << 10;
 
-pub struct Watch<'a> {
+pub struct Monitor<'a> {
     launch: &'a Launch,
     child: Child,
     scratch: &'a Path,
-    census: &'a mut Census,
+    process_tree: &'a mut ProcessTree,
     status: Option<Status>,
-    /// Of the processes reaped so far.
+    used: Consumption,
+    stderr: Vec<u8>,
+}
+
+/// What a program has used so far.
+#[derive(Default)]
+struct Consumption {
+    /// The total CPU time of the processes that have ended and been reaped.
     reaped_cpu_time: Duration,
     seen_cpu_time: Duration,
     idle_time: Duration,
     wall_time: Duration,
     memory_bytes: u64,
-    stderr: Vec<u8>,
 }
 
-impl<'a> Watch<'a> {
-    pub fn new(launch: &'a Launch, child: Child, scratch: &'a Path, census: &'a mut Census) -> Self {
-        let [reaped_cpu_time, seen_cpu_time, idle_time, wall_time] = [Duration::ZERO; 4];
-        let (status, memory_bytes, stderr) = (None, 0, Vec::new());
-        Self {
-            launch,
-            child,
-            scratch,
-            census,
-            status,
-            reaped_cpu_time,
-            seen_cpu_time,
-            idle_time,
-            wall_time,
-            memory_bytes,
-            stderr,
-        }
+impl<'a> Monitor<'a> {
+    pub fn new(launch: &'a Launch, child: Child, scratch: &'a Path, process_tree: &'a mut ProcessTree) -> Self {
+        Self { launch, child, scratch, process_tree, status: None, used: Consumption::default(), stderr: Vec::new() }
     }
 
-    /// Anything on `control` asks for the program to be stopped.
+    /// Monitors the program until it ends or breaks a limit. Any event on `control` stops it early.
     pub fn until_end(mut self, control: &UnixStream, child_events: &UnixStream) -> io::Result<Outcome> {
         let breach = self.wait(control, child_events);
         self.end_all();
@@ -66,23 +59,23 @@ impl<'a> Watch<'a> {
         Ok(Outcome {
             status: self.status.unwrap_or(Status::Signalled(libc::SIGKILL)),
             breach: breach?.or(overfilled.then_some(Breach::Output)),
-            cpu_time: self.reaped_cpu_time.max(self.seen_cpu_time),
-            memory_bytes: self.memory_bytes,
+            cpu_time: self.used.reaped_cpu_time.max(self.used.seen_cpu_time),
+            memory_bytes: self.used.memory_bytes,
             stderr: String::from_utf8_lossy(&self.stderr).into_owned(),
         })
     }
 
     fn wait(&mut self, control: &UnixStream, mut child_events: &UnixStream) -> io::Result<Option<Breach>> {
-        // A compiler has many files and processes to look at, and wide margins.
+        // A build is checked less often, since it has many files and processes to look at, and generous limits.
         let shortest = if self.launch.purpose.is_build() { 10 * INTERVAL } else { INTERVAL };
-        let (mut last_look, mut interval) = (Instant::now(), shortest);
+        let (mut last_check, mut interval) = (Instant::now(), shortest);
         while self.status.is_none() {
-            let (stderr, gate) =
-                (self.child.stderr.as_ref().map(AsFd::as_fd), self.child.gate.as_ref().map(AsFd::as_fd));
-            let files = [Some(control.as_fd()), Some(child_events.as_fd()), stderr, gate];
+            let (stderr, supervisor) =
+                (self.child.stderr.as_ref().map(AsFd::as_fd), self.child.supervisor.as_ref().map(AsFd::as_fd));
+            let files = [Some(control.as_fd()), Some(child_events.as_fd()), stderr, supervisor];
             let files = files.map(|file| file.zip(Some(PollFlags::IN)));
-            let [hung_up, child_ended, stderr, gate] =
-                wire::events(files, interval.saturating_sub(last_look.elapsed()))?;
+            let [hung_up, child_ended, stderr, supervisor] =
+                wire::events(files, interval.saturating_sub(last_check.elapsed()))?;
             if !child_ended.is_empty() {
                 let _ = child_events.read(&mut [0; 256]);
                 self.reap();
@@ -93,57 +86,57 @@ impl<'a> Watch<'a> {
             if !stderr.is_empty() {
                 self.read_stderr();
             }
-            if gate.contains(PollFlags::IN) {
-                if self.child.gate.as_mut().is_some_and(|gate| !gate.answer()) {
+            if supervisor.contains(PollFlags::IN) {
+                if self.child.supervisor.as_mut().is_some_and(|supervisor| !supervisor.answer()) {
                     return Ok(Some(Breach::Containment));
                 }
-            } else if !gate.is_empty() {
-                self.child.gate = None;
+            } else if !supervisor.is_empty() {
+                self.child.supervisor = None;
             }
-            if self.status.is_none() && last_look.elapsed() >= interval {
-                let cpu_time_before = self.seen_cpu_time;
-                // A suspended machine is not the program's doing.
-                let breach = self.look(last_look.elapsed().min(5 * interval));
+            if self.status.is_none() && last_check.elapsed() >= interval {
+                let cpu_time_before = self.used.seen_cpu_time;
+                // A long gap between checks is capped, since the machine may have been suspended.
+                let breach = self.check_limits(last_check.elapsed().min(5 * interval));
                 if breach.is_some() {
                     return Ok(breach);
                 }
-                let is_quiet = (self.seen_cpu_time - cpu_time_before) * 3 < last_look.elapsed();
+                let is_quiet = (self.used.seen_cpu_time - cpu_time_before) * 3 < last_check.elapsed();
                 interval = if is_quiet { (interval * 2).min(QUIET_INTERVAL).max(shortest) } else { shortest };
-                last_look = Instant::now();
+                last_check = Instant::now();
             }
         }
         Ok(None)
     }
 
-    fn look(&mut self, interval: Duration) -> Option<Breach> {
+    fn check_limits(&mut self, interval: Duration) -> Option<Breach> {
         let (caps, purpose) = (self.launch.caps, self.launch.purpose);
-        let count = self.census.count(caps.memory_bytes / 2);
-        let cpu_time = self.reaped_cpu_time + count.cpu_time;
+        let count = self.process_tree.count(caps.memory_bytes / 2);
+        let cpu_time = self.used.reaped_cpu_time + count.cpu_time;
         let is_timed = !purpose.is_server();
-        if is_timed && cpu_time <= self.seen_cpu_time && !self.census.any_can_run() {
-            self.idle_time += interval / platform::IDLE_DISCOUNT;
+        if is_timed && cpu_time <= self.used.seen_cpu_time && !self.process_tree.any_can_run() {
+            self.used.idle_time += interval / platform::IDLE_DISCOUNT;
         }
-        self.wall_time += interval;
-        self.seen_cpu_time = self.seen_cpu_time.max(cpu_time);
-        self.memory_bytes = self.memory_bytes.max(count.memory_bytes);
+        self.used.wall_time += interval;
+        self.used.seen_cpu_time = self.used.seen_cpu_time.max(cpu_time);
+        self.used.memory_bytes = self.used.memory_bytes.max(count.memory_bytes);
         let output_bytes =
             self.child.stdout.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |file| file.len());
         let disk_bytes =
-            scratch::bytes_in(self.scratch, caps.disk_bytes) + self.census.deleted_file_bytes(self.scratch);
-        // Catches a program stuck inside the kernel, which is neither idle nor using the CPU.
-        let is_stuck = self.wall_time > 30 * (caps.cpu_time + caps.idle_time);
+            scratch::bytes_in(self.scratch, caps.disk_bytes) + self.process_tree.deleted_file_bytes(self.scratch);
+        // This limit on wall time catches a program that is stuck inside the kernel, neither idle nor using the CPU.
+        let is_stuck = self.used.wall_time > 30 * (caps.cpu_time + caps.idle_time);
         let breaches = [
             (Breach::Tasks, count.threads > MAX_TASKS),
             (Breach::Containment, purpose == Purpose::ForkServer && count.processes > 2),
             (Breach::Output, output_bytes > caps.output_bytes || disk_bytes > caps.disk_bytes),
             (Breach::Memory, count.memory_bytes > caps.memory_bytes),
             (Breach::CpuTime, is_timed && cpu_time > caps.cpu_time),
-            (Breach::IdleTime, is_timed && (self.idle_time > caps.idle_time || is_stuck)),
+            (Breach::IdleTime, is_timed && (self.used.idle_time > caps.idle_time || is_stuck)),
         ];
         breaches.into_iter().find_map(|(breach, happened)| happened.then_some(breach))
     }
 
-    /// Reads what is there, and says whether more may come.
+    /// Reads one piece of standard error. Returns whether more may come.
     fn read_stderr(&mut self) -> bool {
         let mut piece = [0_u8; 1 << 14];
         let length = self.child.stderr.as_mut().and_then(|pipe| pipe.read(&mut piece).ok()).unwrap_or(0);
@@ -172,8 +165,8 @@ impl<'a> Watch<'a> {
                 return pid == 0;
             }
             let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-            self.reaped_cpu_time += time(usage.ru_utime) + time(usage.ru_stime);
-            self.memory_bytes = self.memory_bytes.max(usage.ru_maxrss as u64 * platform::MAXRSS_UNIT);
+            self.used.reaped_cpu_time += time(usage.ru_utime) + time(usage.ru_stime);
+            self.used.memory_bytes = self.used.memory_bytes.max(usage.ru_maxrss as u64 * platform::MAXRSS_UNIT);
             if pid == self.child.leader.as_raw_pid() {
                 self.status = Some(match libc::WIFEXITED(status) {
                     true => Status::Exited(libc::WEXITSTATUS(status)),
@@ -186,13 +179,14 @@ impl<'a> Watch<'a> {
     fn end_all(&mut self) {
         let _ = kill_process_group(self.child.leader, Signal::KILL);
         while self.reap() {
-            // An unconfined program can leave its group, but not its keeper.
-            for process in self.census.processes() {
+            // An unconfined program can leave its process group, so every descendant of the keeper is killed too.
+            for process in self.process_tree.processes() {
                 let _ = kill_process(process, Signal::KILL);
             }
             std::thread::sleep(Duration::from_micros(500));
         }
-        // Where orphans cannot be adopted, one may still hold the pipe open.
+        // The pipe is made non-blocking, since on a system where the keeper cannot adopt orphans, one may still hold it
+        // open.
         let _ = self.child.stderr.as_ref().map(|pipe| rustix::io::ioctl_fionbio(pipe, true));
     }
 }
