@@ -2,7 +2,7 @@
 
 use super::parts::Typed;
 use super::{Builtin, Family, mix};
-use crate::model::{Blueprint, Case, CaseId, Design, Portrait, Result, Space, Specimen};
+use crate::model::{Blueprint, Case, CaseId, CaseSummary, Design, DesignSpace, DesignedCase, Result};
 use crate::problem::Designs;
 
 const VARIANTS: u8 = 8;
@@ -13,10 +13,10 @@ fn families<C: Builtin>() -> Vec<&'static Family<C>> {
 }
 
 impl<C: Builtin> Designs for Typed<C> {
-    fn space(&self) -> Option<Space> {
+    fn space(&self) -> Option<DesignSpace> {
         let count = families::<C>().len() as u8;
         let (worst_cases, patience) = (count.into(), 2 * u64::from(count));
-        Some(Space { options: vec![count, VARIANTS], largest_size: C::MAX_SIZE, worst_cases, patience })
+        Some(DesignSpace { options: vec![count, VARIANTS], largest_size: C::MAX_SIZE, worst_cases, patience })
     }
 
     fn opening(&self, ordinal: u64) -> Design {
@@ -24,7 +24,7 @@ impl<C: Builtin> Designs for Typed<C> {
         Design(vec![(ordinal % count) as u8, (ordinal / count % u64::from(VARIANTS)) as u8])
     }
 
-    fn make(&self, blueprint @ Blueprint { design, size, seed }: &Blueprint) -> Result<Option<Specimen>> {
+    fn make(&self, blueprint @ Blueprint { design, size, seed }: &Blueprint) -> Result<Option<DesignedCase>> {
         let Family { name, version, description, min_size, .. } = *families::<C>()[design.choice(0)];
         let id = CaseId {
             problem: C::NAME.to_owned(),
@@ -37,7 +37,7 @@ impl<C: Builtin> Designs for Typed<C> {
         };
         let case = Case::new(mix::case_of::<C>(&id)?).made_to(blueprint.clone());
         let line = format!("{}; {description}", case.size_label());
-        let portrait = Portrait { line, scale: ("cells".to_owned(), case.rank().size) };
-        Ok(Some(Specimen { case, id, portrait }))
+        let summary = CaseSummary { line, scale: ("cells".to_owned(), case.rank().size) };
+        Ok(Some(DesignedCase { case, id, summary }))
     }
 }

@@ -22,7 +22,7 @@ pub fn entry<C: CaseData>(
         name: name.to_owned(),
         role,
         description: description.to_owned(),
-        filing: None,
+        expectation: None,
         solver: Arc::new(InProcess(solve, PhantomData)),
     }
 }

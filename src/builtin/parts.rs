@@ -10,7 +10,7 @@ use crate::model::{
     Attempts, Case, CaseId, Culprit, Detail, Drawing, Error, FamilyInfo, Output, Result, Role, Rule, Selection,
     SmallerSizes, SolverEntry, Stop, Stream,
 };
-use crate::problem::{self, Answers, Conditions, Families, Inputs, Insight, Problem};
+use crate::problem::{self, Answers, CaseFeatures, Conditions, Families, Inputs, Problem};
 use crate::support::files;
 
 pub(super) struct Typed<C>(PhantomData<C>);
@@ -24,7 +24,7 @@ pub fn problem<C: Builtin>() -> Problem {
         families: Some(typed.clone()),
         designs: Some(typed.clone()),
         shrinker: Some(typed.clone()),
-        insight: Some(typed.clone()),
+        features: Some(typed.clone()),
         solvers: solvers::<C>(),
         mutants: mutants::<C>,
         public_set: Some(["plan.toml", "plan.lock"].map(|file| embedded::text(C::NAME, file))),
@@ -144,7 +144,7 @@ impl<C: Builtin> problem::Shrinker for Typed<C> {
     }
 }
 
-impl<C: Builtin> Insight for Typed<C> {
+impl<C: Builtin> CaseFeatures for Typed<C> {
     fn draw(&self, case: &Case) -> Drawing {
         case.data::<C>().draw()
     }

@@ -65,6 +65,11 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
         is_strict: args.strict,
         threads: args.jobs.threads()?,
     };
-    let places = args.report.places()?;
-    console.conclude(audit::run(&problem, &Submissions::find(&args.sources, &settings.options)?, &request, &places)?)
+    let report_paths = args.report.report_paths()?;
+    console.conclude(audit::run(
+        &problem,
+        &Submissions::find(&args.sources, &settings.options)?,
+        &request,
+        &report_paths,
+    )?)
 }

@@ -34,5 +34,10 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     let (changes, settings) = args.additions.resolve(args.search.budgets());
     let problems =
         load::target::for_fuzzing(&args.problems, [&args.solver, &args.search.stream.family], &changes, &settings)?;
-    console.conclude(search::fuzz(&problems, args.solver.as_ref(), &args.search.request()?, &args.report.places()?)?)
+    console.conclude(search::fuzz(
+        &problems,
+        args.solver.as_ref(),
+        &args.search.request()?,
+        &args.report.report_paths()?,
+    )?)
 }

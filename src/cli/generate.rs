@@ -11,8 +11,8 @@ use super::console::Console;
 use super::exit::Exit;
 use super::options::{EffortOptions, Jobs, StreamOptions};
 use super::own_problem::Additions;
-use crate::commands::generate::{Job, Output, Written, stream};
-use crate::export::{Credits, FORMATS, Format, Licence, Outcome, PLAIN};
+use crate::commands::generate::{Exporter, GenRequest, Written, stream};
+use crate::export::{Credits, FORMATS, Format, Licence, PLAIN, WriteOutcome};
 use crate::model::{Error, Result};
 use crate::problem::Problem;
 use crate::report::strength;
@@ -106,18 +106,18 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
             Some(path) => Some(Plan::open(&problem, path)?),
             None => Plan::own(&problem)?,
         };
-        let job = args.job(&problem, plan.as_ref())?;
-        let problem = job.prepare(&problem, plan.is_some(), args.cases.is_some() || args.check)?;
-        match (args.cases, &job.output) {
+        let request = args.request(&problem, plan.as_ref())?;
+        let problem = request.prepare(&problem, plan.is_some(), args.cases.is_some() || args.check)?;
+        match (args.cases, &request.output) {
             (Some(cases), Some(output)) => write_stream(&problem, &args.stream, cases.get(), output, console),
-            _ if args.check => check(&problem, &job, plan, console),
-            _ => write_set(&problem, &job, plan, console),
+            _ if args.check => check(&problem, &request, plan, console),
+            _ => write_set(&problem, &request, plan, console),
         }
     })
 }
 
 impl Args {
-    fn job(&self, problem: &Problem, plan: Option<&Plan>) -> Result<Job> {
+    fn request(&self, problem: &Problem, plan: Option<&Plan>) -> Result<GenRequest> {
         let StreamOptions { seed, family, max_size, shard } = &self.stream;
         let plan_path = self.plan.clone().or(problem.plan.clone());
         let chooses = self.cases.is_none() && (plan.is_none() || seed.is_some());
@@ -145,9 +145,9 @@ impl Args {
             budget: problem.budgets.selection,
             corpus: corpus.unwrap_or_default(),
         };
-        let output = self.out.as_ref().map(|out| Output::new(out, heading.clone(), self.refresh)).transpose()?;
+        let output = self.out.as_ref().map(|out| Exporter::new(out, heading.clone(), self.refresh)).transpose()?;
         let (save_plan, write_lock) = (self.save_plan.clone(), self.write_lock);
-        Ok(Job {
+        Ok(GenRequest {
             output,
             plan_path,
             heading,
@@ -160,14 +160,15 @@ impl Args {
     }
 }
 
-fn write_set(problem: &Problem, job: &Job, plan: Option<Plan>, console: Console) -> Result<Exit> {
-    let (written, out) = (job.write(problem, plan)?, job.output.as_ref().map(Output::name));
-    let (Written { cases, bytes, strength, notes, .. }, format) = (&written, job.heading.format.unwrap_or(&PLAIN).name);
+fn write_set(problem: &Problem, request: &GenRequest, plan: Option<Plan>, console: Console) -> Result<Exit> {
+    let (written, out) = (request.write(problem, plan)?, request.output.as_ref().map(Exporter::name));
+    let (Written { cases, bytes, strength, notes, .. }, format) =
+        (&written, request.heading.format.unwrap_or(&PLAIN).name);
     let set = format!("{} of {} in format {format}", counted(*cases, "test"), problem.label);
     let mut lines = Vec::from_iter(written.outcome.zip(out.as_ref()).map(|(outcome, out)| match outcome {
-        Outcome::Written => format!("Wrote {set} to {out}"),
-        Outcome::Unchanged => format!("{out} already holds these {set}"),
-        Outcome::Refreshed => format!("Refreshed {out} with {set}"),
+        WriteOutcome::Written => format!("Wrote {set} to {out}"),
+        WriteOutcome::Unchanged => format!("{out} already holds these {set}"),
+        WriteOutcome::Refreshed => format!("Refreshed {out} with {set}"),
     }));
     let [plan, lock] =
         [&written.saved_plan, &written.saved_lock].map(|path| Some(path.as_ref()?.display().to_string()));
@@ -180,14 +181,14 @@ fn write_set(problem: &Problem, job: &Job, plan: Option<Plan>, console: Console)
     });
     console.print(document, || text(lines, notes))?;
     strength::warnings(strength).iter().for_each(|warning| console.warn(warning));
-    Ok(if job.is_strict && strength.has_surprises() { Exit::Failed } else { Exit::Passed })
+    Ok(if request.is_strict && strength.has_surprises() { Exit::Failed } else { Exit::Passed })
 }
 
 fn write_stream(
     problem: &Problem,
     options: &StreamOptions,
     end: u64,
-    output: &Output,
+    output: &Exporter,
     console: Console,
 ) -> Result<Exit> {
     let (selection, shard) = (options.selection()?, options.shard());
@@ -200,8 +201,9 @@ fn write_stream(
     console.print(document, || text(vec![line], &notes)).map(|()| Exit::Passed)
 }
 
-fn check(problem: &Problem, job: &Job, plan: Option<Plan>, console: Console) -> Result<Exit> {
-    let ((name, count, differences), out) = (job.check(problem, plan)?, job.output.as_ref().map(Output::name));
+fn check(problem: &Problem, request: &GenRequest, plan: Option<Plan>, console: Console) -> Result<Exit> {
+    let ((name, count, differences), out) =
+        (request.check(problem, plan)?, request.output.as_ref().map(Exporter::name));
     let against = out.as_ref().map_or_else(|| "its lock".to_owned(), |out| format!("its lock and {out}"));
     let mut lines: Vec<String> = differences.iter().take(MAX_DIFFERENCES_SHOWN).cloned().collect();
     lines.extend((differences.len() > MAX_DIFFERENCES_SHOWN).then(|| "… (--json lists them all)".to_owned()));

@@ -39,5 +39,5 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     let (target, submissions) = args.target.open(Need::Judging, args.tests, args.shrinking.budgets())?;
     let request =
         judge::JudgeRequest { keep_going: args.keep_going, tests: target.tests, threads: args.jobs.threads()? };
-    console.conclude(judge::run(&target.problem, &submissions, &request, &args.report.places()?.with_csv(csv)?)?)
+    console.conclude(judge::run(&target.problem, &submissions, &request, &args.report.report_paths()?.with_csv(csv)?)?)
 }

@@ -25,5 +25,5 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    console.conclude(merge::run(&args.shards, args.corpus.as_deref(), &args.report.places()?)?)
+    console.conclude(merge::run(&args.shards, args.corpus.as_deref(), &args.report.report_paths()?)?)
 }

@@ -163,7 +163,7 @@ pub struct ReportOptions {
 
 impl ReportOptions {
     /// A mistake in these should not have to wait for the work.
-    pub fn places(self) -> Result<ReportPaths> {
+    pub fn report_paths(self) -> Result<ReportPaths> {
         self.out.as_deref().map(files::require_vacant).transpose()?;
         self.junit.as_deref().map(junit::require_usable).transpose()?;
         Ok(ReportPaths { out: self.out, junit: self.junit, csv: None })

@@ -8,7 +8,7 @@ use super::console::Console;
 use super::exit::Exit;
 use super::options::ReportOptions;
 use super::programs::ProgramOptions;
-use crate::commands::replay::Job;
+use crate::commands::replay::ReplayRequest;
 use crate::model::{CaseId, Effort, Error, Origin, Result};
 use crate::problem::{Settings, is_named_like_a_source};
 use crate::report::Saved;
@@ -52,28 +52,28 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
         let is_source = |path: &Path| is_named_like_a_source(path) && !Saved::is_in(files::parent_of(path));
         source = target.take_if(|word| is_source(Path::new(word))).map(PathBuf::from);
     }
-    let job = Job {
+    let request = ReplayRequest {
         source,
         solver,
         problem,
         interactor,
-        places: report.places()?,
+        report_paths: report.report_paths()?,
         settings: Settings { options: programs.into(), ..<_>::default() },
     };
     let Some(target) = target else {
-        let latest = Saved::latest(job.source.as_deref())?;
+        let latest = Saved::latest(request.source.as_deref())?;
         status(&format!("replaying {}", printable(&latest.to_string_lossy())));
-        return console.conclude(job.replay_saved(&latest)?);
+        return console.conclude(request.replay_saved(&latest)?);
     };
     let path = Path::new(&target);
     let id = match target.parse::<CaseId>() {
         Ok(id) if !path.exists() => id,
         Err(message) if !path.exists() && target.matches(':').count() > 1 => return Err(Error::Usage(message)),
-        _ => return console.conclude(job.replay_saved(path)?),
+        _ => return console.conclude(request.replay_saved(path)?),
     };
-    let problem = job.open(&id.problem, None, &Origin::Solver)?;
+    let problem = request.open(&id.problem, None, &Origin::Solver)?;
     let case = problem.case(&id)?;
-    if let Some(finished) = job.replay_case(&problem, &id, case.clone())? {
+    if let Some(finished) = request.replay_case(&problem, &id, case.clone())? {
         return console.conclude(finished);
     } else if !console.json {
         return console.print_bytes(&case.text()).map(|()| Exit::Passed);

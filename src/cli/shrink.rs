@@ -47,6 +47,7 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     let (problem, first) = load::target::for_shrinking(&args.problem, args.own.recipe()?, &settings)?;
     let mut paths = first.into_iter().chain(args.file).chain(args.source);
     let case = read_case(&problem, &paths.next().ok_or_else(|| Error::Usage("name the FILE to shrink".to_owned()))?)?;
-    let (submissions, places) = (Submissions::find(&Vec::from_iter(paths), &settings.options)?, args.report.places()?);
-    console.conclude(shrink::run(&problem, &submissions, args.solver.as_deref(), case, &places)?)
+    let (submissions, report_paths) =
+        (Submissions::find(&Vec::from_iter(paths), &settings.options)?, args.report.report_paths()?);
+    console.conclude(shrink::run(&problem, &submissions, args.solver.as_deref(), case, &report_paths)?)
 }

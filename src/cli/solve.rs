@@ -40,7 +40,7 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     problem.notes.all().iter().for_each(|note| status(note));
     let case = read_case(&problem, args.file.as_deref().unwrap_or(Path::new("-")))?;
     let answer = problem.answers.answer(&case)?.bytes().into_owned();
-    let drawn = problem.insight.as_ref().filter(|_| args.explain).map(|insight| insight.draw(&case));
+    let drawn = problem.features.as_ref().filter(|_| args.explain).map(|features| features.draw(&case));
     if !console.json && drawn.is_none() {
         return console.print_bytes(&answer).map(|()| Exit::Passed);
     }

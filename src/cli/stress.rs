@@ -39,6 +39,6 @@ pub struct Args {
 pub fn run(args: Args, console: Console) -> Result<Exit> {
     let csv = args.target.csv.clone();
     let (target, submissions) = args.target.open(Need::Search, args.tests, args.search.budgets())?;
-    let (places, request) = (args.report.places()?.with_csv(csv)?, args.search.request()?);
-    console.conclude(search::stress(&target.problem, &submissions, &request, &places)?)
+    let (report_paths, request) = (args.report.report_paths()?.with_csv(csv)?, args.search.request()?);
+    console.conclude(search::stress(&target.problem, &submissions, &request, &report_paths)?)
 }

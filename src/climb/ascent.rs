@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::profiler::{Measurement, Profiler, Resource, round_sizes};
 use crate::budgets::MIN_PROBE_TIME;
-use crate::model::{Design, Result, Specimen, Usage};
+use crate::model::{Design, DesignedCase, Result, Usage};
 use crate::support::random::{Key, Random};
 
 /// A moderate size takes this many times less effort than the largest, unless that is as little as `MIN_PROBE_TIME`.
@@ -239,7 +239,7 @@ impl<'a> Climb<'a> {
             if Instant::now() > self.deadline {
                 return Ok(None);
             }
-            let is_new = |made: &Specimen| {
+            let is_new = |made: &DesignedCase| {
                 let hash = hasher.hash_one((size, made.case.text()));
                 has_failed.get().is_none() && seen.lock().expect("no thread panics under the lock").insert(hash)
             };

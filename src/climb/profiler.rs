@@ -6,14 +6,16 @@ use std::time::{Duration, Instant};
 use tracing::debug_span;
 
 use crate::judging::{Subject, Trial};
-use crate::model::{Blueprint, CaseId, Design, Limits, Mode, Portrait, Result, Space, Specimen, Usage, Verdict};
+use crate::model::{
+    Blueprint, CaseId, CaseSummary, Design, DesignSpace, DesignedCase, Limits, Mode, Result, Usage, Verdict,
+};
 use crate::problem::Designs;
 use crate::support::interrupt;
 
 pub struct Profiler<'a> {
     pub subject: Subject<'a>,
     pub designs: &'a dyn Designs,
-    pub space: Space,
+    pub space: DesignSpace,
     pub limits: Limits,
     pub seed: u64,
     runs: AtomicU64,
@@ -23,7 +25,7 @@ pub struct Profiler<'a> {
 pub struct Measurement {
     pub blueprint: Blueprint,
     pub id: CaseId,
-    pub portrait: Portrait,
+    pub summary: CaseSummary,
     pub usage: Usage,
     /// With the making of the input.
     pub effort: Duration,
@@ -58,11 +60,11 @@ impl<'a> Profiler<'a> {
         design: &Design,
         size: usize,
         time: Duration,
-        is_wanted: impl FnOnce(&Specimen) -> bool,
+        is_wanted: impl FnOnce(&DesignedCase) -> bool,
     ) -> Result<Option<Measurement>> {
         interrupt::check()?;
         let (began, blueprint) = (Instant::now(), Blueprint { design: design.clone(), size, seed: self.seed });
-        let Some(Specimen { case, id, portrait }) = self.designs.make(&blueprint)?.filter(is_wanted) else {
+        let Some(DesignedCase { case, id, summary }) = self.designs.make(&blueprint)?.filter(is_wanted) else {
             return Ok(None);
         };
         let making = began.elapsed();
@@ -72,7 +74,7 @@ impl<'a> Profiler<'a> {
         let usage = trial.run.usage.unwrap_or_default();
         let fails = trial.fault.is_some() && (time >= self.limits.time || trial.verdict() != Verdict::TimeLimit);
         let (effort, failure) = (making + usage.cpu_time, fails.then_some(trial));
-        Ok(Some(Measurement { blueprint, id, portrait, usage, effort, failure }))
+        Ok(Some(Measurement { blueprint, id, summary, usage, effort, failure }))
     }
 
     /// Of its limit.

@@ -44,7 +44,7 @@ pub fn climb(mut climb: Climb<'_>, deadline: Instant, known: &[Fault]) -> Result
         name: slowest.id.to_string(),
         verdict: Verdict::Accepted,
         usage: Some(slowest.usage.into()),
-        shape: Some(slowest.portrait.line),
+        shape: Some(slowest.summary.line),
         subtask: None,
     })))
 }

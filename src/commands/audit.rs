@@ -11,7 +11,7 @@ use super::{BuiltSubmission, Finished, ReportPaths, Submissions, time_limit};
 use crate::budgets::SelectionBudget;
 use crate::findings::finding;
 use crate::judging::{StopRule, Subject, judge_set};
-use crate::model::{Audit, Error, FileFault, Filing, Report, Result, Role, SolverEntry, Survivor, TestCase};
+use crate::model::{Audit, Error, ExpectedVerdict, FileFault, Report, Result, Role, SolverEntry, Survivor, TestCase};
 use crate::problem::Problem;
 use crate::support::interrupt;
 use crate::support::progress::Progress;
@@ -36,36 +36,41 @@ struct Examination<'a> {
     progress: Progress,
 }
 
-pub fn run(problem: &Problem, submissions: &Submissions, job: &AuditRequest, places: &ReportPaths) -> Result<Finished> {
-    let mut audit = Audit { strict: job.is_strict, ..Audit::default() };
-    let default_tests = |budget: SelectionBudget| job.threads.install(|| testset::default_tests(problem, budget));
+pub fn run(
+    problem: &Problem,
+    submissions: &Submissions,
+    request: &AuditRequest,
+    report_paths: &ReportPaths,
+) -> Result<Finished> {
+    let mut audit = Audit { strict: request.is_strict, ..Audit::default() };
+    let default_tests = |budget: SelectionBudget| request.threads.install(|| testset::default_tests(problem, budget));
     // Tests are chosen against the known wrong solutions, as `gen` would, if there is a time limit to run them under.
     let budget = match (problem.known_wrong().next(), &problem.conditions.derivation) {
         (Some(_), None) => SelectionBudget { mutants: 0, ..problem.budgets.selection },
         _ => SelectionBudget::minimal(),
     };
-    let (tests, problem) = match &job.tests {
+    let (tests, problem) = match &request.tests {
         None => (default_tests(budget)?, problem),
         // The limit follows from the problem's own tests, whichever are audited.
-        Some(folder) => (audit.inspect(problem, folder)?, &job.threads.install(|| time_limit::resolve(problem))?),
+        Some(folder) => (audit.inspect(problem, folder)?, &request.threads.install(|| time_limit::resolve(problem))?),
     };
     audit.tests = tests.len();
-    let given = if job.tests.is_none() { &tests[..] } else { &[] };
+    let given = if request.tests.is_none() { &tests[..] } else { &[] };
     let prepare =
         || examined(problem).collect_vec().par_iter().with_max_len(1).for_each(|entry| entry.solver.prepare());
     // The submissions are judged even if the tests cannot be checked.
-    let (checked, ()) = job.threads.join(|| audit.check_given(problem, given), prepare);
+    let (checked, ()) = request.threads.join(|| audit.check_given(problem, given), prepare);
     interrupt::check()?;
-    audit.count_situations(problem, &tests, job.seed)?;
-    let has_own_cases = job.tests.is_some() && !problem.families().is_empty();
+    audit.count_situations(problem, &tests, request.seed)?;
+    let has_own_cases = request.tests.is_some() && !problem.families().is_empty();
     let strong = if has_own_cases { default_tests(SelectionBudget::minimal())? } else { Vec::new() };
     let progress =
         Progress::new("audit", ((examined(problem).count() + submissions.named.len()) * tests.len()) as u64, None);
-    let report = Report { notes: submissions.notes(problem), ..Report::new("audit", Some(job.seed)) };
-    let mut recorder = Recorder::begin(report, places)?;
-    let offers = OfferSearch::new(problem, job.seed, strong, recorder.folder.clone());
-    let mut examination = Examination { audit, tests: &tests, threads: &job.threads, offers, progress };
-    let outcome = job.threads.install(|| {
+    let report = Report { notes: submissions.notes(problem), ..Report::new("audit", Some(request.seed)) };
+    let mut recorder = Recorder::begin(report, report_paths)?;
+    let offers = OfferSearch::new(problem, request.seed, strong, recorder.folder.clone());
+    let mut examination = Examination { audit, tests: &tests, threads: &request.threads, offers, progress };
+    let outcome = request.threads.install(|| {
         // The runs that a derived time limit follows from are the audit's own, so that none is made twice.
         for entry in examined(problem).filter(|entry| time_limit::bounds_it(entry)) {
             examination.examine_own(&mut recorder, problem, entry)?;
@@ -74,11 +79,11 @@ pub fn run(problem: &Problem, submissions: &Submissions, job: &AuditRequest, pla
         for entry in examined(problem).filter(|entry| !time_limit::bounds_it(entry)) {
             examination.examine_own(&mut recorder, problem, entry)?;
         }
-        for submission in submissions.build_all(problem, &job.threads)? {
+        for submission in submissions.build_all(problem, &request.threads)? {
             recorder.examine(&submission, |recorder, subject| examination.run(recorder, subject, None));
         }
         checked?;
-        if recorder.error.is_none() { examination.find_gaps(problem, job.seed) } else { Ok(()) }
+        if recorder.error.is_none() { examination.find_gaps(problem, request.seed) } else { Ok(()) }
     });
     recorder.error = recorder.error.or(outcome.err());
     recorder.report.audit = Some(examination.audit);
@@ -88,7 +93,7 @@ pub fn run(problem: &Problem, submissions: &Submissions, job: &AuditRequest, pla
 
 /// The problem's own solutions of which some verdict is expected.
 fn examined(problem: &Problem) -> impl Iterator<Item = &SolverEntry> {
-    problem.solvers.iter().filter(|entry| entry.role == Role::Faulty || entry.filing.is_some())
+    problem.solvers.iter().filter(|entry| entry.role == Role::Faulty || entry.expectation.is_some())
 }
 
 impl Examination<'_> {
@@ -111,7 +116,7 @@ impl Examination<'_> {
 
     fn examine_own(&mut self, recorder: &mut Recorder, problem: &Problem, entry: &SolverEntry) -> Result<()> {
         let mut submission = BuiltSubmission::named(problem, &entry.name)?;
-        submission.result.filed_under = entry.filing.as_ref().map(|filing| filing.name.clone());
+        submission.result.filed_under = entry.expectation.as_ref().map(|expectation| expectation.name.clone());
         recorder.examine(&submission, |recorder, subject| self.run(recorder, subject, Some(entry)));
         interrupt::check()
     }
@@ -119,25 +124,27 @@ impl Examination<'_> {
     /// Records the first test that rejects the solution, or else offers one.
     fn run(&mut self, recorder: &mut Recorder, subject: Subject<'_>, entry: Option<&SolverEntry>) -> Result<()> {
         // A filing speaks of the package's own tests.
-        let filing = entry
-            .and_then(|entry| entry.filing.as_ref())
-            .filter(|filing| self.audit.folder.is_none() || filing.bounds_time_limit);
+        let expectation = entry
+            .and_then(|entry| entry.expectation.as_ref())
+            .filter(|expectation| self.audit.folder.is_none() || expectation.bounds_time_limit);
         let is_covered = |test: &&TestCase| {
-            filing
-                .is_none_or(|filing| filing.earns.is_some() || filing.demands.iter().any(|one| one.covers(&test.name)))
+            expectation.is_none_or(|expectation| {
+                expectation.earns.is_some() || expectation.requirements.iter().any(|one| one.covers(&test.name))
+            })
         };
         let tests: Vec<TestCase> = self.tests.iter().filter(is_covered).cloned().collect();
-        let deciding = filing.filter(|filing| filing.earns.is_none()).map(Filing::deciding_verdicts);
-        let patience = match &deciding {
+        let deciding =
+            expectation.filter(|expectation| expectation.earns.is_none()).map(ExpectedVerdict::deciding_verdicts);
+        let stop_rule = match &deciding {
             Some(counted) => StopRule { counted, ..StopRule::NEVER },
             None if subject.solver.is_program() => StopRule::FEW_TIME_OUTS,
             None => StopRule::NEVER,
         };
         let judged =
-            judge_set(subject, &tests, patience, self.threads, recorder.result(), &self.progress).complete()?;
+            judge_set(subject, &tests, stop_rule, self.threads, recorder.result(), &self.progress).complete()?;
         let (solution, breach) = (
             recorder.result().solution.clone(),
-            filing.map(|filing| filing.breach(&recorder.result().tests, &subject.problem.subtasks)),
+            expectation.map(|expectation| expectation.breach(&recorder.result().tests, &subject.problem.subtasks)),
         );
         let first = judged.iter().find_map(|(judged, test)| Some((judged, judged.fault.as_ref()?, test)));
         if let Some((judged, fault, test)) = first {

@@ -25,9 +25,14 @@ pub struct JudgeRequest {
     pub threads: ThreadPool,
 }
 
-pub fn run(problem: &Problem, submissions: &Submissions, job: &JudgeRequest, places: &ReportPaths) -> Result<Finished> {
-    let threads = &job.threads;
-    let (tests, warnings) = match &job.tests {
+pub fn run(
+    problem: &Problem,
+    submissions: &Submissions,
+    request: &JudgeRequest,
+    report_paths: &ReportPaths,
+) -> Result<Finished> {
+    let threads = &request.threads;
+    let (tests, warnings) = match &request.tests {
         Some(folder) => testset::read_tests(problem, folder)?,
         None => (threads.install(|| testset::default_tests(problem, SelectionBudget::minimal()))?, Vec::new()),
     };
@@ -35,15 +40,15 @@ pub fn run(problem: &Problem, submissions: &Submissions, job: &JudgeRequest, pla
     let built = submissions.build_all(problem, threads)?;
     let mut report = submissions.report("judge", problem);
     report.notes.extend(warnings);
-    let mut recorder = Recorder::begin(report, places)?;
+    let mut recorder = Recorder::begin(report, report_paths)?;
     // A score that counts tests needs them all.
-    let counts_tests = places.csv.is_some() && (problem.subtasks.is_empty() || job.tests.is_some());
-    let patience = if job.keep_going || counts_tests { StopRule::NEVER } else { StopRule::FEW_TIME_OUTS };
+    let counts_tests = report_paths.csv.is_some() && (problem.subtasks.is_empty() || request.tests.is_some());
+    let stop_rule = if request.keep_going || counts_tests { StopRule::NEVER } else { StopRule::FEW_TIME_OUTS };
     for submission in &built {
         // On a thread of the pool, which has the memory of a large test to use again.
         recorder.examine(submission, |recorder, subject| {
             threads.install(|| {
-                let smallest = judge(recorder, subject, &tests, patience, threads)?;
+                let smallest = judge(recorder, subject, &tests, stop_rule, threads)?;
                 let Some(smallest) = smallest.filter(|_| !submissions.students.is_empty()) else { return Ok(()) };
                 hand_back(recorder, subject, smallest)
             })
@@ -58,17 +63,18 @@ fn judge<'a>(
     recorder: &mut Recorder,
     subject: Subject<'_>,
     tests: &'a [TestCase],
-    patience: StopRule<'_>,
+    stop_rule: StopRule<'_>,
     threads: &ThreadPool,
 ) -> Result<Option<(&'a TestCase, Fault)>> {
     let progress = Progress::new(&recorder.result().solution, tests.len() as u64, None);
-    let TestRun { results: judged, error } = judge_set(subject, tests, patience, threads, recorder.result(), &progress);
+    let TestRun { results: judged, error } =
+        judge_set(subject, tests, stop_rule, threads, recorder.result(), &progress);
     let result = recorder.result();
     result.slowest = TestResult::slowest(result.tests.iter().filter(|test| test.verdict != Verdict::Skipped).cloned());
     result.subtasks = scores(subject.problem, &result.tests);
     result.notes.extend(judged.iter().any(|(test, _)| test.differs_in_spacing).then(|| SPACING_NOTE.to_owned()));
     if error.is_none() && judged.len() < tests.len() {
-        result.notes.push(format!("stopped after {} time-outs; --keep-going runs every test", patience.max));
+        result.notes.push(format!("stopped after {} time-outs; --keep-going runs every test", stop_rule.max));
     } else if matches!(error, Some(Error::Interrupted)) && judged.iter().all(|(test, _)| test.fault.is_none()) {
         result.message = Some("the run was interrupted before its last test".to_owned());
     }

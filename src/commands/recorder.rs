@@ -65,9 +65,9 @@ pub struct Recorder {
 
 impl Recorder {
     /// Claims a folder. From here on, a signal ends the run through `finish`.
-    pub fn begin(report: Report, places: &ReportPaths) -> Result<Self> {
-        let mut recorder = Self::unsaved(report, places, None)?;
-        match Store::claim(places.out.as_deref(), &recorder.report) {
+    pub fn begin(report: Report, report_paths: &ReportPaths) -> Result<Self> {
+        let mut recorder = Self::unsaved(report, report_paths, None)?;
+        match Store::claim(report_paths.out.as_deref(), &recorder.report) {
             Ok(store) => (recorder.folder, recorder.store) = (Some(store.folder().to_owned()), Some(store)),
             Err(error @ Error::Io(_)) => {
                 status(&format!("warning: nothing will be saved: {error}"));
@@ -79,13 +79,13 @@ impl Recorder {
     }
 
     /// Writes nothing. The report's paths point into `folder`, which holds an earlier run.
-    pub fn unsaved(report: Report, places: &ReportPaths, folder: Option<&Path>) -> Result<Self> {
+    pub fn unsaved(report: Report, report_paths: &ReportPaths, folder: Option<&Path>) -> Result<Self> {
         runner::catch_signals()?;
         Ok(Self {
             report,
             folder: folder.map(Path::to_owned),
-            junit: places.junit.clone(),
-            csv: places.csv.clone(),
+            junit: report_paths.junit.clone(),
+            csv: report_paths.csv.clone(),
             ..Self::default()
         })
     }

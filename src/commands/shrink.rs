@@ -15,13 +15,13 @@ pub fn run(
     submissions: &Submissions,
     solver: Option<&str>,
     case: Case,
-    places: &ReportPaths,
+    report_paths: &ReportPaths,
 ) -> Result<Finished> {
     let problem = &time_limit::resolve(problem)?;
     let submission = submissions.build_one(problem, solver)?;
     let submission = submission.ok_or_else(|| Error::Usage("name the program that fails".to_owned()))?;
     let mut recorder =
-        Recorder::begin(Report { notes: submissions.notes(problem), ..Report::new("shrink", None) }, places)?;
+        Recorder::begin(Report { notes: submissions.notes(problem), ..Report::new("shrink", None) }, report_paths)?;
     recorder.examine(&submission, |recorder, subject| {
         let began = Instant::now();
         let outcome = shrink(recorder, subject, case);

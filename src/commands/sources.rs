@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::hand_in::{Archive, HandIn};
 use crate::model::{Error, Result, Student};
-use crate::runner::{Language, Reach, Source, Table};
+use crate::runner::{Language, SearchPaths, Source, Table};
 use crate::support::files;
 use crate::support::progress::status;
 use crate::support::text::{counted, printable};
@@ -19,7 +19,7 @@ const NEVER_PROGRAMS: [&str; 14] = ["ans", "class", "h", "hpp", "html", "in", "j
 
 /// A program as the user named it.
 #[derive(Clone)]
-pub enum Named {
+pub enum ProgramArgument {
     Source(NamedSource),
     Command(String),
 }
@@ -38,7 +38,7 @@ pub struct NamedSource {
 
 type Found = (PathBuf, Option<&'static Language>);
 
-impl Named {
+impl ProgramArgument {
     /// The program that a report calls `name`, at `path`.
     pub fn saved(name: &str, path: &Path, language: Option<&'static Language>) -> Result<Self> {
         if !files::has_extension(path, "zip") || !path.is_file() {
@@ -60,7 +60,7 @@ impl Named {
 }
 
 /// Each file once, and who handed in which. `chosen` is the language that `--lang` names.
-pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec<Named>, Vec<Student>)> {
+pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec<ProgramArgument>, Vec<Student>)> {
     let mut hand_ins: Vec<HandIn> = paths.iter().map(|path| hand_ins_at(path, chosen)).flatten_ok().try_collect()?;
     let mut hidden: BTreeSet<PathBuf> = BTreeSet::new();
     for HandIn { path, folder, programs, .. } in &hand_ins {
@@ -69,7 +69,7 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec
         }
     }
     let (hidden, mut seen): (Arc<[PathBuf]>, BTreeSet<String>) = (hidden.into_iter().collect(), BTreeSet::new());
-    let (mut named, mut parts): (Vec<Named>, Vec<String>) = Default::default();
+    let (mut named, mut parts): (Vec<ProgramArgument>, Vec<String>) = Default::default();
     let mut solutions: Vec<Vec<String>> = Vec::new();
     for hand_in in &mut hand_ins {
         let (own_parts, whole) = take_parts(hand_in, &hidden);
@@ -78,7 +78,7 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec
         solutions.push(fresh.iter().map(|(path, _)| hand_in.shown(path)).collect());
         named.extend(fresh.into_iter().map(|(path, language)| {
             let (name, hidden, archive) = (hand_in.shown(&path), Arc::clone(&hidden), hand_in.archive.clone());
-            Named::Source(NamedSource { name, path, language, hidden, whole: whole.clone(), archive })
+            ProgramArgument::Source(NamedSource { name, path, language, hidden, whole: whole.clone(), archive })
         }));
     }
     if !parts.is_empty() {
@@ -163,7 +163,7 @@ fn acts_alone((path, language): &Found) -> bool {
 /// The files that are no programs themselves and are used by another, which they do not use in turn unless that one is called `main`.
 fn parts_among<'a>(found: impl Iterator<Item = &'a Found> + Clone, hidden: &[PathBuf]) -> BTreeSet<PathBuf> {
     let read = |(path, language): &'a Found| {
-        let source = Source::read_within(path, (*language)?, Reach { hidden, ..Reach::default() }).ok()?;
+        let source = Source::read_within(path, (*language)?, SearchPaths { hidden, ..SearchPaths::default() }).ok()?;
         Some((path, path.canonicalize().ok()?, source.origins))
     };
     let alone: BTreeSet<&PathBuf> = found.clone().filter(|found| acts_alone(found)).map(|(path, _)| path).collect();

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::sources::{self, Named, NamedSource};
+use super::sources::{self, NamedSource, ProgramArgument};
 use crate::judging::Subject;
 use crate::model::{Error, Origin, Report, Result, RunSettings, SolutionResult, Solver, Student, Verdict};
 use crate::problem::Problem;
@@ -18,7 +18,7 @@ const SLOWER_PYTHON: &str = "warning: --lang chose CPython, but the time limit i
 
 /// The programs that a user names, not yet built.
 pub struct Submissions {
-    pub named: Vec<Named>,
+    pub named: Vec<ProgramArgument>,
     pub students: Vec<Student>,
 }
 
@@ -34,7 +34,7 @@ impl Submissions {
     pub fn find(paths: &[PathBuf], options: &Options) -> Result<Self> {
         let (mut named, mut students) = sources::find(paths, chosen_language(options)?)?;
         for line in &options.commands {
-            named.push(Named::Command(line.clone()));
+            named.push(ProgramArgument::Command(line.clone()));
             students.push(Student {
                 name: line.clone(),
                 path: line.clone(),
@@ -61,7 +61,7 @@ impl Submissions {
     /// Builds them all at once. One that does not build becomes a result that says so.
     pub fn build_all<'a>(&self, problem: &'a Problem, threads: &ThreadPool) -> Result<Vec<BuiltSubmission<'a>>> {
         let progress = Progress::counting("file", "building", self.named.len() as u64, None);
-        let build = |named: &Named| BuiltSubmission::build(problem, named).inspect(|_| progress.advance());
+        let build = |named: &ProgramArgument| BuiltSubmission::build(problem, named).inspect(|_| progress.advance());
         threads.install(|| self.named.par_iter().with_max_len(1).map(build).collect())
     }
 
@@ -82,7 +82,7 @@ impl Submissions {
 
     /// What the report should say once.
     pub fn notes(&self, problem: &Problem) -> Vec<String> {
-        let has_source = self.named.iter().any(|named| matches!(named, Named::Source(_)));
+        let has_source = self.named.iter().any(|named| matches!(named, ProgramArgument::Source(_)));
         if has_source && !problem.conditions.options.unconfined {
             Vec::from_iter(runner::gaps_in_confinement())
         } else {
@@ -102,7 +102,7 @@ impl<'a> BuiltSubmission<'a> {
         Some(Subject { problem: self.problem, solver: self.solver.as_deref()? })
     }
 
-    pub fn build(problem: &'a Problem, named: &Named) -> Result<Self> {
+    pub fn build(problem: &'a Problem, named: &ProgramArgument) -> Result<Self> {
         runner::require_support()?;
         runner::catch_signals()?;
         let options = &problem.conditions.options;
@@ -110,10 +110,10 @@ impl<'a> BuiltSubmission<'a> {
         let settings =
             RunSettings { include: asked.include.iter().map(|at| recorded(at)).try_collect()?, ..asked.clone() };
         let (name, origin, language, built) = match named {
-            Named::Command(line) => {
+            ProgramArgument::Command(line) => {
                 (line, Origin::Command { settings }, chosen_language(options)?, Executable::command(line))
             }
-            Named::Source(NamedSource { name, path, language, hidden, whole, archive }) => {
+            ProgramArgument::Source(NamedSource { name, path, language, hidden, whole, archive }) => {
                 let run_as = |found: &'static Language| match problem.conditions.language_for(found) {
                     (usual, _) if chosen.is_some() && usual.name != found.name => (found, Some(SLOWER_PYTHON)),
                     usual => usual,
@@ -155,11 +155,11 @@ impl<'a> BuiltSubmission<'a> {
             }
         };
         let is_sanitized = executable.built().is_some_and(|built| built.is_sanitized);
-        let terms = problem.conditions.terms_for(language, is_sanitized);
-        result.limits = Some(terms.limits.into());
+        let config = problem.conditions.config_for(language, is_sanitized);
+        result.limits = Some(config.limits.into());
         result.notes.extend(executable.built().iter().flat_map(|built| built.notes.clone()));
 
-        let program = Program::new(Arc::new(executable), terms)
+        let program = Program::new(Arc::new(executable), config)
             .with_files(&options.data_files())
             .talking_to(problem.interactor.clone());
         Ok(BuiltSubmission { problem, result, solver: Some(Arc::new(ProgramSolver::explained(program))) })

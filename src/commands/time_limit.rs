@@ -15,7 +15,7 @@ use crate::support::text::duration;
 use crate::{runner, testset};
 
 pub fn bounds_it(entry: &SolverEntry) -> bool {
-    entry.filing.as_ref().is_some_and(|filing| filing.bounds_time_limit)
+    entry.expectation.as_ref().is_some_and(|expectation| expectation.bounds_time_limit)
 }
 
 /// Gives the problem with its final time limit. That is measured once for each state of a package, so that later runs

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use super::write::{Outcome, write_files};
+use super::write::{WriteOutcome, write_files};
 use super::{Tree, refresh};
 use crate::model::{Error, Result};
 use crate::support::files;
@@ -37,7 +37,7 @@ impl Destination {
 
     /// Writes `tree`, unless the same files are there already. If `subject` names the package, a folder also gets the
     /// list of hashes that `refresh` needs.
-    pub fn write(&self, tree: &Tree, subject: Option<&str>) -> Result<Outcome> {
+    pub fn write(&self, tree: &Tree, subject: Option<&str>) -> Result<WriteOutcome> {
         if self.is_archive() && self.0.symlink_metadata().is_err() {
             fs_err::create_dir_all(files::parent_of(&self.0))?;
             files::fill_new(&self.0, |file| write_archive(file, tree))?;
@@ -55,13 +55,13 @@ impl Destination {
                 self.0.display()
             )));
         } else {
-            return Ok(Outcome::Unchanged);
+            return Ok(WriteOutcome::Unchanged);
         }
-        Ok(Outcome::Written)
+        Ok(WriteOutcome::Written)
     }
 
     /// Writes `tree`, or updates the package that an earlier run wrote here. Also returns notes for the user.
-    pub fn refresh(&self, tree: &Tree, subject: &str) -> Result<(Outcome, Vec<String>)> {
+    pub fn refresh(&self, tree: &Tree, subject: &str) -> Result<(WriteOutcome, Vec<String>)> {
         if files::require_vacant(&self.0).is_ok() {
             return Ok((self.write(tree, Some(subject))?, Vec::new()));
         }

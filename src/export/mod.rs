@@ -20,11 +20,11 @@ mod write;
 use std::collections::BTreeMap;
 
 pub use destination::Destination;
-pub use package::{Package, ProgramFiles, Standing};
+pub use package::{Package, ProgramFiles, SolutionVerdicts};
 pub use rights::{Credits, Licence, Rights};
 pub use statement::Statement;
 pub use tests_only::PLAIN;
-pub use write::Outcome;
+pub use write::WriteOutcome;
 
 use crate::model::{Error, PackageFlags, Result, TestCase};
 use crate::support::files::Blob;

@@ -27,7 +27,7 @@ pub struct Package {
     pub flags: PackageFlags,
     pub accepted: Vec<ProgramFiles>,
     /// The wrong solutions, each of which fails some test.
-    pub wrong: Vec<(ProgramFiles, Standing)>,
+    pub wrong: Vec<(ProgramFiles, SolutionVerdicts)>,
     /// The subtasks, each with the arguments that the input validators get for its tests.
     pub subtasks: Vec<(Subtask, Vec<String>)>,
     /// The credits as the problem states them. `rights` is derived from these and from the user's flags.
@@ -39,7 +39,7 @@ pub struct Package {
 
 /// How a solution fares on a set of tests.
 #[derive(Clone, Debug, Default)]
-pub struct Standing {
+pub struct SolutionVerdicts {
     /// Each distinct failing verdict, in the order in which the tests first give it.
     pub failures: Vec<Verdict>,
     pub earns_points: bool,

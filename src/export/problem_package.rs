@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use super::{Destination, Package, ProgramFiles, Standing, Tree, add_test, statement, yaml_string};
+use super::{Destination, Package, ProgramFiles, SolutionVerdicts, Tree, add_test, statement, yaml_string};
 use crate::model::{Error, Result, Subtask, TestCase, Verdict};
 
 /// The format's default limit on output, in MiB. DOMjudge has the same default.
@@ -57,7 +57,7 @@ impl Layout {
 
     pub fn add_submissions(&self, tree: &mut Tree, package: &Package) {
         package.accepted.iter().for_each(|program| add_program(tree, "submissions/accepted", program));
-        for (program, Standing { failures, earns_points }) in &package.wrong {
+        for (program, SolutionVerdicts { failures, earns_points }) in &package.wrong {
             let folder = |verdict: &Verdict| match verdict {
                 Verdict::WrongAnswer => "wrong_answer",
                 Verdict::TimeLimit => "time_limit_exceeded",

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
 use super::Tree;
-use super::write::{Outcome, write_files};
+use super::write::{WriteOutcome, write_files};
 use crate::model::{Error, InputError, Result};
 use crate::support::files::{self, hex};
 
@@ -56,7 +56,7 @@ fn read_list(folder: &Path, subject: &str) -> Result<Hashes> {
 
 /// Updates the package in `folder`, and also returns notes for the user. Nothing is changed if an edited file is in the
 /// way, and an interrupted update is finished by the next one.
-pub fn refresh(folder: &Path, tree: &Tree, subject: &str) -> Result<(Outcome, Vec<String>)> {
+pub fn refresh(folder: &Path, tree: &Tree, subject: &str) -> Result<(WriteOutcome, Vec<String>)> {
     let (old, new) = (read_list(folder, subject)?, hashes(tree));
     let (mut replaced, mut removed, mut kept) = (Vec::new(), Vec::new(), Vec::new());
     for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
@@ -93,7 +93,7 @@ pub fn refresh(folder: &Path, tree: &Tree, subject: &str) -> Result<(Outcome, Ve
         notes.push(format!("the new set lacks {gone} of the old set's inputs"));
     }
     if old == new && replaced.iter().all(|(name, found)| found.as_ref() == new.get(*name)) {
-        return Ok((Outcome::Unchanged, notes));
+        return Ok((WriteOutcome::Unchanged, notes));
     }
     let staged = files::staging_folder(&folder.join(LIST))?;
     write_files(staged.path(), tree)?;
@@ -106,7 +106,7 @@ pub fn refresh(folder: &Path, tree: &Tree, subject: &str) -> Result<(Outcome, Ve
         fs_err::create_dir_all(files::parent_of(&folder.join(name)))?;
         fs_err::rename(staged.path().join(name), folder.join(name))?;
     }
-    write_list(folder, tree, subject).map(|()| (Outcome::Refreshed, notes))
+    write_list(folder, tree, subject).map(|()| (WriteOutcome::Refreshed, notes))
 }
 
 fn inputs(all: &Hashes) -> BTreeSet<&String> {

@@ -10,7 +10,7 @@ use crate::support::{files, interrupt};
 
 /// Says what an export did to its destination.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum WriteOutcome {
     Written,
     /// Nothing was written, since exactly these files were there already.
     Unchanged,

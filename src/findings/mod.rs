@@ -65,7 +65,7 @@ fn with_hint(
             size: case.size_label(),
             original_size: case.size_label(),
             occurrences: 1,
-            drawing: problem.insight.as_ref().map(|insight| insight.draw(case)),
+            drawing: problem.features.as_ref().map(|features| features.draw(case)),
             sketch: problem.inputs.sketch(&input),
             dialogue: dialogue.map(|dialogue| dialogue.transcript.excerpt()),
             notes: dialogue

@@ -1,7 +1,7 @@
 //! The inputs that a spec makes, as far as the validators let them through. They depend on their arguments alone.
 
 use super::sources::Sources;
-use crate::model::{Blueprint, Case, CaseId, Design, Portrait, Result, Space, Specimen};
+use crate::model::{Blueprint, Case, CaseId, CaseSummary, Design, DesignSpace, DesignedCase, Result};
 use crate::problem::{Designs, Input};
 use crate::spec::{Drawn, Family, InputSpec, Int};
 use crate::support::random::Key;
@@ -47,14 +47,14 @@ impl Sources {
         Ok(None)
     }
 
-    pub fn designed(&self, spec: &InputSpec, blueprint: &Blueprint) -> Result<Option<(DrawnInput, Portrait)>> {
+    pub fn designed(&self, spec: &InputSpec, blueprint: &Blueprint) -> Result<Option<(DrawnInput, CaseSummary)>> {
         let mut random = Key::new(&format!("spec {HARD_FAMILY} {}", blueprint.seed)).stream(0);
-        let Some((drawn, portrait)) = spec.designed(&blueprint.design, blueprint.size, &mut random) else {
+        let Some((drawn, summary)) = spec.designed(&blueprint.design, blueprint.size, &mut random) else {
             return Ok(None);
         };
         let Some(mut drawn) = self.accepted(spec, drawn)? else { return Ok(None) };
-        drawn.input.shape = Some(portrait.line.clone());
-        Ok(Some((drawn, portrait)))
+        drawn.input.shape = Some(summary.line.clone());
+        Ok(Some((drawn, summary)))
     }
 
     /// Passes a text from the spec by the validators.
@@ -67,20 +67,20 @@ impl Sources {
 }
 
 impl Designs for Sources {
-    fn space(&self) -> Option<Space> {
+    fn space(&self) -> Option<DesignSpace> {
         let spec = self.spec()?;
         let (options, worst_cases) = (spec.design_options(), spec.worst_cases());
         let patience = PATIENCE * (worst_cases + options.iter().map(|&count| u64::from(count)).sum::<u64>());
-        Some(Space { options, largest_size: spec.largest_size(), worst_cases, patience })
+        Some(DesignSpace { options, largest_size: spec.largest_size(), worst_cases, patience })
     }
 
     fn opening(&self, ordinal: u64) -> Design {
         self.spec().map(|spec| spec.opening(ordinal)).unwrap_or_default()
     }
 
-    fn make(&self, blueprint: &Blueprint) -> Result<Option<Specimen>> {
+    fn make(&self, blueprint: &Blueprint) -> Result<Option<DesignedCase>> {
         let Some(spec) = self.spec() else { return Ok(None) };
-        let Some((DrawnInput { input, .. }, portrait)) = self.designed(spec, blueprint)? else { return Ok(None) };
+        let Some((DrawnInput { input, .. }, summary)) = self.designed(spec, blueprint)? else { return Ok(None) };
         let id = CaseId {
             problem: self.description.recipe.clone(),
             family: HARD_FAMILY.to_owned(),
@@ -90,6 +90,6 @@ impl Designs for Sources {
             seed: blueprint.seed,
             index: 0,
         };
-        Ok(Some(Specimen { case: Case::new(input).made_to(blueprint.clone()), id, portrait }))
+        Ok(Some(DesignedCase { case: Case::new(input).made_to(blueprint.clone()), id, summary }))
     }
 }

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use crate::model::{Error, InputError, Result, Subtask};
-use crate::problem::{Input, SubtaskTerms};
+use crate::problem::{Input, SubtaskDefinition};
 use crate::programs::Validators;
 use crate::spec::InputSpec;
 
 /// Each subtask, with the spec that its rules narrow, if it has rules.
-pub struct SubtaskRules(pub Vec<(SubtaskTerms, Option<InputSpec>)>);
+pub struct SubtaskRules(pub Vec<(SubtaskDefinition, Option<InputSpec>)>);
 
 impl SubtaskRules {
-    pub fn new(subtasks: &[SubtaskTerms], spec: Option<&InputSpec>) -> Result<Self> {
-        let narrowed = |SubtaskTerms { subtask: Subtask { name, .. }, rules, .. }: &SubtaskTerms| match spec {
+    pub fn new(subtasks: &[SubtaskDefinition], spec: Option<&InputSpec>) -> Result<Self> {
+        let narrowed = |SubtaskDefinition { subtask: Subtask { name, .. }, rules, .. }: &SubtaskDefinition| match spec {
             _ if rules.is_empty() => Ok(None),
             None => Err(Error::Usage(format!("subtask `{name}` has rules, which need an input.spec to add them to"))),
             Some(spec) => {
@@ -20,11 +20,15 @@ impl SubtaskRules {
                 spec.narrowed(&file, rules).map(Some)
             }
         };
-        subtasks.iter().map(|terms| Ok((terms.clone(), narrowed(terms)?))).collect::<Result<_>>().map(Self)
+        subtasks
+            .iter()
+            .map(|definition| Ok((definition.clone(), narrowed(definition)?)))
+            .collect::<Result<_>>()
+            .map(Self)
     }
 
     pub fn spec_of(&self, name: &str) -> Option<&InputSpec> {
-        self.0.iter().find(|(terms, _)| terms.subtask.name == name)?.1.as_ref()
+        self.0.iter().find(|(definition, _)| definition.subtask.name == name)?.1.as_ref()
     }
 
     pub fn specs(&self) -> impl Iterator<Item = &InputSpec> {
@@ -33,11 +37,11 @@ impl SubtaskRules {
 
     /// An input must obey the rules of its subtask, and of every subtask that includes it. A judge's own tests stand.
     pub fn require_in(&self, name: &str, input: &Input, validators: &Validators) -> Result<()> {
-        let binds = |(terms, _): &&(SubtaskTerms, _)| {
-            let is_including = !terms.only_depends && terms.subtask.counts(Some(name));
-            (terms.subtask.name == name || is_including) && input.final_answer().is_none()
+        let binds = |(definition, _): &&(SubtaskDefinition, _)| {
+            let is_including = !definition.only_depends && definition.subtask.counts(Some(name));
+            (definition.subtask.name == name || is_including) && input.final_answer().is_none()
         };
-        for (SubtaskTerms { subtask, arguments, .. }, spec) in self.0.iter().filter(binds) {
+        for (SubtaskDefinition { subtask, arguments, .. }, spec) in self.0.iter().filter(binds) {
             let copy = || Input { arguments: Arc::clone(arguments), ..input.respelled(input.bytes.clone()) };
             let refusal = match spec.as_ref().and_then(|own| own.spec.validate(&input.bytes).err()) {
                 None => validators.reason_against(copy())?.map(|reason| InputError::new(0, 0, reason)),

@@ -61,12 +61,12 @@ fn under(conditions: Conditions, key: Arc<AnswerKey>, families: Arc<ProblemFamil
         solvers,
         interactor: setup.interactor.clone(),
         mutator: mutator.map(|mutator| Arc::new(mutator) as _),
-        subtasks: description.subtasks.iter().map(|terms| terms.subtask.clone()).collect(),
+        subtasks: description.subtasks.iter().map(|definition| definition.subtask.clone()).collect(),
         plan: description.plan.clone(),
         given_tests: description.tests_from(Supplier::Judge).map(given).collect(),
         drops_disputed_inputs: description.is_published,
-        package: Some(Arc::new(move |format, standings| {
-            packaging::package(&for_package, [&right, &others], limits, format, standings)
+        package: Some(Arc::new(move |format, verdicts_by_name| {
+            packaging::package(&for_package, [&right, &others], limits, format, verdicts_by_name)
         })),
         identity: Arc::new(move || {
             let meaning = for_identity.validators.spec.as_ref().map(|own| own.spec.meaning());
@@ -85,11 +85,11 @@ fn under(conditions: Conditions, key: Arc<AnswerKey>, families: Arc<ProblemFamil
 }
 
 fn solver((role, program): (Role, &Arc<ProblemProgram>)) -> SolverEntry {
-    let (name, filing) = match role {
+    let (name, expectation) = match role {
         Role::Reference => ("reference".to_owned(), None),
-        _ => (program.solver_name(), program.file.filing.clone()),
+        _ => (program.solver_name(), program.file.expectation.clone()),
     };
-    SolverEntry { name, role, description: program.name().to_owned(), filing, solver: program.solver() }
+    SolverEntry { name, role, description: program.name().to_owned(), expectation, solver: program.solver() }
 }
 
 fn given(test: &FixedTest) -> (String, GivenTest) {

@@ -71,23 +71,25 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
         |path: &&PathBuf| metadata.solutions.iter().any(|(name, _)| name.eq_ignore_ascii_case(&name_of(path)));
     let [mut references, mut rejected] =
         ["correct", "rejected"].map(|start| programs(start).filter(|path| !is_listed(path)).map(program).collect_vec());
-    for (name, filing) in &metadata.solutions {
+    for (name, expectation) in &metadata.solutions {
         let path = listing.files.get(&name.to_lowercase()).cloned().unwrap_or_else(|| folder.join(name));
         if !path.exists() {
             let (folder, path) = (folder.display(), path.display());
             return Err(Error::Usage(format!(
                 "the metadata of {folder} names the solution {path}, which does not exist"
             )));
-        } else if filing.name == RIGHT {
+        } else if expectation.name == RIGHT {
             references.push(program(&path));
         } else {
-            rejected.push(ProgramFile { filing: Some(filing.clone()), ..program(&path) });
+            rejected.push(ProgramFile { expectation: Some(expectation.clone()), ..program(&path) });
         }
     }
-    let is_brute_force = |file: &mut ProgramFile| file.filing.as_ref().is_some_and(|filing| filing.name == BRUTE_FORCE);
+    let is_brute_force =
+        |file: &mut ProgramFile| file.expectation.as_ref().is_some_and(|expectation| expectation.name == BRUTE_FORCE);
     if references.is_empty() {
-        references
-            .extend(rejected.extract_if(.., is_brute_force).next().map(|file| ProgramFile { filing: None, ..file }));
+        references.extend(
+            rejected.extract_if(.., is_brute_force).next().map(|file| ProgramFile { expectation: None, ..file }),
+        );
     }
     Ok(Description {
         warnings: listing.files.iter().filter_map(|(name, path)| listing.warning(name, path, has, changes)).collect(),

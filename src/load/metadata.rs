@@ -10,8 +10,8 @@ use yaml_rust2::Yaml;
 use super::yaml::{self, scalar};
 use super::{recipe, roster};
 use crate::export::Credits;
-use crate::model::{Comparison, Filing, InputError, Limits, Result};
-use crate::problem::SubtaskTerms;
+use crate::model::{Comparison, ExpectedVerdict, InputError, Limits, Result};
+use crate::problem::SubtaskDefinition;
 use crate::support::files;
 
 const KEYS: [&str; 10] = [
@@ -53,9 +53,9 @@ pub struct Metadata {
     pub languages: BTreeMap<String, String>,
     pub credits: Credits,
     pub plan: Option<String>,
-    pub subtasks: Vec<SubtaskTerms>,
+    pub subtasks: Vec<SubtaskDefinition>,
     /// By file name.
-    pub solutions: Vec<(String, Filing)>,
+    pub solutions: Vec<(String, ExpectedVerdict)>,
 }
 
 impl Metadata {

@@ -7,8 +7,8 @@ use yaml_rust2::Yaml;
 
 use super::yaml::{self, scalar};
 use crate::model::Verdict::{self, *};
-use crate::model::{Demand, Error, Filing, Result, Subtask};
-use crate::problem::{Arguments, BRUTE_FORCE, SubtaskTerms};
+use crate::model::{Error, ExpectedVerdict, Requirement, Result, Subtask};
+use crate::problem::{Arguments, BRUTE_FORCE, SubtaskDefinition};
 
 pub type Checked<T> = Result<T, (String, String)>;
 
@@ -16,7 +16,7 @@ pub const RIGHT: &str = "right";
 const MAX_SUBTASKS: usize = 50;
 const SUBTASK_KEYS: [&str; 4] = ["points", "rules", "validator", "includes"];
 /// The verdicts that each word permits, and those of which it requires one.
-const FILINGS: [(&str, &[Verdict], &[Verdict]); 4] = [
+const EXPECTATIONS: [(&str, &[Verdict], &[Verdict]); 4] = [
     (RIGHT, &[Accepted], &[]),
     (BRUTE_FORCE, &[Accepted, TimeLimit, MemoryLimit, RuntimeError], &[]),
     ("wrong", &[], &[WrongAnswer, RuntimeError, MemoryLimit, OutputLimit]),
@@ -37,9 +37,9 @@ fn names(node: &Yaml) -> Vec<String> {
     words.split_whitespace().map(str::to_lowercase).collect()
 }
 
-pub fn subtasks(node: &Yaml) -> Checked<Vec<SubtaskTerms>> {
-    let (mut all, mut earlier): (Vec<SubtaskTerms>, Vec<Subtask>) = Default::default();
-    for (written, terms) in entries("subtasks", node, "small: {points: 30, rules: n <= 100}")? {
+pub fn subtasks(node: &Yaml) -> Checked<Vec<SubtaskDefinition>> {
+    let (mut all, mut earlier): (Vec<SubtaskDefinition>, Vec<Subtask>) = Default::default();
+    for (written, definition) in entries("subtasks", node, "small: {points: 30, rules: n <= 100}")? {
         let (name, fault) = (written.to_lowercase(), |message: String| (written.clone(), message));
         let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
         if !(1..=30).contains(&name.len()) || !name.chars().all(is_plain) {
@@ -51,28 +51,29 @@ pub fn subtasks(node: &Yaml) -> Checked<Vec<SubtaskTerms>> {
         } else if all.len() == MAX_SUBTASKS {
             return Err(fault(format!("a problem has at most {MAX_SUBTASKS} subtasks")));
         }
-        let keys = entries(&written, terms, "points: 30")?;
+        let keys = entries(&written, definition, "points: 30")?;
         if let Some((key, _)) = keys.iter().find(|(key, _)| !SUBTASK_KEYS.contains(&&**key)) {
             return Err(fault(Error::unknown("key", key, SUBTASK_KEYS).to_string()));
         }
-        let points = scalar(&terms["points"]).parse().ok().filter(|points: &f64| (0.0..=1e6).contains(points));
+        let points = scalar(&definition["points"]).parse().ok().filter(|points: &f64| (0.0..=1e6).contains(points));
         let points = points.ok_or_else(|| fault(format!("subtask `{name}` needs its points, as in `points: 30`")))?;
         let mut subtask = Subtask { name: name.clone(), points, ..Subtask::default() };
-        for included in names(&terms["includes"]) {
+        for included in names(&definition["includes"]) {
             let unknown = || fault(format!("`{name}` includes `{included}`, which is no subtask above it"));
             subtask.include(&included, &earlier).ok_or_else(unknown)?;
         }
-        let lines = terms["rules"].as_vec().map_or_else(|| vec![&terms["rules"]], |lines| lines.iter().collect());
+        let lines =
+            definition["rules"].as_vec().map_or_else(|| vec![&definition["rules"]], |lines| lines.iter().collect());
         // In brackets, a comma ends a rule.
         let is_fragment = |line: &Yaml| lines.len() > 1 && scalar(line).chars().all(char::is_alphanumeric);
         if lines.iter().any(|line| line.is_hash() || line.is_array() || is_fragment(line)) {
             return Err(fault(format!("put each rule of `{name}` in quotes")));
         }
-        let words = Some(yaml::words(&terms["validator"])).filter(|words| !words.is_empty());
+        let words = Some(yaml::words(&definition["validator"])).filter(|words| !words.is_empty());
         let validators = vec![words.unwrap_or_else(|| vec!["--group".to_owned(), name])];
         earlier.push(subtask.clone());
         let arguments = Arc::new(Arguments { validators, ..Arguments::default() });
-        all.push(SubtaskTerms {
+        all.push(SubtaskDefinition {
             subtask,
             rules: lines.into_iter().map(scalar).join("\n"),
             arguments,
@@ -83,27 +84,32 @@ pub fn subtasks(node: &Yaml) -> Checked<Vec<SubtaskTerms>> {
 }
 
 /// By file name.
-pub fn solutions(node: &Yaml, subtasks: &[SubtaskTerms]) -> Checked<Vec<(String, Filing)>> {
-    let filing = |(file, word): (String, &Yaml)| {
+pub fn solutions(node: &Yaml, subtasks: &[SubtaskDefinition]) -> Checked<Vec<(String, ExpectedVerdict)>> {
+    let expectation = |(file, word): (String, &Yaml)| {
         let (said, mut earns) = (names(word).join("-").replace('_', "-"), names(word));
-        let is_subtask = |name: &String| subtasks.iter().any(|terms| terms.subtask.name == *name);
+        let is_subtask = |name: &String| subtasks.iter().any(|definition| definition.subtask.name == *name);
         let short = SHORT_FORMS.iter().find(|(short, _)| *short == said && !is_subtask(&said));
         let said = short.map_or(said, |&(_, name)| name.to_owned());
-        if let Some(&(name, permitted, required)) = FILINGS.iter().find(|(name, ..)| *name == said && !word.is_array())
+        if let Some(&(name, permitted, required)) =
+            EXPECTATIONS.iter().find(|(name, ..)| *name == said && !word.is_array())
         {
-            let demands = vec![Demand { tests: None, permitted: permitted.into(), required: required.into() }];
-            return Ok((file, Filing { name: name.to_owned(), demands, ..Filing::default() }));
+            let requirements =
+                vec![Requirement { tests: None, permitted: permitted.into(), required: required.into() }];
+            return Ok((file, ExpectedVerdict { name: name.to_owned(), requirements, ..ExpectedVerdict::default() }));
         } else if earns.is_empty() || !earns.iter().all(is_subtask) {
-            let known = FILINGS.iter().map(|(name, ..)| *name).chain(subtasks.iter().map(|terms| &*terms.subtask.name));
+            let known = EXPECTATIONS
+                .iter()
+                .map(|(name, ..)| *name)
+                .chain(subtasks.iter().map(|definition| &*definition.subtask.name));
             let unknown = earns.iter().find(|name| !is_subtask(name)).unwrap_or(&said);
             return Err((file, Error::unknown("verdict or subtask", unknown, known).to_string()));
         }
-        let listed = subtasks.iter().filter(|terms| earns.contains(&terms.subtask.name)).collect_vec();
-        earns.extend(listed.into_iter().flat_map(|terms| terms.subtask.includes.clone()));
-        if subtasks.iter().all(|terms| earns.contains(&terms.subtask.name)) {
+        let listed = subtasks.iter().filter(|definition| earns.contains(&definition.subtask.name)).collect_vec();
+        earns.extend(listed.into_iter().flat_map(|definition| definition.subtask.includes.clone()));
+        if subtasks.iter().all(|definition| earns.contains(&definition.subtask.name)) {
             return Err((file, format!("these are all of the subtasks, so call it `{RIGHT}`")));
         }
-        Ok((file, Filing { name: "partial".to_owned(), earns: Some(earns), ..Filing::default() }))
+        Ok((file, ExpectedVerdict { name: "partial".to_owned(), earns: Some(earns), ..ExpectedVerdict::default() }))
     };
-    entries("solutions", node, "greedy.cpp: wrong")?.into_iter().map(filing).collect()
+    entries("solutions", node, "greedy.cpp: wrong")?.into_iter().map(expectation).collect()
 }

@@ -6,7 +6,7 @@ use crate::model::{Case, Effort, Error, Limits, Output, ProblemOrigin, Provenanc
 use crate::problem::{Answers, Conditions, Input, Inputs, Problem, Settings};
 
 /// The files of one repro.
-pub struct Memory {
+pub struct SavedCase {
     pub input: Vec<u8>,
     pub expected: Output,
     pub wrong: Output,
@@ -14,16 +14,16 @@ pub struct Memory {
     pub is_unchecked: bool,
 }
 
-struct Remembered {
+struct SavedProblem {
     recipe: String,
     origin: ProblemOrigin,
-    memories: Vec<Memory>,
+    saved_cases: Vec<SavedCase>,
 }
 
-pub fn problem(recipe: &str, origin: &ProblemOrigin, memories: Vec<Memory>, settings: &Settings) -> Problem {
+pub fn problem(recipe: &str, origin: &ProblemOrigin, saved_cases: Vec<SavedCase>, settings: &Settings) -> Problem {
     let time = Limits::saved_time(origin.limits.cpu_seconds).unwrap_or_default();
     let stated = Limits { time, memory_bytes: origin.limits.memory_bytes.min(1 << 40) };
-    let parts = Arc::new(Remembered { recipe: recipe.to_owned(), origin: origin.clone(), memories });
+    let parts = Arc::new(SavedProblem { recipe: recipe.to_owned(), origin: origin.clone(), saved_cases });
     Problem::new(
         recipe,
         Conditions { stated, is_exact: origin.exact_limits, ..Conditions::default() },
@@ -37,14 +37,17 @@ pub fn is_needed(recipe: &str, purpose: &str) -> Error {
     Error::Usage(format!("{purpose} needs the problem {recipe}; say where it is with --problem"))
 }
 
-impl Remembered {
-    fn memory(&self, case: &Case) -> Result<&Memory> {
+impl SavedProblem {
+    fn saved_case(&self, case: &Case) -> Result<&SavedCase> {
         let input = case.text();
-        self.memories.iter().find(|memory| memory.input == input).ok_or_else(|| is_needed(&self.recipe, "this"))
+        self.saved_cases
+            .iter()
+            .find(|saved_case| saved_case.input == input)
+            .ok_or_else(|| is_needed(&self.recipe, "this"))
     }
 }
 
-impl Inputs for Remembered {
+impl Inputs for SavedProblem {
     fn read(&self, file: &str, bytes: &[u8]) -> Result<Case> {
         Ok(Case::new(Input::new(bytes.to_vec(), file, Provenance::Given)))
     }
@@ -54,13 +57,13 @@ impl Inputs for Remembered {
     }
 }
 
-impl Answers for Remembered {
+impl Answers for SavedProblem {
     fn answer(&self, case: &Case) -> Result<Output> {
-        Ok(self.memory(case)?.expected.clone())
+        Ok(self.saved_case(case)?.expected.clone())
     }
 
     fn try_answer(&self, case: &Case, _: Effort) -> Result<Option<Output>> {
-        self.memory(case).map(|memory| (!memory.is_unchecked).then(|| memory.expected.clone()))
+        self.saved_case(case).map(|saved_case| (!saved_case.is_unchecked).then(|| saved_case.expected.clone()))
     }
 
     fn rule(&self, _: &Case) -> Option<Rule> {
@@ -70,7 +73,7 @@ impl Answers for Remembered {
     fn mistake(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>> {
         if self.rule(case).unwrap_or_default().agree(expected, actual) {
             Ok(None)
-        } else if self.origin.has_one_answer || self.memory(case)?.wrong.same_tokens(actual) {
+        } else if self.origin.has_one_answer || self.saved_case(case)?.wrong.same_tokens(actual) {
             Ok(Some("prints a wrong answer"))
         } else {
             Err(is_needed(&self.recipe, "more than one answer may be right, so judging this new one"))

@@ -41,7 +41,7 @@ pub trait CaseData: Any + Send + Sync {
     /// The size as a person says it, such as `3×4`.
     fn size_label(&self) -> String;
     /// What it holds, in a line, if it was made to a design.
-    fn portrait(&self) -> Option<&str> {
+    fn summary(&self) -> Option<&str> {
         None
     }
     fn secrets(&self) -> Secrets<'_> {
@@ -95,8 +95,8 @@ impl Case {
         self.data.rank()
     }
 
-    pub fn portrait(&self) -> Option<&str> {
-        self.data.portrait()
+    pub fn summary(&self) -> Option<&str> {
+        self.data.summary()
     }
 
     pub fn secrets(&self) -> Secrets<'_> {

@@ -24,21 +24,21 @@ pub struct Blueprint {
 
 /// What a designed case holds.
 #[derive(Clone, Debug, Default)]
-pub struct Portrait {
+pub struct CaseSummary {
     /// Such as `n = 200,000; a rising`.
     pub line: String,
     /// The name and the value of the count that tells its size.
     pub scale: (String, u64),
 }
 
-pub struct Specimen {
+pub struct DesignedCase {
     pub case: Case,
     pub id: CaseId,
-    pub portrait: Portrait,
+    pub summary: CaseSummary,
 }
 
 /// The designs of one problem.
-pub struct Space {
+pub struct DesignSpace {
     /// For each choice. There are at most 36.
     pub options: Vec<u8>,
     pub largest_size: usize,

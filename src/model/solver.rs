@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Dialogue, Filing, Output, Result};
+use super::{Case, Dialogue, ExpectedVerdict, Output, Result};
 use crate::support::text::{duration, memory};
 
 /// How to run a program: how much speed is traded for certainty. A built-in solver has only one way.
@@ -191,6 +191,6 @@ pub struct SolverEntry {
     pub name: String,
     pub role: Role,
     pub description: String,
-    pub filing: Option<Filing>,
+    pub expectation: Option<ExpectedVerdict>,
     pub solver: Arc<dyn Solver>,
 }

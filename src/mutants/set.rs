@@ -8,7 +8,7 @@ use crate::mutants::source::{Grammar, Mutations};
 use crate::oracle::AnswerKey;
 use crate::problem::{Mutant, MutantSet, Mutator};
 use crate::programs::ProblemProgram;
-use crate::runner::{Language, Program, ProgramSolver, Table, Terms};
+use crate::runner::{Language, Program, ProgramSolver, RunConfig, Table};
 
 /// The most builds of the program with the switch. Each drops the mutations that the compiler refused in the one before.
 const MAX_BUILDS: usize = 6;
@@ -16,7 +16,7 @@ struct SourceMutants {
     original: Arc<Program>,
     /// CPython where the judge has PyPy, which has no warm runner.
     quick_language: &'static Language,
-    quick_terms: Terms,
+    quick_config: RunConfig,
     mutations: Mutations,
     /// With the numbers that it can select.
     switched: Option<(Arc<Program>, Vec<usize>)>,
@@ -59,7 +59,7 @@ impl SourceMutants {
         };
         let quick_language = if language.name == "pypy" { Table::get()?.named("python")? } else { language };
         let time = if grammar == Some(Grammar::Java) { MUTANT_TIME_LIMIT_ON_A_JVM } else { MUTANT_TIME_LIMIT };
-        let quick_terms = Terms { cold: false, may_overrun: true, ..original.terms.within(time) };
+        let quick_config = RunConfig { cold: false, may_overrun: true, ..original.config.within(time) };
         let (mut numbers, mut switched) = (mutations.switchable(), None);
         for _ in 0..MAX_BUILDS {
             if numbers.is_empty() {
@@ -68,7 +68,7 @@ impl SourceMutants {
             let source = mutations.switched(&numbers);
             let blamed = match built.rebuilt_in_its_dialect(source.text.clone(), quick_language)? {
                 Ok(executable) => {
-                    switched = Some((Arc::new(original.with_code(Arc::new(executable), quick_terms)), numbers));
+                    switched = Some((Arc::new(original.with_code(Arc::new(executable), quick_config)), numbers));
                     break;
                 }
                 Err(refusal) => source.blamed(&built.source.authors_name, refusal.words()),
@@ -82,16 +82,21 @@ impl SourceMutants {
         };
         let mutant = |number: usize| {
             let (one, file) = (&mutations.all[number], reference.name().to_owned());
-            Mutant { number, file, line: one.line, change: one.change.clone(), needs_size: one.slip.needs_size() }
+            Mutant { number, file, line: one.line, change: one.change.clone(), needs_size: one.operator.needs_size() }
         };
         let list = (0..mutations.all.len()).filter(is_left).map(mutant).collect();
-        Ok(Some(Self { original, quick_language, quick_terms, mutations, switched, list }))
+        Ok(Some(Self { original, quick_language, quick_config, mutations, switched, list }))
     }
 
-    fn built_apart(&self, text: String, language: &'static Language, terms: Terms) -> Result<Option<Box<dyn Solver>>> {
+    fn built_apart(
+        &self,
+        text: String,
+        language: &'static Language,
+        config: RunConfig,
+    ) -> Result<Option<Box<dyn Solver>>> {
         let Some(built) = self.original.executable.built() else { return Ok(None) };
         let Ok(executable) = built.rebuilt_in_its_dialect(text, language)? else { return Ok(None) };
-        let program = self.original.with_code(Arc::new(executable), terms);
+        let program = self.original.with_code(Arc::new(executable), config);
         Ok(Some(Box::new(ProgramSolver::new(Arc::new(program), Vec::new()))))
     }
 }
@@ -102,7 +107,7 @@ impl MutantSet for SourceMutants {
     }
 
     fn limits(&self) -> Limits {
-        self.original.terms.limits
+        self.original.config.limits
     }
 
     fn for_screening(&self, mutant: Option<&Mutant>) -> Result<Option<Box<dyn Solver>>> {
@@ -113,12 +118,12 @@ impl MutantSet for SourceMutants {
             return Ok(Some(Box::new(ProgramSolver::new(Arc::clone(program), arguments))));
         }
         let text = number.map_or_else(|| self.mutations.original().to_owned(), |number| self.mutations.applied(number));
-        self.built_apart(text, self.quick_language, self.quick_terms)
+        self.built_apart(text, self.quick_language, self.quick_config)
     }
 
     fn as_submission(&self, mutant: &Mutant) -> Result<Option<Box<dyn Solver>>> {
         let language = self.original.executable.built().map_or(self.quick_language, |built| built.setup.language);
-        let terms = Terms { cold: true, ..self.original.terms };
-        self.built_apart(self.mutations.applied(mutant.number), language, terms)
+        let config = RunConfig { cold: true, ..self.original.config };
+        self.built_apart(self.mutations.applied(mutant.number), language, config)
     }
 }

@@ -84,7 +84,7 @@ impl AnswerKey {
             Some(reference) => {
                 let program = reference.program()?;
                 let time =
-                    if effort == Effort::JudgeData { program.terms.limits.time } else { self.budget.search_time };
+                    if effort == Effort::JudgeData { program.config.limits.time } else { self.budget.search_time };
                 if let (Reply::TooLarge | Reply::InvalidInput, _) = self.ask(&program, input, Mode::Probe(time))? {
                     return Ok(None);
                 }

@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::export::{Format, Package, ProgramFiles, Standing, Statement, adapt};
+use crate::export::{Format, Package, ProgramFiles, SolutionVerdicts, Statement, adapt};
 use crate::inputs::Sources;
 use crate::model::{Error, Limits, Result, Rule};
 use crate::oracle::AnswerKey;
-use crate::problem::SubtaskTerms;
+use crate::problem::SubtaskDefinition;
 use crate::programs::{ProblemProgram, is_checktestdata};
 use crate::support::files;
 use programs::{program, references, require_builds, source_of};
@@ -21,7 +21,7 @@ pub fn package(
     [right, others]: [&[Arc<ProblemProgram>]; 2],
     limits: Limits,
     format: &Format,
-    standings: &BTreeMap<String, Standing>,
+    verdicts_by_name: &BTreeMap<String, SolutionVerdicts>,
 ) -> Result<Package> {
     let Sources { label, description, subtasks, .. } = &*key.sources;
     let spec = &key.sources.validators.spec;
@@ -69,19 +69,19 @@ pub fn package(
     let mut program_notes: Vec<String> = Vec::new();
     let (mut sources, mut filed) = (Vec::new(), Vec::new());
     for (place, own) in right.iter().chain(others).enumerate().filter(|_| format.has_statement) {
-        let (is_right, standing) = (place < right.len(), standings.get(&own.solver_name()));
+        let (is_right, verdicts) = (place < right.len(), verdicts_by_name.get(&own.solver_name()));
         // A judge needs an accepted submission, and one that should fail would lengthen its time limit.
-        let standing = match standing {
-            _ if place == 0 => Standing::default(),
-            Some(standing) if is_right || !standing.failures.is_empty() => standing.clone(),
-            None if is_right => Standing::default(),
+        let verdicts = match verdicts {
+            _ if place == 0 => SolutionVerdicts::default(),
+            Some(verdicts) if is_right || !verdicts.failures.is_empty() => verdicts.clone(),
+            None if is_right => SolutionVerdicts::default(),
             _ => continue,
         };
         match source_of(own) {
             Err(Error::Usage(cause)) if !is_right => notes.push(format!("{cause}; it is left out")),
             source => {
                 sources.push(source?);
-                filed.push(standing);
+                filed.push(verdicts);
             }
         }
     }
@@ -103,9 +103,9 @@ pub fn package(
     let is_taken = input_validators.iter().any(|own| own.file_name.to_lowercase().starts_with("input_spec."));
     let name = if is_taken { "generated_input_spec.cpp" } else { "input_spec.cpp" };
     input_validators.extend(spec.as_ref().map(|own| ProgramFiles::new(name, own.spec.as_cpp())));
-    let words = |terms: &SubtaskTerms| terms.arguments.validators.first().cloned().unwrap_or_default();
-    for (number, (terms, own)) in (1..).zip(&subtasks.0) {
-        let source = own.as_ref().map(|own| own.spec.as_cpp_for(&words(terms)));
+    let words = |definition: &SubtaskDefinition| definition.arguments.validators.first().cloned().unwrap_or_default();
+    for (number, (definition, own)) in (1..).zip(&subtasks.0) {
+        let source = own.as_ref().map(|own| own.spec.as_cpp_for(&words(definition)));
         input_validators.extend(source.map(|source| ProgramFiles::new(&format!("subtask_{number}_spec.cpp"), source)));
     }
     let checker = match (key.sources.interactor.as_deref(), key.checker.program.as_deref()) {
@@ -130,7 +130,11 @@ pub fn package(
         flags: package_flags.unwrap_or_default(),
         accepted: accepted.into_iter().map(|(program, _)| program).collect(),
         wrong,
-        subtasks: description.subtasks.iter().map(|terms| (terms.subtask.clone(), words(terms))).collect(),
+        subtasks: description
+            .subtasks
+            .iter()
+            .map(|definition| (definition.subtask.clone(), words(definition)))
+            .collect(),
         credits: description.credits.clone(),
         notes,
         name: label.clone(),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::budgets::{Budgets, PROVISIONAL_TIME_LIMIT};
 use crate::model::{Limits, Result};
-use crate::runner::{self, BuildOptions, Executable, Language, Options, Refusal, Table, Terms};
+use crate::runner::{self, BuildOptions, Executable, Language, Options, Refusal, RunConfig, Table};
 use crate::support::files;
 
 /// What the flags ask of a whole command. It is made once, and never changes.
@@ -92,14 +92,14 @@ impl Conditions {
     }
 
     /// What a solution runs under. A limit that the user gave gets no allowance.
-    pub fn terms_for(&self, language: Option<&Language>, is_sanitized: bool) -> Terms {
+    pub fn config_for(&self, language: Option<&Language>, is_sanitized: bool) -> RunConfig {
         let (allowed, asked) = (self.limits_for(language), &self.options.settings);
         let allowed = if is_sanitized { allowed.sanitized(10) } else { allowed };
         let limits = Limits {
             time: asked.time_limit_seconds.map_or(allowed.time, Duration::from_secs_f64),
             memory_bytes: asked.memory_limit_bytes.unwrap_or(allowed.memory_bytes),
         };
-        Terms::new(limits, self.output_bytes, self.options.cold || is_sanitized)
+        RunConfig::new(limits, self.output_bytes, self.options.cold || is_sanitized)
     }
 
     /// Builds a solution, with the files that the judge adds to it.
@@ -161,7 +161,7 @@ mod tests {
     fn a_language_gets_its_allowance_unless_the_judge_or_the_user_is_exact() {
         let python = Table::get().unwrap().named("python").ok();
         let time =
-            |conditions: Conditions, flag| conditions.with_options(&asking(flag)).terms_for(python, false).limits.time;
+            |conditions: Conditions, flag| conditions.with_options(&asking(flag)).config_for(python, false).limits.time;
         assert!(time(Conditions::default(), None) > 2 * SECOND);
         assert_eq!(time(Conditions { is_exact: true, ..Conditions::default() }, None), 2 * SECOND);
         assert_eq!(time(Conditions::default(), Some(1.0)), SECOND);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::export::Credits;
-use crate::model::{Filing, Rule, Subtask};
+use crate::model::{ExpectedVerdict, Rule, Subtask};
 use crate::problem::Conditions;
 use crate::runner::Table;
 use crate::support::files::Staging;
@@ -49,7 +49,7 @@ pub struct Description {
     pub includes: Vec<PathBuf>,
     /// Samples first.
     pub tests: Vec<FixedTest>,
-    pub subtasks: Vec<SubtaskTerms>,
+    pub subtasks: Vec<SubtaskDefinition>,
     /// Those of groups that have no test yet.
     pub empty_groups: Vec<Arc<Arguments>>,
     /// The least time limit of the programs that are not judged, if it is not the usual one.
@@ -78,7 +78,7 @@ pub struct ProgramFile {
     /// Of a generator.
     pub arguments: Vec<String>,
     /// The verdicts that a solution is expected to get.
-    pub filing: Option<Filing>,
+    pub expectation: Option<ExpectedVerdict>,
     /// A solution's name in reports, where its file name would not tell it from the others.
     pub solver_name: Option<String>,
     /// The user named this validator in the place of a package's, so it knows nothing of that package's groups.
@@ -105,7 +105,7 @@ pub struct Arguments {
 
 /// What a subtask asks of an input.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct SubtaskTerms {
+pub struct SubtaskDefinition {
     pub subtask: Subtask,
     /// Lines to add to the spec.
     pub rules: String,
@@ -167,7 +167,7 @@ impl Description {
 
 impl ProgramFile {
     pub fn is_brute_force(&self) -> bool {
-        self.filing.as_ref().is_some_and(|filing| filing.name == BRUTE_FORCE)
+        self.expectation.as_ref().is_some_and(|expectation| expectation.name == BRUTE_FORCE)
     }
 
     pub fn at(path: &Path) -> Self {

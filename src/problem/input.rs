@@ -133,7 +133,7 @@ impl CaseData for Input {
         self.provenance
     }
 
-    fn portrait(&self) -> Option<&str> {
+    fn summary(&self) -> Option<&str> {
         self.shape.as_deref()
     }
 

@@ -13,10 +13,10 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::budgets::Budgets;
-use crate::export::{Format, Package, Standing};
+use crate::export::{Format, Package, SolutionVerdicts};
 use crate::model::{
-    Case, CaseId, Error, FamilyInfo, Filing, Origin, Output, ProblemOrigin, Result, Role, SAMPLE_FAMILY, Selection,
-    SolutionResult, SolverEntry, Stream, Subtask, TestCase,
+    Case, CaseId, Error, ExpectedVerdict, FamilyInfo, Origin, Output, ProblemOrigin, Result, Role, SAMPLE_FAMILY,
+    Selection, SolutionResult, SolverEntry, Stream, Subtask, TestCase,
 };
 use crate::runner::Interactor;
 use crate::support::files;
@@ -53,7 +53,7 @@ pub struct Problem {
     pub families: Option<Arc<dyn Families>>,
     pub designs: Option<Arc<dyn Designs>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
-    pub insight: Option<Arc<dyn Insight>>,
+    pub features: Option<Arc<dyn CaseFeatures>>,
     pub solvers: Vec<SolverEntry>,
     /// Faulty solvers with no name. Some may be right by accident.
     pub mutants: fn() -> Vec<SolverEntry>,
@@ -80,7 +80,7 @@ pub struct GivenTest {
 }
 
 /// Gives the statement and the programs that a format carries, without tests. It is told how its solvers fare, by name.
-pub type Packer = Arc<dyn Fn(&Format, &BTreeMap<String, Standing>) -> Result<Package> + Send + Sync>;
+pub type Packer = Arc<dyn Fn(&Format, &BTreeMap<String, SolutionVerdicts>) -> Result<Package> + Send + Sync>;
 
 impl Problem {
     /// With none of the parts that a problem can do without.
@@ -102,7 +102,7 @@ impl Problem {
             families: None,
             designs: None,
             shrinker: None,
-            insight: None,
+            features: None,
             solvers: Vec::new(),
             mutants: Vec::new,
             mutator: None,
@@ -173,11 +173,11 @@ impl Problem {
     }
 
     pub fn situations(&self) -> Vec<&'static str> {
-        self.insight.iter().flat_map(|insight| insight.situations()).collect()
+        self.features.iter().flat_map(|features| features.situations()).collect()
     }
 
     pub fn situations_of(&self, case: &Case) -> Vec<&'static str> {
-        self.insight.iter().flat_map(|insight| insight.situations_of(case)).collect()
+        self.features.iter().flat_map(|features| features.situations_of(case)).collect()
     }
 
     pub fn solver(&self, name: &str) -> Result<&SolverEntry> {
@@ -196,7 +196,7 @@ impl Problem {
 
     /// Those that the judge data must reject.
     pub fn known_wrong(&self) -> impl Iterator<Item = &SolverEntry> {
-        let is_wrong = |entry: &&SolverEntry| entry.filing.as_ref().is_none_or(Filing::must_fail);
+        let is_wrong = |entry: &&SolverEntry| entry.expectation.as_ref().is_none_or(ExpectedVerdict::must_fail);
         self.solvers.iter().filter(|entry| entry.role == Role::Faulty).filter(is_wrong)
     }
 

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use crate::model::{
-    Attempts, Blueprint, Case, CaseId, Design, Detail, Dispute, Drawing, Effort, FamilyInfo, Limits, MutantRecord,
-    Output, Result, Rule, Selection, Sketch, SmallerSizes, Solver, Space, Specimen, Stop, Stream, TestCase, Verdict,
+    Attempts, Blueprint, Case, CaseId, Design, DesignSpace, DesignedCase, Detail, Dispute, Drawing, Effort, FamilyInfo,
+    Limits, MutantRecord, Output, Result, Rule, Selection, Sketch, SmallerSizes, Solver, Stop, Stream, TestCase,
+    Verdict,
 };
 
 /// Turns bytes into cases. `file` names them in errors.
@@ -120,11 +121,11 @@ pub struct Mutant {
 /// Makes valid cases of any size from a few choices, among which a climb looks for the slowest.
 pub trait Designs: Send + Sync {
     /// `None` while nothing is known of the input's form.
-    fn space(&self) -> Option<Space>;
+    fn space(&self) -> Option<DesignSpace>;
     /// The designs to try first. They have no end.
     fn opening(&self, ordinal: u64) -> Design;
     /// `None` where there is no such valid case.
-    fn make(&self, blueprint: &Blueprint) -> Result<Option<Specimen>>;
+    fn make(&self, blueprint: &Blueprint) -> Result<Option<DesignedCase>>;
 }
 
 pub trait Shrinker: Send + Sync {
@@ -135,7 +136,7 @@ pub trait Shrinker: Send + Sync {
 }
 
 /// Knows what a case means.
-pub trait Insight: Send + Sync {
+pub trait CaseFeatures: Send + Sync {
     fn draw(&self, case: &Case) -> Drawing;
     /// Every situation and constraint bound that tests should reach.
     fn situations(&self) -> Vec<&'static str>;

@@ -9,7 +9,7 @@ use tempfile::TempPath;
 
 use super::quoting::quoted_stderr;
 use crate::model::{Culprit, Ending, Error, Limits, Mode, Result, Run};
-use crate::runner::{Executable, Job, Program, Terms};
+use crate::runner::{Executable, Job, Program, RunConfig};
 use crate::support::files;
 
 const TOOL: &str = "pyctd";
@@ -26,7 +26,7 @@ pub fn to_python(script: &Path, title: &str) -> Result<TempPath> {
     let python = tempfile::Builder::new().suffix(".py").tempfile()?.into_temp_path();
     let [to, from] = [&python, &*std::path::absolute(script)?].map(|path| path.display().to_string());
     let job = Job { arguments: &["--convert".to_owned(), to, from], ..Job::default() };
-    let run = Program::new(Arc::new(tool), Terms::new(LIMITS, 1 << 20, true)).run(&job, Mode::Cold)?;
+    let run = Program::new(Arc::new(tool), RunConfig::new(LIMITS, 1 << 20, true)).run(&job, Mode::Cold)?;
     match run.ending {
         Ending::Finished => Ok(python),
         _ => Err(Error::broken(

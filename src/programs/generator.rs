@@ -174,7 +174,7 @@ impl Generator {
             && let text = String::from_utf8_lossy(&built.source.bytes) + RESTLESS_CLOCK
             && let Ok(restless) = built.rebuilt_in_its_dialect(text.into_owned(), built.setup.language)?
         {
-            self.restless.get_or_init(|| program.with_code(Arc::new(restless), program.terms));
+            self.restless.get_or_init(|| program.with_code(Arc::new(restless), program.config));
         }
         Ok(if varies()? { Seeding::Unseeded } else { Seeding::ByTheClock })
     }

@@ -11,7 +11,8 @@ use super::quoting::quoted_stderr;
 use crate::model::{Culprit, Ending, Error, Limits, Mode, Result, Run, Solver};
 use crate::problem::{Conditions, Convention, Notes, ProgramFile};
 use crate::runner::{
-    self, BuildOptions, DataFiles, Executable, Interactor, Job, Language, Program, ProgramSolver, Refusal, Table, Terms,
+    self, BuildOptions, DataFiles, Executable, Interactor, Job, Language, Program, ProgramSolver, Refusal, RunConfig,
+    Table,
 };
 use crate::support::files;
 
@@ -206,12 +207,12 @@ impl ProblemProgram {
 
     fn program_of(&self, executable: Arc<Executable>, is_kattis: bool) -> Program {
         let (conditions, language) = (&self.setup.conditions, executable.built().map(|built| built.setup.language));
-        let mut terms = match self.role {
-            ProgramRole::Solution => conditions.terms_for(language, false),
-            _ => Terms::new(self.generous_limits(language), OUTPUT_BYTES, conditions.options.cold),
+        let mut config = match self.role {
+            ProgramRole::Solution => conditions.config_for(language, false),
+            _ => RunConfig::new(self.generous_limits(language), OUTPUT_BYTES, conditions.options.cold),
         };
-        terms.success = if is_kattis { KATTIS_ACCEPTS } else { 0 };
-        let program = Program::new(executable, terms);
+        config.success = if is_kattis { KATTIS_ACCEPTS } else { 0 };
+        let program = Program::new(executable, config);
         let writing = |name: &str| DataFiles { inputs: Vec::new(), output: Some(name.to_owned()) };
         match self.role {
             ProgramRole::Solution | ProgramRole::Reference => {

@@ -1,14 +1,14 @@
 //! Causes of a failure that lie in how a program was run.
 
 use super::job::{DataFiles, Job, can_supply};
-use super::program::{Program, Terms};
+use super::program::{Program, RunConfig};
 use crate::model::{Ending, Run};
 
 const INPUT_ENDINGS: [&str; 5] = [".in", ".inp", ".txt", ".dat", "/input"];
 const MAX_NAMES_TRIED: usize = 4;
 
 pub fn limit_note(program: &Program, failed: &Run) -> Option<String> {
-    let Terms { limits, output_bytes, .. } = program.terms;
+    let RunConfig { limits, output_bytes, .. } = program.config;
     let mebibytes = |bytes: u64| format!("{:.0} MiB", bytes as f64 / f64::from(1 << 20));
     let limit = match failed.ending {
         Ending::OutOfTime | Ending::Stalled => humantime::format_duration(limits.time).to_string(),

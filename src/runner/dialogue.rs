@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::sys::{self, Conversation, Deadlock, Outcome};
-use super::warm::{Order, Served};
+use super::sys::{self, Conversation, Deadlock, ProcessResult};
+use super::warm::{Served, WarmJob};
 use super::{DataFiles, Job, Program, pool};
 use crate::model::{Dialogue, Ending, Output, Result, Run, Transcript};
 
@@ -55,17 +55,17 @@ fn without_secrets<'a>(job: &Job<'a>) -> Job<'a> {
     Job { arguments: job.arguments, ..Job::default() }
 }
 
-pub fn warm(solution: &Order<'_>, interactor: &dyn Interactor) -> Result<Served> {
+pub fn warm(solution: &WarmJob<'_>, interactor: &dyn Interactor) -> Result<Served> {
     let call = interactor.call(solution.job)?;
     let (ours, theirs) = (without_secrets(solution.job), call.job());
-    let Some(other) = call.program.order(&theirs).filter(|_| call.may_be_warm) else { return Ok(Served::Unsettled) };
-    Ok(match (Order { job: &ours, data: &DataFiles::default(), ..*solution }).converse(&other)? {
+    let Some(other) = call.program.warm_job(&theirs).filter(|_| call.may_be_warm) else { return Ok(Served::Unsettled) };
+    Ok(match (WarmJob { job: &ours, data: &DataFiles::default(), ..*solution }).converse(&other)? {
         Served::Clean(run) => Served::Clean(Run { output: call.passed_on(run.output), ..run }),
         other => other,
     })
 }
 
-pub fn cold(solution: &Program, interactor: &dyn Interactor, job: &Job<'_>) -> Result<(Run, Outcome)> {
+pub fn cold(solution: &Program, interactor: &dyn Interactor, job: &Job<'_>) -> Result<(Run, ProcessResult)> {
     let call = interactor.call(job)?;
     let (conversation, written) = solution.blaming_its_start(converse(solution, &without_secrets(job), &call))?;
     let Conversation { outcomes: [ours, theirs], is_interactor_first, has_interactor_met_end, deadlock, transcript } =
@@ -100,13 +100,13 @@ pub fn cold(solution: &Program, interactor: &dyn Interactor, job: &Job<'_>) -> R
 
 /// Runs both programs in new processes. Also returns the contents of the output file that the interactor wrote.
 fn converse(solution: &Program, job: &Job<'_>, call: &Call<'_>) -> Result<(Conversation, Vec<u8>)> {
-    let Program { data, terms, .. } = &*call.program;
+    let Program { data, config, .. } = &*call.program;
     call.program.blaming_its_start(pool::with_keeper(|ours| {
         pool::with_keeper(|theirs| {
             let (our_launch, _) = solution.launch(job, &DataFiles::default(), ours.scratch())?;
             let (their_launch, folder) = call.program.launch(&call.job(), data, theirs.scratch())?;
-            let conversation = sys::converse([ours, theirs], [our_launch, their_launch], terms.success)?;
-            Ok((conversation, data.written(theirs.scratch(), &folder, terms.output_bytes).unwrap_or_default()))
+            let conversation = sys::converse([ours, theirs], [our_launch, their_launch], config.success)?;
+            Ok((conversation, data.written(theirs.scratch(), &folder, config.output_bytes).unwrap_or_default()))
         })
     }))
 }

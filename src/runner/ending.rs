@@ -1,15 +1,15 @@
 //! Reads how a process ended: which limit it broke, or why it crashed.
 
-use super::Terms;
+use super::RunConfig;
 use super::build::Built;
-use super::sys::{self, Breach, Outcome, Status};
+use super::sys::{self, LimitExceeded, ProcessResult, Status};
 use crate::model::{Ending, Output, Run, Usage};
 
 const SHOWN_LINES: usize = 10;
 const SHOWN_COLUMNS: usize = 200;
 
-pub fn read(outcome: &Outcome, output: Vec<u8>, terms: Terms, built: Option<&Built>) -> Run {
-    let Terms { limits, output_bytes, success, .. } = terms;
+pub fn read(outcome: &ProcessResult, output: Vec<u8>, config: RunConfig, built: Option<&Built>) -> Run {
+    let RunConfig { limits, output_bytes, success, .. } = config;
     let stderr = built.map_or_else(|| outcome.stderr.clone(), |built| built.in_authors_terms(&outcome.stderr));
     let is_clean = outcome.status == Status::Exited(success) && outcome.breach.is_none();
     let markers = built.map_or(&[][..], |built| &built.setup.language.out_of_memory);
@@ -23,8 +23,10 @@ pub fn read(outcome: &Outcome, output: Vec<u8>, terms: Terms, built: Option<&Bui
     let was_refused_memory = !is_clean && outcome.breach.is_none() && markers.iter().any(is_shown);
     let ending = match outcome.breach {
         _ if output.len() as u64 > output_bytes => Ending::TooMuchOutput,
-        Some(Breach::Output) => Ending::TooMuchOutput,
-        Some(Breach::Tasks | Breach::Containment) => Ending::Crashed("starts too many processes or threads".to_owned()),
+        Some(LimitExceeded::Output) => Ending::TooMuchOutput,
+        Some(LimitExceeded::Tasks | LimitExceeded::Containment) => {
+            Ending::Crashed("starts too many processes or threads".to_owned())
+        }
         _ if outcome.memory_bytes > limits.memory_bytes || was_refused_memory => Ending::OutOfMemory,
         _ if outcome.cpu_time > limits.time => Ending::OutOfTime,
         Some(_) => Ending::Stalled,

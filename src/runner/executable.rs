@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::build::{BuildOptions, Built, Reach, Refusal, Source, build_source};
+use super::build::{BuildOptions, Built, Refusal, SearchPaths, Source, build_source};
 use super::language::{Language, on_path};
-use super::sys::{Caps, Launch, Purpose};
+use super::sys::{Launch, ProcessLimits, Purpose};
 use crate::model::{Error, Result};
 
 const SHELL: &str = "/bin/sh";
@@ -45,7 +45,7 @@ impl Executable {
     }
 
     /// Describes how to start this executable. A built program gets `folder` as its working directory.
-    pub(super) fn launch(&self, folder: &Path, caps: Caps, memory_bytes: u64) -> Launch {
+    pub(super) fn launch(&self, folder: &Path, caps: ProcessLimits, memory_bytes: u64) -> Launch {
         match self {
             Self::Source(built) => built.launch(&built.setup.language.run, folder, caps, memory_bytes),
             Self::Command(command) => {
@@ -70,7 +70,7 @@ fn needs_shell(line: &str) -> bool {
 /// Builds the file or the one-program folder at `path`. The outer error ends the whole run, while a `Refusal` concerns
 /// this program alone.
 pub fn build(path: &Path, language: &'static Language, options: &BuildOptions) -> Result<Result<Executable, Refusal>> {
-    let reach = Reach { include: &options.include, hidden: &options.hidden, problem: options.problem.as_deref() };
+    let reach = SearchPaths { include: &options.include, hidden: &options.hidden, problem: options.problem.as_deref() };
     let built = Source::read_within(path, language, reach).and_then(|source| build_source(source, language, options));
     match built {
         Ok(built) => Ok(built.map(|built| Executable::Source(Box::new(built)))),

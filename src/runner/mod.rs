@@ -17,14 +17,14 @@ mod sys;
 mod toolchain;
 mod warm;
 
-pub use build::{BuildOptions, Reach, Refusal, Source, cache_folder};
+pub use build::{BuildOptions, Refusal, SearchPaths, Source, cache_folder};
 pub use dialogue::{Call, Interactor, Ruling};
 pub use executable::{Executable, build};
 pub use job::{DataFiles, Job, can_supply};
 pub use language::{Language, Table, missing_tool};
 pub use options::Options;
 pub use pool::shut_down;
-pub use program::{Program, Terms};
+pub use program::{Program, RunConfig};
 pub use solver::ProgramSolver;
 pub use sys::{keep_if_asked, require_support};
 

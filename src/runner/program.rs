@@ -9,13 +9,13 @@ use tracing::debug;
 
 use super::build::Built;
 use super::job::{DataFiles, Job, can_supply};
-use super::sys::{self, Caps, Launch, Outcome, Status};
-use super::warm::{self, Order, Served, Servers};
+use super::sys::{self, Launch, ProcessLimits, ProcessResult, Status};
+use super::warm::{self, Served, Servers, WarmJob};
 use super::{Executable, Interactor, dialogue, ending, pool};
 use crate::model::{Ending, Error, Limits, Mode, Output, Result, Run};
 
 #[derive(Clone, Copy)]
-pub struct Terms {
+pub struct RunConfig {
     /// With any allowance for the language already made.
     pub limits: Limits,
     pub output_bytes: u64,
@@ -27,7 +27,7 @@ pub struct Terms {
     pub may_overrun: bool,
 }
 
-impl Terms {
+impl RunConfig {
     pub fn new(limits: Limits, output_bytes: u64, cold: bool) -> Self {
         Self { limits, output_bytes, cold, success: 0, may_overrun: false }
     }
@@ -50,20 +50,20 @@ pub struct Program {
     /// Before the executable, so that no server outlives its files.
     servers: Option<Servers>,
     pub executable: Arc<Executable>,
-    pub terms: Terms,
+    pub config: RunConfig,
     pub(super) data: DataFiles,
     interactor: Option<Arc<dyn Interactor>>,
     has_timed_out_alone: AtomicBool,
 }
 
 impl Program {
-    pub fn new(executable: Arc<Executable>, terms: Terms) -> Self {
-        let servers = (!terms.cold && executable.built().is_some_and(warm::exists_for)).then(Servers::default);
+    pub fn new(executable: Arc<Executable>, config: RunConfig) -> Self {
+        let servers = (!config.cold && executable.built().is_some_and(warm::exists_for)).then(Servers::default);
         // Baekjoon runs programs in `/`, where such a name is standard input.
         let quoted = executable.built().map(|built| built.source.quoted()).unwrap_or_default();
         let is_stdin = |name: &String| name.trim_start_matches(['.', '/']) == "dev/stdin" && can_supply(name);
         let data = DataFiles { inputs: quoted.into_iter().filter(is_stdin).take(4).collect(), output: None };
-        Self { servers, executable, terms, data, interactor: None, has_timed_out_alone: AtomicBool::new(false) }
+        Self { servers, executable, config, data, interactor: None, has_timed_out_alone: AtomicBool::new(false) }
     }
 
     pub fn with_files(mut self, data: &DataFiles) -> Self {
@@ -77,13 +77,13 @@ impl Program {
     }
 
     /// The same program under other terms, with warm servers of its own.
-    pub fn under(&self, terms: Terms) -> Self {
-        self.with_code(Arc::clone(&self.executable), terms)
+    pub fn under(&self, config: RunConfig) -> Self {
+        self.with_code(Arc::clone(&self.executable), config)
     }
 
     /// Another program, with the same files and interactor.
-    pub fn with_code(&self, executable: Arc<Executable>, terms: Terms) -> Self {
-        Self { data: self.data.clone(), interactor: self.interactor.clone(), ..Self::new(executable, terms) }
+    pub fn with_code(&self, executable: Arc<Executable>, config: RunConfig) -> Self {
+        Self { data: self.data.clone(), interactor: self.interactor.clone(), ..Self::new(executable, config) }
     }
 
     /// The one way to run a program. A warm run's output must be confirmed before the program is blamed for it.
@@ -92,7 +92,9 @@ impl Program {
             Mode::Warm => self.run_warm_or_cold(job)?,
             Mode::Cold => self.run_cold(job)?,
             Mode::Confirm(warm) => self.confirm(job, warm)?,
-            Mode::Probe(time) => self.under(Terms { cold: true, ..self.terms.within(time) }).run_unconfirmed(job)?,
+            Mode::Probe(time) => {
+                self.under(RunConfig { cold: true, ..self.config.within(time) }).run_unconfirmed(job)?
+            }
             Mode::Screen | Mode::PassOrFail => match (self.run_warm(job)?, mode) {
                 (Served::Clean(run), _) => run,
                 (_, Mode::Screen) => self.run_unconfirmed(job)?,
@@ -115,7 +117,7 @@ impl Program {
     }
 
     fn run_warm_or_cold(&self, job: &Job<'_>) -> Result<Run> {
-        let Some(Order { servers, .. }) = self.order(job) else {
+        let Some(WarmJob { servers, .. }) = self.warm_job(job) else {
             return self.run_cold(job);
         };
         let warm = match self.run_warm(job)? {
@@ -139,15 +141,16 @@ impl Program {
     }
 
     /// `None` where the job cannot run warm.
-    pub(super) fn order<'a>(&'a self, job: &'a Job<'a>) -> Option<Order<'a>> {
+    pub(super) fn warm_job<'a>(&'a self, job: &'a Job<'a>) -> Option<WarmJob<'a>> {
         let servers = self.servers.as_ref().filter(|servers| !servers.is_retired() && job.depth(&self.data) == 0)?;
         let (built, caps) = (self.executable.built()?, self.caps());
-        Some(Order { servers, built, job, data: &self.data, caps, terms: self.terms })
+        Some(WarmJob { servers, built, job, data: &self.data, caps, config: self.config })
     }
 
     fn run_warm(&self, job: &Job<'_>) -> Result<Served> {
-        let Some(order) = self.order(job) else { return Ok(Served::Unsettled) };
-        let serve = || self.interactor.as_deref().map_or_else(|| order.serve(), |other| dialogue::warm(&order, other));
+        let Some(warm_job) = self.warm_job(job) else { return Ok(Served::Unsettled) };
+        let serve =
+            || self.interactor.as_deref().map_or_else(|| warm_job.serve(), |other| dialogue::warm(&warm_job, other));
         Ok(self.in_turn(job, serve)?.0)
     }
 
@@ -214,14 +217,14 @@ impl Program {
         job: &Job<'_>,
         data: &DataFiles,
         look: impl FnOnce(&Path, &Path) -> T,
-    ) -> Result<(Run, Outcome, T)> {
+    ) -> Result<(Run, ProcessResult, T)> {
         if let Some(interactor) = &self.interactor {
             return dialogue::cold(self, &**interactor, job).map(|(run, outcome)| (run, outcome, T::default()));
         }
         let (outcome, output, seen) = self.blaming_its_start(pool::with_keeper(|keeper| {
             let (launch, folder) = self.launch(job, data, keeper.scratch())?;
             let (outcome, printed) = keeper.run(&launch, job.input)?;
-            let output = data.written(keeper.scratch(), &folder, self.terms.output_bytes).unwrap_or(printed);
+            let output = data.written(keeper.scratch(), &folder, self.config.output_bytes).unwrap_or(printed);
             Ok((outcome, output, look(keeper.scratch(), &folder)))
         }))?;
         Ok((self.read(&outcome, output)?, outcome, seen))
@@ -230,7 +233,7 @@ impl Program {
     /// Lays the job out in `scratch`. Also gives the folder to start in.
     pub(super) fn launch(&self, job: &Job<'_>, data: &DataFiles, scratch: &Path) -> Result<(Launch, PathBuf)> {
         let folder = job.lay_out(data, scratch)?;
-        let mut launch = self.executable.launch(&folder, self.caps(), self.terms.limits.memory_bytes);
+        let mut launch = self.executable.launch(&folder, self.caps(), self.config.limits.memory_bytes);
         launch.command.extend(job.arguments.iter().map(Into::into));
         Ok((launch, folder))
     }
@@ -243,12 +246,12 @@ impl Program {
         }
     }
 
-    pub(super) fn read(&self, outcome: &Outcome, output: Vec<u8>) -> Result<Run> {
+    pub(super) fn read(&self, outcome: &ProcessResult, output: Vec<u8>) -> Result<Run> {
         if matches!(outcome.status, Status::Exited(code) if self.executable.never_started(code)) {
             return Err(Error::Unjudgeable(format!("the command did not start: {}", outcome.stderr.trim())));
         }
         sys::require_room_for(outcome, self.caps())?;
-        let mut run = ending::read(outcome, output, self.terms, self.executable.built());
+        let mut run = ending::read(outcome, output, self.config, self.executable.built());
         // With the program's own words, so that it is also seen where a reference or a generator crashes.
         if let Some(note) = self.stack_note(&run) {
             run.stderr = format!("{}\n(gridstress: {note})", run.stderr).trim_start().to_owned();
@@ -271,9 +274,9 @@ impl Program {
     }
 
     /// A run goes a little past its limits, which tells a clear failure from a narrow one.
-    fn caps(&self) -> Caps {
-        let Terms { limits, output_bytes, .. } = self.terms;
-        Caps {
+    fn caps(&self) -> ProcessLimits {
+        let RunConfig { limits, output_bytes, .. } = self.config;
+        ProcessLimits {
             cpu_time: limits.time + (limits.time / 2).max(Duration::from_millis(50)),
             idle_time: limits.time + Duration::from_secs(1),
             memory_bytes: limits.memory_bytes.saturating_add(limits.memory_bytes / 4),

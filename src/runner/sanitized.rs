@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::build::{self, BuildOptions};
 use super::language::Kind;
-use super::{Executable, Job, Program, Terms};
+use super::{Executable, Job, Program, RunConfig};
 use crate::model::{Case, Ending, Mode};
 
 pub struct Sanitized(Program);
@@ -16,8 +16,8 @@ impl Sanitized {
             program.executable.built().filter(|built| built.setup.language.kind == Kind::C && !built.is_sanitized)?;
         let options = BuildOptions { sanitize: true, unconfined: !built.setup.is_confined, ..BuildOptions::default() };
         let copy = build::build_source(built.source.clone(), built.setup.language, &options).ok()?.ok()?;
-        let terms = Terms { limits: program.terms.limits.sanitized(2), ..program.terms };
-        Some(Self(program.with_code(Arc::new(Executable::Source(Box::new(copy))), terms)))
+        let config = RunConfig { limits: program.config.limits.sanitized(2), ..program.config };
+        Some(Self(program.with_code(Arc::new(Executable::Source(Box::new(copy))), config)))
     }
 
     /// The first finding, with its line. It gives up at an input that is too slow under the sanitizers.

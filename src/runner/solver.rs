@@ -47,7 +47,7 @@ impl Solver for ProgramSolver {
     }
 
     fn limits(&self) -> Option<Limits> {
-        Some((self.program)().ok()?.terms.limits)
+        Some((self.program)().ok()?.config.limits)
     }
 
     fn source(&self) -> Option<Vec<u8>> {

@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use super::language::{Kind, Language, Table, Tool, on_path, tool_names};
-use super::sys::{self, Access, Caps, Launch, Purpose};
+use super::sys::{self, Access, Launch, ProcessLimits, Purpose};
 use crate::support::files;
 
 #[derive(Default)]
@@ -143,7 +143,13 @@ pub struct Setup {
 
 impl Setup {
     /// Makes a launch from a command of the language table. `values` gives the text for each `{placeholder}`.
-    pub(super) fn launch(&self, template: &[String], values: &[(&str, &Path)], folder: &Path, caps: Caps) -> Launch {
+    pub(super) fn launch(
+        &self,
+        template: &[String],
+        values: &[(&str, &Path)],
+        folder: &Path,
+        caps: ProcessLimits,
+    ) -> Launch {
         let mut command: Vec<OsString> =
             template.iter().map(|word| fill(word, values)).filter(|word| !word.is_empty()).collect();
         if let Some(tool) = template.first().and_then(|name| self.toolchain.tools.get(name)) {

@@ -80,20 +80,20 @@ impl SizeSweep<'_> {
         let second = if plainer == *design { None } else { self.ascend(&plainer, &sizes)? };
         let Ascent { passes, failure } = second.unwrap_or(first);
 
-        let (name, limits) = (failure.portrait.scale.0.clone(), self.profiler.limits.into());
+        let (name, limits) = (failure.summary.scale.0.clone(), self.profiler.limits.into());
         let mut points: Vec<GrowthPoint> = Vec::new();
-        for Measurement { portrait, usage, .. } in
-            passes.iter().chain([&failure]).filter(|one| one.portrait.scale.0 == name)
+        for Measurement { summary, usage, .. } in
+            passes.iter().chain([&failure]).filter(|one| one.summary.scale.0 == name)
         {
-            points.retain(|point| point.size < portrait.scale.1);
-            points.push(GrowthPoint { size: portrait.scale.1, usage: (*usage).into() });
+            points.retain(|point| point.size < summary.scale.1);
+            points.push(GrowthPoint { size: summary.scale.1, usage: (*usage).into() });
         }
         let growth = (points.len() > 1).then_some(Growth { name, points, limits });
         let Some(mut trial) = failure.failure else { return Ok(None) };
         if trial.case.provenance() == Provenance::InferredSpec {
             trial = self.profiler.subject.settled(trial)?;
         }
-        Ok(trial.fault.is_some().then_some(Designed { trial, shape: failure.portrait.line, growth }))
+        Ok(trial.fault.is_some().then_some(Designed { trial, shape: failure.summary.line, growth }))
     }
 
     fn read(&self, design: &Design, size: usize) -> Result<Option<Measurement>> {

@@ -8,7 +8,7 @@ use crate::model::{Case, Ending, Mode, Result, Stop};
 use crate::oracle::{AnswerKey, Reply};
 use crate::problem::Input;
 use crate::programs::ProblemProgram;
-use crate::runner::{Job, Program, Terms};
+use crate::runner::{Job, Program, RunConfig};
 
 pub struct EditFilter<'a> {
     key: &'a AnswerKey,
@@ -31,9 +31,9 @@ fn time_limited(
 ) -> Result<(Program, Duration)> {
     let program = own.program()?;
     let usual = program.run(valid, Mode::Cold)?.cpu_time();
-    let time = time_on_edits(usual, time_left).min(program.terms.limits.time).max(min);
-    let cold = program.terms.cold || program.warm_note().is_some();
-    Ok((program.under(Terms { cold, ..program.terms.within(time) }), usual))
+    let time = time_on_edits(usual, time_left).min(program.config.limits.time).max(min);
+    let cold = program.config.cold || program.warm_note().is_some();
+    Ok((program.under(RunConfig { cold, ..program.config.within(time) }), usual))
 }
 
 impl<'a> EditFilter<'a> {
@@ -49,8 +49,8 @@ impl<'a> EditFilter<'a> {
         let reference = match key.reference.as_deref() {
             Some(own) if !case.is_unchecked() => {
                 let (program, usual) = time_limited(own, &valid.job(), MIN_REFERENCE_TIME_ON_EDITS, time_left)?;
-                let time = (3 * usual).max(MIN_VALIDATOR_TIME_ON_EDITS).min(program.terms.limits.time);
-                let short = program.under(program.terms.within(time));
+                let time = (3 * usual).max(MIN_VALIDATOR_TIME_ON_EDITS).min(program.config.limits.time);
+                let short = program.under(program.config.within(time));
                 Some((own, [program, short]))
             }
             _ => None,

@@ -3,11 +3,11 @@
 use crate::spec::{Family, mixed};
 
 /// A family, and the cap on its counts.
-pub type Recipe = (Family, Option<usize>);
+pub type FamilyAndCap = (Family, Option<usize>);
 
 #[derive(Clone, Copy)]
 pub enum Turn {
-    Drawn(Recipe),
+    Drawn(FamilyAndCap),
     /// Which of the spec's openings, and its cap.
     Hard(u64, Option<usize>),
 }
@@ -94,7 +94,7 @@ fn mix(position: u64) -> Turn {
     })
 }
 
-fn steady(position: u64) -> Recipe {
+fn steady(position: u64) -> FamilyAndCap {
     use Family::*;
     let draw = |question: u64, options: u64| (mixed(position.wrapping_mul(2) + question, 0) * options) >> 32;
     let mut ticket = draw(0, 1_000);

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use tracing::debug;
 
 use super::reference_cost::{CostEstimate, ReferenceCost, raise};
-use super::schedule::{Recipe, Turn};
+use super::schedule::{FamilyAndCap, Turn};
 use crate::budgets::QUICK_ANSWER;
 use crate::inputs::{DrawnInput, Sources, is_small_cap};
 use crate::model::{Blueprint, Case, Effort, Ending, Mode, Provenance, Result};
@@ -57,7 +57,7 @@ struct Tally {
 }
 
 /// `extent` ends with the input's length, which is no value of it.
-fn size_class((family, cap): Recipe, extent: &[Int]) -> SizeClass {
+fn size_class((family, cap): FamilyAndCap, extent: &[Int]) -> SizeClass {
     let has_tiny_counts = cap.is_some_and(|cap| cap <= TINY_CAP);
     if has_tiny_counts && extent.iter().rev().skip(1).all(|&value| value <= TINY_VALUE) {
         SizeClass::Tiny
@@ -73,7 +73,7 @@ fn size_class((family, cap): Recipe, extent: &[Int]) -> SizeClass {
 impl<'a> SpecCases<'a> {
     pub fn new(key: &'a AnswerKey, spec: &'a InputSpec, cost: Arc<ReferenceCost>, effort: Effort) -> Result<Self> {
         let reference = key.reference.as_deref().map(ProblemProgram::program).transpose()?;
-        let reference = reference.map(|own| own.under(own.terms.within(key.budget.time_for(effort, 0))));
+        let reference = reference.map(|own| own.under(own.config.within(key.budget.time_for(effort, 0))));
         Ok(Self { key, sources: &key.sources, spec, cost, reference, effort, tally: Mutex::default() })
     }
 
@@ -123,7 +123,7 @@ impl<'a> SpecCases<'a> {
     }
 
     /// Gives an input its answer. If that would take too long, it is unchecked or left out.
-    pub fn answered(&self, drawn: Option<DrawnInput>, recipe: Recipe, index: u64) -> Result<Option<Case>> {
+    pub fn answered(&self, drawn: Option<DrawnInput>, recipe: FamilyAndCap, index: u64) -> Result<Option<Case>> {
         self.tally().made += 1;
         let Some(DrawnInput { mut input, extent }) = drawn else {
             self.tally().invalid += 1;

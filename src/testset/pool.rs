@@ -147,7 +147,7 @@ impl PoolRequest<'_> {
             admitted => admitted?,
         }
         let test = TestCase::new(id.to_string(), case, answers.answer(case)?)?;
-        let (shape, bounds) = (case.portrait().map(str::to_owned), inputs.bounds_reached(self.subtask, case));
+        let (shape, bounds) = (case.summary().map(str::to_owned), inputs.bounds_reached(self.subtask, case));
         Ok(Some(Candidate { id, tier, test, shape, bounds }))
     }
 }

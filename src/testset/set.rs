@@ -69,7 +69,7 @@ impl<'a> Set<'a> {
     /// The setter's own tests that are not among them, by name.
     pub fn lacking(&self) -> Result<Vec<(String, Case)>> {
         let mut lacking = Vec::new();
-        for family in self.problem.families().into_iter().filter(|it| it.is_fixed && self.problem.insight.is_none()) {
+        for family in self.problem.families().into_iter().filter(|it| it.is_fixed && self.problem.features.is_none()) {
             let stream = self.problem.stream(&Selection { family: Some(family.name), ..Selection::default() })?;
             for index in 0..stream.end().unwrap_or(0) {
                 let test = stream.test_name(index).zip(stream.case(index)?);

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use crate::export::Standing;
+use crate::export::SolutionVerdicts;
 use crate::judging::{StopRule, Subject, judge_set, scores, threads_like_these};
 use crate::model::{
     Error, MeasuredSolution, Mode, Origin, Result, Role, SolverEntry, Strength, TestCase, TestResult, Verdict,
@@ -28,13 +28,14 @@ pub fn measure(
     tests: &[TestCase],
     with_right: bool,
     strength: &mut Strength,
-) -> Result<BTreeMap<String, Standing>> {
+) -> Result<BTreeMap<String, SolutionVerdicts>> {
     let must_fail = |entry: &SolverEntry| problem.known_wrong().any(|wrong| wrong.name == entry.name);
     let is_run = |entry: &&SolverEntry| entry.solver.is_program() && entry.role != Role::Reference;
     let entries = problem.solvers.iter().filter(is_run).filter(|entry| with_right || must_fail(entry)).collect_vec();
     let progress = Progress::new("judging the solutions", (entries.len() * tests.len()) as u64, None);
     entries.par_iter().with_max_len(1).for_each(|entry| entry.solver.prepare());
-    let (threads, mut standings): (ThreadPool, BTreeMap<String, Standing>) = (threads_like_these()?, BTreeMap::new());
+    let (threads, mut verdicts_by_name): (ThreadPool, BTreeMap<String, SolutionVerdicts>) =
+        (threads_like_these()?, BTreeMap::new());
     let (mut right, mut slow): (Vec<f64>, Vec<f64>) = Default::default();
     for entry in entries {
         let (subject, mut result) =
@@ -48,13 +49,13 @@ pub fn measure(
         }
         let measured = measured(problem, entry, must_fail(entry), &result.tests);
         let failures = result.tests.iter().map(|test| test.verdict).filter(|it| it.is_failure()).unique().collect_vec();
-        let earned = entry.filing.iter().flat_map(|filing| filing.earns.iter().flatten()).collect_vec();
+        let earned = entry.expectation.iter().flat_map(|expectation| expectation.earns.iter().flatten()).collect_vec();
         let is_owed = |test: &&TestResult| {
             entry.role == Role::Optimized || test.subtask.as_ref().is_some_and(|it| earned.contains(&it))
         };
         right.extend(result.tests.iter().filter(is_owed).map(seconds));
         let is_filed_slow =
-            entry.filing.iter().flat_map(|it| &it.demands).any(|it| it.required == [Verdict::TimeLimit]);
+            entry.expectation.iter().flat_map(|it| &it.requirements).any(|it| it.required == [Verdict::TimeLimit]);
         if measured.must_fail && (failures == [Verdict::TimeLimit] || is_filed_slow && failures.is_empty()) {
             let timed_out = result.tests.iter().zip(tests).rfind(|(own, _)| own.verdict == Verdict::TimeLimit);
             let longer = entry.solver.limits().map_or(Duration::ZERO, |limits| limits.time * LONGEST_TIMING);
@@ -66,14 +67,14 @@ pub fn measure(
             );
         }
         let earns_points = measured.subtasks.iter().any(|one| one.verdict == Verdict::Accepted);
-        standings.insert(entry.name.clone(), Standing { failures, earns_points });
+        verdicts_by_name.insert(entry.name.clone(), SolutionVerdicts { failures, earns_points });
         strength.solutions.push(measured);
     }
     if with_right {
         strength.least_time_limit = right.into_iter().reduce(f64::max).map(|slowest| slowest * MARGIN_FOR_RIGHT);
         strength.greatest_time_limit = slow.into_iter().reduce(f64::min).map(|fastest| fastest / MARGIN_FOR_SLOW);
     }
-    Ok(standings)
+    Ok(verdicts_by_name)
 }
 
 fn seconds(test: &TestResult) -> f64 {
@@ -82,16 +83,19 @@ fn seconds(test: &TestResult) -> f64 {
 
 fn measured(problem: &Problem, entry: &SolverEntry, must_fail: bool, tests: &[TestResult]) -> MeasuredSolution {
     let (failed, subtasks) = (tests.iter().find(|test| test.verdict.is_failure()), scores(problem, tests));
-    let earns = entry.filing.as_ref().and_then(|filing| filing.earns.as_ref());
+    let earns = entry.expectation.as_ref().and_then(|expectation| expectation.earns.as_ref());
     let unearned =
         subtasks.iter().find(|one| one.verdict == Verdict::Accepted && earns.is_some_and(|it| !it.contains(&one.name)));
     // A package's filings speak of its own tests, by their names.
-    let filing = entry.filing.as_ref().filter(|filing| filing.demands.iter().all(|demand| demand.tests.is_none()));
+    let expectation = entry
+        .expectation
+        .as_ref()
+        .filter(|expectation| expectation.requirements.iter().all(|requirement| requirement.tests.is_none()));
     let surprise = match (failed, unearned) {
         (None, _) if must_fail => Some("passes every test".to_owned()),
         (_, Some(subtask)) => Some(format!("passes subtask {}", subtask.name)),
         (Some(test), _) if entry.role == Role::Optimized => Some(format!("gets {} on {}", test.verdict, test.name)),
-        _ => filing.and_then(|filing| filing.breach(tests, &problem.subtasks)),
+        _ => expectation.and_then(|expectation| expectation.breach(tests, &problem.subtasks)),
     };
     MeasuredSolution {
         solution: entry.name.clone(),

@@ -5,5 +5,5 @@ mod output;
 mod planned;
 pub mod stream;
 
-pub use output::Output;
-pub use planned::{Job, Written};
+pub use output::Exporter;
+pub use planned::{GenRequest, Written};

@@ -6,7 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::measure::measure;
-use crate::export::{Destination, Format, Outcome, PLAIN, Package, Standing};
+use crate::export::{Destination, Format, PLAIN, Package, SolutionVerdicts, WriteOutcome};
 use crate::model::{Error, Mode, Result, Strength, TestCase};
 use crate::problem::Problem;
 use crate::support::files;
@@ -15,14 +15,14 @@ use crate::testset::Heading;
 /// Nobody wants a folder with such a name.
 const OTHER_ARCHIVES: [&str; 8] = ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zst"];
 
-pub struct Output {
+pub struct Exporter {
     pub destination: Destination,
     pub format: &'static Format,
     heading: Heading,
     refreshes: bool,
 }
 
-impl Output {
+impl Exporter {
     pub fn new(out: &Path, heading: Heading, refreshes: bool) -> Result<Self> {
         let (destination, format) = (Destination::new(out), heading.format.unwrap_or(&PLAIN));
         if OTHER_ARCHIVES.iter().any(|extension| files::has_extension(out, extension)) {
@@ -43,7 +43,7 @@ impl Output {
     }
 
     /// Also gives what the user must still do or know.
-    pub fn write(&self, package: &Package) -> Result<(Outcome, Vec<String>)> {
+    pub fn write(&self, package: &Package) -> Result<(WriteOutcome, Vec<String>)> {
         let tree = self.format.files(package, &self.destination)?;
         let subject = format!("{} in format {}", package.name.escape_debug(), self.format.name);
         let (outcome, notes) = match self.refreshes {
@@ -61,12 +61,12 @@ impl Output {
         is_measured: bool,
         strength: &mut Strength,
     ) -> Result<Package> {
-        let mut standings = <_>::default();
+        let mut verdicts_by_name = <_>::default();
         if self.format.has_statement || is_measured && problem.known_wrong().next().is_some() {
-            standings = measure(problem, &tests, self.format.has_statement, strength)?;
+            verdicts_by_name = measure(problem, &tests, self.format.has_statement, strength)?;
         }
         let (samples, secret) = tests.into_iter().partition(|test| test.is_sample);
-        let mut package = Package { samples, secret, ..self.bare(problem, &standings)? };
+        let mut package = Package { samples, secret, ..self.bare(problem, &verdicts_by_name)? };
         let reference =
             problem.solver("reference").ok().filter(|_| package.is_interactive && self.format.has_statement);
         for (reference, test) in reference.into_iter().cartesian_product(&package.samples) {
@@ -91,9 +91,9 @@ impl Output {
         Ok(package)
     }
 
-    fn bare(&self, problem: &Problem, standings: &BTreeMap<String, Standing>) -> Result<Package> {
+    fn bare(&self, problem: &Problem, verdicts_by_name: &BTreeMap<String, SolutionVerdicts>) -> Result<Package> {
         let pack = problem.package.as_ref().ok_or_else(|| problem.lacks("a statement and programs"))?;
-        let package = pack(self.format, standings)?;
+        let package = pack(self.format, verdicts_by_name)?;
         let stated = if self.format.is_problem_package { package.credits.clone() } else { <_>::default() };
         Ok(Package { rights: self.heading.credits.clone().or(stated).checked()?, ..package })
     }

@@ -2,10 +2,10 @@
 
 use std::path::{self, Path, PathBuf};
 
-use super::Output;
+use super::Exporter;
 use super::measure::measure;
 use crate::commands::time_limit;
-use crate::export::Outcome;
+use crate::export::WriteOutcome;
 use crate::model::{Error, Result, SAMPLE_FAMILY, Strength};
 use crate::problem::Problem;
 use crate::support::files;
@@ -15,8 +15,8 @@ use crate::testset::{Heading, Lock, Plan, PlanBuilder, Purpose, SelectionOptions
 /// Anyone can try every seed below this one against a leaked test.
 const GUESSABLE_SEEDS: u64 = 1 << 32;
 
-pub struct Job {
-    pub output: Option<Output>,
+pub struct GenRequest {
+    pub output: Option<Exporter>,
     /// The user's, or the problem's own.
     pub plan_path: Option<PathBuf>,
     pub heading: Heading,
@@ -33,7 +33,7 @@ pub struct Written {
     pub cases: u64,
     /// Of inputs and answers.
     pub bytes: u64,
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<WriteOutcome>,
     /// The name of the plan that was followed, if there was one.
     pub plan: Option<String>,
     pub saved_plan: Option<PathBuf>,
@@ -42,7 +42,7 @@ pub struct Written {
     pub notes: Vec<String>,
 }
 
-impl Job {
+impl GenRequest {
     /// Drafts a spec for a problem that has only samples, and derives its time limit if some solution will be run.
     pub fn prepare(&self, problem: &Problem, has_plan: bool, writes_stream: bool) -> Result<Problem> {
         self.output.iter().try_for_each(|output| output.require_possible(problem))?;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::Output;
+use super::Exporter;
 use crate::export::PLAIN;
 use crate::model::{Error, Result, Selection, Shard, TestCase};
 use crate::problem::Problem;
@@ -13,7 +13,13 @@ use crate::support::{files, interrupt};
 use crate::testset::MAX_TESTS;
 
 /// Writes the shard's cases below the index `end`, and gives notes.
-pub fn write(problem: &Problem, selection: &Selection, shard: Shard, end: u64, output: &Output) -> Result<Vec<String>> {
+pub fn write(
+    problem: &Problem,
+    selection: &Selection,
+    shard: Shard,
+    end: u64,
+    output: &Exporter,
+) -> Result<Vec<String>> {
     let stream = problem.stream(selection)?;
     let (count, digits) = (shard.share_of(end), (end - 1).to_string().len().max(4));
     let progress = Progress::new(&problem.label, count, None);

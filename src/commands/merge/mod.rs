@@ -13,7 +13,7 @@ use crate::model::{Report, Result, SearchSettings, Shard};
 use crate::search::Corpus;
 use join::Joined;
 
-pub fn run(folders: &[PathBuf], corpus: Option<&Path>, places: &ReportPaths) -> Result<Finished> {
+pub fn run(folders: &[PathBuf], corpus: Option<&Path>, report_paths: &ReportPaths) -> Result<Finished> {
     let shards = shards::open_all(folders)?;
     let corpus = corpus.map(|folder| Corpus::open(folder, None)).transpose()?;
     let first = &shards[0];
@@ -27,7 +27,7 @@ pub fn run(folders: &[PathBuf], corpus: Option<&Path>, places: &ReportPaths) -> 
         notes: shards.iter().flat_map(|shard| &shard.report.notes).unique().cloned().collect(),
         ..Report::new(&first.report.command, first.report.seed)
     };
-    let mut recorder = Recorder::begin(report, places)?;
+    let mut recorder = Recorder::begin(report, report_paths)?;
     for Joined { result, failures } in results {
         let problem = result.problem.clone();
         recorder.report.results.push(result);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::recorder::Recorder;
-use super::sources::Named;
+use super::sources::ProgramArgument;
 use super::{BuiltSubmission, Finished, ReportPaths, Submissions, time_limit};
 use crate::findings::finding;
 use crate::judging::Subject;
@@ -22,18 +22,18 @@ use problem::Reopened;
 /// A failure that was flaky counts as gone only after this many passes.
 const FLAKY_RUNS: u32 = 60;
 
-pub struct Job {
+pub struct ReplayRequest {
     /// A program or a solver, in place of the one that failed.
     pub source: Option<PathBuf>,
     pub solver: Option<String>,
     /// Where the problem is now.
     pub problem: Option<String>,
     pub interactor: Option<PathBuf>,
-    pub places: ReportPaths,
+    pub report_paths: ReportPaths,
     pub settings: Settings,
 }
 
-impl Job {
+impl ReplayRequest {
     /// `None` if no solution is named.
     pub fn replay_case(&self, problem: &Problem, id: &CaseId, case: Case) -> Result<Option<Finished>> {
         if self.source.is_none() && self.solver.is_none() && self.settings.options.commands.is_empty() {
@@ -74,9 +74,9 @@ impl Job {
 
     /// Saves a report only where the user names a folder for one.
     fn begin(&self, seed: Option<u64>, folder: Option<&Path>) -> Result<Recorder> {
-        match (Report::new("replay", seed), &self.places.out) {
-            (report, Some(_)) => Recorder::begin(report, &self.places),
-            (report, None) => Recorder::unsaved(report, &self.places, folder),
+        match (Report::new("replay", seed), &self.report_paths.out) {
+            (report, Some(_)) => Recorder::begin(report, &self.report_paths),
+            (report, None) => Recorder::unsaved(report, &self.report_paths, folder),
         }
     }
 
@@ -121,7 +121,7 @@ impl Job {
                 let copy = repro_folder.join(SOURCE_COPY).join(path.file_name().unwrap_or_default());
                 let current = [path, Path::new(solution)].into_iter().find(|path| path.exists());
                 let language = Some(Table::get()?.named(self.settings.options.language.as_ref().unwrap_or(language))?);
-                let named = Named::saved(solution, current.unwrap_or(&copy), language)?;
+                let named = ProgramArgument::saved(solution, current.unwrap_or(&copy), language)?;
                 let submissions = Submissions { named: vec![named], students: Vec::new() };
                 let mut submission = BuiltSubmission::build(problem, &submissions.named[0])?;
                 let is_gone = "is not here, so the copy saved with the failure ran; name a program to run another";
@@ -141,10 +141,10 @@ impl Job {
 }
 
 /// A compile error has no input, so a program that now builds gets the problem's first case.
-fn rebuild(recorder: &mut Recorder, job: &Job, folder: &Path, earlier: &SolutionResult) -> Result<()> {
+fn rebuild(recorder: &mut Recorder, request: &ReplayRequest, folder: &Path, earlier: &SolutionResult) -> Result<()> {
     let problem =
-        time_limit::resolve(&job.open(&earlier.problem, earlier.problem_origin.as_ref(), &earlier.origin)?)?;
-    let submission = job.submission(&problem, &earlier.solution, &earlier.origin, folder)?;
+        time_limit::resolve(&request.open(&earlier.problem, earlier.problem_origin.as_ref(), &earlier.origin)?)?;
+    let submission = request.submission(&problem, &earlier.solution, &earlier.origin, folder)?;
     recorder.examine(&submission, |recorder, subject| {
         recorder.result().notes.push("builds now, and was run on one case; `stress` or `judge` tries more".to_owned());
         problem
@@ -156,10 +156,14 @@ fn rebuild(recorder: &mut Recorder, job: &Job, folder: &Path, earlier: &Solution
 }
 
 /// `repros` share their problem and their solution.
-fn replay_solution(recorder: &mut Recorder, job: &Job, folder: &Path, repros: &[Repro]) -> Result<()> {
-    let Reopened { problem, cases, notes } = problem::of_repros(job, folder, repros)?;
-    let mut submission =
-        job.submission(&problem, &repros[0].solution, &repros[0].origin, &folder.join(repros[0].failure.folder()))?;
+fn replay_solution(recorder: &mut Recorder, request: &ReplayRequest, folder: &Path, repros: &[Repro]) -> Result<()> {
+    let Reopened { problem, cases, notes } = problem::of_repros(request, folder, repros)?;
+    let mut submission = request.submission(
+        &problem,
+        &repros[0].solution,
+        &repros[0].origin,
+        &folder.join(repros[0].failure.folder()),
+    )?;
     submission.result.notes.extend(notes);
     recorder.examine(&submission, |recorder, subject| {
         for (Repro { failure: earlier, .. }, case) in repros.iter().zip(cases) {
@@ -171,7 +175,8 @@ fn replay_solution(recorder: &mut Recorder, job: &Job, folder: &Path, repros: &[
                 |failure| {
                     (failure.case_id, failure.index) = (earlier.case_id.clone(), earlier.index);
                     failure.shape = earlier.shape.clone();
-                    failure.input = if job.places.out.is_none() { earlier.input.clone() } else { String::new() };
+                    failure.input =
+                        if request.report_paths.out.is_none() { earlier.input.clone() } else { String::new() };
                 },
             )?;
         }

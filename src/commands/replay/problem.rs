@@ -4,9 +4,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::Job;
+use super::ReplayRequest;
 use crate::commands::time_limit;
-use crate::load::saved::{self, Memory};
+use crate::load::saved::{self, SavedCase};
 use crate::load::{self, Recipe};
 use crate::model::{Case, Error, Limits, Origin, Output, ProblemOrigin, Repro, Result, Verdict};
 use crate::problem::Problem;
@@ -20,7 +20,7 @@ pub struct Reopened {
     pub notes: Vec<String>,
 }
 
-impl Job {
+impl ReplayRequest {
     /// The one that the user names, or else where it was, or else by its name from here.
     pub fn open(&self, name: &str, origin: Option<&ProblemOrigin>, solution: &Origin) -> Result<Problem> {
         let recorded = origin.map(|origin| origin.location.as_str()).filter(|location| load::is_problem(location));
@@ -39,24 +39,25 @@ impl Job {
 }
 
 /// `repros` share their problem, and lie within `folder`.
-pub fn of_repros(job: &Job, folder: &Path, repros: &[Repro]) -> Result<Reopened> {
+pub fn of_repros(request: &ReplayRequest, folder: &Path, repros: &[Repro]) -> Result<Reopened> {
     let Repro { problem: name, problem_origin, origin: solution, .. } = &repros[0];
-    let current = job
+    let current = request
         .open(name, problem_origin.as_ref(), solution)
         .and_then(|problem| time_limit::resolve(&problem))
         .and_then(|problem| reread(problem, folder, repros));
     let needs_interactor = repros.iter().any(|repro| repro.failure.dialogue.is_some());
     match (current, problem_origin) {
         (Err(cause @ (Error::Usage(_) | Error::Broken(_))), Some(origin))
-            if job.problem.is_none() && !needs_interactor =>
+            if request.problem.is_none() && !needs_interactor =>
         {
-            let memories = repros.iter().map(|repro| memory(folder, repro)).collect::<Result<Vec<Memory>>>()?;
+            let saved_cases =
+                repros.iter().map(|repro| saved_case(folder, repro)).collect::<Result<Vec<SavedCase>>>()?;
             let cause = match load::is_problem(&origin.location) || load::is_problem(name) {
                 true => cause.first_line(),
                 false => format!("{name} is not here; --problem names its new place"),
             };
-            let inputs: Vec<Vec<u8>> = memories.iter().map(|memory| memory.input.clone()).collect();
-            let problem = saved::problem(name, origin, memories, &job.settings_for(solution));
+            let inputs: Vec<Vec<u8>> = saved_cases.iter().map(|saved_case| saved_case.input.clone()).collect();
+            let problem = saved::problem(name, origin, saved_cases, &request.settings_for(solution));
             let cases = inputs.iter().map(|input| problem.inputs.read("a saved input", input)).try_collect()?;
             Ok(Reopened { problem, cases, notes: vec![format!("was judged by the saved answers, because {cause}")] })
         }
@@ -78,11 +79,11 @@ fn reread(problem: Problem, folder: &Path, repros: &[Repro]) -> Result<Reopened>
     Ok(Reopened { problem, cases, notes })
 }
 
-fn memory(folder: &Path, Repro { failure, .. }: &Repro) -> Result<Memory> {
+fn saved_case(folder: &Path, Repro { failure, .. }: &Repro) -> Result<SavedCase> {
     let read = |name: &str| files::read_large(&files::file_within(folder, name)?);
     let output = |name: &str| read(&format!("{}/{name}", failure.folder())).map(Output::Bytes);
     let expected = output("expected.out")?;
     // What a program printed before it crashed was never judged.
     let wrong = if failure.verdict == Verdict::WrongAnswer { output("actual.out")? } else { expected.clone() };
-    Ok(Memory { input: read(&failure.input)?, expected, wrong, is_unchecked: failure.unchecked })
+    Ok(SavedCase { input: read(&failure.input)?, expected, wrong, is_unchecked: failure.unchecked })
 }

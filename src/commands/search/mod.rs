@@ -30,29 +30,29 @@ pub struct SearchRequest {
 pub fn stress(
     problem: &Problem,
     submissions: &Submissions,
-    job: &SearchRequest,
-    places: &ReportPaths,
+    request: &SearchRequest,
+    report_paths: &ReportPaths,
 ) -> Result<Finished> {
     let (fixed, generated): (Vec<_>, Vec<_>) = problem.families().into_iter().partition(|family| family.is_fixed);
-    if !fixed.iter().any(|family| Some(&family.name) == job.settings.family.as_ref()) {
+    if !fixed.iter().any(|family| Some(&family.name) == request.settings.family.as_ref()) {
         problem.draft_if_needed()?;
     } else if !generated.is_empty() {
         problem.notes.add("warning: --family picks fixed inputs, so no generator runs".to_owned());
     }
     // A mistake in the problem should not have to wait for the compilers.
-    problem.stream(&job.selection(problem))?;
-    let problem = &job.threads.install(|| time_limit::resolve(problem))?;
-    run(submissions.report("stress", problem), submissions.build_all(problem, &job.threads)?, job, places)
+    problem.stream(&request.selection(problem))?;
+    let problem = &request.threads.install(|| time_limit::resolve(problem))?;
+    run(submissions.report("stress", problem), submissions.build_all(problem, &request.threads)?, request, report_paths)
 }
 
 /// Tests each problem's right solutions, or the one `solver`, against its reference.
 pub fn fuzz(
     problems: &[Problem],
     solver: Option<&String>,
-    job: &SearchRequest,
-    places: &ReportPaths,
+    request: &SearchRequest,
+    report_paths: &ReportPaths,
 ) -> Result<Finished> {
-    let problems: Vec<Problem> = job.threads.install(|| problems.iter().map(time_limit::resolve).try_collect())?;
+    let problems: Vec<Problem> = request.threads.install(|| problems.iter().map(time_limit::resolve).try_collect())?;
     let (mut built, mut notes) = (Vec::new(), Vec::new());
     for problem in &problems {
         let right = problem.solvers.iter().filter(|entry| entry.role == Role::Optimized).collect_vec();
@@ -63,7 +63,7 @@ pub fn fuzz(
             built.push(BuiltSubmission::named(problem, name)?);
         }
     }
-    run(Report { notes, ..Report::new("fuzz", None) }, built, job, places)
+    run(Report { notes, ..Report::new("fuzz", None) }, built, request, report_paths)
 }
 
 impl SearchRequest {
@@ -75,12 +75,14 @@ impl SearchRequest {
 fn run(
     report: Report,
     mut built: Vec<BuiltSubmission<'_>>,
-    job: &SearchRequest,
-    places: &ReportPaths,
+    request: &SearchRequest,
+    report_paths: &ReportPaths,
 ) -> Result<Finished> {
-    let SearchRequest { settings, seed, .. } = job;
-    let streams: Vec<_> =
-        built.iter().map(|submission| submission.problem.stream(&job.selection(submission.problem))).try_collect()?;
+    let SearchRequest { settings, seed, .. } = request;
+    let streams: Vec<_> = built
+        .iter()
+        .map(|submission| submission.problem.stream(&request.selection(submission.problem)))
+        .try_collect()?;
     for same in built.chunk_by_mut(|a, b| a.problem.recipe == b.problem.recipe) {
         let identity = (same[0].problem.identity)();
         for BuiltSubmission { result, .. } in same {
@@ -91,14 +93,14 @@ fn run(
         }
     }
     let run = (settings.shard.count > 1).then(|| name_of_run(settings, *seed, &built));
-    let corpus = job.corpus.as_deref().map(|folder| Corpus::open(folder, run.as_deref())).transpose()?;
+    let corpus = request.corpus.as_deref().map(|folder| Corpus::open(folder, run.as_deref())).transpose()?;
     // One shard is enough, and then the counts of shards add up.
     let saved = saved_cases(corpus.as_ref().filter(|_| settings.shard.number == 1), &built)?;
     if let Some(size) = &settings.exhaustive {
-        estimate::announce_or_refuse(size, &built, &streams, settings, job.threads.current_num_threads())?;
+        estimate::announce_or_refuse(size, &built, &streams, settings, request.threads.current_num_threads())?;
     }
     let report = Report { search: Some(settings.clone()), seed: Some(*seed), ..report };
-    let mut recorder = Recorder::begin(report, places)?;
+    let mut recorder = Recorder::begin(report, report_paths)?;
     let mut budget = built.first().map(|first| first.problem.budgets.search).unwrap_or_default();
     let mut runnable = built.iter().filter(|submission| submission.solver.is_some()).count() as u32;
     // Each is dropped after its turn, and its warm servers with it.
@@ -108,8 +110,8 @@ fn run(
             let sharers = if settings.exhaustive.is_some() { 1 } else { runnable };
             runnable -= 1;
             budget.spend_share(sharers, |budget| {
-                let (selection, corpus_cases) = (&job.selection(subject.problem), &saved[&*subject.problem.recipe]);
-                let (stream, shard, threads) = (&**stream, settings.shard, &job.threads);
+                let (selection, corpus_cases) = (&request.selection(subject.problem), &saved[&*subject.problem.recipe]);
+                let (stream, shard, threads) = (&**stream, settings.shard, &request.threads);
                 let plan = SearchPlan { stream, selection, budget, shard, corpus: corpus_cases, threads };
                 SolutionSearch { recorder, subject, stream, settings, corpus: corpus.as_ref() }.run(plan)
             })

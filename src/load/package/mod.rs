@@ -62,7 +62,8 @@ pub fn describe(path: &Path) -> Result<Description> {
     }
     // Files of one name may lie in several folders of submissions.
     for file in description.references.iter_mut().chain(&mut description.rejected) {
-        file.solver_name = file.filing.as_ref().map(|filing| format!("{}/{}", filing.name, name_of(&file.path)));
+        file.solver_name =
+            file.expectation.as_ref().map(|expectation| format!("{}/{}", expectation.name, name_of(&file.path)));
     }
     (description.is_published, description.conditions.is_exact) = (true, true);
     description.min_jury_time = Some(MIN_JURY_TIME_IN_A_PACKAGE);

@@ -9,9 +9,11 @@ use roxmltree::{Document, Node};
 
 use super::{POLYGON_SIGN, Root, archive};
 use crate::model::Verdict::{self, *};
-use crate::model::{Demand, Error, Filing, InputError, Limits, Result, RunSettings, SAMPLE_FAMILY, Subtask};
+use crate::model::{
+    Error, ExpectedVerdict, InputError, Limits, Requirement, Result, RunSettings, SAMPLE_FAMILY, Subtask,
+};
 use crate::problem::{
-    Arguments, Conditions, Content, Convention, Description, FixedTest, ProgramFile, SubtaskTerms, Supplier,
+    Arguments, Conditions, Content, Convention, Description, FixedTest, ProgramFile, SubtaskDefinition, Supplier,
 };
 use crate::runner::{self, Options, Table};
 use crate::testset::MAX_TESTS;
@@ -173,21 +175,21 @@ impl<'a> Reader<'a> {
     }
 
     /// Also tells each test its subtask.
-    fn subtasks(&self, set: Node<'_, '_>, tests: &mut [FixedTest]) -> Result<Vec<SubtaskTerms>> {
+    fn subtasks(&self, set: Node<'_, '_>, tests: &mut [FixedTest]) -> Result<Vec<SubtaskDefinition>> {
         let within = |tag: &'static str| set.descendants().filter(move |node| node.has_tag_name(tag));
         let points = |node: Node<'_, '_>| {
             let number = |text: &str| text.trim().parse().ok().filter(|points: &f64| (0.0..=1e9).contains(points));
             node.attribute("points").map(|text| number(text).ok_or_else(|| self.fault(node, "`points` takes a number")))
         };
-        let mut all: Vec<SubtaskTerms> = Vec::new();
+        let mut all: Vec<SubtaskDefinition> = Vec::new();
         if !within("test").chain(within("group")).any(|node| node.has_attribute("points")) {
             return Ok(all);
         }
         for (node, test) in within("test").zip(tests) {
             let name = test.subtask.insert(node.attribute("group").unwrap_or("tests").to_owned());
-            let place = all.iter().position(|terms| terms.subtask.name == *name).unwrap_or_else(|| {
+            let place = all.iter().position(|definition| definition.subtask.name == *name).unwrap_or_else(|| {
                 let subtask = Subtask { name: name.clone(), ..Subtask::default() };
-                all.push(SubtaskTerms {
+                all.push(SubtaskDefinition {
                     subtask,
                     rules: String::new(),
                     arguments: Arc::clone(&test.arguments),
@@ -200,7 +202,7 @@ impl<'a> Reader<'a> {
             all[place].subtask.shares.insert(test.name.clone(), share);
         }
         for place in 0..all.len() {
-            let earlier = all[..place].iter().map(|terms| terms.subtask.clone()).collect_vec();
+            let earlier = all[..place].iter().map(|definition| definition.subtask.clone()).collect_vec();
             let subtask = &mut all[place].subtask;
             let Some(group) = within("group").find(|node| node.attribute("name") == Some(&subtask.name)) else {
                 continue;
@@ -266,13 +268,15 @@ impl<'a> Reader<'a> {
                 continue;
             }
             let permitted = if failures == Verdict::FAILURES { Vec::new() } else { [&[Accepted], failures].concat() };
-            let demands = vec![Demand {
+            let requirements = vec![Requirement {
                 tests: None,
                 permitted,
                 required: if must_fail { failures.to_vec() } else { Vec::new() },
             }];
-            let program =
-                ProgramFile { filing: Some(Filing { name: tag.to_owned(), demands, ..Filing::default() }), ..program };
+            let program = ProgramFile {
+                expectation: Some(ExpectedVerdict { name: tag.to_owned(), requirements, ..ExpectedVerdict::default() }),
+                ..program
+            };
             match tag {
                 "main" => description.references.insert(0, program),
                 "accepted" => description.references.push(program),

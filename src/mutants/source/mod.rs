@@ -41,7 +41,7 @@ pub enum MutationOperator {
 
 #[derive(Clone, Debug)]
 pub struct Mutation {
-    pub slip: MutationOperator,
+    pub operator: MutationOperator,
     pub line: usize,
     /// Describes the change for people, such as `` `i < n` → `i <= n` ``.
     pub change: String,
@@ -74,7 +74,7 @@ impl Mutations {
         let declarations = Declarations::of(&sites);
         let found = sites.iter().filter(|site| !declarations.is_unused(site)).flat_map(|site| {
             let edits = operators::edits(site, &declarations).into_iter();
-            edits.filter_map(|(slip, replacement)| Mutation::at(site, slip, replacement))
+            edits.filter_map(|(operator, replacement)| Mutation::at(site, operator, replacement))
         });
         let mut found = found.unique_by(|one| (one.range.clone(), one.replacement.clone())).collect_vec();
         Key::new("mutations").stream(0).shuffle(&mut found);
@@ -84,8 +84,8 @@ impl Mutations {
             apart += usize::from(costs_build);
             !costs_build || apart <= MAX_BUILT_APART
         });
-        found.sort_by_key(|one| one.slip);
-        let in_turn = found.chunk_by(|a, b| a.slip == b.slip).flat_map(|kind| kind.iter().enumerate());
+        found.sort_by_key(|one| one.operator);
+        let in_turn = found.chunk_by(|a, b| a.operator == b.operator).flat_map(|kind| kind.iter().enumerate());
         let chosen = in_turn.sorted_by_key(|&(turn, _)| turn).take(most).map(|(_, one)| one.clone());
         let all = chosen.sorted_by_key(|one| (one.range.start, one.replacement.clone())).collect();
         Some(Self { grammar, text: text.to_owned(), entry: sites.iter().find_map(Site::java_entry), all })
@@ -102,18 +102,18 @@ impl Mutations {
 }
 
 impl Mutation {
-    fn at(site: &Site<'_>, slip: MutationOperator, replacement: String) -> Option<Self> {
+    fn at(site: &Site<'_>, operator: MutationOperator, replacement: String) -> Option<Self> {
         let switch_point = site.switch_point();
         let needs_build = switch_point.is_none() && site.grammar != Grammar::Python;
-        if needs_build && slip != MutationOperator::Smaller || replacement == site.text() {
+        if needs_build && operator != MutationOperator::Smaller || replacement == site.text() {
             return None;
         }
-        let change = match slip {
+        let change = match operator {
             MutationOperator::DroppedStatement => format!("{} is dropped", quote(site.text())),
             _ => site.in_context(&replacement).map(|text| quote(&text)).join(" → "),
         };
         let (line, range) = (site.node.start_position().row + 1, site.node.byte_range());
-        Some(Self { slip, line, change, range, replacement, switch_point })
+        Some(Self { operator, line, change, range, replacement, switch_point })
     }
 
     fn within(&self, text: &str, whole: Range<usize>) -> String {

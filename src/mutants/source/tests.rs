@@ -72,7 +72,8 @@ fn python_and_java_have_them_too() {
 
 #[test]
 fn a_few_mutations_are_of_as_many_kinds() {
-    let mut operators: Vec<_> = Mutations::of(Grammar::Cpp, CPP, 8).unwrap().all.iter().map(|one| one.slip).collect();
+    let mut operators: Vec<_> =
+        Mutations::of(Grammar::Cpp, CPP, 8).unwrap().all.iter().map(|one| one.operator).collect();
     operators.sort();
     operators.dedup();
     assert_eq!(operators.len(), 8);

@@ -8,11 +8,11 @@ use super::{Manifest, Source, cache, classes, parts, servers};
 use crate::model::{Error, Result};
 use crate::runner::language::{Kind, Language};
 use crate::runner::pool;
-use crate::runner::sys::{self, Breach, Caps, Outcome, Purpose, Status};
+use crate::runner::sys::{self, LimitExceeded, ProcessLimits, ProcessResult, Purpose, Status};
 use crate::runner::toolchain::Setup;
 use crate::support::files;
 
-pub const CAPS: Caps = Caps {
+pub const CAPS: ProcessLimits = ProcessLimits {
     cpu_time: Duration::from_secs(90),
     idle_time: Duration::from_secs(30),
     memory_bytes: 2 << 30,
@@ -57,7 +57,7 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
     let dialects = language.dialects.iter().map(String::as_str).chain(language.dialects.is_empty().then_some(""));
     let known = source.dialect.clone();
     for dialect in dialects.filter(|dialect| known.as_deref().is_none_or(|known| known == *dialect)) {
-        let mut failure: Option<Outcome> = None;
+        let mut failure: Option<ProcessResult> = None;
         for &with_units in choices {
             failure = loop {
                 let words = expanded(&command, dialect, if with_units { &source.units } else { &[] });
@@ -125,7 +125,7 @@ fn attempt(
     command: &[String],
     dialect: &str,
     destination: &Path,
-) -> Result<Option<Outcome>> {
+) -> Result<Option<ProcessResult>> {
     if command.is_empty() {
         return Ok(None);
     }
@@ -169,11 +169,11 @@ fn attempt(
 }
 
 /// Returns the message to show for a failed build. Fails if the machine is to blame, as when the disk is full.
-fn failure_message(failed: &Outcome) -> Result<String> {
+fn failure_message(failed: &ProcessResult) -> Result<String> {
     let was_killed = failed.status == Status::Signalled(9) || failed.stderr.contains("Killed signal terminated");
     let limit = match failed.breach {
-        Some(Breach::Memory) => "2 GiB of memory",
-        Some(Breach::CpuTime | Breach::IdleTime) => "time",
+        Some(LimitExceeded::Memory) => "2 GiB of memory",
+        Some(LimitExceeded::CpuTime | LimitExceeded::IdleTime) => "time",
         Some(_) => "disk space or processes",
         None if was_killed => {
             return Err(Error::Usage("the compiler was killed from outside, perhaps for lack of memory".to_owned()));

@@ -18,13 +18,13 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::language::{Kind, Language};
-use super::sys::{Caps, Launch};
+use super::sys::{Launch, ProcessLimits};
 use super::toolchain::Setup;
 use crate::model::{Error, Result};
 pub use cache::folder as cache_folder;
 use cache::{Entry, Slot};
 
-pub use parts::Reach;
+pub use parts::SearchPaths;
 pub use source::Source;
 
 #[derive(Clone, Default)]
@@ -152,7 +152,7 @@ impl Built {
     }
 
     /// Fills in the placeholders of a command that runs this build, and lets the command read the build's files.
-    pub(super) fn launch(&self, template: &[String], folder: &Path, caps: Caps, memory_bytes: u64) -> Launch {
+    pub(super) fn launch(&self, template: &[String], folder: &Path, caps: ProcessLimits, memory_bytes: u64) -> Launch {
         // A JVM does not start with a heap below 16 MiB. The true memory limit is enforced separately.
         let mebibytes = (memory_bytes >> 20).max(16).to_string();
         let values = [

@@ -19,7 +19,7 @@ const C_SOURCES: [&str; 4] = ["c", "cc", "cpp", "cxx"];
 
 /// The places from which a program's other files may, and may not, be taken.
 #[derive(Clone, Copy, Default)]
-pub struct Reach<'a> {
+pub struct SearchPaths<'a> {
     /// The library folders, which are searched after the source's own folder.
     pub include: &'a [PathBuf],
     /// The canonical paths of other people's files and folders, which are off limits unless they hold the source
@@ -54,12 +54,18 @@ struct Resolver<'a> {
     main: PathBuf,
     language: &'a Language,
     modules: Modules,
-    reach: Reach<'a>,
+    reach: SearchPaths<'a>,
 }
 
 impl Parts {
     /// Adds the files that the main source refers to, directly or through other files.
-    pub fn with_those_named(mut self, main: &Path, text: &[u8], language: &Language, reach: Reach<'_>) -> Result<Self> {
+    pub fn with_those_named(
+        mut self,
+        main: &Path,
+        text: &[u8],
+        language: &Language,
+        reach: SearchPaths<'_>,
+    ) -> Result<Self> {
         let Some(modules) = language.modules() else { return Ok(self) };
         let resolver =
             Resolver { main: main.canonicalize().unwrap_or_else(|_| main.to_owned()), language, modules, reach };

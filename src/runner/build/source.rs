@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::encoding::{as_script, text_of, to_utf8};
-use super::parts::{Parts, Reach};
+use super::parts::{Parts, SearchPaths};
 use super::{folder, mentions};
 use crate::model::Result;
 use crate::runner::language::{Kind, Language};
@@ -34,10 +34,10 @@ pub struct Source {
 impl Source {
     /// Reads the source file at `path`, or the program that the folder at `path` holds.
     pub fn read(path: &Path, language: &Language, include: &[PathBuf]) -> Result<Self> {
-        Self::read_within(path, language, Reach { include, ..Reach::default() })
+        Self::read_within(path, language, SearchPaths { include, ..SearchPaths::default() })
     }
 
-    pub fn read_within(path: &Path, language: &Language, reach: Reach<'_>) -> Result<Self> {
+    pub fn read_within(path: &Path, language: &Language, reach: SearchPaths<'_>) -> Result<Self> {
         let (main, given) =
             if path.is_dir() { folder::read(path, language)? } else { (path.to_owned(), Parts::default()) };
         let read = files::read(&main)?;
@@ -50,7 +50,8 @@ impl Source {
             Libraries::of(language, path, reach.hidden.iter().map(PathBuf::as_path).chain(reach.problem));
         source.is_folder = path.is_dir();
         let include = [reach.include, &source.libraries.searched].concat();
-        let parts = given.with_those_named(&main, &source.bytes, language, Reach { include: &include, ..reach })?;
+        let parts =
+            given.with_those_named(&main, &source.bytes, language, SearchPaths { include: &include, ..reach })?;
         Parts { files: source.headers, units: source.units, origins: source.origins } = parts;
         if language.kind == Kind::Scripts {
             source.name = source.authors_name.clone();

@@ -14,7 +14,7 @@ pub struct Launch {
     /// The variables to set. A confined program gets only these, while an unconfined one also inherits ours.
     pub environment: Vec<(String, OsString)>,
     pub folder: Option<PathBuf>,
-    pub caps: Caps,
+    pub caps: ProcessLimits,
     pub purpose: Purpose,
     /// The files that the program may touch, or `None` if it runs unconfined.
     pub access: Option<Access>,
@@ -55,7 +55,7 @@ impl Purpose {
 
 /// The limits at which a keeper stops a launch. The time limits do not apply to a server, whose caller times each case.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Caps {
+pub struct ProcessLimits {
     pub cpu_time: Duration,
     /// The limit on time in which no thread could run. Unlike wall time, a busy machine does not add to it.
     pub idle_time: Duration,
@@ -74,10 +74,10 @@ pub struct Access {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Outcome {
+pub struct ProcessResult {
     pub status: Status,
     /// The limit for which the keeper stopped the program, if it did.
-    pub breach: Option<Breach>,
+    pub breach: Option<LimitExceeded>,
     pub cpu_time: Duration,
     pub memory_bytes: u64,
     /// The program's standard error. If it is long, this is the start of a compiler's, or the end of any other
@@ -98,7 +98,7 @@ impl Status {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Breach {
+pub enum LimitExceeded {
     CpuTime,
     IdleTime,
     Memory,
@@ -118,7 +118,7 @@ pub struct Reply {
 
 /// The result of running a solution against an interactor. In each pair, the solution comes first.
 pub struct Conversation {
-    pub outcomes: [Outcome; 2],
+    pub outcomes: [ProcessResult; 2],
     /// The interactor ended before its input was closed.
     pub is_interactor_first: bool,
     /// The interactor was waiting to read when its input was closed, so it has seen the end of that input.

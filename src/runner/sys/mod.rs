@@ -8,7 +8,9 @@ mod unix;
 #[cfg(not(unix))]
 mod unsupported;
 
-pub use launch::{Access, Breach, Caps, Conversation, Deadlock, Launch, Outcome, Purpose, Reply, Status};
+pub use launch::{
+    Access, Conversation, Deadlock, Launch, LimitExceeded, ProcessLimits, ProcessResult, Purpose, Reply, Status,
+};
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(not(unix))]

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::{Breach, Conversation, Launch, Outcome, Reply};
+use super::{Conversation, Launch, LimitExceeded, ProcessResult, Reply};
 use crate::model::{Error, Result};
 
 pub const HAS_SERVERS: bool = false;
@@ -22,7 +22,7 @@ pub fn unguarded() -> Vec<&'static str> {
     Vec::new()
 }
 
-pub fn require_room_for(_: &Outcome, _: super::Caps) -> Result<()> {
+pub fn require_room_for(_: &ProcessResult, _: super::ProcessLimits) -> Result<()> {
     Ok(())
 }
 
@@ -73,7 +73,7 @@ impl Keeper {
         match *self {}
     }
 
-    pub fn run(&mut self, _: &Launch, _: &[u8]) -> Result<(Outcome, Vec<u8>)> {
+    pub fn run(&mut self, _: &Launch, _: &[u8]) -> Result<(ProcessResult, Vec<u8>)> {
         match *self {}
     }
 }
@@ -101,7 +101,7 @@ impl Server {
         match *sides[0].0 {}
     }
 
-    pub fn stop(self) -> Option<Breach> {
+    pub fn stop(self) -> Option<LimitExceeded> {
         match self {}
     }
 }

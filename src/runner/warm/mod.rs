@@ -9,9 +9,9 @@ use std::sync::OnceLock;
 use super::build::servers::{HOST_CLASS, PYTHON_SERVER_FILE, WARM_CLASSES};
 use super::build::{self, BuildOptions, Built, Source};
 use super::language::{Kind, Table};
-use super::sys::{self, Caps, Launch, Purpose};
+use super::sys::{self, Launch, ProcessLimits, Purpose};
 use crate::model::Result;
-pub use servers::{Order, Served, Servers};
+pub use servers::{Served, Servers, WarmJob};
 
 const HOST: &str = include_str!("Host.java");
 
@@ -21,7 +21,12 @@ pub fn exists_for(built: &Built) -> bool {
 }
 
 /// Describes how to start a build's warm server. The inner error says why the build cannot have one.
-fn server_launch(built: &Built, folder: &Path, caps: Caps, memory_bytes: u64) -> Result<Result<Launch, String>> {
+fn server_launch(
+    built: &Built,
+    folder: &Path,
+    caps: ProcessLimits,
+    memory_bytes: u64,
+) -> Result<Result<Launch, String>> {
     if let Some(obstacle) = &built.manifest.warm_obstacle {
         return Ok(Err(obstacle.clone()));
     }

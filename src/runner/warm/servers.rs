@@ -7,11 +7,11 @@ use std::time::Duration;
 use tracing::debug;
 
 use crate::model::{Output, Result, Run};
-use crate::runner::Terms;
+use crate::runner::RunConfig;
 use crate::runner::build::Built;
 use crate::runner::job::{DataFiles, Job};
 use crate::runner::language::Kind;
-use crate::runner::sys::{Breach, Caps, Keeper, Reply, Server};
+use crate::runner::sys::{Keeper, LimitExceeded, ProcessLimits, Reply, Server};
 
 /// A run that takes this part of a limit, or more, is left to a new process.
 const SHARE_OF_LIMIT: u32 = 2;
@@ -41,16 +41,16 @@ struct Lease {
 }
 
 /// One case, for one program's servers.
-pub struct Order<'a> {
+pub struct WarmJob<'a> {
     pub servers: &'a Servers,
     pub built: &'a Built,
     pub job: &'a Job<'a>,
     pub data: &'a DataFiles,
-    pub caps: Caps,
-    pub terms: Terms,
+    pub caps: ProcessLimits,
+    pub config: RunConfig,
 }
 
-impl Order<'_> {
+impl WarmJob<'_> {
     pub fn serve(&self) -> Result<Served> {
         let Some(mut lease) = self.lease(false)? else { return Ok(Served::Unsettled) };
         let reply = lease.server.serve(self.job.input, self.job.arguments, self.patience())?;
@@ -79,12 +79,12 @@ impl Order<'_> {
 
     /// A server reports the status that `wait` gave it.
     fn success(&self) -> i64 {
-        i64::from(self.terms.success) << 8
+        i64::from(self.config.success) << 8
     }
 
     /// Wall time, so it grows each time a busy machine may have made a server late.
     fn patience(&self) -> Duration {
-        let usual = (self.terms.limits.time / SHARE_OF_LIMIT).max(Duration::from_millis(200));
+        let usual = (self.config.limits.time / SHARE_OF_LIMIT).max(Duration::from_millis(200));
         usual * (1 << self.servers.lost.load(Relaxed).min(3))
     }
 
@@ -98,14 +98,14 @@ impl Order<'_> {
         if keeper.clear_scratch().and_then(|()| self.job.lay_out(self.data, keeper.scratch())).is_ok() {
             return Ok(Some(lease));
         }
-        self.servers.note_loss(lease.server.stop(), false, self.terms);
+        self.servers.note_loss(lease.server.stop(), false, self.config);
         Ok(None)
     }
 
     fn settle(&self, mut lease: Lease, reply: Option<Reply>) -> Served {
-        let Self { servers, data, caps, terms: Terms { limits, .. }, .. } = self;
+        let Self { servers, data, caps, config: RunConfig { limits, .. }, .. } = self;
         let Some(Reply { status: status @ 0.., usage, output }) = reply else {
-            servers.note_loss(lease.server.stop(), reply.is_some(), self.terms);
+            servers.note_loss(lease.server.stop(), reply.is_some(), self.config);
             return Served::Unsettled;
         };
         let scratch = lease.server.keeper().scratch();
@@ -155,8 +155,8 @@ impl Servers {
         nearest.map(|place| idle.remove(place)).or_else(|| idle.pop())
     }
 
-    fn start(&self, order: &Order<'_>, is_piped: bool) -> Result<Option<Lease>> {
-        let &Order { built, job, caps, terms: Terms { limits, .. }, .. } = order;
+    fn start(&self, warm_job: &WarmJob<'_>, is_piped: bool) -> Result<Option<Lease>> {
+        let &WarmJob { built, job, caps, config: RunConfig { limits, .. }, .. } = warm_job;
         let keeper = Keeper::start()?;
         let mut launch = match super::server_launch(built, keeper.scratch(), caps, limits.memory_bytes)? {
             Ok(launch) => launch,
@@ -174,12 +174,12 @@ impl Servers {
         Ok(Some(Lease { server, argument_count: job.arguments.len(), cases_left }))
     }
 
-    fn note_loss(&self, breach: Option<Breach>, left_a_thread: bool, terms: Terms) {
-        let count = u64::from(!terms.may_overrun);
+    fn note_loss(&self, breach: Option<LimitExceeded>, left_a_thread: bool, config: RunConfig) {
+        let count = u64::from(!config.may_overrun);
         let lost = self.lost.fetch_add(count, Relaxed) + count;
         let reason = match breach {
             _ if left_a_thread => "leaves a thread running",
-            Some(Breach::Containment) => "starts or signals other processes",
+            Some(LimitExceeded::Containment) => "starts or signals other processes",
             _ if lost < 6 || lost < self.served.load(Relaxed) / 100 => return,
             _ => "kept overrunning the warm runner, or the machine is very busy",
         };

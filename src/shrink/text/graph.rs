@@ -7,7 +7,7 @@ use super::distinct;
 use super::layout::{self, Count};
 use super::reduce::reduce;
 use super::references::{self, References};
-use super::session::{Outcome, Session};
+use super::session::{EditResult, Session};
 use super::tokenized::{MAX_RECORD_WIDTH, Text};
 use crate::model::{Edges, List, Stop};
 use crate::spec::leader;
@@ -19,10 +19,10 @@ impl Edges {
 }
 
 pub fn contract(session: &mut Session<'_>) -> Result<(), Stop> {
-    let most = session.effort(4, 8);
+    let most = session.depth(4, 8);
     let counts = |text: &Text| layout::counts(text, most);
     session.for_each(counts, |session, text, &vertices| {
-        for edges in edge_lists(text, vertices).iter().take(session.effort(2, 5)) {
+        for edges in edge_lists(text, vertices).iter().take(session.depth(2, 5)) {
             if contract_list(session, text, vertices, edges)? {
                 break;
             }
@@ -32,18 +32,18 @@ pub fn contract(session: &mut Session<'_>) -> Result<(), Stop> {
 }
 
 /// Contracts the edges of a list whose items the spec says are vertices.
-pub fn contract_outlined(session: &mut Session<'_>, text: &Text, list: &List) -> Result<Outcome, Stop> {
-    let Some((token, edges)) = list.count.zip(list.edges.as_ref()) else { return Ok(Outcome::Refused) };
+pub fn contract_outlined(session: &mut Session<'_>, text: &Text, list: &List) -> Result<EditResult, Stop> {
+    let Some((token, edges)) = list.count.zip(list.edges.as_ref()) else { return Ok(EditResult::Refused) };
     let vertices = Count { token, line: text.line_of(token), value: list.items };
     let axes = Vec::from_iter(list.axes.iter().filter(|axis| axis.lines(text) != edges.lines).cloned());
     let is_end = |&token: &usize| {
         edges.lines.contains(&text.line_of(token)) && token < text.tokens(text.line_of(token)).start + 2
     };
     let mentions = Vec::from_iter(list.references.iter().copied().filter(|token| !is_end(token)));
-    let (list, mut best) = (&EdgeList::read(text, vertices, edges), Outcome::Refused);
-    for keeps_first in [true, false].into_iter().take(session.effort(1, 2)) {
+    let (list, mut best) = (&EdgeList::read(text, vertices, edges), EditResult::Refused);
+    for keeps_first in [true, false].into_iter().take(session.depth(1, 2)) {
         let graph = Graph { text, vertices, edges, list, axes: &axes, mentions: &mentions, keeps_first };
-        if best != Outcome::Adopted {
+        if best != EditResult::Adopted {
             best = reduce(session, edges.lines.len(), |gone| graph.contracted(gone))?;
         }
     }
@@ -79,19 +79,19 @@ fn contract_list(session: &mut Session<'_>, text: &Text, vertices: Count, edges:
     };
     let layouts = vertices.layouts(text).filter(|axes| axes.iter().all(is_elsewhere));
     let (list, edge_tokens) = (EdgeList::read(text, vertices, edges), text.tokens_in(edges.lines.clone()));
-    for axes in distinct(layouts.take(session.effort(2, 5)).chain([Vec::new()])) {
+    for axes in distinct(layouts.take(session.depth(2, 5)).chain([Vec::new()])) {
         let found = References::find(text, vertices, &axes);
         let queries: Vec<usize> = found.in_columns(|_| true).filter(|token| !edge_tokens.contains(token)).collect();
         let parameters = found.parameters.iter().copied().filter(|&token| Some(token) != edges.count);
         let near: Vec<usize> = queries.iter().copied().chain(parameters).collect();
         let everything = near.iter().copied().chain(found.in_arrays()).collect();
-        for mentions in distinct([near, Vec::new(), queries, everything]).take(session.effort(2, 4)) {
-            for keeps_first in [true, false].into_iter().take(session.effort(1, 2)) {
+        for mentions in distinct([near, Vec::new(), queries, everything]).take(session.depth(2, 4)) {
+            for keeps_first in [true, false].into_iter().take(session.depth(1, 2)) {
                 let graph = Graph { text, vertices, edges, list: &list, axes: &axes, mentions: &mentions, keeps_first };
                 match reduce(session, edges.lines.len(), |gone| graph.contracted(gone))? {
-                    Outcome::Adopted => return Ok(true),
-                    Outcome::Passed => {}
-                    Outcome::Refused => break,
+                    EditResult::Adopted => return Ok(true),
+                    EditResult::Passed => {}
+                    EditResult::Refused => break,
                 }
             }
         }

@@ -10,7 +10,7 @@ use crate::model::{Result, Stop};
 use crate::problem::weight;
 
 pub fn simplify(session: &mut Session<'_>) -> Result<(), Stop> {
-    let (most_groups, most_targets) = (session.effort(3, 12), session.effort(2, 4));
+    let (most_groups, most_targets) = (session.depth(3, 12), session.depth(2, 4));
     for index in 0..most_targets {
         let word_groups = |text: &Text| groups(text, most_groups);
         session.for_each(word_groups, |session, text, words| {
@@ -30,11 +30,11 @@ pub fn simplify(session: &mut Session<'_>) -> Result<(), Stop> {
 /// Replaces every occurrence of one letter by another, so that equal characters stay equal.
 fn rename(session: &mut Session<'_>) -> Result<(), Stop> {
     let alphabet = |text: &Text| alphabet(text, &words(text));
-    for old in alphabet(&session.text()).into_iter().take(session.effort(26, 128)) {
+    for old in alphabet(&session.text()).into_iter().take(session.depth(26, 128)) {
         let text = session.text();
         let used = alphabet(&text);
         let unused = (first_of_its_kind(old)..old).find(|new| !used.contains(new));
-        let lighter = used.iter().copied().filter(|&new| weight(new) < weight(old)).take(session.effort(1, 3));
+        let lighter = used.iter().copied().filter(|&new| weight(new) < weight(old)).take(session.depth(1, 3));
         for new in lighter.chain(unused) {
             let renamed = rewrite(&text, &words(&text), |character| if character == old { new } else { character });
             if session.adopts(renamed)? {

@@ -13,7 +13,7 @@ use crate::model::Stop;
 const MAX_PAIRED_TOKENS: usize = 48;
 
 pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
-    let most = if session.is_hasty() { 2 } else { session.effort(6, 60) };
+    let most = if session.is_coarse() { 2 } else { session.depth(6, 60) };
     for find in [lines, columns, tokens, characters] {
         let lists = |text: &Text| find(text, most);
         session.for_each(lists, |session, text, axes: &Vec<Axis>| {

@@ -25,7 +25,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use crate::model::{Attempts, Provenance, Result, Stop};
 use crate::problem::Input;
 use crate::spec::InputSpec;
-use session::{Effort, Session};
+use session::{Depth, Session};
 
 type Pass = fn(&mut Session<'_>) -> Result<(), Stop>;
 
@@ -49,14 +49,14 @@ pub fn simplify(
     let Some(mut session) = Session::new(attempts, spec, provenance, is_valid) else {
         return Ok(());
     };
-    cut_hastily(&mut session)?;
+    cut_coarsely(&mut session)?;
     loop {
-        session.effort = Effort::Quick;
+        session.depth = Depth::Quick;
         while improves(&mut session, &CUTS)? {}
         if improves(&mut session, &VALUES)? {
             continue;
         }
-        session.effort = Effort::Thorough;
+        session.depth = Depth::Thorough;
         if !(improves(&mut session, &CUTS)?
             || improves(&mut session, &VALUES)?
             || improves(&mut session, &LAST_RESORTS)?)
@@ -67,8 +67,8 @@ pub fn simplify(
 }
 
 /// After each success it starts over, since the earlier passes are the likelier ones.
-fn cut_hastily(session: &mut Session<'_>) -> Result<(), Stop> {
-    session.effort = Effort::Hasty;
+fn cut_coarsely(session: &mut Session<'_>) -> Result<(), Stop> {
+    session.depth = Depth::Coarse;
     let mut next: usize = 0;
     while next < CUTS.len() && session.text().bytes() > LARGE {
         next = if improves(session, &CUTS[next..=next])? { 0 } else { next + 1 };

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::reduce::reduce;
 use super::references;
-use super::session::{Outcome, Session};
+use super::session::{EditResult, Session};
 use super::tokenized::{Column, Text};
 use super::{MAX_PARTS, hash};
 use crate::model::Stop;
@@ -137,7 +137,7 @@ pub fn lower_groups(session: &mut Session<'_>) -> Result<(), Stop> {
 
 /// Lowers each set of equal numbers together, since they often have to stay equal, and then each number by itself.
 pub fn lower_each(session: &mut Session<'_>) -> Result<(), Stop> {
-    let most = session.effort(40, usize::MAX);
+    let most = session.depth(40, usize::MAX);
     let equals = |text: &Text| {
         let mut uses: BTreeMap<Number, Vec<usize>> = BTreeMap::new();
         for token in text.all_tokens() {
@@ -190,7 +190,7 @@ fn lower_together(session: &mut Session<'_>, text: &Text, tokens: &[usize]) -> R
     };
     let small = (0..if is_thorough && tokens.len() == 1 { 10 } else { 3 }).map(|whole| whole * least.one());
     for units in small.filter(|&units| units < least.units) {
-        if offer(units)? == Outcome::Adopted {
+        if offer(units)? == EditResult::Adopted {
             return Ok(());
         }
     }
@@ -201,7 +201,7 @@ fn lower_together(session: &mut Session<'_>, text: &Text, tokens: &[usize]) -> R
     let near = [1, 2].into_iter().chain([3, 4, 5, 6, 10, 100].into_iter().filter(|_| is_thorough));
     let near = near.filter_map(|less| least.units.checked_sub(less));
     for units in round.step_by(if is_thorough { 1 } else { 3 }).chain(binary).chain(near) {
-        if units < high && offer(units)? == Outcome::Adopted {
+        if units < high && offer(units)? == EditResult::Adopted {
             high = units;
             break;
         }
@@ -212,9 +212,9 @@ fn lower_together(session: &mut Session<'_>, text: &Text, tokens: &[usize]) -> R
         let middle = if high / 16 > low { (low + 1).isqrt() * high.isqrt() } else { low + (high - low) / 2 };
         let middle = middle.clamp(low + 1, high - 1);
         match offer(middle)? {
-            Outcome::Adopted => high = middle,
+            EditResult::Adopted => high = middle,
             // The next value is tried too, since a rule such as "odd" or "distinct" can make just one value invalid.
-            Outcome::Refused if middle + 1 < high && offer(middle + 1)? == Outcome::Adopted => high = middle + 1,
+            EditResult::Refused if middle + 1 < high && offer(middle + 1)? == EditResult::Adopted => high = middle + 1,
             _ => low = middle,
         }
     }

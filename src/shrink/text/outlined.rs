@@ -2,7 +2,7 @@
 
 use super::reduce::reduce;
 use super::references::Repair;
-use super::session::{Outcome, Session};
+use super::session::{EditResult, Session};
 use super::tokenized::Text;
 use super::{axis, graph};
 use crate::model::{List, Stop};
@@ -13,7 +13,7 @@ pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
 }
 
 fn cut_one(session: &mut Session<'_>, text: &Text, list: &List) -> Result<(), Stop> {
-    if graph::contract_outlined(session, text, list)? == Outcome::Adopted {
+    if graph::contract_outlined(session, text, list)? == EditResult::Adopted {
         return Ok(());
     }
     let [permutations, parents] = [Repair::Compress(list.permutations.clone()), Repair::Follow(list.parents.clone())];
@@ -26,7 +26,7 @@ fn cut_one(session: &mut Session<'_>, text: &Text, list: &List) -> Result<(), St
             [&permutations, &parents, references].iter().for_each(|repair| repair.apply(text, &mut editor, gone));
             editor.finish()
         };
-        if reduce(session, list.items, without)? == Outcome::Adopted {
+        if reduce(session, list.items, without)? == EditResult::Adopted {
             break;
         }
     }

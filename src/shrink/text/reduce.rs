@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::session::{Outcome, Session};
+use super::session::{EditResult, Session};
 use crate::model::Stop;
 
 /// A quick sweep gives up after this many failed removals in a row.
@@ -21,9 +21,9 @@ const MAX_PAIRED_ITEMS: usize = 10;
 
 /// Tries to remove items from a list. `render` makes the text from a flag for each item, which is set if it is gone.
 /// Returns the best outcome of any removal, which is `Refused` if no text was valid.
-pub fn reduce(session: &mut Session<'_>, items: usize, render: impl Fn(&[bool]) -> String) -> Result<Outcome, Stop> {
+pub fn reduce(session: &mut Session<'_>, items: usize, render: impl Fn(&[bool]) -> String) -> Result<EditResult, Stop> {
     let mut reducer =
-        Reducer { session, render: &render, gone: vec![false; items], kept: items, best: Outcome::Refused };
+        Reducer { session, render: &render, gone: vec![false; items], kept: items, best: EditResult::Refused };
     reducer.run()?;
     Ok(reducer.best)
 }
@@ -38,7 +38,7 @@ struct Reducer<'a, 'b> {
     gone: Vec<bool>,
     /// The number of items that have not been removed.
     kept: usize,
-    best: Outcome,
+    best: EditResult,
 }
 
 impl Reducer<'_, '_> {
@@ -49,12 +49,12 @@ impl Reducer<'_, '_> {
         }
         let mut size = items.div_ceil(2);
         self.sweep(size)?;
-        if !self.session.is_hasty() && !self.seems_valid()? {
+        if !self.session.is_coarse() && !self.seems_valid()? {
             return Ok(());
         }
         while size > 1 && self.kept > 0 {
             size = size.min(self.kept).div_ceil(2);
-            if self.session.is_hasty() && (self.best == Outcome::Refused || size * HASTY_PARTS < self.kept) {
+            if self.session.is_coarse() && (self.best == EditResult::Refused || size * HASTY_PARTS < self.kept) {
                 break;
             }
             self.sweep(size)?;
@@ -69,15 +69,15 @@ impl Reducer<'_, '_> {
     /// whether to go on.
     fn seems_valid(&mut self) -> Result<bool, Stop> {
         let items = self.kept;
-        let singles = (0..items).step_by(items.div_ceil(self.session.effort(2, 8)).max(1)).map(|item| item..item + 1);
-        let pairs = (0..items.saturating_sub(1)).take(self.session.effort(0, 6)).map(|item| item..item + 2);
+        let singles = (0..items).step_by(items.div_ceil(self.session.depth(2, 8)).max(1)).map(|item| item..item + 1);
+        let pairs = (0..items.saturating_sub(1)).take(self.session.depth(0, 6)).map(|item| item..item + 2);
         for probe in std::iter::once(items.saturating_sub(1)..items).chain(singles).chain(pairs) {
-            if self.best != Outcome::Refused {
+            if self.best != EditResult::Refused {
                 break;
             }
             self.remove(probe)?;
         }
-        Ok(self.best != Outcome::Refused)
+        Ok(self.best != EditResult::Refused)
     }
 
     /// Tries removing each chunk of `size` items. It starts from the end, since later items are the least likely to be
@@ -85,8 +85,8 @@ impl Reducer<'_, '_> {
     fn sweep(&mut self, size: usize) -> Result<(), Stop> {
         let (mut end, mut misses) = (self.kept, 0);
         let max_misses = if self.kept / size > MANY_CHUNKS { MAX_MISSES_IN_BULK } else { MAX_MISSES };
-        for _ in 0..self.session.effort(MAX_QUICK_SWEEP, self.kept) {
-            if end == 0 || misses == self.session.effort(max_misses, usize::MAX) {
+        for _ in 0..self.session.depth(MAX_QUICK_SWEEP, self.kept) {
+            if end == 0 || misses == self.session.depth(max_misses, usize::MAX) {
                 break;
             }
             let start = end.saturating_sub(size);
@@ -126,10 +126,10 @@ impl Reducer<'_, '_> {
         gone.iter_mut().filter(|gone| !**gone).enumerate().for_each(|(index, gone)| *gone = goes(index));
         let outcome = self.session.offer((self.render)(&gone))?;
         self.best = self.best.max(outcome);
-        if outcome == Outcome::Adopted {
+        if outcome == EditResult::Adopted {
             self.kept = gone.len() - count_gone(&gone);
             self.gone = gone;
         }
-        Ok(outcome == Outcome::Adopted)
+        Ok(outcome == EditResult::Adopted)
     }
 }

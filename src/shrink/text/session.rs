@@ -12,16 +12,16 @@ use crate::spec::InputSpec;
 use crate::support::interrupt;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
+pub enum Depth {
     /// Only the likeliest guesses, and only large cuts.
-    Hasty,
+    Coarse,
     Quick,
     /// The unlikely guesses too.
     Thorough,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
+pub enum EditResult {
     /// Invalid, or no smaller than the best.
     Refused,
     /// Valid, but the failure is gone.
@@ -30,7 +30,7 @@ pub enum Outcome {
 }
 
 pub struct Session<'a> {
-    pub effort: Effort,
+    pub depth: Depth,
     pub spec: Option<&'a InputSpec>,
     /// What each edit is marked with.
     provenance: Provenance,
@@ -39,7 +39,7 @@ pub struct Session<'a> {
     /// Made on demand, since a pass adopts many texts that it never reads.
     best: OnceCell<Rc<Text>>,
     /// By the hash of the text.
-    outcomes: HashMap<u64, Outcome>,
+    outcomes: HashMap<u64, EditResult>,
     known_valid: HashSet<u64>,
     adoptions: usize,
 }
@@ -55,7 +55,7 @@ impl<'a> Session<'a> {
         let best = OnceCell::from(Rc::new(Text::new(attempts.best().text())?));
         let (outcomes, known_valid) = (HashMap::new(), HashSet::new());
         Some(Self {
-            effort: Effort::Quick,
+            depth: Depth::Quick,
             spec,
             provenance,
             attempts,
@@ -72,12 +72,12 @@ impl<'a> Session<'a> {
         Rc::clone(self.best.get_or_init(read))
     }
 
-    pub fn is_hasty(&self) -> bool {
-        self.effort == Effort::Hasty
+    pub fn is_coarse(&self) -> bool {
+        self.depth == Depth::Coarse
     }
 
     pub fn is_thorough(&self) -> bool {
-        self.effort == Effort::Thorough
+        self.depth == Depth::Thorough
     }
 
     pub fn adoptions(&self) -> usize {
@@ -85,12 +85,12 @@ impl<'a> Session<'a> {
     }
 
     /// How many guesses of some kind to try.
-    pub fn effort(&self, quick: usize, thorough: usize) -> usize {
+    pub fn depth(&self, quick: usize, thorough: usize) -> usize {
         if self.is_thorough() { thorough } else { quick }
     }
 
     pub fn adopts(&mut self, candidate: String) -> Result<bool, Stop> {
-        Ok(self.offer(candidate)? == Outcome::Adopted)
+        Ok(self.offer(candidate)? == EditResult::Adopted)
     }
 
     /// Ends shrinking at a signal or at the deadline.
@@ -104,7 +104,7 @@ impl<'a> Session<'a> {
         self.check()?;
         let hash = hash(&text);
         if let Some(&outcome) = self.outcomes.get(&hash) {
-            return Ok(outcome != Outcome::Refused);
+            return Ok(outcome != EditResult::Refused);
         }
         if self.known_valid.contains(&hash)
             || (self.is_valid)(&self.attempts.best().data::<Input>().edited(text.into_bytes(), self.provenance))?
@@ -112,11 +112,11 @@ impl<'a> Session<'a> {
             self.known_valid.insert(hash);
             return Ok(true);
         }
-        self.outcomes.insert(hash, Outcome::Refused);
+        self.outcomes.insert(hash, EditResult::Refused);
         Ok(false)
     }
 
-    pub fn offer(&mut self, candidate: String) -> Result<Outcome, Stop> {
+    pub fn offer(&mut self, candidate: String) -> Result<EditResult, Stop> {
         self.check()?;
         let hash = hash(&candidate);
         if let Some(&outcome) = self.outcomes.get(&hash) {
@@ -128,16 +128,16 @@ impl<'a> Session<'a> {
             self.provenance,
         );
         if (input.rank(), &input.bytes) >= (best.rank(), &best.bytes) {
-            return Ok(Outcome::Refused);
+            return Ok(EditResult::Refused);
         }
         let outcome = if !(self.is_valid)(&input)? {
-            Outcome::Refused
+            EditResult::Refused
         } else if self.attempts.attempt(Case::new(input))? {
             self.best.take();
             self.adoptions += 1;
-            return Ok(Outcome::Adopted);
+            return Ok(EditResult::Adopted);
         } else {
-            Outcome::Passed
+            EditResult::Passed
         };
         self.outcomes.insert(hash, outcome);
         Ok(outcome)

@@ -2,7 +2,7 @@
 //! format need not be known.
 
 use super::reduce::{count_gone, reduce};
-use super::session::{Outcome, Session};
+use super::session::{EditResult, Session};
 use super::tokenized::{MAX_RECORD_WIDTH, Text};
 use super::{distinct, tiling};
 use crate::model::Stop;
@@ -23,7 +23,7 @@ struct Frame {
 }
 
 pub fn cut(session: &mut Session<'_>) -> Result<(), Stop> {
-    let mut most = session.effort(FIRST_ROUND, 2_000);
+    let mut most = session.depth(FIRST_ROUND, 2_000);
     while cut_once(session, most)? {
         most = most.saturating_mul(2);
     }
@@ -45,13 +45,13 @@ fn cut_once(session: &mut Session<'_>, most: usize) -> Result<bool, Stop> {
     for frame in counted.into_iter().chain(uncounted) {
         let regular = tiling::bounds(&text, frame.start..frame.end, frame.count);
         for bounds in regular.filter(|bounds| bounds.len() > FEW_TESTS).take(2) {
-            if remove_tests(session, &text, frame, &bounds)? != Outcome::Refused {
+            if remove_tests(session, &text, frame, &bounds)? != EditResult::Refused {
                 return Ok(false);
             }
         }
         let bounds = find_bounds(session, &text, frame, most)?;
         if bounds.len() > 1 {
-            return Ok(remove_tests(session, &text, frame, &bounds)? == Outcome::Adopted && bounds.len() > most);
+            return Ok(remove_tests(session, &text, frame, &bounds)? == EditResult::Adopted && bounds.len() > most);
         }
     }
     Ok(false)
@@ -73,7 +73,7 @@ fn find_bounds(session: &mut Session<'_>, text: &Text, frame: Frame, most: usize
         let start = bounds[bounds.len() - 1];
         let previous = bounds.iter().rev().nth(1).copied();
         // Once one test has been found, the frame is known to be right, so many more tries are worthwhile.
-        let tries = if previous.is_some() { 200 } else { session.effort(12, 60) };
+        let tries = if previous.is_some() { 200 } else { session.depth(12, 60) };
         for end in likely_ends(text, frame, previous, start, tries).filter(|&end| end - start < frame.end - frame.start)
         {
             if session.allows([&header, text.excerpt(start..end), terminator].concat())? {
@@ -88,7 +88,7 @@ fn find_bounds(session: &mut Session<'_>, text: &Text, frame: Frame, most: usize
 }
 
 /// Tries to remove the tests between `bounds`. Any tests after the last bound are kept or removed as one item.
-fn remove_tests(session: &mut Session<'_>, text: &Text, frame: Frame, bounds: &[usize]) -> Result<Outcome, Stop> {
+fn remove_tests(session: &mut Session<'_>, text: &Text, frame: Frame, bounds: &[usize]) -> Result<EditResult, Stop> {
     let tests = bounds.len() - 1;
     let has_rest = bounds[tests] < frame.end;
     let without = |gone: &[bool]| {
@@ -106,7 +106,7 @@ fn remove_tests(session: &mut Session<'_>, text: &Text, frame: Frame, bounds: &[
         for drops_rest in [true, false] {
             let gone: Vec<bool> = (0..=tests).map(|test| (test == tests) == drops_rest).collect();
             if session.adopts(without(&gone))? {
-                return Ok(Outcome::Adopted);
+                return Ok(EditResult::Adopted);
             }
         }
     }

@@ -19,13 +19,13 @@ const REPEATS: usize = 3;
 impl Audit {
     pub fn find_gaps(
         &mut self,
-        order: &PoolRequest<'_>,
+        request: &PoolRequest<'_>,
         tests: &[TestCase],
         offers: &mut OfferSearch<'_>,
     ) -> Result<()> {
-        let problem = order.problem;
+        let problem = request.problem;
         problem.draft_if_needed()?;
-        if problem.insight.is_some() {
+        if problem.features.is_some() {
             return Ok(());
         }
         let Some(mutator) = problem.mutator.as_ref().filter(|_| problem.makes_cases()) else {
@@ -37,7 +37,7 @@ impl Audit {
         };
         let tests =
             tests.iter().unique_by(|test| test.input.hash).sorted_by_key(|test| test.input.length).collect_vec();
-        let (pool, mutant_set) = rayon::join(|| order.gather(), || mutator.mutant_set(order.budget.mutants));
+        let (pool, mutant_set) = rayon::join(|| request.gather(), || mutator.mutant_set(request.budget.mutants));
         let pool = pool?;
         self.count_bounds(problem, &tests, &pool, offers)?;
         mutant_set?.map_or(Ok(()), |mutant_set| self.try_mutants(problem, &*mutant_set, &tests, &pool, offers))

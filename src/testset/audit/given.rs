@@ -8,7 +8,7 @@ use crate::support::interrupt;
 use crate::support::progress::Progress;
 
 #[derive(Default)]
-struct Finding {
+struct TestFaults {
     invalid_input: Option<FileFault>,
     /// Whether the checker was asked about its answer, and what it holds against it.
     answer: Option<Option<FileFault>>,
@@ -20,11 +20,11 @@ impl Audit {
         let progress = Progress::counting("test", "validating", given.len() as u64, None);
         let findings =
             given.par_iter().map(|&(test, given)| check(problem, test, given).inspect(|_| progress.advance()));
-        let findings: Vec<Finding> = findings.collect::<Result<_>>()?;
+        let findings: Vec<TestFaults> = findings.collect::<Result<_>>()?;
         let secret = given.iter().zip(&findings).filter(|((test, _), _)| !test.is_sample);
         // An answer file need not be an output. It may hold only what the checker needs to know.
         let are_hints = !secret.filter_map(|(_, finding)| finding.answer.as_ref()).any(Option::is_none);
-        for ((test, _), Finding { invalid_input, answer }) in given.into_iter().zip(findings) {
+        for ((test, _), TestFaults { invalid_input, answer }) in given.into_iter().zip(findings) {
             self.invalid_inputs.extend(invalid_input);
             match answer.flatten() {
                 Some(_) if are_hints && !test.is_sample => problem.notes.add(
@@ -38,26 +38,26 @@ impl Audit {
     }
 }
 
-fn check(problem: &Problem, test: &TestCase, given: &GivenTest) -> Result<Finding> {
+fn check(problem: &Problem, test: &TestCase, given: &GivenTest) -> Result<TestFaults> {
     interrupt::check()?;
     let fault = |path: &str, message: String| FileFault { path: path.to_owned(), message };
     match problem.inputs.validate(&given.input, &test.input.bytes()?).transpose() {
         Err(Error::Input { error, .. }) => {
-            return Ok(Finding { invalid_input: Some(fault(&given.input, error.to_string())), answer: None });
+            return Ok(TestFaults { invalid_input: Some(fault(&given.input, error.to_string())), answer: None });
         }
         other => other?,
     };
     if problem.interactor.is_some() {
-        return Ok(Finding::default());
+        return Ok(TestFaults::default());
     }
     let (case, answer) = problem.load(test)?;
     let Some(file) = given.answer.as_ref().filter(|_| !answer.is_blank() && problem.answers.rule(&case).is_none())
     else {
-        return Ok(Finding::default());
+        return Ok(TestFaults::default());
     };
     let complaint = match problem.answers.mistake(&case, &answer, &answer) {
         Err(error @ Error::Broken(_)) => error.to_string().lines().next().map(str::to_owned),
         judged => judged?.and_then(|_| problem.answers.comment(&case, &answer, &answer)),
     };
-    Ok(Finding { invalid_input: None, answer: Some(complaint.map(|complaint| fault(file, complaint))) })
+    Ok(TestFaults { invalid_input: None, answer: Some(complaint.map(|complaint| fault(file, complaint))) })
 }

@@ -22,10 +22,10 @@ pub struct Capacity {
 
 /// `answers` numbers each case's answer. No answer fills more than half of the set while there
 /// are others, or else a program that prints a constant would pass most of it.
-pub fn pick(goals: &[Goal], answers: &[usize], bytes: &[u64], room: Capacity) -> Vec<usize> {
-    let mut cover = Cover::new(goals, answers, bytes, room);
+pub fn pick(goals: &[Goal], answers: &[usize], bytes: &[u64], capacity: Capacity) -> Vec<usize> {
+    let mut cover = Cover::new(goals, answers, bytes, capacity);
     let mut picked: Vec<usize> = Vec::new();
-    while picked.len() < room.tests
+    while picked.len() < capacity.tests
         && let Some(best) = cover.best()
     {
         cover.set_taken(best, true);
@@ -57,8 +57,8 @@ struct Cover<'a> {
 }
 
 impl<'a> Cover<'a> {
-    fn new(goals: &'a [Goal], answers: &'a [usize], bytes: &'a [u64], room: Capacity) -> Self {
-        let (cases, max_per_answer, bytes_left) = (answers.len(), room.tests.div_ceil(2), room.bytes);
+    fn new(goals: &'a [Goal], answers: &'a [usize], bytes: &'a [u64], capacity: Capacity) -> Self {
+        let (cases, max_per_answer, bytes_left) = (answers.len(), capacity.tests.div_ceil(2), capacity.bytes);
         let (mut goals_of, mut gain) = (vec![Vec::new(); cases], vec![0; cases]);
         for (number, goal) in goals.iter().enumerate() {
             for &place in &goal.met_by {

@@ -17,8 +17,8 @@ pub struct Chosen {
 }
 
 /// A family at a time. They depend on the arguments alone.
-pub fn with_insight(problem: &Problem, seed: u64, room: Capacity) -> Result<Vec<Chosen>> {
-    let (families, ids) = (problem.families(), in_process::choose(problem, seed, room)?);
+pub fn by_features(problem: &Problem, seed: u64, capacity: Capacity) -> Result<Vec<Chosen>> {
+    let (families, ids) = (problem.families(), in_process::choose(problem, seed, capacity)?);
     let of_family = |ids: &[CaseId]| {
         let family = families.iter().find(|family| family.name == ids[0].family).expect("it was drawn from one");
         let cases = ids.iter().map(|id| Ok((id.clone(), problem.case(id)?))).collect::<Result<_>>()?;

@@ -16,7 +16,7 @@ use crate::testset::{Purpose, SelectionOptions, Set};
 
 const DEFAULT_TESTS: usize = 60;
 /// As in the published sets. It is the most that some judges take.
-const DEFAULT_TESTS_WITH_INSIGHT: usize = 100;
+const DEFAULT_TESTS_BY_FEATURES: usize = 100;
 
 /// A plan with the tests that it gives, so that no case is made twice.
 pub struct PlanBuilder<'a> {
@@ -41,20 +41,20 @@ impl<'a> PlanBuilder<'a> {
         options: &SelectionOptions,
         purpose: Purpose,
     ) -> Result<Self> {
-        let usual = if problem.insight.is_some() { DEFAULT_TESTS_WITH_INSIGHT } else { DEFAULT_TESTS };
+        let usual = if problem.features.is_some() { DEFAULT_TESTS_BY_FEATURES } else { DEFAULT_TESTS };
         let (mut builder, max_tests) = (Self::of(Set::new(problem, purpose)), options.max_tests.unwrap_or(usual));
         base.map_or(Ok(()), |base| builder.keep_from(base, max_tests))?;
         builder.add_fixed_tests()?;
         builder.add_corpus(&options.corpus)?;
-        let room = |set: &Set<'_>| Capacity {
+        let capacity = |set: &Set<'_>| Capacity {
             tests: max_tests.saturating_sub(set.tests.len()),
             bytes: options
                 .max_bytes
                 .saturating_sub(set.tests.iter().map(|(it, _)| it.input.length + it.answer.length).sum()),
         };
-        if problem.insight.is_some() {
+        if problem.features.is_some() {
             return builder
-                .take(choose::with_insight(problem, options.seed, room(&builder.set))?, None)
+                .take(choose::by_features(problem, options.seed, capacity(&builder.set))?, None)
                 .map(|()| builder);
         } else if problem.families().is_empty() && builder.set.tests.is_empty() {
             // It says what is missing.
@@ -63,7 +63,7 @@ impl<'a> PlanBuilder<'a> {
         // With more tests than its judge has, a package would seem to reject what it lets through.
         if !problem.makes_cases() || purpose == Purpose::Judging && problem.has_secret_tests() {
             return Ok(builder);
-        } else if room(&builder.set).tests == 0 || room(&builder.set).bytes == 0 {
+        } else if capacity(&builder.set).tests == 0 || capacity(&builder.set).bytes == 0 {
             builder.notes.push("the fixed tests leave no room for others; see --max-tests and --max-bytes".to_owned());
             return Ok(builder);
         }
@@ -71,7 +71,7 @@ impl<'a> PlanBuilder<'a> {
         let subtasks = problem.subtasks.iter().map(|subtask| Some(&*subtask.name)).pad_using(1, |_| None).collect_vec();
         for (done, &subtask) in subtasks.iter().enumerate() {
             // The last is usually the widest, and has two shares.
-            let (left, later) = (room(&builder.set), subtasks.len() - done - 1);
+            let (left, later) = (capacity(&builder.set), subtasks.len() - done - 1);
             let shares = if later == 0 { 1 } else { later + 2 };
             let share = Capacity { tests: left.tests.div_ceil(shares), bytes: left.bytes / shares as u64 };
             let chosen = chooser.choose(&builder.set, subtask, share)?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use yaml_rust2::Yaml;
 
-use super::settings::Settings;
+use super::settings::YamlSettings;
 use super::{Reader, VALIDATOR_FOLDERS};
 use crate::load::yaml::{self, scalar};
 use crate::model::{Comparison, PackageFlags, Result, Rule, SAMPLE_FAMILY};
@@ -42,7 +42,7 @@ pub struct Data {
 pub struct Group {
     /// Its path from `data`.
     pub name: String,
-    pub settings: Settings,
+    pub settings: YamlSettings,
     pub arguments: Arc<Arguments>,
 }
 
@@ -84,11 +84,11 @@ pub fn read(reader: &Reader<'_>, validators: &[ProgramFile], has_checker: bool) 
 }
 
 impl Walk<'_> {
-    fn group_settings(&self, folder: &Path) -> Result<Settings> {
+    fn group_settings(&self, folder: &Path) -> Result<YamlSettings> {
         let root = self.reader.root;
         let within = folder.strip_prefix(&root.real).unwrap_or(folder);
         let file = root.only(&["testdata.yaml", "test_group.yaml"].map(|name| within.join(name)))?;
-        file.map_or_else(|| Ok(Settings::default()), |path| Settings::read(root, &path, &self.reader.constants))
+        file.map_or_else(|| Ok(YamlSettings::default()), |path| YamlSettings::read(root, &path, &self.reader.constants))
     }
 
     fn group(&mut self, folder: &Path, name: &str, inherited: &Arc<Arguments>) -> Result<()> {
@@ -137,7 +137,7 @@ impl Walk<'_> {
         if answer.is_none() && !self.reader.is("interactive") {
             return Err(root.fault(input, "has no .ans file"));
         }
-        let settings = Settings::read(root, &input.with_extension("yaml"), &self.reader.constants)?;
+        let settings = YamlSettings::read(root, &input.with_extension("yaml"), &self.reader.constants)?;
         let test = FixedTest {
             supplier: Supplier::Judge,
             name: format!("{group}/{}", name_of(&input.with_extension(""))),
@@ -153,7 +153,7 @@ impl Walk<'_> {
     }
 
     /// What a group or a test states takes the place of what it inherits.
-    fn under(&mut self, settings: &Settings, inherited: &Arc<Arguments>) -> Result<Arc<Arguments>> {
+    fn under(&mut self, settings: &YamlSettings, inherited: &Arc<Arguments>) -> Result<Arc<Arguments>> {
         self.data.warnings.extend(settings.check_keys(None, KEYS)?);
         if !settings.words("args").is_empty() {
             return Err(settings.fault("args", "the submission gets arguments, which gridstress cannot judge yet"));

@@ -18,7 +18,7 @@ use crate::model::{Comparison, PackageFlags, Result, Rule};
 use crate::problem::{Conditions, Convention, Description, ProgramFile};
 use crate::runner::Table;
 use crate::support::files;
-use settings::{Constants, Settings};
+use settings::{Constants, YamlSettings};
 
 const LATER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
 const VALIDATOR_FOLDERS: [&str; 2] = ["input_format_validators", "input_validators"];
@@ -33,14 +33,14 @@ const NO_PROGRAMS: [&str; 14] =
 
 struct Reader<'a> {
     root: &'a Root,
-    problem: Settings,
+    problem: YamlSettings,
     is_legacy: bool,
     constants: Constants,
     warnings: Vec<String>,
 }
 
 pub fn describe(root: &Root) -> Result<Description> {
-    let problem = Settings::read(root, &root.real.join("problem.yaml"), &Constants::default())?;
+    let problem = YamlSettings::read(root, &root.real.join("problem.yaml"), &Constants::default())?;
     let version = problem.get(&["problem_format_version"]).map_or_else(|| "legacy".to_owned(), scalar);
     let is_legacy = version.starts_with("legacy");
     if !is_legacy && !LATER_VERSIONS.contains(&&*version) {

@@ -4,15 +4,15 @@ use itertools::Itertools;
 
 use super::Reader;
 use super::data::{Data, Group};
-use super::settings::Settings;
+use super::settings::YamlSettings;
 use crate::load::yaml::scalar;
 use crate::model::{Result, Subtask};
-use crate::problem::SubtaskTerms;
+use crate::problem::SubtaskDefinition;
 
 const SECRET: &str = "secret";
 
 /// Also tells each test its subtask. `None` if the score is anything but the sum of the groups' own.
-pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<SubtaskTerms>>> {
+pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<SubtaskDefinition>>> {
     let (outer, inner): (Vec<&Group>, Vec<&Group>) = data
         .groups
         .iter()
@@ -36,26 +36,26 @@ pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<Subta
     if !is_plain {
         return Ok(None);
     }
-    let mut all: Vec<SubtaskTerms> = Vec::new();
+    let mut all: Vec<SubtaskDefinition> = Vec::new();
     for &group in scored {
         let name = group.name.rsplit('/').next().unwrap_or_default().to_owned();
         let mut tests =
             data.tests.iter_mut().filter(|test| test.name.starts_with(&format!("{}/", group.name))).collect_vec();
-        let terms = match reader.is_legacy {
+        let definition = match reader.is_legacy {
             true => legacy_points(&[&outer[..], &[group]].concat(), tests.len().max(1) as f64)?,
             false => points(group)?,
         };
-        let Some((points, is_shared)) = terms else { return Ok(None) };
+        let Some((points, is_shared)) = definition else { return Ok(None) };
         tests.iter_mut().for_each(|test| test.subtask = Some(name.clone()));
         let shares = tests.iter().filter(|_| is_shared).map(|test| (test.name.clone(), points / tests.len() as f64));
         let mut subtask = Subtask { name, points, includes: Vec::new(), shares: shares.collect() };
-        let earlier = all.iter().map(|terms| terms.subtask.clone()).collect_vec();
+        let earlier = all.iter().map(|definition| definition.subtask.clone()).collect_vec();
         for required in group.settings.words("require_pass") {
             if subtask.include(required.trim_start_matches("secret/"), &earlier).is_none() {
                 return Ok(None);
             }
         }
-        all.push(SubtaskTerms {
+        all.push(SubtaskDefinition {
             subtask,
             rules: String::new(),
             arguments: group.arguments.clone(),
@@ -66,7 +66,7 @@ pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<Subta
 }
 
 /// The innermost group that states a key decides.
-fn stating<'a>(lineage: &[&'a Group], key: &str) -> Option<&'a Settings> {
+fn stating<'a>(lineage: &[&'a Group], key: &str) -> Option<&'a YamlSettings> {
     lineage.iter().rev().map(|group| &group.settings).find(|settings| settings.get(&[key]).is_some())
 }
 

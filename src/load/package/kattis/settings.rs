@@ -14,13 +14,13 @@ const LONGEST_CONSTANT: usize = 200;
 
 /// A file that is not there has no keys.
 #[derive(Default)]
-pub struct Settings {
+pub struct YamlSettings {
     shown: String,
     text: String,
     pub entries: Vec<(String, Yaml)>,
 }
 
-impl Settings {
+impl YamlSettings {
     pub fn read(root: &Root, path: &Path, constants: &Constants) -> Result<Self> {
         let text = if path.is_file() { constants.fill(&root.text(path)?) } else { String::new() };
         let shown = root.shown(path);
@@ -82,7 +82,7 @@ pub struct Constants {
 }
 
 impl Constants {
-    pub fn of(problem: &Settings) -> Result<Self> {
+    pub fn of(problem: &YamlSettings) -> Result<Self> {
         let mut constants = Self::default();
         for (name, value) in problem.get(&["constants"]).and_then(Yaml::as_hash).into_iter().flatten() {
             let (name, plain) = (scalar(name), if value.is_hash() { &value["value"] } else { value });

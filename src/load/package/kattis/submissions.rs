@@ -7,12 +7,12 @@ use itertools::Itertools;
 use yaml_rust2::Yaml;
 
 use super::data::Data;
-use super::settings::Settings;
+use super::settings::YamlSettings;
 use super::{Reader, may_be_program};
 use crate::load::package::order_by_speed;
 use crate::load::yaml::{self, scalar};
 use crate::model::Verdict::{self, *};
-use crate::model::{Demand, Filing, Result, SAMPLE_FAMILY};
+use crate::model::{ExpectedVerdict, Requirement, Result, SAMPLE_FAMILY};
 use crate::problem::ProgramFile;
 use crate::support::files::name_of;
 
@@ -42,7 +42,7 @@ const KEYS: [&str; 9] = [
 /// Gives the accepted ones, and the others.
 pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, Vec<ProgramFile>)> {
     let (root, mut accepted, mut others) = (reader.root, Vec::new(), Vec::new());
-    let settings = Settings::read(root, &root.real.join("submissions/submissions.yaml"), &<_>::default())?;
+    let settings = YamlSettings::read(root, &root.real.join("submissions/submissions.yaml"), &<_>::default())?;
     let (folders, loose): (Vec<_>, Vec<_>) =
         root.entries(&root.real.join("submissions"))?.into_iter().partition(|path| path.is_dir());
     for path in loose.iter().filter(|path| may_be_program(path)) {
@@ -59,9 +59,9 @@ pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, V
             let entries = settings.entries.iter().filter(|(pattern, _)| matches(pattern, &path)).collect_vec();
             let tag = entries.iter().map(|(_, entry)| scalar(&entry["language"])).find(|tag| !tag.is_empty());
             program.language = tag.filter(|tag| tag != "python3").or(program.language);
-            match filing(reader, data, &settings, &kind, &entries)? {
-                filing @ Some(_) if kind == "accepted" => accepted.push(ProgramFile { filing, ..program }),
-                filing @ Some(_) => others.push(ProgramFile { filing, ..program }),
+            match expectation(reader, data, &settings, &kind, &entries)? {
+                expectation @ Some(_) if kind == "accepted" => accepted.push(ProgramFile { expectation, ..program }),
+                expectation @ Some(_) => others.push(ProgramFile { expectation, ..program }),
                 None => reader
                     .warnings
                     .push(format!("warning: {} is left out, since its folder names no verdict", program.shown)),
@@ -78,25 +78,25 @@ pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, V
     Ok((accepted, others))
 }
 
-fn filing(
+fn expectation(
     reader: &mut Reader<'_>,
     data: &Data,
-    settings: &Settings,
+    settings: &YamlSettings,
     folder: &str,
     entries: &[&(String, Yaml)],
-) -> Result<Option<Filing>> {
+) -> Result<Option<ExpectedVerdict>> {
     let usual = FOLDERS.iter().find(|(name, ..)| *name == folder);
-    let mut demands = Vec::from_iter(usual.map(|(_, permitted, required)| {
+    let mut requirements = Vec::from_iter(usual.map(|(_, permitted, required)| {
         let [permitted, required] = [permitted, required]
             .map(|words| words.split_whitespace().filter_map(verdicts).flatten().copied().collect());
-        Demand { tests: None, permitted, required }
+        Requirement { tests: None, permitted, required }
     }));
     let mut bounds_time_limit = None;
     for (pattern, entry) in entries {
         // An entry for the folder itself changes what the folder asks, and any other adds to it.
-        match demands.first_mut().filter(|_| pattern == folder && usual.is_some()) {
-            Some(usual) => *usual = demand(settings, entry, usual.clone())?,
-            None => demands.push(demand(settings, entry, Demand::default())?),
+        match requirements.first_mut().filter(|_| pattern == folder && usual.is_some()) {
+            Some(usual) => *usual = requirement(settings, entry, usual.clone())?,
+            None => requirements.push(requirement(settings, entry, Requirement::default())?),
         }
         for (key, inner) in entry.as_hash().into_iter().flatten().map(|(key, inner)| (scalar(key), inner)) {
             if key == "use_for_time_limit" {
@@ -109,39 +109,44 @@ fn filing(
                     reader.warnings.push(format!("warning: {fault}"));
                     continue;
                 }
-                demands.push(demand(settings, inner, Demand { tests: Some(names), ..Demand::default() })?);
+                requirements.push(requirement(
+                    settings,
+                    inner,
+                    Requirement { tests: Some(names), ..Requirement::default() },
+                )?);
             }
         }
     }
-    if demands.is_empty() {
+    if requirements.is_empty() {
         return Ok(None);
     }
-    let forbids_time_outs = |one: &Demand| one.tests.is_none() && one.forbids(TimeLimit);
-    let bounds_time_limit = bounds_time_limit.unwrap_or_else(|| demands.iter().any(forbids_time_outs));
-    let filing = Filing { name: folder.to_owned(), demands, bounds_time_limit, ..Filing::default() };
-    Ok(Some(if reader.is_legacy { as_legacy(filing, reader, data) } else { filing }))
+    let forbids_time_outs = |one: &Requirement| one.tests.is_none() && one.forbids(TimeLimit);
+    let bounds_time_limit = bounds_time_limit.unwrap_or_else(|| requirements.iter().any(forbids_time_outs));
+    let expectation =
+        ExpectedVerdict { name: folder.to_owned(), requirements, bounds_time_limit, ..ExpectedVerdict::default() };
+    Ok(Some(if reader.is_legacy { as_legacy(expectation, reader, data) } else { expectation }))
 }
 
 /// The legacy format gives a submission one verdict: that of its first failure, unless a group goes on after it.
-fn as_legacy(mut filing: Filing, reader: &Reader<'_>, data: &Data) -> Filing {
-    let is_accepted = filing.name == "accepted";
-    (filing.bounds_time_limit, filing.first_failure_decides) = (is_accepted, is_accepted || !data.goes_on);
+fn as_legacy(mut expectation: ExpectedVerdict, reader: &Reader<'_>, data: &Data) -> ExpectedVerdict {
+    let is_accepted = expectation.name == "accepted";
+    (expectation.bounds_time_limit, expectation.first_failure_decides) = (is_accepted, is_accepted || !data.goes_on);
     let secret = data.tests.iter().filter(|test| test.family != SAMPLE_FAMILY).map(|test| test.name.clone());
-    for demand in &mut filing.demands {
-        demand.tests = demand.tests.take().or(data.ignores_samples.then(|| secret.clone().collect()));
-        if !filing.first_failure_decides {
-            demand.permitted.clear();
+    for requirement in &mut expectation.requirements {
+        requirement.tests = requirement.tests.take().or(data.ignores_samples.then(|| secret.clone().collect()));
+        if !expectation.first_failure_decides {
+            requirement.permitted.clear();
         }
         // It may pass every test with a lower score.
-        if filing.name == "partially_accepted" && reader.is("score") {
-            (demand.required, filing.first_failure_decides) = (Vec::new(), true);
+        if expectation.name == "partially_accepted" && reader.is("score") {
+            (requirement.required, expectation.first_failure_decides) = (Vec::new(), true);
         }
     }
-    filing
+    expectation
 }
 
 /// `base` has what the entry leaves unsaid.
-fn demand(settings: &Settings, entry: &Yaml, mut base: Demand) -> Result<Demand> {
+fn requirement(settings: &YamlSettings, entry: &Yaml, mut base: Requirement) -> Result<Requirement> {
     for (key, list) in [("permitted", &mut base.permitted), ("required", &mut base.required)] {
         let words = yaml::words(&entry[key]);
         let known = |word: &String| {

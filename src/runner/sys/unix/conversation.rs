@@ -6,7 +6,7 @@ use super::Keeper;
 use super::platform::{self, ProcessTree};
 use super::relay::{End, Pipes, Relay};
 use crate::model::{Result, Transcript};
-use crate::runner::sys::{Breach, Conversation, Deadlock, Launch, Outcome, Status};
+use crate::runner::sys::{Conversation, Deadlock, Launch, LimitExceeded, ProcessResult, Status};
 
 const SOLUTION: usize = 0;
 const INTERACTOR: usize = 1;
@@ -24,7 +24,7 @@ struct DialogueMonitor<'a> {
     keepers: [&'a Keeper; 2],
     relay: Relay<'a>,
     process_trees: [ProcessTree; 2],
-    outcomes: [Option<Outcome>; 2],
+    outcomes: [Option<ProcessResult>; 2],
     transcript: Transcript,
     /// The interactor was waiting to read when its input was closed.
     has_met_end: bool,
@@ -165,11 +165,11 @@ impl DialogueMonitor<'_> {
         Ok(Deadlock { is_asleep: [SOLUTION, INTERACTOR].map(|side| is_silent[side] && self.is_idle(side)), last_words })
     }
 
-    fn stop(&mut self, side: usize, is_stalled: bool) -> Result<Outcome> {
+    fn stop(&mut self, side: usize, is_stalled: bool) -> Result<ProcessResult> {
         if let Some(outcome) = self.outcomes[side].take() {
             return Ok(outcome);
         }
         self.keepers[side].hang_up();
-        Ok(Outcome { breach: is_stalled.then_some(Breach::IdleTime), ..self.keepers[side].outcome()? })
+        Ok(ProcessResult { breach: is_stalled.then_some(LimitExceeded::IdleTime), ..self.keepers[side].outcome()? })
     }
 }

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use super::case_files::CaseFiles;
 use super::{platform, scratch, wire};
 use crate::model::{Error, Result};
-use crate::runner::sys::{Launch, Outcome};
+use crate::runner::sys::{Launch, ProcessResult};
 use crate::support::interrupt;
 
 /// A handle on a keeper process. Dropping it ends whatever runs under the keeper, and removes its scratch folder.
@@ -65,7 +65,7 @@ impl Keeper {
 
     /// Runs a program to its end, and returns its outcome and its standard output. After an error, the keeper must be
     /// dropped.
-    pub fn run(&mut self, launch: &Launch, input: &[u8]) -> Result<(Outcome, Vec<u8>)> {
+    pub fn run(&mut self, launch: &Launch, input: &[u8]) -> Result<(ProcessResult, Vec<u8>)> {
         let mut files = CaseFiles::new()?;
         files.load(input)?;
         self.launch(launch, &[files.stdin.as_fd(), files.stdout.as_fd()])?;
@@ -77,9 +77,9 @@ impl Keeper {
         Ok(wire::send(&self.socket, launch, files)?)
     }
 
-    pub(super) fn outcome(&self) -> Result<Outcome> {
+    pub(super) fn outcome(&self) -> Result<ProcessResult> {
         wire::await_readable(&self.socket, Duration::MAX)?;
-        match wire::receive::<Result<Outcome, String>>(&self.socket)? {
+        match wire::receive::<Result<ProcessResult, String>>(&self.socket)? {
             Some((outcome, _)) => outcome.map_err(Error::Usage),
             None => Err(io::Error::other("the process that watched over a program was killed").into()),
         }

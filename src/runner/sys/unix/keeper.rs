@@ -12,7 +12,7 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use super::monitor::Monitor;
 use super::platform::{self, ProcessTree};
 use super::{scratch, spawn, wire};
-use crate::runner::sys::{Launch, Outcome};
+use crate::runner::sys::{Launch, ProcessResult};
 
 /// If this process was started as a keeper, does a keeper's work and returns its exit code.
 pub fn keep_if_asked() -> Option<ExitCode> {
@@ -35,7 +35,7 @@ fn serve(scratch: &Path) -> io::Result<()> {
     spawn::keep_inherited_files_from_programs()?;
     let mut process_tree = ProcessTree::under(std::process::id());
     while let Some((launch, files)) = wire::receive::<Launch>(&socket)? {
-        let outcome: io::Result<Outcome> = spawn::spawn(&launch, files, scratch).and_then(|child| {
+        let outcome: io::Result<ProcessResult> = spawn::spawn(&launch, files, scratch).and_then(|child| {
             Monitor::new(&launch, child, scratch, &mut process_tree).until_end(&socket, &child_events)
         });
         wire::send(&socket, &outcome.map_err(|error| error.to_string()), &[])?;

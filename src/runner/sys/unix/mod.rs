@@ -32,7 +32,7 @@ use plain as platform;
 pub use platform::unguarded;
 pub use server::Server;
 
-use super::{Caps, Outcome, Status};
+use super::{ProcessLimits, ProcessResult, Status};
 use crate::model::{Error, Result};
 
 pub const HAS_SERVERS: bool = cfg!(target_os = "linux");
@@ -42,7 +42,7 @@ pub fn require_support() -> Result<()> {
 }
 
 /// Fails if the user's own `ulimit -f` stopped the program's output, since that is no fault of the program's.
-pub fn require_room_for(outcome: &Outcome, caps: Caps) -> Result<()> {
+pub fn require_room_for(outcome: &ProcessResult, caps: ProcessLimits) -> Result<()> {
     let is_stopped = outcome.status == Status::Signalled(libc::SIGXFSZ) || outcome.stderr.contains("File too large");
     match is_stopped.then(|| rustix::process::getrlimit(rustix::process::Resource::Fsize).maximum).flatten() {
         Some(bytes) if bytes <= caps.output_bytes => Err(Error::Usage(format!(

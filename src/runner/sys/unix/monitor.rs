@@ -12,7 +12,7 @@ use rustix::process::{Signal, kill_process, kill_process_group};
 use super::platform::{self, ProcessTree};
 use super::spawn::Child;
 use super::{scratch, wire};
-use crate::runner::sys::{Breach, Launch, Outcome, Purpose, Status};
+use crate::runner::sys::{Launch, LimitExceeded, ProcessResult, Purpose, Status};
 
 const INTERVAL: Duration = Duration::from_millis(20);
 /// The longest interval between checks, used while a program takes little CPU. Each check lists all of `/proc`, which
@@ -49,23 +49,23 @@ impl<'a> Monitor<'a> {
     }
 
     /// Monitors the program until it ends or breaks a limit. Any event on `control` stops it early.
-    pub fn until_end(mut self, control: &UnixStream, child_events: &UnixStream) -> io::Result<Outcome> {
+    pub fn until_end(mut self, control: &UnixStream, child_events: &UnixStream) -> io::Result<ProcessResult> {
         let breach = self.wait(control, child_events);
         self.end_all();
         while self.read_stderr() {}
         let caps = self.launch.caps;
         let overfilled = self.status == Some(Status::Signalled(libc::SIGXFSZ))
             || scratch::bytes_in(self.scratch, caps.disk_bytes) > caps.disk_bytes;
-        Ok(Outcome {
+        Ok(ProcessResult {
             status: self.status.unwrap_or(Status::Signalled(libc::SIGKILL)),
-            breach: breach?.or(overfilled.then_some(Breach::Output)),
+            breach: breach?.or(overfilled.then_some(LimitExceeded::Output)),
             cpu_time: self.used.reaped_cpu_time.max(self.used.seen_cpu_time),
             memory_bytes: self.used.memory_bytes,
             stderr: String::from_utf8_lossy(&self.stderr).into_owned(),
         })
     }
 
-    fn wait(&mut self, control: &UnixStream, mut child_events: &UnixStream) -> io::Result<Option<Breach>> {
+    fn wait(&mut self, control: &UnixStream, mut child_events: &UnixStream) -> io::Result<Option<LimitExceeded>> {
         // A build is checked less often, since it has many files and processes to look at, and generous limits.
         let shortest = if self.launch.purpose.is_build() { 10 * INTERVAL } else { INTERVAL };
         let (mut last_check, mut interval) = (Instant::now(), shortest);
@@ -88,7 +88,7 @@ impl<'a> Monitor<'a> {
             }
             if supervisor.contains(PollFlags::IN) {
                 if self.child.supervisor.as_mut().is_some_and(|supervisor| !supervisor.answer()) {
-                    return Ok(Some(Breach::Containment));
+                    return Ok(Some(LimitExceeded::Containment));
                 }
             } else if !supervisor.is_empty() {
                 self.child.supervisor = None;
@@ -108,7 +108,7 @@ impl<'a> Monitor<'a> {
         Ok(None)
     }
 
-    fn check_limits(&mut self, interval: Duration) -> Option<Breach> {
+    fn check_limits(&mut self, interval: Duration) -> Option<LimitExceeded> {
         let (caps, purpose) = (self.launch.caps, self.launch.purpose);
         let count = self.process_tree.count(caps.memory_bytes / 2);
         let cpu_time = self.used.reaped_cpu_time + count.cpu_time;
@@ -126,12 +126,12 @@ impl<'a> Monitor<'a> {
         // This limit on wall time catches a program that is stuck inside the kernel, neither idle nor using the CPU.
         let is_stuck = self.used.wall_time > 30 * (caps.cpu_time + caps.idle_time);
         let breaches = [
-            (Breach::Tasks, count.threads > MAX_TASKS),
-            (Breach::Containment, purpose == Purpose::ForkServer && count.processes > 2),
-            (Breach::Output, output_bytes > caps.output_bytes || disk_bytes > caps.disk_bytes),
-            (Breach::Memory, count.memory_bytes > caps.memory_bytes),
-            (Breach::CpuTime, is_timed && cpu_time > caps.cpu_time),
-            (Breach::IdleTime, is_timed && (self.used.idle_time > caps.idle_time || is_stuck)),
+            (LimitExceeded::Tasks, count.threads > MAX_TASKS),
+            (LimitExceeded::Containment, purpose == Purpose::ForkServer && count.processes > 2),
+            (LimitExceeded::Output, output_bytes > caps.output_bytes || disk_bytes > caps.disk_bytes),
+            (LimitExceeded::Memory, count.memory_bytes > caps.memory_bytes),
+            (LimitExceeded::CpuTime, is_timed && cpu_time > caps.cpu_time),
+            (LimitExceeded::IdleTime, is_timed && (self.used.idle_time > caps.idle_time || is_stuck)),
         ];
         breaches.into_iter().find_map(|(breach, happened)| happened.then_some(breach))
     }

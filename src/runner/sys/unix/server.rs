@@ -13,7 +13,7 @@ use super::platform::CorePin;
 use super::relay::{End, Pipes, Relay};
 use super::{Keeper, wire};
 use crate::model::{Result, Usage};
-use crate::runner::sys::{Breach, Launch, Purpose, Reply};
+use crate::runner::sys::{Launch, LimitExceeded, Purpose, Reply};
 
 const REQUEST_BYTES: usize = 256;
 const START_UP: Duration = Duration::from_secs(20);
@@ -122,7 +122,7 @@ impl Server {
     }
 
     /// Ends the server. Returns the limit for which its keeper had already stopped it, if any.
-    pub fn stop(self) -> Option<Breach> {
+    pub fn stop(self) -> Option<LimitExceeded> {
         self.keeper.hang_up();
         self.keeper.outcome().ok()?.breach
     }

@@ -13,7 +13,7 @@ use rustix::process::{Pid, Resource, Rlimit, getrlimit, setpgid, setrlimit};
 
 use super::platform::{self, Sandbox, SyscallSupervisor};
 use super::wire;
-use crate::runner::sys::{Caps, Launch, Purpose};
+use crate::runner::sys::{Launch, ProcessLimits, Purpose};
 
 /// The descriptors on which a server reads requests and writes replies. The servers' sources repeat these numbers.
 const SERVER_FILES: [RawFd; 2] = [198, 199];
@@ -82,7 +82,7 @@ pub fn spawn(launch: &Launch, files: Vec<OwnedFd>, scratch: &Path) -> io::Result
     Ok(Child { leader, stdout, stderr: (!purpose.is_server()).then_some(stderr), supervisor })
 }
 
-fn set_limits(caps: Caps, purpose: Purpose) {
+fn set_limits(caps: ProcessLimits, purpose: Purpose) {
     // Errors are ignored, since some systems refuse some limits and the keeper's monitor works without them.
     let limit = |resource: Resource, value: u64| {
         let value = Some(value.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));

@@ -20,7 +20,7 @@ use super::family::{Drawn, Family};
 use super::size_budget::SizeBudget;
 use super::swarm::SwarmChooser;
 use super::writer::Writer;
-use crate::model::{Design, Portrait};
+use crate::model::{CaseSummary, Design};
 use crate::spec::expr::{Int, MAX_VALUE};
 use crate::spec::input_spec::InputSpec;
 use crate::support::random::Random;
@@ -62,7 +62,7 @@ impl InputSpec {
 
     /// Builds the input of a design, with no count above `size` unless its lower bound is. Returns `None` if the rules
     /// allow no such input.
-    pub fn designed(&self, design: &Design, size: usize, random: &mut Random) -> Option<(Drawn, Portrait)> {
+    pub fn designed(&self, design: &Design, size: usize, random: &mut Random) -> Option<(Drawn, CaseSummary)> {
         let size = (size < self.largest_size()).then_some(size as Int);
         let parameters = self.design_space().parameters.iter().enumerate();
         let choices =
@@ -74,7 +74,7 @@ impl InputSpec {
         let mut writer = Writer::new(&self.spec, &self.bounds, &mut chooser);
         let drawn = Drawn { text: writer.write().ok()?, extent: writer.extent };
         let summary = Summary { parsed: self, chooser: &chooser, extent: &drawn.extent };
-        let portrait = Portrait { line: summary.line(), scale: summary.scale() };
-        Some((drawn, portrait))
+        let summary = CaseSummary { line: summary.line(), scale: summary.scale() };
+        Some((drawn, summary))
     }
 }

@@ -20,8 +20,8 @@ const ROADS: &str =
     "n m\nm times:\n  u v w\n2 <= n <= 2000\n1 <= m <= 4000\n1 <= u, v <= n\n1 <= w <= 10^9\nsimple(u, v)";
 
 fn made(own: &InputSpec, design: &Design, size: usize) -> Option<(String, String)> {
-    let (drawn, portrait) = own.designed(design, size, &mut Key::new("tests").stream(0))?;
-    Some((String::from_utf8(drawn.text).unwrap(), portrait.line))
+    let (drawn, summary) = own.designed(design, size, &mut Key::new("tests").stream(0))?;
+    Some((String::from_utf8(drawn.text).unwrap(), summary.line))
 }
 
 /// Builds a design from choices in order. Each goes to the next parameter that offers it, and the rest stay plain.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::Evidence;
+use super::PoolResults;
 use crate::testset::choose::cover::{ESSENTIAL, Goal};
 use crate::testset::pool::Tier;
 
@@ -21,7 +21,7 @@ const OTHER_TIER: &[u64] = &[1 << 24, 1 << 18, 1 << 18, 2_000, 2_000, 1_000, 1_0
 const FAMILY_AT_A_SIZE: &[u64] = &[1_000, 100, 20];
 
 /// `reached` are the bounds that the set has reached already.
-pub fn of(Evidence { pool, wrong, outcomes }: &Evidence<'_>, reached: &HashSet<String>) -> Vec<Goal> {
+pub fn of(PoolResults { pool, wrong, outcomes }: &PoolResults<'_>, reached: &HashSet<String>) -> Vec<Goal> {
     let mut goals = Vec::from_iter(wrong.iter().map(|one| Goal { worth: WRONG, met_by: one.places.clone() }));
     goals.extend(outcomes.iter().map(|(_, outcome)| Goal {
         worth: if outcome.is_easy { EASY_MUTANT } else { HARD_MUTANT },

@@ -42,7 +42,7 @@ pub struct Chooser<'a> {
 }
 
 /// What is known of one subtask's pool.
-struct Evidence<'a> {
+struct PoolResults<'a> {
     pool: Vec<Candidate>,
     wrong: Vec<Rejections<'a>>,
     /// By the mutant's number.
@@ -72,10 +72,10 @@ impl<'a> Chooser<'a> {
     }
 
     /// Small cases come first, so that a judge shows a small failure if it can.
-    pub fn choose(&mut self, set: &Set<'_>, subtask: Option<&str>, room: Capacity) -> Result<Vec<Chosen>> {
+    pub fn choose(&mut self, set: &Set<'_>, subtask: Option<&str>, capacity: Capacity) -> Result<Vec<Chosen>> {
         let SelectionOptions { seed, budget, .. } = *self.options;
-        let order = PoolRequest { problem: self.problem, seed, subtask, budget };
-        let mut pool = order.gather()?;
+        let request = PoolRequest { problem: self.problem, seed, subtask, budget };
+        let mut pool = request.gather()?;
         if pool.is_empty() {
             let place = subtask.map(|name| format!(" for subtask `{name}`")).unwrap_or_default();
             self.problem.notes.add(format!("warning: no generated input{place} is both valid and answered"));
@@ -86,16 +86,16 @@ impl<'a> Chooser<'a> {
             reached.extend(self.problem.inputs.bounds_reached(subtask, &self.problem.inputs.restore(test)?));
         }
         pool.retain(|candidate| set.place_of(candidate.test.input.hash, subtask).is_none());
-        let evidence = self.examine(&order, pool, room)?;
-        let mut picked = self.pick(&evidence, &reached, room)?;
-        picked.sort_by_key(|&place| evidence.pool[place].test.input.length);
+        let results = self.examine(&request, pool, capacity)?;
+        let mut picked = self.pick(&results, &reached, capacity)?;
+        picked.sort_by_key(|&place| results.pool[place].test.input.length);
         let is_met = |places: &[usize]| places.iter().any(|place| picked.contains(place));
         self.killed.extend(
-            evidence.outcomes.iter().filter(|(_, outcome)| is_met(&outcome.rejected_by)).map(|&(number, _)| number),
+            results.outcomes.iter().filter(|(_, outcome)| is_met(&outcome.rejected_by)).map(|&(number, _)| number),
         );
-        self.rejected.extend(evidence.wrong.iter().filter(|one| is_met(&one.places)).map(|one| one.name.to_owned()));
-        let chosen = picked.iter().map(|&place| self.chosen(&evidence, place, &mut reached)).try_collect()?;
-        let bounds = self.problem.inputs.bounds(subtask).into_iter().filter(|_| !evidence.pool.is_empty());
+        self.rejected.extend(results.wrong.iter().filter(|one| is_met(&one.places)).map(|one| one.name.to_owned()));
+        let chosen = picked.iter().map(|&place| self.chosen(&results, place, &mut reached)).try_collect()?;
+        let bounds = self.problem.inputs.bounds(subtask).into_iter().filter(|_| !results.pool.is_empty());
         for bound in bounds.inspect(|_| self.strength.bounds += 1).filter(|bound| !reached.contains(bound)) {
             self.strength
                 .missed_bounds
@@ -104,11 +104,16 @@ impl<'a> Chooser<'a> {
         Ok(chosen)
     }
 
-    fn examine(&mut self, order: &PoolRequest<'_>, mut pool: Vec<Candidate>, room: Capacity) -> Result<Evidence<'a>> {
-        if self.options.budget.is_minimal() || pool.is_empty() || room.tests == 0 {
-            return Ok(Evidence { pool, wrong: Vec::new(), outcomes: Vec::new() });
+    fn examine(
+        &mut self,
+        request: &PoolRequest<'_>,
+        mut pool: Vec<Candidate>,
+        capacity: Capacity,
+    ) -> Result<PoolResults<'a>> {
+        if self.options.budget.is_minimal() || pool.is_empty() || capacity.tests == 0 {
+            return Ok(PoolResults { pool, wrong: Vec::new(), outcomes: Vec::new() });
         }
-        let wrong = wrong::rejections(self.problem, order, &mut pool, &self.rejected)?;
+        let wrong = wrong::rejections(self.problem, request, &mut pool, &self.rejected)?;
         let mut outcomes = Vec::new();
         if let Some(mutant_set) = self.mutant_set.as_deref()
             && let Some(gauntlet) =
@@ -121,20 +126,20 @@ impl<'a> Chooser<'a> {
         }
         self.tried.extend(outcomes.iter().map(|&(number, _)| number));
         self.killable.extend(outcomes.iter().filter(|(_, outcome)| !outcome.survives()).map(|&(number, _)| number));
-        Ok(Evidence { pool, wrong, outcomes })
+        Ok(PoolResults { pool, wrong, outcomes })
     }
 
-    fn pick(&self, evidence: &Evidence<'_>, reached: &HashSet<String>, room: Capacity) -> Result<Vec<usize>> {
-        let (goals, tests) = (goals::of(evidence, reached), || evidence.pool.iter().map(|candidate| &candidate.test));
+    fn pick(&self, results: &PoolResults<'_>, reached: &HashSet<String>, capacity: Capacity) -> Result<Vec<usize>> {
+        let (goals, tests) = (goals::of(results, reached), || results.pool.iter().map(|candidate| &candidate.test));
         let firsts: HashMap<Hash, usize> = tests().enumerate().map(|(place, test)| (test.answer.hash, place)).collect();
         let answers = tests().map(|test| firsts[&test.answer.hash]).collect_vec();
         let mut bytes = tests().map(|test| test.input.length + test.answer.length).collect_vec();
         let mut agreed: HashSet<usize> = HashSet::new();
         for round in 1.. {
-            let mut picked = cover::pick(&goals, &answers, &bytes, room);
+            let mut picked = cover::pick(&goals, &answers, &bytes, capacity);
             let fresh = picked.iter().copied().filter(|place| !agreed.contains(place)).collect_vec();
             let verdicts: Vec<bool> =
-                fresh.par_iter().map(|&place| self.is_agreed(&evidence.pool[place])).collect::<Result<_>>()?;
+                fresh.par_iter().map(|&place| self.is_agreed(&results.pool[place])).collect::<Result<_>>()?;
             for (place, is_agreed) in fresh.into_iter().zip(verdicts) {
                 if is_agreed { _ = agreed.insert(place) } else { bytes[place] = u64::MAX }
             }
@@ -159,11 +164,11 @@ impl<'a> Chooser<'a> {
     }
 
     /// Its purpose names the bounds that it is the first to reach.
-    fn chosen(&self, evidence: &Evidence<'_>, place: usize, reached: &mut HashSet<String>) -> Result<Chosen> {
-        let (Candidate { id, test, shape, bounds, .. }, families) = (&evidence.pool[place], self.problem.families());
-        let wrong = evidence.wrong.iter().filter(|one| one.places.contains(&place)).map(|one| one.name.to_owned());
+    fn chosen(&self, results: &PoolResults<'_>, place: usize, reached: &mut HashSet<String>) -> Result<Chosen> {
+        let (Candidate { id, test, shape, bounds, .. }, families) = (&results.pool[place], self.problem.families());
+        let wrong = results.wrong.iter().filter(|one| one.places.contains(&place)).map(|one| one.name.to_owned());
         let is_rare = |(_, outcome): &&(usize, MutantOutcome)| !outcome.is_easy && outcome.rejected_by.contains(&place);
-        let mutants = Some(evidence.outcomes.iter().filter(is_rare).count() as u64).filter(|&count| count > 0);
+        let mutants = Some(results.outcomes.iter().filter(is_rare).count() as u64).filter(|&count| count > 0);
         let rejects = wrong.chain(mutants.map(|count| counted(count, "mutant"))).join(", ");
         let reaches = bounds.iter().filter(|&bound| reached.insert(bound.clone())).collect_vec();
         let family = families.iter().find(|family| family.name == id.family).map(|family| family.description.clone());

@@ -26,29 +26,29 @@ pub struct Rejections<'a> {
 /// What a search finds joins the pool. `rejected` names those that an earlier subtask rejects.
 pub fn rejections<'a>(
     problem: &'a Problem,
-    order: &PoolRequest<'_>,
+    request: &PoolRequest<'_>,
     pool: &mut Vec<Candidate>,
     rejected: &HashSet<String>,
 ) -> Result<Vec<Rejections<'a>>> {
-    let earns = |entry: &'a SolverEntry| entry.filing.as_ref().and_then(|filing| filing.earns.as_ref());
+    let earns = |entry: &'a SolverEntry| entry.expectation.as_ref().and_then(|expectation| expectation.earns.as_ref());
     let may_pass =
-        |entry| earns(entry).zip(order.subtask).is_some_and(|(earns, name)| earns.iter().any(|one| one == name));
+        |entry| earns(entry).zip(request.subtask).is_some_and(|(earns, name)| earns.iter().any(|one| one == name));
     let entries = problem.known_wrong().filter(|entry| !may_pass(entry)).collect_vec();
     let progress = Progress::counting("program", "rejecting wrong solutions", entries.len() as u64, None);
     let subject = |entry: &'a SolverEntry| Subject { problem, solver: &*entry.solver };
     let in_pool = entries.par_iter().with_max_len(1).map(|entry| {
-        match in_pool(subject(entry), pool, order.budget.wrong_solution_time) {
+        match in_pool(subject(entry), pool, request.budget.wrong_solution_time) {
             // It is reported when the set is measured.
             Err(Error::Unjudgeable(_)) => Ok(None),
             places => places.map(Some).inspect(|_| progress.advance()),
         }
     });
     let found: Vec<Option<Vec<usize>>> = in_pool.collect::<Result<_>>()?;
-    let is_last = problem.subtasks.last().map(|subtask| &*subtask.name) == order.subtask;
+    let is_last = problem.subtasks.last().map(|subtask| &*subtask.name) == request.subtask;
     let mut all = Vec::new();
     for (entry, mut places) in entries.into_iter().zip(found).filter_map(|(entry, places)| Some((entry, places?))) {
         if places.is_empty() && (earns(entry).is_some() || is_last && !rejected.contains(&entry.name)) {
-            let candidate = search(subject(entry), order)?;
+            let candidate = search(subject(entry), request)?;
             places.extend(candidate.is_some().then_some(pool.len()));
             pool.extend(candidate);
         }
@@ -102,12 +102,13 @@ fn in_pool(subject: Subject<'_>, pool: &[Candidate], time: Duration) -> Result<V
     Ok(Vec::from_iter(narrow.map(|(_, place)| place)))
 }
 
-fn search(subject: Subject<'_>, order: &PoolRequest<'_>) -> Result<Option<Candidate>> {
-    let budget = SearchBudget { time: Some(order.budget.survivor_time), cases: None, ..order.problem.budgets.search };
+fn search(subject: Subject<'_>, request: &PoolRequest<'_>) -> Result<Option<Candidate>> {
+    let budget =
+        SearchBudget { time: Some(request.budget.survivor_time), cases: None, ..request.problem.budgets.search };
     // The pool has shown that the cases of its own seed do not reject it.
-    let (seed, subtask) = (order.seed.wrapping_add(1) % (1 << 53), order.subtask.map(str::to_owned));
+    let (seed, subtask) = (request.seed.wrapping_add(1) % (1 << 53), request.subtask.map(str::to_owned));
     let selection = Selection { seed, subtask, ..Selection::default() };
     find_new_test(subject, selection, budget, &threads_like_these()?, |id, trial| {
-        order.candidate(id, Tier::Big, &trial.case)
+        request.candidate(id, Tier::Big, &trial.case)
     })
 }

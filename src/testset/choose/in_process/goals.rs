@@ -95,9 +95,9 @@ fn of_variety(problem: &Problem, pool: &[Candidate]) -> Vec<Goal> {
             met_by.extend((met_by.last() != Some(&place)).then_some(place));
         };
         problem
-            .insight
+            .features
             .iter()
-            .flat_map(|insight| insight.details_of(case))
+            .flat_map(|features| features.details_of(case))
             .for_each(|detail| meet(Variety::Detail(detail)));
         meet(Variety::Family(&id.family));
         meet(Variety::KindAtASize(&id.family, size));

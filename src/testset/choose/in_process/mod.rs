@@ -12,7 +12,7 @@ use crate::problem::Problem;
 use pool::Candidate;
 
 /// Small cases come first, in each family and among them, so that a judge shows a small failure if it can.
-pub fn choose(problem: &Problem, seed: u64, room: Capacity) -> Result<Vec<CaseId>> {
+pub fn choose(problem: &Problem, seed: u64, capacity: Capacity) -> Result<Vec<CaseId>> {
     let mut mutants = (problem.mutants)();
     mutants.retain(|mutant| !goals::is_held_out(mutant));
     let pool = pool::gather(problem, seed)?;
@@ -20,7 +20,8 @@ pub fn choose(problem: &Problem, seed: u64, room: Capacity) -> Result<Vec<CaseId
     let answers: Vec<usize> = pool.iter().map(|candidate| candidate.answer_number).collect();
     let bytes: Vec<u64> =
         pool.iter().map(|candidate| (candidate.case.text().len() + candidate.expected.bytes().len()) as u64).collect();
-    let mut picked: Vec<&Candidate> = cover::pick(&goals, &answers, &bytes, room).iter().map(|&at| &pool[at]).collect();
+    let mut picked: Vec<&Candidate> =
+        cover::pick(&goals, &answers, &bytes, capacity).iter().map(|&at| &pool[at]).collect();
     picked.sort_by_key(|candidate| candidate.case.rank());
     let mut ids: Vec<CaseId> = picked.iter().map(|candidate| candidate.id.clone()).collect();
     ids.sort_by_cached_key(|id| picked.iter().rposition(|candidate| candidate.id.family == id.family));

@@ -7,10 +7,10 @@ use itertools::Itertools;
 use super::{Subtask, TestResult, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Filing {
+pub struct ExpectedVerdict {
     /// Such as `wrong_answer`.
     pub name: String,
-    pub demands: Vec<Demand>,
+    pub requirements: Vec<Requirement>,
     /// The judge stops at the first test that fails.
     pub first_failure_decides: bool,
     /// A time limit that is not stated follows from its slowest run.
@@ -21,7 +21,7 @@ pub struct Filing {
 
 /// An empty list of verdicts asks nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Demand {
+pub struct Requirement {
     /// Their names, if not all of them count.
     pub tests: Option<BTreeSet<String>>,
     /// Each test gets one of these.
@@ -30,7 +30,7 @@ pub struct Demand {
     pub required: Vec<Verdict>,
 }
 
-impl Demand {
+impl Requirement {
     pub fn covers(&self, test: &str) -> bool {
         self.tests.as_ref().is_none_or(|names| names.contains(test))
     }
@@ -40,14 +40,14 @@ impl Demand {
     }
 }
 
-impl Filing {
+impl ExpectedVerdict {
     pub fn must_fail(&self) -> bool {
-        self.earns.is_some() || self.demands.iter().any(|demand| !demand.required.is_empty())
+        self.earns.is_some() || self.requirements.iter().any(|requirement| !requirement.required.is_empty())
     }
 
     /// After any of these, no further test could change whether the demands are met.
     pub fn deciding_verdicts(&self) -> Vec<Verdict> {
-        let decides = |verdict: &Verdict| match &self.demands[..] {
+        let decides = |verdict: &Verdict| match &self.requirements[..] {
             _ if self.first_failure_decides => true,
             [only] if only.permitted.is_empty() => only.required.contains(verdict),
             all => all.iter().any(|one| one.tests.is_none() && one.forbids(*verdict)),
@@ -66,20 +66,22 @@ impl Filing {
             _ => None,
         };
         let of_points = self.earns.iter().cartesian_product(subtasks).find_map(of_subtask);
-        of_points.or_else(|| self.breached_demand(results))
+        of_points.or_else(|| self.breached_requirement(results))
     }
 
-    fn breached_demand(&self, results: &[TestResult]) -> Option<String> {
-        self.demands.iter().find_map(|demand| {
-            let judged = || results.iter().filter(|test| test.verdict != Verdict::Skipped && demand.covers(&test.name));
+    fn breached_requirement(&self, results: &[TestResult]) -> Option<String> {
+        self.requirements.iter().find_map(|requirement| {
+            let judged =
+                || results.iter().filter(|test| test.verdict != Verdict::Skipped && requirement.covers(&test.name));
             let gets = |test: &TestResult| format!("gets {} on {}", test.verdict, test.name);
-            if let Some(test) = judged().find(|test| demand.forbids(test.verdict)) {
+            if let Some(test) = judged().find(|test| requirement.forbids(test.verdict)) {
                 return Some(gets(test));
             }
-            let is_met = demand.required.is_empty() || judged().any(|test| demand.required.contains(&test.verdict));
+            let is_met =
+                requirement.required.is_empty() || judged().any(|test| requirement.required.contains(&test.verdict));
             let instead = judged().find(|test| test.verdict.is_failure()).map(|test| format!(", and {}", gets(test)));
-            let place = demand.tests.iter().flatten().next().map(|first| format!(" among the tests from {first}"));
-            let wanted = demand.required.iter().join(" or ");
+            let place = requirement.tests.iter().flatten().next().map(|first| format!(" among the tests from {first}"));
+            let wanted = requirement.required.iter().join(" or ");
             (!is_met).then(|| format!("gets no {wanted}{}{}", place.unwrap_or_default(), instead.unwrap_or_default()))
         })
     }
