@@ -13,5 +13,5 @@ cargo install --quiet --locked --root "$work/from-git" --git "file://$project" g
 for root in from-package from-git; do
     cd "$(mktemp -d -p "$work")"
     "$work/$root/bin/gridstress" fuzz
-    "$work/$root/bin/gridstress" judge castle "$project/tests/programs/data/right/castle.cpp" | tail -n 2
+    "$work/$root/bin/gridstress" judge castle "$project/tests/integration/data/right/castle.cpp" | tail -n 2
 done

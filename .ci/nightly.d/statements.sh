@@ -15,7 +15,7 @@ trap 'rm -rf "$scratch"' EXIT
 kept=$(realpath "${1:-$scratch}")
 
 "$gridstress" new "$scratch/sums" >/dev/null
-cp tests/nightly/data/statement.md "$scratch/sums/description.md"
+cp tests/integration/data/statement.md "$scratch/sums/description.md"
 cd "$scratch"
 # Any picture will do.
 pdflatex -interaction=batchmode -jobname=figure '\documentclass{article}\begin{document}\Huge A figure\end{document}' >/dev/null

@@ -44,7 +44,7 @@ jobs:
           gridstress gen castle --check
           gridstress gen corridor --check
       - if: runner.os == 'macOS'
-        run: gridstress judge castle tests/programs/data/right/castle.cpp
+        run: gridstress judge castle tests/integration/data/right/castle.cpp
 
   # One fixed seed, so that a push fails for what it changed. New cases are the nightly run's job.
   fuzz:

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE: Path = Path(__file__).resolve().parent
-PROGRAMS: Path = HERE.parents[1] / "tests/programs/data/right"
+PROGRAMS: Path = HERE.parents[1] / "tests/integration/data/right"
 # The source, the command that a shell loop would use, and the cases for the loop and for gridstress.
 LANGUAGES: dict[str, tuple[str, str, int, int]] = {
     "C++": ("castle.cpp", "../castle", 400, 10_000),

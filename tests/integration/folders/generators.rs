@@ -1,0 +1,49 @@
+//! Generators as people have them: with arguments, and with no seed.
+
+use super::{doubling, repro};
+use crate::common::have;
+
+const AGAINST: &str = "--reference p/correct.py wrong.py --json --out out";
+
+#[test]
+fn arguments_come_before_the_seed_or_around_it() {
+    for (command, opening) in [
+        ("gen.py 130", "most, seed = map(int, sys.argv[1:])"),
+        ("python3 ./gen.py --seed={seed} \"1 30\"", "seed, most = sys.argv[1], int(sys.argv[2].replace(' ', ''))"),
+    ] {
+        if !have(&["python3"]) {
+            return;
+        }
+        let folder = doubling();
+        folder.write("gen.py", format!("import random, sys\n{opening}\nprint(random.Random(seed).randint(120, most))"));
+        let outcome = folder.run(&format!("stress --generator '{command}' {AGAINST} --shrink-budget 0")).exits(1);
+        let input = repro(&folder, &outcome);
+        assert!(["128\n", "129\n", "130\n"].contains(&&*input), "{input}");
+        let id = outcome.json()["results"][0]["failures"][0]["case_id"].as_str().unwrap().to_owned();
+        assert_eq!(folder.run(&format!("replay '{id}'")).exits(0).stdout, input);
+        folder.run_after("mkdir elsewhere", "replay out right.py").exits(0).says("now passes");
+    }
+}
+
+#[test]
+fn one_with_no_seed_gets_one_warning_and_its_failure_replays() {
+    for (name, source) in [
+        ("gen.py", "import random\nprint(random.randint(1, 1000))"),
+        ("gen.py", "import argparse, random\nargparse.ArgumentParser().parse_args()\nprint(random.randint(1, 1000))"),
+        (
+            "gen.cpp",
+            "#include <cstdio>\n#include <cstdlib>\n#include <ctime>\nint main() { srand(time(0)); printf(\"%d\\n\", 1 + rand() % 128); }",
+        ),
+    ] {
+        if !have(&["python3", "g++"]) {
+            return;
+        }
+        let folder = doubling();
+        folder.write(name, source);
+        let report =
+            folder.run(&format!("stress --generator {name} {AGAINST} --cases 3000 --shrink-budget 0")).exits(1);
+        assert_eq!(report.stdout.matches("is not seeded").count(), 1, "{}", report.stdout);
+        assert!(report.json()["results"][0]["failures"][0]["case_id"].is_null());
+        folder.write(name, "gone").run("replay").exits(1).says("still fails 1 of 1");
+    }
+}

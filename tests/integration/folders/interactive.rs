@@ -1,0 +1,199 @@
+//! Solutions that talk to an interactor.
+
+use super::repro;
+use crate::common::{Folder, Outcome, have};
+
+/// Opens an interactor of either convention, which then ends through `accept` and `reject`.
+const TESTLIB: &str = "import sys\naccept, reject = lambda: sys.exit(0), sys.exit\n";
+const KATTIS: &str = r#"
+import sys
+def accept(): sys.exit(42)
+def reject(why):
+    open(sys.argv[3] + "judgemessage.txt", "w").write(why)
+    sys.exit(43)
+"#;
+const GAME: &str = r#"
+n, secret = map(int, open(sys.argv[1]).read().split())
+print(n, flush=True)
+for _ in range(7):
+    line = sys.stdin.readline().strip()
+    if not line.isdigit(): reject("no number")
+    print("=" if secret == int(line) else "<" if secret < int(line) else ">", flush=True)
+    if secret == int(line): accept()
+reject("too many guesses")
+"#;
+const SEARCH: &str = r#"
+low, high = 1, int(input())
+while True:
+    middle = (low + high) // 2
+    print(middle, flush=True)
+    reply = input()
+    if reply == "=": break
+    low, high = (low, middle - 1) if reply == "<" else (middle + 1, high)
+"#;
+const COUNTING: &str =
+    "for guess in range(1, int(input()) + 1):\n    print(guess, flush=True)\n    if input() == '=': break";
+
+fn guessing(opening: &str) -> Folder {
+    let folder = Folder::new();
+    folder
+        .write("p/input.spec", "n secret\n1 <= secret <= n <= 100\n")
+        .write("p/interactor.py", format!("{opening}{GAME}"));
+    folder.write("tests/1.in", "100 77\n").write("right.py", SEARCH).write("counting.py", COUNTING);
+    folder
+}
+
+fn judge(folder: &Folder, name: &str, source: &str) -> Outcome {
+    folder.write(name, source).run(&format!("judge p {name} --tests tests --time-limit 1s"))
+}
+
+#[test]
+fn too_many_queries_shrink_to_the_least_hidden_input_and_replay() {
+    for opening in [TESTLIB, KATTIS].into_iter().filter(|_| have(&["python3"])) {
+        let folder = guessing(opening);
+        folder.run("stress p right.py --cases 60 --seed 1").exits(0).says("60 cases");
+        let outcome = folder.run("stress p counting.py --seed 1 --json --out out").exits(1).says("too many guesses");
+        assert_eq!(repro(&folder, &outcome), "8 8\n");
+        let dialogue = folder.read("out/p/counting-1/dialogue.txt");
+        assert!(dialogue.starts_with("< 8\n> 1\n< >\n> 2\n") && dialogue.contains("> 7\n< >\n"), "{dialogue}");
+        folder.run("replay").exits(1).says("> 7");
+        folder.run("replay right.py").exits(0);
+        let flags = "--spec p/input.spec --interactor p/interactor.py";
+        folder.run(&format!("shrink {flags} tests/1.in counting.py")).exits(1).says("8 8");
+    }
+}
+
+#[test]
+fn a_missing_flush_is_named_on_either_side() {
+    if have(&["python3", "g++"]) {
+        let folder = guessing(TESTLIB);
+        let c = "#include <stdio.h>\nint main() { char s[9]; scanf(\"%8s\", s); puts(\"50\"); scanf(\"%8s\", s); }";
+        judge(&folder, "a.c", c).exits(1).says("TLE").says("does not flush its output").says("sent `50` only");
+        let python = "import sys\nsys.stdin.readline(); print(50); sys.stdin.readline()";
+        judge(&folder, "a.py", python).exits(1).says("does not flush its output");
+        judge(&folder, "b.py", "input(); input()").exits(1).says("waits for the interactor");
+        folder.write("p/interactor.py", format!("{TESTLIB}{}", GAME.replace("print(n, flush=True)", "print(n)")));
+        judge(&folder, "right.py", SEARCH).exits(2).says("the interactor p/interactor.py does not flush");
+    }
+}
+
+#[test]
+fn whichever_side_fails_first_decides() {
+    for opening in [TESTLIB, KATTIS].into_iter().filter(|_| have(&["python3"])) {
+        let folder = guessing(opening);
+        for (verdict, source) in [
+            ("WA", "pass"),
+            ("WA", "input(); print(50, flush=True)"),
+            ("RE", "input(); print(50, flush=True); input(); 1 / 0"),
+            ("WA", "input(); print('junk', flush=True); input()"),
+            ("WA", "import time\nprint('junk', flush=True)\nwhile time.process_time() < 5: pass"),
+            ("WA", "for _ in range(10**6): print(1)"),
+            ("TLE", "import time\nwhile time.process_time() < 5: pass"),
+            ("TLE", "import time\ntime.sleep(20)"),
+            ("RE", &format!("{SEARCH}exit(3)")),
+        ] {
+            judge(&folder, "a.py", source).exits(1).says(&format!("{verdict} on p"));
+        }
+    }
+}
+
+#[test]
+fn an_interactor_that_crashes_or_leaves_early_convicts_nobody() {
+    if have(&["python3"]) {
+        let folder = guessing(TESTLIB);
+        for (source, complaint) in [
+            ("print(100, flush=True); input(); 1 / 0", "ZeroDivisionError"),
+            ("import os\nprint(100, flush=True); input(); os.kill(os.getpid(), 11)", "SIGSEGV"),
+            ("print(1, flush=True); input(); print('=', flush=True); int('')", "ValueError"),
+            ("pass", "ends before the program has said anything"),
+            ("exit(3)", "An interactor exits with 0 to accept"),
+        ] {
+            folder.write("p/interactor.py", source);
+            judge(&folder, "right.py", SEARCH).exits(2).says("SKIPPED").says(complaint);
+        }
+        folder.write("p/interactor.py", "pass");
+        judge(&folder, "mute.py", "pass").says("accepts a program that says nothing");
+        folder.write("p/interactor.py", "import sys\nsys.stdin.readline().split()[0]");
+        judge(&folder, "mute.py", "pass").exits(1).says("ends before the dialogue is over").says("IndexError");
+    }
+}
+
+#[test]
+fn either_side_may_close_its_output_and_go_on() {
+    if have(&["python3"]) {
+        let folder = guessing(TESTLIB);
+        folder.write("p/interactor.py", "import os\nprint(1, 2, flush=True); os.close(1)\nassert input() == '4'");
+        judge(&folder, "a.py", "import sys\nprint(len(sys.stdin.read()))").exits(0);
+        folder.write("p/interactor.py", "import sys\nassert sys.stdin.read() == 'hi\\n'\nprint('bye', flush=True)");
+        judge(&folder, "a.py", "import os\nprint('hi', flush=True); os.close(1)\nassert input() == 'bye'").exits(0);
+    }
+}
+
+#[test]
+fn a_solution_cannot_read_the_hidden_input() {
+    if have(&["python3"]) {
+        let folder = guessing(TESTLIB);
+        let peeking = format!(
+            r#"
+import glob, os, sys
+places = ["{}", "input.txt", "../*/input.txt", "/proc/*/cwd/input.txt"]
+for path in (path for place in places for path in glob.glob(place)):
+    try: print(open(path).read().split()[1], flush=True); sys.exit()
+    except OSError: pass
+print("nothing", flush=True)
+"#,
+            folder.join("tests/1.in").display()
+        );
+        judge(&folder, "a.py", &peeking).exits(1).says("no number");
+        folder.run("judge p a.py --tests tests --unconfined").exits(0);
+    }
+}
+
+#[test]
+fn a_checker_judges_what_the_interactor_writes() {
+    if have(&["python3"]) {
+        let folder = Folder::new();
+        folder
+            .write("p/input.spec", "n\n1 <= n <= 1000\n")
+            .write("p/correct.py", "print(2 * int(input()), flush=True)");
+        folder.write(
+            "p/interactor.py",
+            "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\nopen(sys.argv[2], 'w').write(input())",
+        );
+        folder.write("p/checker.py", "import sys\nassert open(sys.argv[2]).read() == open(sys.argv[3]).read()");
+        folder.write("wrong.py", "print(2 * int(input()) % 256, flush=True)");
+        folder.run("stress p p/correct.py --cases 20").exits(0);
+        assert_eq!(repro(&folder, &folder.run("stress p wrong.py --seed 1 --json --out out").exits(1)), "128\n");
+    }
+}
+
+#[test]
+fn chosen_data_becomes_a_package_that_the_judges_accept() {
+    if have(&["python3", "verifyproblem", "bt"]) {
+        let folder = guessing(TESTLIB);
+        folder.write("p/correct.py", SEARCH).write("p/rejected_counting.py", COUNTING).write("p/sample.in", "10 3\n");
+        folder.write("p/description.md", "# Guess\n\nFind the number.\n");
+        folder
+            .run("gen p --format kattis --out guess --max-tests 6 --mutants 4 --strict --save-plan plan.toml")
+            .exits(0);
+        assert!(folder.read("guess/problem.yaml").contains("custom interactive"));
+        let sample =
+            folder.tree("guess/data/sample").into_iter().find(|(path, _)| path.extension().unwrap() == "interaction");
+        assert_eq!(sample.unwrap().1, b"<10\n>5\n<<\n>2\n<>\n>3\n<=\n");
+        folder.run("audit guess --mutants 0").exits(0).says("Judged as filed: 2 of 2");
+        let c = "#include <stdio.h>\nint main(int c, char **v) { int n, s, g; fscanf(fopen(v[1], \"r\"), \"%d %d\", &n, &s);\n\
+            setbuf(stdout, 0); printf(\"%d\\n\", n); for (c = 0; c < 7 && scanf(\"%d\", &g) == 1; c++) {\n\
+            puts(s == g ? \"=\" : s < g ? \"<\" : \">\"); if (s == g) return 0; } return 1; }";
+        folder
+            .write("talk.cpp", c)
+            .run("gen p --interactor talk.cpp --format icpc --out icpc --plan plan.toml")
+            .exits(0);
+        for command in [
+            &["verifyproblem", "guess", "-p", "config", "data", "submissions", "validators"][..],
+            &["bt", "run", "--no-bar", "--problem", "icpc"],
+        ] {
+            let output = std::process::Command::new(command[0]).args(&command[1..]).current_dir(folder.path()).output();
+            Outcome::from(output.unwrap()).exits(0);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Problems that a user brings, run through the real binary.
+
+mod blame;
+mod checkers;
+mod chosen;
+mod class;
+mod commands;
+mod comparing;
+mod contestants;
+mod exports;
+mod generators;
+mod interactive;
+mod judge_data;
+mod plans;
+mod replay;
+mod repros;
+mod searches;
+mod slow;
+mod specs;
+mod subtasks;
+
+use crate::common::{Folder, Outcome};
+
+const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/max-subarray");
+
+/// The spec of an array, and the line of Python that reads one.
+const ARRAY: &str = "n\na[n]\n1 <= n <= 2*10^5\n1 <= a <= 10^9\n";
+const READ: &str = "n = int(input()); a = list(map(int, input().split()))\n";
+
+/// Opens a generator: `r` is seeded.
+const SEEDED: &str = "import random, sys\nr = random.Random(int(sys.argv[1]))\n";
+
+/// Opens a validator, and gives it strict readers.
+const STRICT: &str = r#"
+import sys
+lines = sys.stdin.read().split("\n")
+def line():
+    return lines.pop(0)
+def ints(count, low, high):
+    tokens = line().split(" ")
+    assert len(tokens) == count, "wrong count"
+    assert all(str(int(token)) == token and low <= int(token) <= high for token in tokens), "out of range"
+    return [int(token) for token in tokens]
+def end():
+    assert lines == [""], "text after the end"
+"#;
+
+/// A folder `p` whose answer is the double of one number from 1 to 1000.
+pub fn doubling() -> Folder {
+    let folder = Folder::new();
+    folder.write("p/generator.py", format!("{SEEDED}print(r.randint(1, 1000))"));
+    folder.write("p/validator.py", format!("{STRICT}ints(1, 1, 1000); end()"));
+    folder.write("p/correct.py", "print(2 * int(input()))");
+    folder.write("right.py", "n = int(input()); print(n + n)");
+    folder.write("wrong.py", "n = int(input()); print(2 * n % 256)");
+    folder
+}
+
+/// The shrunk input of the first failure of a run with `--json --out out`.
+fn repro(folder: &Folder, outcome: &Outcome) -> String {
+    folder.read(&format!("out/{}", outcome.json()["results"][0]["failures"][0]["input"].as_str().unwrap()))
+}

@@ -1,0 +1,185 @@
+//! Problems that are described by an input spec.
+
+use super::{ARRAY, READ, STRICT, repro};
+use crate::common::{Folder, have};
+
+/// The sum of an array.
+fn sums() -> Folder {
+    let folder = Folder::new();
+    folder.write("p/input.spec", ARRAY).write("p/correct.py", format!("{READ}print(sum(a))"));
+    folder.write("right.py", format!("{READ}print(sum(a[::-1]))"));
+    folder.write("overflow.py", format!("{READ}print(sum(a) % 2**31)"));
+    folder
+}
+
+#[test]
+fn a_spec_and_a_reference_give_a_small_named_repro_that_replays() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = sums();
+    let command = "stress --spec p/input.spec --reference p/correct.py overflow.py --seed 1 --cases 500";
+    let outcome = folder.run(&format!("{command} --json --out out")).exits(1);
+    assert!(repro(&folder, &outcome).starts_with("3\n"));
+    let failure = &outcome.json()["results"][0]["failures"][0];
+    assert_eq!(failure["sketch"]["names"], serde_json::json!(["n", "a"]));
+    let replay = format!("replay '{}' overflow.py", failure["case_id"].as_str().unwrap());
+    folder.run("replay out").exits(1);
+    folder
+        .write("p/input.spec", format!("# The same.\r\n{}", ARRAY.replace("2*10^5", "200,000")))
+        .run(&replay)
+        .exits(1);
+    folder.write("p/input.spec", ARRAY.replace("10^9", "10^8")).run(&replay).exits(2).says("has changed");
+}
+
+#[test]
+fn the_largest_size_comes_soon_and_a_pass_says_so() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = sums();
+    folder.write("short.py", format!("{READ}print(sum(a[:199999]))"));
+    folder.run("stress p right.py --seed 1 --cases 100").exits(0).says("compared up to n = 200,000");
+    folder.run("stress p short.py --seed 1 --cases 100 --shrink-budget 3").exits(1);
+    folder.run("stress p short.py --seed 1 --cases 200 --max-size 7").exits(0).says("compared up to n = 7");
+}
+
+#[test]
+fn a_brute_force_is_asked_only_what_it_can_answer() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = sums();
+    folder.write("p/correct.py", format!("{READ}while n > 30: pass\nprint(sum(a))"));
+    folder.run("stress p right.py --seed 1 --cases 150").exits(0).says("compared up to n = 2").says("is too slow");
+    folder.run("stress p right.py --seed 1 --cases 3 --family largest").exits(0).says("(no answer checked)");
+    folder.write("p/correct.py", format!("{READ}assert n < 30\nprint(sum(a))"));
+    folder.run("stress p right.py --seed 1 --cases 150").exits(0).says("AssertionError");
+    folder.run("gen p --cases 120 --seed 1 --out data").exits(0).says("do not reach the bounds");
+    folder.write("p/correct.py", "print(1 / 0)").run("stress p right.py --seed 1").exits(2).says("ZeroDivisionError");
+    folder.write("p/correct.py", "").run("stress p right.py --seed 1").exits(2).says("prints nothing");
+}
+
+#[test]
+fn a_validator_and_a_generator_stand_beside_the_spec() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = sums();
+    folder.write("p/validator.py", format!("{READ}assert sum(a) % 2 == 0"));
+    folder.write("p/generator.py", "import sys; print(2); print(sys.argv[1], sys.argv[1])");
+    folder.write("even.py", format!("{READ}print(sum(a) // 2 * 2)"));
+    let outcome = folder.run("stress p even.py --seed 1 --cases 80 --json").exits(0);
+    assert_eq!(outcome.json()["results"][0]["coverage"]["families"]["generator"], 40);
+    folder.write("odd.in", "1\n3\n").write("zero.in", "1\n0\n");
+    folder
+        .run("validate p odd.in zero.in")
+        .exits(1)
+        .says("AssertionError")
+        .says("breaks `1 <= a <= 10^9`")
+        .says("0 of 2");
+    folder.run("validate --spec p/input.spec odd.in").exits(0);
+    folder.write("p/generator.py", "import sys; print(3); print(sys.argv[1])");
+    folder.run("stress p even.py --seed 1 --cases 80").exits(2).says("prints an invalid input").says("expected `a`");
+}
+
+#[test]
+fn an_exhaustive_run_tries_every_small_input_and_its_ids_replay() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = sums();
+    assert_eq!(
+        folder.run("stress p right.py --exhaustive 3 --json").exits(0).json()["results"][0]["cases"],
+        4 + 16 + 64
+    );
+    let outcome = folder.run("stress p overflow.py --exhaustive 3 --json").exits(1).json();
+    folder
+        .run(&format!("replay '{}' overflow.py", outcome["results"][0]["failures"][0]["case_id"].as_str().unwrap()))
+        .exits(1);
+}
+
+#[test]
+fn a_rule_that_reaches_across_tests_gets_a_warning() {
+    let folder = Folder::new();
+    folder.write("input.spec", "t\nt times:\n  n\n  a[n]\n1 <= t, n, a <= 9\ndistinct(a)").write("a.in", "1\n1\n1\n");
+    folder.run("validate --spec input.spec a.in").exits(0).says("line 6: `distinct(a)` covers all tests together");
+}
+
+#[test]
+fn a_guess_convicts_nobody() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = sums();
+    folder.write("a.in", "3\n1000000000 1000000000 1000000000\n").write("b.in", "1\n5\n");
+    let draft = folder.run("spec a.in b.in").exits(0).stdout;
+    folder.write("p/input.spec", &draft);
+    folder.run("stress p overflow.py").exits(2).says("only a guess");
+    assert!(!folder.run("shrink p a.in overflow.py").exits(2).says("only a guess").stdout.contains("WA"));
+    folder.write("p/input.spec", draft.replace("# guess", "")).run("stress p overflow.py --seed 1").exits(1);
+}
+
+#[test]
+fn a_validator_and_a_sample_are_enough() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = sums();
+    folder.write("p/validator.py", format!("{STRICT}[n] = ints(1, 2, 500); ints(n, -5, 10**9); end()"));
+    folder.write("p/sample.in", "3\n1 2 3\n").write("p/input.spec", "").run("spec p").exits(0);
+    std::fs::remove_file(folder.join("p/input.spec")).unwrap();
+    assert_eq!(folder.run("spec p").exits(0).stdout, "n\na[n]\n\n2 <= n <= 500\n-5 <= a <= 10^9\n");
+    let outcome = folder.run("stress p overflow.py --seed 1 --cases 300 --json").exits(1).says("drafted spec").json();
+    folder
+        .run(&format!("replay '{}' overflow.py", outcome["results"][0]["failures"][0]["case_id"].as_str().unwrap()))
+        .exits(1);
+    folder.write("p/validator.py", "").run("stress p overflow.py").exits(0).says("accepts nonsense");
+}
+
+#[test]
+fn what_a_lax_validator_lets_through_is_passed_over_or_doubted() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = Folder::new();
+    let divides = |rest: &str| format!("a, b = map(int, input().split())\n{rest}");
+    folder.write("p/validator.py", format!("{STRICT}ints(2, 1, 100); end()")).write("p/sample.in", "6 3\n");
+    folder.write("exact.py", divides("print(round(a / b))"));
+    folder.write("p/correct.py", divides("if a % b == 0: print(a // b)"));
+    let command = "stress p exact.py --seed 1 --cases 60";
+    folder.run(command).exits(0);
+    folder.write("p/correct.py", divides("print(a // b)")).run(command).exits(1).says("Only the validator vouches");
+    folder.write("p/correct2.py", divides("assert a % b == 0; print(a // b)"));
+    folder.run(command).exits(1).says("correct2.py is filed as right and fails on this input");
+}
+
+#[test]
+fn a_tree_is_drawn_in_the_page() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("p/input.spec", "n\nn-1 times:\n  u v w\ntree(u, v)\n1 <= u, v <= n <= 1000\nw matches [<]b>");
+    folder.write("p/correct.py", "print(input())").write("wrong.py", "print(min(int(input()), 3))");
+    folder.run("stress p wrong.py --seed 1 --out out").exits(1).says("u v w");
+    let page = folder.read("out/report.html");
+    assert_eq!(page.matches("<circle r=\"14\"/>").count(), 4);
+    assert!(!page.contains("<b><"), "{page}");
+}
+
+#[test]
+fn an_export_carries_the_spec_as_its_validator() {
+    if !have(&["python3", "g++"]) {
+        return;
+    }
+    let folder = sums();
+    folder.write("p/input.spec", ARRAY.replace("2*10^5", "50"));
+    folder.run("gen p --cases 12 --seed 1 --format kattis --out sums").exits(0);
+    folder.run("audit sums --mutants 0").exits(0);
+    folder
+        .write("long.in", format!("51\n{}1\n", "1 ".repeat(50)))
+        .run("validate sums long.in")
+        .exits(1)
+        .says("1 <= n <= 50");
+}

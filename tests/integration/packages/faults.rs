@@ -1,0 +1,99 @@
+//! A missing, doubled or contradictory part is an error that names its file.
+
+use std::fs;
+
+use super::sums;
+use crate::common::have;
+
+#[test]
+fn a_faulty_package_is_refused_by_file() {
+    let aliases = (1..9).fold("a0: &a0 [x]\n".to_owned(), |text, n| {
+        format!("{text}a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9))
+    });
+    let rows: [(&[(&str, &str)], &str); 22] = [
+        (&[("problem.yaml", "validation: custom interactive")], "is interactive, but has no output validator"),
+        (&[("problem.yaml", "problem_format_version: 2025-09\ntype: [scoring, multi-pass]")], "is multi-pass"),
+        (&[("problem.yaml", "name: x\nvalidation: custom")], "p/problem.yaml: line 2, column 1: validation is custom"),
+        (&[("problem.yaml", "problem_format_version: 2031-01")], "and not `2031-01`"),
+        (&[("problem.yaml", "limits:\n  memory: 2GB")], "p/problem.yaml: line 2, column 3: `memory` takes a number"),
+        (&[("problem.yaml", "validator_flags: float_tolerance")], "`float_tolerance` needs a number"),
+        (
+            &[("problem.yaml", "name: x\nlimit:\n  memory: 9")],
+            "line 2, column 1: there is no key `limit`; did you mean `limits`?",
+        ),
+        (&[("problem.yaml", "limits:\n  timelimit: 9")], "did you mean `time_limit`?"),
+        (&[("data/secret/testdata.yaml", "output_validator_flag: x")], "did you mean `output_validator_flags`?"),
+        (&[("problem.yaml", "name: x\nname: y")], "`name` is given twice"),
+        (&[("problem.yaml", "name: [")], "p/problem.yaml: line 2"),
+        (&[("problem.yaml", &aliases)], "more than 100000 values"),
+        (&[("output_validators/a.py", "")], "p/output_validators/a.py would not be used"),
+        (
+            &[("output_validators/a.py", ""), ("output_validators/b.py", "")],
+            "a.py: p/output_validators/b.py is the output validator too",
+        ),
+        (&[("problem.xml", "")], "p/problem.xml: p/problem.yaml plays the same part"),
+        (
+            &[("domjudge-problem.ini", "timelimit='3'")],
+            "domjudge-problem.ini: the time limit is 3 s here, but 2 s in p/.timelimit",
+        ),
+        (&[("data/secret/3.in", "")], "p/data/secret/3.in: has no .ans file"),
+        (&[("data/secret/3.ans", "")], "p/data/secret/3.ans: is an answer with no .in file"),
+        (&[("data/testdata.yaml", ""), ("data/test_group.yaml", "")], "p/data/test_group.yaml plays the same part"),
+        (
+            &[("data/testdata.yaml", "output_validator_flags: exact")],
+            "p/data/testdata.yaml: line 1, column 1: the default",
+        ),
+        (&[("data/secret/1.yaml", "input_validator_args: {other: [a]}")], "no input validator `other`"),
+        (
+            &[("submissions/submissions.yaml", "accepted:\n  permitted: [OK]")],
+            "submissions.yaml: line 2, column 3: the verdicts",
+        ),
+    ];
+    for (files, message) in rows {
+        let folder = sums();
+        files.iter().for_each(|(name, text)| _ = folder.write(&format!("p/{name}"), text));
+        folder.run("judge p right.py").exits(2).says(message);
+    }
+    let folder = sums();
+    fs::remove_dir_all(folder.join("p/data")).unwrap();
+    folder.run("audit p --mutants 0").exits(2).says("p/data: there is no test");
+}
+
+#[test]
+fn what_is_not_used_is_named() {
+    for (name, text, message) in [
+        ("problem.yaml", "time_limit: 9", "p/problem.yaml: line 1, column 1: `time_limit` is no key here"),
+        ("data/9.in", "", "p/data/9.in is left out"),
+        ("submissions/accepted/b.zig", "", "b.zig is left out"),
+        ("submissions/loose.py", "", "loose.py is left out"),
+        ("submissions/submissions.yaml", "accepted/gone.py: {}", "`accepted/gone.py` matches no submission"),
+    ] {
+        sums().write(&format!("p/{name}"), text).run("judge p --cmd true").exits(1).says(message);
+    }
+    let folder = sums();
+    folder.write("p/input_validators/x.viva", "").write("p/data/secret/1.yaml", "input_validator_args: {x: [a]}");
+    folder.run("judge p --cmd true").exits(1).says("x.viva is left out");
+}
+
+#[test]
+fn a_stray_file_makes_no_package_a_folder_and_no_folder_a_package() {
+    for stray in ["corrections.txt", "correct.py", "generator.py"] {
+        sums().write(&format!("p/{stray}"), "").run("list p").exits(0).says("accepted/sum.py");
+    }
+    if have(&["python3"]) {
+        let folder = sums();
+        folder.write("f/problem.yaml", "name: F").write("f/generator.py", "import sys\nprint(1)\nprint(sys.argv[1])");
+        folder.run("stress f --reference right.py wrong.py --seed 1").exits(1);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_that_lead_nowhere_or_in_circles_are_refused() {
+    for (target, name, message) in [("gone.in", "3.in", "3.in: is a link that leads nowhere"), (".", "again", "levels")]
+    {
+        let folder = sums();
+        std::os::unix::fs::symlink(target, folder.join("p/data/secret").join(name)).unwrap();
+        folder.run("list p").exits(2).says(message);
+    }
+}

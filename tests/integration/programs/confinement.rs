@@ -1,0 +1,174 @@
+//! Each guard, tried on a file, listener or process that the test made. Each attempt also runs
+//! with `--unconfined`, to show that it would have worked.
+
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixListener;
+use std::process::Command;
+
+use super::{expect, first_result, judge, judge_in, mentions, right, with_one_test};
+use crate::common::{Folder, have, skip};
+
+fn can_confine() -> bool {
+    if !have(&["python3", "gcc"]) {
+        return false;
+    }
+    let report = with_one_test().write("a.py", "print(4)").run("judge castle a.py --tests tests --json").json();
+    report["notes"][0].as_str().inspect(|gaps| skip(gaps)).is_none()
+}
+
+/// The program is right only if `attempt` is refused: in a new process, and in a warm one.
+fn is_refused(folder: &Folder, attempt: &str) {
+    let source = format!(
+        "import os, socket\ntry:\n    {attempt}\n    print('it worked')\nexcept OSError:\n    pass\n{}",
+        right("castle.py")
+    );
+    folder.write("a.py", source);
+    for flags in ["--cold", ""] {
+        expect(first_result(&folder.run(&format!("stress castle a.py --cases 3 --json {flags}"))), "AC");
+    }
+}
+
+fn works_unconfined(folder: &Folder) {
+    mentions(&first_result(&folder.run("judge castle a.py --tests tests --json --unconfined")), "it worked");
+}
+
+#[test]
+fn files_outside_the_scratch_folder_are_out_of_reach() {
+    if !can_confine() {
+        return;
+    }
+    let attempts = [
+        "open('@/tests/1.ans').read()",
+        "os.listdir('@')",
+        "open('/proc/self/root@/mine').read()",
+        "open('@/new', 'w')",
+        "open('@/mine', 'a')",
+        "os.truncate('@/mine', 0)",
+        "os.remove('@/mine')",
+        "os.rename('@/mine', 'taken')",
+        "os.link('@/mine', 'linked')",
+        "os.chmod('@/mine', 0o777)",
+        "os.utime('@/mine', (0, 0))",
+    ];
+    for attempt in attempts {
+        let folder = with_one_test();
+        folder.write("mine", "private");
+        let before = folder.join("mine").metadata().unwrap().permissions().mode();
+        is_refused(&folder, &attempt.replace('@', folder.path().to_str().unwrap()));
+        assert_eq!(
+            (folder.read("mine"), folder.join("mine").metadata().unwrap().permissions().mode()),
+            ("private".into(), before)
+        );
+        works_unconfined(&folder);
+    }
+}
+
+#[test]
+fn the_users_variables_and_open_files_are_not_passed_on() {
+    if can_confine() {
+        let folder = with_one_test();
+        folder.write("a.py", "import os\nprint(4 + ('SECRET' in os.environ) + os.path.exists('/proc/self/fd/7'))");
+        folder.run_shell("SECRET=1 gridstress judge castle a.py --tests tests 7<tests/1.ans").exits(0);
+    }
+}
+
+#[test]
+fn the_scratch_folder_is_writable_and_new_for_each_case() {
+    if can_confine() {
+        let source = format!(
+            "import os\nassert not os.listdir()\nos.mkdir('d')\nopen('d/f', 'w').write('x')\nos.mkdir('shut', 0)\n{}",
+            right("castle.py")
+        );
+        for flags in ["--cold", ""] {
+            let outcome =
+                Folder::new().write("a.py", &source).run(&format!("stress castle a.py --cases 20 --json {flags}"));
+            assert!(expect(first_result(&outcome), "AC").get("notes").is_none());
+        }
+    }
+}
+
+#[test]
+fn no_listener_can_be_reached() {
+    if can_confine() {
+        let folder = with_one_test();
+        let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+        let _unix = UnixListener::bind(folder.join("socket")).unwrap();
+        let attempts = [
+            format!("socket.socket().connect(('127.0.0.1', {}))", tcp.local_addr().unwrap().port()),
+            format!(
+                "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {}))",
+                udp.local_addr().unwrap().port()
+            ),
+            format!("socket.socket(socket.AF_UNIX).connect({:?})", folder.join("socket")),
+        ];
+        for attempt in attempts {
+            is_refused(&folder, &attempt);
+            works_unconfined(&folder);
+        }
+    }
+}
+
+#[test]
+fn no_other_process_can_be_signalled() {
+    if can_confine() {
+        let folder = with_one_test();
+        let mut bystander = Command::new("sleep").arg("60").spawn().unwrap();
+        is_refused(&folder, &format!("os.kill({}, 15)", bystander.id()));
+        assert!(bystander.try_wait().unwrap().is_none());
+        works_unconfined(&folder);
+        bystander.wait().unwrap();
+        // The parent is a keeper, or a fork server. SIGCONT would do neither any harm.
+        is_refused(&folder, "os.kill(os.getppid(), 18)");
+        works_unconfined(&folder);
+    }
+}
+
+#[test]
+fn processes_threads_and_files_are_capped() {
+    if !can_confine() {
+        return;
+    }
+    is_refused(&with_one_test(), "[os.fork() or os._exit(0) for _ in range(40)]");
+    let threads = "#include <pthread.h>\n#include <unistd.h>\nvoid *nap(void *p) { sleep(3); return p; }\nint main() {\n\
+        pthread_attr_t small; pthread_t t; pthread_attr_init(&small); pthread_attr_setstacksize(&small, 1 << 17);\n\
+        for (int i = 0; i < 600; i++) pthread_create(&t, &small, nap, 0);\nsleep(3); }";
+    mentions(&expect(judge("a.c", threads, ""), "RE"), "too many processes or threads");
+    let fillers = [
+        "open('one', 'wb').truncate(100 << 20)",
+        "for i in range(4): open(str(i), 'wb').truncate(30 << 20)",
+        "for i in range(5000): open(str(i), 'w')",
+        "import tempfile, time\nheld = [tempfile.TemporaryFile() for _ in range(4)]\nfor f in held: f.truncate(30 << 20)\ntime.sleep(3)",
+    ];
+    for filler in fillers {
+        let result = judge("a.py", &format!("{filler}\nprint(4)"), "");
+        assert!(result["verdict"] == "OLE" || result.to_string().contains("File too large"), "{result:#}");
+    }
+}
+
+#[test]
+fn a_compiler_is_confined_too() {
+    if can_confine() {
+        let folder = with_one_test();
+        for path in [folder.join("tests/1.ans").to_str().unwrap(), "tests/1.ans"] {
+            let source = format!("#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include \"{path}\"\n); }}");
+            expect(judge_in(&folder, "a.c", &source, ""), "CE");
+        }
+        let embedding = format!("fn main() {{ print!(include_str!({:?})); }}", folder.join("tests/1.ans"));
+        expect(judge_in(&folder, "a.rs", &embedding, ""), "CE");
+        expect(judge_in(&folder, "a.rs", &embedding, "--unconfined"), "AC");
+    }
+}
+
+/// core(5): at this limit alone, the kernel does not start the program that `core_pattern` pipes to.
+#[test]
+fn the_limit_on_core_files_is_one_byte_and_stays_so() {
+    if can_confine() {
+        let show = "print(3 + resource.getrlimit(resource.RLIMIT_CORE)[0])";
+        expect(judge("a.py", &format!("import resource\n{show}"), "--unconfined"), "AC");
+        expect(
+            judge("a.py", &format!("import resource\nresource.setrlimit(resource.RLIMIT_CORE, (0, 0))\n{show}"), ""),
+            "AC",
+        );
+    }
+}
