@@ -12,6 +12,9 @@ use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_gridstress");
 
+/// Shrinking also stops by the clock, which a larger budget extends. So a busy machine gets the same repro.
+pub const UNHURRIED: &str = "--shrink-budget 4000";
+
 /// A path in the repository.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -100,7 +103,7 @@ impl Folder {
     /// `arguments` are split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.process(BINARY);
-        command.args(shlex::split(arguments).unwrap());
+        command.args(words(arguments));
         command
     }
 
@@ -127,7 +130,7 @@ impl Folder {
     /// In a shell that has run `set_up`, such as a `ulimit`. It is `sh`, which counts `ulimit -f` in blocks of 512 bytes.
     pub fn run_after(&self, set_up: &str, arguments: &str) -> Outcome {
         let mut shell = self.process("sh");
-        shell.args(["-c", &format!("{set_up} && exec \"$@\""), "sh", BINARY]).args(shlex::split(arguments).unwrap());
+        shell.args(["-c", &format!("{set_up} && exec \"$@\""), "sh", BINARY]).args(words(arguments));
         shell.output().unwrap().into()
     }
 
@@ -139,11 +142,37 @@ impl Folder {
     }
 }
 
+/// The arguments, with `--jobs 1` unless they name a number of jobs or `TEST_ON_ALL_CORES` is set. The other tests
+/// fill the cores already, and each further job starts its own copy of every warm runner.
+fn words(arguments: &str) -> Vec<String> {
+    let mut words = shlex::split(arguments).unwrap();
+    let takes_jobs =
+        words.first().is_some_and(|name| ["audit", "fuzz", "gen", "judge", "stress"].contains(&name.as_str()));
+    if takes_jobs && !words.iter().any(|word| word == "--jobs") && env::var_os("TEST_ON_ALL_CORES").is_none() {
+        words.splice(1..1, ["--jobs", "1"].map(String::from));
+    }
+    words
+}
+
 impl From<std::process::Output> for Outcome {
     fn from(output: std::process::Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        let stderr = without_progress(&text(&output.stderr));
+        Self { code: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr }
     }
+}
+
+/// Starts each line that a run prints only because it has taken long.
+pub const PROGRESS: &str = "progress: ";
+
+/// Whether those lines appear depends on the machine's load, so no comparison may see them.
+pub fn without_progress(printed: &str) -> String {
+    printed.split_inclusive('\n').filter(|line| !line.starts_with(PROGRESS)).collect()
+}
+
+#[test]
+fn only_whole_lines_of_progress_are_dropped() {
+    assert_eq!(without_progress("a\nprogress: 5%\nno progress: b\nprogress: 9%"), "a\nno progress: b\n");
 }
 
 impl Outcome {

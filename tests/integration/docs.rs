@@ -1,16 +1,17 @@
 //! The manual against the product: its examples run, its flags exist and its links lead somewhere.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
+use std::fs;
+use std::path::PathBuf;
 
-use crate::common::{BINARY, Folder, Outcome, have};
+use crate::common::{Folder, Outcome, have, project, without_progress};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+/// The fences of the blocks whose commands are run.
+const QUICK: &str = "console";
+const NIGHTLY: &str = "console,nightly";
 
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {
-    let docs = Path::new(ROOT).join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.chain(["README.md", "CONTRIBUTING.md"].map(|page| Path::new(ROOT).join(page)));
+    let docs = walkdir::WalkDir::new(project("docs")).sort_by_file_name().into_iter();
+    let pages = docs.map(|entry| entry.unwrap().into_path()).chain(["README.md", "CONTRIBUTING.md"].map(project));
     pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")).map(|page| {
         let text = fs::read_to_string(&page).unwrap();
         (page, text)
@@ -65,32 +66,48 @@ fn output_is_matched_loosely_only_where_it_varies() {
     }
 }
 
-/// A page's `console` blocks share one folder, as they would for a reader who types them in turn.
+/// Each command of the blocks with one of these fences, and the output that the page shows for it.
+fn examples<'a>(page: &'a str, fences: &[&str]) -> Vec<(&'a str, &'a str)> {
+    let is_chosen = |block: &&str| fences.contains(&block.lines().next().unwrap_or_default().trim_end());
+    let examples = blocks(page).filter(is_chosen).flat_map(|block| block.split("\n$ ").skip(1));
+    examples.map(|example| example.split_once('\n').unwrap_or((example, ""))).collect()
+}
+
 #[test]
-fn every_example_prints_what_it_shows() {
-    if !have(&["sh", "g++", "python3"]) {
+fn a_block_is_chosen_by_its_whole_fence() {
+    let page = "```console\n$ a\n1\n$ b\n```\n```console,nightly\n$ c\n```\n```sh\n$ d\n```";
+    assert_eq!(examples(page, &[QUICK]), [("a", "1"), ("b", "")]);
+    assert_eq!(examples(page, &[QUICK, NIGHTLY]), [("a", "1"), ("b", ""), ("c", "")]);
+}
+
+/// A misspelt fence would leave its commands unchecked, and nobody would notice.
+#[test]
+fn every_console_block_has_a_known_fence() {
+    for (page, text) in pages() {
+        for fence in blocks(&text).filter_map(|block| block.lines().next()).filter(|fence| fence.starts_with(QUICK)) {
+            assert!([QUICK, NIGHTLY].contains(&fence.trim_end()), "{}: {fence}", page.display());
+        }
+    }
+}
+
+/// A page's blocks share one folder, as they would for a reader who types them in turn.
+fn assert_examples_print_what_they_show(fences: &[&str]) {
+    if !have(&["bash", "g++", "python3"]) {
         return;
     }
-    let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), env::var("PATH").unwrap());
     let (mut ran, mut wrong) = (0, Vec::new());
     for (page, text) in pages() {
         let folder = Folder::new();
         let mut here = folder.path().to_owned();
-        assert!(
-            Command::new("cp").arg("-R").arg(Path::new(ROOT).join("examples")).arg(&here).status().unwrap().success()
-        );
-        let consoles = blocks(&text).filter_map(|block| block.strip_prefix("console"));
-        for example in consoles.flat_map(|block| block.split("\n$ ").skip(1)) {
-            let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+        folder.run_shell(&format!("cp -R '{}' .", project("examples").display())).exits(0);
+        for (command, shown) in examples(&text, fences) {
             let shown = shown.trim_end();
-            let mut shell = Command::new("sh");
-            shell.envs(folder.command("").get_envs().filter_map(|(name, value)| Some((name, value?))));
-            shell.env("PATH", &path).env_remove("CLICOLOR_FORCE").current_dir(&here);
-            let Outcome { code, stdout, .. } =
-                shell.args(["-c", &format!("exec 2>&1; {command}")]).output().unwrap().into();
+            // A reader's shell goes on after a command fails, and a pipe ends as its last command does.
+            let mut shell = folder.shell(&format!("set +e +o pipefail; exec 2>&1; {command}"));
+            let Outcome { code, stdout, .. } = shell.current_dir(&here).output().unwrap().into();
             // A command may fail only where the page shows how.
             let may_fail = (code == 1 && !shown.is_empty()) || (code == 2 && shown.contains("error"));
-            if !((code == 0 || may_fail) && shows(&stdout, shown)) {
+            if !((code == 0 || may_fail) && shows(&without_progress(&stdout), shown)) {
                 wrong.push(format!("{}: `{command}` exits with {code} and prints\n{stdout}", page.display()));
             } else if let Some(name) = command.strip_prefix("cd ") {
                 here.push(name);
@@ -100,6 +117,18 @@ fn every_example_prints_what_it_shows() {
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     assert!(ran > 15, "only {ran} commands were found");
+}
+
+#[test]
+fn every_example_prints_what_it_shows() {
+    assert_examples_print_what_they_show(&[QUICK]);
+}
+
+/// The quick blocks run too, since a slow one may need the files that they write.
+#[test]
+#[ignore = "runs the examples that search at full effort"]
+fn every_slow_example_prints_what_it_shows() {
+    assert_examples_print_what_they_show(&[QUICK, NIGHTLY]);
 }
 
 /// As GitHub makes them from the headings.

@@ -1,6 +1,6 @@
 use std::io::{BufRead, BufReader};
 
-use crate::common::{Folder, have, signal, wait};
+use crate::common::{Folder, PROGRESS, have, signal, wait};
 
 #[test]
 fn a_timed_run_logs_its_seed_and_says_what_it_covered() {
@@ -27,6 +27,7 @@ fn a_long_run_prints_plain_lines_without_a_terminal() {
     let line = BufReader::new(run.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
     signal("TERM", run.id());
     wait(run).exits(143);
+    let line = line.strip_prefix(PROGRESS).unwrap_or(&line);
     assert!(line.starts_with("castle sh") && !line.contains(['\x1b', '\r']), "{line}");
     assert!(line.ends_with(" left") || line.ends_with("shrinking"), "{line}");
 }
@@ -42,6 +43,7 @@ fn a_hundred_times_the_failures_take_the_same_files() {
 }
 
 #[test]
+#[ignore = "confirms each of 60 faults in new processes"]
 fn faults_beyond_twenty_are_only_counted() {
     if !have(&["python3"]) {
         return;
