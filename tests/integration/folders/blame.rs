@@ -1,11 +1,11 @@
 //! A broken generator, validator, reference or checker is exit 2, and never a verdict.
 
-use super::{SEEDED, doubling};
+use super::{SEEDED, doubling, doubling_with_python};
 use crate::common::{Folder, Outcome, have};
 
 /// Stresses a right program after replacing one file.
 fn broken(file: &str, source: &str) -> Option<(Folder, Outcome)> {
-    let folder = have(&["python3"]).then(doubling)?;
+    let folder = have(&["gcc", "python3"]).then(|| doubling_with_python(&[file.trim_end_matches(".py")]))?;
     folder.write(&format!("p/{file}"), source);
     let outcome = folder.run("stress p right.py --seed 1 --cases 40 --json").exits(2);
     assert!(!outcome.stdout.contains("\"WA\"") && !outcome.stdout.contains("\"RE\""), "{}", outcome.stdout);
@@ -39,8 +39,8 @@ fn generator_that_is_not_seeded_makes_no_judge_data() {
         ("import random\nprint(random.randint(1, 1000))", "is not seeded"),
         ("import time\nprint(int(time.time()) % 1000 + 1)", "only once a second"),
     ] {
-        if have(&["python3"]) {
-            let folder = doubling();
+        if have(&["gcc", "python3"]) {
+            let folder = doubling_with_python(&["generator"]);
             folder.write("p/generator.py", source).run("stress p right.py --cases 5").exits(0).says(warning);
             folder.run("gen p --out tests").exits(2).says("p/generator.py prints two different inputs for seed");
         }
@@ -49,8 +49,8 @@ fn generator_that_is_not_seeded_makes_no_judge_data() {
 
 #[test]
 fn generator_that_ignores_its_seed_is_a_warning() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["generator"]);
         assert!(!folder.run("stress p right.py --cases 5").exits(0).stdout.contains("ignores"));
         folder.write("p/generator.py", "print(5)");
         folder.run("stress p right.py --cases 5").exits(0).says("p/generator.py ignores its seed");
@@ -61,7 +61,7 @@ fn generator_that_ignores_its_seed_is_a_warning() {
 fn reference_that_crashes_or_does_not_compile() {
     if let Some((folder, outcome)) = broken("correct.py", "n = int(input())\nassert n < 500\nprint(2 * n)") {
         named_seed(&outcome);
-        outcome.says("the reference p/correct.py").says("p/generator.py with seed");
+        outcome.says("the reference p/correct.py").says("p/generator.c with seed");
         folder.write("p/correct.py", "print(");
         folder.run("stress p right.py").exits(2).says("the reference p/correct.py does not compile");
     }
@@ -69,8 +69,8 @@ fn reference_that_crashes_or_does_not_compile() {
 
 #[test]
 fn reference_that_contradicts_a_stated_answer() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["correct"]);
         folder.write("p/sample_1.in", "4\n").write("p/sample_1.out", "9\n");
         folder
             .run("stress p right.py")
@@ -85,7 +85,7 @@ fn checker_that_fails() {
         ("raise KeyError('oops')", "KeyError"),
         ("import sys; sys.exit(3)", "the checker p/checker.py"),
         ("import os; os.abort()", "the checker p/checker.py"),
-        ("import sys; sys.exit('never')", "rejects the answer of the reference p/correct.py"),
+        ("import sys; sys.exit('never')", "rejects the answer of the reference p/correct.c"),
     ] {
         if let Some((_, outcome)) = broken("checker.py", source) {
             named_seed(&outcome);
@@ -96,8 +96,8 @@ fn checker_that_fails() {
 
 #[test]
 fn a_reference_that_fails_on_an_edit_does_not_lose_the_failure() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["generator", "correct"]);
         folder.write("p/generator.py", format!("{SEEDED}print(r.randint(300, 1000))"));
         folder.write("p/correct.py", "n = int(input())\nassert n >= 200\nprint(2 * n)");
         let outcome = folder.run("stress p wrong.py --json --out out").exits(1);
@@ -108,7 +108,7 @@ fn a_reference_that_fails_on_an_edit_does_not_lose_the_failure() {
 
 #[test]
 fn special_judge_without_a_checker_gives_no_verdict() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         folder.write("p/metadata.yaml", "isSpecialJudge: true\n");
         folder.run("stress p wrong.py --seed 1").exits(2).says("add a checker");
@@ -118,7 +118,7 @@ fn special_judge_without_a_checker_gives_no_verdict() {
 #[test]
 fn missing_testlib_is_named_and_found_where_documented() {
     if have(&["python3", "g++"]) {
-        let folder = doubling();
+        let folder = doubling_with_python(&["correct"]);
         std::fs::remove_file(folder.join("p/correct.py")).unwrap();
         let source = "#include <cstdio>\n#include \"testlib.h\"\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", n * FACTOR); }";
         folder.write("p/correct.cpp", source).write("one.in", "21\n");
@@ -135,8 +135,8 @@ fn missing_testlib_is_named_and_found_where_documented() {
 
 #[test]
 fn a_generator_is_confined_like_a_submission() {
-    if cfg!(target_os = "linux") && have(&["python3"]) {
-        let folder = doubling();
+    if cfg!(target_os = "linux") && have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["generator"]);
         let target = folder.join("written.txt");
         folder.write("p/generator.py", format!("{SEEDED}open({target:?}, 'w').close(); print(1)"));
         folder.run("stress p right.py --cases 1").exits(2).says("the generator p/generator.py");
@@ -155,8 +155,8 @@ fn programs_that_write_to_a_file_instead() {
 
 #[test]
 fn an_answer_that_is_sometimes_empty_still_convicts() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["correct"]);
         folder.write("p/correct.py", "n = int(input())\nif n > 900: print(2 * n)");
         folder.run("stress p right.py --seed 1 --shrink-budget 0").exits(1);
     }
@@ -191,8 +191,8 @@ fn a_validator_with_a_typo_is_suspected_and_tried_on_the_sample() {
 
 #[test]
 fn a_reference_that_proves_flaky_during_shrinking_leaves_no_verdict() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["correct"]);
         folder.write("big.in", "1000\n");
         folder.write(
             "p/correct.py",
@@ -207,8 +207,8 @@ fn a_reference_that_proves_flaky_during_shrinking_leaves_no_verdict() {
 
 #[test]
 fn a_checker_or_a_validator_that_refuses_nothing_is_a_warning() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["generator", "validator"]);
         folder.write("p/generator.py", format!("{SEEDED}print(r.choice([300, 500]))"));
         folder.write("p/validator.py", "print('INVALID')");
         let outcome = folder.run("stress p wrong.py --seed 1 --json --out out").exits(1);
@@ -223,8 +223,8 @@ fn a_checker_or_a_validator_that_refuses_nothing_is_a_warning() {
 
 #[test]
 fn a_validator_that_spins_on_an_edit_does_not_stall_shrinking() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["validator"]);
         let spins =
             "n = int(input())\nimport time\nwhile n == 0 and time.process_time() < 8: pass\nassert 1 <= n <= 1000";
         folder.write("p/validator.py", spins);
@@ -236,8 +236,8 @@ fn a_validator_that_spins_on_an_edit_does_not_stall_shrinking() {
 
 #[test]
 fn a_checker_that_fails_on_one_program_costs_the_others_nothing() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["generator"]);
         folder.write("p/generator.py", format!("{SEEDED}print(r.randint(1, 3))")).write("silent.py", "pass");
         folder.write(
             "p/checker.py",
@@ -252,13 +252,13 @@ fn a_checker_that_fails_on_one_program_costs_the_others_nothing() {
 
 #[test]
 fn notes_name_what_would_surprise() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["generator", "validator", "correct"]);
         folder.run("fuzz p --cases 2").exits(0).says("compared only with itself");
         folder.write("p/correct - Copy.py", folder.read("wrong.py"));
-        folder.run("stress p right.py --seed 1").exits(1).says("come from p/correct - Copy.py");
+        folder.run("stress p right.py --seed 1 --shrink-budget 0").exits(1).says("come from p/correct - Copy.py");
         folder.write("p/correct - Copy.py", "print('%.9f' % (2 * int(input())))");
-        folder.run("stress p right.py --seed 1").exits(1).says("give it as --tolerance");
+        folder.run("stress p right.py --seed 1 --shrink-budget 0").exits(1).says("give it as --tolerance");
         std::fs::rename(folder.join("p/generator.py"), folder.join("p/testcase_generator.py")).unwrap();
         std::fs::remove_file(folder.join("p/validator.py")).unwrap();
         folder.write("p/1.in", "1\n").run("stress p right.py --tolerance 0").exits(0).says("has only fixed inputs");
@@ -267,8 +267,8 @@ fn notes_name_what_would_surprise() {
 
 #[test]
 fn a_reference_that_crashes_later_leaves_an_earlier_failure_standing() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["correct"]);
         folder.write("p/1.in", "128\n").write("p/2.in", "999\n");
         folder.write("p/correct.py", "n = int(input())\nassert n < 999\nprint(2 * n)");
         let outcome = folder.run("stress p wrong.py --keep-going --shrink-budget 0 --json --out out").exits(2);

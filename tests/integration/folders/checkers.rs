@@ -26,7 +26,7 @@ fn an_output_that_beats_the_reference_is_saved_and_shrunk() {
 
 #[test]
 fn a_checker_that_rejects_everything_is_named_beside_a_sample() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         folder
             .write("p/sample_1.in", "3\n")
@@ -45,7 +45,7 @@ fn an_assertion_is_a_rejection() {
     let python = format!("{NUMBERS}assert found == jury, 'not the double'");
     for (tool, file, source, words) in [("python3", "py", &*python, "not the double"), ("gcc", "c", c, "found == jury")]
     {
-        if have(&["python3", tool]) {
+        if have(&["gcc", "python3", tool]) {
             let folder = doubling();
             folder.write(&format!("p/checker.{file}"), source);
             folder.run("stress p wrong.py --seed 1 --shrink-budget 0").exits(1).says(words);
@@ -55,20 +55,20 @@ fn an_assertion_is_a_rejection() {
 
 #[test]
 fn an_exception_in_javascript_is_no_verdict() {
-    if have(&["python3", "node"]) {
+    if have(&["gcc", "python3", "node"]) {
         let folder = doubling();
         folder.write(
             "p/checker.js",
             "const [a, b] = [3, 4].map(i => +require('fs').readFileSync(process.argv[i]));\nif (a != b) a.b.c;",
         );
-        folder.run("stress p wrong.py --seed 1").exits(2).says("TypeError");
+        folder.run("stress p wrong.py --seed 1 --cases 3").exits(2).says("TypeError");
     }
 }
 
 /// testlib's `_pc(n)` says so on standard error, and exits with `n`.
 #[test]
 fn a_partial_score_is_no_pass() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         // Right on the first case, which runs in a new process in any case.
         folder.write("p/1.in", "1\n").write("p/2.in", "2\n");
@@ -83,7 +83,7 @@ fn a_partial_score_is_no_pass() {
 
 #[test]
 fn a_checker_may_speak_of_points() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         folder
             .write("p/checker.py", format!("{NUMBERS}print('points agree', file=sys.stderr); sys.exit(found != jury)"));

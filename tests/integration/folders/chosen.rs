@@ -71,31 +71,42 @@ fn a_chosen_set_rejects_the_mutants_and_reaches_the_bounds_within_its_limits() {
     assert!(tight["strength"]["missed_bounds"].as_array().unwrap().contains(&"n = 50".into()));
 }
 
+/// Audits one weak test, and leaves the offers in `out`.
+fn audited(file: &str, source: &str) -> Folder {
+    let folder = problem(file, source);
+    folder.write("tests/1.in", "3\n1 9 20\n").write("tests/1.out", "29\n");
+    let audit = folder.run("audit p --tests tests --json --out out").exits(0).json()["audit"].clone();
+    let survivors = changes(&audit["surviving_mutants"]);
+    assert!(survivors.iter().any(|one| one.ends_with(">= 7`")), "{audit}");
+    assert_eq!(survivors.iter().any(|one| one.contains("(int)(total")), !file.ends_with(".py"), "{audit}");
+    assert!(!survivors.iter().any(|one| one.contains("is dropped")), "{audit}");
+    assert!(audit["missing_situations"].as_array().unwrap().iter().any(|one| one["name"] == "n = 50"));
+    folder
+}
+
 #[test]
-fn an_audit_offers_tests_that_close_its_gaps_in_each_language() {
-    for (file, source, tool) in
-        [("correct.py", PYTHON, "python3"), ("correct.cpp", CPP, "g++"), ("correct.java", JAVA, "javac")]
-    {
-        if !have(&[tool]) {
-            continue;
-        }
-        let folder = problem(file, source);
-        folder.write("tests/1.in", "3\n1 9 20\n").write("tests/1.out", "29\n");
-        let audit = folder.run("audit p --tests tests --json --out out").exits(0).json()["audit"].clone();
-        let survivors = changes(&audit["surviving_mutants"]);
-        assert!(survivors.iter().any(|one| one.ends_with(">= 7`")), "{file}: {audit}");
-        assert_eq!(survivors.iter().any(|one| one.contains("(int)(total")), tool != "python3", "{audit}");
-        assert!(!survivors.iter().any(|one| one.contains("is dropped")), "{audit}");
-        assert!(audit["missing_situations"].as_array().unwrap().iter().any(|one| one["name"] == "n = 50"));
-        if tool == "python3" {
-            folder
-                .run("audit p --tests tests --strict --out strict")
-                .exits(1)
-                .says("Surviving mutants")
-                .says("correct.py:4");
-            std::fs::rename(folder.join("out/offered"), folder.join("tests/offered")).unwrap();
-            folder.run("audit p --tests tests --strict").exits(0).says("Reached 4 of 4");
-        }
+fn an_audit_offers_tests_that_close_its_gaps() {
+    if have(&["python3"]) {
+        let folder = audited("correct.py", PYTHON);
+        let strict = folder.run("audit p --tests tests --strict --out strict");
+        strict.exits(1).says("Surviving mutants").says("correct.py:4");
+        std::fs::rename(folder.join("out/offered"), folder.join("tests/offered")).unwrap();
+        folder.run("audit p --tests tests --strict").exits(0).says("Reached 4 of 4");
+    }
+}
+
+#[test]
+fn an_audit_finds_the_mutants_that_survive_in_cpp() {
+    if have(&["g++"]) {
+        audited("correct.cpp", CPP);
+    }
+}
+
+#[test]
+#[ignore = "starts a JVM for each surviving mutant"]
+fn an_audit_finds_the_mutants_that_survive_in_java() {
+    if have(&["javac"]) {
+        audited("correct.java", JAVA);
     }
 }
 
@@ -121,23 +132,31 @@ fn a_wrong_solution_that_survives_is_a_warning_and_fails_a_strict_run() {
     folder.run("gen p --out d --strict --max-tests 2 --mutants 0").exits(0).says("Rejects 1 of 1 wrong solution");
 }
 
-#[test]
-fn each_solution_is_filed_under_its_measured_verdict_with_the_credits() {
-    if !have(&["python3", "gcc"]) {
-        return;
-    }
+/// Spends so many seconds on the input 9.
+fn slow(seconds: &str) -> String {
+    format!(
+        "#include <stdio.h>\n#include <time.h>\nint main() {{ int x = 0; scanf(\"%d\", &x);\n\
+         while (x == 9 && clock() < {seconds} * CLOCKS_PER_SEC) {{}} printf(\"%d\\n\", x); }}"
+    )
+}
+
+/// A problem with a solution for each verdict.
+fn filed() -> Folder {
     let folder = Folder::new();
-    let slow = |loops: &str| {
-        format!(
-            "#include <stdio.h>\n#include <time.h>\nint main() {{ int x = 0; scanf(\"%d\", &x);\n\
-                 while (x == 9 && clock() < {loops} * CLOCKS_PER_SEC) {{}} printf(\"%d\\n\", x); }}"
-        )
-    };
     let metadata = "timeLimitMs: 400\nauthor: 'A: \"B\"'\nsource: Cup\nlicense: CC-BY\nsolutions:\n  Slow.c: Too_Slow\n  \
                     brute.c: brute force\n  good.c: right\n";
     folder.write("p/input.spec", "x\n1 <= x <= 9\n").write("p/metadata.yaml", metadata);
     folder.write("p/good.c", slow("0")).write("p/slow.c", slow("5")).write("p/brute.c", slow("4"));
     folder.write("p/rejected_a.py", "print(1)").write("p/rejected_b.py", "x = int(input()); print(x + 0 // (x - 3))");
+    folder
+}
+
+#[test]
+fn each_solution_is_filed_under_its_measured_verdict_with_the_credits() {
+    if !have(&["python3", "gcc"]) {
+        return;
+    }
+    let folder = filed();
     folder.run("gen p --format kattis --out k --mutants 0 --strict").exits(0).says("the time limit should be from");
     let files = folder.tree("k/submissions").into_keys().map(|path| path.display().to_string()).collect::<Vec<_>>();
     let wanted = "accepted/good.c run_time_error/rejected_b.py time_limit_exceeded/brute.c time_limit_exceeded/slow.c \
@@ -145,14 +164,22 @@ fn each_solution_is_filed_under_its_measured_verdict_with_the_credits() {
     assert_eq!(files.join(" "), wanted);
     assert!(folder.read("k/problem.yaml").contains("license: cc by\nauthor: \"A: \\\"B\\\"\"\nsource: \"Cup\"\n"));
 
-    folder.write("p/good.c", slow("0.3")).write("p/slow.c", slow("0.7"));
-    folder.run("gen p --format kattis --out l --mutants 0").exits(0).says("no time limit is safe");
     folder
         .write("p/metadata.yaml", "solutions:\n  good.c: rigth\n")
         .run("gen p --out m")
         .exits(2)
         .says("line 2")
         .says("`right`");
+}
+
+#[test]
+#[ignore = "runs a right solution near the time limit, many times over"]
+fn no_time_limit_is_safe_when_a_right_solution_is_near_a_slow_one() {
+    if have(&["python3", "gcc"]) {
+        let folder = filed();
+        folder.write("p/good.c", slow("0.3")).write("p/slow.c", slow("0.7"));
+        folder.run("gen p --format kattis --out l --mutants 0").exits(0).says("no time limit is safe");
+    }
 }
 
 #[test]

@@ -96,7 +96,10 @@ fn the_spreadsheet_has_the_points_of_each_subtask() {
     if have(&["python3"]) {
         let folder = problem();
         folder.write("p/metadata.yaml", "subtasks:\n  small: {points: 12.5, rules: n <= 100}\n  all: {points: 87.5}\n");
-        folder.write("a.py", "print(2 * int(input()) % 256)").run("judge p a.py --csv marks.csv").exits(1);
+        folder
+            .write("a.py", "print(2 * int(input()) % 256)")
+            .run("judge p a.py --csv marks.csv --shrink-budget 0")
+            .exits(1);
         let sheet = folder.read("marks.csv");
         assert!(sheet.contains("subtask small,subtask all,") && sheet.contains("\na,WA,12.5,100,12.5,0,"), "{sheet}");
     }

@@ -2,28 +2,28 @@
 
 use std::fs;
 
-use super::{SEEDED, doubling, repro};
+use super::{SEEDED, doubling, doubling_with_python, repro};
 use crate::common::{Folder, have};
 
 #[test]
 fn three_files_need_no_folder() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
-        let files = "--generator p/generator.py --reference p/correct.py";
+        let files = "--generator p/generator.c --reference p/correct.c";
         folder.run(&format!("stress {files} right.py --cases 20")).exits(0);
         let outcome = folder
-            .run(&format!("stress {files} --validator p/validator.py wrong.py --cases 50 --json --out out"))
+            .run(&format!("stress {files} --validator p/validator.c wrong.py --cases 50 --json --out out"))
             .exits(1);
         assert_eq!(repro(&folder, &outcome), "128\n");
         folder.run("replay out").exits(1);
-        folder.run("stress --generator p/generator.py wrong.py --cases 9").exits(0).says("no answer was checked");
+        folder.run("stress --generator p/generator.c wrong.py --cases 9").exits(0).says("no answer was checked");
         folder.run(&format!("stress castle {files} wrong.py")).exits(2).says("built-in");
     }
 }
 
 #[test]
 fn without_a_validator_only_generated_inputs_are_shown() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         folder.write("gen.py", format!("{SEEDED}print(r.choice([100, 300, 500, 700, 900]))"));
         let outcome = folder
@@ -36,8 +36,8 @@ fn without_a_validator_only_generated_inputs_are_shown() {
 
 #[test]
 fn tolerance_comes_from_the_flag_or_the_metadata() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["correct"]);
         folder.write("p/correct.py", "print(int(input()) / 7)").write("round.py", "print('%.4f' % (int(input()) / 7))");
         let stress =
             |flags: &str| folder.run(&format!("stress p round.py --seed 1 --cases 20 --shrink-budget 0 {flags}"));
@@ -51,8 +51,8 @@ fn tolerance_comes_from_the_flag_or_the_metadata() {
 
 #[test]
 fn a_repro_outlives_its_generator_and_its_id_says_so() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["generator"]);
         let report = folder.run("stress p wrong.py --seed 5 --json --out out").exits(1).json();
         let failure = &report["results"][0]["failures"][0];
         let id = failure["case_id"].as_str().unwrap();
@@ -70,7 +70,7 @@ fn a_repro_outlives_its_generator_and_its_id_says_so() {
 
 #[test]
 fn the_same_seed_gives_the_same_failure_on_any_number_of_jobs() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         folder.write("p/generator_small.py", format!("{SEEDED}print(r.randint(1, 99))"));
         folder.write("rare.py", "n = int(input()); print(2 * n * (n < 950))");
@@ -87,7 +87,7 @@ fn the_same_seed_gives_the_same_failure_on_any_number_of_jobs() {
 
 #[test]
 fn fuzz_runs_the_references_against_each_other() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         folder.write("p/correct_sum.py", folder.read("right.py")).write("p/rejected_byte.py", folder.read("wrong.py"));
         folder.write("p/rejected_unbuilt.cpp", "never compiled, since nothing runs it");
@@ -95,14 +95,14 @@ fn fuzz_runs_the_references_against_each_other() {
         let outcome = folder.run("fuzz p --solver rejected_byte.py --json --out out").exits(1);
         assert_eq!(repro(&folder, &outcome), "128\n");
         folder.write("p/correct_sum.py", folder.read("wrong.py"));
-        folder.run("fuzz p --cases 20 --seed 1").exits(1);
+        folder.run("fuzz p --cases 20 --seed 1 --shrink-budget 0").exits(1);
     }
 }
 
 #[test]
 fn fixed_inputs_come_first_however_they_were_saved() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["generator"]);
         fs::remove_file(folder.join("p/generator.py")).unwrap();
         folder.write("p/sample_1.in", "\u{feff}3 \r\n\r\n").write("p/sample_1.out", "\u{feff}6\r\n");
         folder.write("p/testcase_2.txt", "4").write("p/singlegen_big.py", "print(1000)");
@@ -114,8 +114,8 @@ fn fixed_inputs_come_first_however_they_were_saved() {
 
 #[test]
 fn solve_validate_and_shrink_take_a_folder() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["validator"]);
         folder.write("good.in", "777\n").write("untidy.in", "777 \r\n").write("bad.in", "1001\n");
         assert_eq!(folder.run("solve p untidy.in").exits(0).stdout, "1554\n");
         folder.run("solve p bad.in").exits(2).says("bad.in").says("out of range");
@@ -130,7 +130,7 @@ fn solve_validate_and_shrink_take_a_folder() {
 
 #[test]
 fn a_checker_sees_no_trailing_blanks() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         folder.write(
             "p/checker.py",
@@ -143,7 +143,7 @@ fn a_checker_sees_no_trailing_blanks() {
 
 #[test]
 fn metadata_sets_the_limits() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         folder.write("p/metadata.yaml", "timeLimitMs: 500\n");
         let report = folder.run("stress p right.py --cases 1 --json").exits(0).json();
@@ -179,10 +179,10 @@ fn a_folder_of_something_else_is_refused() {
 
 #[test]
 fn a_class_that_holds_an_input_is_not_taken_for_the_problem() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         folder.write("class/a.py", folder.read("right.py")).write("class/mine.in", "1\n");
-        folder.run("stress --generator p/generator.py --reference p/correct.py class --cases 2").exits(0).says("a.py");
+        folder.run("stress --generator p/generator.c --reference p/correct.c class --cases 2").exits(0).says("a.py");
     }
 }
 

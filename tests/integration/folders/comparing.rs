@@ -1,6 +1,6 @@
 //! What counts as the same output, and how a difference is shown.
 
-use super::{SEEDED, doubling};
+use super::{SEEDED, doubling, doubling_with_python};
 use crate::common::{Folder, have};
 
 /// The answer is a triangle that leans right.
@@ -33,7 +33,7 @@ fn a_folder_counts_the_blanks_that_its_answer_has() {
 
 #[test]
 fn a_pass_with_other_spacing_gets_a_note() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         folder.write("indented.py", "print('', 2 * int(input()))");
         let report = folder.run("stress p indented.py right.py --cases 3 --json").exits(0).json();
@@ -45,8 +45,8 @@ fn a_pass_with_other_spacing_gets_a_note() {
 
 #[test]
 fn letter_case_is_named_and_can_be_ignored() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["correct"]);
         folder.write("p/correct.py", "print('YES')").write("mixed.py", "print('Yes')");
         let stress = |flags: &str| folder.run(&format!("stress p mixed.py --cases 2 --shrink-budget 0 {flags}"));
         stress("").exits(1).says("Only letter case differs");

@@ -6,7 +6,7 @@ mod statements;
 use std::fs::File;
 use std::process::Command;
 
-use super::doubling;
+use super::{GENERATOR_IN_C, doubling, doubling_with_python};
 use crate::common::{Folder, have};
 
 /// Runs an exported program as a judge would, with `stdin` as its standard input.
@@ -19,9 +19,9 @@ fn exit_code(folder: &Folder, command: &[&str], stdin: &str) -> i32 {
 
 #[test]
 fn gen_judge_and_audit_share_one_set() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
-        folder.write("p/generator.py", "import sys\nprint(int(sys.argv[1]) % 5 + 1)").write("p/sample_1.in", "300\n");
+        folder.write("p/generator.c", GENERATOR_IN_C.replace("% 1000", "% 5")).write("p/sample_1.in", "300\n");
         folder.write("p/rejected_byte.py", folder.read("wrong.py"));
         assert_eq!(folder.run("gen p --out tests --mutants 0 --json").exits(0).json()["cases"], 6);
         assert_eq!([folder.read("tests/001-sample_1.in"), folder.read("tests/001-sample_1.out")], ["300\n", "600\n"]);
@@ -35,8 +35,8 @@ fn gen_judge_and_audit_share_one_set() {
 
 #[test]
 fn python_programs_and_a_tolerance_get_a_packages_conventions() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["validator"]);
         folder.write("p/metadata.yaml", "floatTolerance: 0.01\n");
         folder.run("gen p --cases 3 --seed 1 --format kattis --out k").exits(0);
         let validator = ["python3", "k/input_validators/validator.py"];
@@ -94,7 +94,7 @@ const EXACTING_CHECKERS: [(&str, &str); 2] = [
 fn an_exported_checker_judges_as_it_does_here() {
     let outputs = [("8\n\n 8", true), ("8 \r\n\t\n 8 \n\n", true), ("8\n 8", false), ("8\n\n8", false), ("", false)];
     for (name, source) in EXACTING_CHECKERS.into_iter().filter(|_| have(&["python3", "gcc"])) {
-        let folder = doubling();
+        let folder = doubling_with_python(&["correct"]);
         folder.write(&format!("p/{name}"), source).write("p/correct.py", "print('8\\n\\n 8 ')");
         folder.run("gen p --cases 2 --seed 1 --format icpc --out k").exits(0);
         let (exported, built) = (format!("k/output_validator/{name}"), folder.join("check"));
@@ -104,9 +104,13 @@ fn an_exported_checker_judges_as_it_does_here() {
             command = vec![built.to_str().unwrap()];
         }
         command.extend(["in.txt", "spaced.txt", "feedback/", "case_sensitive"]);
-        for (output, is_right) in outputs {
-            folder.write("spaced.txt", "8\n\n 8 \n").write("mine.py", format!("print({output:?}, end='')"));
-            folder.run("stress p mine.py --cases 1 --shrink-budget 0").exits(i32::from(!is_right));
+        for (index, (output, _)) in outputs.iter().enumerate() {
+            folder.write(&format!("class/{index}.py"), format!("print({output:?}, end='')"));
+        }
+        folder.write("spaced.txt", "8\n\n 8 \n").write("tests/1.in", "1\n");
+        let report = folder.run("judge p class --tests tests --shrink-budget 0 --json").exits(1).json();
+        for (index, (output, is_right)) in outputs.into_iter().enumerate() {
+            assert_eq!(report["results"][index]["verdict"], if is_right { "AC" } else { "WA" }, "{name} on {output:?}");
             assert_eq!(exit_code(&folder, &command, output), if is_right { 42 } else { 43 }, "{name} on {output:?}");
         }
     }
@@ -170,8 +174,8 @@ fn a_header_in_angle_brackets_is_found_in_the_package() {
 
 #[test]
 fn a_java_reference_starts_from_the_class_that_its_file_is_named_after() {
-    if have(&["python3", "javac", "java"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3", "javac", "java"]) {
+        let folder = doubling_with_python(&["correct"]);
         let body = "{ public static void main(String[] a) { System.out.print(2 * new java.util.Scanner(System.in).nextInt()); } }";
         let programs = [
             ("correct", "public class Main", "Main"),
@@ -212,7 +216,7 @@ fn domjudge_finds_an_entry_for_the_folder_of_a_submission() {
 
 #[test]
 fn a_folder_states_its_own_uuid_and_new_writes_one() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         let uuid_in = |name: &str| folder.read(name).lines().find(|line| line.starts_with("uuid: ")).map(str::to_owned);
         let uuids = ["y2025", "y2026"].map(|year| {
@@ -236,8 +240,8 @@ fn a_folder_states_its_own_uuid_and_new_writes_one() {
 
 #[test]
 fn a_long_answer_raises_the_output_limit() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["correct"]);
         folder.write("p/correct.py", "print('7' * ((13 << 20) - 1))");
         for (format, file, line) in [
             ("kattis", "problem.yaml", "\n  output: 26\n"),

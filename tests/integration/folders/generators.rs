@@ -3,7 +3,7 @@
 use super::{doubling, repro};
 use crate::common::have;
 
-const AGAINST: &str = "--reference p/correct.py wrong.py --json --out out";
+const AGAINST: &str = "--reference p/correct.c wrong.py --json --out out";
 
 #[test]
 fn arguments_come_before_the_seed_or_around_it() {
@@ -11,7 +11,7 @@ fn arguments_come_before_the_seed_or_around_it() {
         ("gen.py 130", "most, seed = map(int, sys.argv[1:])"),
         ("python3 ./gen.py --seed={seed} \"1 30\"", "seed, most = sys.argv[1], int(sys.argv[2].replace(' ', ''))"),
     ] {
-        if !have(&["python3"]) {
+        if !have(&["gcc", "python3"]) {
             return;
         }
         let folder = doubling();

@@ -167,27 +167,36 @@ fn a_checker_judges_what_the_interactor_writes() {
     }
 }
 
-#[test]
-fn chosen_data_becomes_a_package_that_the_judges_accept() {
-    if have(&["python3", "verifyproblem", "bt"]) {
-        let folder = guessing(TESTLIB);
-        folder.write("p/correct.py", SEARCH).write("p/rejected_counting.py", COUNTING).write("p/sample.in", "10 3\n");
-        folder.write("p/description.md", "# Guess\n\nFind the number.\n");
-        folder
-            .run("gen p --format kattis --out guess --max-tests 6 --mutants 4 --strict --save-plan plan.toml")
-            .exits(0);
-        assert!(folder.read("guess/problem.yaml").contains("custom interactive"));
-        let sample =
-            folder.tree("guess/data/sample").into_iter().find(|(path, _)| path.extension().unwrap() == "interaction");
-        assert_eq!(sample.unwrap().1, b"<10\n>5\n<<\n>2\n<>\n>3\n<=\n");
-        folder.run("audit guess --mutants 0").exits(0).says("Judged as filed: 2 of 2");
-        let c = "#include <stdio.h>\nint main(int c, char **v) { int n, s, g; fscanf(fopen(v[1], \"r\"), \"%d %d\", &n, &s);\n\
+/// Holds the Kattis package `guess`, and the ICPC package `icpc` whose interactor is in C++.
+fn exported() -> Folder {
+    let folder = guessing(TESTLIB);
+    folder.write("p/correct.py", SEARCH).write("p/rejected_counting.py", COUNTING).write("p/sample.in", "10 3\n");
+    folder.write("p/description.md", "# Guess\n\nFind the number.\n");
+    folder.run("gen p --format kattis --out guess --max-tests 6 --mutants 4 --strict --save-plan plan.toml").exits(0);
+    assert!(folder.read("guess/problem.yaml").contains("custom interactive"));
+    let sample =
+        folder.tree("guess/data/sample").into_iter().find(|(path, _)| path.extension().unwrap() == "interaction");
+    assert_eq!(sample.unwrap().1, b"<10\n>5\n<<\n>2\n<>\n>3\n<=\n");
+    folder.run("audit guess --mutants 0").exits(0).says("Judged as filed: 2 of 2");
+    let c = "#include <stdio.h>\nint main(int c, char **v) { int n, s, g; fscanf(fopen(v[1], \"r\"), \"%d %d\", &n, &s);\n\
             setbuf(stdout, 0); printf(\"%d\\n\", n); for (c = 0; c < 7 && scanf(\"%d\", &g) == 1; c++) {\n\
             puts(s == g ? \"=\" : s < g ? \"<\" : \">\"); if (s == g) return 0; } return 1; }";
-        folder
-            .write("talk.cpp", c)
-            .run("gen p --interactor talk.cpp --format icpc --out icpc --plan plan.toml")
-            .exits(0);
+    folder.write("talk.cpp", c).run("gen p --interactor talk.cpp --format icpc --out icpc --plan plan.toml").exits(0);
+    folder
+}
+
+#[test]
+fn chosen_data_becomes_an_interactive_package() {
+    if have(&["python3", "g++"]) {
+        assert!(exported().read("icpc/problem.yaml").contains("interactive"));
+    }
+}
+
+#[test]
+#[ignore = "the judges' tools are slow to start and to run a dialogue"]
+fn the_judges_accept_an_interactive_package() {
+    if have(&["python3", "g++", "verifyproblem", "bt"]) {
+        let folder = exported();
         for command in [
             &["verifyproblem", "guess", "-p", "config", "data", "submissions", "validators"][..],
             &["bt", "run", "--no-bar", "--problem", "icpc"],

@@ -2,20 +2,20 @@
 
 use std::fs;
 
-use super::{SEEDED, doubling};
+use super::{GENERATOR_IN_C, doubling_with_python};
 use crate::common::{Folder, have, wait_until};
 
 /// As `doubling`, with few inputs to give.
 fn small() -> Folder {
-    let folder = doubling();
-    folder.write("p/generator.py", format!("{SEEDED}print(r.randint(1, 4))"));
-    fs::remove_file(folder.join("p/validator.py")).unwrap();
+    let folder = doubling_with_python(&["correct"]);
+    folder.write("p/generator.c", GENERATOR_IN_C.replace("% 1000", "% 4"));
+    fs::remove_file(folder.join("p/validator.c")).unwrap();
     folder
 }
 
 #[test]
 fn a_reference_that_prints_nothing_is_refused_by_every_command() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = small();
         folder.write("p/correct.py", "pass").write("empty.py", "pass").write("tests/1.in", "1\n");
         let commands = ["gen p --out a", "gen p --cases 3 --out a", "stress p empty.py", "judge p empty.py", "fuzz p"];
@@ -29,8 +29,8 @@ fn a_reference_that_prints_nothing_is_refused_by_every_command() {
 
 #[test]
 fn a_reference_that_is_wrong_at_random_writes_nothing() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["correct"]);
         folder.write("p/correct.py", "import random\nprint(2 * int(input()) + (random.random() < 0.2))");
         for flags in ["", "--cases 100"] {
             folder.run(&format!("gen p --out tests {flags}")).exits(2).says("and then").says("The input is saved as");
@@ -41,8 +41,8 @@ fn a_reference_that_is_wrong_at_random_writes_nothing() {
 
 #[test]
 fn references_that_disagree_are_both_named() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["correct"]);
         folder.write("p/correct_z.py", "print(0)");
         folder
             .run("gen p --format kattis --out q")
@@ -56,7 +56,7 @@ fn references_that_disagree_are_both_named() {
 
 #[test]
 fn the_setters_own_answer_is_kept_and_every_answer_ends_its_line() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = small();
         folder.write("p/correct.py", "print(0, input(), end='')");
         folder.write("p/checker.py", "import sys\nn, out = (open(p).read() for p in sys.argv[1:3])\nsys.exit(sum(map(int, out.split())) != int(n))");
@@ -69,7 +69,7 @@ fn the_setters_own_answer_is_kept_and_every_answer_ends_its_line() {
 
 #[test]
 fn tests_keep_their_names_and_their_repeats() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = small();
         folder.write("p/1.in", "5\n").write("p/2.in", "200\n").write("p/again.in", "5\n");
         let report = folder.run("judge p wrong.py --json").exits(1).says("This is test 2;").json();
@@ -83,7 +83,7 @@ fn tests_keep_their_names_and_their_repeats() {
 
 #[test]
 fn names_are_read_in_any_letter_case() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = small();
         folder.write("p/Metadata.YAML", "timeLimitMs: 1000\n");
         assert_eq!(folder.run("list p --json").exits(0).json()["problems"][0]["limits"]["cpu_seconds"], 1.0);
@@ -104,7 +104,7 @@ fn names_are_read_in_any_letter_case() {
 
 #[test]
 fn a_file_that_nearly_has_a_role_gets_a_warning() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = small();
         folder.write("tests/1.in", "1\n").write("tests/4.in.txt", "4\n").write("tests/5.out", "10\n");
         for command in ["judge p right.py --tests tests", "audit p --tests tests"] {

@@ -45,12 +45,46 @@ def end():
     assert lines == [""], "text after the end"
 "#;
 
-/// A folder `p` whose answer is the double of one number from 1 to 1000.
+const GENERATOR_IN_C: &str = r#"#include <stdio.h>
+#include <stdlib.h>
+int main(int count, char **words) { printf("%llu\n", strtoull(words[1], 0, 10) * 761 % 1000 + 1); }
+"#;
+const VALIDATOR_IN_C: &str = r#"#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+int main(void) {
+    char text[16] = "", strict[16];
+    if (!fread(text, 1, 15, stdin)) return 1;
+    int n = atoi(text);
+    sprintf(strict, "%d\n", n);
+    if (n < 1 || n > 1000) { fputs("out of range\n", stderr); return 1; }
+    return strcmp(text, strict) != 0;
+}
+"#;
+const REFERENCE_IN_C: &str = r#"#include <stdio.h>
+int main(void) { int n = 0; scanf("%d", &n); printf("%d\n", 2 * n); }
+"#;
+
+/// A folder `p` whose answer is the double of one number from 1 to 1000, beside `right.py` and `wrong.py`. The
+/// folder's programs are in C, because they are built once for all tests and then start far sooner than Python.
 pub fn doubling() -> Folder {
+    doubling_with_python(&[])
+}
+
+/// As `doubling`, with these of the folder's programs in Python.
+pub fn doubling_with_python(names: &[&str]) -> Folder {
     let folder = Folder::new();
-    folder.write("p/generator.py", format!("{SEEDED}print(r.randint(1, 1000))"));
-    folder.write("p/validator.py", format!("{STRICT}ints(1, 1, 1000); end()"));
-    folder.write("p/correct.py", "print(2 * int(input()))");
+    for (name, c, python) in [
+        ("generator", GENERATOR_IN_C, format!("{SEEDED}print(r.randint(1, 1000))")),
+        ("validator", VALIDATOR_IN_C, format!("{STRICT}ints(1, 1, 1000); end()")),
+        ("correct", REFERENCE_IN_C, "print(2 * int(input()))".to_owned()),
+    ] {
+        if names.contains(&name) {
+            folder.write(&format!("p/{name}.py"), python);
+        } else {
+            folder.write(&format!("p/{name}.c"), c);
+        }
+    }
     folder.write("right.py", "n = int(input()); print(n + n)");
     folder.write("wrong.py", "n = int(input()); print(2 * n % 256)");
     folder

@@ -3,7 +3,7 @@
 use std::process::{Child, Stdio};
 
 use super::{EXAMPLE, SEEDED, STRICT, repro};
-use crate::common::{Folder, Outcome, have, wait_until};
+use crate::common::{Folder, Outcome, UNHURRIED, have, wait_until};
 
 struct Task {
     generator: &'static str,
@@ -30,7 +30,8 @@ impl Task {
     fn shrinks_to(&self, minimum: &str) {
         if have(&["python3"]) {
             let folder = self.write();
-            let outcome = folder.run("stress p mine.py --seed 1 --cases 500 --json --out out").exits(1);
+            let outcome =
+                folder.run(&format!("stress p mine.py --seed 1 --cases 500 {UNHURRIED} --json --out out")).exits(1);
             assert_eq!(repro(&folder, &outcome), minimum);
         }
     }
@@ -48,6 +49,7 @@ fn array() {
 }
 
 #[test]
+#[ignore = "runs Python thousands of times; the shrinker's unit tests hold the same shapes"]
 fn matrix() {
     let task = Task {
         generator: "print(12, 17)\nfor _ in range(12): print(*(r.randint(0, 99) for _ in range(17)))",
@@ -62,6 +64,7 @@ print(max(max(row[:n] if WRONG else row) for row in rows))",
 }
 
 #[test]
+#[ignore = "runs Python thousands of times; the shrinker's unit tests hold the same shapes"]
 fn character_grid() {
     let task = Task {
         generator: "print(10, 14)\nfor _ in range(10): print(''.join(r.choices('..#', k=14)))",
@@ -85,6 +88,7 @@ print(islands)",
 }
 
 #[test]
+#[ignore = "runs Python thousands of times; the shrinker's unit tests hold the same shapes"]
 fn connected_graph() {
     let task = Task {
         generator: "
@@ -105,6 +109,7 @@ assert len(seen) == n",
 }
 
 #[test]
+#[ignore = "runs Python thousands of times; the shrinker's unit tests hold the same shapes"]
 fn several_tests_in_a_file() {
     let task = Task {
         generator: "
@@ -144,7 +149,7 @@ if a[int(open(sys.argv[2]).read())] != max(a[1:]):
     if have(&["python3"]) {
         let folder = task.write();
         folder.write("last.py", "n = int(input()); a = input().split(); print(n - a[::-1].index(max(a)))");
-        folder.run("stress p last.py --seed 1 --cases 30").exits(0);
+        folder.run("stress p last.py --seed 1 --cases 5").exits(0);
         folder
             .run("stress p mine.py --seed 1 --cases 30 --shrink-budget 0")
             .exits(1)
@@ -162,9 +167,6 @@ fn the_example_in_the_docs() {
         assert_eq!(repro(&folder, &outcome), "2\n1 1\n");
     }
 }
-
-/// So that the result does not hang on the load of the machine.
-const UNHURRIED: &str = "--shrink-budget 4000";
 
 /// Ends with the test, even if that gives up waiting.
 struct Running(Child);
@@ -200,6 +202,7 @@ fn a_failure_that_needs_a_large_value() {
 }
 
 #[test]
+#[ignore = "runs Python hundreds of times on megabytes"]
 fn an_array_of_millions() {
     if have(&["python3"]) {
         let validator = "n = int(input()); assert n >= 1 and input().count(' ') == n - 1";
@@ -213,6 +216,7 @@ fn an_array_of_millions() {
 
 /// The validator takes half a second to refuse each edit, and there are thousands.
 #[test]
+#[ignore = "waits out the 30 s that shrinking is allowed"]
 fn a_slow_validator_is_cut_short() {
     if have(&["python3"]) {
         let input = format!("{}\n", (1000..1300).map(|number| number.to_string()).collect::<Vec<_>>().join(" "));

@@ -1,27 +1,27 @@
 //! A search is fair to each program, and says how far it got.
 
-use super::{SEEDED, doubling};
+use super::{SEEDED, doubling, doubling_with_python};
 use crate::common::{Folder, have};
 
 #[test]
 fn shrinking_takes_no_time_from_the_next_program() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
-        folder.write("p/1.in", "1000\n").write("p/2.in", "1\n");
-        // Its few runs outlast all of --time.
-        folder
-            .write("a.py", "import time\ntime.sleep(0.5)\nprint(0)")
-            .write("b.py", "n = int(input())\nprint(2 * n * (n > 1))");
-        let report = folder.run("stress p a.py b.py --time 3s --jobs 1 --json").exits(1).json();
-        let late = &report["results"][1];
-        assert!(late["verdict"] == "WA" || late["hardly_tried"] == true, "{late}");
-        assert!(late["verdict"] == "WA" || late["seconds"].as_f64() >= Some(1.5), "{late}");
+        folder.write("p/1.in", "1000\n");
+        // It fails the first case at once, and each run while that is shrunk outlasts all of --time.
+        folder.write("a.py", "import time\nif input() != '1000': time.sleep(1)\nprint(0)");
+        let report = folder.run("stress p a.py right.py --time 1s --shrink-budget 2 --jobs 1 --json").exits(1).json();
+        let [first, late] = [0, 1].map(|index| &report["results"][index]);
+        assert!(first["failures"][0]["shrink_calls"].as_u64() >= Some(1), "{first}");
+        // A right program is searched until its share ends, so a slower machine only makes this longer.
+        assert_eq!(late["verdict"], "AC");
+        assert!(late["seconds"].as_f64() >= Some(0.5), "{late}");
     }
 }
 
 #[test]
 fn a_program_that_was_hardly_tried_is_no_plain_pass() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         folder.run("stress p right.py --time 1ms --out out --junit j.xml").exits(0).says("hardly tried: only");
         assert!(folder.read("j.xml").contains("<skipped"));
@@ -33,7 +33,7 @@ fn a_program_that_was_hardly_tried_is_no_plain_pass() {
 #[test]
 fn a_small_wrong_answer_is_reported_beside_a_time_out() {
     if have(&["python3", "gcc"]) {
-        let folder = doubling();
+        let folder = doubling_with_python(&["generator"]);
         folder.write("p/1.in", "1000\n").write("p/generator.py", format!("{SEEDED}print(r.randint(1, 9))"));
         let source = "#include <stdio.h>\n#include <time.h>\nint main() { int n = 0; scanf(\"%d\", &n);\n\
                       while (n == 1000 && clock() < 3 * CLOCKS_PER_SEC) {} printf(\"%d\", n == 7 ? 0 : 2 * n); }";
@@ -53,8 +53,8 @@ fn a_small_wrong_answer_is_reported_beside_a_time_out() {
 
 #[test]
 fn a_run_that_did_not_happen_has_no_pass() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["correct"]);
         folder
             .write("p/sample_1.in", "1\n")
             .write("p/sample_1.out", "2\n")
@@ -74,7 +74,7 @@ fn a_signal_while_shrinking_is_called_an_interruption() {
     use std::process::Stdio;
 
     use crate::common::{Outcome, signal, wait_until};
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         folder.write("big.in", "1000\n");
         let command = "--cmd 'read n; [ $n = 1000 ] || { touch shrinking; sleep 20; }; echo 0' --time-limit 30s";
@@ -114,8 +114,8 @@ fn a_limit_on_file_size_is_named_and_blames_no_program() {
 
 #[test]
 fn a_reference_that_writes_a_file_serves_shrinking_and_replay_too() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["correct"]);
         folder.write("p/correct.py", "print(2 * int(open('a.in').read()), file=open('a.out', 'w'), flush=True)");
         let outcome = folder.run("stress p wrong.py --input-file a.in --output-file a.out --json --out out").exits(1);
         assert_eq!(super::repro(&folder, &outcome), "128\n");

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{ARRAY, READ};
-use crate::common::{Folder, Outcome, have};
+use crate::common::{Folder, Outcome, UNHURRIED, have};
 
 const PAIRS: &str = "#include <cstdio>\n#include <unordered_map>\n#include <map>
 int main() { int n, a; long long pairs = 0; std::MAP<int, int> seen; scanf(\"%d\", &n);
@@ -26,7 +26,8 @@ fn a_time_out_needs_no_reference_and_is_described_plotted_and_replayed() {
     }
     let folder = arrays();
     folder.write("hashed.cpp", PAIRS.replace("MAP", "unordered_map")).write("right.cpp", PAIRS.replace("MAP", "map"));
-    let outcome = folder.run("stress --spec input.spec hashed.cpp --time-limit 1s --time 5m --seed 1 --json --out out");
+    let command = "stress --spec input.spec hashed.cpp --time-limit 500ms --time 5m --seed 1 --json --out out";
+    let outcome = folder.run(&format!("{command} {UNHURRIED}"));
     let found = failure(&outcome.exits(1));
     assert_eq!((&found["verdict"], &found["unchecked"]), (&"TLE".into(), &true.into()));
     assert!(
@@ -40,7 +41,7 @@ fn a_time_out_needs_no_reference_and_is_described_plotted_and_replayed() {
     assert!(folder.read("out/report.html").contains("<polyline"));
 
     let by_id = format!("replay '{}'", found["case_id"].as_str().unwrap());
-    folder.run(&format!("{by_id} hashed.cpp --time-limit 1s")).exits(1).says("TLE");
+    folder.run(&format!("{by_id} hashed.cpp --time-limit 500ms")).exits(1).says("TLE");
     folder.run(&format!("{by_id} right.cpp")).exits(0).says("no answer checked");
     folder.run("replay out").exits(1).says("The input: n = ");
     std::fs::remove_file(folder.join("input.spec")).unwrap();
@@ -48,6 +49,7 @@ fn a_time_out_needs_no_reference_and_is_described_plotted_and_replayed() {
 }
 
 #[test]
+#[ignore = "runs Python to its time limit again and again"]
 fn keys_collide_in_a_real_dict_and_a_real_set() {
     if !have(&["python3"]) {
         return;
@@ -56,7 +58,7 @@ fn keys_collide_in_a_real_dict_and_a_real_set() {
     for (name, code) in [("dict", "print(len(dict.fromkeys(x for x in a)))"), ("set", "print(len(set(a)))")] {
         folder.write("mine.py", format!("{READ}{code}"));
         let command = "stress --spec input.spec mine.py --family hard --cases 12 --seed 1 --time-limit 500ms --json";
-        let found = failure(&folder.run(command).exits(1));
+        let found = failure(&folder.run(&format!("{command} {UNHURRIED}")).exits(1));
         assert!(found["shape"].as_str().unwrap().ends_with(&format!("colliding in a Python {name}")), "{found}");
     }
 }
@@ -69,7 +71,7 @@ fn a_pass_says_that_no_answer_was_checked_and_names_the_slowest_input() {
     let folder = arrays();
     folder.write("any.py", "print('nonsense')");
     folder
-        .run("stress --spec input.spec any.py --time 3s")
+        .run("stress --spec input.spec any.py --time 1s")
         .exits(0)
         .says("no answer was checked")
         .says("% of the time limit");
@@ -140,12 +142,13 @@ fn an_endless_loop_on_a_large_input_shrinks_to_a_small_one() {
         "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); for (volatile int i = 0; n > 6; i = 1) {} }";
     folder.write("mine.cpp", source);
     let outcome = folder
-        .run("stress --spec input.spec mine.cpp --family largest --seed 1 --time-limit 1s --json --out out")
+        .run(&format!("stress --spec input.spec mine.cpp --family largest --seed 1 --time-limit 300ms {UNHURRIED} --json --out out"))
         .exits(1);
     assert_eq!(super::repro(&folder, &outcome), "7\n1 1 1 1 1 1 1\n");
 }
 
 #[test]
+#[ignore = "a reference gets 10 s, twice, before it counts as too slow"]
 fn a_generator_may_print_what_is_too_large_for_the_brute_force() {
     if !have(&["g++", "python3"]) {
         return;

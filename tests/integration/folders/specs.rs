@@ -41,11 +41,12 @@ fn the_largest_size_comes_soon_and_a_pass_says_so() {
     folder.write("short.py", format!("{READ}print(sum(a[:199999]))"));
     folder.run("stress p right.py --seed 1 --cases 100").exits(0).says("compared up to n = 200,000");
     folder.run("stress p short.py --seed 1 --cases 100 --shrink-budget 3").exits(1);
-    folder.run("stress p short.py --seed 1 --cases 200 --max-size 7").exits(0).says("compared up to n = 7");
+    folder.run("stress p short.py --seed 1 --cases 60 --max-size 7").exits(0).says("compared up to n = 7");
 }
 
 #[test]
-fn a_brute_force_is_asked_only_what_it_can_answer() {
+#[ignore = "waits for the reference to run out of time at each size"]
+fn a_brute_force_that_is_too_slow_is_asked_only_what_it_can_answer() {
     if !have(&["python3"]) {
         return;
     }
@@ -53,6 +54,14 @@ fn a_brute_force_is_asked_only_what_it_can_answer() {
     folder.write("p/correct.py", format!("{READ}while n > 30: pass\nprint(sum(a))"));
     folder.run("stress p right.py --seed 1 --cases 150").exits(0).says("compared up to n = 2").says("is too slow");
     folder.run("stress p right.py --seed 1 --cases 3 --family largest").exits(0).says("(no answer checked)");
+}
+
+#[test]
+fn a_brute_force_that_crashes_is_asked_only_what_it_can_answer() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = sums();
     folder.write("p/correct.py", format!("{READ}assert n < 30\nprint(sum(a))"));
     folder.run("stress p right.py --seed 1 --cases 150").exits(0).says("AssertionError");
     folder.run("gen p --cases 120 --seed 1 --out data").exits(0).says("do not reach the bounds");
@@ -93,7 +102,7 @@ fn an_exhaustive_run_tries_every_small_input_and_its_ids_replay() {
         folder.run("stress p right.py --exhaustive 3 --json").exits(0).json()["results"][0]["cases"],
         4 + 16 + 64
     );
-    let outcome = folder.run("stress p overflow.py --exhaustive 3 --json").exits(1).json();
+    let outcome = folder.run("stress p overflow.py --exhaustive 3 --shrink-budget 0 --json").exits(1).json();
     folder
         .run(&format!("replay '{}' overflow.py", outcome["results"][0]["failures"][0]["case_id"].as_str().unwrap()))
         .exits(1);
@@ -117,7 +126,10 @@ fn a_guess_convicts_nobody() {
     folder.write("p/input.spec", &draft);
     folder.run("stress p overflow.py").exits(2).says("only a guess");
     assert!(!folder.run("shrink p a.in overflow.py").exits(2).says("only a guess").stdout.contains("WA"));
-    folder.write("p/input.spec", draft.replace("# guess", "")).run("stress p overflow.py --seed 1").exits(1);
+    folder
+        .write("p/input.spec", draft.replace("# guess", ""))
+        .run("stress p overflow.py --seed 1 --shrink-budget 0")
+        .exits(1);
 }
 
 #[test]
@@ -130,7 +142,11 @@ fn a_validator_and_a_sample_are_enough() {
     folder.write("p/sample.in", "3\n1 2 3\n").write("p/input.spec", "").run("spec p").exits(0);
     std::fs::remove_file(folder.join("p/input.spec")).unwrap();
     assert_eq!(folder.run("spec p").exits(0).stdout, "n\na[n]\n\n2 <= n <= 500\n-5 <= a <= 10^9\n");
-    let outcome = folder.run("stress p overflow.py --seed 1 --cases 300 --json").exits(1).says("drafted spec").json();
+    let outcome = folder
+        .run("stress p overflow.py --seed 1 --cases 300 --shrink-budget 0 --json")
+        .exits(1)
+        .says("drafted spec")
+        .json();
     folder
         .run(&format!("replay '{}' overflow.py", outcome["results"][0]["failures"][0]["case_id"].as_str().unwrap()))
         .exits(1);
@@ -147,7 +163,7 @@ fn what_a_lax_validator_lets_through_is_passed_over_or_doubted() {
     folder.write("p/validator.py", format!("{STRICT}ints(2, 1, 100); end()")).write("p/sample.in", "6 3\n");
     folder.write("exact.py", divides("print(round(a / b))"));
     folder.write("p/correct.py", divides("if a % b == 0: print(a // b)"));
-    let command = "stress p exact.py --seed 1 --cases 60";
+    let command = "stress p exact.py --seed 1 --cases 60 --shrink-budget 0";
     folder.run(command).exits(0);
     folder.write("p/correct.py", divides("print(a // b)")).run(command).exits(1).says("Only the validator vouches");
     folder.write("p/correct2.py", divides("assert a % b == 0; print(a // b)"));

@@ -1,7 +1,7 @@
 //! What is stored about a folder finds it again, however its path is spelled.
 
 use crate::common::{Folder, data, have};
-use crate::folders::doubling;
+use crate::folders::doubling_with_python;
 
 /// As the first release wrote it, for `./p/`, with the absolute paths changed. It is never to be made again.
 fn version_1() -> Folder {
@@ -23,8 +23,8 @@ fn files_and_ids_of_version_1_open() {
 
 #[test]
 fn shards_merge_by_what_the_problem_holds() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["correct"]);
         let shard = |name: &str, number: u32, out: &str| {
             folder.run(&format!("stress {name} right.py --seed 1 --cases 6 --shard {number}/2 --out {out}")).exits(0)
         };
@@ -39,8 +39,8 @@ fn shards_merge_by_what_the_problem_holds() {
 
 #[test]
 fn a_folder_has_a_plan_and_a_lock() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["generator", "correct"]);
         folder.write("p/generator.py", "import sys\nprint(int(sys.argv[1]) % 3 + 1)").write("p/sample.in", "9\n");
         folder.write("p/generator_high.py", "import sys\nprint(int(sys.argv[1]) % 2 + 999)").write("p/big.in", "500\n");
         folder.run("gen p --check").exits(2).says("--save-plan");

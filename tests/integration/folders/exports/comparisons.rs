@@ -2,10 +2,10 @@
 
 use super::exit_code;
 use crate::common::{Folder, have};
-use crate::folders::doubling;
+use crate::folders::doubling_with_python;
 
 fn problem(metadata: &str, answer: &str) -> Folder {
-    let folder = doubling();
+    let folder = doubling_with_python(&["correct"]);
     folder.write("p/metadata.yaml", metadata).write("p/correct.py", format!("print({answer:?})"));
     folder
 }
@@ -27,14 +27,18 @@ fn a_generated_checker_agrees_with_judge() {
         ("compare: lines\nfloatTolerance: 0.01", [true, true, false, false, false, false, true, false]),
         ("compare: ignore-case\nfloatTolerance: 0.01", [true, true, true, true, true, true, true, false]),
     ];
-    for (metadata, verdicts) in settings.into_iter().filter(|_| have(&["python3"])) {
+    for (metadata, verdicts) in settings.into_iter().filter(|_| have(&["gcc", "python3"])) {
         let folder = problem(metadata, " a 0.5\nB");
         folder.run("gen p --cases 1 --format icpc --out k").exits(0);
         let checker = ["python3", "k/output_validator/checker.py", "in.txt", "answer.txt", "feedback/"];
         for (place, output) in outputs.iter().enumerate() {
             folder.write(&format!("class/{place}.py"), format!("print({output:?}, end='')"));
         }
-        let report = folder.write("tests/1.in", "1\n").run("judge p class --tests tests --json").exits(1).json();
+        let report = folder
+            .write("tests/1.in", "1\n")
+            .run("judge p class --tests tests --shrink-budget 0 --json")
+            .exits(1)
+            .json();
         for (place, (output, is_right)) in outputs.into_iter().zip(verdicts).enumerate() {
             folder.write("answer.txt", outputs[0]);
             assert_eq!(report["results"][place]["verdict"], if is_right { "AC" } else { "WA" });
@@ -49,7 +53,7 @@ fn a_generated_checker_agrees_with_judge() {
 #[test]
 fn the_judges_own_comparison_serves_where_it_means_the_same() {
     for (metadata, minds_case) in
-        [("", true), ("compare: ignore-case", false)].into_iter().filter(|_| have(&["python3"]))
+        [("", true), ("compare: ignore-case", false)].into_iter().filter(|_| have(&["gcc", "python3"]))
     {
         for format in ["kattis", "icpc", "domjudge"] {
             let folder = problem(metadata, "a b");
@@ -63,13 +67,15 @@ fn the_judges_own_comparison_serves_where_it_means_the_same() {
 
 #[test]
 fn gen_says_where_a_judge_compares_otherwise() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = problem("", "1 2 \n3");
         folder.run("gen p --cases 1 --format dmoj --out d").exits(0).says("DMOJ is stricter than tokens");
         let qduoj = folder.run("gen p --cases 1 --format qduoj --out q").exits(0);
         qduoj.says("QDUOJ is stricter than tokens").says("a line that ends in a blank");
         let folder = problem("compare: ignore-case", "YES");
-        folder.run("gen p --format plain --out t").exits(0).says("ignores letter case");
+        // With one fixed test and no generator, there is nothing to choose among.
+        std::fs::remove_file(folder.join("p/generator.c")).unwrap();
+        folder.write("p/1.in", "1\n").run("gen p --format plain --out t").exits(0).says("ignores letter case");
         folder.run("gen p --format qduoj --out q").exits(2).says("ignores letter case");
     }
 }

@@ -1,7 +1,7 @@
 //! `description.md` in each markup that an export writes.
 
 use crate::common::{Folder, Outcome, have};
-use crate::folders::doubling;
+use crate::folders::{doubling, doubling_with_python};
 
 const PNG: &[u8] = b"\x89PNG and so on";
 
@@ -18,7 +18,7 @@ fn holds(text: &str, parts: &[&str]) {
 
 #[test]
 fn commonmark_reaches_latex_and_html() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         let text = "# Twice $n$\nUnder the title, **bold** 50% of `a_b  --c` costs $5 or $6.\n\n$$x^2 \\lt 5%$$\n\n### Deeper\n\n\
                     - [one]\n\n  3. three\n\n| n | $2n$ |\n|--:|:-:|\n| 1 | a & b |\n\n```\n\\end{verbatim}\n  x\n```\n\n\
@@ -50,7 +50,7 @@ fn commonmark_reaches_latex_and_html() {
 
 #[test]
 fn images_travel_and_what_cannot_gets_a_note() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = doubling();
         folder.write("p/art/my map.png", PNG).write("p/plan.svg", "<svg/>").write(
             "p/description.md",
@@ -85,8 +85,8 @@ fn images_travel_and_what_cannot_gets_a_note() {
 
 #[test]
 fn text_stays_text() {
-    if have(&["python3"]) {
-        let folder = doubling();
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["correct"]);
         folder.write("p/metadata.yaml", "title: \"<script>a</script> *b* \\\\input{c}\\n# d\"\n");
         folder.write("p/sample_1.in", "1\n").write("p/correct.py", "print('```\\n<script>')").write(
             "p/description.md",
@@ -108,7 +108,7 @@ fn text_stays_text() {
 
 #[test]
 fn a_missing_statement_gets_a_note_where_one_is_written() {
-    for format in ["kattis", "icpc", "domjudge", "dmoj", "plain"].into_iter().filter(|_| have(&["python3"])) {
+    for format in ["kattis", "icpc", "domjudge", "dmoj", "plain"].into_iter().filter(|_| have(&["gcc", "python3"])) {
         let outcome = doubling().run(&format!("gen p --cases 2 --format {format} --out out.zip")).exits(0);
         assert_eq!(outcome.stdout.contains("description.md"), format != "plain", "{format}");
     }
