@@ -41,6 +41,7 @@ print(json.dumps([sorted(tags), ''.join(text)]))",
 }
 
 #[test]
+#[ignore = "a browser is slow to start"]
 fn a_browser_shows_a_script_in_the_output_as_text() {
     if !have(&["chromium", "python3"]) {
         return;
@@ -49,8 +50,20 @@ fn a_browser_shows_a_script_in_the_output_as_text() {
     let browser = r#"timeout 100 chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync \
         --disable-background-networking --disable-component-update --user-data-dir="$PWD/profile" \
         $([ "$(id -u)" != 0 ] || echo --no-sandbox) --dump-dom "file://$PWD/out/report.html""#;
+    assert_the_page_shows_markup_as_text(browser);
+}
+
+#[test]
+fn an_html_parser_finds_no_markup_from_the_output_in_the_page() {
+    if have(&["python3"]) {
+        assert_the_page_shows_markup_as_text("cat out/report.html");
+    }
+}
+
+/// `reader` prints the HTML of `out/report.html`.
+fn assert_the_page_shows_markup_as_text(reader: &str) {
     for command in [STRESS, JUDGE] {
-        let (tags, text) = parsed(&markup_report(command), browser);
+        let (tags, text) = parsed(&markup_report(command), reader);
         assert!(text.contains(SCRIPT) && text.contains(SHOWN_NAME) && text.contains("0 of 2 students passed ·"));
         assert!(tags.contains(&"svg".to_owned()));
         assert_eq!(text.contains("Solutions against tests") && text.contains("<u>1"), command == JUDGE);

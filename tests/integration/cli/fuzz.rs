@@ -42,7 +42,8 @@ fn a_failure_is_shrunk_drawn_and_saved() {
 #[test]
 fn the_commands_in_a_note_replay_the_failure() {
     let folder = Folder::new();
-    let report = folder.run("fuzz corridor --solver greedy-first --seed 3 --out out --json").exits(1).json();
+    let report =
+        folder.run("fuzz corridor --solver greedy-first --seed 3 --shrink-budget 500 --out out --json").exits(1).json();
     let repro = "out/corridor/greedy-first-1";
     let note = folder.read(&format!("{repro}/note.txt"));
     let commands: Vec<&str> = note.lines().filter_map(|line| line.trim().strip_prefix("gridstress ")).collect();
@@ -67,8 +68,9 @@ fn threads_change_no_case_and_no_repro() {
     let folder = Folder::new();
     for jobs in [1, 2, 5] {
         folder.run(&format!("gen castle --cases 200 --seed 4 --jobs {jobs} --out {jobs}/cases")).exits(0);
-        let fuzz =
-            format!("fuzz --solver greedy-last --seed 4 --cases 3000 --keep-going --jobs {jobs} --out {jobs}/run");
+        let fuzz = format!(
+            "fuzz --solver greedy-last --seed 4 --cases 1000 --keep-going --shrink-budget 500 --jobs {jobs} --out {jobs}/run"
+        );
         folder.run(&fuzz).exits(1);
     }
     assert_eq!(folder.tree("1/cases").len(), 400);

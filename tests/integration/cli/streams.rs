@@ -25,7 +25,7 @@ fn a_terminal_gets_a_bar_and_colour_unless_told_otherwise() {
         let folder = Folder::new();
         assert!(on_terminal(&folder, "", FAILING).contains("\x1b[31m"));
         assert!(!on_terminal(&folder, "NO_COLOR=1", FAILING).contains("\x1b[31m"));
-        let shown = on_terminal(&folder, "", "fuzz castle --time 2s");
+        let shown = on_terminal(&folder, "", "fuzz castle --time 1s --jobs 1");
         assert!(shown.contains("/s, ") && shown.contains(" left"), "{shown}");
     }
 }

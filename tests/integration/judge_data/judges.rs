@@ -1,4 +1,4 @@
-//! The judges' own tools, run on our exports.
+//! The judges' own tools, run on our exports. The built-in problems' packages are left for the night.
 
 use std::process::{Command, Stdio};
 
@@ -35,6 +35,7 @@ fn lines_with(outcome: &Outcome, parts: [&str; 2]) -> usize {
 }
 
 #[test]
+#[ignore = "the tool runs every submission on 100 tests of each problem"]
 fn verifyproblem_finds_no_fault_in_the_kattis_packages() {
     for problem in PROBLEMS.into_iter().filter(|_| have(&["verifyproblem", "g++", "pypy3"])) {
         let parts = "config data graders submissions validators";
@@ -46,6 +47,7 @@ fn verifyproblem_finds_no_fault_in_the_kattis_packages() {
 }
 
 #[test]
+#[ignore = "the tool runs every submission on 100 tests of each problem"]
 fn bapctools_validates_and_runs_the_icpc_packages() {
     for problem in PROBLEMS.into_iter().filter(|_| have(&["bt", "g++", "pypy3"])) {
         let folder = export(problem, "icpc");
@@ -61,6 +63,7 @@ fn bapctools_validates_and_runs_the_icpc_packages() {
 }
 
 #[test]
+#[ignore = "the tool runs every submission on 100 tests of each problem"]
 fn dmoj_accepts_a_right_submission_and_rejects_wrong_ones() {
     let wrong = ["strict_deadline.cpp", "skips_first_cell.cpp"];
     for (problem, wrong) in PROBLEMS.into_iter().zip(wrong).filter(|_| have(&["dmoj-cli", "g++"])) {
@@ -110,6 +113,7 @@ fn verifyproblem_takes_a_long_answer_and_minds_its_blanks() {
 }
 
 #[test]
+#[ignore = "the tool is slow to start, and so is Java"]
 fn bapctools_runs_a_java_reference_and_ignores_letter_case() {
     if have(&["bt", "python3", "pypy3", "javac"]) {
         let folder = export_own("icpc", "compare: ignore-case", 0);

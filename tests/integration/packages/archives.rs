@@ -43,7 +43,7 @@ fn a_zip_is_judged_under_its_own_name() {
         run(&folder, "judge p.zip wrong.py --out out").exits(1).says("WA on p: wrong.py");
         run(&folder, "replay out right.py").exits(0);
         for test in ["secret/2", "p.zip/data/secret/2.in"] {
-            run(&folder, &format!("shrink p.zip {test} wrong.py")).exits(1).says("256");
+            run(&folder, &format!("shrink p.zip {test} wrong.py --shrink-budget 0")).exits(1).says("300 5");
         }
         folder.write("p/data/secret/z/testdata.yaml", "input_validator_flags: max=10\n");
         pack(&folder, prefix, |zip| {

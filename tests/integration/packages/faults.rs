@@ -83,7 +83,7 @@ fn a_stray_file_makes_no_package_a_folder_and_no_folder_a_package() {
     if have(&["python3"]) {
         let folder = sums();
         folder.write("f/problem.yaml", "name: F").write("f/generator.py", "import sys\nprint(1)\nprint(sys.argv[1])");
-        folder.run("stress f --reference right.py wrong.py --seed 1").exits(1);
+        folder.run("stress f --reference right.py wrong.py --seed 1 --shrink-budget 0").exits(1);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{SUM, SUM_OF_BYTES, VALIDATOR, add_test, sums};
-use crate::common::{Folder, have};
+use crate::common::{Folder, UNHURRIED, have};
 
 const BUSY: &str = "import time\nwhile time.process_time() < 20: pass";
 
@@ -36,12 +36,12 @@ fn limits_apply_with_no_allowance_and_a_missing_one_is_derived() {
     assert_eq!(result["origin"]["language"], "pypy");
 
     fs::remove_file(folder.join("p/.timelimit")).unwrap();
-    folder.write("p/problem.yaml", "limits:\n  time_multiplier: 1\n  time_resolution: 2.5\n  memory: 300\n");
+    folder.write("p/problem.yaml", "limits:\n  time_multiplier: 1\n  time_resolution: 1.5\n  memory: 300\n");
     folder.write("p/submissions/time_limit_exceeded/busy.py", BUSY);
-    let outcome = folder.run("audit p --mutants 0 --json").exits(0).says("the time limit is 2.5 s");
+    let outcome = folder.run("audit p --mutants 0 --json").exits(0).says("the time limit is 1.5 s");
     assert_eq!(outcome.verdicts(), ["accepted/sum.py AC", "time_limit_exceeded/busy.py TLE"]);
     let result = &folder.run("judge p right.py --json").exits(0).json()["results"][0];
-    assert_eq!(result["limits"], serde_json::json!({ "cpu_seconds": 2.5, "memory_bytes": 300 << 20 }));
+    assert_eq!(result["limits"], serde_json::json!({ "cpu_seconds": 1.5, "memory_bytes": 300 << 20 }));
 
     fs::remove_dir_all(folder.join("p/submissions")).unwrap();
     folder.run("judge p right.py").exits(2).says("give --time-limit");
@@ -135,7 +135,7 @@ fn flags_take_programs_in_that_convention() {
         "import sys\nw = open(0).read().split()\nif w and w[0] == str(len(w) - 1) and int(w[0]) > 1: sys.exit(42)";
     folder.write("near.py", NEAR).write("silent.py", silent).write("big.in", "4\n1 2 900 4\n");
     let command = "shrink --reference right.py --validator silent.py --checker near.py big.in wrong.py --out out";
-    folder.run(command).exits(1).says("too far off");
+    folder.run(&format!("{command} {UNHURRIED}")).exits(1).says("too far off");
     assert_eq!(folder.read("out/right-py/wrong-1/repro.in"), "2\n0 256\n");
 }
 
@@ -148,7 +148,7 @@ fn a_large_test_shrinks_under_a_checktestdata_script_and_replays() {
     fs::remove_file(folder.join("p/input_validators/validate.py")).unwrap();
     folder.write("p/input_validators/a.ctd", "INT(1, 9999, n) NEWLINE REP(n, SPACE) INT(1, 1000) END NEWLINE");
     add_test(&folder, "secret/3", &Vec::from_iter((0..2_000).map(|index| 1 + index * 7 % 1_000)));
-    folder.run("shrink p p/data/secret/3.in wrong.py --lang python --out out").exits(1);
+    folder.run(&format!("shrink p p/data/secret/3.in wrong.py --lang python {UNHURRIED} --out out")).exits(1);
     assert_eq!(folder.read("out/p/wrong-1/repro.in"), "1\n256\n");
     folder.run("replay out").exits(1);
     folder.write("large.in", "1\n1001\n").run("validate p large.in").exits(1).says("1001 outside of range");
@@ -213,7 +213,7 @@ fn a_time_out_hides_no_later_verdict() {
     if have(&["python3"]) {
         let folder = sums();
         (3..7).for_each(|number| add_test(&folder, &format!("secret/{number}"), &[number]));
-        folder.write("p/problem.yaml", LATER).write("p/.timelimit", "0.5");
+        folder.write("p/problem.yaml", LATER).write("p/.timelimit", "0.3");
         folder.write(
             "p/submissions/time_limit_exceeded/a.py",
             "input()\nwhile input() != '6':\n for _ in range(10**10): pass",
@@ -274,7 +274,7 @@ fn a_package_with_only_a_sample_is_stressed_within_its_widest_group() {
     for (group, most) in [("sample", 5), ("secret/g1", 10), ("secret/g2", 300)] {
         folder.write(&format!("p/data/{group}/testdata.yaml"), format!("input_validator_flags: max={most}\n"));
     }
-    let outcome = folder.run("stress p wrong.py --lang python --seed 1 --cases 200 --out out");
+    let outcome = folder.run(&format!("stress p wrong.py --lang python --seed 1 --cases 200 {UNHURRIED} --out out"));
     outcome.exits(1).says("no secret test to derive one from");
     assert_eq!(folder.read("out/p/wrong-1/repro.in"), "1\n256\n");
 }
@@ -287,6 +287,8 @@ fn new_inputs_take_the_validator_flags_of_a_secret_folder_with_no_tests() {
         folder.write("p/data/sample/testdata.yaml", "input_validator_flags: max=2");
         folder.write("p/data/secret/testdata.yaml", "input_validator_flags: max=1000");
         folder.write("p/input.spec", "n\na[n]\n1 <= n <= 3\n1 <= a <= 1000\n");
-        folder.run("stress p wrong.py --seed 1 --cases 60 --time-limit 5s").exits(1).says("256");
+        // It fails only on a value above 255, which the sample's flags would refuse.
+        let command = "stress p wrong.py --lang python --seed 1 --cases 60 --time-limit 5s --shrink-budget 0";
+        folder.run(command).exits(1).says("prints a wrong answer");
     }
 }

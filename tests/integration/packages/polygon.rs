@@ -1,7 +1,7 @@
 //! A Polygon package, with its generated tests or without.
 
 use super::{SUM, SUM_OF_BYTES};
-use crate::common::{Folder, have};
+use crate::common::{Folder, UNHURRIED, have};
 
 pub const XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <problem short-name="sums">
@@ -58,11 +58,9 @@ fn missing_tests_and_answers_are_made_by_its_own_programs() {
         folder.run("audit p --mutants 0 --json").exits(0).verdicts(),
         ["main/sum.py AC", "wrong-answer/bytes.py WA"]
     );
-    let result = &folder.run("stress p p/solutions/bytes.py --json --out out").exits(1).json()["results"][0];
-    assert_eq!(
-        (folder.read("out/p/bytes-1/repro.in"), &result["limits"]["cpu_seconds"]),
-        ("1\n256\n".into(), &2.5.into())
-    );
+    let command = "stress p p/solutions/bytes.py --shrink-budget 0 --json --out out";
+    let result = &folder.run(command).exits(1).json()["results"][0];
+    assert_eq!(result["limits"]["cpu_seconds"], 2.5);
     let original = folder.run(&format!("replay {}", result["failures"][0]["case_id"])).exits(0);
     assert_eq!(original.stdout, folder.read("out/p/bytes-1/original.in"));
     folder.run("gen p --format kattis --out k").exits(0);
@@ -71,6 +69,16 @@ fn missing_tests_and_answers_are_made_by_its_own_programs() {
     package(&XML.replace("gen 5 9", "gen 5 10")).run("audit p --mutants 0").exits(1).says("p/tests/02");
     let retagged = package(&XML.replace("wrong-answer", "time-limit-exceeded"));
     retagged.run("audit p --mutants 0").exits(1).says("gets WA on 03");
+}
+
+#[test]
+#[ignore = "starts PyPy anew for each of hundreds of edits"]
+fn a_generated_test_shrinks_under_the_packages_validator() {
+    if have(&["python3"]) {
+        let folder = package(XML);
+        folder.run(&format!("stress p p/solutions/bytes.py {UNHURRIED} --out out")).exits(1);
+        assert_eq!(folder.read("out/p/bytes-1/repro.in"), "1\n256\n");
+    }
 }
 
 #[test]

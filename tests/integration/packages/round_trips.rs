@@ -7,7 +7,8 @@ use crate::common::{Folder, have};
 
 /// The verdict of each program on each test.
 fn verdicts(folder: &Folder, problem: &str, programs: &str) -> Vec<Vec<Value>> {
-    let report = folder.run(&format!("judge {problem} {programs} --keep-going --json")).exits(1).json();
+    let report =
+        folder.run(&format!("judge {problem} {programs} --keep-going --shrink-budget 0 --json")).exits(1).json();
     let of = |result: &Value| result["tests"].as_array().unwrap().iter().map(|test| test["verdict"].clone()).collect();
     report["results"].as_array().unwrap().iter().map(of).collect()
 }

@@ -5,9 +5,10 @@ use std::process::{Command, Stdio};
 use super::{late, with_one_test};
 use crate::common::{Folder, have, signal, wait_until};
 
-/// Leaves a file, and a grandchild that tries to leave the process group. Ends by itself in 30 s.
+/// Leaves a file, and a grandchild that tries to leave the process group. Ends by itself in 150 s, which is
+/// longer than `wait_until` waits.
 const LINGERING: &str = "import os, time\nopen(os.environ['TMPDIR'] + '/left', 'w')\nif os.fork() == 0:\n\
-    \x20   try: os.setsid()\n    except OSError: pass\n    if os.fork() == 0: open(os.environ['TMPDIR'] + '/forked', 'w'); time.sleep(30)\n    os._exit(0)\n";
+    \x20   try: os.setsid()\n    except OSError: pass\n    if os.fork() == 0: open(os.environ['TMPDIR'] + '/forked', 'w'); time.sleep(150)\n    os._exit(0)\n";
 
 /// Every process of the run has the test's own folder in its environment.
 fn command(folder: &Folder, arguments: &str) -> Command {
@@ -33,7 +34,7 @@ fn nothing_outlives_a_time_out_or_a_clean_end() {
     if !have(&["python3"]) {
         return;
     }
-    for (ending, code) in [("time.sleep(30)", 1), ("os.wait(); print(4)", 0)] {
+    for (ending, code) in [("time.sleep(150)", 1), ("os.wait(); print(4)", 0)] {
         for flags in ["", "--unconfined"] {
             let folder = with_one_test();
             folder.write("a.py", format!("{LINGERING}{ending}"));
@@ -51,7 +52,7 @@ fn nothing_outlives_a_signal_and_what_was_found_is_saved() {
     }
     for (name, code) in [("INT", Some(130)), ("TERM", Some(143)), ("KILL", None)] {
         let folder = Folder::new();
-        folder.write("a.py", late("castle.py")).write("b.py", format!("{LINGERING}time.sleep(30)"));
+        folder.write("a.py", late("castle.py")).write("b.py", format!("{LINGERING}time.sleep(150)"));
         let mut run = command(&folder, "stress castle a.py b.py --seed 1 --time-limit 60s --cases 500 --out out")
             .spawn()
             .unwrap();
@@ -63,9 +64,7 @@ fn nothing_outlives_a_signal_and_what_was_found_is_saved() {
         signal(name, run.id());
         assert_eq!(run.wait().unwrap().code(), code);
         if code.is_none() {
-            let began = std::time::Instant::now();
             wait_until("the keepers have cleaned up", || leftovers(&folder) == 0);
-            assert!(began.elapsed().as_secs() < 25, "the program ended by itself");
         }
         assert_eq!(leftovers(&folder), 0);
         let report = folder.report("out");

@@ -36,6 +36,7 @@ fn java() {
 }
 
 #[test]
+#[ignore = "kotlinc takes many seconds a file"]
 fn kotlin() {
     right_passes_and_wrong_is_shrunk("castle.kt", &["kotlinc", "javac"], "");
 }
@@ -71,6 +72,7 @@ fn csharp_with_mono() {
 }
 
 #[test]
+#[ignore = "the .NET compiler is slow to start"]
 fn csharp_with_dotnet() {
     right_passes_and_wrong_is_shrunk("castle.cs", &["dotnet"], "");
 }

@@ -54,8 +54,8 @@ fn a_program_that_opens_input_txt_is_told_of_the_flag() {
         for name in ["input.txt", "../data/in.txt"] {
             let folder = Folder::new();
             folder.write("a.py", edited("castle.py", "sys.stdin", &format!("open('{name}')")));
-            folder.run("stress castle a.py --out out").exits(1).says(&format!("--input-file {name}"));
-            folder.run(&format!("stress castle a.py --cases 50 --input-file {name}")).exits(0);
+            folder.run("stress castle a.py --shrink-budget 0 --out out").exits(1).says(&format!("--input-file {name}"));
+            folder.run(&format!("stress castle a.py --cases 5 --input-file {name}")).exits(0);
             folder.run(&format!("replay out --input-file {name}")).exits(0);
         }
         let folder = with_one_test();

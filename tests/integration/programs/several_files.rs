@@ -50,14 +50,26 @@ fn verdicts(folder: &Folder, sources: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_students_folder_is_one_program_in_any_language() {
+fn a_students_folder_is_one_program() {
+    assert_each_folder_is_one_program(|tool| tool != "mcs");
+}
+
+#[test]
+#[ignore = "the .NET compiler is slow to start"]
+fn a_students_folder_is_one_program_in_csharp() {
+    assert_each_folder_is_one_program(|tool| tool == "mcs");
+}
+
+fn assert_each_folder_is_one_program(is_chosen: fn(&str) -> bool) {
     let (folder, mut expected) = (with_one_test(), Vec::new());
-    for (tool, files) in PROGRAMS.iter().filter(|(tool, _)| have(&[tool])) {
+    for (tool, files) in PROGRAMS.iter().filter(|(tool, _)| is_chosen(tool) && have(&[tool])) {
         write_all(&folder, &format!("class/{tool}"), files);
         expected.push(format!("class/{tool}/{} AC", files[0].0));
     }
     expected.sort();
-    assert_eq!(verdicts(&folder, "class"), expected);
+    if !expected.is_empty() {
+        assert_eq!(verdicts(&folder, "class"), expected);
+    }
 }
 
 #[test]

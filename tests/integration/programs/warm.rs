@@ -9,7 +9,7 @@ const WARM_PASS: Expected = ("AC", "");
 
 fn both_ways(name: &str, source: &str, flags: &str, (verdict, reason): Expected) {
     let folder = Folder::new();
-    let command = format!("stress castle {name} --seed 1 --cases 12 --shrink-budget 0 --jobs 1 --json {flags}");
+    let command = format!("stress castle {name} --seed 1 --cases 4 --shrink-budget 0 --jobs 1 --json {flags}");
     let warm = expect(first_result(&folder.write(name, source).run(&command)), verdict);
     let cold = expect(first_result(&folder.run(&format!("{command} --cold"))), verdict);
     assert_eq!((&warm["cases"], &warm["failures"][0]["cause"]), (&cold["cases"], &cold["failures"][0]["cause"]));
@@ -84,7 +84,6 @@ fn recursion_goes_as_deep() {
     python(&format!("{down}down(990)\nprint(answer)"), WARM_PASS);
     python(&format!("{down}down(998)\nprint(answer)"), ("AC", "behaved differently"));
     python(&format!("{down}down(1000)\nprint(answer)"), ("RE", ""));
-    java("down(300_000); System.out.println(answer);", WARM_PASS);
 }
 
 #[test]
@@ -94,7 +93,6 @@ fn threads_are_waited_for() {
         WARM_PASS,
     );
     python("import threading\nthreading.Timer(0.01, print, [answer]).start()", WARM_PASS);
-    java("new Thread(null, () -> { down(100_000); System.out.println(answer); }, \"\", 1 << 26).start();", WARM_PASS);
 }
 
 #[test]
@@ -103,8 +101,6 @@ fn output_is_flushed_or_lost_alike() {
     python("out = open(1, 'w')\nout.write(str(answer))", WARM_PASS);
     python("import atexit\natexit.register(print, answer)", WARM_PASS);
     python("import os\nprint(answer)\nos._exit(0)", ("WA", ""));
-    java("new PrintWriter(System.out).println(answer);", ("WA", ""));
-    java("for (byte letter : answer.getBytes()) System.out.write(letter);", ("WA", ""));
 }
 
 #[test]
@@ -114,8 +110,6 @@ fn exit_ends_the_case_and_not_the_server() {
     python("print(answer)\nexit()\nprint('more')", WARM_PASS);
     python("print(answer)\nsys.exit(3)", ("RE", ""));
     java("try { System.out.println(answer); System.exit(0); } finally { System.out.println(\"more\"); }", WARM_PASS);
-    java("System.out.println(answer); System.exit(3);", ("RE", ""));
-    java("System.out.println(answer); Runtime.getRuntime().halt(0);", ("AC", "java.lang.Runtime"));
 }
 
 #[test]
@@ -127,17 +121,29 @@ fn a_leftover_thread_cannot_write_into_the_next_case() {
 
 #[test]
 fn closed_streams_open_again() {
-    java("System.out.println(answer); System.out.close(); System.in.close();", WARM_PASS);
     python("print(answer)\nsys.stdout.close()\nsys.stdin.close()", WARM_PASS);
 }
 
 #[test]
 fn what_a_shared_jvm_cannot_contain_runs_cold() {
     java("new FileOutputStream(FileDescriptor.out).write(answer.getBytes());", ("AC", "java.io.File"));
+}
+
+#[test]
+#[ignore = "each program takes a compiler and several JVMs"]
+fn a_jvm_recurses_waits_flushes_and_exits_alike() {
+    java("down(300_000); System.out.println(answer);", WARM_PASS);
+    java("new Thread(null, () -> { down(100_000); System.out.println(answer); }, \"\", 1 << 26).start();", WARM_PASS);
+    java("new PrintWriter(System.out).println(answer);", ("WA", ""));
+    java("for (byte letter : answer.getBytes()) System.out.write(letter);", ("WA", ""));
+    java("System.out.println(answer); System.exit(3);", ("RE", ""));
+    java("System.out.println(answer); Runtime.getRuntime().halt(0);", ("AC", "java.lang.Runtime"));
+    java("System.out.println(answer); System.out.close(); System.in.close();", WARM_PASS);
     java("if (System.setProperty(\"ran\", \"1\") == null) System.out.println(answer);", ("AC", "System.setProperty"));
 }
 
 #[test]
+#[ignore = "runs a JVM to its time limit several times"]
 fn an_endless_loop_in_a_jvm_is_a_time_out() {
     java_with(
         "for (long end = System.nanoTime() + 20_000_000_000L; System.nanoTime() < end;) runs++;",
@@ -164,7 +170,7 @@ fn python_meets_many_hash_seeds() {
         for flags in ["", "--cold"] {
             let outcome = Folder::new()
                 .write("a.py", &source)
-                .run(&format!("stress castle a.py --cases 30000 --max-size 4 --json {flags}"));
+                .run(&format!("stress castle a.py --cases 30000 --max-size 4 --shrink-budget 0 --json {flags}"));
             expect(first_result(&outcome), "WA");
         }
     }

@@ -53,12 +53,8 @@ fn shards_of_an_enumeration_merge_to_one_run() {
     }
 }
 
-#[test]
-fn shards_of_programs_merge_to_one_run() {
-    if !have(&["parallel", "python3"]) {
-        return;
-    }
-    for (flag, faults) in [("", 1), ("--keep-going", 3)] {
+fn assert_programs_merge(flag: &str, faults: usize) {
+    if have(&["parallel", "python3"]) {
         let folder = Folder::new();
         // Two programs of one name share the numbers of their repros' folders.
         folder.write("a/sol.py", THREE_FAULTS).write("b/sol.py", "print(4)").write("c/broken.py", "def");
@@ -67,6 +63,17 @@ fn shards_of_programs_merge_to_one_run() {
         assert_eq!(results[0]["failures"].as_array().unwrap().len(), faults);
         assert_eq!(results[2]["verdict"], "CE");
     }
+}
+
+#[test]
+fn shards_of_programs_merge_to_one_run() {
+    assert_programs_merge("", 1);
+}
+
+#[test]
+#[ignore = "confirms every failure of 120 cases in a new process"]
+fn shards_of_programs_that_keep_going_merge_to_one_run() {
+    assert_programs_merge("--keep-going", 3);
 }
 
 /// Shards that ran by time and got as far as `ends`, which a clock cannot be made to arrange.
