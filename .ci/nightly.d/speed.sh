@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The figures of docs/speed.md. Wants an otherwise idle machine. Also runs alone, from the project's root.
+# The figures of docs/benchmarks.md. Wants an otherwise idle machine. Also runs alone, from the project's root.
 set -euo pipefail
 export GRIDSTRESS_TOOLS=${GRIDSTRESS_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/gridstress-tools}
 export PATH=$GRIDSTRESS_TOOLS/bin:$PATH
