@@ -69,10 +69,10 @@ fn own_problems() {
         &[
             ("stress-flags", &format!("stress {flags} p/rejected_byte.py --seed 1 --out OUT")),
             ("judge-folder", "judge p p/rejected_byte.py --out OUT"),
-            ("audit-folder", "audit p --out OUT"),
-            ("audit-weak", "audit p --tests weak --out OUT"),
+            ("audit-folder", "audit p --out OUT --quick"),
+            ("audit-weak", "audit p --tests weak --out OUT --quick"),
             ("shrink-passes", "shrink p weak/1.in p/rejected_byte.py --out OUT"),
-            ("gen-folder", "gen p --out OUT"),
+            ("gen-folder", "gen p --out OUT --quick"),
             ("new", "new OUT"),
         ],
     );

@@ -55,7 +55,7 @@ fn a_chosen_set_rejects_the_mutants_and_reaches_the_bounds_within_its_limits() {
         return;
     }
     let folder = problem("correct.py", PYTHON);
-    let written = folder.run("gen p --out tests --max-tests 12 --json --strict").exits(0).json();
+    let written = folder.run("gen p --out tests --max-tests 12 --json --strict --quick").exits(0).json();
     let strength = &written["strength"];
     assert_eq!((&written["cases"], &strength["bounds"]), (&12.into(), &4.into()));
     assert_eq!(
@@ -66,7 +66,7 @@ fn a_chosen_set_rejects_the_mutants_and_reaches_the_bounds_within_its_limits() {
     assert!(unrejected.contains(&"`x < 0` → `x <= 0`") && !unrejected.iter().any(|one| one.contains("x > 7")));
     folder.write("slip.py", PYTHON.replace("x > 7", "x >= 7")).run("judge p slip.py --tests tests").exits(1);
 
-    let tight = folder.run("gen p --out few --max-bytes 60B --mutants 0 --json").exits(0).json();
+    let tight = folder.run("gen p --out few --max-bytes 60B --mutants 0 --json --quick").exits(0).json();
     assert!(folder.tree("few").values().map(Vec::len).sum::<usize>() <= 60);
     assert!(tight["strength"]["missed_bounds"].as_array().unwrap().contains(&"n = 50".into()));
 }
@@ -75,7 +75,7 @@ fn a_chosen_set_rejects_the_mutants_and_reaches_the_bounds_within_its_limits() {
 fn audited(file: &str, source: &str) -> Folder {
     let folder = problem(file, source);
     folder.write("tests/1.in", "3\n1 9 20\n").write("tests/1.out", "29\n");
-    let audit = folder.run("audit p --tests tests --json --out out").exits(0).json()["audit"].clone();
+    let audit = folder.run("audit p --tests tests --json --out out --quick").exits(0).json()["audit"].clone();
     let survivors = changes(&audit["surviving_mutants"]);
     assert!(survivors.iter().any(|one| one.ends_with(">= 7`")), "{audit}");
     assert_eq!(survivors.iter().any(|one| one.contains("(int)(total")), !file.ends_with(".py"), "{audit}");
@@ -88,10 +88,10 @@ fn audited(file: &str, source: &str) -> Folder {
 fn an_audit_offers_tests_that_close_its_gaps() {
     if have(&["python3"]) {
         let folder = audited("correct.py", PYTHON);
-        let strict = folder.run("audit p --tests tests --strict --out strict");
+        let strict = folder.run("audit p --tests tests --strict --out strict --quick");
         strict.exits(1).says("Surviving mutants").says("correct.py:4");
         std::fs::rename(folder.join("out/offered"), folder.join("tests/offered")).unwrap();
-        folder.run("audit p --tests tests --strict").exits(0).says("Reached 4 of 4");
+        folder.run("audit p --tests tests --strict --quick").exits(0).says("Reached 4 of 4");
     }
 }
 
@@ -118,18 +118,21 @@ fn a_wrong_solution_that_survives_is_a_warning_and_fails_a_strict_run() {
     let folder = Folder::new();
     folder.write("p/1.in", "5\n").write("p/correct.py", "print(input())");
     folder.write("p/rejected_rare.py", "x = input(); print(x if x != '77' else 0)");
-    let outcome = folder.run("gen p --out a").exits(0).says("Rejects 0 of 1 wrong solution");
+    let outcome = folder.run("gen p --out a --quick").exits(0).says("Rejects 0 of 1 wrong solution");
     assert!(outcome.stderr.contains("WARNING: rejected_rare.py passes every test"), "{}", outcome.stderr);
-    folder.run("gen p --out b --strict").exits(1);
+    folder.run("gen p --out b --strict --quick").exits(1);
     assert_eq!(folder.tree("a"), folder.tree("b"));
 
     folder.write("corpus/p/found.in", "77\r\n").write("corpus/p/again.in", "5\n");
-    folder.run("gen p --out c --strict --corpus corpus --save-plan c.toml").exits(0).says("Wrote 2 tests");
+    folder.run("gen p --out c --strict --corpus corpus --save-plan c.toml --quick").exits(0).says("Wrote 2 tests");
     assert_eq!(folder.read("c/002-corpus.in"), "77\n");
-    folder.run("gen p --out c --plan c.toml --check").exits(0);
+    folder.run("gen p --out c --plan c.toml --check --quick").exits(0);
 
     folder.write("p/input.spec", "x\n1 <= x <= 99\n");
-    folder.run("gen p --out d --strict --max-tests 2 --mutants 0").exits(0).says("Rejects 1 of 1 wrong solution");
+    folder
+        .run("gen p --out d --strict --max-tests 2 --mutants 0 --quick")
+        .exits(0)
+        .says("Rejects 1 of 1 wrong solution");
 }
 
 /// Spends so many seconds on the input 9.
@@ -157,7 +160,10 @@ fn each_solution_is_filed_under_its_measured_verdict_with_the_credits() {
         return;
     }
     let folder = filed();
-    folder.run("gen p --format kattis --out k --mutants 0 --strict").exits(0).says("the time limit should be from");
+    folder
+        .run("gen p --format kattis --out k --mutants 0 --strict --quick")
+        .exits(0)
+        .says("the time limit should be from");
     let files = folder.tree("k/submissions").into_keys().map(|path| path.display().to_string()).collect::<Vec<_>>();
     let wanted = "accepted/good.c run_time_error/rejected_b.py time_limit_exceeded/brute.c time_limit_exceeded/slow.c \
                   wrong_answer/rejected_a.py";
@@ -166,7 +172,7 @@ fn each_solution_is_filed_under_its_measured_verdict_with_the_credits() {
 
     folder
         .write("p/metadata.yaml", "solutions:\n  good.c: rigth\n")
-        .run("gen p --out m")
+        .run("gen p --out m --quick")
         .exits(2)
         .says("line 2")
         .says("`right`");
@@ -178,7 +184,7 @@ fn no_time_limit_is_safe_when_a_right_solution_is_near_a_slow_one() {
     if have(&["python3", "gcc"]) {
         let folder = filed();
         folder.write("p/good.c", slow("0.3")).write("p/slow.c", slow("0.7"));
-        folder.run("gen p --format kattis --out l --mutants 0").exits(0).says("no time limit is safe");
+        folder.run("gen p --format kattis --out l --mutants 0 --quick").exits(0).says("no time limit is safe");
     }
 }
 
@@ -190,7 +196,7 @@ fn a_mutant_that_only_a_fixed_test_rejects_counts_as_rejected() {
     let folder = Folder::new();
     folder.write("p/generator.py", "print(5)").write("p/special.in", "77\n");
     folder.write("p/correct.py", "x = int(input())\nif x == 77:\n    x += x\nprint(x)\n");
-    let written = folder.run("gen p --out a --json").exits(0).json();
+    let written = folder.run("gen p --out a --json --quick").exits(0).json();
     assert!(written["strength"]["mutants"].as_u64() > Some(2));
     assert!(
         !changes(&written["strength"]["perhaps_equivalent"]).iter().any(|one| one.contains("dropped")),

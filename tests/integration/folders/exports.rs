@@ -23,13 +23,13 @@ fn gen_judge_and_audit_share_one_set() {
         let folder = doubling();
         folder.write("p/generator.c", GENERATOR_IN_C.replace("% 1000", "% 5")).write("p/sample_1.in", "300\n");
         folder.write("p/rejected_byte.py", folder.read("wrong.py"));
-        assert_eq!(folder.run("gen p --out tests --mutants 0 --json").exits(0).json()["cases"], 6);
+        assert_eq!(folder.run("gen p --out tests --mutants 0 --json --quick").exits(0).json()["cases"], 6);
         assert_eq!([folder.read("tests/001-sample_1.in"), folder.read("tests/001-sample_1.out")], ["300\n", "600\n"]);
         assert_eq!(folder.run("judge p right.py --json").exits(0).json()["results"][0]["cases"], 6);
         folder.run("judge p wrong.py --tests tests").exits(1);
-        folder.run("audit p --mutants 0").exits(0);
+        folder.run("audit p --mutants 0 --quick").exits(0);
         folder.write("weak/1.in", "1\n").write("weak/1.out", "2\n");
-        folder.run("audit p --mutants 0 --tests weak").exits(1).says("rejected_byte.py");
+        folder.run("audit p --mutants 0 --tests weak --quick").exits(1).says("rejected_byte.py");
     }
 }
 

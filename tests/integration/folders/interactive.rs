@@ -172,7 +172,9 @@ fn exported() -> Folder {
     let folder = guessing(TESTLIB);
     folder.write("p/correct.py", SEARCH).write("p/rejected_counting.py", COUNTING).write("p/sample.in", "10 3\n");
     folder.write("p/description.md", "# Guess\n\nFind the number.\n");
-    folder.run("gen p --format kattis --out guess --max-tests 6 --mutants 4 --strict --save-plan plan.toml").exits(0);
+    folder
+        .run("gen p --format kattis --out guess --max-tests 6 --mutants 4 --strict --save-plan plan.toml --quick")
+        .exits(0);
     assert!(folder.read("guess/problem.yaml").contains("custom interactive"));
     let sample =
         folder.tree("guess/data/sample").into_iter().find(|(path, _)| path.extension().unwrap() == "interaction");

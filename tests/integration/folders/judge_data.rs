@@ -45,7 +45,7 @@ fn references_that_disagree_are_both_named() {
         let folder = doubling_with_python(&["correct"]);
         folder.write("p/correct_z.py", "print(0)");
         folder
-            .run("gen p --format kattis --out q")
+            .run("gen p --format kattis --out q --quick")
             .exits(2)
             .says("test 001-generator")
             .says("p/correct.py")
@@ -61,7 +61,7 @@ fn the_setters_own_answer_is_kept_and_every_answer_ends_its_line() {
         folder.write("p/correct.py", "print(0, input(), end='')");
         folder.write("p/checker.py", "import sys\nn, out = (open(p).read() for p in sys.argv[1:3])\nsys.exit(sum(map(int, out.split())) != int(n))");
         folder.write("p/Sample_1.in", "9\n").write("p/sample_1.OUT", "4 5\r\n");
-        folder.run("gen p --out tests").exits(0);
+        folder.run("gen p --out tests --quick").exits(0);
         assert_eq!(folder.read("tests/001-sample_1.out"), "4 5\n");
         assert_eq!(folder.read("tests/002-generator.out"), format!("0 {}", folder.read("tests/002-generator.in")));
     }
@@ -76,7 +76,7 @@ fn tests_keep_their_names_and_their_repeats() {
         let names: Vec<_> =
             report["results"][0]["tests"].as_array().unwrap().iter().map(|test| &test["name"]).collect();
         assert_eq!(names[..4], ["1", "2", "again", "004-generator"]);
-        folder.run("gen p --out tests").exits(0).says("test again is left out, since it repeats 1");
+        folder.run("gen p --out tests --quick").exits(0).says("test again is left out, since it repeats 1");
         folder.run("stress p wrong.py --shrink-budget 0").exits(1).says("found on test 2");
     }
 }
@@ -171,6 +171,6 @@ fn a_brute_force_confirms_the_tests_that_it_can_finish() {
         folder.run("gen p --cases 3 --seed 1 --format dmoj --out k").exits(0).says("confirms only the others");
         assert_eq!(folder.tree("k/submissions/accepted").len(), 1);
         folder.write("p/correct.py", "n = int(input()); print(2 * n * (n != 3))");
-        folder.run("gen p --out tests").exits(2).says("but p/correct_z.c prints `6`");
+        folder.run("gen p --out tests --quick").exits(2).says("but p/correct_z.c prints `6`");
     }
 }

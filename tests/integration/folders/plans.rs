@@ -44,7 +44,7 @@ fn a_plan_runs_commands_beside_families_and_remembers_its_format() {
     assert!(folder.read("k/problem.yaml").contains("license: cc by\nrights_owner: \"A club\""));
     folder.run("judge p p/correct.py").exits(0).says("passes 4 of 4 tests");
 
-    folder.run("gen p --seed 5 --max-tests 6 --mutants 0 --save-plan more.toml").exits(0);
+    folder.run("gen p --seed 5 --max-tests 6 --mutants 0 --save-plan more.toml --quick").exits(0);
     assert!(folder.read("more.toml").contains("\"gen -n 3 -value 7\""));
     folder.run("gen p --plan more.toml --out more").exits(0).says("6 tests of p in format kattis");
     for (to, words) in

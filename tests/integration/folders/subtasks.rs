@@ -28,7 +28,7 @@ fn each_subtask_has_its_own_valid_tests_and_judge_scores_them() {
     }
     let folder = halves();
     folder
-        .run("gen p --format kattis --out k --max-tests 14 --save-plan plan.toml --strict --mutants 3")
+        .run("gen p --format kattis --out k --max-tests 14 --save-plan plan.toml --strict --mutants 3 --quick")
         .exits(0)
         .says("20 of 100 points");
     let inputs = |group: &str| -> Vec<u32> {
@@ -78,7 +78,7 @@ fn a_mistake_in_a_subtask_names_its_cause() {
     ] {
         folder
             .write("p/metadata.yaml", METADATA.replace(from, to))
-            .run("gen p --out a --mutants 0")
+            .run("gen p --out a --mutants 0 --quick")
             .exits(2)
             .says(words);
     }

@@ -15,7 +15,7 @@ fn each_submission_is_held_to_its_folder() {
     let folder = sums();
     folder.write("p/submissions/wrong_answer/bytes.py", SUM_OF_BYTES).write("p/submissions/run_time_error/a.py", "1/0");
     folder.write("p/submissions/accepted/.gitkeep", "").write("p/submissions/accepted/Sum.hs", "main = pure ()");
-    let outcome = folder.run("audit p --mutants 4 --json").exits(0).says("Sum.hs is left out");
+    let outcome = folder.run("audit p --mutants 4 --json --quick").exits(0).says("Sum.hs is left out");
     assert_eq!(outcome.verdicts(), ["accepted/sum.py AC", "run_time_error/a.py RE", "wrong_answer/bytes.py WA"]);
 
     folder.write("p/submissions/wrong_answer/bytes.py", SUM).write("p/submissions/run_time_error/a.py", SUM_OF_BYTES);

@@ -63,7 +63,7 @@ fn missing_tests_and_answers_are_made_by_its_own_programs() {
     assert_eq!(result["limits"]["cpu_seconds"], 2.5);
     let original = folder.run(&format!("replay {}", result["failures"][0]["case_id"])).exits(0);
     assert_eq!(original.stdout, folder.read("out/p/bytes-1/original.in"));
-    folder.run("gen p --format kattis --out k").exits(0);
+    folder.run("gen p --format kattis --out k --quick").exits(0);
     folder.run("judge k p/solutions/bytes.py --time-limit 5s").exits(1).says("This is test secret/003-03");
 
     package(&XML.replace("gen 5 9", "gen 5 10")).run("audit p --mutants 0").exits(1).says("p/tests/02");

@@ -27,7 +27,7 @@ fn a_long_run_prints_plain_lines_without_a_terminal() {
     let line = BufReader::new(run.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
     signal("TERM", run.id());
     wait(run).exits(143);
-    let line = line.strip_prefix(PROGRESS).unwrap_or(&line);
+    let line = line.strip_prefix(PROGRESS).expect(&line);
     assert!(line.starts_with("castle sh") && !line.contains(['\x1b', '\r']), "{line}");
     assert!(line.ends_with(" left") || line.ends_with("shrinking"), "{line}");
 }

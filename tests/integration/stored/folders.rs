@@ -44,7 +44,7 @@ fn a_folder_has_a_plan_and_a_lock() {
         folder.write("p/generator.py", "import sys\nprint(int(sys.argv[1]) % 3 + 1)").write("p/sample.in", "9\n");
         folder.write("p/generator_high.py", "import sys\nprint(int(sys.argv[1]) % 2 + 999)").write("p/big.in", "500\n");
         folder.run("gen p --check").exits(2).says("--save-plan");
-        folder.run("gen p --seed 7 --save-plan set.toml --out set").exits(0).says("Wrote 7 tests");
+        folder.run("gen p --seed 7 --save-plan set.toml --out set --quick").exits(0).says("Wrote 7 tests");
         folder.run("gen ./p/ --plan set.toml --check --out set").exits(0);
         folder.write("p/correct.py", "print(3 * int(input()))");
         folder.run("gen p --plan set.toml --check").exits(1).says("002-big: the answer differs");
