@@ -34,7 +34,6 @@ const LEADERS: usize = 3;
 const MEMORY_PERCENT: usize = 20;
 
 struct Candidate {
-    design: Design,
     /// At rising sizes.
     measurements: Vec<Measurement>,
     /// It is at the largest size, or no larger input is valid.
@@ -128,10 +127,10 @@ impl<'a> Climb<'a> {
         let plain = Design(vec![0; self.profiler.space.options.len()]);
         self.sizes = vec![self.largest];
         self.known.insert(plain.clone());
-        let least = self.profiler.read(&plain, 1)?.and_then(|measurement| self.passed(measurement));
-        let start_up = least.as_ref().map_or(Duration::ZERO, |measurement| measurement.effort);
-        self.floor = least.map(|measurement| measurement.usage).unwrap_or_default();
-        let full = self.profiler.read(&plain, self.largest)?.and_then(|measurement| self.passed(measurement));
+        let smallest = self.passed(self.profiler.read(&plain, 1)?);
+        let start_up = smallest.as_ref().map_or(Duration::ZERO, |measurement| measurement.effort);
+        self.floor = smallest.map(|measurement| measurement.usage).unwrap_or_default();
+        let full = self.passed(self.profiler.read(&plain, self.largest)?);
         if !self.suspects.is_empty() {
             return Ok(());
         }
@@ -140,10 +139,7 @@ impl<'a> Climb<'a> {
         let round = |size: usize| round_sizes(size + 1).into_iter().rev().nth(1).unwrap_or(1);
         let smaller = [4, 10, 30, 100, 1_000, 10_000].map(|part| round(self.largest / part));
         for size in smaller.into_iter().dedup().filter(|_| effort > affordable) {
-            let Some(measurement) = self.profiler.read(&plain, size)?.and_then(|measurement| self.passed(measurement))
-            else {
-                break;
-            };
+            let Some(measurement) = self.passed(self.profiler.read(&plain, size)?) else { break };
             self.sizes = [size, round((size * self.largest).isqrt()), self.largest].into_iter().dedup().collect();
             self.hurried =
                 ((measurement.usage.cpu_time + MIN_PROBE_TIME) * PROBE_TIME_FACTOR).min(self.profiler.limits.time);
@@ -153,15 +149,13 @@ impl<'a> Climb<'a> {
                 break;
             }
         }
-        self.candidates.extend(full.map(|full| Candidate {
-            design: plain,
-            measurements: vec![full],
-            is_settled: true,
-        }));
+        self.candidates.extend(full.map(|full| Candidate { measurements: vec![full], is_settled: true }));
         Ok(())
     }
 
-    fn passed(&mut self, measurement: Measurement) -> Option<Measurement> {
+    /// Sets a clear failure aside as a suspect. Any other measurement comes back as a pass.
+    fn passed(&mut self, measurement: Option<Measurement>) -> Option<Measurement> {
+        let measurement = measurement?;
         if measurement.fails_clearly() {
             self.suspects.push(measurement);
             return None;
@@ -169,8 +163,12 @@ impl<'a> Climb<'a> {
         Some(Measurement { failure: None, ..measurement })
     }
 
+    fn thread_count(&self) -> usize {
+        self.threads.map_or(1, ThreadPool::current_num_threads)
+    }
+
     fn explore(&mut self) -> Result<()> {
-        let wanted = DESIGNS_PER_THREAD * self.threads.map_or(1, ThreadPool::current_num_threads);
+        let wanted = DESIGNS_PER_THREAD * self.thread_count();
         let mut designs = Vec::from_iter((0..wanted).map(|_| self.next_design()));
         designs.retain(|design| self.known.insert(design.clone()));
         let bars = [Resource::Time, Resource::Memory].map(|resource| {
@@ -179,13 +177,9 @@ impl<'a> Climb<'a> {
         });
         self.stale += wanted as u64;
         let jobs = designs.iter().map(|design| (design, self.sizes[0])).collect_vec();
-        for (design, measurement) in designs.iter().zip(self.read_all(&jobs)?) {
-            let Some(measurement) = measurement.and_then(|measurement| self.passed(measurement)) else { continue };
-            let candidate = Candidate {
-                design: design.clone(),
-                measurements: vec![measurement],
-                is_settled: self.sizes.len() == 1,
-            };
+        for measurement in self.read_all(&jobs)? {
+            let Some(measurement) = self.passed(measurement) else { continue };
+            let candidate = Candidate { measurements: vec![measurement], is_settled: self.sizes.len() == 1 };
             if bars.iter().any(|&(resource, bar)| self.promise(&candidate, resource) > bar) {
                 self.stale = 0;
             }
@@ -198,16 +192,13 @@ impl<'a> Climb<'a> {
         let options = &self.profiler.space.options;
         let resource = if self.random.percent(MEMORY_PERCENT) { Resource::Memory } else { Resource::Time };
         let leaders = self.ranked(resource).take(LEADERS).map(|(_, place)| place).collect_vec();
-        if self.openings < self.profiler.space.worst_cases
-            || leaders.is_empty()
-            || options.is_empty()
-            || self.random.percent(50)
-        {
+        let has_untried_worst_cases = self.openings < self.profiler.space.worst_cases;
+        if has_untried_worst_cases || leaders.is_empty() || options.is_empty() || self.random.percent(50) {
             self.openings += 1;
             return self.profiler.designs.opening(self.openings - 1);
         }
         let leader = self.random.below(leaders.len()).min(self.random.below(leaders.len()));
-        let mut design = self.candidates[leaders[leader]].design.clone();
+        let mut design = self.candidates[leaders[leader]].measurements[0].blueprint.design.clone();
         for _ in 0..self.random.pick(&[1, 1, 2]) {
             let place = self.random.below(options.len());
             // The first options are the likeliest to matter.
@@ -219,11 +210,11 @@ impl<'a> Climb<'a> {
 
     fn scale_up(&mut self, places: &[usize]) -> Result<()> {
         let job = |&place: &usize| {
-            let Candidate { design, measurements, .. } = &self.candidates[place];
-            (design, self.sizes[measurements.len()])
+            let measurements = &self.candidates[place].measurements;
+            (&measurements[0].blueprint.design, self.sizes[measurements.len()])
         };
         for (&place, measurement) in places.iter().zip(self.read_all(&places.iter().map(job).collect_vec())?) {
-            let measurement = measurement.and_then(|measurement| self.passed(measurement));
+            let measurement = self.passed(measurement);
             let candidate = &mut self.candidates[place];
             candidate.is_settled =
                 measurement.as_ref().is_none_or(|measurement| measurement.blueprint.size == self.largest);
@@ -245,7 +236,10 @@ impl<'a> Climb<'a> {
             };
             let time = if size == self.sizes[0] { self.hurried } else { self.profiler.limits.time };
             let measurement = self.profiler.read_if(design, size, time, is_new)?;
-            Ok(measurement.inspect(|measurement| _ = measurement.fails_clearly().then(|| has_failed.set(()))))
+            if measurement.as_ref().is_some_and(Measurement::fails_clearly) {
+                _ = has_failed.set(());
+            }
+            Ok(measurement)
         };
         match self.threads {
             Some(threads) => threads.install(|| jobs.par_iter().map(read).collect()),
@@ -260,11 +254,7 @@ impl<'a> Climb<'a> {
             self.ranked(resource).filter(is_open)
         };
         let best_first = open(Resource::Time).merge_by(open(Resource::Memory), |a, b| a.0 > b.0 / 2.0);
-        best_first
-            .map(|(_, place)| place)
-            .unique()
-            .take(self.threads.map_or(1, ThreadPool::current_num_threads))
-            .collect()
+        best_first.map(|(_, place)| place).unique().take(self.thread_count()).collect()
     }
 
     /// The candidates' promises and places, the greatest first.
@@ -274,7 +264,7 @@ impl<'a> Climb<'a> {
     }
 
     /// The share of a limit that it would take at the largest size.
-    fn promise(&self, Candidate { measurements, is_settled, .. }: &Candidate, resource: Resource) -> f64 {
+    fn promise(&self, Candidate { measurements, is_settled }: &Candidate, resource: Resource) -> f64 {
         let last = &measurements[measurements.len() - 1];
         let own = measurements.iter().rev().nth(1).and_then(|earlier| self.power(earlier, last, resource));
         let usual = if resource == Resource::Time { self.usual_power } else { 1.0 };

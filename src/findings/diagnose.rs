@@ -76,11 +76,11 @@ impl Inquiry<'_> {
     /// Whether the program follows `suspect` on cases that tell it from every other solver.
     fn upholds(&mut self, suspect: &SolverEntry, solvers: &[SolverEntry], failures: [&Trial; 2]) -> Result<bool> {
         let mut rivals: Vec<&SolverEntry> = solvers.iter().filter(|rival| rival.name != suspect.name).collect();
+        // A program with a second mutation would also agree on those cases, so each rival is probed on a further one.
+        let mut unprobed = rivals.clone();
         for trial in failures {
             rivals = still_alike(rivals, &trial.case, &trial.run)?;
         }
-        // A program with a second mutation agrees on those too, so every rival gets a case of its own.
-        let mut unprobed: Vec<&SolverEntry> = solvers.iter().filter(|rival| rival.name != suspect.name).collect();
         let (mut wrong, mut right): (usize, usize) = (0, 0);
         for index in 0..SCANNED {
             interrupt::check()?;

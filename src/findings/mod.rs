@@ -53,6 +53,7 @@ fn with_hint(
     } else {
         (None, None)
     };
+    let remark = dialogue.and_then(|dialogue| dialogue.remark.clone());
     Finding {
         failure: Failure {
             verdict: fault.verdict,
@@ -68,12 +69,7 @@ fn with_hint(
             drawing: problem.features.as_ref().map(|features| features.draw(case)),
             sketch: problem.inputs.sketch(&input),
             dialogue: dialogue.map(|dialogue| dialogue.transcript.excerpt()),
-            notes: dialogue
-                .and_then(|dialogue| dialogue.remark.clone())
-                .into_iter()
-                .chain(hint)
-                .chain(comment)
-                .collect(),
+            notes: [remark, hint, comment].into_iter().flatten().collect(),
             ..Failure::default()
         },
         original: input.clone(),

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::sources::Sources;
 use crate::model::{Case, Error, Result};
-use crate::problem::ProgramFile;
+use crate::problem::{Description, ProgramFile};
 use crate::runner::Table;
 use crate::support::files;
 use crate::support::text::shell_command;
@@ -26,13 +26,10 @@ impl Sources {
             let names = [file.path.file_name(), file.path.file_stem()];
             names.into_iter().flatten().any(|own| wanted.file_name().is_some_and(|name| name.eq_ignore_ascii_case(own)))
         };
-        let own = &self.description;
-        let places = [sources_in(folder), sources_in(Path::new(&own.location)), own.generators.clone()];
-        let found = places
-            .iter()
-            .map(|files| files.iter().filter(|file| is_named(file)).collect_vec())
-            .find(|found| !found.is_empty());
-        let found = found.unwrap_or_default();
+        let Description { location, generators, .. } = &self.description;
+        let candidates = [sources_in(folder), sources_in(Path::new(location)), generators.clone()];
+        let matches = candidates.map(|files| files.into_iter().filter(is_named).collect_vec());
+        let found = matches.into_iter().find(|found| !found.is_empty()).unwrap_or_default();
         let generator = match &found[..] {
             [only] => only,
             [] => return Err(Error::Usage(format!("there is no source file `{name}` beside the plan"))),

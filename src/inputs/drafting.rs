@@ -46,12 +46,9 @@ impl Validator for Asked<'_> {
 
 impl Sources {
     pub fn draft_text(&self, more: &[Case]) -> Result<String> {
-        let size = |test: &FixedTest| {
-            if let Content::File(path) = &test.content {
-                path.metadata().map_or(0, |file| file.len())
-            } else {
-                MAX_BYTES as u64
-            }
+        let size = |test: &FixedTest| match &test.content {
+            Content::File(path) => path.metadata().map_or(0, |file| file.len()),
+            _ => MAX_BYTES as u64,
         };
         let tests = self.description.tests.iter().sorted_by_cached_key(|test| size(test)).take(MAX_INPUTS);
         let seeds = self.generators.iter().cartesian_product(0..SEEDS);
@@ -88,11 +85,8 @@ impl Sources {
         let can_judge =
             !description.references.is_empty() && (description.checker.is_some() || !description.is_special_judge);
         let has_inputs = description.tests.iter().any(|test| !matches!(test.content, Content::Empty));
-        can_judge
-            && has_inputs
-            && description.spec.is_none()
-            && self.generators.is_empty()
-            && !self.validators.programs.is_empty()
+        let has_other_source = description.spec.is_some() || !self.generators.is_empty();
+        can_judge && has_inputs && !has_other_source && !self.validators.programs.is_empty()
     }
 
     /// Tries at most once, and says in a note what came of it.
@@ -103,12 +97,8 @@ impl Sources {
         let (drafted, note) = match self.draft_text(&[]).and_then(|text| InputSpec::parse("the drafted spec", &text)) {
             Ok(spec) => {
                 let command = shell_command(["gridstress", "spec", &self.description.recipe]);
-                (
-                    Some(spec),
-                    format!(
-                        "new inputs come from a drafted spec, and the validator rules on each; `{command}` prints it"
-                    ),
-                )
+                let note = "new inputs come from a drafted spec, and the validator rules on each";
+                (Some(spec), format!("{note}; `{command}` prints it"))
             }
             Err(Error::Usage(cause)) => (None, format!("no spec could be drafted for new inputs: {cause}")),
             Err(error) => return Err(error),

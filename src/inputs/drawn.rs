@@ -16,6 +16,8 @@ const TRIES_IF_LARGE: usize = 3;
 const MAX_RETRIED_BYTES: usize = 2 << 20;
 const SMALL_CAP: usize = 100;
 
+/// A family of a spec, and the cap on the counts in its inputs.
+pub type FamilyAndCap = (Family, Option<usize>);
 pub struct DrawnInput {
     pub input: Input,
     /// The greatest magnitude of each name in the spec, followed by the input's length in bytes.
@@ -28,13 +30,8 @@ pub fn is_small_cap(cap: Option<usize>) -> bool {
 }
 
 impl Sources {
-    pub fn drawn(
-        &self,
-        spec: &InputSpec,
-        (family, cap): (Family, Option<usize>),
-        seed: u64,
-        index: u64,
-    ) -> Result<Option<DrawnInput>> {
+    pub fn drawn(&self, spec: &InputSpec, recipe: FamilyAndCap, seed: u64, index: u64) -> Result<Option<DrawnInput>> {
+        let (family, cap) = recipe;
         let mut random = Key::new(&format!("spec {} {} {seed}", family.name(), cap.unwrap_or(0))).stream(index);
         for _ in 0..if is_small_cap(cap) { TRIES_IF_SMALL } else { TRIES_IF_LARGE } {
             let Some(drawn) = spec.generate(family, cap, &mut random) else { break };
@@ -81,15 +78,8 @@ impl Designs for Sources {
     fn make(&self, blueprint: &Blueprint) -> Result<Option<DesignedCase>> {
         let Some(spec) = self.spec() else { return Ok(None) };
         let Some((DrawnInput { input, .. }, summary)) = self.designed(spec, blueprint)? else { return Ok(None) };
-        let id = CaseId {
-            problem: self.description.recipe.clone(),
-            family: HARD_FAMILY.to_owned(),
-            version: spec.version,
-            design: blueprint.design.clone(),
-            max_size: blueprint.size,
-            seed: blueprint.seed,
-            index: 0,
-        };
+        let Blueprint { design, size, seed } = blueprint.clone();
+        let id = CaseId { design, max_size: size, seed, ..self.case_id(HARD_FAMILY, spec.version) };
         Ok(Some(DesignedCase { case: Case::new(input).made_to(blueprint.clone()), id, summary }))
     }
 }

@@ -7,5 +7,5 @@ mod reading;
 mod sources;
 mod subtasks;
 
-pub use drawn::{DrawnInput, HARD_FAMILY, is_small_cap};
+pub use drawn::{DrawnInput, FamilyAndCap, HARD_FAMILY, is_small_cap};
 pub use sources::Sources;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::subtasks::SubtaskRules;
-use crate::model::{Case, Error, Mode, Output, Provenance, Result};
+use crate::model::{Case, CaseId, Error, Mode, Output, Provenance, Result};
 use crate::problem::{Content, Description, FixedTest, Input, ProgramFile, StatedAnswer, Supplier, label_of};
 use crate::programs::{Generator, InteractorProgram, ProblemProgram, ProgramRole, Setup, Validators};
 use crate::runner::Job;
@@ -49,6 +49,10 @@ impl Sources {
         self.setup.notes.add(note);
     }
 
+    /// Starts the id of a case in one of this problem's families. The caller fills in the other fields.
+    pub fn case_id(&self, family: &str, version: u32) -> CaseId {
+        CaseId { problem: self.description.recipe.clone(), family: family.to_owned(), version, ..CaseId::default() }
+    }
     pub fn lacks_reference(&self) -> Error {
         Error::Usage(format!("{} has no reference: add one such as correct.cpp, or use --reference", self.label))
     }

@@ -20,11 +20,8 @@ impl SubtaskRules {
                 spec.narrowed(&file, rules).map(Some)
             }
         };
-        subtasks
-            .iter()
-            .map(|definition| Ok((definition.clone(), narrowed(definition)?)))
-            .collect::<Result<_>>()
-            .map(Self)
+        let rules = subtasks.iter().map(|definition| Ok((definition.clone(), narrowed(definition)?)));
+        rules.collect::<Result<_>>().map(Self)
     }
 
     pub fn spec_of(&self, name: &str) -> Option<&InputSpec> {

@@ -9,7 +9,7 @@ use super::Design;
 pub const SAMPLE_FAMILY: &str = "sample";
 
 /// Written `castle:maze.v1:max100:seed7:123`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CaseId {
     pub problem: String,
     pub family: String,

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Output;
+use super::output::{Output, start_of};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -66,9 +66,8 @@ impl Comparison {
 
     /// Whether a line starts with a blank, or has two in a row between its tokens.
     pub fn is_spaced(answer: &[u8]) -> bool {
-        tokens(answer)
-            .enumerate()
-            .any(|(place, token)| token.blanks.len() > usize::from(place > 0 && token.breaks == 0))
+        let usual_blanks = |index: usize, token: Token<'_>| usize::from(index > 0 && token.breaks == 0);
+        tokens(answer).enumerate().any(|(index, token)| token.blanks.len() > usual_blanks(index, token))
     }
 
     pub fn name(self) -> Option<&'static str> {
@@ -191,11 +190,6 @@ fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
     let numbers = number(expected).zip(number(actual)).filter(|_| !(is_integer(expected) && is_integer(actual)));
     // An error of just the tolerance must pass, however it rounds in binary.
     numbers.is_some_and(|(a, b)| (a - b).abs() <= (tolerance + 4.0 * f64::EPSILON) * a.abs().max(1.0))
-}
-
-fn start_of(bytes: &[u8], longest: usize) -> String {
-    let ellipsis = if bytes.len() > longest { "…" } else { "" };
-    format!("{}{ellipsis}", String::from_utf8_lossy(&bytes[..bytes.len().min(longest)]))
 }
 
 /// A few lines round `offset`. Its own starts a little before it.

@@ -79,10 +79,7 @@ impl FromStr for Design {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Self, ()> {
-        text.chars()
-            .map(|digit| digit.to_digit(RADIX).map(|option| option as u8))
-            .collect::<Option<_>>()
-            .map(Self)
-            .ok_or(())
+        let options = text.chars().map(|digit| digit.to_digit(RADIX).map(|option| option as u8));
+        options.collect::<Option<_>>().map(Self).ok_or(())
     }
 }

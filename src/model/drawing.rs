@@ -33,19 +33,11 @@ impl Drawing {
     /// Keeps only the legend entries whose glyphs occur.
     pub fn new(cells: &[Vec<char>], legend: &[(&str, &str, Tone)], caption: String) -> Self {
         let occurs = |glyphs: &str| cells.iter().flatten().any(|&cell| glyphs.contains(cell));
-        Self {
-            rows: cells.iter().map(|row| row.iter().collect()).collect(),
-            legend: legend
-                .iter()
-                .filter(|(glyphs, ..)| occurs(glyphs))
-                .map(|&(glyphs, meaning, tone)| LegendEntry {
-                    glyphs: glyphs.to_owned(),
-                    meaning: meaning.to_owned(),
-                    tone,
-                })
-                .collect(),
-            caption,
-        }
+        let rows = cells.iter().map(|row| row.iter().collect()).collect();
+        let used = legend.iter().filter(|(glyphs, ..)| occurs(glyphs));
+        let legend =
+            used.map(|&(glyphs, meaning, tone)| LegendEntry { glyphs: glyphs.into(), meaning: meaning.into(), tone });
+        Self { rows, legend: legend.collect(), caption }
     }
 
     pub fn tone_of(&self, glyph: char) -> Tone {

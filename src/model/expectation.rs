@@ -57,19 +57,14 @@ impl ExpectedVerdict {
 
     /// How these results break a demand, if they do.
     pub fn breach(&self, results: &[TestResult], subtasks: &[Subtask]) -> Option<String> {
-        let of_subtask = |(earns, subtask): (&Vec<String>, &Subtask)| match (
-            earns.contains(&subtask.name),
-            subtask.score(results).verdict,
-        ) {
-            (true, verdict) if verdict.is_failure() => Some(format!("gets {verdict} in subtask {}", subtask.name)),
-            (false, Verdict::Accepted) => Some(format!("passes subtask {}", subtask.name)),
-            _ => None,
-        };
-        let of_points = self.earns.iter().cartesian_product(subtasks).find_map(of_subtask);
-        of_points.or_else(|| self.breached_requirement(results))
-    }
-
-    fn breached_requirement(&self, results: &[TestResult]) -> Option<String> {
+        for (earns, subtask) in self.earns.iter().cartesian_product(subtasks) {
+            let (name, verdict) = (&subtask.name, subtask.score(results).verdict);
+            if earns.contains(name) && verdict.is_failure() {
+                return Some(format!("gets {verdict} in subtask {name}"));
+            } else if !earns.contains(name) && verdict == Verdict::Accepted {
+                return Some(format!("passes subtask {name}"));
+            }
+        }
         self.requirements.iter().find_map(|requirement| {
             let judged =
                 || results.iter().filter(|test| test.verdict != Verdict::Skipped && requirement.covers(&test.name));

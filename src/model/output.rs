@@ -52,11 +52,12 @@ impl Output {
 
     /// The start of the output, short enough for a report.
     pub fn excerpt(&self) -> String {
-        const LONGEST: usize = 1000;
-        let bytes = self.bytes();
-        let trimmed = bytes.trim_ascii();
-        let start = String::from_utf8_lossy(&trimmed[..trimmed.len().min(LONGEST)]);
-        let ellipsis = if trimmed.len() > LONGEST { "…" } else { "" };
-        format!("{start}{ellipsis}")
+        start_of(self.bytes().trim_ascii(), 1000)
     }
+}
+
+/// Turns at most `max_bytes` into text, with an ellipsis if more follow.
+pub(super) fn start_of(bytes: &[u8], max_bytes: usize) -> String {
+    let ellipsis = if bytes.len() > max_bytes { "…" } else { "" };
+    format!("{}{ellipsis}", String::from_utf8_lossy(&bytes[..bytes.len().min(max_bytes)]))
 }

@@ -319,7 +319,6 @@ impl Failure {
 pub enum Minimality {
     SmallestSize,
     LocallyMinimal,
-
     CutShort,
     Unedited,
     #[default]
@@ -331,7 +330,6 @@ impl Minimality {
         match self {
             Self::SmallestSize => "the smallest possible size",
             Self::LocallyMinimal => "locally minimal",
-
             Self::CutShort => "cut short by the budget",
             Self::Unedited => "not edited",
             Self::NotShrunk => "not shrunk",

@@ -62,12 +62,11 @@ impl<'a> MutantRunner<'a> {
         let share = time / survivors.iter().map(|(_, mutant)| shares(mutant)).sum::<u32>().max(1);
         let progress = Progress::counting("mutant", "on large inputs", survivors.len() as u64, None);
         let places = (0..self.tests.len()).filter(|&place| !self.may_be_light(place)).collect_vec();
-        survivors.into_par_iter().with_max_len(1).filter(|_| !places.is_empty()).try_for_each(
-            |(outcome, mutant)| {
-                progress.advance();
-                self.follow(mutant, &places, share * shares(mutant), false).map(|found| *outcome = found)
-            },
-        )?;
+        let survivors = survivors.into_par_iter().with_max_len(1).filter(|_| !places.is_empty());
+        survivors.try_for_each(|(outcome, mutant)| {
+            progress.advance();
+            self.follow(mutant, &places, share * shares(mutant), false).map(|found| *outcome = found)
+        })?;
         Ok(outcomes)
     }
 
@@ -97,10 +96,10 @@ impl<'a> MutantRunner<'a> {
         let mode = if is_light { Mode::Screen } else { Mode::Probe(self.mutant_set.limits().time) };
         let run_one = |_, &place: &usize| {
             let is_skipped = || is_light && !self.may_be_light(place);
-            let Some((case, expected)) = (!is_skipped()).then(|| self.problem.load(self.tests[place])).transpose()?
-            else {
+            if is_skipped() {
                 return Ok(None);
-            };
+            }
+            let (case, expected) = self.problem.load(self.tests[place])?;
             if self.pace(place, &case, &expected)?.is_none() || is_skipped() {
                 return Ok(None);
             }

@@ -212,12 +212,7 @@ impl AnswerKey {
         Ok(())
     }
 
-    pub(super) fn require_same_answer(
-        &self,
-        reference: &ProblemProgram,
-        input: &Input,
-        expected: &Output,
-    ) -> Result<Run> {
+    pub fn require_same_answer(&self, reference: &ProblemProgram, input: &Input, expected: &Output) -> Result<Run> {
         let (name, occasion) = (reference.name(), format!("on {}", input.source));
         let run = reference.run(&input.job(), Mode::Cold)?;
         if run.ending != Ending::Finished {

@@ -8,8 +8,8 @@ use tracing::debug;
 use super::answer_key::AnswerKey;
 use super::opinions::{Opinion, Witness};
 use super::rules::{AnswerSource, Blame, Facts, blame};
-use crate::model::{Case, Culprit, Dispute, Effort, Error, Output, Provenance, Result, Rule, Solver, Verdict};
-use crate::problem::{Answers, Conditions, Input};
+use crate::model::{Case, Culprit, Dispute, Effort, Error, Output, Provenance, Result, Rule, Verdict};
+use crate::problem::{Accused, Answers, Conditions, Input};
 use crate::programs::{ProblemProgram, brief};
 
 pub struct Oracle {
@@ -145,12 +145,7 @@ impl Answers for Oracle {
         self.key.checker.comment(case.data(), expected, actual)
     }
 
-    fn dispute(
-        &self,
-        case: &Case,
-        expected: &Output,
-        accused: Option<(&dyn Solver, Verdict)>,
-    ) -> Result<Option<Dispute>> {
+    fn dispute(&self, case: &Case, expected: &Output, accused: Option<Accused<'_>>) -> Result<Option<Dispute>> {
         let facts = facts(case, accused.map_or(Verdict::Accepted, |(_, verdict)| verdict));
         let mut dissent: Option<String> = None;
         // Witnesses cost builds and runs, so they are asked only where their dissent would change the blame.

@@ -77,10 +77,8 @@ impl Conditions {
 
     /// The problem's own limits, before any flag or allowance for a language.
     pub fn limits(&self) -> Limits {
-        Limits {
-            time: if self.derivation.is_some() { PROVISIONAL_TIME_LIMIT } else { self.stated.time },
-            ..self.stated
-        }
+        let time = if self.derivation.is_some() { PROVISIONAL_TIME_LIMIT } else { self.stated.time };
+        Limits { time, ..self.stated }
     }
 
     /// The problem's limits with the allowance for a language, if its judge gives one.
@@ -135,11 +133,10 @@ impl Conditions {
     /// What the judge runs a file of this language with, or the reason why that is not to be had here.
     pub fn language_for(&self, language: &'static Language) -> (&'static Language, Option<&'static str>) {
         let pypy = Table::get().ok().and_then(|table| table.languages.get("pypy"));
+        let warning = "warning: Python ran on CPython, which is slower than the judge's PyPy; install pypy3";
         match pypy.filter(|_| self.prefers_pypy && language.name == "python") {
             Some(pypy) if runner::missing_tool(pypy).is_none() => (pypy, None),
-            Some(_) => {
-                (language, Some("warning: Python ran on CPython, which is slower than the judge's PyPy; install pypy3"))
-            }
+            Some(_) => (language, Some(warning)),
             None => (language, None),
         }
     }

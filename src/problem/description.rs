@@ -177,13 +177,9 @@ impl ProgramFile {
     /// A file's name, or else a command with one in it, such as `python3 gen.py 5`. We choose the interpreter.
     pub fn commanded(typed: &Path) -> Self {
         let words = typed.to_str().filter(|_| !typed.exists()).and_then(shlex::split).unwrap_or_default();
-        match words
-            .iter()
-            .position(|word| is_named_like_a_source(Path::new(word)))
-            .map(|place| words.split_at(place + 1))
-        {
-            Some(([.., file], arguments)) => Self { arguments: arguments.to_vec(), ..Self::at(Path::new(file)) },
-            _ => Self::at(typed),
+        match words.iter().position(|word| is_named_like_a_source(Path::new(word))) {
+            Some(index) => Self { arguments: words[index + 1..].to_vec(), ..Self::at(Path::new(&words[index])) },
+            None => Self::at(typed),
         }
     }
 }

@@ -13,9 +13,7 @@ use crate::support::files;
 /// `spec_meaning` is `Spec::meaning`, or empty for a problem without a spec.
 pub fn identity(description: &Description, spec_meaning: &str) -> String {
     let Description { references, rejected, generators, validators, checker, interactor, tests, .. } = description;
-    let timed = rejected
-        .iter()
-        .filter(|file| file.expectation.as_ref().is_some_and(|expectation| expectation.bounds_time_limit));
+    let timed = rejected.iter().filter(|file| file.expectation.as_ref().is_some_and(|it| it.bounds_time_limit));
     let programs = references.iter().chain(generators).chain(validators).chain(checker).chain(interactor).chain(timed);
     let included = description.conditions.included.iter().map(|(_, folder)| &**folder);
     let data = tests.iter().flat_map(|test| test.path().into_iter().chain(test.answer.iter().map(|(path, _)| &**path)));

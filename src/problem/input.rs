@@ -62,11 +62,8 @@ impl Input {
 
     /// As a person saved it.
     pub fn decoded(bytes: &[u8], file: &str) -> Self {
-        Self::new(
-            crate::support::files::decode(bytes).map_or_else(|_| bytes.to_vec(), String::into_bytes),
-            file,
-            Provenance::Given,
-        )
+        let text = crate::support::files::decode(bytes).map_or_else(|_| bytes.to_vec(), String::into_bytes);
+        Self::new(text, file, Provenance::Given)
     }
 
     pub fn edited(&self, bytes: Vec<u8>, provenance: Provenance) -> Self {

@@ -162,10 +162,8 @@ impl Problem {
 
     /// One of the given tests, by its name or by what messages call its input. It may be in no file of the user's.
     pub fn given_case(&self, name: &str) -> Result<Option<Case>> {
-        let Some((name, given)) = self.given_tests.iter().find(|(own, given)| *own == name || given.input == name)
-        else {
-            return Ok(None);
-        };
+        let found = self.given_tests.iter().find(|(test, given)| *test == name || given.input == name);
+        let Some((name, given)) = found else { return Ok(None) };
         let stream = self.stream(&Selection::default())?;
         let index = (0..self.given_tests.len() as u64).find(|&index| stream.test_name(index).as_ref() == Some(name));
         let case = index.map(|index| stream.case(index)).transpose()?.flatten();
@@ -202,13 +200,11 @@ impl Problem {
 
     /// It has no verdict until a case is judged.
     pub fn result(&self, solution: &str, origin: Origin) -> SolutionResult {
+        let limits = self.conditions.limits().into();
         SolutionResult {
             problem: self.recipe.clone(),
             problem_label: Some(self.label.clone()).filter(|label| *label != self.recipe),
-            problem_origin: self
-                .origin
-                .clone()
-                .map(|origin| ProblemOrigin { limits: self.conditions.limits().into(), ..origin }),
+            problem_origin: self.origin.clone().map(|origin| ProblemOrigin { limits, ..origin }),
             solution: solution.to_owned(),
             origin,
             ..SolutionResult::default()

@@ -39,6 +39,8 @@ pub trait Inputs: Send + Sync {
     }
 }
 
+/// A solver that fails on a case, with its verdict.
+pub type Accused<'a> = (&'a dyn Solver, Verdict);
 /// Says what is right.
 pub trait Answers: Send + Sync {
     fn answer(&self, case: &Case) -> Result<Output>;
@@ -67,12 +69,7 @@ pub trait Answers: Send + Sync {
         None
     }
     /// Says why a case cannot be used, if it cannot. `accused` is a solver that fails on it, with its verdict.
-    fn dispute(
-        &self,
-        _case: &Case,
-        _expected: &Output,
-        _accused: Option<(&dyn Solver, Verdict)>,
-    ) -> Result<Option<Dispute>> {
+    fn dispute(&self, _case: &Case, _expected: &Output, _accused: Option<Accused<'_>>) -> Result<Option<Dispute>> {
         Ok(None)
     }
 }

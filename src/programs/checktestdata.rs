@@ -27,13 +27,11 @@ pub fn to_python(script: &Path, title: &str) -> Result<TempPath> {
     let [to, from] = [&python, &*std::path::absolute(script)?].map(|path| path.display().to_string());
     let job = Job { arguments: &["--convert".to_owned(), to, from], ..Job::default() };
     let run = Program::new(Arc::new(tool), RunConfig::new(LIMITS, 1 << 20, true)).run(&job, Mode::Cold)?;
-    match run.ending {
-        Ending::Finished => Ok(python),
-        _ => Err(Error::broken(
-            Culprit::Validator,
-            format!("{title} is not a script that {TOOL} can read:{}", quoted_stderr(&run)),
-        )),
+    if run.ending == Ending::Finished {
+        return Ok(python);
     }
+    let message = format!("{title} is not a script that {TOOL} can read:{}", quoted_stderr(&run));
+    Err(Error::broken(Culprit::Validator, message))
 }
 
 /// A script says why it refuses first, and then shows where with a caret. So does Python, of its own errors.

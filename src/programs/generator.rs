@@ -61,14 +61,8 @@ impl Generator {
         let words = file.arguments.iter().flat_map(|word| word.split(|letter: char| !letter.is_alphanumeric()));
         let family = [&*name].into_iter().chain(words.filter(|word| !word.is_empty())).join("-").replace(':', "-");
         let (seeding, refuses_seed, restless) = Default::default();
-        Self {
-            family,
-            version: version_with(version_of(path), &file.arguments),
-            program,
-            seeding,
-            refuses_seed,
-            restless,
-        }
+        let version = version_with(version_of(path), &file.arguments);
+        Self { family, version, program, seeding, refuses_seed, restless }
     }
 
     pub fn output(&self, seed: u64) -> Result<Vec<u8>> {

@@ -42,13 +42,8 @@ impl InteractorProgram {
         } else {
             TESTLIB_ARGUMENTS.map(String::from).to_vec()
         };
-        Ok(Call {
-            program: self.program.program()?,
-            arguments,
-            files,
-            is_checked: self.is_checked,
-            may_be_warm: self.may_be_warm.get() == Some(&true) && self.has_accepted.load(Relaxed),
-        })
+        let may_be_warm = self.may_be_warm.get() == Some(&true) && self.has_accepted.load(Relaxed);
+        Ok(Call { program: self.program.program()?, arguments, files, is_checked: self.is_checked, may_be_warm })
     }
 }
 

@@ -84,11 +84,10 @@ impl Validators {
             Err(refusal) => refusal,
         };
         let (name, input) = (refusal.by, &refusal.input);
-        let suspicion = match self.try_on_samples(input)? {
-            true => format!("the generator {generator} prints an invalid input, says {name}, which accepts the sample"),
-            false => {
-                format!("either the generator {generator} prints an invalid input, or the validator {name} is wrong")
-            }
+        let suspicion = if self.try_on_samples(input)? {
+            format!("the generator {generator} prints an invalid input, says {name}, which accepts the sample")
+        } else {
+            format!("either the generator {generator} prints an invalid input, or the validator {name} is wrong")
         };
         let message =
             format!("{suspicion}. It says:{}\nThe input starts: {}", refusal.objection.words(), input.quoted());
@@ -222,13 +221,8 @@ impl Validators {
             }
         }
         let Some(Refusal { input: sample, by, objection }) = first_refused else { return Ok(false) };
-        let message = format!(
-            "the validator {} refuses {}, and the sample {} too, so it is likely wrong itself. On the sample it says:{}",
-            by,
-            refused.source,
-            sample.source,
-            objection.words()
-        );
+        let refusals = format!("the validator {by} refuses {}, and the sample {} too", refused.source, sample.source);
+        let message = format!("{refusals}, so it is likely wrong itself. On the sample it says:{}", objection.words());
         Err(Error::broken(Culprit::Validator, message).on(&refused.bytes))
     }
 

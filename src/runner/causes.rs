@@ -16,8 +16,8 @@ pub fn limit_note(program: &Program, failed: &Run) -> Option<String> {
         Ending::TooMuchOutput => format!("{} on standard output", mebibytes(output_bytes)),
         _ => return None,
     };
-    let is_borderline = failed.usage.is_some_and(|usage| usage.is_borderline);
-    let margin = if is_borderline { " It ended not far past that, so another machine may pass it." } else { "" };
+    let margin =
+        if failed.is_borderline() { " It ended not far past that, so another machine may pass it." } else { "" };
     let allowance = match program.executable.built() {
         None if failed.ending != Ending::TooMuchOutput => " A command gets a language's allowance only with --lang.",
         _ => "",
@@ -32,21 +32,16 @@ pub fn habit_note(program: &Program, failed: &Run) -> Option<String> {
     let is_silent =
         failed.ending == Ending::Finished && failed.output.excerpt().is_empty() && failed.dialogue.is_none();
     let has_exit_code = matches!(&failed.ending, Ending::Crashed(cause) if cause.starts_with("ends with"));
-    let notes = [
-        (
-            is_silent && text.contains("/dev/stdout"),
-            "Standard output is a file, so opening /dev/stdout again empties it.",
-        ),
-        (
-            has_exit_code && source.name.ends_with(".c") && text.contains("void main"),
-            "`void main` leaves the exit code to chance, and judges want 0; use `int main`.",
-        ),
-        (
-            ["ModuleNotFoundError", "Cannot find module"].iter().any(|words| failed.stderr.contains(words)),
-            "It can import files beside it or below, but not another program under test. Among many programs, give each one of several files a folder of its own.",
-        ),
-    ];
-    notes.into_iter().find_map(|(holds, note)| holds.then(|| note.to_owned()))
+    let note = if is_silent && text.contains("/dev/stdout") {
+        "Standard output is a file, so opening /dev/stdout again empties it."
+    } else if has_exit_code && source.name.ends_with(".c") && text.contains("void main") {
+        "`void main` leaves the exit code to chance, and judges want 0; use `int main`."
+    } else if ["ModuleNotFoundError", "Cannot find module"].iter().any(|words| failed.stderr.contains(words)) {
+        "It can import files beside it or below, but not another program under test. Among many programs, give each one of several files a folder of its own."
+    } else {
+        return None;
+    };
+    Some(note.to_owned())
 }
 
 /// Names the files that a program uses in place of its standard streams. A name in the source proves
@@ -65,10 +60,10 @@ pub fn files_note(program: &Program, job: &Job<'_>, failed: &Run) -> Option<Stri
         let lowered = name.to_lowercase();
         let is_data =
             name == "input" || INPUT_ENDINGS.iter().any(|end| lowered.len() > end.len() && lowered.ends_with(end));
-        let is_known = names.contains(&name)
-            || program.data.inputs.contains(&name)
-            || made.iter().any(|(other, _)| *other == name);
-        names.extend((is_data && !is_known).then_some(name));
+        let is_known = program.data.inputs.contains(&name) || made.iter().any(|(other, _)| *other == name);
+        if is_data && !is_known && !names.contains(&name) {
+            names.push(name);
+        }
     }
     let opened = names.iter().filter(|name| can_supply(name)).take(MAX_NAMES_TRIED).find_map(|name| {
         let inputs = [&program.data.inputs[..], std::slice::from_ref(name)].concat();
@@ -87,13 +82,10 @@ pub fn files_note(program: &Program, job: &Job<'_>, failed: &Run) -> Option<Stri
     }
     let (input, made) = opened.map_or((None, made), |(name, files)| (Some(name), files));
     let output = made.iter().find(|(_, bytes)| !bytes.is_empty()).map(|(name, _)| name);
-    let uses: Vec<(&str, &String)> = [("--input-file", input), ("--output-file", output)]
-        .into_iter()
-        .filter_map(|(flag, name)| Some((flag, name?)))
-        .collect();
-    let names: Vec<&str> = uses.iter().map(|(_, name)| name.as_str()).collect();
-    let flags = shlex::try_join(uses.iter().flat_map(|(flag, name)| [*flag, name.as_str()])).ok()?;
-    let names = names.join(" and ");
+    let uses = [("--input-file", input), ("--output-file", output)];
+    let uses = Vec::from_iter(uses.into_iter().filter_map(|(flag, name)| Some([flag, name?.as_str()])));
+    let names = Vec::from_iter(uses.iter().map(|&[_, name]| name)).join(" and ");
+    let flags = shlex::try_join(uses.concat()).ok()?;
     (!uses.is_empty()).then(|| {
         format!("It opens {names}, but most judges use standard input and output. To test it as it is, add {flags}")
     })

@@ -35,9 +35,6 @@ impl<'a> Job<'a> {
     pub fn on(case: &'a Case, text: &'a [u8]) -> Self {
         Self { input: text, secrets: case.secrets(), ..Self::default() }
     }
-}
-
-impl Job<'_> {
     /// Writes the files, and returns the folder to start in: one deep enough for any `..` to stay in `scratch`.
     pub(super) fn lay_out(&self, data: &DataFiles, scratch: &Path) -> Result<PathBuf> {
         let folder = scratch.join(PathBuf::from_iter(vec!["s"; self.depth(data)]));
@@ -56,7 +53,7 @@ impl Job<'_> {
         self.names(data).map(|name| name.split('/').filter(|part| *part == "..").count()).max().unwrap_or(0)
     }
 
-    fn names<'a>(&'a self, data: &'a DataFiles) -> impl Iterator<Item = &'a str> {
+    fn names<'b>(&'b self, data: &'b DataFiles) -> impl Iterator<Item = &'b str> {
         self.files.iter().map(|&(name, _)| name).chain(data.inputs.iter().chain(&data.output).map(String::as_str))
     }
 }

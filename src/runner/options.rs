@@ -13,7 +13,6 @@ pub struct Options {
     pub language: Option<String>,
     /// No program runs warm.
     pub cold: bool,
-
     pub unconfined: bool,
 }
 

@@ -40,8 +40,7 @@ impl RunConfig {
 /// One run in a new process, with more than a verdict needs.
 pub(super) struct Inspection {
     pub run: Run,
-    /// All that was kept of standard error.
-    pub stderr: String,
+    pub process: ProcessResult,
     /// The files that it made, with the start of each.
     pub files: Vec<(String, Vec<u8>)>,
 }
@@ -136,8 +135,7 @@ impl Program {
     }
 
     fn run_unconfirmed(&self, job: &Job<'_>) -> Result<Run> {
-        let ((run, _status), _had_neighbours) = self.in_turn(job, || self.run_once(job))?;
-        Ok(run)
+        Ok(self.in_turn(job, || self.run_once(job))?.0.run)
     }
 
     /// `None` where the job cannot run warm.
@@ -172,12 +170,12 @@ impl Program {
     }
 
     fn run_cold(&self, job: &Job<'_>) -> Result<Run> {
-        let ((run, status), had_neighbours) = self.in_turn(job, || self.run_once(job))?;
+        let (Inspection { run, process, .. }, had_neighbours) = self.in_turn(job, || self.run_once(job))?;
         let is_borderline = |run: &Run| run.ending == Ending::OutOfTime && run.is_borderline();
         // Neighbours slow a core, and a machine short of memory kills at random.
         let is_in_doubt = match run.ending {
             Ending::OutOfTime => is_borderline(&run) || had_neighbours && !self.has_timed_out_alone.load(Relaxed),
-            Ending::Crashed(_) => status == Status::Signalled(9),
+            Ending::Crashed(_) => process.status == Status::Signalled(9),
             _ => false,
         };
         if !is_in_doubt {
@@ -189,8 +187,8 @@ impl Program {
             if run.ending == Ending::OutOfTime && !is_borderline(&run) && self.has_timed_out_alone.load(Relaxed) {
                 return Ok(run);
             }
-            let (again, _) = self.run_once(job)?;
-            let settled = if is_borderline(&again) { self.run_once(job)?.0 } else { again };
+            let again = self.run_once(job)?.run;
+            let settled = if is_borderline(&again) { self.run_once(job)?.run } else { again };
             self.has_timed_out_alone.fetch_or(settled.ending == Ending::OutOfTime && !is_borderline(&settled), Relaxed);
             Ok(settled)
         })
@@ -202,32 +200,26 @@ impl Program {
     }
 
     pub(super) fn inspect(&self, job: &Job<'_>, data: &DataFiles) -> Result<Inspection> {
-        let look = |scratch: &Path, folder: &Path| data.others(scratch, folder);
-        let ((run, outcome, files), _) = self.in_turn(job, || self.run_and_look(job, data, look))?;
-        Ok(Inspection { run, stderr: outcome.stderr, files })
+        Ok(self.in_turn(job, || self.run_process(job, data, true))?.0)
     }
 
-    fn run_once(&self, job: &Job<'_>) -> Result<(Run, Status)> {
-        self.run_and_look(job, &self.data, |_, _| ()).map(|(run, outcome, ())| (run, outcome.status))
+    fn run_once(&self, job: &Job<'_>) -> Result<Inspection> {
+        self.run_process(job, &self.data, false)
     }
 
-    /// `look` gets the scratch folder and the folder that the program started in, once it has ended outside a dialogue.
-    fn run_and_look<T: Default>(
-        &self,
-        job: &Job<'_>,
-        data: &DataFiles,
-        look: impl FnOnce(&Path, &Path) -> T,
-    ) -> Result<(Run, ProcessResult, T)> {
+    /// Runs the job in a new process. The files that it made are listed only on request, and never after a dialogue.
+    fn run_process(&self, job: &Job<'_>, data: &DataFiles, lists_files: bool) -> Result<Inspection> {
         if let Some(interactor) = &self.interactor {
-            return dialogue::cold(self, &**interactor, job).map(|(run, outcome)| (run, outcome, T::default()));
+            let (run, process) = dialogue::cold(self, &**interactor, job)?;
+            return Ok(Inspection { run, process, files: Vec::new() });
         }
-        let (outcome, output, seen) = self.blaming_its_start(pool::with_keeper(|keeper| {
+        let (process, output, files) = self.blaming_its_start(pool::with_keeper(|keeper| {
             let (launch, folder) = self.launch(job, data, keeper.scratch())?;
-            let (outcome, printed) = keeper.run(&launch, job.input)?;
+            let (process, printed) = keeper.run(&launch, job.input)?;
             let output = data.written(keeper.scratch(), &folder, self.config.output_bytes).unwrap_or(printed);
-            Ok((outcome, output, look(keeper.scratch(), &folder)))
+            Ok((process, output, if lists_files { data.others(keeper.scratch(), &folder) } else { Vec::new() }))
         }))?;
-        Ok((self.read(&outcome, output)?, outcome, seen))
+        Ok(Inspection { run: self.read(&process, output)?, process, files })
     }
 
     /// Lays the job out in `scratch`. Also gives the folder to start in.

@@ -27,7 +27,7 @@ impl Sanitized {
             let job = Job::on(&case, &text);
             // Warm, since the sanitizers take far longer to start than a small case takes to run.
             if self.0.run(&job, Mode::PassOrFail).ok()?.ending != Ending::Finished {
-                return self.read(&self.0.inspect(&job, &self.0.data).ok()?.stderr);
+                return self.read(&self.0.inspect(&job, &self.0.data).ok()?.process.stderr);
             }
         }
         None
@@ -35,22 +35,16 @@ impl Sanitized {
 
     fn read(&self, stderr: &str) -> Option<String> {
         let source = &self.0.executable.built()?.source;
-        let mut lines = stderr
-            .lines()
-            .skip_while(|line| {
-                ![": runtime error: ", "ERROR: AddressSanitizer: "].iter().any(|sign| line.contains(sign))
-            })
-            .peekable();
+        let signs = [": runtime error: ", "ERROR: AddressSanitizer: "];
+        let mut lines = stderr.lines().skip_while(|line| !signs.iter().any(|sign| line.contains(sign))).peekable();
         let first = *lines.peek()?;
         let fault = match first.split_once(": runtime error: ") {
             Some((_, fault)) => fault,
-            // The sanitizers' own frames are larger, so the program may have stack enough without them.
-            None => first
-                .split_once("Sanitizer: ")?
-                .1
-                .split([' ', ':'])
-                .next()
-                .filter(|fault| *fault != "stack-overflow")?,
+            None => match first.split_once("Sanitizer: ")?.1.split([' ', ':']).next()? {
+                // The sanitizers enlarge stack frames, so the program may have enough stack without them.
+                "stack-overflow" => return None,
+                fault => fault,
+            },
         };
         let others = source.headers.keys().filter_map(|path| path.file_name()?.to_str());
         let names: Vec<&str> = others.chain([source.name.as_str()]).collect();

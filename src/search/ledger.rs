@@ -3,13 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::judging::Trial;
-use crate::model::{Case, Dispute, Fault, MAX_FAULTS, Result};
+use crate::model::{Case, CaseId, Dispute, Fault, MAX_FAULTS, Result};
 
-/// A failing case of the stream.
-pub struct Hit {
-    pub index: u64,
+/// The first case that fails in some way.
+pub struct Counterexample {
     pub trial: Trial,
     pub fault: Fault,
+    pub found_in: FoundIn,
+}
+
+#[derive(Debug)]
+pub enum FoundIn {
+    /// It is the corpus entry with this name.
+    Corpus(String),
+    /// It is the case at this index of the stream.
+    Stream(u64),
+    Climb(CaseId),
 }
 
 /// What a stretch of the stream held.
@@ -86,7 +95,7 @@ pub struct Batch {
     pub end: u64,
     pub tally: Tally,
     /// What ended the batch early, and with it the search.
-    pub halt: Option<Result<Hit>>,
+    pub halt: Option<Result<Counterexample>>,
 }
 
 /// Joins finished batches in stream order, as far as the first halt.

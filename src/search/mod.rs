@@ -8,5 +8,6 @@ mod scan;
 mod stages;
 
 pub use corpus::{Corpus, CorpusEntry};
+pub use ledger::{Counterexample, FoundIn};
 pub use new_test::find_new_test;
-pub use stages::{Counterexample, FoundIn, Search, SearchPlan};
+pub use stages::{Search, SearchPlan};

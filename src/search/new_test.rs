@@ -2,7 +2,7 @@
 
 use rayon::ThreadPool;
 
-use super::stages::{FoundIn, Search, SearchPlan};
+use super::{FoundIn, Search, SearchPlan};
 use crate::budgets::SearchBudget;
 use crate::judging::{Subject, Trial};
 use crate::model::{CaseId, Effort, Result, Selection, Shard};

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rayon::ThreadPool;
 use tracing::debug_span;
 
-use super::ledger::{Batch, Hit, Ledger, Tally};
+use super::ledger::{Batch, Counterexample, FoundIn, Ledger, Tally};
 use crate::judging::Subject;
 use crate::model::{Case, Error, Fault, Result, Shard, Stream};
 use crate::support::interrupt;
@@ -70,18 +70,16 @@ impl<'a> Scan<'a> {
     }
 
     /// Runs on to the lowest index that fails in a new way; known faults are only counted.
-    pub fn next_hit(
+    pub fn next_counterexample(
         &mut self,
         threads: &ThreadPool,
         deadline: Option<Instant>,
         progress: &Progress,
-    ) -> Result<Option<Hit>> {
+    ) -> Result<Option<Counterexample>> {
         let unclaimed = AtomicU64::new(self.position);
         let limit = AtomicU64::new(self.shard.share_of(self.end));
-        let ledger = Mutex::new(Ledger {
-            counted: Batch { end: self.position, tally: std::mem::take(&mut self.tally), halt: None },
-            waiting: BTreeMap::new(),
-        });
+        let counted = Batch { end: self.position, tally: std::mem::take(&mut self.tally), halt: None };
+        let ledger = Mutex::new(Ledger { counted, waiting: BTreeMap::new() });
         threads.broadcast(|_| {
             let mut size: u64 = 1;
             loop {
@@ -111,12 +109,12 @@ impl<'a> Scan<'a> {
             }
             halt => halt,
         };
-        Ok(halt.transpose()?.filter(|hit| self.admit(&hit.fault)))
+        Ok(halt.transpose()?.filter(|found| self.admit(&found.fault)))
     }
 
     /// Looks for a wrong answer or a crash after the case at `index`, which broke a limit. It takes no notice of the
     /// shard, so that every shard would find the same.
-    pub fn look_past(&self, index: u64, broken: &Case, time: Duration) -> Result<Option<Hit>> {
+    pub fn look_past(&self, index: u64, broken: &Case, time: Duration) -> Result<Option<Counterexample>> {
         let (began, mut bar, mut broken_limits) = (Instant::now(), broken.rank(), 0);
         for index in (index + 1..self.end).take(LOOK_PAST_CASES) {
             interrupt::check()?;
@@ -127,22 +125,19 @@ impl<'a> Scan<'a> {
             let is_promising = |case: &Case| case.rank() < bar || case.rank().size <= SMALL_SIZE;
             let Some(case) = self.stream.case(index)?.filter(is_promising) else { continue };
             let trial = self.subject.trial(case)?;
-            match trial.fault.clone() {
-                Some(fault) if !fault.verdict.is_broken_limit() => return Ok(Some(Hit { index, trial, fault })),
-                Some(_) => (bar, broken_limits) = (bar.min(trial.case.rank()), broken_limits + 1),
-                None => {}
+            let Some(fault) = trial.fault.clone() else { continue };
+            if !fault.verdict.is_broken_limit() {
+                return Ok(Some(Counterexample { trial, fault, found_in: FoundIn::Stream(index) }));
             }
+            (bar, broken_limits) = (bar.min(trial.case.rank()), broken_limits + 1);
         }
         Ok(None)
     }
 
     /// A halt lowers `limit`, so that other threads drop the positions after it.
     fn judge_batch(&self, start: u64, end: u64, limit: &AtomicU64) -> Batch {
-        let mut batch = Batch {
-            end: start,
-            tally: Tally { occurrences: vec![0; self.known_faults.len()], ..Tally::default() },
-            halt: None,
-        };
+        let tally = Tally { occurrences: vec![0; self.known_faults.len()], ..Tally::default() };
+        let mut batch = Batch { end: start, tally, halt: None };
         while batch.halt.is_none() && batch.end < end.min(limit.load(Relaxed)) {
             batch.halt = self.judge_one(self.shard.index_at(batch.end), &mut batch.tally).transpose();
             batch.end += u64::from(!matches!(batch.halt, Some(Err(_))));
@@ -153,12 +148,10 @@ impl<'a> Scan<'a> {
         batch
     }
 
-    fn judge_one(&self, index: u64, tally: &mut Tally) -> Result<Option<Hit>> {
+    fn judge_one(&self, index: u64, tally: &mut Tally) -> Result<Option<Counterexample>> {
         interrupt::check()?;
         let _span = debug_span!("case", id = ?self.stream.id(index).to_string()).entered();
-        let Some(case) = self.stream.case(index)? else {
-            return Ok(None);
-        };
+        let Some(case) = self.stream.case(index)? else { return Ok(None) };
         let trial = self.subject.trial(case)?;
         tally.count(&trial);
         if trial.case.is_unchecked() {
@@ -172,6 +165,7 @@ impl<'a> Scan<'a> {
             }
             return Ok(None);
         };
-        Ok((!tally.count_repeat(&self.known_faults, &fault)).then_some(Hit { index, trial, fault }))
+        let is_new = !tally.count_repeat(&self.known_faults, &fault);
+        Ok(is_new.then_some(Counterexample { trial, fault, found_in: FoundIn::Stream(index) }))
     }
 }

@@ -7,12 +7,12 @@ use rayon::ThreadPool;
 use tracing::{debug, debug_span};
 
 use super::corpus::CorpusEntry;
-use super::ledger::Hit;
+use super::ledger::{Counterexample, FoundIn};
 use super::scan::Scan;
 use crate::budgets::{CLIMB_SHARE, STREAM_SHARES, SearchBudget};
 use crate::climb::{Climb, ClimbResult, Profiler, climb};
 use crate::judging::{Subject, Trial};
-use crate::model::{CaseId, Fault, Mode, Result, Selection, Shard, Stream, TestResult, Verdict};
+use crate::model::{Mode, Result, Selection, Shard, Stream, TestResult, Verdict};
 use crate::support::interrupt;
 use crate::support::progress::Progress;
 
@@ -24,22 +24,6 @@ pub struct SearchPlan<'a> {
     pub shard: Shard,
     pub corpus: &'a [CorpusEntry],
     pub threads: &'a ThreadPool,
-}
-
-/// The first case that fails in some way.
-pub struct Counterexample {
-    pub trial: Trial,
-    pub fault: Fault,
-    pub found_in: FoundIn,
-}
-
-#[derive(Debug)]
-pub enum FoundIn {
-    /// Holds the entry's name.
-    Corpus(String),
-    /// Holds the index.
-    Stream(u64),
-    Climb(CaseId),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -111,7 +95,7 @@ impl<'a> Search<'a> {
     pub fn look_past(&self, broken: &Counterexample) -> Result<Option<Counterexample>> {
         match broken.found_in {
             FoundIn::Stream(index) if broken.fault.verdict.is_broken_limit() && self.scan.tally.has_answers() => {
-                Ok(self.scan.look_past(index, &broken.trial.case, self.plan.budget.default_time)?.map(Into::into))
+                self.scan.look_past(index, &broken.trial.case, self.plan.budget.default_time)
             }
             _ => Ok(None),
         }
@@ -136,8 +120,7 @@ impl<'a> Search<'a> {
 
     fn follow_stream(&mut self, share: f64) -> Result<Option<Counterexample>> {
         let deadline = self.window.map(|(began, end)| began + (end - began).mul_f64(share));
-        let hit = self.scan.next_hit(self.plan.threads, deadline, &self.progress)?;
-        Ok(hit.map(Into::into))
+        self.scan.next_counterexample(self.plan.threads, deadline, &self.progress)
     }
 
     /// It climbs only once, and not at all if a time-out is known already.
@@ -181,11 +164,5 @@ impl<'a> Search<'a> {
     fn admit(&mut self, trial: Trial, found_in: FoundIn) -> Option<Counterexample> {
         let fault = trial.fault.clone().filter(|fault| self.scan.admit(fault))?;
         Some(Counterexample { trial, fault, found_in })
-    }
-}
-
-impl From<Hit> for Counterexample {
-    fn from(Hit { index, trial, fault }: Hit) -> Self {
-        Self { trial, fault, found_in: FoundIn::Stream(index) }
     }
 }

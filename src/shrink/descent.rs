@@ -1,9 +1,9 @@
 //! The shrink loop. The shrinker proposes; this adopts what is smaller and fails in the same way.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::{Duration, Instant};
 
+use super::text::hash;
 use crate::budgets::ShrinkBudget;
 use crate::judging::{Subject, Trial};
 use crate::model::{Attempts, Case, Culprit, Error, Fault, Growth, Minimality, Result, SmallerSizes, Stop};
@@ -19,9 +19,10 @@ pub struct Shrunk {
     pub growth: Option<Growth>,
 }
 
-/// What shrinking may still spend.
-pub struct Allowance {
-    pub calls: u64,
+/// The shrinking of one failure: whose it is, and how many runs and how much time it may still take.
+pub struct ShrinkTask<'a> {
+    pub subject: Subject<'a>,
+    pub calls_left: u64,
     pub deadline: Option<Instant>,
 }
 
@@ -31,73 +32,54 @@ impl Shrunk {
     }
 }
 
-impl Allowance {
-    /// A built-in solver gets no clock, since its repro must be the same on every machine.
-    pub fn new(subject: Subject<'_>, budget: ShrinkBudget, time: Duration) -> Self {
-        let is_program = subject.solver.is_program();
-        Self {
-            calls: budget.calls(is_program),
-            deadline: if is_program { Instant::now().checked_add(time) } else { None },
-        }
-    }
-}
-
-pub fn by_edits(
-    subject: Subject<'_>,
-    original: &Trial,
-    fault: &Fault,
-    allowance: &mut Allowance,
-) -> Result<(Trial, Minimality)> {
-    let mut best = original.clone();
-    let minimality = descend(subject, &original.case, allowance, &mut |candidate| {
-        let trial = match subject.trial(candidate) {
-            // The failure in hand stands.
-            Err(error) if error.culprit() == Some(Culprit::Interactor) => return Ok(false),
-            trial => trial?,
-        };
-
-        let fails_alike = trial.fault.as_ref() == Some(fault) && !trial.run.is_borderline();
-        if fails_alike {
-            best = trial;
-        }
-        Ok(fails_alike)
-    })?;
-    Ok((best, minimality))
-}
-
 type FailsAlike<'a> = &'a mut dyn FnMut(Case) -> Result<bool>;
 
-pub fn descend(
-    subject: Subject<'_>,
-    original: &Case,
-    allowance: &mut Allowance,
-    fails_alike: FailsAlike<'_>,
-) -> Result<Minimality> {
-    let Some(shrinker) = subject.problem.shrinker.as_deref() else { return Ok(Minimality::Unedited) };
-    let mut descent = Descent {
-        fails_alike,
-        best_text: original.text(),
-        best: original.clone(),
-        tried: HashSet::new(),
-        calls: 0,
-        calls_left: allowance.calls,
-        deadline: allowance.deadline,
-    };
-    let minimality = match descent.run(shrinker) {
-        Ok(minimality) => minimality,
-        Err(Stop::OutOfBudget | Stop::Error(Error::Interrupted)) => {
-            // With no calls left, only a case that nothing is smaller than gets this answer.
-            descent.calls_left = 0;
-            match shrinker.search_smaller(&mut descent) {
-                Ok(SmallerSizes::RuledOut) => Minimality::SmallestSize,
-                _ => Minimality::CutShort,
+impl<'a> ShrinkTask<'a> {
+    /// A built-in solver gets no deadline, since its repro must be the same on every machine.
+    pub fn new(subject: Subject<'a>, budget: ShrinkBudget, time: Duration) -> Self {
+        let is_program = subject.solver.is_program();
+        let deadline = if is_program { Instant::now().checked_add(time) } else { None };
+        Self { subject, calls_left: budget.calls(is_program), deadline }
+    }
+
+    /// Edits the input for as long as the solver clearly fails on it with the same fault.
+    pub fn by_edits(&mut self, original: &Trial, fault: &Fault) -> Result<(Trial, Minimality)> {
+        let (subject, mut best) = (self.subject, original.clone());
+        let minimality = self.descend(&original.case, &mut |candidate| {
+            let trial = match subject.trial(candidate) {
+                // An interactor that breaks on an edit takes nothing from the failure that is already known.
+                Err(error) if error.culprit() == Some(Culprit::Interactor) => return Ok(false),
+                trial => trial?,
+            };
+            let fails_alike = trial.fault.as_ref() == Some(fault) && !trial.run.is_borderline();
+            if fails_alike {
+                best = trial;
             }
+            Ok(fails_alike)
+        })?;
+        Ok((best, minimality))
+    }
+
+    /// Runs the problem's shrinker from `original`, and adopts each smaller case for which `fails_alike` is true.
+    pub fn descend(&mut self, original: &Case, fails_alike: FailsAlike<'_>) -> Result<Minimality> {
+        let Some(shrinker) = self.subject.problem.shrinker.as_deref() else { return Ok(Minimality::Unedited) };
+        let Self { calls_left, deadline, .. } = *self;
+        let (best, best_text) = (original.clone(), original.text());
+        let mut descent = Descent { fails_alike, best, best_text, tried: HashSet::new(), calls_left, deadline };
+        let outcome = descent.run(shrinker);
+        self.calls_left = descent.calls_left;
+        match outcome {
+            Ok(minimality) => Ok(minimality),
+            Err(Stop::OutOfBudget | Stop::Error(Error::Interrupted)) => {
+                // With no calls left, the shrinker can rule out smaller sizes only if there are none.
+                descent.calls_left = 0;
+                let is_smallest = matches!(shrinker.search_smaller(&mut descent), Ok(SmallerSizes::RuledOut));
+                Ok(if is_smallest { Minimality::SmallestSize } else { Minimality::CutShort })
+            }
+            Err(Stop::CannotEdit) => Ok(Minimality::Unedited),
+            Err(Stop::Error(error)) => Err(error),
         }
-        Err(Stop::CannotEdit) => Minimality::Unedited,
-        Err(Stop::Error(error)) => return Err(error),
-    };
-    allowance.calls -= descent.calls;
-    Ok(minimality)
+    }
 }
 
 struct Descent<'a> {
@@ -106,7 +88,6 @@ struct Descent<'a> {
     best_text: Vec<u8>,
     /// Hashes of the texts that were run.
     tried: HashSet<u64>,
-    calls: u64,
     calls_left: u64,
     deadline: Option<Instant>,
 }
@@ -138,7 +119,7 @@ impl Attempts for Descent<'_> {
         interrupt::check()?;
         let candidate = candidate.unchecked_if(self.best.is_unchecked());
         let text = candidate.text();
-        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&text);
+        let hash = hash(&text);
         let is_smaller = (candidate.rank(), &text) < (self.best.rank(), &self.best_text);
         if !is_smaller || self.tried.contains(&hash) {
             return Ok(false);
@@ -147,7 +128,6 @@ impl Attempts for Descent<'_> {
             return Err(Stop::OutOfBudget);
         }
         self.calls_left -= 1;
-        self.calls += 1;
         self.tried.insert(hash);
         let fails_alike = (self.fails_alike)(candidate.clone())?;
         if fails_alike {

@@ -2,9 +2,10 @@
 
 use std::time::Instant;
 
+use super::descent::{ShrinkTask, Shrunk};
 use crate::climb::{Climb, Measurement, Profiler, Resource, round_sizes};
-use crate::judging::{Subject, Trial};
-use crate::model::{Blueprint, Design, Fault, Growth, GrowthPoint, Provenance, Result, Usage, Verdict};
+use crate::judging::Trial;
+use crate::model::{Blueprint, Design, Fault, Growth, GrowthPoint, Minimality, Provenance, Result, Usage, Verdict};
 
 /// In time limits: the search for a design, where the failing input has none.
 const SEARCH_TIME: u32 = 5;
@@ -16,12 +17,6 @@ const AFFORDABLE: f64 = 0.4;
 const STILL_COSTLY: f64 = 0.6;
 /// Of the passes that show the growth.
 const REMEASURED: usize = 3;
-
-pub struct Designed {
-    pub trial: Trial,
-    pub shape: String,
-    pub growth: Option<Growth>,
-}
 
 struct SizeSweep<'a> {
     profiler: Profiler<'a>,
@@ -37,22 +32,18 @@ struct Ascent {
     failure: Measurement,
 }
 
-/// With the number of runs.
-pub fn shrink(
-    subject: Subject<'_>,
-    (original, fault): (&Trial, &Fault),
-    budget: u64,
-    deadline: Instant,
-) -> Result<(Option<Designed>, u64)> {
+/// Looks for a designed input that fails in the same way as `original` and is no larger.
+pub fn shrink(task: &mut ShrinkTask<'_>, original: &Trial, fault: &Fault) -> Result<Option<Shrunk>> {
+    let Some(deadline) = task.deadline else { return Ok(None) };
     let known = original.case.blueprint();
-    let Some(profiler) = Profiler::new(subject, known.map_or(0, |blueprint| blueprint.seed)) else {
-        return Ok((None, 0));
-    };
+    let seed = known.map_or(0, |blueprint| blueprint.seed);
+    let Some(profiler) = Profiler::new(task.subject, seed) else { return Ok(None) };
     let resource = if fault.verdict == Verdict::MemoryLimit { Resource::Memory } else { Resource::Time };
-    let sweep = SizeSweep { profiler, fault, resource, deadline, budget };
+    let sweep = SizeSweep { profiler, fault, resource, deadline, budget: task.calls_left };
     let blueprint = known.map_or_else(|| sweep.search(), |known| Ok(Some(known.clone())))?;
-    let designed = blueprint.map(|blueprint| sweep.least(&blueprint)).transpose()?.flatten();
-    Ok((designed.filter(|found| found.trial.case.rank().size <= original.case.rank().size), sweep.profiler.runs()))
+    let designed = blueprint.map(|blueprint| sweep.smallest_failure(&blueprint)).transpose()?.flatten();
+    task.calls_left = task.calls_left.saturating_sub(sweep.profiler.runs());
+    Ok(designed.filter(|found| found.trial.case.rank().size <= original.case.rank().size))
 }
 
 impl SizeSweep<'_> {
@@ -71,7 +62,7 @@ impl SizeSweep<'_> {
         measurement.failure.as_ref().is_some_and(|trial| trial.fault.as_ref() == Some(self.fault))
     }
 
-    fn least(&self, Blueprint { design, size, .. }: &Blueprint) -> Result<Option<Designed>> {
+    fn smallest_failure(&self, Blueprint { design, size, .. }: &Blueprint) -> Result<Option<Shrunk>> {
         let sizes = round_sizes(*size.min(&self.profiler.space.largest_size));
         let Some(first) = self.ascend(design, &sizes)? else { return Ok(None) };
         let plainer = self.plainer(design, &first.passes)?;
@@ -82,9 +73,8 @@ impl SizeSweep<'_> {
 
         let (name, limits) = (failure.summary.scale.0.clone(), self.profiler.limits.into());
         let mut points: Vec<GrowthPoint> = Vec::new();
-        for Measurement { summary, usage, .. } in
-            passes.iter().chain([&failure]).filter(|one| one.summary.scale.0 == name)
-        {
+        let measured = passes.iter().chain([&failure]);
+        for Measurement { summary, usage, .. } in measured.filter(|one| one.summary.scale.0 == name) {
             points.retain(|point| point.size < summary.scale.1);
             points.push(GrowthPoint { size: summary.scale.1, usage: (*usage).into() });
         }
@@ -93,7 +83,9 @@ impl SizeSweep<'_> {
         if trial.case.provenance() == Provenance::InferredSpec {
             trial = self.profiler.subject.settled(trial)?;
         }
-        Ok(trial.fault.is_some().then_some(Designed { trial, shape: failure.summary.line, growth }))
+        let shrunk =
+            Shrunk { shape: Some(failure.summary.line), growth, ..Shrunk::of(trial, Minimality::LocallyMinimal) };
+        Ok(shrunk.trial.fault.is_some().then_some(shrunk))
     }
 
     fn read(&self, design: &Design, size: usize) -> Result<Option<Measurement>> {
@@ -104,10 +96,10 @@ impl SizeSweep<'_> {
     /// Only at the last size does a narrow failure count, since that is where the design was found to fail.
     fn ascend(&self, design: &Design, sizes: &[usize]) -> Result<Option<Ascent>> {
         let (mut passes, mut least): (Vec<Measurement>, usize) = (Vec::new(), 0);
-        for (&size, is_last) in sizes.iter().zip((0..sizes.len()).rev().map(|left| left == 0)) {
-            let Some(measurement) = (if size >= least || is_last { self.read(design, size)? } else { None }) else {
-                continue;
-            };
+        for (index, &size) in sizes.iter().enumerate() {
+            let is_last = index + 1 == sizes.len();
+            let measurement = if size >= least || is_last { self.read(design, size)? } else { None };
+            let Some(measurement) = measurement else { continue };
             if self.fails_alike(&measurement) && (is_last || !measurement.usage.is_borderline) {
                 return Ok(Some(Ascent { passes, failure: measurement }));
             }

@@ -22,33 +22,27 @@ pub struct EditFilter<'a> {
     has_reference_failed: Cell<bool>,
 }
 
-/// Times a program on a valid input, to choose its limit on edits. Also gives the time that it took.
-fn time_limited(
-    own: &ProblemProgram,
-    valid: &Job<'_>,
-    min: Duration,
-    time_left: Duration,
-) -> Result<(Program, Duration)> {
-    let program = own.program()?;
-    let usual = program.run(valid, Mode::Cold)?.cpu_time();
-    let time = time_on_edits(usual, time_left).min(program.config.limits.time).max(min);
-    let cold = program.config.cold || program.warm_note().is_some();
-    Ok((program.under(RunConfig { cold, ..program.config.within(time) }), usual))
-}
-
 impl<'a> EditFilter<'a> {
     pub fn new(key: &'a AnswerKey, case: &Case, time_left: Duration) -> Result<Self> {
         let (all, valid) = (&key.sources.validators, case.data::<Input>());
         if !case.is_unchecked() && !key.sources.description.has_answers() {
             return Err(key.sources.lacks_reference());
         }
+        // Times a program on the valid input, and gives it under its limit for edits, with the time that it took.
+        let time_limited = |unlimited: &ProblemProgram, job: &Job<'_>, min: Duration| -> Result<(Program, Duration)> {
+            let program = unlimited.program()?;
+            let usual = program.run(job, Mode::Cold)?.cpu_time();
+            let time = time_on_edits(usual, time_left).min(program.config.limits.time).max(min);
+            let cold = program.config.cold || program.warm_note().is_some();
+            Ok((program.under(RunConfig { cold, ..program.config.within(time) }), usual))
+        };
         let mut validators = Vec::new();
-        for (index, own) in all.programs.iter().enumerate() {
-            validators.push(time_limited(own, &all.job_for(index, valid), MIN_VALIDATOR_TIME_ON_EDITS, time_left)?.0);
+        for (index, validator) in all.programs.iter().enumerate() {
+            validators.push(time_limited(validator, &all.job_for(index, valid), MIN_VALIDATOR_TIME_ON_EDITS)?.0);
         }
         let reference = match key.reference.as_deref() {
             Some(own) if !case.is_unchecked() => {
-                let (program, usual) = time_limited(own, &valid.job(), MIN_REFERENCE_TIME_ON_EDITS, time_left)?;
+                let (program, usual) = time_limited(own, &valid.job(), MIN_REFERENCE_TIME_ON_EDITS)?;
                 let time = (3 * usual).max(MIN_VALIDATOR_TIME_ON_EDITS).min(program.config.limits.time);
                 let short = program.under(program.config.within(time));
                 Some((own, [program, short]))

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use super::descent::{Allowance, Shrunk, by_edits, descend};
+use super::descent::{ShrinkTask, Shrunk};
 use super::design;
-use crate::judging::{Subject, Trial};
+use crate::judging::Trial;
 use crate::model::{Case, Effort, Ending, Fault, Limits, Minimality, Mode, Result};
 
 /// Up to this many bytes, an input is read as it stands, and so it is worth editing.
@@ -14,46 +14,33 @@ const SHORT_LIMIT_DIVISOR: u32 = 12;
 /// The most edits that are remembered from those runs, to be tried again under the real limit.
 const MAX_KEPT: usize = 32;
 
-pub fn shrink(
-    subject: Subject<'_>,
-    best: &mut Shrunk,
-    fault: &Fault,
-    limits: Limits,
-    allowance: &mut Allowance,
-) -> Result<()> {
+pub fn shrink(task: &mut ShrinkTask<'_>, best: &mut Shrunk, fault: &Fault, limits: Limits) -> Result<()> {
     let is_readable = |trial: &Trial| trial.case.text().len() <= READABLE_BYTES;
-    if let Some(deadline) = allowance.deadline.filter(|_| !is_readable(&best.trial)) {
-        let (designed, runs) = design::shrink(subject, (&best.trial, fault), allowance.calls, deadline)?;
-        allowance.calls = allowance.calls.saturating_sub(runs);
-        if let Some(design::Designed { trial, shape, growth }) = designed {
-            *best = Shrunk { shape: Some(shape), growth, ..Shrunk::of(trial, Minimality::LocallyMinimal) };
-            if !is_readable(&best.trial) {
-                return Ok(());
-            }
-            best.trial = subject.answered(best.trial.clone(), Effort::Counted)?;
+    if !is_readable(&best.trial)
+        && let Some(designed) = design::shrink(task, &best.trial, fault)?
+    {
+        *best = designed;
+        if !is_readable(&best.trial) {
+            return Ok(());
         }
+        best.trial = task.subject.answered(best.trial.clone(), Effort::Counted)?;
     }
     // What is edited has the shape no more.
     best.shape = None;
-    if best.trial.run.ending == Ending::OutOfTime && under_short_limit(subject, best, limits, allowance)? {
+    if best.trial.run.ending == Ending::OutOfTime && under_short_limit(task, best, limits)? {
         return Ok(());
     }
-    (best.trial, best.minimality) = by_edits(subject, &best.trial, fault, allowance)?;
+    (best.trial, best.minimality) = task.by_edits(&best.trial, fault)?;
     Ok(())
 }
 
 /// An endless loop is as endless under a short limit. A program that is only slow passes the real one somewhere along
 /// the edits, and bisection finds the place. Says whether the last edit still fails.
-fn under_short_limit(
-    subject: Subject<'_>,
-    best: &mut Shrunk,
-    limits: Limits,
-    allowance: &mut Allowance,
-) -> Result<bool> {
+fn under_short_limit(task: &mut ShrinkTask<'_>, best: &mut Shrunk, limits: Limits) -> Result<bool> {
     let is_stopped = |trial: &Trial| trial.run.ending == Ending::OutOfTime && !trial.run.is_borderline();
-    let (end, mut adopted): (_, Vec<Case>) = (allowance.deadline, Vec::new());
-    allowance.deadline = end.map(|end| end - end.saturating_duration_since(Instant::now()) / 3);
-    let minimality = descend(subject, &best.trial.case, allowance, &mut |candidate| {
+    let (subject, end, mut adopted) = (task.subject, task.deadline, Vec::<Case>::new());
+    task.deadline = end.map(|end| end - end.saturating_duration_since(Instant::now()) / 3);
+    let minimality = task.descend(&best.trial.case, &mut |candidate| {
         let is_slow =
             is_stopped(&subject.unchecked_trial(candidate.clone(), Mode::Probe(limits.time / SHORT_LIMIT_DIVISOR))?);
         if is_slow && adopted.len() == MAX_KEPT {
@@ -64,13 +51,13 @@ fn under_short_limit(
         }
         Ok(is_slow)
     })?;
-    allowance.deadline = end;
+    task.deadline = end;
 
     let (mut failing, mut passing, mut tried) = (0, adopted.len() + 1, adopted.len());
     while tried > failing && (tried == adopted.len() || end.is_none_or(|end| Instant::now() < end)) {
         let case = adopted[tried - 1].clone();
         let mut trial = subject.unchecked_trial(case.clone(), Mode::Probe(limits.time))?;
-        allowance.calls = allowance.calls.saturating_sub(1);
+        task.calls_left = task.calls_left.saturating_sub(1);
         if is_stopped(&trial) && !case.is_unchecked() {
             trial = subject.reviewed(subject.answered(trial, Effort::JudgeData)?)?;
         }

@@ -13,7 +13,7 @@ use crate::budgets::ShrinkBudget;
 use crate::judging::{Subject, Trial};
 use crate::model::{Culprit, Effort, Error, Fault, Minimality, Result, Verdict};
 use crate::support::interrupt;
-use descent::{Allowance, Shrunk, by_edits, descend};
+use descent::{ShrinkTask, Shrunk};
 pub use shrinker::TextShrinker;
 
 /// An interrupt ends shrinking as the budget does, with the best case so far.
@@ -25,15 +25,15 @@ pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: Shr
         Some(limits) => budget.time_for_broken_limit(limits.time),
         None => budget.time_for_input(original.case.text().len()),
     };
-    let (_span, mut allowance) = (debug_span!("shrink", ?time).entered(), Allowance::new(subject, budget, time));
+    let (_span, mut task) = (debug_span!("shrink", ?time).entered(), ShrinkTask::new(subject, budget, time));
     match limits {
-        Some(limits) => match limit::shrink(subject, &mut shrunk, fault, limits, &mut allowance) {
+        Some(limits) => match limit::shrink(&mut task, &mut shrunk, fault, limits) {
             Err(Error::Interrupted) => {}
             outcome => outcome?,
         },
-        None => (shrunk.trial, shrunk.minimality) = by_edits(subject, original, fault, &mut allowance)?,
+        None => (shrunk.trial, shrunk.minimality) = task.by_edits(original, fault)?,
     }
-    shrunk.calls = budget.calls(subject.solver.is_program()) - allowance.calls;
+    shrunk.calls = budget.calls(subject.solver.is_program()) - task.calls_left;
     debug!(shrunk.calls, ?shrunk.minimality, size = shrunk.trial.case.size_label(), "shrinking ended");
     if interrupt::signal().is_none() {
         shrunk.trial = subject.answered(shrunk.trial, Effort::Counted)?;
@@ -55,9 +55,9 @@ pub fn shrink_checker_failure(subject: Subject<'_>, mut error: Error) -> Error {
     let Ok(original) = subject.problem.inputs.read("the failing input", &evidence.input) else { return error };
     let first_failure = breakdown.message.lines().next().unwrap_or_default().to_owned();
     let budget = subject.problem.budgets.shrink;
-    let mut allowance = Allowance::new(subject, budget, budget.time_for_input(evidence.input.len()));
+    let mut task = ShrinkTask::new(subject, budget, budget.time_for_input(evidence.input.len()));
     // Whatever ends the descent, the failure in hand is the one to report.
-    let _ = descend(subject, &original, &mut allowance, &mut |candidate| match subject.trial(candidate) {
+    let _ = task.descend(&original, &mut |candidate| match subject.trial(candidate) {
         Err(smaller) if smaller.culprit() == Some(culprit) => {
             error = smaller;
             Ok(true)

@@ -1,25 +1,23 @@
 //! Every input of a spec up to a size, for `--exhaustive`.
 
 use super::spec_cases::SpecCases;
-use crate::inputs::Sources;
-use crate::model::{Case, CaseId, Design, Error, Result, Stream};
+use crate::model::{Case, CaseId, Error, Result, Stream};
 use crate::spec::{Drawn, Family};
 
 pub const EXHAUSTIVE_FAMILY: &str = "exhaustive";
 
 pub struct Enumeration<'a> {
-    sources: &'a Sources,
     cases: SpecCases<'a>,
     size: usize,
     inputs: Vec<Drawn>,
 }
 
 impl<'a> Enumeration<'a> {
-    pub fn new(sources: &'a Sources, cases: SpecCases<'a>, size: &str) -> Result<Self> {
+    pub fn new(cases: SpecCases<'a>, size: &str) -> Result<Self> {
         let size = size.parse().ok().filter(|&size| size > 0);
         let size =
             size.ok_or_else(|| Error::Usage("for a spec, --exhaustive takes one number, such as 4".to_owned()))?;
-        Ok(Self { sources, inputs: cases.spec.all_inputs(size)?, cases, size })
+        Ok(Self { inputs: cases.spec.all_inputs(size)?, cases, size })
     }
 }
 
@@ -30,32 +28,18 @@ impl Stream for Enumeration<'_> {
 
     fn case(&self, index: u64) -> Result<Option<Case>> {
         let Some(drawn) = self.inputs.get(index as usize) else { return Ok(None) };
-        self.cases.answered(
-            self.sources.accepted(self.cases.spec, drawn.clone())?,
-            (Family::Bounds, Some(self.size)),
-            index,
-        )
+        let accepted = self.cases.sources.accepted(self.cases.spec, drawn.clone())?;
+        self.cases.answered(accepted, (Family::Bounds, Some(self.size)), index)
     }
 
     fn id(&self, index: u64) -> CaseId {
-        let (problem, family) = (self.sources.description.recipe.clone(), EXHAUSTIVE_FAMILY.to_owned());
-        CaseId {
-            problem,
-            family,
-            version: self.cases.spec.version,
-            design: Design::default(),
-            max_size: self.size,
-            seed: 0,
-            index,
-        }
+        CaseId { max_size: self.size, index, ..self.cases.sources.case_id(EXHAUSTIVE_FAMILY, self.cases.spec.version) }
     }
 
     fn notes(&self) -> Vec<String> {
         let sampled = Some(self.cases.spec.sampled_names(self.size).join(", ")).filter(|names| !names.is_empty());
-        self.cases
-            .notes()
-            .into_iter()
-            .chain(sampled.map(|names| format!("was tried with only some values of {names}")))
-            .collect()
+        let mut notes = self.cases.notes();
+        notes.extend(sampled.map(|names| format!("was tried with only some values of {names}")));
+        notes
     }
 }

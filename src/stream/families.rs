@@ -53,16 +53,11 @@ impl Families for ProblemFamilies {
             let description = format!("what {} prints", files::name_of(generator.program.path()));
             FamilyInfo { is_sized: false, ..info(&generator.family, generator.version, &description, false) }
         });
-        let drawn = self.sources.spec().into_iter().cartesian_product(Family::ALL);
-        fixed
-            .chain(drawn.map(|(spec, family)| info(&family.name(), spec.version, family.description(), false)))
-            .chain(
-                self.sources
-                    .spec()
-                    .map(|spec| info(HARD_FAMILY, spec.version, "the known worst cases of common algorithms", false)),
-            )
-            .chain(generated)
-            .collect()
+        let (spec, worst_cases) = (self.sources.spec(), "the known worst cases of common algorithms");
+        let drawn = spec.into_iter().cartesian_product(Family::ALL);
+        let drawn = drawn.map(|(spec, family)| info(&family.name(), spec.version, family.description(), false));
+        let hard = spec.map(|spec| info(HARD_FAMILY, spec.version, worst_cases, false));
+        fixed.chain(drawn).chain(hard).chain(generated).collect()
     }
 
     /// An id's version is a hash of the file, so that an edit can never give the id another case unseen.
@@ -123,7 +118,7 @@ impl Families for ProblemFamilies {
         };
         let drawn = spec.map(|spec| SpecCases::new(&self.key, spec, cost_of(spec), selection.effort)).transpose()?;
         Ok(match (drawn, &selection.exhaustive) {
-            (Some(cases), Some(size)) => Box::new(Enumeration::new(sources, cases, size)?),
+            (Some(cases), Some(size)) => Box::new(Enumeration::new(cases, size)?),
             (drawn, _) => {
                 Box::new(CaseStream::new(&self.key, tests, generators, drawn, focus.unwrap_or(Focus::All), selection))
             }
@@ -174,17 +169,15 @@ impl ProblemFamilies {
                 let blueprint = Blueprint { design: id.design.clone(), size: cap.unwrap_or(usize::MAX), seed: id.seed };
                 self.sources.designed(spec, &blueprint)?.map(|(drawn, _)| drawn)
             }
-            None if id.family == EXHAUSTIVE_FAMILY => spec
-                .all_inputs(id.max_size)?
-                .into_iter()
-                .nth(id.index as usize)
-                .map(|one| self.sources.accepted(spec, one))
-                .transpose()?
-                .flatten(),
+            None if id.family == EXHAUSTIVE_FAMILY => {
+                match spec.all_inputs(id.max_size)?.into_iter().nth(id.index as usize) {
+                    Some(drawn) => self.sources.accepted(spec, drawn)?,
+                    None => None,
+                }
+            }
             None => return Ok(None),
         };
-        drawn
-            .map(|drawn| Some(drawn.input))
-            .ok_or_else(|| Error::Usage(format!("{id} gives no valid input; has the validator changed?")))
+        let invalid = || Error::Usage(format!("{id} gives no valid input; has the validator changed?"));
+        Ok(Some(drawn.ok_or_else(invalid)?.input))
     }
 }

@@ -82,19 +82,17 @@ impl<'a> CaseStream<'a> {
             return Some(Slot::Fixed(self.small[index as usize]));
         };
         let before_large = if self.generators.is_empty() { 0 } else { GENERATED_BEFORE_LARGE };
-        match position.checked_sub(before_large).and_then(|place| self.large.get(usize::try_from(place).ok()?)) {
-            Some(fixed) => Some(Slot::Fixed(fixed)),
-            None => {
-                let position = position - if self.generators.is_empty() { self.large.len() as u64 } else { 0 };
-                let sharers = 1 + u64::from(self.drawn.is_some() && !self.generators.is_empty());
-                Some(match self.drawn.as_ref().filter(|_| position % sharers == 0) {
-                    Some(cases) => Slot::Drawn(cases, schedule::at(position / sharers, self.focus, self.max_size)),
-                    None => Slot::Generated(
-                        self.generators[(position / sharers).checked_rem(self.generators.len() as u64)? as usize],
-                    ),
-                })
-            }
+        let large_index = position.checked_sub(before_large).and_then(|index| usize::try_from(index).ok());
+        if let Some(fixed) = large_index.and_then(|index| self.large.get(index)) {
+            return Some(Slot::Fixed(fixed));
         }
+        let position = position - if self.generators.is_empty() { self.large.len() as u64 } else { 0 };
+        let sharers = 1 + u64::from(self.drawn.is_some() && !self.generators.is_empty());
+        let turn = position / sharers;
+        Some(match &self.drawn {
+            Some(cases) if position % sharers == 0 => Slot::Drawn(cases, schedule::at(turn, self.focus, self.max_size)),
+            _ => Slot::Generated(self.generators[turn.checked_rem(self.generators.len() as u64)? as usize]),
+        })
     }
 }
 
@@ -130,8 +128,7 @@ impl Stream for CaseStream<'_> {
             }
             None => (FIXED_FAMILY.to_owned(), 0, None),
         };
-        let problem = self.sources.description.recipe.clone();
-        CaseId { problem, family, version, design, max_size: cap.unwrap_or(0), seed: self.seed, index }
+        CaseId { design, max_size: cap.unwrap_or(0), seed: self.seed, index, ..self.sources.case_id(&family, version) }
     }
 
     fn is_repeatable(&self, index: u64) -> bool {
@@ -149,7 +146,7 @@ impl Stream for CaseStream<'_> {
         let too_long = Some(self.too_long.load(Relaxed)).filter(|&bytes| bytes < usize::MAX).map(|bytes| {
             let bytes = thousands(bytes as u64);
             format!("was run only for the limits on inputs of {bytes} bytes or more, as the reference ran out of time on one")
-});
+        });
         unchecked.into_iter().chain(too_long).chain(self.drawn.iter().flat_map(SpecCases::notes)).collect()
     }
 

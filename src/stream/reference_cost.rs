@@ -42,7 +42,9 @@ fn reaches(extent: &[Int], least: &[Int]) -> bool {
 
 pub fn raise(greatest: &mut Vec<Int>, extent: &[Int]) {
     greatest.resize(extent.len(), 0);
-    greatest.iter_mut().zip(extent).for_each(|(greatest, own)| *greatest = (*greatest).max(*own));
+    for (greatest, &own) in greatest.iter_mut().zip(extent) {
+        *greatest = own.max(*greatest);
+    }
 }
 
 /// Halfway from what is `known` to be fine, on a scale of digits. `None` if no name went further than that.
@@ -78,14 +80,11 @@ impl ReferenceCost {
         let is_in = |regions: &[Vec<Int>]| regions.iter().any(|least| reaches(extent, least));
         // No program is faster than linear.
         let ((longest, time), bytes) = (findings.longest, extent.last().copied().unwrap_or(0));
-        if is_in(&findings.beyond)
-            || time > QUICK_ANSWER && time.as_millis() as Int * bytes > allowed.as_millis() as Int * longest
-        {
+        let is_too_long = time > QUICK_ANSWER && time.as_millis() as Int * bytes > allowed.as_millis() as Int * longest;
+        let quick = &findings.answered_quickly;
+        if is_too_long || is_in(&findings.beyond) {
             CostEstimate::Beyond
-        } else if is_in(&findings.slow)
-            || findings.answered_quickly.is_empty()
-            || !reaches(&findings.answered_quickly, extent)
-        {
+        } else if is_in(&findings.slow) || quick.is_empty() || !reaches(quick, extent) {
             CostEstimate::Doubtful
         } else {
             CostEstimate::Quick
@@ -112,8 +111,11 @@ impl ReferenceCost {
     /// A crash may have nothing to do with size, so it counts only if some name can be blamed.
     pub fn note_failure(&self, extent: &[Int], is_crash: bool) {
         let findings = &mut *self.findings();
-        let least = blamed(extent, &findings.answered).or_else(|| (!is_crash).then(|| halved(extent)));
-        least.into_iter().for_each(|least| add(&mut findings.beyond, least));
+        match blamed(extent, &findings.answered) {
+            Some(least) => add(&mut findings.beyond, least),
+            None if is_crash => {}
+            None => add(&mut findings.beyond, halved(extent)),
+        }
     }
 }
 

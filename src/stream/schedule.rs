@@ -1,9 +1,7 @@
 //! Which family and size a spec's cases take in turn: small ones first, the bounds and the largest soon after.
 
+use crate::inputs::FamilyAndCap;
 use crate::spec::{Family, mixed};
-
-/// A family, and the cap on its counts.
-pub type FamilyAndCap = (Family, Option<usize>);
 
 #[derive(Clone, Copy)]
 pub enum Turn {

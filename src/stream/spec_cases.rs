@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use tracing::debug;
 
 use super::reference_cost::{CostEstimate, ReferenceCost, raise};
-use super::schedule::{FamilyAndCap, Turn};
+use super::schedule::Turn;
 use crate::budgets::QUICK_ANSWER;
-use crate::inputs::{DrawnInput, Sources, is_small_cap};
+use crate::inputs::{DrawnInput, FamilyAndCap, Sources, is_small_cap};
 use crate::model::{Blueprint, Case, Effort, Ending, Mode, Provenance, Result};
 use crate::oracle::{AnswerKey, Reply};
-use crate::problem::{Input, SizeClass};
+use crate::problem::SizeClass;
 use crate::programs::ProblemProgram;
 use crate::runner::Program;
 use crate::spec::{Family, InputSpec, Int};
@@ -28,7 +28,7 @@ const MAX_WASTED: usize = 6;
 
 pub struct SpecCases<'a> {
     key: &'a AnswerKey,
-    sources: &'a Sources,
+    pub sources: &'a Sources,
     pub spec: &'a InputSpec,
     cost: Arc<ReferenceCost>,
     /// The reference, under the time limit that `effort` allows.
@@ -125,13 +125,13 @@ impl<'a> SpecCases<'a> {
     /// Gives an input its answer. If that would take too long, it is unchecked or left out.
     pub fn answered(&self, drawn: Option<DrawnInput>, recipe: FamilyAndCap, index: u64) -> Result<Option<Case>> {
         self.tally().made += 1;
-        let Some(DrawnInput { mut input, extent }) = drawn else {
+        let Some(mut drawn) = drawn else {
             self.tally().invalid += 1;
             return Ok(None);
         };
-        input.size_class = Some(size_class(recipe, &extent));
+        drawn.input.size_class = Some(size_class(recipe, &drawn.extent));
         let (reply, has_crashed) = match &self.reference {
-            Some(reference) => self.ask(reference, &input, &extent, recipe.1, index)?,
+            Some(reference) => self.ask(reference, &drawn, recipe.1, index)?,
             None if self.sources.description.has_answers() => (Reply::Answered, false),
             None => (Reply::TooLarge, false),
         };
@@ -139,8 +139,8 @@ impl<'a> SpecCases<'a> {
         Ok(match reply {
             // A broken reference is reported when the case is judged.
             Reply::Answered | Reply::BrokenReference => {
-                raise(&mut tally.compared, &extent);
-                Some(Case::new(input))
+                raise(&mut tally.compared, &drawn.extent);
+                Some(Case::new(drawn.input))
             }
             Reply::InvalidInput if !has_crashed => {
                 tally.invalid += 1;
@@ -152,7 +152,7 @@ impl<'a> SpecCases<'a> {
                     tally.unchecked.insert(index);
                 }
                 tally.has_unchecked = true;
-                Some(Case::new(input).unchecked_if(true))
+                Some(Case::new(drawn.input).unchecked_if(true))
             }
             Reply::InvalidInput | Reply::TooLarge => self.leave_out(tally),
         })
@@ -160,14 +160,8 @@ impl<'a> SpecCases<'a> {
 
     /// Asks the reference, unless the input is likely too large for it, and learns from its time. Also says whether
     /// it crashed.
-    fn ask(
-        &self,
-        reference: &Program,
-        input: &Input,
-        extent: &[Int],
-        cap: Option<usize>,
-        index: u64,
-    ) -> Result<(Reply, bool)> {
+    fn ask(&self, reference: &Program, drawn: &DrawnInput, cap: Option<usize>, index: u64) -> Result<(Reply, bool)> {
+        let DrawnInput { input, extent } = drawn;
         let time = self.key.budget.time_for(self.effort, input.bytes.len());
         let estimate = match &*self.tally() {
             tally if tally.unchecked.contains(&index) => return Ok((Reply::TooLarge, false)),
@@ -233,13 +227,9 @@ impl<'a> SpecCases<'a> {
             .then(|| format!("it was run only for the limits on the cases {beyond}"));
         let left_out = (tally.left_out > 0 && self.needs_answers())
             .then(|| format!("it was not run on {}, {beyond}", counted(tally.left_out, "other case")));
-        let refused = (10 * tally.invalid > tally.made).then(|| {
-            format!(
-                "no valid input came of {} of {} tries; a rule or the validator refused them",
-                thousands(tally.invalid),
-                thousands(tally.made)
-            )
-        });
+        let [invalid, made] = [tally.invalid, tally.made].map(thousands);
+        let refused = (10 * tally.invalid > tally.made)
+            .then(|| format!("no valid input came of {invalid} of {made} tries; a rule or the validator refused them"));
         let crash = tally.first_crash.as_ref().map(|cause| format!("the reference {name} {cause}"));
         let reach = [compared, unchecked, left_out].into_iter().flatten().reduce(|all, next| format!("{all}; {next}"));
         reach.into_iter().chain(refused).chain(crash).collect()

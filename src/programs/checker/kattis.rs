@@ -1,6 +1,6 @@
 //! Asks a checker in Kattis's convention, which calls it an output validator.
 
-use super::mistake::Mistake;
+use super::Mistake;
 use crate::model::{Culprit, Ending, Error, Mode, Output, Result, Run};
 use crate::problem::Input;
 use crate::programs::conventions::{JUDGE_MESSAGE, KATTIS_ACCEPTS, KATTIS_REJECTS};

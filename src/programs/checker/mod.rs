@@ -1,7 +1,6 @@
 //! Judges an output, by the checker or by comparison, and tells the checker's verdicts from its failures.
 
 mod kattis;
-mod mistake;
 mod testlib;
 
 use std::sync::{Arc, OnceLock};
@@ -12,10 +11,16 @@ use super::program::ProblemProgram;
 use crate::model::{Comparison, Error, Mode, Output, Result, Rule};
 use crate::problem::{Arguments, Description, Input, NONSENSE};
 use crate::programs::conventions::may_give_partial_scores;
-pub use mistake::Mistake;
 
 /// The widest tolerance that statements commonly allow.
 const USUAL_TOLERANCE: f64 = 1e-4;
+
+/// What is wrong with an output.
+pub struct Mistake {
+    pub kind: &'static str,
+    /// The message that the checker gave, if there is a checker.
+    pub comment: String,
+}
 pub struct Checker {
     pub program: Option<Arc<ProblemProgram>>,
     rule: Rule,
@@ -96,10 +101,8 @@ impl Checker {
         if let Some(checker) = &self.program {
             return format!("; the checker {} says: {}", checker.name(), mistake.comment);
         }
-        let difference = self
-            .rule(&input.arguments)
-            .and_then(|rule| rule.difference(expected, actual))
-            .filter(|at| at.line + at.token > 2);
+        let difference = self.rule(&input.arguments).and_then(|rule| rule.difference(expected, actual));
+        let difference = difference.filter(|at| at.line + at.token > 2);
         let place = difference.map(|at| format!("; they part at line {}, token {}", at.line, at.token));
         place.into_iter().chain(self.comment(input, expected, actual).map(|hint| format!("\n{hint}"))).collect()
     }

@@ -1,6 +1,6 @@
 //! Calls a checker in testlib's convention, with the input, the output and the answer as files.
 
-use super::mistake::Mistake;
+use super::Mistake;
 use crate::model::{Culprit, Ending, Error, Mode, Output, Result};
 use crate::problem::Input;
 use crate::programs::conventions::{Signal, TESTLIB_ARGUMENTS, TESTLIB_FAIL, testlib_signal};
@@ -8,12 +8,8 @@ use crate::programs::program::ProblemProgram;
 use crate::programs::quoting::{brief, last_words};
 use crate::runner::Job;
 
-pub fn ask(
-    checker: &ProblemProgram,
-    input: &Input,
-    [expected, actual]: [&Output; 2],
-    mode: Mode<'_>,
-) -> Result<Option<Mistake>> {
+pub fn ask(checker: &ProblemProgram, input: &Input, outputs: [&Output; 2], mode: Mode<'_>) -> Result<Option<Mistake>> {
+    let [expected, actual] = outputs;
     let is_packaged = checker.file.convention.is_some();
     let [output, answer] =
         [actual, expected].map(|text| if is_packaged { text.bytes() } else { without_trailing_blanks(text).into() });

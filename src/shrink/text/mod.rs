@@ -46,9 +46,7 @@ pub fn simplify(
     provenance: Provenance,
     is_valid: &dyn Fn(&Input) -> Result<bool, Stop>,
 ) -> Result<(), Stop> {
-    let Some(mut session) = Session::new(attempts, spec, provenance, is_valid) else {
-        return Ok(());
-    };
+    let Some(mut session) = Session::new(attempts, spec, provenance, is_valid) else { return Ok(()) };
     cut_coarsely(&mut session)?;
     loop {
         session.depth = Depth::Quick;
@@ -88,6 +86,6 @@ fn distinct<T: Hash>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item =
     items.into_iter().filter(move |item| seen.insert(hash(item)))
 }
 
-fn hash(item: impl Hash) -> u64 {
+pub(super) fn hash(item: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(item)
 }

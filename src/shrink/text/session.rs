@@ -53,18 +53,8 @@ impl<'a> Session<'a> {
         is_valid: &'a dyn Fn(&Input) -> Result<bool, Stop>,
     ) -> Option<Self> {
         let best = OnceCell::from(Rc::new(Text::new(attempts.best().text())?));
-        let (outcomes, known_valid) = (HashMap::new(), HashSet::new());
-        Some(Self {
-            depth: Depth::Quick,
-            spec,
-            provenance,
-            attempts,
-            is_valid,
-            best,
-            outcomes,
-            known_valid,
-            adoptions: 0,
-        })
+        let (outcomes, known_valid, adoptions) = Default::default();
+        Some(Self { depth: Depth::Quick, spec, provenance, attempts, is_valid, best, outcomes, known_valid, adoptions })
     }
 
     pub fn text(&self) -> Rc<Text> {
@@ -123,10 +113,8 @@ impl<'a> Session<'a> {
             return Ok(outcome);
         }
         let best = self.attempts.best().data::<Input>();
-        let input = best.edited(
-            self.spec.into_iter().fold(candidate.into_bytes(), |text, spec| spec.mended(text)),
-            self.provenance,
-        );
+        let mended = self.spec.into_iter().fold(candidate.into_bytes(), |text, spec| spec.mended(text));
+        let input = best.edited(mended, self.provenance);
         if (input.rank(), &input.bytes) >= (best.rank(), &best.bytes) {
             return Ok(EditResult::Refused);
         }
