@@ -28,7 +28,7 @@ const SCALE_UP_SHARE: f64 = 0.5;
 /// and differences below this are noise.
 const MIN_MEASURABLE_SHARE: f64 = 0.0005;
 /// A design is progress if it promises this many times the best so far, and a hundredth of the limit more.
-const GAIN: f64 = 1.25;
+const MIN_GAIN: f64 = 1.25;
 /// New designs come from so many of the best.
 const LEADERS: usize = 3;
 const MEMORY_PERCENT: usize = 20;
@@ -50,7 +50,7 @@ pub struct Climb<'a> {
     floor: Usage,
     /// How the plain design's time grows with its size.
     usual_power: f64,
-    hurried: Duration,
+    probe_time: Duration,
     deadline: Instant,
     candidates: Vec<Candidate>,
     known: HashSet<Design>,
@@ -59,7 +59,7 @@ pub struct Climb<'a> {
     random: Random,
     openings: u64,
     /// Designs since the last progress.
-    stale: u64,
+    designs_without_gain: u64,
     exploring: Duration,
     scaling: Duration,
 }
@@ -79,7 +79,7 @@ impl<'a> Climb<'a> {
             sizes: Vec::new(),
             floor: Usage::default(),
             usual_power: 1.0,
-            hurried: profiler.limits.time,
+            probe_time: profiler.limits.time,
             deadline: Instant::now(),
             candidates: Vec::new(),
             known: HashSet::new(),
@@ -87,17 +87,17 @@ impl<'a> Climb<'a> {
             suspects: Vec::new(),
             random: Key::new(&format!("a climb {}", profiler.seed)).stream(name),
             openings: 0,
-            stale: 0,
+            designs_without_gain: 0,
             exploring: Duration::ZERO,
             scaling: Duration::ZERO,
         }
     }
 
     /// The next run that clearly fails, which nothing has confirmed. `None` at the deadline, or once nothing gains.
-    pub fn next_suspect(&mut self, deadline: Instant, most_runs: u64) -> Result<Option<Measurement>> {
+    pub fn next_suspect(&mut self, deadline: Instant, max_runs: u64) -> Result<Option<Measurement>> {
         self.deadline = deadline;
-        while self.suspects.is_empty() && Instant::now() < deadline && self.profiler.runs() < most_runs {
-            let (began, has_plateaued) = (Instant::now(), self.stale > self.profiler.space.patience);
+        while self.suspects.is_empty() && Instant::now() < deadline && self.profiler.runs() < max_runs {
+            let (began, has_plateaued) = (Instant::now(), self.designs_without_gain > self.profiler.space.patience);
             let is_due = self.scaling < self.exploring && self.openings >= self.profiler.space.worst_cases;
             // The last moments are better spent on what has been found.
             let is_late = deadline - began < self.profiler.limits.time.min((self.exploring + self.scaling) / 4);
@@ -141,7 +141,7 @@ impl<'a> Climb<'a> {
         for size in smaller.into_iter().dedup().filter(|_| effort > affordable) {
             let Some(measurement) = self.passed(self.profiler.read(&plain, size)?) else { break };
             self.sizes = [size, round((size * self.largest).isqrt()), self.largest].into_iter().dedup().collect();
-            self.hurried =
+            self.probe_time =
                 ((measurement.usage.cpu_time + MIN_PROBE_TIME) * PROBE_TIME_FACTOR).min(self.profiler.limits.time);
             let power = full.as_ref().and_then(|full| self.power(&measurement, full, Resource::Time));
             self.usual_power = power.unwrap_or(1.0).clamp(0.5, 3.0);
@@ -172,16 +172,16 @@ impl<'a> Climb<'a> {
         let mut designs = Vec::from_iter((0..wanted).map(|_| self.next_design()));
         designs.retain(|design| self.known.insert(design.clone()));
         let bars = [Resource::Time, Resource::Memory].map(|resource| {
-            let best = self.ranked(resource).next().map_or(0.0, |(promise, _)| promise);
-            (resource, (best * GAIN).max(best + 0.01))
+            let best = self.ranked(resource).next().map_or(0.0, |(share, _)| share);
+            (resource, (best * MIN_GAIN).max(best + 0.01))
         });
-        self.stale += wanted as u64;
+        self.designs_without_gain += wanted as u64;
         let jobs = designs.iter().map(|design| (design, self.sizes[0])).collect_vec();
         for measurement in self.read_all(&jobs)? {
             let Some(measurement) = self.passed(measurement) else { continue };
             let candidate = Candidate { measurements: vec![measurement], is_settled: self.sizes.len() == 1 };
-            if bars.iter().any(|&(resource, bar)| self.promise(&candidate, resource) > bar) {
-                self.stale = 0;
+            if bars.iter().any(|&(resource, bar)| self.projected_share(&candidate, resource) > bar) {
+                self.designs_without_gain = 0;
             }
             self.candidates.push(candidate);
         }
@@ -191,7 +191,7 @@ impl<'a> Climb<'a> {
     fn next_design(&mut self) -> Design {
         let options = &self.profiler.space.options;
         let resource = if self.random.percent(MEMORY_PERCENT) { Resource::Memory } else { Resource::Time };
-        let leaders = self.ranked(resource).take(LEADERS).map(|(_, place)| place).collect_vec();
+        let leaders = self.ranked(resource).take(LEADERS).map(|(_, index)| index).collect_vec();
         let has_untried_worst_cases = self.openings < self.profiler.space.worst_cases;
         if has_untried_worst_cases || leaders.is_empty() || options.is_empty() || self.random.percent(50) {
             self.openings += 1;
@@ -200,22 +200,22 @@ impl<'a> Climb<'a> {
         let leader = self.random.below(leaders.len()).min(self.random.below(leaders.len()));
         let mut design = self.candidates[leaders[leader]].measurements[0].blueprint.design.clone();
         for _ in 0..self.random.pick(&[1, 1, 2]) {
-            let place = self.random.below(options.len());
+            let index = self.random.below(options.len());
             // The first options are the likeliest to matter.
-            let [a, b] = [(); 2].map(|()| self.random.below(options[place].into()) as u8);
-            design.0[place] = if self.random.percent(50) { a } else { a.min(b) };
+            let [a, b] = [(); 2].map(|()| self.random.below(options[index].into()) as u8);
+            design.0[index] = if self.random.percent(50) { a } else { a.min(b) };
         }
         design
     }
 
-    fn scale_up(&mut self, places: &[usize]) -> Result<()> {
-        let job = |&place: &usize| {
-            let measurements = &self.candidates[place].measurements;
+    fn scale_up(&mut self, indices: &[usize]) -> Result<()> {
+        let job = |&index: &usize| {
+            let measurements = &self.candidates[index].measurements;
             (&measurements[0].blueprint.design, self.sizes[measurements.len()])
         };
-        for (&place, measurement) in places.iter().zip(self.read_all(&places.iter().map(job).collect_vec())?) {
+        for (&index, measurement) in indices.iter().zip(self.read_all(&indices.iter().map(job).collect_vec())?) {
             let measurement = self.passed(measurement);
-            let candidate = &mut self.candidates[place];
+            let candidate = &mut self.candidates[index];
             candidate.is_settled =
                 measurement.as_ref().is_none_or(|measurement| measurement.blueprint.size == self.largest);
             candidate.measurements.extend(measurement);
@@ -234,7 +234,7 @@ impl<'a> Climb<'a> {
                 let hash = hasher.hash_one((size, made.case.text()));
                 has_failed.get().is_none() && seen.lock().expect("no thread panics under the lock").insert(hash)
             };
-            let time = if size == self.sizes[0] { self.hurried } else { self.profiler.limits.time };
+            let time = if size == self.sizes[0] { self.probe_time } else { self.profiler.limits.time };
             let measurement = self.profiler.read_if(design, size, time, is_new)?;
             if measurement.as_ref().is_some_and(Measurement::fails_clearly) {
                 _ = has_failed.set(());
@@ -247,29 +247,29 @@ impl<'a> Climb<'a> {
         }
     }
 
-    /// One candidate for each thread, of those that can still grow and promise more than `least`.
-    fn promising(&self, least: f64) -> Vec<usize> {
+    /// One candidate for each thread, of those that can still grow and promise more than `min_share`.
+    fn promising(&self, min_share: f64) -> Vec<usize> {
         let open = |resource: Resource| {
-            let is_open = move |&(promise, place): &(f64, usize)| promise > least && !self.candidates[place].is_settled;
+            let is_open = move |&(share, index): &(f64, usize)| share > min_share && !self.candidates[index].is_settled;
             self.ranked(resource).filter(is_open)
         };
         let best_first = open(Resource::Time).merge_by(open(Resource::Memory), |a, b| a.0 > b.0 / 2.0);
-        best_first.map(|(_, place)| place).unique().take(self.thread_count()).collect()
+        best_first.map(|(_, index)| index).unique().take(self.thread_count()).collect()
     }
 
     /// The candidates' promises and places, the greatest first.
     fn ranked(&self, resource: Resource) -> impl Iterator<Item = (f64, usize)> + use<> {
-        let promises = self.candidates.iter().map(|candidate| self.promise(candidate, resource));
+        let promises = self.candidates.iter().map(|candidate| self.projected_share(candidate, resource));
         promises.zip(0..).sorted_by(|a, b| b.0.total_cmp(&a.0))
     }
 
     /// The share of a limit that it would take at the largest size.
-    fn promise(&self, Candidate { measurements, is_settled }: &Candidate, resource: Resource) -> f64 {
+    fn projected_share(&self, Candidate { measurements, is_settled }: &Candidate, resource: Resource) -> f64 {
         let last = &measurements[measurements.len() - 1];
-        let own = measurements.iter().rev().nth(1).and_then(|earlier| self.power(earlier, last, resource));
+        let measured = measurements.iter().rev().nth(1).and_then(|earlier| self.power(earlier, last, resource));
         let usual = if resource == Resource::Time { self.usual_power } else { 1.0 };
         let stretch = if *is_settled { 1.0 } else { self.largest as f64 / last.blueprint.size as f64 };
-        self.excess(last, resource) * stretch.powf(own.unwrap_or(usual).clamp(0.0, 4.0))
+        self.excess(last, resource) * stretch.powf(measured.unwrap_or(usual).clamp(0.0, 4.0))
     }
 
     fn power(&self, smaller: &Measurement, larger: &Measurement, resource: Resource) -> Option<f64> {

@@ -24,7 +24,10 @@ impl Sources {
         };
         let is_named = |file: &ProgramFile| {
             let names = [file.path.file_name(), file.path.file_stem()];
-            names.into_iter().flatten().any(|own| wanted.file_name().is_some_and(|name| name.eq_ignore_ascii_case(own)))
+            names
+                .into_iter()
+                .flatten()
+                .any(|actual| wanted.file_name().is_some_and(|name| name.eq_ignore_ascii_case(actual)))
         };
         let Description { location, generators, .. } = &self.description;
         let candidates = [sources_in(folder), sources_in(Path::new(location)), generators.clone()];

@@ -15,12 +15,12 @@ use crate::support::text::shell_command;
 const SEEDS: u64 = 12;
 const USUAL_QUESTIONS: u64 = 1_000;
 
-struct Asked<'a> {
+struct DraftValidator<'a> {
     validators: &'a Validators,
     progress: Progress,
 }
 
-impl Asked<'_> {
+impl DraftValidator<'_> {
     fn question(&self, text: &str) -> Result<Input> {
         self.progress.advance();
         interrupt::check().map(|()| Input::new(text.into(), "a drafted input", Provenance::InferredSpec))
@@ -28,7 +28,7 @@ impl Asked<'_> {
 }
 
 /// A validator that breaks on a drafted input has not accepted it.
-impl Validator for Asked<'_> {
+impl Validator for DraftValidator<'_> {
     fn accepts(&self, input: &str) -> Result<bool> {
         match self.validators.filter(self.question(input)?) {
             Err(Error::Broken(_)) => Ok(false),
@@ -70,13 +70,13 @@ impl Sources {
         }
         build_all(&self.validators.programs)?;
         let progress = Progress::counting("question", "asking the validator", USUAL_QUESTIONS, None);
-        let asked = Asked { validators: &self.validators, progress };
-        self.validators.settle_home(Input::new(inputs[0].clone(), "the first input", Provenance::Given))?;
-        if asked.accepts(&String::from_utf8_lossy(NONSENSE))? {
+        let validator = DraftValidator { validators: &self.validators, progress };
+        self.validators.choose_default_group(Input::new(inputs[0].clone(), "the first input", Provenance::Given))?;
+        if validator.accepts(&String::from_utf8_lossy(NONSENSE))? {
             let name = self.validators.programs[0].name();
             return Err(Error::Usage(format!("the validator {name} accepts nonsense, so it cannot rule on a draft")));
         }
-        draft(&inputs, Some(&asked))
+        draft(&inputs, Some(&validator))
     }
 
     /// Whether it has all that a draft needs, and no other way to make inputs.

@@ -27,8 +27,8 @@ impl Inputs for Sources {
     }
 
     fn restore(&self, test: &TestCase) -> Result<Case> {
-        let own = self.description.tests_from(Supplier::Judge).find(|own| own.name == test.name);
-        let arguments = Arc::clone(own.map_or(&self.validators.groups[0], |own| &own.arguments));
+        let given = self.description.tests_from(Supplier::Judge).find(|given| given.name == test.name);
+        let arguments = Arc::clone(given.map_or(&self.validators.groups[0], |given| &given.arguments));
         let text = test.input.bytes()?.into_owned();
         let input = Input { arguments, ..Input::new(text, format!("test {}", test.name), test.provenance) };
         if self.description.interactor.is_some() {
@@ -77,10 +77,10 @@ impl Sources {
 
     /// The package's test that a file is, or else the last one that it is a copy of.
     fn find_judge_test(&self, file: &str, bytes: &[u8]) -> Option<&FixedTest> {
-        let place = |path: &Path| Some(files::parent_of(path).canonicalize().ok()?.join(path.file_name()?));
-        let named = place(Path::new(file));
+        let real_path = |path: &Path| Some(files::parent_of(path).canonicalize().ok()?.join(path.file_name()?));
+        let named = real_path(Path::new(file));
         let is_there = |test: &&FixedTest| {
-            test.path().is_some_and(|path| path.file_name() == Path::new(file).file_name() && place(path) == named)
+            test.path().is_some_and(|path| path.file_name() == Path::new(file).file_name() && real_path(path) == named)
         };
         let is_copy = |test: &&FixedTest| {
             let has_length = |path: &&Path| path.metadata().is_ok_and(|found| found.len() == bytes.len() as u64);

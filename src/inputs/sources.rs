@@ -75,7 +75,7 @@ impl Sources {
     /// Nobody is blamed for an input that only a guess calls valid.
     pub fn require_no_guess(&self) -> Result<()> {
         match &self.validators.spec {
-            Some(own) if self.validators.programs.is_empty() => own.spec.require_no_guess(),
+            Some(written) if self.validators.programs.is_empty() => written.spec.require_no_guess(),
             _ => Ok(()),
         }
     }

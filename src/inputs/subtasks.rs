@@ -40,7 +40,7 @@ impl SubtaskRules {
         };
         for (SubtaskDefinition { subtask, arguments, .. }, spec) in self.0.iter().filter(binds) {
             let copy = || Input { arguments: Arc::clone(arguments), ..input.respelled(input.bytes.clone()) };
-            let refusal = match spec.as_ref().and_then(|own| own.spec.validate(&input.bytes).err()) {
+            let refusal = match spec.as_ref().and_then(|narrowed| narrowed.spec.validate(&input.bytes).err()) {
                 None => validators.reason_against(copy())?.map(|reason| InputError::new(0, 0, reason)),
                 broken => broken,
             };

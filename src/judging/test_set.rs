@@ -88,11 +88,11 @@ pub fn judge_set<'a>(
     (result.cases, result.seconds) = (judged.len() as u64, began.elapsed().as_secs_f64());
     let mut outcomes = judged.iter().peekable();
     let entry = |test: &TestCase| {
-        let own = outcomes.next_if(|(_, run)| std::ptr::eq(*run, test)).map(|(judged, _)| judged);
+        let outcome = outcomes.next_if(|(_, run)| std::ptr::eq(*run, test)).map(|(judged, _)| judged);
         TestResult {
             name: test.name.clone(),
-            verdict: own.map_or(Verdict::Skipped, Judged::verdict),
-            usage: own.and_then(|judged| judged.usage).map(Into::into),
+            verdict: outcome.map_or(Verdict::Skipped, Judged::verdict),
+            usage: outcome.and_then(|judged| judged.usage).map(Into::into),
             subtask: test.subtask.clone(),
             shape: None,
         }

@@ -92,11 +92,11 @@ impl Rule {
             |token: Option<Token<'_>>, text: &[u8]| token.map_or(text.trim_ascii_end().len(), |token| token.offset);
         let before = &actual[..offset(found, &actual)];
         let last_line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-        let spelling = |token: Token<'_>| start_of(token.spelling, LONGEST_TOKEN);
+        let spelling = |token: Token<'_>| start_of(token.spelling, MAX_TOKEN_BYTES);
         // Long words are shown from where they part.
         let shared =
             wanted.zip(found).map_or(0, |(a, b)| a.spelling.iter().zip(b.spelling).take_while(|(a, b)| a == b).count());
-        let skipped = if shared > LONGEST_TOKEN / 2 { shared } else { 0 };
+        let skipped = if shared > MAX_TOKEN_BYTES / 2 { shared } else { 0 };
         Some(Difference {
             line: before.iter().filter(|&&byte| byte == b'\n').count() + 1,
             token: Output::tokens(last_line).count() + 1,
@@ -152,7 +152,7 @@ impl FromStr for Comparison {
     }
 }
 
-const LONGEST_TOKEN: usize = 40;
+const MAX_TOKEN_BYTES: usize = 40;
 
 /// The answer's token and the output's.
 type Mismatch<'a> = (Option<Token<'a>>, Option<Token<'a>>);
@@ -196,12 +196,12 @@ fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
 fn context(text: &[u8], offset: usize) -> String {
     const LINES_BESIDE: usize = 2;
     const BYTES_BEFORE: usize = 16;
-    const LONGEST_LINE: usize = 80;
+    const MAX_LINE_BYTES: usize = 80;
     let is_break = |byte: &u8| *byte == b'\n';
     let text = &text[..text.trim_ascii_end().len().max(offset)];
     let (mut earlier, mut later) = (text[..offset].rsplit(is_break), text[offset..].split(is_break));
     let (before, after) = (earlier.next().unwrap_or_default(), later.next().unwrap_or_default());
-    let line = |line: &[u8]| start_of(line.trim_ascii_end(), LONGEST_LINE);
+    let line = |line: &[u8]| start_of(line.trim_ascii_end(), MAX_LINE_BYTES);
     let mut lines: Vec<String> = earlier.by_ref().take(LINES_BESIDE).map(line).collect();
     lines.extend(earlier.next().map(|_| "…".to_owned()));
     lines.reverse();
@@ -262,14 +262,14 @@ mod tests {
 
     #[test]
     fn a_difference_is_placed_in_the_output() {
-        let place = |expected: &str, actual: &str| {
+        let locate = |expected: &str, actual: &str| {
             let found = Rule::default().difference(&output(expected), &output(actual)).unwrap();
             (found.line, found.token, found.actual, found.actual_context)
         };
-        assert_eq!(place("1 2 3 4 5 6 7 8", "1\n2\n3\n4 9\n6\n"), (4, 2, Some("9".into()), "…\n2\n3\n4 9\n6".into()));
-        assert_eq!(place("1 2", "1\n"), (1, 2, None, "1".into()));
-        assert_eq!(place("1", ""), (1, 1, None, String::new()));
+        assert_eq!(locate("1 2 3 4 5 6 7 8", "1\n2\n3\n4 9\n6\n"), (4, 2, Some("9".into()), "…\n2\n3\n4 9\n6".into()));
+        assert_eq!(locate("1 2", "1\n"), (1, 2, None, "1".into()));
+        assert_eq!(locate("1", ""), (1, 1, None, String::new()));
         let long = "a".repeat(500);
-        assert_eq!(place(&format!("{long}b"), &format!("{long}c")).3, format!("…{}c", &long[..16]));
+        assert_eq!(locate(&format!("{long}b"), &format!("{long}c")).3, format!("…{}c", &long[..16]));
     }
 }

@@ -64,8 +64,8 @@ pub struct GrowthPoint {
 }
 
 impl Design {
-    pub fn choice(&self, place: usize) -> usize {
-        self.0.get(place).map_or(0, |&option| option.into())
+    pub fn choice(&self, index: usize) -> usize {
+        self.0.get(index).map_or(0, |&option| option.into())
     }
 }
 

@@ -4,7 +4,7 @@
 const KEPT_BYTES: usize = 256 << 10;
 const FIRST_LINES_SHOWN: usize = 3;
 const LAST_LINES_SHOWN: usize = 10;
-const WIDEST_SHOWN: usize = 200;
+const MAX_WIDTH_SHOWN: usize = 200;
 
 /// What a test gives its interactor beside the input.
 #[derive(Clone, Copy, Default)]
@@ -57,7 +57,8 @@ impl Transcript {
     pub fn excerpt(&self) -> String {
         let text = self.text();
         let text = String::from_utf8_lossy(&text);
-        let mut lines: Vec<&str> = text.lines().map(|line| &line[..line.floor_char_boundary(WIDEST_SHOWN)]).collect();
+        let mut lines: Vec<&str> =
+            text.lines().map(|line| &line[..line.floor_char_boundary(MAX_WIDTH_SHOWN)]).collect();
         if lines.len() > FIRST_LINES_SHOWN + LAST_LINES_SHOWN + 1 {
             lines.splice(FIRST_LINES_SHOWN..lines.len() - LAST_LINES_SHOWN, ["…"]);
         }

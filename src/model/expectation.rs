@@ -75,9 +75,9 @@ impl ExpectedVerdict {
             let is_met =
                 requirement.required.is_empty() || judged().any(|test| requirement.required.contains(&test.verdict));
             let instead = judged().find(|test| test.verdict.is_failure()).map(|test| format!(", and {}", gets(test)));
-            let place = requirement.tests.iter().flatten().next().map(|first| format!(" among the tests from {first}"));
+            let scope = requirement.tests.iter().flatten().next().map(|first| format!(" among the tests from {first}"));
             let wanted = requirement.required.iter().join(" or ");
-            (!is_met).then(|| format!("gets no {wanted}{}{}", place.unwrap_or_default(), instead.unwrap_or_default()))
+            (!is_met).then(|| format!("gets no {wanted}{}{}", scope.unwrap_or_default(), instead.unwrap_or_default()))
         })
     }
 }

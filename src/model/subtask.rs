@@ -64,8 +64,8 @@ mod tests {
         let subtask = |name: &str, points: f64| Subtask { name: name.into(), points, ..Subtask::default() };
         let mut all = [subtask("a", 10.0), subtask("b", 20.0), subtask("c", 70.0)];
         all[2].shares = [("c1".into(), 30.0), ("c2".into(), 40.0)].into();
-        for (place, included) in [(1, "a"), (2, "b")] {
-            let (earlier, later) = all.split_at_mut(place);
+        for (index, included) in [(1, "a"), (2, "b")] {
+            let (earlier, later) = all.split_at_mut(index);
             later[0].include(included, earlier).unwrap();
         }
         let earned = |failing: &str| {

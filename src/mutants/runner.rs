@@ -29,7 +29,7 @@ pub struct MutantRunner<'a> {
     original: Box<dyn Solver>,
     tests: Vec<&'a TestCase>,
     /// The time that the reference takes on each. `None` where it fails, or comes near the limit.
-    paces: Vec<OnceLock<Option<Duration>>>,
+    reference_times: Vec<OnceLock<Option<Duration>>>,
 }
 
 /// What came of one mutant.
@@ -50,8 +50,14 @@ impl MutantOutcome {
 
 impl<'a> MutantRunner<'a> {
     pub fn new(problem: &'a Problem, mutant_set: &'a dyn MutantSet, tests: Vec<&'a TestCase>) -> Result<Option<Self>> {
-        let paces = vec![OnceLock::new(); tests.len()];
-        Ok(mutant_set.for_screening(None)?.map(|original| Self { problem, mutant_set, original, tests, paces }))
+        let reference_times = vec![OnceLock::new(); tests.len()];
+        Ok(mutant_set.for_screening(None)?.map(|original| Self {
+            problem,
+            mutant_set,
+            original,
+            tests,
+            reference_times,
+        }))
     }
 
     /// The mutants share `time` equally: first on light tests, and those that survive as much again on heavy ones.
@@ -61,58 +67,58 @@ impl<'a> MutantRunner<'a> {
         let shares = |mutant: &Mutant| if mutant.needs_size { SHARES_FOR_SIZE } else { 1 };
         let share = time / survivors.iter().map(|(_, mutant)| shares(mutant)).sum::<u32>().max(1);
         let progress = Progress::counting("mutant", "on large inputs", survivors.len() as u64, None);
-        let places = (0..self.tests.len()).filter(|&place| !self.may_be_light(place)).collect_vec();
-        let survivors = survivors.into_par_iter().with_max_len(1).filter(|_| !places.is_empty());
+        let indices = (0..self.tests.len()).filter(|&index| !self.may_be_light(index)).collect_vec();
+        let survivors = survivors.into_par_iter().with_max_len(1).filter(|_| !indices.is_empty());
         survivors.try_for_each(|(outcome, mutant)| {
             progress.advance();
-            self.follow(mutant, &places, share * shares(mutant), false).map(|found| *outcome = found)
+            self.follow(mutant, &indices, share * shares(mutant), false).map(|found| *outcome = found)
         })?;
         Ok(outcomes)
     }
 
     pub fn run_light(&self, mutants: &[&Mutant], time: Duration) -> Result<Vec<MutantOutcome>> {
-        let (places, share) = ((0..self.tests.len()).collect_vec(), time / mutants.len().max(1) as u32);
+        let (indices, share) = ((0..self.tests.len()).collect_vec(), time / mutants.len().max(1) as u32);
         let progress = Progress::counting("mutant", "on small inputs", mutants.len() as u64, None);
-        let follow = |mutant: &&Mutant| self.follow(mutant, &places, share, true).inspect(|_| progress.advance());
+        let follow = |mutant: &&Mutant| self.follow(mutant, &indices, share, true).inspect(|_| progress.advance());
         mutants.par_iter().with_max_len(1).map(follow).collect()
     }
 
     /// Whether the reference, run as the mutants are, passed some test. If not, their outcomes mean nothing.
     pub fn is_sound(&self) -> bool {
-        self.paces.iter().any(|pace| pace.get().is_some_and(Option::is_some))
+        self.reference_times.iter().any(|time| time.get().is_some_and(Option::is_some))
     }
 
-    fn may_be_light(&self, place: usize) -> bool {
-        let is_quick = |pace: &Option<Duration>| pace.is_some_and(|pace| pace <= LIGHT_TEST_TIME);
-        self.tests[place].input.length <= LIGHT_BYTES && self.paces[place].get().is_none_or(is_quick)
+    fn may_be_light(&self, index: usize) -> bool {
+        let is_quick = |time: &Option<Duration>| time.is_some_and(|time| time <= LIGHT_TEST_TIME);
+        self.tests[index].input.length <= LIGHT_BYTES && self.reference_times[index].get().is_none_or(is_quick)
     }
 
-    fn follow(&self, mutant: &Mutant, places: &[usize], time: Duration, is_light: bool) -> Result<MutantOutcome> {
+    fn follow(&self, mutant: &Mutant, indices: &[usize], time: Duration, is_light: bool) -> Result<MutantOutcome> {
         let Some(solver) = self.mutant_set.for_screening(Some(mutant))? else {
             return Ok(MutantOutcome { is_unviable: true, ..<_>::default() });
         };
 
         let subject = Subject { problem: self.problem, solver: &*solver };
         let mode = if is_light { Mode::Screen } else { Mode::Probe(self.mutant_set.limits().time) };
-        let run_one = |_, &place: &usize| {
-            let is_skipped = || is_light && !self.may_be_light(place);
+        let run_one = |_, &index: &usize| {
+            let is_skipped = || is_light && !self.may_be_light(index);
             if is_skipped() {
                 return Ok(None);
             }
-            let (case, expected) = self.problem.load(self.tests[place])?;
-            if self.pace(place, &case, &expected)?.is_none() || is_skipped() {
+            let (case, expected) = self.problem.load(self.tests[index])?;
+            if self.reference_time(index, &case, &expected)?.is_none() || is_skipped() {
                 return Ok(None);
             }
             let (began, run) = (Instant::now(), solver.run(&case, mode)?);
-            Ok(Some((place, subject.fails(&case, &expected, &run)?, run.ending.is_within_limits(), began.elapsed())))
+            Ok(Some((index, subject.fails(&case, &expected, &run)?, run.ending.is_within_limits(), began.elapsed())))
         };
         let (mut outcome, mut spent, mut runs) = (MutantOutcome::default(), Duration::ZERO, 0);
         let enough = if is_light { ENOUGH_REJECTIONS } else { ENOUGH_HEAVY_REJECTIONS };
         let _span = debug_span!("mutant", line = mutant.line, change = ?mutant.change).entered();
-        let run = run_tests(places, None, run_one, |&result| {
-            let Some((place, has_failed, is_within_limits, elapsed)) = result else { return false };
+        let run = run_tests(indices, None, run_one, |&result| {
+            let Some((index, has_failed, is_within_limits, elapsed)) = result else { return false };
             if has_failed {
-                outcome.rejected_by.push(place);
+                outcome.rejected_by.push(index);
             }
             // The first light run also starts a warm runner, which is not the mutant's doing.
             (spent, runs) = (if runs > 0 || !is_light { spent + elapsed } else { spent }, runs + 1);
@@ -124,17 +130,17 @@ impl<'a> MutantRunner<'a> {
         run.complete().map(|_| outcome)
     }
 
-    fn pace(&self, place: usize, case: &Case, expected: &Output) -> Result<Option<Duration>> {
-        if let Some(&known) = self.paces[place].get() {
+    fn reference_time(&self, index: usize, case: &Case, expected: &Output) -> Result<Option<Duration>> {
+        if let Some(&known) = self.reference_times[index].get() {
             return Ok(known);
         }
-        let quick = if self.may_be_light(place) { Some(self.original.run(case, Mode::Screen)?) } else { None };
+        let quick = if self.may_be_light(index) { Some(self.original.run(case, Mode::Screen)?) } else { None };
         let run = match quick.filter(|run| run.ending != Ending::OutOfTime) {
             Some(run) => run,
             None => self.original.run(case, Mode::Probe(self.mutant_set.limits().time / 2))?,
         };
         let has_passed =
             run.ending == Ending::Finished && !self.problem.answers.rejects(case, expected, &run.output)?;
-        Ok(*self.paces[place].get_or_init(|| has_passed.then(|| run.cpu_time())))
+        Ok(*self.reference_times[index].get_or_init(|| has_passed.then(|| run.cpu_time())))
     }
 }

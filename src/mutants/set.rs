@@ -48,13 +48,13 @@ impl Mutator for ReferenceMutator {
 }
 
 impl SourceMutants {
-    fn of(reference: &ProblemProgram, most: usize) -> Result<Option<Self>> {
+    fn of(reference: &ProblemProgram, max: usize) -> Result<Option<Self>> {
         let original = reference.program()?;
         let Some(built) = original.executable.built() else { return Ok(None) };
         let language = built.setup.language;
         let grammar = language.extensions.first().and_then(|extension| Grammar::of_extension(extension));
         let text = str::from_utf8(&built.source.bytes).ok();
-        let Some(mutations) = grammar.zip(text).and_then(|(grammar, text)| Mutations::of(grammar, text, most)) else {
+        let Some(mutations) = grammar.zip(text).and_then(|(grammar, text)| Mutations::of(grammar, text, max)) else {
             return Ok(None);
         };
         let quick_language = if language.name == "pypy" { Table::get()?.named("python")? } else { language };

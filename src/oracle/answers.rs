@@ -31,7 +31,8 @@ impl Oracle {
 
     /// Words a witness's dissent, if the opinion is one.
     fn dissent(&self, witness: &Witness, opinion: &Opinion, answer: &Output) -> Option<String> {
-        let (first, second) = (self.key.reference.as_ref().map_or("", |own| own.name()), witness.program.name());
+        let (first, second) =
+            (self.key.reference.as_ref().map_or("", |reference| reference.name()), witness.program.name());
         match opinion {
             Opinion::Agrees | Opinion::Abstains => None,
             Opinion::Crashes(cause) => Some(format!("{second} is filed as right, but {cause}")),

@@ -45,7 +45,7 @@ pub type Accused<'a> = (&'a dyn Solver, Verdict);
 pub trait Answers: Send + Sync {
     fn answer(&self, case: &Case) -> Result<Output>;
     /// `None` where there is no reference, or the case may be beyond it.
-    fn try_answer(&self, case: &Case, _haste: Effort) -> Result<Option<Output>> {
+    fn try_answer(&self, case: &Case, _effort: Effort) -> Result<Option<Output>> {
         self.answer(case).map(Some)
     }
     /// The answer for judge data, which a second run or a second solver has confirmed. `test` names the case in errors.

@@ -43,8 +43,8 @@ pub fn testlib_signal(run: &Run) -> Option<Signal> {
 /// `_pc(0)` exits with 0, so only standard error tells it from a pass, and a warm run keeps none.
 pub fn may_give_partial_scores(program: &Program) -> bool {
     let Some(source) = program.executable.built().map(|built| &built.source) else { return false };
-    let own = source.headers.iter().filter(|(path, _)| !path.ends_with("testlib.h")).map(|(_, bytes)| bytes);
-    let mut texts = own.chain([&source.bytes]).map(|bytes| String::from_utf8_lossy(bytes));
+    let headers = source.headers.iter().filter(|(path, _)| !path.ends_with("testlib.h")).map(|(_, bytes)| bytes);
+    let mut texts = headers.chain([&source.bytes]).map(|bytes| String::from_utf8_lossy(bytes));
     texts.any(|text| ["_pc", "partially"].iter().any(|word| text.contains(word)))
 }
 

@@ -19,7 +19,7 @@ const SEEDS_COMPARED: u64 = 20;
 
 /// Where it stands among a generator's arguments. Without it, the seed comes last.
 const SEED_MARK: &str = "{seed}";
-const RESTLESS_CLOCK: &str = concat!("\n", include_str!("restless_clock.h"));
+const FAST_CLOCK: &str = concat!("\n", include_str!("fast_clock.h"));
 
 pub struct Generator {
     pub program: Arc<ProblemProgram>,
@@ -29,7 +29,7 @@ pub struct Generator {
     /// It fails when it is given one.
     refuses_seed: AtomicBool,
     /// The same program, with the restless clock.
-    restless: OnceLock<Program>,
+    reclocked: OnceLock<Program>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,14 +60,14 @@ impl Generator {
         let name = if is_taken { files::name_of(path) } else { stem.into_owned() };
         let words = file.arguments.iter().flat_map(|word| word.split(|letter: char| !letter.is_alphanumeric()));
         let family = [&*name].into_iter().chain(words.filter(|word| !word.is_empty())).join("-").replace(':', "-");
-        let (seeding, refuses_seed, restless) = Default::default();
+        let (seeding, refuses_seed, reclocked) = Default::default();
         let version = version_with(version_of(path), &file.arguments);
-        Self { family, version, program, seeding, refuses_seed, restless }
+        Self { family, version, program, seeding, refuses_seed, reclocked }
     }
 
     pub fn output(&self, seed: u64) -> Result<Vec<u8>> {
         let job = Job { arguments: &self.arguments(seed), ..Job::default() };
-        let run = match self.restless.get() {
+        let run = match self.reclocked.get() {
             Some(program) => program.run(&job, Mode::Warm)?,
             None => self.program.run(&job, Mode::Warm)?,
         };
@@ -93,15 +93,15 @@ impl Generator {
     pub fn check_seeding(&self, run_seed: u64, must_repeat: bool) -> Result<Option<String>> {
         let seeding = self.seeding.get().map_or_else(|| self.find_seeding(run_seed), |&known| Ok(known))?;
         self.seeding.get_or_init(|| seeding);
-        let place = match self.program.file.arguments[..] {
+        let seed_argument = match self.program.file.arguments[..] {
             [] => "its first argument".to_owned(),
             _ => format!("its last argument, or write {SEED_MARK} where it belongs"),
         };
-        let (name, advice) = (self.program.name(), format!("seed all of its randomness from {place}"));
+        let (name, advice) = (self.program.name(), format!("seed all of its randomness from {seed_argument}"));
         Ok(Some(match seeding {
             Seeding::Sound => return Ok(None),
             Seeding::Constant => format!(
-                "warning: {name} ignores its seed: it printed one input for {SEEDS_COMPARED} seeds; read the seed from {place}"
+                "warning: {name} ignores its seed: it printed one input for {SEEDS_COMPARED} seeds; read the seed from {seed_argument}"
             ),
             _ if must_repeat => {
                 let seed = generator_seed(run_seed, 0);
@@ -156,8 +156,8 @@ impl Generator {
         let varies = || {
             let began = Instant::now();
             let inputs: Vec<Vec<u8>> = (0..SEEDS_COMPARED).map(|_| self.output(seed)).try_collect()?;
-            let most_by_the_clock = (began.elapsed().as_secs() + 2).min(SEEDS_COMPARED / 2);
-            Ok::<bool, Error>(inputs.into_iter().dedup().count() as u64 > most_by_the_clock)
+            let max_by_the_clock = (began.elapsed().as_secs() + 2).min(SEEDS_COMPARED / 2);
+            Ok::<bool, Error>(inputs.into_iter().dedup().count() as u64 > max_by_the_clock)
         };
         if varies()? {
             return Ok(Seeding::Unseeded);
@@ -165,10 +165,10 @@ impl Generator {
         let program = self.program.program()?;
         if let Some(built) =
             program.executable.built().filter(|built| ["c", "cpp"].contains(&&*built.setup.language.name))
-            && let text = String::from_utf8_lossy(&built.source.bytes) + RESTLESS_CLOCK
-            && let Ok(restless) = built.rebuilt_in_its_dialect(text.into_owned(), built.setup.language)?
+            && let text = String::from_utf8_lossy(&built.source.bytes) + FAST_CLOCK
+            && let Ok(rebuilt) = built.rebuilt_in_its_dialect(text.into_owned(), built.setup.language)?
         {
-            self.restless.get_or_init(|| program.with_code(Arc::new(restless), program.config));
+            self.reclocked.get_or_init(|| program.with_code(Arc::new(rebuilt), program.config));
         }
         Ok(if varies()? { Seeding::Unseeded } else { Seeding::ByTheClock })
     }

@@ -75,8 +75,8 @@ impl ProblemProgram {
     }
 
     pub fn solver(self: &Arc<Self>) -> Arc<dyn Solver> {
-        let own = Arc::clone(self);
-        Arc::new(ProgramSolver::lazy(move || own.program()))
+        let shared = Arc::clone(self);
+        Arc::new(ProgramSolver::lazy(move || shared.program()))
     }
 
     /// Such as `the checker p/check.py`.
@@ -194,8 +194,8 @@ impl ProblemProgram {
         let real = beside.canonicalize().unwrap_or_default();
         let usual = real.ancestors().map(|folder| folder.join("third_party/testlib")).find(|folder| folder.is_dir());
         // Only testlib.h may be included from beside the program with angle brackets.
-        let own = beside.join("testlib.h").is_file().then(|| beside.to_owned());
-        own.into_iter().chain(self.setup.includes.clone()).chain(usual).collect()
+        let local = beside.join("testlib.h").is_file().then(|| beside.to_owned());
+        local.into_iter().chain(self.setup.includes.clone()).chain(usual).collect()
     }
 
     fn generous_limits(&self, language: Option<&Language>) -> Limits {
@@ -263,6 +263,7 @@ fn lacks_testlib(words: &str) -> bool {
 /// Compilers are slow, so they run side by side.
 pub fn build_all<'a>(programs: impl IntoIterator<Item = &'a Arc<ProblemProgram>>) -> Result<()> {
     use rayon::prelude::*;
-    let builds: Vec<Result<()>> = Vec::from_iter(programs).par_iter().map(|own| own.program().map(drop)).collect();
+    let builds: Vec<Result<()>> =
+        Vec::from_iter(programs).par_iter().map(|program| program.program().map(drop)).collect();
     builds.into_iter().collect()
 }

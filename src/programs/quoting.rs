@@ -18,9 +18,9 @@ pub fn quoted_stderr(run: &Run) -> String {
 }
 
 pub fn brief(output: &Output) -> String {
-    const LONGEST: usize = 60;
+    const MAX_CHARS: usize = 60;
     let excerpt = output.excerpt().replace('\n', " ");
-    excerpt.char_indices().nth(LONGEST).map_or_else(|| excerpt.clone(), |(end, _)| format!("{}…", &excerpt[..end]))
+    excerpt.char_indices().nth(MAX_CHARS).map_or_else(|| excerpt.clone(), |(end, _)| format!("{}…", &excerpt[..end]))
 }
 
 /// A Kattis checker's or interactor's reason: its judge message, which the runner takes as its output.

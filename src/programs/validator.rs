@@ -29,7 +29,7 @@ pub struct Validators {
     samples: Vec<PathBuf>,
     has_accepted: AtomicBool,
     /// The group that new inputs join, if not the first.
-    home: OnceLock<Arc<Arguments>>,
+    default_group: OnceLock<Arc<Arguments>>,
 }
 
 struct Refusal<'a> {
@@ -59,7 +59,7 @@ impl Validators {
             groups: groups.cloned().pad_using(1, |_| Arc::default()).collect(),
             samples: samples.iter().filter_map(file).collect(),
             has_accepted: false.into(),
-            home: OnceLock::new(),
+            default_group: OnceLock::new(),
         }
     }
 
@@ -100,21 +100,21 @@ impl Validators {
     }
 
     /// New inputs will join the first group that accepts this one.
-    pub fn settle_home(&self, input: Input) -> Result<()> {
+    pub fn choose_default_group(&self, input: Input) -> Result<()> {
         if let Ok(input) = self.join_group(input)? {
-            self.home.get_or_init(|| input.arguments);
+            self.default_group.get_or_init(|| input.arguments);
             self.has_accepted.store(true, Relaxed);
         }
         Ok(())
     }
 
-    fn at_home(&self, input: Input) -> Input {
-        Input { arguments: Arc::clone(self.home.get().unwrap_or(&self.groups[0])), ..input }
+    fn in_default_group(&self, input: Input) -> Input {
+        Input { arguments: Arc::clone(self.default_group.get().unwrap_or(&self.groups[0])), ..input }
     }
 
     /// For an input that the spec made, which the programs may refuse as a filter does.
     pub fn filter(&self, input: Input) -> Result<Option<Input>> {
-        let input = self.at_home(input);
+        let input = self.in_default_group(input);
         if self.has_accepted.load(Relaxed) {
             return Ok(self.accepts_quickly(&input)?.then_some(input));
         }
@@ -126,7 +126,7 @@ impl Validators {
 
     /// All that the first validator to refuse such an input says.
     pub fn complaint(&self, input: Input) -> Result<Option<String>> {
-        let refusal = self.ask_programs(self.at_home(input))?.err();
+        let refusal = self.ask_programs(self.in_default_group(input))?.err();
         Ok(refusal.map(|refusal| refusal.objection.words()))
     }
 
@@ -139,17 +139,17 @@ impl Validators {
     }
 
     fn accepts_quickly(&self, input: &Input) -> Result<bool> {
-        for (place, by) in self.programs.iter().enumerate() {
-            if by.run(&self.job_for(place, input), Mode::PassOrFail)?.ending != Ending::Finished {
+        for (index, by) in self.programs.iter().enumerate() {
+            if by.run(&self.job_for(index, input), Mode::PassOrFail)?.ending != Ending::Finished {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    pub fn job_for<'a>(&self, place: usize, input: &'a Input) -> Job<'a> {
+    pub fn job_for<'a>(&self, index: usize, input: &'a Input) -> Job<'a> {
         let arguments =
-            if self.programs[place].file.ignores_groups { None } else { input.arguments.validators.get(place) };
+            if self.programs[index].file.ignores_groups { None } else { input.arguments.validators.get(index) };
         Job { arguments: arguments.map_or(&[], Vec::as_slice), ..input.job() }
     }
 
@@ -186,7 +186,11 @@ impl Validators {
     }
 
     fn check(&self, input: Input) -> Result<Result<Input, Refusal<'_>>> {
-        match self.spec.as_ref().and_then(|own| Some((own.spec.file(), own.spec.validate(&input.bytes).err()?))) {
+        match self
+            .spec
+            .as_ref()
+            .and_then(|written| Some((written.spec.file(), written.spec.validate(&input.bytes).err()?)))
+        {
             Some((by, error)) => Ok(Err(Refusal { input, by, objection: Objection::Spec(error) })),
             None => self.ask_programs(input),
         }
@@ -194,8 +198,8 @@ impl Validators {
 
     fn ask_programs(&self, input: Input) -> Result<Result<Input, Refusal<'_>>> {
         let is_bug = |cause: &str| BUGS.iter().any(|bug| cause.contains(bug));
-        for (place, by) in self.programs.iter().enumerate() {
-            let run = by.run(&self.job_for(place, &input), Mode::Warm)?;
+        for (index, by) in self.programs.iter().enumerate() {
+            let run = by.run(&self.job_for(index, &input), Mode::Warm)?;
             let code = run.exit_code;
             match &run.ending {
                 Ending::Finished => {}
@@ -237,9 +241,9 @@ impl Validators {
         };
         let said = checktestdata::reason(run).unwrap_or_else(|| last_words(run));
         // testlib ends its message with `(stdin, line 3)`.
-        let place = said.rsplit_once(" (stdin, line ");
-        let place = place.and_then(|(message, rest)| Some((message, rest.strip_suffix(')')?.parse().ok()?)));
-        let (said, line) = place.unwrap_or((&said, 0));
+        let located = said.rsplit_once(" (stdin, line ");
+        let located = located.and_then(|(message, rest)| Some((message, rest.strip_suffix(')')?.parse().ok()?)));
+        let (said, line) = located.unwrap_or((&said, 0));
         let doubt = if is_trusted { String::new() } else { format!("; if the input is right, {by} is wrong") };
         let who = if self.programs.len() > 1 { by } else { "the validator" };
         InputError::new(line, 0, format!("{who} says: {said}{doubt}")).in_file(&input.source)

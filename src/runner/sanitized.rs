@@ -48,13 +48,13 @@ impl Sanitized {
         };
         let others = source.headers.keys().filter_map(|path| path.file_name()?.to_str());
         let names: Vec<&str> = others.chain([source.name.as_str()]).collect();
-        let place = lines.flat_map(|line| line.split([' ', '/'])).find_map(|word| {
+        let location = lines.flat_map(|line| line.split([' ', '/'])).find_map(|word| {
             let mut pieces = word.split(':');
             let (name, number) =
                 (pieces.next().filter(|name| names.contains(name))?, pieces.next()?.parse::<u32>().ok()?);
             Some(format!("{}, line {number}", source.in_authors_terms(name)))
         });
         let fault = &fault[..fault.floor_char_boundary(200)];
-        Some(format!("{}: {fault}", place.as_deref().unwrap_or("a library function that it calls")))
+        Some(format!("{}: {fault}", location.as_deref().unwrap_or("a library function that it calls")))
     }
 }

@@ -115,21 +115,21 @@ impl<'a> Scan<'a> {
     /// Looks for a wrong answer or a crash after the case at `index`, which broke a limit. It takes no notice of the
     /// shard, so that every shard would find the same.
     pub fn look_past(&self, index: u64, broken: &Case, time: Duration) -> Result<Option<Counterexample>> {
-        let (began, mut bar, mut broken_limits) = (Instant::now(), broken.rank(), 0);
+        let (began, mut max_rank, mut broken_limits) = (Instant::now(), broken.rank(), 0);
         for index in (index + 1..self.end).take(LOOK_PAST_CASES) {
             interrupt::check()?;
             if began.elapsed() > time || broken_limits == LOOK_PAST_LIMITS {
                 break;
             }
             // Each broken limit is slow, so only cases smaller than those, or small in any case, are run.
-            let is_promising = |case: &Case| case.rank() < bar || case.rank().size <= SMALL_SIZE;
+            let is_promising = |case: &Case| case.rank() < max_rank || case.rank().size <= SMALL_SIZE;
             let Some(case) = self.stream.case(index)?.filter(is_promising) else { continue };
             let trial = self.subject.trial(case)?;
             let Some(fault) = trial.fault.clone() else { continue };
             if !fault.verdict.is_broken_limit() {
                 return Ok(Some(Counterexample { trial, fault, found_in: FoundIn::Stream(index) }));
             }
-            (bar, broken_limits) = (bar.min(trial.case.rank()), broken_limits + 1);
+            (max_rank, broken_limits) = (max_rank.min(trial.case.rank()), broken_limits + 1);
         }
         Ok(None)
     }

@@ -8,7 +8,7 @@ use crate::judging::Trial;
 use crate::model::{Blueprint, Design, Fault, Growth, GrowthPoint, Minimality, Provenance, Result, Usage, Verdict};
 
 /// In time limits: the search for a design, where the failing input has none.
-const SEARCH_TIME: u32 = 5;
+const SEARCH_TIME_LIMITS: u32 = 5;
 /// Below this share of the limit, sizes rise tenfold.
 const NOISE_FLOOR: f64 = 0.002;
 /// Choices are tried out on the largest run that takes at most this share,
@@ -23,7 +23,7 @@ struct SizeSweep<'a> {
     fault: &'a Fault,
     resource: Resource,
     deadline: Instant,
-    budget: u64,
+    max_runs: u64,
 }
 
 /// One design's runs at rising sizes, up to the first that fails.
@@ -39,7 +39,7 @@ pub fn shrink(task: &mut ShrinkTask<'_>, original: &Trial, fault: &Fault) -> Res
     let seed = known.map_or(0, |blueprint| blueprint.seed);
     let Some(profiler) = Profiler::new(task.subject, seed) else { return Ok(None) };
     let resource = if fault.verdict == Verdict::MemoryLimit { Resource::Memory } else { Resource::Time };
-    let sweep = SizeSweep { profiler, fault, resource, deadline, budget: task.calls_left };
+    let sweep = SizeSweep { profiler, fault, resource, deadline, max_runs: task.calls_left };
     let blueprint = known.map_or_else(|| sweep.search(), |known| Ok(Some(known.clone())))?;
     let designed = blueprint.map(|blueprint| sweep.smallest_failure(&blueprint)).transpose()?.flatten();
     task.calls_left = task.calls_left.saturating_sub(sweep.profiler.runs());
@@ -48,9 +48,9 @@ pub fn shrink(task: &mut ShrinkTask<'_>, original: &Trial, fault: &Fault) -> Res
 
 impl SizeSweep<'_> {
     fn search(&self) -> Result<Option<Blueprint>> {
-        let deadline = self.deadline.min(Instant::now() + self.profiler.limits.time * SEARCH_TIME);
+        let deadline = self.deadline.min(Instant::now() + self.profiler.limits.time * SEARCH_TIME_LIMITS);
         let mut climb = Climb::new(&self.profiler, None, None, 0);
-        while let Some(suspect) = climb.next_suspect(deadline, self.budget / 2)? {
+        while let Some(suspect) = climb.next_suspect(deadline, self.max_runs / 2)? {
             if self.fails_alike(&suspect) {
                 return Ok(Some(suspect.blueprint));
             }
@@ -89,22 +89,22 @@ impl SizeSweep<'_> {
     }
 
     fn read(&self, design: &Design, size: usize) -> Result<Option<Measurement>> {
-        let may_run = Instant::now() < self.deadline && self.profiler.runs() < self.budget;
+        let may_run = Instant::now() < self.deadline && self.profiler.runs() < self.max_runs;
         if may_run { self.profiler.read(design, size) } else { Ok(None) }
     }
 
     /// Only at the last size does a narrow failure count, since that is where the design was found to fail.
     fn ascend(&self, design: &Design, sizes: &[usize]) -> Result<Option<Ascent>> {
-        let (mut passes, mut least): (Vec<Measurement>, usize) = (Vec::new(), 0);
+        let (mut passes, mut min_size): (Vec<Measurement>, usize) = (Vec::new(), 0);
         for (index, &size) in sizes.iter().enumerate() {
             let is_last = index + 1 == sizes.len();
-            let measurement = if size >= least || is_last { self.read(design, size)? } else { None };
+            let measurement = if size >= min_size || is_last { self.read(design, size)? } else { None };
             let Some(measurement) = measurement else { continue };
             if self.fails_alike(&measurement) && (is_last || !measurement.usage.is_borderline) {
                 return Ok(Some(Ascent { passes, failure: measurement }));
             }
             let floor = passes.first().unwrap_or(&measurement).usage;
-            least = if self.excess(&measurement, floor) < NOISE_FLOOR { 10 * size } else { 0 };
+            min_size = if self.excess(&measurement, floor) < NOISE_FLOOR { 10 * size } else { 0 };
             passes.extend(measurement.failure.is_none().then_some(measurement));
         }
         Ok(None)
@@ -113,17 +113,17 @@ impl SizeSweep<'_> {
     /// With each choice made plain that the cost does not hang on.
     fn plainer(&self, design: &Design, passes: &[Measurement]) -> Result<Design> {
         let (mut plainer, floor) = (design.clone(), passes.first().map(|pass| pass.usage).unwrap_or_default());
-        let is_telling = |pass: &&Measurement| {
+        let is_measurable = |pass: &&Measurement| {
             self.profiler.share(pass.usage, Resource::Time) <= AFFORDABLE
                 && self.excess(pass, floor) > 5.0 * NOISE_FLOOR
         };
-        let Some(model) = passes.iter().rfind(is_telling) else { return Ok(plainer) };
-        for place in (0..design.0.len()).filter(|&place| design.choice(place) != 0) {
-            plainer.0[place] = 0;
+        let Some(model) = passes.iter().rfind(is_measurable) else { return Ok(plainer) };
+        for index in (0..design.0.len()).filter(|&index| design.choice(index) != 0) {
+            plainer.0[index] = 0;
             let is_costly =
                 |measurement: Measurement| self.excess(&measurement, floor) >= STILL_COSTLY * self.excess(model, floor);
             if !self.read(&plainer, model.blueprint.size)?.is_some_and(is_costly) {
-                plainer.0[place] = design.0[place];
+                plainer.0[index] = design.0[index];
             }
         }
         Ok(plainer)

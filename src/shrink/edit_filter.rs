@@ -41,11 +41,11 @@ impl<'a> EditFilter<'a> {
             validators.push(time_limited(validator, &all.job_for(index, valid), MIN_VALIDATOR_TIME_ON_EDITS)?.0);
         }
         let reference = match key.reference.as_deref() {
-            Some(own) if !case.is_unchecked() => {
-                let (program, usual) = time_limited(own, &valid.job(), MIN_REFERENCE_TIME_ON_EDITS)?;
+            Some(reference) if !case.is_unchecked() => {
+                let (program, usual) = time_limited(reference, &valid.job(), MIN_REFERENCE_TIME_ON_EDITS)?;
                 let time = (3 * usual).max(MIN_VALIDATOR_TIME_ON_EDITS).min(program.config.limits.time);
                 let short = program.under(program.config.within(time));
-                Some((own, [program, short]))
+                Some((reference, [program, short]))
             }
             _ => None,
         };
@@ -55,7 +55,7 @@ impl<'a> EditFilter<'a> {
     /// It may wrongly say no under load, which only loses an edit.
     pub fn is_valid(&self, input: &Input) -> Result<bool> {
         let all = &self.key.sources.validators;
-        if all.spec.as_ref().is_some_and(|own| !own.spec.accepts(&input.bytes)) {
+        if all.spec.as_ref().is_some_and(|written| !written.spec.accepts(&input.bytes)) {
             return Ok(false);
         }
         for (index, program) in self.validators.iter().enumerate() {
@@ -76,16 +76,18 @@ impl<'a> EditFilter<'a> {
         if !self.is_valid(input)? {
             return Ok(false);
         }
-        let Some((own, programs)) = &self.reference else { return Ok(true) };
+        let Some((reference, programs)) = &self.reference else { return Ok(true) };
         let (reply, run) = self.key.ask(&programs[usize::from(self.time_outs.get() > 1)], input, Mode::Screen)?;
         match run.ending {
             Ending::Finished => {}
             Ending::OutOfTime | Ending::Stalled => {
                 self.time_outs.update(|count| count + 1);
-                self.pass_over(&format!("the reference {} is too slow on them", own.name()));
+                self.pass_over(&format!("the reference {} is too slow on them", reference.name()));
             }
             _ if self.has_reference_failed.replace(true) => {}
-            _ => self.pass_over(&own.failure(&run, &format!("on the valid input {}", input.quoted())).first_line()),
+            _ => {
+                self.pass_over(&reference.failure(&run, &format!("on the valid input {}", input.quoted())).first_line())
+            }
         }
         Ok(reply == Reply::Answered)
     }

@@ -10,7 +10,7 @@ use crate::budgets::QUICK_ANSWER;
 use crate::spec::Int;
 
 /// No value this small is blamed alone.
-const HARMLESS: Int = 6;
+const HARMLESS_VALUE: Int = 6;
 const MAX_REGIONS: usize = 64;
 
 #[derive(Default)]
@@ -36,37 +36,37 @@ pub enum CostEstimate {
     Beyond,
 }
 
-fn reaches(extent: &[Int], least: &[Int]) -> bool {
-    extent.iter().zip(least).all(|(own, least)| own >= least)
+fn reaches(extent: &[Int], min: &[Int]) -> bool {
+    extent.iter().zip(min).all(|(value, min)| value >= min)
 }
 
-pub fn raise(greatest: &mut Vec<Int>, extent: &[Int]) {
-    greatest.resize(extent.len(), 0);
-    for (greatest, &own) in greatest.iter_mut().zip(extent) {
-        *greatest = own.max(*greatest);
+pub fn raise(max: &mut Vec<Int>, extent: &[Int]) {
+    max.resize(extent.len(), 0);
+    for (max, &value) in max.iter_mut().zip(extent) {
+        *max = value.max(*max);
     }
 }
 
 /// Halfway from what is `known` to be fine, on a scale of digits. `None` if no name went further than that.
 fn blamed(extent: &[Int], known: &[Int]) -> Option<Vec<Int>> {
-    let halfway = |(place, &own): (usize, &Int)| {
-        let known = known.get(place).copied().unwrap_or(0).max(HARMLESS);
-        let middle = known.checked_mul(own).map_or_else(|| known.isqrt() * own.isqrt(), Int::isqrt);
-        if own > known { middle.max(known + 1) } else { 0 }
+    let halfway = |(index, &value): (usize, &Int)| {
+        let known = known.get(index).copied().unwrap_or(0).max(HARMLESS_VALUE);
+        let middle = known.checked_mul(value).map_or_else(|| known.isqrt() * value.isqrt(), Int::isqrt);
+        if value > known { middle.max(known + 1) } else { 0 }
     };
-    let mut least = Vec::from_iter(extent.iter().enumerate().map(halfway));
-    if let [names @ .., bytes] = &mut least[..]
-        && names.iter().any(|&least| least > 0)
+    let mut min = Vec::from_iter(extent.iter().enumerate().map(halfway));
+    if let [names @ .., bytes] = &mut min[..]
+        && names.iter().any(|&min| min > 0)
     {
         *bytes = 0;
     }
-    least.iter().any(|&least| least > 0).then_some(least)
+    min.iter().any(|&min| min > 0).then_some(min)
 }
 
-fn add(regions: &mut Vec<Vec<Int>>, least: Vec<Int>) {
-    regions.retain(|other| !reaches(other, &least));
-    if regions.len() < MAX_REGIONS && !regions.iter().any(|other| reaches(&least, other)) {
-        regions.push(least);
+fn add(regions: &mut Vec<Vec<Int>>, min: Vec<Int>) {
+    regions.retain(|other| !reaches(other, &min));
+    if regions.len() < MAX_REGIONS && !regions.iter().any(|other| reaches(&min, other)) {
+        regions.push(min);
     }
 }
 
@@ -77,7 +77,7 @@ impl ReferenceCost {
 
     pub fn estimate(&self, extent: &[Int], allowed: Duration) -> CostEstimate {
         let findings = self.findings();
-        let is_in = |regions: &[Vec<Int>]| regions.iter().any(|least| reaches(extent, least));
+        let is_in = |regions: &[Vec<Int>]| regions.iter().any(|min| reaches(extent, min));
         // No program is faster than linear.
         let ((longest, time), bytes) = (findings.longest, extent.last().copied().unwrap_or(0));
         let is_too_long = time > QUICK_ANSWER && time.as_millis() as Int * bytes > allowed.as_millis() as Int * longest;
@@ -95,7 +95,7 @@ impl ReferenceCost {
     pub fn note_answer(&self, extent: &[Int], time: Duration, is_warm: bool) -> bool {
         let findings = &mut *self.findings();
         let start_up =
-            findings.start_up.map_or(time.min(4 * QUICK_ANSWER), |least| if is_warm { least } else { least.min(time) });
+            findings.start_up.map_or(time.min(4 * QUICK_ANSWER), |min| if is_warm { min } else { min.min(time) });
         let (bytes, is_quick) = (extent.last().copied().unwrap_or(0), time <= QUICK_ANSWER + 2 * start_up);
         findings.start_up = Some(start_up);
         findings.longest = findings.longest.max((bytes, time.saturating_sub(start_up)));
@@ -112,7 +112,7 @@ impl ReferenceCost {
     pub fn note_failure(&self, extent: &[Int], is_crash: bool) {
         let findings = &mut *self.findings();
         match blamed(extent, &findings.answered) {
-            Some(least) => add(&mut findings.beyond, least),
+            Some(min) => add(&mut findings.beyond, min),
             None if is_crash => {}
             None => add(&mut findings.beyond, halved(extent)),
         }
@@ -121,7 +121,7 @@ impl ReferenceCost {
 
 /// Where it is the names together that make an input slow.
 fn halved(extent: &[Int]) -> Vec<Int> {
-    extent.iter().map(|&own| if own > 100 { own / 2 } else { own }).collect()
+    extent.iter().map(|&value| if value > 100 { value / 2 } else { value }).collect()
 }
 
 #[cfg(test)]

@@ -20,7 +20,7 @@ pub enum Focus {
 
 const OPENING: u64 = 48;
 /// Rungs with no cap, and then so many for the first worst cases.
-const TOPS: usize = 6;
+const UNCAPPED_RUNGS: usize = 6;
 const FIRST_HARD: usize = 4;
 /// After those, one case in so many is a worst case. Each is made small, of a middle size, and with no cap.
 const HARD_EVERY: u64 = 20;
@@ -28,7 +28,7 @@ const HARD_CAPS: [Option<usize>; 3] = [Some(12), Some(2_500), None];
 /// The steps are short where a brute force gives out.
 const LADDER: [usize; 11] = [8, 12, 16, 20, 24, 40, 100, 300, 1_000, 5_000, 30_000];
 /// Small cases between two rungs.
-const REST: u64 = 3;
+const CASES_BETWEEN_RUNGS: u64 = 3;
 /// In thousandths. The others have no cap.
 const CAPS: [(u64, usize); 14] = [
     (40, 2),
@@ -73,7 +73,9 @@ fn mix(position: u64) -> Turn {
         let family = if position < OPENING / 2 { Tiny } else { [Mixed, Bounds, Special][position as usize % 3] };
         return Turn::Drawn((family, Some(2 + (position % (OPENING / 2)) as usize / 6)));
     };
-    if let Some(later) = climbed.checked_sub((LADDER.len() + TOPS + FIRST_HARD) as u64 * (REST + 1)) {
+    if let Some(later) =
+        climbed.checked_sub((LADDER.len() + UNCAPPED_RUNGS + FIRST_HARD) as u64 * (CASES_BETWEEN_RUNGS + 1))
+    {
         let (turn, caps) = (later / HARD_EVERY, HARD_CAPS.len() as u64);
         let cap = HARD_CAPS[(turn % caps) as usize];
         let skipped = if cap.is_none() { FIRST_HARD as u64 } else { 0 };
@@ -83,11 +85,13 @@ fn mix(position: u64) -> Turn {
             Turn::Drawn(steady(position))
         };
     }
-    let rung = (climbed / (REST + 1)) as usize;
+    let rung = (climbed / (CASES_BETWEEN_RUNGS + 1)) as usize;
     Turn::Drawn(match rung.checked_sub(LADDER.len()) {
-        _ if climbed % (REST + 1) > 0 => ([Bounds, Tiny, Mixed][(climbed % (REST + 1)) as usize - 1], Some(5)),
+        _ if climbed % (CASES_BETWEEN_RUNGS + 1) > 0 => {
+            ([Bounds, Tiny, Mixed][(climbed % (CASES_BETWEEN_RUNGS + 1)) as usize - 1], Some(5))
+        }
         None => (Largest, Some(LADDER[rung])),
-        Some(top @ TOPS..) => return Turn::Hard((top - TOPS) as u64, None),
+        Some(top @ UNCAPPED_RUNGS..) => return Turn::Hard((top - UNCAPPED_RUNGS) as u64, None),
         Some(top) => ([Largest, Largest, Bounds, Lopsided][top % 4], None),
     })
 }

@@ -73,7 +73,7 @@ fn size_class((family, cap): FamilyAndCap, extent: &[Int]) -> SizeClass {
 impl<'a> SpecCases<'a> {
     pub fn new(key: &'a AnswerKey, spec: &'a InputSpec, cost: Arc<ReferenceCost>, effort: Effort) -> Result<Self> {
         let reference = key.reference.as_deref().map(ProblemProgram::program).transpose()?;
-        let reference = reference.map(|own| own.under(own.config.within(key.budget.time_for(effort, 0))));
+        let reference = reference.map(|program| program.under(program.config.within(key.budget.time_for(effort, 0))));
         Ok(Self { key, sources: &key.sources, spec, cost, reference, effort, tally: Mutex::default() })
     }
 

@@ -103,8 +103,8 @@ impl Checker {
         }
         let difference = self.rule(&input.arguments).and_then(|rule| rule.difference(expected, actual));
         let difference = difference.filter(|at| at.line + at.token > 2);
-        let place = difference.map(|at| format!("; they part at line {}, token {}", at.line, at.token));
-        place.into_iter().chain(self.comment(input, expected, actual).map(|hint| format!("\n{hint}"))).collect()
+        let position = difference.map(|at| format!("; they part at line {}, token {}", at.line, at.token));
+        position.into_iter().chain(self.comment(input, expected, actual).map(|hint| format!("\n{hint}"))).collect()
     }
 
     fn ask(&self, checker: &ProblemProgram, input: &Input, outputs: [&Output; 2]) -> Result<Option<Mistake>> {

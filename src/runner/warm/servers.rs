@@ -53,7 +53,7 @@ pub struct WarmJob<'a> {
 impl WarmJob<'_> {
     pub fn serve(&self) -> Result<Served> {
         let Some(mut lease) = self.lease(false)? else { return Ok(Served::Unsettled) };
-        let reply = lease.server.serve(self.job.input, self.job.arguments, self.patience())?;
+        let reply = lease.server.serve(self.job.input, self.job.arguments, self.timeout())?;
         Ok(self.settle(lease, reply))
     }
 
@@ -66,7 +66,7 @@ impl WarmJob<'_> {
             (&mut ours.server, self.job.arguments, self.success()),
             (&mut theirs.server, interactor.job.arguments, interactor.success()),
         ];
-        let [our_reply, their_reply] = Server::converse(sides, self.patience())?;
+        let [our_reply, their_reply] = Server::converse(sides, self.timeout())?;
         // It is no overrun to be left waiting by an interactor that has rejected.
         let is_rejected = their_reply.as_ref().is_some_and(|reply| reply.status != interactor.success());
         let ours = if is_rejected && our_reply.is_none() { Served::Failed } else { self.settle(ours, our_reply) };
@@ -83,7 +83,7 @@ impl WarmJob<'_> {
     }
 
     /// Wall time, so it grows each time a busy machine may have made a server late.
-    fn patience(&self) -> Duration {
+    fn timeout(&self) -> Duration {
         let usual = (self.config.limits.time / SHARE_OF_LIMIT).max(Duration::from_millis(200));
         usual * (1 << self.servers.lost.load(Relaxed).min(3))
     }
@@ -152,7 +152,7 @@ impl Servers {
     fn take_idle(&self) -> Option<Lease> {
         let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let nearest = idle.iter().rposition(|lease| lease.server.is_on_this_core());
-        nearest.map(|place| idle.remove(place)).or_else(|| idle.pop())
+        nearest.map(|index| idle.remove(index)).or_else(|| idle.pop())
     }
 
     fn start(&self, warm_job: &WarmJob<'_>, is_piped: bool) -> Result<Option<Lease>> {
