@@ -1,4 +1,4 @@
-//! Time for the problem's own programs, above all for the reference.
+//! Time limits for the jury's programs: the reference, validators, checkers, generators and interactors.
 
 use std::time::Duration;
 
@@ -6,13 +6,13 @@ use crate::model::Effort;
 
 /// A reference may be a brute force, so the jury's programs get at least this long whatever the problem's limit is.
 pub const MIN_JURY_TIME: Duration = Duration::from_secs(10);
-/// The same in a package, whose format gives its validators a minute.
+/// The minimum time limit of the jury's programs in a package, whose format gives validators a minute.
 pub const MIN_JURY_TIME_IN_A_PACKAGE: Duration = Duration::from_secs(60);
-/// The limit of the solutions whose times a package's real limit will be derived from.
+/// While a package's time limit has yet to be derived from its solutions' times, they run under this one.
 pub const PROVISIONAL_TIME_LIMIT: Duration = Duration::from_secs(60);
-/// The least derived limit of a package that has only samples to derive it from.
+/// A time limit that is derived from the samples alone is never shorter than this.
 pub const MIN_TIME_LIMIT_FROM_SAMPLES: Duration = Duration::from_secs(10);
-/// How long an interactor may take to reject a solution that says nothing, which shows its convention.
+/// A new interactor is run once against a silent solution, for at most this long, to learn its convention.
 pub const INTERACTOR_TRIAL_TIME: Duration = Duration::from_secs(1);
 /// A run of the reference counts as quick if it takes no more than this on top of twice its start-up time.
 pub const QUICK_ANSWER: Duration = Duration::from_millis(80);
@@ -25,7 +25,7 @@ pub struct AnswerBudget {
     pub search_time: Duration,
     /// How long to wait for one answer that is to become judge data.
     pub judge_data_time: Duration,
-    /// What slow cases may take at the start of a timed search.
+    /// How long the slow cases of a timed search may take in total before they are held to half of the elapsed time.
     pub slow_cases_time: Duration,
     /// The total time for running the reference again and again, to see that it is not flaky.
     pub repeat_time: Duration,
@@ -49,7 +49,8 @@ impl AnswerBudget {
         if input_bytes > LARGE_INPUT_BYTES { 3 * time } else { time }
     }
 
-    /// In a timed search, slow cases get their first allowance and then half of the time, so that small ones go on.
+    /// Whether another slow case may run. A timed search gives them `slow_cases_time` plus half of the elapsed time, so
+    /// that small cases keep running.
     pub fn allows_slow_case(self, effort: Effort, spent_on_slow: Duration, elapsed: Duration) -> bool {
         !matches!(effort, Effort::Timed(_)) || spent_on_slow < self.slow_cases_time + elapsed / 2
     }

@@ -12,7 +12,7 @@ pub use search::*;
 pub use selection::*;
 pub use shrink::*;
 
-/// Made once from the flags, and passed down with the problem.
+/// All of a command's budgets. They are made once from the flags, and passed down with the problem.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Budgets {
     pub search: SearchBudget,
@@ -22,7 +22,7 @@ pub struct Budgets {
 }
 
 impl Budgets {
-    /// For `--quick`: a small pool of candidates, and a tenth of the time for mutants and searches.
+    /// Gives the budgets of `--quick`: a small pool of candidates, and a tenth of the time for mutants and searches.
     pub fn quick(self) -> Self {
         Self {
             search: SearchBudget { default_time: self.search.default_time / 10, ..self.search },

@@ -1,12 +1,14 @@
-//! Time for a search: among the programs, and among its stages.
+//! How long a search takes, and how that time is divided among programs and among stages.
 
 use std::time::{Duration, Instant};
 
 use crate::model::Effort;
 
-/// The stream runs up to the first of these shares before the climb, and up to the second if it is checking answers.
+/// The share of a search's time that goes to generated cases before the climb toward a slow input. The second, larger
+/// share applies if most cases have an answer to check.
 pub const STREAM_SHARES: [f64; 2] = [0.1, 0.3];
-/// The climb's share where the stream checks answers. Otherwise the climb may take all that is left.
+/// The share of a search's time that the climb gets if cases have answers to check. Otherwise it may take all that is
+/// left.
 pub const CLIMB_SHARE: f64 = 0.4;
 /// The climb compares designs at a size where a run takes at least this long, since shorter times are mostly noise.
 pub const MIN_PROBE_TIME: Duration = Duration::from_millis(10);
@@ -17,9 +19,9 @@ pub const ESTIMATE_TIME: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, Debug)]
 pub struct SearchBudget {
-    /// From `--time`.
+    /// The value of `--time`.
     pub time: Option<Duration>,
-    /// From `--cases`.
+    /// The value of `--cases`.
     pub cases: Option<u64>,
     /// The time for a program when neither flag is given. It also bounds the look for a wrong answer after a time-out.
     pub default_time: Duration,
@@ -42,7 +44,7 @@ impl SearchBudget {
         }
     }
 
-    /// An exhaustive run must try every case, so it holds none back even when it has a time.
+    /// Says whether the search is timed. An exhaustive run must try every case, so it never counts as timed.
     pub fn effort(self) -> Effort {
         match self.limits(true) {
             (_, Some(time)) if self.cases != Some(u64::MAX) => Effort::Timed(time),
@@ -50,8 +52,8 @@ impl SearchBudget {
         }
     }
 
-    /// Runs the search of the next program on an equal share of the time that is left. What it does not use goes to
-    /// the later ones, and shrinking that runs past its share takes nothing from them.
+    /// Runs the next program's search on an equal share of the time that is left for `sharers` programs. Unused time
+    /// goes to the later programs, and an overrun takes nothing from them.
     pub fn spend_share<T>(&mut self, sharers: u32, search: impl FnOnce(Self) -> T) -> T {
         let (began, share) = (Instant::now(), self.time.map(|left| left / sharers));
         let outcome = search(Self { time: share, ..*self });

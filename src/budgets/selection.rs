@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 pub const DEFAULT_MUTANTS: usize = 120;
-/// A test is light if the reference takes no longer on it. Mutants run those warm, and under a short limit.
+/// A test is light if the reference takes at most this long on it. Mutants run light tests warm, under a short limit.
 pub const LIGHT_TEST_TIME: Duration = Duration::from_millis(25);
 /// A mutant that takes longer on a light test is taken to loop for ever.
 pub const MUTANT_TIME_LIMIT: Duration = Duration::from_millis(250);
@@ -13,15 +13,16 @@ pub const MUTANT_TIME_LIMIT_ON_A_JVM: Duration = Duration::from_secs(1);
 pub struct SelectionBudget {
     /// The pool of candidates is this many times smaller than a full one.
     pub pool_divisor: usize,
-    /// For making the candidates of one size class.
+    /// How long may be spent on making the candidate tests of one size class.
     pub tier_time: Duration,
-    /// The most mutants of the reference that are tried.
+    /// The maximum number of mutants of the reference that are tried.
     pub mutants: usize,
-    /// For one pass of all mutants through a list of tests.
+    /// How long one pass of all mutants through a list of tests may take.
     pub mutant_time: Duration,
-    /// For running one known wrong solution on the pool. With none, those solutions play no part in the choice.
+    /// How long one known wrong solution may run on the pool. If it is zero, wrong solutions play no part in the
+    /// choice.
     pub wrong_solution_time: Duration,
-    /// For the search for a test that rejects a wrong solution which the whole pool lets through.
+    /// How long to search for a test that rejects a wrong solution which passes the whole pool.
     pub survivor_time: Duration,
 }
 
@@ -44,7 +45,8 @@ impl SelectionBudget {
         }
     }
 
-    /// For tests that are needed at once, as by `judge`: a small pool, on which no wrong solution or mutant is run.
+    /// The budget for tests that are needed at once, as by `judge`: a small pool, and no runs of wrong solutions or
+    /// mutants.
     pub fn minimal() -> Self {
         Self { mutants: 0, wrong_solution_time: Duration::ZERO, ..Self::default().quick() }
     }
@@ -53,7 +55,8 @@ impl SelectionBudget {
         self.wrong_solution_time.is_zero()
     }
 
-    /// An audit's pool only has to show that a mutant can fail. With no mutants, it only has to show the bounds.
+    /// An audit's pool only has to show that a mutant can fail, or without mutants to reach the bounds, so it gets less
+    /// time.
     pub fn for_audit_pool(self) -> Self {
         if self.mutants == 0 {
             return Self::minimal();
@@ -61,7 +64,7 @@ impl SelectionBudget {
         Self { tier_time: self.tier_time.min(Duration::from_secs(5)), ..self }
     }
 
-    /// For the last pass of the surviving mutants through the finished set.
+    /// How long the last pass of the surviving mutants through the finished set may take.
     pub fn final_mutant_time(self) -> Duration {
         self.mutant_time / 8
     }

@@ -2,20 +2,21 @@
 
 use std::time::Duration;
 
-/// The least time limit of a validator on an edited input.
+/// The minimum time limit of a validator on an input that the shrinker edited.
 pub const MIN_VALIDATOR_TIME_ON_EDITS: Duration = Duration::from_millis(100);
-/// The same for the reference. A brute force may well be slower on a smaller input.
+/// The minimum time limit of the reference on an edited input. A brute force may well be slower on a smaller input.
 pub const MIN_REFERENCE_TIME_ON_EDITS: Duration = Duration::from_secs(1);
 const TIME_PER_MIB: Duration = Duration::from_secs(2);
-/// Shrinking a time-out takes this many time limits. The run that is under way at the end takes up to three more.
+/// Shrinking a time-out may take this many times the time limit. The run in progress at the end can add up to three
+/// more.
 const LIMITS_FOR_A_TIME_OUT: u32 = 24;
 const MIN_TIME_FOR_A_TIME_OUT: Duration = Duration::from_secs(4);
 
 #[derive(Clone, Copy, Debug)]
 pub struct ShrinkBudget {
-    /// From `--shrink-budget`.
+    /// The value of `--shrink-budget`.
     pub calls: Option<u64>,
-    /// The time for a small input, with the default number of calls.
+    /// How long shrinking a small input may take, with the default number of calls.
     pub time: Duration,
 }
 
@@ -26,27 +27,28 @@ impl Default for ShrinkBudget {
 }
 
 impl ShrinkBudget {
-    /// How often the solver may run. With the checks that follow, a program then runs at most 500 times.
+    /// How often the solver may run during shrinking. By default a program runs at most 500 times, later checks
+    /// included.
     pub fn calls(self, is_program: bool) -> u64 {
         self.calls.unwrap_or(if is_program { 400 } else { 200_000 })
     }
 
-    /// For a test that `audit` offers. It need not be minimal, and one audit may shrink dozens.
+    /// The budget for a test that `audit` suggests adding. It need not be minimal, and one audit may shrink dozens.
     pub fn for_offer(self, is_program: bool) -> Self {
         Self { calls: Some(self.calls(is_program).min(1_000)), ..self }
     }
 
-    /// For a program's wrong answer or crash on an input of this size.
+    /// How long to shrink a program's wrong answer or crash on an input of this size.
     pub fn time_for_input(self, bytes: usize) -> Duration {
         self.scaled(self.time + TIME_PER_MIB.mul_f64(bytes as f64 / f64::from(1 << 20)))
     }
 
-    /// For a program that breaks this time limit or its memory limit, so that each failing run is slow.
+    /// How long to shrink a time-out or a memory failure, on which each failing run is slow. `limit` is the time limit.
     pub fn time_for_broken_limit(self, limit: Duration) -> Duration {
         self.scaled(limit.saturating_mul(LIMITS_FOR_A_TIME_OUT).max(MIN_TIME_FOR_A_TIME_OUT))
     }
 
-    /// More calls than the default buy more time in proportion.
+    /// Stretches a time in proportion if the user allowed more calls than the default.
     fn scaled(self, time: Duration) -> Duration {
         let factor = (self.calls(true) as f64 / Self::default().calls(true) as f64).max(1.0);
         Duration::try_from_secs_f64(time.as_secs_f64() * factor).unwrap_or(Duration::MAX)

@@ -1,7 +1,8 @@
 //! Looks for the design on which a program takes most time or memory.
 //!
-//! Designs are compared at a moderate size, where runs are cheap. Those that promise most are run at larger sizes,
-//! which corrects the promise, and new ones are made by changing a choice or two of the best.
+//! Designs are compared at a moderate size, where runs are cheap, and their cost is projected to the largest size. The
+//! costliest are run at larger sizes to correct the projection, and new designs come from changing a choice or two of
+//! theirs.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
@@ -17,26 +18,26 @@ use crate::budgets::MIN_PROBE_TIME;
 use crate::model::{Design, DesignedCase, Result, Usage};
 use crate::support::random::{Key, Random};
 
-/// A moderate size takes this many times less effort than the largest, unless that is as little as `MIN_PROBE_TIME`.
+/// At the moderate size, a run should cost this many times less than at the largest, but no less than `MIN_PROBE_TIME`.
 const PROBE_COST_DIVISOR: u32 = 7;
 
-/// At a moderate size, a run is stopped at so many times the plain design's time, with `MIN_PROBE_TIME` added to that.
+/// At the moderate size, a run's time limit is this multiple of the plain design's time plus `MIN_PROBE_TIME`.
 const PROBE_TIME_FACTOR: u32 = 12;
 const DESIGNS_PER_THREAD: usize = 4;
-/// Of a limit. A design that promises this much is scaled up at once,
+/// A design that is projected to use this share of a limit is run at the next size at once.
 const SCALE_UP_SHARE: f64 = 0.5;
-/// and differences below this are noise.
+/// A cost below this share of a limit is measurement noise.
 const MIN_MEASURABLE_SHARE: f64 = 0.0005;
-/// A design is progress if it promises this many times the best so far, and a hundredth of the limit more.
+/// A design is progress if its projected cost is this multiple of the best so far, and at least 1% of the limit more.
 const MIN_GAIN: f64 = 1.25;
-/// New designs come from so many of the best.
+/// New designs are varied from this many of the costliest ones.
 const LEADERS: usize = 3;
 const MEMORY_PERCENT: usize = 20;
 
 struct Candidate {
-    /// At rising sizes.
+    /// The runs of one design, at rising sizes. There is always at least one.
     measurements: Vec<Measurement>,
-    /// It is at the largest size, or no larger input is valid.
+    /// Whether it can grow no further: it has run at the largest size, or the next size gave no passing run.
     is_settled: bool,
 }
 
@@ -44,28 +45,32 @@ pub struct Climb<'a> {
     pub(super) profiler: &'a Profiler<'a>,
     threads: Option<&'a ThreadPool>,
     largest: usize,
-    /// From the moderate size to the largest. Empty until the plain design has been measured.
+    /// The sizes to run at, from the moderate one to the largest. It is empty until the plain design has been measured.
     sizes: Vec<usize>,
-    /// On the smallest input.
+    /// What the program uses on the smallest input, which is subtracted from every measurement.
     floor: Usage,
-    /// How the plain design's time grows with its size.
+    /// The exponent with which the plain design's time grows with its size.
     usual_power: f64,
+    /// The time limit of a run at the moderate size.
     probe_time: Duration,
     deadline: Instant,
     candidates: Vec<Candidate>,
     known: HashSet<Design>,
+    /// The hashes of the inputs that were run.
     texts: (RandomState, Mutex<HashSet<u64>>),
+    /// Runs that clearly failed, and that the caller has yet to confirm.
     suspects: Vec<Measurement>,
     random: Random,
+    /// How many of the problem's opening designs have been tried.
     openings: u64,
-    /// Designs since the last progress.
+    /// How many designs were tried since the last one that was progress.
     designs_without_gain: u64,
     exploring: Duration,
     scaling: Duration,
 }
 
 impl<'a> Climb<'a> {
-    /// `name` tells it from other climbs with the same seed.
+    /// `name` is mixed into the random numbers, so that climbs with the same seed can differ.
     pub fn new(
         profiler: &'a Profiler<'a>,
         threads: Option<&'a ThreadPool>,
@@ -93,13 +98,14 @@ impl<'a> Climb<'a> {
         }
     }
 
-    /// The next run that clearly fails, which nothing has confirmed. `None` at the deadline, or once nothing gains.
+    /// Climbs on to the next run that clearly fails, which the caller must confirm. Gives `None` when time or runs are
+    /// used up, or when new designs have stopped making progress.
     pub fn next_suspect(&mut self, deadline: Instant, max_runs: u64) -> Result<Option<Measurement>> {
         self.deadline = deadline;
         while self.suspects.is_empty() && Instant::now() < deadline && self.profiler.runs() < max_runs {
             let (began, has_plateaued) = (Instant::now(), self.designs_without_gain > self.profiler.space.patience);
             let is_due = self.scaling < self.exploring && self.openings >= self.profiler.space.worst_cases;
-            // The last moments are better spent on what has been found.
+            // Near the deadline, time is better spent on scaling up known designs than on trying new ones.
             let is_late = deadline - began < self.profiler.limits.time.min((self.exploring + self.scaling) / 4);
             let promising = self.promising(if is_due || is_late { 0.0 } else { SCALE_UP_SHARE });
             if self.sizes.is_empty() {
@@ -117,12 +123,12 @@ impl<'a> Climb<'a> {
         Ok(self.suspects.pop())
     }
 
-    /// Of the runs that did not clearly fail.
+    /// The slowest of the runs that did not clearly fail.
     pub fn slowest(&self) -> Option<&Measurement> {
         self.candidates.iter().flat_map(|one| &one.measurements).max_by_key(|measurement| measurement.usage.cpu_time)
     }
 
-    /// Finds a moderate size for the plain design.
+    /// Chooses the moderate size by timing the plain design, which takes option 0 for every choice.
     fn calibrate(&mut self) -> Result<()> {
         let plain = Design(vec![0; self.profiler.space.options.len()]);
         self.sizes = vec![self.largest];
@@ -223,7 +229,8 @@ impl<'a> Climb<'a> {
         Ok(())
     }
 
-    /// Designs often differ in a choice that changes nothing, so no text is run twice. After a clear failure, none is.
+    /// Measures each design at its size. An input that was run before is skipped, since different designs often give
+    /// the same text, and so is everything after a clear failure.
     fn read_all(&self, jobs: &[(&Design, usize)]) -> Result<Vec<Option<Measurement>>> {
         let (has_failed, (hasher, seen)) = (std::sync::OnceLock::new(), &self.texts);
         let read = |&(design, size): &(&Design, usize)| {
@@ -247,7 +254,8 @@ impl<'a> Climb<'a> {
         }
     }
 
-    /// One candidate for each thread, of those that can still grow and promise more than `min_share`.
+    /// Picks one candidate for each thread, among those that can still grow and are projected to use more than `min_share`
+    /// of a limit.
     fn promising(&self, min_share: f64) -> Vec<usize> {
         let open = |resource: Resource| {
             let is_open = move |&(share, index): &(f64, usize)| share > min_share && !self.candidates[index].is_settled;
@@ -257,13 +265,13 @@ impl<'a> Climb<'a> {
         best_first.map(|(_, index)| index).unique().take(self.thread_count()).collect()
     }
 
-    /// The candidates' promises and places, the greatest first.
+    /// Gives each candidate's projected share of the limit with its index, the greatest share first.
     fn ranked(&self, resource: Resource) -> impl Iterator<Item = (f64, usize)> + use<> {
-        let promises = self.candidates.iter().map(|candidate| self.projected_share(candidate, resource));
-        promises.zip(0..).sorted_by(|a, b| b.0.total_cmp(&a.0))
+        let shares = self.candidates.iter().map(|candidate| self.projected_share(candidate, resource));
+        shares.zip(0..).sorted_by(|a, b| b.0.total_cmp(&a.0))
     }
 
-    /// The share of a limit that it would take at the largest size.
+    /// Estimates the share of the limit that a candidate would use at the largest size.
     fn projected_share(&self, Candidate { measurements, is_settled }: &Candidate, resource: Resource) -> f64 {
         let last = &measurements[measurements.len() - 1];
         let measured = measurements.iter().rev().nth(1).and_then(|earlier| self.power(earlier, last, resource));
@@ -272,6 +280,7 @@ impl<'a> Climb<'a> {
         self.excess(last, resource) * stretch.powf(measured.unwrap_or(usual).clamp(0.0, 4.0))
     }
 
+    /// The exponent with which the cost grows between two runs, if both are above the noise.
     fn power(&self, smaller: &Measurement, larger: &Measurement, resource: Resource) -> Option<f64> {
         let (before, after) = (self.excess(smaller, resource), self.excess(larger, resource));
         let stretch = larger.blueprint.size as f64 / smaller.blueprint.size as f64;

@@ -27,9 +27,9 @@ pub struct Measurement {
     pub id: CaseId,
     pub summary: CaseSummary,
     pub usage: Usage,
-    /// With the making of the input.
+    /// The time taken to make the input, plus the program's CPU time.
     pub effort: Duration,
-    /// Running out of a shortened time is none.
+    /// The trial, if it failed. Running out of a time limit that was shortened does not count as failing.
     pub failure: Option<Trial>,
 }
 
@@ -40,7 +40,7 @@ pub enum Resource {
 }
 
 impl<'a> Profiler<'a> {
-    /// `None` unless a program meets a problem with designs.
+    /// Gives `None` if the solver is not a program, or the problem has no designs.
     pub fn new(subject: Subject<'a>, seed: u64) -> Option<Self> {
         let (designs, limits) = subject.problem.designs.as_deref().zip(subject.solver.limits())?;
         Some(Self { subject, designs, space: designs.space()?, limits, seed, runs: AtomicU64::new(0) })
@@ -50,7 +50,7 @@ impl<'a> Profiler<'a> {
         self.runs.load(Relaxed)
     }
 
-    /// Under the real time limit. `None` if the design gives no valid input of that size.
+    /// Measures a design under the real time limit. Gives `None` if it has no valid input of that size.
     pub fn read(&self, design: &Design, size: usize) -> Result<Option<Measurement>> {
         self.read_if(design, size, self.limits.time, |_| true)
     }
@@ -77,7 +77,7 @@ impl<'a> Profiler<'a> {
         Ok(Some(Measurement { blueprint, id, summary, usage, effort, failure }))
     }
 
-    /// Of its limit.
+    /// The share of the limit on `resource` that a run used.
     pub fn share(&self, usage: Usage, resource: Resource) -> f64 {
         match resource {
             Resource::Time => usage.cpu_time.as_secs_f64() / self.limits.time.as_secs_f64(),
@@ -87,13 +87,13 @@ impl<'a> Profiler<'a> {
 }
 
 impl Measurement {
-    /// It failed by more than a timer's noise.
+    /// Whether the run failed, other than by a time-out so narrow that it may be noise.
     pub fn fails_clearly(&self) -> bool {
         self.failure.as_ref().is_some_and(|trial| trial.verdict() != Verdict::TimeLimit || !self.usage.is_borderline)
     }
 }
 
-/// 1, 2, 5, 10, 20 and so on, and last `largest` itself.
+/// Gives the sizes 1, 2, 5, 10, 20 and so on below `largest`, and then `largest` itself.
 pub fn round_sizes(largest: usize) -> Vec<usize> {
     let round = (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
     round.take_while(|&size| size < largest).chain([largest]).collect()

@@ -7,7 +7,7 @@ use super::profiler::{Measurement, Profiler};
 use crate::judging::Trial;
 use crate::model::{CaseId, Fault, Result, TestResult, Verdict};
 
-/// A time-out that is narrow must come again in so many runs in a row.
+/// A narrow time-out counts only if it happens again in this many runs in a row.
 const NARROW_RUNS: usize = 3;
 
 pub enum ClimbResult {
@@ -16,7 +16,8 @@ pub enum ClimbResult {
     Pass(Option<TestResult>),
 }
 
-/// Each confirming run is alone, since the climb's threads have stopped by then.
+/// Runs a climb until it finds a fault that is not among the `known` ones. Each suspect is run again while the climb's
+/// threads are idle, so that load cannot cause the failure.
 pub fn climb(mut climb: Climb<'_>, deadline: Instant, known: &[Fault]) -> Result<ClimbResult> {
     let profiler = climb.profiler;
     let failure = |measurement: Measurement| -> Result<Option<ClimbResult>> {

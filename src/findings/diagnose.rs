@@ -1,4 +1,4 @@
-//! Help with the cause of a program's failure: is it flaky, or does it behave like a known mutation?
+//! Hints at the cause of a program's failure: whether it is flaky, or behaves like one of the built-in faulty solvers.
 
 use std::collections::BTreeMap;
 
@@ -6,15 +6,16 @@ use crate::judging::{Subject, Trial};
 use crate::model::{Case, Ending, Error, Mode, Result, Role, Run, Selection, SolverEntry, Stream, Verdict};
 use crate::support::interrupt;
 
-/// Runs of a repro, the one that found it included.
+/// A failing input is run this many times to see whether the failure is flaky, counting the run that found it.
 const REPEATS: u32 = 8;
 /// How far the stream is scanned for cases that tell solvers apart.
 const SCANNED: u64 = 1_500;
-/// Beyond those, a likeness must hold on this many cases where the mutation shows, and as many where it does not.
+/// To be called like a faulty solver, a program must match it on up to this many cases that the solver gets wrong, and
+/// as many that it gets right.
 const EVIDENCE: usize = 8;
 const MAX_RUNS: usize = 70;
 
-/// Also says whether the failure is flaky.
+/// Gives a hint at the cause, if there is one, and says whether the failure is flaky.
 pub fn hint(subject: Subject<'_>, repro: &Trial, original: &Trial) -> Result<(Option<String>, bool)> {
     // A broken limit has been confirmed already, and takes long to break again.
     if !matches!(repro.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError) {
@@ -68,15 +69,15 @@ fn alike(a: &Run, b: &Run) -> bool {
 struct Inquiry<'a> {
     subject: Subject<'a>,
     stream: &'a dyn Stream,
-    /// By stream index, and shared between suspects.
+    /// The program's runs by stream index, kept so that no case is run again for the next suspect.
     program_runs: BTreeMap<u64, Run>,
 }
 
 impl Inquiry<'_> {
-    /// Whether the program follows `suspect` on cases that tell it from every other solver.
+    /// Whether the program behaves like `suspect` on cases that tell `suspect` from every other solver.
     fn upholds(&mut self, suspect: &SolverEntry, solvers: &[SolverEntry], failures: [&Trial; 2]) -> Result<bool> {
         let mut rivals: Vec<&SolverEntry> = solvers.iter().filter(|rival| rival.name != suspect.name).collect();
-        // A program with a second mutation would also agree on those cases, so each rival is probed on a further one.
+        // The program may have a rival's bug as well, so it is also run on a case that only that rival gets wrong.
         let mut unprobed = rivals.clone();
         for trial in failures {
             rivals = still_alike(rivals, &trial.case, &trial.run)?;

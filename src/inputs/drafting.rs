@@ -1,4 +1,4 @@
-//! Drafts a spec from a problem's own inputs, with its validator to rule on every guess.
+//! Drafts a spec from a problem's existing inputs, and tests each guess against its validator.
 
 use itertools::Itertools;
 
@@ -79,7 +79,7 @@ impl Sources {
         draft(&inputs, Some(&validator))
     }
 
-    /// Whether it has all that a draft needs, and no other way to make inputs.
+    /// Whether the problem has all that a draft needs, and no other way to make inputs.
     fn calls_for_draft(&self) -> bool {
         let description = &self.description;
         let can_judge =
@@ -89,7 +89,7 @@ impl Sources {
         can_judge && has_inputs && !has_other_source && !self.validators.programs.is_empty()
     }
 
-    /// Tries at most once, and says in a note what came of it.
+    /// Drafts a spec if the problem needs one. It tries only once, and adds a note on the outcome.
     pub fn draft_if_needed(&self) -> Result<()> {
         if !self.calls_for_draft() || self.drafted.get().is_some() {
             return Ok(());

@@ -1,4 +1,4 @@
-//! The inputs that a spec makes, as far as the validators let them through. They depend on their arguments alone.
+//! Makes inputs from a spec, and keeps those that the validators accept. The same arguments always give the same input.
 
 use super::sources::Sources;
 use crate::model::{Blueprint, Case, CaseId, CaseSummary, Design, DesignSpace, DesignedCase, Result};
@@ -54,7 +54,7 @@ impl Sources {
         Ok(Some((drawn, summary)))
     }
 
-    /// Passes a text from the spec by the validators.
+    /// Gives a text that the spec made as an input, or `None` if a validator refuses it.
     pub fn accepted(&self, spec: &InputSpec, Drawn { text, mut extent }: Drawn) -> Result<Option<DrawnInput>> {
         extent.push(text.len() as Int);
         let source = format!("an input from {}", spec.spec.file());

@@ -68,14 +68,14 @@ impl Inputs for Sources {
 }
 
 impl Sources {
-    /// The contestant's sample that an input is, or is a copy of. Its answer is known, however large the input is.
+    /// Finds the sample that an input is, or is a copy of. A sample's answer is known, however large its input is.
     fn find_sample(&self, input: &Input) -> Option<&FixedTest> {
         let mut samples = self.description.tests_from(Supplier::Contestant);
         let is_copy = |test: &&FixedTest| self.fixed_case(test).is_ok_and(|case| case.text() == input.bytes);
         samples.clone().find(|test| test.shown == input.source).or_else(|| samples.find(is_copy))
     }
 
-    /// The package's test that a file is, or else the last one that it is a copy of.
+    /// Finds the package's test that a file is, or else the last test with the same bytes.
     fn find_judge_test(&self, file: &str, bytes: &[u8]) -> Option<&FixedTest> {
         let real_path = |path: &Path| Some(files::parent_of(path).canonicalize().ok()?.join(path.file_name()?));
         let named = real_path(Path::new(file));

@@ -20,9 +20,9 @@ pub struct Sources {
     pub generators: Vec<Generator>,
     pub validators: Validators,
     pub subtasks: SubtaskRules,
-    /// It is kept here to be built alongside the other programs, and exported.
+    /// The interactor is kept here so that it can be built with the other programs, and exported.
     pub interactor: Option<Arc<ProblemProgram>>,
-    /// Set once a draft has been tried.
+    /// The drafted spec. It is set once a draft has been tried, and holds `None` if that failed.
     pub(super) drafted: OnceLock<Option<InputSpec>>,
     /// The programs that print fixed tests or those of a plan, by their paths.
     printers: Mutex<HashMap<PathBuf, Arc<ProblemProgram>>>,
@@ -57,12 +57,12 @@ impl Sources {
         Error::Usage(format!("{} has no reference: add one such as correct.cpp, or use --reference", self.label))
     }
 
-    /// The user's spec, or else one that has been drafted.
+    /// Gives the user's spec, or else the drafted one.
     pub fn spec(&self) -> Option<&InputSpec> {
         self.validators.spec.as_ref().or_else(|| self.drafted.get()?.as_ref())
     }
 
-    /// The spec with a subtask's rules, or as it is if the subtask adds none.
+    /// Gives the spec with a subtask's rules added, or the problem's spec if the subtask adds none.
     pub fn spec_for(&self, subtask: Option<&str>) -> Option<&InputSpec> {
         subtask.and_then(|name| self.subtasks.spec_of(name)).or(self.spec())
     }
@@ -72,7 +72,8 @@ impl Sources {
         self.spec().map(|_| if self.validators.spec.is_some() { Provenance::Spec } else { Provenance::InferredSpec })
     }
 
-    /// Nobody is blamed for an input that only a guess calls valid.
+    /// Fails if the spec still holds a guess and no validator backs it, since a program could be blamed for an invalid
+    /// input.
     pub fn require_no_guess(&self) -> Result<()> {
         match &self.validators.spec {
             Some(written) if self.validators.programs.is_empty() => written.spec.require_no_guess(),

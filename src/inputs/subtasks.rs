@@ -7,7 +7,7 @@ use crate::problem::{Input, SubtaskDefinition};
 use crate::programs::Validators;
 use crate::spec::InputSpec;
 
-/// Each subtask, with the spec that its rules narrow, if it has rules.
+/// Holds each subtask and, if it has rules, the spec with those rules added.
 pub struct SubtaskRules(pub Vec<(SubtaskDefinition, Option<InputSpec>)>);
 
 impl SubtaskRules {
@@ -32,7 +32,8 @@ impl SubtaskRules {
         self.0.iter().filter_map(|(_, spec)| spec.as_ref())
     }
 
-    /// An input must obey the rules of its subtask, and of every subtask that includes it. A judge's own tests stand.
+    /// Checks that an input obeys the rules of its subtask, and of every subtask that includes that one. A package's
+    /// own tests are not checked.
     pub fn require_in(&self, name: &str, input: &Input, validators: &Validators) -> Result<()> {
         let binds = |(definition, _): &&(SubtaskDefinition, _)| {
             let is_including = !definition.only_depends && definition.subtask.counts(Some(name));

@@ -1,4 +1,4 @@
-//! A solver on a problem: judges one case.
+//! Judges one solver on one case of a problem.
 
 use crate::model::{
     Case, Culprit, Dispute, Effort, Ending, Error, Fault, Mode, Output, Provenance, Result, Rule, Run, Solver,
@@ -9,20 +9,21 @@ use crate::problem::Problem;
 pub const SPACING_NOTE: &str =
     "passes with other spacing than the answer's, which a judge that compares lines would reject";
 
+/// The solver under test, with the problem that it is tested on.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub problem: &'a Problem,
     pub solver: &'a dyn Solver,
 }
 
-/// One case, judged.
+/// A case, with a solver's run on it and the judgement of that run.
 #[derive(Clone)]
 pub struct Trial {
     pub case: Case,
     pub expected: Output,
     pub run: Run,
     pub fault: Option<Fault>,
-    /// The solver failed, but cannot be blamed for it. The fault is then `None`.
+    /// It is set where the solver failed but cannot be blamed. `fault` is then `None`.
     pub dispute: Option<Dispute>,
 }
 
@@ -31,7 +32,7 @@ impl Trial {
         self.fault.as_ref().map_or(Verdict::Accepted, |fault| fault.verdict)
     }
 
-    /// For a command that has only this one input, and so cannot pass it over.
+    /// Turns a dispute into an error, for a command that has only this input and so cannot skip it.
     pub fn undisputed(self) -> Result<Self> {
         self.dispute.as_ref().map_or(Ok(()), |dispute| Err(dispute.error().on(&self.case.text())))?;
         Ok(self)
@@ -65,23 +66,24 @@ impl Subject<'_> {
         self.judge(trial.case, trial.expected, run)
     }
 
-    /// For a case that may be beyond the reference. The solver goes first, since a crash needs no answer.
+    /// Judges a case that may be too large for the reference. The solver runs first, since a crash needs no answer.
     pub fn trial_of_any_size(self, case: Case) -> Result<Trial> {
         self.settled(self.unchecked_trial(case, Mode::Cold)?)
     }
 
-    /// Runs a case for crashes and limits alone.
+    /// Runs a case without an answer, so that only a crash or a broken limit fails it.
     pub fn unchecked_trial(self, case: Case, mode: Mode<'_>) -> Result<Trial> {
         self.trial_against(case.unchecked_if(true), Output::Bytes(Vec::new()), mode)
     }
 
-    /// Completes an unchecked trial. A failure that stands without an answer does not wait long for one.
+    /// Gets an answer for an unchecked trial if it can, and decides the blame. If the failure holds without an answer,
+    /// the reference gets less time.
     pub fn settled(self, trial: Trial) -> Result<Trial> {
         let stands = trial.fault.is_some() && trial.case.provenance() != Provenance::InferredSpec;
         self.reviewed(self.answered(trial, if stands { Effort::Counted } else { Effort::JudgeData })?)
     }
 
-    /// Judges an unchecked trial by its answer, if one can be had after all.
+    /// Judges an unchecked trial's output, if the reference can give an answer after all.
     pub fn answered(self, trial: Trial, effort: Effort) -> Result<Trial> {
         let answer =
             if trial.case.is_unchecked() { self.problem.answers.try_answer(&trial.case, effort)? } else { None };
@@ -100,7 +102,8 @@ impl Subject<'_> {
         })
     }
 
-    /// Whether a run fails a test, where nobody is blamed and so nothing need be confirmed. A narrow time-out passes.
+    /// Whether a run fails a test. It confirms nothing, so it is for callers that blame nobody. A narrow time-out
+    /// passes.
     pub fn fails(self, case: &Case, expected: &Output, run: &Run) -> Result<bool> {
         match run.ending {
             Ending::Finished => self.problem.answers.rejects(case, expected, &run.output),

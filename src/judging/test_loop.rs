@@ -1,4 +1,4 @@
-//! The one loop down a list of tests.
+//! Runs a list of tests in order until a stop rule ends it.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -9,7 +9,7 @@ use rayon::ThreadPool;
 use crate::model::{Error, Result};
 use crate::support::interrupt;
 
-/// The results of a first part of the tests, and the error that cut the run short, if one did.
+/// The results of the tests up to where the run stopped, and the error that cut it short, if one did.
 pub struct TestRun<T> {
     pub results: Vec<T>,
     pub error: Option<Error>,
@@ -58,7 +58,7 @@ pub fn run_tests<Test: Sync, T: Send>(
     state.into_inner().expect("no thread panicked").0
 }
 
-/// A new pool with as many threads as the one that the caller runs in, for work that takes a whole pool.
+/// Makes a new pool with as many threads as the one that the caller runs in, for work that occupies a whole pool.
 pub fn threads_like_these() -> std::io::Result<ThreadPool> {
     rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build().map_err(std::io::Error::other)
 }

@@ -18,7 +18,7 @@ use crate::problem::Problem;
 use crate::support::files::Blob;
 use crate::support::progress::Progress;
 
-/// What is kept of a test's trial, which may be large.
+/// The part of a test's trial that is kept. A whole trial may be too large to keep for every test.
 #[derive(Clone)]
 pub struct Judged {
     pub fault: Option<Fault>,
@@ -33,7 +33,7 @@ impl Judged {
         self.fault.as_ref().map_or(Verdict::Accepted, |fault| fault.verdict)
     }
 
-    /// The whole trial again, for the first test that fails in some way.
+    /// Rebuilds the whole trial. It may be called only for the first test with each fault.
     pub fn trial(&self, (case, expected): (Case, Output)) -> Result<Trial> {
         let (run, output) = self.run.as_ref().expect("the first failure of each fault keeps its run");
         let run = Run { output: Output::Bytes(output.bytes()?.into_owned()), ..run.clone() };
@@ -56,7 +56,8 @@ impl StopRule<'_> {
     pub const FEW_TIME_OUTS: Self = Self { counted: &[Verdict::TimeLimit], max: 3, is_for_each_subtask: true };
 }
 
-/// Gives the tests that were run, in order. A test that several subtasks share runs once.
+/// Judges the tests, fills in `result`, and gives the tests that were run, in order. A test that several subtasks share
+/// runs once.
 pub fn judge_set<'a>(
     subject: Subject<'_>,
     tests: &'a [TestCase],
@@ -134,7 +135,7 @@ fn judge_each(
     })
 }
 
-/// The points of each subtask. It is empty where the tests belong to none.
+/// Gives the points earned in each subtask, or nothing if no test belongs to a subtask.
 pub fn scores(problem: &Problem, tests: &[TestResult]) -> Vec<SubtaskResult> {
     if tests.iter().all(|test| test.subtask.is_none()) {
         return Vec::new();

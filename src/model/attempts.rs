@@ -1,4 +1,4 @@
-//! What a shrinker and the shrink loop say to each other.
+//! The interface between a shrinker, which proposes smaller cases, and the shrink loop, which runs them.
 
 use std::time::Duration;
 
@@ -11,14 +11,14 @@ pub trait Attempts {
     /// Adopts a valid candidate if it is smaller and fails in the same way.
     fn attempt(&mut self, candidate: Case) -> Result<bool, Stop>;
     fn calls_left(&self) -> u64;
-    /// Work between attempts must end with `Stop::OutOfBudget` once this is zero.
+    /// A shrinker that works between attempts must stop with `Stop::OutOfBudget` once this is zero.
     fn time_left(&self) -> Duration;
 }
 
 /// Why shrinking ends early.
 #[derive(Debug)]
 pub enum Stop {
-    /// Of calls, or of time.
+    /// The calls or the time are used up.
     OutOfBudget,
     /// Nothing can say whether an edited input is valid.
     CannotEdit,
@@ -31,6 +31,7 @@ impl From<Error> for Stop {
     }
 }
 
+/// The outcome of a search among cases of a smaller size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SmallerSizes {
     /// A smaller case was adopted.

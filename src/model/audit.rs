@@ -7,9 +7,9 @@ use super::{MutantRecord, Verdict};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Audit {
-    /// The folder, or `null` for the built-in judge data.
+    /// The folder of the audited tests, or `null` for the built-in judge data.
     pub folder: Option<String>,
-    /// The tests that could be run.
+    /// How many tests could be run.
     pub tests: usize,
     pub invalid_inputs: Vec<FileFault>,
     pub wrong_answers: Vec<FileFault>,
@@ -18,19 +18,19 @@ pub struct Audit {
     pub duplicates: Vec<FileFault>,
     /// The faulty solvers and the user's programs that pass every test.
     pub survivors: Vec<Survivor>,
-    /// The submissions that fail, but not as they are filed. `path` is the solution.
+    /// The submissions that fail, but with other verdicts than their package expects. `path` is the solution.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub misfiled: Vec<FileFault>,
-    /// How many situations the problem knows.
+    /// How many situations (notable kinds of input) the problem defines.
     pub situations: usize,
     pub missing_situations: Vec<MissingSituation>,
     /// How many mutants of the reference were run.
     pub mutants: usize,
-    /// They pass every test, though the offered one rejects them.
+    /// The mutants that pass every test, although the offered input rejects them.
     pub surviving_mutants: Vec<MutantRecord>,
-    /// No input was found that rejects them.
+    /// The mutants that no input was found to reject.
     pub perhaps_equivalent: Vec<MutantRecord>,
-    /// A surviving mutant fails the audit.
+    /// Whether a surviving mutant fails the audit.
     pub strict: bool,
 }
 
@@ -43,7 +43,7 @@ pub struct FileFault {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Survivor {
     pub solution: String,
-    /// Empty for a user's program.
+    /// What is wrong with a built-in faulty solver. It is empty for a user's program.
     pub description: String,
     pub offer: Option<Offer>,
 }
@@ -51,16 +51,17 @@ pub struct Survivor {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MissingSituation {
     pub name: String,
-    /// A generated case that is in it.
+    /// The id of a generated case that shows the situation.
     pub case_id: Option<String>,
-    /// A small input that is in it, relative to the report's folder.
+    /// The path of a small input that shows the situation, relative to the report's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offered: Option<String>,
 }
 
+/// A new test that the audit suggests, because it rejects a solution that passes the existing ones.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Offer {
-    /// Relative to the report's folder. The answer lies beside it, as `.out`.
+    /// The input's path, relative to the report's folder. The answer lies beside it, as `.out`.
     pub input: String,
     pub size: String,
     pub verdict: Verdict,
@@ -69,7 +70,7 @@ pub struct Offer {
 }
 
 impl Audit {
-    /// Duplicates, unpaired files and missing situations are advice: they give nobody a wrong verdict.
+    /// Duplicates, unpaired files and missing situations do not fail an audit, since they cause no wrong verdict.
     pub fn has_failed(&self) -> bool {
         let lists = [&self.invalid_inputs, &self.wrong_answers, &self.misfiled];
         self.strict && !self.surviving_mutants.is_empty()

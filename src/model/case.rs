@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::{Blueprint, Secrets};
 
-/// The order in which shrinking descends. Equal ranks are ordered by their text.
+/// How large and complex a case is. Shrinking looks for a lower rank, and orders cases of equal rank by their text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
-    /// Cells of a grid, or tokens of a text.
+    /// The number of cells of a grid, or of tokens of a text.
     pub size: u64,
-    /// How much there is to look at: walls, people or bytes.
+    /// How much there is to look at: the walls and people in a grid, or the bytes of a text.
     pub clutter: u64,
     /// How large the numbers are.
     pub magnitude: u64,
@@ -40,7 +40,7 @@ pub trait CaseData: Any + Send + Sync {
     fn rank(&self) -> Rank;
     /// The size as a person says it, such as `3×4`.
     fn size_label(&self) -> String;
-    /// What it holds, in a line, if it was made to a design.
+    /// Describes the case in one line, if it was made from a design.
     fn summary(&self) -> Option<&str> {
         None
     }
@@ -81,7 +81,7 @@ impl Case {
         self.is_unchecked
     }
 
-    /// The typed case. Only the problem that made this case may ask.
+    /// Gives the case as its concrete type. It panics unless the caller is the problem that made the case.
     pub fn data<T: CaseData>(&self) -> &T {
         let data: &dyn Any = &*self.data;
         data.downcast_ref().expect("a case stays with its problem")
@@ -112,5 +112,6 @@ impl Case {
     }
 }
 
-/// Something on which a case's answer hangs: its kind, and up to three numbers that tell it apart.
+/// A fact that a case's answer depends on: its kind, and up to three numbers that distinguish it from others of that
+/// kind.
 pub type Detail = (&'static str, [usize; 3]);

@@ -8,13 +8,13 @@ use super::Design;
 /// The family of a statement's samples.
 pub const SAMPLE_FAMILY: &str = "sample";
 
-/// Written `castle:maze.v1:max100:seed7:123`.
+/// A case id, which is written like `castle:maze.v1:max100:seed7:123`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CaseId {
     pub problem: String,
     pub family: String,
     pub version: u32,
-    /// Empty in most families. Otherwise it follows the version: `hard.v123-0a4`.
+    /// It is empty in most families. Otherwise it is written after the version, as in `hard.v123-0a4`.
     pub design: Design,
     pub max_size: usize,
     pub seed: u64,
@@ -38,7 +38,7 @@ impl FromStr for CaseId {
 }
 
 fn parse(text: &str) -> Option<CaseId> {
-    // From the right, because the problem may be a path with colons in it.
+    // The id is split from the right, because the problem may be a path with colons in it.
     let mut parts = text.rsplitn(5, ':');
     let index = parts.next()?.parse().ok()?;
     let seed = parts.next()?.strip_prefix("seed")?.parse().ok()?;

@@ -12,13 +12,14 @@ pub enum Comparison {
     #[default]
     Tokens,
     IgnoreCase,
-    /// Every blank and line break counts, but for those at the end of a line or of the output.
+    /// Every blank and line break counts, except those at the end of a line or of the output.
     Lines,
-    /// `Lines` where the answer has leading or repeated blanks and there is no tolerance, and otherwise `Tokens`.
+    /// Acts as `Lines` if the answer has leading or repeated blanks and there is no tolerance, and as `Tokens`
+    /// otherwise.
     SpacedLines,
 }
 
-/// When an output agrees with the answer.
+/// The rule that decides whether an output agrees with the answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rule {
     pub comparison: Comparison,
@@ -27,7 +28,8 @@ pub struct Rule {
     pub package_flags: Option<PackageFlags>,
 }
 
-/// Those of a problem package's default output validator, beyond letter case. Its tolerances hold between integers too.
+/// The flags of a problem package's default output validator, other than the one for letter case. Unlike
+/// `Rule::tolerance`, these tolerances also apply to integers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PackageFlags {
     /// Every blank counts, even at the end.
@@ -47,20 +49,20 @@ impl PackageFlags {
 /// The first place at which an output departs from the answer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Difference {
-    /// In the output, from 1.
+    /// The line in the output, counted from 1.
     pub line: usize,
-    /// Within that line, from 1.
+    /// The token within that line, counted from 1.
     pub token: usize,
-    /// `None` where the text has ended.
+    /// The answer's token, or `None` if the answer has ended.
     pub expected: Option<String>,
     pub actual: Option<String>,
-    /// The texts around the place.
+    /// A few lines of the answer around the difference. `actual_context` holds the same for the output.
     pub expected_context: String,
     pub actual_context: String,
 }
 
 impl Comparison {
-    /// Those that a user can choose.
+    /// The comparisons that a user can choose, by name.
     pub const NAMED: [(&str, Self); 3] =
         [("tokens", Self::Tokens), ("ignore-case", Self::IgnoreCase), ("lines", Self::Lines)];
 
@@ -76,7 +78,7 @@ impl Comparison {
 }
 
 impl Rule {
-    /// The comparison alone says which outputs are right.
+    /// Whether the comparison alone decides, with no tolerance and no package flags.
     pub fn is_plain(self) -> bool {
         self.tolerance.is_none() && self.package_flags.unwrap_or_default() == PackageFlags::default()
     }
@@ -93,7 +95,7 @@ impl Rule {
         let before = &actual[..offset(found, &actual)];
         let last_line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
         let spelling = |token: Token<'_>| start_of(token.spelling, MAX_TOKEN_BYTES);
-        // Long words are shown from where they part.
+        // A long token is shown from the first byte that differs.
         let shared =
             wanted.zip(found).map_or(0, |(a, b)| a.spelling.iter().zip(b.spelling).take_while(|(a, b)| a == b).count());
         let skipped = if shared > MAX_TOKEN_BYTES / 2 { shared } else { 0 };
@@ -154,16 +156,16 @@ impl FromStr for Comparison {
 
 const MAX_TOKEN_BYTES: usize = 40;
 
-/// The answer's token and the output's.
+/// The answer's token and the output's token at the first difference. Each is `None` if its text has ended.
 type Mismatch<'a> = (Option<Token<'a>>, Option<Token<'a>>);
 
 #[derive(Clone, Copy)]
 struct Token<'a> {
-    /// All since the token before.
+    /// All the white space since the previous token.
     gap: &'a [u8],
-    /// Line breaks in that.
+    /// The number of line breaks in `gap`.
     breaks: usize,
-    /// Those before it on its own line.
+    /// The part of `gap` that is on the token's own line.
     blanks: &'a [u8],
     offset: usize,
     spelling: &'a [u8],
@@ -188,11 +190,11 @@ fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
     let is_integer = |token: &[u8]| token.iter().all(|&byte| byte == b'-' || byte.is_ascii_digit());
     // A count that is off by one is wrong, however large it is.
     let numbers = number(expected).zip(number(actual)).filter(|_| !(is_integer(expected) && is_integer(actual)));
-    // An error of just the tolerance must pass, however it rounds in binary.
+    // An error exactly equal to the tolerance must pass, however it rounds in binary.
     numbers.is_some_and(|(a, b)| (a - b).abs() <= (tolerance + 4.0 * f64::EPSILON) * a.abs().max(1.0))
 }
 
-/// A few lines round `offset`. Its own starts a little before it.
+/// Gives a few lines around `offset`. The line that holds it is cut to start shortly before it.
 fn context(text: &[u8], offset: usize) -> String {
     const LINES_BESIDE: usize = 2;
     const BYTES_BEFORE: usize = 16;

@@ -1,4 +1,4 @@
-//! An input as a few choices and a size, and how a program's cost grows with that size.
+//! Describes an input by a few choices and a size, and records how a program's cost grows with that size.
 
 use std::fmt;
 use std::str::FromStr;
@@ -10,11 +10,12 @@ use crate::support::error::Result;
 
 const RADIX: u32 = 36;
 
-/// One option for each choice that a problem leaves open. Option 0 is plain, and so is a missing one.
+/// The shape of an input, as one option for each choice that the problem leaves open. Option 0 is the plain one, and a
+/// missing option counts as 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Design(pub Vec<u8>);
 
-/// All that makes a designed case again.
+/// Everything needed to make a designed case again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Blueprint {
     pub design: Design,
@@ -22,10 +23,10 @@ pub struct Blueprint {
     pub seed: u64,
 }
 
-/// What a designed case holds.
+/// A short description of a designed case.
 #[derive(Clone, Debug, Default)]
 pub struct CaseSummary {
-    /// Such as `n = 200,000; a rising`.
+    /// The description in one line, such as `n = 200,000; a rising`.
     pub line: String,
     /// The name and the value of the count that tells its size.
     pub scale: (String, u64),
@@ -37,21 +38,21 @@ pub struct DesignedCase {
     pub summary: CaseSummary,
 }
 
-/// The designs of one problem.
+/// The range of designs that a problem has.
 pub struct DesignSpace {
-    /// For each choice. There are at most 36.
+    /// The number of options of each choice, which is at most 36.
     pub options: Vec<u8>,
     pub largest_size: usize,
-    /// So many openings hold each known worst case.
+    /// This many of the first designs from `Designs::opening` cover every known worst case.
     pub worst_cases: u64,
-    /// After so many designs in a row that are no slower, a climb gives up.
+    /// A climb gives up after this many designs in a row that make no progress.
     pub patience: u64,
 }
 
-/// One design's runs at rising sizes. The last broke a limit, and may have been stopped.
+/// A program's runs on one design at rising sizes. The last run broke a limit, and may have been stopped early.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Growth {
-    /// Of the count that was raised.
+    /// The name of the count that was raised, such as `n`.
     pub name: String,
     pub points: Vec<GrowthPoint>,
     pub limits: Resources,

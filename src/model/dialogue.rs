@@ -1,12 +1,12 @@
 //! What a solution and an interactor say to each other.
 
-/// Of the start of a long dialogue, and at least as much of its end.
+/// A long dialogue keeps this many bytes of its start, and at least as many of its end.
 const KEPT_BYTES: usize = 256 << 10;
 const FIRST_LINES_SHOWN: usize = 3;
 const LAST_LINES_SHOWN: usize = 10;
 const MAX_WIDTH_SHOWN: usize = 200;
 
-/// What a test gives its interactor beside the input.
+/// What a test gives its interactor in addition to the input. The solution sees none of it.
 #[derive(Clone, Copy, Default)]
 pub struct Secrets<'a> {
     pub answer: &'a [u8],
@@ -16,16 +16,16 @@ pub struct Secrets<'a> {
 #[derive(Clone, Debug)]
 pub struct Dialogue {
     pub transcript: Transcript,
-    /// The interactor's reason, or what came of a deadlock.
+    /// The interactor's reason for its verdict, or a description of a deadlock.
     pub remark: Option<String>,
 }
 
-/// Lines that the solution receives start with `< `, and those that it sends with `> `.
+/// The text of a dialogue. Lines that the solution receives start with `< `, and lines that it sends with `> `.
 #[derive(Clone, Debug, Default)]
 pub struct Transcript {
     text: Vec<u8>,
     is_cut: bool,
-    /// `None` while nothing has been said.
+    /// Whether the interactor spoke last, or `None` if nothing has been said.
     pub is_interactor_last: Option<bool>,
     pub has_solution_spoken: bool,
 }
@@ -53,7 +53,7 @@ impl Transcript {
         [start, if self.is_cut { "…\n…\n…".as_bytes() } else { &[] }, end].concat()
     }
 
-    /// Its first and last lines, short enough for a report.
+    /// Gives the first and last lines, short enough for a report.
     pub fn excerpt(&self) -> String {
         let text = self.text();
         let text = String::from_utf8_lossy(&text);

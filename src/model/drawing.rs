@@ -1,10 +1,10 @@
-//! A picture of a case and of why its answer is right, for any medium.
+//! A picture of a case and of why its answer is right, independent of how it is displayed.
 
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Drawing {
-    /// One character a cell.
+    /// The rows of the picture, with one character for each cell.
     pub rows: Vec<String>,
     pub legend: Vec<LegendEntry>,
     pub caption: String,
@@ -17,7 +17,7 @@ pub struct LegendEntry {
     pub tone: Tone,
 }
 
-/// The part that a glyph plays. Each medium chooses the colour.
+/// What a glyph stands for. Each kind of report chooses a colour for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tone {

@@ -1,4 +1,4 @@
-//! The verdicts that a package files a solution under.
+//! The verdicts that a package expects a solution to get.
 
 use std::collections::BTreeSet;
 
@@ -8,25 +8,25 @@ use super::{Subtask, TestResult, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ExpectedVerdict {
-    /// Such as `wrong_answer`.
+    /// The name of the expectation, such as `wrong_answer`.
     pub name: String,
     pub requirements: Vec<Requirement>,
     /// The judge stops at the first test that fails.
     pub first_failure_decides: bool,
-    /// A time limit that is not stated follows from its slowest run.
+    /// If the package states no time limit, one is derived from this solution's slowest run.
     pub bounds_time_limit: bool,
-    /// The subtasks that it is to pass, where it is to fail all others.
+    /// The subtasks that the solution must pass, if the package lists them. It must then fail all the others.
     pub earns: Option<Vec<String>>,
 }
 
-/// An empty list of verdicts asks nothing.
+/// A condition on a solution's verdicts. An empty list of verdicts imposes nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Requirement {
-    /// Their names, if not all of them count.
+    /// The names of the tests that the condition covers, or `None` for all tests.
     pub tests: Option<BTreeSet<String>>,
-    /// Each test gets one of these.
+    /// Each test must get one of these verdicts.
     pub permitted: Vec<Verdict>,
-    /// Some test gets one of these.
+    /// At least one test must get one of these verdicts.
     pub required: Vec<Verdict>,
 }
 
@@ -45,7 +45,7 @@ impl ExpectedVerdict {
         self.earns.is_some() || self.requirements.iter().any(|requirement| !requirement.required.is_empty())
     }
 
-    /// After any of these, no further test could change whether the demands are met.
+    /// Gives the verdicts after which no further test could change whether the expectation is met.
     pub fn deciding_verdicts(&self) -> Vec<Verdict> {
         let decides = |verdict: &Verdict| match &self.requirements[..] {
             _ if self.first_failure_decides => true,
@@ -55,7 +55,7 @@ impl ExpectedVerdict {
         Verdict::FAILURES.iter().copied().filter(decides).collect()
     }
 
-    /// How these results break a demand, if they do.
+    /// Describes how these results break the expectation, if they do.
     pub fn breach(&self, results: &[TestResult], subtasks: &[Subtask]) -> Option<String> {
         for (earns, subtask) in self.earns.iter().cartesian_product(subtasks) {
             let (name, verdict) = (&subtask.name, subtask.score(results).verdict);

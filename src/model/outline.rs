@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Hash)]
 pub struct Axis {
     pub slots: Slots,
-    /// Slots to an item. The axis may have one slot more or fewer than that makes.
+    /// The number of slots for each item. The axis may have one slot more or fewer than that implies.
     pub stride: usize,
 }
 
@@ -18,15 +18,15 @@ pub enum Slots {
     /// Where each block of lines starts, and where the last one ends.
     Blocks(Vec<usize>),
     Tokens(Range<usize>),
-    /// The characters of a token.
+    /// Each character of the token with this number is a slot.
     Characters(usize),
 }
 
-/// Items that can be deleted, and all that must change with them.
+/// A list in the input whose items the shrinker can delete, with everything that must change when it does.
 #[derive(Default)]
 pub struct List {
     pub items: usize,
-    /// The token that counts them.
+    /// The token that holds the number of items.
     pub count: Option<usize>,
     pub axes: Vec<Axis>,
     /// Tokens that name an item.
@@ -34,26 +34,26 @@ pub struct List {
     pub permutations: Vec<Vec<usize>>,
     /// Tokens by which each item names an earlier one.
     pub parents: Vec<usize>,
-    /// Lines that each start with two items.
+    /// The lines that each start with two item numbers, as the edges of a graph do.
     pub edges: Option<Edges>,
 }
 
 #[derive(Clone, Hash)]
 pub struct Edges {
     pub lines: Range<usize>,
-    /// A tree has no count of its edges.
+    /// The token that holds the number of edges. A tree has none.
     pub count: Option<usize>,
 }
 
 /// What a small input means, for a person who reads it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sketch {
-    /// The names on each line.
+    /// For each line of the input, the spec's names for its values.
     pub names: Vec<String>,
-    /// The rows of its first grid.
+    /// The rows of the input's first grid.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub grid: Vec<String>,
-    /// The vertices of its first graph, and the edges between their places in that list.
+    /// The vertices of the input's first graph. Edges refer to them by their index in this list.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub vertices: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -66,6 +66,6 @@ pub struct Sketch {
 pub struct SketchedEdge {
     pub from: usize,
     pub to: usize,
-    /// The rest of its line.
+    /// The rest of the edge's line, such as its weight.
     pub label: String,
 }

@@ -24,7 +24,7 @@ impl Output {
         if let Self::Bytes(bytes) = self { bytes } else { self.bytes().into_owned() }
     }
 
-    /// Equality as judges see it: token by token, and letter case counts.
+    /// Compares as judges do: token by token, and letter case counts.
     pub fn same_tokens(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => a == b,

@@ -21,7 +21,7 @@ pub struct Report {
     pub tool_version: String,
     pub command: String,
     pub seed: Option<u64>,
-    /// The run was stopped, or is still going.
+    /// Whether the run was stopped, or is still going.
     pub partial: bool,
     /// Why the tool could not finish its job.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -32,13 +32,13 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub merged_shards: Option<u64>,
     pub results: Vec<SolutionResult>,
-    /// Where the programs came from a folder, or a spreadsheet was asked for.
+    /// Who handed in what. It is filled only if the programs came from a folder, or a spreadsheet was asked for.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub students: Vec<Student>,
     /// What `audit` found out about the tests.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub audit: Option<Audit>,
-    /// What holds for the whole run, such as a guard that this machine lacks.
+    /// Notes on the whole run, such as a protection that this machine lacks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }
@@ -55,7 +55,7 @@ impl Report {
 pub struct Student {
     pub name: String,
     pub path: String,
-    /// Each is the `solution` of a result.
+    /// The student's programs, each named as in the `solution` field of a result.
     pub solutions: Vec<String>,
     /// Why there is nothing to run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -86,36 +86,36 @@ impl SearchSettings {
     }
 }
 
-/// One solution on one problem.
+/// The result of one solution on one problem.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SolutionResult {
-    /// The recipe, which opens the problem again.
+    /// The problem's recipe: the text that opens it again when given as `PROBLEM`.
     pub problem: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem_label: Option<String>,
-    /// The identity of a problem that a search ran on.
+    /// A hash of the problem that a search ran on, so that shards of different problems are not merged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem_sha256: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem_origin: Option<ProblemOrigin>,
     pub solution: String,
     pub origin: Origin,
-    /// Of a package's own submission, in an audit.
+    /// In an audit, the verdict that the package expects of this submission, such as `wrong_answer`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub filed_under: Option<String>,
-    /// Of the source that a search ran, so that shards of different programs are not merged.
+    /// A hash of the source that a search ran, so that shards of different programs are not merged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_sha256: Option<String>,
     pub verdict: Verdict,
-    /// Cases judged, shrinking aside.
+    /// How many cases were judged, not counting the runs for shrinking.
     pub cases: u64,
-    /// How many of those came from the corpus.
+    /// How many of the cases came from the corpus of earlier failures.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub corpus_cases: u64,
     /// How many of the cases had no answer, and were run for the limits alone.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub unchecked_cases: u64,
-    /// Runs in the search for a slow input. They are not among the cases.
+    /// How many runs the search for a slow input made. They are not counted in `cases`.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub climb_runs: u64,
     pub seconds: f64,
@@ -123,7 +123,7 @@ pub struct SolutionResult {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hardly_tried: bool,
     pub failures: Vec<Failure>,
-    /// Cases that failed in none of the `MAX_FAULTS` ways listed.
+    /// How many cases failed in further ways once `MAX_FAULTS` failures had been listed.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub unlisted_failures: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -134,10 +134,10 @@ pub struct SolutionResult {
     /// A program's slowest case, as timed in a new process.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slowest: Option<TestResult>,
-    /// Each test of `judge` and `audit`.
+    /// The verdict on each test, from `judge` and `audit`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tests: Vec<TestResult>,
-    /// What `judge` awards.
+    /// The points that `judge` awards in each subtask.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub subtasks: Vec<SubtaskResult>,
     /// Why no case gave a verdict: the compiler's words, what to install, or a checker's failure.
@@ -160,7 +160,7 @@ impl SolutionResult {
         self.problem_label.as_ref().unwrap_or(&self.problem)
     }
 
-    /// Of an audit: such a program says nothing of the tests, so it is neither rejected nor a survivor.
+    /// Whether the program could not be built or run. An audit counts it as neither rejected nor surviving.
     pub fn did_not_run(&self) -> bool {
         matches!(self.verdict, Verdict::CompileError | Verdict::Skipped) && self.message.is_some()
     }
@@ -180,13 +180,13 @@ pub struct TestResult {
     /// A test's name, or a case id.
     pub name: String,
     pub verdict: Verdict,
-    /// Measured for programs only.
+    /// The time and memory used, which are measured only for programs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub usage: Option<Resources>,
-    /// The one that it was made for. It also counts in those that include it.
+    /// The subtask that the test was made for. It also counts in the subtasks that include that one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub subtask: Option<String>,
-    /// What the input holds, if a climb made it.
+    /// A one-line description of the input, if the search for a slow input made it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shape: Option<String>,
 }
@@ -201,20 +201,20 @@ impl TestResult {
 /// Where a user's own problem was, and enough of it to replay a failure once it is gone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ProblemOrigin {
-    /// Its name with absolute paths, on the machine that made the report.
+    /// The problem's recipe with absolute paths, on the machine that made the report.
     pub location: String,
-    /// Before any allowance for a language.
+    /// The problem's limits, before any allowance for a slow language.
     pub limits: Resources,
-    /// No language gets an allowance.
+    /// Whether the limits are the same for every language.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub exact_limits: bool,
-    /// It has no checker and no tolerance.
+    /// Whether outputs can be judged by plain comparison, with no checker and no tolerance.
     pub has_one_answer: bool,
     #[serde(default)]
     pub compare: Comparison,
 }
 
-/// What `solution` names, and all else that is needed to run it again.
+/// The kind of thing that a result's `solution` names, and all else that is needed to run it again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Origin {
@@ -222,7 +222,7 @@ pub enum Origin {
     #[default]
     Solver,
     Source {
-        /// Absolute, on the machine that made the report.
+        /// The absolute path on the machine that made the report.
         path: PathBuf,
         language: String,
         #[serde(flatten)]
@@ -242,9 +242,9 @@ pub struct RunSettings {
     pub time_limit_seconds: Option<f64>,
     pub memory_limit_bytes: Option<u64>,
     pub sanitize: bool,
-    /// Names under which the program also finds its input.
+    /// File names under which the program finds its input, in addition to standard input.
     pub input_files: Vec<String>,
-    /// The file that holds its output, if it makes it.
+    /// A file that is read as the program's output, if the program creates it.
     pub output_file: Option<String>,
     pub include: Vec<PathBuf>,
 }
@@ -256,7 +256,7 @@ pub struct Coverage {
     /// Every index of the shard below this one was judged.
     pub end_index: u64,
     pub families: BTreeMap<String, u64>,
-    /// Counted on `situation_sample` cases from the start of the stream.
+    /// How many cases showed each situation, among `situation_sample` cases from the start of the stream.
     pub situations: BTreeMap<String, u64>,
     pub situation_sample: u64,
 }
@@ -265,7 +265,7 @@ pub struct Coverage {
 pub struct Failure {
     pub verdict: Verdict,
     pub cause: String,
-    /// The shrunk input, relative to the report's folder.
+    /// The path of the shrunk input, relative to the report's folder.
     pub input: String,
     /// There was no answer to the input, so `expected` is empty.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -282,14 +282,15 @@ pub struct Failure {
     pub size: String,
     pub original_size: String,
     pub minimality: Minimality,
-    /// It was a signal that cut shrinking short.
+    /// Whether a signal, such as Ctrl-C, cut shrinking short.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub interrupted: bool,
-    /// It does not fail on every run.
+    /// Whether the program passes this input on some runs.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub flaky: bool,
     pub shrink_calls: u64,
-    /// The id and the stream index of the original input, if it was generated. What a climb finds has no index.
+    /// The id of the original input, if it was generated. `index` is its position in the stream, which an input from
+    /// the search for a slow input does not have.
     pub case_id: Option<String>,
     pub index: Option<u64>,
     /// How many of the cases judged failed in this way.
@@ -298,7 +299,7 @@ pub struct Failure {
     pub drawing: Option<Drawing>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sketch: Option<Sketch>,
-    /// What a large input holds, in a line.
+    /// A one-line description of a large input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shape: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -337,7 +338,7 @@ impl Minimality {
     }
 }
 
-/// `repro.json`: makes a repro's folder usable away from its report.
+/// The contents of `repro.json`, which make a failure's folder usable without its report.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Repro {
     pub schema: u32,
@@ -357,7 +358,7 @@ impl Repro {
     }
 }
 
-/// A failure with the whole of its inputs and outputs.
+/// A failure with its complete inputs and outputs, of which `Failure` holds only excerpts.
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub failure: Failure,

@@ -9,20 +9,22 @@ use serde::{Deserialize, Serialize};
 use super::{Case, Dialogue, ExpectedVerdict, Output, Result};
 use crate::support::text::{duration, memory};
 
-/// How to run a program: how much speed is traded for certainty. A built-in solver has only one way.
+/// How to run a program, trading speed against certainty. A built-in solver ignores it.
 #[derive(Clone, Copy)]
 pub enum Mode<'a> {
-    /// In a warm runner where that is safe. Anything but a clean, modest run is settled as under `Cold`.
+    /// Uses a warm runner (a process that stays alive between cases) where that is safe. A run that fails or nears a
+    /// limit is repeated as under `Cold`.
     Warm,
-    /// In a new process, as a judge would. A time-out that load may have caused is run again alone.
+    /// Uses a new process, as a judge would. A time-out that load may have caused is run again alone.
     Cold,
-    /// As `Cold`, to confirm this warm run before its output is blamed. If the two differ, warm runs are given up.
+    /// Acts as `Cold`, to confirm this warm run before its output is blamed. If the two differ, warm runs are given up.
     Confirm(&'a Run),
-    /// As `Warm`, for a caller that can afford a false time-out. Nothing is run again alone.
+    /// Acts as `Warm`, but never runs again alone. It is for a caller that can afford a false time-out.
     Screen,
-    /// As `Warm`, for a caller that only asks whether the run ends well. A warm crash is not run again for its cause.
+    /// Acts as `Warm`, but does not repeat a warm crash to learn its cause. It is for a caller that only asks whether
+    /// the run succeeds.
     PassOrFail,
-    /// Once, in a new process and under this time limit.
+    /// Runs once, in a new process and under this time limit.
     Probe(Duration),
 }
 
@@ -30,10 +32,10 @@ pub trait Solver: Send + Sync {
     /// Many threads call this at once.
     fn run(&self, case: &Case, mode: Mode<'_>) -> Result<Run>;
 
-    /// Does ahead of time what the first run would have to. A failure comes again with that run.
+    /// Builds the solver ahead of its first run. Any error is left for that run to report.
     fn prepare(&self) {}
 
-    /// A program costs thousands of times more a run than a built-in solver.
+    /// Whether this is an external program, which costs thousands of times more per run than a built-in solver.
     fn is_program(&self) -> bool {
         false
     }
@@ -53,12 +55,13 @@ pub trait Solver: Send + Sync {
         Vec::new()
     }
 
-    /// A fault that these passes hide, such as a read past the end of an array.
+    /// Looks for a fault that does not show in the output on these passing cases, such as a read past the end of an
+    /// array.
     fn latent_fault(&self, _cases: &mut dyn Iterator<Item = Case>) -> Option<String> {
         None
     }
 
-    /// A cause of a failure that lies in how the solver was run.
+    /// Suggests a cause of a failure, such as a file that the program reads in place of standard input.
     fn likely_cause(&self, _case: &Case, _failed: &Run) -> Option<String> {
         None
     }
@@ -68,13 +71,14 @@ pub trait Solver: Send + Sync {
 pub struct Run {
     pub output: Output,
     pub ending: Ending,
-    /// `None` after a signal, in a warm run and for a built-in solver.
+    /// The exit code. It is `None` after a signal, in a warm run and for a built-in solver.
     pub exit_code: Option<i32>,
-    /// Measured for programs only.
+    /// The time and memory used, which are measured only for programs.
     pub usage: Option<Usage>,
     /// The end of standard error, or a panic's message.
     pub stderr: String,
-    /// With an interactor, in a new process. The output is then what the interactor leaves for a checker.
+    /// The dialogue with an interactor, recorded only in a new process. `output` is then what the interactor wrote for
+    /// a checker.
     pub dialogue: Option<Arc<Dialogue>>,
 }
 
@@ -83,7 +87,7 @@ impl Run {
         Self { output, ending: Ending::Finished, exit_code: None, usage: None, stderr: String::new(), dialogue: None }
     }
 
-    /// Whether it broke a limit so narrowly that another run might not.
+    /// Whether the run broke a limit so narrowly that another run might not.
     pub fn is_borderline(&self) -> bool {
         self.usage.is_some_and(|usage| usage.is_borderline)
     }
@@ -96,16 +100,16 @@ impl Run {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
     Finished,
-    /// Holds the cause, free of anything that varies from case to case.
+    /// The program crashed. The text gives the cause, without anything that varies from case to case.
     Crashed(String),
     OutOfTime,
-    /// Stopped while sleeping or waiting, with CPU time to spare.
+    /// The program was stopped while it slept or waited, with CPU time to spare.
     Stalled,
     OutOfMemory,
     TooMuchOutput,
-    /// By the interactor. Holds the kind of mistake.
+    /// The interactor rejected the program. The text gives the kind of mistake.
     Rejected(&'static str),
-    /// It and the interactor wait for each other. Holds the cause.
+    /// The program and the interactor each waited for the other. The text gives the cause.
     Deadlocked(&'static str),
     /// The interactor failed, as this sentence says.
     Unjudged(String),
@@ -166,12 +170,12 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// The sanitizers' own cost is no fault of the program's.
+    /// Widens the limits for a build with sanitizers, whose overhead is not the program's fault.
     pub fn sanitized(self, slowdown: u32) -> Self {
         Self { time: self.time * slowdown, memory_bytes: 3 * self.memory_bytes + (512 << 20) }
     }
 
-    /// A time limit from a report, which may come from anyone.
+    /// Reads a time limit from a report. It is checked and capped at an hour, since a report may come from anyone.
     pub fn saved_time(seconds: f64) -> Option<Duration> {
         Some(Duration::try_from_secs_f64(seconds).ok()?.min(Duration::from_secs(3600)))
     }

@@ -13,12 +13,12 @@ pub struct FamilyInfo {
     pub name: String,
     pub version: u32,
     pub description: String,
-    /// The least size cap under which the family has cases.
+    /// The smallest `--max-size` under which the family has cases.
     pub min_size: usize,
-    /// It holds tests that the setter gave, and every set takes them all.
+    /// Whether the family holds tests that the setter gave. Every test set takes all of those.
     #[serde(skip)]
     pub is_fixed: bool,
-    /// Its ids tell the size of its cases. Those of a generator do not.
+    /// Whether its case ids state the size of the cases. A generator's ids do not.
     #[serde(skip)]
     pub is_sized: bool,
 }
@@ -29,24 +29,24 @@ pub struct Selection {
     pub seed: u64,
     pub family: Option<String>,
     pub max_size: Option<usize>,
-    /// Every case up to this size, such as `4x5` or `4`, in place of generated ones.
+    /// Asks for every case up to this size, such as `4x5` or `4`, in place of generated ones.
     pub exhaustive: Option<String>,
     pub effort: Effort,
-    /// An unseeded generator is an error, since the cases will be made again from their ids.
+    /// Makes an unseeded generator an error, because the cases will be made again from their ids.
     pub must_repeat: bool,
-    /// Its rules join the spec's.
+    /// A subtask whose rules are added to the spec.
     pub subtask: Option<String>,
 }
 
 /// What the cases are wanted for, which decides how long the reference may take over one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Effort {
-    /// For judge data.
+    /// The cases will become judge data, so each needs an answer.
     #[default]
     JudgeData,
-    /// For a search through a number of cases.
+    /// The cases are for a search through a fixed number of them.
     Counted,
-    /// For a search that ends after this long, of which slow cases get only a share.
+    /// The cases are for a search that ends after this long, of which slow cases get only a share.
     Timed(Duration),
 }
 
@@ -58,10 +58,11 @@ pub trait Stream: Sync {
     }
     /// The first index past the last case, if there is one.
     fn end(&self) -> Option<u64>;
-    /// `None` where there is no valid input, or no time for it. In a search, one with no answer is unchecked.
+    /// Gives `None` if the index has no valid input, or there is no time for it. In a search, a case that has no answer
+    /// is marked unchecked.
     fn case(&self, index: u64) -> Result<Option<Case>>;
     fn id(&self, index: u64) -> CaseId;
-    /// Whether its id makes it again.
+    /// Whether the case can be made again from its id.
     fn is_repeatable(&self, _index: u64) -> bool {
         true
     }
@@ -69,13 +70,13 @@ pub trait Stream: Sync {
     fn test_name(&self, _index: u64) -> Option<String> {
         None
     }
-    /// Hears what a program spent on an unchecked case.
+    /// Tells the stream how long a program took on an unchecked case, which counts against the time for slow cases.
     fn charge(&self, _time: Duration) {}
     /// What the user should know of the cases that were made so far.
     fn notes(&self) -> Vec<String> {
         Vec::new()
     }
-    /// The shard's cases below `end`, counted by family.
+    /// Counts the shard's cases below `end` by family.
     fn family_counts(&self, shard: Shard, end: u64) -> BTreeMap<String, u64> {
         let counts = shard.indices_below(end).counts_by(|index| self.id(index).family);
         counts.into_iter().map(|(family, count)| (family, count as u64)).collect()

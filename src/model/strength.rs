@@ -7,16 +7,16 @@ use super::{Offer, SubtaskResult, Verdict};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Strength {
-    /// Those of the reference that were run.
+    /// How many mutants of the reference were run.
     pub mutants: usize,
-    /// They pass every test, though some valid input rejects them.
+    /// The mutants that pass every test, although some valid input rejects them.
     pub surviving_mutants: Vec<MutantRecord>,
-    /// No input was found that rejects them.
+    /// The mutants that no input was found to reject.
     pub perhaps_equivalent: Vec<MutantRecord>,
     pub bounds: usize,
     pub missed_bounds: Vec<String>,
     pub solutions: Vec<MeasuredSolution>,
-    /// Between these, a time limit parts the right solutions from those that are too slow.
+    /// A time limit between this and `greatest_time_limit` separates the right solutions from those that are too slow.
     pub least_time_limit: Option<f64>,
     pub greatest_time_limit: Option<f64>,
 }
@@ -26,7 +26,7 @@ pub struct MutantRecord {
     pub file: String,
     pub line: usize,
     pub change: String,
-    /// A test that rejects it, in an audit.
+    /// In an audit, a suggested test that rejects the mutant.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offer: Option<Offer>,
 }
@@ -36,13 +36,13 @@ pub struct MeasuredSolution {
     pub solution: String,
     pub must_fail: bool,
     pub verdict: Verdict,
-    /// The first that it fails.
+    /// The first test that the solution fails.
     pub test: Option<String>,
     pub slowest_seconds: f64,
     pub subtasks: Vec<SubtaskResult>,
-    /// It passes tests that it should fail.
+    /// Whether the solution passes tests that it should fail.
     pub survives: bool,
-    /// How it departs from what is expected of it.
+    /// How the solution's verdicts differ from those expected of it, if they do.
     pub surprise: Option<String>,
 }
 

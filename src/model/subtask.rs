@@ -10,9 +10,9 @@ use super::{TestResult, Verdict};
 pub struct Subtask {
     pub name: String,
     pub points: f64,
-    /// Earlier subtasks whose tests must be passed too, with all that they include.
+    /// The earlier subtasks whose tests must be passed too, including those that they include in turn.
     pub includes: Vec<String>,
-    /// The points of each test, by its name. With none, it is all or nothing.
+    /// The points of each test, by its name. If it is empty, the subtask is scored all or nothing.
     pub shares: BTreeMap<String, f64>,
 }
 
@@ -21,7 +21,7 @@ pub struct SubtaskResult {
     pub name: String,
     pub points: f64,
     pub earned: f64,
-    /// Of the first of its tests that does not pass.
+    /// The verdict of the subtask's first test that does not pass, or `Accepted` if all do.
     pub verdict: Verdict,
 }
 
@@ -31,7 +31,7 @@ impl Subtask {
         home.is_some_and(|home| home == self.name || self.includes.iter().any(|included| included == home))
     }
 
-    /// `None` if `name` is none of the `earlier` ones.
+    /// Includes the subtask `name` and all that it includes. Gives `None` if it is not among the `earlier` ones.
     pub fn include(&mut self, name: &str, earlier: &[Self]) -> Option<()> {
         let included = earlier.iter().find(|other| other.name == name)?;
         let is_included = |other: &&Self| included.counts(Some(&other.name)) || self.includes.contains(&other.name);

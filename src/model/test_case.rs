@@ -5,7 +5,7 @@ use crate::support::files::Blob;
 
 #[derive(Clone, Debug)]
 pub struct TestCase {
-    /// Unique in its set. In a package, names sort as strings in the order of the tests.
+    /// The name is unique in its set. In a package, sorting the names as strings gives the order of the tests.
     pub name: String,
     /// The statement shows this test.
     pub is_sample: bool,
@@ -22,7 +22,7 @@ impl TestCase {
         Ok(Self { name, input, answer, provenance, is_sample: false, purpose: String::new(), subtask: None })
     }
 
-    /// The answer gains a last line break, which some judges' tools require.
+    /// Acts as `new`, but ends the answer with a line break, which some judges' tools require.
     pub fn for_export(name: String, case: &Case, answer: Output) -> Result<Self> {
         let mut answer = answer.into_bytes();
         if answer.last().is_some_and(|&last| last != b'\n') {

@@ -1,4 +1,4 @@
-//! How a solution fared.
+//! Verdicts, faults and disputes: the outcomes of judging a solution.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -30,7 +30,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// Those that a run can end in.
+    /// The failing verdicts that a run can end in.
     pub const FAILURES: &[Self] =
         &[Self::WrongAnswer, Self::RuntimeError, Self::TimeLimit, Self::MemoryLimit, Self::OutputLimit];
 
@@ -38,7 +38,7 @@ impl Verdict {
         !matches!(self, Self::Accepted | Self::Skipped)
     }
 
-    /// Such a failure often needs a large input.
+    /// Whether a limit was broken. Such a failure often needs a large input.
     pub fn is_broken_limit(self) -> bool {
         matches!(self, Self::TimeLimit | Self::MemoryLimit | Self::OutputLimit)
     }

@@ -1,4 +1,4 @@
-//! Runs many mutants through a list of tests, each only until it is plain how easily it is rejected.
+//! Runs many mutants through a list of tests. Each stops as soon as it is clear how easily it is rejected.
 
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
@@ -13,14 +13,16 @@ use crate::model::{Case, Ending, Mode, Output, Result, Solver, TestCase};
 use crate::problem::{Mutant, MutantSet, Problem};
 use crate::support::progress::Progress;
 
-/// A larger test is never light. Light tests are run warm and under a short limit.
+/// A test with a larger input is never light. Light tests are run warm and under a short limit, and the others are
+/// heavy.
 const LIGHT_BYTES: u64 = 20_000;
-/// A mutant is easy once it has failed so many tests, if that is one in `EASY_ONE_IN` of those that it ran.
+/// A mutant is easy to reject once it has failed this many tests, if they are at least one in `EASY_ONE_IN` of those
+/// that it ran.
 const EASY_REJECTIONS: usize = 4;
 const EASY_ONE_IN: usize = 4;
 const ENOUGH_REJECTIONS: usize = 12;
 const ENOUGH_HEAVY_REJECTIONS: usize = 2;
-/// A mutant that needs size has this many shares of the time for heavy tests.
+/// On heavy tests, a mutant that shows only on large inputs gets this many times as long as the others.
 const SHARES_FOR_SIZE: u32 = 3;
 
 pub struct MutantRunner<'a> {
@@ -28,17 +30,17 @@ pub struct MutantRunner<'a> {
     mutant_set: &'a dyn MutantSet,
     original: Box<dyn Solver>,
     tests: Vec<&'a TestCase>,
-    /// The time that the reference takes on each. `None` where it fails, or comes near the limit.
+    /// The time that the reference takes on each test, or `None` where it fails or comes near the limit.
     reference_times: Vec<OnceLock<Option<Duration>>>,
 }
 
-/// What came of one mutant.
+/// The result of running one mutant through the tests.
 #[derive(Clone, Default)]
 pub struct MutantOutcome {
-    /// ReportPaths among the tests.
+    /// The indices of the tests that reject the mutant.
     pub rejected_by: Vec<usize>,
     pub is_easy: bool,
-    /// It does not compile.
+    /// Whether the mutant fails to compile.
     pub is_unviable: bool,
 }
 
@@ -60,7 +62,8 @@ impl<'a> MutantRunner<'a> {
         }))
     }
 
-    /// The mutants share `time` equally: first on light tests, and those that survive as much again on heavy ones.
+    /// Runs the mutants on the light tests, and the survivors on the heavy ones. In each pass, the mutants share
+    /// `time`.
     pub fn run(&self, mutants: &[&Mutant], time: Duration) -> Result<Vec<MutantOutcome>> {
         let mut outcomes = self.run_light(mutants, time)?;
         let survivors = outcomes.iter_mut().zip(mutants).filter(|(outcome, _)| outcome.survives()).collect_vec();
@@ -120,7 +123,7 @@ impl<'a> MutantRunner<'a> {
             if has_failed {
                 outcome.rejected_by.push(index);
             }
-            // The first light run also starts a warm runner, which is not the mutant's doing.
+            // The first light run also starts a warm runner, so its time is not charged to the mutant.
             (spent, runs) = (if runs > 0 || !is_light { spent + elapsed } else { spent }, runs + 1);
             let rejections = outcome.rejected_by.len();
             let is_costly = !is_within_limits && rejections > 0;

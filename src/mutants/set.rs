@@ -1,4 +1,5 @@
-//! Builds mutants of the reference: most of them as one program with a switch, and the rest apart.
+//! Builds mutants of the reference. Most are compiled into one program, whose argument switches one on, and the rest
+//! separately.
 
 use std::sync::Arc;
 
@@ -10,21 +11,22 @@ use crate::problem::{Mutant, MutantSet, Mutator};
 use crate::programs::ProblemProgram;
 use crate::runner::{Language, Program, ProgramSolver, RunConfig, Table};
 
-/// The most builds of the program with the switch. Each drops the mutations that the compiler refused in the one before.
+/// The program with the switch is built at most this often. Each attempt drops the mutations that the compiler refused
+/// in the last.
 const MAX_BUILDS: usize = 6;
 struct SourceMutants {
     original: Arc<Program>,
-    /// CPython where the judge has PyPy, which has no warm runner.
+    /// The language for screening. It is CPython where the judge uses PyPy, because PyPy has no warm runner.
     quick_language: &'static Language,
     quick_config: RunConfig,
     mutations: Mutations,
-    /// With the numbers that it can select.
+    /// The program with the switch, and the numbers of the mutations that it contains.
     switched: Option<(Arc<Program>, Vec<usize>)>,
     list: Vec<Mutant>,
 }
 
 pub struct ReferenceMutator {
-    /// The reference as a solution, under the problem's limits.
+    /// The reference, set up to run as a solution does, under the problem's limits.
     pub reference: Arc<ProblemProgram>,
     pub key: Arc<AnswerKey>,
 }

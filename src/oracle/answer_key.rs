@@ -18,7 +18,8 @@ use crate::spec::Family;
 
 /// A reference is silent if it prints nothing on this many generated inputs.
 const SILENT_INPUTS: u64 = 100;
-/// How often the reference runs again before a failure is reported, while the budget for that lasts. Then once.
+/// Before a failure is reported, the reference runs this many more times to show that it is not flaky. Once
+/// `AnswerBudget::repeat_time` is used up, it runs only once more.
 const REPEATS: u32 = 8;
 
 pub struct AnswerKey {
@@ -41,10 +42,11 @@ impl AnswerKey {
         Self { reference, checker, sources, budget, has_reference_answered, repeat_time }
     }
 
-    /// The one place where the reference is asked for an answer. `reference` may be under a shortened time limit.
+    /// Asks the reference for an answer, which no other function does. `reference` may be under a shortened time limit.
     ///
-    /// An answer moves from the run into the input, unless it must first be compared with an answer file. A caller that
-    /// gets `BrokenReference` goes on to `answer`, which gives the reference its full limits and words the error.
+    /// The answer is moved from the run into `input.answer`, unless it must first be compared with an answer file.
+    /// After `BrokenReference`, callers go on to `answer`, which retries under the full limits and writes the error
+    /// message.
     pub fn ask(&self, reference: &Program, input: &Input, mode: Mode<'_>) -> Result<(Reply, Run)> {
         let mut run = reference.run(&input.job(), mode)?;
         let mut reply = read_ending(input.provenance, input.size_class(), &run.ending);
@@ -59,7 +61,8 @@ impl AnswerKey {
         Ok((reply, run))
     }
 
-    /// An empty answer counts only from a reference that answers some input.
+    /// Gives the answer to an input. An empty answer is accepted only from a reference that prints something on some
+    /// input.
     pub fn answer(&self, input: &Input) -> Result<Output> {
         if let Some(stated) = input.final_answer() {
             return Ok(stated.clone());
@@ -75,7 +78,7 @@ impl AnswerKey {
         Ok(answer)
     }
 
-    /// Gives `None` where there is no reference, or where the input is beyond it or invalid.
+    /// Acts as `answer`, but gives `None` if there is no reference, or the input is invalid or too large for it.
     pub fn try_answer(&self, input: &Input, effort: Effort) -> Result<Option<Output>> {
         match &self.reference {
             _ if input.stated.is_some() || input.answer.get().is_some() => {}
@@ -93,7 +96,7 @@ impl AnswerKey {
         self.answer(input).map(Some)
     }
 
-    /// Why the reference cannot answer edits of a test that has an answer of its own, if it cannot.
+    /// For a test that came with an answer file, says why the reference could not answer edits of it, if it could not.
     pub fn obstacle_to_edits(&self, test: &Input) -> Result<Option<String>> {
         // An edit has no answer file, which an interactor may need.
         let is_interactive = self.sources.description.interactor.is_some();
@@ -112,7 +115,8 @@ impl AnswerKey {
         }
     }
 
-    /// The reference's answer, which must agree with an answer file. Without a reference, that file stands in.
+    /// Gives the reference's answer, which must agree with the answer file if there is one. Without a reference, it
+    /// gives that file's answer.
     fn checked_answer(&self, input: &Input) -> Result<Output> {
         if let Some(answer) = input.answer.get() {
             self.has_reference_answered.fetch_or(!answer.is_blank(), Relaxed);
@@ -158,7 +162,7 @@ impl AnswerKey {
         Ok(input.answer.get_or_init(|| answer).clone())
     }
 
-    /// Tries the fixed tests and some generated inputs, until the reference prints something.
+    /// Tries the fixed tests and some generated inputs, and fails if the reference prints nothing on all of them.
     fn require_not_silent(&self, reference: &ProblemProgram, input: &Input) -> Result<()> {
         let sources = &*self.sources;
         let fixed = sources.description.tests.iter().map(|test| sources.fixed_case(test));
@@ -181,7 +185,8 @@ impl AnswerKey {
         Err(Error::broken(Culprit::Reference, message).on(&input.bytes))
     }
 
-    /// A checker that rejects the reference's own answer says nothing of any other output.
+    /// Fails if the checker rejects the reference's own answer, since its verdict on any other output then means
+    /// nothing.
     pub(super) fn require_own_answer_accepted(&self, input: &Input, answer: &Output) -> Result<()> {
         let Some((checker, reference)) = self.checker.program.as_ref().zip(self.reference.as_ref()) else {
             return Ok(());

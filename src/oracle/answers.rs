@@ -29,7 +29,7 @@ impl Oracle {
         Self { key, witnesses: witnesses.map(Witness::new).collect(), conditions, is_checker_tested: false.into() }
     }
 
-    /// Words a witness's dissent, if the opinion is one.
+    /// Describes how a witness disagrees with the reference, or gives `None` if it does not.
     fn dissent(&self, witness: &Witness, opinion: &Opinion, answer: &Output) -> Option<String> {
         let (first, second) =
             (self.key.reference.as_ref().map_or("", |reference| reference.name()), witness.program.name());
@@ -61,7 +61,7 @@ impl Answers for Oracle {
         self.key.try_answer(case.data(), effort)
     }
 
-    /// An answer that the setter wrote is kept, if it is right.
+    /// The setter's answer file is preferred to the reference's output, if both are right.
     fn confirmed_answer(&self, case: &Case, test: &str) -> Result<Output> {
         let (AnswerKey { checker, sources, .. }, input, answer) =
             (&*self.key, case.data::<Input>(), self.answer(case)?);
@@ -154,7 +154,7 @@ impl Answers for Oracle {
             for witness in &self.witnesses {
                 if dissent.is_none() && !accused.is_some_and(|(solver, _)| witness.is_same_as(solver)) {
                     dissent = match witness.opinion(&self.key.checker, case.data(), expected) {
-                        // A checker that fails on a right solution's output casts the same doubt.
+                        // A checker that breaks on a right solution's output also puts the input in doubt.
                         Err(error @ Error::Broken(_)) => Some(error.first_line()),
                         opinion => self.dissent(witness, &opinion?, expected),
                     };

@@ -9,17 +9,17 @@ use crate::programs::{Checker, ProblemProgram};
 /// A right solution other than the reference, or a brute force.
 pub struct Witness {
     pub program: Arc<ProblemProgram>,
-    /// The smallest input on which it broke a limit. It is not asked about larger ones.
+    /// The rank of the smallest input on which the program broke a limit. It is not asked about larger ones.
     too_large: Mutex<Option<Rank>>,
 }
 
 pub enum Opinion {
     Agrees,
-    /// It broke a limit, or it is a brute force that crashed, as either may on a large input.
+    /// It gives no opinion: it broke a limit, or it is a brute force that crashed. Both are normal on a large input.
     Abstains,
-    /// Holds the cause.
+    /// It crashed, or the interactor rejected it. The text gives the cause.
     Crashes(String),
-    /// Holds its output, and the end of a sentence that says why that is judged wrong.
+    /// Its output is judged wrong. The text is the end of a sentence that says why.
     Differs(Output, String),
 }
 
@@ -34,7 +34,7 @@ impl Witness {
             return Ok(Opinion::Abstains);
         }
         let run = match self.program.run(&input.job(), Mode::Cold) {
-            // One that does not build here is reported by the commands that judge it.
+            // A solution that does not build on this machine is reported by the commands that judge it.
             Err(Error::Unjudgeable(_)) => return Ok(Opinion::Abstains),
             run => run?,
         };
@@ -56,7 +56,7 @@ impl Witness {
         })
     }
 
-    /// A program is no witness in its own case, even under another name.
+    /// Whether this is the same program as `solver`, perhaps under another name. A program cannot be its own witness.
     pub fn is_same_as(&self, solver: &dyn Solver) -> bool {
         solver.source().is_some_and(|source| self.program.solver().source() == Some(source))
     }

@@ -1,4 +1,4 @@
-//! The oracle's two decisions, as pure functions. Every command goes by them.
+//! Two pure functions that every command uses: what a run of the reference means, and who is to blame for a failure.
 
 use crate::model::{Ending, Provenance, Verdict};
 use crate::problem::SizeClass;
@@ -7,11 +7,11 @@ use crate::problem::SizeClass;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reply {
     Answered,
-    /// The input is valid but beyond the reference, which may be a brute force.
+    /// The input is valid, but too large for the reference, which may be a brute force.
     TooLarge,
     /// The input probably breaks a rule that nothing checked.
     InvalidInput,
-    /// The reference has no excuse.
+    /// The reference failed on an input that it should be able to answer.
     BrokenReference,
 }
 
@@ -28,7 +28,8 @@ pub fn read_ending(provenance: Provenance, size: SizeClass, ending: &Ending) -> 
         _ if size == SizeClass::Tiny => Reply::BrokenReference,
         Ending::OutOfTime => Reply::TooLarge,
         Ending::OutOfMemory if provenance != Provenance::Generator => Reply::TooLarge,
-        // A spec goes to the full bounds, for which nobody wrote the brute force. A generator's author chose its sizes.
+        // A spec's inputs reach the full bounds, which a brute force was not written for. A generator's author chose
+        // its sizes.
         Ending::Stalled | Ending::TooMuchOutput if is_from_spec => Reply::TooLarge,
         Ending::Crashed(_) if is_from_spec && size == SizeClass::Large => Reply::TooLarge,
         Ending::Crashed(_) if is_from_spec && size == SizeClass::Small => Reply::InvalidInput,
@@ -41,7 +42,7 @@ pub fn read_ending(provenance: Provenance, size: SizeClass, ending: &Ending) -> 
 pub enum AnswerSource {
     File,
     Reference,
-    /// There is no reference, or the input is beyond it.
+    /// There is no reference, or the input is too large for it.
     Nowhere,
 }
 
@@ -51,7 +52,7 @@ pub struct Facts {
     pub answer: AnswerSource,
     /// Another right solution crashes on the input, or its output is judged wrong.
     pub has_dissent: bool,
-    /// The verdict of the program under test. `Accepted` where an input is only being considered for judge data.
+    /// The verdict of the program under test. It is `Accepted` where an input is only being considered for judge data.
     pub verdict: Verdict,
 }
 
@@ -59,7 +60,7 @@ pub struct Facts {
 pub enum Blame {
     Nobody,
     Program,
-    /// The input may be invalid, so it is passed over.
+    /// The input may be invalid, so it is skipped.
     Input,
     /// The problem's right solutions conflict on an input that its author's own rules allow.
     Jury,
@@ -71,7 +72,8 @@ pub fn blame(Facts { provenance, answer, has_dissent, verdict }: Facts) -> Blame
     match (provenance, answer) {
         (Provenance::JudgeTest, _) => by_verdict,
         (_, AnswerSource::File) if verdict.is_failure() => Blame::Program,
-        // An answer is the only sign, beyond the validator, that such an input is one that the statement allows.
+        // Apart from the validator, an answer from the reference is the only evidence that the statement allows such an
+        // input.
         (Provenance::InferredSpec, AnswerSource::Nowhere) => Blame::Input,
         (Provenance::InferredSpec | Provenance::Edited, AnswerSource::Reference) if has_dissent => Blame::Input,
         // A broken limit on a valid input does not depend on whose answer is right.

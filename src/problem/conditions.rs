@@ -17,22 +17,22 @@ pub struct Settings {
 
 #[derive(Clone)]
 pub struct Conditions {
-    /// The limits that the problem states. The time does not count while there is a derivation.
+    /// The limits that the problem states. The time is ignored while `derivation` is set.
     pub stated: Limits,
     /// A program that prints more gets OLE.
     pub output_bytes: u64,
-    /// No language gets an allowance.
+    /// Whether the limits are the same for every language, with no allowance for slow ones.
     pub is_exact: bool,
     pub prefers_pypy: bool,
-    /// The user's flags, over the names of the files that the problem has a solution read and write.
+    /// The user's flags, merged with the input and output file names that the problem prescribes.
     pub options: Options,
-    /// Folders whose files join each solution, by the name of its language or `default`.
+    /// Folders whose files the judge adds to each solution, each with the name of its language or `default`.
     pub included: Vec<(String, PathBuf)>,
-    /// Present while the time limit has yet to be measured.
+    /// How to derive the time limit. It is set only while that has yet to be done.
     pub derivation: Option<Derivation>,
 }
 
-/// The time limit is a multiple of the slowest right run, rounded up to a step.
+/// The rule for deriving a time limit: a multiple of the slowest right solution's time, rounded up to a step.
 #[derive(Clone)]
 pub struct Derivation {
     pub factor: f64,
@@ -62,7 +62,7 @@ impl Default for Conditions {
 }
 
 impl Conditions {
-    /// Applies the user's flags. A time limit among them spares the derivation.
+    /// Applies the user's flags. If they give a time limit, none is derived.
     pub fn with_options(self, user: &Options) -> Self {
         let merged = Self { options: user.clone().over(&self.options.settings), ..self };
         match merged.options.settings.time_limit_seconds.and_then(Limits::saved_time) {
@@ -89,7 +89,7 @@ impl Conditions {
         }
     }
 
-    /// What a solution runs under. A limit that the user gave gets no allowance.
+    /// Gives the limits and settings that a solution runs under. A limit that the user gave gets no language allowance.
     pub fn config_for(&self, language: Option<&Language>, is_sanitized: bool) -> RunConfig {
         let (allowed, asked) = (self.limits_for(language), &self.options.settings);
         let allowed = if is_sanitized { allowed.sanitized(10) } else { allowed };
@@ -130,7 +130,7 @@ impl Conditions {
         runner::build(together.path(), language, options)
     }
 
-    /// What the judge runs a file of this language with, or the reason why that is not to be had here.
+    /// Gives PyPy in place of Python if the judge uses it. If PyPy is not installed, it gives a warning instead.
     pub fn language_for(&self, language: &'static Language) -> (&'static Language, Option<&'static str>) {
         let pypy = Table::get().ok().and_then(|table| table.languages.get("pypy"));
         let warning = "warning: Python ran on CPython, which is slower than the judge's PyPy; install pypy3";

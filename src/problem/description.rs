@@ -10,78 +10,80 @@ use crate::problem::Conditions;
 use crate::runner::Table;
 use crate::support::files::Staging;
 
-/// The family of the fixed tests that are no samples.
+/// The family of the fixed tests that are not samples.
 pub const FIXED_FAMILY: &str = "fixed";
-/// The filing of a solution that is right, but slow.
+/// The name of the expected verdict of a solution that is right, but slow.
 pub const BRUTE_FORCE: &str = "brute-force";
 
 #[derive(Default)]
 pub struct Description {
+    /// The text that opens the problem again when it is given as `PROBLEM`.
     pub recipe: String,
-    /// The recipe with absolute paths.
+    /// The same as `recipe`, but with absolute paths.
     pub location: String,
     pub title: Option<String>,
-    /// What a judge knows the problem by.
+    /// The id by which a judge knows the problem.
     pub uuid: Option<String>,
     pub credits: Credits,
     pub plan: Option<PathBuf>,
-    /// In Markdown.
+    /// The file of the statement, in Markdown.
     pub statement: Option<PathBuf>,
     pub conditions: Conditions,
-    /// Where there is no checker.
+    /// How outputs are compared if there is no checker.
     pub rule: Rule,
-    /// The user or the setter asked for that rule, so no test brings another.
+    /// Whether the user or the setter chose `rule`, in which case no test group overrides it.
     pub is_rule_chosen: bool,
-    /// More than one answer may be right.
+    /// Whether more than one answer may be right.
     pub is_special_judge: bool,
-    /// The first gives the answers.
+    /// The right solutions. The first one is the reference, which gives the answers.
     pub references: Vec<ProgramFile>,
-    /// Every other solution, with its filing if it has one.
+    /// Every other solution, with its expected verdict if it has one.
     pub rejected: Vec<ProgramFile>,
     pub generators: Vec<ProgramFile>,
-    /// It makes inputs, and must accept each as a validator does.
+    /// The input spec, which both generates inputs and validates them.
     pub spec: Option<ProgramFile>,
-    /// Each must accept an input.
+    /// An input is valid only if all of these accept it.
     pub validators: Vec<ProgramFile>,
     pub checker: Option<ProgramFile>,
     pub interactor: Option<ProgramFile>,
-    /// Folders of headers.
+    /// Folders in which the compiler looks for headers.
     pub includes: Vec<PathBuf>,
-    /// Samples first.
+    /// The fixed tests, with the samples first.
     pub tests: Vec<FixedTest>,
     pub subtasks: Vec<SubtaskDefinition>,
-    /// Those of groups that have no test yet.
+    /// The arguments of the test groups that have no test yet.
     pub empty_groups: Vec<Arc<Arguments>>,
-    /// The least time limit of the programs that are not judged, if it is not the usual one.
+    /// The minimum time limit of the jury's programs, if it is not `MIN_JURY_TIME`.
     pub min_jury_time: Option<Duration>,
-    /// It is someone's finished work. So a new input that its right solutions disagree on is left out, where a setter
-    /// would be asked to mend them, and an export gives no advice on its files.
+    /// Whether the problem is someone else's finished work, which the user cannot mend. A new input that its right
+    /// solutions disagree on is then left out without an error, and an export gives no advice on its files.
     pub is_published: bool,
     /// The tests may have been written on Windows, and a judge would have mended their line ends.
     pub mends_line_ends: bool,
     /// Folders that hold some of these files, for as long as the problem is open.
     pub temporary_folders: Vec<Staging>,
     pub warnings: Vec<String>,
-    /// It matters only where cases are drawn.
+    /// A warning that is shown only if a command opens the stream of cases and there is no spec.
     pub warning_on_search: Option<String>,
 }
 
 #[derive(Clone, Default)]
 pub struct ProgramFile {
     pub path: PathBuf,
-    /// Its name in messages.
+    /// The program's name in messages.
     pub shown: String,
-    /// In place of the extension's.
+    /// The program's language, if it is not to be taken from the extension.
     pub language: Option<String>,
-    /// Of a validator, a checker or an interactor. Without one, its first run tells.
+    /// The calling convention of a validator, a checker or an interactor. If it is `None`, the first run reveals it.
     pub convention: Option<Convention>,
-    /// Of a generator.
+    /// The arguments of a generator, other than the seed.
     pub arguments: Vec<String>,
     /// The verdicts that a solution is expected to get.
     pub expectation: Option<ExpectedVerdict>,
     /// A solution's name in reports, where its file name would not tell it from the others.
     pub solver_name: Option<String>,
-    /// The user named this validator in the place of a package's, so it knows nothing of that package's groups.
+    /// Whether the user gave this validator in place of a package's own, so that it must not get the test groups'
+    /// arguments.
     pub ignores_groups: bool,
 }
 
@@ -96,10 +98,10 @@ pub enum Convention {
 /// What a test's group asks of the validators and the checker.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Arguments {
-    /// For each validator in turn.
+    /// The arguments of each validator, in the order of `Description::validators`.
     pub validators: Vec<Vec<String>>,
     pub checker: Vec<String>,
-    /// What those mean where there is no checker.
+    /// The comparison that the checker's arguments ask for, which applies if there is no checker.
     pub rule: Option<Rule>,
 }
 
@@ -110,19 +112,19 @@ pub struct SubtaskDefinition {
     /// Lines to add to the spec.
     pub rules: String,
     pub arguments: Arc<Arguments>,
-    /// It only depends on the subtasks that it includes, so their inputs need not obey its rules.
+    /// Whether the included subtasks are only prerequisites, so that their inputs need not obey this one's rules.
     pub only_depends: bool,
 }
 
 /// Who supplied a fixed test, which decides what it is checked against.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Supplier {
-    /// The validators rule on its input, and the reference must agree with its answer.
+    /// The validators must accept the input, and the reference must agree with the answer.
     #[default]
     Setter,
-    /// The same, but it is a statement's sample, and may be too large for a brute force.
+    /// As for `Setter`, but the test is a statement's sample, and may be too large for a brute force.
     Contestant,
-    /// A judge takes it as it stands, so neither a validator nor the reference rules on it.
+    /// The test is used as a judge would use it, without a check by a validator or the reference.
     Judge,
 }
 
@@ -135,7 +137,7 @@ pub struct FixedTest {
     pub family: String,
     pub subtask: Option<String>,
     pub content: Content,
-    /// With its name in messages.
+    /// The path of the answer file, and its name in messages.
     pub answer: Option<(PathBuf, String)>,
     pub arguments: Arc<Arguments>,
 }
@@ -143,7 +145,7 @@ pub struct FixedTest {
 #[derive(Default)]
 pub enum Content {
     File(PathBuf),
-    /// With these arguments.
+    /// The input is what this program prints when run with these arguments.
     PrintedBy(Box<ProgramFile>, Vec<String>),
     #[default]
     Empty,
@@ -159,7 +161,7 @@ impl Description {
         self.tests.iter().filter(move |test| test.supplier == supplier)
     }
 
-    /// No output is left to judge, so no answer is needed.
+    /// Whether the interactor alone gives the verdict, so that no answer is needed.
     pub fn interactor_decides(&self) -> bool {
         self.interactor.is_some() && self.checker.is_none()
     }
@@ -174,7 +176,8 @@ impl ProgramFile {
         Self { path: path.to_owned(), shown: path.display().to_string(), ..Self::default() }
     }
 
-    /// A file's name, or else a command with one in it, such as `python3 gen.py 5`. We choose the interpreter.
+    /// Reads a file name, or else a command that contains one, such as `python3 gen.py 5`. Words before the file name
+    /// are dropped, since we choose the interpreter.
     pub fn commanded(typed: &Path) -> Self {
         let words = typed.to_str().filter(|_| !typed.exists()).and_then(shlex::split).unwrap_or_default();
         match words.iter().position(|word| is_named_like_a_source(Path::new(word))) {

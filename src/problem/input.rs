@@ -7,7 +7,7 @@ use super::description::Supplier;
 use crate::model::{CaseData, Error, Evidence, Output, Provenance, Rank, Secrets};
 use crate::runner::Job;
 
-/// No problem has this for an answer or an input.
+/// A text that is no valid input or answer of any problem, for testing validators and checkers.
 pub const NONSENSE: &[u8] = b"?! -9x7 nonsense\n\n";
 
 const TINY_BYTES: usize = 64;
@@ -18,9 +18,9 @@ const SHOWN_BYTES: usize = 200;
 pub enum SizeClass {
     /// Even a brute force must answer it.
     Tiny,
-    /// Its values are near their lower bounds, which may still be too slow, but are no excuse for a crash.
+    /// The input's values are near their lower bounds. The reference may still be too slow for it, but must not crash.
     NearLowerBounds,
-    /// Too small to overflow a stack or an array.
+    /// The input is too small to overflow a stack or an array.
     Small,
     Large,
 }
@@ -37,21 +37,21 @@ pub struct StatedAnswer {
 #[derive(Default)]
 pub struct Input {
     pub bytes: Vec<u8>,
-    /// Completes "… fails on", such as `the input of generator.py with seed 7`.
+    /// Names the input in messages, such as `the input from generator.py with seed 7`.
     pub source: String,
     pub provenance: Provenance,
-    /// The shrinker made it. Under a drafted spec, its provenance does not show that.
+    /// Whether the shrinker made the input. The provenance does not show that under a drafted spec.
     pub is_edit: bool,
-    /// Set where a spec made the input, and so knows its counts and values.
+    /// It is set if a spec made the input, since only then are its counts and values known.
     pub size_class: Option<SizeClass>,
     pub shape: Option<String>,
     pub arguments: Arc<Arguments>,
     pub stated: Option<StatedAnswer>,
     /// The reference's answer. It is kept once it is known, so that the reference is not asked twice.
     pub answer: OnceLock<Output>,
-    /// Set once the reference has been seen to give that answer again.
+    /// It is set once the reference has been seen to give `answer` again.
     pub is_answer_verified: OnceLock<()>,
-    /// Computed on first use.
+    /// The input's rank, which is computed on first use.
     pub rank: OnceLock<Rank>,
 }
 
@@ -60,7 +60,7 @@ impl Input {
         Self { bytes, source: source.into(), provenance, ..Self::default() }
     }
 
-    /// As a person saved it.
+    /// Makes an input from a file that a person saved, converting its encoding if need be.
     pub fn decoded(bytes: &[u8], file: &str) -> Self {
         let text = crate::support::files::decode(bytes).map_or_else(|_| bytes.to_vec(), String::into_bytes);
         Self::new(text, file, Provenance::Given)
@@ -70,25 +70,26 @@ impl Input {
         Self { source: "an input made by shrinking".into(), provenance, is_edit: true, ..self.respelled(bytes) }
     }
 
-    /// Another text, under the same name, provenance and arguments.
+    /// Makes an input with other bytes, but the same name, provenance and arguments.
     pub fn respelled(&self, bytes: Vec<u8>) -> Self {
         Self { arguments: Arc::clone(&self.arguments), ..Self::new(bytes, &self.source, self.provenance) }
     }
 
-    /// Its start, in quotation marks.
+    /// Gives the start of the input in quotation marks.
     pub fn quoted(&self) -> String {
         let start = String::from_utf8_lossy(&self.bytes[..self.bytes.len().min(SHOWN_BYTES)]);
         format!("{start:?}{}", if self.bytes.len() > SHOWN_BYTES { "…" } else { "" })
     }
 
-    /// Without a spec, length is all there is to go by. A statement's sample may hold a huge number, however short.
+    /// Without a spec, the class is guessed from the length. An input with an answer file is never tiny, since even a
+    /// short sample may hold a huge number.
     pub fn size_class(&self) -> SizeClass {
         let is_unbounded = matches!(self.provenance, Provenance::Given | Provenance::Generator);
         let is_tiny = is_unbounded && self.stated.is_none() && self.bytes.len() <= TINY_BYTES;
         self.size_class.unwrap_or(if is_tiny { SizeClass::Tiny } else { SizeClass::Large })
     }
 
-    /// The answer file of a judge's test, which nothing overrules.
+    /// Gives the answer file of a package's test, which not even the reference overrules.
     pub fn final_answer(&self) -> Option<&Output> {
         self.stated.as_ref().filter(|stated| stated.supplier == Supplier::Judge).map(|stated| &stated.output)
     }
@@ -153,7 +154,7 @@ fn magnitude(token: &[u8]) -> u64 {
     digits.fold(0, |value: u64, digit| value.saturating_mul(10).saturating_add((digit - b'0').into()))
 }
 
-/// How much a character draws the eye: an empty cell least, then `0`, `a` and `A`.
+/// Ranks characters by how distracting they are in a shrunk input: `.` least, then `0`, `a` and `A`, and so on upward.
 pub fn weight(character: char) -> u64 {
     match character {
         '.' => 0,

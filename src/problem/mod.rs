@@ -29,33 +29,34 @@ pub use version::*;
 
 #[derive(Clone)]
 pub struct Problem {
-    /// What reports and plans call it.
+    /// The problem's name in reports and plans.
     pub label: String,
-    /// What opens it again, as `PROBLEM` or in a case id.
+    /// The text that opens the problem again, as `PROBLEM` or in a case id.
     pub recipe: String,
-    /// A hash of all that decides its cases and verdicts. `None` where the label says it all.
+    /// Gives a hash of all that decides the cases and verdicts, or `None` if the label alone identifies the problem.
     pub identity: Arc<dyn Fn() -> Option<String> + Send + Sync>,
-    /// `None` where the recipe finds it from any folder.
+    /// Where the problem lies. It is `None` if the recipe finds the problem from any folder, as for a built-in one.
     pub origin: Option<ProblemOrigin>,
     pub summary: String,
     pub conditions: Conditions,
     pub budgets: Budgets,
-    /// Makes the same problem with a known time limit. Only one whose limit has yet to be derived has it.
+    /// Makes the same problem with a known time limit. It is set only while the limit has yet to be derived.
     pub with_time_limit: Option<Arc<dyn Fn(Duration) -> Problem + Send + Sync>>,
-    /// Judge data leaves out an input that its right solutions disagree on. Otherwise that is an error.
+    /// Whether judge data silently leaves out an input that the right solutions disagree on. Otherwise that is an
+    /// error.
     pub drops_disputed_inputs: bool,
-    /// In bytes, of an input that a person names.
+    /// The maximum size in bytes of an input file that the user names.
     pub largest_input: u64,
     pub inputs: Arc<dyn Inputs>,
     pub answers: Arc<dyn Answers>,
-    /// Every program that is tested talks to it.
+    /// The interactor of an interactive problem, which every tested program talks to.
     pub interactor: Option<Arc<dyn Interactor>>,
     pub families: Option<Arc<dyn Families>>,
     pub designs: Option<Arc<dyn Designs>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
     pub features: Option<Arc<dyn CaseFeatures>>,
     pub solvers: Vec<SolverEntry>,
-    /// Faulty solvers with no name. Some may be right by accident.
+    /// Makes unnamed faulty solvers of a built-in problem. Some may be right by accident.
     pub mutants: fn() -> Vec<SolverEntry>,
     pub mutator: Option<Arc<dyn Mutator>>,
     pub subtasks: Vec<Subtask>,
@@ -63,7 +64,7 @@ pub struct Problem {
     pub plan: Option<PathBuf>,
     /// The texts of the plan and the lock of its published judge data.
     pub public_set: Option<[&'static str; 2]>,
-    /// By name, the tests that a judge takes as they stand. Only `audit` checks them.
+    /// A package's tests by name, which are used as a judge would use them. Only `audit` checks them.
     pub given_tests: BTreeMap<String, GivenTest>,
     pub package: Option<Packer>,
     pub notes: Notes,
@@ -71,7 +72,7 @@ pub struct Problem {
 
 #[derive(Clone)]
 pub struct GivenTest {
-    /// The names of its files in messages.
+    /// The name of the input file in messages. `answer` is that of the answer file.
     pub input: String,
     pub answer: Option<String>,
     /// Tests with the same files and the same arguments get the same verdict.
@@ -79,11 +80,12 @@ pub struct GivenTest {
     pub subtask: Option<String>,
 }
 
-/// Gives the statement and the programs that a format carries, without tests. It is told how its solvers fare, by name.
+/// Gives the statement and the programs to export in a format, without the tests. The map holds each solver's verdicts,
+/// by name.
 pub type Packer = Arc<dyn Fn(&Format, &BTreeMap<String, SolutionVerdicts>) -> Result<Package> + Send + Sync>;
 
 impl Problem {
-    /// With none of the parts that a problem can do without.
+    /// Makes a problem with only the parts that are required.
     pub fn new(recipe: &str, conditions: Conditions, inputs: Arc<dyn Inputs>, answers: Arc<dyn Answers>) -> Self {
         Self {
             label: label_of(recipe),
@@ -115,7 +117,8 @@ impl Problem {
         }
     }
 
-    /// For a problem that has no programs of its own, so that none of its parts holds a copy of the conditions.
+    /// Applies the user's flags. It suits only a problem with no programs of its own, since those hold copies of the
+    /// conditions.
     pub fn with_settings(self, Settings { options, budgets }: &Settings) -> Self {
         Self { conditions: self.conditions.with_options(options), budgets: *budgets, ..self }
     }
@@ -130,12 +133,12 @@ impl Problem {
         self.families.iter().try_for_each(|families| families.draft_if_needed())
     }
 
-    /// A stored test as a case again, with its answer.
+    /// Reads a stored test back as a case and its answer.
     pub fn load(&self, test: &TestCase) -> Result<(Case, Output)> {
         Ok((self.inputs.restore(test)?, Output::Bytes(test.answer.bytes()?.into_owned())))
     }
 
-    /// Whether a name in a plan or a lock means this problem. Older ones hold a recipe.
+    /// Whether a name in a plan or a lock means this problem. Older files hold a recipe in place of the label.
     pub fn is_called(&self, name: &str) -> bool {
         name == self.label || label_of(name) == self.label
     }
@@ -160,7 +163,7 @@ impl Problem {
         self.inputs.read(&path.display().to_string(), &files::read_up_to(self.largest_input, path)?)
     }
 
-    /// One of the given tests, by its name or by what messages call its input. It may be in no file of the user's.
+    /// Finds one of `given_tests` by its name or by its input's name in messages, which need not be a file on disk.
     pub fn given_case(&self, name: &str) -> Result<Option<Case>> {
         let found = self.given_tests.iter().find(|(test, given)| *test == name || given.input == name);
         let Some((name, given)) = found else { return Ok(None) };
@@ -192,13 +195,13 @@ impl Problem {
         self.solvers.iter().any(|entry| entry.role == Role::Reference)
     }
 
-    /// Those that the judge data must reject.
+    /// The solvers that the judge data must reject.
     pub fn known_wrong(&self) -> impl Iterator<Item = &SolverEntry> {
         let is_wrong = |entry: &&SolverEntry| entry.expectation.as_ref().is_none_or(ExpectedVerdict::must_fail);
         self.solvers.iter().filter(|entry| entry.role == Role::Faulty).filter(is_wrong)
     }
 
-    /// It has no verdict until a case is judged.
+    /// Starts the result of a solution, which has no verdict until a case is judged.
     pub fn result(&self, solution: &str, origin: Origin) -> SolutionResult {
         let limits = self.conditions.limits().into();
         SolutionResult {
@@ -220,7 +223,7 @@ impl Problem {
 pub fn label_of(recipe: &str) -> String {
     let start = if Path::new(recipe).exists() { recipe } else { recipe.split(',').next().unwrap_or_default() };
     let start = ["generator=", "tests="].iter().find_map(|key| start.strip_prefix(key)).unwrap_or(start);
-    // The name of cph's file says nothing but that of the program, and a hash.
+    // A file of the cph editor extension is named after the program and a hash, which says nothing of the problem.
     if files::has_extension(Path::new(start), "prob") {
         return "cph".to_owned();
     }
@@ -228,12 +231,12 @@ pub fn label_of(recipe: &str) -> String {
     files::name_of(&if files::has_extension(&path, "zip") { path.with_extension("") } else { path })
 }
 
-/// What the runs so far have shown of the problem's own programs. Its parts share one list.
+/// Notes for the user about the problem's own programs. All clones share one list.
 #[derive(Clone, Default)]
 pub struct Notes(Arc<Mutex<Vec<String>>>);
 
 impl Notes {
-    /// Tells the user once.
+    /// Adds a note, unless it is there already.
     pub fn add(&self, note: String) {
         let mut notes = self.0.lock().expect("no thread panics under the lock");
         if !notes.contains(&note) {

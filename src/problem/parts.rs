@@ -10,13 +10,13 @@ use crate::model::{
 
 /// Turns bytes into cases. `file` names them in errors.
 pub trait Inputs: Send + Sync {
-    /// Reads an input as people save it, and checks the constraints.
+    /// Reads an input, forgiving what editors do to a file, and checks the constraints.
     fn read(&self, file: &str, bytes: &[u8]) -> Result<Case>;
-    /// Makes a test's case again from its own text, which needs no check. An interactor may read its answer.
+    /// Makes a stored test's case again. Its text need not be checked, and an interactor may need its answer.
     fn restore(&self, test: &TestCase) -> Result<Case> {
         self.read(&test.name, &test.input.bytes()?)
     }
-    /// Checks an input to the byte, if anything can. An invalid one is an `Error::Input`.
+    /// Checks an input strictly, or gives `None` if the problem has no way to. An invalid input is an `Error::Input`.
     fn validate(&self, file: &str, bytes: &[u8]) -> Option<Result<()>>;
     /// What the lines of a small input mean, if that is known.
     fn sketch(&self, _input: &[u8]) -> Option<Sketch> {
@@ -33,7 +33,8 @@ pub trait Inputs: Send + Sync {
     fn bounds_reached(&self, _subtask: Option<&str>, _case: &Case) -> Vec<String> {
         Vec::new()
     }
-    /// The text of an input spec for its own inputs and these, if it is a problem that can have one.
+    /// Drafts the text of a spec from the problem's inputs and `more`. Gives `None` if this kind of problem cannot have
+    /// a spec.
     fn draft_spec(&self, _more: &[Case]) -> Option<Result<String>> {
         None
     }
@@ -41,10 +42,10 @@ pub trait Inputs: Send + Sync {
 
 /// A solver that fails on a case, with its verdict.
 pub type Accused<'a> = (&'a dyn Solver, Verdict);
-/// Says what is right.
+/// Gives the answers to cases, and judges outputs.
 pub trait Answers: Send + Sync {
     fn answer(&self, case: &Case) -> Result<Output>;
-    /// `None` where there is no reference, or the case may be beyond it.
+    /// Acts as `answer`, but gives `None` if there is no reference, or the case may be too large for it.
     fn try_answer(&self, case: &Case, _effort: Effort) -> Result<Option<Output>> {
         self.answer(case).map(Some)
     }
@@ -56,11 +57,11 @@ pub trait Answers: Send + Sync {
     fn verify_answer(&self, _case: &Case, _expected: &Output) -> Result<()> {
         Ok(())
     }
-    /// `None` where a checker judges.
+    /// Gives the rule by which outputs are compared, or `None` if a checker judges them.
     fn rule(&self, case: &Case) -> Option<Rule>;
-    /// `None` if `actual` is right, and otherwise the kind of mistake.
+    /// Gives the kind of mistake in `actual`, or `None` if it is right.
     fn mistake(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>>;
-    /// As `mistake`, where nobody is blamed, and so nothing need be confirmed.
+    /// Whether `actual` is wrong. Unlike `mistake`, it confirms nothing, so it is for callers that blame nobody.
     fn rejects(&self, case: &Case, expected: &Output, actual: &Output) -> Result<bool> {
         Ok(self.mistake(case, expected, actual)?.is_some())
     }
@@ -79,8 +80,8 @@ pub trait Families: Send + Sync {
     fn list(&self) -> Vec<FamilyInfo>;
     fn stream(&self, selection: &Selection) -> Result<Box<dyn Stream + '_>>;
     fn case(&self, id: &CaseId) -> Result<Case>;
-    /// What a generator prints for a command such as `gen -n 5`, if it is a problem that runs programs. The generator
-    /// may lie in `folder`.
+    /// Runs a generator command such as `gen -n 5`, whose source may lie in `folder`. Gives `None` if this kind of
+    /// problem runs no programs.
     fn printed(&self, _command: &[String], _folder: &Path) -> Option<Result<Case>> {
         None
     }
@@ -92,17 +93,18 @@ pub trait Families: Send + Sync {
 
 /// Makes mutants from the source of the reference.
 pub trait Mutator: Send + Sync {
-    /// Gives `None`, and adds a note, if the reference can have none.
+    /// Makes up to `max` mutants. Gives `None`, and adds a note, if the reference can have none.
     fn mutant_set(&self, max: usize) -> Result<Option<Box<dyn MutantSet>>>;
 }
 
-/// A mutant that does not compile has no solver.
+/// The mutants of one reference. The methods give `None` for a mutant that does not compile.
 pub trait MutantSet: Send + Sync {
     fn list(&self) -> &[Mutant];
     fn limits(&self) -> Limits;
-    /// Quick to build, and under a short limit that suits light tests. With no mutant it is the reference, run alike.
+    /// Gives a solver that is quick to build and has a short time limit. With no mutant, it is the reference built in
+    /// that way.
     fn for_screening(&self, mutant: Option<&Mutant>) -> Result<Option<Box<dyn Solver>>>;
-    /// Built and run just as a submission with this mutation would be.
+    /// Gives a solver that is built and run exactly as a submission with this mutation would be.
     fn as_submission(&self, mutant: &Mutant) -> Result<Option<Box<dyn Solver>>>;
 }
 
@@ -111,17 +113,17 @@ pub struct Mutant {
     pub file: String,
     pub line: usize,
     pub change: String,
-    /// It mostly shows on large inputs alone.
+    /// Whether the mutation usually shows only on large inputs.
     pub needs_size: bool,
 }
 
 /// Makes valid cases of any size from a few choices, among which a climb looks for the slowest.
 pub trait Designs: Send + Sync {
-    /// `None` while nothing is known of the input's form.
+    /// Gives `None` while nothing is known of the input's format.
     fn space(&self) -> Option<DesignSpace>;
-    /// The designs to try first. They have no end.
+    /// Gives the design at this position in an endless sequence of those to try first.
     fn opening(&self, ordinal: u64) -> Design;
-    /// `None` where there is no such valid case.
+    /// Gives `None` if the blueprint has no valid case.
     fn make(&self, blueprint: &Blueprint) -> Result<Option<DesignedCase>>;
 }
 
@@ -132,13 +134,13 @@ pub trait Shrinker: Send + Sync {
     fn search_smaller(&self, attempts: &mut dyn Attempts) -> Result<SmallerSizes, Stop>;
 }
 
-/// Knows what a case means.
+/// Explains the cases of a problem whose meaning is known: draws them, and says what they test.
 pub trait CaseFeatures: Send + Sync {
     fn draw(&self, case: &Case) -> Drawing;
     /// Every situation and constraint bound that tests should reach.
     fn situations(&self) -> Vec<&'static str>;
     fn situations_of(&self, case: &Case) -> Vec<&'static str>;
-    /// Finer than situations, and too many to list: judge data should differ in as many as it can.
+    /// Gives facts that are finer than situations and too many to list. Judge data should cover as many as it can.
     fn details_of(&self, case: &Case) -> Vec<Detail>;
 }
 

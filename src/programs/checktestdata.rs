@@ -1,4 +1,4 @@
-//! A Checktestdata script as a validator. The real tool turns it into Python, which is confined and kept warm like any other.
+//! Runs a Checktestdata script as a validator. `pyctd` converts it to Python, which then runs like any other validator.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub fn is_checktestdata(path: &Path) -> bool {
     files::has_extension(path, "ctd")
 }
 
-/// `title` names the script in messages.
+/// Converts a script to a temporary Python file. `title` names the script in messages.
 pub fn to_python(script: &Path, title: &str) -> Result<TempPath> {
     let tool = Executable::command(TOOL)
         .map_err(|_| Error::Usage(format!("{title} needs `{TOOL}`; get it with `pipx install checktestdata`")))?;
@@ -34,7 +34,8 @@ pub fn to_python(script: &Path, title: &str) -> Result<TempPath> {
     Err(Error::broken(Culprit::Validator, message))
 }
 
-/// A script says why it refuses first, and then shows where with a caret. So does Python, of its own errors.
+/// Finds why a script refused an input: the line two above the caret that marks the place. Python's tracebacks have
+/// carets too, and are ignored.
 pub fn reason(run: &Run) -> Option<String> {
     let printed = run.output.excerpt();
     let mut lines = run.stderr.lines().chain(printed.lines()).tuple_windows();

@@ -40,7 +40,8 @@ pub fn testlib_signal(run: &Run) -> Option<Signal> {
     }
 }
 
-/// `_pc(0)` exits with 0, so only standard error tells it from a pass, and a warm run keeps none.
+/// Whether the source seems to give partial scores. testlib's `_pc(0)` exits with 0, so only standard error tells it
+/// from a pass, and a warm run does not keep that.
 pub fn may_give_partial_scores(program: &Program) -> bool {
     let Some(source) = program.executable.built().map(|built| &built.source) else { return false };
     let headers = source.headers.iter().filter(|(path, _)| !path.ends_with("testlib.h")).map(|(_, bytes)| bytes);

@@ -1,4 +1,4 @@
-//! A program that prints one input for each seed, and whether it keeps to that.
+//! Runs a generator, and checks that its seed alone decides the input that it prints.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -17,8 +17,9 @@ use crate::support::random::Key;
 /// Seeds that must all give one input before a generator is said to ignore them.
 const SEEDS_COMPARED: u64 = 20;
 
-/// Where it stands among a generator's arguments. Without it, the seed comes last.
+/// Marks where the seed goes among a generator's arguments. Without it, the seed comes last.
 const SEED_MARK: &str = "{seed}";
+/// C source that replaces `time()` with one that gives nanoseconds, for generators that call `srand(time(0))`.
 const FAST_CLOCK: &str = concat!("\n", include_str!("fast_clock.h"));
 
 pub struct Generator {
@@ -26,24 +27,24 @@ pub struct Generator {
     pub family: String,
     pub version: u32,
     seeding: OnceLock<Seeding>,
-    /// It fails when it is given one.
+    /// Whether the generator fails when it is given a seed, so that none is passed.
     refuses_seed: AtomicBool,
-    /// The same program, with the restless clock.
+    /// The generator rebuilt with `FAST_CLOCK`, if it turned out to seed itself from the time.
     reclocked: OnceLock<Program>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Seeding {
     Sound,
-    /// One input for all seeds.
+    /// It prints the same input for every seed.
     Constant,
-    /// Two inputs for one seed.
+    /// It prints different inputs for the same seed.
     Unseeded,
-    /// Unseeded, and with one input a second.
+    /// It seeds itself from the time, and so prints a new input only once a second.
     ByTheClock,
 }
 
-/// A generator's argument. It fits a 32-bit `int`, and no two of a run's first billion are equal.
+/// Gives the seed to pass to a generator. It fits a 32-bit `int`, and a run's first billion seeds all differ.
 pub fn generator_seed(seed: u64, index: u64) -> u64 {
     const SEEDS: u64 = 1_000_000_000;
     (Key::new("generator seeds").stream(seed).below(SEEDS as usize) as u64 + index % SEEDS) % SEEDS + 1
@@ -130,7 +131,8 @@ impl Generator {
             // `srand(time(0))` changes once a second.
             std::thread::sleep(Duration::from_millis(1_100));
         }
-        // New processes, which differ in more than warm runs do. A short input could repeat by chance.
+        // The seed is repeated in new processes, which vary more than warm runs do. A short input could repeat by
+        // chance, so it gets more tries.
         for _ in 0..if first.len() < 64 { 6 } else { 2 } {
             let again = self.program.run(&Job { arguments: &self.arguments(seed(0)), ..Job::default() }, Mode::Cold)?;
             if self.program.output_of(again, &format!("with seed {}", seed(0)))? != first {
@@ -140,12 +142,12 @@ impl Generator {
         Ok(if ignores_seed { Seeding::Constant } else { Seeding::Sound })
     }
 
-    /// For one that fails on every seed, as a strict parser of arguments does.
+    /// Runs a generator without a seed if it fails on every seed, as one with a strict argument parser does.
     fn output_without_seed(&self, run_seed: u64) -> Option<Vec<u8>> {
         let always_fails = (1..4).all(|index| self.output(generator_seed(run_seed, index)).is_err());
         self.refuses_seed.store(always_fails, Relaxed);
         let printed = always_fails.then(|| self.output(0).ok()).flatten();
-        // A usage line is no input, and is the same each time.
+        // Output that never varies is probably a usage message, and not an input.
         let printed =
             printed.filter(|first| (0..SEEDS_COMPARED).any(|_| self.output(0).is_ok_and(|next| next != *first)));
         self.refuses_seed.store(printed.is_some(), Relaxed);

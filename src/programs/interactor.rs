@@ -14,7 +14,7 @@ use crate::model::{Ending, Mode, Result, Run};
 use crate::problem::Notes;
 use crate::runner::{Call, Interactor, Job, Ruling};
 
-/// What Python and Java throw when a program takes the end of its input for a line.
+/// Exceptions that Python and Java programs throw when they read a line and find the end of their input.
 const SIGNS_OF_AN_END: [&str; 6] =
     ["EOFError", "ValueError", "IndexError", "NoSuchElementException", "NumberFormatException", "NullPointerException"];
 const REJECTED: &str = "is rejected by the interactor";
@@ -23,9 +23,9 @@ pub struct InteractorProgram {
     program: Arc<ProblemProgram>,
     is_checked: bool,
     notes: Notes,
-    /// Known once it is prepared.
+    /// Whether the interactor can run warm. It is set by `prepare`.
     may_be_warm: OnceLock<bool>,
-    /// Only then is its convention sure.
+    /// Whether the interactor has accepted a run. Until then, its convention is not certain.
     has_accepted: AtomicBool,
 }
 
@@ -48,7 +48,8 @@ impl InteractorProgram {
 }
 
 impl Interactor for InteractorProgram {
-    /// One in Kattis's convention shows it by how it rejects a solution that says nothing.
+    /// Learns the convention by a run against a silent solution, which a Kattis interactor rejects with its own exit
+    /// code.
     fn prepare(&self, hidden: &Job<'_>) -> Result<()> {
         if self.may_be_warm.get().is_some() {
             return Ok(());

@@ -16,7 +16,8 @@ use crate::runner::{
 };
 use crate::support::files;
 
-/// A reference may be a brute force, so only solutions are held to the problem's own limits.
+/// The minimum memory limit of the jury's programs. A reference may be a brute force, so the problem's limit does not
+/// apply.
 const MIN_MEMORY: u64 = 2 << 30;
 const OUTPUT_BYTES: u64 = 64 << 20;
 
@@ -24,11 +25,11 @@ const OUTPUT_BYTES: u64 = 64 << 20;
 #[derive(Clone)]
 pub struct Setup {
     pub conditions: Conditions,
-    /// Folders of headers.
+    /// Folders in which the compiler looks for headers.
     pub includes: Vec<PathBuf>,
-    /// The least time limit of every program that is not judged.
+    /// The minimum time limit of every program that is not judged.
     pub min_jury_time: Duration,
-    /// Solutions and the reference talk to it.
+    /// The interactor that solutions and the reference talk to.
     pub interactor: Option<Arc<dyn Interactor>>,
     pub notes: Notes,
 }
@@ -40,7 +41,7 @@ pub enum ProgramRole {
     Checker,
     Interactor,
     Reference,
-    /// It is judged, and not trusted.
+    /// A solution that is judged under the problem's limits, and is not trusted for answers.
     Solution,
 }
 
@@ -48,9 +49,10 @@ pub struct ProblemProgram {
     pub file: ProgramFile,
     role: ProgramRole,
     setup: Setup,
-    /// Locked while it is built, so that only one thread runs the compiler.
+    /// The built program. The lock is held during the build, so that only one thread runs the compiler.
     executable: Mutex<Option<Arc<Executable>>>,
-    /// In testlib's convention and in Kattis's, which differ in their exit code for success and in their files.
+    /// The program set up for testlib's convention and for Kattis's, which differ in their exit code for success and in
+    /// their files.
     programs: [OnceLock<Arc<Program>>; 2],
     is_kattis: AtomicBool,
 }
@@ -79,12 +81,12 @@ impl ProblemProgram {
         Arc::new(ProgramSolver::lazy(move || shared.program()))
     }
 
-    /// Such as `the checker p/check.py`.
+    /// Names the program with its role, such as `the checker p/check.py`.
     pub fn title(&self) -> String {
         format!("the {} {}", format!("{:?}", self.role).to_lowercase(), self.name())
     }
 
-    /// Builds it on the first call.
+    /// Gives the program, and builds it on the first call.
     pub fn program(&self) -> Result<Arc<Program>> {
         let is_kattis = self.is_kattis();
         let slot = &self.programs[usize::from(is_kattis)];
@@ -106,25 +108,26 @@ impl ProblemProgram {
         self.is_kattis.load(Relaxed)
     }
 
-    /// Learns the convention from an exit code that only Kattis's has. Says whether this code was such a sign.
+    /// Switches to Kattis's convention if the exit code is one that only Kattis uses, and says whether it was.
     pub fn recognise_kattis(&self, code: Option<i32>) -> bool {
         let is_sign = self.file.convention.is_none() && matches!(code, Some(KATTIS_ACCEPTS | KATTIS_REJECTS));
         self.is_kattis.fetch_or(is_sign, Relaxed);
         is_sign
     }
 
-    /// Only a package's own checker or interactor knows the arguments of a test group.
+    /// Gives the arguments of a Kattis checker or interactor. Only one that came with the package gets those of the
+    /// test group.
     pub fn kattis_arguments(&self, of_group: &[String]) -> Vec<String> {
         let of_group = if self.file.convention.is_some() { of_group } else { &[] };
         [&KATTIS_ARGUMENTS.map(String::from)[..], of_group].concat()
     }
 
-    /// The exit code with which it is to refuse.
+    /// The exit code that the program must use to refuse an input or an output.
     pub fn refusal_code(&self) -> i32 {
         if self.is_kattis() { KATTIS_REJECTS } else { 1 }
     }
 
-    /// What it printed. `occasion` completes the message if it failed, such as `with seed 7`.
+    /// Gives what the run printed, or an error if it failed. `occasion` is part of that message, such as `with seed 7`.
     pub fn output_of(&self, run: Run, occasion: &str) -> Result<Vec<u8>> {
         match run.ending {
             Ending::Finished => Ok(run.output.into_bytes()),
@@ -158,7 +161,7 @@ impl ProblemProgram {
         }
     }
 
-    /// `complaint` completes a sentence that starts with the program's name.
+    /// Makes an error that blames this program. `complaint` completes a sentence that starts with the program's name.
     pub fn broken(&self, complaint: String) -> Error {
         let culprit = match self.role {
             ProgramRole::Generator => Culprit::Generator,
@@ -193,7 +196,7 @@ impl ProblemProgram {
         let beside = files::parent_of(self.path());
         let real = beside.canonicalize().unwrap_or_default();
         let usual = real.ancestors().map(|folder| folder.join("third_party/testlib")).find(|folder| folder.is_dir());
-        // Only testlib.h may be included from beside the program with angle brackets.
+        // The program's own folder is searched only if it holds testlib.h, which is often included with angle brackets.
         let local = beside.join("testlib.h").is_file().then(|| beside.to_owned());
         local.into_iter().chain(self.setup.includes.clone()).chain(usual).collect()
     }
@@ -249,7 +252,7 @@ impl ProblemProgram {
             Refusal::Unavailable(message) => Error::Usage(format!("{title} cannot run: {message}")),
         });
         match built {
-            // The other solutions can still be judged.
+            // One solution that does not build must not stop the others from being judged.
             Err(error) if self.role == ProgramRole::Solution => Err(Error::Unjudgeable(error.to_string())),
             built => built.map(Arc::new),
         }
@@ -260,7 +263,7 @@ fn lacks_testlib(words: &str) -> bool {
     words.contains("testlib.h: No such file") || words.contains("'testlib.h' file not found")
 }
 
-/// Compilers are slow, so they run side by side.
+/// Builds programs in parallel, and gives the first error in their order.
 pub fn build_all<'a>(programs: impl IntoIterator<Item = &'a Arc<ProblemProgram>>) -> Result<()> {
     use rayon::prelude::*;
     let builds: Vec<Result<()>> =

@@ -16,19 +16,19 @@ use crate::runner::Job;
 use crate::spec::InputSpec;
 use crate::support::files;
 
-/// With these a validator says nothing about its input.
+/// Exceptions that show a bug in the validator itself, and so say nothing about the input.
 const BUGS: [&str; 5] = ["NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "ReferenceError"];
 
-/// All that rules on an input: the spec first, and then each program. With none of them, every input is valid.
+/// Everything that checks an input: the spec first, and then each program. If there are none, every input is valid.
 pub struct Validators {
     pub spec: Option<InputSpec>,
     pub programs: Vec<Arc<ProblemProgram>>,
     /// The arguments of each group of tests, the widest group first. There is at least one.
     pub groups: Vec<Arc<Arguments>>,
-    /// Inputs that are surely valid.
+    /// The files of the samples, which are known to be valid.
     samples: Vec<PathBuf>,
     has_accepted: AtomicBool,
-    /// The group that new inputs join, if not the first.
+    /// The arguments of the group that new inputs join, if it is not the first.
     default_group: OnceLock<Arc<Arguments>>,
 }
 
@@ -67,17 +67,17 @@ impl Validators {
         self.programs.is_empty() && self.spec.is_none()
     }
 
-    /// Checks an input to the byte, with its own arguments.
+    /// Checks an input strictly, with the validator arguments that it carries.
     pub fn require_valid(&self, input: Input) -> Result<Input> {
         self.check(input)?.map_err(|refusal| self.invalid_file(&refusal))
     }
 
-    /// The same for an input of no known group, which joins the first one that accepts it.
+    /// Checks an input whose test group is unknown. It joins the first group that accepts it.
     pub fn require_valid_somewhere(&self, input: Input) -> Result<Input> {
         self.join_group(input)?.map_err(|refusal| self.invalid_file(&refusal))
     }
 
-    /// `generator` names the program that printed the input, with its seed.
+    /// Checks an input that a generator printed. `generator` names that program and its seed in messages.
     pub fn require_valid_from(&self, input: Input, generator: &str) -> Result<Input> {
         let refusal = match self.join_group(input)? {
             Ok(input) => return Ok(input),
@@ -94,12 +94,12 @@ impl Validators {
         Err(Error::broken(Culprit::Generator, message).on(&input.bytes))
     }
 
-    /// Forgives what editors do to a file: its encoding, its line endings and blanks at their ends.
+    /// Checks a file, but forgives what editors do to one: its encoding, its line endings and trailing blanks.
     pub fn saved_input(&self, file: &str, bytes: &[u8]) -> Result<Input> {
         self.valid_spelling(file, bytes)?.map_err(|refusal| self.invalid_file(&refusal))
     }
 
-    /// New inputs will join the first group that accepts this one.
+    /// Makes the first group that accepts this input the one that new inputs join.
     pub fn choose_default_group(&self, input: Input) -> Result<()> {
         if let Ok(input) = self.join_group(input)? {
             self.default_group.get_or_init(|| input.arguments);
@@ -112,25 +112,25 @@ impl Validators {
         Input { arguments: Arc::clone(self.default_group.get().unwrap_or(&self.groups[0])), ..input }
     }
 
-    /// For an input that the spec made, which the programs may refuse as a filter does.
+    /// Gives back an input that the spec made, or `None` if a validator refuses it, which is not an error.
     pub fn filter(&self, input: Input) -> Result<Option<Input>> {
         let input = self.in_default_group(input);
         if self.has_accepted.load(Relaxed) {
             return Ok(self.accepts_quickly(&input)?.then_some(input));
         }
-        // Only a full run tells a validator's convention, and its own faults.
+        // Until a validator has accepted an input, full runs are needed to learn its convention and to notice its bugs.
         let accepted = self.ask_programs(input)?.ok();
         self.has_accepted.fetch_or(accepted.is_some(), Relaxed);
         Ok(accepted)
     }
 
-    /// All that the first validator to refuse such an input says.
+    /// Gives the whole message of the first validator that refuses a new input, if one does.
     pub fn complaint(&self, input: Input) -> Result<Option<String>> {
         let refusal = self.ask_programs(self.in_default_group(input))?.err();
         Ok(refusal.map(|refusal| refusal.objection.words()))
     }
 
-    /// Under the input's own arguments.
+    /// Says which validator refuses an input and why, using the arguments that the input carries.
     pub fn reason_against(&self, input: Input) -> Result<Option<String>> {
         if self.has_accepted.load(Relaxed) && self.accepts_quickly(&input)? {
             return Ok(None);
@@ -162,7 +162,7 @@ impl Validators {
         let tidy: String = text.trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
         let (with_empty_line, tidy) =
             (refusal.input.respelled(format!("{tidy}\n").into()), refusal.input.respelled(tidy.into()));
-        // The tidy spelling's fault is the one that matters.
+        // If no spelling is valid, the complaint about the tidied one is reported.
         match self.join_group(tidy)? {
             Err(refusal) => Ok(self.join_group(with_empty_line)?.map_err(|_| refusal)),
             valid => Ok(valid),
@@ -214,7 +214,8 @@ impl Validators {
         Ok(Ok(input))
     }
 
-    /// Whether the validator accepts a sample other than `refused`. If it refuses them all, it is the one to doubt.
+    /// Whether the validators accept a sample other than `refused`. If they refuse every other sample, the error blames
+    /// the validator.
     fn try_on_samples(&self, refused: &Input) -> Result<bool> {
         let mut first_refused: Option<Refusal<'_>> = None;
         for path in &self.samples {

@@ -25,7 +25,7 @@ pub fn limit_note(program: &Program, failed: &Run) -> Option<String> {
     Some(format!("The limit is {limit}.{margin}{allowance}"))
 }
 
-/// Habits that work on an author's own machine.
+/// Recognises habits that work on the author's own machine, but not on a judge.
 pub fn habit_note(program: &Program, failed: &Run) -> Option<String> {
     let source = &program.executable.built()?.source;
     let text = String::from_utf8_lossy(&source.bytes);
@@ -51,7 +51,8 @@ pub fn files_note(program: &Program, job: &Job<'_>, failed: &Run) -> Option<Stri
     let is_silent = |run: &Run| run.output.excerpt().is_empty();
     let may_have_written = is_silent(failed) && matches!(failed.ending, Ending::Finished | Ending::Crashed(_));
     let made = if may_have_written { program.inspect(job, &program.data).ok()?.files } else { Vec::new() };
-    // A name that the program puts together shows in its complaint, or in the name of its output.
+    // A file name that the program builds at run time may show in its error message, or be guessed from its output
+    // file's name.
     let complained_of = failed.stderr.split([' ', '\n', '\'', '"']).map(str::to_owned);
     let stems = made.iter().filter_map(|(name, _)| Some(name.rsplit_once('.')?.0));
     let guessed = stems.flat_map(|stem| [".in", ".inp", ".INP"].map(|end| format!("{stem}{end}")));

@@ -12,16 +12,16 @@ pub struct Job<'a> {
     pub arguments: &'a [String],
     /// Files for the program to find, by their relative paths.
     pub files: &'a [(&'a str, &'a [u8])],
-    /// In a dialogue, these and the input go to the interactor alone.
+    /// What only an interactor is told. In a dialogue, `input` too goes to the interactor and not to the program.
     pub secrets: Secrets<'a>,
 }
 
 /// The files that a program uses in place of its standard streams.
 #[derive(Clone, Default)]
 pub struct DataFiles {
-    /// Names under which it also finds its input.
+    /// File names under which the program finds its input, in addition to standard input.
     pub inputs: Vec<String>,
-    /// Holds its output, if it makes this file.
+    /// A file that is read as the program's output, if the program creates it.
     pub output: Option<String>,
 }
 
@@ -31,7 +31,7 @@ pub fn can_supply(name: &str) -> bool {
 }
 
 impl<'a> Job<'a> {
-    /// `text` is the case's.
+    /// Makes the job of running a case. `text` is `case.text()`, which the caller must keep alive.
     pub fn on(case: &'a Case, text: &'a [u8]) -> Self {
         Self { input: text, secrets: case.secrets(), ..Self::default() }
     }
@@ -59,7 +59,7 @@ impl<'a> Job<'a> {
 }
 
 impl DataFiles {
-    /// The output file of a run that started in `folder`, to at most one byte past `cap`.
+    /// Reads the output file of a run that started in `folder`, up to one byte past `cap`.
     pub(super) fn written(&self, scratch: &Path, folder: &Path, cap: u64) -> Option<Vec<u8>> {
         read_within(scratch, &folder.join(self.output.as_ref()?), cap)
     }
@@ -76,7 +76,8 @@ impl DataFiles {
     }
 }
 
-/// The program may have left a link to a file that it cannot read itself.
+/// Reads a file only if it really lies in `scratch`, since the program may have left a link to a file that it must not
+/// read.
 fn read_within(scratch: &Path, path: &Path, cap: u64) -> Option<Vec<u8>> {
     let real = path.canonicalize().ok().filter(|real| real.starts_with(scratch) && real.is_file())?;
     let mut bytes = Vec::new();

@@ -7,17 +7,17 @@ use crate::model::{Limits, RunSettings};
 pub struct Options {
     /// The choices that can change a verdict, which a report keeps.
     pub settings: RunSettings,
-    /// Command lines, to test beside the source files.
+    /// Command lines to test, in addition to the source files.
     pub commands: Vec<String>,
-    /// In place of the extension's.
+    /// The language of the sources, if it is not to be taken from their extensions.
     pub language: Option<String>,
-    /// No program runs warm.
+    /// Whether every run gets a new process, with no warm runner.
     pub cold: bool,
     pub unconfined: bool,
 }
 
 impl Options {
-    /// Takes a saved run's settings wherever the user gave none. A report may come from anyone.
+    /// Takes a saved run's settings wherever the user gave none. They are checked, since a report may come from anyone.
     pub fn over(mut self, saved: &RunSettings) -> Self {
         let (ours, saved) = (&mut self.settings, saved.clone());
         let time = saved.time_limit_seconds.and_then(Limits::saved_time);

@@ -16,10 +16,10 @@ use crate::model::{Ending, Error, Limits, Mode, Output, Result, Run};
 
 #[derive(Clone, Copy)]
 pub struct RunConfig {
-    /// With any allowance for the language already made.
+    /// The limits, which already include any allowance for the language.
     pub limits: Limits,
     pub output_bytes: u64,
-    /// A new process for every job.
+    /// Whether every job gets a new process, with no warm runner.
     pub cold: bool,
     /// The exit code of a run that ends well.
     pub success: i32,
@@ -37,16 +37,16 @@ impl RunConfig {
     }
 }
 
-/// One run in a new process, with more than a verdict needs.
+/// A run in a new process, with the details that explaining a failure needs.
 pub(super) struct Inspection {
     pub run: Run,
     pub process: ProcessResult,
-    /// The files that it made, with the start of each.
+    /// The files that the program made, with the start of each.
     pub files: Vec<(String, Vec<u8>)>,
 }
 
 pub struct Program {
-    /// Before the executable, so that no server outlives its files.
+    /// This field comes before `executable`, so that the servers are dropped before their files are.
     servers: Option<Servers>,
     pub executable: Arc<Executable>,
     pub config: RunConfig,
@@ -58,7 +58,7 @@ pub struct Program {
 impl Program {
     pub fn new(executable: Arc<Executable>, config: RunConfig) -> Self {
         let servers = (!config.cold && executable.built().is_some_and(warm::exists_for)).then(Servers::default);
-        // Baekjoon runs programs in `/`, where such a name is standard input.
+        // The Baekjoon judge runs programs in `/`, so some of them open `dev/stdin` by a relative path.
         let quoted = executable.built().map(|built| built.source.quoted()).unwrap_or_default();
         let is_stdin = |name: &String| name.trim_start_matches(['.', '/']) == "dev/stdin" && can_supply(name);
         let data = DataFiles { inputs: quoted.into_iter().filter(is_stdin).take(4).collect(), output: None };
@@ -75,17 +75,17 @@ impl Program {
         Self { interactor, ..self }
     }
 
-    /// The same program under other terms, with warm servers of its own.
+    /// Gives the same program under another configuration, with warm servers of its own.
     pub fn under(&self, config: RunConfig) -> Self {
         self.with_code(Arc::clone(&self.executable), config)
     }
 
-    /// Another program, with the same files and interactor.
+    /// Gives another executable as a program with the same data files and interactor.
     pub fn with_code(&self, executable: Arc<Executable>, config: RunConfig) -> Self {
         Self { data: self.data.clone(), interactor: self.interactor.clone(), ..Self::new(executable, config) }
     }
 
-    /// The one way to run a program. A warm run's output must be confirmed before the program is blamed for it.
+    /// Runs a job. A warm run's output must be confirmed with `Mode::Confirm` before the program is blamed for it.
     pub fn run(&self, job: &Job<'_>, mode: Mode<'_>) -> Result<Run> {
         let run = match mode {
             Mode::Warm => self.run_warm_or_cold(job)?,
@@ -127,7 +127,7 @@ impl Program {
         let run = self.run_cold(job)?;
         match run.ending {
             Ending::Finished if matches!(warm, Served::Failed) => servers.retire(Some(DISAGREEMENT.to_owned())),
-            // Start-up is nothing beside such runs, and each would be paid for twice.
+            // A warm runner saves little on such slow runs, and each would be run twice: warm and then cold.
             Ending::OutOfTime | Ending::Stalled | Ending::Deadlocked(_) | Ending::OutOfMemory => servers.retire(None),
             _ => {}
         }
@@ -138,7 +138,7 @@ impl Program {
         Ok(self.in_turn(job, || self.run_once(job))?.0.run)
     }
 
-    /// `None` where the job cannot run warm.
+    /// Gives the job as one for the warm servers, or `None` if it cannot run warm.
     pub(super) fn warm_job<'a>(&'a self, job: &'a Job<'a>) -> Option<WarmJob<'a>> {
         let servers = self.servers.as_ref().filter(|servers| !servers.is_retired() && job.depth(&self.data) == 0)?;
         let (built, caps) = (self.executable.built()?, self.caps());
@@ -152,7 +152,8 @@ impl Program {
         Ok(self.in_turn(job, serve)?.0)
     }
 
-    /// Also says whether another run overlapped this one.
+    /// Calls `run` when no other program needs the machine to itself, and also says whether another run overlapped this
+    /// one.
     fn in_turn<T>(&self, job: &Job<'_>, run: impl FnOnce() -> Result<T>) -> Result<(T, bool)> {
         self.interactor.iter().try_for_each(|interactor| interactor.prepare(job))?;
         let (result, had_neighbours) = pool::alongside_others(run);
@@ -172,7 +173,7 @@ impl Program {
     fn run_cold(&self, job: &Job<'_>) -> Result<Run> {
         let (Inspection { run, process, .. }, had_neighbours) = self.in_turn(job, || self.run_once(job))?;
         let is_borderline = |run: &Run| run.ending == Ending::OutOfTime && run.is_borderline();
-        // Neighbours slow a core, and a machine short of memory kills at random.
+        // Other runs slow this one down, and a machine that is short of memory kills processes at random.
         let is_in_doubt = match run.ending {
             Ending::OutOfTime => is_borderline(&run) || had_neighbours && !self.has_timed_out_alone.load(Relaxed),
             Ending::Crashed(_) => process.status == Status::Signalled(9),
@@ -222,7 +223,7 @@ impl Program {
         Ok(Inspection { run: self.read(&process, output)?, process, files })
     }
 
-    /// Lays the job out in `scratch`. Also gives the folder to start in.
+    /// Writes the job's files in `scratch`, and gives the command to launch and the folder to start it in.
     pub(super) fn launch(&self, job: &Job<'_>, data: &DataFiles, scratch: &Path) -> Result<(Launch, PathBuf)> {
         let folder = job.lay_out(data, scratch)?;
         let mut launch = self.executable.launch(&folder, self.caps(), self.config.limits.memory_bytes);
@@ -230,7 +231,7 @@ impl Program {
         Ok((launch, folder))
     }
 
-    /// A build that has gone, or a command that cannot start, explains an error better than the error does.
+    /// Replaces an error by its likely cause, if the build's files have gone or the command cannot start.
     pub(super) fn blaming_its_start<T>(&self, ran: Result<T>) -> Result<T> {
         match (self.executable.built().map(Built::require_intact).transpose()?, ran) {
             (None, Err(Error::Usage(cause))) => Err(Error::Unjudgeable(cause)),
@@ -244,14 +245,14 @@ impl Program {
         }
         sys::require_room_for(outcome, self.caps())?;
         let mut run = ending::read(outcome, output, self.config, self.executable.built());
-        // With the program's own words, so that it is also seen where a reference or a generator crashes.
+        // The note joins standard error, so that it is also shown when a reference or a generator crashes.
         if let Some(note) = self.stack_note(&run) {
             run.stderr = format!("{}\n(gridstress: {note})", run.stderr).trim_start().to_owned();
         }
         Ok(run)
     }
 
-    /// Where a crash may come from a stack that the user's shell keeps small.
+    /// Gives a note if a crash may come from a stack limit that the user's shell imposes.
     pub(super) fn stack_note(&self, run: &Run) -> Option<String> {
         let Ending::Crashed(cause) = &run.ending else { return None };
         let largest = sys::largest_stack()?;
@@ -265,7 +266,8 @@ impl Program {
             })
     }
 
-    /// A run goes a little past its limits, which tells a clear failure from a narrow one.
+    /// The limits at which the process is stopped. They lie a little past the real ones, to tell a clear failure from a
+    /// narrow one.
     fn caps(&self) -> ProcessLimits {
         let RunConfig { limits, output_bytes, .. } = self.config;
         ProcessLimits {

@@ -10,7 +10,7 @@ use crate::model::{Case, Ending, Mode};
 pub struct Sanitized(Program);
 
 impl Sanitized {
-    /// `None` where the language or this machine has no sanitizers, or the program is under them already.
+    /// Gives `None` if the language or this machine has no sanitizers, or the program was built with them already.
     pub fn of(program: &Program) -> Option<Self> {
         let built =
             program.executable.built().filter(|built| built.setup.language.kind == Kind::C && !built.is_sanitized)?;
@@ -20,12 +20,13 @@ impl Sanitized {
         Some(Self(program.with_code(Arc::new(Executable::Source(Box::new(copy))), config)))
     }
 
-    /// The first finding, with its line. It gives up at an input that is too slow under the sanitizers.
+    /// Gives the sanitizers' first finding on these cases, with its source line. It gives up at an input that is too
+    /// slow.
     pub fn finding(&self, cases: impl Iterator<Item = Case>) -> Option<String> {
         for case in cases {
             let text = case.text();
             let job = Job::on(&case, &text);
-            // Warm, since the sanitizers take far longer to start than a small case takes to run.
+            // The run is warm, since the sanitizers take far longer to start than a small case takes to run.
             if self.0.run(&job, Mode::PassOrFail).ok()?.ending != Ending::Finished {
                 return self.read(&self.0.inspect(&job, &self.0.data).ok()?.process.stderr);
             }

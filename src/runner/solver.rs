@@ -7,10 +7,10 @@ use super::{Job, Program, causes};
 use crate::model::{Case, Limits, Mode, Result, Run, Solver};
 
 pub struct ProgramSolver {
-    /// It may build the program on its first call.
+    /// Gives the program, and may build it on the first call.
     program: Box<dyn Fn() -> Result<Arc<Program>> + Send + Sync>,
     arguments: Vec<String>,
-    /// A second build under the sanitizers, made on demand. Only a program whose failures are explained has a slot.
+    /// A second build with the sanitizers, made on demand. The outer `Option` is set only by `explained`.
     sanitized: Option<OnceLock<Option<Sanitized>>>,
 }
 
@@ -23,7 +23,7 @@ impl ProgramSolver {
         Self { arguments, ..Self::lazy(move || Ok(Arc::clone(&program))) }
     }
 
-    /// For a user's own program, whose failures are worth further builds and runs to explain.
+    /// Makes a solver of a user's own program, whose failures are worth further builds and runs to explain.
     pub fn explained(program: Program) -> Self {
         Self { sanitized: Some(OnceLock::new()), ..Self::new(Arc::new(program), Vec::new()) }
     }

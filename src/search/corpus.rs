@@ -10,7 +10,7 @@ use crate::support::files::{self, slug};
 
 pub struct Corpus {
     folder: PathBuf,
-    /// Where the shards of this run put what they add, under each problem.
+    /// The subfolder, under each problem, in which the shards of this run put the inputs that they add.
     shared_by_shards: Option<String>,
 }
 
@@ -22,8 +22,8 @@ pub struct CorpusEntry {
 }
 
 impl Corpus {
-    /// The folder need not exist. The shards of one run give the same `sharded_run`, and pass over
-    /// each other's additions, so that the order in which they start changes nothing.
+    /// The folder need not exist. The shards of one run give the same `sharded_run`, and ignore each other's additions,
+    /// so that the order in which they start changes nothing.
     pub fn open(folder: &Path, sharded_run: Option<&str>) -> Result<Self> {
         if folder.exists() && !folder.is_dir() {
             return Err(Error::Usage(format!("--corpus {}: not a folder", folder.display())));
@@ -32,7 +32,7 @@ impl Corpus {
         Ok(Self { folder: folder.to_owned(), shared_by_shards })
     }
 
-    /// Each different input once, smallest first.
+    /// Reads the problem's inputs, without duplicates and smallest first.
     pub fn entries(&self, problem: &Problem) -> Result<Vec<CorpusEntry>> {
         let home = self.home(&problem.recipe);
         let of_this_run = self.shared_by_shards.as_ref().map(|name| home.join(name));
@@ -57,7 +57,7 @@ impl Corpus {
         Ok(entries.into_values().collect())
     }
 
-    /// Does nothing if the input is there already, under any name.
+    /// Saves an input, unless it is there already under any name.
     pub fn add(&self, problem: &str, input: &[u8]) -> Result<()> {
         let mut folder = self.home(problem);
         let holds_input = |path: &PathBuf| {

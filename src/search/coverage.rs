@@ -1,12 +1,12 @@
-//! Says what a stretch of a stream held. It follows from the indices alone, so the search itself
-//! spends nothing on it.
+//! Counts the families and situations that a search covered. They follow from the indices alone, so the search itself
+//! need not track them.
 
 use std::collections::BTreeMap;
 
 use crate::model::{Coverage, Result, Shard, Stream};
 use crate::problem::Problem;
 
-/// Situations cost a search of each grid, so only the indices below this one are counted.
+/// Finding a case's situations takes a search of its grid, so only the indices below this one are counted.
 const SITUATION_SAMPLE: u64 = 2_000;
 
 pub fn measure(problem: &Problem, stream: &dyn Stream, shard: Shard, end_index: u64) -> Result<Coverage> {

@@ -21,31 +21,32 @@ pub enum FoundIn {
     Climb(CaseId),
 }
 
-/// What a stretch of the stream held.
+/// The counts from judging a range of the stream.
 #[derive(Default)]
 pub struct Tally {
     pub cases: u64,
-    /// How many of them had no answer.
+    /// How many of the cases had no answer.
     pub unchecked: u64,
-    /// For each fault that was hit before, in the order of the hits.
+    /// How often each known fault occurred, in the order in which the faults were found.
     pub occurrences: Vec<u64>,
-    /// Failures of other kinds, once no more faults are taken on.
+    /// How many cases failed in further ways once `MAX_FAULTS` faults were known.
     pub unlisted: u64,
     /// The first case that failed but was disputed.
     pub disputed: Option<(Case, Dispute)>,
-    /// Some pass has other spacing than its answer.
+    /// Whether some passing output was spaced differently from its answer.
     pub differs_in_spacing: bool,
-    /// A program's slowest pass, its hungriest and its largest: each a measure and an index.
+    /// The passing cases with the most time, the most memory and the largest input, each as that measure and its stream
+    /// index.
     pub peaks: [Option<(u64, u64)>; 3],
 }
 
 impl Tally {
-    /// Whether most of the cases had one.
+    /// Whether most of the cases had an answer to compare with.
     pub fn has_answers(&self) -> bool {
         2 * self.unchecked < self.cases
     }
 
-    /// A disputed case is passed over, and so is not counted.
+    /// Counts a judged case. A disputed one is remembered, but not counted.
     pub fn count(&mut self, trial: &Trial) {
         self.note_dispute(trial);
         self.cases += u64::from(trial.dispute.is_none());
@@ -74,7 +75,7 @@ impl Tally {
         }
     }
 
-    /// Counts a failure, unless it is of a new fault that there is room for.
+    /// Counts a failure and gives true, unless its fault is new and fewer than `MAX_FAULTS` are known.
     pub fn count_repeat(&mut self, known_faults: &[Fault], fault: &Fault) -> bool {
         match known_faults.iter().position(|known| known == fault) {
             Some(known) => self.occurrences[known] += 1,
@@ -94,11 +95,11 @@ impl Tally {
 pub struct Batch {
     pub end: u64,
     pub tally: Tally,
-    /// What ended the batch early, and with it the search.
+    /// The failure or error that ended the batch early, and with it the scan.
     pub halt: Option<Result<Counterexample>>,
 }
 
-/// Joins finished batches in stream order, as far as the first halt.
+/// Adds up finished batches in stream order, as far as the first one that ended early.
 pub struct Ledger {
     pub counted: Batch,
     pub waiting: BTreeMap<u64, Batch>,

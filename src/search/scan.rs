@@ -19,7 +19,8 @@ use crate::support::progress::Progress;
 /// left idle for long at the end.
 const BATCH_TIME: Duration = Duration::from_millis(2);
 
-/// The look past a broken limit ends after this many cases, or this many further broken limits.
+/// After a broken limit, the look for a wrong answer ends after this many cases, or `LOOK_PAST_LIMITS` more broken
+/// limits.
 const LOOK_PAST_CASES: usize = 2_000;
 const LOOK_PAST_LIMITS: u32 = 3;
 /// A case of up to this many tokens or cells is cheap to run, whatever broke the limit.
@@ -32,7 +33,7 @@ pub struct Scan<'a> {
     /// The first stream index not to judge.
     end: u64,
     pub known_faults: Vec<Fault>,
-    /// Positions count this shard's indices. All before this one are judged and tallied.
+    /// How many of this shard's indices have been judged and tallied.
     position: u64,
     pub tally: Tally,
     rechecked: BTreeSet<u64>,
@@ -49,12 +50,12 @@ impl<'a> Scan<'a> {
         self.shard.index_at(self.position).min(self.end)
     }
 
-    /// Whether the deadline left no index unjudged.
+    /// Whether the scan reached its end, and was not cut short by the deadline.
     pub fn is_complete(&self) -> bool {
         self.end_index() == self.end
     }
 
-    /// Gives the index of each of the tally's peaks once.
+    /// Gives the index of one of `Tally::peaks` that it has not given before.
     pub fn unchecked_peak(&mut self) -> Option<u64> {
         self.tally.peak_indices().into_iter().find(|&index| self.rechecked.insert(index))
     }
@@ -69,7 +70,7 @@ impl<'a> Scan<'a> {
         is_new
     }
 
-    /// Runs on to the lowest index that fails in a new way; known faults are only counted.
+    /// Runs on to the lowest index that fails in a new way. Known faults are only counted.
     pub fn next_counterexample(
         &mut self,
         threads: &ThreadPool,
@@ -121,7 +122,7 @@ impl<'a> Scan<'a> {
             if began.elapsed() > time || broken_limits == LOOK_PAST_LIMITS {
                 break;
             }
-            // Each broken limit is slow, so only cases smaller than those, or small in any case, are run.
+            // Breaking a limit is slow, so a case is run only if it is small, or smaller than all that broke one.
             let is_promising = |case: &Case| case.rank() < max_rank || case.rank().size <= SMALL_SIZE;
             let Some(case) = self.stream.case(index)?.filter(is_promising) else { continue };
             let trial = self.subject.trial(case)?;
@@ -134,7 +135,8 @@ impl<'a> Scan<'a> {
         Ok(None)
     }
 
-    /// A halt lowers `limit`, so that other threads drop the positions after it.
+    /// Judges the positions from `start` to `end`. A failure or an error lowers `limit`, so that other threads skip the
+    /// positions after it.
     fn judge_batch(&self, start: u64, end: u64, limit: &AtomicU64) -> Batch {
         let tally = Tally { occurrences: vec![0; self.known_faults.len()], ..Tally::default() };
         let mut batch = Batch { end: start, tally, halt: None };

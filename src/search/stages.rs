@@ -18,7 +18,7 @@ use crate::support::progress::Progress;
 
 pub struct SearchPlan<'a> {
     pub stream: &'a dyn Stream,
-    /// What the stream was opened with.
+    /// The selection that the stream was opened with.
     pub selection: &'a Selection,
     pub budget: SearchBudget,
     pub shard: Shard,
@@ -29,7 +29,7 @@ pub struct SearchPlan<'a> {
 #[derive(Clone, Copy, Debug)]
 enum Stage {
     Corpus,
-    /// Up to this share of the time, which leaves some for the climb.
+    /// Follows the stream up to this share of the time, which leaves the rest for the climb.
     Opening(f64),
     Climb,
     Stream,
@@ -41,9 +41,9 @@ pub struct Search<'a> {
     plan: SearchPlan<'a>,
     pub scan: Scan<'a>,
     pub progress: Progress,
-    /// The stages that are not finished, the current one last.
+    /// The stages that are not finished, as a stack with the current one last.
     stages: Vec<Stage>,
-    /// The start and the end of a search that has a time.
+    /// The start and the end of the search, if it is timed.
     window: Option<(Instant, Instant)>,
     profiler: Option<Profiler<'a>>,
     pub corpus_cases: usize,
@@ -56,7 +56,7 @@ impl<'a> Search<'a> {
     pub fn new(subject: Subject<'a>, plan: SearchPlan<'a>, label: &str) -> Self {
         let (began, (cases, time)) = (Instant::now(), plan.budget.limits(subject.solver.is_program()));
         let (window, end) = (time.map(|time| (began, began + time)), cases.min(plan.stream.end().unwrap_or(u64::MAX)));
-        // A number of cases or a family names the cases that are to run, and the climb makes others.
+        // `--cases` and `--family` say exactly which cases to run, and the climb would make others.
         let may_climb = time.is_some() && plan.budget.cases.is_none() && plan.selection.family.is_none();
         let profiler = if may_climb { Profiler::new(subject, plan.selection.seed) } else { None };
         let stages = match (&profiler, STREAM_SHARES.map(Stage::Opening)) {
@@ -123,7 +123,7 @@ impl<'a> Search<'a> {
         self.scan.next_counterexample(self.plan.threads, deadline, &self.progress)
     }
 
-    /// It climbs only once, and not at all if a time-out is known already.
+    /// Looks for a slow input. It does so only once, and not at all if a time-out is known already.
     fn climb(&mut self) -> Result<Option<Counterexample>> {
         let Some((profiler, (began, end))) = self.profiler.as_ref().zip(self.window) else { return Ok(None) };
         if profiler.runs() > 0 || self.scan.known_faults.iter().any(|fault| fault.verdict == Verdict::TimeLimit) {
@@ -146,7 +146,7 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// Judges a program's slowest, hungriest and largest passes again, in new processes.
+    /// Judges the passing cases with the most time, the most memory and the largest input again, in new processes.
     fn recheck_peaks(&mut self) -> Result<Option<Counterexample>> {
         let stream = self.plan.stream;
         while let Some(index) = self.scan.unchecked_peak() {

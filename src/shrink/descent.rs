@@ -1,4 +1,5 @@
-//! The shrink loop. The shrinker proposes; this adopts what is smaller and fails in the same way.
+//! The shrink loop. It runs the cases that a shrinker proposes, and adopts those that are smaller and fail in the same
+//! way.
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -14,7 +15,7 @@ pub struct Shrunk {
     pub trial: Trial,
     pub minimality: Minimality,
     pub calls: u64,
-    /// What the input holds, if it was made to a design.
+    /// A one-line description of the input, if it was made from a design.
     pub shape: Option<String>,
     pub growth: Option<Growth>,
 }

@@ -7,15 +7,15 @@ use crate::climb::{Climb, Measurement, Profiler, Resource, round_sizes};
 use crate::judging::Trial;
 use crate::model::{Blueprint, Design, Fault, Growth, GrowthPoint, Minimality, Provenance, Result, Usage, Verdict};
 
-/// In time limits: the search for a design, where the failing input has none.
+/// If the failing input has no design, the search for one may take this many times the time limit.
 const SEARCH_TIME_LIMITS: u32 = 5;
-/// Below this share of the limit, sizes rise tenfold.
+/// While a run costs less than this share of the limit, the next size is ten times as large.
 const NOISE_FLOOR: f64 = 0.002;
-/// Choices are tried out on the largest run that takes at most this share,
+/// Simpler designs are tried at the largest size that takes at most this share of the time limit.
 const AFFORDABLE: f64 = 0.4;
-/// and one can go if this much of the cost stays.
+/// A choice is reset to its plain option if at least this share of the cost remains without it.
 const STILL_COSTLY: f64 = 0.6;
-/// Of the passes that show the growth.
+/// A simplified design is measured again at this many of the largest passing sizes, to show its growth.
 const REMEASURED: usize = 3;
 
 struct SizeSweep<'a> {
@@ -93,7 +93,8 @@ impl SizeSweep<'_> {
         if may_run { self.profiler.read(design, size) } else { Ok(None) }
     }
 
-    /// Only at the last size does a narrow failure count, since that is where the design was found to fail.
+    /// Runs a design at rising sizes until it fails. A narrow failure counts only at the last size, where the design is
+    /// known to fail.
     fn ascend(&self, design: &Design, sizes: &[usize]) -> Result<Option<Ascent>> {
         let (mut passes, mut min_size): (Vec<Measurement>, usize) = (Vec::new(), 0);
         for (index, &size) in sizes.iter().enumerate() {
@@ -110,7 +111,7 @@ impl SizeSweep<'_> {
         Ok(None)
     }
 
-    /// With each choice made plain that the cost does not hang on.
+    /// Resets each choice that the cost does not depend on to its plain option.
     fn plainer(&self, design: &Design, passes: &[Measurement]) -> Result<Design> {
         let (mut plainer, floor) = (design.clone(), passes.first().map(|pass| pass.usage).unwrap_or_default());
         let is_measurable = |pass: &&Measurement| {

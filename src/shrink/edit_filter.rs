@@ -1,4 +1,4 @@
-//! Rules on the inputs that shrinking makes. They are often malformed, and a program that reads one may never end.
+//! Checks the inputs that shrinking makes. They are often malformed, and a program that reads one may never end.
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -12,10 +12,10 @@ use crate::runner::{Job, Program, RunConfig};
 
 pub struct EditFilter<'a> {
     key: &'a AnswerKey,
-    /// Each under a time limit that shrinking can afford.
+    /// The validators, each under a time limit that shrinking can afford.
     validators: Vec<Program>,
-    /// The same, and then under the shorter limit that it gets once it has run out of time twice. An unchecked case
-    /// needs no reference.
+    /// The reference under such a limit, and under the shorter one that it gets after running out of time twice. It is
+    /// `None` for an unchecked case, which needs no answer.
     reference: Option<(&'a ProblemProgram, [Program; 2])>,
     time_outs: Cell<usize>,
     /// Only the first input that the reference fails on is shown to the user.
@@ -52,7 +52,8 @@ impl<'a> EditFilter<'a> {
         Ok(Self { key, validators, reference, has_reference_failed: false.into(), time_outs: 0.into() })
     }
 
-    /// It may wrongly say no under load, which only loses an edit.
+    /// Whether the spec and the validators accept an edit. Under load it may wrongly say no, which only loses that
+    /// edit.
     pub fn is_valid(&self, input: &Input) -> Result<bool> {
         let all = &self.key.sources.validators;
         if all.spec.as_ref().is_some_and(|written| !written.spec.accepts(&input.bytes)) {
@@ -70,8 +71,8 @@ impl<'a> EditFilter<'a> {
         Ok(true)
     }
 
-    /// An edit that the reference cannot answer is passed over. The failure in hand stands, and an error now would
-    /// lose the work done on it.
+    /// Whether an edit is valid and the reference answers it. A failure of the reference only skips the edit, since an
+    /// error would lose the shrinking done so far.
     pub fn is_usable(&self, input: &Input) -> Result<bool, Stop> {
         if !self.is_valid(input)? {
             return Ok(false);

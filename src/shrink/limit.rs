@@ -1,4 +1,5 @@
-//! Shrinks a program's broken limit. Each failing run is slow, so all of this is bounded in time limits.
+//! Shrinks a program's time-out or memory failure. Each failing run is slow, so the work is bounded by a multiple of
+//! the time limit.
 
 use std::time::Instant;
 
@@ -7,11 +8,11 @@ use super::design;
 use crate::judging::Trial;
 use crate::model::{Case, Effort, Ending, Fault, Limits, Minimality, Mode, Result};
 
-/// Up to this many bytes, an input is read as it stands, and so it is worth editing.
+/// An input of up to this many bytes is small enough for a person to read, and so is worth editing further.
 const READABLE_BYTES: usize = 2_000;
-/// Edits of a time-out are first judged under a limit so many times shorter.
+/// Edits of a time-out are first judged under the time limit divided by this.
 const SHORT_LIMIT_DIVISOR: u32 = 12;
-/// The most edits that are remembered from those runs, to be tried again under the real limit.
+/// At most this many edits from those runs are remembered, to be tried again under the real limit.
 const MAX_KEPT: usize = 32;
 
 pub fn shrink(task: &mut ShrinkTask<'_>, best: &mut Shrunk, fault: &Fault, limits: Limits) -> Result<()> {
@@ -25,7 +26,7 @@ pub fn shrink(task: &mut ShrinkTask<'_>, best: &mut Shrunk, fault: &Fault, limit
         }
         best.trial = task.subject.answered(best.trial.clone(), Effort::Counted)?;
     }
-    // What is edited has the shape no more.
+    // The design's description no longer fits the input once it is edited.
     best.shape = None;
     if best.trial.run.ending == Ending::OutOfTime && under_short_limit(task, best, limits)? {
         return Ok(());
@@ -34,8 +35,8 @@ pub fn shrink(task: &mut ShrinkTask<'_>, best: &mut Shrunk, fault: &Fault, limit
     Ok(())
 }
 
-/// An endless loop is as endless under a short limit. A program that is only slow passes the real one somewhere along
-/// the edits, and bisection finds the place. Says whether the last edit still fails.
+/// Shrinks under a short time limit, which is enough for an endless loop, and then bisects the adopted edits for the
+/// last one that breaks the real limit. Says whether shrinking is finished.
 fn under_short_limit(task: &mut ShrinkTask<'_>, best: &mut Shrunk, limits: Limits) -> Result<bool> {
     let is_stopped = |trial: &Trial| trial.run.ending == Ending::OutOfTime && !trial.run.is_borderline();
     let (subject, end, mut adopted) = (task.subject, task.deadline, Vec::<Case>::new());

@@ -16,7 +16,7 @@ use crate::support::interrupt;
 use descent::{ShrinkTask, Shrunk};
 pub use shrinker::TextShrinker;
 
-/// An interrupt ends shrinking as the budget does, with the best case so far.
+/// Shrinks a failing trial. An interrupt ends it as the budget does, with the best case so far.
 pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: ShrinkBudget) -> Result<Shrunk> {
     let is_slow_to_fail = matches!(fault.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
     let mut shrunk = Shrunk::of(original.clone(), Minimality::CutShort);
@@ -44,7 +44,8 @@ pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: Shr
     Ok(shrunk)
 }
 
-/// Where the checker or the interactor failed on the solver's output, gives its failure on the smallest such input.
+/// If the error is a failure of the checker or the interactor, gives the same failure on the smallest input that is
+/// found.
 pub fn shrink_checker_failure(subject: Subject<'_>, mut error: Error) -> Error {
     let Error::Broken(breakdown) = &error else { return error };
     let (culprit @ (Culprit::Checker | Culprit::Interactor | Culprit::ReferenceByChecker), Some(evidence)) =
@@ -56,7 +57,7 @@ pub fn shrink_checker_failure(subject: Subject<'_>, mut error: Error) -> Error {
     let first_failure = breakdown.message.lines().next().unwrap_or_default().to_owned();
     let budget = subject.problem.budgets.shrink;
     let mut task = ShrinkTask::new(subject, budget, budget.time_for_input(evidence.input.len()));
-    // Whatever ends the descent, the failure in hand is the one to report.
+    // Whatever ends the shrinking, the smallest failure so far is the one to report.
     let _ = task.descend(&original, &mut |candidate| match subject.trial(candidate) {
         Err(smaller) if smaller.culprit() == Some(culprit) => {
             error = smaller;

@@ -1,4 +1,4 @@
-//! Makes a failing input smaller: by edits if a validator can rule on them, and by other seeds.
+//! Makes a failing text smaller: by edits if a spec or a validator can check them, and by trying other generator seeds.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -11,19 +11,19 @@ use crate::problem::{Input, NONSENSE, Shrinker};
 use crate::programs::generator_seed;
 use crate::support::interrupt;
 
-/// Seeds are all there is without a validator, and a last hope with one.
+/// How many seeds are tried where edits are impossible. After edits, `SEEDS_AFTER_EDITS` are tried as a last resort.
 const SEEDS_WITHOUT_EDITS: u64 = 2_000;
 const SEEDS_AFTER_EDITS: u64 = 100;
-/// Generators seldom print anything smaller.
+/// No seeds are tried for an input of up to this many tokens, since generators seldom print anything smaller.
 const FEW_TOKENS: u64 = 12;
-/// A slow generator gets one part in this many of the time that is left.
+/// Trying seeds may take the time that is left divided by this.
 const SEED_SHARE: u32 = 3;
 
 const NO_VALIDATOR: &str = "The input was not edited, since that might break the constraints. An input spec or a validator would allow shrinking further.";
 
 pub struct TextShrinker {
     pub key: Arc<AnswerKey>,
-    /// The text on which edits last ran dry. The shrink loop asks once more, and need not wait for that.
+    /// The text that edits last failed to improve. The shrink loop asks about it once more, and that work is skipped.
     pub settled: Mutex<Option<Vec<u8>>>,
 }
 
@@ -58,7 +58,7 @@ impl Shrinker for TextShrinker {
 }
 
 impl TextShrinker {
-    /// `None`, with a note, if nothing can rule on edits.
+    /// Gives the filter for edits. If nothing can check edits, it adds a note and gives `None`.
     fn filter(&self, case: &Case, time_left: Duration) -> Result<Option<EditFilter<'_>>> {
         let valid: &Input = case.data();
         let validator = self.key.sources.validators.programs.first();

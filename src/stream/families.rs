@@ -26,7 +26,7 @@ pub struct ProblemFamilies {
     costs: Mutex<HashMap<u32, Arc<ReferenceCost>>>,
 }
 
-/// Gives `None` for a family that no spec has.
+/// Gives the focus for one of a spec's families, or `None` for any other name.
 fn focus_on(family: &str) -> Option<Focus> {
     Family::named(family).map(Focus::Drawn).or((family == HARD_FAMILY).then_some(Focus::Hard))
 }
@@ -60,11 +60,12 @@ impl Families for ProblemFamilies {
         fixed.chain(drawn).chain(hard).chain(generated).collect()
     }
 
-    /// An id's version is a hash of the file, so that an edit can never give the id another case unseen.
+    /// An id's version is a hash of the file that made the case, so an edited file gives an error and never a different
+    /// case.
     fn case(&self, id: &CaseId) -> Result<Case> {
         let (all, index) = (&self.sources.description.tests, id.index as usize);
         let of_family = all.iter().filter(|test| test.family == id.family);
-        // Two files may share a version, so those that the index can mean come first.
+        // Two files may share a version, so the tests that the index could refer to are tried first.
         let mut tests = of_family.clone().nth(index).into_iter().chain(all.get(index)).chain(of_family);
         if let Some(test) = tests.find(|test| test.family == id.family && version(test) == id.version) {
             return self.sources.fixed_case(test);

@@ -13,7 +13,7 @@ use crate::problem::{Content, FIXED_FAMILY, FixedTest, Input, SizeClass, Supplie
 use crate::programs::{Generator, generator_seed};
 use crate::support::text::thousands;
 
-/// A small failure is quicker to shrink, so small cases get the first chance.
+/// This many generated cases come before the large fixed ones, since a small failure is quicker to shrink.
 const GENERATED_BEFORE_LARGE: u64 = 32;
 
 pub struct CaseStream<'a> {
@@ -23,11 +23,11 @@ pub struct CaseStream<'a> {
     small: Vec<&'a FixedTest>,
     large: Vec<&'a FixedTest>,
     generators: Vec<&'a Generator>,
-    /// It takes every other turn from the generators.
+    /// The spec's cases. If there are generators too, the spec makes every other case.
     drawn: Option<SpecCases<'a>>,
     focus: Focus,
     max_size: Option<usize>,
-    /// Judge data needs an answer to every case, and a search does not.
+    /// Whether the cases are for a search, which unlike judge data does not need an answer to each.
     is_search: bool,
     /// The bytes of the shortest generated input that the reference was too slow for.
     too_long: AtomicUsize,
@@ -39,7 +39,7 @@ enum Slot<'a> {
     Drawn(&'a SpecCases<'a>, Turn),
 }
 
-/// Tests that one program prints differ in their arguments.
+/// The version in a fixed test's id. It covers the arguments too, since one program may print several tests.
 pub fn version(test: &FixedTest) -> u32 {
     let arguments = if let Content::PrintedBy(_, arguments) = &test.content { &arguments[..] } else { &[] };
     version_with(test.path().map_or(0, version_of), arguments)

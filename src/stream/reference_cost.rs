@@ -1,7 +1,7 @@
 //! Learns which inputs the reference answers quickly, so that a brute force is asked only those.
 //!
-//! An input's extent is the greatest magnitude of each name, and then its bytes. A slow run is blamed on the
-//! names that went further than any quick run's.
+//! An input's extent lists the greatest magnitude of each name in the spec, and then the input's length in bytes. A
+//! slow run is put down to the names whose values were larger than in any quick run.
 
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::budgets::QUICK_ANSWER;
 use crate::spec::Int;
 
-/// No value this small is blamed alone.
+/// A value up to this size is never taken as the cause of a slow run.
 const HARMLESS_VALUE: Int = 6;
 const MAX_REGIONS: usize = 64;
 
@@ -18,10 +18,12 @@ pub struct ReferenceCost(Mutex<Findings>);
 
 #[derive(Default)]
 struct Findings {
+    /// The greatest extent, name by name, of the inputs that were answered.
     answered: Vec<Int>,
     answered_quickly: Vec<Int>,
-    /// Each holds the least extent of inputs of that kind.
+    /// Lower bounds on extents: an input that reaches all the values of one entry is expected to be slow.
     slow: Vec<Vec<Int>>,
+    /// The same kind of bounds, for inputs that the reference is expected to fail on.
     beyond: Vec<Vec<Int>>,
     start_up: Option<Duration>,
     /// The bytes of the longest input that was answered, and the time that took beyond start-up.
@@ -31,8 +33,9 @@ struct Findings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CostEstimate {
     Quick,
-    /// Slow, or larger than any quick one.
+    /// Similar inputs were slow, or this one is larger than any quick one.
     Doubtful,
+    /// The reference would run out of time or fail.
     Beyond,
 }
 
@@ -47,7 +50,8 @@ pub fn raise(max: &mut Vec<Int>, extent: &[Int]) {
     }
 }
 
-/// Halfway from what is `known` to be fine, on a scale of digits. `None` if no name went further than that.
+/// Gives a lower bound for inputs that are likely as slow as `extent`. Each value above the `known` good one becomes
+/// the geometric mean of the two, and the others 0; if there is none above, it gives `None`.
 fn blamed(extent: &[Int], known: &[Int]) -> Option<Vec<Int>> {
     let halfway = |(index, &value): (usize, &Int)| {
         let known = known.get(index).copied().unwrap_or(0).max(HARMLESS_VALUE);
@@ -78,7 +82,7 @@ impl ReferenceCost {
     pub fn estimate(&self, extent: &[Int], allowed: Duration) -> CostEstimate {
         let findings = self.findings();
         let is_in = |regions: &[Vec<Int>]| regions.iter().any(|min| reaches(extent, min));
-        // No program is faster than linear.
+        // The time is assumed to grow at least in proportion to the input's length.
         let ((longest, time), bytes) = (findings.longest, extent.last().copied().unwrap_or(0));
         let is_too_long = time > QUICK_ANSWER && time.as_millis() as Int * bytes > allowed.as_millis() as Int * longest;
         let quick = &findings.answered_quickly;
@@ -91,7 +95,7 @@ impl ReferenceCost {
         }
     }
 
-    /// Says whether that was quick.
+    /// Records how long the reference took to answer an input, and says whether that counts as quick.
     pub fn note_answer(&self, extent: &[Int], time: Duration, is_warm: bool) -> bool {
         let findings = &mut *self.findings();
         let start_up =
@@ -108,7 +112,8 @@ impl ReferenceCost {
         is_quick
     }
 
-    /// A crash may have nothing to do with size, so it counts only if some name can be blamed.
+    /// Records an input that the reference failed on. A crash may have nothing to do with size, so it counts only if
+    /// some value was larger than in any answered input.
     pub fn note_failure(&self, extent: &[Int], is_crash: bool) {
         let findings = &mut *self.findings();
         match blamed(extent, &findings.answered) {
@@ -119,7 +124,7 @@ impl ReferenceCost {
     }
 }
 
-/// Where it is the names together that make an input slow.
+/// Halves each large value. This bound is used where no single value explains a slow run, so their combination must.
 fn halved(extent: &[Int]) -> Vec<Int> {
     extent.iter().map(|&value| if value > 100 { value / 2 } else { value }).collect()
 }
@@ -130,7 +135,7 @@ mod tests {
 
     const SECOND: Duration = Duration::from_secs(1);
 
-    /// After quick answers to each extent of `n`, a value and the bytes.
+    /// Gives the state after a quick answer to each extent, which lists `n`, a value and the length.
     fn after(quick: &[[Int; 3]]) -> ReferenceCost {
         let cost = ReferenceCost::default();
         quick.iter().for_each(|extent| assert!(cost.note_answer(extent, Duration::from_millis(9), false)));

@@ -1,4 +1,5 @@
-//! Which family and size a spec's cases take in turn: small ones first, the bounds and the largest soon after.
+//! Chooses the family and the size of each of a spec's cases: small ones first, and the bounds and the largest soon
+//! after.
 
 use crate::inputs::FamilyAndCap;
 use crate::spec::{Family, mixed};
@@ -6,11 +7,11 @@ use crate::spec::{Family, mixed};
 #[derive(Clone, Copy)]
 pub enum Turn {
     Drawn(FamilyAndCap),
-    /// Which of the spec's openings, and its cap.
+    /// A worst case, given by its position among the spec's opening designs and by the cap on its counts.
     Hard(u64, Option<usize>),
 }
 
-/// What a stream keeps to.
+/// The families that a stream is restricted to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Focus {
     All,
@@ -18,18 +19,21 @@ pub enum Focus {
     Hard,
 }
 
+/// The stream starts with this many tiny cases.
 const OPENING: u64 = 48;
-/// Rungs with no cap, and then so many for the first worst cases.
+/// After the ladder come this many rungs with no cap, and then `FIRST_HARD` rungs that are worst cases.
 const UNCAPPED_RUNGS: usize = 6;
 const FIRST_HARD: usize = 4;
-/// After those, one case in so many is a worst case. Each is made small, of a middle size, and with no cap.
+/// After the rungs, one case in this many is a worst case. Each worst case is made at every cap of `HARD_CAPS`.
 const HARD_EVERY: u64 = 20;
 const HARD_CAPS: [Option<usize>; 3] = [Some(12), Some(2_500), None];
-/// The steps are short where a brute force gives out.
+/// The caps of a series of growing cases, called rungs. They are close together at sizes where a brute force becomes
+/// too slow.
 const LADDER: [usize; 11] = [8, 12, 16, 20, 24, 40, 100, 300, 1_000, 5_000, 30_000];
-/// Small cases between two rungs.
+/// This many small cases come between two rungs.
 const CASES_BETWEEN_RUNGS: u64 = 3;
-/// In thousandths. The others have no cap.
+/// How often each cap is used in the rest of the stream, as pairs of thousandths and cap. The remaining cases have no
+/// cap.
 const CAPS: [(u64, usize); 14] = [
     (40, 2),
     (130, 3),
@@ -46,7 +50,7 @@ const CAPS: [(u64, usize); 14] = [
     (15, 1_000),
     (10, 5_000),
 ];
-/// For the first cases of one family, which judge data takes.
+/// The caps of the first cases of a single family. Judge data takes those cases, so they cover all sizes.
 const SPREAD: [Option<usize>; 7] = [Some(3), Some(6), Some(12), Some(20), Some(100), Some(5_000), None];
 
 pub fn at(position: u64, focus: Focus, max_size: Option<usize>) -> Turn {

@@ -21,7 +21,7 @@ use crate::support::text::{counted, thousands};
 /// An input is tiny if no count passes `TINY_CAP` and no value passes `TINY_VALUE`.
 const TINY_CAP: usize = 6;
 const TINY_VALUE: Int = 20;
-/// Values up to this count as near their lower bounds, in the family that keeps to those.
+/// In the `Tiny` family, values up to this count as near their lower bounds.
 const LOW_VALUE: Int = 2_000;
 /// After this many large cases of one cap in a row were too large for the reference, no more are made.
 const MAX_WASTED: usize = 6;
@@ -41,9 +41,10 @@ pub struct SpecCases<'a> {
 struct Tally {
     began: Option<Instant>,
     slow_time: Duration,
-    /// The indices of the slow cases that were given out. Asking for one again must give it again.
+    /// The indices of the slow cases that were given out. Asking for one again must give the same case, even with no
+    /// time left.
     granted: HashSet<u64>,
-    /// Those among them that had no answer.
+    /// The indices in `granted` whose cases had no answer.
     unchecked: HashSet<u64>,
     has_unchecked: bool,
     /// By cap, how many cases in a row were too large for the reference.
@@ -56,7 +57,7 @@ struct Tally {
     first_crash: Option<String>,
 }
 
-/// `extent` ends with the input's length, which is no value of it.
+/// Classifies an input by its size. The last entry of `extent` is the input's length, and not one of its values.
 fn size_class((family, cap): FamilyAndCap, extent: &[Int]) -> SizeClass {
     let has_tiny_counts = cap.is_some_and(|cap| cap <= TINY_CAP);
     if has_tiny_counts && extent.iter().rev().skip(1).all(|&value| value <= TINY_VALUE) {
@@ -88,11 +89,12 @@ impl<'a> SpecCases<'a> {
     }
 
     pub fn charge(&self, time: Duration) {
-        // Less than this is a small case's start-up.
+        // Time up to `QUICK_ANSWER` is not charged, since even a small case takes that long to start.
         self.tally().slow_time += time.saturating_sub(QUICK_ANSWER);
     }
 
-    /// Judge data needs answers, and a draft's input may be invalid if it has none.
+    /// Whether a case with no answer is left out. Judge data needs answers, and a drafted spec's input may be invalid
+    /// if it has none.
     fn needs_answers(&self) -> bool {
         self.effort == Effort::JudgeData || self.sources.spec_provenance() == Some(Provenance::InferredSpec)
     }
@@ -112,7 +114,7 @@ impl<'a> SpecCases<'a> {
             Turn::Drawn(recipe) => (self.sources.drawn(self.spec, recipe, seed, index)?, recipe.0, None),
             Turn::Hard(ordinal, _) => {
                 let blueprint = Blueprint { design: self.spec.opening(ordinal), size: cap.unwrap_or(usize::MAX), seed };
-                // Many worst cases break some rule, which is no news.
+                // Many worst cases break one of the problem's rules, so such a refusal is not counted.
                 let Some((drawn, _)) = self.sources.designed(self.spec, &blueprint)? else { return Ok(None) };
                 (Some(drawn), Family::Bounds, Some(blueprint))
             }
@@ -122,7 +124,7 @@ impl<'a> SpecCases<'a> {
         Ok(case.map(|case| blueprint.into_iter().fold(case, Case::made_to)))
     }
 
-    /// Gives an input its answer. If that would take too long, it is unchecked or left out.
+    /// Makes a case of an input, with its answer. If the answer would take too long, the case is unchecked or left out.
     pub fn answered(&self, drawn: Option<DrawnInput>, recipe: FamilyAndCap, index: u64) -> Result<Option<Case>> {
         self.tally().made += 1;
         let Some(mut drawn) = drawn else {
@@ -172,7 +174,8 @@ impl<'a> SpecCases<'a> {
         self.tally().wasted.entry(cap).and_modify(count).or_default();
         let mode = match estimate {
             CostEstimate::Quick => Mode::Screen,
-            // A warm runner that overruns is lost, so a run that may be slow gets a process of its own.
+            // A warm runner that runs out of time must be restarted, so a run that may be slow gets a process of its
+            // own.
             CostEstimate::Doubtful if self.may_be_slow(index) => Mode::Probe(time),
             _ => {
                 debug!(?estimate, "the reference is not asked, since it was slow on inputs of this size");
@@ -190,7 +193,7 @@ impl<'a> SpecCases<'a> {
                 tally.granted.insert(index);
             }
         } else if reply == Reply::TooLarge || reply == Reply::InvalidInput && has_crashed {
-            // On a draft's input, a crash points to a broken rule and says nothing of size.
+            // On a drafted spec's input, a crash suggests that the input is invalid, and says nothing about size.
             if !(has_crashed && input.provenance == Provenance::InferredSpec) {
                 self.cost.note_failure(extent, has_crashed);
             }
@@ -208,7 +211,7 @@ impl<'a> SpecCases<'a> {
 
     fn leave_out(&self, tally: &mut Tally) -> Option<Case> {
         tally.left_out += 1;
-        // Judge data has no result to carry the notes.
+        // `notes` is shown only with a search's result, so judge data needs a warning of its own.
         if self.effort == Effort::JudgeData {
             let name = self.reference_name();
             self.sources.note(format!(

@@ -25,9 +25,9 @@ pub struct Checker {
     pub program: Option<Arc<ProblemProgram>>,
     rule: Rule,
     is_rule_chosen: bool,
-    /// More than one answer may be right, and nothing can tell which.
+    /// Whether the problem allows several right answers, but has no checker to recognise them.
     pub is_missing: bool,
-    /// The interactor has judged, and left no output.
+    /// Whether an interactor gives the verdict, so that there is no output to check.
     is_idle: bool,
     gives_partial_scores: OnceLock<bool>,
     is_convention_known: OnceLock<()>,
@@ -82,7 +82,7 @@ impl Checker {
             Rule { comparison, tolerance, package_flags }.agree(expected, actual)
         };
         let hint = if package_flags.is_some() {
-            // Its judge is known, so no flag is in question.
+            // A package defines how its judge compares, so no flag is suggested.
             return None;
         } else if agrees(Comparison::Tokens, tolerance) {
             "Only the spacing differs. If the judge ignores it, add --compare tokens."
@@ -96,7 +96,7 @@ impl Checker {
         Some(hint.to_owned())
     }
 
-    /// Completes a sentence that quotes only the start of two outputs.
+    /// Explains a mistake, as the end of a message that has quoted only the starts of the two outputs.
     pub fn reason(&self, input: &Input, expected: &Output, actual: &Output, mistake: &Mistake) -> String {
         if let Some(checker) = &self.program {
             return format!("; the checker {} says: {}", checker.name(), mistake.comment);

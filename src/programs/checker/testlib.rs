@@ -38,7 +38,8 @@ pub fn ask(checker: &ProblemProgram, input: &Input, outputs: [&Output; 2], mode:
     Ok(Some(Mistake { kind, comment: last_words(&run) }))
 }
 
-/// testcase-ac strips these before it calls a checker. Its checkers rely on that, and would reject `1 2 ` for `1 2`.
+/// The testcase-ac project strips trailing blanks before it calls a checker. Its checkers rely on that, and would
+/// reject `1 2 ` for `1 2`.
 fn without_trailing_blanks(output: &Output) -> Vec<u8> {
     let bytes = output.bytes();
     let lines: Vec<&[u8]> = bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect();

@@ -1,4 +1,5 @@
-//! One program's warm servers, and how far they are still trusted.
+//! Manages one program's warm servers, which are processes that run case after case, and decides when to stop using
+//! them.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -13,7 +14,7 @@ use crate::runner::job::{DataFiles, Job};
 use crate::runner::language::Kind;
 use crate::runner::sys::{Keeper, LimitExceeded, ProcessLimits, Reply, Server};
 
-/// A run that takes this part of a limit, or more, is left to a new process.
+/// A warm run that uses a limit divided by this, or more, is repeated in a new process.
 const SHARE_OF_LIMIT: u32 = 2;
 
 #[derive(Default)]
@@ -22,7 +23,7 @@ pub struct Servers {
     started: AtomicU64,
     served: AtomicU64,
     lost: AtomicU64,
-    /// Set when warm runs end for good. Holds the reason, if it is worth the user's while.
+    /// It is set when warm runs are given up for good, and holds the reason if the user should be told.
     retired: OnceLock<Option<String>>,
 }
 
@@ -57,7 +58,8 @@ impl WarmJob<'_> {
         Ok(self.settle(lease, reply))
     }
 
-    /// The run's output is the interactor's file.
+    /// Runs a dialogue between this job and an interactor, both warm. The run's output is the file that the interactor
+    /// wrote.
     pub fn converse(&self, interactor: &Self) -> Result<Served> {
         let Some((mut ours, mut theirs)) = self.lease(true)?.zip(interactor.lease(true)?) else {
             return Ok(Served::Unsettled);
@@ -67,7 +69,7 @@ impl WarmJob<'_> {
             (&mut theirs.server, interactor.job.arguments, interactor.success()),
         ];
         let [our_reply, their_reply] = Server::converse(sides, self.timeout())?;
-        // It is no overrun to be left waiting by an interactor that has rejected.
+        // If the interactor has rejected, a program that is left waiting for it has not overrun its time.
         let is_rejected = their_reply.as_ref().is_some_and(|reply| reply.status != interactor.success());
         let ours = if is_rejected && our_reply.is_none() { Served::Failed } else { self.settle(ours, our_reply) };
         Ok(match (ours, their_reply.map_or(Served::Unsettled, |reply| interactor.settle(theirs, Some(reply)))) {
@@ -77,18 +79,19 @@ impl WarmJob<'_> {
         })
     }
 
-    /// A server reports the status that `wait` gave it.
+    /// The status of a successful run, encoded as `wait` reports it.
     fn success(&self) -> i64 {
         i64::from(self.config.success) << 8
     }
 
-    /// Wall time, so it grows each time a busy machine may have made a server late.
+    /// How long to wait for a reply. This is wall time, so it doubles with each lost server, in case the machine is
+    /// busy.
     fn timeout(&self) -> Duration {
         let usual = (self.config.limits.time / SHARE_OF_LIMIT).max(Duration::from_millis(200));
         usual * (1 << self.servers.lost.load(Relaxed).min(3))
     }
 
-    /// A server with the job's files in its folder.
+    /// Takes an idle server or starts a new one, and writes the job's files in its folder.
     fn lease(&self, is_piped: bool) -> Result<Option<Lease>> {
         let fitting = self.servers.take_idle().filter(|lease| lease.argument_count == self.job.arguments.len());
         let Some(lease) = fitting.map_or_else(|| self.servers.start(self, is_piped), |lease| Ok(Some(lease)))? else {
@@ -111,7 +114,7 @@ impl WarmJob<'_> {
         let scratch = lease.server.keeper().scratch();
         let output = data.written(scratch, scratch, caps.output_bytes).unwrap_or(output);
         lease.cases_left -= 1;
-        // After a failure, a shared JVM's state is in doubt.
+        // A server that reports no memory use runs all cases in one JVM, whose state cannot be trusted after a failure.
         if lease.cases_left > 0 && (status == 0 || usage.memory_bytes > 0) {
             servers.idle.lock().unwrap_or_else(PoisonError::into_inner).push(lease);
         }
@@ -166,7 +169,8 @@ impl Servers {
             }
         };
         launch.command.extend(job.arguments.iter().map(Into::into));
-        // Forks share their parent's hash seed, so only a new server brings a new order of a set.
+        // Forks share their parent's hash seed, so Python's servers are replaced now and then to vary the order of
+        // sets.
         let generation = self.started.fetch_add(1, Relaxed);
         let cases_left =
             if built.setup.language.kind == Kind::Python { 16 << (generation / 2).min(6) } else { u64::MAX };

@@ -1,5 +1,5 @@
-//! Shrinks a text input. A spec gives its true shape. Without one, each pass guesses a shape from the text;
-//! the validator rules on every candidate, so a wrong guess only costs a call.
+//! Shrinks a text input. A spec gives the text's structure, and without one each pass guesses it. The validator checks
+//! every candidate, so a wrong guess only costs a call.
 
 mod axis;
 mod counted;
@@ -29,9 +29,9 @@ use session::{Depth, Session};
 
 type Pass = fn(&mut Session<'_>) -> Result<(), Stop>;
 
-/// Above this many bytes, a wrong guess is dear.
+/// Above this many bytes, each attempt is slow, so only coarse cuts are tried at first.
 const LARGE: usize = 16 << 10;
-/// A guess that keeps a record for each of its lines or words takes no more of them than this.
+/// A guess at the structure that keeps a record for each line or word handles at most this many.
 const MAX_PARTS: usize = 20_000;
 
 /// Large cuts come first, since they make every later call cheaper.
@@ -64,7 +64,8 @@ pub fn simplify(
     }
 }
 
-/// After each success it starts over, since the earlier passes are the likelier ones.
+/// Cuts a large text down. After each success it starts from the first pass again, since the earlier passes succeed
+/// more often.
 fn cut_coarsely(session: &mut Session<'_>) -> Result<(), Stop> {
     session.depth = Depth::Coarse;
     let mut next: usize = 0;
@@ -80,7 +81,7 @@ fn improves(session: &mut Session<'_>, passes: &[Pass]) -> Result<bool, Stop> {
     Ok(session.adoptions() > before)
 }
 
-/// Drops repeats and keeps the order. It holds no item, since one can be as large as the text.
+/// Drops repeats and keeps the order. It remembers only hashes, since an item can be as large as the text.
 fn distinct<T: Hash>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
     let mut seen: HashSet<u64> = HashSet::new();
     items.into_iter().filter(move |item| seen.insert(hash(item)))

@@ -1,4 +1,4 @@
-//! Takes each candidate text past the validator to the shrink loop, once, and while there is time.
+//! Validates each candidate text and offers it to the shrink loop. No text is tried twice, and none after the deadline.
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
@@ -13,18 +13,18 @@ use crate::support::interrupt;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
-    /// Only the likeliest guesses, and only large cuts.
+    /// Tries only the likeliest guesses, and only large cuts.
     Coarse,
     Quick,
-    /// The unlikely guesses too.
+    /// Tries the unlikely guesses too.
     Thorough,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum EditResult {
-    /// Invalid, or no smaller than the best.
+    /// The edit is invalid, or no smaller than the best text.
     Refused,
-    /// Valid, but the failure is gone.
+    /// The edit is valid, but the failure is gone.
     Passed,
     Adopted,
 }
@@ -32,20 +32,20 @@ pub enum EditResult {
 pub struct Session<'a> {
     pub depth: Depth,
     pub spec: Option<&'a InputSpec>,
-    /// What each edit is marked with.
+    /// The provenance that each edited input gets.
     provenance: Provenance,
     attempts: &'a mut dyn Attempts,
     is_valid: &'a dyn Fn(&Input) -> Result<bool, Stop>,
-    /// Made on demand, since a pass adopts many texts that it never reads.
+    /// The best text, split into tokens on demand, since a pass adopts many texts that it never reads.
     best: OnceCell<Rc<Text>>,
-    /// By the hash of the text.
+    /// What came of each edit, by the hash of its text.
     outcomes: HashMap<u64, EditResult>,
     known_valid: HashSet<u64>,
     adoptions: usize,
 }
 
 impl<'a> Session<'a> {
-    /// `None` if the best case is not text.
+    /// Gives `None` if the best case is not text.
     pub fn new(
         attempts: &'a mut dyn Attempts,
         spec: Option<&'a InputSpec>,
@@ -74,7 +74,7 @@ impl<'a> Session<'a> {
         self.adoptions
     }
 
-    /// How many guesses of some kind to try.
+    /// Chooses how many guesses to try: `thorough` at that depth, and `quick` otherwise.
     pub fn depth(&self, quick: usize, thorough: usize) -> usize {
         if self.is_thorough() { thorough } else { quick }
     }
@@ -89,7 +89,7 @@ impl<'a> Session<'a> {
         if self.attempts.time_left().is_zero() { Err(Stop::OutOfBudget) } else { Ok(()) }
     }
 
-    /// Whether a text is valid, at no cost in runs of the solution.
+    /// Whether a text is valid. The solution is not run, so this costs no call.
     pub fn allows(&mut self, text: String) -> Result<bool, Stop> {
         self.check()?;
         let hash = hash(&text);
