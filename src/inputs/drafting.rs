@@ -1,4 +1,4 @@
-//! Drafts a spec from a problem's own inputs, with its validator to rule on every guess.
+//! Drafts a spec from a problem's existing inputs, and tests each guess against its validator.
 
 use itertools::Itertools;
 
@@ -15,12 +15,12 @@ use crate::support::text::shell_command;
 const SEEDS: u64 = 12;
 const USUAL_QUESTIONS: u64 = 1_000;
 
-struct Asked<'a> {
+struct DraftValidator<'a> {
     validators: &'a Validators,
     progress: Progress,
 }
 
-impl Asked<'_> {
+impl DraftValidator<'_> {
     fn question(&self, text: &str) -> Result<Input> {
         self.progress.advance();
         interrupt::check().map(|()| Input::new(text.into(), "a drafted input", Provenance::InferredSpec))
@@ -28,7 +28,7 @@ impl Asked<'_> {
 }
 
 /// A validator that breaks on a drafted input has not accepted it.
-impl Validator for Asked<'_> {
+impl Validator for DraftValidator<'_> {
     fn accepts(&self, input: &str) -> Result<bool> {
         match self.validators.filter(self.question(input)?) {
             Err(Error::Broken(_)) => Ok(false),
@@ -46,12 +46,9 @@ impl Validator for Asked<'_> {
 
 impl Sources {
     pub fn draft_text(&self, more: &[Case]) -> Result<String> {
-        let size = |test: &FixedTest| {
-            if let Content::File(path) = &test.content {
-                path.metadata().map_or(0, |file| file.len())
-            } else {
-                MAX_BYTES as u64
-            }
+        let size = |test: &FixedTest| match &test.content {
+            Content::File(path) => path.metadata().map_or(0, |file| file.len()),
+            _ => MAX_BYTES as u64,
         };
         let tests = self.description.tests.iter().sorted_by_cached_key(|test| size(test)).take(MAX_INPUTS);
         let seeds = self.generators.iter().cartesian_product(0..SEEDS);
@@ -73,29 +70,26 @@ impl Sources {
         }
         build_all(&self.validators.programs)?;
         let progress = Progress::counting("question", "asking the validator", USUAL_QUESTIONS, None);
-        let asked = Asked { validators: &self.validators, progress };
-        self.validators.settle_home(Input::new(inputs[0].clone(), "the first input", Provenance::Given))?;
-        if asked.accepts(&String::from_utf8_lossy(NONSENSE))? {
+        let validator = DraftValidator { validators: &self.validators, progress };
+        self.validators.choose_default_group(Input::new(inputs[0].clone(), "the first input", Provenance::Given))?;
+        if validator.accepts(&String::from_utf8_lossy(NONSENSE))? {
             let name = self.validators.programs[0].name();
             return Err(Error::Usage(format!("the validator {name} accepts nonsense, so it cannot rule on a draft")));
         }
-        draft(&inputs, Some(&asked))
+        draft(&inputs, Some(&validator))
     }
 
-    /// Whether it has all that a draft needs, and no other way to make inputs.
+    /// Whether the problem has all that a draft needs, and no other way to make inputs.
     fn calls_for_draft(&self) -> bool {
         let description = &self.description;
         let can_judge =
             !description.references.is_empty() && (description.checker.is_some() || !description.is_special_judge);
         let has_inputs = description.tests.iter().any(|test| !matches!(test.content, Content::Empty));
-        can_judge
-            && has_inputs
-            && description.spec.is_none()
-            && self.generators.is_empty()
-            && !self.validators.programs.is_empty()
+        let has_other_source = description.spec.is_some() || !self.generators.is_empty();
+        can_judge && has_inputs && !has_other_source && !self.validators.programs.is_empty()
     }
 
-    /// Tries at most once, and says in a note what came of it.
+    /// Drafts a spec if the problem needs one. It tries only once, and adds a note on the outcome.
     pub fn draft_if_needed(&self) -> Result<()> {
         if !self.calls_for_draft() || self.drafted.get().is_some() {
             return Ok(());
@@ -103,12 +97,8 @@ impl Sources {
         let (drafted, note) = match self.draft_text(&[]).and_then(|text| InputSpec::parse("the drafted spec", &text)) {
             Ok(spec) => {
                 let command = shell_command(["gridstress", "spec", &self.description.recipe]);
-                (
-                    Some(spec),
-                    format!(
-                        "new inputs come from a drafted spec, and the validator rules on each; `{command}` prints it"
-                    ),
-                )
+                let note = "new inputs come from a drafted spec, and the validator rules on each";
+                (Some(spec), format!("{note}; `{command}` prints it"))
             }
             Err(Error::Usage(cause)) => (None, format!("no spec could be drafted for new inputs: {cause}")),
             Err(error) => return Err(error),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::subtasks::SubtaskRules;
-use crate::model::{Case, Error, Mode, Output, Provenance, Result};
+use crate::model::{Case, CaseId, Error, Mode, Output, Provenance, Result};
 use crate::problem::{Content, Description, FixedTest, Input, ProgramFile, StatedAnswer, Supplier, label_of};
 use crate::programs::{Generator, InteractorProgram, ProblemProgram, ProgramRole, Setup, Validators};
 use crate::runner::Job;
@@ -20,9 +20,9 @@ pub struct Sources {
     pub generators: Vec<Generator>,
     pub validators: Validators,
     pub subtasks: SubtaskRules,
-    /// It is kept here to be built alongside the other programs, and exported.
+    /// The interactor is kept here so that it can be built with the other programs, and exported.
     pub interactor: Option<Arc<ProblemProgram>>,
-    /// Set once a draft has been tried.
+    /// The drafted spec. It is set once a draft has been tried, and holds `None` if that failed.
     pub(super) drafted: OnceLock<Option<InputSpec>>,
     /// The programs that print fixed tests or those of a plan, by their paths.
     printers: Mutex<HashMap<PathBuf, Arc<ProblemProgram>>>,
@@ -49,16 +49,20 @@ impl Sources {
         self.setup.notes.add(note);
     }
 
+    /// Starts the id of a case in one of this problem's families. The caller fills in the other fields.
+    pub fn case_id(&self, family: &str, version: u32) -> CaseId {
+        CaseId { problem: self.description.recipe.clone(), family: family.to_owned(), version, ..CaseId::default() }
+    }
     pub fn lacks_reference(&self) -> Error {
         Error::Usage(format!("{} has no reference: add one such as correct.cpp, or use --reference", self.label))
     }
 
-    /// The user's spec, or else one that has been drafted.
+    /// Gives the user's spec, or else the drafted one.
     pub fn spec(&self) -> Option<&InputSpec> {
         self.validators.spec.as_ref().or_else(|| self.drafted.get()?.as_ref())
     }
 
-    /// The spec with a subtask's rules, or as it is if the subtask adds none.
+    /// Gives the spec with a subtask's rules added, or the problem's spec if the subtask adds none.
     pub fn spec_for(&self, subtask: Option<&str>) -> Option<&InputSpec> {
         subtask.and_then(|name| self.subtasks.spec_of(name)).or(self.spec())
     }
@@ -68,10 +72,11 @@ impl Sources {
         self.spec().map(|_| if self.validators.spec.is_some() { Provenance::Spec } else { Provenance::InferredSpec })
     }
 
-    /// Nobody is blamed for an input that only a guess calls valid.
+    /// Fails if the spec still holds a guess and no validator backs it, since a program could be blamed for an invalid
+    /// input.
     pub fn require_no_guess(&self) -> Result<()> {
         match &self.validators.spec {
-            Some(own) if self.validators.programs.is_empty() => own.spec.require_no_guess(),
+            Some(written) if self.validators.programs.is_empty() => written.spec.require_no_guess(),
             _ => Ok(()),
         }
     }

@@ -7,7 +7,7 @@ use crate::problem::{Input, SubtaskDefinition};
 use crate::programs::Validators;
 use crate::spec::InputSpec;
 
-/// Each subtask, with the spec that its rules narrow, if it has rules.
+/// Holds each subtask and, if it has rules, the spec with those rules added.
 pub struct SubtaskRules(pub Vec<(SubtaskDefinition, Option<InputSpec>)>);
 
 impl SubtaskRules {
@@ -20,11 +20,8 @@ impl SubtaskRules {
                 spec.narrowed(&file, rules).map(Some)
             }
         };
-        subtasks
-            .iter()
-            .map(|definition| Ok((definition.clone(), narrowed(definition)?)))
-            .collect::<Result<_>>()
-            .map(Self)
+        let rules = subtasks.iter().map(|definition| Ok((definition.clone(), narrowed(definition)?)));
+        rules.collect::<Result<_>>().map(Self)
     }
 
     pub fn spec_of(&self, name: &str) -> Option<&InputSpec> {
@@ -35,7 +32,8 @@ impl SubtaskRules {
         self.0.iter().filter_map(|(_, spec)| spec.as_ref())
     }
 
-    /// An input must obey the rules of its subtask, and of every subtask that includes it. A judge's own tests stand.
+    /// Checks that an input obeys the rules of its subtask, and of every subtask that includes that one. A package's
+    /// own tests are not checked.
     pub fn require_in(&self, name: &str, input: &Input, validators: &Validators) -> Result<()> {
         let binds = |(definition, _): &&(SubtaskDefinition, _)| {
             let is_including = !definition.only_depends && definition.subtask.counts(Some(name));
@@ -43,7 +41,7 @@ impl SubtaskRules {
         };
         for (SubtaskDefinition { subtask, arguments, .. }, spec) in self.0.iter().filter(binds) {
             let copy = || Input { arguments: Arc::clone(arguments), ..input.respelled(input.bytes.clone()) };
-            let refusal = match spec.as_ref().and_then(|own| own.spec.validate(&input.bytes).err()) {
+            let refusal = match spec.as_ref().and_then(|narrowed| narrowed.spec.validate(&input.bytes).err()) {
                 None => validators.reason_against(copy())?.map(|reason| InputError::new(0, 0, reason)),
                 broken => broken,
             };

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Output;
+use super::output::{Output, start_of};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -12,13 +12,14 @@ pub enum Comparison {
     #[default]
     Tokens,
     IgnoreCase,
-    /// Every blank and line break counts, but for those at the end of a line or of the output.
+    /// Every blank and line break counts, except those at the end of a line or of the output.
     Lines,
-    /// `Lines` where the answer has leading or repeated blanks and there is no tolerance, and otherwise `Tokens`.
+    /// Acts as `Lines` if the answer has leading or repeated blanks and there is no tolerance, and as `Tokens`
+    /// otherwise.
     SpacedLines,
 }
 
-/// When an output agrees with the answer.
+/// The rule that decides whether an output agrees with the answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rule {
     pub comparison: Comparison,
@@ -27,7 +28,8 @@ pub struct Rule {
     pub package_flags: Option<PackageFlags>,
 }
 
-/// Those of a problem package's default output validator, beyond letter case. Its tolerances hold between integers too.
+/// The flags of a problem package's default output validator, other than the one for letter case. Unlike
+/// `Rule::tolerance`, these tolerances also apply to integers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PackageFlags {
     /// Every blank counts, even at the end.
@@ -47,28 +49,27 @@ impl PackageFlags {
 /// The first place at which an output departs from the answer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Difference {
-    /// In the output, from 1.
+    /// The line in the output, counted from 1.
     pub line: usize,
-    /// Within that line, from 1.
+    /// The token within that line, counted from 1.
     pub token: usize,
-    /// `None` where the text has ended.
+    /// The answer's token, or `None` if the answer has ended.
     pub expected: Option<String>,
     pub actual: Option<String>,
-    /// The texts around the place.
+    /// A few lines of the answer around the difference. `actual_context` holds the same for the output.
     pub expected_context: String,
     pub actual_context: String,
 }
 
 impl Comparison {
-    /// Those that a user can choose.
+    /// The comparisons that a user can choose, by name.
     pub const NAMED: [(&str, Self); 3] =
         [("tokens", Self::Tokens), ("ignore-case", Self::IgnoreCase), ("lines", Self::Lines)];
 
     /// Whether a line starts with a blank, or has two in a row between its tokens.
     pub fn is_spaced(answer: &[u8]) -> bool {
-        tokens(answer)
-            .enumerate()
-            .any(|(place, token)| token.blanks.len() > usize::from(place > 0 && token.breaks == 0))
+        let usual_blanks = |index: usize, token: Token<'_>| usize::from(index > 0 && token.breaks == 0);
+        tokens(answer).enumerate().any(|(index, token)| token.blanks.len() > usual_blanks(index, token))
     }
 
     pub fn name(self) -> Option<&'static str> {
@@ -77,7 +78,7 @@ impl Comparison {
 }
 
 impl Rule {
-    /// The comparison alone says which outputs are right.
+    /// Whether the comparison alone decides, with no tolerance and no package flags.
     pub fn is_plain(self) -> bool {
         self.tolerance.is_none() && self.package_flags.unwrap_or_default() == PackageFlags::default()
     }
@@ -93,11 +94,11 @@ impl Rule {
             |token: Option<Token<'_>>, text: &[u8]| token.map_or(text.trim_ascii_end().len(), |token| token.offset);
         let before = &actual[..offset(found, &actual)];
         let last_line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-        let spelling = |token: Token<'_>| start_of(token.spelling, LONGEST_TOKEN);
-        // Long words are shown from where they part.
+        let spelling = |token: Token<'_>| start_of(token.spelling, MAX_TOKEN_BYTES);
+        // A long token is shown from the first byte that differs.
         let shared =
             wanted.zip(found).map_or(0, |(a, b)| a.spelling.iter().zip(b.spelling).take_while(|(a, b)| a == b).count());
-        let skipped = if shared > LONGEST_TOKEN / 2 { shared } else { 0 };
+        let skipped = if shared > MAX_TOKEN_BYTES / 2 { shared } else { 0 };
         Some(Difference {
             line: before.iter().filter(|&&byte| byte == b'\n').count() + 1,
             token: Output::tokens(last_line).count() + 1,
@@ -153,18 +154,18 @@ impl FromStr for Comparison {
     }
 }
 
-const LONGEST_TOKEN: usize = 40;
+const MAX_TOKEN_BYTES: usize = 40;
 
-/// The answer's token and the output's.
+/// The answer's token and the output's token at the first difference. Each is `None` if its text has ended.
 type Mismatch<'a> = (Option<Token<'a>>, Option<Token<'a>>);
 
 #[derive(Clone, Copy)]
 struct Token<'a> {
-    /// All since the token before.
+    /// All the white space since the previous token.
     gap: &'a [u8],
-    /// Line breaks in that.
+    /// The number of line breaks in `gap`.
     breaks: usize,
-    /// Those before it on its own line.
+    /// The part of `gap` that is on the token's own line.
     blanks: &'a [u8],
     offset: usize,
     spelling: &'a [u8],
@@ -189,25 +190,20 @@ fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
     let is_integer = |token: &[u8]| token.iter().all(|&byte| byte == b'-' || byte.is_ascii_digit());
     // A count that is off by one is wrong, however large it is.
     let numbers = number(expected).zip(number(actual)).filter(|_| !(is_integer(expected) && is_integer(actual)));
-    // An error of just the tolerance must pass, however it rounds in binary.
+    // An error exactly equal to the tolerance must pass, however it rounds in binary.
     numbers.is_some_and(|(a, b)| (a - b).abs() <= (tolerance + 4.0 * f64::EPSILON) * a.abs().max(1.0))
 }
 
-fn start_of(bytes: &[u8], longest: usize) -> String {
-    let ellipsis = if bytes.len() > longest { "…" } else { "" };
-    format!("{}{ellipsis}", String::from_utf8_lossy(&bytes[..bytes.len().min(longest)]))
-}
-
-/// A few lines round `offset`. Its own starts a little before it.
+/// Gives a few lines around `offset`. The line that holds it is cut to start shortly before it.
 fn context(text: &[u8], offset: usize) -> String {
     const LINES_BESIDE: usize = 2;
     const BYTES_BEFORE: usize = 16;
-    const LONGEST_LINE: usize = 80;
+    const MAX_LINE_BYTES: usize = 80;
     let is_break = |byte: &u8| *byte == b'\n';
     let text = &text[..text.trim_ascii_end().len().max(offset)];
     let (mut earlier, mut later) = (text[..offset].rsplit(is_break), text[offset..].split(is_break));
     let (before, after) = (earlier.next().unwrap_or_default(), later.next().unwrap_or_default());
-    let line = |line: &[u8]| start_of(line.trim_ascii_end(), LONGEST_LINE);
+    let line = |line: &[u8]| start_of(line.trim_ascii_end(), MAX_LINE_BYTES);
     let mut lines: Vec<String> = earlier.by_ref().take(LINES_BESIDE).map(line).collect();
     lines.extend(earlier.next().map(|_| "…".to_owned()));
     lines.reverse();
@@ -268,14 +264,14 @@ mod tests {
 
     #[test]
     fn a_difference_is_placed_in_the_output() {
-        let place = |expected: &str, actual: &str| {
+        let locate = |expected: &str, actual: &str| {
             let found = Rule::default().difference(&output(expected), &output(actual)).unwrap();
             (found.line, found.token, found.actual, found.actual_context)
         };
-        assert_eq!(place("1 2 3 4 5 6 7 8", "1\n2\n3\n4 9\n6\n"), (4, 2, Some("9".into()), "…\n2\n3\n4 9\n6".into()));
-        assert_eq!(place("1 2", "1\n"), (1, 2, None, "1".into()));
-        assert_eq!(place("1", ""), (1, 1, None, String::new()));
+        assert_eq!(locate("1 2 3 4 5 6 7 8", "1\n2\n3\n4 9\n6\n"), (4, 2, Some("9".into()), "…\n2\n3\n4 9\n6".into()));
+        assert_eq!(locate("1 2", "1\n"), (1, 2, None, "1".into()));
+        assert_eq!(locate("1", ""), (1, 1, None, String::new()));
         let long = "a".repeat(500);
-        assert_eq!(place(&format!("{long}b"), &format!("{long}c")).3, format!("…{}c", &long[..16]));
+        assert_eq!(locate(&format!("{long}b"), &format!("{long}c")).3, format!("…{}c", &long[..16]));
     }
 }

@@ -1,10 +1,10 @@
-//! A picture of a case and of why its answer is right, for any medium.
+//! A picture of a case and of why its answer is right, independent of how it is displayed.
 
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Drawing {
-    /// One character a cell.
+    /// The rows of the picture, with one character for each cell.
     pub rows: Vec<String>,
     pub legend: Vec<LegendEntry>,
     pub caption: String,
@@ -17,7 +17,7 @@ pub struct LegendEntry {
     pub tone: Tone,
 }
 
-/// The part that a glyph plays. Each medium chooses the colour.
+/// What a glyph stands for. Each kind of report chooses a colour for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tone {
@@ -33,19 +33,11 @@ impl Drawing {
     /// Keeps only the legend entries whose glyphs occur.
     pub fn new(cells: &[Vec<char>], legend: &[(&str, &str, Tone)], caption: String) -> Self {
         let occurs = |glyphs: &str| cells.iter().flatten().any(|&cell| glyphs.contains(cell));
-        Self {
-            rows: cells.iter().map(|row| row.iter().collect()).collect(),
-            legend: legend
-                .iter()
-                .filter(|(glyphs, ..)| occurs(glyphs))
-                .map(|&(glyphs, meaning, tone)| LegendEntry {
-                    glyphs: glyphs.to_owned(),
-                    meaning: meaning.to_owned(),
-                    tone,
-                })
-                .collect(),
-            caption,
-        }
+        let rows = cells.iter().map(|row| row.iter().collect()).collect();
+        let used = legend.iter().filter(|(glyphs, ..)| occurs(glyphs));
+        let legend =
+            used.map(|&(glyphs, meaning, tone)| LegendEntry { glyphs: glyphs.into(), meaning: meaning.into(), tone });
+        Self { rows, legend: legend.collect(), caption }
     }
 
     pub fn tone_of(&self, glyph: char) -> Tone {

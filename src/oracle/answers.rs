@@ -8,8 +8,8 @@ use tracing::debug;
 use super::answer_key::AnswerKey;
 use super::opinions::{Opinion, Witness};
 use super::rules::{AnswerSource, Blame, Facts, blame};
-use crate::model::{Case, Culprit, Dispute, Effort, Error, Output, Provenance, Result, Rule, Solver, Verdict};
-use crate::problem::{Answers, Conditions, Input};
+use crate::model::{Case, Culprit, Dispute, Effort, Error, Output, Provenance, Result, Rule, Verdict};
+use crate::problem::{Accused, Answers, Conditions, Input};
 use crate::programs::{ProblemProgram, brief};
 
 pub struct Oracle {
@@ -29,9 +29,10 @@ impl Oracle {
         Self { key, witnesses: witnesses.map(Witness::new).collect(), conditions, is_checker_tested: false.into() }
     }
 
-    /// Words a witness's dissent, if the opinion is one.
+    /// Describes how a witness disagrees with the reference, or gives `None` if it does not.
     fn dissent(&self, witness: &Witness, opinion: &Opinion, answer: &Output) -> Option<String> {
-        let (first, second) = (self.key.reference.as_ref().map_or("", |own| own.name()), witness.program.name());
+        let (first, second) =
+            (self.key.reference.as_ref().map_or("", |reference| reference.name()), witness.program.name());
         match opinion {
             Opinion::Agrees | Opinion::Abstains => None,
             Opinion::Crashes(cause) => Some(format!("{second} is filed as right, but {cause}")),
@@ -60,7 +61,7 @@ impl Answers for Oracle {
         self.key.try_answer(case.data(), effort)
     }
 
-    /// An answer that the setter wrote is kept, if it is right.
+    /// The setter's answer file is preferred to the reference's output, if both are right.
     fn confirmed_answer(&self, case: &Case, test: &str) -> Result<Output> {
         let (AnswerKey { checker, sources, .. }, input, answer) =
             (&*self.key, case.data::<Input>(), self.answer(case)?);
@@ -145,12 +146,7 @@ impl Answers for Oracle {
         self.key.checker.comment(case.data(), expected, actual)
     }
 
-    fn dispute(
-        &self,
-        case: &Case,
-        expected: &Output,
-        accused: Option<(&dyn Solver, Verdict)>,
-    ) -> Result<Option<Dispute>> {
+    fn dispute(&self, case: &Case, expected: &Output, accused: Option<Accused<'_>>) -> Result<Option<Dispute>> {
         let facts = facts(case, accused.map_or(Verdict::Accepted, |(_, verdict)| verdict));
         let mut dissent: Option<String> = None;
         // Witnesses cost builds and runs, so they are asked only where their dissent would change the blame.
@@ -158,7 +154,7 @@ impl Answers for Oracle {
             for witness in &self.witnesses {
                 if dissent.is_none() && !accused.is_some_and(|(solver, _)| witness.is_same_as(solver)) {
                     dissent = match witness.opinion(&self.key.checker, case.data(), expected) {
-                        // A checker that fails on a right solution's output casts the same doubt.
+                        // A checker that breaks on a right solution's output also puts the input in doubt.
                         Err(error @ Error::Broken(_)) => Some(error.first_line()),
                         opinion => self.dissent(witness, &opinion?, expected),
                     };

@@ -16,20 +16,20 @@ use crate::runner::Job;
 use crate::spec::InputSpec;
 use crate::support::files;
 
-/// With these a validator says nothing about its input.
+/// Exceptions that show a bug in the validator itself, and so say nothing about the input.
 const BUGS: [&str; 5] = ["NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "ReferenceError"];
 
-/// All that rules on an input: the spec first, and then each program. With none of them, every input is valid.
+/// Everything that checks an input: the spec first, and then each program. If there are none, every input is valid.
 pub struct Validators {
     pub spec: Option<InputSpec>,
     pub programs: Vec<Arc<ProblemProgram>>,
     /// The arguments of each group of tests, the widest group first. There is at least one.
     pub groups: Vec<Arc<Arguments>>,
-    /// Inputs that are surely valid.
+    /// The files of the samples, which are known to be valid.
     samples: Vec<PathBuf>,
     has_accepted: AtomicBool,
-    /// The group that new inputs join, if not the first.
-    home: OnceLock<Arc<Arguments>>,
+    /// The arguments of the group that new inputs join, if it is not the first.
+    default_group: OnceLock<Arc<Arguments>>,
 }
 
 struct Refusal<'a> {
@@ -59,7 +59,7 @@ impl Validators {
             groups: groups.cloned().pad_using(1, |_| Arc::default()).collect(),
             samples: samples.iter().filter_map(file).collect(),
             has_accepted: false.into(),
-            home: OnceLock::new(),
+            default_group: OnceLock::new(),
         }
     }
 
@@ -67,71 +67,70 @@ impl Validators {
         self.programs.is_empty() && self.spec.is_none()
     }
 
-    /// Checks an input to the byte, with its own arguments.
+    /// Checks an input strictly, with the validator arguments that it carries.
     pub fn require_valid(&self, input: Input) -> Result<Input> {
         self.check(input)?.map_err(|refusal| self.invalid_file(&refusal))
     }
 
-    /// The same for an input of no known group, which joins the first one that accepts it.
+    /// Checks an input whose test group is unknown. It joins the first group that accepts it.
     pub fn require_valid_somewhere(&self, input: Input) -> Result<Input> {
         self.join_group(input)?.map_err(|refusal| self.invalid_file(&refusal))
     }
 
-    /// `generator` names the program that printed the input, with its seed.
+    /// Checks an input that a generator printed. `generator` names that program and its seed in messages.
     pub fn require_valid_from(&self, input: Input, generator: &str) -> Result<Input> {
         let refusal = match self.join_group(input)? {
             Ok(input) => return Ok(input),
             Err(refusal) => refusal,
         };
         let (name, input) = (refusal.by, &refusal.input);
-        let suspicion = match self.try_on_samples(input)? {
-            true => format!("the generator {generator} prints an invalid input, says {name}, which accepts the sample"),
-            false => {
-                format!("either the generator {generator} prints an invalid input, or the validator {name} is wrong")
-            }
+        let suspicion = if self.try_on_samples(input)? {
+            format!("the generator {generator} prints an invalid input, says {name}, which accepts the sample")
+        } else {
+            format!("either the generator {generator} prints an invalid input, or the validator {name} is wrong")
         };
         let message =
             format!("{suspicion}. It says:{}\nThe input starts: {}", refusal.objection.words(), input.quoted());
         Err(Error::broken(Culprit::Generator, message).on(&input.bytes))
     }
 
-    /// Forgives what editors do to a file: its encoding, its line endings and blanks at their ends.
+    /// Checks a file, but forgives what editors do to one: its encoding, its line endings and trailing blanks.
     pub fn saved_input(&self, file: &str, bytes: &[u8]) -> Result<Input> {
         self.valid_spelling(file, bytes)?.map_err(|refusal| self.invalid_file(&refusal))
     }
 
-    /// New inputs will join the first group that accepts this one.
-    pub fn settle_home(&self, input: Input) -> Result<()> {
+    /// Makes the first group that accepts this input the one that new inputs join.
+    pub fn choose_default_group(&self, input: Input) -> Result<()> {
         if let Ok(input) = self.join_group(input)? {
-            self.home.get_or_init(|| input.arguments);
+            self.default_group.get_or_init(|| input.arguments);
             self.has_accepted.store(true, Relaxed);
         }
         Ok(())
     }
 
-    fn at_home(&self, input: Input) -> Input {
-        Input { arguments: Arc::clone(self.home.get().unwrap_or(&self.groups[0])), ..input }
+    fn in_default_group(&self, input: Input) -> Input {
+        Input { arguments: Arc::clone(self.default_group.get().unwrap_or(&self.groups[0])), ..input }
     }
 
-    /// For an input that the spec made, which the programs may refuse as a filter does.
+    /// Gives back an input that the spec made, or `None` if a validator refuses it, which is not an error.
     pub fn filter(&self, input: Input) -> Result<Option<Input>> {
-        let input = self.at_home(input);
+        let input = self.in_default_group(input);
         if self.has_accepted.load(Relaxed) {
             return Ok(self.accepts_quickly(&input)?.then_some(input));
         }
-        // Only a full run tells a validator's convention, and its own faults.
+        // Until a validator has accepted an input, full runs are needed to learn its convention and to notice its bugs.
         let accepted = self.ask_programs(input)?.ok();
         self.has_accepted.fetch_or(accepted.is_some(), Relaxed);
         Ok(accepted)
     }
 
-    /// All that the first validator to refuse such an input says.
+    /// Gives the whole message of the first validator that refuses a new input, if one does.
     pub fn complaint(&self, input: Input) -> Result<Option<String>> {
-        let refusal = self.ask_programs(self.at_home(input))?.err();
+        let refusal = self.ask_programs(self.in_default_group(input))?.err();
         Ok(refusal.map(|refusal| refusal.objection.words()))
     }
 
-    /// Under the input's own arguments.
+    /// Says which validator refuses an input and why, using the arguments that the input carries.
     pub fn reason_against(&self, input: Input) -> Result<Option<String>> {
         if self.has_accepted.load(Relaxed) && self.accepts_quickly(&input)? {
             return Ok(None);
@@ -140,17 +139,17 @@ impl Validators {
     }
 
     fn accepts_quickly(&self, input: &Input) -> Result<bool> {
-        for (place, by) in self.programs.iter().enumerate() {
-            if by.run(&self.job_for(place, input), Mode::PassOrFail)?.ending != Ending::Finished {
+        for (index, by) in self.programs.iter().enumerate() {
+            if by.run(&self.job_for(index, input), Mode::PassOrFail)?.ending != Ending::Finished {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    pub fn job_for<'a>(&self, place: usize, input: &'a Input) -> Job<'a> {
+    pub fn job_for<'a>(&self, index: usize, input: &'a Input) -> Job<'a> {
         let arguments =
-            if self.programs[place].file.ignores_groups { None } else { input.arguments.validators.get(place) };
+            if self.programs[index].file.ignores_groups { None } else { input.arguments.validators.get(index) };
         Job { arguments: arguments.map_or(&[], Vec::as_slice), ..input.job() }
     }
 
@@ -163,7 +162,7 @@ impl Validators {
         let tidy: String = text.trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
         let (with_empty_line, tidy) =
             (refusal.input.respelled(format!("{tidy}\n").into()), refusal.input.respelled(tidy.into()));
-        // The tidy spelling's fault is the one that matters.
+        // If no spelling is valid, the complaint about the tidied one is reported.
         match self.join_group(tidy)? {
             Err(refusal) => Ok(self.join_group(with_empty_line)?.map_err(|_| refusal)),
             valid => Ok(valid),
@@ -187,7 +186,11 @@ impl Validators {
     }
 
     fn check(&self, input: Input) -> Result<Result<Input, Refusal<'_>>> {
-        match self.spec.as_ref().and_then(|own| Some((own.spec.file(), own.spec.validate(&input.bytes).err()?))) {
+        match self
+            .spec
+            .as_ref()
+            .and_then(|written| Some((written.spec.file(), written.spec.validate(&input.bytes).err()?)))
+        {
             Some((by, error)) => Ok(Err(Refusal { input, by, objection: Objection::Spec(error) })),
             None => self.ask_programs(input),
         }
@@ -195,8 +198,8 @@ impl Validators {
 
     fn ask_programs(&self, input: Input) -> Result<Result<Input, Refusal<'_>>> {
         let is_bug = |cause: &str| BUGS.iter().any(|bug| cause.contains(bug));
-        for (place, by) in self.programs.iter().enumerate() {
-            let run = by.run(&self.job_for(place, &input), Mode::Warm)?;
+        for (index, by) in self.programs.iter().enumerate() {
+            let run = by.run(&self.job_for(index, &input), Mode::Warm)?;
             let code = run.exit_code;
             match &run.ending {
                 Ending::Finished => {}
@@ -211,7 +214,8 @@ impl Validators {
         Ok(Ok(input))
     }
 
-    /// Whether the validator accepts a sample other than `refused`. If it refuses them all, it is the one to doubt.
+    /// Whether the validators accept a sample other than `refused`. If they refuse every other sample, the error blames
+    /// the validator.
     fn try_on_samples(&self, refused: &Input) -> Result<bool> {
         let mut first_refused: Option<Refusal<'_>> = None;
         for path in &self.samples {
@@ -222,13 +226,8 @@ impl Validators {
             }
         }
         let Some(Refusal { input: sample, by, objection }) = first_refused else { return Ok(false) };
-        let message = format!(
-            "the validator {} refuses {}, and the sample {} too, so it is likely wrong itself. On the sample it says:{}",
-            by,
-            refused.source,
-            sample.source,
-            objection.words()
-        );
+        let refusals = format!("the validator {by} refuses {}, and the sample {} too", refused.source, sample.source);
+        let message = format!("{refusals}, so it is likely wrong itself. On the sample it says:{}", objection.words());
         Err(Error::broken(Culprit::Validator, message).on(&refused.bytes))
     }
 
@@ -243,9 +242,9 @@ impl Validators {
         };
         let said = checktestdata::reason(run).unwrap_or_else(|| last_words(run));
         // testlib ends its message with `(stdin, line 3)`.
-        let place = said.rsplit_once(" (stdin, line ");
-        let place = place.and_then(|(message, rest)| Some((message, rest.strip_suffix(')')?.parse().ok()?)));
-        let (said, line) = place.unwrap_or((&said, 0));
+        let located = said.rsplit_once(" (stdin, line ");
+        let located = located.and_then(|(message, rest)| Some((message, rest.strip_suffix(')')?.parse().ok()?)));
+        let (said, line) = located.unwrap_or((&said, 0));
         let doubt = if is_trusted { String::new() } else { format!("; if the input is right, {by} is wrong") };
         let who = if self.programs.len() > 1 { by } else { "the validator" };
         InputError::new(line, 0, format!("{who} says: {said}{doubt}")).in_file(&input.source)

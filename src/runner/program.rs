@@ -16,10 +16,10 @@ use crate::model::{Ending, Error, Limits, Mode, Output, Result, Run};
 
 #[derive(Clone, Copy)]
 pub struct RunConfig {
-    /// With any allowance for the language already made.
+    /// The limits, which already include any allowance for the language.
     pub limits: Limits,
     pub output_bytes: u64,
-    /// A new process for every job.
+    /// Whether every job gets a new process, with no warm runner.
     pub cold: bool,
     /// The exit code of a run that ends well.
     pub success: i32,
@@ -37,17 +37,16 @@ impl RunConfig {
     }
 }
 
-/// One run in a new process, with more than a verdict needs.
+/// A run in a new process, with the details that explaining a failure needs.
 pub(super) struct Inspection {
     pub run: Run,
-    /// All that was kept of standard error.
-    pub stderr: String,
-    /// The files that it made, with the start of each.
+    pub process: ProcessResult,
+    /// The files that the program made, with the start of each.
     pub files: Vec<(String, Vec<u8>)>,
 }
 
 pub struct Program {
-    /// Before the executable, so that no server outlives its files.
+    /// This field comes before `executable`, so that the servers are dropped before their files are.
     servers: Option<Servers>,
     pub executable: Arc<Executable>,
     pub config: RunConfig,
@@ -59,7 +58,7 @@ pub struct Program {
 impl Program {
     pub fn new(executable: Arc<Executable>, config: RunConfig) -> Self {
         let servers = (!config.cold && executable.built().is_some_and(warm::exists_for)).then(Servers::default);
-        // Baekjoon runs programs in `/`, where such a name is standard input.
+        // The Baekjoon judge runs programs in `/`, so some of them open `dev/stdin` by a relative path.
         let quoted = executable.built().map(|built| built.source.quoted()).unwrap_or_default();
         let is_stdin = |name: &String| name.trim_start_matches(['.', '/']) == "dev/stdin" && can_supply(name);
         let data = DataFiles { inputs: quoted.into_iter().filter(is_stdin).take(4).collect(), output: None };
@@ -76,17 +75,17 @@ impl Program {
         Self { interactor, ..self }
     }
 
-    /// The same program under other terms, with warm servers of its own.
+    /// Gives the same program under another configuration, with warm servers of its own.
     pub fn under(&self, config: RunConfig) -> Self {
         self.with_code(Arc::clone(&self.executable), config)
     }
 
-    /// Another program, with the same files and interactor.
+    /// Gives another executable as a program with the same data files and interactor.
     pub fn with_code(&self, executable: Arc<Executable>, config: RunConfig) -> Self {
         Self { data: self.data.clone(), interactor: self.interactor.clone(), ..Self::new(executable, config) }
     }
 
-    /// The one way to run a program. A warm run's output must be confirmed before the program is blamed for it.
+    /// Runs a job. A warm run's output must be confirmed with `Mode::Confirm` before the program is blamed for it.
     pub fn run(&self, job: &Job<'_>, mode: Mode<'_>) -> Result<Run> {
         let run = match mode {
             Mode::Warm => self.run_warm_or_cold(job)?,
@@ -128,7 +127,7 @@ impl Program {
         let run = self.run_cold(job)?;
         match run.ending {
             Ending::Finished if matches!(warm, Served::Failed) => servers.retire(Some(DISAGREEMENT.to_owned())),
-            // Start-up is nothing beside such runs, and each would be paid for twice.
+            // A warm runner saves little on such slow runs, and each would be run twice: warm and then cold.
             Ending::OutOfTime | Ending::Stalled | Ending::Deadlocked(_) | Ending::OutOfMemory => servers.retire(None),
             _ => {}
         }
@@ -136,11 +135,10 @@ impl Program {
     }
 
     fn run_unconfirmed(&self, job: &Job<'_>) -> Result<Run> {
-        let ((run, _status), _had_neighbours) = self.in_turn(job, || self.run_once(job))?;
-        Ok(run)
+        Ok(self.in_turn(job, || self.run_once(job))?.0.run)
     }
 
-    /// `None` where the job cannot run warm.
+    /// Gives the job as one for the warm servers, or `None` if it cannot run warm.
     pub(super) fn warm_job<'a>(&'a self, job: &'a Job<'a>) -> Option<WarmJob<'a>> {
         let servers = self.servers.as_ref().filter(|servers| !servers.is_retired() && job.depth(&self.data) == 0)?;
         let (built, caps) = (self.executable.built()?, self.caps());
@@ -154,7 +152,8 @@ impl Program {
         Ok(self.in_turn(job, serve)?.0)
     }
 
-    /// Also says whether another run overlapped this one.
+    /// Calls `run` when no other program needs the machine to itself, and also says whether another run overlapped this
+    /// one.
     fn in_turn<T>(&self, job: &Job<'_>, run: impl FnOnce() -> Result<T>) -> Result<(T, bool)> {
         self.interactor.iter().try_for_each(|interactor| interactor.prepare(job))?;
         let (result, had_neighbours) = pool::alongside_others(run);
@@ -172,12 +171,12 @@ impl Program {
     }
 
     fn run_cold(&self, job: &Job<'_>) -> Result<Run> {
-        let ((run, status), had_neighbours) = self.in_turn(job, || self.run_once(job))?;
+        let (Inspection { run, process, .. }, had_neighbours) = self.in_turn(job, || self.run_once(job))?;
         let is_borderline = |run: &Run| run.ending == Ending::OutOfTime && run.is_borderline();
-        // Neighbours slow a core, and a machine short of memory kills at random.
+        // Other runs slow this one down, and a machine that is short of memory kills processes at random.
         let is_in_doubt = match run.ending {
             Ending::OutOfTime => is_borderline(&run) || had_neighbours && !self.has_timed_out_alone.load(Relaxed),
-            Ending::Crashed(_) => status == Status::Signalled(9),
+            Ending::Crashed(_) => process.status == Status::Signalled(9),
             _ => false,
         };
         if !is_in_doubt {
@@ -189,8 +188,8 @@ impl Program {
             if run.ending == Ending::OutOfTime && !is_borderline(&run) && self.has_timed_out_alone.load(Relaxed) {
                 return Ok(run);
             }
-            let (again, _) = self.run_once(job)?;
-            let settled = if is_borderline(&again) { self.run_once(job)?.0 } else { again };
+            let again = self.run_once(job)?.run;
+            let settled = if is_borderline(&again) { self.run_once(job)?.run } else { again };
             self.has_timed_out_alone.fetch_or(settled.ending == Ending::OutOfTime && !is_borderline(&settled), Relaxed);
             Ok(settled)
         })
@@ -202,35 +201,29 @@ impl Program {
     }
 
     pub(super) fn inspect(&self, job: &Job<'_>, data: &DataFiles) -> Result<Inspection> {
-        let look = |scratch: &Path, folder: &Path| data.others(scratch, folder);
-        let ((run, outcome, files), _) = self.in_turn(job, || self.run_and_look(job, data, look))?;
-        Ok(Inspection { run, stderr: outcome.stderr, files })
+        Ok(self.in_turn(job, || self.run_process(job, data, true))?.0)
     }
 
-    fn run_once(&self, job: &Job<'_>) -> Result<(Run, Status)> {
-        self.run_and_look(job, &self.data, |_, _| ()).map(|(run, outcome, ())| (run, outcome.status))
+    fn run_once(&self, job: &Job<'_>) -> Result<Inspection> {
+        self.run_process(job, &self.data, false)
     }
 
-    /// `look` gets the scratch folder and the folder that the program started in, once it has ended outside a dialogue.
-    fn run_and_look<T: Default>(
-        &self,
-        job: &Job<'_>,
-        data: &DataFiles,
-        look: impl FnOnce(&Path, &Path) -> T,
-    ) -> Result<(Run, ProcessResult, T)> {
+    /// Runs the job in a new process. The files that it made are listed only on request, and never after a dialogue.
+    fn run_process(&self, job: &Job<'_>, data: &DataFiles, lists_files: bool) -> Result<Inspection> {
         if let Some(interactor) = &self.interactor {
-            return dialogue::cold(self, &**interactor, job).map(|(run, outcome)| (run, outcome, T::default()));
+            let (run, process) = dialogue::cold(self, &**interactor, job)?;
+            return Ok(Inspection { run, process, files: Vec::new() });
         }
-        let (outcome, output, seen) = self.blaming_its_start(pool::with_keeper(|keeper| {
+        let (process, output, files) = self.blaming_its_start(pool::with_keeper(|keeper| {
             let (launch, folder) = self.launch(job, data, keeper.scratch())?;
-            let (outcome, printed) = keeper.run(&launch, job.input)?;
+            let (process, printed) = keeper.run(&launch, job.input)?;
             let output = data.written(keeper.scratch(), &folder, self.config.output_bytes).unwrap_or(printed);
-            Ok((outcome, output, look(keeper.scratch(), &folder)))
+            Ok((process, output, if lists_files { data.others(keeper.scratch(), &folder) } else { Vec::new() }))
         }))?;
-        Ok((self.read(&outcome, output)?, outcome, seen))
+        Ok(Inspection { run: self.read(&process, output)?, process, files })
     }
 
-    /// Lays the job out in `scratch`. Also gives the folder to start in.
+    /// Writes the job's files in `scratch`, and gives the command to launch and the folder to start it in.
     pub(super) fn launch(&self, job: &Job<'_>, data: &DataFiles, scratch: &Path) -> Result<(Launch, PathBuf)> {
         let folder = job.lay_out(data, scratch)?;
         let mut launch = self.executable.launch(&folder, self.caps(), self.config.limits.memory_bytes);
@@ -238,7 +231,7 @@ impl Program {
         Ok((launch, folder))
     }
 
-    /// A build that has gone, or a command that cannot start, explains an error better than the error does.
+    /// Replaces an error by its likely cause, if the build's files have gone or the command cannot start.
     pub(super) fn blaming_its_start<T>(&self, ran: Result<T>) -> Result<T> {
         match (self.executable.built().map(Built::require_intact).transpose()?, ran) {
             (None, Err(Error::Usage(cause))) => Err(Error::Unjudgeable(cause)),
@@ -252,14 +245,14 @@ impl Program {
         }
         sys::require_room_for(outcome, self.caps())?;
         let mut run = ending::read(outcome, output, self.config, self.executable.built());
-        // With the program's own words, so that it is also seen where a reference or a generator crashes.
+        // The note joins standard error, so that it is also shown when a reference or a generator crashes.
         if let Some(note) = self.stack_note(&run) {
             run.stderr = format!("{}\n(gridstress: {note})", run.stderr).trim_start().to_owned();
         }
         Ok(run)
     }
 
-    /// Where a crash may come from a stack that the user's shell keeps small.
+    /// Gives a note if a crash may come from a stack limit that the user's shell imposes.
     pub(super) fn stack_note(&self, run: &Run) -> Option<String> {
         let Ending::Crashed(cause) = &run.ending else { return None };
         let largest = sys::largest_stack()?;
@@ -273,7 +266,8 @@ impl Program {
             })
     }
 
-    /// A run goes a little past its limits, which tells a clear failure from a narrow one.
+    /// The limits at which the process is stopped. They lie a little past the real ones, to tell a clear failure from a
+    /// narrow one.
     fn caps(&self) -> ProcessLimits {
         let RunConfig { limits, output_bytes, .. } = self.config;
         ProcessLimits {

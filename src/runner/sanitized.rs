@@ -10,7 +10,7 @@ use crate::model::{Case, Ending, Mode};
 pub struct Sanitized(Program);
 
 impl Sanitized {
-    /// `None` where the language or this machine has no sanitizers, or the program is under them already.
+    /// Gives `None` if the language or this machine has no sanitizers, or the program was built with them already.
     pub fn of(program: &Program) -> Option<Self> {
         let built =
             program.executable.built().filter(|built| built.setup.language.kind == Kind::C && !built.is_sanitized)?;
@@ -20,14 +20,15 @@ impl Sanitized {
         Some(Self(program.with_code(Arc::new(Executable::Source(Box::new(copy))), config)))
     }
 
-    /// The first finding, with its line. It gives up at an input that is too slow under the sanitizers.
+    /// Gives the sanitizers' first finding on these cases, with its source line. It gives up at an input that is too
+    /// slow.
     pub fn finding(&self, cases: impl Iterator<Item = Case>) -> Option<String> {
         for case in cases {
             let text = case.text();
             let job = Job::on(&case, &text);
-            // Warm, since the sanitizers take far longer to start than a small case takes to run.
+            // The run is warm, since the sanitizers take far longer to start than a small case takes to run.
             if self.0.run(&job, Mode::PassOrFail).ok()?.ending != Ending::Finished {
-                return self.read(&self.0.inspect(&job, &self.0.data).ok()?.stderr);
+                return self.read(&self.0.inspect(&job, &self.0.data).ok()?.process.stderr);
             }
         }
         None
@@ -35,32 +36,26 @@ impl Sanitized {
 
     fn read(&self, stderr: &str) -> Option<String> {
         let source = &self.0.executable.built()?.source;
-        let mut lines = stderr
-            .lines()
-            .skip_while(|line| {
-                ![": runtime error: ", "ERROR: AddressSanitizer: "].iter().any(|sign| line.contains(sign))
-            })
-            .peekable();
+        let signs = [": runtime error: ", "ERROR: AddressSanitizer: "];
+        let mut lines = stderr.lines().skip_while(|line| !signs.iter().any(|sign| line.contains(sign))).peekable();
         let first = *lines.peek()?;
         let fault = match first.split_once(": runtime error: ") {
             Some((_, fault)) => fault,
-            // The sanitizers' own frames are larger, so the program may have stack enough without them.
-            None => first
-                .split_once("Sanitizer: ")?
-                .1
-                .split([' ', ':'])
-                .next()
-                .filter(|fault| *fault != "stack-overflow")?,
+            None => match first.split_once("Sanitizer: ")?.1.split([' ', ':']).next()? {
+                // The sanitizers enlarge stack frames, so the program may have enough stack without them.
+                "stack-overflow" => return None,
+                fault => fault,
+            },
         };
         let others = source.headers.keys().filter_map(|path| path.file_name()?.to_str());
         let names: Vec<&str> = others.chain([source.name.as_str()]).collect();
-        let place = lines.flat_map(|line| line.split([' ', '/'])).find_map(|word| {
+        let location = lines.flat_map(|line| line.split([' ', '/'])).find_map(|word| {
             let mut pieces = word.split(':');
             let (name, number) =
                 (pieces.next().filter(|name| names.contains(name))?, pieces.next()?.parse::<u32>().ok()?);
             Some(format!("{}, line {number}", source.in_authors_terms(name)))
         });
         let fault = &fault[..fault.floor_char_boundary(200)];
-        Some(format!("{}: {fault}", place.as_deref().unwrap_or("a library function that it calls")))
+        Some(format!("{}: {fault}", location.as_deref().unwrap_or("a library function that it calls")))
     }
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rayon::ThreadPool;
 use tracing::debug_span;
 
-use super::ledger::{Batch, Hit, Ledger, Tally};
+use super::ledger::{Batch, Counterexample, FoundIn, Ledger, Tally};
 use crate::judging::Subject;
 use crate::model::{Case, Error, Fault, Result, Shard, Stream};
 use crate::support::interrupt;
@@ -19,7 +19,8 @@ use crate::support::progress::Progress;
 /// left idle for long at the end.
 const BATCH_TIME: Duration = Duration::from_millis(2);
 
-/// The look past a broken limit ends after this many cases, or this many further broken limits.
+/// After a broken limit, the look for a wrong answer ends after this many cases, or `LOOK_PAST_LIMITS` more broken
+/// limits.
 const LOOK_PAST_CASES: usize = 2_000;
 const LOOK_PAST_LIMITS: u32 = 3;
 /// A case of up to this many tokens or cells is cheap to run, whatever broke the limit.
@@ -32,7 +33,7 @@ pub struct Scan<'a> {
     /// The first stream index not to judge.
     end: u64,
     pub known_faults: Vec<Fault>,
-    /// Positions count this shard's indices. All before this one are judged and tallied.
+    /// How many of this shard's indices have been judged and tallied.
     position: u64,
     pub tally: Tally,
     rechecked: BTreeSet<u64>,
@@ -49,12 +50,12 @@ impl<'a> Scan<'a> {
         self.shard.index_at(self.position).min(self.end)
     }
 
-    /// Whether the deadline left no index unjudged.
+    /// Whether the scan reached its end, and was not cut short by the deadline.
     pub fn is_complete(&self) -> bool {
         self.end_index() == self.end
     }
 
-    /// Gives the index of each of the tally's peaks once.
+    /// Gives the index of one of `Tally::peaks` that it has not given before.
     pub fn unchecked_peak(&mut self) -> Option<u64> {
         self.tally.peak_indices().into_iter().find(|&index| self.rechecked.insert(index))
     }
@@ -69,19 +70,17 @@ impl<'a> Scan<'a> {
         is_new
     }
 
-    /// Runs on to the lowest index that fails in a new way; known faults are only counted.
-    pub fn next_hit(
+    /// Runs on to the lowest index that fails in a new way. Known faults are only counted.
+    pub fn next_counterexample(
         &mut self,
         threads: &ThreadPool,
         deadline: Option<Instant>,
         progress: &Progress,
-    ) -> Result<Option<Hit>> {
+    ) -> Result<Option<Counterexample>> {
         let unclaimed = AtomicU64::new(self.position);
         let limit = AtomicU64::new(self.shard.share_of(self.end));
-        let ledger = Mutex::new(Ledger {
-            counted: Batch { end: self.position, tally: std::mem::take(&mut self.tally), halt: None },
-            waiting: BTreeMap::new(),
-        });
+        let counted = Batch { end: self.position, tally: std::mem::take(&mut self.tally), halt: None };
+        let ledger = Mutex::new(Ledger { counted, waiting: BTreeMap::new() });
         threads.broadcast(|_| {
             let mut size: u64 = 1;
             loop {
@@ -111,38 +110,36 @@ impl<'a> Scan<'a> {
             }
             halt => halt,
         };
-        Ok(halt.transpose()?.filter(|hit| self.admit(&hit.fault)))
+        Ok(halt.transpose()?.filter(|found| self.admit(&found.fault)))
     }
 
     /// Looks for a wrong answer or a crash after the case at `index`, which broke a limit. It takes no notice of the
     /// shard, so that every shard would find the same.
-    pub fn look_past(&self, index: u64, broken: &Case, time: Duration) -> Result<Option<Hit>> {
-        let (began, mut bar, mut broken_limits) = (Instant::now(), broken.rank(), 0);
+    pub fn look_past(&self, index: u64, broken: &Case, time: Duration) -> Result<Option<Counterexample>> {
+        let (began, mut max_rank, mut broken_limits) = (Instant::now(), broken.rank(), 0);
         for index in (index + 1..self.end).take(LOOK_PAST_CASES) {
             interrupt::check()?;
             if began.elapsed() > time || broken_limits == LOOK_PAST_LIMITS {
                 break;
             }
-            // Each broken limit is slow, so only cases smaller than those, or small in any case, are run.
-            let is_promising = |case: &Case| case.rank() < bar || case.rank().size <= SMALL_SIZE;
+            // Breaking a limit is slow, so a case is run only if it is small, or smaller than all that broke one.
+            let is_promising = |case: &Case| case.rank() < max_rank || case.rank().size <= SMALL_SIZE;
             let Some(case) = self.stream.case(index)?.filter(is_promising) else { continue };
             let trial = self.subject.trial(case)?;
-            match trial.fault.clone() {
-                Some(fault) if !fault.verdict.is_broken_limit() => return Ok(Some(Hit { index, trial, fault })),
-                Some(_) => (bar, broken_limits) = (bar.min(trial.case.rank()), broken_limits + 1),
-                None => {}
+            let Some(fault) = trial.fault.clone() else { continue };
+            if !fault.verdict.is_broken_limit() {
+                return Ok(Some(Counterexample { trial, fault, found_in: FoundIn::Stream(index) }));
             }
+            (max_rank, broken_limits) = (max_rank.min(trial.case.rank()), broken_limits + 1);
         }
         Ok(None)
     }
 
-    /// A halt lowers `limit`, so that other threads drop the positions after it.
+    /// Judges the positions from `start` to `end`. A failure or an error lowers `limit`, so that other threads skip the
+    /// positions after it.
     fn judge_batch(&self, start: u64, end: u64, limit: &AtomicU64) -> Batch {
-        let mut batch = Batch {
-            end: start,
-            tally: Tally { occurrences: vec![0; self.known_faults.len()], ..Tally::default() },
-            halt: None,
-        };
+        let tally = Tally { occurrences: vec![0; self.known_faults.len()], ..Tally::default() };
+        let mut batch = Batch { end: start, tally, halt: None };
         while batch.halt.is_none() && batch.end < end.min(limit.load(Relaxed)) {
             batch.halt = self.judge_one(self.shard.index_at(batch.end), &mut batch.tally).transpose();
             batch.end += u64::from(!matches!(batch.halt, Some(Err(_))));
@@ -153,12 +150,10 @@ impl<'a> Scan<'a> {
         batch
     }
 
-    fn judge_one(&self, index: u64, tally: &mut Tally) -> Result<Option<Hit>> {
+    fn judge_one(&self, index: u64, tally: &mut Tally) -> Result<Option<Counterexample>> {
         interrupt::check()?;
         let _span = debug_span!("case", id = ?self.stream.id(index).to_string()).entered();
-        let Some(case) = self.stream.case(index)? else {
-            return Ok(None);
-        };
+        let Some(case) = self.stream.case(index)? else { return Ok(None) };
         let trial = self.subject.trial(case)?;
         tally.count(&trial);
         if trial.case.is_unchecked() {
@@ -172,6 +167,7 @@ impl<'a> Scan<'a> {
             }
             return Ok(None);
         };
-        Ok((!tally.count_repeat(&self.known_faults, &fault)).then_some(Hit { index, trial, fault }))
+        let is_new = !tally.count_repeat(&self.known_faults, &fault);
+        Ok(is_new.then_some(Counterexample { trial, fault, found_in: FoundIn::Stream(index) }))
     }
 }

@@ -7,18 +7,18 @@ use rayon::ThreadPool;
 use tracing::{debug, debug_span};
 
 use super::corpus::CorpusEntry;
-use super::ledger::Hit;
+use super::ledger::{Counterexample, FoundIn};
 use super::scan::Scan;
 use crate::budgets::{CLIMB_SHARE, STREAM_SHARES, SearchBudget};
 use crate::climb::{Climb, ClimbResult, Profiler, climb};
 use crate::judging::{Subject, Trial};
-use crate::model::{CaseId, Fault, Mode, Result, Selection, Shard, Stream, TestResult, Verdict};
+use crate::model::{Mode, Result, Selection, Shard, Stream, TestResult, Verdict};
 use crate::support::interrupt;
 use crate::support::progress::Progress;
 
 pub struct SearchPlan<'a> {
     pub stream: &'a dyn Stream,
-    /// What the stream was opened with.
+    /// The selection that the stream was opened with.
     pub selection: &'a Selection,
     pub budget: SearchBudget,
     pub shard: Shard,
@@ -26,26 +26,10 @@ pub struct SearchPlan<'a> {
     pub threads: &'a ThreadPool,
 }
 
-/// The first case that fails in some way.
-pub struct Counterexample {
-    pub trial: Trial,
-    pub fault: Fault,
-    pub found_in: FoundIn,
-}
-
-#[derive(Debug)]
-pub enum FoundIn {
-    /// Holds the entry's name.
-    Corpus(String),
-    /// Holds the index.
-    Stream(u64),
-    Climb(CaseId),
-}
-
 #[derive(Clone, Copy, Debug)]
 enum Stage {
     Corpus,
-    /// Up to this share of the time, which leaves some for the climb.
+    /// Follows the stream up to this share of the time, which leaves the rest for the climb.
     Opening(f64),
     Climb,
     Stream,
@@ -57,9 +41,9 @@ pub struct Search<'a> {
     plan: SearchPlan<'a>,
     pub scan: Scan<'a>,
     pub progress: Progress,
-    /// The stages that are not finished, the current one last.
+    /// The stages that are not finished, as a stack with the current one last.
     stages: Vec<Stage>,
-    /// The start and the end of a search that has a time.
+    /// The start and the end of the search, if it is timed.
     window: Option<(Instant, Instant)>,
     profiler: Option<Profiler<'a>>,
     pub corpus_cases: usize,
@@ -72,7 +56,7 @@ impl<'a> Search<'a> {
     pub fn new(subject: Subject<'a>, plan: SearchPlan<'a>, label: &str) -> Self {
         let (began, (cases, time)) = (Instant::now(), plan.budget.limits(subject.solver.is_program()));
         let (window, end) = (time.map(|time| (began, began + time)), cases.min(plan.stream.end().unwrap_or(u64::MAX)));
-        // A number of cases or a family names the cases that are to run, and the climb makes others.
+        // `--cases` and `--family` say exactly which cases to run, and the climb would make others.
         let may_climb = time.is_some() && plan.budget.cases.is_none() && plan.selection.family.is_none();
         let profiler = if may_climb { Profiler::new(subject, plan.selection.seed) } else { None };
         let stages = match (&profiler, STREAM_SHARES.map(Stage::Opening)) {
@@ -111,7 +95,7 @@ impl<'a> Search<'a> {
     pub fn look_past(&self, broken: &Counterexample) -> Result<Option<Counterexample>> {
         match broken.found_in {
             FoundIn::Stream(index) if broken.fault.verdict.is_broken_limit() && self.scan.tally.has_answers() => {
-                Ok(self.scan.look_past(index, &broken.trial.case, self.plan.budget.default_time)?.map(Into::into))
+                self.scan.look_past(index, &broken.trial.case, self.plan.budget.default_time)
             }
             _ => Ok(None),
         }
@@ -136,11 +120,10 @@ impl<'a> Search<'a> {
 
     fn follow_stream(&mut self, share: f64) -> Result<Option<Counterexample>> {
         let deadline = self.window.map(|(began, end)| began + (end - began).mul_f64(share));
-        let hit = self.scan.next_hit(self.plan.threads, deadline, &self.progress)?;
-        Ok(hit.map(Into::into))
+        self.scan.next_counterexample(self.plan.threads, deadline, &self.progress)
     }
 
-    /// It climbs only once, and not at all if a time-out is known already.
+    /// Looks for a slow input. It does so only once, and not at all if a time-out is known already.
     fn climb(&mut self) -> Result<Option<Counterexample>> {
         let Some((profiler, (began, end))) = self.profiler.as_ref().zip(self.window) else { return Ok(None) };
         if profiler.runs() > 0 || self.scan.known_faults.iter().any(|fault| fault.verdict == Verdict::TimeLimit) {
@@ -163,7 +146,7 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// Judges a program's slowest, hungriest and largest passes again, in new processes.
+    /// Judges the passing cases with the most time, the most memory and the largest input again, in new processes.
     fn recheck_peaks(&mut self) -> Result<Option<Counterexample>> {
         let stream = self.plan.stream;
         while let Some(index) = self.scan.unchecked_peak() {
@@ -181,11 +164,5 @@ impl<'a> Search<'a> {
     fn admit(&mut self, trial: Trial, found_in: FoundIn) -> Option<Counterexample> {
         let fault = trial.fault.clone().filter(|fault| self.scan.admit(fault))?;
         Some(Counterexample { trial, fault, found_in })
-    }
-}
-
-impl From<Hit> for Counterexample {
-    fn from(Hit { index, trial, fault }: Hit) -> Self {
-        Self { trial, fault, found_in: FoundIn::Stream(index) }
     }
 }

@@ -1,4 +1,4 @@
-//! Rules on the inputs that shrinking makes. They are often malformed, and a program that reads one may never end.
+//! Checks the inputs that shrinking makes. They are often malformed, and a program that reads one may never end.
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -12,28 +12,14 @@ use crate::runner::{Job, Program, RunConfig};
 
 pub struct EditFilter<'a> {
     key: &'a AnswerKey,
-    /// Each under a time limit that shrinking can afford.
+    /// The validators, each under a time limit that shrinking can afford.
     validators: Vec<Program>,
-    /// The same, and then under the shorter limit that it gets once it has run out of time twice. An unchecked case
-    /// needs no reference.
+    /// The reference under such a limit, and under the shorter one that it gets after running out of time twice. It is
+    /// `None` for an unchecked case, which needs no answer.
     reference: Option<(&'a ProblemProgram, [Program; 2])>,
     time_outs: Cell<usize>,
     /// Only the first input that the reference fails on is shown to the user.
     has_reference_failed: Cell<bool>,
-}
-
-/// Times a program on a valid input, to choose its limit on edits. Also gives the time that it took.
-fn time_limited(
-    own: &ProblemProgram,
-    valid: &Job<'_>,
-    min: Duration,
-    time_left: Duration,
-) -> Result<(Program, Duration)> {
-    let program = own.program()?;
-    let usual = program.run(valid, Mode::Cold)?.cpu_time();
-    let time = time_on_edits(usual, time_left).min(program.config.limits.time).max(min);
-    let cold = program.config.cold || program.warm_note().is_some();
-    Ok((program.under(RunConfig { cold, ..program.config.within(time) }), usual))
 }
 
 impl<'a> EditFilter<'a> {
@@ -42,26 +28,35 @@ impl<'a> EditFilter<'a> {
         if !case.is_unchecked() && !key.sources.description.has_answers() {
             return Err(key.sources.lacks_reference());
         }
+        // Times a program on the valid input, and gives it under its limit for edits, with the time that it took.
+        let time_limited = |unlimited: &ProblemProgram, job: &Job<'_>, min: Duration| -> Result<(Program, Duration)> {
+            let program = unlimited.program()?;
+            let usual = program.run(job, Mode::Cold)?.cpu_time();
+            let time = time_on_edits(usual, time_left).min(program.config.limits.time).max(min);
+            let cold = program.config.cold || program.warm_note().is_some();
+            Ok((program.under(RunConfig { cold, ..program.config.within(time) }), usual))
+        };
         let mut validators = Vec::new();
-        for (index, own) in all.programs.iter().enumerate() {
-            validators.push(time_limited(own, &all.job_for(index, valid), MIN_VALIDATOR_TIME_ON_EDITS, time_left)?.0);
+        for (index, validator) in all.programs.iter().enumerate() {
+            validators.push(time_limited(validator, &all.job_for(index, valid), MIN_VALIDATOR_TIME_ON_EDITS)?.0);
         }
         let reference = match key.reference.as_deref() {
-            Some(own) if !case.is_unchecked() => {
-                let (program, usual) = time_limited(own, &valid.job(), MIN_REFERENCE_TIME_ON_EDITS, time_left)?;
+            Some(reference) if !case.is_unchecked() => {
+                let (program, usual) = time_limited(reference, &valid.job(), MIN_REFERENCE_TIME_ON_EDITS)?;
                 let time = (3 * usual).max(MIN_VALIDATOR_TIME_ON_EDITS).min(program.config.limits.time);
                 let short = program.under(program.config.within(time));
-                Some((own, [program, short]))
+                Some((reference, [program, short]))
             }
             _ => None,
         };
         Ok(Self { key, validators, reference, has_reference_failed: false.into(), time_outs: 0.into() })
     }
 
-    /// It may wrongly say no under load, which only loses an edit.
+    /// Whether the spec and the validators accept an edit. Under load it may wrongly say no, which only loses that
+    /// edit.
     pub fn is_valid(&self, input: &Input) -> Result<bool> {
         let all = &self.key.sources.validators;
-        if all.spec.as_ref().is_some_and(|own| !own.spec.accepts(&input.bytes)) {
+        if all.spec.as_ref().is_some_and(|written| !written.spec.accepts(&input.bytes)) {
             return Ok(false);
         }
         for (index, program) in self.validators.iter().enumerate() {
@@ -76,22 +71,24 @@ impl<'a> EditFilter<'a> {
         Ok(true)
     }
 
-    /// An edit that the reference cannot answer is passed over. The failure in hand stands, and an error now would
-    /// lose the work done on it.
+    /// Whether an edit is valid and the reference answers it. A failure of the reference only skips the edit, since an
+    /// error would lose the shrinking done so far.
     pub fn is_usable(&self, input: &Input) -> Result<bool, Stop> {
         if !self.is_valid(input)? {
             return Ok(false);
         }
-        let Some((own, programs)) = &self.reference else { return Ok(true) };
+        let Some((reference, programs)) = &self.reference else { return Ok(true) };
         let (reply, run) = self.key.ask(&programs[usize::from(self.time_outs.get() > 1)], input, Mode::Screen)?;
         match run.ending {
             Ending::Finished => {}
             Ending::OutOfTime | Ending::Stalled => {
                 self.time_outs.update(|count| count + 1);
-                self.pass_over(&format!("the reference {} is too slow on them", own.name()));
+                self.pass_over(&format!("the reference {} is too slow on them", reference.name()));
             }
             _ if self.has_reference_failed.replace(true) => {}
-            _ => self.pass_over(&own.failure(&run, &format!("on the valid input {}", input.quoted())).first_line()),
+            _ => {
+                self.pass_over(&reference.failure(&run, &format!("on the valid input {}", input.quoted())).first_line())
+            }
         }
         Ok(reply == Reply::Answered)
     }

@@ -1,7 +1,7 @@
 //! Learns which inputs the reference answers quickly, so that a brute force is asked only those.
 //!
-//! An input's extent is the greatest magnitude of each name, and then its bytes. A slow run is blamed on the
-//! names that went further than any quick run's.
+//! An input's extent lists the greatest magnitude of each name in the spec, and then the input's length in bytes. A
+//! slow run is put down to the names whose values were larger than in any quick run.
 
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
@@ -9,8 +9,8 @@ use std::time::Duration;
 use crate::budgets::QUICK_ANSWER;
 use crate::spec::Int;
 
-/// No value this small is blamed alone.
-const HARMLESS: Int = 6;
+/// A value up to this size is never taken as the cause of a slow run.
+const HARMLESS_VALUE: Int = 6;
 const MAX_REGIONS: usize = 64;
 
 #[derive(Default)]
@@ -18,10 +18,12 @@ pub struct ReferenceCost(Mutex<Findings>);
 
 #[derive(Default)]
 struct Findings {
+    /// The greatest extent, name by name, of the inputs that were answered.
     answered: Vec<Int>,
     answered_quickly: Vec<Int>,
-    /// Each holds the least extent of inputs of that kind.
+    /// Lower bounds on extents: an input that reaches all the values of one entry is expected to be slow.
     slow: Vec<Vec<Int>>,
+    /// The same kind of bounds, for inputs that the reference is expected to fail on.
     beyond: Vec<Vec<Int>>,
     start_up: Option<Duration>,
     /// The bytes of the longest input that was answered, and the time that took beyond start-up.
@@ -31,40 +33,44 @@ struct Findings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CostEstimate {
     Quick,
-    /// Slow, or larger than any quick one.
+    /// Similar inputs were slow, or this one is larger than any quick one.
     Doubtful,
+    /// The reference would run out of time or fail.
     Beyond,
 }
 
-fn reaches(extent: &[Int], least: &[Int]) -> bool {
-    extent.iter().zip(least).all(|(own, least)| own >= least)
+fn reaches(extent: &[Int], min: &[Int]) -> bool {
+    extent.iter().zip(min).all(|(value, min)| value >= min)
 }
 
-pub fn raise(greatest: &mut Vec<Int>, extent: &[Int]) {
-    greatest.resize(extent.len(), 0);
-    greatest.iter_mut().zip(extent).for_each(|(greatest, own)| *greatest = (*greatest).max(*own));
+pub fn raise(max: &mut Vec<Int>, extent: &[Int]) {
+    max.resize(extent.len(), 0);
+    for (max, &value) in max.iter_mut().zip(extent) {
+        *max = value.max(*max);
+    }
 }
 
-/// Halfway from what is `known` to be fine, on a scale of digits. `None` if no name went further than that.
+/// Gives a lower bound for inputs that are likely as slow as `extent`. Each value above the `known` good one becomes
+/// the geometric mean of the two, and the others 0; if there is none above, it gives `None`.
 fn blamed(extent: &[Int], known: &[Int]) -> Option<Vec<Int>> {
-    let halfway = |(place, &own): (usize, &Int)| {
-        let known = known.get(place).copied().unwrap_or(0).max(HARMLESS);
-        let middle = known.checked_mul(own).map_or_else(|| known.isqrt() * own.isqrt(), Int::isqrt);
-        if own > known { middle.max(known + 1) } else { 0 }
+    let halfway = |(index, &value): (usize, &Int)| {
+        let known = known.get(index).copied().unwrap_or(0).max(HARMLESS_VALUE);
+        let middle = known.checked_mul(value).map_or_else(|| known.isqrt() * value.isqrt(), Int::isqrt);
+        if value > known { middle.max(known + 1) } else { 0 }
     };
-    let mut least = Vec::from_iter(extent.iter().enumerate().map(halfway));
-    if let [names @ .., bytes] = &mut least[..]
-        && names.iter().any(|&least| least > 0)
+    let mut min = Vec::from_iter(extent.iter().enumerate().map(halfway));
+    if let [names @ .., bytes] = &mut min[..]
+        && names.iter().any(|&min| min > 0)
     {
         *bytes = 0;
     }
-    least.iter().any(|&least| least > 0).then_some(least)
+    min.iter().any(|&min| min > 0).then_some(min)
 }
 
-fn add(regions: &mut Vec<Vec<Int>>, least: Vec<Int>) {
-    regions.retain(|other| !reaches(other, &least));
-    if regions.len() < MAX_REGIONS && !regions.iter().any(|other| reaches(&least, other)) {
-        regions.push(least);
+fn add(regions: &mut Vec<Vec<Int>>, min: Vec<Int>) {
+    regions.retain(|other| !reaches(other, &min));
+    if regions.len() < MAX_REGIONS && !regions.iter().any(|other| reaches(&min, other)) {
+        regions.push(min);
     }
 }
 
@@ -75,28 +81,25 @@ impl ReferenceCost {
 
     pub fn estimate(&self, extent: &[Int], allowed: Duration) -> CostEstimate {
         let findings = self.findings();
-        let is_in = |regions: &[Vec<Int>]| regions.iter().any(|least| reaches(extent, least));
-        // No program is faster than linear.
+        let is_in = |regions: &[Vec<Int>]| regions.iter().any(|min| reaches(extent, min));
+        // The time is assumed to grow at least in proportion to the input's length.
         let ((longest, time), bytes) = (findings.longest, extent.last().copied().unwrap_or(0));
-        if is_in(&findings.beyond)
-            || time > QUICK_ANSWER && time.as_millis() as Int * bytes > allowed.as_millis() as Int * longest
-        {
+        let is_too_long = time > QUICK_ANSWER && time.as_millis() as Int * bytes > allowed.as_millis() as Int * longest;
+        let quick = &findings.answered_quickly;
+        if is_too_long || is_in(&findings.beyond) {
             CostEstimate::Beyond
-        } else if is_in(&findings.slow)
-            || findings.answered_quickly.is_empty()
-            || !reaches(&findings.answered_quickly, extent)
-        {
+        } else if is_in(&findings.slow) || quick.is_empty() || !reaches(quick, extent) {
             CostEstimate::Doubtful
         } else {
             CostEstimate::Quick
         }
     }
 
-    /// Says whether that was quick.
+    /// Records how long the reference took to answer an input, and says whether that counts as quick.
     pub fn note_answer(&self, extent: &[Int], time: Duration, is_warm: bool) -> bool {
         let findings = &mut *self.findings();
         let start_up =
-            findings.start_up.map_or(time.min(4 * QUICK_ANSWER), |least| if is_warm { least } else { least.min(time) });
+            findings.start_up.map_or(time.min(4 * QUICK_ANSWER), |min| if is_warm { min } else { min.min(time) });
         let (bytes, is_quick) = (extent.last().copied().unwrap_or(0), time <= QUICK_ANSWER + 2 * start_up);
         findings.start_up = Some(start_up);
         findings.longest = findings.longest.max((bytes, time.saturating_sub(start_up)));
@@ -109,17 +112,21 @@ impl ReferenceCost {
         is_quick
     }
 
-    /// A crash may have nothing to do with size, so it counts only if some name can be blamed.
+    /// Records an input that the reference failed on. A crash may have nothing to do with size, so it counts only if
+    /// some value was larger than in any answered input.
     pub fn note_failure(&self, extent: &[Int], is_crash: bool) {
         let findings = &mut *self.findings();
-        let least = blamed(extent, &findings.answered).or_else(|| (!is_crash).then(|| halved(extent)));
-        least.into_iter().for_each(|least| add(&mut findings.beyond, least));
+        match blamed(extent, &findings.answered) {
+            Some(min) => add(&mut findings.beyond, min),
+            None if is_crash => {}
+            None => add(&mut findings.beyond, halved(extent)),
+        }
     }
 }
 
-/// Where it is the names together that make an input slow.
+/// Halves each large value. This bound is used where no single value explains a slow run, so their combination must.
 fn halved(extent: &[Int]) -> Vec<Int> {
-    extent.iter().map(|&own| if own > 100 { own / 2 } else { own }).collect()
+    extent.iter().map(|&value| if value > 100 { value / 2 } else { value }).collect()
 }
 
 #[cfg(test)]
@@ -128,7 +135,7 @@ mod tests {
 
     const SECOND: Duration = Duration::from_secs(1);
 
-    /// After quick answers to each extent of `n`, a value and the bytes.
+    /// Gives the state after a quick answer to each extent, which lists `n`, a value and the length.
     fn after(quick: &[[Int; 3]]) -> ReferenceCost {
         let cost = ReferenceCost::default();
         quick.iter().for_each(|extent| assert!(cost.note_answer(extent, Duration::from_millis(9), false)));

@@ -1,18 +1,17 @@
-//! Which family and size a spec's cases take in turn: small ones first, the bounds and the largest soon after.
+//! Chooses the family and the size of each of a spec's cases: small ones first, and the bounds and the largest soon
+//! after.
 
+use crate::inputs::FamilyAndCap;
 use crate::spec::{Family, mixed};
-
-/// A family, and the cap on its counts.
-pub type FamilyAndCap = (Family, Option<usize>);
 
 #[derive(Clone, Copy)]
 pub enum Turn {
     Drawn(FamilyAndCap),
-    /// Which of the spec's openings, and its cap.
+    /// A worst case, given by its position among the spec's opening designs and by the cap on its counts.
     Hard(u64, Option<usize>),
 }
 
-/// What a stream keeps to.
+/// The families that a stream is restricted to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Focus {
     All,
@@ -20,18 +19,21 @@ pub enum Focus {
     Hard,
 }
 
+/// The stream starts with this many tiny cases.
 const OPENING: u64 = 48;
-/// Rungs with no cap, and then so many for the first worst cases.
-const TOPS: usize = 6;
+/// After the ladder come this many rungs with no cap, and then `FIRST_HARD` rungs that are worst cases.
+const UNCAPPED_RUNGS: usize = 6;
 const FIRST_HARD: usize = 4;
-/// After those, one case in so many is a worst case. Each is made small, of a middle size, and with no cap.
+/// After the rungs, one case in this many is a worst case. Each worst case is made at every cap of `HARD_CAPS`.
 const HARD_EVERY: u64 = 20;
 const HARD_CAPS: [Option<usize>; 3] = [Some(12), Some(2_500), None];
-/// The steps are short where a brute force gives out.
+/// The caps of a series of growing cases, called rungs. They are close together at sizes where a brute force becomes
+/// too slow.
 const LADDER: [usize; 11] = [8, 12, 16, 20, 24, 40, 100, 300, 1_000, 5_000, 30_000];
-/// Small cases between two rungs.
-const REST: u64 = 3;
-/// In thousandths. The others have no cap.
+/// This many small cases come between two rungs.
+const CASES_BETWEEN_RUNGS: u64 = 3;
+/// How often each cap is used in the rest of the stream, as pairs of thousandths and cap. The remaining cases have no
+/// cap.
 const CAPS: [(u64, usize); 14] = [
     (40, 2),
     (130, 3),
@@ -48,7 +50,7 @@ const CAPS: [(u64, usize); 14] = [
     (15, 1_000),
     (10, 5_000),
 ];
-/// For the first cases of one family, which judge data takes.
+/// The caps of the first cases of a single family. Judge data takes those cases, so they cover all sizes.
 const SPREAD: [Option<usize>; 7] = [Some(3), Some(6), Some(12), Some(20), Some(100), Some(5_000), None];
 
 pub fn at(position: u64, focus: Focus, max_size: Option<usize>) -> Turn {
@@ -75,7 +77,9 @@ fn mix(position: u64) -> Turn {
         let family = if position < OPENING / 2 { Tiny } else { [Mixed, Bounds, Special][position as usize % 3] };
         return Turn::Drawn((family, Some(2 + (position % (OPENING / 2)) as usize / 6)));
     };
-    if let Some(later) = climbed.checked_sub((LADDER.len() + TOPS + FIRST_HARD) as u64 * (REST + 1)) {
+    if let Some(later) =
+        climbed.checked_sub((LADDER.len() + UNCAPPED_RUNGS + FIRST_HARD) as u64 * (CASES_BETWEEN_RUNGS + 1))
+    {
         let (turn, caps) = (later / HARD_EVERY, HARD_CAPS.len() as u64);
         let cap = HARD_CAPS[(turn % caps) as usize];
         let skipped = if cap.is_none() { FIRST_HARD as u64 } else { 0 };
@@ -85,11 +89,13 @@ fn mix(position: u64) -> Turn {
             Turn::Drawn(steady(position))
         };
     }
-    let rung = (climbed / (REST + 1)) as usize;
+    let rung = (climbed / (CASES_BETWEEN_RUNGS + 1)) as usize;
     Turn::Drawn(match rung.checked_sub(LADDER.len()) {
-        _ if climbed % (REST + 1) > 0 => ([Bounds, Tiny, Mixed][(climbed % (REST + 1)) as usize - 1], Some(5)),
+        _ if climbed % (CASES_BETWEEN_RUNGS + 1) > 0 => {
+            ([Bounds, Tiny, Mixed][(climbed % (CASES_BETWEEN_RUNGS + 1)) as usize - 1], Some(5))
+        }
         None => (Largest, Some(LADDER[rung])),
-        Some(top @ TOPS..) => return Turn::Hard((top - TOPS) as u64, None),
+        Some(top @ UNCAPPED_RUNGS..) => return Turn::Hard((top - UNCAPPED_RUNGS) as u64, None),
         Some(top) => ([Largest, Largest, Bounds, Lopsided][top % 4], None),
     })
 }

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use tracing::debug;
 
 use super::reference_cost::{CostEstimate, ReferenceCost, raise};
-use super::schedule::{FamilyAndCap, Turn};
+use super::schedule::Turn;
 use crate::budgets::QUICK_ANSWER;
-use crate::inputs::{DrawnInput, Sources, is_small_cap};
+use crate::inputs::{DrawnInput, FamilyAndCap, Sources, is_small_cap};
 use crate::model::{Blueprint, Case, Effort, Ending, Mode, Provenance, Result};
 use crate::oracle::{AnswerKey, Reply};
-use crate::problem::{Input, SizeClass};
+use crate::problem::SizeClass;
 use crate::programs::ProblemProgram;
 use crate::runner::Program;
 use crate::spec::{Family, InputSpec, Int};
@@ -21,14 +21,14 @@ use crate::support::text::{counted, thousands};
 /// An input is tiny if no count passes `TINY_CAP` and no value passes `TINY_VALUE`.
 const TINY_CAP: usize = 6;
 const TINY_VALUE: Int = 20;
-/// Values up to this count as near their lower bounds, in the family that keeps to those.
+/// In the `Tiny` family, values up to this count as near their lower bounds.
 const LOW_VALUE: Int = 2_000;
 /// After this many large cases of one cap in a row were too large for the reference, no more are made.
 const MAX_WASTED: usize = 6;
 
 pub struct SpecCases<'a> {
     key: &'a AnswerKey,
-    sources: &'a Sources,
+    pub sources: &'a Sources,
     pub spec: &'a InputSpec,
     cost: Arc<ReferenceCost>,
     /// The reference, under the time limit that `effort` allows.
@@ -41,9 +41,10 @@ pub struct SpecCases<'a> {
 struct Tally {
     began: Option<Instant>,
     slow_time: Duration,
-    /// The indices of the slow cases that were given out. Asking for one again must give it again.
+    /// The indices of the slow cases that were given out. Asking for one again must give the same case, even with no
+    /// time left.
     granted: HashSet<u64>,
-    /// Those among them that had no answer.
+    /// The indices in `granted` whose cases had no answer.
     unchecked: HashSet<u64>,
     has_unchecked: bool,
     /// By cap, how many cases in a row were too large for the reference.
@@ -56,7 +57,7 @@ struct Tally {
     first_crash: Option<String>,
 }
 
-/// `extent` ends with the input's length, which is no value of it.
+/// Classifies an input by its size. The last entry of `extent` is the input's length, and not one of its values.
 fn size_class((family, cap): FamilyAndCap, extent: &[Int]) -> SizeClass {
     let has_tiny_counts = cap.is_some_and(|cap| cap <= TINY_CAP);
     if has_tiny_counts && extent.iter().rev().skip(1).all(|&value| value <= TINY_VALUE) {
@@ -73,7 +74,7 @@ fn size_class((family, cap): FamilyAndCap, extent: &[Int]) -> SizeClass {
 impl<'a> SpecCases<'a> {
     pub fn new(key: &'a AnswerKey, spec: &'a InputSpec, cost: Arc<ReferenceCost>, effort: Effort) -> Result<Self> {
         let reference = key.reference.as_deref().map(ProblemProgram::program).transpose()?;
-        let reference = reference.map(|own| own.under(own.config.within(key.budget.time_for(effort, 0))));
+        let reference = reference.map(|program| program.under(program.config.within(key.budget.time_for(effort, 0))));
         Ok(Self { key, sources: &key.sources, spec, cost, reference, effort, tally: Mutex::default() })
     }
 
@@ -88,11 +89,12 @@ impl<'a> SpecCases<'a> {
     }
 
     pub fn charge(&self, time: Duration) {
-        // Less than this is a small case's start-up.
+        // Time up to `QUICK_ANSWER` is not charged, since even a small case takes that long to start.
         self.tally().slow_time += time.saturating_sub(QUICK_ANSWER);
     }
 
-    /// Judge data needs answers, and a draft's input may be invalid if it has none.
+    /// Whether a case with no answer is left out. Judge data needs answers, and a drafted spec's input may be invalid
+    /// if it has none.
     fn needs_answers(&self) -> bool {
         self.effort == Effort::JudgeData || self.sources.spec_provenance() == Some(Provenance::InferredSpec)
     }
@@ -112,7 +114,7 @@ impl<'a> SpecCases<'a> {
             Turn::Drawn(recipe) => (self.sources.drawn(self.spec, recipe, seed, index)?, recipe.0, None),
             Turn::Hard(ordinal, _) => {
                 let blueprint = Blueprint { design: self.spec.opening(ordinal), size: cap.unwrap_or(usize::MAX), seed };
-                // Many worst cases break some rule, which is no news.
+                // Many worst cases break one of the problem's rules, so such a refusal is not counted.
                 let Some((drawn, _)) = self.sources.designed(self.spec, &blueprint)? else { return Ok(None) };
                 (Some(drawn), Family::Bounds, Some(blueprint))
             }
@@ -122,16 +124,16 @@ impl<'a> SpecCases<'a> {
         Ok(case.map(|case| blueprint.into_iter().fold(case, Case::made_to)))
     }
 
-    /// Gives an input its answer. If that would take too long, it is unchecked or left out.
+    /// Makes a case of an input, with its answer. If the answer would take too long, the case is unchecked or left out.
     pub fn answered(&self, drawn: Option<DrawnInput>, recipe: FamilyAndCap, index: u64) -> Result<Option<Case>> {
         self.tally().made += 1;
-        let Some(DrawnInput { mut input, extent }) = drawn else {
+        let Some(mut drawn) = drawn else {
             self.tally().invalid += 1;
             return Ok(None);
         };
-        input.size_class = Some(size_class(recipe, &extent));
+        drawn.input.size_class = Some(size_class(recipe, &drawn.extent));
         let (reply, has_crashed) = match &self.reference {
-            Some(reference) => self.ask(reference, &input, &extent, recipe.1, index)?,
+            Some(reference) => self.ask(reference, &drawn, recipe.1, index)?,
             None if self.sources.description.has_answers() => (Reply::Answered, false),
             None => (Reply::TooLarge, false),
         };
@@ -139,8 +141,8 @@ impl<'a> SpecCases<'a> {
         Ok(match reply {
             // A broken reference is reported when the case is judged.
             Reply::Answered | Reply::BrokenReference => {
-                raise(&mut tally.compared, &extent);
-                Some(Case::new(input))
+                raise(&mut tally.compared, &drawn.extent);
+                Some(Case::new(drawn.input))
             }
             Reply::InvalidInput if !has_crashed => {
                 tally.invalid += 1;
@@ -152,7 +154,7 @@ impl<'a> SpecCases<'a> {
                     tally.unchecked.insert(index);
                 }
                 tally.has_unchecked = true;
-                Some(Case::new(input).unchecked_if(true))
+                Some(Case::new(drawn.input).unchecked_if(true))
             }
             Reply::InvalidInput | Reply::TooLarge => self.leave_out(tally),
         })
@@ -160,14 +162,8 @@ impl<'a> SpecCases<'a> {
 
     /// Asks the reference, unless the input is likely too large for it, and learns from its time. Also says whether
     /// it crashed.
-    fn ask(
-        &self,
-        reference: &Program,
-        input: &Input,
-        extent: &[Int],
-        cap: Option<usize>,
-        index: u64,
-    ) -> Result<(Reply, bool)> {
+    fn ask(&self, reference: &Program, drawn: &DrawnInput, cap: Option<usize>, index: u64) -> Result<(Reply, bool)> {
+        let DrawnInput { input, extent } = drawn;
         let time = self.key.budget.time_for(self.effort, input.bytes.len());
         let estimate = match &*self.tally() {
             tally if tally.unchecked.contains(&index) => return Ok((Reply::TooLarge, false)),
@@ -178,7 +174,8 @@ impl<'a> SpecCases<'a> {
         self.tally().wasted.entry(cap).and_modify(count).or_default();
         let mode = match estimate {
             CostEstimate::Quick => Mode::Screen,
-            // A warm runner that overruns is lost, so a run that may be slow gets a process of its own.
+            // A warm runner that runs out of time must be restarted, so a run that may be slow gets a process of its
+            // own.
             CostEstimate::Doubtful if self.may_be_slow(index) => Mode::Probe(time),
             _ => {
                 debug!(?estimate, "the reference is not asked, since it was slow on inputs of this size");
@@ -196,7 +193,7 @@ impl<'a> SpecCases<'a> {
                 tally.granted.insert(index);
             }
         } else if reply == Reply::TooLarge || reply == Reply::InvalidInput && has_crashed {
-            // On a draft's input, a crash points to a broken rule and says nothing of size.
+            // On a drafted spec's input, a crash suggests that the input is invalid, and says nothing about size.
             if !(has_crashed && input.provenance == Provenance::InferredSpec) {
                 self.cost.note_failure(extent, has_crashed);
             }
@@ -214,7 +211,7 @@ impl<'a> SpecCases<'a> {
 
     fn leave_out(&self, tally: &mut Tally) -> Option<Case> {
         tally.left_out += 1;
-        // Judge data has no result to carry the notes.
+        // `notes` is shown only with a search's result, so judge data needs a warning of its own.
         if self.effort == Effort::JudgeData {
             let name = self.reference_name();
             self.sources.note(format!(
@@ -233,13 +230,9 @@ impl<'a> SpecCases<'a> {
             .then(|| format!("it was run only for the limits on the cases {beyond}"));
         let left_out = (tally.left_out > 0 && self.needs_answers())
             .then(|| format!("it was not run on {}, {beyond}", counted(tally.left_out, "other case")));
-        let refused = (10 * tally.invalid > tally.made).then(|| {
-            format!(
-                "no valid input came of {} of {} tries; a rule or the validator refused them",
-                thousands(tally.invalid),
-                thousands(tally.made)
-            )
-        });
+        let [invalid, made] = [tally.invalid, tally.made].map(thousands);
+        let refused = (10 * tally.invalid > tally.made)
+            .then(|| format!("no valid input came of {invalid} of {made} tries; a rule or the validator refused them"));
         let crash = tally.first_crash.as_ref().map(|cause| format!("the reference {name} {cause}"));
         let reach = [compared, unchecked, left_out].into_iter().flatten().reduce(|all, next| format!("{all}; {next}"));
         reach.into_iter().chain(refused).chain(crash).collect()

@@ -1,7 +1,6 @@
 //! Judges an output, by the checker or by comparison, and tells the checker's verdicts from its failures.
 
 mod kattis;
-mod mistake;
 mod testlib;
 
 use std::sync::{Arc, OnceLock};
@@ -12,17 +11,23 @@ use super::program::ProblemProgram;
 use crate::model::{Comparison, Error, Mode, Output, Result, Rule};
 use crate::problem::{Arguments, Description, Input, NONSENSE};
 use crate::programs::conventions::may_give_partial_scores;
-pub use mistake::Mistake;
 
 /// The widest tolerance that statements commonly allow.
 const USUAL_TOLERANCE: f64 = 1e-4;
+
+/// What is wrong with an output.
+pub struct Mistake {
+    pub kind: &'static str,
+    /// The message that the checker gave, if there is a checker.
+    pub comment: String,
+}
 pub struct Checker {
     pub program: Option<Arc<ProblemProgram>>,
     rule: Rule,
     is_rule_chosen: bool,
-    /// More than one answer may be right, and nothing can tell which.
+    /// Whether the problem allows several right answers, but has no checker to recognise them.
     pub is_missing: bool,
-    /// The interactor has judged, and left no output.
+    /// Whether an interactor gives the verdict, so that there is no output to check.
     is_idle: bool,
     gives_partial_scores: OnceLock<bool>,
     is_convention_known: OnceLock<()>,
@@ -77,7 +82,7 @@ impl Checker {
             Rule { comparison, tolerance, package_flags }.agree(expected, actual)
         };
         let hint = if package_flags.is_some() {
-            // Its judge is known, so no flag is in question.
+            // A package defines how its judge compares, so no flag is suggested.
             return None;
         } else if agrees(Comparison::Tokens, tolerance) {
             "Only the spacing differs. If the judge ignores it, add --compare tokens."
@@ -91,17 +96,15 @@ impl Checker {
         Some(hint.to_owned())
     }
 
-    /// Completes a sentence that quotes only the start of two outputs.
+    /// Explains a mistake, as the end of a message that has quoted only the starts of the two outputs.
     pub fn reason(&self, input: &Input, expected: &Output, actual: &Output, mistake: &Mistake) -> String {
         if let Some(checker) = &self.program {
             return format!("; the checker {} says: {}", checker.name(), mistake.comment);
         }
-        let difference = self
-            .rule(&input.arguments)
-            .and_then(|rule| rule.difference(expected, actual))
-            .filter(|at| at.line + at.token > 2);
-        let place = difference.map(|at| format!("; they part at line {}, token {}", at.line, at.token));
-        place.into_iter().chain(self.comment(input, expected, actual).map(|hint| format!("\n{hint}"))).collect()
+        let difference = self.rule(&input.arguments).and_then(|rule| rule.difference(expected, actual));
+        let difference = difference.filter(|at| at.line + at.token > 2);
+        let position = difference.map(|at| format!("; they part at line {}, token {}", at.line, at.token));
+        position.into_iter().chain(self.comment(input, expected, actual).map(|hint| format!("\n{hint}"))).collect()
     }
 
     fn ask(&self, checker: &ProblemProgram, input: &Input, outputs: [&Output; 2]) -> Result<Option<Mistake>> {
