@@ -3,10 +3,9 @@
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use super::console::Console;
-use super::exit::Exit;
 use super::options::{EffortOptions, Jobs, ReportOptions};
 use super::programs::ProgramOptions;
+use super::{Console, Exit};
 use crate::commands::{Submissions, audit};
 use crate::load::{self, Recipe};
 use crate::model::Result;
@@ -59,17 +58,9 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     settings.budgets.search.cases = args.cases.map(u64::from);
     let changes = Recipe { spec: args.spec, interactor: args.interactor, ..Recipe::default() };
     let problem = load::open_changed(&args.problem, changes, &settings)?;
-    let request = audit::AuditRequest {
-        tests: args.tests,
-        seed: args.seed,
-        is_strict: args.strict,
-        threads: args.jobs.threads()?,
-    };
+    let (tests, threads) = (args.tests, args.jobs.threads()?);
+    let request = audit::AuditRequest { tests, seed: args.seed, is_strict: args.strict, threads };
     let report_paths = args.report.report_paths()?;
-    console.conclude(audit::run(
-        &problem,
-        &Submissions::find(&args.sources, &settings.options)?,
-        &request,
-        &report_paths,
-    )?)
+    let submissions = Submissions::find(&args.sources, &settings.options)?;
+    console.conclude(audit::run(&problem, &submissions, &request, &report_paths)?)
 }

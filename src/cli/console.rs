@@ -37,9 +37,11 @@ impl Console {
     /// Prints a run's report and its errors.
     pub fn conclude(self, Finished { report, folder, is_saved, errors }: Finished) -> Result<Exit> {
         self.print(json!(report), || {
-            let saved =
-                folder.iter().filter(|_| is_saved).map(|at| format!("report  {}\n", printable(&at.to_string_lossy())));
-            terminal::render(&report, folder.as_deref()) + &saved.collect::<String>()
+            let mut text = terminal::render(&report, folder.as_deref());
+            if is_saved && let Some(folder) = &folder {
+                text += &format!("report  {}\n", printable(&folder.to_string_lossy()));
+            }
+            text
         })?;
         errors.iter().filter(|error| !matches!(error, Error::Interrupted)).for_each(complain);
         Ok(errors.first().map_or_else(|| Exit::of_results(&report), Exit::of_error))

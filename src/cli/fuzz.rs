@@ -1,9 +1,8 @@
 //! `fuzz`: a problem's own solvers against its reference.
 
-use super::console::Console;
-use super::exit::Exit;
 use super::options::{ReportOptions, SearchOptions};
 use super::own_problem::Additions;
+use super::{Console, Exit};
 use crate::commands::search;
 use crate::load;
 use crate::model::Result;
@@ -34,10 +33,6 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     let (changes, settings) = args.additions.resolve(args.search.budgets());
     let problems =
         load::target::for_fuzzing(&args.problems, [&args.solver, &args.search.stream.family], &changes, &settings)?;
-    console.conclude(search::fuzz(
-        &problems,
-        args.solver.as_ref(),
-        &args.search.request()?,
-        &args.report.report_paths()?,
-    )?)
+    let (request, report_paths) = (args.search.request()?, args.report.report_paths()?);
+    console.conclude(search::fuzz(&problems, args.solver.as_ref(), &request, &report_paths)?)
 }

@@ -7,16 +7,14 @@ use bytesize::ByteSize;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
-use super::console::Console;
-use super::exit::Exit;
 use super::options::{EffortOptions, Jobs, StreamOptions};
 use super::own_problem::Additions;
-use crate::commands::generate::{Exporter, GenRequest, Written, stream};
+use super::{Console, Exit};
+use crate::commands::generate::{Exporter, GenRequest, Written, read_corpus, stream};
 use crate::export::{Credits, FORMATS, Format, Licence, PLAIN, WriteOutcome};
 use crate::model::{Error, Result};
 use crate::problem::Problem;
 use crate::report::strength;
-use crate::search::Corpus;
 use crate::support::text::{counted, printable};
 use crate::testset::{DEFAULT_BYTES, DEFAULT_SEED, Heading, MAX_TESTS, Plan, SelectionOptions};
 use crate::{load, runner};
@@ -101,15 +99,11 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     let problem = load::open_changed(&args.problem, changes, &settings)?;
     runner::catch_signals()?;
     args.jobs.threads()?.install(|| {
-        let plan = match &args.plan {
-            _ if args.cases.is_some() => None,
-            Some(path) => Some(Plan::open(&problem, path)?),
-            None => Plan::own(&problem)?,
-        };
+        let plan = if args.cases.is_some() { None } else { Plan::find(&problem, args.plan.as_deref())? };
         let request = args.request(&problem, plan.as_ref())?;
         let problem = request.prepare(&problem, plan.is_some(), args.cases.is_some() || args.check)?;
         match (args.cases, &request.output) {
-            (Some(cases), Some(output)) => write_stream(&problem, &args.stream, cases.get(), output, console),
+            (Some(cases), Some(out)) => write_stream(&problem, &args.stream, cases.get(), out, console),
             _ if args.check => check(&problem, &request, plan, console),
             _ => write_set(&problem, &request, plan, console),
         }
@@ -121,49 +115,38 @@ impl Args {
         let StreamOptions { seed, family, max_size, shard } = &self.stream;
         let plan_path = self.plan.clone().or(problem.plan.clone());
         let chooses = self.cases.is_none() && (plan.is_none() || seed.is_some());
-        let misuse = if self.cases.is_none() && (family.is_some() || max_size.is_some() || shard.is_some()) {
-            Some("--family, --max-size and --shard select from the stream; add --cases N")
+        let refuse = |message: &str| Err(Error::Usage(message.to_owned()));
+        if self.cases.is_none() && (family.is_some() || max_size.is_some() || shard.is_some()) {
+            return refuse("--family, --max-size and --shard select from the stream; add --cases N");
         } else if !chooses && (self.max_tests.is_some() || self.max_bytes.is_some() || self.effort.mutants.is_some()) {
-            Some("--max-tests, --max-bytes and --mutants steer a choice of tests; with a plan, --seed N makes one")
-        } else {
-            (self.write_lock && plan_path.is_none())
-                .then_some("--write-lock renews the lock of a plan; add --plan FILE")
-        };
-        misuse.map_or(Ok(()), |message| Err(Error::Usage(message.to_owned())))?;
+            return refuse(
+                "--max-tests, --max-bytes and --mutants steer a choice of tests; with a plan, --seed N makes one",
+            );
+        } else if self.write_lock && plan_path.is_none() {
+            return refuse("--write-lock renews the lock of a plan; add --plan FILE");
+        }
         let remembered = plan.map(|plan| plan.heading.clone()).unwrap_or_default();
         let licence = self.licence.map(|licence| licence.name().to_owned());
         let credits = Credits { licence, owner: self.rights_owner.clone(), ..Credits::default() };
         let heading = Heading { format: self.format.or(remembered.format), credits: credits.or(remembered.credits) };
-        let corpus = self.corpus.as_ref().map(|at| Corpus::open(at, None)?.entries(problem)).transpose()?;
-        if let Some(folder) = self.corpus.as_ref().filter(|_| corpus.as_ref().is_some_and(Vec::is_empty)) {
-            problem.notes.add(format!("{} holds no input of {}", folder.display(), problem.label));
-        }
         let options = SelectionOptions {
             seed: seed.unwrap_or(DEFAULT_SEED),
             max_tests: self.max_tests.map(|most| most as usize),
             max_bytes: self.max_bytes.map_or(DEFAULT_BYTES, |size| size.as_u64()),
             budget: problem.budgets.selection,
-            corpus: corpus.unwrap_or_default(),
+            corpus: read_corpus(problem, self.corpus.as_deref())?,
         };
         let output = self.out.as_ref().map(|out| Exporter::new(out, heading.clone(), self.refresh)).transpose()?;
-        let (save_plan, write_lock) = (self.save_plan.clone(), self.write_lock);
-        Ok(GenRequest {
-            output,
-            plan_path,
-            heading,
-            options,
-            has_seed: seed.is_some(),
-            save_plan,
-            write_lock,
-            is_strict: self.strict,
-        })
+        let (has_seed, save_plan) = (seed.is_some(), self.save_plan.clone());
+        let Self { write_lock, strict: is_strict, .. } = *self;
+        Ok(GenRequest { output, plan_path, heading, options, has_seed, save_plan, write_lock, is_strict })
     }
 }
 
 fn write_set(problem: &Problem, request: &GenRequest, plan: Option<Plan>, console: Console) -> Result<Exit> {
     let (written, out) = (request.write(problem, plan)?, request.output.as_ref().map(Exporter::name));
-    let (Written { cases, bytes, strength, notes, .. }, format) =
-        (&written, request.heading.format.unwrap_or(&PLAIN).name);
+    let Written { cases, bytes, strength, notes, .. } = &written;
+    let format = request.heading.format.unwrap_or(&PLAIN).name;
     let set = format!("{} of {} in format {format}", counted(*cases, "test"), problem.label);
     let mut lines = Vec::from_iter(written.outcome.zip(out.as_ref()).map(|(outcome, out)| match outcome {
         WriteOutcome::Written => format!("Wrote {set} to {out}"),
@@ -172,8 +155,8 @@ fn write_set(problem: &Problem, request: &GenRequest, plan: Option<Plan>, consol
     }));
     let [plan, lock] =
         [&written.saved_plan, &written.saved_lock].map(|path| Some(path.as_ref()?.display().to_string()));
-    lines
-        .extend(plan.iter().map(|path| format!("plan  {path}")).chain(lock.iter().map(|path| format!("lock  {path}"))));
+    lines.extend(plan.iter().map(|path| format!("plan  {path}")));
+    lines.extend(lock.iter().map(|path| format!("lock  {path}")));
     lines.extend(strength::describe(strength, problem.conditions.limits().time));
     let document = json!({
         "problem": problem.recipe, "seed": written.seed, "cases": cases, "bytes": bytes, "format": format, "out": out,
@@ -186,12 +169,12 @@ fn write_set(problem: &Problem, request: &GenRequest, plan: Option<Plan>, consol
 
 fn write_stream(
     problem: &Problem,
-    options: &StreamOptions,
+    flags: &StreamOptions,
     end: u64,
     output: &Exporter,
     console: Console,
 ) -> Result<Exit> {
-    let (selection, shard) = (options.selection()?, options.shard());
+    let (selection, shard) = (flags.selection()?, flags.shard());
     let notes = stream::write(problem, &selection, shard, end, output)?;
     let (out, seed, count) = (output.name(), selection.seed, shard.share_of(end));
     let document = json!({
@@ -202,8 +185,8 @@ fn write_stream(
 }
 
 fn check(problem: &Problem, request: &GenRequest, plan: Option<Plan>, console: Console) -> Result<Exit> {
-    let ((name, count, differences), out) =
-        (request.check(problem, plan)?, request.output.as_ref().map(Exporter::name));
+    let (name, count, differences) = request.check(problem, plan)?;
+    let out = request.output.as_ref().map(Exporter::name);
     let against = out.as_ref().map_or_else(|| "its lock".to_owned(), |out| format!("its lock and {out}"));
     let mut lines: Vec<String> = differences.iter().take(MAX_DIFFERENCES_SHOWN).cloned().collect();
     lines.extend((differences.len() > MAX_DIFFERENCES_SHOWN).then(|| "… (--json lists them all)".to_owned()));
@@ -217,10 +200,7 @@ fn check(problem: &Problem, request: &GenRequest, plan: Option<Plan>, console: C
     Ok(if differences.is_empty() { Exit::Passed } else { Exit::Failed })
 }
 
-fn text(lines: Vec<String>, notes: &[String]) -> String {
-    lines
-        .into_iter()
-        .chain(notes.iter().map(|note| format!("note: {note}")))
-        .map(|line| printable(&line) + "\n")
-        .collect()
+fn text(mut lines: Vec<String>, notes: &[String]) -> String {
+    lines.extend(notes.iter().map(|note| format!("note: {note}")));
+    lines.iter().map(|line| printable(line) + "\n").collect()
 }

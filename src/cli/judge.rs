@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::console::Console;
-use super::exit::Exit;
 use super::options::{Jobs, ReportOptions, ShrinkOptions};
 use super::target::TargetArgs;
+use super::{Console, Exit};
 use crate::commands::judge;
 use crate::load::Need;
 use crate::model::Result;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Console, Exit};
 use crate::load;
-use crate::model::{Resources, Result, Role};
+use crate::model::{Resources, Result, Role, SolverEntry};
 use crate::problem::Problem;
 use crate::runner::{self, Language, Table};
 use crate::support::text::{memory, printable, table};
@@ -43,26 +43,25 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
 }
 
 fn as_json(problem: &Problem) -> Value {
-    let solvers = problem.solvers.clone().into_iter();
-    let solvers =
-        solvers.map(|entry| json!({ "name": entry.name, "role": entry.role, "description": entry.description }));
+    let solver =
+        |entry: &SolverEntry| json!({ "name": entry.name, "role": entry.role, "description": entry.description });
     json!({
         "name": problem.recipe,
         "summary": &problem.summary,
         "limits": Resources::from(problem.conditions.limits()),
-    "time_limit_is_derived": problem.conditions.derivation.is_some(),
+        "time_limit_is_derived": problem.conditions.derivation.is_some(),
         "families": problem.families(),
         "makes_cases": problem.makes_cases(),
-        "solvers": solvers.collect::<Vec<Value>>(),
+        "solvers": problem.solvers.iter().map(solver).collect::<Vec<Value>>(),
     })
 }
 
 fn as_text(problem: &Problem) -> String {
     let families = problem.families().into_iter().map(|family| (family.name, family.description));
-    let (faulty, sound): (Vec<_>, Vec<_>) =
-        problem.solvers.clone().into_iter().partition(|entry| entry.role == Role::Faulty);
-    let [sound, faulty] =
-        [sound, faulty].map(|solvers| solvers.into_iter().map(|entry| (entry.name, entry.description)));
+    let solvers = |is_faulty: bool| {
+        let chosen = problem.solvers.iter().filter(move |entry| (entry.role == Role::Faulty) == is_faulty);
+        chosen.map(|entry| (entry.name.clone(), entry.description.clone()))
+    };
     let (name, limits) = (printable(&problem.label), problem.conditions.limits());
     let limits = match problem.conditions.derivation {
         Some(_) => format!("a time that follows from its accepted submissions, {}", memory(limits.memory_bytes)),
@@ -70,8 +69,8 @@ fn as_text(problem: &Problem) -> String {
     };
     format!("{BOLD}{name}{BOLD:#}: {} ({limits})\n", printable(&problem.summary))
         + &section("families", families)
-        + &section("solvers", sound)
-        + &section("faulty solvers", faulty)
+        + &section("solvers", solvers(false))
+        + &section("faulty solvers", solvers(true))
 }
 
 fn section(title: &str, entries: impl Iterator<Item = (String, String)>) -> String {

@@ -98,7 +98,7 @@ pub fn run() -> ExitCode {
     // These work on inputs that the user has already.
     let saves_inputs = !matches!(cli.command, Command::Solve(_) | Command::Validate(_) | Command::Replay(_));
     let outcome = dispatch(cli.command, console);
-    let outcome = outcome.map_err(|error| if saves_inputs { report::with_saved_input(error) } else { error });
+    let outcome = if saves_inputs { outcome.map_err(report::with_saved_input) } else { outcome };
     let exit = outcome.unwrap_or_else(|error| console.fail(&error));
     runner::shut_down();
     exit.into()

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::console::Console;
-use super::exit::Exit;
+use super::{Console, Exit};
 use crate::model::{Error, Result};
 use crate::support::files;
 use crate::support::text::{printable, table};
@@ -55,11 +54,8 @@ pub fn run(Args { ref folder }: Args, console: Console) -> Result<Exit> {
         let problem = if crate::load::is_built_in(&name) { format!("./{name}") } else { name.to_string() };
         let wrong = folder.join("rejected_empty_range.py");
         let command = shlex::try_join(["gridstress", "stress", &problem, &wrong.to_string_lossy()]).unwrap_or_default();
-        format!(
-            "Wrote {}\n{rows}\n\nTry it, then make each file your own:\n  {}\n",
-            printable(&name),
-            printable(&command)
-        )
+        let (name, command) = (printable(&name), printable(&command));
+        format!("Wrote {name}\n{rows}\n\nTry it, then make each file your own:\n  {command}\n")
     })?;
     Ok(Exit::Passed)
 }

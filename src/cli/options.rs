@@ -80,10 +80,8 @@ impl SearchOptions {
         let seed = if self.exhaustive.is_some() { 0 } else { self.stream.selection()?.seed };
         let (shard, cases) = (self.stream.shard(), self.cases.map(u64::from));
         if cases.is_some_and(|cases| cases < shard.count) {
-            return Err(Error::Usage(format!(
-                "--cases counts all shards together, so it must be at least {}",
-                shard.count
-            )));
+            let message = format!("--cases counts all shards together, so it must be at least {}", shard.count);
+            return Err(Error::Usage(message));
         } else if self.exhaustive.is_none() && self.stream.seed.is_none() && self.time.is_some() {
             status(&format!("searching with --seed {seed}"));
         }

@@ -61,26 +61,16 @@ impl Additions {
 
 impl ProblemFlags {
     pub fn recipe(self) -> Result<Recipe> {
-        let Self {
-            spec,
-            generator: generators,
-            reference,
-            validator,
-            checker,
-            interactor,
-            tolerance,
-            compare: comparison,
-        } = self;
         let recipe = Recipe {
-            generators,
-            spec,
-            reference,
-            validator,
-            checker,
-            interactor,
-            tolerance,
-            comparison,
-            ..<_>::default()
+            generators: self.generator,
+            spec: self.spec,
+            reference: self.reference,
+            validator: self.validator,
+            checker: self.checker,
+            interactor: self.interactor,
+            tolerance: self.tolerance,
+            comparison: self.compare,
+            ..Recipe::default()
         };
         recipe.require_files().map(|()| recipe)
     }

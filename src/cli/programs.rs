@@ -64,7 +64,5 @@ fn size(text: &str) -> Result<u64, String> {
 }
 
 fn relative_file(name: &str) -> Result<String, String> {
-    runner::can_supply(name)
-        .then(|| name.to_owned())
-        .ok_or_else(|| "give the relative name that the program opens".to_owned())
+    if runner::can_supply(name) { Ok(name.into()) } else { Err("give the relative name that the program opens".into()) }
 }

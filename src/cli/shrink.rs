@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::console::Console;
-use super::exit::Exit;
 use super::options::{ReportOptions, ShrinkOptions};
 use super::own_problem::ProblemFlags;
 use super::programs::ProgramOptions;
 use super::solve::read_case;
+use super::{Console, Exit};
 use crate::commands::{Submissions, shrink};
 use crate::load;
 use crate::model::{Error, Result};
@@ -47,7 +46,7 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     let (problem, first) = load::target::for_shrinking(&args.problem, args.own.recipe()?, &settings)?;
     let mut paths = first.into_iter().chain(args.file).chain(args.source);
     let case = read_case(&problem, &paths.next().ok_or_else(|| Error::Usage("name the FILE to shrink".to_owned()))?)?;
-    let (submissions, report_paths) =
-        (Submissions::find(&Vec::from_iter(paths), &settings.options)?, args.report.report_paths()?);
+    let submissions = Submissions::find(&Vec::from_iter(paths), &settings.options)?;
+    let report_paths = args.report.report_paths()?;
     console.conclude(shrink::run(&problem, &submissions, args.solver.as_deref(), case, &report_paths)?)
 }

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::console::Console;
-use super::exit::Exit;
 use super::own_problem::Additions;
+use super::{Console, Exit};
 use crate::budgets::Budgets;
 use crate::load;
 use crate::model::{Case, Result};

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::console::Console;
-use super::exit::Exit;
 use super::own_problem::Additions;
 use super::solve::read_input;
+use super::{Console, Exit};
 use crate::budgets::Budgets;
 use crate::load;
 use crate::model::{Error, Result};
@@ -40,13 +39,10 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     let known = |place: usize| Some(place).filter(|&place| place > 0);
     let mut exit = Exit::Passed;
     for path in files::inputs_at(&paths)? {
+        let no_validator =
+            format!("{} has no validator: add an input.spec, or a program such as validator.py", problem.label);
         let outcome = read_input(&problem, &path).and_then(|(name, bytes)| {
-            problem.inputs.validate(&name, &bytes).unwrap_or_else(|| {
-                Err(Error::Usage(format!(
-                    "{} has no validator: add an input.spec, or a program such as validator.py",
-                    problem.label
-                )))
-            })
+            problem.inputs.validate(&name, &bytes).unwrap_or(Err(Error::Usage(no_validator)))
         });
         let mut entry = json!({ "path": path.to_string_lossy(), "valid": outcome.is_ok() });
         match &outcome {

@@ -23,7 +23,6 @@ pub struct AuditRequest {
     pub tests: Option<PathBuf>,
     /// Of the search for cases to offer.
     pub seed: u64,
-
     pub is_strict: bool,
     pub threads: ThreadPool,
 }
@@ -103,8 +102,8 @@ impl Examination<'_> {
             return Ok(());
         }
         self.progress.remark("trying mutants");
-        match self.audit.find_gaps(&PoolRequest { problem, seed, subtask: None, budget }, self.tests, &mut self.offers)
-        {
+        let request = PoolRequest { problem, seed, subtask: None, budget };
+        match self.audit.find_gaps(&request, self.tests, &mut self.offers) {
             // What was found of the tests themselves still stands.
             Err(error) if !self.audit.strict && !matches!(error, Error::Interrupted | Error::Io(_)) => {
                 problem.notes.add(format!("warning: the search for gaps ended early: {}", error.first_line()));
@@ -142,10 +141,8 @@ impl Examination<'_> {
         };
         let judged =
             judge_set(subject, &tests, stop_rule, self.threads, recorder.result(), &self.progress).complete()?;
-        let (solution, breach) = (
-            recorder.result().solution.clone(),
-            expectation.map(|expectation| expectation.breach(&recorder.result().tests, &subject.problem.subtasks)),
-        );
+        let solution = recorder.result().solution.clone();
+        let breach = expectation.map(|it| it.breach(&recorder.result().tests, &subject.problem.subtasks));
         let first = judged.iter().find_map(|(judged, test)| Some((judged, judged.fault.as_ref()?, test)));
         if let Some((judged, fault, test)) = first {
             let mut finding = finding(subject, &judged.trial(subject.problem.load(test)?)?, fault);

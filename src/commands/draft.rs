@@ -25,8 +25,6 @@ pub fn run(paths: &[PathBuf], validator: Option<PathBuf>, includes: Vec<PathBuf>
         }
     };
     let cases: Vec<Case> = inputs.iter().map(|path| problem.read_case(path)).try_collect()?;
-    problem
-        .inputs
-        .draft_spec(&cases)
-        .unwrap_or_else(|| Err(Error::Usage(format!("{} is built in, and needs no spec", problem.label))))
+    let is_built_in = || Err(Error::Usage(format!("{} is built in, and needs no spec", problem.label)));
+    problem.inputs.draft_spec(&cases).unwrap_or_else(is_built_in)
 }

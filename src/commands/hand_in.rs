@@ -15,6 +15,7 @@ const MAX_ZIPS: usize = 10;
 const TEACHERS_FILES: [&str; 10] = ["ans", "csv", "h", "hpp", "in", "json", "out", "spec", "toml", "yaml"];
 const NO_NAMES: [&str; 8] = ["readme", "notes", "statement", "tests", "reports", "thumbs", "desktop", "__macosx"];
 
+#[derive(Default)]
 pub struct HandIn {
     pub path: PathBuf,
     /// The real place of its files, unless it is one file.
@@ -52,22 +53,21 @@ impl HandIn {
                 Ok(Self { folder, archive: Some(Arc::new(Archive { path: zip, unpacked })), ..within })
             }
             Err(Error::Interrupted) => Err(Error::Interrupted),
-            Err(error) => Ok(Self { fault: Some(error.to_string()), ..Self::of_files(path, Vec::new(), chosen)? }),
+            Err(error) => Ok(Self { path: path.to_owned(), fault: Some(error.to_string()), ..Self::default() }),
         };
         let is_all_zips = !zips.is_empty() && own.others.is_empty();
         zips.into_iter().map(unpack).chain((!is_all_zips).then_some(Ok(own))).collect()
     }
 
     pub fn of_file(path: &Path, language: Option<&'static Language>) -> Self {
-        let programs = vec![(path.to_owned(), language)];
-        Self { path: path.to_owned(), folder: None, archive: None, programs, others: Vec::new(), fault: None }
+        Self { path: path.to_owned(), programs: vec![(path.to_owned(), language)], ..Self::default() }
     }
 
     fn of_files(path: &Path, found: Vec<PathBuf>, chosen: Option<&'static Language>) -> Result<Self> {
         let table = Table::get()?;
         let is_in_repro =
             |file: &Path| file.ancestors().skip(1).take(2).any(|folder| folder.join("repro.json").is_file());
-        let mut sorted = Self { programs: Vec::new(), ..Self::of_file(path, None) };
+        let mut sorted = Self { path: path.to_owned(), ..Self::default() };
         for file in found.into_iter().filter(|file| !is_in_repro(file)) {
             match chosen.filter(|language| language.has_extension_of(&file)).or_else(|| table.of_file(&file)) {
                 Some(language) => sorted.programs.push((file, Some(language))),
@@ -84,17 +84,14 @@ impl HandIn {
 
     /// Whether it is rather the teacher's, such as a folder of tests, or ours.
     pub fn is_nobodys(&self) -> bool {
-        let is_among = |file: &Path, extensions: &[&str]| extensions.iter().any(|one| files::has_extension(file, one));
         let name = files::name_of(&self.owner()).to_lowercase();
         let is_tests =
             || Listing::under(&self.path).is_ok_and(|found| found.tests.iter().any(|test| test.answer.is_some()));
-        self.programs.is_empty()
-            && (NO_NAMES.contains(&&*name)
-                || if self.path.is_dir() {
-                    Saved::is_in(&self.path) || is_tests()
-                } else {
-                    is_among(&self.path, &TEACHERS_FILES)
-                })
+        let is_teachers = || match self.path.is_dir() {
+            true => Saved::is_in(&self.path) || is_tests(),
+            false => files::has_any_extension(&self.path, &TEACHERS_FILES),
+        };
+        self.programs.is_empty() && (NO_NAMES.contains(&&*name) || is_teachers())
     }
 
     /// One of its files, as its owner knows it.

@@ -21,7 +21,6 @@ pub struct JudgeRequest {
     /// In place of the problem's judge data.
     pub tests: Option<PathBuf>,
     pub keep_going: bool,
-
     pub threads: ThreadPool,
 }
 
@@ -84,8 +83,8 @@ fn judge<'a>(
         recorded.push(fault);
         let mut finding = finding(subject, &one.trial(subject.problem.load(test)?)?, fault);
         finding.failure.occurrences = judged.iter().filter(|(other, _)| other.fault == one.fault).count() as u64;
-        let advice =
-            if recorder.report.students.is_empty() && subject.problem.has_reference() { SHRINK_ADVICE } else { "" };
+        let can_shrink = recorder.report.students.is_empty() && subject.problem.has_reference();
+        let advice = if can_shrink { SHRINK_ADVICE } else { "" };
         finding.failure.notes.insert(0, format!("This is test {}{advice}.", test.name));
         recorder.record(&mut finding);
     }

@@ -27,10 +27,8 @@ impl ReportPaths {
     /// An earlier one may hold a teacher's own marks by now.
     pub fn with_csv(self, csv: Option<PathBuf>) -> Result<Self> {
         if let Some(path) = csv.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
-            let path = path.display();
-            return Err(Error::Usage(format!(
-                "{path} already exists; nothing is overwritten, so choose another --csv"
-            )));
+            let advice = "nothing is overwritten, so choose another --csv";
+            return Err(Error::Usage(format!("{} already exists; {advice}", path.display())));
         }
         // One within the report's folder must not occupy it.
         let is_apart = |path: &&Path| self.out.as_ref().is_none_or(|out| !path.starts_with(out));
@@ -81,13 +79,8 @@ impl Recorder {
     /// Writes nothing. The report's paths point into `folder`, which holds an earlier run.
     pub fn unsaved(report: Report, report_paths: &ReportPaths, folder: Option<&Path>) -> Result<Self> {
         runner::catch_signals()?;
-        Ok(Self {
-            report,
-            folder: folder.map(Path::to_owned),
-            junit: report_paths.junit.clone(),
-            csv: report_paths.csv.clone(),
-            ..Self::default()
-        })
+        let (junit, csv) = (report_paths.junit.clone(), report_paths.csv.clone());
+        Ok(Self { report, folder: folder.map(Path::to_owned), junit, csv, ..Self::default() })
     }
 
     /// Adds the submission's result, which `work` fills. After an error that leaves no hope, nothing more is run.
@@ -171,7 +164,6 @@ impl Recorder {
         &mut self,
         subject: Subject<'_>,
         (trial, fault): (&Trial, &Fault),
-
         label: impl Fn(&mut Finding),
     ) -> Result<Finding> {
         let mut found = finding(subject, trial, fault);

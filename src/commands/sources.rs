@@ -24,7 +24,7 @@ pub enum ProgramArgument {
     Command(String),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct NamedSource {
     pub name: String,
     pub path: PathBuf,
@@ -43,14 +43,7 @@ impl ProgramArgument {
     pub fn saved(name: &str, path: &Path, language: Option<&'static Language>) -> Result<Self> {
         if !files::has_extension(path, "zip") || !path.is_file() {
             let (name, path) = (name.to_owned(), path.to_owned());
-            return Ok(Self::Source(NamedSource {
-                name,
-                path,
-                language,
-                hidden: [].into(),
-                whole: None,
-                archive: None,
-            }));
+            return Ok(Self::Source(NamedSource { name, path, language, ..NamedSource::default() }));
         }
         let is_same =
             |named: &Self| matches!(named, Self::Source(it) if it.path.ends_with(files::name_of(Path::new(name))));
@@ -121,11 +114,8 @@ fn hand_ins_at(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<Han
         let lack = || format!("{} holds no source file in a language that `gridstress list` shows", path.display());
         return Err(Error::Usage(all.into_iter().find_map(|hand_in| hand_in.fault).unwrap_or_else(lack)));
     }
-    let is_among = |file: &Path, extensions: &[&str]| extensions.iter().any(|one| files::has_extension(file, one));
-    let odd = all.iter().flat_map(|hand_in| {
-        hand_in.others.iter().filter(|file| !is_among(file, &NEVER_PROGRAMS)).map(|file| hand_in.shown(file))
-    });
-    let odd = odd.collect_vec();
+    let is_odd = |file: &&PathBuf| !files::has_any_extension(file, &NEVER_PROGRAMS);
+    let odd = all.iter().flat_map(|it| it.others.iter().filter(is_odd).map(|file| it.shown(file))).collect_vec();
     if !odd.is_empty() {
         let (count, names) = (counted(odd.len() as u64, "item"), first_names(odd.into_iter()));
         status(&format!("warning: passed over {count} in no known language, or linked folders: {names}"));
@@ -142,10 +132,8 @@ fn take_parts(hand_in: &mut HandIn, hidden: &[PathBuf]) -> (Vec<PathBuf>, Option
     let (alone, libraries): (Vec<&Found>, Vec<&Found>) =
         hand_in.programs.iter().filter(|(path, _)| !parts.contains(path)).partition(|found| can_start(found));
     let language_of = |(_, language): &Found| language.map(|language| &language.name);
-    let unnamed = libraries
-        .into_iter()
-        .filter(|library| matches!(alone[..], [only] if language_of(only) == language_of(library)));
-    let unnamed = unnamed.map(|(path, _)| path.clone()).collect_vec();
+    let is_unnamed = |library: &&Found| matches!(alone[..], [only] if language_of(only) == language_of(library));
+    let unnamed = libraries.into_iter().filter(is_unnamed).map(|(path, _)| path.clone()).collect_vec();
     let whole = hand_in.folder.clone().filter(|_| !unnamed.is_empty());
     parts.extend(unnamed);
     hand_in.programs.retain(|(path, _)| !parts.contains(path));

@@ -35,12 +35,8 @@ impl Submissions {
         let (mut named, mut students) = sources::find(paths, chosen_language(options)?)?;
         for line in &options.commands {
             named.push(ProgramArgument::Command(line.clone()));
-            students.push(Student {
-                name: line.clone(),
-                path: line.clone(),
-                solutions: vec![line.clone()],
-                message: None,
-            });
+            let solutions = vec![line.clone()];
+            students.push(Student { name: line.clone(), path: line.clone(), solutions, message: None });
         }
         Ok(Self { named, students })
     }
@@ -83,11 +79,8 @@ impl Submissions {
     /// What the report should say once.
     pub fn notes(&self, problem: &Problem) -> Vec<String> {
         let has_source = self.named.iter().any(|named| matches!(named, ProgramArgument::Source(_)));
-        if has_source && !problem.conditions.options.unconfined {
-            Vec::from_iter(runner::gaps_in_confinement())
-        } else {
-            Vec::new()
-        }
+        let is_confined = has_source && !problem.conditions.options.unconfined;
+        if is_confined { Vec::from_iter(runner::gaps_in_confinement()) } else { Vec::new() }
     }
 }
 

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use crate::budgets::MIN_TIME_LIMIT_FROM_SAMPLES;
 use crate::judging::{StopRule, Subject, judge_set, threads_like_these};
-use crate::model::{Error, Origin, Result, SolutionResult, SolverEntry, Verdict};
+use crate::model::{Error, Origin, Result, SolutionResult, SolverEntry, TestCase, Verdict};
 use crate::problem::{Derivation, Problem};
 use crate::support::files;
 use crate::support::progress::Progress;
@@ -34,18 +35,29 @@ pub fn resolve(problem: &Problem) -> Result<Problem> {
     let threads = threads_like_these()?;
     let mut results: Vec<SolutionResult> = Vec::new();
     for entry in entries {
-        let (subject, mut result) =
-            (Subject { problem, solver: &*entry.solver }, problem.result(&entry.name, Origin::Solver));
         let rule = StopRule { counted: &[Verdict::TimeLimit], ..StopRule::NEVER };
-        match judge_set(subject, &tests, rule, &threads, &mut result, &progress).error {
-            Some(error @ Error::Unjudgeable(_)) => {
+        match judge_solver(problem, entry, &tests, rule, &threads, &progress) {
+            Err(error @ Error::Unjudgeable(_)) => {
                 problem.notes.add(format!("warning: the time limit leaves out one program, as {}", error.first_line()));
             }
-            Some(error) => return Err(error),
-            None => results.push(result),
+            result => results.push(result?),
         }
     }
     resolve_by(problem, &results)
+}
+
+/// Judges one of the problem's own solutions on `tests`.
+pub fn judge_solver(
+    problem: &Problem,
+    entry: &SolverEntry,
+    tests: &[TestCase],
+    rule: StopRule<'_>,
+    threads: &ThreadPool,
+    progress: &Progress,
+) -> Result<SolutionResult> {
+    let mut result = problem.result(&entry.name, Origin::Solver);
+    judge_set(Subject { problem, solver: &*entry.solver }, tests, rule, threads, &mut result, progress).complete()?;
+    Ok(result)
 }
 
 /// `results` are those of the submissions that bound it.

@@ -17,26 +17,19 @@ impl Recipe {
             return Ok(Some(Self::of_folder(Path::new(name))));
         }
         let unescaped = |text: &str| PathBuf::from(text.replace("%2C", ",").replace("%25", "%"));
-        let mut parts = name.split(',');
-        let mut recipe = match unescaped(parts.next().unwrap_or_default()) {
-            folder if is_place(&folder) => Self::of_folder(&folder),
-            spec if spec.is_file() && files::has_extension(&spec, "spec") => {
-                Self { spec: Some(spec), ..Self::default() }
-            }
-            reference if reference.is_file() && name.contains(',') => {
-                Self { reference: Some(reference), ..Self::default() }
-            }
-            keyed
-                if keyed.to_str().and_then(|part| part.split_once('=')).is_some_and(|(key, value)| match key {
-                    "generator" => ProgramFile::commanded(Path::new(value)).path.is_file(),
-                    _ => key == "tests" && Path::new(value).exists(),
-                }) =>
-            {
-                parts = name.split(',');
-                Self::default()
-            }
-            _ => return Ok(None),
+        let is_keyed = |part: &Path| match part.to_str().and_then(|part| part.split_once('=')) {
+            Some(("generator", command)) => ProgramFile::commanded(Path::new(command)).path.is_file(),
+            Some(("tests", path)) => Path::new(path).exists(),
+            _ => false,
         };
+        let (mut parts, mut recipe) = (name.split(','), Self::default());
+        match unescaped(parts.next().unwrap_or_default()) {
+            folder if is_place(&folder) => recipe.folder = Some(folder),
+            spec if spec.is_file() && files::has_extension(&spec, "spec") => recipe.spec = Some(spec),
+            reference if reference.is_file() && name.contains(',') => recipe.reference = Some(reference),
+            first if is_keyed(&first) => parts = name.split(','),
+            _ => return Ok(None),
+        }
         for part in parts {
             match part.split_once('=').unwrap_or((part, "")) {
                 ("reference", path) => recipe.reference = Some(unescaped(path)),
@@ -62,22 +55,19 @@ impl Recipe {
             Some(path) => folder::describe(path, self)?,
             None => Description::default(),
         };
-        let [reference, validator, checker, interactor] =
-            [&self.reference, &self.validator, &self.checker, &self.interactor]
-                .map(|path| path.as_deref().map(ProgramFile::at));
         if !self.generators.is_empty() {
             found.generators = self.generators.iter().map(|typed| ProgramFile::commanded(typed)).collect();
         }
-        if let Some(reference) = reference {
+        if let Some(reference) = self.reference.as_deref().map(ProgramFile::at) {
             let known = found.references.extract_if(.., |other| other.path == reference.path).next();
             found.references.insert(0, known.unwrap_or(reference));
         }
-        if let Some(validator) = validator {
+        if let Some(validator) = self.validator.as_deref().map(ProgramFile::at) {
             found.validators = vec![ProgramFile { ignores_groups: found.is_published, ..validator }];
         }
         found.spec = self.spec.as_deref().map(ProgramFile::at).or(found.spec);
-        found.checker = checker.or(found.checker);
-        found.interactor = interactor.or(found.interactor);
+        found.checker = self.checker.as_deref().map(ProgramFile::at).or(found.checker);
+        found.interactor = self.interactor.as_deref().map(ProgramFile::at).or(found.interactor);
         self.tests.iter().rev().try_for_each(|place| add_samples(&mut found, place))?;
         if self.comparison.is_some() || self.tolerance.is_some() {
             let (comparison, tolerance) =
@@ -116,7 +106,6 @@ fn add_samples(problem: &mut Description, place: &Path) -> Result<()> {
     problem.tests.splice(..0, samples);
     problem.conditions.stated = listing.limits.unwrap_or(problem.conditions.stated);
     problem.temporary_folders.extend(listing.staged);
-
     Ok(())
 }
 

@@ -44,9 +44,8 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     };
     let named = |start: &'static str| paths.iter().filter(move |path| name_of(path).to_lowercase().starts_with(start));
     let programs = |start: &'static str| named(start).filter(|path| is_source(path));
-    let [validator, checker] =
-        [("validator", "validator."), ("checker", "checker.")].map(|(role, start)| only(role, programs(start)));
-    let (validator, checker) = (validator?.map(program), checker?.map(program));
+    let validator = only("validator", programs("validator."))?.map(program);
+    let checker = only("checker", programs("checker."))?.map(program);
     let statement = only("statement", named("description.md").filter(|path| files::has_extension(path, "md")))?;
 
     let table = Table::get()?;
@@ -74,10 +73,12 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     for (name, expectation) in &metadata.solutions {
         let path = listing.files.get(&name.to_lowercase()).cloned().unwrap_or_else(|| folder.join(name));
         if !path.exists() {
-            let (folder, path) = (folder.display(), path.display());
-            return Err(Error::Usage(format!(
-                "the metadata of {folder} names the solution {path}, which does not exist"
-            )));
+            let message = format!(
+                "the metadata of {} names the solution {}, which does not exist",
+                folder.display(),
+                path.display()
+            );
+            return Err(Error::Usage(message));
         } else if expectation.name == RIGHT {
             references.push(program(&path));
         } else {
@@ -86,19 +87,18 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     }
     let is_brute_force =
         |file: &mut ProgramFile| file.expectation.as_ref().is_some_and(|expectation| expectation.name == BRUTE_FORCE);
-    if references.is_empty() {
-        references.extend(
-            rejected.extract_if(.., is_brute_force).next().map(|file| ProgramFile { expectation: None, ..file }),
-        );
+    if references.is_empty()
+        && let Some(file) = rejected.extract_if(.., is_brute_force).next()
+    {
+        references.push(ProgramFile { expectation: None, ..file });
     }
+    let has_only_fixed_inputs = generators.is_empty() && changes.generators.is_empty() && !metadata.is_output_only;
+    let advice = "describe others in input.spec, or add a program whose name starts with `generator`";
+    let comparison = metadata.comparison.unwrap_or(Comparison::SpacedLines);
     Ok(Description {
         warnings: listing.files.iter().filter_map(|(name, path)| listing.warning(name, path, has, changes)).collect(),
-        warning_on_search: (generators.is_empty() && changes.generators.is_empty() && !metadata.is_output_only).then(
-            || {
-                let advice = "describe others in input.spec, or add a program whose name starts with `generator`";
-                format!("warning: {} has only fixed inputs; {advice}", folder.display())
-            },
-        ),
+        warning_on_search: has_only_fixed_inputs
+            .then(|| format!("warning: {} has only fixed inputs; {advice}", folder.display())),
         references,
         rejected,
         plan: metadata.plan.as_ref().map(|name| folder.join(name)),
@@ -115,17 +115,13 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
         uuid: metadata.uuid.map(|uuid| uuid.to_string()),
         conditions: Conditions { stated: metadata.limits, ..Conditions::default() },
         is_rule_chosen: metadata.comparison.is_some() || metadata.tolerance.is_some(),
-        rule: Rule {
-            comparison: metadata.comparison.unwrap_or(Comparison::SpacedLines),
-            tolerance: metadata.tolerance,
-            package_flags: None,
-        },
+        rule: Rule { comparison, tolerance: metadata.tolerance, package_flags: None },
         is_special_judge: metadata.is_special_judge,
         ..Description::default()
     })
 }
 
-pub fn only<'a>(role: &str, mut found: impl Iterator<Item = &'a PathBuf>) -> Result<Option<&'a PathBuf>> {
+fn only<'a>(role: &str, mut found: impl Iterator<Item = &'a PathBuf>) -> Result<Option<&'a PathBuf>> {
     match (found.next(), found.next()) {
         (Some(a), Some(b)) => {
             Err(Error::Usage(format!("{} and {} are both the {role}; keep one", a.display(), b.display())))
@@ -144,21 +140,15 @@ impl Listing {
         });
         // `a.in` and `A.in` may each have their own.
         let find = |other: String| {
-            Some(path.with_file_name(&other))
-                .filter(|path| path.is_file())
-                .or(self.files.get(&other.to_lowercase()).cloned())
+            let exact = Some(path.with_file_name(&other)).filter(|path| path.is_file());
+            exact.or(self.files.get(&other.to_lowercase()).cloned())
         };
         names.filter(|other| *other != name).find_map(find)
     }
 
     /// `name` is in lower case.
-    fn warning(
-        &self,
-        name: &str,
-        path: &Path,
-        [has_validator, has_checker]: [bool; 2],
-        changes: &Recipe,
-    ) -> Option<String> {
+    fn warning(&self, name: &str, path: &Path, has: [bool; 2], changes: &Recipe) -> Option<String> {
+        let [has_validator, has_checker] = has;
         let starts = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));
         let is_unused_program =
             |stem: &str, is_filled: bool| name.starts_with(stem) && !is_filled && is_named_like_a_source(path);
@@ -191,7 +181,7 @@ impl Listing {
 
 /// A program without an extension is one that somebody compiled by hand.
 fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|found| !NOT_SOURCES.iter().any(|other| found.eq_ignore_ascii_case(other)))
+    path.extension().is_some() && !files::has_any_extension(path, &NOT_SOURCES)
 }
 
 fn is_input(name: &str) -> bool {

@@ -89,11 +89,10 @@ impl Folder<'_> {
     fn parts(&self, given: &Recipe, need: Need) -> Result<Recipe> {
         let programs = |names: &[&str]| self.named(names, is_named_like_a_source);
         let one = |role: &str, is_wanted: bool, found: Vec<PathBuf>| match &found[..] {
-            [a, b, ..] if is_wanted => Err(Error::Usage(format!(
-                "{} and {} may each be the {role}; choose one with --{role}",
-                a.display(),
-                b.display()
-            ))),
+            [a, b, ..] if is_wanted => {
+                let (a, b) = (a.display(), b.display());
+                Err(Error::Usage(format!("{a} and {b} may each be the {role}; choose one with --{role}")))
+            }
             found => Ok(found.first().filter(|_| is_wanted).cloned()),
         };
         let has_rule = given.checker.is_some() || given.tolerance.is_some() || given.comparison.is_some();

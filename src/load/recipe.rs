@@ -87,18 +87,13 @@ impl Recipe {
                 shell_command([&file].into_iter().chain(&arguments).map(String::as_str)).into()
             }
         };
-        Self {
-            folder: self.folder.as_ref().map(absolute),
-            tests: self.tests.iter().map(absolute).collect(),
-            generators: self.generators.iter().map(command).collect(),
-            interactor: self.interactor.as_ref().map(absolute),
-            spec: self.spec.as_ref().map(absolute),
-            reference: self.reference.as_ref().map(absolute),
-            validator: self.validator.as_ref().map(absolute),
-            checker: self.checker.as_ref().map(absolute),
-            includes: self.includes.iter().map(absolute).collect(),
-            ..*self
+        let mut recipe = Self { generators: self.generators.iter().map(command).collect(), ..self.clone() };
+        let Self { folder, spec, reference, validator, checker, interactor, tests, includes, .. } = &mut recipe;
+        let single = [folder, spec, reference, validator, checker, interactor].into_iter().flatten();
+        for path in single.chain(tests).chain(includes) {
+            *path = absolute(path);
         }
+        recipe
     }
 
     /// Checks the files that were named one by one.

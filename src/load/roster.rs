@@ -73,12 +73,8 @@ pub fn subtasks(node: &Yaml) -> Checked<Vec<SubtaskDefinition>> {
         let validators = vec![words.unwrap_or_else(|| vec!["--group".to_owned(), name])];
         earlier.push(subtask.clone());
         let arguments = Arc::new(Arguments { validators, ..Arguments::default() });
-        all.push(SubtaskDefinition {
-            subtask,
-            rules: lines.into_iter().map(scalar).join("\n"),
-            arguments,
-            only_depends: false,
-        });
+        let rules = lines.into_iter().map(scalar).join("\n");
+        all.push(SubtaskDefinition { subtask, rules, arguments, only_depends: false });
     }
     Ok(all)
 }
@@ -97,10 +93,8 @@ pub fn solutions(node: &Yaml, subtasks: &[SubtaskDefinition]) -> Checked<Vec<(St
                 vec![Requirement { tests: None, permitted: permitted.into(), required: required.into() }];
             return Ok((file, ExpectedVerdict { name: name.to_owned(), requirements, ..ExpectedVerdict::default() }));
         } else if earns.is_empty() || !earns.iter().all(is_subtask) {
-            let known = EXPECTATIONS
-                .iter()
-                .map(|(name, ..)| *name)
-                .chain(subtasks.iter().map(|definition| &*definition.subtask.name));
+            let subtask_names = subtasks.iter().map(|definition| &*definition.subtask.name);
+            let known = EXPECTATIONS.iter().map(|(name, ..)| *name).chain(subtask_names);
             let unknown = earns.iter().find(|name| !is_subtask(name)).unwrap_or(&said);
             return Err((file, Error::unknown("verdict or subtask", unknown, known).to_string()));
         }

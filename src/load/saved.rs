@@ -24,13 +24,8 @@ pub fn problem(recipe: &str, origin: &ProblemOrigin, saved_cases: Vec<SavedCase>
     let time = Limits::saved_time(origin.limits.cpu_seconds).unwrap_or_default();
     let stated = Limits { time, memory_bytes: origin.limits.memory_bytes.min(1 << 40) };
     let parts = Arc::new(SavedProblem { recipe: recipe.to_owned(), origin: origin.clone(), saved_cases });
-    Problem::new(
-        recipe,
-        Conditions { stated, is_exact: origin.exact_limits, ..Conditions::default() },
-        parts.clone(),
-        parts,
-    )
-    .with_settings(settings)
+    let conditions = Conditions { stated, is_exact: origin.exact_limits, ..Conditions::default() };
+    Problem::new(recipe, conditions, parts.clone(), parts).with_settings(settings)
 }
 
 pub fn is_needed(recipe: &str, purpose: &str) -> Error {
@@ -40,10 +35,7 @@ pub fn is_needed(recipe: &str, purpose: &str) -> Error {
 impl SavedProblem {
     fn saved_case(&self, case: &Case) -> Result<&SavedCase> {
         let input = case.text();
-        self.saved_cases
-            .iter()
-            .find(|saved_case| saved_case.input == input)
-            .ok_or_else(|| is_needed(&self.recipe, "this"))
+        self.saved_cases.iter().find(|saved| saved.input == input).ok_or_else(|| is_needed(&self.recipe, "this"))
     }
 }
 

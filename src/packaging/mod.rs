@@ -43,13 +43,9 @@ pub fn package(
     }
     let has_groups = description.subtasks.is_empty()
         && description.tests.iter().any(|test| test.arguments.validators.iter().any(|words| !words.is_empty()));
-    if let Some(first) =
-        validator.filter(|_| format.is_problem_package && (has_groups || description.validators.len() > 1))
-    {
-        notes.push(format!(
-            "the only validator that is carried is {}, and only a subtask gives it arguments",
-            first.name()
-        ));
+    let loses_validation = format.is_problem_package && (has_groups || description.validators.len() > 1);
+    if loses_validation && let Some(name) = validator.map(ProblemProgram::name) {
+        notes.push(format!("the only validator that is carried is {name}, and only a subtask gives it arguments"));
     }
     if format.has_statement && text.trim().is_empty() {
         let advice = if description.is_published {
@@ -130,11 +126,7 @@ pub fn package(
         flags: package_flags.unwrap_or_default(),
         accepted: accepted.into_iter().map(|(program, _)| program).collect(),
         wrong,
-        subtasks: description
-            .subtasks
-            .iter()
-            .map(|definition| (definition.subtask.clone(), words(definition)))
-            .collect(),
+        subtasks: description.subtasks.iter().map(|it| (it.subtask.clone(), words(it))).collect(),
         credits: description.credits.clone(),
         notes,
         name: label.clone(),

@@ -81,12 +81,10 @@ pub fn program(file: &SourceFile, notes: &mut Vec<String>) -> ProgramFiles {
         source = with_local_includes(&file.bytes, "", file);
         headers.iter_mut().for_each(|(name, bytes)| *bytes = with_local_includes(bytes, name, file));
         let text = String::from_utf8_lossy(&file.bytes);
-        let is_source = |name: &str| C_SOURCES.iter().any(|one| files::has_extension(Path::new(name), one));
+        let is_source = |name: &str| files::has_any_extension(Path::new(name), &C_SOURCES);
         for (name, _) in headers.iter().filter(|(name, _)| is_source(name) && text.contains(&format!("\"{name}\""))) {
-            notes.push(format!(
-                "{} includes {name}, which a judge also compiles by itself; end its name in .h",
-                file.name
-            ));
+            let program = &file.name;
+            notes.push(format!("{program} includes {name}, which a judge also compiles by itself; end its name in .h"));
         }
     }
     ProgramFiles { file_name: format!("{stem}.{}", extension(file)), folder: None, source, headers }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::listing::{Listing, TestFiles};
-use crate::model::{Case, Error, Result, TestCase};
+use crate::model::{Case, Error, Output, Result, TestCase};
 use crate::problem::Problem;
 use crate::support::{files, interrupt};
 
@@ -33,12 +33,8 @@ pub fn read_tests(problem: &Problem, place: &Path) -> Result<(Vec<TestCase>, Vec
 impl TestFiles {
     /// With the right answer, and what is wrong with its answer file, if anything.
     pub fn answered(&self, problem: &Problem, case: &Case) -> Result<(TestCase, Option<String>)> {
-        let (right, fault) = match self
-            .answer
-            .as_ref()
-            .map(|file| files::read_answer(&file.path).map(crate::model::Output::Bytes))
-            .transpose()?
-        {
+        let given = self.answer.as_ref().map(|file| files::read_answer(&file.path)).transpose()?;
+        let (right, fault) = match given.map(Output::Bytes) {
             // Only the interactor knows what its file means.
             Some(given) if problem.interactor.is_some() => (given, None),
             Some(given) => {

@@ -3,7 +3,6 @@
 pub mod audit;
 mod choose;
 mod folder;
-
 pub mod listing;
 mod lock;
 mod plan;
@@ -40,7 +39,7 @@ pub struct SelectionOptions {
 pub fn default_tests(problem: &Problem, budget: SelectionBudget) -> Result<Vec<TestCase>> {
     let options =
         SelectionOptions { seed: DEFAULT_SEED, max_tests: None, max_bytes: DEFAULT_BYTES, budget, corpus: Vec::new() };
-    Ok(match Plan::own(problem)? {
+    Ok(match Plan::find(problem, None)? {
         Some(plan) => PlanBuilder::of(Set::replay(problem, &plan, Purpose::Judging)?).with_lacking_tests()?.finish(),
         None => PlanBuilder::choose(problem, None, &options, Purpose::Judging)?.set.finish(),
     })

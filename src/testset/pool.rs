@@ -102,9 +102,8 @@ impl PoolRequest<'_> {
             // In the mix, one of two generators gets only the even seeds.
             let mut own_stream = None;
             if let Tier::Printed(place) = tier {
-                own_stream = Some(
-                    problem.stream(&Selection { family: Some(families[place].name.clone()), ..selection.clone() })?,
-                );
+                let family = Some(families[place].name.clone());
+                own_stream = Some(problem.stream(&Selection { family, ..selection.clone() })?);
                 indices = (0..indices.len() as u64).collect();
             }
             let stream = own_stream.as_ref().unwrap_or(&stream);

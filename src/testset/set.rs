@@ -39,29 +39,28 @@ impl<'a> Set<'a> {
         // Where the plan asked for each test.
         let mut offsets: Vec<usize> = Vec::new();
         let progress = Progress::counting("test", &plan.file.name, plan.groups.iter().map(Group::size).sum(), None);
-        for (group, entry) in plan.groups.iter().flat_map(|group| group.entries.iter().map(move |entry| (group, entry)))
-        {
-            let case = match &entry.source {
-                Source::Fixed(case) => Some(case.clone()),
-                Source::Command(words) => Some(set.printed(plan, entry, words)?),
-                Source::Id(id) => Some(set.generate(plan, entry, id)?),
-                Source::Family { first, count } => {
-                    set.add_family(plan, group, entry, first.clone(), *count).map(|()| None)?
+        for group in &plan.groups {
+            for entry in &group.entries {
+                let case = match &entry.source {
+                    Source::Fixed(case) => Some(case.clone()),
+                    Source::Command(words) => Some(set.printed(plan, entry, words)?),
+                    Source::Id(id) => Some(set.generate(plan, entry, id)?),
+                    Source::Family { first, count } => {
+                        set.add_family(plan, group, entry, first.clone(), *count).map(|()| None)?
+                    }
+                };
+                if let Some(case) = case {
+                    let home = set.home_of(group, &case).map_err(|error| plan.blame(entry, error))?;
+                    if let Some(earlier) = set.place_of(files::hash(&case.text()), home.as_deref()) {
+                        let line = plan.file.line_at(offsets[earlier]);
+                        let message = format!("this case repeats one from line {line}; remove it");
+                        return Err(plan.file.error_at(entry.offset, message));
+                    }
+                    set.add(group, home, &case, None)?;
                 }
-            };
-            let home = case.as_ref().map(|case| set.home_of(group, case)).transpose();
-            let home = home.map_err(|error| plan.blame(entry, error))?.flatten();
-            if let Some(earlier) =
-                case.as_ref().and_then(|case| set.place_of(files::hash(&case.text()), home.as_deref()))
-            {
-                let line = plan.file.line_at(offsets[earlier]);
-                return Err(plan
-                    .file
-                    .error_at(entry.offset, format!("this case repeats one from line {line}; remove it")));
+                offsets.resize(set.tests.len(), entry.offset);
+                progress.reach_with(offsets.len() as u64, offsets.len() as u64);
             }
-            case.map_or(Ok(()), |case| set.add(group, home, &case, None))?;
-            offsets.resize(set.tests.len(), entry.offset);
-            progress.reach_with(offsets.len() as u64, offsets.len() as u64);
         }
         Ok(set)
     }

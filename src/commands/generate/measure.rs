@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use itertools::Itertools;
-use rayon::ThreadPool;
 use rayon::prelude::*;
 
+use crate::commands::time_limit::judge_solver;
 use crate::export::SolutionVerdicts;
-use crate::judging::{StopRule, Subject, judge_set, scores, threads_like_these};
-use crate::model::{
-    Error, MeasuredSolution, Mode, Origin, Result, Role, SolverEntry, Strength, TestCase, TestResult, Verdict,
-};
+use crate::judging::{StopRule, scores, threads_like_these};
+use crate::model::{Error, MeasuredSolution, Mode, Result, Role, SolverEntry, Strength, TestCase, TestResult, Verdict};
 use crate::problem::Problem;
 use crate::support::progress::Progress;
 
@@ -34,19 +32,16 @@ pub fn measure(
     let entries = problem.solvers.iter().filter(is_run).filter(|entry| with_right || must_fail(entry)).collect_vec();
     let progress = Progress::new("judging the solutions", (entries.len() * tests.len()) as u64, None);
     entries.par_iter().with_max_len(1).for_each(|entry| entry.solver.prepare());
-    let (threads, mut verdicts_by_name): (ThreadPool, BTreeMap<String, SolutionVerdicts>) =
-        (threads_like_these()?, BTreeMap::new());
+    let (threads, mut verdicts_by_name) = (threads_like_these()?, BTreeMap::new());
     let (mut right, mut slow): (Vec<f64>, Vec<f64>) = Default::default();
     for entry in entries {
-        let (subject, mut result) =
-            (Subject { problem, solver: &*entry.solver }, problem.result(&entry.name, Origin::Solver));
-        match judge_set(subject, tests, ONE_TIME_OUT, &threads, &mut result, &progress).error {
-            Some(error @ Error::Unjudgeable(_)) => {
+        let result = match judge_solver(problem, entry, tests, ONE_TIME_OUT, &threads, &progress) {
+            Err(error @ Error::Unjudgeable(_)) => {
                 problem.notes.add(format!("warning: {}", error.first_line()));
                 continue;
             }
-            error => error.map_or(Ok(()), Err)?,
-        }
+            result => result?,
+        };
         let measured = measured(problem, entry, must_fail(entry), &result.tests);
         let failures = result.tests.iter().map(|test| test.verdict).filter(|it| it.is_failure()).unique().collect_vec();
         let earned = entry.expectation.iter().flat_map(|expectation| expectation.earns.iter().flatten()).collect_vec();
@@ -59,12 +54,9 @@ pub fn measure(
         if measured.must_fail && (failures == [Verdict::TimeLimit] || is_filed_slow && failures.is_empty()) {
             let timed_out = result.tests.iter().zip(tests).rfind(|(own, _)| own.verdict == Verdict::TimeLimit);
             let longer = entry.solver.limits().map_or(Duration::ZERO, |limits| limits.time * LONGEST_TIMING);
-            let run = timed_out
-                .map(|(_, test)| entry.solver.run(&problem.inputs.restore(test)?, Mode::Probe(longer)))
-                .transpose()?;
-            slow.push(
-                run.and_then(|run| run.usage).map_or(0.0, |it| it.cpu_time.as_secs_f64()).max(measured.slowest_seconds),
-            );
+            let probe = |(_, test)| entry.solver.run(&problem.inputs.restore(test)?, Mode::Probe(longer));
+            let usage = timed_out.map(probe).transpose()?.and_then(|run| run.usage);
+            slow.push(usage.map_or(0.0, |usage| usage.cpu_time.as_secs_f64()).max(measured.slowest_seconds));
         }
         let earns_points = measured.subtasks.iter().any(|one| one.verdict == Verdict::Accepted);
         verdicts_by_name.insert(entry.name.clone(), SolutionVerdicts { failures, earns_points });
@@ -87,10 +79,7 @@ fn measured(problem: &Problem, entry: &SolverEntry, must_fail: bool, tests: &[Te
     let unearned =
         subtasks.iter().find(|one| one.verdict == Verdict::Accepted && earns.is_some_and(|it| !it.contains(&one.name)));
     // A package's filings speak of its own tests, by their names.
-    let expectation = entry
-        .expectation
-        .as_ref()
-        .filter(|expectation| expectation.requirements.iter().all(|requirement| requirement.tests.is_none()));
+    let expectation = entry.expectation.as_ref().filter(|it| it.requirements.iter().all(|one| one.tests.is_none()));
     let surprise = match (failed, unearned) {
         (None, _) if must_fail => Some("passes every test".to_owned()),
         (_, Some(subtask)) => Some(format!("passes subtask {}", subtask.name)),

@@ -6,4 +6,4 @@ mod planned;
 pub mod stream;
 
 pub use output::Exporter;
-pub use planned::{GenRequest, Written};
+pub use planned::{GenRequest, Written, read_corpus};

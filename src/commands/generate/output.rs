@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use itertools::Itertools;
-
 use super::measure::measure;
 use crate::export::{Destination, Format, PLAIN, Package, SolutionVerdicts, WriteOutcome};
 use crate::model::{Error, Mode, Result, Strength, TestCase};
@@ -25,7 +23,7 @@ pub struct Exporter {
 impl Exporter {
     pub fn new(out: &Path, heading: Heading, refreshes: bool) -> Result<Self> {
         let (destination, format) = (Destination::new(out), heading.format.unwrap_or(&PLAIN));
-        if OTHER_ARCHIVES.iter().any(|extension| files::has_extension(out, extension)) {
+        if files::has_any_extension(out, &OTHER_ARCHIVES) {
             return Err(Error::Usage(format!("--out {}: the only archive that is written is .zip", out.display())));
         } else if refreshes && (destination.is_archive() || !format.has_statement) {
             return Err(Error::Usage("--refresh updates a folder in format kattis, icpc, domjudge or dmoj".to_owned()));
@@ -67,25 +65,23 @@ impl Exporter {
         }
         let (samples, secret) = tests.into_iter().partition(|test| test.is_sample);
         let mut package = Package { samples, secret, ..self.bare(problem, &verdicts_by_name)? };
-        let reference =
-            problem.solver("reference").ok().filter(|_| package.is_interactive && self.format.has_statement);
-        for (reference, test) in reference.into_iter().cartesian_product(&package.samples) {
-            let run = reference
-                .solver
-                .run(&problem.inputs.restore(test)?, Mode::Probe(problem.conditions.limits().time * 10))?;
-            package.dialogues.extend(run.dialogue.map(|dialogue| (test.name.clone(), dialogue.transcript.text())));
-        }
-        let subtasks = std::mem::take(&mut package.subtasks);
-        for (subtask, arguments) in
-            subtasks.into_iter().filter(|_| package.secret.iter().any(|it| it.subtask.is_some()))
+        if package.is_interactive
+            && self.format.has_statement
+            && let Ok(reference) = problem.solver("reference")
         {
-            if package.tests_of(&subtask).next().is_some() {
+            let mode = Mode::Probe(problem.conditions.limits().time * 10);
+            for test in &package.samples {
+                let run = reference.solver.run(&problem.inputs.restore(test)?, mode)?;
+                package.dialogues.extend(run.dialogue.map(|dialogue| (test.name.clone(), dialogue.transcript.text())));
+            }
+        }
+        let has_subtasks = package.secret.iter().any(|test| test.subtask.is_some());
+        for (subtask, arguments) in std::mem::take(&mut package.subtasks) {
+            if has_subtasks && package.tests_of(&subtask).next().is_some() {
                 package.subtasks.push((subtask, arguments));
-            } else if subtask.points > 0.0 && self.format.has_statement {
-                return Err(Error::Usage(format!(
-                    "subtask `{}` has no test; add one, or raise --max-tests",
-                    subtask.name
-                )));
+            } else if has_subtasks && subtask.points > 0.0 && self.format.has_statement {
+                let name = subtask.name;
+                return Err(Error::Usage(format!("subtask `{name}` has no test; add one, or raise --max-tests")));
             }
         }
         Ok(package)

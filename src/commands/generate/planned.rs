@@ -2,12 +2,15 @@
 
 use std::path::{self, Path, PathBuf};
 
+use tempfile::TempPath;
+
 use super::Exporter;
 use super::measure::measure;
 use crate::commands::time_limit;
 use crate::export::WriteOutcome;
 use crate::model::{Error, Result, SAMPLE_FAMILY, Strength};
 use crate::problem::Problem;
+use crate::search::{Corpus, CorpusEntry};
 use crate::support::files;
 use crate::support::progress::status;
 use crate::testset::{Heading, Lock, Plan, PlanBuilder, Purpose, SelectionOptions, Set};
@@ -52,21 +55,16 @@ impl GenRequest {
         }
         let files_solutions = self.output.as_ref().is_some_and(|output| output.format.has_statement);
         let has_new_tests = !writes_stream && (has_plan || problem.makes_cases());
-        if files_solutions || has_new_tests || self.is_strict {
-            time_limit::resolve(problem)
-        } else {
-            Ok(problem.clone())
-        }
+        let runs_solutions = files_solutions || has_new_tests || self.is_strict;
+        if runs_solutions { time_limit::resolve(problem) } else { Ok(problem.clone()) }
     }
 
     pub fn write(&self, problem: &Problem, base: Option<Plan>) -> Result<Written> {
-        let (saved_plan, plan) =
-            (self.saved_plan_path(base.is_some())?, base.as_ref().map(|plan| plan.file.name.clone()));
+        let saved_plan = self.saved_plan_path(base.is_some())?;
+        let plan = base.as_ref().map(|plan| plan.file.name.clone());
         if let Some(path) = saved_plan.as_ref().filter(|path| path.exists() && problem.public_set.is_none()) {
-            status(&format!(
-                "warning: {} exists, so this run will fail unless it chooses the same tests",
-                path.display()
-            ));
+            let path = path.display();
+            status(&format!("warning: {path} exists, so this run will fail unless it chooses the same tests"));
         }
         let seed = (self.has_seed || base.is_none()).then_some(self.options.seed);
         let (text, PlanBuilder { set, mut notes, mut strength, .. }) = match base {
@@ -76,12 +74,12 @@ impl GenRequest {
         let tests = set.finish();
         let (cases, lock) = (tests.len() as u64, Lock::of(problem, &tests).text());
         let bytes = tests.iter().map(|test| test.input.length + test.answer.length).sum();
-        let mut new_files = NewFiles::default();
+        let mut new_files = Vec::new();
         let saved_lock =
             saved_plan.as_deref().or(self.plan_path.as_deref().filter(|_| self.write_lock)).map(Plan::lock_path);
         if let (Some(plan_path), Some(lock_path)) = (&saved_plan, &saved_lock) {
-            new_files.add(plan_path, &text)?;
-            new_files.add(lock_path, &lock)?;
+            new_files.extend(write_if_absent(plan_path, &text)?);
+            new_files.extend(write_if_absent(lock_path, &lock)?);
         }
         // A package's own tests are for `audit` to judge.
         let is_measured = self.is_strict || tests.len() > problem.given_tests.len();
@@ -91,7 +89,7 @@ impl GenRequest {
             None => None,
         }
         .unzip();
-        new_files.keep();
+        new_files.iter_mut().for_each(|file| file.disable_cleanup(true));
         notes.extend(advice.into_iter().flatten().chain(problem.notes.all()));
         if let Some(path) = saved_lock.as_deref().filter(|_| self.write_lock) {
             files::write_atomically(path, lock.as_bytes())?;
@@ -106,8 +104,8 @@ impl GenRequest {
         draft.notes.extend(self.require_locked(problem, &plan.file.name, &lock)?);
         draft.add_corpus(&self.options.corpus)?;
         if let [(first, _), more @ ..] = &draft.set.lacking()?[..] {
-            let (name, more) =
-                (&plan.file.name, if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) });
+            let name = &plan.file.name;
+            let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
             draft.notes.push(format!(
                 "warning: {name} lacks your test {first}{more}; list each under `files`, or choose afresh with --seed"
             ));
@@ -121,10 +119,9 @@ impl GenRequest {
             status(&format!("choosing the tests of seed {seed}"));
         }
         let mut draft = PlanBuilder::choose(problem, base, &self.options, Purpose::Export)?;
-        let is_guessable = is_private && seed < GUESSABLE_SEEDS;
-        draft
-            .notes
-            .extend(is_guessable.then(|| "a short seed can be guessed; for a contest, use 15 random digits".into()));
+        if is_private && seed < GUESSABLE_SEEDS {
+            draft.notes.push("a short seed can be guessed; for a contest, use 15 random digits".into());
+        }
         Ok((draft.text(seed, &self.heading), draft))
     }
 
@@ -138,12 +135,8 @@ impl GenRequest {
             lock.ok_or_else(|| Error::Usage(format!("{name} has no lock file beside it; --write-lock makes one")))?;
         let (cases, mut differences) = (tests.len() as u64, lock.differences(&Lock::of(problem, &tests)));
         if let Some(output) = &self.output {
-            differences.extend(output.differences(&output.package(
-                problem,
-                tests,
-                false,
-                &mut Strength::default(),
-            )?)?);
+            let package = output.package(problem, tests, false, &mut Strength::default())?;
+            differences.extend(output.differences(&package)?);
         }
         Ok((name, cases, differences))
     }
@@ -194,35 +187,25 @@ impl GenRequest {
     }
 }
 
-/// Files that are removed again if the rest of the run fails.
-#[derive(Default)]
-struct NewFiles(Vec<PathBuf>);
-
-impl NewFiles {
-    fn add(&mut self, path: &Path, text: &str) -> Result<()> {
-        if path.symlink_metadata().is_err() {
-            fs_err::create_dir_all(files::parent_of(path))?;
-            files::write_new(path, text.as_bytes())?;
-            self.0.push(path.to_owned());
-        } else if !files::read(path).is_ok_and(|found| found == text.as_bytes()) {
-            return Err(Error::Usage(format!(
-                "{} already exists; nothing is overwritten, so remove it or name another file with --save-plan",
-                path.display()
-            )));
-        }
-        Ok(())
+/// Reads the problem's inputs from the corpus in `folder`, and adds a note if it holds none.
+pub fn read_corpus(problem: &Problem, folder: Option<&Path>) -> Result<Vec<CorpusEntry>> {
+    let Some(folder) = folder else { return Ok(Vec::new()) };
+    let entries = Corpus::open(folder, None)?.entries(problem)?;
+    if entries.is_empty() {
+        problem.notes.add(format!("{} holds no input of {}", folder.display(), problem.label));
     }
-
-    fn keep(mut self) {
-        self.0.clear();
-    }
+    Ok(entries)
 }
 
-impl Drop for NewFiles {
-    fn drop(&mut self) {
-        for path in &self.0 {
-            // The error that led here is the one to report.
-            let _ = fs_err::remove_file(path);
-        }
+/// Writes a file unless it already holds `text`. The returned guard removes a new file if the rest of the run fails.
+fn write_if_absent(path: &Path, text: &str) -> Result<Option<TempPath>> {
+    if path.symlink_metadata().is_err() {
+        fs_err::create_dir_all(files::parent_of(path))?;
+        files::write_new(path, text.as_bytes())?;
+        return Ok(Some(TempPath::try_from_path(path)?));
+    } else if files::read(path).is_ok_and(|found| found == text.as_bytes()) {
+        return Ok(None);
     }
+    let advice = "nothing is overwritten, so remove it or name another file with --save-plan";
+    Err(Error::Usage(format!("{} already exists; {advice}", path.display())))
 }

@@ -31,11 +31,8 @@ pub fn write(
         let id = stream.id(index);
         let name = format!("{index:0digits$}-{}", id.family);
         let answer = problem.answers.confirmed_answer(&case, &name)?;
-        Ok(Some(TestCase {
-            is_sample: id.family == "sample",
-            purpose: id.to_string(),
-            ..TestCase::for_export(name, &case, answer)?
-        }))
+        let test = TestCase::for_export(name, &case, answer)?;
+        Ok(Some(TestCase { is_sample: id.family == "sample", purpose: id.to_string(), ..test }))
     };
     let tests = (0..count).into_par_iter().filter_map(|position| test_at(position).transpose());
     let mut notes = Vec::new();

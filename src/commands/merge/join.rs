@@ -38,7 +38,6 @@ pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
     result.climb_runs = sum(parts.iter().map(|part| part.result.climb_runs));
     result.seconds = parts.iter().map(|part| part.result.seconds).fold(0.0, f64::max);
     result.notes = parts.iter().flat_map(|part| &part.result.notes).unique().cloned().collect();
-
     result.hardly_tried = parts.iter().all(|part| part.result.hardly_tried);
 
     let mut faults = if first.saved.search.keep_going { faults(&parts) } else { faults_of_earliest(&parts) };
@@ -75,11 +74,9 @@ fn place(failure: &Failure) -> u64 {
 
 /// The earliest failure of each fault, earliest first, with the occurrences of all.
 fn faults<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> {
-    let all = parts.iter().flat_map(|part| part.result.failures.iter().map(|failure| (part.saved, failure)));
-    let mut all: Vec<(&SavedShard, &Failure)> = all.collect();
-    all.sort_by_key(|(_, failure)| place(failure));
     let mut faults: Vec<(&SavedShard, Failure)> = Vec::new();
-    for (saved, failure) in all {
+    let all = parts.iter().flat_map(|part| part.result.failures.iter().map(|failure| (part.saved, failure)));
+    for (saved, failure) in all.sorted_by_key(|(_, failure)| place(failure)) {
         match faults.iter_mut().find(|(_, known)| (known.verdict, &known.cause) == (failure.verdict, &failure.cause)) {
             Some((_, known)) => known.occurrences = known.occurrences.saturating_add(failure.occurrences),
             None => faults.push((saved, failure.clone())),

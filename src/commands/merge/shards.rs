@@ -71,12 +71,12 @@ fn open(path: &Path) -> Result<SavedShard> {
 }
 
 fn unfinished(shard: &SavedShard) -> Option<String> {
-    match (&shard.report.error, shard.report.partial) {
-        (Some(error), true) => Some(format!("{shard} is partial: {error}")),
-        (None, true) => Some(format!("{shard} is partial: it is still running, or was killed")),
-        (Some(error), false) => Some(format!("{shard} ended with an error: {error}")),
-        (None, false) => None,
-    }
+    let state = match (&shard.report.error, shard.report.partial) {
+        (Some(error), true) => format!("is partial: {error}"),
+        (None, true) => "is partial: it is still running, or was killed".to_owned(),
+        (error, false) => format!("ended with an error: {}", error.as_ref()?),
+    };
+    Some(format!("{shard} {state}"))
 }
 
 fn missing(shards: &[SavedShard], count: u64) -> Vec<String> {
@@ -93,10 +93,8 @@ fn facts(SavedShard { report, search, .. }: &SavedShard, by_identity: bool) -> V
     let SearchSettings { cases, seconds, family, max_size, shard, keep_going, exhaustive, shrink_budget, corpus } =
         search;
     let solutions = report.results.iter().map(|result| result.solution.clone());
-    let problems = report
-        .results
-        .iter()
-        .map(|result| result.problem_sha256.as_ref().filter(|_| by_identity).unwrap_or(&result.problem));
+    let problems =
+        report.results.iter().map(|it| it.problem_sha256.as_ref().filter(|_| by_identity).unwrap_or(&it.problem));
     let of_run = [
         ("command", json!(report.command)),
         ("gridstress version", json!(report.tool_version)),

@@ -11,12 +11,15 @@ use super::{BuiltSubmission, Finished, ReportPaths, Submissions, time_limit};
 use crate::findings::finding;
 use crate::judging::Subject;
 use crate::load::saved;
-use crate::model::{Case, CaseId, Effort, Failure, Origin, Report, Repro, Result, Selection, SolutionResult, Verdict};
-use crate::problem::{Problem, Settings};
+use crate::model::{
+    Case, CaseId, Effort, Error, Failure, Origin, Report, Repro, Result, Selection, SolutionResult, Verdict,
+};
+use crate::problem::{Problem, Settings, is_named_like_a_source};
 use crate::report::{SOURCE_COPY, Saved};
 use crate::runner::{Options, Table};
-use crate::support::interrupt;
-use crate::support::text::{counted, shell_command};
+use crate::support::progress::status;
+use crate::support::text::{counted, printable, shell_command};
+use crate::support::{files, interrupt};
 use problem::Reopened;
 
 /// A failure that was flaky counts as gone only after this many passes.
@@ -33,43 +36,70 @@ pub struct ReplayRequest {
     pub settings: Settings,
 }
 
+pub enum Replayed {
+    Report(Box<Finished>),
+    /// The user gave a case id and no solution, so the case is only to be printed.
+    Case(Box<Problem>, CaseId, Case),
+}
+
 impl ReplayRequest {
-    /// `None` if no solution is named.
-    pub fn replay_case(&self, problem: &Problem, id: &CaseId, case: Case) -> Result<Option<Finished>> {
-        if self.source.is_none() && self.solver.is_none() && self.settings.options.commands.is_empty() {
-            return Ok(None);
+    /// Replays `target`, which is a saved report, a case id, or a program to run on the last failure.
+    pub fn run(mut self, mut target: Option<String>) -> Result<Replayed> {
+        if self.source.is_none() {
+            let is_source = |path: &Path| is_named_like_a_source(path) && !Saved::is_in(files::parent_of(path));
+            self.source = target.take_if(|word| is_source(Path::new(word))).map(PathBuf::from);
         }
-        let problem = &time_limit::resolve(problem)?;
-        let Some(submission) = self.substitute(problem)? else { return Ok(None) };
-        let mut recorder = self.begin(Some(id.seed), None)?;
-        let label = |failure: &mut Failure| (failure.case_id, failure.index) = (Some(id.to_string()), Some(id.index));
-        recorder.examine(&submission, |recorder, subject| rerun(recorder, subject, case.unchecked_if(true), 1, label));
-        Ok(Some(recorder.finish()))
+        let Some(target) = target else {
+            let latest = Saved::latest(self.source.as_deref())?;
+            status(&format!("replaying {}", printable(&latest.to_string_lossy())));
+            return self.replay_saved(&latest);
+        };
+        let path = Path::new(&target);
+        match target.parse::<CaseId>() {
+            Ok(id) if !path.exists() => self.replay_case(id),
+            Err(message) if !path.exists() && target.matches(':').count() > 1 => Err(Error::Usage(message)),
+            _ => self.replay_saved(path),
+        }
     }
 
-    pub fn replay_saved(&self, path: &Path) -> Result<Finished> {
+    fn replay_case(&self, id: CaseId) -> Result<Replayed> {
+        let problem = self.open(&id.problem, None, &Origin::Solver)?;
+        let case = problem.case(&id)?;
+        let runs = self.source.is_some() || self.solver.is_some() || !self.settings.options.commands.is_empty();
+        if runs && let Some(submission) = self.substitute(&time_limit::resolve(&problem)?)? {
+            let mut recorder = self.begin(Some(id.seed), None)?;
+            let label = |it: &mut Failure| (it.case_id, it.index) = (Some(id.to_string()), Some(id.index));
+            let case = case.unchecked_if(true);
+            recorder.examine(&submission, |recorder, subject| rerun(recorder, subject, case, 1, label));
+            return Ok(Replayed::Report(recorder.finish().into()));
+        }
+        Ok(Replayed::Case(problem.into(), id, case))
+    }
+
+    fn replay_saved(&self, path: &Path) -> Result<Replayed> {
         let saved = Saved::open(path)?;
         let mut recorder = self.begin(saved.report.as_ref().and_then(|report| report.seed), Some(&saved.folder))?;
         let results = saved.report.iter().flat_map(|report| &report.results);
         let unbuilt: Vec<&SolutionResult> =
             results.clone().filter(|result| result.verdict == Verdict::CompileError).collect();
         let unrun = results.filter(|result| result.verdict == Verdict::Skipped).count() as u64;
-        let notes = [
-            (saved.repros.is_empty() && unbuilt.is_empty(), "this report holds no failure to replay".to_owned()),
-            (unrun > 0, format!("{} in this report never ran, and did not run now", counted(unrun, "solution"))),
-            (
-                saved.report.as_ref().is_some_and(|report| report.partial),
-                "the run that made this report stopped early".to_owned(),
-            ),
-        ];
-        recorder.report.notes.extend(notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)));
+        let notes = &mut recorder.report.notes;
+        if saved.repros.is_empty() && unbuilt.is_empty() {
+            notes.push("this report holds no failure to replay".to_owned());
+        }
+        if unrun > 0 {
+            notes.push(format!("{} in this report never ran, and did not run now", counted(unrun, "solution")));
+        }
+        if saved.report.as_ref().is_some_and(|report| report.partial) {
+            notes.push("the run that made this report stopped early".to_owned());
+        }
         let mut groups = saved.repros.chunk_by(|a, b| (&a.problem, &a.solution) == (&b.problem, &b.solution));
         let outcome = groups.try_for_each(|repros| replay_solution(&mut recorder, self, &saved.folder, repros));
         let outcome = outcome.and_then(|()| {
             unbuilt.into_iter().try_for_each(|result| rebuild(&mut recorder, self, &saved.folder, result))
         });
         recorder.error = recorder.error.or(outcome.err());
-        Ok(recorder.finish())
+        Ok(Replayed::Report(recorder.finish().into()))
     }
 
     /// Saves a report only where the user names a folder for one.
@@ -128,8 +158,8 @@ impl ReplayRequest {
                 if current.is_none() && submission.solver.is_none() {
                     // A copy lacks its local headers, so its compile error is no verdict.
                     let message = "it is not here, and no saved copy of it builds; name the program after the report";
-                    (submission.result.verdict, submission.result.message) =
-                        (Verdict::Skipped, Some(message.to_owned()));
+                    submission.result.verdict = Verdict::Skipped;
+                    submission.result.message = Some(message.to_owned());
                 } else if current.is_none() {
                     submission.result.notes.push(is_gone.to_owned());
                 }
@@ -147,10 +177,8 @@ fn rebuild(recorder: &mut Recorder, request: &ReplayRequest, folder: &Path, earl
     let submission = request.submission(&problem, &earlier.solution, &earlier.origin, folder)?;
     recorder.examine(&submission, |recorder, subject| {
         recorder.result().notes.push("builds now, and was run on one case; `stress` or `judge` tries more".to_owned());
-        problem
-            .stream(&Selection { effort: Effort::Counted, ..Selection::default() })?
-            .case(0)?
-            .map_or(Ok(()), |case| rerun(recorder, subject, case, 1, |_| {}))
+        let stream = problem.stream(&Selection { effort: Effort::Counted, ..Selection::default() })?;
+        stream.case(0)?.map_or(Ok(()), |case| rerun(recorder, subject, case, 1, |_| {}))
     });
     interrupt::check()
 }
@@ -158,27 +186,18 @@ fn rebuild(recorder: &mut Recorder, request: &ReplayRequest, folder: &Path, earl
 /// `repros` share their problem and their solution.
 fn replay_solution(recorder: &mut Recorder, request: &ReplayRequest, folder: &Path, repros: &[Repro]) -> Result<()> {
     let Reopened { problem, cases, notes } = problem::of_repros(request, folder, repros)?;
-    let mut submission = request.submission(
-        &problem,
-        &repros[0].solution,
-        &repros[0].origin,
-        &folder.join(repros[0].failure.folder()),
-    )?;
+    let Repro { solution, origin, failure, .. } = &repros[0];
+    let mut submission = request.submission(&problem, solution, origin, &folder.join(failure.folder()))?;
     submission.result.notes.extend(notes);
     recorder.examine(&submission, |recorder, subject| {
         for (Repro { failure: earlier, .. }, case) in repros.iter().zip(cases) {
-            rerun(
-                recorder,
-                subject,
-                case.unchecked_if(earlier.unchecked),
-                if earlier.flaky { FLAKY_RUNS } else { 1 },
-                |failure| {
-                    (failure.case_id, failure.index) = (earlier.case_id.clone(), earlier.index);
-                    failure.shape = earlier.shape.clone();
-                    failure.input =
-                        if request.report_paths.out.is_none() { earlier.input.clone() } else { String::new() };
-                },
-            )?;
+            let label = |failure: &mut Failure| {
+                (failure.case_id, failure.index) = (earlier.case_id.clone(), earlier.index);
+                failure.shape = earlier.shape.clone();
+                failure.input = if request.report_paths.out.is_none() { earlier.input.clone() } else { String::new() };
+            };
+            let runs = if earlier.flaky { FLAKY_RUNS } else { 1 };
+            rerun(recorder, subject, case.unchecked_if(earlier.unchecked), runs, label)?;
         }
         let result = recorder.result();
         result.notes.push(match (counted(result.cases, "saved input"), result.failures.len()) {

@@ -25,33 +25,25 @@ impl ReplayRequest {
     pub fn open(&self, name: &str, origin: Option<&ProblemOrigin>, solution: &Origin) -> Result<Problem> {
         let recorded = origin.map(|origin| origin.location.as_str()).filter(|location| load::is_problem(location));
         let changes = Recipe { interactor: self.interactor.clone(), ..Recipe::default() };
-        let problem = load::open_changed(
-            self.problem.as_deref().or(recorded).unwrap_or(name),
-            changes,
-            &self.settings_for(solution),
-        )?;
+        let name = self.problem.as_deref().or(recorded).unwrap_or(name);
+        let problem = load::open_changed(name, changes, &self.settings_for(solution))?;
         // A derived limit is taken from the record, so that the failure is judged as it was found.
-        Ok(match origin.and_then(|origin| Limits::saved_time(origin.limits.cpu_seconds)) {
-            Some(time) => problem.or_time_limit(time),
-            None => problem,
-        })
+        let time = origin.and_then(|origin| Limits::saved_time(origin.limits.cpu_seconds));
+        Ok(time.map(|time| problem.or_time_limit(time)).unwrap_or(problem))
     }
 }
 
 /// `repros` share their problem, and lie within `folder`.
 pub fn of_repros(request: &ReplayRequest, folder: &Path, repros: &[Repro]) -> Result<Reopened> {
     let Repro { problem: name, problem_origin, origin: solution, .. } = &repros[0];
-    let current = request
-        .open(name, problem_origin.as_ref(), solution)
-        .and_then(|problem| time_limit::resolve(&problem))
-        .and_then(|problem| reread(problem, folder, repros));
+    let current = request.open(name, problem_origin.as_ref(), solution);
+    let current = current.and_then(|problem| reread(time_limit::resolve(&problem)?, folder, repros));
     let needs_interactor = repros.iter().any(|repro| repro.failure.dialogue.is_some());
     match (current, problem_origin) {
         (Err(cause @ (Error::Usage(_) | Error::Broken(_))), Some(origin))
             if request.problem.is_none() && !needs_interactor =>
         {
-            let saved_cases =
-                repros.iter().map(|repro| saved_case(folder, repro)).collect::<Result<Vec<SavedCase>>>()?;
+            let saved_cases: Vec<SavedCase> = repros.iter().map(|repro| saved_case(folder, repro)).try_collect()?;
             let cause = match load::is_problem(&origin.location) || load::is_problem(name) {
                 true => cause.first_line(),
                 false => format!("{name} is not here; --problem names its new place"),

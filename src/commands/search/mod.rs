@@ -11,8 +11,7 @@ use rayon::ThreadPool;
 use serde_json::json;
 
 use super::recorder::Recorder;
-use super::{BuiltSubmission, Finished, ReportPaths, time_limit};
-use crate::commands::submissions::Submissions;
+use super::{BuiltSubmission, Finished, ReportPaths, Submissions, time_limit};
 use crate::model::{Origin, Report, Result, Role, SearchSettings, Selection, Shard};
 use crate::problem::Problem;
 use crate::search::{Corpus, CorpusEntry, SearchPlan};
@@ -79,10 +78,7 @@ fn run(
     report_paths: &ReportPaths,
 ) -> Result<Finished> {
     let SearchRequest { settings, seed, .. } = request;
-    let streams: Vec<_> = built
-        .iter()
-        .map(|submission| submission.problem.stream(&request.selection(submission.problem)))
-        .try_collect()?;
+    let streams: Vec<_> = built.iter().map(|it| it.problem.stream(&request.selection(it.problem))).try_collect()?;
     for same in built.chunk_by_mut(|a, b| a.problem.recipe == b.problem.recipe) {
         let identity = (same[0].problem.identity)();
         for BuiltSubmission { result, .. } in same {
@@ -132,11 +128,7 @@ fn saved_cases<'a>(
     corpus: Option<&Corpus>,
     built: &[BuiltSubmission<'a>],
 ) -> Result<BTreeMap<&'a str, Vec<CorpusEntry>>> {
-    let mut saved = BTreeMap::new();
-    for &BuiltSubmission { problem, .. } in built {
-        if !saved.contains_key(&*problem.recipe) {
-            saved.insert(&*problem.recipe, corpus.map_or(Ok(Vec::new()), |corpus| corpus.entries(problem))?);
-        }
-    }
-    Ok(saved)
+    let read = |problem| corpus.map_or(Ok(Vec::new()), |corpus| corpus.entries(problem));
+    let problems = built.iter().map(|submission| submission.problem).unique_by(|problem| &problem.recipe);
+    problems.map(|problem| Ok((&*problem.recipe, read(problem)?))).collect()
 }

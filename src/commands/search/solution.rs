@@ -107,11 +107,8 @@ impl SolutionSearch<'_> {
         }
     }
 
-    fn record(
-        &mut self,
-        search: &Search<'_>,
-        Counterexample { trial, fault, found_in }: &Counterexample,
-    ) -> Result<()> {
+    fn record(&mut self, search: &Search<'_>, counterexample: &Counterexample) -> Result<()> {
+        let Counterexample { trial, fault, found_in } = counterexample;
         self.copy_counts(search);
         let (case_id, index, note) = match found_in {
             FoundIn::Corpus(name) => (None, None, Some(format!("From the corpus: {name}"))),

@@ -42,10 +42,8 @@ fn unpack_into(path: &Path, folder: &Path, most_bytes: u64) -> Result<()> {
             within(Path::new(""), &name).ok_or_else(|| refusal("leads out of the archive, or lies too deep"))?;
         // The sizes that an archive states may be false, so no more than that is read.
         let size = entry.size();
-        room = room
-            .checked_sub(size)
-            .filter(|_| size <= files::MAX_TEST_BYTES)
-            .ok_or_else(|| refusal("is too large to unpack"))?;
+        let left = room.checked_sub(size).filter(|_| size <= files::MAX_TEST_BYTES);
+        room = left.ok_or_else(|| refusal("is too large to unpack"))?;
         if name.ends_with('/') || place.starts_with("__MACOSX") {
             continue;
         }
@@ -99,12 +97,8 @@ fn follow_links(folder: &Path, mut links: Vec<(Option<PathBuf>, PathBuf)>, mut r
         }
         links = unresolved;
     }
-    match links.first() {
-        Some((_, place)) => {
-            Err(io::Error::other(format!("`{}` is a link to no file in the archive", place.display())).into())
-        }
-        None => Ok(()),
-    }
+    let Some((_, place)) = links.first() else { return Ok(()) };
+    Err(io::Error::other(format!("`{}` is a link to no file in the archive", place.display())).into())
 }
 
 /// Where `name` leads from `start`, if that is inside.

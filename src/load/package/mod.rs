@@ -113,6 +113,10 @@ impl Root {
     }
 }
 
+fn left_out(name: &str, reason: &str) -> String {
+    format!("warning: {name} is left out, since {reason}")
+}
+
 /// The quickest to run comes first, since it answers every edit of a failing input.
 fn order_by_speed(references: &mut [ProgramFile]) {
     let table = crate::runner::Table::get().ok();

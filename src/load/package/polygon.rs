@@ -7,7 +7,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use roxmltree::{Document, Node};
 
-use super::{POLYGON_SIGN, Root, archive};
+use super::{POLYGON_SIGN, Root, archive, left_out};
 use crate::model::Verdict::{self, *};
 use crate::model::{
     Error, ExpectedVerdict, InputError, Limits, Requirement, Result, RunSettings, SAMPLE_FAMILY, Subtask,
@@ -140,18 +140,16 @@ impl<'a> Reader<'a> {
         let list = self.one(set, "tests")?;
         let nodes = list.children().filter(|node| node.has_tag_name("test")).collect_vec();
         let count = self.one(set, "test-count")?;
-        if count.text().map(str::trim) != Some(&nodes.len().to_string())
-            || !(1..=MAX_TESTS).contains(&(nodes.len() as u64))
-        {
-            let message =
-                format!("{} tests are listed; the count must be the same, and from 1 to {MAX_TESTS}", nodes.len());
+        let listed = nodes.len();
+        if count.text().map(str::trim) != Some(&listed.to_string()) || !(1..=MAX_TESTS).contains(&(listed as u64)) {
+            let message = format!("{listed} tests are listed; the count must be the same, and from 1 to {MAX_TESTS}");
             return Err(self.fault(count, message));
         }
         let (inputs, answers) = (self.one(set, "input-path-pattern")?, self.one(set, "answer-path-pattern")?);
         let executables = self.all("executable").collect_vec();
         // Samples run first, so only those that do are set apart.
         let samples = nodes.iter().take_while(|node| node.attribute("sample") == Some("true")).count();
-        let test = |(number, node): (usize, &Node<'_, '_>)| {
+        let test = |(number, &node): (usize, &Node<'_, '_>)| {
             let (input, answer) = (self.numbered(inputs, number)?, self.numbered(answers, number)?);
             let group = node.attribute("group").map(|group| ["--group", group]);
             let words =
@@ -163,11 +161,7 @@ impl<'a> Reader<'a> {
                 family: if number <= samples { SAMPLE_FAMILY } else { "tests" }.to_owned(),
                 subtask: None,
                 answer: answer.is_file().then(|| (answer.clone(), self.root.shown(&answer))),
-                content: if input.is_file() {
-                    Content::File(input)
-                } else {
-                    self.printer(*node, &input, &executables)?
-                },
+                content: if input.is_file() { Content::File(input) } else { self.printer(node, &input, &executables)? },
                 arguments: Arc::new(Arguments { validators: vec![words; validators], ..Arguments::default() }),
             })
         };
@@ -189,12 +183,8 @@ impl<'a> Reader<'a> {
             let name = test.subtask.insert(node.attribute("group").unwrap_or("tests").to_owned());
             let place = all.iter().position(|definition| definition.subtask.name == *name).unwrap_or_else(|| {
                 let subtask = Subtask { name: name.clone(), ..Subtask::default() };
-                all.push(SubtaskDefinition {
-                    subtask,
-                    rules: String::new(),
-                    arguments: Arc::clone(&test.arguments),
-                    only_depends: true,
-                });
+                let arguments = Arc::clone(&test.arguments);
+                all.push(SubtaskDefinition { subtask, rules: String::new(), arguments, only_depends: true });
                 all.len() - 1
             });
             let share = points(node).transpose()?.unwrap_or(0.0);
@@ -256,27 +246,18 @@ impl<'a> Reader<'a> {
         for node in solutions {
             let (tag, program) = (node.attribute("tag").unwrap_or_default(), self.program(node)?);
             let Some(&(_, failures, must_fail)) = TAGS.iter().find(|(name, ..)| *name == tag) else {
-                description
-                    .warnings
-                    .push(format!("warning: {} is left out, since its tag `{tag}` is unknown", program.shown));
+                description.warnings.push(left_out(&program.shown, &format!("its tag `{tag}` is unknown")));
                 continue;
             };
             if Table::get()?.of_program(&program.path).is_none() {
-                description
-                    .warnings
-                    .push(format!("warning: {} is left out, since its language is unknown", program.shown));
+                description.warnings.push(left_out(&program.shown, "its language is unknown"));
                 continue;
             }
             let permitted = if failures == Verdict::FAILURES { Vec::new() } else { [&[Accepted], failures].concat() };
-            let requirements = vec![Requirement {
-                tests: None,
-                permitted,
-                required: if must_fail { failures.to_vec() } else { Vec::new() },
-            }];
-            let program = ProgramFile {
-                expectation: Some(ExpectedVerdict { name: tag.to_owned(), requirements, ..ExpectedVerdict::default() }),
-                ..program
-            };
+            let required = if must_fail { failures.to_vec() } else { Vec::new() };
+            let requirements = vec![Requirement { tests: None, permitted, required }];
+            let expectation = ExpectedVerdict { name: tag.to_owned(), requirements, ..ExpectedVerdict::default() };
+            let program = ProgramFile { expectation: Some(expectation), ..program };
             match tag {
                 "main" => description.references.insert(0, program),
                 "accepted" => description.references.push(program),

@@ -1,7 +1,6 @@
 //! Goes through a folder of tests, and lists every faulty file where `read_tests` stops at the first.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::path::Path;
 
 use crate::model::{Audit, Case, Error, FileFault, Result, TestCase};
@@ -25,14 +24,12 @@ impl Audit {
                 None => self.unpaired.push(fault(&test.input.shown, "has no answer file")),
                 Some(file) => self.wrong_answers.extend(message.map(|message| fault(&file.shown, message))),
             }
-            match first_with_text.entry(files::hash(&case.text())) {
-                Entry::Occupied(first) => {
-                    self.duplicates.push(fault(&test.input.shown, format!("repeats {}", first.get())))
-                }
-                Entry::Vacant(vacant) => {
-                    vacant.insert(&test.input.shown);
-                    tests.push(answered);
-                }
+            let hash = files::hash(&case.text());
+            if let Some(first) = first_with_text.get(&hash) {
+                self.duplicates.push(fault(&test.input.shown, format!("repeats {first}")));
+            } else {
+                first_with_text.insert(hash, &test.input.shown);
+                tests.push(answered);
             }
         }
         self.unpaired.extend(listing.passed_over.iter().map(|(path, cause)| fault(path, *cause)));

@@ -29,10 +29,8 @@ impl Audit {
             return Ok(());
         }
         let Some(mutator) = problem.mutator.as_ref().filter(|_| problem.makes_cases()) else {
-            problem.notes.add(
-                "no mutant was tried, since that takes a reference, and a generator or a spec, written or drafted"
-                    .into(),
-            );
+            let reason = "that takes a reference, and a generator or a spec, written or drafted";
+            problem.notes.add(format!("no mutant was tried, since {reason}"));
             return Ok(());
         };
         let tests =
@@ -92,11 +90,8 @@ impl Audit {
             return Ok(());
         }
         self.mutants = all.len() - first.iter().chain(&second).filter(|outcome| outcome.is_unviable).count();
-        let (unrejected, rejectable): (Vec<_>, Vec<_>) = left
-            .into_iter()
-            .zip(second)
-            .filter(|(_, outcome)| !outcome.is_unviable)
-            .partition(|(_, outcome)| outcome.survives());
+        let viable = left.into_iter().zip(second).filter(|(_, outcome)| !outcome.is_unviable);
+        let (unrejected, rejectable): (Vec<_>, Vec<_>) = viable.partition(|(_, outcome)| outcome.survives());
         self.perhaps_equivalent = unrejected.into_iter().map(|(mutant, _)| mutant.into()).collect();
         let progress = Progress::counting("mutant", "on all tests", rejectable.len() as u64, None);
         let examine = |(mutant, outcome): &(&Mutant, MutantOutcome)| {
@@ -105,9 +100,8 @@ impl Audit {
             surviving(problem, mutant_set, mutant, tests, witnesses).inspect(|_| progress.advance())
         };
         let survivors: Vec<_> = rejectable.par_iter().with_max_len(1).map(examine).collect::<Result<_>>()?;
-        for ((mutant, _), (solver, trial)) in
-            rejectable.iter().zip(survivors).filter_map(|(one, found)| Some((one, found?)))
-        {
+        for ((mutant, _), survivor) in rejectable.iter().zip(survivors) {
+            let Some((solver, trial)) = survivor else { continue };
             let (subject, record) = (Subject { problem, solver: &*solver }, MutantRecord::from(*mutant));
             let offer = match (offers.earlier(subject)?, trial) {
                 (_, None) => None,

@@ -21,10 +21,8 @@ impl Audit {
             let reached = problem.situations_of(&problem.inputs.restore(test)?);
             names.retain(|name| !reached.contains(name));
         }
-        self.missing_situations = names
-            .into_iter()
-            .map(|name| MissingSituation { name: name.to_owned(), case_id: None, offered: None })
-            .collect();
+        let missing = |name: &str| MissingSituation { name: name.to_owned(), case_id: None, offered: None };
+        self.missing_situations = names.into_iter().map(missing).collect();
         if self.missing_situations.is_empty() {
             return Ok(());
         }

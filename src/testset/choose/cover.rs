@@ -1,6 +1,9 @@
 //! Picks the cases that together are worth most: greedily, and then by exchanges.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use crate::support::files::Hash;
 
 const EXCHANGE_ROUNDS: usize = 8;
 /// A case that gains this much is taken whatever its answer.
@@ -22,8 +25,10 @@ pub struct Capacity {
 
 /// `answers` numbers each case's answer. No answer fills more than half of the set while there
 /// are others, or else a program that prints a constant would pass most of it.
-pub fn pick(goals: &[Goal], answers: &[usize], bytes: &[u64], capacity: Capacity) -> Vec<usize> {
-    let mut cover = Cover::new(goals, answers, bytes, capacity);
+pub fn pick(goals: &[Goal], answers: &[Hash], bytes: &[u64], capacity: Capacity) -> Vec<usize> {
+    let numbers: HashMap<&Hash, usize> = answers.iter().zip(0..).collect();
+    let answers: Vec<usize> = answers.iter().map(|answer| numbers[answer]).collect();
+    let mut cover = Cover::new(goals, &answers, bytes, capacity);
     let mut picked: Vec<usize> = Vec::new();
     while picked.len() < capacity.tests
         && let Some(best) = cover.best()

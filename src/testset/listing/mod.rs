@@ -56,8 +56,8 @@ impl Listing {
             let mut tests = Self::directly_in(place.parent().unwrap_or(place))?.tests;
             tests.retain(|test| test.input.path.file_name() == place.file_name());
             let hint = if files::has_extension(place, "zip") { "unpack it first" } else { "name the folder of tests" };
-            let listing = Some(Self { tests, ..Self::default() }).filter(|listing| !listing.tests.is_empty());
-            return listing.ok_or_else(|| Error::Usage(format!("{shown} is not a folder; {hint}")));
+            let error = || Error::Usage(format!("{shown} is not a folder; {hint}"));
+            return if tests.is_empty() { Err(error()) } else { Ok(Self { tests, ..Self::default() }) };
         }
         let listing = Self::under(place)?;
         match &cph::files_in(place)[..] {
@@ -115,7 +115,7 @@ impl Listing {
             }));
             unused.extend(further.into_keys().map(|path| (path, "is not read, since the other inputs end in .in")));
         }
-        let dead = dead.into_iter().filter(|path| ["in", "out", "ans"].iter().any(|it| files::has_extension(path, it)));
+        let dead = dead.into_iter().filter(|path| files::has_any_extension(path, &["in", "out", "ans"]));
         unused.extend(dead.map(|path| (path, "is a link that leads nowhere")));
         tests.sort_by_cached_key(|test| natural_key(&test.name));
         let passed_over = unused.into_iter().sorted().map(|(path, cause)| (path.display().to_string(), cause));
@@ -137,8 +137,7 @@ impl Listing {
 fn answers_beside(inputs: &[PathBuf], others: Vec<PathBuf>) -> (Vec<Option<PathBuf>>, Vec<PathBuf>) {
     let lower = |path: &Path| path.with_extension("").to_string_lossy().to_lowercase();
     let stems: BTreeSet<String> = inputs.iter().map(|path| lower(path)).collect();
-    let is_answer =
-        |path: &PathBuf| ["out", "ans"].iter().any(|it| files::has_extension(path, it)) && stems.contains(&lower(path));
+    let is_answer = |path: &PathBuf| files::has_any_extension(path, &["out", "ans"]) && stems.contains(&lower(path));
     let (mut answers, rest): (Vec<_>, Vec<_>) = others.into_iter().partition(is_answer);
     // Beside an `.ans` file, an `.out` file is some program's output.
     answers.sort_by_key(|path| files::has_extension(path, "ans"));

@@ -46,16 +46,13 @@ impl<'a> PlanBuilder<'a> {
         base.map_or(Ok(()), |base| builder.keep_from(base, max_tests))?;
         builder.add_fixed_tests()?;
         builder.add_corpus(&options.corpus)?;
-        let capacity = |set: &Set<'_>| Capacity {
-            tests: max_tests.saturating_sub(set.tests.len()),
-            bytes: options
-                .max_bytes
-                .saturating_sub(set.tests.iter().map(|(it, _)| it.input.length + it.answer.length).sum()),
+        let capacity = |set: &Set<'_>| {
+            let used = set.tests.iter().map(|(test, _)| test.input.length + test.answer.length).sum();
+            Capacity { tests: max_tests.saturating_sub(set.tests.len()), bytes: options.max_bytes.saturating_sub(used) }
         };
         if problem.features.is_some() {
-            return builder
-                .take(choose::by_features(problem, options.seed, capacity(&builder.set))?, None)
-                .map(|()| builder);
+            builder.take(choose::by_features(problem, options.seed, capacity(&builder.set))?, None)?;
+            return Ok(builder);
         } else if problem.families().is_empty() && builder.set.tests.is_empty() {
             // It says what is missing.
             problem.stream(&Selection::default())?;
@@ -126,18 +123,16 @@ impl<'a> PlanBuilder<'a> {
         for group in base.groups {
             let (mut inputs, mut commands) = (Vec::new(), Vec::new());
             for entry in &group.entries {
-                match (&entry.source, tests.by_ref().take(entry.size() as usize).collect_vec()) {
-                    (Source::Command(words), _) if !group.is_sample => {
-                        commands.push(format!(
-                            "  {}",
-                            quoted(&shlex::try_join(words.iter().map(|word| &**word)).unwrap_or_default())
-                        ));
-                    }
-                    (_, own) => {
-                        for test in own {
-                            inputs.push(block(&test.input.bytes()?));
-                        }
-                    }
+                let entry_tests = tests.by_ref().take(entry.size() as usize).collect_vec();
+                if !group.is_sample
+                    && let Source::Command(words) = &entry.source
+                {
+                    let line = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
+                    commands.push(format!("  {}", quoted(&line)));
+                    continue;
+                }
+                for test in entry_tests {
+                    inputs.push(block(&test.input.bytes()?));
                 }
             }
             self.tables += &table(&group, &[("inputs", inputs), ("commands", commands)]);
@@ -160,9 +155,8 @@ impl<'a> PlanBuilder<'a> {
                     Some(given) => given.subtask.clone(),
                     None => self.set.home_of(&group, &case)?,
                 };
-                let repeated =
-                    is_export.then(|| self.set.place_of(files::hash(&case.text()), group.subtask.as_deref()));
-                if let Some(place) = repeated.flatten() {
+                if is_export && let Some(place) = self.set.place_of(files::hash(&case.text()), group.subtask.as_deref())
+                {
                     let note = |earlier| format!("test {name} is left out, since it repeats {earlier}");
                     self.notes.extend(self.set.tests[place].1.as_ref().map(note));
                     continue;
@@ -208,14 +202,9 @@ impl<'a> PlanBuilder<'a> {
     fn group(&mut self, wanted: &str, purpose: &str, is_sample: bool) -> Group {
         let usable = Group::usable_name(wanted);
         let numbered = (2_u32..).map(|number| format!("{}-{number}", &usable[..usable.len().min(LONGEST_NAME - 6)]));
-        let name = [usable.clone()].into_iter().chain(numbered).find(|name| self.names.insert(name.clone()));
-        Group {
-            name: name.unwrap_or_default(),
-            purpose: purpose.to_owned(),
-            is_sample,
-            subtask: None,
-            entries: Vec::new(),
-        }
+        let mut names = [usable.clone()].into_iter().chain(numbered);
+        let name = names.find(|name| self.names.insert(name.clone())).unwrap_or_default();
+        Group { name, purpose: purpose.to_owned(), is_sample, subtask: None, entries: Vec::new() }
     }
 
     fn write_ids(&mut self, group: &Group, ids: Vec<CaseId>) {
@@ -232,11 +221,8 @@ fn table(group: &Group, lists: &[(&str, Vec<String>)]) -> String {
     let (name, purpose) = (quoted(&group.name), quoted(&group.purpose));
     let sample = if group.is_sample { "sample = true\n" } else { "" };
     let subtask = group.subtask.iter().map(|name| format!("subtask = {}\n", quoted(name))).join("");
-    if lists.is_empty() {
-        lists
-    } else {
-        format!("\n[[group]]\nname = {name}\npurpose = {purpose}\n{sample}{subtask}{lists}")
-    }
+    let table = format!("\n[[group]]\nname = {name}\npurpose = {purpose}\n{sample}{subtask}{lists}");
+    if lists.is_empty() { String::new() } else { table }
 }
 
 /// An input as it looks in a file, where TOML allows that.

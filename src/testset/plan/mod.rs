@@ -64,18 +64,17 @@ pub enum Source {
 }
 
 impl Plan {
-    pub fn open(problem: &Problem, path: &Path) -> Result<Self> {
+    /// Opens the plan at `path`. With no path, it opens the problem's published plan or the one that its setter names.
+    pub fn find(problem: &Problem, path: Option<&Path>) -> Result<Option<Self>> {
+        if path.is_none()
+            && let Some([text, _]) = problem.public_set
+        {
+            let file = TomlFile::decode(&format!("gen/{}/plan.toml", problem.label), text.as_bytes())?;
+            return read::plan(problem, file, Path::new(".")).map(Some);
+        }
+        let Some(path) = path.or(problem.plan.as_deref()) else { return Ok(None) };
         let file = TomlFile::decode(&path.display().to_string(), &files::read_large(path)?)?;
-        read::plan(problem, file, files::parent_of(path))
-    }
-
-    /// The one that is published with the problem, or that its setter names.
-    pub fn own(problem: &Problem) -> Result<Option<Self>> {
-        let Some([text, _]) = problem.public_set else {
-            return problem.plan.as_deref().map(|path| Self::open(problem, path)).transpose();
-        };
-        let file = TomlFile::decode(&format!("gen/{}/plan.toml", problem.label), text.as_bytes())?;
-        read::plan(problem, file, Path::new(".")).map(Some)
+        read::plan(problem, file, files::parent_of(path)).map(Some)
     }
 
     /// Puts an error that names no file of its own at an entry's line.

@@ -81,11 +81,8 @@ impl Reader<'_> {
 
     fn group(&self, table: &Table<'_>, earlier: &[Group]) -> Result<Group> {
         table.allow_only(&KEYS)?;
-        let required = |key: &str| {
-            table
-                .text(key)?
-                .ok_or_else(|| self.file.error_at(table.start, format!("this table has no `{key}`; add it")))
-        };
+        let missing = |key: &str| self.file.error_at(table.start, format!("this table has no `{key}`; add it"));
+        let required = |key: &str| table.text(key)?.ok_or_else(|| missing(key));
         let (written, stated) = (required("name")?, required("purpose")?);
         let name = written.get_ref();
         let usable = Group::usable_name(name);
@@ -137,10 +134,8 @@ impl Reader<'_> {
     fn input_file(&self, name: &Spanned<String>) -> Result<Entry> {
         let path = self.folder.join(name.get_ref().replace('\\', "/"));
         let unreadable = |error: Error| self.error(name, format!("{error}; paths start from the plan's folder"));
-        let case = self.problem.inputs.read(
-            &path.display().to_string(),
-            &files::read_up_to(self.problem.largest_input, &path).map_err(unreadable)?,
-        )?;
+        let bytes = files::read_up_to(self.problem.largest_input, &path).map_err(unreadable)?;
+        let case = self.problem.inputs.read(&path.display().to_string(), &bytes)?;
         Ok(Entry { offset: name.span().start, source: Source::Fixed(case) })
     }
 
@@ -187,13 +182,9 @@ impl Reader<'_> {
             // There a version is a hash of the setter's own file, and the lock shows any change.
             let selection =
                 Selection { family: Some(name.to_owned()), subtask: subtask.clone(), ..Selection::default() };
-            let own = self.problem.stream(&selection)?.id(0);
-            CaseId {
-                version: version.unwrap_or(own.version),
-                max_size: max_size.unwrap_or(0),
-                seed: seed.unwrap_or(1),
-                ..own
-            }
+            let first = self.problem.stream(&selection)?.id(0);
+            let version = version.unwrap_or(first.version);
+            CaseId { version, max_size: max_size.unwrap_or(0), seed: seed.unwrap_or(1), ..first }
         };
         let count = count.as_ref().ok_or_else(|| missing("count", 5))?;
         if *count.get_ref() == 0 {

@@ -8,6 +8,7 @@ use yaml_rust2::Yaml;
 
 use super::settings::YamlSettings;
 use super::{Reader, VALIDATOR_FOLDERS};
+use crate::load::package::left_out;
 use crate::load::yaml::{self, scalar};
 use crate::model::{Comparison, PackageFlags, Result, Rule, SAMPLE_FAMILY};
 use crate::problem::{Arguments, Content, FixedTest, ProgramFile, Supplier};
@@ -71,9 +72,7 @@ pub fn read(reader: &Reader<'_>, validators: &[ProgramFile], has_checker: bool) 
         walk.group(&folder.join(group), group, &arguments)?;
     }
     for path in root.entries(&folder)?.iter().filter(|path| files::has_extension(path, "in")) {
-        walk.data
-            .warnings
-            .push(format!("warning: {} is left out, since it is not in sample/ or secret/", root.shown(path)));
+        walk.data.warnings.push(left_out(&root.shown(path), "it is not in sample/ or secret/"));
     }
     if walk.data.tests.is_empty() {
         let is_generated = ["generators", "data/generator.sh"].iter().any(|name| root.real.join(name).exists());
@@ -95,9 +94,8 @@ impl Walk<'_> {
         let root = self.reader.root;
         self.folders += 1;
         if self.folders > MAX_FOLDERS || name.matches('/').count() > DEEPEST {
-            return Err(
-                root.fault(folder, format!("there are more than {MAX_FOLDERS} groups, or more than {DEEPEST} levels"))
-            );
+            let message = format!("there are more than {MAX_FOLDERS} groups, or more than {DEEPEST} levels");
+            return Err(root.fault(folder, message));
         }
         let settings = self.group_settings(folder)?;
         self.data.goes_on |= settings.words("on_reject") == ["continue"];
@@ -182,9 +180,8 @@ impl Walk<'_> {
             mapping => mapping.into_iter().flatten().map(|(name, words)| (scalar(name), words)).collect(),
         };
         let is_called = |path: &Path, name: &str| name_of(path) == name || name_of(&path.with_extension("")) == name;
-        if let Some((name, _)) =
-            named.iter().find(|(name, _)| !self.validator_paths.iter().any(|path| is_called(path, name)))
-        {
+        let exists = |name: &str| self.validator_paths.iter().any(|path| is_called(path, name));
+        if let Some((name, _)) = named.iter().find(|(name, _)| !exists(name)) {
             return Err(format!("there is no input validator `{name}`"));
         }
         let words = |file: &ProgramFile| match named.iter().find(|(name, _)| is_called(&file.path, name)) {
@@ -200,10 +197,8 @@ impl Walk<'_> {
         let mut words = words.iter().filter(|_| !self.has_checker);
         while let Some(flag) = words.next() {
             let mut tolerance = || {
-                let number = words
-                    .next()
-                    .and_then(|word| word.parse().ok())
-                    .filter(|number: &f64| (0.0..1e300).contains(number));
+                let number = words.next().and_then(|word| word.parse::<f64>().ok());
+                let number = number.filter(|number| (0.0..1e300).contains(number));
                 number.map(Some).ok_or(format!("`{flag}` needs a number after it, such as 1e-6"))
             };
             match flag.as_str() {

@@ -38,11 +38,8 @@ pub fn read(reader: &Reader<'_>, tests: &[FixedTest]) -> Result<Conditions> {
 fn stated_time(Reader { root, problem, .. }: &Reader<'_>) -> Result<Option<f64>> {
     let in_yaml = problem.number(&["limits", "time_limit"], 1e-3, LONGEST_SECONDS)?;
     let mut stated = Vec::from_iter(in_yaml.map(|seconds| (root.real.join("problem.yaml"), seconds)));
-    for path in [".timelimit", "domjudge-problem.ini"]
-        .map(|name| root.real.join(name))
-        .into_iter()
-        .filter(|path| path.is_file())
-    {
+    let paths = [".timelimit", "domjudge-problem.ini"].map(|name| root.real.join(name));
+    for path in paths.into_iter().filter(|path| path.is_file()) {
         let text = root.text(&path)?;
         let mut settings = text.lines().filter_map(|line| line.split_once('='));
         let setting = settings.find_map(|(key, value)| key.trim().eq_ignore_ascii_case("timelimit").then_some(value));

@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use yaml_rust2::Yaml;
 
-use super::Root;
+use super::{Root, left_out};
 use crate::export::Credits;
 use crate::load::yaml::scalar;
-use crate::model::{Comparison, PackageFlags, Result, Rule};
+use crate::model::{Comparison, Result, Rule};
 use crate::problem::{Conditions, Convention, Description, ProgramFile};
 use crate::runner::Table;
 use crate::support::files;
@@ -44,8 +44,8 @@ pub fn describe(root: &Root) -> Result<Description> {
     let version = problem.get(&["problem_format_version"]).map_or_else(|| "legacy".to_owned(), scalar);
     let is_legacy = version.starts_with("legacy");
     if !is_legacy && !LATER_VERSIONS.contains(&&*version) {
-        return Err(problem
-            .fault("problem_format_version", format!("the versions are legacy and 2025-09, and not `{version}`")));
+        let message = format!("the versions are legacy and 2025-09, and not `{version}`");
+        return Err(problem.fault("problem_format_version", message));
     }
     let mut reader = Reader { root, constants: Constants::of(&problem)?, problem, is_legacy, warnings: Vec::new() };
     reader.refuse_other_kinds()?;
@@ -72,19 +72,12 @@ pub fn describe(root: &Root) -> Result<Description> {
     let title = names.and_then(|names| {
         names.as_hash().map_or(Some(names), |all| all.get(&Yaml::from_str("en")).or(all.values().next()))
     });
+    let uuid = reader.problem.get(&["uuid"]).and_then(|uuid| uuid::Uuid::try_parse(&scalar(uuid)).ok());
     Ok(Description {
         title: title.map(scalar).filter(|title| !title.is_empty()),
-        uuid: reader
-            .problem
-            .get(&["uuid"])
-            .and_then(|uuid| uuid::Uuid::try_parse(&scalar(uuid)).ok())
-            .map(String::from),
+        uuid: uuid.map(String::from),
         conditions: Conditions { included, ..limits::read(&reader, &data.tests)? },
-        rule: Rule {
-            comparison: Comparison::IgnoreCase,
-            tolerance: None,
-            package_flags: Some(PackageFlags::default()),
-        },
+        rule: Rule { comparison: Comparison::IgnoreCase, tolerance: None, package_flags: Some(<_>::default()) },
         references,
         rejected,
         validators,
@@ -102,10 +95,8 @@ pub fn describe(root: &Root) -> Result<Description> {
 
 impl Reader<'_> {
     fn is(&self, kind: &str) -> bool {
-        ["type", "validation"]
-            .iter()
-            .flat_map(|key| self.problem.words(key))
-            .any(|word| word.eq_ignore_ascii_case(kind))
+        let mut words = ["type", "validation"].iter().flat_map(|key| self.problem.words(key));
+        words.any(|word| word.eq_ignore_ascii_case(kind))
     }
 
     fn refuse_other_kinds(&self) -> Result<()> {
@@ -144,19 +135,17 @@ impl Reader<'_> {
             Some(folder) => self.programs_in(&folder)?,
             None => Vec::new(),
         };
+        let fault = |message: &str| Err(self.problem.fault("validation", message));
         match (&found[..], self.is("custom") || self.is("interactive")) {
             ([a, b, ..], _) => Err(root.fault(&a.path, format!("{} is the output validator too; keep one", b.shown))),
             ([], true) if self.is("interactive") => {
                 let key = if self.is_legacy { "validation" } else { "type" };
                 Err(self.problem.fault(key, "the problem is interactive, but has no output validator that runs here"))
             }
-            ([], true) => Err(self
-                .problem
-                .fault("validation", "validation is custom, but output_validators/ holds no program that runs here")),
-            ([unused], false) if self.is_legacy => Err(self.problem.fault(
-                "validation",
-                format!("{} would not be used; add `validation: custom`, or remove it", unused.shown),
-            )),
+            ([], true) => fault("validation is custom, but output_validators/ holds no program that runs here"),
+            ([unused], false) if self.is_legacy => {
+                fault(&format!("{} would not be used; add `validation: custom`, or remove it", unused.shown))
+            }
             ([], false) if !root.entries(&root.real.join("output_validator"))?.is_empty() => {
                 Err(root.fault(&root.real.join("output_validator"), "holds no program that runs here"))
             }
@@ -176,11 +165,8 @@ impl Reader<'_> {
         let sources = if path.is_dir() { files::files_under(path)? } else { vec![path.to_owned()] };
         let has = |extension: &str| sources.iter().any(|source| files::has_extension(source, extension));
         let names_python_2 = |source: &PathBuf| {
-            let text = files::read(source).unwrap_or_default();
-            String::from_utf8_lossy(&text)
-                .lines()
-                .next()
-                .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+            let text = String::from_utf8_lossy(&files::read(source).unwrap_or_default()).into_owned();
+            text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
         };
         let language = match Table::get()?.of_program(path) {
             Some(language) if language.name == "python" && sources.iter().any(names_python_2) => Some("python2"),
@@ -188,21 +174,19 @@ impl Reader<'_> {
             None if has("py3") => Some("python"),
             None if path.is_file() && has("ctd") => None,
             None => {
-                let is_program = sources.iter().any(|source| may_be_program(source));
-                let shown = self.root.shown(path);
-                self.warnings
-                    .extend(is_program.then(|| format!("warning: {shown} is left out, since its language is unknown")));
+                if sources.iter().any(|source| may_be_program(source)) {
+                    self.warnings.push(left_out(&self.root.shown(path), "its language is unknown"));
+                }
                 return Ok(None);
             }
         };
-        self.constants
-            .fill_program(ProgramFile { language: language.map(String::from), ..self.root.program(path) })
-            .map(Some)
+        let program = ProgramFile { language: language.map(String::from), ..self.root.program(path) };
+        self.constants.fill_program(program).map(Some)
     }
 }
 
 fn may_be_program(file: &Path) -> bool {
-    file.extension().is_some() && !NO_PROGRAMS.iter().any(|other| files::has_extension(file, other))
+    file.extension().is_some() && !files::has_any_extension(file, &NO_PROGRAMS)
 }
 
 fn in_kattis_convention(program: ProgramFile) -> ProgramFile {

@@ -13,11 +13,8 @@ const SECRET: &str = "secret";
 
 /// Also tells each test its subtask. `None` if the score is anything but the sum of the groups' own.
 pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<SubtaskDefinition>>> {
-    let (outer, inner): (Vec<&Group>, Vec<&Group>) = data
-        .groups
-        .iter()
-        .filter(|group| !group.name.starts_with("sample"))
-        .partition(|group| !group.name.contains('/'));
+    let groups = data.groups.iter().filter(|group| !group.name.starts_with("sample"));
+    let (outer, inner): (Vec<&Group>, Vec<&Group>) = groups.partition(|group| !group.name.contains('/'));
     if inner.is_empty() && !data.tests.iter().any(|test| test.name.starts_with(SECRET)) {
         return Ok(Some(Vec::new()));
     }
@@ -55,12 +52,8 @@ pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<Subta
                 return Ok(None);
             }
         }
-        all.push(SubtaskDefinition {
-            subtask,
-            rules: String::new(),
-            arguments: group.arguments.clone(),
-            only_depends: true,
-        });
+        let arguments = group.arguments.clone();
+        all.push(SubtaskDefinition { subtask, rules: String::new(), arguments, only_depends: true });
     }
     Ok(Some(all))
 }
@@ -96,8 +89,6 @@ fn points(Group { name, settings, .. }: &Group) -> Result<Option<(f64, bool)>> {
         return Ok(None);
     }
     let is_shared = settings.get(&["score_aggregation"]).map_or(name == SECRET, |how| scalar(how) == "sum");
-    Ok(settings
-        .number(&["max_score"], 0.0, 1e9)?
-        .or((name == SECRET).then_some(100.0))
-        .map(|points| (points, is_shared)))
+    let points = settings.number(&["max_score"], 0.0, 1e9)?.or((name == SECRET).then_some(100.0));
+    Ok(points.map(|points| (points, is_shared)))
 }

@@ -40,9 +40,8 @@ impl YamlSettings {
     pub fn number(&self, keys: &[&str], least: f64, most: f64) -> Result<Option<f64>> {
         let Some(text) = self.get(keys).map(scalar) else { return Ok(None) };
         let (key, number) = (keys[keys.len() - 1], text.parse().ok().filter(|number| (least..=most).contains(number)));
-        number
-            .map(Some)
-            .ok_or_else(|| self.fault(key, format!("`{key}` takes a number from {least} to {most}, and not `{text}`")))
+        let message = format!("`{key}` takes a number from {least} to {most}, and not `{text}`");
+        number.map(Some).ok_or_else(|| self.fault(key, message))
     }
 
     /// Gives a warning for each key under `parent` that is not among the words of `known`. A near miss is an error,
@@ -56,11 +55,8 @@ impl YamlSettings {
         };
         let complaint = |key: &String| {
             let likeness = |other: &&str| strsim::jaro_winkler(&key.to_lowercase(), other);
-            match known
-                .split(' ')
-                .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-                .filter(|best| likeness(best) > 0.95)
-            {
+            let nearest = known.split(' ').max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            match nearest.filter(|nearest| likeness(nearest) > 0.95) {
                 Some(meant) => Err(self.fault(key, format!("there is no key `{key}`; did you mean `{meant}`?"))),
                 None => Ok(format!("warning: {}", self.fault(key, format!("`{key}` is no key here, and is not used")))),
             }
@@ -86,11 +82,8 @@ impl Constants {
         let mut constants = Self::default();
         for (name, value) in problem.get(&["constants"]).and_then(Yaml::as_hash).into_iter().flatten() {
             let (name, plain) = (scalar(name), if value.is_hash() { &value["value"] } else { value });
-            let variants = value
-                .as_hash()
-                .into_iter()
-                .flatten()
-                .map(|(variant, text)| (format!("{name}.{}", scalar(variant)), text));
+            let variants = value.as_hash().into_iter().flatten();
+            let variants = variants.map(|(variant, text)| (format!("{name}.{}", scalar(variant)), text));
             for (key, value) in variants.chain([(name.clone(), plain), (format!("{name}.value"), plain)]) {
                 if scalar(value).len() > LONGEST_CONSTANT {
                     return Err(problem.fault(&name, format!("a constant has at most {LONGEST_CONSTANT} characters")));

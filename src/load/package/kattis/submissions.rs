@@ -9,7 +9,7 @@ use yaml_rust2::Yaml;
 use super::data::Data;
 use super::settings::YamlSettings;
 use super::{Reader, may_be_program};
-use crate::load::package::order_by_speed;
+use crate::load::package::{left_out, order_by_speed};
 use crate::load::yaml::{self, scalar};
 use crate::model::Verdict::{self, *};
 use crate::model::{ExpectedVerdict, Requirement, Result, SAMPLE_FAMILY};
@@ -46,7 +46,7 @@ pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, V
     let (folders, loose): (Vec<_>, Vec<_>) =
         root.entries(&root.real.join("submissions"))?.into_iter().partition(|path| path.is_dir());
     for path in loose.iter().filter(|path| may_be_program(path)) {
-        reader.warnings.push(format!("warning: {} is left out, since it is in no verdict's folder", root.shown(path)));
+        reader.warnings.push(left_out(&root.shown(path), "it is in no verdict's folder"));
     }
     let mut unmatched = settings.entries.iter().map(|(pattern, _)| pattern).collect_vec();
     for folder in folders {
@@ -62,17 +62,14 @@ pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, V
             match expectation(reader, data, &settings, &kind, &entries)? {
                 expectation @ Some(_) if kind == "accepted" => accepted.push(ProgramFile { expectation, ..program }),
                 expectation @ Some(_) => others.push(ProgramFile { expectation, ..program }),
-                None => reader
-                    .warnings
-                    .push(format!("warning: {} is left out, since its folder names no verdict", program.shown)),
+                None => reader.warnings.push(left_out(&program.shown, "its folder names no verdict")),
             }
         }
     }
     // An entry for a usual folder is often there before the folder is.
     for pattern in unmatched.into_iter().filter(|pattern| FOLDERS.iter().all(|(name, ..)| name != pattern)) {
-        reader
-            .warnings
-            .push(format!("warning: {}", settings.fault(pattern, format!("`{pattern}` matches no submission"))));
+        let fault = settings.fault(pattern, format!("`{pattern}` matches no submission"));
+        reader.warnings.push(format!("warning: {fault}"));
     }
     order_by_speed(&mut accepted);
     Ok((accepted, others))
@@ -109,11 +106,8 @@ fn expectation(
                     reader.warnings.push(format!("warning: {fault}"));
                     continue;
                 }
-                requirements.push(requirement(
-                    settings,
-                    inner,
-                    Requirement { tests: Some(names), ..Requirement::default() },
-                )?);
+                let base = Requirement { tests: Some(names), ..Requirement::default() };
+                requirements.push(requirement(settings, inner, base)?);
             }
         }
     }

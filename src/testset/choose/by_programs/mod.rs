@@ -3,7 +3,7 @@
 mod goals;
 mod wrong;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -13,7 +13,6 @@ use super::cover::{self, Capacity};
 use crate::model::{MutantRecord, Result, Strength};
 use crate::mutants::{MutantOutcome, MutantRunner};
 use crate::problem::{MutantSet, Problem};
-use crate::support::files::Hash;
 use crate::support::text::counted;
 use crate::testset::pool::{Candidate, PoolRequest};
 use crate::testset::set::Purpose;
@@ -57,18 +56,9 @@ impl<'a> Chooser<'a> {
             || problem.known_wrong().filter(|_| mutator.is_some()).par_bridge().for_each(|one| one.solver.prepare());
         let (mutant_set, ()) =
             rayon::join(|| mutator.map(|mutator| mutator.mutant_set(options.budget.mutants)).transpose(), prepare);
+        let mutant_set = mutant_set?.flatten();
         let (tried, killable, killed, rejected, strength) = Default::default();
-        Ok(Self {
-            problem,
-            options,
-            drops_disputed_inputs,
-            mutant_set: mutant_set?.flatten(),
-            tried,
-            killable,
-            killed,
-            rejected,
-            strength,
-        })
+        Ok(Self { problem, options, drops_disputed_inputs, mutant_set, tried, killable, killed, rejected, strength })
     }
 
     /// Small cases come first, so that a judge shows a small failure if it can.
@@ -90,17 +80,15 @@ impl<'a> Chooser<'a> {
         let mut picked = self.pick(&results, &reached, capacity)?;
         picked.sort_by_key(|&place| results.pool[place].test.input.length);
         let is_met = |places: &[usize]| places.iter().any(|place| picked.contains(place));
-        self.killed.extend(
-            results.outcomes.iter().filter(|(_, outcome)| is_met(&outcome.rejected_by)).map(|&(number, _)| number),
-        );
+        let killed = results.outcomes.iter().filter(|(_, outcome)| is_met(&outcome.rejected_by));
+        self.killed.extend(killed.map(|&(number, _)| number));
         self.rejected.extend(results.wrong.iter().filter(|one| is_met(&one.places)).map(|one| one.name.to_owned()));
         let chosen = picked.iter().map(|&place| self.chosen(&results, place, &mut reached)).try_collect()?;
-        let bounds = self.problem.inputs.bounds(subtask).into_iter().filter(|_| !results.pool.is_empty());
-        for bound in bounds.inspect(|_| self.strength.bounds += 1).filter(|bound| !reached.contains(bound)) {
-            self.strength
-                .missed_bounds
-                .push(subtask.map_or_else(|| bound.clone(), |name| format!("{bound} in {name}")));
-        }
+        let bounds = if results.pool.is_empty() { Vec::new() } else { self.problem.inputs.bounds(subtask) };
+        self.strength.bounds += bounds.len();
+        let suffix = subtask.map(|name| format!(" in {name}")).unwrap_or_default();
+        let missed = bounds.into_iter().filter(|bound| !reached.contains(bound));
+        self.strength.missed_bounds.extend(missed.map(|bound| bound + &suffix));
         Ok(chosen)
     }
 
@@ -131,23 +119,23 @@ impl<'a> Chooser<'a> {
 
     fn pick(&self, results: &PoolResults<'_>, reached: &HashSet<String>, capacity: Capacity) -> Result<Vec<usize>> {
         let (goals, tests) = (goals::of(results, reached), || results.pool.iter().map(|candidate| &candidate.test));
-        let firsts: HashMap<Hash, usize> = tests().enumerate().map(|(place, test)| (test.answer.hash, place)).collect();
-        let answers = tests().map(|test| firsts[&test.answer.hash]).collect_vec();
+        let answers = tests().map(|test| test.answer.hash).collect_vec();
         let mut bytes = tests().map(|test| test.input.length + test.answer.length).collect_vec();
         let mut agreed: HashSet<usize> = HashSet::new();
-        for round in 1.. {
-            let mut picked = cover::pick(&goals, &answers, &bytes, capacity);
+        let mut picked = Vec::new();
+        for _ in 0..MAX_PICKS {
+            picked = cover::pick(&goals, &answers, &bytes, capacity);
             let fresh = picked.iter().copied().filter(|place| !agreed.contains(place)).collect_vec();
             let verdicts: Vec<bool> =
                 fresh.par_iter().map(|&place| self.is_agreed(&results.pool[place])).collect::<Result<_>>()?;
             for (place, is_agreed) in fresh.into_iter().zip(verdicts) {
                 if is_agreed { _ = agreed.insert(place) } else { bytes[place] = u64::MAX }
             }
-            if picked.extract_if(.., |place| !agreed.contains(place)).count() == 0 || round == MAX_PICKS {
-                return Ok(picked);
+            if picked.extract_if(.., |place| !agreed.contains(place)).count() == 0 {
+                break;
             }
         }
-        unreachable!("the last round returns")
+        Ok(picked)
     }
 
     /// A validator or a spec may allow more than the statement does, and then the right solutions disagree.

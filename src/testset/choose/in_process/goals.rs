@@ -1,13 +1,14 @@
 //! What a set of cases should achieve, and which cases of the pool achieve each thing.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::pool::Candidate;
 use crate::judging::Subject;
-use crate::model::{Detail, Mode, Result, Role, SolverEntry};
+use crate::model::{Detail, Mode, Output, Result, Role, SolverEntry};
 use crate::problem::Problem;
 use crate::support::interrupt;
 use crate::testset::choose::cover::Goal;
@@ -38,17 +39,26 @@ pub fn is_held_out(mutant: &SolverEntry) -> bool {
 }
 
 /// `pool` is in order of size.
-pub fn of(problem: &Problem, mutants: &[SolverEntry], pool: &[Candidate]) -> Result<Vec<Goal>> {
+pub fn of(problem: &Problem, mutants: &[SolverEntry], pool: &[Candidate], answers: &[Output]) -> Result<Vec<Goal>> {
     let small = pool.partition_point(|candidate| candidate.case.rank().size <= SMALL_SIZE);
+    let rejecting = |entry: &SolverEntry, places: Range<usize>, stride: usize| -> Result<Vec<usize>> {
+        let subject = Subject { problem, solver: &*entry.solver };
+        let rejects = |place: usize| {
+            interrupt::check()?;
+            let trial = subject.trial_against(pool[place].case.clone(), answers[place].clone(), Mode::Warm)?;
+            Ok(trial.fault.map(|_| place))
+        };
+        places.step_by(stride).filter_map(|place| rejects(place).transpose()).collect()
+    };
     let goal = |entry: &SolverEntry, worth: &'static [u64]| {
-        let mut met_by = rejecting(problem, entry, pool, 0..small)?;
+        let mut met_by = rejecting(entry, 0..small, 1)?;
         if met_by.len() < FEW_REJECTIONS {
-            met_by.extend(rejecting(problem, entry, pool, small..pool.len())?);
+            met_by.extend(rejecting(entry, small..pool.len(), 1)?);
         }
         Ok(Some(Goal { worth, met_by }))
     };
     let of_mutant = |mutant: &SolverEntry| {
-        let probe = rejecting(problem, mutant, pool, (0..small).step_by(PROBE_STRIDE))?;
+        let probe = rejecting(mutant, 0..small, PROBE_STRIDE)?;
         let is_easy = probe.len() * PROBE_STRIDE * EASY_ONE_IN > small;
         if is_easy { Ok(None) } else { goal(mutant, MUTANT) }
     };
@@ -57,22 +67,6 @@ pub fn of(problem: &Problem, mutants: &[SolverEntry], pool: &[Candidate]) -> Res
     let mut goals: Vec<Goal> = goals.collect::<Result<_>>()?;
     goals.extend(of_variety(problem, pool));
     Ok(goals)
-}
-
-fn rejecting(
-    problem: &Problem,
-    entry: &SolverEntry,
-    pool: &[Candidate],
-    places: impl Iterator<Item = usize>,
-) -> Result<Vec<usize>> {
-    let subject = Subject { problem, solver: &*entry.solver };
-    let rejects = |place: usize| {
-        interrupt::check()?;
-        let Candidate { case, expected, .. } = &pool[place];
-        let trial = subject.trial_against(case.clone(), expected.clone(), Mode::Warm)?;
-        Ok(trial.fault.map(|_| place))
-    };
-    places.filter_map(|place| rejects(place).transpose()).collect()
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -87,34 +81,27 @@ enum Variety<'a> {
 fn of_variety(problem: &Problem, pool: &[Candidate]) -> Vec<Goal> {
     let borders = size_borders(pool);
     // The order of goals has no effect, since their worths are only added up.
-    let mut cases: HashMap<Variety<'_>, Vec<usize>> = HashMap::new();
-    for (place, Candidate { id, case, situations, .. }) in pool.iter().enumerate() {
+    let mut goals: HashMap<Variety<'_>, Goal> = HashMap::new();
+    for (place, Candidate { id, case, situations }) in pool.iter().enumerate() {
         let size = borders.partition_point(|&border| border < case.rank().size);
-        let mut meet = |variety| {
-            let met_by = cases.entry(variety).or_default();
+        let mut meet = |variety, worth| {
+            let met_by = &mut goals.entry(variety).or_insert(Goal { worth, met_by: Vec::new() }).met_by;
             met_by.extend((met_by.last() != Some(&place)).then_some(place));
         };
-        problem
-            .features
-            .iter()
-            .flat_map(|features| features.details_of(case))
-            .for_each(|detail| meet(Variety::Detail(detail)));
-        meet(Variety::Family(&id.family));
-        meet(Variety::KindAtASize(&id.family, size));
+        for detail in problem.features.iter().flat_map(|features| features.details_of(case)) {
+            meet(Variety::Detail(detail), DETAIL);
+        }
+        meet(Variety::Family(&id.family), FAMILY);
+        meet(Variety::KindAtASize(&id.family, size), KIND_AT_A_SIZE);
         for (earlier, situation) in situations.iter().enumerate() {
-            meet(Variety::Situation(situation));
-            meet(Variety::KindAtASize(situation, size));
-            situations[..earlier].iter().for_each(|other| meet(Variety::TwoSituations(other, situation)));
+            meet(Variety::Situation(situation), SITUATION);
+            meet(Variety::KindAtASize(situation, size), KIND_AT_A_SIZE);
+            for other in &situations[..earlier] {
+                meet(Variety::TwoSituations(other, situation), TWO_SITUATIONS);
+            }
         }
     }
-    let worth = |variety: Variety<'_>| match variety {
-        Variety::Situation(_) => SITUATION,
-        Variety::Detail(_) => DETAIL,
-        Variety::Family(_) => FAMILY,
-        Variety::KindAtASize(..) => KIND_AT_A_SIZE,
-        Variety::TwoSituations(..) => TWO_SITUATIONS,
-    };
-    cases.into_iter().map(|(variety, met_by)| Goal { worth: worth(variety), met_by }).collect()
+    goals.into_values().collect()
 }
 
 /// Cuts the range of sizes into four classes, each the same factor wide.

@@ -6,9 +6,12 @@ mod pool;
 #[cfg(test)]
 mod tests;
 
+use rayon::prelude::*;
+
 use super::cover::{self, Capacity};
-use crate::model::{CaseId, Result};
+use crate::model::{CaseId, Output, Result};
 use crate::problem::Problem;
+use crate::support::files;
 use pool::Candidate;
 
 /// Small cases come first, in each family and among them, so that a judge shows a small failure if it can.
@@ -16,12 +19,12 @@ pub fn choose(problem: &Problem, seed: u64, capacity: Capacity) -> Result<Vec<Ca
     let mut mutants = (problem.mutants)();
     mutants.retain(|mutant| !goals::is_held_out(mutant));
     let pool = pool::gather(problem, seed)?;
-    let goals = goals::of(problem, &mutants, &pool)?;
-    let answers: Vec<usize> = pool.iter().map(|candidate| candidate.answer_number).collect();
-    let bytes: Vec<u64> =
-        pool.iter().map(|candidate| (candidate.case.text().len() + candidate.expected.bytes().len()) as u64).collect();
-    let mut picked: Vec<&Candidate> =
-        cover::pick(&goals, &answers, &bytes, capacity).iter().map(|&at| &pool[at]).collect();
+    let answers: Vec<Output> = pool.par_iter().map(|it| problem.answers.answer(&it.case)).collect::<Result<_>>()?;
+    let goals = goals::of(problem, &mutants, &pool, &answers)?;
+    let hashes = Vec::from_iter(answers.iter().map(|answer| files::hash(&answer.bytes())));
+    let bytes = pool.iter().zip(&answers).map(|(it, answer)| (it.case.text().len() + answer.bytes().len()) as u64);
+    let picked = cover::pick(&goals, &hashes, &Vec::from_iter(bytes), capacity);
+    let mut picked: Vec<&Candidate> = picked.iter().map(|&place| &pool[place]).collect();
     picked.sort_by_key(|candidate| candidate.case.rank());
     let mut ids: Vec<CaseId> = picked.iter().map(|candidate| candidate.id.clone()).collect();
     ids.sort_by_cached_key(|id| picked.iter().rposition(|candidate| candidate.id.family == id.family));

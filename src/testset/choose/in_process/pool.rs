@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use crate::model::{Case, CaseId, Output, Result, SAMPLE_FAMILY, Selection};
+use crate::model::{Case, CaseId, Result, SAMPLE_FAMILY, Selection};
 use crate::problem::Problem;
 use crate::support::interrupt;
 
@@ -15,19 +15,11 @@ const DRAWS_PER_FAMILY: u64 = 1_500;
 const CELLS_PER_KIND: u64 = 4_000;
 const MIN_PER_KIND: u64 = 2;
 
+#[derive(Clone)]
 pub struct Candidate {
     pub id: CaseId,
     pub case: Case,
     pub situations: Vec<&'static str>,
-    pub expected: Output,
-    /// The same for cases with the same answer.
-    pub answer_number: usize,
-}
-
-struct Drawn {
-    id: CaseId,
-    case: Case,
-    situations: Vec<&'static str>,
 }
 
 /// In order of size. Holds no sample, and no input twice.
@@ -35,16 +27,16 @@ pub fn gather(problem: &Problem, seed: u64) -> Result<Vec<Candidate>> {
     let mut families: Vec<String> = problem.families().into_iter().map(|family| family.name).collect();
     families.sort_by_key(|name| name != SAMPLE_FAMILY);
     let by_family = families.iter().map(|name| draw(problem, seed, name));
-    let mut by_family: Vec<Vec<Drawn>> = by_family.collect::<Result<_>>()?;
+    let mut by_family: Vec<Vec<Candidate>> = by_family.collect::<Result<_>>()?;
     let mut texts: HashSet<Vec<u8>> = HashSet::new();
     if families.first().is_some_and(|name| name == SAMPLE_FAMILY) {
         texts.extend(by_family.remove(0).iter().map(|sample| sample.case.text()));
     }
     // The families take turns, so that none fills a situation's quota alone.
-    let mut drawn: Vec<Drawn> = by_family.into_iter().flatten().collect();
+    let mut drawn: Vec<Candidate> = by_family.into_iter().flatten().collect();
     drawn.sort_by_key(|drawn| drawn.id.index);
     let mut counts: HashMap<(u32, &str), u64> = HashMap::new();
-    let mut admitted: Vec<&Drawn> = Vec::new();
+    let mut admitted: Vec<Candidate> = Vec::new();
     for drawn in &drawn {
         let size = drawn.case.rank().size.max(1);
         let kinds = drawn.situations.iter().copied().chain([&*drawn.id.family]).map(|kind| (size_class(size), kind));
@@ -52,11 +44,11 @@ pub fn gather(problem: &Problem, seed: u64) -> Result<Vec<Candidate>> {
         let is_wanted = kinds.clone().any(|kind| counts.get(&kind).is_none_or(|&count| count < quota));
         if is_wanted && texts.insert(drawn.case.text()) {
             kinds.for_each(|kind| *counts.entry(kind).or_default() += 1);
-            admitted.push(drawn);
+            admitted.push(drawn.clone());
         }
     }
     admitted.sort_by_key(|drawn| drawn.case.rank().size);
-    answered(problem, &admitted)
+    Ok(admitted)
 }
 
 /// Classes double in size at first, and later grow fourfold.
@@ -64,30 +56,13 @@ fn size_class(size: u64) -> u32 {
     size.ilog2().min(4 + size.ilog2() / 2)
 }
 
-fn draw(problem: &Problem, seed: u64, family: &str) -> Result<Vec<Drawn>> {
+fn draw(problem: &Problem, seed: u64, family: &str) -> Result<Vec<Candidate>> {
     let stream = problem.stream(&Selection { seed, family: Some(family.to_owned()), ..Selection::default() })?;
     let one = |index: u64| {
         interrupt::check()?;
         let case = stream.case(index)?;
-        Ok(case.map(|case| Drawn { id: stream.id(index), situations: problem.situations_of(&case), case }))
+        Ok(case.map(|case| Candidate { id: stream.id(index), situations: problem.situations_of(&case), case }))
     };
     let end = stream.end().unwrap_or(u64::MAX).min(DRAWS_PER_FAMILY);
     (0..end).into_par_iter().filter_map(|index| one(index).transpose()).collect()
-}
-
-fn answered(problem: &Problem, admitted: &[&Drawn]) -> Result<Vec<Candidate>> {
-    let answers: Vec<Output> =
-        admitted.par_iter().map(|drawn| problem.answers.answer(&drawn.case)).collect::<Result<_>>()?;
-    let mut numbers: HashMap<Vec<u8>, usize> = HashMap::new();
-    let candidate = |(drawn, expected): (&&Drawn, Output)| {
-        let unused = numbers.len();
-        Candidate {
-            id: drawn.id.clone(),
-            case: drawn.case.clone(),
-            situations: drawn.situations.clone(),
-            answer_number: *numbers.entry(expected.bytes().into_owned()).or_insert(unused),
-            expected,
-        }
-    };
-    Ok(admitted.iter().zip(answers).map(candidate).collect())
 }
