@@ -1,7 +1,7 @@
 //! `fuzz`: a problem's own solvers against its reference.
 
 use super::options::{ReportOptions, SearchOptions};
-use super::own_problem::Additions;
+use super::problem_flags::ProblemOverrides;
 use super::{Console, Exit};
 use crate::commands::search;
 use crate::load;
@@ -26,11 +26,11 @@ pub struct Args {
     #[command(flatten)]
     report: ReportOptions,
     #[command(flatten)]
-    additions: Additions,
+    overrides: ProblemOverrides,
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let (changes, settings) = args.additions.resolve(args.search.budgets());
+    let (changes, settings) = args.overrides.resolve(args.search.budgets());
     let problems =
         load::target::for_fuzzing(&args.problems, [&args.solver, &args.search.stream.family], &changes, &settings)?;
     let (request, report_paths) = (args.search.request()?, args.report.report_paths()?);

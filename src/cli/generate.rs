@@ -8,7 +8,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::options::{EffortOptions, Jobs, StreamOptions};
-use super::own_problem::Additions;
+use super::problem_flags::ProblemOverrides;
 use super::{Console, Exit};
 use crate::commands::generate::{Exporter, GenRequest, Written, read_corpus, stream};
 use crate::export::{Credits, FORMATS, Format, Licence, PLAIN, WriteOutcome};
@@ -86,7 +86,7 @@ pub struct Args {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
-    additions: Additions,
+    overrides: ProblemOverrides,
 }
 
 fn format() -> impl TypedValueParser<Value = &'static Format> {
@@ -95,7 +95,7 @@ fn format() -> impl TypedValueParser<Value = &'static Format> {
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let (changes, settings) = args.additions.clone().resolve(args.effort.budgets());
+    let (changes, settings) = args.overrides.clone().resolve(args.effort.budgets());
     let problem = load::open_changed(&args.problem, changes, &settings)?;
     runner::catch_signals()?;
     args.jobs.threads()?.install(|| {
@@ -131,7 +131,7 @@ impl Args {
         let heading = Heading { format: self.format.or(remembered.format), credits: credits.or(remembered.credits) };
         let options = SelectionOptions {
             seed: seed.unwrap_or(DEFAULT_SEED),
-            max_tests: self.max_tests.map(|most| most as usize),
+            max_tests: self.max_tests.map(|max| max as usize),
             max_bytes: self.max_bytes.map_or(DEFAULT_BYTES, |size| size.as_u64()),
             budget: problem.budgets.selection,
             corpus: read_corpus(problem, self.corpus.as_deref())?,

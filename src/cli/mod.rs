@@ -10,7 +10,7 @@ mod list;
 mod merge;
 mod new;
 mod options;
-mod own_problem;
+mod problem_flags;
 mod programs;
 mod replay;
 mod shrink;

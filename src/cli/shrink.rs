@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::options::{ReportOptions, ShrinkOptions};
-use super::own_problem::ProblemFlags;
+use super::problem_flags::ProblemFlags;
 use super::programs::ProgramOptions;
 use super::solve::read_case;
 use super::{Console, Exit};
@@ -38,12 +38,12 @@ pub struct Args {
     #[command(flatten)]
     programs: ProgramOptions,
     #[command(flatten)]
-    own: ProblemFlags,
+    problem_flags: ProblemFlags,
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
     let settings = Settings { options: args.programs.into(), budgets: args.shrinking.budgets() };
-    let (problem, first) = load::target::for_shrinking(&args.problem, args.own.recipe()?, &settings)?;
+    let (problem, first) = load::target::for_shrinking(&args.problem, args.problem_flags.recipe()?, &settings)?;
     let mut paths = first.into_iter().chain(args.file).chain(args.source);
     let case = read_case(&problem, &paths.next().ok_or_else(|| Error::Usage("name the FILE to shrink".to_owned()))?)?;
     let submissions = Submissions::find(&Vec::from_iter(paths), &settings.options)?;

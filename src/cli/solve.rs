@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::own_problem::Additions;
+use super::problem_flags::ProblemOverrides;
 use super::{Console, Exit};
 use crate::budgets::Budgets;
 use crate::load;
@@ -30,11 +30,11 @@ pub struct Args {
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
-    additions: Additions,
+    overrides: ProblemOverrides,
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let (changes, settings) = args.additions.resolve(Budgets::default());
+    let (changes, settings) = args.overrides.resolve(Budgets::default());
     let problem = load::open_changed(&args.problem, changes, &settings)?;
     problem.notes.all().iter().for_each(|note| status(note));
     let case = read_case(&problem, args.file.as_deref().unwrap_or(Path::new("-")))?;

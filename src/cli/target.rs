@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::own_problem::ProblemFlags;
+use super::problem_flags::ProblemFlags;
 use super::programs::ProgramOptions;
 use crate::budgets::Budgets;
 use crate::commands::Submissions;
@@ -25,14 +25,19 @@ pub struct TargetArgs {
     #[command(flatten)]
     programs: ProgramOptions,
     #[command(flatten)]
-    own: ProblemFlags,
+    problem_flags: ProblemFlags,
 }
 
 impl TargetArgs {
     pub fn open(self, need: Need, tests: Option<PathBuf>, budgets: Budgets) -> Result<(Target, Submissions)> {
         let settings = Settings { options: self.programs.into(), budgets };
-        let request =
-            TargetRequest { need, first: self.problem, sources: self.sources, changes: self.own.recipe()?, tests };
+        let request = TargetRequest {
+            need,
+            first: self.problem,
+            sources: self.sources,
+            changes: self.problem_flags.recipe()?,
+            tests,
+        };
         let target = request.open(&settings)?;
         let submissions = Submissions::find_class(&target.sources, &settings.options, self.csv.is_some())?;
         Ok((target, submissions))

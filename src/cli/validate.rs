@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::own_problem::Additions;
+use super::problem_flags::ProblemOverrides;
 use super::solve::read_input;
 use super::{Console, Exit};
 use crate::budgets::Budgets;
@@ -28,15 +28,15 @@ pub struct Args {
     #[arg(value_name = "PATH", required_unless_present = "spec")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    additions: Additions,
+    overrides: ProblemOverrides,
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let (changes, settings) = args.additions.resolve(Budgets::default());
+    let (changes, settings) = args.overrides.resolve(Budgets::default());
     let (problem, paths) = load::target::for_validating(&args.problem, args.paths, changes, &settings)?;
     problem.notes.all().iter().for_each(|note| status(note));
     let (mut entries, mut lines): (Vec<Value>, Vec<String>) = (Vec::new(), Vec::new());
-    let known = |place: usize| Some(place).filter(|&place| place > 0);
+    let known = |number: usize| Some(number).filter(|&number| number > 0);
     let mut exit = Exit::Passed;
     for path in files::inputs_at(&paths)? {
         let no_validator =

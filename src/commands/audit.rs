@@ -61,8 +61,8 @@ pub fn run(
     let (checked, ()) = request.threads.join(|| audit.check_given(problem, given), prepare);
     interrupt::check()?;
     audit.count_situations(problem, &tests, request.seed)?;
-    let has_own_cases = request.tests.is_some() && !problem.families().is_empty();
-    let strong = if has_own_cases { default_tests(SelectionBudget::minimal())? } else { Vec::new() };
+    let can_generate = request.tests.is_some() && !problem.families().is_empty();
+    let strong = if can_generate { default_tests(SelectionBudget::minimal())? } else { Vec::new() };
     let progress =
         Progress::new("audit", ((examined(problem).count() + submissions.named.len()) * tests.len()) as u64, None);
     let report = Report { notes: submissions.notes(problem), ..Report::new("audit", Some(request.seed)) };
@@ -71,12 +71,12 @@ pub fn run(
     let mut examination = Examination { audit, tests: &tests, threads: &request.threads, offers, progress };
     let outcome = request.threads.install(|| {
         // The runs that a derived time limit follows from are the audit's own, so that none is made twice.
-        for entry in examined(problem).filter(|entry| time_limit::bounds_it(entry)) {
-            examination.examine_own(&mut recorder, problem, entry)?;
+        for entry in examined(problem).filter(|entry| time_limit::bounds_time_limit(entry)) {
+            examination.examine_solver(&mut recorder, problem, entry)?;
         }
         let problem = &time_limit::resolve_by(problem, &recorder.report.results)?;
-        for entry in examined(problem).filter(|entry| !time_limit::bounds_it(entry)) {
-            examination.examine_own(&mut recorder, problem, entry)?;
+        for entry in examined(problem).filter(|entry| !time_limit::bounds_time_limit(entry)) {
+            examination.examine_solver(&mut recorder, problem, entry)?;
         }
         for submission in submissions.build_all(problem, &request.threads)? {
             recorder.examine(&submission, |recorder, subject| examination.run(recorder, subject, None));
@@ -113,7 +113,7 @@ impl Examination<'_> {
         }
     }
 
-    fn examine_own(&mut self, recorder: &mut Recorder, problem: &Problem, entry: &SolverEntry) -> Result<()> {
+    fn examine_solver(&mut self, recorder: &mut Recorder, problem: &Problem, entry: &SolverEntry) -> Result<()> {
         let mut submission = BuiltSubmission::named(problem, &entry.name)?;
         submission.result.filed_under = entry.expectation.as_ref().map(|expectation| expectation.name.clone());
         recorder.examine(&submission, |recorder, subject| self.run(recorder, subject, Some(entry)));

@@ -13,7 +13,8 @@ use crate::testset::listing::Listing;
 const MAX_UNPACKED_BYTES: u64 = 64 << 20;
 const MAX_ZIPS: usize = 10;
 const TEACHERS_FILES: [&str; 10] = ["ans", "csv", "h", "hpp", "in", "json", "out", "spec", "toml", "yaml"];
-const NO_NAMES: [&str; 8] = ["readme", "notes", "statement", "tests", "reports", "thumbs", "desktop", "__macosx"];
+const NON_STUDENT_NAMES: [&str; 8] =
+    ["readme", "notes", "statement", "tests", "reports", "thumbs", "desktop", "__macosx"];
 
 #[derive(Default)]
 pub struct HandIn {
@@ -39,12 +40,12 @@ impl HandIn {
     pub fn read(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<Self>> {
         let is_folder = path.is_dir() && !path.is_symlink();
         let found = if is_folder { files::entries_under(path)? } else { vec![path.to_owned()] };
-        let mut own = Self { folder: is_folder.then(|| path.to_owned()), ..Self::of_files(path, found, chosen)? };
+        let mut hand_in = Self { folder: is_folder.then(|| path.to_owned()), ..Self::of_files(path, found, chosen)? };
         let is_zip =
-            |file: &mut PathBuf| own.programs.is_empty() && files::has_extension(file, "zip") && file.is_file();
-        let zips: Vec<PathBuf> = own.others.extract_if(.., is_zip).collect();
+            |file: &mut PathBuf| hand_in.programs.is_empty() && files::has_extension(file, "zip") && file.is_file();
+        let zips: Vec<PathBuf> = hand_in.others.extract_if(.., is_zip).collect();
         if zips.len() > MAX_ZIPS {
-            return Ok(vec![Self { fault: Some(format!("it holds more than {MAX_ZIPS} zips")), ..own }]);
+            return Ok(vec![Self { fault: Some(format!("it holds more than {MAX_ZIPS} zips")), ..hand_in }]);
         }
         let unpack = |zip: PathBuf| match load::unpack(&zip, MAX_UNPACKED_BYTES) {
             Ok(unpacked) => {
@@ -55,8 +56,8 @@ impl HandIn {
             Err(Error::Interrupted) => Err(Error::Interrupted),
             Err(error) => Ok(Self { path: path.to_owned(), fault: Some(error.to_string()), ..Self::default() }),
         };
-        let is_all_zips = !zips.is_empty() && own.others.is_empty();
-        zips.into_iter().map(unpack).chain((!is_all_zips).then_some(Ok(own))).collect()
+        let is_all_zips = !zips.is_empty() && hand_in.others.is_empty();
+        zips.into_iter().map(unpack).chain((!is_all_zips).then_some(Ok(hand_in))).collect()
     }
 
     pub fn of_file(path: &Path, language: Option<&'static Language>) -> Self {
@@ -83,7 +84,7 @@ impl HandIn {
     }
 
     /// Whether it is rather the teacher's, such as a folder of tests, or ours.
-    pub fn is_nobodys(&self) -> bool {
+    pub fn is_not_a_submission(&self) -> bool {
         let name = files::name_of(&self.owner()).to_lowercase();
         let is_tests =
             || Listing::under(&self.path).is_ok_and(|found| found.tests.iter().any(|test| test.answer.is_some()));
@@ -91,7 +92,7 @@ impl HandIn {
             true => Saved::is_in(&self.path) || is_tests(),
             false => files::has_any_extension(&self.path, &TEACHERS_FILES),
         };
-        self.programs.is_empty() && (NO_NAMES.contains(&&*name) || is_teachers())
+        self.programs.is_empty() && (NON_STUDENT_NAMES.contains(&&*name) || is_teachers())
     }
 
     /// One of its files, as its owner knows it.
@@ -101,13 +102,13 @@ impl HandIn {
     }
 
     /// Why it has no program, if it has none.
-    pub fn lack(&self) -> Option<String> {
-        let lack = || match &self.others[..] {
+    pub fn why_no_program(&self) -> Option<String> {
+        let why_no_program = || match &self.others[..] {
             [] => "it is empty".to_owned(),
             [only] if only.is_dir() => "it is a link to a folder".to_owned(),
             [only] => format!("{} is in no known language", files::name_of(only)),
             [first, ..] => format!("its files, such as {}, are in no known language", files::name_of(first)),
         };
-        self.programs.is_empty().then(|| self.fault.clone().unwrap_or_else(lack))
+        self.programs.is_empty().then(|| self.fault.clone().unwrap_or_else(why_no_program))
     }
 }

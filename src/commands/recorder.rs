@@ -181,11 +181,11 @@ impl Recorder {
     pub fn replace(&mut self, finding: &mut Finding) {
         let failures = &mut self.result().failures;
         let is_same = |old: &Failure| (old.verdict, &old.cause) == (finding.failure.verdict, &finding.failure.cause);
-        let Some(place) = failures.iter().position(is_same) else { return };
-        let old = failures.remove(place);
+        let Some(index) = failures.iter().position(is_same) else { return };
+        let old = failures.remove(index);
         (finding.failure.input, finding.failure.occurrences) = (old.input, old.occurrences);
         self.record(finding);
-        self.result().failures[place..].rotate_right(1);
+        self.result().failures[index..].rotate_right(1);
         self.result().conclude();
     }
 

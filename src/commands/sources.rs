@@ -65,8 +65,8 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec
     let (mut named, mut parts): (Vec<ProgramArgument>, Vec<String>) = Default::default();
     let mut solutions: Vec<Vec<String>> = Vec::new();
     for hand_in in &mut hand_ins {
-        let (own_parts, whole) = take_parts(hand_in, &hidden);
-        parts.extend(own_parts.iter().map(|part| hand_in.shown(part)));
+        let (its_parts, whole) = take_parts(hand_in, &hidden);
+        parts.extend(its_parts.iter().map(|part| hand_in.shown(part)));
         let fresh = hand_in.programs.iter().filter(|(path, _)| seen.insert(hand_in.shown(path))).cloned().collect_vec();
         solutions.push(fresh.iter().map(|(path, _)| hand_in.shown(path)).collect());
         named.extend(fresh.into_iter().map(|(path, language)| {
@@ -82,14 +82,14 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec
 
 /// `solutions` are those of each hand-in.
 fn students(hand_ins: &[HandIn], solutions: Vec<Vec<String>>) -> Vec<Student> {
-    let owned = hand_ins.iter().zip(solutions).filter(|(hand_in, _)| !hand_in.is_nobodys());
+    let owned = hand_ins.iter().zip(solutions).filter(|(hand_in, _)| !hand_in.is_not_a_submission());
     let mut by_owner = owned.into_group_map_by(|(hand_in, _)| hand_in.owner());
     let namesakes = by_owner.keys().counts_by(|owner| files::name_of(owner));
     let student = |owner: PathBuf| {
-        let (own, solutions): (Vec<&HandIn>, Vec<Vec<String>>) = by_owner.remove(&owner)?.into_iter().unzip();
+        let (theirs, solutions): (Vec<&HandIn>, Vec<Vec<String>>) = by_owner.remove(&owner)?.into_iter().unzip();
         let name = Some(files::name_of(&owner)).filter(|name| namesakes[name] == 1);
-        let (path, solutions) = (own[0].path.display().to_string(), solutions.concat());
-        let message = own[0].lack().filter(|_| solutions.is_empty());
+        let (path, solutions) = (theirs[0].path.display().to_string(), solutions.concat());
+        let message = theirs[0].why_no_program().filter(|_| solutions.is_empty());
         Some(Student { name: name.unwrap_or_else(|| owner.display().to_string()), path, solutions, message })
     };
     hand_ins.iter().map(HandIn::owner).filter_map(student).collect()
@@ -111,8 +111,9 @@ fn hand_ins_at(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<Han
         vec![HandIn::of_file(path, chosen.or(Table::get()?.of_file(path)))]
     };
     if all.iter().all(|hand_in| hand_in.programs.is_empty()) {
-        let lack = || format!("{} holds no source file in a language that `gridstress list` shows", path.display());
-        return Err(Error::Usage(all.into_iter().find_map(|hand_in| hand_in.fault).unwrap_or_else(lack)));
+        let why_no_program =
+            || format!("{} holds no source file in a language that `gridstress list` shows", path.display());
+        return Err(Error::Usage(all.into_iter().find_map(|hand_in| hand_in.fault).unwrap_or_else(why_no_program)));
     }
     let is_odd = |file: &&PathBuf| !files::has_any_extension(file, &NEVER_PROGRAMS);
     let odd = all.iter().flat_map(|it| it.others.iter().filter(is_odd).map(|file| it.shown(file))).collect_vec();
@@ -156,9 +157,9 @@ fn parts_among<'a>(found: impl Iterator<Item = &'a Found> + Clone, hidden: &[Pat
     };
     let alone: BTreeSet<&PathBuf> = found.clone().filter(|found| acts_alone(found)).map(|(path, _)| path).collect();
     let programs: Vec<(&PathBuf, PathBuf, BTreeSet<PathBuf>)> = found.filter_map(read).collect();
-    let parts = programs.iter().filter(|(_, part, its_own)| {
+    let parts = programs.iter().filter(|(_, part, its_sources)| {
         let mut users = programs.iter().filter(|(_, user, used)| user != part && used.contains(part));
-        users.any(|(_, user, _)| !its_own.contains(user) || files::is_main(user) && !files::is_main(part))
+        users.any(|(_, user, _)| !its_sources.contains(user) || files::is_main(user) && !files::is_main(part))
     });
     parts.filter(|(path, ..)| !alone.contains(path)).map(|(path, ..)| (*path).clone()).collect()
 }

@@ -15,7 +15,7 @@ use crate::support::progress::Progress;
 use crate::support::text::duration;
 use crate::{runner, testset};
 
-pub fn bounds_it(entry: &SolverEntry) -> bool {
+pub fn bounds_time_limit(entry: &SolverEntry) -> bool {
     entry.expectation.as_ref().is_some_and(|expectation| expectation.bounds_time_limit)
 }
 
@@ -23,12 +23,12 @@ pub fn bounds_it(entry: &SolverEntry) -> bool {
 /// are quick and agree.
 pub fn resolve(problem: &Problem) -> Result<Problem> {
     let Some(derivation) = &problem.conditions.derivation else { return Ok(problem.clone()) };
-    let remembered = memory_of(problem).and_then(|path| serde_json::from_slice(&files::read(&path).ok()?).ok());
+    let remembered = cache_path(problem).and_then(|path| serde_json::from_slice(&files::read(&path).ok()?).ok());
     if let Some((seconds, solution)) = remembered.filter(|(seconds, _): &(f64, String)| (0.0..3600.0).contains(seconds))
     {
         return Ok(apply(problem, derivation, seconds, &solution));
     }
-    let entries = Vec::from_iter(problem.solvers.iter().filter(|entry| bounds_it(entry)));
+    let entries = Vec::from_iter(problem.solvers.iter().filter(|entry| bounds_time_limit(entry)));
     let tests = testset::given_tests(problem)?;
     let progress = Progress::new("finding the time limit", (entries.len() * tests.len()) as u64, None);
     entries.par_iter().for_each(|entry| entry.solver.prepare());
@@ -70,7 +70,7 @@ pub fn resolve_by(problem: &Problem, results: &[SolutionResult]) -> Result<Probl
         problem.lacks("a time limit, and an accepted submission that runs here to derive one from; give --time-limit")
     })?;
     // Without a cache, it is only measured again.
-    let _ = memory_of(problem)
+    let _ = cache_path(problem)
         .map(|path| files::write_atomically(&path, serde_json::json!([seconds, solution]).to_string().as_bytes()));
     Ok(apply(problem, derivation, seconds, solution))
 }
@@ -92,7 +92,7 @@ fn apply(problem: &Problem, derivation: &Derivation, slowest: f64, solution: &st
     problem.or_time_limit(Duration::from_secs_f64(seconds))
 }
 
-fn memory_of(problem: &Problem) -> Option<PathBuf> {
+fn cache_path(problem: &Problem) -> Option<PathBuf> {
     // Installing PyPy changes what Python runs on.
     let (python, _) = problem.conditions.language_for(runner::Table::get().ok()?.named("python").ok()?);
     Some(runner::cache_folder("time-limits")?.join(format!("{}-{}", (problem.identity)()?, python.name)))

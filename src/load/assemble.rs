@@ -27,11 +27,16 @@ pub fn problem(description: Description, settings: &Settings) -> Result<Problem>
     let sources = Arc::new(Sources::new(description, setup)?);
     let key = Arc::new(AnswerKey::new(sources, settings.budgets.answers));
     let families = Arc::new(ProblemFamilies::new(Arc::clone(&key)));
-    Ok(under(conditions, key, families, settings.budgets))
+    Ok(with_conditions(conditions, key, families, settings.budgets))
 }
 
 /// Adds all that depends on the time limit, which is the solutions. The rest is shared if the limit is derived later.
-fn under(conditions: Conditions, key: Arc<AnswerKey>, families: Arc<ProblemFamilies>, budgets: Budgets) -> Problem {
+fn with_conditions(
+    conditions: Conditions,
+    key: Arc<AnswerKey>,
+    families: Arc<ProblemFamilies>,
+    budgets: Budgets,
+) -> Problem {
     let (sources, description) = (&key.sources, &key.sources.description);
     let setup = Setup { conditions: conditions.clone(), ..sources.setup.clone() };
     let solution = |file: &ProgramFile| ProblemProgram::new(file, ProgramRole::Solution, &setup);
@@ -69,7 +74,7 @@ fn under(conditions: Conditions, key: Arc<AnswerKey>, families: Arc<ProblemFamil
             packaging::package(&for_package, [&right, &others], limits, format, verdicts_by_name)
         })),
         identity: Arc::new(move || {
-            let meaning = for_identity.validators.spec.as_ref().map(|own| own.spec.meaning());
+            let meaning = for_identity.validators.spec.as_ref().map(|file| file.spec.meaning());
             Some(identity(&for_identity.description, &meaning.unwrap_or_default()))
         }),
         notes: setup.notes,
@@ -78,7 +83,7 @@ fn under(conditions: Conditions, key: Arc<AnswerKey>, families: Arc<ProblemFamil
     };
     if conditions.derivation.is_some() {
         problem.with_time_limit = Some(Arc::new(move |time| {
-            under(conditions.clone().with_time_limit(time), Arc::clone(&key), Arc::clone(&families), budgets)
+            with_conditions(conditions.clone().with_time_limit(time), Arc::clone(&key), Arc::clone(&families), budgets)
         }));
     }
     problem

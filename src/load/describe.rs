@@ -12,8 +12,8 @@ use crate::testset::listing::{Listing, TestFiles};
 impl Recipe {
     /// `None` unless the name starts with a path that exists.
     pub fn named(name: &str) -> Result<Option<Self>> {
-        let is_place = |path: &Path| path.is_dir() || package::is_at(path);
-        if is_place(Path::new(name)) {
+        let is_folder_or_package = |path: &Path| path.is_dir() || package::is_at(path);
+        if is_folder_or_package(Path::new(name)) {
             return Ok(Some(Self::of_folder(Path::new(name))));
         }
         let unescaped = |text: &str| PathBuf::from(text.replace("%2C", ",").replace("%25", "%"));
@@ -24,7 +24,7 @@ impl Recipe {
         };
         let (mut parts, mut recipe) = (name.split(','), Self::default());
         match unescaped(parts.next().unwrap_or_default()) {
-            folder if is_place(&folder) => recipe.folder = Some(folder),
+            folder if is_folder_or_package(&folder) => recipe.folder = Some(folder),
             spec if spec.is_file() && files::has_extension(&spec, "spec") => recipe.spec = Some(spec),
             reference if reference.is_file() && name.contains(',') => recipe.reference = Some(reference),
             first if is_keyed(&first) => parts = name.split(','),
@@ -68,7 +68,7 @@ impl Recipe {
         found.spec = self.spec.as_deref().map(ProgramFile::at).or(found.spec);
         found.checker = self.checker.as_deref().map(ProgramFile::at).or(found.checker);
         found.interactor = self.interactor.as_deref().map(ProgramFile::at).or(found.interactor);
-        self.tests.iter().rev().try_for_each(|place| add_samples(&mut found, place))?;
+        self.tests.iter().rev().try_for_each(|location| add_samples(&mut found, location))?;
         if self.comparison.is_some() || self.tolerance.is_some() {
             let (comparison, tolerance) =
                 (self.comparison.unwrap_or(found.rule.comparison), self.tolerance.or(found.rule.tolerance));
@@ -86,8 +86,8 @@ impl Recipe {
     }
 }
 
-fn add_samples(problem: &mut Description, place: &Path) -> Result<()> {
-    let mut listing = Listing::at(place)?;
+fn add_samples(problem: &mut Description, location: &Path) -> Result<()> {
+    let mut listing = Listing::at(location)?;
     if problem.references.is_empty() && problem.interactor.is_none() {
         listing.keep_answered();
     }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::metadata::Metadata;
 use super::recipe::Recipe;
-use super::roster::RIGHT;
+use super::subtasks_and_solutions::RIGHT;
 use crate::model::{Comparison, Error, Result, Rule, SAMPLE_FAMILY};
 use crate::problem::{
     BRUTE_FORCE, Conditions, Content, Description, FIXED_FAMILY, FixedTest, ProgramFile, is_named_like_a_source,

@@ -8,7 +8,7 @@ use uuid::Uuid;
 use yaml_rust2::Yaml;
 
 use super::yaml::{self, scalar};
-use super::{recipe, roster};
+use super::{recipe, subtasks_and_solutions};
 use crate::export::Credits;
 use crate::model::{Comparison, ExpectedVerdict, InputError, Limits, Result};
 use crate::problem::SubtaskDefinition;
@@ -70,9 +70,10 @@ impl Metadata {
             metadata.set(key, value).map_err(|message| yaml::error_at(text, key, message))?;
         }
         let node = |wanted: &str| entries.iter().find(|(key, _)| key == wanted).map_or(&Yaml::Null, |(_, node)| node);
-        let placed = |(key, message): (String, String)| yaml::error_at(text, &format!("{key}:"), message);
-        metadata.subtasks = roster::subtasks(node("subtasks")).map_err(placed)?;
-        metadata.solutions = roster::solutions(node("solutions"), &metadata.subtasks).map_err(placed)?;
+        let located = |(key, message): (String, String)| yaml::error_at(text, &format!("{key}:"), message);
+        metadata.subtasks = subtasks_and_solutions::subtasks(node("subtasks")).map_err(located)?;
+        metadata.solutions =
+            subtasks_and_solutions::solutions(node("solutions"), &metadata.subtasks).map_err(located)?;
         Ok(metadata)
     }
 

@@ -8,8 +8,8 @@ mod nearby;
 mod open;
 mod package;
 mod recipe;
-mod roster;
 pub mod saved;
+mod subtasks_and_solutions;
 pub mod target;
 mod yaml;
 

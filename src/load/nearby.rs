@@ -54,7 +54,7 @@ pub fn complete(given: Recipe, sources: &[PathBuf], need: Need) -> Result<(Recip
             return Ok((recipe, taken));
         }
         let any_input = Listing::directly_in(path)?.tests.into_iter().map(|test| test.input.path);
-        sample = sample.or(recipe.tests.into_iter().filter(|at| !cph::is_one(at)).chain(any_input).next());
+        sample = sample.or(recipe.tests.into_iter().filter(|at| !cph::is_cph_file(at)).chain(any_input).next());
     }
     let source = sources[0].display();
     let problem = "Or name a problem first: castle, corridor, a problem folder or a package.";
@@ -130,12 +130,12 @@ impl Folder<'_> {
     }
 
     fn closest(&self, found: impl Iterator<Item = (String, PathBuf)>, names: &[&str]) -> Vec<PathBuf> {
-        let own = self.source.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let source_stem = self.source.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_usual = |name: &str| names.contains(&&*name.replace(|letter: char| !letter.is_alphabetic(), ""));
         let closeness = |name: String| {
             let name = name.to_lowercase();
-            let after = name.strip_prefix(&own).filter(|rest| !rest.starts_with(char::is_alphabetic));
-            let before = name.strip_suffix(&own).filter(|rest| !rest.ends_with(char::is_alphabetic));
+            let after = name.strip_prefix(&source_stem).filter(|rest| !rest.starts_with(char::is_alphabetic));
+            let before = name.strip_suffix(&source_stem).filter(|rest| !rest.ends_with(char::is_alphabetic));
             if after.into_iter().chain(before).any(is_usual) { Some(2) } else { is_usual(&name).then_some(1) }
         };
         let ranked = found.filter_map(|(name, path)| Some((closeness(name)?, path)));
@@ -173,7 +173,7 @@ fn summary(found: &Recipe) -> Option<String> {
         roles.into_iter().flat_map(|(role, paths)| paths.iter().map(move |path| format!("{role} {}", path.display())));
     let samples = match &found.tests[..] {
         [] => None,
-        [one] if one.is_dir() || cph::is_one(one) => Some(format!("samples in {}", one.display())),
+        [one] if one.is_dir() || cph::is_cph_file(one) => Some(format!("samples in {}", one.display())),
         [one] => Some(format!("sample {}", one.display())),
         [first, more @ ..] => Some(format!("{} and {}", first.display(), counted(more.len() as u64, "more sample"))),
     };

@@ -40,16 +40,16 @@ impl TargetRequest {
             sources.splice(..0, first.map(PathBuf::from));
         }
         // cph keeps the tests of many programs in one folder.
-        if let Some((place, source)) = tests.as_mut().zip(sources.first()) {
-            *place = cph::of_source(place, source).unwrap_or(place.clone());
+        if let Some((location, source)) = tests.as_mut().zip(sources.first()) {
+            *location = cph::of_source(location, source).unwrap_or(location.clone());
         }
         // Where a reference rules on the tests that are judged, they are no part of the problem.
-        let is_ruled_on = need == Need::Judging && (name.is_some() || recipe.reference.is_some());
-        if !is_ruled_on {
+        let is_checked_by_reference = need == Need::Judging && (name.is_some() || recipe.reference.is_some());
+        if !is_checked_by_reference {
             recipe.tests.extend(tests.clone());
         }
-        tests.iter().try_for_each(|place| fs_err::metadata(place).map(drop))?;
-        let looks_nearby = !is_ruled_on && recipe.spec.is_none() && recipe.generators.is_empty();
+        tests.iter().try_for_each(|location| fs_err::metadata(location).map(drop))?;
+        let looks_nearby = !is_checked_by_reference && recipe.spec.is_none() && recipe.generators.is_empty();
         let problem = match (name, sources.first()) {
             (Some(name), _) => open_changed(&name, recipe, settings)?,
             (None, Some(source)) if !source.exists() => {

@@ -9,13 +9,13 @@ use crate::model::InputError;
 
 /// With every alias written out.
 const MAX_VALUES: usize = 100_000;
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 /// The keys and values at the top of each document.
 pub fn entries(text: &str) -> Result<Vec<(String, Yaml)>, InputError> {
-    require_modest(text)?;
+    require_bounded_size(text)?;
     let mut entries = Vec::new();
-    for document in YamlLoader::load_from_str(text).map_err(placed)?.into_iter().filter(|one| !one.is_null()) {
+    for document in YamlLoader::load_from_str(text).map_err(located)?.into_iter().filter(|one| !one.is_null()) {
         let mapping = document.into_hash().ok_or_else(|| InputError::new(1, 1, "expected `key: value`"))?;
         entries.extend(mapping.into_iter().map(|(key, value)| (scalar(&key), value)));
     }
@@ -46,12 +46,12 @@ pub fn words(node: &Yaml) -> Vec<String> {
 }
 
 /// Aliases of aliases can make a few lines stand for billions of values.
-fn require_modest(text: &str) -> Result<(), InputError> {
+fn require_bounded_size(text: &str) -> Result<(), InputError> {
     let (mut parser, mut values) = (Parser::new_from_str(text), 0);
     // The anchor of each open collection, with the count at its start.
     let (mut open, mut sizes): (Vec<(usize, usize)>, HashMap<usize, usize>) = Default::default();
     loop {
-        let (event, place) = parser.next_token().map_err(placed)?;
+        let (event, position) = parser.next_token().map_err(located)?;
         match event {
             Event::StreamEnd => return Ok(()),
             Event::SequenceStart(anchor, ..) | Event::MappingStart(anchor, ..) => open.push((anchor, values)),
@@ -66,14 +66,14 @@ fn require_modest(text: &str) -> Result<(), InputError> {
             _ => {}
         }
         values += 1;
-        if values > MAX_VALUES || open.len() > DEEPEST {
-            let message = format!("more than {MAX_VALUES} values, or more than {DEEPEST} levels");
-            return Err(InputError::new(place.line(), place.col() + 1, message));
+        if values > MAX_VALUES || open.len() > MAX_DEPTH {
+            let message = format!("more than {MAX_VALUES} values, or more than {MAX_DEPTH} levels");
+            return Err(InputError::new(position.line(), position.col() + 1, message));
         }
     }
 }
 
-fn placed(error: ScanError) -> InputError {
+fn located(error: ScanError) -> InputError {
     let doubled = error.info().strip_prefix("String(\"").and_then(|rest| rest.split_once("\"): duplicated"));
     let message =
         doubled.map_or_else(|| error.info().to_owned(), |(key, _)| format!("`{key}` is given twice; keep one"));

@@ -64,16 +64,16 @@ pub fn package(
     // Only a judge that runs the programs cares what they are called.
     let mut program_notes: Vec<String> = Vec::new();
     let (mut sources, mut filed) = (Vec::new(), Vec::new());
-    for (place, own) in right.iter().chain(others).enumerate().filter(|_| format.has_statement) {
-        let (is_right, verdicts) = (place < right.len(), verdicts_by_name.get(&own.solver_name()));
+    for (index, original) in right.iter().chain(others).enumerate().filter(|_| format.has_statement) {
+        let (is_right, verdicts) = (index < right.len(), verdicts_by_name.get(&original.solver_name()));
         // A judge needs an accepted submission, and one that should fail would lengthen its time limit.
         let verdicts = match verdicts {
-            _ if place == 0 => SolutionVerdicts::default(),
+            _ if index == 0 => SolutionVerdicts::default(),
             Some(verdicts) if is_right || !verdicts.failures.is_empty() => verdicts.clone(),
             None if is_right => SolutionVerdicts::default(),
             _ => continue,
         };
-        match source_of(own) {
+        match source_of(original) {
             Err(Error::Usage(cause)) if !is_right => notes.push(format!("{cause}; it is left out")),
             source => {
                 sources.push(source?);
@@ -83,25 +83,26 @@ pub fn package(
     }
     let (accepted, wrong): (Vec<_>, Vec<_>) =
         references(&sources, &mut program_notes).into_iter().zip(filed).partition(|(_, how)| how.failures.is_empty());
-    let mut carried = |own: &ProblemProgram, adapt: fn(ProgramFiles) -> Result<ProgramFiles>| {
-        if is_checktestdata(own.path()) {
-            return Ok(ProgramFiles::new("validator.ctd", files::read(own.path())?));
+    let mut carried = |original: &ProblemProgram, adapt: fn(ProgramFiles) -> Result<ProgramFiles>| {
+        if is_checktestdata(original.path()) {
+            return Ok(ProgramFiles::new("validator.ctd", files::read(original.path())?));
         }
-        let file = source_of(own)?;
+        let file = source_of(original)?;
         let program = program(&file, &mut program_notes);
-        if !format.is_problem_package || own.is_kattis() {
+        if !format.is_problem_package || original.is_kattis() {
             return Ok(program);
         }
         let adapted = adapt(program)?;
         require_builds(&adapted, &file, &mut program_notes).map(|()| adapted)
     };
-    let mut input_validators = Vec::from_iter(validator.map(|own| carried(own, adapt::validator)).transpose()?);
-    let is_taken = input_validators.iter().any(|own| own.file_name.to_lowercase().starts_with("input_spec."));
+    let mut input_validators =
+        Vec::from_iter(validator.map(|original| carried(original, adapt::validator)).transpose()?);
+    let is_taken = input_validators.iter().any(|carried| carried.file_name.to_lowercase().starts_with("input_spec."));
     let name = if is_taken { "generated_input_spec.cpp" } else { "input_spec.cpp" };
-    input_validators.extend(spec.as_ref().map(|own| ProgramFiles::new(name, own.spec.as_cpp())));
+    input_validators.extend(spec.as_ref().map(|spec_file| ProgramFiles::new(name, spec_file.spec.as_cpp())));
     let words = |definition: &SubtaskDefinition| definition.arguments.validators.first().cloned().unwrap_or_default();
-    for (number, (definition, own)) in (1..).zip(&subtasks.0) {
-        let source = own.as_ref().map(|own| own.spec.as_cpp_for(&words(definition)));
+    for (number, (definition, spec_file)) in (1..).zip(&subtasks.0) {
+        let source = spec_file.as_ref().map(|spec_file| spec_file.spec.as_cpp_for(&words(definition)));
         input_validators.extend(source.map(|source| ProgramFiles::new(&format!("subtask_{number}_spec.cpp"), source)));
     }
     let checker = match (key.sources.interactor.as_deref(), key.checker.program.as_deref()) {
@@ -110,8 +111,8 @@ pub fn package(
                 "{label} has an interactor and a checker, but a package has one program for both; join them, or use `plain`"
             )));
         }
-        (Some(own), _) => Some(carried(own, adapt::interactor)?),
-        (None, own) => own.map(|own| carried(own, adapt::checker)).transpose()?,
+        (Some(original), _) => Some(carried(original, adapt::interactor)?),
+        (None, original) => original.map(|original| carried(original, adapt::checker)).transpose()?,
     };
     notes.extend(program_notes.into_iter().filter(|_| format.is_problem_package));
     let title = description.title.as_ref().unwrap_or(label);

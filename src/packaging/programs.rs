@@ -23,20 +23,20 @@ pub struct SourceFile {
     pub main_class: Option<String>,
 }
 
-pub fn source_of(own: &ProblemProgram) -> Result<SourceFile> {
-    let language = own.language()?;
-    let source = runner::Source::read(own.path(), language, &own.include_folders())?;
+pub fn source_of(original: &ProblemProgram) -> Result<SourceFile> {
+    let language = original.language()?;
+    let source = runner::Source::read(original.path(), language, &original.include_folders())?;
     if let Some(outside) = source.headers.keys().find(|path| path.starts_with("..")) {
-        let (name, outside) = (own.name(), outside.display());
+        let (name, outside) = (original.name(), outside.display());
         return Err(Error::Usage(format!(
             "{name} includes {outside}, which an export cannot carry; move it beside the program"
         )));
     }
     let is_jvm = [".java", ".kt"].iter().any(|extension| source.name.ends_with(extension));
-    let program = is_jvm.then(|| own.program()).transpose()?;
+    let program = is_jvm.then(|| original.program()).transpose()?;
     let headers = source.headers.into_iter().map(|(path, bytes)| (path.to_string_lossy().replace('\\', "/"), bytes));
     Ok(SourceFile {
-        name: files::name_of(own.path()),
+        name: files::name_of(original.path()),
         main_class: program.and_then(|program| Some(program.executable.built()?.main_class()?.to_owned())),
         build_name: source.name,
         language,

@@ -9,7 +9,7 @@ use crate::support::{files, interrupt};
 
 /// A missing answer is the reference's. A wrong one is an error, since it would fail right programs.
 /// Also gives a warning for each file that is passed over.
-pub fn read_tests(problem: &Problem, place: &Path) -> Result<(Vec<TestCase>, Vec<String>)> {
+pub fn read_tests(problem: &Problem, location: &Path) -> Result<(Vec<TestCase>, Vec<String>)> {
     let read = |test: &TestFiles| {
         interrupt::check()?;
         let case = problem.inputs.read(&test.input.shown, &files::read_large(&test.input.path)?)?;
@@ -20,12 +20,15 @@ pub fn read_tests(problem: &Problem, place: &Path) -> Result<(Vec<TestCase>, Vec
             ((answered, _), _) => Ok(answered),
         }
     };
-    let mut listing = Listing::at(place)?;
+    let mut listing = Listing::at(location)?;
     if problem.interactor.is_none() && !problem.has_reference() {
         listing.keep_answered();
     }
     if listing.tests.is_empty() {
-        return Err(Error::Usage(format!("no test in {} has an answer; add them, or a --reference", place.display())));
+        return Err(Error::Usage(format!(
+            "no test in {} has an answer; add them, or a --reference",
+            location.display()
+        )));
     }
     Ok((listing.tests.iter().map(read).collect::<Result<_>>()?, listing.warnings().collect()))
 }

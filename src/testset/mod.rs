@@ -40,7 +40,7 @@ pub fn default_tests(problem: &Problem, budget: SelectionBudget) -> Result<Vec<T
     let options =
         SelectionOptions { seed: DEFAULT_SEED, max_tests: None, max_bytes: DEFAULT_BYTES, budget, corpus: Vec::new() };
     Ok(match Plan::find(problem, None)? {
-        Some(plan) => PlanBuilder::of(Set::replay(problem, &plan, Purpose::Judging)?).with_lacking_tests()?.finish(),
+        Some(plan) => PlanBuilder::of(Set::replay(problem, &plan, Purpose::Judging)?).with_missing_tests()?.finish(),
         None => PlanBuilder::choose(problem, None, &options, Purpose::Judging)?.set.finish(),
     })
 }

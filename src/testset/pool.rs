@@ -17,7 +17,7 @@ use crate::support::progress::Progress;
 const IDS: u64 = 6_000;
 /// Cases are made in batches, the first of this size, so that where a tier ends does not depend on the threads.
 const FIRST_BATCH: usize = 4;
-const LARGEST_BATCH: usize = 64;
+const MAX_BATCH: usize = 64;
 /// So many repeats in a row, with no new input, end a tier.
 const MAX_REPEATS: usize = 16;
 
@@ -53,10 +53,10 @@ pub struct PoolRequest<'a> {
 
 impl Tier {
     fn of(id: &CaseId, families: &[FamilyInfo]) -> Option<Self> {
-        let (place, family) = families.iter().find_position(|family| family.name == id.family)?;
+        let (index, family) = families.iter().find_position(|family| family.name == id.family)?;
         Some(match id.max_size {
             _ if family.is_fixed => return None,
-            _ if !family.is_sized => Self::Printed(place),
+            _ if !family.is_sized => Self::Printed(index),
             0 if id.design.0.is_empty() => Self::Largest,
             0 => Self::Worst,
             cap if cap <= SMALLEST_CAP => Self::Small,
@@ -92,32 +92,32 @@ impl PoolRequest<'_> {
         let indices = (first..first + IDS).take_while(|&index| stream.end().is_none_or(|end| index < end));
         let tiers = indices.filter_map(|index| Some((Tier::of(&stream.id(index), &families)?, index))).into_group_map();
         let quota = |tier: Tier| {
-            let ((least, most, bytes), divisor) = (tier.quota(generators), budget.pool_divisor);
-            (least.div_ceil(divisor.div_ceil(2)), most.div_ceil(divisor), bytes / divisor as u64)
+            let ((min, max, bytes), divisor) = (tier.quota(generators), budget.pool_divisor);
+            (min.div_ceil(divisor.div_ceil(2)), max.div_ceil(divisor), bytes / divisor as u64)
         };
         let total = tiers.iter().map(|(&tier, indices)| quota(tier).1.min(indices.len()) as u64).sum();
         let progress = Progress::new("making cases", total, None);
         let (mut all, mut texts): (Vec<Candidate>, HashSet<_>) = Default::default();
         for (tier, mut indices) in tiers.into_iter().sorted() {
             // In the mix, one of two generators gets only the even seeds.
-            let mut own_stream = None;
-            if let Tier::Printed(place) = tier {
-                let family = Some(families[place].name.clone());
-                own_stream = Some(problem.stream(&Selection { family, ..selection.clone() })?);
+            let mut generator_stream = None;
+            if let Tier::Printed(generator) = tier {
+                let family = Some(families[generator].name.clone());
+                generator_stream = Some(problem.stream(&Selection { family, ..selection.clone() })?);
                 indices = (0..indices.len() as u64).collect();
             }
-            let stream = own_stream.as_ref().unwrap_or(&stream);
-            let ((least, most, allowed), began) = (quota(tier), Instant::now());
+            let stream = generator_stream.as_ref().unwrap_or(&stream);
+            let ((min, max, allowed), began) = (quota(tier), Instant::now());
 
-            let (mut waiting, mut tried, mut bytes) = (&indices[..most.min(indices.len())], 0, 0);
+            let (mut waiting, mut tried, mut bytes) = (&indices[..max.min(indices.len())], 0, 0);
             let mut repeats = 0;
             while repeats < MAX_REPEATS
                 && !waiting.is_empty()
-                && (tried < least || bytes < allowed)
+                && (tried < min || bytes < allowed)
                 && began.elapsed() < budget.tier_time
             {
                 let batch;
-                (batch, waiting) = waiting.split_at((tried / 4).clamp(FIRST_BATCH, LARGEST_BATCH).min(waiting.len()));
+                (batch, waiting) = waiting.split_at((tried / 4).clamp(FIRST_BATCH, MAX_BATCH).min(waiting.len()));
                 let make = |&index: &u64| self.made(&**stream, tier, index).inspect(|_| progress.advance());
                 let made: Vec<Option<Candidate>> = batch.par_iter().with_max_len(1).map(make).collect::<Result<_>>()?;
                 tried += batch.len();

@@ -26,12 +26,12 @@ pub struct Set<'a> {
     pub purpose: Purpose,
     /// Each with the name that its setter gave it. Until the set is whole, it bears its group's.
     pub tests: Vec<(TestCase, Option<String>)>,
-    places: HashMap<Hash, Vec<usize>>,
+    indices: HashMap<Hash, Vec<usize>>,
 }
 
 impl<'a> Set<'a> {
     pub fn new(problem: &'a Problem, purpose: Purpose) -> Self {
-        Self { problem, purpose, tests: Vec::new(), places: HashMap::new() }
+        Self { problem, purpose, tests: Vec::new(), indices: HashMap::new() }
     }
 
     pub fn replay(problem: &'a Problem, plan: &Plan, purpose: Purpose) -> Result<Self> {
@@ -50,13 +50,13 @@ impl<'a> Set<'a> {
                     }
                 };
                 if let Some(case) = case {
-                    let home = set.home_of(group, &case).map_err(|error| plan.blame(entry, error))?;
-                    if let Some(earlier) = set.place_of(files::hash(&case.text()), home.as_deref()) {
+                    let subtask = set.subtask_of(group, &case).map_err(|error| plan.blame(entry, error))?;
+                    if let Some(earlier) = set.index_of(files::hash(&case.text()), subtask.as_deref()) {
                         let line = plan.file.line_at(offsets[earlier]);
                         let message = format!("this case repeats one from line {line}; remove it");
                         return Err(plan.file.error_at(entry.offset, message));
                     }
-                    set.add(group, home, &case, None)?;
+                    set.add(group, subtask, &case, None)?;
                 }
                 offsets.resize(set.tests.len(), entry.offset);
                 progress.reach_with(offsets.len() as u64, offsets.len() as u64);
@@ -66,22 +66,22 @@ impl<'a> Set<'a> {
     }
 
     /// The setter's own tests that are not among them, by name.
-    pub fn lacking(&self) -> Result<Vec<(String, Case)>> {
-        let mut lacking = Vec::new();
+    pub fn missing_tests(&self) -> Result<Vec<(String, Case)>> {
+        let mut missing_tests = Vec::new();
         for family in self.problem.families().into_iter().filter(|it| it.is_fixed && self.problem.features.is_none()) {
             let stream = self.problem.stream(&Selection { family: Some(family.name), ..Selection::default() })?;
             for index in 0..stream.end().unwrap_or(0) {
                 let test = stream.test_name(index).zip(stream.case(index)?);
-                lacking.extend(test.filter(|(_, case)| !self.places.contains_key(&files::hash(&case.text()))));
+                missing_tests.extend(test.filter(|(_, case)| !self.indices.contains_key(&files::hash(&case.text()))));
             }
         }
-        Ok(lacking)
+        Ok(missing_tests)
     }
 
     /// Of the first test with this input that is a sample, or counts in the subtask.
-    pub fn place_of(&self, input: Hash, subtask: Option<&str>) -> Option<usize> {
-        let is_there = |&place: &usize| self.tests[place].0.is_sample || self.counts_in(subtask, &self.tests[place].0);
-        self.places.get(&input)?.iter().copied().find(is_there)
+    pub fn index_of(&self, input: Hash, subtask: Option<&str>) -> Option<usize> {
+        let is_there = |&index: &usize| self.tests[index].0.is_sample || self.counts_in(subtask, &self.tests[index].0);
+        self.indices.get(&input)?.iter().copied().find(is_there)
     }
 
     pub fn tests_in(&self, subtask: Option<&str>) -> impl Iterator<Item = &TestCase> {
@@ -89,13 +89,13 @@ impl<'a> Set<'a> {
     }
 
     fn counts_in(&self, subtask: Option<&str>, test: &TestCase) -> bool {
-        let subtask = self.problem.subtasks.iter().find(|own| Some(&*own.name) == subtask);
+        let subtask = self.problem.subtasks.iter().find(|known| Some(&*known.name) == subtask);
         subtask.is_none_or(|subtask| subtask.counts(test.subtask.as_deref()))
     }
 
     /// The group's subtask, which must allow the case, or else the first that does.
-    pub fn home_of(&self, group: &Group, case: &Case) -> Result<Option<String>> {
-        let is_meant = |name: &&String| group.subtask.as_ref().is_none_or(|own| own == *name) && !group.is_sample;
+    pub fn subtask_of(&self, group: &Group, case: &Case) -> Result<Option<String>> {
+        let is_meant = |name: &&String| group.subtask.as_ref().is_none_or(|known| known == *name) && !group.is_sample;
         let mut outcome = Ok(None);
         for name in self.problem.subtasks.iter().map(|subtask| &subtask.name).filter(is_meant) {
             outcome = self.problem.inputs.require_in(name, case).map(|()| Some(name.clone()));
@@ -106,30 +106,38 @@ impl<'a> Set<'a> {
         outcome
     }
 
-    pub fn add(&mut self, group: &Group, subtask: Option<String>, case: &Case, own_name: Option<String>) -> Result<()> {
+    pub fn add(
+        &mut self,
+        group: &Group,
+        subtask: Option<String>,
+        case: &Case,
+        given_name: Option<String>,
+    ) -> Result<()> {
         interrupt::check()?;
-        let (answers, place) = (&self.problem.answers, self.tests.len());
-        let (name, numbered) = (group.name.clone(), format!("{:03}-{}", place + 1, group.name));
+        let (answers, index) = (&self.problem.answers, self.tests.len());
+        let (name, numbered) = (group.name.clone(), format!("{:03}-{}", index + 1, group.name));
         let test = match self.purpose {
             Purpose::Judging => TestCase::new(name, case, answers.answer(case)?)?,
             Purpose::Export => TestCase::for_export(name, case, answers.confirmed_answer(case, &numbered)?)?,
         };
-        self.places.entry(test.input.hash).or_default().push(place);
-        self.tests
-            .push((TestCase { is_sample: group.is_sample, purpose: group.purpose.clone(), subtask, ..test }, own_name));
+        self.indices.entry(test.input.hash).or_default().push(index);
+        self.tests.push((
+            TestCase { is_sample: group.is_sample, purpose: group.purpose.clone(), subtask, ..test },
+            given_name,
+        ));
         Ok(())
     }
 
     /// Samples first, and then each subtask.
     pub fn finish(mut self) -> Vec<TestCase> {
         let (subtasks, keeps_order) = (&self.problem.subtasks, self.tests.len() == self.problem.given_tests.len());
-        let turn = |test: &TestCase| subtasks.iter().position(|own| Some(&own.name) == test.subtask.as_ref());
+        let turn = |test: &TestCase| subtasks.iter().position(|known| Some(&known.name) == test.subtask.as_ref());
         self.tests.sort_by_key(|(test, _)| (!test.is_sample, turn(test).filter(|_| !keeps_order)));
         // Judges sort names as strings.
         let digits = self.tests.len().to_string().len().max(3);
-        let named = |(number, (test, own_name)): (usize, (TestCase, Option<String>))| {
-            let own_name = own_name.filter(|_| self.purpose == Purpose::Judging);
-            TestCase { name: own_name.unwrap_or_else(|| format!("{number:0digits$}-{}", test.name)), ..test }
+        let named = |(number, (test, given_name)): (usize, (TestCase, Option<String>))| {
+            let given_name = given_name.filter(|_| self.purpose == Purpose::Judging);
+            TestCase { name: given_name.unwrap_or_else(|| format!("{number:0digits$}-{}", test.name)), ..test }
         };
         (1..).zip(self.tests).map(named).collect()
     }
@@ -144,9 +152,9 @@ impl<'a> Set<'a> {
                 return Err(plan.file.error_at(entry.offset, message));
             }
             let case = self.generate(plan, entry, &id)?;
-            (added, repeats) = match self.home_of(group, &case) {
-                Ok(home) if self.place_of(files::hash(&case.text()), home.as_deref()).is_none() => {
-                    self.add(group, home, &case, None).map(|()| (added + 1, 0))?
+            (added, repeats) = match self.subtask_of(group, &case) {
+                Ok(subtask) if self.index_of(files::hash(&case.text()), subtask.as_deref()).is_none() => {
+                    self.add(group, subtask, &case, None).map(|()| (added + 1, 0))?
                 }
                 Ok(_) | Err(Error::Input { .. }) => (added, repeats + 1),
                 Err(error) => return Err(error),

@@ -48,14 +48,14 @@ impl TomlFile {
     }
 
     pub fn error_at(&self, offset: usize, message: impl Into<String>) -> Error {
-        self.place(offset, message).in_file(&self.name)
+        self.locate(offset, message).in_file(&self.name)
     }
 
     pub fn line_at(&self, offset: usize) -> usize {
-        self.place(offset, "").line
+        self.locate(offset, "").line
     }
 
-    fn place(&self, offset: usize, message: impl Into<String>) -> InputError {
+    fn locate(&self, offset: usize, message: impl Into<String>) -> InputError {
         InputError::after(&self.text[..self.text.floor_char_boundary(offset)], message)
     }
 

@@ -17,7 +17,7 @@ use crate::support::progress::Progress;
 const MARGIN_FOR_RIGHT: f64 = 2.0;
 const MARGIN_FOR_SLOW: f64 = 1.5;
 /// A run that is too slow is timed up to this many times its limit.
-const LONGEST_TIMING: u32 = 2;
+const MAX_TIMING_FACTOR: u32 = 2;
 const ONE_TIME_OUT: StopRule<'static> = StopRule { max: 1, ..StopRule::FEW_TIME_OUTS };
 
 /// Fills in `strength`. With `with_right`, also the solutions that need not fail are run.
@@ -45,15 +45,15 @@ pub fn measure(
         let measured = measured(problem, entry, must_fail(entry), &result.tests);
         let failures = result.tests.iter().map(|test| test.verdict).filter(|it| it.is_failure()).unique().collect_vec();
         let earned = entry.expectation.iter().flat_map(|expectation| expectation.earns.iter().flatten()).collect_vec();
-        let is_owed = |test: &&TestResult| {
+        let must_pass = |test: &&TestResult| {
             entry.role == Role::Optimized || test.subtask.as_ref().is_some_and(|it| earned.contains(&it))
         };
-        right.extend(result.tests.iter().filter(is_owed).map(seconds));
-        let is_filed_slow =
+        right.extend(result.tests.iter().filter(must_pass).map(seconds));
+        let is_expected_slow =
             entry.expectation.iter().flat_map(|it| &it.requirements).any(|it| it.required == [Verdict::TimeLimit]);
-        if measured.must_fail && (failures == [Verdict::TimeLimit] || is_filed_slow && failures.is_empty()) {
-            let timed_out = result.tests.iter().zip(tests).rfind(|(own, _)| own.verdict == Verdict::TimeLimit);
-            let longer = entry.solver.limits().map_or(Duration::ZERO, |limits| limits.time * LONGEST_TIMING);
+        if measured.must_fail && (failures == [Verdict::TimeLimit] || is_expected_slow && failures.is_empty()) {
+            let timed_out = result.tests.iter().zip(tests).rfind(|(outcome, _)| outcome.verdict == Verdict::TimeLimit);
+            let longer = entry.solver.limits().map_or(Duration::ZERO, |limits| limits.time * MAX_TIMING_FACTOR);
             let probe = |(_, test)| entry.solver.run(&problem.inputs.restore(test)?, Mode::Probe(longer));
             let usage = timed_out.map(probe).transpose()?.and_then(|run| run.usage);
             slow.push(usage.map_or(0.0, |usage| usage.cpu_time.as_secs_f64()).max(measured.slowest_seconds));

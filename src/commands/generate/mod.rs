@@ -1,9 +1,9 @@
 //! Writes judge data, or a stretch of the fuzz stream, with the answers.
 
+mod exporter;
 mod measure;
-mod output;
 mod planned;
 pub mod stream;
 
-pub use output::Exporter;
+pub use exporter::Exporter;
 pub use planned::{GenRequest, Written, read_corpus};

@@ -99,18 +99,18 @@ impl GenRequest {
 
     /// The lock covers the plan's own tests, and not the corpus.
     fn follow<'a>(&self, problem: &'a Problem, plan: Plan) -> Result<(String, PlanBuilder<'a>)> {
-        let mut draft = PlanBuilder::of(Set::replay(problem, &plan, Purpose::Export)?);
-        let lock = Lock::of(problem, &draft.set.clone().finish());
-        draft.notes.extend(self.require_locked(problem, &plan.file.name, &lock)?);
-        draft.add_corpus(&self.options.corpus)?;
-        if let [(first, _), more @ ..] = &draft.set.lacking()?[..] {
+        let mut builder = PlanBuilder::of(Set::replay(problem, &plan, Purpose::Export)?);
+        let lock = Lock::of(problem, &builder.set.clone().finish());
+        builder.notes.extend(self.require_locked(problem, &plan.file.name, &lock)?);
+        builder.add_corpus(&self.options.corpus)?;
+        if let [(first, _), more @ ..] = &builder.set.missing_tests()?[..] {
             let name = &plan.file.name;
             let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-            draft.notes.push(format!(
+            builder.notes.push(format!(
                 "warning: {name} lacks your test {first}{more}; list each under `files`, or choose afresh with --seed"
             ));
         }
-        Ok((plan.file.text, draft))
+        Ok((plan.file.text, builder))
     }
 
     fn choose<'a>(&self, problem: &'a Problem, base: Option<Plan>) -> Result<(String, PlanBuilder<'a>)> {
@@ -118,11 +118,11 @@ impl GenRequest {
         if is_private {
             status(&format!("choosing the tests of seed {seed}"));
         }
-        let mut draft = PlanBuilder::choose(problem, base, &self.options, Purpose::Export)?;
+        let mut builder = PlanBuilder::choose(problem, base, &self.options, Purpose::Export)?;
         if is_private && seed < GUESSABLE_SEEDS {
-            draft.notes.push("a short seed can be guessed; for a contest, use 15 random digits".into());
+            builder.notes.push("a short seed can be guessed; for a contest, use 15 random digits".into());
         }
-        Ok((draft.text(seed, &self.heading), draft))
+        Ok((builder.text(seed, &self.heading), builder))
     }
 
     /// Gives the plan's name, its number of tests, and how they differ from its lock and from the files that were written.

@@ -43,12 +43,12 @@ pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
     let mut faults = if first.saved.search.keep_going { faults(&parts) } else { faults_of_earliest(&parts) };
     let mut limit = u64::MAX;
     if first.saved.search.keep_going {
-        let beyond_the_most = faults.split_off(faults.len().min(MAX_FAULTS));
+        let overflow = faults.split_off(faults.len().min(MAX_FAULTS));
         let unlisted = parts.iter().map(|part| part.result.unlisted_failures);
-        result.unlisted_failures = sum(unlisted.chain(beyond_the_most.iter().map(|(_, failure)| failure.occurrences)));
+        result.unlisted_failures = sum(unlisted.chain(overflow.iter().map(|(_, failure)| failure.occurrences)));
     } else if let Some((_, lowest)) = faults.first_mut() {
         // A single run would have stopped here.
-        (limit, lowest.occurrences, result.slowest) = (place(lowest), 1, None);
+        (limit, lowest.occurrences, result.slowest) = (stream_position(lowest), 1, None);
         result.hardly_tried = false;
     }
     count(&mut result, &parts, limit)?;
@@ -64,7 +64,7 @@ pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
 }
 
 /// How many indices a single run would have judged by then. The corpus comes before them, and a climb after.
-fn place(failure: &Failure) -> u64 {
+fn stream_position(failure: &Failure) -> u64 {
     match (failure.index, &failure.case_id) {
         (Some(index), _) => index.saturating_add(1),
         (None, Some(_)) => u64::MAX,
@@ -76,7 +76,7 @@ fn place(failure: &Failure) -> u64 {
 fn faults<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> {
     let mut faults: Vec<(&SavedShard, Failure)> = Vec::new();
     let all = parts.iter().flat_map(|part| part.result.failures.iter().map(|failure| (part.saved, failure)));
-    for (saved, failure) in all.sorted_by_key(|(_, failure)| place(failure)) {
+    for (saved, failure) in all.sorted_by_key(|(_, failure)| stream_position(failure)) {
         match faults.iter_mut().find(|(_, known)| (known.verdict, &known.cause) == (failure.verdict, &failure.cause)) {
             Some((_, known)) => known.occurrences = known.occurrences.saturating_add(failure.occurrences),
             None => faults.push((saved, failure.clone())),
@@ -88,7 +88,7 @@ fn faults<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> {
 /// Of the shard that failed first. It may have looked past a broken limit, as a single run would.
 fn faults_of_earliest<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> {
     let failed = parts.iter().filter(|part| !part.result.failures.is_empty());
-    let earliest = failed.min_by_key(|part| place(&part.result.failures[0]));
+    let earliest = failed.min_by_key(|part| stream_position(&part.result.failures[0]));
     earliest.iter().flat_map(|part| part.result.failures.iter().map(|failure| (part.saved, failure.clone()))).collect()
 }
 

@@ -11,7 +11,7 @@ use crate::support::interrupt;
 use crate::support::progress::status;
 use crate::support::text::{duration, roughly};
 
-const WORTH_ANNOUNCING: Duration = Duration::from_secs(10);
+const MIN_ANNOUNCED_TIME: Duration = Duration::from_secs(10);
 
 const MAX_SAMPLES: u64 = 20_000;
 /// 2^64 times the fraction of the golden ratio. Its multiples spread evenly, however few are taken.
@@ -40,18 +40,18 @@ pub fn announce_or_refuse(
     }
     let cores = std::thread::available_parallelism().map_or(threads, |cores| cores.get().min(threads));
     let seconds = total.seconds / cores as f64;
-    let outlook = format!("--exhaustive {size}: about {} cases, in about {}", roughly(total.cases), duration(seconds));
+    let summary = format!("--exhaustive {size}: about {} cases, in about {}", roughly(total.cases), duration(seconds));
     let allowed = settings.seconds.unwrap_or(MAX_EXHAUSTIVE_TIME.as_secs_f64());
     // An estimate on a busy machine is rough, and --time ends the run in any case.
-    let doubt = if settings.seconds.is_some() { 2.0 } else { 1.0 };
-    if seconds > allowed * doubt {
+    let tolerance = if settings.seconds.is_some() { 2.0 } else { 1.0 };
+    if seconds > allowed * tolerance {
         return Err(Error::Usage(format!(
-            "{outlook}, which cannot finish within {}; choose a smaller size, split it with --shard, or allow more --time",
+            "{summary}, which cannot finish within {}; choose a smaller size, split it with --shard, or allow more --time",
             duration(allowed)
         )));
     }
-    if seconds > WORTH_ANNOUNCING.as_secs_f64() {
-        status(&outlook);
+    if seconds > MIN_ANNOUNCED_TIME.as_secs_f64() {
+        status(&summary);
     }
     Ok(())
 }

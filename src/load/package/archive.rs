@@ -12,50 +12,50 @@ use crate::support::interrupt;
 use crate::support::progress::Progress;
 
 const MAX_ENTRIES: usize = 100_000;
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 /// Of a link to a link.
 const MAX_HOPS: usize = 8;
 
-pub fn unpack(path: &Path, most_bytes: u64) -> Result<Staging> {
+pub fn unpack(path: &Path, max_bytes: u64) -> Result<Staging> {
     runner::catch_signals()?;
     let folder = files::staging_folder(&std::env::temp_dir().join("package"))?;
-    match unpack_into(path, folder.path(), most_bytes) {
+    match unpack_into(path, folder.path(), max_bytes) {
         Err(Error::Io(error)) => Err(InputError::new(0, 0, error.to_string()).in_file(&path.display().to_string())),
         outcome => outcome.map(|()| folder),
     }
 }
 
-fn unpack_into(path: &Path, folder: &Path, most_bytes: u64) -> Result<()> {
+fn unpack_into(path: &Path, folder: &Path, max_bytes: u64) -> Result<()> {
     let mut archive = zip::ZipArchive::new(io::BufReader::new(File::open(path)?)).map_err(io::Error::other)?;
-    if archive.len() > MAX_ENTRIES || archive.decompressed_size().is_some_and(|size| size > most_bytes.into()) {
-        let size = bytesize::ByteSize(most_bytes).to_string().replace(".0", "");
+    if archive.len() > MAX_ENTRIES || archive.decompressed_size().is_some_and(|size| size > max_bytes.into()) {
+        let size = bytesize::ByteSize(max_bytes).to_string().replace(".0", "");
         return Err(io::Error::other(format!("holds more than {MAX_ENTRIES} files or {size}")).into());
     }
     let progress = Progress::counting("file", "unpacking", archive.len() as u64, None);
-    let (mut room, mut links) = (most_bytes, Vec::new());
+    let (mut allowance, mut links) = (max_bytes, Vec::new());
     for index in 0..archive.len() {
         interrupt::check()?;
         let mut entry = archive.by_index(index).map_err(io::Error::other)?;
         let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
         let refusal = |fault: &str| io::Error::other(format!("`{name}` {fault}"));
-        let place =
+        let destination =
             within(Path::new(""), &name).ok_or_else(|| refusal("leads out of the archive, or lies too deep"))?;
         // The sizes that an archive states may be false, so no more than that is read.
         let size = entry.size();
-        let left = room.checked_sub(size).filter(|_| size <= files::MAX_TEST_BYTES);
-        room = left.ok_or_else(|| refusal("is too large to unpack"))?;
-        if name.ends_with('/') || place.starts_with("__MACOSX") {
+        let left = allowance.checked_sub(size).filter(|_| size <= files::MAX_TEST_BYTES);
+        allowance = left.ok_or_else(|| refusal("is too large to unpack"))?;
+        if name.ends_with('/') || destination.starts_with("__MACOSX") {
             continue;
         }
         let is_link = entry.is_symlink();
         let mut contents = entry.by_ref().take(size + 1);
         let mut write = || {
-            std::fs::create_dir_all(files::parent_of(&folder.join(&place)))?;
+            std::fs::create_dir_all(files::parent_of(&folder.join(&destination)))?;
             if !is_link {
-                return io::copy(&mut contents, &mut File::create_new(folder.join(&place))?);
+                return io::copy(&mut contents, &mut File::create_new(folder.join(&destination))?);
             }
             let target = io::read_to_string(contents.by_ref().take(4096))?;
-            links.push((within(place.parent().unwrap_or(&place), &target), place.clone()));
+            links.push((within(destination.parent().unwrap_or(&destination), &target), destination.clone()));
             Ok(0)
         };
         match write() {
@@ -69,48 +69,48 @@ fn unpack_into(path: &Path, folder: &Path, most_bytes: u64) -> Result<()> {
 }
 
 /// Puts at each link's place what it leads to, in at most `room` more files. A link is its target and its place.
-fn follow_links(folder: &Path, mut links: Vec<(Option<PathBuf>, PathBuf)>, mut room: usize) -> Result<()> {
+fn follow_links(folder: &Path, mut links: Vec<(Option<PathBuf>, PathBuf)>, mut allowance: usize) -> Result<()> {
     for _ in 0..MAX_HOPS {
-        let waiting: BTreeSet<PathBuf> = links.iter().map(|(_, place)| place.clone()).collect();
+        let waiting: BTreeSet<PathBuf> = links.iter().map(|(_, destination)| destination.clone()).collect();
         let mut unresolved = Vec::new();
-        for (target, place) in links {
+        for (target, destination) in links {
             // A folder is whole once no link in it waits.
             let is_whole =
                 |to: &&PathBuf| !waiting.range::<PathBuf, _>(*to..).next().is_some_and(|link| link.starts_with(to));
             let Some(from) = target.as_ref().filter(is_whole).map(|to| folder.join(to)).filter(|from| from.exists())
             else {
-                unresolved.push((target, place));
+                unresolved.push((target, destination));
                 continue;
             };
             if from.is_file() {
-                fs_err::hard_link(from, folder.join(place))?;
+                fs_err::hard_link(from, folder.join(destination))?;
                 continue;
             }
             let inside = files::files_under(&from)?;
             let too_many = || io::Error::other(format!("holds more than {MAX_ENTRIES} files, with its links"));
-            room = room.checked_sub(inside.len()).ok_or_else(too_many)?;
+            allowance = allowance.checked_sub(inside.len()).ok_or_else(too_many)?;
             for file in inside {
-                let copy = folder.join(&place).join(file.strip_prefix(&from).unwrap_or(&file));
+                let copy = folder.join(&destination).join(file.strip_prefix(&from).unwrap_or(&file));
                 fs_err::create_dir_all(files::parent_of(&copy))?;
                 fs_err::hard_link(file, copy)?;
             }
         }
         links = unresolved;
     }
-    let Some((_, place)) = links.first() else { return Ok(()) };
-    Err(io::Error::other(format!("`{}` is a link to no file in the archive", place.display())).into())
+    let Some((_, destination)) = links.first() else { return Ok(()) };
+    Err(io::Error::other(format!("`{}` is a link to no file in the archive", destination.display())).into())
 }
 
 /// Where `name` leads from `start`, if that is inside.
 pub fn within(start: &Path, name: &str) -> Option<PathBuf> {
-    let mut place = start.to_owned();
+    let mut destination = start.to_owned();
     for part in Path::new(name).components() {
         match part {
-            Component::Normal(part) => place.push(part),
+            Component::Normal(part) => destination.push(part),
             Component::CurDir => {}
-            Component::ParentDir if place.pop() => {}
+            Component::ParentDir if destination.pop() => {}
             _ => return None,
         }
     }
-    (place.iter().count() <= DEEPEST).then_some(place)
+    (destination.iter().count() <= MAX_DEPTH).then_some(destination)
 }

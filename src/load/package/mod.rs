@@ -16,8 +16,8 @@ use crate::spec;
 use crate::support::files::{self, name_of};
 pub use archive::unpack;
 
-const KATTIS_SIGNS: [&str; 3] = ["problem.yaml", "domjudge-problem.ini", "data/secret"];
-const POLYGON_SIGN: &str = "problem.xml";
+const KATTIS_MARKERS: [&str; 3] = ["problem.yaml", "domjudge-problem.ini", "data/secret"];
+const POLYGON_MARKER: &str = "problem.xml";
 const MAX_BYTES: u64 = 8 << 30;
 
 /// A problem folder that works by itself stays one, and so does any other beside which no package has tests.
@@ -28,31 +28,31 @@ pub fn is_at(path: &Path) -> bool {
             (!found.references.is_empty(), found.generators.len() + found.tests.len() > 0 || found.spec.is_some());
         has_reference && has_inputs || !has_tests(path) && (has_reference || has_inputs || !found.validators.is_empty())
     };
-    path.is_file() && files::has_extension(path, "zip") || has_sign(path) && !is_folder()
+    path.is_file() && files::has_extension(path, "zip") || has_marker(path) && !is_folder()
 }
 
 fn has_tests(folder: &Path) -> bool {
-    ["data/sample", "data/secret", POLYGON_SIGN].iter().any(|sign| folder.join(sign).exists())
+    ["data/sample", "data/secret", POLYGON_MARKER].iter().any(|marker| folder.join(marker).exists())
 }
 
-fn has_sign(folder: &Path) -> bool {
-    KATTIS_SIGNS.iter().chain([&POLYGON_SIGN]).any(|sign| folder.join(sign).exists())
+fn has_marker(folder: &Path) -> bool {
+    KATTIS_MARKERS.iter().chain([&POLYGON_MARKER]).any(|marker| folder.join(marker).exists())
 }
 
 pub fn describe(path: &Path) -> Result<Description> {
     let unpacked = path.is_file().then(|| unpack(path, MAX_BYTES)).transpose()?;
     let mut root =
         Root { real: unpacked.as_ref().map_or(path, |folder| folder.path()).to_owned(), shown: path.to_owned() };
-    if !has_sign(&root.real) {
+    if !has_marker(&root.real) {
         // An archive may hold the package's folder.
-        root.real = match &root.entries(&root.real)?.into_iter().filter(|entry| has_sign(entry)).collect_vec()[..] {
+        root.real = match &root.entries(&root.real)?.into_iter().filter(|entry| has_marker(entry)).collect_vec()[..] {
             [only] => only.clone(),
             [] => return Err(root.fault(&root.real, "holds no package: there is no problem.yaml or problem.xml in it")),
             all => return Err(root.fault(&root.real, format!("holds {} packages; unpack it, and name one", all.len()))),
         };
     }
-    let mut description = match root.only(&[POLYGON_SIGN, KATTIS_SIGNS[0]])? {
-        Some(file) if file.ends_with(POLYGON_SIGN) => polygon::describe(&root)?,
+    let mut description = match root.only(&[POLYGON_MARKER, KATTIS_MARKERS[0]])? {
+        Some(file) if file.ends_with(POLYGON_MARKER) => polygon::describe(&root)?,
         _ => kattis::describe(&root)?,
     };
     let spec = root.entries(&root.real)?.into_iter().find(|path| name_of(path).eq_ignore_ascii_case(spec::FILE_NAME));

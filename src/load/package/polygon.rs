@@ -7,7 +7,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use roxmltree::{Document, Node};
 
-use super::{POLYGON_SIGN, Root, archive, left_out};
+use super::{POLYGON_MARKER, Root, archive, left_out};
 use crate::model::Verdict::{self, *};
 use crate::model::{
     Error, ExpectedVerdict, InputError, Limits, Requirement, Result, RunSettings, SAMPLE_FAMILY, Subtask,
@@ -38,7 +38,7 @@ struct Reader<'a> {
 }
 
 pub fn describe(root: &Root) -> Result<Description> {
-    let file = root.real.join(POLYGON_SIGN);
+    let file = root.real.join(POLYGON_MARKER);
     let text = root.text(&file)?;
     let document = Document::parse(&text).map_err(|error| root.fault(&file, error.to_string()))?;
     let reader = Reader { root, problem: document.root_element() };
@@ -87,9 +87,9 @@ impl<'a> Reader<'a> {
     }
 
     fn fault(&self, node: Node<'_, '_>, message: impl Into<String>) -> Error {
-        let place = node.document().text_pos_at(node.range().start);
-        InputError::new(place.row as usize, place.col as usize, message)
-            .in_file(&self.root.shown(&self.root.real.join(POLYGON_SIGN)))
+        let position = node.document().text_pos_at(node.range().start);
+        InputError::new(position.row as usize, position.col as usize, message)
+            .in_file(&self.root.shown(&self.root.real.join(POLYGON_MARKER)))
     }
 
     fn path(&self, node: Node<'_, '_>, name: &str) -> Result<PathBuf> {
@@ -112,11 +112,11 @@ impl<'a> Reader<'a> {
     }
 
     fn conditions(&self, judging: Node<'_, '_>, set: Node<'_, '_>) -> Result<Conditions> {
-        let number = |tag: &str, most: u64| {
+        let number = |tag: &str, max: u64| {
             let node = self.one(set, tag)?;
             let number =
-                node.text().and_then(|text| text.trim().parse().ok()).filter(|number| (1..=most).contains(number));
-            number.ok_or_else(|| self.fault(node, format!("<{tag}> holds a whole number from 1 to {most}")))
+                node.text().and_then(|text| text.trim().parse().ok()).filter(|number| (1..=max).contains(number));
+            number.ok_or_else(|| self.fault(node, format!("<{tag}> holds a whole number from 1 to {max}")))
         };
         let file =
             |key: &str, stream: &str| match judging.attribute(key).filter(|name| !name.is_empty() && *name != stream) {
@@ -181,19 +181,19 @@ impl<'a> Reader<'a> {
         }
         for (node, test) in within("test").zip(tests) {
             let name = test.subtask.insert(node.attribute("group").unwrap_or("tests").to_owned());
-            let place = all.iter().position(|definition| definition.subtask.name == *name).unwrap_or_else(|| {
+            let index = all.iter().position(|definition| definition.subtask.name == *name).unwrap_or_else(|| {
                 let subtask = Subtask { name: name.clone(), ..Subtask::default() };
                 let arguments = Arc::clone(&test.arguments);
                 all.push(SubtaskDefinition { subtask, rules: String::new(), arguments, only_depends: true });
                 all.len() - 1
             });
             let share = points(node).transpose()?.unwrap_or(0.0);
-            all[place].subtask.points += share;
-            all[place].subtask.shares.insert(test.name.clone(), share);
+            all[index].subtask.points += share;
+            all[index].subtask.shares.insert(test.name.clone(), share);
         }
-        for place in 0..all.len() {
-            let earlier = all[..place].iter().map(|definition| definition.subtask.clone()).collect_vec();
-            let subtask = &mut all[place].subtask;
+        for index in 0..all.len() {
+            let earlier = all[..index].iter().map(|definition| definition.subtask.clone()).collect_vec();
+            let subtask = &mut all[index].subtask;
             let Some(group) = within("group").find(|node| node.attribute("name") == Some(&subtask.name)) else {
                 continue;
             };

@@ -96,7 +96,7 @@ impl Audit {
         let progress = Progress::counting("mutant", "on all tests", rejectable.len() as u64, None);
         let examine = |(mutant, outcome): &(&Mutant, MutantOutcome)| {
             let witnesses =
-                outcome.rejected_by.iter().map(|&place| &pool[place].test).sorted_by_key(|test| test.input.length);
+                outcome.rejected_by.iter().map(|&index| &pool[index].test).sorted_by_key(|test| test.input.length);
             surviving(problem, mutant_set, mutant, tests, witnesses).inspect(|_| progress.advance())
         };
         let survivors: Vec<_> = rejectable.par_iter().with_max_len(1).map(examine).collect::<Result<_>>()?;
@@ -107,7 +107,7 @@ impl Audit {
                 (_, None) => None,
                 (None, Some(trial)) => {
                     let shrunk = offers.shrunk(subject, trial.clone())?;
-                    Some(offers.save(if is_sure(subject, &shrunk)? { &shrunk } else { &trial })?)
+                    Some(offers.save(if is_confirmed(subject, &shrunk)? { &shrunk } else { &trial })?)
                 }
                 (earlier, _) => earlier,
             };
@@ -143,7 +143,7 @@ fn surviving<'a>(
     }
     for witness in witnesses.take(REPEATS) {
         let trial = subject.trial(problem.inputs.read(&witness.name, &witness.input.bytes()?)?);
-        match trial.and_then(|trial| Ok(is_sure(subject, &trial)?.then_some(trial))) {
+        match trial.and_then(|trial| Ok(is_confirmed(subject, &trial)?.then_some(trial))) {
             Ok(None) | Err(Error::Broken(_)) => {}
             sure => return sure.map(|trial| Some((solver, trial))),
         }
@@ -152,7 +152,7 @@ fn surviving<'a>(
 }
 
 /// The mutant fails the case clearly each time, and the unchanged reference passes it under the same limits.
-fn is_sure(subject: Subject<'_>, Trial { case, expected, fault, .. }: &Trial) -> Result<bool> {
+fn is_confirmed(subject: Subject<'_>, Trial { case, expected, fault, .. }: &Trial) -> Result<bool> {
     let trial =
         |solver: &dyn Solver| Subject { solver, ..subject }.trial_against(case.clone(), expected.clone(), Mode::Cold);
     for _ in 0..REPEATS {

@@ -41,7 +41,7 @@ impl<'a> OfferSearch<'a> {
     }
 
     pub(super) fn earlier(&self, subject: Subject<'_>) -> Result<Option<Offer>> {
-        Ok(first_failure(subject, &self.offered, |case| Ok(case.clone()))?.map(|(place, trial)| offer(place, &trial)))
+        Ok(first_failure(subject, &self.offered, |case| Ok(case.clone()))?.map(|(index, trial)| offer(index, &trial)))
     }
 
     pub(super) fn save(&mut self, trial: &Trial) -> Result<Offer> {
@@ -88,13 +88,13 @@ fn first_failure<T: Sync>(
     Ok(run_tests(tests, None, run, Option::is_some).complete()?.pop().flatten())
 }
 
-fn file_name(place: usize) -> String {
-    format!("offered/offered-{:02}.in", place + 1)
+fn file_name(index: usize) -> String {
+    format!("offered/offered-{:02}.in", index + 1)
 }
 
-fn offer(place: usize, trial: &Trial) -> Offer {
+fn offer(index: usize, trial: &Trial) -> Offer {
     Offer {
-        input: file_name(place),
+        input: file_name(index),
         size: trial.case.size_label(),
         verdict: trial.verdict(),
         expected: trial.expected.excerpt(),

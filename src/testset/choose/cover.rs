@@ -38,10 +38,10 @@ pub fn pick(goals: &[Goal], answers: &[Hash], bytes: &[u64], capacity: Capacity)
     }
     // Later cases make some of the earlier ones redundant.
     for _ in 0..EXCHANGE_ROUNDS {
-        for place in &mut picked {
-            cover.set_taken(*place, false);
-            *place = cover.best().unwrap_or(*place);
-            cover.set_taken(*place, true);
+        for index in &mut picked {
+            cover.set_taken(*index, false);
+            *index = cover.best().unwrap_or(*index);
+            cover.set_taken(*index, true);
         }
     }
     picked
@@ -66,9 +66,9 @@ impl<'a> Cover<'a> {
         let (cases, max_per_answer, bytes_left) = (answers.len(), capacity.tests.div_ceil(2), capacity.bytes);
         let (mut goals_of, mut gain) = (vec![Vec::new(); cases], vec![0; cases]);
         for (number, goal) in goals.iter().enumerate() {
-            for &place in &goal.met_by {
-                goals_of[place].push(number);
-                gain[place] += goal.worth[0];
+            for &index in &goal.met_by {
+                goals_of[index].push(number);
+                gain[index] += goal.worth[0];
             }
         }
         let (times_met, times_answered, is_taken) = (vec![0; goals.len()], vec![0; cases], vec![false; cases]);
@@ -76,18 +76,18 @@ impl<'a> Cover<'a> {
     }
 
     fn best(&self) -> Option<usize> {
-        let has_room = |place: usize| self.times_answered[self.answers[place]] < self.max_per_answer;
-        let free = (0..self.gain.len()).filter(|&place| !self.is_taken[place] && self.bytes[place] <= self.bytes_left);
-        free.max_by_key(|&place| (has_room(place) || self.gain[place] >= ESSENTIAL, self.gain[place], Reverse(place)))
+        let has_room = |index: usize| self.times_answered[self.answers[index]] < self.max_per_answer;
+        let free = (0..self.gain.len()).filter(|&index| !self.is_taken[index] && self.bytes[index] <= self.bytes_left);
+        free.max_by_key(|&index| (has_room(index) || self.gain[index] >= ESSENTIAL, self.gain[index], Reverse(index)))
     }
 
-    fn set_taken(&mut self, place: usize, is_taken: bool) {
+    fn set_taken(&mut self, index: usize, is_taken: bool) {
         let recount = |times: &mut usize| *times = if is_taken { *times + 1 } else { *times - 1 };
-        self.is_taken[place] = is_taken;
+        self.is_taken[index] = is_taken;
         self.bytes_left =
-            if is_taken { self.bytes_left - self.bytes[place] } else { self.bytes_left + self.bytes[place] };
-        recount(&mut self.times_answered[self.answers[place]]);
-        for &number in &self.goals_of[place] {
+            if is_taken { self.bytes_left - self.bytes[index] } else { self.bytes_left + self.bytes[index] };
+        recount(&mut self.times_answered[self.answers[index]]);
+        for &number in &self.goals_of[index] {
             let (goal, times) = (&self.goals[number], &mut self.times_met[number]);
             let next_worth = |times: usize| goal.worth.get(times).copied().unwrap_or(0);
             let before = next_worth(*times);

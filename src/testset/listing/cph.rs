@@ -25,7 +25,7 @@ struct SavedTest {
     output: String,
 }
 
-pub fn is_one(path: &Path) -> bool {
+pub fn is_cph_file(path: &Path) -> bool {
     files::has_extension(path, "prob") && path.is_file()
 }
 
@@ -33,7 +33,7 @@ pub fn is_one(path: &Path) -> bool {
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries =
         [folder.to_owned(), folder.join(".cph")].into_iter().flat_map(|at| at.read_dir().into_iter().flatten());
-    let mut found = Vec::from_iter(entries.flatten().map(|entry| entry.path()).filter(|path| is_one(path)));
+    let mut found = Vec::from_iter(entries.flatten().map(|entry| entry.path()).filter(|path| is_cph_file(path)));
     found.sort();
     found
 }
@@ -45,8 +45,8 @@ pub fn owner(path: &Path) -> Option<String> {
 
 /// The latest, since a source file that has moved has several.
 pub fn of_source(folder: &Path, source: &Path) -> Option<PathBuf> {
-    let own = files_in(folder).into_iter().filter(|path| owner(path) == Some(files::name_of(source)));
-    own.max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok())
+    let saved = files_in(folder).into_iter().filter(|path| owner(path) == Some(files::name_of(source)));
+    saved.max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok())
 }
 
 pub fn list(path: &Path) -> Result<Listing> {

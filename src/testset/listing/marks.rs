@@ -76,16 +76,16 @@ fn read(path: &str) -> Option<(Side, String)> {
     let runs = path.chars().chunk_by(|letter| letter.is_alphabetic());
     let runs = runs.into_iter().map(|(_, run)| String::from_iter(run)).collect_vec();
     let (mut marks, mut rest): (Vec<(u8, Side)>, String) = Default::default();
-    for (place, run) in runs.iter().enumerate() {
-        let (before, after) = (place.checked_sub(1).map(|at| &*runs[at]), runs.get(place + 1));
+    for (index, run) in runs.iter().enumerate() {
+        let (before, after) = (index.checked_sub(1).map(|at| &*runs[at]), runs.get(index + 1));
         let (is_ending, starts_part) =
             (before.is_some_and(|it| it.ends_with('.')), before.is_none_or(|it| it.ends_with('/')));
         let is_folder = starts_part && after.is_some_and(|it| it.starts_with('/'));
-        let is_in_place = match &*run.to_lowercase() {
+        let can_be_mark = match &*run.to_lowercase() {
             "i" | "o" => starts_part && after.is_some_and(|it| it.starts_with('.')),
             word => !ENDINGS.contains(&word) || is_ending && after.is_none(),
         };
-        match side_of(run).filter(|_| is_in_place) {
+        match side_of(run).filter(|_| can_be_mark) {
             // An extension counts before a folder, and a folder before a word in a name such as `max_ans_01`.
             Some(side) => marks.push((if is_ending { 2 } else { u8::from(is_folder) }, side)),
             None => rest += run,

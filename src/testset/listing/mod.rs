@@ -48,19 +48,20 @@ impl From<PathBuf> for TestFile {
 
 impl Listing {
     /// `place` is a folder, which is read to any depth, one input, or a file of cph's.
-    pub fn at(place: &Path) -> Result<Self> {
-        let shown = place.display();
-        if cph::is_one(place) {
-            return cph::list(place);
-        } else if place.is_file() {
-            let mut tests = Self::directly_in(place.parent().unwrap_or(place))?.tests;
-            tests.retain(|test| test.input.path.file_name() == place.file_name());
-            let hint = if files::has_extension(place, "zip") { "unpack it first" } else { "name the folder of tests" };
+    pub fn at(location: &Path) -> Result<Self> {
+        let shown = location.display();
+        if cph::is_cph_file(location) {
+            return cph::list(location);
+        } else if location.is_file() {
+            let mut tests = Self::directly_in(location.parent().unwrap_or(location))?.tests;
+            tests.retain(|test| test.input.path.file_name() == location.file_name());
+            let hint =
+                if files::has_extension(location, "zip") { "unpack it first" } else { "name the folder of tests" };
             let error = || Error::Usage(format!("{shown} is not a folder; {hint}"));
             return if tests.is_empty() { Err(error()) } else { Ok(Self { tests, ..Self::default() }) };
         }
-        let listing = Self::under(place)?;
-        match &cph::files_in(place)[..] {
+        let listing = Self::under(location)?;
+        match &cph::files_in(location)[..] {
             _ if !listing.tests.is_empty() => Ok(listing),
             [only] => cph::list(only),
             [a, b, ..] => Err(Error::Usage(format!(

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::{Group, Heading, LONGEST_NAME, Plan, Source, VERSION};
+use super::{Group, Heading, MAX_NAME_LENGTH, Plan, Source, VERSION};
 use crate::model::{CaseId, Error, Result, SAMPLE_FAMILY, Selection, Strength};
 use crate::problem::Problem;
 use crate::search::CorpusEntry;
@@ -96,7 +96,7 @@ impl<'a> PlanBuilder<'a> {
         let total = chosen.iter().map(|one| one.cases.len() as u64).sum();
         let progress = Progress::counting("test", "confirming answers", total, None);
         for Chosen { name, purpose, mut cases } in chosen {
-            cases.retain(|(_, case)| self.set.place_of(files::hash(&case.text()), subtask).is_none());
+            cases.retain(|(_, case)| self.set.index_of(files::hash(&case.text()), subtask).is_none());
             let name = subtask.map_or_else(|| name.clone(), |subtask| format!("{subtask}-{name}"));
             let group = Group { subtask: subtask.map(str::to_owned), ..self.group(&name, &purpose, false) };
             for (_, case) in cases.iter().inspect(|_| progress.advance()) {
@@ -153,12 +153,12 @@ impl<'a> PlanBuilder<'a> {
                 let mut group = self.group(&name, "a fixed test", family.name == SAMPLE_FAMILY);
                 group.subtask = match problem.given_tests.get(&name) {
                     Some(given) => given.subtask.clone(),
-                    None => self.set.home_of(&group, &case)?,
+                    None => self.set.subtask_of(&group, &case)?,
                 };
-                if is_export && let Some(place) = self.set.place_of(files::hash(&case.text()), group.subtask.as_deref())
+                if is_export && let Some(first) = self.set.index_of(files::hash(&case.text()), group.subtask.as_deref())
                 {
                     let note = |earlier| format!("test {name} is left out, since it repeats {earlier}");
-                    self.notes.extend(self.set.tests[place].1.as_ref().map(note));
+                    self.notes.extend(self.set.tests[first].1.as_ref().map(note));
                     continue;
                 }
                 self.set.add(&group, group.subtask.clone(), &case, Some(name))?;
@@ -172,10 +172,10 @@ impl<'a> PlanBuilder<'a> {
     }
 
     /// A test that was added after the plan was saved must still fail a wrong program.
-    pub fn with_lacking_tests(mut self) -> Result<Set<'a>> {
-        for (name, case) in self.set.lacking()? {
+    pub fn with_missing_tests(mut self) -> Result<Set<'a>> {
+        for (name, case) in self.set.missing_tests()? {
             let group = self.group(&name, "a fixed test", false);
-            self.set.add(&group, self.set.home_of(&group, &case)?, &case, Some(name))?;
+            self.set.add(&group, self.set.subtask_of(&group, &case)?, &case, Some(name))?;
         }
         Ok(self.set)
     }
@@ -183,8 +183,8 @@ impl<'a> PlanBuilder<'a> {
     pub fn add_corpus(&mut self, entries: &[CorpusEntry]) -> Result<()> {
         let (group, mut inputs) = (self.group("corpus", "some program once failed on it", false), Vec::new());
         for CorpusEntry { name, case } in entries {
-            let (home, text) = (self.set.home_of(&group, case)?, case.text());
-            if self.set.place_of(files::hash(&text), home.as_deref()).is_some() {
+            let (subtask, text) = (self.set.subtask_of(&group, case)?, case.text());
+            if self.set.index_of(files::hash(&text), subtask.as_deref()).is_some() {
                 continue;
             } else if self.set.problem.answers.try_answer(case, <_>::default())?.is_none() {
                 self.notes.push(format!(
@@ -192,7 +192,7 @@ impl<'a> PlanBuilder<'a> {
                 ));
                 continue;
             }
-            self.set.add(&group, home, case, None)?;
+            self.set.add(&group, subtask, case, None)?;
             inputs.push(block(&text));
         }
         self.tables += &table(&group, &[("inputs", inputs)]);
@@ -201,7 +201,7 @@ impl<'a> PlanBuilder<'a> {
 
     fn group(&mut self, wanted: &str, purpose: &str, is_sample: bool) -> Group {
         let usable = Group::usable_name(wanted);
-        let numbered = (2_u32..).map(|number| format!("{}-{number}", &usable[..usable.len().min(LONGEST_NAME - 6)]));
+        let numbered = (2_u32..).map(|number| format!("{}-{number}", &usable[..usable.len().min(MAX_NAME_LENGTH - 6)]));
         let mut names = [usable.clone()].into_iter().chain(numbered);
         let name = names.find(|name| self.names.insert(name.clone())).unwrap_or_default();
         Group { name, purpose: purpose.to_owned(), is_sample, subtask: None, entries: Vec::new() }

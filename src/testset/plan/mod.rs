@@ -18,7 +18,7 @@ const VERSION: u64 = 2;
 /// Far more than any judge takes, and few enough to hold in memory.
 pub const MAX_TESTS: u64 = 10_000;
 
-const LONGEST_NAME: usize = 60;
+const MAX_NAME_LENGTH: usize = 60;
 
 pub struct Plan {
     pub file: TomlFile,
@@ -112,7 +112,7 @@ impl Group {
         let name = name.to_ascii_lowercase();
         let words = name.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_' && letter != '-');
         let mut usable = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-        usable.truncate(LONGEST_NAME);
+        usable.truncate(MAX_NAME_LENGTH);
         if usable.is_empty() { "cases".to_owned() } else { usable }
     }
 }

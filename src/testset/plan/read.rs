@@ -4,7 +4,7 @@ use std::path::Path;
 
 use toml::Spanned;
 
-use super::{Entry, Group, Heading, LONGEST_NAME, MAX_TESTS, Plan, Source, VERSION};
+use super::{Entry, Group, Heading, MAX_NAME_LENGTH, MAX_TESTS, Plan, Source, VERSION};
 use crate::export::{Credits, Format, Licence};
 use crate::model::{CaseId, Error, Result, Selection};
 use crate::problem::Problem;
@@ -88,7 +88,7 @@ impl Reader<'_> {
         let usable = Group::usable_name(name);
         if *name != usable {
             let message = format!(
-                "a group's name goes into file names, so it is 1 to {LONGEST_NAME} lower-case letters, digits, `-` \
+                "a group's name goes into file names, so it is 1 to {MAX_NAME_LENGTH} lower-case letters, digits, `-` \
                  and `_`; try `{usable}`"
             );
             return Err(self.error(&written, message));

@@ -17,7 +17,7 @@ use crate::testset::MAX_TESTS;
 
 /// Links to folders could otherwise lead on for ever.
 const MAX_FOLDERS: usize = 2_000;
-const DEEPEST: usize = 16;
+const MAX_DEPTH: usize = 16;
 const INPUT_KEYS: [&str; 2] = ["input_validator_flags", "input_validator_args"];
 const OUTPUT_KEYS: [&str; 2] = ["output_validator_flags", "output_validator_args"];
 /// Of a group or a test, in both versions.
@@ -66,7 +66,7 @@ pub fn read(reader: &Reader<'_>, validators: &[ProgramFile], has_checker: bool) 
     let folder = root.real.join("data");
     let settings = walk.group_settings(&folder)?;
     walk.data.ignores_samples = settings.words("grader_flags").iter().any(|flag| flag == "ignore_sample");
-    let arguments = walk.under(&settings, &Arc::new(Arguments { validators: Vec::new(), checker, rule }))?;
+    let arguments = walk.arguments_for(&settings, &Arc::new(Arguments { validators: Vec::new(), checker, rule }))?;
     walk.data.groups.push(Group { name: String::new(), settings, arguments: Arc::clone(&arguments) });
     for group in [SAMPLE_FAMILY, "secret"] {
         walk.group(&folder.join(group), group, &arguments)?;
@@ -93,13 +93,13 @@ impl Walk<'_> {
     fn group(&mut self, folder: &Path, name: &str, inherited: &Arc<Arguments>) -> Result<()> {
         let root = self.reader.root;
         self.folders += 1;
-        if self.folders > MAX_FOLDERS || name.matches('/').count() > DEEPEST {
-            let message = format!("there are more than {MAX_FOLDERS} groups, or more than {DEEPEST} levels");
+        if self.folders > MAX_FOLDERS || name.matches('/').count() > MAX_DEPTH {
+            let message = format!("there are more than {MAX_FOLDERS} groups, or more than {MAX_DEPTH} levels");
             return Err(root.fault(folder, message));
         }
         let settings = self.group_settings(folder)?;
         self.data.goes_on |= settings.words("on_reject") == ["continue"];
-        let arguments = self.under(&settings, inherited)?;
+        let arguments = self.arguments_for(&settings, inherited)?;
         self.data.groups.push(Group { name: name.to_owned(), settings, arguments: Arc::clone(&arguments) });
         let mut entries = root.entries(folder)?;
         // The legacy format's judges sort by the file's whole name, so that `a-b.in` comes before `a.in`.
@@ -144,14 +144,14 @@ impl Walk<'_> {
             subtask: None,
             content: Content::File(input.to_owned()),
             answer: answer.map(|answer| (answer.clone(), root.shown(&answer))),
-            arguments: self.under(&settings, inherited)?,
+            arguments: self.arguments_for(&settings, inherited)?,
         };
         self.data.tests.push(test);
         Ok(())
     }
 
     /// What a group or a test states takes the place of what it inherits.
-    fn under(&mut self, settings: &YamlSettings, inherited: &Arc<Arguments>) -> Result<Arc<Arguments>> {
+    fn arguments_for(&mut self, settings: &YamlSettings, inherited: &Arc<Arguments>) -> Result<Arc<Arguments>> {
         self.data.warnings.extend(settings.check_keys(None, KEYS)?);
         if !settings.words("args").is_empty() {
             return Err(settings.fault("args", "the submission gets arguments, which gridstress cannot judge yet"));
@@ -186,7 +186,7 @@ impl Walk<'_> {
         }
         let words = |file: &ProgramFile| match named.iter().find(|(name, _)| is_called(&file.path, name)) {
             _ if files::has_extension(&file.path, "ctd") => Vec::new(),
-            own => yaml::words(own.map_or(node, |(_, words)| words)),
+            entry => yaml::words(entry.map_or(node, |(_, words)| words)),
         };
         Ok(self.validators.iter().map(words).collect())
     }

@@ -9,15 +9,15 @@ use crate::model::{Limits, Result};
 use crate::problem::{Conditions, Derivation, FixedTest};
 
 const MIB: f64 = (1 << 20) as f64;
-const LONGEST_SECONDS: f64 = 3600.0;
+const MAX_SECONDS: f64 = 3600.0;
 
 pub fn read(reader: &Reader<'_>, tests: &[FixedTest]) -> Result<Conditions> {
-    let limit = |key: &str, least: f64, most: f64| reader.problem.number(&["limits", key], least, most);
+    let limit = |key: &str, min: f64, max: f64| reader.problem.number(&["limits", key], min, max);
     let (usual_memory, usual_factor) = if reader.is_legacy { (1024.0, 5.0) } else { (2048.0, 2.0) };
     let factor = reader.problem.number(&["limits", "time_multipliers", "ac_to_time_limit"], 1.0, 1e3)?;
     let derivation = Derivation {
         factor: factor.or(limit("time_multiplier", 1.0, 1e3)?).unwrap_or(usual_factor),
-        step_seconds: limit("time_resolution", 1e-3, LONGEST_SECONDS)?.unwrap_or(1.0),
+        step_seconds: limit("time_resolution", 1e-3, MAX_SECONDS)?.unwrap_or(1.0),
     };
     // A judge's own default is for the package to fit in.
     let longest_answer = tests.iter().filter_map(|test| Some(test.answer.as_ref()?.0.metadata().ok()?.len())).max();
@@ -36,7 +36,7 @@ pub fn read(reader: &Reader<'_>, tests: &[FixedTest]) -> Result<Conditions> {
 }
 
 fn stated_time(Reader { root, problem, .. }: &Reader<'_>) -> Result<Option<f64>> {
-    let in_yaml = problem.number(&["limits", "time_limit"], 1e-3, LONGEST_SECONDS)?;
+    let in_yaml = problem.number(&["limits", "time_limit"], 1e-3, MAX_SECONDS)?;
     let mut stated = Vec::from_iter(in_yaml.map(|seconds| (root.real.join("problem.yaml"), seconds)));
     let paths = [".timelimit", "domjudge-problem.ini"].map(|name| root.real.join(name));
     for path in paths.into_iter().filter(|path| path.is_file()) {
@@ -45,7 +45,7 @@ fn stated_time(Reader { root, problem, .. }: &Reader<'_>) -> Result<Option<f64>>
         let setting = settings.find_map(|(key, value)| key.trim().eq_ignore_ascii_case("timelimit").then_some(value));
         let Some(value) = setting.or(path.ends_with(".timelimit").then_some(&text)) else { continue };
         let value = value.trim().trim_matches(['"', '\'']);
-        let seconds = value.parse().ok().filter(|seconds| (1e-3..=LONGEST_SECONDS).contains(seconds));
+        let seconds = value.parse().ok().filter(|seconds| (1e-3..=MAX_SECONDS).contains(seconds));
         let seconds = seconds
             .ok_or_else(|| root.fault(&path, format!("a time limit is a number of seconds, and not `{value}`")))?;
         stated.push((path, seconds));

@@ -24,7 +24,7 @@ pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<Subta
         false => inner.is_empty() || group.settings.words("score_aggregation").iter().all(|how| how == "sum"),
     };
     let is_placed =
-        |name: &str| scored.iter().any(|group| name.rsplit_once('/').is_some_and(|(own, _)| own == group.name));
+        |name: &str| scored.iter().any(|group| name.rsplit_once('/').is_some_and(|(parent, _)| parent == group.name));
     let is_plain = !reader.is("score")
         && outer.iter().all(is_summed)
         && inner.iter().all(|group| group.name.matches('/').count() == 1)

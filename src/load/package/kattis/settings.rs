@@ -10,7 +10,7 @@ use crate::model::{Error, Result};
 use crate::problem::ProgramFile;
 use crate::support::files::{self, Staging};
 
-const LONGEST_CONSTANT: usize = 200;
+const MAX_CONSTANT_LENGTH: usize = 200;
 
 /// A file that is not there has no keys.
 #[derive(Default)]
@@ -37,10 +37,10 @@ impl YamlSettings {
         self.get(&[key]).map(yaml::words).unwrap_or_default()
     }
 
-    pub fn number(&self, keys: &[&str], least: f64, most: f64) -> Result<Option<f64>> {
+    pub fn number(&self, keys: &[&str], min: f64, max: f64) -> Result<Option<f64>> {
         let Some(text) = self.get(keys).map(scalar) else { return Ok(None) };
-        let (key, number) = (keys[keys.len() - 1], text.parse().ok().filter(|number| (least..=most).contains(number)));
-        let message = format!("`{key}` takes a number from {least} to {most}, and not `{text}`");
+        let (key, number) = (keys[keys.len() - 1], text.parse().ok().filter(|number| (min..=max).contains(number)));
+        let message = format!("`{key}` takes a number from {min} to {max}, and not `{text}`");
         number.map(Some).ok_or_else(|| self.fault(key, message))
     }
 
@@ -85,8 +85,10 @@ impl Constants {
             let variants = value.as_hash().into_iter().flatten();
             let variants = variants.map(|(variant, text)| (format!("{name}.{}", scalar(variant)), text));
             for (key, value) in variants.chain([(name.clone(), plain), (format!("{name}.value"), plain)]) {
-                if scalar(value).len() > LONGEST_CONSTANT {
-                    return Err(problem.fault(&name, format!("a constant has at most {LONGEST_CONSTANT} characters")));
+                if scalar(value).len() > MAX_CONSTANT_LENGTH {
+                    return Err(
+                        problem.fault(&name, format!("a constant has at most {MAX_CONSTANT_LENGTH} characters"))
+                    );
                 }
                 constants.values.insert(key, scalar(value));
             }

@@ -22,19 +22,19 @@ const FAMILY_AT_A_SIZE: &[u64] = &[1_000, 100, 20];
 
 /// `reached` are the bounds that the set has reached already.
 pub fn of(PoolResults { pool, wrong, outcomes }: &PoolResults<'_>, reached: &HashSet<String>) -> Vec<Goal> {
-    let mut goals = Vec::from_iter(wrong.iter().map(|one| Goal { worth: WRONG, met_by: one.places.clone() }));
+    let mut goals = Vec::from_iter(wrong.iter().map(|one| Goal { worth: WRONG, met_by: one.indices.clone() }));
     goals.extend(outcomes.iter().map(|(_, outcome)| Goal {
         worth: if outcome.is_easy { EASY_MUTANT } else { HARD_MUTANT },
         met_by: outcome.rejected_by.clone(),
     }));
-    let places = || pool.iter().zip(0..);
-    let bounds = places().flat_map(|(one, place)| one.bounds.iter().map(move |bound| (bound, place))).into_group_map();
+    let indices = || pool.iter().zip(0..);
+    let bounds = indices().flat_map(|(one, index)| one.bounds.iter().map(move |bound| (bound, index))).into_group_map();
     let of_bound = |(bound, met_by)| Goal { worth: &BOUND[usize::from(reached.contains(bound))..], met_by };
     goals.extend(bounds.into_iter().map(of_bound));
-    for (tier, met_by) in places().map(|(one, place)| (one.tier, place)).into_group_map() {
+    for (tier, met_by) in indices().map(|(one, index)| (one.tier, index)).into_group_map() {
         match tier {
-            Tier::Worst => goals.extend(met_by.into_iter().enumerate().filter_map(|(rank, place)| {
-                Some(Goal { worth: WORST_CASES.iter().find(|(end, _)| rank < *end)?.1, met_by: vec![place] })
+            Tier::Worst => goals.extend(met_by.into_iter().enumerate().filter_map(|(rank, index)| {
+                Some(Goal { worth: WORST_CASES.iter().find(|(end, _)| rank < *end)?.1, met_by: vec![index] })
             })),
             Tier::Largest => goals.push(Goal { worth: LARGEST, met_by }),
             Tier::Printed(_) => {
@@ -46,7 +46,7 @@ pub fn of(PoolResults { pool, wrong, outcomes }: &PoolResults<'_>, reached: &Has
         }
     }
     // Sizes of inputs grow fourfold from class to class.
-    let kinds = places().map(|(one, place)| ((&one.id.family, one.test.input.length.max(1).ilog2() / 2), place));
+    let kinds = indices().map(|(one, index)| ((&one.id.family, one.test.input.length.max(1).ilog2() / 2), index));
     goals.extend(kinds.into_group_map().into_values().map(|met_by| Goal { worth: FAMILY_AT_A_SIZE, met_by }));
     goals
 }

@@ -67,23 +67,23 @@ impl<'a> Chooser<'a> {
         let request = PoolRequest { problem: self.problem, seed, subtask, budget };
         let mut pool = request.gather()?;
         if pool.is_empty() {
-            let place = subtask.map(|name| format!(" for subtask `{name}`")).unwrap_or_default();
-            self.problem.notes.add(format!("warning: no generated input{place} is both valid and answered"));
+            let scope = subtask.map(|name| format!(" for subtask `{name}`")).unwrap_or_default();
+            self.problem.notes.add(format!("warning: no generated input{scope} is both valid and answered"));
         }
         let held = set.tests_in(subtask).collect_vec();
         let mut reached: HashSet<String> = HashSet::new();
         for test in held.iter().filter(|_| !pool.is_empty()) {
             reached.extend(self.problem.inputs.bounds_reached(subtask, &self.problem.inputs.restore(test)?));
         }
-        pool.retain(|candidate| set.place_of(candidate.test.input.hash, subtask).is_none());
+        pool.retain(|candidate| set.index_of(candidate.test.input.hash, subtask).is_none());
         let results = self.examine(&request, pool, capacity)?;
         let mut picked = self.pick(&results, &reached, capacity)?;
-        picked.sort_by_key(|&place| results.pool[place].test.input.length);
-        let is_met = |places: &[usize]| places.iter().any(|place| picked.contains(place));
+        picked.sort_by_key(|&index| results.pool[index].test.input.length);
+        let is_met = |indices: &[usize]| indices.iter().any(|index| picked.contains(index));
         let killed = results.outcomes.iter().filter(|(_, outcome)| is_met(&outcome.rejected_by));
         self.killed.extend(killed.map(|&(number, _)| number));
-        self.rejected.extend(results.wrong.iter().filter(|one| is_met(&one.places)).map(|one| one.name.to_owned()));
-        let chosen = picked.iter().map(|&place| self.chosen(&results, place, &mut reached)).try_collect()?;
+        self.rejected.extend(results.wrong.iter().filter(|one| is_met(&one.indices)).map(|one| one.name.to_owned()));
+        let chosen = picked.iter().map(|&index| self.chosen(&results, index, &mut reached)).try_collect()?;
         let bounds = if results.pool.is_empty() { Vec::new() } else { self.problem.inputs.bounds(subtask) };
         self.strength.bounds += bounds.len();
         let suffix = subtask.map(|name| format!(" in {name}")).unwrap_or_default();
@@ -104,13 +104,13 @@ impl<'a> Chooser<'a> {
         let wrong = wrong::rejections(self.problem, request, &mut pool, &self.rejected)?;
         let mut outcomes = Vec::new();
         if let Some(mutant_set) = self.mutant_set.as_deref()
-            && let Some(gauntlet) =
+            && let Some(runner) =
                 MutantRunner::new(self.problem, mutant_set, pool.iter().map(|one| &one.test).collect())?
         {
             let time = self.options.budget.mutant_time / self.problem.subtasks.len().max(1) as u32;
-            let all = gauntlet.run(&mutant_set.list().iter().collect_vec(), time)?;
+            let all = runner.run(&mutant_set.list().iter().collect_vec(), time)?;
             let numbered = mutant_set.list().iter().map(|mutant| mutant.number).zip(all);
-            outcomes.extend(numbered.filter(|(_, outcome)| !outcome.is_unviable && gauntlet.is_sound()));
+            outcomes.extend(numbered.filter(|(_, outcome)| !outcome.is_unviable && runner.is_sound()));
         }
         self.tried.extend(outcomes.iter().map(|&(number, _)| number));
         self.killable.extend(outcomes.iter().filter(|(_, outcome)| !outcome.survives()).map(|&(number, _)| number));
@@ -125,13 +125,13 @@ impl<'a> Chooser<'a> {
         let mut picked = Vec::new();
         for _ in 0..MAX_PICKS {
             picked = cover::pick(&goals, &answers, &bytes, capacity);
-            let fresh = picked.iter().copied().filter(|place| !agreed.contains(place)).collect_vec();
+            let fresh = picked.iter().copied().filter(|index| !agreed.contains(index)).collect_vec();
             let verdicts: Vec<bool> =
-                fresh.par_iter().map(|&place| self.is_agreed(&results.pool[place])).collect::<Result<_>>()?;
-            for (place, is_agreed) in fresh.into_iter().zip(verdicts) {
-                if is_agreed { _ = agreed.insert(place) } else { bytes[place] = u64::MAX }
+                fresh.par_iter().map(|&index| self.is_agreed(&results.pool[index])).collect::<Result<_>>()?;
+            for (index, is_agreed) in fresh.into_iter().zip(verdicts) {
+                if is_agreed { _ = agreed.insert(index) } else { bytes[index] = u64::MAX }
             }
-            if picked.extract_if(.., |place| !agreed.contains(place)).count() == 0 {
+            if picked.extract_if(.., |index| !agreed.contains(index)).count() == 0 {
                 break;
             }
         }
@@ -152,17 +152,17 @@ impl<'a> Chooser<'a> {
     }
 
     /// Its purpose names the bounds that it is the first to reach.
-    fn chosen(&self, results: &PoolResults<'_>, place: usize, reached: &mut HashSet<String>) -> Result<Chosen> {
-        let (Candidate { id, test, shape, bounds, .. }, families) = (&results.pool[place], self.problem.families());
-        let wrong = results.wrong.iter().filter(|one| one.places.contains(&place)).map(|one| one.name.to_owned());
-        let is_rare = |(_, outcome): &&(usize, MutantOutcome)| !outcome.is_easy && outcome.rejected_by.contains(&place);
+    fn chosen(&self, results: &PoolResults<'_>, index: usize, reached: &mut HashSet<String>) -> Result<Chosen> {
+        let (Candidate { id, test, shape, bounds, .. }, families) = (&results.pool[index], self.problem.families());
+        let wrong = results.wrong.iter().filter(|one| one.indices.contains(&index)).map(|one| one.name.to_owned());
+        let is_rare = |(_, outcome): &&(usize, MutantOutcome)| !outcome.is_easy && outcome.rejected_by.contains(&index);
         let mutants = Some(results.outcomes.iter().filter(is_rare).count() as u64).filter(|&count| count > 0);
         let rejects = wrong.chain(mutants.map(|count| counted(count, "mutant"))).join(", ");
         let reaches = bounds.iter().filter(|&bound| reached.insert(bound.clone())).collect_vec();
         let family = families.iter().find(|family| family.name == id.family).map(|family| family.description.clone());
-        let deeds = [("rejects", rejects), ("reaches", reaches.iter().take(MAX_BOUNDS_NAMED).join(", "))];
-        let deeds = deeds.iter().filter(|(_, what)| !what.is_empty()).map(|(verb, what)| format!("{verb} {what}"));
-        let purpose = shape.clone().or(family).into_iter().chain(deeds).join("; ");
+        let effects = [("rejects", rejects), ("reaches", reaches.iter().take(MAX_BOUNDS_NAMED).join(", "))];
+        let effects = effects.iter().filter(|(_, what)| !what.is_empty()).map(|(verb, what)| format!("{verb} {what}"));
+        let purpose = shape.clone().or(family).into_iter().chain(effects).join("; ");
         Ok(Chosen { name: id.family.clone(), purpose, cases: vec![(id.clone(), self.problem.inputs.restore(test)?)] })
     }
 
@@ -171,8 +171,8 @@ impl<'a> Chooser<'a> {
         let Some(mutant_set) = self.mutant_set.as_deref() else { return Ok(()) };
         let is_left = |number: &usize| self.tried.contains(number) && !self.killed.contains(number);
         let left = mutant_set.list().iter().filter(|mutant| is_left(&mutant.number)).collect_vec();
-        if let Some(gauntlet) = MutantRunner::new(self.problem, mutant_set, set.tests_in(None).collect())? {
-            let outcomes = left.iter().zip(gauntlet.run(&left, self.options.budget.final_mutant_time())?);
+        if let Some(runner) = MutantRunner::new(self.problem, mutant_set, set.tests_in(None).collect())? {
+            let outcomes = left.iter().zip(runner.run(&left, self.options.budget.final_mutant_time())?);
             self.killed
                 .extend(outcomes.filter(|(_, outcome)| !outcome.rejected_by.is_empty()).map(|(one, _)| one.number));
             self.killable.extend(&self.killed);

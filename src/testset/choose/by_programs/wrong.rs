@@ -20,7 +20,7 @@ const CLEAR_TIME_OUT: u32 = 3;
 pub struct Rejections<'a> {
     pub name: &'a str,
     /// In the pool.
-    pub places: Vec<usize>,
+    pub indices: Vec<usize>,
 }
 
 /// What a search finds joins the pool. `rejected` names those that an earlier subtask rejects.
@@ -40,19 +40,19 @@ pub fn rejections<'a>(
         match in_pool(subject(entry), pool, request.budget.wrong_solution_time) {
             // It is reported when the set is measured.
             Err(Error::Unjudgeable(_)) => Ok(None),
-            places => places.map(Some).inspect(|_| progress.advance()),
+            indices => indices.map(Some).inspect(|_| progress.advance()),
         }
     });
     let found: Vec<Option<Vec<usize>>> = in_pool.collect::<Result<_>>()?;
     let is_last = problem.subtasks.last().map(|subtask| &*subtask.name) == request.subtask;
     let mut all = Vec::new();
-    for (entry, mut places) in entries.into_iter().zip(found).filter_map(|(entry, places)| Some((entry, places?))) {
-        if places.is_empty() && (earns(entry).is_some() || is_last && !rejected.contains(&entry.name)) {
+    for (entry, mut indices) in entries.into_iter().zip(found).filter_map(|(entry, indices)| Some((entry, indices?))) {
+        if indices.is_empty() && (earns(entry).is_some() || is_last && !rejected.contains(&entry.name)) {
             let candidate = search(subject(entry), request)?;
-            places.extend(candidate.is_some().then_some(pool.len()));
+            indices.extend(candidate.is_some().then_some(pool.len()));
             pool.extend(candidate);
         }
-        all.push(Rejections { name: &entry.name, places });
+        all.push(Rejections { name: &entry.name, indices });
     }
     Ok(all)
 }
@@ -82,24 +82,24 @@ fn effect(subject: Subject<'_>, test: &TestCase) -> Result<Effect> {
 /// Small and large cases each have half of the time. The slowest narrow time-out is taken only if nothing else rejects.
 fn in_pool(subject: Subject<'_>, pool: &[Candidate], time: Duration) -> Result<Vec<usize>> {
     let (small, large): (Vec<usize>, Vec<usize>) =
-        (0..pool.len()).partition(|&place| !matches!(pool[place].tier, Tier::Big | Tier::Largest | Tier::Worst));
-    let (mut places, mut narrow) = (Vec::new(), None);
+        (0..pool.len()).partition(|&index| !matches!(pool[index].tier, Tier::Big | Tier::Largest | Tier::Worst));
+    let (mut indices, mut narrow) = (Vec::new(), None);
     for part in [small, large] {
-        let (began, run) = (Instant::now(), |_, &place: &usize| Ok((place, effect(subject, &pool[place].test)?)));
-        let stop = |&(place, ref effect): &(usize, Effect)| {
+        let (began, run) = (Instant::now(), |_, &index: &usize| Ok((index, effect(subject, &pool[index].test)?)));
+        let stop = |&(index, ref effect): &(usize, Effect)| {
             match *effect {
                 Effect::Passes => {}
-                Effect::NarrowTimeOut(time) => narrow = narrow.max(Some((time, place))),
-                Effect::Rejects | Effect::ClearTimeOut => places.push(place),
+                Effect::NarrowTimeOut(time) => narrow = narrow.max(Some((time, index))),
+                Effect::Rejects | Effect::ClearTimeOut => indices.push(index),
             }
-            matches!(effect, Effect::ClearTimeOut) || places.len() == ENOUGH_REJECTIONS || began.elapsed() > time / 2
+            matches!(effect, Effect::ClearTimeOut) || indices.len() == ENOUGH_REJECTIONS || began.elapsed() > time / 2
         };
         run_tests(&part, None, run, stop).complete()?;
-        if !places.is_empty() {
-            return Ok(places);
+        if !indices.is_empty() {
+            return Ok(indices);
         }
     }
-    Ok(Vec::from_iter(narrow.map(|(_, place)| place)))
+    Ok(Vec::from_iter(narrow.map(|(_, index)| index)))
 }
 
 fn search(subject: Subject<'_>, request: &PoolRequest<'_>) -> Result<Option<Candidate>> {

@@ -41,14 +41,14 @@ pub fn is_held_out(mutant: &SolverEntry) -> bool {
 /// `pool` is in order of size.
 pub fn of(problem: &Problem, mutants: &[SolverEntry], pool: &[Candidate], answers: &[Output]) -> Result<Vec<Goal>> {
     let small = pool.partition_point(|candidate| candidate.case.rank().size <= SMALL_SIZE);
-    let rejecting = |entry: &SolverEntry, places: Range<usize>, stride: usize| -> Result<Vec<usize>> {
+    let rejecting = |entry: &SolverEntry, indices: Range<usize>, stride: usize| -> Result<Vec<usize>> {
         let subject = Subject { problem, solver: &*entry.solver };
-        let rejects = |place: usize| {
+        let rejects = |index: usize| {
             interrupt::check()?;
-            let trial = subject.trial_against(pool[place].case.clone(), answers[place].clone(), Mode::Warm)?;
-            Ok(trial.fault.map(|_| place))
+            let trial = subject.trial_against(pool[index].case.clone(), answers[index].clone(), Mode::Warm)?;
+            Ok(trial.fault.map(|_| index))
         };
-        places.step_by(stride).filter_map(|place| rejects(place).transpose()).collect()
+        indices.step_by(stride).filter_map(|index| rejects(index).transpose()).collect()
     };
     let goal = |entry: &SolverEntry, worth: &'static [u64]| {
         let mut met_by = rejecting(entry, 0..small, 1)?;
@@ -82,11 +82,11 @@ fn of_variety(problem: &Problem, pool: &[Candidate]) -> Vec<Goal> {
     let borders = size_borders(pool);
     // The order of goals has no effect, since their worths are only added up.
     let mut goals: HashMap<Variety<'_>, Goal> = HashMap::new();
-    for (place, Candidate { id, case, situations }) in pool.iter().enumerate() {
+    for (index, Candidate { id, case, situations }) in pool.iter().enumerate() {
         let size = borders.partition_point(|&border| border < case.rank().size);
         let mut meet = |variety, worth| {
             let met_by = &mut goals.entry(variety).or_insert(Goal { worth, met_by: Vec::new() }).met_by;
-            met_by.extend((met_by.last() != Some(&place)).then_some(place));
+            met_by.extend((met_by.last() != Some(&index)).then_some(index));
         };
         for detail in problem.features.iter().flat_map(|features| features.details_of(case)) {
             meet(Variety::Detail(detail), DETAIL);
@@ -107,8 +107,8 @@ fn of_variety(problem: &Problem, pool: &[Candidate]) -> Vec<Goal> {
 /// Cuts the range of sizes into four classes, each the same factor wide.
 fn size_borders(pool: &[Candidate]) -> [u64; 3] {
     let sizes = pool.iter().map(|candidate| candidate.case.rank().size);
-    let (least, most) = (sizes.clone().min().unwrap_or(1).max(1), sizes.max().unwrap_or(1));
+    let (min, max) = (sizes.clone().min().unwrap_or(1).max(1), sizes.max().unwrap_or(1));
     let between = |low: u64, high: u64| low.saturating_mul(high).isqrt();
-    let middle = between(least, most);
-    [between(least, middle), middle, between(middle, most)]
+    let middle = between(min, max);
+    [between(min, middle), middle, between(middle, max)]
 }

@@ -24,7 +24,7 @@ pub fn choose(problem: &Problem, seed: u64, capacity: Capacity) -> Result<Vec<Ca
     let hashes = Vec::from_iter(answers.iter().map(|answer| files::hash(&answer.bytes())));
     let bytes = pool.iter().zip(&answers).map(|(it, answer)| (it.case.text().len() + answer.bytes().len()) as u64);
     let picked = cover::pick(&goals, &hashes, &Vec::from_iter(bytes), capacity);
-    let mut picked: Vec<&Candidate> = picked.iter().map(|&place| &pool[place]).collect();
+    let mut picked: Vec<&Candidate> = picked.iter().map(|&index| &pool[index]).collect();
     picked.sort_by_key(|candidate| candidate.case.rank());
     let mut ids: Vec<CaseId> = picked.iter().map(|candidate| candidate.id.clone()).collect();
     ids.sort_by_cached_key(|id| picked.iter().rposition(|candidate| candidate.id.family == id.family));

@@ -41,21 +41,21 @@ fn rejections(problem: &Problem, entry: &SolverEntry, tests: &Tests, enough: usi
 fn assert_strong(problem: &Problem, seed: u64) {
     let chosen = choose(problem, seed, MAX_CASES).unwrap();
     let tests = resolved(problem, &chosen);
-    let place = format!("{}, seed {seed}", problem.label.as_str());
-    assert_eq!(tests.len(), MAX_CASES, "{place}");
+    let context = format!("{}, seed {seed}", problem.label.as_str());
+    assert_eq!(tests.len(), MAX_CASES, "{context}");
     for entry in problem.solvers.iter().filter(|entry| entry.role == Role::Faulty) {
-        assert_eq!(rejections(problem, entry, &tests, 3), 3, "{place}: {}", entry.name);
+        assert_eq!(rejections(problem, entry, &tests, 3), 3, "{context}: {}", entry.name);
     }
     let reached: HashSet<&str> = tests.iter().flat_map(|(case, _)| problem.situations_of(case)).collect();
     for situation in problem.situations() {
-        assert!(reached.contains(situation), "{place}: {situation}");
+        assert!(reached.contains(situation), "{context}: {situation}");
     }
     let samples = generated(problem, Some(SAMPLE_FAMILY), 0, 2);
     let texts: HashSet<Vec<u8>> = tests.iter().chain(&samples).map(|(case, _)| case.text()).collect();
-    assert_eq!(texts.len(), MAX_CASES + 2, "{place}: an input repeats");
+    assert_eq!(texts.len(), MAX_CASES + 2, "{context}: an input repeats");
     let mut answers: BTreeMap<String, usize> = BTreeMap::new();
     tests.iter().for_each(|(_, expected)| *answers.entry(expected.excerpt()).or_default() += 1);
-    assert!(answers.values().all(|&count| count <= MAX_CASES / 2), "{place}: {answers:?}");
+    assert!(answers.values().all(|&count| count <= MAX_CASES / 2), "{context}: {answers:?}");
     let groups: Vec<&[CaseId]> = chosen.chunk_by(|a, b| a.family == b.family).collect();
     assert_eq!(groups.iter().map(|group| &group[0].family).collect::<HashSet<_>>().len(), groups.len());
     assert!(groups.iter().all(|group| resolved(problem, group).is_sorted_by_key(|(case, _)| case.rank())));

@@ -39,7 +39,7 @@ pub struct ProblemFlags {
 
 /// For commands that run only a problem's own programs.
 #[derive(Clone, clap::Args)]
-pub struct Additions {
+pub struct ProblemOverrides {
     /// The input's layout and bounds, in place of the problem's input.spec
     #[arg(long, value_name = "FILE")]
     pub spec: Option<PathBuf>,
@@ -51,7 +51,7 @@ pub struct Additions {
     include: Vec<PathBuf>,
 }
 
-impl Additions {
+impl ProblemOverrides {
     pub fn resolve(self, budgets: Budgets) -> (Recipe, Settings) {
         let mut options = Options::default();
         options.settings.include = self.include;
