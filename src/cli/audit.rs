@@ -1,4 +1,4 @@
-//! `audit`: how strong a set of tests is, and what would make it stronger.
+//! The `audit` command, which measures how strong a set of tests is and offers cases that would strengthen it.
 
 use std::num::NonZeroU64;
 use std::path::PathBuf;

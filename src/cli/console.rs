@@ -1,4 +1,5 @@
-//! Standard output and standard error: colour only where wanted, and no panic on a closed pipe.
+//! Writes to standard output and standard error. Colour is used only where it is wanted, and a closed pipe causes no
+//! panic.
 
 use std::io::{self, Write};
 
@@ -17,7 +18,8 @@ pub struct Console {
 }
 
 impl Console {
-    /// Prints a command's outcome: the JSON object, which gains `schema`, or else the text.
+    /// Prints a command's outcome. With `--json` that is `document` with a `schema` field added, and otherwise it is
+    /// `text`.
     pub fn print(self, document: Value, text: impl FnOnce() -> String) -> Result<()> {
         if !self.json {
             return forgive_closed_pipe(anstream::stdout().lock().write_all(text().as_bytes()));
@@ -47,24 +49,24 @@ impl Console {
         Ok(errors.first().map_or_else(|| Exit::of_results(&report), Exit::of_error))
     }
 
-    /// On standard error, so that it is seen beside JSON too.
+    /// Prints a warning to standard error, so that it is also seen when standard output holds JSON.
     pub fn warn(self, warning: &str) {
         let style = AnsiColor::Red.on_default().bold();
         let _ = writeln!(anstream::stderr(), "{style}WARNING:{style:#} {}", printable(warning));
     }
 
-    /// Says why a command failed.
+    /// Prints the error that ended a command, and returns the exit code for it.
     pub fn fail(self, error: &Error) -> Exit {
         complain(error);
         if self.json {
-            // Standard output may be the very thing that failed.
+            // A failure to print is ignored, since standard output may be what failed in the first place.
             let _ = self.print(json!({ "error": error.to_string() }), String::new);
         }
         Exit::of_error(error)
     }
 }
 
-/// A reader that has seen enough, such as `head`, changes no exit code.
+/// Ignores a broken pipe, so that a reader which stops early, such as `head`, does not change the exit code.
 fn forgive_closed_pipe(written: io::Result<()>) -> Result<()> {
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

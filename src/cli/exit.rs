@@ -1,4 +1,4 @@
-//! Exit codes. Scripts rely on them.
+//! Maps the outcome of a command to its exit code. Scripts rely on these codes.
 
 use std::process::ExitCode;
 

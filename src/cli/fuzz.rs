@@ -1,4 +1,4 @@
-//! `fuzz`: a problem's own solvers against its reference.
+//! The `fuzz` command, which tests a problem's own solvers against its reference.
 
 use super::options::{ReportOptions, SearchOptions};
 use super::problem_flags::ProblemOverrides;

@@ -1,4 +1,4 @@
-//! `gen`: writes judge data, or a stretch of the fuzz stream, with the answers.
+//! The `gen` command, which writes judge data, or a range of the cases that `fuzz` would try, with their answers.
 
 use std::num::NonZeroU64;
 use std::path::PathBuf;

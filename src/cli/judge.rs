@@ -1,4 +1,4 @@
-//! `judge`: runs programs on fixed tests, as a judge would.
+//! The `judge` command, which runs programs on fixed tests as a judge would.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `list`: what there is to choose from.
+//! The `list` command, which shows the problems, families, solvers and languages that can be chosen.
 
 use anstyle::Style;
 use serde_json::{Value, json};

@@ -1,4 +1,4 @@
-//! `merge`: joins the reports of shards into the one that a single run would have written.
+//! The `merge` command, which joins the reports of shards into the one that a single run would have written.
 
 use std::path::PathBuf;
 

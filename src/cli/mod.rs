@@ -1,4 +1,4 @@
-//! The command line: one file per command, and the only place that knows clap.
+//! Parses the command line and prints results. Each command has its own file, and no other module uses clap.
 
 mod audit;
 mod console;
@@ -95,7 +95,7 @@ pub fn run() -> ExitCode {
         log.with_timer(tracing_subscriber::fmt::time::uptime()).with_level(false).log_internal_errors(false).init();
     }
     let console = Console { json: cli.json };
-    // These work on inputs that the user has already.
+    // These three commands work on inputs that the user already has, so an input that causes an error is not saved.
     let saves_inputs = !matches!(cli.command, Command::Solve(_) | Command::Validate(_) | Command::Replay(_));
     let outcome = dispatch(cli.command, console);
     let outcome = if saves_inputs { outcome.map_err(report::with_saved_input) } else { outcome };

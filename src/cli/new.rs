@@ -1,4 +1,4 @@
-//! `new`: writes a small working problem folder to start from.
+//! The `new` command, which writes a small working problem folder to start from.
 
 use std::path::PathBuf;
 
@@ -27,7 +27,7 @@ macro_rules! example {
     };
 }
 
-/// The name, the role and the contents of each file.
+/// Each entry holds the name, the role and the contents of one file of the example problem.
 const FILES: [(&str, &str, &str); 6] = example! {
     "input.spec": "the input's layout and bounds, from which inputs are made, checked and shrunk",
     "correct.py": "the reference: slow, but right",
@@ -50,7 +50,7 @@ pub fn run(Args { ref folder }: Args, console: Console) -> Result<Exit> {
     files::fill_vacancy(staged, folder)?;
     console.print(json!({ "problem": name, "files": FILES.map(|(file, ..)| file) }), || {
         let rows = table(&FILES.map(|(file, role, _)| vec![format!("  {file}"), role.to_owned()])).join("\n");
-        // A bare name could be taken for a built-in problem's.
+        // A folder that is named like a built-in problem needs `./`, or the built-in one would be opened.
         let problem = if crate::load::is_built_in(&name) { format!("./{name}") } else { name.to_string() };
         let wrong = folder.join("rejected_empty_range.py");
         let command = shlex::try_join(["gridstress", "stress", &problem, &wrong.to_string_lossy()]).unwrap_or_default();

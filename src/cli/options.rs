@@ -1,4 +1,4 @@
-//! Flags that mean the same in several commands.
+//! Defines the groups of flags that several commands share.
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
@@ -13,7 +13,7 @@ use crate::report::junit;
 use crate::support::progress::status;
 use crate::support::{files, random};
 
-/// Which cases of a problem's stream.
+/// These flags select cases from a problem's stream.
 #[derive(clap::Args)]
 pub struct StreamOptions {
     /// The seed that fixes every case [default: a fresh one, printed]
@@ -76,7 +76,7 @@ impl SearchOptions {
     }
 
     pub fn request(self) -> Result<search::SearchRequest> {
-        // No case of an enumeration depends on the seed, so its shards need not agree on one.
+        // The cases of `--exhaustive` do not depend on the seed, so its shards need not be given one.
         let seed = if self.exhaustive.is_some() { 0 } else { self.stream.selection()?.seed };
         let (shard, cases) = (self.stream.shard(), self.cases.map(u64::from));
         if cases.is_some_and(|cases| cases < shard.count) {
@@ -113,7 +113,7 @@ impl ShrinkOptions {
     }
 }
 
-/// How much work goes into choosing or auditing tests.
+/// These flags set how much work goes into choosing or auditing tests.
 #[derive(clap::Args)]
 pub struct EffortOptions {
     /// Try at most this many mutants of the reference [default: 120]
@@ -148,7 +148,7 @@ impl Jobs {
     }
 }
 
-/// Where a report goes.
+/// These flags say where a report is written.
 #[derive(clap::Args)]
 pub struct ReportOptions {
     /// A new or empty folder for the report [default: a new one under reports/]
@@ -160,7 +160,7 @@ pub struct ReportOptions {
 }
 
 impl ReportOptions {
-    /// A mistake in these should not have to wait for the work.
+    /// Checks the paths at once, so that a mistake in them is reported before the work rather than after it.
     pub fn report_paths(self) -> Result<ReportPaths> {
         self.out.as_deref().map(files::require_vacant).transpose()?;
         self.junit.as_deref().map(junit::require_usable).transpose()?;

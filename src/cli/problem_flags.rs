@@ -1,4 +1,4 @@
-//! Flags that describe a problem of the user's own, or change a folder's.
+//! Defines the flags that describe a problem by its files, or that replace parts of a problem folder.
 
 use std::path::PathBuf;
 
@@ -37,7 +37,7 @@ pub struct ProblemFlags {
     compare: Option<Comparison>,
 }
 
-/// For commands that run only a problem's own programs.
+/// These flags replace parts of a problem, in the commands that run only its own programs.
 #[derive(Clone, clap::Args)]
 pub struct ProblemOverrides {
     /// The input's layout and bounds, in place of the problem's input.spec

@@ -1,4 +1,4 @@
-//! The flags that say how to run a user's programs.
+//! Defines the flags that say how to build and run a user's programs.
 
 use std::path::PathBuf;
 use std::time::Duration;

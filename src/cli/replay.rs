@@ -1,4 +1,4 @@
-//! `replay`: runs saved failures again, or makes the case that an id names.
+//! The `replay` command, which runs saved failures again or prints the case that an id names.
 
 use std::path::PathBuf;
 

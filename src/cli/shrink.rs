@@ -1,4 +1,4 @@
-//! `shrink`: makes a failing input that the user already has as small as it goes.
+//! The `shrink` command, which makes a failing input that the user already has as small as possible.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `solve`: the answer to one input.
+//! The `solve` command, which prints the answer to one input.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -62,7 +62,7 @@ pub fn read_case(problem: &Problem, path: &Path) -> Result<Case> {
     problem.inputs.read(&name, &bytes)
 }
 
-/// A file's name and bytes. `-` is standard input.
+/// Returns a file's name for messages and its bytes. The path `-` means standard input.
 pub fn read_input(problem: &Problem, path: &Path) -> Result<(String, Vec<u8>)> {
     const STDIN: &str = "standard input";
     if path != Path::new("-") {

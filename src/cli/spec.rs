@@ -1,4 +1,4 @@
-//! `spec`: drafts an input spec.
+//! The `spec` command, which drafts an input spec from valid inputs.
 
 use std::path::PathBuf;
 

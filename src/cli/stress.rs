@@ -1,4 +1,4 @@
-//! `stress`: searches for an input on which a user's program fails.
+//! The `stress` command, which searches for an input on which a user's program fails.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! The problem and the programs of `stress` and `judge`: named, described by flags, or found beside the program.
+//! Defines the arguments with which `stress` and `judge` name a problem and the programs to test.
 
 use std::path::PathBuf;
 

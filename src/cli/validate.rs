@@ -1,4 +1,4 @@
-//! `validate`: checks inputs to the byte.
+//! The `validate` command, which checks inputs strictly, down to their whitespace.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,5 @@
-//! How strong a set of tests is, and what would make it stronger. Here a solution that fails is good news.
+//! Measures how strong a set of tests is, and finds cases that would strengthen it. Unlike the other commands, it hopes
+//! that wrong solutions fail.
 
 use std::path::PathBuf;
 
@@ -19,9 +20,9 @@ use crate::testset::audit::OfferSearch;
 use crate::testset::{self, PoolRequest};
 
 pub struct AuditRequest {
-    /// In place of the problem's judge data.
+    /// A folder of tests to audit instead of the problem's judge data.
     pub tests: Option<PathBuf>,
-    /// Of the search for cases to offer.
+    /// The seed of the search for new cases that reject what the tests let through.
     pub seed: u64,
     pub is_strict: bool,
     pub threads: ThreadPool,
@@ -50,7 +51,7 @@ pub fn run(
     };
     let (tests, problem) = match &request.tests {
         None => (default_tests(budget)?, problem),
-        // The limit follows from the problem's own tests, whichever are audited.
+        // A derived time limit always comes from the problem's own tests, even when other tests are audited.
         Some(folder) => (audit.inspect(problem, folder)?, &request.threads.install(|| time_limit::resolve(problem))?),
     };
     audit.tests = tests.len();
@@ -70,7 +71,8 @@ pub fn run(
     let offers = OfferSearch::new(problem, request.seed, strong, recorder.folder.clone());
     let mut examination = Examination { audit, tests: &tests, threads: &request.threads, offers, progress };
     let outcome = request.threads.install(|| {
-        // The runs that a derived time limit follows from are the audit's own, so that none is made twice.
+        // The solutions that set a derived time limit run first. Their results give the limit, so they need not run
+        // twice.
         for entry in examined(problem).filter(|entry| time_limit::bounds_time_limit(entry)) {
             examination.examine_solver(&mut recorder, problem, entry)?;
         }
@@ -90,7 +92,7 @@ pub fn run(
     Ok(recorder.finish())
 }
 
-/// The problem's own solutions of which some verdict is expected.
+/// Lists the problem's own solutions that are known to be wrong or that have an expected verdict.
 fn examined(problem: &Problem) -> impl Iterator<Item = &SolverEntry> {
     problem.solvers.iter().filter(|entry| entry.role == Role::Faulty || entry.expectation.is_some())
 }
@@ -104,7 +106,7 @@ impl Examination<'_> {
         self.progress.remark("trying mutants");
         let request = PoolRequest { problem, seed, subtask: None, budget };
         match self.audit.find_gaps(&request, self.tests, &mut self.offers) {
-            // What was found of the tests themselves still stands.
+            // The findings about the tests themselves are still valid, so this error is only a warning.
             Err(error) if !self.audit.strict && !matches!(error, Error::Interrupted | Error::Io(_)) => {
                 problem.notes.add(format!("warning: the search for gaps ended early: {}", error.first_line()));
                 Ok(())
@@ -120,9 +122,11 @@ impl Examination<'_> {
         interrupt::check()
     }
 
-    /// Records the first test that rejects the solution, or else offers one.
+    /// Records the first test that rejects the solution. If none does though one should, it searches for a case to
+    /// offer.
     fn run(&mut self, recorder: &mut Recorder, subject: Subject<'_>, entry: Option<&SolverEntry>) -> Result<()> {
-        // A filing speaks of the package's own tests.
+        // An expected verdict describes the package's own tests. On other tests, it holds only for the solutions that
+        // set the time limit.
         let expectation = entry
             .and_then(|entry| entry.expectation.as_ref())
             .filter(|expectation| self.audit.folder.is_none() || expectation.bounds_time_limit);
@@ -154,7 +158,7 @@ impl Examination<'_> {
             return Ok(());
         }
         let description = entry.map(|entry| entry.description.clone()).unwrap_or_default();
-        // Listed first, so that an interrupted search still leaves it in the report.
+        // The survivor is listed before the search, so that it stays in the report if the search is interrupted.
         self.audit.survivors.push(Survivor { solution, description, offer: None });
         let offer = self.offers.offer(subject, self.threads)?;
         if let Some(survivor) = self.audit.survivors.last_mut() {

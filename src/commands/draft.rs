@@ -1,4 +1,4 @@
-//! Gathers the inputs that a user names, and has a spec drafted from them.
+//! Drafts an input spec from the inputs, problem or validator that a user names.
 
 use std::path::PathBuf;
 

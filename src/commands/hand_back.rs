@@ -7,7 +7,8 @@ use crate::model::{Error, Fault, Mode, Result, TestCase};
 use crate::support::interrupt;
 use crate::support::progress::Progress;
 
-/// Puts the smallest failing input that can be had in the place of the first test with its fault. The verdict stands.
+/// Shrinks the failing test, and records the result instead of the saved failure with the same fault. The verdict does
+/// not change.
 pub fn hand_back(recorder: &mut Recorder, subject: Subject<'_>, (test, fault): (&TestCase, Fault)) -> Result<()> {
     let progress = Progress::new(&recorder.result().solution, 1, None);
     progress.remark("shrinking");

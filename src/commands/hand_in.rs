@@ -1,4 +1,4 @@
-//! What one student handed in: a file, a folder or a zip, and the source files in it.
+//! Reads what one student handed in, which is a file, a folder or a zip, and finds the source files in it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,13 +19,13 @@ const NON_STUDENT_NAMES: [&str; 8] =
 #[derive(Default)]
 pub struct HandIn {
     pub path: PathBuf,
-    /// The real place of its files, unless it is one file.
+    /// The folder on disk that holds its files, which is temporary for a zip. A single file has none.
     pub folder: Option<PathBuf>,
     pub archive: Option<Arc<Archive>>,
-    /// The language is unknown only of a file that was named by itself.
+    /// The source files with their languages. Only a file that the user named directly can have an unknown language.
     pub programs: Vec<(PathBuf, Option<&'static Language>)>,
     pub others: Vec<PathBuf>,
-    /// Why its zip cannot be read.
+    /// The reason why its zip cannot be read, if it cannot.
     pub fault: Option<String>,
 }
 
@@ -35,8 +35,8 @@ pub struct Archive {
 }
 
 impl HandIn {
-    /// A folder with zips and no source file gives one for each zip. In a folder of many languages, the `chosen` one
-    /// takes only its own kinds of file.
+    /// Reads a file, folder or zip. A folder with zips and no source file yields one hand-in for each zip. The `chosen`
+    /// language applies only to files with one of its extensions.
     pub fn read(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<Self>> {
         let is_folder = path.is_dir() && !path.is_symlink();
         let found = if is_folder { files::entries_under(path)? } else { vec![path.to_owned()] };
@@ -78,12 +78,12 @@ impl HandIn {
         Ok(sorted)
     }
 
-    /// `anna.cpp`, `anna.zip` and `anna/` are one student's.
+    /// Returns the path that identifies the student, so that `anna.cpp`, `anna.zip` and `anna/` belong together.
     pub fn owner(&self) -> PathBuf {
         if self.path.is_dir() { self.path.clone() } else { self.path.with_extension("") }
     }
 
-    /// Whether it is rather the teacher's, such as a folder of tests, or ours.
+    /// Whether it looks like the teacher's material, such as a folder of tests, or like one of our reports.
     pub fn is_not_a_submission(&self) -> bool {
         let name = files::name_of(&self.owner()).to_lowercase();
         let is_tests =
@@ -95,13 +95,13 @@ impl HandIn {
         self.programs.is_empty() && (NON_STUDENT_NAMES.contains(&&*name) || is_teachers())
     }
 
-    /// One of its files, as its owner knows it.
+    /// Returns the name of one of its files for messages. A file from a zip is shown under the zip's path.
     pub fn shown(&self, file: &Path) -> String {
         let in_zip = |zip: &Arc<Archive>| Some(zip.path.join(file.strip_prefix(zip.unpacked.path()).ok()?));
         self.archive.as_ref().and_then(in_zip).as_deref().unwrap_or(file).to_string_lossy().into_owned()
     }
 
-    /// Why it has no program, if it has none.
+    /// Explains why it has no program, or returns `None` if it has one.
     pub fn why_no_program(&self) -> Option<String> {
         let why_no_program = || match &self.others[..] {
             [] => "it is empty".to_owned(),

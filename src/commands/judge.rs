@@ -18,7 +18,7 @@ use crate::testset;
 const SHRINK_ADVICE: &str = "; `gridstress shrink` makes it smaller";
 
 pub struct JudgeRequest {
-    /// In place of the problem's judge data.
+    /// A folder of tests to run instead of the problem's judge data.
     pub tests: Option<PathBuf>,
     pub keep_going: bool,
     pub threads: ThreadPool,
@@ -40,11 +40,11 @@ pub fn run(
     let mut report = submissions.report("judge", problem);
     report.notes.extend(warnings);
     let mut recorder = Recorder::begin(report, report_paths)?;
-    // A score that counts tests needs them all.
+    // Without subtasks, the score in the CSV counts passed tests, so every test must run.
     let counts_tests = report_paths.csv.is_some() && (problem.subtasks.is_empty() || request.tests.is_some());
     let stop_rule = if request.keep_going || counts_tests { StopRule::NEVER } else { StopRule::FEW_TIME_OUTS };
     for submission in &built {
-        // On a thread of the pool, which has the memory of a large test to use again.
+        // The work runs on a thread of the pool, so that memory which that thread freed after a large test is reused.
         recorder.examine(submission, |recorder, subject| {
             threads.install(|| {
                 let smallest = judge(recorder, subject, &tests, stop_rule, threads)?;
@@ -56,8 +56,8 @@ pub fn run(
     Ok(recorder.finish())
 }
 
-/// Fills the open result. The first test that fails in each way is saved. Gives the smallest test with a wrong answer or
-/// a crash, which are quick to shrink.
+/// Judges one program, and saves the first test that fails in each way. It returns the smallest test with a wrong
+/// answer or a crash, since those faults are quick to shrink.
 fn judge<'a>(
     recorder: &mut Recorder,
     subject: Subject<'_>,

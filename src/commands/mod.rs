@@ -1,4 +1,4 @@
-//! Each command's whole job, from settings to a record. Nothing here knows a flag or prints a result.
+//! Does the work of each command, from its settings to its result. Parsing flags and printing results is left to `cli`.
 
 pub mod audit;
 pub mod draft;

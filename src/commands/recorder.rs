@@ -12,25 +12,26 @@ use crate::runner;
 use crate::support::files;
 use crate::support::progress::status;
 
-/// Of an input that could not be saved.
+/// A failing input that could not be saved is printed instead, up to this many bytes.
 const MAX_PRINTED_BYTES: usize = 1 << 20;
 
-/// Where a report goes.
+/// The paths to which a report and its JUnit and CSV forms are written.
 pub struct ReportPaths {
-    /// By default, a new folder under `reports/`.
+    /// The report's folder. By default it is a new one under `reports/`.
     pub out: Option<PathBuf>,
     pub junit: Option<PathBuf>,
     pub csv: Option<PathBuf>,
 }
 
 impl ReportPaths {
-    /// An earlier one may hold a teacher's own marks by now.
+    /// Adds the path of the CSV file. An existing file is refused, since a teacher may have entered marks in it.
     pub fn with_csv(self, csv: Option<PathBuf>) -> Result<Self> {
         if let Some(path) = csv.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
             let advice = "nothing is overwritten, so choose another --csv";
             return Err(Error::Usage(format!("{} already exists; {advice}", path.display())));
         }
-        // One within the report's folder must not occupy it.
+        // A path inside the report's folder is not tested for writing, since that folder must stay empty until it is
+        // claimed.
         let is_apart = |path: &&Path| self.out.as_ref().is_none_or(|out| !path.starts_with(out));
         csv.as_deref().filter(is_apart).map(files::require_writable).transpose()?;
         Ok(Self { csv, ..self })
@@ -39,10 +40,10 @@ impl ReportPaths {
 
 pub struct Finished {
     pub report: Report,
-    /// What the paths in the report are relative to.
+    /// The folder that the paths in the report are relative to.
     pub folder: Option<PathBuf>,
     pub is_saved: bool,
-    /// What kept the run from doing all of its job.
+    /// The errors that kept the run from doing all of its job.
     pub errors: Vec<Error>,
 }
 
@@ -53,7 +54,7 @@ pub struct Recorder {
     pub folder: Option<PathBuf>,
     junit: Option<PathBuf>,
     csv: Option<PathBuf>,
-    /// What has ended the run.
+    /// The error that ended the run. Once it is set, no further program is judged.
     pub error: Option<Error>,
     /// The first write that failed. The run goes on, so that its findings can still be printed.
     disk_error: Option<Error>,
@@ -62,7 +63,8 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Claims a folder. From here on, a signal ends the run through `finish`.
+    /// Claims the report's folder. From here on a signal does not kill the process, so that `finish` can save the
+    /// report.
     pub fn begin(report: Report, report_paths: &ReportPaths) -> Result<Self> {
         let mut recorder = Self::unsaved(report, report_paths, None)?;
         match Store::claim(report_paths.out.as_deref(), &recorder.report) {
@@ -76,14 +78,16 @@ impl Recorder {
         Ok(recorder)
     }
 
-    /// Writes nothing. The report's paths point into `folder`, which holds an earlier run.
+    /// Makes a recorder that saves no report folder. The report's paths point into `folder`, which holds an earlier
+    /// run.
     pub fn unsaved(report: Report, report_paths: &ReportPaths, folder: Option<&Path>) -> Result<Self> {
         runner::catch_signals()?;
         let (junit, csv) = (report_paths.junit.clone(), report_paths.csv.clone());
         Ok(Self { report, folder: folder.map(Path::to_owned), junit, csv, ..Self::default() })
     }
 
-    /// Adds the submission's result, which `work` fills. After an error that leaves no hope, nothing more is run.
+    /// Adds a result for the submission, and calls `work` to fill it in. After a fatal error, `work` is no longer
+    /// called.
     pub fn examine(
         &mut self,
         submission: &BuiltSubmission<'_>,
@@ -107,7 +111,7 @@ impl Recorder {
         self.report.notes.extend(notes);
     }
 
-    /// Says in the open result what an error means for it.
+    /// Explains an error in the current result, and decides whether it ends the whole run.
     fn blame(&mut self, mut error: Error) {
         let mut lines = vec![match (&error, error.culprit()) {
             (Error::Interrupted, _) => return self.error = Some(error),
@@ -145,7 +149,8 @@ impl Recorder {
         }
     }
 
-    /// They rest on the word of a reference that has just proved unsound.
+    /// Withdraws the current result's wrong answers, because the reference that they were judged by has proved
+    /// unreliable.
     fn retract_wrong_answers(&mut self) {
         let retracted: Vec<Failure> =
             self.result().failures.extract_if(.., |failure| failure.verdict == Verdict::WrongAnswer).collect();
@@ -158,8 +163,8 @@ impl Recorder {
         wrong.for_each(|test| test.verdict = Verdict::Skipped);
     }
 
-    /// Saves a failure at once, then shrinks it and saves it again. `label` says where it came from.
-    /// The smallest finding comes back even after a signal.
+    /// Saves a failure at once, then shrinks it and saves it again. `label` marks where it came from. If a signal stops
+    /// the shrinking, the smallest finding so far is returned.
     pub fn record_shrunk(
         &mut self,
         subject: Subject<'_>,
@@ -177,7 +182,7 @@ impl Recorder {
         Ok(shrunk)
     }
 
-    /// Puts a finding in the place of the open result's failure with the same fault.
+    /// Replaces the current result's failure that has the same fault as `finding`.
     pub fn replace(&mut self, finding: &mut Finding) {
         let failures = &mut self.result().failures;
         let is_same = |old: &Failure| (old.verdict, &old.cause) == (finding.failure.verdict, &finding.failure.cause);
@@ -189,13 +194,14 @@ impl Recorder {
         self.result().conclude();
     }
 
-    /// Adds a failure to the open result, and puts it on disk.
+    /// Adds a failure to the current result, and saves it to disk.
     pub fn record(&mut self, finding: &mut Finding) {
         let repro = ReproFolder::new(self.result(), finding);
         finding.failure.input = self.record_folder(finding.failure.clone(), repro);
     }
 
-    /// As `record`, for files that are made already. Returns the input's path, if it has one.
+    /// Does what `record` does for a repro whose files are already prepared. It returns the saved input's path, which
+    /// is empty if nothing was saved.
     pub fn record_folder(&mut self, mut failure: Failure, repro: ReproFolder<'_>) -> String {
         let input = String::from_utf8_lossy(&repro.input[..repro.input.len().min(MAX_PRINTED_BYTES)]).into_owned();
         let result = self.report.results.last().expect("a result has been opened");
@@ -212,7 +218,7 @@ impl Recorder {
         path
     }
 
-    /// Takes note of a write that failed: the run goes on, and ends in trouble.
+    /// Remembers the error of a failed write. The run goes on, and reports that error at the end.
     pub fn written<T>(&mut self, outcome: Result<T, impl Into<Error>>) -> Option<T> {
         outcome.map_err(|error| _ = self.disk_error.get_or_insert(error.into())).ok()
     }
@@ -230,7 +236,8 @@ impl Recorder {
         self.error = self.error.or(self.deferred_error.take());
         self.report.results.iter_mut().for_each(SolutionResult::conclude);
         self.report.partial = self.error.is_some();
-        // The record comes first, as the disk may have room for no more, and again if a view then fails.
+        // The JSON report is saved first, in case the disk fills up. It is saved again if a later write fails, to
+        // record that error.
         self.save(Store::save_report);
         self.save(Store::save_views);
         if let Some(path) = self.junit.take() {

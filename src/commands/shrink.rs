@@ -1,4 +1,4 @@
-//! Makes a failing input that the user already has as small as it goes.
+//! Makes a failing input that the user already has as small as possible.
 
 use std::time::Instant;
 

@@ -13,11 +13,11 @@ use crate::support::files;
 use crate::support::progress::status;
 use crate::support::text::{counted, printable};
 
-/// What lies beside programs as a matter of course, and needs no remark.
+/// Files with these extensions normally lie beside programs, so they are skipped without a warning.
 #[rustfmt::skip]
 const NEVER_PROGRAMS: [&str; 14] = ["ans", "class", "h", "hpp", "html", "in", "json", "md", "o", "out", "pdf", "png", "pyc", "toml"];
 
-/// A program as the user named it.
+/// A program that the user named, either as a source file or as a command line.
 #[derive(Clone)]
 pub enum ProgramArgument {
     Source(NamedSource),
@@ -29,9 +29,10 @@ pub struct NamedSource {
     pub name: String,
     pub path: PathBuf,
     pub language: Option<&'static Language>,
-    /// The real paths of everyone's files and folders.
+    /// The canonical paths of all hand-ins, so that one student's build cannot read another's files.
     pub hidden: Arc<[PathBuf]>,
-    /// A folder with source files that it does not name, but may need.
+    /// The hand-in's folder, if it holds source files that this one does not mention but may need. It is built whole if
+    /// the file alone does not compile.
     pub whole: Option<PathBuf>,
     pub archive: Option<Arc<Archive>>,
 }
@@ -39,7 +40,7 @@ pub struct NamedSource {
 type Found = (PathBuf, Option<&'static Language>);
 
 impl ProgramArgument {
-    /// The program that a report calls `name`, at `path`.
+    /// Finds the program that a report calls `name` at `path`, which is a source file or a zip.
     pub fn saved(name: &str, path: &Path, language: Option<&'static Language>) -> Result<Self> {
         if !files::has_extension(path, "zip") || !path.is_file() {
             let (name, path) = (name.to_owned(), path.to_owned());
@@ -52,7 +53,8 @@ impl ProgramArgument {
     }
 }
 
-/// Each file once, and who handed in which. `chosen` is the language that `--lang` names.
+/// Returns each program among `paths` once, and the students who handed them in. `chosen` is the language that `--lang`
+/// names.
 pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec<ProgramArgument>, Vec<Student>)> {
     let mut hand_ins: Vec<HandIn> = paths.iter().map(|path| hand_ins_at(path, chosen)).flatten_ok().try_collect()?;
     let mut hidden: BTreeSet<PathBuf> = BTreeSet::new();
@@ -80,7 +82,7 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec
     Ok((named, students(&hand_ins, solutions)))
 }
 
-/// `solutions` are those of each hand-in.
+/// Groups the hand-ins by student. `solutions` holds the program names of each hand-in, in the same order.
 fn students(hand_ins: &[HandIn], solutions: Vec<Vec<String>>) -> Vec<Student> {
     let owned = hand_ins.iter().zip(solutions).filter(|(hand_in, _)| !hand_in.is_not_a_submission());
     let mut by_owner = owned.into_group_map_by(|(hand_in, _)| hand_in.owner());
@@ -95,7 +97,7 @@ fn students(hand_ins: &[HandIn], solutions: Vec<Vec<String>>) -> Vec<Student> {
     hand_ins.iter().map(HandIn::owner).filter_map(student).collect()
 }
 
-/// At least one of them has a program.
+/// Reads the hand-ins at `path`, and fails unless at least one of them has a program.
 fn hand_ins_at(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<HandIn>> {
     let all: Vec<HandIn> = if path.is_dir() {
         files::entries_in(path)?.iter().map(|entry| HandIn::read(entry, chosen)).flatten_ok().try_collect()?
@@ -124,7 +126,8 @@ fn hand_ins_at(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<Han
     Ok(all)
 }
 
-/// Takes out the files that are parts of another. Also gives the folder, if its one program may need some unnamed.
+/// Removes and returns the source files that are only parts of another program. It also returns the folder, if its one
+/// program may need files that it does not mention.
 fn take_parts(hand_in: &mut HandIn, hidden: &[PathBuf]) -> (Vec<PathBuf>, Option<PathBuf>) {
     if hand_in.folder.is_none() || hand_in.programs.len() < 2 {
         return (Vec::new(), None);
@@ -149,7 +152,8 @@ fn acts_alone((path, language): &Found) -> bool {
     language.is_none_or(|language| Source::acts_alone(path, language))
 }
 
-/// The files that are no programs themselves and are used by another, which they do not use in turn unless that one is called `main`.
+/// Finds the files that do not run alone and that another file uses. Of two files that use each other, the one called
+/// `main` is the program.
 fn parts_among<'a>(found: impl Iterator<Item = &'a Found> + Clone, hidden: &[PathBuf]) -> BTreeSet<PathBuf> {
     let read = |(path, language): &'a Found| {
         let source = Source::read_within(path, (*language)?, SearchPaths { hidden, ..SearchPaths::default() }).ok()?;

@@ -1,4 +1,4 @@
-//! Makes the programs that a user names ready to be tested.
+//! Finds and builds the programs that a user names.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -24,13 +24,13 @@ pub struct Submissions {
 
 pub struct BuiltSubmission<'a> {
     pub problem: &'a Problem,
-    /// Names the solution. If there is nothing to run, it says why.
+    /// The result to fill in. If there is nothing to run, it already holds the verdict and the reason.
     pub result: SolutionResult,
     pub solver: Option<Arc<dyn Solver>>,
 }
 
 impl Submissions {
-    /// The files among `paths` and in its folders, then the commands.
+    /// Collects the source files in `paths`, followed by the commands of `--cmd`.
     pub fn find(paths: &[PathBuf], options: &Options) -> Result<Self> {
         let (mut named, mut students) = sources::find(paths, chosen_language(options)?)?;
         for line in &options.commands {
@@ -41,7 +41,8 @@ impl Submissions {
         Ok(Self { named, students })
     }
 
-    /// For `stress` and `judge`. Students get pages of their own only in a class, or where `wants_rows`.
+    /// Does what `find` does, for `stress` and `judge`. The list of students is kept only for a folder with several of
+    /// them, or if `wants_rows` is set.
     pub fn find_class(paths: &[PathBuf], options: &Options, wants_rows: bool) -> Result<Self> {
         let mut found = Self::find(paths, options)?;
         if found.named.is_empty() {
@@ -54,14 +55,14 @@ impl Submissions {
         Ok(found)
     }
 
-    /// Builds them all at once. One that does not build becomes a result that says so.
+    /// Builds all programs in parallel. One that does not build gets a result that says so.
     pub fn build_all<'a>(&self, problem: &'a Problem, threads: &ThreadPool) -> Result<Vec<BuiltSubmission<'a>>> {
         let progress = Progress::counting("file", "building", self.named.len() as u64, None);
         let build = |named: &ProgramArgument| BuiltSubmission::build(problem, named).inspect(|_| progress.advance());
         threads.install(|| self.named.par_iter().with_max_len(1).map(build).collect())
     }
 
-    /// For a command that takes one program, or one of the problem's solvers.
+    /// Builds the single program of a command that takes only one, or looks up the problem's `solver` instead.
     pub fn build_one<'a>(&self, problem: &'a Problem, solver: Option<&str>) -> Result<Option<BuiltSubmission<'a>>> {
         match (solver, &self.named[..]) {
             (Some(name), _) => BuiltSubmission::named(problem, name).map(Some),
@@ -71,12 +72,12 @@ impl Submissions {
         }
     }
 
-    /// With no result yet.
+    /// Starts a report that has the notes and the students, but no results yet.
     pub fn report(&self, command: &str, problem: &Problem) -> Report {
         Report { notes: self.notes(problem), students: self.students.clone(), ..Report::new(command, None) }
     }
 
-    /// What the report should say once.
+    /// Returns the warnings about gaps in confinement, which a report states once rather than for each program.
     pub fn notes(&self, problem: &Problem) -> Vec<String> {
         let has_source = self.named.iter().any(|named| matches!(named, ProgramArgument::Source(_)));
         let is_confined = has_source && !problem.conditions.options.unconfined;
@@ -85,7 +86,7 @@ impl Submissions {
 }
 
 impl<'a> BuiltSubmission<'a> {
-    /// One of the problem's own solvers.
+    /// Wraps the problem's own solver called `name`.
     pub fn named(problem: &'a Problem, name: &str) -> Result<Self> {
         let solver = Some(Arc::clone(&problem.solver(name)?.solver));
         Ok(Self { problem, result: problem.result(name, Origin::Solver), solver })
@@ -163,7 +164,7 @@ fn chosen_language(options: &Options) -> Result<Option<&'static Language>> {
     options.language.as_deref().map(|name| Table::get()?.named(name)).transpose()
 }
 
-/// Absolute, and in Unicode, since JSON can hold nothing else.
+/// Makes a path fit for a report: absolute, and valid Unicode, since JSON can hold nothing else.
 fn recorded(path: &Path) -> Result<PathBuf> {
     Ok(std::path::absolute(path)?.to_string_lossy().into_owned().into())
 }

@@ -19,8 +19,8 @@ pub fn bounds_time_limit(entry: &SolverEntry) -> bool {
     entry.expectation.as_ref().is_some_and(|expectation| expectation.bounds_time_limit)
 }
 
-/// Gives the problem with its final time limit. That is measured once for each state of a package, so that later runs
-/// are quick and agree.
+/// Returns the problem with its final time limit. The measurement is cached until the package changes, so that later
+/// runs are quick and agree.
 pub fn resolve(problem: &Problem) -> Result<Problem> {
     let Some(derivation) = &problem.conditions.derivation else { return Ok(problem.clone()) };
     let remembered = cache_path(problem).and_then(|path| serde_json::from_slice(&files::read(&path).ok()?).ok());
@@ -60,7 +60,7 @@ pub fn judge_solver(
     Ok(result)
 }
 
-/// `results` are those of the submissions that bound it.
+/// Derives the time limit from `results`, which belong to the submissions that must fit within it.
 pub fn resolve_by(problem: &Problem, results: &[SolutionResult]) -> Result<Problem> {
     let Some(derivation) = &problem.conditions.derivation else { return Ok(problem.clone()) };
     let runs = results.iter().flat_map(|result| result.tests.iter().map(move |test| (test, &result.solution)));
@@ -69,7 +69,7 @@ pub fn resolve_by(problem: &Problem, results: &[SolutionResult]) -> Result<Probl
     let (seconds, solution) = times.max_by(|a, b| a.0.total_cmp(&b.0)).ok_or_else(|| {
         problem.lacks("a time limit, and an accepted submission that runs here to derive one from; give --time-limit")
     })?;
-    // Without a cache, it is only measured again.
+    // A failure to write the cache is ignored, since the time is then simply measured again.
     let _ = cache_path(problem)
         .map(|path| files::write_atomically(&path, serde_json::json!([seconds, solution]).to_string().as_bytes()));
     Ok(apply(problem, derivation, seconds, solution))
@@ -93,7 +93,7 @@ fn apply(problem: &Problem, derivation: &Derivation, slowest: f64, solution: &st
 }
 
 fn cache_path(problem: &Problem) -> Option<PathBuf> {
-    // Installing PyPy changes what Python runs on.
+    // The key includes the Python implementation, since installing PyPy changes the measured times.
     let (python, _) = problem.conditions.language_for(runner::Table::get().ok()?.named("python").ok()?);
     Some(runner::cache_folder("time-limits")?.join(format!("{}-{}", (problem.identity)()?, python.name)))
 }

@@ -30,7 +30,8 @@ pub fn problem(description: Description, settings: &Settings) -> Result<Problem>
     Ok(with_conditions(conditions, key, families, settings.budgets))
 }
 
-/// Adds all that depends on the time limit, which is the solutions. The rest is shared if the limit is derived later.
+/// Builds the problem under the given limits. Only the solutions depend on those, so `key` and `families` are reused
+/// when a time limit is derived later.
 fn with_conditions(
     conditions: Conditions,
     key: Arc<AnswerKey>,
@@ -42,7 +43,7 @@ fn with_conditions(
     let solution = |file: &ProgramFile| ProblemProgram::new(file, ProgramRole::Solution, &setup);
     let [right, others] =
         [&description.references, &description.rejected].map(|files| Vec::from_iter(files.iter().map(solution)));
-    // The first right program appears twice: it gives the answers, and must also meet the limits.
+    // The first right program is listed twice: as the reference, and as a solution that must meet the limits.
     let roles = key.reference.iter().map(|program| (Role::Reference, program));
     let roles = roles.chain(right.iter().map(|program| (Role::Optimized, program)));
     let solvers = roles.chain(others.iter().map(|program| (Role::Faulty, program))).map(solver).collect();

@@ -10,7 +10,7 @@ use crate::support::files;
 use crate::testset::listing::{Listing, TestFiles};
 
 impl Recipe {
-    /// `None` unless the name starts with a path that exists.
+    /// Parses a problem's name back into a recipe. It returns `None` unless the name starts with a path that exists.
     pub fn named(name: &str) -> Result<Option<Self>> {
         let is_folder_or_package = |path: &Path| path.is_dir() || package::is_at(path);
         if is_folder_or_package(Path::new(name)) {
@@ -48,7 +48,7 @@ impl Recipe {
         Ok(Some(recipe))
     }
 
-    /// `None` if it names nothing that a problem has.
+    /// Describes the problem's files. It returns `None` if there is no test, spec, reference, generator or validator.
     pub(super) fn describe(&self) -> Result<Option<Description>> {
         let mut found = match self.folder.as_deref() {
             Some(path) if package::is_at(path) => package::describe(path)?,
@@ -92,7 +92,7 @@ fn add_samples(problem: &mut Description, location: &Path) -> Result<()> {
         listing.keep_answered();
     }
     problem.warnings.extend(listing.warnings());
-    // Beside a package's own tests, they are taken as they stand too.
+    // Samples that are added to a package are trusted like its own tests, so they are not validated.
     let supplier = if problem.is_published { Supplier::Judge } else { Supplier::Contestant };
     let samples = listing.tests.into_iter().map(|TestFiles { name, input, answer }| FixedTest {
         supplier,

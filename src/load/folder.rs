@@ -16,22 +16,22 @@ use crate::runner::Table;
 use crate::spec;
 use crate::support::files::{self, name_of};
 
-/// Files that lie beside programs and share their names, but are none.
+/// Files with these extensions are not programs, even if they are named like one.
 const NOT_SOURCES: [&str; 17] = [
     "in", "out", "ans", "txt", "md", "log", "h", "hpp", "o", "exe", "class", "jar", "pyc", "bak", "orig", "swp", "pdb",
 ];
 
 pub const METADATA: [&str; 2] = ["metadata.yaml", "metadata.yml"];
-/// How the names of files with a role start.
+/// A file has a role in the problem if its name starts with one of these words.
 const ROLES: [&str; 9] =
     ["correct", "rejected", "generator", "singlegen", "validator", "checker", "interactor", "metadata", "description"];
 
-/// A folder's files, by their names in lower case.
+/// Holds a folder's files, keyed by their names in lower case.
 struct Listing {
     files: BTreeMap<String, PathBuf>,
 }
 
-/// `changes` tells which of its gaps the user has filled.
+/// Describes a problem folder. `changes` holds the parts that flags supply, so that no warning asks for them.
 pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     let mut paths: Vec<PathBuf> = files::entries_in(folder)?;
     paths.retain(|path| path.is_file() && !name_of(path).ends_with('~'));
@@ -131,14 +131,14 @@ fn only<'a>(role: &str, mut found: impl Iterator<Item = &'a PathBuf>) -> Result<
 }
 
 impl Listing {
-    /// The file that holds the answer to a fixed input or to a `singlegen` program, if there is one.
+    /// Finds the file that holds the answer to a fixed input or to a `singlegen` program, if there is one.
     fn answer_to(&self, path: &Path) -> Option<PathBuf> {
         let name = name_of(path);
         let names = ["out", "ans"].into_iter().flat_map(|suffix| {
             let swapped = name.split('.').map(|part| if part.eq_ignore_ascii_case("in") { suffix } else { part });
             [swapped.collect::<Vec<&str>>().join("."), format!("{name}.{suffix}")]
         });
-        // `a.in` and `A.in` may each have their own.
+        // An exact match is preferred, since `a.in` and `A.in` may each have their own answer.
         let find = |other: String| {
             let exact = Some(path.with_file_name(&other)).filter(|path| path.is_file());
             exact.or(self.files.get(&other.to_lowercase()).cloned())
@@ -146,7 +146,8 @@ impl Listing {
         names.filter(|other| *other != name).find_map(find)
     }
 
-    /// `name` is in lower case.
+    /// Returns a warning if the file looks meant for a role but is not used. `name` is in lower case, and `has` says
+    /// whether there is a validator and a checker.
     fn warning(&self, name: &str, path: &Path, has: [bool; 2], changes: &Recipe) -> Option<String> {
         let [has_validator, has_checker] = has;
         let starts = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));
@@ -179,7 +180,7 @@ impl Listing {
     }
 }
 
-/// A program without an extension is one that somebody compiled by hand.
+/// Whether the file may be source code. A file with no extension is taken for a compiled binary.
 fn is_source(path: &Path) -> bool {
     path.extension().is_some() && !files::has_any_extension(path, &NOT_SOURCES)
 }

@@ -1,4 +1,4 @@
-//! `metadata.yaml`: limits, credits, and the language of single files.
+//! Reads a problem folder's `metadata.yaml`, which holds its limits, credits, subtasks and the languages of its files.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -26,7 +26,7 @@ const KEYS: [&str; 10] = [
     "subtasks",
     "solutions",
 ];
-/// What people write for a key, where no misspelling is involved.
+/// Pairs each word that people often write instead of a key with the key that they mean.
 const SYNONYMS: [(&str, &str); 7] = [
     ("comparison", "compare"),
     ("tolerance", "floatTolerance"),
@@ -40,21 +40,21 @@ const SYNONYMS: [(&str, &str); 7] = [
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Metadata {
     pub title: Option<String>,
-    /// What a judge knows the problem by.
+    /// The id by which a judge recognises the problem.
     pub uuid: Option<Uuid>,
     pub limits: Limits,
-    /// More than one answer may be right.
+    /// Whether more than one answer may be right.
     pub is_special_judge: bool,
-    /// The only input is the empty one.
+    /// Whether the problem takes no input, so that its only test is the empty one.
     pub is_output_only: bool,
     pub tolerance: Option<f64>,
     pub comparison: Option<Comparison>,
-    /// Language tags, by file name.
+    /// The language tag of each file that has one, keyed by file name.
     pub languages: BTreeMap<String, String>,
     pub credits: Credits,
     pub plan: Option<String>,
     pub subtasks: Vec<SubtaskDefinition>,
-    /// By file name.
+    /// The file name and the expected verdict of each listed solution.
     pub solutions: Vec<(String, ExpectedVerdict)>,
 }
 
@@ -92,7 +92,7 @@ impl Metadata {
                 self.uuid =
                     Some(uuid.ok_or(format!("`uuid` takes a UUID, as `uuidgen` prints one, and not `{value}`"))?);
             }
-            // Zero stands for "not stated".
+            // A limit of zero means that the limit is not stated.
             "timeLimitMs" | "memoryLimitMb" if number()? == 0 => {}
             "timeLimitMs" => self.limits.time = Duration::from_millis(number()?),
             "memoryLimitMb" => self.limits.memory_bytes = number()? << 20,
@@ -108,7 +108,8 @@ impl Metadata {
                 let codes = node.as_hash().ok_or("`codes` holds lines such as `correct.cpp: cpp14`")?;
                 self.languages.extend(codes.iter().map(|(file, language)| (scalar(file), scalar(language))));
             }
-            // Other keys are for other tools, but a misspelt limit would change verdicts unseen.
+            // Unknown keys may be meant for other tools. One that resembles ours is an error, since a misspelt limit
+            // would silently change verdicts.
             _ => {
                 let is_near = |known: &&&str| strsim::jaro_winkler(&key.to_lowercase(), &known.to_lowercase()) > 0.92;
                 let meant = SYNONYMS.iter().find(|(word, _)| key.eq_ignore_ascii_case(word)).map(|(_, known)| known);

@@ -1,4 +1,5 @@
-//! Finds what a name means: a built-in problem, a folder, a package, flags, or the files beside a program.
+//! Opens problems. A problem may be built in, a folder, a package, described by flags, or made of the files beside a
+//! program.
 
 mod assemble;
 mod describe;

@@ -16,10 +16,10 @@ const REFERENCES: [&str; 10] =
     ["brute", "bruteforce", "bf", "naive", "slow", "stupid", "correct", "good", "reference", "ref"];
 const GENERATORS: [&str; 3] = ["gen", "generator", "generate"];
 const SAMPLE_FOLDERS: [&str; 5] = ["test", "tests", "sample", "samples", "testcases"];
-/// A sample's name has only a number, or one of these, or the program's name.
+/// A file counts as a sample if its name is one of these words, apart from numbers and the program's name.
 const SAMPLES: [&str; 6] = ["", "sample", "example", "test", "testcase", "case"];
 
-/// What the problem is wanted for.
+/// Says whether the problem is needed to search for a failure or to judge fixed tests.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Need {
     Search,
@@ -27,14 +27,15 @@ pub enum Need {
 }
 
 struct Folder<'a> {
-    /// Empty for the current one, so that names stay short.
+    /// The folder's path. It is empty for the current folder, so that file names in messages stay short.
     path: &'a Path,
     source: &'a Path,
-    /// Without the programs under test.
+    /// The folder's entries, apart from the programs under test.
     entries: Vec<PathBuf>,
 }
 
-/// Adds to what is `given` from the folder of the first source, or else the current one. Also says what it added.
+/// Fills the gaps in `given` from the folder of the first source, or else from the current one. It also returns a
+/// summary of what it took.
 pub fn complete(given: Recipe, sources: &[PathBuf], need: Need) -> Result<(Recipe, Option<String>)> {
     let mut sample = None;
     for path in [sources[0].parent().unwrap_or(Path::new("")), Path::new("")].into_iter().dedup() {
@@ -70,7 +71,7 @@ pub fn complete(given: Recipe, sources: &[PathBuf], need: Need) -> Result<(Recip
     }))
 }
 
-/// A file beside the source that is named like a brute force.
+/// Finds a file beside the source that is named like a brute force.
 pub fn likely_reference(source: &Path) -> Option<PathBuf> {
     let path = source.parent()?;
     let entries = files::entries_in(path).ok()?.into_iter().filter(|entry| entry != source).collect();
@@ -78,14 +79,15 @@ pub fn likely_reference(source: &Path) -> Option<PathBuf> {
 }
 
 impl Folder<'_> {
-    /// Its limits and its comparison must not be lost.
+    /// Returns the folder if it is a problem folder or a package. It is then opened whole, so that its limits and its
+    /// way of comparing answers apply.
     fn as_problem(&self) -> Option<PathBuf> {
         let whole = if self.path == Path::new("") { Path::new(".") } else { self.path };
         let has_metadata = self.entries.iter().any(|path| folder::METADATA.contains(&&*name_of(path).to_lowercase()));
         (has_metadata || package::is_at(whole)).then(|| whole.to_owned())
     }
 
-    /// Only those that are not `given`.
+    /// Finds the parts of a problem in this folder that `given` still needs.
     fn parts(&self, given: &Recipe, need: Need) -> Result<Recipe> {
         let programs = |names: &[&str]| self.named(names, is_named_like_a_source);
         let one = |role: &str, is_wanted: bool, found: Vec<PathBuf>| match &found[..] {
@@ -104,7 +106,8 @@ impl Folder<'_> {
         if need == Need::Judging && !given.tests.is_empty() {
             return Ok(found);
         }
-        // A brute force would ask too much, and a sample shows a dialogue.
+        // An interactive problem takes no samples, which show a dialogue. It takes a brute force only if a checker
+        // needs its answers.
         let is_interactive = found.interactor.is_some() || given.interactor.is_some();
         let needs_answers = !is_interactive || found.checker.is_some() || given.checker.is_some();
         found.reference = one("reference", needs_answers && given.reference.is_none(), programs(&REFERENCES))?;
@@ -122,7 +125,8 @@ impl Folder<'_> {
         Ok(found)
     }
 
-    /// Those that also bear the program's name, as `a_brute.py` does for `a.cpp`, come before any other.
+    /// Finds the files that have one of `names`. Those that also bear the program's name, as `a_brute.py` does for
+    /// `a.cpp`, win over the others.
     fn named(&self, names: &[&str], is_of_kind: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
         let found = self.entries.iter().filter(|path| path.is_file() && is_of_kind(path));
         let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -153,7 +157,7 @@ impl Folder<'_> {
                 return Ok(vec![folder.clone()]);
             }
         }
-        // Any other lone input may be a scrap.
+        // An input with no answer counts only if it is named like a sample, since it may be a scratch file.
         let is_sample = |test: &TestFiles| test.answer.is_some() || test.name.to_lowercase().starts_with("sample");
         let tests = Listing::directly_in(self.path)?.tests.into_iter().filter(is_sample);
         Ok(self.closest(tests.map(|test| (test.name, test.input.path)), &SAMPLES))

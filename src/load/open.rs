@@ -16,12 +16,13 @@ pub fn built_in() -> Vec<Problem> {
     vec![builtin::problem::<Castle>(), builtin::problem::<Corridor>()]
 }
 
-/// A built-in problem wins over a folder of its name, which `./castle` reaches.
+/// Whether `name` is a built-in problem. That wins over a folder of the same name, which `./castle` still reaches.
 pub fn is_built_in(name: &str) -> bool {
     built_in().iter().any(|problem| problem.recipe == name)
 }
 
-/// Tells a problem from a source file, or from a folder of them. A faulty one counts, so that its fault is reported.
+/// Whether `name` is a problem rather than a source file or a folder of them. A broken problem counts, so that its
+/// error is reported.
 pub fn is_problem(name: &str) -> bool {
     let holds_one = |recipe: Recipe| {
         recipe.folder.as_deref().is_some_and(package::is_at) || recipe.describe().map_or(true, |found| found.is_some())
@@ -33,7 +34,7 @@ pub fn open(name: &str) -> Result<Problem> {
     open_changed(name, Recipe::default(), &Settings::default())
 }
 
-/// What `changes` gives takes the place of the problem's own.
+/// Opens the problem called `name`, with the parts in `changes` replacing its own.
 pub fn open_changed(name: &str, changes: Recipe, settings: &Settings) -> Result<Problem> {
     if let Some(problem) = built_in_with(settings).into_iter().find(|problem| problem.recipe == name) {
         let refusal = format!("{name} is a built-in problem, with its own programs; leave it out to use yours");
@@ -55,7 +56,7 @@ pub fn open_recipe(recipe: Recipe, settings: &Settings) -> Result<Problem> {
     assemble::problem(describe(recipe, settings)?, settings)
 }
 
-/// Leaves out the problem's spec, since `gridstress spec p > p/input.spec` finds that file empty.
+/// Opens a problem without its spec, since the shell empties that file in `gridstress spec p > p/input.spec`.
 pub fn open_for_drafting(recipe: Recipe) -> Result<Problem> {
     let settings = Settings::default();
     assemble::problem(Description { spec: None, subtasks: Vec::new(), ..describe(recipe, &settings)? }, &settings)

@@ -1,7 +1,7 @@
-//! What a user says about a problem, and the name that says it all again.
+//! A recipe lists the files and options that a user gives for a problem.
 //!
-//! A case id holds only this name, so it carries every choice:
-//! `sums,tolerance=0.001` or `brute.cpp,generator=gen.py`.
+//! Its name carries all of them, since a case id holds nothing else about the problem. Examples are
+//! `sums,tolerance=0.001` and `brute.cpp,generator=gen.py`.
 
 use std::path::{Path, PathBuf};
 
@@ -11,11 +11,11 @@ use crate::support::text::shell_command;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recipe {
-    /// Or a package's archive.
+    /// A problem folder, or a package's folder or zip.
     pub folder: Option<PathBuf>,
-    /// Samples, which come before the problem's own tests.
+    /// Files or folders of samples, which run before the problem's own tests.
     pub tests: Vec<PathBuf>,
-    /// Each of these takes the place of the folder's own. A generator may be a command, such as `gen.py 5`.
+    /// This field and those below override the folder's own parts. A generator may be a command, such as `gen.py 5`.
     pub generators: Vec<PathBuf>,
     pub spec: Option<PathBuf>,
     pub reference: Option<PathBuf>,
@@ -56,7 +56,7 @@ impl Recipe {
         parts.join(",")
     }
 
-    /// Whether it describes a problem without a folder.
+    /// Whether the recipe is enough to describe a problem without a folder.
     pub fn is_whole(&self) -> bool {
         self.reference.is_some() || self.spec.is_some() || !self.generators.is_empty()
     }
@@ -77,7 +77,7 @@ impl Recipe {
         }
     }
 
-    /// The same problem, from any folder.
+    /// Makes every path absolute, so that the recipe opens the same problem from any folder.
     pub(super) fn absolute(&self) -> Self {
         let absolute = |path: &PathBuf| std::path::absolute(path).unwrap_or_else(|_| path.clone());
         let command = |typed: &PathBuf| match ProgramFile::commanded(typed) {
@@ -96,7 +96,7 @@ impl Recipe {
         recipe
     }
 
-    /// Checks the files that were named one by one.
+    /// Checks that each program and spec that the recipe names exists.
     pub fn require_files(&self) -> Result<()> {
         for typed in &self.generators {
             let path = ProgramFile::commanded(typed).path;

@@ -1,16 +1,16 @@
-//! Stands in for a problem that is gone or broken. It knows the inputs of some repros, and nothing else.
+//! Stands in for a problem that is gone or broken. It can judge only the inputs that were saved with some failures.
 
 use std::sync::Arc;
 
 use crate::model::{Case, Effort, Error, Limits, Output, ProblemOrigin, Provenance, Result, Rule};
 use crate::problem::{Answers, Conditions, Input, Inputs, Problem, Settings};
 
-/// The files of one repro.
+/// The input and the outputs that were saved with one failure.
 pub struct SavedCase {
     pub input: Vec<u8>,
     pub expected: Output,
     pub wrong: Output,
-    /// `expected` is no answer.
+    /// Whether the failure was found without an answer, in which case `expected` means nothing.
     pub is_unchecked: bool,
 }
 

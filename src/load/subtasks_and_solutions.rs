@@ -1,4 +1,5 @@
-//! The `subtasks` and `solutions` of `metadata.yaml`. An error has the key to point at, and a message.
+//! Reads the `subtasks` and `solutions` keys of `metadata.yaml`. An error is a pair of the key to point at and a
+//! message.
 
 use std::sync::Arc;
 
@@ -15,7 +16,8 @@ pub type Checked<T> = Result<T, (String, String)>;
 pub const RIGHT: &str = "right";
 const MAX_SUBTASKS: usize = 50;
 const SUBTASK_KEYS: [&str; 4] = ["points", "rules", "validator", "includes"];
-/// The verdicts that each word permits, and those of which it requires one.
+/// Each row holds a word for a solution, the verdicts that it permits, and the verdicts of which some test must get
+/// one.
 const EXPECTATIONS: [(&str, &[Verdict], &[Verdict]); 4] = [
     (RIGHT, &[Accepted], &[]),
     (BRUTE_FORCE, &[Accepted, TimeLimit, MemoryLimit, RuntimeError], &[]),
@@ -31,7 +33,7 @@ fn entries<'a>(key: &str, node: &'a Yaml, example: &str) -> Checked<Vec<(String,
     (node.is_hash() || node.is_null()).then(|| all.collect()).ok_or_else(form)
 }
 
-/// Parted by commas or blanks, with or without brackets.
+/// Reads a list of names in lower case. They may be separated by commas or spaces, with or without brackets.
 fn names(node: &Yaml) -> Vec<String> {
     let words = yaml::words(node).join(" ").replace(',', " ");
     words.split_whitespace().map(str::to_lowercase).collect()
@@ -64,7 +66,7 @@ pub fn subtasks(node: &Yaml) -> Checked<Vec<SubtaskDefinition>> {
         }
         let lines =
             definition["rules"].as_vec().map_or_else(|| vec![&definition["rules"]], |lines| lines.iter().collect());
-        // In brackets, a comma ends a rule.
+        // In a YAML list in brackets, a comma splits an unquoted rule into fragments, so those are refused.
         let is_fragment = |line: &Yaml| lines.len() > 1 && scalar(line).chars().all(char::is_alphanumeric);
         if lines.iter().any(|line| line.is_hash() || line.is_array() || is_fragment(line)) {
             return Err(fault(format!("put each rule of `{name}` in quotes")));
@@ -79,7 +81,7 @@ pub fn subtasks(node: &Yaml) -> Checked<Vec<SubtaskDefinition>> {
     Ok(all)
 }
 
-/// By file name.
+/// Returns the file name and the expected verdict of each listed solution.
 pub fn solutions(node: &Yaml, subtasks: &[SubtaskDefinition]) -> Checked<Vec<(String, ExpectedVerdict)>> {
     let expectation = |(file, word): (String, &Yaml)| {
         let (said, mut earns) = (names(word).join("-").replace('_', "-"), names(word));

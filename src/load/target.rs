@@ -14,13 +14,13 @@ use crate::support::progress::status;
 use crate::support::text::printable;
 use crate::testset::listing::cph;
 
-/// The arguments of `stress` and `judge`.
+/// The arguments of `stress` and `judge` that identify the problem and the programs.
 pub struct TargetRequest {
     pub need: Need,
-    /// The word in the place of PROBLEM, which may be the first source.
+    /// The argument that was given as PROBLEM. It may turn out to be the first source.
     pub first: Option<String>,
     pub sources: Vec<PathBuf>,
-    /// What the flags say of the problem.
+    /// The parts of the problem that flags supply.
     pub changes: Recipe,
     pub tests: Option<PathBuf>,
 }
@@ -32,18 +32,19 @@ pub struct Target {
 }
 
 impl TargetRequest {
-    /// The problem is named, described by flags, or found beside the program.
+    /// Opens the problem, which is named, described by flags, or found beside the program.
     pub fn open(self, settings: &Settings) -> Result<Target> {
         let name = self.first.clone().filter(|word| self.names_problem(word, &settings.options));
         let Self { need, first, mut sources, changes: mut recipe, mut tests } = self;
         if name.is_none() {
             sources.splice(..0, first.map(PathBuf::from));
         }
-        // cph keeps the tests of many programs in one folder.
+        // The cph editor extension keeps the tests of many programs in one folder, so this program's file is picked.
         if let Some((location, source)) = tests.as_mut().zip(sources.first()) {
             *location = cph::of_source(location, source).unwrap_or(location.clone());
         }
-        // Where a reference rules on the tests that are judged, they are no part of the problem.
+        // If `judge` has a named problem or a reference, `--tests` is checked against it and is not added to its
+        // samples.
         let is_checked_by_reference = need == Need::Judging && (name.is_some() || recipe.reference.is_some());
         if !is_checked_by_reference {
             recipe.tests.extend(tests.clone());
@@ -71,11 +72,13 @@ impl TargetRequest {
         Ok(Target { problem, sources, tests })
     }
 
-    /// A word that is nothing at all counts as a problem's name, so that the error lists the problems.
+    /// Whether `word` names a problem rather than a program. An unknown word counts as a problem, so that the error
+    /// lists the known ones.
     fn names_problem(&self, word: &str, options: &Options) -> bool {
         let is_described = self.changes.is_whole() || self.tests.is_some();
         if is_described && self.sources.is_empty() && options.commands.is_empty() {
-            // The only path must be the program, though a class's folder may hold an input and look like a problem.
+            // With only one path, that path must be the program. A class's folder could otherwise look like a problem
+            // if it holds an input.
             return is_built_in(word);
         }
         let path = Path::new(word);
@@ -83,7 +86,7 @@ impl TargetRequest {
     }
 }
 
-/// For `shrink`. If `first` is no problem but the flags describe one, it comes back as a path.
+/// Opens the problem of `shrink`. If the flags describe it instead, `first` is returned as the path of the input.
 pub fn for_shrinking(first: &str, changes: Recipe, settings: &Settings) -> Result<(Problem, Option<PathBuf>)> {
     if is_problem(first) || !changes.is_whole() && !Path::new(first).is_file() {
         Ok((open_changed(first, changes, settings)?, None))
@@ -97,7 +100,8 @@ pub fn for_shrinking(first: &str, changes: Recipe, settings: &Settings) -> Resul
     }
 }
 
-/// For `validate`, where a spec may be all of the problem. `first` is then one of the inputs, which are given back.
+/// Opens the problem of `validate`, and returns it with the paths of the inputs. If `--spec` alone is the problem,
+/// `first` is one of those.
 pub fn for_validating(
     first: &str,
     paths: Vec<PathBuf>,
@@ -111,7 +115,7 @@ pub fn for_validating(
     Ok((open_changed(first, changes, settings)?, paths))
 }
 
-/// For `fuzz`. With no name, it takes the built-in problems that have the `solver` and the `family`.
+/// Opens the problems of `fuzz`. With no names, it takes the built-in problems that have the `solver` and the `family`.
 pub fn for_fuzzing(
     names: &[String],
     [solver, family]: [&Option<String>; 2],

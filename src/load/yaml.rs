@@ -1,4 +1,4 @@
-//! A YAML file of settings, whose mistakes are reported with their line.
+//! Reads YAML files of settings, and reports their mistakes with a line number.
 
 use std::collections::HashMap;
 
@@ -7,11 +7,11 @@ use yaml_rust2::{ScanError, Yaml, YamlLoader};
 
 use crate::model::InputError;
 
-/// With every alias written out.
+/// The most values that a file may hold once every alias is expanded.
 const MAX_VALUES: usize = 100_000;
 const MAX_DEPTH: usize = 32;
 
-/// The keys and values at the top of each document.
+/// Returns the top-level keys and values of every document in the text.
 pub fn entries(text: &str) -> Result<Vec<(String, Yaml)>, InputError> {
     require_bounded_size(text)?;
     let mut entries = Vec::new();
@@ -22,14 +22,14 @@ pub fn entries(text: &str) -> Result<Vec<(String, Yaml)>, InputError> {
     Ok(entries)
 }
 
-/// An error on the first line that starts with `key`.
+/// Makes an error that points at the first line that starts with `key`.
 pub fn error_at(text: &str, key: &str, message: impl Into<String>) -> InputError {
     let found = text.lines().zip(1..).find(|(line, _)| line.trim_start().starts_with(key));
     let (line, column) = found.map_or((0, 1), |(line, number)| (number, 1 + line.len() - line.trim_start().len()));
     InputError::new(line, column, message)
 }
 
-/// Empty for a list or a mapping.
+/// Returns a scalar as text. A list or a mapping gives an empty string.
 pub fn scalar(node: &Yaml) -> String {
     match node {
         Yaml::String(text) | Yaml::Real(text) => text.trim().to_owned(),
@@ -39,16 +39,18 @@ pub fn scalar(node: &Yaml) -> String {
     }
 }
 
-/// The items of a list, or the words of a text.
+/// Returns the items of a list, or the words of a text.
 pub fn words(node: &Yaml) -> Vec<String> {
     let of_text = || scalar(node).split_whitespace().map(str::to_owned).collect();
     node.as_vec().map_or_else(of_text, |items| items.iter().map(scalar).collect())
 }
 
-/// Aliases of aliases can make a few lines stand for billions of values.
+/// Refuses a file that is too large or too deep when expanded. Nested aliases can make a few lines stand for billions
+/// of values.
 fn require_bounded_size(text: &str) -> Result<(), InputError> {
     let (mut parser, mut values) = (Parser::new_from_str(text), 0);
-    // The anchor of each open collection, with the count at its start.
+    // `open` holds each unfinished collection's anchor and the count at its start. `sizes` holds each anchor's expanded
+    // size.
     let (mut open, mut sizes): (Vec<(usize, usize)>, HashMap<usize, usize>) = Default::default();
     loop {
         let (event, position) = parser.next_token().map_err(located)?;

@@ -15,7 +15,8 @@ use crate::programs::{ProblemProgram, is_checktestdata};
 use crate::support::files;
 use programs::{program, references, require_builds, source_of};
 
-/// A package without its tests. Each solution is filed by its standing.
+/// Builds a package that has no tests yet. `verdicts_by_name` decides whether each solution is carried as accepted or
+/// as wrong.
 pub fn package(
     key: &AnswerKey,
     [right, others]: [&[Arc<ProblemProgram>]; 2],
@@ -61,12 +62,13 @@ pub fn package(
              line to metadata.yaml"
         ));
     }
-    // Only a judge that runs the programs cares what they are called.
+    // Notes on the programs are kept apart, since they matter only in a format whose judge builds and runs them.
     let mut program_notes: Vec<String> = Vec::new();
     let (mut sources, mut filed) = (Vec::new(), Vec::new());
     for (index, original) in right.iter().chain(others).enumerate().filter(|_| format.has_statement) {
         let (is_right, verdicts) = (index < right.len(), verdicts_by_name.get(&original.solver_name()));
-        // A judge needs an accepted submission, and one that should fail would lengthen its time limit.
+        // The reference always goes in as accepted, since a judge needs one. A wrong solution that failed no test is
+        // left out, since it would lengthen the judge's time limit.
         let verdicts = match verdicts {
             _ if index == 0 => SolutionVerdicts::default(),
             Some(verdicts) if is_right || !verdicts.failures.is_empty() => verdicts.clone(),
@@ -137,7 +139,8 @@ pub fn package(
     })
 }
 
-/// An export has one comparison for all of its tests, and gives its checker no arguments.
+/// Returns the comparison rule that all tests share. It fails if the checker needs arguments, which an export cannot
+/// carry.
 fn common_rule(key: &AnswerKey) -> Result<Rule> {
     let Sources { label, description, .. } = &*key.sources;
     let has_arguments = description.tests.iter().any(|test| !test.arguments.checker.is_empty());

@@ -1,4 +1,4 @@
-//! A problem's own programs, named and laid out so that a judge builds and starts them.
+//! Names and lays out a problem's programs so that a judge can build and start them.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -13,13 +13,13 @@ const C_SOURCES: [&str; 5] = ["c", "cc", "cpp", "cxx", "c++"];
 
 pub struct SourceFile {
     pub name: String,
-    /// What a compiler wants it called, such as `Main.java`.
+    /// The file name that the compiler needs, such as `Main.java`.
     pub build_name: String,
     pub language: &'static Language,
     pub bytes: Vec<u8>,
     /// The names and contents of the local files that it includes or imports, testlib.h among them.
     pub headers: Vec<(String, Vec<u8>)>,
-    /// On the JVM, the class that starts it.
+    /// The class that starts the program, if it runs on the JVM.
     pub main_class: Option<String>,
 }
 
@@ -45,7 +45,7 @@ pub fn source_of(original: &ProblemProgram) -> Result<SourceFile> {
     })
 }
 
-/// Each gets a name of its own.
+/// Lays out the solutions, and renames any whose names would collide.
 pub fn references(files: &[SourceFile], notes: &mut Vec<String>) -> Vec<ProgramFiles> {
     let mut taken: BTreeSet<String> = BTreeSet::new();
     let reference = |file: &SourceFile| {
@@ -72,7 +72,7 @@ pub fn references(files: &[SourceFile], notes: &mut Vec<String>) -> Vec<ProgramF
     files.iter().map(reference).collect()
 }
 
-/// Under a name that a package allows, with the extension of its language.
+/// Lays out one program under a name that a package allows, with the extension of its language.
 pub fn program(file: &SourceFile, notes: &mut Vec<String>) -> ProgramFiles {
     let stem = Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy();
     let stem = stem.replace(|character: char| !character.is_ascii_alphanumeric() && character != '-', "_");
@@ -90,7 +90,8 @@ pub fn program(file: &SourceFile, notes: &mut Vec<String>) -> ProgramFiles {
     ProgramFiles { file_name: format!("{stem}.{}", extension(file)), folder: None, source, headers }
 }
 
-/// A judge starts the class that the file is named after, and looks for it in no package.
+/// Names a JVM program's file after its main class, since a judge starts the class of that name and looks in no
+/// package.
 fn name_after_class(program: &mut ProgramFiles, file: &SourceFile, class: &str, notes: &mut Vec<String>) {
     let (package, simple) = class.rsplit_once('.').unwrap_or(("", class));
     let is_alone = file.headers.is_empty();
@@ -101,7 +102,7 @@ fn name_after_class(program: &mut ProgramFiles, file: &SourceFile, class: &str, 
     }
     let stem = file.build_name.split('.').next().unwrap_or_default();
     let is_java = extension(file) == "java";
-    // Only a public class gives the build another name than `Main`.
+    // The build name differs from `Main` only if the file has a public class, and such a file cannot be renamed.
     let may_rename = is_java && stem == "Main" && !simple.contains('$');
     program.file_name = if may_rename { format!("{simple}.java") } else { file.build_name.clone() };
     let is_named = may_rename || simple == if is_java { stem.to_owned() } else { format!("{stem}Kt") };
@@ -110,7 +111,8 @@ fn name_after_class(program: &mut ProgramFiles, file: &SourceFile, class: &str, 
     }
 }
 
-/// A judge names no folder to search, so `<testlib.h>` becomes `"testlib.h"`. `path` is that of the text.
+/// Rewrites `<testlib.h>` to `"testlib.h"` for each carried header, since a judge adds no include folders. `path` is
+/// where `text` lies within the program.
 fn with_local_includes(text: &[u8], path: &str, file: &SourceFile) -> Vec<u8> {
     let up = "../".repeat(path.matches('/').count());
     let local = |line: &[u8]| {
@@ -123,7 +125,7 @@ fn with_local_includes(text: &[u8], path: &str, file: &SourceFile) -> Vec<u8> {
     text.split_inclusive(|&byte| byte == b'\n').flat_map(|line| local(line).unwrap_or_else(|| line.to_vec())).collect()
 }
 
-/// Builds `adapted` as it will lie in the package.
+/// Checks that `adapted` compiles when its files are laid out as they will be in the package.
 pub fn require_builds(adapted: &ProgramFiles, original: &SourceFile, notes: &mut Vec<String>) -> Result<()> {
     let name = &original.name;
     if is_c(original) && !cfg!(all(target_os = "linux", target_env = "gnu")) {

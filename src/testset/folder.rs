@@ -1,4 +1,4 @@
-//! Reads anyone's folder of tests, for a problem that rules on them.
+//! Reads a folder of tests, and checks its inputs and answers against a problem.
 
 use std::path::Path;
 
@@ -7,8 +7,8 @@ use crate::model::{Case, Error, Output, Result, TestCase};
 use crate::problem::Problem;
 use crate::support::{files, interrupt};
 
-/// A missing answer is the reference's. A wrong one is an error, since it would fail right programs.
-/// Also gives a warning for each file that is passed over.
+/// Returns the tests, and a warning for each file that is skipped. The reference supplies a missing answer, and a wrong
+/// one is an error, since it would fail right programs.
 pub fn read_tests(problem: &Problem, location: &Path) -> Result<(Vec<TestCase>, Vec<String>)> {
     let read = |test: &TestFiles| {
         interrupt::check()?;
@@ -34,11 +34,12 @@ pub fn read_tests(problem: &Problem, location: &Path) -> Result<(Vec<TestCase>, 
 }
 
 impl TestFiles {
-    /// With the right answer, and what is wrong with its answer file, if anything.
+    /// Returns the test with the right answer, and what is wrong with its answer file, if anything.
     pub fn answered(&self, problem: &Problem, case: &Case) -> Result<(TestCase, Option<String>)> {
         let given = self.answer.as_ref().map(|file| files::read_answer(&file.path)).transpose()?;
         let (right, fault) = match given.map(Output::Bytes) {
-            // Only the interactor knows what its file means.
+            // The answer file of an interactive problem is taken unchecked, since only the interactor knows what it
+            // means.
             Some(given) if problem.interactor.is_some() => (given, None),
             Some(given) => {
                 let right = problem.answers.answer(case)?;

@@ -1,4 +1,4 @@
-//! A lock file: the hash of every input and answer that a plan gives.
+//! Reads and writes lock files, which hold the hash of every input and answer that a plan gives.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,7 +10,7 @@ use crate::model::{Result, TestCase};
 use crate::problem::Problem;
 use crate::support::files::{self, hex};
 
-/// The newest version of the format.
+/// The newest version of the file format that this release reads and writes.
 const VERSION: u64 = 1;
 
 #[derive(Debug, Deserialize)]
@@ -59,7 +59,7 @@ impl Lock {
         text
     }
 
-    /// One line for each test in which `now` departs from this lock.
+    /// Returns one line for each test in which `now` differs from this lock.
     pub fn differences(&self, now: &Self) -> Vec<String> {
         let changed = now.tests.iter().filter_map(|(name, hashes)| match self.tests.get(name) {
             None => Some(format!("{name}: not in the lock")),

@@ -1,4 +1,4 @@
-//! Judge data: the plans that describe it, the tests that they give, and folders of anyone's tests.
+//! Handles judge data: the plans that describe it, the choice and audit of tests, and folders of existing tests.
 
 pub mod audit;
 mod choose;
@@ -20,22 +20,23 @@ pub use plan::{Heading, MAX_TESTS, Plan, PlanBuilder};
 pub use pool::PoolRequest;
 pub use set::{Purpose, Set};
 
-/// Chooses the set of a problem that has no public one, unless the user gives another seed.
+/// The seed with which tests are chosen for a problem that has no plan, unless the user gives another.
 pub const DEFAULT_SEED: u64 = 1;
 
 pub const DEFAULT_BYTES: u64 = 50_000_000;
 
-/// How a set is to be chosen.
+/// The options that steer the choice of a set of tests.
 pub struct SelectionOptions {
     pub seed: u64,
-    /// With the samples and the fixed tests, all of which are kept.
+    /// The limit on the number of tests. Samples and fixed tests count towards it, but are always kept.
     pub max_tests: Option<usize>,
     pub max_bytes: u64,
     pub budget: SelectionBudget,
     pub corpus: Vec<CorpusEntry>,
 }
 
-/// What `judge` and `audit` run, samples first: the problem's plan, or else a set that is chosen within `budget`.
+/// Returns the tests that `judge` and `audit` run, samples first. They come from the problem's plan, or else are chosen
+/// within `budget`.
 pub fn default_tests(problem: &Problem, budget: SelectionBudget) -> Result<Vec<TestCase>> {
     let options =
         SelectionOptions { seed: DEFAULT_SEED, max_tests: None, max_bytes: DEFAULT_BYTES, budget, corpus: Vec::new() };
@@ -45,7 +46,7 @@ pub fn default_tests(problem: &Problem, budget: SelectionBudget) -> Result<Vec<T
     })
 }
 
-/// A package's own, without any that a spec would add.
+/// Returns the tests that a package brings, without any that a spec would add.
 pub fn given_tests(problem: &Problem) -> Result<Vec<TestCase>> {
     let stream = problem.stream(&Selection::default())?;
     let test = |index: u64| {

@@ -1,4 +1,5 @@
-//! Generated cases of every size, with their answers, from which tests are chosen where each run costs a process.
+//! Generates a pool of candidate tests of every size, with their answers, for problems on which each run starts a
+//! process.
 
 use std::collections::HashSet;
 use std::time::Instant;
@@ -13,12 +14,13 @@ use crate::problem::Problem;
 use crate::support::interrupt;
 use crate::support::progress::Progress;
 
-/// So many ids of the stream hold enough of every tier.
+/// The number of case ids that are sorted into tiers. It is enough to fill every tier.
 const IDS: u64 = 6_000;
-/// Cases are made in batches, the first of this size, so that where a tier ends does not depend on the threads.
+/// Cases are made in batches, starting with this size, so that where a tier ends does not depend on the number of
+/// threads.
 const FIRST_BATCH: usize = 4;
 const MAX_BATCH: usize = 64;
-/// So many repeats in a row, with no new input, end a tier.
+/// A tier ends after this many cases in a row that repeat an earlier input.
 const MAX_REPEATS: usize = 16;
 
 const SMALLEST_CAP: usize = 12;
@@ -30,9 +32,9 @@ pub enum Tier {
     Medium,
     Big,
     Largest,
-    /// The known worst cases at the largest size, the likeliest to be slow first.
+    /// The known worst cases at the largest size, starting with those most likely to be slow.
     Worst,
-    /// By the generator of this place among the families, which chooses its own sizes.
+    /// The cases of a generator program, which chooses its own sizes. The number is its index among the families.
     Printed(usize),
 }
 
@@ -65,7 +67,8 @@ impl Tier {
         })
     }
 
-    /// The fewest and the most cases, and the bytes at which it ends between the two.
+    /// Returns the tier's minimum and maximum number of cases, and the total bytes at which it stops once it has the
+    /// minimum.
     fn quota(self, generators: usize) -> (usize, usize, u64) {
         match self {
             Self::Small => (200, 1_000, 2 << 20),
@@ -79,7 +82,7 @@ impl Tier {
 }
 
 impl PoolRequest<'_> {
-    /// In the order of the tiers, with no input twice.
+    /// Generates the candidates tier by tier, with no input twice.
     pub fn gather(&self) -> Result<Vec<Candidate>> {
         let Self { problem, seed, subtask, budget } = *self;
         let effort = if budget.is_minimal() { Effort::Counted } else { Effort::JudgeData };
@@ -99,7 +102,8 @@ impl PoolRequest<'_> {
         let progress = Progress::new("making cases", total, None);
         let (mut all, mut texts): (Vec<Candidate>, HashSet<_>) = Default::default();
         for (tier, mut indices) in tiers.into_iter().sorted() {
-            // In the mix, one of two generators gets only the even seeds.
+            // A generator gets a stream of its own, since in the mixed stream one of two generators would get only the
+            // even seeds.
             let mut generator_stream = None;
             if let Tier::Printed(generator) = tier {
                 let family = Some(families[generator].name.clone());
@@ -133,12 +137,12 @@ impl PoolRequest<'_> {
 
     fn made(&self, stream: &dyn Stream, tier: Tier, index: u64) -> Result<Option<Candidate>> {
         interrupt::check()?;
-        // With no reference, asking for an answer gives the error.
+        // If there is no reference, the case is kept so that asking for its answer reports that error.
         let is_answerable = |case: &Case| !case.is_unchecked() || !self.problem.has_reference();
         stream.case(index)?.filter(is_answerable).map_or(Ok(None), |case| self.candidate(stream.id(index), tier, &case))
     }
 
-    /// `None` if the subtask does not allow it.
+    /// Makes a candidate of `case`, or returns `None` if the subtask does not allow it.
     pub fn candidate(&self, id: CaseId, tier: Tier, case: &Case) -> Result<Option<Candidate>> {
         let Problem { inputs, answers, .. } = self.problem;
         match self.subtask.map_or(Ok(()), |subtask| inputs.require_in(subtask, case)) {

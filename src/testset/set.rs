@@ -1,4 +1,4 @@
-//! A set of tests as it grows, and the set that a plan gives. A stored plan always gives the same.
+//! Holds a set of tests while it is built, and rebuilds the set of a plan. A stored plan always gives the same tests.
 
 use std::collections::HashMap;
 
@@ -14,9 +14,9 @@ const MAX_REPEATS: u32 = 1_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// The setter's tests keep their own names, and may repeat.
+    /// The set is only run. The setter's tests keep their own names, and may repeat.
     Judging,
-    /// Names sort in the tests' order, nothing repeats, and every answer is confirmed.
+    /// The set is written out. Names sort in the tests' order, nothing repeats, and every answer is confirmed.
     Export,
 }
 
@@ -24,7 +24,7 @@ pub enum Purpose {
 pub struct Set<'a> {
     pub problem: &'a Problem,
     pub purpose: Purpose,
-    /// Each with the name that its setter gave it. Until the set is whole, it bears its group's.
+    /// Each test, with the name that its setter gave it, if any. Until `finish`, a test's `name` is that of its group.
     pub tests: Vec<(TestCase, Option<String>)>,
     indices: HashMap<Hash, Vec<usize>>,
 }
@@ -36,7 +36,7 @@ impl<'a> Set<'a> {
 
     pub fn replay(problem: &'a Problem, plan: &Plan, purpose: Purpose) -> Result<Self> {
         let mut set = Self::new(problem, purpose);
-        // Where the plan asked for each test.
+        // This holds each test's offset in the plan's text, for the error about a repeated case.
         let mut offsets: Vec<usize> = Vec::new();
         let progress = Progress::counting("test", &plan.file.name, plan.groups.iter().map(Group::size).sum(), None);
         for group in &plan.groups {
@@ -65,7 +65,7 @@ impl<'a> Set<'a> {
         Ok(set)
     }
 
-    /// The setter's own tests that are not among them, by name.
+    /// Returns the problem's fixed tests that are not in the set, with their names.
     pub fn missing_tests(&self) -> Result<Vec<(String, Case)>> {
         let mut missing_tests = Vec::new();
         for family in self.problem.families().into_iter().filter(|it| it.is_fixed && self.problem.features.is_none()) {
@@ -78,7 +78,7 @@ impl<'a> Set<'a> {
         Ok(missing_tests)
     }
 
-    /// Of the first test with this input that is a sample, or counts in the subtask.
+    /// Finds the first test with this input that is a sample or that counts in `subtask`.
     pub fn index_of(&self, input: Hash, subtask: Option<&str>) -> Option<usize> {
         let is_there = |&index: &usize| self.tests[index].0.is_sample || self.counts_in(subtask, &self.tests[index].0);
         self.indices.get(&input)?.iter().copied().find(is_there)
@@ -93,7 +93,8 @@ impl<'a> Set<'a> {
         subtask.is_none_or(|subtask| subtask.counts(test.subtask.as_deref()))
     }
 
-    /// The group's subtask, which must allow the case, or else the first that does.
+    /// Returns the subtask of a case. That is the group's subtask, which must allow the case, or else the first one
+    /// that does.
     pub fn subtask_of(&self, group: &Group, case: &Case) -> Result<Option<String>> {
         let is_meant = |name: &&String| group.subtask.as_ref().is_none_or(|known| known == *name) && !group.is_sample;
         let mut outcome = Ok(None);
@@ -128,12 +129,12 @@ impl<'a> Set<'a> {
         Ok(())
     }
 
-    /// Samples first, and then each subtask.
+    /// Returns the tests with their final names, with the samples first and the rest by subtask.
     pub fn finish(mut self) -> Vec<TestCase> {
         let (subtasks, keeps_order) = (&self.problem.subtasks, self.tests.len() == self.problem.given_tests.len());
         let turn = |test: &TestCase| subtasks.iter().position(|known| Some(&known.name) == test.subtask.as_ref());
         self.tests.sort_by_key(|(test, _)| (!test.is_sample, turn(test).filter(|_| !keeps_order)));
-        // Judges sort names as strings.
+        // The numbers are padded with zeros, since judges sort names as strings.
         let digits = self.tests.len().to_string().len().max(3);
         let named = |(number, (test, given_name)): (usize, (TestCase, Option<String>))| {
             let given_name = given_name.filter(|_| self.purpose == Purpose::Judging);

@@ -1,4 +1,4 @@
-//! A versioned TOML file whose mistakes are reported with their line and a suggestion.
+//! Reads a versioned TOML file, and reports its mistakes with their line and a suggestion.
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -13,7 +13,7 @@ pub struct TomlFile {
     pub text: String,
 }
 
-/// One of its tables, and where that starts.
+/// A table of a TOML file, with the byte offset at which it starts.
 pub struct Table<'a> {
     file: &'a TomlFile,
     pub start: usize,

@@ -1,4 +1,4 @@
-//! Where and in which layout `gen` puts a set.
+//! Writes a set of tests to the destination and in the judge's format that `gen` was given.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,7 +10,7 @@ use crate::problem::Problem;
 use crate::support::files;
 use crate::testset::Heading;
 
-/// Nobody wants a folder with such a name.
+/// An `--out` path with one of these extensions is refused, since the user wants an archive and would get a folder.
 const OTHER_ARCHIVES: [&str; 8] = ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zst"];
 
 pub struct Exporter {
@@ -35,12 +35,12 @@ impl Exporter {
         self.destination.path().to_string_lossy().into_owned()
     }
 
-    /// Finds what would stop the export whatever its tests, before they are made.
+    /// Checks for anything that would stop the export regardless of its tests, before time is spent on making them.
     pub fn require_possible(&self, problem: &Problem) -> Result<()> {
         self.bare(problem, &<_>::default()).map(drop)
     }
 
-    /// Also gives what the user must still do or know.
+    /// Writes the package. It also returns notes on what the user must still do or know.
     pub fn write(&self, package: &Package) -> Result<(WriteOutcome, Vec<String>)> {
         let tree = self.format.files(package, &self.destination)?;
         let subject = format!("{} in format {}", package.name.escape_debug(), self.format.name);
@@ -51,7 +51,8 @@ impl Exporter {
         Ok((outcome, [notes, self.format.advice(package, &self.destination)?].concat()))
     }
 
-    /// Judges the solutions that the format carries, and with `is_measured` the wrong ones in any case.
+    /// Builds the package for `tests`. The solutions are judged if the format carries them, and the wrong ones also if
+    /// `is_measured` is set.
     pub fn package(
         &self,
         problem: &Problem,

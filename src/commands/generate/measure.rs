@@ -1,4 +1,4 @@
-//! Runs a problem's own solutions on a finished set, to file each under its verdict and to advise a time limit.
+//! Runs a problem's own solutions on a finished set of tests, to learn their verdicts and to suggest a time limit.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -13,14 +13,16 @@ use crate::model::{Error, MeasuredSolution, Mode, Result, Role, SolverEntry, Str
 use crate::problem::Problem;
 use crate::support::progress::Progress;
 
-/// The problem package format's margins: a limit is at least twice the slowest right run, and a slow run 1.5 times it.
+/// The problem package format wants the limit to be at least twice the slowest right run, and a slow solution to take
+/// at least 1.5 times the limit.
 const MARGIN_FOR_RIGHT: f64 = 2.0;
 const MARGIN_FOR_SLOW: f64 = 1.5;
-/// A run that is too slow is timed up to this many times its limit.
+/// A run that times out is repeated with this many times the limit, to see how slow it really is.
 const MAX_TIMING_FACTOR: u32 = 2;
 const ONE_TIME_OUT: StopRule<'static> = StopRule { max: 1, ..StopRule::FEW_TIME_OUTS };
 
-/// Fills in `strength`. With `with_right`, also the solutions that need not fail are run.
+/// Records each solution's result in `strength`, and returns the verdicts by solution name. Only the known wrong
+/// solutions run unless `with_right` is set.
 pub fn measure(
     problem: &Problem,
     tests: &[TestCase],
@@ -78,7 +80,7 @@ fn measured(problem: &Problem, entry: &SolverEntry, must_fail: bool, tests: &[Te
     let earns = entry.expectation.as_ref().and_then(|expectation| expectation.earns.as_ref());
     let unearned =
         subtasks.iter().find(|one| one.verdict == Verdict::Accepted && earns.is_some_and(|it| !it.contains(&one.name)));
-    // A package's filings speak of its own tests, by their names.
+    // A requirement on particular tests names them as the original package does, so it cannot be checked on this set.
     let expectation = entry.expectation.as_ref().filter(|it| it.requirements.iter().all(|one| one.tests.is_none()));
     let surprise = match (failed, unearned) {
         (None, _) if must_fail => Some("passes every test".to_owned()),

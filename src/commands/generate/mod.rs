@@ -1,4 +1,4 @@
-//! Writes judge data, or a stretch of the fuzz stream, with the answers.
+//! Writes judge data, or a range of the cases that `fuzz` would try, with their answers.
 
 mod exporter;
 mod measure;

@@ -1,4 +1,4 @@
-//! Judge data from a plan: the public one, the user's, or one that a seed chooses.
+//! Makes judge data from a plan, which is the published one, the user's, or a new one that is chosen with a seed.
 
 use std::path::{self, Path, PathBuf};
 
@@ -15,16 +15,16 @@ use crate::support::files;
 use crate::support::progress::status;
 use crate::testset::{Heading, Lock, Plan, PlanBuilder, Purpose, SelectionOptions, Set};
 
-/// Anyone can try every seed below this one against a leaked test.
+/// A seed below this is small enough to be found by trying every seed against a leaked test.
 const GUESSABLE_SEEDS: u64 = 1 << 32;
 
 pub struct GenRequest {
     pub output: Option<Exporter>,
-    /// The user's, or the problem's own.
+    /// The plan file that `--plan` or the problem's metadata names.
     pub plan_path: Option<PathBuf>,
     pub heading: Heading,
     pub options: SelectionOptions,
-    /// The user gave a seed, so the plan's generated cases are chosen afresh.
+    /// Whether the user gave a seed, in which case the plan's generated cases are chosen afresh.
     pub has_seed: bool,
     pub save_plan: Option<PathBuf>,
     pub write_lock: bool,
@@ -34,7 +34,7 @@ pub struct GenRequest {
 pub struct Written {
     pub seed: Option<u64>,
     pub cases: u64,
-    /// Of inputs and answers.
+    /// The total size of the inputs and answers.
     pub bytes: u64,
     pub outcome: Option<WriteOutcome>,
     /// The name of the plan that was followed, if there was one.
@@ -81,7 +81,8 @@ impl GenRequest {
             new_files.extend(write_if_absent(plan_path, &text)?);
             new_files.extend(write_if_absent(lock_path, &lock)?);
         }
-        // A package's own tests are for `audit` to judge.
+        // The wrong solutions run only if tests were added or `--strict` is set, since `audit` covers a package's own
+        // tests.
         let is_measured = self.is_strict || tests.len() > problem.given_tests.len();
         let (outcome, advice) = match &self.output {
             Some(output) => Some(output.write(&output.package(problem, tests, is_measured, &mut strength)?)?),
@@ -97,7 +98,8 @@ impl GenRequest {
         Ok(Written { seed, cases, bytes, outcome, plan, saved_plan, saved_lock, strength, notes })
     }
 
-    /// The lock covers the plan's own tests, and not the corpus.
+    /// Builds the tests of an existing plan. They are compared with the lock before the corpus is added, since the lock
+    /// does not cover the corpus.
     fn follow<'a>(&self, problem: &'a Problem, plan: Plan) -> Result<(String, PlanBuilder<'a>)> {
         let mut builder = PlanBuilder::of(Set::replay(problem, &plan, Purpose::Export)?);
         let lock = Lock::of(problem, &builder.set.clone().finish());
@@ -125,7 +127,7 @@ impl GenRequest {
         Ok((builder.text(seed, &self.heading), builder))
     }
 
-    /// Gives the plan's name, its number of tests, and how they differ from its lock and from the files that were written.
+    /// Returns the plan's name, its number of tests, and how those differ from the lock and from the files at `--out`.
     pub fn check(&self, problem: &Problem, plan: Option<Plan>) -> Result<(String, u64, Vec<String>)> {
         let plan =
             plan.ok_or_else(|| problem.lacks("a plan to check; --save-plan FILE makes one, and --plan FILE names it"))?;
@@ -148,7 +150,8 @@ impl GenRequest {
         }
     }
 
-    /// Never inside the set, where it would be one more file to upload, and would give the seed away.
+    /// Decides where a new plan is saved, if at all. It never goes inside the set, where it would be uploaded with the
+    /// tests and reveal the seed.
     fn saved_plan_path(&self, has_plan: bool) -> Result<Option<PathBuf>> {
         let out = self.output.as_ref().map(|output| &output.destination);
         match (&self.save_plan, self.has_seed, out) {
@@ -170,9 +173,10 @@ impl GenRequest {
         }
     }
 
-    /// A set that departs from its lock is written only if the lock is renewed too. Gives a note if there is no lock.
+    /// Fails if the tests differ from the plan's lock, unless the lock is being renewed. It returns a note if there is
+    /// no lock.
     fn require_locked(&self, problem: &Problem, name: &str, now: &Lock) -> Result<Option<String>> {
-        // Opened even when it is to be renewed, so that some other file of that name is never replaced.
+        // The lock is opened even when it will be renewed, so that an unrelated file of that name is never replaced.
         match self.open_lock(problem)?.map(|lock| lock.differences(now)).as_deref() {
             _ if self.write_lock => Ok(None),
             None => Ok(Some(format!("{name} has no lock file; --write-lock makes one"))),

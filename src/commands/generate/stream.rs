@@ -1,4 +1,4 @@
-//! `gen --cases`: a stretch of the fuzz stream, repeats included.
+//! Writes the cases of `gen --cases`, which are those that `fuzz` would try, including any repeats.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use crate::support::progress::Progress;
 use crate::support::{files, interrupt};
 use crate::testset::MAX_TESTS;
 
-/// Writes the shard's cases below the index `end`, and gives notes.
+/// Writes the shard's cases whose index is below `end`, and returns notes for the user.
 pub fn write(
     problem: &Problem,
     selection: &Selection,
@@ -47,7 +47,7 @@ pub fn write(
     Ok([notes, problem.notes.all()].concat())
 }
 
-/// Keeps no case in memory, so any number of them can be written.
+/// Writes each case as soon as it is made, so that memory does not limit their number.
 fn write_one_by_one(tests: impl ParallelIterator<Item = Result<TestCase>>, out: &Path) -> Result<()> {
     files::require_vacant(out)?;
     let staged = files::staging_folder(out)?;

@@ -1,4 +1,4 @@
-//! One solution's results from every shard, as one.
+//! Joins one solution's results from all shards into a single result.
 
 use std::collections::BTreeMap;
 
@@ -13,12 +13,12 @@ use crate::search::coverage;
 use crate::support::text::{counted, thousands};
 
 pub struct Joined {
-    /// Without its failures, which have yet to be saved.
+    /// The joined result. Its failures are added later, as each one is saved.
     pub result: SolutionResult,
     pub failures: Vec<(Failure, ReproFolder<'static>)>,
 }
 
-/// One shard's search for one solution.
+/// What one shard reported about one solution.
 struct Part<'a> {
     saved: &'a SavedShard,
     result: &'a SolutionResult,
@@ -47,7 +47,7 @@ pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
         let unlisted = parts.iter().map(|part| part.result.unlisted_failures);
         result.unlisted_failures = sum(unlisted.chain(overflow.iter().map(|(_, failure)| failure.occurrences)));
     } else if let Some((_, lowest)) = faults.first_mut() {
-        // A single run would have stopped here.
+        // A single run would have stopped at this failure, so later cases are not counted.
         (limit, lowest.occurrences, result.slowest) = (stream_position(lowest), 1, None);
         result.hardly_tried = false;
     }
@@ -63,7 +63,8 @@ pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
     Ok(Joined { result, failures })
 }
 
-/// How many indices a single run would have judged by then. The corpus comes before them, and a climb after.
+/// Returns how many cases of the stream a single run would have judged when it met this failure. The corpus comes
+/// before the stream, and the search for slow inputs after it.
 fn stream_position(failure: &Failure) -> u64 {
     match (failure.index, &failure.case_id) {
         (Some(index), _) => index.saturating_add(1),
@@ -72,7 +73,7 @@ fn stream_position(failure: &Failure) -> u64 {
     }
 }
 
-/// The earliest failure of each fault, earliest first, with the occurrences of all.
+/// Returns the earliest failure of each kind of fault, in order, with its occurrences summed over all shards.
 fn faults<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> {
     let mut faults: Vec<(&SavedShard, Failure)> = Vec::new();
     let all = parts.iter().flat_map(|part| part.result.failures.iter().map(|failure| (part.saved, failure)));
@@ -85,7 +86,8 @@ fn faults<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> {
     faults
 }
 
-/// Of the shard that failed first. It may have looked past a broken limit, as a single run would.
+/// Returns the failures of the shard that failed first. There may be several, since a search goes on after a broken
+/// limit to look for a wrong answer.
 fn faults_of_earliest<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> {
     let failed = parts.iter().filter(|part| !part.result.failures.is_empty());
     let earliest = failed.min_by_key(|part| stream_position(&part.result.failures[0]));
@@ -96,7 +98,7 @@ fn faults_of_earliest<'a>(parts: &[Part<'a>]) -> Vec<(&'a SavedShard, Failure)> 
 fn count(result: &mut SolutionResult, parts: &[Part<'_>], limit: u64) -> Result<()> {
     let end = parts.iter().map(|part| part.coverage.end_index).fold(limit, u64::min);
     let (first, mix_version) = (&parts[0], parts[0].coverage.mix_version);
-    // A report may name any folder as its problem, and `merge` runs nothing, so only these are opened.
+    // Only built-in problems are opened, since a report may name any folder and `merge` must not run its programs.
     let problem = load::built_in().into_iter().find(|problem| problem.recipe == result.problem);
     let source = problem.as_ref().and_then(|problem| Some((problem, stream(problem, first.saved)?)));
     let source = source.filter(|(_, stream)| stream.mix_version() == mix_version);
@@ -152,7 +154,7 @@ fn stream<'a>(problem: &'a Problem, saved: &SavedShard) -> Option<Box<dyn Stream
     problem.stream(&saved.search.selection(saved.report.seed?, Effort::Counted)).ok()
 }
 
-/// The counts come from files, so they may be anything.
+/// Adds without overflow, since the counts come from files and may hold any value.
 fn sum(counts: impl Iterator<Item = u64>) -> u64 {
     counts.fold(0, u64::saturating_add)
 }

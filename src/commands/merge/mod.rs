@@ -32,7 +32,7 @@ pub fn run(folders: &[PathBuf], corpus: Option<&Path>, report_paths: &ReportPath
         let problem = result.problem.clone();
         recorder.report.results.push(result);
         for (failure, repro) in failures {
-            // A failure with no index came from the corpus.
+            // A failure with no index did not come from the stream, and is not added to the corpus.
             if let (Some(corpus), Some(_)) = (&corpus, failure.index) {
                 recorder.written(corpus.add(&problem, &repro.input));
             }

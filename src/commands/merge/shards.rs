@@ -23,7 +23,7 @@ impl fmt::Display for SavedShard {
     }
 }
 
-/// In the order of their numbers. The error names every shard that is at fault.
+/// Opens the shards and sorts them by number. If they are not one whole run, the error lists every mismatch.
 pub fn open_all(paths: &[PathBuf]) -> Result<Vec<SavedShard>> {
     let (mut shards, mut complaints) = (Vec::new(), Vec::new());
     for path in paths {
@@ -35,12 +35,12 @@ pub fn open_all(paths: &[PathBuf]) -> Result<Vec<SavedShard>> {
     shards.sort_by_key(|shard| shard.search.shard.number);
     complaints.extend(shards.iter().filter_map(unfinished));
     let finished = shards.iter().filter(|shard| unfinished(shard).is_none());
-    // Older reports know a problem by its recipe alone.
+    // Older reports have no hash of the problem's files, so the problems are then compared by name.
     let mut results = shards.iter().flat_map(|shard| &shard.report.results);
     let by_identity = results.all(|result| result.problem_sha256.is_some() || result.problem_origin.is_none());
     let finished: Vec<(&SavedShard, Vec<(String, Value)>)> =
         finished.map(|shard| (shard, facts(shard, by_identity))).collect();
-    // The odd one out is the one to blame, even if it comes first.
+    // The settings that most shards share count as right, so that the odd one out is blamed even if it comes first.
     let peers = |facts: &Vec<(String, Value)>| finished.iter().filter(|(_, other)| other == facts).count();
     let usual = finished.iter().rev().max_by_key(|(_, facts)| peers(facts));
     if let Some((usual, expected)) = usual {
@@ -88,7 +88,7 @@ fn missing(shards: &[SavedShard], count: u64) -> Vec<String> {
     lines
 }
 
-/// All that the shards of one run have in common, each with its name.
+/// Lists the values that all shards of one run must share, each with its name for messages.
 fn facts(SavedShard { report, search, .. }: &SavedShard, by_identity: bool) -> Vec<(String, Value)> {
     let SearchSettings { cases, seconds, family, max_size, shard, keep_going, exhaustive, shrink_budget, corpus } =
         search;
@@ -117,7 +117,7 @@ fn facts(SavedShard { report, search, .. }: &SavedShard, by_identity: bool) -> V
 
 fn facts_of_result(result: &SolutionResult) -> [(String, Value); 5] {
     let setup = match &result.origin {
-        // The path differs from machine to machine.
+        // The source's path is left out, since it differs from machine to machine.
         Origin::Source { language, settings, .. } => json!({ "language": language, "settings": settings }),
         origin => json!(origin),
     };

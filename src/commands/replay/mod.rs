@@ -26,10 +26,11 @@ use problem::Reopened;
 const FLAKY_RUNS: u32 = 60;
 
 pub struct ReplayRequest {
-    /// A program or a solver, in place of the one that failed.
+    /// A program to run instead of the one that failed. `solver` names one of the problem's solvers for the same
+    /// purpose.
     pub source: Option<PathBuf>,
     pub solver: Option<String>,
-    /// Where the problem is now.
+    /// The problem's current location, if it has moved.
     pub problem: Option<String>,
     pub interactor: Option<PathBuf>,
     pub report_paths: ReportPaths,
@@ -102,7 +103,7 @@ impl ReplayRequest {
         Ok(Replayed::Report(recorder.finish().into()))
     }
 
-    /// Saves a report only where the user names a folder for one.
+    /// Starts the record of a replay. A report is saved only if `--out` names a folder for it.
     fn begin(&self, seed: Option<u64>, folder: Option<&Path>) -> Result<Recorder> {
         match (Report::new("replay", seed), &self.report_paths.out) {
             (report, Some(_)) => Recorder::begin(report, &self.report_paths),
@@ -110,7 +111,7 @@ impl ReplayRequest {
         }
     }
 
-    /// The user's flags, over those that the solution ran with. Every run gets a new process.
+    /// Lays the user's flags over the settings that the solution first ran with. Every run gets a new process.
     pub fn settings_for(&self, origin: &Origin) -> Settings {
         let mut options = Options { cold: true, ..self.settings.options.clone() };
         if let Origin::Source { settings, .. } | Origin::Command { settings } = origin {
@@ -124,7 +125,7 @@ impl ReplayRequest {
             .build_one(problem, self.solver.as_deref())
     }
 
-    /// `repro_folder` holds a copy of the source, if the solution had a failure to save.
+    /// Builds the solution to replay. If its source is gone, the copy in `repro_folder` is used.
     fn submission<'a>(
         &self,
         problem: &'a Problem,
@@ -140,7 +141,8 @@ impl ReplayRequest {
                 Err(saved::is_needed(&problem.recipe, &format!("running {solution}")))
             }
             Origin::Solver => BuiltSubmission::named(problem, solution),
-            // A report may come from anyone, and a command runs unconfined.
+            // A saved command is never run by itself, since a report may come from anyone and a command is not
+            // confined.
             Origin::Command { .. } => {
                 let mut result = problem.result(solution, origin.clone());
                 let flag = shell_command(["--cmd", solution]);
@@ -156,7 +158,7 @@ impl ReplayRequest {
                 let mut submission = BuiltSubmission::build(problem, &submissions.named[0])?;
                 let is_gone = "is not here, so the copy saved with the failure ran; name a program to run another";
                 if current.is_none() && submission.solver.is_none() {
-                    // A copy lacks its local headers, so its compile error is no verdict.
+                    // The saved copy lacks its local headers, so its failure to compile says nothing about the program.
                     let message = "it is not here, and no saved copy of it builds; name the program after the report";
                     submission.result.verdict = Verdict::Skipped;
                     submission.result.message = Some(message.to_owned());
@@ -170,7 +172,8 @@ impl ReplayRequest {
     }
 }
 
-/// A compile error has no input, so a program that now builds gets the problem's first case.
+/// Builds a program that failed to compile in the saved run. There is no saved input, so it is run on the problem's
+/// first case.
 fn rebuild(recorder: &mut Recorder, request: &ReplayRequest, folder: &Path, earlier: &SolutionResult) -> Result<()> {
     let problem =
         time_limit::resolve(&request.open(&earlier.problem, earlier.problem_origin.as_ref(), &earlier.origin)?)?;
@@ -183,7 +186,7 @@ fn rebuild(recorder: &mut Recorder, request: &ReplayRequest, folder: &Path, earl
     interrupt::check()
 }
 
-/// `repros` share their problem and their solution.
+/// Replays `repros`, which must all belong to the same problem and solution.
 fn replay_solution(recorder: &mut Recorder, request: &ReplayRequest, folder: &Path, repros: &[Repro]) -> Result<()> {
     let Reopened { problem, cases, notes } = problem::of_repros(request, folder, repros)?;
     let Repro { solution, origin, failure, .. } = &repros[0];

@@ -14,14 +14,15 @@ use crate::support::files;
 
 pub struct Reopened {
     pub problem: Problem,
-    /// One for each repro. A folder's keeps its answer, so the reference need not run again.
+    /// One case for each repro. The cases of a problem folder keep their answers, so the reference need not run again.
     pub cases: Vec<Case>,
-    /// What has changed since the failures.
+    /// Notes on what has changed since the failures were saved.
     pub notes: Vec<String>,
 }
 
 impl ReplayRequest {
-    /// The one that the user names, or else where it was, or else by its name from here.
+    /// Opens the problem that `--problem` names, or else the one at the recorded location, or else the one called
+    /// `name`.
     pub fn open(&self, name: &str, origin: Option<&ProblemOrigin>, solution: &Origin) -> Result<Problem> {
         let recorded = origin.map(|origin| origin.location.as_str()).filter(|location| load::is_problem(location));
         let changes = Recipe { interactor: self.interactor.clone(), ..Recipe::default() };
@@ -33,7 +34,8 @@ impl ReplayRequest {
     }
 }
 
-/// `repros` share their problem, and lie within `folder`.
+/// Reopens the problem that `repros` share, and reads their inputs from `folder`. If the problem is gone or broken, the
+/// saved answers stand in for it.
 pub fn of_repros(request: &ReplayRequest, folder: &Path, repros: &[Repro]) -> Result<Reopened> {
     let Repro { problem: name, problem_origin, origin: solution, .. } = &repros[0];
     let current = request.open(name, problem_origin.as_ref(), solution);
@@ -75,7 +77,7 @@ fn saved_case(folder: &Path, Repro { failure, .. }: &Repro) -> Result<SavedCase>
     let read = |name: &str| files::read_large(&files::file_within(folder, name)?);
     let output = |name: &str| read(&format!("{}/{name}", failure.folder())).map(Output::Bytes);
     let expected = output("expected.out")?;
-    // What a program printed before it crashed was never judged.
+    // The saved output is known to be wrong only after a wrong answer. Output from before a crash was never judged.
     let wrong = if failure.verdict == Verdict::WrongAnswer { output("actual.out")? } else { expected.clone() };
     Ok(SavedCase { input: read(&failure.input)?, expected, wrong, is_unchecked: failure.unchecked })
 }

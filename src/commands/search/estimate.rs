@@ -1,4 +1,4 @@
-//! How long an exhaustive run will take, from a sample of its cases.
+//! Estimates how long an exhaustive run will take, by timing a sample of its cases.
 
 use std::time::{Duration, Instant};
 
@@ -14,13 +14,13 @@ use crate::support::text::{duration, roughly};
 const MIN_ANNOUNCED_TIME: Duration = Duration::from_secs(10);
 
 const MAX_SAMPLES: u64 = 20_000;
-/// 2^64 times the fraction of the golden ratio. Its multiples spread evenly, however few are taken.
+/// This is 2^64 times the fractional part of the golden ratio. Its multiples spread evenly, however few are taken.
 const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[derive(Default)]
 struct Estimate {
     cases: f64,
-    /// On one thread.
+    /// The time that the cases would take on one thread.
     seconds: f64,
 }
 
@@ -42,7 +42,7 @@ pub fn announce_or_refuse(
     let seconds = total.seconds / cores as f64;
     let summary = format!("--exhaustive {size}: about {} cases, in about {}", roughly(total.cases), duration(seconds));
     let allowed = settings.seconds.unwrap_or(MAX_EXHAUSTIVE_TIME.as_secs_f64());
-    // An estimate on a busy machine is rough, and --time ends the run in any case.
+    // With `--time`, an estimate of up to twice that is accepted, since it is rough and the run stops on time anyway.
     let tolerance = if settings.seconds.is_some() { 2.0 } else { 1.0 };
     if seconds > allowed * tolerance {
         return Err(Error::Usage(format!(
@@ -65,13 +65,13 @@ fn sample(subject: Subject<'_>, stream: &dyn Stream, shard: Shard) -> Result<Est
         let position = ((u128::from(step.wrapping_mul(STRIDE)) * u128::from(positions)) >> 64) as u64;
         visited += 1;
         let Some(case) = stream.case(shard.index_at(position))? else { continue };
-        // A program that hangs is owed its verdict, which the search will reach soon, and not a refusal.
+        // A program that hangs should get a verdict rather than a refusal, and the search will soon reach such a case.
         if subject.trial(case)?.verdict() == Verdict::TimeLimit {
             return Ok(Estimate::default());
         }
         cases += 1;
         if !is_warmed_up {
-            // A program's first run starts its runner.
+            // The first run includes starting the program's runner, so timing begins after it.
             (began, is_warmed_up, visited, cases) = (Instant::now(), true, 0, 0);
         } else if began.elapsed() > ESTIMATE_TIME {
             break;

@@ -1,4 +1,4 @@
-//! The run that `fuzz` and `stress` share: search, shrink and record, for each solution in turn.
+//! Runs `fuzz` and `stress`. For each solution in turn, it searches for a failure, shrinks it and records it.
 
 mod estimate;
 mod solution;
@@ -38,7 +38,7 @@ pub fn stress(
     } else if !generated.is_empty() {
         problem.notes.add("warning: --family picks fixed inputs, so no generator runs".to_owned());
     }
-    // A mistake in the problem should not have to wait for the compilers.
+    // The stream is opened here only so that a mistake in the problem is reported before any program is compiled.
     problem.stream(&request.selection(problem))?;
     let problem = &request.threads.install(|| time_limit::resolve(problem))?;
     run(submissions.report("stress", problem), submissions.build_all(problem, &request.threads)?, request, report_paths)
@@ -90,7 +90,7 @@ fn run(
     }
     let run = (settings.shard.count > 1).then(|| name_of_run(settings, *seed, &built));
     let corpus = request.corpus.as_deref().map(|folder| Corpus::open(folder, run.as_deref())).transpose()?;
-    // One shard is enough, and then the counts of shards add up.
+    // Only the first shard runs the corpus, so that its cases are counted once when the shards are merged.
     let saved = saved_cases(corpus.as_ref().filter(|_| settings.shard.number == 1), &built)?;
     if let Some(size) = &settings.exhaustive {
         estimate::announce_or_refuse(size, &built, &streams, settings, request.threads.current_num_threads())?;
@@ -99,10 +99,10 @@ fn run(
     let mut recorder = Recorder::begin(report, report_paths)?;
     let mut budget = built.first().map(|first| first.problem.budgets.search).unwrap_or_default();
     let mut runnable = built.iter().filter(|submission| submission.solver.is_some()).count() as u32;
-    // Each is dropped after its turn, and its warm servers with it.
+    // Each submission is dropped after its turn, which also stops its warm runners.
     for (submission, stream) in built.into_iter().zip(&streams) {
         recorder.examine(&submission, |recorder, subject| {
-            // Enumerations differ in length, and each must finish, so they get no equal shares.
+            // Exhaustive runs differ in length and each must finish, so the time is not split evenly among them.
             let sharers = if settings.exhaustive.is_some() { 1 } else { runnable };
             runnable -= 1;
             budget.spend_share(sharers, |budget| {
@@ -116,14 +116,15 @@ fn run(
     Ok(recorder.finish())
 }
 
-/// The same for all shards of one command, and for no other.
+/// Returns a key that all shards of one run share, and that differs between runs.
 fn name_of_run(search: &SearchSettings, seed: u64, built: &[BuiltSubmission<'_>]) -> String {
     let search = SearchSettings { shard: Shard { number: 1, ..search.shard }, ..search.clone() };
     let names = built.iter().map(|BuiltSubmission { result, .. }| json!([result.solution, result.source_sha256]));
     json!([search, seed, names.collect::<Vec<serde_json::Value>>()]).to_string()
 }
 
-/// By problem. They are read before any is added, so that every solution meets the same ones.
+/// Reads the corpus entries of each problem. This happens before any is added, so that every solution gets the same
+/// ones.
 fn saved_cases<'a>(
     corpus: Option<&Corpus>,
     built: &[BuiltSubmission<'a>],

@@ -1,4 +1,5 @@
-//! Records one solution's search: each counterexample as it is found, and at the end what a pass rests on.
+//! Runs the search for one solution. It records each counterexample as it is found, and at the end which cases were
+//! covered.
 
 use std::time::Instant;
 
@@ -9,7 +10,7 @@ use crate::search::{Corpus, Counterexample, FoundIn, Search, SearchPlan, coverag
 use crate::shrink::shrink_checker_failure;
 use crate::support::interrupt;
 
-/// Fewer cases than this do not get past the samples and the first small ones.
+/// A search of fewer cases than this has tried only the samples and the first small inputs, so its pass means little.
 const FEW_CASES: u64 = 30;
 const LATENT_FAULT_CASES: usize = 4;
 
@@ -18,7 +19,7 @@ pub struct SolutionSearch<'a> {
     pub subject: Subject<'a>,
     pub stream: &'a dyn Stream,
     pub settings: &'a SearchSettings,
-    /// Where new failing inputs are added.
+    /// The corpus to which new failing inputs are added.
     pub corpus: Option<&'a Corpus>,
 }
 
@@ -77,7 +78,8 @@ impl SolutionSearch<'_> {
         }
     }
 
-    /// A program that fails only on disputed inputs is not blamed. Where those inputs are valid, it does not pass either.
+    /// Reports failures on inputs that the right solutions disagree on. The program is not blamed, but if those inputs
+    /// are known to be valid it does not pass either.
     fn report_dispute(&mut self, search: &Search<'_>) -> Result<()> {
         match &search.scan.tally.disputed {
             Some((case, dispute)) if dispute.is_jury_at_fault => return Err(dispute.error().on(&case.text())),
@@ -89,7 +91,8 @@ impl SolutionSearch<'_> {
         Ok(())
     }
 
-    /// Tries the first cases, and those that asked most of the program.
+    /// Looks for a fault that left the answers right, on the first cases and on those that used the most time or
+    /// memory.
     fn look_for_latent_fault(&mut self, search: &Search<'_>) {
         let mut indices = search.scan.tally.peak_indices();
         indices.extend(self.settings.shard.indices_below(search.scan.end_index()).take(LATENT_FAULT_CASES));

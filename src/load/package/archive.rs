@@ -1,4 +1,4 @@
-//! Unpacks a zip into a folder of our own. No link is ever made, so nothing can lead out of it.
+//! Unpacks a zip into a temporary folder. It never creates a symbolic link, so no path can lead out of that folder.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -13,7 +13,7 @@ use crate::support::progress::Progress;
 
 const MAX_ENTRIES: usize = 100_000;
 const MAX_DEPTH: usize = 32;
-/// Of a link to a link.
+/// The longest chain of links to other links that is followed.
 const MAX_HOPS: usize = 8;
 
 pub fn unpack(path: &Path, max_bytes: u64) -> Result<Staging> {
@@ -40,7 +40,7 @@ fn unpack_into(path: &Path, folder: &Path, max_bytes: u64) -> Result<()> {
         let refusal = |fault: &str| io::Error::other(format!("`{name}` {fault}"));
         let destination =
             within(Path::new(""), &name).ok_or_else(|| refusal("leads out of the archive, or lies too deep"))?;
-        // The sizes that an archive states may be false, so no more than that is read.
+        // An archive may lie about its sizes, so reading stops just past the stated size.
         let size = entry.size();
         let left = allowance.checked_sub(size).filter(|_| size <= files::MAX_TEST_BYTES);
         allowance = left.ok_or_else(|| refusal("is too large to unpack"))?;
@@ -68,13 +68,14 @@ fn unpack_into(path: &Path, folder: &Path, max_bytes: u64) -> Result<()> {
     follow_links(folder, links, MAX_ENTRIES - archive.len())
 }
 
-/// Puts at each link's place what it leads to, in at most `room` more files. A link is its target and its place.
+/// Replaces each symbolic link with hard links to its target's files, adding at most `allowance` files for folders.
+/// Each of `links` is a target and the link's own path.
 fn follow_links(folder: &Path, mut links: Vec<(Option<PathBuf>, PathBuf)>, mut allowance: usize) -> Result<()> {
     for _ in 0..MAX_HOPS {
         let waiting: BTreeSet<PathBuf> = links.iter().map(|(_, destination)| destination.clone()).collect();
         let mut unresolved = Vec::new();
         for (target, destination) in links {
-            // A folder is whole once no link in it waits.
+            // A folder is copied only after all the links inside it have been resolved.
             let is_whole =
                 |to: &&PathBuf| !waiting.range::<PathBuf, _>(*to..).next().is_some_and(|link| link.starts_with(to));
             let Some(from) = target.as_ref().filter(is_whole).map(|to| folder.join(to)).filter(|from| from.exists())
@@ -101,7 +102,7 @@ fn follow_links(folder: &Path, mut links: Vec<(Option<PathBuf>, PathBuf)>, mut a
     Err(io::Error::other(format!("`{}` is a link to no file in the archive", destination.display())).into())
 }
 
-/// Where `name` leads from `start`, if that is inside.
+/// Resolves `name` from `start`. It returns `None` if the path leaves the archive or lies too deep.
 pub fn within(start: &Path, name: &str) -> Option<PathBuf> {
     let mut destination = start.to_owned();
     for part in Path::new(name).components() {

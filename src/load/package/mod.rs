@@ -1,4 +1,4 @@
-//! A judge's problem package, unedited, as a folder or a zip.
+//! Reads a judge's problem package as it was published, from a folder or a zip.
 
 mod archive;
 mod kattis;
@@ -20,7 +20,8 @@ const KATTIS_MARKERS: [&str; 3] = ["problem.yaml", "domjudge-problem.ini", "data
 const POLYGON_MARKER: &str = "problem.xml";
 const MAX_BYTES: u64 = 8 << 30;
 
-/// A problem folder that works by itself stays one, and so does any other beside which no package has tests.
+/// Whether `path` is a package. A folder with a package's marker file still counts as a plain problem folder if it is
+/// complete as one, or if it has parts of one and no package tests.
 pub fn is_at(path: &Path) -> bool {
     let is_folder = || {
         let Ok(found) = folder::describe(path, &Recipe::default()) else { return !has_tests(path) };
@@ -60,7 +61,7 @@ pub fn describe(path: &Path) -> Result<Description> {
     if description.validators.is_empty() && description.spec.is_none() {
         description.warnings.push(format!("warning: {} has no input validator that runs here", path.display()));
     }
-    // Files of one name may lie in several folders of submissions.
+    // The name includes the expected verdict, since several folders of submissions may hold files of the same name.
     for file in description.references.iter_mut().chain(&mut description.rejected) {
         file.solver_name =
             file.expectation.as_ref().map(|expectation| format!("{}/{}", expectation.name, name_of(&file.path)));
@@ -71,7 +72,7 @@ pub fn describe(path: &Path) -> Result<Description> {
     Ok(description)
 }
 
-/// Where a package's files are, and what the user calls that place.
+/// Holds the folder with a package's files, and the path that messages show for it. The two differ for a zip.
 struct Root {
     real: PathBuf,
     shown: PathBuf,
@@ -99,12 +100,12 @@ impl Root {
         ProgramFile { shown: self.shown(path), ..ProgramFile::at(path) }
     }
 
-    /// In the order of their names, without the hidden ones. A folder that is not there is empty.
+    /// Lists a folder's entries by name, without the hidden ones. A missing folder counts as empty.
     fn entries(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         if folder.is_dir() { files::entries_in(folder) } else { Ok(Vec::new()) }
     }
 
-    /// The one that exists among paths that mean the same.
+    /// Returns whichever of several alternative paths exists, and fails if more than one does.
     fn only(&self, names: &[impl AsRef<Path>]) -> Result<Option<PathBuf>> {
         match names.iter().map(|name| self.real.join(name)).filter(|path| path.exists()).collect_vec()[..] {
             [ref a, ref b, ..] => Err(self.fault(a, format!("{} plays the same part; keep one", self.shown(b)))),
@@ -117,7 +118,7 @@ fn left_out(name: &str, reason: &str) -> String {
     format!("warning: {name} is left out, since {reason}")
 }
 
-/// The quickest to run comes first, since it answers every edit of a failing input.
+/// Puts first the reference in the fastest installed language, since it has to answer every edit of a failing input.
 fn order_by_speed(references: &mut [ProgramFile]) {
     let table = crate::runner::Table::get().ok();
     references.sort_by_cached_key(|file| {

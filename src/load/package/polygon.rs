@@ -1,4 +1,4 @@
-//! A Polygon package. One that lacks its generated tests or its answers has them made by its own programs.
+//! Reads a Polygon package. If its generated tests or its answers are missing, its own programs make them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,7 +18,7 @@ use crate::problem::{
 use crate::runner::{self, Options, Table};
 use crate::testset::MAX_TESTS;
 
-/// The failures that each tag permits, and whether it requires one.
+/// Each row holds a solution's tag, the failures that the tag permits, and whether one of them must occur.
 const TAGS: [(&str, &[Verdict], bool); 10] = [
     ("main", &[], false),
     ("accepted", &[], false),
@@ -147,7 +147,8 @@ impl<'a> Reader<'a> {
         }
         let (inputs, answers) = (self.one(set, "input-path-pattern")?, self.one(set, "answer-path-pattern")?);
         let executables = self.all("executable").collect_vec();
-        // Samples run first, so only those that do are set apart.
+        // Only the leading samples count as samples. Samples run first, so a later one would change the order of the
+        // tests.
         let samples = nodes.iter().take_while(|node| node.attribute("sample") == Some("true")).count();
         let test = |(number, &node): (usize, &Node<'_, '_>)| {
             let (input, answer) = (self.numbered(inputs, number)?, self.numbered(answers, number)?);
@@ -168,7 +169,7 @@ impl<'a> Reader<'a> {
         (1..).zip(&nodes).map(test).collect()
     }
 
-    /// Also tells each test its subtask.
+    /// Returns the subtasks, and sets the subtask of each test.
     fn subtasks(&self, set: Node<'_, '_>, tests: &mut [FixedTest]) -> Result<Vec<SubtaskDefinition>> {
         let within = |tag: &'static str| set.descendants().filter(move |node| node.has_tag_name(tag));
         let points = |node: Node<'_, '_>| {
@@ -202,7 +203,7 @@ impl<'a> Reader<'a> {
                 subtask.points = points(group).transpose()?.unwrap_or(subtask.points);
             }
             for other in group.descendants().filter_map(|node| node.attribute("group")) {
-                // One whose tests come later is still passed or failed.
+                // A group may depend on one whose tests come later. That one is then included by its name alone.
                 subtask.include(other, &earlier).unwrap_or_else(|| subtask.includes.push(other.to_owned()));
             }
         }

@@ -1,4 +1,4 @@
-//! Goes through a folder of tests, and lists every faulty file where `read_tests` stops at the first.
+//! Audits the files in a folder of tests. It lists every faulty file, whereas `read_tests` stops at the first.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -9,7 +9,7 @@ use crate::support::{files, interrupt};
 use crate::testset::listing::{Listing, TestFile};
 
 impl Audit {
-    /// Gives the tests that meet the constraints, each once and with the right answer.
+    /// Records each faulty file, and returns the usable tests with the right answers and without duplicates.
     pub fn inspect(&mut self, problem: &Problem, folder: &Path) -> Result<Vec<TestCase>> {
         let listing = Listing::at(folder)?;
         self.folder = Some(folder.display().to_string());

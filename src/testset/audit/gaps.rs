@@ -1,4 +1,5 @@
-//! Finds the mutants that pass a set of tests though a valid input rejects them, and the bounds that it never reaches.
+//! Finds the gaps in a set of tests: mutants that pass it although some valid input rejects them, and bounds that it
+//! never reaches.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,7 +14,7 @@ use crate::problem::{Mutant, MutantSet, Problem};
 use crate::support::progress::Progress;
 use crate::testset::pool::{Candidate, PoolRequest};
 
-/// A mutant must fail so often in a row, since one that reads past an array may do anything.
+/// A mutant must fail this many times in a row, since one that reads past an array may behave differently on each run.
 const REPEATS: usize = 3;
 
 impl Audit {
@@ -41,7 +42,8 @@ impl Audit {
         mutant_set?.map_or(Ok(()), |mutant_set| self.try_mutants(problem, &*mutant_set, &tests, &pool, offers))
     }
 
-    /// Only those count that some valid input is known to reach.
+    /// Records the bounds that no test reaches. A bound counts only if some candidate shows that a valid input can
+    /// reach it.
     fn count_bounds(
         &mut self,
         problem: &Problem,
@@ -68,7 +70,8 @@ impl Audit {
         Ok(())
     }
 
-    /// The small tests reject most mutants, and the pool shows which of the rest can fail at all. Only those run all tests.
+    /// Tries the mutants on the small tests, which reject most of them, and the rest on the pool. Only those that the
+    /// pool rejects then run on all tests.
     fn try_mutants(
         &mut self,
         problem: &Problem,
@@ -119,10 +122,11 @@ impl Audit {
     }
 }
 
-/// A mutant built as a submission, and its failure on a valid input if that failure is sure.
+/// A mutant built as a submission, with its failure on a valid input if that failure was confirmed.
 type Survival = (Box<dyn Solver>, Option<Trial>);
 
-/// Gives `None` if some test rejects the mutant. `witnesses` are the candidates that rejected it in the screening.
+/// Runs a mutant on all tests, and returns `None` if one rejects it. Otherwise it tries to confirm a failure on
+/// `witnesses`, the candidates that rejected it earlier.
 fn surviving<'a>(
     problem: &Problem,
     mutant_set: &dyn MutantSet,
@@ -135,7 +139,7 @@ fn surviving<'a>(
     let rejects = |_, test: &&TestCase| {
         let (case, expected) = problem.load(test)?;
         let run = solver.run(&case, Mode::Probe(mutant_set.limits().time))?;
-        // Even a narrow time-out counts, since no gap is reported on a doubt.
+        // Even a borderline time-out counts as a rejection, so that no doubtful gap is reported.
         Ok(run.is_borderline() || subject.fails(&case, &expected, &run)?)
     };
     if run_tests(tests, None, rejects, |&rejects| rejects).complete()?.contains(&true) {
@@ -151,7 +155,8 @@ fn surviving<'a>(
     Ok(Some((solver, None)))
 }
 
-/// The mutant fails the case clearly each time, and the unchanged reference passes it under the same limits.
+/// Whether the mutant clearly fails the case on every repeat, while the unchanged reference neither crashes nor answers
+/// wrongly.
 fn is_confirmed(subject: Subject<'_>, Trial { case, expected, fault, .. }: &Trial) -> Result<bool> {
     let trial =
         |solver: &dyn Solver| Subject { solver, ..subject }.trial_against(case.clone(), expected.clone(), Mode::Cold);

@@ -1,4 +1,4 @@
-//! Checks the tests that a package brings, which `judge` takes as they stand.
+//! Validates the inputs and answers that a package brings, which `judge` trusts without a check.
 
 use rayon::prelude::*;
 
@@ -10,7 +10,7 @@ use crate::support::progress::Progress;
 #[derive(Default)]
 struct TestFaults {
     invalid_input: Option<FileFault>,
-    /// Whether the checker was asked about its answer, and what it holds against it.
+    /// This is `None` if the checker was not asked about the answer file, and otherwise holds its complaint, if any.
     answer: Option<Option<FileFault>>,
 }
 
@@ -22,7 +22,8 @@ impl Audit {
             given.par_iter().map(|&(test, given)| check(problem, test, given).inspect(|_| progress.advance()));
         let findings: Vec<TestFaults> = findings.collect::<Result<_>>()?;
         let secret = given.iter().zip(&findings).filter(|((test, _), _)| !test.is_sample);
-        // An answer file need not be an output. It may hold only what the checker needs to know.
+        // If the checker accepts no secret answer file as an output, those files probably hold only hints for it, and
+        // are not wrong.
         let are_hints = !secret.filter_map(|(_, finding)| finding.answer.as_ref()).any(Option::is_none);
         for ((test, _), TestFaults { invalid_input, answer }) in given.into_iter().zip(findings) {
             self.invalid_inputs.extend(invalid_input);

@@ -10,7 +10,7 @@ use crate::problem::Problem;
 use crate::support::interrupt;
 pub use offer::OfferSearch;
 
-/// How far into the stream to look for an example of a situation.
+/// The number of cases that are searched for an example of a situation that no test reaches.
 const EXAMPLE_SEARCH: u64 = 5_000;
 
 impl Audit {

@@ -1,4 +1,4 @@
-//! Finds a case that rejects a solution which a set of tests let through.
+//! Finds and saves new cases that reject a wrong solution which the audited tests let through.
 
 use std::path::PathBuf;
 
@@ -14,10 +14,10 @@ use crate::support::{files, interrupt};
 pub struct OfferSearch<'a> {
     problem: &'a Problem,
     seed: u64,
-    /// Cases that were chosen for their strength, to try before the stream.
+    /// Cases that were chosen to reject wrong solutions. They are tried before a search starts.
     strong: Vec<TestCase>,
     offered: Vec<Case>,
-    /// The report's.
+    /// The report's folder, in which offered cases are saved.
     folder: Option<PathBuf>,
 }
 
@@ -26,7 +26,7 @@ impl<'a> OfferSearch<'a> {
         Self { problem, seed, strong, offered: Vec::new(), folder }
     }
 
-    /// Offers an earlier case again where it can, so that few new tests mend the set.
+    /// Finds a case that rejects the solution. It reuses an earlier offer if it can, so that few new tests are needed.
     pub fn offer(&mut self, subject: Subject<'_>, threads: &ThreadPool) -> Result<Option<Offer>> {
         if let Some(earlier) = self.earlier(subject)? {
             return Ok(Some(earlier));
@@ -49,7 +49,7 @@ impl<'a> OfferSearch<'a> {
         Ok(offer(self.offered.len() - 1, trial))
     }
 
-    /// Gives the name of its file.
+    /// Saves a case with its answer, and returns the input's path within the report.
     pub(super) fn save_case(&mut self, case: &Case, answer: &Output) -> Result<String> {
         let name = file_name(self.offered.len());
         self.offered.push(case.clone());
@@ -61,7 +61,8 @@ impl<'a> OfferSearch<'a> {
         Ok(name)
     }
 
-    /// A case that breaks a limit stays large: shrunk, it would break it only just, and on this machine.
+    /// Shrinks a wrong answer or a crash. A case that breaks a limit stays large, since a shrunk one would break it
+    /// only barely and only on this machine.
     pub(super) fn shrunk(&self, subject: Subject<'_>, trial: Trial) -> Result<Trial> {
         let Some(fault @ Fault { verdict: Verdict::WrongAnswer | Verdict::RuntimeError, .. }) = &trial.fault else {
             return Ok(trial);
@@ -75,7 +76,7 @@ impl<'a> OfferSearch<'a> {
     }
 }
 
-/// Gives the index of the first test that the solver fails, with that trial.
+/// Returns the index of the first test that the solver fails, with the failing trial.
 fn first_failure<T: Sync>(
     subject: Subject<'_>,
     tests: &[T],

@@ -1,4 +1,5 @@
-//! Picks the cases that together are worth most: greedily, and then by exchanges.
+//! Picks the cases that together are worth most. It picks greedily, and then tries to exchange each pick for a better
+//! one.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -6,25 +7,25 @@ use std::collections::HashMap;
 use crate::support::files::Hash;
 
 const EXCHANGE_ROUNDS: usize = 8;
-/// A case that gains this much is taken whatever its answer.
+/// A case that adds this much worth is taken even if its answer is already too common in the set.
 pub const ESSENTIAL: u64 = 1 << 48;
 
 pub struct Goal {
-    /// What each further case that meets it adds, in falling order; beyond these, nothing.
+    /// The worth of the first, the second and each later case that meets the goal. Cases beyond the list add nothing.
     pub worth: &'static [u64],
-    /// ReportPaths in the pool.
+    /// The indices of the pool's cases that meet the goal.
     pub met_by: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Capacity {
     pub tests: usize,
-    /// Of inputs and answers.
+    /// The limit on the total size of the inputs and answers.
     pub bytes: u64,
 }
 
-/// `answers` numbers each case's answer. No answer fills more than half of the set while there
-/// are others, or else a program that prints a constant would pass most of it.
+/// Returns the indices of the picked cases, given each case's answer hash and size. No answer fills more than half of
+/// the set while there are others, or a program that prints a constant would pass most tests.
 pub fn pick(goals: &[Goal], answers: &[Hash], bytes: &[u64], capacity: Capacity) -> Vec<usize> {
     let numbers: HashMap<&Hash, usize> = answers.iter().zip(0..).collect();
     let answers: Vec<usize> = answers.iter().map(|answer| numbers[answer]).collect();
@@ -54,7 +55,7 @@ struct Cover<'a> {
     times_answered: Vec<usize>,
     max_per_answer: usize,
     bytes_left: u64,
-    // For each case of the pool:
+    // The remaining fields have one element for each case of the pool.
     bytes: &'a [u64],
     goals_of: Vec<Vec<usize>>,
     gain: Vec<u64>,

@@ -1,4 +1,4 @@
-//! Chooses judge data by evidence: from a large pool of generated cases, a few that reject all that is known to be wrong.
+//! Chooses judge data. From a large pool of generated cases, it picks a few that reject everything known to be wrong.
 
 mod by_programs;
 mod cover;
@@ -9,14 +9,15 @@ use crate::problem::Problem;
 pub use by_programs::Chooser;
 pub use cover::Capacity;
 
-/// Cases that share a name and a purpose.
+/// A group of chosen cases that share a name and a purpose.
 pub struct Chosen {
     pub name: String,
     pub purpose: String,
     pub cases: Vec<(CaseId, Case)>,
 }
 
-/// A family at a time. They depend on the arguments alone.
+/// Chooses the tests of a built-in problem, as one group for each family. The same arguments always give the same
+/// tests.
 pub fn by_features(problem: &Problem, seed: u64, capacity: Capacity) -> Result<Vec<Chosen>> {
     let (families, ids) = (problem.families(), in_process::choose(problem, seed, capacity)?);
     let of_family = |ids: &[CaseId]| {

@@ -1,4 +1,4 @@
-//! The tests that the cph editor extension keeps for a source file: `.cph/.NAME_HASH.prob`, in JSON.
+//! Reads the tests that the cph editor extension keeps for a source file, as JSON in `.cph/.NAME_HASH.prob`.
 
 use std::path::{Path, PathBuf};
 
@@ -12,9 +12,9 @@ use crate::support::files;
 #[serde(rename_all = "camelCase")]
 struct Saved {
     tests: Vec<SavedTest>,
-    /// In milliseconds.
+    /// The time limit, in milliseconds.
     time_limit: Option<f64>,
-    /// In MiB.
+    /// The memory limit, in MiB.
     memory_limit: Option<f64>,
 }
 
@@ -29,7 +29,7 @@ pub fn is_cph_file(path: &Path) -> bool {
     files::has_extension(path, "prob") && path.is_file()
 }
 
-/// In the folder itself, or in its `.cph`.
+/// Lists the cph files in the folder itself and in its `.cph` folder.
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries =
         [folder.to_owned(), folder.join(".cph")].into_iter().flat_map(|at| at.read_dir().into_iter().flatten());
@@ -38,12 +38,12 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     found
 }
 
-/// The name of the source file that it belongs to.
+/// Returns the name of the source file that a cph file belongs to.
 pub fn owner(path: &Path) -> Option<String> {
     Some(files::name_of(path).strip_prefix('.')?.rsplit_once('_')?.0.to_owned())
 }
 
-/// The latest, since a source file that has moved has several.
+/// Finds the cph file of `source`. It takes the newest, since a source file that has moved has several.
 pub fn of_source(folder: &Path, source: &Path) -> Option<PathBuf> {
     let saved = files_in(folder).into_iter().filter(|path| owner(path) == Some(files::name_of(source)));
     saved.max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok())
@@ -60,7 +60,7 @@ pub fn list(path: &Path) -> Result<Listing> {
         fs_err::write(&path, text).map(|()| TestFile { path, shown: format!("{kind} {number} of {name}") })
     };
     let mut tests = Vec::new();
-    // The editor adds an empty test to fill in.
+    // Empty tests are skipped, since the editor adds one for the user to fill in.
     for (number, test) in
         (1..).zip(&mut saved.tests).filter(|(_, test)| !test.input.is_empty() || !test.output.is_empty())
     {

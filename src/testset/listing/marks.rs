@@ -8,19 +8,20 @@ use itertools::Itertools;
 use super::TestFiles;
 
 const INPUTS: [&str; 5] = ["in", "inp", "input", "inputs", "i"];
-/// Of two for one input, the earlier is the answer, and the later is some program's output.
+/// These words mark an answer. If an input has two such files, the word listed first wins, and the other file is taken
+/// for some program's output.
 const ANSWERS: [&str; 13] =
     ["ans", "answer", "answers", "expected", "exp", "a", "ok", "sol", "res", "out", "output", "outputs", "o"];
-/// These are marks only as extensions.
+/// These words mark an answer only when they are the file's extension.
 const ENDINGS: [&str; 5] = ["exp", "a", "ok", "sol", "res"];
-/// The name of a test whose files have nothing but their marks.
+/// The name of a test whose files are named by their marks alone, such as `input.txt` and `output.txt`.
 pub const UNNAMED: &str = "input";
 const PLAIN_ENDINGS: [&str; 2] = ["txt", "dat"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Side {
     Input,
-    /// Such as `01`, which is an input if `01.a` is there.
+    /// The path has no mark. A file such as `01` is an input if `01.a` exists.
     Unmarked,
     Answer(usize),
 }
@@ -28,11 +29,12 @@ enum Side {
 #[derive(Default)]
 pub struct Pairing {
     pub tests: Vec<TestFiles>,
-    /// Marked files that belong to no test, with the reason.
+    /// The files that are marked as an input or an answer but belong to no test, each with the reason.
     pub unused: Vec<(PathBuf, &'static str)>,
 }
 
-/// `files` have their paths within the folder. A lone `input.txt` and `output.txt` are scratch files beside other tests.
+/// Pairs `files`, each given as its path within the folder and its full path. Beside other tests, `input.txt` and
+/// `output.txt` are ignored as scratch files.
 pub fn pair(files: impl Iterator<Item = (String, PathBuf)>) -> Pairing {
     let mut groups: BTreeMap<String, Vec<(Side, String, PathBuf)>> = BTreeMap::new();
     for (within, path) in files {
@@ -41,7 +43,7 @@ pub fn pair(files: impl Iterator<Item = (String, PathBuf)>) -> Pairing {
         }
     }
     let mut found = Pairing::default();
-    // The group with no name comes last.
+    // The order is reversed so that the group with no name comes last, when it is known whether there are other tests.
     for (key, group) in groups.into_iter().rev() {
         let (answers, inputs): (Vec<_>, Vec<_>) =
             group.into_iter().sorted().partition(|(side, ..)| matches!(side, Side::Answer(_)));
@@ -61,7 +63,8 @@ pub fn pair(files: impl Iterator<Item = (String, PathBuf)>) -> Pairing {
     found
 }
 
-/// A path's side, and what it has beside its marks. `None` for any other kind of file.
+/// Returns whether a path is an input or an answer, and its name without the marks. It returns `None` for any other
+/// kind of file.
 fn read(path: &str) -> Option<(Side, String)> {
     let is_among = |word: &str, words: &[&str]| words.iter().position(|known| word.eq_ignore_ascii_case(known));
     let side_of =
@@ -86,7 +89,8 @@ fn read(path: &str) -> Option<(Side, String)> {
             word => !ENDINGS.contains(&word) || is_ending && after.is_none(),
         };
         match side_of(run).filter(|_| can_be_mark) {
-            // An extension counts before a folder, and a folder before a word in a name such as `max_ans_01`.
+            // A mark in the extension outranks one in a folder's name, which outranks a word in a name such as
+            // `max_ans_01`.
             Some(side) => marks.push((if is_ending { 2 } else { u8::from(is_folder) }, side)),
             None => rest += run,
         }

@@ -12,18 +12,18 @@ use crate::model::{Error, Limits, Result};
 use crate::support::files::{self, Staging};
 use marks::Pairing;
 
-/// In a problem package these hold files that are not tests.
+/// Folders with these names are skipped, since in a problem package their files are not tests.
 const NOT_TESTS: [&str; 4] = ["invalid_input", "invalid_answer", "invalid_output", "valid_output"];
 
 #[derive(Default)]
 pub struct Listing {
-    /// In natural order: `2` before `10`.
+    /// The tests in natural order, in which `2` comes before `10`.
     pub tests: Vec<TestFiles>,
-    /// Each with the reason.
+    /// The names of the files that are skipped, each with the reason.
     pub passed_over: Vec<(String, &'static str)>,
-    /// Where the layout states them.
+    /// The time and memory limits, if the layout states them, as a cph file does.
     pub limits: Option<Limits>,
-    /// Holds the files of tests that have none of their own.
+    /// The temporary folder that holds the tests which were extracted from a cph file.
     pub staged: Option<Staging>,
 }
 
@@ -36,7 +36,7 @@ pub struct TestFiles {
 
 pub struct TestFile {
     pub path: PathBuf,
-    /// Its name in messages.
+    /// The file's name in messages.
     pub shown: String,
 }
 
@@ -47,7 +47,7 @@ impl From<PathBuf> for TestFile {
 }
 
 impl Listing {
-    /// `place` is a folder, which is read to any depth, one input, or a file of cph's.
+    /// Lists the tests at `location`, which is a folder of any depth, a single input, or a cph file.
     pub fn at(location: &Path) -> Result<Self> {
         let shown = location.display();
         if cph::is_cph_file(location) {
@@ -80,7 +80,7 @@ impl Listing {
         }
     }
 
-    /// At any depth. There may be none.
+    /// Lists the tests in `folder` at any depth. Finding none is not an error.
     pub fn under(folder: &Path) -> Result<Self> {
         let is_wanted = |path: &PathBuf| {
             let folders = path.strip_prefix(folder).ok().and_then(Path::parent).unwrap_or(Path::new(""));
@@ -89,12 +89,13 @@ impl Listing {
         Ok(Self::among(folder, files::entries_under(folder)?.into_iter().filter(is_wanted)))
     }
 
-    /// An empty path is the current folder.
+    /// Lists the tests in `folder` but not in its subfolders. An empty path means the current folder.
     pub fn directly_in(folder: &Path) -> Result<Self> {
         Ok(Self::among(folder, files::entries_in(folder)?.into_iter()))
     }
 
-    /// Beside `NAME.in` files, those of any other layout may be scraps, and are passed over.
+    /// Pairs inputs with answers. If there are `NAME.in` files, inputs in any other layout are skipped, since they may
+    /// be scratch files.
     fn among(folder: &Path, paths: impl Iterator<Item = PathBuf>) -> Self {
         let within =
             |path: &Path| path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy()).join("/");
@@ -123,7 +124,7 @@ impl Listing {
         Self { tests, passed_over: passed_over.collect(), ..Self::default() }
     }
 
-    /// For a problem that has no other source of answers.
+    /// Skips the tests that have no answer file, for a problem that has no other source of answers.
     pub fn keep_answered(&mut self) {
         let unanswered = self.tests.extract_if(.., |test| test.answer.is_none());
         self.passed_over.extend(unanswered.map(|test| (test.input.shown, "is not run, since it has no answer")));
@@ -134,7 +135,7 @@ impl Listing {
     }
 }
 
-/// For each `NAME.in`, its `NAME.ans` or else its `NAME.out`. Also gives the files that are neither.
+/// Finds for each `NAME.in` its `NAME.ans`, or else its `NAME.out`. It also returns the files that are neither.
 fn answers_beside(inputs: &[PathBuf], others: Vec<PathBuf>) -> (Vec<Option<PathBuf>>, Vec<PathBuf>) {
     let lower = |path: &Path| path.with_extension("").to_string_lossy().to_lowercase();
     let stems: BTreeSet<String> = inputs.iter().map(|path| lower(path)).collect();
@@ -145,7 +146,7 @@ fn answers_beside(inputs: &[PathBuf], others: Vec<PathBuf>) -> (Vec<Option<PathB
     let mut exact: BTreeMap<PathBuf, PathBuf> =
         answers.into_iter().map(|path| (path.with_extension(""), path)).collect();
     let found = inputs.iter().map(|input| exact.remove(&input.with_extension(""))).collect_vec();
-    // What is left may differ in letter case.
+    // The remaining answers are matched to their inputs regardless of letter case.
     let mut loose: BTreeMap<String, PathBuf> = exact.into_values().map(|path| (lower(&path), path)).collect();
     (inputs.iter().zip(found).map(|(input, answer)| answer.or_else(|| loose.remove(&lower(input)))).collect(), rest)
 }

@@ -1,4 +1,4 @@
-//! Writes a new plan: another plan's fixed cases, the problem's own, and generated cases chosen afresh.
+//! Builds a new plan from another plan's fixed cases, the problem's fixed tests, and newly chosen generated cases.
 
 use std::collections::HashSet;
 
@@ -15,16 +15,18 @@ use crate::testset::toml_file::quoted;
 use crate::testset::{Purpose, SelectionOptions, Set};
 
 const DEFAULT_TESTS: usize = 60;
-/// As in the published sets. It is the most that some judges take.
+/// The default number of tests for a built-in problem. It matches the published sets, and is the most that some judges
+/// take.
 const DEFAULT_TESTS_BY_FEATURES: usize = 100;
 
-/// A plan with the tests that it gives, so that no case is made twice.
+/// Builds a plan's text together with its tests, so that no case is generated twice.
 pub struct PlanBuilder<'a> {
     pub set: Set<'a>,
-    /// On each fixed test that is left out.
+    /// Notes for the user, such as why a fixed test is left out.
     pub notes: Vec<String>,
     pub strength: Strength,
-    /// They name no file but generators.
+    /// The TOML text of the groups so far. Inputs are written inline, so the plan depends on no file but its
+    /// generators.
     tables: String,
     names: HashSet<String>,
 }
@@ -54,10 +56,11 @@ impl<'a> PlanBuilder<'a> {
             builder.take(choose::by_features(problem, options.seed, capacity(&builder.set))?, None)?;
             return Ok(builder);
         } else if problem.families().is_empty() && builder.set.tests.is_empty() {
-            // It says what is missing.
+            // Opening the stream fails here, with an error that says what the problem is missing.
             problem.stream(&Selection::default())?;
         }
-        // With more tests than its judge has, a package would seem to reject what it lets through.
+        // No tests are added when a package with secret tests is judged, or it would seem to reject programs that its
+        // judge accepts.
         if !problem.makes_cases() || purpose == Purpose::Judging && problem.has_secret_tests() {
             return Ok(builder);
         } else if capacity(&builder.set).tests == 0 || capacity(&builder.set).bytes == 0 {
@@ -67,7 +70,7 @@ impl<'a> PlanBuilder<'a> {
         let mut chooser = Chooser::new(problem, options, purpose)?;
         let subtasks = problem.subtasks.iter().map(|subtask| Some(&*subtask.name)).pad_using(1, |_| None).collect_vec();
         for (done, &subtask) in subtasks.iter().enumerate() {
-            // The last is usually the widest, and has two shares.
+            // The last subtask is usually the least constrained, so it gets twice the share of each other one.
             let (left, later) = (capacity(&builder.set), subtasks.len() - done - 1);
             let shares = if later == 0 { 1 } else { later + 2 };
             let share = Capacity { tests: left.tests.div_ceil(shares), bytes: left.bytes / shares as u64 };
@@ -107,7 +110,7 @@ impl<'a> PlanBuilder<'a> {
         Ok(())
     }
 
-    /// Its samples, its fixed cases and its commands.
+    /// Copies the samples, the fixed cases and the generator commands of `base` into the new plan.
     fn keep_from(&mut self, mut base: Plan, max_tests: usize) -> Result<()> {
         for group in base.groups.iter_mut().filter(|group| !group.is_sample) {
             group.entries.retain(|entry| matches!(entry.source, Source::Fixed(_) | Source::Command(_)));
@@ -141,7 +144,7 @@ impl<'a> PlanBuilder<'a> {
         Ok(())
     }
 
-    /// Each is a group, so that it keeps its name.
+    /// Adds the problem's fixed tests. Each becomes a group of its own, so that it keeps its name.
     fn add_fixed_tests(&mut self) -> Result<()> {
         let (problem, is_export) = (self.set.problem, self.set.purpose == Purpose::Export);
         for family in problem.families().into_iter().filter(|family| family.is_fixed) {
@@ -162,7 +165,7 @@ impl<'a> PlanBuilder<'a> {
                     continue;
                 }
                 self.set.add(&group, group.subtask.clone(), &case, Some(name))?;
-                // An id costs a second reading of the file, and only an export saves its plan.
+                // Making an id reads the file again, so it is done only for an export, whose plan may be saved.
                 if is_export {
                     self.write_ids(&group, vec![stream.id(index)]);
                 }
@@ -171,7 +174,7 @@ impl<'a> PlanBuilder<'a> {
         Ok(())
     }
 
-    /// A test that was added after the plan was saved must still fail a wrong program.
+    /// Adds the fixed tests that the plan lacks, so that a test which was written after the plan still counts.
     pub fn with_missing_tests(mut self) -> Result<Set<'a>> {
         for (name, case) in self.set.missing_tests()? {
             let group = self.group(&name, "a fixed test", false);
@@ -214,7 +217,7 @@ impl<'a> PlanBuilder<'a> {
     }
 }
 
-/// Nothing, if its lists are empty.
+/// Formats a group as a TOML table. It returns an empty string if all of `lists` are empty.
 fn table(group: &Group, lists: &[(&str, Vec<String>)]) -> String {
     let lists = lists.iter().filter(|(_, items)| !items.is_empty());
     let lists = lists.map(|(key, items)| format!("{key} = [\n{},\n]\n", items.join(",\n"))).join("");
@@ -225,7 +228,7 @@ fn table(group: &Group, lists: &[(&str, Vec<String>)]) -> String {
     if lists.is_empty() { String::new() } else { table }
 }
 
-/// An input as it looks in a file, where TOML allows that.
+/// Quotes an input for TOML, as a multi-line block unless it needs escapes.
 fn block(input: &[u8]) -> String {
     let text = String::from_utf8_lossy(input);
     let needs_escapes =

@@ -1,4 +1,4 @@
-//! A plan: named groups of cases, each with its purpose.
+//! A plan is a TOML file that describes a set of tests as named groups of cases, each with its purpose.
 
 mod builder;
 mod read;
@@ -12,10 +12,10 @@ use crate::problem::Problem;
 use crate::support::files;
 pub use builder::PlanBuilder;
 
-/// The newest version of the format.
+/// The newest version of the file format that this release reads and writes.
 const VERSION: u64 = 2;
 
-/// Far more than any judge takes, and few enough to hold in memory.
+/// The limit on the tests of one set. It is far more than any judge takes, and few enough to hold in memory.
 pub const MAX_TESTS: u64 = 10_000;
 
 const MAX_NAME_LENGTH: usize = 60;
@@ -23,13 +23,13 @@ const MAX_NAME_LENGTH: usize = 60;
 pub struct Plan {
     pub file: TomlFile,
     pub heading: Heading,
-    /// Where its files and its generators are.
+    /// The folder from which the paths of the plan's files and generators start.
     pub folder: PathBuf,
-    /// Samples first, and otherwise in the file's order.
+    /// The groups, with samples first and otherwise in the file's order.
     pub groups: Vec<Group>,
 }
 
-/// What a plan remembers of its export.
+/// The export settings that a plan stores, so that they need not be given again.
 #[derive(Clone, Default)]
 pub struct Heading {
     pub format: Option<&'static Format>,
@@ -40,13 +40,13 @@ pub struct Group {
     pub name: String,
     pub purpose: String,
     pub is_sample: bool,
-    /// With none, each case joins the first that allows it.
+    /// The subtask of the group's cases. If there is none, each case joins the first subtask that allows it.
     pub subtask: Option<String>,
     pub entries: Vec<Entry>,
 }
 
 pub struct Entry {
-    /// Where the plan's text asks for it.
+    /// The entry's byte offset in the plan's text, for error messages.
     pub offset: usize,
     pub source: Source,
 }
@@ -56,7 +56,7 @@ pub enum Source {
     /// A generator's name, and its arguments.
     Command(Vec<String>),
     Id(CaseId),
-    /// The first `count` cases from this id on that the set does not hold yet.
+    /// The first `count` cases of a family, starting at `first`, that are not in the set yet.
     Family {
         first: CaseId,
         count: u64,
@@ -77,7 +77,7 @@ impl Plan {
         read::plan(problem, file, files::parent_of(path)).map(Some)
     }
 
-    /// Puts an error that names no file of its own at an entry's line.
+    /// Makes an error about a case point at the line of the plan that asked for it.
     pub fn blame(&self, entry: &Entry, error: Error) -> Error {
         match error {
             Error::Usage(message) => self.file.error_at(entry.offset, message),
@@ -86,7 +86,7 @@ impl Plan {
         }
     }
 
-    /// A plan's lock lies beside it.
+    /// Returns the path of the lock file that lies beside the plan at `path`.
     pub fn lock_path(path: &Path) -> PathBuf {
         match files::has_extension(path, "toml") {
             true => path.with_extension("lock"),
@@ -102,12 +102,12 @@ impl Entry {
 }
 
 impl Group {
-    /// How many tests it gives.
+    /// Returns the number of tests that the group gives.
     pub fn size(&self) -> u64 {
         self.entries.iter().map(Entry::size).fold(0, u64::saturating_add)
     }
 
-    /// The nearest name that every judge takes as part of a file name.
+    /// Turns `name` into the nearest name that every judge accepts as part of a file name.
     fn usable_name(name: &str) -> String {
         let name = name.to_ascii_lowercase();
         let words = name.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_' && letter != '-');

@@ -1,4 +1,4 @@
-//! Reads a plan's TOML, and checks all that needs no generator.
+//! Reads a plan's TOML, and makes every check that does not need a generator to run.
 
 use std::path::Path;
 
@@ -19,7 +19,7 @@ const KEYS: [&str; 12] = [
 struct Reader<'a> {
     problem: &'a Problem,
     file: &'a TomlFile,
-    /// Where the plan's `files` are.
+    /// The folder from which the paths under `files` start.
     folder: &'a Path,
 }
 
@@ -69,7 +69,7 @@ impl Reader<'_> {
         })
     }
 
-    /// Split as a shell would, but run by none.
+    /// Splits a generator command as a shell would. No shell runs it, so redirections are refused.
     fn command(&self, line: &Spanned<String>) -> Result<Entry> {
         let words =
             shlex::split(line.get_ref()).ok_or_else(|| self.error(line, "this command has an unclosed quote"))?;
@@ -119,7 +119,8 @@ impl Reader<'_> {
         match self.problem.inputs.read(&self.file.name, input.get_ref().as_bytes()) {
             Ok(case) => Ok(Entry { offset, source: Source::Fixed(case) }),
             Err(Error::Input { file, mut error }) => {
-                // In a block between triple quotes, the input's lines are the plan's own.
+                // In a block between triple quotes, each line of the input is a line of the plan, so the error can
+                // point at it.
                 let written = &self.file.text[input.span()];
                 if written.get(3..).is_some_and(|rest| rest.starts_with('\n')) {
                     error.line += self.file.line_at(offset);
@@ -156,7 +157,7 @@ impl Reader<'_> {
                 false => Ok(None),
             };
         };
-        // Never the newest version by default, or a later release would change the set.
+        // The default version is never simply the newest, or a later release would change the set.
         let versioned = family.get_ref().rsplit_once(".v").and_then(|(name, end)| Some((name, end.parse().ok()?)));
         let (name, version) = versioned.map_or((&**family.get_ref(), None), |(name, version)| (name, Some(version)));
         let families = self.problem.families();
@@ -179,7 +180,8 @@ impl Reader<'_> {
                 index: 0,
             }
         } else {
-            // There a version is a hash of the setter's own file, and the lock shows any change.
+            // In a user's problem the version is a hash of the setter's file, and the lock shows any change, so the
+            // current one is the default.
             let selection =
                 Selection { family: Some(name.to_owned()), subtask: subtask.clone(), ..Selection::default() };
             let first = self.problem.stream(&selection)?.id(0);

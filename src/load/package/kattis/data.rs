@@ -1,4 +1,4 @@
-//! A package's tests, each with the arguments that its groups hand down to it.
+//! Reads a package's tests, each with the validator arguments that it inherits from its groups.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,12 +15,12 @@ use crate::problem::{Arguments, Content, FixedTest, ProgramFile, Supplier};
 use crate::support::files::{self, name_of};
 use crate::testset::MAX_TESTS;
 
-/// Links to folders could otherwise lead on for ever.
+/// The walk is bounded, since links to folders could otherwise form an endless loop.
 const MAX_FOLDERS: usize = 2_000;
 const MAX_DEPTH: usize = 16;
 const INPUT_KEYS: [&str; 2] = ["input_validator_flags", "input_validator_args"];
 const OUTPUT_KEYS: [&str; 2] = ["output_validator_flags", "output_validator_args"];
-/// Of a group or a test, in both versions.
+/// The keys that a group's or a test's YAML file may have, in either version of the format.
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score \
     reject_score range max_score score_aggregation require_pass static_validation_score args input_validator_args \
     output_validator_args static_validator_args input_visualizer_args output_visualizer_args full_feedback hint \
@@ -28,20 +28,20 @@ const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_
 
 #[derive(Default)]
 pub struct Data {
-    /// In the order in which a judge runs them.
+    /// The tests, in the order in which a judge runs them.
     pub tests: Vec<FixedTest>,
-    /// The arguments of the secret groups whose tests are yet to be made.
+    /// The validator arguments of each secret group that has no tests yet.
     pub empty_groups: Vec<Arc<Arguments>>,
-    /// `data` first, and each before those within it.
+    /// All groups, starting with `data` itself. Each comes before the groups inside it.
     pub groups: Vec<Group>,
     pub ignores_samples: bool,
-    /// Some group goes on after a test has failed.
+    /// Whether some group goes on judging after a test has failed.
     pub goes_on: bool,
     pub warnings: Vec<String>,
 }
 
 pub struct Group {
-    /// Its path from `data`.
+    /// The group's path, relative to `data`.
     pub name: String,
     pub settings: YamlSettings,
     pub arguments: Arc<Arguments>,
@@ -50,7 +50,7 @@ pub struct Group {
 struct Walk<'a> {
     reader: &'a Reader<'a>,
     validators: &'a [ProgramFile],
-    /// Also of those that are left out.
+    /// The paths of all input validators, including those that cannot run here.
     validator_paths: Vec<PathBuf>,
     has_checker: bool,
     folders: usize,
@@ -150,7 +150,7 @@ impl Walk<'_> {
         Ok(())
     }
 
-    /// What a group or a test states takes the place of what it inherits.
+    /// Returns the arguments of a group or a test. Those that its settings state replace the inherited ones.
     fn arguments_for(&mut self, settings: &YamlSettings, inherited: &Arc<Arguments>) -> Result<Arc<Arguments>> {
         self.data.warnings.extend(settings.check_keys(None, KEYS)?);
         if !settings.words("args").is_empty() {
@@ -173,7 +173,8 @@ impl Walk<'_> {
         Ok(arguments)
     }
 
-    /// `node` holds the same words for all, or a mapping from names to words.
+    /// Returns the arguments of each input validator. `node` holds either the same words for all, or a mapping from
+    /// validator names to words.
     fn by_validator(&self, node: &Yaml) -> Result<Vec<Vec<String>>, String> {
         let named: Vec<(String, &Yaml)> = match node.as_hash() {
             Some(_) if !node["name"].is_badvalue() => vec![(scalar(&node["name"]), &node["flags"])],
@@ -191,7 +192,8 @@ impl Walk<'_> {
         Ok(self.validators.iter().map(words).collect())
     }
 
-    /// What the flags mean to the default output validator, if that is the one to judge.
+    /// Turns the flags of the default output validator into a comparison rule. It returns `None` if the package has its
+    /// own checker.
     fn rule(&self, words: &[String]) -> Result<Option<Rule>, String> {
         let (mut comparison, mut flags) = (Comparison::IgnoreCase, PackageFlags::default());
         let mut words = words.iter().filter(|_| !self.has_checker);

@@ -1,4 +1,4 @@
-//! A package's limits, from wherever it states them.
+//! Reads a package's limits from `problem.yaml`, `.timelimit` and `domjudge-problem.ini`.
 
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ pub fn read(reader: &Reader<'_>, tests: &[FixedTest]) -> Result<Conditions> {
         factor: factor.or(limit("time_multiplier", 1.0, 1e3)?).unwrap_or(usual_factor),
         step_seconds: limit("time_resolution", 1e-3, MAX_SECONDS)?.unwrap_or(1.0),
     };
-    // A judge's own default is for the package to fit in.
+    // If no output limit is stated, the default is raised so that the package's own answers fit well within it.
     let longest_answer = tests.iter().filter_map(|test| Some(test.answer.as_ref()?.0.metadata().ok()?.len())).max();
     let usual_output = (2 * longest_answer.unwrap_or(0)).max(8 << 20);
     let time = stated_time(reader)?;

@@ -1,4 +1,4 @@
-//! The problem package format of Kattis, DOMjudge and BAPCtools, in its legacy and its 2025 version.
+//! Reads the problem package format of Kattis, DOMjudge and BAPCtools, in its legacy and its 2025 version.
 
 mod data;
 mod limits;
@@ -22,7 +22,7 @@ use settings::{Constants, YamlSettings};
 
 const LATER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
 const VALIDATOR_FOLDERS: [&str; 2] = ["input_format_validators", "input_validators"];
-/// Of both versions.
+/// The keys that `problem.yaml` may have, in either version of the format.
 const PROBLEM_KEYS: &str = "problem_format_version type name uuid version author credits source source_url license \
     rights_owner embargo_until limits validation validator_flags grading scoring keywords languages allow_file_writing \
     constants";
@@ -112,7 +112,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// `default` comes first, so that a language's own files take the place of its.
+    /// Lists the folders of `include/` by language. `default` comes first, so that a language's own files override it.
     fn included(&mut self) -> Result<Vec<(String, PathBuf)>> {
         let folders = self.root.entries(&self.root.real.join("include"))?.into_iter().filter(|path| path.is_dir());
         let named =
@@ -130,7 +130,7 @@ impl Reader<'_> {
     fn checker(&mut self) -> Result<Option<ProgramFile>> {
         let root = self.root;
         let found = match root.only(&["output_validator", "output_validators"])? {
-            // The newer folder is the program itself.
+            // In the newer layout, the folder `output_validator` is itself the program.
             Some(folder) if folder.ends_with("output_validator") => Vec::from_iter(self.program(&folder)?),
             Some(folder) => self.programs_in(&folder)?,
             None => Vec::new(),
@@ -157,7 +157,7 @@ impl Reader<'_> {
         self.root.entries(folder)?.iter().filter_map(|path| self.program(path).transpose()).collect()
     }
 
-    /// `None` for what is no program, such as a header or a note.
+    /// Describes the program at `path`. It returns `None` for a header, a note, or a program in an unknown language.
     fn program(&mut self, path: &Path) -> Result<Option<ProgramFile>> {
         if !path.exists() {
             return Err(self.root.fault(path, "is a link that leads nowhere"));

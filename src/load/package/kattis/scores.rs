@@ -1,4 +1,4 @@
-//! The groups of a scoring package, as subtasks.
+//! Turns the test groups of a scoring package into subtasks.
 
 use itertools::Itertools;
 
@@ -11,7 +11,8 @@ use crate::problem::SubtaskDefinition;
 
 const SECRET: &str = "secret";
 
-/// Also tells each test its subtask. `None` if the score is anything but the sum of the groups' own.
+/// Returns the subtasks, and sets the subtask of each test. It returns `None` if the total score is not simply the sum
+/// of the groups' scores.
 pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<SubtaskDefinition>>> {
     let groups = data.groups.iter().filter(|group| !group.name.starts_with("sample"));
     let (outer, inner): (Vec<&Group>, Vec<&Group>) = groups.partition(|group| !group.name.contains('/'));
@@ -58,7 +59,7 @@ pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<Subta
     Ok(Some(all))
 }
 
-/// The innermost group that states a key decides.
+/// Finds the settings of the innermost group that states `key`. `lineage` runs from the outermost group inwards.
 fn stating<'a>(lineage: &[&'a Group], key: &str) -> Option<&'a YamlSettings> {
     lineage.iter().rev().map(|group| &group.settings).find(|settings| settings.get(&[key]).is_some())
 }
@@ -68,7 +69,8 @@ fn aggregation(lineage: &[&Group]) -> Option<String> {
     flags.into_iter().rfind(|flag| ["sum", "min", "max", "avg"].contains(&&**flag))
 }
 
-/// The points of a group, and whether each test earns its share.
+/// Returns a legacy group's points, and whether each test earns a share of them. It returns `None` for scoring that a
+/// subtask cannot express.
 fn legacy_points(lineage: &[&Group], tests: f64) -> Result<Option<(f64, bool)>> {
     let number = |key: &str| stating(lineage, key).map_or(Ok(None), |settings| settings.number(&[key], -1e9, 1e9));
     let each = number("accept_score")?.unwrap_or(1.0);

@@ -1,4 +1,4 @@
-//! A package's YAML files, and the constants that may stand in them and in its programs.
+//! Reads a package's YAML files, and fills in the `{{constants}}` that they and its programs may use.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ use crate::support::files::{self, Staging};
 
 const MAX_CONSTANT_LENGTH: usize = 200;
 
-/// A file that is not there has no keys.
+/// The contents of one YAML file. A missing file is read as having no keys.
 #[derive(Default)]
 pub struct YamlSettings {
     shown: String,
@@ -27,7 +27,7 @@ impl YamlSettings {
         Ok(Self { entries: yaml::entries(&text).map_err(|error| error.in_file(&shown))?, shown, text })
     }
 
-    /// `keys` lead down through mappings.
+    /// Looks up a nested value, with one key for each level. A null counts as absent.
     pub fn get(&self, keys: &[&str]) -> Option<&Yaml> {
         let top = self.entries.iter().find(|(key, _)| key == keys[0]).map(|(_, value)| value)?;
         Some(keys[1..].iter().fold(top, |node, key| &node[*key])).filter(|node| !node.is_badvalue() && !node.is_null())
@@ -44,8 +44,8 @@ impl YamlSettings {
         number.map(Some).ok_or_else(|| self.fault(key, message))
     }
 
-    /// Gives a warning for each key under `parent` that is not among the words of `known`. A near miss is an error,
-    /// since it would change verdicts.
+    /// Returns a warning for each key under `parent` that is not among the words of `known`. A likely misspelling is an
+    /// error, since it could change verdicts.
     pub fn check_keys(&self, parent: Option<&str>, known: &str) -> Result<Vec<String>> {
         let keys: Vec<String> = match parent {
             Some(parent) => {
@@ -71,9 +71,9 @@ impl YamlSettings {
 
 #[derive(Default)]
 pub struct Constants {
-    /// By the names between the double braces.
+    /// The value of each constant, keyed by the name that stands between the double braces.
     values: std::collections::HashMap<String, String>,
-    /// They hold the programs that had some to fill in.
+    /// The temporary folders that hold copies of programs with their constants filled in.
     pub copies: Vec<Staging>,
 }
 
@@ -109,7 +109,7 @@ impl Constants {
         })
     }
 
-    /// A program that names a constant runs from a copy.
+    /// If the program uses a constant, this returns a copy of it with the values filled in.
     pub fn fill_program(&mut self, program: ProgramFile) -> Result<ProgramFile> {
         if self.values.is_empty() {
             return Ok(program);

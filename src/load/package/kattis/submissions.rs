@@ -1,4 +1,4 @@
-//! A package's submissions, and what their folders and `submissions.yaml` ask of each.
+//! Reads a package's submissions, and the verdicts that their folders and `submissions.yaml` expect of them.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -16,7 +16,7 @@ use crate::model::{ExpectedVerdict, Requirement, Result, SAMPLE_FAMILY};
 use crate::problem::ProgramFile;
 use crate::support::files::name_of;
 
-/// The verdicts that each folder permits, and those of which it requires one.
+/// Each row holds a folder's name, the verdicts that it permits, and the verdicts of which some test must get one.
 const FOLDERS: [(&str, &str, &str); 7] = [
     ("accepted", "AC", ""),
     ("wrong_answer", "AC WA", "WA"),
@@ -26,7 +26,7 @@ const FOLDERS: [(&str, &str, &str); 7] = [
     ("rejected", "", "WA RTE TLE"),
     ("partially_accepted", "", "WA RTE TLE"),
 ];
-/// Any other key of an entry in `submissions.yaml` is a pattern of tests.
+/// These are the fixed keys of an entry in `submissions.yaml`. Any other key is a pattern that selects tests.
 const KEYS: [&str; 9] = [
     "language",
     "entrypoint",
@@ -39,7 +39,7 @@ const KEYS: [&str; 9] = [
     "use_for_time_limit",
 ];
 
-/// Gives the accepted ones, and the others.
+/// Returns the accepted submissions, and then all the others.
 pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, Vec<ProgramFile>)> {
     let (root, mut accepted, mut others) = (reader.root, Vec::new(), Vec::new());
     let settings = YamlSettings::read(root, &root.real.join("submissions/submissions.yaml"), &<_>::default())?;
@@ -66,7 +66,7 @@ pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, V
             }
         }
     }
-    // An entry for a usual folder is often there before the folder is.
+    // An entry for a standard folder gets no warning, since templates list those before the folders exist.
     for pattern in unmatched.into_iter().filter(|pattern| FOLDERS.iter().all(|(name, ..)| name != pattern)) {
         let fault = settings.fault(pattern, format!("`{pattern}` matches no submission"));
         reader.warnings.push(format!("warning: {fault}"));
@@ -90,7 +90,7 @@ fn expectation(
     }));
     let mut bounds_time_limit = None;
     for (pattern, entry) in entries {
-        // An entry for the folder itself changes what the folder asks, and any other adds to it.
+        // An entry for the folder itself changes the folder's requirement. Any other entry adds a new requirement.
         match requirements.first_mut().filter(|_| pattern == folder && usual.is_some()) {
             Some(usual) => *usual = requirement(settings, entry, usual.clone())?,
             None => requirements.push(requirement(settings, entry, Requirement::default())?),
@@ -131,7 +131,7 @@ fn as_legacy(mut expectation: ExpectedVerdict, reader: &Reader<'_>, data: &Data)
         if !expectation.first_failure_decides {
             requirement.permitted.clear();
         }
-        // It may pass every test with a lower score.
+        // With custom scores, a partially accepted submission may pass every test and just earn fewer points.
         if expectation.name == "partially_accepted" && reader.is("score") {
             (requirement.required, expectation.first_failure_decides) = (Vec::new(), true);
         }
@@ -139,7 +139,7 @@ fn as_legacy(mut expectation: ExpectedVerdict, reader: &Reader<'_>, data: &Data)
     expectation
 }
 
-/// `base` has what the entry leaves unsaid.
+/// Returns `base` with the verdict lists that the entry states put in.
 fn requirement(settings: &YamlSettings, entry: &Yaml, mut base: Requirement) -> Result<Requirement> {
     for (key, list) in [("permitted", &mut base.permitted), ("required", &mut base.required)] {
         let words = yaml::words(&entry[key]);
@@ -154,7 +154,8 @@ fn requirement(settings: &YamlSettings, entry: &Yaml, mut base: Requirement) -> 
     Ok(base)
 }
 
-/// The format has no verdict of its own for too much memory or output.
+/// Maps a verdict of the format to ours. RTE also covers too much memory or output, for which the format has no
+/// verdict.
 fn verdicts(word: &str) -> Option<&'static [Verdict]> {
     match &*word.to_uppercase() {
         "AC" => Some(&[Accepted]),
@@ -165,7 +166,7 @@ fn verdicts(word: &str) -> Option<&'static [Verdict]> {
     }
 }
 
-/// A pattern matches a path, or any folder above it.
+/// Whether the glob `pattern` matches `path` or any folder above it.
 fn matches(pattern: &str, path: &str) -> bool {
     let pattern = pattern.trim_end_matches('/');
     Path::new(path).ancestors().any(|start| fast_glob::glob_match(pattern, start.as_os_str().as_encoded_bytes()))

@@ -1,4 +1,5 @@
-//! For a problem of programs: its known wrong solutions and the mutants of its reference are run on a pool of cases.
+//! Chooses tests for a problem that consists of programs, by running its known wrong solutions and mutants of its
+//! reference on a pool of cases.
 
 mod goals;
 mod wrong;
@@ -19,7 +20,7 @@ use crate::testset::set::Purpose;
 use crate::testset::{SelectionOptions, Set};
 use wrong::Rejections;
 
-/// Of picking again, without the cases that a right solution fails.
+/// The most times that tests are picked. Each new round leaves out the cases that turned out to be disputed.
 const MAX_PICKS: usize = 3;
 const MAX_BOUNDS_NAMED: usize = 4;
 const DISPUTED_NOTE: &str =
@@ -28,23 +29,25 @@ const DISPUTED_NOTE: &str =
 pub struct Chooser<'a> {
     problem: &'a Problem,
     options: &'a SelectionOptions,
-    /// Otherwise a disputed input is an error, which comes when its answer is confirmed.
+    /// Whether inputs on which the right solutions disagree are left out. Otherwise they cause an error when their
+    /// answers are confirmed.
     drops_disputed_inputs: bool,
     mutant_set: Option<Box<dyn MutantSet>>,
-    /// The numbers of the mutants that were run, that some case rejects, and that a test rejects.
+    /// These three sets hold mutant numbers: those that were run, those that some candidate rejects, and those that a
+    /// chosen test rejects.
     tried: BTreeSet<usize>,
     killable: BTreeSet<usize>,
     killed: BTreeSet<usize>,
-    /// The known wrong solutions that a test rejects.
+    /// The names of the known wrong solutions that a chosen test rejects.
     rejected: HashSet<String>,
     strength: Strength,
 }
 
-/// What is known of one subtask's pool.
+/// The candidates of one subtask, with the wrong solutions and mutants that they reject.
 struct PoolResults<'a> {
     pool: Vec<Candidate>,
     wrong: Vec<Rejections<'a>>,
-    /// By the mutant's number.
+    /// Each mutant's number, with its outcome on the pool.
     outcomes: Vec<(usize, MutantOutcome)>,
 }
 
@@ -61,7 +64,7 @@ impl<'a> Chooser<'a> {
         Ok(Self { problem, options, drops_disputed_inputs, mutant_set, tried, killable, killed, rejected, strength })
     }
 
-    /// Small cases come first, so that a judge shows a small failure if it can.
+    /// Chooses the tests of one subtask. Small cases come first, so that a judge shows a small failure if it can.
     pub fn choose(&mut self, set: &Set<'_>, subtask: Option<&str>, capacity: Capacity) -> Result<Vec<Chosen>> {
         let SelectionOptions { seed, budget, .. } = *self.options;
         let request = PoolRequest { problem: self.problem, seed, subtask, budget };
@@ -138,7 +141,8 @@ impl<'a> Chooser<'a> {
         Ok(picked)
     }
 
-    /// A validator or a spec may allow more than the statement does, and then the right solutions disagree.
+    /// Whether the right solutions agree on the candidate. They may not if the validator or spec allows more than the
+    /// statement does.
     fn is_agreed(&self, candidate: &Candidate) -> Result<bool> {
         if !self.drops_disputed_inputs {
             return Ok(true);
@@ -151,7 +155,7 @@ impl<'a> Chooser<'a> {
         Ok(!is_disputed)
     }
 
-    /// Its purpose names the bounds that it is the first to reach.
+    /// Turns a candidate into a test whose purpose says what it rejects and which bounds it is the first to reach.
     fn chosen(&self, results: &PoolResults<'_>, index: usize, reached: &mut HashSet<String>) -> Result<Chosen> {
         let (Candidate { id, test, shape, bounds, .. }, families) = (&results.pool[index], self.problem.families());
         let wrong = results.wrong.iter().filter(|one| one.indices.contains(&index)).map(|one| one.name.to_owned());
@@ -166,7 +170,8 @@ impl<'a> Chooser<'a> {
         Ok(Chosen { name: id.family.clone(), purpose, cases: vec![(id.clone(), self.problem.inputs.restore(test)?)] })
     }
 
-    /// The pool's evidence does not cover the fixed tests, nor every test that rejects an easy mutant.
+    /// Runs the remaining mutants on the finished set. The runs on the pool skipped the fixed tests, and stopped early
+    /// for easy mutants.
     fn try_on_set(&mut self, set: &Set<'_>) -> Result<()> {
         let Some(mutant_set) = self.mutant_set.as_deref() else { return Ok(()) };
         let is_left = |number: &usize| self.tried.contains(number) && !self.killed.contains(number);

@@ -1,4 +1,4 @@
-//! Finds cases that reject each known wrong solution: in the pool, and failing that by a search.
+//! Finds cases that reject each known wrong solution. It looks in the pool first, and searches if that fails.
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -15,15 +15,17 @@ use crate::support::progress::Progress;
 use crate::testset::pool::{Candidate, PoolRequest, Tier};
 
 const ENOUGH_REJECTIONS: usize = 3;
-/// A time-out is clear if the run is still going after this many time limits. A faster judge may not see another.
+/// A time-out is clear if the run is still going after this many time limits. A narrower one may pass on a faster
+/// judge.
 const CLEAR_TIME_OUT: u32 = 3;
 pub struct Rejections<'a> {
     pub name: &'a str,
-    /// In the pool.
+    /// The indices of the pool's candidates that reject the solution.
     pub indices: Vec<usize>,
 }
 
-/// What a search finds joins the pool. `rejected` names those that an earlier subtask rejects.
+/// Finds the candidates that reject each wrong solution, and adds to the pool any case that a search finds. `rejected`
+/// names the solutions that an earlier subtask rejects.
 pub fn rejections<'a>(
     problem: &'a Problem,
     request: &PoolRequest<'_>,
@@ -38,7 +40,7 @@ pub fn rejections<'a>(
     let subject = |entry: &'a SolverEntry| Subject { problem, solver: &*entry.solver };
     let in_pool = entries.par_iter().with_max_len(1).map(|entry| {
         match in_pool(subject(entry), pool, request.budget.wrong_solution_time) {
-            // It is reported when the set is measured.
+            // A solution that cannot be judged is skipped here, and reported when the finished set is measured.
             Err(Error::Unjudgeable(_)) => Ok(None),
             indices => indices.map(Some).inspect(|_| progress.advance()),
         }
@@ -57,11 +59,11 @@ pub fn rejections<'a>(
     Ok(all)
 }
 
-/// What one candidate does to a wrong solution.
+/// The result of running a wrong solution on one candidate.
 enum Effect {
     Passes,
     Rejects,
-    /// Holds the time that the run takes in full.
+    /// The run broke the limit but finished soon after, in the time given.
     NarrowTimeOut(Duration),
     ClearTimeOut,
 }
@@ -79,7 +81,8 @@ fn effect(subject: Subject<'_>, test: &TestCase) -> Result<Effect> {
     })
 }
 
-/// Small and large cases each have half of the time. The slowest narrow time-out is taken only if nothing else rejects.
+/// Finds candidates that reject the solution, giving small and large ones half of the time each. The slowest narrow
+/// time-out is taken only if nothing else rejects it.
 fn in_pool(subject: Subject<'_>, pool: &[Candidate], time: Duration) -> Result<Vec<usize>> {
     let (small, large): (Vec<usize>, Vec<usize>) =
         (0..pool.len()).partition(|&index| !matches!(pool[index].tier, Tier::Big | Tier::Largest | Tier::Worst));
@@ -105,7 +108,7 @@ fn in_pool(subject: Subject<'_>, pool: &[Candidate], time: Duration) -> Result<V
 fn search(subject: Subject<'_>, request: &PoolRequest<'_>) -> Result<Option<Candidate>> {
     let budget =
         SearchBudget { time: Some(request.budget.survivor_time), cases: None, ..request.problem.budgets.search };
-    // The pool has shown that the cases of its own seed do not reject it.
+    // The search uses another seed, since the pool's cases have already failed to reject the solution.
     let (seed, subtask) = (request.seed.wrapping_add(1) % (1 << 53), request.subtask.map(str::to_owned));
     let selection = Selection { seed, subtask, ..Selection::default() };
     find_new_test(subject, selection, budget, &threads_like_these()?, |id, trial| {

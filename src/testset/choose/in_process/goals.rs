@@ -1,4 +1,4 @@
-//! What a set of cases should achieve, and which cases of the pool achieve each thing.
+//! Lists the goals that a set of tests should meet, each with the candidates that meet it.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -13,32 +13,32 @@ use crate::problem::Problem;
 use crate::support::interrupt;
 use crate::testset::choose::cover::Goal;
 
-// What the first, the second and each later case that meets a goal is worth. The first rejection
-// of a faulty solver and the first case in a situation outweigh all else.
+// Each list gives the worth of the first, the second and each later case that meets a goal. The first rejection of a
+// faulty solver and the first case in a situation outweigh all else.
 const FAULTY: &[u64] = &[1 << 40, 1 << 24, 1 << 20, 200, 100, 50, 25, 10];
 const SITUATION: &[u64] = &[1 << 32, 400, 100];
 const MUTANT: &[u64] = &[2_000, 500, 200, 80, 30, 10];
-// These know of no fault. They spread the cases, for the faults that nobody has thought of.
+// These goals aim at no known fault. They vary the cases, in order to catch faults that nobody has thought of.
 const DETAIL: &[u64] = &[400, 80, 20];
 const FAMILY: &[u64] = &[2_000, 100];
 const KIND_AT_A_SIZE: &[u64] = &[40];
 const TWO_SITUATIONS: &[u64] = &[10];
 
-/// Large cases are slow to run, so they are kept for the solvers that few small ones reject.
+/// Cases above this size are slow to run, so they are tried only on solvers that few small cases reject.
 const SMALL_SIZE: u64 = 150;
 const FEW_REJECTIONS: usize = 30;
 
 /// A mutant is first tried on one small case in this many.
 const PROBE_STRIDE: usize = 23;
-/// Any set rejects a mutant that fails on more than one case in this many.
+/// A mutant that fails on more than one case in this many gets no goal, since any set rejects it.
 const EASY_ONE_IN: usize = 6;
 
-/// A third of the mutants take no part in the choice, so that they can measure it.
+/// Whether the mutant is among the third that take no part in the choice, so that they can measure its strength fairly.
 pub fn is_held_out(mutant: &SolverEntry) -> bool {
     Sha256::digest(&mutant.name)[0].is_multiple_of(3)
 }
 
-/// `pool` is in order of size.
+/// Builds the goals. `pool` must be sorted by size, and `answers` holds the answer to each of its cases.
 pub fn of(problem: &Problem, mutants: &[SolverEntry], pool: &[Candidate], answers: &[Output]) -> Result<Vec<Goal>> {
     let small = pool.partition_point(|candidate| candidate.case.rank().size <= SMALL_SIZE);
     let rejecting = |entry: &SolverEntry, indices: Range<usize>, stride: usize| -> Result<Vec<usize>> {

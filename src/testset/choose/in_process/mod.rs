@@ -1,5 +1,5 @@
-//! For a problem with insight, whose solvers cost microseconds: each is tried on a large pool, so that the set rejects
-//! it several times over, reaches every situation, and varies as much as it can.
+//! Chooses tests for a built-in problem, whose solvers take microseconds. Each solver runs on a large pool, so that the
+//! set rejects it several times, reaches every situation, and is as varied as possible.
 
 mod goals;
 mod pool;
@@ -14,7 +14,8 @@ use crate::problem::Problem;
 use crate::support::files;
 use pool::Candidate;
 
-/// Small cases come first, in each family and among them, so that a judge shows a small failure if it can.
+/// Chooses the cases and groups them by family. Small cases and families come first, so that a judge shows a small
+/// failure if it can.
 pub fn choose(problem: &Problem, seed: u64, capacity: Capacity) -> Result<Vec<CaseId>> {
     let mut mutants = (problem.mutants)();
     mutants.retain(|mutant| !goals::is_held_out(mutant));

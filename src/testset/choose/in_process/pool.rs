@@ -1,4 +1,4 @@
-//! The cases to choose from: many small ones, and large ones only while they bring something new.
+//! Generates the cases to choose from. It keeps many small ones, and large ones only while they add something new.
 
 use std::collections::{HashMap, HashSet};
 
@@ -22,7 +22,7 @@ pub struct Candidate {
     pub situations: Vec<&'static str>,
 }
 
-/// In order of size. Holds no sample, and no input twice.
+/// Returns the pool sorted by size. It holds no sample and no input twice.
 pub fn gather(problem: &Problem, seed: u64) -> Result<Vec<Candidate>> {
     let mut families: Vec<String> = problem.families().into_iter().map(|family| family.name).collect();
     families.sort_by_key(|name| name != SAMPLE_FAMILY);
@@ -32,7 +32,7 @@ pub fn gather(problem: &Problem, seed: u64) -> Result<Vec<Candidate>> {
     if families.first().is_some_and(|name| name == SAMPLE_FAMILY) {
         texts.extend(by_family.remove(0).iter().map(|sample| sample.case.text()));
     }
-    // The families take turns, so that none fills a situation's quota alone.
+    // Sorting by index interleaves the families, so that no family fills a situation's quota alone.
     let mut drawn: Vec<Candidate> = by_family.into_iter().flatten().collect();
     drawn.sort_by_key(|drawn| drawn.id.index);
     let mut counts: HashMap<(u32, &str), u64> = HashMap::new();
@@ -51,7 +51,7 @@ pub fn gather(problem: &Problem, seed: u64) -> Result<Vec<Candidate>> {
     Ok(admitted)
 }
 
-/// Classes double in size at first, and later grow fourfold.
+/// Returns the class of a size. Each class is twice as large as the last at first, and later four times.
 fn size_class(size: u64) -> u32 {
     size.ilog2().min(4 + size.ilog2() / 2)
 }

@@ -1,4 +1,4 @@
-//! The chosen sets: what they hold, and how strong they are.
+//! Tests what the chosen sets hold, and how strong they are.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -29,7 +29,7 @@ fn generated(problem: &Problem, family: Option<&str>, seed: u64, count: u64) -> 
     answered(problem, (0..count).map(|index| stream.case(index).unwrap().unwrap()))
 }
 
-/// Counts up to `enough`.
+/// Counts the tests that reject the solver, and stops at `enough`.
 fn rejections(problem: &Problem, entry: &SolverEntry, tests: &Tests, enough: usize) -> usize {
     let subject = Subject { problem, solver: &*entry.solver };
     let rejects = |(case, expected): &&(Case, Output)| {
@@ -114,7 +114,7 @@ fn chosen_sets_beat_uniform_cases_on_held_out_mutants() {
     }
 }
 
-/// Through ids, since a stream's size caps favour small cases.
+/// Makes uniform cases of the full size range through their ids, since a stream's size caps favour small cases.
 fn uniform_cases(problem: &Problem, seed: u64, count: u64) -> Tests {
     let selection = Selection { seed, family: Some("uniform".into()), ..Selection::default() };
     let stream = problem.stream(&selection).unwrap();
