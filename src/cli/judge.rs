@@ -1,11 +1,10 @@
-//! `judge`: runs programs on fixed tests, as a judge would.
+//! The `judge` command, which runs programs on fixed tests as a judge would.
 
 use std::path::PathBuf;
 
-use super::console::Console;
-use super::exit::Exit;
 use super::options::{Jobs, ReportOptions, ShrinkOptions};
 use super::target::TargetArgs;
+use super::{Console, Exit};
 use crate::commands::judge;
 use crate::load::Need;
 use crate::model::Result;

@@ -1,13 +1,12 @@
-//! `solve`: the answer to one input.
+//! The `solve` command, which prints the answer to one input.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::console::Console;
-use super::exit::Exit;
-use super::own_problem::Additions;
+use super::problem_flags::ProblemOverrides;
+use super::{Console, Exit};
 use crate::budgets::Budgets;
 use crate::load;
 use crate::model::{Case, Result};
@@ -31,11 +30,11 @@ pub struct Args {
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
-    additions: Additions,
+    overrides: ProblemOverrides,
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let (changes, settings) = args.additions.resolve(Budgets::default());
+    let (changes, settings) = args.overrides.resolve(Budgets::default());
     let problem = load::open_changed(&args.problem, changes, &settings)?;
     problem.notes.all().iter().for_each(|note| status(note));
     let case = read_case(&problem, args.file.as_deref().unwrap_or(Path::new("-")))?;
@@ -63,7 +62,7 @@ pub fn read_case(problem: &Problem, path: &Path) -> Result<Case> {
     problem.inputs.read(&name, &bytes)
 }
 
-/// A file's name and bytes. `-` is standard input.
+/// Returns a file's name for messages and its bytes. The path `-` means standard input.
 pub fn read_input(problem: &Problem, path: &Path) -> Result<(String, Vec<u8>)> {
     const STDIN: &str = "standard input";
     if path != Path::new("-") {

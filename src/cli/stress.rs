@@ -1,11 +1,10 @@
-//! `stress`: searches for an input on which a user's program fails.
+//! The `stress` command, which searches for an input on which a user's program fails.
 
 use std::path::PathBuf;
 
-use super::console::Console;
-use super::exit::Exit;
 use super::options::{ReportOptions, SearchOptions};
 use super::target::TargetArgs;
+use super::{Console, Exit};
 use crate::commands::search;
 use crate::load::Need;
 use crate::model::Result;

@@ -1,4 +1,4 @@
-//! Gathers the inputs that a user names, and has a spec drafted from them.
+//! Drafts an input spec from the inputs, problem or validator that a user names.
 
 use std::path::PathBuf;
 
@@ -25,8 +25,6 @@ pub fn run(paths: &[PathBuf], validator: Option<PathBuf>, includes: Vec<PathBuf>
         }
     };
     let cases: Vec<Case> = inputs.iter().map(|path| problem.read_case(path)).try_collect()?;
-    problem
-        .inputs
-        .draft_spec(&cases)
-        .unwrap_or_else(|| Err(Error::Usage(format!("{} is built in, and needs no spec", problem.label))))
+    let is_built_in = || Err(Error::Usage(format!("{} is built in, and needs no spec", problem.label)));
+    problem.inputs.draft_spec(&cases).unwrap_or_else(is_built_in)
 }

@@ -1,4 +1,4 @@
-//! What one student handed in: a file, a folder or a zip, and the source files in it.
+//! Reads what one student handed in, which is a file, a folder or a zip, and finds the source files in it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,17 +13,19 @@ use crate::testset::listing::Listing;
 const MAX_UNPACKED_BYTES: u64 = 64 << 20;
 const MAX_ZIPS: usize = 10;
 const TEACHERS_FILES: [&str; 10] = ["ans", "csv", "h", "hpp", "in", "json", "out", "spec", "toml", "yaml"];
-const NO_NAMES: [&str; 8] = ["readme", "notes", "statement", "tests", "reports", "thumbs", "desktop", "__macosx"];
+const NON_STUDENT_NAMES: [&str; 8] =
+    ["readme", "notes", "statement", "tests", "reports", "thumbs", "desktop", "__macosx"];
 
+#[derive(Default)]
 pub struct HandIn {
     pub path: PathBuf,
-    /// The real place of its files, unless it is one file.
+    /// The folder on disk that holds its files, which is temporary for a zip. A single file has none.
     pub folder: Option<PathBuf>,
     pub archive: Option<Arc<Archive>>,
-    /// The language is unknown only of a file that was named by itself.
+    /// The source files with their languages. Only a file that the user named directly can have an unknown language.
     pub programs: Vec<(PathBuf, Option<&'static Language>)>,
     pub others: Vec<PathBuf>,
-    /// Why its zip cannot be read.
+    /// The reason why its zip cannot be read, if it cannot.
     pub fault: Option<String>,
 }
 
@@ -33,17 +35,17 @@ pub struct Archive {
 }
 
 impl HandIn {
-    /// A folder with zips and no source file gives one for each zip. In a folder of many languages, the `chosen` one
-    /// takes only its own kinds of file.
+    /// Reads a file, folder or zip. A folder with zips and no source file yields one hand-in for each zip. The `chosen`
+    /// language applies only to files with one of its extensions.
     pub fn read(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<Self>> {
         let is_folder = path.is_dir() && !path.is_symlink();
         let found = if is_folder { files::entries_under(path)? } else { vec![path.to_owned()] };
-        let mut own = Self { folder: is_folder.then(|| path.to_owned()), ..Self::of_files(path, found, chosen)? };
+        let mut hand_in = Self { folder: is_folder.then(|| path.to_owned()), ..Self::of_files(path, found, chosen)? };
         let is_zip =
-            |file: &mut PathBuf| own.programs.is_empty() && files::has_extension(file, "zip") && file.is_file();
-        let zips: Vec<PathBuf> = own.others.extract_if(.., is_zip).collect();
+            |file: &mut PathBuf| hand_in.programs.is_empty() && files::has_extension(file, "zip") && file.is_file();
+        let zips: Vec<PathBuf> = hand_in.others.extract_if(.., is_zip).collect();
         if zips.len() > MAX_ZIPS {
-            return Ok(vec![Self { fault: Some(format!("it holds more than {MAX_ZIPS} zips")), ..own }]);
+            return Ok(vec![Self { fault: Some(format!("it holds more than {MAX_ZIPS} zips")), ..hand_in }]);
         }
         let unpack = |zip: PathBuf| match load::unpack(&zip, MAX_UNPACKED_BYTES) {
             Ok(unpacked) => {
@@ -52,22 +54,21 @@ impl HandIn {
                 Ok(Self { folder, archive: Some(Arc::new(Archive { path: zip, unpacked })), ..within })
             }
             Err(Error::Interrupted) => Err(Error::Interrupted),
-            Err(error) => Ok(Self { fault: Some(error.to_string()), ..Self::of_files(path, Vec::new(), chosen)? }),
+            Err(error) => Ok(Self { path: path.to_owned(), fault: Some(error.to_string()), ..Self::default() }),
         };
-        let is_all_zips = !zips.is_empty() && own.others.is_empty();
-        zips.into_iter().map(unpack).chain((!is_all_zips).then_some(Ok(own))).collect()
+        let is_all_zips = !zips.is_empty() && hand_in.others.is_empty();
+        zips.into_iter().map(unpack).chain((!is_all_zips).then_some(Ok(hand_in))).collect()
     }
 
     pub fn of_file(path: &Path, language: Option<&'static Language>) -> Self {
-        let programs = vec![(path.to_owned(), language)];
-        Self { path: path.to_owned(), folder: None, archive: None, programs, others: Vec::new(), fault: None }
+        Self { path: path.to_owned(), programs: vec![(path.to_owned(), language)], ..Self::default() }
     }
 
     fn of_files(path: &Path, found: Vec<PathBuf>, chosen: Option<&'static Language>) -> Result<Self> {
         let table = Table::get()?;
         let is_in_repro =
             |file: &Path| file.ancestors().skip(1).take(2).any(|folder| folder.join("repro.json").is_file());
-        let mut sorted = Self { programs: Vec::new(), ..Self::of_file(path, None) };
+        let mut sorted = Self { path: path.to_owned(), ..Self::default() };
         for file in found.into_iter().filter(|file| !is_in_repro(file)) {
             match chosen.filter(|language| language.has_extension_of(&file)).or_else(|| table.of_file(&file)) {
                 Some(language) => sorted.programs.push((file, Some(language))),
@@ -77,40 +78,37 @@ impl HandIn {
         Ok(sorted)
     }
 
-    /// `anna.cpp`, `anna.zip` and `anna/` are one student's.
+    /// Returns the path that identifies the student, so that `anna.cpp`, `anna.zip` and `anna/` belong together.
     pub fn owner(&self) -> PathBuf {
         if self.path.is_dir() { self.path.clone() } else { self.path.with_extension("") }
     }
 
-    /// Whether it is rather the teacher's, such as a folder of tests, or ours.
-    pub fn is_nobodys(&self) -> bool {
-        let is_among = |file: &Path, extensions: &[&str]| extensions.iter().any(|one| files::has_extension(file, one));
+    /// Whether it looks like the teacher's material, such as a folder of tests, or like one of our reports.
+    pub fn is_not_a_submission(&self) -> bool {
         let name = files::name_of(&self.owner()).to_lowercase();
         let is_tests =
             || Listing::under(&self.path).is_ok_and(|found| found.tests.iter().any(|test| test.answer.is_some()));
-        self.programs.is_empty()
-            && (NO_NAMES.contains(&&*name)
-                || if self.path.is_dir() {
-                    Saved::is_in(&self.path) || is_tests()
-                } else {
-                    is_among(&self.path, &TEACHERS_FILES)
-                })
+        let is_teachers = || match self.path.is_dir() {
+            true => Saved::is_in(&self.path) || is_tests(),
+            false => files::has_any_extension(&self.path, &TEACHERS_FILES),
+        };
+        self.programs.is_empty() && (NON_STUDENT_NAMES.contains(&&*name) || is_teachers())
     }
 
-    /// One of its files, as its owner knows it.
+    /// Returns the name of one of its files for messages. A file from a zip is shown under the zip's path.
     pub fn shown(&self, file: &Path) -> String {
         let in_zip = |zip: &Arc<Archive>| Some(zip.path.join(file.strip_prefix(zip.unpacked.path()).ok()?));
         self.archive.as_ref().and_then(in_zip).as_deref().unwrap_or(file).to_string_lossy().into_owned()
     }
 
-    /// Why it has no program, if it has none.
-    pub fn lack(&self) -> Option<String> {
-        let lack = || match &self.others[..] {
+    /// Explains why it has no program, or returns `None` if it has one.
+    pub fn why_no_program(&self) -> Option<String> {
+        let why_no_program = || match &self.others[..] {
             [] => "it is empty".to_owned(),
             [only] if only.is_dir() => "it is a link to a folder".to_owned(),
             [only] => format!("{} is in no known language", files::name_of(only)),
             [first, ..] => format!("its files, such as {}, are in no known language", files::name_of(first)),
         };
-        self.programs.is_empty().then(|| self.fault.clone().unwrap_or_else(lack))
+        self.programs.is_empty().then(|| self.fault.clone().unwrap_or_else(why_no_program))
     }
 }

@@ -13,25 +13,26 @@ use crate::support::files;
 use crate::support::progress::status;
 use crate::support::text::{counted, printable};
 
-/// What lies beside programs as a matter of course, and needs no remark.
+/// Files with these extensions normally lie beside programs, so they are skipped without a warning.
 #[rustfmt::skip]
 const NEVER_PROGRAMS: [&str; 14] = ["ans", "class", "h", "hpp", "html", "in", "json", "md", "o", "out", "pdf", "png", "pyc", "toml"];
 
-/// A program as the user named it.
+/// A program that the user named, either as a source file or as a command line.
 #[derive(Clone)]
 pub enum ProgramArgument {
     Source(NamedSource),
     Command(String),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct NamedSource {
     pub name: String,
     pub path: PathBuf,
     pub language: Option<&'static Language>,
-    /// The real paths of everyone's files and folders.
+    /// The canonical paths of all hand-ins, so that one student's build cannot read another's files.
     pub hidden: Arc<[PathBuf]>,
-    /// A folder with source files that it does not name, but may need.
+    /// The hand-in's folder, if it holds source files that this one does not mention but may need. It is built whole if
+    /// the file alone does not compile.
     pub whole: Option<PathBuf>,
     pub archive: Option<Arc<Archive>>,
 }
@@ -39,18 +40,11 @@ pub struct NamedSource {
 type Found = (PathBuf, Option<&'static Language>);
 
 impl ProgramArgument {
-    /// The program that a report calls `name`, at `path`.
+    /// Finds the program that a report calls `name` at `path`, which is a source file or a zip.
     pub fn saved(name: &str, path: &Path, language: Option<&'static Language>) -> Result<Self> {
         if !files::has_extension(path, "zip") || !path.is_file() {
             let (name, path) = (name.to_owned(), path.to_owned());
-            return Ok(Self::Source(NamedSource {
-                name,
-                path,
-                language,
-                hidden: [].into(),
-                whole: None,
-                archive: None,
-            }));
+            return Ok(Self::Source(NamedSource { name, path, language, ..NamedSource::default() }));
         }
         let is_same =
             |named: &Self| matches!(named, Self::Source(it) if it.path.ends_with(files::name_of(Path::new(name))));
@@ -59,7 +53,8 @@ impl ProgramArgument {
     }
 }
 
-/// Each file once, and who handed in which. `chosen` is the language that `--lang` names.
+/// Returns each program among `paths` once, and the students who handed them in. `chosen` is the language that `--lang`
+/// names.
 pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec<ProgramArgument>, Vec<Student>)> {
     let mut hand_ins: Vec<HandIn> = paths.iter().map(|path| hand_ins_at(path, chosen)).flatten_ok().try_collect()?;
     let mut hidden: BTreeSet<PathBuf> = BTreeSet::new();
@@ -72,8 +67,8 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec
     let (mut named, mut parts): (Vec<ProgramArgument>, Vec<String>) = Default::default();
     let mut solutions: Vec<Vec<String>> = Vec::new();
     for hand_in in &mut hand_ins {
-        let (own_parts, whole) = take_parts(hand_in, &hidden);
-        parts.extend(own_parts.iter().map(|part| hand_in.shown(part)));
+        let (its_parts, whole) = take_parts(hand_in, &hidden);
+        parts.extend(its_parts.iter().map(|part| hand_in.shown(part)));
         let fresh = hand_in.programs.iter().filter(|(path, _)| seen.insert(hand_in.shown(path))).cloned().collect_vec();
         solutions.push(fresh.iter().map(|(path, _)| hand_in.shown(path)).collect());
         named.extend(fresh.into_iter().map(|(path, language)| {
@@ -87,22 +82,22 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec
     Ok((named, students(&hand_ins, solutions)))
 }
 
-/// `solutions` are those of each hand-in.
+/// Groups the hand-ins by student. `solutions` holds the program names of each hand-in, in the same order.
 fn students(hand_ins: &[HandIn], solutions: Vec<Vec<String>>) -> Vec<Student> {
-    let owned = hand_ins.iter().zip(solutions).filter(|(hand_in, _)| !hand_in.is_nobodys());
+    let owned = hand_ins.iter().zip(solutions).filter(|(hand_in, _)| !hand_in.is_not_a_submission());
     let mut by_owner = owned.into_group_map_by(|(hand_in, _)| hand_in.owner());
     let namesakes = by_owner.keys().counts_by(|owner| files::name_of(owner));
     let student = |owner: PathBuf| {
-        let (own, solutions): (Vec<&HandIn>, Vec<Vec<String>>) = by_owner.remove(&owner)?.into_iter().unzip();
+        let (theirs, solutions): (Vec<&HandIn>, Vec<Vec<String>>) = by_owner.remove(&owner)?.into_iter().unzip();
         let name = Some(files::name_of(&owner)).filter(|name| namesakes[name] == 1);
-        let (path, solutions) = (own[0].path.display().to_string(), solutions.concat());
-        let message = own[0].lack().filter(|_| solutions.is_empty());
+        let (path, solutions) = (theirs[0].path.display().to_string(), solutions.concat());
+        let message = theirs[0].why_no_program().filter(|_| solutions.is_empty());
         Some(Student { name: name.unwrap_or_else(|| owner.display().to_string()), path, solutions, message })
     };
     hand_ins.iter().map(HandIn::owner).filter_map(student).collect()
 }
 
-/// At least one of them has a program.
+/// Reads the hand-ins at `path`, and fails unless at least one of them has a program.
 fn hand_ins_at(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<HandIn>> {
     let all: Vec<HandIn> = if path.is_dir() {
         files::entries_in(path)?.iter().map(|entry| HandIn::read(entry, chosen)).flatten_ok().try_collect()?
@@ -118,14 +113,12 @@ fn hand_ins_at(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<Han
         vec![HandIn::of_file(path, chosen.or(Table::get()?.of_file(path)))]
     };
     if all.iter().all(|hand_in| hand_in.programs.is_empty()) {
-        let lack = || format!("{} holds no source file in a language that `gridstress list` shows", path.display());
-        return Err(Error::Usage(all.into_iter().find_map(|hand_in| hand_in.fault).unwrap_or_else(lack)));
+        let why_no_program =
+            || format!("{} holds no source file in a language that `gridstress list` shows", path.display());
+        return Err(Error::Usage(all.into_iter().find_map(|hand_in| hand_in.fault).unwrap_or_else(why_no_program)));
     }
-    let is_among = |file: &Path, extensions: &[&str]| extensions.iter().any(|one| files::has_extension(file, one));
-    let odd = all.iter().flat_map(|hand_in| {
-        hand_in.others.iter().filter(|file| !is_among(file, &NEVER_PROGRAMS)).map(|file| hand_in.shown(file))
-    });
-    let odd = odd.collect_vec();
+    let is_odd = |file: &&PathBuf| !files::has_any_extension(file, &NEVER_PROGRAMS);
+    let odd = all.iter().flat_map(|it| it.others.iter().filter(is_odd).map(|file| it.shown(file))).collect_vec();
     if !odd.is_empty() {
         let (count, names) = (counted(odd.len() as u64, "item"), first_names(odd.into_iter()));
         status(&format!("warning: passed over {count} in no known language, or linked folders: {names}"));
@@ -133,7 +126,8 @@ fn hand_ins_at(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<Han
     Ok(all)
 }
 
-/// Takes out the files that are parts of another. Also gives the folder, if its one program may need some unnamed.
+/// Removes and returns the source files that are only parts of another program. It also returns the folder, if its one
+/// program may need files that it does not mention.
 fn take_parts(hand_in: &mut HandIn, hidden: &[PathBuf]) -> (Vec<PathBuf>, Option<PathBuf>) {
     if hand_in.folder.is_none() || hand_in.programs.len() < 2 {
         return (Vec::new(), None);
@@ -142,10 +136,8 @@ fn take_parts(hand_in: &mut HandIn, hidden: &[PathBuf]) -> (Vec<PathBuf>, Option
     let (alone, libraries): (Vec<&Found>, Vec<&Found>) =
         hand_in.programs.iter().filter(|(path, _)| !parts.contains(path)).partition(|found| can_start(found));
     let language_of = |(_, language): &Found| language.map(|language| &language.name);
-    let unnamed = libraries
-        .into_iter()
-        .filter(|library| matches!(alone[..], [only] if language_of(only) == language_of(library)));
-    let unnamed = unnamed.map(|(path, _)| path.clone()).collect_vec();
+    let is_unnamed = |library: &&Found| matches!(alone[..], [only] if language_of(only) == language_of(library));
+    let unnamed = libraries.into_iter().filter(is_unnamed).map(|(path, _)| path.clone()).collect_vec();
     let whole = hand_in.folder.clone().filter(|_| !unnamed.is_empty());
     parts.extend(unnamed);
     hand_in.programs.retain(|(path, _)| !parts.contains(path));
@@ -160,7 +152,8 @@ fn acts_alone((path, language): &Found) -> bool {
     language.is_none_or(|language| Source::acts_alone(path, language))
 }
 
-/// The files that are no programs themselves and are used by another, which they do not use in turn unless that one is called `main`.
+/// Finds the files that do not run alone and that another file uses. Of two files that use each other, the one called
+/// `main` is the program.
 fn parts_among<'a>(found: impl Iterator<Item = &'a Found> + Clone, hidden: &[PathBuf]) -> BTreeSet<PathBuf> {
     let read = |(path, language): &'a Found| {
         let source = Source::read_within(path, (*language)?, SearchPaths { hidden, ..SearchPaths::default() }).ok()?;
@@ -168,9 +161,9 @@ fn parts_among<'a>(found: impl Iterator<Item = &'a Found> + Clone, hidden: &[Pat
     };
     let alone: BTreeSet<&PathBuf> = found.clone().filter(|found| acts_alone(found)).map(|(path, _)| path).collect();
     let programs: Vec<(&PathBuf, PathBuf, BTreeSet<PathBuf>)> = found.filter_map(read).collect();
-    let parts = programs.iter().filter(|(_, part, its_own)| {
+    let parts = programs.iter().filter(|(_, part, its_sources)| {
         let mut users = programs.iter().filter(|(_, user, used)| user != part && used.contains(part));
-        users.any(|(_, user, _)| !its_own.contains(user) || files::is_main(user) && !files::is_main(part))
+        users.any(|(_, user, _)| !its_sources.contains(user) || files::is_main(user) && !files::is_main(part))
     });
     parts.filter(|(path, ..)| !alone.contains(path)).map(|(path, ..)| (*path).clone()).collect()
 }

@@ -3,52 +3,64 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use crate::budgets::MIN_TIME_LIMIT_FROM_SAMPLES;
 use crate::judging::{StopRule, Subject, judge_set, threads_like_these};
-use crate::model::{Error, Origin, Result, SolutionResult, SolverEntry, Verdict};
+use crate::model::{Error, Origin, Result, SolutionResult, SolverEntry, TestCase, Verdict};
 use crate::problem::{Derivation, Problem};
 use crate::support::files;
 use crate::support::progress::Progress;
 use crate::support::text::duration;
 use crate::{runner, testset};
 
-pub fn bounds_it(entry: &SolverEntry) -> bool {
+pub fn bounds_time_limit(entry: &SolverEntry) -> bool {
     entry.expectation.as_ref().is_some_and(|expectation| expectation.bounds_time_limit)
 }
 
-/// Gives the problem with its final time limit. That is measured once for each state of a package, so that later runs
-/// are quick and agree.
+/// Returns the problem with its final time limit. The measurement is cached until the package changes, so that later
+/// runs are quick and agree.
 pub fn resolve(problem: &Problem) -> Result<Problem> {
     let Some(derivation) = &problem.conditions.derivation else { return Ok(problem.clone()) };
-    let remembered = memory_of(problem).and_then(|path| serde_json::from_slice(&files::read(&path).ok()?).ok());
+    let remembered = cache_path(problem).and_then(|path| serde_json::from_slice(&files::read(&path).ok()?).ok());
     if let Some((seconds, solution)) = remembered.filter(|(seconds, _): &(f64, String)| (0.0..3600.0).contains(seconds))
     {
         return Ok(apply(problem, derivation, seconds, &solution));
     }
-    let entries = Vec::from_iter(problem.solvers.iter().filter(|entry| bounds_it(entry)));
+    let entries = Vec::from_iter(problem.solvers.iter().filter(|entry| bounds_time_limit(entry)));
     let tests = testset::given_tests(problem)?;
     let progress = Progress::new("finding the time limit", (entries.len() * tests.len()) as u64, None);
     entries.par_iter().for_each(|entry| entry.solver.prepare());
     let threads = threads_like_these()?;
     let mut results: Vec<SolutionResult> = Vec::new();
     for entry in entries {
-        let (subject, mut result) =
-            (Subject { problem, solver: &*entry.solver }, problem.result(&entry.name, Origin::Solver));
         let rule = StopRule { counted: &[Verdict::TimeLimit], ..StopRule::NEVER };
-        match judge_set(subject, &tests, rule, &threads, &mut result, &progress).error {
-            Some(error @ Error::Unjudgeable(_)) => {
+        match judge_solver(problem, entry, &tests, rule, &threads, &progress) {
+            Err(error @ Error::Unjudgeable(_)) => {
                 problem.notes.add(format!("warning: the time limit leaves out one program, as {}", error.first_line()));
             }
-            Some(error) => return Err(error),
-            None => results.push(result),
+            result => results.push(result?),
         }
     }
     resolve_by(problem, &results)
 }
 
-/// `results` are those of the submissions that bound it.
+/// Judges one of the problem's own solutions on `tests`.
+pub fn judge_solver(
+    problem: &Problem,
+    entry: &SolverEntry,
+    tests: &[TestCase],
+    rule: StopRule<'_>,
+    threads: &ThreadPool,
+    progress: &Progress,
+) -> Result<SolutionResult> {
+    let mut result = problem.result(&entry.name, Origin::Solver);
+    judge_set(Subject { problem, solver: &*entry.solver }, tests, rule, threads, &mut result, progress).complete()?;
+    Ok(result)
+}
+
+/// Derives the time limit from `results`, which belong to the submissions that must fit within it.
 pub fn resolve_by(problem: &Problem, results: &[SolutionResult]) -> Result<Problem> {
     let Some(derivation) = &problem.conditions.derivation else { return Ok(problem.clone()) };
     let runs = results.iter().flat_map(|result| result.tests.iter().map(move |test| (test, &result.solution)));
@@ -57,8 +69,8 @@ pub fn resolve_by(problem: &Problem, results: &[SolutionResult]) -> Result<Probl
     let (seconds, solution) = times.max_by(|a, b| a.0.total_cmp(&b.0)).ok_or_else(|| {
         problem.lacks("a time limit, and an accepted submission that runs here to derive one from; give --time-limit")
     })?;
-    // Without a cache, it is only measured again.
-    let _ = memory_of(problem)
+    // A failure to write the cache is ignored, since the time is then simply measured again.
+    let _ = cache_path(problem)
         .map(|path| files::write_atomically(&path, serde_json::json!([seconds, solution]).to_string().as_bytes()));
     Ok(apply(problem, derivation, seconds, solution))
 }
@@ -80,8 +92,8 @@ fn apply(problem: &Problem, derivation: &Derivation, slowest: f64, solution: &st
     problem.or_time_limit(Duration::from_secs_f64(seconds))
 }
 
-fn memory_of(problem: &Problem) -> Option<PathBuf> {
-    // Installing PyPy changes what Python runs on.
+fn cache_path(problem: &Problem) -> Option<PathBuf> {
+    // The key includes the Python implementation, since installing PyPy changes the measured times.
     let (python, _) = problem.conditions.language_for(runner::Table::get().ok()?.named("python").ok()?);
     Some(runner::cache_folder("time-limits")?.join(format!("{}-{}", (problem.identity)()?, python.name)))
 }

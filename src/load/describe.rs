@@ -10,33 +10,26 @@ use crate::support::files;
 use crate::testset::listing::{Listing, TestFiles};
 
 impl Recipe {
-    /// `None` unless the name starts with a path that exists.
+    /// Parses a problem's name back into a recipe. It returns `None` unless the name starts with a path that exists.
     pub fn named(name: &str) -> Result<Option<Self>> {
-        let is_place = |path: &Path| path.is_dir() || package::is_at(path);
-        if is_place(Path::new(name)) {
+        let is_folder_or_package = |path: &Path| path.is_dir() || package::is_at(path);
+        if is_folder_or_package(Path::new(name)) {
             return Ok(Some(Self::of_folder(Path::new(name))));
         }
         let unescaped = |text: &str| PathBuf::from(text.replace("%2C", ",").replace("%25", "%"));
-        let mut parts = name.split(',');
-        let mut recipe = match unescaped(parts.next().unwrap_or_default()) {
-            folder if is_place(&folder) => Self::of_folder(&folder),
-            spec if spec.is_file() && files::has_extension(&spec, "spec") => {
-                Self { spec: Some(spec), ..Self::default() }
-            }
-            reference if reference.is_file() && name.contains(',') => {
-                Self { reference: Some(reference), ..Self::default() }
-            }
-            keyed
-                if keyed.to_str().and_then(|part| part.split_once('=')).is_some_and(|(key, value)| match key {
-                    "generator" => ProgramFile::commanded(Path::new(value)).path.is_file(),
-                    _ => key == "tests" && Path::new(value).exists(),
-                }) =>
-            {
-                parts = name.split(',');
-                Self::default()
-            }
-            _ => return Ok(None),
+        let is_keyed = |part: &Path| match part.to_str().and_then(|part| part.split_once('=')) {
+            Some(("generator", command)) => ProgramFile::commanded(Path::new(command)).path.is_file(),
+            Some(("tests", path)) => Path::new(path).exists(),
+            _ => false,
         };
+        let (mut parts, mut recipe) = (name.split(','), Self::default());
+        match unescaped(parts.next().unwrap_or_default()) {
+            folder if is_folder_or_package(&folder) => recipe.folder = Some(folder),
+            spec if spec.is_file() && files::has_extension(&spec, "spec") => recipe.spec = Some(spec),
+            reference if reference.is_file() && name.contains(',') => recipe.reference = Some(reference),
+            first if is_keyed(&first) => parts = name.split(','),
+            _ => return Ok(None),
+        }
         for part in parts {
             match part.split_once('=').unwrap_or((part, "")) {
                 ("reference", path) => recipe.reference = Some(unescaped(path)),
@@ -55,30 +48,27 @@ impl Recipe {
         Ok(Some(recipe))
     }
 
-    /// `None` if it names nothing that a problem has.
+    /// Describes the problem's files. It returns `None` if there is no test, spec, reference, generator or validator.
     pub(super) fn describe(&self) -> Result<Option<Description>> {
         let mut found = match self.folder.as_deref() {
             Some(path) if package::is_at(path) => package::describe(path)?,
             Some(path) => folder::describe(path, self)?,
             None => Description::default(),
         };
-        let [reference, validator, checker, interactor] =
-            [&self.reference, &self.validator, &self.checker, &self.interactor]
-                .map(|path| path.as_deref().map(ProgramFile::at));
         if !self.generators.is_empty() {
             found.generators = self.generators.iter().map(|typed| ProgramFile::commanded(typed)).collect();
         }
-        if let Some(reference) = reference {
+        if let Some(reference) = self.reference.as_deref().map(ProgramFile::at) {
             let known = found.references.extract_if(.., |other| other.path == reference.path).next();
             found.references.insert(0, known.unwrap_or(reference));
         }
-        if let Some(validator) = validator {
+        if let Some(validator) = self.validator.as_deref().map(ProgramFile::at) {
             found.validators = vec![ProgramFile { ignores_groups: found.is_published, ..validator }];
         }
         found.spec = self.spec.as_deref().map(ProgramFile::at).or(found.spec);
-        found.checker = checker.or(found.checker);
-        found.interactor = interactor.or(found.interactor);
-        self.tests.iter().rev().try_for_each(|place| add_samples(&mut found, place))?;
+        found.checker = self.checker.as_deref().map(ProgramFile::at).or(found.checker);
+        found.interactor = self.interactor.as_deref().map(ProgramFile::at).or(found.interactor);
+        self.tests.iter().rev().try_for_each(|location| add_samples(&mut found, location))?;
         if self.comparison.is_some() || self.tolerance.is_some() {
             let (comparison, tolerance) =
                 (self.comparison.unwrap_or(found.rule.comparison), self.tolerance.or(found.rule.tolerance));
@@ -96,13 +86,13 @@ impl Recipe {
     }
 }
 
-fn add_samples(problem: &mut Description, place: &Path) -> Result<()> {
-    let mut listing = Listing::at(place)?;
+fn add_samples(problem: &mut Description, location: &Path) -> Result<()> {
+    let mut listing = Listing::at(location)?;
     if problem.references.is_empty() && problem.interactor.is_none() {
         listing.keep_answered();
     }
     problem.warnings.extend(listing.warnings());
-    // Beside a package's own tests, they are taken as they stand too.
+    // Samples that are added to a package are trusted like its own tests, so they are not validated.
     let supplier = if problem.is_published { Supplier::Judge } else { Supplier::Contestant };
     let samples = listing.tests.into_iter().map(|TestFiles { name, input, answer }| FixedTest {
         supplier,
@@ -116,7 +106,6 @@ fn add_samples(problem: &mut Description, place: &Path) -> Result<()> {
     problem.tests.splice(..0, samples);
     problem.conditions.stated = listing.limits.unwrap_or(problem.conditions.stated);
     problem.temporary_folders.extend(listing.staged);
-
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::metadata::Metadata;
 use super::recipe::Recipe;
-use super::roster::RIGHT;
+use super::subtasks_and_solutions::RIGHT;
 use crate::model::{Comparison, Error, Result, Rule, SAMPLE_FAMILY};
 use crate::problem::{
     BRUTE_FORCE, Conditions, Content, Description, FIXED_FAMILY, FixedTest, ProgramFile, is_named_like_a_source,
@@ -16,22 +16,22 @@ use crate::runner::Table;
 use crate::spec;
 use crate::support::files::{self, name_of};
 
-/// Files that lie beside programs and share their names, but are none.
+/// Files with these extensions are not programs, even if they are named like one.
 const NOT_SOURCES: [&str; 17] = [
     "in", "out", "ans", "txt", "md", "log", "h", "hpp", "o", "exe", "class", "jar", "pyc", "bak", "orig", "swp", "pdb",
 ];
 
 pub const METADATA: [&str; 2] = ["metadata.yaml", "metadata.yml"];
-/// How the names of files with a role start.
+/// A file has a role in the problem if its name starts with one of these words.
 const ROLES: [&str; 9] =
     ["correct", "rejected", "generator", "singlegen", "validator", "checker", "interactor", "metadata", "description"];
 
-/// A folder's files, by their names in lower case.
+/// Holds a folder's files, keyed by their names in lower case.
 struct Listing {
     files: BTreeMap<String, PathBuf>,
 }
 
-/// `changes` tells which of its gaps the user has filled.
+/// Describes a problem folder. `changes` holds the parts that flags supply, so that no warning asks for them.
 pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     let mut paths: Vec<PathBuf> = files::entries_in(folder)?;
     paths.retain(|path| path.is_file() && !name_of(path).ends_with('~'));
@@ -44,9 +44,8 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     };
     let named = |start: &'static str| paths.iter().filter(move |path| name_of(path).to_lowercase().starts_with(start));
     let programs = |start: &'static str| named(start).filter(|path| is_source(path));
-    let [validator, checker] =
-        [("validator", "validator."), ("checker", "checker.")].map(|(role, start)| only(role, programs(start)));
-    let (validator, checker) = (validator?.map(program), checker?.map(program));
+    let validator = only("validator", programs("validator."))?.map(program);
+    let checker = only("checker", programs("checker."))?.map(program);
     let statement = only("statement", named("description.md").filter(|path| files::has_extension(path, "md")))?;
 
     let table = Table::get()?;
@@ -74,10 +73,12 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     for (name, expectation) in &metadata.solutions {
         let path = listing.files.get(&name.to_lowercase()).cloned().unwrap_or_else(|| folder.join(name));
         if !path.exists() {
-            let (folder, path) = (folder.display(), path.display());
-            return Err(Error::Usage(format!(
-                "the metadata of {folder} names the solution {path}, which does not exist"
-            )));
+            let message = format!(
+                "the metadata of {} names the solution {}, which does not exist",
+                folder.display(),
+                path.display()
+            );
+            return Err(Error::Usage(message));
         } else if expectation.name == RIGHT {
             references.push(program(&path));
         } else {
@@ -86,19 +87,18 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     }
     let is_brute_force =
         |file: &mut ProgramFile| file.expectation.as_ref().is_some_and(|expectation| expectation.name == BRUTE_FORCE);
-    if references.is_empty() {
-        references.extend(
-            rejected.extract_if(.., is_brute_force).next().map(|file| ProgramFile { expectation: None, ..file }),
-        );
+    if references.is_empty()
+        && let Some(file) = rejected.extract_if(.., is_brute_force).next()
+    {
+        references.push(ProgramFile { expectation: None, ..file });
     }
+    let has_only_fixed_inputs = generators.is_empty() && changes.generators.is_empty() && !metadata.is_output_only;
+    let advice = "describe others in input.spec, or add a program whose name starts with `generator`";
+    let comparison = metadata.comparison.unwrap_or(Comparison::SpacedLines);
     Ok(Description {
         warnings: listing.files.iter().filter_map(|(name, path)| listing.warning(name, path, has, changes)).collect(),
-        warning_on_search: (generators.is_empty() && changes.generators.is_empty() && !metadata.is_output_only).then(
-            || {
-                let advice = "describe others in input.spec, or add a program whose name starts with `generator`";
-                format!("warning: {} has only fixed inputs; {advice}", folder.display())
-            },
-        ),
+        warning_on_search: has_only_fixed_inputs
+            .then(|| format!("warning: {} has only fixed inputs; {advice}", folder.display())),
         references,
         rejected,
         plan: metadata.plan.as_ref().map(|name| folder.join(name)),
@@ -115,17 +115,13 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
         uuid: metadata.uuid.map(|uuid| uuid.to_string()),
         conditions: Conditions { stated: metadata.limits, ..Conditions::default() },
         is_rule_chosen: metadata.comparison.is_some() || metadata.tolerance.is_some(),
-        rule: Rule {
-            comparison: metadata.comparison.unwrap_or(Comparison::SpacedLines),
-            tolerance: metadata.tolerance,
-            package_flags: None,
-        },
+        rule: Rule { comparison, tolerance: metadata.tolerance, package_flags: None },
         is_special_judge: metadata.is_special_judge,
         ..Description::default()
     })
 }
 
-pub fn only<'a>(role: &str, mut found: impl Iterator<Item = &'a PathBuf>) -> Result<Option<&'a PathBuf>> {
+fn only<'a>(role: &str, mut found: impl Iterator<Item = &'a PathBuf>) -> Result<Option<&'a PathBuf>> {
     match (found.next(), found.next()) {
         (Some(a), Some(b)) => {
             Err(Error::Usage(format!("{} and {} are both the {role}; keep one", a.display(), b.display())))
@@ -135,30 +131,25 @@ pub fn only<'a>(role: &str, mut found: impl Iterator<Item = &'a PathBuf>) -> Res
 }
 
 impl Listing {
-    /// The file that holds the answer to a fixed input or to a `singlegen` program, if there is one.
+    /// Finds the file that holds the answer to a fixed input or to a `singlegen` program, if there is one.
     fn answer_to(&self, path: &Path) -> Option<PathBuf> {
         let name = name_of(path);
         let names = ["out", "ans"].into_iter().flat_map(|suffix| {
             let swapped = name.split('.').map(|part| if part.eq_ignore_ascii_case("in") { suffix } else { part });
             [swapped.collect::<Vec<&str>>().join("."), format!("{name}.{suffix}")]
         });
-        // `a.in` and `A.in` may each have their own.
+        // An exact match is preferred, since `a.in` and `A.in` may each have their own answer.
         let find = |other: String| {
-            Some(path.with_file_name(&other))
-                .filter(|path| path.is_file())
-                .or(self.files.get(&other.to_lowercase()).cloned())
+            let exact = Some(path.with_file_name(&other)).filter(|path| path.is_file());
+            exact.or(self.files.get(&other.to_lowercase()).cloned())
         };
         names.filter(|other| *other != name).find_map(find)
     }
 
-    /// `name` is in lower case.
-    fn warning(
-        &self,
-        name: &str,
-        path: &Path,
-        [has_validator, has_checker]: [bool; 2],
-        changes: &Recipe,
-    ) -> Option<String> {
+    /// Returns a warning if the file looks meant for a role but is not used. `name` is in lower case, and `has` says
+    /// whether there is a validator and a checker.
+    fn warning(&self, name: &str, path: &Path, has: [bool; 2], changes: &Recipe) -> Option<String> {
+        let [has_validator, has_checker] = has;
         let starts = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));
         let is_unused_program =
             |stem: &str, is_filled: bool| name.starts_with(stem) && !is_filled && is_named_like_a_source(path);
@@ -189,9 +180,9 @@ impl Listing {
     }
 }
 
-/// A program without an extension is one that somebody compiled by hand.
+/// Whether the file may be source code. A file with no extension is taken for a compiled binary.
 fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|found| !NOT_SOURCES.iter().any(|other| found.eq_ignore_ascii_case(other)))
+    path.extension().is_some() && !files::has_any_extension(path, &NOT_SOURCES)
 }
 
 fn is_input(name: &str) -> bool {

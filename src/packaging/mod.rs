@@ -15,7 +15,8 @@ use crate::programs::{ProblemProgram, is_checktestdata};
 use crate::support::files;
 use programs::{program, references, require_builds, source_of};
 
-/// A package without its tests. Each solution is filed by its standing.
+/// Builds a package that has no tests yet. `verdicts_by_name` decides whether each solution is carried as accepted or
+/// as wrong.
 pub fn package(
     key: &AnswerKey,
     [right, others]: [&[Arc<ProblemProgram>]; 2],
@@ -43,13 +44,9 @@ pub fn package(
     }
     let has_groups = description.subtasks.is_empty()
         && description.tests.iter().any(|test| test.arguments.validators.iter().any(|words| !words.is_empty()));
-    if let Some(first) =
-        validator.filter(|_| format.is_problem_package && (has_groups || description.validators.len() > 1))
-    {
-        notes.push(format!(
-            "the only validator that is carried is {}, and only a subtask gives it arguments",
-            first.name()
-        ));
+    let loses_validation = format.is_problem_package && (has_groups || description.validators.len() > 1);
+    if loses_validation && let Some(name) = validator.map(ProblemProgram::name) {
+        notes.push(format!("the only validator that is carried is {name}, and only a subtask gives it arguments"));
     }
     if format.has_statement && text.trim().is_empty() {
         let advice = if description.is_published {
@@ -65,19 +62,20 @@ pub fn package(
              line to metadata.yaml"
         ));
     }
-    // Only a judge that runs the programs cares what they are called.
+    // Notes on the programs are kept apart, since they matter only in a format whose judge builds and runs them.
     let mut program_notes: Vec<String> = Vec::new();
     let (mut sources, mut filed) = (Vec::new(), Vec::new());
-    for (place, own) in right.iter().chain(others).enumerate().filter(|_| format.has_statement) {
-        let (is_right, verdicts) = (place < right.len(), verdicts_by_name.get(&own.solver_name()));
-        // A judge needs an accepted submission, and one that should fail would lengthen its time limit.
+    for (index, original) in right.iter().chain(others).enumerate().filter(|_| format.has_statement) {
+        let (is_right, verdicts) = (index < right.len(), verdicts_by_name.get(&original.solver_name()));
+        // The reference always goes in as accepted, since a judge needs one. A wrong solution that failed no test is
+        // left out, since it would lengthen the judge's time limit.
         let verdicts = match verdicts {
-            _ if place == 0 => SolutionVerdicts::default(),
+            _ if index == 0 => SolutionVerdicts::default(),
             Some(verdicts) if is_right || !verdicts.failures.is_empty() => verdicts.clone(),
             None if is_right => SolutionVerdicts::default(),
             _ => continue,
         };
-        match source_of(own) {
+        match source_of(original) {
             Err(Error::Usage(cause)) if !is_right => notes.push(format!("{cause}; it is left out")),
             source => {
                 sources.push(source?);
@@ -87,25 +85,26 @@ pub fn package(
     }
     let (accepted, wrong): (Vec<_>, Vec<_>) =
         references(&sources, &mut program_notes).into_iter().zip(filed).partition(|(_, how)| how.failures.is_empty());
-    let mut carried = |own: &ProblemProgram, adapt: fn(ProgramFiles) -> Result<ProgramFiles>| {
-        if is_checktestdata(own.path()) {
-            return Ok(ProgramFiles::new("validator.ctd", files::read(own.path())?));
+    let mut carried = |original: &ProblemProgram, adapt: fn(ProgramFiles) -> Result<ProgramFiles>| {
+        if is_checktestdata(original.path()) {
+            return Ok(ProgramFiles::new("validator.ctd", files::read(original.path())?));
         }
-        let file = source_of(own)?;
+        let file = source_of(original)?;
         let program = program(&file, &mut program_notes);
-        if !format.is_problem_package || own.is_kattis() {
+        if !format.is_problem_package || original.is_kattis() {
             return Ok(program);
         }
         let adapted = adapt(program)?;
         require_builds(&adapted, &file, &mut program_notes).map(|()| adapted)
     };
-    let mut input_validators = Vec::from_iter(validator.map(|own| carried(own, adapt::validator)).transpose()?);
-    let is_taken = input_validators.iter().any(|own| own.file_name.to_lowercase().starts_with("input_spec."));
+    let mut input_validators =
+        Vec::from_iter(validator.map(|original| carried(original, adapt::validator)).transpose()?);
+    let is_taken = input_validators.iter().any(|carried| carried.file_name.to_lowercase().starts_with("input_spec."));
     let name = if is_taken { "generated_input_spec.cpp" } else { "input_spec.cpp" };
-    input_validators.extend(spec.as_ref().map(|own| ProgramFiles::new(name, own.spec.as_cpp())));
+    input_validators.extend(spec.as_ref().map(|spec_file| ProgramFiles::new(name, spec_file.spec.as_cpp())));
     let words = |definition: &SubtaskDefinition| definition.arguments.validators.first().cloned().unwrap_or_default();
-    for (number, (definition, own)) in (1..).zip(&subtasks.0) {
-        let source = own.as_ref().map(|own| own.spec.as_cpp_for(&words(definition)));
+    for (number, (definition, spec_file)) in (1..).zip(&subtasks.0) {
+        let source = spec_file.as_ref().map(|spec_file| spec_file.spec.as_cpp_for(&words(definition)));
         input_validators.extend(source.map(|source| ProgramFiles::new(&format!("subtask_{number}_spec.cpp"), source)));
     }
     let checker = match (key.sources.interactor.as_deref(), key.checker.program.as_deref()) {
@@ -114,8 +113,8 @@ pub fn package(
                 "{label} has an interactor and a checker, but a package has one program for both; join them, or use `plain`"
             )));
         }
-        (Some(own), _) => Some(carried(own, adapt::interactor)?),
-        (None, own) => own.map(|own| carried(own, adapt::checker)).transpose()?,
+        (Some(original), _) => Some(carried(original, adapt::interactor)?),
+        (None, original) => original.map(|original| carried(original, adapt::checker)).transpose()?,
     };
     notes.extend(program_notes.into_iter().filter(|_| format.is_problem_package));
     let title = description.title.as_ref().unwrap_or(label);
@@ -130,11 +129,7 @@ pub fn package(
         flags: package_flags.unwrap_or_default(),
         accepted: accepted.into_iter().map(|(program, _)| program).collect(),
         wrong,
-        subtasks: description
-            .subtasks
-            .iter()
-            .map(|definition| (definition.subtask.clone(), words(definition)))
-            .collect(),
+        subtasks: description.subtasks.iter().map(|it| (it.subtask.clone(), words(it))).collect(),
         credits: description.credits.clone(),
         notes,
         name: label.clone(),
@@ -144,7 +139,8 @@ pub fn package(
     })
 }
 
-/// An export has one comparison for all of its tests, and gives its checker no arguments.
+/// Returns the comparison rule that all tests share. It fails if the checker needs arguments, which an export cannot
+/// carry.
 fn common_rule(key: &AnswerKey) -> Result<Rule> {
     let Sources { label, description, .. } = &*key.sources;
     let has_arguments = description.tests.iter().any(|test| !test.arguments.checker.is_empty());

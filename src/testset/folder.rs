@@ -1,15 +1,15 @@
-//! Reads anyone's folder of tests, for a problem that rules on them.
+//! Reads a folder of tests, and checks its inputs and answers against a problem.
 
 use std::path::Path;
 
 use super::listing::{Listing, TestFiles};
-use crate::model::{Case, Error, Result, TestCase};
+use crate::model::{Case, Error, Output, Result, TestCase};
 use crate::problem::Problem;
 use crate::support::{files, interrupt};
 
-/// A missing answer is the reference's. A wrong one is an error, since it would fail right programs.
-/// Also gives a warning for each file that is passed over.
-pub fn read_tests(problem: &Problem, place: &Path) -> Result<(Vec<TestCase>, Vec<String>)> {
+/// Returns the tests, and a warning for each file that is skipped. The reference supplies a missing answer, and a wrong
+/// one is an error, since it would fail right programs.
+pub fn read_tests(problem: &Problem, location: &Path) -> Result<(Vec<TestCase>, Vec<String>)> {
     let read = |test: &TestFiles| {
         interrupt::check()?;
         let case = problem.inputs.read(&test.input.shown, &files::read_large(&test.input.path)?)?;
@@ -20,26 +20,26 @@ pub fn read_tests(problem: &Problem, place: &Path) -> Result<(Vec<TestCase>, Vec
             ((answered, _), _) => Ok(answered),
         }
     };
-    let mut listing = Listing::at(place)?;
+    let mut listing = Listing::at(location)?;
     if problem.interactor.is_none() && !problem.has_reference() {
         listing.keep_answered();
     }
     if listing.tests.is_empty() {
-        return Err(Error::Usage(format!("no test in {} has an answer; add them, or a --reference", place.display())));
+        return Err(Error::Usage(format!(
+            "no test in {} has an answer; add them, or a --reference",
+            location.display()
+        )));
     }
     Ok((listing.tests.iter().map(read).collect::<Result<_>>()?, listing.warnings().collect()))
 }
 
 impl TestFiles {
-    /// With the right answer, and what is wrong with its answer file, if anything.
+    /// Returns the test with the right answer, and what is wrong with its answer file, if anything.
     pub fn answered(&self, problem: &Problem, case: &Case) -> Result<(TestCase, Option<String>)> {
-        let (right, fault) = match self
-            .answer
-            .as_ref()
-            .map(|file| files::read_answer(&file.path).map(crate::model::Output::Bytes))
-            .transpose()?
-        {
-            // Only the interactor knows what its file means.
+        let given = self.answer.as_ref().map(|file| files::read_answer(&file.path)).transpose()?;
+        let (right, fault) = match given.map(Output::Bytes) {
+            // The answer file of an interactive problem is taken unchecked, since only the interactor knows what it
+            // means.
             Some(given) if problem.interactor.is_some() => (given, None),
             Some(given) => {
                 let right = problem.answers.answer(case)?;

@@ -1,4 +1,5 @@
-//! Generated cases of every size, with their answers, from which tests are chosen where each run costs a process.
+//! Generates a pool of candidate tests of every size, with their answers, for problems on which each run starts a
+//! process.
 
 use std::collections::HashSet;
 use std::time::Instant;
@@ -13,12 +14,13 @@ use crate::problem::Problem;
 use crate::support::interrupt;
 use crate::support::progress::Progress;
 
-/// So many ids of the stream hold enough of every tier.
+/// The number of case ids that are sorted into tiers. It is enough to fill every tier.
 const IDS: u64 = 6_000;
-/// Cases are made in batches, the first of this size, so that where a tier ends does not depend on the threads.
+/// Cases are made in batches, starting with this size, so that where a tier ends does not depend on the number of
+/// threads.
 const FIRST_BATCH: usize = 4;
-const LARGEST_BATCH: usize = 64;
-/// So many repeats in a row, with no new input, end a tier.
+const MAX_BATCH: usize = 64;
+/// A tier ends after this many cases in a row that repeat an earlier input.
 const MAX_REPEATS: usize = 16;
 
 const SMALLEST_CAP: usize = 12;
@@ -30,9 +32,9 @@ pub enum Tier {
     Medium,
     Big,
     Largest,
-    /// The known worst cases at the largest size, the likeliest to be slow first.
+    /// The known worst cases at the largest size, starting with those most likely to be slow.
     Worst,
-    /// By the generator of this place among the families, which chooses its own sizes.
+    /// The cases of a generator program, which chooses its own sizes. The number is its index among the families.
     Printed(usize),
 }
 
@@ -53,10 +55,10 @@ pub struct PoolRequest<'a> {
 
 impl Tier {
     fn of(id: &CaseId, families: &[FamilyInfo]) -> Option<Self> {
-        let (place, family) = families.iter().find_position(|family| family.name == id.family)?;
+        let (index, family) = families.iter().find_position(|family| family.name == id.family)?;
         Some(match id.max_size {
             _ if family.is_fixed => return None,
-            _ if !family.is_sized => Self::Printed(place),
+            _ if !family.is_sized => Self::Printed(index),
             0 if id.design.0.is_empty() => Self::Largest,
             0 => Self::Worst,
             cap if cap <= SMALLEST_CAP => Self::Small,
@@ -65,7 +67,8 @@ impl Tier {
         })
     }
 
-    /// The fewest and the most cases, and the bytes at which it ends between the two.
+    /// Returns the tier's minimum and maximum number of cases, and the total bytes at which it stops once it has the
+    /// minimum.
     fn quota(self, generators: usize) -> (usize, usize, u64) {
         match self {
             Self::Small => (200, 1_000, 2 << 20),
@@ -79,7 +82,7 @@ impl Tier {
 }
 
 impl PoolRequest<'_> {
-    /// In the order of the tiers, with no input twice.
+    /// Generates the candidates tier by tier, with no input twice.
     pub fn gather(&self) -> Result<Vec<Candidate>> {
         let Self { problem, seed, subtask, budget } = *self;
         let effort = if budget.is_minimal() { Effort::Counted } else { Effort::JudgeData };
@@ -92,33 +95,33 @@ impl PoolRequest<'_> {
         let indices = (first..first + IDS).take_while(|&index| stream.end().is_none_or(|end| index < end));
         let tiers = indices.filter_map(|index| Some((Tier::of(&stream.id(index), &families)?, index))).into_group_map();
         let quota = |tier: Tier| {
-            let ((least, most, bytes), divisor) = (tier.quota(generators), budget.pool_divisor);
-            (least.div_ceil(divisor.div_ceil(2)), most.div_ceil(divisor), bytes / divisor as u64)
+            let ((min, max, bytes), divisor) = (tier.quota(generators), budget.pool_divisor);
+            (min.div_ceil(divisor.div_ceil(2)), max.div_ceil(divisor), bytes / divisor as u64)
         };
         let total = tiers.iter().map(|(&tier, indices)| quota(tier).1.min(indices.len()) as u64).sum();
         let progress = Progress::new("making cases", total, None);
         let (mut all, mut texts): (Vec<Candidate>, HashSet<_>) = Default::default();
         for (tier, mut indices) in tiers.into_iter().sorted() {
-            // In the mix, one of two generators gets only the even seeds.
-            let mut own_stream = None;
-            if let Tier::Printed(place) = tier {
-                own_stream = Some(
-                    problem.stream(&Selection { family: Some(families[place].name.clone()), ..selection.clone() })?,
-                );
+            // A generator gets a stream of its own, since in the mixed stream one of two generators would get only the
+            // even seeds.
+            let mut generator_stream = None;
+            if let Tier::Printed(generator) = tier {
+                let family = Some(families[generator].name.clone());
+                generator_stream = Some(problem.stream(&Selection { family, ..selection.clone() })?);
                 indices = (0..indices.len() as u64).collect();
             }
-            let stream = own_stream.as_ref().unwrap_or(&stream);
-            let ((least, most, allowed), began) = (quota(tier), Instant::now());
+            let stream = generator_stream.as_ref().unwrap_or(&stream);
+            let ((min, max, allowed), began) = (quota(tier), Instant::now());
 
-            let (mut waiting, mut tried, mut bytes) = (&indices[..most.min(indices.len())], 0, 0);
+            let (mut waiting, mut tried, mut bytes) = (&indices[..max.min(indices.len())], 0, 0);
             let mut repeats = 0;
             while repeats < MAX_REPEATS
                 && !waiting.is_empty()
-                && (tried < least || bytes < allowed)
+                && (tried < min || bytes < allowed)
                 && began.elapsed() < budget.tier_time
             {
                 let batch;
-                (batch, waiting) = waiting.split_at((tried / 4).clamp(FIRST_BATCH, LARGEST_BATCH).min(waiting.len()));
+                (batch, waiting) = waiting.split_at((tried / 4).clamp(FIRST_BATCH, MAX_BATCH).min(waiting.len()));
                 let make = |&index: &u64| self.made(&**stream, tier, index).inspect(|_| progress.advance());
                 let made: Vec<Option<Candidate>> = batch.par_iter().with_max_len(1).map(make).collect::<Result<_>>()?;
                 tried += batch.len();
@@ -134,12 +137,12 @@ impl PoolRequest<'_> {
 
     fn made(&self, stream: &dyn Stream, tier: Tier, index: u64) -> Result<Option<Candidate>> {
         interrupt::check()?;
-        // With no reference, asking for an answer gives the error.
+        // If there is no reference, the case is kept so that asking for its answer reports that error.
         let is_answerable = |case: &Case| !case.is_unchecked() || !self.problem.has_reference();
         stream.case(index)?.filter(is_answerable).map_or(Ok(None), |case| self.candidate(stream.id(index), tier, &case))
     }
 
-    /// `None` if the subtask does not allow it.
+    /// Makes a candidate of `case`, or returns `None` if the subtask does not allow it.
     pub fn candidate(&self, id: CaseId, tier: Tier, case: &Case) -> Result<Option<Candidate>> {
         let Problem { inputs, answers, .. } = self.problem;
         match self.subtask.map_or(Ok(()), |subtask| inputs.require_in(subtask, case)) {

@@ -1,9 +1,9 @@
-//! Writes judge data, or a stretch of the fuzz stream, with the answers.
+//! Writes judge data, or a range of the cases that `fuzz` would try, with their answers.
 
+mod exporter;
 mod measure;
-mod output;
 mod planned;
 pub mod stream;
 
-pub use output::Exporter;
-pub use planned::{GenRequest, Written};
+pub use exporter::Exporter;
+pub use planned::{GenRequest, Written, read_corpus};

@@ -1,6 +1,8 @@
-//! Judge data from a plan: the public one, the user's, or one that a seed chooses.
+//! Makes judge data from a plan, which is the published one, the user's, or a new one that is chosen with a seed.
 
 use std::path::{self, Path, PathBuf};
+
+use tempfile::TempPath;
 
 use super::Exporter;
 use super::measure::measure;
@@ -8,20 +10,21 @@ use crate::commands::time_limit;
 use crate::export::WriteOutcome;
 use crate::model::{Error, Result, SAMPLE_FAMILY, Strength};
 use crate::problem::Problem;
+use crate::search::{Corpus, CorpusEntry};
 use crate::support::files;
 use crate::support::progress::status;
 use crate::testset::{Heading, Lock, Plan, PlanBuilder, Purpose, SelectionOptions, Set};
 
-/// Anyone can try every seed below this one against a leaked test.
+/// A seed below this is small enough to be found by trying every seed against a leaked test.
 const GUESSABLE_SEEDS: u64 = 1 << 32;
 
 pub struct GenRequest {
     pub output: Option<Exporter>,
-    /// The user's, or the problem's own.
+    /// The plan file that `--plan` or the problem's metadata names.
     pub plan_path: Option<PathBuf>,
     pub heading: Heading,
     pub options: SelectionOptions,
-    /// The user gave a seed, so the plan's generated cases are chosen afresh.
+    /// Whether the user gave a seed, in which case the plan's generated cases are chosen afresh.
     pub has_seed: bool,
     pub save_plan: Option<PathBuf>,
     pub write_lock: bool,
@@ -31,7 +34,7 @@ pub struct GenRequest {
 pub struct Written {
     pub seed: Option<u64>,
     pub cases: u64,
-    /// Of inputs and answers.
+    /// The total size of the inputs and answers.
     pub bytes: u64,
     pub outcome: Option<WriteOutcome>,
     /// The name of the plan that was followed, if there was one.
@@ -52,21 +55,16 @@ impl GenRequest {
         }
         let files_solutions = self.output.as_ref().is_some_and(|output| output.format.has_statement);
         let has_new_tests = !writes_stream && (has_plan || problem.makes_cases());
-        if files_solutions || has_new_tests || self.is_strict {
-            time_limit::resolve(problem)
-        } else {
-            Ok(problem.clone())
-        }
+        let runs_solutions = files_solutions || has_new_tests || self.is_strict;
+        if runs_solutions { time_limit::resolve(problem) } else { Ok(problem.clone()) }
     }
 
     pub fn write(&self, problem: &Problem, base: Option<Plan>) -> Result<Written> {
-        let (saved_plan, plan) =
-            (self.saved_plan_path(base.is_some())?, base.as_ref().map(|plan| plan.file.name.clone()));
+        let saved_plan = self.saved_plan_path(base.is_some())?;
+        let plan = base.as_ref().map(|plan| plan.file.name.clone());
         if let Some(path) = saved_plan.as_ref().filter(|path| path.exists() && problem.public_set.is_none()) {
-            status(&format!(
-                "warning: {} exists, so this run will fail unless it chooses the same tests",
-                path.display()
-            ));
+            let path = path.display();
+            status(&format!("warning: {path} exists, so this run will fail unless it chooses the same tests"));
         }
         let seed = (self.has_seed || base.is_none()).then_some(self.options.seed);
         let (text, PlanBuilder { set, mut notes, mut strength, .. }) = match base {
@@ -76,14 +74,15 @@ impl GenRequest {
         let tests = set.finish();
         let (cases, lock) = (tests.len() as u64, Lock::of(problem, &tests).text());
         let bytes = tests.iter().map(|test| test.input.length + test.answer.length).sum();
-        let mut new_files = NewFiles::default();
+        let mut new_files = Vec::new();
         let saved_lock =
             saved_plan.as_deref().or(self.plan_path.as_deref().filter(|_| self.write_lock)).map(Plan::lock_path);
         if let (Some(plan_path), Some(lock_path)) = (&saved_plan, &saved_lock) {
-            new_files.add(plan_path, &text)?;
-            new_files.add(lock_path, &lock)?;
+            new_files.extend(write_if_absent(plan_path, &text)?);
+            new_files.extend(write_if_absent(lock_path, &lock)?);
         }
-        // A package's own tests are for `audit` to judge.
+        // The wrong solutions run only if tests were added or `--strict` is set, since `audit` covers a package's own
+        // tests.
         let is_measured = self.is_strict || tests.len() > problem.given_tests.len();
         let (outcome, advice) = match &self.output {
             Some(output) => Some(output.write(&output.package(problem, tests, is_measured, &mut strength)?)?),
@@ -91,7 +90,7 @@ impl GenRequest {
             None => None,
         }
         .unzip();
-        new_files.keep();
+        new_files.iter_mut().for_each(|file| file.disable_cleanup(true));
         notes.extend(advice.into_iter().flatten().chain(problem.notes.all()));
         if let Some(path) = saved_lock.as_deref().filter(|_| self.write_lock) {
             files::write_atomically(path, lock.as_bytes())?;
@@ -99,20 +98,21 @@ impl GenRequest {
         Ok(Written { seed, cases, bytes, outcome, plan, saved_plan, saved_lock, strength, notes })
     }
 
-    /// The lock covers the plan's own tests, and not the corpus.
+    /// Builds the tests of an existing plan. They are compared with the lock before the corpus is added, since the lock
+    /// does not cover the corpus.
     fn follow<'a>(&self, problem: &'a Problem, plan: Plan) -> Result<(String, PlanBuilder<'a>)> {
-        let mut draft = PlanBuilder::of(Set::replay(problem, &plan, Purpose::Export)?);
-        let lock = Lock::of(problem, &draft.set.clone().finish());
-        draft.notes.extend(self.require_locked(problem, &plan.file.name, &lock)?);
-        draft.add_corpus(&self.options.corpus)?;
-        if let [(first, _), more @ ..] = &draft.set.lacking()?[..] {
-            let (name, more) =
-                (&plan.file.name, if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) });
-            draft.notes.push(format!(
+        let mut builder = PlanBuilder::of(Set::replay(problem, &plan, Purpose::Export)?);
+        let lock = Lock::of(problem, &builder.set.clone().finish());
+        builder.notes.extend(self.require_locked(problem, &plan.file.name, &lock)?);
+        builder.add_corpus(&self.options.corpus)?;
+        if let [(first, _), more @ ..] = &builder.set.missing_tests()?[..] {
+            let name = &plan.file.name;
+            let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
+            builder.notes.push(format!(
                 "warning: {name} lacks your test {first}{more}; list each under `files`, or choose afresh with --seed"
             ));
         }
-        Ok((plan.file.text, draft))
+        Ok((plan.file.text, builder))
     }
 
     fn choose<'a>(&self, problem: &'a Problem, base: Option<Plan>) -> Result<(String, PlanBuilder<'a>)> {
@@ -120,15 +120,14 @@ impl GenRequest {
         if is_private {
             status(&format!("choosing the tests of seed {seed}"));
         }
-        let mut draft = PlanBuilder::choose(problem, base, &self.options, Purpose::Export)?;
-        let is_guessable = is_private && seed < GUESSABLE_SEEDS;
-        draft
-            .notes
-            .extend(is_guessable.then(|| "a short seed can be guessed; for a contest, use 15 random digits".into()));
-        Ok((draft.text(seed, &self.heading), draft))
+        let mut builder = PlanBuilder::choose(problem, base, &self.options, Purpose::Export)?;
+        if is_private && seed < GUESSABLE_SEEDS {
+            builder.notes.push("a short seed can be guessed; for a contest, use 15 random digits".into());
+        }
+        Ok((builder.text(seed, &self.heading), builder))
     }
 
-    /// Gives the plan's name, its number of tests, and how they differ from its lock and from the files that were written.
+    /// Returns the plan's name, its number of tests, and how those differ from the lock and from the files at `--out`.
     pub fn check(&self, problem: &Problem, plan: Option<Plan>) -> Result<(String, u64, Vec<String>)> {
         let plan =
             plan.ok_or_else(|| problem.lacks("a plan to check; --save-plan FILE makes one, and --plan FILE names it"))?;
@@ -138,12 +137,8 @@ impl GenRequest {
             lock.ok_or_else(|| Error::Usage(format!("{name} has no lock file beside it; --write-lock makes one")))?;
         let (cases, mut differences) = (tests.len() as u64, lock.differences(&Lock::of(problem, &tests)));
         if let Some(output) = &self.output {
-            differences.extend(output.differences(&output.package(
-                problem,
-                tests,
-                false,
-                &mut Strength::default(),
-            )?)?);
+            let package = output.package(problem, tests, false, &mut Strength::default())?;
+            differences.extend(output.differences(&package)?);
         }
         Ok((name, cases, differences))
     }
@@ -155,7 +150,8 @@ impl GenRequest {
         }
     }
 
-    /// Never inside the set, where it would be one more file to upload, and would give the seed away.
+    /// Decides where a new plan is saved, if at all. It never goes inside the set, where it would be uploaded with the
+    /// tests and reveal the seed.
     fn saved_plan_path(&self, has_plan: bool) -> Result<Option<PathBuf>> {
         let out = self.output.as_ref().map(|output| &output.destination);
         match (&self.save_plan, self.has_seed, out) {
@@ -177,9 +173,10 @@ impl GenRequest {
         }
     }
 
-    /// A set that departs from its lock is written only if the lock is renewed too. Gives a note if there is no lock.
+    /// Fails if the tests differ from the plan's lock, unless the lock is being renewed. It returns a note if there is
+    /// no lock.
     fn require_locked(&self, problem: &Problem, name: &str, now: &Lock) -> Result<Option<String>> {
-        // Opened even when it is to be renewed, so that some other file of that name is never replaced.
+        // The lock is opened even when it will be renewed, so that an unrelated file of that name is never replaced.
         match self.open_lock(problem)?.map(|lock| lock.differences(now)).as_deref() {
             _ if self.write_lock => Ok(None),
             None => Ok(Some(format!("{name} has no lock file; --write-lock makes one"))),
@@ -194,35 +191,25 @@ impl GenRequest {
     }
 }
 
-/// Files that are removed again if the rest of the run fails.
-#[derive(Default)]
-struct NewFiles(Vec<PathBuf>);
-
-impl NewFiles {
-    fn add(&mut self, path: &Path, text: &str) -> Result<()> {
-        if path.symlink_metadata().is_err() {
-            fs_err::create_dir_all(files::parent_of(path))?;
-            files::write_new(path, text.as_bytes())?;
-            self.0.push(path.to_owned());
-        } else if !files::read(path).is_ok_and(|found| found == text.as_bytes()) {
-            return Err(Error::Usage(format!(
-                "{} already exists; nothing is overwritten, so remove it or name another file with --save-plan",
-                path.display()
-            )));
-        }
-        Ok(())
+/// Reads the problem's inputs from the corpus in `folder`, and adds a note if it holds none.
+pub fn read_corpus(problem: &Problem, folder: Option<&Path>) -> Result<Vec<CorpusEntry>> {
+    let Some(folder) = folder else { return Ok(Vec::new()) };
+    let entries = Corpus::open(folder, None)?.entries(problem)?;
+    if entries.is_empty() {
+        problem.notes.add(format!("{} holds no input of {}", folder.display(), problem.label));
     }
-
-    fn keep(mut self) {
-        self.0.clear();
-    }
+    Ok(entries)
 }
 
-impl Drop for NewFiles {
-    fn drop(&mut self) {
-        for path in &self.0 {
-            // The error that led here is the one to report.
-            let _ = fs_err::remove_file(path);
-        }
+/// Writes a file unless it already holds `text`. The returned guard removes a new file if the rest of the run fails.
+fn write_if_absent(path: &Path, text: &str) -> Result<Option<TempPath>> {
+    if path.symlink_metadata().is_err() {
+        fs_err::create_dir_all(files::parent_of(path))?;
+        files::write_new(path, text.as_bytes())?;
+        return Ok(Some(TempPath::try_from_path(path)?));
+    } else if files::read(path).is_ok_and(|found| found == text.as_bytes()) {
+        return Ok(None);
     }
+    let advice = "nothing is overwritten, so remove it or name another file with --save-plan";
+    Err(Error::Usage(format!("{} already exists; {advice}", path.display())))
 }

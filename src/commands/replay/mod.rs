@@ -11,68 +11,99 @@ use super::{BuiltSubmission, Finished, ReportPaths, Submissions, time_limit};
 use crate::findings::finding;
 use crate::judging::Subject;
 use crate::load::saved;
-use crate::model::{Case, CaseId, Effort, Failure, Origin, Report, Repro, Result, Selection, SolutionResult, Verdict};
-use crate::problem::{Problem, Settings};
+use crate::model::{
+    Case, CaseId, Effort, Error, Failure, Origin, Report, Repro, Result, Selection, SolutionResult, Verdict,
+};
+use crate::problem::{Problem, Settings, is_named_like_a_source};
 use crate::report::{SOURCE_COPY, Saved};
 use crate::runner::{Options, Table};
-use crate::support::interrupt;
-use crate::support::text::{counted, shell_command};
+use crate::support::progress::status;
+use crate::support::text::{counted, printable, shell_command};
+use crate::support::{files, interrupt};
 use problem::Reopened;
 
 /// A failure that was flaky counts as gone only after this many passes.
 const FLAKY_RUNS: u32 = 60;
 
 pub struct ReplayRequest {
-    /// A program or a solver, in place of the one that failed.
+    /// A program to run instead of the one that failed. `solver` names one of the problem's solvers for the same
+    /// purpose.
     pub source: Option<PathBuf>,
     pub solver: Option<String>,
-    /// Where the problem is now.
+    /// The problem's current location, if it has moved.
     pub problem: Option<String>,
     pub interactor: Option<PathBuf>,
     pub report_paths: ReportPaths,
     pub settings: Settings,
 }
 
+pub enum Replayed {
+    Report(Box<Finished>),
+    /// The user gave a case id and no solution, so the case is only to be printed.
+    Case(Box<Problem>, CaseId, Case),
+}
+
 impl ReplayRequest {
-    /// `None` if no solution is named.
-    pub fn replay_case(&self, problem: &Problem, id: &CaseId, case: Case) -> Result<Option<Finished>> {
-        if self.source.is_none() && self.solver.is_none() && self.settings.options.commands.is_empty() {
-            return Ok(None);
+    /// Replays `target`, which is a saved report, a case id, or a program to run on the last failure.
+    pub fn run(mut self, mut target: Option<String>) -> Result<Replayed> {
+        if self.source.is_none() {
+            let is_source = |path: &Path| is_named_like_a_source(path) && !Saved::is_in(files::parent_of(path));
+            self.source = target.take_if(|word| is_source(Path::new(word))).map(PathBuf::from);
         }
-        let problem = &time_limit::resolve(problem)?;
-        let Some(submission) = self.substitute(problem)? else { return Ok(None) };
-        let mut recorder = self.begin(Some(id.seed), None)?;
-        let label = |failure: &mut Failure| (failure.case_id, failure.index) = (Some(id.to_string()), Some(id.index));
-        recorder.examine(&submission, |recorder, subject| rerun(recorder, subject, case.unchecked_if(true), 1, label));
-        Ok(Some(recorder.finish()))
+        let Some(target) = target else {
+            let latest = Saved::latest(self.source.as_deref())?;
+            status(&format!("replaying {}", printable(&latest.to_string_lossy())));
+            return self.replay_saved(&latest);
+        };
+        let path = Path::new(&target);
+        match target.parse::<CaseId>() {
+            Ok(id) if !path.exists() => self.replay_case(id),
+            Err(message) if !path.exists() && target.matches(':').count() > 1 => Err(Error::Usage(message)),
+            _ => self.replay_saved(path),
+        }
     }
 
-    pub fn replay_saved(&self, path: &Path) -> Result<Finished> {
+    fn replay_case(&self, id: CaseId) -> Result<Replayed> {
+        let problem = self.open(&id.problem, None, &Origin::Solver)?;
+        let case = problem.case(&id)?;
+        let runs = self.source.is_some() || self.solver.is_some() || !self.settings.options.commands.is_empty();
+        if runs && let Some(submission) = self.substitute(&time_limit::resolve(&problem)?)? {
+            let mut recorder = self.begin(Some(id.seed), None)?;
+            let label = |it: &mut Failure| (it.case_id, it.index) = (Some(id.to_string()), Some(id.index));
+            let case = case.unchecked_if(true);
+            recorder.examine(&submission, |recorder, subject| rerun(recorder, subject, case, 1, label));
+            return Ok(Replayed::Report(recorder.finish().into()));
+        }
+        Ok(Replayed::Case(problem.into(), id, case))
+    }
+
+    fn replay_saved(&self, path: &Path) -> Result<Replayed> {
         let saved = Saved::open(path)?;
         let mut recorder = self.begin(saved.report.as_ref().and_then(|report| report.seed), Some(&saved.folder))?;
         let results = saved.report.iter().flat_map(|report| &report.results);
         let unbuilt: Vec<&SolutionResult> =
             results.clone().filter(|result| result.verdict == Verdict::CompileError).collect();
         let unrun = results.filter(|result| result.verdict == Verdict::Skipped).count() as u64;
-        let notes = [
-            (saved.repros.is_empty() && unbuilt.is_empty(), "this report holds no failure to replay".to_owned()),
-            (unrun > 0, format!("{} in this report never ran, and did not run now", counted(unrun, "solution"))),
-            (
-                saved.report.as_ref().is_some_and(|report| report.partial),
-                "the run that made this report stopped early".to_owned(),
-            ),
-        ];
-        recorder.report.notes.extend(notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)));
+        let notes = &mut recorder.report.notes;
+        if saved.repros.is_empty() && unbuilt.is_empty() {
+            notes.push("this report holds no failure to replay".to_owned());
+        }
+        if unrun > 0 {
+            notes.push(format!("{} in this report never ran, and did not run now", counted(unrun, "solution")));
+        }
+        if saved.report.as_ref().is_some_and(|report| report.partial) {
+            notes.push("the run that made this report stopped early".to_owned());
+        }
         let mut groups = saved.repros.chunk_by(|a, b| (&a.problem, &a.solution) == (&b.problem, &b.solution));
         let outcome = groups.try_for_each(|repros| replay_solution(&mut recorder, self, &saved.folder, repros));
         let outcome = outcome.and_then(|()| {
             unbuilt.into_iter().try_for_each(|result| rebuild(&mut recorder, self, &saved.folder, result))
         });
         recorder.error = recorder.error.or(outcome.err());
-        Ok(recorder.finish())
+        Ok(Replayed::Report(recorder.finish().into()))
     }
 
-    /// Saves a report only where the user names a folder for one.
+    /// Starts the record of a replay. A report is saved only if `--out` names a folder for it.
     fn begin(&self, seed: Option<u64>, folder: Option<&Path>) -> Result<Recorder> {
         match (Report::new("replay", seed), &self.report_paths.out) {
             (report, Some(_)) => Recorder::begin(report, &self.report_paths),
@@ -80,7 +111,7 @@ impl ReplayRequest {
         }
     }
 
-    /// The user's flags, over those that the solution ran with. Every run gets a new process.
+    /// Lays the user's flags over the settings that the solution first ran with. Every run gets a new process.
     pub fn settings_for(&self, origin: &Origin) -> Settings {
         let mut options = Options { cold: true, ..self.settings.options.clone() };
         if let Origin::Source { settings, .. } | Origin::Command { settings } = origin {
@@ -94,7 +125,7 @@ impl ReplayRequest {
             .build_one(problem, self.solver.as_deref())
     }
 
-    /// `repro_folder` holds a copy of the source, if the solution had a failure to save.
+    /// Builds the solution to replay. If its source is gone, the copy in `repro_folder` is used.
     fn submission<'a>(
         &self,
         problem: &'a Problem,
@@ -110,7 +141,8 @@ impl ReplayRequest {
                 Err(saved::is_needed(&problem.recipe, &format!("running {solution}")))
             }
             Origin::Solver => BuiltSubmission::named(problem, solution),
-            // A report may come from anyone, and a command runs unconfined.
+            // A saved command is never run by itself, since a report may come from anyone and a command is not
+            // confined.
             Origin::Command { .. } => {
                 let mut result = problem.result(solution, origin.clone());
                 let flag = shell_command(["--cmd", solution]);
@@ -126,10 +158,10 @@ impl ReplayRequest {
                 let mut submission = BuiltSubmission::build(problem, &submissions.named[0])?;
                 let is_gone = "is not here, so the copy saved with the failure ran; name a program to run another";
                 if current.is_none() && submission.solver.is_none() {
-                    // A copy lacks its local headers, so its compile error is no verdict.
+                    // The saved copy lacks its local headers, so its failure to compile says nothing about the program.
                     let message = "it is not here, and no saved copy of it builds; name the program after the report";
-                    (submission.result.verdict, submission.result.message) =
-                        (Verdict::Skipped, Some(message.to_owned()));
+                    submission.result.verdict = Verdict::Skipped;
+                    submission.result.message = Some(message.to_owned());
                 } else if current.is_none() {
                     submission.result.notes.push(is_gone.to_owned());
                 }
@@ -140,45 +172,35 @@ impl ReplayRequest {
     }
 }
 
-/// A compile error has no input, so a program that now builds gets the problem's first case.
+/// Builds a program that failed to compile in the saved run. There is no saved input, so it is run on the problem's
+/// first case.
 fn rebuild(recorder: &mut Recorder, request: &ReplayRequest, folder: &Path, earlier: &SolutionResult) -> Result<()> {
     let problem =
         time_limit::resolve(&request.open(&earlier.problem, earlier.problem_origin.as_ref(), &earlier.origin)?)?;
     let submission = request.submission(&problem, &earlier.solution, &earlier.origin, folder)?;
     recorder.examine(&submission, |recorder, subject| {
         recorder.result().notes.push("builds now, and was run on one case; `stress` or `judge` tries more".to_owned());
-        problem
-            .stream(&Selection { effort: Effort::Counted, ..Selection::default() })?
-            .case(0)?
-            .map_or(Ok(()), |case| rerun(recorder, subject, case, 1, |_| {}))
+        let stream = problem.stream(&Selection { effort: Effort::Counted, ..Selection::default() })?;
+        stream.case(0)?.map_or(Ok(()), |case| rerun(recorder, subject, case, 1, |_| {}))
     });
     interrupt::check()
 }
 
-/// `repros` share their problem and their solution.
+/// Replays `repros`, which must all belong to the same problem and solution.
 fn replay_solution(recorder: &mut Recorder, request: &ReplayRequest, folder: &Path, repros: &[Repro]) -> Result<()> {
     let Reopened { problem, cases, notes } = problem::of_repros(request, folder, repros)?;
-    let mut submission = request.submission(
-        &problem,
-        &repros[0].solution,
-        &repros[0].origin,
-        &folder.join(repros[0].failure.folder()),
-    )?;
+    let Repro { solution, origin, failure, .. } = &repros[0];
+    let mut submission = request.submission(&problem, solution, origin, &folder.join(failure.folder()))?;
     submission.result.notes.extend(notes);
     recorder.examine(&submission, |recorder, subject| {
         for (Repro { failure: earlier, .. }, case) in repros.iter().zip(cases) {
-            rerun(
-                recorder,
-                subject,
-                case.unchecked_if(earlier.unchecked),
-                if earlier.flaky { FLAKY_RUNS } else { 1 },
-                |failure| {
-                    (failure.case_id, failure.index) = (earlier.case_id.clone(), earlier.index);
-                    failure.shape = earlier.shape.clone();
-                    failure.input =
-                        if request.report_paths.out.is_none() { earlier.input.clone() } else { String::new() };
-                },
-            )?;
+            let label = |failure: &mut Failure| {
+                (failure.case_id, failure.index) = (earlier.case_id.clone(), earlier.index);
+                failure.shape = earlier.shape.clone();
+                failure.input = if request.report_paths.out.is_none() { earlier.input.clone() } else { String::new() };
+            };
+            let runs = if earlier.flaky { FLAKY_RUNS } else { 1 };
+            rerun(recorder, subject, case.unchecked_if(earlier.unchecked), runs, label)?;
         }
         let result = recorder.result();
         result.notes.push(match (counted(result.cases, "saved input"), result.failures.len()) {

@@ -1,4 +1,4 @@
-//! A Polygon package. One that lacks its generated tests or its answers has them made by its own programs.
+//! Reads a Polygon package. If its generated tests or its answers are missing, its own programs make them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use roxmltree::{Document, Node};
 
-use super::{POLYGON_SIGN, Root, archive};
+use super::{POLYGON_MARKER, Root, archive, left_out};
 use crate::model::Verdict::{self, *};
 use crate::model::{
     Error, ExpectedVerdict, InputError, Limits, Requirement, Result, RunSettings, SAMPLE_FAMILY, Subtask,
@@ -18,7 +18,7 @@ use crate::problem::{
 use crate::runner::{self, Options, Table};
 use crate::testset::MAX_TESTS;
 
-/// The failures that each tag permits, and whether it requires one.
+/// Each row holds a solution's tag, the failures that the tag permits, and whether one of them must occur.
 const TAGS: [(&str, &[Verdict], bool); 10] = [
     ("main", &[], false),
     ("accepted", &[], false),
@@ -38,7 +38,7 @@ struct Reader<'a> {
 }
 
 pub fn describe(root: &Root) -> Result<Description> {
-    let file = root.real.join(POLYGON_SIGN);
+    let file = root.real.join(POLYGON_MARKER);
     let text = root.text(&file)?;
     let document = Document::parse(&text).map_err(|error| root.fault(&file, error.to_string()))?;
     let reader = Reader { root, problem: document.root_element() };
@@ -87,9 +87,9 @@ impl<'a> Reader<'a> {
     }
 
     fn fault(&self, node: Node<'_, '_>, message: impl Into<String>) -> Error {
-        let place = node.document().text_pos_at(node.range().start);
-        InputError::new(place.row as usize, place.col as usize, message)
-            .in_file(&self.root.shown(&self.root.real.join(POLYGON_SIGN)))
+        let position = node.document().text_pos_at(node.range().start);
+        InputError::new(position.row as usize, position.col as usize, message)
+            .in_file(&self.root.shown(&self.root.real.join(POLYGON_MARKER)))
     }
 
     fn path(&self, node: Node<'_, '_>, name: &str) -> Result<PathBuf> {
@@ -112,11 +112,11 @@ impl<'a> Reader<'a> {
     }
 
     fn conditions(&self, judging: Node<'_, '_>, set: Node<'_, '_>) -> Result<Conditions> {
-        let number = |tag: &str, most: u64| {
+        let number = |tag: &str, max: u64| {
             let node = self.one(set, tag)?;
             let number =
-                node.text().and_then(|text| text.trim().parse().ok()).filter(|number| (1..=most).contains(number));
-            number.ok_or_else(|| self.fault(node, format!("<{tag}> holds a whole number from 1 to {most}")))
+                node.text().and_then(|text| text.trim().parse().ok()).filter(|number| (1..=max).contains(number));
+            number.ok_or_else(|| self.fault(node, format!("<{tag}> holds a whole number from 1 to {max}")))
         };
         let file =
             |key: &str, stream: &str| match judging.attribute(key).filter(|name| !name.is_empty() && *name != stream) {
@@ -140,18 +140,17 @@ impl<'a> Reader<'a> {
         let list = self.one(set, "tests")?;
         let nodes = list.children().filter(|node| node.has_tag_name("test")).collect_vec();
         let count = self.one(set, "test-count")?;
-        if count.text().map(str::trim) != Some(&nodes.len().to_string())
-            || !(1..=MAX_TESTS).contains(&(nodes.len() as u64))
-        {
-            let message =
-                format!("{} tests are listed; the count must be the same, and from 1 to {MAX_TESTS}", nodes.len());
+        let listed = nodes.len();
+        if count.text().map(str::trim) != Some(&listed.to_string()) || !(1..=MAX_TESTS).contains(&(listed as u64)) {
+            let message = format!("{listed} tests are listed; the count must be the same, and from 1 to {MAX_TESTS}");
             return Err(self.fault(count, message));
         }
         let (inputs, answers) = (self.one(set, "input-path-pattern")?, self.one(set, "answer-path-pattern")?);
         let executables = self.all("executable").collect_vec();
-        // Samples run first, so only those that do are set apart.
+        // Only the leading samples count as samples. Samples run first, so a later one would change the order of the
+        // tests.
         let samples = nodes.iter().take_while(|node| node.attribute("sample") == Some("true")).count();
-        let test = |(number, node): (usize, &Node<'_, '_>)| {
+        let test = |(number, &node): (usize, &Node<'_, '_>)| {
             let (input, answer) = (self.numbered(inputs, number)?, self.numbered(answers, number)?);
             let group = node.attribute("group").map(|group| ["--group", group]);
             let words =
@@ -163,18 +162,14 @@ impl<'a> Reader<'a> {
                 family: if number <= samples { SAMPLE_FAMILY } else { "tests" }.to_owned(),
                 subtask: None,
                 answer: answer.is_file().then(|| (answer.clone(), self.root.shown(&answer))),
-                content: if input.is_file() {
-                    Content::File(input)
-                } else {
-                    self.printer(*node, &input, &executables)?
-                },
+                content: if input.is_file() { Content::File(input) } else { self.printer(node, &input, &executables)? },
                 arguments: Arc::new(Arguments { validators: vec![words; validators], ..Arguments::default() }),
             })
         };
         (1..).zip(&nodes).map(test).collect()
     }
 
-    /// Also tells each test its subtask.
+    /// Returns the subtasks, and sets the subtask of each test.
     fn subtasks(&self, set: Node<'_, '_>, tests: &mut [FixedTest]) -> Result<Vec<SubtaskDefinition>> {
         let within = |tag: &'static str| set.descendants().filter(move |node| node.has_tag_name(tag));
         let points = |node: Node<'_, '_>| {
@@ -187,23 +182,19 @@ impl<'a> Reader<'a> {
         }
         for (node, test) in within("test").zip(tests) {
             let name = test.subtask.insert(node.attribute("group").unwrap_or("tests").to_owned());
-            let place = all.iter().position(|definition| definition.subtask.name == *name).unwrap_or_else(|| {
+            let index = all.iter().position(|definition| definition.subtask.name == *name).unwrap_or_else(|| {
                 let subtask = Subtask { name: name.clone(), ..Subtask::default() };
-                all.push(SubtaskDefinition {
-                    subtask,
-                    rules: String::new(),
-                    arguments: Arc::clone(&test.arguments),
-                    only_depends: true,
-                });
+                let arguments = Arc::clone(&test.arguments);
+                all.push(SubtaskDefinition { subtask, rules: String::new(), arguments, only_depends: true });
                 all.len() - 1
             });
             let share = points(node).transpose()?.unwrap_or(0.0);
-            all[place].subtask.points += share;
-            all[place].subtask.shares.insert(test.name.clone(), share);
+            all[index].subtask.points += share;
+            all[index].subtask.shares.insert(test.name.clone(), share);
         }
-        for place in 0..all.len() {
-            let earlier = all[..place].iter().map(|definition| definition.subtask.clone()).collect_vec();
-            let subtask = &mut all[place].subtask;
+        for index in 0..all.len() {
+            let earlier = all[..index].iter().map(|definition| definition.subtask.clone()).collect_vec();
+            let subtask = &mut all[index].subtask;
             let Some(group) = within("group").find(|node| node.attribute("name") == Some(&subtask.name)) else {
                 continue;
             };
@@ -212,7 +203,7 @@ impl<'a> Reader<'a> {
                 subtask.points = points(group).transpose()?.unwrap_or(subtask.points);
             }
             for other in group.descendants().filter_map(|node| node.attribute("group")) {
-                // One whose tests come later is still passed or failed.
+                // A group may depend on one whose tests come later. That one is then included by its name alone.
                 subtask.include(other, &earlier).unwrap_or_else(|| subtask.includes.push(other.to_owned()));
             }
         }
@@ -256,27 +247,18 @@ impl<'a> Reader<'a> {
         for node in solutions {
             let (tag, program) = (node.attribute("tag").unwrap_or_default(), self.program(node)?);
             let Some(&(_, failures, must_fail)) = TAGS.iter().find(|(name, ..)| *name == tag) else {
-                description
-                    .warnings
-                    .push(format!("warning: {} is left out, since its tag `{tag}` is unknown", program.shown));
+                description.warnings.push(left_out(&program.shown, &format!("its tag `{tag}` is unknown")));
                 continue;
             };
             if Table::get()?.of_program(&program.path).is_none() {
-                description
-                    .warnings
-                    .push(format!("warning: {} is left out, since its language is unknown", program.shown));
+                description.warnings.push(left_out(&program.shown, "its language is unknown"));
                 continue;
             }
             let permitted = if failures == Verdict::FAILURES { Vec::new() } else { [&[Accepted], failures].concat() };
-            let requirements = vec![Requirement {
-                tests: None,
-                permitted,
-                required: if must_fail { failures.to_vec() } else { Vec::new() },
-            }];
-            let program = ProgramFile {
-                expectation: Some(ExpectedVerdict { name: tag.to_owned(), requirements, ..ExpectedVerdict::default() }),
-                ..program
-            };
+            let required = if must_fail { failures.to_vec() } else { Vec::new() };
+            let requirements = vec![Requirement { tests: None, permitted, required }];
+            let expectation = ExpectedVerdict { name: tag.to_owned(), requirements, ..ExpectedVerdict::default() };
+            let program = ProgramFile { expectation: Some(expectation), ..program };
             match tag {
                 "main" => description.references.insert(0, program),
                 "accepted" => description.references.push(program),

@@ -1,4 +1,5 @@
-//! Finds the mutants that pass a set of tests though a valid input rejects them, and the bounds that it never reaches.
+//! Finds the gaps in a set of tests: mutants that pass it although some valid input rejects them, and bounds that it
+//! never reaches.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,7 +14,7 @@ use crate::problem::{Mutant, MutantSet, Problem};
 use crate::support::progress::Progress;
 use crate::testset::pool::{Candidate, PoolRequest};
 
-/// A mutant must fail so often in a row, since one that reads past an array may do anything.
+/// A mutant must fail this many times in a row, since one that reads past an array may behave differently on each run.
 const REPEATS: usize = 3;
 
 impl Audit {
@@ -29,10 +30,8 @@ impl Audit {
             return Ok(());
         }
         let Some(mutator) = problem.mutator.as_ref().filter(|_| problem.makes_cases()) else {
-            problem.notes.add(
-                "no mutant was tried, since that takes a reference, and a generator or a spec, written or drafted"
-                    .into(),
-            );
+            let reason = "that takes a reference, and a generator or a spec, written or drafted";
+            problem.notes.add(format!("no mutant was tried, since {reason}"));
             return Ok(());
         };
         let tests =
@@ -43,7 +42,8 @@ impl Audit {
         mutant_set?.map_or(Ok(()), |mutant_set| self.try_mutants(problem, &*mutant_set, &tests, &pool, offers))
     }
 
-    /// Only those count that some valid input is known to reach.
+    /// Records the bounds that no test reaches. A bound counts only if some candidate shows that a valid input can
+    /// reach it.
     fn count_bounds(
         &mut self,
         problem: &Problem,
@@ -70,7 +70,8 @@ impl Audit {
         Ok(())
     }
 
-    /// The small tests reject most mutants, and the pool shows which of the rest can fail at all. Only those run all tests.
+    /// Tries the mutants on the small tests, which reject most of them, and the rest on the pool. Only those that the
+    /// pool rejects then run on all tests.
     fn try_mutants(
         &mut self,
         problem: &Problem,
@@ -92,28 +93,24 @@ impl Audit {
             return Ok(());
         }
         self.mutants = all.len() - first.iter().chain(&second).filter(|outcome| outcome.is_unviable).count();
-        let (unrejected, rejectable): (Vec<_>, Vec<_>) = left
-            .into_iter()
-            .zip(second)
-            .filter(|(_, outcome)| !outcome.is_unviable)
-            .partition(|(_, outcome)| outcome.survives());
+        let viable = left.into_iter().zip(second).filter(|(_, outcome)| !outcome.is_unviable);
+        let (unrejected, rejectable): (Vec<_>, Vec<_>) = viable.partition(|(_, outcome)| outcome.survives());
         self.perhaps_equivalent = unrejected.into_iter().map(|(mutant, _)| mutant.into()).collect();
         let progress = Progress::counting("mutant", "on all tests", rejectable.len() as u64, None);
         let examine = |(mutant, outcome): &(&Mutant, MutantOutcome)| {
             let witnesses =
-                outcome.rejected_by.iter().map(|&place| &pool[place].test).sorted_by_key(|test| test.input.length);
+                outcome.rejected_by.iter().map(|&index| &pool[index].test).sorted_by_key(|test| test.input.length);
             surviving(problem, mutant_set, mutant, tests, witnesses).inspect(|_| progress.advance())
         };
         let survivors: Vec<_> = rejectable.par_iter().with_max_len(1).map(examine).collect::<Result<_>>()?;
-        for ((mutant, _), (solver, trial)) in
-            rejectable.iter().zip(survivors).filter_map(|(one, found)| Some((one, found?)))
-        {
+        for ((mutant, _), survivor) in rejectable.iter().zip(survivors) {
+            let Some((solver, trial)) = survivor else { continue };
             let (subject, record) = (Subject { problem, solver: &*solver }, MutantRecord::from(*mutant));
             let offer = match (offers.earlier(subject)?, trial) {
                 (_, None) => None,
                 (None, Some(trial)) => {
                     let shrunk = offers.shrunk(subject, trial.clone())?;
-                    Some(offers.save(if is_sure(subject, &shrunk)? { &shrunk } else { &trial })?)
+                    Some(offers.save(if is_confirmed(subject, &shrunk)? { &shrunk } else { &trial })?)
                 }
                 (earlier, _) => earlier,
             };
@@ -125,10 +122,11 @@ impl Audit {
     }
 }
 
-/// A mutant built as a submission, and its failure on a valid input if that failure is sure.
+/// A mutant built as a submission, with its failure on a valid input if that failure was confirmed.
 type Survival = (Box<dyn Solver>, Option<Trial>);
 
-/// Gives `None` if some test rejects the mutant. `witnesses` are the candidates that rejected it in the screening.
+/// Runs a mutant on all tests, and returns `None` if one rejects it. Otherwise it tries to confirm a failure on
+/// `witnesses`, the candidates that rejected it earlier.
 fn surviving<'a>(
     problem: &Problem,
     mutant_set: &dyn MutantSet,
@@ -141,7 +139,7 @@ fn surviving<'a>(
     let rejects = |_, test: &&TestCase| {
         let (case, expected) = problem.load(test)?;
         let run = solver.run(&case, Mode::Probe(mutant_set.limits().time))?;
-        // Even a narrow time-out counts, since no gap is reported on a doubt.
+        // Even a borderline time-out counts as a rejection, so that no doubtful gap is reported.
         Ok(run.is_borderline() || subject.fails(&case, &expected, &run)?)
     };
     if run_tests(tests, None, rejects, |&rejects| rejects).complete()?.contains(&true) {
@@ -149,7 +147,7 @@ fn surviving<'a>(
     }
     for witness in witnesses.take(REPEATS) {
         let trial = subject.trial(problem.inputs.read(&witness.name, &witness.input.bytes()?)?);
-        match trial.and_then(|trial| Ok(is_sure(subject, &trial)?.then_some(trial))) {
+        match trial.and_then(|trial| Ok(is_confirmed(subject, &trial)?.then_some(trial))) {
             Ok(None) | Err(Error::Broken(_)) => {}
             sure => return sure.map(|trial| Some((solver, trial))),
         }
@@ -157,8 +155,9 @@ fn surviving<'a>(
     Ok(Some((solver, None)))
 }
 
-/// The mutant fails the case clearly each time, and the unchanged reference passes it under the same limits.
-fn is_sure(subject: Subject<'_>, Trial { case, expected, fault, .. }: &Trial) -> Result<bool> {
+/// Whether the mutant clearly fails the case on every repeat, while the unchanged reference neither crashes nor answers
+/// wrongly.
+fn is_confirmed(subject: Subject<'_>, Trial { case, expected, fault, .. }: &Trial) -> Result<bool> {
     let trial =
         |solver: &dyn Solver| Subject { solver, ..subject }.trial_against(case.clone(), expected.clone(), Mode::Cold);
     for _ in 0..REPEATS {

@@ -10,7 +10,7 @@ use crate::problem::Problem;
 use crate::support::interrupt;
 pub use offer::OfferSearch;
 
-/// How far into the stream to look for an example of a situation.
+/// The number of cases that are searched for an example of a situation that no test reaches.
 const EXAMPLE_SEARCH: u64 = 5_000;
 
 impl Audit {
@@ -21,10 +21,8 @@ impl Audit {
             let reached = problem.situations_of(&problem.inputs.restore(test)?);
             names.retain(|name| !reached.contains(name));
         }
-        self.missing_situations = names
-            .into_iter()
-            .map(|name| MissingSituation { name: name.to_owned(), case_id: None, offered: None })
-            .collect();
+        let missing = |name: &str| MissingSituation { name: name.to_owned(), case_id: None, offered: None };
+        self.missing_situations = names.into_iter().map(missing).collect();
         if self.missing_situations.is_empty() {
             return Ok(());
         }

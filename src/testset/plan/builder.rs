@@ -1,10 +1,10 @@
-//! Writes a new plan: another plan's fixed cases, the problem's own, and generated cases chosen afresh.
+//! Builds a new plan from another plan's fixed cases, the problem's fixed tests, and newly chosen generated cases.
 
 use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::{Group, Heading, LONGEST_NAME, Plan, Source, VERSION};
+use super::{Group, Heading, MAX_NAME_LENGTH, Plan, Source, VERSION};
 use crate::model::{CaseId, Error, Result, SAMPLE_FAMILY, Selection, Strength};
 use crate::problem::Problem;
 use crate::search::CorpusEntry;
@@ -15,16 +15,18 @@ use crate::testset::toml_file::quoted;
 use crate::testset::{Purpose, SelectionOptions, Set};
 
 const DEFAULT_TESTS: usize = 60;
-/// As in the published sets. It is the most that some judges take.
+/// The default number of tests for a built-in problem. It matches the published sets, and is the most that some judges
+/// take.
 const DEFAULT_TESTS_BY_FEATURES: usize = 100;
 
-/// A plan with the tests that it gives, so that no case is made twice.
+/// Builds a plan's text together with its tests, so that no case is generated twice.
 pub struct PlanBuilder<'a> {
     pub set: Set<'a>,
-    /// On each fixed test that is left out.
+    /// Notes for the user, such as why a fixed test is left out.
     pub notes: Vec<String>,
     pub strength: Strength,
-    /// They name no file but generators.
+    /// The TOML text of the groups so far. Inputs are written inline, so the plan depends on no file but its
+    /// generators.
     tables: String,
     names: HashSet<String>,
 }
@@ -46,21 +48,19 @@ impl<'a> PlanBuilder<'a> {
         base.map_or(Ok(()), |base| builder.keep_from(base, max_tests))?;
         builder.add_fixed_tests()?;
         builder.add_corpus(&options.corpus)?;
-        let capacity = |set: &Set<'_>| Capacity {
-            tests: max_tests.saturating_sub(set.tests.len()),
-            bytes: options
-                .max_bytes
-                .saturating_sub(set.tests.iter().map(|(it, _)| it.input.length + it.answer.length).sum()),
+        let capacity = |set: &Set<'_>| {
+            let used = set.tests.iter().map(|(test, _)| test.input.length + test.answer.length).sum();
+            Capacity { tests: max_tests.saturating_sub(set.tests.len()), bytes: options.max_bytes.saturating_sub(used) }
         };
         if problem.features.is_some() {
-            return builder
-                .take(choose::by_features(problem, options.seed, capacity(&builder.set))?, None)
-                .map(|()| builder);
+            builder.take(choose::by_features(problem, options.seed, capacity(&builder.set))?, None)?;
+            return Ok(builder);
         } else if problem.families().is_empty() && builder.set.tests.is_empty() {
-            // It says what is missing.
+            // Opening the stream fails here, with an error that says what the problem is missing.
             problem.stream(&Selection::default())?;
         }
-        // With more tests than its judge has, a package would seem to reject what it lets through.
+        // No tests are added when a package with secret tests is judged, or it would seem to reject programs that its
+        // judge accepts.
         if !problem.makes_cases() || purpose == Purpose::Judging && problem.has_secret_tests() {
             return Ok(builder);
         } else if capacity(&builder.set).tests == 0 || capacity(&builder.set).bytes == 0 {
@@ -70,7 +70,7 @@ impl<'a> PlanBuilder<'a> {
         let mut chooser = Chooser::new(problem, options, purpose)?;
         let subtasks = problem.subtasks.iter().map(|subtask| Some(&*subtask.name)).pad_using(1, |_| None).collect_vec();
         for (done, &subtask) in subtasks.iter().enumerate() {
-            // The last is usually the widest, and has two shares.
+            // The last subtask is usually the least constrained, so it gets twice the share of each other one.
             let (left, later) = (capacity(&builder.set), subtasks.len() - done - 1);
             let shares = if later == 0 { 1 } else { later + 2 };
             let share = Capacity { tests: left.tests.div_ceil(shares), bytes: left.bytes / shares as u64 };
@@ -99,7 +99,7 @@ impl<'a> PlanBuilder<'a> {
         let total = chosen.iter().map(|one| one.cases.len() as u64).sum();
         let progress = Progress::counting("test", "confirming answers", total, None);
         for Chosen { name, purpose, mut cases } in chosen {
-            cases.retain(|(_, case)| self.set.place_of(files::hash(&case.text()), subtask).is_none());
+            cases.retain(|(_, case)| self.set.index_of(files::hash(&case.text()), subtask).is_none());
             let name = subtask.map_or_else(|| name.clone(), |subtask| format!("{subtask}-{name}"));
             let group = Group { subtask: subtask.map(str::to_owned), ..self.group(&name, &purpose, false) };
             for (_, case) in cases.iter().inspect(|_| progress.advance()) {
@@ -110,7 +110,7 @@ impl<'a> PlanBuilder<'a> {
         Ok(())
     }
 
-    /// Its samples, its fixed cases and its commands.
+    /// Copies the samples, the fixed cases and the generator commands of `base` into the new plan.
     fn keep_from(&mut self, mut base: Plan, max_tests: usize) -> Result<()> {
         for group in base.groups.iter_mut().filter(|group| !group.is_sample) {
             group.entries.retain(|entry| matches!(entry.source, Source::Fixed(_) | Source::Command(_)));
@@ -126,18 +126,16 @@ impl<'a> PlanBuilder<'a> {
         for group in base.groups {
             let (mut inputs, mut commands) = (Vec::new(), Vec::new());
             for entry in &group.entries {
-                match (&entry.source, tests.by_ref().take(entry.size() as usize).collect_vec()) {
-                    (Source::Command(words), _) if !group.is_sample => {
-                        commands.push(format!(
-                            "  {}",
-                            quoted(&shlex::try_join(words.iter().map(|word| &**word)).unwrap_or_default())
-                        ));
-                    }
-                    (_, own) => {
-                        for test in own {
-                            inputs.push(block(&test.input.bytes()?));
-                        }
-                    }
+                let entry_tests = tests.by_ref().take(entry.size() as usize).collect_vec();
+                if !group.is_sample
+                    && let Source::Command(words) = &entry.source
+                {
+                    let line = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
+                    commands.push(format!("  {}", quoted(&line)));
+                    continue;
+                }
+                for test in entry_tests {
+                    inputs.push(block(&test.input.bytes()?));
                 }
             }
             self.tables += &table(&group, &[("inputs", inputs), ("commands", commands)]);
@@ -146,7 +144,7 @@ impl<'a> PlanBuilder<'a> {
         Ok(())
     }
 
-    /// Each is a group, so that it keeps its name.
+    /// Adds the problem's fixed tests. Each becomes a group of its own, so that it keeps its name.
     fn add_fixed_tests(&mut self) -> Result<()> {
         let (problem, is_export) = (self.set.problem, self.set.purpose == Purpose::Export);
         for family in problem.families().into_iter().filter(|family| family.is_fixed) {
@@ -158,17 +156,16 @@ impl<'a> PlanBuilder<'a> {
                 let mut group = self.group(&name, "a fixed test", family.name == SAMPLE_FAMILY);
                 group.subtask = match problem.given_tests.get(&name) {
                     Some(given) => given.subtask.clone(),
-                    None => self.set.home_of(&group, &case)?,
+                    None => self.set.subtask_of(&group, &case)?,
                 };
-                let repeated =
-                    is_export.then(|| self.set.place_of(files::hash(&case.text()), group.subtask.as_deref()));
-                if let Some(place) = repeated.flatten() {
+                if is_export && let Some(first) = self.set.index_of(files::hash(&case.text()), group.subtask.as_deref())
+                {
                     let note = |earlier| format!("test {name} is left out, since it repeats {earlier}");
-                    self.notes.extend(self.set.tests[place].1.as_ref().map(note));
+                    self.notes.extend(self.set.tests[first].1.as_ref().map(note));
                     continue;
                 }
                 self.set.add(&group, group.subtask.clone(), &case, Some(name))?;
-                // An id costs a second reading of the file, and only an export saves its plan.
+                // Making an id reads the file again, so it is done only for an export, whose plan may be saved.
                 if is_export {
                     self.write_ids(&group, vec![stream.id(index)]);
                 }
@@ -177,11 +174,11 @@ impl<'a> PlanBuilder<'a> {
         Ok(())
     }
 
-    /// A test that was added after the plan was saved must still fail a wrong program.
-    pub fn with_lacking_tests(mut self) -> Result<Set<'a>> {
-        for (name, case) in self.set.lacking()? {
+    /// Adds the fixed tests that the plan lacks, so that a test which was written after the plan still counts.
+    pub fn with_missing_tests(mut self) -> Result<Set<'a>> {
+        for (name, case) in self.set.missing_tests()? {
             let group = self.group(&name, "a fixed test", false);
-            self.set.add(&group, self.set.home_of(&group, &case)?, &case, Some(name))?;
+            self.set.add(&group, self.set.subtask_of(&group, &case)?, &case, Some(name))?;
         }
         Ok(self.set)
     }
@@ -189,8 +186,8 @@ impl<'a> PlanBuilder<'a> {
     pub fn add_corpus(&mut self, entries: &[CorpusEntry]) -> Result<()> {
         let (group, mut inputs) = (self.group("corpus", "some program once failed on it", false), Vec::new());
         for CorpusEntry { name, case } in entries {
-            let (home, text) = (self.set.home_of(&group, case)?, case.text());
-            if self.set.place_of(files::hash(&text), home.as_deref()).is_some() {
+            let (subtask, text) = (self.set.subtask_of(&group, case)?, case.text());
+            if self.set.index_of(files::hash(&text), subtask.as_deref()).is_some() {
                 continue;
             } else if self.set.problem.answers.try_answer(case, <_>::default())?.is_none() {
                 self.notes.push(format!(
@@ -198,7 +195,7 @@ impl<'a> PlanBuilder<'a> {
                 ));
                 continue;
             }
-            self.set.add(&group, home, case, None)?;
+            self.set.add(&group, subtask, case, None)?;
             inputs.push(block(&text));
         }
         self.tables += &table(&group, &[("inputs", inputs)]);
@@ -207,15 +204,10 @@ impl<'a> PlanBuilder<'a> {
 
     fn group(&mut self, wanted: &str, purpose: &str, is_sample: bool) -> Group {
         let usable = Group::usable_name(wanted);
-        let numbered = (2_u32..).map(|number| format!("{}-{number}", &usable[..usable.len().min(LONGEST_NAME - 6)]));
-        let name = [usable.clone()].into_iter().chain(numbered).find(|name| self.names.insert(name.clone()));
-        Group {
-            name: name.unwrap_or_default(),
-            purpose: purpose.to_owned(),
-            is_sample,
-            subtask: None,
-            entries: Vec::new(),
-        }
+        let numbered = (2_u32..).map(|number| format!("{}-{number}", &usable[..usable.len().min(MAX_NAME_LENGTH - 6)]));
+        let mut names = [usable.clone()].into_iter().chain(numbered);
+        let name = names.find(|name| self.names.insert(name.clone())).unwrap_or_default();
+        Group { name, purpose: purpose.to_owned(), is_sample, subtask: None, entries: Vec::new() }
     }
 
     fn write_ids(&mut self, group: &Group, ids: Vec<CaseId>) {
@@ -225,21 +217,18 @@ impl<'a> PlanBuilder<'a> {
     }
 }
 
-/// Nothing, if its lists are empty.
+/// Formats a group as a TOML table. It returns an empty string if all of `lists` are empty.
 fn table(group: &Group, lists: &[(&str, Vec<String>)]) -> String {
     let lists = lists.iter().filter(|(_, items)| !items.is_empty());
     let lists = lists.map(|(key, items)| format!("{key} = [\n{},\n]\n", items.join(",\n"))).join("");
     let (name, purpose) = (quoted(&group.name), quoted(&group.purpose));
     let sample = if group.is_sample { "sample = true\n" } else { "" };
     let subtask = group.subtask.iter().map(|name| format!("subtask = {}\n", quoted(name))).join("");
-    if lists.is_empty() {
-        lists
-    } else {
-        format!("\n[[group]]\nname = {name}\npurpose = {purpose}\n{sample}{subtask}{lists}")
-    }
+    let table = format!("\n[[group]]\nname = {name}\npurpose = {purpose}\n{sample}{subtask}{lists}");
+    if lists.is_empty() { String::new() } else { table }
 }
 
-/// An input as it looks in a file, where TOML allows that.
+/// Quotes an input for TOML, as a multi-line block unless it needs escapes.
 fn block(input: &[u8]) -> String {
     let text = String::from_utf8_lossy(input);
     let needs_escapes =

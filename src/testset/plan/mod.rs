@@ -1,4 +1,4 @@
-//! A plan: named groups of cases, each with its purpose.
+//! A plan is a TOML file that describes a set of tests as named groups of cases, each with its purpose.
 
 mod builder;
 mod read;
@@ -12,24 +12,24 @@ use crate::problem::Problem;
 use crate::support::files;
 pub use builder::PlanBuilder;
 
-/// The newest version of the format.
+/// The newest version of the file format that this release reads and writes.
 const VERSION: u64 = 2;
 
-/// Far more than any judge takes, and few enough to hold in memory.
+/// The limit on the tests of one set. It is far more than any judge takes, and few enough to hold in memory.
 pub const MAX_TESTS: u64 = 10_000;
 
-const LONGEST_NAME: usize = 60;
+const MAX_NAME_LENGTH: usize = 60;
 
 pub struct Plan {
     pub file: TomlFile,
     pub heading: Heading,
-    /// Where its files and its generators are.
+    /// The folder from which the paths of the plan's files and generators start.
     pub folder: PathBuf,
-    /// Samples first, and otherwise in the file's order.
+    /// The groups, with samples first and otherwise in the file's order.
     pub groups: Vec<Group>,
 }
 
-/// What a plan remembers of its export.
+/// The export settings that a plan stores, so that they need not be given again.
 #[derive(Clone, Default)]
 pub struct Heading {
     pub format: Option<&'static Format>,
@@ -40,13 +40,13 @@ pub struct Group {
     pub name: String,
     pub purpose: String,
     pub is_sample: bool,
-    /// With none, each case joins the first that allows it.
+    /// The subtask of the group's cases. If there is none, each case joins the first subtask that allows it.
     pub subtask: Option<String>,
     pub entries: Vec<Entry>,
 }
 
 pub struct Entry {
-    /// Where the plan's text asks for it.
+    /// The entry's byte offset in the plan's text, for error messages.
     pub offset: usize,
     pub source: Source,
 }
@@ -56,7 +56,7 @@ pub enum Source {
     /// A generator's name, and its arguments.
     Command(Vec<String>),
     Id(CaseId),
-    /// The first `count` cases from this id on that the set does not hold yet.
+    /// The first `count` cases of a family, starting at `first`, that are not in the set yet.
     Family {
         first: CaseId,
         count: u64,
@@ -64,21 +64,20 @@ pub enum Source {
 }
 
 impl Plan {
-    pub fn open(problem: &Problem, path: &Path) -> Result<Self> {
+    /// Opens the plan at `path`. With no path, it opens the problem's published plan or the one that its setter names.
+    pub fn find(problem: &Problem, path: Option<&Path>) -> Result<Option<Self>> {
+        if path.is_none()
+            && let Some([text, _]) = problem.public_set
+        {
+            let file = TomlFile::decode(&format!("gen/{}/plan.toml", problem.label), text.as_bytes())?;
+            return read::plan(problem, file, Path::new(".")).map(Some);
+        }
+        let Some(path) = path.or(problem.plan.as_deref()) else { return Ok(None) };
         let file = TomlFile::decode(&path.display().to_string(), &files::read_large(path)?)?;
-        read::plan(problem, file, files::parent_of(path))
+        read::plan(problem, file, files::parent_of(path)).map(Some)
     }
 
-    /// The one that is published with the problem, or that its setter names.
-    pub fn own(problem: &Problem) -> Result<Option<Self>> {
-        let Some([text, _]) = problem.public_set else {
-            return problem.plan.as_deref().map(|path| Self::open(problem, path)).transpose();
-        };
-        let file = TomlFile::decode(&format!("gen/{}/plan.toml", problem.label), text.as_bytes())?;
-        read::plan(problem, file, Path::new(".")).map(Some)
-    }
-
-    /// Puts an error that names no file of its own at an entry's line.
+    /// Makes an error about a case point at the line of the plan that asked for it.
     pub fn blame(&self, entry: &Entry, error: Error) -> Error {
         match error {
             Error::Usage(message) => self.file.error_at(entry.offset, message),
@@ -87,7 +86,7 @@ impl Plan {
         }
     }
 
-    /// A plan's lock lies beside it.
+    /// Returns the path of the lock file that lies beside the plan at `path`.
     pub fn lock_path(path: &Path) -> PathBuf {
         match files::has_extension(path, "toml") {
             true => path.with_extension("lock"),
@@ -103,17 +102,17 @@ impl Entry {
 }
 
 impl Group {
-    /// How many tests it gives.
+    /// Returns the number of tests that the group gives.
     pub fn size(&self) -> u64 {
         self.entries.iter().map(Entry::size).fold(0, u64::saturating_add)
     }
 
-    /// The nearest name that every judge takes as part of a file name.
+    /// Turns `name` into the nearest name that every judge accepts as part of a file name.
     fn usable_name(name: &str) -> String {
         let name = name.to_ascii_lowercase();
         let words = name.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_' && letter != '-');
         let mut usable = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-        usable.truncate(LONGEST_NAME);
+        usable.truncate(MAX_NAME_LENGTH);
         if usable.is_empty() { "cases".to_owned() } else { usable }
     }
 }

@@ -1,10 +1,10 @@
-//! Reads a plan's TOML, and checks all that needs no generator.
+//! Reads a plan's TOML, and makes every check that does not need a generator to run.
 
 use std::path::Path;
 
 use toml::Spanned;
 
-use super::{Entry, Group, Heading, LONGEST_NAME, MAX_TESTS, Plan, Source, VERSION};
+use super::{Entry, Group, Heading, MAX_NAME_LENGTH, MAX_TESTS, Plan, Source, VERSION};
 use crate::export::{Credits, Format, Licence};
 use crate::model::{CaseId, Error, Result, Selection};
 use crate::problem::Problem;
@@ -19,7 +19,7 @@ const KEYS: [&str; 12] = [
 struct Reader<'a> {
     problem: &'a Problem,
     file: &'a TomlFile,
-    /// Where the plan's `files` are.
+    /// The folder from which the paths under `files` start.
     folder: &'a Path,
 }
 
@@ -69,7 +69,7 @@ impl Reader<'_> {
         })
     }
 
-    /// Split as a shell would, but run by none.
+    /// Splits a generator command as a shell would. No shell runs it, so redirections are refused.
     fn command(&self, line: &Spanned<String>) -> Result<Entry> {
         let words =
             shlex::split(line.get_ref()).ok_or_else(|| self.error(line, "this command has an unclosed quote"))?;
@@ -81,17 +81,14 @@ impl Reader<'_> {
 
     fn group(&self, table: &Table<'_>, earlier: &[Group]) -> Result<Group> {
         table.allow_only(&KEYS)?;
-        let required = |key: &str| {
-            table
-                .text(key)?
-                .ok_or_else(|| self.file.error_at(table.start, format!("this table has no `{key}`; add it")))
-        };
+        let missing = |key: &str| self.file.error_at(table.start, format!("this table has no `{key}`; add it"));
+        let required = |key: &str| table.text(key)?.ok_or_else(|| missing(key));
         let (written, stated) = (required("name")?, required("purpose")?);
         let name = written.get_ref();
         let usable = Group::usable_name(name);
         if *name != usable {
             let message = format!(
-                "a group's name goes into file names, so it is 1 to {LONGEST_NAME} lower-case letters, digits, `-` \
+                "a group's name goes into file names, so it is 1 to {MAX_NAME_LENGTH} lower-case letters, digits, `-` \
                  and `_`; try `{usable}`"
             );
             return Err(self.error(&written, message));
@@ -122,7 +119,8 @@ impl Reader<'_> {
         match self.problem.inputs.read(&self.file.name, input.get_ref().as_bytes()) {
             Ok(case) => Ok(Entry { offset, source: Source::Fixed(case) }),
             Err(Error::Input { file, mut error }) => {
-                // In a block between triple quotes, the input's lines are the plan's own.
+                // In a block between triple quotes, each line of the input is a line of the plan, so the error can
+                // point at it.
                 let written = &self.file.text[input.span()];
                 if written.get(3..).is_some_and(|rest| rest.starts_with('\n')) {
                     error.line += self.file.line_at(offset);
@@ -137,10 +135,8 @@ impl Reader<'_> {
     fn input_file(&self, name: &Spanned<String>) -> Result<Entry> {
         let path = self.folder.join(name.get_ref().replace('\\', "/"));
         let unreadable = |error: Error| self.error(name, format!("{error}; paths start from the plan's folder"));
-        let case = self.problem.inputs.read(
-            &path.display().to_string(),
-            &files::read_up_to(self.problem.largest_input, &path).map_err(unreadable)?,
-        )?;
+        let bytes = files::read_up_to(self.problem.largest_input, &path).map_err(unreadable)?;
+        let case = self.problem.inputs.read(&path.display().to_string(), &bytes)?;
         Ok(Entry { offset: name.span().start, source: Source::Fixed(case) })
     }
 
@@ -161,7 +157,7 @@ impl Reader<'_> {
                 false => Ok(None),
             };
         };
-        // Never the newest version by default, or a later release would change the set.
+        // The default version is never simply the newest, or a later release would change the set.
         let versioned = family.get_ref().rsplit_once(".v").and_then(|(name, end)| Some((name, end.parse().ok()?)));
         let (name, version) = versioned.map_or((&**family.get_ref(), None), |(name, version)| (name, Some(version)));
         let families = self.problem.families();
@@ -184,16 +180,13 @@ impl Reader<'_> {
                 index: 0,
             }
         } else {
-            // There a version is a hash of the setter's own file, and the lock shows any change.
+            // In a user's problem the version is a hash of the setter's file, and the lock shows any change, so the
+            // current one is the default.
             let selection =
                 Selection { family: Some(name.to_owned()), subtask: subtask.clone(), ..Selection::default() };
-            let own = self.problem.stream(&selection)?.id(0);
-            CaseId {
-                version: version.unwrap_or(own.version),
-                max_size: max_size.unwrap_or(0),
-                seed: seed.unwrap_or(1),
-                ..own
-            }
+            let first = self.problem.stream(&selection)?.id(0);
+            let version = version.unwrap_or(first.version);
+            CaseId { version, max_size: max_size.unwrap_or(0), seed: seed.unwrap_or(1), ..first }
         };
         let count = count.as_ref().ok_or_else(|| missing("count", 5))?;
         if *count.get_ref() == 0 {

@@ -1,4 +1,4 @@
-//! A package's tests, each with the arguments that its groups hand down to it.
+//! Reads a package's tests, each with the validator arguments that it inherits from its groups.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,18 +8,19 @@ use yaml_rust2::Yaml;
 
 use super::settings::YamlSettings;
 use super::{Reader, VALIDATOR_FOLDERS};
+use crate::load::package::left_out;
 use crate::load::yaml::{self, scalar};
 use crate::model::{Comparison, PackageFlags, Result, Rule, SAMPLE_FAMILY};
 use crate::problem::{Arguments, Content, FixedTest, ProgramFile, Supplier};
 use crate::support::files::{self, name_of};
 use crate::testset::MAX_TESTS;
 
-/// Links to folders could otherwise lead on for ever.
+/// The walk is bounded, since links to folders could otherwise form an endless loop.
 const MAX_FOLDERS: usize = 2_000;
-const DEEPEST: usize = 16;
+const MAX_DEPTH: usize = 16;
 const INPUT_KEYS: [&str; 2] = ["input_validator_flags", "input_validator_args"];
 const OUTPUT_KEYS: [&str; 2] = ["output_validator_flags", "output_validator_args"];
-/// Of a group or a test, in both versions.
+/// The keys that a group's or a test's YAML file may have, in either version of the format.
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score \
     reject_score range max_score score_aggregation require_pass static_validation_score args input_validator_args \
     output_validator_args static_validator_args input_visualizer_args output_visualizer_args full_feedback hint \
@@ -27,20 +28,20 @@ const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_
 
 #[derive(Default)]
 pub struct Data {
-    /// In the order in which a judge runs them.
+    /// The tests, in the order in which a judge runs them.
     pub tests: Vec<FixedTest>,
-    /// The arguments of the secret groups whose tests are yet to be made.
+    /// The validator arguments of each secret group that has no tests yet.
     pub empty_groups: Vec<Arc<Arguments>>,
-    /// `data` first, and each before those within it.
+    /// All groups, starting with `data` itself. Each comes before the groups inside it.
     pub groups: Vec<Group>,
     pub ignores_samples: bool,
-    /// Some group goes on after a test has failed.
+    /// Whether some group goes on judging after a test has failed.
     pub goes_on: bool,
     pub warnings: Vec<String>,
 }
 
 pub struct Group {
-    /// Its path from `data`.
+    /// The group's path, relative to `data`.
     pub name: String,
     pub settings: YamlSettings,
     pub arguments: Arc<Arguments>,
@@ -49,7 +50,7 @@ pub struct Group {
 struct Walk<'a> {
     reader: &'a Reader<'a>,
     validators: &'a [ProgramFile],
-    /// Also of those that are left out.
+    /// The paths of all input validators, including those that cannot run here.
     validator_paths: Vec<PathBuf>,
     has_checker: bool,
     folders: usize,
@@ -65,15 +66,13 @@ pub fn read(reader: &Reader<'_>, validators: &[ProgramFile], has_checker: bool) 
     let folder = root.real.join("data");
     let settings = walk.group_settings(&folder)?;
     walk.data.ignores_samples = settings.words("grader_flags").iter().any(|flag| flag == "ignore_sample");
-    let arguments = walk.under(&settings, &Arc::new(Arguments { validators: Vec::new(), checker, rule }))?;
+    let arguments = walk.arguments_for(&settings, &Arc::new(Arguments { validators: Vec::new(), checker, rule }))?;
     walk.data.groups.push(Group { name: String::new(), settings, arguments: Arc::clone(&arguments) });
     for group in [SAMPLE_FAMILY, "secret"] {
         walk.group(&folder.join(group), group, &arguments)?;
     }
     for path in root.entries(&folder)?.iter().filter(|path| files::has_extension(path, "in")) {
-        walk.data
-            .warnings
-            .push(format!("warning: {} is left out, since it is not in sample/ or secret/", root.shown(path)));
+        walk.data.warnings.push(left_out(&root.shown(path), "it is not in sample/ or secret/"));
     }
     if walk.data.tests.is_empty() {
         let is_generated = ["generators", "data/generator.sh"].iter().any(|name| root.real.join(name).exists());
@@ -94,14 +93,13 @@ impl Walk<'_> {
     fn group(&mut self, folder: &Path, name: &str, inherited: &Arc<Arguments>) -> Result<()> {
         let root = self.reader.root;
         self.folders += 1;
-        if self.folders > MAX_FOLDERS || name.matches('/').count() > DEEPEST {
-            return Err(
-                root.fault(folder, format!("there are more than {MAX_FOLDERS} groups, or more than {DEEPEST} levels"))
-            );
+        if self.folders > MAX_FOLDERS || name.matches('/').count() > MAX_DEPTH {
+            let message = format!("there are more than {MAX_FOLDERS} groups, or more than {MAX_DEPTH} levels");
+            return Err(root.fault(folder, message));
         }
         let settings = self.group_settings(folder)?;
         self.data.goes_on |= settings.words("on_reject") == ["continue"];
-        let arguments = self.under(&settings, inherited)?;
+        let arguments = self.arguments_for(&settings, inherited)?;
         self.data.groups.push(Group { name: name.to_owned(), settings, arguments: Arc::clone(&arguments) });
         let mut entries = root.entries(folder)?;
         // The legacy format's judges sort by the file's whole name, so that `a-b.in` comes before `a.in`.
@@ -146,14 +144,14 @@ impl Walk<'_> {
             subtask: None,
             content: Content::File(input.to_owned()),
             answer: answer.map(|answer| (answer.clone(), root.shown(&answer))),
-            arguments: self.under(&settings, inherited)?,
+            arguments: self.arguments_for(&settings, inherited)?,
         };
         self.data.tests.push(test);
         Ok(())
     }
 
-    /// What a group or a test states takes the place of what it inherits.
-    fn under(&mut self, settings: &YamlSettings, inherited: &Arc<Arguments>) -> Result<Arc<Arguments>> {
+    /// Returns the arguments of a group or a test. Those that its settings state replace the inherited ones.
+    fn arguments_for(&mut self, settings: &YamlSettings, inherited: &Arc<Arguments>) -> Result<Arc<Arguments>> {
         self.data.warnings.extend(settings.check_keys(None, KEYS)?);
         if !settings.words("args").is_empty() {
             return Err(settings.fault("args", "the submission gets arguments, which gridstress cannot judge yet"));
@@ -175,35 +173,34 @@ impl Walk<'_> {
         Ok(arguments)
     }
 
-    /// `node` holds the same words for all, or a mapping from names to words.
+    /// Returns the arguments of each input validator. `node` holds either the same words for all, or a mapping from
+    /// validator names to words.
     fn by_validator(&self, node: &Yaml) -> Result<Vec<Vec<String>>, String> {
         let named: Vec<(String, &Yaml)> = match node.as_hash() {
             Some(_) if !node["name"].is_badvalue() => vec![(scalar(&node["name"]), &node["flags"])],
             mapping => mapping.into_iter().flatten().map(|(name, words)| (scalar(name), words)).collect(),
         };
         let is_called = |path: &Path, name: &str| name_of(path) == name || name_of(&path.with_extension("")) == name;
-        if let Some((name, _)) =
-            named.iter().find(|(name, _)| !self.validator_paths.iter().any(|path| is_called(path, name)))
-        {
+        let exists = |name: &str| self.validator_paths.iter().any(|path| is_called(path, name));
+        if let Some((name, _)) = named.iter().find(|(name, _)| !exists(name)) {
             return Err(format!("there is no input validator `{name}`"));
         }
         let words = |file: &ProgramFile| match named.iter().find(|(name, _)| is_called(&file.path, name)) {
             _ if files::has_extension(&file.path, "ctd") => Vec::new(),
-            own => yaml::words(own.map_or(node, |(_, words)| words)),
+            entry => yaml::words(entry.map_or(node, |(_, words)| words)),
         };
         Ok(self.validators.iter().map(words).collect())
     }
 
-    /// What the flags mean to the default output validator, if that is the one to judge.
+    /// Turns the flags of the default output validator into a comparison rule. It returns `None` if the package has its
+    /// own checker.
     fn rule(&self, words: &[String]) -> Result<Option<Rule>, String> {
         let (mut comparison, mut flags) = (Comparison::IgnoreCase, PackageFlags::default());
         let mut words = words.iter().filter(|_| !self.has_checker);
         while let Some(flag) = words.next() {
             let mut tolerance = || {
-                let number = words
-                    .next()
-                    .and_then(|word| word.parse().ok())
-                    .filter(|number: &f64| (0.0..1e300).contains(number));
+                let number = words.next().and_then(|word| word.parse::<f64>().ok());
+                let number = number.filter(|number| (0.0..1e300).contains(number));
                 number.map(Some).ok_or(format!("`{flag}` needs a number after it, such as 1e-6"))
             };
             match flag.as_str() {

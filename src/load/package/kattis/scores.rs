@@ -1,4 +1,4 @@
-//! The groups of a scoring package, as subtasks.
+//! Turns the test groups of a scoring package into subtasks.
 
 use itertools::Itertools;
 
@@ -11,13 +11,11 @@ use crate::problem::SubtaskDefinition;
 
 const SECRET: &str = "secret";
 
-/// Also tells each test its subtask. `None` if the score is anything but the sum of the groups' own.
+/// Returns the subtasks, and sets the subtask of each test. It returns `None` if the total score is not simply the sum
+/// of the groups' scores.
 pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<SubtaskDefinition>>> {
-    let (outer, inner): (Vec<&Group>, Vec<&Group>) = data
-        .groups
-        .iter()
-        .filter(|group| !group.name.starts_with("sample"))
-        .partition(|group| !group.name.contains('/'));
+    let groups = data.groups.iter().filter(|group| !group.name.starts_with("sample"));
+    let (outer, inner): (Vec<&Group>, Vec<&Group>) = groups.partition(|group| !group.name.contains('/'));
     if inner.is_empty() && !data.tests.iter().any(|test| test.name.starts_with(SECRET)) {
         return Ok(Some(Vec::new()));
     }
@@ -27,7 +25,7 @@ pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<Subta
         false => inner.is_empty() || group.settings.words("score_aggregation").iter().all(|how| how == "sum"),
     };
     let is_placed =
-        |name: &str| scored.iter().any(|group| name.rsplit_once('/').is_some_and(|(own, _)| own == group.name));
+        |name: &str| scored.iter().any(|group| name.rsplit_once('/').is_some_and(|(parent, _)| parent == group.name));
     let is_plain = !reader.is("score")
         && outer.iter().all(is_summed)
         && inner.iter().all(|group| group.name.matches('/').count() == 1)
@@ -55,17 +53,13 @@ pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<Subta
                 return Ok(None);
             }
         }
-        all.push(SubtaskDefinition {
-            subtask,
-            rules: String::new(),
-            arguments: group.arguments.clone(),
-            only_depends: true,
-        });
+        let arguments = group.arguments.clone();
+        all.push(SubtaskDefinition { subtask, rules: String::new(), arguments, only_depends: true });
     }
     Ok(Some(all))
 }
 
-/// The innermost group that states a key decides.
+/// Finds the settings of the innermost group that states `key`. `lineage` runs from the outermost group inwards.
 fn stating<'a>(lineage: &[&'a Group], key: &str) -> Option<&'a YamlSettings> {
     lineage.iter().rev().map(|group| &group.settings).find(|settings| settings.get(&[key]).is_some())
 }
@@ -75,7 +69,8 @@ fn aggregation(lineage: &[&Group]) -> Option<String> {
     flags.into_iter().rfind(|flag| ["sum", "min", "max", "avg"].contains(&&**flag))
 }
 
-/// The points of a group, and whether each test earns its share.
+/// Returns a legacy group's points, and whether each test earns a share of them. It returns `None` for scoring that a
+/// subtask cannot express.
 fn legacy_points(lineage: &[&Group], tests: f64) -> Result<Option<(f64, bool)>> {
     let number = |key: &str| stating(lineage, key).map_or(Ok(None), |settings| settings.number(&[key], -1e9, 1e9));
     let each = number("accept_score")?.unwrap_or(1.0);
@@ -96,8 +91,6 @@ fn points(Group { name, settings, .. }: &Group) -> Result<Option<(f64, bool)>> {
         return Ok(None);
     }
     let is_shared = settings.get(&["score_aggregation"]).map_or(name == SECRET, |how| scalar(how) == "sum");
-    Ok(settings
-        .number(&["max_score"], 0.0, 1e9)?
-        .or((name == SECRET).then_some(100.0))
-        .map(|points| (points, is_shared)))
+    let points = settings.number(&["max_score"], 0.0, 1e9)?.or((name == SECRET).then_some(100.0));
+    Ok(points.map(|points| (points, is_shared)))
 }

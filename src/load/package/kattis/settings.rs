@@ -1,4 +1,4 @@
-//! A package's YAML files, and the constants that may stand in them and in its programs.
+//! Reads a package's YAML files, and fills in the `{{constants}}` that they and its programs may use.
 
 use std::path::{Path, PathBuf};
 
@@ -10,9 +10,9 @@ use crate::model::{Error, Result};
 use crate::problem::ProgramFile;
 use crate::support::files::{self, Staging};
 
-const LONGEST_CONSTANT: usize = 200;
+const MAX_CONSTANT_LENGTH: usize = 200;
 
-/// A file that is not there has no keys.
+/// The contents of one YAML file. A missing file is read as having no keys.
 #[derive(Default)]
 pub struct YamlSettings {
     shown: String,
@@ -27,7 +27,7 @@ impl YamlSettings {
         Ok(Self { entries: yaml::entries(&text).map_err(|error| error.in_file(&shown))?, shown, text })
     }
 
-    /// `keys` lead down through mappings.
+    /// Looks up a nested value, with one key for each level. A null counts as absent.
     pub fn get(&self, keys: &[&str]) -> Option<&Yaml> {
         let top = self.entries.iter().find(|(key, _)| key == keys[0]).map(|(_, value)| value)?;
         Some(keys[1..].iter().fold(top, |node, key| &node[*key])).filter(|node| !node.is_badvalue() && !node.is_null())
@@ -37,16 +37,15 @@ impl YamlSettings {
         self.get(&[key]).map(yaml::words).unwrap_or_default()
     }
 
-    pub fn number(&self, keys: &[&str], least: f64, most: f64) -> Result<Option<f64>> {
+    pub fn number(&self, keys: &[&str], min: f64, max: f64) -> Result<Option<f64>> {
         let Some(text) = self.get(keys).map(scalar) else { return Ok(None) };
-        let (key, number) = (keys[keys.len() - 1], text.parse().ok().filter(|number| (least..=most).contains(number)));
-        number
-            .map(Some)
-            .ok_or_else(|| self.fault(key, format!("`{key}` takes a number from {least} to {most}, and not `{text}`")))
+        let (key, number) = (keys[keys.len() - 1], text.parse().ok().filter(|number| (min..=max).contains(number)));
+        let message = format!("`{key}` takes a number from {min} to {max}, and not `{text}`");
+        number.map(Some).ok_or_else(|| self.fault(key, message))
     }
 
-    /// Gives a warning for each key under `parent` that is not among the words of `known`. A near miss is an error,
-    /// since it would change verdicts.
+    /// Returns a warning for each key under `parent` that is not among the words of `known`. A likely misspelling is an
+    /// error, since it could change verdicts.
     pub fn check_keys(&self, parent: Option<&str>, known: &str) -> Result<Vec<String>> {
         let keys: Vec<String> = match parent {
             Some(parent) => {
@@ -56,11 +55,8 @@ impl YamlSettings {
         };
         let complaint = |key: &String| {
             let likeness = |other: &&str| strsim::jaro_winkler(&key.to_lowercase(), other);
-            match known
-                .split(' ')
-                .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-                .filter(|best| likeness(best) > 0.95)
-            {
+            let nearest = known.split(' ').max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            match nearest.filter(|nearest| likeness(nearest) > 0.95) {
                 Some(meant) => Err(self.fault(key, format!("there is no key `{key}`; did you mean `{meant}`?"))),
                 None => Ok(format!("warning: {}", self.fault(key, format!("`{key}` is no key here, and is not used")))),
             }
@@ -75,9 +71,9 @@ impl YamlSettings {
 
 #[derive(Default)]
 pub struct Constants {
-    /// By the names between the double braces.
+    /// The value of each constant, keyed by the name that stands between the double braces.
     values: std::collections::HashMap<String, String>,
-    /// They hold the programs that had some to fill in.
+    /// The temporary folders that hold copies of programs with their constants filled in.
     pub copies: Vec<Staging>,
 }
 
@@ -86,14 +82,13 @@ impl Constants {
         let mut constants = Self::default();
         for (name, value) in problem.get(&["constants"]).and_then(Yaml::as_hash).into_iter().flatten() {
             let (name, plain) = (scalar(name), if value.is_hash() { &value["value"] } else { value });
-            let variants = value
-                .as_hash()
-                .into_iter()
-                .flatten()
-                .map(|(variant, text)| (format!("{name}.{}", scalar(variant)), text));
+            let variants = value.as_hash().into_iter().flatten();
+            let variants = variants.map(|(variant, text)| (format!("{name}.{}", scalar(variant)), text));
             for (key, value) in variants.chain([(name.clone(), plain), (format!("{name}.value"), plain)]) {
-                if scalar(value).len() > LONGEST_CONSTANT {
-                    return Err(problem.fault(&name, format!("a constant has at most {LONGEST_CONSTANT} characters")));
+                if scalar(value).len() > MAX_CONSTANT_LENGTH {
+                    return Err(
+                        problem.fault(&name, format!("a constant has at most {MAX_CONSTANT_LENGTH} characters"))
+                    );
                 }
                 constants.values.insert(key, scalar(value));
             }
@@ -114,7 +109,7 @@ impl Constants {
         })
     }
 
-    /// A program that names a constant runs from a copy.
+    /// If the program uses a constant, this returns a copy of it with the values filled in.
     pub fn fill_program(&mut self, program: ProgramFile) -> Result<ProgramFile> {
         if self.values.is_empty() {
             return Ok(program);

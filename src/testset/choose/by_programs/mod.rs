@@ -1,9 +1,10 @@
-//! For a problem of programs: its known wrong solutions and the mutants of its reference are run on a pool of cases.
+//! Chooses tests for a problem that consists of programs, by running its known wrong solutions and mutants of its
+//! reference on a pool of cases.
 
 mod goals;
 mod wrong;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -13,14 +14,13 @@ use super::cover::{self, Capacity};
 use crate::model::{MutantRecord, Result, Strength};
 use crate::mutants::{MutantOutcome, MutantRunner};
 use crate::problem::{MutantSet, Problem};
-use crate::support::files::Hash;
 use crate::support::text::counted;
 use crate::testset::pool::{Candidate, PoolRequest};
 use crate::testset::set::Purpose;
 use crate::testset::{SelectionOptions, Set};
 use wrong::Rejections;
 
-/// Of picking again, without the cases that a right solution fails.
+/// The most times that tests are picked. Each new round leaves out the cases that turned out to be disputed.
 const MAX_PICKS: usize = 3;
 const MAX_BOUNDS_NAMED: usize = 4;
 const DISPUTED_NOTE: &str =
@@ -29,23 +29,25 @@ const DISPUTED_NOTE: &str =
 pub struct Chooser<'a> {
     problem: &'a Problem,
     options: &'a SelectionOptions,
-    /// Otherwise a disputed input is an error, which comes when its answer is confirmed.
+    /// Whether inputs on which the right solutions disagree are left out. Otherwise they cause an error when their
+    /// answers are confirmed.
     drops_disputed_inputs: bool,
     mutant_set: Option<Box<dyn MutantSet>>,
-    /// The numbers of the mutants that were run, that some case rejects, and that a test rejects.
+    /// These three sets hold mutant numbers: those that were run, those that some candidate rejects, and those that a
+    /// chosen test rejects.
     tried: BTreeSet<usize>,
     killable: BTreeSet<usize>,
     killed: BTreeSet<usize>,
-    /// The known wrong solutions that a test rejects.
+    /// The names of the known wrong solutions that a chosen test rejects.
     rejected: HashSet<String>,
     strength: Strength,
 }
 
-/// What is known of one subtask's pool.
+/// The candidates of one subtask, with the wrong solutions and mutants that they reject.
 struct PoolResults<'a> {
     pool: Vec<Candidate>,
     wrong: Vec<Rejections<'a>>,
-    /// By the mutant's number.
+    /// Each mutant's number, with its outcome on the pool.
     outcomes: Vec<(usize, MutantOutcome)>,
 }
 
@@ -57,50 +59,39 @@ impl<'a> Chooser<'a> {
             || problem.known_wrong().filter(|_| mutator.is_some()).par_bridge().for_each(|one| one.solver.prepare());
         let (mutant_set, ()) =
             rayon::join(|| mutator.map(|mutator| mutator.mutant_set(options.budget.mutants)).transpose(), prepare);
+        let mutant_set = mutant_set?.flatten();
         let (tried, killable, killed, rejected, strength) = Default::default();
-        Ok(Self {
-            problem,
-            options,
-            drops_disputed_inputs,
-            mutant_set: mutant_set?.flatten(),
-            tried,
-            killable,
-            killed,
-            rejected,
-            strength,
-        })
+        Ok(Self { problem, options, drops_disputed_inputs, mutant_set, tried, killable, killed, rejected, strength })
     }
 
-    /// Small cases come first, so that a judge shows a small failure if it can.
+    /// Chooses the tests of one subtask. Small cases come first, so that a judge shows a small failure if it can.
     pub fn choose(&mut self, set: &Set<'_>, subtask: Option<&str>, capacity: Capacity) -> Result<Vec<Chosen>> {
         let SelectionOptions { seed, budget, .. } = *self.options;
         let request = PoolRequest { problem: self.problem, seed, subtask, budget };
         let mut pool = request.gather()?;
         if pool.is_empty() {
-            let place = subtask.map(|name| format!(" for subtask `{name}`")).unwrap_or_default();
-            self.problem.notes.add(format!("warning: no generated input{place} is both valid and answered"));
+            let scope = subtask.map(|name| format!(" for subtask `{name}`")).unwrap_or_default();
+            self.problem.notes.add(format!("warning: no generated input{scope} is both valid and answered"));
         }
         let held = set.tests_in(subtask).collect_vec();
         let mut reached: HashSet<String> = HashSet::new();
         for test in held.iter().filter(|_| !pool.is_empty()) {
             reached.extend(self.problem.inputs.bounds_reached(subtask, &self.problem.inputs.restore(test)?));
         }
-        pool.retain(|candidate| set.place_of(candidate.test.input.hash, subtask).is_none());
+        pool.retain(|candidate| set.index_of(candidate.test.input.hash, subtask).is_none());
         let results = self.examine(&request, pool, capacity)?;
         let mut picked = self.pick(&results, &reached, capacity)?;
-        picked.sort_by_key(|&place| results.pool[place].test.input.length);
-        let is_met = |places: &[usize]| places.iter().any(|place| picked.contains(place));
-        self.killed.extend(
-            results.outcomes.iter().filter(|(_, outcome)| is_met(&outcome.rejected_by)).map(|&(number, _)| number),
-        );
-        self.rejected.extend(results.wrong.iter().filter(|one| is_met(&one.places)).map(|one| one.name.to_owned()));
-        let chosen = picked.iter().map(|&place| self.chosen(&results, place, &mut reached)).try_collect()?;
-        let bounds = self.problem.inputs.bounds(subtask).into_iter().filter(|_| !results.pool.is_empty());
-        for bound in bounds.inspect(|_| self.strength.bounds += 1).filter(|bound| !reached.contains(bound)) {
-            self.strength
-                .missed_bounds
-                .push(subtask.map_or_else(|| bound.clone(), |name| format!("{bound} in {name}")));
-        }
+        picked.sort_by_key(|&index| results.pool[index].test.input.length);
+        let is_met = |indices: &[usize]| indices.iter().any(|index| picked.contains(index));
+        let killed = results.outcomes.iter().filter(|(_, outcome)| is_met(&outcome.rejected_by));
+        self.killed.extend(killed.map(|&(number, _)| number));
+        self.rejected.extend(results.wrong.iter().filter(|one| is_met(&one.indices)).map(|one| one.name.to_owned()));
+        let chosen = picked.iter().map(|&index| self.chosen(&results, index, &mut reached)).try_collect()?;
+        let bounds = if results.pool.is_empty() { Vec::new() } else { self.problem.inputs.bounds(subtask) };
+        self.strength.bounds += bounds.len();
+        let suffix = subtask.map(|name| format!(" in {name}")).unwrap_or_default();
+        let missed = bounds.into_iter().filter(|bound| !reached.contains(bound));
+        self.strength.missed_bounds.extend(missed.map(|bound| bound + &suffix));
         Ok(chosen)
     }
 
@@ -116,13 +107,13 @@ impl<'a> Chooser<'a> {
         let wrong = wrong::rejections(self.problem, request, &mut pool, &self.rejected)?;
         let mut outcomes = Vec::new();
         if let Some(mutant_set) = self.mutant_set.as_deref()
-            && let Some(gauntlet) =
+            && let Some(runner) =
                 MutantRunner::new(self.problem, mutant_set, pool.iter().map(|one| &one.test).collect())?
         {
             let time = self.options.budget.mutant_time / self.problem.subtasks.len().max(1) as u32;
-            let all = gauntlet.run(&mutant_set.list().iter().collect_vec(), time)?;
+            let all = runner.run(&mutant_set.list().iter().collect_vec(), time)?;
             let numbered = mutant_set.list().iter().map(|mutant| mutant.number).zip(all);
-            outcomes.extend(numbered.filter(|(_, outcome)| !outcome.is_unviable && gauntlet.is_sound()));
+            outcomes.extend(numbered.filter(|(_, outcome)| !outcome.is_unviable && runner.is_sound()));
         }
         self.tried.extend(outcomes.iter().map(|&(number, _)| number));
         self.killable.extend(outcomes.iter().filter(|(_, outcome)| !outcome.survives()).map(|&(number, _)| number));
@@ -131,26 +122,27 @@ impl<'a> Chooser<'a> {
 
     fn pick(&self, results: &PoolResults<'_>, reached: &HashSet<String>, capacity: Capacity) -> Result<Vec<usize>> {
         let (goals, tests) = (goals::of(results, reached), || results.pool.iter().map(|candidate| &candidate.test));
-        let firsts: HashMap<Hash, usize> = tests().enumerate().map(|(place, test)| (test.answer.hash, place)).collect();
-        let answers = tests().map(|test| firsts[&test.answer.hash]).collect_vec();
+        let answers = tests().map(|test| test.answer.hash).collect_vec();
         let mut bytes = tests().map(|test| test.input.length + test.answer.length).collect_vec();
         let mut agreed: HashSet<usize> = HashSet::new();
-        for round in 1.. {
-            let mut picked = cover::pick(&goals, &answers, &bytes, capacity);
-            let fresh = picked.iter().copied().filter(|place| !agreed.contains(place)).collect_vec();
+        let mut picked = Vec::new();
+        for _ in 0..MAX_PICKS {
+            picked = cover::pick(&goals, &answers, &bytes, capacity);
+            let fresh = picked.iter().copied().filter(|index| !agreed.contains(index)).collect_vec();
             let verdicts: Vec<bool> =
-                fresh.par_iter().map(|&place| self.is_agreed(&results.pool[place])).collect::<Result<_>>()?;
-            for (place, is_agreed) in fresh.into_iter().zip(verdicts) {
-                if is_agreed { _ = agreed.insert(place) } else { bytes[place] = u64::MAX }
+                fresh.par_iter().map(|&index| self.is_agreed(&results.pool[index])).collect::<Result<_>>()?;
+            for (index, is_agreed) in fresh.into_iter().zip(verdicts) {
+                if is_agreed { _ = agreed.insert(index) } else { bytes[index] = u64::MAX }
             }
-            if picked.extract_if(.., |place| !agreed.contains(place)).count() == 0 || round == MAX_PICKS {
-                return Ok(picked);
+            if picked.extract_if(.., |index| !agreed.contains(index)).count() == 0 {
+                break;
             }
         }
-        unreachable!("the last round returns")
+        Ok(picked)
     }
 
-    /// A validator or a spec may allow more than the statement does, and then the right solutions disagree.
+    /// Whether the right solutions agree on the candidate. They may not if the validator or spec allows more than the
+    /// statement does.
     fn is_agreed(&self, candidate: &Candidate) -> Result<bool> {
         if !self.drops_disputed_inputs {
             return Ok(true);
@@ -163,28 +155,29 @@ impl<'a> Chooser<'a> {
         Ok(!is_disputed)
     }
 
-    /// Its purpose names the bounds that it is the first to reach.
-    fn chosen(&self, results: &PoolResults<'_>, place: usize, reached: &mut HashSet<String>) -> Result<Chosen> {
-        let (Candidate { id, test, shape, bounds, .. }, families) = (&results.pool[place], self.problem.families());
-        let wrong = results.wrong.iter().filter(|one| one.places.contains(&place)).map(|one| one.name.to_owned());
-        let is_rare = |(_, outcome): &&(usize, MutantOutcome)| !outcome.is_easy && outcome.rejected_by.contains(&place);
+    /// Turns a candidate into a test whose purpose says what it rejects and which bounds it is the first to reach.
+    fn chosen(&self, results: &PoolResults<'_>, index: usize, reached: &mut HashSet<String>) -> Result<Chosen> {
+        let (Candidate { id, test, shape, bounds, .. }, families) = (&results.pool[index], self.problem.families());
+        let wrong = results.wrong.iter().filter(|one| one.indices.contains(&index)).map(|one| one.name.to_owned());
+        let is_rare = |(_, outcome): &&(usize, MutantOutcome)| !outcome.is_easy && outcome.rejected_by.contains(&index);
         let mutants = Some(results.outcomes.iter().filter(is_rare).count() as u64).filter(|&count| count > 0);
         let rejects = wrong.chain(mutants.map(|count| counted(count, "mutant"))).join(", ");
         let reaches = bounds.iter().filter(|&bound| reached.insert(bound.clone())).collect_vec();
         let family = families.iter().find(|family| family.name == id.family).map(|family| family.description.clone());
-        let deeds = [("rejects", rejects), ("reaches", reaches.iter().take(MAX_BOUNDS_NAMED).join(", "))];
-        let deeds = deeds.iter().filter(|(_, what)| !what.is_empty()).map(|(verb, what)| format!("{verb} {what}"));
-        let purpose = shape.clone().or(family).into_iter().chain(deeds).join("; ");
+        let effects = [("rejects", rejects), ("reaches", reaches.iter().take(MAX_BOUNDS_NAMED).join(", "))];
+        let effects = effects.iter().filter(|(_, what)| !what.is_empty()).map(|(verb, what)| format!("{verb} {what}"));
+        let purpose = shape.clone().or(family).into_iter().chain(effects).join("; ");
         Ok(Chosen { name: id.family.clone(), purpose, cases: vec![(id.clone(), self.problem.inputs.restore(test)?)] })
     }
 
-    /// The pool's evidence does not cover the fixed tests, nor every test that rejects an easy mutant.
+    /// Runs the remaining mutants on the finished set. The runs on the pool skipped the fixed tests, and stopped early
+    /// for easy mutants.
     fn try_on_set(&mut self, set: &Set<'_>) -> Result<()> {
         let Some(mutant_set) = self.mutant_set.as_deref() else { return Ok(()) };
         let is_left = |number: &usize| self.tried.contains(number) && !self.killed.contains(number);
         let left = mutant_set.list().iter().filter(|mutant| is_left(&mutant.number)).collect_vec();
-        if let Some(gauntlet) = MutantRunner::new(self.problem, mutant_set, set.tests_in(None).collect())? {
-            let outcomes = left.iter().zip(gauntlet.run(&left, self.options.budget.final_mutant_time())?);
+        if let Some(runner) = MutantRunner::new(self.problem, mutant_set, set.tests_in(None).collect())? {
+            let outcomes = left.iter().zip(runner.run(&left, self.options.budget.final_mutant_time())?);
             self.killed
                 .extend(outcomes.filter(|(_, outcome)| !outcome.rejected_by.is_empty()).map(|(one, _)| one.number));
             self.killable.extend(&self.killed);

@@ -1,4 +1,4 @@
-//! The chosen sets: what they hold, and how strong they are.
+//! Tests what the chosen sets hold, and how strong they are.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -29,7 +29,7 @@ fn generated(problem: &Problem, family: Option<&str>, seed: u64, count: u64) -> 
     answered(problem, (0..count).map(|index| stream.case(index).unwrap().unwrap()))
 }
 
-/// Counts up to `enough`.
+/// Counts the tests that reject the solver, and stops at `enough`.
 fn rejections(problem: &Problem, entry: &SolverEntry, tests: &Tests, enough: usize) -> usize {
     let subject = Subject { problem, solver: &*entry.solver };
     let rejects = |(case, expected): &&(Case, Output)| {
@@ -41,21 +41,21 @@ fn rejections(problem: &Problem, entry: &SolverEntry, tests: &Tests, enough: usi
 fn assert_strong(problem: &Problem, seed: u64) {
     let chosen = choose(problem, seed, MAX_CASES).unwrap();
     let tests = resolved(problem, &chosen);
-    let place = format!("{}, seed {seed}", problem.label.as_str());
-    assert_eq!(tests.len(), MAX_CASES, "{place}");
+    let context = format!("{}, seed {seed}", problem.label.as_str());
+    assert_eq!(tests.len(), MAX_CASES, "{context}");
     for entry in problem.solvers.iter().filter(|entry| entry.role == Role::Faulty) {
-        assert_eq!(rejections(problem, entry, &tests, 3), 3, "{place}: {}", entry.name);
+        assert_eq!(rejections(problem, entry, &tests, 3), 3, "{context}: {}", entry.name);
     }
     let reached: HashSet<&str> = tests.iter().flat_map(|(case, _)| problem.situations_of(case)).collect();
     for situation in problem.situations() {
-        assert!(reached.contains(situation), "{place}: {situation}");
+        assert!(reached.contains(situation), "{context}: {situation}");
     }
     let samples = generated(problem, Some(SAMPLE_FAMILY), 0, 2);
     let texts: HashSet<Vec<u8>> = tests.iter().chain(&samples).map(|(case, _)| case.text()).collect();
-    assert_eq!(texts.len(), MAX_CASES + 2, "{place}: an input repeats");
+    assert_eq!(texts.len(), MAX_CASES + 2, "{context}: an input repeats");
     let mut answers: BTreeMap<String, usize> = BTreeMap::new();
     tests.iter().for_each(|(_, expected)| *answers.entry(expected.excerpt()).or_default() += 1);
-    assert!(answers.values().all(|&count| count <= MAX_CASES / 2), "{place}: {answers:?}");
+    assert!(answers.values().all(|&count| count <= MAX_CASES / 2), "{context}: {answers:?}");
     let groups: Vec<&[CaseId]> = chosen.chunk_by(|a, b| a.family == b.family).collect();
     assert_eq!(groups.iter().map(|group| &group[0].family).collect::<HashSet<_>>().len(), groups.len());
     assert!(groups.iter().all(|group| resolved(problem, group).is_sorted_by_key(|(case, _)| case.rank())));
@@ -114,7 +114,7 @@ fn chosen_sets_beat_uniform_cases_on_held_out_mutants() {
     }
 }
 
-/// Through ids, since a stream's size caps favour small cases.
+/// Makes uniform cases of the full size range through their ids, since a stream's size caps favour small cases.
 fn uniform_cases(problem: &Problem, seed: u64, count: u64) -> Tests {
     let selection = Selection { seed, family: Some("uniform".into()), ..Selection::default() };
     let stream = problem.stream(&selection).unwrap();

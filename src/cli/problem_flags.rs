@@ -1,4 +1,4 @@
-//! Flags that describe a problem of the user's own, or change a folder's.
+//! Defines the flags that describe a problem by its files, or that replace parts of a problem folder.
 
 use std::path::PathBuf;
 
@@ -37,9 +37,9 @@ pub struct ProblemFlags {
     compare: Option<Comparison>,
 }
 
-/// For commands that run only a problem's own programs.
+/// These flags replace parts of a problem, in the commands that run only its own programs.
 #[derive(Clone, clap::Args)]
-pub struct Additions {
+pub struct ProblemOverrides {
     /// The input's layout and bounds, in place of the problem's input.spec
     #[arg(long, value_name = "FILE")]
     pub spec: Option<PathBuf>,
@@ -51,7 +51,7 @@ pub struct Additions {
     include: Vec<PathBuf>,
 }
 
-impl Additions {
+impl ProblemOverrides {
     pub fn resolve(self, budgets: Budgets) -> (Recipe, Settings) {
         let mut options = Options::default();
         options.settings.include = self.include;
@@ -61,26 +61,16 @@ impl Additions {
 
 impl ProblemFlags {
     pub fn recipe(self) -> Result<Recipe> {
-        let Self {
-            spec,
-            generator: generators,
-            reference,
-            validator,
-            checker,
-            interactor,
-            tolerance,
-            compare: comparison,
-        } = self;
         let recipe = Recipe {
-            generators,
-            spec,
-            reference,
-            validator,
-            checker,
-            interactor,
-            tolerance,
-            comparison,
-            ..<_>::default()
+            generators: self.generator,
+            spec: self.spec,
+            reference: self.reference,
+            validator: self.validator,
+            checker: self.checker,
+            interactor: self.interactor,
+            tolerance: self.tolerance,
+            comparison: self.compare,
+            ..Recipe::default()
         };
         recipe.require_files().map(|()| recipe)
     }

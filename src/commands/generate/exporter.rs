@@ -1,9 +1,7 @@
-//! Where and in which layout `gen` puts a set.
+//! Writes a set of tests to the destination and in the judge's format that `gen` was given.
 
 use std::collections::BTreeMap;
 use std::path::Path;
-
-use itertools::Itertools;
 
 use super::measure::measure;
 use crate::export::{Destination, Format, PLAIN, Package, SolutionVerdicts, WriteOutcome};
@@ -12,7 +10,7 @@ use crate::problem::Problem;
 use crate::support::files;
 use crate::testset::Heading;
 
-/// Nobody wants a folder with such a name.
+/// An `--out` path with one of these extensions is refused, since the user wants an archive and would get a folder.
 const OTHER_ARCHIVES: [&str; 8] = ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zst"];
 
 pub struct Exporter {
@@ -25,7 +23,7 @@ pub struct Exporter {
 impl Exporter {
     pub fn new(out: &Path, heading: Heading, refreshes: bool) -> Result<Self> {
         let (destination, format) = (Destination::new(out), heading.format.unwrap_or(&PLAIN));
-        if OTHER_ARCHIVES.iter().any(|extension| files::has_extension(out, extension)) {
+        if files::has_any_extension(out, &OTHER_ARCHIVES) {
             return Err(Error::Usage(format!("--out {}: the only archive that is written is .zip", out.display())));
         } else if refreshes && (destination.is_archive() || !format.has_statement) {
             return Err(Error::Usage("--refresh updates a folder in format kattis, icpc, domjudge or dmoj".to_owned()));
@@ -37,12 +35,12 @@ impl Exporter {
         self.destination.path().to_string_lossy().into_owned()
     }
 
-    /// Finds what would stop the export whatever its tests, before they are made.
+    /// Checks for anything that would stop the export regardless of its tests, before time is spent on making them.
     pub fn require_possible(&self, problem: &Problem) -> Result<()> {
         self.bare(problem, &<_>::default()).map(drop)
     }
 
-    /// Also gives what the user must still do or know.
+    /// Writes the package. It also returns notes on what the user must still do or know.
     pub fn write(&self, package: &Package) -> Result<(WriteOutcome, Vec<String>)> {
         let tree = self.format.files(package, &self.destination)?;
         let subject = format!("{} in format {}", package.name.escape_debug(), self.format.name);
@@ -53,7 +51,8 @@ impl Exporter {
         Ok((outcome, [notes, self.format.advice(package, &self.destination)?].concat()))
     }
 
-    /// Judges the solutions that the format carries, and with `is_measured` the wrong ones in any case.
+    /// Builds the package for `tests`. The solutions are judged if the format carries them, and the wrong ones also if
+    /// `is_measured` is set.
     pub fn package(
         &self,
         problem: &Problem,
@@ -67,25 +66,23 @@ impl Exporter {
         }
         let (samples, secret) = tests.into_iter().partition(|test| test.is_sample);
         let mut package = Package { samples, secret, ..self.bare(problem, &verdicts_by_name)? };
-        let reference =
-            problem.solver("reference").ok().filter(|_| package.is_interactive && self.format.has_statement);
-        for (reference, test) in reference.into_iter().cartesian_product(&package.samples) {
-            let run = reference
-                .solver
-                .run(&problem.inputs.restore(test)?, Mode::Probe(problem.conditions.limits().time * 10))?;
-            package.dialogues.extend(run.dialogue.map(|dialogue| (test.name.clone(), dialogue.transcript.text())));
-        }
-        let subtasks = std::mem::take(&mut package.subtasks);
-        for (subtask, arguments) in
-            subtasks.into_iter().filter(|_| package.secret.iter().any(|it| it.subtask.is_some()))
+        if package.is_interactive
+            && self.format.has_statement
+            && let Ok(reference) = problem.solver("reference")
         {
-            if package.tests_of(&subtask).next().is_some() {
+            let mode = Mode::Probe(problem.conditions.limits().time * 10);
+            for test in &package.samples {
+                let run = reference.solver.run(&problem.inputs.restore(test)?, mode)?;
+                package.dialogues.extend(run.dialogue.map(|dialogue| (test.name.clone(), dialogue.transcript.text())));
+            }
+        }
+        let has_subtasks = package.secret.iter().any(|test| test.subtask.is_some());
+        for (subtask, arguments) in std::mem::take(&mut package.subtasks) {
+            if has_subtasks && package.tests_of(&subtask).next().is_some() {
                 package.subtasks.push((subtask, arguments));
-            } else if subtask.points > 0.0 && self.format.has_statement {
-                return Err(Error::Usage(format!(
-                    "subtask `{}` has no test; add one, or raise --max-tests",
-                    subtask.name
-                )));
+            } else if has_subtasks && subtask.points > 0.0 && self.format.has_statement {
+                let name = subtask.name;
+                return Err(Error::Usage(format!("subtask `{name}` has no test; add one, or raise --max-tests")));
             }
         }
         Ok(package)
