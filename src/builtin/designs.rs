@@ -2,7 +2,7 @@
 
 use super::parts::Typed;
 use super::{Builtin, Family, mix};
-use crate::model::{Blueprint, Case, CaseId, CaseSummary, Design, DesignSpace, DesignedCase, Result};
+use crate::model::{Blueprint, Case, CaseSummary, Design, DesignSpace, DesignedCase, Result};
 use crate::problem::Designs;
 
 const VARIANTS: u8 = 8;
@@ -25,18 +25,10 @@ impl<C: Builtin> Designs for Typed<C> {
     }
 
     fn make(&self, blueprint @ Blueprint { design, size, seed }: &Blueprint) -> Result<Option<DesignedCase>> {
-        let Family { name, version, description, min_size, .. } = *families::<C>()[design.choice(0)];
-        let id = CaseId {
-            problem: C::NAME.to_owned(),
-            family: name.to_owned(),
-            version,
-            design: Design::default(),
-            max_size: min_size.max(*size),
-            seed: *seed,
-            index: design.choice(1) as u64,
-        };
+        let family = families::<C>()[design.choice(0)];
+        let id = family.id(family.min_size.max(*size), *seed, design.choice(1) as u64);
         let case = Case::new(mix::case_of::<C>(&id)?).made_to(blueprint.clone());
-        let line = format!("{}; {description}", case.size_label());
+        let line = format!("{}; {}", case.size_label(), family.description);
         let summary = CaseSummary { line, scale: ("cells".to_owned(), case.rank().size) };
         Ok(Some(DesignedCase { case, id, summary }))
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
+use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
 use super::{Builtin, Shape};
@@ -30,12 +31,8 @@ pub struct ExhaustiveStream<C> {
 /// Lists every shape of the problem that fits in `limit`, sorted by number of cells.
 pub fn shapes_within<C: Builtin>(limit: Shape) -> Vec<Shape> {
     let sides = |longest: usize| C::MIN_SIZE..=longest.min(C::MAX_SIZE);
-    let mut shapes: Vec<Shape> = sides(limit.rows)
-        .flat_map(|rows| sides(limit.columns).map(move |columns| Shape { rows, columns }))
-        .filter(|&shape| C::slots(shape) != Some(0))
-        .collect();
-    shapes.sort_by_key(|shape| shape.cells());
-    shapes
+    let shapes = iproduct!(sides(limit.rows), sides(limit.columns)).map(|(rows, columns)| Shape { rows, columns });
+    shapes.filter(|&shape| C::SLOTS(shape) != Some(0)).sorted_by_key(|shape| shape.cells()).collect()
 }
 
 fn parse_shape(text: &str) -> Option<Shape> {
@@ -54,8 +51,8 @@ pub fn case_of<C: Builtin>(id: &CaseId) -> Option<Result<C>> {
         let message = format!("{id}: this release knows family `{}` up to version {VERSION}", id.family);
         return Some(Err(Error::Usage(message)));
     }
-    let exists = shapes_within::<C>(shape).contains(&shape) && C::slots(shape).is_some_and(|slots| id.index < slots);
-    let case = exists.then(|| C::enumerated(shape, id.index)).flatten();
+    let exists = shapes_within::<C>(shape).contains(&shape) && C::SLOTS(shape).is_some_and(|slots| id.index < slots);
+    let case = exists.then(|| C::ENUMERATED(shape, id.index)).flatten();
     Some(case.ok_or_else(|| Error::Usage(format!("{id}: no valid {} has this size and number", C::NAME))))
 }
 
@@ -66,7 +63,7 @@ impl<C: Builtin> ExhaustiveStream<C> {
         let mut segments: Vec<Segment> = Vec::new();
         for shape in shapes_within::<C>(limit) {
             let start = segments.last().map_or(0, |last| last.end);
-            let end = C::slots(shape).and_then(|slots| start.checked_add(slots));
+            let end = C::SLOTS(shape).and_then(|slots| start.checked_add(slots));
             let too_many = || refusal(format!("{} has too many cases of that size to count, let alone run", C::NAME));
             segments.push(Segment { shape, start, end: end.ok_or_else(too_many)? });
         }
@@ -94,7 +91,7 @@ impl<C: Builtin> Stream for ExhaustiveStream<C> {
 
     fn case(&self, index: u64) -> Result<Option<Case>> {
         let &Segment { shape, start, end } = self.segment_of(index);
-        Ok((index < end).then(|| C::enumerated(shape, index - start)).flatten().map(Case::new))
+        Ok((index < end).then(|| C::ENUMERATED(shape, index - start)).flatten().map(Case::new))
     }
 
     fn id(&self, index: u64) -> CaseId {
@@ -109,7 +106,7 @@ impl<C: Builtin> Stream for ExhaustiveStream<C> {
         let count = |segment: &Segment| {
             let positions = shard.share_of(segment.start)..shard.share_of(segment.end.min(end));
             let slots = positions.into_par_iter().map(|position| shard.index_at(position) - segment.start);
-            slots.map(|slot| u64::from(C::enumerated(segment.shape, slot).is_some())).sum()
+            slots.map(|slot| u64::from(C::ENUMERATED(segment.shape, slot).is_some())).sum()
         };
         let counts = self.segments.iter().map(|segment| (family_of(segment.shape), count(segment)));
         counts.filter(|&(_, count)| count > 0).collect()

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
+
 use super::Shape;
 use crate::model::InputError;
 
@@ -29,17 +31,17 @@ impl<'a> Token<'a> {
         format!("`{}{ellipsis}`", start.escape_debug())
     }
 
+    fn symbol(self, alphabet: &[char]) -> Result<char, InputError> {
+        let symbol = self.text.parse().ok().map(|symbol: char| symbol.to_ascii_uppercase());
+        symbol.filter(|symbol| alphabet.contains(symbol)).ok_or_else(|| {
+            self.error(format!("a cell must be one of {}, not {}", alphabet.iter().join(", "), self.quoted()))
+        })
+    }
+
     fn characters(self) -> Vec<Token<'a>> {
         let pieces = self.text.split_inclusive(|_| true).zip(self.column..);
         pieces.map(|(text, column)| Token { text, line: self.line, column }).collect()
     }
-}
-
-/// A cell's character in upper case, with the token that it was read from.
-#[derive(Clone, Copy)]
-pub struct Symbol<'a> {
-    pub value: char,
-    pub token: Token<'a>,
 }
 
 /// A lenient reader, which accepts any blanks and blank lines, either letter case, and rows without spaces.
@@ -78,8 +80,8 @@ impl<'a> Reader<'a> {
         Err(extra.error(format!("the first line is `{layout}` and no more, but {} follows", extra.quoted())))
     }
 
-    /// Reads the rest of the text as a grid, row by row.
-    pub fn grid(mut self, shape: Shape, alphabet: &[char]) -> Result<Vec<Symbol<'a>>, InputError> {
+    /// Reads the rest of the text as a grid, row by row. Returns each cell's character in upper case, with its token.
+    pub fn grid(mut self, shape: Shape, alphabet: &[char]) -> Result<Vec<(char, Token<'a>)>, InputError> {
         let Shape { rows, columns } = shape;
         let mut symbols = Vec::with_capacity(shape.cells());
         for row in 1..=rows {
@@ -91,7 +93,7 @@ impl<'a> Reader<'a> {
                 tokens = unspaced.characters();
             }
             for &token in tokens.iter().take(columns) {
-                symbols.push(symbol(token, alphabet)?);
+                symbols.push((token.symbol(alphabet)?, token));
             }
             let found = tokens.len();
             if found != columns {
@@ -121,17 +123,6 @@ impl<'a> Reader<'a> {
             if !tokens.is_empty() {
                 return Some(tokens);
             }
-        }
-    }
-}
-
-fn symbol<'a>(token: Token<'a>, alphabet: &[char]) -> Result<Symbol<'a>, InputError> {
-    match token.text.parse().map(|value: char| value.to_ascii_uppercase()) {
-        Ok(value) if alphabet.contains(&value) => Ok(Symbol { value, token }),
-        _ => {
-            let allowed: Vec<String> = alphabet.iter().map(char::to_string).collect();
-            let (allowed, found) = (allowed.join(", "), token.quoted());
-            Err(token.error(format!("a cell must be one of {allowed}, not {found}")))
         }
     }
 }

@@ -35,18 +35,11 @@ impl<C: CaseData, F: Fn(&C) -> Output + Send + Sync> Solver for InProcess<F, C> 
         INSIDE_SOLVER.set(true);
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| (self.0)(case)));
         INSIDE_SOLVER.set(false);
-        Ok(outcome.map_or_else(
-            |payload| {
-                let formatted = payload.downcast_ref::<String>().map(String::as_str);
-                let message = formatted.or(payload.downcast_ref::<&str>().copied());
-                Run {
-                    ending: Ending::Crashed("panicked".to_owned()),
-                    stderr: message.unwrap_or_default().to_owned(),
-                    ..Run::answered(Output::Word(""))
-                }
-            },
-            Run::answered,
-        ))
+        Ok(outcome.map(Run::answered).unwrap_or_else(|payload| {
+            let formatted = payload.downcast_ref::<String>().map(String::as_str);
+            let stderr = formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or_default().to_owned();
+            Run { ending: Ending::Crashed("panicked".to_owned()), stderr, ..Run::answered(Output::Word("")) }
+        }))
     }
 }
 

@@ -17,13 +17,18 @@ const SIZE_STRIDE: u32 = 0x6a09_e667;
 
 pub fn sample<C: Builtin>(index: u64) -> C {
     let text = C::SAMPLES[(index % C::SAMPLES.len() as u64) as usize];
-    C::parse(text).expect("the samples are valid")
+    C::PARSE(text).expect("the samples are valid")
 }
 
 impl<C: Builtin> Family<C> {
     /// Makes the family that gives the statement's samples in turn, whatever the seed.
     pub const fn samples(min_size: usize) -> Self {
         Self::new(SAMPLE_FAMILY, 0, min_size, |draw| sample(draw.index), "the samples of the statement")
+    }
+
+    pub fn id(&self, max_size: usize, seed: u64, index: u64) -> CaseId {
+        let (problem, family) = (C::NAME.to_owned(), self.name.to_owned());
+        CaseId { problem, family, version: self.version, design: <_>::default(), max_size, seed, index }
     }
 }
 
@@ -98,8 +103,7 @@ impl<C: Builtin> MixedStream<C> {
             let family = weighted(&families, step.wrapping_mul(FAMILY_STRIDE));
             let size = weighted(C::MIX.sizes, step.wrapping_mul(SIZE_STRIDE));
             let size = size.clamp(family.min_size, cap);
-            let entry = known.entry((family.name, size));
-            let source = *entry.or_insert_with(|| stream.add_source(family, size));
+            let source = *known.entry((family.name, size)).or_insert_with(|| stream.add_source(family, size));
             stream.cycle.push(source);
         }
         Ok(stream)
@@ -160,9 +164,8 @@ impl<C: Builtin> Stream for MixedStream<C> {
     }
 
     fn id(&self, index: u64) -> CaseId {
-        let &FamilySource { family: &Family { name, version, .. }, max_size, .. } = self.source(index);
-        let (problem, family) = (C::NAME.to_owned(), name.to_owned());
-        CaseId { problem, family, version, design: <_>::default(), max_size, seed: self.seed, index }
+        let source = self.source(index);
+        source.family.id(source.max_size, self.seed, index)
     }
 
     fn family_counts(&self, shard: Shard, end: u64) -> BTreeMap<String, u64> {

@@ -37,33 +37,32 @@ pub trait Builtin: CaseData + Clone {
     type Mutation: Copy + Debug + PartialEq + Send + Sync + 'static;
     const FAULTY: &'static [Faulty<Self::Mutation>];
     /// Lists the mutants, which are all the mutations with their parameters varied.
-    fn varied_mutations() -> Vec<Self::Mutation>;
+    const VARIED_MUTATIONS: fn() -> Vec<Self::Mutation>;
+    const SOLVE_WITH: fn(&Self, Self::Mutation) -> Output;
 
-    fn parse(text: &str) -> Result<Self, InputError>;
+    const PARSE: fn(&str) -> Result<Self, InputError>;
+    const SIMPLIFY: fn(&mut Shrinker<'_, Self>) -> Result<(), Stop>;
+    /// Returns how many slots the enumeration of a shape has. That is 0 if the problem has no such shape, and `None` if
+    /// the number needs over 64 bits.
+    const SLOTS: fn(Shape) -> Option<u64>;
+    /// Returns the case in a slot of the enumeration, or `None` if the slot holds no valid case.
+    const ENUMERATED: fn(Shape, u64) -> Option<Self>;
+    const DRAW: fn(&Self) -> Drawing;
+    /// Lists every situation that tests should reach, always in the same order, with whether this case is in it.
+    const SITUATIONS: fn(&Self) -> Vec<(&'static str, bool)>;
+    const DETAILS: fn(&Self) -> Vec<Detail>;
+
     fn shape(&self) -> Shape;
 
     fn reference(&self) -> Output;
     fn optimized(&self) -> Output;
-    fn solve_with(&self, mutation: Self::Mutation) -> Output;
     /// Names the way in which `actual` differs from `expected`.
     fn mistake(expected: &Output, actual: &Output) -> &'static str;
 
-    fn simplify(shrinker: &mut Shrinker<'_, Self>) -> Result<(), Stop>;
-
-    /// Returns how many slots the enumeration of a shape has. That is 0 if the problem has no such shape, and `None` if
-    /// the number needs over 64 bits.
-    fn slots(shape: Shape) -> Option<u64>;
-    /// Returns the case in a slot of the enumeration, or `None` if the slot holds no valid case.
-    fn enumerated(shape: Shape, slot: u64) -> Option<Self>;
     /// Returns further cases on this grid, which the enumeration leaves out but which could fail as `failing` does.
     fn on_same_grid(&self, _failing: &Self) -> Vec<Self> {
         Vec::new()
     }
-
-    fn draw(&self) -> Drawing;
-    /// Lists every situation that tests should reach, always in the same order, with whether this case is in it.
-    fn situations(&self) -> Vec<(&'static str, bool)>;
-    fn details(&self) -> Vec<Detail>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,17 +132,8 @@ pub struct Mix {
     pub sizes: &'static [(usize, u32)],
 }
 
-pub struct Faulty<S> {
-    pub name: &'static str,
-    pub description: &'static str,
-    pub mutation: S,
-}
-
-impl<S> Faulty<S> {
-    pub const fn new(name: &'static str, mutation: S, description: &'static str) -> Self {
-        Self { name, description, mutation }
-    }
-}
+/// A faulty solver's name, its mutation and its description.
+pub type Faulty<M> = (&'static str, M, &'static str);
 
 /// Wraps `Attempts`, so that a problem's shrinking code can work with its own case type.
 pub struct Shrinker<'a, C> {

@@ -45,26 +45,24 @@ fn solvers<C: Builtin>() -> Vec<SolverEntry> {
         entry("reference", Role::Reference, naive, C::reference),
         entry("optimized", Role::Optimized, fast, C::optimized),
     ];
-    solvers.extend(C::FAULTY.iter().map(|faulty| {
-        let mutation = faulty.mutation;
-        let solve = move |case: &C| case.solve_with(mutation);
-        entry(faulty.name, Role::Faulty, faulty.description, solve)
-    }));
+    for &(name, mutation, description) in C::FAULTY {
+        solvers.push(entry(name, Role::Faulty, description, move |case| C::SOLVE_WITH(case, mutation)));
+    }
     solvers
 }
 
 fn mutants<C: Builtin>() -> Vec<SolverEntry> {
-    let is_new = |mutation: &C::Mutation| C::FAULTY.iter().all(|named| named.mutation != *mutation);
+    let is_new = |mutation: &C::Mutation| C::FAULTY.iter().all(|(_, named, _)| named != mutation);
     let mutant = |mutation: C::Mutation| {
-        let solve = move |case: &C| case.solve_with(mutation);
+        let solve = move |case: &C| C::SOLVE_WITH(case, mutation);
         entry(&format!("{mutation:?}"), Role::Faulty, "a variation of a mutation", solve)
     };
-    C::varied_mutations().into_iter().filter(is_new).map(mutant).collect()
+    C::VARIED_MUTATIONS().into_iter().filter(is_new).map(mutant).collect()
 }
 
 impl<C: Builtin> Inputs for Typed<C> {
     fn read(&self, file: &str, bytes: &[u8]) -> Result<Case> {
-        let case = files::decode(bytes).and_then(|text| C::parse(&text));
+        let case = files::decode(bytes).and_then(|text| C::PARSE(&text));
         case.map(Case::new).map_err(|error| error.in_file(file))
     }
 
@@ -136,7 +134,7 @@ impl<C: Builtin> Answers for Typed<C> {
 
 impl<C: Builtin> problem::Shrinker for Typed<C> {
     fn simplify(&self, attempts: &mut dyn Attempts) -> Result<(), Stop> {
-        C::simplify(&mut Shrinker { attempts, case_type: PhantomData })
+        C::SIMPLIFY(&mut Shrinker { attempts, case_type: PhantomData })
     }
 
     fn search_smaller(&self, attempts: &mut dyn Attempts) -> Result<SmallerSizes, Stop> {
@@ -146,20 +144,18 @@ impl<C: Builtin> problem::Shrinker for Typed<C> {
 
 impl<C: Builtin> CaseFeatures for Typed<C> {
     fn draw(&self, case: &Case) -> Drawing {
-        case.data::<C>().draw()
+        C::DRAW(case.data())
     }
 
     fn situations(&self) -> Vec<&'static str> {
-        let situations = mix::sample::<C>(0).situations();
-        situations.into_iter().map(|(name, _)| name).collect()
+        C::SITUATIONS(&mix::sample(0)).into_iter().map(|(name, _)| name).collect()
     }
 
     fn details_of(&self, case: &Case) -> Vec<Detail> {
-        case.data::<C>().details()
+        C::DETAILS(case.data())
     }
 
     fn situations_of(&self, case: &Case) -> Vec<&'static str> {
-        let situations = case.data::<C>().situations().into_iter();
-        situations.filter_map(|(name, holds)| holds.then_some(name)).collect()
+        C::SITUATIONS(case.data()).into_iter().filter_map(|(name, holds)| holds.then_some(name)).collect()
     }
 }

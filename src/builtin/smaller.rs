@@ -17,10 +17,10 @@ pub fn search<C: Builtin>(shrinker: &mut Shrinker<'_, C>) -> Result<SmallerSizes
     let shapes = shapes_within::<C>(Shape::square(C::MAX_SIZE)).into_iter();
     for shape in shapes.take_while(|shape| shape.cells() < failing.shape().cells()) {
         let affordable = shrinker.attempts.calls_left() / CALLS_PER_SLOT;
-        let Some(slots) = C::slots(shape).filter(|&slots| slots <= affordable) else {
+        let Some(slots) = C::SLOTS(shape).filter(|&slots| slots <= affordable) else {
             return sample(shrinker, shape.cells());
         };
-        let cases = (0..slots).filter_map(|slot| C::enumerated(shape, slot));
+        let cases = (0..slots).filter_map(|slot| C::ENUMERATED(shape, slot));
         let with_others = cases.flat_map(|case| {
             let others = case.on_same_grid(&failing);
             std::iter::once(case).chain(others)

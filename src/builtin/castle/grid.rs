@@ -130,20 +130,17 @@ pub fn parse(text: &str) -> Result<Castle, InputError> {
     let symbols = reader.grid(shape, &['0', '1', '2'])?;
     let mut castle = Castle::open(shape).with_deadline(deadline);
     let mut sword: Option<Cell> = None;
-    for (cell, symbol) in castle.cells().zip(&symbols) {
-        match symbol.value {
+    for (cell, (symbol, token)) in castle.cells().zip(&symbols) {
+        match symbol {
             '0' => {}
-            _ if cell == START => return Err(symbol.token.error("the start must be 0")),
-            _ if cell == castle.goal() => return Err(symbol.token.error("the goal must be 0")),
+            _ if cell == START => return Err(token.error("the start must be 0")),
+            _ if cell == castle.goal() => return Err(token.error("the goal must be 0")),
             '1' => castle.build_wall(cell),
-            _ if sword.is_some() => {
-                let message = "there must be exactly one sword, and this is a second";
-                return Err(symbol.token.error(message));
-            }
+            _ if sword.is_some() => return Err(token.error("there must be exactly one sword, and this is a second")),
             _ => sword = Some(cell),
         }
     }
     let no_sword = "there must be exactly one sword (2), and this grid has none";
-    castle.sword = sword.ok_or_else(|| symbols[0].token.error(no_sword))?;
+    castle.sword = sword.ok_or_else(|| symbols[0].1.error(no_sword))?;
     Ok(castle)
 }

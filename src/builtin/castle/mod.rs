@@ -6,7 +6,6 @@ mod explain;
 mod faulty;
 mod generate;
 mod grid;
-mod optimized;
 mod reference;
 mod routes;
 mod shrink;
@@ -34,14 +33,16 @@ impl Builtin for Castle {
 
     type Mutation = (faulty::Method, faulty::Mutation);
     const FAULTY: &'static [Faulty<Self::Mutation>] = faulty::NAMED;
+    const VARIED_MUTATIONS: fn() -> Vec<Self::Mutation> = faulty::varied;
+    const SOLVE_WITH: fn(&Self, Self::Mutation) -> Output = faulty::solve;
 
-    fn varied_mutations() -> Vec<Self::Mutation> {
-        faulty::varied()
-    }
-
-    fn parse(text: &str) -> Result<Self, InputError> {
-        grid::parse(text)
-    }
+    const PARSE: fn(&str) -> Result<Self, InputError> = grid::parse;
+    const SIMPLIFY: fn(&mut Shrinker<'_, Self>) -> Result<(), Stop> = shrink::simplify;
+    const SLOTS: fn(Shape) -> Option<u64> = enumerate::slots;
+    const ENUMERATED: fn(Shape, u64) -> Option<Self> = enumerate::castle_at;
+    const DRAW: fn(&Self) -> Drawing = explain::draw;
+    const SITUATIONS: fn(&Self) -> Vec<(&'static str, bool)> = situations::of;
+    const DETAILS: fn(&Self) -> Vec<Detail> = details::of;
 
     fn shape(&self) -> Shape {
         Shape { rows: self.rows, columns: self.columns }
@@ -51,12 +52,10 @@ impl Builtin for Castle {
         reference::solve(self)
     }
 
+    /// Searches once, ignoring the sword. From the sword, the way to the goal is straight, so it needs no search.
     fn optimized(&self) -> Output {
-        optimized::solve(self)
-    }
-
-    fn solve_with(&self, (method, mutation): Self::Mutation) -> Output {
-        faulty::solve(self, method, mutation)
+        let in_time = routes::Routes::of(self).quickest().filter(|&hours| hours <= self.deadline);
+        in_time.map_or(FAIL, |hours| Output::Number(hours as i64))
     }
 
     /// Classifies a wrong answer. `Fail` counts as the slowest answer, so that one bug is not reported as two kinds
@@ -70,31 +69,7 @@ impl Builtin for Castle {
         }
     }
 
-    fn simplify(shrinker: &mut Shrinker<'_, Self>) -> Result<(), Stop> {
-        shrink::simplify(shrinker)
-    }
-
-    fn slots(shape: Shape) -> Option<u64> {
-        enumerate::slots(shape)
-    }
-
-    fn enumerated(shape: Shape, slot: u64) -> Option<Self> {
-        enumerate::castle_at(shape, slot)
-    }
-
     fn on_same_grid(&self, failing: &Self) -> Vec<Self> {
         enumerate::with_other_deadlines(self, failing.deadline)
-    }
-
-    fn draw(&self) -> Drawing {
-        explain::draw(self)
-    }
-
-    fn situations(&self) -> Vec<(&'static str, bool)> {
-        situations::of(self)
-    }
-
-    fn details(&self) -> Vec<Detail> {
-        details::of(self)
     }
 }

@@ -22,10 +22,7 @@ impl Routes {
     }
 
     pub fn quickest(self) -> Option<usize> {
-        match (self.plain, self.by_sword) {
-            (Some(plain), Some(by_sword)) => Some(plain.min(by_sword)),
-            (plain, by_sword) => plain.or(by_sword),
-        }
+        self.plain.into_iter().chain(self.by_sword).min()
     }
 
     /// Searches a grid of at most 8×8 as one 64-bit word with a byte for each row, so that the whole frontier moves at

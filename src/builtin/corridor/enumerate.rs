@@ -20,7 +20,7 @@ const ROWS: [(u8, u8); 729] = {
     rows
 };
 
-pub fn corridor_at(side: usize, mut slot: u64) -> Option<Corridor> {
+pub fn corridor_at(Shape { rows: side, .. }: Shape, mut slot: u64) -> Option<Corridor> {
     let mut corridor = Corridor::vacant(side);
     let row_count = 3_u64.pow(side as u32);
     for row in 0..side {

@@ -168,15 +168,15 @@ pub fn parse(text: &str) -> Result<Corridor, InputError> {
     let [side] = reader.header([("N", MIN_SIDE..=MAX_SIDE)])?;
     let symbols = reader.grid(Shape::square(side), &['S', 'T', 'X'])?;
     let mut corridor = Corridor::vacant(side);
-    for (here, symbol) in each(corridor.all()).zip(&symbols) {
-        let (people, most, name) = match symbol.value {
+    for (here, (symbol, token)) in each(corridor.all()).zip(&symbols) {
+        let (people, most, name) = match symbol {
             'T' => (&mut corridor.teachers, MAX_TEACHERS, "teachers"),
             'S' => (&mut corridor.students, MAX_STUDENTS, "students"),
             _ => continue,
         };
         *people |= here;
         if people.count_ones() > most {
-            return Err(symbol.token.error(format!("there may be at most {most} {name}, and this is one more")));
+            return Err(token.error(format!("there may be at most {most} {name}, and this is one more")));
         }
     }
     for (found, least, what) in [
@@ -185,7 +185,7 @@ pub fn parse(text: &str) -> Result<Corridor, InputError> {
         (corridor.empty().count_ones(), OBSTACLES, "3 empty cells (X)"),
     ] {
         if found < least {
-            return Err(symbols[0].token.error(format!("there must be at least {what}, and this grid has {found}")));
+            return Err(symbols[0].1.error(format!("there must be at least {what}, and this grid has {found}")));
         }
     }
     Ok(corridor)

@@ -6,7 +6,6 @@ mod explain;
 mod faulty;
 mod generate;
 mod grid;
-mod optimized;
 mod reference;
 mod shrink;
 mod sight;
@@ -36,14 +35,16 @@ impl Builtin for Corridor {
 
     type Mutation = faulty::Mutation;
     const FAULTY: &'static [Faulty<Self::Mutation>] = faulty::NAMED;
+    const VARIED_MUTATIONS: fn() -> Vec<Self::Mutation> = faulty::varied;
+    const SOLVE_WITH: fn(&Self, Self::Mutation) -> Output = faulty::solve;
 
-    fn varied_mutations() -> Vec<Self::Mutation> {
-        faulty::varied()
-    }
-
-    fn parse(text: &str) -> Result<Self, InputError> {
-        grid::parse(text)
-    }
+    const PARSE: fn(&str) -> Result<Self, InputError> = grid::parse;
+    const SIMPLIFY: fn(&mut Shrinker<'_, Self>) -> Result<(), Stop> = shrink::simplify;
+    const SLOTS: fn(Shape) -> Option<u64> = enumerate::slots;
+    const ENUMERATED: fn(Shape, u64) -> Option<Self> = enumerate::corridor_at;
+    const DRAW: fn(&Self) -> Drawing = explain::draw;
+    const SITUATIONS: fn(&Self) -> Vec<(&'static str, bool)> = situations::of;
+    const DETAILS: fn(&Self) -> Vec<Detail> = details::of;
 
     fn shape(&self) -> Shape {
         Shape::square(self.side)
@@ -53,12 +54,9 @@ impl Builtin for Corridor {
         answer(reference::can_hide(self))
     }
 
+    /// Looks for at most three cells that hit every sight line. Fewer are enough, since a spare obstacle does no harm.
     fn optimized(&self) -> Output {
-        answer(optimized::can_hide(self))
-    }
-
-    fn solve_with(&self, mutation: Self::Mutation) -> Output {
-        faulty::solve(self, mutation)
+        answer(!sight::has_neighbours(self) && sight::Sight::of(self).block_with(grid::OBSTACLES).is_some())
     }
 
     fn mistake(_: &Output, actual: &Output) -> &'static str {
@@ -69,29 +67,5 @@ impl Builtin for Corridor {
         } else {
             "prints neither YES nor NO"
         }
-    }
-
-    fn simplify(shrinker: &mut Shrinker<'_, Self>) -> Result<(), Stop> {
-        shrink::simplify(shrinker)
-    }
-
-    fn slots(shape: Shape) -> Option<u64> {
-        enumerate::slots(shape)
-    }
-
-    fn enumerated(shape: Shape, slot: u64) -> Option<Self> {
-        enumerate::corridor_at(shape.rows, slot)
-    }
-
-    fn draw(&self) -> Drawing {
-        explain::draw(self)
-    }
-
-    fn situations(&self) -> Vec<(&'static str, bool)> {
-        situations::of(self)
-    }
-
-    fn details(&self) -> Vec<Detail> {
-        details::of(self)
     }
 }

@@ -1,16 +1,15 @@
 //! Solves a corridor by trying every triple of empty cells. It is deliberately naive, and shares no logic with the
 //! other solvers that it checks.
 
+use itertools::iproduct;
+
 use super::Corridor;
 
 pub fn can_hide(corridor: &Corridor) -> bool {
     let side = corridor.side;
     let mut grid: Vec<Vec<u8>> =
         (0..side).map(|row| (0..side).map(|column| corridor.symbol(row, column)).collect()).collect();
-    let empty: Vec<(usize, usize)> = (0..side)
-        .flat_map(|row| (0..side).map(move |column| (row, column)))
-        .filter(|&(row, column)| grid[row][column] == b'X')
-        .collect();
+    let empty = Vec::from_iter(iproduct!(0..side, 0..side).filter(|&(row, column)| grid[row][column] == b'X'));
     for first in 0..empty.len() {
         for second in first + 1..empty.len() {
             for third in second + 1..empty.len() {

@@ -89,7 +89,7 @@ fn they_do_so_on_many_seeds() {
 fn assert_fewest_cells<C: Builtin>() {
     let shapes = shapes_within::<C>(Shape::square(C::MAX_SIZE));
     // This castle adds T = 256 to the deadlines that are tried, which is the least T that overflows a byte.
-    let others_like = |case: &C| case.on_same_grid(&C::parse("3 3 256\n020\n000\n000").unwrap_or(case.clone()));
+    let others_like = |case: &C| case.on_same_grid(&C::PARSE("3 3 256\n020\n000\n000").unwrap_or(case.clone()));
     let problem = crate::builtin::problem::<C>();
     for entry in faulty_solvers(&problem) {
         let subject = Subject { problem: &problem, solver: &*entry.solver };
@@ -98,7 +98,7 @@ fn assert_fewest_cells<C: Builtin>() {
             subject.trial_against(case, expected, Mode::Warm).unwrap().fault.is_some()
         };
         let has_failure = |shape: &&Shape| {
-            let cases = (0..C::slots(**shape).unwrap()).into_par_iter().filter_map(|slot| C::enumerated(**shape, slot));
+            let cases = (0..C::SLOTS(**shape).unwrap()).into_par_iter().filter_map(|slot| C::ENUMERATED(**shape, slot));
             cases.any(|case| (shape.cells() <= 16 && others_like(&case).into_iter().any(fails)) || fails(case))
         };
         let first = shapes.iter().take_while(|shape| shape.cells() <= 20).find(has_failure);

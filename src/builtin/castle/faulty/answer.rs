@@ -5,12 +5,6 @@ use super::walk::Arrivals;
 use crate::builtin::castle::{Castle, FAIL};
 use crate::model::Output;
 
-impl Which {
-    fn includes(self, route: Which) -> bool {
-        self.holds(route == Which::Sword)
-    }
-}
-
 pub fn from_arrivals(castle: &Castle, mutation: Mutation, arrivals: Arrivals) -> Output {
     let plain = believed_hours(castle, mutation, Which::Plain, arrivals.plain.map(i64::from));
     let by_sword = believed_hours(castle, mutation, Which::Sword, arrivals.by_sword.map(i64::from));

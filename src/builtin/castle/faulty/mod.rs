@@ -14,7 +14,7 @@ pub use mutation::{Method, Mutation};
 pub use named::NAMED;
 pub use varied::varied;
 
-pub fn solve(castle: &Castle, method: Method, mutation: Mutation) -> Output {
+pub fn solve(castle: &Castle, (method, mutation): (Method, Mutation)) -> Output {
     let fits = match mutation {
         Mutation::ArrayRows(rows) => castle.rows <= rows,
         Mutation::ArrayColumns(columns) => castle.columns <= columns,

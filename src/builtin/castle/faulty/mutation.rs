@@ -35,6 +35,10 @@ impl Which {
     pub fn holds(self, with_sword: bool) -> bool {
         self != if with_sword { Self::Plain } else { Self::Sword }
     }
+
+    pub fn includes(self, route: Self) -> bool {
+        self.holds(route == Self::Sword)
+    }
 }
 
 /// Selects one of the 24 orders in which the four steps can be tried.

@@ -10,28 +10,27 @@ use super::Castle;
 use super::grid::{Cell, MAX_DEADLINE, MIN_SIDE, START};
 use super::routes::{Distances, Routes};
 use crate::builtin::{Draw, Family, Mix, Shape};
-use crate::support::random::Random;
-use sword::Relation;
+use sword::{Placement, Relation};
 use terrain::Terrain;
 
 #[rustfmt::skip]
 pub const FAMILIES: &[Family<Castle>] = &[
     Family::samples(6),
-    Family::new("open", 5, 3, |draw| plain(draw, terrain::open), "no walls"),
-    Family::new("random", 14, 3, |draw| plain(draw, terrain::scattered), "walls at random, from sparse to nearly solid"),
-    Family::new("maze", 7, 3, |draw| plain(draw, terrain::maze), "a maze, with or without loops"),
-    Family::new("spiral", 4, 3, |draw| winding(draw, terrain::spiral), "one passage that winds to the middle"),
-    Family::new("snake", 5, 3, |draw| winding(draw, terrain::snake), "one passage back and forth, along rows, columns or diagonals"),
+    Family::new("open", 5, 3, |draw| built(draw, terrain::open, sword::anywhere), "no walls"),
+    Family::new("random", 14, 3, |draw| built(draw, terrain::scattered, sword::anywhere), "walls at random, from sparse to nearly solid"),
+    Family::new("maze", 7, 3, |draw| built(draw, terrain::maze, sword::anywhere), "a maze, with or without loops"),
+    Family::new("spiral", 4, 3, |draw| built(draw, terrain::spiral, sword::mostly_far_along), "one passage that winds to the middle"),
+    Family::new("snake", 5, 3, |draw| built(draw, terrain::snake, sword::mostly_far_along), "one passage back and forth, along rows, columns or diagonals"),
     Family::new("longest", 1, 3, longest, "the longest snake at the size cap, always in time"),
     Family::new("thin", 6, 3, thin, "one side 3 or 4, and the other at the size cap"),
-    Family::new("detour", 8, 5, |draw| winding(draw, terrain::switchback), "the plain route must go up or left"),
+    Family::new("detour", 8, 5, |draw| built(draw, terrain::switchback, sword::mostly_far_along), "the plain route must go up or left"),
     Family::new("sword-needed", 7, 3, |draw| related(draw, Relation::Needed), "only the sword opens a way to the goal"),
     Family::new("sword-hidden", 4, 4, |draw| related(draw, Relation::Hidden), "the sword is needed, and the way to it goes up or left"),
     Family::new("sword-shorter", 7, 5, |draw| related(draw, Relation::Shorter), "both routes exist, and the sword's is shorter"),
     Family::new("sword-tied", 4, 3, |draw| related(draw, Relation::Tied), "both routes take the same time"),
     Family::new("sword-longer", 7, 3, |draw| related(draw, Relation::Longer), "both routes exist, and the sword's is longer"),
     Family::new("sword-beyond", 3, 3, |draw| with_plain_route(draw, sword::beyond_goal), "the only way to the sword is through the goal"),
-    Family::new("sword-corner", 6, 3, sword_corner, "the sword in or next to a corner"),
+    Family::new("sword-corner", 6, 3, |draw| built(draw, terrain::any, sword::near_corner), "the sword in or next to a corner"),
     Family::new("sword-sealed", 5, 3, |draw| with_plain_route(draw, sword::sealed), "the goal is in reach, and the sword is not"),
     Family::new("goal-sealed", 5, 3, goal_sealed, "walls round the goal, and often round the sword"),
     Family::new("start-sealed", 2, 3, start_sealed, "the hero is walled in, with or without the sword"),
@@ -66,20 +65,10 @@ fn lay_out(draw: &mut Draw, terrain: Terrain) -> Castle {
     terrain(&mut draw.random, shape)
 }
 
-fn plain(draw: &mut Draw, terrain: Terrain) -> Castle {
+/// Lays out walls, places the sword, and chooses T.
+fn built(draw: &mut Draw, terrain: Terrain, place_sword: Placement) -> Castle {
     let mut castle = lay_out(draw, terrain);
-    sword::anywhere(&mut draw.random, &mut castle);
-    deadline::choose(&mut draw.random, castle)
-}
-
-/// Generates a castle with a long route. The sword is usually placed far along it, so that it gives no shortcut.
-fn winding(draw: &mut Draw, terrain: Terrain) -> Castle {
-    let mut castle = lay_out(draw, terrain);
-    if draw.random.percent(75) {
-        sword::far_along(&mut draw.random, &mut castle);
-    } else {
-        sword::anywhere(&mut draw.random, &mut castle);
-    }
+    place_sword(&mut draw.random, &mut castle);
     deadline::choose(&mut draw.random, castle)
 }
 
@@ -117,7 +106,7 @@ fn related(draw: &mut Draw, relation: Relation) -> Castle {
 }
 
 /// Lays out castles until `finish` leaves one whose goal is in reach without the sword.
-fn with_plain_route(draw: &mut Draw, finish: fn(&mut Random, &mut Castle)) -> Castle {
+fn with_plain_route(draw: &mut Draw, finish: Placement) -> Castle {
     loop {
         let mut castle = lay_out(draw, terrain::any);
         finish(&mut draw.random, &mut castle);
@@ -126,12 +115,6 @@ fn with_plain_route(draw: &mut Draw, finish: fn(&mut Random, &mut Castle)) -> Ca
             return castle.with_deadline(deadline::around(&mut draw.random, routes));
         }
     }
-}
-
-fn sword_corner(draw: &mut Draw) -> Castle {
-    let mut castle = lay_out(draw, terrain::any);
-    sword::near_corner(&mut draw.random, &mut castle);
-    deadline::choose(&mut draw.random, castle)
 }
 
 fn goal_sealed(draw: &mut Draw) -> Castle {

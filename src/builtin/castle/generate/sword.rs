@@ -6,6 +6,8 @@ use crate::builtin::castle::grid::{Cell, START};
 use crate::builtin::castle::routes::{Distances, Routes};
 use crate::support::random::Random;
 
+pub type Placement = fn(&mut Random, &mut Castle);
+
 /// How the sword's route compares with the plain one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Relation {
@@ -54,6 +56,11 @@ pub fn far_along(random: &mut Random, castle: &mut Castle) {
         Some(cell) => castle.put_sword(cell),
         None => anywhere(random, castle),
     }
+}
+
+/// Usually puts the sword far along a long route, so that it gives no shortcut.
+pub fn mostly_far_along(random: &mut Random, castle: &mut Castle) {
+    if random.percent(75) { far_along(random, castle) } else { anywhere(random, castle) }
 }
 
 /// Places the sword so that its route has the given relation to the plain one. Returns `None` if the walls allow no

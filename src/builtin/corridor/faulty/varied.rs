@@ -1,5 +1,7 @@
 //! Lists the corridor mutants, which are the mutations with their parameters varied.
 
+use itertools::iproduct;
+
 use super::mutation::Mutation::{self, *};
 use super::mutation::Who::{Empty, Students, Teachers};
 use super::mutation::{Count, Follows, Greed, LoopMutation};
@@ -9,23 +11,17 @@ pub fn varied() -> Vec<Mutation> {
     [placements(), sight(), capacities(), counts().into_iter().map(Counts).collect()].concat()
 }
 
-fn places() -> impl Iterator<Item = (usize, usize)> {
-    (0..MAX_SIDE * MAX_SIDE).map(|index| (index / MAX_SIDE, index % MAX_SIDE))
-}
-
 fn placements() -> Vec<Mutation> {
     let mut mutations = vec![Obstacles(1), Obstacles(5)];
     mutations.extend((-6..6).flat_map(|index| [SkipsCell(index), SkipsEmpty(index)]));
-    mutations.extend(places().map(|(row, column)| SkipsPlace(row, column)));
+    mutations.extend(iproduct!(0..MAX_SIDE, 0..MAX_SIDE).map(|(row, column)| SkipsPlace(row, column)));
     mutations.extend(Direction::ALL.map(SkipsEdge));
     mutations.extend([8, 15, 16, 24, 25, 30, 31, 33, 34].map(MaskBits));
     mutations.extend([Teachers, Students].into_iter().flat_map(|who| [NeverBeside(who), OnlyInLineWith(who)]));
     mutations.extend([OnlyBeside(Empty), NeverBeside(Empty)]);
-    for level in 0..OBSTACLES {
-        let ends = [LoopMutation::StartsLate, LoopMutation::EndsEarly].into_iter();
-        mutations
-            .extend(ends.chain(Direction::ALL.map(LoopMutation::SkipsEdge)).map(|mutation| OneLoop(level, mutation)));
-    }
+    let ends = [LoopMutation::StartsLate, LoopMutation::EndsEarly];
+    let of_loop = ends.into_iter().chain(Direction::ALL.map(LoopMutation::SkipsEdge));
+    mutations.extend(iproduct!(0..OBSTACLES, of_loop).map(|(level, mutation)| OneLoop(level, mutation)));
     let mut rules = vec![Follows::ColumnNeverFalls, Follows::ColumnRises, Follows::OtherRow, Follows::OtherColumn];
     rules.extend([Follows::NotNextEmpty, Follows::NotTouching]);
     rules.extend((0..5).map(Follows::WithinRows).chain([3, 6, 12, 18].map(Follows::WithinEmpties)));
@@ -46,7 +42,8 @@ fn sight() -> Vec<Mutation> {
         mutations.extend((1..5).map(|count| OnlyFirst(Teachers, count, symmetry)));
         mutations.extend([1, 2, 3, 5, 10, 20].map(|count| OnlyFirst(Students, count, symmetry)));
     }
-    mutations.extend(places().flat_map(|(row, column)| [Teachers, Students].map(|who| Overlooks(who, row, column))));
+    let people = iproduct!(0..MAX_SIDE, 0..MAX_SIDE, [Teachers, Students]);
+    mutations.extend(people.map(|(row, column, who)| Overlooks(who, row, column)));
     mutations
 }
 

@@ -167,7 +167,7 @@ fn pin(random: &mut Random, corridor: Corridor, target: Cells, pinned: Cells) ->
 }
 
 /// Adds people who change no sight line.
-pub fn add_bystanders(random: &mut Random, mut corridor: Corridor) -> Corridor {
+pub fn with_bystanders(mut corridor: Corridor, random: &mut Random) -> Corridor {
     let sight = Sight::of(&corridor);
     for _ in 0..random.pick(&[0, 0, 2, 5, 12]) {
         let free = corridor.empty() & !sight.watched;

@@ -10,7 +10,7 @@ use super::Corridor;
 use super::grid::{MAX_STUDENTS, MAX_TEACHERS, OBSTACLES, beside};
 use super::sight::Sight;
 use crate::builtin::{Draw, Family, Mix};
-use lines::{add_bystanders, grow};
+use lines::{grow, with_bystanders};
 
 #[rustfmt::skip]
 pub const FAMILIES: &[Family<Corridor>] = &[
@@ -50,23 +50,19 @@ pub const MIX: Mix = Mix {
 
 fn needing(draw: &mut Draw, need: u32) -> Corridor {
     let crossing_chance = draw.random.pick(&[0, 30, 70]);
-    let corridor = grow(draw, need, crossing_chance, |sight| sight.need() == need);
-    add_bystanders(&mut draw.random, corridor)
+    with_bystanders(grow(draw, need, crossing_chance, |sight| sight.need() == need), &mut draw.random)
 }
 
 fn tangled(draw: &mut Draw, is_done: fn(&Sight) -> bool) -> Corridor {
-    let corridor = lines::weave(draw, is_done);
-    add_bystanders(&mut draw.random, corridor)
+    with_bystanders(lines::weave(draw, is_done), &mut draw.random)
 }
 
 fn six_lines(draw: &mut Draw) -> Corridor {
-    let corridor = grow(draw, OBSTACLES, 100, |sight| sight.lines().len() == 6);
-    add_bystanders(&mut draw.random, corridor)
+    with_bystanders(grow(draw, OBSTACLES, 100, |sight| sight.lines().len() == 6), &mut draw.random)
 }
 
 fn one_placement(draw: &mut Draw) -> Corridor {
-    let corridor = lines::pin_three_cells(draw);
-    add_bystanders(&mut draw.random, corridor)
+    with_bystanders(lines::pin_three_cells(draw), &mut draw.random)
 }
 
 fn pair(draw: &mut Draw) -> Corridor {
