@@ -90,10 +90,8 @@ impl<'a> Guess<'a> {
         let loosen = |(var, value): (Var, &Value)| {
             let is_size = value.is_count || counts_vertices(var) && value.seen.high < 10;
             let wider = Interval::new(value.seen.low.min(2), value.seen.high + 3);
-            Value {
-                seen: if is_size && value.is_confirmed == [false; 2] { wider } else { value.seen },
-                ..value.clone()
-            }
+            let seen = if is_size && value.is_confirmed == [false; 2] { wider } else { value.seen };
+            Value { seen, ..value.clone() }
         };
         self.values.iter().enumerate().map(loosen).collect()
     }
@@ -108,10 +106,6 @@ impl<'a> Guess<'a> {
 
     pub fn rules(&self) -> Vec<Rule> {
         self.claims.iter().map(|tested| (tested.claim.clone(), tested.is_confirmed)).collect()
-    }
-
-    pub fn text(&self) -> String {
-        text::spec(&self.parts, &self.values, &self.rules())
     }
 
     /// Builds a spec with this layout but other ranges and rules, to generate inputs from. Returns `None` if they

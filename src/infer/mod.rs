@@ -79,7 +79,7 @@ fn unconfirmed(mut guess: Guess<'_>) -> Guess<'_> {
 /// Returns the spec with its rules and without them. The second is a fallback for when the generator cannot meet all
 /// the rules at once.
 fn spec_texts(guess: &Guess<'_>) -> [String; 2] {
-    [guess.text(), text::spec(&guess.parts, &guess.values, &[])]
+    [guess.rules(), Vec::new()].map(|rules| text::spec(&guess.parts, &guess.values, &rules))
 }
 
 /// Returns a guess for each layout that reads the samples, the simplest first.

@@ -179,11 +179,8 @@ pub fn claims(parts: &[Part], values: &[Value]) -> Vec<Claim> {
         }
         if value.is_integer() && value.is_repeated() && value.seen.high > 1 {
             let rows = [false, true].into_iter().filter(|&is_row| !is_row || value.is_in_array && value.depth > 0);
-            claims.extend(rows.cartesian_product(0..3).map(|(is_row, margin)| Claim::AtMostIndex {
-                var,
-                is_row,
-                margin,
-            }));
+            let forms = rows.cartesian_product(0..3);
+            claims.extend(forms.map(|(is_row, margin)| Claim::AtMostIndex { var, is_row, margin }));
         }
         if value.is_in_array && value.fills_block(parts) {
             claims.push(Claim::DistinctInMatrix(var));

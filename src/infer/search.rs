@@ -175,12 +175,8 @@ impl Frontier<'_> {
                 // If scalars come before an array on its line, one of them is usually its count, so other counts cost
                 // more.
                 let penalty = if scalars > 0 && count.vars().iter().all(|&var| var < self.first) { 8 } else { 0 };
-                let priced = |width: usize| {
-                    (
-                        LINE_COST + NAME_COST * scalars + cost + penalty + 7 * width - 4,
-                        line(scalars, Some((count, width))),
-                    )
-                };
+                let cost = LINE_COST + NAME_COST * scalars + cost + penalty;
+                let priced = |width: usize| (cost + 7 * width - 4, line(scalars, Some((count, width))));
                 lines.extend((1..=3).find(fits).map(priced));
             }
             names.push(self.first + scalars);

@@ -13,6 +13,7 @@ pub struct Boundary {
     trigger: Trigger,
 }
 
+#[derive(PartialEq)]
 enum Trigger {
     /// The boundary is reached if this expression is true at the point where the rule is checked.
     Holds(RuleId, Expr),
@@ -41,9 +42,7 @@ impl BoundaryTracker<'_> {
     }
 
     pub fn after_block(&mut self, block: BlockId, has_run: bool) {
-        self.pending.retain(
-            |boundary| !matches!(boundary.trigger, Trigger::Runs(own, runs) if (own, runs) == (block, has_run)),
-        );
+        self.pending.retain(|boundary| boundary.trigger != Trigger::Runs(block, has_run));
     }
 }
 
@@ -104,10 +103,8 @@ impl Spec {
                         && patterns.len() > 1
                     {
                         for index in 0..patterns.len() {
-                            add(
-                                format!("{} fits its pattern {}", self.names[name].text, index + 1),
-                                Trigger::Fits(name, index),
-                            );
+                            let label = format!("{} fits its pattern {}", self.names[name].text, index + 1);
+                            add(label, Trigger::Fits(name, index));
                         }
                     }
                 }

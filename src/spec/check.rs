@@ -11,12 +11,10 @@ use super::state::State;
 
 pub struct Violation {
     pub rule: RuleId,
-    pub detail: Option<ListViolation>,
-}
-
-pub struct ListViolation {
-    /// This is the offset in the text of the value at fault, or of the last value if no single one is at fault.
+    /// For a rule on a list, this is the offset in the text of the value at fault, or of the last value if no single
+    /// one is at fault.
     pub start: Option<usize>,
+    /// This says what is wrong with a list, and is empty for any other rule.
     pub cause: &'static str,
 }
 
@@ -32,19 +30,16 @@ impl State<'_> {
     fn check_all(&self, rules: &[RuleId]) -> Result<(), Violation> {
         for &rule in rules {
             match &self.spec.rules[rule].test {
-                Test::Holds(test) if self.eval(test) == 0 => return Err(Violation { rule, detail: None }),
+                Test::Holds(test) if self.eval(test) == 0 => return Err(Violation { rule, start: None, cause: "" }),
                 Test::Holds(_) => {}
-                Test::List(property, names) => {
-                    check_list(self, rule, property, names)
-                        .map_err(|detail| Violation { rule, detail: Some(detail) })?;
-                }
+                Test::List(property, names) => check_list(self, rule, property, names)?,
             }
         }
         Ok(())
     }
 }
 
-fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[NameId]) -> Result<(), ListViolation> {
+fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[NameId]) -> Result<(), Violation> {
     let columns = Vec::from_iter((0..names.len()).map(|index| state.column(rule, index)));
     let compare = |index: usize, a: Cell, b: Cell| match state.spec.names[names[index]].is_word() {
         true => state.word(a).cmp(state.word(b)),
@@ -88,9 +83,8 @@ fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[Nam
             }
         }
     };
-    row.map_or(Ok(()), |row| {
-        Err(ListViolation { start: first.get(row).or(first.last()).map(|cell| cell.start), cause })
-    })
+    let Some(row) = row else { return Ok(()) };
+    Err(Violation { rule, start: first.get(row).or(first.last()).map(|cell| cell.start), cause })
 }
 
 fn first_repeat(rows: usize, compare: impl Fn(usize, usize) -> Ordering) -> Option<usize> {

@@ -202,8 +202,7 @@ impl<'a> Reader<'a> {
             Node::Either(alternatives) => self.either(alternatives)?,
         }
         self.state.check(step).map_err(|violation| {
-            let offset =
-                violation.detail.as_ref().and_then(|detail| detail.start).unwrap_or(self.offset.saturating_sub(1));
+            let offset = violation.start.unwrap_or(self.offset.saturating_sub(1));
             ReadError { offset, cause: Cause::Broken(violation) }
         })
     }
@@ -327,20 +326,20 @@ impl<'a> Reader<'a> {
                 };
                 format!("expected `{}`, {kind}, found {found}", spec.names[*name].text)
             }
-            Cause::Broken(Violation { rule, detail }) => {
+            Cause::Broken(Violation { rule, cause, .. }) => {
                 let state_of = |name: NameId| {
                     let (own, cell) = (&spec.names[name], self.state.latest[name]);
                     let verb = if own.is_word() { "has length" } else { "is" };
                     format!("{} {verb} {}", own.text, own.spelled(cell.number))
                 };
-                let why = match (&spec.rules[*rule].test, detail) {
-                    (Test::Holds(test), _) => {
+                let why = match &spec.rules[*rule].test {
+                    Test::Holds(test) => {
                         let is_latest =
                             |&name: &NameId| spec.encloses(spec.block_of(name), spec.rules[*rule].loc.block);
                         let values = test.names().into_iter().unique().filter(is_latest).map(state_of);
                         values.pad_using(1, |_| "a value stands here".to_owned()).join(" and ")
                     }
-                    (_, detail) => detail.as_ref().map_or("", |detail| detail.cause).to_owned(),
+                    Test::List(..) => (*cause).to_owned(),
                 };
                 format!("{why}, which breaks {}", cite(spec.rules[*rule].at))
             }

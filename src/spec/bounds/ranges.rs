@@ -13,6 +13,7 @@ use crate::spec::model::{BlockId, Kind, NameId, Property, Repeat, Spec};
 const ROUNDS: usize = 12;
 const MAX_AHEAD: usize = 12;
 
+#[derive(Default)]
 pub struct Bounds {
     pub ranges: Vec<Interval>,
     /// This holds the range of the number of repetitions of each block.
@@ -41,10 +42,8 @@ impl Bounds {
             ranges: vec![Interval::ALL; names.len()],
             counts: vec![Interval::from(0); spec.blocks.len()],
             limits: limits::all(spec),
-            narrowing: Vec::new(),
-            ahead: Vec::new(),
-            is_invariant: Vec::new(),
             totals: names.clone().map(|name| names.clone().filter(|&total| adds_to(name, total)).collect()).collect(),
+            ..Self::default()
         };
         // The first pass finds the blocks that always run. The second lets their rules narrow names in outer blocks.
         for _ in 0..2 {

@@ -241,11 +241,8 @@ impl Compiler {
             && spec.is_invariant_in(block.loc.block, end)
             && end.names().iter().all(|&other| !spec.names[other].is_hidden());
         let margin = Int::from(*op == Op::Less) * if is_upper { -1 } else { 1 };
-        (is_invariant && **own == Expr::Value(name)).then(|| InvariantBound {
-            name,
-            is_upper,
-            end: end.clone().plus(margin),
-        })
+        let end = end.clone().plus(margin);
+        (is_invariant && **own == Expr::Value(name)).then_some(InvariantBound { name, is_upper, end })
     }
 
     fn add_rule(&mut self, test: Test, loc: Location, at: Span) -> Checked<()> {

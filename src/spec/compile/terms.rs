@@ -106,9 +106,7 @@ impl Compiler {
             }
             Form::Bars(inner) => match self.term(inner, context)? {
                 Term::Word(name) => Term::Number(Expr::Value(name), 0),
-                term => {
-                    self.as_number(term, inner.at).map(|(expr, places)| Term::Number(Expr::Abs(expr.into()), places))?
-                }
+                term => self.as_number(term, inner.at).map(absolute)?,
             },
             Form::Call(function, arguments) => self.call(function, arguments, ast.at, context)?,
             Form::Binary(op, a, b) => self.binary(*op, a, b, context)?,
@@ -207,9 +205,7 @@ impl Compiler {
             ("len", [word]) => Term::Number(Expr::Value(self.word(word, context)?), 0),
             ("balanced", [word]) => Term::Truth(Expr::Balanced(self.word(word, context)?)),
             ("prime", [number]) => Term::Truth(Expr::Prime(self.whole_number(number, context)?.into())),
-            ("abs", [number]) => {
-                self.number(number, context).map(|(expr, places)| Term::Number(Expr::Abs(expr.into()), places))?
-            }
+            ("abs", [number]) => absolute(self.number(number, context)?),
             ("min" | "max" | "gcd", [first, middle @ .., last]) => {
                 let op = match lower.as_str() {
                     "min" => Op::Min,
@@ -297,6 +293,10 @@ impl Compiler {
         context.mentions.push((total, at));
         Ok(Term::Number(Expr::Value(total), places))
     }
+}
+
+fn absolute((expr, places): (Expr, u32)) -> Term {
+    Term::Number(Expr::Abs(expr.into()), places)
 }
 
 /// Scales both sides to the same number of decimal places and joins them with `op`. Returns `None` if scaling makes a

@@ -168,7 +168,7 @@ impl Batch {
                 let mut values = match is_distinct {
                     true => distinct_rising(dist.window(range, count as Int - 1), count, random)?,
                     false => (0..count)
-                        .map(|index| dist.draw(range, Position::in_list(index, count), &[], random))
+                        .map(|index| dist.draw(range, Position { index, count, row: 0, rows: 1 }, &[], random))
                         .sorted_unstable()
                         .collect(),
                 };

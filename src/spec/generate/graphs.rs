@@ -24,7 +24,7 @@ pub struct GraphRules {
     pub rises: Option<bool>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Tree {
     Path,
     Star,
@@ -38,7 +38,7 @@ pub enum Tree {
 }
 
 /// Selects how the edges that are not part of the spanning tree are drawn.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ExtraEdges {
     Any,
     Cycle,

@@ -60,7 +60,7 @@ pub enum Shape {
     Grid,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Size {
     Least,
     Few,
@@ -69,6 +69,7 @@ pub enum Size {
     NearPowerOfTwo,
     Root,
     Half,
+    #[default]
     Most,
 }
 

@@ -3,8 +3,9 @@
 use super::terrain::{Position, Terrain};
 use crate::support::random::Random;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum StringShape {
+    #[default]
     Random,
     FirstLetter,
     LastLetter,

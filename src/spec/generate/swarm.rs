@@ -251,7 +251,9 @@ impl<'a> SwarmChooser<'a> {
             || within(Interval::new(0, others.low), self.random),
             |is_last| if is_last { 0 } else { others.low },
         );
-        Interval::new(words::share(left.low, others.low, draw), words::share(left.high, others.low, draw))
+        // The next value gets an equal share of what is left, and `draw` decides how that is rounded.
+        let share = |left: Int| (left.max(0) + draw) / (others.low + 1);
+        Interval::new(share(left.low), share(left.high))
     }
 
     fn spelled(
@@ -373,11 +375,8 @@ impl Choices for SwarmChooser<'_> {
         let open = alternatives.iter().map(|pieces| (pieces, lengths(length_of(pieces))));
         let open = open.filter(|(_, range)| !range.is_empty()).collect_vec();
         let keeps_one_pattern = matches!(dist.shape, Shape::Equal | Shape::Outlier);
-        let &(pieces, range) = open.get(if keeps_one_pattern {
-            dist.fixed_choice(23, open.len())
-        } else {
-            self.random.below(open.len())
-        })?;
+        let index = if keeps_one_pattern { dist.fixed_choice(23, open.len()) } else { self.random.below(open.len()) };
+        let &(pieces, range) = open.get(index)?;
         let range = self.sized(cursor, name, range)?;
         let length = dist.size(range, self.random);
         let length =

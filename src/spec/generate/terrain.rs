@@ -11,13 +11,7 @@ pub struct Position {
     pub rows: usize,
 }
 
-impl Position {
-    pub fn in_list(index: usize, count: usize) -> Self {
-        Self { index, count, row: 0, rows: 1 }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Terrain {
     /// Each cell is a wall with this probability in percent.
     Scattered(usize),

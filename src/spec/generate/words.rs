@@ -35,10 +35,8 @@ pub fn fill(
     if let Some((row, rows)) = row
         && is_grid()
     {
-        let open = letters
-            .iter()
-            .position(|&letter| letter == b'.')
-            .unwrap_or(dist.fixed_choice(DETAIL, letters.len().min(2)));
+        let dot = letters.iter().position(|&letter| letter == b'.');
+        let open = dot.unwrap_or(dist.fixed_choice(DETAIL, letters.len().min(2)));
         let walls =
             letters.iter().copied().filter(|&letter| letter != letters[open] || letters.len() == 1).collect_vec();
         for (index, cell) in word.iter_mut().enumerate() {
@@ -100,12 +98,6 @@ pub fn balance(word: &mut [u8], letters: &[u8], dist: &Distribution, random: &mu
             opening
         });
     }
-}
-
-/// Returns the next value's share of `left` when `others` more values follow. `draw`, from 0 to `others`, decides the
-/// rounding at random.
-pub fn share(left: i128, others: i128, draw: i128) -> i128 {
-    (left.max(0) + draw) / (others + 1)
 }
 
 /// Decides where a rare letter goes: first (`Some(false)`), last (`Some(true)`) or anywhere (`None`).

@@ -150,10 +150,8 @@ impl<'a, C: Choices> Writer<'a, C> {
 
     #[inline]
     fn check(&self, step: &Step) -> Result<(), WriteError> {
-        self.cursor
-            .state
-            .check(step)
-            .map_err(|violation| WriteError::Rule(self.cursor.state.spec.rules[violation.rule].at))
+        let state = &self.cursor.state;
+        state.check(step).map_err(|violation| WriteError::Rule(state.spec.rules[violation.rule].at))
     }
 
     #[inline]

@@ -58,6 +58,15 @@ impl<'a> Parser<'a> {
         if self.eat(sign) { Ok(()) } else { Err(self.expected(&format!("`{sign}`"), advice)) }
     }
 
+    /// Parses one or more items with this sign between them.
+    pub fn separated<T>(&mut self, sign: &str, item: fn(&mut Self) -> Checked<T>) -> Checked<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat(sign) {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
     /// Parses a condition. `has_lists` allows `a, b <= 5`, and is false among arguments, where a comma separates those.
     pub fn condition(&mut self, has_lists: bool) -> Checked<Ast> {
         let mut all = self.disjunction(has_lists)?;
@@ -254,10 +263,7 @@ impl<'a> Parser<'a> {
     }
 
     fn arguments(&mut self, closing: &str) -> Checked<Vec<Ast>> {
-        let mut arguments = vec![self.condition(false)?];
-        while self.eat(",") {
-            arguments.push(self.condition(false)?);
-        }
+        let arguments = self.separated(",", |parser| parser.condition(false))?;
         self.close(closing).map(|()| arguments)
     }
 }

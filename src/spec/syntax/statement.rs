@@ -29,19 +29,19 @@ pub fn statements(text: &str) -> Checked<Vec<Statement>> {
         // A rule that was pasted from a problem statement may end in punctuation.
         tokens.pop_if(|(token, _)| matches!(token, Token::Sign("." | "," | ";")));
         let Some(at) = tokens.first().zip(tokens.last()).map(|(first, last)| first.1.to(last.1)) else { continue };
-        match &tokens[..] {
-            [(word, _), (Token::Number(version, 0), _)] if word.is("version") && statements.is_empty() => {
-                if *version != VERSION {
-                    return at.fail(format!("only version {VERSION} is known"), "A newer gridstress may read it.");
-                }
+        if let [(word, _), (Token::Number(version, 0), _)] = &tokens[..]
+            && word.is("version")
+            && statements.is_empty()
+        {
+            if *version != VERSION {
+                return at.fail(format!("only version {VERSION} is known"), "A newer gridstress may read it.");
             }
-            _ => {
-                let blanks = line.chars().take_while(|character| character.is_whitespace());
-                let indent = blanks.map(|blank| if blank == '\t' { TAB } else { 1 }).sum();
-                let is_guess = comment.to_lowercase().starts_with(GUESS_MARK);
-                statements.push(Statement { indent, at, is_guess, kind: read(&tokens, at, text, &layout)? });
-            }
+            continue;
         }
+        let blanks = line.chars().take_while(|character| character.is_whitespace());
+        let indent = blanks.map(|blank| if blank == '\t' { TAB } else { 1 }).sum();
+        let is_guess = comment.to_lowercase().starts_with(GUESS_MARK);
+        statements.push(Statement { indent, at, is_guess, kind: read(&tokens, at, text, &layout)? });
     }
     Ok(statements)
 }
@@ -124,9 +124,7 @@ impl Parser<'_> {
                     group
                 }
                 Some(Token::Sign("..")) => return start.fail("a layout has no dots", "`a[n]` is n values."),
-                Some(Token::Sign(",")) => {
-                    return start.fail("a layout has no commas", "Part the names by spaces.");
-                }
+                Some(Token::Sign(",")) => return start.fail("a layout has no commas", "Part the names by spaces."),
                 _ => return start.fail("expected a name", LAYOUT_ADVICE),
             };
             if !group.is_empty() && self.eat("[") {
@@ -143,17 +141,12 @@ impl Parser<'_> {
     }
 
     fn matches(&mut self) -> Checked<StatementKind> {
-        let mut names = vec![self.sum()?];
-        while self.eat(",") {
-            names.push(self.sum()?);
-        }
+        let names = self.separated(",", Self::sum)?;
         if !self.eat("matches") {
             return Err(self.expected("`matches`", "A string's rule looks like `s matches [a-z]{1,100}`."));
         }
-        let (is_enclosed, mut alternatives) = (self.eat("("), vec![self.pieces()?]);
-        while self.eat("|") {
-            alternatives.push(self.pieces()?);
-        }
+        let is_enclosed = self.eat("(");
+        let alternatives = self.separated("|", Self::pieces)?;
         if is_enclosed {
             self.close(")")?;
         }

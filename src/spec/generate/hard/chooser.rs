@@ -20,7 +20,7 @@ use crate::spec::state::State;
 const IN_STEP: Int = 10;
 
 /// Holds what a design asks of one name, and records how far the input followed it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct NamePlan {
     pub size: Size,
     pub values: Values,
@@ -40,7 +40,7 @@ pub struct NamePlan {
 }
 
 pub struct DesignChooser<'a> {
-    parsed: &'a InputSpec,
+    pub parsed: &'a InputSpec,
     swarm: SwarmChooser<'a>,
     size: Option<Int>,
     pub plans: Vec<NamePlan>,
@@ -57,21 +57,9 @@ impl<'a> DesignChooser<'a> {
         size: Option<Int>,
         choices: Vec<(usize, Choice)>,
     ) -> Self {
-        let plain = NamePlan {
-            size: Size::Most,
-            values: Values::Random,
-            string_shape: StringShape::Random,
-            topology: Topology::Random,
-            order: Order::Built,
-            together: Vec::new(),
-            edges: Vec::new(),
-            follows: None,
-            latest: 0,
-            as_planned: 0,
-            off_plan: 0,
-        };
         let spec = &parsed.spec;
-        let (mut plans, mut mixes) = (vec![plain; spec.names.len()], vec![Mix::Random; spec.blocks.len()]);
+        let mut plans = vec![NamePlan::default(); spec.names.len()];
+        let mut mixes = vec![Mix::Random; spec.blocks.len()];
         for (subject, choice) in choices {
             match choice {
                 Choice::Size(size) => plans[subject].size = size,

@@ -18,7 +18,7 @@ const PERTURB_SHIFT: u32 = 5;
 /// A Python set probes this many consecutive slots after each slot that it jumps to.
 const LINEAR_PROBES: usize = 9;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Table {
     Dict,
     Set,

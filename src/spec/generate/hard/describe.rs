@@ -8,21 +8,14 @@ use super::values::Values;
 use crate::spec::expr::Int;
 use crate::spec::generate::analysis::Role;
 use crate::spec::generate::string_shapes::StringShape;
-use crate::spec::input_spec::InputSpec;
 use crate::spec::model::{Kind, NameId};
 
-pub struct Summary<'a> {
-    pub parsed: &'a InputSpec,
-    pub chooser: &'a DesignChooser<'a>,
-    /// For each name, this holds the greatest absolute value that it has in the input.
-    pub extent: &'a [Int],
-}
-
-impl Summary<'_> {
-    pub fn line(&self) -> String {
-        let names = (0..self.extent.len()).filter(|&name| self.chooser.plans[name].as_planned > 0);
-        let sizes = names.clone().filter_map(|name| self.amount(name)).unique().join(", ");
-        let mixes = self.chooser.mixes.iter().filter_map(|mix| {
+impl DesignChooser<'_> {
+    /// Describes the input that was written. For each name, `extent` holds the greatest absolute value that it has.
+    pub fn line(&self, extent: &[Int]) -> String {
+        let names = (0..extent.len()).filter(|&name| self.plans[name].as_planned > 0);
+        let sizes = names.clone().filter_map(|name| self.amount(name, extent)).unique().join(", ");
+        let mixes = self.mixes.iter().filter_map(|mix| {
             Some(match mix {
                 Mix::Random => return None,
                 Mix::InPhases => "each kind of line after the other".to_owned(),
@@ -31,18 +24,18 @@ impl Summary<'_> {
                 Mix::Only(kind) => format!("nearly all lines of kind {}", kind + 1),
             })
         });
-        let shapes = names.filter_map(|name| self.shape(name)).chain(mixes).unique();
+        let shapes = names.filter_map(|name| self.shape(name, extent)).chain(mixes).unique();
         let shapes = shapes.pad_using(1, |_| "random values".to_owned());
         [sizes].into_iter().chain(shapes).filter(|part| !part.is_empty()).join("; ")
     }
 
     /// Returns the label and the value of the count that best measures the input's size. That is the first count that
     /// is at least a tenth of the greatest.
-    pub fn scale(&self) -> (String, u64) {
-        let counts = (0..self.extent.len()).filter(|&name| self.is_count(name));
-        let greatest = counts.clone().map(|name| self.extent[name]).max().unwrap_or(0);
-        let chosen = counts.into_iter().find(|&name| self.extent[name] >= greatest / 10);
-        chosen.map_or((String::new(), 0), |name| (self.parsed.spec.names[name].label(), self.extent[name] as u64))
+    pub fn scale(&self, extent: &[Int]) -> (String, u64) {
+        let counts = (0..extent.len()).filter(|&name| self.is_count(name));
+        let greatest = counts.clone().map(|name| extent[name]).max().unwrap_or(0);
+        let chosen = counts.into_iter().find(|&name| extent[name] >= greatest / 10);
+        chosen.map_or((String::new(), 0), |name| (self.parsed.spec.names[name].label(), extent[name] as u64))
     }
 
     fn is_count(&self, name: NameId) -> bool {
@@ -52,30 +45,29 @@ impl Summary<'_> {
     }
 
     /// Returns text such as `n = 100` for a count or for a number that occurs once.
-    fn amount(&self, name: NameId) -> Option<String> {
-        let (plan, declared) = (&self.chooser.plans[name], &self.parsed.spec.names[name]);
+    fn amount(&self, name: NameId, extent: &[Int]) -> Option<String> {
+        let (plan, declared) = (&self.plans[name], &self.parsed.spec.names[name]);
         if self.is_count(name) {
             let sign = if plan.as_planned > 1 { "≤" } else { "=" };
-            return Some(format!("{} {sign} {}", declared.label(), declared.readable(self.extent[name])));
+            return Some(format!("{} {sign} {}", declared.label(), declared.readable(extent[name])));
         }
         self.is_single(name).then(|| format!("{} = {}", declared.label(), declared.readable(plan.latest)))
     }
 
     fn is_single(&self, name: NameId) -> bool {
         let is_number = matches!(self.parsed.spec.names[name].kind, Kind::Number(_));
-        is_number && self.parsed.spec.loops_around(name).all(|block| self.chooser.runs[block].1 == 1)
+        is_number && self.parsed.spec.loops_around(name).all(|block| self.runs[block].1 == 1)
     }
 
-    fn shape(&self, name: NameId) -> Option<String> {
-        let (plan, text) = (&self.chooser.plans[name], &self.parsed.spec.names[name].text);
+    fn shape(&self, name: NameId, extent: &[Int]) -> Option<String> {
+        let (plan, text) = (&self.plans[name], &self.parsed.spec.names[name].text);
         let NamePlan { values, string_shape, topology, order, follows, as_planned, off_plan, latest, .. } = plan;
         let is_level = values.is_constant() && *values != Values::BucketCount && self.parsed.bounds.is_invariant[name];
         let shape = match follows {
             // A shape is not mentioned if the rules forced random values at least as often as it was tried.
             _ if off_plan >= as_planned || self.is_single(name) => return None,
             Some(first) if *first == name => {
-                let (other, vertices) =
-                    (&self.parsed.spec.names[name + 1].text, self.extent[name].max(self.extent[name + 1]));
+                let (other, vertices) = (&self.parsed.spec.names[name + 1].text, extent[name].max(extent[name + 1]));
                 let is_tree = (plan.edges.len() as Int) <= vertices;
                 let more = if is_tree || topology.is_whole() { "" } else { " with more edges" };
                 format!("{text}–{other} {}{more}{}", topology.describe(is_tree), order.describe())
@@ -83,7 +75,7 @@ impl Summary<'_> {
             Some(_) => return None,
             None if *string_shape != StringShape::Random => format!("{text} {}", string_shape.describe()),
             None if *values == Values::Random => return None,
-            None if is_level && *off_plan == 0 && self.extent[name] == latest.abs() => {
+            None if is_level && *off_plan == 0 && extent[name] == latest.abs() => {
                 format!("every {text} = {}", self.parsed.spec.names[name].readable(*latest))
             }
             None => format!("{text} {}", values.describe()),

@@ -8,8 +8,9 @@ use crate::support::random::Random;
 
 const STRIP_ROWS: usize = 10;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Topology {
+    #[default]
     Random,
     /// The graph is a spanning tree of this shape, with extra edges drawn in this way.
     Grown(Tree, ExtraEdges),
@@ -23,8 +24,9 @@ pub enum Topology {
     AntiDijkstra,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Order {
+    #[default]
     Built,
     Turned,
     Backward,

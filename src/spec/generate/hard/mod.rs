@@ -25,7 +25,6 @@ use crate::spec::expr::{Int, MAX_VALUE};
 use crate::spec::input_spec::InputSpec;
 use crate::support::random::Random;
 use chooser::DesignChooser;
-use describe::Summary;
 
 use worst_cases::DesignSpace;
 
@@ -73,8 +72,7 @@ impl InputSpec {
         let mut chooser = DesignChooser::new(self, swarm, size, choices.collect());
         let mut writer = Writer::new(&self.spec, &self.bounds, &mut chooser);
         let drawn = Drawn { text: writer.write().ok()?, extent: writer.extent };
-        let summary = Summary { parsed: self, chooser: &chooser, extent: &drawn.extent };
-        let summary = CaseSummary { line: summary.line(), scale: summary.scale() };
+        let summary = CaseSummary { line: chooser.line(&drawn.extent), scale: chooser.scale(&drawn.extent) };
         Some((drawn, summary))
     }
 }

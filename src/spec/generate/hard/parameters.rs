@@ -16,7 +16,7 @@ const MAX_KINDS_OF_CELL: usize = 6;
 const MAX_ALTERNATIVES: usize = 12;
 
 /// Selects the order in which the alternatives of an `either` are taken.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Mix {
     Random,
     InPhases,
@@ -26,7 +26,7 @@ pub enum Mix {
     Only(usize),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Choice {
     Size(Size),
     Values(Values),
@@ -69,10 +69,8 @@ impl Parameter {
 pub fn all(spec: &Spec, bounds: &Bounds, analysis: &Analysis) -> Vec<Parameter> {
     let finder = ParameterFinder { spec, bounds, analysis };
     let of_names = (0..spec.names.len()).filter(|&name| !spec.names[name].is_hidden()).flat_map(|name| {
-        [finder.size(name), finder.string_shape(name), finder.values(name)]
-            .into_iter()
-            .flatten()
-            .chain(finder.graph(name))
+        let own = [finder.size(name), finder.string_shape(name), finder.values(name)];
+        own.into_iter().flatten().chain(finder.graph(name))
     });
     let of_alternatives = spec.blocks.iter().flat_map(|block| &block.steps).filter_map(|step| match &step.node {
         Node::Either(alternatives) => Some(mix(alternatives)),

@@ -3,7 +3,7 @@
 //! As in McIlroy's adversary, the sort is simulated, and each pivot that it picks is made the least remaining value. A
 //! partition then moves only the pivot, so the simulation takes linear time.
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Pivot {
     /// If this is true, the pivot is the median of the first, middle and last values. Otherwise it is the middle value.
     pub is_median: bool,

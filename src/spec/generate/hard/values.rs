@@ -12,8 +12,9 @@ const PRIME_GAP: usize = 1_600;
 /// A hash table with 10^5 keys and a power-of-two size has at least 2^17 slots, so multiples of 2^17 collide in it.
 const STRIDE_BITS: u32 = 17;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Values {
+    #[default]
     Random,
     Greatest,
     NearestZero,

@@ -58,13 +58,7 @@ pub fn worst_cases(spec: &Spec, parameters: &[Parameter]) -> Vec<WorstCase> {
         }
     }
     ranked.sort_by_key(|(rank, _)| *rank);
-    let mut worst_cases: Vec<WorstCase> = Vec::new();
-    for (_, case) in ranked {
-        if !worst_cases.contains(&case) {
-            worst_cases.push(case);
-        }
-    }
-    worst_cases
+    ranked.into_iter().map(|(_, case)| case).unique().collect()
 }
 
 /// Returns the edge orders worth trying for a topology. A union-find without ranks is slow on only one direction of the
