@@ -36,14 +36,7 @@ pub fn read(outcome: &ProcessResult, output: Vec<u8>, config: RunConfig, built: 
     let is_borderline = is_clean && matches!(ending, Ending::OutOfTime | Ending::OutOfMemory);
     let usage = Usage { cpu_time: outcome.cpu_time, memory_bytes: outcome.memory_bytes, is_warm: false, is_borderline };
     let stderr = excerpt(&stderr, complaint.map(|(line, _)| line));
-    Run {
-        output: Output::Bytes(output),
-        stderr,
-        ending,
-        exit_code: outcome.status.code(),
-        usage: Some(usage),
-        dialogue: None,
-    }
+    Run { stderr, ending, exit_code: outcome.status.code(), usage: Some(usage), ..Run::answered(Output::Bytes(output)) }
 }
 
 /// Describes a crash. The exception is named too, so that shrinking does not drift from one kind of crash to another.

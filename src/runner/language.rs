@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use etcetera::BaseStrategy;
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::sys;
@@ -218,11 +219,9 @@ impl Table {
         if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
             return self.languages.values().find(|language| language.kind == Kind::Scripts);
         }
-        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        for language in files::files_under(path).ok()?.iter().filter_map(|file| self.of_file(file)) {
-            *counts.entry(&language.name).or_default() += 1;
-        }
-        self.languages.get(counts.into_iter().max_by_key(|&(_, count)| count)?.0)
+        let paths = files::files_under(path).ok()?;
+        let counts = paths.iter().filter_map(|file| self.of_file(file)).counts_by(|language| &language.name);
+        self.languages.get(counts.into_iter().max_by_key(|&(name, count)| (count, name))?.0)
     }
 
     pub fn of_file(&self, path: &Path) -> Option<&Language> {
@@ -263,9 +262,7 @@ fn merge(table: &mut toml::Table, changes: toml::Table) {
 /// Returns the names of the programs that the build and run commands start.
 pub fn tool_names(language: &Language) -> Vec<&str> {
     let first_words = [&language.build, &language.run].into_iter().filter_map(|command| command.first());
-    let mut names: Vec<&str> = first_words.map(String::as_str).filter(|word| !word.contains('{')).collect();
-    names.dedup();
-    names
+    first_words.map(String::as_str).filter(|word| !word.contains('{')).dedup().collect()
 }
 
 /// Returns the first of a language's tools that is not on the PATH.

@@ -3,6 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::language::{Language, Modules};
 use super::sys::Launch;
 use crate::support::files;
@@ -66,7 +68,5 @@ fn jars_of(entry: PathBuf) -> Vec<PathBuf> {
         return vec![entry];
     }
     let paths = files::parent_of(&entry).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut jars: Vec<PathBuf> = paths.filter(|path| files::has_extension(path, "jar")).collect();
-    jars.sort();
-    jars
+    paths.filter(|path| files::has_extension(path, "jar")).sorted().collect()
 }

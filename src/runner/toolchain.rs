@@ -55,12 +55,12 @@ impl Toolchain {
         let stamp = real.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
         let version = tool.version.and_then(|arguments| Some(output_of(&path, &arguments)?.0));
         self.identity += &format!("{real:?} {stamp:?} {version:?}\n");
-        self.readable.extend(installation(&real));
+        self.readable.extend(root_of(&real).into_iter().flat_map(parts).chain([real.clone()]));
         self.readable.extend(tool.beside.iter().map(|folder| real.with_file_name(folder)));
         // In a Python virtual environment the interpreter is only a link, so the environment's own folder must be
         // readable too.
-        self.readable
-            .extend(root_of(&path).filter(|root| root.join("pyvenv.cfg").is_file()).into_iter().flat_map(parts));
+        let environment = root_of(&path).filter(|root| root.join("pyvenv.cfg").is_file());
+        self.readable.extend(environment.into_iter().flat_map(parts));
         self.tools.insert(name.to_owned(), path);
         Ok(())
     }
@@ -115,10 +115,6 @@ fn output_of(program: &Path, arguments: &[String]) -> Option<(String, String)> {
 
 fn root_of(tool: &Path) -> Option<&Path> {
     tool.parent().filter(|folder| folder.ends_with("bin"))?.parent()
-}
-
-fn installation(tool: &Path) -> Vec<PathBuf> {
-    root_of(tool).into_iter().flat_map(parts).chain([tool.to_owned()]).collect()
 }
 
 /// Returns what may be read of an installation at `root`. That is all of it, or only its library folders if it also

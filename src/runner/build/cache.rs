@@ -23,7 +23,7 @@ pub fn folder(name: &str) -> Option<PathBuf> {
 }
 
 pub struct Entry {
-    path: PathBuf,
+    pub path: PathBuf,
     /// The size and modification time of each file when the entry was opened, by which later changes are noticed.
     stamps: Vec<(PathBuf, Option<Stamp>)>,
     /// Where there is no cache, this holds the build's temporary folder, which lasts for one run.
@@ -48,10 +48,6 @@ impl Entry {
     fn new(path: &Path, contents: &Contents) -> Self {
         let stamps = contents.iter().map(|(name, _)| (path.join(name), stamp_of(&path.join(name)))).collect();
         Self { path: path.to_owned(), stamps, _temporary: None }
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
     }
 
     pub fn is_intact(&self) -> bool {

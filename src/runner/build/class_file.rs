@@ -52,10 +52,11 @@ pub struct ClassFile<'a> {
     bytes: &'a [u8],
     constants: Vec<Constant<'a>>,
     constants_end: usize,
-    name: String,
+    /// The class's internal name, such as `java/lang/String`.
+    pub name: String,
     /// The constant pool indices of the superclass and the interfaces.
     parents: Vec<u16>,
-    has_main: bool,
+    pub has_main: bool,
 }
 
 struct Cursor<'a> {
@@ -134,15 +135,6 @@ impl<'a> ClassFile<'a> {
                 && (is_relaxed || flags & STATIC != 0 && class.text(descriptor) == "([Ljava/lang/String;)V")
         });
         Some(class)
-    }
-
-    /// Returns the class's internal name, such as `java/lang/String`.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    pub fn has_main(&self) -> bool {
-        self.has_main
     }
 
     /// Returns the text constant at `index`, or the name of the class or member there.

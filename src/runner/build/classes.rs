@@ -17,12 +17,12 @@ pub fn prepare(build: &Path, source: &Source) -> Result<(String, Option<String>)
     let own = own_classes(build)?;
     let parsed: Vec<Option<ClassFile<'_>>> = own.iter().map(|bytes| ClassFile::parse(bytes)).collect();
     let classes: Vec<&ClassFile<'_>> = parsed.iter().flatten().collect();
-    let names: Vec<&str> = classes.iter().map(|class| class.name()).collect();
+    let names: Vec<&str> = classes.iter().map(|class| &*class.name).collect();
     let unreadable = (classes.len() < own.len()).then(|| "has a class that we cannot read".to_owned());
     let obstacle = classes.iter().find_map(|class| class.uncontainable_use(&names)).map(|used| format!("uses {used}"));
     fs_err::create_dir(build.join(WARM_CLASSES))?;
     for class in &classes {
-        fs_err::write(build.join(WARM_CLASSES).join(class.name().replace('/', ".")), class.with_exit_redirected())?;
+        fs_err::write(build.join(WARM_CLASSES).join(class.name.replace('/', ".")), class.with_exit_redirected())?;
     }
     let preference = |name: &&str| {
         let simple = name.rsplit('/').next().unwrap_or(name);
@@ -31,7 +31,7 @@ pub fn prepare(build: &Path, source: &Source) -> Result<(String, Option<String>)
         (is_in_another_file, usual.unwrap_or(3 + name.matches('$').count()))
     };
     // If no class has a `main`, the file's stem is tried, since the JVM's own error is the best message.
-    let main = classes.iter().filter(|class| class.has_main()).map(|class| class.name()).min_by_key(preference);
+    let main = classes.iter().filter(|class| class.has_main).map(|class| &*class.name).min_by_key(preference);
     Ok((main.unwrap_or(source_stem).replace('/', "."), unreadable.or(obstacle)))
 }
 

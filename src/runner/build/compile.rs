@@ -162,7 +162,9 @@ fn attempt(
         for path in files::files_under(&built)?.iter().filter(|path| !path.is_symlink()) {
             let copy = destination.join(path.strip_prefix(&built).unwrap_or(path));
             fs_err::create_dir_all(files::parent_of(&copy))?;
-            sys::install_file(path, &copy)?;
+            fs_err::copy(path, &copy)?;
+            // A confined compiler cannot mark its own output executable.
+            sys::make_executable(&copy)?;
         }
         Ok(None)
     })

@@ -94,7 +94,15 @@ pub(super) fn build_source(
     let slot = Slot::new(&recipe, &source);
     let (began, cached) = (Instant::now(), slot.open());
     let is_cached = cached.is_some();
-    let built = cached.map_or_else(|| build_into(&slot, &setup, &source, is_sanitized), |cached| Ok(Ok(cached)))?;
+    let built = if let Some(cached) = cached {
+        Ok(cached)
+    } else {
+        let staged = slot.stage()?;
+        match compile::compile(&setup, &source, is_sanitized, staged.path())? {
+            Ok(manifest) => Ok((slot.fill(staged, &manifest)?, manifest)),
+            Err(words) => Err(words),
+        }
+    };
     let (name, time) = (&source.authors_name, began.elapsed());
     tracing::debug!(source = ?name, language = ?language.name, is_cached, compiles = built.is_ok(), ?time, "build");
     let (entry, manifest) = match built {
@@ -116,20 +124,6 @@ pub(super) fn build_source(
     Ok(Ok(Built { setup, notes, is_sanitized, source, manifest, entry }))
 }
 
-/// Compiles `source` and stores the result in `slot`. The inner error holds the compiler's messages.
-fn build_into(
-    slot: &Slot,
-    setup: &Setup,
-    source: &Source,
-    sanitize: bool,
-) -> Result<Result<(Entry, Manifest), String>> {
-    let staged = slot.stage()?;
-    Ok(match compile::compile(setup, source, sanitize, staged.path())? {
-        Ok(manifest) => Ok((slot.fill(staged, &manifest)?, manifest)),
-        Err(words) => Err(words),
-    })
-}
-
 impl Built {
     /// Returns the main class of a JVM program, and `None` for any other language.
     pub fn main_class(&self) -> Option<&str> {
@@ -137,7 +131,7 @@ impl Built {
     }
 
     pub(super) fn folder(&self) -> &Path {
-        self.entry.path()
+        &self.entry.path
     }
 
     /// Fails if the build's files were removed or changed, since the program must not be blamed for what it then does.

@@ -4,6 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::encoding::to_utf8;
 use super::mentions::{self, Mention};
 use crate::model::Result;
@@ -151,8 +153,7 @@ impl Resolver<'_> {
             Modules::Python if real.is_dir() => files::files_under(&real).unwrap_or_default(),
             Modules::Classes | Modules::Go => {
                 let entries = real.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-                let sorted: BTreeSet<PathBuf> = entries.filter(|path| self.language.has_extension_of(path)).collect();
-                sorted.into_iter().collect()
+                entries.filter(|path| self.language.has_extension_of(path)).sorted().collect()
             }
             _ => vec![real.clone()],
         };

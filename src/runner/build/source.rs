@@ -112,11 +112,8 @@ fn public_class(text: &str) -> Option<String> {
             rest = past(&rest[opening.len()..], closing, !opening.starts_with('/'));
             continue;
         }
-        let length = if is_name(first) {
-            rest.find(|character| !is_name(character)).unwrap_or(rest.len())
-        } else {
-            first.len_utf8()
-        };
+        // A token is a whole name, or else a single character.
+        let length = rest.find(|character| !is_name(character)).unwrap_or(rest.len()).max(first.len_utf8());
         let token: &str;
         (token, rest) = rest.split_at(length);
         match token {

@@ -46,10 +46,6 @@ pub fn is_executable(_: &Path) -> bool {
     false
 }
 
-pub fn install_file(from: &Path, to: &Path) -> std::io::Result<()> {
-    fs_err::copy(from, to).map(drop)
-}
-
 pub fn converse(keepers: [&Keeper; 2], _: [Launch; 2], _: i32) -> Result<Conversation> {
     match *keepers[0] {}
 }

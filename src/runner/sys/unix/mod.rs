@@ -81,12 +81,6 @@ pub fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
 }
 
-/// Copies a file that a compiler made, and marks it executable, which a confined compiler cannot do itself.
-pub fn install_file(from: &Path, to: &Path) -> io::Result<()> {
-    fs_err::copy(from, to)?;
-    make_executable(to)
-}
-
 pub fn make_executable(path: &Path) -> io::Result<()> {
     fs_err::set_permissions(path, Permissions::from_mode(0o700))
 }

@@ -70,8 +70,8 @@ impl<'a> Monitor<'a> {
         let shortest = if self.launch.purpose.is_build() { 10 * INTERVAL } else { INTERVAL };
         let (mut last_check, mut interval) = (Instant::now(), shortest);
         while self.status.is_none() {
-            let (stderr, supervisor) =
-                (self.child.stderr.as_ref().map(AsFd::as_fd), self.child.supervisor.as_ref().map(AsFd::as_fd));
+            let stderr = self.child.stderr.as_ref().map(AsFd::as_fd);
+            let supervisor = self.child.supervisor.as_ref().map(|supervisor| supervisor.listener.as_fd());
             let files = [Some(control.as_fd()), Some(child_events.as_fd()), stderr, supervisor];
             let files = files.map(|file| file.zip(Some(PollFlags::IN)));
             let [hung_up, child_ended, stderr, supervisor] =

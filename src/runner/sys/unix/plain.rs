@@ -3,7 +3,7 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
 use rustix::process::Pid;
@@ -54,21 +54,17 @@ impl Sandbox {
     }
 }
 
-pub struct SyscallSupervisor(OwnedFd);
+pub struct SyscallSupervisor {
+    pub listener: OwnedFd,
+}
 
 impl SyscallSupervisor {
     pub fn new(listener: OwnedFd, _: Pid, _: Purpose) -> Self {
-        Self(listener)
+        Self { listener }
     }
 
     pub fn answer(&mut self) -> bool {
         true
-    }
-}
-
-impl AsFd for SyscallSupervisor {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
     }
 }
 

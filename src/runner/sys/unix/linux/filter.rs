@@ -72,8 +72,7 @@ pub fn install(purpose: Purpose) -> Option<OwnedFd> {
     if purpose != Purpose::Compiler
         && let Ok(listener) = load(purpose, true)
     {
-        // SAFETY: the kernel has just opened it, and nothing else owns it.
-        return Some(unsafe { OwnedFd::from_raw_fd(listener) });
+        return listener;
     }
     // If this fails too, the program runs without a filter, of which `unguarded` has warned the user.
     let _ = load(purpose, false);
@@ -82,16 +81,11 @@ pub fn install(purpose: Purpose) -> Option<OwnedFd> {
 
 /// Whether a filter can be installed. The filter stays on the calling thread, so call this on a thread of its own.
 pub fn probe(is_supervised: bool) -> bool {
-    let loaded =
-        rustix::thread::set_no_new_privs(true).is_ok().then(|| load(Purpose::Program, is_supervised).ok()).flatten();
-    if let Some(listener) = loaded.filter(|_| is_supervised) {
-        // SAFETY: the kernel has just opened it, and nothing else owns it.
-        drop(unsafe { OwnedFd::from_raw_fd(listener) });
-    }
-    loaded.is_some()
+    rustix::thread::set_no_new_privs(true).is_ok() && load(Purpose::Program, is_supervised).is_ok()
 }
 
-fn load(purpose: Purpose, is_supervised: bool) -> io::Result<RawFd> {
+/// Installs a filter, and returns its listener if it `is_supervised`.
+fn load(purpose: Purpose, is_supervised: bool) -> io::Result<Option<OwnedFd>> {
     let mut code = assemble(ARCHITECTURE.ok_or(io::ErrorKind::Unsupported)?, purpose, is_supervised);
     let program = sock_fprog { len: code.len() as u16, filter: code.as_mut_ptr() };
     // TSYNC_ESRCH came with Linux 5.7, so asking for it also rules out kernels that cannot resume a held call.
@@ -101,7 +95,8 @@ fn load(purpose: Purpose, is_supervised: bool) -> io::Result<RawFd> {
     // SAFETY: `program` and the code that it points to outlive the call.
     match unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) } {
         ..0 => Err(io::Error::last_os_error()),
-        listener => Ok(listener as RawFd),
+        // SAFETY: for a supervised filter, this is a descriptor that the kernel has just opened and nothing else owns.
+        listener => Ok(is_supervised.then(|| unsafe { OwnedFd::from_raw_fd(listener as RawFd) })),
     }
 }
 

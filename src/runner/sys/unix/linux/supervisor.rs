@@ -1,7 +1,7 @@
 //! Allows or refuses the forks and signals that the seccomp filter holds back. `RLIMIT_NPROC` cannot limit forks for
 //! us, since it exempts root and counts all of a user's processes.
 
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsRawFd, OwnedFd};
 
 use rustix::process::{Pid, getpgid};
 
@@ -13,7 +13,8 @@ const MAX_FORKS: u32 = 32;
 const MAX_FORKS_IN_BUILD: u32 = 1000;
 
 pub struct SyscallSupervisor {
-    listener: OwnedFd,
+    /// This descriptor becomes readable when a system call waits for an answer.
+    pub listener: OwnedFd,
     leader: Pid,
     purpose: Purpose,
     forks: u32,
@@ -65,11 +66,5 @@ impl SyscallSupervisor {
             return self.purpose != Purpose::ForkServer;
         }
         target > 0 && getpgid(Pid::from_raw(target)) == Ok(self.leader)
-    }
-}
-
-impl AsFd for SyscallSupervisor {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.listener.as_fd()
     }
 }
