@@ -1,18 +1,17 @@
 //! Exports a problem folder for the DMOJ judge, with a statement to paste into its site.
 
 use super::problem_package::{Layout, add_program};
-use super::{Destination, Format, Package, Tree, add_test, comparison, refuse_checker, statement, yaml_string};
+use super::{Destination, Format, PLAIN, Package, Tree, comparison, refuse_checker, statement, yaml_string};
 use crate::model::{Comparison, Result, TestCase};
 
 pub const FORMAT: Format = Format {
     name: "dmoj",
     description: "init.yml and its tests, for DMOJ",
-    is_problem_package: false,
     has_statement: true,
     holds_points: true,
-    zips_a_folder: false,
     lay_out,
     advise,
+    ..PLAIN
 };
 
 /// DMOJ's default limit on output, in MiB.
@@ -20,7 +19,7 @@ const DEFAULT_OUTPUT_LIMIT: u64 = 24;
 
 fn lay_out(package: &Package) -> Result<Tree> {
     refuse_checker(package, FORMAT.name)?;
-    let mut tree = Tree::new();
+    let mut tree = (PLAIN.lay_out)(package)?;
     let script = script(package)?;
     let mut init = format!("checker: {}\n", if script.is_some() { "checker.py" } else { "standard" });
     tree.extend(script.map(|script| ("checker.py".to_owned(), script.into())));
@@ -28,7 +27,6 @@ fn lay_out(package: &Package) -> Result<Tree> {
         init += &format!("output_limit_length: {}\n", limit << 20);
     }
     init += "test_cases:\n";
-    package.tests().for_each(|test| add_test(&mut tree, &test.name, "out", test));
     let files = |test: &TestCase| {
         let [input, output] = ["in", "out"].map(|extension| yaml_string(&format!("{}.{extension}", test.name)));
         format!("in: {input}, out: {output}")

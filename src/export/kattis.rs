@@ -11,13 +11,9 @@ pub const FORMAT: Format = Format {
     has_statement: true,
     holds_points: true,
     zips_a_folder: true,
-    lay_out,
+    lay_out: |package| legacy_files(package, !package.subtasks.is_empty()),
     advise,
 };
-
-fn lay_out(package: &Package) -> Result<Tree> {
-    legacy_files(package, !package.subtasks.is_empty())
-}
 
 pub fn legacy_files(package: &Package, has_points: bool) -> Result<Tree> {
     let layout = Layout { has_groups: has_points, has_points, is_legacy: true };

@@ -71,7 +71,7 @@ impl Format {
 
     pub fn advice(&self, package: &Package, destination: &Destination) -> Result<Vec<String>> {
         let mut advice =
-            [package.notes.clone(), package.statement.notes(), (self.advise)(package, destination)?].concat();
+            [package.notes.clone(), package.statement.notes.clone(), (self.advise)(package, destination)?].concat();
         if !package.subtasks.is_empty() && !self.holds_points {
             advice.push(format!(
                 "format {} has no points, so the subtasks count as one set of tests; `kattis` and `dmoj` keep them",

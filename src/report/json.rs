@@ -18,10 +18,9 @@ pub fn read_record<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let text = files::decode(&files::read_large(path)?).map_err(|error| error.in_file(&name))?;
     let malformed = |error: serde_json::Error| Error::Usage(format!("{name}: not a gridstress record: {error}"));
     let schema = serde_json::from_str::<serde_json::Value>(&text).map_err(malformed)?["schema"].as_u64();
-    match schema {
-        Some(schema) if schema > u64::from(SCHEMA) => Err(Error::Usage(format!(
-            "{name}: has schema {schema}, from a later release; this one reads up to {SCHEMA}"
-        ))),
-        _ => serde_json::from_str(&text).map_err(malformed),
+    if let Some(schema) = schema.filter(|&schema| schema > u64::from(SCHEMA)) {
+        let message = format!("{name}: has schema {schema}, from a later release; this one reads up to {SCHEMA}");
+        return Err(Error::Usage(message));
     }
+    serde_json::from_str(&text).map_err(malformed)
 }

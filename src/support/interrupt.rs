@@ -21,10 +21,7 @@ pub fn listen(hang_up: Option<i32>) -> Result<()> {
 }
 
 pub fn signal() -> Option<u8> {
-    match SIGNAL.load(Ordering::Relaxed) {
-        0 => None,
-        signal => Some(signal as u8),
-    }
+    Some(SIGNAL.load(Ordering::Relaxed) as u8).filter(|&signal| signal != 0)
 }
 
 pub fn check() -> Result<()> {

@@ -25,7 +25,7 @@ pub struct Statement {
     /// The contents of each image, by its file name in a package.
     images: BTreeMap<String, Vec<u8>>,
     /// Notes for the user on the parts that could not be exported as they were written.
-    notes: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 impl Statement {
@@ -43,10 +43,6 @@ impl Statement {
     /// Returns the title as plain text.
     pub fn title(&self) -> String {
         plain_text(&self.title_and_body().0)
-    }
-
-    pub fn notes(&self) -> Vec<String> {
-        self.notes.clone()
     }
 
     pub fn add_images(&self, tree: &mut Tree, prefix: &str) {

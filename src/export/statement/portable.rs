@@ -1,6 +1,5 @@
 //! Rewrites the parts of a statement that would not work on a judge: raw HTML, images and local links.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
@@ -18,7 +17,7 @@ const MAX_PASSES: usize = 16;
 const IMAGES: [(&[u8], &str); 2] = [(b"\x89PNG", "png"), (b"\xff\xd8\xff", "jpg")];
 
 pub fn statement(source: String, folder: &Path) -> Result<Statement> {
-    let mut statement = Statement { source, images: BTreeMap::new(), notes: Vec::new() };
+    let mut statement = Statement { source, ..Statement::default() };
     statement.escape_html()?;
     statement.rewrite(|statement, events| match &events[0] {
         Event::Start(Tag::Image { dest_url, .. }) => Some(statement.image(dest_url, &plain_text(events), folder)),

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use crate::model::{Report, SolutionResult};
 use crate::report::overview;
 use crate::support::text::{counted, printable, thousands};
@@ -44,13 +46,11 @@ impl Counts {
 }
 
 pub fn bars(counts: &BTreeMap<String, u64>) -> Vec<Bar> {
-    let mut counts: Vec<(&String, u64)> = counts.iter().map(|(name, &count)| (name, count)).collect();
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    let most = counts.first().map_or(1, |&(_, count)| count.max(1));
-    let bar = |(name, count): (&String, u64)| Bar {
+    let most = counts.values().copied().fold(1, u64::max);
+    let bar = |(name, &count): (&String, &u64)| Bar {
         name: printable(name),
         count: thousands(count),
         percent: (count as f64 * 100.0 / most as f64).ceil() as u32,
     };
-    counts.into_iter().map(bar).collect()
+    counts.iter().sorted_by_key(|&(_, count)| std::cmp::Reverse(count)).map(bar).collect()
 }

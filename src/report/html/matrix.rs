@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use crate::model::{Report, SolutionResult, TestResult, Verdict};
 use crate::support::text::printable;
 
@@ -23,7 +25,6 @@ pub struct Row {
     pub cells: Vec<Option<Cell>>,
 }
 
-#[derive(Clone)]
 pub struct Cell {
     pub verdict: Verdict,
     pub tooltip: String,
@@ -31,24 +32,17 @@ pub struct Cell {
 
 impl Matrix {
     pub fn of(report: &Report) -> Option<Self> {
-        let mut columns: Vec<Column> = Vec::new();
-        let mut positions: HashMap<&str, usize> = HashMap::new();
-        for test in report.results.iter().flat_map(|result| &result.tests) {
-            let position = *positions.entry(&test.name).or_insert_with(|| {
-                columns.push(Column { name: printable(&test.name), catches: 0 });
-                columns.len() - 1
-            });
-            columns[position].catches += usize::from(test.verdict.is_failure());
-        }
+        let tests = report.results.iter().flat_map(|result| &result.tests);
+        let names = tests.clone().map(|test| &test.name).unique().collect_vec();
+        let catches = tests.filter(|test| test.verdict.is_failure()).counts_by(|test| &test.name);
+        let column = |name: &String| Column { name: printable(name), catches: *catches.get(name).unwrap_or(&0) };
         let row = |result: &SolutionResult| {
-            let mut cells = vec![None; columns.len()];
-            for test in &result.tests {
-                cells[positions[test.name.as_str()]] = Some(Cell::of(test));
-            }
+            let own: HashMap<_, _> = result.tests.iter().map(|test| (&test.name, test)).collect();
+            let cells = names.iter().map(|name| own.get(name).copied().map(Cell::of)).collect();
             Row { solution: printable(&result.solution), verdict: result.verdict, cells }
         };
         let rows = report.results.iter().map(row).collect();
-        (!columns.is_empty()).then_some(Self { columns, rows })
+        (!names.is_empty()).then(|| Self { columns: names.into_iter().map(column).collect(), rows })
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::axis::{self, Axis};
 use super::distinct;
 use super::layout::{self, Count};
@@ -115,9 +117,7 @@ impl EdgeList {
             |token: usize| text.natural(token).unwrap_or(0).saturating_sub(first).min(vertices.value - 1) as u32;
         let starts = edges.lines.clone().map(|line| text.tokens(line).start);
         let ends: Vec<[u32; 2]> = starts.map(|start| unordered(vertex(start), vertex(start + 1))).collect();
-        let mut sorted = ends.clone();
-        sorted.sort_unstable();
-        Self { first, ends, is_simple: sorted.is_sorted_by(|a, b| a < b) }
+        Self { first, is_simple: ends.iter().copied().sorted_unstable().is_sorted_by(|a, b| a < b), ends }
     }
 }
 

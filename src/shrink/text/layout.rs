@@ -1,6 +1,6 @@
 //! Guesses which numbers are counts, and which parts of the text each one gives the size of.
 
-use std::collections::HashSet;
+use itertools::Itertools;
 
 use super::axis::{Axis, Slots};
 use super::tokenized::{MAX_RECORD_WIDTH, Text};
@@ -211,7 +211,5 @@ fn agree(text: &Text, across: &[Axis], down: &[Axis]) -> bool {
 
 fn distinct_guesses(mut guesses: Vec<Guess>) -> Vec<Guess> {
     guesses.sort_by_key(|(penalty, _)| *penalty);
-    let mut seen: HashSet<u64> = HashSet::new();
-    guesses.retain(|(_, axes)| seen.insert(hash(axes)));
-    guesses
+    guesses.into_iter().unique_by(|(_, axes)| hash(axes)).collect()
 }

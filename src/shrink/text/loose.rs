@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::MAX_PARTS;
 use super::axis::{self, Axis, Slots};
 use super::reduce::reduce;
@@ -47,9 +49,9 @@ fn columns(text: &Text, most: usize) -> Vec<Vec<Axis>> {
 }
 
 fn tokens(text: &Text, most: usize) -> Vec<Vec<Axis>> {
-    let mut lines: Vec<usize> = (0..text.height()).filter(|&line| text.width(line) > 1).collect();
-    lines.sort_by_key(|&line| std::cmp::Reverse(text.width(line)));
-    lines.into_iter().take(most).map(|line| vec![Axis::of(Slots::Tokens(text.tokens(line)))]).collect()
+    let lines = (0..text.height()).filter(|&line| text.width(line) > 1);
+    let widest = lines.sorted_by_key(|&line| std::cmp::Reverse(text.width(line))).take(most);
+    widest.map(|line| vec![Axis::of(Slots::Tokens(text.tokens(line)))]).collect()
 }
 
 /// Returns the words to delete characters from. A word that occurs several times is shortened in all places at once,
@@ -61,10 +63,8 @@ fn characters(text: &Text, most: usize) -> Vec<Vec<Axis>> {
         words.entry(text.spelling(token)).or_default().push(Axis::of(Slots::Characters(token)));
     }
     let repeats = words.values().filter(|uses| uses.len() > 1).flatten().map(|axis| vec![axis.clone()]);
-    let mut lists: Vec<Vec<Axis>> = words.values().cloned().chain(repeats).collect();
-    lists.sort_by_key(|axes| std::cmp::Reverse(axes.len() * axes[0].len(text)));
-    lists.truncate(most);
-    lists
+    let lists = words.values().cloned().chain(repeats);
+    lists.sorted_by_key(|axes| std::cmp::Reverse(axes.len() * axes[0].len(text))).take(most).collect()
 }
 
 /// Tries deleting any one to three lines, or one token, while lowering any earlier number. This is a last resort for

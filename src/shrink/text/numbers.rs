@@ -1,7 +1,9 @@
 //! Moves numbers toward zero, or toward the least value that the validator allows.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
+
+use itertools::Itertools;
 
 use super::reduce::reduce;
 use super::references;
@@ -90,10 +92,9 @@ fn groups(text: &Text) -> Vec<Group> {
     let lines = (0..text.height()).filter(|&line| text.width(line) > 2).take(4).map(|line| text.tokens(line));
     let groups =
         [body].into_iter().chain(runs).map(Group::Tokens).chain(text.columns(1..text.height()).map(Group::Column));
-    let mut seen: HashSet<u64> = HashSet::new();
-    let is_new =
-        |group: &Group| Some(group.tokens(text)).is_some_and(|tokens| tokens.len() > 1 && seen.insert(hash(tokens)));
-    groups.chain(lines.map(Group::Tokens)).chain([Group::Large]).filter(is_new).collect()
+    let groups = groups.chain(lines.map(Group::Tokens)).chain([Group::Large]).map(|group| (group.tokens(text), group));
+    let several = groups.filter(|(tokens, _)| tokens.len() > 1);
+    several.unique_by(|(tokens, _)| hash(tokens)).map(|(_, group)| group).collect()
 }
 
 pub fn lower_groups(session: &mut Session<'_>) -> Result<(), Stop> {

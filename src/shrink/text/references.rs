@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::axis::{Axis, Slots};
 use super::distinct;
 use super::layout::Count;
@@ -204,9 +206,7 @@ fn follow(text: &Text, editor: &mut TextEditor<'_>, links: &[usize], gone: &[boo
 
 /// Replaces integers by their ranks, counted from `first`.
 pub fn compress(text: &Text, editor: &mut TextEditor<'_>, tokens: &[usize], first: i64) {
-    let mut values: Vec<i64> = tokens.iter().filter_map(|&token| text.integer(token)).collect();
-    values.sort_unstable();
-    values.dedup();
+    let values = tokens.iter().filter_map(|&token| text.integer(token)).sorted_unstable().dedup().collect_vec();
     for &token in tokens {
         if let Some(value) = text.integer(token) {
             editor.set(token, first.saturating_add(values.partition_point(|&other| other < value) as i64));
