@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::recipe::{Recipe, tolerance};
 use super::{folder, package};
-use crate::model::{Comparison, Error, Result, Rule, SAMPLE_FAMILY};
+use crate::model::{Error, Result, Rule, SAMPLE_FAMILY};
 use crate::problem::{Content, Description, FixedTest, ProgramFile, Supplier};
 use crate::support::files;
 use crate::testset::listing::{Listing, TestFiles};
@@ -112,6 +112,7 @@ fn add_samples(problem: &mut Description, location: &Path) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::Comparison;
 
     #[test]
     fn a_name_gives_its_recipe_back() {

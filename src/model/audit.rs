@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{MutantRecord, Verdict};
+use super::Verdict;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -77,4 +77,14 @@ impl Audit {
             || !self.survivors.is_empty()
             || lists.iter().any(|list| !list.is_empty())
     }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MutantRecord {
+    pub file: String,
+    pub line: usize,
+    pub change: String,
+    /// In an audit, a suggested test that rejects the mutant.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offer: Option<Offer>,
 }

@@ -1,11 +1,8 @@
-//! Describes an input by a few choices and a size, and records how a program's cost grows with that size.
+//! Describes an input by a few choices and a size.
 
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Case, CaseId, Resources};
 use crate::support::error::Result;
 
 const RADIX: u32 = 36;
@@ -32,12 +29,6 @@ pub struct CaseSummary {
     pub scale: (String, u64),
 }
 
-pub struct DesignedCase {
-    pub case: Case,
-    pub id: CaseId,
-    pub summary: CaseSummary,
-}
-
 /// The range of designs that a problem has.
 pub struct DesignSpace {
     /// The number of options of each choice, which is at most 36.
@@ -47,21 +38,6 @@ pub struct DesignSpace {
     pub worst_cases: u64,
     /// A climb gives up after this many designs in a row that make no progress.
     pub patience: u64,
-}
-
-/// A program's runs on one design at rising sizes. The last run broke a limit, and may have been stopped early.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Growth {
-    /// The name of the count that was raised, such as `n`.
-    pub name: String,
-    pub points: Vec<GrowthPoint>,
-    pub limits: Resources,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct GrowthPoint {
-    pub size: u64,
-    pub usage: Resources,
 }
 
 impl Design {

@@ -1,10 +1,11 @@
 //! The verdicts that a package expects a solution to get.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Subtask, TestResult, Verdict};
+use super::{Role, Solver, Subtask, TestResult, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ExpectedVerdict {
@@ -80,4 +81,14 @@ impl ExpectedVerdict {
             (!is_met).then(|| format!("gets no {wanted}{}{}", scope.unwrap_or_default(), instead.unwrap_or_default()))
         })
     }
+}
+
+/// A solver that comes with a problem.
+#[derive(Clone)]
+pub struct SolverEntry {
+    pub name: String,
+    pub role: Role,
+    pub description: String,
+    pub expectation: Option<ExpectedVerdict>,
+    pub solver: Arc<dyn Solver>,
 }

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Audit, Comparison, Difference, Drawing, Effort, Growth, Resources, Selection, Shard, Sketch, SubtaskResult, Verdict,
+    Audit, Comparison, Difference, Drawing, Effort, Resources, Selection, Shard, Sketch, SubtaskResult, TestResult,
+    Verdict,
 };
 
 /// The version of `report.json`, `repro.json` and all `--json` output.
@@ -172,29 +173,6 @@ impl SolutionResult {
             None if self.cases > 0 && self.message.is_none() => self.verdict = Verdict::Accepted,
             None => {}
         }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct TestResult {
-    /// A test's name, or a case id.
-    pub name: String,
-    pub verdict: Verdict,
-    /// The time and memory used, which are measured only for programs.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub usage: Option<Resources>,
-    /// The subtask that the test was made for. It also counts in the subtasks that include that one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub subtask: Option<String>,
-    /// A one-line description of the input, if the search for a slow input made it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shape: Option<String>,
-}
-
-impl TestResult {
-    pub fn slowest(tests: impl Iterator<Item = Self>) -> Option<Self> {
-        let seconds = |test: &Self| test.usage.map_or(0.0, |usage| usage.cpu_seconds);
-        tests.max_by(|a, b| seconds(a).total_cmp(&seconds(b)))
     }
 }
 
@@ -367,4 +345,19 @@ pub struct Finding {
     pub expected: Vec<u8>,
     pub actual: Vec<u8>,
     pub dialogue: Option<Vec<u8>>,
+}
+
+/// A program's runs on one design at rising sizes. The last run broke a limit, and may have been stopped early.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Growth {
+    /// The name of the count that was raised, such as `n`.
+    pub name: String,
+    pub points: Vec<GrowthPoint>,
+    pub limits: Resources,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GrowthPoint {
+    pub size: u64,
+    pub usage: Resources,
 }

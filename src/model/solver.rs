@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Dialogue, ExpectedVerdict, Output, Result};
+use super::{Case, Dialogue, Output, Result};
 use crate::support::text::{duration, memory};
 
 /// How to run a program, trading speed against certainty. A built-in solver ignores it.
@@ -187,14 +187,4 @@ pub enum Role {
     Reference,
     Optimized,
     Faulty,
-}
-
-/// A solver that comes with a problem.
-#[derive(Clone)]
-pub struct SolverEntry {
-    pub name: String,
-    pub role: Role,
-    pub description: String,
-    pub expectation: Option<ExpectedVerdict>,
-    pub solver: Arc<dyn Solver>,
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Case, CaseId, Result, Shard};
+use super::{Case, CaseId, CaseSummary, Result, Shard};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct FamilyInfo {
@@ -81,4 +81,10 @@ pub trait Stream: Sync {
         let counts = shard.indices_below(end).counts_by(|index| self.id(index).family);
         counts.into_iter().map(|(family, count)| (family, count as u64)).collect()
     }
+}
+
+pub struct DesignedCase {
+    pub case: Case,
+    pub id: CaseId,
+    pub summary: CaseSummary,
 }

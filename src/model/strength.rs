@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Offer, SubtaskResult, Verdict};
+use super::{MutantRecord, SubtaskResult, Verdict};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,16 +19,6 @@ pub struct Strength {
     /// A time limit between this and `greatest_time_limit` separates the right solutions from those that are too slow.
     pub least_time_limit: Option<f64>,
     pub greatest_time_limit: Option<f64>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct MutantRecord {
-    pub file: String,
-    pub line: usize,
-    pub change: String,
-    /// In an audit, a suggested test that rejects the mutant.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub offer: Option<Offer>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,6 +1,8 @@
 //! A test: an input with its answer, kept as bytes.
 
-use super::{Case, Output, Provenance, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{Case, Output, Provenance, Resources, Result, Verdict};
 use crate::support::files::Blob;
 
 #[derive(Clone, Debug)]
@@ -29,5 +31,28 @@ impl TestCase {
             answer.push(b'\n');
         }
         Self::new(name, case, Output::Bytes(answer))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TestResult {
+    /// A test's name, or a case id.
+    pub name: String,
+    pub verdict: Verdict,
+    /// The time and memory used, which are measured only for programs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Resources>,
+    /// The subtask that the test was made for. It also counts in the subtasks that include that one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subtask: Option<String>,
+    /// A one-line description of the input, if the search for a slow input made it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shape: Option<String>,
+}
+
+impl TestResult {
+    pub fn slowest(tests: impl Iterator<Item = Self>) -> Option<Self> {
+        let seconds = |test: &Self| test.usage.map_or(0.0, |usage| usage.cpu_seconds);
+        tests.max_by(|a, b| seconds(a).total_cmp(&seconds(b)))
     }
 }

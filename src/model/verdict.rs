@@ -69,7 +69,7 @@ pub struct Dispute {
 impl Dispute {
     pub fn error(&self) -> Error {
         let cause = if self.is_jury_at_fault {
-            "Mend the wrong one of the problem's solutions, or add the rule that the input breaks."
+            "Fix or remove whichever of those is wrong. If the input is invalid, add the rule that it breaks."
         } else {
             "The input may break a rule that the validator does not check."
         };

@@ -41,6 +41,36 @@ impl Oracle {
             }
         }
     }
+
+    fn ask(&self, witness: &Witness, input: &Input, answer: &Output) -> Result<Option<String>> {
+        match witness.opinion(&self.key.checker, input, answer) {
+            // A checker that breaks on a right solution's output also puts the input in doubt.
+            Err(error @ Error::Broken(_)) => Ok(Some(error.first_line())),
+            // A solution that does not build on this machine is reported by the commands that judge it.
+            Err(Error::Unjudgeable(_)) => Ok(None),
+            opinion => Ok(self.dissent(witness, &opinion?, answer)),
+        }
+    }
+
+    /// A witness that fails a test with an answer file is wrong itself, perhaps for lack of a module on this machine.
+    fn credible_dissent(&self, witness: &Witness, case: &Case, answer: &Output) -> Result<Option<String>> {
+        let (sources, dissent) = (&self.key.sources, self.ask(witness, case.data(), answer)?);
+        if let Some(test) = sources.description.tests.iter().find(|test| test.answer.is_some())
+            && dissent.is_some()
+            && witness.is_credible.get().is_none()
+        {
+            let sample = sources.fixed_case(test)?;
+            let passes = self.ask(witness, sample.data(), &self.answer(&sample)?)?.is_none();
+            if !*witness.is_credible.get_or_init(|| passes) {
+                sources.note(format!(
+                    "warning: {} fails {}, so it is not consulted",
+                    witness.program.name(),
+                    test.shown
+                ));
+            }
+        }
+        Ok(if witness.is_credible.get() == Some(&false) { None } else { dissent })
+    }
 }
 
 fn facts(case: &Case, verdict: Verdict) -> Facts {
@@ -75,7 +105,11 @@ impl Answers for Oracle {
         let witnesses = if sources.description.is_published { &[] } else { &self.witnesses[..] };
         for witness in witnesses {
             let opinion = witness.opinion(checker, input, &answer)?;
-            let Some(dissent) = self.dissent(witness, &opinion, &answer) else { continue };
+            let dissent = match self.dissent(witness, &opinion, &answer) {
+                Some(dissent) => dissent,
+                None if matches!(opinion, Opinion::Agrees) || witness.program.file.is_brute_force() => continue,
+                None => format!("{} passes a limit", witness.program.name()),
+            };
             match opinion {
                 Opinion::Differs(printed, _) => {
                     let error = Error::broken(Culprit::Answer, format!("test {test} has no agreed answer: {dissent}"));
@@ -151,15 +185,12 @@ impl Answers for Oracle {
         let mut dissent: Option<String> = None;
         // Witnesses cost builds and runs, so they are asked only where their dissent would change the blame.
         if blame(facts) != blame(Facts { has_dissent: true, ..facts }) {
-            for witness in &self.witnesses {
-                if dissent.is_none() && !accused.is_some_and(|(solver, _)| witness.is_same_as(solver)) {
-                    dissent = match witness.opinion(&self.key.checker, case.data(), expected) {
-                        // A checker that breaks on a right solution's output also puts the input in doubt.
-                        Err(error @ Error::Broken(_)) => Some(error.first_line()),
-                        opinion => self.dissent(witness, &opinion?, expected),
-                    };
-                }
-            }
+            let others =
+                self.witnesses.iter().filter(|witness| !accused.is_some_and(|(solver, _)| witness.is_same_as(solver)));
+            dissent = others
+                .filter_map(|witness| self.credible_dissent(witness, case, expected).transpose())
+                .next()
+                .transpose()?;
         }
         let facts = Facts { has_dissent: dissent.is_some(), ..facts };
         let blamed = blame(facts);

@@ -1,8 +1,8 @@
 //! Asks a problem's other right solutions for a second opinion on an input.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::model::{CaseData, Ending, Error, Mode, Output, Rank, Result, Solver};
+use crate::model::{CaseData, Ending, Mode, Output, Rank, Result, Solver};
 use crate::problem::Input;
 use crate::programs::{Checker, ProblemProgram};
 
@@ -11,6 +11,8 @@ pub struct Witness {
     pub program: Arc<ProblemProgram>,
     /// The rank of the smallest input on which the program broke a limit. It is not asked about larger ones.
     too_large: Mutex<Option<Rank>>,
+    /// Whether it passes the problem's first test. One that does not would dispute every input.
+    pub is_credible: OnceLock<bool>,
 }
 
 pub enum Opinion {
@@ -25,7 +27,7 @@ pub enum Opinion {
 
 impl Witness {
     pub fn new(program: Arc<ProblemProgram>) -> Self {
-        Self { program, too_large: Mutex::default() }
+        Self { program, too_large: Mutex::default(), is_credible: OnceLock::new() }
     }
 
     pub fn opinion(&self, checker: &Checker, input: &Input, answer: &Output) -> Result<Opinion> {
@@ -33,11 +35,7 @@ impl Witness {
         if too_large().is_some_and(|too_large| input.rank() >= too_large) {
             return Ok(Opinion::Abstains);
         }
-        let run = match self.program.run(&input.job(), Mode::Cold) {
-            // A solution that does not build on this machine is reported by the commands that judge it.
-            Err(Error::Unjudgeable(_)) => return Ok(Opinion::Abstains),
-            run => run?,
-        };
+        let run = self.program.run(&input.job(), Mode::Cold)?;
         Ok(match run.ending {
             Ending::Finished => match checker.compare(input, answer, &run.output)? {
                 Some(mistake) if !checker.is_missing => {

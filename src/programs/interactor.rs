@@ -12,7 +12,7 @@ use super::quoting::{judge_message, last_words, quoted_stderr};
 use crate::budgets::INTERACTOR_TRIAL_TIME;
 use crate::model::{Ending, Mode, Result, Run};
 use crate::problem::Notes;
-use crate::runner::{Call, Interactor, Job, Ruling};
+use crate::runner::{Call, Job, Protocol, Ruling};
 
 /// Exceptions that Python and Java programs throw when they read a line and find the end of their input.
 const SIGNS_OF_AN_END: [&str; 6] =
@@ -47,10 +47,10 @@ impl InteractorProgram {
     }
 }
 
-impl Interactor for InteractorProgram {
+impl Protocol for InteractorProgram {
     /// Learns the convention by a run against a silent solution, which a Kattis interactor rejects with its own exit
     /// code.
-    fn prepare(&self, hidden: &Job<'_>) -> Result<()> {
+    fn try_out(&self, hidden: &Job<'_>) -> Result<()> {
         if self.may_be_warm.get().is_some() {
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! Causes of a failure that lie in how a program was run.
 
-use super::job::{DataFiles, Job, can_supply};
-use super::program::{Program, RunConfig};
+use super::job::{DataFiles, Job, RunConfig, can_supply};
+use super::program::Program;
 use crate::model::{Ending, Run};
 
 const INPUT_ENDINGS: [&str; 5] = [".in", ".inp", ".txt", ".dat", "/input"];

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use super::sys::{self, Conversation, Deadlock, ProcessResult};
 use super::warm::{Served, WarmJob};
-use super::{DataFiles, Job, Program, pool};
+use super::{DataFiles, Interactor, Job, Program, pool};
 use crate::model::{Dialogue, Ending, Output, Result, Run, Transcript};
 
 const UNFLUSHED: &str = "does not flush its output";
 const WAITING: &str = "waits for the interactor, which waits for it";
 
-/// A problem's interactor. In these methods, `hidden` is the solution's job, whose input and secrets only the
-/// interactor gets.
-pub trait Interactor: Send + Sync {
-    /// Does any set-up that must run the interactor by itself, since no other run can start during a dialogue.
-    fn prepare(&self, hidden: &Job<'_>) -> Result<()>;
+/// How an interactor is called, and how its verdict is read. In these methods, `hidden` is the solution's job, whose
+/// input and secrets only the interactor gets.
+pub trait Protocol: Send + Sync {
+    /// Finds out which convention the interactor follows, by running it alone.
+    fn try_out(&self, hidden: &Job<'_>) -> Result<()>;
     fn call<'a>(&self, hidden: &Job<'a>) -> Result<Call<'a>>;
     /// Reads the verdict from the interactor's run, where `has_met_end` says that it read the end of its input. Returns
     /// `None` if the run shows that it follows another convention and must be called again.
@@ -55,47 +55,60 @@ fn without_secrets<'a>(job: &Job<'a>) -> Job<'a> {
     Job { arguments: job.arguments, ..Job::default() }
 }
 
-pub fn warm(solution: &WarmJob<'_>, interactor: &dyn Interactor) -> Result<Served> {
-    let call = interactor.call(solution.job)?;
-    let (ours, theirs) = (without_secrets(solution.job), call.job());
-    let Some(other) = call.program.warm_job(&theirs).filter(|_| call.may_be_warm) else { return Ok(Served::Unsettled) };
-    Ok(match (WarmJob { job: &ours, data: &DataFiles::default(), ..*solution }).converse(&other)? {
-        Served::Clean(run) => Served::Clean(Run { output: call.passed_on(run.output), ..run }),
-        other => other,
-    })
-}
+impl<P: Protocol> Interactor for P {
+    fn prepare(&self, job: &Job<'_>) -> Result<()> {
+        self.try_out(job)
+    }
 
-pub fn cold(solution: &Program, interactor: &dyn Interactor, job: &Job<'_>) -> Result<(Run, ProcessResult)> {
-    let call = interactor.call(job)?;
-    let (conversation, written) = solution.blaming_its_start(converse(solution, &without_secrets(job), &call))?;
-    let Conversation { outcomes: [ours, theirs], is_interactor_first, has_interactor_met_end, deadlock, transcript } =
-        conversation;
-    let (run, their_run) = (solution.read(&ours, Vec::new())?, call.program.read(&theirs, written)?);
-    let Some(ruling) = interactor.ruling(&call, &their_run, has_interactor_met_end) else {
-        return cold(solution, interactor, job);
-    };
-    let failed = |complaint: &str| (Ending::Unjudged(format!("{} {complaint}", interactor.title())), None);
-    let decides = run.ending == Ending::Finished || is_interactor_first && run.ending != Ending::OutOfTime;
-    let (ending, remark) = match (deadlock, ruling) {
-        (Some(deadlock), _) => cause_of(&deadlock, &transcript).unwrap_or_else(|complaint| failed(&complaint)),
-        (_, Ruling::Failed(complaint)) if decides => failed(&complaint),
-        (_, Ruling::Rejected(kind, reason)) if decides => (Ending::Rejected(kind), Some(reason)),
-        (_, Ruling::Accepted) if is_interactor_first && run.ending != Ending::Finished => {
-            if transcript.has_solution_spoken {
-                (run.ending, Some("The interactor had accepted, and ended the program's input.".to_owned()))
-            } else {
-                failed("accepts and ends before the program has said anything")
+    fn converse_warm(&self, solution: &WarmJob<'_>) -> Result<Served> {
+        let call = self.call(solution.job)?;
+        let (ours, theirs) = (without_secrets(solution.job), call.job());
+        let Some(other) = call.program.warm_job(&theirs).filter(|_| call.may_be_warm) else {
+            return Ok(Served::Unsettled);
+        };
+        Ok(match (WarmJob { job: &ours, data: &DataFiles::default(), ..*solution }).converse(&other)? {
+            Served::Clean(run) => Served::Clean(Run { output: call.passed_on(run.output), ..run }),
+            other => other,
+        })
+    }
+
+    fn converse_cold(&self, solution: &Program, job: &Job<'_>) -> Result<(Run, ProcessResult)> {
+        let call = self.call(job)?;
+        let (conversation, written) = solution.blaming_its_start(converse(solution, &without_secrets(job), &call))?;
+        let Conversation {
+            outcomes: [ours, theirs],
+            is_interactor_first,
+            has_interactor_met_end,
+            deadlock,
+            transcript,
+        } = conversation;
+        let (run, their_run) = (solution.read(&ours, Vec::new())?, call.program.read(&theirs, written)?);
+        let Some(ruling) = self.ruling(&call, &their_run, has_interactor_met_end) else {
+            return self.converse_cold(solution, job);
+        };
+        let failed = |complaint: &str| (Ending::Unjudged(format!("{} {complaint}", self.title())), None);
+        let decides = run.ending == Ending::Finished || is_interactor_first && run.ending != Ending::OutOfTime;
+        let (ending, remark) = match (deadlock, ruling) {
+            (Some(deadlock), _) => cause_of(&deadlock, &transcript).unwrap_or_else(|complaint| failed(&complaint)),
+            (_, Ruling::Failed(complaint)) if decides => failed(&complaint),
+            (_, Ruling::Rejected(kind, reason)) if decides => (Ending::Rejected(kind), Some(reason)),
+            (_, Ruling::Accepted) if is_interactor_first && run.ending != Ending::Finished => {
+                if transcript.has_solution_spoken {
+                    (run.ending, Some("The interactor had accepted, and ended the program's input.".to_owned()))
+                } else {
+                    failed("accepts and ends before the program has said anything")
+                }
             }
-        }
-        _ => (run.ending, None),
-    };
-    let output = if ending == Ending::Finished { call.passed_on(their_run.output) } else { run.output };
-    // A solution's EOFError is hidden when we closed its input ourselves, since it would only mislead.
-    let is_own_failure =
-        !matches!(ending, Ending::Rejected(_) | Ending::Deadlocked(_)) || !run.stderr.contains("EOFError");
-    let stderr = if is_own_failure { run.stderr } else { String::new() };
-    let dialogue = Some(Arc::new(Dialogue { transcript, remark }));
-    Ok((Run { output, ending, stderr, dialogue, ..run }, ours))
+            _ => (run.ending, None),
+        };
+        let output = if ending == Ending::Finished { call.passed_on(their_run.output) } else { run.output };
+        // A solution's EOFError is hidden when we closed its input ourselves, since it would only mislead.
+        let is_own_failure =
+            !matches!(ending, Ending::Rejected(_) | Ending::Deadlocked(_)) || !run.stderr.contains("EOFError");
+        let stderr = if is_own_failure { run.stderr } else { String::new() };
+        let dialogue = Some(Arc::new(Dialogue { transcript, remark }));
+        Ok((Run { output, ending, stderr, dialogue, ..run }, ours))
+    }
 }
 
 /// Runs both programs in new processes. Also returns the contents of the output file that the interactor wrote.

@@ -2,8 +2,9 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use crate::model::{Case, Result, Secrets};
+use crate::model::{Case, Limits, Result, Secrets};
 use crate::support::files;
 
 #[derive(Clone, Copy, Default)]
@@ -83,4 +84,28 @@ fn read_within(scratch: &Path, path: &Path, cap: u64) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     std::fs::File::open(real).ok()?.take(cap + 1).read_to_end(&mut bytes).ok()?;
     Some(bytes)
+}
+
+/// The limits and conventions under which a program runs its jobs.
+#[derive(Clone, Copy)]
+pub struct RunConfig {
+    /// The limits, which already include any allowance for the language.
+    pub limits: Limits,
+    pub output_bytes: u64,
+    /// Whether every job gets a new process, with no warm runner.
+    pub cold: bool,
+    /// The exit code of a run that ends well.
+    pub success: i32,
+    /// Endless loops are expected, as among mutants, and are no reason to give up warm runs.
+    pub may_overrun: bool,
+}
+
+impl RunConfig {
+    pub fn new(limits: Limits, output_bytes: u64, cold: bool) -> Self {
+        Self { limits, output_bytes, cold, success: 0, may_overrun: false }
+    }
+
+    pub fn within(self, time: Duration) -> Self {
+        Self { limits: Limits { time, ..self.limits }, ..self }
+    }
 }

@@ -18,13 +18,13 @@ mod toolchain;
 mod warm;
 
 pub use build::{BuildOptions, Refusal, SearchPaths, Source, cache_folder};
-pub use dialogue::{Call, Interactor, Ruling};
+pub use dialogue::{Call, Protocol, Ruling};
 pub use executable::{Executable, build};
-pub use job::{DataFiles, Job, can_supply};
+pub use job::{DataFiles, Job, RunConfig, can_supply};
 pub use language::{Language, Table, missing_tool};
 pub use options::Options;
 pub use pool::shut_down;
-pub use program::{Program, RunConfig};
+pub use program::{Interactor, Program};
 pub use solver::ProgramSolver;
 pub use sys::{keep_if_asked, require_support};
 

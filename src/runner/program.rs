@@ -8,33 +8,18 @@ use std::time::Duration;
 use tracing::debug;
 
 use super::build::Built;
-use super::job::{DataFiles, Job, can_supply};
+use super::job::{DataFiles, Job, RunConfig, can_supply};
 use super::sys::{self, Launch, ProcessLimits, ProcessResult, Status};
 use super::warm::{self, Served, Servers, WarmJob};
-use super::{Executable, Interactor, dialogue, ending, pool};
-use crate::model::{Ending, Error, Limits, Mode, Output, Result, Run};
+use super::{Executable, ending, pool};
+use crate::model::{Ending, Error, Mode, Output, Result, Run};
 
-#[derive(Clone, Copy)]
-pub struct RunConfig {
-    /// The limits, which already include any allowance for the language.
-    pub limits: Limits,
-    pub output_bytes: u64,
-    /// Whether every job gets a new process, with no warm runner.
-    pub cold: bool,
-    /// The exit code of a run that ends well.
-    pub success: i32,
-    /// Endless loops are expected, as among mutants, and are no reason to give up warm runs.
-    pub may_overrun: bool,
-}
-
-impl RunConfig {
-    pub fn new(limits: Limits, output_bytes: u64, cold: bool) -> Self {
-        Self { limits, output_bytes, cold, success: 0, may_overrun: false }
-    }
-
-    pub fn within(self, time: Duration) -> Self {
-        Self { limits: Limits { time, ..self.limits }, ..self }
-    }
+/// Runs a program's jobs as dialogues. Every `Protocol` is one.
+pub trait Interactor: Send + Sync {
+    /// Does any set-up that must run the interactor by itself, since no other run can start during a dialogue.
+    fn prepare(&self, job: &Job<'_>) -> Result<()>;
+    fn converse_warm(&self, solution: &WarmJob<'_>) -> Result<Served>;
+    fn converse_cold(&self, solution: &Program, job: &Job<'_>) -> Result<(Run, ProcessResult)>;
 }
 
 /// A run in a new process, with the details that explaining a failure needs.
@@ -148,7 +133,7 @@ impl Program {
     fn run_warm(&self, job: &Job<'_>) -> Result<Served> {
         let Some(warm_job) = self.warm_job(job) else { return Ok(Served::Unsettled) };
         let serve =
-            || self.interactor.as_deref().map_or_else(|| warm_job.serve(), |other| dialogue::warm(&warm_job, other));
+            || self.interactor.as_deref().map_or_else(|| warm_job.serve(), |other| other.converse_warm(&warm_job));
         Ok(self.in_turn(job, serve)?.0)
     }
 
@@ -211,7 +196,7 @@ impl Program {
     /// Runs the job in a new process. The files that it made are listed only on request, and never after a dialogue.
     fn run_process(&self, job: &Job<'_>, data: &DataFiles, lists_files: bool) -> Result<Inspection> {
         if let Some(interactor) = &self.interactor {
-            let (run, process) = dialogue::cold(self, &**interactor, job)?;
+            let (run, process) = interactor.converse_cold(self, job)?;
             return Ok(Inspection { run, process, files: Vec::new() });
         }
         let (process, output, files) = self.blaming_its_start(pool::with_keeper(|keeper| {

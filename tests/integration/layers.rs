@@ -68,8 +68,9 @@ fn no_files_import_each_other_in_a_circle() {
                 .flat_map(|start| code.split(start).skip(1))
                 .any(|rest| rest.starts_with([' ', '<', '(', ':', ';']))
         };
+        let named = modules.get_key_value(path);
         let mut within = modules.iter().filter(|(name, _)| *name == place || name.starts_with(&format!("{place}::")));
-        let definer = within.find(|(name, code)| **name == path || *name == place && !is_folder(name) || defines(code));
+        let definer = named.or_else(|| within.find(|(name, code)| *name == place && !is_folder(name) || defines(code)));
         definer.map(|(name, _)| name.as_str())
     };
     let mut left: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
@@ -80,8 +81,12 @@ fn no_files_import_each_other_in_a_circle() {
         );
     }
     assert!(left["oracle::answers"].contains("programs::quoting"), "re-exports are not traced");
-    while let Some(free) = left.iter().find(|(_, imported)| imported.iter().all(|other| !left.contains_key(other))) {
-        left.remove(*free.0);
+    // A file that imports none of the others, or that none of them imports, is in no circle.
+    while let Some(&free) = left.keys().find(|&file| {
+        left[file].iter().all(|other| !left.contains_key(other))
+            || left.values().all(|imported| !imported.contains(file))
+    }) {
+        left.remove(free);
     }
-    assert!(left.is_empty(), "these are in a circle, or import one: {:?}", left.keys());
+    assert!(left.is_empty(), "these files lie on or between import circles: {:?}", left.keys());
 }

@@ -256,9 +256,9 @@ fn notes_name_what_would_surprise() {
         let folder = doubling_with_python(&["generator", "validator", "correct"]);
         folder.run("fuzz p --cases 2").exits(0).says("compared only with itself");
         folder.write("p/correct - Copy.py", folder.read("wrong.py"));
-        folder.run("stress p right.py --seed 1 --shrink-budget 0").exits(1).says("come from p/correct - Copy.py");
+        folder.run("stress p right.py --seed 1 --cases 2").exits(2).says("come from p/correct - Copy.py");
         folder.write("p/correct - Copy.py", "print('%.9f' % (2 * int(input())))");
-        folder.run("stress p right.py --seed 1 --shrink-budget 0").exits(1).says("give it as --tolerance");
+        folder.run("stress p right.py --seed 1 --cases 1").exits(2).says("give it as --tolerance");
         std::fs::rename(folder.join("p/generator.py"), folder.join("p/testcase_generator.py")).unwrap();
         std::fs::remove_file(folder.join("p/validator.py")).unwrap();
         folder.write("p/1.in", "1\n").run("stress p right.py --tolerance 0").exits(0).says("has only fixed inputs");

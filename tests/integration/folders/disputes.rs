@@ -12,38 +12,48 @@ fn with_a_wrong_second_reference() -> Folder {
 
 #[test]
 fn a_program_that_fails_only_on_disputed_inputs_is_neither_blamed_nor_passed() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
     let folder = with_a_wrong_second_reference();
     let outcome = folder.run("stress p wrong.py --seed 1 --cases 3 --json --out out").exits(2);
-    let outcome = outcome.says("fails on a disputed input: p/correct.py prints").says("but p/correct2.py prints");
+    let outcome = outcome.says("fails on a disputed input: p/correct.c prints").says("but p/correct2.py prints");
     assert_eq!(outcome.json()["results"][0]["verdict"], "SKIPPED");
     folder.write("big.in", "200\n").run("shrink p big.in wrong.py").exits(2).says("prints `400`, but p/correct2.py");
 }
 
 #[test]
 fn the_search_goes_past_disputed_inputs_to_a_failure_that_stands() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
     let folder = with_a_wrong_second_reference();
-    folder.write("p/generator.py", "import sys\nprint([100, 200][int(sys.argv[1]) % 2])");
+    folder.write("p/1.in", "200\n").write("p/2.in", "100\n");
     folder.write("off.py", "n = int(input()); print(2 * n + (n >= 100))");
-    let outcome = folder.run("stress p off.py --seed 1 --cases 4 --json --out out").exits(1);
+    let outcome = folder.run("stress p off.py --cases 2 --json --out out").exits(1);
     assert_eq!(repro(&folder, &outcome), "100\n");
 }
 
 #[test]
 fn a_solution_is_no_witness_in_its_own_case() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         with_a_wrong_second_reference().run("stress p p/correct2.py --seed 1 --cases 3 --shrink-budget 0").exits(1);
     }
 }
 
 #[test]
+fn a_solution_that_fails_the_sample_disputes_nothing() {
+    if have(&["gcc", "python3"]) {
+        let folder = doubling();
+        folder.write("p/correct2.py", "import missing").write("p/sample.in", "1\n").write("p/sample.out", "2\n");
+        let outcome = folder.run("stress p wrong.py --seed 1 --cases 4 --shrink-budget 0").exits(1);
+        outcome.says("p/correct2.py fails p/sample.in, so it is not consulted");
+    }
+}
+
+#[test]
 fn the_debug_log_says_what_ran_and_who_is_at_fault() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
     let (folder, command) = (doubling(), "stress p wrong.py --seed 1 --cases 3 --shrink-budget 0 --json");

@@ -167,7 +167,11 @@ fn what_a_lax_validator_lets_through_is_passed_over_or_doubted() {
     folder.run(command).exits(0);
     folder.write("p/correct.py", divides("print(a // b)")).run(command).exits(1).says("Only the validator vouches");
     folder.write("p/correct2.py", divides("assert a % b == 0; print(a // b)"));
-    folder.run(command).exits(1).says("correct2.py is filed as right and fails on this input");
+    folder
+        .run(command)
+        .exits(0)
+        .says("inputs that were passed over")
+        .says("correct2.py is filed as right, but crashes");
 }
 
 #[test]

@@ -12,10 +12,18 @@ solutions:
   short.py: small
 ";
 
+const VALIDATOR: &str = r#"#include <stdio.h>
+#include <string.h>
+int main(int count, char **words) {
+    int n = 0;
+    return scanf("%d", &n) != 1 || (n % 2 == 1 && count > 1 && strcmp(words[1], "even") == 0);
+}
+"#;
+
 fn halves() -> Folder {
     let folder = Folder::new();
     folder.write("p/input.spec", "n\n1 <= n <= 40\n").write("p/metadata.yaml", METADATA);
-    folder.write("p/validator.py", "import sys\nassert int(input()) % 2 == 0 or 'even' not in sys.argv");
+    folder.write("p/validator.c", VALIDATOR);
     folder.write("p/correct.py", "print(int(input()) // 2)").write("p/short.py", "print(int(input()[0]) // 2)");
     folder.write("p/sample.in", "33\n").write("p/mine.in", "12\n").write("up.py", "print((int(input()) + 1) // 2)");
     folder
@@ -61,7 +69,7 @@ fn each_subtask_has_its_own_valid_tests_and_judge_scores_them() {
 
 #[test]
 fn a_mistake_in_a_subtask_names_its_cause() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
     let folder = halves();

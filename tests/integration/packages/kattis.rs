@@ -19,7 +19,7 @@ fn each_submission_is_held_to_its_folder() {
     assert_eq!(outcome.verdicts(), ["accepted/sum.py AC", "run_time_error/a.py RE", "wrong_answer/bytes.py WA"]);
 
     folder.write("p/submissions/wrong_answer/bytes.py", SUM).write("p/submissions/run_time_error/a.py", SUM_OF_BYTES);
-    let audit = &folder.run("audit p --mutants 0 --json --junit j.xml").exits(1).json()["audit"];
+    let audit = &folder.run("audit p --mutants 0 --cases 5 --json --junit j.xml").exits(1).json()["audit"];
     assert_eq!(audit["misfiled"][0]["message"], "gets WA on secret/2");
     assert_eq!(audit["survivors"][0]["solution"], "wrong_answer/bytes.py");
     assert_eq!(folder.read("j.xml").matches("<failure").count(), 2);

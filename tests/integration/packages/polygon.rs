@@ -58,7 +58,7 @@ fn missing_tests_and_answers_are_made_by_its_own_programs() {
         folder.run("audit p --mutants 0 --json").exits(0).verdicts(),
         ["main/sum.py AC", "wrong-answer/bytes.py WA"]
     );
-    let command = "stress p p/solutions/bytes.py --shrink-budget 0 --json --out out";
+    let command = "stress p p/solutions/bytes.py --family tests --shrink-budget 0 --json --out out";
     let result = &folder.run(command).exits(1).json()["results"][0];
     assert_eq!(result["limits"]["cpu_seconds"], 2.5);
     let original = folder.run(&format!("replay {}", result["failures"][0]["case_id"])).exits(0);

@@ -5,13 +5,14 @@ mod goals;
 mod wrong;
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Once;
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Chosen;
 use super::cover::{self, Capacity};
-use crate::model::{MutantRecord, Result, Strength};
+use crate::model::{Dispute, MutantRecord, Result, Strength};
 use crate::mutants::{MutantOutcome, MutantRunner};
 use crate::problem::{MutantSet, Problem};
 use crate::support::text::counted;
@@ -23,8 +24,6 @@ use wrong::Rejections;
 /// The most times that tests are picked. Each new round leaves out the cases that turned out to be disputed.
 const MAX_PICKS: usize = 3;
 const MAX_BOUNDS_NAMED: usize = 4;
-const DISPUTED_NOTE: &str =
-    "warning: some new inputs are left out, since the right solutions disagree on them; `gridstress fuzz` shows one";
 
 pub struct Chooser<'a> {
     problem: &'a Problem,
@@ -32,6 +31,7 @@ pub struct Chooser<'a> {
     /// Whether inputs on which the right solutions disagree are left out. Otherwise they cause an error when their
     /// answers are confirmed.
     drops_disputed_inputs: bool,
+    first_dispute: Once,
     mutant_set: Option<Box<dyn MutantSet>>,
     /// These three sets hold mutant numbers: those that were run, those that some candidate rejects, and those that a
     /// chosen test rejects.
@@ -59,9 +59,20 @@ impl<'a> Chooser<'a> {
             || problem.known_wrong().filter(|_| mutator.is_some()).par_bridge().for_each(|one| one.solver.prepare());
         let (mutant_set, ()) =
             rayon::join(|| mutator.map(|mutator| mutator.mutant_set(options.budget.mutants)).transpose(), prepare);
-        let mutant_set = mutant_set?.flatten();
+        let (mutant_set, first_dispute) = (mutant_set?.flatten(), Once::new());
         let (tried, killable, killed, rejected, strength) = Default::default();
-        Ok(Self { problem, options, drops_disputed_inputs, mutant_set, tried, killable, killed, rejected, strength })
+        Ok(Self {
+            problem,
+            options,
+            drops_disputed_inputs,
+            first_dispute,
+            mutant_set,
+            tried,
+            killable,
+            killed,
+            rejected,
+            strength,
+        })
     }
 
     /// Chooses the tests of one subtask. Small cases come first, so that a judge shows a small failure if it can.
@@ -148,11 +159,13 @@ impl<'a> Chooser<'a> {
             return Ok(true);
         }
         let (case, expected) = self.problem.load(&candidate.test)?;
-        let is_disputed = self.problem.answers.dispute(&case, &expected, None)?.is_some();
-        if is_disputed {
-            self.problem.notes.add(DISPUTED_NOTE.to_owned());
-        }
-        Ok(!is_disputed)
+        let Some(Dispute { reason, .. }) = self.problem.answers.dispute(&case, &expected, None)? else {
+            return Ok(true);
+        };
+        self.first_dispute.call_once(|| {
+            self.problem.notes.add(format!("warning: disputed inputs are left out; on one of them, {reason}"));
+        });
+        Ok(false)
     }
 
     /// Turns a candidate into a test whose purpose says what it rejects and which bounds it is the first to reach.
