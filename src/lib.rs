@@ -5,6 +5,10 @@
 
 #![deny(unsafe_code)]
 
+// It comes first, so that its macros are in scope in every other module.
+#[macro_use]
+mod support;
+
 mod budgets;
 mod builtin;
 mod cli;
@@ -28,7 +32,7 @@ mod search;
 mod shrink;
 mod spec;
 mod stream;
-mod support;
+
 mod testset;
 
 pub use cli::run;

@@ -53,12 +53,12 @@ pub fn case_of<C: Builtin>(id: &CaseId) -> Option<Result<C>> {
     }
     let exists = shapes_within::<C>(shape).contains(&shape) && C::SLOTS(shape).is_some_and(|slots| id.index < slots);
     let case = exists.then(|| C::ENUMERATED(shape, id.index)).flatten();
-    Some(case.ok_or_else(|| Error::Usage(format!("{id}: no valid {} has this size and number", C::NAME))))
+    Some(case.ok_or_else(|| usage!("{id}: no valid {} has this size and number", C::NAME)))
 }
 
 impl<C: Builtin> ExhaustiveStream<C> {
     pub fn new(size: &str) -> Result<Self> {
-        let refusal = |reason: String| Error::Usage(format!("--exhaustive {size}: {reason}"));
+        let refusal = |reason: String| usage!("--exhaustive {size}: {reason}");
         let limit = parse_shape(size).ok_or_else(|| refusal("a size is ROWSxCOLUMNS or one side: 4x5, or 4".into()))?;
         let mut segments: Vec<Segment> = Vec::new();
         for shape in shapes_within::<C>(limit) {

@@ -54,12 +54,12 @@ impl<C: Builtin> FamilySource<C> {
 pub fn case_of<C: Builtin>(id: &CaseId) -> Result<C> {
     let newest = family_named::<C>(&id.family)?;
     let mut families = C::FAMILIES.iter();
-    let family = families.find(|family| family.name == id.family && family.version == id.version).ok_or_else(|| {
-        Error::Usage(format!("{id}: this release knows family `{}` up to version {}", id.family, newest.version))
-    })?;
+    let family = families
+        .find(|family| family.name == id.family && family.version == id.version)
+        .ok_or_else(|| usage!("{id}: this release knows family `{}` up to version {}", id.family, newest.version))?;
     if !(family.min_size..=C::MAX_SIZE).contains(&id.max_size) {
         let (name, least, most) = (family.name, family.min_size, C::MAX_SIZE);
-        return Err(Error::Usage(format!("{id}: the size cap of family `{name}` is from {least} to {most}")));
+        bail!("{id}: the size cap of family `{name}` is from {least} to {most}");
     }
     Ok(FamilySource::new(family, id.max_size, id.seed).generate(id.index))
 }

@@ -90,7 +90,7 @@ impl<C: Builtin> Families for Typed<C> {
         match &selection.exhaustive {
             None => Ok(Box::new(mix::MixedStream::<C>::new(selection)?)),
             Some(_) if selection.family.is_some() || selection.max_size.is_some() => {
-                Err(Error::Usage("--exhaustive takes every case of its size, so not --family or --max-size".into()))
+                Err(usage!("--exhaustive takes every case of its size, so not --family or --max-size"))
             }
             Some(size) => Ok(Box::new(ExhaustiveStream::<C>::new(size)?)),
         }

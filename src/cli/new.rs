@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Console, Exit};
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::support::files;
 use crate::support::text::{printable, table};
 
@@ -39,9 +39,8 @@ const FILES: [(&str, &str, &str); 6] = example! {
 
 pub fn run(Args { ref folder }: Args, console: Console) -> Result<Exit> {
     let name = folder.to_string_lossy();
-    files::require_vacant(folder).map_err(|_| {
-        Error::Usage(format!("{name} already exists and is not an empty folder; nothing is overwritten"))
-    })?;
+    files::require_vacant(folder)
+        .map_err(|_| usage!("{name} already exists and is not an empty folder; nothing is overwritten"))?;
     let staged = files::staging_folder(folder)?;
     for (file, _, contents) in FILES {
         let uuid = if file == "metadata.yaml" { format!("uuid: {}\n", uuid::Uuid::new_v4()) } else { String::new() };

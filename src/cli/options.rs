@@ -33,7 +33,7 @@ pub struct StreamOptions {
 impl StreamOptions {
     pub fn selection(&self) -> Result<Selection> {
         if self.shard.is_some() && self.seed.is_none() {
-            return Err(Error::Usage("--shard needs --seed, and the same one for every shard".to_owned()));
+            bail!("--shard needs --seed, and the same one for every shard");
         }
         let seed = self.seed.map_or_else(random::fresh_seed, Ok)?;
         Ok(Selection { seed, family: self.family.clone(), max_size: self.max_size, ..Selection::default() })
@@ -144,7 +144,7 @@ impl Jobs {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let count = self.jobs.map_or_else(cores, usize::from);
         let threads = ThreadPoolBuilder::new().num_threads(count).build();
-        threads.map_err(|error| Error::Usage(format!("cannot start {count} threads: {error}; lower --jobs")))
+        threads.map_err(|error| usage!("cannot start {count} threads: {error}; lower --jobs"))
     }
 }
 

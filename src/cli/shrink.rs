@@ -9,7 +9,7 @@ use super::solve::read_case;
 use super::{Console, Exit};
 use crate::commands::{Submissions, shrink};
 use crate::load;
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::problem::Settings;
 
 /// Shrink a failing input that you already have
@@ -45,7 +45,7 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     let settings = Settings { options: args.programs.into(), budgets: args.shrinking.budgets() };
     let (problem, first) = load::target::for_shrinking(&args.problem, args.problem_flags.recipe()?, &settings)?;
     let mut paths = first.into_iter().chain(args.file).chain(args.source);
-    let case = read_case(&problem, &paths.next().ok_or_else(|| Error::Usage("name the FILE to shrink".to_owned()))?)?;
+    let case = read_case(&problem, &paths.next().ok_or_else(|| usage!("name the FILE to shrink"))?)?;
     let submissions = Submissions::find(&Vec::from_iter(paths), &settings.options)?;
     let report_paths = args.report.report_paths()?;
     console.conclude(shrink::run(&problem, &submissions, args.solver.as_deref(), case, &report_paths)?)

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::infer::draft;
 use crate::load::{self, Recipe};
-use crate::model::{Case, Error, Result};
+use crate::model::{Case, Result};
 use crate::support::files;
 
 pub fn run(paths: &[PathBuf], validator: Option<PathBuf>, includes: Vec<PathBuf>) -> Result<String> {
@@ -25,6 +25,6 @@ pub fn run(paths: &[PathBuf], validator: Option<PathBuf>, includes: Vec<PathBuf>
         }
     };
     let cases: Vec<Case> = inputs.iter().map(|path| problem.read_case(path)).try_collect()?;
-    let is_built_in = || Err(Error::Usage(format!("{} is built in, and needs no spec", problem.label)));
+    let is_built_in = || Err(usage!("{} is built in, and needs no spec", problem.label));
     problem.inputs.draft_spec(&cases).unwrap_or_else(is_built_in)
 }

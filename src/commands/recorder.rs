@@ -28,7 +28,7 @@ impl ReportPaths {
     pub fn with_csv(self, csv: Option<PathBuf>) -> Result<Self> {
         if let Some(path) = csv.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
             let advice = "nothing is overwritten, so choose another --csv";
-            return Err(Error::Usage(format!("{} already exists; {advice}", path.display())));
+            bail!("{} already exists; {advice}", path.display());
         }
         // A path inside the report's folder is not tested for writing, since that folder must stay empty until it is
         // claimed.

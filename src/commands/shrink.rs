@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::recorder::Recorder;
 use super::{Finished, ReportPaths, Submissions, time_limit};
 use crate::judging::{Subject, Trial};
-use crate::model::{Case, Error, Report, Result};
+use crate::model::{Case, Report, Result};
 use crate::problem::Problem;
 use crate::shrink::shrink_checker_failure;
 use crate::support::interrupt;
@@ -19,7 +19,7 @@ pub fn run(
 ) -> Result<Finished> {
     let problem = &time_limit::resolve(problem)?;
     let submission = submissions.build_one(problem, solver)?;
-    let submission = submission.ok_or_else(|| Error::Usage("name the program that fails".to_owned()))?;
+    let submission = submission.ok_or_else(|| usage!("name the program that fails"))?;
     let mut recorder =
         Recorder::begin(Report { notes: submissions.notes(problem), ..Report::new("shrink", None) }, report_paths)?;
     recorder.examine(&submission, |recorder, subject| {

@@ -102,7 +102,7 @@ fn hand_ins_at(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<Han
     let all: Vec<HandIn> = if path.is_dir() {
         files::entries_in(path)?.iter().map(|entry| HandIn::read(entry, chosen)).flatten_ok().try_collect()?
     } else if !path.exists() {
-        return Err(Error::Usage(format!("there is no file or folder {}", path.display())));
+        bail!("there is no file or folder {}", path.display());
     } else if files::has_extension(path, "zip") {
         let zip = HandIn::read(path, chosen)?;
         if zip.iter().flat_map(|hand_in| &hand_in.programs).filter(|found| acts_alone(found)).count() > 1 {

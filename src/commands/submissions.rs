@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::sources::{self, NamedSource, ProgramArgument};
 use crate::judging::Subject;
-use crate::model::{Error, Origin, Report, Result, RunSettings, SolutionResult, Solver, Student, Verdict};
+use crate::model::{Origin, Report, Result, RunSettings, SolutionResult, Solver, Student, Verdict};
 use crate::problem::Problem;
 use crate::runner::{self, BuildOptions, Executable, Language, Options, Program, ProgramSolver, Refusal, Table};
 use crate::support::progress::Progress;
@@ -46,7 +46,7 @@ impl Submissions {
     pub fn find_class(paths: &[PathBuf], options: &Options, wants_rows: bool) -> Result<Self> {
         let mut found = Self::find(paths, options)?;
         if found.named.is_empty() {
-            return Err(Error::Usage("name a program to test: a SOURCE, or --cmd".to_owned()));
+            bail!("name a program to test: a SOURCE, or --cmd");
         }
         let is_class = found.students.len() > 1 && paths.iter().any(|path| path.is_dir());
         if !is_class && !wants_rows {
@@ -68,7 +68,7 @@ impl Submissions {
             (Some(name), _) => BuiltSubmission::named(problem, name).map(Some),
             (None, []) => Ok(None),
             (None, [program]) => BuiltSubmission::build(problem, program).map(Some),
-            _ => Err(Error::Usage("this command takes one program at a time".to_owned())),
+            _ => Err(usage!("this command takes one program at a time")),
         }
     }
 

@@ -9,7 +9,7 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::write::{WriteOutcome, write_files};
 use super::{Tree, refresh};
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::support::files;
 
 /// The path that an export goes to. It is a folder, or an archive if it ends in `.zip`.
@@ -49,11 +49,11 @@ impl Destination {
             }
             files::fill_vacancy(staged, &self.0)?;
         } else if let Some(first) = self.differences(tree)?.first() {
-            return Err(Error::Usage(format!(
+            bail!(
                 "{} already exists and holds something else ({first}); nothing is overwritten, so remove it or \
                  choose another --out; --refresh updates a package's folder",
                 self.0.display()
-            )));
+            );
         } else {
             return Ok(WriteOutcome::Unchanged);
         }

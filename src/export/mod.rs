@@ -110,7 +110,5 @@ fn refuse_checker(package: &Package, format: &str) -> Result<()> {
         None => return Ok(()),
     };
     let name = &package.name;
-    Err(Error::Usage(format!(
-        "`{name}` needs its {need}, which format `{format}` cannot hold; use kattis, icpc or domjudge"
-    )))
+    Err(usage!("`{name}` needs its {need}, which format `{format}` cannot hold; use kattis, icpc or domjudge"))
 }

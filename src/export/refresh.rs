@@ -31,7 +31,7 @@ fn read_list(folder: &Path, subject: &str) -> Result<Hashes> {
     let path = folder.join(LIST);
     if !path.is_file() {
         let message = format!("has no {LIST}, so it is not known which of its files may be replaced");
-        return Err(Error::Usage(format!("{} {message}", folder.display())));
+        bail!("{} {message}", folder.display());
     }
     let text = files::read_text(&path)?;
     let fault = |line: usize, message: &str| InputError::new(line, 1, message).in_file(&path.display().to_string());
@@ -63,7 +63,7 @@ pub fn refresh(folder: &Path, tree: &Tree, subject: &str) -> Result<(WriteOutcom
         let path = folder.join(name);
         let mut between = path.ancestors().skip(1).take_while(|inner| *inner != folder);
         if let Some(obstacle) = between.find(|inner| inner.is_symlink() || inner.is_file()) {
-            return Err(Error::Usage(format!("{} is not a plain folder, so nothing was changed", obstacle.display())));
+            bail!("{} is not a plain folder, so nothing was changed", obstacle.display());
         }
         let found = path.exists().then(|| files::read_large(&path)).transpose()?.map(|bytes| files::sha256(&bytes));
         let (was, wanted) = (old.get(name), new.get(name));
@@ -115,5 +115,5 @@ fn inputs(all: &Hashes) -> BTreeSet<&String> {
 
 fn in_the_way(path: &Path) -> Error {
     let message = "is not as `gen` wrote it, and would now be replaced; nothing was changed, so move it away first";
-    Error::Usage(format!("{} {message}", path.display()))
+    usage!("{} {message}", path.display())
 }

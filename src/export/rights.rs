@@ -49,7 +49,7 @@ impl Credits {
     /// Applies the problem package format's rules on which licences have an owner.
     pub fn checked(self) -> Result<Rights> {
         let Self { author, source, licence, owner } = self;
-        let parsed = |name: &str| name.parse().map_err(|error| Error::Usage(format!("licence `{name}`: {error}")));
+        let parsed = |name: &str| name.parse().map_err(|error| usage!("licence `{name}`: {error}"));
         let licence = licence.as_deref().map_or(Ok(Licence::Unknown), parsed)?;
         let owner = owner.map(|owner| owner.trim().to_owned());
         let mistake = match (licence, &owner) {
@@ -102,8 +102,9 @@ impl FromStr for Licence {
     /// may mean another licence.
     fn from_str(text: &str) -> Result<Self> {
         let bare = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
-        Self::ALL.into_iter().find(|licence| bare(licence.name()) == bare(text)).ok_or_else(|| {
-            Error::Usage(format!("problem packages take one of: {}", Self::ALL.map(Self::name).join(", ")))
-        })
+        Self::ALL
+            .into_iter()
+            .find(|licence| bare(licence.name()) == bare(text))
+            .ok_or_else(|| usage!("problem packages take one of: {}", Self::ALL.map(Self::name).join(", ")))
     }
 }

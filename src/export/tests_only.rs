@@ -1,7 +1,7 @@
 //! Exports the formats that hold tests and nothing else.
 
 use super::{Destination, Format, Package, Tree, add_test, refuse_checker};
-use crate::model::{Comparison, Error, PackageFlags, Result};
+use crate::model::{Comparison, PackageFlags, Result};
 
 pub const PLAIN: Format = Format {
     name: "plain",
@@ -45,10 +45,7 @@ fn qduoj(package: &Package) -> Result<Tree> {
     refuse_checker(package, QDUOJ.name)?;
     if package.tolerance.is_some() || package.comparison == Comparison::IgnoreCase {
         let leniency = if package.tolerance.is_some() { "has a tolerance" } else { "ignores letter case" };
-        return Err(Error::Usage(format!(
-            "`{}` {leniency}, which format `qduoj` cannot hold; use kattis, icpc, domjudge or dmoj",
-            package.name
-        )));
+        bail!("`{}` {leniency}, which format `qduoj` cannot hold; use kattis, icpc, domjudge or dmoj", package.name);
     }
     let mut tree = Tree::new();
     for (number, test) in (1..).zip(package.tests()) {

@@ -18,7 +18,7 @@ mod values;
 
 use itertools::Itertools;
 
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::spec::InputSpec;
 use edits::ValidEdits;
 use guess::Guess;
@@ -51,7 +51,7 @@ pub fn draft(inputs: &[Vec<u8>], validator: Option<&dyn Validator>) -> Result<St
         InputSpec::parse("", text).is_ok_and(|own| texts.iter().all(|input| own.spec.accepts(input.as_bytes())))
     };
     let text = text.into_iter().flatten().find(reads_all);
-    text.ok_or_else(|| Error::Usage("no layout was found that reads every input; write the spec by hand".to_owned()))
+    text.ok_or_else(|| usage!("no layout was found that reads every input; write the spec by hand"))
 }
 
 /// Normalizes a text to single spaces between tokens and one line break at the end.

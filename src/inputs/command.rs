@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::sources::Sources;
-use crate::model::{Case, Error, Result};
+use crate::model::{Case, Result};
 use crate::problem::{Description, ProgramFile};
 use crate::runner::Table;
 use crate::support::files;
@@ -15,8 +15,7 @@ impl Sources {
     /// The first word names a source file, with or without its extension. It is looked for in `folder`, in the
     /// problem's folder, and among the problem's generators.
     pub fn commanded_case(&self, command: &[String], folder: &Path) -> Result<Case> {
-        let (name, arguments) =
-            command.split_first().ok_or_else(|| Error::Usage("this command is empty".to_owned()))?;
+        let (name, arguments) = command.split_first().ok_or_else(|| usage!("this command is empty"))?;
         let (wanted, table) = (PathBuf::from(name.replace('\\', "/")), Table::get()?);
         let sources_in = |folder: &Path| {
             let paths = files::entries_in(files::parent_of(&folder.join(&wanted))).unwrap_or_default().into_iter();
@@ -35,9 +34,9 @@ impl Sources {
         let found = matches.into_iter().find(|found| !found.is_empty()).unwrap_or_default();
         let generator = match &found[..] {
             [only] => only,
-            [] => return Err(Error::Usage(format!("there is no source file `{name}` beside the plan"))),
+            [] => bail!("there is no source file `{name}` beside the plan"),
             [a, b, ..] => {
-                return Err(Error::Usage(format!("`{name}` may be {} or {}; add its extension", a.shown, b.shown)));
+                bail!("`{name}` may be {} or {}; add its extension", a.shown, b.shown);
             }
         };
         let shown = format!("`{}`", shell_command(command.iter().map(String::as_str)));

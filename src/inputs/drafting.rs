@@ -64,7 +64,7 @@ impl Sources {
             }
         }
         if inputs.is_empty() {
-            return Err(Error::Usage(format!("{} has no input to draft a spec from; add a sample", self.label)));
+            bail!("{} has no input to draft a spec from; add a sample", self.label);
         } else if self.validators.programs.is_empty() {
             return draft(&inputs, None);
         }
@@ -74,7 +74,7 @@ impl Sources {
         self.validators.choose_default_group(Input::new(inputs[0].clone(), "the first input", Provenance::Given))?;
         if validator.accepts(&String::from_utf8_lossy(NONSENSE))? {
             let name = self.validators.programs[0].name();
-            return Err(Error::Usage(format!("the validator {name} accepts nonsense, so it cannot rule on a draft")));
+            bail!("the validator {name} accepts nonsense, so it cannot rule on a draft");
         }
         draft(&inputs, Some(&validator))
     }

@@ -54,7 +54,7 @@ impl Sources {
         CaseId { problem: self.description.recipe.clone(), family: family.to_owned(), version, ..CaseId::default() }
     }
     pub fn lacks_reference(&self) -> Error {
-        Error::Usage(format!("{} has no reference: add one such as correct.cpp, or use --reference", self.label))
+        usage!("{} has no reference: add one such as correct.cpp, or use --reference", self.label)
     }
 
     /// Gives the user's spec, or else the drafted one.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{Error, InputError, Result, Subtask};
+use crate::model::{InputError, Result, Subtask};
 use crate::problem::{Input, SubtaskDefinition};
 use crate::programs::Validators;
 use crate::spec::InputSpec;
@@ -14,7 +14,7 @@ impl SubtaskRules {
     pub fn new(subtasks: &[SubtaskDefinition], spec: Option<&InputSpec>) -> Result<Self> {
         let narrowed = |SubtaskDefinition { subtask: Subtask { name, .. }, rules, .. }: &SubtaskDefinition| match spec {
             _ if rules.is_empty() => Ok(None),
-            None => Err(Error::Usage(format!("subtask `{name}` has rules, which need an input.spec to add them to"))),
+            None => Err(usage!("subtask `{name}` has rules, which need an input.spec to add them to")),
             Some(spec) => {
                 let file = format!("{}, followed by the rules of subtask `{name}`", spec.spec.file());
                 spec.narrowed(&file, rules).map(Some)
@@ -50,10 +50,12 @@ impl SubtaskRules {
             if subtask.name == name {
                 return Err(refusal.in_file(&input.source));
             }
-            return Err(Error::Usage(format!(
+            bail!(
                 "subtask `{}` includes `{name}`, so it must allow all of its inputs; but of {}, {}",
-                subtask.name, input.source, refusal.message
-            )));
+                subtask.name,
+                input.source,
+                refusal.message
+            );
         }
         Ok(())
     }

@@ -42,7 +42,7 @@ impl Recipe {
                 ("include", path) => recipe.includes.push(unescaped(path)),
                 ("tolerance", value) => recipe.tolerance = Some(tolerance(value).map_err(Error::Usage)?),
                 ("compare", value) => recipe.comparison = Some(value.parse().map_err(Error::Usage)?),
-                _ => return Err(Error::Usage(format!("`{part}` has no meaning in the problem name `{name}`"))),
+                _ => bail!("`{part}` has no meaning in the problem name `{name}`"),
             }
         }
         Ok(Some(recipe))
@@ -76,7 +76,7 @@ impl Recipe {
         }
         let rule = found.is_rule_chosen.then(|| found.rule.tolerance.map_or("`compare`", |_| "a tolerance"));
         if let Some((checker, rule)) = found.checker.as_ref().or(found.interactor.as_ref()).zip(rule) {
-            return Err(Error::Usage(format!("{} judges every answer, so {rule} would have no effect", checker.shown)));
+            bail!("{} judges every answer, so {rule} would have no effect", checker.shown);
         }
         (found.recipe, found.location) = (self.name(), self.absolute().name());
         found.includes.extend(self.includes.clone());

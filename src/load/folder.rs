@@ -123,9 +123,7 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
 
 fn only<'a>(role: &str, mut found: impl Iterator<Item = &'a PathBuf>) -> Result<Option<&'a PathBuf>> {
     match (found.next(), found.next()) {
-        (Some(a), Some(b)) => {
-            Err(Error::Usage(format!("{} and {} are both the {role}; keep one", a.display(), b.display())))
-        }
+        (Some(a), Some(b)) => Err(usage!("{} and {} are both the {role}; keep one", a.display(), b.display())),
         (first, _) => Ok(first),
     }
 }

@@ -93,7 +93,7 @@ impl Folder<'_> {
         let one = |role: &str, is_wanted: bool, found: Vec<PathBuf>| match &found[..] {
             [a, b, ..] if is_wanted => {
                 let (a, b) = (a.display(), b.display());
-                Err(Error::Usage(format!("{a} and {b} may each be the {role}; choose one with --{role}")))
+                Err(usage!("{a} and {b} may each be the {role}; choose one with --{role}"))
             }
             found => Ok(found.first().filter(|_| is_wanted).cloned()),
         };

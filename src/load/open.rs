@@ -42,12 +42,12 @@ pub fn open_changed(name: &str, changes: Recipe, settings: &Settings) -> Result<
     }
     match Recipe::named(name)? {
         Some(recipe) => open_recipe(recipe.changed(changes), settings),
-        None if name.contains(['/', '\\', '.', ',']) => Err(Error::Usage(format!(
+        None if name.contains(['/', '\\', '.', ',']) => Err(usage!(
             "there is no problem at {name}; PROBLEM is castle, corridor or the path of a problem folder or a package"
-        ))),
+        )),
         None => {
             let error = Error::unknown("problem", name, built_in().iter().map(|problem| &*problem.recipe));
-            Err(Error::Usage(format!("{error}\nThere is no folder of that name either.")))
+            Err(usage!("{error}\nThere is no folder of that name either."))
         }
     }
 }
@@ -65,9 +65,7 @@ pub fn open_for_drafting(recipe: Recipe) -> Result<Problem> {
 fn describe(recipe: Recipe, settings: &Settings) -> Result<Description> {
     let recipe = recipe.changed(Recipe { includes: settings.options.settings.include.clone(), ..Recipe::default() });
     recipe.describe()?.ok_or_else(|| {
-        Error::Usage(format!(
-            "{} is not a problem folder: it has no reference such as correct.cpp, and no problem.yaml or problem.xml; `gridstress new DIR` writes one",
-            recipe.name()
-        ))
+        usage!("{} is not a problem folder: it has no reference such as correct.cpp, and no problem.yaml or problem.xml; `gridstress new DIR` writes one",
+            recipe.name())
     })
 }

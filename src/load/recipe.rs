@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::model::{Comparison, Error, Result};
+use crate::model::{Comparison, Result};
 use crate::problem::ProgramFile;
 use crate::support::text::shell_command;
 
@@ -101,7 +101,7 @@ impl Recipe {
         for typed in &self.generators {
             let path = ProgramFile::commanded(typed).path;
             if !path.exists() && typed.to_string_lossy().contains(' ') && path == *typed {
-                return Err(Error::Usage(format!("`{}` names no source file, such as gen.cpp", path.display())));
+                bail!("`{}` names no source file, such as gen.cpp", path.display());
             }
             fs_err::metadata(path)?;
         }

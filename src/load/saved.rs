@@ -29,7 +29,7 @@ pub fn problem(recipe: &str, origin: &ProblemOrigin, saved_cases: Vec<SavedCase>
 }
 
 pub fn is_needed(recipe: &str, purpose: &str) -> Error {
-    Error::Usage(format!("{purpose} needs the problem {recipe}; say where it is with --problem"))
+    usage!("{purpose} needs the problem {recipe}; say where it is with --problem")
 }
 
 impl SavedProblem {

@@ -54,7 +54,7 @@ impl TargetRequest {
         let problem = match (name, sources.first()) {
             (Some(name), _) => open_changed(&name, recipe, settings)?,
             (None, Some(source)) if !source.exists() => {
-                return Err(Error::Usage(format!("there is no file or folder {}", source.display())));
+                bail!("there is no file or folder {}", source.display());
             }
             (None, Some(source)) if looks_nearby && source.is_file() => {
                 let (recipe, taken) = nearby::complete(recipe, &sources, need)?;
@@ -93,9 +93,8 @@ pub fn for_shrinking(first: &str, changes: Recipe, settings: &Settings) -> Resul
     } else if changes.is_whole() {
         Ok((open_recipe(changes, settings)?, Some(first.into())))
     } else {
-        Err(Error::Usage(
+        Err(usage!(
             "name a problem first: castle, corridor, a problem folder or a package; or give --spec or --generator, and a --reference for the answers"
-                .to_owned(),
         ))
     }
 }
@@ -125,9 +124,7 @@ pub fn for_fuzzing(
     if !names.is_empty() {
         return names.iter().unique().map(|name| open_changed(name, changes.clone(), settings)).collect();
     } else if changes.spec.is_some() {
-        return Err(Error::Usage(
-            "--spec needs a problem folder or a package; `gridstress stress` takes a reference".to_owned(),
-        ));
+        bail!("--spec needs a problem folder or a package; `gridstress stress` takes a reference");
     }
     let solvers: fn(&Problem) -> Vec<String> = |problem| problem.solvers.iter().map(|one| one.name.clone()).collect();
     let families = |problem: &Problem| problem.families().into_iter().map(|info| info.name).collect();

@@ -151,10 +151,10 @@ impl Answers for Oracle {
             return Ok(None);
         };
         if checker.is_missing {
-            return Err(Error::Usage(format!(
+            bail!(
                 "{} sets isSpecialJudge, so an answer that differs from the reference's may be right; add a checker, or a --tolerance",
                 sources.label
-            )));
+            );
         }
         if input.provenance != Provenance::JudgeTest {
             self.key.verify(input, expected)?;

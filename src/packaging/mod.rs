@@ -28,12 +28,10 @@ pub fn package(
     let spec = &key.sources.validators.spec;
     let validator = key.sources.validators.programs.first().map(Arc::as_ref);
     if key.checker.is_missing {
-        return Err(Error::Usage(format!("{label} sets isSpecialJudge, so its tests need a checker; add one")));
+        bail!("{label} sets isSpecialJudge, so its tests need a checker; add one");
     } else if format.is_problem_package && validator.is_none() && spec.is_none() {
         let format = format.name;
-        return Err(Error::Usage(format!(
-            "format `{format}` needs a validator, and {label} has none; add one or an input.spec, or use `plain`"
-        )));
+        bail!("format `{format}` needs a validator, and {label} has none; add one or an input.spec, or use `plain`");
     }
     let statement = description.statement.as_deref().filter(|_| format.has_statement);
     let text = statement.map(files::read_text).transpose()?.unwrap_or_default();
@@ -109,9 +107,9 @@ pub fn package(
     }
     let checker = match (key.sources.interactor.as_deref(), key.checker.program.as_deref()) {
         (Some(_), Some(_)) if format.is_problem_package => {
-            return Err(Error::Usage(format!(
+            bail!(
                 "{label} has an interactor and a checker, but a package has one program for both; join them, or use `plain`"
-            )));
+            );
         }
         (Some(original), _) => Some(carried(original, adapt::interactor)?),
         (None, original) => original.map(|original| carried(original, adapt::checker)).transpose()?,
@@ -146,7 +144,7 @@ fn common_rule(key: &AnswerKey) -> Result<Rule> {
     let has_arguments = description.tests.iter().any(|test| !test.arguments.checker.is_empty());
     match key.checker.common_rule(description) {
         None if has_arguments => {
-            Err(Error::Usage(format!("{label} gives arguments to its output validator, which an export cannot carry")))
+            Err(usage!("{label} gives arguments to its output validator, which an export cannot carry"))
         }
         rule => Ok(rule.unwrap_or_default()),
     }

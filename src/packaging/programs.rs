@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::export::ProgramFiles;
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::programs::ProblemProgram;
 use crate::runner::{self, BuildOptions, Language, Refusal};
 use crate::support::files;
@@ -28,9 +28,7 @@ pub fn source_of(original: &ProblemProgram) -> Result<SourceFile> {
     let source = runner::Source::read(original.path(), language, &original.include_folders())?;
     if let Some(outside) = source.headers.keys().find(|path| path.starts_with("..")) {
         let (name, outside) = (original.name(), outside.display());
-        return Err(Error::Usage(format!(
-            "{name} includes {outside}, which an export cannot carry; move it beside the program"
-        )));
+        bail!("{name} includes {outside}, which an export cannot carry; move it beside the program");
     }
     let is_jvm = [".java", ".kt"].iter().any(|extension| source.name.ends_with(extension));
     let program = is_jvm.then(|| original.program()).transpose()?;
@@ -144,7 +142,7 @@ pub fn require_builds(adapted: &ProgramFiles, original: &SourceFile, notes: &mut
         Ok(_) => {}
         Err(Refusal::Unavailable(reason)) => notes.push(format!("the package's {name} was not built here: {reason}")),
         Err(Refusal::Rejected(words)) => {
-            return Err(Error::Usage(format!("{name} does not compile once it is adapted to a package:\n{words}")));
+            bail!("{name} does not compile once it is adapted to a package:\n{words}");
         }
     }
     Ok(())

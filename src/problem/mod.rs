@@ -215,7 +215,7 @@ impl Problem {
     }
 
     pub fn lacks(&self, part: &str) -> Error {
-        Error::Usage(format!("{} lacks {part}", self.label))
+        usage!("{} lacks {part}", self.label)
     }
 }
 

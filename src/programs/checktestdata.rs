@@ -22,7 +22,7 @@ pub fn is_checktestdata(path: &Path) -> bool {
 /// Converts a script to a temporary Python file. `title` names the script in messages.
 pub fn to_python(script: &Path, title: &str) -> Result<TempPath> {
     let tool = Executable::command(TOOL)
-        .map_err(|_| Error::Usage(format!("{title} needs `{TOOL}`; get it with `pipx install checktestdata`")))?;
+        .map_err(|_| usage!("{title} needs `{TOOL}`; get it with `pipx install checktestdata`"))?;
     let python = tempfile::Builder::new().suffix(".py").tempfile()?.into_temp_path();
     let [to, from] = [&python, &*std::path::absolute(script)?].map(|path| path.display().to_string());
     let job = Job { arguments: &["--convert".to_owned(), to, from], ..Job::default() };

@@ -232,7 +232,7 @@ impl ProblemProgram {
         runner::require_support()?;
         runner::catch_signals()?;
         if !self.path().exists() {
-            return Err(Error::Usage(format!("{title} does not exist")));
+            bail!("{title} does not exist");
         }
         let language = self.language()?;
         let unconfined = conditions.options.unconfined;
@@ -244,12 +244,12 @@ impl ProblemProgram {
             _ => runner::build(path, language, &options)?,
         };
         let built = built.map_err(|refusal| match refusal {
-            Refusal::Rejected(words) if lacks_testlib(&words) => Error::Usage(format!(
+            Refusal::Rejected(words) if lacks_testlib(&words) => usage!(
                 "{title} includes testlib.h, which was not found. Get it from github.com/MikeMirzayanov/testlib \
                  and put it beside the program, or name its folder with --include"
-            )),
+            ),
             Refusal::Rejected(words) => self.broken(format!("does not compile:\n{words}")),
-            Refusal::Unavailable(message) => Error::Usage(format!("{title} cannot run: {message}")),
+            Refusal::Unavailable(message) => usage!("{title} cannot run: {message}"),
         });
         match built {
             // One solution that does not build must not stop the others from being judged.

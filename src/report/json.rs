@@ -16,7 +16,7 @@ pub fn json(value: &impl Serialize) -> io::Result<Vec<u8>> {
 pub fn read_record<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let name = path.display().to_string();
     let text = files::decode(&files::read_large(path)?).map_err(|error| error.in_file(&name))?;
-    let malformed = |error: serde_json::Error| Error::Usage(format!("{name}: not a gridstress record: {error}"));
+    let malformed = |error: serde_json::Error| usage!("{name}: not a gridstress record: {error}");
     let schema = serde_json::from_str::<serde_json::Value>(&text).map_err(malformed)?["schema"].as_u64();
     if let Some(schema) = schema.filter(|&schema| schema > u64::from(SCHEMA)) {
         let message = format!("{name}: has schema {schema}, from a later release; this one reads up to {SCHEMA}");

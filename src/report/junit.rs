@@ -8,7 +8,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{audit, failure, overview};
-use crate::model::{Error, Report, Result, SolutionResult, Verdict};
+use crate::model::{Report, Result, SolutionResult, Verdict};
 use crate::support::files;
 use crate::support::text::{printable, printable_lines};
 
@@ -36,7 +36,7 @@ fn require_replaceable(path: &Path) -> Result<()> {
         declaration.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>")).map_or(declaration, |(_, root)| root);
     if path.is_dir() || !(start.is_empty() || root.trim_start().starts_with("<testsuite")) {
         let message = "exists and is not a JUnit report, so it is not overwritten";
-        return Err(Error::Usage(format!("--junit {}: {message}", path.display())));
+        bail!("--junit {}: {message}", path.display());
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::json::read_record;
 use super::repro_folder::{INPUT, RECORD, SOURCE_COPY};
 use super::store::REPORT;
-use crate::model::{Error, Failure, Origin, Report, Repro, Result};
+use crate::model::{Failure, Origin, Report, Repro, Result};
 use crate::support::files;
 
 /// The failures of a saved run. Their `input` paths are relative to `folder`, and have been checked to stay within it.
@@ -51,9 +51,10 @@ impl Saved {
             source.is_none()
                 || matches!(&repro.origin, Origin::Source { path, .. } if path.canonicalize().ok() == source)
         };
-        failed.find_or_first(|saved| saved.repros.iter().any(is_its_own)).map(|saved| saved.folder).ok_or_else(|| {
-            Error::Usage("no failure is saved here or under reports/; name a report's folder, or a case id".to_owned())
-        })
+        failed
+            .find_or_first(|saved| saved.repros.iter().any(is_its_own))
+            .map(|saved| saved.folder)
+            .ok_or_else(|| usage!("no failure is saved here or under reports/; name a report's folder, or a case id"))
     }
 
     fn read(path: &Path) -> Result<Self> {
@@ -66,7 +67,7 @@ impl Saved {
             return Ok(Self { folder, repros: vec![repro], report: None });
         }
         if !file(REPORT).is_file() {
-            return Err(Error::Usage(format!("{} is not a saved run: it has no {REPORT} or {RECORD}", path.display())));
+            bail!("{} is not a saved run: it has no {REPORT} or {RECORD}", path.display());
         }
         let report: Report = read_record(&file(REPORT))?;
         let repros = report.results.iter().flat_map(|result| result.failures.iter().map(|one| Repro::of(result, one)));
@@ -76,7 +77,7 @@ impl Saved {
     fn check_paths(&self, failure: &Failure) -> Result<()> {
         if failure.input.is_empty() {
             let message = format!("a failing input could not be saved; see its notes in {REPORT}");
-            return Err(Error::Usage(format!("{}: {message}", self.folder.display())));
+            bail!("{}: {message}", self.folder.display());
         }
         files::file_within(&self.folder, &failure.input)?;
         let sources = format!("{}/{SOURCE_COPY}", failure.folder());

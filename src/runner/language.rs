@@ -180,7 +180,7 @@ impl Table {
         };
         let changes: toml::Table = text.parse().map_err(placed)?;
         if changes.get("version").and_then(toml::Value::as_integer).is_some_and(|version| version > VERSION.into()) {
-            return Err(Error::Usage(format!("{file}: is for a later release; this one reads version {VERSION}")));
+            bail!("{file}: is for a later release; this one reads version {VERSION}");
         }
         let theirs: Self = toml::from_str(&text).map_err(placed)?;
         let mut merged: toml::Table = include_str!("languages.toml").parse().expect("our table is valid");
@@ -194,7 +194,7 @@ impl Table {
                 language.title = name.clone();
             }
             if let Some(fault) = language.fault() {
-                return Err(Error::Usage(format!("{file}: [languages.{name}]: {fault}")));
+                bail!("{file}: [languages.{name}]: {fault}");
             }
         }
         Ok(table)

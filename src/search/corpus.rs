@@ -26,7 +26,7 @@ impl Corpus {
     /// so that the order in which they start changes nothing.
     pub fn open(folder: &Path, sharded_run: Option<&str>) -> Result<Self> {
         if folder.exists() && !folder.is_dir() {
-            return Err(Error::Usage(format!("--corpus {}: not a folder", folder.display())));
+            bail!("--corpus {}: not a folder", folder.display());
         }
         let shared_by_shards = sharded_run.map(|run| format!("shards-{}", short_hash(run.as_bytes())));
         Ok(Self { folder: folder.to_owned(), shared_by_shards })

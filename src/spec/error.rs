@@ -55,6 +55,6 @@ impl Source {
         let width = |text: &str| console::measure_text_width(&text.replace('\t', " "));
         let carets = " ".repeat(width(before)) + &"^".repeat(width(self.excerpt(at)).max(1));
         let position = format!("{}: line {number}, column {column}", self.file);
-        Error::Usage(format!("{position}: {message}\n    {}\n    {carets}\n{advice}", line.trim_end()))
+        usage!("{position}: {message}\n    {}\n    {carets}\n{advice}", line.trim_end())
     }
 }

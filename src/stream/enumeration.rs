@@ -1,7 +1,7 @@
 //! Every input of a spec up to a size, for `--exhaustive`.
 
 use super::spec_cases::SpecCases;
-use crate::model::{Case, CaseId, Error, Result, Stream};
+use crate::model::{Case, CaseId, Result, Stream};
 use crate::spec::{Drawn, Family};
 
 pub const EXHAUSTIVE_FAMILY: &str = "exhaustive";
@@ -15,8 +15,7 @@ pub struct Enumeration<'a> {
 impl<'a> Enumeration<'a> {
     pub fn new(cases: SpecCases<'a>, size: &str) -> Result<Self> {
         let size = size.parse().ok().filter(|&size| size > 0);
-        let size =
-            size.ok_or_else(|| Error::Usage("for a spec, --exhaustive takes one number, such as 4".to_owned()))?;
+        let size = size.ok_or_else(|| usage!("for a spec, --exhaustive takes one number, such as 4"))?;
         Ok(Self { inputs: cases.spec.all_inputs(size)?, cases, size })
     }
 }

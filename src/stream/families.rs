@@ -75,10 +75,10 @@ impl Families for ProblemFamilies {
         }
         match self.sources.generators.iter().find(|one| (&one.family, one.version) == (&id.family, id.version)) {
             Some(generator) => self.sources.generated_case(generator, generator_seed(id.seed, id.index)),
-            None => Err(Error::Usage(format!(
+            None => Err(usage!(
                 "the file that made {id} has changed or is gone; a report's folder holds the input itself, and a plan \
                  must be saved again, with --seed and --save-plan"
-            ))),
+            )),
         }
     }
 
@@ -135,18 +135,16 @@ impl ProblemFamilies {
     fn require_usable(&self, Selection { family, max_size, exhaustive, .. }: &Selection) -> Result<()> {
         if self.sources.spec().is_none() && (max_size.is_some() || exhaustive.is_some()) {
             let flag = if max_size.is_some() { "--max-size" } else { "--exhaustive" };
-            return Err(Error::Usage(format!(
-                "{flag} needs an input spec or a built-in problem; your generator chooses the sizes"
-            )));
+            bail!("{flag} needs an input spec or a built-in problem; your generator chooses the sizes");
         } else if *max_size == Some(0) {
-            return Err(Error::Usage("--max-size is at least 1".to_owned()));
+            bail!("--max-size is at least 1");
         }
         self.sources.require_no_guess()?;
         let families = self.list();
         match family {
             _ if families.is_empty() => {
                 let advice = "describe them in input.spec or with --spec, or add a program such as generator.py";
-                Err(Error::Usage(format!("{} has no inputs: {advice}", self.sources.label)))
+                Err(usage!("{} has no inputs: {advice}", self.sources.label))
             }
             Some(name) if families.iter().all(|info| info.name != *name) => {
                 Err(Error::unknown("family", name, families.iter().map(|info| &*info.name)))
@@ -178,7 +176,7 @@ impl ProblemFamilies {
             }
             None => return Ok(None),
         };
-        let invalid = || Error::Usage(format!("{id} gives no valid input; has the validator changed?"));
+        let invalid = || usage!("{id} gives no valid input; has the validator changed?");
         Ok(Some(drawn.ok_or_else(invalid)?.input))
     }
 }

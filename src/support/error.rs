@@ -2,6 +2,16 @@
 
 use std::io;
 
+/// Makes an `Error::Usage` from the arguments of `format!`.
+macro_rules! usage {
+    ($($argument:tt)*) => { $crate::support::error::Error::Usage(format!($($argument)*)) };
+}
+
+/// Returns such an error from the function.
+macro_rules! bail {
+    ($($argument:tt)*) => { return Err(usage!($($argument)*)) };
+}
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]

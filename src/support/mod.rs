@@ -1,5 +1,6 @@
 //! Plumbing that knows nothing of contests: errors, files, randomness, signals, wording and progress.
 
+#[macro_use]
 pub mod error;
 pub mod files;
 pub mod interrupt;

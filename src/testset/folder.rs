@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::listing::{Listing, TestFiles};
-use crate::model::{Case, Error, Output, Result, TestCase};
+use crate::model::{Case, Output, Result, TestCase};
 use crate::problem::Problem;
 use crate::support::{files, interrupt};
 
@@ -15,7 +15,7 @@ pub fn read_tests(problem: &Problem, location: &Path) -> Result<(Vec<TestCase>, 
         let case = problem.inputs.read(&test.input.shown, &files::read_large(&test.input.path)?)?;
         match (test.answered(problem, &case)?, &test.answer) {
             ((_, Some(fault)), Some(file)) => {
-                Err(Error::Usage(format!("{}: {fault}; `audit --tests` lists every such file", file.shown)))
+                Err(usage!("{}: {fault}; `audit --tests` lists every such file", file.shown))
             }
             ((answered, _), _) => Ok(answered),
         }
@@ -25,10 +25,7 @@ pub fn read_tests(problem: &Problem, location: &Path) -> Result<(Vec<TestCase>, 
         listing.keep_answered();
     }
     if listing.tests.is_empty() {
-        return Err(Error::Usage(format!(
-            "no test in {} has an answer; add them, or a --reference",
-            location.display()
-        )));
+        bail!("no test in {} has an answer; add them, or a --reference", location.display());
     }
     Ok((listing.tests.iter().map(read).collect::<Result<_>>()?, listing.warnings().collect()))
 }

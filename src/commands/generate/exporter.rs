@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::measure::measure;
 use crate::export::{Destination, Format, PLAIN, Package, SolutionVerdicts, WriteOutcome};
-use crate::model::{Error, Mode, Result, Strength, TestCase};
+use crate::model::{Mode, Result, Strength, TestCase};
 use crate::problem::Problem;
 use crate::support::files;
 use crate::testset::Heading;
@@ -24,9 +24,9 @@ impl Exporter {
     pub fn new(out: &Path, heading: Heading, refreshes: bool) -> Result<Self> {
         let (destination, format) = (Destination::new(out), heading.format.unwrap_or(&PLAIN));
         if files::has_any_extension(out, &OTHER_ARCHIVES) {
-            return Err(Error::Usage(format!("--out {}: the only archive that is written is .zip", out.display())));
+            bail!("--out {}: the only archive that is written is .zip", out.display());
         } else if refreshes && (destination.is_archive() || !format.has_statement) {
-            return Err(Error::Usage("--refresh updates a folder in format kattis, icpc, domjudge or dmoj".to_owned()));
+            bail!("--refresh updates a folder in format kattis, icpc, domjudge or dmoj");
         }
         Ok(Self { destination, format, heading, refreshes })
     }
@@ -82,7 +82,7 @@ impl Exporter {
                 package.subtasks.push((subtask, arguments));
             } else if has_subtasks && subtask.points > 0.0 && self.format.has_statement {
                 let name = subtask.name;
-                return Err(Error::Usage(format!("subtask `{name}` has no test; add one, or raise --max-tests")));
+                bail!("subtask `{name}` has no test; add one, or raise --max-tests");
             }
         }
         Ok(package)

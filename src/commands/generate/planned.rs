@@ -8,7 +8,7 @@ use super::Exporter;
 use super::measure::measure;
 use crate::commands::time_limit;
 use crate::export::WriteOutcome;
-use crate::model::{Error, Result, SAMPLE_FAMILY, Strength};
+use crate::model::{Result, SAMPLE_FAMILY, Strength};
 use crate::problem::Problem;
 use crate::search::{Corpus, CorpusEntry};
 use crate::support::files;
@@ -133,8 +133,7 @@ impl GenRequest {
             plan.ok_or_else(|| problem.lacks("a plan to check; --save-plan FILE makes one, and --plan FILE names it"))?;
         let (tests, name) = (Set::replay(problem, &plan, Purpose::Export)?.finish(), plan.file.name);
         let lock = self.open_lock(problem)?;
-        let lock =
-            lock.ok_or_else(|| Error::Usage(format!("{name} has no lock file beside it; --write-lock makes one")))?;
+        let lock = lock.ok_or_else(|| usage!("{name} has no lock file beside it; --write-lock makes one"))?;
         let (cases, mut differences) = (tests.len() as u64, lock.differences(&Lock::of(problem, &tests)));
         if let Some(output) = &self.output {
             let package = output.package(problem, tests, false, &mut Strength::default())?;
@@ -156,14 +155,14 @@ impl GenRequest {
         let out = self.output.as_ref().map(|output| &output.destination);
         match (&self.save_plan, self.has_seed, out) {
             (Some(_), false, _) if has_plan && !self.options.corpus.is_empty() => {
-                Err(Error::Usage("with --corpus, there is a new plan to save only if --seed chooses one".to_owned()))
+                Err(usage!("with --corpus, there is a new plan to save only if --seed chooses one"))
             }
             (Some(_), false, _) if self.plan_path.is_some() => {
-                Err(Error::Usage("with --plan, there is a new plan to save only if --seed chooses one".to_owned()))
+                Err(usage!("with --plan, there is a new plan to save only if --seed chooses one"))
             }
-            (Some(path), _, Some(out)) if path::absolute(path)?.starts_with(path::absolute(out.path())?) => Err(
-                Error::Usage("--save-plan lies inside --out, which holds the set alone; choose another place".into()),
-            ),
+            (Some(path), _, Some(out)) if path::absolute(path)?.starts_with(path::absolute(out.path())?) => {
+                Err(usage!("--save-plan lies inside --out, which holds the set alone; choose another place"))
+            }
             (Some(path), ..) => Ok(Some(path.clone())),
             (None, true, Some(out)) if has_plan => {
                 let named = if out.path().file_name().is_some() { out.path() } else { &path::absolute(out.path())? };
@@ -182,11 +181,11 @@ impl GenRequest {
             None => Ok(Some(format!("{name} has no lock file; --write-lock makes one"))),
             Some([]) => Ok(None),
             Some([first, ..]) if self.plan_path.is_none() => {
-                Err(Error::Usage(format!("this build does not reproduce its own {name} ({first}); please report it")))
+                Err(usage!("this build does not reproduce its own {name} ({first}); please report it"))
             }
-            Some([first, ..]) => Err(Error::Usage(format!(
-                "{name} no longer matches its lock ({first}); if you changed the plan, add --write-lock"
-            ))),
+            Some([first, ..]) => {
+                Err(usage!("{name} no longer matches its lock ({first}); if you changed the plan, add --write-lock"))
+            }
         }
     }
 }
@@ -211,5 +210,5 @@ fn write_if_absent(path: &Path, text: &str) -> Result<Option<TempPath>> {
         return Ok(None);
     }
     let advice = "nothing is overwritten, so remove it or name another file with --save-plan";
-    Err(Error::Usage(format!("{} already exists; {advice}", path.display())))
+    Err(usage!("{} already exists; {advice}", path.display()))
 }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Exporter;
 use crate::export::PLAIN;
-use crate::model::{Error, Result, Selection, Shard, TestCase};
+use crate::model::{Result, Selection, Shard, TestCase};
 use crate::problem::Problem;
 use crate::support::progress::Progress;
 use crate::support::{files, interrupt};
@@ -42,7 +42,7 @@ pub fn write(
         (_, notes) =
             output.write(&output.package(problem, tests.collect::<Result<_>>()?, false, &mut <_>::default())?)?;
     } else {
-        return Err(Error::Usage(format!("only a plain folder takes more than {MAX_TESTS} cases")));
+        bail!("only a plain folder takes more than {MAX_TESTS} cases");
     }
     Ok([notes, problem.notes.all()].concat())
 }

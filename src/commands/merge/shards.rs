@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::model::{Error, Origin, Report, Result, SearchSettings, SolutionResult};
+use crate::model::{Origin, Report, Result, SearchSettings, SolutionResult};
 use crate::report::Saved;
 
 const MAX_NAMED: usize = 20;
@@ -59,14 +59,14 @@ pub fn open_all(paths: &[PathBuf]) -> Result<Vec<SavedShard>> {
     if complaints.is_empty() {
         return Ok(shards);
     }
-    Err(Error::Usage(format!("these are not the whole of one run:\n  {}", complaints.join("\n  "))))
+    Err(usage!("these are not the whole of one run:\n  {}", complaints.join("\n  ")))
 }
 
 fn open(path: &Path) -> Result<SavedShard> {
     let Saved { folder, report, .. } = Saved::open(path)?;
     match report.and_then(|report| Some((report.search.clone()?, report))) {
         Some((search, report)) => Ok(SavedShard { folder, search, report }),
-        None => Err(Error::Usage(format!("{} is not a report of `fuzz` or `stress`", path.display()))),
+        None => Err(usage!("{} is not a report of `fuzz` or `stress`", path.display())),
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::budgets::{ESTIMATE_TIME, MAX_EXHAUSTIVE_TIME};
 use crate::commands::BuiltSubmission;
 use crate::judging::Subject;
-use crate::model::{Error, Result, SearchSettings, Shard, Stream, Verdict};
+use crate::model::{Result, SearchSettings, Shard, Stream, Verdict};
 use crate::runner;
 use crate::support::interrupt;
 use crate::support::progress::status;
@@ -45,10 +45,10 @@ pub fn announce_or_refuse(
     // With `--time`, an estimate of up to twice that is accepted, since it is rough and the run stops on time anyway.
     let tolerance = if settings.seconds.is_some() { 2.0 } else { 1.0 };
     if seconds > allowed * tolerance {
-        return Err(Error::Usage(format!(
+        bail!(
             "{summary}, which cannot finish within {}; choose a smaller size, split it with --shard, or allow more --time",
             duration(allowed)
-        )));
+        );
     }
     if seconds > MIN_ANNOUNCED_TIME.as_secs_f64() {
         status(&summary);

@@ -38,7 +38,7 @@ impl SolutionSearch<'_> {
         let notes = self.stream.notes();
         let outcome = match outcome {
             Ok(()) if result.cases == 0 && !notes.is_empty() => {
-                Err(Error::Usage(format!("no case could be tried: {}", notes.join("; "))))
+                Err(usage!("no case could be tried: {}", notes.join("; ")))
             }
             outcome => outcome,
         };
@@ -72,7 +72,7 @@ impl SolutionSearch<'_> {
         }
         match &self.settings.exhaustive {
             Some(size) if !search.scan.is_complete() => {
-                Err(Error::Usage(format!("--time ran out before every case of --exhaustive {size} was tried")))
+                Err(usage!("--time ran out before every case of --exhaustive {size} was tried"))
             }
             _ => Ok(()),
         }

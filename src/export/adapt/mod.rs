@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{ProgramFiles, yaml_string};
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::support::files;
 
 pub fn validator(program: ProgramFiles) -> Result<ProgramFiles> {
@@ -40,10 +40,10 @@ fn adapted(mut program: ProgramFiles, role: &str) -> Result<ProgramFiles> {
         };
         include_str!("wrapper.py").lines().map(filled).collect::<String>().into()
     } else {
-        return Err(Error::Usage(format!(
+        bail!(
             "a problem package can carry its {role} in C, C++ or Python, but not {}; rewrite it, or use `plain`",
             program.file_name
-        )));
+        );
     };
     Ok(program)
 }

@@ -8,7 +8,7 @@ use pulldown_cmark::{Event, LinkType, Tag};
 
 use super::markdown::{Edit, edited, escape};
 use super::{Statement, parse, plain_text};
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::support::files;
 
 /// HTML is escaped in up to this many passes, since escaping one tag can reveal another that stood inside it.
@@ -55,7 +55,7 @@ impl Statement {
             self.source = edited(&self.source, tags);
             self.note("the statement's HTML, comments included, is shown as text; write it as Markdown".to_owned());
         }
-        Err(Error::Usage(format!("the statement nests HTML tags more than {MAX_PASSES} deep; write it as Markdown")))
+        Err(usage!("the statement nests HTML tags more than {MAX_PASSES} deep; write it as Markdown"))
     }
 
     /// Calls `replacement` with the events of each link and image, and puts any Markdown that it returns in that one's

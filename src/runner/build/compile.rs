@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Manifest, Source, cache, classes, parts, servers};
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::runner::language::{Kind, Language};
 use crate::runner::pool;
 use crate::runner::sys::{self, LimitExceeded, ProcessLimits, ProcessResult, Purpose, Status};
@@ -178,10 +178,10 @@ fn failure_message(failed: &ProcessResult) -> Result<String> {
         Some(LimitExceeded::CpuTime | LimitExceeded::IdleTime) => "time",
         Some(_) => "disk space or processes",
         None if was_killed => {
-            return Err(Error::Usage("the compiler was killed from outside, perhaps for lack of memory".to_owned()));
+            bail!("the compiler was killed from outside, perhaps for lack of memory");
         }
         None if failed.stderr.contains("No space left on device") => {
-            return Err(Error::Usage("the disk is full".to_owned()));
+            bail!("the disk is full");
         }
         None => {
             let mut lines: Vec<&str> =

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use super::encoding::{as_script, text_of, to_utf8};
 use super::mentions;
 use super::parts::{MAX_FILES, MAX_FOLDERS_UP, Parts, is_header};
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::runner::language::{Kind, Language, Modules};
 use crate::support::files;
 
 const MAX_BYTES: usize = 64 << 20;
 
 pub fn read(folder: &Path, language: &Language) -> Result<(PathBuf, Parts)> {
-    let refuse = |fault: &str| Error::Usage(format!("{} {fault}", folder.display()));
+    let refuse = |fault: &str| usage!("{} {fault}", folder.display());
     let paths = files::files_under(folder)?;
     if paths.len() > MAX_FILES {
         return Err(refuse(&format!("holds more than {MAX_FILES} files, too many for one program")));

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use super::language::{Kind, Language};
 use super::sys::{Launch, ProcessLimits};
 use super::toolchain::Setup;
-use crate::model::{Error, Result};
+use crate::model::Result;
 pub use cache::folder as cache_folder;
 use cache::{Entry, Slot};
 
@@ -140,9 +140,7 @@ impl Built {
             return Ok(());
         }
         let folder = self.folder().display();
-        Err(Error::Usage(format!(
-            "the build in {folder} was removed or changed during the run; run again to rebuild it"
-        )))
+        Err(usage!("the build in {folder} was removed or changed during the run; run again to rebuild it"))
     }
 
     /// Fills in the placeholders of a command that runs this build, and lets the command read the build's files.

@@ -11,7 +11,7 @@ pub const HAS_SERVERS: bool = false;
 
 pub fn require_support() -> Result<()> {
     let advice = "run gridstress inside WSL (`wsl --install`); fuzz, gen, solve and validate work here as they are";
-    Err(Error::Usage(format!("running programs needs Linux or macOS: {advice}")))
+    Err(usage!("running programs needs Linux or macOS: {advice}"))
 }
 
 pub fn keep_if_asked() -> Option<ExitCode> {

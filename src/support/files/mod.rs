@@ -11,7 +11,7 @@ use itertools::Itertools;
 pub use blob::{Blob, Hash, hash};
 pub use staging::*;
 
-use crate::support::error::{Error, InputError, Result};
+use crate::support::error::{InputError, Result};
 use crate::support::text::words;
 
 /// The size limit for a file that the user names, such as a source file or a config.
@@ -36,7 +36,7 @@ pub fn read_from(limit: u64, name: &str, source: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
-        return Err(Error::Usage(format!("{name}: larger than the limit of {} MiB", limit >> 20)));
+        bail!("{name}: larger than the limit of {} MiB", limit >> 20);
     }
     Ok(bytes)
 }
@@ -78,10 +78,10 @@ pub fn file_within(folder: &Path, name: &str) -> Result<PathBuf> {
     let path = folder.join(name);
     let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
     if !is_plain || !fs_err::canonicalize(&path)?.starts_with(fs_err::canonicalize(folder)?) {
-        return Err(Error::Usage(format!("{}: `{name}` leads out of this folder", folder.display())));
+        bail!("{}: `{name}` leads out of this folder", folder.display());
     }
     if !path.is_file() {
-        return Err(Error::Usage(format!("{}: not a regular file", path.display())));
+        bail!("{}: not a regular file", path.display());
     }
     Ok(path)
 }
@@ -139,7 +139,7 @@ pub fn inputs_at(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let before = inputs.len();
         inputs.extend(files_under(path)?.into_iter().filter(|file| has_extension(file, "in")));
         if inputs.len() == before {
-            return Err(Error::Usage(format!("{} holds no .in files", path.display())));
+            bail!("{} holds no .in files", path.display());
         }
     }
     Ok(inputs)

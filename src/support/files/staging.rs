@@ -124,9 +124,7 @@ pub fn require_vacant(path: &Path) -> Result<()> {
 
 pub fn occupied(path: &Path) -> Error {
     let path = path.display();
-    Error::Usage(format!(
-        "{path} already exists and is not an empty folder; nothing is overwritten, so choose another --out"
-    ))
+    usage!("{path} already exists and is not an empty folder; nothing is overwritten, so choose another --out")
 }
 
 fn is_empty_folder(path: &Path) -> bool {

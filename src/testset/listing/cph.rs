@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::{Listing, TestFile, TestFiles};
-use crate::model::{Error, Limits, Result};
+use crate::model::{Limits, Result};
 use crate::support::files;
 
 #[derive(Deserialize)]
@@ -53,7 +53,7 @@ pub fn list(path: &Path) -> Result<Listing> {
     let name = path.display().to_string();
     let text = files::decode(&files::read_large(path)?).map_err(|error| error.in_file(&name))?;
     let mut saved: Saved =
-        serde_json::from_str(&text).map_err(|error| Error::Usage(format!("{name}: not a file of cph's: {error}")))?;
+        serde_json::from_str(&text).map_err(|error| usage!("{name}: not a file of cph's: {error}"))?;
     let staged = files::staging_folder(&std::env::temp_dir().join("tests"))?;
     let file = |number: usize, kind: &str, text: &str| {
         let path = staged.path().join(format!("{number}.{kind}"));
@@ -69,7 +69,7 @@ pub fn list(path: &Path) -> Result<Listing> {
         tests.push(TestFiles { name: number.to_string(), input: file(number, "input", &test.input)?, answer });
     }
     if tests.is_empty() {
-        return Err(Error::Usage(format!("{name} holds no tests")));
+        bail!("{name} holds no tests");
     }
     let usual = Limits::default();
     let time = saved.time_limit.filter(|&time| time >= 1.0).and_then(|time| Limits::saved_time(time / 1e3));

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use crate::model::{Error, Limits, Result};
+use crate::model::{Limits, Result};
 use crate::support::files::{self, Staging};
 use marks::Pairing;
 
@@ -57,25 +57,25 @@ impl Listing {
             tests.retain(|test| test.input.path.file_name() == location.file_name());
             let hint =
                 if files::has_extension(location, "zip") { "unpack it first" } else { "name the folder of tests" };
-            let error = || Error::Usage(format!("{shown} is not a folder; {hint}"));
+            let error = || usage!("{shown} is not a folder; {hint}");
             return if tests.is_empty() { Err(error()) } else { Ok(Self { tests, ..Self::default() }) };
         }
         let listing = Self::under(location)?;
         match &cph::files_in(location)[..] {
             _ if !listing.tests.is_empty() => Ok(listing),
             [only] => cph::list(only),
-            [a, b, ..] => Err(Error::Usage(format!(
+            [a, b, ..] => Err(usage!(
                 "{shown} holds the tests of several programs, such as {} and {}; name one of those files",
                 a.display(),
                 b.display()
-            ))),
+            )),
             [] => {
                 let example = listing.passed_over.first().map(|(path, cause)| format!("\n{path} {cause}"));
-                Err(Error::Usage(format!(
+                Err(usage!(
                     "{shown} holds no tests; a test is a pair of files, such as 1.in and 1.out, in1.txt and ans1.txt, \
                      or 01 and 01.a{}",
                     example.unwrap_or_default()
-                )))
+                ))
             }
         }
     }

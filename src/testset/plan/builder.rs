@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::{Group, Heading, MAX_NAME_LENGTH, Plan, Source, VERSION};
-use crate::model::{CaseId, Error, Result, SAMPLE_FAMILY, Selection, Strength};
+use crate::model::{CaseId, Result, SAMPLE_FAMILY, Selection, Strength};
 use crate::problem::Problem;
 use crate::search::CorpusEntry;
 use crate::support::files;
@@ -120,7 +120,7 @@ impl<'a> PlanBuilder<'a> {
         let (name, kept) = (&base.file.name, self.set.tests.len());
         if kept >= max_tests {
             let fault = format!("which leave no room to choose in a set of {max_tests}");
-            return Err(Error::Usage(format!("{name} has {kept} samples and fixed cases, {fault}")));
+            bail!("{name} has {kept} samples and fixed cases, {fault}");
         }
         let mut tests = self.set.tests.iter().map(|(test, _)| test);
         for group in base.groups {

@@ -33,7 +33,7 @@ pub use platform::unguarded;
 pub use server::Server;
 
 use super::{ProcessLimits, ProcessResult, Status};
-use crate::model::{Error, Result};
+use crate::model::Result;
 
 pub const HAS_SERVERS: bool = cfg!(target_os = "linux");
 
@@ -45,9 +45,9 @@ pub fn require_support() -> Result<()> {
 pub fn require_room_for(outcome: &ProcessResult, caps: ProcessLimits) -> Result<()> {
     let is_stopped = outcome.status == Status::Signalled(libc::SIGXFSZ) || outcome.stderr.contains("File too large");
     match is_stopped.then(|| rustix::process::getrlimit(rustix::process::Resource::Fsize).maximum).flatten() {
-        Some(bytes) if bytes <= caps.output_bytes => Err(Error::Usage(format!(
-            "a program's output passed the limit of {bytes} bytes that `ulimit -f` puts on files; raise it"
-        ))),
+        Some(bytes) if bytes <= caps.output_bytes => {
+            Err(usage!("a program's output passed the limit of {bytes} bytes that `ulimit -f` puts on files; raise it"))
+        }
         _ => Ok(()),
     }
 }
