@@ -1,4 +1,4 @@
-//! Shares out time and runs. Every choice of how long a command works on something is made here.
+//! Shares out time and runs. Every choice of how much time a command spends on something is made here.
 //!
 //! The limits that a program is judged by belong to its problem, and the runner keeps its own polling intervals.
 

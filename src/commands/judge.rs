@@ -10,7 +10,7 @@ use super::{Finished, ReportPaths, Submissions, time_limit};
 use crate::budgets::SelectionBudget;
 use crate::findings::finding;
 use crate::judging::{SPACING_NOTE, StopRule, Subject, TestRun, judge_set, scores};
-use crate::model::{Error, Fault, Result, TestCase, TestResult, Verdict};
+use crate::model::{Culprit, Error, Fault, Result, TestCase, TestResult, Verdict};
 use crate::problem::Problem;
 use crate::support::progress::Progress;
 use crate::testset;
@@ -68,6 +68,15 @@ fn judge<'a>(
     let progress = Progress::new(&recorder.result().solution, tests.len() as u64, None);
     let TestRun { results: judged, error } =
         judge_set(subject, tests, stop_rule, threads, recorder.result(), &progress);
+    for (one, test) in judged.iter().filter(|(one, test)| one.fault.is_some() && !test.is_sample) {
+        let (case, expected) = subject.problem.load(test)?;
+        // A score that counts a disputed test is unsound for every program, so this ends the run.
+        if let Some(dispute) =
+            subject.problem.answers.dispute(&case, &expected, Some((subject.solver, one.verdict())))?
+        {
+            return Err(dispute.error(Culprit::Answer).on(&case.text()));
+        }
+    }
     let result = recorder.result();
     result.slowest = TestResult::slowest(result.tests.iter().filter(|test| test.verdict != Verdict::Skipped).cloned());
     result.subtasks = scores(subject.problem, &result.tests);

@@ -116,7 +116,7 @@ impl Recorder {
         let mut lines = vec![match (&error, error.culprit()) {
             (Error::Interrupted, _) => return self.error = Some(error),
             (Error::Unjudgeable(message), _) => message.clone(),
-            (_, Some(Culprit::Jury)) => "it fails only on inputs that the right solutions disagree on".into(),
+            (_, Some(Culprit::Jury)) => error.to_string(),
             (_, Some(Culprit::Checker)) => "the checker failed while judging it".into(),
             (_, Some(Culprit::Interactor)) => "the interactor failed while judging it".into(),
             (_, Some(Culprit::ReferenceByChecker)) => {
@@ -141,9 +141,11 @@ impl Recorder {
             result.notes.push(format!("the error came on {path} in the report"));
         }
         match error.culprit() {
-            Some(Culprit::Checker | Culprit::Interactor | Culprit::ReferenceByChecker | Culprit::Jury) => {
+            Some(Culprit::Checker | Culprit::Interactor | Culprit::ReferenceByChecker) => {
                 _ = self.deferred_error.get_or_insert(error)
             }
+            // The run itself is whole, and the result says why it has no verdict.
+            Some(Culprit::Jury) => {}
             _ if matches!(error, Error::Unjudgeable(_)) => {}
             _ => self.error = Some(error),
         }

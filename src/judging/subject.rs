@@ -34,7 +34,7 @@ impl Trial {
 
     /// Turns a dispute into an error, for a command that has only this input and so cannot skip it.
     pub fn undisputed(self) -> Result<Self> {
-        self.dispute.as_ref().map_or(Ok(()), |dispute| Err(dispute.error().on(&self.case.text())))?;
+        self.dispute.as_ref().map_or(Ok(()), |dispute| Err(dispute.error(Culprit::Jury).on(&self.case.text())))?;
         Ok(self)
     }
 

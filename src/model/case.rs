@@ -19,7 +19,7 @@ pub struct Rank {
 /// Where an input came from, which decides how far it is trusted to be valid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Provenance {
-    /// A test of a package. A judge takes it and its answer as they stand.
+    /// A test with an answer file, from a package or a folder of tests. A judge takes it and its answer as they stand.
     JudgeTest,
     /// A file that a person supplied.
     #[default]

@@ -67,12 +67,12 @@ pub struct Dispute {
 }
 
 impl Dispute {
-    pub fn error(&self) -> Error {
+    pub fn error(&self, culprit: Culprit) -> Error {
         let cause = if self.is_jury_at_fault {
             "Fix or remove whichever of those is wrong. If the input is invalid, add the rule that it breaks."
         } else {
             "The input may break a rule that the validator does not check."
         };
-        Error::broken(Culprit::Jury, format!("a program fails on a disputed input: {}\n{cause}", self.reason))
+        Error::broken(culprit, format!("a program fails on a disputed input: {}\n{cause}", self.reason))
     }
 }

@@ -8,9 +8,9 @@ use tracing::debug;
 use super::answer_key::AnswerKey;
 use super::opinions::{Opinion, Witness};
 use super::rules::{AnswerSource, Blame, Facts, blame};
-use crate::model::{Case, Culprit, Dispute, Effort, Error, Output, Provenance, Result, Rule, Verdict};
+use crate::model::{Case, Culprit, Dispute, Effort, Error, Mode, Output, Provenance, Result, Rule, Verdict};
 use crate::problem::{Accused, Answers, Conditions, Input};
-use crate::programs::{ProblemProgram, brief};
+use crate::programs::ProblemProgram;
 
 pub struct Oracle {
     key: Arc<AnswerKey>,
@@ -29,47 +29,34 @@ impl Oracle {
         Self { key, witnesses: witnesses.map(Witness::new).collect(), conditions, is_checker_tested: false.into() }
     }
 
-    /// Describes how a witness disagrees with the reference, or gives `None` if it does not.
-    fn dissent(&self, witness: &Witness, opinion: &Opinion, answer: &Output) -> Option<String> {
-        let (first, second) =
-            (self.key.reference.as_ref().map_or("", |reference| reference.name()), witness.program.name());
-        match opinion {
-            Opinion::Agrees | Opinion::Abstains => None,
-            Opinion::Crashes(cause) => Some(format!("{second} is filed as right, but {cause}")),
-            Opinion::Differs(printed, why) => {
-                Some(format!("{first} prints `{}`, but {second} prints `{}`{why}", brief(answer), brief(printed)))
-            }
-        }
-    }
-
-    fn ask(&self, witness: &Witness, input: &Input, answer: &Output) -> Result<Option<String>> {
-        match witness.opinion(&self.key.checker, input, answer) {
+    /// Says how a witness disagrees with an answer, if it does.
+    fn ask(&self, witness: &Witness, input: &Input, answer: &Output, mode: Mode<'_>) -> Result<Option<String>> {
+        match witness.opinion(&self.key, input, answer, mode) {
+            Ok(Opinion::Dissents(clause, _)) => Ok(Some(clause)),
+            // A solution that does not build on this machine is reported by the commands that judge it.
+            Ok(Opinion::Agrees | Opinion::Abstains) | Err(Error::Unjudgeable(_)) => Ok(None),
             // A checker that breaks on a right solution's output also puts the input in doubt.
             Err(error @ Error::Broken(_)) => Ok(Some(error.first_line())),
-            // A solution that does not build on this machine is reported by the commands that judge it.
-            Err(Error::Unjudgeable(_)) => Ok(None),
-            opinion => Ok(self.dissent(witness, &opinion?, answer)),
+            Err(error) => Err(error),
         }
     }
 
     /// A witness that fails a test with an answer file is wrong itself, perhaps for lack of a module on this machine.
-    fn credible_dissent(&self, witness: &Witness, case: &Case, answer: &Output) -> Result<Option<String>> {
-        let (sources, dissent) = (&self.key.sources, self.ask(witness, case.data(), answer)?);
-        if let Some(test) = sources.description.tests.iter().find(|test| test.answer.is_some())
-            && dissent.is_some()
-            && witness.is_credible.get().is_none()
-        {
-            let sample = sources.fixed_case(test)?;
-            let passes = self.ask(witness, sample.data(), &self.answer(&sample)?)?.is_none();
-            if !*witness.is_credible.get_or_init(|| passes) {
-                sources.note(format!(
-                    "warning: {} fails {}, so it is not consulted",
-                    witness.program.name(),
-                    test.shown
-                ));
+    fn dissent(&self, witness: &Witness, input: &Input, answer: &Output, mode: Mode<'_>) -> Result<Option<String>> {
+        let (sources, name) = (&self.key.sources, witness.program.name());
+        let dissent = self.ask(witness, input, answer, mode)?;
+        for test in sources.description.tests.iter().filter(|test| test.answer.is_some()) {
+            if dissent.is_none() || witness.is_credible.get().is_some() {
+                break;
+            }
+            let given = sources.fixed_case(test)?;
+            if self.ask(witness, given.data(), &self.answer(&given)?, mode)?.is_some()
+                && witness.is_credible.set(false).is_ok()
+            {
+                sources.note(format!("warning: {name} fails {}, so it is not consulted", test.shown));
             }
         }
-        Ok(if witness.is_credible.get() == Some(&false) { None } else { dissent })
+        Ok(dissent.filter(|_| *witness.is_credible.get_or_init(|| true)))
     }
 }
 
@@ -79,7 +66,7 @@ fn facts(case: &Case, verdict: Verdict) -> Facts {
         None if case.is_unchecked() => AnswerSource::Nowhere,
         None => AnswerSource::Reference,
     };
-    Facts { provenance: case.provenance(), answer, has_dissent: false, verdict }
+    Facts { provenance: case.provenance(), answer, has_dissent: false, is_juror: false, verdict }
 }
 
 impl Answers for Oracle {
@@ -104,20 +91,19 @@ impl Answers for Oracle {
         // In a published problem, disputed inputs were left out when the tests were chosen.
         let witnesses = if sources.description.is_published { &[] } else { &self.witnesses[..] };
         for witness in witnesses {
-            let opinion = witness.opinion(checker, input, &answer)?;
-            let dissent = match self.dissent(witness, &opinion, &answer) {
-                Some(dissent) => dissent,
-                None if matches!(opinion, Opinion::Agrees) || witness.program.file.is_brute_force() => continue,
-                None => format!("{} passes a limit", witness.program.name()),
-            };
-            match opinion {
-                Opinion::Differs(printed, _) => {
-                    let error = Error::broken(Culprit::Answer, format!("test {test} has no agreed answer: {dissent}"));
+            let lapse = match witness.opinion(&self.key, input, &answer, Mode::Cold)? {
+                Opinion::Dissents(clause, Some(printed)) => {
+                    let error = Error::broken(Culprit::Answer, format!("test {test} has no agreed answer: {clause}"));
                     return Err(input.with_evidence(error, &answer, &printed));
                 }
                 // The test stays, since it shows the setter a fault in that solution.
-                _ => sources.note(format!("warning: {dissent} on some tests, so it confirms only the others")),
-            }
+                Opinion::Dissents(clause, None) => clause,
+                Opinion::Abstains if !witness.program.file.is_brute_force() => {
+                    format!("{} passes a limit", witness.program.name())
+                }
+                Opinion::Abstains | Opinion::Agrees => continue,
+            };
+            sources.note(format!("warning: {lapse} on some tests, so it confirms only the others"));
         }
         match &input.stated {
             Some(stated) if checker.is_missing || checker.compare(input, &answer, &stated.output)?.is_none() => {
@@ -181,18 +167,20 @@ impl Answers for Oracle {
     }
 
     fn dispute(&self, case: &Case, expected: &Output, accused: Option<Accused<'_>>) -> Result<Option<Dispute>> {
-        let facts = facts(case, accused.map_or(Verdict::Accepted, |(_, verdict)| verdict));
-        let mut dissent: Option<String> = None;
+        let is_accused = |witness: &Witness| accused.is_some_and(|(solver, _)| witness.is_same_as(solver));
+        let mut facts = facts(case, accused.map_or(Verdict::Accepted, |(_, verdict)| verdict));
         // Witnesses cost builds and runs, so they are asked only where their dissent would change the blame.
-        if blame(facts) != blame(Facts { has_dissent: true, ..facts }) {
-            let others =
-                self.witnesses.iter().filter(|witness| !accused.is_some_and(|(solver, _)| witness.is_same_as(solver)));
-            dissent = others
-                .filter_map(|witness| self.credible_dissent(witness, case, expected).transpose())
-                .next()
-                .transpose()?;
+        let would_matter = |facts: Facts| blame(facts) != blame(Facts { has_dissent: true, ..facts });
+        facts.is_juror = would_matter(facts) && self.witnesses.iter().any(is_accused);
+        // Someone who is waiting for a verdict does not wait long for a slow witness.
+        let mode = if accused.is_some() { Mode::Probe(self.key.budget.search_time) } else { Mode::Cold };
+        let mut dissent: Option<String> = None;
+        for witness in &self.witnesses {
+            if dissent.is_none() && would_matter(facts) && !is_accused(witness) {
+                dissent = self.dissent(witness, case.data(), expected, mode)?;
+            }
         }
-        let facts = Facts { has_dissent: dissent.is_some(), ..facts };
+        facts.has_dissent = dissent.is_some();
         let blamed = blame(facts);
         debug!(?facts, ?blamed, "decided who is at fault");
         let reason = dissent.unwrap_or_else(|| "the reference gives no answer".to_owned());

@@ -52,6 +52,8 @@ pub struct Facts {
     pub answer: AnswerSource,
     /// Another right solution crashes on the input, or its output is judged wrong.
     pub has_dissent: bool,
+    /// The program under test is itself one of the problem's right solutions.
+    pub is_juror: bool,
     /// The verdict of the program under test. It is `Accepted` where an input is only being considered for judge data.
     pub verdict: Verdict,
 }
@@ -67,7 +69,7 @@ pub enum Blame {
 }
 
 /// A program is blamed only if nothing suggests that it might be right.
-pub fn blame(Facts { provenance, answer, has_dissent, verdict }: Facts) -> Blame {
+pub fn blame(Facts { provenance, answer, has_dissent, is_juror, verdict }: Facts) -> Blame {
     let by_verdict = if verdict.is_failure() { Blame::Program } else { Blame::Nobody };
     match (provenance, answer) {
         (Provenance::JudgeTest, _) => by_verdict,
@@ -75,7 +77,10 @@ pub fn blame(Facts { provenance, answer, has_dissent, verdict }: Facts) -> Blame
         // Apart from the validator, an answer from the reference is the only evidence that the statement allows such an
         // input.
         (Provenance::InferredSpec, AnswerSource::Nowhere) => Blame::Input,
-        (Provenance::InferredSpec | Provenance::Edited, AnswerSource::Reference) if has_dissent => Blame::Input,
+        (Provenance::InferredSpec, AnswerSource::Reference) if has_dissent => Blame::Input,
+        // A conflict among the right solutions is just what testing one of them is meant to find.
+        _ if is_juror => by_verdict,
+        (Provenance::Edited, AnswerSource::Reference) if has_dissent => Blame::Input,
         // A broken limit on a valid input does not depend on whose answer is right.
         (_, AnswerSource::File | AnswerSource::Reference) if has_dissent && !verdict.is_broken_limit() => Blame::Jury,
         _ => by_verdict,
@@ -134,8 +139,17 @@ mod tests {
             (Edited, Reference, true, [Input, Input, Input, Input]),
             (Edited, Nowhere, false, [Nobody, Program, Program, Program]),
         ] {
-            let blamed = verdicts.map(|verdict| blame(Facts { provenance, answer, has_dissent, verdict }));
+            let blamed =
+                verdicts.map(|verdict| blame(Facts { provenance, answer, has_dissent, is_juror: false, verdict }));
             assert_eq!(blamed, expected, "{provenance:?}, {answer:?}, dissent: {has_dissent}");
         }
+    }
+
+    #[test]
+    fn right_solutions_shield_each_other_only_on_a_drafted_input() {
+        let (answer, verdict) = (AnswerSource::Reference, Verdict::WrongAnswer);
+        let blamed = [Spec, Edited, InferredSpec]
+            .map(|provenance| blame(Facts { provenance, answer, has_dissent: true, is_juror: true, verdict }));
+        assert_eq!(blamed, [Blame::Program, Blame::Program, Blame::Input]);
     }
 }

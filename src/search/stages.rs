@@ -139,10 +139,7 @@ impl<'a> Search<'a> {
                 self.slowest = slowest;
                 None
             }
-            ClimbResult::Failure(id, trial) => {
-                self.scan.tally.note_dispute(&trial);
-                self.admit(*trial, FoundIn::Climb(id))
-            }
+            ClimbResult::Failure(id, trial) => self.admit(*trial, FoundIn::Climb(id)),
         })
     }
 
@@ -162,6 +159,7 @@ impl<'a> Search<'a> {
     }
 
     fn admit(&mut self, trial: Trial, found_in: FoundIn) -> Option<Counterexample> {
+        self.scan.tally.note_dispute(&trial);
         let fault = trial.fault.clone().filter(|fault| self.scan.admit(fault))?;
         Some(Counterexample { trial, fault, found_in })
     }

@@ -49,7 +49,7 @@ struct Tally {
     has_unchecked: bool,
     /// By cap, how many cases in a row were too large for the reference.
     wasted: HashMap<Option<usize>, usize>,
-    /// The greatest extent of the cases that had an answer.
+    /// For each name in the spec, the greatest magnitude that it had in a case with an answer. The notes report it.
     compared: Vec<Int>,
     made: u64,
     invalid: u64,

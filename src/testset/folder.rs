@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::listing::{Listing, TestFiles};
-use crate::model::{Case, Output, Result, TestCase};
+use crate::model::{Case, Output, Provenance, Result, TestCase};
 use crate::problem::Problem;
 use crate::support::{files, interrupt};
 
@@ -47,6 +47,7 @@ impl TestFiles {
             None => (problem.answers.answer(case)?, None),
         };
         let is_sample = self.name.to_lowercase().contains("sample");
-        Ok((TestCase { is_sample, ..TestCase::new(self.name.clone(), case, right)? }, fault))
+        let provenance = if self.answer.is_some() { Provenance::JudgeTest } else { case.provenance() };
+        Ok((TestCase { is_sample, provenance, ..TestCase::new(self.name.clone(), case, right)? }, fault))
     }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::shards::SavedShard;
 use crate::load;
-use crate::model::{Coverage, Effort, Failure, MAX_FAULTS, Result, Shard, SolutionResult, Stream, TestResult};
+use crate::model::{Coverage, Effort, Failure, MAX_FAULTS, Result, Shard, SolutionResult, Stream, TestResult, Verdict};
 use crate::problem::Problem;
 use crate::report::ReproFolder;
 use crate::search::coverage;
@@ -51,6 +51,10 @@ pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
         (limit, lowest.occurrences, result.slowest) = (stream_position(lowest), 1, None);
         result.hardly_tried = false;
     }
+    // A shard that met only disputed inputs has no verdict, and neither has the whole unless another found a failure.
+    let message = parts.iter().find_map(|part| part.result.message.clone());
+    (result.verdict, result.broken_input) = (Verdict::Skipped, None);
+    result.message = if faults.is_empty() { message } else { None };
     count(&mut result, &parts, limit)?;
     result.unchecked_cases = sum(parts.iter().map(|part| part.result.unchecked_cases)).min(result.cases);
 

@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use crate::commands::recorder::Recorder;
 use crate::judging::{SPACING_NOTE, Subject};
-use crate::model::{Dispute, Error, Finding, Result, SAMPLE_FAMILY, SearchSettings, Stream};
+use crate::model::{Culprit, Dispute, Error, Finding, Result, SAMPLE_FAMILY, SearchSettings, Stream};
+use crate::problem::Input;
 use crate::search::{Corpus, Counterexample, FoundIn, Search, SearchPlan, coverage};
 use crate::shrink::shrink_checker_failure;
 use crate::support::interrupt;
@@ -82,9 +83,11 @@ impl SolutionSearch<'_> {
     /// are known to be valid it does not pass either.
     fn report_dispute(&mut self, search: &Search<'_>) -> Result<()> {
         match &search.scan.tally.disputed {
-            Some((case, dispute)) if dispute.is_jury_at_fault => return Err(dispute.error().on(&case.text())),
-            Some((_, Dispute { reason, .. })) => self.recorder.result().notes.push(format!(
-                "warning: it fails on inputs that were passed over, since only the validator vouches for them and {reason}"
+            Some((case, dispute)) if dispute.is_jury_at_fault => return Err(dispute.error(Culprit::Jury).on(&case.text())),
+            Some((case, Dispute { reason, .. })) => self.recorder.result().notes.push(format!(
+                "warning: it fails on inputs that were passed over, since only the validator vouches for them. Check this \
+                 one against the statement: {}. On it, {reason}",
+                case.data::<Input>().quoted()
             )),
             None => {}
         }

@@ -16,8 +16,8 @@ use crate::support::random::Random;
 pub struct Batch {
     /// These are the columns of the batch, in the order of the input.
     pub names: Vec<NameId>,
-    /// The batch meets these rules. If there are none, it only gives the shape of a graph to pairs that look like
-    /// edges.
+    /// The rules that the generated values must obey, such as `tree(u, v)`. The list is empty for two columns that
+    /// only look like edges; those get the shape of a graph, though no rule asks for it.
     pub rules: Vec<RuleId>,
     /// These blocks repeat the names within the scope of the rules. The innermost comes first.
     blocks: Vec<BlockId>,

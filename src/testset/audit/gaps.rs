@@ -98,9 +98,9 @@ impl Audit {
         self.perhaps_equivalent = unrejected.into_iter().map(|(mutant, _)| mutant.into()).collect();
         let progress = Progress::counting("mutant", "on all tests", rejectable.len() as u64, None);
         let examine = |(mutant, outcome): &(&Mutant, MutantOutcome)| {
-            let witnesses =
+            let killers =
                 outcome.rejected_by.iter().map(|&index| &pool[index].test).sorted_by_key(|test| test.input.length);
-            surviving(problem, mutant_set, mutant, tests, witnesses).inspect(|_| progress.advance())
+            surviving(problem, mutant_set, mutant, tests, killers).inspect(|_| progress.advance())
         };
         let survivors: Vec<_> = rejectable.par_iter().with_max_len(1).map(examine).collect::<Result<_>>()?;
         for ((mutant, _), survivor) in rejectable.iter().zip(survivors) {
@@ -126,13 +126,13 @@ impl Audit {
 type Survival = (Box<dyn Solver>, Option<Trial>);
 
 /// Runs a mutant on all tests, and returns `None` if one rejects it. Otherwise it tries to confirm a failure on
-/// `witnesses`, the candidates that rejected it earlier.
+/// `killers`, the candidates that rejected it earlier.
 fn surviving<'a>(
     problem: &Problem,
     mutant_set: &dyn MutantSet,
     mutant: &Mutant,
     tests: &[&TestCase],
-    witnesses: impl Iterator<Item = &'a TestCase>,
+    killers: impl Iterator<Item = &'a TestCase>,
 ) -> Result<Option<Survival>> {
     let Some(solver) = mutant_set.as_submission(mutant)? else { return Ok(None) };
     let subject = Subject { problem, solver: &*solver };
@@ -145,8 +145,8 @@ fn surviving<'a>(
     if run_tests(tests, None, rejects, |&rejects| rejects).complete()?.contains(&true) {
         return Ok(None);
     }
-    for witness in witnesses.take(REPEATS) {
-        let trial = subject.trial(problem.inputs.read(&witness.name, &witness.input.bytes()?)?);
+    for killer in killers.take(REPEATS) {
+        let trial = subject.trial(problem.inputs.read(&killer.name, &killer.input.bytes()?)?);
         match trial.and_then(|trial| Ok(is_confirmed(subject, &trial)?.then_some(trial))) {
             Ok(None) | Err(Error::Broken(_)) => {}
             sure => return sure.map(|trial| Some((solver, trial))),

@@ -67,7 +67,7 @@ impl<'a> PlanBuilder<'a> {
             builder.notes.push("the fixed tests leave no room for others; see --max-tests and --max-bytes".to_owned());
             return Ok(builder);
         }
-        let mut chooser = Chooser::new(problem, options, purpose)?;
+        let mut chooser = Chooser::new(problem, options)?;
         let subtasks = problem.subtasks.iter().map(|subtask| Some(&*subtask.name)).pad_using(1, |_| None).collect_vec();
         for (done, &subtask) in subtasks.iter().enumerate() {
             // The last subtask is usually the least constrained, so it gets twice the share of each other one.

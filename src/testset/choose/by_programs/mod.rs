@@ -12,12 +12,11 @@ use rayon::prelude::*;
 
 use super::Chosen;
 use super::cover::{self, Capacity};
-use crate::model::{Dispute, MutantRecord, Result, Strength};
+use crate::model::{Dispute, MutantRecord, Provenance, Result, Strength};
 use crate::mutants::{MutantOutcome, MutantRunner};
 use crate::problem::{MutantSet, Problem};
 use crate::support::text::counted;
 use crate::testset::pool::{Candidate, PoolRequest};
-use crate::testset::set::Purpose;
 use crate::testset::{SelectionOptions, Set};
 use wrong::Rejections;
 
@@ -28,9 +27,7 @@ const MAX_BOUNDS_NAMED: usize = 4;
 pub struct Chooser<'a> {
     problem: &'a Problem,
     options: &'a SelectionOptions,
-    /// Whether inputs on which the right solutions disagree are left out. Otherwise they cause an error when their
-    /// answers are confirmed.
-    drops_disputed_inputs: bool,
+
     first_dispute: Once,
     mutant_set: Option<Box<dyn MutantSet>>,
     /// These three sets hold mutant numbers: those that were run, those that some candidate rejects, and those that a
@@ -52,8 +49,7 @@ struct PoolResults<'a> {
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(problem: &'a Problem, options: &'a SelectionOptions, purpose: Purpose) -> Result<Self> {
-        let drops_disputed_inputs = problem.drops_disputed_inputs || purpose == Purpose::Judging;
+    pub fn new(problem: &'a Problem, options: &'a SelectionOptions) -> Result<Self> {
         let mutator = problem.mutator.as_ref().filter(|_| !options.budget.is_minimal() && problem.makes_cases());
         let prepare =
             || problem.known_wrong().filter(|_| mutator.is_some()).par_bridge().for_each(|one| one.solver.prepare());
@@ -61,18 +57,7 @@ impl<'a> Chooser<'a> {
             rayon::join(|| mutator.map(|mutator| mutator.mutant_set(options.budget.mutants)).transpose(), prepare);
         let (mutant_set, first_dispute) = (mutant_set?.flatten(), Once::new());
         let (tried, killable, killed, rejected, strength) = Default::default();
-        Ok(Self {
-            problem,
-            options,
-            drops_disputed_inputs,
-            first_dispute,
-            mutant_set,
-            tried,
-            killable,
-            killed,
-            rejected,
-            strength,
-        })
+        Ok(Self { problem, options, first_dispute, mutant_set, tried, killable, killed, rejected, strength })
     }
 
     /// Chooses the tests of one subtask. Small cases come first, so that a judge shows a small failure if it can.
@@ -155,7 +140,8 @@ impl<'a> Chooser<'a> {
     /// Whether the right solutions agree on the candidate. They may not if the validator or spec allows more than the
     /// statement does.
     fn is_agreed(&self, candidate: &Candidate) -> Result<bool> {
-        if !self.drops_disputed_inputs {
+        // A setter's own inputs are not dropped. A dispute on one is an error, which comes when its answer is confirmed.
+        if !self.problem.drops_disputed_inputs && candidate.test.provenance != Provenance::InferredSpec {
             return Ok(true);
         }
         let (case, expected) = self.problem.load(&candidate.test)?;
@@ -180,6 +166,7 @@ impl<'a> Chooser<'a> {
         let effects = [("rejects", rejects), ("reaches", reaches.iter().take(MAX_BOUNDS_NAMED).join(", "))];
         let effects = effects.iter().filter(|(_, what)| !what.is_empty()).map(|(verb, what)| format!("{verb} {what}"));
         let purpose = shape.clone().or(family).into_iter().chain(effects).join("; ");
+        tracing::debug!(id = ?id.to_string(), ?purpose, "chose a test");
         Ok(Chosen { name: id.family.clone(), purpose, cases: vec![(id.clone(), self.problem.inputs.restore(test)?)] })
     }
 
