@@ -100,7 +100,7 @@ impl<C: Builtin> Families for Typed<C> {
     fn case(&self, id: &CaseId) -> Result<Case> {
         let case = Case::new(exhaustive::case_of::<C>(id).unwrap_or_else(|| mix::case_of::<C>(id))?);
         let checked = self.validate(&id.to_string(), &case.text()).transpose();
-        checked.map(|_| case).map_err(|error| Error::broken(Culprit::Generator, format!("an invalid input: {error}")))
+        checked.map(|_| case).map_err(|error| Error::broken(Culprit::Source, format!("an invalid input: {error}")))
     }
 }
 

@@ -55,7 +55,7 @@ impl Sources {
         let cases = tests
             .map(|test| self.fixed_case(test))
             .chain(seeds.map(|(one, index)| self.generated_case(one, generator_seed(0, index))));
-        let (mut inputs, mut bytes) = (more.iter().map(Case::text).collect_vec(), 0);
+        let (mut inputs, mut bytes) = (more.iter().map(|case| case.text()).collect_vec(), 0);
         for case in cases {
             inputs.push(case?.text());
             bytes += inputs[inputs.len() - 1].len();

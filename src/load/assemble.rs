@@ -5,11 +5,11 @@ use std::sync::Arc;
 use crate::budgets::{Budgets, MIN_JURY_TIME};
 use crate::inputs::Sources;
 use crate::model::{ProblemOrigin, Result, Role, SolverEntry};
-use crate::mutants::ReferenceMutator;
 use crate::oracle::{AnswerKey, Oracle};
 use crate::packaging;
 use crate::problem::{
-    Conditions, Description, FixedTest, GivenTest, Notes, Problem, ProgramFile, Settings, Supplier, identity,
+    Conditions, Description, FixedTest, GivenTest, MutationSource, Notes, Problem, ProgramFile, Settings, Supplier,
+    identity,
 };
 use crate::programs::{ProblemProgram, ProgramRole, Setup};
 use crate::shrink::TextShrinker;
@@ -49,7 +49,14 @@ fn with_conditions(
     let solvers = roles.chain(others.iter().map(|program| (Role::Faulty, program))).map(solver).collect();
     let witnesses = right.iter().skip(1).chain(others.iter().filter(|other| other.file.is_brute_force())).cloned();
     let oracle = Arc::new(Oracle::new(Arc::clone(&key), witnesses, conditions.clone()));
-    let mutator = right.first().map(|first| ReferenceMutator { reference: Arc::clone(first), key: Arc::clone(&key) });
+    let lacks_checker = key.checker.is_missing;
+    let mutation_source = right.first().cloned().map(|first| {
+        Arc::new(MutationSource {
+            name: first.name().to_owned(),
+            program: Box::new(move || first.program()),
+            lacks_checker,
+        })
+    });
     let rule = key.checker.common_rule(description).filter(|rule| rule.is_plain() && !description.is_special_judge);
     let (limits, for_identity, for_package) = (conditions.limits(), Arc::clone(sources), Arc::clone(&key));
     let mut problem = Problem {
@@ -66,7 +73,7 @@ fn with_conditions(
         shrinker: Some(Arc::new(TextShrinker { key: Arc::clone(&key), settled: <_>::default() })),
         solvers,
         interactor: setup.interactor.clone(),
-        mutator: mutator.map(|mutator| Arc::new(mutator) as _),
+        mutation_source,
         subtasks: description.subtasks.iter().map(|definition| definition.subtask.clone()).collect(),
         plan: description.plan.clone(),
         given_tests: description.tests_from(Supplier::Judge).map(given).collect(),

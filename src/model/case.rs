@@ -1,6 +1,7 @@
 //! One input of a problem, with its type erased.
 
 use std::any::Any;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use super::{Blueprint, Secrets};
@@ -86,29 +87,13 @@ impl Case {
         let data: &dyn Any = &*self.data;
         data.downcast_ref().expect("a case stays with its problem")
     }
+}
 
-    pub fn text(&self) -> Vec<u8> {
-        self.data.text()
-    }
+impl Deref for Case {
+    type Target = dyn CaseData;
 
-    pub fn rank(&self) -> Rank {
-        self.data.rank()
-    }
-
-    pub fn summary(&self) -> Option<&str> {
-        self.data.summary()
-    }
-
-    pub fn secrets(&self) -> Secrets<'_> {
-        self.data.secrets()
-    }
-
-    pub fn provenance(&self) -> Provenance {
-        self.data.provenance()
-    }
-
-    pub fn size_label(&self) -> String {
-        self.data.size_label()
+    fn deref(&self) -> &Self::Target {
+        &*self.data
     }
 }
 

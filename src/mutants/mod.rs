@@ -5,4 +5,4 @@ mod set;
 mod source;
 
 pub use runner::{MutantOutcome, MutantRunner};
-pub use set::ReferenceMutator;
+pub use set::{Mutant, MutantSet};

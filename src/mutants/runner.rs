@@ -7,10 +7,12 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use tracing::debug_span;
 
+use super::set::{Mutant, MutantSet};
 use crate::budgets::LIGHT_TEST_TIME;
 use crate::judging::{Subject, run_tests};
 use crate::model::{Case, Ending, Mode, Output, Result, Solver, TestCase};
-use crate::problem::{Mutant, MutantSet, Problem};
+use crate::problem::Problem;
+use crate::runner::ProgramSolver;
 use crate::support::progress::Progress;
 
 /// A test with a larger input is never light. Light tests are run warm and under a short limit, and the others are
@@ -27,8 +29,8 @@ const SHARES_FOR_SIZE: u32 = 3;
 
 pub struct MutantRunner<'a> {
     problem: &'a Problem,
-    mutant_set: &'a dyn MutantSet,
-    original: Box<dyn Solver>,
+    mutant_set: &'a MutantSet,
+    original: ProgramSolver,
     tests: Vec<&'a TestCase>,
     /// The time that the reference takes on each test, or `None` where it fails or comes near the limit.
     reference_times: Vec<OnceLock<Option<Duration>>>,
@@ -51,7 +53,7 @@ impl MutantOutcome {
 }
 
 impl<'a> MutantRunner<'a> {
-    pub fn new(problem: &'a Problem, mutant_set: &'a dyn MutantSet, tests: Vec<&'a TestCase>) -> Result<Option<Self>> {
+    pub fn new(problem: &'a Problem, mutant_set: &'a MutantSet, tests: Vec<&'a TestCase>) -> Result<Option<Self>> {
         let reference_times = vec![OnceLock::new(); tests.len()];
         Ok(mutant_set.for_screening(None)?.map(|original| Self {
             problem,
@@ -101,7 +103,7 @@ impl<'a> MutantRunner<'a> {
             return Ok(MutantOutcome { is_unviable: true, ..<_>::default() });
         };
 
-        let subject = Subject { problem: self.problem, solver: &*solver };
+        let subject = Subject { problem: self.problem, solver: &solver };
         let mode = if is_light { Mode::Screen } else { Mode::Probe(self.mutant_set.limits().time) };
         let run_one = |_, &index: &usize| {
             let is_skipped = || is_light && !self.may_be_light(index);

@@ -4,17 +4,32 @@
 use std::sync::Arc;
 
 use crate::budgets::{MUTANT_TIME_LIMIT, MUTANT_TIME_LIMIT_ON_A_JVM};
-use crate::model::{Limits, Result, Solver};
+use crate::model::{Limits, MutantRecord, Result};
 use crate::mutants::source::{Grammar, Mutations};
-use crate::oracle::AnswerKey;
-use crate::problem::{Mutant, MutantSet, Mutator};
-use crate::programs::ProblemProgram;
+use crate::problem::{MutationSource, Problem};
 use crate::runner::{Language, Program, ProgramSolver, RunConfig, Table};
 
 /// The program with the switch is built at most this often. Each attempt drops the mutations that the compiler refused
 /// in the last.
 const MAX_BUILDS: usize = 6;
-struct SourceMutants {
+
+pub struct Mutant {
+    pub number: usize,
+    pub file: String,
+    pub line: usize,
+    pub change: String,
+    /// Whether the mutation usually shows only on large inputs.
+    pub needs_size: bool,
+}
+
+impl From<&Mutant> for MutantRecord {
+    fn from(mutant: &Mutant) -> Self {
+        Self { file: mutant.file.clone(), line: mutant.line, change: mutant.change.clone(), offer: None }
+    }
+}
+
+/// The mutants of one reference.
+pub struct MutantSet {
     original: Arc<Program>,
     /// The language for screening. It is CPython where the judge uses PyPy, because PyPy has no warm runner.
     quick_language: &'static Language,
@@ -22,36 +37,28 @@ struct SourceMutants {
     mutations: Mutations,
     /// The program with the switch, and the numbers of the mutations that it contains.
     switched: Option<(Arc<Program>, Vec<usize>)>,
-    list: Vec<Mutant>,
+    pub list: Vec<Mutant>,
 }
 
-pub struct ReferenceMutator {
-    /// The reference, set up to run as a solution does, under the problem's limits.
-    pub reference: Arc<ProblemProgram>,
-    pub key: Arc<AnswerKey>,
-}
-
-impl Mutator for ReferenceMutator {
-    fn mutant_set(&self, max: usize) -> Result<Option<Box<dyn MutantSet>>> {
-        let obstacle = if max == 0 {
-            return Ok(None);
-        } else if self.key.checker.is_missing {
+impl MutantSet {
+    /// Makes up to `max` mutants of a problem's reference. Gives `None`, with a note, if it can have none.
+    pub fn new(problem: &Problem, max: usize) -> Result<Option<Self>> {
+        let Some(reference) = problem.mutation_source.as_ref().filter(|_| max > 0) else { return Ok(None) };
+        let obstacle = if reference.lacks_checker {
             "there is no checker to judge them"
-        } else if !self.key.sources.setup.conditions.included.is_empty() {
+        } else if !problem.conditions.included.is_empty() {
             "the judge adds files to it"
-        } else if let Some(set) = SourceMutants::of(&self.reference, max)? {
-            return Ok(Some(Box::new(set)));
+        } else if let Some(set) = Self::of(reference, max)? {
+            return Ok(Some(set));
         } else {
             "only C, C++, Java and Python files of up to 256 KiB get them"
         };
-        self.key.sources.note(format!("{} has no mutants, since {obstacle}", self.reference.name()));
+        problem.notes.add(format!("{} has no mutants, since {obstacle}", reference.name));
         Ok(None)
     }
-}
 
-impl SourceMutants {
-    fn of(reference: &ProblemProgram, max: usize) -> Result<Option<Self>> {
-        let original = reference.program()?;
+    fn of(reference: &MutationSource, max: usize) -> Result<Option<Self>> {
+        let original = (reference.program)()?;
         let Some(built) = original.executable.built() else { return Ok(None) };
         let language = built.setup.language;
         let grammar = language.extensions.first().and_then(|extension| Grammar::of_extension(extension));
@@ -83,47 +90,45 @@ impl SourceMutants {
             !switchable.contains(number) || switched.as_ref().is_some_and(|(_, kept)| kept.contains(number))
         };
         let mutant = |number: usize| {
-            let (one, file) = (&mutations.all[number], reference.name().to_owned());
+            let (one, file) = (&mutations.all[number], reference.name.clone());
             Mutant { number, file, line: one.line, change: one.change.clone(), needs_size: one.operator.needs_size() }
         };
         let list = (0..mutations.all.len()).filter(is_left).map(mutant).collect();
         Ok(Some(Self { original, quick_language, quick_config, mutations, switched, list }))
     }
 
+    /// Gives `None` if the text does not compile.
     fn built_apart(
         &self,
         text: String,
         language: &'static Language,
         config: RunConfig,
-    ) -> Result<Option<Box<dyn Solver>>> {
+    ) -> Result<Option<ProgramSolver>> {
         let Some(built) = self.original.executable.built() else { return Ok(None) };
         let Ok(executable) = built.rebuilt_in_its_dialect(text, language)? else { return Ok(None) };
         let program = self.original.with_code(Arc::new(executable), config);
-        Ok(Some(Box::new(ProgramSolver::new(Arc::new(program), Vec::new()))))
-    }
-}
-
-impl MutantSet for SourceMutants {
-    fn list(&self) -> &[Mutant] {
-        &self.list
+        Ok(Some(ProgramSolver::new(Arc::new(program), Vec::new())))
     }
 
-    fn limits(&self) -> Limits {
+    pub fn limits(&self) -> Limits {
         self.original.config.limits
     }
 
-    fn for_screening(&self, mutant: Option<&Mutant>) -> Result<Option<Box<dyn Solver>>> {
+    /// Gives a solver that is quick to build and has a short time limit. With no mutant, it is the reference built in
+    /// that way.
+    pub fn for_screening(&self, mutant: Option<&Mutant>) -> Result<Option<ProgramSolver>> {
         let number = mutant.map(|mutant| mutant.number);
         let switched = self.switched.as_ref().filter(|(_, kept)| number.is_none_or(|number| kept.contains(&number)));
         if let Some((program, _)) = switched {
             let arguments = vec![number.unwrap_or(self.mutations.all.len()).to_string()];
-            return Ok(Some(Box::new(ProgramSolver::new(Arc::clone(program), arguments))));
+            return Ok(Some(ProgramSolver::new(Arc::clone(program), arguments)));
         }
         let text = number.map_or_else(|| self.mutations.original().to_owned(), |number| self.mutations.applied(number));
         self.built_apart(text, self.quick_language, self.quick_config)
     }
 
-    fn as_submission(&self, mutant: &Mutant) -> Result<Option<Box<dyn Solver>>> {
+    /// Gives a solver that is built and run exactly as a submission with this mutation would be.
+    pub fn as_submission(&self, mutant: &Mutant) -> Result<Option<ProgramSolver>> {
         let language = self.original.executable.built().map_or(self.quick_language, |built| built.setup.language);
         let config = RunConfig { cold: true, ..self.original.config };
         self.built_apart(self.mutations.applied(mutant.number), language, config)

@@ -182,7 +182,7 @@ impl AnswerKey {
         let inputs = if tried > 1 { format!("any of {tried} inputs") } else { input.source.clone() };
         let message =
             format!("the reference {} prints nothing on {inputs}; only its standard output is read", reference.name());
-        Err(Error::broken(Culprit::Reference, message).on(&input.bytes))
+        Err(Error::broken(Culprit::Source, message).on(&input.bytes))
     }
 
     /// Fails if the checker rejects the reference's own answer, since its verdict on any other output then means

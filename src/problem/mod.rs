@@ -58,7 +58,7 @@ pub struct Problem {
     pub solvers: Vec<SolverEntry>,
     /// Makes unnamed faulty solvers of a built-in problem. Some may be right by accident.
     pub mutants: fn() -> Vec<SolverEntry>,
-    pub mutator: Option<Arc<dyn Mutator>>,
+    pub mutation_source: Option<Arc<MutationSource>>,
     pub subtasks: Vec<Subtask>,
     /// The plan of its judge data, where its setter names one.
     pub plan: Option<PathBuf>,
@@ -107,7 +107,7 @@ impl Problem {
             features: None,
             solvers: Vec::new(),
             mutants: Vec::new,
-            mutator: None,
+            mutation_source: None,
             subtasks: Vec::new(),
             plan: None,
             public_set: None,

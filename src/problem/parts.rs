@@ -1,12 +1,13 @@
 //! The parts of a problem that do work. They can fail, since any of them may be a program.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::model::{
     Attempts, Blueprint, Case, CaseId, Design, DesignSpace, DesignedCase, Detail, Dispute, Drawing, Effort, FamilyInfo,
-    Limits, MutantRecord, Output, Result, Rule, Selection, Sketch, SmallerSizes, Solver, Stop, Stream, TestCase,
-    Verdict,
+    Output, Result, Rule, Selection, Sketch, SmallerSizes, Solver, Stop, Stream, TestCase, Verdict,
 };
+use crate::runner::Program;
 
 /// Turns bytes into cases. `file` names them in errors.
 pub trait Inputs: Send + Sync {
@@ -91,30 +92,14 @@ pub trait Families: Send + Sync {
     }
 }
 
-/// Makes mutants from the source of the reference.
-pub trait Mutator: Send + Sync {
-    /// Makes up to `max` mutants. Gives `None`, and adds a note, if the reference can have none.
-    fn mutant_set(&self, max: usize) -> Result<Option<Box<dyn MutantSet>>>;
-}
-
-/// The mutants of one reference. The methods give `None` for a mutant that does not compile.
-pub trait MutantSet: Send + Sync {
-    fn list(&self) -> &[Mutant];
-    fn limits(&self) -> Limits;
-    /// Gives a solver that is quick to build and has a short time limit. With no mutant, it is the reference built in
-    /// that way.
-    fn for_screening(&self, mutant: Option<&Mutant>) -> Result<Option<Box<dyn Solver>>>;
-    /// Gives a solver that is built and run exactly as a submission with this mutation would be.
-    fn as_submission(&self, mutant: &Mutant) -> Result<Option<Box<dyn Solver>>>;
-}
-
-pub struct Mutant {
-    pub number: usize,
-    pub file: String,
-    pub line: usize,
-    pub change: String,
-    /// Whether the mutation usually shows only on large inputs.
-    pub needs_size: bool,
+/// The reference of a user's problem, from which mutants are made.
+pub struct MutationSource {
+    /// Its name in messages.
+    pub name: String,
+    /// Builds it to run as a solution does, under the problem's limits.
+    pub program: Box<dyn Fn() -> Result<Arc<Program>> + Send + Sync>,
+    /// More than one answer may be right, and the problem has no checker.
+    pub lacks_checker: bool,
 }
 
 /// Makes valid cases of any size from a few choices, among which a climb looks for the slowest.
@@ -142,10 +127,4 @@ pub trait CaseFeatures: Send + Sync {
     fn situations_of(&self, case: &Case) -> Vec<&'static str>;
     /// Gives facts that are finer than situations and too many to list. Judge data should cover as many as it can.
     fn details_of(&self, case: &Case) -> Vec<Detail>;
-}
-
-impl From<&Mutant> for MutantRecord {
-    fn from(mutant: &Mutant) -> Self {
-        Self { file: mutant.file.clone(), line: mutant.line, change: mutant.change.clone(), offer: None }
-    }
 }

@@ -31,7 +31,7 @@ pub fn to_python(script: &Path, title: &str) -> Result<TempPath> {
         return Ok(python);
     }
     let message = format!("{title} is not a script that {TOOL} can read:{}", quoted_stderr(&run));
-    Err(Error::broken(Culprit::Validator, message))
+    Err(Error::broken(Culprit::Source, message))
 }
 
 /// Finds why a script refused an input: the line two above the caret that marks the place. Python's tracebacks have

@@ -140,7 +140,7 @@ impl ProblemProgram {
             run.dialogue.iter().filter_map(|it| Some(format!("\n{}", it.remark.as_ref()?))).collect::<String>();
         match &run.ending {
             Ending::Unjudged(failure) => {
-                Error::broken(Culprit::Reference, format!("with {} {occasion}, {failure}", self.title()))
+                Error::broken(Culprit::Source, format!("with {} {occasion}, {failure}", self.title()))
             }
             _ => self.broken(format!("{} {occasion}{}{remark}", self.what_it_does(run), quoted_stderr(run))),
         }
@@ -164,11 +164,9 @@ impl ProblemProgram {
     /// Makes an error that blames this program. `complaint` completes a sentence that starts with the program's name.
     pub fn broken(&self, complaint: String) -> Error {
         let culprit = match self.role {
-            ProgramRole::Generator => Culprit::Generator,
-            ProgramRole::Validator => Culprit::Validator,
             ProgramRole::Checker => Culprit::Checker,
             ProgramRole::Interactor => Culprit::Interactor,
-            ProgramRole::Reference | ProgramRole::Solution => Culprit::Reference,
+            _ => Culprit::Source,
         };
         Error::broken(culprit, format!("{} {complaint}", self.title()))
     }

@@ -91,7 +91,7 @@ impl Validators {
         };
         let message =
             format!("{suspicion}. It says:{}\nThe input starts: {}", refusal.objection.words(), input.quoted());
-        Err(Error::broken(Culprit::Generator, message).on(&input.bytes))
+        Err(Error::broken(Culprit::Source, message).on(&input.bytes))
     }
 
     /// Checks a file, but forgives what editors do to one: its encoding, its line endings and trailing blanks.
@@ -228,7 +228,7 @@ impl Validators {
         let Some(Refusal { input: sample, by, objection }) = first_refused else { return Ok(false) };
         let refusals = format!("the validator {by} refuses {}, and the sample {} too", refused.source, sample.source);
         let message = format!("{refusals}, so it is likely wrong itself. On the sample it says:{}", objection.words());
-        Err(Error::broken(Culprit::Validator, message).on(&refused.bytes))
+        Err(Error::broken(Culprit::Source, message).on(&refused.bytes))
     }
 
     fn invalid_file(&self, Refusal { input, by, objection }: &Refusal<'_>) -> Error {

@@ -42,10 +42,8 @@ pub struct Breakdown {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Culprit {
-    Generator,
-    Validator,
-    /// The reference solution gave no answer.
-    Reference,
+    /// A generator or a validator failed, or the reference gave no answer. Verdicts so far stand, but the run ends.
+    Source,
     /// The reference's answers cannot be trusted, nor the verdicts that rest on them.
     Answer,
     /// A solution fails only on inputs that the problem's right solutions disagree on.

@@ -9,8 +9,9 @@ use rayon::prelude::*;
 use super::OfferSearch;
 use crate::judging::{Subject, Trial, run_tests};
 use crate::model::{Audit, Error, MissingSituation, Mode, MutantRecord, Result, Role, Solver, TestCase, Verdict};
-use crate::mutants::{MutantOutcome, MutantRunner};
-use crate::problem::{Mutant, MutantSet, Problem};
+use crate::mutants::{Mutant, MutantOutcome, MutantRunner, MutantSet};
+use crate::problem::Problem;
+use crate::runner::ProgramSolver;
 use crate::support::progress::Progress;
 use crate::testset::pool::{Candidate, PoolRequest};
 
@@ -29,17 +30,17 @@ impl Audit {
         if problem.features.is_some() {
             return Ok(());
         }
-        let Some(mutator) = problem.mutator.as_ref().filter(|_| problem.makes_cases()) else {
+        if problem.mutation_source.is_none() || !problem.makes_cases() {
             let reason = "that takes a reference, and a generator or a spec, written or drafted";
             problem.notes.add(format!("no mutant was tried, since {reason}"));
             return Ok(());
-        };
+        }
         let tests =
             tests.iter().unique_by(|test| test.input.hash).sorted_by_key(|test| test.input.length).collect_vec();
-        let (pool, mutant_set) = rayon::join(|| request.gather(), || mutator.mutant_set(request.budget.mutants));
+        let (pool, mutant_set) = rayon::join(|| request.gather(), || MutantSet::new(problem, request.budget.mutants));
         let pool = pool?;
         self.count_bounds(problem, &tests, &pool, offers)?;
-        mutant_set?.map_or(Ok(()), |mutant_set| self.try_mutants(problem, &*mutant_set, &tests, &pool, offers))
+        mutant_set?.map_or(Ok(()), |mutant_set| self.try_mutants(problem, &mutant_set, &tests, &pool, offers))
     }
 
     /// Records the bounds that no test reaches. A bound counts only if some candidate shows that a valid input can
@@ -75,7 +76,7 @@ impl Audit {
     fn try_mutants(
         &mut self,
         problem: &Problem,
-        mutant_set: &dyn MutantSet,
+        mutant_set: &MutantSet,
         tests: &[&TestCase],
         pool: &[Candidate],
         offers: &mut OfferSearch<'_>,
@@ -83,7 +84,7 @@ impl Audit {
         let given = MutantRunner::new(problem, mutant_set, tests.to_vec())?;
         let made = MutantRunner::new(problem, mutant_set, pool.iter().map(|candidate| &candidate.test).collect())?;
         let Some((given, made)) = given.zip(made) else { return Ok(()) };
-        let all = mutant_set.list().iter().collect_vec();
+        let all = mutant_set.list.iter().collect_vec();
         let first = given.run_light(&all, problem.budgets.selection.mutant_time)?;
         let left =
             all.iter().zip(&first).filter(|(_, outcome)| outcome.survives()).map(|(mutant, _)| *mutant).collect_vec();
@@ -105,7 +106,7 @@ impl Audit {
         let survivors: Vec<_> = rejectable.par_iter().with_max_len(1).map(examine).collect::<Result<_>>()?;
         for ((mutant, _), survivor) in rejectable.iter().zip(survivors) {
             let Some((solver, trial)) = survivor else { continue };
-            let (subject, record) = (Subject { problem, solver: &*solver }, MutantRecord::from(*mutant));
+            let (subject, record) = (Subject { problem, solver: &solver }, MutantRecord::from(*mutant));
             let offer = match (offers.earlier(subject)?, trial) {
                 (_, None) => None,
                 (None, Some(trial)) => {
@@ -123,19 +124,19 @@ impl Audit {
 }
 
 /// A mutant built as a submission, with its failure on a valid input if that failure was confirmed.
-type Survival = (Box<dyn Solver>, Option<Trial>);
+type Survival = (ProgramSolver, Option<Trial>);
 
 /// Runs a mutant on all tests, and returns `None` if one rejects it. Otherwise it tries to confirm a failure on
 /// `killers`, the candidates that rejected it earlier.
 fn surviving<'a>(
     problem: &Problem,
-    mutant_set: &dyn MutantSet,
+    mutant_set: &MutantSet,
     mutant: &Mutant,
     tests: &[&TestCase],
     killers: impl Iterator<Item = &'a TestCase>,
 ) -> Result<Option<Survival>> {
     let Some(solver) = mutant_set.as_submission(mutant)? else { return Ok(None) };
-    let subject = Subject { problem, solver: &*solver };
+    let subject = Subject { problem, solver: &solver };
     let rejects = |_, test: &&TestCase| {
         let (case, expected) = problem.load(test)?;
         let run = solver.run(&case, Mode::Probe(mutant_set.limits().time))?;

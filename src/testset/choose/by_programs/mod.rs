@@ -13,8 +13,8 @@ use rayon::prelude::*;
 use super::Chosen;
 use super::cover::{self, Capacity};
 use crate::model::{Dispute, MutantRecord, Provenance, Result, Strength};
-use crate::mutants::{MutantOutcome, MutantRunner};
-use crate::problem::{MutantSet, Problem};
+use crate::mutants::{MutantOutcome, MutantRunner, MutantSet};
+use crate::problem::Problem;
 use crate::support::text::counted;
 use crate::testset::pool::{Candidate, PoolRequest};
 use crate::testset::{SelectionOptions, Set};
@@ -29,7 +29,7 @@ pub struct Chooser<'a> {
     options: &'a SelectionOptions,
 
     first_dispute: Once,
-    mutant_set: Option<Box<dyn MutantSet>>,
+    mutant_set: Option<MutantSet>,
     /// These three sets hold mutant numbers: those that were run, those that some candidate rejects, and those that a
     /// chosen test rejects.
     tried: BTreeSet<usize>,
@@ -50,12 +50,11 @@ struct PoolResults<'a> {
 
 impl<'a> Chooser<'a> {
     pub fn new(problem: &'a Problem, options: &'a SelectionOptions) -> Result<Self> {
-        let mutator = problem.mutator.as_ref().filter(|_| !options.budget.is_minimal() && problem.makes_cases());
-        let prepare =
-            || problem.known_wrong().filter(|_| mutator.is_some()).par_bridge().for_each(|one| one.solver.prepare());
-        let (mutant_set, ()) =
-            rayon::join(|| mutator.map(|mutator| mutator.mutant_set(options.budget.mutants)).transpose(), prepare);
-        let (mutant_set, first_dispute) = (mutant_set?.flatten(), Once::new());
+        let (mut mutant_set, first_dispute) = (None, Once::new());
+        if problem.makes_cases() && !options.budget.is_minimal() {
+            let prepare = || problem.known_wrong().par_bridge().for_each(|one| one.solver.prepare());
+            mutant_set = rayon::join(|| MutantSet::new(problem, options.budget.mutants), prepare).0?;
+        }
         let (tried, killable, killed, rejected, strength) = Default::default();
         Ok(Self { problem, options, first_dispute, mutant_set, tried, killable, killed, rejected, strength })
     }
@@ -102,13 +101,13 @@ impl<'a> Chooser<'a> {
         }
         let wrong = wrong::rejections(self.problem, request, &mut pool, &self.rejected)?;
         let mut outcomes = Vec::new();
-        if let Some(mutant_set) = self.mutant_set.as_deref()
+        if let Some(mutant_set) = self.mutant_set.as_ref()
             && let Some(runner) =
                 MutantRunner::new(self.problem, mutant_set, pool.iter().map(|one| &one.test).collect())?
         {
             let time = self.options.budget.mutant_time / self.problem.subtasks.len().max(1) as u32;
-            let all = runner.run(&mutant_set.list().iter().collect_vec(), time)?;
-            let numbered = mutant_set.list().iter().map(|mutant| mutant.number).zip(all);
+            let all = runner.run(&mutant_set.list.iter().collect_vec(), time)?;
+            let numbered = mutant_set.list.iter().map(|mutant| mutant.number).zip(all);
             outcomes.extend(numbered.filter(|(_, outcome)| !outcome.is_unviable && runner.is_sound()));
         }
         self.tried.extend(outcomes.iter().map(|&(number, _)| number));
@@ -173,9 +172,9 @@ impl<'a> Chooser<'a> {
     /// Runs the remaining mutants on the finished set. The runs on the pool skipped the fixed tests, and stopped early
     /// for easy mutants.
     fn try_on_set(&mut self, set: &Set<'_>) -> Result<()> {
-        let Some(mutant_set) = self.mutant_set.as_deref() else { return Ok(()) };
+        let Some(mutant_set) = self.mutant_set.as_ref() else { return Ok(()) };
         let is_left = |number: &usize| self.tried.contains(number) && !self.killed.contains(number);
-        let left = mutant_set.list().iter().filter(|mutant| is_left(&mutant.number)).collect_vec();
+        let left = mutant_set.list.iter().filter(|mutant| is_left(&mutant.number)).collect_vec();
         if let Some(runner) = MutantRunner::new(self.problem, mutant_set, set.tests_in(None).collect())? {
             let outcomes = left.iter().zip(runner.run(&left, self.options.budget.final_mutant_time())?);
             self.killed
@@ -188,7 +187,7 @@ impl<'a> Chooser<'a> {
     pub fn strength(mut self, set: &Set<'_>) -> Result<Strength> {
         self.try_on_set(set)?;
         let listed = |is_meant: &dyn Fn(&usize) -> bool| {
-            let mutants = self.mutant_set.iter().flat_map(|mutant_set| mutant_set.list());
+            let mutants = self.mutant_set.iter().flat_map(|mutant_set| &mutant_set.list);
             mutants.filter(|mutant| is_meant(&mutant.number)).map(MutantRecord::from).collect()
         };
         Ok(Strength {
