@@ -25,6 +25,20 @@ pub fn data(path: &str) -> PathBuf {
     project("tests/integration/data").join(path)
 }
 
+/// A C program whose `main` has this body, and can call `next()` for a number of the input. A generator, validator or
+/// reference is started anew dozens of times in one command, which costs far less in C than in Python.
+pub fn in_c(body: &str) -> String {
+    format!(
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n\
+         long long next(void) {{ long long x; if (scanf(\"%lld\", &x) != 1) exit(1); return x; }}\n\
+         int main(int count, char **words) {{\n{body}\n}}\n"
+    )
+}
+
+/// The body that prints the sum of a list which follows its length.
+pub const SUM_IN_C: &str =
+    r#"long long sum = 0; for (int n = next(); n > 0; n--) sum += next(); printf("%lld\n", sum);"#;
+
 pub struct Folder(tempfile::TempDir);
 
 #[derive(Debug)]

@@ -68,6 +68,7 @@ fn night(seed: &str, fault: &str, cache: Option<&Folder>, shards: &[&str], code:
 }
 
 #[test]
+#[ignore = "runs nine timed shards"]
 fn the_nightly_workflow_keeps_a_failure_for_the_next_night() {
     let all = ["1", "2", "3", "4"];
     let red = night("17000000001", "--solver negative-index", None, &all, 1);

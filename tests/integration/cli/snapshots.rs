@@ -1,6 +1,6 @@
 //! What each command prints, to the letter. `INSTA_UPDATE=always cargo test snapshots` accepts a change.
 
-use crate::common::{Folder, have};
+use crate::common::{Folder, have, in_c};
 
 /// Each is run twice, as text and as JSON, with `OUT` for a new folder.
 fn assert_prints(folder: &Folder, commands: &[(&str, &str)]) {
@@ -55,15 +55,20 @@ fn built_in_problems() {
 
 #[test]
 fn own_problems() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
     let folder = Folder::new();
-    folder.write("p/generator.py", "import sys\nprint(int(sys.argv[1]) % 4 + 200)");
-    folder.write("p/validator.py", "text = open(0).read()\nassert text == f'{int(text)}\\n' and 1 <= int(text) <= 999");
-    folder.write("p/correct.py", "print(2 * int(input()))").write("p/sample.in", "1\n").write("p/sample.out", "2\n");
+    // It has no check of its input, whose mutants no test could reject.
+    let reference = "#include <stdio.h>\nint n;\nint main(void) { scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }";
+    folder.write("p/generator.c", in_c(r#"printf("%d\n", atoi(words[1]) % 4 + 200);"#));
+    folder.write(
+        "p/validator.c",
+        in_c("long long n = next(); return n < 1 || n > 999 || getchar() != '\\n' || getchar() != EOF;"),
+    );
+    folder.write("p/correct.c", reference).write("p/sample.in", "1\n").write("p/sample.out", "2\n");
     folder.write("p/rejected_byte.py", "print(2 * int(input()) % 256)").write("weak/1.in", "5\n");
-    let flags = "--generator p/generator.py --reference p/correct.py --validator p/validator.py";
+    let flags = "--generator p/generator.c --reference p/correct.c --validator p/validator.c";
     assert_prints(
         &folder,
         &[

@@ -1,7 +1,7 @@
 //! A broken generator, validator, reference or checker is exit 2, and never a verdict.
 
 use super::{SEEDED, doubling, doubling_with_python};
-use crate::common::{Folder, Outcome, have};
+use crate::common::{Folder, Outcome, have, in_c};
 
 /// Stresses a right program after replacing one file.
 fn broken(file: &str, source: &str) -> Option<(Folder, Outcome)> {
@@ -35,15 +35,20 @@ fn generator_that_prints_an_invalid_input() {
 
 #[test]
 fn generator_that_is_not_seeded_makes_no_judge_data() {
-    for (source, warning) in [
-        ("import random\nprint(random.randint(1, 1000))", "is not seeded"),
-        ("import time\nprint(int(time.time()) % 1000 + 1)", "only once a second"),
-    ] {
-        if have(&["gcc", "python3"]) {
-            let folder = doubling_with_python(&["generator"]);
-            folder.write("p/generator.py", source).run("stress p right.py --cases 5").exits(0).says(warning);
-            folder.run("gen p --out tests").exits(2).says("p/generator.py prints two different inputs for seed");
-        }
+    assert_no_judge_data("import random\nprint(random.randint(1, 1000))", "is not seeded");
+}
+
+#[test]
+#[ignore = "waits for the next second, in two commands"]
+fn generator_that_is_seeded_by_the_clock_makes_no_judge_data() {
+    assert_no_judge_data("import time\nprint(int(time.time()) % 1000 + 1)", "only once a second");
+}
+
+fn assert_no_judge_data(source: &str, warning: &str) {
+    if have(&["gcc", "python3"]) {
+        let folder = doubling_with_python(&["generator"]);
+        folder.write("p/generator.py", source).run("stress p right.py --cases 5").exits(0).says(warning);
+        folder.run("gen p --out tests --quick").exits(2).says("p/generator.py prints two different inputs for seed");
     }
 }
 
@@ -208,14 +213,14 @@ fn a_reference_that_proves_flaky_during_shrinking_leaves_no_verdict() {
 #[test]
 fn a_checker_or_a_validator_that_refuses_nothing_is_a_warning() {
     if have(&["gcc", "python3"]) {
-        let folder = doubling_with_python(&["generator", "validator"]);
-        folder.write("p/generator.py", format!("{SEEDED}print(r.choice([300, 500]))"));
+        let folder = doubling_with_python(&["validator"]);
+        folder.write("p/generator.c", in_c(r#"puts(atoi(words[1]) % 2 ? "300" : "500");"#));
         folder.write("p/validator.py", "print('INVALID')");
-        let outcome = folder.run("stress p wrong.py --seed 1 --json --out out").exits(1);
+        let outcome = folder.run("stress p wrong.py --seed 1 --cases 20 --json --out out").exits(1);
         assert_eq!(super::repro(&folder, &outcome), "300\n");
         outcome.says("the validator p/validator.py accepts nonsense");
-        folder.write("p/checker.py", "print('WA')");
-        for command in ["stress p wrong.py --cases 2", "judge p wrong.py"] {
+        folder.write("p/checker.py", "print('WA')").write("tests/1.in", "300\n");
+        for command in ["stress p wrong.py --cases 2", "judge p wrong.py --tests tests"] {
             folder.run(command).exits(0).says("the checker p/checker.py accepts nonsense");
         }
     }

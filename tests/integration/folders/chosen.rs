@@ -85,6 +85,7 @@ fn audited(file: &str, source: &str) -> Folder {
 }
 
 #[test]
+#[ignore = "starts Python anew for each surviving mutant, in three audits"]
 fn an_audit_offers_tests_that_close_its_gaps() {
     if have(&["python3"]) {
         let folder = audited("correct.py", PYTHON);
@@ -96,9 +97,11 @@ fn an_audit_offers_tests_that_close_its_gaps() {
 }
 
 #[test]
-fn an_audit_finds_the_mutants_that_survive_in_cpp() {
+fn an_audit_finds_the_mutants_that_survive_in_cpp_and_its_offers_reject_them() {
     if have(&["g++"]) {
-        audited("correct.cpp", CPP);
+        let folder = audited("correct.cpp", CPP);
+        std::fs::rename(folder.join("out/offered"), folder.join("tests/offered")).unwrap();
+        folder.run("audit p --tests tests --strict --quick").exits(0).says("Reached 4 of 4");
     }
 }
 
@@ -160,6 +163,7 @@ fn each_solution_is_filed_under_its_measured_verdict_with_the_credits() {
         return;
     }
     let folder = filed();
+    folder.write("p/metadata.yaml", folder.read("p/metadata.yaml").replace("400", "200"));
     folder
         .run("gen p --format kattis --out k --mutants 0 --strict --quick")
         .exits(0)
@@ -189,6 +193,7 @@ fn no_time_limit_is_safe_when_a_right_solution_is_near_a_slow_one() {
 }
 
 #[test]
+#[ignore = "starts Python anew for each mutant"]
 fn a_mutant_that_only_a_fixed_test_rejects_counts_as_rejected() {
     if !have(&["python3"]) {
         return;

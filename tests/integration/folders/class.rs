@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::common::{Folder, have};
+use crate::common::{Folder, have, in_c};
 
 const RIGHT: &str = "print(2 * int(input()))";
 
@@ -17,7 +17,7 @@ fn zip(folder: &Folder, name: &str, files: &[(&str, &str)]) {
 
 fn problem() -> Folder {
     let folder = Folder::new();
-    folder.write("p/input.spec", "n\n1 <= n <= 1000\n").write("p/correct.py", RIGHT);
+    folder.write("p/input.spec", "n\n1 <= n <= 1000\n").write("p/correct.c", in_c(r#"printf("%lld\n", 2 * next());"#));
     folder.write("t/1.in", "900\n").write("t/2.in", "3\n").write("t/3.in", "1000\n");
     folder
 }
@@ -78,7 +78,7 @@ fn each_student_has_one_row_and_a_page_with_nothing_of_the_others() {
 
 #[test]
 fn all_that_bears_a_students_name_is_one_hand_in() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = problem();
         zip(&folder, "class/gus/a.zip", &[("essay.pdf", "")]);
         zip(&folder, "class/gus/b.zip", &[("a.py", RIGHT)]);
@@ -93,7 +93,7 @@ fn all_that_bears_a_students_name_is_one_hand_in() {
 
 #[test]
 fn the_spreadsheet_has_the_points_of_each_subtask() {
-    if have(&["python3"]) {
+    if have(&["gcc", "python3"]) {
         let folder = problem();
         folder.write("p/metadata.yaml", "subtasks:\n  small: {points: 12.5, rules: n <= 100}\n  all: {points: 87.5}\n");
         folder

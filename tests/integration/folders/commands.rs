@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{SEEDED, doubling, doubling_with_python, repro};
-use crate::common::{Folder, have};
+use crate::common::{Folder, have, in_c};
 
 #[test]
 fn three_files_need_no_folder() {
@@ -25,9 +25,9 @@ fn three_files_need_no_folder() {
 fn without_a_validator_only_generated_inputs_are_shown() {
     if have(&["gcc", "python3"]) {
         let folder = doubling();
-        folder.write("gen.py", format!("{SEEDED}print(r.choice([100, 300, 500, 700, 900]))"));
+        folder.write("gen.c", in_c(r#"printf("%d\n", 100 + atoi(words[1]) % 5 * 200);"#));
         let outcome = folder
-            .run("stress --generator gen.py --reference right.py wrong.py --seed 3 --cases 50 --json --out out")
+            .run("stress --generator gen.c --reference p/correct.c wrong.py --seed 3 --cases 50 --json --out out")
             .exits(1);
         assert_eq!(repro(&folder, &outcome), "300\n");
         outcome.says("a validator would allow");

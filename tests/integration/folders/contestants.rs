@@ -131,6 +131,15 @@ fn samples_run_first_and_check_the_brute_force_where_it_can_answer() {
         folder.write("input.spec", "n\n1 <= n <= 1000\n").write("t/1.in", "200\n").write("t/1.out", "400\n");
         folder.write("brute.py", WRONG).run("stress right.py --tests t").exits(2).says("but t/1.out holds `400`");
         folder.write("brute.py", DOUBLE).run("stress mine.py --tests t").exits(1).says("found on test 1, a sample");
+    }
+}
+
+#[test]
+#[ignore = "waits for the brute force to run out of time"]
+fn a_sample_that_is_too_large_for_the_brute_force_is_named() {
+    if have(&["python3"]) {
+        let folder = programs();
+        folder.write("input.spec", "n\n1 <= n <= 1000\n").write("t/1.in", "200\n").write("t/1.out", "400\n");
         folder.write(
             "brute.py",
             "import time\nn = int(input())\nwhile n == 200 and time.process_time() < 5: pass\nprint(2 * n)",

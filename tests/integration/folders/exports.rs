@@ -26,10 +26,10 @@ fn gen_judge_and_audit_share_one_set() {
         assert_eq!(folder.run("gen p --out tests --mutants 0 --json --quick").exits(0).json()["cases"], 6);
         assert_eq!([folder.read("tests/001-sample_1.in"), folder.read("tests/001-sample_1.out")], ["300\n", "600\n"]);
         assert_eq!(folder.run("judge p right.py --json").exits(0).json()["results"][0]["cases"], 6);
-        folder.run("judge p wrong.py --tests tests").exits(1);
+        folder.run("judge p wrong.py --tests tests --shrink-budget 0").exits(1);
         folder.run("audit p --mutants 0 --quick").exits(0);
         folder.write("weak/1.in", "1\n").write("weak/1.out", "2\n");
-        folder.run("audit p --mutants 0 --tests weak --quick").exits(1).says("rejected_byte.py");
+        folder.run("audit p --mutants 0 --tests weak --cases 5 --quick").exits(1).says("rejected_byte.py");
     }
 }
 
@@ -92,8 +92,18 @@ const EXACTING_CHECKERS: [(&str, &str); 2] = [
 
 #[test]
 fn an_exported_checker_judges_as_it_does_here() {
+    assert_an_exported_checker_judges_as_here(EXACTING_CHECKERS[1]);
+}
+
+#[test]
+#[ignore = "repeats the same outputs with a checker that is slower to start"]
+fn an_exported_python_checker_judges_as_it_does_here() {
+    assert_an_exported_checker_judges_as_here(EXACTING_CHECKERS[0]);
+}
+
+fn assert_an_exported_checker_judges_as_here((name, source): (&str, &str)) {
     let outputs = [("8\n\n 8", true), ("8 \r\n\t\n 8 \n\n", true), ("8\n 8", false), ("8\n\n8", false), ("", false)];
-    for (name, source) in EXACTING_CHECKERS.into_iter().filter(|_| have(&["python3", "gcc"])) {
+    if have(&["python3", "gcc"]) {
         let folder = doubling_with_python(&["correct"]);
         folder.write(&format!("p/{name}"), source).write("p/correct.py", "print('8\\n\\n 8 ')");
         folder.run("gen p --cases 2 --seed 1 --format icpc --out k").exits(0);
@@ -173,6 +183,7 @@ fn a_header_in_angle_brackets_is_found_in_the_package() {
 }
 
 #[test]
+#[ignore = "compiles two Java programs twice each"]
 fn a_java_reference_starts_from_the_class_that_its_file_is_named_after() {
     if have(&["gcc", "python3", "javac", "java"]) {
         let folder = doubling_with_python(&["correct"]);
@@ -239,6 +250,7 @@ fn a_folder_states_its_own_uuid_and_new_writes_one() {
 }
 
 #[test]
+#[ignore = "exports an answer of 13 MiB in four formats"]
 fn a_long_answer_raises_the_output_limit() {
     if have(&["gcc", "python3"]) {
         let folder = doubling_with_python(&["correct"]);

@@ -1,7 +1,7 @@
 //! Solutions that talk to an interactor.
 
 use super::repro;
-use crate::common::{Folder, Outcome, have};
+use crate::common::{Folder, Outcome, have, in_c};
 
 /// Opens an interactor of either convention, which then ends through `accept` and `reject`.
 const TESTLIB: &str = "import sys\naccept, reject = lambda: sys.exit(0), sys.exit\n";
@@ -49,7 +49,17 @@ fn judge(folder: &Folder, name: &str, source: &str) -> Outcome {
 
 #[test]
 fn too_many_queries_shrink_to_the_least_hidden_input_and_replay() {
-    for opening in [TESTLIB, KATTIS].into_iter().filter(|_| have(&["python3"])) {
+    assert_too_many_queries_shrink_and_replay(KATTIS);
+}
+
+#[test]
+#[ignore = "repeats every dialogue in the second convention"]
+fn too_many_queries_shrink_and_replay_with_a_testlib_interactor() {
+    assert_too_many_queries_shrink_and_replay(TESTLIB);
+}
+
+fn assert_too_many_queries_shrink_and_replay(opening: &str) {
+    if have(&["python3"]) {
         let folder = guessing(opening);
         folder.run("stress p right.py --cases 60 --seed 1").exits(0).says("60 cases");
         let outcome = folder.run("stress p counting.py --seed 1 --json --out out").exits(1).says("too many guesses");
@@ -79,7 +89,17 @@ fn a_missing_flush_is_named_on_either_side() {
 
 #[test]
 fn whichever_side_fails_first_decides() {
-    for opening in [TESTLIB, KATTIS].into_iter().filter(|_| have(&["python3"])) {
+    assert_the_first_failure_decides(TESTLIB);
+}
+
+#[test]
+#[ignore = "repeats every dialogue in the second convention"]
+fn whichever_side_fails_first_decides_with_a_kattis_interactor() {
+    assert_the_first_failure_decides(KATTIS);
+}
+
+fn assert_the_first_failure_decides(opening: &str) {
+    if have(&["python3"]) {
         let folder = guessing(opening);
         for (verdict, source) in [
             ("WA", "pass"),
@@ -89,11 +109,18 @@ fn whichever_side_fails_first_decides() {
             ("WA", "import time\nprint('junk', flush=True)\nwhile time.process_time() < 5: pass"),
             ("WA", "for _ in range(10**6): print(1)"),
             ("TLE", "import time\nwhile time.process_time() < 5: pass"),
-            ("TLE", "import time\ntime.sleep(20)"),
             ("RE", &format!("{SEARCH}exit(3)")),
         ] {
             judge(&folder, "a.py", source).exits(1).says(&format!("{verdict} on p"));
         }
+    }
+}
+
+#[test]
+#[ignore = "waits out the limit on waiting, in each convention"]
+fn a_solution_that_sleeps_is_a_time_out() {
+    for opening in [TESTLIB, KATTIS].into_iter().filter(|_| have(&["python3"])) {
+        judge(&guessing(opening), "a.py", "import time\ntime.sleep(20)").exits(1).says("TLE on p");
     }
 }
 
@@ -151,35 +178,35 @@ print("nothing", flush=True)
 
 #[test]
 fn a_checker_judges_what_the_interactor_writes() {
-    if have(&["python3"]) {
+    if have(&["gcc"]) {
         let folder = Folder::new();
         folder
             .write("p/input.spec", "n\n1 <= n <= 1000\n")
-            .write("p/correct.py", "print(2 * int(input()), flush=True)");
-        folder.write(
-            "p/interactor.py",
-            "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\nopen(sys.argv[2], 'w').write(input())",
-        );
-        folder.write("p/checker.py", "import sys\nassert open(sys.argv[2]).read() == open(sys.argv[3]).read()");
-        folder.write("wrong.py", "print(2 * int(input()) % 256, flush=True)");
-        folder.run("stress p p/correct.py --cases 20").exits(0);
-        assert_eq!(repro(&folder, &folder.run("stress p wrong.py --seed 1 --json --out out").exits(1)), "128\n");
+            .write("p/correct.c", in_c(r#"printf("%lld\n", 2 * next());"#));
+        let interactor = r#"int n; fscanf(fopen(words[1], "r"), "%d", &n); printf("%d\n", n); fflush(stdout);
+            long long reply = next(); fprintf(fopen(words[2], "w"), "%lld", reply);"#;
+        folder.write("p/interactor.c", in_c(interactor));
+        let checker = r#"freopen(words[3], "r", stdin); long long answer = next();
+            freopen(words[2], "r", stdin); return next() != answer;"#;
+        folder.write("p/checker.c", in_c(checker));
+        folder.write("wrong.c", in_c(r#"printf("%lld\n", 2 * next() % 256);"#));
+        folder.run("stress p p/correct.c --cases 5").exits(0);
+        assert_eq!(repro(&folder, &folder.run("stress p wrong.c --seed 1 --json --out out").exits(1)), "128\n");
     }
 }
 
 /// Holds the Kattis package `guess`, and the ICPC package `icpc` whose interactor is in C++.
-fn exported() -> Folder {
+fn exported(mutants: u32) -> Folder {
     let folder = guessing(TESTLIB);
     folder.write("p/correct.py", SEARCH).write("p/rejected_counting.py", COUNTING).write("p/sample.in", "10 3\n");
+    let choice = "--max-tests 6 --strict --save-plan plan.toml --quick";
     folder.write("p/description.md", "# Guess\n\nFind the number.\n");
-    folder
-        .run("gen p --format kattis --out guess --max-tests 6 --mutants 4 --strict --save-plan plan.toml --quick")
-        .exits(0);
+    folder.run(&format!("gen p --format kattis --out guess --mutants {mutants} {choice}")).exits(0);
     assert!(folder.read("guess/problem.yaml").contains("custom interactive"));
     let sample =
         folder.tree("guess/data/sample").into_iter().find(|(path, _)| path.extension().unwrap() == "interaction");
     assert_eq!(sample.unwrap().1, b"<10\n>5\n<<\n>2\n<>\n>3\n<=\n");
-    folder.run("audit guess --mutants 0").exits(0).says("Judged as filed: 2 of 2");
+    folder.run("audit guess --mutants 0 --quick").exits(0).says("Judged as filed: 2 of 2");
     let c = "#include <stdio.h>\nint main(int c, char **v) { int n, s, g; fscanf(fopen(v[1], \"r\"), \"%d %d\", &n, &s);\n\
             setbuf(stdout, 0); printf(\"%d\\n\", n); for (c = 0; c < 7 && scanf(\"%d\", &g) == 1; c++) {\n\
             puts(s == g ? \"=\" : s < g ? \"<\" : \">\"); if (s == g) return 0; } return 1; }";
@@ -190,7 +217,7 @@ fn exported() -> Folder {
 #[test]
 fn chosen_data_becomes_an_interactive_package() {
     if have(&["python3", "g++"]) {
-        assert!(exported().read("icpc/problem.yaml").contains("interactive"));
+        assert!(exported(0).read("icpc/problem.yaml").contains("interactive"));
     }
 }
 
@@ -198,7 +225,7 @@ fn chosen_data_becomes_an_interactive_package() {
 #[ignore = "the judges' tools are slow to start and to run a dialogue"]
 fn the_judges_accept_an_interactive_package() {
     if have(&["python3", "g++", "verifyproblem", "bt"]) {
-        let folder = exported();
+        let folder = exported(4);
         for command in [
             &["verifyproblem", "guess", "-p", "config", "data", "submissions", "validators"][..],
             &["bt", "run", "--no-bar", "--problem", "icpc"],

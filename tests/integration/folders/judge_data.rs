@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{GENERATOR_IN_C, doubling_with_python};
-use crate::common::{Folder, have, wait_until};
+use crate::common::{Folder, have, in_c, wait_until};
 
 /// As `doubling`, with few inputs to give.
 fn small() -> Folder {
@@ -17,10 +17,11 @@ fn small() -> Folder {
 fn a_reference_that_prints_nothing_is_refused_by_every_command() {
     if have(&["gcc", "python3"]) {
         let folder = small();
-        folder.write("p/correct.py", "pass").write("empty.py", "pass").write("tests/1.in", "1\n");
+        fs::remove_file(folder.join("p/correct.py")).unwrap();
+        folder.write("p/correct.c", in_c("")).write("empty.py", "pass").write("tests/1.in", "1\n");
         let commands = ["gen p --out a", "gen p --cases 3 --out a", "stress p empty.py", "judge p empty.py", "fuzz p"];
         for command in commands.into_iter().chain(["judge p empty.py --tests tests", "audit p"]) {
-            folder.run(command).exits(2).says("the reference p/correct.py prints nothing");
+            folder.run(command).exits(2).says("the reference p/correct.c prints nothing");
         }
         assert!(!folder.join("a").exists());
         folder.write("p/1.in", "1\n").write("p/1.out", "").run("stress p empty.py --cases 2").exits(0);
@@ -107,12 +108,13 @@ fn a_file_that_nearly_has_a_role_gets_a_warning() {
     if have(&["gcc", "python3"]) {
         let folder = small();
         folder.write("tests/1.in", "1\n").write("tests/4.in.txt", "4\n").write("tests/5.out", "10\n");
-        for command in ["judge p right.py --tests tests", "audit p --tests tests"] {
+        for command in ["judge p right.py --tests tests", "audit p --tests tests --quick"] {
             folder.run(command).exits(0).says("4.in.txt").says("5.out");
         }
         let strays = ["metadata.yaml.txt", "checker.py.txt", "check.py", "7.ans"];
         strays.iter().for_each(|name| _ = folder.write(&format!("p/{name}"), ""));
-        for command in ["stress p right.py --cases 1", "gen p --out a", "gen p --cases 1 --out b", "solve p tests/1.in"]
+        for command in
+            ["stress p right.py --cases 1", "gen p --out a --quick", "gen p --cases 1 --out b", "solve p tests/1.in"]
         {
             strays
                 .iter()
@@ -137,6 +139,7 @@ fn a_killed_gen_leaves_nothing_in_the_way() {
 /// `ulimit -d` counts what is mapped for writing, and so bounds the heap.
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "writes and reads some hundreds of megabytes"]
 fn a_set_larger_than_memory_is_judged_and_written() {
     if have(&["gcc"]) {
         let folder = Folder::new();
@@ -154,20 +157,23 @@ fn a_set_larger_than_memory_is_judged_and_written() {
 
 #[test]
 fn a_brute_force_confirms_the_tests_that_it_can_finish() {
-    let brute = |large: &str| {
-        format!(
-            "#include <stdio.h>\n#include <time.h>\nint main() {{ int n = 0; scanf(\"%d\", &n);\n\
+    assert_a_brute_force_confirms_the_rest("return 1;");
+}
+
+#[test]
+#[ignore = "waits for the brute force to run out of time"]
+fn a_brute_force_that_is_too_slow_confirms_the_tests_that_it_can_finish() {
+    assert_a_brute_force_confirms_the_rest("while (clock() < 3 * CLOCKS_PER_SEC) {}");
+}
+
+fn assert_a_brute_force_confirms_the_rest(large: &str) {
+    let brute = format!(
+        "#include <stdio.h>\n#include <time.h>\nint main() {{ int n = 0; scanf(\"%d\", &n);\n\
              if (n == 1000) {{ {large} }} printf(\"%d\\n\", 2 * n); }}"
-        )
-    };
-    for large in
-        ["while (clock() < 3 * CLOCKS_PER_SEC) {}", "return 1;"].into_iter().filter(|_| have(&["python3", "gcc"]))
-    {
+    );
+    if have(&["python3", "gcc"]) {
         let folder = small();
-        folder
-            .write("p/1.in", "1000\n")
-            .write("p/metadata.yaml", "timeLimitMs: 100\n")
-            .write("p/correct_z.c", brute(large));
+        folder.write("p/1.in", "1000\n").write("p/metadata.yaml", "timeLimitMs: 100\n").write("p/correct_z.c", brute);
         folder.run("gen p --cases 3 --seed 1 --format dmoj --out k").exits(0).says("confirms only the others");
         assert_eq!(folder.tree("k/submissions/accepted").len(), 1);
         folder.write("p/correct.py", "n = int(input()); print(2 * n * (n != 3))");

@@ -38,6 +38,7 @@ impl Task {
 }
 
 #[test]
+#[ignore = "runs Python hundreds of times; the shrinker's unit tests hold the same shapes"]
 fn array() {
     let task = Task {
         generator: "print(300); print(*(r.randint(1, 10**4) for _ in range(300)))",

@@ -9,13 +9,14 @@ fn shrinking_takes_no_time_from_the_next_program() {
         let folder = doubling();
         folder.write("p/1.in", "1000\n");
         // It fails the first case at once, and each run while that is shrunk outlasts all of --time.
-        folder.write("a.py", "import time\nif input() != '1000': time.sleep(1)\nprint(0)");
-        let report = folder.run("stress p a.py right.py --time 1s --shrink-budget 2 --jobs 1 --json").exits(1).json();
+        folder.write("a.py", "import time\nif input() != '1000': time.sleep(0.3)\nprint(0)");
+        let report =
+            folder.run("stress p a.py right.py --time 300ms --shrink-budget 2 --jobs 1 --json").exits(1).json();
         let [first, late] = [0, 1].map(|index| &report["results"][index]);
         assert!(first["failures"][0]["shrink_calls"].as_u64() >= Some(1), "{first}");
         // A right program is searched until its share ends, so a slower machine only makes this longer.
         assert_eq!(late["verdict"], "AC");
-        assert!(late["seconds"].as_f64() >= Some(0.5), "{late}");
+        assert!(late["seconds"].as_f64() >= Some(0.15), "{late}");
     }
 }
 

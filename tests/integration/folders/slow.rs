@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{ARRAY, READ};
-use crate::common::{Folder, Outcome, UNHURRIED, have};
+use crate::common::{Folder, Outcome, UNHURRIED, have, in_c};
 
 const PAIRS: &str = "#include <cstdio>\n#include <unordered_map>\n#include <map>
 int main() { int n, a; long long pairs = 0; std::MAP<int, int> seen; scanf(\"%d\", &n);
@@ -86,7 +86,7 @@ fn a_pass_says_that_no_answer_was_checked_and_names_the_slowest_input() {
 
 #[test]
 fn a_crash_is_found_and_shrunk_with_no_reference() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
     let folder = arrays();
@@ -95,8 +95,11 @@ fn a_crash_is_found_and_shrunk_with_no_reference() {
     assert_eq!(super::repro(&folder, &outcome), "3\n1 1 1\n");
     folder.write("big.in", "5\n9 8 7 6 5\n").run("shrink --spec input.spec big.in mine.py").exits(1).says("1 1 1");
 
-    folder.write("gen.py", "import sys; n = int(sys.argv[1]) % 9 + 1; print(n); print(*[7] * n)");
-    let found = failure(&folder.run("stress --generator gen.py mine.py --seed 1 --json").exits(1));
+    folder.write(
+        "gen.c",
+        in_c(r#"int n = atoi(words[1]) % 9 + 1; printf("%d\n7", n); while (--n) printf(" 7"); puts("");"#),
+    );
+    let found = failure(&folder.run("stress --generator gen.c mine.py --seed 1 --json").exits(1));
     assert_eq!((&found["verdict"], &found["size"]), (&"RE".into(), &"4 tokens".into()));
     folder.run(&format!("replay '{}' mine.py", found["case_id"].as_str().unwrap())).exits(1);
 }
@@ -119,6 +122,7 @@ fn inputs_beyond_a_brute_force_are_run_for_the_limits() {
 }
 
 #[test]
+#[ignore = "fills the memory limit at each size"]
 fn memory_that_grows_too_fast_is_shrunk_by_size() {
     if !have(&["python3"]) {
         return;
@@ -133,6 +137,7 @@ fn memory_that_grows_too_fast_is_shrunk_by_size() {
 }
 
 #[test]
+#[ignore = "waits out the time limit at each step of shrinking"]
 fn an_endless_loop_on_a_large_input_shrinks_to_a_small_one() {
     if !have(&["g++"]) {
         return;

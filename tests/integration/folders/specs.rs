@@ -1,24 +1,32 @@
 //! Problems that are described by an input spec.
 
 use super::{ARRAY, READ, STRICT, repro};
-use crate::common::{Folder, have};
+use crate::common::{Folder, SUM_IN_C, have, in_c};
 
 /// The sum of an array.
 fn sums() -> Folder {
     let folder = Folder::new();
-    folder.write("p/input.spec", ARRAY).write("p/correct.py", format!("{READ}print(sum(a))"));
+    folder.write("p/input.spec", ARRAY).write("p/correct.c", in_c(SUM_IN_C));
     folder.write("right.py", format!("{READ}print(sum(a[::-1]))"));
     folder.write("overflow.py", format!("{READ}print(sum(a) % 2**31)"));
     folder
 }
 
+/// As `sums`, with this reference in Python.
+fn sums_by(reference: &str) -> Folder {
+    let folder = sums();
+    std::fs::remove_file(folder.join("p/correct.c")).unwrap();
+    folder.write("p/correct.py", format!("{READ}{reference}"));
+    folder
+}
+
 #[test]
 fn a_spec_and_a_reference_give_a_small_named_repro_that_replays() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
     let folder = sums();
-    let command = "stress --spec p/input.spec --reference p/correct.py overflow.py --seed 1 --cases 500";
+    let command = "stress --spec p/input.spec --reference p/correct.c overflow.py --seed 1 --cases 500";
     let outcome = folder.run(&format!("{command} --json --out out")).exits(1);
     assert!(repro(&folder, &outcome).starts_with("3\n"));
     let failure = &outcome.json()["results"][0]["failures"][0];
@@ -34,44 +42,50 @@ fn a_spec_and_a_reference_give_a_small_named_repro_that_replays() {
 
 #[test]
 fn the_largest_size_comes_soon_and_a_pass_says_so() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
     let folder = sums();
     folder.write("short.py", format!("{READ}print(sum(a[:199999]))"));
     folder.run("stress p right.py --seed 1 --cases 100").exits(0).says("compared up to n = 200,000");
-    folder.run("stress p short.py --seed 1 --cases 100 --shrink-budget 3").exits(1);
+    folder.run("stress p short.py --seed 1 --cases 100 --shrink-budget 0").exits(1);
     folder.run("stress p short.py --seed 1 --cases 60 --max-size 7").exits(0).says("compared up to n = 7");
 }
 
 #[test]
 #[ignore = "waits for the reference to run out of time at each size"]
 fn a_brute_force_that_is_too_slow_is_asked_only_what_it_can_answer() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
-    let folder = sums();
-    folder.write("p/correct.py", format!("{READ}while n > 30: pass\nprint(sum(a))"));
+    let folder = sums_by("while n > 30: pass\nprint(sum(a))");
     folder.run("stress p right.py --seed 1 --cases 150").exits(0).says("compared up to n = 2").says("is too slow");
     folder.run("stress p right.py --seed 1 --cases 3 --family largest").exits(0).says("(no answer checked)");
 }
 
 #[test]
 fn a_brute_force_that_crashes_is_asked_only_what_it_can_answer() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
-    let folder = sums();
-    folder.write("p/correct.py", format!("{READ}assert n < 30\nprint(sum(a))"));
+    let folder = sums_by("assert n < 30\nprint(sum(a))");
     folder.run("stress p right.py --seed 1 --cases 150").exits(0).says("AssertionError");
-    folder.run("gen p --cases 120 --seed 1 --out data").exits(0).says("do not reach the bounds");
     folder.write("p/correct.py", "print(1 / 0)").run("stress p right.py --seed 1").exits(2).says("ZeroDivisionError");
     folder.write("p/correct.py", "").run("stress p right.py --seed 1").exits(2).says("prints nothing");
 }
 
 #[test]
+#[ignore = "runs a Python reference on 120 cases, and again to confirm them"]
+fn gen_says_that_a_brute_force_which_crashes_misses_the_bounds() {
+    if have(&["python3"]) {
+        let folder = sums_by("assert n < 30\nprint(sum(a))");
+        folder.run("gen p --cases 120 --seed 1 --out data").exits(0).says("do not reach the bounds");
+    }
+}
+
+#[test]
 fn a_validator_and_a_generator_stand_beside_the_spec() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
     let folder = sums();
@@ -94,7 +108,7 @@ fn a_validator_and_a_generator_stand_beside_the_spec() {
 
 #[test]
 fn an_exhaustive_run_tries_every_small_input_and_its_ids_replay() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
     let folder = sums();
@@ -117,7 +131,7 @@ fn a_rule_that_reaches_across_tests_gets_a_warning() {
 
 #[test]
 fn a_guess_convicts_nobody() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
     let folder = sums();
@@ -134,7 +148,17 @@ fn a_guess_convicts_nobody() {
 
 #[test]
 fn a_validator_and_a_sample_are_enough() {
-    if !have(&["python3"]) {
+    assert_a_validator_and_a_sample_are_enough(false);
+}
+
+#[test]
+#[ignore = "a replay drafts the spec again, under a Python validator"]
+fn a_failure_of_a_drafted_spec_replays() {
+    assert_a_validator_and_a_sample_are_enough(true);
+}
+
+fn assert_a_validator_and_a_sample_are_enough(is_replayed: bool) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
     let folder = sums();
@@ -147,25 +171,27 @@ fn a_validator_and_a_sample_are_enough() {
         .exits(1)
         .says("drafted spec")
         .json();
-    folder
-        .run(&format!("replay '{}' overflow.py", outcome["results"][0]["failures"][0]["case_id"].as_str().unwrap()))
-        .exits(1);
+    if is_replayed {
+        let id = outcome["results"][0]["failures"][0]["case_id"].as_str().unwrap();
+        folder.run(&format!("replay '{id}' overflow.py")).exits(1);
+    }
     folder.write("p/validator.py", "").run("stress p overflow.py").exits(0).says("accepts nonsense");
 }
 
 #[test]
 fn what_a_lax_validator_lets_through_is_passed_over_or_doubted() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
     let folder = Folder::new();
     let divides = |rest: &str| format!("a, b = map(int, input().split())\n{rest}");
     folder.write("p/validator.py", format!("{STRICT}ints(2, 1, 100); end()")).write("p/sample.in", "6 3\n");
     folder.write("exact.py", divides("print(round(a / b))"));
-    folder.write("p/correct.py", divides("if a % b == 0: print(a // b)"));
+    folder.write("p/correct.c", in_c(r#"int a = next(), b = next(); if (a % b == 0) printf("%d\n", a / b);"#));
     let command = "stress p exact.py --seed 1 --cases 60 --shrink-budget 0";
     folder.run(command).exits(0);
-    folder.write("p/correct.py", divides("print(a // b)")).run(command).exits(1).says("Only the validator vouches");
+    folder.write("p/correct.c", in_c(r#"int a = next(), b = next(); printf("%d\n", a / b);"#));
+    folder.run(command).exits(1).says("Only the validator vouches");
     folder.write("p/correct2.py", divides("assert a % b == 0; print(a // b)"));
     folder
         .run(command)
@@ -176,7 +202,7 @@ fn what_a_lax_validator_lets_through_is_passed_over_or_doubted() {
 
 #[test]
 fn a_tree_is_drawn_in_the_page() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
     let folder = Folder::new();

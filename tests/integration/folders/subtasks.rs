@@ -1,6 +1,6 @@
 //! Subtasks are chosen and validated for themselves, scored, exported and read back.
 
-use crate::common::{Folder, have};
+use crate::common::{Folder, have, in_c};
 
 const METADATA: &str = "subtasks:
   Small:
@@ -24,19 +24,32 @@ fn halves() -> Folder {
     let folder = Folder::new();
     folder.write("p/input.spec", "n\n1 <= n <= 40\n").write("p/metadata.yaml", METADATA);
     folder.write("p/validator.c", VALIDATOR);
-    folder.write("p/correct.py", "print(int(input()) // 2)").write("p/short.py", "print(int(input()[0]) // 2)");
-    folder.write("p/sample.in", "33\n").write("p/mine.in", "12\n").write("up.py", "print((int(input()) + 1) // 2)");
+    folder.write("p/correct.c", in_c(r#"printf("%lld\n", next() / 2);"#));
+    folder.write("p/short.py", "print(int(input()[0]) // 2)");
+    folder.write("p/sample.in", "33\n").write("p/mine.in", "12\n");
+    folder.write("up.c", in_c(r#"printf("%lld\n", (next() + 1) / 2);"#));
     folder
 }
 
 #[test]
 fn each_subtask_has_its_own_valid_tests_and_judge_scores_them() {
-    if !have(&["python3", "g++"]) {
+    assert_subtasks_are_chosen_and_scored(0);
+}
+
+#[test]
+#[ignore = "runs mutants on the candidates of each subtask"]
+fn subtasks_are_chosen_and_scored_with_mutants_too() {
+    assert_subtasks_are_chosen_and_scored(3);
+}
+
+fn assert_subtasks_are_chosen_and_scored(mutants: u32) {
+    if !have(&["python3", "gcc", "g++"]) {
         return;
     }
     let folder = halves();
+    let choice = "--max-tests 14 --save-plan plan.toml --strict --quick";
     folder
-        .run("gen p --format kattis --out k --max-tests 14 --save-plan plan.toml --strict --mutants 3 --quick")
+        .run(&format!("gen p --format kattis --out k --mutants {mutants} {choice}"))
         .exits(0)
         .says("20 of 100 points");
     let inputs = |group: &str| -> Vec<u32> {
@@ -51,16 +64,24 @@ fn each_subtask_has_its_own_valid_tests_and_judge_scores_them() {
     assert!(folder.join("k/submissions/partially_accepted/short.py").is_file());
     folder.run("gen p --plan plan.toml --out k --check").exits(0);
 
+    // With a plan, `judge` need not choose the tests again.
+    folder.write("p/plan.toml", folder.read("plan.toml")).write("p/plan.lock", folder.read("plan.lock"));
+    folder.write("p/metadata.yaml", format!("{METADATA}plan: plan.toml\n"));
     for problem in ["p", "k"] {
-        let result = folder.run(&format!("judge {problem} up.py --json")).exits(1).json()["results"][0].clone();
+        let result =
+            folder.run(&format!("judge {problem} up.c --shrink-budget 0 --json")).exits(1).json()["results"][0].clone();
         let earned: Vec<_> =
             result["subtasks"].as_array().unwrap().iter().map(|one| one["earned"].as_f64().unwrap()).collect();
         assert_eq!(earned, [0.0, 30.0, 0.0], "{problem}");
     }
-    folder.run("judge p p/short.py").exits(1).says("20 of 100 points");
-    folder.run("audit k --mutants 0").exits(0).says("Judged as filed: 2 of 2");
+    folder.run("judge p p/short.py --shrink-budget 0").exits(1).says("20 of 100 points");
+    folder.run("audit k --mutants 0 --quick").exits(0).says("Judged as filed: 2 of 2");
     std::fs::write(folder.join("k/data/secret/01-small/099-big.in"), "10\n").unwrap();
-    folder.write("k/data/secret/01-small/099-big.ans", "5\n").run("audit k --mutants 0").exits(1).says("n <= 9");
+    folder
+        .write("k/data/secret/01-small/099-big.ans", "5\n")
+        .run("audit k --mutants 0 --quick")
+        .exits(1)
+        .says("n <= 9");
 
     folder.run("gen p --plan plan.toml --format dmoj --out d").exits(0);
     assert!(folder.read("d/init.yml").contains("- points: 30\n  batched:\n  - {in: "));

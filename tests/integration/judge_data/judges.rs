@@ -1,4 +1,4 @@
-//! The judges' own tools, run on our exports. The built-in problems' packages are left for the night.
+//! The judges' own tools, run on our exports. All but one small DMOJ export are left for the night.
 
 use std::process::{Command, Stdio};
 
@@ -101,6 +101,7 @@ fn export_own(format: &str, metadata: &str, padding: usize) -> Folder {
 }
 
 #[test]
+#[ignore = "the tool is slow to start, and reads an answer of 10 MiB"]
 fn verifyproblem_takes_a_long_answer_and_minds_its_blanks() {
     if have(&["verifyproblem", "python3", "pypy3"]) {
         let folder = export_own("kattis", "", 10 << 20);

@@ -93,6 +93,7 @@ fn some_other_file_in_the_place_of_the_lock_is_not_replaced() {
 }
 
 #[test]
+#[ignore = "chooses a whole set"]
 fn a_private_plan_carries_the_fixed_cases_of_its_source() {
     let (folder, input) = (Folder::new(), "3\nS X T\nX X X\nS X T\n");
     let plan = "version = 1\nproblem = 'corridor'\n[[group]]\nname = 'corner'\npurpose = 'mine'\nfiles = ['a.in']\n";

@@ -6,7 +6,7 @@ use std::io::Write;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::sums;
+use super::{sums, sums_in_c};
 use crate::common::{Folder, Outcome, have};
 
 /// Packs `p` as `p.zip`, with whatever `add` adds.
@@ -34,11 +34,18 @@ fn run(folder: &Folder, arguments: &str) -> Outcome {
 
 #[test]
 fn a_zip_is_judged_under_its_own_name() {
-    if !have(&["python3"]) {
-        return;
-    }
-    for prefix in ["", "sums/"] {
-        let folder = sums();
+    assert_a_zip_is_judged("sums/");
+}
+
+#[test]
+#[ignore = "repeats every command for a second layout"]
+fn a_zip_with_no_top_folder_is_judged_under_its_own_name() {
+    assert_a_zip_is_judged("");
+}
+
+fn assert_a_zip_is_judged(prefix: &str) {
+    if have(&["gcc", "python3"]) {
+        let folder = sums_in_c();
         pack(&folder, prefix, |_| {});
         run(&folder, "judge p.zip wrong.py --out out").exits(1).says("WA on p: wrong.py");
         run(&folder, "replay out right.py").exits(0);

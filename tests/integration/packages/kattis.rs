@@ -2,20 +2,31 @@
 
 use std::fs;
 
-use super::{SUM, SUM_OF_BYTES, VALIDATOR, add_test, sums};
+use super::{SUM, SUM_OF_BYTES, add_test, sums, sums_in_c};
 use crate::common::{Folder, UNHURRIED, have};
 
 const BUSY: &str = "import time\nwhile time.process_time() < 20: pass";
 
 #[test]
 fn each_submission_is_held_to_its_folder() {
+    assert_submissions_are_held_to_their_folders(0);
+}
+
+#[test]
+#[ignore = "drafts a spec from the validator, and starts PyPy for each candidate test"]
+fn each_submission_is_held_to_its_folder_while_mutants_run() {
+    assert_submissions_are_held_to_their_folders(4);
+}
+
+fn assert_submissions_are_held_to_their_folders(mutants: u32) {
     if !have(&["python3"]) {
         return;
     }
     let folder = sums();
     folder.write("p/submissions/wrong_answer/bytes.py", SUM_OF_BYTES).write("p/submissions/run_time_error/a.py", "1/0");
     folder.write("p/submissions/accepted/.gitkeep", "").write("p/submissions/accepted/Sum.hs", "main = pure ()");
-    let outcome = folder.run("audit p --mutants 4 --json --quick").exits(0).says("Sum.hs is left out");
+    let outcome =
+        folder.run(&format!("audit p --mutants {mutants} --json --quick")).exits(0).says("Sum.hs is left out");
     assert_eq!(outcome.verdicts(), ["accepted/sum.py AC", "run_time_error/a.py RE", "wrong_answer/bytes.py WA"]);
 
     folder.write("p/submissions/wrong_answer/bytes.py", SUM).write("p/submissions/run_time_error/a.py", SUM_OF_BYTES);
@@ -140,6 +151,7 @@ fn flags_take_programs_in_that_convention() {
 }
 
 #[test]
+#[ignore = "starts the checktestdata interpreter for each edit"]
 fn a_large_test_shrinks_under_a_checktestdata_script_and_replays() {
     if !have(&["python3", "pyctd"]) {
         return;
@@ -157,6 +169,17 @@ fn a_large_test_shrinks_under_a_checktestdata_script_and_replays() {
     assert_eq!(result["limits"]["cpu_seconds"], 2.0);
     let without_tool = folder.command("validate moved moved/data").env("PATH", "").output().unwrap();
     assert!(String::from_utf8_lossy(&without_tool.stdout).contains("pipx install checktestdata"));
+}
+
+#[test]
+fn a_checktestdata_script_validates() {
+    if have(&["pyctd"]) {
+        let folder = sums();
+        fs::remove_file(folder.join("p/input_validators/validate.py")).unwrap();
+        folder.write("p/input_validators/a.ctd", "INT(1, 9, n) NEWLINE REP(n, SPACE) INT(1, 1000) END NEWLINE");
+        folder.write("large.in", "1\n1001\n");
+        folder.run("validate p p/data/secret/2.in large.in").exits(1).says("1001 outside of range").says("1 of 2");
+    }
 }
 
 #[test]
@@ -223,6 +246,7 @@ fn a_time_out_hides_no_later_verdict() {
 }
 
 #[test]
+#[ignore = "its solutions must spend seconds to raise the limit"]
 fn a_derived_limit_follows_the_package_alone() {
     if !have(&["python3"]) {
         return;
@@ -264,13 +288,12 @@ fn a_group_is_searched_without_the_generator() {
 
 #[test]
 fn a_package_with_only_a_sample_is_stressed_within_its_widest_group() {
-    if !have(&["python3"]) {
+    if !have(&["gcc", "python3"]) {
         return;
     }
-    let folder = sums();
+    let folder = sums_in_c();
     fs::remove_dir_all(folder.join("p/data/secret")).unwrap();
     fs::remove_file(folder.join("p/.timelimit")).unwrap();
-    folder.write("p/input_validators/validate.py", VALIDATOR.replace("sys.exit", "assert len(values) <= 9; sys.exit"));
     for (group, most) in [("sample", 5), ("secret/g1", 10), ("secret/g2", 300)] {
         folder.write(&format!("p/data/{group}/testdata.yaml"), format!("input_validator_flags: max={most}\n"));
     }
@@ -281,8 +304,8 @@ fn a_package_with_only_a_sample_is_stressed_within_its_widest_group() {
 
 #[test]
 fn new_inputs_take_the_validator_flags_of_a_secret_folder_with_no_tests() {
-    if have(&["python3"]) {
-        let folder = sums();
+    if have(&["gcc", "python3"]) {
+        let folder = sums_in_c();
         std::fs::remove_dir_all(folder.join("p/data/secret")).unwrap();
         folder.write("p/data/sample/testdata.yaml", "input_validator_flags: max=2");
         folder.write("p/data/secret/testdata.yaml", "input_validator_flags: max=1000");

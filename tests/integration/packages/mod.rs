@@ -7,7 +7,7 @@ mod polygon;
 mod round_trips;
 mod scores;
 
-use crate::common::Folder;
+use crate::common::{Folder, SUM_IN_C, in_c};
 
 /// Takes a count and that many numbers up to `max`, which its first argument may lower.
 const VALIDATOR: &str = r#"
@@ -31,6 +31,22 @@ fn sums() -> Folder {
     add_test(&folder, "secret/1", &[7]);
     add_test(&folder, "secret/2", &[300, 5]);
     folder.write("right.py", SUM).write("wrong.py", SUM_OF_BYTES);
+    folder
+}
+
+/// As `sums`, with its own programs in C, for commands that start them often. The validator takes at most nine numbers.
+fn sums_in_c() -> Folder {
+    let folder = sums();
+    for name in ["p/input_validators/validate.py", "p/submissions/accepted/sum.py"] {
+        std::fs::remove_file(folder.join(name)).unwrap();
+    }
+    let validator = r#"long long most = count > 1 ? atoi(strchr(words[1], '=') + 1) : 1000, n = next();
+        if (n < 1 || n > 9 || getchar() != '\n') return 43;
+        while (n--) { long long x = next(); if (x < 1 || x > most || getchar() != (n ? ' ' : '\n')) return 43; }
+        return getchar() == EOF ? 42 : 43;"#;
+    folder
+        .write("p/input_validators/validate.c", in_c(validator))
+        .write("p/submissions/accepted/sum.c", in_c(SUM_IN_C));
     folder
 }
 

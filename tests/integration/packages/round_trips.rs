@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::{add_test, sums};
-use crate::common::{Folder, have};
+use super::{add_test, sums_in_c};
+use crate::common::{Folder, have, in_c};
 
 /// The verdict of each program on each test.
 fn verdicts(folder: &Folder, problem: &str, programs: &str) -> Vec<Vec<Value>> {
@@ -24,23 +24,33 @@ fn assert_round_trips(folder: &Folder, problem: &str, programs: &str, exports: &
 
 #[test]
 fn a_folder_with_a_tolerance_comes_back() {
-    if have(&["python3"]) {
+    assert_a_tolerance_comes_back(("icpc", "i.zip"));
+}
+
+#[test]
+#[ignore = "repeats the round trip in a second format"]
+fn a_folder_with_a_tolerance_comes_back_from_kattis() {
+    assert_a_tolerance_comes_back(("kattis", "k"));
+}
+
+fn assert_a_tolerance_comes_back(export: (&str, &str)) {
+    if have(&["gcc", "python3"]) {
         let folder = Folder::new();
-        folder.write("p/generator.py", "import sys\nprint(int(sys.argv[1]) % 3 + 2)").write("p/sample.in", "1\n");
+        folder.write("p/generator.c", in_c(r#"printf("%d\n", atoi(words[1]) % 3 + 2);"#)).write("p/sample.in", "1\n");
         folder
             .write("p/validator.py", "assert 1 <= int(input()) <= 4")
-            .write("p/correct.py", "print(1 / int(input()))");
+            .write("p/correct.c", in_c(r#"printf("%.9f\n", 1.0 / next());"#));
         folder
             .write("p/metadata.yaml", "floatTolerance: 0.01\n")
             .write("rough.py", "print(round(1 / int(input()), 1))");
-        assert_round_trips(&folder, "p", "rough.py", &[("kattis", "k"), ("icpc", "i.zip")]);
+        assert_round_trips(&folder, "p", "rough.py", &[export]);
     }
 }
 
 #[test]
 fn a_package_keeps_its_validator_flags() {
-    if have(&["python3"]) {
-        let folder = sums();
+    if have(&["gcc", "python3"]) {
+        let folder = sums_in_c();
         add_test(&folder, "secret/3", &[1000]);
         folder.write("p/problem.yaml", "validator_flags: float_absolute_tolerance 0.5\n");
         folder.write("more.py", "input(); print(sum(map(int, input().split())) * 1.001)");

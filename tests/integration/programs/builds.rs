@@ -116,6 +116,7 @@ fn a_cache_that_is_deleted_during_a_run_gives_no_verdict() {
 }
 
 #[test]
+#[ignore = "tries each C++ standard in turn"]
 fn cpp23_builds() {
     if have(&["g++"]) {
         let source = "#include <cstdio>\n#include <string>\nint main() { printf(\"%d\", 3 + std::string(\"x\").contains('x')); }";
@@ -136,6 +137,7 @@ fn old_style_c_builds_where_it_is_an_error_by_default() {
 }
 
 #[test]
+#[ignore = "compiles the whole standard library"]
 fn a_library_without_bits_stdcpp_gets_ours() {
     if !have(&["g++"]) {
         return;
@@ -159,6 +161,7 @@ fn a_library_without_bits_stdcpp_gets_ours() {
 }
 
 #[test]
+#[ignore = "compiles and starts Java twice"]
 fn java_runs_behind_shims_that_need_the_users_home() {
     if have(&["javac", "java"]) {
         let folder = with_one_test();

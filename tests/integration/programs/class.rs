@@ -1,21 +1,31 @@
 //! Many programs at once.
 
 use super::{late, right, with_one_test};
-use crate::common::{Folder, have};
+use crate::common::have;
 
 #[test]
 fn one_table_holds_a_class_and_no_file_costs_another_its_verdict() {
+    assert_one_table(&["judge castle class --tests tests --shrink-budget 0"]);
+}
+
+#[test]
+#[ignore = "runs five programs on 100 tests, and shrinks a time-out"]
+fn one_table_holds_a_class_whose_failures_are_shrunk() {
+    assert_one_table(&["stress castle class --cases 100 --shrink-budget 5", "judge castle class"]);
+}
+
+fn assert_one_table(commands: &[&str]) {
     if !have(&["python3"]) {
         return;
     }
-    let folder = Folder::new();
+    let folder = with_one_test();
     folder.write("class/a.py", "def").write("class/b.py", "import time\nwhile time.process_time() < 5: pass");
     folder
         .write("class/c/main.py", "1 / 0")
         .write("class/d/main.py", late("castle.py"))
         .write("class/e.py", right("castle.py"));
     folder.write("class/notes.md", "not a program").write("class/f.py.txt", "print(1)");
-    for command in ["stress castle class --cases 100 --shrink-budget 5", "judge castle class"] {
+    for command in commands {
         let outcome = folder.run(&format!("{command} --time-limit 400ms")).exits(1).says("passed over 1 item");
         let rows = outcome.stdout.lines().map(|line| line.split_whitespace().take(2).collect::<Vec<_>>().join(" "));
         let table: Vec<String> =

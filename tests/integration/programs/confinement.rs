@@ -19,11 +19,18 @@ fn can_confine() -> bool {
 
 /// The program is right only if `attempt` is refused: in a new process, and in a warm one.
 fn is_refused(folder: &Folder, attempt: &str) {
-    let source = format!(
-        "import os, socket\ntry:\n    {attempt}\n    print('it worked')\nexcept OSError:\n    pass\n{}",
-        right("castle.py")
-    );
-    folder.write("a.py", source);
+    are_refused(folder, &[attempt]);
+}
+
+/// Writes `a.py`, which makes each attempt and then solves the castle. `@` stands for the folder.
+fn write_attempts(folder: &Folder, attempts: &[&str]) {
+    let tried = |attempt| format!("try:\n    {attempt}\n    print('it worked')\nexcept OSError:\n    pass\n");
+    let attempts = String::from_iter(attempts.iter().map(tried)).replace('@', folder.path().to_str().unwrap());
+    folder.write("a.py", format!("import os, socket\n{attempts}{}", right("castle.py")));
+}
+
+fn are_refused(folder: &Folder, attempts: &[&str]) {
+    write_attempts(folder, attempts);
     for flags in ["--cold", ""] {
         expect(first_result(&folder.run(&format!("stress castle a.py --cases 3 --json {flags}"))), "AC");
     }
@@ -51,15 +58,15 @@ fn files_outside_the_scratch_folder_are_out_of_reach() {
         "os.chmod('@/mine', 0o777)",
         "os.utime('@/mine', (0, 0))",
     ];
+    let folder = with_one_test();
+    let mode = || folder.join("mine").metadata().unwrap().permissions().mode();
+    folder.write("mine", "private");
+    let before = mode();
+    are_refused(&folder, &attempts);
+    assert_eq!((folder.read("mine"), mode()), ("private".into(), before));
     for attempt in attempts {
         let folder = with_one_test();
-        folder.write("mine", "private");
-        let before = folder.join("mine").metadata().unwrap().permissions().mode();
-        is_refused(&folder, &attempt.replace('@', folder.path().to_str().unwrap()));
-        assert_eq!(
-            (folder.read("mine"), folder.join("mine").metadata().unwrap().permissions().mode()),
-            ("private".into(), before)
-        );
+        write_attempts(folder.write("mine", "private"), &[attempt]);
         works_unconfined(&folder);
     }
 }

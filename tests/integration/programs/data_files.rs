@@ -3,7 +3,7 @@
 use super::{expect, first_result, judge, judge_in, mentions, with_one_test, with_sum};
 use crate::common::have;
 
-const SUM: &str = "stress --generator gen.py --cases 20 --shrink-budget 0 --json";
+const SUM: &str = "stress --generator gen.py --shrink-budget 0 --json";
 const FILES: &str = "--input-file pair.in --output-file pair.out";
 const IN_C: &str = r#"#include <stdio.h>
     int main() { int a = 0, b = 0; freopen("pair" ".in", "r", stdin); freopen("pair" ".out", "w", stdout);
@@ -12,17 +12,32 @@ const IN_PYTHON: &str = "name = 'pair'\ntotal = sum(map(int, open(name + '.in').
 
 #[test]
 fn a_note_names_both_files_and_the_flags_serve_solution_and_reference() {
+    assert_files_serve(3, &["a.c"]);
+}
+
+#[test]
+#[ignore = "starts Python anew for each case of six searches"]
+fn the_flags_for_files_serve_every_kind_of_reference() {
+    assert_files_serve(20, &["ref.py", "a.py --cold", "a.c"]);
+}
+
+fn assert_files_serve(cases: u32, references: &[&str]) {
     if have(&["gcc", "python3"]) {
         let folder = with_sum();
         folder.write("a.c", IN_C).write("a.py", IN_PYTHON);
         for name in ["a.c", "a.py"] {
-            mentions(&first_result(&folder.run(&format!("{SUM} --reference ref.py {name}")))["failures"], FILES);
-            for reference in ["ref.py", "a.py --cold", "a.c"] {
-                let result = first_result(&folder.run(&format!("{SUM} --reference {reference} {name} {FILES}")));
+            mentions(
+                &first_result(&folder.run(&format!("{SUM} --cases {cases} --reference ref.py {name}")))["failures"],
+                FILES,
+            );
+            for reference in references {
+                let result =
+                    first_result(&folder.run(&format!("{SUM} --cases {cases} --reference {reference} {name} {FILES}")));
                 assert!(expect(result, "AC").get("notes").is_none());
             }
         }
-        let half = first_result(&folder.run(&format!("{SUM} --reference ref.py a.c --input-file pair.in")));
+        let half =
+            first_result(&folder.run(&format!("{SUM} --cases {cases} --reference ref.py a.c --input-file pair.in")));
         mentions(&expect(half, "WA")["failures"], "add --output-file pair.out");
     }
 }

@@ -4,27 +4,34 @@ use super::{IN_TIME, edited, expect, first_result, late, mentions, right};
 use crate::common::{Folder, have};
 
 /// Runs the program through a command that counts its starts.
-fn cases_and_further_runs(source: &str, size: &str) {
+fn cases_and_further_runs(source: &str, size: &str, seed: u32) {
     let folder = Folder::new();
     folder.write("a.c", source);
     assert!(
         std::process::Command::new("gcc").args(["-O1", "a.c"]).current_dir(folder.path()).status().unwrap().success()
     );
-    for seed in 1..=3 {
-        folder.write("runs", "");
-        let command =
-            format!("stress castle --cmd 'echo >> runs && ./a.out' --seed {seed} --cases 1000 --jobs 1 --json");
-        let result = expect(first_result(&folder.run(&command)), "WA");
-        assert_eq!(result["failures"][0]["size"], size);
-        assert!(folder.read("runs").len() as u64 - result["cases"].as_u64().unwrap() <= 500);
-    }
+    folder.write("runs", "");
+    let command = format!("stress castle --cmd 'echo >> runs && ./a.out' --seed {seed} --cases 1000 --jobs 1 --json");
+    let result = expect(first_result(&folder.run(&command)), "WA");
+    assert_eq!(result["failures"][0]["size"], size);
+    assert!(folder.read("runs").len() as u64 - result["cases"].as_u64().unwrap() <= 500);
 }
 
 #[test]
 fn rare_faults_are_caught_in_1000_cases_and_shrunk_in_500_runs() {
+    assert_rare_faults_are_caught_and_shrunk(1);
+}
+
+#[test]
+#[ignore = "repeats the searches with two more seeds"]
+fn rare_faults_are_caught_and_shrunk_on_further_seeds() {
+    (2..=3).for_each(assert_rare_faults_are_caught_and_shrunk);
+}
+
+fn assert_rare_faults_are_caught_and_shrunk(seed: u32) {
     if have(&["gcc"]) {
-        cases_and_further_runs(&edited("castle.c", IN_TIME, "best <= t && m < 100"), "3×100");
-        cases_and_further_runs(&late("castle.c"), "3×3");
+        cases_and_further_runs(&edited("castle.c", IN_TIME, "best <= t && m < 100"), "3×100", seed);
+        cases_and_further_runs(&late("castle.c"), "3×3", seed);
     }
 }
 

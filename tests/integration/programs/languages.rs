@@ -47,11 +47,13 @@ fn python() {
 }
 
 #[test]
+#[ignore = "starts PyPy anew for each case"]
 fn pypy() {
     right_passes_and_wrong_is_shrunk("castle.py", &["pypy3"], "--lang pypy");
 }
 
 #[test]
+#[ignore = "starts Node anew for each case"]
 fn javascript() {
     right_passes_and_wrong_is_shrunk("castle.js", &["node"], "");
 }
@@ -62,11 +64,13 @@ fn rust() {
 }
 
 #[test]
+#[ignore = "builds two Go programs"]
 fn go() {
     right_passes_and_wrong_is_shrunk("castle.go", &["go"], "");
 }
 
 #[test]
+#[ignore = "starts Mono anew for each case"]
 fn csharp_with_mono() {
     right_passes_and_wrong_is_shrunk("castle.cs", &["mcs", "mono"], "--lang mono");
 }

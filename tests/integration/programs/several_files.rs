@@ -46,7 +46,7 @@ fn write_all(folder: &Folder, under: &str, files: Files) {
 }
 
 fn verdicts(folder: &Folder, sources: &str) -> Vec<String> {
-    folder.run(&format!("judge castle {sources} --tests tests --json")).verdicts()
+    folder.run(&format!("judge castle {sources} --tests tests --shrink-budget 0 --json")).verdicts()
 }
 
 #[test]
@@ -145,6 +145,7 @@ fn one_students_files_are_hidden_from_anothers() {
 }
 
 #[test]
+#[ignore = "builds a program for each of six variables"]
 fn the_users_library_variables_are_heeded() {
     let folder = with_one_test();
     #[rustfmt::skip]
@@ -217,7 +218,7 @@ fn a_program_that_another_file_uses_is_still_judged() {
             verdicts(&folder, "class"),
             ["class/a/A.java AC", "class/a/B.java WA", "class/b/mine.py AC", "class/b/test.py WA"]
         );
-        folder.run("judge castle class --tests tests").says("another file uses them: class/b/lib.py");
+        folder.run("judge castle class --tests tests --shrink-budget 0").says("another file uses them: class/b/lib.py");
     }
 }
 

@@ -23,6 +23,7 @@ fn a_failure_of_an_enumeration_has_an_id_that_replays() {
 }
 
 #[test]
+#[ignore = "runs Python on every castle of a size"]
 fn a_program_meets_every_case_too() {
     if have(&["python3"]) {
         let folder = Folder::new();

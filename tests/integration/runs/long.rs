@@ -16,6 +16,7 @@ fn a_timed_run_logs_its_seed_and_says_what_it_covered() {
 }
 
 #[test]
+#[ignore = "waits 15 s for the first line"]
 fn a_long_run_prints_plain_lines_without_a_terminal() {
     if !have(&["sleep"]) {
         return;

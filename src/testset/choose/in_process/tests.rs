@@ -62,11 +62,13 @@ fn assert_strong(problem: &Problem, seed: u64) {
 }
 
 #[test]
+#[ignore = "chooses a whole set for each problem"]
 fn a_chosen_set_rejects_every_faulty_solver_and_reaches_every_situation() {
     built_in().iter().for_each(|problem| assert_strong(problem, 1));
 }
 
 #[test]
+#[ignore = "chooses from a whole pool twice"]
 fn the_choice_does_not_depend_on_the_threads() {
     let problem = crate::load::open("corridor").unwrap();
     let [one, three] = [1, 3].map(|threads| {

@@ -12,6 +12,16 @@ fn problem(metadata: &str, answer: &str) -> Folder {
 
 #[test]
 fn a_generated_checker_agrees_with_judge() {
+    assert_checkers_agree_with_judge(|metadata| metadata.contains("lines"));
+}
+
+#[test]
+#[ignore = "judges eight programs for each further way to compare"]
+fn a_generated_checker_agrees_with_judge_on_tokens_and_letter_case() {
+    assert_checkers_agree_with_judge(|metadata| !metadata.contains("lines"));
+}
+
+fn assert_checkers_agree_with_judge(is_chosen: fn(&str) -> bool) {
     let outputs = [
         " a 0.5\nB\n",
         " a 0.5 \r\nB\n\n",
@@ -27,7 +37,9 @@ fn a_generated_checker_agrees_with_judge() {
         ("compare: lines\nfloatTolerance: 0.01", [true, true, false, false, false, false, true, false]),
         ("compare: ignore-case\nfloatTolerance: 0.01", [true, true, true, true, true, true, true, false]),
     ];
-    for (metadata, verdicts) in settings.into_iter().filter(|_| have(&["gcc", "python3"])) {
+    for (metadata, verdicts) in
+        settings.into_iter().filter(|(metadata, _)| is_chosen(metadata) && have(&["gcc", "python3"]))
+    {
         let folder = problem(metadata, " a 0.5\nB");
         folder.run("gen p --cases 1 --format icpc --out k").exits(0);
         let checker = ["python3", "k/output_validator/checker.py", "in.txt", "answer.txt", "feedback/"];
