@@ -248,10 +248,8 @@ impl<'a> Climb<'a> {
             }
             Ok(measurement)
         };
-        match self.threads {
-            Some(threads) => threads.install(|| jobs.par_iter().map(read).collect()),
-            None => jobs.iter().map(read).collect(),
-        }
+        let Some(threads) = self.threads else { return jobs.iter().map(read).collect() };
+        threads.install(|| jobs.par_iter().map(read).collect())
     }
 
     /// Picks one candidate for each thread, among those that can still grow and are projected to use more than `min_share`

@@ -101,10 +101,11 @@ impl Claim {
             Self::DistinctInMatrix(_) => format!("distinct({all})"),
             Self::Differ(..) => names.iter().join(" != "),
             Self::Parity(_, remainder) => format!("{all} % 2 == {remainder}"),
-            Self::List(function, _) | Self::Graph(function, ..) => format!("{function}({all})"),
+            Self::List(function, _) | Self::Graph(function, ..) | Self::Each(function, _) => {
+                format!("{function}({all})")
+            }
             Self::Falling(_) => format!("sorted(-{all})"),
             Self::Once(_, counted) => format!("count({all}, {counted}) == 1"),
-            Self::Each(function, _) => format!("{function}({all})"),
             Self::SumAtMost(_, most) => format!("sum({all}) <= {}", round(*most)),
         }
     }
@@ -127,8 +128,8 @@ impl Claim {
             (
                 Self::Ordered { is_strict: true, .. },
                 Self::Ordered { .. } | Self::Differ(..) | Self::Graph("acyclic", ..),
-            ) => true,
-            (Self::Graph("tree" | "simple" | "acyclic", ..), Self::Differ(..))
+            )
+            | (Self::Graph("tree" | "simple" | "acyclic", ..), Self::Differ(..))
             | (Self::List("permutation", _), Self::List("distinct", _)) => true,
             (Self::Graph("tree" | "simple", ..) | Self::DistinctInMatrix(_), Self::List("distinct", _)) => true,
             (Self::Graph("tree", ..), Self::Graph(function, ..)) => *function != "tree",

@@ -12,12 +12,11 @@ use crate::support::files;
 impl Inputs for Sources {
     fn read(&self, file: &str, bytes: &[u8]) -> Result<Case> {
         self.require_no_guess()?;
-        let (input, test) = match self.find_judge_test(file, bytes) {
-            Some(test) => (self.validators.require_valid(self.judge_test(test, bytes.to_vec(), file))?, Some(test)),
+        let (test, input) = match self.find_judge_test(file, bytes) {
+            Some(test) => (Some(test), self.validators.require_valid(self.judge_test(test, bytes.to_vec(), file))?),
             None => {
                 let input = self.validators.saved_input(file, bytes)?;
-                let sample = self.find_sample(&input);
-                (input, sample)
+                (self.find_sample(&input), input)
             }
         };
         Ok(Case::new(match test {

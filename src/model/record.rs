@@ -72,9 +72,7 @@ pub struct SearchSettings {
     pub max_size: Option<usize>,
     pub shard: Shard,
     pub keep_going: bool,
-    #[serde(default)]
     pub exhaustive: Option<String>,
-    #[serde(default)]
     pub shrink_budget: Option<u64>,
     #[serde(default)]
     pub corpus: bool,

@@ -180,10 +180,9 @@ impl ProgramFile {
     /// are dropped, since we choose the interpreter.
     pub fn commanded(typed: &Path) -> Self {
         let words = typed.to_str().filter(|_| !typed.exists()).and_then(shlex::split).unwrap_or_default();
-        match words.iter().position(|word| is_named_like_a_source(Path::new(word))) {
-            Some(index) => Self { arguments: words[index + 1..].to_vec(), ..Self::at(Path::new(&words[index])) },
-            None => Self::at(typed),
-        }
+        let source = words.iter().position(|word| is_named_like_a_source(Path::new(word)));
+        let Some(index) = source else { return Self::at(typed) };
+        Self { arguments: words[index + 1..].to_vec(), ..Self::at(Path::new(&words[index])) }
     }
 }
 

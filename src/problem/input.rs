@@ -60,12 +60,6 @@ impl Input {
         Self { bytes, source: source.into(), provenance, ..Self::default() }
     }
 
-    /// Makes an input from a file that a person saved, converting its encoding if need be.
-    pub fn decoded(bytes: &[u8], file: &str) -> Self {
-        let text = crate::support::files::decode(bytes).map_or_else(|_| bytes.to_vec(), String::into_bytes);
-        Self::new(text, file, Provenance::Given)
-    }
-
     pub fn edited(&self, bytes: Vec<u8>, provenance: Provenance) -> Self {
         Self { source: "an input made by shrinking".into(), provenance, is_edit: true, ..self.respelled(bytes) }
     }

@@ -10,7 +10,7 @@ use super::checktestdata;
 use super::conventions::KATTIS_ACCEPTS;
 use super::program::{ProblemProgram, ProgramRole, Setup};
 use super::quoting::{last_words, quoted_stderr};
-use crate::model::{Culprit, Ending, Error, InputError, Mode, Result, Run, SAMPLE_FAMILY};
+use crate::model::{Culprit, Ending, Error, InputError, Mode, Provenance, Result, Run, SAMPLE_FAMILY};
 use crate::problem::{Arguments, Content, Description, FixedTest, Input, ProgramFile};
 use crate::runner::Job;
 use crate::spec::InputSpec;
@@ -154,7 +154,8 @@ impl Validators {
     }
 
     fn valid_spelling(&self, file: &str, bytes: &[u8]) -> Result<Result<Input, Refusal<'_>>> {
-        let refusal = match self.join_group(Input::decoded(bytes, file))? {
+        let text = files::decode(bytes).map_or_else(|_| bytes.to_vec(), String::into_bytes);
+        let refusal = match self.join_group(Input::new(text, file, Provenance::Given))? {
             Ok(input) => return Ok(Ok(input)),
             Err(refusal) => refusal,
         };

@@ -84,10 +84,8 @@ pub fn as_checks(report: &Report, audit: &Audit) -> Report {
 }
 
 fn remedy(offer: &Option<Offer>) -> String {
-    match offer {
-        Some(offer) => format!("{} on {} ({})", offer.verdict, offer.input, offer.size),
-        None => "no case found that rejects it, so it may be right; `stress` searches further".to_owned(),
-    }
+    let none = "no case found that rejects it, so it may be right; `stress` searches further";
+    offer.as_ref().map_or(none.to_owned(), |offer| format!("{} on {} ({})", offer.verdict, offer.input, offer.size))
 }
 
 fn sections(report: &Report, audit: &Audit) -> [Section; 12] {
@@ -136,10 +134,8 @@ fn filed(report: &Report) -> impl Iterator<Item = &SolutionResult> {
 
 fn submission(result: &SolutionResult) -> Vec<String> {
     let slowest = result.tests.iter().filter_map(|test| Some(test.usage?.cpu_seconds)).reduce(f64::max);
-    let remark = match rejections(result).first() {
-        Some(test) => format!("on {test}"),
-        None => slowest.map(|seconds| format!("slowest {}", duration(seconds))).unwrap_or_default(),
-    };
+    let slowest = slowest.map(|seconds| format!("slowest {}", duration(seconds)));
+    let remark = rejections(result).first().map(|test| format!("on {test}")).or(slowest).unwrap_or_default();
     vec![result.solution.clone(), result.verdict.to_string(), remark]
 }
 

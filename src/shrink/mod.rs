@@ -21,10 +21,8 @@ pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: Shr
     let is_slow_to_fail = matches!(fault.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
     let mut shrunk = Shrunk::of(original.clone(), Minimality::CutShort);
     let limits = if is_slow_to_fail { subject.solver.limits() } else { None };
-    let time = match limits {
-        Some(limits) => budget.time_for_broken_limit(limits.time),
-        None => budget.time_for_input(original.case.text().len()),
-    };
+    let time = limits.map(|limits| budget.time_for_broken_limit(limits.time));
+    let time = time.unwrap_or_else(|| budget.time_for_input(original.case.text().len()));
     let (_span, mut task) = (debug_span!("shrink", ?time).entered(), ShrinkTask::new(subject, budget, time));
     match limits {
         Some(limits) => match limit::shrink(&mut task, &mut shrunk, fault, limits) {

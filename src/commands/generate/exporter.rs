@@ -60,10 +60,12 @@ impl Exporter {
         is_measured: bool,
         strength: &mut Strength,
     ) -> Result<Package> {
-        let mut verdicts_by_name = <_>::default();
-        if self.format.has_statement || is_measured && problem.known_wrong().next().is_some() {
-            verdicts_by_name = measure(problem, &tests, self.format.has_statement, strength)?;
-        }
+        let runs_solutions = self.format.has_statement || is_measured && problem.known_wrong().next().is_some();
+        let verdicts_by_name = if runs_solutions {
+            measure(problem, &tests, self.format.has_statement, strength)?
+        } else {
+            <_>::default()
+        };
         let (samples, secret) = tests.into_iter().partition(|test| test.is_sample);
         let mut package = Package { samples, secret, ..self.bare(problem, &verdicts_by_name)? };
         if package.is_interactive

@@ -143,10 +143,8 @@ impl GenRequest {
     }
 
     fn open_lock(&self, problem: &Problem) -> Result<Option<Lock>> {
-        match self.plan_path.as_deref().map(Plan::lock_path) {
-            None => Lock::public(problem),
-            Some(path) => path.exists().then(|| Lock::open(problem, &path)).transpose(),
-        }
+        let Some(path) = self.plan_path.as_deref().map(Plan::lock_path) else { return Lock::public(problem) };
+        path.exists().then(|| Lock::open(problem, &path)).transpose()
     }
 
     /// Decides where a new plan is saved, if at all. It never goes inside the set, where it would be uploaded with the

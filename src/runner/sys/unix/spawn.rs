@@ -66,10 +66,8 @@ pub fn spawn(launch: &Launch, files: Vec<OwnedFd>, scratch: &Path) -> io::Result
             }
         }
         set_limits(caps, purpose);
-        match sandbox.take().map(Sandbox::enter).transpose()?.flatten() {
-            Some(listener) => wire::send(&listener_sender, &(), &[listener.as_fd()]),
-            None => Ok(()),
-        }
+        let listener = sandbox.take().map(Sandbox::enter).transpose()?.flatten();
+        listener.map_or(Ok(()), |listener| wire::send(&listener_sender, &(), &[listener.as_fd()]))
     };
     // SAFETY: a keeper has one thread, so its child may allocate before exec.
     let started = unsafe { command.pre_exec(prepare) }.spawn();
