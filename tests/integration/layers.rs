@@ -80,7 +80,7 @@ fn no_files_import_each_other_in_a_circle() {
             imports(module, code).iter().filter_map(|path| home(path)).filter(|it| it != module).collect(),
         );
     }
-    assert!(left["oracle::answers"].contains("programs::quoting"), "re-exports are not traced");
+    assert!(left["oracle::answers"].contains("programs::program"), "re-exports are not traced");
     // A file that imports none of the others, or that none of them imports, is in no circle.
     while let Some(&free) = left.keys().find(|&file| {
         left[file].iter().all(|other| !left.contains_key(other))
