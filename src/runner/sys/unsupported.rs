@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use super::{Conversation, Launch, LimitExceeded, ProcessResult, Reply};
-use crate::model::{Error, Result};
+use crate::model::Result;
 
 pub const HAS_SERVERS: bool = false;
 

@@ -15,8 +15,10 @@ fn verdicts(folder: &Folder, problem: &str, programs: &str) -> Vec<Vec<Value>> {
 
 fn assert_round_trips(folder: &Folder, problem: &str, programs: &str, exports: &[(&str, &str)]) {
     let expected = verdicts(folder, problem, programs);
+    // A built-in problem's tests come from its plan, so there is no choice to speed up.
+    let effort = if folder.join(problem).exists() { "--mutants 0 --quick" } else { "" };
     for (format, out) in exports {
-        folder.run(&format!("gen {problem} --format {format} --out {out} --mutants 0 --quick")).exits(0);
+        folder.run(&format!("gen {problem} --format {format} --out {out} {effort}")).exits(0);
         assert_eq!(verdicts(folder, out, programs), expected, "{problem} as {format}");
         folder.run(&format!("audit {out} --mutants 0 --quick")).exits(0);
     }
