@@ -10,14 +10,21 @@ pub const MIN_JURY_TIME: Duration = Duration::from_secs(10);
 pub const MIN_JURY_TIME_IN_A_PACKAGE: Duration = Duration::from_secs(60);
 /// While a package's time limit has yet to be derived from its solutions' times, they run under this one.
 pub const PROVISIONAL_TIME_LIMIT: Duration = Duration::from_secs(60);
-/// A time limit that is derived from the samples alone is never shorter than this.
-pub const MIN_TIME_LIMIT_FROM_SAMPLES: Duration = Duration::from_secs(10);
-/// A new interactor is run once against a silent solution, for at most this long, to learn its convention.
-pub const INTERACTOR_TRIAL_TIME: Duration = Duration::from_secs(1);
+/// The time limit on generated inputs, if a package states none and has only samples to derive one from.
+pub const TIME_LIMIT_WITHOUT_SECRET_TESTS: Duration = Duration::from_secs(10);
+/// A checker, an interactor or a validator gets this long on a wrong text that is meant to test it.
+pub const JURY_TRIAL_TIME: Duration = Duration::from_secs(2);
+/// Asking the right solutions about drafted inputs, to see how often they conflict, may take this long.
+pub const SURVEY_TIME: Duration = Duration::from_secs(4);
 /// A run of the reference counts as quick if it takes no more than this on top of twice its start-up time.
 pub const QUICK_ANSWER: Duration = Duration::from_millis(80);
 /// A reference that answers an input of this size is no brute force, so it gets three times as long for it.
 const LARGE_INPUT_BYTES: usize = 100_000;
+
+/// How long a validator gets on a drafted input, on which it may loop for ever. `usual` is its time on a valid one.
+pub fn time_for_drafted_input(usual: Duration, bytes: usize) -> Duration {
+    Duration::from_millis(100) + 4 * usual + Duration::from_micros(10 * bytes as u64)
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct AnswerBudget {

@@ -17,6 +17,11 @@ pub const MAX_EXHAUSTIVE_TIME: Duration = Duration::from_secs(24 * 3600);
 /// How long cases are sampled to estimate the length of an exhaustive run.
 pub const ESTIMATE_TIME: Duration = Duration::from_millis(300);
 
+/// Drafting a spec never takes longer than this.
+pub const MAX_DRAFT_TIME: Duration = Duration::from_secs(300);
+/// After this share of a draft's time, the validator is no longer asked about large inputs.
+pub const LARGE_PROBES_SHARE: f64 = 0.7;
+
 #[derive(Clone, Copy, Debug)]
 pub struct SearchBudget {
     /// The value of `--time`.
@@ -41,6 +46,15 @@ impl SearchBudget {
             (None, None) if is_program => (5_000, Some(self.default_time)),
             (None, None) => (50_000, None),
             (cases, time) => (cases.unwrap_or(u64::MAX), time),
+        }
+    }
+
+    /// How long to draft a spec before this search. A search that is not timed waits for the whole draft, so that its
+    /// cases are the same on every machine.
+    pub fn draft_time(self) -> Duration {
+        match self.effort() {
+            Effort::Timed(time) if self.cases.is_none() => time.clamp(self.default_time, MAX_DRAFT_TIME),
+            _ => MAX_DRAFT_TIME,
         }
     }
 

@@ -1,11 +1,13 @@
 //! Time and runs for shrinking one failure.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The minimum time limit of a validator on an input that the shrinker edited.
 pub const MIN_VALIDATOR_TIME_ON_EDITS: Duration = Duration::from_millis(100);
 /// The minimum time limit of the reference on an edited input. A brute force may well be slower on a smaller input.
 pub const MIN_REFERENCE_TIME_ON_EDITS: Duration = Duration::from_secs(1);
+/// No further run is started for one hint at a cause, such as flakiness, after this long.
+pub const DIAGNOSIS_TIME: Duration = Duration::from_secs(4);
 const TIME_PER_MIB: Duration = Duration::from_secs(2);
 /// Shrinking a time-out may take this many times the time limit. The run in progress at the end can add up to three
 /// more.
@@ -18,11 +20,13 @@ pub struct ShrinkBudget {
     pub calls: Option<u64>,
     /// How long shrinking a small input may take, with the default number of calls.
     pub time: Duration,
+    /// When all work on a program must be over, if `--time` sets an end to it.
+    pub end: Option<Instant>,
 }
 
 impl Default for ShrinkBudget {
     fn default() -> Self {
-        Self { calls: None, time: Duration::from_secs(30) }
+        Self { calls: None, time: Duration::from_secs(30), end: None }
     }
 }
 
@@ -31,6 +35,20 @@ impl ShrinkBudget {
     /// included.
     pub fn calls(self, is_program: bool) -> u64 {
         self.calls.unwrap_or(if is_program { 400 } else { 200_000 })
+    }
+
+    /// The budget for the failures of a search that starts now. All of them together may overrun its time only by the
+    /// time for one.
+    pub fn after_search(self, time: Option<Duration>) -> Self {
+        Self {
+            end: time.and_then(|time| Instant::now().checked_add(time.saturating_add(self.scaled(self.time)))),
+            ..self
+        }
+    }
+
+    /// Cuts a time short, so that a run which starts within it and takes up to `last_run` is over by the end.
+    pub fn within_end(self, time: Duration, last_run: Duration) -> Duration {
+        self.end.map_or(time, |end| time.min(end.saturating_duration_since(Instant::now()).saturating_sub(last_run)))
     }
 
     /// The budget for a test that `audit` suggests adding. It need not be minimal, and one audit may shrink dozens.

@@ -30,7 +30,7 @@ impl Exit {
             None => {}
         }
         let of_verdict = |verdict: Verdict| match verdict {
-            Verdict::Accepted => Self::Passed,
+            Verdict::Accepted | Verdict::Unchecked => Self::Passed,
             Verdict::Skipped => Self::Trouble,
             _ => Self::Failed,
         };

@@ -175,8 +175,8 @@ fn write_stream(
     console: Console,
 ) -> Result<Exit> {
     let (selection, shard) = (flags.selection()?, flags.shard());
-    let notes = stream::write(problem, &selection, shard, end, output)?;
-    let (out, seed, count) = (output.name(), selection.seed, shard.share_of(end));
+    let (count, notes) = stream::write(problem, &selection, shard, end, output)?;
+    let (out, seed) = (output.name(), selection.seed);
     let document = json!({
         "problem": problem.recipe, "seed": seed, "cases": count, "format": output.format.name, "out": out, "notes": notes,
     });

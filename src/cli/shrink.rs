@@ -43,7 +43,8 @@ pub struct Args {
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
     let settings = Settings { options: args.programs.into(), budgets: args.shrinking.budgets() };
-    let (problem, first) = load::target::for_shrinking(&args.problem, args.problem_flags.recipe()?, &settings)?;
+    let (problem, first) =
+        load::target::for_shrinking(&args.problem, args.file.as_slice(), args.problem_flags.recipe()?, &settings)?;
     let mut paths = first.into_iter().chain(args.file).chain(args.source);
     let case = read_case(&problem, &paths.next().ok_or_else(|| usage!("name the FILE to shrink"))?)?;
     let submissions = Submissions::find(&Vec::from_iter(paths), &settings.options)?;

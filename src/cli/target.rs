@@ -22,6 +22,9 @@ pub struct TargetArgs {
     /// Also write a row for each student or program to this new file, for a spreadsheet
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
+    /// Let the students' pages show the secret tests that they fail
+    #[arg(long)]
+    show_secret_tests: bool,
     #[command(flatten)]
     programs: ProgramOptions,
     #[command(flatten)]
@@ -40,6 +43,6 @@ impl TargetArgs {
         };
         let target = request.open(&settings)?;
         let submissions = Submissions::find_class(&target.sources, &settings.options, self.csv.is_some())?;
-        Ok((target, submissions))
+        Ok((target, Submissions { shows_secret_tests: self.show_secret_tests, ..submissions }))
     }
 }

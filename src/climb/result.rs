@@ -5,13 +5,13 @@ use std::time::Instant;
 use super::ascent::Climb;
 use super::profiler::{Measurement, Profiler};
 use crate::judging::Trial;
-use crate::model::{CaseId, Fault, Result, TestResult, Verdict};
+use crate::model::{CaseId, DisputeKind, Fault, Result, TestResult, Verdict};
 
 /// A narrow time-out counts only if it happens again in this many runs in a row.
 const NARROW_RUNS: usize = 3;
 
 pub enum ClimbResult {
-    /// The trial has a fault, or a dispute that the problem's author must settle.
+    /// The trial has a fault, or a dispute that the user must settle.
     Failure(CaseId, Box<Trial>),
     Pass(Option<TestResult>),
 }
@@ -23,7 +23,8 @@ pub fn climb(mut climb: Climb<'_>, deadline: Instant, known: &[Fault]) -> Result
     let failure = |measurement: Measurement| -> Result<Option<ClimbResult>> {
         let Some(trial) = measurement.failure else { return Ok(None) };
         let trial = profiler.subject.settled(trial)?;
-        let counts = trial.fault.is_some() || trial.dispute.as_ref().is_some_and(|dispute| dispute.is_jury_at_fault);
+        let counts =
+            trial.fault.is_some() || trial.dispute.as_ref().is_some_and(|dispute| dispute.kind != DisputeKind::Invalid);
         Ok(counts.then(|| ClimbResult::Failure(measurement.id, trial.into())))
     };
     let is_new = |measurement: &Measurement| {

@@ -12,7 +12,7 @@ use super::{BuiltSubmission, Finished, ReportPaths, Submissions, time_limit};
 use crate::budgets::SelectionBudget;
 use crate::findings::finding;
 use crate::judging::{StopRule, Subject, judge_set};
-use crate::model::{Audit, Error, ExpectedVerdict, FileFault, Report, Result, Role, SolverEntry, Survivor, TestCase};
+use crate::model::{Audit, ExpectedVerdict, FileFault, Report, Result, Role, SolverEntry, Survivor, TestCase};
 use crate::problem::Problem;
 use crate::support::interrupt;
 use crate::support::progress::Progress;
@@ -105,14 +105,7 @@ impl Examination<'_> {
         }
         self.progress.remark("trying mutants");
         let request = PoolRequest { problem, seed, subtask: None, budget };
-        match self.audit.find_gaps(&request, self.tests, &mut self.offers) {
-            // The findings about the tests themselves are still valid, so this error is only a warning.
-            Err(error) if !self.audit.strict && !matches!(error, Error::Interrupted | Error::Io(_)) => {
-                problem.notes.add(format!("warning: the search for gaps ended early: {}", error.first_line()));
-                Ok(())
-            }
-            outcome => outcome,
-        }
+        self.audit.find_gaps(&request, self.tests, &mut self.offers)
     }
 
     fn examine_solver(&mut self, recorder: &mut Recorder, problem: &Problem, entry: &SolverEntry) -> Result<()> {

@@ -19,9 +19,11 @@ pub fn run(paths: &[PathBuf], validator: Option<PathBuf>, includes: Vec<PathBuf>
         Some(name) => load::open_for_drafting(Recipe::named(name)?.unwrap_or_default().changed(changes))?,
         None if changes.validator.is_some() => load::open_for_drafting(changes)?,
         None => {
-            let texts: Vec<Vec<u8>> =
-                inputs.iter().map(|path| files::read_text(path).map(String::into_bytes)).try_collect()?;
-            return draft(&texts, None);
+            let texts: Vec<Vec<u8>> = inputs
+                .iter()
+                .map(|path| files::read_text(path).map(|text| files::decode_test(text.into())))
+                .try_collect()?;
+            return Ok(draft(&texts, None)?.text);
         }
     };
     let cases: Vec<Case> = inputs.iter().map(|path| problem.read_case(path)).try_collect()?;

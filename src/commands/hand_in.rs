@@ -25,7 +25,7 @@ pub struct HandIn {
     /// The source files with their languages. Only a file that the user named directly can have an unknown language.
     pub programs: Vec<(PathBuf, Option<&'static Language>)>,
     pub others: Vec<PathBuf>,
-    /// The reason why its zip cannot be read, if it cannot.
+    /// The reason why its zip or one of its files is not read, if there is one.
     pub fault: Option<String>,
 }
 
@@ -40,7 +40,17 @@ impl HandIn {
     pub fn read(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<Self>> {
         let is_folder = path.is_dir() && !path.is_symlink();
         let found = if is_folder { files::entries_under(path)? } else { vec![path.to_owned()] };
-        let mut hand_in = Self { folder: is_folder.then(|| path.to_owned()), ..Self::of_files(path, found, chosen)? };
+        // A link may lead to a classmate's work, to the reference, or to any file of the teacher's.
+        let home = if is_folder { path.canonicalize().ok() } else { None };
+        let stays_inside = |file: &PathBuf| {
+            let target = || file.canonicalize().ok().zip(home.as_ref());
+            if file.is_symlink() { target().is_some_and(|(real, home)| real.starts_with(home)) } else { file.is_file() }
+        };
+        let (found, outside): (Vec<PathBuf>, Vec<PathBuf>) = found.into_iter().partition(stays_inside);
+        let fault =
+            outside.first().map(|file| format!("{} is no file of its own, but a link or a pipe", files::name_of(file)));
+        let mut hand_in =
+            Self { folder: is_folder.then(|| path.to_owned()), fault, ..Self::of_files(path, found, chosen)? };
         let is_zip =
             |file: &mut PathBuf| hand_in.programs.is_empty() && files::has_extension(file, "zip") && file.is_file();
         let zips: Vec<PathBuf> = hand_in.others.extract_if(.., is_zip).collect();

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use rayon::ThreadPool;
 
-use super::hand_back::hand_back;
+use super::hand_back::{SecretTests, hand_back};
 use super::recorder::Recorder;
 use super::{Finished, ReportPaths, Submissions, time_limit};
 use crate::budgets::SelectionBudget;
 use crate::findings::finding;
 use crate::judging::{SPACING_NOTE, StopRule, Subject, TestRun, judge_set, scores};
-use crate::model::{Culprit, Error, Fault, Result, TestCase, TestResult, Verdict};
+use crate::model::{Compared, Culprit, Error, Fault, Provenance, Result, TestCase, TestResult, Verdict};
 use crate::problem::Problem;
 use crate::support::progress::Progress;
 use crate::testset;
@@ -31,15 +31,18 @@ pub fn run(
     report_paths: &ReportPaths,
 ) -> Result<Finished> {
     let threads = &request.threads;
-    let (tests, warnings) = match &request.tests {
+    let tests = match &request.tests {
         Some(folder) => testset::read_tests(problem, folder)?,
-        None => (threads.install(|| testset::default_tests(problem, SelectionBudget::minimal()))?, Vec::new()),
+        None if !problem.given_tests.is_empty() && !problem.has_secret_tests() && !problem.makes_cases() => bail!(
+            "{} has no secret test, so a pass would mean little; run its generators first, or name the samples with --tests",
+            problem.label
+        ),
+        None => threads.install(|| testset::default_tests(problem, SelectionBudget::minimal()))?,
     };
     let problem = &threads.install(|| time_limit::resolve(problem))?;
     let built = submissions.build_all(problem, threads)?;
-    let mut report = submissions.report("judge", problem);
-    report.notes.extend(warnings);
-    let mut recorder = Recorder::begin(report, report_paths)?;
+    let mut recorder = Recorder::begin(submissions.report("judge", problem), report_paths)?;
+    let secrets = SecretTests::of(problem, &tests, request.tests.as_deref());
     // Without subtasks, the score in the CSV counts passed tests, so every test must run.
     let counts_tests = report_paths.csv.is_some() && (problem.subtasks.is_empty() || request.tests.is_some());
     let stop_rule = if request.keep_going || counts_tests { StopRule::NEVER } else { StopRule::FEW_TIME_OUTS };
@@ -47,9 +50,9 @@ pub fn run(
         // The work runs on a thread of the pool, so that memory which that thread freed after a large test is reused.
         recorder.examine(submission, |recorder, subject| {
             threads.install(|| {
-                let smallest = judge(recorder, subject, &tests, stop_rule, threads)?;
+                let smallest = judge(recorder, subject, (&tests, &secrets), stop_rule, threads)?;
                 let Some(smallest) = smallest.filter(|_| !submissions.students.is_empty()) else { return Ok(()) };
-                hand_back(recorder, subject, smallest)
+                hand_back(recorder, subject, smallest, &secrets)
             })
         });
     }
@@ -61,14 +64,16 @@ pub fn run(
 fn judge<'a>(
     recorder: &mut Recorder,
     subject: Subject<'_>,
-    tests: &'a [TestCase],
+    (tests, secrets): (&'a [TestCase], &SecretTests),
     stop_rule: StopRule<'_>,
     threads: &ThreadPool,
 ) -> Result<Option<(&'a TestCase, Fault)>> {
     let progress = Progress::new(&recorder.result().solution, tests.len() as u64, None);
     let TestRun { results: judged, error } =
         judge_set(subject, tests, stop_rule, threads, recorder.result(), &progress);
-    for (one, test) in judged.iter().filter(|(one, test)| one.fault.is_some() && !test.is_sample) {
+    // The answer file of a sample has been checked against the reference, unless the sample is a package's.
+    let is_open = |test: &TestCase| !test.is_sample || test.provenance == Provenance::JudgeTest;
+    for (one, test) in judged.iter().filter(|(one, test)| one.fault.is_some() && is_open(test)) {
         let (case, expected) = subject.problem.load(test)?;
         // A score that counts a disputed test is unsound for every program, so this ends the run.
         if let Some(dispute) =
@@ -80,6 +85,10 @@ fn judge<'a>(
     let result = recorder.result();
     result.slowest = TestResult::slowest(result.tests.iter().filter(|test| test.verdict != Verdict::Skipped).cloned());
     result.subtasks = scores(subject.problem, &result.tests);
+    result.compared = judged.iter().try_fold(Compared::default(), |mut all, (one, _)| {
+        all.add(one.compared.as_ref()?);
+        Some(all)
+    });
     result.notes.extend(judged.iter().any(|(test, _)| test.differs_in_spacing).then(|| SPACING_NOTE.to_owned()));
     if error.is_none() && judged.len() < tests.len() {
         result.notes.push(format!("stopped after {} time-outs; --keep-going runs every test", stop_rule.max));
@@ -92,6 +101,7 @@ fn judge<'a>(
         recorded.push(fault);
         let mut finding = finding(subject, &one.trial(subject.problem.load(test)?)?, fault);
         finding.failure.occurrences = judged.iter().filter(|(other, _)| other.fault == one.fault).count() as u64;
+        finding.failure.secret = secrets.holds(test.input.hash);
         let can_shrink = recorder.report.students.is_empty() && subject.problem.has_reference();
         let advice = if can_shrink { SHRINK_ADVICE } else { "" };
         finding.failure.notes.insert(0, format!("This is test {}{advice}.", test.name));

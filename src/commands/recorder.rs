@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::BuiltSubmission;
+use crate::budgets::ShrinkBudget;
 use crate::findings::{finding, shrunk_finding};
 use crate::judging::{Subject, Trial};
 use crate::model::{Culprit, Error, Failure, Fault, Finding, Report, Result, SolutionResult, Verdict};
@@ -95,7 +96,7 @@ impl Recorder {
     ) {
         self.report.results.push(submission.result.clone());
         if let Some(subject) = submission.subject().filter(|_| self.error.is_none()) {
-            let outcome = work(self, subject);
+            let outcome = work(self, subject).and_then(|()| subject.problem.answers.require_proven());
             self.take_notes(subject.problem);
             outcome.unwrap_or_else(|error| self.blame(error));
         }
@@ -113,6 +114,7 @@ impl Recorder {
 
     /// Explains an error in the current result, and decides whether it ends the whole run.
     fn blame(&mut self, mut error: Error) {
+        (self.result().unfinished, self.result().subtasks) = (true, Vec::new());
         let mut lines = vec![match (&error, error.culprit()) {
             (Error::Interrupted, _) => return self.error = Some(error),
             (Error::Unjudgeable(message), _) => message.clone(),
@@ -171,12 +173,13 @@ impl Recorder {
         &mut self,
         subject: Subject<'_>,
         (trial, fault): (&Trial, &Fault),
+        budget: ShrinkBudget,
         label: impl Fn(&mut Finding),
     ) -> Result<Finding> {
         let mut found = finding(subject, trial, fault);
         label(&mut found);
         self.record(&mut found);
-        let mut shrunk = shrunk_finding(subject, trial, fault)?;
+        let mut shrunk = shrunk_finding(subject, trial, fault, budget)?;
         label(&mut shrunk);
         shrunk.failure.input = found.failure.input;
         self.result().failures.pop();
@@ -184,11 +187,12 @@ impl Recorder {
         Ok(shrunk)
     }
 
-    /// Replaces the current result's failure that has the same fault as `finding`.
+    /// Replaces the current result's failure that has the same fault as `finding`, unless only that one may be shown.
     pub fn replace(&mut self, finding: &mut Finding) {
         let failures = &mut self.result().failures;
         let is_same = |old: &Failure| (old.verdict, &old.cause) == (finding.failure.verdict, &finding.failure.cause);
-        let Some(index) = failures.iter().position(is_same) else { return };
+        let is_allowed = |&index: &usize| failures[index].secret || !finding.failure.secret;
+        let Some(index) = failures.iter().position(is_same).filter(is_allowed) else { return };
         let old = failures.remove(index);
         (finding.failure.input, finding.failure.occurrences) = (old.input, old.occurrences);
         self.record(finding);

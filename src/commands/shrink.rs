@@ -36,7 +36,7 @@ fn shrink(recorder: &mut Recorder, subject: Subject<'_>, case: Case) -> Result<(
     let trial = trial.map_err(|error| shrink_checker_failure(subject, error))?;
     (recorder.result().cases, recorder.result().unchecked_cases) = (1, trial.case.is_unchecked().into());
     match &trial.fault {
-        Some(fault) => _ = recorder.record_shrunk(subject, (&trial, fault), |_| {})?,
+        Some(fault) => _ = recorder.record_shrunk(subject, (&trial, fault), subject.problem.budgets.shrink, |_| {})?,
         None => recorder.result().notes.push("passes this input, so there is nothing to shrink".to_owned()),
     }
     recorder.result().notes.extend(subject.solver.notes());

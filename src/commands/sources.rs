@@ -31,6 +31,8 @@ pub struct NamedSource {
     pub language: Option<&'static Language>,
     /// The canonical paths of all hand-ins, so that one student's build cannot read another's files.
     pub hidden: Arc<[PathBuf]>,
+    /// The canonical path of the student's file or folder, if the program was found in a folder of hand-ins.
+    pub hand_in: Option<PathBuf>,
     /// The hand-in's folder, if it holds source files that this one does not mention but may need. It is built whole if
     /// the file alone does not compile.
     pub whole: Option<PathBuf>,
@@ -73,7 +75,17 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec
         solutions.push(fresh.iter().map(|(path, _)| hand_in.shown(path)).collect());
         named.extend(fresh.into_iter().map(|(path, language)| {
             let (name, hidden, archive) = (hand_in.shown(&path), Arc::clone(&hidden), hand_in.archive.clone());
-            ProgramArgument::Source(NamedSource { name, path, language, hidden, whole: whole.clone(), archive })
+            let is_students = !paths.contains(&hand_in.path);
+            let hand_in = hand_in.folder.as_ref().unwrap_or(&hand_in.path).canonicalize().ok().filter(|_| is_students);
+            ProgramArgument::Source(NamedSource {
+                name,
+                path,
+                language,
+                hidden,
+                hand_in,
+                whole: whole.clone(),
+                archive,
+            })
         }));
     }
     if !parts.is_empty() {
@@ -138,7 +150,8 @@ fn take_parts(hand_in: &mut HandIn, hidden: &[PathBuf]) -> (Vec<PathBuf>, Option
     let language_of = |(_, language): &Found| language.map(|language| &language.name);
     let is_unnamed = |library: &&Found| matches!(alone[..], [only] if language_of(only) == language_of(library));
     let unnamed = libraries.into_iter().filter(is_unnamed).map(|(path, _)| path.clone()).collect_vec();
-    let whole = hand_in.folder.clone().filter(|_| !unnamed.is_empty());
+    // Building the whole folder would follow any link in it.
+    let whole = hand_in.folder.clone().filter(|_| !unnamed.is_empty() && hand_in.fault.is_none());
     parts.extend(unnamed);
     hand_in.programs.retain(|(path, _)| !parts.contains(path));
     (parts.into_iter().collect(), whole)

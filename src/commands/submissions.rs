@@ -20,6 +20,7 @@ const SLOWER_PYTHON: &str = "warning: --lang chose CPython, but the time limit i
 pub struct Submissions {
     pub named: Vec<ProgramArgument>,
     pub students: Vec<Student>,
+    pub shows_secret_tests: bool,
 }
 
 pub struct BuiltSubmission<'a> {
@@ -38,7 +39,7 @@ impl Submissions {
             let solutions = vec![line.clone()];
             students.push(Student { name: line.clone(), path: line.clone(), solutions, message: None });
         }
-        Ok(Self { named, students })
+        Ok(Self { named, students, shows_secret_tests: false })
     }
 
     /// Does what `find` does, for `stress` and `judge`. The list of students is kept only for a folder with several of
@@ -74,7 +75,8 @@ impl Submissions {
 
     /// Starts a report that has the notes and the students, but no results yet.
     pub fn report(&self, command: &str, problem: &Problem) -> Report {
-        Report { notes: self.notes(problem), students: self.students.clone(), ..Report::new(command, None) }
+        let (students, shows_secret_tests) = (self.students.clone(), self.shows_secret_tests);
+        Report { notes: self.notes(problem), students, shows_secret_tests, ..Report::new(command, None) }
     }
 
     /// Returns the warnings about gaps in confinement, which a report states once rather than for each program.
@@ -97,9 +99,10 @@ impl<'a> BuiltSubmission<'a> {
     }
 
     pub fn build(problem: &'a Problem, named: &ProgramArgument) -> Result<Self> {
-        runner::require_support()?;
-        runner::catch_signals()?;
         let options = &problem.conditions.options;
+        runner::require_confinement(options.unconfined || matches!(named, ProgramArgument::Command(_)))?;
+        runner::catch_signals()?;
+        let mut is_slower_than_judges = false;
         let Options { settings: asked, unconfined, language: chosen, .. } = options;
         let settings =
             RunSettings { include: asked.include.iter().map(|at| recorded(at)).try_collect()?, ..asked.clone() };
@@ -107,16 +110,21 @@ impl<'a> BuiltSubmission<'a> {
             ProgramArgument::Command(line) => {
                 (line, Origin::Command { settings }, chosen_language(options)?, Executable::command(line))
             }
-            ProgramArgument::Source(NamedSource { name, path, language, hidden, whole, archive }) => {
+            ProgramArgument::Source(NamedSource { name, path, language, hidden, hand_in, whole, archive }) => {
                 let run_as = |found: &'static Language| match problem.conditions.language_for(found) {
                     (usual, _) if chosen.is_some() && usual.name != found.name => (found, Some(SLOWER_PYTHON)),
                     usual => usual,
                 };
                 let (language, warning) = language.map(run_as).unzip();
                 problem.notes.extend(warning.flatten().map(str::to_owned));
+                is_slower_than_judges =
+                    warning.flatten().is_some() && chosen.is_none() && asked.time_limit_seconds.is_none();
+                let private =
+                    problem.test_files.iter().chain(problem.program_files.iter().filter(|_| hand_in.is_some()));
                 let options = BuildOptions {
-                    hidden: hidden.to_vec(),
-                    problem: problem.origin.as_ref().and_then(|origin| Path::new(&origin.location).canonicalize().ok()),
+                    hidden: hidden.iter().cloned().chain(private.flat_map(|path| path.canonicalize())).collect(),
+                    hand_in: hand_in.clone(),
+                    problem: problem.folder.as_ref().and_then(|folder| folder.canonicalize().ok()),
                     sanitize: asked.sanitize,
                     unconfined: *unconfined,
                     include: asked.include.clone(),
@@ -156,7 +164,11 @@ impl<'a> BuiltSubmission<'a> {
         let program = Program::new(Arc::new(executable), config)
             .with_files(&options.data_files())
             .talking_to(problem.interactor.clone());
-        Ok(BuiltSubmission { problem, result, solver: Some(Arc::new(ProgramSolver::explained(program))) })
+        Ok(BuiltSubmission {
+            problem,
+            result,
+            solver: Some(Arc::new(ProgramSolver::explained(program, is_slower_than_judges))),
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use crate::budgets::MIN_TIME_LIMIT_FROM_SAMPLES;
+use crate::budgets::TIME_LIMIT_WITHOUT_SECRET_TESTS;
 use crate::judging::{StopRule, Subject, judge_set, threads_like_these};
 use crate::model::{Error, Origin, Result, SolutionResult, SolverEntry, TestCase, Verdict};
 use crate::problem::{Derivation, Problem};
@@ -23,6 +23,10 @@ pub fn bounds_time_limit(entry: &SolverEntry) -> bool {
 /// runs are quick and agree.
 pub fn resolve(problem: &Problem) -> Result<Problem> {
     let Some(derivation) = &problem.conditions.derivation else { return Ok(problem.clone()) };
+    // Samples are small, and say nothing of the time that a generated input may take.
+    if !problem.has_secret_tests() && problem.makes_cases() {
+        return Ok(without_secret_tests(problem));
+    }
     let remembered = cache_path(problem).and_then(|path| serde_json::from_slice(&files::read(&path).ok()?).ok());
     if let Some((seconds, solution)) = remembered.filter(|(seconds, _): &(f64, String)| (0.0..3600.0).contains(seconds))
     {
@@ -77,19 +81,22 @@ pub fn resolve_by(problem: &Problem, results: &[SolutionResult]) -> Result<Probl
 
 fn apply(problem: &Problem, derivation: &Derivation, slowest: f64, solution: &str) -> Problem {
     let seconds = derivation.seconds_after(slowest);
-    // Samples are small, and say nothing of the time that a generated input may take.
-    if !problem.has_secret_tests() && problem.makes_cases() && seconds < MIN_TIME_LIMIT_FROM_SAMPLES.as_secs_f64() {
-        let limit = duration(MIN_TIME_LIMIT_FROM_SAMPLES.as_secs_f64());
-        problem.notes.add(format!(
-            "the time limit is {limit}, since there is no secret test to derive one from; --time-limit sets it"
-        ));
-        return problem.or_time_limit(MIN_TIME_LIMIT_FROM_SAMPLES);
+    if !problem.has_secret_tests() && problem.makes_cases() {
+        return without_secret_tests(problem);
     }
     let (factor, slowest) = (derivation.factor, duration(slowest));
     problem.notes.add(format!(
         "the time limit is {seconds} s: {factor} times the {slowest} that {solution} took here, rounded up"
     ));
     problem.or_time_limit(Duration::from_secs_f64(seconds))
+}
+
+fn without_secret_tests(problem: &Problem) -> Problem {
+    let limit = duration(TIME_LIMIT_WITHOUT_SECRET_TESTS.as_secs_f64());
+    problem.notes.add(format!(
+        "the time limit is {limit}, since there is no secret test to derive one from; --time-limit sets it"
+    ));
+    problem.or_time_limit(TIME_LIMIT_WITHOUT_SECRET_TESTS)
 }
 
 fn cache_path(problem: &Problem) -> Option<PathBuf> {

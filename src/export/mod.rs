@@ -38,7 +38,7 @@ pub struct Format {
     /// The format has a place for a licence and a rights owner, and its judge runs the validator and the checker.
     pub is_problem_package: bool,
     pub has_statement: bool,
-    holds_points: bool,
+    pub holds_points: bool,
     /// The format's archive holds one folder named after the problem, and not loose files.
     zips_a_folder: bool,
     lay_out: fn(&Package) -> Result<Tree>,
@@ -77,9 +77,6 @@ impl Format {
                 "format {} has no points, so the subtasks count as one set of tests; `kattis` and `dmoj` keep them",
                 self.name
             ));
-        } else if package.subtasks.iter().any(|(subtask, _)| !subtask.shares.is_empty()) {
-            let warning = "warning: the points of single tests are not carried, so each subtask is all or nothing";
-            advice.push(warning.to_owned());
         }
         let is_stated = package.rights.licence != Licence::Unknown;
         if self.is_problem_package && !is_stated {

@@ -1,12 +1,14 @@
 //! Hints at the cause of a program's failure: whether it is flaky, or behaves like one of the built-in faulty solvers.
 
 use std::collections::BTreeMap;
+use std::time::Instant;
 
+use crate::budgets::DIAGNOSIS_TIME;
 use crate::judging::{Subject, Trial};
 use crate::model::{Case, Ending, Error, Mode, Result, Role, Run, Selection, SolverEntry, Stream, Verdict};
 use crate::support::interrupt;
 
-/// A failing input is run this many times to see whether the failure is flaky, counting the run that found it.
+/// A failing input is run up to this many times to see whether the failure is flaky, counting the run that found it.
 const REPEATS: u32 = 8;
 /// How far the stream is scanned for cases that tell solvers apart.
 const SCANNED: u64 = 1_500;
@@ -21,15 +23,16 @@ pub fn hint(subject: Subject<'_>, repro: &Trial, original: &Trial) -> Result<(Op
     if !matches!(repro.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError) {
         return Ok((None, false));
     }
-    let mut failed: u32 = 1;
-    for _ in 1..REPEATS {
+    let (began, mut failed, mut runs) = (Instant::now(), 1, 1);
+    while runs < REPEATS && (runs == 1 || began.elapsed() < DIAGNOSIS_TIME) {
+        runs += 1;
         interrupt::check()?;
         failed +=
             u32::from(subject.trial_against(repro.case.clone(), repro.expected.clone(), Mode::Cold)?.fault.is_some());
     }
-    if failed < REPEATS {
+    if failed < runs {
         let advice = "Look for uninitialised memory, hash order or randomness.";
-        return Ok((Some(format!("flaky: failed {failed} of {REPEATS} runs on this input. {advice}")), true));
+        return Ok((Some(format!("flaky: failed {failed} of {runs} runs on this input. {advice}")), true));
     }
     let like = lookalike(subject, [repro, original])?;
     Ok((like.map(|entry| format!("behaves like: {} ({})", entry.name, entry.description)), false))

@@ -2,6 +2,7 @@
 
 mod diagnose;
 
+use crate::budgets::ShrinkBudget;
 use crate::judging::{Subject, Trial};
 use crate::model::{Ending, Error, Failure, Fault, Finding, Minimality, Provenance, Result, Verdict};
 use crate::problem::Problem;
@@ -15,8 +16,8 @@ pub fn finding(subject: Subject<'_>, trial: &Trial, fault: &Fault) -> Finding {
     with_hint(subject.problem, trial, fault, subject.solver.likely_cause(&trial.case, &trial.run))
 }
 
-pub fn shrunk_finding(subject: Subject<'_>, original: &Trial, fault: &Fault) -> Result<Finding> {
-    let shrunk = shrink(subject, original, fault, subject.problem.budgets.shrink)?;
+pub fn shrunk_finding(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: ShrinkBudget) -> Result<Finding> {
+    let shrunk = shrink(subject, original, fault, budget)?;
     let (hint, is_flaky) = match subject.solver.likely_cause(&shrunk.trial.case, &shrunk.trial.run) {
         None if subject.solver.is_program() => match diagnose::hint(subject, &shrunk.trial, original) {
             Err(Error::Interrupted) => (None, false),

@@ -23,6 +23,8 @@ pub struct ValidEdits {
     pub valid: Vec<String>,
     /// This tells whether the validator accepts further tests appended to an input, if that is known.
     pub is_open_ended: Option<bool>,
+    /// The validator stops reading once it has what it needs, and accepts whatever follows.
+    pub is_lenient: bool,
 }
 
 pub fn ask(samples: &[&str], validator: &dyn Validator) -> Result<ValidEdits> {
@@ -32,7 +34,7 @@ pub fn ask(samples: &[&str], validator: &dyn Validator) -> Result<ValidEdits> {
     let mut edits = ValidEdits::default();
     for text in edited {
         if is_lenient(text, validator)? {
-            return Ok(ValidEdits::default());
+            return Ok(ValidEdits { is_lenient: true, ..ValidEdits::default() });
         }
         let other_end = first_valid(other_ends(text), validator)?;
         edits.is_open_ended = edits.is_open_ended.max(Some(other_end.is_some()));

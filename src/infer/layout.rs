@@ -1,5 +1,7 @@
 //! Defines a candidate layout as a flat list of parts, and reads samples with it.
 
+use crate::spec::spelled_exactly;
+
 /// Names are numbered in the order in which the layout introduces them.
 pub type Var = usize;
 
@@ -108,7 +110,7 @@ impl Count {
             Self::Product(a, b) => format!("{}*{}", name(a), name(b)),
             Self::Sum(a, b) => format!("{}+{}", name(a), name(b)),
             Self::PowerOfTwo(var) => format!("2^{}", name(var)),
-            Self::Fixed(count) => count.to_string(),
+            Self::Fixed(count) => spelled_exactly(count.into()),
         }
     }
 }

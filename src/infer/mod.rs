@@ -3,6 +3,7 @@
 
 mod edits;
 mod guess;
+mod habits;
 mod layout;
 mod limits;
 mod messages;
@@ -22,6 +23,7 @@ use crate::model::Result;
 use crate::spec::InputSpec;
 use edits::ValidEdits;
 use guess::Guess;
+pub use habits::Habit;
 use layout::Sample;
 use prober::Prober;
 pub use validator::Validator;
@@ -34,24 +36,29 @@ const SEARCHED_LINES: usize = 600;
 /// Without a validator, a rule is kept only if at least this many values obey it.
 const CONVINCING_VALUES: usize = 6;
 
-/// Returns the text of a spec that accepts every input that was used. Lines that no validator confirmed are marked as
-/// guesses.
-pub fn draft(inputs: &[Vec<u8>], validator: Option<&dyn Validator>) -> Result<String> {
+pub struct Draft {
+    /// A spec that accepts every input that was used. Lines that no validator confirmed are marked as guesses.
+    pub text: String,
+    pub habits: Vec<Habit>,
+}
+
+pub fn draft(inputs: &[Vec<u8>], validator: Option<&dyn Validator>) -> Result<Draft> {
     let tidy = inputs.iter().map(|input| tidied(&String::from_utf8_lossy(input)));
     let tidy = tidy.sorted_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).dedup().take(MAX_INPUTS).collect_vec();
     let texts = within(&tidy, MAX_BYTES, String::len).iter().map(String::as_str).collect_vec();
-    let text = match validator {
-        Some(validator) => with_validator(&texts, validator)?,
+    let (text, habits) = match validator {
+        Some(validator) => with_validator(&texts, validator)?.unzip(),
         None => {
             let samples = texts.iter().map(|text| layout::sample(text)).collect_vec();
-            guesses(&texts, &samples, texts.len(), None).next().map(|guess| spec_texts(&unconfirmed(guess)))
+            (guesses(&texts, &samples, texts.len(), None).next().map(|guess| spec_texts(&unconfirmed(guess))), None)
         }
     };
     let reads_all = |text: &String| {
         InputSpec::parse("", text).is_ok_and(|own| texts.iter().all(|input| own.spec.accepts(input.as_bytes())))
     };
     let text = text.into_iter().flatten().find(reads_all);
-    text.ok_or_else(|| usage!("no layout was found that reads every input; write the spec by hand"))
+    let text = text.ok_or_else(|| usage!("no layout was found that reads every input; write the spec by hand"))?;
+    Ok(Draft { text, habits: habits.unwrap_or_default() })
 }
 
 /// Normalizes a text to single spaces between tokens and one line break at the end.
@@ -94,19 +101,22 @@ fn guesses<'a>(
     layouts.into_iter().filter_map(move |parts| Guess::new(parts, texts, samples, given))
 }
 
-fn with_validator(given: &[&str], validator: &dyn Validator) -> Result<Option<[String; 2]>> {
+fn with_validator(given: &[&str], validator: &dyn Validator) -> Result<Option<([String; 2], Vec<Habit>)>> {
     // The second round uses no edited samples, because those that a careless validator accepts may fit no layout.
     for edits in [edits::ask(given, validator)?, ValidEdits::default()] {
         let texts = given.iter().copied().chain(edits.valid.iter().map(String::as_str)).collect_vec();
         let samples = texts.iter().map(|text| layout::sample(text)).collect_vec();
-        let chosen = selection::choose(guesses(&texts, &samples, given.len(), edits.is_open_ended), validator)?;
+        let guesses = guesses(&texts, &samples, given.len(), edits.is_open_ended);
+        let chosen = selection::choose(guesses, validator, edits.is_lenient)?;
         let Some((parts, valid)) = chosen else { continue };
         let texts = texts.iter().copied().chain(valid.iter().map(String::as_str)).collect_vec();
         let samples = texts.iter().map(|text| layout::sample(text)).collect_vec();
         let Some(guess) = Guess::new(parts, &texts, &samples, given.len()) else { continue };
         let mut prober = Prober { guess, validator, stated: Default::default(), large_probes: 0 };
         prober.refine()?;
-        return Ok(Some(spec_texts(&prober.guess)));
+        let of_tests = Guess::new(prober.guess.parts.clone(), given, &samples[..given.len()], given.len());
+        let habits = of_tests.map(|tests| habits::habits(&tests, &prober.guess)).unwrap_or_default();
+        return Ok(Some((spec_texts(&prober.guess), habits)));
     }
     Ok(None)
 }

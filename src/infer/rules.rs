@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::layout::{Line, Part, Var};
 use super::values::{Kind, Value};
-use crate::spec::Int;
+use crate::spec::{Int, spelled_exactly};
 
 type Formula = (&'static str, fn(Int, Int) -> Int);
 
@@ -218,6 +218,6 @@ pub fn round(number: Int) -> String {
     match digits.len() - lead.len() {
         zeros @ 4.. if lead == "1" => format!("{sign}10^{zeros}"),
         zeros @ 4.. if lead.len() == 1 => format!("{sign}{lead}*10^{zeros}"),
-        _ => number.to_string(),
+        _ => spelled_exactly(number),
     }
 }

@@ -32,14 +32,19 @@ fn reads(guess: &Guess<'_>, input: &str) -> bool {
     Walk::tokens(&guess.parts, &layout::sample(input)).is_some()
 }
 
-/// Returns the simplest layout that reads every valid input, together with the valid inputs found on the way.
+/// Returns the simplest layout that reads every valid input, together with the valid inputs found on the way. If the
+/// validator `is_lenient`, it is enough to read an input's first lines.
 pub fn choose<'a>(
     guesses: impl Iterator<Item = Guess<'a>>,
     validator: &dyn Validator,
+    is_lenient: bool,
 ) -> Result<Option<(Vec<Part>, Vec<String>)>> {
+    let explains = |guess: &Guess<'_>, input: &str| {
+        reads(guess, input) || is_lenient && input.match_indices('\n').any(|(end, _)| reads(guess, &input[..=end]))
+    };
     let (mut survivors, mut valid): (Vec<Trial<'a>>, Vec<String>) = Default::default();
     for guess in guesses {
-        if !valid.iter().all(|input| reads(&guess, input)) {
+        if !valid.iter().all(|input| explains(&guess, input)) {
             continue;
         }
         let trial = try_out(guess, validator)?;
@@ -49,7 +54,7 @@ pub fn choose<'a>(
             2 * other.refused.iter().filter(|input| !reads(&trial.guess, input)).count() > other.refused.len()
         };
         survivors.retain(|other| {
-            trial.valid.iter().all(|input| reads(&other.guess, input))
+            trial.valid.iter().all(|input| explains(&other.guess, input))
                 && !(trial.is_convincing() && is_explained(other))
         });
         valid.extend(trial.valid.clone());
@@ -60,6 +65,7 @@ pub fn choose<'a>(
         }
     }
     let Some(Trial { guess, .. }) = survivors.into_iter().next() else { return Ok(None) };
+    valid.retain(|input| reads(&guess, input));
     for var in 0..guess.values.len() {
         valid.extend(with_other_places(&guess, var, validator)?);
     }

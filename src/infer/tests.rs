@@ -18,7 +18,7 @@ impl Validator for InputSpec {
 fn drafted(samples: &[&str], truth: Option<&str>) -> String {
     let (samples, truth) =
         (Vec::from_iter(samples.iter().map(|sample| sample.replace('/', "\n").into_bytes())), truth.map(spec));
-    draft(&samples, truth.as_ref().map(|truth| truth as &dyn Validator)).unwrap()
+    draft(&samples, truth.as_ref().map(|truth| truth as &dyn Validator)).unwrap().text
 }
 
 #[test]

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::layout::{Line, Part, Var};
 use super::rules::{Claim, round};
 use super::values::{Kind, Value};
-use crate::spec::{GUESS_MARK, Int};
+use crate::spec::{GUESS_MARK, Int, spelled_exactly};
 
 const INDENT: &str = "    ";
 
@@ -57,11 +57,20 @@ pub fn spec(parts: &[Part], values: &[Value], rules: &[Rule]) -> String {
 
 /// Writes the layout with one claim and only the bounds that it needs, so that the claim can be tested on inputs.
 pub fn claim_alone(parts: &[Part], values: &[Value], claim: &Claim) -> String {
-    let mut lines = values.iter().filter_map(|value| kind(value, values, true)).collect_vec();
+    let mut lines = loose_kinds(values);
     if let Claim::Graph(_, ends, count, first) = *claim {
         lines.extend(ends.map(|end| vertex_bounds(&values[end].name, &values[count].name, first)));
     }
     with_rules(parts, values, &[(claim.clone(), true)], lines)
+}
+
+/// Acts as `claim_alone`, for a rule that is written out already.
+pub fn rule_alone(parts: &[Part], values: &[Value], rule: String) -> String {
+    with_rules(parts, values, &[], [loose_kinds(values), vec![rule]].concat())
+}
+
+fn loose_kinds(values: &[Value]) -> Vec<String> {
+    values.iter().filter_map(|value| kind(value, values, true)).collect()
 }
 
 fn vertex_bounds(name: &str, count: &str, first: Int) -> String {
@@ -141,7 +150,8 @@ fn set(letters: &BTreeSet<u8>) -> String {
 
 fn bound(value: &Value, units: Int) -> String {
     match value.kind {
-        Kind::Number(_, 1..) => value.spelled(units).trim_end_matches('0').trim_end_matches('.').to_owned(),
+        Kind::Number(_, places @ 1..) if units % Int::pow(10, places) == 0 => spelled_exactly(value.whole(units)),
+        Kind::Number(_, 1..) => value.spelled(units).trim_end_matches('0').to_owned(),
         _ => round(units),
     }
 }

@@ -1,10 +1,15 @@
 //! Drafts a spec from a problem's existing inputs, and tests each guess against its validator.
 
+use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
 use itertools::Itertools;
 
-use super::sources::Sources;
-use crate::infer::{MAX_BYTES, MAX_INPUTS, Validator, draft};
-use crate::model::{Case, Error, Provenance, Result};
+use super::sources::{Drafted, Sources};
+use crate::budgets::{JURY_TRIAL_TIME, LARGE_PROBES_SHARE};
+use crate::infer::{Draft, MAX_BYTES, MAX_INPUTS, Validator, draft};
+use crate::model::{Case, Error, Mode, Provenance, Result};
 use crate::problem::{Content, FixedTest, Input, NONSENSE};
 use crate::programs::{Validators, build_all, generator_seed};
 use crate::spec::InputSpec;
@@ -15,37 +20,52 @@ use crate::support::text::shell_command;
 const SEEDS: u64 = 12;
 const USUAL_QUESTIONS: u64 = 1_000;
 
+/// A question about more bytes than this may take a slow validator seconds.
+const LARGE_BYTES: usize = 10_000;
+
 struct DraftValidator<'a> {
     validators: &'a Validators,
     progress: Progress,
+    began: Instant,
+    time: Duration,
+    is_cut_short: Cell<bool>,
+    /// Small inputs that were refused. A draft asks about some many times, and the validator may hang on them.
+    refused: RefCell<HashSet<String>>,
 }
 
 impl DraftValidator<'_> {
-    fn question(&self, text: &str) -> Result<Input> {
+    /// Once the time is up, every input counts as refused, which leaves the draft with the bounds found so far.
+    fn ask(&self, text: &str, mode: Mode<'_>) -> Result<Option<String>> {
         self.progress.advance();
-        interrupt::check().map(|()| Input::new(text.into(), "a drafted input", Provenance::InferredSpec))
+        interrupt::check()?;
+        let time = if text.len() > LARGE_BYTES { self.time.mul_f64(LARGE_PROBES_SHARE) } else { self.time };
+        let input = Input::new(text.into(), "a drafted input", Provenance::InferredSpec);
+        let complaint = match time.checked_sub(self.began.elapsed()) {
+            Some(left) => self.validators.complaint(input, mode, left.max(JURY_TRIAL_TIME))?,
+            None => Some(String::new()),
+        };
+        self.is_cut_short.update(|is_cut_short| is_cut_short || self.began.elapsed() > time);
+        Ok(complaint)
     }
 }
 
-/// A validator that breaks on a drafted input has not accepted it.
 impl Validator for DraftValidator<'_> {
     fn accepts(&self, input: &str) -> Result<bool> {
-        match self.validators.filter(self.question(input)?) {
-            Err(Error::Broken(_)) => Ok(false),
-            verdict => verdict.map(|input| input.is_some()),
+        let is_valid = !self.refused.borrow().contains(input) && self.ask(input, Mode::PassOrFail)?.is_none();
+        if !is_valid && input.len() <= LARGE_BYTES {
+            self.refused.borrow_mut().insert(input.to_owned());
         }
+        Ok(is_valid)
     }
 
     fn complaint(&self, input: &str) -> Result<Option<String>> {
-        match self.validators.complaint(self.question(input)?) {
-            Err(Error::Broken(_)) => Ok(Some(String::new())),
-            words => words,
-        }
+        self.ask(input, Mode::Screen)
     }
 }
 
 impl Sources {
-    pub fn draft_text(&self, more: &[Case]) -> Result<String> {
+    /// Drafts a spec within about `time`, and says whether the time cut it short.
+    pub fn draft(&self, more: &[Case], time: Duration) -> Result<(Draft, bool)> {
         let size = |test: &FixedTest| match &test.content {
             Content::File(path) => path.metadata().map_or(0, |file| file.len()),
             _ => MAX_BYTES as u64,
@@ -66,17 +86,27 @@ impl Sources {
         if inputs.is_empty() {
             bail!("{} has no input to draft a spec from; add a sample", self.label);
         } else if self.validators.programs.is_empty() {
-            return draft(&inputs, None);
+            return Ok((draft(&inputs, None)?, false));
+        } else if let Some(name) = &self.description.unusable_validator {
+            bail!("the validator {name} is in no known language, so it cannot rule on a draft");
         }
         build_all(&self.validators.programs)?;
         let progress = Progress::counting("question", "asking the validator", USUAL_QUESTIONS, None);
-        let validator = DraftValidator { validators: &self.validators, progress };
-        self.validators.choose_default_group(Input::new(inputs[0].clone(), "the first input", Provenance::Given))?;
+        let validator = DraftValidator {
+            validators: &self.validators,
+            progress,
+            began: Instant::now(),
+            time,
+            is_cut_short: false.into(),
+            refused: RefCell::default(),
+        };
+        self.validators.choose_default_group(&inputs)?;
         if validator.accepts(&String::from_utf8_lossy(NONSENSE))? {
-            let name = self.validators.programs[0].name();
-            bail!("the validator {name} accepts nonsense, so it cannot rule on a draft");
+            let complaint =
+                "accepts nonsense, so it cannot rule on new inputs; `gridstress judge` runs the tests alone";
+            return Err(self.validators.programs[0].broken(complaint.to_owned()));
         }
-        draft(&inputs, Some(&validator))
+        Ok((draft(&inputs, Some(&validator))?, validator.is_cut_short.get()))
     }
 
     /// Whether the problem has all that a draft needs, and no other way to make inputs.
@@ -90,15 +120,23 @@ impl Sources {
     }
 
     /// Drafts a spec if the problem needs one. It tries only once, and adds a note on the outcome.
-    pub fn draft_if_needed(&self) -> Result<()> {
+    pub fn draft_if_needed(&self, time: Duration) -> Result<()> {
         if !self.calls_for_draft() || self.drafted.get().is_some() {
             return Ok(());
         }
-        let (drafted, note) = match self.draft_text(&[]).and_then(|text| InputSpec::parse("the drafted spec", &text)) {
-            Ok(spec) => {
+        let parsed = |(Draft { text, habits }, is_cut_short)| {
+            Ok(Drafted { spec: InputSpec::parse("the drafted spec", &text)?, habits, is_cut_short })
+        };
+        let (drafted, note) = match self.draft(&[], time).and_then(parsed) {
+            Ok(drafted) => {
                 let command = shell_command(["gridstress", "spec", &self.description.recipe]);
                 let note = "new inputs come from a drafted spec, and the validator rules on each";
-                (Some(spec), format!("{note}; `{command}` prints it"))
+                let rest = if drafted.is_cut_short {
+                    "makes a fuller one, since this one ran out of time"
+                } else {
+                    "prints it"
+                };
+                (Some(drafted), format!("{note}; `{command}` {rest}"))
             }
             Err(Error::Usage(cause)) => (None, format!("no spec could be drafted for new inputs: {cause}")),
             Err(error) => return Err(error),

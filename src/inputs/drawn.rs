@@ -58,7 +58,10 @@ impl Sources {
     pub fn accepted(&self, spec: &InputSpec, Drawn { text, mut extent }: Drawn) -> Result<Option<DrawnInput>> {
         extent.push(text.len() as Int);
         let source = format!("an input from {}", spec.spec.file());
-        let input = Input::new(text, source, self.spec_provenance().unwrap_or_default());
+        let input = Input {
+            magnitudes: spec.magnitudes(&extent),
+            ..Input::new(text, source, self.spec_provenance().unwrap_or_default())
+        };
         Ok(self.validators.filter(input)?.map(|input| DrawnInput { input, extent }))
     }
 }
@@ -73,6 +76,10 @@ impl Designs for Sources {
 
     fn opening(&self, ordinal: u64) -> Design {
         self.spec().map(|spec| spec.opening(ordinal)).unwrap_or_default()
+    }
+
+    fn are_repeatable(&self) -> bool {
+        self.drafted().is_none_or(|drafted| !drafted.is_cut_short)
     }
 
     fn make(&self, blueprint: &Blueprint) -> Result<Option<DesignedCase>> {

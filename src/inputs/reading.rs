@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::sources::Sources;
+use crate::budgets::MAX_DRAFT_TIME;
 use crate::model::{Case, Output, Provenance, Result, Sketch, TestCase};
 use crate::problem::{FixedTest, Input, Inputs, Supplier};
 use crate::spec::InputSpec;
@@ -62,7 +63,7 @@ impl Inputs for Sources {
     }
 
     fn draft_spec(&self, more: &[Case]) -> Option<Result<String>> {
-        Some(self.draft_text(more))
+        Some(self.draft(more, MAX_DRAFT_TIME).map(|(draft, _)| draft.text))
     }
 }
 

@@ -5,12 +5,21 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::subtasks::SubtaskRules;
+use crate::infer::Habit;
 use crate::model::{Case, CaseId, Error, Mode, Output, Provenance, Result};
 use crate::problem::{Content, Description, FixedTest, Input, ProgramFile, StatedAnswer, Supplier, label_of};
 use crate::programs::{Generator, InteractorProgram, ProblemProgram, ProgramRole, Setup, Validators};
 use crate::runner::Job;
 use crate::spec::InputSpec;
 use crate::support::files;
+
+/// A spec that was drafted automatically.
+pub struct Drafted {
+    pub spec: InputSpec,
+    pub habits: Vec<Habit>,
+    /// The draft depends on this machine's speed, so its cases cannot be made again from their ids.
+    pub is_cut_short: bool,
+}
 
 pub struct Sources {
     /// What reports call the problem.
@@ -21,24 +30,23 @@ pub struct Sources {
     pub validators: Validators,
     pub subtasks: SubtaskRules,
     /// The interactor is kept here so that it can be built with the other programs, and exported.
-    pub interactor: Option<Arc<ProblemProgram>>,
+    pub interactor: Option<Arc<InteractorProgram>>,
     /// The drafted spec. It is set once a draft has been tried, and holds `None` if that failed.
-    pub(super) drafted: OnceLock<Option<InputSpec>>,
+    pub(super) drafted: OnceLock<Option<Drafted>>,
     /// The programs that print fixed tests or those of a plan, by their paths.
     printers: Mutex<HashMap<PathBuf, Arc<ProblemProgram>>>,
 }
 
 impl Sources {
     pub fn new(description: Description, mut setup: Setup) -> Result<Self> {
-        let interactor =
-            description.interactor.as_ref().map(|file| ProblemProgram::new(file, ProgramRole::Interactor, &setup));
-        if let Some(program) = interactor.clone() {
-            let is_checked = description.checker.is_some();
-            setup.interactor = Some(Arc::new(InteractorProgram::new(program, is_checked, setup.notes.clone())));
-        }
+        let interactor = description.interactor.as_ref().map(|file| {
+            let program = ProblemProgram::new(file, ProgramRole::Interactor, &setup);
+            Arc::new(InteractorProgram::new(program, description.checker.is_some(), setup.notes.clone()))
+        });
+        setup.interactor = interactor.clone().map(|interactor| interactor as _);
         let spec = description.spec.as_ref().map(|file| InputSpec::read(&file.path, &file.shown)).transpose()?;
         let subtasks = SubtaskRules::new(&description.subtasks, spec.as_ref())?;
-        setup.notes.extend(description.warnings.iter().cloned().chain(spec.iter().flat_map(InputSpec::warnings)));
+        setup.notes.extend(description.warnings.iter().cloned());
         let validators = Validators::new(&description, spec, &setup);
         let generators = description.generators.iter().map(|file| Generator::new(file, &description, &setup)).collect();
         let (label, (drafted, printers)) = (label_of(&description.recipe), Default::default());
@@ -53,13 +61,18 @@ impl Sources {
     pub fn case_id(&self, family: &str, version: u32) -> CaseId {
         CaseId { problem: self.description.recipe.clone(), family: family.to_owned(), version, ..CaseId::default() }
     }
+
     pub fn lacks_reference(&self) -> Error {
         usage!("{} has no reference: add one such as correct.cpp, or use --reference", self.label)
     }
 
     /// Gives the user's spec, or else the drafted one.
     pub fn spec(&self) -> Option<&InputSpec> {
-        self.validators.spec.as_ref().or_else(|| self.drafted.get()?.as_ref())
+        self.validators.spec.as_ref().or_else(|| Some(&self.drafted()?.spec))
+    }
+
+    pub fn drafted(&self) -> Option<&Drafted> {
+        self.drafted.get()?.as_ref()
     }
 
     /// Gives the spec with a subtask's rules added, or the problem's spec if the subtask adds none.
@@ -128,7 +141,7 @@ impl Sources {
         if let Some((path, shown)) = &test.answer {
             let bytes = match test.supplier {
                 Supplier::Judge => self.as_on_the_judge(files::read_large(path)?),
-                _ => files::read_answer(path)?,
+                _ => files::read_test(path)?,
             };
             input.stated =
                 Some(StatedAnswer { output: Output::Bytes(bytes), file: shown.clone(), supplier: test.supplier });

@@ -11,8 +11,8 @@ use tracing::debug_span;
 use super::test_loop::{TestRun, run_tests};
 use super::{Subject, Trial};
 use crate::model::{
-    Case, Fault, Mode, Output, Result, Run, SolutionResult, Subtask, SubtaskResult, TestCase, TestResult, Usage,
-    Verdict,
+    Case, Compared, Fault, Mode, Output, Result, Run, SolutionResult, Subtask, SubtaskResult, TestCase, TestResult,
+    Usage, Verdict,
 };
 use crate::problem::Problem;
 use crate::support::files::Blob;
@@ -24,6 +24,8 @@ pub struct Judged {
     pub fault: Option<Fault>,
     pub usage: Option<Usage>,
     pub differs_in_spacing: bool,
+    /// It is set for a test that passes.
+    pub compared: Option<Compared>,
     /// Only the first test with each fault keeps its run. The output is kept apart, as it may be large.
     run: Option<(Run, Blob)>,
 }
@@ -123,10 +125,12 @@ fn judge_each(
         let trial = subject.trial_against(case, expected, Mode::Cold)?;
         progress.advance();
         let differs_in_spacing = subject.passes_despite_spacing(&trial);
+        let compared =
+            (trial.fault.is_none() && subject.solver.is_program()).then(|| Compared::of(&trial.case, test.is_sample));
         let Trial { mut run, fault, .. } = trial;
         let (usage, output) = (run.usage, std::mem::replace(&mut run.output, Output::Word("")));
         let output = fault.iter().find(|fault| is_first(index, fault)).map(|_| Blob::keep(&output.bytes()));
-        Ok(Judged { fault, usage, differs_in_spacing, run: output.transpose()?.map(|output| (run, output)) })
+        Ok(Judged { fault, usage, differs_in_spacing, compared, run: output.transpose()?.map(|output| (run, output)) })
     };
     let mut strikes: usize = 0;
     run_tests(tests, Some(threads), judge, |judged| {

@@ -1,6 +1,7 @@
 //! Puts a problem together from a description of a user's files. Nothing is built or run yet.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::budgets::{Budgets, MIN_JURY_TIME};
 use crate::inputs::Sources;
@@ -12,15 +13,17 @@ use crate::problem::{
     identity,
 };
 use crate::programs::{ProblemProgram, ProgramRole, Setup};
+use crate::runner::ProgramSolver;
 use crate::shrink::TextShrinker;
 use crate::stream::ProblemFamilies;
 
 pub fn problem(description: Description, settings: &Settings) -> Result<Problem> {
     let conditions = description.conditions.clone().with_options(&settings.options);
+    let max_jury_time = settings.budgets.search.time.map_or(Duration::MAX, |time| time.max(MIN_JURY_TIME));
     let setup = Setup {
         conditions: conditions.clone(),
         includes: description.includes.clone(),
-        min_jury_time: description.min_jury_time.unwrap_or(MIN_JURY_TIME),
+        min_jury_time: description.min_jury_time.unwrap_or(MIN_JURY_TIME).min(max_jury_time),
         interactor: None,
         notes: Notes::default(),
     };
@@ -44,10 +47,12 @@ fn with_conditions(
     let [right, others] =
         [&description.references, &description.rejected].map(|files| Vec::from_iter(files.iter().map(solution)));
     // The first right program is listed twice: as the reference, and as a solution that must meet the limits.
-    let roles = key.reference.iter().map(|program| (Role::Reference, program));
-    let roles = roles.chain(right.iter().map(|program| (Role::Optimized, program)));
-    let solvers = roles.chain(others.iter().map(|program| (Role::Faulty, program))).map(solver).collect();
-    let witnesses = right.iter().skip(1).chain(others.iter().filter(|other| other.file.is_brute_force())).cloned();
+    let roles = right
+        .iter()
+        .map(|program| (Role::Optimized, program))
+        .chain(others.iter().map(|program| (Role::Faulty, program)));
+    let solvers = reference(&key).into_iter().chain(roles.map(solver)).collect();
+    let witnesses = right.iter().chain(others.iter().filter(|other| other.file.is_brute_force())).cloned();
     let oracle = Arc::new(Oracle::new(Arc::clone(&key), witnesses, conditions.clone()));
     let lacks_checker = key.checker.is_missing;
     let mutation_source = right.first().cloned().map(|first| {
@@ -78,6 +83,9 @@ fn with_conditions(
         plan: description.plan.clone(),
         given_tests: description.tests_from(Supplier::Judge).map(given).collect(),
         drops_disputed_inputs: description.is_published,
+        test_files: description.tests.iter().flat_map(FixedTest::files).map(Into::into).collect(),
+        program_files: description.programs().map(|file| file.path.clone()).collect(),
+        folder: description.folder.clone(),
         package: Some(Arc::new(move |format, verdicts_by_name| {
             packaging::package(&for_package, [&right, &others], limits, format, verdicts_by_name)
         })),
@@ -97,11 +105,15 @@ fn with_conditions(
     problem
 }
 
+fn reference(key: &Arc<AnswerKey>) -> Option<SolverEntry> {
+    let (description, key) = (key.sources.description.references.first()?.shown.clone(), Arc::clone(key));
+    let program = move || key.reference()?.ok_or_else(|| key.sources.lacks_reference())?.program();
+    let solver = Arc::new(ProgramSolver::lazy(program));
+    Some(SolverEntry { name: "reference".to_owned(), role: Role::Reference, description, expectation: None, solver })
+}
+
 fn solver((role, program): (Role, &Arc<ProblemProgram>)) -> SolverEntry {
-    let (name, expectation) = match role {
-        Role::Reference => ("reference".to_owned(), None),
-        _ => (program.solver_name(), program.file.expectation.clone()),
-    };
+    let (name, expectation) = (program.solver_name(), program.file.expectation.clone());
     SolverEntry { name, role, description: program.name().to_owned(), expectation, solver: program.solver() }
 }
 

@@ -61,9 +61,11 @@ impl Recipe {
         if let Some(reference) = self.reference.as_deref().map(ProgramFile::at) {
             let known = found.references.extract_if(.., |other| other.path == reference.path).next();
             found.references.insert(0, known.unwrap_or(reference));
+            found.is_reference_chosen = true;
         }
         if let Some(validator) = self.validator.as_deref().map(ProgramFile::at) {
             found.validators = vec![ProgramFile { ignores_groups: found.is_published, ..validator }];
+            found.unusable_validator = None;
         }
         found.spec = self.spec.as_deref().map(ProgramFile::at).or(found.spec);
         found.checker = self.checker.as_deref().map(ProgramFile::at).or(found.checker);
@@ -80,6 +82,7 @@ impl Recipe {
         }
         (found.recipe, found.location) = (self.name(), self.absolute().name());
         found.includes.extend(self.includes.clone());
+        found.folder = self.folder.clone();
         let has_input = found.tests.iter().any(|test| matches!(test.content, Content::File(_)));
         let has_program = !found.references.is_empty() || !found.generators.is_empty() || !found.validators.is_empty();
         Ok((has_input || has_program || found.spec.is_some() || !self.tests.is_empty()).then_some(found))
@@ -87,11 +90,7 @@ impl Recipe {
 }
 
 fn add_samples(problem: &mut Description, location: &Path) -> Result<()> {
-    let mut listing = Listing::at(location)?;
-    if problem.references.is_empty() && problem.interactor.is_none() {
-        listing.keep_answered();
-    }
-    problem.warnings.extend(listing.warnings());
+    let listing = Listing::complete_at(location)?;
     // Samples that are added to a package are trusted like its own tests, so they are not validated.
     let supplier = if problem.is_published { Supplier::Judge } else { Supplier::Contestant };
     let samples = listing.tests.into_iter().map(|TestFiles { name, input, answer }| FixedTest {

@@ -7,10 +7,12 @@ use itertools::Itertools;
 
 use super::metadata::Metadata;
 use super::recipe::Recipe;
+use super::roles::{self, CHECKERS, GENERATORS, INTERACTORS, REFERENCES, VALIDATORS};
 use super::subtasks_and_solutions::RIGHT;
 use crate::model::{Comparison, Error, Result, Rule, SAMPLE_FAMILY};
 use crate::problem::{
-    BRUTE_FORCE, Conditions, Content, Description, FIXED_FAMILY, FixedTest, ProgramFile, is_named_like_a_source,
+    BRUTE_FORCE, Conditions, Content, Description, FIXED_FAMILY, FixedTest, ProgramFile, is_named_like_a_sample,
+    is_named_like_a_source,
 };
 use crate::runner::Table;
 use crate::spec;
@@ -31,9 +33,17 @@ struct Listing {
     files: BTreeMap<String, PathBuf>,
 }
 
-/// Describes a problem folder. `changes` holds the parts that flags supply, so that no warning asks for them.
+/// Describes a problem folder. `changes` holds the parts that flags supply, so that no message asks for them.
 pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     let mut paths: Vec<PathBuf> = files::entries_in(folder)?;
+    let has_role = |path: &&PathBuf| {
+        let name = name_of(path).to_lowercase();
+        let is_program = ROLES.iter().any(|role| name.starts_with(role)) && is_named_like_a_source(path);
+        is_program || METADATA.contains(&&*name) || files::has_any_extension(path, &["in", "out", "ans", "spec"])
+    };
+    if let Some(path) = paths.iter().filter(has_role).find(|path| !path.is_file()) {
+        return Err(Error::Usage(roles::unused(path, roles::NOT_A_FILE)));
+    }
     paths.retain(|path| path.is_file() && !name_of(path).ends_with('~'));
     let listing = Listing { files: paths.iter().map(|path| (name_of(path).to_lowercase(), path.clone())).collect() };
     let metadata = METADATA.iter().find_map(|name| listing.files.get(*name));
@@ -44,13 +54,28 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     };
     let named = |start: &'static str| paths.iter().filter(move |path| name_of(path).to_lowercase().starts_with(start));
     let programs = |start: &'static str| named(start).filter(|path| is_source(path));
-    let validator = only("validator", programs("validator."))?.map(program);
-    let checker = only("checker", programs("checker."))?.map(program);
+    let is_listed =
+        |path: &&PathBuf| metadata.solutions.iter().any(|(name, _)| name.eq_ignore_ascii_case(&name_of(path)));
+    let also_called = |names: &'static [&str]| {
+        let is_called = |path: &&PathBuf| roles::is_among(&name_of(&path.with_extension("")), names);
+        paths.iter().filter(is_called).filter(|path| is_named_like_a_source(path) && !is_listed(path)).collect_vec()
+    };
+    // A program with the role's own name wins over those with other usual names. A flag wins over both.
+    let in_role = |start: &'static str, names: &'static [&str], flag: &Option<PathBuf>| {
+        let role = start.trim_end_matches('.');
+        match only(role, programs(start))? {
+            None if flag.is_none() => only(role, also_called(names).into_iter()),
+            found => Ok(found),
+        }
+    };
+    let validator = in_role("validator.", &VALIDATORS, &changes.validator)?.map(program);
+    let checker = in_role("checker.", &CHECKERS, &changes.checker)?.map(program);
+    let interactor = in_role("interactor.", &INTERACTORS, &changes.interactor)?.map(program);
     let statement = only("statement", named("description.md").filter(|path| files::has_extension(path, "md")))?;
 
     let table = Table::get()?;
     let test = |path: &PathBuf, content: Content| {
-        let is_sample = matches!(content, Content::File(_)) && name_of(path).to_lowercase().contains("sample");
+        let is_sample = matches!(content, Content::File(_)) && is_named_like_a_sample(&name_of(path));
         let name = name_of(&if files::has_extension(path, "in") { path.with_extension("") } else { path.clone() });
         let family = if is_sample { SAMPLE_FAMILY } else { FIXED_FAMILY }.to_owned();
         let answer = listing.answer_to(path).map(|answer| (answer.clone(), answer.display().to_string()));
@@ -64,10 +89,13 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
         let (name, shown, family) = ("empty".into(), "the empty input".into(), FIXED_FAMILY.into());
         tests.push(FixedTest { name, shown, family, ..FixedTest::default() });
     }
-    let has = [validator.is_some() || changes.validator.is_some(), checker.is_some() || changes.checker.is_some()];
-    let generators: Vec<ProgramFile> = programs("generator").map(program).collect();
-    let is_listed =
-        |path: &&PathBuf| metadata.solutions.iter().any(|(name, _)| name.eq_ignore_ascii_case(&name_of(path)));
+    let has = [(&validator, &changes.validator), (&checker, &changes.checker), (&interactor, &changes.interactor)]
+        .map(|(own, flag)| own.is_some() || flag.is_some());
+    let mut generators: Vec<ProgramFile> = programs("generator").map(program).collect();
+    // Beside a spec, a program called `gen` is more likely one that a plan calls with arguments.
+    if generators.is_empty() && !listing.files.contains_key(spec::FILE_NAME) {
+        generators.extend(also_called(&GENERATORS).into_iter().map(program));
+    }
     let [mut references, mut rejected] =
         ["correct", "rejected"].map(|start| programs(start).filter(|path| !is_listed(path)).map(program).collect_vec());
     for (name, expectation) in &metadata.solutions {
@@ -92,13 +120,13 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     {
         references.push(ProgramFile { expectation: None, ..file });
     }
-    let has_only_fixed_inputs = generators.is_empty() && changes.generators.is_empty() && !metadata.is_output_only;
-    let advice = "describe others in input.spec, or add a program whose name starts with `generator`";
+    if references.is_empty() && changes.reference.is_none() {
+        references.extend(only("reference", also_called(&REFERENCES).into_iter())?.map(program));
+    }
+    let unlisted = listing.files.iter().filter(|(_, path)| !is_listed(path));
     let comparison = metadata.comparison.unwrap_or(Comparison::SpacedLines);
     Ok(Description {
-        warnings: listing.files.iter().filter_map(|(name, path)| listing.warning(name, path, has, changes)).collect(),
-        warning_on_search: has_only_fixed_inputs
-            .then(|| format!("warning: {} has only fixed inputs; {advice}", folder.display())),
+        unused: unlisted.filter_map(|(name, path)| listing.why_unused(name, path, has, changes)).collect(),
         references,
         rejected,
         plan: metadata.plan.as_ref().map(|name| folder.join(name)),
@@ -108,7 +136,7 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
         spec: listing.files.get(spec::FILE_NAME).map(|path| ProgramFile::at(path)),
         validators: Vec::from_iter(validator),
         checker,
-        interactor: only("interactor", programs("interactor."))?.map(program),
+        interactor,
         tests,
         statement: statement.cloned(),
         title: metadata.title,
@@ -144,10 +172,10 @@ impl Listing {
         names.filter(|other| *other != name).find_map(find)
     }
 
-    /// Returns a warning if the file looks meant for a role but is not used. `name` is in lower case, and `has` says
-    /// whether there is a validator and a checker.
-    fn warning(&self, name: &str, path: &Path, has: [bool; 2], changes: &Recipe) -> Option<String> {
-        let [has_validator, has_checker] = has;
+    /// Says why the file is not used, if it looks meant for a role. `name` is in lower case, and `has` says whether
+    /// there is a validator, a checker and an interactor.
+    fn why_unused(&self, name: &str, path: &Path, has: [bool; 3], changes: &Recipe) -> Option<String> {
+        let [has_validator, has_checker, has_interactor] = has;
         let starts = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));
         let is_unused_program =
             |stem: &str, is_filled: bool| name.starts_with(stem) && !is_filled && is_named_like_a_source(path);
@@ -164,17 +192,18 @@ impl Listing {
             _ if starts(&["metadata."]) && !METADATA.iter().any(|name| self.files.contains_key(*name)) => {
                 "the limits belong in metadata.yaml"
             }
-            _ if name.contains(".spec") && changes.spec.is_none() && !self.files.contains_key(spec::FILE_NAME) => {
+            _ if name.trim_end_matches(".txt").ends_with(".spec")
+                && changes.spec.is_none()
+                && !self.files.contains_key(spec::FILE_NAME) =>
+            {
                 "an input spec is named input.spec"
             }
             _ if is_unused_program("check", has_checker) => "a checker is named like checker.cpp",
-            _ if is_unused_program("interact", name.starts_with("interactor.") || changes.interactor.is_some()) => {
-                "an interactor is named like interactor.cpp"
-            }
+            _ if is_unused_program("interact", has_interactor) => "an interactor is named like interactor.cpp",
             _ if is_unused_program("valid", has_validator) => "a validator is named like validator.cpp",
             _ => return None,
         };
-        Some(format!("warning: {} is not used: {cause}", path.display()))
+        Some(roles::unused(path, cause))
     }
 }
 

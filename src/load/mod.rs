@@ -9,6 +9,7 @@ mod nearby;
 mod open;
 mod package;
 mod recipe;
+mod roles;
 pub mod saved;
 mod subtasks_and_solutions;
 pub mod target;

@@ -5,63 +5,73 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::recipe::Recipe;
+use super::roles::{self, CHECKERS, GENERATORS, INTERACTORS, REFERENCES, VALIDATORS};
 use super::{folder, package};
 use crate::model::{Error, Result};
-use crate::problem::is_named_like_a_source;
+use crate::problem::{ProgramFile, is_named_like_a_source};
 use crate::support::files::{self, name_of};
-use crate::support::text::{counted, shell_command};
+use crate::support::progress::status;
+use crate::support::text::{counted, printable, shell_command};
 use crate::testset::listing::{Listing, TestFiles, cph};
 
-const REFERENCES: [&str; 10] =
-    ["brute", "bruteforce", "bf", "naive", "slow", "stupid", "correct", "good", "reference", "ref"];
-const GENERATORS: [&str; 3] = ["gen", "generator", "generate"];
 const SAMPLE_FOLDERS: [&str; 5] = ["test", "tests", "sample", "samples", "testcases"];
 /// A file counts as a sample if its name is one of these words, apart from numbers and the program's name.
 const SAMPLES: [&str; 6] = ["", "sample", "example", "test", "testcase", "case"];
 
-/// Says whether the problem is needed to search for a failure or to judge fixed tests.
+/// What the problem is needed for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Need {
     Search,
     Judging,
+    /// The inputs are at hand, so only the programs that check and judge them are looked for.
+    GivenInputs,
 }
 
 struct Folder<'a> {
     /// The folder's path. It is empty for the current folder, so that file names in messages stay short.
     path: &'a Path,
     source: &'a Path,
-    /// The folder's entries, apart from the programs under test.
+    /// The folder's entries, apart from the programs under test and the files that flags name.
     entries: Vec<PathBuf>,
 }
 
-/// Fills the gaps in `given` from the folder of the first source, or else from the current one. It also returns a
-/// summary of what it took.
+/// Fills the gaps in `given` from the folder of the first source and from that of the files that flags name, or else
+/// from the current one. It also returns a summary of what it took.
 pub fn complete(given: Recipe, sources: &[PathBuf], need: Need) -> Result<(Recipe, Option<String>)> {
+    let generators = given.generators.iter().map(|typed| ProgramFile::commanded(typed).path).collect_vec();
+    let singles = [&given.spec, &given.reference, &given.validator, &given.checker, &given.interactor];
+    let flagged = generators.iter().chain(singles.into_iter().flatten()).collect_vec();
+    let excluded = sources.iter().chain(flagged.iter().copied()).flat_map(|path| path.canonicalize()).collect_vec();
+    let source = sources.first().map_or(Path::new(""), PathBuf::as_path);
+    let parent = |path: &Path| path.parent().unwrap_or(Path::new("")).to_owned();
+    let beside =
+        [source].into_iter().chain(flagged.first().map(|path| path.as_path())).map(parent).dedup().collect_vec();
     let mut sample = None;
-    for path in [sources[0].parent().unwrap_or(Path::new("")), Path::new("")].into_iter().dedup() {
-        let tested = sources.iter().filter_map(|source| source.canonicalize().ok()).collect_vec();
-        let mut entries = files::entries_in(path)?;
-        entries.retain(|entry| entry.canonicalize().is_ok_and(|real| !tested.contains(&real)));
-        let folder = Folder { path, source: &sources[0], entries };
-        if let Some(whole) = folder.as_problem().filter(|_| need == Need::Search || given.tests.is_empty()) {
-            let taken = format!("the problem in {}", whole.display());
-            return Ok((Recipe::of_folder(&whole).changed(given), Some(taken)));
+    for paths in [beside, vec![PathBuf::new()]].into_iter().dedup() {
+        let mut found = Recipe::default();
+        for path in &paths {
+            let folder = Folder::at(path, source, &excluded)?;
+            if let Some(whole) = folder.as_problem().filter(|_| need == Need::Search || given.tests.is_empty()) {
+                let taken = format!("the problem in {}", whole.display());
+                return Ok((Recipe::of_folder(&whole).changed(given), Some(taken)));
+            }
+            found = folder.parts(&found.clone().changed(given.clone()), need)?.changed(found);
         }
-        let found = folder.parts(&given, need)?;
         let (taken, recipe) = (summary(&found), found.changed(given.clone()));
         let makes_inputs = recipe.spec.is_some() || !recipe.generators.is_empty();
         let can_draft = recipe.validator.is_some() && recipe.reference.is_some();
-        if makes_inputs || !recipe.tests.is_empty() && (need == Need::Judging || can_draft) {
+        if makes_inputs || need == Need::GivenInputs || !recipe.tests.is_empty() && (need == Need::Judging || can_draft)
+        {
             return Ok((recipe, taken));
         }
-        let any_input = Listing::directly_in(path)?.tests.into_iter().map(|test| test.input.path);
+        let any_input = Listing::directly_in(&paths[0])?.tests.into_iter().map(|test| test.input.path);
         sample = sample.or(recipe.tests.into_iter().filter(|at| !cph::is_cph_file(at)).chain(any_input).next());
     }
-    let source = sources[0].display();
+    let source = if sources.is_empty() { "the command".into() } else { source.to_string_lossy() };
     let problem = "Or name a problem first: castle, corridor, a problem folder or a package.";
     Err(Error::Usage(match (need, sample) {
         (Need::Judging, _) => format!("found no samples beside {source}; name their folder with --tests.\n{problem}"),
-        (Need::Search, sample) => {
+        (_, sample) => {
             let draft = shell_command(["gridstress", "spec", &sample.unwrap_or("sample.in".into()).to_string_lossy()]);
             format!(
                 "found no input.spec, and no generator such as gen.py, beside {source}. Draft a spec, and put the \
@@ -71,14 +81,62 @@ pub fn complete(given: Recipe, sources: &[PathBuf], need: Need) -> Result<(Recip
     }))
 }
 
-/// Finds a file beside the source that is named like a brute force.
-pub fn likely_reference(source: &Path) -> Option<PathBuf> {
-    let path = source.parent()?;
-    let entries = files::entries_in(path).ok()?.into_iter().filter(|entry| entry != source).collect();
-    Folder { path, source, entries }.named(&REFERENCES, is_named_like_a_source).into_iter().next()
+/// Finds the validator beside a spec.
+pub fn validator_beside(spec: &Path) -> Result<Option<PathBuf>> {
+    let folder = Folder::at(spec.parent().unwrap_or(Path::new("")), spec, &[])?;
+    folder.program("validator", true, &VALIDATORS)
 }
 
-impl Folder<'_> {
+/// Picks the tests of `source` from a folder that holds those of a whole contest, such as `A-1.in` and `B-1.in`. Gives
+/// `None` if no test is named after another problem.
+pub fn own_tests(folder: &Path, source: &Path) -> Result<Option<Vec<PathBuf>>> {
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_named_after = |test: &TestFiles, stem: &str| {
+        let name = test.name.to_lowercase();
+        let words = name.split(|letter: char| !letter.is_alphanumeric()).collect_vec();
+        let is_numbered = name.contains(char::is_numeric) && !name.starts_with(char::is_numeric);
+        let is_stem = |word: &&str| *word == stem || word.trim_end_matches(char::is_numeric) == stem;
+        is_numbered
+            && !roles::is_among(stem, &SAMPLES)
+            && !roles::is_among(stem, &REFERENCES)
+            && words.iter().any(is_stem)
+    };
+    let tests = Listing::under(folder)?.tests;
+    let siblings = files::entries_in(source.parent().unwrap_or(Path::new("")))?
+        .into_iter()
+        .filter(|path| is_named_like_a_source(path));
+    // A contest's problems are lettered, so another letter is another problem even before it has a program.
+    let letters = ('a'..='z').map(String::from).filter(|_| stem(source).len() == 1);
+    let others = siblings.map(|path| stem(&path)).chain(letters).filter(|other| *other != stem(source)).collect_vec();
+    let (own, rest): (Vec<_>, Vec<_>) = tests.into_iter().partition(|test| is_named_after(test, &stem(source)));
+    let is_anothers = |test: &TestFiles| others.iter().any(|other| is_named_after(test, other));
+    let is_contest = !rest.is_empty() && rest.iter().all(is_anothers) && !own.is_empty();
+    if is_contest {
+        let (left_out, first) = (counted(rest.len() as u64, "test"), printable(&rest[0].name));
+        status(&format!("leaving out {left_out} named after other problems, such as {first}"));
+    }
+    Ok(is_contest.then(|| own.into_iter().map(|test| test.input.path).collect()))
+}
+
+fn one(role: &str, found: Vec<PathBuf>) -> Result<Option<PathBuf>> {
+    match &found[..] {
+        [a, b, ..] => {
+            Err(usage!("{} and {} may each be the {role}; choose one with --{role}", a.display(), b.display()))
+        }
+        found => Ok(found.first().cloned()),
+    }
+}
+
+impl<'a> Folder<'a> {
+    /// Lists a folder without the `excluded` files and folders, which are given by their canonical paths.
+    fn at(path: &'a Path, source: &'a Path, excluded: &[PathBuf]) -> Result<Self> {
+        let mut entries = files::entries_in(path)?;
+        entries.retain(|entry| {
+            !entry.canonicalize().is_ok_and(|real| excluded.iter().any(|other| real.starts_with(other)))
+        });
+        Ok(Self { path, source, entries })
+    }
+
     /// Returns the folder if it is a problem folder or a package. It is then opened whole, so that its limits and its
     /// way of comparing answers apply.
     fn as_problem(&self) -> Option<PathBuf> {
@@ -89,40 +147,55 @@ impl Folder<'_> {
 
     /// Finds the parts of a problem in this folder that `given` still needs.
     fn parts(&self, given: &Recipe, need: Need) -> Result<Recipe> {
-        let programs = |names: &[&str]| self.named(names, is_named_like_a_source);
-        let one = |role: &str, is_wanted: bool, found: Vec<PathBuf>| match &found[..] {
-            [a, b, ..] if is_wanted => {
-                let (a, b) = (a.display(), b.display());
-                Err(usage!("{a} and {b} may each be the {role}; choose one with --{role}"))
-            }
-            found => Ok(found.first().filter(|_| is_wanted).cloned()),
-        };
-        let has_rule = given.checker.is_some() || given.tolerance.is_some() || given.comparison.is_some();
         let mut found = Recipe {
-            interactor: one("interactor", given.interactor.is_none(), programs(&["interactor"]))?,
-            checker: one("checker", !has_rule, programs(&["checker"]))?,
+            interactor: self.program("interactor", given.interactor.is_none(), &INTERACTORS)?,
+            checker: self.program("checker", given.checker.is_none(), &CHECKERS)?,
             ..Recipe::default()
         };
-        if need == Need::Judging && !given.tests.is_empty() {
+        let is_answered =
+            |at: &PathBuf| Listing::at(at).is_ok_and(|found| found.tests.iter().all(|test| test.answer.is_some()));
+        if need == Need::Judging && !given.tests.is_empty() && given.tests.iter().all(is_answered) {
             return Ok(found);
         }
         // An interactive problem takes no samples, which show a dialogue. It takes a brute force only if a checker
         // needs its answers.
         let is_interactive = found.interactor.is_some() || given.interactor.is_some();
         let needs_answers = !is_interactive || found.checker.is_some() || given.checker.is_some();
-        found.reference = one("reference", needs_answers && given.reference.is_none(), programs(&REFERENCES))?;
-        found.validator = one("validator", given.validator.is_none(), programs(&["validator"]))?;
-        if given.tests.is_empty() && !is_interactive {
+        found.reference = self.program("reference", needs_answers && given.reference.is_none(), &REFERENCES)?;
+        found.validator = self.program("validator", given.validator.is_none(), &VALIDATORS)?;
+        if given.tests.is_empty() && !is_interactive && need != Need::GivenInputs {
             found.tests = self.samples()?;
         }
-        if need == Need::Search || !needs_answers || found.reference.is_some() {
+        let has_answers =
+            [&found.reference, &given.reference, &found.checker, &given.checker].iter().any(|one| one.is_some());
+        if need != Need::Judging || given.tests.is_empty() && (!needs_answers || has_answers) {
             let is_spec = |path: &Path| files::has_extension(path, "spec");
             let specs = Some(self.named(&["input", ""], is_spec)).filter(|specs| !specs.is_empty());
             let all = || self.entries.iter().filter(|path| is_spec(path)).cloned().collect();
-            found.spec = one("spec", true, specs.unwrap_or_else(all))?;
-            found.generators = programs(&GENERATORS);
+            if given.spec.is_none() {
+                found.spec = one("spec", specs.unwrap_or_else(all))?;
+            }
+            if given.generators.is_empty() {
+                found.generators = self.programs(&GENERATORS)?;
+            }
         }
         Ok(found)
+    }
+
+    fn program(&self, role: &str, is_wanted: bool, names: &[&str]) -> Result<Option<PathBuf>> {
+        if is_wanted { one(role, self.programs(names)?) } else { Ok(None) }
+    }
+
+    /// Finds the programs of one role. If there is none, a file that was meant to be one is an error.
+    fn programs(&self, names: &[&str]) -> Result<Vec<PathBuf>> {
+        let found = self.named(names, is_named_like_a_source);
+        let start = |path: &PathBuf| (name_of(path).split('.').next().unwrap_or_default().to_owned(), path.clone());
+        let mut namesakes =
+            self.closest(self.entries.iter().map(start), names).into_iter().filter(|_| found.is_empty());
+        match namesakes.find_map(|path| Some(roles::unused(&path, roles::why_unusable(&path)?))) {
+            Some(message) => Err(Error::Usage(message)),
+            None => Ok(found),
+        }
     }
 
     /// Finds the files that have one of `names`. Those that also bear the program's name, as `a_brute.py` does for
@@ -135,7 +208,7 @@ impl Folder<'_> {
 
     fn closest(&self, found: impl Iterator<Item = (String, PathBuf)>, names: &[&str]) -> Vec<PathBuf> {
         let source_stem = self.source.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_usual = |name: &str| names.contains(&&*name.replace(|letter: char| !letter.is_alphabetic(), ""));
+        let is_usual = |name: &str| roles::is_among(name, names);
         let closeness = |name: String| {
             let name = name.to_lowercase();
             let after = name.strip_prefix(&source_stem).filter(|rest| !rest.starts_with(char::is_alphabetic));
@@ -152,10 +225,14 @@ impl Folder<'_> {
             return Ok(vec![saved]);
         }
         let is_usual = |path: &&PathBuf| path.is_dir() && SAMPLE_FOLDERS.contains(&&*name_of(path).to_lowercase());
+        let mut in_folders = Vec::new();
         for folder in self.entries.iter().filter(is_usual) {
             if !Listing::under(folder)?.tests.is_empty() {
-                return Ok(vec![folder.clone()]);
+                in_folders.extend(own_tests(folder, self.source)?.unwrap_or_else(|| vec![folder.clone()]));
             }
+        }
+        if !in_folders.is_empty() {
+            return Ok(in_folders);
         }
         // An input with no answer counts only if it is named like a sample, since it may be a scratch file.
         let is_sample = |test: &TestFiles| test.answer.is_some() || test.name.to_lowercase().starts_with("sample");

@@ -64,8 +64,9 @@ pub fn open_for_drafting(recipe: Recipe) -> Result<Problem> {
 
 fn describe(recipe: Recipe, settings: &Settings) -> Result<Description> {
     let recipe = recipe.changed(Recipe { includes: settings.options.settings.include.clone(), ..Recipe::default() });
-    recipe.describe()?.ok_or_else(|| {
+    let found = recipe.describe()?.ok_or_else(|| {
         usage!("{} is not a problem folder: it has no reference such as correct.cpp, and no problem.yaml or problem.xml; `gridstress new DIR` writes one",
             recipe.name())
-    })
+ })?;
+    if found.unused.is_empty() { Ok(found) } else { Err(Error::Usage(found.unused.join("\n"))) }
 }

@@ -12,7 +12,7 @@ use crate::problem::{Problem, Settings, is_named_like_a_source};
 use crate::runner::Options;
 use crate::support::progress::status;
 use crate::support::text::printable;
-use crate::testset::listing::cph;
+use crate::testset::listing::{Listing, cph};
 
 /// The arguments of `stress` and `judge` that identify the problem and the programs.
 pub struct TargetRequest {
@@ -43,32 +43,31 @@ impl TargetRequest {
         if let Some((location, source)) = tests.as_mut().zip(sources.first()) {
             *location = cph::of_source(location, source).unwrap_or(location.clone());
         }
+        tests.iter().try_for_each(|location| fs_err::metadata(location).map(drop))?;
+        let listed = tests.iter().flat_map(|location| Listing::at(location)).flat_map(|listing| listing.tests);
+        let test_files =
+            listed.flat_map(|test| [Some(test.input), test.answer]).flatten().map(|file| file.path).collect_vec();
         // If `judge` has a named problem or a reference, `--tests` is checked against it and is not added to its
         // samples.
-        let is_checked_by_reference = need == Need::Judging && (name.is_some() || recipe.reference.is_some());
-        if !is_checked_by_reference {
+        let is_checked_by_reference =
+            need == Need::Judging && tests.is_some() && (name.is_some() || recipe.reference.is_some());
+        let own_tests = match (&tests, &sources[..]) {
+            (Some(folder), [source]) if folder.is_dir() && source.is_file() => nearby::own_tests(folder, source)?,
+            _ => None,
+        };
+        if let Some(own) = own_tests.filter(|_| !is_checked_by_reference) {
+            (recipe.tests, tests) = (own, None);
+        } else if !is_checked_by_reference {
             recipe.tests.extend(tests.clone());
         }
-        tests.iter().try_for_each(|location| fs_err::metadata(location).map(drop))?;
-        let looks_nearby = !is_checked_by_reference && recipe.spec.is_none() && recipe.generators.is_empty();
-        let problem = match (name, sources.first()) {
+        let mut problem = match (name, sources.first()) {
             (Some(name), _) => open_changed(&name, recipe, settings)?,
-            (None, Some(source)) if !source.exists() => {
-                bail!("there is no file or folder {}", source.display());
+            (None, Some(source)) if !source.exists() => bail!("there is no file or folder {}", source.display()),
+            (None, _) => {
+                with_nearby(recipe, &sources, if is_checked_by_reference { Need::GivenInputs } else { need }, settings)?
             }
-            (None, Some(source)) if looks_nearby && source.is_file() => {
-                let (recipe, taken) = nearby::complete(recipe, &sources, need)?;
-                if let Some(taken) = taken {
-                    status(&format!("using {}", printable(&taken)));
-                }
-                open_recipe(recipe, settings)?
-            }
-            (None, _) => open_recipe(recipe, settings)?,
         };
-        let lacks_answers = need == Need::Search && !problem.has_reference() && problem.interactor.is_none();
-        if lacks_answers && let Some(brute) = sources.first().and_then(|source| nearby::likely_reference(source)) {
-            problem.notes.add(format!("warning: to have the answers checked, add --reference {}", brute.display()));
-        }
+        problem.test_files.extend(test_files);
         Ok(Target { problem, sources, tests })
     }
 
@@ -86,12 +85,25 @@ impl TargetRequest {
     }
 }
 
+fn with_nearby(given: Recipe, sources: &[PathBuf], need: Need, settings: &Settings) -> Result<Problem> {
+    let (recipe, taken) = nearby::complete(given, sources, need)?;
+    if let Some(taken) = taken {
+        status(&format!("using {}", printable(&taken)));
+    }
+    open_recipe(recipe, settings)
+}
+
 /// Opens the problem of `shrink`. If the flags describe it instead, `first` is returned as the path of the input.
-pub fn for_shrinking(first: &str, changes: Recipe, settings: &Settings) -> Result<(Problem, Option<PathBuf>)> {
+pub fn for_shrinking(
+    first: &str,
+    sources: &[PathBuf],
+    changes: Recipe,
+    settings: &Settings,
+) -> Result<(Problem, Option<PathBuf>)> {
     if is_problem(first) || !changes.is_whole() && !Path::new(first).is_file() {
         Ok((open_changed(first, changes, settings)?, None))
     } else if changes.is_whole() {
-        Ok((open_recipe(changes, settings)?, Some(first.into())))
+        Ok((with_nearby(changes, sources, Need::GivenInputs, settings)?, Some(first.into())))
     } else {
         Err(usage!(
             "name a problem first: castle, corridor, a problem folder or a package; or give --spec or --generator, and a --reference for the answers"
@@ -108,8 +120,10 @@ pub fn for_validating(
     settings: &Settings,
 ) -> Result<(Problem, Vec<PathBuf>)> {
     // A folder of inputs looks like a problem, so a lone path is never taken for one.
-    if changes.spec.is_some() && (paths.is_empty() || !is_problem(first)) {
-        return Ok((open_recipe(changes, settings)?, [vec![first.into()], paths].concat()));
+    if let Some(spec) = changes.spec.as_ref().filter(|_| paths.is_empty() || !is_problem(first)) {
+        let validator = nearby::validator_beside(spec)?;
+        validator.iter().for_each(|path| status(&format!("using validator {}", printable(&path.to_string_lossy()))));
+        return Ok((open_recipe(Recipe { validator, ..changes }, settings)?, [vec![first.into()], paths].concat()));
     }
     Ok((open_changed(first, changes, settings)?, paths))
 }

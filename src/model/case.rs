@@ -4,7 +4,16 @@ use std::any::Any;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Blueprint, Secrets};
+
+/// The greatest magnitude that one of a spec's names had, or that any number of the input had.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Magnitude {
+    pub name: String,
+    pub max: u64,
+}
 
 /// How large and complex a case is. Shrinking looks for a lower rank, and orders cases of equal rank by their text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +53,10 @@ pub trait CaseData: Any + Send + Sync {
     /// Describes the case in one line, if it was made from a design.
     fn summary(&self) -> Option<&str> {
         None
+    }
+    /// Says how large the values of the case are, where its size does not.
+    fn magnitudes(&self) -> Vec<Magnitude> {
+        Vec::new()
     }
     fn secrets(&self) -> Secrets<'_> {
         Secrets::default()

@@ -99,9 +99,11 @@ impl Rule {
         let shared =
             wanted.zip(found).map_or(0, |(a, b)| a.spelling.iter().zip(b.spelling).take_while(|(a, b)| a == b).count());
         let skipped = if shared > MAX_TOKEN_BYTES / 2 { shared } else { 0 };
+        // If the output ends where the answer starts a new line, that line is the one that is missing.
+        let lacks_line = found.is_none() && !before.is_empty() && wanted.is_some_and(|token| token.breaks > 0);
         Some(Difference {
-            line: before.iter().filter(|&&byte| byte == b'\n').count() + 1,
-            token: Output::tokens(last_line).count() + 1,
+            line: before.iter().filter(|&&byte| byte == b'\n').count() + 1 + usize::from(lacks_line),
+            token: if lacks_line { 1 } else { Output::tokens(last_line).count() + 1 },
             expected: wanted.map(spelling),
             actual: found.map(spelling),
             expected_context: context(&expected, offset(wanted, &expected) + skipped),
@@ -270,6 +272,7 @@ mod tests {
         };
         assert_eq!(locate("1 2 3 4 5 6 7 8", "1\n2\n3\n4 9\n6\n"), (4, 2, Some("9".into()), "…\n2\n3\n4 9\n6".into()));
         assert_eq!(locate("1 2", "1\n"), (1, 2, None, "1".into()));
+        assert_eq!(locate("1\n2", "1\n"), (2, 1, None, "1".into()));
         assert_eq!(locate("1", ""), (1, 1, None, String::new()));
         let long = "a".repeat(500);
         assert_eq!(locate(&format!("{long}b"), &format!("{long}c")).3, format!("…{}c", &long[..16]));

@@ -53,6 +53,16 @@ impl Transcript {
         [start, if self.is_cut { "…\n…\n…".as_bytes() } else { &[] }, end].concat()
     }
 
+    /// Gives the lines that the solution sent.
+    pub fn solutions_words(&self) -> Vec<u8> {
+        self.text
+            .split_inclusive(|&byte| byte == b'\n')
+            .filter_map(|line| line.strip_prefix(b"> "))
+            .flatten()
+            .copied()
+            .collect()
+    }
+
     /// Gives the first and last lines, short enough for a report.
     pub fn excerpt(&self) -> String {
         let text = self.text();

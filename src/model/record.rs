@@ -1,13 +1,13 @@
 //! The record of a run. It is stored as JSON, so a field may be added but never changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Audit, Comparison, Difference, Drawing, Effort, Resources, Selection, Shard, Sketch, SubtaskResult, TestResult,
-    Verdict,
+    Audit, Compared, Comparison, Difference, Drawing, Effort, Output, Resources, Selection, Shard, Sketch,
+    SubtaskResult, TestResult, Verdict,
 };
 
 /// The version of `report.json`, `repro.json` and all `--json` output.
@@ -36,6 +36,9 @@ pub struct Report {
     /// Who handed in what. It is filled only if the programs came from a folder, or a spreadsheet was asked for.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub students: Vec<Student>,
+    /// Whether the students' pages may show secret tests.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shows_secret_tests: bool,
     /// What `audit` found out about the tests.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub audit: Option<Audit>,
@@ -114,6 +117,9 @@ pub struct SolutionResult {
     /// How many of the cases had no answer, and were run for the limits alone.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub unchecked_cases: u64,
+    /// What a program's pass rests on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compared: Option<Compared>,
     /// How many runs the search for a slow input made. They are not counted in `cases`.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub climb_runs: u64,
@@ -121,6 +127,9 @@ pub struct SolutionResult {
     /// The time ran out after so few cases that a pass says little.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hardly_tried: bool,
+    /// An error or a signal cut the work short, so there is no score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unfinished: bool,
     pub failures: Vec<Failure>,
     /// How many cases failed in further ways once `MAX_FAULTS` failures had been listed.
     #[serde(default, skip_serializing_if = "is_zero")]
@@ -166,10 +175,13 @@ impl SolutionResult {
 
     /// Derives the verdict: the first failure's, or else a pass, if anything was judged.
     pub fn conclude(&mut self) {
+        let has_only_samples =
+            self.compared.as_ref().map_or(self.unchecked_cases >= self.cases, Compared::has_only_samples);
         match self.failures.first() {
             Some(failure) => self.verdict = failure.verdict,
-            None if self.cases > 0 && self.message.is_none() => self.verdict = Verdict::Accepted,
-            None => {}
+            None if self.cases == 0 || self.message.is_some() => {}
+            None if self.unchecked_cases > 0 && has_only_samples => self.verdict = Verdict::Unchecked,
+            None => self.verdict = Verdict::Accepted,
         }
     }
 }
@@ -246,6 +258,9 @@ pub struct Failure {
     /// There was no answer to the input, so `expected` is empty.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unchecked: bool,
+    /// The input is a test that students must not see, or gives most of one away.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub secret: bool,
     pub expected: String,
     pub actual: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -343,6 +358,16 @@ pub struct Finding {
     pub expected: Vec<u8>,
     pub actual: Vec<u8>,
     pub dialogue: Option<Vec<u8>>,
+}
+
+impl Finding {
+    /// Whether the input shows much of the one that it was shrunk from: shrinking stopped early, or kept most of it.
+    pub fn gives_away_original(&self) -> bool {
+        let original: HashSet<&[u8]> = Output::tokens(&self.original).collect();
+        let kept: usize = Output::tokens(&self.input).filter(|token| original.contains(token)).map(<[u8]>::len).sum();
+        let is_minimal = matches!(self.failure.minimality, Minimality::SmallestSize | Minimality::LocallyMinimal);
+        !is_minimal || 2 * kept > Output::tokens(&self.original).map(<[u8]>::len).sum()
+    }
 }
 
 /// A program's runs on one design at rising sizes. The last run broke a limit, and may have been stopped early.

@@ -70,11 +70,19 @@ pub trait Stream: Sync {
     fn test_name(&self, _index: u64) -> Option<String> {
         None
     }
+    /// Whether the case is one of the user's samples.
+    fn is_sample(&self, _index: u64) -> bool {
+        false
+    }
     /// Tells the stream how long a program took on an unchecked case, which counts against the time for slow cases.
     fn charge(&self, _time: Duration) {}
     /// What the user should know of the cases that were made so far.
     fn notes(&self) -> Vec<String> {
         Vec::new()
+    }
+    /// Fails if the cases made so far show that one of the problem's programs is broken.
+    fn require_sound(&self) -> Result<()> {
+        Ok(())
     }
     /// Counts the shard's cases below `end` by family.
     fn family_counts(&self, shard: Shard, end: u64) -> BTreeMap<String, u64> {

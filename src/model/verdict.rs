@@ -11,6 +11,9 @@ use crate::support::error::{Culprit, Error};
 pub enum Verdict {
     #[serde(rename = "AC")]
     Accepted,
+    /// Nothing failed, but there were no answers to check, other than those of samples.
+    #[serde(rename = "UNCHECKED")]
+    Unchecked,
     #[serde(rename = "WA")]
     WrongAnswer,
     #[serde(rename = "RE")]
@@ -35,7 +38,7 @@ impl Verdict {
         &[Self::WrongAnswer, Self::RuntimeError, Self::TimeLimit, Self::MemoryLimit, Self::OutputLimit];
 
     pub fn is_failure(self) -> bool {
-        !matches!(self, Self::Accepted | Self::Skipped)
+        !matches!(self, Self::Accepted | Self::Unchecked | Self::Skipped)
     }
 
     /// Whether a limit was broken. Such a failure often needs a large input.
@@ -61,18 +64,35 @@ pub struct Fault {
 /// Why an input cannot be held against a program that fails on it.
 #[derive(Clone, Debug)]
 pub struct Dispute {
-    /// The input is known to be valid, so the fault lies with the problem's own solutions or rules.
-    pub is_jury_at_fault: bool,
+    pub kind: DisputeKind,
     pub reason: String,
+}
+
+/// The kinds are in the order of how much they need the user's attention.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DisputeKind {
+    /// The input has no agreed answer, so it most likely breaks a rule that the validator does not check.
+    Invalid,
+    /// The program is wrong if the input is valid, but there is cause to doubt that it is.
+    Doubtful,
+    /// The input is known to be valid, so the fault lies with the problem's own solutions, answers or rules.
+    Jury,
 }
 
 impl Dispute {
     pub fn error(&self, culprit: Culprit) -> Error {
-        let cause = if self.is_jury_at_fault {
-            "Fix or remove whichever of those is wrong. If the input is invalid, add the rule that it breaks."
-        } else {
-            "The input may break a rule that the validator does not check."
+        let (adjective, advice) = match self.kind {
+            DisputeKind::Invalid => ("disputed", "The input may break a rule that the validator does not check."),
+            DisputeKind::Doubtful => (
+                "doubtful",
+                "If the statement allows this input, the program is wrong. To settle it, save what `gridstress spec` \
+                 prints\nas input.spec in the problem's folder, and add the rules that it lacks.",
+            ),
+            DisputeKind::Jury => (
+                "disputed",
+                "Fix or remove whichever of those is wrong. If the input is invalid, add the rule that it breaks.",
+            ),
         };
-        Error::broken(culprit, format!("a program fails on a disputed input: {}\n{cause}", self.reason))
+        Error::broken(culprit, format!("a program fails on a {adjective} input: {}\n{advice}", self.reason))
     }
 }

@@ -10,7 +10,9 @@ use tracing::debug;
 use super::rules::{Reply, read_ending};
 use crate::budgets::AnswerBudget;
 use crate::inputs::Sources;
-use crate::model::{Case, CaseData, Culprit, Effort, Ending, Error, Mode, Output, Provenance, Result, Run};
+use crate::model::{
+    Case, CaseData, Culprit, Effort, Ending, Error, Mode, Output, Provenance, Result, Run, SAMPLE_FAMILY,
+};
 use crate::problem::{Input, StatedAnswer, Supplier};
 use crate::programs::{Checker, Mistake, ProblemProgram, ProgramRole, brief, generator_seed};
 use crate::runner::Program;
@@ -22,8 +24,14 @@ const SILENT_INPUTS: u64 = 100;
 /// `AnswerBudget::repeat_time` is used up, it runs only once more.
 const REPEATS: u32 = 8;
 
+/// A package's reference is tried on at most this many samples.
+const MAX_SAMPLES: usize = 10;
+
 pub struct AnswerKey {
-    pub reference: Option<Arc<ProblemProgram>>,
+    /// The right solutions, set up to give answers.
+    candidates: Vec<Arc<ProblemProgram>>,
+    /// The index of the reference among them, once it is chosen.
+    chosen: Mutex<Option<usize>>,
     pub checker: Checker,
     pub sources: Arc<Sources>,
     pub budget: AnswerBudget,
@@ -35,11 +43,74 @@ pub struct AnswerKey {
 impl AnswerKey {
     pub fn new(sources: Arc<Sources>, budget: AnswerBudget) -> Self {
         let Sources { description, setup, .. } = &*sources;
-        let reference =
-            description.references.first().map(|file| ProblemProgram::new(file, ProgramRole::Reference, setup));
+        let candidates = Vec::from_iter(
+            description.references.iter().map(|file| ProblemProgram::new(file, ProgramRole::Reference, setup)),
+        );
+        let chosen = (!description.is_published || candidates.is_empty()).then_some(0).into();
         let checker = description.checker.as_ref().map(|file| ProblemProgram::new(file, ProgramRole::Checker, setup));
         let (checker, (has_reference_answered, repeat_time)) = (Checker::new(checker, description), Default::default());
-        Self { reference, checker, sources, budget, has_reference_answered, repeat_time }
+        Self { candidates, chosen, checker, sources, budget, has_reference_answered, repeat_time }
+    }
+
+    /// Gives the solution that answers new inputs. A package may file partial solutions as accepted, so it is the first
+    /// that passes the samples.
+    pub fn reference(&self) -> Result<Option<&Arc<ProblemProgram>>> {
+        let index = match &mut *self.chosen.lock().expect("no thread panics under the lock") {
+            Some(index) => *index,
+            vacant => *vacant.insert(self.choose_reference()?),
+        };
+        Ok(self.candidates.get(index))
+    }
+
+    /// Names the reference in messages, without running anything to choose it.
+    pub fn reference_name(&self) -> &str {
+        let index = self.chosen.lock().expect("no thread panics under the lock").unwrap_or(0);
+        self.candidates.get(index).map_or("", |reference| reference.name())
+    }
+
+    fn choose_reference(&self) -> Result<usize> {
+        let count = if self.sources.description.is_reference_chosen { 1 } else { self.candidates.len() };
+        let mut first_error = None;
+        for (index, candidate) in self.candidates[..count].iter().enumerate() {
+            match self.require_samples_passed(candidate) {
+                Ok(()) => return Ok(index),
+                Err(error @ (Error::Broken(_) | Error::Usage(_))) => _ = first_error.get_or_insert(error),
+                Err(error) => return Err(error),
+            }
+        }
+        first_error.map_or(Ok(0), Err)
+    }
+
+    fn require_samples_passed(&self, reference: &ProblemProgram) -> Result<()> {
+        let (program, tests) = (reference.program()?, self.sources.description.tests.iter());
+        for test in tests.filter(|test| test.family == SAMPLE_FAMILY).take(MAX_SAMPLES) {
+            let case = self.sources.fixed_case(test)?;
+            let input: &Input = case.data();
+            let run = program.run(&input.job(), Mode::Probe(self.budget.search_time))?;
+            match run.ending {
+                Ending::Finished => self.require_stated_answer(reference, input, &run.output)?,
+                Ending::Crashed(_) | Ending::Rejected(_) => {
+                    return Err(reference.failure(&run, &format!("on {}", input.source)).on(&input.bytes));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if the input has an answer file, and the reference's answer disagrees with it.
+    fn require_stated_answer(&self, reference: &ProblemProgram, input: &Input, answer: &Output) -> Result<()> {
+        let Some(StatedAnswer { output: stated, file, .. }) =
+            input.stated.as_ref().filter(|_| !self.checker.is_missing)
+        else {
+            return Ok(());
+        };
+        let Some(mistake) = self.checker.compare(input, stated, answer)? else { return Ok(()) };
+        self.require_own_answer_accepted(input, answer, &reference.title())?;
+        let (printed, held, why) = (brief(answer), brief(stated), self.checker.reason(input, stated, answer, &mistake));
+        let message =
+            format!("{} prints `{printed}` on {}, but {file} holds `{held}`{why}", reference.title(), input.source);
+        Err(input.with_evidence(Error::broken(Culprit::Answer, message), stated, answer))
     }
 
     /// Asks the reference for an answer, which no other function does. `reference` may be under a shortened time limit.
@@ -68,7 +139,7 @@ impl AnswerKey {
             return Ok(stated.clone());
         }
         let (answer, description) = (self.checked_answer(input)?, &self.sources.description);
-        match (&input.stated, &self.reference) {
+        match (&input.stated, self.reference()?) {
             (Some(stated), _) if description.interactor_decides() => return Ok(stated.output.clone()),
             (_, Some(reference)) if description.interactor.is_none() && !self.has_reference_answered.load(Relaxed) => {
                 self.require_not_silent(reference, input)?;
@@ -80,8 +151,10 @@ impl AnswerKey {
 
     /// Acts as `answer`, but gives `None` if there is no reference, or the input is invalid or too large for it.
     pub fn try_answer(&self, input: &Input, effort: Effort) -> Result<Option<Output>> {
-        match &self.reference {
-            _ if input.stated.is_some() || input.answer.get().is_some() => {}
+        if input.stated.is_some() || input.answer.get().is_some() {
+            return self.answer(input).map(Some);
+        }
+        match self.reference()? {
             None if !self.sources.description.has_answers() => return Ok(None),
             None => {}
             Some(reference) => {
@@ -107,9 +180,11 @@ impl AnswerKey {
         }
         let stated = if is_interactive { None } else { test.stated.clone() };
         let copy = Input { stated, ..test.respelled(test.bytes.clone()) };
-        let tried =
-            if self.reference.is_some() { self.checked_answer(&copy) } else { Err(self.sources.lacks_reference()) };
-        match tried.and_then(|answer| self.require_own_answer_accepted(&copy, &answer)) {
+        let tried = || {
+            let reference = self.reference()?.ok_or_else(|| self.sources.lacks_reference())?;
+            self.require_own_answer_accepted(&copy, &self.checked_answer(&copy)?, &reference.title())
+        };
+        match tried() {
             Err(Error::Interrupted) => Err(Error::Interrupted),
             outcome => Ok(outcome.err().map(|error| error.to_string())),
         }
@@ -122,10 +197,13 @@ impl AnswerKey {
             self.has_reference_answered.fetch_or(!answer.is_blank(), Relaxed);
             return Ok(answer.clone());
         }
-        let Some(reference) = &self.reference else {
+        let Some(reference) = self.reference()? else {
             return match &input.stated {
                 Some(stated) => Ok(stated.output.clone()),
-                None if self.sources.description.interactor_decides() => Ok(Output::Bytes(Vec::new())),
+                None if self.sources.description.has_answers() => Ok(Output::Bytes(Vec::new())),
+                None if input.provenance == Provenance::Given => {
+                    Err(usage!("{} has no answer file, and {}", input.source, self.sources.lacks_reference()))
+                }
                 None => Err(self.sources.lacks_reference()),
             };
         };
@@ -145,17 +223,7 @@ impl AnswerKey {
         };
         let printed = reference.output_of(run, &format!("on {source}")).map_err(|error| error.on(&input.bytes))?;
         let answer = input.answer.get().cloned().unwrap_or(Output::Bytes(printed));
-        if let Some(StatedAnswer { output: stated, file, .. }) = &input.stated
-            && !self.checker.is_missing
-            && let Some(mistake) = self.checker.compare(input, stated, &answer)?
-        {
-            self.require_own_answer_accepted(input, &answer)?;
-            let (printed, held, why) =
-                (brief(&answer), brief(stated), self.checker.reason(input, stated, &answer, &mistake));
-            let message =
-                format!("the reference {name} prints `{printed}` on {source}, but {file} holds `{held}`{why}");
-            return Err(input.with_evidence(Error::broken(Culprit::Answer, message), stated, &answer));
-        }
+        self.require_stated_answer(reference, input, &answer)?;
         // An empty answer file shows that an empty answer can be right.
         let is_meant = !answer.is_blank() || input.stated.as_ref().is_some_and(|stated| stated.output.is_blank());
         self.has_reference_answered.fetch_or(is_meant, Relaxed);
@@ -185,22 +253,22 @@ impl AnswerKey {
         Err(Error::broken(Culprit::Source, message).on(&input.bytes))
     }
 
-    /// Fails if the checker rejects the reference's own answer, since its verdict on any other output then means
-    /// nothing.
-    pub(super) fn require_own_answer_accepted(&self, input: &Input, answer: &Output) -> Result<()> {
-        let Some((checker, reference)) = self.checker.program.as_ref().zip(self.reference.as_ref()) else {
-            return Ok(());
-        };
+    /// Fails if the checker rejects an answer when it is given as the output too, since its verdict on any other output
+    /// then means nothing. `author` names where the answer comes from.
+    pub(super) fn require_own_answer_accepted(&self, input: &Input, answer: &Output, author: &str) -> Result<()> {
+        let Some(checker) = &self.checker.program else { return Ok(()) };
         let Some(Mistake { comment, .. }) = self.checker.compare(input, answer, answer)? else { return Ok(()) };
-        let (checker, reference, source) = (checker.name(), reference.name(), &input.source);
-        let message =
-            format!("the checker {checker} rejects the answer of the reference {reference} on {source}: {comment}");
+        let message = format!("{} rejects the answer of {author} on {}: {comment}", checker.title(), input.source);
         Err(input.with_evidence(Error::broken(Culprit::Answer, message), answer, answer))
     }
 
     /// Runs the reference again, so that nobody is blamed by a flaky one or by a checker that rejects everything.
     pub(super) fn verify(&self, input: &Input, expected: &Output) -> Result<()> {
-        let Some(reference) = &self.reference else { return Ok(()) };
+        let Some(reference) = self.reference()? else {
+            let is_output = |_: &&StatedAnswer| self.sources.description.interactor.is_none();
+            let stated = input.stated.as_ref().filter(is_output);
+            return stated.map_or(Ok(()), |stated| self.require_own_answer_accepted(input, expected, &stated.file));
+        };
         if input.is_answer_verified.get().is_some() {
             return Ok(());
         }
@@ -226,7 +294,7 @@ impl AnswerKey {
         if self.checker.compare(input, expected, &run.output)?.is_none() {
             return Ok(run);
         }
-        self.require_own_answer_accepted(input, expected)?;
+        self.require_own_answer_accepted(input, expected, &reference.title())?;
         let message =
             format!("the reference {name} prints `{}` and then `{}` {occasion}", brief(expected), brief(&run.output));
         Err(input.with_evidence(Error::broken(Culprit::Answer, message), expected, &run.output))

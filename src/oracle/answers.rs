@@ -1,62 +1,97 @@
 //! Judges outputs for a user's problem, and gathers the facts on which blame is decided.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 use tracing::debug;
 
 use super::answer_key::AnswerKey;
-use super::opinions::{Opinion, Witness};
+use super::doubts::{CONVINCING_WITNESSES, Survey, doubt};
+use super::opinions::{Opinion, Poll, Witness, poll};
 use super::rules::{AnswerSource, Blame, Facts, blame};
-use crate::model::{Case, Culprit, Dispute, Effort, Error, Mode, Output, Provenance, Result, Rule, Verdict};
+use crate::model::{
+    Case, Culprit, Dispute, DisputeKind, Effort, Error, Mode, Output, Provenance, Result, Rule, Verdict,
+};
 use crate::problem::{Accused, Answers, Conditions, Input};
 use crate::programs::ProblemProgram;
+use crate::support::files::{self, Hash};
 
 pub struct Oracle {
     key: Arc<AnswerKey>,
     witnesses: Vec<Witness>,
     conditions: Conditions,
-    is_checker_tested: AtomicBool,
+    survey: Survey,
+    /// The judge's tests that a right solution is known to pass, by the hashes of their inputs.
+    passable_tests: Mutex<HashSet<Hash>>,
 }
 
 impl Oracle {
-    /// `witnesses` are the right solutions other than the reference, and the brute forces.
+    /// `witnesses` are the right solutions and the brute forces.
     pub fn new(
         key: Arc<AnswerKey>,
         witnesses: impl Iterator<Item = Arc<ProblemProgram>>,
         conditions: Conditions,
     ) -> Self {
-        Self { key, witnesses: witnesses.map(Witness::new).collect(), conditions, is_checker_tested: false.into() }
+        let (survey, passable_tests) = Default::default();
+        Self { key, witnesses: witnesses.map(Witness::new).collect(), conditions, survey, passable_tests }
     }
 
-    /// Says how a witness disagrees with an answer, if it does.
-    fn ask(&self, witness: &Witness, input: &Input, answer: &Output, mode: Mode<'_>) -> Result<Option<String>> {
-        match witness.opinion(&self.key, input, answer, mode) {
-            Ok(Opinion::Dissents(clause, _)) => Ok(Some(clause)),
-            // A solution that does not build on this machine is reported by the commands that judge it.
-            Ok(Opinion::Agrees | Opinion::Abstains) | Err(Error::Unjudgeable(_)) => Ok(None),
-            // A checker that breaks on a right solution's output also puts the input in doubt.
-            Err(error @ Error::Broken(_)) => Ok(Some(error.first_line())),
-            Err(error) => Err(error),
-        }
+    fn witnesses_beside_reference(&self) -> Result<Vec<&Witness>> {
+        let reference = self.key.reference()?.map(|reference| reference.path());
+        Ok(self.witnesses.iter().filter(|witness| Some(witness.program.path()) != reference).collect())
     }
 
-    /// A witness that fails a test with an answer file is wrong itself, perhaps for lack of a module on this machine.
-    fn dissent(&self, witness: &Witness, input: &Input, answer: &Output, mode: Mode<'_>) -> Result<Option<String>> {
-        let (sources, name) = (&self.key.sources, witness.program.name());
-        let dissent = self.ask(witness, input, answer, mode)?;
-        for test in sources.description.tests.iter().filter(|test| test.answer.is_some()) {
-            if dissent.is_none() || witness.is_credible.get().is_some() {
-                break;
-            }
-            let given = sources.fixed_case(test)?;
-            if self.ask(witness, given.data(), &self.answer(&given)?, mode)?.is_some()
-                && witness.is_credible.set(false).is_ok()
-            {
-                sources.note(format!("warning: {name} fails {}, so it is not consulted", test.shown));
+    /// Says how the right solutions fail a judge's test, if all of them give an answer that is judged wrong. The
+    /// fault then lies in the answer file, the checker or the interactor.
+    fn unpassable(&self, input: &Input, expected: &Output) -> Result<Option<String>> {
+        let passable = || self.passable_tests.lock().expect("no thread panics under the lock");
+        let (hash, mode, mut first) = (files::hash(&input.bytes), Mode::Probe(self.key.budget.search_time), None);
+        if passable().contains(&hash) {
+            return Ok(None);
+        }
+        for witness in &self.witnesses {
+            match witness.opinion_if_any(&self.key, input, expected, mode)? {
+                Opinion::Dissents(..) => _ = first.get_or_insert(witness.program.name()),
+                Opinion::Crashes(_) => {}
+                Opinion::Agrees | Opinion::Abstains => {
+                    passable().insert(hash);
+                    return Ok(None);
+                }
             }
         }
-        Ok(dissent.filter(|_| *witness.is_credible.get_or_init(|| true)))
+        Ok(first.map(|name| format!("no right solution passes {}; {name} gets WA on it too", input.source)))
+    }
+
+    /// Whether the reference printed not one byte, although no answer file is empty. A brute force often gives up so.
+    fn is_unexplained_silence(&self, answer: &Output) -> Result<bool> {
+        let description = &self.key.sources.description;
+        let is_empty =
+            |(path, _): &(PathBuf, String)| files::read_test(path).is_ok_and(|bytes| bytes.trim_ascii().is_empty());
+        Ok(answer.bytes().is_empty()
+            && !description.is_published
+            && description.interactor.is_none()
+            && self.key.reference()?.is_some()
+            && !description.tests.iter().flat_map(|test| &test.answer).any(is_empty))
+    }
+
+    /// Asks the witnesses about a drafted input on which a program fails, and gives the cause of any doubt.
+    fn weigh_drafted(
+        &self,
+        facts: &mut Facts,
+        witnesses: &[&Witness],
+        case: (&Input, &Output),
+    ) -> Result<Option<String>> {
+        let is_clear = |poll: &Poll| poll.dissents.len() >= CONVINCING_WITNESSES && poll.is_split();
+        let poll = poll(&self.key, witnesses, case, Mode::Probe(self.key.budget.search_time), is_clear)?;
+        let is_lax = !poll.is_split() && self.survey.finds_lax_validator(&self.key, witnesses)?;
+        facts.has_dissent = poll.is_split() || is_lax && !poll.dissents.is_empty();
+        if facts.has_dissent {
+            return Ok(poll.dissents.into_iter().next());
+        }
+        let doubt = doubt(&self.key, case.0, &poll, is_lax);
+        facts.is_doubtful = doubt.is_some();
+        Ok(doubt.or(facts.is_juror.then(|| "the program is itself filed as right".to_owned())))
     }
 }
 
@@ -66,7 +101,7 @@ fn facts(case: &Case, verdict: Verdict) -> Facts {
         None if case.is_unchecked() => AnswerSource::Nowhere,
         None => AnswerSource::Reference,
     };
-    Facts { provenance: case.provenance(), answer, has_dissent: false, is_juror: false, verdict }
+    Facts { provenance: case.provenance(), answer, has_dissent: false, is_doubtful: false, is_juror: false, verdict }
 }
 
 impl Answers for Oracle {
@@ -82,14 +117,20 @@ impl Answers for Oracle {
     fn confirmed_answer(&self, case: &Case, test: &str) -> Result<Output> {
         let (AnswerKey { checker, sources, .. }, input, answer) =
             (&*self.key, case.data::<Input>(), self.answer(case)?);
-        let (Some(reference), None) = (&self.key.reference, input.final_answer()) else { return Ok(answer) };
+        if input.final_answer().is_some() {
+            return Ok(answer);
+        }
+        let Some(reference) = self.key.reference()? else {
+            let is_answered = input.stated.is_some() || sources.description.interactor_decides();
+            return if is_answered { Ok(answer) } else { Err(sources.lacks_reference()) };
+        };
         let run = self.key.require_same_answer(reference, input, &answer)?;
         if run.cpu_time() > self.conditions.limits_for(reference.language().ok()).time {
             let name = reference.name();
             sources.note(format!("warning: {name} passes the time limit on some tests, so a judge would reject it"));
         }
         // In a published problem, disputed inputs were left out when the tests were chosen.
-        let witnesses = if sources.description.is_published { &[] } else { &self.witnesses[..] };
+        let witnesses = if sources.description.is_published { Vec::new() } else { self.witnesses_beside_reference()? };
         for witness in witnesses {
             let lapse = match witness.opinion(&self.key, input, &answer, Mode::Cold)? {
                 Opinion::Dissents(clause, Some(printed)) => {
@@ -97,7 +138,7 @@ impl Answers for Oracle {
                     return Err(input.with_evidence(error, &answer, &printed));
                 }
                 // The test stays, since it shows the setter a fault in that solution.
-                Opinion::Dissents(clause, None) => clause,
+                Opinion::Crashes(clause) | Opinion::Dissents(clause, None) => clause,
                 Opinion::Abstains if !witness.program.file.is_brute_force() => {
                     format!("{} passes a limit", witness.program.name())
                 }
@@ -126,16 +167,12 @@ impl Answers for Oracle {
         let (AnswerKey { checker, sources, .. }, input) = (&*self.key, case.data::<Input>());
         let mistake = match checker.compare(input, expected, actual) {
             Err(error) if error.culprit() == Some(Culprit::ReferenceByChecker) => {
-                return self.key.require_own_answer_accepted(input, expected).and(Err(error));
+                let Some(reference) = self.key.reference()? else { return Err(error) };
+                return self.key.require_own_answer_accepted(input, expected, &reference.title()).and(Err(error));
             }
             compared => compared?,
         };
-        let Some(mistake) = mistake else {
-            if !expected.is_blank() && !self.is_checker_tested.swap(true, Relaxed) {
-                sources.setup.notes.extend(checker.test(input, expected)?);
-            }
-            return Ok(None);
-        };
+        let Some(mistake) = mistake else { return Ok(None) };
         if checker.is_missing {
             bail!(
                 "{} sets isSpecialJudge, so an answer that differs from the reference's may be right; add a checker, or a --tolerance",
@@ -144,8 +181,11 @@ impl Answers for Oracle {
         }
         if input.provenance != Provenance::JudgeTest {
             self.key.verify(input, expected)?;
-            if let [first, _, ..] = &sources.description.references[..] {
-                sources.note(format!("the expected answers come from {}; --reference chooses another", first.shown));
+            if sources.description.references.len() > 1 {
+                sources.note(format!(
+                    "the expected answers come from {}; --reference chooses another",
+                    self.key.reference_name()
+                ));
             }
         }
         Ok(Some(mistake.kind))
@@ -166,27 +206,51 @@ impl Answers for Oracle {
         self.key.checker.comment(case.data(), expected, actual)
     }
 
+    fn require_proven(&self) -> Result<()> {
+        self.key.checker.require_proven()?;
+        self.key.sources.interactor.iter().try_for_each(|interactor| interactor.require_proven())
+    }
+
     fn dispute(&self, case: &Case, expected: &Output, accused: Option<Accused<'_>>) -> Result<Option<Dispute>> {
         let is_accused = |witness: &Witness| accused.is_some_and(|(solver, _)| witness.is_same_as(solver));
-        let mut facts = facts(case, accused.map_or(Verdict::Accepted, |(_, verdict)| verdict));
+        let (input, mut facts) = (case.data(), facts(case, accused.map_or(Verdict::Accepted, |(_, verdict)| verdict)));
         // Witnesses cost builds and runs, so they are asked only where their dissent would change the blame.
         let would_matter = |facts: Facts| blame(facts) != blame(Facts { has_dissent: true, ..facts });
         facts.is_juror = would_matter(facts) && self.witnesses.iter().any(is_accused);
-        // Someone who is waiting for a verdict does not wait long for a slow witness.
-        let mode = if accused.is_some() { Mode::Probe(self.key.budget.search_time) } else { Mode::Cold };
-        let mut dissent: Option<String> = None;
-        for witness in &self.witnesses {
-            if dissent.is_none() && would_matter(facts) && !is_accused(witness) {
-                dissent = self.dissent(witness, case.data(), expected, mode)?;
+        let mut reason: Option<String> = None;
+        if would_matter(facts) && facts.provenance == Provenance::JudgeTest {
+            reason = self.unpassable(input, expected)?;
+            facts.has_dissent = reason.is_some();
+        } else if would_matter(facts) {
+            let mut witnesses = self.witnesses_beside_reference()?;
+            witnesses.retain(|witness| !is_accused(witness));
+            if accused.is_some() && facts.provenance == Provenance::InferredSpec {
+                reason = self.weigh_drafted(&mut facts, &witnesses, (input, expected))?;
+            } else {
+                // Someone who is waiting for a verdict does not wait long for a slow witness.
+                let mode = if accused.is_some() { Mode::Probe(self.key.budget.search_time) } else { Mode::Cold };
+                let Poll { agreeing, mut dissents } =
+                    poll(&self.key, &witnesses, (input, expected), mode, |poll| !poll.dissents.is_empty())?;
+                reason = dissents.pop();
+                facts.has_dissent = reason.is_some();
+                let is_unanswered = facts.verdict == Verdict::WrongAnswer && facts.answer == AnswerSource::Reference;
+                if reason.is_none() && is_unanswered && agreeing == 0 && self.is_unexplained_silence(expected)? {
+                    let name = self.key.reference_name();
+                    reason = Some(format!(
+                        "{name} prints nothing at all. If that is the answer, let it print an empty line"
+                    ));
+                    facts.has_dissent = true;
+                }
             }
         }
-        facts.has_dissent = dissent.is_some();
         let blamed = blame(facts);
         debug!(?facts, ?blamed, "decided who is at fault");
-        let reason = dissent.unwrap_or_else(|| "the reference gives no answer".to_owned());
-        Ok(match blamed {
-            Blame::Nobody | Blame::Program => None,
-            Blame::Input | Blame::Jury => Some(Dispute { is_jury_at_fault: blamed == Blame::Jury, reason }),
-        })
+        let kind = match blamed {
+            Blame::Nobody | Blame::Program => return Ok(None),
+            Blame::Input => DisputeKind::Invalid,
+            Blame::Undecided => DisputeKind::Doubtful,
+            Blame::Jury => DisputeKind::Jury,
+        };
+        Ok(Some(Dispute { kind, reason: reason.unwrap_or_else(|| "the reference gives no answer".to_owned()) }))
     }
 }

@@ -2,6 +2,7 @@
 
 mod answer_key;
 mod answers;
+mod doubts;
 mod opinions;
 mod rules;
 

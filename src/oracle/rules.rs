@@ -50,8 +50,11 @@ pub enum AnswerSource {
 pub struct Facts {
     pub provenance: Provenance,
     pub answer: AnswerSource,
-    /// Another right solution crashes on the input, or its output is judged wrong.
+    /// Another right solution crashes on the input, or its output is judged wrong. On a judge's test, all of them
+    /// answer wrongly.
     pub has_dissent: bool,
+    /// Something else suggests that a drafted input breaks a rule of the statement.
+    pub is_doubtful: bool,
     /// The program under test is itself one of the problem's right solutions.
     pub is_juror: bool,
     /// The verdict of the program under test. It is `Accepted` where an input is only being considered for judge data.
@@ -64,20 +67,26 @@ pub enum Blame {
     Program,
     /// The input may be invalid, so it is skipped.
     Input,
+    /// Either the program is wrong or the input is invalid, and only the statement can say which.
+    Undecided,
     /// The problem's right solutions conflict on an input that its author's own rules allow.
     Jury,
 }
 
 /// A program is blamed only if nothing suggests that it might be right.
-pub fn blame(Facts { provenance, answer, has_dissent, is_juror, verdict }: Facts) -> Blame {
+pub fn blame(Facts { provenance, answer, has_dissent, is_doubtful, is_juror, verdict }: Facts) -> Blame {
     let by_verdict = if verdict.is_failure() { Blame::Program } else { Blame::Nobody };
     match (provenance, answer) {
+        (Provenance::JudgeTest, _) if has_dissent && !is_juror && verdict == Verdict::WrongAnswer => Blame::Jury,
         (Provenance::JudgeTest, _) => by_verdict,
+        // The checker may be too strict, or may be missing where several answers are right.
+        (_, AnswerSource::File) if has_dissent && !is_juror && verdict == Verdict::WrongAnswer => Blame::Jury,
         (_, AnswerSource::File) if verdict.is_failure() => Blame::Program,
         // Apart from the validator, an answer from the reference is the only evidence that the statement allows such an
         // input.
         (Provenance::InferredSpec, AnswerSource::Nowhere) => Blame::Input,
         (Provenance::InferredSpec, AnswerSource::Reference) if has_dissent => Blame::Input,
+        (Provenance::InferredSpec, _) if (is_doubtful || is_juror) && verdict.is_failure() => Blame::Undecided,
         // A conflict among the right solutions is just what testing one of them is meant to find.
         _ if is_juror => by_verdict,
         (Provenance::Edited, AnswerSource::Reference) if has_dissent => Blame::Input,
@@ -124,8 +133,9 @@ mod tests {
         use Blame::*;
         let verdicts = [Verdict::Accepted, Verdict::WrongAnswer, Verdict::RuntimeError, Verdict::TimeLimit];
         for (provenance, answer, has_dissent, expected) in [
-            (JudgeTest, File, true, [Nobody, Program, Program, Program]),
-            (Given, File, true, [Jury, Program, Program, Program]),
+            (JudgeTest, File, false, [Nobody, Program, Program, Program]),
+            (JudgeTest, File, true, [Nobody, Jury, Program, Program]),
+            (Given, File, true, [Jury, Jury, Program, Program]),
             (Given, Reference, true, [Jury, Jury, Jury, Program]),
             (Generator, Reference, false, [Nobody, Program, Program, Program]),
             (Generator, Reference, true, [Jury, Jury, Jury, Program]),
@@ -139,8 +149,9 @@ mod tests {
             (Edited, Reference, true, [Input, Input, Input, Input]),
             (Edited, Nowhere, false, [Nobody, Program, Program, Program]),
         ] {
-            let blamed =
-                verdicts.map(|verdict| blame(Facts { provenance, answer, has_dissent, is_juror: false, verdict }));
+            let blamed = verdicts.map(|verdict| {
+                blame(Facts { provenance, answer, has_dissent, is_doubtful: false, is_juror: false, verdict })
+            });
             assert_eq!(blamed, expected, "{provenance:?}, {answer:?}, dissent: {has_dissent}");
         }
     }
@@ -148,8 +159,19 @@ mod tests {
     #[test]
     fn right_solutions_shield_each_other_only_on_a_drafted_input() {
         let (answer, verdict) = (AnswerSource::Reference, Verdict::WrongAnswer);
-        let blamed = [Spec, Edited, InferredSpec]
-            .map(|provenance| blame(Facts { provenance, answer, has_dissent: true, is_juror: true, verdict }));
+        let blamed = [Spec, Edited, InferredSpec].map(|provenance| {
+            blame(Facts { provenance, answer, has_dissent: true, is_doubtful: false, is_juror: true, verdict })
+        });
         assert_eq!(blamed, [Blame::Program, Blame::Program, Blame::Input]);
+    }
+
+    #[test]
+    fn a_drafted_input_in_doubt_convicts_nobody() {
+        let (provenance, answer) = (InferredSpec, AnswerSource::Reference);
+        for (is_doubtful, is_juror) in [(true, false), (false, true)] {
+            let blamed = [Verdict::Accepted, Verdict::WrongAnswer, Verdict::TimeLimit]
+                .map(|verdict| blame(Facts { provenance, answer, has_dissent: false, is_doubtful, is_juror, verdict }));
+            assert_eq!(blamed, [Blame::Nobody, Blame::Undecided, Blame::Undecided]);
+        }
     }
 }

@@ -37,8 +37,11 @@ pub fn package(
     let text = statement.map(files::read_text).transpose()?.unwrap_or_default();
     let mut notes: Vec<String> = Vec::new();
     let Rule { comparison, tolerance, package_flags } = common_rule(key)?;
-    if !description.conditions.included.is_empty() {
-        notes.push("warning: the files of include/ are not carried, and the solutions need them".to_owned());
+    if !description.conditions.included.is_empty() && format.has_statement {
+        bail!("the solutions of {label} need the files of include/, which an export cannot carry; use `plain`");
+    } else if format.holds_points && description.subtasks.iter().any(|definition| !definition.subtask.shares.is_empty())
+    {
+        bail!("{label} gives points for single tests, which an export cannot carry; use a format without points");
     }
     let has_groups = description.subtasks.is_empty()
         && description.tests.iter().any(|test| test.arguments.validators.iter().any(|words| !words.is_empty()));
@@ -105,13 +108,20 @@ pub fn package(
         let source = spec_file.as_ref().map(|spec_file| spec_file.spec.as_cpp_for(&words(definition)));
         input_validators.extend(source.map(|source| ProgramFiles::new(&format!("subtask_{number}_spec.cpp"), source)));
     }
-    let checker = match (key.sources.interactor.as_deref(), key.checker.program.as_deref()) {
+    let checker = match (
+        key.sources.interactor.as_ref().map(|interactor| &*interactor.program),
+        key.checker.program.as_deref(),
+    ) {
         (Some(_), Some(_)) if format.is_problem_package => {
             bail!(
                 "{label} has an interactor and a checker, but a package has one program for both; join them, or use `plain`"
             );
         }
         (Some(original), _) => Some(carried(original, adapt::interactor)?),
+        (None, Some(original)) if format.has_statement && key.checker.has_other_convention() => {
+            let convention = "take the input, the output and the answer, and exit with 1 to reject";
+            bail!("format `{}` cannot carry {}; make it {convention}, or use `plain`", format.name, original.title());
+        }
         (None, original) => original.map(|original| carried(original, adapt::checker)).transpose()?,
     };
     notes.extend(program_notes.into_iter().filter(|_| format.is_problem_package));

@@ -21,6 +21,8 @@ pub struct Description {
     pub recipe: String,
     /// The same as `recipe`, but with absolute paths.
     pub location: String,
+    /// The problem folder, or the package's folder.
+    pub folder: Option<PathBuf>,
     pub title: Option<String>,
     /// The id by which a judge knows the problem.
     pub uuid: Option<String>,
@@ -37,6 +39,8 @@ pub struct Description {
     pub is_special_judge: bool,
     /// The right solutions. The first one is the reference, which gives the answers.
     pub references: Vec<ProgramFile>,
+    /// Whether the user chose the reference, so that no other right solution may take its place.
+    pub is_reference_chosen: bool,
     /// Every other solution, with its expected verdict if it has one.
     pub rejected: Vec<ProgramFile>,
     pub generators: Vec<ProgramFile>,
@@ -44,6 +48,8 @@ pub struct Description {
     pub spec: Option<ProgramFile>,
     /// An input is valid only if all of these accept it.
     pub validators: Vec<ProgramFile>,
+    /// The name of a package's validator that cannot run here, if it has one.
+    pub unusable_validator: Option<String>,
     pub checker: Option<ProgramFile>,
     pub interactor: Option<ProgramFile>,
     /// Folders in which the compiler looks for headers.
@@ -63,8 +69,8 @@ pub struct Description {
     /// Folders that hold some of these files, for as long as the problem is open.
     pub temporary_folders: Vec<Staging>,
     pub warnings: Vec<String>,
-    /// A warning that is shown only if a command opens the stream of cases and there is no spec.
-    pub warning_on_search: Option<String>,
+    /// Why a file that looks meant for the problem is not used. The problem is not opened if there is any.
+    pub unused: Vec<String>,
 }
 
 #[derive(Clone, Default)]
@@ -154,11 +160,16 @@ pub enum Content {
 impl Description {
     /// Whether a new input can be judged at all.
     pub fn has_answers(&self) -> bool {
-        !self.references.is_empty() || self.interactor_decides()
+        !self.references.is_empty() || self.interactor.is_some() || self.checker.is_some()
     }
 
     pub fn tests_from(&self, supplier: Supplier) -> impl DoubleEndedIterator<Item = &FixedTest> + Clone {
         self.tests.iter().filter(move |test| test.supplier == supplier)
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &ProgramFile> {
+        let Self { references, rejected, generators, validators, checker, interactor, .. } = self;
+        references.iter().chain(rejected).chain(generators).chain(validators).chain(checker).chain(interactor)
     }
 
     /// Whether the interactor alone gives the verdict, so that no answer is needed.
@@ -187,6 +198,11 @@ impl ProgramFile {
 }
 
 impl FixedTest {
+    /// The files of the input and the answer.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.path().into_iter().chain(self.answer.iter().map(|(path, _)| &**path))
+    }
+
     pub fn path(&self) -> Option<&Path> {
         match &self.content {
             Content::File(path) => Some(path),
@@ -196,6 +212,36 @@ impl FixedTest {
     }
 }
 
+/// Whether a test's name says that it is a sample, as `sample2` and `sample/big` do and `downsample_big` does not. A
+/// sample is published, so any other word in the name keeps the test secret.
+pub fn is_named_like_a_sample(name: &str) -> bool {
+    let is_sample = |text: &str| {
+        let words = Vec::from_iter(text.split(|letter: char| !letter.is_alphabetic()).filter(|word| word.len() > 1));
+        let others = ["test", "tests", "case", "cases", "testcase", "in", "input", "txt", "data"];
+        let says_sample = |word: &str| ["sample", "samples"].contains(&word);
+        words.iter().any(|word| says_sample(word))
+            && words.iter().all(|word| says_sample(word) || others.contains(word))
+    };
+    let name = name.to_lowercase();
+    !name.split('/').any(|part| ["secret", "hidden"].contains(&part)) && name.split('/').any(is_sample)
+}
+
 pub fn is_named_like_a_source(path: &Path) -> bool {
     Table::get().is_ok_and(|table| table.of_file(path).is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sample_has_no_other_word_in_its_name() {
+        for name in ["sample", "Sample2", "01-sample", "testcase_sample_1.txt", "sample-a", "data/sample/big"] {
+            assert!(is_named_like_a_sample(name), "{name}");
+        }
+        for name in ["1", "anti_sample", "downsample_big", "sample_killer", "sampler", "secret/sample", "not-sample/1"]
+        {
+            assert!(!is_named_like_a_sample(name), "{name}");
+        }
+    }
 }

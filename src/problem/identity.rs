@@ -16,7 +16,7 @@ pub fn identity(description: &Description, spec_meaning: &str) -> String {
     let timed = rejected.iter().filter(|file| file.expectation.as_ref().is_some_and(|it| it.bounds_time_limit));
     let programs = references.iter().chain(generators).chain(validators).chain(checker).chain(interactor).chain(timed);
     let included = description.conditions.included.iter().map(|(_, folder)| &**folder);
-    let data = tests.iter().flat_map(|test| test.path().into_iter().chain(test.answer.iter().map(|(path, _)| &**path)));
+    let data = tests.iter().flat_map(FixedTest::files);
     let paths = programs.map(|file| &*file.path).chain(included).chain(data).flat_map(|path| match path.is_dir() {
         true => files::files_under(path).unwrap_or_default(),
         false => vec![PathBuf::from(path)],

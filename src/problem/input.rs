@@ -4,12 +4,14 @@ use std::sync::{Arc, OnceLock};
 
 use super::Arguments;
 use super::description::Supplier;
-use crate::model::{CaseData, Error, Evidence, Output, Provenance, Rank, Secrets};
+use crate::model::{CaseData, Error, Evidence, Magnitude, Output, Provenance, Rank, Secrets};
 use crate::runner::Job;
 
 /// A text that is no valid input or answer of any problem, for testing validators and checkers.
 pub const NONSENSE: &[u8] = b"?! -9x7 nonsense\n\n";
 
+/// The name under which the greatest number of an input is reported, if no spec made it.
+pub const ANY_NUMBER: &str = "any number";
 const TINY_BYTES: usize = 64;
 const SHOWN_BYTES: usize = 200;
 
@@ -44,6 +46,8 @@ pub struct Input {
     pub is_edit: bool,
     /// It is set if a spec made the input, since only then are its counts and values known.
     pub size_class: Option<SizeClass>,
+    /// The values of the spec's names, if a spec made the input.
+    pub magnitudes: Vec<Magnitude>,
     pub shape: Option<String>,
     pub arguments: Arc<Arguments>,
     pub stated: Option<StatedAnswer>,
@@ -119,6 +123,15 @@ impl CaseData for Input {
         let answer = self.stated.as_ref().map(|stated| &stated.output).or(self.answer.get());
         let answer = if let Some(Output::Bytes(bytes)) = answer { &bytes[..] } else { &[] };
         Secrets { answer, arguments: &self.arguments.checker }
+    }
+
+    fn magnitudes(&self) -> Vec<Magnitude> {
+        if !self.magnitudes.is_empty() {
+            return self.magnitudes.clone();
+        }
+        // A longer run of digits is a string.
+        let numbers = Output::tokens(&self.bytes).filter_map(|token| str::from_utf8(token).ok()?.parse::<i64>().ok());
+        Vec::from_iter(numbers.map(i64::unsigned_abs).max().map(|max| Magnitude { name: ANY_NUMBER.to_owned(), max }))
     }
 
     fn provenance(&self) -> Provenance {

@@ -66,6 +66,12 @@ pub struct Problem {
     pub public_set: Option<[&'static str; 2]>,
     /// A package's tests by name, which are used as a judge would use them. Only `audit` checks them.
     pub given_tests: BTreeMap<String, GivenTest>,
+    /// The files of the tests, which no build of a submission may read.
+    pub test_files: Vec<PathBuf>,
+    /// The problem's own programs, which no student's build may read.
+    pub program_files: Vec<PathBuf>,
+    /// The problem's folder, from which a build may take only headers.
+    pub folder: Option<PathBuf>,
     pub package: Option<Packer>,
     pub notes: Notes,
 }
@@ -112,6 +118,9 @@ impl Problem {
             plan: None,
             public_set: None,
             given_tests: BTreeMap::new(),
+            test_files: Vec::new(),
+            program_files: Vec::new(),
+            folder: None,
             package: None,
             notes: Notes::default(),
         }
@@ -129,8 +138,8 @@ impl Problem {
     }
 
     /// Drafts a spec, if nothing else would make new cases.
-    pub fn draft_if_needed(&self) -> Result<()> {
-        self.families.iter().try_for_each(|families| families.draft_if_needed())
+    pub fn draft_if_needed(&self, time: Duration) -> Result<()> {
+        self.families.iter().try_for_each(|families| families.draft_if_needed(time))
     }
 
     /// Reads a stored test back as a case and its answer.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::model::{
     Attempts, Blueprint, Case, CaseId, Design, DesignSpace, DesignedCase, Detail, Dispute, Drawing, Effort, FamilyInfo,
@@ -43,6 +44,7 @@ pub trait Inputs: Send + Sync {
 
 /// A solver that fails on a case, with its verdict.
 pub type Accused<'a> = (&'a dyn Solver, Verdict);
+
 /// Gives the answers to cases, and judges outputs.
 pub trait Answers: Send + Sync {
     fn answer(&self, case: &Case) -> Result<Output>;
@@ -70,6 +72,10 @@ pub trait Answers: Send + Sync {
     fn comment(&self, _case: &Case, _expected: &Output, _actual: &Output) -> Option<String> {
         None
     }
+    /// Fails if the checker or the interactor has accepted every wrong output that it was tested with.
+    fn require_proven(&self) -> Result<()> {
+        Ok(())
+    }
     /// Says why a case cannot be used, if it cannot. `accused` is a solver that fails on it, with its verdict.
     fn dispute(&self, _case: &Case, _expected: &Output, _accused: Option<Accused<'_>>) -> Result<Option<Dispute>> {
         Ok(None)
@@ -87,7 +93,7 @@ pub trait Families: Send + Sync {
         None
     }
     /// Drafts a spec, if nothing else would make new cases.
-    fn draft_if_needed(&self) -> Result<()> {
+    fn draft_if_needed(&self, _time: Duration) -> Result<()> {
         Ok(())
     }
 }
@@ -108,6 +114,10 @@ pub trait Designs: Send + Sync {
     fn space(&self) -> Option<DesignSpace>;
     /// Gives the design at this position in an endless sequence of those to try first.
     fn opening(&self, ordinal: u64) -> Design;
+    /// Whether a case can be made again from its id.
+    fn are_repeatable(&self) -> bool {
+        true
+    }
     /// Gives `None` if the blueprint has no valid case.
     fn make(&self, blueprint: &Blueprint) -> Result<Option<DesignedCase>>;
 }

@@ -1,37 +1,42 @@
 //! Runs a Checktestdata script as a validator. `pyctd` converts it to Python, which then runs like any other validator.
 
-use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use itertools::Itertools;
-use tempfile::TempPath;
 
-use super::quoting::quoted_stderr;
-use crate::model::{Culprit, Ending, Error, Limits, Mode, Result, Run};
-use crate::runner::{Executable, Job, Program, RunConfig};
+use crate::model::{Culprit, Error, Result, Run};
+use crate::runner::{self, BuildOptions, Executable, Language, Refusal, Table};
 use crate::support::files;
 
 const TOOL: &str = "pyctd";
-const LIMITS: Limits = Limits { time: Duration::from_secs(30), memory_bytes: 1 << 30 };
+const CONVERTED: &str = "validator.py";
 
 pub fn is_checktestdata(path: &Path) -> bool {
     files::has_extension(path, "ctd")
 }
 
-/// Converts a script to a temporary Python file. `title` names the script in messages.
-pub fn to_python(script: &Path, title: &str) -> Result<TempPath> {
-    let tool = Executable::command(TOOL)
-        .map_err(|_| usage!("{title} needs `{TOOL}`; get it with `pipx install checktestdata`"))?;
-    let python = tempfile::Builder::new().suffix(".py").tempfile()?.into_temp_path();
-    let [to, from] = [&python, &*std::path::absolute(script)?].map(|path| path.display().to_string());
-    let job = Job { arguments: &["--convert".to_owned(), to, from], ..Job::default() };
-    let run = Program::new(Arc::new(tool), RunConfig::new(LIMITS, 1 << 20, true)).run(&job, Mode::Cold)?;
-    if run.ending == Ending::Finished {
-        return Ok(python);
+/// Converts a script to Python, and gives the path of that file with the build that holds it. `title` names the script
+/// in messages.
+pub fn to_python(script: &Path, title: &str, unconfined: bool) -> Result<(Executable, PathBuf)> {
+    static CONVERTER: OnceLock<Language> = OnceLock::new();
+    // As the build command of a language, the conversion is confined, limited and cached like any compiler's run.
+    let mut language = Table::get()?.named("python")?.clone();
+    (language.name, language.kind, language.empty_program) = ("checktestdata".into(), <_>::default(), None);
+    language.build = [TOOL, "--convert", &format!("{{build}}/{CONVERTED}"), "{source}"].map(String::from).to_vec();
+    if runner::missing_tool(&language) == Some(TOOL) {
+        bail!("{title} needs `{TOOL}`; get it with `pipx install checktestdata`");
     }
-    let message = format!("{title} is not a script that {TOOL} can read:{}", quoted_stderr(&run));
-    Err(Error::broken(Culprit::Source, message))
+    match runner::build(script, CONVERTER.get_or_init(|| language), &BuildOptions { unconfined, ..<_>::default() })? {
+        Ok(build) => {
+            let python = build.built().map(|built| built.folder().join(CONVERTED)).unwrap_or_default();
+            Ok((build, python))
+        }
+        Err(Refusal::Unavailable(cause)) => Err(usage!("{title} cannot run: {cause}")),
+        Err(Refusal::Rejected(words)) => {
+            Err(Error::broken(Culprit::Source, format!("{title} is not a script that {TOOL} can read:\n{words}")))
+        }
+    }
 }
 
 /// Finds why a script refused an input: the line two above the caret that marks the place. Python's tracebacks have

@@ -1,7 +1,7 @@
 //! The arguments, files and exit codes by which testlib's and Kattis's programs give a verdict.
 
 use crate::model::{Ending, Run};
-use crate::runner::Program;
+use crate::runner::{Executable, Program};
 
 pub const KATTIS_ACCEPTS: i32 = 42;
 pub const KATTIS_REJECTS: i32 = 43;
@@ -43,10 +43,19 @@ pub fn testlib_signal(run: &Run) -> Option<Signal> {
 /// Whether the source seems to give partial scores. testlib's `_pc(0)` exits with 0, so only standard error tells it
 /// from a pass, and a warm run does not keep that.
 pub fn may_give_partial_scores(program: &Program) -> bool {
-    let Some(source) = program.executable.built().map(|built| &built.source) else { return false };
+    mentions(&program.executable, &["_pc", "partially"])
+}
+
+/// Whether a checker or an interactor seems to write the file by which Kattis's ask for another pass of the solution.
+pub fn may_ask_for_another_pass(executable: &Executable) -> bool {
+    mentions(executable, &["nextpass"])
+}
+
+fn mentions(executable: &Executable, words: &[&str]) -> bool {
+    let Some(source) = executable.built().map(|built| &built.source) else { return false };
     let headers = source.headers.iter().filter(|(path, _)| !path.ends_with("testlib.h")).map(|(_, bytes)| bytes);
     let mut texts = headers.chain([&source.bytes]).map(|bytes| String::from_utf8_lossy(bytes));
-    texts.any(|text| ["_pc", "partially"].iter().any(|word| text.contains(word)))
+    texts.any(|text| words.iter().any(|word| text.contains(word)))
 }
 
 fn is_assertion(cause: &str, run: &Run) -> bool {

@@ -90,8 +90,9 @@ impl Generator {
         !matches!(self.seeding.get(), Some(Seeding::Unseeded | Seeding::ByTheClock))
     }
 
-    /// Gives a warning if the seed does not decide its input. That is an error where the inputs `must_repeat`.
-    pub fn check_seeding(&self, run_seed: u64, must_repeat: bool) -> Result<Option<String>> {
+    /// Gives a warning if the seed does not decide its input. That is an error where the inputs `must_repeat`, or where
+    /// it leaves a search with hardly any inputs.
+    pub fn check_seeding(&self, run_seed: u64, must_repeat: bool, is_only_source: bool) -> Result<Option<String>> {
         let seeding = self.seeding.get().map_or_else(|| self.find_seeding(run_seed), |&known| Ok(known))?;
         self.seeding.get_or_init(|| seeding);
         let seed_argument = match self.program.file.arguments[..] {
@@ -101,6 +102,10 @@ impl Generator {
         let (name, advice) = (self.program.name(), format!("seed all of its randomness from {seed_argument}"));
         Ok(Some(match seeding {
             Seeding::Sound => return Ok(None),
+            Seeding::Constant if is_only_source => {
+                let complaint = format!("ignores its seed: it printed one input for {SEEDS_COMPARED} seeds; {advice}");
+                return Err(self.program.broken(complaint));
+            }
             Seeding::Constant => format!(
                 "warning: {name} ignores its seed: it printed one input for {SEEDS_COMPARED} seeds; read the seed from {seed_argument}"
             ),
@@ -108,7 +113,9 @@ impl Generator {
                 let seed = generator_seed(run_seed, 0);
                 return Err(self.program.broken(format!("prints two different inputs for seed {seed}; {advice}")));
             }
-            Seeding::ByTheClock => format!("warning: {name} prints a new input only once a second; {advice}"),
+            Seeding::ByTheClock => {
+                return Err(self.program.broken(format!("prints a new input only once a second; {advice}")));
+            }
             Seeding::Unseeded => format!(
                 "warning: {name} is not seeded, so this run cannot be repeated; a failure replays from its saved input"
             ),

@@ -1,16 +1,18 @@
 //! Calls an interactor in testlib's or Kattis's convention, and tells its verdicts from its failures.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use super::conventions::{
-    JUDGE_MESSAGE, KATTIS_ACCEPTS, KATTIS_REJECTS, OUTPUT_FILE, Signal, TESTLIB_ARGUMENTS, may_give_partial_scores,
-    testlib_signal,
+    JUDGE_MESSAGE, KATTIS_REJECTS, OUTPUT_FILE, Signal, TESTLIB_ARGUMENTS, may_give_partial_scores, testlib_signal,
 };
+use super::near_misses::near_misses;
 use super::program::ProblemProgram;
+use super::proof::Proof;
 use super::quoting::{judge_message, last_words, quoted_stderr};
-use crate::budgets::INTERACTOR_TRIAL_TIME;
-use crate::model::{Ending, Mode, Result, Run};
+use super::words::plainly_refuses;
+use crate::budgets::JURY_TRIAL_TIME;
+use crate::model::{Ending, Mode, Result, Run, Secrets, Transcript};
 use crate::problem::Notes;
 use crate::runner::{Call, Job, Protocol, Ruling};
 
@@ -20,18 +22,70 @@ const SIGNS_OF_AN_END: [&str; 6] =
 const REJECTED: &str = "is rejected by the interactor";
 
 pub struct InteractorProgram {
-    program: Arc<ProblemProgram>,
+    pub program: Arc<ProblemProgram>,
     is_checked: bool,
     notes: Notes,
     /// Whether the interactor can run warm. It is set by `prepare`.
     may_be_warm: OnceLock<bool>,
     /// Whether the interactor has accepted a run. Until then, its convention is not certain.
     has_accepted: AtomicBool,
+    /// Whether it writes an output file that no checker reads. That may hold a verdict, which a warm run would miss.
+    writes_output: AtomicBool,
+    /// Dialogues that it accepted, and that have yet to be altered to test it.
+    untested: Mutex<Vec<Accepted>>,
+    proof: Proof,
+}
+
+/// What a solution said in an accepted dialogue, with all that the interactor was given.
+struct Accepted {
+    said: Vec<u8>,
+    input: Vec<u8>,
+    answer: Vec<u8>,
+    arguments: Vec<String>,
 }
 
 impl InteractorProgram {
     pub fn new(program: Arc<ProblemProgram>, is_checked: bool, notes: Notes) -> Self {
-        Self { program, is_checked, notes, may_be_warm: OnceLock::new(), has_accepted: false.into() }
+        let (may_be_warm, has_accepted, writes_output, untested, proof) = Default::default();
+        Self { program, is_checked, notes, may_be_warm, has_accepted, writes_output, untested, proof }
+    }
+
+    /// Fails if the interactor also accepts every altered copy of the dialogues that it has accepted.
+    pub fn require_proven(&self) -> Result<()> {
+        self.test()?;
+        let code = self.program.refusal_code();
+        let complaint =
+            format!("accepts every wrong dialogue that it was tested with.\nIt must exit with {code} to reject.");
+        if self.proof.has_failed() { Err(self.program.broken(complaint)) } else { Ok(()) }
+    }
+
+    fn test(&self) -> Result<()> {
+        let untested = std::mem::take(&mut *self.untested());
+        for Accepted { said, input, answer, arguments } in &untested {
+            let hidden = Job { input, secrets: Secrets { answer, arguments }, ..Job::default() };
+            let Call { program, arguments, files, .. } = self.call(&hidden)?;
+            self.proof.test(
+                || near_misses(said),
+                |wrong| {
+                    let job = Job { input: &wrong, arguments: &arguments, files: &files, ..Job::default() };
+                    let run = program.run(&job, Mode::Probe(JURY_TRIAL_TIME))?;
+                    let rejects = testlib_signal(&run).is_some() || run.exit_code == Some(KATTIS_REJECTS);
+                    // One that runs out of input has refused to go on with the dialogue that it accepted before.
+                    let wants_more = SIGNS_OF_AN_END.iter().any(|sign| run.stderr.contains(sign));
+                    Ok((rejects || wants_more || run.ending == Ending::Finished).then_some(!rejects && !wants_more))
+                },
+            )?;
+        }
+        Ok(())
+    }
+
+    fn untested(&self) -> MutexGuard<'_, Vec<Accepted>> {
+        self.untested.lock().expect("no thread panics under the lock")
+    }
+
+    /// Whether more dialogues are needed to test the interactor. If a checker follows it, that gives the verdict.
+    fn wants_dialogues(&self) -> bool {
+        !self.is_checked && self.proof.is_open()
     }
 
     fn call_as<'a>(&self, is_kattis: bool, Job { input, secrets, .. }: &Job<'a>) -> Result<Call<'a>> {
@@ -42,26 +96,25 @@ impl InteractorProgram {
         } else {
             TESTLIB_ARGUMENTS.map(String::from).to_vec()
         };
-        let may_be_warm = self.may_be_warm.get() == Some(&true) && self.has_accepted.load(Relaxed);
+        let may_be_warm = self.may_be_warm.get() == Some(&true)
+            && self.has_accepted.load(Relaxed)
+            && !self.wants_dialogues()
+            && !self.writes_output.load(Relaxed);
         Ok(Call { program: self.program.program()?, arguments, files, is_checked: self.is_checked, may_be_warm })
     }
 }
 
 impl Protocol for InteractorProgram {
     /// Learns the convention by a run against a silent solution, which a Kattis interactor rejects with its own exit
-    /// code.
+    /// code. Later calls test the interactor on the dialogues so far.
     fn try_out(&self, hidden: &Job<'_>) -> Result<()> {
         if self.may_be_warm.get().is_some() {
-            return Ok(());
+            return self.test();
         }
         let Call { program, arguments, files, .. } = self.call_as(true, hidden)?;
         if self.program.file.convention.is_none() {
             let job = Job { arguments: &arguments, files: &files, ..Job::default() };
-            let code = program.run(&job, Mode::Probe(INTERACTOR_TRIAL_TIME))?.exit_code;
-            self.program.recognise_kattis(code);
-            if matches!(code, Some(0 | KATTIS_ACCEPTS)) && !self.is_checked {
-                self.notes.add(format!("warning: {} accepts a program that says nothing", self.title()));
-            }
+            self.program.recognise_kattis(program.run(&job, Mode::Probe(JURY_TRIAL_TIME))?.exit_code);
         }
         self.may_be_warm.get_or_init(|| self.program.is_kattis() || !may_give_partial_scores(&program));
         Ok(())
@@ -86,8 +139,12 @@ impl Protocol for InteractorProgram {
             (_, Some(Signal::Partial)) => rejected("gets a partial score", last_words(run)),
             (_, Some(Signal::Wrong)) => rejected(REJECTED, last_words(run)),
             (_, Some(Signal::BadlyFormed)) => rejected("says too little, or something badly formed", last_words(run)),
+            (Ending::Finished, _) if !is_kattis && !self.is_checked && plainly_refuses(&run.output.excerpt()) => {
+                rejected(REJECTED, run.output.excerpt())
+            }
             (Ending::Finished, _) => {
                 if !is_kattis && !self.is_checked && !run.output.is_blank() {
+                    self.writes_output.store(true, Relaxed);
                     self.notes.add(format!("{} writes an output file, which only a checker would judge", self.title()));
                 }
                 self.has_accepted.store(true, Relaxed);
@@ -103,6 +160,13 @@ impl Protocol for InteractorProgram {
                 Ruling::Failed(format!("{what}{}\nAn interactor exits with {codes} to reject.", quoted_stderr(run)))
             }
         })
+    }
+
+    fn note_acceptance(&self, Job { input, secrets, .. }: &Job<'_>, transcript: &Transcript) {
+        if self.wants_dialogues() {
+            let (said, input, answer) = (transcript.solutions_words(), input.to_vec(), secrets.answer.to_vec());
+            self.untested().push(Accepted { said, input, answer, arguments: secrets.arguments.to_vec() });
+        }
     }
 
     fn title(&self) -> String {

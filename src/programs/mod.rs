@@ -5,9 +5,12 @@ mod checktestdata;
 mod conventions;
 mod generator;
 mod interactor;
+mod near_misses;
 mod program;
+mod proof;
 mod quoting;
 mod validator;
+mod words;
 
 pub use checker::{Checker, Mistake};
 pub use checktestdata::is_checktestdata;

@@ -6,7 +6,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use super::checktestdata::{is_checktestdata, to_python};
-use super::conventions::{JUDGE_MESSAGE, KATTIS_ACCEPTS, KATTIS_ARGUMENTS, KATTIS_REJECTS, OUTPUT_FILE};
+use super::conventions::{
+    JUDGE_MESSAGE, KATTIS_ACCEPTS, KATTIS_ARGUMENTS, KATTIS_REJECTS, OUTPUT_FILE, may_ask_for_another_pass,
+};
 use super::quoting::quoted_stderr;
 use crate::model::{Culprit, Ending, Error, Limits, Mode, Result, Run, Solver};
 use crate::problem::{Conditions, Convention, Notes, ProgramFile};
@@ -227,7 +229,7 @@ impl ProblemProgram {
 
     fn build(&self) -> Result<Arc<Executable>> {
         let (title, conditions) = (self.title(), &self.setup.conditions);
-        runner::require_support()?;
+        runner::require_confinement(conditions.options.unconfined)?;
         runner::catch_signals()?;
         if !self.path().exists() {
             bail!("{title} does not exist");
@@ -235,8 +237,9 @@ impl ProblemProgram {
         let language = self.language()?;
         let unconfined = conditions.options.unconfined;
         let options = BuildOptions { include: self.include_folders(), unconfined, ..BuildOptions::default() };
-        let converted = if is_checktestdata(self.path()) { Some(to_python(self.path(), &title)?) } else { None };
-        let path = converted.as_deref().unwrap_or(self.path());
+        let converted =
+            if is_checktestdata(self.path()) { Some(to_python(self.path(), &title, unconfined)?) } else { None };
+        let path = converted.as_ref().map_or(self.path(), |(_, python)| python);
         let built = match self.role {
             ProgramRole::Solution | ProgramRole::Reference => conditions.build(path, language, &options)?,
             _ => runner::build(path, language, &options)?,
@@ -252,6 +255,14 @@ impl ProblemProgram {
         match built {
             // One solution that does not build must not stop the others from being judged.
             Err(error) if self.role == ProgramRole::Solution => Err(Error::Unjudgeable(error.to_string())),
+            Ok(built)
+                if matches!(self.role, ProgramRole::Checker | ProgramRole::Interactor)
+                    && may_ask_for_another_pass(&built) =>
+            {
+                Err(usage!(
+                    "{title} names nextpass.in, so the problem is multi-pass, which gridstress cannot judge yet"
+                ))
+            }
             built => built.map(Arc::new),
         }
     }

@@ -1,23 +1,33 @@
 //! Asks the validators, and tells a bad input from a bad validator.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use itertools::Itertools;
 
 use super::checktestdata;
 use super::conventions::KATTIS_ACCEPTS;
+use super::near_misses::near_misses;
 use super::program::{ProblemProgram, ProgramRole, Setup};
 use super::quoting::{last_words, quoted_stderr};
+use super::words::verdict_in;
+use crate::budgets::{JURY_TRIAL_TIME, time_for_drafted_input};
 use crate::model::{Culprit, Ending, Error, InputError, Mode, Provenance, Result, Run, SAMPLE_FAMILY};
-use crate::problem::{Arguments, Content, Description, FixedTest, Input, ProgramFile};
-use crate::runner::Job;
-use crate::spec::InputSpec;
+use crate::problem::{Arguments, Content, Description, FixedTest, Input, NONSENSE, ProgramFile};
+use crate::runner::{Job, Program};
+use crate::spec::{Family, InputSpec};
 use crate::support::files;
+use crate::support::random::Key;
 
 /// Exceptions that show a bug in the validator itself, and so say nothing about the input.
 const BUGS: [&str; 5] = ["NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "ReferenceError"];
+
+const DRAWN_PROBES: u64 = 60;
+
+/// No validator needs long for an input of up to this many bytes.
+const SMALL_BYTES: usize = 4 << 10;
 
 /// Everything that checks an input: the spec first, and then each program. If there are none, every input is valid.
 pub struct Validators {
@@ -27,7 +37,10 @@ pub struct Validators {
     pub groups: Vec<Arc<Arguments>>,
     /// The files of the samples, which are known to be valid.
     samples: Vec<PathBuf>,
-    has_accepted: AtomicBool,
+    /// Each program under its limit for a small drafted input, with its time on a valid one. It is set once the
+    /// programs have accepted an input, which settles their conventions.
+    timed: OnceLock<Vec<(Program, Duration)>>,
+    refusals: AtomicU64,
     /// The arguments of the group that new inputs join, if it is not the first.
     default_group: OnceLock<Arc<Arguments>>,
 }
@@ -58,7 +71,8 @@ impl Validators {
             programs: description.validators.iter().map(program).collect(),
             groups: groups.cloned().pad_using(1, |_| Arc::default()).collect(),
             samples: samples.iter().filter_map(file).collect(),
-            has_accepted: false.into(),
+            timed: OnceLock::new(),
+            refusals: 0.into(),
             default_group: OnceLock::new(),
         }
     }
@@ -79,7 +93,13 @@ impl Validators {
 
     /// Checks an input that a generator printed. `generator` names that program and its seed in messages.
     pub fn require_valid_from(&self, input: Input, generator: &str) -> Result<Input> {
+        let is_blank = input.bytes.trim_ascii().is_empty();
         let refusal = match self.join_group(input)? {
+            // An empty input is taken only if a spec or a validator allows it.
+            verdict if is_blank && (verdict.is_err() || self.is_empty()) => {
+                let message = format!("the generator {generator} prints nothing; only its standard output is read");
+                return Err(Error::broken(Culprit::Source, message));
+            }
             Ok(input) => return Ok(input),
             Err(refusal) => refusal,
         };
@@ -99,11 +119,13 @@ impl Validators {
         self.valid_spelling(file, bytes)?.map_err(|refusal| self.invalid_file(&refusal))
     }
 
-    /// Makes the first group that accepts this input the one that new inputs join.
-    pub fn choose_default_group(&self, input: Input) -> Result<()> {
-        if let Ok(input) = self.join_group(input)? {
-            self.default_group.get_or_init(|| input.arguments);
-            self.has_accepted.store(true, Relaxed);
+    /// Makes the first group that accepts one of these inputs the one that new inputs join.
+    pub fn choose_default_group(&self, inputs: &[Vec<u8>]) -> Result<()> {
+        for bytes in inputs {
+            if let Ok(input) = self.join_group(Input::new(bytes.clone(), "one of the tests", Provenance::Given))? {
+                self.default_group.get_or_init(|| input.arguments);
+                break;
+            }
         }
         Ok(())
     }
@@ -115,36 +137,114 @@ impl Validators {
     /// Gives back an input that the spec made, or `None` if a validator refuses it, which is not an error.
     pub fn filter(&self, input: Input) -> Result<Option<Input>> {
         let input = self.in_default_group(input);
-        if self.has_accepted.load(Relaxed) {
-            return Ok(self.accepts_quickly(&input)?.then_some(input));
+        if input.provenance == Provenance::InferredSpec {
+            return Ok(self.refusal_of_draft(&input, Mode::PassOrFail, Duration::MAX)?.is_none().then_some(input));
+        } else if self.timed.get().is_none() {
+            return Ok(self.ask_programs(input)?.ok());
         }
-        // Until a validator has accepted an input, full runs are needed to learn its convention and to notice its bugs.
-        let accepted = self.ask_programs(input)?.ok();
-        self.has_accepted.fetch_or(accepted.is_some(), Relaxed);
-        Ok(accepted)
+        let is_small = input.bytes.len() <= SMALL_BYTES;
+        match self.quick_ending(&input)? {
+            Ending::Finished => Ok(Some(input)),
+            // A quick run does not tell a refusal from a bug of the validator's, so refusals are looked into, ever more
+            // rarely.
+            Ending::Crashed(_) if !(self.refusals.fetch_add(1, Relaxed) + 1).is_power_of_two() => Ok(None),
+            _ if is_small => Ok(self.ask_programs(input)?.ok()),
+            _ => Ok(None),
+        }
     }
 
-    /// Gives the whole message of the first validator that refuses a new input, if one does.
-    pub fn complaint(&self, input: Input) -> Result<Option<String>> {
-        let refusal = self.ask_programs(self.in_default_group(input))?.err();
-        Ok(refusal.map(|refusal| refusal.objection.words()))
+    /// Asks about a drafted input for at most `max_time`, and gives the whole message of the first validator that does
+    /// not accept it. `mode` applies to a small input.
+    pub fn complaint(&self, input: Input, mode: Mode<'_>, max_time: Duration) -> Result<Option<String>> {
+        Ok(self
+            .refusal_of_draft(&self.in_default_group(input), mode, max_time)?
+            .map(|run| Objection::Program(run).words()))
+    }
+
+    /// A drafted input may be far from valid, so a validator that breaks or does not end on it has only refused it.
+    fn refusal_of_draft(&self, input: &Input, mode: Mode<'_>, max_time: Duration) -> Result<Option<Run>> {
+        let Some(timed) = self.timed.get() else { bail!("the validator accepts none of the problem's tests") };
+        for (index, (program, usual)) in timed.iter().enumerate() {
+            let (bytes, limit) = (input.bytes.len(), self.programs[index].program()?.config.limits.time);
+            let time = time_for_drafted_input(*usual, bytes).min(limit).min(max_time);
+            let run =
+                program.run(&self.job_for(index, input), if bytes > SMALL_BYTES { Mode::Probe(time) } else { mode })?;
+            if run.ending != Ending::Finished {
+                return Ok(Some(run));
+            }
+        }
+        Ok(None)
     }
 
     /// Says which validator refuses an input and why, using the arguments that the input carries.
     pub fn reason_against(&self, input: Input) -> Result<Option<String>> {
-        if self.has_accepted.load(Relaxed) && self.accepts_quickly(&input)? {
+        if self.timed.get().is_some() && self.quick_ending(&input)? == Ending::Finished {
             return Ok(None);
         }
         Ok(self.ask_programs(input)?.err().map(|refusal| format!("{} says:{}", refusal.by, refusal.objection.words())))
     }
 
-    fn accepts_quickly(&self, input: &Input) -> Result<bool> {
-        for (index, by) in self.programs.iter().enumerate() {
-            if by.run(&self.job_for(index, input), Mode::PassOrFail)?.ending != Ending::Finished {
-                return Ok(false);
+    /// Gives the ending of the first validator that does not accept an input, or else `Finished`.
+    fn quick_ending(&self, input: &Input) -> Result<Ending> {
+        for index in 0..self.programs.len() {
+            let ending = self.run(index, input, Mode::PassOrFail)?.ending;
+            if ending != Ending::Finished {
+                return Ok(ending);
             }
         }
-        Ok(true)
+        Ok(Ending::Finished)
+    }
+
+    fn run(&self, index: usize, input: &Input, mode: Mode<'_>) -> Result<Run> {
+        let by = &self.programs[index];
+        let run = by.run(&self.job_for(index, input), mode)?;
+        let said = if run.ending == Ending::Finished && by.file.convention.is_none() {
+            run.output.excerpt()
+        } else {
+            String::new()
+        };
+        if verdict_in(&said) == Some(false) && !input.bytes.starts_with(said.as_bytes()) {
+            let complaint = format!(
+                "prints `{said}` on {}, but accepts it; it must exit with {} to refuse",
+                input.source,
+                by.refusal_code()
+            );
+            return Err(by.broken(complaint).on(&input.bytes));
+        }
+        Ok(run)
+    }
+
+    /// Tests and times the validators, on the first input that they accept.
+    fn try_out(&self, valid: &Input) -> Result<()> {
+        let mut timed = Vec::new();
+        for (index, by) in self.programs.iter().enumerate() {
+            let (program, job) = (by.program()?, self.job_for(index, valid));
+            // Beside a spec, a validator may check only the rules that the spec lacks.
+            let draw = |(spec, index): (&InputSpec, u64)| {
+                let family = [Family::Mixed, Family::Largest][index as usize % 2];
+                Some(spec.generate(family, Some(30), &mut Key::new("a validator's test").stream(index))?.text)
+            };
+            let drawn = self.spec.iter().cartesian_product(0..DRAWN_PROBES).filter_map(draw);
+            let mut invalid = [NONSENSE.to_vec(), Vec::new()].into_iter().chain(near_misses(&valid.bytes)).chain(drawn);
+            let refuses = |input: Vec<u8>| {
+                let run = program.run(&Job { input: &input, ..job }, Mode::Probe(JURY_TRIAL_TIME));
+                run.map(|run| (run.ending != Ending::Finished).then_some(())).transpose()
+            };
+            // A package may have several validators, each of which checks only one thing.
+            if by.file.convention.is_none() && invalid.find_map(refuses).transpose()?.is_none() {
+                let code = by.refusal_code();
+                let complaint = format!(
+                    "accepts nonsense, an empty input and all else that it was tested with; it must exit with {code} to refuse"
+                );
+                return Err(by.broken(complaint));
+            }
+            // The time to start is wanted, so a large input is not used.
+            let job = Job { input: if valid.bytes.len() > SMALL_BYTES { &[] } else { job.input }, ..job };
+            let usual = program.run(&job, Mode::Probe(JURY_TRIAL_TIME))?.cpu_time();
+            timed.push((program.under(program.config.within(time_for_drafted_input(usual, SMALL_BYTES))), usual));
+        }
+        self.timed.get_or_init(|| timed);
+        Ok(())
     }
 
     pub fn job_for<'a>(&self, index: usize, input: &'a Input) -> Job<'a> {
@@ -154,7 +254,7 @@ impl Validators {
     }
 
     fn valid_spelling(&self, file: &str, bytes: &[u8]) -> Result<Result<Input, Refusal<'_>>> {
-        let text = files::decode(bytes).map_or_else(|_| bytes.to_vec(), String::into_bytes);
+        let text = files::decode_test(bytes.to_vec());
         let refusal = match self.join_group(Input::new(text, file, Provenance::Given))? {
             Ok(input) => return Ok(Ok(input)),
             Err(refusal) => refusal,
@@ -200,7 +300,7 @@ impl Validators {
     fn ask_programs(&self, input: Input) -> Result<Result<Input, Refusal<'_>>> {
         let is_bug = |cause: &str| BUGS.iter().any(|bug| cause.contains(bug));
         for (index, by) in self.programs.iter().enumerate() {
-            let run = by.run(&self.job_for(index, &input), Mode::Warm)?;
+            let run = self.run(index, &input, Mode::Warm)?;
             let code = run.exit_code;
             match &run.ending {
                 Ending::Finished => {}
@@ -211,6 +311,9 @@ impl Validators {
                 }
                 _ => return Err(by.failure(&run, &format!("on {}", input.source)).on(&input.bytes)),
             }
+        }
+        if self.timed.get().is_none() {
+            self.try_out(&input)?;
         }
         Ok(Ok(input))
     }
@@ -242,13 +345,15 @@ impl Validators {
             Err(error) => return error,
         };
         let said = checktestdata::reason(run).unwrap_or_else(|| last_words(run));
+        let is_silent = run.stderr.is_empty() && run.output.is_blank();
         // testlib ends its message with `(stdin, line 3)`.
         let located = said.rsplit_once(" (stdin, line ");
         let located = located.and_then(|(message, rest)| Some((message, rest.strip_suffix(')')?.parse().ok()?)));
         let (said, line) = located.unwrap_or((&said, 0));
         let doubt = if is_trusted { String::new() } else { format!("; if the input is right, {by} is wrong") };
         let who = if self.programs.len() > 1 { by } else { "the validator" };
-        InputError::new(line, 0, format!("{who} says: {said}{doubt}")).in_file(&input.source)
+        let verdict = if is_silent { "refuses it, and gives no reason".to_owned() } else { format!("says: {said}") };
+        InputError::new(line, 0, format!("{who} {verdict}{doubt}")).in_file(&input.source)
     }
 }
 

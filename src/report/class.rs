@@ -18,6 +18,8 @@ pub struct Entry<'a> {
     pub result: Option<(usize, &'a SolutionResult)>,
     /// The path of the student's page, relative to the report's folder.
     pub page: String,
+    /// Whether all of the student's programs were judged to the end, so that a mark would be right.
+    pub is_settled: bool,
 }
 
 /// Makes an entry for each student. If one handed in several programs, the one named `main` counts; failing that,
@@ -37,15 +39,27 @@ pub fn entries(report: &Report) -> Vec<Entry<'_>> {
         let stem = slug(Some(student.name.as_ref()));
         let mut names = [stem.clone()].into_iter().chain((2_u64..).map(|number| format!("{stem}-{number}")));
         let name = names.find(|name| taken.insert(name.to_lowercase())).expect("the numbers do not run out");
-        Entry { student, result, page: format!("{PAGES}/{name}.html") }
+        let is_judged = |(_, result): &(usize, &SolutionResult)| {
+            let lacks_tests =
+                result.subtasks.is_empty() && result.tests.iter().any(|test| test.verdict == Verdict::Skipped);
+            result.verdict != Verdict::Skipped && !result.unfinished && !lacks_tests
+        };
+        let is_main = result.is_some_and(|(_, result)| files::is_main(Path::new(&result.solution)));
+        let is_settled = match result {
+            Some(counted) if is_main => is_judged(&counted),
+            _ => student.solutions.iter().all(|name| results.get(&**name).is_some_and(is_judged)),
+        };
+        Entry { student, result, page: format!("{PAGES}/{name}.html"), is_settled }
     });
     entries.collect()
 }
 
-/// Returns the score and the maximum score. They count points if there are subtasks, and otherwise tests.
+/// Returns the score and the maximum score. They count points if there are subtasks, and otherwise tests. A result
+/// that was cut short has none.
 pub fn score(result: &SolutionResult) -> Option<(f64, f64)> {
     let passed = result.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
     match &result.subtasks[..] {
+        _ if result.unfinished => None,
         [] => (!result.tests.is_empty()).then_some((passed as f64, result.tests.len() as f64)),
         subtasks => Some(overview::totals(subtasks)),
     }

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::drawing;
 use super::growth::Curve;
-use crate::model::{Difference, Failure, Minimality, Origin, SolutionResult};
+use crate::model::{Difference, Failure, Minimality, Origin, SolutionResult, Verdict};
 use crate::support::files;
 use crate::support::text::{counted, printable, printable_lines, shell_command, table};
 
@@ -43,11 +43,17 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
             |lines| lines.len() <= MAX_INPUT_LINES && lines.iter().all(|line| line.chars().count() <= MAX_INPUT_WIDTH),
         );
     let (expected, actual) = outputs(failure);
+    // A checker that works without a reference leaves no answer to show.
+    let is_judged_alone =
+        expected.is_empty() && failure.difference.is_none() && failure.verdict == Verdict::WrongAnswer;
     let mut lines = side_by_side([
         ("input", with_names(input.unwrap_or_default(), failure)),
         ("", drawn.map(drawing::grid).map(|grid| [vec![String::new()], grid].concat()).unwrap_or_default()),
         ("dialogue (< received, > sent)", failure.dialogue.as_deref().map(dialogue).unwrap_or_default()),
-        ("expected", if shows_outputs(failure) { output(expected, AnsiColor::Green) } else { Vec::new() }),
+        (
+            "expected",
+            if shows_outputs(failure) && !is_judged_alone { output(expected, AnsiColor::Green) } else { Vec::new() },
+        ),
         ("actual", if shows_outputs(failure) { output(actual, AnsiColor::Red) } else { Vec::new() }),
     ]);
     if !lines.is_empty() {

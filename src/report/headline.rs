@@ -19,6 +19,7 @@ pub fn headline(report: &Report) -> (RunStatus, String) {
     }
     let count = |holds: fn(Verdict) -> bool| report.results.iter().filter(|result| holds(result.verdict)).count();
     let (failed, skipped) = (count(Verdict::is_failure), count(|verdict| verdict == Verdict::Skipped));
+    let unchecked = count(|verdict| verdict == Verdict::Unchecked);
     let all = counted(report.results.len() as u64, "solution");
     let cases = counted(report.results.iter().map(|result| result.cases).fold(0, u64::saturating_add), "case");
     let hardly_tried = report.results.iter().filter(|result| result.hardly_tried).count();
@@ -31,6 +32,9 @@ pub fn headline(report: &Report) -> (RunStatus, String) {
         }
         0 if empty_handed > 0 => {
             (Incomplete, format!("Nothing failed, but {} had nothing to run", counted(empty_handed, "student")))
+        }
+        0 if unchecked > 0 => {
+            (Incomplete, format!("Nothing failed, but the answers of {unchecked} of {all} were not checked"))
         }
         0 => (Passed, format!("Nothing failed in {cases}")),
         _ if !report.students.is_empty() => {

@@ -83,6 +83,7 @@ fn suite(report: &Report, result: &SolutionResult, folder: Option<&Path>) -> Tes
         let mut status = match verdict {
             Verdict::Accepted if result.hardly_tried => TestCaseStatus::skipped(),
             Verdict::Accepted => TestCaseStatus::success(),
+            Verdict::Unchecked => TestCaseStatus::skipped(),
             // `judge` skips the remaining tests after several time-outs, when the solution has failed already.
             Verdict::Skipped if result.verdict.is_failure() => TestCaseStatus::skipped(),
             // A solution that could not be run is an error and not a pass, just as it is for the exit code.
@@ -91,7 +92,8 @@ fn suite(report: &Report, result: &SolutionResult, folder: Option<&Path>) -> Tes
         };
         status.set_type(verdict.to_string()).set_message(verdict.to_string());
         if let Some(details) = details.take_if(|_| verdict != Verdict::Accepted) {
-            status.set_message(format!("{verdict} {}", overview::remark(result)).trim_end()).set_description(details);
+            let remark = if verdict == Verdict::Unchecked { overview::tried(result) } else { overview::remark(result) };
+            status.set_message(format!("{verdict} {remark}").trim_end()).set_description(details);
         }
         let mut case = TestCase::new(name, status);
         case.set_classname(class).set_time(time(seconds));
@@ -99,7 +101,9 @@ fn suite(report: &Report, result: &SolutionResult, folder: Option<&Path>) -> Tes
     };
     if result.tests.is_empty() {
         let mut whole = case(&solution, &problem, result.verdict, result.seconds);
-        let tried = [Some(overview::tried(result)), overview::covered(report, result)].into_iter().flatten();
+        let tried = [Some(overview::tried(result)), overview::covered(report, result), overview::compared(result)]
+            .into_iter()
+            .flatten();
         whole.set_system_out(tried.collect::<Vec<String>>().join(", "));
         suite.add_test_case(whole);
     }

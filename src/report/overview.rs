@@ -1,7 +1,10 @@
 //! Describes a run, and each result in one line, for every report format. All text is safe to print.
 
-use crate::model::{Report, SolutionResult, SubtaskResult, Verdict};
+use crate::model::{Compared, Magnitude, Report, SolutionResult, SubtaskResult, Verdict};
+use crate::problem::ANY_NUMBER;
 use crate::support::text::{counted, duration, printable, thousands};
+
+const MAX_VALUES_SHOWN: usize = 6;
 
 /// Returns a warning if the run stopped early or ended with an error.
 pub fn warning(report: &Report) -> Option<String> {
@@ -99,7 +102,7 @@ pub fn remark(result: &SolutionResult) -> String {
         Verdict::Skipped => "not tried, as the run stopped early",
         _ => "",
     };
-    failed.or(slowest).unwrap_or_else(|| unrun.to_owned())
+    failed.or(slowest.filter(|_| result.verdict != Verdict::Skipped)).unwrap_or_else(|| unrun.to_owned())
 }
 
 /// Describes the slowest input that was found for a solution which passed the search for slow inputs.
@@ -112,6 +115,17 @@ fn slowest_input(result: &SolutionResult) -> Option<String> {
     let shape = test.shape.as_ref().map(|shape| format!(": {shape}")).unwrap_or_default();
     let runs = counted(result.climb_runs, "run");
     Some(format!("after {runs} in search of a slow input, the slowest takes {percent}% of the time limit{shape}"))
+}
+
+/// Says what a pass rests on.
+pub fn compared(result: &SolutionResult) -> Option<String> {
+    let Compared { answers, largest, values, .. } =
+        result.compared.as_ref().filter(|_| result.verdict == Verdict::Accepted)?;
+    // The names of a spec say more than the greatest number of a sample does.
+    let has_names = values.iter().any(|value| value.name != ANY_NUMBER);
+    let shown = values.iter().filter(|value| !has_names || value.name != ANY_NUMBER).take(MAX_VALUES_SHOWN);
+    let values: String = shown.map(|Magnitude { name, max }| format!(", {name} up to {}", thousands(*max))).collect();
+    Some(printable(&format!("compared {}, on inputs of up to {largest}{values}", counted(*answers, "answer"))))
 }
 
 /// Describes the range of case indices that a search judged.
@@ -127,6 +141,10 @@ pub fn notes(report: &Report) -> Vec<String> {
     let mut notes = Vec::new();
     for result in &report.results {
         let mut own = result.notes.clone();
+        // All programs that pass fixed tests have passed the same ones, so a table of many says nothing of that.
+        if report.search.is_some() || report.results.len() <= 2 {
+            own.splice(..0, compared(result));
+        }
         if result.unlisted_failures > 0 {
             own.push(format!("{} failed in further ways, not listed", counted(result.unlisted_failures, "case")));
         }

@@ -66,6 +66,8 @@ fn the_schema_and_the_record_have_the_same_names() {
         ("resources", derived::<Resources>()),
         ("test", derived::<TestResult>()),
         ("subtask", derived::<SubtaskResult>()),
+        ("compared", derived::<Compared>()),
+        ("magnitude", derived::<Magnitude>()),
         ("coverage", derived::<Coverage>()),
         ("failure", derived::<Failure>()),
         ("growth", derived::<Growth>()),

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use super::class::{self, Entry};
-use crate::model::{Report, Verdict};
+use super::class;
+use crate::model::Report;
 use crate::support::files;
 use crate::support::text::printable;
 
@@ -25,7 +25,7 @@ pub fn save(report: &Report, path: &Path) -> io::Result<()> {
     for entry in class::entries(report) {
         let result = entry.result.map(|(_, result)| result);
         // The score is left empty if judging did not finish, since a zero would be no fault of the student's.
-        let is_marked = most.is_some() && is_settled(&entry);
+        let is_marked = most.is_some() && entry.is_settled;
         let mark = |earned: Option<f64>| if is_marked { earned.unwrap_or(0.0).to_string() } else { String::new() };
         let parts = (0..subtasks.len()).map(|index| mark(result.and_then(|it| Some(it.subtasks.get(index)?.earned))));
         let start = [
@@ -38,17 +38,6 @@ pub fn save(report: &Report, path: &Path) -> io::Result<()> {
     }
     std::fs::create_dir_all(files::parent_of(path))?;
     files::write_new(path, &writer.into_inner().map_err(|error| error.into_error())?)
-}
-
-fn is_settled(entry: &Entry<'_>) -> bool {
-    match entry.result {
-        Some((_, result)) => {
-            let is_cut_short =
-                result.subtasks.is_empty() && result.tests.iter().any(|test| test.verdict == Verdict::Skipped);
-            result.verdict != Verdict::Skipped && !is_cut_short
-        }
-        None => entry.student.message.is_some(),
-    }
 }
 
 /// Prepares text for a cell. An apostrophe is put before anything that a spreadsheet would take for a formula, a date,

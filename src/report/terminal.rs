@@ -54,7 +54,7 @@ pub fn render(report: &Report, folder: Option<&Path>) -> String {
 pub fn verdict(verdict: Verdict) -> String {
     let colour = match verdict {
         Verdict::Accepted => AnsiColor::Green,
-        Verdict::Skipped => AnsiColor::Yellow,
+        Verdict::Unchecked | Verdict::Skipped => AnsiColor::Yellow,
         _ => AnsiColor::Red,
     };
     let style = colour.on_default().bold();
@@ -64,7 +64,7 @@ pub fn verdict(verdict: Verdict) -> String {
 /// Whether the problem was put together from command-line flags. Its label is then a file name, such as the
 /// reference's, which could be mistaken for the program at fault.
 fn is_made_of_flags(result: &SolutionResult) -> bool {
-    result.problem_origin.is_some() && result.problem.contains('=')
+    result.problem_origin.is_some() && (result.problem.contains('=') || result.problem.ends_with(".spec"))
 }
 
 fn heading(outcome: Verdict, result: &SolutionResult, cause: &str) -> String {

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::sys::{self, Conversation, Deadlock, ProcessResult};
+use super::sys::{self, Conversation, Deadlock, LimitExceeded, ProcessResult};
 use super::warm::{Served, WarmJob};
 use super::{DataFiles, Interactor, Job, Program, pool};
 use crate::model::{Dialogue, Ending, Output, Result, Run, Transcript};
 
 const UNFLUSHED: &str = "does not flush its output";
+const ENDLESS: &str = "keeps the dialogue going past the time limit";
 const WAITING: &str = "waits for the interactor, which waits for it";
 
 /// How an interactor is called, and how its verdict is read. In these methods, `hidden` is the solution's job, whose
@@ -19,6 +20,8 @@ pub trait Protocol: Send + Sync {
     /// Reads the verdict from the interactor's run, where `has_met_end` says that it read the end of its input. Returns
     /// `None` if the run shows that it follows another convention and must be called again.
     fn ruling(&self, call: &Call<'_>, run: &Run, has_met_end: bool) -> Option<Ruling>;
+    /// Tells of a dialogue that ended well.
+    fn note_acceptance(&self, hidden: &Job<'_>, transcript: &Transcript);
     /// Names the interactor in messages, such as `the interactor p/interactor.py`.
     fn title(&self) -> String;
 }
@@ -80,6 +83,7 @@ impl<P: Protocol> Interactor for P {
             is_interactor_first,
             has_interactor_met_end,
             deadlock,
+            is_endless,
             transcript,
         } = conversation;
         let (run, their_run) = (solution.read(&ours, Vec::new())?, call.program.read(&theirs, written)?);
@@ -89,6 +93,8 @@ impl<P: Protocol> Interactor for P {
         let failed = |complaint: &str| (Ending::Unjudged(format!("{} {complaint}", self.title())), None);
         let decides = run.ending == Ending::Finished || is_interactor_first && run.ending != Ending::OutOfTime;
         let (ending, remark) = match (deadlock, ruling) {
+            _ if ours.breach == Some(LimitExceeded::Output) => (Ending::TooMuchOutput, None),
+            _ if is_endless => (Ending::Deadlocked(ENDLESS), None),
             (Some(deadlock), _) => cause_of(&deadlock, &transcript).unwrap_or_else(|complaint| failed(&complaint)),
             (_, Ruling::Failed(complaint)) if decides => failed(&complaint),
             (_, Ruling::Rejected(kind, reason)) if decides => (Ending::Rejected(kind), Some(reason)),
@@ -101,6 +107,9 @@ impl<P: Protocol> Interactor for P {
             }
             _ => (run.ending, None),
         };
+        if ending == Ending::Finished {
+            self.note_acceptance(job, &transcript);
+        }
         let output = if ending == Ending::Finished { call.passed_on(their_run.output) } else { run.output };
         // A solution's EOFError is hidden when we closed its input ourselves, since it would only mislead.
         let is_own_failure =

@@ -70,7 +70,12 @@ fn needs_shell(line: &str) -> bool {
 /// Builds the file or the one-program folder at `path`. The outer error ends the whole run, while a `Refusal` concerns
 /// this program alone.
 pub fn build(path: &Path, language: &'static Language, options: &BuildOptions) -> Result<Result<Executable, Refusal>> {
-    let reach = SearchPaths { include: &options.include, hidden: &options.hidden, problem: options.problem.as_deref() };
+    let reach = SearchPaths {
+        include: &options.include,
+        hidden: &options.hidden,
+        hand_in: options.hand_in.as_deref(),
+        problem: options.problem.as_deref(),
+    };
     let built = Source::read_within(path, language, reach).and_then(|source| build_source(source, language, options));
     match built {
         Ok(built) => Ok(built.map(|built| Executable::Source(Box::new(built)))),

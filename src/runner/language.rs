@@ -21,6 +21,8 @@ const CONFIG_VARIABLE: &str = "GRIDSTRESS_CONFIG";
 #[serde(default, deny_unknown_fields)]
 pub struct Table {
     version: Option<u32>,
+    /// Whether programs may run on a system that cannot confine them.
+    pub allow_unconfined: bool,
     pub languages: BTreeMap<String, Language>,
     pub tools: BTreeMap<String, Tool>,
 }

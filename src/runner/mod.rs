@@ -17,6 +17,11 @@ mod sys;
 mod toolchain;
 mod warm;
 
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+
+use crate::model::Result;
 pub use build::{BuildOptions, Refusal, SearchPaths, Source, cache_folder};
 pub use dialogue::{Call, Protocol, Ruling};
 pub use executable::{Executable, build};
@@ -26,15 +31,31 @@ pub use options::Options;
 pub use pool::shut_down;
 pub use program::{Interactor, Program};
 pub use solver::ProgramSolver;
-pub use sys::{keep_if_asked, require_support};
+pub use sys::keep_if_asked;
 
 /// From here on Ctrl-C, SIGTERM and a closed terminal only set the flag that `interrupt::check` reads.
-pub fn catch_signals() -> crate::model::Result<()> {
+pub fn catch_signals() -> Result<()> {
     crate::support::interrupt::listen(sys::hang_up())
+}
+
+static GAPS: LazyLock<Vec<sys::Gap>> = LazyLock::new(sys::unguarded);
+
+/// Fails if programs cannot run here, or could reach the user's files, network or processes without their consent.
+pub fn require_confinement(is_waived: bool) -> Result<()> {
+    sys::require_support()?;
+    let grave = GAPS.iter().filter(|gap| gap.is_grave).map(|gap| gap.what).join("; ");
+    if is_waived || grave.is_empty() || Table::get()?.allow_unconfined {
+        return Ok(());
+    }
+    let config = Table::config_path().map_or("the config file".to_owned(), |path| path.display().to_string());
+    Err(usage!(
+        "this system cannot confine programs, so they could {grave}.\nTo run them anyway, put the line \
+         `allow_unconfined = true` at the top of {config}"
+    ))
 }
 
 /// What to tell the user, once, if this machine cannot confine programs fully.
 pub fn gaps_in_confinement() -> Option<String> {
-    let gaps = sys::unguarded();
-    (!gaps.is_empty()).then(|| format!("on this system, programs under test can {}", gaps.join("; ")))
+    let gaps = GAPS.iter().map(|gap| gap.what).join("; ");
+    (!gaps.is_empty()).then(|| format!("on this system, programs under test can {gaps}"))
 }

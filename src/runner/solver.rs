@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::sanitized::Sanitized;
 use super::{Job, Program, causes};
-use crate::model::{Case, Limits, Mode, Result, Run, Solver};
+use crate::model::{Case, Ending, Error, Limits, Mode, Result, Run, Solver};
 
 pub struct ProgramSolver {
     /// Gives the program, and may build it on the first call.
@@ -12,11 +12,13 @@ pub struct ProgramSolver {
     arguments: Vec<String>,
     /// A second build with the sanitizers, made on demand. The outer `Option` is set only by `explained`.
     sanitized: Option<OnceLock<Option<Sanitized>>>,
+    /// The program runs on CPython, where its judge has PyPy, so a time-out here does not show one there.
+    lacks_pypy: bool,
 }
 
 impl ProgramSolver {
     pub fn lazy(program: impl Fn() -> Result<Arc<Program>> + Send + Sync + 'static) -> Self {
-        Self { program: Box::new(program), arguments: Vec::new(), sanitized: None }
+        Self { program: Box::new(program), arguments: Vec::new(), sanitized: None, lacks_pypy: false }
     }
 
     pub fn new(program: Arc<Program>, arguments: Vec<String>) -> Self {
@@ -24,8 +26,8 @@ impl ProgramSolver {
     }
 
     /// Makes a solver of a user's own program, whose failures are worth further builds and runs to explain.
-    pub fn explained(program: Program) -> Self {
-        Self { sanitized: Some(OnceLock::new()), ..Self::new(Arc::new(program), Vec::new()) }
+    pub fn explained(program: Program, lacks_pypy: bool) -> Self {
+        Self { sanitized: Some(OnceLock::new()), lacks_pypy, ..Self::new(Arc::new(program), Vec::new()) }
     }
 
     fn sanitizers_finding(&self, cases: impl Iterator<Item = Case>) -> Option<String> {
@@ -35,7 +37,13 @@ impl ProgramSolver {
 
 impl Solver for ProgramSolver {
     fn run(&self, case: &Case, mode: Mode<'_>) -> Result<Run> {
-        (self.program)()?.run(&Job { arguments: &self.arguments, ..Job::on(case, &case.text()) }, mode)
+        let program = (self.program)()?;
+        let run = program.run(&Job { arguments: &self.arguments, ..Job::on(case, &case.text()) }, mode)?;
+        if self.lacks_pypy && run.ending == Ending::OutOfTime && run.cpu_time() > program.config.limits.time {
+            let advice = "install pypy3, or give --lang python to judge it on CPython";
+            return Err(Error::Unjudgeable(format!("it is too slow on CPython, but the judge has PyPy; {advice}")));
+        }
+        Ok(run)
     }
 
     fn prepare(&self) {

@@ -56,6 +56,9 @@ impl Toolchain {
         let version = tool.version.and_then(|arguments| Some(output_of(&path, &arguments)?.0));
         self.identity += &format!("{real:?} {stamp:?} {version:?}\n");
         self.readable.extend(root_of(&real).into_iter().flat_map(parts).chain([real.clone()]));
+        // A tool that is a script also needs its interpreter.
+        let interpreter = interpreter_of(&real).and_then(|path| path.canonicalize().ok());
+        self.readable.extend(interpreter.iter().filter_map(|path| root_of(path)).flat_map(parts));
         self.readable.extend(tool.beside.iter().map(|folder| real.with_file_name(folder)));
         // In a Python virtual environment the interpreter is only a link, so the environment's own folder must be
         // readable too.
@@ -100,9 +103,14 @@ fn real_tool(found: PathBuf, name: &str, tool: &Tool) -> Result<(PathBuf, Vec<St
 
 /// Whether `found` looks like a version manager's shim: it is a script, or a link to a program of another name.
 fn is_shim(found: &Path, name: &str) -> bool {
-    let mut opening = [0_u8; 2];
-    let is_script = File::open(found).and_then(|mut file| file.read_exact(&mut opening)).is_ok() && opening == *b"#!";
-    is_script || found.canonicalize().is_ok_and(|real| !real.ends_with(name))
+    interpreter_of(found).is_some() || found.canonicalize().is_ok_and(|real| !real.ends_with(name))
+}
+
+/// Gives the program that the first line of a script names after `#!`.
+fn interpreter_of(script: &Path) -> Option<PathBuf> {
+    let mut opening = Vec::new();
+    File::open(script).ok()?.take(256).read_to_end(&mut opening).ok()?;
+    Some(String::from_utf8_lossy(opening.strip_prefix(b"#!")?).split_whitespace().next()?.into())
 }
 
 /// Runs a tool, and returns its standard output and standard error if it succeeds.

@@ -1,9 +1,10 @@
 //! What the threads of a search have judged, counted in the order of the stream.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::judging::Trial;
-use crate::model::{Case, CaseId, Dispute, Fault, MAX_FAULTS, Result};
+use crate::model::{CaseId, Compared, Fault, MAX_FAULTS, Result};
 
 /// The first case that fails in some way.
 pub struct Counterexample {
@@ -31,8 +32,10 @@ pub struct Tally {
     pub occurrences: Vec<u64>,
     /// How many cases failed in further ways once `MAX_FAULTS` faults were known.
     pub unlisted: u64,
-    /// The first case that failed but was disputed.
-    pub disputed: Option<(Case, Dispute)>,
+    /// What a program's passing cases with an answer add up to.
+    pub compared: Compared,
+    /// The smallest of the cases with the most serious kind of dispute.
+    pub disputed: Option<Trial>,
     /// Whether some passing output was spaced differently from its answer.
     pub differs_in_spacing: bool,
     /// The passing cases with the most time, the most memory and the largest input, each as that measure and its stream
@@ -47,15 +50,20 @@ impl Tally {
     }
 
     /// Counts a judged case. A disputed one is remembered, but not counted.
-    pub fn count(&mut self, trial: &Trial) {
+    pub fn count(&mut self, trial: &Trial, is_sample: bool) {
         self.note_dispute(trial);
         self.cases += u64::from(trial.dispute.is_none());
         self.unchecked += u64::from(trial.dispute.is_none() && trial.case.is_unchecked());
+        // Only a program's run has a usage. A built-in solver's cases are too many to describe.
+        if trial.run.usage.is_some() && trial.dispute.is_none() && !trial.case.is_unchecked() {
+            self.compared.add(&Compared::of(&trial.case, is_sample));
+        }
     }
 
     pub fn note_dispute(&mut self, trial: &Trial) {
-        if let Some(dispute) = &trial.dispute {
-            self.disputed.get_or_insert_with(|| (trial.case.clone(), dispute.clone()));
+        let weight = |trial: &Trial| trial.dispute.as_ref().map(|dispute| (dispute.kind, Reverse(trial.case.rank())));
+        if weight(trial) > self.disputed.as_ref().and_then(weight) {
+            self.disputed = Some(trial.clone());
         }
     }
 
@@ -64,7 +72,8 @@ impl Tally {
     }
 
     fn add(&mut self, later: Tally) {
-        self.disputed = self.disputed.take().or(later.disputed);
+        later.disputed.iter().for_each(|trial| self.note_dispute(trial));
+        self.compared.add(&later.compared);
         self.cases += later.cases;
         self.unchecked += later.unchecked;
         self.unlisted += later.unlisted;

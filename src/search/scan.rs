@@ -119,7 +119,7 @@ impl<'a> Scan<'a> {
         let (began, mut max_rank, mut broken_limits) = (Instant::now(), broken.rank(), 0);
         for index in (index + 1..self.end).take(LOOK_PAST_CASES) {
             interrupt::check()?;
-            if began.elapsed() > time || broken_limits == LOOK_PAST_LIMITS {
+            if began.elapsed() >= time || broken_limits == LOOK_PAST_LIMITS {
                 break;
             }
             // Breaking a limit is slow, so a case is run only if it is small, or smaller than all that broke one.
@@ -155,7 +155,7 @@ impl<'a> Scan<'a> {
         let _span = debug_span!("case", id = ?self.stream.id(index).to_string()).entered();
         let Some(case) = self.stream.case(index)? else { return Ok(None) };
         let trial = self.subject.trial(case)?;
-        tally.count(&trial);
+        tally.count(&trial, self.stream.is_sample(index));
         if trial.case.is_unchecked() {
             self.stream.charge(trial.run.cpu_time());
         }

@@ -9,7 +9,7 @@ use tracing::{debug, debug_span};
 use super::corpus::CorpusEntry;
 use super::ledger::{Counterexample, FoundIn};
 use super::scan::Scan;
-use crate::budgets::{CLIMB_SHARE, STREAM_SHARES, SearchBudget};
+use crate::budgets::{CLIMB_SHARE, STREAM_SHARES, SearchBudget, ShrinkBudget};
 use crate::climb::{Climb, ClimbResult, Profiler, climb};
 use crate::judging::{Subject, Trial};
 use crate::model::{Mode, Result, Selection, Shard, Stream, TestResult, Verdict};
@@ -92,10 +92,15 @@ impl<'a> Search<'a> {
     }
 
     /// After a broken limit, looks a little further for a wrong answer or a crash, which is easier to act on.
-    pub fn look_past(&self, broken: &Counterexample) -> Result<Option<Counterexample>> {
+    pub fn look_past(&self, broken: &Counterexample, budget: ShrinkBudget) -> Result<Option<Counterexample>> {
         match broken.found_in {
             FoundIn::Stream(index) if broken.fault.verdict.is_broken_limit() && self.scan.tally.has_answers() => {
-                self.scan.look_past(index, &broken.trial.case, self.plan.budget.default_time)
+                let last_run = 2 * broken.trial.run.cpu_time();
+                self.scan.look_past(
+                    index,
+                    &broken.trial.case,
+                    budget.within_end(self.plan.budget.default_time, last_run),
+                )
             }
             _ => Ok(None),
         }
@@ -110,7 +115,7 @@ impl<'a> Search<'a> {
             interrupt::check()?;
             let trial = debug_span!("corpus", ?name).in_scope(|| self.subject.trial_of_any_size(case.clone()))?;
             self.corpus_cases += 1;
-            self.scan.tally.count(&trial);
+            self.scan.tally.count(&trial, false);
             if let Some(found) = self.admit(trial, FoundIn::Corpus(name.clone())) {
                 return Ok(Some(found));
             }
@@ -146,7 +151,8 @@ impl<'a> Search<'a> {
     /// Judges the passing cases with the most time, the most memory and the largest input again, in new processes.
     fn recheck_peaks(&mut self) -> Result<Option<Counterexample>> {
         let stream = self.plan.stream;
-        while let Some(index) = self.scan.unchecked_peak() {
+        let end = self.window.map(|(_, end)| end + self.plan.budget.default_time);
+        while let Some(index) = self.scan.unchecked_peak().filter(|_| end.is_none_or(|end| Instant::now() < end)) {
             let Some(case) = stream.case(index)? else { continue };
             let (id, trial) = (stream.id(index), self.subject.trial_in(case, Mode::Cold)?);
             let name = if stream.is_repeatable(index) { id.to_string() } else { format!("an input of {}", id.family) };

@@ -1,6 +1,7 @@
 //! Checks the inputs that shrinking makes. They are often malformed, and a program that reads one may never end.
 
 use std::cell::Cell;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::budgets::{MIN_REFERENCE_TIME_ON_EDITS, MIN_VALIDATOR_TIME_ON_EDITS, time_on_edits};
@@ -40,7 +41,7 @@ impl<'a> EditFilter<'a> {
         for (index, validator) in all.programs.iter().enumerate() {
             validators.push(time_limited(validator, &all.job_for(index, valid), MIN_VALIDATOR_TIME_ON_EDITS)?.0);
         }
-        let reference = match key.reference.as_deref() {
+        let reference = match key.reference()?.map(Arc::as_ref) {
             Some(reference) if !case.is_unchecked() => {
                 let (program, usual) = time_limited(reference, &valid.job(), MIN_REFERENCE_TIME_ON_EDITS)?;
                 let time = (3 * usual).max(MIN_VALIDATOR_TIME_ON_EDITS).min(program.config.limits.time);

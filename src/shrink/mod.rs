@@ -7,6 +7,8 @@ mod limit;
 mod shrinker;
 mod text;
 
+use std::time::Duration;
+
 use tracing::{debug, debug_span};
 
 use crate::budgets::ShrinkBudget;
@@ -23,8 +25,11 @@ pub fn shrink(subject: Subject<'_>, original: &Trial, fault: &Fault, budget: Shr
     let limits = if is_slow_to_fail { subject.solver.limits() } else { None };
     let time = limits.map(|limits| budget.time_for_broken_limit(limits.time));
     let time = time.unwrap_or_else(|| budget.time_for_input(original.case.text().len()));
+    // A run that breaks a limit is first made warm, and is then stopped only some way past the limit.
+    let time = budget.within_end(time, limits.map_or(Duration::ZERO, |limits| 2 * limits.time));
     let (_span, mut task) = (debug_span!("shrink", ?time).entered(), ShrinkTask::new(subject, budget, time));
     match limits {
+        _ if time.is_zero() => {}
         Some(limits) => match limit::shrink(&mut task, &mut shrunk, fault, limits) {
             Err(Error::Interrupted) => {}
             outcome => outcome?,

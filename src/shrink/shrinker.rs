@@ -61,7 +61,7 @@ impl TextShrinker {
     /// Gives the filter for edits. If nothing can check edits, it adds a note and gives `None`.
     fn filter(&self, case: &Case, time_left: Duration) -> Result<Option<EditFilter<'_>>> {
         let valid: &Input = case.data();
-        let validator = self.key.sources.validators.programs.first();
+
         if self.key.sources.validators.is_empty() {
             self.key.sources.note(NO_VALIDATOR.to_owned());
             return Ok(None);
@@ -71,12 +71,13 @@ impl TextShrinker {
             return Ok(None);
         }
         let filter = EditFilter::new(&self.key, case, time_left)?;
+        let validator = self.key.sources.validators.programs.first();
         let accepts_anything =
             filter.is_valid(&valid.respelled(NONSENSE.to_vec()))? && filter.is_valid(&valid.respelled(Vec::new()))?;
         let Some(validator) = validator.filter(|_| accepts_anything) else { return Ok(Some(filter)) };
         self.key.sources.note(format!(
-            "warning: the input was not edited, because the validator {} accepts nonsense and an empty input; it must exit with {} to refuse",
-            validator.name(), validator.refusal_code()
+            "the input was not edited, because the validator {} does not check its layout",
+            validator.name()
         ));
         Ok(None)
     }

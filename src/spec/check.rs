@@ -71,9 +71,13 @@ fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[Nam
             (row, "this is out of range, or repeats an earlier one")
         }
         Property::Among => {
-            let set = columns[1].iter().sorted_unstable_by(|a, b| compare(0, *a, *b)).collect_vec();
-            let is_missing = |cell: Cell| set.binary_search_by(|one| compare(0, *one, cell)).is_err();
-            (first.iter().position(is_missing), "this is not among them")
+            let in_order = |a: &Cell, b: &Cell| compare(0, *a, *b).then(a.start.cmp(&b.start));
+            let set = columns[1].iter().sorted_unstable_by(in_order).collect_vec();
+            let is_missing = |cell: Cell| {
+                let earliest = set.get(set.partition_point(|one| compare(0, *one, cell).is_lt()));
+                earliest.is_none_or(|one| compare(0, *one, cell).is_ne() || one.start > cell.start)
+            };
+            (first.iter().position(is_missing), "this is not among those before it")
         }
         Property::Graph(kind, low, high) => {
             let edges = first.iter().zip(columns[1].iter()).map(|(from, to)| [from.number, to.number]);

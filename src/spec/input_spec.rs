@@ -9,12 +9,12 @@ use sha2::{Digest, Sha256};
 use super::boundaries::{Boundary, BoundaryTracker};
 use super::bounds::Bounds;
 use super::compile::compile;
-use super::error::Source;
+use super::error::{Source, Span};
 use super::expr::{Expr, Op};
 use super::generate::analysis::Analysis;
 use super::generate::hard::worst_cases::DesignSpace;
 use super::model::{Kind, Spec};
-use super::syntax::GUESS_MARK;
+use super::syntax::{ALL_TESTS_MARK, GUESS_MARK};
 use crate::model::{Error, Result};
 use crate::support::files;
 
@@ -28,6 +28,7 @@ pub struct InputSpec {
     pub(super) bounds: Bounds,
     pub(super) analysis: Analysis,
     pub(super) design_space: OnceLock<DesignSpace>,
+    pub(super) free_names: OnceLock<Vec<usize>>,
     boundaries: OnceLock<Vec<Boundary>>,
 }
 
@@ -59,7 +60,8 @@ impl InputSpec {
     /// Reads and parses the spec at `path`. `file` is its name in messages.
     pub fn read(path: &Path, file: &str) -> Result<Self> {
         let text = files::decode(&files::read_up_to(MAX_BYTES, path)?).map_err(|error| error.in_file(file))?;
-        Self::parse(file, &text)
+        let spec = Self::parse(file, &text)?;
+        spec.require_rules_within_tests().map(|()| spec)
     }
 
     pub fn parse(file: &str, text: &str) -> Result<Self> {
@@ -84,11 +86,13 @@ impl InputSpec {
         let digest = Sha256::digest(spec.meaning());
         let version = digest.iter().fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000);
         let analysis = Analysis::of(&spec, &bounds);
-        Ok(Self { version, analysis, bounds, spec, design_space: OnceLock::new(), boundaries: OnceLock::new() })
+        let (design_space, free_names, boundaries) = Default::default();
+        Ok(Self { version, analysis, bounds, spec, design_space, free_names, boundaries })
     }
 
-    /// Warns of rules such as `distinct(a)` that cover all tests together, since they are usually meant for each test.
-    pub fn warnings(&self) -> Vec<String> {
+    /// Refuses a rule such as `distinct(a)` that covers all tests together, unless it is marked as meant so. It is
+    /// usually meant for each test.
+    fn require_rules_within_tests(&self) -> Result<()> {
         let spec = &self.spec;
         let lists = spec.lists().map(|(_, names, rule)| (spec.rules[rule].loc.block, names[0], spec.rules[rule].at));
         let counts = spec.names.iter().filter_map(|name| match name.kind {
@@ -100,13 +104,14 @@ impl InputSpec {
         let wide = lists.chain(counts).filter(|&(scope, name, _)| {
             spec.between(scope, spec.block_of(name)).any(|block| self.analysis.repeats_tests(spec, block))
         });
-        let warning = |at| {
-            let (file, line, rule) = (spec.file(), spec.source.line_number(at), spec.source.excerpt(at));
-            format!(
-                "warning: {file}, line {line}: `{rule}` covers all tests together; for each test, indent it into their block"
-            )
+        let is_marked = |at: &Span| {
+            spec.source.text[at.end..].lines().next().is_some_and(|rest| rest.to_lowercase().contains(ALL_TESTS_MARK))
         };
-        wide.map(|(.., at)| warning(at)).collect()
+        let advice =
+            format!("For each test, indent it into their block. Otherwise, end its line with `{ALL_TESTS_MARK}`.");
+        wide.map(|(.., at)| at)
+            .find(|at| !is_marked(at))
+            .map_or(Ok(()), |at| Err(spec.source.render(at.error("this rule covers all tests together", advice))))
     }
 
     /// Moves numbers that an edit has left out of range back into it, such as a `k` that now exceeds `n`.

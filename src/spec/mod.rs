@@ -30,6 +30,6 @@ pub use input_spec::InputSpec;
 pub use interval::Interval;
 pub use model::Spec;
 pub use read::parse_number;
-pub use syntax::GUESS_MARK;
+pub use syntax::{GUESS_MARK, spelled_exactly};
 
 pub const FILE_NAME: &str = "input.spec";

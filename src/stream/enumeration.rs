@@ -35,6 +35,10 @@ impl Stream for Enumeration<'_> {
         CaseId { max_size: self.size, index, ..self.cases.sources.case_id(EXHAUSTIVE_FAMILY, self.cases.spec.version) }
     }
 
+    fn require_sound(&self) -> Result<()> {
+        self.cases.require_sound()
+    }
+
     fn notes(&self) -> Vec<String> {
         let sampled = Some(self.cases.spec.sampled_names(self.size).join(", ")).filter(|names| !names.is_empty());
         let mut notes = self.cases.notes();

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use itertools::Itertools;
 
@@ -11,10 +12,11 @@ use super::order::{CaseStream, version};
 use super::reference_cost::ReferenceCost;
 use super::schedule::Focus;
 use super::spec_cases::SpecCases;
+use crate::budgets::MAX_DRAFT_TIME;
 use crate::inputs::{HARD_FAMILY, Sources};
 use crate::model::{Blueprint, Case, CaseId, Effort, Error, FamilyInfo, Result, SAMPLE_FAMILY, Selection, Stream};
 use crate::oracle::AnswerKey;
-use crate::problem::{Families, Input, Supplier};
+use crate::problem::{FIXED_FAMILY, Families, Input, Supplier};
 use crate::programs::{build_all, generator_seed};
 use crate::spec::{Family, InputSpec};
 use crate::support::files;
@@ -66,8 +68,11 @@ impl Families for ProblemFamilies {
         let (all, index) = (&self.sources.description.tests, id.index as usize);
         let of_family = all.iter().filter(|test| test.family == id.family);
         // Two files may share a version, so the tests that the index could refer to are tried first.
-        let mut tests = of_family.clone().nth(index).into_iter().chain(all.get(index)).chain(of_family);
-        if let Some(test) = tests.find(|test| test.family == id.family && version(test) == id.version) {
+        let likely =
+            of_family.clone().nth(index).into_iter().chain(all.get(index).filter(|test| test.family == id.family));
+        // A file such as `sample_killer.in` is a fixed test, but stored ids may call it a sample.
+        let former_samples = all.iter().filter(|test| id.family == SAMPLE_FAMILY && test.family == FIXED_FAMILY);
+        if let Some(test) = likely.chain(of_family).chain(former_samples).find(|test| version(test) == id.version) {
             return self.sources.fixed_case(test);
         }
         if let Some(input) = self.input_from_spec(id)? {
@@ -86,8 +91,8 @@ impl Families for ProblemFamilies {
         Some(self.sources.commanded_case(command, folder))
     }
 
-    fn draft_if_needed(&self) -> Result<()> {
-        self.sources.draft_if_needed()
+    fn draft_if_needed(&self, time: Duration) -> Result<()> {
+        self.sources.draft_if_needed(time)
     }
 
     fn stream(&self, selection: &Selection) -> Result<Box<dyn Stream + '_>> {
@@ -105,14 +110,16 @@ impl Families for ProblemFamilies {
             return Err(sources.lacks_reference());
         }
         if makes_inputs || tests.iter().any(|test| test.supplier != Supplier::Judge) {
-            let jury = [&self.key.reference, &self.key.checker.program, &sources.interactor].into_iter().flatten();
+            let interactor = sources.interactor.as_ref().map(|interactor| &interactor.program);
+            let jury = [self.key.reference()?, self.key.checker.program.as_ref(), interactor].into_iter().flatten();
             build_all(generators.iter().map(|one| &one.program).chain(&sources.validators.programs).chain(jury))?;
         }
+        let (must_repeat, is_only_source) = (
+            !is_search || selection.must_repeat,
+            is_search && sources.generators.len() == 1 && sources.spec().is_none(),
+        );
         for generator in &generators {
-            sources.setup.notes.extend(generator.check_seeding(selection.seed, !is_search || selection.must_repeat)?);
-        }
-        if sources.spec().is_none() {
-            sources.setup.notes.extend(sources.description.warning_on_search.clone());
+            sources.setup.notes.extend(generator.check_seeding(selection.seed, must_repeat, is_only_source)?);
         }
         let cost_of = |spec: &InputSpec| {
             Arc::clone(self.costs.lock().expect("no thread panics under the lock").entry(spec.version).or_default())
@@ -157,7 +164,7 @@ impl ProblemFamilies {
         self.sources.require_no_guess()?;
         let focus = focus_on(&id.family);
         if focus.is_some() || id.family == EXHAUSTIVE_FAMILY {
-            self.draft_if_needed()?;
+            self.draft_if_needed(MAX_DRAFT_TIME)?;
         }
         let mut specs = self.sources.spec().into_iter().chain(self.sources.subtasks.specs());
         let Some(spec) = specs.find(|spec| spec.version == id.version) else { return Ok(None) };

@@ -7,9 +7,9 @@ use std::time::Duration;
 use super::schedule::{self, Focus, Turn};
 use super::spec_cases::SpecCases;
 use crate::inputs::{HARD_FAMILY, Sources};
-use crate::model::{Case, CaseId, Design, Effort, Mode, Result, Selection, Stream};
+use crate::model::{Case, CaseId, Design, Effort, Mode, Result, SAMPLE_FAMILY, Selection, Stream};
 use crate::oracle::{AnswerKey, Reply};
-use crate::problem::{Content, FIXED_FAMILY, FixedTest, Input, SizeClass, Supplier, version_of, version_with};
+use crate::problem::{Content, Designs, FIXED_FAMILY, FixedTest, Input, SizeClass, Supplier, version_of, version_with};
 use crate::programs::{Generator, generator_seed};
 use crate::support::text::thousands;
 
@@ -67,7 +67,7 @@ impl<'a> CaseStream<'a> {
 
     /// Once the reference has run out of time on a generator's input, it is not asked about longer ones.
     fn is_too_large(&self, input: &Input) -> Result<bool> {
-        let (Some(reference), SizeClass::Large) = (&self.key.reference, input.size_class()) else { return Ok(false) };
+        let (Some(reference), SizeClass::Large) = (self.key.reference()?, input.size_class()) else { return Ok(false) };
         if input.bytes.len() < self.too_long.load(Relaxed)
             && self.key.ask(&*reference.program()?, input, Mode::Screen)?.0 != Reply::TooLarge
         {
@@ -132,7 +132,11 @@ impl Stream for CaseStream<'_> {
     }
 
     fn is_repeatable(&self, index: u64) -> bool {
-        !matches!(self.slot(index), Some(Slot::Generated(generator)) if !generator.is_repeatable())
+        match self.slot(index) {
+            Some(Slot::Generated(generator)) => generator.is_repeatable(),
+            Some(Slot::Drawn(..)) => self.sources.are_repeatable(),
+            _ => true,
+        }
     }
 
     fn charge(&self, time: Duration) {
@@ -140,7 +144,7 @@ impl Stream for CaseStream<'_> {
     }
 
     fn notes(&self) -> Vec<String> {
-        let unchecked = "was run only for its time, its memory and crashes; with no reference, no answer was checked";
+        let unchecked = "was run only for its time, its memory and crashes; to have its answers checked, add a brute force such as brute.py, or a checker";
         let makes_inputs = self.drawn.is_some() || !self.generators.is_empty();
         let unchecked = (self.lacks_reference() && makes_inputs).then(|| unchecked.to_owned());
         let too_long = Some(self.too_long.load(Relaxed)).filter(|&bytes| bytes < usize::MAX).map(|bytes| {
@@ -148,6 +152,14 @@ impl Stream for CaseStream<'_> {
             format!("was run only for the limits on inputs of {bytes} bytes or more, as the reference ran out of time on one")
         });
         unchecked.into_iter().chain(too_long).chain(self.drawn.iter().flat_map(SpecCases::notes)).collect()
+    }
+
+    fn require_sound(&self) -> Result<()> {
+        self.drawn.iter().try_for_each(SpecCases::require_sound)
+    }
+
+    fn is_sample(&self, index: u64) -> bool {
+        matches!(self.slot(index), Some(Slot::Fixed(test)) if test.family == SAMPLE_FAMILY)
     }
 
     fn test_name(&self, index: u64) -> Option<String> {

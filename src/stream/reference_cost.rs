@@ -39,11 +39,11 @@ pub enum CostEstimate {
     Beyond,
 }
 
-fn reaches(extent: &[Int], min: &[Int]) -> bool {
+pub fn reaches(extent: &[Int], min: &[Int]) -> bool {
     extent.iter().zip(min).all(|(value, min)| value >= min)
 }
 
-pub fn raise(max: &mut Vec<Int>, extent: &[Int]) {
+fn raise(max: &mut Vec<Int>, extent: &[Int]) {
     max.resize(extent.len(), 0);
     for (max, &value) in max.iter_mut().zip(extent) {
         *max = value.max(*max);

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 
 use tracing::debug;
 
-use super::reference_cost::{CostEstimate, ReferenceCost, raise};
+use super::reference_cost::{CostEstimate, ReferenceCost, reaches};
 use super::schedule::Turn;
 use crate::budgets::QUICK_ANSWER;
 use crate::inputs::{DrawnInput, FamilyAndCap, Sources, is_small_cap};
-use crate::model::{Blueprint, Case, Effort, Ending, Mode, Provenance, Result};
+use crate::model::{Blueprint, Case, Effort, Ending, Error, Mode, Provenance, Result};
 use crate::oracle::{AnswerKey, Reply};
 use crate::problem::SizeClass;
-use crate::programs::ProblemProgram;
+
 use crate::runner::Program;
 use crate::spec::{Family, InputSpec, Int};
 use crate::support::text::{counted, thousands};
@@ -25,6 +25,8 @@ const TINY_VALUE: Int = 20;
 const LOW_VALUE: Int = 2_000;
 /// After this many large cases of one cap in a row were too large for the reference, no more are made.
 const MAX_WASTED: usize = 6;
+
+const MAX_CRASHES: usize = 64;
 
 pub struct SpecCases<'a> {
     key: &'a AnswerKey,
@@ -49,8 +51,10 @@ struct Tally {
     has_unchecked: bool,
     /// By cap, how many cases in a row were too large for the reference.
     wasted: HashMap<Option<usize>, usize>,
-    /// For each name in the spec, the greatest magnitude that it had in a case with an answer. The notes report it.
-    compared: Vec<Int>,
+    /// The extents of small inputs on which the reference crashed, each with the error that says so.
+    crashes: Vec<(Vec<Int>, Error)>,
+    /// One of those errors, if the reference has answered an input that was no smaller in any way.
+    unexcused_crash: Option<Error>,
     made: u64,
     invalid: u64,
     left_out: u64,
@@ -73,7 +77,7 @@ fn size_class((family, cap): FamilyAndCap, extent: &[Int]) -> SizeClass {
 
 impl<'a> SpecCases<'a> {
     pub fn new(key: &'a AnswerKey, spec: &'a InputSpec, cost: Arc<ReferenceCost>, effort: Effort) -> Result<Self> {
-        let reference = key.reference.as_deref().map(ProblemProgram::program).transpose()?;
+        let reference = key.reference()?.map(|reference| reference.program()).transpose()?;
         let reference = reference.map(|program| program.under(program.config.within(key.budget.time_for(effort, 0))));
         Ok(Self { key, sources: &key.sources, spec, cost, reference, effort, tally: Mutex::default() })
     }
@@ -140,10 +144,7 @@ impl<'a> SpecCases<'a> {
         let tally = &mut *self.tally();
         Ok(match reply {
             // A broken reference is reported when the case is judged.
-            Reply::Answered | Reply::BrokenReference => {
-                raise(&mut tally.compared, &drawn.extent);
-                Some(Case::new(drawn.input))
-            }
+            Reply::Answered | Reply::BrokenReference => Some(Case::new(drawn.input)),
             Reply::InvalidInput if !has_crashed => {
                 tally.invalid += 1;
                 None
@@ -192,12 +193,22 @@ impl<'a> SpecCases<'a> {
             if estimate == CostEstimate::Doubtful {
                 tally.granted.insert(index);
             }
+            // The last entry is the length in bytes, which is no cause of a crash in so small an input.
+            let is_unexcused = |(crash, _): &mut (Vec<Int>, Error)| reaches(extent, &crash[..crash.len() - 1]);
+            tally.unexcused_crash =
+                tally.unexcused_crash.take().or_else(|| Some(tally.crashes.extract_if(.., is_unexcused).next()?.1));
         } else if reply == Reply::TooLarge || reply == Reply::InvalidInput && has_crashed {
             // On a drafted spec's input, a crash suggests that the input is invalid, and says nothing about size.
             if !(has_crashed && input.provenance == Provenance::InferredSpec) {
                 self.cost.note_failure(extent, has_crashed);
             }
             tally.slow_time += usage.cpu_time;
+            if reply == Reply::InvalidInput && input.provenance == Provenance::Spec && tally.crashes.len() < MAX_CRASHES
+            {
+                let occasion = format!("on {}, although it answers larger ones", input.source);
+                let error = self.key.reference()?.map(|reference| reference.failure(&run, &occasion).on(&input.bytes));
+                tally.crashes.extend(error.map(|error| (extent.clone(), error)));
+            }
             if let Ending::Crashed(cause) = &run.ending {
                 tally.first_crash.get_or_insert_with(|| format!("{cause} on {}", input.quoted()));
             }
@@ -205,15 +216,16 @@ impl<'a> SpecCases<'a> {
         Ok((reply, has_crashed))
     }
 
-    fn reference_name(&self) -> &str {
-        self.key.reference.as_deref().map_or("", ProblemProgram::name)
+    /// Fails if the reference has crashed on an input for another cause than its size.
+    pub fn require_sound(&self) -> Result<()> {
+        self.tally().unexcused_crash.take().map_or(Ok(()), Err)
     }
 
     fn leave_out(&self, tally: &mut Tally) -> Option<Case> {
         tally.left_out += 1;
         // `notes` is shown only with a search's result, so judge data needs a warning of its own.
         if self.effort == Effort::JudgeData {
-            let name = self.reference_name();
+            let name = self.key.reference_name();
             self.sources.note(format!(
                 "warning: the reference {name} is too slow for some inputs, or fails on them, so the tests do not reach the bounds"
             ));
@@ -222,19 +234,16 @@ impl<'a> SpecCases<'a> {
     }
 
     pub fn notes(&self) -> Vec<String> {
-        let (tally, name) = (self.tally(), self.reference_name());
-        let sizes = Some(self.spec.describe_extent(&tally.compared)).filter(|sizes| !sizes.is_empty());
-        let compared = sizes.map(|sizes| format!("was compared up to {}", sizes.join(", ")));
+        let (tally, name) = (self.tally(), self.key.reference_name());
         let beyond = format!("for which {name} is too slow or fails");
         let unchecked = (tally.has_unchecked && self.reference.is_some())
-            .then(|| format!("it was run only for the limits on the cases {beyond}"));
+            .then(|| format!("was run only for the limits on the cases {beyond}"));
         let left_out = (tally.left_out > 0 && self.needs_answers())
-            .then(|| format!("it was not run on {}, {beyond}", counted(tally.left_out, "other case")));
+            .then(|| format!("was not run on {}, {beyond}", counted(tally.left_out, "other case")));
         let [invalid, made] = [tally.invalid, tally.made].map(thousands);
         let refused = (10 * tally.invalid > tally.made)
             .then(|| format!("no valid input came of {invalid} of {made} tries; a rule or the validator refused them"));
         let crash = tally.first_crash.as_ref().map(|cause| format!("the reference {name} {cause}"));
-        let reach = [compared, unchecked, left_out].into_iter().flatten().reduce(|all, next| format!("{all}; {next}"));
-        reach.into_iter().chain(refused).chain(crash).collect()
+        [unchecked, left_out, refused, crash].into_iter().flatten().collect()
     }
 }

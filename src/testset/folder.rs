@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::listing::{Listing, TestFiles};
 use crate::model::{Case, Output, Provenance, Result, TestCase};
-use crate::problem::Problem;
+use crate::problem::{Problem, is_named_like_a_sample};
 use crate::support::{files, interrupt};
 
-/// Returns the tests, and a warning for each file that is skipped. The reference supplies a missing answer, and a wrong
-/// one is an error, since it would fail right programs.
-pub fn read_tests(problem: &Problem, location: &Path) -> Result<(Vec<TestCase>, Vec<String>)> {
+/// Returns the tests. The reference supplies a missing answer, and a wrong one is an error, since it would fail right
+/// programs.
+pub fn read_tests(problem: &Problem, location: &Path) -> Result<Vec<TestCase>> {
     let read = |test: &TestFiles| {
         interrupt::check()?;
         let case = problem.inputs.read(&test.input.shown, &files::read_large(&test.input.path)?)?;
@@ -20,20 +20,13 @@ pub fn read_tests(problem: &Problem, location: &Path) -> Result<(Vec<TestCase>, 
             ((answered, _), _) => Ok(answered),
         }
     };
-    let mut listing = Listing::at(location)?;
-    if problem.interactor.is_none() && !problem.has_reference() {
-        listing.keep_answered();
-    }
-    if listing.tests.is_empty() {
-        bail!("no test in {} has an answer; add them, or a --reference", location.display());
-    }
-    Ok((listing.tests.iter().map(read).collect::<Result<_>>()?, listing.warnings().collect()))
+    Listing::complete_at(location)?.tests.iter().map(read).collect()
 }
 
 impl TestFiles {
     /// Returns the test with the right answer, and what is wrong with its answer file, if anything.
     pub fn answered(&self, problem: &Problem, case: &Case) -> Result<(TestCase, Option<String>)> {
-        let given = self.answer.as_ref().map(|file| files::read_answer(&file.path)).transpose()?;
+        let given = self.answer.as_ref().map(|file| files::read_test(&file.path)).transpose()?;
         let (right, fault) = match given.map(Output::Bytes) {
             // The answer file of an interactive problem is taken unchecked, since only the interactor knows what it
             // means.
@@ -46,7 +39,7 @@ impl TestFiles {
             }
             None => (problem.answers.answer(case)?, None),
         };
-        let is_sample = self.name.to_lowercase().contains("sample");
+        let is_sample = is_named_like_a_sample(&self.name);
         let provenance = if self.answer.is_some() { Provenance::JudgeTest } else { case.provenance() };
         Ok((TestCase { is_sample, provenance, ..TestCase::new(self.name.clone(), case, right)? }, fault))
     }

@@ -42,8 +42,13 @@ fn fewest_cells(solver: &str) -> Option<u64> {
 fn shrunk(subject: Subject<'_>, trial: &Trial, budget: u64) -> (Failure, u64) {
     let mut problem = subject.problem.clone();
     problem.budgets.shrink.calls = Some(budget);
-    let finding =
-        shrunk_finding(Subject { problem: &problem, ..subject }, trial, trial.fault.as_ref().unwrap()).unwrap();
+    let finding = shrunk_finding(
+        Subject { problem: &problem, ..subject },
+        trial,
+        trial.fault.as_ref().unwrap(),
+        problem.budgets.shrink,
+    )
+    .unwrap();
     let case = subject.problem.inputs.read("repro.in", &finding.input).unwrap();
     let cells = case.rank().size;
     assert!(case.rank() <= trial.case.rank() && finding.failure.shrink_calls <= budget);

@@ -60,6 +60,7 @@ impl Exporter {
         is_measured: bool,
         strength: &mut Strength,
     ) -> Result<Package> {
+        problem.answers.require_proven()?;
         let runs_solutions = self.format.has_statement || is_measured && problem.known_wrong().next().is_some();
         let verdicts_by_name = if runs_solutions {
             measure(problem, &tests, self.format.has_statement, strength)?

@@ -6,6 +6,7 @@ use tempfile::TempPath;
 
 use super::Exporter;
 use super::measure::measure;
+use crate::budgets::MAX_DRAFT_TIME;
 use crate::commands::time_limit;
 use crate::export::WriteOutcome;
 use crate::model::{Result, SAMPLE_FAMILY, Strength};
@@ -51,7 +52,7 @@ impl GenRequest {
         self.output.iter().try_for_each(|output| output.require_possible(problem))?;
         let chooses = !has_plan && !writes_stream;
         if chooses && problem.families().iter().all(|family| family.name == SAMPLE_FAMILY) {
-            problem.draft_if_needed()?;
+            problem.draft_if_needed(MAX_DRAFT_TIME)?;
         }
         let files_solutions = self.output.as_ref().is_some_and(|output| output.format.has_statement);
         let has_new_tests = !writes_stream && (has_plan || problem.makes_cases());
@@ -108,9 +109,7 @@ impl GenRequest {
         if let [(first, _), more @ ..] = &builder.set.missing_tests()?[..] {
             let name = &plan.file.name;
             let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-            builder.notes.push(format!(
-                "warning: {name} lacks your test {first}{more}; list each under `files`, or choose afresh with --seed"
-            ));
+            bail!("{name} lacks your test {first}{more}; list each under `files`, or choose afresh with --seed");
         }
         Ok((plan.file.text, builder))
     }

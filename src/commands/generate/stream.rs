@@ -1,6 +1,7 @@
 //! Writes the cases of `gen --cases`, which are those that `fuzz` would try, including any repeats.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -9,25 +10,27 @@ use crate::export::PLAIN;
 use crate::model::{Result, Selection, Shard, TestCase};
 use crate::problem::Problem;
 use crate::support::progress::Progress;
+use crate::support::text::counted;
 use crate::support::{files, interrupt};
 use crate::testset::MAX_TESTS;
 
-/// Writes the shard's cases whose index is below `end`, and returns notes for the user.
+/// Writes the shard's cases whose index is below `end`, and returns their number with notes for the user.
 pub fn write(
     problem: &Problem,
     selection: &Selection,
     shard: Shard,
     end: u64,
     output: &Exporter,
-) -> Result<Vec<String>> {
+) -> Result<(u64, Vec<String>)> {
     let stream = problem.stream(selection)?;
     let (count, digits) = (shard.share_of(end), (end - 1).to_string().len().max(4));
-    let progress = Progress::new(&problem.label, count, None);
+    let (progress, made) = (Progress::new(&problem.label, count, None), AtomicU64::new(0));
     let test_at = |position: u64| -> Result<Option<TestCase>> {
         interrupt::check()?;
         progress.advance();
         let index = shard.index_at(position);
         let Some(case) = stream.case(index)? else { return Ok(None) };
+        made.fetch_add(1, Relaxed);
         let id = stream.id(index);
         let name = format!("{index:0digits$}-{}", id.family);
         let answer = problem.answers.confirmed_answer(&case, &name)?;
@@ -35,20 +38,36 @@ pub fn write(
         Ok(Some(TestCase { is_sample: id.family == "sample", purpose: id.to_string(), ..test }))
     };
     let tests = (0..count).into_par_iter().filter_map(|position| test_at(position).transpose());
+    let require_sound = || {
+        if made.load(Relaxed) == 0 {
+            bail!("none of the {} is both valid and answered: {}", counted(count, "case"), stream.notes().join("; "));
+        }
+        stream.require_sound().and_then(|()| problem.answers.require_proven())
+    };
     let mut notes = Vec::new();
     if output.format.name == PLAIN.name && !output.destination.is_archive() {
-        write_one_by_one(tests, output.destination.path())?;
+        write_one_by_one(tests, output.destination.path(), require_sound)?;
     } else if count <= MAX_TESTS {
-        (_, notes) =
-            output.write(&output.package(problem, tests.collect::<Result<_>>()?, false, &mut <_>::default())?)?;
+        let tests = tests.collect::<Result<_>>()?;
+        require_sound()?;
+        (_, notes) = output.write(&output.package(problem, tests, false, &mut <_>::default())?)?;
     } else {
         bail!("only a plain folder takes more than {MAX_TESTS} cases");
     }
-    Ok([notes, problem.notes.all()].concat())
+    let made = made.load(Relaxed);
+    if made < count {
+        notes
+            .push(format!("{} of the {count} cases are left out, as they are invalid or have no answer", count - made));
+    }
+    Ok((made, [notes, problem.notes.all()].concat()))
 }
 
 /// Writes each case as soon as it is made, so that memory does not limit their number.
-fn write_one_by_one(tests: impl ParallelIterator<Item = Result<TestCase>>, out: &Path) -> Result<()> {
+fn write_one_by_one(
+    tests: impl ParallelIterator<Item = Result<TestCase>>,
+    out: &Path,
+    require_sound: impl Fn() -> Result<()>,
+) -> Result<()> {
     files::require_vacant(out)?;
     let staged = files::staging_folder(out)?;
     tests.try_for_each(|test| -> Result<()> {
@@ -56,5 +75,6 @@ fn write_one_by_one(tests: impl ParallelIterator<Item = Result<TestCase>>, out: 
         fs_err::write(staged.path().join(format!("{name}.in")), input.bytes()?)?;
         Ok(fs_err::write(staged.path().join(format!("{name}.out")), answer.bytes()?)?)
     })?;
+    require_sound()?;
     files::fill_vacancy(staged, out)
 }

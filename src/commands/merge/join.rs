@@ -58,6 +58,13 @@ pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
     count(&mut result, &parts, limit)?;
     result.unchecked_cases = sum(parts.iter().map(|part| part.result.unchecked_cases)).min(result.cases);
 
+    let compared = parts.iter().filter_map(|part| part.result.compared.clone()).filter(|_| faults.is_empty());
+    result.compared = compared.reduce(|mut all, one| {
+        all.add(&one);
+        all
+    });
+    result.unfinished = result.message.is_some();
+
     let mut failures = Vec::new();
     for (saved, failure) in faults {
         let mut repro = ReproFolder::read(&saved.folder, failure.folder())?;

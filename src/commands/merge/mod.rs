@@ -24,6 +24,7 @@ pub fn run(folders: &[PathBuf], corpus: Option<&Path>, report_paths: &ReportPath
         search: Some(SearchSettings { shard: Shard::WHOLE, ..first.search.clone() }),
         merged_shards: Some(first.search.shard.count),
         students: first.report.students.clone(),
+        shows_secret_tests: first.report.shows_secret_tests,
         notes: shards.iter().flat_map(|shard| &shard.report.notes).unique().cloned().collect(),
         ..Report::new(&first.report.command, first.report.seed)
     };

@@ -154,7 +154,7 @@ impl ReplayRequest {
                 let current = [path, Path::new(solution)].into_iter().find(|path| path.exists());
                 let language = Some(Table::get()?.named(self.settings.options.language.as_ref().unwrap_or(language))?);
                 let named = ProgramArgument::saved(solution, current.unwrap_or(&copy), language)?;
-                let submissions = Submissions { named: vec![named], students: Vec::new() };
+                let submissions = Submissions { named: vec![named], students: Vec::new(), shows_secret_tests: false };
                 let mut submission = BuiltSubmission::build(problem, &submissions.named[0])?;
                 let is_gone = "is not here, so the copy saved with the failure ran; name a program to run another";
                 if current.is_none() && submission.solver.is_none() {

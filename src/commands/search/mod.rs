@@ -34,7 +34,7 @@ pub fn stress(
 ) -> Result<Finished> {
     let (fixed, generated): (Vec<_>, Vec<_>) = problem.families().into_iter().partition(|family| family.is_fixed);
     if !fixed.iter().any(|family| Some(&family.name) == request.settings.family.as_ref()) {
-        problem.draft_if_needed()?;
+        problem.draft_if_needed(problem.budgets.search.draft_time())?;
     } else if !generated.is_empty() {
         problem.notes.add("warning: --family picks fixed inputs, so no generator runs".to_owned());
     }
@@ -52,17 +52,15 @@ pub fn fuzz(
     report_paths: &ReportPaths,
 ) -> Result<Finished> {
     let problems: Vec<Problem> = request.threads.install(|| problems.iter().map(time_limit::resolve).try_collect())?;
-    let (mut built, mut notes) = (Vec::new(), Vec::new());
+    let mut built = Vec::new();
     for problem in &problems {
         let right = problem.solvers.iter().filter(|entry| entry.role == Role::Optimized).collect_vec();
-        if solver.is_none() && matches!(right[..], [only] if only.solver.is_program()) {
-            notes.push(format!("{} has one reference, which was compared only with itself", problem.label));
-        }
+
         for name in solver.map_or_else(|| right.iter().map(|entry| &entry.name).collect(), |name| vec![name]) {
             built.push(BuiltSubmission::named(problem, name)?);
         }
     }
-    run(Report { notes, ..Report::new("fuzz", None) }, built, request, report_paths)
+    run(Report::new("fuzz", None), built, request, report_paths)
 }
 
 impl SearchRequest {
@@ -109,7 +107,8 @@ fn run(
                 let (selection, corpus_cases) = (&request.selection(subject.problem), &saved[&*subject.problem.recipe]);
                 let (stream, shard, threads) = (&**stream, settings.shard, &request.threads);
                 let plan = SearchPlan { stream, selection, budget, shard, corpus: corpus_cases, threads };
-                SolutionSearch { recorder, subject, stream, settings, corpus: corpus.as_ref() }.run(plan)
+                let shrink_budget = subject.problem.budgets.shrink.after_search(budget.time);
+                SolutionSearch { recorder, subject, stream, settings, shrink_budget, corpus: corpus.as_ref() }.run(plan)
             })
         });
     }

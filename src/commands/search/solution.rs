@@ -3,10 +3,14 @@
 
 use std::time::Instant;
 
+use crate::budgets::ShrinkBudget;
 use crate::commands::recorder::Recorder;
-use crate::judging::{SPACING_NOTE, Subject};
-use crate::model::{Culprit, Dispute, Error, Finding, Result, SAMPLE_FAMILY, SearchSettings, Stream};
-use crate::problem::Input;
+use crate::judging::{SPACING_NOTE, Subject, Trial};
+use crate::model::{
+    Compared, Culprit, DisputeKind, Error, Evidence, Finding, Origin, Result, Role, SAMPLE_FAMILY, SearchSettings,
+    Stream,
+};
+use crate::problem::{Input, is_named_like_a_sample};
 use crate::search::{Corpus, Counterexample, FoundIn, Search, SearchPlan, coverage};
 use crate::shrink::shrink_checker_failure;
 use crate::support::interrupt;
@@ -20,6 +24,7 @@ pub struct SolutionSearch<'a> {
     pub subject: Subject<'a>,
     pub stream: &'a dyn Stream,
     pub settings: &'a SearchSettings,
+    pub shrink_budget: ShrinkBudget,
     /// The corpus to which new failing inputs are added.
     pub corpus: Option<&'a Corpus>,
 }
@@ -37,12 +42,8 @@ impl SolutionSearch<'_> {
             result.notes.push(SPACING_NOTE.to_owned());
         }
         let notes = self.stream.notes();
-        let outcome = match outcome {
-            Ok(()) if result.cases == 0 && !notes.is_empty() => {
-                Err(usage!("no case could be tried: {}", notes.join("; ")))
-            }
-            outcome => outcome,
-        };
+        let outcome = outcome.and_then(|()| self.require_grounds(&search, &notes));
+        let result = self.recorder.result();
         match &outcome {
             _ if !result.failures.is_empty() => {}
             Ok(()) => {
@@ -63,11 +64,14 @@ impl SolutionSearch<'_> {
         while let Some(found) = search.find_counterexample()? {
             self.record(search, &found)?;
             if !self.settings.keep_going {
-                return search.look_past(&found)?.map_or(Ok(()), |hidden| self.record(search, &hidden));
+                return search
+                    .look_past(&found, self.shrink_budget)?
+                    .map_or(Ok(()), |hidden| self.record(search, &hidden));
             }
         }
         self.recorder.result().slowest = search.slowest.take();
         if self.recorder.result().failures.is_empty() {
+            self.stream.require_sound()?;
             self.report_dispute(search)?;
             self.look_for_latent_fault(search);
         }
@@ -79,19 +83,63 @@ impl SolutionSearch<'_> {
         }
     }
 
-    /// Reports failures on inputs that the right solutions disagree on. The program is not blamed, but if those inputs
-    /// are known to be valid it does not pass either.
-    fn report_dispute(&mut self, search: &Search<'_>) -> Result<()> {
-        match &search.scan.tally.disputed {
-            Some((case, dispute)) if dispute.is_jury_at_fault => return Err(dispute.error(Culprit::Jury).on(&case.text())),
-            Some((case, Dispute { reason, .. })) => self.recorder.result().notes.push(format!(
-                "warning: it fails on inputs that were passed over, since only the validator vouches for them. Check this \
-                 one against the statement: {}. On it, {reason}",
-                case.data::<Input>().quoted()
-            )),
-            None => {}
+    /// Fails if a pass would rest on the samples alone although answers were to be checked, or on nothing at all.
+    fn require_grounds(&mut self, search: &Search<'_>, notes: &[String]) -> Result<()> {
+        let (Subject { problem, solver }, tally, result) = (self.subject, &search.scan.tally, self.recorder.result());
+        if !result.failures.is_empty() {
+            return Ok(());
+        } else if result.cases == 0 && !notes.is_empty() {
+            bail!("no case could be tried: {}", notes.join("; "));
+        } else if !solver.is_program()
+            || !tally.compared.has_only_samples()
+            || tally.unchecked > 0 && !problem.has_reference()
+        {
+            return Ok(());
+        }
+        let SearchSettings { shard, family, .. } = self.settings;
+        if shard.indices_below(search.scan.end_index()).any(|index| !self.stream.is_sample(index)) {
+            bail!("no answer could be checked, other than those of any samples. The program {}", notes.join("; "));
+        } else if family.is_none() && self.stream.end().is_some() && !problem.makes_cases() {
+            bail!(
+                "{} has only samples, so there is nothing to search; describe its inputs in input.spec, or add a generator. \
+                 `gridstress judge` runs the samples alone",
+                problem.label
+            );
         }
         Ok(())
+    }
+
+    /// Reports a failure on a disputed input. The program is not blamed, but passes only if that input has no answer.
+    fn report_dispute(&mut self, search: &Search<'_>) -> Result<()> {
+        let Some(Trial { case, expected, run, dispute: Some(dispute), .. }) = &search.scan.tally.disputed else {
+            return Ok(());
+        };
+        if dispute.kind != DisputeKind::Invalid {
+            let [expected, actual] = [expected, &run.output].map(|output| Some(output.bytes().into_owned()));
+            return Err(dispute.error(Culprit::Jury).shown_by(|| Evidence { input: case.text(), expected, actual }));
+        }
+        self.recorder.result().notes.push(format!(
+            "inputs with no agreed answer were passed over, as they most likely break a rule that the validator does not \
+             check. One is {}. On it, {}",
+            case.data::<Input>().quoted(),
+            dispute.reason
+        ));
+        Ok(())
+    }
+
+    /// Whether the solver is compared with itself: it is the problem's only right solution, or a copy of the reference.
+    fn is_own_reference(&mut self) -> bool {
+        let Subject { problem, solver } = self.subject;
+        let mut right = problem.solvers.iter().filter(|entry| entry.role == Role::Optimized);
+        let is_copy = || {
+            let reference = problem.solvers.iter().find(|entry| entry.role == Role::Reference);
+            solver.source().is_some_and(|source| reference.and_then(|entry| entry.solver.source()) == Some(source))
+        };
+        let result = self.recorder.result();
+        let is_only = right.next().is_some_and(|only| only.name == result.solution) && right.next().is_none();
+        let has_one_answer = result.problem_origin.as_ref().is_some_and(|origin| origin.has_one_answer);
+        has_one_answer
+            && if result.origin == Origin::Solver { is_only } else { !problem.has_secret_tests() && is_copy() }
     }
 
     /// Looks for a fault that left the answers right, on the first cases and on those that used the most time or
@@ -104,9 +152,19 @@ impl SolutionSearch<'_> {
     }
 
     fn copy_counts(&mut self, search: &Search<'_>) {
-        let (result, tally) = (self.recorder.result(), &search.scan.tally);
+        let (is_own_reference, result, tally) = (self.is_own_reference(), self.recorder.result(), &search.scan.tally);
         (result.cases, result.unchecked_cases, result.unlisted_failures) =
             (tally.cases, tally.unchecked, tally.unlisted);
+        if is_own_reference {
+            result.unchecked_cases = tally.cases - tally.compared.samples;
+            result.notes =
+                vec!["is the reference itself, so it was run only for its time, its memory and crashes".to_owned()];
+        }
+        let has_passed = self.subject.solver.is_program() && search.scan.known_faults.is_empty();
+        result.compared = (has_passed && tally.cases > 0).then(|| tally.compared.clone());
+        if let Some(compared) = result.compared.as_mut().filter(|_| is_own_reference) {
+            *compared = Compared { answers: compared.samples, samples: compared.samples, ..Compared::default() };
+        }
         (result.corpus_cases, result.climb_runs) = (search.corpus_cases as u64, search.climb_runs());
         for (failure, &occurrences) in result.failures.iter_mut().zip(&tally.occurrences) {
             failure.occurrences = occurrences;
@@ -118,7 +176,11 @@ impl SolutionSearch<'_> {
         self.copy_counts(search);
         let (case_id, index, note) = match found_in {
             FoundIn::Corpus(name) => (None, None, Some(format!("From the corpus: {name}"))),
-            FoundIn::Climb(id) => (Some(id.to_string()), None, None),
+            FoundIn::Climb(id) => (
+                self.subject.problem.designs.iter().all(|designs| designs.are_repeatable()).then(|| id.to_string()),
+                None,
+                None,
+            ),
             &FoundIn::Stream(index) => {
                 let id = self.stream.id(index);
                 let note = match (self.stream.test_name(index), id.family == SAMPLE_FAMILY) {
@@ -129,12 +191,16 @@ impl SolutionSearch<'_> {
                 (self.stream.is_repeatable(index).then(|| id.to_string()), Some(index), note)
             }
         };
-        let label = |Finding { failure, .. }: &mut Finding| {
+        let is_secret =
+            index.and_then(|index| self.stream.test_name(index)).is_some_and(|name| !is_named_like_a_sample(&name));
+        let label = |finding: &mut Finding| {
+            finding.failure.secret = is_secret && finding.gives_away_original();
+            let failure = &mut finding.failure;
             (failure.case_id, failure.index) = (case_id.clone(), index);
             failure.notes.extend(note.clone());
         };
         search.progress.remark("shrinking");
-        let shrunk = self.recorder.record_shrunk(self.subject, (trial, fault), label)?;
+        let shrunk = self.recorder.record_shrunk(self.subject, (trial, fault), self.shrink_budget, label)?;
         search.progress.remark("");
         if let (Some(corpus), FoundIn::Stream(_) | FoundIn::Climb(_)) = (self.corpus, found_in) {
             self.recorder.written(corpus.add(&self.subject.problem.recipe, &shrunk.input));

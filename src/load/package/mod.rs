@@ -2,6 +2,7 @@
 
 mod archive;
 mod kattis;
+mod links;
 mod polygon;
 
 use std::path::{Path, PathBuf};
@@ -52,6 +53,7 @@ pub fn describe(path: &Path) -> Result<Description> {
             all => return Err(root.fault(&root.real, format!("holds {} packages; unpack it, and name one", all.len()))),
         };
     }
+    links::require_inside(&root)?;
     let mut description = match root.only(&[POLYGON_MARKER, KATTIS_MARKERS[0]])? {
         Some(file) if file.ends_with(POLYGON_MARKER) => polygon::describe(&root)?,
         _ => kattis::describe(&root)?,

@@ -8,8 +8,13 @@ use crate::programs::program::ProblemProgram;
 use crate::programs::quoting::{brief, judge_message};
 use crate::runner::Job;
 
-pub fn ask(checker: &ProblemProgram, input: &Input, [expected, actual]: [&Output; 2]) -> Result<Option<Mistake>> {
-    let run = run(checker, input, [expected, actual], Mode::Warm)?;
+pub fn ask(
+    checker: &ProblemProgram,
+    input: &Input,
+    [expected, actual]: [&Output; 2],
+    mode: Mode<'_>,
+) -> Result<Option<Mistake>> {
+    let run = run(checker, input, [expected, actual], mode)?;
     match (&run.ending, run.exit_code) {
         (Ending::Finished, _) => Ok(None),
         (Ending::Crashed(_), Some(KATTIS_REJECTS)) => {

@@ -1,16 +1,21 @@
 //! Judges an output, by the checker or by comparison, and tells the checker's verdicts from its failures.
 
 mod kattis;
+mod style;
 mod testlib;
 
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
+use super::near_misses::{near_misses, near_misses_of_output};
 use super::program::ProblemProgram;
-use crate::model::{Comparison, Error, Mode, Output, Result, Rule};
-use crate::problem::{Arguments, Description, Input, NONSENSE};
+use super::proof::Proof;
+use crate::budgets::JURY_TRIAL_TIME;
+use crate::model::{Comparison, Culprit, Error, Mode, Output, Result, Rule};
+use crate::problem::{Arguments, Description, Input};
 use crate::programs::conventions::may_give_partial_scores;
+use testlib::{Channel, Style};
 
 /// The widest tolerance that statements commonly allow.
 const USUAL_TOLERANCE: f64 = 1e-4;
@@ -21,6 +26,7 @@ pub struct Mistake {
     /// The message that the checker gave, if there is a checker.
     pub comment: String,
 }
+
 pub struct Checker {
     pub program: Option<Arc<ProblemProgram>>,
     rule: Rule,
@@ -30,7 +36,10 @@ pub struct Checker {
     /// Whether an interactor gives the verdict, so that there is no output to check.
     is_idle: bool,
     gives_partial_scores: OnceLock<bool>,
-    is_convention_known: OnceLock<()>,
+    lacks_reference: bool,
+    /// It is set once the convention is known.
+    style: OnceLock<Style>,
+    proof: Proof,
 }
 
 impl Checker {
@@ -39,8 +48,9 @@ impl Checker {
         let is_exact = rule.tolerance.is_none() && rule.comparison != Comparison::IgnoreCase;
         let is_idle = description.interactor_decides();
         let is_missing = is_special_judge && program.is_none() && is_exact && !is_idle;
-        let (gives_partial_scores, is_convention_known) = Default::default();
-        Self { program, rule, is_rule_chosen, is_missing, is_idle, gives_partial_scores, is_convention_known }
+        let (lacks_reference, (gives_partial_scores, style, proof)) =
+            (description.references.is_empty(), Default::default());
+        Self { program, rule, is_rule_chosen, is_missing, is_idle, gives_partial_scores, lacks_reference, style, proof }
     }
 
     /// How outputs are compared on a test with these arguments. `None` where a checker or an interactor judges.
@@ -58,7 +68,7 @@ impl Checker {
 
     pub fn compare(&self, input: &Input, expected: &Output, actual: &Output) -> Result<Option<Mistake>> {
         let mistake = match &self.program {
-            Some(checker) => self.ask(checker, input, [expected, actual])?,
+            Some(checker) => self.judge(checker, input, [expected, actual])?,
             None if self.rule(&input.arguments).is_none_or(|rule| rule.agree(expected, actual)) => None,
             None => Some(Mistake { kind: "prints a wrong answer", comment: String::new() }),
         };
@@ -107,33 +117,75 @@ impl Checker {
         position.into_iter().chain(self.comment(input, expected, actual).map(|hint| format!("\n{hint}"))).collect()
     }
 
-    fn ask(&self, checker: &ProblemProgram, input: &Input, outputs: [&Output; 2]) -> Result<Option<Mistake>> {
-        if checker.file.convention.is_none() && self.is_convention_known.get().is_none() {
-            kattis::try_out(checker, input, outputs[0])?;
-            self.is_convention_known.get_or_init(|| ());
-        }
-        if checker.is_kattis() {
-            return kattis::ask(checker, input, outputs);
-        }
-        let program = checker.program()?;
-        let needs_stderr = *self.gives_partial_scores.get_or_init(|| may_give_partial_scores(&program));
-        testlib::ask(checker, input, outputs, if needs_stderr { Mode::Cold } else { Mode::Warm })
-    }
-
-    /// Tries the checker on nonsense and on an empty output, and gives a warning if it accepts both.
-    pub fn test(&self, input: &Input, expected: &Output) -> Result<Option<String>> {
-        let Some(checker) = &self.program else { return Ok(None) };
-        for output in [NONSENSE, b""] {
-            match self.compare(input, expected, &Output::Bytes(output.to_vec())) {
-                Ok(None) => {}
-                Ok(Some(_)) | Err(Error::Broken(_)) => return Ok(None),
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(Some(format!(
-            "warning: the checker {} accepts nonsense and an empty output, so a pass means little; it must exit with {} to reject",
-            checker.name(),
+    /// Fails if the checker has accepted every wrong output that it was tested with, since a pass then means nothing.
+    pub fn require_proven(&self) -> Result<()> {
+        let Some(checker) = self.program.as_ref().filter(|_| self.proof.has_failed()) else { return Ok(()) };
+        let or_words =
+            if checker.is_kattis() { "" } else { ", or print 1 or OK for a right output and 0 or WA for a wrong one" };
+        Err(checker.broken(format!(
+            "rejects none of the wrong outputs that it was tested with.\nIt must exit with {} to reject{or_words}.",
             checker.refusal_code()
         )))
+    }
+
+    /// Whether the checker takes its files in another order than testlib's, or prints its verdict.
+    pub fn has_other_convention(&self) -> bool {
+        self.style.get().is_some_and(|style| Style { is_order_in_doubt: false, ..*style } != Style::default())
+    }
+
+    /// Asks the checker. Until it has shown that it can reject, each output that it accepts is altered to test it.
+    fn judge(&self, checker: &ProblemProgram, input: &Input, outputs: [&Output; 2]) -> Result<Option<Mistake>> {
+        let [expected, actual] = outputs;
+        let is_unanswered = self.lacks_reference && input.stated.is_none() && expected.is_blank();
+        if checker.file.convention.is_none() && self.style.get().is_none() {
+            let sample = if is_unanswered { actual } else { expected };
+            kattis::try_out(checker, input, sample)?;
+            let style =
+                if checker.is_kattis() { Style::default() } else { style::learn(checker, input, [expected, sample])? };
+            self.style.get_or_init(|| style);
+        }
+        let (verdict, mode) = (self.ask(checker, input, outputs, Mode::Warm), Mode::Probe(JURY_TRIAL_TIME));
+        let accepts = |outputs: [&Output; 2]| match self.ask(checker, input, outputs, mode) {
+            Err(error @ Error::Broken(_)) => {
+                Ok((error.culprit() == Some(Culprit::ReferenceByChecker)).then_some(false))
+            }
+            verdict => Ok(Some(verdict?.is_none())),
+        };
+        // The answer's file is empty, so the verdict must not depend on what it holds.
+        let needs_answer = match verdict {
+            _ if !is_unanswered => false,
+            Ok(None) if self.proof.is_open() => {
+                let other = near_misses(&actual.bytes()).into_iter().next().map(Output::Bytes);
+                other.map_or(Ok(None), |answer| accepts([&answer, actual]))? == Some(false)
+            }
+            Ok(None) => false,
+            _ => accepts([actual, actual])? == Some(true),
+        };
+        if needs_answer {
+            let message = format!("{} needs the right answer to judge by; add a --reference", checker.title());
+            return Err(Error::broken(Culprit::Answer, message));
+        } else if let Ok(None) = verdict {
+            let wrong = || near_misses_of_output(&actual.bytes(), &input.bytes);
+            self.proof.test(wrong, |wrong| accepts([expected, &Output::Bytes(wrong)]))?;
+        }
+        verdict
+    }
+
+    fn ask(
+        &self,
+        checker: &ProblemProgram,
+        input: &Input,
+        outputs: [&Output; 2],
+        mode: Mode<'_>,
+    ) -> Result<Option<Mistake>> {
+        if checker.is_kattis() {
+            return kattis::ask(checker, input, outputs, mode);
+        }
+        let program = checker.program()?;
+        let style = self.style.get().copied().unwrap_or_default();
+        let needs_stderr = style.channel == Channel::Complaint
+            || *self.gives_partial_scores.get_or_init(|| may_give_partial_scores(&program));
+        let mode = if needs_stderr && matches!(mode, Mode::Warm) { Mode::Cold } else { mode };
+        testlib::ask(checker, input, outputs, style, mode)
     }
 }

@@ -1,41 +1,153 @@
-//! Calls a checker in testlib's convention, with the input, the output and the answer as files.
+//! Calls a checker that takes the input, the output and the answer as files, as those of testlib and CMS do.
 
 use super::Mistake;
-use crate::model::{Culprit, Ending, Error, Mode, Output, Result};
+use crate::model::{Culprit, Ending, Error, Mode, Output, Result, Run};
 use crate::problem::Input;
 use crate::programs::conventions::{Signal, TESTLIB_ARGUMENTS, TESTLIB_FAIL, testlib_signal};
 use crate::programs::program::ProblemProgram;
 use crate::programs::quoting::{brief, last_words};
+use crate::programs::words::{differ_in_words, plainly_refuses, verdict_in};
 use crate::runner::Job;
 
-pub fn ask(checker: &ProblemProgram, input: &Input, outputs: [&Output; 2], mode: Mode<'_>) -> Result<Option<Mistake>> {
-    let [expected, actual] = outputs;
-    let is_packaged = checker.file.convention.is_some();
-    let [output, answer] =
-        [actual, expected].map(|text| if is_packaged { text.bytes() } else { without_trailing_blanks(text).into() });
-    let files = Vec::from_iter(TESTLIB_ARGUMENTS.into_iter().zip([&input.bytes[..], &output, &answer]));
-    let run =
-        checker.run(&Job { arguments: &TESTLIB_ARGUMENTS.map(String::from), files: &files, ..Job::default() }, mode)?;
-    let is_unreadable = || run.stderr.contains("UnicodeDecodeError") && str::from_utf8(&output).is_err();
-    let kind = match testlib_signal(&run) {
-        Some(Signal::Partial) => "prints an answer that gets a partial score",
-        Some(Signal::Wrong) => "prints an answer that the checker rejects",
-        Some(Signal::BadlyFormed) => "prints a badly formed answer",
-        None if run.ending == Ending::Finished => return Ok(None),
-        None if is_unreadable() => "prints a badly formed answer",
-        None => {
-            let failure = checker.failure(&run, &format!("on {} and the output `{}`", input.source, brief(actual)));
-            let (culprit, advice) = match run.exit_code {
+const REJECTED: &str = "prints an answer that the checker rejects";
+const PARTIAL: &str = "prints an answer that gets a partial score";
+const BADLY_FORMED: &str = "prints a badly formed answer";
+
+/// How a checker departs from testlib's convention. The default is that convention.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Style {
+    pub channel: Channel,
+    pub is_answer_first: bool,
+    /// The checker also seems to work with the output and the answer the other way round.
+    pub is_order_in_doubt: bool,
+}
+
+/// What a checker that exits with 0 prints as its verdict, if anything.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Channel {
+    #[default]
+    ExitCode,
+    Word,
+    Score,
+    /// It complains on standard error, which only a run in a new process keeps.
+    Complaint,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Response {
+    Accepts,
+    /// The text gives the kind of mistake.
+    Rejects(&'static str),
+    Fails,
+}
+
+pub fn ask(
+    checker: &ProblemProgram,
+    input: &Input,
+    outputs: [&Output; 2],
+    style: Style,
+    mode: Mode<'_>,
+) -> Result<Option<Mistake>> {
+    let ([expected, actual], name) = (outputs, checker.name());
+    let broken =
+        |culprit: Culprit, message: String| input.with_evidence(Error::broken(culprit, message), expected, actual);
+    let occasion = || format!("on {} and the output `{}`", input.source, brief(actual));
+    let swapped = || run(checker, input, outputs, !style.is_answer_first, Mode::Screen);
+    let ended = run(checker, input, outputs, style.is_answer_first, mode)?;
+    let is_unreadable = || ended.stderr.contains("UnicodeDecodeError") && str::from_utf8(&actual.bytes()).is_err();
+    let remark = ended.output.excerpt();
+    let is_unclear = style.channel == Channel::ExitCode && !remark.is_empty() && verdict_in(&remark).is_none();
+    let kind = match response(&ended, style.channel) {
+        Response::Rejects(kind) => kind,
+        Response::Accepts if is_unclear && !expected.is_blank() && !expected.same_tokens(actual) => {
+            let usual =
+                run(checker, input, [expected, expected], style.is_answer_first, Mode::Screen)?.output.excerpt();
+            if !differ_in_words(&usual, &remark) {
+                return Ok(None);
+            }
+            let message = format!(
+                "the checker {name} exits with 0 but prints `{remark}` {}, and `{usual}` on the answer.\nIt must exit \
+                 with 1 to reject.",
+                occasion()
+            );
+            return Err(broken(Culprit::Checker, message));
+        }
+        Response::Accepts if !style.is_order_in_doubt || expected.is_blank() || expected.same_tokens(actual) => {
+            return Ok(None);
+        }
+        Response::Accepts if !matches!(response(&swapped()?, style.channel), Response::Rejects(_)) => return Ok(None),
+        Response::Accepts => {
+            let order = if style.is_answer_first { "answer, and the output" } else { "output, and the answer" };
+            let message = format!(
+                "the checker {name} accepts {}, but not with the output and the answer swapped.\nIt gets the input, the \
+                 {order}. Either it expects the other order, or this output beats the answer.",
+                occasion()
+            );
+            return Err(broken(Culprit::Checker, message));
+        }
+        Response::Fails if is_unreadable() => BADLY_FORMED,
+        Response::Fails => {
+            let (culprit, advice) = match ended.exit_code {
                 Some(TESTLIB_FAIL) if !expected.same_tokens(actual) => (
                     Culprit::ReferenceByChecker,
                     "That is how a checker says that an output beats the answer, so the reference may be wrong.",
                 ),
                 _ => (Culprit::Checker, "A checker rejects an output by exiting with 1, or with 2."),
             };
-            return Err(input.with_evidence(Error::broken(culprit, format!("{failure}\n{advice}")), expected, actual));
+            return Err(broken(culprit, format!("{}\n{advice}", checker.failure(&ended, &occasion()))));
         }
     };
-    Ok(Some(Mistake { kind, comment: last_words(&run) }))
+    Ok(Some(Mistake { kind, comment: last_words(&ended) }))
+}
+
+pub fn run(
+    checker: &ProblemProgram,
+    input: &Input,
+    outputs: [&Output; 2],
+    is_answer_first: bool,
+    mode: Mode<'_>,
+) -> Result<Run> {
+    let is_packaged = checker.file.convention.is_some();
+    let [answer, output] =
+        outputs.map(|text| if is_packaged { text.bytes() } else { without_trailing_blanks(text).into() });
+    let files = Vec::from_iter(TESTLIB_ARGUMENTS.into_iter().zip([&input.bytes[..], &output, &answer]));
+    let mut arguments = TESTLIB_ARGUMENTS.map(String::from);
+    if is_answer_first {
+        arguments.swap(1, 2);
+    }
+    // Some checkers read the output on standard input, as those of Kattis do.
+    let piped = if is_packaged { &[] } else { &output[..] };
+    checker.run(&Job { input: piped, arguments: &arguments, files: &files, ..Job::default() }, mode)
+}
+
+pub fn response(run: &Run, channel: Channel) -> Response {
+    match (testlib_signal(run), printed_verdict(run)) {
+        (Some(Signal::Partial), _) => Response::Rejects(PARTIAL),
+        (Some(Signal::Wrong), _) => Response::Rejects(REJECTED),
+        (Some(Signal::BadlyFormed), _) => Response::Rejects(BADLY_FORMED),
+        _ if run.ending != Ending::Finished => Response::Fails,
+        _ if plainly_refuses(&run.output.excerpt())
+            || channel == Channel::Complaint && plainly_refuses(&run.stderr) =>
+        {
+            Response::Rejects(REJECTED)
+        }
+        (_, Some((reply, _))) if matches!(channel, Channel::Word | Channel::Score) => reply,
+        _ if channel == Channel::Score || channel == Channel::Word && !run.output.is_blank() => Response::Fails,
+        _ => Response::Accepts,
+    }
+}
+
+/// Reads what a finished run printed as a verdict. A score is out of 1, or out of 100.
+pub fn printed_verdict(run: &Run) -> Option<(Response, Channel)> {
+    let printed = (run.ending == Ending::Finished).then(|| run.output.excerpt())?;
+    let by_words =
+        |accepts: bool| (if accepts { Response::Accepts } else { Response::Rejects(REJECTED) }, Channel::Word);
+    match printed.split([' ', '\n', '\t', '\r', ':', ',']).next()?.parse::<f64>() {
+        Ok(1.0 | 100.0) => Some((Response::Accepts, Channel::Score)),
+        Ok(0.0) => Some((Response::Rejects(REJECTED), Channel::Score)),
+        Ok(0.0..100.0) => Some((Response::Rejects(PARTIAL), Channel::Score)),
+        _ => verdict_in(&printed).map(by_words),
+    }
 }
 
 /// The testcase-ac project strips trailing blanks before it calls a checker. Its checkers rely on that, and would

@@ -1,4 +1,5 @@
 //! Renders the page that a student gets back. It holds their own result, and no other student's name, path or work.
+//! It shows no secret test, unless the teacher asks for that.
 
 use std::io;
 use std::path::Path;
@@ -10,6 +11,8 @@ use crate::model::{Failure, Minimality, Report, Resources, SolutionResult, Verdi
 use crate::report::class::Entry;
 use crate::report::overview;
 use crate::support::text::printable;
+
+const UNFINISHED: &str = "Judging did not finish. The teacher's report says why.";
 
 #[derive(Template)]
 #[template(path = "student.html")]
@@ -35,19 +38,30 @@ pub fn render(report: &Report, entry: &Entry<'_>, folder: &Path) -> io::Result<S
         problem: report.results.first().map(|result| printable(result.label())).unwrap_or_default(),
         verdict: entry.verdict(),
         headline: headline.unwrap_or_else(|| entry.remark()),
-        row: result.map(|result| own_row(result, folder)),
-        notes: result.iter().flat_map(|result| &result.notes).map(|note| block(note)).collect(),
+        row: result.map(|result| own_row(result, folder, report.shows_secret_tests)),
+        notes: result.iter().flat_map(|result| notes(result, report.shows_secret_tests)).collect(),
         lists: result.map(lists).unwrap_or_default(),
     };
     page.render().map_err(io::Error::other)
 }
 
-fn own_row(result: &SolutionResult, folder: &Path) -> Row {
+fn own_row(result: &SolutionResult, folder: &Path, shows_secrets: bool) -> Row {
     let length = |failure: &Failure| folder.join(&failure.input).metadata().map_or(u64::MAX, |file| file.len());
-    let smallest =
-        result.failures.iter().min_by_key(|failure| (failure.minimality == Minimality::NotShrunk, length(failure)));
+    let shown = result.failures.iter().filter(|failure| shows_secrets || !failure.secret);
+    let smallest = shown.min_by_key(|failure| (failure.minimality == Minimality::NotShrunk, length(failure)));
     let alone = |failure: &Failure| Card { is_open: true, case_id: None, saved: None, ..card(result, failure, folder) };
-    Row { cards: smallest.map(alone).into_iter().collect(), ..row(result, folder) }
+    let whole = row(result, folder);
+    // The message of an error may quote the test on which it came, and that test's answer.
+    let message =
+        if result.unfinished && !shows_secrets { whole.message.map(|_| UNFINISHED.to_owned()) } else { whole.message };
+    Row { cards: smallest.map(alone).into_iter().collect(), message, ..whole }
+}
+
+fn notes(result: &SolutionResult, shows_secrets: bool) -> Vec<String> {
+    let secret =
+        result.failures.first().filter(|_| !shows_secrets && result.failures.iter().all(|failure| failure.secret));
+    let secret = secret.map(|failure| format!("the program {} on a secret test, which is not shown", failure.cause));
+    secret.iter().chain(&result.notes).map(|note| block(note)).collect()
 }
 
 fn lists(result: &SolutionResult) -> Vec<List> {

@@ -180,8 +180,16 @@ fn failure_message(failed: &ProcessResult) -> Result<String> {
         None if was_killed => {
             bail!("the compiler was killed from outside, perhaps for lack of memory");
         }
-        None if failed.stderr.contains("No space left on device") => {
+        None if ["No space left on device", "Disk quota exceeded"]
+            .iter()
+            .any(|words| failed.stderr.contains(words)) =>
+        {
             bail!("the disk is full");
+        }
+        None if failed.stderr.contains("relocation truncated to fit") => {
+            return Ok(
+                "its global arrays are too large to link: together they need more than 2 GiB of memory".to_owned()
+            );
         }
         None => {
             let mut lines: Vec<&str> =

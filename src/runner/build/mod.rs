@@ -33,8 +33,10 @@ pub struct BuildOptions {
     pub unconfined: bool,
     /// Folders in which headers and modules are looked for, after the source's own.
     pub include: Vec<PathBuf>,
-    /// The canonical paths of other people's programs, which must never be copied into this build.
+    /// The canonical paths of other people's programs and of tests, which must never be copied into this build.
     pub hidden: Vec<PathBuf>,
+    /// The canonical path of the hand-in, if the program is a student's.
+    pub hand_in: Option<PathBuf>,
     /// The canonical path of the problem's folder, from which only headers may be copied.
     pub problem: Option<PathBuf>,
 }
@@ -130,7 +132,7 @@ impl Built {
         matches!(self.setup.language.kind, Kind::Java | Kind::Kotlin).then_some(&self.manifest.class)
     }
 
-    pub(super) fn folder(&self) -> &Path {
+    pub fn folder(&self) -> &Path {
         &self.entry.path
     }
 

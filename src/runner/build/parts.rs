@@ -27,6 +27,8 @@ pub struct SearchPaths<'a> {
     /// The canonical paths of other people's files and folders, which are off limits unless they hold the source
     /// itself.
     pub hidden: &'a [PathBuf],
+    /// The canonical path of a student's file or folder. No link and no data file outside it is taken.
+    pub hand_in: Option<&'a Path>,
     /// The canonical path of the problem's folder, from which only headers may be taken.
     pub problem: Option<&'a Path>,
 }
@@ -169,8 +171,10 @@ impl Resolver<'_> {
         let is_source = self.language.has_extension_of(&real) && !file.copy.starts_with("..");
         let is_top_level = files::parent_of(&file.copy) == Path::new(".");
         let is_code = match self.modules {
-            // The user has chosen to show these folders, so any file in them will do.
-            Modules::C if is_library => true,
+            // A library's headers may have no extension, as the standard ones do not.
+            Modules::C if is_library => {
+                is_header(&real) || has_any_extension(&real, &C_SOURCES) || real.extension().is_none()
+            }
             Modules::C => is_header(&real) || has_any_extension(&real, &C_SOURCES) && !file.copy.starts_with(".."),
             Modules::JavaScript => is_source || files::has_extension(&real, "json") && is_top_level,
             _ => is_source,
@@ -180,7 +184,16 @@ impl Resolver<'_> {
         let is_hidden = closed.any(|other| real.starts_with(other) && !self.main.starts_with(other));
         // The main file is not copied again, except in languages where a module may import the program itself.
         let is_itself = real == self.main && !matches!(self.modules, Modules::Python | Modules::JavaScript);
-        is_code && !is_hidden && !is_itself
+        let is_foreign = !is_library
+            && self.reach.hand_in.is_some_and(|home| !real.starts_with(home))
+            && (file.real.ancestors().take(file.copy.iter().count()).any(Path::is_symlink)
+                || files::has_extension(&real, "json"));
+        // A report holds copies of the programs that failed in it.
+        let is_in_report = real
+            .ancestors()
+            .skip(1)
+            .any(|folder| !self.main.starts_with(folder) && folder.join("repro.json").is_file());
+        is_code && !is_hidden && !is_itself && !is_foreign && !is_in_report
     }
 
     fn is_wanted_unit(&self, file: &FileCopy, text: &str, used: &BTreeSet<&str>) -> bool {

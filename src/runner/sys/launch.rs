@@ -124,6 +124,8 @@ pub struct Conversation {
     /// The interactor was waiting to read when its input was closed, so it has seen the end of that input.
     pub has_interactor_met_end: bool,
     pub deadlock: Option<Deadlock>,
+    /// The solution was still talking when the two had waited for longer than its time limit.
+    pub is_endless: bool,
     pub transcript: Transcript,
 }
 
@@ -133,4 +135,11 @@ pub struct Deadlock {
     /// For each side, whether it kept sleeping after its input was closed, which shows that it was not waiting for
     /// input.
     pub is_asleep: [bool; 2],
+}
+
+/// Something that a confined program can still do on this system.
+pub struct Gap {
+    pub what: &'static str,
+    /// Whether it can harm the user or reveal answers, so that no program runs without the user's consent.
+    pub is_grave: bool,
 }

@@ -9,7 +9,7 @@ mod unix;
 mod unsupported;
 
 pub use launch::{
-    Access, Conversation, Deadlock, Launch, LimitExceeded, ProcessLimits, ProcessResult, Purpose, Reply, Status,
+    Access, Conversation, Deadlock, Gap, Launch, LimitExceeded, ProcessLimits, ProcessResult, Purpose, Reply, Status,
 };
 #[cfg(unix)]
 pub use unix::*;

@@ -18,7 +18,7 @@ pub fn keep_if_asked() -> Option<ExitCode> {
     None
 }
 
-pub fn unguarded() -> Vec<&'static str> {
+pub fn unguarded() -> Vec<super::Gap> {
     Vec::new()
 }
 

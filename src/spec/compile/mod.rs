@@ -11,10 +11,11 @@ use super::model::{Block, ROOT, Repeat, Spec};
 use super::syntax::{self, StatementKind};
 use context::{Compiler, Context, Deferred, ScopedRule};
 
-/// Compiles the text of a spec. The caller fills in `Spec::source`.
+/// Compiles the text of a spec. The caller fills in the name of its file.
 pub fn compile(text: &str) -> Checked<Spec> {
     let statements = syntax::statements(text)?;
     let (mut compiler, mut deferred) = (Compiler::default(), Deferred::default());
+    compiler.spec.source.text = text.to_owned();
     compiler.spec.blocks.push(Block::default());
     compiler.spec.guess = statements.iter().find(|statement| statement.is_guess).map(|statement| statement.at);
     compiler.lay_out(&statements, ROOT, &[], &mut deferred)?;

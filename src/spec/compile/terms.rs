@@ -173,23 +173,37 @@ impl Compiler {
             }
             (first, second) => {
                 let (first, second) = (self.as_number(first, a.at)?, self.as_number(second, b.at)?);
-                self.reject_likely_slip(a, &first.0, second.1)?;
-                self.reject_likely_slip(b, &second.0, first.1)?;
+                self.reject_likely_slip(a, &first, &second)?;
+                self.reject_likely_slip(b, &second, &first)?;
                 return aligned(op, first, second).map(|(test, _)| test).ok_or_else(|| too_many_digits(at));
             }
         };
         Ok(if op == Op::Equal { same } else { same.negated() })
     }
 
-    /// Rejects one side of a comparison that is legal but almost surely a slip: `1/2` compared with a decimal, or the
-    /// length of a string whose pattern allows just one character.
-    fn reject_likely_slip(&self, ast: &Ast, side: &Expr, other_places: u32) -> Checked<()> {
+    /// Rejects one side of a comparison that is legal but almost surely a slip, such as `1/2` compared with a decimal.
+    /// Each side comes with its number of decimal places.
+    fn reject_likely_slip(&self, ast: &Ast, (side, places): &(Expr, u32), other: &(Expr, u32)) -> Checked<()> {
+        let written = self.spec.source.excerpt(ast.at);
+        let is_literal =
+            written.trim_start_matches(['-', '−', '–']).bytes().all(|byte| b"0123456789.,".contains(&byte));
+        let is_decimal = *places > 0 || is_literal && written.contains('.');
+        let has_one_group = is_literal && written.matches(',').count() == 1 && !written.ends_with(",000");
         let is_one_letter = |name: NameId| {
             let Kind::Word(alternatives) = &self.spec.names[name].kind else { return false };
             matches!(&alternatives[..], [pieces] if matches!(&pieces[..], [only] if !only.is_flexible() && only.most == Expr::Number(1)))
         };
         match (&ast.form, side) {
-            (Form::Binary(Op::Divide, ..), _) if other_places > 0 => {
+            (_, Expr::Number(_)) if is_decimal && matches!(other, (Expr::Value(_), 0)) => {
+                let name = self.spec.names[other.0.names()[0]].label();
+                let advice =
+                    format!("Add a rule such as `decimals({name}, 3)`, or write a whole number with no point.");
+                ast.at.fail(format!("this is a decimal, but `{name}` is a whole number"), advice)
+            }
+            _ if has_one_group && other.1 > 0 => {
+                ast.at.fail("this comma may group digits, or start the decimals", "Write a point, or leave it out.")
+            }
+            (Form::Binary(Op::Divide, ..), _) if other.1 > 0 => {
                 ast.at.fail("`/` rounds down", "Write a decimal, or multiply the other side.")
             }
             (_, &Expr::Value(name)) if is_one_letter(name) => {

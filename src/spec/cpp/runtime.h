@@ -163,8 +163,8 @@ bool is_permutation(const Column &column) {
 }
 bool is_among(const Column &column, const Column &others) {
     std::set<std::string> known;
-    for (size_t row = 0; row < others.size(); row++) known.insert(key(others, row));
-    for (size_t row = 0; row < column.size(); row++) {
+    for (size_t row = 0, next = 0; row < column.size(); row++) {
+        while (next < others.size() && others[next].start < column[row].start) known.insert(key(others, next++));
         if (!known.count(key(column, row))) return false;
     }
     return true;

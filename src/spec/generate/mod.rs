@@ -24,6 +24,7 @@ use super::error::Checked;
 use super::expr::{Int, MAX_VALUE};
 use super::input_spec::InputSpec;
 use super::model::ROOT;
+use crate::model::Magnitude;
 use crate::support::random::{Key, Random};
 use swarm::SwarmChooser;
 
@@ -88,15 +89,17 @@ impl InputSpec {
         size_budget::least_bytes(&View::new(&self.spec, &self.bounds.ranges, 0), ROOT)
     }
 
-    /// Describes how large an input is, with texts such as `n = 1,000`. It lists each count, and each other name that
-    /// stayed far below its bound.
-    pub fn describe_extent(&self, extent: &[Int]) -> Vec<String> {
-        let names = self.spec.names.iter().zip(&self.analysis.facts).zip(&self.bounds.ranges).zip(extent).enumerate();
-        let shown = names.filter(|&(id, (((name, facts), range), &reached))| {
-            let is_free =
-                self.spec.bounding(id).is_empty() && self.spec.length_names(id).is_empty() && !name.is_hidden();
-            range.only().is_none() && is_free && (facts.role.is_count() || reached < range.high.max(-range.low) / 10)
-        });
-        shown.map(|(_, (((name, _), _), &reached))| format!("{} = {}", name.label(), name.readable(reached))).collect()
+    /// Names the values of an extent, apart from those that another name or a rule fixes. A decimal is rounded down.
+    pub fn magnitudes(&self, extent: &[Int]) -> Vec<Magnitude> {
+        let is_free = |&id: &usize| {
+            let is_fixed = self.bounds.ranges[id].only().is_some() || self.spec.names[id].is_hidden();
+            !is_fixed && self.spec.bounding(id).is_empty() && self.spec.length_names(id).is_empty()
+        };
+        let free = self.free_names.get_or_init(|| (0..self.spec.names.len()).filter(is_free).collect());
+        let magnitude = |&id: &usize| {
+            let (name, whole) = (self.spec.names[id].label(), extent[id] / Int::pow(10, self.spec.names[id].places()));
+            Magnitude { name, max: whole.try_into().unwrap_or(u64::MAX) }
+        };
+        free.iter().map(magnitude).collect()
     }
 }

@@ -1,9 +1,10 @@
 //! Parses arithmetic and chains of comparisons, such as `1 <= k <= n <= 2*10^5`.
 
 use super::ast::{Ast, Form};
+use super::pasted::{EXACTLY, lost_power};
 use super::tokens::{Token, too_many_digits};
 use crate::spec::error::{Checked, Span, SpecError};
-use crate::spec::expr::{MAX_VALUE, Op};
+use crate::spec::expr::{Int, MAX_VALUE, Op};
 
 const MAX_DEPTH: usize = 24;
 const MAX_NODES: usize = 1_000;
@@ -14,13 +15,15 @@ pub struct Parser<'a> {
     /// This is the span of the last token that was consumed.
     pub last: Span,
     depth: usize,
+    /// The members of a set are not bounds, so none of them is taken for a pasted power.
+    is_in_set: bool,
     /// This holds the words of each layout line in lower case, which `list` needs to interpret a comma.
     layout: &'a [Vec<String>],
 }
 
 impl<'a> Parser<'a> {
     pub fn new(tokens: &'a [(Token, Span)], line: Span, layout: &'a [Vec<String>]) -> Self {
-        Self { rest: tokens, last: Span { end: line.start, ..line }, depth: 0, layout }
+        Self { rest: tokens, last: Span { end: line.start, ..line }, depth: 0, is_in_set: false, layout }
     }
 
     pub fn peek(&self) -> Option<&'a Token> {
@@ -99,7 +102,9 @@ impl<'a> Parser<'a> {
             if self.is_next("[") {
                 return Err(self.expected("a set in braces", "A range is written `1 <= n <= 100`."));
             }
+            self.is_in_set = true;
             let set = self.primary()?;
+            self.is_in_set = false;
             pairs.extend(
                 left.drain(..).map(|one| Ast::new(one.at.to(set.at), Form::In(one.into(), set.clone().into()))),
             );
@@ -184,14 +189,7 @@ impl<'a> Parser<'a> {
                 None if is_glued_factor || is_number && self.eat("x") => Op::Multiply,
                 None => return Ok(product),
             };
-            let factor = self.signed()?;
-            if let (Op::Multiply, Form::Number(1..=9, 0), Form::Number(pasted @ (103..=109 | 1010..=1018), 0)) =
-                (op, &product.form, &factor.form)
-            {
-                let advice = format!("Write `10^{}`, or else the product as one number.", &pasted.to_string()[2..]);
-                return factor.at.fail("this looks like a power of ten that lost its `^`", advice);
-            }
-            product = joined(op, product, factor)?;
+            product = joined(op, product, self.signed()?)?;
         }
     }
 
@@ -215,6 +213,7 @@ impl<'a> Parser<'a> {
         let (token, start) = (self.next(), self.last);
         let form = match token {
             Some(&Token::Number(mut units, places)) => {
+                self.refuse_lost_caret(units)?;
                 // Spaces may separate groups of three digits, as in `200 000`.
                 while let [(Token::Number(group, 0), at), ..] = self.rest
                     && places == 0
@@ -244,7 +243,35 @@ impl<'a> Parser<'a> {
         Ok(Ast::new(start.to(self.last), form))
     }
 
+    /// Refuses the number that was just read if it looks like a pasted power, such as `105` or `10-6`.
+    fn refuse_lost_caret(&self, number: Int) -> Checked<()> {
+        let is_plain = self.last.end - self.last.start == number.to_string().len() && !self.is_in_set;
+        let (at, power, instead) = match self.rest {
+            [(Token::Sign("-"), sign), (Token::Number(places @ 1..=18, 0), end), ..]
+                if number == 10 && self.is_glued() && sign.end == end.start =>
+            {
+                (self.last.to(*end), Some(format!("10^-{places}")), (10 - places).to_string())
+            }
+            // These are the first digits of a longer number, such as `105 000`.
+            [(Token::Number(..), _), ..] => return Ok(()),
+            _ => (self.last, lost_power(number), format!("{EXACTLY}({number})")),
+        };
+        power.filter(|_| is_plain).map_or(Ok(()), |power| {
+            at.fail(
+                format!("this may be {power}, pasted without its `^`"),
+                format!("Write `{power}`, or else `{instead}`."),
+            )
+        })
+    }
+
     fn named(&mut self, word: &str) -> Checked<Form> {
+        if let [(Token::Sign("("), _), (Token::Number(units, places), _), (Token::Sign(")"), end), rest @ ..] =
+            self.rest
+            && word.eq_ignore_ascii_case(EXACTLY)
+        {
+            (self.last, self.rest) = (*end, rest);
+            return Ok(Form::Number(*units, *places));
+        }
         if self.eat("(") {
             return Ok(Form::Call(word.to_owned(), self.arguments(")")?));
         }

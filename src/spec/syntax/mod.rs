@@ -2,9 +2,11 @@
 
 mod ast;
 mod expression;
+mod pasted;
 mod statement;
 mod tokens;
 
 pub use ast::*;
-pub use statement::statements;
+pub use pasted::spelled_exactly;
+pub use statement::{ALL_TESTS_MARK, statements};
 pub use tokens::{GUESS_MARK, too_many_digits};

@@ -2,9 +2,12 @@
 
 use super::ast::{Ast, Form, Item, Statement, StatementKind, WrittenPiece};
 use super::expression::Parser;
+use super::pasted;
 use super::tokens::{self, GUESS_MARK, Token};
 use crate::spec::error::{Checked, Span};
 
+/// This comment says that a rule on a list is meant to cover all the tests of an input together.
+pub const ALL_TESTS_MARK: &str = "# all tests";
 const VERSION: i128 = 1;
 const TAB: usize = 4;
 const LAYOUT_ADVICE: &str = "A layout line holds names, arrays such as `a[n]`, and literals such as `1` or \"add\".";
@@ -15,7 +18,9 @@ const PATTERN_ADVICE: &str = "A pattern looks like `[a-z]{1,100}`, `[.#]{w}` or 
 pub fn statements(text: &str) -> Checked<Vec<Statement>> {
     let (mut lines, mut start) = (Vec::new(), 0);
     for line in text.split_inclusive('\n') {
-        lines.push((line, tokens::split(line.trim_end(), start)?));
+        let (mut tokens, comment) = tokens::split(line.trim_end(), start)?;
+        pasted::drop_bullet(&mut tokens, text)?;
+        lines.push((line, (tokens, comment)));
         start += line.len();
     }
     let is_layout =

@@ -6,17 +6,19 @@ use crate::spec::expr::{Int, MAX_VALUE};
 /// A drafted spec has this comment on each line that no validator confirmed.
 pub const GUESS_MARK: &str = "# guess";
 const MAX_TOKENS: usize = 300;
+const CLOSINGS: [char; 5] = ['$', '`', '.', ',', ';'];
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /// Each entry is a sign and its other spellings. The spellings of the empty sign, such as `$`, are ignored.
 #[rustfmt::skip]
-const SIGNS: [(&str, &[&str]); 30] = [
+const SIGNS: [(&str, &[&str]); 31] = [
     ("<=", &["≤", "⩽", "≦", "\\leqslant", "\\leq", "\\le"]), (">=", &["≥", "⩾", "≧", "\\geqslant", "\\geq", "\\ge"]),
     ("!=", &["≠", "<>", "\\neq", "\\ne"]), ("==", &["="]), ("<", &["\\lt", "＜"]), (">", &["\\gt", "＞"]),
-    ("+", &[]), ("-", &["−", "–"]), ("*", &["·", "⋅", "×", "∗", "\\cdot", "\\times"]), ("/", &["//"]), ("%", &["\\bmod"]),
+    ("+", &[]), ("-", &["−", "–", "—"]), ("*", &["·", "⋅", "×", "∗", "\\cdot", "\\times"]), ("/", &["//"]), ("%", &["\\bmod"]),
     ("^", &["**"]), ("&&", &[]), (";", &[]), ("||", &[]), ("∈", &["\\in"]), ("|", &[]), ("(", &[]), (")", &[]), ("[", &[]),
     ("]", &[]), ("{", &["\\{"]), ("}", &["\\}"]), (",", &[]), (":", &[]), ("?", &[]), (".", &[]),
-    ("..", &["...", "…", "\\ldots", "\\dots", "\\cdots"]), ("~", &[]), ("", &["$", "`", "\\,", "\\ ", "\\(", "\\)", "\u{200b}"]),
+    ("..", &["...", "…", "\\ldots", "\\dots", "\\cdots"]), ("~", &[]), ("•", &["◦", "‣", "▪", "●", "・", "\\item"]),
+    ("", &["$", "`", "\\,", "\\ ", "\\(", "\\)", "\u{200b}"]),
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -161,7 +163,11 @@ impl<'a> Lexer<'a> {
             if self.is_in_braces && !group.starts_with('0') && !(self.is_pattern && self.has_comma_in_braces) {
                 break;
             }
+            let is_grouped = !digits.starts_with('0') && (digits.len() <= 3 || self.offset() - start > digits.len());
             digits += &self.take(4)[1..];
+            if !is_grouped && !self.is_in_braces {
+                return self.since(start).fail("a comma only groups digits in threes", "Write a decimal with a point.");
+            }
         }
         let mut exponent: i64 = 0;
         if self.rest.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_digit)) && self.eat(".") {
@@ -187,12 +193,22 @@ impl<'a> Lexer<'a> {
     fn pattern_token(&mut self, is_glued: bool) -> Checked<Token> {
         let (start, last) = (self.offset(), self.tokens.last().map(|(token, _)| token));
         let follows_piece = !matches!(last, Some(Token::Word(_) | Token::Sign("|" | "(")));
-        // The anchors `^` and `$` are ignored, since a pattern always covers the whole string. So is final punctuation.
-        if !follows_piece && self.eat("^")
-            || matches!(self.rest.split('#').next().map(str::trim_end), Some("$" | "." | ";")) && follows_piece
-        {
-            self.take(usize::from(follows_piece));
+        let remainder = self.rest.split(" #").next().unwrap_or_default().trim_end();
+        // The anchors `^` and `$` are ignored, since a pattern always covers the whole string. So are the marks around
+        // a formula, and final punctuation.
+        let is_decoration = match follows_piece {
+            true => remainder
+                .split('#')
+                .next()
+                .is_some_and(|end| !end.is_empty() && end.trim_end_matches(CLOSINGS).is_empty()),
+            false => self.rest.starts_with(['^', '$', '`']) && !remainder[1..].is_empty(),
+        };
+        if is_decoration {
+            self.take(1);
             return Ok(Token::Sign(""));
+        } else if let Some((slip, advice)) = pattern_slip(remainder, matches!(last, Some(Token::Word(_)))) {
+            self.take(slip);
+            return self.since(start).fail("this does not mean here what it does elsewhere", advice);
         } else if let Some(sign) = ["{", "|", "+", "*", "?", "(", ")"].into_iter().find(|sign| self.eat(sign)) {
             return Ok(Token::Sign(sign));
         } else if follows_piece && !is_glued {
@@ -227,7 +243,8 @@ impl<'a> Lexer<'a> {
         }
         let written = &before[..before.len() - self.rest.len()];
         let has_separators = written.starts_with('[') && written.contains(", ") && !written.ends_with(", ]")
-            || written.matches(['\'', '"']).count() > 2;
+            || written.matches(['\'', '"']).count() > 2
+            || is_separated_list(written);
         let is_class = |rest: &str| rest.starts_with(|next: char| next.is_alphabetic() && next != 'd');
         let has_class = written.replace("\\\\", "").split('\\').skip(1).any(is_class);
         if has_separators || has_class || written == "." {
@@ -249,6 +266,35 @@ impl<'a> Lexer<'a> {
         self.eat("\\");
         Vec::from_iter(self.next())
     }
+}
+
+/// Recognises another notation at the start of `rest`, and gives its length with advice.
+fn pattern_slip(rest: &str, is_at_start: bool) -> Option<(usize, &'static str)> {
+    let whole = rest.trim_end_matches(CLOSINGS);
+    match whole.as_bytes() {
+        [b'/', _, .., b'/'] if is_at_start => Some((whole.len(), "Leave out the slashes around the pattern.")),
+        [b'[', b'[', b':', ..] => Some((3, "List the characters, as in `[a-z0-9]`.")),
+        &[first, b'-', last, ..] | &[first, b'.', b'.', last, ..]
+            if first < last && is_range(first.into(), last.into()) =>
+        {
+            Some((3, "A range goes in brackets, as in `[a-z]`. Text in quotes stands for itself."))
+        }
+        [first, b'/' | b',', last, ..] if first.is_ascii_alphabetic() && last.is_ascii_alphabetic() => {
+            Some((3, "Write choices as `YES|NO`. Text in quotes stands for itself."))
+        }
+        _ => None,
+    }
+}
+
+/// Whether a set is written with something between its members, as `[a..z]`, `[L,R]` and `[a-z|A-Z]` are.
+fn is_separated_list(written: &str) -> bool {
+    let Some(inner) = written.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else { return false };
+    let is_member = |text: &str| match text.as_bytes() {
+        [only] => only.is_ascii_alphanumeric(),
+        [_, b'-', _] => true,
+        _ => false,
+    };
+    inner.contains("..") || [',', '|', '/'].iter().any(|&sign| inner.contains(sign) && inner.split(sign).all(is_member))
 }
 
 fn is_range(first: char, last: char) -> bool {

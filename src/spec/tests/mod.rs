@@ -4,6 +4,7 @@ mod exported;
 mod generating;
 mod golden;
 mod notation;
+mod pasted;
 pub mod random_specs;
 
 use super::{Family, InputSpec};

@@ -57,10 +57,24 @@ pub fn read_text(path: &Path) -> Result<String> {
     decode(&read(path)?).map_err(|error| error.in_file(&path.display().to_string()))
 }
 
-/// Reads an answer file and normalises its encoding and line ends. A file that is not text is returned unchanged.
-pub fn read_answer(path: &Path) -> Result<Vec<u8>> {
-    let bytes = read_large(path)?;
-    Ok(decode(&bytes).map_or(bytes, String::into_bytes))
+/// Undoes what an editor or a web page does to a test: its encoding, its line ends and its typographic spaces and
+/// minus signs. Those signs stay in a text that has other characters outside ASCII, and so does all of a binary file.
+pub fn decode_test(bytes: Vec<u8>) -> Vec<u8> {
+    let Ok(text) = decode(&bytes) else { return bytes };
+    if text.is_ascii() {
+        return text.into_bytes();
+    }
+    let plain = text.chars().filter_map(|character| match character {
+        '\u{200b}' | '\u{2060}' | '\u{feff}' => None,
+        '\u{2212}' => Some('-'),
+        _ if character.is_whitespace() && !character.is_ascii() => Some(' '),
+        _ => Some(character),
+    });
+    Some(String::from_iter(plain)).filter(|plain| plain.is_ascii()).unwrap_or(text).into_bytes()
+}
+
+pub fn read_test(path: &Path) -> Result<Vec<u8>> {
+    read_large(path).map(decode_test)
 }
 
 pub fn name_of(path: &Path) -> String {
@@ -99,11 +113,11 @@ pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(entries_under(folder)?.into_iter().filter(|path| path.is_file()).collect())
 }
 
-/// Lists what `files_under` does, and also the links that lead to a folder or to nothing.
+/// Lists what `files_under` does, and also the links that lead to a folder or to nothing, and special files.
 pub fn entries_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let walk = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let entries = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let wanted = entries.filter_ok(|entry| entry.file_type().is_file() || entry.path_is_symlink());
+    let wanted = entries.filter_ok(|entry| !entry.file_type().is_dir());
     wanted.map_ok(walkdir::DirEntry::into_path).try_collect().map_err(|error| std::io::Error::from(error).into())
 }
 

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::OfferSearch;
+use crate::budgets::MAX_DRAFT_TIME;
 use crate::judging::{Subject, Trial, run_tests};
 use crate::model::{Audit, Error, MissingSituation, Mode, MutantRecord, Result, Role, Solver, TestCase, Verdict};
 use crate::mutants::{Mutant, MutantOutcome, MutantRunner, MutantSet};
@@ -26,7 +27,7 @@ impl Audit {
         offers: &mut OfferSearch<'_>,
     ) -> Result<()> {
         let problem = request.problem;
-        problem.draft_if_needed()?;
+        problem.draft_if_needed(MAX_DRAFT_TIME)?;
         if problem.features.is_some() {
             return Ok(());
         }

@@ -80,6 +80,15 @@ impl Listing {
         }
     }
 
+    /// Acts as `at`, but fails if a file that looks like part of a test is not used, since a pass would not cover it.
+    pub fn complete_at(location: &Path) -> Result<Self> {
+        let listing = Self::at(location)?;
+        let [(path, cause), more @ ..] = &listing.passed_over[..] else { return Ok(listing) };
+        let more =
+            if more.is_empty() { String::new() } else { format!(", and there are {} more such files", more.len()) };
+        Err(usage!("{path} {cause}{more}; mend it, or move it out of {}", location.display()))
+    }
+
     /// Lists the tests in `folder` at any depth. Finding none is not an error.
     pub fn under(folder: &Path) -> Result<Self> {
         let is_wanted = |path: &PathBuf| {
@@ -94,12 +103,11 @@ impl Listing {
         Ok(Self::among(folder, files::entries_in(folder)?.into_iter()))
     }
 
-    /// Pairs inputs with answers. If there are `NAME.in` files, inputs in any other layout are skipped, since they may
-    /// be scratch files.
+    /// Pairs inputs with answers. `NAME.in` files are paired first, and then the files of any other layout.
     fn among(folder: &Path, paths: impl Iterator<Item = PathBuf>) -> Self {
         let within =
             |path: &Path| path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy()).join("/");
-        let (paths, dead): (Vec<_>, Vec<_>) = paths.filter(|path| !path.is_dir()).partition(|path| path.exists());
+        let (paths, dead): (Vec<_>, Vec<_>) = paths.filter(|path| !path.is_dir()).partition(|path| path.is_file());
         let (inputs, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| files::has_extension(path, "in"));
         let (answers, others) = answers_beside(&inputs, others);
         let unanswered =
@@ -115,23 +123,20 @@ impl Listing {
                 answer: answer.map(Into::into).or(further.remove(&input).flatten()),
                 input: input.into(),
             }));
-            unused.extend(further.into_keys().map(|path| (path, "is not read, since the other inputs end in .in")));
+            tests.extend(further.into_iter().map(|(input, answer)| TestFiles {
+                name: within(&input),
+                input: input.into(),
+                answer,
+            }));
         }
         let dead = dead.into_iter().filter(|path| files::has_any_extension(path, &["in", "out", "ans"]));
-        unused.extend(dead.map(|path| (path, "is a link that leads nowhere")));
+        let cause = |path: &Path| if path.exists() { "is not a regular file" } else { "is a link that leads nowhere" };
+        unused.extend(dead.map(|path| (path.clone(), cause(&path))));
+        // A compiler gives this name to the program that it builds.
+        unused.retain(|(path, _)| !path.ends_with("a.out"));
         tests.sort_by_cached_key(|test| natural_key(&test.name));
         let passed_over = unused.into_iter().sorted().map(|(path, cause)| (path.display().to_string(), cause));
         Self { tests, passed_over: passed_over.collect(), ..Self::default() }
-    }
-
-    /// Skips the tests that have no answer file, for a problem that has no other source of answers.
-    pub fn keep_answered(&mut self) {
-        let unanswered = self.tests.extract_if(.., |test| test.answer.is_none());
-        self.passed_over.extend(unanswered.map(|test| (test.input.shown, "is not run, since it has no answer")));
-    }
-
-    pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.passed_over.iter().map(|(path, cause)| format!("warning: {path} {cause}"))
     }
 }
 

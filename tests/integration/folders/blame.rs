@@ -1,7 +1,7 @@
 //! A broken generator, validator, reference or checker is exit 2, and never a verdict.
 
 use super::{SEEDED, doubling, doubling_with_python};
-use crate::common::{Folder, Outcome, have, in_c};
+use crate::common::{Folder, Outcome, have};
 
 /// Stresses a right program after replacing one file.
 fn broken(file: &str, source: &str) -> Option<(Folder, Outcome)> {
@@ -53,11 +53,13 @@ fn assert_no_judge_data(source: &str, warning: &str) {
 }
 
 #[test]
-fn generator_that_ignores_its_seed_is_a_warning() {
+fn a_generator_that_ignores_its_seed_cannot_be_the_only_one() {
     if have(&["gcc", "python3"]) {
         let folder = doubling_with_python(&["generator"]);
         assert!(!folder.run("stress p right.py --cases 5").exits(0).stdout.contains("ignores"));
         folder.write("p/generator.py", "print(5)");
+        folder.run("stress p right.py --cases 5").exits(2).says("p/generator.py ignores its seed");
+        folder.write("p/input.spec", "n\n1 <= n <= 1000\n");
         folder.run("stress p right.py --cases 5").exits(0).says("p/generator.py ignores its seed");
     }
 }
@@ -162,7 +164,7 @@ fn programs_that_write_to_a_file_instead() {
 fn an_answer_that_is_sometimes_empty_still_convicts() {
     if have(&["gcc", "python3"]) {
         let folder = doubling_with_python(&["correct"]);
-        folder.write("p/correct.py", "n = int(input())\nif n > 900: print(2 * n)");
+        folder.write("p/correct.py", "n = int(input())\nprint(2 * n if n > 900 else '')");
         folder.run("stress p right.py --seed 1 --shrink-budget 0").exits(1);
     }
 }
@@ -211,17 +213,19 @@ fn a_reference_that_proves_flaky_during_shrinking_leaves_no_verdict() {
 }
 
 #[test]
-fn a_checker_or_a_validator_that_refuses_nothing_is_a_warning() {
+fn a_checker_or_a_validator_that_refuses_nothing_ends_the_run() {
     if have(&["gcc", "python3"]) {
         let folder = doubling_with_python(&["validator"]);
-        folder.write("p/generator.c", in_c(r#"puts(atoi(words[1]) % 2 ? "300" : "500");"#));
-        folder.write("p/validator.py", "print('INVALID')");
-        let outcome = folder.run("stress p wrong.py --seed 1 --cases 20 --json --out out").exits(1);
-        assert_eq!(super::repro(&folder, &outcome), "300\n");
-        outcome.says("the validator p/validator.py accepts nonsense");
-        folder.write("p/checker.py", "print('WA')").write("tests/1.in", "300\n");
-        for command in ["stress p wrong.py --cases 2", "judge p wrong.py --tests tests"] {
-            folder.run(command).exits(0).says("the checker p/checker.py accepts nonsense");
+        folder.write("p/validator.py", "print('INVALID')").run("stress p wrong.py").exits(2).says("prints `INVALID`");
+        folder.write("p/validator.py", "pass");
+        folder
+            .run("stress p wrong.py --seed 1 --cases 20")
+            .exits(2)
+            .says("the validator p/validator.py accepts nonsense");
+        let folder = doubling();
+        folder.write("p/checker.py", "pass").write("tests/1.in", "300\n");
+        for command in ["stress p wrong.py --cases 2", "judge p wrong.py --tests tests", "gen p --cases 2 --out data"] {
+            folder.run(command).exits(2).says("the checker p/checker.py rejects none of the wrong outputs");
         }
     }
 }
@@ -259,14 +263,14 @@ fn a_checker_that_fails_on_one_program_costs_the_others_nothing() {
 fn notes_name_what_would_surprise() {
     if have(&["gcc", "python3"]) {
         let folder = doubling_with_python(&["generator", "validator", "correct"]);
-        folder.run("fuzz p --cases 2").exits(0).says("compared only with itself");
+        folder.run("fuzz p --cases 2").exits(0).says("UNCHECKED").says("is the reference itself");
         folder.write("p/correct - Copy.py", folder.read("wrong.py"));
         folder.run("stress p right.py --seed 1 --cases 2").exits(2).says("come from p/correct - Copy.py");
         folder.write("p/correct - Copy.py", "print('%.9f' % (2 * int(input())))");
         folder.run("stress p right.py --seed 1 --cases 1").exits(2).says("give it as --tolerance");
         std::fs::rename(folder.join("p/generator.py"), folder.join("p/testcase_generator.py")).unwrap();
         std::fs::remove_file(folder.join("p/validator.py")).unwrap();
-        folder.write("p/1.in", "1\n").run("stress p right.py --tolerance 0").exits(0).says("has only fixed inputs");
+        folder.write("p/1.in", "1\n").run("stress p right.py --tolerance 0").exits(0).says("compared 1 answer");
     }
 }
 

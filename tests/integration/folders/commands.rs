@@ -16,7 +16,7 @@ fn three_files_need_no_folder() {
             .exits(1);
         assert_eq!(repro(&folder, &outcome), "128\n");
         folder.run("replay out").exits(1);
-        folder.run("stress --generator p/generator.c wrong.py --cases 9").exits(0).says("no answer was checked");
+        folder.run("stress --generator p/generator.c wrong.py --cases 50").exits(1).says("using reference p/correct.c");
         folder.run(&format!("stress castle {files} wrong.py")).exits(2).says("built-in");
     }
 }
@@ -134,7 +134,7 @@ fn a_checker_sees_no_trailing_blanks() {
         let folder = doubling();
         folder.write(
             "p/checker.py",
-            "import sys\nsys.exit(not all(open(path).read().isdigit() for path in sys.argv[2:]))",
+            "import sys\nfound, jury = (open(path).read() for path in sys.argv[2:])\nsys.exit(not found.isdigit() or found != jury)",
         );
         folder.write("blanks.py", "print(2 * int(input()), end=' \\r\\n\\n')");
         folder.run("stress p blanks.py --cases 2").exits(0);

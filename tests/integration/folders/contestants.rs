@@ -47,7 +47,7 @@ fn samples_alone_judge_in_every_usual_layout() {
 }
 
 #[test]
-fn a_programs_own_output_is_no_answer_and_a_missing_answer_is_said() {
+fn a_programs_own_output_is_no_answer_and_a_missing_answer_ends_the_run() {
     if have(&["python3"]) {
         let folder = programs();
         folder
@@ -55,12 +55,13 @@ fn a_programs_own_output_is_no_answer_and_a_missing_answer_is_said() {
             .write("t/ans1.txt", "400\n")
             .write("t/out1.txt", "144\n")
             .write("t/in2.txt", "1\n");
-        folder.run("judge --tests t right.py").exits(0).says("passes 1 of 1").says("in2.txt is not run");
+        folder.run("judge --tests t right.py").exits(2).says("t/in2.txt has no answer file");
+        folder.write("t/ans2.txt", "2\n").run("judge --tests t right.py").exits(0).says("passes 2 of 2");
         folder.run("judge --tests t mine.py --tolerance 1e-6").exits(1);
         folder.write("mine.py", "print(2.0000001 * int(input()))").run("replay").exits(0).says("now passes");
-        folder.write("u/1.in", "1\n").run("judge --tests u right.py").exits(2).says("no test in u has an answer");
-        folder.write("u/1.out", "2\n").write("u/input2.txt", "scrap").write("u/output2.txt", "scrap");
-        folder.run("judge --tests u right.py").exits(0).says("input2.txt is not read");
+        folder.write("u/1.in", "1\n").run("judge --tests u right.py").exits(2).says("u/1.in has no answer file");
+        folder.write("u/1.out", "2\n").write("u/input2.txt", "2\n").write("u/output2.txt", "4\n");
+        folder.run("judge --tests u right.py").exits(0).says("passes 2 of 2");
     }
 }
 
@@ -119,7 +120,7 @@ fn a_programs_own_name_chooses_among_the_files_of_a_contest() {
         folder.write("c/b1.in", "1\n").run("stress c/b.py --reference c/brute.py --cases 3").exits(0);
         folder.run("stress c/brute.py --spec c/input.spec --reference c/a_brute.py").exits(1);
         folder.run("replay c/a.py").exits(1).says("128");
-        folder.run("stress c/a.py --spec c/a.spec --cases 3").exits(0).says("add --reference c/a_brute.py");
+        folder.run("stress c/a.py --spec c/a.spec --cases 3").exits(0).says("using reference c/a_brute.py");
         folder.run("stress c/gone.py").exits(2).says("there is no file or folder c/gone.py");
     }
 }

@@ -132,11 +132,11 @@ fn an_assertion_or_a_partial_score_is_a_rejection() {
         #include <stdio.h>
         int main(int count, char **paths) {
             int first = getc(fopen(paths[2], "r"));
-            assert(first != 'a');
+            assert(first != 'a' && first != '0');
             fputs(first == 'p' ? "partially correct (0) " : first == 'q' ? "points 0.5 " : "ok", stderr);
             return first == 'q' ? 7 : first == 'f' ? 3 : 0;
         }"#;
-    let asserting = "import sys\nword = open(sys.argv[2]).read()\nassert word not in 'ap'\n1 / (word != 'f')\n\
+    let asserting = "import sys\nword = open(sys.argv[2]).read()\nassert word not in 'ap0'\n1 / (word != 'f')\n\
                      if word == 'q': print('points 0.5', file=sys.stderr); sys.exit(7)";
     for (name, source) in
         [("checker.c", partial), ("checker.py", asserting)].into_iter().filter(|_| have(&["python3", "gcc"]))
@@ -176,7 +176,7 @@ fn a_header_in_angle_brackets_is_found_in_the_package() {
         folder.write("third_party/testlib/testlib.h", "#include <parts/a.h>\n");
         folder.write("third_party/testlib/parts/a.h", "#include <parts/b.h>\n");
         folder.write("third_party/testlib/parts/b.h", "int code;\n");
-        folder.write("p/checker.cpp", "#include <testlib.h>\nint main() { return code; }\n");
+        folder.write("p/checker.cpp", "#include <testlib.h>\n#include <fstream>\nint main(int, char **paths) {\nint found = 0, jury = 0; std::ifstream(paths[2]) >> found; std::ifstream(paths[3]) >> jury;\nreturn code + (found != jury); }\n");
         folder.run("gen p --cases 2 --format domjudge --out k").exits(0).says("keeps no subfolder");
         assert_eq!(exit_code(&folder, &["g++", "-fsyntax-only", "k/output_validators/checker/checker.cpp"], ""), 0);
     }

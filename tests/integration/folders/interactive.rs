@@ -139,7 +139,7 @@ fn an_interactor_that_crashes_or_leaves_early_convicts_nobody() {
             judge(&folder, "right.py", SEARCH).exits(2).says("SKIPPED").says(complaint);
         }
         folder.write("p/interactor.py", "pass");
-        judge(&folder, "mute.py", "pass").says("accepts a program that says nothing");
+        judge(&folder, "mute.py", "pass").exits(2).says("accepts every wrong dialogue");
         folder.write("p/interactor.py", "import sys\nsys.stdin.readline().split()[0]");
         judge(&folder, "mute.py", "pass").exits(1).says("ends before the dialogue is over").says("IndexError");
     }
@@ -241,8 +241,7 @@ fn an_interactor_meets_the_end_of_its_input_only_if_it_waits_to_read() {
     if cfg!(target_os = "linux") && have(&["python3"]) {
         let folder = guessing(TESTLIB);
         let ending_with = |last_lines: &str| {
-            let opening =
-                "import os, select, sys, threading, time\nprint(1, flush=True); input(); print('=', flush=True)";
+            let opening = "import os, select, sys, threading, time\nprint(1, flush=True); assert input() == '1'; print('=', flush=True)";
             folder.write("p/interactor.py", format!("{opening}\n{last_lines}"));
             folder.run("judge p right.py --tests tests --time-limit 1s")
         };
@@ -268,5 +267,17 @@ fn an_interactor_meets_the_end_of_its_input_only_if_it_waits_to_read() {
         }
         // One that never blocks on its input is still told of the end.
         ending_with("while not select.select([0], [], [], 0)[0]: time.sleep(0.05)").exits(0);
+    }
+}
+
+#[test]
+fn a_dialogue_that_never_ends_is_the_programs_failure() {
+    if have(&["python3"]) {
+        let folder = guessing(TESTLIB);
+        folder.write(
+            "p/interactor.py",
+            "import sys\nprint(1, flush=True)\nfor line in sys.stdin:\n    if line == '1\\n': sys.exit(0)\nsys.exit(1)",
+        );
+        judge(&folder, "flood.py", "for _ in range(2000): print('x' * 100000)").exits(1).says("OLE");
     }
 }

@@ -104,21 +104,20 @@ fn names_are_read_in_any_letter_case() {
 }
 
 #[test]
-fn a_file_that_nearly_has_a_role_gets_a_warning() {
+fn a_file_that_nearly_has_a_role_ends_the_run() {
     if have(&["gcc", "python3"]) {
-        let folder = small();
-        folder.write("tests/1.in", "1\n").write("tests/4.in.txt", "4\n").write("tests/5.out", "10\n");
-        for command in ["judge p right.py --tests tests", "audit p --tests tests --quick"] {
-            folder.run(command).exits(0).says("4.in.txt").says("5.out");
+        for stray in ["tests/4.ans", "tests/5.out"] {
+            let folder = small();
+            folder.write("tests/1.in", "1\n").write(stray, "4\n");
+            folder.run("judge p right.py --tests tests").exits(2).says(stray).says("move it out of tests");
+            folder.run("audit p --tests tests --quick").says("Unpaired files").says(stray);
         }
-        let strays = ["metadata.yaml.txt", "checker.py.txt", "check.py", "7.ans"];
-        strays.iter().for_each(|name| _ = folder.write(&format!("p/{name}"), ""));
-        for command in
-            ["stress p right.py --cases 1", "gen p --out a --quick", "gen p --cases 1 --out b", "solve p tests/1.in"]
-        {
-            strays
-                .iter()
-                .fold(folder.run(command).exits(0), |outcome, name| outcome.says(&format!("p/{name} is not used")));
+        for stray in ["p/metadata.yaml.txt", "p/checker.py.txt", "p/check_answer.py", "p/7.ans"] {
+            let folder = small();
+            folder.write(stray, "").write("1.in", "1\n");
+            for command in ["stress p right.py --cases 1", "gen p --out a --quick", "solve p 1.in"] {
+                folder.run(command).exits(2).says(&format!("{stray} would not be used"));
+            }
         }
     }
 }

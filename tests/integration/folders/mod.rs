@@ -1,6 +1,8 @@
 //! Problems that a user brings, run through the real binary.
 
 mod blame;
+#[cfg(unix)]
+mod broken_parts;
 mod checkers;
 mod chosen;
 mod class;
@@ -10,8 +12,11 @@ mod contestants;
 mod disputes;
 mod exports;
 mod generators;
+mod grounds;
 mod interactive;
 mod judge_data;
+#[cfg(unix)]
+mod leaks;
 mod plans;
 mod replay;
 mod repros;

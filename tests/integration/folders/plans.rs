@@ -92,7 +92,7 @@ fn a_refresh_replaces_only_what_gen_wrote() {
 }
 
 #[test]
-fn a_test_that_the_plan_lacks_is_judged_and_named() {
+fn a_test_that_the_plan_lacks_is_judged_and_never_left_out_of_an_export() {
     if !have(&["python3"]) {
         return;
     }
@@ -100,5 +100,5 @@ fn a_test_that_the_plan_lacks_is_judged_and_named() {
     folder.write("sly.py", "input(); a = input(); print(0 if a == '4 2' else sum(map(int, a.split())))");
     folder.run("judge p sly.py").exits(0);
     folder.write("p/tricky.in", "2\n4 2\n").run("judge p sly.py").exits(1).says("tricky");
-    folder.run("gen p --out k").exits(0).says("lacks your test tricky");
+    folder.run("gen p --out k").exits(2).says("lacks your test tricky");
 }

@@ -64,7 +64,7 @@ fn a_run_that_did_not_happen_has_no_pass() {
         assert_eq!(report["results"][0]["verdict"], "SKIPPED");
         assert!(folder.read(&format!("out/{}", report["results"][0]["broken_input"].as_str().unwrap())).trim() != "1");
         std::fs::remove_file(folder.join("p/correct.py")).unwrap();
-        folder.run("stress p right.py --cases 9").exits(0).says("8 with no answer checked");
+        folder.run("stress p right.py --cases 9").exits(0).says("UNCHECKED").says("8 with no answer checked");
         assert!(!folder.run("judge p right.py").exits(2).says("has no reference").stdout.contains("AC"));
     }
 }

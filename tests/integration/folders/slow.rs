@@ -70,13 +70,14 @@ fn a_pass_says_that_no_answer_was_checked_and_names_the_slowest_input() {
     }
     let folder = arrays();
     folder.write("any.py", "print('nonsense')");
-    folder
-        .run("stress --spec input.spec any.py --time 1s")
+    folder.run("stress --spec input.spec any.py --time 1s").exits(0).says("UNCHECKED").says("% of the time limit");
+    let counted = folder
+        .run("stress --spec input.spec any.py --cases 60 --time 5m --json --out out --junit j.xml")
         .exits(0)
-        .says("no answer was checked")
-        .says("% of the time limit");
-    let counted = folder.run("stress --spec input.spec any.py --cases 60 --time 5m --json").exits(0).json();
+        .json();
     let result = &counted["results"][0];
+    assert_eq!((&result["verdict"], &result["compared"]["answers"]), (&"UNCHECKED".into(), &0.into()));
+    assert!(folder.read("j.xml").contains("<skipped") && !folder.read("out/report.html").contains(">AC<"));
     assert_eq!(
         (&result["cases"], &result["unchecked_cases"], &result["climb_runs"]),
         (&60.into(), &60.into(), &Value::Null)

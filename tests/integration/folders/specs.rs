@@ -47,9 +47,13 @@ fn the_largest_size_comes_soon_and_a_pass_says_so() {
     }
     let folder = sums();
     folder.write("short.py", format!("{READ}print(sum(a[:199999]))"));
-    folder.run("stress p right.py --seed 1 --cases 100").exits(0).says("compared up to n = 200,000");
+    folder
+        .run("stress p right.py --seed 1 --cases 100")
+        .exits(0)
+        .says("compared 100 answers")
+        .says("n up to 200,000, a up to 1,000,000,000");
     folder.run("stress p short.py --seed 1 --cases 100 --shrink-budget 0").exits(1);
-    folder.run("stress p short.py --seed 1 --cases 60 --max-size 7").exits(0).says("compared up to n = 7");
+    folder.run("stress p short.py --seed 1 --cases 60 --max-size 7").exits(0).says("n up to 7,");
 }
 
 #[test]
@@ -101,7 +105,7 @@ fn a_validator_and_a_generator_stand_beside_the_spec() {
         .says("AssertionError")
         .says("breaks `1 <= a <= 10^9`")
         .says("0 of 2");
-    folder.run("validate --spec p/input.spec odd.in").exits(0);
+    folder.run("validate --spec p/input.spec odd.in").exits(1).says("using validator p/validator.py");
     folder.write("p/generator.py", "import sys; print(3); print(sys.argv[1])");
     folder.run("stress p even.py --seed 1 --cases 80").exits(2).says("prints an invalid input").says("expected `a`");
 }
@@ -123,10 +127,17 @@ fn an_exhaustive_run_tries_every_small_input_and_its_ids_replay() {
 }
 
 #[test]
-fn a_rule_that_reaches_across_tests_gets_a_warning() {
+fn a_rule_that_reaches_across_tests_must_say_so() {
     let folder = Folder::new();
     folder.write("input.spec", "t\nt times:\n  n\n  a[n]\n1 <= t, n, a <= 9\ndistinct(a)").write("a.in", "1\n1\n1\n");
-    folder.run("validate --spec input.spec a.in").exits(0).says("line 6: `distinct(a)` covers all tests together");
+    folder
+        .run("validate --spec input.spec a.in")
+        .exits(2)
+        .says("line 6, column 1: this rule covers all tests together");
+    folder
+        .write("input.spec", folder.read("input.spec") + "  # all tests")
+        .run("validate --spec input.spec a.in")
+        .exits(0);
 }
 
 #[test]
@@ -175,7 +186,7 @@ fn assert_a_validator_and_a_sample_are_enough(is_replayed: bool) {
         let id = outcome["results"][0]["failures"][0]["case_id"].as_str().unwrap();
         folder.run(&format!("replay '{id}' overflow.py")).exits(1);
     }
-    folder.write("p/validator.py", "").run("stress p overflow.py").exits(0).says("accepts nonsense");
+    folder.write("p/validator.py", "").run("stress p overflow.py").exits(2).says("accepts nonsense");
 }
 
 #[test]
@@ -196,7 +207,7 @@ fn what_a_lax_validator_lets_through_is_passed_over_or_doubted() {
     folder
         .run(command)
         .exits(0)
-        .says("inputs that were passed over")
+        .says("inputs with no agreed answer were passed over")
         .says("correct2.py is filed as right, but crashes");
 }
 

@@ -63,13 +63,13 @@ fn a_faulty_package_is_refused_by_file() {
 fn what_is_not_used_is_named() {
     for (name, text, message) in [
         ("problem.yaml", "time_limit: 9", "p/problem.yaml: line 1, column 1: `time_limit` is no key here"),
-        ("data/9.in", "", "p/data/9.in is left out"),
         ("submissions/accepted/b.zig", "", "b.zig is left out"),
         ("submissions/loose.py", "", "loose.py is left out"),
         ("submissions/submissions.yaml", "accepted/gone.py: {}", "`accepted/gone.py` matches no submission"),
     ] {
         sums().write(&format!("p/{name}"), text).run("judge p --cmd true").exits(1).says(message);
     }
+    sums().write("p/data/9.in", "").run("judge p --cmd true").exits(2).says("p/data/9.in: would not be run");
     let folder = sums();
     folder.write("p/input_validators/x.viva", "").write("p/data/secret/1.yaml", "input_validator_args: {x: [a]}");
     folder.run("judge p --cmd true").exits(1).says("x.viva is left out");
@@ -95,5 +95,20 @@ fn links_that_lead_nowhere_or_in_circles_are_refused() {
         let folder = sums();
         std::os::unix::fs::symlink(target, folder.join("p/data/secret").join(name)).unwrap();
         folder.run("list p").exits(2).says(message);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_out_of_the_package_or_a_pipe_is_refused() {
+    for (script, message) in [
+        ("ln -sf ../../../right.py p/data/secret/1.ans", "leads out of the package"),
+        ("ln -sf ../right.py p/.timelimit", "leads out of the package"),
+        ("rm p/data/secret/1.in; mkfifo p/data/secret/1.in", "p/data/secret/1.in: is not a regular file"),
+        ("rm -r p/data/secret", "has no secret test"),
+    ] {
+        let folder = sums();
+        folder.run_shell(script).exits(0);
+        folder.run("judge p --cmd true").exits(2).says(message);
     }
 }

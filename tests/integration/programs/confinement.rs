@@ -179,3 +179,33 @@ fn the_limit_on_core_files_is_one_byte_and_stays_so() {
         );
     }
 }
+
+/// Runs its arguments as on a kernel without Landlock, whose three system calls are numbered from 444.
+const WITHOUT_LANDLOCK: &str = r#"#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+int main(int count, char **words) {
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 444, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    struct sock_fprog filter = {4, steps};
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter)) return 99;
+    return execvp(words[1], words + 1);
+}"#;
+
+#[test]
+fn without_confinement_nothing_runs_until_the_config_file_allows_it() {
+    if can_confine() {
+        let folder = with_one_test();
+        folder.write("old.c", WITHOUT_LANDLOCK).run_shell("gcc -o old old.c").exits(0);
+        folder.write("a.py", format!("open('{}', 'w'); print(4)", folder.join("ran").display()));
+        let command = "./old gridstress judge castle a.py --tests tests";
+        folder.run_shell(command).exits(2).says("cannot confine programs").says("`allow_unconfined = true`");
+        assert!(!folder.join("ran").exists());
+        folder.write(".config/gridstress/languages.toml", "allow_unconfined = true\n");
+        folder.run_shell(command).exits(0).says("no Landlock");
+    }
+}

@@ -12,19 +12,20 @@ const IN_PYTHON: &str = "name = 'pair'\ntotal = sum(map(int, open(name + '.in').
 
 #[test]
 fn a_note_names_both_files_and_the_flags_serve_solution_and_reference() {
-    assert_files_serve(3, &["a.c"]);
+    assert_files_serve(3, &["b.c"]);
 }
 
 #[test]
 #[ignore = "starts Python anew for each case of six searches"]
 fn the_flags_for_files_serve_every_kind_of_reference() {
-    assert_files_serve(20, &["ref.py", "a.py --cold", "a.c"]);
+    assert_files_serve(20, &["ref.py", "b.py --cold", "b.c"]);
 }
 
 fn assert_files_serve(cases: u32, references: &[&str]) {
     if have(&["gcc", "python3"]) {
         let folder = with_sum();
         folder.write("a.c", IN_C).write("a.py", IN_PYTHON);
+        folder.write("b.c", format!("{IN_C}\n")).write("b.py", format!("{IN_PYTHON}\n"));
         for name in ["a.c", "a.py"] {
             mentions(
                 &first_result(&folder.run(&format!("{SUM} --cases {cases} --reference ref.py {name}")))["failures"],

@@ -70,7 +70,7 @@ fn judge(name: &str, source: &str, flags: &str) -> Value {
 fn first_result(outcome: &Outcome) -> Value {
     let result = outcome.json()["results"][0].clone();
     let code = match result["verdict"].as_str() {
-        Some("AC") => 0,
+        Some("AC" | "UNCHECKED") => 0,
         Some("SKIPPED") | None => 2,
         Some(_) => 1,
     };

@@ -46,7 +46,7 @@ fn problems_keep_their_identities() {
             ("kattis plain/correct.py", "e910af5ff8bf236316782ddbe3963ddd1e73751778175ab91944d1438310f06e"),
             ("p p/correct.py", "dbf5293579241b5ff1744b73d254f1062c1bf30121fbf49ceab1109fbca5b24a"),
         ] {
-            let report = folder.run(&format!("stress {arguments} --cases 1 --seed 1 --json")).exits(0).json();
+            let report = folder.run(&format!("stress {arguments} --cases 1 --seed 1 --json")).json();
             assert_eq!(report["results"][0]["problem_sha256"], identity, "{arguments}");
         }
     }

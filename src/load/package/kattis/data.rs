@@ -8,7 +8,7 @@ use yaml_rust2::Yaml;
 
 use super::settings::YamlSettings;
 use super::{Reader, VALIDATOR_FOLDERS};
-use crate::load::package::left_out;
+
 use crate::load::yaml::{self, scalar};
 use crate::model::{Comparison, PackageFlags, Result, Rule, SAMPLE_FAMILY};
 use crate::problem::{Arguments, Content, FixedTest, ProgramFile, Supplier};
@@ -71,8 +71,8 @@ pub fn read(reader: &Reader<'_>, validators: &[ProgramFile], has_checker: bool) 
     for group in [SAMPLE_FAMILY, "secret"] {
         walk.group(&folder.join(group), group, &arguments)?;
     }
-    for path in root.entries(&folder)?.iter().filter(|path| files::has_extension(path, "in")) {
-        walk.data.warnings.push(left_out(&root.shown(path), "it is not in sample/ or secret/"));
+    if let Some(path) = root.entries(&folder)?.iter().find(|path| files::has_extension(path, "in")) {
+        return Err(root.fault(path, "would not be run; move it into sample/ or secret/"));
     }
     if walk.data.tests.is_empty() {
         let is_generated = ["generators", "data/generator.sh"].iter().any(|name| root.real.join(name).exists());

@@ -52,7 +52,7 @@ pub fn describe(root: &Root) -> Result<Description> {
     for (parent, known) in [(None, PROBLEM_KEYS), (Some("limits"), LIMIT_KEYS)] {
         reader.warnings.extend(reader.problem.check_keys(parent, known)?);
     }
-    let (validators, checker) = (reader.validators()?, reader.checker()?);
+    let ((validators, unusable_validator), checker) = (reader.validators()?, reader.checker()?);
     let mut data = data::read(&reader, &validators, checker.is_some())?;
     reader.warnings.append(&mut data.warnings);
     let (references, rejected) = submissions::read(&mut reader, &data)?;
@@ -81,6 +81,7 @@ pub fn describe(root: &Root) -> Result<Description> {
         references,
         rejected,
         validators,
+        unusable_validator,
         checker: checker.clone().filter(|_| !is_interactive),
         interactor: checker.filter(|_| is_interactive),
         credits,
@@ -120,11 +121,19 @@ impl Reader<'_> {
         folders.sorted_by_key(|path| !path.ends_with("default")).map(named).collect()
     }
 
-    fn validators(&mut self) -> Result<Vec<ProgramFile>> {
-        let folders = VALIDATOR_FOLDERS.map(|name| self.root.real.join(name));
-        let found: Vec<ProgramFile> =
-            folders.iter().map(|folder| self.programs_in(folder)).flatten_ok().try_collect()?;
-        Ok(found.into_iter().map(in_kattis_convention).collect())
+    /// Gives the validators, and the name of one that is left out, if any is.
+    fn validators(&mut self) -> Result<(Vec<ProgramFile>, Option<String>)> {
+        let (mut found, mut unusable) = (Vec::new(), None);
+        for folder in VALIDATOR_FOLDERS {
+            for path in self.root.entries(&self.root.real.join(folder))? {
+                match self.program(&path)? {
+                    Some(program) => found.push(in_kattis_convention(program)),
+                    None if path.is_file() && may_be_program(&path) => unusable = Some(self.root.shown(&path)),
+                    None => {}
+                }
+            }
+        }
+        Ok((found, unusable))
     }
 
     fn checker(&mut self) -> Result<Option<ProgramFile>> {

@@ -19,6 +19,8 @@ const IDLE_CHECKS_TO_STALL: u32 = if cfg!(target_os = "linux") { 3 } else { 100 
 /// The time that two deadlocked programs get to react after their inputs are closed.
 const LAST_WORDS_TIME: Duration = Duration::from_secs(2);
 const LAST_WORDS_BYTES: usize = 200;
+/// A dialogue is still going on if the solution has spoken within this time.
+const MAX_PAUSE: Duration = Duration::from_millis(500);
 
 struct DialogueMonitor<'a> {
     keepers: [&'a Keeper; 2],
@@ -28,6 +30,10 @@ struct DialogueMonitor<'a> {
     transcript: Transcript,
     /// The interactor was waiting to read when its input was closed.
     has_met_end: bool,
+    /// When the solution last said something.
+    last_spoken: Option<Instant>,
+    /// Each side was seen to wait for the other.
+    is_deadlocked: bool,
 }
 
 /// Runs one dialogue. In each pair the solution comes first, and the interactor accepts by exiting with `acceptance`.
@@ -47,14 +53,28 @@ pub fn converse(keepers: [&Keeper; 2], launches: [Launch; 2], acceptance: i32) -
     ]);
     let process_trees = keepers.map(|keeper| ProcessTree::under(keeper.id()));
     let (outcomes, transcript) = Default::default();
-    let mut monitor = DialogueMonitor { keepers, relay, process_trees, outcomes, transcript, has_met_end: false };
+    let mut monitor = DialogueMonitor {
+        keepers,
+        relay,
+        process_trees,
+        outcomes,
+        transcript,
+        has_met_end: false,
+        last_spoken: None,
+        is_deadlocked: false,
+    };
     let is_stalled = monitor.follow(idle_cap, acceptance)?;
     let is_interactor_first = monitor.relay.has_ended(INTERACTOR) && !monitor.relay.is_closed(INTERACTOR);
-    let is_deadlocked = is_stalled && monitor.outcomes.iter().all(Option::is_none);
-    let deadlock = is_deadlocked.then(|| monitor.hear_last_words()).transpose()?;
-    let outcomes = [monitor.stop(SOLUTION, is_stalled)?, monitor.stop(INTERACTOR, is_stalled)?];
+    let are_both_stalled = is_stalled && monitor.outcomes.iter().all(Option::is_none);
+    let is_endless =
+        are_both_stalled && !monitor.is_deadlocked && monitor.last_spoken.is_some_and(|at| at.elapsed() < MAX_PAUSE);
+    let deadlock = (are_both_stalled && !is_endless).then(|| monitor.hear_last_words()).transpose()?;
+    let mut outcomes = [monitor.stop(SOLUTION, is_stalled)?, monitor.stop(INTERACTOR, is_stalled)?];
+    if monitor.relay.has_said_too_much(SOLUTION) {
+        outcomes[SOLUTION].breach = Some(LimitExceeded::Output);
+    }
     let DialogueMonitor { has_met_end: has_interactor_met_end, transcript, .. } = monitor;
-    Ok(Conversation { outcomes, is_interactor_first, has_interactor_met_end, deadlock, transcript })
+    Ok(Conversation { outcomes, is_interactor_first, has_interactor_met_end, deadlock, is_endless, transcript })
 }
 
 impl DialogueMonitor<'_> {
@@ -70,6 +90,7 @@ impl DialogueMonitor<'_> {
             // on that end.
             let is_end_withheld = is_clean(SOLUTION, 0) == Some(true) && !self.relay.is_closed(INTERACTOR);
             let is_catching_up = match (is_clean(SOLUTION, 0), is_clean(INTERACTOR, acceptance)) {
+                _ if self.relay.has_said_too_much(SOLUTION) => return Ok(false),
                 (Some(_), Some(_)) | (None, Some(false)) => return Ok(false),
                 (None, Some(true)) => self.relay.close(SOLUTION).map(|()| false)?,
                 (Some(true), None) => is_end_withheld,
@@ -91,7 +112,8 @@ impl DialogueMonitor<'_> {
             idle_time += u32::from(is_quiet) * last_check.elapsed().min(5 * INTERVAL) / platform::IDLE_DISCOUNT;
             idle_checks = if is_quiet && is_reading && !is_end_withheld { idle_checks + 1 } else { 0 };
             last_check = Instant::now();
-            if idle_checks >= IDLE_CHECKS_TO_STALL || idle_time > idle_cap {
+            self.is_deadlocked = idle_checks >= IDLE_CHECKS_TO_STALL;
+            if self.is_deadlocked || idle_time > idle_cap {
                 return Ok(true);
             }
         }
@@ -130,6 +152,9 @@ impl DialogueMonitor<'_> {
         let mut hear = |side: usize, said: &[u8]| {
             if is_heard {
                 self.transcript.add(side == INTERACTOR, said);
+            }
+            if side == SOLUTION {
+                self.last_spoken = Some(Instant::now());
             }
         };
         let has_moved = self.relay.step(timeout, &mut hear)?;

@@ -9,21 +9,22 @@ use std::path::{Path, PathBuf};
 use rustix::process::Pid;
 
 use super::TreeUsage;
-use crate::runner::sys::{Access, Purpose};
+use crate::runner::sys::{Access, Gap, Purpose};
 
 pub const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 /// Idle time is divided by this. Here all time looks idle, so the limit on it becomes a generous limit on wall time.
 pub const IDLE_DISCOUNT: u32 = 3;
 pub const NO_CORE: u64 = 0;
 
-pub fn unguarded() -> Vec<&'static str> {
-    vec![
+pub fn unguarded() -> Vec<Gap> {
+    let gaps = [
         "read and write your files",
         "use the network",
         "signal other processes",
         "start processes that outlive them",
         "use any amount of memory until they end",
-    ]
+    ];
+    gaps.into_iter().map(|what| Gap { what, is_grave: true }).collect()
 }
 
 pub fn own_executable() -> io::Result<PathBuf> {

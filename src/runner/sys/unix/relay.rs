@@ -17,6 +17,9 @@ use crate::support::interrupt;
 /// Once this many bytes wait to be read by one program, the relay stops reading from the other.
 const MAX_WAITING_BYTES: usize = 64 << 20;
 
+/// A solution may say this much in one dialogue, which is what any program may print.
+const MAX_SAID_BYTES: usize = 64 << 20;
+
 /// A program's standard input and output.
 pub struct Pipes {
     stdin: PipeReader,
@@ -56,6 +59,7 @@ pub struct End<'a> {
     /// This descriptor becomes readable once the program has ended.
     ending: BorrowedFd<'a>,
     waiting: VecDeque<u8>,
+    said_bytes: usize,
     is_closed: bool,
     has_closed_output: bool,
     has_ended: bool,
@@ -65,7 +69,16 @@ impl<'a> End<'a> {
     pub fn new(pipes: &'a Pipes, input: File, ending: BorrowedFd<'a>) -> io::Result<Self> {
         ioctl_fionbio(&input, true)?;
         let (input, waiting) = (Some(input), VecDeque::new());
-        Ok(Self { pipes, input, ending, waiting, is_closed: false, has_closed_output: false, has_ended: false })
+        Ok(Self {
+            pipes,
+            input,
+            ending,
+            waiting,
+            said_bytes: 0,
+            is_closed: false,
+            has_closed_output: false,
+            has_ended: false,
+        })
     }
 
     fn deliver(&mut self) -> io::Result<()> {
@@ -95,6 +108,10 @@ impl<'a> Relay<'a> {
     /// Whether a program has ended. All of its output has been read by the time that this is true.
     pub fn has_ended(&self, side: usize) -> bool {
         self.ends[side].has_ended
+    }
+
+    pub fn has_said_too_much(&self, side: usize) -> bool {
+        self.ends[side].said_bytes > MAX_SAID_BYTES
     }
 
     pub fn is_closed(&self, side: usize) -> bool {
@@ -138,7 +155,7 @@ impl<'a> Relay<'a> {
 
     /// Returns the events to poll for on one side: new output, the end of the program, and room in its input pipe.
     fn watched(&self, side: usize) -> [Option<(BorrowedFd<'_>, PollFlags)>; 3] {
-        let (own, has_room) = (&self.ends[side], self.ends[1 - side].waiting.len() < MAX_WAITING_BYTES);
+        let (own, has_room) = (&self.ends[side], self.ends[1 - side].waiting.len() <= MAX_WAITING_BYTES);
         let input = own.input.as_ref().filter(|_| !own.waiting.is_empty());
         let files = [
             (has_room && !own.has_closed_output).then(|| (own.pipes.output.as_fd(), PollFlags::IN)),
@@ -156,6 +173,7 @@ impl<'a> Relay<'a> {
             Err(error) => return Err(error),
         };
         self.ends[side].has_closed_output = said.is_empty();
+        self.ends[side].said_bytes += said.len();
         hear(side, said);
         let other = &mut self.ends[1 - side];
         if !other.is_closed && !other.has_ended {

@@ -96,6 +96,9 @@ impl Server {
                 && !(relay.has_ended(0) && relay.has_ended(1))
             {
                 relay.step(left.min(Duration::from_millis(50)), &mut |_, _| {})?;
+                if relay.has_said_too_much(0) {
+                    break;
+                }
                 for side in 0..2 {
                     if relay.has_ended(side) && !relay.is_closed(1 - side) {
                         answers[side] = reply(replies[side], Duration::ZERO)?;

@@ -66,7 +66,11 @@ impl<'a> Chooser<'a> {
         let mut pool = request.gather()?;
         if pool.is_empty() {
             let scope = subtask.map(|name| format!(" for subtask `{name}`")).unwrap_or_default();
-            self.problem.notes.add(format!("warning: no generated input{scope} is both valid and answered"));
+            let lack = format!("no generated input{scope} is both valid and answered");
+            if set.tests_in(subtask).all(|test| test.is_sample) {
+                bail!("{lack}, so there would be no test but the samples; check the validator and the reference");
+            }
+            self.problem.notes.add(format!("warning: {lack}"));
         }
         let held = set.tests_in(subtask).collect_vec();
         let mut reached: HashSet<String> = HashSet::new();

@@ -21,7 +21,7 @@ use rustix::process::{Resource, Signal, getpid, getrlimit, set_child_subreaper, 
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 pub use supervisor::SyscallSupervisor;
 
-use crate::runner::sys::{Access, Purpose};
+use crate::runner::sys::{Access, Gap, Purpose};
 
 pub const MAXRSS_UNIT: u64 = 1024;
 pub const IDLE_DISCOUNT: u32 = 1;
@@ -30,7 +30,7 @@ pub const IDLE_DISCOUNT: u32 = 1;
 pub const NO_CORE: u64 = 1;
 
 /// Lists what confined programs can still do on this kernel.
-pub fn unguarded() -> Vec<&'static str> {
+pub fn unguarded() -> Vec<Gap> {
     let landlock = files::landlock_version();
     // Each probe runs on a thread of its own, since a filter binds only the thread that installs it.
     let probe = |is_supervised: bool| std::thread::spawn(move || filter::probe(is_supervised)).join().unwrap_or(false);
@@ -40,13 +40,13 @@ pub fn unguarded() -> Vec<&'static str> {
         std::fs::read("/proc/sys/kernel/core_pattern").is_ok_and(|pattern| pattern.starts_with(b"|"));
     let may_dump = has_dump_handler && getrlimit(Resource::Core).maximum == Some(0);
     let gaps = [
-        (landlock < 1, "read and write your files (no Landlock)"),
-        (!has_filter, "use the network and change file modes (no seccomp)"),
-        (!has_supervisor && landlock < 6, "signal your other processes"),
-        (!has_supervisor, "briefly pass the cap on processes (no seccomp notifications)"),
-        (may_dump, "start the system's crash handler (the hard limit of `ulimit -c` is 0)"),
+        (landlock < 1, true, "read and write your files (no Landlock)"),
+        (!has_filter, true, "use the network and change file modes (no seccomp)"),
+        (!has_supervisor && landlock < 6, true, "signal your other processes"),
+        (!has_supervisor, false, "briefly pass the cap on processes (no seccomp notifications)"),
+        (may_dump, false, "start the system's crash handler (the hard limit of `ulimit -c` is 0)"),
     ];
-    gaps.into_iter().filter_map(|(is_open, gap)| is_open.then_some(gap)).collect()
+    gaps.into_iter().filter_map(|(is_open, is_grave, what)| is_open.then_some(Gap { what, is_grave })).collect()
 }
 
 /// Returns a path that leads to this program even if its file has been replaced since it started.
