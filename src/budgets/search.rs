@@ -4,12 +4,19 @@ use std::time::{Duration, Instant};
 
 use crate::model::Effort;
 
-/// The share of a search's time that goes to generated cases before the climb toward a slow input. The second, larger
-/// share applies if most cases have an answer to check.
-pub const STREAM_SHARES: [f64; 2] = [0.1, 0.3];
-/// The share of a search's time that the climb gets if cases have answers to check. Otherwise it may take all that is
-/// left.
-pub const CLIMB_SHARE: f64 = 0.4;
+/// The share of a timed search that one stage may take: if most cases have an answer to check, and if not.
+pub type Shares = [f64; 2];
+
+pub const OPENING_SHARES: Shares = [0.1, 0.05];
+/// Exploring has two turns, before and after the climb toward a slow input.
+pub const EXPLORE_SHARES: Shares = [0.25, 0.04];
+pub const STREAM_SHARES: Shares = [0.15, 0.05];
+pub const CHECK_SHARE: f64 = 0.15;
+pub const CLIMB_SHARES: Shares = [0.25, 1.0];
+/// How exploring divides its time among tiny inputs, other small ones, large values and large sizes.
+pub const LANE_SHARES: [f64; 4] = [0.2, 0.4, 0.15, 0.25];
+/// Values are raised no further once an input takes this long, since a brute force would be far slower on the next.
+pub const QUICK_RUNG: Duration = Duration::from_millis(250);
 /// The climb compares designs at a size where a run takes at least this long, since shorter times are mostly noise.
 pub const MIN_PROBE_TIME: Duration = Duration::from_millis(10);
 /// An exhaustive run that would take longer is refused, unless the user gives it more time.

@@ -145,6 +145,9 @@ impl<'a> Climb<'a> {
         let round = |size: usize| round_sizes(size + 1).into_iter().rev().nth(1).unwrap_or(1);
         let smaller = [4, 10, 30, 100, 1_000, 10_000].map(|part| round(self.largest / part));
         for size in smaller.into_iter().dedup().filter(|_| effort > affordable) {
+            if Instant::now() > self.deadline {
+                break;
+            }
             let Some(measurement) = self.passed(self.profiler.read(&plain, size)?) else { break };
             self.sizes = [size, round((size * self.largest).isqrt()), self.largest].into_iter().dedup().collect();
             self.probe_time =

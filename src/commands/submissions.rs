@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::thread::Scope;
 
 use itertools::Itertools;
 use rayon::ThreadPool;
@@ -11,7 +12,9 @@ use super::sources::{self, NamedSource, ProgramArgument};
 use crate::judging::Subject;
 use crate::model::{Origin, Report, Result, RunSettings, SolutionResult, Solver, Student, Verdict};
 use crate::problem::Problem;
-use crate::runner::{self, BuildOptions, Executable, Language, Options, Program, ProgramSolver, Refusal, Table};
+use crate::runner::{
+    self, BuildOptions, DataFiles, Executable, Language, Options, Program, ProgramSolver, Refusal, Table,
+};
 use crate::support::progress::Progress;
 
 const SLOWER_PYTHON: &str = "warning: --lang chose CPython, but the time limit is meant for the judge's PyPy";
@@ -63,6 +66,19 @@ impl Submissions {
         threads.install(|| self.named.par_iter().with_max_len(1).map(build).collect())
     }
 
+    /// Starts to fill the cache with the two builds of a lone C or C++ program, so that nobody waits for them in turn.
+    /// Any error is left for the real build to report.
+    pub fn build_ahead<'s>(&'s self, problem: &'s Problem, scope: &'s Scope<'s, '_>) {
+        let [ProgramArgument::Source(source)] = &self.named[..] else { return };
+        let Some(language) = source.language.filter(|language| language.has_sanitizers()) else { return };
+        if runner::require_confinement(problem.conditions.options.unconfined).is_ok() {
+            for sanitize in [problem.conditions.options.settings.sanitize, true].into_iter().dedup() {
+                let options = BuildOptions { sanitize, ..build_options(problem, source) };
+                scope.spawn(move || problem.conditions.build(&source.path, language, &options).is_ok());
+            }
+        }
+    }
+
     /// Builds the single program of a command that takes only one, or looks up the problem's `solver` instead.
     pub fn build_one<'a>(&self, problem: &'a Problem, solver: Option<&str>) -> Result<Option<BuiltSubmission<'a>>> {
         match (solver, &self.named[..]) {
@@ -103,14 +119,14 @@ impl<'a> BuiltSubmission<'a> {
         runner::require_confinement(options.unconfined || matches!(named, ProgramArgument::Command(_)))?;
         runner::catch_signals()?;
         let mut is_slower_than_judges = false;
-        let Options { settings: asked, unconfined, language: chosen, .. } = options;
+        let Options { settings: asked, language: chosen, .. } = options;
         let settings =
             RunSettings { include: asked.include.iter().map(|at| recorded(at)).try_collect()?, ..asked.clone() };
         let (name, origin, language, built) = match named {
             ProgramArgument::Command(line) => {
                 (line, Origin::Command { settings }, chosen_language(options)?, Executable::command(line))
             }
-            ProgramArgument::Source(NamedSource { name, path, language, hidden, hand_in, whole, archive }) => {
+            ProgramArgument::Source(source @ NamedSource { name, path, language, whole, archive, .. }) => {
                 let run_as = |found: &'static Language| match problem.conditions.language_for(found) {
                     (usual, _) if chosen.is_some() && usual.name != found.name => (found, Some(SLOWER_PYTHON)),
                     usual => usual,
@@ -119,16 +135,7 @@ impl<'a> BuiltSubmission<'a> {
                 problem.notes.extend(warning.flatten().map(str::to_owned));
                 is_slower_than_judges =
                     warning.flatten().is_some() && chosen.is_none() && asked.time_limit_seconds.is_none();
-                let private =
-                    problem.test_files.iter().chain(problem.program_files.iter().filter(|_| hand_in.is_some()));
-                let options = BuildOptions {
-                    hidden: hidden.iter().cloned().chain(private.flat_map(|path| path.canonicalize())).collect(),
-                    hand_in: hand_in.clone(),
-                    problem: problem.folder.as_ref().and_then(|folder| folder.canonicalize().ok()),
-                    sanitize: asked.sanitize,
-                    unconfined: *unconfined,
-                    include: asked.include.clone(),
-                };
+                let options = build_options(problem, source);
                 let unknown = "its extension names no language that we know; give --lang, or --cmd";
                 let build = |path: &Path| match language {
                     Some(language) => problem.conditions.build(path, language, &options),
@@ -161,14 +168,35 @@ impl<'a> BuiltSubmission<'a> {
         result.limits = Some(config.limits.into());
         result.notes.extend(executable.built().iter().flat_map(|built| built.notes.clone()));
 
-        let program = Program::new(Arc::new(executable), config)
-            .with_files(&options.data_files())
-            .talking_to(problem.interactor.clone());
+        // A problem of loose files does not say how its judge passes the input, so the program's own way is taken.
+        let is_loose = problem.origin.is_some() && problem.folder.is_none();
+        let is_students = matches!(named, ProgramArgument::Source(source) if source.hand_in.is_some());
+        let mut files = options.data_files();
+        if let Some(own) = DataFiles::opened_by(&executable).filter(|_| is_loose && !is_students && files.is_empty()) {
+            let (input, output) = (&own.inputs[0], own.output.as_deref().unwrap_or_default());
+            result.notes.push(format!("was given {input} and {output}, but most judges use standard input and output"));
+            files = own;
+        }
+        let program =
+            Program::new(Arc::new(executable), config).with_files(&files).talking_to(problem.interactor.clone());
         Ok(BuiltSubmission {
             problem,
             result,
             solver: Some(Arc::new(ProgramSolver::explained(program, is_slower_than_judges))),
         })
+    }
+}
+
+fn build_options(problem: &Problem, NamedSource { hidden, hand_in, .. }: &NamedSource) -> BuildOptions {
+    let options = &problem.conditions.options;
+    let private = problem.test_files.iter().chain(problem.program_files.iter().filter(|_| hand_in.is_some()));
+    BuildOptions {
+        hidden: hidden.iter().cloned().chain(private.flat_map(|path| path.canonicalize())).collect(),
+        hand_in: hand_in.clone(),
+        problem: problem.folder.as_ref().and_then(|folder| folder.canonicalize().ok()),
+        sanitize: options.settings.sanitize,
+        unconfined: options.unconfined,
+        include: options.settings.include.clone(),
     }
 }
 

@@ -4,6 +4,8 @@
 const KEPT_BYTES: usize = 256 << 10;
 const FIRST_LINES_SHOWN: usize = 3;
 const LAST_LINES_SHOWN: usize = 10;
+const MAX_PERIOD: usize = 8;
+const MIN_REPEATS: usize = 8;
 const MAX_WIDTH_SHOWN: usize = 200;
 
 /// What a test gives its interactor in addition to the input. The solution sees none of it.
@@ -69,11 +71,24 @@ impl Transcript {
         let text = String::from_utf8_lossy(&text);
         let mut lines: Vec<&str> =
             text.lines().map(|line| &line[..line.floor_char_boundary(MAX_WIDTH_SHOWN)]).collect();
+        if let Some((start, period)) = endless_loop(&lines) {
+            lines.splice(start + period.., ["… and so on"]);
+        }
         if lines.len() > FIRST_LINES_SHOWN + LAST_LINES_SHOWN + 1 {
             lines.splice(FIRST_LINES_SHOWN..lines.len() - LAST_LINES_SHOWN, ["…"]);
         }
         lines.join("\n")
     }
+}
+
+/// If the dialogue ends by repeating a few lines, gives where they first occur and how many they are. The last line is
+/// left out, since it may be cut.
+fn endless_loop(lines: &[&str]) -> Option<(usize, usize)> {
+    let lines = lines.split_last()?.1;
+    (1..=MAX_PERIOD).find_map(|period| {
+        let repeated = lines.iter().rev().zip(lines.iter().rev().skip(period)).take_while(|(a, b)| a == b).count();
+        (repeated >= MIN_REPEATS * period).then(|| (lines.len() - repeated - period, period))
+    })
 }
 
 #[cfg(test)]
@@ -91,5 +106,15 @@ mod tests {
         let excerpt = transcript.excerpt();
         assert!(excerpt.starts_with("< 3\n< 1 2\n> ? 1\n…\n> 999990\n") && excerpt.ends_with("> 999999"), "{excerpt}");
         assert!(transcript.text().len() < 4 * KEPT_BYTES);
+    }
+
+    #[test]
+    fn an_endless_loop_is_shown_where_it_starts() {
+        let mut transcript = Transcript::default();
+        for guess in [9, 4].into_iter().chain([2; 500]) {
+            transcript.add(false, format!("{guess}\n").as_bytes());
+            transcript.add(true, if guess > 2 { b"less\n" } else { b"more\n" });
+        }
+        assert_eq!(transcript.excerpt(), "> 9\n< less\n> 4\n< less\n> 2\n< more\n… and so on");
     }
 }

@@ -120,6 +120,9 @@ pub struct SolutionResult {
     /// What a program's pass rests on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub compared: Option<Compared>,
+    /// How many of the cases were made by exploring, and so lie outside the stream.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub explored_cases: u64,
     /// How many runs the search for a slow input made. They are not counted in `cases`.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub climb_runs: u64,
@@ -258,6 +261,12 @@ pub struct Failure {
     /// There was no answer to the input, so `expected` is empty.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unchecked: bool,
+    /// The check that fails on the input, if an ordinary run of the program does not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<Check>,
+    /// It was found by exploring, so it has no index and no id.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub explored: bool,
     /// The input is a test that students must not see, or gives most of one away.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub secret: bool,
@@ -358,6 +367,16 @@ pub struct Finding {
     pub expected: Vec<u8>,
     pub actual: Vec<u8>,
     pub dialogue: Option<Vec<u8>>,
+}
+
+/// A way to find a bug without a reference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Check {
+    /// A build of a C or C++ program that stops at undefined behaviour.
+    Sanitizers,
+    /// Comparing the answer to a test with the answer to the same test alone.
+    Isolation,
 }
 
 impl Finding {

@@ -55,9 +55,8 @@ pub trait Solver: Send + Sync {
         Vec::new()
     }
 
-    /// Looks for a fault that does not show in the output on these passing cases, such as a read past the end of an
-    /// array.
-    fn latent_fault(&self, _cases: &mut dyn Iterator<Item = Case>) -> Option<String> {
+    /// The same program under the sanitizers, which crashes on a fault that does not show in its output.
+    fn sanitized(&self) -> Option<&dyn Solver> {
         None
     }
 

@@ -164,6 +164,10 @@ impl Problem {
         self.families.as_ref().ok_or_else(|| self.lacks("a way to make cases"))?.stream(selection)
     }
 
+    pub fn spec_inputs(&self) -> Result<Option<Box<dyn SpecInputs + '_>>> {
+        self.families.as_ref().map_or(Ok(None), |families| families.spec_inputs())
+    }
+
     pub fn case(&self, id: &CaseId) -> Result<Case> {
         self.families.as_ref().ok_or_else(|| self.lacks("a way to make cases"))?.case(id)
     }

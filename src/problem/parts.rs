@@ -9,6 +9,7 @@ use crate::model::{
     Output, Result, Rule, Selection, Sketch, SmallerSizes, Solver, Stop, Stream, TestCase, Verdict,
 };
 use crate::runner::Program;
+use crate::spec::{Drawn, InputSpec};
 
 /// Turns bytes into cases. `file` names them in errors.
 pub trait Inputs: Send + Sync {
@@ -92,10 +93,30 @@ pub trait Families: Send + Sync {
     fn printed(&self, _command: &[String], _folder: &Path) -> Option<Result<Case>> {
         None
     }
+    /// Gives `None` if the problem has no spec.
+    fn spec_inputs(&self) -> Result<Option<Box<dyn SpecInputs + '_>>> {
+        Ok(None)
+    }
     /// Drafts a spec, if nothing else would make new cases.
     fn draft_if_needed(&self, _time: Duration) -> Result<()> {
         Ok(())
     }
+}
+
+/// Turns texts that a problem's spec wrote into cases, for a search that chooses its own inputs.
+pub trait SpecInputs: Send + Sync {
+    fn spec(&self) -> &InputSpec;
+    /// Gives `None` if a validator refuses the text. A case that gets no answer is unchecked.
+    fn case(&self, drawn: Drawn, ask: Ask) -> Result<Option<Case>>;
+}
+
+/// When the reference is asked for an answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ask {
+    Never,
+    /// Unless it has been too slow on similar inputs.
+    IfFeasible,
+    Always,
 }
 
 /// The reference of a user's problem, from which mutants are made.

@@ -215,11 +215,13 @@ impl ProblemProgram {
             _ => RunConfig::new(self.generous_limits(language), OUTPUT_BYTES, conditions.options.cold),
         };
         config.success = if is_kattis { KATTIS_ACCEPTS } else { 0 };
+        let own_files = DataFiles::opened_by(&executable).filter(|_| matches!(self.role, ProgramRole::Reference));
+        let data_files = Some(conditions.options.data_files()).filter(|files| !files.is_empty()).or(own_files);
         let program = Program::new(executable, config);
         let writing = |name: &str| DataFiles { inputs: Vec::new(), output: Some(name.to_owned()) };
         match self.role {
             ProgramRole::Solution | ProgramRole::Reference => {
-                program.with_files(&conditions.options.data_files()).talking_to(self.setup.interactor.clone())
+                program.with_files(&data_files.unwrap_or_default()).talking_to(self.setup.interactor.clone())
             }
             ProgramRole::Checker | ProgramRole::Interactor if is_kattis => program.with_files(&writing(JUDGE_MESSAGE)),
             ProgramRole::Interactor => program.with_files(&writing(OUTPUT_FILE)),

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
+use super::abridged::abridged;
 use super::drawing;
 use super::growth::Curve;
 use crate::model::{Difference, Failure, Minimality, Origin, SolutionResult, Verdict};
@@ -19,7 +20,7 @@ const LABEL: Style = Style::new().dimmed();
 
 /// Reads the text of the shrunk input, if it was saved in the report's `folder`.
 pub fn saved_input(failure: &Failure, folder: Option<&Path>) -> Option<String> {
-    let bytes = files::read(&files::file_within(folder?, &failure.input).ok()?).ok()?;
+    let bytes = files::read_large(&files::file_within(folder?, &failure.input).ok()?).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
@@ -38,16 +39,24 @@ pub fn plain(result: &SolutionResult, failure: &Failure, folder: Option<&Path>) 
 pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
     let drawn = failure.drawing.as_ref().filter(|drawing| drawing.rows.len() <= MAX_INPUT_LINES);
     // A character takes at most four bytes, so a longer text cannot fit and need not be split into lines.
-    let input =
+    let whole =
         input.filter(|text| text.len() <= MAX_INPUT_LINES * (4 * MAX_INPUT_WIDTH + 2)).map(printable_lines).filter(
             |lines| lines.len() <= MAX_INPUT_LINES && lines.iter().all(|line| line.chars().count() <= MAX_INPUT_WIDTH),
         );
+    // A built-in problem's input is drawn, and a designed one is described in words.
+    let short = input
+        .filter(|_| failure.drawing.is_none() && failure.shape.is_none())
+        .map(|text| abridged(text, MAX_INPUT_WIDTH));
+    let input = match (whole, short) {
+        (Some(lines), _) => ("input", with_names(lines, failure)),
+        (None, short) => ("input, in short", short.unwrap_or_default()),
+    };
     let (expected, actual) = outputs(failure);
     // A checker that works without a reference leaves no answer to show.
     let is_judged_alone =
         expected.is_empty() && failure.difference.is_none() && failure.verdict == Verdict::WrongAnswer;
     let mut lines = side_by_side([
-        ("input", with_names(input.unwrap_or_default(), failure)),
+        input,
         ("", drawn.map(drawing::grid).map(|grid| [vec![String::new()], grid].concat()).unwrap_or_default()),
         ("dialogue (< received, > sent)", failure.dialogue.as_deref().map(dialogue).unwrap_or_default()),
         (
@@ -74,9 +83,12 @@ pub fn describe(failure: &Failure, input: Option<&str>) -> Vec<String> {
 }
 
 /// Whether the outputs are worth showing. They are not if there is no known answer, if only the input's size matters,
-/// or if an interactor gave the verdict.
+/// or if a check or an interactor gave the verdict.
 pub fn shows_outputs(failure: &Failure) -> bool {
-    !failure.unchecked && failure.shape.is_none() && (failure.dialogue.is_none() || !failure.actual.is_empty())
+    !failure.unchecked
+        && failure.check.is_none()
+        && failure.shape.is_none()
+        && (failure.dialogue.is_none() || !failure.actual.is_empty())
 }
 
 /// Describes a failure on a large input: the shape of the input, and how time or memory grew with its size.

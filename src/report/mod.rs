@@ -1,5 +1,6 @@
 //! Renders the record of a run for people and for scripts, and saves it on disk.
 
+mod abridged;
 mod audit;
 mod class;
 

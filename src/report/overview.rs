@@ -89,7 +89,9 @@ pub fn short_remark(result: &SolutionResult) -> String {
 pub fn remark(result: &SolutionResult) -> String {
     let slowest = result.slowest.as_ref().and_then(|test| {
         let limits = result.limits.map(|limits| format!(" (limits {limits})")).unwrap_or_default();
-        Some(format!("slowest {}{limits} on {}", test.usage?, printable(&test.name)))
+        // A search names its cases by id, which is of no use after a pass.
+        let name = if result.tests.is_empty() { String::new() } else { format!(" on {}", printable(&test.name)) };
+        Some(format!("slowest {}{limits}{name}", test.usage?))
     });
     let failed = result.failures.first().map(|failure| {
         let more = result.failures.len() as u64 - 1;

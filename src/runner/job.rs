@@ -4,6 +4,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use itertools::Itertools;
+
+use super::executable::Executable;
 use crate::model::{Case, Limits, Result, Secrets};
 use crate::support::files;
 
@@ -60,6 +63,33 @@ impl<'a> Job<'a> {
 }
 
 impl DataFiles {
+    pub fn is_empty(&self) -> bool {
+        self.inputs.is_empty() && self.output.is_none()
+    }
+
+    /// Gives the pair of files that a program names, such as `task.in` and `task.out`, if it names just one pair.
+    pub fn opened_by(executable: &Executable) -> Option<Self> {
+        let built = executable.built()?;
+        let named = |ends: &[&str]| {
+            let is_named = |name: &String| {
+                let lowered = name.to_lowercase();
+                !name.contains(['/', ' ']) && !name.starts_with('.') && ends.iter().any(|end| lowered.ends_with(end))
+            };
+            built
+                .source
+                .quoted()
+                .into_iter()
+                .filter(is_named)
+                .filter(|name| built.keeps_literal(name))
+                .exactly_one()
+                .ok()
+        };
+        Some(Self {
+            inputs: vec![named(&[".in", ".inp", "input.txt"])?],
+            output: Some(named(&[".out", "output.txt"])?),
+        })
+    }
+
     /// Reads the output file of a run that started in `folder`, up to one byte past `cap`.
     pub(super) fn written(&self, scratch: &Path, folder: &Path, cap: u64) -> Option<Vec<u8>> {
         read_within(scratch, &folder.join(self.output.as_ref()?), cap)

@@ -112,6 +112,10 @@ pub struct Tool {
 }
 
 impl Language {
+    pub fn has_sanitizers(&self) -> bool {
+        self.kind == Kind::C
+    }
+
     pub fn modules(&self) -> Option<Modules> {
         self.modules.or((self.kind == Kind::C).then_some(Modules::C))
     }

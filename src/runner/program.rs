@@ -130,7 +130,7 @@ impl Program {
         Some(WarmJob { servers, built, job, data: &self.data, caps, config: self.config })
     }
 
-    fn run_warm(&self, job: &Job<'_>) -> Result<Served> {
+    pub(super) fn run_warm(&self, job: &Job<'_>) -> Result<Served> {
         let Some(warm_job) = self.warm_job(job) else { return Ok(Served::Unsettled) };
         let serve =
             || self.interactor.as_deref().map_or_else(|| warm_job.serve(), |other| other.converse_warm(&warm_job));

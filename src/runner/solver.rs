@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::sanitized::Sanitized;
+use super::sanitized::{Finding, Sanitized};
 use super::{Job, Program, causes};
 use crate::model::{Case, Ending, Error, Limits, Mode, Result, Run, Solver};
 
@@ -30,8 +30,8 @@ impl ProgramSolver {
         Self { sanitized: Some(OnceLock::new()), lacks_pypy, ..Self::new(Arc::new(program), Vec::new()) }
     }
 
-    fn sanitizers_finding(&self, cases: impl Iterator<Item = Case>) -> Option<String> {
-        self.sanitized.as_ref()?.get_or_init(|| Sanitized::of(&*(self.program)().ok()?)).as_ref()?.finding(cases)
+    fn sanitized_build(&self) -> Option<&Sanitized> {
+        self.sanitized.as_ref()?.get_or_init(|| Sanitized::of(&*(self.program)().ok()?)).as_ref()
     }
 }
 
@@ -74,8 +74,8 @@ impl Solver for ProgramSolver {
             Some(_) => None,
         };
         let by_sanitizers = || {
-            let finding = self.sanitizers_finding([case.clone()].into_iter())?;
-            Some(format!("On this input, the sanitizers stop it at {finding}"))
+            let Finding { location, fault } = self.sanitized_build()?.finding(case)?;
+            Some(format!("On this input, the sanitizers stop it at {location}: {fault}"))
         };
         uses_files
             .or_else(|| causes::limit_note(&program, failed))
@@ -84,10 +84,7 @@ impl Solver for ProgramSolver {
             .or_else(|| program.stack_note(failed))
     }
 
-    fn latent_fault(&self, cases: &mut dyn Iterator<Item = Case>) -> Option<String> {
-        let finding = self.sanitizers_finding(cases)?;
-        Some(format!(
-            "may pass by luck: the sanitizers stop it at {finding}. Add --sanitize to get an input that shows it"
-        ))
+    fn sanitized(&self) -> Option<&dyn Solver> {
+        Some(self.sanitized_build()?)
     }
 }

@@ -4,13 +4,15 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::judging::Trial;
-use crate::model::{CaseId, Compared, Fault, MAX_FAULTS, Result};
+use crate::model::{CaseId, Check, Compared, Fault, MAX_FAULTS, Result};
 
 /// The first case that fails in some way.
 pub struct Counterexample {
     pub trial: Trial,
     pub fault: Fault,
     pub found_in: FoundIn,
+    /// The check that failed, if the program's ordinary run did not.
+    pub check: Option<Check>,
 }
 
 #[derive(Debug)]
@@ -20,6 +22,8 @@ pub enum FoundIn {
     /// It is the case at this index of the stream.
     Stream(u64),
     Climb(CaseId),
+    /// It was made outside the stream, and has no id.
+    Exploration,
 }
 
 /// The counts from judging a range of the stream.

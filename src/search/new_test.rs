@@ -17,7 +17,7 @@ pub fn find_new_test<T>(
 ) -> Result<Option<T>> {
     let selection = &Selection { effort: budget.effort(), must_repeat: true, ..selection };
     let stream = &*subject.problem.stream(selection)?;
-    let plan = SearchPlan { stream, selection, budget, shard: Shard::WHOLE, corpus: &[], threads };
+    let plan = SearchPlan { stream, selection, budget, shard: Shard::WHOLE, corpus: &[], threads, is_for_tests: true };
     let mut search = Search::new(subject, plan, "searching for a test that rejects a survivor");
     while let Some(found) = search.find_counterexample()? {
         let id = match found.found_in {

@@ -70,15 +70,15 @@ impl<'a> Scan<'a> {
         is_new
     }
 
-    /// Runs on to the lowest index that fails in a new way. Known faults are only counted.
+    /// Runs on to the lowest index below `end` that fails in a new way. Known faults are only counted.
     pub fn next_counterexample(
         &mut self,
         threads: &ThreadPool,
-        deadline: Option<Instant>,
+        (deadline, end): (Option<Instant>, u64),
         progress: &Progress,
     ) -> Result<Option<Counterexample>> {
         let unclaimed = AtomicU64::new(self.position);
-        let limit = AtomicU64::new(self.shard.share_of(self.end));
+        let limit = AtomicU64::new(self.shard.share_of(self.end.min(end)));
         let counted = Batch { end: self.position, tally: std::mem::take(&mut self.tally), halt: None };
         let ledger = Mutex::new(Ledger { counted, waiting: BTreeMap::new() });
         threads.broadcast(|_| {
@@ -113,11 +113,11 @@ impl<'a> Scan<'a> {
         Ok(halt.transpose()?.filter(|found| self.admit(&found.fault)))
     }
 
-    /// Looks for a wrong answer or a crash after the case at `index`, which broke a limit. It takes no notice of the
+    /// Looks for a wrong answer or a crash from `start` on, after a case that broke a limit. It takes no notice of the
     /// shard, so that every shard would find the same.
-    pub fn look_past(&self, index: u64, broken: &Case, time: Duration) -> Result<Option<Counterexample>> {
+    pub fn look_past(&self, start: u64, broken: &Case, time: Duration) -> Result<Option<Counterexample>> {
         let (began, mut max_rank, mut broken_limits) = (Instant::now(), broken.rank(), 0);
-        for index in (index + 1..self.end).take(LOOK_PAST_CASES) {
+        for index in (start..self.end).take(LOOK_PAST_CASES) {
             interrupt::check()?;
             if began.elapsed() >= time || broken_limits == LOOK_PAST_LIMITS {
                 break;
@@ -128,7 +128,7 @@ impl<'a> Scan<'a> {
             let trial = self.subject.trial(case)?;
             let Some(fault) = trial.fault.clone() else { continue };
             if !fault.verdict.is_broken_limit() {
-                return Ok(Some(Counterexample { trial, fault, found_in: FoundIn::Stream(index) }));
+                return Ok(Some(Counterexample { trial, fault, found_in: FoundIn::Stream(index), check: None }));
             }
             (max_rank, broken_limits) = (max_rank.min(trial.case.rank()), broken_limits + 1);
         }
@@ -168,6 +168,6 @@ impl<'a> Scan<'a> {
             return Ok(None);
         };
         let is_new = !tally.count_repeat(&self.known_faults, &fault);
-        Ok(is_new.then_some(Counterexample { trial, fault, found_in: FoundIn::Stream(index) }))
+        Ok(is_new.then_some(Counterexample { trial, fault, found_in: FoundIn::Stream(index), check: None }))
     }
 }

@@ -1,20 +1,33 @@
-//! A search goes through stages: the corpus, the start of the stream, a climb toward a slow input, the rest of the
-//! stream, and a second look at the passes that came closest to a limit.
+//! A search goes through stages: the corpus, the start of the stream, exploring, the checks that need no reference, a
+//! climb toward a slow input, the rest of the stream, and a second look at the passes that came closest to a limit.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 use tracing::{debug, debug_span};
 
+use super::checks::{Checks, with_check};
 use super::corpus::CorpusEntry;
+use super::explore::Explorer;
 use super::ledger::{Counterexample, FoundIn};
 use super::scan::Scan;
-use crate::budgets::{CLIMB_SHARE, STREAM_SHARES, SearchBudget, ShrinkBudget};
+use crate::budgets::{
+    CHECK_SHARE, CLIMB_SHARES, EXPLORE_SHARES, OPENING_SHARES, STREAM_SHARES, SearchBudget, Shares, ShrinkBudget,
+};
 use crate::climb::{Climb, ClimbResult, Profiler, climb};
 use crate::judging::{Subject, Trial};
-use crate::model::{Mode, Result, Selection, Shard, Stream, TestResult, Verdict};
+use crate::model::{Check, Mode, Output, Result, Selection, Shard, Stream, TestResult, Verdict};
 use crate::support::interrupt;
 use crate::support::progress::Progress;
+use crate::support::random::Key;
+
+/// This many generated cases come before exploring. They are small, and a failure on one has an id.
+const OPENING_CASES: u64 = 48;
+/// Exploring starts from the fixed tests and the generated cases below this index.
+const ADOPTED_CASES: u64 = 16;
+/// The checks choose their cases from this many of the first.
+const CHECKED_INDICES: usize = 1_000;
+const ALL_TIME: Shares = [1.0, 1.0];
 
 pub struct SearchPlan<'a> {
     pub stream: &'a dyn Stream,
@@ -24,15 +37,18 @@ pub struct SearchPlan<'a> {
     pub shard: Shard,
     pub corpus: &'a [CorpusEntry],
     pub threads: &'a ThreadPool,
+    /// Whether a counterexample is wanted as a test of the judge data.
+    pub is_for_tests: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Stage {
     Corpus,
-    /// Follows the stream up to this share of the time, which leaves the rest for the climb.
-    Opening(f64),
+    /// Follows the stream for a share of the time, up to an index.
+    Stream(Shares, u64),
+    Explore,
+    Check(Check),
     Climb,
-    Stream,
     Peaks,
 }
 
@@ -46,6 +62,8 @@ pub struct Search<'a> {
     /// The start and the end of the search, if it is timed.
     window: Option<(Instant, Instant)>,
     profiler: Option<Profiler<'a>>,
+    /// It is made when exploring begins.
+    explorer: Option<Explorer<'a>>,
     pub corpus_cases: usize,
     /// The slowest pass, as timed in a new process.
     pub slowest: Option<TestResult>,
@@ -59,14 +77,24 @@ impl<'a> Search<'a> {
         // `--cases` and `--family` say exactly which cases to run, and the climb would make others.
         let may_climb = time.is_some() && plan.budget.cases.is_none() && plan.selection.family.is_none();
         let profiler = if may_climb { Profiler::new(subject, plan.selection.seed) } else { None };
-        let stages = match (&profiler, STREAM_SHARES.map(Stage::Opening)) {
-            (Some(_), [first, second]) => vec![Stage::Peaks, Stage::Stream, Stage::Climb, second, first, Stage::Corpus],
-            (None, _) => vec![Stage::Peaks, Stage::Stream, Stage::Corpus],
-        };
+        let (checks, rest) = ([Check::Sanitizers, Check::Isolation].map(Stage::Check), Stage::Stream(ALL_TIME, end));
+        let mut stages = vec![Stage::Corpus];
+        if profiler.is_some() {
+            let fixed = (0..end).take_while(|&index| plan.stream.test_name(index).is_some()).count() as u64;
+            stages.extend([Stage::Stream(ALL_TIME, fixed), Stage::Stream(OPENING_SHARES, fixed + OPENING_CASES)]);
+            stages.extend([Stage::Explore, Stage::Stream(STREAM_SHARES, end)].into_iter().chain(checks));
+            stages.extend([Stage::Climb, Stage::Explore, rest]);
+        } else {
+            stages.extend([rest].into_iter().chain(checks));
+        }
+        stages.push(Stage::Peaks);
+        // A new test of the judge data needs an id and must fail the program's ordinary run, which these cannot promise.
+        stages.retain(|stage| !plan.is_for_tests || !matches!(stage, Stage::Explore | Stage::Check(_)));
+        stages.reverse();
         debug!(label, cases, ?time, may_climb, "a search begins");
         let progress = Progress::new(label, plan.shard.share_of(end), window.map(|(_, end)| end));
         let scan = Scan::new(subject, plan.stream, plan.shard, end);
-        Self { subject, plan, scan, progress, stages, window, profiler, corpus_cases: 0, slowest: None }
+        Self { subject, plan, scan, progress, stages, window, profiler, explorer: None, corpus_cases: 0, slowest: None }
     }
 
     /// Runs on to the next case that fails in a new way. Faults that it has given before are only counted.
@@ -75,11 +103,12 @@ impl<'a> Search<'a> {
             debug!(?stage, cases_so_far = self.scan.tally.cases, "the search is in this stage");
             let found = match stage {
                 Stage::Corpus => self.try_corpus()?,
-                // With no answers to check, the climb is the better use of the time.
-                Stage::Opening(share) if share > STREAM_SHARES[0] && !self.scan.tally.has_answers() => None,
-                Stage::Opening(share) => self.follow_stream(share)?,
+                Stage::Stream(shares, end) => {
+                    self.scan.next_counterexample(self.plan.threads, (self.deadline(shares), end), &self.progress)?
+                }
+                Stage::Explore => self.explore()?,
+                Stage::Check(check) => self.check(check)?,
                 Stage::Climb => self.climb()?,
-                Stage::Stream => self.follow_stream(1.0)?,
                 Stage::Peaks => self.recheck_peaks()?,
             };
             if let Some(found) = found {
@@ -93,17 +122,18 @@ impl<'a> Search<'a> {
 
     /// After a broken limit, looks a little further for a wrong answer or a crash, which is easier to act on.
     pub fn look_past(&self, broken: &Counterexample, budget: ShrinkBudget) -> Result<Option<Counterexample>> {
-        match broken.found_in {
-            FoundIn::Stream(index) if broken.fault.verdict.is_broken_limit() && self.scan.tally.has_answers() => {
-                let last_run = 2 * broken.trial.run.cpu_time();
-                self.scan.look_past(
-                    index,
-                    &broken.trial.case,
-                    budget.within_end(self.plan.budget.default_time, last_run),
-                )
-            }
-            _ => Ok(None),
-        }
+        let start = match broken.found_in {
+            _ if !broken.fault.verdict.is_broken_limit() || !self.scan.tally.has_answers() => return Ok(None),
+            FoundIn::Stream(index) => index + 1,
+            FoundIn::Exploration => self.scan.end_index(),
+            _ => return Ok(None),
+        };
+        let time = budget.within_end(self.plan.budget.default_time, 2 * broken.trial.run.cpu_time());
+        self.scan.look_past(start, &broken.trial.case, time)
+    }
+
+    pub fn explored_cases(&self) -> u64 {
+        self.explorer.as_ref().map_or(0, Explorer::cases)
     }
 
     pub fn climb_runs(&self) -> u64 {
@@ -123,21 +153,72 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    fn follow_stream(&mut self, share: f64) -> Result<Option<Counterexample>> {
-        let deadline = self.window.map(|(began, end)| began + (end - began).mul_f64(share));
-        self.scan.next_counterexample(self.plan.threads, deadline, &self.progress)
+    /// When a stage that starts now must end, if the search is timed.
+    fn deadline(&self, shares: Shares) -> Option<Instant> {
+        let share = shares[usize::from(!self.scan.tally.has_answers())];
+        self.window.map(|(began, end)| end.min(Instant::now() + (end - began).mul_f64(share)))
+    }
+
+    fn explore(&mut self) -> Result<Option<Counterexample>> {
+        let Some(deadline) = self.deadline(EXPLORE_SHARES).filter(|&end| Instant::now() < end) else { return Ok(None) };
+        if self.explorer.is_none() {
+            self.explorer = self.new_explorer()?;
+        }
+        let Some(explorer) = &self.explorer else { return Ok(None) };
+        self.progress.remark("exploring");
+        let limits = (deadline, self.plan.budget.limits(true).0);
+        let found = explorer.run(self.plan.threads, limits, (&mut self.scan.tally, &self.scan.known_faults))?;
+        self.progress.remark("");
+        Ok(found.filter(|found| self.scan.admit(&found.fault)))
+    }
+
+    fn new_explorer(&self) -> Result<Option<Explorer<'a>>> {
+        let SearchPlan { stream, selection, shard, corpus, .. } = self.plan;
+        let label = format!("exploring {} {}", selection.seed, shard.number);
+        let Some(explorer) = Explorer::new(self.subject, selection.max_size, &label)? else { return Ok(None) };
+        let (random, nothing) = (&mut Key::new(&label).stream(0), Output::Word(""));
+        corpus.iter().for_each(|entry| explorer.adopt(&entry.case, &nothing, random));
+        for index in 0..self.scan.end_index().min(ADOPTED_CASES) {
+            let Some(case) = stream.case(index)?.filter(|case| case.rank().size < 1_000) else { continue };
+            let answer =
+                if case.is_unchecked() { nothing.clone() } else { self.subject.problem.answers.answer(&case)? };
+            explorer.adopt(&case, &answer, random);
+        }
+        Ok(Some(explorer))
+    }
+
+    fn check(&mut self, check: Check) -> Result<Option<Counterexample>> {
+        if !self.subject.solver.is_program() || check == Check::Isolation && self.subject.problem.has_reference() {
+            return Ok(None);
+        }
+        let found = with_check(self.subject, check, |checked| {
+            let SearchPlan { stream, selection, shard, .. } = self.plan;
+            let checks = Checks {
+                subject: self.subject,
+                stream,
+                judged: shard.indices_below(self.scan.end_index()).take(CHECKED_INDICES).collect(),
+                extremes: self.profiler.as_ref().map(|_| (selection.seed, selection.max_size)),
+                // The checks get their share even if the stages before have used up the time.
+                deadline: self.window.map(|(began, end)| Instant::now() + (end - began).mul_f64(CHECK_SHARE)),
+                known: &self.scan.known_faults,
+            };
+            if check == Check::Sanitizers { checks.undefined_behaviour(checked) } else { checks.kept_state(checked) }
+        })?;
+        Ok(found.flatten().filter(|found| self.scan.admit(&found.fault)))
     }
 
     /// Looks for a slow input. It does so only once, and not at all if a time-out is known already.
     fn climb(&mut self) -> Result<Option<Counterexample>> {
-        let Some((profiler, (began, end))) = self.profiler.as_ref().zip(self.window) else { return Ok(None) };
+        let Some((profiler, deadline)) = self.profiler.as_ref().zip(self.deadline(CLIMB_SHARES)) else {
+            return Ok(None);
+        };
         if profiler.runs() > 0 || self.scan.known_faults.iter().any(|fault| fault.verdict == Verdict::TimeLimit) {
             return Ok(None);
         }
-        let share = if self.scan.tally.has_answers() { CLIMB_SHARE } else { 1.0 };
+
         self.progress.remark("looking for a slow input");
         let start = Climb::new(profiler, Some(self.plan.threads), self.plan.selection.max_size, self.plan.shard.number);
-        let result = climb(start, end.min(Instant::now() + (end - began).mul_f64(share)), &self.scan.known_faults)?;
+        let result = climb(start, deadline, &self.scan.known_faults)?;
         self.progress.remark("");
         Ok(match result {
             ClimbResult::Pass(slowest) => {
@@ -151,7 +232,9 @@ impl<'a> Search<'a> {
     /// Judges the passing cases with the most time, the most memory and the largest input again, in new processes.
     fn recheck_peaks(&mut self) -> Result<Option<Counterexample>> {
         let stream = self.plan.stream;
-        let end = self.window.map(|(_, end)| end + self.plan.budget.default_time);
+        // A run that starts by then ends within about one time limit of the search's end.
+        let grace = self.subject.solver.limits().map_or(Duration::ZERO, |limits| limits.time / 4);
+        let end = self.window.map(|(_, end)| end + grace);
         while let Some(index) = self.scan.unchecked_peak().filter(|_| end.is_none_or(|end| Instant::now() < end)) {
             let Some(case) = stream.case(index)? else { continue };
             let (id, trial) = (stream.id(index), self.subject.trial_in(case, Mode::Cold)?);
@@ -167,6 +250,6 @@ impl<'a> Search<'a> {
     fn admit(&mut self, trial: Trial, found_in: FoundIn) -> Option<Counterexample> {
         self.scan.tally.note_dispute(&trial);
         let fault = trial.fault.clone().filter(|fault| self.scan.admit(fault))?;
-        Some(Counterexample { trial, fault, found_in })
+        Some(Counterexample { trial, fault, found_in, check: None })
     }
 }

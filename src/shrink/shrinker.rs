@@ -1,7 +1,10 @@
 //! Makes a failing text smaller: by edits if a spec or a validator can check them, and by trying other generator seeds.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+
+use itertools::Itertools;
 
 use super::edit_filter::EditFilter;
 use super::text;
@@ -10,12 +13,16 @@ use crate::oracle::AnswerKey;
 use crate::problem::{Input, NONSENSE, Shrinker};
 use crate::programs::generator_seed;
 use crate::support::interrupt;
+use crate::support::random::Key;
 
 /// How many seeds are tried where edits are impossible. After edits, `SEEDS_AFTER_EDITS` are tried as a last resort.
 const SEEDS_WITHOUT_EDITS: u64 = 2_000;
 const SEEDS_AFTER_EDITS: u64 = 100;
 /// No seeds are tried for an input of up to this many tokens, since generators seldom print anything smaller.
 const FEW_TOKENS: u64 = 12;
+/// How many mutants are tried once edits have stopped helping, on an input with this many tokens.
+const MUTANTS: u64 = 80;
+const MUTATED_TOKENS: RangeInclusive<u64> = 5..=100;
 /// Trying seeds may take the time that is left divided by this.
 const SEED_SHARE: u32 = 3;
 
@@ -38,12 +45,8 @@ impl Shrinker for TextShrinker {
             self.search_seeds(attempts, SEEDS_WITHOUT_EDITS)?;
             return Err(Stop::CannotEdit);
         };
-        // An edit under a drafted spec is as doubtful as any other input from it.
-        let provenance = match self.key.sources.spec_provenance() {
-            Some(Provenance::InferredSpec) => Provenance::InferredSpec,
-            _ => Provenance::Edited,
-        };
-        text::simplify(attempts, self.key.sources.spec(), provenance, &|input| filter.is_usable(input))?;
+
+        text::simplify(attempts, self.key.sources.spec(), self.provenance(), &|input| filter.is_usable(input))?;
         *settled = Some(attempts.best().text());
         Ok(())
     }
@@ -51,6 +54,9 @@ impl Shrinker for TextShrinker {
     fn search_smaller(&self, attempts: &mut dyn Attempts) -> Result<SmallerSizes, Stop> {
         // The next failure may be another program's, and stop at the same text by chance.
         *self.settled.lock().expect("no thread panics under the lock") = None;
+        if self.search_mutants(attempts)? {
+            return Ok(SmallerSizes::Found);
+        }
         let is_worthwhile = attempts.calls_left() > 0 && attempts.best().rank().size > FEW_TOKENS;
         let is_found = is_worthwhile && self.search_seeds(attempts, SEEDS_AFTER_EDITS)?;
         Ok(if is_found { SmallerSizes::Found } else { SmallerSizes::Unknown })
@@ -58,6 +64,37 @@ impl Shrinker for TextShrinker {
 }
 
 impl TextShrinker {
+    /// An edit under a drafted spec is as doubtful as any other input from it.
+    fn provenance(&self) -> Provenance {
+        self.key.sources.spec_provenance().filter(|&own| own == Provenance::InferredSpec).unwrap_or(Provenance::Edited)
+    }
+
+    /// Removes an item of the value tree and changes other values with it, which no single edit of the text does.
+    fn search_mutants(&self, attempts: &mut dyn Attempts) -> Result<bool, Stop> {
+        let best = attempts.best().clone();
+        let (valid, spec) =
+            (best.data::<Input>(), self.key.sources.spec().filter(|_| MUTATED_TOKENS.contains(&best.rank().size)));
+        let Some((spec, tree)) = spec.and_then(|spec| Some((spec, spec.spec.tree_of(&valid.bytes)?))) else {
+            return Ok(false);
+        };
+        let mutants =
+            (0..MUTANTS).filter_map(|index| spec.smaller_mutant(&tree, &mut Key::new("smaller").stream(index)));
+        let mutants = mutants.map(|drawn| drawn.text).unique().map(|text| valid.edited(text, self.provenance()));
+        let smaller = mutants.filter(|input| input.rank().size < best.rank().size).collect_vec();
+        let filter = if smaller.is_empty() || attempts.calls_left() == 0 {
+            None
+        } else {
+            self.filter(&best, attempts.time_left())?
+        };
+        let Some(filter) = filter else { return Ok(false) };
+        for input in smaller {
+            if filter.is_usable(&input)? && attempts.attempt(Case::new(input))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Gives the filter for edits. If nothing can check edits, it adds a note and gives `None`.
     fn filter(&self, case: &Case, time_left: Duration) -> Result<Option<EditFilter<'_>>> {
         let valid: &Input = case.data();

@@ -22,14 +22,16 @@ mod state;
 mod syntax;
 #[cfg(test)]
 pub mod tests;
+mod tree;
 
 pub use check::leader;
 pub use expr::Int;
-pub use generate::{Drawn, Family, mixed};
+pub use generate::{Dictionary, Drawn, Family, Hints, mixed};
 pub use input_spec::InputSpec;
 pub use interval::Interval;
 pub use model::Spec;
 pub use read::parse_number;
 pub use syntax::{GUESS_MARK, spelled_exactly};
+pub use tree::ValueTree;
 
 pub const FILE_NAME: &str = "input.spec";

@@ -16,7 +16,7 @@ use crate::budgets::MAX_DRAFT_TIME;
 use crate::inputs::{HARD_FAMILY, Sources};
 use crate::model::{Blueprint, Case, CaseId, Effort, Error, FamilyInfo, Result, SAMPLE_FAMILY, Selection, Stream};
 use crate::oracle::AnswerKey;
-use crate::problem::{FIXED_FAMILY, Families, Input, Supplier};
+use crate::problem::{FIXED_FAMILY, Families, Input, SpecInputs, Supplier};
 use crate::programs::{build_all, generator_seed};
 use crate::spec::{Family, InputSpec};
 use crate::support::files;
@@ -91,6 +91,11 @@ impl Families for ProblemFamilies {
         Some(self.sources.commanded_case(command, folder))
     }
 
+    fn spec_inputs(&self) -> Result<Option<Box<dyn SpecInputs + '_>>> {
+        let Some(spec) = self.sources.spec() else { return Ok(None) };
+        Ok(Some(Box::new(SpecCases::new(&self.key, spec, self.cost_of(spec), Effort::Counted)?)))
+    }
+
     fn draft_if_needed(&self, time: Duration) -> Result<()> {
         self.sources.draft_if_needed(time)
     }
@@ -121,10 +126,9 @@ impl Families for ProblemFamilies {
         for generator in &generators {
             sources.setup.notes.extend(generator.check_seeding(selection.seed, must_repeat, is_only_source)?);
         }
-        let cost_of = |spec: &InputSpec| {
-            Arc::clone(self.costs.lock().expect("no thread panics under the lock").entry(spec.version).or_default())
-        };
-        let drawn = spec.map(|spec| SpecCases::new(&self.key, spec, cost_of(spec), selection.effort)).transpose()?;
+
+        let drawn =
+            spec.map(|spec| SpecCases::new(&self.key, spec, self.cost_of(spec), selection.effort)).transpose()?;
         Ok(match (drawn, &selection.exhaustive) {
             (Some(cases), Some(size)) => Box::new(Enumeration::new(cases, size)?),
             (drawn, _) => {
@@ -137,6 +141,10 @@ impl Families for ProblemFamilies {
 impl ProblemFamilies {
     pub fn new(key: Arc<AnswerKey>) -> Self {
         Self { sources: Arc::clone(&key.sources), key, costs: Mutex::default() }
+    }
+
+    fn cost_of(&self, spec: &InputSpec) -> Arc<ReferenceCost> {
+        Arc::clone(self.costs.lock().expect("no thread panics under the lock").entry(spec.version).or_default())
     }
 
     fn require_usable(&self, Selection { family, max_size, exhaustive, .. }: &Selection) -> Result<()> {

@@ -89,14 +89,22 @@ impl<'a> CaseStream<'a> {
         let position = position - if self.generators.is_empty() { self.large.len() as u64 } else { 0 };
         let sharers = 1 + u64::from(self.drawn.is_some() && !self.generators.is_empty());
         let turn = position / sharers;
+        // A seed follows from the index, so the order rotates. Otherwise a generator would get only odd or even seeds.
+        let generator = turn + turn / (self.generators.len() as u64).max(1);
         Some(match &self.drawn {
-            Some(cases) if position % sharers == 0 => Slot::Drawn(cases, schedule::at(turn, self.focus, self.max_size)),
-            _ => Slot::Generated(self.generators[turn.checked_rem(self.generators.len() as u64)? as usize]),
+            Some(cases) if (position + turn).is_multiple_of(sharers) => {
+                Slot::Drawn(cases, schedule::at(turn, self.focus, self.max_size))
+            }
+            _ => Slot::Generated(self.generators[generator.checked_rem(self.generators.len() as u64)? as usize]),
         })
     }
 }
 
 impl Stream for CaseStream<'_> {
+    fn mix_version(&self) -> u32 {
+        if self.generators.len() + usize::from(self.drawn.is_some()) > 1 { 2 } else { 1 }
+    }
+
     fn end(&self) -> Option<u64> {
         (self.generators.is_empty() && self.drawn.is_none()).then_some((self.small.len() + self.large.len()) as u64)
     }

@@ -12,10 +12,10 @@ use crate::budgets::QUICK_ANSWER;
 use crate::inputs::{DrawnInput, FamilyAndCap, Sources, is_small_cap};
 use crate::model::{Blueprint, Case, Effort, Ending, Error, Mode, Provenance, Result};
 use crate::oracle::{AnswerKey, Reply};
-use crate::problem::SizeClass;
+use crate::problem::{Ask, SizeClass, SpecInputs};
 
 use crate::runner::Program;
-use crate::spec::{Family, InputSpec, Int};
+use crate::spec::{Drawn, Family, InputSpec, Int};
 use crate::support::text::{counted, thousands};
 
 /// An input is tiny if no count passes `TINY_CAP` and no value passes `TINY_VALUE`.
@@ -56,6 +56,8 @@ struct Tally {
     /// One of those errors, if the reference has answered an input that was no smaller in any way.
     unexcused_crash: Option<Error>,
     made: u64,
+    /// How many inputs came through `SpecInputs`, which have no index of their own.
+    adopted: u64,
     invalid: u64,
     left_out: u64,
     first_crash: Option<String>,
@@ -245,5 +247,25 @@ impl<'a> SpecCases<'a> {
             .then(|| format!("no valid input came of {invalid} of {made} tries; a rule or the validator refused them"));
         let crash = tally.first_crash.as_ref().map(|cause| format!("the reference {name} {cause}"));
         [unchecked, left_out, refused, crash].into_iter().flatten().collect()
+    }
+}
+
+impl SpecInputs for SpecCases<'_> {
+    fn spec(&self) -> &InputSpec {
+        self.spec
+    }
+
+    fn case(&self, drawn: Drawn, ask: Ask) -> Result<Option<Case>> {
+        let (cap, drawn) = (self.spec.largest_count(&drawn.extent), self.sources.accepted(self.spec, drawn)?);
+        if ask == Ask::Never {
+            return Ok(drawn.map(|drawn| Case::new(drawn.input).unchecked_if(true)));
+        }
+        let index = {
+            let tally = &mut *self.tally();
+            tally.adopted += 1;
+            tally.granted.extend((ask == Ask::Always).then_some(tally.adopted));
+            tally.adopted
+        };
+        self.answered(drawn, (Family::Mixed, Some(cap)), index)
     }
 }

@@ -75,9 +75,10 @@ pub fn result(shards: &[SavedShard], position: usize) -> Result<Joined> {
 }
 
 /// Returns how many cases of the stream a single run would have judged when it met this failure. The corpus comes
-/// before the stream, and the search for slow inputs after it.
+/// before the stream, and all other stages after it.
 fn stream_position(failure: &Failure) -> u64 {
     match (failure.index, &failure.case_id) {
+        _ if failure.explored || failure.check.is_some() => u64::MAX,
         (Some(index), _) => index.saturating_add(1),
         (None, Some(_)) => u64::MAX,
         (None, None) => 0,
@@ -115,13 +116,18 @@ fn count(result: &mut SolutionResult, parts: &[Part<'_>], limit: u64) -> Result<
     let source = source.filter(|(_, stream)| stream.mix_version() == mix_version);
     let cases_below = |index: u64| {
         sum(parts.iter().map(|part| match (part.saved.search.shard, &source) {
-            _ if part.ends_by(index) => part.result.cases.saturating_sub(part.result.corpus_cases),
+            _ if part.ends_by(index) => {
+                part.result
+                    .cases
+                    .saturating_sub(sum([part.result.corpus_cases, part.result.explored_cases].into_iter()))
+            }
             (shard, Some((_, stream))) => sum(stream.family_counts(shard, index).into_values()),
             (shard, None) => shard.share_of(index),
         }))
     };
     let judged = cases_below(limit);
-    result.cases = judged.saturating_add(result.corpus_cases);
+    result.explored_cases = sum(parts.iter().map(|part| part.result.explored_cases));
+    result.cases = sum([judged, result.corpus_cases, result.explored_cases].into_iter());
     let beyond = if end < limit { judged.saturating_sub(cases_below(end)) } else { 0 };
     if beyond > 0 {
         let (end, beyond) = (thousands(end), counted(beyond, "case"));

@@ -12,11 +12,12 @@ use crate::findings::finding;
 use crate::judging::Subject;
 use crate::load::saved;
 use crate::model::{
-    Case, CaseId, Effort, Error, Failure, Origin, Report, Repro, Result, Selection, SolutionResult, Verdict,
+    Case, CaseId, Effort, Error, Failure, Mode, Origin, Report, Repro, Result, Selection, SolutionResult, Verdict,
 };
 use crate::problem::{Problem, Settings, is_named_like_a_source};
 use crate::report::{SOURCE_COPY, Saved};
 use crate::runner::{Options, Table};
+use crate::search::with_check;
 use crate::support::progress::status;
 use crate::support::text::{counted, printable, shell_command};
 use crate::support::{files, interrupt};
@@ -71,7 +72,7 @@ impl ReplayRequest {
             let mut recorder = self.begin(Some(id.seed), None)?;
             let label = |it: &mut Failure| (it.case_id, it.index) = (Some(id.to_string()), Some(id.index));
             let case = case.unchecked_if(true);
-            recorder.examine(&submission, |recorder, subject| rerun(recorder, subject, case, 1, label));
+            recorder.examine(&submission, |recorder, subject| rerun(recorder, subject, case, None, label));
             return Ok(Replayed::Report(recorder.finish().into()));
         }
         Ok(Replayed::Case(problem.into(), id, case))
@@ -181,7 +182,7 @@ fn rebuild(recorder: &mut Recorder, request: &ReplayRequest, folder: &Path, earl
     recorder.examine(&submission, |recorder, subject| {
         recorder.result().notes.push("builds now, and was run on one case; `stress` or `judge` tries more".to_owned());
         let stream = problem.stream(&Selection { effort: Effort::Counted, ..Selection::default() })?;
-        stream.case(0)?.map_or(Ok(()), |case| rerun(recorder, subject, case, 1, |_| {}))
+        stream.case(0)?.map_or(Ok(()), |case| rerun(recorder, subject, case, None, |_| {}))
     });
     interrupt::check()
 }
@@ -199,8 +200,8 @@ fn replay_solution(recorder: &mut Recorder, request: &ReplayRequest, folder: &Pa
                 failure.shape = earlier.shape.clone();
                 failure.input = if request.report_paths.out.is_none() { earlier.input.clone() } else { String::new() };
             };
-            let runs = if earlier.flaky { FLAKY_RUNS } else { 1 };
-            rerun(recorder, subject, case.unchecked_if(earlier.unchecked), runs, label)?;
+
+            rerun(recorder, subject, case.unchecked_if(earlier.unchecked), Some(earlier), label)?;
         }
         let result = recorder.result();
         result.notes.push(match (counted(result.cases, "saved input"), result.failures.len()) {
@@ -212,18 +213,18 @@ fn replay_solution(recorder: &mut Recorder, request: &ReplayRequest, folder: &Pa
     interrupt::check()
 }
 
-/// Runs a case until it fails, at most `runs` times.
+/// Runs a case in the way that the `earlier` failure on it needs: many times if it was flaky, and under its check.
 fn rerun(
     recorder: &mut Recorder,
     subject: Subject<'_>,
     case: Case,
-    runs: u32,
+    earlier: Option<&Failure>,
     label: impl Fn(&mut Failure),
 ) -> Result<()> {
     interrupt::check()?;
     let began = Instant::now();
     let mut trial = if case.is_unchecked() { subject.trial_of_any_size(case)? } else { subject.trial(case)? };
-    for _ in 1..runs {
+    for _ in 1..if earlier.is_some_and(|failure| failure.flaky) { FLAKY_RUNS } else { 1 } {
         if trial.fault.is_none() && trial.dispute.is_none() {
             trial = subject.trial(trial.case)?;
         }
@@ -232,8 +233,16 @@ fn rerun(
     recorder.result().cases += 1;
     recorder.result().unchecked_cases += u64::from(trial.case.is_unchecked());
     recorder.result().seconds += began.elapsed().as_secs_f64();
-    if let Some(fault) = &trial.fault {
-        let mut finding = finding(subject, &trial, fault);
+    let mut found = trial.fault.as_ref().map(|fault| finding(subject, &trial, fault));
+    if let Some(check) = earlier.and_then(|failure| failure.check).filter(|_| found.is_none()) {
+        let again = with_check(subject, check, |checked| {
+            let trial = checked.unchecked_trial(trial.case.clone(), Mode::Cold)?;
+            Ok(trial.fault.as_ref().map(|fault| finding(checked, &trial, fault)))
+        })?;
+        found = again.flatten();
+        found.iter_mut().for_each(|finding| finding.failure.check = Some(check));
+    }
+    if let Some(mut finding) = found {
         label(&mut finding.failure);
         recorder.record(&mut finding);
     }

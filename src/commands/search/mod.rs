@@ -38,8 +38,11 @@ pub fn stress(
     } else if !generated.is_empty() {
         problem.notes.add("warning: --family picks fixed inputs, so no generator runs".to_owned());
     }
-    // The stream is opened here only so that a mistake in the problem is reported before any program is compiled.
-    problem.stream(&request.selection(problem))?;
+    // Opening the stream builds the problem's programs and reports a mistake in them, while a lone program is built too.
+    std::thread::scope(|scope| {
+        submissions.build_ahead(problem, scope);
+        problem.stream(&request.selection(problem)).map(drop)
+    })?;
     let problem = &request.threads.install(|| time_limit::resolve(problem))?;
     run(submissions.report("stress", problem), submissions.build_all(problem, &request.threads)?, request, report_paths)
 }
@@ -106,7 +109,8 @@ fn run(
             budget.spend_share(sharers, |budget| {
                 let (selection, corpus_cases) = (&request.selection(subject.problem), &saved[&*subject.problem.recipe]);
                 let (stream, shard, threads) = (&**stream, settings.shard, &request.threads);
-                let plan = SearchPlan { stream, selection, budget, shard, corpus: corpus_cases, threads };
+                let plan =
+                    SearchPlan { stream, selection, budget, shard, corpus: corpus_cases, threads, is_for_tests: false };
                 let shrink_budget = subject.problem.budgets.shrink.after_search(budget.time);
                 SolutionSearch { recorder, subject, stream, settings, shrink_budget, corpus: corpus.as_ref() }.run(plan)
             })

@@ -11,13 +11,12 @@ use crate::model::{
     Stream,
 };
 use crate::problem::{Input, is_named_like_a_sample};
-use crate::search::{Corpus, Counterexample, FoundIn, Search, SearchPlan, coverage};
+use crate::search::{Corpus, Counterexample, FoundIn, Search, SearchPlan, coverage, with_check};
 use crate::shrink::shrink_checker_failure;
 use crate::support::interrupt;
 
 /// A search of fewer cases than this has tried only the samples and the first small inputs, so its pass means little.
 const FEW_CASES: u64 = 30;
-const LATENT_FAULT_CASES: usize = 4;
 
 pub struct SolutionSearch<'a> {
     pub recorder: &'a mut Recorder,
@@ -73,7 +72,6 @@ impl SolutionSearch<'_> {
         if self.recorder.result().failures.is_empty() {
             self.stream.require_sound()?;
             self.report_dispute(search)?;
-            self.look_for_latent_fault(search);
         }
         match &self.settings.exhaustive {
             Some(size) if !search.scan.is_complete() => {
@@ -98,7 +96,10 @@ impl SolutionSearch<'_> {
         }
         let SearchSettings { shard, family, .. } = self.settings;
         if shard.indices_below(search.scan.end_index()).any(|index| !self.stream.is_sample(index)) {
-            bail!("no answer could be checked, other than those of any samples. The program {}", notes.join("; "));
+            let causes = notes.join("; ");
+            return Err(Error::Unjudgeable(format!(
+                "no answer could be checked, other than those of any samples: {causes}"
+            )));
         } else if family.is_none() && self.stream.end().is_some() && !problem.makes_cases() {
             bail!(
                 "{} has only samples, so there is nothing to search; describe its inputs in input.spec, or add a generator. \
@@ -142,15 +143,6 @@ impl SolutionSearch<'_> {
             && if result.origin == Origin::Solver { is_only } else { !problem.has_secret_tests() && is_copy() }
     }
 
-    /// Looks for a fault that left the answers right, on the first cases and on those that used the most time or
-    /// memory.
-    fn look_for_latent_fault(&mut self, search: &Search<'_>) {
-        let mut indices = search.scan.tally.peak_indices();
-        indices.extend(self.settings.shard.indices_below(search.scan.end_index()).take(LATENT_FAULT_CASES));
-        let mut cases = indices.into_iter().filter_map(|index| self.stream.case(index).ok()?);
-        self.recorder.result().notes.extend(self.subject.solver.latent_fault(&mut cases));
-    }
-
     fn copy_counts(&mut self, search: &Search<'_>) {
         let (is_own_reference, result, tally) = (self.is_own_reference(), self.recorder.result(), &search.scan.tally);
         (result.cases, result.unchecked_cases, result.unlisted_failures) =
@@ -165,6 +157,7 @@ impl SolutionSearch<'_> {
         if let Some(compared) = result.compared.as_mut().filter(|_| is_own_reference) {
             *compared = Compared { answers: compared.samples, samples: compared.samples, ..Compared::default() };
         }
+        result.explored_cases = search.explored_cases();
         (result.corpus_cases, result.climb_runs) = (search.corpus_cases as u64, search.climb_runs());
         for (failure, &occurrences) in result.failures.iter_mut().zip(&tally.occurrences) {
             failure.occurrences = occurrences;
@@ -172,10 +165,11 @@ impl SolutionSearch<'_> {
     }
 
     fn record(&mut self, search: &Search<'_>, counterexample: &Counterexample) -> Result<()> {
-        let Counterexample { trial, fault, found_in } = counterexample;
+        let Counterexample { trial, fault, found_in, check } = counterexample;
         self.copy_counts(search);
         let (case_id, index, note) = match found_in {
             FoundIn::Corpus(name) => (None, None, Some(format!("From the corpus: {name}"))),
+            FoundIn::Exploration => (None, None, None),
             FoundIn::Climb(id) => (
                 self.subject.problem.designs.iter().all(|designs| designs.are_repeatable()).then(|| id.to_string()),
                 None,
@@ -197,12 +191,18 @@ impl SolutionSearch<'_> {
             finding.failure.secret = is_secret && finding.gives_away_original();
             let failure = &mut finding.failure;
             (failure.case_id, failure.index) = (case_id.clone(), index);
+            (failure.check, failure.explored) = (*check, matches!(found_in, FoundIn::Exploration));
             failure.notes.extend(note.clone());
         };
         search.progress.remark("shrinking");
-        let shrunk = self.recorder.record_shrunk(self.subject, (trial, fault), self.shrink_budget, label)?;
+        let mut shrink =
+            |subject: Subject<'_>| self.recorder.record_shrunk(subject, (trial, fault), self.shrink_budget, label);
+        let shrunk = match *check {
+            Some(check) => with_check(self.subject, check, shrink)?.expect("the check was made a moment ago"),
+            None => shrink(self.subject)?,
+        };
         search.progress.remark("");
-        if let (Some(corpus), FoundIn::Stream(_) | FoundIn::Climb(_)) = (self.corpus, found_in) {
+        if let (Some(corpus), FoundIn::Stream(_) | FoundIn::Climb(_) | FoundIn::Exploration) = (self.corpus, found_in) {
             self.recorder.written(corpus.add(&self.subject.problem.recipe, &shrunk.input));
         }
         interrupt::check()

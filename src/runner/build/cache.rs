@@ -113,7 +113,7 @@ impl Slot {
     }
 }
 
-fn remove_unused(builds: &Path) {
+pub fn remove_unused(builds: &Path) {
     for entry in std::fs::read_dir(builds).into_iter().flatten().flatten() {
         let age = entry.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|time| time.elapsed().ok());
         if age.is_some_and(|age| age > KEPT_UNUSED) {

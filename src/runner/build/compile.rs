@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Manifest, Source, cache, classes, parts, servers};
+use super::{Manifest, Source, cache, classes, parts, precompiled, servers};
 use crate::model::Result;
 use crate::runner::language::{Kind, Language};
 use crate::runner::pool;
@@ -21,8 +21,17 @@ pub const CAPS: ProcessLimits = ProcessLimits {
     disk_bytes: 512 << 20,
 };
 
-/// Without `-no-pie`, older sanitizers crash at random on kernels that spread addresses widely.
-const SANITIZERS: [&str; 5] = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g", "-O1", "-no-pie"];
+/// The checks that are left out find what is harmless on judges. Without `-no-pie`, older sanitizers crash at random on
+/// kernels that spread addresses widely.
+pub const SANITIZERS: [&str; 7] = [
+    "-fsanitize=address,undefined",
+    "-fno-sanitize=alignment,bool,enum,nonnull-attribute,object-size,pointer-overflow,shift-base,vla-bound,vptr",
+    "-fno-sanitize-recover=all",
+    "-D_GLIBCXX_ASSERTIONS",
+    "-g1",
+    "-O0",
+    "-no-pie",
+];
 const SHOWN_LINES: usize = 30;
 
 /// Only GCC's standard library has this header. Where it is missing, as on macOS, we supply one that includes
@@ -56,12 +65,23 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
     let choices: &[bool] = if source.is_folder || source.units.is_empty() { &[true] } else { &[false, true] };
     let dialects = language.dialects.iter().map(String::as_str).chain(language.dialects.is_empty().then_some(""));
     let known = source.dialect.clone();
+    // Any failure here is repeated below without the header, which gives the compiler's usual messages.
+    let first = language.dialects.first().filter(|first| known.as_ref().is_none_or(|known| known == *first));
+    if let Some((dialect, headers)) =
+        first.and_then(|first| Some((first, precompiled_headers(setup, &source, &command, first)?)))
+    {
+        let mut words = expanded(&command, dialect, &[]);
+        words.push(format!("-I{}", headers.display()));
+        if attempt(setup, &source, false, &words, dialect, (Some(&headers), destination))?.is_none() {
+            return finish(language, &source, destination, manifest).map(Ok);
+        }
+    }
     for dialect in dialects.filter(|dialect| known.as_deref().is_none_or(|known| known == *dialect)) {
         let mut failure: Option<ProcessResult> = None;
         for &with_units in choices {
             failure = loop {
                 let words = expanded(&command, dialect, if with_units { &source.units } else { &[] });
-                let Some(failed) = attempt(setup, &source, with_units, &words, dialect, destination)? else {
+                let Some(failed) = attempt(setup, &source, with_units, &words, dialect, (None, destination))? else {
                     manifest.dialect = first_message.map(|_| dialect.to_owned());
                     return finish(language, &source, destination, manifest).map(Ok);
                 };
@@ -86,6 +106,26 @@ pub fn compile(setup: &Setup, source: &Source, sanitize: bool, destination: &Pat
         }
     }
     Ok(Err(first_message.unwrap_or_default()))
+}
+
+/// Gives the folder of the precompiled header, if the source is a single file that can use one.
+fn precompiled_headers(setup: &Setup, source: &Source, command: &[String], dialect: &str) -> Option<PathBuf> {
+    let is_usual = command.first()?.contains("g++") && source.units.is_empty() && source.libraries.searched.is_empty();
+    let has_own = source.headers.contains_key(Path::new(ALL_HEADERS_FILE));
+    if !is_usual || has_own || !String::from_utf8_lossy(&source.bytes).contains(ALL_HEADERS_FILE) {
+        return None;
+    }
+    let is_flag = |word: &&String| {
+        !word.contains("{build}")
+            && !word.starts_with("-l")
+            && !["-o", "{source}", servers::C_SERVER_FILE].contains(&word.as_str())
+    };
+    let mut words = expanded(&Vec::from_iter(command.iter().filter(is_flag).cloned()), dialect, &[]);
+    words.extend(["-x", "c++-header", "{source}", "-o", "{build}/header"].map(String::from));
+    precompiled::folder(&format!("{} {words:?}", setup.toolchain.identity), |destination| {
+        let header = Source::of_text(format!("#include <{ALL_HEADERS_FILE}>\n").into(), setup.language, None);
+        Ok(attempt(setup, &header, false, &words, dialect, (None, destination))?.is_none())
+    })
 }
 
 /// Expands `{dialect}` in a command into the dialect's words, and adds the other translation units after `{source}`.
@@ -124,7 +164,7 @@ fn attempt(
     with_units: bool,
     command: &[String],
     dialect: &str,
-    destination: &Path,
+    (headers, destination): (Option<&Path>, &Path),
 ) -> Result<Option<ProcessResult>> {
     if command.is_empty() {
         return Ok(None);
@@ -152,6 +192,7 @@ fn attempt(
         let mut launch = setup.launch(command, &values, &folder, CAPS);
         launch.purpose = if kind == Kind::Scripts { Purpose::BuildScript } else { Purpose::Compiler };
         source.libraries.show_to(&mut launch);
+        launch.allow_reading(headers);
         if let Some(access) = &mut launch.access {
             access.write.push(cache.clone());
         }

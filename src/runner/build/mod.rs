@@ -9,6 +9,7 @@ mod folder;
 mod installed;
 mod mentions;
 mod parts;
+mod precompiled;
 pub mod servers;
 mod source;
 
@@ -86,10 +87,11 @@ pub(super) fn build_source(
     let is_sanitized = options.sanitize && language.kind == Kind::C;
     // The cache key covers everything that can change the result. The compiler's flags are part of `language`.
     let recipe = format!(
-        "{} {language:?} {:?} {} {is_sanitized} {} {}",
+        "{} {language:?} {:?} {} {:?} {} {}",
         env!("CARGO_PKG_VERSION"),
         source.libraries,
         setup.toolchain.identity,
+        is_sanitized.then_some(compile::SANITIZERS),
         setup.is_confined,
         servers::SERVER_SOURCES.concat(),
     );
@@ -132,6 +134,12 @@ impl Built {
         matches!(self.setup.language.kind, Kind::Java | Kind::Kotlin).then_some(&self.manifest.class)
     }
 
+    /// Whether a string of the source is part of the program. In C and C++, `#ifndef ONLINE_JUDGE` often removes one.
+    pub(super) fn keeps_literal(&self, text: &str) -> bool {
+        let holds = |code: Vec<u8>| code.windows(text.len()).any(|window| window == text.as_bytes());
+        self.setup.language.kind != Kind::C || std::fs::read(self.folder().join("Main")).is_ok_and(holds)
+    }
+
     pub fn folder(&self) -> &Path {
         &self.entry.path
     }
@@ -159,9 +167,8 @@ impl Built {
         launch.allow_reading([self.folder()]);
         self.source.libraries.show_to(&mut launch);
         if self.is_sanitized {
-            // Leak detection is off, since judges do not mind leaks and the check needs ptrace, which the sandbox
-            // forbids.
-            let options = "detect_leaks=0:print_legend=0:disable_coredump=0";
+            // Judges do not mind leaks or the wrong kind of `delete`. Handling SIGABRT gives a failed assertion its line.
+            let options = "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:handle_abort=1:print_legend=0:disable_coredump=0";
             launch.environment.push(("ASAN_OPTIONS".to_owned(), options.into()));
         }
         launch

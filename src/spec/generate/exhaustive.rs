@@ -5,16 +5,18 @@ use itertools::Itertools;
 use super::analysis::Analysis;
 use super::family::Drawn;
 use super::writer::{Choices, Cursor, Writer};
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::spec::bounds::{Interval, length_of};
 use crate::spec::expr::Int;
 use crate::spec::input_spec::InputSpec;
 use crate::spec::model::{BlockId, Kind, Name, NameId, ROOT};
 use crate::support::interrupt;
+use crate::support::random::{Key, Random};
 
 const MAX_INPUTS: usize = 1_000_000;
 const MAX_BYTES: usize = 128 << 20;
-const MAX_WORK: usize = 60_000_000;
+const WORK_PER_INPUT: usize = 60;
+const PROBES: u64 = 15;
 /// If a pattern allows more letters than this, only its first two are used.
 const FEW_LETTERS: usize = 4;
 
@@ -26,6 +28,8 @@ struct Enumerator<'a> {
     /// Each entry is the option taken at one choice, and the number of options there.
     decisions: Vec<(usize, usize)>,
     next: usize,
+    /// If this is set, each new choice is random, and not the first option.
+    random: Option<Random>,
 }
 
 impl InputSpec {
@@ -46,8 +50,28 @@ impl InputSpec {
 
     /// Lists the inputs whose counts are at most `size`, ordered by their number of tokens.
     pub fn all_inputs(&self, size: usize) -> Result<Vec<Drawn>> {
-        let mut enumerator =
-            Enumerator { analysis: &self.analysis, size: size.min(1_000) as Int, decisions: Vec::new(), next: 0 };
+        let too_many = || usage!("--exhaustive {size} has too many inputs to list; choose a smaller size");
+        self.few_inputs(size, MAX_INPUTS)?.ok_or_else(too_many)
+    }
+
+    /// Estimates the number of choice sequences by Knuth's method, as the median over random ones.
+    fn estimated_inputs(&self, size: usize) -> f64 {
+        let estimate = |index: u64| {
+            let mut enumerator =
+                Enumerator { random: Some(Key::new("an estimate").stream(index)), ..Enumerator::new(self, size) };
+            let _ = Writer::new(&self.spec, &self.bounds, &mut enumerator).write();
+            enumerator.decisions.iter().map(|&(_, options)| options as f64).product::<f64>()
+        };
+        (0..PROBES).map(estimate).sorted_by(f64::total_cmp).nth(PROBES as usize / 2).unwrap_or(0.0)
+    }
+
+    /// Acts as `all_inputs`, but gives `None` if there are more than `max_inputs`.
+    pub fn few_inputs(&self, size: usize, max_inputs: usize) -> Result<Option<Vec<Drawn>>> {
+        let max_work = max_inputs * WORK_PER_INPUT;
+        if self.estimated_inputs(size) > 10.0 * max_work as f64 {
+            return Ok(None);
+        }
+        let mut enumerator = Enumerator::new(self, size);
         let (mut inputs, mut bytes, mut work) = (Vec::new(), 0, 0);
         loop {
             interrupt::check()?;
@@ -55,21 +79,24 @@ impl InputSpec {
             let text = writer.write().ok().inspect(|text| bytes += text.len());
             work += writer.cursor.work;
             inputs.extend(text.map(|text| Drawn { text, extent: writer.extent }));
-            if inputs.len() > MAX_INPUTS || bytes > MAX_BYTES || work > MAX_WORK {
-                let message = format!("--exhaustive {size} has too many inputs to list; choose a smaller size");
-                return Err(Error::Usage(message));
+            if inputs.len() > max_inputs || bytes > MAX_BYTES || work > max_work {
+                return Ok(None);
             } else if !enumerator.advance() {
                 inputs.sort_by_cached_key(|drawn| drawn.text.iter().filter(|byte| byte.is_ascii_whitespace()).count());
-                return Ok(inputs);
+                return Ok(Some(inputs));
             }
         }
     }
 }
 
-impl Enumerator<'_> {
+impl<'a> Enumerator<'a> {
+    fn new(spec: &'a InputSpec, size: usize) -> Self {
+        Self { analysis: &spec.analysis, size: size.min(1_000) as Int, decisions: Vec::new(), next: 0, random: None }
+    }
+
     fn pick<T: Copy>(&mut self, options: &[T]) -> Option<T> {
         if self.next == self.decisions.len() {
-            self.decisions.push((0, options.len()));
+            self.decisions.push((self.random.as_mut().map_or(0, |random| random.below(options.len())), options.len()));
         }
         self.next += 1;
         options.get(self.decisions[self.next - 1].0).copied()

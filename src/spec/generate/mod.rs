@@ -5,17 +5,21 @@
 
 mod batch;
 mod exhaustive;
+mod extremes;
 mod family;
 mod graphs;
 pub mod hard;
 mod hash;
+mod mutation;
 mod numbers;
+mod replay;
 mod size_budget;
 mod string_shapes;
 mod swarm;
 
 pub mod analysis;
 mod terrain;
+mod tests_apart;
 mod words;
 mod writer;
 
@@ -30,6 +34,7 @@ use swarm::SwarmChooser;
 
 pub use family::{Drawn, Family};
 pub use hash::mixed;
+pub use mutation::{Dictionary, Hints};
 use writer::{MAX_BYTES, WriteError, Writer};
 
 pub const ALGORITHM: u32 = 1;

@@ -6,6 +6,7 @@ mod golden;
 mod notation;
 mod pasted;
 pub mod random_specs;
+mod trees;
 
 use super::{Family, InputSpec};
 use crate::support::random::Key;

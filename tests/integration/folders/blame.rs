@@ -35,19 +35,19 @@ fn generator_that_prints_an_invalid_input() {
 
 #[test]
 fn generator_that_is_not_seeded_makes_no_judge_data() {
-    assert_no_judge_data("import random\nprint(random.randint(1, 1000))", "is not seeded");
+    assert_no_judge_data("import random\nprint(random.randint(1, 1000))", 0, "is not seeded");
 }
 
 #[test]
 #[ignore = "waits for the next second, in two commands"]
 fn generator_that_is_seeded_by_the_clock_makes_no_judge_data() {
-    assert_no_judge_data("import time\nprint(int(time.time()) % 1000 + 1)", "only once a second");
+    assert_no_judge_data("import time\nprint(int(time.time()) % 1000 + 1)", 2, "only once a second");
 }
 
-fn assert_no_judge_data(source: &str, warning: &str) {
+fn assert_no_judge_data(source: &str, code_of_stress: i32, words: &str) {
     if have(&["gcc", "python3"]) {
         let folder = doubling_with_python(&["generator"]);
-        folder.write("p/generator.py", source).run("stress p right.py --cases 5").exits(0).says(warning);
+        folder.write("p/generator.py", source).run("stress p right.py --cases 5").exits(code_of_stress).says(words);
         folder.run("gen p --out tests --quick").exits(2).says("p/generator.py prints two different inputs for seed");
     }
 }

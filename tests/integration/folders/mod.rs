@@ -10,6 +10,7 @@ mod commands;
 mod comparing;
 mod contestants;
 mod disputes;
+mod exploring;
 mod exports;
 mod generators;
 mod grounds;
@@ -24,6 +25,7 @@ mod searches;
 mod slow;
 mod specs;
 mod subtasks;
+mod without_reference;
 
 use crate::common::{Folder, Outcome};
 

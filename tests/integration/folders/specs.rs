@@ -63,8 +63,8 @@ fn a_brute_force_that_is_too_slow_is_asked_only_what_it_can_answer() {
         return;
     }
     let folder = sums_by("while n > 30: pass\nprint(sum(a))");
-    folder.run("stress p right.py --seed 1 --cases 150").exits(0).says("compared up to n = 2").says("is too slow");
-    folder.run("stress p right.py --seed 1 --cases 3 --family largest").exits(0).says("(no answer checked)");
+    folder.run("stress p right.py --seed 1 --cases 150").exits(0).says("n up to 2").says("is too slow");
+    folder.run("stress p right.py --seed 1 --cases 3 --family largest").exits(2).says("no answer could be checked");
 }
 
 #[test]

@@ -179,7 +179,7 @@ fn java_runs_behind_shims_that_need_the_users_home() {
 }
 
 #[test]
-fn stress_notes_the_line_of_a_fault_that_the_answers_do_not_show() {
+fn stress_names_the_line_of_a_fault_that_the_answers_do_not_show() {
     if have(&["g++", "python3"]) {
         let folder = with_sum();
         let source = "#include <cstdio>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); int *volatile two = new int[2]();\n\
@@ -191,7 +191,10 @@ fn stress_notes_the_line_of_a_fault_that_the_answers_do_not_show() {
                     .run("stress --generator gen.py --reference ref.py mine.cpp --cases 20 --shrink-budget 0 --json"),
             )
         };
-        mentions(&expect(stress(source.replace("AT", "2")), "AC")["notes"], "mine.cpp, line 3: heap-buffer-overflow");
+        mentions(
+            &expect(stress(source.replace("AT", "2")), "RE")["failures"],
+            "mine.cpp, line 3: heap-buffer-overflow",
+        );
         assert!(expect(stress(source.replace("AT", "1")), "AC").get("notes").is_none());
         let overflowing = source.replace("AT", "1").replace("a + b", "b * 1000000000");
         mentions(&expect(stress(overflowing), "WA")["failures"][0]["notes"], "line 4: signed integer overflow");

@@ -25,7 +25,7 @@ impl DesignChooser<'_> {
             })
         });
         let shapes = names.filter_map(|name| self.shape(name, extent)).chain(mixes).unique();
-        let shapes = shapes.pad_using(1, |_| "random values".to_owned());
+        let shapes = shapes.pad_using(1, |_| "no special shape".to_owned());
         [sizes].into_iter().chain(shapes).filter(|part| !part.is_empty()).join("; ")
     }
 

@@ -177,7 +177,7 @@ impl Topology {
     pub fn describe(self, is_tree: bool) -> &'static str {
         match self {
             Self::Random => "random",
-            Self::AntiSpfa => "a light path with dearer shortcuts from its start",
+            Self::AntiSpfa => "a path with shortcuts from its start",
             Self::NarrowGrid => "a long, narrow grid",
             Self::AntiDijkstra => "ever shorter ways to a vertex with many edges",
             Self::Grown(_, ExtraEdges::Grid) if !is_tree => "a grid",

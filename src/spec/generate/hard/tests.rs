@@ -80,7 +80,7 @@ fn an_input_is_described_by_what_it_holds() {
     assert_eq!(made(&own, &chosen, 3).unwrap().0, "3 3\n1 1001 2001\n1 3\n1 3\n1 3\n");
     assert_eq!(made(&own, &chosen, 2_000).unwrap().1, "n = 2,000, q = 2,000; a rising; every l = 1; r always greatest");
     let colliding = design(&own, &[Choice::Values(Values::Strided)]);
-    assert_eq!(made(&own, &colliding, 5).unwrap().1, "n = 5, q = 5; random values");
+    assert_eq!(made(&own, &colliding, 5).unwrap().1, "n = 5, q = 5; no special shape");
 
     let own = spec(COLOURED_TREES);
     let chosen = design(&own, &[Choice::Size(Size::Root), Choice::Topology(PATH), Choice::Order(Order::Backward)]);

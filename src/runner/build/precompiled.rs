@@ -1,0 +1,34 @@
+//! Keeps a precompiled `<bits/stdc++.h>`, since reading that header is most of the time that GCC takes on a solution.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::cache;
+use crate::model::Result;
+use crate::support::files;
+
+/// GCC takes this file in place of the header if it lies in an include folder and was made with the same flags.
+const FILE: &str = "bits/stdc++.h.gch";
+
+/// Gives an include folder with the header for the compiler and flags that `recipe` names. If there is none yet, it calls
+/// `build` with a folder for a file named `header`. Gives `None` on any failure, since the header only saves time.
+pub fn folder(recipe: &str, build: impl FnOnce(&Path) -> Result<bool>) -> Option<PathBuf> {
+    let all = cache::folder("headers")?;
+    let folder = all.join(&files::sha256(recipe.as_bytes())[..32]);
+    std::fs::create_dir_all(folder.join("bits")).ok()?;
+    let (lock, refused) = (File::open(&folder).ok()?, folder.join("refused"));
+    lock.lock().ok()?;
+    lock.set_modified(SystemTime::now()).ok()?;
+    if !folder.join(FILE).exists() && !refused.exists() {
+        cache::remove_unused(&all);
+        let staged = tempfile::tempdir_in(&all).ok()?;
+        if build(staged.path()).ok()? {
+            File::open(staged.path().join("header")).ok()?.sync_all().ok()?;
+            std::fs::rename(staged.path().join("header"), folder.join(FILE)).ok()?;
+        } else {
+            File::create(&refused).ok()?;
+        }
+    }
+    folder.join(FILE).exists().then_some(folder)
+}
