@@ -12,3 +12,4 @@ command -v quicktest >/dev/null || cargo install --quiet --root "$GRIDSTRESS_TOO
 cargo bench --features internals --bench solvers
 cargo build --release
 python3 benches/peers/compare.py target/release/gridstress
+benches/edit_loop.sh
