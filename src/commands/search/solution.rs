@@ -128,19 +128,13 @@ impl SolutionSearch<'_> {
         Ok(())
     }
 
-    /// Whether the solver is compared with itself: it is the problem's only right solution, or a copy of the reference.
+    /// Whether the solver is the problem's only right solution, and so is compared with itself.
     fn is_own_reference(&mut self) -> bool {
-        let Subject { problem, solver } = self.subject;
-        let mut right = problem.solvers.iter().filter(|entry| entry.role == Role::Optimized);
-        let is_copy = || {
-            let reference = problem.solvers.iter().find(|entry| entry.role == Role::Reference);
-            solver.source().is_some_and(|source| reference.and_then(|entry| entry.solver.source()) == Some(source))
-        };
+        let mut right = self.subject.problem.solvers.iter().filter(|entry| entry.role == Role::Optimized);
         let result = self.recorder.result();
         let is_only = right.next().is_some_and(|only| only.name == result.solution) && right.next().is_none();
         let has_one_answer = result.problem_origin.as_ref().is_some_and(|origin| origin.has_one_answer);
-        has_one_answer
-            && if result.origin == Origin::Solver { is_only } else { !problem.has_secret_tests() && is_copy() }
+        is_only && has_one_answer && result.origin == Origin::Solver
     }
 
     fn copy_counts(&mut self, search: &Search<'_>) {

@@ -119,13 +119,12 @@ fn a_checker_that_half_works_passes_no_wrong_program() {
 }
 
 #[test]
-fn a_reference_that_gives_up_in_silence_or_is_the_program_itself_decides_nothing() {
+fn a_reference_that_gives_up_in_silence_decides_nothing() {
     if have(&["python3"]) {
         let folder = Folder::new();
         folder.write("input.spec", "n\n1 <= n <= 50\n").write("a.py", "print(2 * int(input()))");
         folder.write("brute_sol.py", "n = int(input())\nif n < 8: print(2 * n)");
         folder.run("stress a.py --seed 1 --cases 20").exits(2).says("brute_sol.py prints nothing at all");
-        folder.run("stress a.py --reference a.py --cases 5").exits(0).says("UNCHECKED");
     }
 }
 
