@@ -31,6 +31,7 @@ mod runner;
 mod search;
 mod shrink;
 mod spec;
+mod statement;
 mod stream;
 
 mod testset;

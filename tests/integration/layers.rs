@@ -6,8 +6,8 @@ use std::path::Path;
 use crate::common::Folder;
 
 /// A module may import only those before it.
-const LAYERS: &str = "support model budgets spec infer runner export problem programs inputs oracle stream judging \
-                      mutants climb shrink findings search testset packaging builtin load report commands cli";
+const LAYERS: &str = "support model budgets spec infer statement runner export problem programs inputs oracle stream \
+                      judging mutants climb shrink findings search testset packaging builtin load report commands cli";
 
 /// The code of each module by its path, such as `spec::syntax`, without tests and comments.
 fn modules() -> BTreeMap<String, String> {
