@@ -1,0 +1,108 @@
+//! Weighs what the story and the descriptions of values suggest, and what all samples have in common.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::columns::Columns;
+use super::findings::{Findings, Source};
+use super::formula::{self, Chain, Term};
+use super::layout::Layout;
+use super::scope::Scope;
+use super::subjects::Subjects;
+use super::tagging::Piece;
+use super::{facts, graphs, strings};
+use crate::spec::Int;
+
+/// Reads a word such as "permutation" that may or may not be about the input. Returns `None` if the samples leave that
+/// open, and no rule says as much already.
+pub fn read(function: &str, names: &[Term], scope: &Scope<'_>, columns: &Columns<'_>, sentence: usize, findings: &mut Findings) -> Option<()> {
+    let layout = scope.layout;
+    let is_list = |&field: &usize| layout.fields[field].dimensions.len() == 1 && layout.fields[field].kind.is_none();
+    let named = names.iter().flat_map(|name| scope.matches(name)).map(|found| found.field).filter(is_list).collect_vec();
+    let lists = if named.is_empty() { layout.ids().filter(is_list).collect() } else { named.clone() };
+    let said = if function.ends_with("creasing") { &["sorted", "previous"][..] } else { &["distinct", "permutation", "simple", "tree"] };
+    if lists.iter().any(|&list| findings.has_call(said, list)) {
+        return Some(());
+    }
+    let holds = |list: &usize| {
+        columns.tests.iter().all(|test| {
+            let numbers = test[*list].iter().filter_map(|value| value.parse::<Int>().ok()).collect_vec();
+            match function {
+                "permutation" => numbers.into_iter().sorted().eq(1..=test[*list].len() as Int),
+                "increasing" | "nondecreasing" => numbers.is_sorted(),
+                _ => test[*list].iter().all_unique(),
+            }
+        })
+    };
+    let fitting = lists.iter().copied().filter(holds).collect_vec();
+    if function == "permutation" || !named.is_empty() && function == "distinct" {
+        let read = |list: &usize| facts::read(function, &[Term::Field(*list)], scope, &Source::Hint(sentence), findings);
+        // A permutation of the numbers from 0 on needs a look.
+        let are_distinct = |list: &usize| columns.tests.iter().all(|test| test[*list].iter().all_unique());
+        return if fitting.is_empty() && named.iter().any(are_distinct) { None } else { fitting.iter().try_for_each(read) };
+    }
+    let is_unique_line = |(one, other): (usize, usize)| {
+        let pairs_differ = |test: &Vec<Vec<&str>>| test[one].iter().zip(&test[other]).all_unique();
+        function == "distinct" && layout.fields[one].line == layout.fields[other].line && columns.tests.iter().all(pairs_differ)
+    };
+    (fitting.is_empty() && !lists.into_iter().tuple_windows().any(is_unique_line)).then_some(())
+}
+
+/// Whether the input has a list that a tree could be given by.
+pub fn may_have_tree(layout: &Layout, findings: &Findings) -> bool {
+    let is_bounded_by_name = |field: usize| {
+        let mut orderings = findings.rules.iter().flat_map(|rule| &rule.alternatives).flat_map(Chain::orderings);
+        orderings.any(|(lesser, greater)| lesser.field() == Some(field) && !greater.fields().is_empty())
+    };
+    layout.ids().any(|field| layout.is_repeated(field) && is_bounded_by_name(field))
+}
+
+/// Takes the characters of a grid from the sentences that say what each stands for.
+pub fn take_symbols(subjects: &Subjects<'_>, columns: &Columns<'_>, findings: &mut Findings) {
+    let mut symbols: Vec<(Option<usize>, Term)> = Vec::new();
+    for (number, sentence) in subjects.sentences.iter().enumerate() {
+        for (place, piece) in sentence.pieces.iter().enumerate() {
+            let members = match (piece, piece.call()) {
+                (Piece::Set(text), _) => formula::terms(text).unwrap_or_default(),
+                (_, Some((function, members))) if function == "symbol" => members,
+                _ => continue,
+            };
+            symbols.extend(members.into_iter().map(|member| (subjects.clause_at((number, place)), member)));
+        }
+    }
+    for (id, field) in subjects.layout.fields.iter().enumerate() {
+        let own = symbols.iter().filter(|(clause, _)| *clause == Some(field.clause)).map(|(_, member)| member.clone()).collect_vec();
+        let letters = BTreeSet::from_iter(own.iter().filter_map(|member| strings::letters(std::slice::from_ref(member))).flatten());
+        let covers = letters.len() > 1 && columns.values(id).flat_map(str::bytes).all(|letter| letters.contains(&letter));
+        match findings.patterns.get_mut(&id) {
+            Some(pattern) if covers && pattern.letters.is_empty() && pattern.words.is_empty() => pattern.letters = letters,
+            None if covers && field.dimensions.len() == 2 && !findings.rules.iter().any(|rule| rule.mentions(id)) => {
+                let digits = letters.iter().filter(|letter| letter.is_ascii_digit()).map(|digit| Term::Number((digit - b'0').into()));
+                findings.add(Chain::of([Term::Field(id), Term::List(digits.collect())], &['∈']), &Source::Default(""));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Adds, as guesses, the rules that statements tend to leave to their story. Those that a sample breaks are dropped later.
+pub fn suspect(layout: &Layout, columns: &Columns<'_>, findings: &mut Findings) {
+    let source = Source::Guess("every sample is like this");
+    for graphs::Edges { ends, tree_size } in graphs::edges(layout, findings) {
+        if tree_size.is_some() && !findings.has_call(&["tree", "index"], ends[0]) {
+            findings.add_call("tree", ends.map(Term::Field), &source);
+        }
+    }
+    for (field, pattern) in findings.patterns.clone() {
+        let is_grid = layout.is_repeated(field) && pattern.letters.len() < 10 && columns.values(field).any(|row| row.len() > 2);
+        let is_counted = |letter: &str| findings.rules.iter().any(|rule| rule.terms().any(|term| *term == Term::Text(letter.to_owned())));
+        let rare = pattern.letters.iter().map(|&letter| char::from(letter).to_string()).filter(|letter| {
+            is_grid && !is_counted(letter) && columns.tests.iter().all(|test| test[field].concat().matches(letter).count() == 1)
+        });
+        for letter in rare.collect_vec() {
+            let count = Term::call("count", [Term::Field(field), Term::Text(letter)]);
+            findings.add(Chain::of([count, Term::Number(1)], &['=']), &source);
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! Proposes layouts from what the clauses of prose mention, and keeps those that read the samples.
+
+use itertools::Itertools;
+
+use super::clauses::{self, Clause};
+use super::columns::{self, Columns, Lines};
+use super::formula::Term;
+use super::layout::{Dimension, Field, Item, Layout, Part};
+use super::lookup::tag;
+use super::sentences::Sentence;
+use super::tagging::Piece;
+
+const MAX_CLAUSES: usize = 40;
+const MAX_FIELDS: usize = 60;
+const MAX_LAYOUTS: usize = 24;
+/// The search ends after this many tries, or once it has read this many tokens of samples.
+const MAX_TRIES: usize = 30_000;
+const MAX_TOKENS: usize = 50_000_000;
+/// More values than this on a line, if they have no names, are an array.
+const MAX_NAMELESS: usize = 6;
+
+/// Returns the layouts that read all samples, the likeliest first.
+pub fn layouts(sentences: &[Sentence], clauses: &[Clause], samples: &[Lines<'_>]) -> Vec<Layout> {
+    let pieces = || sentences.iter().flat_map(|sentence| &sentence.pieces);
+    let relations = pieces().filter_map(|piece| if let Piece::Relation(text) = piece { Some(text) } else { None });
+    let bounded = relations.flat_map(|text| clauses::bounded_by(text)).map(|name| key(&name).0).collect();
+    let tokens: usize = samples.iter().flatten().map(|line| line.len() + 1).sum();
+    let tries = MAX_TRIES.min(MAX_TOKENS / tokens.max(1));
+    let has_tests = pieces().any(|piece| piece.is_fact("tests"));
+    let mut search = Search { clauses, samples, bounded, has_tests, tries, found: Vec::new() };
+    // Counts that the statement does not give are tried only if those that it gives are not enough.
+    for vagueness in (0..=3).filter(|_| clauses.len() <= MAX_CLAUSES) {
+        search.extend(&Layout::default(), 0, None, vagueness);
+    }
+    search.found
+}
+
+/// Returns the base of a name, and the subscripts that are part of it.
+fn key(name: &Term) -> (String, Vec<String>) {
+    let is_index = |subscript: &&Term| subscript.parts().iter().any(|part| matches!(part.bare(), Some("i" | "j" | "k" | "ij")));
+    match name {
+        Term::Sequence(parts) => (key(&parts[0]).0, Vec::new()),
+        Term::Name(base, subscripts) => (base.clone(), subscripts.iter().filter(|one| !is_index(one)).map(tag).collect()),
+        _ => Default::default(),
+    }
+}
+
+fn is_indexed(name: &Term) -> bool {
+    matches!(name, Term::Name(_, subscripts) if subscripts.len() > key(name).1.len()) || matches!(name, Term::Sequence(_))
+}
+
+struct Search<'a> {
+    clauses: &'a [Clause],
+    samples: &'a [Lines<'a>],
+    /// The bases of the names that some relation bounds.
+    bounded: Vec<String>,
+    has_tests: bool,
+    tries: usize,
+    found: Vec<Layout>,
+}
+
+/// How the last names of a line are repeated within it.
+#[derive(Clone, PartialEq)]
+enum Width {
+    Single,
+    /// The number of values, and of the names that take turns.
+    Array(Term, usize),
+    Characters(Term),
+}
+
+impl Search<'_> {
+    /// Tries each reading of a clause. `carried` is a number of lines that the clause before announced.
+    fn extend(&mut self, layout: &Layout, number: usize, carried: Option<&Term>, vagueness: usize) {
+        let Some(clause) = self.clauses.get(number) else {
+            let is_empty_test = layout.tests.as_ref().is_some_and(|(_, start)| *start == layout.parts.len());
+            let is_new = !self.found.iter().any(|other| is_same(layout, other));
+            if !layout.fields.is_empty() && !is_empty_test && is_new && Columns::read(layout, self.samples).is_some() {
+                self.found.push(layout.clone());
+            }
+            return;
+        };
+        let lines = clause.lines.as_ref().or(carried);
+        let is_empty = clause.counts.is_empty() && clause.kinds.is_empty() && self.lists(layout, clause).is_empty();
+        if is_empty {
+            self.extend(layout, number + 1, lines, vagueness);
+        }
+        for longer in self.readings(layout, number, lines, vagueness) {
+            if self.tries == 0 || self.found.len() >= MAX_LAYOUTS {
+                return;
+            }
+            self.tries -= 1;
+            if longer.fields.len() <= MAX_FIELDS && columns::starts_all(&longer, self.samples) {
+                for next in self.with_tests(longer, number).iter().filter(|next| next.vagueness <= vagueness) {
+                    self.extend(next, number + 1, None, vagueness);
+                }
+            }
+        }
+        if !is_empty {
+            self.extend(layout, number + 1, lines, vagueness);
+        }
+    }
+
+    /// Returns the layout as it is, and with the rest of the input repeated for a value on its last line.
+    fn with_tests(&self, layout: Layout, number: usize) -> Vec<Layout> {
+        let (None, Some(Part::Line(items))) = (&layout.tests, layout.parts.last()) else { return vec![layout] };
+        let Some(&Item::Value(count)) = items.first().filter(|_| number + 1 < self.clauses.len()) else { return vec![layout] };
+        let counts_lines = |clause: &Clause| clause.lines.as_ref().and_then(|lines| layout.count(lines)) == Some(Term::Field(count));
+        let is_likely = self.has_tests && layout.fields.len() == 1;
+        let vagueness = layout.vagueness + usize::from(!is_likely);
+        let tests = Layout { tests: Some((Term::Field(count), layout.parts.len())), vagueness, ..layout.clone() };
+        let spaced = Layout { parts: [tests.parts.clone(), vec![Part::Line(Vec::new())]].concat(), ..tests.clone() };
+        let mut layouts = vec![tests];
+        layouts.extend((is_likely && !self.samples.is_empty()).then_some(spaced));
+        layouts.insert(if is_likely && !self.clauses.iter().any(counts_lines) { layouts.len() } else { 0 }, layout);
+        layouts
+    }
+
+    /// Returns the lists of names that the line may have.
+    fn lists(&self, layout: &Layout, clause: &Clause) -> Vec<Vec<Term>> {
+        let is_new = |name: &&Term| {
+            let (base, tag) = key(name);
+            let is_index = ["i", "j"].contains(&&*base) && tag.is_empty();
+            !is_index && !layout.fields.iter().any(|field| field.base == base && (field.tag == tag || !field.dimensions.is_empty() && field.tag.is_empty()))
+        };
+        let is_bounded = |name: &&Term| self.bounded.contains(&key(name).0);
+        let head = || clause.lists.iter().filter(|(_, is_head)| *is_head).map(|(names, _)| names);
+        let all = || clause.lists.iter().flat_map(|(names, _)| names);
+        let is_old_count = |names: &&Vec<Term>| names.len() == 1 && !is_indexed(&names[0]) && !is_new(&&names[0]);
+        let lists = [
+            head().flatten().filter(is_new).filter(is_bounded).collect_vec(),
+            head().flatten().filter(is_new).collect(),
+            head().find(|names| !is_old_count(names)).into_iter().flatten().collect(),
+            head().rfind(|names| !is_old_count(names)).into_iter().flatten().collect(),
+            all().filter(is_new).filter(is_bounded).collect(),
+            all().chain(&clause.bounded).filter(is_new).filter(is_bounded).collect(),
+            clause.bounded.iter().filter(is_new).collect(),
+            all().filter(is_new).take(1).collect(),
+            head().flatten().filter(|name| layout.matches(name).iter().all(|old| layout.is_repeated(old.field))).collect(),
+        ];
+        let unique = |names: Vec<&Term>| {
+            // `a_1, …, a_n` says more than the `a` that came before it.
+            let sequence = |name: &Term| all().find(|other| matches!(other, Term::Sequence(_)) && key(other).0 == key(name).0);
+            names.into_iter().map(|name| sequence(name).unwrap_or(name)).unique_by(|name| key(name)).cloned().collect_vec()
+        };
+        let lists = lists.into_iter().map(unique).filter(|names| !names.is_empty());
+        lists.unique_by(|names| names.iter().map(key).collect_vec()).collect()
+    }
+
+    /// Returns the layout with each line, or run of lines, that the clause may describe.
+    fn readings(&self, layout: &Layout, number: usize, lines: Option<&Term>, vagueness: usize) -> Vec<Layout> {
+        let clause = &self.clauses[number];
+        let is_scalar = |&field: &usize| !layout.is_repeated(field) && (layout.tests.is_none() || layout.fields[field].is_in_test);
+        let scalars = layout.ids().filter(is_scalar).map(Term::Field).take(8).collect_vec();
+        let numbers = clause.counts.iter().filter_map(Term::constant).filter_map(|count| usize::try_from(count).ok());
+        let stated = numbers.filter(|count| (1..=MAX_NAMELESS).contains(count)).collect_vec();
+        let nameless = stated.iter().copied().chain(1..=MAX_NAMELESS).unique();
+        let nameless = nameless.map(|count| (vec![Term::name(""); count], usize::from(count > 1 && !stated.contains(&count))));
+        let mut readings = Vec::from_iter(queries(layout, clause, number, lines.or(clause.counts.first())));
+        for (names, vague_names) in self.lists(layout, clause).into_iter().map(|names| (names, 0)).chain(nameless) {
+            let last = &names[names.len() - 1];
+            let is_nameless = last.bare() == Some("");
+            let of_sequence = if let Term::Sequence(parts) = last { parts[1].constant().map(|first| parts[2].clone().plus(1 - first)) } else { None };
+            let counts = of_sequence.iter().chain(&clause.counts).filter(|count| count.constant() != names.len().try_into().ok());
+            let counts = counts.cloned().collect_vec();
+
+            let mut heights = vec![(lines.cloned(), 0)];
+            if lines.is_none() {
+                heights.extend(counts.iter().map(|count| (Some(count.clone()), 0)));
+                let is_list = clause.is_repeated || is_nameless || is_indexed(last);
+                heights.extend(scalars.iter().map(|scalar| (Some(scalar.clone()), 1 + usize::from(!is_list))));
+                heights.rotate_left(usize::from(clause.is_repeated));
+            } else if clause.lines.is_none() || lines.is_some_and(|lines| lines.constant().is_some()) {
+                heights.push((None, 0));
+            }
+            let mut widths = Vec::new();
+            let vague = scalars.iter().filter(|_| is_nameless && names.len() == 1 || is_indexed(last) || names.len() == 1);
+            for (count, vague) in counts.iter().map(|count| (count, 0)).chain(vague.map(|scalar| (scalar, 1))) {
+                widths.push((Width::Array(count.clone(), 1), vague));
+                widths.extend((vague == 0).then(|| (Width::Characters(count.clone()), 0)));
+                widths.extend((names.len() > 1).then(|| (Width::Array(count.clone(), 2), vague)));
+            }
+            // Without its count, a list is right only by chance, if the samples have one value in it.
+            let is_counted = |count: &Term| count.constant().is_some() || lines.is_some_and(|lines| layout.count(lines) == layout.count(count));
+            widths.insert(if counts.iter().all(is_counted) && lines.is_none() { 0 } else { widths.iter().filter(|(_, vague)| *vague == 0).count() }, (Width::Single, 0));
+            for ((height, vague_height), (width, vague_width)) in heights.iter().cartesian_product(&widths) {
+                let vague = layout.vagueness + vague_names + vague_height + vague_width;
+                if vague <= vagueness {
+                    let longer = Layout { vagueness: vague, ..layout.clone() };
+                    readings.extend(with_line(longer, number, &names, height.as_ref(), width));
+                }
+            }
+        }
+        readings
+    }
+}
+
+fn is_same(one: &Layout, other: &Layout) -> bool {
+    let names = |layout: &Layout| layout.fields.iter().map(|field| (field.base.clone(), field.clause, field.length.clone())).collect_vec();
+    one.parts == other.parts && one.tests == other.tests && names(one) == names(other)
+}
+
+fn field(name: &Term, clause: usize, line: usize, dimensions: Vec<Dimension>) -> Field {
+    let (base, tag) = key(name);
+    Field { base, tag, dimensions, line, clause, ..Field::default() }
+}
+
+fn with_line(mut layout: Layout, clause: usize, names: &[Term], height: Option<&Term>, width: &Width) -> Option<Layout> {
+    let first = |name: &Term| if let Term::Sequence(parts) = name { parts[1].constant().unwrap_or(1) } else { 1 };
+    let (line, last) = (layout.fields.len(), names.last()?);
+    let height = match height {
+        Some(height) => Some(layout.count(height).filter(|count| count.fields().iter().all(|&field| !layout.is_repeated(field)))?),
+        None => None,
+    };
+    let first_row = if *width == Width::Single { first(last) } else { 1 };
+    let rows = Vec::from_iter(height.clone().map(|count| Dimension { count, first: first_row }));
+    let wide = if let Width::Array(_, turns) = width { *turns } else { usize::from(*width != Width::Single) };
+    let (single, repeated) = names.split_at(names.len() - wide);
+    if single.iter().any(|name| matches!(name, Term::Sequence(_))) && height.is_none() {
+        return None;
+    }
+    let mut items = single.iter().map(|name| Item::Value(layout.declare(field(name, clause, line, rows.clone())))).collect_vec();
+    if let Width::Array(count, _) | Width::Characters(count) = width {
+        let is_visible = |&field: &usize| field >= line || !layout.is_repeated(field);
+        let count = layout.count(count).filter(|count| count.fields().iter().all(is_visible))?;
+        if let Width::Characters(_) = width {
+            items.push(Item::Value(layout.declare(Field { length: Some(count), ..field(last, clause, line, rows) })));
+        } else {
+            let dimensions = [rows, vec![Dimension { count: count.clone(), first: first(last) }]].concat();
+            let fields = repeated.iter().map(|name| layout.declare(field(name, clause, line, dimensions.clone())));
+            items.push(Item::Array(fields.collect(), count));
+        }
+    }
+    layout.parts.push(match height {
+        Some(count) => Part::Repeat(count, vec![Part::Line(items)]),
+        None => Part::Line(items),
+    });
+    Some(layout)
+}
+
+fn queries(layout: &Layout, clause: &Clause, number: usize, lines: Option<&Term>) -> Option<Layout> {
+    let count = layout.count(lines.filter(|_| !clause.kinds.is_empty())?)?;
+    let (mut layout, mut lines) = (layout.clone(), Vec::new());
+    let literal = |term: &Term| if let Term::Text(text) = term { Some(text.clone()) } else { Some(term.constant()?.to_string()) };
+    let bare = clause.literals.iter().map(|literal| vec![literal.clone()]).filter(|_| clause.kinds.len() < 4);
+    let is_numbered = |kind: &[Term]| literal(&kind[0]).is_some_and(|text| text.starts_with(char::is_numeric));
+    let bare = bare.filter(|kind| is_numbered(kind) == is_numbered(&clause.kinds[0]) && literal(&kind[0]).is_some());
+    for kind in clause.kinds.iter().cloned().chain(bare).unique_by(|kind| literal(&kind[0])) {
+        let (text, line) = (literal(&kind[0])?, layout.fields.len());
+        let named = |name: &Term| Field { kind: Some(text.clone()), ..field(name, number, line, vec![Dimension::of(count.clone())]) };
+        let values = kind[1..].iter().map(|name| Item::Value(layout.declare(named(name))));
+        lines.push([Item::Literal(text.clone())].into_iter().chain(values).collect());
+    }
+    layout.parts.push(Part::Repeat(count, vec![Part::Either(lines)]));
+    Some(layout)
+}

@@ -1,0 +1,92 @@
+//! Sorts the blocks of a statement into its sections, and takes out the samples.
+
+use std::collections::VecDeque;
+
+use itertools::Itertools;
+
+use super::document::Block;
+use super::headings::Title;
+use super::{Sample, tex};
+use crate::support::files;
+
+/// All text here is plain, as `tex::plain` makes it.
+#[derive(Clone, Debug, Default)]
+pub struct Sections {
+    /// The story, and each section whose title is unknown.
+    pub legend: Vec<Block>,
+    pub input: Vec<Block>,
+    pub constraints: Vec<Block>,
+    pub output: Vec<Block>,
+    pub has_interaction: bool,
+}
+
+impl Sections {
+    pub fn of(blocks: &[Block]) -> (Self, Vec<Sample>) {
+        let (mut sections, mut current, mut has_examples) = (Self::default(), Title::Legend, false);
+        // A table has the titles of both halves of a sample before either text.
+        let (mut awaited, mut inputs, mut outputs) = (VecDeque::new(), Vec::new(), Vec::new());
+        let mut is_fresh = false;
+        for block in blocks {
+            let title = match block {
+                Block::Heading(text) => Title::of(text, has_examples).or(Some(Title::Legend)),
+                Block::Paragraph(text) if !text.trim_end().ends_with('.') => Title::of(text, has_examples),
+                _ => None,
+            };
+            if let Some(title) = title {
+                // An example within the story does not start the samples.
+                has_examples |= title == Title::Examples && !sections.input.is_empty();
+                sections.has_interaction |= title == Title::Interaction;
+                if matches!(title, Title::SampleInput | Title::SampleOutput) && awaited.back() != Some(&title) {
+                    awaited.push_back(title);
+                }
+                (current, is_fresh) = (title, true);
+                continue;
+            }
+            if let Block::Preformatted(text) = block
+                && let Some(half) = awaited.pop_front()
+            {
+                if half == Title::SampleInput {
+                    inputs.push(sample_bytes(text));
+                } else if outputs.len() < inputs.len() {
+                    outputs.push(sample_bytes(text));
+                }
+                continue;
+            }
+            let section = match current {
+                Title::Legend => &mut sections.legend,
+                Title::Input => &mut sections.input,
+                Title::Constraints => &mut sections.constraints,
+                Title::Output => &mut sections.output,
+                _ => continue,
+            };
+            // A page may have a section twice, and Codeforces heads its page with "input: standard input".
+            if std::mem::take(&mut is_fresh) && matches!(current, Title::Input | Title::Output) {
+                section.clear();
+            }
+            section.push(match block {
+                Block::Preformatted(text) => Block::Preformatted(text.lines().map(tex::plain).join("\n")),
+                _ => Block::Paragraph(tex::plain(block.text())),
+            });
+        }
+        (sections, inputs.into_iter().zip(outputs).map(|(input, output)| Sample { input, output }).collect())
+    }
+
+    /// Returns these sections with the text of the input and the constraints changed.
+    pub fn rewritten(&self, change: impl Fn(&str) -> String) -> Self {
+        let changed = |block: &Block| match block {
+            Block::Preformatted(text) => Block::Preformatted(change(text)),
+            _ => Block::Paragraph(change(block.text())),
+        };
+        let [input, constraints] = [&self.input, &self.constraints].map(|blocks| blocks.iter().map(changed).collect());
+        Self { input, constraints, ..self.clone() }
+    }
+
+    pub fn text_about_input(&self) -> String {
+        self.input.iter().chain(&self.constraints).map(Block::text).join("\n")
+    }
+}
+
+fn sample_bytes(text: &str) -> Vec<u8> {
+    let lines = text.trim_start_matches('\n').trim_end().lines();
+    files::decode_test(lines.flat_map(|line| [line.trim_end(), "\n"]).collect::<String>().into())
+}

@@ -1,0 +1,85 @@
+//! Splits the sections of a statement into sentences, and has each one read.
+
+use itertools::Itertools;
+
+use super::document::Block;
+use super::formula::{self, Term};
+use super::sections::Sections;
+use super::tagging::{self, Piece};
+use super::{format_block, phrases};
+
+/// A longer sentence is quoted without being read.
+const MAX_SENTENCE_BYTES: usize = 2_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// Words that are not understood describe the values, unless one of them is an alarm.
+    Input,
+    /// Every word must be understood.
+    Constraint,
+    /// The sentence is kept only for what it promises.
+    Story,
+}
+
+#[derive(Debug)]
+pub struct Sentence {
+    pub text: String,
+    pub origin: Origin,
+    pub pieces: Vec<Piece>,
+}
+
+/// The number of a sentence, and of a piece within it.
+pub type Place = (usize, usize);
+
+impl Piece {
+    /// Returns the function and the arguments of a fact such as `lines(n)`, or of one such as `tests`.
+    pub fn call(&self) -> Option<(String, Vec<Term>)> {
+        let Self::Fact(text) = self else { return None };
+        match formula::terms(text)?.into_iter().exactly_one().ok()? {
+            Term::Call(function, arguments) => Some((function, arguments)),
+            Term::Name(function, _) => Some((function, Vec::new())),
+            _ => None,
+        }
+    }
+
+    pub fn is_fact(&self, fact: &str) -> bool {
+        matches!(self, Self::Fact(text) if text == fact)
+    }
+}
+
+/// Returns the sentences of the input section, then those of the constraints, and then the promises made elsewhere.
+pub fn read(sections: &Sections) -> Vec<Sentence> {
+    let prose = |blocks: &[Block]| {
+        let paragraphs = blocks.iter().filter(|block| format_block::lines_of(block).is_none());
+        paragraphs.flat_map(|block| split(block.text())).collect_vec()
+    };
+    let stated = [(&sections.input, Origin::Input), (&sections.constraints, Origin::Constraint)];
+    let stated = stated.into_iter().flat_map(|(blocks, origin)| prose(blocks).into_iter().map(move |text| sentence(text, origin)));
+    let elsewhere = prose(&sections.legend).into_iter().chain(prose(&sections.output));
+    stated.chain(elsewhere.filter(|text| text.len() <= MAX_SENTENCE_BYTES).filter_map(promise)).collect()
+}
+
+fn sentence(text: String, origin: Origin) -> Sentence {
+    let pieces = match text.len() {
+        ..=MAX_SENTENCE_BYTES => phrases::read(&tagging::pieces(&text)),
+        _ => vec![Piece::Fact("alarm".to_owned())],
+    };
+    Sentence { text, origin, pieces }
+}
+
+fn promise(text: String) -> Option<Sentence> {
+    let mut pieces = phrases::read_story(&tagging::pieces(&text));
+    if pieces.iter().any(|piece| piece.is_fact("guarantee")) {
+        return Some(sentence(text, Origin::Constraint));
+    }
+    pieces.retain(|piece| matches!(piece, Piece::Fact(_) | Piece::Relation(_)));
+    (!pieces.is_empty()).then_some(Sentence { text, origin: Origin::Story, pieces })
+}
+
+fn split(paragraph: &str) -> Vec<String> {
+    let ends = regex!(r#"‹[^›]*›|["'].["']|\$[^$]*[^$.]\$|\b(i\. ?e|e\. ?g|etc|vs|Mrs?|Dr)\.|(?<end>[.?!]\$?( +|$)|다\.|。|\n)"#);
+    let ends = ends.captures_iter(paragraph).filter_map(|found| Some(found.name("end")?.end()));
+    let sentences = [0].into_iter().chain(ends).chain([paragraph.len()]).tuple_windows();
+    let sentences = sentences.map(|(start, end)| paragraph[start..end].split_whitespace().join(" "));
+    sentences.filter(|sentence| sentence.contains(|sign: char| sign.is_alphanumeric() || sign == super::document::PICTURE)).collect()
+}
