@@ -6,8 +6,10 @@ use itertools::Itertools;
 
 use super::column::Cell;
 use super::expr::Int;
+use super::interval::Interval;
 use super::model::{GraphKind, NameId, Node, Property, RuleId, Step, Test};
 use super::state::State;
+use super::{bag, convex, shapes};
 
 pub struct Violation {
     pub rule: RuleId,
@@ -46,6 +48,9 @@ fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[Nam
         false => a.number.cmp(&b.number),
     };
     let first = columns[0];
+    let numbers = |index: usize| columns[index].iter().map(|cell| cell.number);
+    let pairs = || numbers(0).zip(numbers(1)).map(|(a, b)| [a, b]).collect_vec();
+    let located = |fault: shapes::Fault| fault.map_or((None, ""), |(row, cause)| (Some(row), cause));
     let (row, cause) = match property {
         Property::Distinct if columns.iter().any(|column| column.len() != first.len()) => {
             (Some(0), "these values have no partners")
@@ -79,6 +84,21 @@ fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[Nam
             };
             (first.iter().position(is_missing), "this is not among those before it")
         }
+        Property::Held { is_absent, .. } => {
+            let cause = if *is_absent { "this is already present" } else { "this is not present" };
+            (bag::first_illegal(state, rule, *is_absent), cause)
+        }
+        Property::Parents { first, is_forest } => {
+            located(shapes::of_parents(&numbers(0).collect_vec(), *first, *is_forest))
+        }
+        Property::Degree { vertices, times } => {
+            let [vertices, times] =
+                [vertices, times].map(|(low, high)| Interval::new(state.eval(low), state.eval(high)));
+            let columns = (0..names.len()).map(|index| numbers(index).collect()).collect_vec();
+            located(shapes::of_degrees(&columns, vertices, times))
+        }
+        Property::Disjoint { may_touch } => located(shapes::of_intervals(&pairs(), *may_touch)),
+        Property::Convex => located(convex::fault(&pairs())),
         Property::Graph(kind, low, high) => {
             let edges = first.iter().zip(columns[1].iter()).map(|(from, to)| [from.number, to.number]);
             match graph_violation(*kind, edges, state.eval(low), state.eval(high)) {
@@ -114,6 +134,9 @@ fn graph_violation(
             })
         }
         GraphKind::Acyclic => has_cycle(&edges.collect_vec()).then_some((count, "these edges hold a cycle")),
+        GraphKind::Forest | GraphKind::Bipartite => {
+            shapes::of_cycles(&edges.collect_vec(), kind == GraphKind::Bipartite)
+        }
         _ if high - low > count as Int => Some((count, "these edges are too few to join all vertices")),
         _ if high - low == count as Int && is_tree(edges.clone(), low) => None,
         _ => {

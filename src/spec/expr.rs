@@ -28,6 +28,28 @@ pub enum Expr {
     Spelled(NameId, String),
     Same(NameId, NameId),
     Balanced(NameId),
+    Pick(Box<Pick>),
+}
+
+/// Looks at one position of an array, a matrix, a string or a grid, or at one vertex of a tree.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pick {
+    pub name: NameId,
+    /// Positions are counted from 1, the outermost first. For a string, the last is that of a character.
+    pub at: Vec<Expr>,
+    pub part: Part,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// This is the number or the character's code, or 0 if there is none.
+    Value,
+    /// This tells whether the position has been read.
+    Exists,
+    /// This is the size of the vertex's subtree. The name is the first of the tree's rule.
+    Subtree,
+    /// This tells whether the latest row of a grid agrees with its column so far. It takes no position.
+    Mirrors,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +69,8 @@ pub enum Op {
     Differ,
     And,
     Or,
+    /// The second operand must hold where the first does. Unlike `Or`, it offers a generator no choice.
+    When,
 }
 
 impl Op {
@@ -59,6 +83,7 @@ impl Op {
             Self::Differ => (a != b).into(),
             Self::And => (a != 0 && b != 0).into(),
             Self::Or => (a != 0 || b != 0).into(),
+            Self::When => (a == 0 || b != 0).into(),
             Self::Add => (a + b).clamp(-HUGE, HUGE),
             Self::Subtract => (a - b).clamp(-HUGE, HUGE),
             Self::Multiply => a.saturating_mul(b).clamp(-HUGE, HUGE),
@@ -83,7 +108,7 @@ pub fn divide_down(a: Int, b: Int) -> Int {
     if b < 0 { (-a).div_euclid(-b) } else { a.checked_div_euclid(b).unwrap_or(0) }
 }
 
-fn gcd(a: Int, b: Int) -> Int {
+pub fn gcd(a: Int, b: Int) -> Int {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
@@ -101,6 +126,12 @@ pub fn is_prime(number: Int) -> bool {
         let power = (0..=odd.ilog2()).rev().fold(1, step);
         power == 1 || std::iter::successors(Some(power), |x| Some(x * x % n)).take(twos as usize).any(|x| x == n - 1)
     })
+}
+
+impl From<Pick> for Expr {
+    fn from(pick: Pick) -> Self {
+        Self::Pick(pick.into())
+    }
 }
 
 impl Expr {
@@ -134,6 +165,7 @@ impl Expr {
         match self {
             Self::Abs(inner) | Self::Prime(inner) => inner.leaves(),
             Self::Binary(_, a, b) => [a.leaves(), b.leaves()].concat(),
+            Self::Pick(pick) => std::iter::once(self).chain(pick.at.iter().flat_map(Self::leaves)).collect(),
             leaf => vec![leaf],
         }
     }
@@ -142,20 +174,37 @@ impl Expr {
         let named = |leaf: &Self| match *leaf {
             Self::Value(name) | Self::Parallel(name, _) | Self::Occurrences(name, _) => vec![name],
             Self::Spelled(name, _) | Self::Balanced(name) => vec![name],
+            Self::Pick(ref pick) => vec![pick.name],
             Self::Same(a, b) => vec![a, b],
             _ => Vec::new(),
         };
         self.leaves().into_iter().flat_map(named).collect()
     }
 
+    pub fn picks(&self) -> impl Iterator<Item = &Pick> {
+        self.leaves().into_iter().filter_map(|leaf| if let Self::Pick(pick) = leaf { Some(&**pick) } else { None })
+    }
+
     pub fn replacing(&self, name: NameId, by: &Self) -> Self {
-        match self {
-            Self::Value(found) if *found == name => by.clone(),
-            Self::Abs(inner) => Self::Abs(inner.replacing(name, by).into()),
-            Self::Prime(inner) => Self::Prime(inner.replacing(name, by).into()),
-            Self::Binary(op, a, b) => a.replacing(name, by).with(*op, b.replacing(name, by)),
+        self.mapped(&|leaf| (*leaf == Self::Value(name)).then(|| by.clone()))
+    }
+
+    /// Replaces each part for which `change` gives another.
+    pub fn mapped(&self, change: &dyn Fn(&Self) -> Option<Self>) -> Self {
+        change(self).unwrap_or_else(|| match self {
+            Self::Abs(inner) => Self::Abs(inner.mapped(change).into()),
+            Self::Prime(inner) => Self::Prime(inner.mapped(change).into()),
+            Self::Binary(op, a, b) => a.mapped(change).with(*op, b.mapped(change)),
+            Self::Pick(pick) => Pick { at: pick.at.iter().map(|at| at.mapped(change)).collect(), ..**pick }.into(),
             leaf => leaf.clone(),
-        }
+        })
+    }
+
+    /// If this is a rule for certain repetitions only, returns the condition that selects them and the rule itself.
+    pub fn as_pin(&self) -> Option<(&Self, &Self)> {
+        let Self::Binary(Op::When, place, test) = self else { return None };
+        let is_on_index = |one: &&Self| matches!(one, Self::Binary(_, index, _) if matches!(**index, Self::Index(_)));
+        place.operands(Op::And).iter().any(is_on_index).then_some((place, test))
     }
 
     /// Splits a chain of `op` into its operands, so `a or b or c` gives three.

@@ -94,15 +94,18 @@ impl InputSpec {
     /// usually meant for each test.
     fn require_rules_within_tests(&self) -> Result<()> {
         let spec = &self.spec;
-        let lists = spec.lists().map(|(_, names, rule)| (spec.rules[rule].loc.block, names[0], spec.rules[rule].at));
+        let lists = spec
+            .lists()
+            .map(|(_, names, rule)| (spec.rules[rule].loc.block, spec.block_of(names[0]), spec.rules[rule].at));
         let counts = spec.names.iter().filter_map(|name| match name.kind {
             Kind::Total { term: Expr::Occurrences(..) | Expr::Binary(Op::Equal, ..), trigger } => {
-                Some((name.loc.block, trigger, name.at))
+                Some((name.loc.block, spec.block_of(trigger), name.at))
             }
+            Kind::Lines(ref alternatives) => Some((name.loc.block, alternatives[0], name.at)),
             _ => None,
         });
-        let wide = lists.chain(counts).filter(|&(scope, name, _)| {
-            spec.between(scope, spec.block_of(name)).any(|block| self.analysis.repeats_tests(spec, block))
+        let wide = lists.chain(counts).filter(|&(scope, home, _)| {
+            spec.between(scope, home).any(|block| self.analysis.repeats_tests(spec, block))
         });
         let is_marked = |at: &Span| {
             spec.source.text[at.end..].lines().next().is_some_and(|rest| rest.to_lowercase().contains(ALL_TESTS_MARK))

@@ -3,6 +3,8 @@
 //! The hash of this text is the version in every case id, so users' plans and locks depend on each byte of it. The
 //! keys are spelled out here, and not derived, so that renaming a Rust type or field cannot change them.
 
+mod additions;
+
 use std::fmt::Display;
 
 use itertools::Itertools;
@@ -41,6 +43,9 @@ fn name(name: &Name) -> String {
         Kind::Word(patterns) => tagged("Word", list(patterns.iter().map(|pieces| list(pieces.iter().map(piece))))),
         Kind::Total { term, trigger } => format!(r#"{{"Total":{{"term":{},"trigger":{trigger}}}}}"#, expr(term)),
         Kind::Previous(name) => tagged("Previous", name),
+        Kind::Extreme { op, term, trigger } => additions::extreme(*op, term, *trigger),
+        Kind::Lines(alternatives) => additions::lines(alternatives),
+        Kind::Before(total) => additions::before(*total),
     };
     format!(r#"{{"kind":{kind},"place":{}}}"#, loc(&name.loc))
 }
@@ -82,6 +87,13 @@ fn property(property: &Property) -> String {
         Property::Graph(GraphKind::Connected, low, high) => graph("Connected", low, high),
         Property::Graph(GraphKind::Acyclic, low, high) => graph("Acyclic", low, high),
         Property::Graph(GraphKind::Simple, low, high) => graph("Simple", low, high),
+        Property::Graph(GraphKind::Forest, low, high) => graph(additions::FOREST, low, high),
+        Property::Graph(GraphKind::Bipartite, low, high) => graph(additions::BIPARTITE, low, high),
+        Property::Held { width, is_absent } => additions::held(*width, *is_absent),
+        Property::Parents { first, is_forest } => additions::parents(*first, *is_forest),
+        Property::Degree { vertices, times } => additions::degree(vertices, times),
+        Property::Disjoint { may_touch } => additions::disjoint(*may_touch),
+        Property::Convex => additions::CONVEX.to_owned(),
     }
 }
 
@@ -98,6 +110,7 @@ fn expr(whole: &Expr) -> String {
         Expr::Spelled(name, text) => tagged("Spelled", format!("[{name},{}]", Json::from(&**text))),
         Expr::Same(a, b) => tagged("Same", list([a, b])),
         Expr::Balanced(name) => tagged("Balanced", name),
+        Expr::Pick(pick) => additions::pick(pick),
     }
 }
 
@@ -118,5 +131,6 @@ fn operator(op: Op) -> &'static str {
         Op::Differ => "Differ",
         Op::And => "And",
         Op::Or => "Or",
+        Op::When => additions::WHEN,
     }
 }

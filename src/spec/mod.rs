@@ -1,6 +1,7 @@
 //! An input spec describes the input section of a problem. This module parses one, and uses it to validate inputs, to
 //! generate them and to guide the shrinker.
 
+mod bag;
 mod bounds;
 mod column;
 mod compile;
@@ -8,6 +9,7 @@ mod cpp;
 
 mod boundaries;
 mod check;
+mod convex;
 mod error;
 mod expr;
 mod generate;
@@ -16,7 +18,9 @@ mod interval;
 mod meaning;
 mod model;
 mod outline;
+mod positions;
 mod read;
+mod shapes;
 mod sketch;
 mod state;
 mod syntax;

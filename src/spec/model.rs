@@ -47,6 +47,12 @@ pub enum Kind {
     Total { term: Expr, trigger: NameId },
     /// This is the value that the given name had in the previous repetition.
     Previous(NameId),
+    /// This is the greatest (`Op::Max`) or the least (`Op::Min`) that `term` has been at a value of `trigger`.
+    Extreme { op: Op, term: Expr, trigger: NameId },
+    /// This counts the lines that take one of these alternatives.
+    Lines(Vec<BlockId>),
+    /// This is the value that the given total had at the start of the current repetition.
+    Before(NameId),
 }
 
 /// A piece is a set of letters with a length, such as `[a-z]{1,5}`. At most one piece of a pattern may vary in length.
@@ -74,13 +80,18 @@ pub struct Block {
     /// This is the step of the outer block that runs this one.
     pub loc: Location,
     pub is_array: bool,
-    /// If this is true, each repetition uses the element with the same index in an earlier array.
+    /// If this is true, each repetition uses the element with the same index in an earlier array, or has a count
+    /// that depends on its index. So one that reads nothing may be followed by one that does.
     pub is_parallel: bool,
     pub at: Span,
     /// These totals and `previous` values are reset at the start of each repetition.
     pub hidden: Vec<NameId>,
     pub lists: Vec<RuleId>,
     pub invariant_bounds: Vec<InvariantBound>,
+    /// Rules pick single values of these names of the block, so the start of each run is recorded.
+    pub picked: Vec<NameId>,
+    /// If the block is an alternative, these totals count how often it is taken.
+    pub counters: Vec<NameId>,
 }
 
 /// Holds a bound of a repeated value that is the same in every repetition, so that it is evaluated only once.
@@ -138,6 +149,28 @@ pub enum Property {
     Among,
     /// The two names are the ends of a graph's edges. The expressions give its lowest and its highest vertex.
     Graph(GraphKind, Expr, Expr),
+    /// The names come in groups of `width`: those asked about, those that enter a bag, and any that leave it. Each row
+    /// of the first group is in the bag when it is read, or with `is_absent` is not.
+    Held {
+        width: usize,
+        is_absent: bool,
+    },
+    /// The name lists the parent of each vertex from `first` on. If that is 2, vertex 1 is the root of a tree.
+    Parents {
+        first: Int,
+        is_forest: bool,
+    },
+    /// Each number from the first of `vertices` to the second occurs among the names as often as `times` allows.
+    Degree {
+        vertices: (Expr, Expr),
+        times: (Expr, Expr),
+    },
+    /// The two names are the ends of intervals that do not overlap.
+    Disjoint {
+        may_touch: bool,
+    },
+    /// The two names are the coordinates of a strictly convex polygon's corners, counterclockwise.
+    Convex,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,6 +179,8 @@ pub enum GraphKind {
     Connected,
     Acyclic,
     Simple,
+    Forest,
+    Bipartite,
 }
 
 impl Name {
@@ -164,11 +199,11 @@ impl Name {
 
     /// Returns whether this is a total or a `previous` value, which the input does not contain.
     pub fn is_hidden(&self) -> bool {
-        matches!(self.kind, Kind::Total { .. } | Kind::Previous(_))
+        !matches!(self.kind, Kind::Number(_) | Kind::Word(_))
     }
 
     pub fn is_total(&self) -> bool {
-        matches!(self.kind, Kind::Total { .. })
+        matches!(self.kind, Kind::Total { .. } | Kind::Extreme { .. } | Kind::Lines(_))
     }
 
     /// Appends a value to the text, with as few decimal places as the name allows.
@@ -338,6 +373,14 @@ impl Spec {
             _ => None,
         });
         fixed.chain(equal).flat_map(Expr::names).filter(|&other| other < name).collect()
+    }
+
+    /// Returns 1 if a rule keeps the end of an interval above its start, and otherwise 0.
+    pub(super) fn least_length(&self, start: NameId, end: NameId) -> Int {
+        let is =
+            |side: &Expr, name: NameId| matches!(*side, Expr::Value(found) | Expr::Parallel(found, _) if found == name);
+        let is_strict = |test: &Expr| matches!(test, Expr::Binary(Op::Less, a, b) if is(a, start) && is(b, end));
+        self.conditions().any(|(test, _)| is_strict(test)).into()
     }
 
     /// Returns the lowest and the highest vertex of a graph whose edges are given by two names.

@@ -8,7 +8,7 @@ use super::boundaries::BoundaryTracker;
 use super::bounds::{Bounds, Narrower};
 use super::check::Violation;
 use super::column::Cell;
-use super::expr::{Int, MAX_VALUE};
+use super::expr::{Expr, Int, MAX_VALUE, Part, Pick};
 use super::model::{BlockId, Kind, NameId, Node, Piece, ROOT, Repeat, Spec, Step, Test};
 use super::state::{State, starts_with_line};
 use crate::model::InputError;
@@ -308,6 +308,19 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// Says what stands at a position, as in `a[3] is 7`.
+    fn described(&self, pick: &Pick) -> Option<String> {
+        let (own, value) = (&self.state.spec.names[pick.name], self.state.pick(pick));
+        let positions = pick.at.iter().map(|at| self.state.eval(at)).join("][");
+        Some(match pick.part {
+            Part::Exists => return None,
+            Part::Mirrors => "this row differs from its column".to_owned(),
+            Part::Subtree => format!("subtree({positions}) is {value}"),
+            Part::Value if own.is_word() => format!("{}[{positions}] is `{}`", own.text, (value as u8).escape_ascii()),
+            Part::Value => format!("{}[{positions}] is {}", own.text, own.spelled(value)),
+        })
+    }
+
     fn explain(&self, ReadError { offset, cause }: &ReadError) -> InputError {
         let (spec, found) = (self.state.spec, found(&self.text[*offset..]));
         let cite =
@@ -329,14 +342,20 @@ impl<'a> Reader<'a> {
             Cause::Broken(Violation { rule, cause, .. }) => {
                 let state_of = |name: NameId| {
                     let (own, cell) = (&spec.names[name], self.state.latest[name]);
-                    let verb = if own.is_word() { "has length" } else { "is" };
+                    let original = if let Kind::Previous(name) = own.kind { &spec.names[name] } else { own };
+                    if own.is_hidden() && cell.number.abs() > MAX_VALUE {
+                        return format!("{} has no value", own.text);
+                    }
+                    let verb = if original.is_word() { "has length" } else { "is" };
                     format!("{} {verb} {}", own.text, own.spelled(cell.number))
                 };
                 let why = match &spec.rules[*rule].test {
                     Test::Holds(test) => {
                         let is_latest =
                             |&name: &NameId| spec.encloses(spec.block_of(name), spec.rules[*rule].loc.block);
-                        let values = test.names().into_iter().unique().filter(is_latest).map(state_of);
+                        let plain = test.mapped(&|part| matches!(part, Expr::Pick(_)).then_some(Expr::Index(ROOT)));
+                        let values = plain.names().into_iter().unique().filter(is_latest).map(state_of);
+                        let values = values.chain(test.picks().filter_map(|pick| self.described(pick)).unique());
                         values.pad_using(1, |_| "a value stands here".to_owned()).join(" and ")
                     }
                     Test::List(..) => (*cause).to_owned(),

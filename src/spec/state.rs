@@ -4,10 +4,10 @@
 use std::borrow::Cow;
 
 use super::column::{Cell, Cells, Column};
-use super::expr::{Expr, Int, Op, is_prime};
+use super::expr::{Expr, HUGE, Int, Op, is_prime};
 use super::interval::Interval;
-
 use super::model::{BlockId, Kind, NameId, Piece, RuleId, Spec, Test};
+use super::positions::Positions;
 
 /// A run is one pass through all the repetitions of a block.
 #[derive(Clone, Copy, Default)]
@@ -23,7 +23,8 @@ pub struct State<'a> {
     pub spec: &'a Spec,
     pub text: Cow<'a, [u8]>,
     pub latest: Vec<Cell>,
-    kept: Vec<Cells>,
+    pub(super) kept: Vec<Cells>,
+    pub(super) positions: Positions,
     /// For each name, this is the range that its invariant bounds allow in the current run of its block.
     allowed: Vec<Interval>,
     pub runs: Vec<Run>,
@@ -32,6 +33,8 @@ pub struct State<'a> {
     /// These are the names of all sums and counts. `save` pushes their values onto `saved`.
     totals: Vec<NameId>,
     saved: Vec<Int>,
+    /// For each `max` and `min`, this is its value before the latest one was recorded.
+    displaced: Vec<Int>,
 }
 
 impl<'a> State<'a> {
@@ -47,11 +50,17 @@ impl<'a> State<'a> {
             marks: vec![Vec::new(); spec.rules.len()],
             totals: (0..names).filter(|&name| spec.names[name].is_total()).collect(),
             saved: Vec::new(),
+            displaced: vec![0; names],
+            positions: Positions::new(names),
         }
     }
 
     pub fn begin_run(&mut self, block: BlockId, count: usize) {
         self.runs[block] = Run { index: 0, count, serial: self.runs[block].serial + 1 };
+        for &name in &self.spec.blocks[block].picked {
+            let row = self.runs[self.spec.blocks[block].loc.block].index;
+            self.positions.begin_row(name, row, self.kept[name].len());
+        }
         let bounds = &self.spec.blocks[block].invariant_bounds;
         bounds.iter().for_each(|bound| self.allowed[bound.name] = Interval::ALL);
         for bound in bounds {
@@ -66,9 +75,12 @@ impl<'a> State<'a> {
         for &hidden in &self.spec.blocks[block].hidden {
             self.latest[hidden] = match self.spec.names[hidden].kind {
                 Kind::Previous(name) => self.kept[name].after(0).last().unwrap_or_default(),
+                Kind::Before(total) => self.latest[total],
+                Kind::Extreme { op, .. } => Cell { number: if op == Op::Max { -HUGE } else { HUGE }, start: 0 },
                 _ => Cell::default(),
             };
         }
+        self.spec.blocks[block].counters.iter().for_each(|&counter| self.latest[counter].number += 1);
         for &rule in &self.spec.blocks[block].lists {
             let Test::List(_, names) = &self.spec.rules[rule].test else { continue };
             self.marks[rule].clear();
@@ -110,9 +122,15 @@ impl<'a> State<'a> {
 
     fn tally(&mut self, name: NameId, op: Op) {
         for &total in &self.spec.names[name].totals {
-            if let Kind::Total { term, .. } = &self.spec.names[total].kind {
-                self.latest[total].number = op.apply(self.latest[total].number, self.eval(term));
-            }
+            let old = self.latest[total].number;
+            self.latest[total].number = match &self.spec.names[total].kind {
+                Kind::Total { term, .. } => op.apply(old, self.eval(term)),
+                Kind::Extreme { op: better, term, .. } if op == Op::Add => {
+                    self.displaced[total] = old;
+                    better.apply(old, self.eval(term))
+                }
+                _ => self.displaced[total],
+            };
         }
     }
 
@@ -173,6 +191,7 @@ impl<'a> State<'a> {
             Expr::Spelled(name, text) => (word(name) == text.as_bytes()).into(),
             Expr::Same(a, b) => (word(a) == word(b)).into(),
             Expr::Balanced(name) => is_balanced(word(name)).into(),
+            Expr::Pick(pick) => self.pick(pick),
         }
     }
 

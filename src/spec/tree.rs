@@ -22,7 +22,7 @@ pub enum Slot {
 /// A slot, and a position in each repeating block around it, the outermost first.
 pub type Place = (Slot, Vec<usize>);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Leaf {
     Number(Int),
     Word(Vec<u8>),

@@ -3,9 +3,10 @@
 
 use itertools::Itertools;
 
+use crate::spec::convex::most_corners;
 use crate::spec::error::Span;
-use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{BlockId, GraphKind, Kind, Piece, Property, Spec};
+use crate::spec::expr::{Expr, HUGE, Int, Op};
+use crate::spec::model::{BlockId, GraphKind, Kind, NameId, Piece, Property, Spec};
 
 pub struct Limit {
     pub test: Expr,
@@ -20,6 +21,12 @@ pub fn all(spec: &Spec) -> Vec<Limit> {
     let mut limits: Vec<Limit> = Vec::new();
     let mut add = |test: Expr, home: BlockId, before: usize, at: Span| limits.push(Limit { test, home, before, at });
     for (test, rule) in spec.conditions() {
+        // A rule for one position does not limit the others. Any other position is taken to exist.
+        let test = match test {
+            _ if test.as_pin().is_some() => continue,
+            Expr::Binary(Op::When, _, test) => test,
+            _ => test,
+        };
         add(test.clone(), rule.loc.block, usize::MAX, rule.at);
         // Before the values of a sum are drawn, it is estimated as their count times one value. This lets `sum(a) <=
         // 100` limit the length of `a`.
@@ -65,14 +72,46 @@ pub fn all(spec: &Spec) -> Vec<Limit> {
                     GraphKind::Simple => {
                         count.with(Op::AtMost, vertices.with(Op::Multiply, others).with(Op::Divide, Expr::Number(2)))
                     }
-                    GraphKind::Acyclic => continue,
+                    GraphKind::Forest => count.with(Op::AtMost, others),
+                    GraphKind::Bipartite if is_simple(spec, names) => {
+                        let square = vertices.clone().with(Op::Multiply, vertices);
+                        count.with(Op::AtMost, square.with(Op::Divide, Expr::Number(4)))
+                    }
+                    GraphKind::Acyclic | GraphKind::Bipartite => continue,
                 }
+            }
+            Property::Degree { vertices, times: (least, most) } => {
+                let ends = count.with(Op::Multiply, Expr::Number(names.len() as Int));
+                let total = |each: &Expr| size(vertices.clone()).with(Op::Multiply, each.clone());
+                let most = if *most == Expr::Number(HUGE) { most.clone() } else { total(most) };
+                between((total(least), most), ends)
+            }
+            Property::Parents { first: ..2, is_forest: false } => Expr::Number(1).with(Op::AtMost, count),
+            Property::Disjoint { may_touch } => {
+                let Some(range) = spec.vertex_range(scope, first, names[1]) else { continue };
+                let each = spec.least_length(first, names[1]) + Int::from(!may_touch);
+                let room = size(range).plus(-Int::from(*may_touch)).with(Op::Max, Expr::Number(0));
+                count.with(Op::Multiply, Expr::Number(each)).with(Op::AtMost, room)
+            }
+            Property::Convex => {
+                let side = |name: NameId| match spec.written_range(scope, name).map(size) {
+                    Some(Expr::Number(points)) => Some(points - 1),
+                    _ => None,
+                };
+                let most = side(first).zip(side(names[1])).and_then(|(width, height)| most_corners(width, height));
+                between((Expr::Number(3), Expr::Number(most.unwrap_or(HUGE))), count)
             }
             _ => continue,
         };
         add(test, scope, spec.names[first].loc.order, rule.at);
     }
     limits
+}
+
+fn is_simple(spec: &Spec, ends: &[NameId]) -> bool {
+    spec.lists().any(|(property, names, _)| {
+        matches!(property, Property::Graph(GraphKind::Simple, ..)) && names.contains(&ends[0])
+    })
 }
 
 /// Returns the least and the greatest length of a string that matches these pieces.

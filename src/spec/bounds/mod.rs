@@ -1,5 +1,6 @@
 //! Works out the range of each name, both over all inputs and at each point of one input.
 
+mod cases;
 mod limits;
 mod narrower;
 mod ranges;

@@ -1,8 +1,8 @@
 //! Works out the range of the next value of an input, given the values before it.
 
-use super::ranges::Bounds;
+use super::ranges::{Bounds, each_within};
 use super::view::View;
-use crate::spec::expr::{Expr, Int};
+use crate::spec::expr::{Expr, Int, Op};
 use crate::spec::interval::Interval;
 use crate::spec::model::{Kind, NameId, Spec};
 use crate::spec::state::State;
@@ -38,11 +38,42 @@ impl<'a> Narrower<'a> {
     /// total is also kept near an equal share of what is left.
     #[inline]
     pub fn range(&mut self, state: &State<'_>, name: NameId, is_fair: bool) -> Interval {
+        let range = self.range_anywhere(state, name, is_fair);
+        if self.bounds.pins[name].is_empty() && self.bounds.extremes[name].is_empty() {
+            return range;
+        }
+        let view = self.view(state, name);
+        let range = self.bounds.pins[name].iter().fold(range, |range, pin| range & view.allowed_by(pin));
+        let is_last_chance = |&extreme: &NameId| self.left_of(state, name, extreme).1.high == 0;
+        let due = self.bounds.extremes[name].iter().copied().filter(is_last_chance);
+        due.filter_map(|extreme| self.reaching(state, name, extreme)).fold(range, |range, wanted| range & wanted)
+    }
+
+    /// If a `max` or a `min` has not reached its bound yet, returns the values of `name` that would reach it.
+    pub fn reaching(&self, state: &State<'_>, name: NameId, extreme: NameId) -> Option<Interval> {
+        let Kind::Extreme { op, term, .. } = &self.spec.names[extreme].kind else { return None };
+        let (view, wanted) = (self.view(state, name), self.narrowed(state, name, extreme));
+        let so_far = state.latest[extreme].number;
+        let is_short = if *op == Op::Max { so_far < wanted.low } else { so_far > wanted.high };
+        is_short.then(|| view.preimage(term, wanted))
+    }
+
+    /// Returns how many more lines a counter of alternatives may and must count.
+    pub fn lines_left(&self, state: &State<'_>, counter: NameId) -> Interval {
+        self.narrowed(state, counter, counter) - Interval::point(state.latest[counter].number)
+    }
+
+    /// Acts as `range`, but leaves out what holds only at the current position.
+    #[inline]
+    pub fn range_anywhere(&mut self, state: &State<'_>, name: NameId, is_fair: bool) -> Interval {
         let serial = state.runs[self.spec.block_of(name)].serial;
         if !self.bounds.is_invariant[name] || self.found[name].0 != serial {
             self.found[name] = (serial, self.looking_ahead(state, name));
         }
-        let range = self.found[name].1;
+        let range = self.bounds.extremes[name].iter().fold(self.found[name].1, |range, &extreme| {
+            let Kind::Extreme { op, term, .. } = &self.spec.names[extreme].kind else { return range };
+            range & self.view(state, name).preimage(term, each_within(*op, self.narrowed(state, name, extreme)))
+        });
         self.bounds.totals[name]
             .iter()
             .fold(range, |range, &total| self.within_total(state, name, total, range, is_fair))

@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
+use super::cases::over_cases;
 use super::limits::{self, Limit};
 use super::view::View;
 use crate::spec::error::Checked;
 use crate::spec::expr::{Expr, HUGE, MAX_VALUE, Op};
 use crate::spec::interval::Interval;
-use crate::spec::model::{BlockId, Kind, NameId, Property, Repeat, Spec};
+use crate::spec::model::{BlockId, Kind, Name, NameId, Property, Repeat, Spec};
 
 /// Narrowing stops after this many rounds, because rules such as `a < b < a` would narrow almost for ever.
 const ROUNDS: usize = 12;
@@ -27,6 +28,10 @@ pub struct Bounds {
     pub is_invariant: Vec<bool>,
     /// For each name, this lists the sums and counts that it adds to.
     pub totals: Vec<Vec<NameId>>,
+    /// For each name, this lists each `max` and `min` over it.
+    pub extremes: Vec<Vec<NameId>>,
+    /// For each name, this holds its rules that apply only at certain positions.
+    pub pins: Vec<Vec<Expr>>,
 }
 
 impl Bounds {
@@ -38,7 +43,15 @@ impl Bounds {
             }
             _ => false,
         };
+        let is_extreme = |total: &NameId| matches!(spec.names[*total].kind, Kind::Extreme { .. });
+        let pins = |name: &Name| {
+            let own =
+                spec.conditions().filter(|(test, rule)| rule.loc.order == name.loc.order && test.as_pin().is_some());
+            own.map(|(test, _)| test.clone()).collect()
+        };
         let mut bounds = Self {
+            extremes: spec.names.iter().map(|name| name.totals.iter().copied().filter(is_extreme).collect()).collect(),
+            pins: spec.names.iter().map(pins).collect(),
             ranges: vec![Interval::ALL; names.len()],
             counts: vec![Interval::from(0); spec.blocks.len()],
             limits: limits::all(spec),
@@ -50,12 +63,32 @@ impl Bounds {
             bounds.assign_limits(spec);
             (0..ROUNDS).try_for_each(|round| bounds.narrow_all(spec, round % 2 == 1))?;
         }
+        if bounds.narrow_by_cases(spec) {
+            (0..ROUNDS).try_for_each(|round| bounds.narrow_all(spec, round % 2 == 1))?;
+        }
         bounds.require_bounded(spec)?;
         bounds.require_testable_primes(spec)?;
         let linked = Vec::from_iter(names.clone().map(|name| bounds.linked(name)));
         bounds.ahead = names.clone().map(|name| later_names(spec, &linked, name)).collect();
         bounds.is_invariant = names.map(|name| bounds.is_invariant(spec, name)).collect();
         Ok(bounds)
+    }
+
+    /// Narrows the names that still lack a bound by the cases of an `if`. Returns whether there was such a name.
+    fn narrow_by_cases(&mut self, spec: &Spec) -> bool {
+        let is_open = |range: Interval| range.low < -MAX_VALUE || range.high > MAX_VALUE;
+        let open = (0..spec.names.len()).filter(|&name| !spec.names[name].is_hidden() && is_open(self.ranges[name]));
+        let open = open.collect_vec();
+        for &name in &open {
+            for guard in self.linked(name).into_iter().filter(|&guard| guard != name).take(MAX_AHEAD) {
+                let tests_of = |own: NameId| self.narrowing[own].iter().map(|&id| &self.limits[id].test).collect();
+                let range = self.ranges[name] & over_cases(spec, &self.ranges, [name, guard], tests_of);
+                if !range.is_empty() {
+                    self.ranges[name] = range;
+                }
+            }
+        }
+        !open.is_empty()
     }
 
     fn require_testable_primes(&self, spec: &Spec) -> Checked<()> {
@@ -121,8 +154,36 @@ impl Bounds {
             let blocks = spec.between(spec.block_of(name), spec.block_of(*trigger));
             range = blocks.fold(view.of(term), |total, block| total * self.counts[block]);
         }
-        if let Kind::Previous(own) = spec.names[name].kind {
-            range = self.ranges[own];
+        let times = |scope: BlockId, home: BlockId| {
+            spec.between(scope, home).fold(Interval::point(1), |all, block| all * self.counts[block])
+        };
+        match &spec.names[name].kind {
+            Kind::Previous(own) => range = self.ranges[*own],
+            Kind::Extreme { term, .. } => range = view.of(term),
+            Kind::Lines(alternatives) => range = times(spec.block_of(name), alternatives[0]),
+            Kind::Before(total) => {
+                range = match &spec.names[*total].kind {
+                    Kind::Extreme { op: Op::Max, .. } => Interval::up_to(self.ranges[*total].high),
+                    Kind::Extreme { .. } => Interval::from(self.ranges[*total].low),
+                    Kind::Total { term, trigger } if view.of(term).low < 0 => {
+                        (view.of(term) * times(spec.block_of(*total), spec.block_of(*trigger))).hull(Interval::point(0))
+                    }
+                    _ => Interval::new(0, self.ranges[*total].high),
+                }
+            }
+            _ => {}
+        }
+        for &extreme in &self.extremes[name] {
+            if let Kind::Extreme { op, term, .. } = &spec.names[extreme].kind {
+                range = range & view.preimage(term, each_within(*op, self.ranges[extreme]));
+            }
+        }
+        for (property, names, _) in spec.lists() {
+            if let Property::Held { width, is_absent: false } = *property
+                && let Some(column) = names[..width].iter().position(|&asked| asked == name)
+            {
+                range = range & self.ranges[names[width + column]];
+            }
         }
         for &total in &self.totals[name] {
             if let Kind::Total { term, .. } = &spec.names[total].kind
@@ -172,6 +233,11 @@ impl Bounds {
         };
         !self.ahead[name].iter().chain([&name]).flat_map(|&name| self.tests_of(name)).flat_map(Expr::leaves).any(varies)
     }
+}
+
+/// Returns what each value must keep to, so that their `max` or `min` does not pass this range.
+pub(super) fn each_within(op: Op, range: Interval) -> Interval {
+    if op == Op::Max { Interval::up_to(range.high) } else { Interval::from(range.low) }
 }
 
 fn later_names(spec: &Spec, linked: &[Vec<NameId>], name: NameId) -> Vec<NameId> {

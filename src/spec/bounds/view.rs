@@ -1,9 +1,9 @@
 //! Solves a rule for one of its names by interval arithmetic. Each other name stands for its value if that has been
 //! read, and for its whole range if not.
 
-use crate::spec::expr::{Expr, HUGE, Int, Op};
+use crate::spec::expr::{Expr, HUGE, Int, Op, Part, Pick};
 use crate::spec::interval::Interval;
-use crate::spec::model::{BlockId, NameId, Spec};
+use crate::spec::model::{BlockId, Kind, NameId, Spec};
 use crate::spec::state::State;
 
 #[derive(Clone, Copy)]
@@ -32,8 +32,9 @@ impl<'a> View<'a> {
         match expr {
             Expr::Value(name) | Expr::Parallel(name, _) => match self.assumed {
                 Some(value) if *name == self.subject => Interval::point(value),
-                _ => self.ranges[*name],
+                _ => self.ranges[*name] & self.running(*name),
             },
+            Expr::Pick(pick) => self.of_pick(pick),
             Expr::Index(block) => {
                 Interval::new(1, self.spec.blocks[*block].count().map_or(HUGE, |count| self.of(count).high.max(1)))
             }
@@ -41,6 +42,51 @@ impl<'a> View<'a> {
             Expr::Abs(inner) => (self.of(inner) & Interval::from(0)).hull(-self.of(inner) & Interval::from(0)),
             Expr::Binary(op, a, b) => combined(*op, self.of(a), self.of(b)),
             _ => Interval::new(0, 1),
+        }
+    }
+
+    /// While its values are being written, a `max` can only rise and a `min` only fall.
+    fn running(&self, name: NameId) -> Interval {
+        match (&self.spec.names[name].kind, self.known) {
+            (Kind::Extreme { op, trigger, .. }, Some((state, next))) if *trigger == next => {
+                let so_far = state.latest[name].number;
+                if *op == Op::Max { Interval::from(so_far) } else { Interval::up_to(so_far) }
+            }
+            _ => Interval::ALL,
+        }
+    }
+
+    fn of_pick(&self, pick: &Pick) -> Interval {
+        let (own, home) = (&self.spec.names[pick.name], self.spec.block_of(pick.name));
+        if let Some((state, next)) = self.known
+            && pick
+                .at
+                .iter()
+                .flat_map(Expr::leaves)
+                .all(|leaf| matches!(leaf, Expr::Pick(_)) || self.exactly(leaf).is_some())
+            && pick.at.iter().all(|at| self.of(at).only().is_some())
+        {
+            let order = self.spec.names[next].loc.order;
+            let is_at_hand = own.is_word() && pick.at.len() < 2;
+            let has_begun = own.loc.order < order || !is_at_hand && self.spec.encloses(home, self.spec.block_of(next));
+            let value = match pick.part {
+                Part::Subtree if self.spec.blocks[home].loc.order < order => Some(state.pick(pick)),
+                Part::Exists if has_begun => Some(state.pick(pick)),
+                Part::Value if has_begun => state.picked(pick),
+                _ => None,
+            };
+            if let Some(value) = value {
+                return Interval::point(value);
+            }
+        }
+        match pick.part {
+            Part::Value if own.is_word() => Interval::new(0, u8::MAX.into()),
+            Part::Value => self.ranges[pick.name],
+            Part::Subtree => {
+                let edges = self.spec.blocks[home].count().map_or(Interval::from(0), |count| self.of(count));
+                Interval::new(1, (edges + Interval::point(1)).high)
+            }
+            Part::Exists | Part::Mirrors => Interval::new(0, 1),
         }
     }
 
@@ -73,6 +119,7 @@ impl<'a> View<'a> {
                 let own = self.ranges[self.subject];
                 return (self.allowed_by(a) & own).hull(self.allowed_by(b) & own);
             }
+            Op::When if self.of(a).low > 0 => return self.allowed_by(b),
             Op::Differ if (self.of(a) - self.of(b)).only() == Some(0) => return Interval::NONE,
             Op::Less => Interval::up_to(-1),
             Op::AtMost => Interval::up_to(0),

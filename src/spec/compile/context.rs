@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::spec::error::Span;
-use crate::spec::expr::Int;
+use crate::spec::expr::{Int, Pick};
 use crate::spec::model::{BlockId, NameId, Spec};
 use crate::spec::syntax::{Ast, Statement};
 
@@ -13,6 +13,8 @@ pub struct Compiler {
     /// Each constant is stored as a scaled integer and its number of decimal places, so 1.25 is `(125, 2)`.
     pub constants: HashMap<String, (Int, u32)>,
     pub steps_ended: usize,
+    /// Each entry is the first name of a `tree` rule, and the block that the rule is written in.
+    pub trees: Vec<(NameId, BlockId)>,
 }
 
 /// Collects the expressions that can be compiled only after the layout has declared every name.
@@ -31,6 +33,7 @@ pub struct ScopedRule<'a> {
     pub guards: Vec<(&'a Ast, Option<BlockId>)>,
 }
 
+#[derive(Clone, Default)]
 pub struct Context {
     /// This is the block that the expression is written in.
     pub scope: BlockId,
@@ -39,10 +42,25 @@ pub struct Context {
     pub mentions: Vec<(NameId, Span)>,
     /// These are the blocks whose previous repetition the expression uses, through `previous`.
     pub carried: Vec<BlockId>,
+    pub picks: Vec<Picked>,
+    /// This is true inside `before`.
+    pub looks_back: bool,
+    /// This is true for a count or a length, which may use the index of a value that is not read yet.
+    pub is_length: bool,
+}
+
+/// Records a single position that an expression mentions.
+#[derive(Clone)]
+pub struct Picked {
+    pub pick: Pick,
+    /// These are the blocks whose repetitions the positions select, the outermost first. A character of a string at
+    /// hand has none.
+    pub blocks: Vec<BlockId>,
+    pub at: Span,
 }
 
 impl Context {
     pub fn within(scope: BlockId) -> Self {
-        Self { scope, branch: scope, mentions: Vec::new(), carried: Vec::new() }
+        Self { scope, branch: scope, ..Self::default() }
     }
 }

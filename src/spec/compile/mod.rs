@@ -2,9 +2,12 @@
 
 mod context;
 mod layout;
+mod lists;
 mod names;
+mod positions;
 mod rules;
 mod terms;
+mod totals;
 
 use super::error::{Checked, Span};
 use super::model::{Block, ROOT, Repeat, Spec};
@@ -41,6 +44,7 @@ pub fn compile(text: &str) -> Checked<Spec> {
             _ => Repeat::Times(compiler.whole_number_at(loc, ast)?),
         };
     }
+    deferred.rules.iter().for_each(|rule| compiler.note_trees(rule));
     // Rules on lists come last, because the vertices of a graph are taken from the bounds of its edges' ends.
     deferred.rules.iter().try_for_each(|rule| compiler.add_conditions(rule))?;
     deferred.rules.iter().try_for_each(|rule| compiler.add_lists(rule))?;

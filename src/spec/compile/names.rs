@@ -67,11 +67,12 @@ impl Compiler {
         let names = self.spec.names.iter().filter(|name| !name.is_hidden()).map(|name| name.text.as_str());
         let advice = match nearest(text, names.clone()) {
             _ if text == "i" => "The position of a value of `a` is `index(a)`.".to_owned(),
+            _ if text.ends_with("_ji") => "A matrix that equals its transpose is `symmetric(a)`.".to_owned(),
             _ if text.contains(['+', '-']) => {
                 "The value before one of `a` is `previous(a)`; see also `sorted(a)`.".to_owned()
             }
             _ if text.rsplit_once('_').is_some_and(|(_, index)| index.parse::<u32>().is_ok()) => {
-                "A rule for one value of `a` is written `index(a) != 1 or a == 0`.".to_owned()
+                "A rule for one value of `a` is written `a[1] == 0`.".to_owned()
             }
             Some(name) => format!("Did you mean `{name}`?"),
             None => format!("Its names are {}. A constant is written `const {text} = 5`.", names.take(12).join(", ")),
@@ -92,6 +93,7 @@ impl Compiler {
     /// Checks that each name in the expression has a single value at `loc`. An earlier array of the same length as a
     /// block around `loc` is allowed, and stands for its element at the same index.
     pub(super) fn seen_from(&mut self, loc: Location, mut expr: Expr, context: &Context) -> Checked<Expr> {
+        context.picks.iter().try_for_each(|picked| self.require_read_whole(picked, loc))?;
         for &(name, at) in &context.mentions {
             if !context.carried.is_empty() {
                 let advice = "Use it in a comparison, which then starts at the second.";

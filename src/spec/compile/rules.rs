@@ -3,27 +3,28 @@
 use itertools::Itertools;
 
 use super::context::{Compiler, Context, ScopedRule};
-use super::terms::{covers_one_value, misused};
+use super::lists::{LISTS, degree_call};
 use crate::spec::error::{Checked, Span};
 use crate::spec::expr::{Expr, HUGE, Int, Op};
-use crate::spec::model::{
-    BlockId, GraphKind, InvariantBound, Kind, Location, NameId, Node, Piece, Property, Rule, Test,
-};
+use crate::spec::model::{BlockId, InvariantBound, Kind, Location, Node, Piece, ROOT, Repeat, Rule, Test};
 use crate::spec::syntax::{Ast, Form, StatementKind, WrittenPiece};
 
-const LISTS: [&str; 7] = ["distinct", "sorted", "permutation", "tree", "connected", "acyclic", "simple"];
 const MAX_RULES: usize = 1_000;
 const MAX_PLACES: i128 = 18;
 
-enum Part<'a> {
+pub(super) enum Part<'a> {
     Decimals(&'a [Ast]),
     /// This is a choice of fixed strings, such as `s in {"YES", "NO"}`.
     Words(&'a Ast, Vec<Vec<WrittenPiece>>),
     List(String, Vec<&'a Ast>),
+    /// This is `x in a - b` or `x not in a`, with what is asked about, the set, and whether it must be absent.
+    Held(&'a Ast, &'a Ast, bool),
+    /// This is a comparison with `degree` or `frequency` on one side.
+    Degree,
     Condition,
 }
 
-fn parts<'a>(rule: &ScopedRule<'a>) -> Vec<(&'a Ast, Part<'a>)> {
+pub(super) fn parts<'a>(rule: &ScopedRule<'a>) -> Vec<(&'a Ast, Part<'a>)> {
     let StatementKind::Rule(whole) = &rule.statement.kind else { return Vec::new() };
     let spelling = |member: &Ast| match &member.form {
         Form::Quoted(text) if !text.is_empty() => Some(WrittenPiece::spelling(text, member.at)),
@@ -36,12 +37,15 @@ fn parts<'a>(rule: &ScopedRule<'a>) -> Vec<(&'a Ast, Part<'a>)> {
         }
         Form::In(one, set) => match &set.form {
             Form::Name(_) => Part::List("in".to_owned(), vec![one, set]),
-            Form::Set(members) if is_unguarded(rule) => {
+            Form::Binary(..) | Form::Call(..) => Part::Held(one, set, false),
+            Form::Set(members) if is_unguarded(rule) && !matches!(one.form, Form::Pick(..)) => {
                 let words: Option<Vec<_>> = members.iter().map(spelling).collect();
                 words.map_or(Part::Condition, |words| Part::Words(one, words))
             }
             _ => Part::Condition,
         },
+        Form::NotIn(one, set) if !matches!(set.form, Form::Set(_)) => Part::Held(one, set, true),
+        Form::Binary(op, a, b) if op.is_comparison() && degree_call(a).or(degree_call(b)).is_some() => Part::Degree,
         _ => Part::Condition,
     };
     whole.conjuncts().into_iter().map(|ast| (ast, part(ast))).collect()
@@ -52,7 +56,7 @@ fn is_unguarded(rule: &ScopedRule<'_>) -> bool {
     rule.guards.iter().all(|(_, block)| block.is_some())
 }
 
-fn require_unguarded(rule: &ScopedRule<'_>) -> Checked<()> {
+pub(super) fn require_unguarded(rule: &ScopedRule<'_>) -> Checked<()> {
     let message = "only a comparison can depend on an `if`";
     if is_unguarded(rule) { Ok(()) } else { rule.statement.at.fail(message, "Move this rule out of it.") }
 }
@@ -149,7 +153,10 @@ impl Compiler {
         self.require_one_position(ast)?;
         let mut test = self.truth(ast, &mut context)?;
         let last_loc = |compiler: &Self, context: &Context| {
-            context.mentions.iter().map(|&(name, _)| compiler.spec.names[name].loc).max_by_key(|loc| loc.order)
+            let arrays = context.picks.iter().filter_map(|picked| compiler.end_of(picked));
+            arrays
+                .chain(context.mentions.iter().map(|&(name, _)| compiler.spec.names[name].loc))
+                .max_by_key(|loc| loc.order)
         };
         let advice = "In a list, put a space after each comma; `200,000` is one number.";
         let nameless = || ast.at.error("this compares no value of the input", advice);
@@ -163,72 +170,26 @@ impl Compiler {
         for &block in context.carried.iter().unique() {
             test = Expr::Index(block).with(Op::Equal, Expr::Number(1)).with(Op::Or, test);
         }
-        let test = self.seen_from(loc, test, &Context { carried: Vec::new(), ..context })?;
+        if let Some(rewritten) = self.with_extreme(ast, loc, &context) {
+            let guards = rule.guards.clone();
+            return self.add_condition(&ScopedRule { scope: loc.block, guards, ..*rule }, &rewritten, branch);
+        }
+        // A rule on what came before a line may mention no value of that line, but applies only where it is taken.
+        let is_on_line = rule.scope != ROOT && matches!(self.spec.blocks[rule.scope].repeat, Repeat::Once);
+        if is_on_line
+            && loc.block != rule.scope
+            && self.spec.encloses(loc.block, rule.scope)
+            && context.mentions.iter().any(|&(name, _)| self.is_before(name))
+        {
+            let line = &self.spec.blocks[rule.scope];
+            loc = Location { block: rule.scope, step: line.steps.len() - 1, order: line.loc.order };
+        }
+        let context = Context { carried: Vec::new(), ..context };
+        if !context.picks.is_empty() {
+            return self.add_positional(test, loc, context, rule.statement.at);
+        }
+        let test = self.seen_from(loc, test, &context)?;
         self.add_rule(Test::Holds(test), loc, rule.statement.at)
-    }
-
-    pub(super) fn add_lists(&mut self, rule: &ScopedRule<'_>) -> Checked<()> {
-        for (ast, part) in parts(rule) {
-            let Part::List(function, mut arguments) = part else { continue };
-            require_unguarded(rule)?;
-            let mut is_falling = false;
-            if let Form::Binary(Op::Subtract, zero, name) = &arguments[0].form
-                && function == "sorted"
-                && matches!(zero.form, Form::Number(0, _))
-            {
-                (arguments[0], is_falling) = (name, true);
-            }
-            let names: Vec<NameId> = arguments.iter().map(|name| self.named(name, rule.scope)).try_collect()?;
-            let locs: Vec<Location> =
-                names.iter().map(|&name| self.loc_within(rule.scope, name, ast.at)).try_collect()?;
-            let loc = locs.into_iter().max_by_key(|loc| loc.order).expect("a call has an argument");
-            let property = self.property(&function, &names, is_falling, rule.scope, ast.at)?;
-            names.iter().for_each(|&name| self.spec.names[name].is_kept = true);
-            self.spec.blocks[rule.scope].lists.push(self.spec.rules.len());
-            self.add_rule(Test::List(property, names), loc, ast.at)?;
-        }
-        Ok(())
-    }
-
-    fn property(&self, function: &str, names: &[NameId], falls: bool, scope: BlockId, at: Span) -> Checked<Property> {
-        let (spec, first) = (&self.spec, &self.spec.names[names[0]]);
-        let are_integers = names.iter().all(|&name| !spec.names[name].is_word() && spec.names[name].places() == 0);
-        let is_beside_first = |&name: &NameId| {
-            let count = spec.values_in(scope, name);
-            spec.block_of(name) == first.loc.block || count.is_some() && count == spec.values_in(scope, names[0])
-        };
-        if function != "in" && spec.between(scope, first.loc.block).all(|block| !spec.blocks[block].repeats()) {
-            return Err(covers_one_value(at));
-        } else if function != "in" && !names.iter().all(is_beside_first) {
-            return at.fail("these names do not come in pairs", "Give each its own rule.");
-        }
-        let misplaced = || {
-            let advice =
-                format!("Give `{}` its bounds. With several tests, indent this rule into their block.", first.text);
-            at.error("the range that this rule covers is not known here", advice)
-        };
-        let kind = match (function, names) {
-            ("distinct", _) => return Ok(Property::Distinct),
-            ("sorted", [_]) if !first.is_word() => return Ok(Property::Sorted { is_falling: falls }),
-            ("permutation", [name]) if are_integers => {
-                return spec.values_in(scope, *name).map(|_| Property::Permutation).ok_or_else(misplaced);
-            }
-            ("in", [_, set]) => {
-                let set = &spec.names[*set];
-                let fits = set.is_word() == first.is_word()
-                    && set.places() == first.places()
-                    && set.loc.order < first.loc.order;
-                let advice = "`x in a` needs an earlier `a` of the same kind.";
-                return if fits { Ok(Property::Among) } else { at.fail("these cannot be compared", advice) };
-            }
-            ("tree", [_, _]) if are_integers => GraphKind::Tree,
-            ("connected", [_, _]) if are_integers => GraphKind::Connected,
-            ("acyclic", [_, _]) if are_integers => GraphKind::Acyclic,
-            ("simple", [_, _]) if are_integers => GraphKind::Simple,
-            _ => return Err(misused(function, at)),
-        };
-        let (low, high) = spec.vertex_range(scope, names[0], names[1]).ok_or_else(misplaced)?;
-        Ok(Property::Graph(kind, low, high))
     }
 
     fn invariant_bound(&self, test: &Test, loc: Location) -> Option<InvariantBound> {
@@ -245,7 +206,7 @@ impl Compiler {
         (is_invariant && **own == Expr::Value(name)).then_some(InvariantBound { name, is_upper, end })
     }
 
-    fn add_rule(&mut self, test: Test, loc: Location, at: Span) -> Checked<()> {
+    pub(super) fn add_rule(&mut self, test: Test, loc: Location, at: Span) -> Checked<()> {
         if self.spec.rules.len() == MAX_RULES {
             return at.fail(format!("a spec holds at most {MAX_RULES} comparisons"), "Write a validator for the rest.");
         }

@@ -5,24 +5,27 @@ use itertools::Itertools;
 use super::context::{Compiler, Context};
 use super::names::nearest;
 use crate::spec::error::{Checked, Span, SpecError};
-use crate::spec::expr::{Expr, Int, MAX_VALUE, Op};
+use crate::spec::expr::{Expr, Int, MAX_VALUE, Op, Part, Pick};
 use crate::spec::model::{Kind, Location, NameId, ROOT};
-use crate::spec::syntax::{Ast, Form, too_many_digits};
+use crate::spec::syntax::{Ast, FRACTION, Form, too_many_digits};
 
 /// Error messages show these examples of how each function is called.
 #[rustfmt::skip]
-const USAGES: [&str; 19] = [
+const USAGES: [&str; 30] = [
     "len(s)", "index(a)", "previous(a)", "abs(x)", "min(x, y)", "max(x, y)", "gcd(x, y)", "sum(a)", "count(s, \"x\")", "prime(x)",
     "balanced(s)", "decimals(x, 3)", "distinct(a)", "sorted(a)", "permutation(a)", "tree(u, v)", "connected(u, v)",
-    "acyclic(u, v)", "simple(u, v)",
+    "acyclic(u, v)", "simple(u, v)", "forest(u, v)", "path(u, v)", "bipartite(u, v)", "degree(u, v) <= 3", "frequency(a) <= 2",
+    "disjoint(l, r)", "convex(x, y)", "symmetric(a)", "subtree(x)", "lines(1)", "before(sum(a))",
 ];
 
-enum Term {
+pub(super) enum Term {
     /// The second field is the number of decimal places by which the expression is scaled.
     Number(Expr, u32),
     Truth(Expr),
     Word(NameId),
     Quoted(String),
+    /// This is the code of one character of a string.
+    Letter(Expr),
 }
 
 impl Compiler {
@@ -38,7 +41,7 @@ impl Compiler {
     }
 
     pub(super) fn whole_number_at(&mut self, loc: Location, ast: &Ast) -> Checked<Expr> {
-        let mut context = Context::within(loc.block);
+        let mut context = Context { is_length: true, ..Context::within(loc.block) };
         let expr = self.whole_number(ast, &mut context)?;
         let is_inside = |&&(name, _): &&(NameId, Span)| self.spec.names[name].loc.order == loc.order;
         match context.mentions.iter().find(is_inside) {
@@ -64,11 +67,11 @@ impl Compiler {
         }
     }
 
-    fn number(&mut self, ast: &Ast, context: &mut Context) -> Checked<(Expr, u32)> {
+    pub(super) fn number(&mut self, ast: &Ast, context: &mut Context) -> Checked<(Expr, u32)> {
         self.term(ast, context).and_then(|term| self.as_number(term, ast.at))
     }
 
-    fn as_number(&self, term: Term, at: Span) -> Checked<(Expr, u32)> {
+    pub(super) fn as_number(&self, term: Term, at: Span) -> Checked<(Expr, u32)> {
         match term {
             Term::Number(expr, places) => Ok((expr, places)),
             Term::Word(name) => {
@@ -78,6 +81,7 @@ impl Compiler {
             Term::Quoted(_) => {
                 at.fail("expected a number", "A name is a string only with a rule such as `s matches [a-z]+`.")
             }
+            Term::Letter(_) => at.fail("this is a character", "Compare it with one in quotes, as in `s[1] != \"0\"`."),
             Term::Truth(_) => {
                 at.fail("expected a number", "A rule stands on a line of its own, apart from the layout.")
             }
@@ -91,7 +95,7 @@ impl Compiler {
         }
     }
 
-    fn term(&mut self, ast: &Ast, context: &mut Context) -> Checked<Term> {
+    pub(super) fn term(&mut self, ast: &Ast, context: &mut Context) -> Checked<Term> {
         let term = match &ast.form {
             Form::Number(units, places) => Term::Number(Expr::Number(*units), *places),
             Form::Quoted(text) => Term::Quoted(text.clone()),
@@ -113,6 +117,10 @@ impl Compiler {
             // LaTeX puts an exponent in braces, as in `10^{9}`, which parses as a set of one member.
             Form::Set(only) if only.len() == 1 => self.term(&only[0], context)?,
             Form::Set(_) => return ast.at.fail("a set follows `in`", "Write `x in {1, 2, 5}`."),
+            Form::Pick(name, positions) => self.pick(name, positions, ast.at, context)?,
+            Form::NotIn(one, set) => {
+                Term::Truth(self.truth(&Ast::new(ast.at, Form::In(one.clone(), set.clone())), context)?.negated())
+            }
             Form::In(one, set) => {
                 let Form::Set(members) = &set.form else {
                     return set.at.fail("expected a set", "Write `x in {1, 2, 5}`, or `x in a` on a line of its own.");
@@ -159,9 +167,28 @@ impl Compiler {
         })
     }
 
-    fn comparison(&mut self, op: Op, a: &Ast, b: &Ast, context: &mut Context) -> Checked<Expr> {
+    pub(super) fn comparison(&mut self, op: Op, a: &Ast, b: &Ast, context: &mut Context) -> Checked<Expr> {
         let (is_equality, at) = (matches!(op, Op::Equal | Op::Differ), a.at.to(b.at));
+        if let (left @ [_, _, ..], right, true) = (&a.conjuncts()[..], b.conjuncts(), is_equality) {
+            if left.len() != right.len() {
+                return at.fail("these have different numbers of members", "Write such as `(x, y) != (0, 0)`.");
+            }
+            let members: Vec<Expr> =
+                left.iter().zip(right).map(|(a, b)| self.comparison(op, a, b, context)).try_collect()?;
+            let joint = if op == Op::Equal { Op::And } else { Op::Or };
+            return Ok(members.into_iter().reduce(|a, b| a.with(joint, b)).expect("a pair has members"));
+        }
+        let code = |text: &str| Expr::Number(text.as_bytes()[0].into());
         let same = match (self.term(a, context)?, self.term(b, context)?) {
+            (Term::Letter(a), Term::Letter(b)) => return Ok(a.with(op, b)),
+            (Term::Letter(a), Term::Quoted(b)) if b.len() == 1 => return Ok(a.with(op, code(&b))),
+            (Term::Quoted(a), Term::Letter(b)) if a.len() == 1 => return Ok(code(&a).with(op, b)),
+            (Term::Letter(letter), Term::Word(name)) | (Term::Word(name), Term::Letter(letter))
+                if is_equality && self.spec.names[name].is_word() =>
+            {
+                let first = Pick { name, at: vec![Expr::Number(1)], part: Part::Value };
+                Expr::Value(name).with(Op::Equal, Expr::Number(1)).with(Op::And, letter.with(Op::Equal, first.into()))
+            }
             (Term::Word(a), Term::Word(b)) if is_equality => Expr::Same(a, b),
             (Term::Word(name), Term::Quoted(text)) | (Term::Quoted(text), Term::Word(name)) if is_equality => {
                 Expr::Spelled(name, text)
@@ -236,17 +263,30 @@ impl Compiler {
                     [Ast { form: Form::Number(level @ 1..=9, 0), .. }] => *level as usize - 1,
                     _ => return Err(misused(function, at)),
                 };
-                context.mentions.push((name, ast.at));
                 let alone =
                     || ast.at.error("this value is not repeated", "Only a value in an array or a block has an index.");
-                Term::Number(Expr::Index(self.spec.loops_around(name).nth(outward).ok_or_else(alone)?), 0)
+                let block = self.spec.loops_around(name).nth(outward).ok_or_else(alone)?;
+                if context.is_length && self.spec.encloses(block, context.scope) {
+                    self.spec.blocks[block].is_parallel = true;
+                } else {
+                    context.mentions.push((name, ast.at));
+                }
+                Term::Number(Expr::Index(block), 0)
             }
             ("previous", [ast]) => self.previous(ast, at, context)?,
             ("sum" | "count", [_]) | ("count", [_, _]) => self.total(&lower, arguments, at, context)?,
+            (FRACTION, _) => {
+                let advice = "Multiply both sides, or write `/`, which rounds down.";
+                return at.fail("`\\frac` can only be a whole bound, as in `m <= \\frac{n}{2}`", advice);
+            }
             // A name before a bracket, as in `n(n-1)`, is a product and not a call.
             (_, [factor]) if !self.candidates(function).is_empty() && usage_of(&lower).is_none() => {
                 self.binary(Op::Multiply, &Ast::new(at, Form::Name(function.to_owned())), factor, context)?
             }
+            ("max" | "min", [_]) => self.total(&lower, arguments, at, context)?,
+            ("lines", [literal]) => self.lines(literal, at, context)?,
+            ("before", [inner]) => self.before(inner, at, context)?,
+            ("subtree", [vertex]) => self.subtree(vertex, at, context)?,
             _ => return Err(misused(function, at)),
         })
     }
@@ -254,58 +294,18 @@ impl Compiler {
     fn previous(&mut self, ast: &Ast, at: Span, context: &mut Context) -> Checked<Term> {
         let name = self.named(ast, context.branch)?;
         let (own, block) = (&self.spec.names[name], self.spec.block_of(name));
-        if own.is_word() || !self.spec.blocks[block].repeats() {
-            return at
-                .fail("only a repeated number has a previous value", "Use it on an array, or on a name in a block.");
+        if !self.spec.blocks[block].repeats() {
+            return at.fail("only a repeated value has a previous one", "Use it on an array, or on a name in a block.");
         }
         // The previous value is known from the start of a repetition, so it is ordered before every name in the block.
-        let (text, places) = (format!("the previous {}", own.text), own.places());
-        let within =
-            self.spec.names.iter().filter(|other| !other.is_hidden() && self.spec.encloses(block, other.loc.block));
-        let loc = Location { order: within.map(|other| other.loc.order - 1).min().unwrap_or(0), ..own.loc };
+        let (text, places, is_word) = (format!("the previous {}", own.text), own.places(), own.is_word());
+        let loc = Location { order: self.order_at_start(block), ..own.loc };
         let hidden = self.declare(text, at, Kind::Previous(name), loc)?;
         self.spec.names[name].is_kept = true;
         self.spec.blocks[block].hidden.push(hidden);
         context.mentions.extend([(name, at), (hidden, at)]);
         context.carried.push(block);
-        Ok(Term::Number(Expr::Value(hidden), places))
-    }
-
-    fn total(&mut self, function: &str, arguments: &[Ast], at: Span, context: &mut Context) -> Checked<Term> {
-        let mut inner = Context::within(context.scope);
-        let (term, places) = match (self.term(&arguments[0], &mut inner)?, arguments.get(1)) {
-            (Term::Word(name), Some(Ast { form: Form::Quoted(text), .. })) if text.len() == 1 => {
-                (Expr::Occurrences(name, text.as_bytes()[0]), 0)
-            }
-            (_, Some(value)) => (self.comparison(Op::Equal, &arguments[0], value, &mut inner)?, 0),
-            (Term::Truth(test), None) => (test, 0),
-            (term, None) if function == "sum" => self.as_number(term, arguments[0].at)?,
-            _ => return Err(misused(function, at)),
-        };
-        let last = inner.mentions.iter().map(|&(name, _)| name).max_by_key(|&name| self.spec.names[name].loc.order);
-        let trigger = last
-            .filter(|&name| !self.spec.names[name].is_total() && inner.carried.is_empty())
-            .ok_or_else(|| misused(function, at))?;
-        let term = self.seen_from(self.spec.names[trigger].loc, term, &inner)?;
-        let loc = self.loc_within(context.scope, trigger, at)?;
-        if self.spec.block_of(trigger) == context.scope && !matches!(term, Expr::Occurrences(..)) {
-            return Err(covers_one_value(at));
-        }
-        let is_twin = |&&total: &&NameId| {
-            let other = &self.spec.names[total];
-            other.loc.block == loc.block && matches!(&other.kind, Kind::Total { term: found, .. } if *found == term)
-        };
-        let total = match self.spec.names[trigger].totals.iter().find(is_twin) {
-            Some(&twin) => twin,
-            None => {
-                let total = self.declare(format!("the {function}"), at, Kind::Total { term, trigger }, loc)?;
-                self.spec.names[trigger].totals.push(total);
-                self.spec.blocks[loc.block].hidden.push(total);
-                total
-            }
-        };
-        context.mentions.push((total, at));
-        Ok(Term::Number(Expr::Value(total), places))
+        Ok(if is_word { Term::Word(hidden) } else { Term::Number(Expr::Value(hidden), places) })
     }
 }
 
@@ -330,7 +330,13 @@ fn usage_of(function: &str) -> Option<&'static str> {
 
 pub fn misused(function: &str, at: Span) -> SpecError {
     if let Some(usage) = usage_of(&function.to_lowercase()) {
-        return at.error(format!("`{function}` cannot be used like this"), format!("It is written `{usage}`."));
+        let also = match usage {
+            "tree(u, v)" => ", or for parents `tree(p, index(p))`, with `+ 1` if they start at vertex 2",
+            "forest(u, v)" => ", or for parents `forest(p, index(p))`",
+            "disjoint(l, r)" => ", or `disjoint(l, r - 1)` if the intervals may touch",
+            _ => "",
+        };
+        return at.error(format!("`{function}` cannot be used like this"), format!("It is written `{usage}`{also}."));
     }
     let functions = || USAGES.into_iter().filter_map(|usage| usage.split('(').next());
     let advice = match nearest(function, functions()) {

@@ -213,6 +213,157 @@ bool is_connected(const Column &from, const Column &to, Int low, Int high, bool 
     return parts <= 1;
 }
 
+size_t leader(std::vector<size_t> &leaders, size_t vertex) {
+    while (leaders[vertex] != vertex) vertex = leaders[vertex] = leaders[leaders[vertex]];
+    return vertex;
+}
+// Each vertex has two copies, and an edge joins opposite ones.
+bool has_no_cycle(const Column &from, const Column &to, bool only_odd) {
+    std::map<Int, size_t> copies;
+    std::vector<size_t> leaders;
+    auto first_copy = [&](Int vertex) -> size_t {
+        if (!copies.insert({vertex, leaders.size()}).second) return copies[vertex];
+        for (int copy = 0; copy < 2; copy++) leaders.push_back(leaders.size());
+        return leaders.size() - 2;
+    };
+    for (size_t row = 0; row < from.size(); row++) {
+        size_t u = first_copy(from[row].number), v = first_copy(to[row].number);
+        size_t a = leader(leaders, u), not_a = leader(leaders, u + 1), b = leader(leaders, v), not_b = leader(leaders, v + 1);
+        if (a == b || (a == not_b && !only_odd)) return false;
+        leaders[a] = not_b, leaders[not_a] = b;
+    }
+    return true;
+}
+bool are_parents(const Column &parents, Int first, bool is_forest) {
+    std::vector<size_t> leaders(parents.size());
+    for (size_t row = 0; row < leaders.size(); row++) leaders[row] = row;
+    size_t roots = first == 2;
+    for (size_t row = 0; row < leaders.size(); row++) {
+        Int above = parents[row].number - first;
+        if (above < 0 || above >= Int(leaders.size()) || above == Int(row)) {
+            roots += first != 2 || above != -1;
+            continue;
+        }
+        size_t a = leader(leaders, row), b = leader(leaders, size_t(above));
+        if (a == b) return false;
+        leaders[a] = b;
+    }
+    return is_forest || roots == 1;
+}
+bool has_degrees(const std::vector<Column> &columns, Int low, Int high, Int least, Int most) {
+    std::map<Int, Int> degrees;
+    for (const Column &column : columns) {
+        for (size_t row = 0; row < column.size(); row++) {
+            if (++degrees[column[row].number] > most) return false;
+        }
+    }
+    Int enough = 0;
+    for (const auto &vertex : degrees) enough += low <= vertex.first && vertex.first <= high && vertex.second >= least;
+    return least <= 0 || enough > high - low;
+}
+bool are_disjoint(const Column &starts, const Column &ends, bool may_touch) {
+    std::vector<std::pair<Int, Int>> all;
+    for (size_t row = 0; row < starts.size(); row++) all.push_back({starts[row].number, ends[row].number});
+    std::sort(all.begin(), all.end());
+    for (size_t row = 1; row < all.size(); row++) {
+        if (all[row].first + may_touch <= all[row - 1].second) return false;
+    }
+    return true;
+}
+bool is_convex(const Column &x, const Column &y) {
+    size_t count = x.size(), laps = 0;
+    auto step = [&](const Column &axis, size_t from) { return axis[(from + 1) % count].number - axis[from % count].number; };
+    auto rises = [&](size_t from) { return step(y, from) > 0 || (step(y, from) == 0 && step(x, from) > 0); };
+    for (size_t side = 0; side < count; side++) {
+        if (multiply(step(x, side), step(y, side + 1)) <= multiply(step(y, side), step(x, side + 1))) return false;
+        laps += !rises(side) && rises(side + 1);
+    }
+    return count >= 3 && laps == 1;
+}
+// The columns come in groups: those asked about, those that enter a bag, and any that leave it.
+bool is_legal(const std::vector<Column> &columns, size_t width, bool is_absent) {
+    std::map<std::pair<size_t, size_t>, std::string> events;
+    for (size_t group = 0; group < columns.size() / width; group++) {
+        for (size_t row = 0; row < columns[group * width].size(); row++) {
+            size_t start = 0;
+            std::string item;
+            for (size_t column = group * width; column < (group + 1) * width; column++) {
+                start = std::max(start, columns[column][row].start), item += key(columns[column], row);
+            }
+            events[{start, group}] = item;
+        }
+    }
+    std::map<std::string, size_t> copies;
+    for (const auto &event : events) {
+        size_t group = event.first.second, &held = copies[event.second];
+        if (group == 0 && (held > 0) == is_absent) return false;
+        if (group == 1) held++;
+        if (group == 2 && held > 0) held--;
+    }
+    return true;
+}
+
+struct Found {
+    bool exists;
+    Cell cell;
+};
+void begin_row(std::vector<size_t> &rows, size_t row, size_t values) {
+    rows.resize(std::min(row, rows.size()));
+    rows.resize(row + 1, values);
+}
+Int at_most(Int row, size_t count) { return row <= Int(count) ? row : 0; }
+Found cell_at(const std::vector<Cell> &cells, const std::vector<size_t> &rows, Int row, Int index) {
+    if (row < 1 || row > Int(rows.size()) || index < 1) return Found();
+    Int place = rows[size_t(row - 1)] + index - 1, end = row < Int(rows.size()) ? rows[size_t(row)] : cells.size();
+    return place < end && place < Int(cells.size()) ? Found{true, cells[size_t(place)]} : Found();
+}
+Found letter_at(Found word, Int index) {
+    if (index < 1 || index > word.cell.number) return Found();
+    return Found{true, Cell{text[word.cell.start + size_t(index - 1)], 0}};
+}
+bool mirrors(const std::vector<Cell> &cells, size_t own) {
+    for (size_t row = 0; row < own; row++) {
+        if (text[cells[cells.size() - 1 - own + row].start + own] != text[cells.back().start + row]) return false;
+    }
+    return true;
+}
+struct Subtrees {
+    Int lowest;
+    std::vector<size_t> sizes;
+    Int size_of(Int vertex) const { return vertex >= lowest && vertex - lowest < Int(sizes.size()) ? sizes[size_t(vertex - lowest)] : 0; }
+    // Removes leaves one at a time. The XOR of a leaf's neighbours is its parent.
+    static Subtrees of(const std::vector<std::pair<Int, Int>> &edges, Int low, Int root) {
+        std::vector<size_t> degrees(edges.size() + 1), neighbours(degrees), sizes(degrees.size(), 1);
+        for (const auto &edge : edges) {
+            size_t a = size_t(edge.first - low), b = size_t(edge.second - low);
+            degrees[a]++, degrees[b]++, neighbours[a] ^= b, neighbours[b] ^= a;
+        }
+        degrees[size_t(root - low)] += 2;
+        for (size_t start = 0; start < sizes.size(); start++) {
+            for (size_t leaf = start; degrees[leaf] == 1; leaf = neighbours[leaf]) {
+                size_t parent = neighbours[leaf];
+                degrees[leaf] = 0, degrees[parent]--, neighbours[parent] ^= leaf, sizes[parent] += sizes[leaf];
+            }
+        }
+        return Subtrees{low, sizes};
+    }
+    static Subtrees of_edges(const Column &from, const Column &to, Int low) {
+        std::vector<std::pair<Int, Int>> edges;
+        for (size_t row = 0; row < from.size(); row++) edges.push_back({from[row].number, to[row].number});
+        return of(edges, low, low);
+    }
+    static Subtrees of_parents(const Column &parents, Int first) {
+        std::vector<std::pair<Int, Int>> edges;
+        Int low = std::min<Int>(first, 1), root = low;
+        for (size_t row = 0; row < parents.size(); row++) {
+            Int parent = parents[row].number, child = first + row;
+            if (parent == child || parent < low || parent >= first + Int(parents.size())) root = child;
+            else edges.push_back({parent, child});
+        }
+        return of(edges, low, root);
+    }
+};
+
 bool block_0();
 
 int main() {

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::batch::Batch;
+use super::held::Asked;
 use crate::spec::bounds::Bounds;
 use crate::spec::expr::{Expr, Int, Op};
 use crate::spec::model::{BlockId, Kind, NameId, Property, RuleId, Spec};
@@ -38,6 +39,10 @@ pub struct NameFacts {
     pub list_rules: Vec<RuleId>,
     /// If a batch draws the name, this holds the batch's index and the name's column in it.
     pub batched: Option<(usize, usize)>,
+    /// These rules say that the name's values are in a bag, or that they are not. The former come first.
+    pub asked: Vec<Asked>,
+    /// If this is true, a count that is read later bounds the name, so a large value would force a large input.
+    pub is_below_later_count: bool,
 }
 
 pub struct Analysis {
@@ -80,6 +85,15 @@ impl Analysis {
                 facts[name].role = Role::Tests;
             }
         }
+        for (test, _) in spec.conditions() {
+            if let Expr::Binary(Op::Less | Op::AtMost, low, high) = test
+                && let &Expr::Value(total) = &**low
+                && let Kind::Extreme { op: Op::Max, trigger, .. } = spec.names[total].kind
+            {
+                facts[trigger].is_below_later_count |=
+                    high.names().iter().any(|&name| name > trigger && facts[name].role.is_count());
+            }
+        }
         let is_free = |name: NameId| {
             let own = &facts[name];
             bounds.is_invariant[name]
@@ -88,8 +102,12 @@ impl Analysis {
                 && own.stride.is_none()
                 && !own.is_prime
                 && own.branches.is_empty()
+                && own.asked.is_empty()
+                && bounds.extremes[name].iter().all(|&extreme| is_on_its_own(spec, extreme))
         };
-        let batches = Batch::all(spec, &is_free);
+        let mut batches = Batch::all(spec, &is_free);
+        // A value that must be present comes from its bag, even if it looks like the end of an edge.
+        batches.retain(|batch| batch.names.iter().all(|&name| facts[name].asked.iter().all(|asked| asked.is_absent)));
         for (id, batch) in batches.iter().enumerate() {
             batch.names.iter().enumerate().for_each(|(column, &name)| facts[name].batched = Some((id, column)));
         }
@@ -101,7 +119,7 @@ impl Analysis {
                 Property::Distinct | Property::Permutation => {
                     facts[*names.iter().max().unwrap_or(&0)].list_rules.push(rule)
                 }
-                Property::Graph(..) => {}
+                _ => {}
             }
         }
         Self { facts, batches, is_test }
@@ -113,10 +131,22 @@ fn counts(spec: &Spec) -> Vec<NameId> {
     for name in (0..spec.names.len()).filter(|&name| spec.names[name].is_word()) {
         counts.extend(spec.length_names(name).into_iter().chain([name]));
     }
-    for (property, ..) in spec.lists() {
-        counts.extend(if let Property::Graph(_, _, last) = property { last.names() } else { Vec::new() });
+    for (property, names, _) in spec.lists() {
+        counts.extend(match property {
+            Property::Graph(_, _, last) => last.names(),
+            Property::Degree { vertices, times } if names.len() > 1 || times.0 != Expr::Number(0) => vertices.1.names(),
+            _ => Vec::new(),
+        });
     }
     counts
+}
+
+/// Returns whether no rule ties this `max` or `min` to another, as `max(a) - min(a) <= 5` does.
+fn is_on_its_own(spec: &Spec, extreme: NameId) -> bool {
+    let is_other = |&name: &NameId| name != extreme && spec.names[name].is_total();
+    spec.conditions()
+        .map(|(test, _)| test.names())
+        .all(|names| !names.contains(&extreme) || !names.iter().any(is_other))
 }
 
 impl NameFacts {
@@ -151,6 +181,16 @@ impl NameFacts {
                 _ => {}
             }
         }
+        for (property, names, rule) in spec.lists() {
+            if let Property::Held { width, is_absent } = *property
+                && let Some(column) = names[..width].iter().position(|&one| one == name)
+            {
+                let group = || names[..width].iter();
+                let (is_first, is_last) = (group().min() == Some(&name), group().max() == Some(&name));
+                facts.asked.push(Asked { rule, is_absent, column, is_first, is_last });
+            }
+        }
+        facts.asked.sort_by_key(|asked| asked.is_absent);
         facts
     }
 }

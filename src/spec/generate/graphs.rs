@@ -80,7 +80,17 @@ pub fn edges(
     let edges = Vec::from_iter((1..spanned).map(|child| [parent(tree, child, measures, random) as u32, child as u32]));
     let mut builder = Builder::starting_with(required, edges, count);
     builder.fill(extra, vertices, is_acyclic, random)?;
+    labelled(builder.edges, required, (vertices, range), is_plain, random)
+}
 
+/// Gives the vertices, which are numbered from 0, labels in the range, and picks an order and a direction for the edges.
+pub fn labelled(
+    mut edges: Vec<[u32; 2]>,
+    required: GraphRules,
+    (vertices, range): (usize, Interval),
+    is_plain: bool,
+    random: &mut Random,
+) -> Option<Numbers> {
     let is_dense = range.width() < vertices as Int;
     let mut spread = if is_dense { Vec::new() } else { distinct_rising(range, vertices, random)? };
     if let [first, .., last] = &mut spread[..] {
@@ -95,18 +105,18 @@ pub fn edges(
         _ => {}
     }
     match if is_plain { 0 } else { random.below(4) } {
-        0 | 1 => random.shuffle(&mut builder.edges),
-        2 if random.percent(50) => builder.edges.reverse(),
+        0 | 1 => random.shuffle(&mut edges),
+        2 if random.percent(50) => edges.reverse(),
         _ => {}
     }
     let may_turn =
         !required.is_acyclic && (required.is_simple || !required.is_distinct) && (is_plain || random.percent(40));
-    for edge in &mut builder.edges {
+    for edge in &mut edges {
         let ends @ [a, b] = edge.map(|end| labels[end as usize]);
         let turns = required.rises.map_or_else(|| may_turn && random.percent(50), |rises| rises == (a > b));
         *edge = [ends[usize::from(turns)], ends[usize::from(!turns)]];
     }
-    let ends = builder.edges.into_flattened().into_iter();
+    let ends = edges.into_flattened().into_iter();
     Some(match (i32::try_from(range.low), i32::try_from(range.high)) {
         // Mapping `u32` to `i32` lets `collect` reuse the vector's memory.
         (Ok(low), Ok(_)) if is_dense => Numbers::Narrow(ends.map(|label| low + label as i32).collect()),
@@ -114,7 +124,7 @@ pub fn edges(
     })
 }
 
-fn shapes(random: &mut Random) -> (Tree, ExtraEdges) {
+pub fn shapes(random: &mut Random) -> (Tree, ExtraEdges) {
     use {ExtraEdges::*, Tree::*};
     let tree = random.pick(&[Path, Path, Star, Star, Caterpillar, Broom, Binary, Spider, Deep, Random, Random]);
     match random.pick(&[Any, Any, Any, Any, Any, Cycle, Near, Grid, Layers, Parts, Bipartite, Clique, Repeats]) {

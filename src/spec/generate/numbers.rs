@@ -4,11 +4,12 @@
 //! bottom makes a star.
 
 use super::family::Family;
+use super::graphs::Tree;
 use super::hash::mixed;
 use super::string_shapes::StringShape;
 use super::terrain::{Position, Terrain};
 use crate::spec::bounds::Interval;
-use crate::spec::expr::{Int, is_prime};
+use crate::spec::expr::{Int, Op, is_prime};
 use crate::support::random::Random;
 
 /// Fractions of a range are fixed-point numbers in which this stands for 1.
@@ -82,6 +83,8 @@ pub struct Distribution {
     pub terrain: Terrain,
     /// A design may set this for a string, and it then overrides the window and the shape.
     pub string_shape: Option<StringShape>,
+    /// A design may set this for a parent array.
+    pub tree: Option<Tree>,
     /// If this is true, values are uniformly random and get no special shape.
     pub is_plain: bool,
     /// This seeds the minor choices that must be the same for every value of the name.
@@ -167,7 +170,7 @@ impl Distribution {
         };
         let salt = random.below_wide(1 << 64) as u64;
         let (terrain, is_plain) = (Terrain::draw(random), family == Family::Uniform);
-        Self { window, shape, size, terrain, string_shape: None, is_plain, salt }
+        Self { window, shape, size, terrain, string_shape: None, tree: None, is_plain, salt }
     }
 
     /// Returns a number below `options` that depends only on the salt and `question`, so it is the same for every
@@ -280,6 +283,27 @@ pub fn distinct_rising(range: Interval, count: usize, random: &mut Random) -> Op
     let mut values = Vec::from_iter((0..count).map(|_| starts.only().unwrap_or_else(|| within(starts, random))));
     values.sort_unstable();
     values.iter_mut().zip(0..).for_each(|(value, index)| *value += index);
+    Some(values)
+}
+
+/// Draws a rising list in which each number of the range occurs as often as `times` allows.
+pub fn with_frequencies(
+    range: Interval,
+    times: Interval,
+    count: usize,
+    dist: &Distribution,
+    random: &mut Random,
+) -> Option<Vec<Int>> {
+    let others = usize::try_from(count as Int - Op::Multiply.apply(times.low, range.width() + 1))
+        .ok()
+        .filter(|_| !times.is_empty())?;
+    let mut values = Vec::from_iter((0..(count - others) as Int).map(|index| range.low + index / times.low));
+    // Each number has a slot for every further time that it may occur, and distinct slots are drawn.
+    let slots = Some(times.width()).filter(|&slots| slots > 0 || others == 0)?.max(1);
+    let window = dist.window(range, (others as Int - 1) / slots);
+    let taken = distinct_rising(Interval::new(0, Op::Multiply.apply(window.width() + 1, slots) - 1), others, random)?;
+    values.extend(taken.into_iter().map(|slot| window.low + slot / slots));
+    values.sort_unstable();
     Some(values)
 }
 

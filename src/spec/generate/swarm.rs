@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::analysis::{Analysis, Role};
 use super::batch::Batch;
 use super::family::Family;
+use super::held::Pool;
 use super::numbers::{Distribution, Shape, Size, Window, spread, within};
 use super::size_budget::SizeBudget;
 use super::terrain::Position;
@@ -19,6 +20,7 @@ use crate::spec::column::{Cell, Numbers};
 use crate::spec::expr::{Expr, Int};
 use crate::spec::model::{BlockId, Kind, NameId, Property, ROOT, Spec, Test};
 use crate::spec::state::State;
+use crate::spec::tree::Leaf;
 use crate::support::random::Random;
 
 /// A value that breaks a rule is replaced by this many of its neighbours before a new one is drawn.
@@ -34,7 +36,7 @@ const MAX_UNCOUNTED: Int = 1_000;
 
 pub struct SwarmChooser<'a> {
     spec: &'a Spec,
-    analysis: &'a Analysis,
+    pub(super) analysis: &'a Analysis,
     pub random: &'a mut Random,
     family: Family,
     pub cap: Int,
@@ -50,7 +52,9 @@ pub struct SwarmChooser<'a> {
     /// For each batch, this holds the values that were drawn for it, row by row.
     batched: Vec<Numbers>,
     /// For each rule that forbids repeats, this holds the hashes of the rows so far.
-    seen: Vec<HashSet<u64>>,
+    pub(super) seen: Vec<HashSet<u64>>,
+    /// For each rule such as `b in a - b`, this follows what is present.
+    pub(super) pools: Vec<Pool>,
     earlier: Vec<Int>,
     earlier_word: Option<NameId>,
 }
@@ -67,6 +71,7 @@ impl<'a> SwarmChooser<'a> {
             first_attempt: 0,
             batched: vec![Numbers::default(); analysis.batches.len()],
             seen: vec![HashSet::new(); spec.rules.len()],
+            pools: spec.rules.iter().map(|_| Pool::default()).collect(),
             earlier: Vec::new(),
             earlier_word: None,
             spec,
@@ -102,6 +107,24 @@ impl<'a> SwarmChooser<'a> {
     #[inline]
     fn range(&mut self, cursor: &mut Cursor<'_>, name: NameId) -> Option<Interval> {
         let mut range = cursor.narrower.range(&cursor.state, name, self.budget.is_fair && self.retry == 0);
+        // Each position is as likely as any other to be the one that reaches a `max` or a `min`.
+        for &extreme in &cursor.narrower.bounds.extremes[name] {
+            let Position { index, count, row, rows } = self.position(&cursor.state, name);
+            if let Some(wanted) = cursor.narrower.reaching(&cursor.state, name, extreme)
+                && !(range & wanted).is_empty()
+                && self.random.below_wide((count * (rows - row) - index) as u128) == 0
+            {
+                range = range & wanted;
+            }
+        }
+        self.on_branches(cursor, name, range)
+    }
+
+    #[inline]
+    fn on_branches(&mut self, cursor: &Cursor<'_>, name: NameId, mut range: Interval) -> Option<Interval> {
+        if self.analysis.facts[name].is_below_later_count && !range.is_empty() {
+            range = range.capped(self.cap);
+        }
         for branches in &self.analysis.facts[name].branches {
             let view = cursor.narrower.view(&cursor.state, name);
             let parts = branches.iter().map(|branch| range & view.allowed_by(branch));
@@ -131,7 +154,7 @@ impl<'a> SwarmChooser<'a> {
     fn batched_value(&mut self, cursor: &mut Cursor<'_>, name: NameId) -> Option<Int> {
         let (id, column) = self.analysis.facts[name].batched?;
         let batch = &self.analysis.batches[id];
-        let position = batch.position(&cursor.state).wrapping_mul(batch.names.len()).wrapping_add(column);
+        let position = batch.row_of(&cursor.state, column).wrapping_mul(batch.names.len()).wrapping_add(column);
         if position == 0 {
             self.batched[id] = self.batched_rows(cursor, batch).unwrap_or_default();
         }
@@ -144,11 +167,12 @@ impl<'a> SwarmChooser<'a> {
         let is_wanted = !batch.rules.is_empty()
             || !self.distributions[name].is_plain && self.distributions[name].fixed_choice(21, 2) == 0;
         cursor.work += if self.retry > 0 { count as usize } else { 0 };
-        let range = self.range(cursor, name)?;
+        let range = cursor.narrower.range_anywhere(&cursor.state, name, self.budget.is_fair && self.retry == 0);
+        let range = self.on_branches(cursor, name, range)?;
         if !is_wanted || count > MAX_BYTES as Int / 2 {
             return None;
         }
-        batch.draw(&cursor.state, range, &self.distributions, self.random)
+        batch.draw(cursor, range, &self.distributions, self.random)
     }
 
     /// Draws a number that no batch supplies. On the first attempt, `preferred` may pick it from the range instead.
@@ -165,6 +189,14 @@ impl<'a> SwarmChooser<'a> {
         if attempt > nudges + REDRAWS {
             return None;
         }
+        match self.take_from_bags(&cursor.state, name, attempt) {
+            Err(Some(Leaf::Number(number))) => return Some(number),
+            Err(_) => return None,
+            Ok(()) if attempt > NUDGES + 2 && facts.asked.iter().any(|asked| asked.is_first && asked.is_last) => {
+                return self.absent_number(cursor, name, range);
+            }
+            Ok(()) => {}
+        }
         let range = match self.range_by_list_rules(cursor, name, range) {
             Ok(range) => range,
             Err(settled) => return settled.map(|cell| cell.number),
@@ -176,6 +208,7 @@ impl<'a> SwarmChooser<'a> {
             0 if self.retry > 2 && self.retry % 2 == 1 => within(range, self.random),
             0 if sized.is_some() => self.distributions[name].size(range, self.random),
             0 => preferred(range, self.random).unwrap_or_else(|| self.drawn_value(cursor, name, range)),
+            1 if !cursor.narrower.bounds.pins[name].is_empty() => range.nearest(nudged),
             _ if range.only().is_some() && facts.branches.is_empty() => return None,
             _ if attempt <= nudges && facts.branches.is_empty() => range.nearest(nudged),
             _ => within(range, self.random),
@@ -322,6 +355,10 @@ impl Choices for SwarmChooser<'_> {
     fn begin_repetition(&mut self, state: &State<'_>, block: BlockId, retry: usize) {
         self.retry = retry;
         self.spec.blocks[block].lists.iter().for_each(|&rule| self.seen[rule] = HashSet::new());
+        self.spec.blocks[block].lists.iter().for_each(|&rule| self.pools[rule] = Pool::default());
+        if retry > 0 {
+            self.pools.iter_mut().for_each(|pool| pool.bag.rewind(state.text.len()));
+        }
         let is_new_test = self.analysis.is_test[block] && self.varies && state.runs[block].index > 0;
         if is_new_test || retry > 0 && self.analysis.is_test[block] {
             self.draw_distributions(block);
@@ -364,6 +401,8 @@ impl Choices for SwarmChooser<'_> {
             return None;
         } else if let Err(settled) = self.range_by_list_rules(cursor, name, range) {
             return settled.map(|cell| cursor.state.word(cell).to_vec());
+        } else if let Err(settled) = self.take_from_bags(&cursor.state, name, attempt) {
+            return if let Some(Leaf::Word(word)) = settled { Some(word) } else { None };
         }
         let mut dist = self.distributions[name].clone();
         if attempt > 0 || self.retry > 2 {
@@ -390,26 +429,30 @@ impl Choices for SwarmChooser<'_> {
 
     fn rows(&self, block: BlockId) -> Option<&[i32]> {
         let (id, batch) = self.analysis.batches.iter().find_position(|batch| batch.is_run_of(block))?;
-        let has_no_list_rules = batch.names.iter().all(|&name| self.analysis.facts[name].list_rules.is_empty());
+        let has_no_list_rules = batch
+            .names
+            .iter()
+            .all(|&name| self.analysis.facts[name].list_rules.is_empty() && self.analysis.facts[name].asked.is_empty());
         if let Numbers::Narrow(rows) = &self.batched[id] { has_no_list_rules.then_some(rows) } else { None }
     }
 
     #[inline]
     fn keeps(&mut self, state: &State<'_>, name: NameId) -> bool {
-        self.analysis.facts[name].list_rules.iter().all(|&rule| {
-            let Test::List(Property::Distinct | Property::Permutation, names) = &self.spec.rules[rule].test else {
-                return true;
-            };
-            let mut hasher = DefaultHasher::new();
-            let row =
-                names.iter().position(|&one| one == name).map_or(0, |column| state.column(rule, column).len() - 1);
-            for (column, &one) in names.iter().enumerate() {
-                match state.column(rule, column).get(row) {
-                    Some(cell) if self.spec.names[one].is_word() => state.word(cell).hash(&mut hasher),
-                    cell => cell.map(|cell| cell.number).hash(&mut hasher),
+        self.is_legal(state, name)
+            && self.analysis.facts[name].list_rules.iter().all(|&rule| {
+                let Test::List(Property::Distinct | Property::Permutation, names) = &self.spec.rules[rule].test else {
+                    return true;
+                };
+                let mut hasher = DefaultHasher::new();
+                let row =
+                    names.iter().position(|&one| one == name).map_or(0, |column| state.column(rule, column).len() - 1);
+                for (column, &one) in names.iter().enumerate() {
+                    match state.column(rule, column).get(row) {
+                        Some(cell) if self.spec.names[one].is_word() => state.word(cell).hash(&mut hasher),
+                        cell => cell.map(|cell| cell.number).hash(&mut hasher),
+                    }
                 }
-            }
-            self.seen[rule].insert(hasher.finish())
-        })
+                self.seen[rule].insert(hasher.finish())
+            })
     }
 }

@@ -1,5 +1,8 @@
 //! Writes an input by following the spec. Every rule is checked, so the result is valid whatever `Choices` returns.
 
+use itertools::Itertools;
+
+use super::pins;
 use crate::spec::bounds::{Bounds, Narrower};
 use crate::spec::column::Cell;
 use crate::spec::error::Span;
@@ -142,10 +145,35 @@ impl<'a, C: Choices> Writer<'a, C> {
             Node::Block(block) => self.run(*block)?,
             Node::Either(alternatives) => {
                 let chosen = self.choices.alternative(alternatives);
-                self.run(chosen)?;
+                self.run(if C::RETRIES > 0 { self.steered(alternatives, chosen) } else { chosen })?;
             }
         }
         self.check(step)
+    }
+
+    /// Overrules the choice of an alternative where a rule on `lines` needs another one now, or allows no more of it.
+    fn steered(&self, alternatives: &[BlockId], chosen: BlockId) -> BlockId {
+        let (state, spec) = (&self.cursor.state, self.cursor.state.spec);
+        let counters = |one: BlockId| spec.blocks[one].counters.iter().copied();
+        let left = |counter: NameId| self.cursor.narrower.lines_left(state, counter);
+        let Some(any) = alternatives.iter().flat_map(|&one| counters(one)).next() else { return chosen };
+        let to_come = |block: BlockId| (state.runs[block].count - state.runs[block].index - 1) as Int;
+        let later_lines = |counter: NameId| {
+            let mut loops = spec.between(spec.block_of(counter), chosen).filter(|&block| spec.blocks[block].repeats());
+            let innermost = loops.next().map_or(0, to_come);
+            if loops.all(|outer| to_come(outer) == 0) { innermost } else { Int::MAX }
+        };
+        let owed =
+            || alternatives.iter().flat_map(|&one| counters(one)).unique().filter(|&counter| left(counter).low > 0);
+        let is_pressed =
+            owed().map(|counter| left(counter).low).sum::<Int>() > later_lines(owed().next().unwrap_or(any));
+        let fits = |&one: &BlockId| {
+            counters(one).all(|counter| left(counter).high > 0)
+                && (!is_pressed || counters(one).any(|counter| left(counter).low > 0))
+        };
+        let others =
+            alternatives.iter().copied().cycle().skip(self.cursor.work % alternatives.len()).take(alternatives.len());
+        [chosen].into_iter().chain(others).find(fits).unwrap_or(chosen)
     }
 
     #[inline]
@@ -181,6 +209,14 @@ impl<'a, C: Choices> Writer<'a, C> {
                 Cell { number, start: before }
             };
             self.cursor.state.record(name, cell);
+            if C::RETRIES > 0
+                && own.is_word()
+                && let Some(word) = pins::mended_word(&mut self.cursor.state, name, step, self.cursor.work)
+            {
+                self.cursor.state.undo_record(name);
+                self.cursor.state.text.to_mut()[cell.start..].copy_from_slice(&word);
+                self.cursor.state.record(name, cell);
+            }
             match self.check(step) {
                 Ok(()) if self.choices.keeps(&self.cursor.state, name) => {
                     self.extent[name] = self.extent[name].max(cell.number.abs());

@@ -56,6 +56,9 @@ pub enum Form {
     Binary(Op, Box<Ast>, Box<Ast>),
     Set(Vec<Ast>),
     In(Box<Ast>, Box<Ast>),
+    NotIn(Box<Ast>, Box<Ast>),
+    /// This is a name with positions in brackets, such as `a[x]`. With no position, it is the diagonal `a[i][i]`.
+    Pick(Box<Ast>, Vec<Ast>),
 }
 
 impl Ast {
@@ -69,7 +72,8 @@ impl Ast {
         match &self.form {
             Form::Call(_, parts) | Form::Set(parts) => parts.iter().collect(),
             Form::Bars(inner) => vec![inner],
-            Form::Binary(_, a, b) | Form::In(a, b) => vec![a, b],
+            Form::Binary(_, a, b) | Form::In(a, b) | Form::NotIn(a, b) => vec![a, b],
+            Form::Pick(name, positions) => std::iter::once(&**name).chain(positions).collect(),
             _ => Vec::new(),
         }
     }

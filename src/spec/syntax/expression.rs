@@ -1,6 +1,7 @@
 //! Parses arithmetic and chains of comparisons, such as `1 <= k <= n <= 2*10^5`.
 
 use super::ast::{Ast, Form};
+use super::latex::{self, FRACTION};
 use super::pasted::{EXACTLY, lost_power};
 use super::tokens::{Token, too_many_digits};
 use crate::spec::error::{Checked, Span, SpecError};
@@ -8,7 +9,7 @@ use crate::spec::expr::{Int, MAX_VALUE, Op};
 
 const MAX_DEPTH: usize = 24;
 const MAX_NODES: usize = 1_000;
-const KEYWORDS: [&str; 6] = ["and", "or", "in", "mod", "times", "matches"];
+const KEYWORDS: [&str; 5] = ["and", "or", "in", "times", "matches"];
 
 pub struct Parser<'a> {
     pub rest: &'a [(Token, Span)],
@@ -98,16 +99,21 @@ impl<'a> Parser<'a> {
 
     fn chain(&mut self, has_lists: bool) -> Checked<Ast> {
         let (mut left, mut pairs) = (self.list(has_lists, &[])?, Vec::new());
-        if self.eat("in") || self.eat("∈") {
+        let is_not =
+            matches!(self.rest, [(not, _), (next, _), ..] if not.is("not") && next.is("in")) && self.eat("not");
+        let is_negated = is_not || self.is_next("∉");
+        if self.eat("in") || self.eat("∈") || self.eat("∉") {
             if self.is_next("[") {
                 return Err(self.expected("a set in braces", "A range is written `1 <= n <= 100`."));
             }
             self.is_in_set = true;
-            let set = self.primary()?;
+            let mut set = self.primary()?;
             self.is_in_set = false;
-            pairs.extend(
-                left.drain(..).map(|one| Ast::new(one.at.to(set.at), Form::In(one.into(), set.clone().into()))),
-            );
+            if self.eat("-") {
+                set = joined(Op::Subtract, set, self.primary()?)?;
+            }
+            let form = if is_negated { Form::NotIn } else { Form::In };
+            pairs.extend(left.drain(..).map(|one| Ast::new(one.at.to(set.at), form(one.into(), set.clone().into()))));
         }
         let mut links: Vec<(Vec<Ast>, (Op, bool))> = Vec::new();
         while !left.is_empty()
@@ -229,6 +235,10 @@ impl<'a> Parser<'a> {
             }
             Some(Token::Quoted(text)) => Form::Quoted(text.clone()),
             Some(token @ Token::Word(word)) if token.name().is_some() => self.named(word)?,
+            Some(Token::Word(word)) => {
+                return start.fail(format!("`{word}` is a word of the notation"), "A value needs another name.");
+            }
+            Some(Token::Sign(FRACTION)) => Form::Call(FRACTION.to_owned(), vec![self.braced()?, self.braced()?]),
             Some(Token::Sign("(")) => {
                 let inner = self.condition(true)?;
                 return self.close(")").map(|()| Ast { at: start.to(self.last), ..inner });
@@ -275,18 +285,41 @@ impl<'a> Parser<'a> {
         if self.eat("(") {
             return Ok(Form::Call(word.to_owned(), self.arguments(")")?));
         }
-        let mut subscript = String::new();
-        while self.eat("[") {
-            match ["i", "j"].into_iter().find(|index| self.eat(index)) {
-                Some(index) if !subscript.contains(index) && self.eat("]") => subscript += index,
-                _ => {
-                    let advice =
-                        format!("`{word}` stands for each of its values; see `previous({word})` and `index({word})`.");
-                    return self.last.fail("a rule cannot pick one value of an array", advice);
-                }
-            }
+        if ["min", "max"].contains(&word) && self.eat("{") {
+            return Ok(Form::Call(word.to_owned(), self.arguments("}")?));
         }
-        Ok(Form::Name(if subscript.is_empty() { word.to_owned() } else { format!("{word}_{subscript}") }))
+        self.subscripted(word)
+    }
+
+    /// Parses the brackets after a name. `a[i]` and `a[i][j]` stand for each value, and anything else picks one.
+    fn subscripted(&mut self, word: &str) -> Checked<Form> {
+        let (name, mut subscript, mut positions) =
+            (Ast::new(self.last, Form::Name(word.into())), String::new(), Vec::new());
+        while self.eat("[") {
+            let letter = ["i", "j"]
+                .into_iter()
+                .find(|letter| matches!(self.rest, [(one, _), (end, _), ..] if one.is(letter) && end.is("]")));
+            subscript += letter.unwrap_or("?");
+            positions.push(self.sum()?);
+            self.close("]")?;
+        }
+        Ok(match &*subscript {
+            "" => name.form,
+            "i" | "j" | "ij" | "ji" => Form::Name(format!("{word}_{subscript}")),
+            "ii" => Form::Pick(name.into(), Vec::new()),
+            "i?" if !self.layout.iter().flatten().any(|name| name == "i") => {
+                Form::Pick(name.into(), positions.split_off(1))
+            }
+            _ => Form::Pick(name.into(), positions),
+        })
+    }
+
+    fn braced(&mut self) -> Checked<Ast> {
+        if !self.eat("{") {
+            return Err(self.expected("`{`", "A fraction looks like `\\frac{n}{2}`, or `n/2`."));
+        }
+        let inner = self.sum()?;
+        self.close("}").map(|()| inner)
     }
 
     fn arguments(&mut self, closing: &str) -> Checked<Vec<Ast>> {
@@ -298,7 +331,7 @@ impl<'a> Parser<'a> {
 /// Compares each operand on the left with each operand on the right.
 fn compared(left: &[Ast], (op, is_reversed): (Op, bool), right: &[Ast]) -> Checked<Vec<Ast>> {
     let pairs = left.iter().flat_map(|a| right.iter().map(move |b| if is_reversed { (b, a) } else { (a, b) }));
-    pairs.map(|(a, b)| joined(op, a.clone(), b.clone())).collect()
+    pairs.map(|(a, b)| latex::without_fractions(op, a, b)).map(|(a, b)| joined(op, a, b)).collect()
 }
 
 fn joined(op: Op, a: Ast, b: Ast) -> Checked<Ast> {

@@ -55,7 +55,8 @@ fn read(tokens: &[(Token, Span)], at: Span, text: &str, layout: &[Vec<String>]) 
     let mut parser = Parser::new(tokens, at, layout);
     let has = |wanted: &str| tokens.iter().skip(1).any(|(token, _)| token.is(wanted));
     let is_call = matches!(tokens, [(Token::Word(_), _), (Token::Sign("("), _), ..]) && !has("[");
-    let compares = tokens.iter().any(|(token, _)| token.comparison().is_some()) || has("in") || has("∈");
+    let compares =
+        tokens.iter().any(|(token, _)| token.comparison().is_some()) || ["in", "∈", "∉"].into_iter().any(has);
     let opens_block = has(":") || has("times") || ["either", "until", "if"].iter().any(|word| tokens[0].0.is(word));
     let has_spaced_brackets = || tokens[0].1.end < tokens[1].1.start && tokens[tokens.len() - 1].0.is(")");
     if tokens[0].0.is("else") && opens_block {
@@ -63,7 +64,9 @@ fn read(tokens: &[(Token, Span)], at: Span, text: &str, layout: &[Vec<String>]) 
     } else if is_call && compares && !tokens[0].0.is("if") && has_spaced_brackets() {
         return tokens[1].1.to(at).fail("a rule stands on a line of its own", "Leave only the names on a layout line.");
     } else if has("is") || has("are") {
-        return at.fail("a rule is a formula", "Write such as `n % 2 == 0` or `distinct(a)`; `#` starts a comment.");
+        let advice =
+            "Write such as `n % 2 == 0` or `distinct(a)`; `#` starts a comment. `is` and `are` cannot be names.";
+        return at.fail("a rule is a formula", advice);
     }
     let (kind, advice) = if has("matches") {
         (parser.matches()?, PATTERN_ADVICE)

@@ -11,14 +11,15 @@ const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /// Each entry is a sign and its other spellings. The spellings of the empty sign, such as `$`, are ignored.
 #[rustfmt::skip]
-const SIGNS: [(&str, &[&str]); 31] = [
-    ("<=", &["≤", "⩽", "≦", "\\leqslant", "\\leq", "\\le"]), (">=", &["≥", "⩾", "≧", "\\geqslant", "\\geq", "\\ge"]),
+const SIGNS: [(&str, &[&str]); 33] = [
+    ("<=", &["≤", "⩽", "≦", "\\leqslant", "\\leqq", "\\leq", "\\le"]), (">=", &["≥", "⩾", "≧", "\\geqslant", "\\geqq", "\\geq", "\\ge"]),
     ("!=", &["≠", "<>", "\\neq", "\\ne"]), ("==", &["="]), ("<", &["\\lt", "＜"]), (">", &["\\gt", "＞"]),
     ("+", &[]), ("-", &["−", "–", "—"]), ("*", &["·", "⋅", "×", "∗", "\\cdot", "\\times"]), ("/", &["//"]), ("%", &["\\bmod"]),
-    ("^", &["**"]), ("&&", &[]), (";", &[]), ("||", &[]), ("∈", &["\\in"]), ("|", &[]), ("(", &[]), (")", &[]), ("[", &[]),
-    ("]", &[]), ("{", &["\\{"]), ("}", &["\\}"]), (",", &[]), (":", &[]), ("?", &[]), (".", &[]),
+    ("^", &["**"]), ("&&", &[]), (";", &[]), ("||", &[]), ("∈", &["\\in"]), ("(", &[]), (")", &[]), ("[", &[]),
+    ("]", &[]), ("{", &["\\{", "\\lbrace"]), ("}", &["\\}", "\\rbrace"]), (",", &[]), (":", &[]), ("?", &[]), (".", &[]),
     ("..", &["...", "…", "\\ldots", "\\dots", "\\cdots"]), ("~", &[]), ("•", &["◦", "‣", "▪", "●", "・", "\\item"]),
-    ("", &["$", "`", "\\,", "\\ ", "\\(", "\\)", "\u{200b}"]),
+    ("|", &["∣", "｜", "│", "\\lvert", "\\rvert", "\\vert"]), ("∉", &["\\notin"]), ("\\frac", &["\\dfrac", "\\tfrac"]),
+    ("", &["$", "`", "\\left", "\\right", "\\displaystyle", "\\,", "\\ ", "\\(", "\\)", "\u{200b}"]),
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -117,6 +118,11 @@ impl<'a> Lexer<'a> {
         } else if follows_number && self.rest.strip_prefix('x').is_some_and(|rest| rest.starts_with(is_digit)) {
             self.take(1);
             return Ok(Token::Sign("*"));
+        } else if ["Σ", "∑", "\\sum"].into_iter().any(|sign| self.eat(sign)) {
+            let advice = "Write such as `sum(n) <= 2*10^5`.";
+            return self.since(start).fail("a sum is written as a function", advice);
+        } else if let Some(function) = ["\\min", "\\max", "\\gcd"].into_iter().find(|&one| self.command() == one) {
+            return Ok(Token::Word(self.take(function.len())[1..].to_owned()));
         } else if self.rest.starts_with(is_digit) {
             return self.number();
         } else if self.rest.starts_with(|first: char| first.is_alphabetic() || first == '_') {
@@ -133,12 +139,25 @@ impl<'a> Lexer<'a> {
         let spellings =
             SIGNS.iter().flat_map(|(sign, others)| others.iter().chain([sign]).map(move |one| (*sign, *one)));
         let found = spellings.filter(|(_, spelling)| !spelling.is_empty() && self.rest.starts_with(spelling));
+        // A one-letter name may be glued to a command, as in `\len`, but `\infty` is not `\in` and a name.
+        let command = self.command();
+        let found = found.filter(|(_, spelling)| spelling.len() + 1 >= command.len());
         if let Some((sign, spelling)) = found.max_by_key(|(_, spelling)| spelling.len()) {
             self.take(spelling.len());
             return Ok(Token::Sign(sign));
+        } else if command.len() > 1 {
+            self.take(command.len());
+            let advice = "Write the formula in plain signs, such as `m <= n*(n-1)/2`.";
+            return self.since(start).fail(format!("the LaTeX command `{command}` is not known"), advice);
         }
         let found = self.next().unwrap_or_default().escape_debug();
         self.since(start).fail(format!("`{found}` has no meaning here"), "Text that the input holds goes in quotes.")
+    }
+
+    /// Returns the LaTeX command that comes next, or an empty text if none does.
+    fn command(&self) -> &'a str {
+        let letters = self.rest.strip_prefix('\\').map(|rest| rest.bytes().take_while(u8::is_ascii_alphabetic).count());
+        &self.rest[..letters.map_or(0, |letters| letters + 1)]
     }
 
     fn quoted(&mut self) -> Checked<Option<String>> {

@@ -5,7 +5,7 @@ use super::random_specs::{damaged, random_spec};
 use crate::spec::InputSpec;
 use crate::support::random::Key;
 
-fn complaint(text: &str) -> String {
+pub fn complaint(text: &str) -> String {
     InputSpec::parse("input.spec", text).err().unwrap_or_else(|| panic!("accepted:\n{text}")).to_string()
 }
 
@@ -23,7 +23,7 @@ fn each_kind_of_mistake_is_named() {
         ("", "line 1", "no layout line"),
         ("version 2\nn", "line 1", "only version 1"),
         ("p\n2 <= p <= 10^30\nprime(p)", "line 3", "up to 2^64"),
-        ("a[3]\n0 <= a <= 9\na_1 == 0", "line 3", "index(a) != 1 or"),
+        ("a[3]\n0 <= a <= 9\na_1 == 0", "line 3", "a[1] == 0"),
         ("n\nn <= 5", "line 1", "`n` has no lower bound"),
         ("n\ns\n1 <= n <= 5", "line 2", "`s matches"),
         ("s\ns matches [a-z]+", "line 1", "len(s) <= 100"),
@@ -42,7 +42,7 @@ fn each_kind_of_mistake_is_named() {
         ("n\n  x", "line 2", "indented"),
         ("n n", "line 1", "already has"),
         ("a[n]\nn", "line 1", "read only after"),
-        ("n\na[n]\nk\nk <= a", "line 4", "no single value"),
+        ("n\na[n]\nk\nk != a", "line 4", "no single value"),
         ("n\na[n]\na_i != a_j", "line 3", "distinct(a)"),
         ("n\na[n]\nb[n]\na[i] != b[j]", "line 4", "every pair"),
         ("n\np[n]\n1 <= p_i <= i", "line 3", "index(a)"),
@@ -123,9 +123,11 @@ fn fuzz(seeds: std::ops::Range<u64>) {
         "\u{feff}é",
     ];
     let (mut parsed, count) = (0, seeds.end - seeds.start);
+    let others = Vec::from_iter(super::constructs::cases().map(|(text, ..)| text));
     for seed in seeds {
         let random = &mut Key::new("damaged specs").stream(seed);
-        let text = (0..random.between(1, 3)).fold(random_spec(seed), |text, _| damaged(&text, &PIECES, random));
+        let whole = if seed % 4 == 3 { others[seed as usize / 4 % others.len()].clone() } else { random_spec(seed) };
+        let text = (0..random.between(1, 3)).fold(whole, |text, _| damaged(&text, &PIECES, random));
         let outcome = std::panic::catch_unwind(|| match InputSpec::parse("input.spec", &text) {
             Ok(own) => {
                 for input in inputs(&own, Some(5), 7) {

@@ -1,4 +1,5 @@
 mod boundaries;
+mod constructs;
 mod errors;
 mod exported;
 mod generating;
@@ -6,6 +7,7 @@ mod golden;
 mod notation;
 mod pasted;
 pub mod random_specs;
+mod recipes;
 mod trees;
 
 use super::{Family, InputSpec};

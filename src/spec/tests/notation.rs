@@ -4,12 +4,12 @@ use super::{COLOURED_TREES, spec};
 
 /// Inputs are written with `/` for a line break.
 #[track_caller]
-fn check(text: &str, valid: &[&str], invalid: &[&str]) {
+pub fn check(text: &str, valid: &[&str], invalid: &[&str]) {
     let own = spec(text);
     for (inputs, is_valid) in [(valid, true), (invalid, false)] {
         for input in inputs {
             let verdict = own.spec.validate(input.replace('/', "\n").as_bytes());
-            assert_eq!(verdict.is_ok(), is_valid, "{input}: {verdict:?}");
+            assert_eq!(verdict.is_ok(), is_valid, "{input}: {verdict:?}\n{text}");
         }
     }
 }

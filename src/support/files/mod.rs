@@ -36,7 +36,8 @@ pub fn read_from(limit: u64, name: &str, source: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
-        bail!("{name}: larger than the limit of {} MiB", limit >> 20);
+        let (amount, unit) = if limit < 1 << 20 { (limit >> 10, "KiB") } else { (limit >> 20, "MiB") };
+        bail!("{name}: larger than the limit of {amount} {unit}");
     }
     Ok(bytes)
 }

@@ -72,7 +72,7 @@ impl<'a> DesignChooser<'a> {
         }
         for batch in &parsed.analysis.batches {
             let (first, topology) = (batch.names[0], plans[batch.names[0]].topology);
-            if topology == Topology::Random {
+            if topology == Topology::Random || !batch.is_graph() {
                 continue;
             }
             let weight = if topology.is_weighted() { weight_after(parsed, &batch.names) } else { None };
@@ -87,7 +87,14 @@ impl<'a> DesignChooser<'a> {
     fn prepare(&mut self, name: NameId, is_planned: bool) {
         let plan = &mut self.plans[name];
         *(if is_planned { &mut plan.as_planned } else { &mut plan.off_plan }) += 1;
-        if self.parsed.analysis.facts[name].role == Role::Value {
+        let analysis = &self.parsed.analysis;
+        // What a design cannot shape still gets one of the random shapes, rather than always the plain one.
+        if analysis.facts[name].batched.is_some_and(|(id, _)| analysis.batches[id].is_beyond_designs()) {
+            let dist = &mut self.swarm.distributions[name];
+            dist.tree = if let Topology::Grown(tree, _) = plan.topology { Some(tree) } else { None };
+            dist.is_plain = analysis.batches.iter().any(|batch| batch.is_parent_array() && batch.names[0] == name);
+        }
+        if analysis.facts[name].role == Role::Value {
             return;
         }
         let (parsed, dist) = (self.parsed, &mut self.swarm.distributions[name]);

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::chooser::{DesignChooser, NamePlan};
+use super::graph_shapes::Topology;
 use super::parameters::Mix;
 use super::values::Values;
 use crate::spec::expr::Int;
@@ -73,6 +74,7 @@ impl DesignChooser<'_> {
                 format!("{text}–{other} {}{more}{}", topology.describe(is_tree), order.describe())
             }
             Some(_) => return None,
+            None if *topology != Topology::Random => format!("{text} the parents in {}", topology.describe(true)),
             None if *string_shape != StringShape::Random => format!("{text} {}", string_shape.describe()),
             None if *values == Values::Random => return None,
             None if is_level && *off_plan == 0 && extent[name] == latest.abs() => {

@@ -119,7 +119,9 @@ impl ParameterFinder<'_> {
 
     fn values(&self, name: NameId) -> Option<Parameter> {
         use Values::*;
-        let is_bound = self.has_rule(name, |property| matches!(property, Property::Graph(..)));
+        let is_bound = self.has_rule(name, |property| matches!(property, Property::Graph(..)))
+            || self.analysis.facts[name].batched.is_some_and(|(id, _)| self.analysis.batches[id].is_beyond_designs())
+            || self.analysis.facts[name].asked.iter().any(|asked| !asked.is_absent);
         if self.analysis.facts[name].role != Role::Value || is_bound || self.bounds.ranges[name].only().is_some() {
             return None;
         } else if !self.is_list(name) {
@@ -150,6 +152,10 @@ impl ParameterFinder<'_> {
     }
 
     fn graph(&self, name: NameId) -> Vec<Parameter> {
+        if self.analysis.batches.iter().any(|batch| batch.is_parent_array() && batch.names[0] == name) {
+            let trees = [0, 1, 2, 6, 7, 8].map(|index| TOPOLOGIES[index]);
+            return vec![Parameter::new(name, Effect::Structure, Choice::Topology, &trees, &[PATH, PATH, STAR])];
+        }
         let batch = self.analysis.batches.iter().find(|batch| batch.is_graph() && batch.names[0] == name);
         let Some(batch) = batch else { return Vec::new() };
         // Pairs with no graph rule may be queries and not edges, so they are mostly left random.

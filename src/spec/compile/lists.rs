@@ -1,0 +1,273 @@
+//! Adds the rules that cover a whole list or graph.
+
+use itertools::Itertools;
+
+use super::context::{Compiler, ScopedRule};
+use super::rules::{Part, parts, require_unguarded};
+use super::terms::{covers_one_value, misused};
+use crate::spec::error::{Checked, Span};
+use crate::spec::expr::{Expr, HUGE, Int, Op};
+use crate::spec::model::{BlockId, GraphKind, Location, NameId, Property, Test};
+use crate::spec::syntax::{Ast, Form};
+
+#[rustfmt::skip]
+pub const LISTS: [&str; 13] = [
+    "distinct", "sorted", "permutation", "tree", "connected", "acyclic", "simple", "forest", "path", "bipartite", "disjoint",
+    "convex", "symmetric",
+];
+
+/// If this is a call of `degree` or `frequency`, returns its name and its arguments.
+pub fn degree_call(ast: &Ast) -> Option<(String, &[Ast])> {
+    let Form::Call(function, arguments) = &ast.form else { return None };
+    Some((function.to_lowercase(), &arguments[..])).filter(|(name, _)| ["degree", "frequency"].contains(&&**name))
+}
+
+/// Splits a sum such as `r - 1` into its first operand and the whole number that is added to it.
+fn shifted(ast: &Ast) -> (&Ast, Int) {
+    match &ast.form {
+        Form::Binary(op @ (Op::Add | Op::Subtract), base, amount) => match amount.form {
+            Form::Number(amount, 0) => (base, op.apply(0, amount)),
+            _ => (ast, 0),
+        },
+        _ => (ast, 0),
+    }
+}
+
+/// Recognises the arguments `p, index(p) + 1` in either order. Gives both names and the vertex of the first position.
+fn parent_array<'a>(arguments: &[&'a Ast]) -> Option<([&'a Ast; 2], Int)> {
+    let &[a, b] = arguments else { return None };
+    [(a, b), (b, a)].into_iter().find_map(|(parent, child)| match shifted(child) {
+        (Ast { form: Form::Call(function, names), .. }, shift) if function.eq_ignore_ascii_case("index") => {
+            names.iter().exactly_one().ok().map(|indexed| ([parent, indexed], 1 + shift))
+        }
+        _ => None,
+    })
+}
+
+/// Looks inside `before(a)`, and tells whether there was one.
+fn without_before(ast: &Ast) -> (Vec<&Ast>, bool) {
+    match &ast.form {
+        Form::Call(function, names) if function.eq_ignore_ascii_case("before") => {
+            (names.iter().flat_map(Ast::conjuncts).collect(), true)
+        }
+        _ => (ast.conjuncts(), false),
+    }
+}
+
+impl Compiler {
+    /// Records the trees for `subtree`, which is compiled before them. A faulty rule is reported later.
+    pub(super) fn note_trees(&mut self, rule: &ScopedRule<'_>) {
+        for (_, part) in parts(rule) {
+            let Part::List(function, arguments) = part else { continue };
+            let first = parent_array(&arguments).map_or(arguments[0], |([parent, _], _)| parent);
+            if let ("tree" | "path", Ok(name)) = (&*function, self.named(first, rule.scope)) {
+                self.trees.push((name, rule.scope));
+            }
+        }
+    }
+
+    pub(super) fn add_lists(&mut self, rule: &ScopedRule<'_>) -> Checked<()> {
+        for (ast, part) in parts(rule) {
+            match part {
+                Part::Condition | Part::Decimals(_) | Part::Words(..) => {}
+                _ if require_unguarded(rule).is_err() => return require_unguarded(rule),
+                Part::List(function, arguments) => self.add_call(&function, arguments, rule.scope, ast.at)?,
+                Part::Held(asked, set, is_absent) => self.add_held(asked, set, is_absent, rule.scope, ast.at)?,
+                Part::Degree => self.add_degree(ast, rule.scope)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn add_call(&mut self, function: &str, mut arguments: Vec<&Ast>, scope: BlockId, at: Span) -> Checked<()> {
+        if let ("tree" | "forest", Some((both, first))) = (function, parent_array(&arguments)) {
+            return self.add_parents(function, both, first, scope, at);
+        }
+        // The mark is the minus of `sorted(-a)`, or that of `disjoint(l, r - 1)`.
+        let mut is_marked = false;
+        match (function, &arguments[..]) {
+            ("symmetric", [name]) => return self.add_symmetric(self.named(name, scope)?, at),
+            ("sorted", [Ast { form: Form::Binary(Op::Subtract, zero, name), .. }, ..])
+                if matches!(zero.form, Form::Number(0, _)) =>
+            {
+                (arguments[0], is_marked) = (name, true);
+            }
+            ("disjoint", &[_, end]) if shifted(end).1 == -1 => (arguments[1], is_marked) = (shifted(end).0, true),
+            _ => {}
+        }
+        let names = self.names_of(&arguments, scope)?;
+        self.end_of_lists(&names, scope, at)?;
+        let property = self.property(function, &names, is_marked, scope, at)?;
+        let mut path = None;
+        if let ("path", Property::Graph(_, low, high)) = (function, &property) {
+            path = Some(Property::Degree {
+                vertices: (low.clone(), high.clone()),
+                times: (Expr::Number(0), Expr::Number(2)),
+            });
+        }
+        [property].into_iter().chain(path).try_for_each(|property| self.add_list(property, names.clone(), scope, at))
+    }
+
+    fn add_parents(&mut self, function: &str, both: [&Ast; 2], first: Int, scope: BlockId, at: Span) -> Checked<()> {
+        let names = self.names_of(&both, scope)?;
+        let (own, home) = (&self.spec.names[names[0]], self.spec.block_of(names[0]));
+        if own.is_word() || own.places() > 0 || home != self.spec.block_of(names[1]) || !(0..=2).contains(&first) {
+            return Err(misused(function, at));
+        }
+        self.end_of_lists(&names, scope, at)?;
+        let loops = self.spec.between(scope, home).filter(|&block| self.spec.blocks[block].repeats()).collect_vec();
+        match loops[..] {
+            [] => Err(covers_one_value(at)),
+            [only] if only == home => {
+                self.add_list(Property::Parents { first, is_forest: function == "forest" }, vec![names[0]], scope, at)
+            }
+            _ => at.fail("this covers more than one array", "With several tests, indent this rule into their block."),
+        }
+    }
+
+    fn add_degree(&mut self, ast: &Ast, scope: BlockId) -> Checked<()> {
+        let Form::Binary(op, a, b) = &ast.form else { unreachable!("a degree is compared") };
+        let is_upper = degree_call(a).is_some();
+        let (call, bound) = if is_upper { (a, b) } else { (b, a) };
+        let (function, arguments) = degree_call(call).expect("one side is a degree");
+        let names = self.names_of(&arguments.iter().collect_vec(), scope)?;
+        let loc = self.end_of_lists(&names, scope, ast.at)?;
+        let Property::Degree { vertices, times: (least, most) } =
+            self.property(&function, &names, false, scope, ast.at)?
+        else {
+            unreachable!("a degree is asked for")
+        };
+        let (bound, gap) = (self.whole_number_at(loc, bound)?, Int::from(*op == Op::Less));
+        let times = match op {
+            Op::Differ => return Err(misused(&function, ast.at)),
+            Op::Equal => (bound.clone(), bound),
+            _ if is_upper => (least, bound.plus(-gap)),
+            _ => (bound.plus(gap), most),
+        };
+        self.add_list(Property::Degree { vertices, times }, names, scope, ast.at)
+    }
+
+    fn add_held(&mut self, asked: &Ast, set: &Ast, is_absent: bool, scope: BlockId, at: Span) -> Checked<()> {
+        let (entering, leaving) = match &set.form {
+            Form::Binary(Op::Subtract, entering, leaving) => (&**entering, Some(&**leaving)),
+            _ => (set, None),
+        };
+        let is_running = leaving.is_some() || without_before(entering).1;
+        let groups =
+            [asked, entering].into_iter().chain(leaving).map(|group| self.names_of(&without_before(group).0, scope));
+        let groups: Vec<Vec<NameId>> = groups.try_collect()?;
+        let (spec, width) = (&self.spec, groups[0].len());
+        self.end_of_lists(&groups.concat(), scope, at)?;
+        let kinds = |group: &Vec<NameId>| {
+            group.iter().map(|&name| (spec.names[name].is_word(), spec.names[name].places())).collect_vec()
+        };
+        let is_one_row = |group: &Vec<NameId>| group.iter().map(|&name| spec.block_of(name)).all_equal();
+        let loops =
+            |name: NameId| spec.between(scope, spec.block_of(name)).filter(|&block| spec.blocks[block].repeats());
+        // A value may come before another if the layout has it first, or if one block repeats both.
+        let may_precede = |a: NameId, b: NameId| a < b || loops(a).any(|block| spec.encloses(block, spec.block_of(b)));
+        let (x, a) = (groups[0][0], groups[1][0]);
+        let is_mutual = is_absent && !is_running;
+        if !groups.iter().map(kinds).all_equal() || !groups.iter().all(is_one_row) {
+            let advice =
+                "Write `x in a - b` or `(x, y) in (a, b) - (c, d)`, with values of one kind and each pair on one line.";
+            return at.fail("these cannot be compared", advice);
+        } else if is_mutual && groups[0] == groups[1] || groups.get(2) == Some(&groups[1]) {
+            return at.fail("this compares a value with itself", "See `distinct(a)`, and `a not in a - b`.");
+        } else if !is_mutual
+            && (!may_precede(a, x) || groups.len() > 2 && groups.iter().all(|group| loops(group[0]).next().is_none()))
+        {
+            let advice = "Write this rule outside the block of the operations, with less indentation.";
+            return at.fail(format!("no `{}` is read before this here", spec.names[a].text), advice);
+        }
+        let forward = may_precede(a, x).then(|| groups.concat());
+        let backward = (is_mutual && may_precede(x, a)).then(|| [groups[1].clone(), groups[0].clone()].concat());
+        forward
+            .into_iter()
+            .chain(backward)
+            .try_for_each(|names| self.add_list(Property::Held { width, is_absent }, names, scope, at))
+    }
+
+    fn names_of(&self, arguments: &[&Ast], scope: BlockId) -> Checked<Vec<NameId>> {
+        arguments.iter().map(|name| self.named(name, scope)).collect()
+    }
+
+    /// Returns the step of `scope` after which all values of the names have been read.
+    fn end_of_lists(&self, names: &[NameId], scope: BlockId, at: Span) -> Checked<Location> {
+        let locs: Vec<Location> = names.iter().map(|&name| self.loc_within(scope, name, at)).try_collect()?;
+        Ok(locs.into_iter().max_by_key(|loc| loc.order).expect("a call has an argument"))
+    }
+
+    fn add_list(&mut self, property: Property, names: Vec<NameId>, scope: BlockId, at: Span) -> Checked<()> {
+        let loc = self.end_of_lists(&names, scope, at)?;
+        names.iter().for_each(|&name| self.spec.names[name].is_kept = true);
+        self.spec.blocks[scope].lists.push(self.spec.rules.len());
+        self.add_rule(Test::List(property, names), loc, at)
+    }
+
+    fn property(
+        &self,
+        function: &str,
+        names: &[NameId],
+        is_marked: bool,
+        scope: BlockId,
+        at: Span,
+    ) -> Checked<Property> {
+        let (spec, first) = (&self.spec, &self.spec.names[names[0]]);
+        let are_integers = names.iter().all(|&name| !spec.names[name].is_word() && spec.names[name].places() == 0);
+        let is_beside_first = |&name: &NameId| {
+            let count = spec.values_in(scope, name);
+            spec.block_of(name) == first.loc.block || count.is_some() && count == spec.values_in(scope, names[0])
+        };
+        if function != "in" && spec.between(scope, first.loc.block).all(|block| !spec.blocks[block].repeats()) {
+            return Err(covers_one_value(at));
+        } else if function != "in" && !names.iter().all(is_beside_first) {
+            return at.fail("these names do not come in pairs", "Give each its own rule.");
+        }
+        let misplaced = || {
+            let advice =
+                format!("Give `{}` its bounds. With several tests, indent this rule into their block.", first.text);
+            at.error("the range that this rule covers is not known here", advice)
+        };
+        let kind = match (function, names) {
+            ("distinct", _) => return Ok(Property::Distinct),
+            ("sorted", [_]) if !first.is_word() => return Ok(Property::Sorted { is_falling: is_marked }),
+            ("permutation", [name]) if are_integers => {
+                return spec.values_in(scope, *name).map(|_| Property::Permutation).ok_or_else(misplaced);
+            }
+            ("in", [_, set]) => {
+                let set = &spec.names[*set];
+                let fits = set.is_word() == first.is_word()
+                    && set.places() == first.places()
+                    && set.loc.order < first.loc.order;
+                let advice = "`x in a` needs an earlier `a` of the same kind.";
+                return if fits { Ok(Property::Among) } else { at.fail("these cannot be compared", advice) };
+            }
+            ("disjoint" | "convex", &[a, b])
+                if a != b
+                    && !first.is_word()
+                    && !spec.names[b].is_word()
+                    && first.places() == spec.names[b].places() =>
+            {
+                return Ok(if function == "convex" {
+                    Property::Convex
+                } else {
+                    Property::Disjoint { may_touch: is_marked }
+                });
+            }
+            ("forest", [_, _]) if are_integers => GraphKind::Forest,
+            ("bipartite", [_, _]) if are_integers => GraphKind::Bipartite,
+            ("degree", [_, _]) | ("frequency", [_]) if are_integers => {
+                let vertices = spec.vertex_range(scope, names[0], names[names.len() - 1]).ok_or_else(misplaced)?;
+                return Ok(Property::Degree { vertices, times: (Expr::Number(0), Expr::Number(HUGE)) });
+            }
+            ("tree" | "path", [_, _]) if are_integers => GraphKind::Tree,
+            ("connected", [_, _]) if are_integers => GraphKind::Connected,
+            ("acyclic", [_, _]) if are_integers => GraphKind::Acyclic,
+            ("simple", [_, _]) if are_integers => GraphKind::Simple,
+            _ => return Err(misused(function, at)),
+        };
+        let (low, high) = spec.vertex_range(scope, names[0], names[1]).ok_or_else(misplaced)?;
+        Ok(Property::Graph(kind, low, high))
+    }
+}

@@ -1,0 +1,47 @@
+//! Writes the parts of a meaning that the first golden specs do not use. `tests/constructs.rs` pins these instead.
+
+use super::{expr, list, operator, tagged};
+use crate::spec::expr::{BlockId, Expr, Int, NameId, Op, Part, Pick};
+
+pub const FOREST: &str = "Forest";
+pub const BIPARTITE: &str = "Bipartite";
+pub const WHEN: &str = "When";
+pub const CONVEX: &str = r#""Convex""#;
+
+pub fn extreme(op: Op, term: &Expr, trigger: NameId) -> String {
+    tagged("Extreme", format!(r#"["{}",{},{trigger}]"#, operator(op), expr(term)))
+}
+
+pub fn lines(alternatives: &[BlockId]) -> String {
+    tagged("Lines", list(alternatives))
+}
+
+pub fn before(total: NameId) -> String {
+    tagged("Before", total)
+}
+
+pub fn held(width: usize, is_absent: bool) -> String {
+    tagged("Held", format!("[{width},{is_absent}]"))
+}
+
+pub fn parents(first: Int, is_forest: bool) -> String {
+    tagged("Parents", format!("[{first},{is_forest}]"))
+}
+
+pub fn degree((low, high): &(Expr, Expr), (least, most): &(Expr, Expr)) -> String {
+    tagged("Degree", list([low, high, least, most].map(expr)))
+}
+
+pub fn disjoint(may_touch: bool) -> String {
+    tagged("Disjoint", may_touch)
+}
+
+pub fn pick(Pick { name, at, part }: &Pick) -> String {
+    let tag = match part {
+        Part::Value => "Pick",
+        Part::Exists => "Exists",
+        Part::Subtree => "Subtree",
+        Part::Mirrors => "Mirrors",
+    };
+    tagged(tag, format!("[{name},{}]", list(at.iter().map(expr))))
+}
