@@ -13,6 +13,7 @@ mod options;
 mod problem_flags;
 mod programs;
 mod replay;
+mod show;
 mod shrink;
 mod solve;
 mod spec;
@@ -72,6 +73,7 @@ enum Command {
     Replay(replay::Args),
     Merge(merge::Args),
     Spec(spec::Args),
+    Show(show::Args),
     New(new::Args),
     List(list::Args),
     /// Print a script that completes commands and flags in a shell
@@ -117,6 +119,7 @@ fn dispatch(command: Command, console: Console) -> Result<Exit> {
         Command::Audit(args) => audit::run(args, console),
         Command::Merge(args) => merge::run(args, console),
         Command::Spec(args) => spec::run(args, console),
+        Command::Show(args) => show::run(args, console),
         Command::New(args) => new::run(args, console),
         Command::List(args) => list::run(args, console),
         Command::Completions { shell } => {
