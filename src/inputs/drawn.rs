@@ -1,10 +1,10 @@
 //! Makes inputs from a spec, and keeps those that the validators accept. The same arguments always give the same input.
 
 use super::sources::Sources;
-use crate::model::{Blueprint, Case, CaseId, CaseSummary, Design, DesignSpace, DesignedCase, Result};
+use crate::model::{Blueprint, Case, CaseId, CaseSummary, Design, DesignSpace, DesignedCase, Provenance, Result};
 use crate::problem::{Designs, Input};
 use crate::spec::{Drawn, Family, InputSpec, Int};
-use crate::support::random::Key;
+use crate::support::random::{Key, Random};
 
 pub const HARD_FAMILY: &str = "hard";
 /// A climb gives up after this many designs without progress for each known worst case and each option of a choice.
@@ -15,6 +15,9 @@ const TRIES_IF_LARGE: usize = 3;
 /// A larger input is not made again, since a slow validator would only run out of time on the next one too.
 const MAX_RETRIED_BYTES: usize = 2 << 20;
 const SMALL_CAP: usize = 100;
+/// If the validators refuse every try, an input with counts up to `SEED_CAP` is sought, and lifted this many times.
+const LIFTS: usize = 8;
+const SEED_CAP: usize = 4;
 
 /// A family of a spec, and the cap on the counts in its inputs.
 pub type FamilyAndCap = (Family, Option<usize>);
@@ -34,14 +37,37 @@ impl Sources {
         let (family, cap) = recipe;
         let mut random = Key::new(&format!("spec {} {} {seed}", family.name(), cap.unwrap_or(0))).stream(index);
         for _ in 0..if is_small_cap(cap) { TRIES_IF_SMALL } else { TRIES_IF_LARGE } {
-            let Some(drawn) = spec.generate(family, cap, &mut random) else { break };
+            let Some(drawn) = spec.generate(family, cap, &mut random) else { return Ok(None) };
             let is_last = drawn.text.len() > MAX_RETRIED_BYTES;
             let accepted = self.accepted(spec, drawn)?;
             if accepted.is_some() || is_last {
                 return Ok(accepted);
             }
         }
-        Ok(None)
+        match cap.filter(|_| is_small_cap(cap) && self.spec_provenance() == Some(Provenance::Spec)) {
+            Some(cap) if family != Family::Tiny => self.lifted(spec, cap.min(SEED_CAP), &mut random),
+            _ => Ok(None),
+        }
+    }
+
+    /// A rule that is rarely met by chance is met mostly by tiny values. So that it does not keep all inputs tiny, this
+    /// finds one such input and raises its values for as long as the validators agree.
+    fn lifted(&self, spec: &InputSpec, cap: usize, random: &mut Random) -> Result<Option<DrawnInput>> {
+        let (mut best, mut found) = (None, None);
+        for _ in 0..TRIES_IF_SMALL {
+            let Some(tiny) = spec.generate(Family::Tiny, Some(cap), random) else { break };
+            if self.accepted(spec, tiny.clone())?.is_some() {
+                best = Some(tiny);
+                break;
+            }
+        }
+        for _ in 0..LIFTS {
+            let Some(larger) = best.as_ref().and_then(|best| spec.lifted(best, random)) else { continue };
+            if let Some(accepted) = self.accepted(spec, larger.clone())? {
+                (best, found) = (Some(larger), Some(accepted));
+            }
+        }
+        Ok(found)
     }
 
     pub fn designed(&self, spec: &InputSpec, blueprint: &Blueprint) -> Result<Option<(DrawnInput, CaseSummary)>> {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use tracing::debug;
 
-use super::rules::{Reply, read_ending};
+use super::rules::{PASS_OVER_CODE, Reply, is_passed_over, read_ending};
 use crate::budgets::AnswerBudget;
 use crate::inputs::Sources;
 use crate::model::{
@@ -36,6 +36,8 @@ pub struct AnswerKey {
     pub sources: Arc<Sources>,
     pub budget: AnswerBudget,
     has_reference_answered: AtomicBool,
+    /// Once this is true, an input that the reference has not answered may break a promise.
+    pub(super) has_passed_over: AtomicBool,
     /// The time spent on running the reference again.
     repeat_time: Mutex<Duration>,
 }
@@ -48,8 +50,9 @@ impl AnswerKey {
         );
         let chosen = (!description.is_published || candidates.is_empty()).then_some(0).into();
         let checker = description.checker.as_ref().map(|file| ProblemProgram::new(file, ProgramRole::Checker, setup));
-        let (checker, (has_reference_answered, repeat_time)) = (Checker::new(checker, description), Default::default());
-        Self { candidates, chosen, checker, sources, budget, has_reference_answered, repeat_time }
+        let (checker, (has_reference_answered, has_passed_over, repeat_time)) =
+            (Checker::new(checker, description), Default::default());
+        Self { candidates, chosen, checker, sources, budget, has_reference_answered, has_passed_over, repeat_time }
     }
 
     /// Gives the solution that answers new inputs. A package may file partial solutions as accepted, so it is the first
@@ -121,7 +124,11 @@ impl AnswerKey {
     pub fn ask(&self, reference: &Program, input: &Input, mode: Mode<'_>) -> Result<(Reply, Run)> {
         let mut run = reference.run(&input.job(), mode)?;
         let mut reply = read_ending(input.provenance, input.size_class(), &run.ending);
-        if reply == Reply::Answered && input.stated.is_none() {
+        if is_passed_over(input.provenance, run.exit_code) {
+            reply = Reply::PassedOver;
+            // An edit may be malformed, so it does not show that the problem makes a promise.
+            self.has_passed_over.fetch_or(input.provenance != Provenance::Edited, Relaxed);
+        } else if reply == Reply::Answered && input.stated.is_none() {
             if input.provenance == Provenance::InferredSpec && self.checker.refuses_answer(input, &run.output)? {
                 reply = Reply::InvalidInput;
             } else {
@@ -161,7 +168,9 @@ impl AnswerKey {
                 let program = reference.program()?;
                 let time =
                     if effort == Effort::JudgeData { program.config.limits.time } else { self.budget.search_time };
-                if let (Reply::TooLarge | Reply::InvalidInput, _) = self.ask(&program, input, Mode::Probe(time))? {
+                if let (Reply::TooLarge | Reply::InvalidInput | Reply::PassedOver, _) =
+                    self.ask(&program, input, Mode::Probe(time))?
+                {
                     return Ok(None);
                 }
             }
@@ -221,13 +230,30 @@ impl AnswerKey {
                 _ => self.ask(&program, input, Mode::Warm)?.1,
             },
         };
-        let printed = reference.output_of(run, &format!("on {source}")).map_err(|error| error.on(&input.bytes))?;
-        let answer = input.answer.get().cloned().unwrap_or(Output::Bytes(printed));
+        if run.ending != Ending::Finished {
+            return Err(Self::failure(reference, &run, input, &format!("on {source}")));
+        }
+        let answer = input.answer.get().cloned().unwrap_or(Output::Bytes(run.output.into_bytes()));
         self.require_stated_answer(reference, input, &answer)?;
         // An empty answer file shows that an empty answer can be right.
         let is_meant = !answer.is_blank() || input.stated.as_ref().is_some_and(|stated| stated.output.is_blank());
         self.has_reference_answered.fetch_or(is_meant, Relaxed);
         Ok(input.answer.get_or_init(|| answer).clone())
+    }
+
+    /// Reports a failed run of the reference. A crash on a spec's input is often the fault of a rule that the spec lacks.
+    pub fn failure(reference: &ProblemProgram, run: &Run, input: &Input, occasion: &str) -> Error {
+        let advice = match (&run.ending, input.provenance) {
+            _ if run.exit_code == Some(PASS_OVER_CODE) => {
+                Some(format!("Exit code {PASS_OVER_CODE} passes over only the inputs that a search makes from a spec."))
+            }
+            (Ending::Crashed(_), Provenance::Spec) => Some(format!(
+                "If the statement rules this input out, add that rule to the spec or to a validator, or let the reference \
+                 exit with {PASS_OVER_CODE} to pass such inputs over."
+            )),
+            _ => None,
+        };
+        reference.failure_with(run, occasion, advice).on(&input.bytes)
     }
 
     /// Tries the fixed tests and some generated inputs, and fails if the reference prints nothing on all of them.
@@ -241,7 +267,12 @@ impl AnswerKey {
             small.filter_map(|(spec, index)| sources.drawn(spec, (Family::Tiny, Some(6)), 0, index).transpose());
         let mut tried: u64 = 0;
         for case in fixed.chain(generated).chain(small.map_ok(|drawn| Case::new(drawn.input))) {
-            self.checked_answer(case?.data())?;
+            let case = case?;
+            let is_drawn = case.provenance() == Provenance::Spec;
+            if is_drawn && self.ask(&*reference.program()?, case.data(), Mode::Screen)?.0 == Reply::PassedOver {
+                continue;
+            }
+            self.checked_answer(case.data())?;
             if self.has_reference_answered.load(Relaxed) {
                 return Ok(());
             }

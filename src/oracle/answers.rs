@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use tracing::debug;
@@ -214,6 +215,14 @@ impl Answers for Oracle {
     fn dispute(&self, case: &Case, expected: &Output, accused: Option<Accused<'_>>) -> Result<Option<Dispute>> {
         let is_accused = |witness: &Witness| accused.is_some_and(|(solver, _)| witness.is_same_as(solver));
         let (input, mut facts) = (case.data(), facts(case, accused.map_or(Verdict::Accepted, |(_, verdict)| verdict)));
+        if facts.answer == AnswerSource::Nowhere && facts.verdict.is_failure() && self.key.has_passed_over.load(Relaxed)
+        {
+            // A right program may well crash where a promise is broken, but being slow is worth the user's look.
+            let kind = if facts.verdict.is_broken_limit() { DisputeKind::Doubtful } else { DisputeKind::Invalid };
+            let reason =
+                format!("{} passes some inputs over, and has not answered this one", self.key.reference_name());
+            return Ok(Some(Dispute { kind, reason }));
+        }
         // Witnesses cost builds and runs, so they are asked only where their dissent would change the blame.
         let would_matter = |facts: Facts| blame(facts) != blame(Facts { has_dissent: true, ..facts });
         facts.is_juror = would_matter(facts) && self.witnesses.iter().any(is_accused);

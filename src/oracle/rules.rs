@@ -3,6 +3,10 @@
 use crate::model::{Ending, Provenance, Verdict};
 use crate::problem::SizeClass;
 
+/// A reference exits with this code to pass over an input that breaks a promise of the statement. Test harnesses use it
+/// for "skipped", and no runtime does for a crash.
+pub const PASS_OVER_CODE: i32 = 77;
+
 /// What a run of the reference says about an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reply {
@@ -11,6 +15,8 @@ pub enum Reply {
     TooLarge,
     /// The input probably breaks a rule that nothing checked.
     InvalidInput,
+    /// The reference says that the input breaks a promise, which a spec cannot express.
+    PassedOver,
     /// The reference failed on an input that it should be able to answer.
     BrokenReference,
 }
@@ -35,6 +41,12 @@ pub fn read_ending(provenance: Provenance, size: SizeClass, ending: &Ending) -> 
         Ending::Crashed(_) if is_from_spec && size == SizeClass::Small => Reply::InvalidInput,
         _ => Reply::BrokenReference,
     }
+}
+
+/// Whether a run of the reference passes its input over. Only an input that gridstress made can be.
+pub fn is_passed_over(provenance: Provenance, exit_code: Option<i32>) -> bool {
+    exit_code == Some(PASS_OVER_CODE)
+        && matches!(provenance, Provenance::Spec | Provenance::InferredSpec | Provenance::Edited)
 }
 
 /// Where an input's expected answer comes from.
@@ -125,6 +137,13 @@ mod tests {
             assert_eq!(replies, expected, "{provenance:?}, {size:?}");
             assert_eq!(read_ending(provenance, size, &Ending::Finished), Reply::Answered);
         }
+    }
+
+    #[test]
+    fn only_an_input_that_was_made_here_is_passed_over() {
+        let passed = [Spec, Edited, Generator, Given, JudgeTest].map(|provenance| is_passed_over(provenance, Some(77)));
+        assert_eq!(passed, [true, true, false, false, false]);
+        assert!(!is_passed_over(Spec, Some(1)) && !is_passed_over(Spec, None));
     }
 
     #[test]

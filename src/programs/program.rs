@@ -138,8 +138,13 @@ impl ProblemProgram {
     }
 
     pub fn failure(&self, run: &Run, occasion: &str) -> Error {
-        let remark =
-            run.dialogue.iter().filter_map(|it| Some(format!("\n{}", it.remark.as_ref()?))).collect::<String>();
+        self.failure_with(run, occasion, None)
+    }
+
+    /// Acts as `failure`, and ends the message with a line of advice.
+    pub fn failure_with(&self, run: &Run, occasion: &str, advice: Option<String>) -> Error {
+        let remarks = run.dialogue.iter().filter_map(|it| it.remark.clone()).chain(advice);
+        let remark = remarks.map(|remark| format!("\n{remark}")).collect::<String>();
         match &run.ending {
             Ending::Unjudged(failure) => {
                 Error::broken(Culprit::Source, format!("with {} {occasion}, {failure}", self.title()))

@@ -41,6 +41,8 @@ pub struct Validators {
     /// programs have accepted an input, which settles their conventions.
     timed: OnceLock<Vec<(Program, Duration)>>,
     refusals: AtomicU64,
+    /// How many inputs of a written spec the programs have refused.
+    passed_over: AtomicU64,
     /// The arguments of the group that new inputs join, if it is not the first.
     default_group: OnceLock<Arc<Arguments>>,
 }
@@ -73,6 +75,7 @@ impl Validators {
             samples: samples.iter().filter_map(file).collect(),
             timed: OnceLock::new(),
             refusals: 0.into(),
+            passed_over: 0.into(),
             default_group: OnceLock::new(),
         }
     }
@@ -139,7 +142,16 @@ impl Validators {
         let input = self.in_default_group(input);
         if input.provenance == Provenance::InferredSpec {
             return Ok(self.refusal_of_draft(&input, Mode::PassOrFail, Duration::MAX)?.is_none().then_some(input));
-        } else if self.timed.get().is_none() {
+        }
+        self.kept(input).inspect(|kept| _ = self.passed_over.fetch_add(kept.is_none().into(), Relaxed))
+    }
+
+    pub fn passed_over(&self) -> u64 {
+        self.passed_over.load(Relaxed)
+    }
+
+    fn kept(&self, input: Input) -> Result<Option<Input>> {
+        if self.timed.get().is_none() {
             return Ok(self.ask_programs(input)?.ok());
         }
         let is_small = input.bytes.len() <= SMALL_BYTES;

@@ -82,6 +82,7 @@ impl<'a> EditFilter<'a> {
         let (reply, run) = self.key.ask(&programs[usize::from(self.time_outs.get() > 1)], input, Mode::Screen)?;
         match run.ending {
             Ending::Finished => {}
+            _ if reply == Reply::PassedOver => {}
             Ending::OutOfTime | Ending::Stalled => {
                 self.time_outs.update(|count| count + 1);
                 self.pass_over(&format!("the reference {} is too slow on them", reference.name()));

@@ -60,6 +60,7 @@ struct Tally {
     adopted: u64,
     invalid: u64,
     left_out: u64,
+    passed_over: u64,
     first_crash: Option<String>,
 }
 
@@ -147,6 +148,10 @@ impl<'a> SpecCases<'a> {
         Ok(match reply {
             // A broken reference is reported when the case is judged.
             Reply::Answered | Reply::BrokenReference => Some(Case::new(drawn.input)),
+            Reply::PassedOver => {
+                tally.passed_over += 1;
+                None
+            }
             Reply::InvalidInput if !has_crashed => {
                 tally.invalid += 1;
                 None
@@ -208,7 +213,8 @@ impl<'a> SpecCases<'a> {
             if reply == Reply::InvalidInput && input.provenance == Provenance::Spec && tally.crashes.len() < MAX_CRASHES
             {
                 let occasion = format!("on {}, although it answers larger ones", input.source);
-                let error = self.key.reference()?.map(|reference| reference.failure(&run, &occasion).on(&input.bytes));
+                let error =
+                    self.key.reference()?.map(|reference| AnswerKey::failure(reference, &run, input, &occasion));
                 tally.crashes.extend(error.map(|error| (extent.clone(), error)));
             }
             if let Ending::Crashed(cause) = &run.ending {
@@ -246,7 +252,10 @@ impl<'a> SpecCases<'a> {
         let refused = (10 * tally.invalid > tally.made)
             .then(|| format!("no valid input came of {invalid} of {made} tries; a rule or the validator refused them"));
         let crash = tally.first_crash.as_ref().map(|cause| format!("the reference {name} {cause}"));
-        [unchecked, left_out, refused, crash].into_iter().flatten().collect()
+        let passed_over = [(name, tally.passed_over), ("the validator", self.sources.validators.passed_over())];
+        let passed_over =
+            passed_over.map(|(by, count)| (count > 0).then(|| format!("{by} passed over {}", counted(count, "input"))));
+        [unchecked, left_out, refused, crash].into_iter().chain(passed_over).flatten().collect()
     }
 }
 
