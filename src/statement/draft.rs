@@ -170,13 +170,11 @@ impl Draft<'_> {
         // A mark counts only on a line that says something, so each sentence is quoted beside the values it is about.
         let mut remarks = vec![Vec::new(); layout.len()];
         remarks[0].clone_from(&self.doubts);
-        for sentence in findings.unread.iter().take(MAX_QUOTES).map(|&number| &self.sentences[number]) {
+        for sentence in findings.unread.iter().take(MAX_QUOTES).map(|&number| &self.sentences[number]).unique_by(|sentence| &sentence.text) {
             let line = self.field_in(sentence).and_then(|field| layout.iter().position(|(_, fields)| fields.contains(&field)));
             remarks[line.unwrap_or(layout.len() - 1)].push(format!("not read: {}", quoted(&sentence.text)));
         }
         remarks[0].extend((findings.unread.len() > MAX_QUOTES).then(|| format!("{} more sentences were not read", findings.unread.len() - MAX_QUOTES)));
-        let mut lines = layout.into_iter().zip(&remarks).map(|((line, _), remarks)| marked(line, remarks)).collect_vec();
-
         let spelled = |rule: &Rule| {
             let line = speller.alternatives(&rule.alternatives);
             match rule.source {
@@ -185,7 +183,15 @@ impl Draft<'_> {
                 _ => line,
             }
         };
-        let (inner, outer): (Vec<&Rule>, Vec<&Rule>) = findings.rules.iter().partition(|rule| rule.is_in_test(self.layout));
+        let mut lines = Vec::new();
+        for ((line, fields), remarks) in layout.into_iter().zip(&remarks) {
+            let indent = " ".repeat(line.len() - line.trim_start().len());
+            lines.push(marked(line, remarks));
+            let of_row = findings.rules.iter().filter(|rule| rule.is_per_row && fields.iter().any(|&field| rule.mentions(field)));
+            lines.extend(of_row.map(|rule| indent.clone() + &spelled(rule)).unique());
+        }
+        let others = findings.rules.iter().filter(|rule| !rule.is_per_row);
+        let (inner, outer): (Vec<&Rule>, Vec<&Rule>) = others.partition(|rule| rule.is_in_test(self.layout));
         lines.extend(inner.into_iter().map(|rule| format!("{INDENT}{}", spelled(rule))));
         lines.push(String::new());
         let (groups, plain): (Vec<&Rule>, Vec<&Rule>) = outer.into_iter().partition(|rule| rule.is_on_group());

@@ -15,12 +15,22 @@ pub fn read(function: &str, arguments: &[Term], scope: &Scope<'_>, source: &Sour
     let matches = names.iter().map(|name| Some(scope.matches(name)).filter(|all| !all.is_empty())).collect::<Option<Vec<_>>>()?.concat();
     match function {
         "distinct" | "different" => distinct(&matches, function == "different", scope, source, findings),
-        "tuples" => {
-            let fields = matches.iter().map(|found| found.field).collect_vec();
+        "tuples" | "located" => {
+            let mut fields = matches.iter().map(|found| found.field).collect_vec();
+            let is_axis = |field: &usize| ["x", "y", "z"].contains(&&*scope.layout.fields[*field].base.to_lowercase());
+            if function == "located" && fields.first().is_some_and(is_axis) {
+                fields.retain(is_axis);
+            } else if fields.len() > 2 && function == "located" {
+                return None;
+            }
             let is_line = fields.iter().map(|&field| scope.layout.fields[field].line).all_equal();
             (is_line && fields.iter().all(|&field| scope.layout.fields[field].dimensions.len() == 1)).then_some(())?;
             findings.add_call("distinct", fields.into_iter().map(Term::Field).collect_vec(), source);
             Some(())
+        }
+        "samesum" => {
+            let sums = [subject, arguments.first()?].map(|name| Term::call("sum", [name.clone()]));
+            relations::read(&[Chain::of(sums, &['='])], scope, source, findings)
         }
         "samelength" => (matches.len() > 1).then_some(()).and(matches.iter().tuple_windows().try_for_each(|(one, other)| {
             let [one, other] = [one, other].map(|found| Term::call("len", [Term::Field(found.field)]));
@@ -43,13 +53,20 @@ fn distinct(matches: &[Match], is_within_line: bool, scope: &Scope<'_>, source: 
             }
             (!findings.patterns[&string].letters.is_empty()).then_some(())?;
         }
-        [list] if depth(list) == 1 => findings.add_call("distinct", [Term::Field(list)], source),
-        [_, _, ..] if fields.iter().all(|&field| depth(field) == 0) || is_within_line && fields.len() == 2 => {
+        [list] if depth(list) == 1 || depth(list) == 2 && !is_within_line && matches[0].positions.len() == 2 => {
+            findings.add_call("distinct", [Term::Field(list)], source);
+        }
+        [matrix] if depth(matrix) == 2 && is_within_line => findings.add_for_rows("distinct", Term::Field(matrix), source),
+        [_, _, ..] if fields.iter().all(|&field| depth(field) == 0) || is_within_line && fields.len() <= 3 && fields.iter().map(|&field| layout.fields[field].line).all_equal() => {
             for (place, &one) in fields.iter().enumerate() {
                 for &other in &fields[place + 1..] {
                     findings.add(Chain::of([Term::Field(one), Term::Field(other)], &['≠']), source);
                 }
             }
+        }
+        [one, other] if depth(one) == 1 && depth(other) == 1 && matches.iter().all(|found| !found.positions.is_empty()) && layout.fields[one].line != layout.fields[other].line => {
+            fields.iter().for_each(|&list| findings.add_call("distinct", [Term::Field(list)], source));
+            findings.add(Chain::of([Term::Field(one.max(other)), Term::Field(one.min(other))], &['∉']), source);
         }
         _ => return None,
     }
@@ -93,9 +110,24 @@ fn about_one(function: &str, found: &Match, arguments: &[Term], scope: &Scope<'_
                 findings.add(Chain::of([Term::call("count", [whole.clone(), letter.clone()]), Term::Number(1)], &['=']), source);
             }
         }
+        "counts" => {
+            let (counts, letters): (Vec<Term>, Vec<Term>) = resolved?.into_iter().tuples::<(_, _)>().unzip();
+            relations::choose(found.field, true, &letters, findings)?;
+            let length = counts.iter().cloned().reduce(|sum, count| Term::binary('+', sum, count))?;
+            let length = length.constant().map_or(length, Term::Number);
+            findings.patterns.get_mut(&found.field)?.lengths.get_or_insert([length.clone(), length]);
+            field.dimensions.is_empty().then_some(())?;
+            for (count, letter) in counts.into_iter().zip(letters) {
+                findings.add(Chain::of([Term::call("count", [whole.clone(), letter]), count], &['=']), source);
+            }
+        }
         "decimals" => _ = findings.places.insert(found.field, resolved?.try_into().ok()?),
         "prime" | "balanced" if !is_position => findings.add_call(function, [whole], source),
         "symmetric" => findings.add_call(function, [whole], source),
+        "permutation" if field.dimensions.len() == 2 && !is_position && arguments.is_empty() => {
+            findings.add_for_rows(function, whole.clone(), source);
+            findings.add(Chain::of([Term::Number(1), whole, field.dimensions[1].count.clone()], &['≤', '≤']), source);
+        }
         "permutation" if is_list => {
             // It may hold the numbers from 0 on.
             let first = resolved?.first().map_or(Some(1), Term::constant)?;

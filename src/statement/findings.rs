@@ -22,6 +22,8 @@ pub struct Rule {
     /// A rule such as `tree(u, v)` is one chain of one term.
     pub alternatives: Vec<Chain>,
     pub source: Source,
+    /// It applies to each row of a matrix apart.
+    pub is_per_row: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,7 +59,7 @@ impl Chain {
 
 impl Rule {
     pub fn new(chain: Chain, source: Source) -> Self {
-        Self { alternatives: vec![chain], source }
+        Self { alternatives: vec![chain], source, is_per_row: false }
     }
 
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
@@ -78,6 +80,7 @@ impl Rule {
         self.alternatives[0].signs.is_empty() && !self.calls(&["prime", "balanced"])
             || self.calls(&["sum", "count", "lines", "frequency", "degree"])
             || self.terms().any(is_extreme)
+            || self.alternatives[0].signs == ['∉']
     }
 
     /// Whether it applies to each test apart.
@@ -99,6 +102,16 @@ impl Findings {
     /// Adds a rule such as `distinct(a)`.
     pub fn add_call(&mut self, function: &str, arguments: impl Into<Vec<Term>>, source: &Source) {
         self.add(Chain::of([Term::call(function, arguments)], &[]), source);
+    }
+
+    pub fn add_for_rows(&mut self, function: &str, argument: Term, source: &Source) {
+        let rule = Rule::new(Chain::of([Term::call(function, [argument])], &[]), source.clone());
+        self.rules.push(Rule { is_per_row: true, ..rule });
+    }
+
+    /// Returns each two terms of which a rule says that the first is at most the second.
+    pub fn orderings(&self) -> impl Iterator<Item = (&Term, &Term)> {
+        self.rules.iter().flat_map(|rule| &rule.alternatives).flat_map(Chain::orderings)
     }
 
     pub fn has_call(&self, functions: &[&str], field: usize) -> bool {

@@ -6,7 +6,7 @@ use super::findings::{Findings, Source};
 use super::formula::{Chain, Term};
 use super::layout::Layout;
 
-pub const FACTS: [&str; 9] = ["tree", "forest", "simple", "connected", "acyclic", "bipartite", "noloops", "nomulti", "degree"];
+pub const FACTS: [&str; 10] = ["tree", "giventree", "forest", "simple", "connected", "acyclic", "bipartite", "noloops", "nomulti", "degree"];
 
 pub struct Edges {
     pub ends: [usize; 2],
@@ -23,8 +23,7 @@ pub fn edges(layout: &Layout, findings: &Findings) -> Vec<Edges> {
     let pairs = layout.ids().filter(is_end).tuple_windows().filter(|&(from, to)| layout.fields[from].line == layout.fields[to].line);
     // The ends are bounded by the number of vertices, or by each other.
     let has_constant_bound = |field: usize| {
-        let orderings = findings.rules.iter().flat_map(|rule| &rule.alternatives).flat_map(Chain::orderings);
-        orderings.into_iter().any(|(lesser, greater)| lesser.field() == Some(field) && greater.constant().is_some())
+        findings.orderings().any(|(lesser, greater)| lesser.field() == Some(field) && greater.constant().is_some())
     };
     let pairs = pairs.filter(|&(from, to)| !has_constant_bound(from) && !has_constant_bound(to));
     let of_pair = |(from, to): (usize, usize)| Edges { ends: [from, to], tree_size: tree_size(layout, from) };
@@ -40,13 +39,14 @@ fn tree_size(layout: &Layout, field: usize) -> Option<Term> {
 pub fn read(fact: &str, arguments: &[Term], clause: Option<usize>, layout: &Layout, is_directed: bool, source: &Source, findings: &mut Findings) -> Option<()> {
     let all = edges(layout, findings);
     let trees = all.iter().filter(|edges| edges.tree_size.is_some()).collect_vec();
-    if fact == "tree" || fact == "connected" && !trees.is_empty() && !is_directed {
+    if fact.ends_with("tree") || fact == "connected" && !trees.is_empty() && !is_directed {
         if trees.is_empty() {
-            return parents(layout, source, findings);
+            let is_mention = fact == "tree" && matches!(source, Source::Hint(_));
+            return if is_mention { None } else { parents(layout, source, findings) };
         }
         for Edges { ends, tree_size } in trees {
             let ends = ends.map(Term::Field);
-            if !findings.rules.iter().any(|rule| rule.alternatives[0].orderings().iter().any(|(lesser, _)| ends.contains(lesser))) {
+            if !findings.orderings().any(|(lesser, _)| ends.contains(lesser)) {
                 let lists = vec![vec![Term::Number(1)], ends.to_vec(), vec![tree_size.clone()?]];
                 findings.add(Chain { lists, signs: vec!['≤', '≤'] }, source);
             }
@@ -81,12 +81,25 @@ fn parents(layout: &Layout, source: &Source, findings: &mut Findings) -> Option<
         return Some(());
     }
     let is_vertex = |list: usize, size: &Term| {
-        let mut orderings = findings.rules.iter().flat_map(|rule| &rule.alternatives).flat_map(Chain::orderings);
-        orderings.any(|(lesser, greater)| lesser.field() == Some(list) && greater == size)
+        findings.orderings().any(|(lesser, greater)| lesser.field() == Some(list) && greater == size)
     };
     let without_root = lists.iter().filter(|&&list| tree_size(layout, list).is_some_and(|size| is_vertex(list, &size)));
     let with_root = lists.iter().filter(|&&list| is_vertex(list, &layout.fields[list].dimensions[0].count));
     let (list, shift) = without_root.exactly_one().map(|&list| (list, 1)).ok().or(with_root.exactly_one().map(|&list| (list, 0)).ok())?;
     findings.add_call("tree", [Term::Field(list), Term::call("index", [Term::Field(list)]).plus(shift)], source);
+    Some(())
+}
+
+/// Bounds the first values of a line that is said to hold vertices, if nothing else does. They are numbered from 1 to
+/// the first value of the test.
+pub fn number_vertices(clause: usize, layout: &Layout, source: &Source, findings: &mut Findings) -> Option<()> {
+    let size = layout.ids().find(|&id| layout.fields[id].is_in_test == layout.tests.is_some() && !layout.is_repeated(id))?;
+    let is_free = |&id: &usize| {
+        let is_bounded = findings.orderings().any(|(lesser, _)| lesser.field() == Some(id));
+        layout.fields[id].clause == clause && id > size && !layout.is_count(id) && !findings.patterns.contains_key(&id) && !is_bounded
+    };
+    let vertices = layout.ids().filter(is_free).map(Term::Field).collect_vec();
+    (1..=2).contains(&vertices.len()).then_some(())?;
+    findings.add(Chain { lists: vec![vec![Term::Number(1)], vertices, vec![Term::Field(size)]], signs: vec!['≤', '≤'] }, source);
     Some(())
 }

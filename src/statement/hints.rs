@@ -52,8 +52,7 @@ pub fn read(function: &str, names: &[Term], scope: &Scope<'_>, columns: &Columns
 /// Whether the input has a list that a tree could be given by.
 pub fn may_have_tree(layout: &Layout, findings: &Findings) -> bool {
     let is_bounded_by_name = |field: usize| {
-        let mut orderings = findings.rules.iter().flat_map(|rule| &rule.alternatives).flat_map(Chain::orderings);
-        orderings.any(|(lesser, greater)| lesser.field() == Some(field) && !greater.fields().is_empty())
+        findings.orderings().any(|(lesser, greater)| lesser.field() == Some(field) && !greater.fields().is_empty())
     };
     layout.ids().any(|field| layout.is_repeated(field) && is_bounded_by_name(field))
 }
@@ -75,9 +74,13 @@ pub fn take_symbols(subjects: &Subjects<'_>, columns: &Columns<'_>, findings: &m
         let own = symbols.iter().filter(|(clause, _)| *clause == Some(field.clause)).map(|(_, member)| member.clone()).collect_vec();
         let letters = BTreeSet::from_iter(own.iter().filter_map(|member| strings::letters(std::slice::from_ref(member))).flatten());
         let covers = letters.len() > 1 && columns.values(id).flat_map(str::bytes).all(|letter| letters.contains(&letter));
-        match findings.patterns.get_mut(&id) {
-            Some(pattern) if covers && pattern.letters.is_empty() && pattern.words.is_empty() => pattern.letters = letters,
-            None if covers && field.dimensions.len() == 2 && !findings.rules.iter().any(|rule| rule.mentions(id)) => {
+        // The characters of the samples are all allowed, and are likely to be all that are if the statement names each.
+        let seen = BTreeSet::from_iter(columns.values(id).flat_map(str::bytes));
+        let is_named = |letter: &u8| subjects.symbols.contains(&char::from(*letter));
+        match findings.patterns.get_mut(&id).filter(|pattern| pattern.letters.is_empty() && pattern.words.is_empty()) {
+            Some(pattern) if covers => pattern.letters = letters,
+            Some(pattern) if (2..=5).contains(&seen.len()) && seen.iter().all(is_named) => pattern.letters = seen,
+            None if covers && field.dimensions.len() == 2 && field.length.is_none() && !columns.has_text(id) && !findings.rules.iter().any(|rule| rule.mentions(id)) => {
                 let digits = letters.iter().filter(|letter| letter.is_ascii_digit()).map(|digit| Term::Number((digit - b'0').into()));
                 findings.add(Chain::of([Term::Field(id), Term::List(digits.collect())], &['∈']), &Source::Default(""));
             }

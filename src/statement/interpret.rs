@@ -15,8 +15,8 @@ use super::tagging::Piece;
 use super::{bounds, facts, graphs, hints, relations};
 
 /// These facts are about the layout, or about the sentence itself.
-const CUES: [&str; 16] =
-    ["guarantee", "some", "exactlyone", "line", "lines", "each", "perline", "count", "end", "head", "tests", "overall", "directed", "undirected", "hint", "symbol"];
+const CUES: [&str; 21] =
+    ["further", "restated", "conditional", "weakalarm", "vertices", "guarantee", "some", "exactlyone", "line", "lines", "each", "perline", "count", "end", "head", "tests", "overall", "directed", "undirected", "hint", "symbol"];
 const ABOUT_STRINGS: [&str; 6] = ["letters", "initial", "noinitial", "balanced", "samelength", "string"];
 
 pub fn findings(subjects: &Subjects<'_>, columns: &Columns<'_>) -> Findings {
@@ -31,6 +31,7 @@ pub fn findings(subjects: &Subjects<'_>, columns: &Columns<'_>) -> Findings {
         let findings = Findings { patterns: texts.iter().copied().map(pattern).collect(), ..Findings::default() };
         let mut reader = Reader { subjects, columns, compared: &compared, findings, graph_facts: Vec::new() };
         (0..subjects.sentences.len()).for_each(|number| reader.sentence(number));
+        reader.forgive_restatements();
         if reader.findings.patterns.len() == texts.len() {
             return reader.finished();
         }
@@ -67,7 +68,10 @@ impl<'a> Reader<'a> {
         let is_overall = pieces.iter().any(|piece| piece.is_fact("overall"));
         let mut scope = Scope { layout: self.subjects.layout, clause: None, kinds: Vec::new(), subject: Vec::new(), is_overall, indices: indices.collect() };
         let (mut topic, mut is_read, rules_before) = (Topic::default(), true, self.findings.rules.len());
+        let (mut is_description, mut is_conditional) = (false, false);
         for (place, piece) in pieces.iter().enumerate() {
+            is_description = piece.is_fact("end") || is_description && !piece.is_fact("line") && !piece.is_fact("head");
+            is_conditional |= piece.is_fact("conditional");
             scope.clause = self.subjects.clause_at((number, place));
             let is_hint = sentence.origin == Origin::Story || place > 0 && pieces[place - 1].is_fact("hint");
             let source = if is_hint { Source::Hint(number) } else { Source::Sentence(number) };
@@ -99,6 +103,12 @@ impl<'a> Reader<'a> {
                     let sign = if follows("some") { '≥' } else { '=' };
                     formula::chain(text).and_then(|chain| relations::counted(&chain, sign, &scope, &source, &mut self.findings))
                 }
+                Piece::Relation(_) if follows("if") => Some(()),
+                Piece::Relation(text) if place > 1 && pieces[place - 2].is_fact("if") => self.conditional(&pieces[place - 1], text, &scope, &source),
+                // What follows a condition in words holds only then. Bounds on both sides are still bounds.
+                Piece::Relation(text) if is_conditional && text.matches(formula::SIGNS).count() < 2 => None,
+                Piece::Fact(_) if function == "if" => matches!(pieces.get(place + 2), Some(Piece::Relation(_))).then_some(()),
+                Piece::Fact(_) if function == "weakalarm" || function == "conditional" => (is_description && !is_strict).then_some(()),
                 Piece::Relation(text) => formula::alternatives(text).and_then(|chains| relations::read(&chains, &scope, &source, &mut self.findings)),
                 Piece::Fact(_) if function == "about" => {
                     topic = Topic::default();
@@ -131,6 +141,25 @@ impl<'a> Reader<'a> {
             self.findings.rules.extend(added.into_iter().filter(|rule| rule.alternatives[0].signs.len() > 1));
             self.findings.unread.insert(number);
         }
+    }
+
+    /// Of a promise and its restatement in other words, one is enough to understand.
+    fn forgive_restatements(&mut self) {
+        let says_something = |piece: &Piece| matches!(piece, Piece::Relation(_)) || matches!(piece, Piece::Fact(_)) && piece.call().is_none_or(|(function, _)| !CUES.contains(&&*function));
+        let sentences = self.subjects.sentences;
+        for second in (1..sentences.len()).filter(|&number| sentences[number].pieces.first().is_some_and(|piece| piece.is_fact("restated"))) {
+            for (read, other) in [(second - 1, second), (second, second - 1)] {
+                let is_whole = !sentences[other].pieces.iter().any(|piece| piece.is_fact("further"));
+                if is_whole && !self.findings.unread.contains(&read) && sentences[read].pieces.iter().any(says_something) {
+                    self.findings.unread.remove(&other);
+                }
+            }
+        }
+    }
+
+    fn conditional(&mut self, condition: &Piece, text: &str, scope: &Scope<'_>, source: &Source) -> Option<()> {
+        let Piece::Relation(condition) = condition else { return None };
+        relations::conditional(&formula::chain(condition)?, &formula::chain(text)?, scope, source, &mut self.findings)
     }
 
     /// Takes a bound from the story for a value that has none elsewhere.
@@ -177,7 +206,12 @@ impl<'a> Reader<'a> {
                 relations::read(&chains, scope, source, &mut self.findings)
             });
         };
+        if let ("oneof", [expression @ Term::Binary(..)]) = (function, &subjects[..]) {
+            let choice = Chain::of([expression.clone(), Term::List(arguments[1..].to_vec())], &['∈']);
+            return relations::read(&[choice], scope, source, &mut self.findings);
+        }
         let is_tuple = |term: &Term| matches!(term, Term::List(names) if names.len() > 1);
+        let function = if function == "distinct" && is_ahead { "different" } else { function };
         let function = if function == "distinct" && subjects.len() == 1 && is_tuple(&subjects[0]) { "tuples" } else { function };
         let names = subjects.iter().flat_map(|term| if let Term::List(names) = term { names.clone() } else { vec![term.clone()] });
         let matches: Vec<Vec<Match>> = names.map(|name| scope.matches(&name)).collect();
@@ -198,7 +232,7 @@ impl<'a> Reader<'a> {
     fn implied(&self, function: &str, is_about_strings: bool, is_ahead: bool, place: Place, topic: &mut Topic<'a>) -> Vec<usize> {
         let (layout, findings) = (self.subjects.layout, &self.findings);
         let is_text = |field: usize| findings.patterns.contains_key(&field);
-        let is_about_order = ["distinct", "tuples", "permutation", "symmetric"].contains(&function) || function.ends_with("creasing");
+        let is_about_order = ["distinct", "tuples", "located", "permutation", "symmetric"].contains(&function) || function.ends_with("creasing");
         let fits = |field: usize| match function {
             // A string of digits looks like a number in the samples.
             _ if is_about_strings => is_text(field) || !self.compared.contains(&field) && !layout.is_count(field) && findings.patterns.is_empty(),
@@ -220,27 +254,42 @@ impl<'a> Reader<'a> {
             fields.extend(findings.patterns.iter().filter(|(_, pattern)| plural && lacks(pattern)).map(|(field, _)| *field));
             fields = fields.into_iter().sorted().dedup().collect();
         }
+        let has_vertices = |field: &usize| self.clauses_with_vertices().contains(&layout.fields[*field].clause);
+        if function.is_empty() && !is_about_strings && !is_ahead && fields.len() == 3 && fields.iter().all(has_vertices) {
+            // An edge has its ends and then its weight.
+            let is_about_ends = self.subjects.sentences[place.0].pieces[..place.1].iter().rev().take(3).any(|piece| piece.is_fact("vertices"));
+            fields.drain(if is_about_ends { 2..3 } else { 0..2 });
+        }
         let is_sure = match function {
             "tuples" => is_one_line && fields.len() <= 3,
-            "different" => is_one_line,
+            "different" | "located" => is_one_line,
             _ if is_about_order => fields.len() == 1,
             _ if is_about_strings => true,
             _ if is_ahead => is_one_line && self.subjects.clause_at(place) == fields.first().map(|&field| layout.fields[field].clause),
-            _ => is_one_line && (noun.is_none() || fields.len() <= 2),
+            _ => is_one_line && (noun.is_none() || fields.len() <= 2 || fields.iter().all(|&field| layout.fields[field].base.is_empty())),
         };
         fields.retain(|_| is_sure);
         topic.fields.clone_from(&fields);
         fields
     }
 
+    fn clauses_with_vertices(&self) -> Vec<usize> {
+        let sentences = self.subjects.sentences.iter().enumerate();
+        let places = sentences.flat_map(|(number, sentence)| sentence.pieces.iter().positions(|piece| piece.is_fact("vertices")).map(move |place| (number, place)));
+        places.filter_map(|place| self.subjects.clause_at(place)).collect()
+    }
+
     fn finished(mut self) -> Findings {
         let (layout, sentences) = (self.subjects.layout, self.subjects.sentences);
         let says = |fact: &str| sentences.iter().flat_map(|sentence| &sentence.pieces).any(|piece| piece.is_fact(fact));
         let is_directed = says("directed") && !says("undirected");
+        for clause in self.clauses_with_vertices() {
+            graphs::number_vertices(clause, layout, &Source::Hint(self.subjects.clauses[clause].start.0), &mut self.findings);
+        }
         for (fact, arguments, place, source) in std::mem::take(&mut self.graph_facts) {
             let clause = self.subjects.clause_at(place);
             let is_read = graphs::read(&fact, &arguments, clause, layout, is_directed, &source, &mut self.findings).is_some();
-            let is_promise = source == Source::Sentence(place.0) || fact == "tree" && hints::may_have_tree(layout, &self.findings);
+            let is_promise = source == Source::Sentence(place.0) || fact == "giventree" && hints::may_have_tree(layout, &self.findings);
             if !is_read && is_promise {
                 self.findings.unread.insert(place.0);
             }

@@ -84,11 +84,12 @@ impl Search<'_> {
         if is_empty {
             self.extend(layout, number + 1, lines, vagueness);
         }
-        for longer in self.readings(layout, number, lines, vagueness) {
+        let readings = if self.tries == 0 { return } else { self.readings(layout, number, lines, vagueness) };
+        self.tries = self.tries.saturating_sub(readings.len() + 20);
+        for longer in readings {
             if self.tries == 0 || self.found.len() >= MAX_LAYOUTS {
                 return;
             }
-            self.tries -= 1;
             if longer.fields.len() <= MAX_FIELDS && columns::starts_all(&longer, self.samples) {
                 for next in self.with_tests(longer, number).iter().filter(|next| next.vagueness <= vagueness) {
                     self.extend(next, number + 1, None, vagueness);
@@ -134,7 +135,6 @@ impl Search<'_> {
             all().filter(is_new).filter(is_bounded).collect(),
             all().chain(&clause.bounded).filter(is_new).filter(is_bounded).collect(),
             clause.bounded.iter().filter(is_new).collect(),
-            all().filter(is_new).take(1).collect(),
             head().flatten().filter(|name| layout.matches(name).iter().all(|old| layout.is_repeated(old.field))).collect(),
         ];
         let unique = |names: Vec<&Term>| {

@@ -36,9 +36,10 @@ fn from_statement(sections: &Sections, sentences: &[Sentence], samples: &[Lines<
         clauses = clauses::of(sentences);
         layouts = with_columns(prose::layouts(sentences, &clauses, samples));
     }
+    let symbols = sections.symbols();
     let mut drafts: Vec<Draft<'_>> = Vec::new();
     for (columns, layout) in &layouts {
-        let findings = interpret::findings(&Subjects { sentences, clauses: &clauses, layout }, columns);
+        let findings = interpret::findings(&Subjects { sentences, clauses: &clauses, layout, symbols: &symbols }, columns);
         let mut draft = Draft { layout, columns, sentences, findings, doubts: Vec::from_iter(doubt.map(str::to_owned)) };
         draft.mend();
         draft.doubts.extend((is_prose && samples.is_empty()).then(|| "no sample confirms this layout".to_owned()));

@@ -18,8 +18,13 @@ pub fn read(alternatives: &[Chain], scope: &Scope<'_>, source: &Source, findings
         }
     }
     if let Some((function, fields)) = among_pairs(alternatives, scope) {
-        findings.add_call(function, fields, source);
+        match function {
+            "rows" => findings.add_for_rows("distinct", fields.into_iter().next()?, source),
+            _ => findings.add_call(function, fields, source),
+        }
         return Some(());
+    } else if let Some(chain) = between_lists(alternatives, scope) {
+        return add(vec![chain], source, findings);
     } else if alternatives.iter().any(|chain| mixes_indices(chain, scope)) {
         return None;
     }
@@ -55,7 +60,11 @@ fn is_range_of_index(chain: &Chain, scope: &Scope<'_>) -> bool {
         let base = if let Term::Name(base, _) = term { base.trim_end_matches('\'') } else { "" };
         (["i", "j"].contains(&base) || scope.indices.iter().any(|index| index == base)) && scope.matches(term).is_empty()
     };
-    let is_index = |term: &Term| term.parts().into_iter().any(is_letter);
+    let is_index = |term: &Term| match term {
+        Term::Binary('+' | '-', index, _) => is_letter(index),
+        Term::List(indices) => indices.iter().all(is_letter),
+        _ => is_letter(term),
+    };
     let is_value = |term: &Term| term.parts().into_iter().flat_map(|part| scope.matches(part)).any(|found| !found.positions.is_empty());
     // The last list may be a count, as in `1 ≤ j ≤ k_i`.
     let (last, others) = (&chain.lists[chain.lists.len() - 1], &chain.lists[..chain.lists.len() - 1]);
@@ -95,6 +104,16 @@ fn among_pairs(alternatives: &[Chain], scope: &Scope<'_>) -> Option<(&'static st
         depth > 0 && found.positions.len() == depth && found.positions.iter().all(|position| scope.layout.is_index(position))
     };
     let are_unrelated = |(left, right): (&Match, &Match)| left.positions.iter().zip(&right.positions).all(|(one, other)| one != other);
+    if let ([left], [right]) = (&sides[0][..], &sides[1][..])
+        && is_general(left)
+        && is_general(right)
+        && left.field == right.field
+        && let ([row, column], [other_row, other_column]) = (&left.positions[..], &right.positions[..])
+        && row == other_row
+        && column != other_column
+    {
+        return Some(("rows", vec![Term::Field(left.field)]));
+    }
     (sides.iter().flatten().all(is_general) && sides[0].iter().zip(&sides[1]).all(are_unrelated)).then_some(())?;
     let [left, right] = sides.map(|side| side.iter().map(|found| Term::Field(found.field)).collect_vec());
     if left == right {
@@ -102,6 +121,30 @@ fn among_pairs(alternatives: &[Chain], scope: &Scope<'_>) -> Option<(&'static st
     } else {
         (left.len() == 2 && left.iter().rev().eq(&right)).then_some(("simple", left))
     }
+}
+
+/// Recognises `a_i ≠ b_j` and `a_{i,j} = a_{j,i}`.
+fn between_lists(alternatives: &[Chain], scope: &Scope<'_>) -> Option<Chain> {
+    let [Chain { lists, signs }] = alternatives else { return None };
+    let matches = lists.concat().iter().map(|name| scope.matches(name).into_iter().exactly_one().ok()).collect::<Option<Vec<_>>>()?;
+    let [first, second] = matches.into_iter().sorted_by_key(|found| found.field).collect_array()?;
+    let is_general = |found: &Match| found.positions.iter().all(|position| scope.layout.is_index(position));
+    (is_general(&first) && is_general(&second) && first.positions != second.positions).then_some(())?;
+    let is_list = |found: &Match| found.positions.len() == 1 && scope.layout.is_repeated(found.field);
+    match signs[0] {
+        '≠' if is_list(&first) && is_list(&second) => Some(Chain::of([Term::Field(second.field), Term::Field(first.field)], &['∉'])),
+        '=' if first.field == second.field && first.positions.iter().rev().eq(&second.positions) => {
+            Some(Chain::of([Term::call("symmetric", [Term::Field(first.field)])], &[]))
+        }
+        _ => None,
+    }
+}
+
+/// Reads a relation that holds only if a comparison of two terms does.
+pub fn conditional(condition: &Chain, chain: &Chain, scope: &Scope<'_>, source: &Source, findings: &mut Findings) -> Option<()> {
+    let (&[sign], 2) = (&condition.signs[..], condition.lists.concat().len()) else { return None };
+    let (_, opposite) = "<≤>≥=≠".chars().zip("≥>≤<≠=".chars()).find(|(own, _)| *own == sign)?;
+    read(&[Chain { signs: vec![opposite], ..condition.clone() }, chain.clone()], scope, source, findings)
 }
 
 /// Reads `1 ≤ a_1 < … < a_n ≤ m`, or `l_1 ≤ r_1 < l_2 ≤ … ≤ r_n`.
@@ -117,7 +160,21 @@ fn dotted(chain: &Chain, scope: &Scope<'_>, source: &Source, findings: &mut Find
     (start < dots && end > dots && chain.lists[dots + 1..=end].iter().filter_map(field).all(|own| turns.contains(&Term::Field(own)))).then_some(())?;
     let last = start + turns.len() - 1;
     let previous = Term::call("previous", [turns[turns.len() - 1].clone()]);
-    add(vec![Chain::of([previous, turns[0].clone()], &[chain.signs[last]])], source, findings)?;
+    let step = Chain::of([previous, turns[0].clone()], &[chain.signs[last]]);
+    if scope.layout.fields[turns[0].field()?].dimensions.len() > 1 {
+        findings.add(step, source);
+    } else {
+        add(vec![step], source, findings)?;
+    }
+    // In `0 = a_1 < … < a_n`, the equality is about one end, and is a bound on the other values.
+    let mut chain = chain.clone();
+    let inequality = if "<≤".contains(chain.signs[last]) { '≤' } else { '≥' };
+    for place in [start.checked_sub(1), Some(end)].into_iter().flatten() {
+        if chain.signs.get(place) == Some(&'=') {
+            read(&[Chain { lists: chain.lists[place..place + 2].to_vec(), signs: vec!['='] }], scope, source, findings)?;
+            chain.signs[place] = inequality;
+        }
+    }
     let lists = [&chain.lists[..start], &turns.into_iter().map(|turn| vec![turn]).collect_vec(), &chain.lists[end + 1..]].concat();
     let signs = [&chain.signs[..last], &chain.signs[end..]].concat();
     if signs.is_empty() { Some(()) } else { read(&[Chain { lists, signs }], scope, source, findings) }
@@ -154,6 +211,10 @@ pub fn add(mut chains: Vec<Chain>, source: &Source, findings: &mut Findings) -> 
                 }
                 return Some(());
             }
+            (Term::Call(function, _), _, '=' | '≠') if function == "at" && left.fields().first().is_some_and(|field| findings.patterns.contains_key(field)) => {
+                let character = strings::word(right).map_or(right.clone(), Term::Text);
+                chains = vec![Chain::of([left.clone(), character], &[sign])];
+            }
             (Term::List(left), Term::List(right), '≠') if left.len() == right.len() => {
                 chains = left.iter().zip(right).map(|(one, other)| Chain::of([one.clone(), other.clone()], &['≠'])).collect();
             }
@@ -163,7 +224,7 @@ pub fn add(mut chains: Vec<Chain>, source: &Source, findings: &mut Findings) -> 
             _ => {}
         }
     }
-    let rule = Rule { alternatives: chains.iter().map(rounded).collect::<Option<_>>()?, source: source.clone() };
+    let rule = Rule { alternatives: chains.iter().map(rounded).collect::<Option<_>>()?, source: source.clone(), is_per_row: false };
     let has_tuple = rule.alternatives.iter().any(|chain| chain.signs != ['∈'] && chain.lists.concat().iter().any(|term| matches!(term, Term::List(_))));
     (!has_tuple && !rule.calls(&["character", "range"])).then_some(())?;
     if !findings.rules.iter().any(|old| old.alternatives == rule.alternatives) {
@@ -190,6 +251,12 @@ fn rounded(chain: &Chain) -> Option<Chain> {
             Term::Binary(sign, left, right) => Term::binary(*sign, unwrapped(left), unwrapped(right)),
             _ => term.clone(),
         }
+    }
+    let mut chain = chain.clone();
+    if let ([half @ Term::Binary('/', ..)], Some('≤')) = (&mut chain.lists[0][..], chain.signs.first())
+        && let Term::Binary(_, above, below) = half.clone()
+    {
+        *half = Term::call("floor", [Term::binary('/', Term::binary('+', *above, (*below).clone()).plus(-1), *below)]);
     }
     let is_safe = |(place, list): (usize, &Vec<Term>)| {
         !list.iter().any(is_inexact) || place > 0 && place == chain.signs.len() && chain.signs[place - 1] == '≤'

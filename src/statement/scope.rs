@@ -126,7 +126,9 @@ impl Instance<'_> {
             return Some(Term::call("at", [whole, Term::name("i"), Term::name("i")]));
         } else if positions.iter().all(|position| layout.is_index(position)) && !self.has_next() {
             return Some(if is_character { Term::call("character", [whole]) } else { whole });
-        } else if let ([position], [_]) = (&positions[..], &dimensions[..])
+        } else if let [outer @ .., position] = &positions[..]
+            && positions.len() == dimensions.len()
+            && outer.iter().all(|row| layout.is_index(row))
             && let Some(step) = steps(position)
         {
             return match step - i128::from(self.has_next()) {
@@ -151,7 +153,7 @@ impl Instance<'_> {
     /// Whether the formula has an `a_{i+1}`, beside which `a_i` is the value before.
     fn has_next(&self) -> bool {
         let subscripts = self.names.iter().flat_map(|name| if let Term::Name(_, subscripts) = name { &subscripts[..] } else { &[] });
-        subscripts.filter_map(shifted).any(|(index, step)| step == 1 && ["i", "j"].contains(&index))
+        subscripts.filter_map(shifted).any(|(index, step)| step == 1 && self.scope.layout.is_index(&Term::name(index)))
     }
 
     fn call(&self, function: &str, mut arguments: Vec<Term>) -> Option<Term> {

@@ -81,6 +81,13 @@ impl Sections {
         Self { input, constraints, ..self.clone() }
     }
 
+    /// Returns the characters that are quoted, and the digits and capitals that stand alone.
+    pub fn symbols(&self) -> Vec<char> {
+        let text = self.legend.iter().chain(&self.input).chain(&self.constraints).map(Block::text).join("\n");
+        let symbols = regex!(r#"[‹"'(]\$?(\S)\$?[›"')]|(?-u:\b)([01A-Z])(?-u:\b)"#).captures_iter(&text);
+        symbols.filter_map(|found| found.iter().skip(1).flatten().next()?.as_str().chars().next()).unique().collect()
+    }
+
     pub fn text_about_input(&self) -> String {
         self.input.iter().chain(&self.constraints).map(Block::text).join("\n")
     }

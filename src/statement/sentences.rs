@@ -21,7 +21,7 @@ pub enum Origin {
     Story,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Sentence {
     pub text: String,
     pub origin: Origin,
@@ -56,7 +56,19 @@ pub fn read(sections: &Sections) -> Vec<Sentence> {
     let stated = [(&sections.input, Origin::Input), (&sections.constraints, Origin::Constraint)];
     let stated = stated.into_iter().flat_map(|(blocks, origin)| prose(blocks).into_iter().map(move |text| sentence(text, origin)));
     let elsewhere = prose(&sections.legend).into_iter().chain(prose(&sections.output));
-    stated.chain(elsewhere.filter(|text| text.len() <= MAX_SENTENCE_BYTES).filter_map(promise)).collect()
+    let all = stated.chain(elsewhere.filter(|text| text.len() <= MAX_SENTENCE_BYTES).unique().filter_map(promise));
+    all.flat_map(halves).inspect(|sentence| tracing::debug!("{} is read as {:?}", sentence.text, sentence.pieces)).collect()
+}
+
+/// Splits a promise where it is said again in other words, so that either half may be the one that is understood.
+fn halves(mut sentence: Sentence) -> Vec<Sentence> {
+    let is_promise = |pieces: &[Piece]| sentence.origin == Origin::Constraint || pieces.iter().any(|piece| piece.is_fact("guarantee"));
+    let place = sentence.pieces.iter().position(|piece| piece.is_fact("restated"));
+    let Some(place) = place.filter(|&place| place > 0 && is_promise(&sentence.pieces[..place])) else { return vec![sentence] };
+    let mut pieces = sentence.pieces.split_off(place);
+    pieces.insert(1, Piece::Fact("guarantee".to_owned()));
+    let second = Sentence { pieces, ..sentence.clone() };
+    vec![sentence, second]
 }
 
 fn sentence(text: String, origin: Origin) -> Sentence {

@@ -113,6 +113,7 @@ fn spelled_sign(sign: char) -> String {
         '=' => " == ".to_owned(),
         '≠' => " != ".to_owned(),
         '∈' => " in ".to_owned(),
+        '∉' => " not in ".to_owned(),
         '<' | '>' | '%' => format!(" {sign} "),
         _ => sign.to_string(),
     }

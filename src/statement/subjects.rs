@@ -12,6 +12,8 @@ pub struct Subjects<'a> {
     pub sentences: &'a [Sentence],
     pub clauses: &'a [Clause],
     pub layout: &'a Layout,
+    /// The characters that stand alone or in quotes anywhere in the statement.
+    pub symbols: &'a [char],
 }
 
 impl Subjects<'_> {

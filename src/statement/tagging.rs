@@ -20,7 +20,8 @@ pub enum Piece {
 pub fn pieces(sentence: &str) -> Vec<Piece> {
     let text = with_numbers_joined(&with_quotes_marked(sentence));
     let tokens = regex!(r"‹[^›]*›|[0-9]+(\.[0-9]+)?|[A-Za-z]+('[a-z]{1,2}\b)?|[\p{L}--[A-Za-z]]+| +|.");
-    let is_english = !text.contains(|letter: char| letter.is_alphabetic() && letter > '\u{24f}' && !('Α'..='ω').contains(&letter));
+    // In prose of another script, each Latin word is a name.
+    let is_english = !regex!(r"[\p{Hangul}\p{Han}\p{Hiragana}]|\p{Cyrillic}{2}").is_match(&text);
     let (mut pieces, mut formula, mut is_in_math) = (Vec::new(), String::new(), false);
     for found in tokens.find_iter(&text) {
         let (token, after) = (found.as_str(), &text[found.end()..]);
@@ -39,7 +40,7 @@ pub fn pieces(sentence: &str) -> Vec<Piece> {
                 formula.push('%');
                 continue;
             }
-            'A'..='Z' | 'a'..='z' if is_in_math => !["and", "or", "if", "for", "all", "is"].contains(&token),
+            'A'..='Z' | 'a'..='z' if is_in_math => !["and", "or", "if", "then", "for", "all", "is"].contains(&token),
             'A'..='Z' | 'a'..='z' => !is_english && token != "and" || is_name(token, &text[..found.start()], after),
             '\'' => is_in_math || formula.ends_with(char::is_alphabetic) && !after.starts_with(char::is_alphabetic),
             '–' if is_in_math || after.starts_with(char::is_numeric) => {
@@ -83,11 +84,11 @@ fn with_quotes_marked(text: &str) -> String {
 }
 
 fn with_numbers_joined(text: &str) -> String {
-    let grouped = regex!(r"‹[^›]*›|[_^]\{?[0-9]+|(?-u:\b)[0-9]{1,3}(?:(?:,|\{,\}| +|, +0|')[0-9]{2,3})+(?-u:\b)");
+    let grouped = regex!(r"‹[^›]*›|[_^]\{?[0-9]+|(?-u:\b)[0-9]{1,3}(?:(?:,|\{,\}|[ $]+|, +0|')[0-9]{2,3})+(?-u:\b)");
     let joined = grouped.replace_all(text, |found: &regex::Captures<'_>| {
         let groups = found[0].split(|digit: char| !digit.is_ascii_digit()).filter(|group| !group.is_empty()).collect_vec();
         let is_number = found[0].starts_with(char::is_numeric) && groups[1..].iter().all(|group| group.len() == 3);
-        if is_number { groups.concat() } else { found[0].to_owned() }
+        if is_number { groups.concat() + &"$".repeat(found[0].matches('$').count() % 2) } else { found[0].to_owned() }
     });
     joined.into_owned()
 }
@@ -176,7 +177,7 @@ fn split(run: &str, pieces: &mut Vec<Piece>) {
 }
 
 fn formulas(text: &str, pieces: &mut Vec<Piece>) {
-    let Some(found) = regex!(r"^((?: |,|- +[A-Za-z]{0})*?) *((?:- *)?[0-9]|-?[^ ,-])(.*?)([ ,/*-]*)$").captures(text) else {
+    let Some(found) = regex!(r"^((?: |,|- +)*?) *((?:- *)?[0-9]|-?[^ ,-])(.*?)([ ,/*-]*)$").captures(text) else {
         return punctuation(text, pieces);
     };
     punctuation(&found[1], pieces);
@@ -184,6 +185,7 @@ fn formulas(text: &str, pieces: &mut Vec<Piece>) {
     let formula = format!("{}{}", &found[2], &found[3]);
     let formula = regex!(r"([\w}\]']) *…").replace_all(&formula, "$1,…");
     let formula = regex!(r"… *(\w)").replace_all(&formula, "…,$1");
+    let formula = regex!(r"([<≤>≥])([^<≤>≥,]+),…( *[<≤>≥])").replace_all(&formula, "$1$2$1…$3");
     let (lists, signs) = split_outermost(&formula, &SIGNS);
     if signs.is_empty() {
         let is_gap = |&(at, character): &(usize, char)| {

@@ -9,7 +9,7 @@ const MAX_DEPTH: usize = 20;
 const COMMANDS: &str = "\
 ≤ le leq leqq leqslant\n≥ ge geq geqq geqslant\n≠ ne neq\n< lt textless\n> gt textgreater\n* times cdot ast\n\
 … dots ldots cdots dotsc dotsb dotso ddots textellipsis\n⋮ vdots\n∈ in\n∑ sum Sigma\n| lvert rvert vert mid\n\
-{ lbrace\n} rbrace\nfloor( lfloor\nceil( lceil\n) rfloor rceil\n% bmod mod\nmin min\nmax max\ngcd gcd\nl ell\n/ div";
+{ lbrace\n} rbrace\nfloor( lfloor\nceil( lceil\n) rfloor rceil\n% bmod mod\nmin min\nmax max\ngcd gcd\nl ell\n/ div\n→ to rightarrow";
 const IGNORED: [&str; 19] = [
     "left", "right", "big", "Big", "bigl", "bigr", "displaystyle", "textstyle", "limits", "rm", "it", "bf", "tt", "em",
     "noindent", "small", "quad", "qquad", "space",
@@ -113,6 +113,7 @@ fn command(rest: &mut Peekable<Chars<'_>>, depth: usize) -> String {
             let end = rest.next();
             format!("‹{}›", String::from_iter(rest.by_ref().take_while(|&next| Some(next) != end)))
         }
+        "implies" | "Rightarrow" | "Longrightarrow" => " then ".to_owned(),
         "not" if rest.next_if_eq(&'=').is_some() => "≠".to_owned(),
         "hspace" | "vspace" | "phantom" | "color" | "label" => {
             argument(rest, depth);

@@ -6,8 +6,10 @@ pub fn to_html(text: &str) -> String {
     let text = with_formulas_escaped(text);
     let events = Parser::new_ext(&text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
     // Converters from HTML leave entities in code, where Markdown does not decode them.
+    let decoded = |code: &str| code.replace("&amp;", "&").replace("&lt;", "<").replace("&gt;", ">").into();
     let events = events.map(|event| match event {
-        Event::Code(code) => Event::Code(code.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").into()),
+        Event::Code(code) => Event::Code(decoded(&code)),
+        Event::Text(code) if code.ends_with('\n') => Event::Text(decoded(&code)),
         other => other,
     });
     let mut page = String::new();
