@@ -7,7 +7,7 @@ use super::servers::HOST_CLASS;
 
 /// The classes in these packages keep no state from one case to the next and reach nothing outside it, except for
 /// `UNSAFE_PREFIXES`.
-const SAFE_PACKAGES: [&str; 8] = [
+const SAFE_PACKAGES: [&str; 11] = [
     "java/lang",
     "java/util",
     "java/io",
@@ -16,12 +16,19 @@ const SAFE_PACKAGES: [&str; 8] = [
     "java/util/function",
     "java/util/stream",
     "java/util/regex",
+    "java/time",
+    "java/nio",
+    "java/awt/geom",
 ];
+/// These classes and members are safe wherever they lie.
 #[rustfmt::skip]
 const SAFE_PREFIXES: &[&str] = &[
     "kotlin/", "java/awt/Point", "java/nio/charset/", "java/util/concurrent/atomic/", "java/util/concurrent/Concurrent",
     "java/util/concurrent/Linked", "java/lang/runtime/", "java/lang/invoke/LambdaMetafactory",
-    "java/lang/invoke/StringConcatFactory", "[",
+    "java/lang/invoke/StringConcatFactory", "java/lang/reflect/Array.", "java/lang/Runtime.getRuntime",
+    "java/lang/Runtime.maxMemory", "java/lang/Runtime.totalMemory", "java/lang/Runtime.freeMemory",
+    "java/lang/Thread.getStackTrace", "java/lang/Thread.getName", "java/util/concurrent/ThreadLocalRandom",
+    "java/util/concurrent/ArrayBlockingQueue", "java/util/concurrent/TimeUnit", "java/security/SecureRandom", "[",
 ];
 #[rustfmt::skip]
 const UNSAFE_PREFIXES: &[&str] = &[
@@ -30,7 +37,7 @@ const UNSAFE_PREFIXES: &[&str] = &[
     "java/lang/Thread.setDefault", "java/lang/Thread.get", "java/lang/Thread.active", "java/lang/Thread.ofVirtual",
     "java/lang/Thread.startVirtual", "java/lang/System.setP", "java/lang/System.clear", "java/lang/System.getProperties",
     "java/lang/System.setSec", "java/lang/System.load", "java/lang/System.console", "java/lang/System.inherited",
-    "java/io/FileDescriptor", "java/io/FileOutputStream", "java/io/FileWriter", "java/util/Timer", "java/util/Locale.set",
+    "java/io/FileDescriptor", "java/util/Timer", "java/util/Locale.set",
     "java/util/TimeZone.set", "java/util/ServiceLoader",
 ];
 
@@ -163,9 +170,10 @@ impl<'a> ClassFile<'a> {
         let is_safe = |used: &str| {
             let class = used.split('.').next().unwrap_or(used);
             let package = class.rsplit_once('/').map_or("", |(package, _)| package);
-            let is_known =
-                SAFE_PACKAGES.contains(&package) || SAFE_PREFIXES.iter().any(|prefix| used.starts_with(prefix));
-            own_classes.contains(&class) || is_known && !UNSAFE_PREFIXES.iter().any(|prefix| used.starts_with(prefix))
+            let is_listed = |prefixes: &[&str]| prefixes.iter().any(|prefix| used.starts_with(prefix));
+            own_classes.contains(&class)
+                || is_listed(SAFE_PREFIXES)
+                || SAFE_PACKAGES.contains(&package) && !is_listed(UNSAFE_PREFIXES)
         };
         let parents = self.parents.iter().map(|&parent| self.text(parent).into_owned());
         let mut used = self.members_used().map(|(member, _)| member).chain(parents);
