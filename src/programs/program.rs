@@ -215,7 +215,8 @@ impl ProblemProgram {
             _ => RunConfig::new(self.generous_limits(language), OUTPUT_BYTES, conditions.options.cold),
         };
         config.success = if is_kattis { KATTIS_ACCEPTS } else { 0 };
-        let own_files = DataFiles::opened_by(&executable).filter(|_| matches!(self.role, ProgramRole::Reference));
+        let own_files =
+            if matches!(self.role, ProgramRole::Reference) { DataFiles::opened_by(&executable) } else { None };
         let data_files = Some(conditions.options.data_files()).filter(|files| !files.is_empty()).or(own_files);
         let program = Program::new(executable, config);
         let writing = |name: &str| DataFiles { inputs: Vec::new(), output: Some(name.to_owned()) };

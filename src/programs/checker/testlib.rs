@@ -57,14 +57,11 @@ pub fn ask(
     let is_unreadable = || ended.stderr.contains("UnicodeDecodeError") && str::from_utf8(&actual.bytes()).is_err();
     let remark = ended.output.excerpt();
     let is_unclear = style.channel == Channel::ExitCode && !remark.is_empty() && verdict_in(&remark).is_none();
-    let kind = match response(&ended, style.channel) {
-        Response::Rejects(kind) => kind,
-        Response::Accepts if is_unclear && !expected.is_blank() && !expected.same_tokens(actual) => {
-            let usual =
-                run(checker, input, [expected, expected], style.is_answer_first, Mode::Screen)?.output.excerpt();
-            if !differ_in_words(&usual, &remark) {
-                return Ok(None);
-            }
+    let (verdict, is_other_output) =
+        (response(&ended, style.channel), !expected.is_blank() && !expected.same_tokens(actual));
+    if matches!(verdict, Response::Accepts) && is_unclear && is_other_output {
+        let usual = run(checker, input, [expected, expected], style.is_answer_first, Mode::Screen)?.output.excerpt();
+        if differ_in_words(&usual, &remark) {
             let message = format!(
                 "the checker {name} exits with 0 but prints `{remark}` {}, and `{usual}` on the answer.\nIt must exit \
                  with 1 to reject.",
@@ -72,9 +69,10 @@ pub fn ask(
             );
             return Err(broken(Culprit::Checker, message));
         }
-        Response::Accepts if !style.is_order_in_doubt || expected.is_blank() || expected.same_tokens(actual) => {
-            return Ok(None);
-        }
+    }
+    let kind = match verdict {
+        Response::Rejects(kind) => kind,
+        Response::Accepts if !style.is_order_in_doubt || !is_other_output => return Ok(None),
         Response::Accepts if !matches!(response(&swapped()?, style.channel), Response::Rejects(_)) => return Ok(None),
         Response::Accepts => {
             let order = if style.is_answer_first { "answer, and the output" } else { "output, and the answer" };
