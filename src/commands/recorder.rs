@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::BuiltSubmission;
 use crate::budgets::ShrinkBudget;
-use crate::findings::{finding, shrunk_finding};
+use crate::findings::{bare_finding, shrunk_finding};
 use crate::judging::{Subject, Trial};
 use crate::model::{Culprit, Error, Failure, Fault, Finding, Report, Result, SolutionResult, Verdict};
 use crate::problem::Problem;
@@ -176,7 +176,7 @@ impl Recorder {
         budget: ShrinkBudget,
         label: impl Fn(&mut Finding),
     ) -> Result<Finding> {
-        let mut found = finding(subject, trial, fault);
+        let mut found = bare_finding(subject, trial, fault);
         label(&mut found);
         self.record(&mut found);
         let mut shrunk = shrunk_finding(subject, trial, fault, budget)?;

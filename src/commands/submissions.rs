@@ -66,16 +66,17 @@ impl Submissions {
         threads.install(|| self.named.par_iter().with_max_len(1).map(build).collect())
     }
 
-    /// Starts to fill the cache with the two builds of a lone C or C++ program, so that nobody waits for them in turn.
-    /// Any error is left for the real build to report.
+    /// Starts to fill the cache with the two builds of a lone C or C++ program. The ordinary one is made while the
+    /// problem's programs are, and the sanitized one during the search. Any error is left for the real build to report.
     pub fn build_ahead<'s>(&'s self, problem: &'s Problem, scope: &'s Scope<'s, '_>) {
         let [ProgramArgument::Source(source)] = &self.named[..] else { return };
         let Some(language) = source.language.filter(|language| language.has_sanitizers()) else { return };
+        let builds = move |sanitize: bool| {
+            let options = BuildOptions { sanitize, ..build_options(problem, source) };
+            matches!(problem.conditions.build(&source.path, language, &options), Ok(Ok(_)))
+        };
         if runner::require_confinement(problem.conditions.options.unconfined).is_ok() {
-            for sanitize in [problem.conditions.options.settings.sanitize, true].into_iter().dedup() {
-                let options = BuildOptions { sanitize, ..build_options(problem, source) };
-                scope.spawn(move || problem.conditions.build(&source.path, language, &options).is_ok());
-            }
+            scope.spawn(move || builds(problem.conditions.options.settings.sanitize) && builds(true));
         }
     }
 
@@ -172,7 +173,11 @@ impl<'a> BuiltSubmission<'a> {
         let is_loose = problem.origin.is_some() && problem.folder.is_none();
         let is_students = matches!(named, ProgramArgument::Source(source) if source.hand_in.is_some());
         let mut files = options.data_files();
-        if let Some(own) = DataFiles::opened_by(&executable).filter(|_| is_loose && !is_students && files.is_empty()) {
+        if is_loose
+            && !is_students
+            && files.is_empty()
+            && let Some(own) = DataFiles::opened_by(&executable)
+        {
             let (input, output) = (&own.inputs[0], own.output.as_deref().unwrap_or_default());
             result.notes.push(format!("was given {input} and {output}, but most judges use standard input and output"));
             files = own;

@@ -11,6 +11,11 @@ use crate::support::interrupt;
 
 const UNVOUCHED_NOTE: &str = "Only the validator vouches for this input, so check it against the statement.";
 
+/// Records a failing trial as it is, with none of the hints that take further runs.
+pub fn bare_finding(subject: Subject<'_>, trial: &Trial, fault: &Fault) -> Finding {
+    with_hint(subject.problem, trial, fault, None)
+}
+
 /// Records a failing trial without shrinking it.
 pub fn finding(subject: Subject<'_>, trial: &Trial, fault: &Fault) -> Finding {
     with_hint(subject.problem, trial, fault, subject.solver.likely_cause(&trial.case, &trial.run))

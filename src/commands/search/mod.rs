@@ -38,13 +38,14 @@ pub fn stress(
     } else if !generated.is_empty() {
         problem.notes.add("warning: --family picks fixed inputs, so no generator runs".to_owned());
     }
-    // Opening the stream builds the problem's programs and reports a mistake in them, while a lone program is built too.
     std::thread::scope(|scope| {
         submissions.build_ahead(problem, scope);
-        problem.stream(&request.selection(problem)).map(drop)
-    })?;
-    let problem = &request.threads.install(|| time_limit::resolve(problem))?;
-    run(submissions.report("stress", problem), submissions.build_all(problem, &request.threads)?, request, report_paths)
+        // Opening the stream builds the problem's programs, and reports a mistake in them.
+        problem.stream(&request.selection(problem))?;
+        let problem = &request.threads.install(|| time_limit::resolve(problem))?;
+        let built = submissions.build_all(problem, &request.threads)?;
+        run(submissions.report("stress", problem), built, request, report_paths)
+    })
 }
 
 /// Tests each problem's right solutions, or the one `solver`, against its reference.

@@ -55,8 +55,12 @@ impl Entry {
     }
 }
 
-/// The path at which the cache keeps one build, or `None` if there is no cache.
-pub struct Slot(Option<PathBuf>);
+/// The place of one build.
+pub struct Slot {
+    pub key: String,
+    /// It is `None` if there is no cache.
+    path: Option<PathBuf>,
+}
 
 impl Slot {
     pub fn new(recipe: &str, source: &Source) -> Self {
@@ -68,12 +72,12 @@ impl Slot {
             hasher.update((part.len() as u64).to_le_bytes());
             hasher.update(part);
         }
-        let key = &files::hex(&hasher.finalize().into())[..32];
-        Self(folder("builds").map(|builds| builds.join(key)))
+        let key = files::hex(&hasher.finalize().into())[..32].to_owned();
+        Self { path: folder("builds").map(|builds| builds.join(&key)), key }
     }
 
     pub fn open(&self) -> Option<(Entry, Manifest)> {
-        let path = self.0.as_ref()?;
+        let path = self.path.as_ref()?;
         let (contents, manifest): (Contents, Manifest) =
             serde_json::from_slice(&files::read(&path.join(MANIFEST)).ok()?).ok()?;
         let entry = Entry::new(path, &contents);
@@ -88,7 +92,7 @@ impl Slot {
 
     /// Creates a temporary folder to build into, inside the cache if possible.
     pub fn stage(&self) -> Result<TempDir> {
-        let in_cache = self.0.as_ref().and_then(|path| tempfile::tempdir_in(files::parent_of(path)).ok());
+        let in_cache = self.path.as_ref().and_then(|path| tempfile::tempdir_in(files::parent_of(path)).ok());
         Ok(in_cache.map_or_else(|| tempfile::Builder::new().prefix("gridstress-").tempdir(), Ok)?)
     }
 
@@ -102,7 +106,7 @@ impl Slot {
             let entry = Entry::new(staged.path(), &contents);
             Entry { _temporary: Some(staged), ..entry }
         };
-        let Some(path) = &self.0 else { return Ok(temporary(staged)) };
+        let Some(path) = &self.path else { return Ok(temporary(staged)) };
         remove_unused(files::parent_of(path));
         // Another run may have finished the same build first, and may be using it.
         if path.exists() && self.open().is_none() {

@@ -1,8 +1,8 @@
 //! Makes sure that a toolchain works here, so that its faults are never blamed on a program.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use super::memo::Memo;
 use super::{Source, compile};
 use crate::model::{Error, Result};
 
@@ -12,23 +12,21 @@ use crate::runner::toolchain::{Setup, Toolchain};
 use crate::runner::{pool, sys};
 
 /// Caches the result of a check for each language name and flag. An error holds the message for the user.
-type Memo<T> = Mutex<BTreeMap<(&'static str, bool), Result<T, String>>>;
+type Checks<T> = Memo<(&'static str, bool), Result<T, String>>;
 
 fn remember<T: Clone>(
-    memo: &Memo<T>,
+    checks: &Checks<T>,
     question: (&'static str, bool),
     answer: impl FnOnce() -> Result<Result<T, String>>,
 ) -> Result<T> {
-    let mut memo = memo.lock().unwrap_or_else(PoisonError::into_inner);
-    let known = match memo.get(&question) {
-        Some(known) => known.clone(),
-        None => memo.entry(question).or_insert(answer()?).clone(),
-    };
-    known.map_err(Error::Usage)
+    checks.with(question, |known| {
+        let answer = known.take().map_or_else(answer, Ok)?;
+        known.insert(answer).clone().map_err(Error::Usage)
+    })
 }
 
 pub fn setup(language: &'static Language, is_confined: bool) -> Result<Setup> {
-    static SETUPS: Memo<Setup> = Mutex::new(BTreeMap::new());
+    static SETUPS: Checks<Setup> = Memo::new();
     sys::require_support()?;
     remember(&SETUPS, (&language.name, is_confined), || match Toolchain::find(Table::get()?, language) {
         Ok(toolchain) => probe(Setup { language, toolchain: Arc::new(toolchain), is_confined }),
@@ -50,7 +48,7 @@ fn probe(setup: Setup) -> Result<Result<Setup, String>> {
 
 /// Fails unless the compiler can build an empty program. This tells a broken toolchain from a true compile error.
 pub fn require_working(setup: &Setup, sanitize: bool) -> Result<()> {
-    static CHECKS: Memo<()> = Mutex::new(BTreeMap::new());
+    static CHECKS: Checks<()> = Memo::new();
     let Some(text) = &setup.language.empty_program else { return Ok(()) };
     remember(&CHECKS, (&setup.language.name, sanitize), || {
         let source = Source::of_text(text.clone().into_bytes(), setup.language, None);

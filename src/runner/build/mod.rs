@@ -7,6 +7,7 @@ mod compile;
 mod encoding;
 mod folder;
 mod installed;
+mod memo;
 mod mentions;
 mod parts;
 mod precompiled;
@@ -24,6 +25,7 @@ use super::toolchain::Setup;
 use crate::model::Result;
 pub use cache::folder as cache_folder;
 use cache::{Entry, Slot};
+use memo::Memo;
 
 pub use parts::SearchPaths;
 pub use source::Source;
@@ -78,13 +80,17 @@ pub(super) struct Manifest {
     pub warm_obstacle: Option<String>,
 }
 
+/// The compiler's messages for each build that failed. A thread also waits here for another that is making the same
+/// build.
+static REJECTIONS: Memo<String, String> = Memo::new();
+
 pub(super) fn build_source(
     source: Source,
     language: &'static Language,
     options: &BuildOptions,
 ) -> Result<Result<Built, Refusal>> {
     let setup = installed::setup(language, !options.unconfined)?;
-    let is_sanitized = options.sanitize && language.kind == Kind::C;
+    let is_sanitized = options.sanitize && language.has_sanitizers();
     // The cache key covers everything that can change the result. The compiler's flags are part of `language`.
     let recipe = format!(
         "{} {language:?} {:?} {} {:?} {} {}",
@@ -96,17 +102,18 @@ pub(super) fn build_source(
         servers::SERVER_SOURCES.concat(),
     );
     let slot = Slot::new(&recipe, &source);
-    let (began, cached) = (Instant::now(), slot.open());
-    let is_cached = cached.is_some();
-    let built = if let Some(cached) = cached {
-        Ok(cached)
-    } else {
-        let staged = slot.stage()?;
-        match compile::compile(&setup, &source, is_sanitized, staged.path())? {
-            Ok(manifest) => Ok((slot.fill(staged, &manifest)?, manifest)),
-            Err(words) => Err(words),
+    let (began, mut is_cached) = (Instant::now(), true);
+    let built = REJECTIONS.with(slot.key.clone(), |rejection| -> Result<Result<(Entry, Manifest), String>> {
+        if let Some(known) = slot.open().map(Ok).or(rejection.clone().map(Err)) {
+            return Ok(known);
         }
-    };
+        is_cached = false;
+        let staged = slot.stage()?;
+        Ok(match compile::compile(&setup, &source, is_sanitized, staged.path())? {
+            Ok(manifest) => Ok((slot.fill(staged, &manifest)?, manifest)),
+            Err(words) => Err(rejection.insert(words).clone()),
+        })
+    })?;
     let (name, time) = (&source.authors_name, began.elapsed());
     tracing::debug!(source = ?name, language = ?language.name, is_cached, compiles = built.is_ok(), ?time, "build");
     let (entry, manifest) = match built {

@@ -172,8 +172,7 @@ impl Servers {
         // Forks share their parent's hash seed, so Python's servers are replaced now and then to vary the order of
         // sets.
         let generation = self.started.fetch_add(1, Relaxed);
-        let cases_left =
-            if built.setup.language.kind == Kind::Python { 16 << (generation / 2).min(6) } else { u64::MAX };
+        let cases_left = if built.setup.language.kind == Kind::Python { 32 << generation.min(5) } else { u64::MAX };
         let server = Server::start(keeper, &launch, is_piped)?;
         Ok(Some(Lease { server, argument_count: job.arguments.len(), cases_left }))
     }
