@@ -26,6 +26,12 @@ pub fn time_for_drafted_input(usual: Duration, bytes: usize) -> Duration {
     Duration::from_millis(100) + 4 * usual + Duration::from_micros(10 * bytes as u64)
 }
 
+/// How long a reference gets on an input that took the program under test this long, or `None` if that is no longer than
+/// it gets anyway.
+pub fn time_to_match(program_time: Duration) -> Option<Duration> {
+    Some(2 * program_time).filter(|&time| time > AnswerBudget::default().search_time)
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct AnswerBudget {
     /// How long a search waits for one answer.

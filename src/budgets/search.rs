@@ -7,14 +7,20 @@ use crate::model::Effort;
 /// The share of a timed search that one stage may take: if most cases have an answer to check, and if not.
 pub type Shares = [f64; 2];
 
-pub const OPENING_SHARES: Shares = [0.1, 0.05];
+pub const OPENING_SHARES: Shares = [0.08, 0.05];
 /// Exploring has two turns, before and after the climb toward a slow input.
-pub const EXPLORE_SHARES: Shares = [0.25, 0.04];
-pub const STREAM_SHARES: Shares = [0.15, 0.05];
+pub const EXPLORE_SHARES: Shares = [0.45, 0.04];
+pub const STREAM_SHARES: Shares = [0.08, 0.05];
 pub const CHECK_SHARE: f64 = 0.15;
 pub const CLIMB_SHARES: Shares = [0.25, 1.0];
-/// How exploring divides its time among tiny inputs, other small ones, large values and large sizes.
-pub const LANE_SHARES: [f64; 4] = [0.2, 0.4, 0.15, 0.25];
+/// Exploring divides its time among tiny inputs, other small ones, large values, and each size.
+pub const TINY_SHARE: f64 = 0.12;
+pub const SMALL_SHARE: f64 = 0.36;
+pub const VALUES_SHARE: f64 = 0.08;
+/// Each cap on counts, with its share. The caps are close together where a brute force becomes too slow.
+pub const SIZE_SHARES: [(usize, f64); 7] =
+    [(8, 0.02), (12, 0.03), (18, 0.03), (40, 0.07), (300, 0.03), (3_000, 0.03), (30_000, 0.03)];
+pub const FULL_SIZE_SHARE: f64 = 0.2;
 /// Values are raised no further once an input takes this long, since a brute force would be far slower on the next.
 pub const QUICK_RUNG: Duration = Duration::from_millis(250);
 /// The climb compares designs at a size where a run takes at least this long, since shorter times are mostly noise.

@@ -159,8 +159,11 @@ impl AnswerKey {
             None => {}
             Some(reference) => {
                 let program = reference.program()?;
-                let time =
-                    if effort == Effort::JudgeData { program.config.limits.time } else { self.budget.search_time };
+                let time = match effort {
+                    Effort::JudgeData => program.config.limits.time,
+                    Effort::Counted => self.budget.search_time,
+                    Effort::Timed(time) => time.min(program.config.limits.time),
+                };
                 if let (Reply::TooLarge | Reply::InvalidInput, _) = self.ask(&program, input, Mode::Probe(time))? {
                     return Ok(None);
                 }
@@ -269,14 +272,13 @@ impl AnswerKey {
             let stated = input.stated.as_ref().filter(is_output);
             return stated.map_or(Ok(()), |stated| self.require_own_answer_accepted(input, expected, &stated.file));
         };
-        if input.is_answer_verified.get().is_some() {
+        // Shrinking adopts many edits, and only the last one is verified.
+        if input.is_edit || input.is_answer_verified.get().is_some() {
             return Ok(());
         }
         self.require_same_answer(reference, input, expected)?;
-        // Shrinking adopts many edits, and only the last one is verified in full.
-        let repeats = if input.is_edit { 1 } else { REPEATS };
         let spent = || self.repeat_time.lock().expect("no thread panics under the lock");
-        for _ in (1..repeats).take_while(|_| *spent() < self.budget.repeat_time) {
+        for _ in (1..REPEATS).take_while(|_| *spent() < self.budget.repeat_time) {
             let began = Instant::now();
             self.require_same_answer(reference, input, expected)?;
             *spent() += began.elapsed();

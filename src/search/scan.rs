@@ -21,10 +21,10 @@ const BATCH_TIME: Duration = Duration::from_millis(2);
 
 /// After a broken limit, the look for a wrong answer ends after this many cases, or `LOOK_PAST_LIMITS` more broken
 /// limits.
-const LOOK_PAST_CASES: usize = 2_000;
+pub const LOOK_PAST_CASES: usize = 2_000;
 const LOOK_PAST_LIMITS: u32 = 3;
 /// A case of up to this many tokens or cells is cheap to run, whatever broke the limit.
-const SMALL_SIZE: u64 = 40;
+pub const SMALL_SIZE: u64 = 40;
 
 pub struct Scan<'a> {
     subject: Subject<'a>,

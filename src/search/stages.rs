@@ -8,22 +8,23 @@ use tracing::{debug, debug_span};
 
 use super::checks::{Checks, with_check};
 use super::corpus::CorpusEntry;
-use super::explore::Explorer;
-use super::ledger::{Counterexample, FoundIn};
-use super::scan::Scan;
+use super::explore::{Explorer, Stint};
+use super::ledger::{Counterexample, FoundIn, Tally};
+use super::scan::{LOOK_PAST_CASES, SMALL_SIZE, Scan};
 use crate::budgets::{
     CHECK_SHARE, CLIMB_SHARES, EXPLORE_SHARES, OPENING_SHARES, STREAM_SHARES, SearchBudget, Shares, ShrinkBudget,
 };
 use crate::climb::{Climb, ClimbResult, Profiler, climb};
 use crate::judging::{Subject, Trial};
 use crate::model::{Check, Mode, Output, Result, Selection, Shard, Stream, TestResult, Verdict};
+use crate::problem::Input;
 use crate::support::interrupt;
 use crate::support::progress::Progress;
 use crate::support::random::Key;
 
 /// This many generated cases come before exploring. They are small, and a failure on one has an id.
 const OPENING_CASES: u64 = 48;
-/// Exploring starts from the fixed tests and the generated cases below this index.
+/// Exploring starts from the fixed tests and the generators' cases below this index.
 const ADOPTED_CASES: u64 = 16;
 /// The checks choose their cases from this many of the first.
 const CHECKED_INDICES: usize = 1_000;
@@ -121,15 +122,24 @@ impl<'a> Search<'a> {
     }
 
     /// After a broken limit, looks a little further for a wrong answer or a crash, which is easier to act on.
-    pub fn look_past(&self, broken: &Counterexample, budget: ShrinkBudget) -> Result<Option<Counterexample>> {
+    pub fn look_past(&mut self, broken: &Counterexample, budget: ShrinkBudget) -> Result<Option<Counterexample>> {
         let start = match broken.found_in {
             _ if !broken.fault.verdict.is_broken_limit() || !self.scan.tally.has_answers() => return Ok(None),
             FoundIn::Stream(index) => index + 1,
-            FoundIn::Exploration => self.scan.end_index(),
-            _ => return Ok(None),
+            FoundIn::Exploration | FoundIn::Climb(_) => self.scan.end_index(),
+            FoundIn::Corpus(_) => return Ok(None),
         };
         let time = budget.within_end(self.plan.budget.default_time, 2 * broken.trial.run.cpu_time());
-        self.scan.look_past(start, &broken.trial.case, time)
+        let (deadline, may_explore) = (Instant::now() + time, self.profiler.is_some());
+        let found = self.scan.look_past(start, &broken.trial.case, if may_explore { time / 4 } else { time })?;
+        if found.is_some() || !may_explore || broken.trial.case.rank().size <= SMALL_SIZE {
+            return Ok(found);
+        }
+        self.begin_exploring()?;
+        let Some(explorer) = &self.explorer else { return Ok(None) };
+        let stint = Stint { deadline, max_cases: LOOK_PAST_CASES as u64, is_small_only: true };
+        let found = explorer.run(self.plan.threads, stint, &mut Tally::default(), &[])?;
+        Ok(found.filter(|found| !found.fault.verdict.is_broken_limit()))
     }
 
     pub fn explored_cases(&self) -> u64 {
@@ -161,30 +171,33 @@ impl<'a> Search<'a> {
 
     fn explore(&mut self) -> Result<Option<Counterexample>> {
         let Some(deadline) = self.deadline(EXPLORE_SHARES).filter(|&end| Instant::now() < end) else { return Ok(None) };
-        if self.explorer.is_none() {
-            self.explorer = self.new_explorer()?;
-        }
+        self.begin_exploring()?;
         let Some(explorer) = &self.explorer else { return Ok(None) };
         self.progress.remark("exploring");
-        let limits = (deadline, self.plan.budget.limits(true).0);
-        let found = explorer.run(self.plan.threads, limits, (&mut self.scan.tally, &self.scan.known_faults))?;
+        let stint = Stint { deadline, max_cases: self.plan.budget.limits(true).0, is_small_only: false };
+        let found = explorer.run(self.plan.threads, stint, &mut self.scan.tally, &self.scan.known_faults)?;
         self.progress.remark("");
         Ok(found.filter(|found| self.scan.admit(&found.fault)))
     }
 
-    fn new_explorer(&self) -> Result<Option<Explorer<'a>>> {
+    fn begin_exploring(&mut self) -> Result<()> {
+        if self.explorer.is_some() {
+            return Ok(());
+        }
         let SearchPlan { stream, selection, shard, corpus, .. } = self.plan;
         let label = format!("exploring {} {}", selection.seed, shard.number);
-        let Some(explorer) = Explorer::new(self.subject, selection.max_size, &label)? else { return Ok(None) };
+        let Some(explorer) = Explorer::new(self.subject, selection.max_size, &label)? else { return Ok(()) };
         let (random, nothing) = (&mut Key::new(&label).stream(0), Output::Word(""));
         corpus.iter().for_each(|entry| explorer.adopt(&entry.case, &nothing, random));
-        for index in 0..self.scan.end_index().min(ADOPTED_CASES) {
-            let Some(case) = stream.case(index)?.filter(|case| case.rank().size < 1_000) else { continue };
-            let answer =
-                if case.is_unchecked() { nothing.clone() } else { self.subject.problem.answers.answer(&case)? };
-            explorer.adopt(&case, &answer, random);
+        // The spec's own cases have a cap. They are left out, since making one again would run the reference again.
+        for index in (0..self.scan.end_index().min(ADOPTED_CASES)).filter(|&index| stream.id(index).max_size == 0) {
+            if let Some(case) = stream.case(index)? {
+                let stated = case.data::<Input>().stated.as_ref().map(|stated| &stated.output);
+                explorer.adopt(&case, stated.unwrap_or(&nothing), random);
+            }
         }
-        Ok(Some(explorer))
+        self.explorer = Some(explorer);
+        Ok(())
     }
 
     fn check(&mut self, check: Check) -> Result<Option<Counterexample>> {

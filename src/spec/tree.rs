@@ -79,7 +79,7 @@ impl Spec {
         (slot, path)
     }
 
-    fn home_of(&self, slot: Slot) -> BlockId {
+    pub(super) fn home_of(&self, slot: Slot) -> BlockId {
         match slot {
             Slot::Name(name) => self.block_of(name),
             Slot::Taken(block) | Slot::Repetitions(block) => self.blocks[block].loc.block,

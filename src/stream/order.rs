@@ -29,6 +29,7 @@ pub struct CaseStream<'a> {
     max_size: Option<usize>,
     /// Whether the cases are for a search, which unlike judge data does not need an answer to each.
     is_search: bool,
+    is_timed: bool,
     /// The bytes of the shortest generated input that the reference was too slow for.
     too_long: AtomicUsize,
 }
@@ -58,7 +59,8 @@ impl<'a> CaseStream<'a> {
             |test: &&FixedTest| test.supplier != Supplier::Judge && matches!(test.content, Content::PrintedBy(..));
         let (large, small) = tests.into_iter().partition(is_printed);
         let (sources, is_search, too_long) = (&*key.sources, effort != Effort::JudgeData, usize::MAX.into());
-        Self { key, sources, seed, small, large, generators, drawn, focus, max_size, is_search, too_long }
+        let is_timed = matches!(effort, Effort::Timed(_));
+        Self { key, sources, seed, small, large, generators, drawn, focus, max_size, is_search, is_timed, too_long }
     }
 
     fn lacks_reference(&self) -> bool {
@@ -159,7 +161,14 @@ impl Stream for CaseStream<'_> {
             let bytes = thousands(bytes as u64);
             format!("was run only for the limits on inputs of {bytes} bytes or more, as the reference ran out of time on one")
         });
-        unchecked.into_iter().chain(too_long).chain(self.drawn.iter().flat_map(SpecCases::notes)).collect()
+        let no_climb = (self.drawn.is_none() && !self.generators.is_empty() && self.is_timed)
+            .then(|| "was not tried on inputs that are built to be slow, which need an input spec".to_owned());
+        unchecked
+            .into_iter()
+            .chain(too_long)
+            .chain(no_climb)
+            .chain(self.drawn.iter().flat_map(SpecCases::notes))
+            .collect()
     }
 
     fn require_sound(&self) -> Result<()> {

@@ -85,10 +85,11 @@ impl ReferenceCost {
         // The time is assumed to grow at least in proportion to the input's length.
         let ((longest, time), bytes) = (findings.longest, extent.last().copied().unwrap_or(0));
         let is_too_long = time > QUICK_ANSWER && time.as_millis() as Int * bytes > allowed.as_millis() as Int * longest;
-        let quick = &findings.answered_quickly;
+        // An input a little larger than a quick one counts as quick too, which saves it a process of its own.
+        let quick = Vec::from_iter(findings.answered_quickly.iter().map(|&value| value + value / 4 + 1));
         if is_too_long || is_in(&findings.beyond) {
             CostEstimate::Beyond
-        } else if is_in(&findings.slow) || quick.is_empty() || !reaches(quick, extent) {
+        } else if is_in(&findings.slow) || quick.is_empty() || !reaches(&quick, extent) {
             CostEstimate::Doubtful
         } else {
             CostEstimate::Quick
@@ -147,7 +148,8 @@ mod tests {
         let cost = after(&[[4, 1_000_000_000, 50], [16, 9, 40]]);
         cost.note_failure(&[24, 1_000, 100], false);
         assert_eq!(cost.estimate(&[20, 1, 45], SECOND), CostEstimate::Beyond);
-        assert_eq!(cost.estimate(&[18, 1, 45], SECOND), CostEstimate::Doubtful);
+        assert_eq!(cost.estimate(&[18, 1, 95], SECOND), CostEstimate::Doubtful);
+        assert_eq!(cost.estimate(&[18, 1, 45], SECOND), CostEstimate::Quick);
         assert_eq!(cost.estimate(&[4, 1_000_000_000, 50], SECOND), CostEstimate::Quick);
     }
 

@@ -63,9 +63,8 @@ impl SolutionSearch<'_> {
         while let Some(found) = search.find_counterexample()? {
             self.record(search, &found)?;
             if !self.settings.keep_going {
-                return search
-                    .look_past(&found, self.shrink_budget)?
-                    .map_or(Ok(()), |hidden| self.record(search, &hidden));
+                let hidden = search.look_past(&found, self.shrink_budget)?;
+                return hidden.map_or(Ok(()), |hidden| self.record(search, &hidden));
             }
         }
         self.recorder.result().slowest = search.slowest.take();

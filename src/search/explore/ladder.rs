@@ -1,4 +1,4 @@
-//! Raises a size or a magnitude one rung at a time, for as long as the reference keeps up.
+//! Raises a magnitude one rung at a time, for as long as the reference keeps up.
 
 use crate::support::random::Random;
 
@@ -17,7 +17,12 @@ impl Ladder {
         self.climbed < self.rungs
     }
 
-    pub fn top(&self) -> Option<usize> {
+    /// Whether it has a rung that is not known to be too slow.
+    pub fn is_open(&self) -> bool {
+        self.rungs > 0
+    }
+
+    fn top(&self) -> Option<usize> {
         self.climbed.checked_sub(1)
     }
 

@@ -1,94 +1,34 @@
-//! Chooses the next input to explore. Four lanes share the time by what their inputs cost, so that a few large inputs
-//! never starve the thousands of small ones.
+//! Chooses the next input to explore. Lanes share the time by what their inputs cost, so that a few large inputs never
+//! starve the thousands of small ones.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::Duration;
 
-use itertools::Itertools;
-
+use super::account::Account;
 use super::ladder::Ladder;
-use super::pool::{Parent, Pool};
-use crate::budgets::{LANE_SHARES, QUICK_RUNG};
+use super::pool::Pool;
+use super::sizes::Sizes;
+use super::turn::{FIRST_DIGITS, Turn};
+use crate::budgets::{QUICK_RUNG, SMALL_SHARE, TINY_SHARE, VALUES_SHARE};
 use crate::model::Result;
-use crate::problem::Ask;
-use crate::spec::{Dictionary, Drawn, Family, Hints, InputSpec};
+use crate::spec::{Family, InputSpec, Int};
 use crate::support::random::Random;
 
 /// The smallest inputs are all tried, up to the largest of these sizes that has at most `MAX_LISTED`.
 const LISTED_SIZES: [usize; 8] = [1, 2, 3, 4, 6, 12, 30, 100];
 const MAX_LISTED: usize = 300;
-/// The caps on counts, close together where a brute force becomes too slow. After them comes the full size.
-const CAPS: [usize; 6] = [8, 12, 18, 40, 300, 5_000];
 const SMALL_CAPS: [usize; 9] = [2, 3, 3, 4, 4, 5, 6, 8, 8];
-const MAX_MUTATED_COUNT: usize = 40;
-/// The first rung for a value has this many digits.
-const FIRST_DIGITS: u32 = 2;
-/// A lane is given up after this many turns in a row that gave no new input.
-const MAX_IDLE_TURNS: u32 = 300;
+/// The counts of small inputs may always grow to the first of these, and to the second if the reference keeps up.
+const SMALL_REACH: (usize, usize) = (8, 40);
 
-/// One input to make and to judge.
-pub enum Turn {
-    Listed(Drawn),
-    Fresh(Family, usize),
-    Mutant(Arc<Parent>, usize),
-    /// A rung of the ladder with this index, and the names that it raises.
-    Values {
-        ladder: usize,
-        rung: usize,
-        names: Vec<usize>,
-        is_new: bool,
-    },
-    Extreme {
-        rung: usize,
-        cap: Option<usize>,
-        ordinal: usize,
-    },
-    Colliding(i128),
-}
-
-impl Turn {
-    fn lane(&self) -> usize {
-        match self {
-            Self::Listed(_) | Self::Fresh(Family::Tiny, _) => 0,
-            Self::Fresh(..) | Self::Mutant(..) => 1,
-            Self::Values { .. } => 2,
-            Self::Extreme { .. } | Self::Colliding(_) => 3,
-        }
-    }
-
-    /// A new rung is just above an input that was answered, whatever the failures on much larger ones suggest.
-    pub fn ask(&self) -> Ask {
-        if let Self::Values { is_new: true, .. } = self { Ask::Always } else { Ask::IfFeasible }
-    }
-
-    pub fn inputs(
-        &self,
-        spec: &InputSpec,
-        dictionary: &Dictionary,
-        max_size: Option<usize>,
-        random: &mut Random,
-    ) -> Vec<Drawn> {
-        let capped = |cap: usize| cap.min(max_size.unwrap_or(cap));
-        Vec::from_iter(match *self {
-            Self::Listed(ref drawn) => Some(drawn.clone()),
-            Self::Fresh(Family::Largest, cap) => spec.extreme(usize::MAX, Some(capped(cap)), random),
-            Self::Fresh(family, cap) => spec.generate(family, Some(capped(cap)), random),
-            Self::Mutant(ref parent, cap) => {
-                let mutant =
-                    spec.mutant(&parent.tree, Hints { dictionary, answer: parent.answer, cap: capped(cap) }, random);
-                mutant.filter(|mutant| max_size.is_none_or(|max| spec.largest_count(&mutant.extent) <= max))
-            }
-            Self::Values { rung, ref names, .. } => {
-                spec.with_digits(names, FIRST_DIGITS + rung as u32, capped(random.between(1, 4)), random)
-            }
-            Self::Extreme { cap, ordinal, .. } if ordinal % 6 == 5 && cap.is_some() => {
-                spec.generate(Family::Mixed, cap.map(capped), random)
-            }
-            Self::Extreme { cap, ordinal, .. } => spec.extreme(ordinal, cap.map(capped).or(max_size), random),
-            Self::Colliding(buckets) => return spec.colliding(buckets, max_size, random),
-        })
-    }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lane {
+    /// These have a lane of their own because a small input with a huge value may be slow, as for a sieve.
+    Tiny,
+    Small,
+    Values,
+    /// The rung of `Sizes` with this index.
+    Size(usize),
 }
 
 /// What came of a turn.
@@ -98,24 +38,25 @@ pub struct Outcome {
     pub is_new: bool,
     /// The problem has answers, but the reference gave none to this input.
     pub is_unanswered: bool,
+    /// The greatest absolute value in the output.
+    pub magnitude: f64,
 }
 
 pub struct Lanes {
-    spent: [Duration; LANE_SHARES.len()],
-    idle_turns: [u32; LANE_SHARES.len()],
-    listed: VecDeque<Drawn>,
+    tiny: Account,
+    small: Account,
+    values: Account,
+    sizes: Sizes,
+    listed: VecDeque<Turn>,
     pub pool: Pool,
     /// A ladder for each wide name alone, and then one for all of them.
-    values: Vec<(Vec<usize>, Ladder)>,
-    sizes: Ladder,
-    /// How many inputs were made at each rung of `sizes`.
-    extremes: [usize; CAPS.len() + 1],
+    ladders: Vec<(Vec<usize>, Ladder)>,
     /// The bucket counts of the hash tables that the program reserves.
-    buckets: Vec<i128>,
+    buckets: Vec<Int>,
 }
 
 impl Lanes {
-    pub fn new(spec: &InputSpec, max_size: Option<usize>, buckets: Vec<i128>) -> Result<Self> {
+    pub fn new(spec: &InputSpec, max_size: Option<usize>, buckets: Vec<Int>) -> Result<Self> {
         let mut listed = Vec::new();
         for size in LISTED_SIZES.into_iter().filter(|&size| max_size.is_none_or(|max| size <= max)) {
             let Some(all) = spec.few_inputs(size, MAX_LISTED)? else { break };
@@ -123,48 +64,72 @@ impl Lanes {
         }
         let wide = spec.wide_names();
         let groups = wide.chunks(1).chain((wide.len() > 1).then_some(&wide[..]));
-        let values = groups.map(|group| {
+        let ladders = groups.map(|group| {
             let digits = group.iter().map(|&(_, digits)| digits).max().unwrap_or(0);
             (group.iter().map(|&(name, _)| name).collect(), Ladder::new((digits + 1 - FIRST_DIGITS) as usize))
         });
-        let sizes = Ladder::new(1 + CAPS.iter().filter(|&&cap| cap < spec.largest_size()).count());
-        let (spent, idle_turns, pool, extremes) = Default::default();
-        Ok(Self { spent, idle_turns, listed: listed.into(), pool, values: values.collect(), sizes, extremes, buckets })
+        let [tiny, small, values] = [TINY_SHARE, SMALL_SHARE, VALUES_SHARE].map(Account::new);
+        let sizes = Sizes::new(spec.largest_size().min(max_size.unwrap_or(usize::MAX)));
+        let listed = listed.into_iter().map(Turn::Listed).collect();
+        Ok(Self { tiny, small, values, sizes, listed, pool: Pool::default(), ladders: ladders.collect(), buckets })
     }
 
-    /// Gives a turn of the lane that is furthest behind its share, or `None` if no lane has anything new.
-    pub fn next(&mut self, spec: &InputSpec, random: &mut Random) -> Option<Turn> {
-        let behind = |&lane: &usize| self.spent[lane].div_f64(LANE_SHARES[lane]);
-        let open = (0..LANE_SHARES.len()).filter(|&lane| self.idle_turns[lane] < MAX_IDLE_TURNS);
-        open.sorted_by_key(behind).find_map(|lane| match lane {
-            0 => Some(self.tiny(random)),
-            1 => Some(self.small(random)),
-            2 => self.raised_values(random),
-            _ => self.larger(spec, random),
-        })
+    fn account(&mut self, lane: Lane) -> &mut Account {
+        match lane {
+            Lane::Tiny => &mut self.tiny,
+            Lane::Small => &mut self.small,
+            Lane::Values => &mut self.values,
+            Lane::Size(rung) => &mut self.sizes.rungs[rung].account,
+        }
     }
 
-    /// These have a lane of their own because a small input with a huge value may be slow, as for a sieve.
+    /// Begins a turn of the lane that is furthest behind its share, or gives `None` if no lane has anything new.
+    pub fn next(&mut self, is_small_only: bool, random: &mut Random) -> Option<(Lane, Turn)> {
+        let mut due =
+            vec![(Lane::Tiny, self.tiny.due_at(Duration::ZERO)), (Lane::Small, self.small.due_at(Duration::ZERO))];
+        if !is_small_only {
+            let has_values = self.ladders.iter().any(|(_, ladder)| ladder.is_open());
+            due.push((Lane::Values, self.values.due_at(Duration::ZERO).filter(|_| has_values)));
+            due.extend((0..self.sizes.rungs.len()).map(|rung| (Lane::Size(rung), self.sizes.due_at(rung))));
+        }
+        let (lane, _) = due.into_iter().filter_map(|(lane, due)| Some((lane, due?))).min_by_key(|&(_, due)| due)?;
+        let turn = match lane {
+            Lane::Tiny => self.tiny(random),
+            Lane::Small => self.small(random),
+            Lane::Values => self.raised_values(random)?,
+            Lane::Size(rung) => match self.buckets.pop() {
+                Some(buckets) => Turn::Colliding(buckets),
+                None => Turn::Scaled(self.sizes.next_shape(rung, &mut self.pool, random), self.sizes.rungs[rung].cap),
+            },
+        };
+        self.account(lane).begin();
+        Some((lane, turn))
+    }
+
     fn tiny(&mut self, random: &mut Random) -> Turn {
         let listed = if random.percent(50) { self.listed.pop_front() } else { None };
-        listed.map_or_else(|| Turn::Fresh(Family::Tiny, random.pick(&SMALL_CAPS)), Turn::Listed)
+        listed.unwrap_or_else(|| Turn::Fresh(Family::Tiny, random.pick(&SMALL_CAPS)))
     }
 
     fn small(&mut self, random: &mut Random) -> Turn {
         use Family::*;
-        let reach = CAPS[self.sizes.top().unwrap_or(0).min(CAPS.len() - 1)].min(MAX_MUTATED_COUNT);
-        if let Some(parent) = random.percent(75).then(|| self.pool.pick(random)).flatten() {
-            Turn::Mutant(parent, reach)
-        } else {
-            let cap = if random.percent(70) { random.pick(&SMALL_CAPS) } else { random.between(CAPS[0], reach) };
-            Turn::Fresh(random.pick(&[Mixed, Mixed, Special, Uniform, Largest]), cap)
-        }
+        let reach = self.sizes.reach().unwrap_or(0).clamp(SMALL_REACH.0, SMALL_REACH.1);
+        let parent = match random.below(100) {
+            0..15 => self.pool.champion(random),
+            15..70 => self.pool.pick(random),
+            _ => None,
+        };
+        parent.map(|parent| Turn::Mutant(parent, reach)).unwrap_or_else(|| {
+            let cap = if random.percent(40) { random.pick(&SMALL_CAPS) } else { random.between(SMALL_REACH.0, reach) };
+            Turn::Fresh(random.pick(&[Tiny, Tiny, Mixed, Mixed, Special, Uniform, Largest]), cap)
+        })
     }
 
     fn raised_values(&mut self, random: &mut Random) -> Option<Turn> {
-        let climbing = self.values.iter().position(|(_, ladder)| ladder.is_climbing());
-        let index = climbing.unwrap_or_else(|| random.below(self.values.len()));
-        let (names, ladder) = self.values.get(index)?;
+        let open = Vec::from_iter((0..self.ladders.len()).filter(|&index| self.ladders[index].1.is_open()));
+        let climbing = open.iter().copied().find(|&index| self.ladders[index].1.is_climbing());
+        let index = climbing.unwrap_or_else(|| random.pick(&open));
+        let (names, ladder) = &self.ladders[index];
         Some(Turn::Values {
             ladder: index,
             rung: ladder.next(random)?,
@@ -173,25 +138,17 @@ impl Lanes {
         })
     }
 
-    fn larger(&mut self, spec: &InputSpec, random: &mut Random) -> Option<Turn> {
-        if let Some(buckets) = self.buckets.pop() {
-            return Some(Turn::Colliding(buckets));
-        }
-        let rung = self.sizes.next(random)?;
-        self.extremes[rung] += 1;
-        let cap = CAPS.get(rung).copied().filter(|&cap| cap < spec.largest_size());
-        Some(Turn::Extreme { rung, cap, ordinal: self.extremes[rung] - 1 })
-    }
-
-    pub fn note(&mut self, turn: &Turn, outcome: &Outcome) {
-        let lane = turn.lane();
-        self.spent[lane] += outcome.time;
-        self.idle_turns[lane] = if outcome.is_new { 0 } else { self.idle_turns[lane] + 1 };
-        match *turn {
-            Turn::Values { ladder, rung, .. } => {
-                self.values[ladder].1.note(rung, !outcome.is_unanswered && outcome.time < QUICK_RUNG)
+    pub fn end(&mut self, lane: Lane, turn: &Turn, outcome: &Outcome) {
+        self.account(lane).end(outcome.time, outcome.is_new);
+        match (lane, turn) {
+            (_, &Turn::Values { ladder, rung, .. }) => {
+                // What a program spends on any input, such as on a sieve, says nothing about the values.
+                let quick = QUICK_RUNG + 2 * self.tiny.mean_time().unwrap_or_default();
+                self.ladders[ladder].1.note(rung, !outcome.is_unanswered && outcome.time < quick);
             }
-            Turn::Extreme { rung, .. } => self.sizes.note(rung, !outcome.is_unanswered),
+            (Lane::Size(rung), Turn::Scaled(shape, _)) => {
+                self.sizes.note(rung, shape, (!outcome.is_unanswered).then_some(outcome.magnitude));
+            }
             _ => {}
         }
     }

@@ -1,12 +1,16 @@
 //! The stage of a timed search that learns: it mutates the inputs on which the programs did something rare, and raises
 //! sizes and values for as long as the reference answers. Its inputs depend on timing, so they have no ids.
 
+mod account;
 mod dictionary;
 mod ladder;
 mod lanes;
 mod pool;
+mod sizes;
+mod turn;
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
@@ -14,15 +18,17 @@ use rayon::ThreadPool;
 use tracing::debug_span;
 
 use super::ledger::{Counterexample, FoundIn, Tally};
-use crate::judging::Subject;
-use crate::model::{Case, Fault, Output, Result, Role};
+use crate::budgets::time_to_match;
+use crate::judging::{Subject, Trial};
+use crate::model::{Case, Effort, Fault, Mode, Output, Result, Role};
 use crate::problem::SpecInputs;
 use crate::spec::{Dictionary, Int};
 use crate::support::files::{self, Hash};
 use crate::support::interrupt;
 use crate::support::random::{Key, Random};
-use lanes::{Lanes, Outcome, Turn};
-use pool::{Behaviour, Parent};
+use lanes::{Lane, Lanes, Outcome};
+use pool::{Behaviour, Parent, magnitude};
+use turn::Turn;
 
 /// A larger input is not kept for mutating, since its mutants would be slow to run and to shrink.
 const MAX_PARENT_BYTES: usize = 500;
@@ -42,6 +48,15 @@ struct State {
     seen: HashSet<Hash>,
     /// How many cases were judged, over all calls of `run`.
     cases: u64,
+    has_brute_force: bool,
+}
+
+/// How long one call of `run` goes on, and with which inputs.
+#[derive(Clone, Copy)]
+pub struct Stint {
+    pub deadline: Instant,
+    pub max_cases: u64,
+    pub is_small_only: bool,
 }
 
 /// One call of `run`: what it adds to, and the failure or error that ends it.
@@ -59,7 +74,7 @@ impl<'a> Explorer<'a> {
         let sources = sources.map(|source| String::from_utf8_lossy(&source.unwrap_or_default()).into_owned());
         let buckets = dictionary::reserved_buckets(&sources[0], inputs.spec().largest_size() as Int);
         let lanes = Lanes::new(inputs.spec(), max_size, buckets)?;
-        let state = Mutex::new(State { lanes, turns: 0, seen: HashSet::new(), cases: 0 });
+        let state = Mutex::new(State { lanes, turns: 0, seen: HashSet::new(), cases: 0, has_brute_force: false });
         let dictionary = dictionary::of(&sources);
         Ok(Some(Self { subject, inputs, dictionary, max_size, key: Key::new(label), state }))
     }
@@ -79,22 +94,38 @@ impl<'a> Explorer<'a> {
             return;
         };
         let behaviour = Behaviour::of(&text, &output.bytes(), &self.dictionary);
-        self.state().lanes.pool.add(behaviour, Parent { tree, answer: output.number().map(Int::from) }, random);
+        let parent = Parent { tree, answer: output.number().map(Int::from), magnitude: magnitude(&output.bytes()) };
+        self.state().lanes.pool.add(behaviour, parent, random);
     }
 
-    /// Runs on to a case that fails in a way that is not `known`, or to the deadline, or until it has judged `max_cases`.
+    /// Runs on to a case that fails in a way that is not `known`, or to the end of the stint.
     pub fn run(
         &self,
         threads: &ThreadPool,
-        (deadline, max_cases): (Instant, u64),
-        (tally, known): (&mut Tally, &[Fault]),
+        stint: Stint,
+        tally: &mut Tally,
+        known: &[Fault],
     ) -> Result<Option<Counterexample>> {
-        let (round, last_case) = (Mutex::new(Round { tally, halt: None }), self.cases().saturating_add(max_cases));
+        let (round, last_case) =
+            (Mutex::new(Round { tally, halt: None }), self.cases().saturating_add(stint.max_cases));
         let lock = || round.lock().expect("no thread panics under the lock");
+        let large_turns = AtomicUsize::new(0);
         threads.broadcast(|_| {
-            while Instant::now() < deadline && self.cases() < last_case && lock().halt.is_none() {
-                let Some((turn, mut random)) = self.next_turn() else { break };
-                if let Some(halt) = self.take(&turn, &round, known, &mut random).transpose() {
+            while self.cases() < last_case && lock().halt.is_none() {
+                // A thread that would only wait for another's large input runs small ones in the meantime.
+                let is_late = Instant::now() >= stint.deadline;
+                if is_late && large_turns.load(Relaxed) == 0 {
+                    break;
+                }
+                let Some((lane, turn, mut random)) = self.next_turn(is_late || stint.is_small_only) else { break };
+                let is_large = usize::from(!matches!(lane, Lane::Tiny | Lane::Small));
+                let (began, mut outcome) = (Instant::now(), Outcome::default());
+                large_turns.fetch_add(is_large, Relaxed);
+                let found = debug_span!("explore", ?lane)
+                    .in_scope(|| self.take(&turn, &round, known, &mut outcome, &mut random));
+                large_turns.fetch_sub(is_large, Relaxed);
+                self.state().lanes.end(lane, &turn, &Outcome { time: began.elapsed(), ..outcome });
+                if let Some(halt) = found.transpose() {
                     lock().halt.get_or_insert(halt);
                 }
             }
@@ -102,11 +133,26 @@ impl<'a> Explorer<'a> {
         lock().halt.take().transpose()
     }
 
-    fn next_turn(&self) -> Option<(Turn, Random)> {
+    fn next_turn(&self, is_small_only: bool) -> Option<(Lane, Turn, Random)> {
         let state = &mut *self.state();
         state.turns += 1;
         let mut random = self.key.stream(state.turns);
-        Some((state.lanes.next(self.inputs.spec(), &mut random)?, random))
+        let (lane, turn) = state.lanes.next(is_small_only, &mut random)?;
+        Some((lane, turn, random))
+    }
+
+    /// An input that is slow for the program is slow for any solution, so the reference gets another, longer try. If it
+    /// runs out of that time too it is a brute force, and gets no more.
+    fn with_slow_answer(&self, trial: Trial) -> Result<Trial> {
+        let is_wanted = trial.case.is_unchecked() && trial.fault.is_none() && trial.dispute.is_none();
+        let Some(time) = time_to_match(trial.run.cpu_time()).filter(|_| is_wanted && !self.state().has_brute_force)
+        else {
+            return Ok(trial);
+        };
+        let trial = self.subject.answered(trial, Effort::Timed(time))?;
+        self.state().has_brute_force |= trial.case.is_unchecked();
+        let is_warm_failure = trial.fault.is_some() && trial.run.usage.is_some_and(|usage| usage.is_warm);
+        if is_warm_failure { self.subject.trial_in(trial.case, Mode::Cold) } else { self.subject.reviewed(trial) }
     }
 
     fn take(
@@ -114,29 +160,29 @@ impl<'a> Explorer<'a> {
         turn: &Turn,
         round: &Mutex<Round<'_>>,
         known: &[Fault],
+        outcome: &mut Outcome,
         random: &mut Random,
     ) -> Result<Option<Counterexample>> {
         interrupt::check()?;
-        let (began, mut outcome, _span) = (Instant::now(), Outcome::default(), debug_span!("explore").entered());
-        let mut found = None;
         for drawn in turn.inputs(self.inputs.spec(), &self.dictionary, self.max_size, random) {
-            if found.is_some() || !self.state().seen.insert(files::hash(&drawn.text)) {
+            if !self.state().seen.insert(files::hash(&drawn.text)) {
                 continue;
             }
             outcome.is_new = true;
             let Some(case) = self.inputs.case(drawn, turn.ask())? else { continue };
-            let trial = self.subject.trial(case)?;
+            let trial = self.with_slow_answer(self.subject.trial(case)?)?;
             outcome.is_unanswered = trial.case.is_unchecked() && self.subject.problem.has_reference();
+            outcome.magnitude = magnitude(&trial.run.output.bytes());
             self.state().cases += u64::from(trial.dispute.is_none());
             if trial.fault.is_none() && trial.dispute.is_none() && !outcome.is_unanswered {
                 self.adopt(&trial.case, &trial.run.output, random);
             }
             let tally = &mut round.lock().expect("no thread panics under the lock").tally;
             tally.count(&trial, false);
-            let fault = trial.fault.clone().filter(|fault| !tally.count_repeat(known, fault));
-            found = fault.map(|fault| Counterexample { trial, fault, found_in: FoundIn::Exploration, check: None });
+            if let Some(fault) = trial.fault.clone().filter(|fault| !tally.count_repeat(known, fault)) {
+                return Ok(Some(Counterexample { trial, fault, found_in: FoundIn::Exploration, check: None }));
+            }
         }
-        self.state().lanes.note(turn, &Outcome { time: began.elapsed(), ..outcome });
-        Ok(found)
+        Ok(None)
     }
 }

@@ -8,11 +8,19 @@ use crate::spec::{Dictionary, Int, ValueTree};
 use crate::support::random::Random;
 
 const MAX_MEMBERS: usize = 16;
+const MAX_CHAMPIONS: usize = 4;
 const MAX_GROUPS: usize = 2_000;
 
 pub struct Parent {
     pub tree: ValueTree,
     pub answer: Option<Int>,
+    pub magnitude: f64,
+}
+
+/// Gives the greatest absolute value among the numbers of an output, or 0 if it has none.
+pub fn magnitude(output: &[u8]) -> f64 {
+    let numbers = Output::tokens(output).filter_map(|token| str::from_utf8(token).ok()?.parse::<f64>().ok());
+    numbers.map(f64::abs).fold(0.0, f64::max)
 }
 
 /// The kinds of token in an output, and the bit lengths of its number of tokens and of the input's bytes. With the last,
@@ -48,6 +56,8 @@ impl Behaviour {
 pub struct Pool {
     indices: BTreeMap<Behaviour, usize>,
     groups: Vec<Group>,
+    /// The inputs with the largest answers, the largest first. Mutating them climbs toward an overflow.
+    champions: Vec<Arc<Parent>>,
 }
 
 #[derive(Default)]
@@ -60,6 +70,12 @@ struct Group {
 
 impl Pool {
     pub fn add(&mut self, behaviour: Behaviour, parent: Parent, random: &mut Random) {
+        let parent = Arc::new(parent);
+        if parent.magnitude > 0.0 {
+            let place = self.champions.partition_point(|other| other.magnitude > parent.magnitude);
+            self.champions.insert(place, Arc::clone(&parent));
+            self.champions.truncate(MAX_CHAMPIONS);
+        }
         if self.groups.len() < MAX_GROUPS && !self.indices.contains_key(&behaviour) {
             self.indices.insert(behaviour.clone(), self.groups.len());
             self.groups.push(Group { size_bits: behaviour.2, ..Group::default() });
@@ -69,7 +85,13 @@ impl Pool {
         if group.members.len() == MAX_MEMBERS {
             group.members.swap_remove(random.below(MAX_MEMBERS));
         }
-        group.members.push(Arc::new(parent));
+        group.members.push(parent);
+    }
+
+    /// Gives one of the inputs with the largest answers, or any input if the answers are not numbers.
+    pub fn champion(&mut self, random: &mut Random) -> Option<Arc<Parent>> {
+        let [a, b] = [(); 2].map(|()| random.below(self.champions.len()));
+        self.champions.get(a.min(b)).cloned().or_else(|| self.pick(random))
     }
 
     pub fn pick(&mut self, random: &mut Random) -> Option<Arc<Parent>> {
@@ -93,7 +115,7 @@ mod tests {
         let dictionary = Dictionary { words: vec![b"Yes".to_vec(), b"No".to_vec()], ..Dictionary::default() };
         let (mut pool, random) = (Pool::default(), &mut Key::new("tests").stream(0));
         for (output, answer) in [("No", None); 1_000].into_iter().chain([("Yes", Some(1))]) {
-            let parent = Parent { tree: ValueTree::default(), answer };
+            let parent = Parent { tree: ValueTree::default(), answer, magnitude: 0.0 };
             pool.add(Behaviour::of(b"7\n", output.as_bytes(), &dictionary), parent, random);
         }
         assert!((0..100).filter(|_| pool.pick(random).unwrap().answer.is_some()).count() > 60);

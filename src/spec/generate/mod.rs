@@ -14,6 +14,7 @@ mod mutation;
 mod numbers;
 mod replay;
 mod size_budget;
+mod stretch;
 mod string_shapes;
 mod swarm;
 

@@ -33,29 +33,33 @@ pub struct Gaps {
     pub fills: Vec<(NameId, Fill)>,
 }
 
-struct Replay<'a> {
+pub struct Replay<'a> {
     spec: &'a Spec,
     tree: &'a ValueTree,
     fills: &'a [(NameId, Fill)],
-    swarm: SwarmChooser<'a>,
-    indices: Vec<usize>,
+    pub swarm: SwarmChooser<'a>,
+    /// For each block, the repetition of the tree from which values are taken.
+    pub indices: Vec<usize>,
 }
 
 impl InputSpec {
     /// Gives `None` if the values break a rule that mending one at a time cannot meet.
     pub(super) fn replay(&self, tree: &ValueTree, gaps: &Gaps, random: &mut Random) -> Option<Drawn> {
-        let cap = gaps.cap.map_or(Interval::ALL.high, |cap| cap as Int);
-        let swarm = SwarmChooser::new(&self.spec, &self.analysis, gaps.family, cap, random);
-        let indices = vec![0; self.spec.blocks.len()];
-        let mut replay = Replay { spec: &self.spec, tree, fills: &gaps.fills, swarm, indices };
+        let mut replay = Replay::new(self, tree, gaps, random);
         let mut writer = Writer::new(&self.spec, &self.bounds, &mut replay);
         Some(Drawn { text: writer.write().ok()?, extent: writer.extent })
     }
 }
 
-impl Replay<'_> {
+impl<'a> Replay<'a> {
+    pub fn new(parsed: &'a InputSpec, tree: &'a ValueTree, gaps: &'a Gaps, random: &'a mut Random) -> Self {
+        let cap = gaps.cap.map_or(Interval::ALL.high, |cap| cap as Int);
+        let swarm = SwarmChooser::new(&parsed.spec, &parsed.analysis, gaps.family, cap, random);
+        Self { spec: &parsed.spec, tree, fills: &gaps.fills, swarm, indices: vec![0; parsed.spec.blocks.len()] }
+    }
+
     /// A value that has broken a rule is not tried again.
-    fn stored(&self, slot: Slot, attempt: usize) -> Option<&Leaf> {
+    pub fn stored(&self, slot: Slot, attempt: usize) -> Option<&Leaf> {
         let is_usable = attempt == 0 && self.swarm.retry == 0 && !self.tree.leaves.is_empty();
         is_usable.then(|| self.tree.leaves.get(&self.spec.place(slot, &self.indices)))?
     }

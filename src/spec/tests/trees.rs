@@ -17,13 +17,28 @@ fn mutants_and_extremes_of_any_spec_are_valid() {
             let tree = parsed.spec.tree_of(input.as_bytes()).unwrap();
             let mutants = Vec::from_iter((0..10).filter_map(|_| parsed.mutant(&tree, hints, random)));
             (made, tried) = (made + mutants.len(), tried + 10);
-            let others = [parsed.smaller_mutant(&tree, random), parsed.extreme(ordinal, Some(5), random)];
+            let others = [
+                parsed.smaller_mutant(&tree, random),
+                parsed.extreme(ordinal, Some(5), random),
+                parsed.stretched(&tree, Some(9), random),
+            ];
             for drawn in mutants.into_iter().chain(others.into_iter().flatten()) {
                 assert!(parsed.spec.accepts(&drawn.text), "{text}\n{}", String::from_utf8_lossy(&drawn.text));
             }
         }
     }
     assert!(2 * made > tried && tried > 1_000, "{made} of {tried}");
+}
+
+#[test]
+fn a_small_input_is_stretched_item_by_item_or_as_a_whole() {
+    let parsed = spec("n\na[n]\ns\n1 <= n <= 6\n0 <= a <= 9\ns matches [a-z]{n}\n");
+    let tree = parsed.spec.tree_of(b"3\n7 1 4\nmex\n").unwrap();
+    let stretched = |seed| parsed.stretched(&tree, None, &mut Key::new("trees").stream(seed)).unwrap().text;
+    let texts = Vec::from_iter((0..20).map(|seed| String::from_utf8(stretched(seed)).unwrap()));
+    for wanted in ["6\n7 7 1 1 4 4\nmmeexx\n", "6\n7 1 4 7 1 4\nmexmex\n"] {
+        assert!(texts.iter().any(|text| text == wanted), "{texts:?}");
+    }
 }
 
 #[test]
