@@ -1,5 +1,6 @@
 //! Parses the command line and prints results. Each command has its own file, and no other module uses clap.
 
+mod add_sample;
 mod audit;
 mod console;
 mod exit;
@@ -38,7 +39,7 @@ use exit::Exit;
     max_term_width = 100,
     after_help = "\
 Examples:
-  gridstress stress mine.cpp                       with an input.spec and a brute force beside it
+  gridstress stress mine.cpp                       with its statement and a brute force beside it
   gridstress replay                                the last failure again, after a fix
   gridstress judge --tests samples mine.cpp        samples alone
   gridstress stress castle Main.java               the smallest input that breaks a program
@@ -71,6 +72,7 @@ enum Command {
     Validate(validate::Args),
     Shrink(shrink::Args),
     Replay(replay::Args),
+    AddSample(add_sample::Args),
     Merge(merge::Args),
     Spec(spec::Args),
     Show(show::Args),
@@ -116,6 +118,7 @@ fn dispatch(command: Command, console: Console) -> Result<Exit> {
         Command::Validate(args) => validate::run(args, console),
         Command::Shrink(args) => shrink::run(args, console),
         Command::Replay(args) => replay::run(args, console),
+        Command::AddSample(args) => add_sample::run(args, console),
         Command::Audit(args) => audit::run(args, console),
         Command::Merge(args) => merge::run(args, console),
         Command::Spec(args) => spec::run(args, console),

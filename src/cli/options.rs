@@ -14,7 +14,7 @@ use crate::support::progress::status;
 use crate::support::{files, random};
 
 /// These flags select cases from a problem's stream.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct StreamOptions {
     /// The seed that fixes every case [default: a fresh one, printed]
     #[arg(long, value_name = "N")]
@@ -44,7 +44,7 @@ impl StreamOptions {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct SearchOptions {
     /// How many cases to try, for each problem or program
     #[arg(long, value_name = "N")]
@@ -96,11 +96,17 @@ impl SearchOptions {
             shrink_budget: self.shrinking.shrink_budget,
             corpus: self.corpus.is_some(),
         };
-        Ok(search::SearchRequest { settings, seed, corpus: self.corpus, threads: self.jobs.threads()? })
+        Ok(search::SearchRequest {
+            settings,
+            seed,
+            corpus: self.corpus,
+            earlier_failures: Vec::new(),
+            threads: self.jobs.threads()?,
+        })
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct ShrinkOptions {
     /// The most runs spent on shrinking one failure; more than the default also buys more than its 30 s [default: 400 for a program, 200000 for a built-in solver]
     #[arg(long, value_name = "N")]
@@ -114,7 +120,7 @@ impl ShrinkOptions {
 }
 
 /// These flags set how much work goes into choosing or auditing tests.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct EffortOptions {
     /// Try at most this many mutants of the reference [default: 120]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=2_000))]
@@ -132,7 +138,7 @@ impl EffortOptions {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Jobs {
     /// How many cases run at once [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -149,7 +155,7 @@ impl Jobs {
 }
 
 /// These flags say where a report is written.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct ReportOptions {
     /// A new or empty folder for the report [default: a new one under reports/]
     #[arg(long, value_name = "PATH")]

@@ -5,12 +5,15 @@ use std::path::PathBuf;
 use crate::budgets::Budgets;
 use crate::load::{self, Recipe};
 use crate::model::{Comparison, Result};
-use crate::problem::Settings;
+use crate::problem::{ProgramFile, Settings};
 use crate::runner::Options;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Your own problem")]
 pub struct ProblemFlags {
+    /// The problem's statement, or - to paste it; the spec, the samples and the limits are read from it
+    #[arg(long, value_name = "FILE")]
+    statement: Option<PathBuf>,
     /// The input's layout and bounds, from which inputs are made, checked and shrunk
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
@@ -60,8 +63,17 @@ impl ProblemOverrides {
 }
 
 impl ProblemFlags {
+    /// The files that the flags name.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let generators = self.generator.iter().map(|typed| ProgramFile::commanded(typed).path);
+        let single = [&self.statement, &self.spec, &self.reference, &self.validator, &self.checker, &self.interactor];
+        single.into_iter().flatten().cloned().chain(generators).collect()
+    }
+
     pub fn recipe(self) -> Result<Recipe> {
+        let is_pasted = self.statement.as_deref().is_some_and(|path| path == "-");
         let recipe = Recipe {
+            statement: if is_pasted { Some(load::statement::save_pasted()?) } else { self.statement },
             generators: self.generator,
             spec: self.spec,
             reference: self.reference,

@@ -7,7 +7,7 @@ use super::options::duration;
 use crate::model::RunSettings;
 use crate::runner::{self, Options};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Running programs")]
 pub struct ProgramOptions {
     /// Run this command in place of a source file; it is not confined

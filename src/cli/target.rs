@@ -11,10 +11,10 @@ use crate::load::target::{Target, TargetRequest};
 use crate::model::Result;
 use crate::problem::Settings;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct TargetArgs {
     /// castle, corridor, a problem folder or a package; leave it out to use the flags, or the files beside SOURCE
-    #[arg(required_unless_present_any = ["reference", "generator", "spec", "tests"])]
+    #[arg(required_unless_present_any = ["reference", "generator", "spec", "statement", "tests"])]
     problem: Option<String>,
     /// Source files, or folders of them; in a folder, each file, folder or zip is one student's
     #[arg(value_name = "SOURCE")]
@@ -32,6 +32,11 @@ pub struct TargetArgs {
 }
 
 impl TargetArgs {
+    /// Every argument that may be a file or a folder.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.problem.iter().map(PathBuf::from).chain(self.sources.clone()).chain(self.problem_flags.paths()).collect()
+    }
+
     pub fn open(self, need: Need, tests: Option<PathBuf>, budgets: Budgets) -> Result<(Target, Submissions)> {
         let settings = Settings { options: self.programs.into(), budgets };
         let request = TargetRequest {

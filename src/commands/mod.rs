@@ -1,5 +1,6 @@
 //! Does the work of each command, from its settings to its result. Parsing flags and printing results is left to `cli`.
 
+pub mod add_sample;
 pub mod audit;
 pub mod draft;
 pub mod generate;
@@ -14,6 +15,7 @@ pub mod shrink;
 mod sources;
 mod submissions;
 mod time_limit;
+pub mod watch;
 
 pub use recorder::{Finished, ReportPaths};
 pub use submissions::{BuiltSubmission, Submissions};

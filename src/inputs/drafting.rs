@@ -113,7 +113,7 @@ impl Sources {
     fn calls_for_draft(&self) -> bool {
         let description = &self.description;
         let can_judge =
-            !description.references.is_empty() && (description.checker.is_some() || !description.is_special_judge);
+            !description.references.is_empty() && (description.checker.is_some() || description.many_answers.is_none());
         let has_inputs = description.tests.iter().any(|test| !matches!(test.content, Content::Empty));
         let has_other_source = description.spec.is_some() || !self.generators.is_empty();
         can_judge && has_inputs && !has_other_source && !self.validators.programs.is_empty()

@@ -105,7 +105,7 @@ impl Designs for Sources {
     }
 
     fn are_repeatable(&self) -> bool {
-        self.drafted().is_none_or(|drafted| !drafted.is_cut_short)
+        !self.description.is_spec_from_statement && self.drafted().is_none_or(|drafted| !drafted.is_cut_short)
     }
 
     fn make(&self, blueprint: &Blueprint) -> Result<Option<DesignedCase>> {

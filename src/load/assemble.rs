@@ -62,7 +62,8 @@ fn with_conditions(
             lacks_checker,
         })
     });
-    let rule = key.checker.common_rule(description).filter(|rule| rule.is_plain() && !description.is_special_judge);
+    let rule =
+        key.checker.common_rule(description).filter(|rule| rule.is_plain() && description.many_answers.is_none());
     let (limits, for_identity, for_package) = (conditions.limits(), Arc::clone(sources), Arc::clone(&key));
     let mut problem = Problem {
         origin: Some(ProblemOrigin {
@@ -93,6 +94,7 @@ fn with_conditions(
             let meaning = for_identity.validators.spec.as_ref().map(|file| file.spec.meaning());
             Some(identity(&for_identity.description, &meaning.unwrap_or_default()))
         }),
+        unsettled_statement: description.unsettled_statement.clone(),
         notes: setup.notes,
         budgets,
         ..Problem::new(&description.recipe, conditions.clone(), sources.clone(), oracle)

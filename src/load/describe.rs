@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::recipe::{Recipe, tolerance};
-use super::{folder, package};
+use super::{folder, package, statement};
 use crate::model::{Error, Result, Rule, SAMPLE_FAMILY};
 use crate::problem::{Content, Description, FixedTest, ProgramFile, Supplier};
 use crate::support::files;
@@ -19,7 +19,7 @@ impl Recipe {
         let unescaped = |text: &str| PathBuf::from(text.replace("%2C", ",").replace("%25", "%"));
         let is_keyed = |part: &Path| match part.to_str().and_then(|part| part.split_once('=')) {
             Some(("generator", command)) => ProgramFile::commanded(Path::new(command)).path.is_file(),
-            Some(("tests", path)) => Path::new(path).exists(),
+            Some(("tests" | "statement", path)) => Path::new(path).exists(),
             _ => false,
         };
         let (mut parts, mut recipe) = (name.split(','), Self::default());
@@ -34,6 +34,7 @@ impl Recipe {
             match part.split_once('=').unwrap_or((part, "")) {
                 ("reference", path) => recipe.reference = Some(unescaped(path)),
                 ("spec", path) => recipe.spec = Some(unescaped(path)),
+                ("statement", path) => recipe.statement = Some(unescaped(path)),
                 ("generator", path) => recipe.generators.push(unescaped(path)),
                 ("validator", path) => recipe.validator = Some(unescaped(path)),
                 ("checker", path) => recipe.checker = Some(unescaped(path)),
@@ -80,12 +81,18 @@ impl Recipe {
         if let Some((checker, rule)) = found.checker.as_ref().or(found.interactor.as_ref()).zip(rule) {
             bail!("{} judges every answer, so {rule} would have no effect", checker.shown);
         }
+        if let Some(path) = &self.statement {
+            // The statement of a zipped package is named by its path within the zip.
+            let own = found.own_statement.clone().filter(|own| Path::new(&own.shown) == path);
+            statement::take(&mut found, &own.unwrap_or_else(|| ProgramFile::at(path)))?;
+        }
         (found.recipe, found.location) = (self.name(), self.absolute().name());
         found.includes.extend(self.includes.clone());
         found.folder = self.folder.clone();
         let has_input = found.tests.iter().any(|test| matches!(test.content, Content::File(_)));
         let has_program = !found.references.is_empty() || !found.generators.is_empty() || !found.validators.is_empty();
-        Ok((has_input || has_program || found.spec.is_some() || !self.tests.is_empty()).then_some(found))
+        Ok((has_input || has_program || found.spec.is_some() || !self.tests.is_empty() || self.statement.is_some())
+            .then_some(found))
     }
 }
 
@@ -126,6 +133,7 @@ mod tests {
             interactor: Some("i.py".into()),
             tests: vec!["1.in".into(), "more".into()],
             spec: Some("in.spec".into()),
+            statement: Some("a,b.md".into()),
             tolerance: Some(1e-9),
             comparison: Some(Comparison::IgnoreCase),
             ..Recipe::default()

@@ -139,12 +139,13 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
         interactor,
         tests,
         statement: statement.cloned(),
+        own_statement: super::statement::find_in(folder).map(|path| ProgramFile::at(&path)),
         title: metadata.title,
         uuid: metadata.uuid.map(|uuid| uuid.to_string()),
         conditions: Conditions { stated: metadata.limits, ..Conditions::default() },
         is_rule_chosen: metadata.comparison.is_some() || metadata.tolerance.is_some(),
         rule: Rule { comparison, tolerance: metadata.tolerance, package_flags: None },
-        is_special_judge: metadata.is_special_judge,
+        many_answers: metadata.is_special_judge.then(|| format!("{} sets isSpecialJudge", folder.display())),
         ..Description::default()
     })
 }

@@ -11,11 +11,12 @@ mod package;
 mod recipe;
 mod roles;
 pub mod saved;
+pub mod statement;
 mod subtasks_and_solutions;
 pub mod target;
 mod yaml;
 
-pub use nearby::Need;
+pub use nearby::{Need, SAMPLE_FOLDERS};
 pub use open::*;
 pub use package::unpack;
 pub use recipe::{Recipe, tolerance};

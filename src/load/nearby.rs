@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::recipe::Recipe;
 use super::roles::{self, CHECKERS, GENERATORS, INTERACTORS, REFERENCES, VALIDATORS};
-use super::{folder, package};
+use super::{folder, package, statement};
 use crate::model::{Error, Result};
 use crate::problem::{ProgramFile, is_named_like_a_source};
 use crate::support::files::{self, name_of};
@@ -14,7 +14,7 @@ use crate::support::progress::status;
 use crate::support::text::{counted, printable, shell_command};
 use crate::testset::listing::{Listing, TestFiles, cph};
 
-const SAMPLE_FOLDERS: [&str; 5] = ["test", "tests", "sample", "samples", "testcases"];
+pub const SAMPLE_FOLDERS: [&str; 5] = ["test", "tests", "sample", "samples", "testcases"];
 /// A file counts as a sample if its name is one of these words, apart from numbers and the program's name.
 const SAMPLES: [&str; 6] = ["", "sample", "example", "test", "testcase", "case"];
 
@@ -39,7 +39,8 @@ struct Folder<'a> {
 /// from the current one. It also returns a summary of what it took.
 pub fn complete(given: Recipe, sources: &[PathBuf], need: Need) -> Result<(Recipe, Option<String>)> {
     let generators = given.generators.iter().map(|typed| ProgramFile::commanded(typed).path).collect_vec();
-    let singles = [&given.spec, &given.reference, &given.validator, &given.checker, &given.interactor];
+    let singles =
+        [&given.spec, &given.statement, &given.reference, &given.validator, &given.checker, &given.interactor];
     let flagged = generators.iter().chain(singles.into_iter().flatten()).collect_vec();
     let excluded = sources.iter().chain(flagged.iter().copied()).flat_map(|path| path.canonicalize()).collect_vec();
     let source = sources.first().map_or(Path::new(""), PathBuf::as_path);
@@ -58,7 +59,7 @@ pub fn complete(given: Recipe, sources: &[PathBuf], need: Need) -> Result<(Recip
             found = folder.parts(&found.clone().changed(given.clone()), need)?.changed(found);
         }
         let (taken, recipe) = (summary(&found), found.changed(given.clone()));
-        let makes_inputs = recipe.spec.is_some() || !recipe.generators.is_empty();
+        let makes_inputs = recipe.spec.is_some() || recipe.statement.is_some() || !recipe.generators.is_empty();
         let can_draft = recipe.validator.is_some() && recipe.reference.is_some();
         if makes_inputs || need == Need::GivenInputs || !recipe.tests.is_empty() && (need == Need::Judging || can_draft)
         {
@@ -74,8 +75,9 @@ pub fn complete(given: Recipe, sources: &[PathBuf], need: Need) -> Result<(Recip
         (_, sample) => {
             let draft = shell_command(["gridstress", "spec", &sample.unwrap_or("sample.in".into()).to_string_lossy()]);
             format!(
-                "found no input.spec, and no generator such as gen.py, beside {source}. Draft a spec, and put the \
-                 statement's bounds in the place of its guesses:\n    {draft} > input.spec\n{problem}"
+                "found no statement, input.spec or generator beside {source}. Save the problem's page there as \
+                 statement.html, or draft a spec and put the statement's bounds in the place of its guesses:\n    \
+                 {draft} > input.spec\n{problem}"
             )
         }
     }))
@@ -152,6 +154,10 @@ impl<'a> Folder<'a> {
             checker: self.program("checker", given.checker.is_none(), &CHECKERS)?,
             ..Recipe::default()
         };
+        if given.statement.is_none() {
+            let is_text = |path: &Path| files::has_any_extension(path, &statement::EXTENSIONS);
+            found.statement = one("statement", self.named(&["statement"], is_text))?;
+        }
         let is_answered =
             |at: &PathBuf| Listing::at(at).is_ok_and(|found| found.tests.iter().all(|test| test.answer.is_some()));
         if need == Need::Judging && !given.tests.is_empty() && given.tests.iter().all(is_answered) {
@@ -243,6 +249,7 @@ impl<'a> Folder<'a> {
 
 fn summary(found: &Recipe) -> Option<String> {
     let roles = [
+        ("statement", found.statement.as_slice()),
         ("spec", found.spec.as_slice()),
         ("generator", &found.generators),
         ("reference", found.reference.as_slice()),

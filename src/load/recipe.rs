@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::model::{Comparison, Result};
-use crate::problem::ProgramFile;
+use crate::problem::{ProgramFile, STATEMENT_KEY};
 use crate::support::text::shell_command;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,6 +18,7 @@ pub struct Recipe {
     /// This field and those below override the folder's own parts. A generator may be a command, such as `gen.py 5`.
     pub generators: Vec<PathBuf>,
     pub spec: Option<PathBuf>,
+    pub statement: Option<PathBuf>,
     pub reference: Option<PathBuf>,
     pub validator: Option<PathBuf>,
     pub checker: Option<PathBuf>,
@@ -53,12 +54,13 @@ impl Recipe {
         }
         parts.extend(self.tolerance.map(|tolerance| format!("tolerance={tolerance}")));
         parts.extend(self.comparison.and_then(Comparison::name).map(|name| format!("compare={name}")));
+        parts.extend(self.statement.iter().map(|path| format!("{STATEMENT_KEY}{}", escaped(path))));
         parts.join(",")
     }
 
     /// Whether the recipe is enough to describe a problem without a folder.
     pub fn is_whole(&self) -> bool {
-        self.reference.is_some() || self.spec.is_some() || !self.generators.is_empty()
+        self.reference.is_some() || self.spec.is_some() || self.statement.is_some() || !self.generators.is_empty()
     }
 
     pub fn changed(self, changes: Self) -> Self {
@@ -66,6 +68,7 @@ impl Recipe {
             folder: self.folder,
             generators: if changes.generators.is_empty() { self.generators } else { changes.generators },
             spec: changes.spec.or(self.spec),
+            statement: changes.statement.or(self.statement),
             reference: changes.reference.or(self.reference),
             validator: changes.validator.or(self.validator),
             checker: changes.checker.or(self.checker),
@@ -88,8 +91,9 @@ impl Recipe {
             }
         };
         let mut recipe = Self { generators: self.generators.iter().map(command).collect(), ..self.clone() };
-        let Self { folder, spec, reference, validator, checker, interactor, tests, includes, .. } = &mut recipe;
-        let single = [folder, spec, reference, validator, checker, interactor].into_iter().flatten();
+        let Self { folder, spec, statement, reference, validator, checker, interactor, tests, includes, .. } =
+            &mut recipe;
+        let single = [folder, spec, statement, reference, validator, checker, interactor].into_iter().flatten();
         for path in single.chain(tests).chain(includes) {
             *path = absolute(path);
         }
@@ -105,7 +109,7 @@ impl Recipe {
             }
             fs_err::metadata(path)?;
         }
-        let single = [&self.spec, &self.reference, &self.validator, &self.checker, &self.interactor];
+        let single = [&self.spec, &self.statement, &self.reference, &self.validator, &self.checker, &self.interactor];
         Ok(single.into_iter().flatten().try_for_each(|path| fs_err::metadata(path).map(drop))?)
     }
 

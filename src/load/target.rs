@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::nearby::{self, Need};
-use super::open::{built_in_with, is_built_in, is_problem, open_changed, open_recipe};
+use super::open::{built_in_with, is_built_in, is_problem, open_changed, open_for, open_named_for, open_recipe};
 use super::recipe::Recipe;
 use crate::model::{Error, Result};
 use crate::problem::{Problem, Settings, is_named_like_a_source};
@@ -52,16 +52,17 @@ impl TargetRequest {
         let is_checked_by_reference =
             need == Need::Judging && tests.is_some() && (name.is_some() || recipe.reference.is_some());
         let own_tests = match (&tests, &sources[..]) {
+            _ if is_checked_by_reference => None,
             (Some(folder), [source]) if folder.is_dir() && source.is_file() => nearby::own_tests(folder, source)?,
             _ => None,
         };
-        if let Some(own) = own_tests.filter(|_| !is_checked_by_reference) {
+        if let Some(own) = own_tests {
             (recipe.tests, tests) = (own, None);
         } else if !is_checked_by_reference {
             recipe.tests.extend(tests.clone());
         }
         let mut problem = match (name, sources.first()) {
-            (Some(name), _) => open_changed(&name, recipe, settings)?,
+            (Some(name), _) => open_named_for(need, &name, recipe, settings)?,
             (None, Some(source)) if !source.exists() => bail!("there is no file or folder {}", source.display()),
             (None, _) => {
                 with_nearby(recipe, &sources, if is_checked_by_reference { Need::GivenInputs } else { need }, settings)?
@@ -90,7 +91,7 @@ fn with_nearby(given: Recipe, sources: &[PathBuf], need: Need, settings: &Settin
     if let Some(taken) = taken {
         status(&format!("using {}", printable(&taken)));
     }
-    open_recipe(recipe, settings)
+    open_for(need, recipe, settings)
 }
 
 /// Opens the problem of `shrink`. If the flags describe it instead, `first` is returned as the path of the input.

@@ -175,10 +175,11 @@ impl Answers for Oracle {
         };
         let Some(mistake) = mistake else { return Ok(None) };
         if checker.is_missing {
-            bail!(
-                "{} sets isSpecialJudge, so an answer that differs from the reference's may be right; add a checker, or a --tolerance",
-                sources.label
+            let cause = sources.description.many_answers.as_deref().unwrap_or_default();
+            let message = format!(
+                "{cause}, so an answer that differs from the reference's may be right; add a checker, or a --tolerance"
             );
+            return Err(input.with_evidence(Error::broken(Culprit::Answer, message), expected, actual));
         }
         if input.provenance != Provenance::JudgeTest {
             self.key.verify(input, expected)?;

@@ -30,13 +30,19 @@ pub struct Description {
     pub plan: Option<PathBuf>,
     /// The file of the statement, in Markdown.
     pub statement: Option<PathBuf>,
+    /// A folder's or a package's statement in any format, from which a spec may be read.
+    pub own_statement: Option<ProgramFile>,
+    /// The spec was read from a statement. A later release may read another, so its cases have no ids.
+    pub is_spec_from_statement: bool,
+    /// Why a statement gave no spec, and what the user can do about it.
+    pub unsettled_statement: Option<String>,
     pub conditions: Conditions,
     /// How outputs are compared if there is no checker.
     pub rule: Rule,
     /// Whether the user or the setter chose `rule`, in which case no test group overrides it.
     pub is_rule_chosen: bool,
-    /// Whether more than one answer may be right.
-    pub is_special_judge: bool,
+    /// If more than one answer may be right, this says how that is known.
+    pub many_answers: Option<String>,
     /// The right solutions. The first one is the reference, which gives the answers.
     pub references: Vec<ProgramFile>,
     /// Whether the user chose the reference, so that no other right solution may take its place.

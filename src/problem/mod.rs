@@ -73,6 +73,8 @@ pub struct Problem {
     /// The problem's folder, from which a build may take only headers.
     pub folder: Option<PathBuf>,
     pub package: Option<Packer>,
+    /// Why its statement gave no spec, and what the user can do about it.
+    pub unsettled_statement: Option<String>,
     pub notes: Notes,
 }
 
@@ -122,6 +124,7 @@ impl Problem {
             program_files: Vec::new(),
             folder: None,
             package: None,
+            unsettled_statement: None,
             notes: Notes::default(),
         }
     }
@@ -232,10 +235,13 @@ impl Problem {
     }
 }
 
+/// This starts the last part of a recipe, if the problem takes anything from a statement.
+pub const STATEMENT_KEY: &str = "statement=";
+
 /// The name of the folder or file that a recipe starts with.
 pub fn label_of(recipe: &str) -> String {
     let start = if Path::new(recipe).exists() { recipe } else { recipe.split(',').next().unwrap_or_default() };
-    let start = ["generator=", "tests="].iter().find_map(|key| start.strip_prefix(key)).unwrap_or(start);
+    let start = ["generator=", "tests=", STATEMENT_KEY].iter().find_map(|key| start.strip_prefix(key)).unwrap_or(start);
     // A file of the cph editor extension is named after the program and a hash, which says nothing of the problem.
     if files::has_extension(Path::new(start), "prob") {
         return "cph".to_owned();

@@ -25,6 +25,6 @@ pub mod strength;
 pub mod terminal;
 
 pub use evidence::with_saved_input;
-pub use repro_folder::{ReproFolder, SOURCE_COPY};
+pub use repro_folder::{EXPECTED, ReproFolder, SOURCE_COPY};
 pub use saved::Saved;
 pub use store::Store;

@@ -11,10 +11,11 @@ use crate::support::files;
 
 pub const RECORD: &str = "repro.json";
 pub const INPUT: &str = "repro.in";
+pub const EXPECTED: &str = "expected.out";
 /// The subfolder of a repro that holds a copy of the program's source as it was when it failed.
 pub const SOURCE_COPY: &str = "source";
 const DIALOGUE: &str = "dialogue.txt";
-const BESIDE_INPUT: [&str; 4] = ["expected.out", "actual.out", "original.in", "note.txt"];
+const BESIDE_INPUT: [&str; 4] = [EXPECTED, "actual.out", "original.in", "note.txt"];
 
 pub struct ReproFolder<'a> {
     pub record: Repro,

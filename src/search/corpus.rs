@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::model::{Case, Error, Result};
-use crate::problem::Problem;
+use crate::problem::{Problem, STATEMENT_KEY};
 use crate::support::files::{self, slug};
 
 pub struct Corpus {
@@ -16,7 +16,7 @@ pub struct Corpus {
 
 #[derive(Clone)]
 pub struct CorpusEntry {
-    /// The path within the corpus.
+    /// The path within the corpus. It is empty for an input that failed earlier in a watch.
     pub name: String,
     pub case: Case,
 }
@@ -72,7 +72,9 @@ impl Corpus {
         Ok(files::write_atomically(&folder.join(format!("{}.in", short_hash(input))), input)?)
     }
 
+    /// A problem keeps its inputs when it gains a statement.
     fn home(&self, problem: &str) -> PathBuf {
+        let problem = problem.split(&format!(",{STATEMENT_KEY}")).next().unwrap_or(problem);
         self.folder.join(slug(Path::new(problem).file_name()))
     }
 }

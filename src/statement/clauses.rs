@@ -45,22 +45,31 @@ pub fn bounded_by(relation: &str) -> Vec<Term> {
 pub fn of(sentences: &[Sentence]) -> Vec<Clause> {
     let mut clauses: Vec<Clause> = Vec::new();
     let input = sentences.iter().take_while(|sentence| sentence.origin == Origin::Input).collect_vec();
-    let is_cue = |piece: &Piece| piece.call().is_some_and(|(function, _)| ["line", "lines", "each"].contains(&&*function));
+    let is_cue =
+        |piece: &Piece| piece.call().is_some_and(|(function, _)| ["line", "lines", "each"].contains(&&*function));
     // In a language whose phrases are unknown, each sentence may be about a line.
     let has_cues = input.iter().flat_map(|sentence| &sentence.pieces).any(is_cue);
     for (number, sentence) in input.into_iter().enumerate() {
         let mut is_head = true;
-        if !has_cues && (number == 0 || sentence.pieces.iter().any(|piece| matches!(piece, Piece::Relation(_)))) || clauses.is_empty() {
+        if !has_cues && (number == 0 || sentence.pieces.iter().any(|piece| matches!(piece, Piece::Relation(_))))
+            || clauses.is_empty()
+        {
             clauses.push(Clause { start: (number, 0), ..Clause::default() });
         }
         for (place, piece) in sentence.pieces.iter().enumerate() {
             let (function, arguments) = piece.call().unwrap_or_default();
-            let goes_on = function == "each" && clauses.last().is_some_and(|last| last.lines.is_some() || last.is_repeated);
+            let goes_on =
+                function == "each" && clauses.last().is_some_and(|last| last.lines.is_some() || last.is_repeated);
             if is_cue(piece) && !goes_on {
                 // What a sentence says before its first cue belongs to it, as in "n is given on the first line".
                 let has_begun = clauses.last().is_some_and(|last| last.start.0 == number);
                 let start = (number, if has_begun { place } else { 0 });
-                clauses.push(Clause { start, lines: arguments.first().cloned(), is_repeated: function == "each", ..Clause::default() });
+                clauses.push(Clause {
+                    start,
+                    lines: arguments.first().cloned(),
+                    is_repeated: function == "each",
+                    ..Clause::default()
+                });
                 is_head = true;
             }
             let Some(clause) = clauses.last_mut() else { continue };
@@ -74,7 +83,8 @@ pub fn of(sentences: &[Sentence]) -> Vec<Clause> {
                 (Piece::Set(text), _) => clause.literals.extend(formula::terms(text).into_iter().flatten()),
                 (Piece::Terms(text), _) => {
                     let unwrapped = |term: Term| if let Term::List(terms) = term { terms } else { vec![term] };
-                    let names = formula::terms(text).into_iter().flatten().flat_map(unwrapped).filter(is_name).collect_vec();
+                    let names =
+                        formula::terms(text).into_iter().flatten().flat_map(unwrapped).filter(is_name).collect_vec();
                     clause.lists.extend((!names.is_empty()).then_some((names, is_head)));
                 }
                 _ => {}

@@ -15,16 +15,46 @@ use super::tagging::Piece;
 use super::{bounds, facts, graphs, hints, relations};
 
 /// These facts are about the layout, or about the sentence itself.
-const CUES: [&str; 16] =
-    ["guarantee", "some", "exactlyone", "line", "lines", "each", "perline", "count", "end", "head", "tests", "overall", "directed", "undirected", "hint", "symbol"];
+const CUES: [&str; 16] = [
+    "guarantee",
+    "some",
+    "exactlyone",
+    "line",
+    "lines",
+    "each",
+    "perline",
+    "count",
+    "end",
+    "head",
+    "tests",
+    "overall",
+    "directed",
+    "undirected",
+    "hint",
+    "symbol",
+];
 const ABOUT_STRINGS: [&str; 6] = ["letters", "initial", "noinitial", "balanced", "samelength", "string"];
 
 pub fn findings(subjects: &Subjects<'_>, columns: &Columns<'_>) -> Findings {
     let layout = subjects.layout;
-    let pattern = |field: usize| (field, Pattern { lengths: layout.fields[field].length.clone().map(|length| [length.clone(), length]), ..Pattern::default() });
-    let mut texts = layout.ids().filter(|&field| layout.fields[field].length.is_some() || columns.has_text(field)).collect_vec();
-    let pieces = subjects.sentences.iter().filter(|sentence| sentence.origin != Origin::Story).flat_map(|sentence| &sentence.pieces);
-    let names = pieces.flat_map(|piece| if let Piece::Relation(text) = piece { clauses::bounded_by(text) } else { Vec::new() });
+    let pattern = |field: usize| {
+        (
+            field,
+            Pattern {
+                lengths: layout.fields[field].length.clone().map(|length| [length.clone(), length]),
+                ..Pattern::default()
+            },
+        )
+    };
+    let mut texts =
+        layout.ids().filter(|&field| layout.fields[field].length.is_some() || columns.has_text(field)).collect_vec();
+    let pieces = subjects
+        .sentences
+        .iter()
+        .filter(|sentence| sentence.origin != Origin::Story)
+        .flat_map(|sentence| &sentence.pieces);
+    let names =
+        pieces.flat_map(|piece| if let Piece::Relation(text) = piece { clauses::bounded_by(text) } else { Vec::new() });
     let compared = names.flat_map(|name| layout.matches(&name)).map(|found| found.field).collect_vec();
     // What `|s|` means depends on whether `s` is a string, which a later sentence may say.
     loop {
@@ -63,9 +93,18 @@ impl<'a> Reader<'a> {
     fn sentence(&mut self, number: usize) {
         let sentence = &self.subjects.sentences[number];
         let (pieces, mut is_strict) = (&sentence.pieces, sentence.origin == Origin::Constraint);
-        let indices = regex!(r"_\{?([a-z])\b|\b([a-z])\$?-?th\b").captures_iter(&sentence.text).filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str().to_owned()));
+        let indices = regex!(r"_\{?([a-z])\b|\b([a-z])\$?-?th\b")
+            .captures_iter(&sentence.text)
+            .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str().to_owned()));
         let is_overall = pieces.iter().any(|piece| piece.is_fact("overall"));
-        let mut scope = Scope { layout: self.subjects.layout, clause: None, kinds: Vec::new(), subject: Vec::new(), is_overall, indices: indices.collect() };
+        let mut scope = Scope {
+            layout: self.subjects.layout,
+            clause: None,
+            kinds: Vec::new(),
+            subject: Vec::new(),
+            is_overall,
+            indices: indices.collect(),
+        };
         let (mut topic, mut is_read, rules_before) = (Topic::default(), true, self.findings.rules.len());
         for (place, piece) in pieces.iter().enumerate() {
             scope.clause = self.subjects.clause_at((number, place));
@@ -77,7 +116,11 @@ impl<'a> Reader<'a> {
             let outcome = match piece {
                 Piece::Word(word) => {
                     let is_noun = follows("about");
-                    topic = if is_noun { Topic { noun: Some(word), ..Topic::default() } } else { Topic { names: Vec::new(), ..topic } };
+                    topic = if is_noun {
+                        Topic { noun: Some(word), ..Topic::default() }
+                    } else {
+                        Topic { names: Vec::new(), ..topic }
+                    };
                     (!is_strict || is_noun).then_some(())
                 }
                 Piece::Terms(text) => {
@@ -86,10 +129,15 @@ impl<'a> Reader<'a> {
                         Term::List(names) => names.iter().all(|name| !scope.matches(name).is_empty()),
                         _ => !scope.matches(term).is_empty(),
                     };
-                    let names = terms.iter().filter(|term| is_known(term) || !is_name(term) && term.constant().is_none() && is_strict).cloned().collect_vec();
+                    let names = terms
+                        .iter()
+                        .filter(|term| is_known(term) || !is_name(term) && term.constant().is_none() && is_strict)
+                        .cloned()
+                        .collect_vec();
                     let is_whole = !terms.is_empty() && terms.iter().all(|term| names.contains(term) || is_name(term));
                     // A name that the layout lacks must not hand its phrases on to another.
-                    topic.names = if names.is_empty() && terms.iter().any(is_name) && is_strict { terms } else { names };
+                    topic.names =
+                        if names.is_empty() && terms.iter().any(is_name) && is_strict { terms } else { names };
                     topic.is_described = place > 0 && matches!(pieces[place - 1], Piece::Word(_));
                     (!is_strict || is_whole).then_some(())
                 }
@@ -97,9 +145,11 @@ impl<'a> Reader<'a> {
                 Piece::Relation(text) if is_hint => self.story_bounds(text, &scope, &source).or(Some(())),
                 Piece::Relation(text) if follows("some") || follows("exactlyone") => {
                     let sign = if follows("some") { '≥' } else { '=' };
-                    formula::chain(text).and_then(|chain| relations::counted(&chain, sign, &scope, &source, &mut self.findings))
+                    formula::chain(text)
+                        .and_then(|chain| relations::counted(&chain, sign, &scope, &source, &mut self.findings))
                 }
-                Piece::Relation(text) => formula::alternatives(text).and_then(|chains| relations::read(&chains, &scope, &source, &mut self.findings)),
+                Piece::Relation(text) => formula::alternatives(text)
+                    .and_then(|chains| relations::read(&chains, &scope, &source, &mut self.findings)),
                 Piece::Fact(_) if function == "about" => {
                     topic = Topic::default();
                     Some(())
@@ -108,7 +158,8 @@ impl<'a> Reader<'a> {
                     let named = &arguments[..if function == "kind" { arguments.len() } else { 1 }];
                     scope.kinds = named.iter().filter_map(strings::word).collect();
                     let known = scope.layout.kinds();
-                    (scope.kinds.iter().all(|kind| known.contains(kind)) || function == "format" && !is_strict).then_some(())
+                    (scope.kinds.iter().all(|kind| known.contains(kind)) || function == "format" && !is_strict)
+                        .then_some(())
                 }
                 Piece::Fact(_) if CUES.contains(&&*function) && arguments.len() < 2 || function == "symbol" => {
                     if ["line", "lines", "each", "end"].contains(&&*function) {
@@ -120,7 +171,9 @@ impl<'a> Reader<'a> {
                     self.graph_facts.push((function, arguments, (number, place), source));
                     Some(())
                 }
-                Piece::Fact(_) if is_hint => hints::read(&function, &arguments, &scope, self.columns, number, &mut self.findings),
+                Piece::Fact(_) if is_hint => {
+                    hints::read(&function, &arguments, &scope, self.columns, number, &mut self.findings)
+                }
                 Piece::Fact(text) => self.fact(text, (number, place), &mut topic, &scope, &source),
             };
             is_read &= outcome.is_some();
@@ -135,14 +188,24 @@ impl<'a> Reader<'a> {
 
     /// Takes a bound from the story for a value that has none elsewhere.
     fn story_bounds(&mut self, text: &str, scope: &Scope<'_>, source: &Source) -> Option<()> {
-        let chain = formula::chain(text).filter(|chain| chain.signs.len() > 1 && chain.lists[0][0].constant().is_some())?;
+        let chain =
+            formula::chain(text).filter(|chain| chain.signs.len() > 1 && chain.lists[0][0].constant().is_some())?;
         let fields = chain.lists[1].iter().flat_map(|name| scope.matches(name)).map(|found| found.field).collect_vec();
-        let is_free = |&field: &usize| !self.findings.rules.iter().any(|rule| rule.source != *source && bounds::is_above(rule, field));
+        let is_free = |&field: &usize| {
+            !self.findings.rules.iter().any(|rule| rule.source != *source && bounds::is_above(rule, field))
+        };
         (!fields.is_empty() && fields.iter().all(is_free)).then_some(())?;
         relations::read(&[chain], scope, source, &mut self.findings)
     }
 
-    fn fact(&mut self, text: &str, place: Place, topic: &mut Topic<'a>, scope: &Scope<'_>, source: &Source) -> Option<()> {
+    fn fact(
+        &mut self,
+        text: &str,
+        place: Place,
+        topic: &mut Topic<'a>,
+        scope: &Scope<'_>,
+        source: &Source,
+    ) -> Option<()> {
         let is_ahead = regex!(r"\bnext\b").is_match(text);
         let chains = formula::alternatives(&regex!(r"\bnext\b").replace_all(text, "it"))?;
         let call = match &chains[0].lists[..] {
@@ -158,7 +221,12 @@ impl<'a> Reader<'a> {
         }
         let function = call.map_or("", |(function, _)| function);
         let is_compared = |name: &Term| scope.matches(name).iter().any(|found| self.compared.contains(&found.field));
-        if call.is_none() && !is_ahead && topic.is_described && !text.contains("len(") && subjects.iter().any(is_compared) {
+        if call.is_none()
+            && !is_ahead
+            && topic.is_described
+            && !text.contains("len(")
+            && subjects.iter().any(is_compared)
+        {
             return None;
         } else if subjects.is_empty() {
             let is_about_strings = ABOUT_STRINGS.contains(&function) || text.contains("len(");
@@ -171,53 +239,86 @@ impl<'a> Reader<'a> {
         let Some((function, arguments)) = call else {
             return subjects.iter().try_for_each(|subject| {
                 if text.contains("len(it") {
-                    scope.matches(subject).iter().for_each(|found| _ = self.findings.patterns.entry(found.field).or_default());
+                    scope
+                        .matches(subject)
+                        .iter()
+                        .for_each(|found| _ = self.findings.patterns.entry(found.field).or_default());
                 }
                 let chains = chains.iter().map(|chain| with_subject(chain, subject)).collect_vec();
                 relations::read(&chains, scope, source, &mut self.findings)
             });
         };
         let is_tuple = |term: &Term| matches!(term, Term::List(names) if names.len() > 1);
-        let function = if function == "distinct" && subjects.len() == 1 && is_tuple(&subjects[0]) { "tuples" } else { function };
-        let names = subjects.iter().flat_map(|term| if let Term::List(names) = term { names.clone() } else { vec![term.clone()] });
+        let function =
+            if function == "distinct" && subjects.len() == 1 && is_tuple(&subjects[0]) { "tuples" } else { function };
+        let names = subjects
+            .iter()
+            .flat_map(|term| if let Term::List(names) = term { names.clone() } else { vec![term.clone()] });
         let matches: Vec<Vec<Match>> = names.map(|name| scope.matches(&name)).collect();
         let subject = if matches.iter().any(Vec::is_empty) { Vec::new() } else { matches.concat() };
         // A word such as "string" may stand before the name of something that is not in the input.
-        facts::read(function, arguments, &Scope { subject, ..scope.clone() }, source, &mut self.findings).or((function == "string").then_some(()))
+        facts::read(function, arguments, &Scope { subject, ..scope.clone() }, source, &mut self.findings)
+            .or((function == "string").then_some(()))
     }
 
     /// Returns the names that an adjective stands before.
     fn names_after(&self, (sentence, place): Place, scope: &Scope<'_>) -> Vec<Term> {
         let rest = self.subjects.sentences[sentence].pieces[place + 1..].iter();
-        let mut near = rest.take_while(|piece| !piece.is_fact("end") && !matches!(piece, Piece::Word(_) | Piece::Relation(_)));
+        let mut near =
+            rest.take_while(|piece| !piece.is_fact("end") && !matches!(piece, Piece::Word(_) | Piece::Relation(_)));
         let names = near.find_map(|piece| if let Piece::Terms(text) = piece { formula::terms(text) } else { None });
         names.into_iter().flatten().filter(|name| !scope.matches(name).is_empty()).collect()
     }
 
     /// Returns the fields that a phrase without a name is about, or none if that is in doubt.
-    fn implied(&self, function: &str, is_about_strings: bool, is_ahead: bool, place: Place, topic: &mut Topic<'a>) -> Vec<usize> {
+    fn implied(
+        &self,
+        function: &str,
+        is_about_strings: bool,
+        is_ahead: bool,
+        place: Place,
+        topic: &mut Topic<'a>,
+    ) -> Vec<usize> {
         let (layout, findings) = (self.subjects.layout, &self.findings);
         let is_text = |field: usize| findings.patterns.contains_key(&field);
-        let is_about_order = ["distinct", "tuples", "permutation", "symmetric"].contains(&function) || function.ends_with("creasing");
+        let is_about_order =
+            ["distinct", "tuples", "permutation", "symmetric"].contains(&function) || function.ends_with("creasing");
         let fits = |field: usize| match function {
             // A string of digits looks like a number in the samples.
-            _ if is_about_strings => is_text(field) || !self.compared.contains(&field) && !layout.is_count(field) && findings.patterns.is_empty(),
+            _ if is_about_strings => {
+                is_text(field)
+                    || !self.compared.contains(&field) && !layout.is_count(field) && findings.patterns.is_empty()
+            }
             _ if is_about_order => layout.is_repeated(field),
             "different" => true,
             "oneof" => is_text(field) || !self.compared.contains(&field),
             _ if is_ahead => !is_text(field),
             // A bound in words is taken only for a value that lacks one, since it may be about anything else.
-            _ => !is_text(field) && !self.compared.contains(&field) && (topic.fields.contains(&field) || !findings.rules.iter().any(|rule| bounds::is_above(rule, field))),
+            _ => {
+                !is_text(field)
+                    && !self.compared.contains(&field)
+                    && (topic.fields.contains(&field)
+                        || !findings.rules.iter().any(|rule| bounds::is_above(rule, field)))
+            }
         };
         let noun = topic.noun.filter(|_| !is_ahead);
         let mut fields = self.subjects.implied(place, noun, &fits);
         let is_one_line = fields.iter().map(|&field| layout.fields[field].line).all_equal();
-        let is_last_string = is_about_strings && self.subjects.clause_at(place) == layout.fields.last().map(|last| last.clause);
+        let is_last_string =
+            is_about_strings && self.subjects.clause_at(place) == layout.fields.last().map(|last| last.clause);
         if is_last_string && !is_ahead && function != "string" {
             // A closing remark is also about the earlier strings of which nothing was said.
-            let lacks = |pattern: &Pattern| if function == "letters" { pattern.letters.is_empty() && pattern.words.is_empty() } else { pattern.lengths.is_none() };
+            let lacks = |pattern: &Pattern| {
+                if function == "letters" {
+                    pattern.letters.is_empty() && pattern.words.is_empty()
+                } else {
+                    pattern.lengths.is_none()
+                }
+            };
             let plural = self.subjects.sentences[place.0].pieces.first().is_some_and(|piece| piece.is_fact("about"));
-            fields.extend(findings.patterns.iter().filter(|(_, pattern)| plural && lacks(pattern)).map(|(field, _)| *field));
+            fields.extend(
+                findings.patterns.iter().filter(|(_, pattern)| plural && lacks(pattern)).map(|(field, _)| *field),
+            );
             fields = fields.into_iter().sorted().dedup().collect();
         }
         let is_sure = match function {
@@ -225,7 +326,10 @@ impl<'a> Reader<'a> {
             "different" => is_one_line,
             _ if is_about_order => fields.len() == 1,
             _ if is_about_strings => true,
-            _ if is_ahead => is_one_line && self.subjects.clause_at(place) == fields.first().map(|&field| layout.fields[field].clause),
+            _ if is_ahead => {
+                is_one_line
+                    && self.subjects.clause_at(place) == fields.first().map(|&field| layout.fields[field].clause)
+            }
             _ => is_one_line && (noun.is_none() || fields.len() <= 2),
         };
         fields.retain(|_| is_sure);
@@ -239,8 +343,10 @@ impl<'a> Reader<'a> {
         let is_directed = says("directed") && !says("undirected");
         for (fact, arguments, place, source) in std::mem::take(&mut self.graph_facts) {
             let clause = self.subjects.clause_at(place);
-            let is_read = graphs::read(&fact, &arguments, clause, layout, is_directed, &source, &mut self.findings).is_some();
-            let is_promise = source == Source::Sentence(place.0) || fact == "tree" && hints::may_have_tree(layout, &self.findings);
+            let is_read =
+                graphs::read(&fact, &arguments, clause, layout, is_directed, &source, &mut self.findings).is_some();
+            let is_promise =
+                source == Source::Sentence(place.0) || fact == "tree" && hints::may_have_tree(layout, &self.findings);
             if !is_read && is_promise {
                 self.findings.unread.insert(place.0);
             }
@@ -254,7 +360,9 @@ fn with_subject(chain: &Chain, subject: &Term) -> Chain {
     fn replaced(term: &Term, subject: &Term) -> Term {
         match term {
             Term::Binary(sign, left, right) => Term::binary(*sign, replaced(left, subject), replaced(right, subject)),
-            Term::Call(function, terms) => Term::call(function, terms.iter().map(|term| replaced(term, subject)).collect_vec()),
+            Term::Call(function, terms) => {
+                Term::call(function, terms.iter().map(|term| replaced(term, subject)).collect_vec())
+            }
             _ if term.bare() == Some("it") => subject.clone(),
             _ => term.clone(),
         }

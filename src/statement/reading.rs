@@ -23,7 +23,12 @@ pub fn spec(sections: &Sections, samples: &[String], doubt: Option<&str>) -> Opt
     from_statement(sections, &sentences, &lines, doubt).or_else(|| from_samples(&sentences, samples))
 }
 
-fn from_statement(sections: &Sections, sentences: &[Sentence], samples: &[Lines<'_>], doubt: Option<&str>) -> Option<String> {
+fn from_statement(
+    sections: &Sections,
+    sentences: &[Sentence],
+    samples: &[Lines<'_>],
+    doubt: Option<&str>,
+) -> Option<String> {
     let with_columns = |layouts: Vec<Layout>| {
         let read = layouts.into_iter().filter_map(|layout| Some((Columns::read(&layout, samples)?, layout)));
         read.filter(|(_, layout)| !layout.fields.is_empty()).take(MAX_DRAFTS).collect_vec()
@@ -39,7 +44,8 @@ fn from_statement(sections: &Sections, sentences: &[Sentence], samples: &[Lines<
     let mut drafts: Vec<Draft<'_>> = Vec::new();
     for (columns, layout) in &layouts {
         let findings = interpret::findings(&Subjects { sentences, clauses: &clauses, layout }, columns);
-        let mut draft = Draft { layout, columns, sentences, findings, doubts: Vec::from_iter(doubt.map(str::to_owned)) };
+        let mut draft =
+            Draft { layout, columns, sentences, findings, doubts: Vec::from_iter(doubt.map(str::to_owned)) };
         draft.mend();
         draft.doubts.extend((is_prose && samples.is_empty()).then(|| "no sample confirms this layout".to_owned()));
         let is_settled = draft.guesses() == 0 && layout.vagueness == 0;
@@ -66,5 +72,7 @@ fn from_samples(sentences: &[Sentence], samples: &[String]) -> Option<String> {
     let first = first.split(GUESS_MARK).next()?.trim_end();
     let stated = sentences.iter().filter(|sentence| sentence.origin != Origin::Story).take(MAX_COMMENTS);
     let quotes = stated.map(|sentence| format!("# {}\n", quoted(&sentence.text))).join("");
-    Some(format!("{first}  {GUESS_MARK}: the layout was not read, so all of this spec comes from the samples\n{rest}\n{quotes}"))
+    Some(format!(
+        "{first}  {GUESS_MARK}: the layout was not read, so all of this spec comes from the samples\n{rest}\n{quotes}"
+    ))
 }

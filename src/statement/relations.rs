@@ -28,8 +28,12 @@ pub fn read(alternatives: &[Chain], scope: &Scope<'_>, source: &Source, findings
     let mut resolved = Vec::new();
     for key in scope.keys(&names) {
         let instance = Instance { scope, findings, key, names: &names };
-        let kept = |list: &Vec<Term>| list.iter().filter(|term| !instance.lacks(term)).map(|term| instance.resolve(term)).collect();
-        let chain = |chain: &Chain| Some(Chain { lists: chain.lists.iter().map(kept).collect::<Option<_>>()?, signs: chain.signs.clone() });
+        let kept = |list: &Vec<Term>| {
+            list.iter().filter(|term| !instance.lacks(term)).map(|term| instance.resolve(term)).collect()
+        };
+        let chain = |chain: &Chain| {
+            Some(Chain { lists: chain.lists.iter().map(kept).collect::<Option<_>>()?, signs: chain.signs.clone() })
+        };
         let chains: Vec<Chain> = alternatives.iter().map(chain).collect::<Option<_>>()?;
         resolved.extend((!chains.iter().any(|chain| chain.lists.contains(&Vec::new()))).then_some(chains));
     }
@@ -38,9 +42,22 @@ pub fn read(alternatives: &[Chain], scope: &Scope<'_>, source: &Source, findings
 }
 
 /// Reads that one value, or at least one, meets a condition.
-pub fn counted(condition: &Chain, sign: char, scope: &Scope<'_>, source: &Source, findings: &mut Findings) -> Option<()> {
+pub fn counted(
+    condition: &Chain,
+    sign: char,
+    scope: &Scope<'_>,
+    source: &Source,
+    findings: &mut Findings,
+) -> Option<()> {
     let instance = Instance { scope, findings, key: None, names: &[] };
-    let [left, right] = condition.lists.concat().iter().map(|term| instance.resolve(term)).collect::<Option<Vec<_>>>()?.try_into().ok()?;
+    let [left, right] = condition
+        .lists
+        .concat()
+        .iter()
+        .map(|term| instance.resolve(term))
+        .collect::<Option<Vec<_>>>()?
+        .try_into()
+        .ok()?;
     let arguments = match (argument(&left, "character"), *condition.signs.first()?) {
         (Some(string), '=') => vec![string.clone(), Term::Text(strings::word(&right)?)],
         (None, '=') if left.field().is_some() && right.fields().is_empty() => vec![left, right],
@@ -53,13 +70,23 @@ pub fn counted(condition: &Chain, sign: char, scope: &Scope<'_>, source: &Source
 fn is_range_of_index(chain: &Chain, scope: &Scope<'_>) -> bool {
     let is_letter = |term: &Term| {
         let base = if let Term::Name(base, _) = term { base.trim_end_matches('\'') } else { "" };
-        (["i", "j"].contains(&base) || scope.indices.iter().any(|index| index == base)) && scope.matches(term).is_empty()
+        (["i", "j"].contains(&base) || scope.indices.iter().any(|index| index == base))
+            && scope.matches(term).is_empty()
     };
     let is_index = |term: &Term| term.parts().into_iter().any(is_letter);
-    let is_value = |term: &Term| term.parts().into_iter().flat_map(|part| scope.matches(part)).any(|found| !found.positions.is_empty());
+    let is_value = |term: &Term| {
+        term.parts().into_iter().flat_map(|part| scope.matches(part)).any(|found| !found.positions.is_empty())
+    };
     // The last list may be a count, as in `1 ≤ j ≤ k_i`.
     let (last, others) = (&chain.lists[chain.lists.len() - 1], &chain.lists[..chain.lists.len() - 1]);
-    let is_count = |term: &Term| chain.signs.len() > 1 && term.parts().into_iter().flat_map(|part| scope.matches(part)).all(|found| scope.layout.is_count(found.field));
+    let is_count = |term: &Term| {
+        chain.signs.len() > 1
+            && term
+                .parts()
+                .into_iter()
+                .flat_map(|part| scope.matches(part))
+                .all(|found| scope.layout.is_count(found.field))
+    };
     chain.lists.iter().any(|list| list.iter().all(is_index))
         && !others.iter().flatten().any(is_value)
         && last.iter().all(|term| !is_value(term) || is_count(term))
@@ -69,13 +96,18 @@ fn is_range_of_index(chain: &Chain, scope: &Scope<'_>) -> bool {
 fn mixes_indices(chain: &Chain, scope: &Scope<'_>) -> bool {
     let indices = |term: &Term| {
         let matches = term.parts().into_iter().filter_map(|part| scope.matches(part).into_iter().next());
-        let of_lists = matches.filter(|found| scope.layout.is_repeated(found.field) || scope.layout.fields[found.field].length.is_some());
-        of_lists.map(|found| found.positions.into_iter().filter(|position| scope.layout.is_index(position)).collect_vec()).collect_vec()
+        let of_lists = matches
+            .filter(|found| scope.layout.is_repeated(found.field) || scope.layout.fields[found.field].length.is_some());
+        of_lists
+            .map(|found| found.positions.into_iter().filter(|position| scope.layout.is_index(position)).collect_vec())
+            .collect_vec()
     };
-    chain.lists.iter().tuple_windows().flat_map(|(left, right)| left.iter().cartesian_product(right)).any(|(left, right)| {
-        let all = [indices(left), indices(right)].concat();
-        all.iter().cartesian_product(&all).any(|(one, other)| !one.starts_with(other) && !other.starts_with(one))
-    })
+    chain.lists.iter().tuple_windows().flat_map(|(left, right)| left.iter().cartesian_product(right)).any(
+        |(left, right)| {
+            let all = [indices(left), indices(right)].concat();
+            all.iter().cartesian_product(&all).any(|(one, other)| !one.starts_with(other) && !other.starts_with(one))
+        },
+    )
 }
 
 /// Recognises `a_i ≠ a_j`, `(x_i, y_i) ≠ (x_j, y_j)`, `x_i ≠ x_j or y_i ≠ y_j` and `(u_i, v_i) ≠ (v_j, u_j)`.
@@ -92,9 +124,12 @@ fn among_pairs(alternatives: &[Chain], scope: &Scope<'_>) -> Option<(&'static st
     }
     let is_general = |found: &Match| {
         let depth = scope.layout.fields[found.field].dimensions.len();
-        depth > 0 && found.positions.len() == depth && found.positions.iter().all(|position| scope.layout.is_index(position))
+        depth > 0
+            && found.positions.len() == depth
+            && found.positions.iter().all(|position| scope.layout.is_index(position))
     };
-    let are_unrelated = |(left, right): (&Match, &Match)| left.positions.iter().zip(&right.positions).all(|(one, other)| one != other);
+    let are_unrelated =
+        |(left, right): (&Match, &Match)| left.positions.iter().zip(&right.positions).all(|(one, other)| one != other);
     (sides.iter().flatten().all(is_general) && sides[0].iter().zip(&sides[1]).all(are_unrelated)).then_some(())?;
     let [left, right] = sides.map(|side| side.iter().map(|found| Term::Field(found.field)).collect_vec());
     if left == right {
@@ -114,11 +149,16 @@ fn dotted(chain: &Chain, scope: &Scope<'_>, source: &Source, findings: &mut Find
     let start = dots - chain.lists[..dots].iter().rev().map_while(field).count();
     let end = dots + chain.lists[dots + 1..].iter().map_while(field).count();
     let turns = chain.lists[start..dots].iter().filter_map(field).unique().map(Term::Field).collect_vec();
-    (start < dots && end > dots && chain.lists[dots + 1..=end].iter().filter_map(field).all(|own| turns.contains(&Term::Field(own)))).then_some(())?;
+    (start < dots
+        && end > dots
+        && chain.lists[dots + 1..=end].iter().filter_map(field).all(|own| turns.contains(&Term::Field(own))))
+    .then_some(())?;
     let last = start + turns.len() - 1;
     let previous = Term::call("previous", [turns[turns.len() - 1].clone()]);
     add(vec![Chain::of([previous, turns[0].clone()], &[chain.signs[last]])], source, findings)?;
-    let lists = [&chain.lists[..start], &turns.into_iter().map(|turn| vec![turn]).collect_vec(), &chain.lists[end + 1..]].concat();
+    let lists =
+        [&chain.lists[..start], &turns.into_iter().map(|turn| vec![turn]).collect_vec(), &chain.lists[end + 1..]]
+            .concat();
     let signs = [&chain.signs[..last], &chain.signs[end..]].concat();
     if signs.is_empty() { Some(()) } else { read(&[Chain { lists, signs }], scope, source, findings) }
 }
@@ -129,7 +169,11 @@ fn argument<'a>(term: &'a Term, wanted: &str) -> Option<&'a Term> {
 
 /// Adds a relation between fields, in the form that the spec generates best from.
 pub fn add(mut chains: Vec<Chain>, source: &Source, findings: &mut Findings) -> Option<()> {
-    if chains.iter().flat_map(|chain| chain.lists.iter().flatten()).all(|term| term.fields().is_empty() && argument(term, "lines").is_none()) {
+    if chains
+        .iter()
+        .flat_map(|chain| chain.lists.iter().flatten())
+        .all(|term| term.fields().is_empty() && argument(term, "lines").is_none())
+    {
         return None;
     } else if let Some(outcome) = about_strings(&chains, findings) {
         return outcome;
@@ -143,11 +187,14 @@ pub fn add(mut chains: Vec<Chain>, source: &Source, findings: &mut Findings) -> 
     if let [Chain { lists, signs }] = &chains[..]
         && let ([left, right], &[sign]) = (&lists.concat()[..], &signs[..])
     {
-        let order = [(left, right, "<≤"), (right, left, ">≥")].into_iter().find(|(one, other, _)| argument(one, "previous") == Some(other));
+        let order = [(left, right, "<≤"), (right, left, ">≥")]
+            .into_iter()
+            .find(|(one, other, _)| argument(one, "previous") == Some(other));
         match (left, right, sign) {
             (_, _, '<' | '≤' | '>' | '≥') if order.is_some() => {
                 let (_, list, rising) = order?;
-                let key = if rising.contains(sign) { list.clone() } else { Term::binary('-', Term::Number(0), list.clone()) };
+                let key =
+                    if rising.contains(sign) { list.clone() } else { Term::binary('-', Term::Number(0), list.clone()) };
                 findings.add_call("sorted", [key], source);
                 if "<>".contains(sign) {
                     findings.add_call("distinct", [list.clone()], source);
@@ -155,7 +202,11 @@ pub fn add(mut chains: Vec<Chain>, source: &Source, findings: &mut Findings) -> 
                 return Some(());
             }
             (Term::List(left), Term::List(right), '≠') if left.len() == right.len() => {
-                chains = left.iter().zip(right).map(|(one, other)| Chain::of([one.clone(), other.clone()], &['≠'])).collect();
+                chains = left
+                    .iter()
+                    .zip(right)
+                    .map(|(one, other)| Chain::of([one.clone(), other.clone()], &['≠']))
+                    .collect();
             }
             (_, Term::Call(function, ends), '∈') if function == "range" => {
                 chains = vec![Chain::of([ends[0].clone(), left.clone(), ends[1].clone()], &['≤', '≤'])];
@@ -164,7 +215,10 @@ pub fn add(mut chains: Vec<Chain>, source: &Source, findings: &mut Findings) -> 
         }
     }
     let rule = Rule { alternatives: chains.iter().map(rounded).collect::<Option<_>>()?, source: source.clone() };
-    let has_tuple = rule.alternatives.iter().any(|chain| chain.signs != ['∈'] && chain.lists.concat().iter().any(|term| matches!(term, Term::List(_))));
+    let has_tuple = rule
+        .alternatives
+        .iter()
+        .any(|chain| chain.signs != ['∈'] && chain.lists.concat().iter().any(|term| matches!(term, Term::List(_))));
     (!has_tuple && !rule.calls(&["character", "range"])).then_some(())?;
     if !findings.rules.iter().any(|old| old.alternatives == rule.alternatives) {
         findings.rules.push(rule);
@@ -200,11 +254,19 @@ fn rounded(chain: &Chain) -> Option<Chain> {
 
 /// Takes what belongs in a string's pattern. The outer `None` means that the relation is about something else.
 fn about_strings(chains: &[Chain], findings: &mut Findings) -> Option<Option<()>> {
-    let string = |term: &Term| argument(term, "character").unwrap_or(term).field().filter(|field| findings.patterns.contains_key(field));
+    let string = |term: &Term| {
+        argument(term, "character").unwrap_or(term).field().filter(|field| findings.patterns.contains_key(field))
+    };
     let subject = &chains[0].lists[0][0];
-    let is_choice = |chain: &Chain| "=∈".contains(chain.signs[0]) && chain.signs.len() == 1 && chain.lists[0] == [subject.clone()];
-    if let Some(field) = string(subject).filter(|_| chains.iter().all(|chain| !chain.signs.is_empty() && is_choice(chain))) {
-        let members = chains.iter().flat_map(|chain| &chain.lists[1]).flat_map(|term| if let Term::List(terms) = term { terms.clone() } else { vec![term.clone()] });
+    let is_choice =
+        |chain: &Chain| "=∈".contains(chain.signs[0]) && chain.signs.len() == 1 && chain.lists[0] == [subject.clone()];
+    if let Some(field) =
+        string(subject).filter(|_| chains.iter().all(|chain| !chain.signs.is_empty() && is_choice(chain)))
+    {
+        let members = chains
+            .iter()
+            .flat_map(|chain| &chain.lists[1])
+            .flat_map(|term| if let Term::List(terms) = term { terms.clone() } else { vec![term.clone()] });
         let members = members.collect_vec();
         if members.iter().all(|member| member.fields().is_empty()) {
             return Some(choose(field, subject.field().is_none(), &members, findings));
@@ -221,7 +283,8 @@ fn about_strings(chains: &[Chain], findings: &mut Findings) -> Option<Option<()>
         return Some(strings.into_iter().try_for_each(|field| choose(field, true, &digits, findings)));
     }
     let strings: Vec<usize> = middle.iter().map(|term| argument(term, "len")?.field()).collect::<Option<_>>()?;
-    let is_earlier = |term: &Term| term.fields().iter().all(|field| field < &strings[0] && !findings.patterns.contains_key(field));
+    let is_earlier =
+        |term: &Term| term.fields().iter().all(|field| field < &strings[0] && !findings.patterns.contains_key(field));
     let lengths = [least.clone(), most.clone()];
     let is_free = |field: &usize| findings.patterns[field].lengths.as_ref().is_none_or(|old| *old == lengths);
     (is_earlier(least) && is_earlier(most) && strings.iter().all(is_free)).then_some(())?;

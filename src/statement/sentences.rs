@@ -54,7 +54,9 @@ pub fn read(sections: &Sections) -> Vec<Sentence> {
         paragraphs.flat_map(|block| split(block.text())).collect_vec()
     };
     let stated = [(&sections.input, Origin::Input), (&sections.constraints, Origin::Constraint)];
-    let stated = stated.into_iter().flat_map(|(blocks, origin)| prose(blocks).into_iter().map(move |text| sentence(text, origin)));
+    let stated = stated
+        .into_iter()
+        .flat_map(|(blocks, origin)| prose(blocks).into_iter().map(move |text| sentence(text, origin)));
     let elsewhere = prose(&sections.legend).into_iter().chain(prose(&sections.output));
     stated.chain(elsewhere.filter(|text| text.len() <= MAX_SENTENCE_BYTES).filter_map(promise)).collect()
 }
@@ -77,9 +79,13 @@ fn promise(text: String) -> Option<Sentence> {
 }
 
 fn split(paragraph: &str) -> Vec<String> {
-    let ends = regex!(r#"‹[^›]*›|["'].["']|\$[^$]*[^$.]\$|\b(i\. ?e|e\. ?g|etc|vs|Mrs?|Dr)\.|(?<end>[.?!]\$?( +|$)|다\.|。|\n)"#);
+    let ends = regex!(
+        r#"‹[^›]*›|["'].["']|\$[^$]*[^$.]\$|\b(i\. ?e|e\. ?g|etc|vs|Mrs?|Dr)\.|(?<end>[.?!]\$?( +|$)|다\.|。|\n)"#
+    );
     let ends = ends.captures_iter(paragraph).filter_map(|found| Some(found.name("end")?.end()));
     let sentences = [0].into_iter().chain(ends).chain([paragraph.len()]).tuple_windows();
     let sentences = sentences.map(|(start, end)| paragraph[start..end].split_whitespace().join(" "));
-    sentences.filter(|sentence| sentence.contains(|sign: char| sign.is_alphanumeric() || sign == super::document::PICTURE)).collect()
+    sentences
+        .filter(|sentence| sentence.contains(|sign: char| sign.is_alphanumeric() || sign == super::document::PICTURE))
+        .collect()
 }

@@ -158,6 +158,11 @@ impl ProblemFamilies {
         let families = self.list();
         match family {
             _ if families.is_empty() => {
+                self.sources
+                    .description
+                    .unsettled_statement
+                    .clone()
+                    .map_or(Ok(()), |advice| Err(Error::Usage(advice)))?;
                 let advice = "describe them in input.spec or with --spec, or add a program such as generator.py";
                 Err(usage!("{} has no inputs: {advice}", self.sources.label))
             }

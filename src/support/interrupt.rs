@@ -7,6 +7,9 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::support::error::{Error, Result};
 
+/// No signal has this number.
+const CANCELLED: usize = 127;
+
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 /// Starts catching the signals. From here on they no longer end the process, so the caller must poll `check`.
@@ -18,6 +21,16 @@ pub fn listen(hang_up: Option<i32>) -> Result<()> {
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
     Ok(())
+}
+
+/// Stops the work in hand as a signal would, until `resume` is called.
+pub fn cancel() {
+    _ = SIGNAL.compare_exchange(0, CANCELLED, Ordering::Relaxed, Ordering::Relaxed);
+}
+
+/// Takes back `cancel`, and says whether it was called. A real signal stays.
+pub fn resume() -> bool {
+    SIGNAL.compare_exchange(CANCELLED, 0, Ordering::Relaxed, Ordering::Relaxed).is_ok()
 }
 
 pub fn signal() -> Option<u8> {

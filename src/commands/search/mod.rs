@@ -22,6 +22,8 @@ pub struct SearchRequest {
     pub settings: SearchSettings,
     pub seed: u64,
     pub corpus: Option<PathBuf>,
+    /// The inputs that failed earlier in a watch, the latest first.
+    pub earlier_failures: Vec<Vec<u8>>,
     pub threads: ThreadPool,
 }
 
@@ -93,7 +95,7 @@ fn run(
     let run = (settings.shard.count > 1).then(|| name_of_run(settings, *seed, &built));
     let corpus = request.corpus.as_deref().map(|folder| Corpus::open(folder, run.as_deref())).transpose()?;
     // Only the first shard runs the corpus, so that its cases are counted once when the shards are merged.
-    let saved = saved_cases(corpus.as_ref().filter(|_| settings.shard.number == 1), &built)?;
+    let saved = saved_cases(corpus.as_ref().filter(|_| settings.shard.number == 1), &request.earlier_failures, &built)?;
     if let Some(size) = &settings.exhaustive {
         estimate::announce_or_refuse(size, &built, &streams, settings, request.threads.current_num_threads())?;
     }
@@ -127,13 +129,19 @@ fn name_of_run(search: &SearchSettings, seed: u64, built: &[BuiltSubmission<'_>]
     json!([search, seed, names.collect::<Vec<serde_json::Value>>()]).to_string()
 }
 
-/// Reads the corpus entries of each problem. This happens before any is added, so that every solution gets the same
-/// ones.
+/// Reads the earlier failures and the corpus entries of each problem. This happens before any is added, so that every
+/// solution gets the same ones.
 fn saved_cases<'a>(
     corpus: Option<&Corpus>,
+    earlier_failures: &[Vec<u8>],
     built: &[BuiltSubmission<'a>],
 ) -> Result<BTreeMap<&'a str, Vec<CorpusEntry>>> {
-    let read = |problem| corpus.map_or(Ok(Vec::new()), |corpus| corpus.entries(problem));
+    let read = |problem: &Problem| -> Result<Vec<CorpusEntry>> {
+        // An edit to the spec may have made such an input invalid.
+        let earlier = earlier_failures.iter().flat_map(|input| problem.inputs.read("an earlier failure", input));
+        let entries = corpus.map_or(Ok(Vec::new()), |corpus| corpus.entries(problem))?;
+        Ok(earlier.map(|case| CorpusEntry { name: String::new(), case }).chain(entries).collect())
+    };
     let problems = built.iter().map(|submission| submission.problem).unique_by(|problem| &problem.recipe);
     problems.map(|problem| Ok((&*problem.recipe, read(problem)?))).collect()
 }

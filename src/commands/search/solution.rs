@@ -100,6 +100,9 @@ impl SolutionSearch<'_> {
                 "no answer could be checked, other than those of any samples: {causes}"
             )));
         } else if family.is_none() && self.stream.end().is_some() && !problem.makes_cases() {
+            if let Some(advice) = &problem.unsettled_statement {
+                bail!("only the samples could be run, since {advice}");
+            }
             bail!(
                 "{} has only samples, so there is nothing to search; describe its inputs in input.spec, or add a generator. \
                  `gridstress judge` runs the samples alone",
@@ -161,6 +164,9 @@ impl SolutionSearch<'_> {
         let Counterexample { trial, fault, found_in, check } = counterexample;
         self.copy_counts(search);
         let (case_id, index, note) = match found_in {
+            FoundIn::Corpus(name) if name.is_empty() => {
+                (None, None, Some("It failed before the last save too.".to_owned()))
+            }
             FoundIn::Corpus(name) => (None, None, Some(format!("From the corpus: {name}"))),
             FoundIn::Exploration => (None, None, None),
             FoundIn::Climb(id) => (

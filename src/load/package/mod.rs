@@ -60,6 +60,7 @@ pub fn describe(path: &Path) -> Result<Description> {
     };
     let spec = root.entries(&root.real)?.into_iter().find(|path| name_of(path).eq_ignore_ascii_case(spec::FILE_NAME));
     description.spec = spec.map(|path| root.program(&path));
+    description.own_statement = super::statement::find_in(&root.real).map(|path| root.program(&path));
     if description.validators.is_empty() && description.spec.is_none() {
         description.warnings.push(format!("warning: {} has no input validator that runs here", path.display()));
     }

@@ -44,10 +44,10 @@ pub struct Checker {
 
 impl Checker {
     pub fn new(program: Option<Arc<ProblemProgram>>, description: &Description) -> Self {
-        let &Description { rule, is_rule_chosen, is_special_judge, .. } = description;
+        let &Description { rule, is_rule_chosen, .. } = description;
         let is_exact = rule.tolerance.is_none() && rule.comparison != Comparison::IgnoreCase;
         let is_idle = description.interactor_decides();
-        let is_missing = is_special_judge && program.is_none() && is_exact && !is_idle;
+        let is_missing = description.many_answers.is_some() && program.is_none() && is_exact && !is_idle;
         let (lacks_reference, (gives_partial_scores, style, proof)) =
             (description.references.is_empty(), Default::default());
         Self { program, rule, is_rule_chosen, is_missing, is_idle, gives_partial_scores, lacks_reference, style, proof }

@@ -62,8 +62,11 @@ fn host(is_confined: bool) -> Result<Option<&'static Built>> {
     static BUILT: OnceLock<Option<Built>> = OnceLock::new();
     let java = Table::get()?.named("java")?;
     let options = BuildOptions { unconfined: !is_confined, ..BuildOptions::default() };
-    let built =
-        BUILT.get_or_init(|| build::build_source(Source::of_text(HOST.into(), java, None), java, &options).ok()?.ok());
+    if let Some(built) = BUILT.get() {
+        return Ok(built.as_ref());
+    }
+    let built = build::build_source(Source::of_text(HOST.into(), java, None), java, &options).ok().and_then(Result::ok);
+    // An interrupted build is not remembered as failed, since `--watch` goes on after it.
     crate::support::interrupt::check()?;
-    Ok(built.as_ref())
+    Ok(BUILT.get_or_init(|| built).as_ref())
 }

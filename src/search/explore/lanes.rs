@@ -115,8 +115,8 @@ impl Lanes {
         use Family::*;
         let reach = self.sizes.reach().unwrap_or(0).clamp(SMALL_REACH.0, SMALL_REACH.1);
         let parent = match random.below(100) {
-            0..15 => self.pool.champion(random),
-            15..70 => self.pool.pick(random),
+            0..10 => self.pool.champion(random),
+            10..55 => self.pool.pick(random),
             _ => None,
         };
         parent.map(|parent| Turn::Mutant(parent, reach)).unwrap_or_else(|| {

@@ -113,7 +113,9 @@ mod tests {
     fn the_shape_with_the_largest_answer_is_the_first_at_full_size() {
         let mut sizes = Sizes::new(100);
         let ranking = sizes.rungs.iter().position(|rung| rung.cap == Some(RANKING_CAP)).unwrap();
-        [(1, 5.0), (2, 9e9), (3, 7.0)].map(|(seed, answer)| sizes.note(ranking, &shape(seed), Some(answer)));
+        for (seed, answer) in [(1, 5.0), (2, 9e9), (3, 7.0)] {
+            sizes.note(ranking, &shape(seed), Some(answer));
+        }
         assert_eq!(sizes.next_shape(ranking + 1, &mut Pool::default(), &mut Key::new("tests").stream(0)).seed, 2);
     }
 

@@ -53,7 +53,8 @@ fn has_class(element: ElementRef<'_>, class: &str) -> bool {
 
 /// Returns the TeX that a rendered formula was made from.
 fn tex_source(element: ElementRef<'_>) -> Option<String> {
-    let holds_source = |inner: &ElementRef<'_>| inner.value().name() == "annotation" || has_class(*inner, "mjx-copytext");
+    let holds_source =
+        |inner: &ElementRef<'_>| inner.value().name() == "annotation" || has_class(*inner, "mjx-copytext");
     let source = match element.value().name() {
         "script" => element.attr("type")?.starts_with("math/tex").then_some(element),
         "mjx-container" | "math" => element.descendent_elements().find(holds_source),
@@ -117,7 +118,10 @@ impl Walker {
         } else if let Some(tex) = tex_source(element) {
             self.text += &format!("{dollar}{tex}{dollar}");
             return Some(());
-        } else if SKIPPED_TAGS.contains(&name) || SKIPPED_CLASSES.into_iter().any(is) || self.has_english && is("lang-ja") {
+        } else if SKIPPED_TAGS.contains(&name)
+            || SKIPPED_CLASSES.into_iter().any(is)
+            || self.has_english && is("lang-ja")
+        {
             return Some(());
         }
         let is_letter = || element.text().flat_map(str::chars).take(2).count() == 1;
@@ -128,7 +132,13 @@ impl Walker {
             "sub" => self.between(["_{", "}"], element, depth)?,
             "sup" => self.between(["^{", "}"], element, depth)?,
             "msub" | "msup" | "mfrac" => {
-                let sign = if name == "mfrac" { ")/(" } else if name == "msub" { "_{" } else { "^{" };
+                let sign = if name == "mfrac" {
+                    ")/("
+                } else if name == "msub" {
+                    "_{"
+                } else {
+                    "^{"
+                };
                 let (open, close) = if name == "mfrac" { ("((", "))") } else { ("", "}") };
                 for (part, mark) in element.child_elements().zip([open, sign]) {
                     self.text += mark;

@@ -30,7 +30,8 @@ pub fn blocks(text: &str) -> Vec<Block> {
             blocks.extend(sample.into_iter().flatten());
         }
         let limits = part("time").zip(part("memory"));
-        blocks.extend(limits.map(|(time, memory)| Block::Paragraph(format!("Time limit {time}, memory limit {memory}"))));
+        blocks
+            .extend(limits.map(|(time, memory)| Block::Paragraph(format!("Time limit {time}, memory limit {memory}"))));
     }
     blocks.extend(paragraph(&text[start..]));
     blocks

@@ -106,10 +106,13 @@ impl Table {
     }
 
     fn apply(&self, text: String) -> Vec<Piece> {
-        let framed = |text: &str| format!(" ^ {} $", text.split(' ').filter(|word| !["", "^", "$"].contains(word)).join(" "));
+        let framed =
+            |text: &str| format!(" ^ {} $", text.split(' ').filter(|word| !["", "^", "$"].contains(word)).join(" "));
         let mut text = framed(&text);
         for (regex, replacement) in &self.0 {
-            if let std::borrow::Cow::Owned(changed) = regex.replace_all(&text, |found: &Captures<'_>| expanded(replacement, found)) {
+            if let std::borrow::Cow::Owned(changed) =
+                regex.replace_all(&text, |found: &Captures<'_>| expanded(replacement, found))
+            {
                 text = framed(&changed);
             }
         }

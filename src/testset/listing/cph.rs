@@ -1,8 +1,9 @@
-//! Reads the tests that the cph editor extension keeps for a source file, as JSON in `.cph/.NAME_HASH.prob`.
+//! Reads and adds to the tests that the cph editor extension keeps for a source file, as JSON in `.cph/.NAME_HASH.prob`.
 
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::{Listing, TestFile, TestFiles};
 use crate::model::{Limits, Result};
@@ -76,4 +77,15 @@ pub fn list(path: &Path) -> Result<Listing> {
     let memory = saved.memory_limit.filter(|size| (1.0..=1e6).contains(size)).map(|size| (size as u64) << 20);
     let limits = Limits { time: time.unwrap_or(usual.time), memory_bytes: memory.unwrap_or(usual.memory_bytes) };
     Ok(Listing { tests, limits: Some(limits), staged: Some(staged), ..Listing::default() })
+}
+
+/// Adds a test, and keeps all else in the file as it is.
+pub fn append(path: &Path, input: &[u8], answer: &[u8]) -> Result<()> {
+    let refusal = || usage!("{}: not a file of cph's", path.display());
+    let mut saved: Value = serde_json::from_str(&files::read_text(path)?).map_err(|_| refusal())?;
+    let tests = saved.get_mut("tests").and_then(Value::as_array_mut).ok_or_else(refusal)?;
+    // The editor tells its tests apart by these ids.
+    let id = tests.iter().filter_map(|test| test["id"].as_u64()).max().map_or(0, |last| last.saturating_add(1));
+    tests.push(json!({ "id": id, "input": String::from_utf8_lossy(input), "output": String::from_utf8_lossy(answer) }));
+    Ok(files::write_atomically(path, saved.to_string().as_bytes())?)
 }

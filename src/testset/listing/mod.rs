@@ -1,5 +1,6 @@
 //! Finds the tests in anyone's folder, in the layouts that judges, contestants' tools and olympiads write.
 
+mod add;
 pub mod cph;
 mod marks;
 
@@ -10,6 +11,7 @@ use itertools::Itertools;
 
 use crate::model::{Limits, Result};
 use crate::support::files::{self, Staging};
+pub use add::{Added, add};
 use marks::Pairing;
 
 /// Folders with these names are skipped, since in a problem package their files are not tests.
