@@ -63,9 +63,8 @@ impl SolutionSearch<'_> {
         while let Some(found) = search.find_counterexample()? {
             self.record(search, &found)?;
             if !self.settings.keep_going {
-                return search
-                    .look_past(&found, self.shrink_budget)?
-                    .map_or(Ok(()), |hidden| self.record(search, &hidden));
+                let hidden = search.look_past(&found, self.shrink_budget)?;
+                return hidden.map_or(Ok(()), |hidden| self.record(search, &hidden));
             }
         }
         self.recorder.result().slowest = search.slowest.take();
@@ -101,6 +100,9 @@ impl SolutionSearch<'_> {
                 "no answer could be checked, other than those of any samples: {causes}"
             )));
         } else if family.is_none() && self.stream.end().is_some() && !problem.makes_cases() {
+            if let Some(advice) = &problem.unsettled_statement {
+                bail!("only the samples could be run, since {advice}");
+            }
             bail!(
                 "{} has only samples, so there is nothing to search; describe its inputs in input.spec, or add a generator. \
                  `gridstress judge` runs the samples alone",
@@ -162,6 +164,9 @@ impl SolutionSearch<'_> {
         let Counterexample { trial, fault, found_in, check } = counterexample;
         self.copy_counts(search);
         let (case_id, index, note) = match found_in {
+            FoundIn::Corpus(name) if name.is_empty() => {
+                (None, None, Some("It failed before the last save too.".to_owned()))
+            }
             FoundIn::Corpus(name) => (None, None, Some(format!("From the corpus: {name}"))),
             FoundIn::Exploration => (None, None, None),
             FoundIn::Climb(id) => (

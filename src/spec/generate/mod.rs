@@ -21,6 +21,7 @@ mod pins;
 mod polygons;
 mod replay;
 mod size_budget;
+mod stretch;
 mod string_shapes;
 mod swarm;
 
