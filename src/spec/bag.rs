@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::expr::Int;
 use super::model::{Property, RuleId, Test};
 use super::state::State;
 use super::tree::Leaf;
@@ -56,6 +57,10 @@ impl Bag {
         self.copies.contains_key(item)
     }
 
+    pub fn allows(&self, item: &[Leaf], is_absent: bool, exempt: Option<Int>) -> bool {
+        self.holds(item) != is_absent || exempt.is_some_and(|number| item == [Leaf::Number(number)])
+    }
+
     /// Returns the number of different items.
     pub fn kinds(&self) -> usize {
         self.copies.len()
@@ -102,10 +107,10 @@ impl Bag {
 }
 
 /// Returns the first row asked about that is absent when it must be present, or the other way round.
-pub fn first_illegal(state: &State<'_>, rule: RuleId, is_absent: bool) -> Option<usize> {
+pub fn first_illegal(state: &State<'_>, rule: RuleId, is_absent: bool, exempt: Option<Int>) -> Option<usize> {
     let mut bag = Bag::default();
     (0..).map_while(|row| state.item(rule, Group::Asked, row)).position(|(offset, item)| {
         bag.advance(state, rule, offset);
-        bag.holds(&item) == is_absent
+        !bag.allows(&item, is_absent, exempt)
     })
 }

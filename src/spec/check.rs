@@ -84,9 +84,9 @@ fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[Nam
             };
             (first.iter().position(is_missing), "this is not among those before it")
         }
-        Property::Held { is_absent, .. } => {
+        Property::Held { is_absent, exempt, .. } => {
             let cause = if *is_absent { "this is already present" } else { "this is not present" };
-            (bag::first_illegal(state, rule, *is_absent), cause)
+            (bag::first_illegal(state, rule, *is_absent, *exempt), cause)
         }
         Property::Parents { first, is_forest } => {
             located(shapes::of_parents(&numbers(0).collect_vec(), *first, *is_forest))

@@ -50,6 +50,8 @@ pub enum Part {
     Subtree,
     /// This tells whether the latest row of a grid agrees with its column so far. It takes no position.
     Mirrors,
+    /// This tells whether no character occurs twice in a string. It takes no position.
+    Unique,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -89,7 +89,7 @@ fn property(property: &Property) -> String {
         Property::Graph(GraphKind::Simple, low, high) => graph("Simple", low, high),
         Property::Graph(GraphKind::Forest, low, high) => graph(additions::FOREST, low, high),
         Property::Graph(GraphKind::Bipartite, low, high) => graph(additions::BIPARTITE, low, high),
-        Property::Held { width, is_absent } => additions::held(*width, *is_absent),
+        Property::Held { width, is_absent, exempt } => additions::held(*width, *is_absent, *exempt),
         Property::Parents { first, is_forest } => additions::parents(*first, *is_forest),
         Property::Degree { vertices, times } => additions::degree(vertices, times),
         Property::Disjoint { may_touch } => additions::disjoint(*may_touch),

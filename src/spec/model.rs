@@ -154,6 +154,8 @@ pub enum Property {
     Held {
         width: usize,
         is_absent: bool,
+        /// This number may be asked about at any time.
+        exempt: Option<Int>,
     },
     /// The name lists the parent of each vertex from `first` on. If that is 2, vertex 1 is the root of a tree.
     Parents {

@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use itertools::Itertools;
+
 use super::column::Cell;
 use super::expr::{Int, NameId, Part, Pick};
 use super::model::{GraphKind, Property};
@@ -40,6 +42,7 @@ impl State<'_> {
             Part::Value => self.picked(pick).unwrap_or(0),
             Part::Exists => self.picked(pick).is_some().into(),
             Part::Subtree => self.subtree(pick.name, self.eval(&pick.at[0])),
+            Part::Unique => self.letters(self.latest[pick.name]).unwrap_or_default().iter().all_unique().into(),
             Part::Mirrors => {
                 let row = self.letters(self.latest[pick.name]).unwrap_or_default();
                 self.column_above(pick.name).is_some_and(|column| row.starts_with(&column)).into()

@@ -314,6 +314,7 @@ impl<'a> Reader<'a> {
         let positions = pick.at.iter().map(|at| self.state.eval(at)).join("][");
         Some(match pick.part {
             Part::Exists => return None,
+            Part::Unique => format!("{} repeats a character", own.text),
             Part::Mirrors => "this row differs from its column".to_owned(),
             Part::Subtree => format!("subtree({positions}) is {value}"),
             Part::Value if own.is_word() => format!("{}[{positions}] is `{}`", own.text, (value as u8).escape_ascii()),

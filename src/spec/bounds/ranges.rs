@@ -179,7 +179,7 @@ impl Bounds {
             }
         }
         for (property, names, _) in spec.lists() {
-            if let Property::Held { width, is_absent: false } = *property
+            if let Property::Held { width, is_absent: false, .. } = *property
                 && let Some(column) = names[..width].iter().position(|&asked| asked == name)
             {
                 range = range & self.ranges[names[width + column]];

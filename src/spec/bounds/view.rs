@@ -45,12 +45,17 @@ impl<'a> View<'a> {
         }
     }
 
-    /// While its values are being written, a `max` can only rise and a `min` only fall.
+    /// While its values are being written, a `max` or a count of lines can only rise, and a `min` only fall.
     fn running(&self, name: NameId) -> Interval {
         match (&self.spec.names[name].kind, self.known) {
             (Kind::Extreme { op, trigger, .. }, Some((state, next))) if *trigger == next => {
                 let so_far = state.latest[name].number;
                 if *op == Op::Max { Interval::from(so_far) } else { Interval::up_to(so_far) }
+            }
+            (Kind::Lines(_), Some((state, next)))
+                if self.spec.names[next].loc.order == self.spec.names[name].loc.order =>
+            {
+                Interval::from(state.latest[name].number)
             }
             _ => Interval::ALL,
         }
@@ -86,7 +91,7 @@ impl<'a> View<'a> {
                 let edges = self.spec.blocks[home].count().map_or(Interval::from(0), |count| self.of(count));
                 Interval::new(1, (edges + Interval::point(1)).high)
             }
-            Part::Exists | Part::Mirrors => Interval::new(0, 1),
+            Part::Exists | Part::Mirrors | Part::Unique => Interval::new(0, 1),
         }
     }
 

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::context::{Compiler, ScopedRule};
+use super::context::{Compiler, Context, ScopedRule};
 use super::rules::{Part, parts, require_unguarded};
 use super::terms::{covers_one_value, misused};
 use crate::spec::error::{Checked, Span};
-use crate::spec::expr::{Expr, HUGE, Int, Op};
+use crate::spec::expr::{self, Expr, HUGE, Int, Op, Pick};
 use crate::spec::model::{BlockId, GraphKind, Location, NameId, Property, Test};
 use crate::spec::syntax::{Ast, Form};
 
@@ -70,6 +70,9 @@ impl Compiler {
         for (ast, part) in parts(rule) {
             match part {
                 Part::Condition | Part::Decimals(_) | Part::Words(..) => {}
+                Part::List(function, arguments) if function == "distinct" && require_unguarded(rule).is_err() => {
+                    self.add_distinct_but_one(rule, &arguments, ast.at)?
+                }
                 _ if require_unguarded(rule).is_err() => return require_unguarded(rule),
                 Part::List(function, arguments) => self.add_call(&function, arguments, rule.scope, ast.at)?,
                 Part::Held(asked, set, is_absent) => self.add_held(asked, set, is_absent, rule.scope, ast.at)?,
@@ -86,6 +89,13 @@ impl Compiler {
         // The mark is the minus of `sorted(-a)`, or that of `disjoint(l, r - 1)`.
         let mut is_marked = false;
         match (function, &arguments[..]) {
+            ("distinct", [Ast { form: Form::Call(inner, words), .. }]) if inner.eq_ignore_ascii_case("letters") => {
+                let [word] = &words[..] else { return Err(misused("letters", at)) };
+                let name = Some(self.named(word, scope)?).filter(|&name| self.spec.names[name].is_word());
+                let name = name.ok_or_else(|| misused("letters", at))?;
+                let test = Pick { name, at: Vec::new(), part: expr::Part::Unique }.into();
+                return self.add_rule(Test::Holds(test), self.spec.names[name].loc, at);
+            }
             ("symmetric", [name]) => return self.add_symmetric(self.named(name, scope)?, at),
             ("sorted", [Ast { form: Form::Binary(Op::Subtract, zero, name), .. }, ..])
                 if matches!(zero.form, Form::Number(0, _)) =>
@@ -106,6 +116,25 @@ impl Compiler {
             });
         }
         [property].into_iter().chain(path).try_for_each(|property| self.add_list(property, names.clone(), scope, at))
+    }
+
+    /// Adds `distinct(a)` under `if a != -1:`, where one number marks the values that are missing.
+    fn add_distinct_but_one(&mut self, rule: &ScopedRule<'_>, arguments: &[&Ast], at: Span) -> Checked<()> {
+        let names = self.names_of(arguments, rule.scope)?;
+        let guards = rule.guards.iter().filter(|(_, block)| block.is_none());
+        let guards: Vec<Expr> =
+            guards.map(|(guard, _)| self.truth(guard, &mut Context::within(rule.scope))).try_collect()?;
+        if let (&[name], [Expr::Binary(Op::Differ, own, mark)]) = (&names[..], &guards[..])
+            && let (Expr::Value(found), Expr::Number(mark)) = (&**own, &**mark)
+            && *found == name
+            && !self.spec.names[name].is_word()
+        {
+            self.end_of_lists(&names, rule.scope, at)?;
+            self.property("distinct", &names, false, rule.scope, at)?;
+            let property = Property::Held { width: 1, is_absent: true, exempt: Some(*mark) };
+            return self.add_list(property, vec![name, name], rule.scope, at);
+        }
+        at.fail("`distinct` can depend only on an `if` that leaves out one number", "Write it below `if a != -1:`.")
     }
 
     fn add_parents(&mut self, function: &str, both: [&Ast; 2], first: Int, scope: BlockId, at: Span) -> Checked<()> {
@@ -185,7 +214,7 @@ impl Compiler {
         forward
             .into_iter()
             .chain(backward)
-            .try_for_each(|names| self.add_list(Property::Held { width, is_absent }, names, scope, at))
+            .try_for_each(|names| self.add_list(Property::Held { width, is_absent, exempt: None }, names, scope, at))
     }
 
     fn names_of(&self, arguments: &[&Ast], scope: BlockId) -> Checked<Vec<NameId>> {

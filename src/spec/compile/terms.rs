@@ -11,11 +11,11 @@ use crate::spec::syntax::{Ast, FRACTION, Form, too_many_digits};
 
 /// Error messages show these examples of how each function is called.
 #[rustfmt::skip]
-const USAGES: [&str; 30] = [
+const USAGES: [&str; 31] = [
     "len(s)", "index(a)", "previous(a)", "abs(x)", "min(x, y)", "max(x, y)", "gcd(x, y)", "sum(a)", "count(s, \"x\")", "prime(x)",
     "balanced(s)", "decimals(x, 3)", "distinct(a)", "sorted(a)", "permutation(a)", "tree(u, v)", "connected(u, v)",
     "acyclic(u, v)", "simple(u, v)", "forest(u, v)", "path(u, v)", "bipartite(u, v)", "degree(u, v) <= 3", "frequency(a) <= 2",
-    "disjoint(l, r)", "convex(x, y)", "symmetric(a)", "subtree(x)", "lines(1)", "before(sum(a))",
+    "disjoint(l, r)", "convex(x, y)", "symmetric(a)", "subtree(x)", "letters(s)", "lines(1)", "before(sum(a))",
 ];
 
 pub(super) enum Term {
@@ -332,6 +332,7 @@ pub fn misused(function: &str, at: Span) -> SpecError {
     if let Some(usage) = usage_of(&function.to_lowercase()) {
         let also = match usage {
             "tree(u, v)" => ", or for parents `tree(p, index(p))`, with `+ 1` if they start at vertex 2",
+            "letters(s)" => ", inside `distinct`",
             "forest(u, v)" => ", or for parents `forest(p, index(p))`",
             "disjoint(l, r)" => ", or `disjoint(l, r - 1)` if the intervals may touch",
             _ => "",

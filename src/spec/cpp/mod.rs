@@ -192,9 +192,10 @@ impl Spec {
             Test::List(Property::Graph(kind @ (GraphKind::Forest | GraphKind::Bipartite), ..), _) => {
                 format!("has_no_cycle({both}, {})", *kind == GraphKind::Bipartite)
             }
-            Test::List(Property::Held { width, is_absent }, _) => {
-                format!("is_legal(list_{rule}, {width}, {is_absent})")
+            Test::List(Property::Held { width, is_absent, exempt }, _) => {
+                format!("is_legal(list_{rule}, {width}, {is_absent}, {})", exempt.map_or("LIMIT".to_owned(), number))
             }
+
             Test::List(Property::Parents { first: vertex, is_forest }, _) => {
                 format!("are_parents({first}, {vertex}, {is_forest})")
             }
@@ -275,6 +276,7 @@ impl Spec {
         let table = format!("kept[{name}], rows[{name}]");
         let found = match (part, self.names[*name].is_word(), &at[..]) {
             (Part::Subtree, ..) => return format!("subtrees[{name}].size_of({})", at[0]),
+            (Part::Unique, ..) => return format!("has_unique_letters(latest[{name}])"),
             (Part::Mirrors, ..) => return format!("mirrors(kept[{name}], run_index[{home}])"),
             (_, false, [index]) => format!("cell_at({table}, rows[{name}].size(), {index})"),
             (_, false, _) => {

@@ -281,7 +281,7 @@ bool is_convex(const Column &x, const Column &y) {
     return count >= 3 && laps == 1;
 }
 // The columns come in groups: those asked about, those that enter a bag, and any that leave it.
-bool is_legal(const std::vector<Column> &columns, size_t width, bool is_absent) {
+bool is_legal(const std::vector<Column> &columns, size_t width, bool is_absent, Int exempt) {
     std::map<std::pair<size_t, size_t>, std::string> events;
     for (size_t group = 0; group < columns.size() / width; group++) {
         for (size_t row = 0; row < columns[group * width].size(); row++) {
@@ -290,7 +290,7 @@ bool is_legal(const std::vector<Column> &columns, size_t width, bool is_absent) 
             for (size_t column = group * width; column < (group + 1) * width; column++) {
                 start = std::max(start, columns[column][row].start), item += key(columns[column], row);
             }
-            events[{start, group}] = item;
+            if (group > 0 || columns[0][row].number != exempt) events[{start, group}] = item;
         }
     }
     std::map<std::string, size_t> copies;
@@ -320,6 +320,10 @@ Found cell_at(const std::vector<Cell> &cells, const std::vector<size_t> &rows, I
 Found letter_at(Found word, Int index) {
     if (index < 1 || index > word.cell.number) return Found();
     return Found{true, Cell{text[word.cell.start + size_t(index - 1)], 0}};
+}
+bool has_unique_letters(const Cell &cell) {
+    std::string letters = word(cell);
+    return std::set<char>(letters.begin(), letters.end()).size() == letters.size();
 }
 bool mirrors(const std::vector<Cell> &cells, size_t own) {
     for (size_t row = 0; row < own; row++) {

@@ -182,12 +182,12 @@ impl NameFacts {
             }
         }
         for (property, names, rule) in spec.lists() {
-            if let Property::Held { width, is_absent } = *property
+            if let Property::Held { width, is_absent, exempt } = *property
                 && let Some(column) = names[..width].iter().position(|&one| one == name)
             {
                 let group = || names[..width].iter();
                 let (is_first, is_last) = (group().min() == Some(&name), group().max() == Some(&name));
-                facts.asked.push(Asked { rule, is_absent, column, is_first, is_last });
+                facts.asked.push(Asked { rule, is_absent, exempt, column, is_first, is_last });
             }
         }
         facts.asked.sort_by_key(|asked| asked.is_absent);

@@ -22,6 +22,7 @@ const RECENT: usize = 8;
 pub struct Asked {
     pub rule: RuleId,
     pub is_absent: bool,
+    pub exempt: Option<Int>,
     /// This is the name's place in its pair.
     pub column: usize,
     pub is_first: bool,
@@ -121,7 +122,7 @@ impl SwarmChooser<'_> {
             let Some((offset, item)) = state.item(asked.rule, Group::Asked, row) else { return true };
             let bag = &mut self.pools[asked.rule].bag;
             bag.advance(state, asked.rule, offset);
-            bag.holds(&item) != asked.is_absent
+            bag.allows(&item, asked.is_absent, asked.exempt)
         })
     }
 }

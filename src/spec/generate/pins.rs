@@ -89,6 +89,16 @@ pub fn mended_word(state: &mut State<'_>, name: NameId, step: &Step, salt: usize
         if pick.part == Part::Mirrors {
             let column = state.column_above(name).unwrap_or_default();
             state.text.to_mut()[span.clone()].iter_mut().zip(column).for_each(|(own, above)| *own = above);
+        } else if pick.part == Part::Unique {
+            let mut used = Vec::new();
+            for (own, letters) in state.text.to_mut()[span.clone()].iter_mut().zip(&alphabets) {
+                let others = letters.iter().cycle().skip(salt * (used.len() + 1) % letters.len()).take(letters.len());
+                let Some(&free) = [&*own].into_iter().chain(others).find(|letter| !used.contains(*letter)) else {
+                    break;
+                };
+                used.push(free);
+                *own = free;
+            }
         } else if let Some(index) = usize::try_from(state.eval(&pick.at[0]) - 1).ok().filter(|&index| index < old.len())
         {
             // If no letter helps, the last to be tried is the one that stood there.

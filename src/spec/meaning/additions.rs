@@ -20,8 +20,8 @@ pub fn before(total: NameId) -> String {
     tagged("Before", total)
 }
 
-pub fn held(width: usize, is_absent: bool) -> String {
-    tagged("Held", format!("[{width},{is_absent}]"))
+pub fn held(width: usize, is_absent: bool, exempt: Option<Int>) -> String {
+    tagged("Held", format!("[{width},{is_absent},{}]", list(exempt)))
 }
 
 pub fn parents(first: Int, is_forest: bool) -> String {
@@ -41,6 +41,7 @@ pub fn pick(Pick { name, at, part }: &Pick) -> String {
         Part::Value => "Pick",
         Part::Exists => "Exists",
         Part::Subtree => "Subtree",
+        Part::Unique => "Unique",
         Part::Mirrors => "Mirrors",
     };
     tagged(tag, format!("[{name},{}]", list(at.iter().map(expr))))

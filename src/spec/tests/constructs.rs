@@ -26,6 +26,7 @@ pub const CASES: [Cases; 11] = [
         ("2 * a <= sum(a)", &["2/2 2/"], &["2/2 3/"]),
         ("a not in {0, 1}", &["1/2/"], &["2/2 1/"]),
         ("b[2]\n0 <= b <= 6\na not in b", &["1/3/4 4/"], &["2/3 4/5 4/"]),
+        ("if a != -1:\n  distinct(a)", &["3/-1 2 -1/"], &["3/2 -1 2/"]),
         ("frequency(a) <= 2", &["3/1 2 1/"], &["3/1 1 1/"]),
         ("before(sum(a)) + a >= 0", &["3/2 -1 -1/"], &["2/-1 2/"]),
         ("a >= before(max(a)) - 1", &["3/3 2 2/"], &["3/3 2 1/"]),
@@ -70,6 +71,7 @@ pub const CASES: [Cases; 11] = [
         ("row[i][i] == \"a\"", &["2/ab/ba/"], &["2/ab/ab/"]),
         ("row[1] != row[len(row)]", &["2/ab/ba/"], &["2/ab/aa/"]),
         ("x y\n1 <= x, y <= n\nrow[x][y] == \"b\"", &["2/ab/aa/1 2/"], &["2/ab/aa/2 1/"]),
+        ("distinct(letters(row))", &["2/ab/ab/"], &["2/ab/aa/"]),
         ("row != previous(row)", &["2/ab/aa/"], &["2/ab/ab/"]),
     ]),
     ("t\nt times:\n  n\n  n times:\n    a[n]\n  x y\n1 <= t <= 3\n1 <= x, y <= n <= 3\n0 <= a <= 2\n", &[
@@ -132,6 +134,7 @@ fn each_slip_is_named() {
         (0, "symmetric(a)", "`symmetric(a)`"),
         (0, "tree(a, index(a) + 5)", "start at vertex 2"),
         (0, "x\n1 <= x <= subtree(x)", "no tree"),
+        (0, "if a > 0:\n  distinct(a)", "leaves out one number"),
         (0, "a not in a", "with itself"),
         (3, "lines(4) > 0", "starts with `4`"),
         (6, "row[1] == 1", "is a character"),
@@ -190,5 +193,5 @@ fn tight_rules_are_met_at_the_largest_size() {
 fn versions_and_inputs_never_change() {
     let specs = cases().map(|(text, ..)| spec(&text));
     let all = specs.map(|own| format!("{} {:?}", own.version, inputs(&own, Some(6), 14))).join("");
-    assert_eq!(&files::sha256(all.as_bytes())[..16], "PIN");
+    assert_eq!(&files::sha256(all.as_bytes())[..16], "3de38ae6bf02c1c9");
 }

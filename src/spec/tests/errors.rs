@@ -76,7 +76,7 @@ fn each_kind_of_mistake_is_named() {
 
 /// Damages random specs. Each must either be refused with a caret, or generate only inputs that it accepts.
 fn fuzz(seeds: std::ops::Range<u64>) {
-    const PIECES: [&str; 44] = [
+    const PIECES: [&str; 52] = [
         "n",
         "t",
         "a0",
@@ -118,6 +118,14 @@ fn fuzz(seeds: std::ops::Range<u64>) {
         "sum(n)",
         "previous(a0)",
         "len(s0)",
+        "a[n]",
+        "a[1]",
+        "max(a)",
+        "before(sum(a))",
+        "lines(1)",
+        "subtree(x)",
+        "row[n][1]",
+        "not",
         "≤",
         "²",
         "\u{feff}é",

@@ -240,3 +240,26 @@ fn an_export_carries_the_spec_as_its_validator() {
         .exits(1)
         .says("1 <= n <= 50");
 }
+
+#[test]
+fn a_reference_passes_inputs_over_and_a_crash_of_its_hints_at_that() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let (folder, command) = (Folder::new(), "stress mine.py --seed 1 --cases 12");
+    folder.write("input.spec", "n\n1 <= n <= 9\n").write("mine.py", "n = int(input()); assert n % 2; print(n)");
+    folder.write("brute.py", "n = int(input()); print(n) if n % 2 else exit(77)");
+    folder.run(command).exits(0).says("brute.py passed over");
+    folder.write("brute.py", "n = int(input()); print(n // (n % 2))");
+    folder.run(command).exits(2).says("exit with 77");
+}
+
+#[test]
+fn a_few_inputs_are_shown_with_no_reference() {
+    let folder = Folder::new();
+    folder.write("input.spec", ARRAY).run("show").exits(0).says("--- input 5");
+    let shown = || folder.run("show . --seed 3 --cases 1 --max-size 40 --json").exits(0).json();
+    assert!(shown()["inputs"][0].as_str().unwrap().starts_with("40\n") && shown() == shown());
+    folder.run("show missing.spec").exits(2).says("missing.spec");
+    folder.write("input.spec", "#".repeat(70_000)).run("show").exits(2).says("limit of 64 KiB");
+}
