@@ -55,6 +55,11 @@ impl Console {
         let _ = writeln!(anstream::stderr(), "{style}WARNING:{style:#} {}", printable(warning));
     }
 
+    /// Prints text for the user to standard error, since standard output may go to a file.
+    pub fn remark(self, text: &str) {
+        let _ = writeln!(anstream::stderr(), "{}", printable_lines(text).join("\n"));
+    }
+
     /// Prints the error that ended a command, and returns the exit code for it.
     pub fn fail(self, error: &Error) -> Exit {
         complain(error);

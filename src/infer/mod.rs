@@ -35,6 +35,8 @@ pub const MAX_BYTES: usize = 8 << 20;
 const SEARCHED_LINES: usize = 600;
 /// Without a validator, a rule is kept only if at least this many values obey it.
 const CONVINCING_VALUES: usize = 6;
+/// Without a validator, at most this many values or characters are believed to occur exactly once.
+const MAX_MARKS: usize = 3;
 
 pub struct Draft {
     /// A spec that accepts every input that was used. Lines that no validator confirmed are marked as guesses.
@@ -80,6 +82,11 @@ fn unconfirmed(mut guess: Guess<'_>) -> Guess<'_> {
         let is_bound_by_chance = matches!(tested.claim, rules::Claim::Ordered { greater, .. } if !values[greater].is_count && !values[greater].is_repeated());
         !is_bound_by_chance && vars.iter().any(|var| counts.get(var).is_some_and(|&count| count >= CONVINCING_VALUES))
     });
+    // In a small matrix, most values occur once by chance.
+    let marks = guess.claims.iter().filter(|tested| matches!(tested.claim, rules::Claim::Once(..))).count();
+    guess.claims.retain(|tested| marks <= MAX_MARKS || !matches!(tested.claim, rules::Claim::Once(..)));
+    // Samples are seldom the smallest inputs.
+    guess.values.iter_mut().filter(|value| value.is_count).for_each(|count| count.seen.low = count.seen.low.min(1));
     guess
 }
 

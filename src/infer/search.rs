@@ -163,6 +163,11 @@ impl Frontier<'_> {
             width @ ..=MAX_RECORD_WIDTH => (LINE_COST + NAME_COST * width, line(width, None)),
             width => (LINE_COST + NAME_COST * MAX_RECORD_WIDTH, line(0, Some((Count::Fixed(width as i64), 1)))),
         }];
+        // A token whose length is the value before it is the string that this value counts.
+        let last = self.visible.last().and_then(|&var| walk.values.get(var).copied().flatten());
+        if matches!(tokens[..], [token] if token.len() > 1 && last == Some(token.len() as i64)) {
+            lines[0].0 -= NAME_COST;
+        }
         if row.has_words() {
             lines.push((TEXT_COST, Line { is_text: true, ..line(1, None) }));
         }

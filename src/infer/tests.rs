@@ -62,8 +62,16 @@ fn a_validator_gives_the_true_bounds_and_rules() {
 #[test]
 fn without_a_validator_every_rule_is_marked_as_a_guess() {
     let text = drafted(&["4\r/3 1 2 4 \r/", "3/2 3 1"], None);
-    assert_eq!(text, "n\na[n]\npermutation(a)  # guess\n\n3 <= n <= 4  # guess\n");
+    assert_eq!(text, "n\na[n]\npermutation(a)  # guess\n\n1 <= n <= 4  # guess\n");
     assert!(spec(&text).spec.require_no_guess().unwrap_err().to_string().contains("line 3"));
+}
+
+#[test]
+fn digits_after_their_length_are_a_string_and_counts_may_be_smaller() {
+    let tests = spec(&drafted(&["3/2/85/4/6100/5/20993/"], None));
+    assert!(tests.spec.accepts(b"1\n3\n908\n"));
+    assert!(!tests.spec.accepts(b"1\n2\n908\n"));
+    assert!(spec(&drafted(&["3/9 8 7/6 5 4/3 2 1/"], None)).spec.accepts(b"2\n8 3\n6 2\n"));
 }
 
 #[test]

@@ -12,10 +12,11 @@ use crate::infer::{Draft, MAX_BYTES, MAX_INPUTS, Validator, draft};
 use crate::model::{Case, Error, Mode, Provenance, Result};
 use crate::problem::{Content, FixedTest, Input, NONSENSE};
 use crate::programs::{Validators, build_all, generator_seed};
-use crate::spec::InputSpec;
-use crate::support::interrupt;
+use crate::spec::{GUESS_MARK, InputSpec};
+use crate::statement::Statement;
 use crate::support::progress::Progress;
 use crate::support::text::shell_command;
+use crate::support::{files, interrupt};
 
 const SEEDS: u64 = 12;
 const USUAL_QUESTIONS: u64 = 1_000;
@@ -107,6 +108,24 @@ impl Sources {
             return Err(self.validators.programs[0].broken(complaint.to_owned()));
         }
         Ok((draft(&inputs, Some(&validator))?, validator.is_cut_short.get()))
+    }
+
+    /// Reads the spec from the problem's statement. One with guesses gives way to a draft that a validator confirms.
+    pub fn spec_of_statement(&self, more: &[Case]) -> Option<String> {
+        let file = self.description.own_statement.as_ref()?;
+        let statement = Statement::parse(&file.shown, &files::read_text(&file.path).ok()?).ok()?;
+        let paths = self
+            .description
+            .tests
+            .iter()
+            .filter(|test| matches!(test.content, Content::File(_)))
+            .flat_map(FixedTest::path);
+        let sized = paths.filter_map(|path| Some((path.metadata().ok()?.len(), path))).sorted().take(MAX_INPUTS);
+        let small =
+            sized.filter(|(size, _)| *size <= LARGE_BYTES as u64).filter_map(|(_, path)| files::read_test(path).ok());
+        let inputs = small.chain(more.iter().map(|case| case.text())).filter(|input| !input.is_empty()).collect_vec();
+        let spec = statement.spec(&inputs.iter().map(Vec::as_slice).collect_vec()).ok()?;
+        (self.validators.programs.is_empty() || !spec.contains(GUESS_MARK)).then_some(spec)
     }
 
     /// Whether the problem has all that a draft needs, and no other way to make inputs.

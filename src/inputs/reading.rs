@@ -63,7 +63,8 @@ impl Inputs for Sources {
     }
 
     fn draft_spec(&self, more: &[Case]) -> Option<Result<String>> {
-        Some(self.draft(more, MAX_DRAFT_TIME).map(|(draft, _)| draft.text))
+        let drafted = || self.draft(more, MAX_DRAFT_TIME).map(|(draft, _)| draft.text);
+        Some(self.spec_of_statement(more).map_or_else(drafted, Ok))
     }
 }
 

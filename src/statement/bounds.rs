@@ -28,12 +28,14 @@ fn measured(term: &Term) -> Option<usize> {
 
 /// Returns, for each field, whether the rules bound it from below and from above.
 fn known(layout: &Layout, findings: &Findings) -> Vec<[bool; 2]> {
-    let of_pattern = |field: usize| findings.patterns.get(&field).map(|own| [true, own.lengths.is_some() || !own.words.is_empty()]);
+    let of_pattern =
+        |field: usize| findings.patterns.get(&field).map(|own| [true, own.lengths.is_some() || !own.words.is_empty()]);
     let mut known = layout.ids().map(|field| of_pattern(field).unwrap_or_default()).collect_vec();
     for (field, side) in (0..=layout.fields.len()).flat_map(|_| layout.ids().cartesian_product(0..2)) {
         let is_known = |term: &Term| {
             let is_index = matches!(term, Term::Call(function, _) if function == "index");
-            is_index || term.fields().into_iter().all(|other| known[other][side] || other == field && term.field().is_none())
+            is_index
+                || term.fields().into_iter().all(|other| known[other][side] || other == field && term.field().is_none())
         };
         let bounds = |(lesser, greater): (&Term, &Term)| {
             let is_absolute = matches!(lesser, Term::Call(function, _) if function == "abs");
@@ -51,7 +53,13 @@ pub fn complete(layout: &Layout, columns: &Columns<'_>, findings: &mut Findings)
         let [has_least, has_most] = known(layout, findings)[field];
         let is_text = findings.patterns.contains_key(&field);
         let own = if is_text { Term::call("len", [Term::Field(field)]) } else { Term::Field(field) };
-        let sizes = |value: &str| if is_text { Some(value.len() as Int) } else { value.parse::<f64>().ok().map(|number| number.floor() as Int) };
+        let sizes = |value: &str| {
+            if is_text {
+                Some(value.len() as Int)
+            } else {
+                value.parse::<f64>().ok().map(|number| number.floor() as Int)
+            }
+        };
         let seen = columns.values(field).filter_map(|value| value.parse().ok().filter(|_| !is_text).or(sizes(value)));
         let (least, most) = seen.minmax().into_option().unwrap_or((1, 1));
         let guess = Source::Guess("no bound was found");
@@ -63,10 +71,18 @@ pub fn complete(layout: &Layout, columns: &Columns<'_>, findings: &mut Findings)
         if has_most {
             continue;
         }
-        let is_tests = field == 0 && layout.is_count(field) && layout.fields.iter().skip(1).all(|other| other.line > 0 && (other.is_in_test || !other.dimensions.is_empty()));
+        let is_tests = field == 0
+            && layout.is_count(field)
+            && layout
+                .fields
+                .iter()
+                .skip(1)
+                .all(|other| other.line > 0 && (other.is_in_test || !other.dimensions.is_empty()));
         let (most, source) = match by_total(field, findings) {
             Some(most) => (most, Source::Default("")),
-            None if is_tests && layout.tests.is_some() => (Term::Number(most.max(FEW_TESTS)), Source::Default("the statement sets no limit")),
+            None if is_tests && layout.tests.is_some() => {
+                (Term::Number(most.max(FEW_TESTS)), Source::Default("the statement sets no limit"))
+            }
             None => (Term::Number(most.saturating_add(Int::from(columns.places(field) > 0)).max(1)), guess),
         };
         findings.add(Chain::of([own, most], &['≤']), &source);
@@ -78,19 +94,32 @@ fn by_total(field: usize, findings: &Findings) -> Option<Term> {
     fn grows_with(term: &Term, field: usize) -> bool {
         match term {
             Term::Binary('+' | '*', left, right) => grows_with(left, field) || grows_with(right, field),
-            Term::Call(function, inner) if ["sum", "total", "len"].contains(&&**function) => grows_with(&inner[0], field),
+            Term::Call(function, inner) if ["sum", "total", "len"].contains(&&**function) => {
+                grows_with(&inner[0], field)
+            }
             _ => term.field() == Some(field),
         }
     }
-    let orderings = findings.rules.iter().filter(|rule| rule.alternatives.len() == 1).flat_map(|rule| rule.alternatives[0].orderings());
+    let orderings = findings
+        .rules
+        .iter()
+        .filter(|rule| rule.alternatives.len() == 1)
+        .flat_map(|rule| rule.alternatives[0].orderings());
     let is_earlier = |term: &Term| term.fields().iter().all(|&other| other < field);
-    orderings.into_iter().find(|(lesser, greater)| grows_with(lesser, field) && is_earlier(greater)).map(|(_, greater)| greater.clone())
+    orderings
+        .into_iter()
+        .find(|(lesser, greater)| grows_with(lesser, field) && is_earlier(greater))
+        .map(|(_, greater)| greater.clone())
 }
 
 /// Makes a string of each number that may be too long for a spec, as with `1 ≤ n < 10^1000`.
 pub fn spell_out_long_numbers(findings: &mut Findings) {
     let digits = |term: &Term| match term {
-        Term::Binary('^', ten, digits) if **ten == Term::Number(10) && term.constant().is_none_or(|value| value > GREATEST) => Some((**digits).clone()),
+        Term::Binary('^', ten, digits)
+            if **ten == Term::Number(10) && term.constant().is_none_or(|value| value > GREATEST) =>
+        {
+            Some((**digits).clone())
+        }
         _ => None,
     };
     findings.rules.retain(|rule| {
@@ -98,13 +127,22 @@ pub fn spell_out_long_numbers(findings: &mut Findings) {
         let ([least, names, most], ['≤' | '<', '≤' | '<']) = (&lists[..], &signs[..]) else { return true };
         let is_from_one = least[0].constant().is_some_and(|least| least == 0 || least == 1 && signs[0] == '≤');
         let fields: Option<Vec<usize>> = names.iter().map(Term::field).collect();
-        let (Some(digits), Some(fields), true) = (digits(&most[0]).filter(|digits| digits.constant().is_some()), fields, is_from_one) else { return true };
+        let (Some(digits), Some(fields), true) =
+            (digits(&most[0]).filter(|digits| digits.constant().is_some()), fields, is_from_one)
+        else {
+            return true;
+        };
         for field in fields {
             let pattern = findings.patterns.entry(field).or_default();
             (pattern.initials, pattern.letters) = ((b'1'..=b'9').collect(), (b'0'..=b'9').collect());
             pattern.lengths = Some([Term::Number(1), digits.clone()]);
             pattern.others.extend((least[0] == Term::Number(0) && signs[0] == '≤').then(|| "0".to_owned()));
-            pattern.others.extend(digits.constant().filter(|_| signs[1] == '≤').map(|zeros| format!("1[0]{{{}}}", crate::spec::spelled_exactly(zeros))));
+            pattern.others.extend(
+                digits
+                    .constant()
+                    .filter(|_| signs[1] == '≤')
+                    .map(|zeros| format!("1[0]{{{}}}", crate::spec::spelled_exactly(zeros))),
+            );
         }
         false
     });

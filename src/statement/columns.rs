@@ -88,12 +88,11 @@ impl<'a, 'b> Reader<'a, 'b> {
     fn parts(&mut self, parts: &[Part]) -> Option<()> {
         parts.iter().try_for_each(|part| match part {
             Part::Line(items) => self.line(items),
-            Part::Repeat(count, body) => {
-                (1..=self.count(count).filter(|&count| count <= self.rest.len() + 1)?).try_for_each(|row| {
+            Part::Repeat(count, body) => (1..=self.count(count).filter(|&count| count <= self.rest.len() + 1)?)
+                .try_for_each(|row| {
                     self.row = row;
                     self.parts(body)
-                })
-            }
+                }),
             Part::Either(lines) => {
                 let first = Item::Literal((*self.rest.first()?.first()?).to_owned());
                 self.line(lines.iter().find(|line| line.first() == Some(&first))?)
@@ -113,7 +112,9 @@ impl<'a, 'b> Reader<'a, 'b> {
             for &field in item.fields().iter().cycle().take(count * item.fields().len()) {
                 let token = tokens.next()?;
                 let length = self.layout.fields[field].length.as_ref();
-                length.is_none_or(|length| self.count(length) == Some(token.len())).then(|| self.values[field].push(token))?;
+                length
+                    .is_none_or(|length| self.count(length) == Some(token.len()))
+                    .then(|| self.values[field].push(token))?;
             }
         }
         // An empty array at the end of a sample has lost its line.

@@ -7,7 +7,10 @@ use super::Judge;
 /// `source` is the file as it was saved, with its links and class names.
 pub fn judge(source: &str) -> Option<Judge> {
     let signs = [
-        (Judge::AtCoder, regex!(r"(?i)img\.atcoder\.jp|id=.task-statement|given from Standard Input in the following|配点")),
+        (
+            Judge::AtCoder,
+            regex!(r"(?i)img\.atcoder\.jp|id=.task-statement|given from Standard Input in the following|配点"),
+        ),
         (Judge::Codeforces, regex!(r"time limit per test|class=.input-specification|ограничение по времени на тест")),
         (Judge::Baekjoon, regex!(r"예제 입력|맞힌 사람|acmicpc\.net")),
         (Judge::Kattis, regex!(r"\\problemname|class=.problembody|\.kattis\.com")),
@@ -65,5 +68,6 @@ pub fn has_many_answers(output: &str) -> bool {
 }
 
 pub fn is_interactive(text: &str) -> bool {
-    regex!(r"(?i)this (problem|task) is interactive|this is an interactive (problem|task)|인터랙티브 문제").is_match(text)
+    regex!(r"(?i)this (problem|task) is interactive|this is an interactive (problem|task)|인터랙티브 문제")
+        .is_match(text)
 }

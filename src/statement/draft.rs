@@ -30,7 +30,8 @@ pub struct Draft<'a> {
 
 /// Returns a sentence in quotes, on one line and of bounded length, so that it stays a comment.
 pub fn quoted(sentence: &str) -> String {
-    let text = printable(&sentence.replace('$', "").replace(['‹', '›'], "`").replace(super::document::PICTURE, "[picture]"));
+    let text =
+        printable(&sentence.replace('$', "").replace(['‹', '›'], "`").replace(super::document::PICTURE, "[picture]"));
     let end = if text.chars().count() > MAX_QUOTE_CHARACTERS { "…" } else { "" };
     format!("\"{}{end}\"", String::from_iter(text.chars().take(MAX_QUOTE_CHARACTERS)))
 }
@@ -67,10 +68,15 @@ impl Draft<'_> {
     fn take_lengths_of_rows(&mut self) {
         let (layout, columns) = (self.layout, self.columns);
         for (&field, pattern) in &mut self.findings.patterns {
-            let is_free = pattern.lengths.is_none() && pattern.words.is_empty() && !self.findings.rules.iter().any(|rule| rule.calls(&["len"]) && rule.mentions(field));
+            let is_free = pattern.lengths.is_none()
+                && pattern.words.is_empty()
+                && !self.findings.rules.iter().any(|rule| rule.calls(&["len"]) && rule.mentions(field));
             let is_length = |&other: &usize| {
                 let fits = |test: &Vec<Vec<&str>>| test[field].iter().all(|row| test[other] == [row.len().to_string()]);
-                is_free && !layout.is_repeated(other) && columns.values(field).any(|row| row.len() > 2) && columns.tests.iter().all(fits)
+                is_free
+                    && !layout.is_repeated(other)
+                    && columns.values(field).any(|row| row.len() > 2)
+                    && columns.tests.iter().all(fits)
             };
             if let Ok(length) = (0..field).filter(is_length).exactly_one() {
                 pattern.lengths = Some([Term::Field(length), Term::Field(length)]);
@@ -79,7 +85,8 @@ impl Draft<'_> {
     }
 
     fn reads_samples(&self) -> bool {
-        Spec::parse("", &self.text()).is_ok_and(|spec| self.columns.texts.iter().all(|text| spec.accepts(text.as_bytes())))
+        Spec::parse("", &self.text())
+            .is_ok_and(|spec| self.columns.texts.iter().all(|text| spec.accepts(text.as_bytes())))
     }
 
     fn drop_refuted(&mut self) {
@@ -114,7 +121,10 @@ impl Draft<'_> {
     /// Returns the number of things for the user to settle.
     pub fn guesses(&self) -> usize {
         let rules = self.findings.rules.iter().filter(|rule| matches!(rule.source, Source::Guess(_))).count();
-        rules + self.findings.unread.len() + self.findings.patterns.values().filter(|pattern| pattern.is_guess).count() + self.doubts.len()
+        rules
+            + self.findings.unread.len()
+            + self.findings.patterns.values().filter(|pattern| pattern.is_guess).count()
+            + self.doubts.len()
     }
 
     /// Returns the spec, without the rules that the generator cannot meet.
@@ -133,7 +143,8 @@ impl Draft<'_> {
             bounds::complete(draft.layout, draft.columns, &mut draft.findings);
             works(&draft).then(|| draft.text())
         };
-        let is_plain = |rule: &Rule| rule.alternatives.len() == 1 && !rule.is_on_group() && rule.alternatives[0].signs.len() > 1;
+        let is_plain =
+            |rule: &Rule| rule.alternatives.len() == 1 && !rule.is_on_group() && rule.alternatives[0].signs.len() > 1;
         let places = (0..self.findings.rules.len()).rev().sorted_by_key(|&place| is_plain(&self.findings.rules[place]));
         for place in places.take(MAX_DROPS) {
             let mut draft = self.clone();
@@ -160,21 +171,39 @@ impl Draft<'_> {
             Piece::Relation(text) => clauses::bounded_by(text),
             _ => Vec::new(),
         };
-        sentence.pieces.iter().flat_map(names).flat_map(|name| self.layout.matches(&name)).map(|found| found.field).next()
+        sentence
+            .pieces
+            .iter()
+            .flat_map(names)
+            .flat_map(|name| self.layout.matches(&name))
+            .map(|found| found.field)
+            .next()
     }
 
     pub fn text(&self) -> String {
         let (speller, findings) = (Speller::new(self.layout), &self.findings);
-        let marked = |line: String, remarks: &[String]| if remarks.is_empty() { line } else { format!("{line}  {GUESS_MARK}: {}", remarks.join("; ")) };
+        let marked = |line: String, remarks: &[String]| {
+            if remarks.is_empty() { line } else { format!("{line}  {GUESS_MARK}: {}", remarks.join("; ")) }
+        };
         let layout = speller.layout(self.layout);
         // A mark counts only on a line that says something, so each sentence is quoted beside the values it is about.
         let mut remarks = vec![Vec::new(); layout.len()];
         remarks[0].clone_from(&self.doubts);
-        for sentence in findings.unread.iter().take(MAX_QUOTES).map(|&number| &self.sentences[number]).unique_by(|sentence| &sentence.text) {
-            let line = self.field_in(sentence).and_then(|field| layout.iter().position(|(_, fields)| fields.contains(&field)));
+        for sentence in findings
+            .unread
+            .iter()
+            .take(MAX_QUOTES)
+            .map(|&number| &self.sentences[number])
+            .unique_by(|sentence| &sentence.text)
+        {
+            let line =
+                self.field_in(sentence).and_then(|field| layout.iter().position(|(_, fields)| fields.contains(&field)));
             remarks[line.unwrap_or(layout.len() - 1)].push(format!("not read: {}", quoted(&sentence.text)));
         }
-        remarks[0].extend((findings.unread.len() > MAX_QUOTES).then(|| format!("{} more sentences were not read", findings.unread.len() - MAX_QUOTES)));
+        remarks[0].extend(
+            (findings.unread.len() > MAX_QUOTES)
+                .then(|| format!("{} more sentences were not read", findings.unread.len() - MAX_QUOTES)),
+        );
         let spelled = |rule: &Rule| {
             let line = speller.alternatives(&rule.alternatives);
             match rule.source {
@@ -187,7 +216,10 @@ impl Draft<'_> {
         for ((line, fields), remarks) in layout.into_iter().zip(&remarks) {
             let indent = " ".repeat(line.len() - line.trim_start().len());
             lines.push(marked(line, remarks));
-            let of_row = findings.rules.iter().filter(|rule| rule.is_per_row && fields.iter().any(|&field| rule.mentions(field)));
+            let of_row = findings
+                .rules
+                .iter()
+                .filter(|rule| rule.is_per_row && fields.iter().any(|&field| rule.mentions(field)));
             lines.extend(of_row.map(|rule| indent.clone() + &spelled(rule)).unique());
         }
         let others = findings.rules.iter().filter(|rule| !rule.is_per_row);
@@ -201,7 +233,8 @@ impl Draft<'_> {
             lines.push(format!("decimals({}, {least}{})", speller.name(field), speller.term(most)));
         }
         for (&field, pattern) in &findings.patterns {
-            let remarks = Vec::from_iter(pattern.is_guess.then(|| "these are the characters of the samples".to_owned()));
+            let remarks =
+                Vec::from_iter(pattern.is_guess.then(|| "these are the characters of the samples".to_owned()));
             lines.push(marked(format!("{} matches {}", speller.name(field), pattern.spelled(&speller)), &remarks));
         }
         lines.extend(groups.into_iter().map(spelled));

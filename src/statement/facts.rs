@@ -9,10 +9,20 @@ use super::scope::{Instance, Scope};
 use super::{relations, strings};
 
 /// Reads the fact `function(subject, arguments)`. Returns `None` if it does not fit its subject.
-pub fn read(function: &str, arguments: &[Term], scope: &Scope<'_>, source: &Source, findings: &mut Findings) -> Option<()> {
+pub fn read(
+    function: &str,
+    arguments: &[Term],
+    scope: &Scope<'_>,
+    source: &Source,
+    findings: &mut Findings,
+) -> Option<()> {
     let (subject, arguments) = arguments.split_first()?;
     let names = if let Term::List(names) = subject { &names[..] } else { std::slice::from_ref(subject) };
-    let matches = names.iter().map(|name| Some(scope.matches(name)).filter(|all| !all.is_empty())).collect::<Option<Vec<_>>>()?.concat();
+    let matches = names
+        .iter()
+        .map(|name| Some(scope.matches(name)).filter(|all| !all.is_empty()))
+        .collect::<Option<Vec<_>>>()?
+        .concat();
     match function {
         "distinct" | "different" => distinct(&matches, function == "different", scope, source, findings),
         "tuples" | "located" => {
@@ -32,17 +42,25 @@ pub fn read(function: &str, arguments: &[Term], scope: &Scope<'_>, source: &Sour
             let sums = [subject, arguments.first()?].map(|name| Term::call("sum", [name.clone()]));
             relations::read(&[Chain::of(sums, &['='])], scope, source, findings)
         }
-        "samelength" => (matches.len() > 1).then_some(()).and(matches.iter().tuple_windows().try_for_each(|(one, other)| {
-            let [one, other] = [one, other].map(|found| Term::call("len", [Term::Field(found.field)]));
-            findings.add(Chain::of([other, one], &['=']), source);
-            Some(())
-        })),
+        "samelength" => {
+            (matches.len() > 1).then_some(()).and(matches.iter().tuple_windows().try_for_each(|(one, other)| {
+                let [one, other] = [one, other].map(|found| Term::call("len", [Term::Field(found.field)]));
+                findings.add(Chain::of([other, one], &['=']), source);
+                Some(())
+            }))
+        }
         _ => matches.iter().try_for_each(|found| about_one(function, found, arguments, scope, source, findings)),
     }
 }
 
 /// `is_within_line` settles that "two distinct integers u and v" differ from each other, and not among the lines.
-fn distinct(matches: &[Match], is_within_line: bool, scope: &Scope<'_>, source: &Source, findings: &mut Findings) -> Option<()> {
+fn distinct(
+    matches: &[Match],
+    is_within_line: bool,
+    scope: &Scope<'_>,
+    source: &Source,
+    findings: &mut Findings,
+) -> Option<()> {
     let (layout, fields) = (scope.layout, matches.iter().map(|found| found.field).collect_vec());
     let depth = |field: usize| layout.fields[field].dimensions.len();
     match fields[..] {
@@ -56,15 +74,27 @@ fn distinct(matches: &[Match], is_within_line: bool, scope: &Scope<'_>, source: 
         [list] if depth(list) == 1 || depth(list) == 2 && !is_within_line && matches[0].positions.len() == 2 => {
             findings.add_call("distinct", [Term::Field(list)], source);
         }
-        [matrix] if depth(matrix) == 2 && is_within_line => findings.add_for_rows("distinct", Term::Field(matrix), source),
-        [_, _, ..] if fields.iter().all(|&field| depth(field) == 0) || is_within_line && fields.len() <= 3 && fields.iter().map(|&field| layout.fields[field].line).all_equal() => {
+        [matrix] if depth(matrix) == 2 && is_within_line => {
+            findings.add_for_rows("distinct", Term::Field(matrix), source)
+        }
+        [_, _, ..]
+            if fields.iter().all(|&field| depth(field) == 0)
+                || is_within_line
+                    && fields.len() <= 3
+                    && fields.iter().map(|&field| layout.fields[field].line).all_equal() =>
+        {
             for (place, &one) in fields.iter().enumerate() {
                 for &other in &fields[place + 1..] {
                     findings.add(Chain::of([Term::Field(one), Term::Field(other)], &['≠']), source);
                 }
             }
         }
-        [one, other] if depth(one) == 1 && depth(other) == 1 && matches.iter().all(|found| !found.positions.is_empty()) && layout.fields[one].line != layout.fields[other].line => {
+        [one, other]
+            if depth(one) == 1
+                && depth(other) == 1
+                && matches.iter().all(|found| !found.positions.is_empty())
+                && layout.fields[one].line != layout.fields[other].line =>
+        {
             fields.iter().for_each(|&list| findings.add_call("distinct", [Term::Field(list)], source));
             findings.add(Chain::of([Term::Field(one.max(other)), Term::Field(one.min(other))], &['∉']), source);
         }
@@ -73,7 +103,14 @@ fn distinct(matches: &[Match], is_within_line: bool, scope: &Scope<'_>, source: 
     Some(())
 }
 
-fn about_one(function: &str, found: &Match, arguments: &[Term], scope: &Scope<'_>, source: &Source, findings: &mut Findings) -> Option<()> {
+fn about_one(
+    function: &str,
+    found: &Match,
+    arguments: &[Term],
+    scope: &Scope<'_>,
+    source: &Source,
+    findings: &mut Findings,
+) -> Option<()> {
     let (field, whole) = (&scope.layout.fields[found.field], Term::Field(found.field));
     let instance = Instance { scope, findings, key: None, names: &[] };
     let (value, is_text) = (instance.value(found)?, instance.is_text(&whole));
@@ -91,23 +128,39 @@ fn about_one(function: &str, found: &Match, arguments: &[Term], scope: &Scope<'_
         // A number is never written with leading zeros.
         "noinitial" if arguments.iter().all(|digit| strings::word(digit).as_deref() == Some("0")) => {}
         "oneof" if is_position => {
-            let typed = |member: &Term| if is_text { strings::word(member).map(Term::Text) } else { Some(member.clone()) };
+            let typed =
+                |member: &Term| if is_text { strings::word(member).map(Term::Text) } else { Some(member.clone()) };
             let chains = arguments.iter().map(|member| Some(Chain::of([value.clone(), typed(member)?], &['='])));
             relations::add(chains.collect::<Option<_>>()?, source, findings)?;
         }
-        "oneof" if is_text => relations::choose(found.field, value != whole || field.length.is_some(), arguments, findings)?,
+        "oneof" if is_text => {
+            relations::choose(found.field, value != whole || field.length.is_some(), arguments, findings)?
+        }
         "oneof" => {
-            let numeric = |member: &Term| if let Term::Text(text) = member { text.parse().ok().map(Term::Number) } else { instance.resolve(member) };
+            let numeric = |member: &Term| {
+                if let Term::Text(text) = member {
+                    text.parse().ok().map(Term::Number)
+                } else {
+                    instance.resolve(member)
+                }
+            };
             let chain = match arguments {
-                [Term::Sequence(range)] => Chain::of([range[1].clone(), whole, instance.resolve(&range[2])?], &['≤', '≤']),
-                [digit] if digit.bare() == Some("digit") => Chain::of([Term::Number(0), whole, Term::Number(9)], &['≤', '≤']),
+                [Term::Sequence(range)] => {
+                    Chain::of([range[1].clone(), whole, instance.resolve(&range[2])?], &['≤', '≤'])
+                }
+                [digit] if digit.bare() == Some("digit") => {
+                    Chain::of([Term::Number(0), whole, Term::Number(9)], &['≤', '≤'])
+                }
                 _ => Chain::of([whole, Term::List(arguments.iter().map(numeric).collect::<Option<_>>()?)], &['∈']),
             };
             findings.add(chain, source);
         }
         "once" => {
             for letter in arguments {
-                findings.add(Chain::of([Term::call("count", [whole.clone(), letter.clone()]), Term::Number(1)], &['=']), source);
+                findings.add(
+                    Chain::of([Term::call("count", [whole.clone(), letter.clone()]), Term::Number(1)], &['=']),
+                    source,
+                );
             }
         }
         "counts" => {
@@ -138,7 +191,11 @@ fn about_one(function: &str, found: &Match, arguments: &[Term], scope: &Scope<'_
         "increasing" | "nondecreasing" | "decreasing" | "nonincreasing" if is_list => {
             let signs = [("increasing", '<'), ("nondecreasing", '≤'), ("decreasing", '>'), ("nonincreasing", '≥')];
             let sign = signs.iter().find(|(name, _)| *name == function)?.1;
-            relations::add(vec![Chain::of([Term::call("previous", [whole.clone()]), whole], &[sign])], source, findings)?;
+            relations::add(
+                vec![Chain::of([Term::call("previous", [whole.clone()]), whole], &[sign])],
+                source,
+                findings,
+            )?;
         }
         _ => return None,
     }

@@ -76,7 +76,8 @@ impl Rule {
 
     /// Whether it is about many values at once, so that it matters where it stands.
     pub fn is_on_group(&self) -> bool {
-        let is_extreme = |term: &Term| matches!(term, Term::Call(name, one) if one.len() == 1 && (name == "max" || name == "min"));
+        let is_extreme =
+            |term: &Term| matches!(term, Term::Call(name, one) if one.len() == 1 && (name == "max" || name == "min"));
         self.alternatives[0].signs.is_empty() && !self.calls(&["prime", "balanced"])
             || self.calls(&["sum", "count", "lines", "frequency", "degree"])
             || self.terms().any(is_extreme)
@@ -85,8 +86,10 @@ impl Rule {
 
     /// Whether it applies to each test apart.
     pub fn is_in_test(&self, layout: &Layout) -> bool {
-        let is_list = |field: usize| layout.fields[field].is_in_test && (layout.is_repeated(field) || !self.calls(&["sum"]));
-        let has_list = self.terms().filter_map(Term::field).any(is_list) || layout.tests.is_some() && self.calls(&["lines"]);
+        let is_list =
+            |field: usize| layout.fields[field].is_in_test && (layout.is_repeated(field) || !self.calls(&["sum"]));
+        let has_list =
+            self.terms().filter_map(Term::field).any(is_list) || layout.tests.is_some() && self.calls(&["lines"]);
         self.is_on_group() && has_list
     }
 }

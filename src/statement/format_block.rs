@@ -16,7 +16,12 @@ type Row = Vec<Cell>;
 enum Cell {
     One(Term),
     /// Names that take turns, as in `x_1 y_1 … x_n y_n`, with the first and last value of their last subscript.
-    Many { names: Vec<Term>, first: Term, last: Term, is_glued: bool },
+    Many {
+        names: Vec<Term>,
+        first: Term,
+        last: Term,
+        is_glued: bool,
+    },
 }
 
 /// Returns the lines of a block, if it is a picture of input and not prose.
@@ -39,8 +44,10 @@ fn atoms(line: &str) -> Option<Vec<(Term, bool)>> {
         let found = atom.captures(rest)?;
         // In a matrix, `a_{1W}` is written for `a_{1,W}`.
         let is_matrix = regex!(r"_\{[A-Za-z1-9][01]\}.*…").is_match(&line);
-        let text = regex!(r"_\{([A-Za-z0-9])([A-Za-z0-9])\}").replace(&found[2], if is_matrix { "_{$1,$2}" } else { "$0" });
-        let term = if "-+?!".contains(&*text) { Term::Text(text.into_owned()) } else { formula::terms(&text)?.pop()? };
+        let text =
+            regex!(r"_\{([A-Za-z0-9])([A-Za-z0-9])\}").replace(&found[2], if is_matrix { "_{$1,$2}" } else { "$0" });
+        let term =
+            if "-+?!".contains(&*text) { Term::Text(text.into_owned()) } else { formula::terms(&text)?.pop()? };
         atoms.push((term, found[1].is_empty() && !atoms.is_empty()));
         rest = &rest[found[0].len()..];
     }
@@ -67,7 +74,8 @@ fn row(atoms: &[(Term, bool)]) -> Option<Row> {
         return Some(atoms.iter().map(one).collect());
     };
     let period = (1..=dots).find(|&period| stem(dots + 1).is_some() && stem(dots - period) == stem(dots + 1))?;
-    let start = dots - period - (0..dots - period).rev().take_while(|&place| stem(place) == stem(place + period)).count();
+    let start =
+        dots - period - (0..dots - period).rev().take_while(|&place| stem(place) == stem(place + period)).count();
     let same = |place: &usize| stem(*place) == stem(dots - period + (place - dots - 1) % period);
     let end = dots + (dots + 1..atoms.len()).take_while(same).count();
     let names = atoms[dots - period..dots].iter().map(|(term, _)| term.clone()).collect();
@@ -111,7 +119,9 @@ pub fn layouts(input: &[Block], kinds: &[Vec<Term>]) -> Vec<Layout> {
     let is_paragraph = |block: &Block| matches!(block, Block::Paragraph(_));
     let mut pictures: Vec<Vec<Row>> = Vec::new();
     for (place, block) in input.iter().enumerate() {
-        let Some(rows) = lines_of(block).and_then(|lines| lines.iter().map(|line| row(line)).collect::<Option<Vec<_>>>()) else {
+        let Some(rows) =
+            lines_of(block).and_then(|lines| lines.iter().map(|line| row(line)).collect::<Option<Vec<_>>>())
+        else {
             continue;
         };
         // In pasted text, each line of a picture is a paragraph.
@@ -149,12 +159,14 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn picture(&mut self, rows: &[Row]) -> Option<()> {
         let Some(dots) = rows.iter().position(Vec::is_empty) else { return self.lines(rows) };
-        let same = |one: usize, other: usize| rows.get(other).is_some_and(|other| signature(&rows[one]) == signature(other));
+        let same =
+            |one: usize, other: usize| rows.get(other).is_some_and(|other| signature(&rows[one]) == signature(other));
         let period = (1..=dots).find(|&period| (0..period).all(|step| same(dots - period + step, dots + 1 + step)))?;
         let is_numbered = |place: usize| row_number(&rows[place]).is_some_and(|number| number.constant().is_some());
         let earlier = (0..dots - period).rev().take_while(|&place| same(place, place + period) && is_numbered(place));
         let start = dots - period - earlier.count() / period * period;
-        let later = (dots + 1..rows.len()).take_while(|&place| same(dots - period + (place - dots - 1) % period, place));
+        let later =
+            (dots + 1..rows.len()).take_while(|&place| same(dots - period + (place - dots - 1) % period, place));
         let end = dots + 1 + later.count() / period * period;
         self.lines(&rows[..start])?;
 
@@ -162,7 +174,8 @@ impl Builder<'_> {
         if is_placeholder(&rows[start]) {
             // The subscript of the last test is at times a slip.
             let count = rows_span.map_or(Term::Field(0), |span| span.count);
-            let is_query = |picture: &Vec<Row>| matches!(picture[0].first(), Some(Cell::One(Term::Number(_) | Term::Text(_))));
+            let is_query =
+                |picture: &Vec<Row>| matches!(picture[0].first(), Some(Cell::One(Term::Number(_) | Term::Text(_))));
             match self.others.first().filter(|picture| !picture.is_empty())? {
                 picture if is_query(picture) => self.queries(count)?,
                 picture if picture.len() == 1 && self.layout.fields.len() > 1 => {
@@ -176,7 +189,9 @@ impl Builder<'_> {
             let rows_span = rows_span?;
             let body = match self.triangle(&rows[start], &rows[end - 1], &rows_span) {
                 Some(line) => vec![line],
-                None => (end - period..end).map(|place| self.line(&rows[place], Some(&rows_span), None)).collect::<Option<_>>()?,
+                None => (end - period..end)
+                    .map(|place| self.line(&rows[place], Some(&rows_span), None))
+                    .collect::<Option<_>>()?,
             };
             self.layout.parts.push(Part::Repeat(rows_span.count, body.into_iter().map(Part::Line).collect()));
         }
@@ -188,7 +203,8 @@ impl Builder<'_> {
     }
 
     fn tests(&mut self, count: Term) -> Option<()> {
-        let (picture, others) = self.others.split_first().filter(|_| self.layout.tests.is_none() && !self.layout.fields.is_empty())?;
+        let (picture, others) =
+            self.others.split_first().filter(|_| self.layout.tests.is_none() && !self.layout.fields.is_empty())?;
         (self.layout.tests, self.others) = (Some((count, self.layout.parts.len())), others);
         self.picture(picture)
     }
@@ -217,17 +233,29 @@ impl Builder<'_> {
             (false, true) => Term::binary('-', self.layout.span(first, last)?.count.plus(1), row),
             _ => return None,
         };
-        let (base, dimensions) = (parts_of(&top.names()[0]).0.to_owned(), vec![rows.clone(), Dimension::of(count.clone())]);
-        Some(vec![Item::Array(vec![self.layout.declare(Field { base, dimensions, line: field, ..Field::default() })], count)])
+        let (base, dimensions) =
+            (parts_of(&top.names()[0]).0.to_owned(), vec![rows.clone(), Dimension::of(count.clone())]);
+        Some(vec![Item::Array(
+            vec![self.layout.declare(Field { base, dimensions, line: field, ..Field::default() })],
+            count,
+        )])
     }
 
     fn line(&mut self, row: &Row, rows: Option<&Dimension>, kind: Option<String>) -> Option<Vec<Item>> {
-        let common = Field { dimensions: Vec::from_iter(rows.cloned()), line: self.layout.fields.len(), kind, ..Field::default() };
+        let common = Field {
+            dimensions: Vec::from_iter(rows.cloned()),
+            line: self.layout.fields.len(),
+            kind,
+            ..Field::default()
+        };
         // The first subscript of a repeated line is the number of its row, and the last of an array that of its column.
         let field = |name: &Term, columns: usize| {
             let (base, subscripts) = parts_of(name);
-            let own = subscripts[..subscripts.len() - columns].iter().skip(usize::from(rows.is_some() && subscripts.len() > columns));
-            let is_label = subscripts.len() == 1 && columns == 0 && subscripts[0].constant().is_some() && common.kind.is_some();
+            let own = subscripts[..subscripts.len() - columns]
+                .iter()
+                .skip(usize::from(rows.is_some() && subscripts.len() > columns));
+            let is_label =
+                subscripts.len() == 1 && columns == 0 && subscripts[0].constant().is_some() && common.kind.is_some();
             let tag = if is_label { vec![tag(&subscripts[0])] } else { own.map(tag).collect() };
             Field { base: base.to_owned(), tag, ..common.clone() }
         };
@@ -239,10 +267,14 @@ impl Builder<'_> {
                 let span = self.layout.span(first, last)?;
                 self.arrays += 1;
                 if *is_glued != (self.flipped == Some(self.arrays - 1)) && names.len() == 1 {
-                    return Some(Item::Value(self.layout.declare(Field { length: Some(span.count), ..field(&names[0], 1) })));
+                    return Some(Item::Value(
+                        self.layout.declare(Field { length: Some(span.count), ..field(&names[0], 1) }),
+                    ));
                 }
                 let dimensions = [common.dimensions.clone(), vec![span.clone()]].concat();
-                let fields = names.iter().map(|name| self.layout.declare(Field { dimensions: dimensions.clone(), ..field(name, 1) }));
+                let fields = names
+                    .iter()
+                    .map(|name| self.layout.declare(Field { dimensions: dimensions.clone(), ..field(name, 1) }));
                 Some(Item::Array(fields.collect(), span.count))
             }
         };

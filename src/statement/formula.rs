@@ -230,7 +230,11 @@ impl<'a> Parser<'a> {
             }
         } else {
             let base = self.primary()?;
-            if self.eat(&['^']).is_some() { Term::binary('^', base, self.script()?.into_iter().exactly_one().ok()?) } else { base }
+            if self.eat(&['^']).is_some() {
+                Term::binary('^', base, self.script()?.into_iter().exactly_one().ok()?)
+            } else {
+                base
+            }
         };
         self.depth -= 1;
         Some(term)
@@ -287,7 +291,8 @@ impl<'a> Parser<'a> {
         if name.len() > 2 && self.eat(&['(', '{']).is_some() {
             return Some(Term::call(name, self.closed()?));
         }
-        let mut subscripts = Vec::from_iter(self.take(regex!("^[0-9]+")).and_then(|digits| digits.parse().ok()).map(Term::Number));
+        let mut subscripts =
+            Vec::from_iter(self.take(regex!("^[0-9]+")).and_then(|digits| digits.parse().ok()).map(Term::Number));
         while let Some(sign) = self.take(regex!(r"^[_\[]")) {
             subscripts.extend(if sign == "_" { self.script()? } else { self.closed()? });
         }

@@ -29,17 +29,37 @@ impl Title {
             "sampleinput" | "exampleinput" | "inputexample" | "예제입력" | "入力例" => Self::SampleInput,
             "sampleoutput" | "exampleoutput" | "outputexample" | "예제출력" | "出力例" => Self::SampleOutput,
             "problem" | "problemstatement" | "statement" | "description" | "문제" | "問題文" => Self::Legend,
-            "input" | "inputs" | "inputformat" | "inputspecification" | "inputdata" | "inputandoutput" => Self::Input,
-            "입력" | "入力" | "входныеданные" | "输入格式" | "entrée" | "eingabe" | "entrada" | "indata" => Self::Input,
+            "input" | "inputs" | "inputformat" | "inputspecification" | "inputdata" | "inputsection"
+            | "inputandoutput" => Self::Input,
+            "입력" | "入力" | "входныеданные" | "输入格式" | "entrée" | "eingabe" | "entrada" | "indata" => {
+                Self::Input
+            }
             "constraints" | "constraint" | "limits" | "inputconstraints" | "제한" | "制約" | "ограничения" => {
                 Self::Constraints
             }
-            "output" | "outputs" | "outputformat" | "outputspecification" | "outputdata" => Self::Output,
-            "출력" | "出力" | "выходныеданные" | "输出格式" | "sortie" | "ausgabe" | "salida" | "utdata" => Self::Output,
+            "output" | "outputs" | "outputformat" | "outputspecification" | "outputdata" | "outputsection" => {
+                Self::Output
+            }
+            "출력" | "出力" | "выходныеданные" | "输出格式" | "sortie" | "ausgabe" | "salida" | "utdata" => {
+                Self::Output
+            }
             "interaction" | "interactionprotocol" | "인터랙션" => Self::Interaction,
             "example" | "examples" | "sample" | "samples" | "пример" | "примеры" => Self::Examples,
-            "note" | "notes" | "hint" | "explanation" | "scoring" | "subtasks" | "partialscore" | "hacks"
-            | "hackformat" | "hacksformat" | "힌트" | "노트" | "출처" | "서브태스크" | "примечание" => Self::Aside,
+            "note"
+            | "notes"
+            | "hint"
+            | "explanation"
+            | "scoring"
+            | "subtasks"
+            | "partialscore"
+            | "hacks"
+            | "hackformat"
+            | "hacksformat"
+            | "힌트"
+            | "노트"
+            | "출처"
+            | "서브태스크"
+            | "примечание" => Self::Aside,
             _ => return None,
         })
     }

@@ -16,12 +16,24 @@ use crate::spec::Int;
 
 /// Reads a word such as "permutation" that may or may not be about the input. Returns `None` if the samples leave that
 /// open, and no rule says as much already.
-pub fn read(function: &str, names: &[Term], scope: &Scope<'_>, columns: &Columns<'_>, sentence: usize, findings: &mut Findings) -> Option<()> {
+pub fn read(
+    function: &str,
+    names: &[Term],
+    scope: &Scope<'_>,
+    columns: &Columns<'_>,
+    sentence: usize,
+    findings: &mut Findings,
+) -> Option<()> {
     let layout = scope.layout;
     let is_list = |&field: &usize| layout.fields[field].dimensions.len() == 1 && layout.fields[field].kind.is_none();
-    let named = names.iter().flat_map(|name| scope.matches(name)).map(|found| found.field).filter(is_list).collect_vec();
+    let named =
+        names.iter().flat_map(|name| scope.matches(name)).map(|found| found.field).filter(is_list).collect_vec();
     let lists = if named.is_empty() { layout.ids().filter(is_list).collect() } else { named.clone() };
-    let said = if function.ends_with("creasing") { &["sorted", "previous"][..] } else { &["distinct", "permutation", "simple", "tree"] };
+    let said = if function.ends_with("creasing") {
+        &["sorted", "previous"][..]
+    } else {
+        &["distinct", "permutation", "simple", "tree"]
+    };
     if lists.iter().any(|&list| findings.has_call(said, list)) {
         return Some(());
     }
@@ -37,14 +49,21 @@ pub fn read(function: &str, names: &[Term], scope: &Scope<'_>, columns: &Columns
     };
     let fitting = lists.iter().copied().filter(holds).collect_vec();
     if function == "permutation" || !named.is_empty() && function == "distinct" {
-        let read = |list: &usize| facts::read(function, &[Term::Field(*list)], scope, &Source::Hint(sentence), findings);
+        let read =
+            |list: &usize| facts::read(function, &[Term::Field(*list)], scope, &Source::Hint(sentence), findings);
         // A permutation of the numbers from 0 on needs a look.
         let are_distinct = |list: &usize| columns.tests.iter().all(|test| test[*list].iter().all_unique());
-        return if fitting.is_empty() && named.iter().any(are_distinct) { None } else { fitting.iter().try_for_each(read) };
+        return if fitting.is_empty() && named.iter().any(are_distinct) {
+            None
+        } else {
+            fitting.iter().try_for_each(read)
+        };
     }
     let is_unique_line = |(one, other): (usize, usize)| {
         let pairs_differ = |test: &Vec<Vec<&str>>| test[one].iter().zip(&test[other]).all_unique();
-        function == "distinct" && layout.fields[one].line == layout.fields[other].line && columns.tests.iter().all(pairs_differ)
+        function == "distinct"
+            && layout.fields[one].line == layout.fields[other].line
+            && columns.tests.iter().all(pairs_differ)
     };
     (fitting.is_empty() && !lists.into_iter().tuple_windows().any(is_unique_line)).then_some(())
 }
@@ -71,17 +90,32 @@ pub fn take_symbols(subjects: &Subjects<'_>, columns: &Columns<'_>, findings: &m
         }
     }
     for (id, field) in subjects.layout.fields.iter().enumerate() {
-        let own = symbols.iter().filter(|(clause, _)| *clause == Some(field.clause)).map(|(_, member)| member.clone()).collect_vec();
-        let letters = BTreeSet::from_iter(own.iter().filter_map(|member| strings::letters(std::slice::from_ref(member))).flatten());
-        let covers = letters.len() > 1 && columns.values(id).flat_map(str::bytes).all(|letter| letters.contains(&letter));
+        let own = symbols
+            .iter()
+            .filter(|(clause, _)| *clause == Some(field.clause))
+            .map(|(_, member)| member.clone())
+            .collect_vec();
+        let letters = BTreeSet::from_iter(
+            own.iter().filter_map(|member| strings::letters(std::slice::from_ref(member))).flatten(),
+        );
+        let covers =
+            letters.len() > 1 && columns.values(id).flat_map(str::bytes).all(|letter| letters.contains(&letter));
         // The characters of the samples are all allowed, and are likely to be all that are if the statement names each.
         let seen = BTreeSet::from_iter(columns.values(id).flat_map(str::bytes));
         let is_named = |letter: &u8| subjects.symbols.contains(&char::from(*letter));
         match findings.patterns.get_mut(&id).filter(|pattern| pattern.letters.is_empty() && pattern.words.is_empty()) {
             Some(pattern) if covers => pattern.letters = letters,
             Some(pattern) if (2..=5).contains(&seen.len()) && seen.iter().all(is_named) => pattern.letters = seen,
-            None if covers && field.dimensions.len() == 2 && field.length.is_none() && !columns.has_text(id) && !findings.rules.iter().any(|rule| rule.mentions(id)) => {
-                let digits = letters.iter().filter(|letter| letter.is_ascii_digit()).map(|digit| Term::Number((digit - b'0').into()));
+            None if covers
+                && field.dimensions.len() == 2
+                && field.length.is_none()
+                && !columns.has_text(id)
+                && !findings.rules.iter().any(|rule| rule.mentions(id)) =>
+            {
+                let digits = letters
+                    .iter()
+                    .filter(|letter| letter.is_ascii_digit())
+                    .map(|digit| Term::Number((digit - b'0').into()));
                 findings.add(Chain::of([Term::Field(id), Term::List(digits.collect())], &['∈']), &Source::Default(""));
             }
             _ => {}
@@ -98,10 +132,15 @@ pub fn suspect(layout: &Layout, columns: &Columns<'_>, findings: &mut Findings) 
         }
     }
     for (field, pattern) in findings.patterns.clone() {
-        let is_grid = layout.is_repeated(field) && pattern.letters.len() < 10 && columns.values(field).any(|row| row.len() > 2);
-        let is_counted = |letter: &str| findings.rules.iter().any(|rule| rule.terms().any(|term| *term == Term::Text(letter.to_owned())));
+        let is_grid =
+            layout.is_repeated(field) && pattern.letters.len() < 10 && columns.values(field).any(|row| row.len() > 2);
+        let is_counted = |letter: &str| {
+            findings.rules.iter().any(|rule| rule.terms().any(|term| *term == Term::Text(letter.to_owned())))
+        };
         let rare = pattern.letters.iter().map(|&letter| char::from(letter).to_string()).filter(|letter| {
-            is_grid && !is_counted(letter) && columns.tests.iter().all(|test| test[field].concat().matches(letter).count() == 1)
+            is_grid
+                && !is_counted(letter)
+                && columns.tests.iter().all(|test| test[field].concat().matches(letter).count() == 1)
         });
         for letter in rare.collect_vec() {
             let count = Term::call("count", [Term::Field(field), Term::Text(letter)]);

@@ -15,16 +15,51 @@ use super::tagging::Piece;
 use super::{bounds, facts, graphs, hints, relations};
 
 /// These facts are about the layout, or about the sentence itself.
-const CUES: [&str; 21] =
-    ["further", "restated", "conditional", "weakalarm", "vertices", "guarantee", "some", "exactlyone", "line", "lines", "each", "perline", "count", "end", "head", "tests", "overall", "directed", "undirected", "hint", "symbol"];
+const CUES: [&str; 21] = [
+    "further",
+    "restated",
+    "conditional",
+    "weakalarm",
+    "vertices",
+    "guarantee",
+    "some",
+    "exactlyone",
+    "line",
+    "lines",
+    "each",
+    "perline",
+    "count",
+    "end",
+    "head",
+    "tests",
+    "overall",
+    "directed",
+    "undirected",
+    "hint",
+    "symbol",
+];
 const ABOUT_STRINGS: [&str; 6] = ["letters", "initial", "noinitial", "balanced", "samelength", "string"];
 
 pub fn findings(subjects: &Subjects<'_>, columns: &Columns<'_>) -> Findings {
     let layout = subjects.layout;
-    let pattern = |field: usize| (field, Pattern { lengths: layout.fields[field].length.clone().map(|length| [length.clone(), length]), ..Pattern::default() });
-    let mut texts = layout.ids().filter(|&field| layout.fields[field].length.is_some() || columns.has_text(field)).collect_vec();
-    let pieces = subjects.sentences.iter().filter(|sentence| sentence.origin != Origin::Story).flat_map(|sentence| &sentence.pieces);
-    let names = pieces.flat_map(|piece| if let Piece::Relation(text) = piece { clauses::bounded_by(text) } else { Vec::new() });
+    let pattern = |field: usize| {
+        (
+            field,
+            Pattern {
+                lengths: layout.fields[field].length.clone().map(|length| [length.clone(), length]),
+                ..Pattern::default()
+            },
+        )
+    };
+    let mut texts =
+        layout.ids().filter(|&field| layout.fields[field].length.is_some() || columns.has_text(field)).collect_vec();
+    let pieces = subjects
+        .sentences
+        .iter()
+        .filter(|sentence| sentence.origin != Origin::Story)
+        .flat_map(|sentence| &sentence.pieces);
+    let names =
+        pieces.flat_map(|piece| if let Piece::Relation(text) = piece { clauses::bounded_by(text) } else { Vec::new() });
     let compared = names.flat_map(|name| layout.matches(&name)).map(|found| found.field).collect_vec();
     // What `|s|` means depends on whether `s` is a string, which a later sentence may say.
     loop {
@@ -64,9 +99,18 @@ impl<'a> Reader<'a> {
     fn sentence(&mut self, number: usize) {
         let sentence = &self.subjects.sentences[number];
         let (pieces, mut is_strict) = (&sentence.pieces, sentence.origin == Origin::Constraint);
-        let indices = regex!(r"_\{?([a-z])\b|\b([a-z])\$?-?th\b").captures_iter(&sentence.text).filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str().to_owned()));
+        let indices = regex!(r"_\{?([a-z])\b|\b([a-z])\$?-?th\b")
+            .captures_iter(&sentence.text)
+            .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str().to_owned()));
         let is_overall = pieces.iter().any(|piece| piece.is_fact("overall"));
-        let mut scope = Scope { layout: self.subjects.layout, clause: None, kinds: Vec::new(), subject: Vec::new(), is_overall, indices: indices.collect() };
+        let mut scope = Scope {
+            layout: self.subjects.layout,
+            clause: None,
+            kinds: Vec::new(),
+            subject: Vec::new(),
+            is_overall,
+            indices: indices.collect(),
+        };
         let (mut topic, mut is_read, rules_before) = (Topic::default(), true, self.findings.rules.len());
         let (mut is_description, mut is_conditional) = (false, false);
         for (place, piece) in pieces.iter().enumerate() {
@@ -81,7 +125,11 @@ impl<'a> Reader<'a> {
             let outcome = match piece {
                 Piece::Word(word) => {
                     let is_noun = follows("about");
-                    topic = if is_noun { Topic { noun: Some(word), ..Topic::default() } } else { Topic { names: Vec::new(), ..topic } };
+                    topic = if is_noun {
+                        Topic { noun: Some(word), ..Topic::default() }
+                    } else {
+                        Topic { names: Vec::new(), ..topic }
+                    };
                     (!is_strict || is_noun).then_some(())
                 }
                 Piece::Terms(text) => {
@@ -90,10 +138,15 @@ impl<'a> Reader<'a> {
                         Term::List(names) => names.iter().all(|name| !scope.matches(name).is_empty()),
                         _ => !scope.matches(term).is_empty(),
                     };
-                    let names = terms.iter().filter(|term| is_known(term) || !is_name(term) && term.constant().is_none() && is_strict).cloned().collect_vec();
+                    let names = terms
+                        .iter()
+                        .filter(|term| is_known(term) || !is_name(term) && term.constant().is_none() && is_strict)
+                        .cloned()
+                        .collect_vec();
                     let is_whole = !terms.is_empty() && terms.iter().all(|term| names.contains(term) || is_name(term));
                     // A name that the layout lacks must not hand its phrases on to another.
-                    topic.names = if names.is_empty() && terms.iter().any(is_name) && is_strict { terms } else { names };
+                    topic.names =
+                        if names.is_empty() && terms.iter().any(is_name) && is_strict { terms } else { names };
                     topic.is_described = place > 0 && matches!(pieces[place - 1], Piece::Word(_));
                     (!is_strict || is_whole).then_some(())
                 }
@@ -101,15 +154,23 @@ impl<'a> Reader<'a> {
                 Piece::Relation(text) if is_hint => self.story_bounds(text, &scope, &source).or(Some(())),
                 Piece::Relation(text) if follows("some") || follows("exactlyone") => {
                     let sign = if follows("some") { '≥' } else { '=' };
-                    formula::chain(text).and_then(|chain| relations::counted(&chain, sign, &scope, &source, &mut self.findings))
+                    formula::chain(text)
+                        .and_then(|chain| relations::counted(&chain, sign, &scope, &source, &mut self.findings))
                 }
                 Piece::Relation(_) if follows("if") => Some(()),
-                Piece::Relation(text) if place > 1 && pieces[place - 2].is_fact("if") => self.conditional(&pieces[place - 1], text, &scope, &source),
+                Piece::Relation(text) if place > 1 && pieces[place - 2].is_fact("if") => {
+                    self.conditional(&pieces[place - 1], text, &scope, &source)
+                }
                 // What follows a condition in words holds only then. Bounds on both sides are still bounds.
                 Piece::Relation(text) if is_conditional && text.matches(formula::SIGNS).count() < 2 => None,
-                Piece::Fact(_) if function == "if" => matches!(pieces.get(place + 2), Some(Piece::Relation(_))).then_some(()),
-                Piece::Fact(_) if function == "weakalarm" || function == "conditional" => (is_description && !is_strict).then_some(()),
-                Piece::Relation(text) => formula::alternatives(text).and_then(|chains| relations::read(&chains, &scope, &source, &mut self.findings)),
+                Piece::Fact(_) if function == "if" => {
+                    matches!(pieces.get(place + 2), Some(Piece::Relation(_))).then_some(())
+                }
+                Piece::Fact(_) if function == "weakalarm" || function == "conditional" => {
+                    (is_description && !is_strict).then_some(())
+                }
+                Piece::Relation(text) => formula::alternatives(text)
+                    .and_then(|chains| relations::read(&chains, &scope, &source, &mut self.findings)),
                 Piece::Fact(_) if function == "about" => {
                     topic = Topic::default();
                     Some(())
@@ -118,7 +179,8 @@ impl<'a> Reader<'a> {
                     let named = &arguments[..if function == "kind" { arguments.len() } else { 1 }];
                     scope.kinds = named.iter().filter_map(strings::word).collect();
                     let known = scope.layout.kinds();
-                    (scope.kinds.iter().all(|kind| known.contains(kind)) || function == "format" && !is_strict).then_some(())
+                    (scope.kinds.iter().all(|kind| known.contains(kind)) || function == "format" && !is_strict)
+                        .then_some(())
                 }
                 Piece::Fact(_) if CUES.contains(&&*function) && arguments.len() < 2 || function == "symbol" => {
                     if ["line", "lines", "each", "end"].contains(&&*function) {
@@ -130,7 +192,9 @@ impl<'a> Reader<'a> {
                     self.graph_facts.push((function, arguments, (number, place), source));
                     Some(())
                 }
-                Piece::Fact(_) if is_hint => hints::read(&function, &arguments, &scope, self.columns, number, &mut self.findings),
+                Piece::Fact(_) if is_hint => {
+                    hints::read(&function, &arguments, &scope, self.columns, number, &mut self.findings)
+                }
                 Piece::Fact(text) => self.fact(text, (number, place), &mut topic, &scope, &source),
             };
             is_read &= outcome.is_some();
@@ -145,12 +209,21 @@ impl<'a> Reader<'a> {
 
     /// Of a promise and its restatement in other words, one is enough to understand.
     fn forgive_restatements(&mut self) {
-        let says_something = |piece: &Piece| matches!(piece, Piece::Relation(_)) || matches!(piece, Piece::Fact(_)) && piece.call().is_none_or(|(function, _)| !CUES.contains(&&*function));
+        let says_something = |piece: &Piece| {
+            matches!(piece, Piece::Relation(_))
+                || matches!(piece, Piece::Fact(_))
+                    && piece.call().is_none_or(|(function, _)| !CUES.contains(&&*function))
+        };
         let sentences = self.subjects.sentences;
-        for second in (1..sentences.len()).filter(|&number| sentences[number].pieces.first().is_some_and(|piece| piece.is_fact("restated"))) {
+        for second in (1..sentences.len())
+            .filter(|&number| sentences[number].pieces.first().is_some_and(|piece| piece.is_fact("restated")))
+        {
             for (read, other) in [(second - 1, second), (second, second - 1)] {
                 let is_whole = !sentences[other].pieces.iter().any(|piece| piece.is_fact("further"));
-                if is_whole && !self.findings.unread.contains(&read) && sentences[read].pieces.iter().any(says_something) {
+                if is_whole
+                    && !self.findings.unread.contains(&read)
+                    && sentences[read].pieces.iter().any(says_something)
+                {
                     self.findings.unread.remove(&other);
                 }
             }
@@ -164,14 +237,24 @@ impl<'a> Reader<'a> {
 
     /// Takes a bound from the story for a value that has none elsewhere.
     fn story_bounds(&mut self, text: &str, scope: &Scope<'_>, source: &Source) -> Option<()> {
-        let chain = formula::chain(text).filter(|chain| chain.signs.len() > 1 && chain.lists[0][0].constant().is_some())?;
+        let chain =
+            formula::chain(text).filter(|chain| chain.signs.len() > 1 && chain.lists[0][0].constant().is_some())?;
         let fields = chain.lists[1].iter().flat_map(|name| scope.matches(name)).map(|found| found.field).collect_vec();
-        let is_free = |&field: &usize| !self.findings.rules.iter().any(|rule| rule.source != *source && bounds::is_above(rule, field));
+        let is_free = |&field: &usize| {
+            !self.findings.rules.iter().any(|rule| rule.source != *source && bounds::is_above(rule, field))
+        };
         (!fields.is_empty() && fields.iter().all(is_free)).then_some(())?;
         relations::read(&[chain], scope, source, &mut self.findings)
     }
 
-    fn fact(&mut self, text: &str, place: Place, topic: &mut Topic<'a>, scope: &Scope<'_>, source: &Source) -> Option<()> {
+    fn fact(
+        &mut self,
+        text: &str,
+        place: Place,
+        topic: &mut Topic<'a>,
+        scope: &Scope<'_>,
+        source: &Source,
+    ) -> Option<()> {
         let is_ahead = regex!(r"\bnext\b").is_match(text);
         let chains = formula::alternatives(&regex!(r"\bnext\b").replace_all(text, "it"))?;
         let call = match &chains[0].lists[..] {
@@ -187,7 +270,12 @@ impl<'a> Reader<'a> {
         }
         let function = call.map_or("", |(function, _)| function);
         let is_compared = |name: &Term| scope.matches(name).iter().any(|found| self.compared.contains(&found.field));
-        if call.is_none() && !is_ahead && topic.is_described && !text.contains("len(") && subjects.iter().any(is_compared) {
+        if call.is_none()
+            && !is_ahead
+            && topic.is_described
+            && !text.contains("len(")
+            && subjects.iter().any(is_compared)
+        {
             return None;
         } else if subjects.is_empty() {
             let is_about_strings = ABOUT_STRINGS.contains(&function) || text.contains("len(");
@@ -199,8 +287,20 @@ impl<'a> Reader<'a> {
         }
         let Some((function, arguments)) = call else {
             return subjects.iter().try_for_each(|subject| {
-                if text.contains("len(it") {
-                    scope.matches(subject).iter().for_each(|found| _ = self.findings.patterns.entry(found.field).or_default());
+                // The length of an array is in the layout already.
+                let is_array = |found: &Match| {
+                    found.positions.is_empty()
+                        && scope.layout.is_repeated(found.field)
+                        && self.compared.contains(&found.field)
+                        && !self.findings.patterns.contains_key(&found.field)
+                };
+                if text.starts_with("len(it)=") && scope.matches(subject).iter().any(is_array) {
+                    return Some(());
+                } else if text.contains("len(it") {
+                    scope
+                        .matches(subject)
+                        .iter()
+                        .for_each(|found| _ = self.findings.patterns.entry(found.field).or_default());
                 }
                 let chains = chains.iter().map(|chain| with_subject(chain, subject)).collect_vec();
                 relations::read(&chains, scope, source, &mut self.findings)
@@ -212,52 +312,93 @@ impl<'a> Reader<'a> {
         }
         let is_tuple = |term: &Term| matches!(term, Term::List(names) if names.len() > 1);
         let function = if function == "distinct" && is_ahead { "different" } else { function };
-        let function = if function == "distinct" && subjects.len() == 1 && is_tuple(&subjects[0]) { "tuples" } else { function };
-        let names = subjects.iter().flat_map(|term| if let Term::List(names) = term { names.clone() } else { vec![term.clone()] });
+        let function =
+            if function == "distinct" && subjects.len() == 1 && is_tuple(&subjects[0]) { "tuples" } else { function };
+        let names = subjects
+            .iter()
+            .flat_map(|term| if let Term::List(names) = term { names.clone() } else { vec![term.clone()] });
         let matches: Vec<Vec<Match>> = names.map(|name| scope.matches(&name)).collect();
         let subject = if matches.iter().any(Vec::is_empty) { Vec::new() } else { matches.concat() };
         // A word such as "string" may stand before the name of something that is not in the input.
-        facts::read(function, arguments, &Scope { subject, ..scope.clone() }, source, &mut self.findings).or((function == "string").then_some(()))
+        facts::read(function, arguments, &Scope { subject, ..scope.clone() }, source, &mut self.findings)
+            .or((function == "string").then_some(()))
     }
 
     /// Returns the names that an adjective stands before.
     fn names_after(&self, (sentence, place): Place, scope: &Scope<'_>) -> Vec<Term> {
         let rest = self.subjects.sentences[sentence].pieces[place + 1..].iter();
-        let mut near = rest.take_while(|piece| !piece.is_fact("end") && !matches!(piece, Piece::Word(_) | Piece::Relation(_)));
+        let mut near =
+            rest.take_while(|piece| !piece.is_fact("end") && !matches!(piece, Piece::Word(_) | Piece::Relation(_)));
         let names = near.find_map(|piece| if let Piece::Terms(text) = piece { formula::terms(text) } else { None });
         names.into_iter().flatten().filter(|name| !scope.matches(name).is_empty()).collect()
     }
 
     /// Returns the fields that a phrase without a name is about, or none if that is in doubt.
-    fn implied(&self, function: &str, is_about_strings: bool, is_ahead: bool, place: Place, topic: &mut Topic<'a>) -> Vec<usize> {
+    fn implied(
+        &self,
+        function: &str,
+        is_about_strings: bool,
+        is_ahead: bool,
+        place: Place,
+        topic: &mut Topic<'a>,
+    ) -> Vec<usize> {
         let (layout, findings) = (self.subjects.layout, &self.findings);
         let is_text = |field: usize| findings.patterns.contains_key(&field);
-        let is_about_order = ["distinct", "tuples", "located", "permutation", "symmetric"].contains(&function) || function.ends_with("creasing");
+        let is_about_order = ["distinct", "tuples", "located", "permutation", "symmetric"].contains(&function)
+            || function.ends_with("creasing");
         let fits = |field: usize| match function {
             // A string of digits looks like a number in the samples.
-            _ if is_about_strings => is_text(field) || !self.compared.contains(&field) && !layout.is_count(field) && findings.patterns.is_empty(),
+            _ if is_about_strings => {
+                is_text(field)
+                    || !self.compared.contains(&field) && !layout.is_count(field) && findings.patterns.is_empty()
+            }
             _ if is_about_order => layout.is_repeated(field),
-            "different" => true,
+            "different" => !layout.is_count(field) || is_ahead,
             "oneof" => is_text(field) || !self.compared.contains(&field),
             _ if is_ahead => !is_text(field),
             // A bound in words is taken only for a value that lacks one, since it may be about anything else.
-            _ => !is_text(field) && !self.compared.contains(&field) && (topic.fields.contains(&field) || !findings.rules.iter().any(|rule| bounds::is_above(rule, field))),
+            _ => {
+                !is_text(field)
+                    && !self.compared.contains(&field)
+                    && (topic.fields.contains(&field)
+                        || !findings.rules.iter().any(|rule| bounds::is_above(rule, field)))
+            }
         };
         let noun = topic.noun.filter(|_| !is_ahead);
         let mut fields = self.subjects.implied(place, noun, &fits);
+        if function == "different"
+            && !is_ahead
+            && fields.iter().any(|&field| layout.fields[field].dimensions.len() == 2)
+        {
+            fields.retain(|&field| layout.fields[field].dimensions.len() == 2);
+        }
         let is_one_line = fields.iter().map(|&field| layout.fields[field].line).all_equal();
-        let is_last_string = is_about_strings && self.subjects.clause_at(place) == layout.fields.last().map(|last| last.clause);
+        let is_last_string =
+            is_about_strings && self.subjects.clause_at(place) == layout.fields.last().map(|last| last.clause);
         if is_last_string && !is_ahead && function != "string" {
             // A closing remark is also about the earlier strings of which nothing was said.
-            let lacks = |pattern: &Pattern| if function == "letters" { pattern.letters.is_empty() && pattern.words.is_empty() } else { pattern.lengths.is_none() };
+            let lacks = |pattern: &Pattern| {
+                if function == "letters" {
+                    pattern.letters.is_empty() && pattern.words.is_empty()
+                } else {
+                    pattern.lengths.is_none()
+                }
+            };
             let plural = self.subjects.sentences[place.0].pieces.first().is_some_and(|piece| piece.is_fact("about"));
-            fields.extend(findings.patterns.iter().filter(|(_, pattern)| plural && lacks(pattern)).map(|(field, _)| *field));
+            fields.extend(
+                findings.patterns.iter().filter(|(_, pattern)| plural && lacks(pattern)).map(|(field, _)| *field),
+            );
             fields = fields.into_iter().sorted().dedup().collect();
         }
         let has_vertices = |field: &usize| self.clauses_with_vertices().contains(&layout.fields[*field].clause);
-        if function.is_empty() && !is_about_strings && !is_ahead && fields.len() == 3 && fields.iter().all(has_vertices) {
+        if function.is_empty() && !is_about_strings && !is_ahead && fields.len() == 3 && fields.iter().all(has_vertices)
+        {
             // An edge has its ends and then its weight.
-            let is_about_ends = self.subjects.sentences[place.0].pieces[..place.1].iter().rev().take(3).any(|piece| piece.is_fact("vertices"));
+            let is_about_ends = self.subjects.sentences[place.0].pieces[..place.1]
+                .iter()
+                .rev()
+                .take(3)
+                .any(|piece| piece.is_fact("vertices"));
             fields.drain(if is_about_ends { 2..3 } else { 0..2 });
         }
         let is_sure = match function {
@@ -265,8 +406,16 @@ impl<'a> Reader<'a> {
             "different" | "located" => is_one_line,
             _ if is_about_order => fields.len() == 1,
             _ if is_about_strings => true,
-            _ if is_ahead => is_one_line && self.subjects.clause_at(place) == fields.first().map(|&field| layout.fields[field].clause),
-            _ => is_one_line && (noun.is_none() || fields.len() <= 2 || fields.iter().all(|&field| layout.fields[field].base.is_empty())),
+            _ if is_ahead => {
+                is_one_line
+                    && self.subjects.clause_at(place) == fields.first().map(|&field| layout.fields[field].clause)
+            }
+            _ => {
+                is_one_line
+                    && (noun.is_none()
+                        || fields.len() <= 2
+                        || fields.iter().all(|&field| layout.fields[field].base.is_empty()))
+            }
         };
         fields.retain(|_| is_sure);
         topic.fields.clone_from(&fields);
@@ -275,7 +424,9 @@ impl<'a> Reader<'a> {
 
     fn clauses_with_vertices(&self) -> Vec<usize> {
         let sentences = self.subjects.sentences.iter().enumerate();
-        let places = sentences.flat_map(|(number, sentence)| sentence.pieces.iter().positions(|piece| piece.is_fact("vertices")).map(move |place| (number, place)));
+        let places = sentences.flat_map(|(number, sentence)| {
+            sentence.pieces.iter().positions(|piece| piece.is_fact("vertices")).map(move |place| (number, place))
+        });
         places.filter_map(|place| self.subjects.clause_at(place)).collect()
     }
 
@@ -284,12 +435,19 @@ impl<'a> Reader<'a> {
         let says = |fact: &str| sentences.iter().flat_map(|sentence| &sentence.pieces).any(|piece| piece.is_fact(fact));
         let is_directed = says("directed") && !says("undirected");
         for clause in self.clauses_with_vertices() {
-            graphs::number_vertices(clause, layout, &Source::Hint(self.subjects.clauses[clause].start.0), &mut self.findings);
+            graphs::number_vertices(
+                clause,
+                layout,
+                &Source::Hint(self.subjects.clauses[clause].start.0),
+                &mut self.findings,
+            );
         }
         for (fact, arguments, place, source) in std::mem::take(&mut self.graph_facts) {
             let clause = self.subjects.clause_at(place);
-            let is_read = graphs::read(&fact, &arguments, clause, layout, is_directed, &source, &mut self.findings).is_some();
-            let is_promise = source == Source::Sentence(place.0) || fact == "giventree" && hints::may_have_tree(layout, &self.findings);
+            let is_read =
+                graphs::read(&fact, &arguments, clause, layout, is_directed, &source, &mut self.findings).is_some();
+            let is_promise = source == Source::Sentence(place.0)
+                || fact == "giventree" && hints::may_have_tree(layout, &self.findings);
             if !is_read && is_promise {
                 self.findings.unread.insert(place.0);
             }
@@ -303,7 +461,9 @@ fn with_subject(chain: &Chain, subject: &Term) -> Chain {
     fn replaced(term: &Term, subject: &Term) -> Term {
         match term {
             Term::Binary(sign, left, right) => Term::binary(*sign, replaced(left, subject), replaced(right, subject)),
-            Term::Call(function, terms) => Term::call(function, terms.iter().map(|term| replaced(term, subject)).collect_vec()),
+            Term::Call(function, terms) => {
+                Term::call(function, terms.iter().map(|term| replaced(term, subject)).collect_vec())
+            }
             _ if term.bare() == Some("it") => subject.clone(),
             _ => term.clone(),
         }

@@ -95,7 +95,9 @@ impl Layout {
     pub fn kinds(&self) -> Vec<String> {
         let bodies = self.parts.iter().flat_map(|part| if let Part::Repeat(_, body) = part { &body[..] } else { &[] });
         let lines = bodies.flat_map(|part| if let Part::Either(lines) = part { &lines[..] } else { &[] });
-        lines.filter_map(|line| if let Item::Literal(kind) = line.first()? { Some(kind.clone()) } else { None }).collect()
+        lines
+            .filter_map(|line| if let Item::Literal(kind) = line.first()? { Some(kind.clone()) } else { None })
+            .collect()
     }
 
     /// Returns the name of each field in the spec. No two are the same, even in another letter case.

@@ -47,7 +47,8 @@ impl Layout {
             _ => return Vec::new(),
         };
         let is_exact = self.fields.iter().any(|field| field.base == *base);
-        let is_named = |&id: &usize| self.fields[id].base == *base || !is_exact && self.fields[id].base.eq_ignore_ascii_case(base);
+        let is_named =
+            |&id: &usize| self.fields[id].base == *base || !is_exact && self.fields[id].base.eq_ignore_ascii_case(base);
         let ranked = self.ids().filter(is_named).filter_map(|id| self.ranked(id, subscripts));
         ranked.min_set_by_key(|(rank, _)| *rank).into_iter().map(|(_, found)| found).collect()
     }
@@ -73,7 +74,11 @@ impl Layout {
         }
         // `a_i` is the array, where a statement has a number `a` as well.
         let is_too_deep = subscripts.is_empty() && !field.dimensions.is_empty() && field.kind.is_none();
-        let has_scalar = || self.fields.iter().any(|other| other.base == field.base && other.tag.is_empty() && other.dimensions.is_empty());
+        let has_scalar = || {
+            self.fields
+                .iter()
+                .any(|other| other.base == field.base && other.tag.is_empty() && other.dimensions.is_empty())
+        };
         Some((if is_too_deep && has_scalar() { 4 } else { rank }, Match { field: id, positions }))
     }
 
@@ -87,7 +92,8 @@ impl Layout {
         } else if base.chars().all(is_known) {
             Some(Term::binary('*', Term::name(first), Term::Name(rest.to_owned(), subscripts.clone())))
         } else {
-            (["i", "j", "ij"].contains(&rest) && subscripts.is_empty()).then(|| Term::Name(first.to_owned(), vec![Term::name(rest)]))
+            (["i", "j", "ij"].contains(&rest) && subscripts.is_empty())
+                .then(|| Term::Name(first.to_owned(), vec![Term::name(rest)]))
         }
     }
 

@@ -126,23 +126,38 @@ impl Statement {
     pub fn spec(&self, more_samples: &[&[u8]]) -> Result<String> {
         let (file, about_input) = (&self.file, self.sections.text_about_input());
         if self.is_interactive {
-            bail!("{file}: the problem is interactive, so its statement does not describe the test files; write the spec by hand");
+            bail!(
+                "{file}: the problem is interactive, so its statement does not describe the test files; write the spec by hand"
+            );
         } else if self.sections.input.is_empty() {
             bail!("{file}: no input section was found; it needs a heading such as `Input` on a line of its own");
         } else if about_input.len() > MAX_INPUT_TEXT_BYTES {
-            bail!("{file}: the input section and the constraints exceed the limit of {} KiB", MAX_INPUT_TEXT_BYTES >> 10);
+            bail!(
+                "{file}: the input section and the constraints exceed the limit of {} KiB",
+                MAX_INPUT_TEXT_BYTES >> 10
+            );
         }
         let all = self.samples.iter().map(|sample| &sample.input[..]).chain(more_samples.iter().copied());
-        let all = all.map(|input| String::from_utf8_lossy(input).into_owned()).sorted_by_key(String::len).unique().collect_vec();
+        let all = all
+            .map(|input| String::from_utf8_lossy(input).into_owned())
+            .sorted_by_key(String::len)
+            .unique()
+            .collect_vec();
         let sizes = all.iter().scan(0, |total, sample| Some(*total + sample.len()).inspect(|sum| *total = *sum));
         let small = sizes.take_while(|&total| total <= SEARCHED_BYTES).count().max(1).min(all.len());
         let accepts_rest = |text: &String| {
             let tidy = |sample: &String| columns::lines(sample).iter().map(|line| line.join(" ") + "\n").join("");
-            Spec::parse("", text).is_ok_and(|spec| all[small..].iter().all(|sample| spec.accepts(tidy(sample).as_bytes())))
+            Spec::parse("", text)
+                .is_ok_and(|spec| all[small..].iter().all(|sample| spec.accepts(tidy(sample).as_bytes())))
         };
-        let spec = self.spec_for(&all[..small]).filter(accepts_rest).or_else(|| self.spec_for(Some(&all).filter(|_| small < all.len())?));
+        let spec = self
+            .spec_for(&all[..small])
+            .filter(accepts_rest)
+            .or_else(|| self.spec_for(Some(&all).filter(|_| small < all.len())?));
         spec.ok_or_else(|| match all.is_empty() {
-            true => usage!("{file}: the layout of the input was not understood; add a sample input, or write the spec by hand"),
+            true => usage!(
+                "{file}: the layout of the input was not understood; add a sample input, or write the spec by hand"
+            ),
             false => usage!("{file}: no layout was found that reads every sample; write the spec by hand"),
         })
     }

@@ -1,5 +1,7 @@
 //! Proposes layouts from what the clauses of prose mention, and keeps those that read the samples.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::clauses::{self, Clause};
@@ -37,16 +39,20 @@ pub fn layouts(sentences: &[Sentence], clauses: &[Clause], samples: &[Lines<'_>]
 
 /// Returns the base of a name, and the subscripts that are part of it.
 fn key(name: &Term) -> (String, Vec<String>) {
-    let is_index = |subscript: &&Term| subscript.parts().iter().any(|part| matches!(part.bare(), Some("i" | "j" | "k" | "ij")));
+    let is_index =
+        |subscript: &&Term| subscript.parts().iter().any(|part| matches!(part.bare(), Some("i" | "j" | "k" | "ij")));
     match name {
         Term::Sequence(parts) => (key(&parts[0]).0, Vec::new()),
-        Term::Name(base, subscripts) => (base.clone(), subscripts.iter().filter(|one| !is_index(one)).map(tag).collect()),
+        Term::Name(base, subscripts) => {
+            (base.clone(), subscripts.iter().filter(|one| !is_index(one)).map(tag).collect())
+        }
         _ => Default::default(),
     }
 }
 
 fn is_indexed(name: &Term) -> bool {
-    matches!(name, Term::Name(_, subscripts) if subscripts.len() > key(name).1.len()) || matches!(name, Term::Sequence(_))
+    matches!(name, Term::Name(_, subscripts) if subscripts.len() > key(name).1.len())
+        || matches!(name, Term::Sequence(_))
 }
 
 struct Search<'a> {
@@ -79,33 +85,51 @@ impl Search<'_> {
             }
             return;
         };
+        let soft = self.clauses[number + 1..].iter().take_while(|next| next.is_soft).count();
+        for end in (number + 1..=number + 1 + soft).rev() {
+            let whole = self.clauses[number + 1..end].iter().fold(clause.clone(), Clause::followed_by);
+            self.read(layout, &whole, number..end, carried, vagueness);
+        }
+    }
+
+    fn read(
+        &mut self,
+        layout: &Layout,
+        clause: &Clause,
+        numbers: Range<usize>,
+        carried: Option<&Term>,
+        vagueness: usize,
+    ) {
         let lines = clause.lines.as_ref().or(carried);
         let is_empty = clause.counts.is_empty() && clause.kinds.is_empty() && self.lists(layout, clause).is_empty();
         if is_empty {
-            self.extend(layout, number + 1, lines, vagueness);
+            self.extend(layout, numbers.end, lines, vagueness);
         }
-        let readings = if self.tries == 0 { return } else { self.readings(layout, number, lines, vagueness) };
+        let readings =
+            if self.tries == 0 { return } else { self.readings(layout, clause, numbers.start, lines, vagueness) };
         self.tries = self.tries.saturating_sub(readings.len() + 20);
         for longer in readings {
             if self.tries == 0 || self.found.len() >= MAX_LAYOUTS {
                 return;
-            }
-            if longer.fields.len() <= MAX_FIELDS && columns::starts_all(&longer, self.samples) {
-                for next in self.with_tests(longer, number).iter().filter(|next| next.vagueness <= vagueness) {
-                    self.extend(next, number + 1, None, vagueness);
+            } else if longer.fields.len() <= MAX_FIELDS && columns::starts_all(&longer, self.samples) {
+                for next in self.with_tests(longer, numbers.end).iter().filter(|next| next.vagueness <= vagueness) {
+                    self.extend(next, numbers.end, None, vagueness);
                 }
             }
         }
         if !is_empty {
-            self.extend(layout, number + 1, lines, vagueness);
+            self.extend(layout, numbers.end, lines, vagueness);
         }
     }
 
     /// Returns the layout as it is, and with the rest of the input repeated for a value on its last line.
-    fn with_tests(&self, layout: Layout, number: usize) -> Vec<Layout> {
+    fn with_tests(&self, layout: Layout, next: usize) -> Vec<Layout> {
         let (None, Some(Part::Line(items))) = (&layout.tests, layout.parts.last()) else { return vec![layout] };
-        let Some(&Item::Value(count)) = items.first().filter(|_| number + 1 < self.clauses.len()) else { return vec![layout] };
-        let counts_lines = |clause: &Clause| clause.lines.as_ref().and_then(|lines| layout.count(lines)) == Some(Term::Field(count));
+        let Some(&Item::Value(count)) = items.first().filter(|_| next < self.clauses.len()) else {
+            return vec![layout];
+        };
+        let counts_lines =
+            |clause: &Clause| clause.lines.as_ref().and_then(|lines| layout.count(lines)) == Some(Term::Field(count));
         let is_likely = self.has_tests && layout.fields.len() == 1;
         let vagueness = layout.vagueness + usize::from(!is_likely);
         let tests = Layout { tests: Some((Term::Field(count), layout.parts.len())), vagueness, ..layout.clone() };
@@ -121,7 +145,10 @@ impl Search<'_> {
         let is_new = |name: &&Term| {
             let (base, tag) = key(name);
             let is_index = ["i", "j"].contains(&&*base) && tag.is_empty();
-            !is_index && !layout.fields.iter().any(|field| field.base == base && (field.tag == tag || !field.dimensions.is_empty() && field.tag.is_empty()))
+            !is_index
+                && !layout.fields.iter().any(|field| {
+                    field.base == base && (field.tag == tag || !field.dimensions.is_empty() && field.tag.is_empty())
+                })
         };
         let is_bounded = |name: &&Term| self.bounded.contains(&key(name).0);
         let head = || clause.lists.iter().filter(|(_, is_head)| *is_head).map(|(names, _)| names);
@@ -135,32 +162,56 @@ impl Search<'_> {
             all().filter(is_new).filter(is_bounded).collect(),
             all().chain(&clause.bounded).filter(is_new).filter(is_bounded).collect(),
             clause.bounded.iter().filter(is_new).collect(),
-            head().flatten().filter(|name| layout.matches(name).iter().all(|old| layout.is_repeated(old.field))).collect(),
+            head()
+                .flatten()
+                .filter(|name| layout.matches(name).iter().all(|old| layout.is_repeated(old.field)))
+                .collect(),
         ];
         let unique = |names: Vec<&Term>| {
             // `a_1, …, a_n` says more than the `a` that came before it.
-            let sequence = |name: &Term| all().find(|other| matches!(other, Term::Sequence(_)) && key(other).0 == key(name).0);
-            names.into_iter().map(|name| sequence(name).unwrap_or(name)).unique_by(|name| key(name)).cloned().collect_vec()
+            let sequence =
+                |name: &Term| all().find(|other| matches!(other, Term::Sequence(_)) && key(other).0 == key(name).0);
+            names
+                .into_iter()
+                .map(|name| sequence(name).unwrap_or(name))
+                .unique_by(|name| key(name))
+                .cloned()
+                .collect_vec()
         };
         let lists = lists.into_iter().map(unique).filter(|names| !names.is_empty());
         lists.unique_by(|names| names.iter().map(key).collect_vec()).collect()
     }
 
     /// Returns the layout with each line, or run of lines, that the clause may describe.
-    fn readings(&self, layout: &Layout, number: usize, lines: Option<&Term>, vagueness: usize) -> Vec<Layout> {
-        let clause = &self.clauses[number];
-        let is_scalar = |&field: &usize| !layout.is_repeated(field) && (layout.tests.is_none() || layout.fields[field].is_in_test);
+    fn readings(
+        &self,
+        layout: &Layout,
+        clause: &Clause,
+        number: usize,
+        lines: Option<&Term>,
+        vagueness: usize,
+    ) -> Vec<Layout> {
+        let is_scalar =
+            |&field: &usize| !layout.is_repeated(field) && (layout.tests.is_none() || layout.fields[field].is_in_test);
         let scalars = layout.ids().filter(is_scalar).map(Term::Field).take(8).collect_vec();
         let numbers = clause.counts.iter().filter_map(Term::constant).filter_map(|count| usize::try_from(count).ok());
         let stated = numbers.filter(|count| (1..=MAX_NAMELESS).contains(count)).collect_vec();
         let nameless = stated.iter().copied().chain(1..=MAX_NAMELESS).unique();
-        let nameless = nameless.map(|count| (vec![Term::name(""); count], usize::from(count > 1 && !stated.contains(&count))));
+        let nameless =
+            nameless.map(|count| (vec![Term::name(""); count], usize::from(count > 1 && !stated.contains(&count))));
         let mut readings = Vec::from_iter(queries(layout, clause, number, lines.or(clause.counts.first())));
         for (names, vague_names) in self.lists(layout, clause).into_iter().map(|names| (names, 0)).chain(nameless) {
             let last = &names[names.len() - 1];
             let is_nameless = last.bare() == Some("");
-            let of_sequence = if let Term::Sequence(parts) = last { parts[1].constant().map(|first| parts[2].clone().plus(1 - first)) } else { None };
-            let counts = of_sequence.iter().chain(&clause.counts).filter(|count| count.constant() != names.len().try_into().ok());
+            let of_sequence = if let Term::Sequence(parts) = last {
+                parts[1].constant().map(|first| parts[2].clone().plus(1 - first))
+            } else {
+                None
+            };
+            let counts = of_sequence
+                .iter()
+                .chain(&clause.counts)
+                .filter(|count| count.constant() != names.len().try_into().ok());
             let counts = counts.cloned().collect_vec();
 
             let mut heights = vec![(lines.cloned(), 0)];
@@ -173,15 +224,25 @@ impl Search<'_> {
                 heights.push((None, 0));
             }
             let mut widths = Vec::new();
-            let vague = scalars.iter().filter(|_| is_nameless && names.len() == 1 || is_indexed(last) || names.len() == 1);
+            let vague =
+                scalars.iter().filter(|_| is_nameless && names.len() == 1 || is_indexed(last) || names.len() == 1);
             for (count, vague) in counts.iter().map(|count| (count, 0)).chain(vague.map(|scalar| (scalar, 1))) {
                 widths.push((Width::Array(count.clone(), 1), vague));
                 widths.extend((vague == 0).then(|| (Width::Characters(count.clone()), 0)));
                 widths.extend((names.len() > 1).then(|| (Width::Array(count.clone(), 2), vague)));
             }
             // Without its count, a list is right only by chance, if the samples have one value in it.
-            let is_counted = |count: &Term| count.constant().is_some() || lines.is_some_and(|lines| layout.count(lines) == layout.count(count));
-            widths.insert(if counts.iter().all(is_counted) && lines.is_none() { 0 } else { widths.iter().filter(|(_, vague)| *vague == 0).count() }, (Width::Single, 0));
+            let is_counted = |count: &Term| {
+                count.constant().is_some() || lines.is_some_and(|lines| layout.count(lines) == layout.count(count))
+            };
+            widths.insert(
+                if counts.iter().all(is_counted) && lines.is_none() {
+                    0
+                } else {
+                    widths.iter().filter(|(_, vague)| *vague == 0).count()
+                },
+                (Width::Single, 0),
+            );
             for ((height, vague_height), (width, vague_width)) in heights.iter().cartesian_product(&widths) {
                 let vague = layout.vagueness + vague_names + vague_height + vague_width;
                 if vague <= vagueness {
@@ -189,13 +250,21 @@ impl Search<'_> {
                     readings.extend(with_line(longer, number, &names, height.as_ref(), width));
                 }
             }
+            if names.len() > 1 && !is_nameless && !names.iter().any(is_indexed) {
+                let on_own_line = |longer: Layout, name: &Term| {
+                    with_line(longer, number, std::slice::from_ref(name), None, &Width::Single)
+                };
+                readings.extend(names.iter().try_fold(layout.clone(), on_own_line));
+            }
         }
         readings
     }
 }
 
 fn is_same(one: &Layout, other: &Layout) -> bool {
-    let names = |layout: &Layout| layout.fields.iter().map(|field| (field.base.clone(), field.clause, field.length.clone())).collect_vec();
+    let names = |layout: &Layout| {
+        layout.fields.iter().map(|field| (field.base.clone(), field.clause, field.length.clone())).collect_vec()
+    };
     one.parts == other.parts && one.tests == other.tests && names(one) == names(other)
 }
 
@@ -204,11 +273,19 @@ fn field(name: &Term, clause: usize, line: usize, dimensions: Vec<Dimension>) ->
     Field { base, tag, dimensions, line, clause, ..Field::default() }
 }
 
-fn with_line(mut layout: Layout, clause: usize, names: &[Term], height: Option<&Term>, width: &Width) -> Option<Layout> {
+fn with_line(
+    mut layout: Layout,
+    clause: usize,
+    names: &[Term],
+    height: Option<&Term>,
+    width: &Width,
+) -> Option<Layout> {
     let first = |name: &Term| if let Term::Sequence(parts) = name { parts[1].constant().unwrap_or(1) } else { 1 };
     let (line, last) = (layout.fields.len(), names.last()?);
     let height = match height {
-        Some(height) => Some(layout.count(height).filter(|count| count.fields().iter().all(|&field| !layout.is_repeated(field)))?),
+        Some(height) => {
+            Some(layout.count(height).filter(|count| count.fields().iter().all(|&field| !layout.is_repeated(field)))?)
+        }
         None => None,
     };
     let first_row = if *width == Width::Single { first(last) } else { 1 };
@@ -218,7 +295,8 @@ fn with_line(mut layout: Layout, clause: usize, names: &[Term], height: Option<&
     if single.iter().any(|name| matches!(name, Term::Sequence(_))) && height.is_none() {
         return None;
     }
-    let mut items = single.iter().map(|name| Item::Value(layout.declare(field(name, clause, line, rows.clone())))).collect_vec();
+    let mut items =
+        single.iter().map(|name| Item::Value(layout.declare(field(name, clause, line, rows.clone())))).collect_vec();
     if let Width::Array(count, _) | Width::Characters(count) = width {
         let is_visible = |&field: &usize| field >= line || !layout.is_repeated(field);
         let count = layout.count(count).filter(|count| count.fields().iter().all(is_visible))?;
@@ -240,13 +318,24 @@ fn with_line(mut layout: Layout, clause: usize, names: &[Term], height: Option<&
 fn queries(layout: &Layout, clause: &Clause, number: usize, lines: Option<&Term>) -> Option<Layout> {
     let count = layout.count(lines.filter(|_| !clause.kinds.is_empty())?)?;
     let (mut layout, mut lines) = (layout.clone(), Vec::new());
-    let literal = |term: &Term| if let Term::Text(text) = term { Some(text.clone()) } else { Some(term.constant()?.to_string()) };
+    let literal =
+        |term: &Term| if let Term::Text(text) = term { Some(text.clone()) } else { Some(term.constant()?.to_string()) };
     let bare = clause.literals.iter().map(|literal| vec![literal.clone()]).filter(|_| clause.kinds.len() < 4);
     let is_numbered = |kind: &[Term]| literal(&kind[0]).is_some_and(|text| text.starts_with(char::is_numeric));
     let bare = bare.filter(|kind| is_numbered(kind) == is_numbered(&clause.kinds[0]) && literal(&kind[0]).is_some());
-    for kind in clause.kinds.iter().cloned().chain(bare).unique_by(|kind| literal(&kind[0])) {
+    for kind in clause
+        .kinds
+        .iter()
+        .sorted_by_key(|kind| kind.len() == 1)
+        .cloned()
+        .chain(bare)
+        .unique_by(|kind| literal(&kind[0]))
+    {
         let (text, line) = (literal(&kind[0])?, layout.fields.len());
-        let named = |name: &Term| Field { kind: Some(text.clone()), ..field(name, number, line, vec![Dimension::of(count.clone())]) };
+        let named = |name: &Term| Field {
+            kind: Some(text.clone()),
+            ..field(name, number, line, vec![Dimension::of(count.clone())])
+        };
         let values = kind[1..].iter().map(|name| Item::Value(layout.declare(named(name))));
         lines.push([Item::Literal(text.clone())].into_iter().chain(values).collect());
     }

@@ -23,13 +23,17 @@ pub fn spec(sections: &Sections, samples: &[String], doubt: Option<&str>) -> Opt
     from_statement(sections, &sentences, &lines, doubt).or_else(|| from_samples(&sentences, samples))
 }
 
-fn from_statement(sections: &Sections, sentences: &[Sentence], samples: &[Lines<'_>], doubt: Option<&str>) -> Option<String> {
+fn from_statement(
+    sections: &Sections,
+    sentences: &[Sentence],
+    samples: &[Lines<'_>],
+    doubt: Option<&str>,
+) -> Option<String> {
     let with_columns = |layouts: Vec<Layout>| {
         let read = layouts.into_iter().filter_map(|layout| Some((Columns::read(&layout, samples)?, layout)));
         read.filter(|(_, layout)| !layout.fields.is_empty()).take(MAX_DRAFTS).collect_vec()
     };
-    let calls = sentences.iter().flat_map(|sentence| &sentence.pieces).filter_map(|piece| piece.call());
-    let kinds = calls.filter(|(function, _)| function == "format").map(|(_, kind)| kind).collect_vec();
+    let kinds = clauses::kinds(sentences);
     let (mut layouts, mut clauses) = (with_columns(format_block::layouts(&sections.input, &kinds)), Vec::new());
     let is_prose = layouts.is_empty();
     if is_prose {
@@ -39,8 +43,10 @@ fn from_statement(sections: &Sections, sentences: &[Sentence], samples: &[Lines<
     let symbols = sections.symbols();
     let mut drafts: Vec<Draft<'_>> = Vec::new();
     for (columns, layout) in &layouts {
-        let findings = interpret::findings(&Subjects { sentences, clauses: &clauses, layout, symbols: &symbols }, columns);
-        let mut draft = Draft { layout, columns, sentences, findings, doubts: Vec::from_iter(doubt.map(str::to_owned)) };
+        let findings =
+            interpret::findings(&Subjects { sentences, clauses: &clauses, layout, symbols: &symbols }, columns);
+        let mut draft =
+            Draft { layout, columns, sentences, findings, doubts: Vec::from_iter(doubt.map(str::to_owned)) };
         draft.mend();
         draft.doubts.extend((is_prose && samples.is_empty()).then(|| "no sample confirms this layout".to_owned()));
         let is_settled = draft.guesses() == 0 && layout.vagueness == 0;
@@ -67,5 +73,7 @@ fn from_samples(sentences: &[Sentence], samples: &[String]) -> Option<String> {
     let first = first.split(GUESS_MARK).next()?.trim_end();
     let stated = sentences.iter().filter(|sentence| sentence.origin != Origin::Story).take(MAX_COMMENTS);
     let quotes = stated.map(|sentence| format!("# {}\n", quoted(&sentence.text))).join("");
-    Some(format!("{first}  {GUESS_MARK}: the layout was not read, so all of this spec comes from the samples\n{rest}\n{quotes}"))
+    Some(format!(
+        "{first}  {GUESS_MARK}: the layout was not read, so all of this spec comes from the samples\n{rest}\n{quotes}"
+    ))
 }

@@ -43,8 +43,11 @@ impl Scope<'_> {
             all.retain(|found| field(found).kind.as_ref().is_some_and(|kind| self.kinds.contains(kind)));
         }
         // A name that is used again means its latest use.
-        let distance = |found: &Match| self.clause.map(|own| (field(found).clause > own, own.abs_diff(field(found).clause)));
-        let is_shadowed = |found: &Match| all.iter().any(|other| field(other).tag == field(found).tag && distance(other) < distance(found));
+        let distance =
+            |found: &Match| self.clause.map(|own| (field(found).clause > own, own.abs_diff(field(found).clause)));
+        let is_shadowed = |found: &Match| {
+            all.iter().any(|other| field(other).tag == field(found).tag && distance(other) < distance(found))
+        };
         all.iter().filter(|found| !is_shadowed(found)).cloned().collect()
     }
 
@@ -60,7 +63,10 @@ impl Scope<'_> {
     }
 
     pub fn keys(&self, names: &[&Term]) -> Vec<Option<String>> {
-        let keys = names.iter().map(|name| self.matches(name)).flat_map(|all| all.iter().filter_map(|found| self.key(found, &all)).collect_vec());
+        let keys = names
+            .iter()
+            .map(|name| self.matches(name))
+            .flat_map(|all| all.iter().filter_map(|found| self.key(found, &all)).collect_vec());
         keys.unique().map(Some).pad_using(1, |_| None).collect()
     }
 }
@@ -68,7 +74,9 @@ impl Scope<'_> {
 /// Returns the `i` and the 1 of `i + 1`.
 fn shifted(position: &Term) -> Option<(&str, i128)> {
     match position {
-        Term::Binary(sign @ ('+' | '-'), index, step) => Some((index.bare()?, step.constant()? * if *sign == '+' { 1 } else { -1 })),
+        Term::Binary(sign @ ('+' | '-'), index, step) => {
+            Some((index.bare()?, step.constant()? * if *sign == '+' { 1 } else { -1 }))
+        }
         _ => Some((position.bare()?, 0)),
     }
 }
@@ -111,14 +119,19 @@ impl Instance<'_> {
         let Match { field, positions } = matches.find(|found| found.positions.contains(term))?;
         let (place, dimensions) = (positions.iter().position(|own| own == term)?, &layout.fields[field].dimensions);
         let level = (place + 1 < dimensions.len()).then_some(Term::Number(2));
-        Some(Term::call("index", [Term::Field(field)].into_iter().chain(level).collect_vec()).plus(dimensions.get(place)?.first - 1))
+        Some(
+            Term::call("index", [Term::Field(field)].into_iter().chain(level).collect_vec())
+                .plus(dimensions.get(place)?.first - 1),
+        )
     }
 
     pub fn value(&self, Match { field, positions }: &Match) -> Option<Term> {
         let (layout, whole) = (self.scope.layout, Term::Field(*field));
         let dimensions = &layout.fields[*field].dimensions;
         let is_character = self.is_text(&whole) && positions.len() > dimensions.len();
-        let steps = |position: &Term| shifted(position).filter(|(index, _)| layout.is_index(&Term::name(index))).map(|(_, step)| step);
+        let steps = |position: &Term| {
+            shifted(position).filter(|(index, _)| layout.is_index(&Term::name(index))).map(|(_, step)| step)
+        };
         if let [row, column] = &positions[..]
             && row == column
             && layout.is_index(row)
@@ -140,19 +153,22 @@ impl Instance<'_> {
             return Some(whole);
         }
         let firsts = dimensions.iter().map(|dimension| dimension.first).chain(is_character.then_some(1)).collect_vec();
-        let places = positions.iter().zip(&firsts).map(|(position, first)| Some(self.concrete(position)?.plus(1 - first)));
+        let places =
+            positions.iter().zip(&firsts).map(|(position, first)| Some(self.concrete(position)?.plus(1 - first)));
         let places = [Some(whole)].into_iter().chain(places).collect::<Option<Vec<_>>>()?;
         (positions.len() == firsts.len()).then(|| Term::call("at", places))
     }
 
     fn concrete(&self, position: &Term) -> Option<Term> {
-        let has_index = position.parts().into_iter().any(|part| self.scope.layout.is_index(part) && self.pick(part).is_none());
+        let has_index =
+            position.parts().into_iter().any(|part| self.scope.layout.is_index(part) && self.pick(part).is_none());
         if has_index { None } else { self.resolve(position) }
     }
 
     /// Whether the formula has an `a_{i+1}`, beside which `a_i` is the value before.
     fn has_next(&self) -> bool {
-        let subscripts = self.names.iter().flat_map(|name| if let Term::Name(_, subscripts) = name { &subscripts[..] } else { &[] });
+        let subscripts =
+            self.names.iter().flat_map(|name| if let Term::Name(_, subscripts) = name { &subscripts[..] } else { &[] });
         subscripts.filter_map(shifted).any(|(index, step)| step == 1 && self.scope.layout.is_index(&Term::name(index)))
     }
 
@@ -174,9 +190,9 @@ impl Instance<'_> {
                 Some(Term::call(function, [string.clone(), Term::Text(digit.to_string())]))
             }
             ("lines", [Term::Text(kind)]) => Some(Term::call(function, [super::spelling::literal(kind)])),
-            ("abs" | "floor" | "sum" | "total" | "frequency" | "lines", [_]) | ("count" | "gcd" | "range", [_, _]) | ("min" | "max", _) => {
-                Some(Term::call(function, arguments))
-            }
+            ("abs" | "floor" | "sum" | "total" | "frequency" | "lines", [_])
+            | ("count" | "gcd" | "range", [_, _])
+            | ("min" | "max", _) => Some(Term::call(function, arguments)),
             _ => None,
         }
     }

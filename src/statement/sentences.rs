@@ -54,17 +54,25 @@ pub fn read(sections: &Sections) -> Vec<Sentence> {
         paragraphs.flat_map(|block| split(block.text())).collect_vec()
     };
     let stated = [(&sections.input, Origin::Input), (&sections.constraints, Origin::Constraint)];
-    let stated = stated.into_iter().flat_map(|(blocks, origin)| prose(blocks).into_iter().map(move |text| sentence(text, origin)));
+    let stated = stated
+        .into_iter()
+        .flat_map(|(blocks, origin)| prose(blocks).into_iter().map(move |text| sentence(text, origin)));
     let elsewhere = prose(&sections.legend).into_iter().chain(prose(&sections.output));
     let all = stated.chain(elsewhere.filter(|text| text.len() <= MAX_SENTENCE_BYTES).unique().filter_map(promise));
-    all.flat_map(halves).inspect(|sentence| tracing::debug!("{} is read as {:?}", sentence.text, sentence.pieces)).collect()
+    all.flat_map(halves)
+        .inspect(|sentence| tracing::debug!("{} is read as {:?}", sentence.text, sentence.pieces))
+        .collect()
 }
 
 /// Splits a promise where it is said again in other words, so that either half may be the one that is understood.
 fn halves(mut sentence: Sentence) -> Vec<Sentence> {
-    let is_promise = |pieces: &[Piece]| sentence.origin == Origin::Constraint || pieces.iter().any(|piece| piece.is_fact("guarantee"));
+    let is_promise = |pieces: &[Piece]| {
+        sentence.origin == Origin::Constraint || pieces.iter().any(|piece| piece.is_fact("guarantee"))
+    };
     let place = sentence.pieces.iter().position(|piece| piece.is_fact("restated"));
-    let Some(place) = place.filter(|&place| place > 0 && is_promise(&sentence.pieces[..place])) else { return vec![sentence] };
+    let Some(place) = place.filter(|&place| place > 0 && is_promise(&sentence.pieces[..place])) else {
+        return vec![sentence];
+    };
     let mut pieces = sentence.pieces.split_off(place);
     pieces.insert(1, Piece::Fact("guarantee".to_owned()));
     let second = Sentence { pieces, ..sentence.clone() };
@@ -89,9 +97,13 @@ fn promise(text: String) -> Option<Sentence> {
 }
 
 fn split(paragraph: &str) -> Vec<String> {
-    let ends = regex!(r#"‹[^›]*›|["'].["']|\$[^$]*[^$.]\$|\b(i\. ?e|e\. ?g|etc|vs|Mrs?|Dr)\.|(?<end>[.?!]\$?( +|$)|다\.|。|\n)"#);
+    let ends = regex!(
+        r#"‹[^›]*›|["'].["']|\$[^$]*[^$.]\$|\b(i\. ?e|e\. ?g|etc|vs|Mrs?|Dr)\.|(?<end>[.?!]\$?( +|$)|다\.|。|\n)"#
+    );
     let ends = ends.captures_iter(paragraph).filter_map(|found| Some(found.name("end")?.end()));
     let sentences = [0].into_iter().chain(ends).chain([paragraph.len()]).tuple_windows();
     let sentences = sentences.map(|(start, end)| paragraph[start..end].split_whitespace().join(" "));
-    sentences.filter(|sentence| sentence.contains(|sign: char| sign.is_alphanumeric() || sign == super::document::PICTURE)).collect()
+    sentences
+        .filter(|sentence| sentence.contains(|sign: char| sign.is_alphanumeric() || sign == super::document::PICTURE))
+        .collect()
 }

@@ -52,7 +52,12 @@ impl Speller {
 
     pub fn alternatives(&self, chains: &[Chain]) -> String {
         let list = |terms: &Vec<Term>| terms.iter().map(|term| self.term(term)).join(", ");
-        chains.iter().map(|chain| chain.lists.iter().map(list).interleave(chain.signs.iter().copied().map(spelled_sign)).join("")).join(" or ")
+        chains
+            .iter()
+            .map(|chain| {
+                chain.lists.iter().map(list).interleave(chain.signs.iter().copied().map(spelled_sign)).join("")
+            })
+            .join(" or ")
     }
 
     /// Returns each line of the layout, with the fields on it.

@@ -27,9 +27,9 @@ pub fn letters(members: &[Term]) -> Option<BTreeSet<u8>> {
     let single = |term: &Term| word(term)?.bytes().exactly_one().ok().filter(u8::is_ascii_graphic);
     let of_member = |member: &Term| match member {
         Term::Call(function, ends) if function == "span" => Some(single(ends.first()?)?..=single(ends.get(1)?)?),
-        Term::Call(function, count) if function == "first" => {
-            Some(b'a'..=b'a' + u8::try_from(count.first()?.constant()?.checked_sub(1)?).ok().filter(|&last| last < 26)?)
-        }
+        Term::Call(function, count) if function == "first" => Some(
+            b'a'..=b'a' + u8::try_from(count.first()?.constant()?.checked_sub(1)?).ok().filter(|&last| last < 26)?,
+        ),
         Term::Sequence(parts) => Some(single(&parts[1])?..=single(&parts[2])?),
         _ => match member.bare() {
             Some("lower") => Some(b'a'..=b'z'),
@@ -45,7 +45,9 @@ pub fn letters(members: &[Term]) -> Option<BTreeSet<u8>> {
 /// Returns the text of a literal, which need not be quoted.
 pub fn word(term: &Term) -> Option<String> {
     match term {
-        Term::Text(text) => Some(text.clone()).filter(|text| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic())),
+        Term::Text(text) => {
+            Some(text.clone()).filter(|text| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic()))
+        }
         Term::Number(number) => Some(number.to_string()),
         _ => term.bare().filter(|name| name.len() == 1).map(str::to_owned),
     }
@@ -66,7 +68,8 @@ impl Pattern {
     pub fn spelled(&self, speller: &Speller) -> String {
         if !self.words.is_empty() {
             let is_plain = |word: &String| word.bytes().all(|letter| letter.is_ascii_alphanumeric());
-            let spelled = |word: &String| if is_plain(word) { word.clone() } else { speller.term(&Term::Text(word.clone())) };
+            let spelled =
+                |word: &String| if is_plain(word) { word.clone() } else { speller.term(&Term::Text(word.clone())) };
             return self.words.iter().map(spelled).join("|");
         }
         let has_initial = !self.initials.is_empty();

@@ -53,13 +53,22 @@ pub fn pieces(sentence: &str) -> Vec<Piece> {
                 continue;
             }
             '.' | ';' | ':' => false,
-            _ => is_in_math && !first.is_alphabetic() || first.is_ascii_digit() || " +-*/^_|,()[]{}…∑".contains(first) || SIGNS.contains(&first),
+            _ => {
+                is_in_math && !first.is_alphabetic()
+                    || first.is_ascii_digit()
+                    || " +-*/^_|,()[]{}…∑".contains(first)
+                    || SIGNS.contains(&first)
+            }
         };
         if belongs {
             formula += token;
         } else {
             split(&std::mem::take(&mut formula), &mut pieces);
-            pieces.push(if first == '‹' { quoted(token) } else { Piece::Word(token.to_lowercase().replace('\'', "")) });
+            pieces.push(if first == '‹' {
+                quoted(token)
+            } else {
+                Piece::Word(token.to_lowercase().replace('\'', ""))
+            });
         }
     }
     split(&formula, &mut pieces);
@@ -86,7 +95,8 @@ fn with_quotes_marked(text: &str) -> String {
 fn with_numbers_joined(text: &str) -> String {
     let grouped = regex!(r"‹[^›]*›|[_^]\{?[0-9]+|(?-u:\b)[0-9]{1,3}(?:(?:,|\{,\}|[ $]+|, +0|')[0-9]{2,3})+(?-u:\b)");
     let joined = grouped.replace_all(text, |found: &regex::Captures<'_>| {
-        let groups = found[0].split(|digit: char| !digit.is_ascii_digit()).filter(|group| !group.is_empty()).collect_vec();
+        let groups =
+            found[0].split(|digit: char| !digit.is_ascii_digit()).filter(|group| !group.is_empty()).collect_vec();
         let is_number = found[0].starts_with(char::is_numeric) && groups[1..].iter().all(|group| group.len() == 3);
         if is_number { groups.concat() + &"$".repeat(found[0].matches('$').count() % 2) } else { found[0].to_owned() }
     });
@@ -105,7 +115,10 @@ fn is_name(word: &str, before: &str, after: &str) -> bool {
         "min" | "max" | "gcd" | "floor" | "ceil" | "abs" if after.starts_with('(') => true,
         _ => {
             let is_script = before.ends_with(['_', '^', '{', '|']) || after.starts_with(['_', '[', '|']);
-            word.len() == 1 || is_script || after.starts_with(char::is_numeric) || is_compared && word.len() <= 3 && !["and", "for", "is", "are"].contains(&word)
+            word.len() == 1
+                || is_script
+                || after.starts_with(char::is_numeric)
+                || is_compared && word.len() <= 3 && !["and", "for", "is", "are"].contains(&word)
         }
     }
 }
@@ -222,10 +235,16 @@ fn relations(lists: &[Vec<&str>], signs: &[char], pieces: &mut Vec<Piece>) {
                 relation += list[list.len() - 1];
             }
             (Some(before), None) if !are_names && direction(before).is_some() => {
-                return pieces.extend([Piece::Relation(relation + list[0]), Piece::Word(",".to_owned()), terms(&list[1..])]);
+                return pieces.extend([
+                    Piece::Relation(relation + list[0]),
+                    Piece::Word(",".to_owned()),
+                    terms(&list[1..]),
+                ]);
             }
             (Some(before), Some(after)) => {
-                let recurs = list[1..].iter().any(|item| list[0] == *item || lists[start..place].iter().any(|earlier| earlier.contains(item)));
+                let recurs = list[1..]
+                    .iter()
+                    .any(|item| list[0] == *item || lists[start..place].iter().any(|earlier| earlier.contains(item)));
                 let next = &lists[place + 1];
                 let is_between_names = is_name(&lists[start][lists[start].len() - 1]) && is_name(&next[0]);
                 let starts_chain = place - start > 1 && next.len() == 1 && place + 2 < lists.len();

@@ -11,12 +11,40 @@ const COMMANDS: &str = "\
 … dots ldots cdots dotsc dotsb dotso ddots textellipsis\n⋮ vdots\n∈ in\n∑ sum Sigma\n| lvert rvert vert mid\n\
 { lbrace\n} rbrace\nfloor( lfloor\nceil( lceil\n) rfloor rceil\n% bmod mod\nmin min\nmax max\ngcd gcd\nl ell\n/ div\n→ to rightarrow";
 const IGNORED: [&str; 19] = [
-    "left", "right", "big", "Big", "bigl", "bigr", "displaystyle", "textstyle", "limits", "rm", "it", "bf", "tt", "em",
-    "noindent", "small", "quad", "qquad", "space",
+    "left",
+    "right",
+    "big",
+    "Big",
+    "bigl",
+    "bigr",
+    "displaystyle",
+    "textstyle",
+    "limits",
+    "rm",
+    "it",
+    "bf",
+    "tt",
+    "em",
+    "noindent",
+    "small",
+    "quad",
+    "qquad",
+    "space",
 ];
 const STYLES: [&str; 13] = [
-    "text", "textrm", "mathrm", "mathit", "mathbf", "textbf", "textit", "emph", "operatorname", "mbox", "underline",
-    "boldsymbol", "mathsf",
+    "text",
+    "textrm",
+    "mathrm",
+    "mathit",
+    "mathbf",
+    "textbf",
+    "textit",
+    "emph",
+    "operatorname",
+    "mbox",
+    "underline",
+    "boldsymbol",
+    "mathsf",
 ];
 
 pub fn plain(text: &str) -> String {

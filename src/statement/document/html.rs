@@ -53,7 +53,8 @@ fn has_class(element: ElementRef<'_>, class: &str) -> bool {
 
 /// Returns the TeX that a rendered formula was made from.
 fn tex_source(element: ElementRef<'_>) -> Option<String> {
-    let holds_source = |inner: &ElementRef<'_>| inner.value().name() == "annotation" || has_class(*inner, "mjx-copytext");
+    let holds_source =
+        |inner: &ElementRef<'_>| inner.value().name() == "annotation" || has_class(*inner, "mjx-copytext");
     let source = match element.value().name() {
         "script" => element.attr("type")?.starts_with("math/tex").then_some(element),
         "mjx-container" | "math" => element.descendent_elements().find(holds_source),
@@ -94,7 +95,11 @@ impl Walker {
         for child in element.children() {
             match child.value() {
                 Node::Text(text) if self.is_in_pre || self.is_in_code => self.text += text,
-                Node::Text(text) => self.text += &text.replace("$$$", "$").replace('\n', " "),
+                Node::Text(text) => {
+                    // Markdown leaves its backticks within HTML as they are.
+                    let text = regex!("`([^`]+)`").replace_all(text, "‹$1›");
+                    self.text += &text.replace("$$$", "$").replace('\n', " ");
+                }
                 _ => ElementRef::wrap(child).map_or(Some(()), |inner| self.element(inner, depth + 1))?,
             }
         }
@@ -117,7 +122,10 @@ impl Walker {
         } else if let Some(tex) = tex_source(element) {
             self.text += &format!("{dollar}{tex}{dollar}");
             return Some(());
-        } else if SKIPPED_TAGS.contains(&name) || SKIPPED_CLASSES.into_iter().any(is) || self.has_english && is("lang-ja") {
+        } else if SKIPPED_TAGS.contains(&name)
+            || SKIPPED_CLASSES.into_iter().any(is)
+            || self.has_english && is("lang-ja")
+        {
             return Some(());
         }
         let is_letter = || element.text().flat_map(str::chars).take(2).count() == 1;
@@ -128,7 +136,13 @@ impl Walker {
             "sub" => self.between(["_{", "}"], element, depth)?,
             "sup" => self.between(["^{", "}"], element, depth)?,
             "msub" | "msup" | "mfrac" => {
-                let sign = if name == "mfrac" { ")/(" } else if name == "msub" { "_{" } else { "^{" };
+                let sign = if name == "mfrac" {
+                    ")/("
+                } else if name == "msub" {
+                    "_{"
+                } else {
+                    "^{"
+                };
                 let (open, close) = if name == "mfrac" { ("((", "))") } else { ("", "}") };
                 for (part, mark) in element.child_elements().zip([open, sign]) {
                     self.text += mark;

@@ -23,9 +23,12 @@ fn with_formulas_escaped(text: &str) -> String {
     let code_or_formula = regex!(r"(?ms)^```.*?^```|<pre>.*?</pre>|`[^`\n]*`|\\\$|\$+([^$\n]+)\$|\\\(([^\n]+?)\\\)");
     let escaped = code_or_formula.replace_all(text, |found: &regex::Captures<'_>| {
         let Some(tex) = found.get(1).or(found.get(2)) else { return found[0].to_owned() };
-        let tex = regex!(r"</?(sub|sup|span|i|p)\b[^<>]*>|[\\_*<\[~|]").replace_all(tex.as_str(), |sign: &regex::Captures<'_>| {
-            if sign[0].len() > 1 { sign[0].to_owned() } else { format!("&#{};", sign[0].as_bytes()[0]) }
-        });
+        let tex = regex!(r"</?(sub|sup|span|i|p)\b[^<>]*>|[\\_*<\[~|]").replace_all(
+            tex.as_str(),
+            |sign: &regex::Captures<'_>| {
+                if sign[0].len() > 1 { sign[0].to_owned() } else { format!("&#{};", sign[0].as_bytes()[0]) }
+            },
+        );
         format!("${tex}$")
     });
     escaped.into_owned()

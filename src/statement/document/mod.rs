@@ -31,8 +31,11 @@ pub const PICTURE: char = '\u{fffc}';
 
 impl Format {
     pub fn of_extension(path: &Path) -> Option<Self> {
-        let formats =
-            [(Self::Html, &["html", "htm", "xhtml"][..]), (Self::Markdown, &["md", "markdown"]), (Self::Latex, &["tex"])];
+        let formats = [
+            (Self::Html, &["html", "htm", "xhtml"][..]),
+            (Self::Markdown, &["md", "markdown"]),
+            (Self::Latex, &["tex"]),
+        ];
         formats.into_iter().find(|(_, extensions)| files::has_any_extension(path, extensions)).map(|(format, _)| format)
     }
 

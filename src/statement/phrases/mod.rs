@@ -16,7 +16,8 @@ const OPENINGS: [char; 4] = ['⟨', '⟦', '⦃', '⟪'];
 const CLOSINGS: [char; 4] = ['⟩', '⟧', '⦄', '⟫'];
 const FULL_WIDTH: u32 = 0xfee0;
 
-const BUILT_IN: [(&str, &str); 7] = [
+const BUILT_IN: [(&str, &str); 8] = [
+    ("LIST", " ⟨[^Ａ-Ｚａ-ｚ⟩…（［]+，[^Ａ-Ｚａ-ｚ⟩…]+⟩"),
     ("NAME", " ⟨（?[Ａ-Ｚａ-ｚ][^⟩]*⟩"),
     ("NUMBER", " ⟨[^Ａ-Ｚａ-ｚ⟩]+⟩"),
     ("TERM", " ⟨[^⟩]*⟩"),
@@ -106,10 +107,13 @@ impl Table {
     }
 
     fn apply(&self, text: String) -> Vec<Piece> {
-        let framed = |text: &str| format!(" ^ {} $", text.split(' ').filter(|word| !["", "^", "$"].contains(word)).join(" "));
+        let framed =
+            |text: &str| format!(" ^ {} $", text.split(' ').filter(|word| !["", "^", "$"].contains(word)).join(" "));
         let mut text = framed(&text);
         for (regex, replacement) in &self.0 {
-            if let std::borrow::Cow::Owned(changed) = regex.replace_all(&text, |found: &Captures<'_>| expanded(replacement, found)) {
+            if let std::borrow::Cow::Owned(changed) =
+                regex.replace_all(&text, |found: &Captures<'_>| expanded(replacement, found))
+            {
                 text = framed(&changed);
             }
         }
