@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::columns::Columns;
 use super::findings::{Findings, Rule, Source};
 use super::formula::{Chain, Term};
-use super::layout::Layout;
+use super::layout::{Layout, Tests};
 use crate::spec::Int;
 
 /// A spec has no greater numbers.
@@ -80,7 +80,7 @@ pub fn complete(layout: &Layout, columns: &Columns<'_>, findings: &mut Findings)
                 .all(|other| other.line > 0 && (other.is_in_test || !other.dimensions.is_empty()));
         let (most, source) = match by_total(field, findings) {
             Some(most) => (most, Source::Default("")),
-            None if is_tests && layout.tests.is_some() => {
+            None if is_tests && matches!(layout.tests, Some((Tests::Counted(_), _))) => {
                 (Term::Number(most.max(FEW_TESTS)), Source::Default("the statement sets no limit"))
             }
             None => (Term::Number(most.saturating_add(Int::from(columns.places(field) > 0)).max(1)), guess),

@@ -53,7 +53,11 @@ pub fn bounded_by(relation: &str) -> Vec<Term> {
         _ => term,
     };
     let chains = formula::alternatives(relation).into_iter().flatten();
-    chains.flat_map(|chain| chain.lists.concat()).map(unbarred).filter(is_name).collect()
+    chains
+        .flat_map(|chain| formula::collapsed(chain.lists.concat()).unwrap_or_else(|| chain.lists.concat()))
+        .map(unbarred)
+        .filter(is_name)
+        .collect()
 }
 
 pub fn of(sentences: &[Sentence]) -> Vec<Clause> {
@@ -103,7 +107,12 @@ pub fn of(sentences: &[Sentence]) -> Vec<Clause> {
                 (_, "perline") => clause.is_repeated = true,
                 (_, "end") => is_head = false,
                 (_, "head") => is_head = true,
-                (Piece::Relation(text), _) => clause.bounded.extend(bounded_by(text)),
+                (Piece::Relation(text), _) => {
+                    // In "n integers a_1 ≤ … ≤ a_n", the relation brings in the name.
+                    let sequences = bounded_by(text).into_iter().filter(|name| matches!(name, Term::Sequence(_)));
+                    clause.lists.extend(sequences.map(|name| (vec![name], false)));
+                    clause.bounded.extend(bounded_by(text));
+                }
                 (Piece::Set(text), _) => clause.literals.extend(formula::terms(text).into_iter().flatten()),
                 (Piece::Terms(text), _) => {
                     let unwrapped = |term: Term| if let Term::List(terms) = term { terms } else { vec![term] };

@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::formula::Term;
-use super::layout::{Item, Layout, Part};
-use crate::spec::Int;
+use super::layout::{Item, Layout, Part, Tests};
 
 /// The tokens of each line of a sample.
 pub type Lines<'a> = Vec<Vec<&'a str>>;
@@ -29,15 +28,25 @@ pub fn starts_all(layout: &Layout, samples: &[Lines<'_>]) -> bool {
 impl<'a> Columns<'a> {
     pub fn read(layout: &Layout, samples: &[Lines<'a>]) -> Option<Self> {
         let mut columns = Self::default();
-        let (count, start) = layout.tests.clone().unwrap_or((Term::Number(1), layout.parts.len()));
+        let (tests, start) = layout.tests.clone().unwrap_or((Tests::Counted(Term::Number(1)), layout.parts.len()));
         for sample in samples {
             let mut reader = Reader::new(layout, sample);
             reader.parts(&layout.parts[..start])?;
             let head = reader.values.clone();
-            for _ in 0..reader.count(&count).filter(|&count| count <= sample.len())? {
+            let (count, closing) = match &tests {
+                Tests::Counted(count) => (Some(reader.count(count).filter(|&count| count <= sample.len())?), None),
+                Tests::Until(closing) => (None, closing.as_ref()),
+            };
+            for _ in 0..count.unwrap_or(sample.len()) {
+                if count.is_none() && reader.rest.len() <= usize::from(closing.is_some()) {
+                    break;
+                }
                 reader.parts(&layout.parts[start..])?;
                 columns.tests.push(reader.values.clone());
                 reader.values.iter_mut().zip(&head).for_each(|(values, first)| values.truncate(first.len()));
+            }
+            if let Some(closing) = closing {
+                reader.line(&closing.split(' ').map(|token| Item::Literal(token.to_owned())).collect_vec())?;
             }
             reader.rest.is_empty().then(|| columns.texts.push(reader.text))?;
         }
@@ -46,10 +55,6 @@ impl<'a> Columns<'a> {
 
     pub fn values(&self, field: usize) -> impl Iterator<Item = &'a str> {
         self.tests.iter().flat_map(move |test| test[field].iter().copied())
-    }
-
-    pub fn numbers(&self, field: usize) -> impl Iterator<Item = Int> {
-        self.values(field).filter_map(|value| value.parse().ok())
     }
 
     /// Whether some value is no number.

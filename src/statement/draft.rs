@@ -64,7 +64,7 @@ impl Draft<'_> {
         }
     }
 
-    /// Gives the rows of a grid the one value before them that is their length in all samples.
+    /// Gives a string the one value before it that is its length in all samples, or the length 1 if they all have that.
     fn take_lengths_of_rows(&mut self) {
         let (layout, columns) = (self.layout, self.columns);
         for (&field, pattern) in &mut self.findings.patterns {
@@ -78,7 +78,10 @@ impl Draft<'_> {
                     && columns.values(field).any(|row| row.len() > 2)
                     && columns.tests.iter().all(fits)
             };
-            if let Ok(length) = (0..field).filter(is_length).exactly_one() {
+            let is_letter = is_free && layout.is_repeated(field) && columns.values(field).map(str::len).dedup().eq([1]);
+            if is_letter {
+                pattern.lengths = Some([Term::Number(1), Term::Number(1)]);
+            } else if let Ok(length) = (0..field).filter(is_length).exactly_one() {
                 pattern.lengths = Some([Term::Field(length), Term::Field(length)]);
             }
         }

@@ -71,7 +71,7 @@ fn distinct(
             }
             (!findings.patterns[&string].letters.is_empty()).then_some(())?;
         }
-        [list] if depth(list) == 1 || depth(list) == 2 && !is_within_line && matches[0].positions.len() == 2 => {
+        [list] if depth(list) == 1 || depth(list) == 2 && !is_within_line => {
             findings.add_call("distinct", [Term::Field(list)], source);
         }
         [matrix] if depth(matrix) == 2 && is_within_line => {

@@ -117,6 +117,19 @@ impl Findings {
         self.rules.iter().flat_map(|rule| &rule.alternatives).flat_map(Chain::orderings)
     }
 
+    /// Drops the `n ≥ 1` of "a positive integer", if a formula says as much.
+    pub fn drop_weaker_bounds(&mut self) {
+        let rules = self.rules.clone();
+        let plain = || rules.iter().filter(|rule| rule.alternatives.len() == 1 && rule.alternatives[0].signs.len() > 1);
+        let is_implied = |field: &Term, least: &Term| {
+            let mut orderings = plain().flat_map(|rule| rule.alternatives[0].orderings());
+            orderings.any(|(lesser, greater)| {
+                greater == field && lesser.constant().zip(least.constant()).is_some_and(|(one, other)| one >= other)
+            })
+        };
+        self.rules.retain(|rule| !matches!(&rule.alternatives[..], [Chain { lists, signs }] if signs == &['≥'] && lists[0].len() == 1 && is_implied(&lists[0][0], &lists[1][0])));
+    }
+
     pub fn has_call(&self, functions: &[&str], field: usize) -> bool {
         self.rules.iter().any(|rule| rule.calls(functions) && rule.mentions(field))
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::document::Block;
 use super::formula::{self, Term};
-use super::layout::{Dimension, Field, Item, Layout, Part};
+use super::layout::{Dimension, Field, Item, Layout, Part, Tests};
 use super::lookup::tag;
 
 const MAX_LINES: usize = 100;
@@ -205,7 +205,7 @@ impl Builder<'_> {
     fn tests(&mut self, count: Term) -> Option<()> {
         let (picture, others) =
             self.others.split_first().filter(|_| self.layout.tests.is_none() && !self.layout.fields.is_empty())?;
-        (self.layout.tests, self.others) = (Some((count, self.layout.parts.len())), others);
+        (self.layout.tests, self.others) = (Some((Tests::Counted(count), self.layout.parts.len())), others);
         self.picture(picture)
     }
 

@@ -196,7 +196,10 @@ impl<'a> Parser<'a> {
         }
         let mut addends = addends.into_iter();
         let first = addends.next()?.1;
-        Some(addends.fold(first, |sum, (sign, term)| Term::binary(sign, sum, term)))
+        Some(addends.fold(first, |sum, (sign, term)| match term {
+            Term::Number(number) => sum.plus(if sign == '+' { number } else { number.saturating_neg() }),
+            _ => Term::binary(sign, sum, term),
+        }))
     }
 
     fn product(&mut self) -> Option<Term> {
@@ -269,7 +272,8 @@ impl<'a> Parser<'a> {
         } else if let Some(name) = self.take(regex!(r"^ *[A-Za-z]+'*")) {
             return self.named(name);
         }
-        match self.eat(&['(', '{', '[', '|', '…', '∑'])? {
+        match self.eat(&['(', '{', '[', '|', '…', '∑', '?'])? {
+            '?' => Some(Term::Text("?".to_owned())),
             '…' => Some(Term::Dots),
             '∑' => {
                 self.take(regex!(r"^(_(\{[^{}]*\}|.))?(\^(\{[^{}]*\}|.))?"));

@@ -49,9 +49,19 @@ pub fn read(
     };
     let fitting = lists.iter().copied().filter(holds).collect_vec();
     if function == "permutation" || !named.is_empty() && function == "distinct" {
+        let is_from_zero = |list: &usize| {
+            let is_whole = |test: &Vec<Vec<&str>>| {
+                test[*list].iter().filter_map(|value| value.parse::<usize>().ok()).sorted().eq(0..test[*list].len())
+            };
+            columns.tests.iter().all(is_whole)
+        };
+        if let [list] = named[..]
+            && is_from_zero(&list)
+        {
+            return facts::read("distinct", &[Term::Field(list)], scope, &Source::Hint(sentence), findings);
+        }
         let read =
             |list: &usize| facts::read(function, &[Term::Field(*list)], scope, &Source::Hint(sentence), findings);
-        // A permutation of the numbers from 0 on needs a look.
         let are_distinct = |list: &usize| columns.tests.iter().all(|test| test[*list].iter().all_unique());
         return if fitting.is_empty() && named.iter().any(are_distinct) {
             None
@@ -84,11 +94,23 @@ pub fn take_symbols(subjects: &Subjects<'_>, columns: &Columns<'_>, findings: &m
             let members = match (piece, piece.call()) {
                 (Piece::Set(text), _) => formula::terms(text).unwrap_or_default(),
                 (_, Some((function, members))) if function == "symbol" => members,
+                (_, Some((function, members))) if function == "oneof" => members.into_iter().skip(1).collect(),
                 _ => continue,
             };
             symbols.extend(members.into_iter().map(|member| (subjects.clause_at((number, place)), member)));
         }
     }
+    // A sentence that explains one of the characters was taken for a list of them all.
+    for (&field, pattern) in &mut findings.patterns {
+        if pattern.letters.len() == 1
+            && columns.values(field).flat_map(str::bytes).any(|letter| !pattern.letters.contains(&letter))
+        {
+            pattern.letters.clear();
+        }
+    }
+    let unknown =
+        findings.patterns.iter().filter(|(_, pattern)| pattern.letters.is_empty() && pattern.words.is_empty());
+    let unknown = unknown.map(|(field, _)| *field).collect_vec();
     for (id, field) in subjects.layout.fields.iter().enumerate() {
         let own = symbols
             .iter()
@@ -101,8 +123,16 @@ pub fn take_symbols(subjects: &Subjects<'_>, columns: &Columns<'_>, findings: &m
         let covers =
             letters.len() > 1 && columns.values(id).flat_map(str::bytes).all(|letter| letters.contains(&letter));
         // The characters of the samples are all allowed, and are likely to be all that are if the statement names each.
-        let seen = BTreeSet::from_iter(columns.values(id).flat_map(str::bytes));
+        let seen = BTreeSet::from_iter(unknown.iter().flat_map(|&string| columns.values(string)).flat_map(str::bytes));
         let is_named = |letter: &u8| subjects.symbols.contains(&char::from(*letter));
+        let is_free = !columns.has_text(id)
+            && field.length.is_none()
+            && !findings.orderings().any(|(lesser, _)| lesser.field() == Some(id));
+        let is_flag = is_free
+            && subjects.layout.is_repeated(id)
+            && columns.values(id).sorted().dedup().eq(["0", "1"])
+            && b"01".iter().all(is_named);
+        let is_flag = is_flag && !findings.patterns.contains_key(&id);
         match findings.patterns.get_mut(&id).filter(|pattern| pattern.letters.is_empty() && pattern.words.is_empty()) {
             Some(pattern) if covers => pattern.letters = letters,
             Some(pattern) if (2..=5).contains(&seen.len()) && seen.iter().all(is_named) => pattern.letters = seen,
@@ -118,6 +148,8 @@ pub fn take_symbols(subjects: &Subjects<'_>, columns: &Columns<'_>, findings: &m
                     .map(|digit| Term::Number((digit - b'0').into()));
                 findings.add(Chain::of([Term::Field(id), Term::List(digits.collect())], &['∈']), &Source::Default(""));
             }
+            None if is_flag => findings
+                .add(Chain::of([Term::Number(0), Term::Field(id), Term::Number(1)], &['≤', '≤']), &Source::Default("")),
             _ => {}
         }
     }

@@ -6,6 +6,7 @@ use super::clauses::{self, is_name};
 use super::columns::Columns;
 use super::findings::{Findings, Source};
 use super::formula::{self, Chain, Term};
+use super::layout::Tests;
 use super::lookup::Match;
 use super::scope::Scope;
 use super::sentences::{Origin, Place};
@@ -62,15 +63,17 @@ pub fn findings(subjects: &Subjects<'_>, columns: &Columns<'_>) -> Findings {
         pieces.flat_map(|piece| if let Piece::Relation(text) = piece { clauses::bounded_by(text) } else { Vec::new() });
     let compared = names.flat_map(|name| layout.matches(&name)).map(|found| found.field).collect_vec();
     // What `|s|` means depends on whether `s` is a string, which a later sentence may say.
+    let mut lengths = Vec::new();
     loop {
+        let known = lengths.len();
         let findings = Findings { patterns: texts.iter().copied().map(pattern).collect(), ..Findings::default() };
-        let mut reader = Reader { subjects, columns, compared: &compared, findings, graph_facts: Vec::new() };
+        let mut reader = Reader { subjects, columns, compared: &compared, findings, lengths, graph_facts: Vec::new() };
         (0..subjects.sentences.len()).for_each(|number| reader.sentence(number));
         reader.forgive_restatements();
-        if reader.findings.patterns.len() == texts.len() {
+        if reader.findings.patterns.len() == texts.len() && reader.lengths.len() == known {
             return reader.finished();
         }
-        texts = reader.findings.patterns.into_keys().collect();
+        (texts, lengths) = (reader.findings.patterns.into_keys().collect(), reader.lengths);
     }
 }
 
@@ -80,6 +83,8 @@ struct Reader<'a> {
     /// The fields that a formula bounds.
     compared: &'a [usize],
     findings: Findings,
+    /// Names for the lengths of strings, which are not in the input themselves.
+    lengths: Vec<(Term, usize)>,
     /// These wait until all bounds are known, which show the edges.
     graph_facts: Vec<(String, Vec<Term>, Place, Source)>,
 }
@@ -122,7 +127,15 @@ impl<'a> Reader<'a> {
             let (function, arguments) = piece.call().unwrap_or_default();
             is_strict |= piece.is_fact("guarantee");
             let follows = |fact: &str| place > 0 && pieces[place - 1].is_fact(fact);
+            let length = match piece {
+                Piece::Fact(_) if function == "count" => arguments.first().cloned(),
+                Piece::Fact(text) => {
+                    text.strip_prefix("len(it)=").and_then(formula::terms).and_then(|mut terms| terms.pop())
+                }
+                _ => None,
+            };
             let outcome = match piece {
+                _ if length.is_some_and(|name| self.names_length(&name, (number, place), &scope)) => Some(()),
                 Piece::Word(word) => {
                     let is_noun = follows("about");
                     topic = if is_noun {
@@ -145,8 +158,18 @@ impl<'a> Reader<'a> {
                         .collect_vec();
                     let is_whole = !terms.is_empty() && terms.iter().all(|term| names.contains(term) || is_name(term));
                     // A name that the layout lacks must not hand its phrases on to another.
-                    topic.names =
-                        if names.is_empty() && terms.iter().any(is_name) && is_strict { terms } else { names };
+                    let is_listed = |name: &Term| {
+                        self.subjects.clauses.iter().flat_map(|clause| &clause.lists).any(|(names, is_head)| {
+                            *is_head && names.contains(name) && !matches!(name.bare(), Some("i" | "j"))
+                        })
+                    };
+                    topic.names = if names.is_empty()
+                        && terms.iter().any(|name| is_name(name) && (is_strict || is_listed(name)))
+                    {
+                        terms
+                    } else {
+                        names
+                    };
                     topic.is_described = place > 0 && matches!(pieces[place - 1], Piece::Word(_));
                     (!is_strict || is_whole).then_some(())
                 }
@@ -169,8 +192,21 @@ impl<'a> Reader<'a> {
                 Piece::Fact(_) if function == "weakalarm" || function == "conditional" => {
                     (is_description && !is_strict).then_some(())
                 }
-                Piece::Relation(text) => formula::alternatives(text)
-                    .and_then(|chains| relations::read(&chains, &scope, &source, &mut self.findings)),
+                // In a description, an equation that is not about the input defines something.
+                Piece::Relation(text) => self
+                    .relation(text, &scope, &source)
+                    .or((is_description && !is_strict && text.contains('=')).then_some(())),
+                Piece::Fact(_) if is_description && !is_strict && function == "oneof" && arguments.len() == 2 => {
+                    Some(())
+                }
+                Piece::Fact(_)
+                    if is_description && !is_strict && function == "kind" && scope.layout.kinds().is_empty() =>
+                {
+                    Some(())
+                }
+                Piece::Fact(_) if function == "closing" || function == "eof" => {
+                    matches!(scope.layout.tests, Some((Tests::Until(_), _))).then_some(())
+                }
                 Piece::Fact(_) if function == "about" => {
                     topic = Topic::default();
                     Some(())
@@ -230,6 +266,24 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn relation(&mut self, text: &str, scope: &Scope<'_>, source: &Source) -> Option<()> {
+        let measured = |chain: Chain, (name, string): &(Term, usize)| {
+            replaced(&chain, name, &Term::call("len", [Term::Field(*string)]))
+        };
+        let chains = formula::alternatives(text)?.into_iter().map(|chain| self.lengths.iter().fold(chain, measured));
+        relations::read(&chains.collect_vec(), scope, source, &mut self.findings)
+    }
+
+    /// Notes the `n` of "a string of n letters", if the input has no such value. Returns whether that is so.
+    fn names_length(&mut self, name: &Term, place: Place, scope: &Scope<'_>) -> bool {
+        let strings = self.subjects.implied(place, None, &|field| self.findings.patterns.contains_key(&field));
+        let (&[string], Some(_), []) = (&strings[..], name.bare(), &scope.matches(name)[..]) else { return false };
+        if self.lengths.iter().all(|(known, _)| known != name) {
+            self.lengths.push((name.clone(), string));
+        }
+        self.lengths.contains(&(name.clone(), string))
+    }
+
     fn conditional(&mut self, condition: &Piece, text: &str, scope: &Scope<'_>, source: &Source) -> Option<()> {
         let Piece::Relation(condition) = condition else { return None };
         relations::conditional(&formula::chain(condition)?, &formula::chain(text)?, scope, source, &mut self.findings)
@@ -279,9 +333,11 @@ impl<'a> Reader<'a> {
             return None;
         } else if subjects.is_empty() {
             let is_about_strings = ABOUT_STRINGS.contains(&function) || text.contains("len(");
+            let function = if text.starts_with("sum(it") { "sum" } else { function };
             let fields = self.implied(function, is_about_strings, is_ahead, place, topic);
             if fields.is_empty() {
-                return (function == "string" || is_ahead && function.is_empty()).then_some(());
+                let is_about_number = function == "noinitial" && self.findings.patterns.is_empty();
+                return (function == "string" || is_about_number || is_ahead && function.is_empty()).then_some(());
             }
             subjects = fields.into_iter().map(Term::Field).collect();
         }
@@ -302,7 +358,7 @@ impl<'a> Reader<'a> {
                         .iter()
                         .for_each(|found| _ = self.findings.patterns.entry(found.field).or_default());
                 }
-                let chains = chains.iter().map(|chain| with_subject(chain, subject)).collect_vec();
+                let chains = chains.iter().map(|chain| replaced(chain, &Term::name("it"), subject)).collect_vec();
                 relations::read(&chains, scope, source, &mut self.findings)
             });
         };
@@ -354,6 +410,8 @@ impl<'a> Reader<'a> {
             }
             _ if is_about_order => layout.is_repeated(field),
             "different" => !layout.is_count(field) || is_ahead,
+            "sum" => layout.is_repeated(field) && !is_text(field),
+            "decimals" => self.columns.places(field) > 0,
             "oneof" => is_text(field) || !self.compared.contains(&field),
             _ if is_ahead => !is_text(field),
             // A bound in words is taken only for a value that lacks one, since it may be about anything else.
@@ -366,11 +424,23 @@ impl<'a> Reader<'a> {
         };
         let noun = topic.noun.filter(|_| !is_ahead);
         let mut fields = self.subjects.implied(place, noun, &fits);
+        if function.is_empty()
+            && !is_about_strings
+            && !is_ahead
+            && noun.is_none()
+            && fields.iter().any(|&field| layout.fields[field].dimensions.len() == 2)
+        {
+            // "The elements" are those of every matrix.
+            fields = layout.ids().filter(|&field| fits(field) && layout.fields[field].dimensions.len() == 2).collect();
+        }
         if function == "different"
             && !is_ahead
             && fields.iter().any(|&field| layout.fields[field].dimensions.len() == 2)
         {
             fields.retain(|&field| layout.fields[field].dimensions.len() == 2);
+        }
+        if function == "sum" && fields.iter().any(|&field| layout.is_count(field)) {
+            fields.retain(|&field| layout.is_count(field));
         }
         let is_one_line = fields.iter().map(|&field| layout.fields[field].line).all_equal();
         let is_last_string =
@@ -384,7 +454,8 @@ impl<'a> Reader<'a> {
                     pattern.lengths.is_none()
                 }
             };
-            let plural = self.subjects.sentences[place.0].pieces.first().is_some_and(|piece| piece.is_fact("about"));
+            let plural = function == "samelength"
+                || self.subjects.sentences[place.0].pieces.first().is_some_and(|piece| piece.is_fact("about"));
             fields.extend(
                 findings.patterns.iter().filter(|(_, pattern)| plural && lacks(pattern)).map(|(field, _)| *field),
             );
@@ -404,12 +475,13 @@ impl<'a> Reader<'a> {
         let is_sure = match function {
             "tuples" => is_one_line && fields.len() <= 3,
             "different" | "located" => is_one_line,
-            _ if is_about_order => fields.len() == 1,
-            _ if is_about_strings => true,
+            _ if is_about_order || function == "sum" => fields.len() == 1,
+            _ if is_about_strings || function == "decimals" => true,
             _ if is_ahead => {
                 is_one_line
                     && self.subjects.clause_at(place) == fields.first().map(|&field| layout.fields[field].clause)
             }
+            _ if noun.is_none() && fields.iter().all(|&field| layout.fields[field].dimensions.len() == 2) => true,
             _ => {
                 is_one_line
                     && (noun.is_none()
@@ -434,13 +506,13 @@ impl<'a> Reader<'a> {
         let (layout, sentences) = (self.subjects.layout, self.subjects.sentences);
         let says = |fact: &str| sentences.iter().flat_map(|sentence| &sentence.pieces).any(|piece| piece.is_fact(fact));
         let is_directed = says("directed") && !says("undirected");
+        // A statement that does not even bound its vertices may well leave other rules of its graph unsaid.
+        let is_explicit = self.graph_facts.iter().any(|(fact, ..)| fact.ends_with("tree") || fact == "noloops");
         for clause in self.clauses_with_vertices() {
-            graphs::number_vertices(
-                clause,
-                layout,
-                &Source::Hint(self.subjects.clauses[clause].start.0),
-                &mut self.findings,
-            );
+            let guess =
+                Source::Guess("the vertices have no bounds; check for loops, double edges and connectedness too");
+            let source = if is_explicit { Source::Hint(self.subjects.clauses[clause].start.0) } else { guess };
+            graphs::number_vertices(clause, layout, &source, &mut self.findings);
         }
         for (fact, arguments, place, source) in std::mem::take(&mut self.graph_facts) {
             let clause = self.subjects.clause_at(place);
@@ -452,22 +524,22 @@ impl<'a> Reader<'a> {
                 self.findings.unread.insert(place.0);
             }
         }
+        self.findings.drop_weaker_bounds();
         hints::take_symbols(self.subjects, self.columns, &mut self.findings);
         self.findings
     }
 }
 
-fn with_subject(chain: &Chain, subject: &Term) -> Chain {
-    fn replaced(term: &Term, subject: &Term) -> Term {
+fn replaced(chain: &Chain, name: &Term, by: &Term) -> Chain {
+    fn within(term: &Term, name: &Term, by: &Term) -> Term {
         match term {
-            Term::Binary(sign, left, right) => Term::binary(*sign, replaced(left, subject), replaced(right, subject)),
+            Term::Binary(sign, left, right) => Term::binary(*sign, within(left, name, by), within(right, name, by)),
             Term::Call(function, terms) => {
-                Term::call(function, terms.iter().map(|term| replaced(term, subject)).collect_vec())
+                Term::call(function, terms.iter().map(|term| within(term, name, by)).collect_vec())
             }
-            _ if term.bare() == Some("it") => subject.clone(),
-            _ => term.clone(),
+            _ => if term == name { by } else { term }.clone(),
         }
     }
-    let lists = chain.lists.iter().map(|list| list.iter().map(|term| replaced(term, subject)).collect());
+    let lists = chain.lists.iter().map(|list| list.iter().map(|term| within(term, name, by)).collect());
     Chain { lists: lists.collect(), signs: chain.signs.clone() }
 }

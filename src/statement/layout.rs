@@ -9,10 +9,17 @@ use crate::spec::Int;
 pub struct Layout {
     pub fields: Vec<Field>,
     pub parts: Vec<Part>,
-    /// The number of tests, and the first of the parts that each test has. They run to the end of the input.
-    pub tests: Option<(Term, usize)>,
+    /// How the tests end, and the first of the parts that each test has. They run to the end of the input.
+    pub tests: Option<(Tests, usize)>,
     /// How many counts were taken from the samples, because the statement does not give them.
     pub vagueness: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Tests {
+    Counted(Term),
+    /// They end with this line, or else with the input.
+    Until(Option<String>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,7 +95,8 @@ impl Layout {
     /// Whether the field says how often something is repeated.
     pub fn is_count(&self, field: usize) -> bool {
         let counts = self.fields.iter().flat_map(|own| own.dimensions.iter().map(|one| &one.count).chain(&own.length));
-        counts.chain(self.tests.as_ref().map(|(count, _)| count)).any(|count| count.fields().contains(&field))
+        let of_tests = if let Some((Tests::Counted(count), _)) = &self.tests { Some(count) } else { None };
+        counts.chain(of_tests).any(|count| count.fields().contains(&field))
     }
 
     /// Returns the kinds of line of each `either`.
@@ -100,7 +108,7 @@ impl Layout {
             .collect()
     }
 
-    /// Returns the name of each field in the spec. No two are the same, even in another letter case.
+    /// Returns the name of each field in the spec.
     pub fn names(&self) -> Vec<String> {
         const RESERVED: &str = "and or in is are not mod times matches min max abs gcd len sum count index if until either \
                                 else const version lines before tree path";
@@ -109,7 +117,7 @@ impl Layout {
             let own = format!("{}{}", field.base, field.tag.concat());
             let own = String::from_iter(own.chars().filter(char::is_ascii_alphanumeric));
             let is_free = |name: &String| {
-                let is_taken = |other: &String| other.eq_ignore_ascii_case(name);
+                let is_taken = |other: &String| other == name || own.is_empty() && other.eq_ignore_ascii_case(name);
                 !names.iter().any(is_taken) && !RESERVED.split_whitespace().contains(&&*name.to_lowercase())
             };
             let is_unused = |name: &String| !self.fields.iter().any(|other| other.base.eq_ignore_ascii_case(name));

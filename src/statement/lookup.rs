@@ -56,7 +56,9 @@ impl Layout {
     fn ranked(&self, id: usize, subscripts: &[Term]) -> Option<(u8, Match)> {
         let field = &self.fields[id];
         let mut positions = match subscripts {
-            [Term::Name(letters, none)] if letters == "ij" && none.is_empty() => vec![Term::name("i"), Term::name("j")],
+            [Term::Name(letters, none)] if ["ij", "ji", "ii"].contains(&&**letters) && none.is_empty() => {
+                vec![Term::name(&letters[..1]), Term::name(&letters[1..])]
+            }
             _ => subscripts.to_vec(),
         };
         let mut rank = u8::from(field.tag.is_empty() && !subscripts.is_empty());

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use super::clauses::{self, Clause};
 use super::columns::{self, Columns, Lines};
 use super::formula::Term;
-use super::layout::{Dimension, Field, Item, Layout, Part};
+use super::layout::{Dimension, Field, Item, Layout, Part, Tests};
 use super::lookup::tag;
-use super::sentences::Sentence;
+use super::sentences::{Origin, Sentence};
 use super::tagging::Piece;
 
 const MAX_CLAUSES: usize = 40;
@@ -26,13 +26,33 @@ pub fn layouts(sentences: &[Sentence], clauses: &[Clause], samples: &[Lines<'_>]
     let pieces = || sentences.iter().flat_map(|sentence| &sentence.pieces);
     let relations = pieces().filter_map(|piece| if let Piece::Relation(text) = piece { Some(text) } else { None });
     let bounded = relations.flat_map(|text| clauses::bounded_by(text)).map(|name| key(&name).0).collect();
+    let listed = clauses
+        .iter()
+        .flat_map(|clause| &clause.lists)
+        .flat_map(|(names, _)| names)
+        .map(|name| key(name).0)
+        .collect_vec();
+    let constraints =
+        sentences.iter().filter(|sentence| sentence.origin == Origin::Constraint).flat_map(|sentence| &sentence.pieces);
+    let names = constraints
+        .flat_map(|piece| if let Piece::Relation(text) = piece { clauses::bounded_by(text) } else { Vec::new() });
+    let unlisted = names.filter(|name| !listed.contains(&key(name).0)).collect();
     let tokens: usize = samples.iter().flatten().map(|line| line.len() + 1).sum();
     let tries = MAX_TRIES.min(MAX_TOKENS / tokens.max(1));
     let has_tests = pieces().any(|piece| piece.is_fact("tests"));
-    let mut search = Search { clauses, samples, bounded, has_tests, tries, found: Vec::new() };
+    let mut search = Search { clauses, samples, bounded, unlisted, has_tests, tries, found: Vec::new() };
+    let last_line =
+        samples.iter().map(|sample| sample.last().map(|line| line.join(" "))).all_equal_value().ok().flatten();
+    let says = |fact: &str| pieces().any(|piece| piece.is_fact(fact));
+    let ends = [last_line.filter(|_| says("closing")).map(Some), says("eof").then_some(None)];
+    let until = ends
+        .into_iter()
+        .flatten()
+        .map(|closing| Layout { tests: Some((Tests::Until(closing), 0)), ..Layout::default() });
+    let starts = until.chain([Layout::default()]).collect_vec();
     // Counts that the statement does not give are tried only if those that it gives are not enough.
     for vagueness in (0..=3).filter(|_| clauses.len() <= MAX_CLAUSES) {
-        search.extend(&Layout::default(), 0, None, vagueness);
+        starts.iter().for_each(|start| search.extend(start, 0, None, vagueness));
     }
     search.found
 }
@@ -60,6 +80,8 @@ struct Search<'a> {
     samples: &'a [Lines<'a>],
     /// The bases of the names that some relation bounds.
     bounded: Vec<String>,
+    /// The names that only the constraints have.
+    unlisted: Vec<Term>,
     has_tests: bool,
     tries: usize,
     found: Vec<Layout>,
@@ -132,7 +154,11 @@ impl Search<'_> {
             |clause: &Clause| clause.lines.as_ref().and_then(|lines| layout.count(lines)) == Some(Term::Field(count));
         let is_likely = self.has_tests && layout.fields.len() == 1;
         let vagueness = layout.vagueness + usize::from(!is_likely);
-        let tests = Layout { tests: Some((Term::Field(count), layout.parts.len())), vagueness, ..layout.clone() };
+        let tests = Layout {
+            tests: Some((Tests::Counted(Term::Field(count)), layout.parts.len())),
+            vagueness,
+            ..layout.clone()
+        };
         let spaced = Layout { parts: [tests.parts.clone(), vec![Part::Line(Vec::new())]].concat(), ..tests.clone() };
         let mut layouts = vec![tests];
         layouts.extend((is_likely && !self.samples.is_empty()).then_some(spaced));
@@ -162,6 +188,12 @@ impl Search<'_> {
             all().filter(is_new).filter(is_bounded).collect(),
             all().chain(&clause.bounded).filter(is_new).filter(is_bounded).collect(),
             clause.bounded.iter().filter(is_new).collect(),
+            self.unlisted
+                .iter()
+                .filter(is_new)
+                .take(1)
+                .filter(|_| !clause.counts.is_empty() || clause.lines.is_some())
+                .collect(),
             head()
                 .flatten()
                 .filter(|name| layout.matches(name).iter().all(|old| layout.is_repeated(old.field)))
@@ -198,13 +230,13 @@ impl Search<'_> {
         let stated = numbers.filter(|count| (1..=MAX_NAMELESS).contains(count)).collect_vec();
         let nameless = stated.iter().copied().chain(1..=MAX_NAMELESS).unique();
         let nameless =
-            nameless.map(|count| (vec![Term::name(""); count], usize::from(count > 1 && !stated.contains(&count))));
+            nameless.map(|count| (vec![Term::name(""); count], if stated.contains(&count) { 0 } else { count / 2 }));
         let mut readings = Vec::from_iter(queries(layout, clause, number, lines.or(clause.counts.first())));
         for (names, vague_names) in self.lists(layout, clause).into_iter().map(|names| (names, 0)).chain(nameless) {
             let last = &names[names.len() - 1];
             let is_nameless = last.bare() == Some("");
             let of_sequence = if let Term::Sequence(parts) = last {
-                parts[1].constant().map(|first| parts[2].clone().plus(1 - first))
+                parts[1].constant().filter(|first| first.abs() < 100).map(|first| parts[2].clone().plus(1 - first))
             } else {
                 None
             };
@@ -213,6 +245,9 @@ impl Search<'_> {
                 .chain(&clause.counts)
                 .filter(|count| count.constant() != names.len().try_into().ok());
             let counts = counts.cloned().collect_vec();
+            // In "three integers a, b and c", the last name is no array of three.
+            let is_long =
+                |count: &&Term| is_indexed(last) || count.constant().is_none_or(|count| count > MAX_NAMELESS as i128);
 
             let mut heights = vec![(lines.cloned(), 0)];
             if lines.is_none() {
@@ -227,9 +262,9 @@ impl Search<'_> {
             let vague =
                 scalars.iter().filter(|_| is_nameless && names.len() == 1 || is_indexed(last) || names.len() == 1);
             for (count, vague) in counts.iter().map(|count| (count, 0)).chain(vague.map(|scalar| (scalar, 1))) {
-                widths.push((Width::Array(count.clone(), 1), vague));
+                widths.extend(is_long(&count).then(|| (Width::Array(count.clone(), 1), vague)));
                 widths.extend((vague == 0).then(|| (Width::Characters(count.clone()), 0)));
-                widths.extend((names.len() > 1).then(|| (Width::Array(count.clone(), 2), vague)));
+                widths.extend((names.len() > 1 && is_long(&count)).then(|| (Width::Array(count.clone(), 2), vague)));
             }
             // Without its count, a list is right only by chance, if the samples have one value in it.
             let is_counted = |count: &Term| {

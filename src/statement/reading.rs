@@ -18,7 +18,7 @@ const MAX_COMMENTS: usize = 40;
 
 /// Returns a spec that accepts the samples. `doubt` is marked on it.
 pub fn spec(sections: &Sections, samples: &[String], doubt: Option<&str>) -> Option<String> {
-    let sentences = sentences::read(sections);
+    let sentences = sentences::read(&sections.with_lost_names());
     let lines = samples.iter().map(|sample| columns::lines(sample)).collect_vec();
     from_statement(sections, &sentences, &lines, doubt).or_else(|| from_samples(&sentences, samples))
 }

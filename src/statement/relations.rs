@@ -13,6 +13,13 @@ pub fn read(alternatives: &[Chain], scope: &Scope<'_>, source: &Source, findings
     if let [chain] = alternatives {
         if is_range_of_index(chain, scope) || is_range_of_kinds(chain, scope) {
             return Some(());
+        } else if let ([name, Term::List(members)], ['∈']) = (&chain.lists.concat()[..], &chain.signs[..])
+            && let [found] = &scope.matches(name)[..]
+            && let Some(pattern) = findings.patterns.get(&found.field)
+        {
+            let is_each_character =
+                pattern.lengths.is_some() || found.positions.len() > scope.layout.fields[found.field].dimensions.len();
+            return choose(found.field, is_each_character, members, findings);
         } else if chain.lists.contains(&vec![Term::Dots]) {
             return dotted(chain, scope, source, findings);
         }

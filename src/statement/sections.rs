@@ -81,6 +81,15 @@ impl Sections {
         Self { input, constraints, ..self.clone() }
     }
 
+    /// Gives a name to each value whose own was lost from a bound, as it is where a formula could not be copied.
+    pub fn with_lost_names(&self) -> Self {
+        let count = std::cell::Cell::new(0);
+        let named = |found: &regex::Captures<'_>| {
+            format!("{} value_{{{}}} {}", &found[1], count.replace(count.get() + 1) + 1, &found[2])
+        };
+        self.rewritten(|text| regex!(r"([0-9] *[≤<]) +([≤<] *-?[0-9])").replace_all(text, named).into_owned())
+    }
+
     /// Returns the characters that are quoted, and the digits and capitals that stand alone.
     pub fn symbols(&self) -> Vec<char> {
         let text = self.legend.iter().chain(&self.input).chain(&self.constraints).map(Block::text).join("\n");

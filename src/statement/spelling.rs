@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::formula::{Chain, Term};
-use super::layout::{Item, Layout, Part};
+use super::layout::{Item, Layout, Part, Tests};
 use crate::spec::spelled_exactly;
 
 pub const INDENT: &str = "    ";
@@ -64,9 +64,15 @@ impl Speller {
     pub fn layout(&self, layout: &Layout) -> Vec<(String, Vec<usize>)> {
         let mut lines = Vec::new();
         match &layout.tests {
-            Some((count, start)) => {
+            Some((tests, start)) => {
                 self.parts(&layout.parts[..*start], 0, &mut lines);
-                self.parts(&[Part::Repeat(count.clone(), layout.parts[*start..].to_vec())], 0, &mut lines);
+                let header = match tests {
+                    Tests::Counted(count) => format!("{} times:", self.term(count)),
+                    Tests::Until(Some(closing)) => format!("until {}:", self.term(&Term::Text(closing.clone()))),
+                    Tests::Until(None) => "until end:".to_owned(),
+                };
+                lines.push((header, Vec::new()));
+                self.parts(&layout.parts[*start..], 1, &mut lines);
             }
             None => self.parts(&layout.parts, 0, &mut lines),
         }

@@ -18,7 +18,9 @@ pub enum Piece {
 }
 
 pub fn pieces(sentence: &str) -> Vec<Piece> {
-    let text = with_numbers_joined(&with_quotes_marked(sentence));
+    // A dash is a bullet, and no minus sign, at the start or before a formula.
+    let text = regex!(r"^([-*•] +)+").replace(sentence, "");
+    let text = with_numbers_joined(&with_quotes_marked(&text));
     let tokens = regex!(r"‹[^›]*›|[0-9]+(\.[0-9]+)?|[A-Za-z]+('[a-z]{1,2}\b)?|[\p{L}--[A-Za-z]]+| +|.");
     // In prose of another script, each Latin word is a name.
     let is_english = !regex!(r"[\p{Hangul}\p{Han}\p{Hiragana}]|\p{Cyrillic}{2}").is_match(&text);
@@ -36,7 +38,10 @@ pub fn pieces(sentence: &str) -> Vec<Piece> {
                 continue;
             }
             '‹' => formula.trim_end().ends_with(['=', '≠']) || formula.contains('∈') && !formula.contains('}'),
-            _ if token == "mod" && !formula.trim().is_empty() => {
+            _ if token == "mod"
+                && formula.trim_end().ends_with(|last: char| last.is_alphanumeric() || last == ')')
+                && regex!(r"^ *[\w({]").is_match(after) =>
+            {
                 formula.push('%');
                 continue;
             }
@@ -52,6 +57,14 @@ pub fn pieces(sentence: &str) -> Vec<Piece> {
                 split(&std::mem::take(&mut formula), &mut pieces);
                 continue;
             }
+            '-' if !is_in_math
+                && after.starts_with(' ')
+                && after.trim_start().starts_with('$')
+                && !formula.contains(char::is_alphanumeric) =>
+            {
+                continue;
+            }
+            '?' if formula.contains('∈') => true,
             '.' | ';' | ':' => false,
             _ => {
                 is_in_math && !first.is_alphabetic()
@@ -82,7 +95,8 @@ fn is_whole_relation(formula: &str) -> bool {
 }
 
 fn with_quotes_marked(text: &str) -> String {
-    let text = regex!(r#"["'] ?\$?(‹[^›]*›)\$? ?["']|\$(‹[^›]*›)\$"#).replace_all(text, "$1$2");
+    let text = regex!(r"([}$0-9])'s\b").replace_all(text, "$1");
+    let text = regex!(r#"["'] ?\$?(‹[^›]*›)\$? ?["']|\$(‹[^›]*›)\$"#).replace_all(&text, "$1$2");
     let quotation = regex!(r#"‹["']([^›]+)["']›|‹[^›]*›|"([^"]{1,40})"|\B'([^' ]{1,12}| )'\B"#);
     let marked = quotation.replace_all(&text, |found: &regex::Captures<'_>| {
         let inner = found.iter().skip(1).flatten().next().map_or(&found[0], |inner| inner.as_str());
@@ -199,6 +213,7 @@ fn formulas(text: &str, pieces: &mut Vec<Piece>) {
     let formula = regex!(r"([\w}\]']) *…").replace_all(&formula, "$1,…");
     let formula = regex!(r"… *(\w)").replace_all(&formula, "…,$1");
     let formula = regex!(r"([<≤>≥])([^<≤>≥,]+),…( *[<≤>≥])").replace_all(&formula, "$1$2$1…$3");
+    let formula = regex!(r"([<≤>≥]) *…,").replace_all(&formula, "$1…$1");
     let (lists, signs) = split_outermost(&formula, &SIGNS);
     if signs.is_empty() {
         let is_gap = |&(at, character): &(usize, char)| {
@@ -209,6 +224,13 @@ fn formulas(text: &str, pieces: &mut Vec<Piece>) {
         let gaps = outermost(&formula).filter(is_gap).map(|(at, _)| at);
         let ends = [0].into_iter().chain(gaps).chain([formula.len()]);
         pieces.extend(ends.tuple_windows().map(|(start, end)| Piece::Terms(formula[start..end].trim().to_owned())));
+    } else if let ([left, right], ['≤' | '≥']) = (&lists[..], &signs[..])
+        && (left.is_empty() || right.is_empty())
+    {
+        // Its other side is in words.
+        let side =
+            |side: &str| if side.is_empty() { Piece::Word(String::new()) } else { Piece::Terms(side.to_owned()) };
+        pieces.extend([side(left), Piece::Word(signs[0].to_string()), side(right)]);
     } else {
         relations(&lists.iter().map(|list| split_outermost(list, &[',']).0).collect_vec(), &signs, pieces);
     }
@@ -249,7 +271,10 @@ fn relations(lists: &[Vec<&str>], signs: &[char], pieces: &mut Vec<Piece>) {
                 let is_between_names = is_name(&lists[start][lists[start].len() - 1]) && is_name(&next[0]);
                 let starts_chain = place - start > 1 && next.len() == 1 && place + 2 < lists.len();
                 let goes_on = direction(before).is_some() && direction(before) == direction(after);
-                if are_names && goes_on && !recurs && !is_between_names && !starts_chain {
+                let are_values = is_name(&list[0])
+                    && list.iter().all(|item| item.contains(char::is_alphabetic))
+                    && place - start == 1;
+                if (are_names || are_values) && goes_on && !recurs && !is_between_names && !starts_chain {
                     relation += &list.join(",");
                 } else {
                     pieces.extend([Piece::Relation(relation + list[0]), Piece::Word(",".to_owned())]);

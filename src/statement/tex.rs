@@ -66,7 +66,7 @@ pub fn plain(text: &str) -> String {
         let digits = String::from_iter(places.iter().map(|&place| char::from(normal[place])));
         format!("{}{{{digits}}}", if places[0] < 11 { '^' } else { '_' })
     });
-    text.into_owned()
+    regex!(r"_\{1[ ,]*…[ ,]*[A-Za-z]\}").replace_all(&text, "_i").into_owned()
 }
 
 /// Converts up to the end of the text or, within an argument, up to its closing brace.

@@ -9,7 +9,7 @@ pub fn to_html(text: &str) -> String {
     let decoded = |code: &str| code.replace("&amp;", "&").replace("&lt;", "<").replace("&gt;", ">").into();
     let events = events.map(|event| match event {
         Event::Code(code) => Event::Code(decoded(&code)),
-        Event::Text(code) if code.ends_with('\n') => Event::Text(decoded(&code)),
+        Event::Text(code) if code.ends_with('\n') => Event::Text(decoded(&code.replace("<br>", "\n"))),
         other => other,
     });
     let mut page = String::new();
