@@ -10,6 +10,8 @@ use crate::spec::Int;
 
 /// A spec has no greater numbers.
 const GREATEST: Int = Int::pow(10, 36);
+/// A bound is followed along a chain of at most this many names.
+const MAX_CHAIN: usize = 8;
 /// This many tests are taken to be allowed where the statement sets no limit.
 const FEW_TESTS: Int = 10;
 
@@ -31,7 +33,7 @@ fn known(layout: &Layout, findings: &Findings) -> Vec<[bool; 2]> {
     let of_pattern =
         |field: usize| findings.patterns.get(&field).map(|own| [true, own.lengths.is_some() || !own.words.is_empty()]);
     let mut known = layout.ids().map(|field| of_pattern(field).unwrap_or_default()).collect_vec();
-    for (field, side) in (0..=layout.fields.len()).flat_map(|_| layout.ids().cartesian_product(0..2)) {
+    for (field, side) in (0..MAX_CHAIN).flat_map(|_| layout.ids().cartesian_product(0..2)) {
         let is_known = |term: &Term| {
             let is_index = matches!(term, Term::Call(function, _) if function == "index");
             is_index

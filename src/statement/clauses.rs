@@ -72,7 +72,7 @@ pub fn of(sentences: &[Sentence]) -> Vec<Clause> {
         if !has_cues && (number == 0 || sentence.pieces.iter().any(|piece| matches!(piece, Piece::Relation(_))))
             || clauses.is_empty()
         {
-            clauses.push(Clause { start: (number, 0), ..Clause::default() });
+            clauses.push(Clause { start: (number, 0), is_soft: has_cues, ..Clause::default() });
         }
         let head = sentence.pieces.iter().take_while(|piece| !piece.is_fact("end") && !piece.is_fact("guarantee"));
         let counts = head.clone().any(|piece| piece.call().is_some_and(|(function, _)| function == "count"));

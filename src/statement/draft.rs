@@ -209,9 +209,22 @@ impl Draft<'_> {
         );
         let spelled = |rule: &Rule| {
             let line = speller.alternatives(&rule.alternatives);
+            // A spec takes rows of their own lengths for tests, and asks whether a rule over them all is meant.
+            let is_ragged = |field: usize| {
+                self.layout.fields[field]
+                    .dimensions
+                    .iter()
+                    .flat_map(|one| one.count.fields())
+                    .any(|count| self.layout.is_repeated(count))
+            };
+            let covers_rows =
+                self.layout.tests.is_none() && !rule.is_per_row && rule.calls(&["distinct", "count", "frequency"]);
             match rule.source {
                 Source::Guess(reason) => marked(line, &[reason.to_owned()]),
                 Source::Default(remark) if !remark.is_empty() => format!("{line}  # {remark}"),
+                _ if covers_rows && rule.terms().filter_map(Term::field).any(is_ragged) => {
+                    format!("{line}  # all tests")
+                }
                 _ => line,
             }
         };

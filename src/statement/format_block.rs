@@ -251,7 +251,7 @@ impl Builder<'_> {
         // The first subscript of a repeated line is the number of its row, and the last of an array that of its column.
         let field = |name: &Term, columns: usize| {
             let (base, subscripts) = parts_of(name);
-            let own = subscripts[..subscripts.len() - columns]
+            let own = subscripts[..subscripts.len().saturating_sub(columns)]
                 .iter()
                 .skip(usize::from(rows.is_some() && subscripts.len() > columns));
             let is_label =

@@ -48,7 +48,9 @@ pub fn read(
         })
     };
     let fitting = lists.iter().copied().filter(holds).collect_vec();
-    if function == "permutation" || !named.is_empty() && function == "distinct" {
+    if let ("alldistinct", &[list], 1) = (function, &fitting[..], lists.len()) {
+        return facts::read("distinct", &[Term::Field(list)], scope, &Source::Hint(sentence), findings);
+    } else if function == "permutation" || !named.is_empty() && function == "distinct" {
         let is_from_zero = |list: &usize| {
             let is_whole = |test: &Vec<Vec<&str>>| {
                 test[*list].iter().filter_map(|value| value.parse::<usize>().ok()).sorted().eq(0..test[*list].len())
@@ -71,7 +73,7 @@ pub fn read(
     }
     let is_unique_line = |(one, other): (usize, usize)| {
         let pairs_differ = |test: &Vec<Vec<&str>>| test[one].iter().zip(&test[other]).all_unique();
-        function == "distinct"
+        function.ends_with("distinct")
             && layout.fields[one].line == layout.fields[other].line
             && columns.tests.iter().all(pairs_differ)
     };
@@ -160,7 +162,9 @@ pub fn suspect(layout: &Layout, columns: &Columns<'_>, findings: &mut Findings) 
     let source = Source::Guess("every sample is like this");
     for graphs::Edges { ends, tree_size } in graphs::edges(layout, findings) {
         if tree_size.is_some() && !findings.has_call(&["tree", "index"], ends[0]) {
-            findings.add_call("tree", ends.map(Term::Field), &source);
+            // Where any edges are allowed a tree is too, and larger samples are seldom trees by chance.
+            let is_sure = columns.tests.iter().any(|test| test[ends[0]].len() > 2);
+            findings.add_call("tree", ends.map(Term::Field), if is_sure { &Source::Default("") } else { &source });
         }
     }
     for (field, pattern) in findings.patterns.clone() {

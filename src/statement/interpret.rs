@@ -39,7 +39,7 @@ const CUES: [&str; 21] = [
     "hint",
     "symbol",
 ];
-const ABOUT_STRINGS: [&str; 6] = ["letters", "initial", "noinitial", "balanced", "samelength", "string"];
+const ABOUT_STRINGS: [&str; 7] = ["once", "letters", "initial", "noinitial", "balanced", "samelength", "string"];
 
 pub fn findings(subjects: &Subjects<'_>, columns: &Columns<'_>) -> Findings {
     let layout = subjects.layout;
@@ -332,7 +332,8 @@ impl<'a> Reader<'a> {
         {
             return None;
         } else if subjects.is_empty() {
-            let is_about_strings = ABOUT_STRINGS.contains(&function) || text.contains("len(");
+            let is_about_strings =
+                ABOUT_STRINGS.contains(&function) || text.contains("len(") || text.starts_with("count(it");
             let function = if text.starts_with("sum(it") { "sum" } else { function };
             let fields = self.implied(function, is_about_strings, is_ahead, place, topic);
             if fields.is_empty() {
@@ -507,7 +508,8 @@ impl<'a> Reader<'a> {
         let says = |fact: &str| sentences.iter().flat_map(|sentence| &sentence.pieces).any(|piece| piece.is_fact(fact));
         let is_directed = says("directed") && !says("undirected");
         // A statement that does not even bound its vertices may well leave other rules of its graph unsaid.
-        let is_explicit = self.graph_facts.iter().any(|(fact, ..)| fact.ends_with("tree") || fact == "noloops");
+        let is_explicit = self.graph_facts.iter().any(|(fact, ..)| fact.ends_with("tree") || fact == "noloops")
+            || graphs::edges(layout, &self.findings).first().is_some_and(|edges| edges.tree_size.is_some());
         for clause in self.clauses_with_vertices() {
             let guess =
                 Source::Guess("the vertices have no bounds; check for loops, double edges and connectedness too");

@@ -36,6 +36,8 @@ mod spelling;
 mod strings;
 mod subjects;
 mod tagging;
+#[cfg(test)]
+mod tests;
 mod tex;
 
 use std::path::Path;
@@ -50,7 +52,7 @@ use document::{Block, Format, plain};
 use sections::Sections;
 
 /// The input section and the constraints may have this much text together.
-const MAX_INPUT_TEXT_BYTES: usize = 64 << 10;
+const MAX_INPUT_TEXT_BYTES: usize = 32 << 10;
 /// The layout is found with the smallest samples, up to this size together. The others are checked afterwards.
 const SEARCHED_BYTES: usize = 64 << 10;
 
@@ -67,7 +69,7 @@ pub struct Statement {
     pub judge: Option<Judge>,
     file: String,
     sections: Sections,
-    /// It has no powers or subscripts, as when it was copied from a page.
+    /// It may have lost its powers and subscripts, as when it was copied from a page.
     is_flat: bool,
 }
 
@@ -117,7 +119,7 @@ impl Statement {
             is_interactive: sections.has_interaction || conditions::is_interactive(&whole),
             judge: conditions::judge(&text),
             file: file.to_owned(),
-            is_flat: format == Format::Plain && !sections.text_about_input().contains(['^', '$']),
+            is_flat: format == Format::Plain && !sections.text_about_input().contains('$'),
             sections,
         })
     }
@@ -135,6 +137,11 @@ impl Statement {
             bail!(
                 "{file}: the input section and the constraints exceed the limit of {} KiB",
                 MAX_INPUT_TEXT_BYTES >> 10
+            );
+        } else if sentences::are_too_many(&self.sections) {
+            bail!(
+                "{file}: more than {} sentences and formulas bear on the input; is this one problem?",
+                sentences::MAX_SENTENCES
             );
         }
         let all = self.samples.iter().map(|sample| &sample.input[..]).chain(more_samples.iter().copied());
@@ -171,7 +178,8 @@ impl Statement {
         let spec = reading::spec(&powers, samples, None)?;
         // One number that must be a power shows that the text has lost them all.
         let marks = |spec: &str| spec.matches(GUESS_MARK).count();
-        let is_settled = plain::has_lost_powers(&literal.text_about_input())
+        let is_settled = literal.text_about_input() == powers.text_about_input()
+            || plain::has_lost_powers(&literal.text_about_input())
             || reading::spec(&literal, samples, None).is_none_or(|other| other == spec || marks(&other) > marks(&spec));
         let doubt = "a copy loses the ^ of a power, so numbers such as 105 were read as 10^5";
         if is_settled { Some(spec) } else { reading::spec(&powers, samples, Some(doubt)) }

@@ -126,6 +126,9 @@ impl Search<'_> {
         let is_empty = clause.counts.is_empty() && clause.kinds.is_empty() && self.lists(layout, clause).is_empty();
         if is_empty {
             self.extend(layout, numbers.end, lines, vagueness);
+            if clause.is_soft {
+                return;
+            }
         }
         let readings =
             if self.tries == 0 { return } else { self.readings(layout, clause, numbers.start, lines, vagueness) };

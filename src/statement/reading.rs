@@ -14,6 +14,7 @@ use crate::spec::GUESS_MARK;
 
 /// This many layouts at most are written out and compared.
 const MAX_DRAFTS: usize = 12;
+const MAX_FIELDS: usize = 100;
 const MAX_COMMENTS: usize = 40;
 
 /// Returns a spec that accepts the samples. `doubt` is marked on it.
@@ -31,7 +32,7 @@ fn from_statement(
 ) -> Option<String> {
     let with_columns = |layouts: Vec<Layout>| {
         let read = layouts.into_iter().filter_map(|layout| Some((Columns::read(&layout, samples)?, layout)));
-        read.filter(|(_, layout)| !layout.fields.is_empty()).take(MAX_DRAFTS).collect_vec()
+        read.filter(|(_, layout)| (1..=MAX_FIELDS).contains(&layout.fields.len())).take(MAX_DRAFTS).collect_vec()
     };
     let kinds = clauses::kinds(sentences);
     let (mut layouts, mut clauses) = (with_columns(format_block::layouts(&sections.input, &kinds)), Vec::new());

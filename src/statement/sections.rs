@@ -52,6 +52,14 @@ impl Sections {
                 }
                 continue;
             }
+            // Codeforces heads its page with "input: standard input", and the story follows that.
+            if is_fresh
+                && regex!(r"(?i)^\s*(standard (in|out)put|std(in|out)|стандартный \w+|\w+\.(txt|in|out))\s*$")
+                    .is_match(block.text())
+            {
+                current = Title::Legend;
+                continue;
+            }
             let section = match current {
                 Title::Legend => &mut sections.legend,
                 Title::Input => &mut sections.input,
@@ -59,7 +67,7 @@ impl Sections {
                 Title::Output => &mut sections.output,
                 _ => continue,
             };
-            // A page may have a section twice, and Codeforces heads its page with "input: standard input".
+            // A page may have a section twice.
             if std::mem::take(&mut is_fresh) && matches!(current, Title::Input | Title::Output) {
                 section.clear();
             }

@@ -8,6 +8,8 @@ use super::sections::Sections;
 use super::tagging::{self, Piece};
 use super::{format_block, phrases};
 
+/// A statement may have this many sentences and comparisons that bear on its input.
+pub const MAX_SENTENCES: usize = 400;
 /// A longer sentence is quoted without being read.
 const MAX_SENTENCE_BYTES: usize = 2_000;
 
@@ -53,15 +55,23 @@ pub fn read(sections: &Sections) -> Vec<Sentence> {
         let paragraphs = blocks.iter().filter(|block| format_block::lines_of(block).is_none());
         paragraphs.flat_map(|block| split(block.text())).collect_vec()
     };
+    let is_foreign = phrases::is_foreign(&sections.text_about_input());
     let stated = [(&sections.input, Origin::Input), (&sections.constraints, Origin::Constraint)];
     let stated = stated
         .into_iter()
-        .flat_map(|(blocks, origin)| prose(blocks).into_iter().map(move |text| sentence(text, origin)));
+        .flat_map(|(blocks, origin)| prose(blocks).into_iter().map(move |text| sentence(text, origin, is_foreign)));
     let elsewhere = prose(&sections.legend).into_iter().chain(prose(&sections.output));
     let all = stated.chain(elsewhere.filter(|text| text.len() <= MAX_SENTENCE_BYTES).unique().filter_map(promise));
     all.flat_map(halves)
+        .take(MAX_SENTENCES + 1)
         .inspect(|sentence| tracing::debug!("{} is read as {:?}", sentence.text, sentence.pieces))
         .collect()
+}
+
+pub fn are_too_many(sections: &Sections) -> bool {
+    let weight =
+        |sentence: &Sentence| sentence.pieces.iter().filter(|piece| matches!(piece, Piece::Relation(_))).count().max(1);
+    read(sections).iter().map(weight).sum::<usize>() > MAX_SENTENCES
 }
 
 /// Splits a promise where it is said again in other words, so that either half may be the one that is understood.
@@ -79,18 +89,21 @@ fn halves(mut sentence: Sentence) -> Vec<Sentence> {
     vec![sentence, second]
 }
 
-fn sentence(text: String, origin: Origin) -> Sentence {
-    let pieces = match text.len() {
-        ..=MAX_SENTENCE_BYTES => phrases::read(&tagging::pieces(&text)),
-        _ => vec![Piece::Fact("alarm".to_owned())],
-    };
+fn sentence(text: String, origin: Origin, is_foreign: bool) -> Sentence {
+    let is_short = text.len() <= MAX_SENTENCE_BYTES;
+    let mut pieces = if is_short { phrases::read(&tagging::pieces(&text)) } else { Vec::new() };
+    // No table knows the words of another language that promise something.
+    let has_words = pieces.iter().any(|piece| matches!(piece, Piece::Word(_)));
+    if !is_short || has_words && is_foreign {
+        pieces.push(Piece::Fact("alarm".to_owned()));
+    }
     Sentence { text, origin, pieces }
 }
 
 fn promise(text: String) -> Option<Sentence> {
     let mut pieces = phrases::read_story(&tagging::pieces(&text));
     if pieces.iter().any(|piece| piece.is_fact("guarantee")) {
-        return Some(sentence(text, Origin::Constraint));
+        return Some(sentence(text, Origin::Constraint, false));
     }
     pieces.retain(|piece| matches!(piece, Piece::Fact(_) | Piece::Relation(_)));
     (!pieces.is_empty()).then_some(Sentence { text, origin: Origin::Story, pieces })

@@ -42,10 +42,10 @@ pub fn blocks(text: &str) -> Vec<Block> {
 /// is valid in any case.
 fn with_last_group(text: &str) -> std::borrow::Cow<'_, str> {
     regex!(r"(?s)\\begin\{tabular\}.*?\\end\{tabular\}").replace_all(text, |table: &regex::Captures<'_>| {
-        let groups = regex!(r"(?m)^[^&\n]*[0-9][ $]*&[^&\n]*&([^&\n]*\\le[^&\n]*?)(\\\\|$)").captures_iter(&table[0]);
+        let groups = regex!(r"(?m)^[^&\n]*[0-9][ $]*&[^&\n]*&([^&\n]*\\le[^\n]*?)(\\\\|$)").captures_iter(&table[0]);
         groups.last().map_or_else(
             || table[0].to_owned(),
-            |last| format!("\\section{{Constraints}}{}\\section{{Scoring}}", &last[1]),
+            |last| format!("\\section{{Constraints}}{}\\section{{Scoring}}", last[1].replace('&', "\n\n")),
         )
     })
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use regex::Captures;
 
 use super::Block;
@@ -21,6 +22,10 @@ pub fn blocks(text: &str) -> Vec<Block> {
                 paragraph += &format!(" {next}");
             }
             let paragraph = regex!("`([^`]+)`").replace_all(&paragraph, "‹$1›");
+            // A copy has no quotes around the characters of a grid.
+            let paragraph =
+                regex!(r"(\b(?:of|is|are|and|or) |, )([#.?@*])(\.$|$|[, ])").replace_all(&paragraph, "$1‹$2›$3");
+            let paragraph = regex!(r"(›, )([#.?@*])(\.$|$|[, ])").replace_all(&paragraph, "$1‹$2›$3");
             blocks.extend((!paragraph.trim().is_empty()).then(|| Block::Paragraph(paragraph.into_owned())));
             continue;
         };
@@ -44,7 +49,7 @@ pub fn blocks(text: &str) -> Vec<Block> {
 fn rejoined(text: &str) -> String {
     let text = regex!("(\\S) \n(\\S{1,12})\n\u{200b}\\s*?\n ?").replace_all(text, "${1}_{$2}");
     let text = regex!(r"([0-9A-Za-z)]) \n([−-]?[0-9A-Za-z]{1,6})\n ").replace_all(&text, "$1^{$2}");
-    regex!(r"\n( ?[),.:;—]( |\n|$)| [(a-z—])").replace_all(&text, "$1").into_owned()
+    regex!(r"\n( ?[),;—]( |\n|$)| ?[.:] \S| [(a-z—])").replace_all(&text, "$1").into_owned()
 }
 
 /// Gives back the subscripts of `ai` and of `a1, a2, …, an`.
@@ -54,12 +59,14 @@ pub fn with_subscripts(text: &str) -> String {
         true => format!("{}{}_{{{}}}", &found[0][..2 + found[2].len()], &found[3], &found[4]),
         false => found[0].to_owned(),
     });
-    regex!(r"\b([A-Za-z])(i, ?j|ij|i|j)\b").replace_all(&text, "${1}_{$2}").into_owned()
+    let is_flat = !regex!(r"_\{?[ij]").is_match(&text);
+    let name = regex!(r"\b([A-Za-z])(i, ?j|ij|i|j)\b");
+    if is_flat { name.replace_all(&text, "${1}_{$2}").into_owned() } else { text.into_owned() }
 }
 
 /// Reads each number that may be a power which lost its caret, such as `105`, as that power.
 pub fn with_powers(text: &str) -> Cow<'_, str> {
-    regex!(r"[0-9]+([.,][0-9]+)*").replace_all(text, |found: &Captures<'_>| {
+    regex!(r"(\^\{?)?[0-9]+([.,][0-9]+)*").replace_all(text, |found: &Captures<'_>| {
         let digits = &found[0];
         match digits.parse().is_ok_and(|number| !spelled_exactly(number).starts_with(char::is_numeric)) {
             true if digits.starts_with("10") => format!("10^{{{}}}", &digits[2..]),
@@ -69,7 +76,8 @@ pub fn with_powers(text: &str) -> Cow<'_, str> {
     })
 }
 
-/// Whether the text has a product such as `2·105`, which shows that it lost its powers.
+/// Whether the text has a product such as `2·105`, or two such numbers as `105` and `109`. Neither happens by chance.
 pub fn has_lost_powers(text: &str) -> bool {
-    regex!(r"[0-9] ?\* ?10([2-9]|1[0-8])\b").is_match(text)
+    let mut powers = regex!(r"[^0-9.,]10([4-9]|1[0-8])\b").captures_iter(text).map(|found| found[1].to_owned());
+    regex!(r"[0-9] ?\* ?10([2-9]|1[0-8])\b").is_match(text) || !powers.all_equal()
 }

@@ -31,8 +31,16 @@ static ENGLISH: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("en
 static KOREAN: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("korean.txt")));
 static PROMISES: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("promises.txt")));
 
-pub fn is_korean(text: &str) -> bool {
+fn is_korean(text: &str) -> bool {
     text.contains(|letter| ('가'..='힣').contains(&letter))
+}
+
+/// Whether the prose of a text is in a language that has no table.
+pub fn is_foreign(text: &str) -> bool {
+    let english =
+        regex!(r"(?i)\b(the|of|and|is|are|lines?|integers?|numbers?|each|input|contains?|first|with|given)\b");
+    let words = regex!(r"\p{L}{3,}").find_iter(text).count();
+    !is_korean(text) && english.find_iter(text).count() * 8 < words
 }
 
 /// Reads a sentence about the input.
