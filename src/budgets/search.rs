@@ -15,12 +15,14 @@ pub const CHECK_SHARE: f64 = 0.15;
 pub const CLIMB_SHARES: Shares = [0.25, 1.0];
 /// Exploring divides its time among tiny inputs, other small ones, large values, and each size.
 pub const TINY_SHARE: f64 = 0.12;
-pub const SMALL_SHARE: f64 = 0.36;
+pub const SMALL_SHARE: f64 = 0.34;
 pub const VALUES_SHARE: f64 = 0.08;
 /// Each cap on counts, with its share. The caps are close together where a brute force becomes too slow.
 pub const SIZE_SHARES: [(usize, f64); 7] =
     [(8, 0.02), (12, 0.03), (18, 0.03), (40, 0.07), (300, 0.03), (3_000, 0.03), (30_000, 0.03)];
-pub const FULL_SIZE_SHARE: f64 = 0.2;
+pub const FULL_SIZE_SHARE: f64 = 0.22;
+/// The first input of the full size is taken to cost at least this, so that small ones have a start on it.
+pub const LIKELY_FULL_SIZE_TIME: Duration = Duration::from_millis(400);
 /// Values are raised no further once an input takes this long, since a brute force would be far slower on the next.
 pub const QUICK_RUNG: Duration = Duration::from_millis(250);
 /// The climb compares designs at a size where a run takes at least this long, since shorter times are mostly noise.

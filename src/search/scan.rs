@@ -37,12 +37,14 @@ pub struct Scan<'a> {
     position: u64,
     pub tally: Tally,
     rechecked: BTreeSet<u64>,
+    /// While this is set, the scan pauses before a case that the reference could not answer.
+    pub pauses_at_unanswered: bool,
 }
 
 impl<'a> Scan<'a> {
     pub fn new(subject: Subject<'a>, stream: &'a dyn Stream, shard: Shard, end: u64) -> Self {
         let (known_faults, position, tally, rechecked) = Default::default();
-        Self { subject, stream, shard, end, known_faults, position, tally, rechecked }
+        Self { subject, stream, shard, end, known_faults, position, tally, rechecked, pauses_at_unanswered: false }
     }
 
     /// Every index of the shard below this one has been judged.
@@ -141,7 +143,17 @@ impl<'a> Scan<'a> {
         let tally = Tally { occurrences: vec![0; self.known_faults.len()], ..Tally::default() };
         let mut batch = Batch { end: start, tally, halt: None };
         while batch.halt.is_none() && batch.end < end.min(limit.load(Relaxed)) {
-            batch.halt = self.judge_one(self.shard.index_at(batch.end), &mut batch.tally).transpose();
+            let index = self.shard.index_at(batch.end);
+            let _span = debug_span!("case", id = ?self.stream.id(index).to_string()).entered();
+            batch.halt = match interrupt::check().and_then(|()| self.stream.case(index)) {
+                Ok(Some(case)) if self.pauses_at_unanswered && case.is_unchecked() && index > 0 => {
+                    limit.fetch_min(batch.end, Relaxed);
+                    break;
+                }
+                Ok(Some(case)) => self.judge_one(index, case, &mut batch.tally).transpose(),
+                Ok(None) => None,
+                Err(error) => Some(Err(error)),
+            };
             batch.end += u64::from(!matches!(batch.halt, Some(Err(_))));
         }
         if batch.halt.is_some() {
@@ -150,10 +162,7 @@ impl<'a> Scan<'a> {
         batch
     }
 
-    fn judge_one(&self, index: u64, tally: &mut Tally) -> Result<Option<Counterexample>> {
-        interrupt::check()?;
-        let _span = debug_span!("case", id = ?self.stream.id(index).to_string()).entered();
-        let Some(case) = self.stream.case(index)? else { return Ok(None) };
+    fn judge_one(&self, index: u64, case: Case, tally: &mut Tally) -> Result<Option<Counterexample>> {
         let trial = self.subject.trial(case)?;
         tally.count(&trial, self.stream.is_sample(index));
         if trial.case.is_unchecked() {

@@ -47,6 +47,8 @@ enum Stage {
     Corpus,
     /// Follows the stream for a share of the time, up to an index.
     Stream(Shares, u64),
+    /// Follows the stream up to an index, or to a case with no answer, on which the program may take seconds.
+    Opening(u64),
     Explore,
     Check(Check),
     Climb,
@@ -82,7 +84,7 @@ impl<'a> Search<'a> {
         let mut stages = vec![Stage::Corpus];
         if profiler.is_some() {
             let fixed = (0..end).take_while(|&index| plan.stream.test_name(index).is_some()).count() as u64;
-            stages.extend([Stage::Stream(ALL_TIME, fixed), Stage::Stream(OPENING_SHARES, fixed + OPENING_CASES)]);
+            stages.extend([Stage::Stream(ALL_TIME, fixed), Stage::Opening(fixed + OPENING_CASES)]);
             stages.extend([Stage::Explore, Stage::Stream(STREAM_SHARES, end)].into_iter().chain(checks));
             stages.extend([Stage::Climb, Stage::Explore, rest]);
         } else {
@@ -104,9 +106,8 @@ impl<'a> Search<'a> {
             debug!(?stage, cases_so_far = self.scan.tally.cases, "the search is in this stage");
             let found = match stage {
                 Stage::Corpus => self.try_corpus()?,
-                Stage::Stream(shares, end) => {
-                    self.scan.next_counterexample(self.plan.threads, (self.deadline(shares), end), &self.progress)?
-                }
+                Stage::Stream(shares, end) => self.follow_stream(shares, end, false)?,
+                Stage::Opening(end) => self.follow_stream(OPENING_SHARES, end, self.subject.problem.has_reference())?,
                 Stage::Explore => self.explore()?,
                 Stage::Check(check) => self.check(check)?,
                 Stage::Climb => self.climb()?,
@@ -161,6 +162,16 @@ impl<'a> Search<'a> {
             }
         }
         Ok(None)
+    }
+
+    fn follow_stream(
+        &mut self,
+        shares: Shares,
+        end: u64,
+        pauses_at_unanswered: bool,
+    ) -> Result<Option<Counterexample>> {
+        self.scan.pauses_at_unanswered = pauses_at_unanswered;
+        self.scan.next_counterexample(self.plan.threads, (self.deadline(shares), end), &self.progress)
     }
 
     /// When a stage that starts now must end, if the search is timed.

@@ -38,8 +38,8 @@ pub struct Outcome {
     pub is_new: bool,
     /// The problem has answers, but the reference gave none to this input.
     pub is_unanswered: bool,
-    /// The greatest absolute value in the output.
-    pub magnitude: f64,
+    /// The greatest absolute value in the output, divided by the input's length.
+    pub answer_per_byte: f64,
 }
 
 pub struct Lanes {
@@ -114,11 +114,7 @@ impl Lanes {
     fn small(&mut self, random: &mut Random) -> Turn {
         use Family::*;
         let reach = self.sizes.reach().unwrap_or(0).clamp(SMALL_REACH.0, SMALL_REACH.1);
-        let parent = match random.below(100) {
-            0..10 => self.pool.champion(random),
-            10..55 => self.pool.pick(random),
-            _ => None,
-        };
+        let parent = if random.percent(50) { self.pool.pick(random) } else { None };
         parent.map(|parent| Turn::Mutant(parent, reach)).unwrap_or_else(|| {
             let cap = if random.percent(40) { random.pick(&SMALL_CAPS) } else { random.between(SMALL_REACH.0, reach) };
             Turn::Fresh(random.pick(&[Tiny, Tiny, Mixed, Mixed, Special, Uniform, Largest]), cap)
@@ -147,7 +143,7 @@ impl Lanes {
                 self.ladders[ladder].1.note(rung, !outcome.is_unanswered && outcome.time < quick);
             }
             (Lane::Size(rung), Turn::Scaled(shape, _)) => {
-                self.sizes.note(rung, shape, (!outcome.is_unanswered).then_some(outcome.magnitude));
+                self.sizes.note(rung, shape, (!outcome.is_unanswered).then_some(outcome.answer_per_byte));
             }
             _ => {}
         }

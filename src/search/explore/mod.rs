@@ -168,11 +168,18 @@ impl<'a> Explorer<'a> {
             if !self.state().seen.insert(files::hash(&drawn.text)) {
                 continue;
             }
+            let bytes = drawn.text.len();
             outcome.is_new = true;
             let Some(case) = self.inputs.case(drawn, turn.ask())? else { continue };
+            let is_unanswered = |case: &Case| case.is_unchecked() && self.subject.problem.has_reference();
+            // The program may take seconds too, and could show no wrong answer. Other stages look for slow inputs.
+            if is_unanswered(&case) && !turn.is_full_size() {
+                outcome.is_unanswered = true;
+                continue;
+            }
             let trial = self.with_slow_answer(self.subject.trial(case)?)?;
-            outcome.is_unanswered = trial.case.is_unchecked() && self.subject.problem.has_reference();
-            outcome.magnitude = magnitude(&trial.run.output.bytes());
+            outcome.is_unanswered = is_unanswered(&trial.case);
+            outcome.answer_per_byte = magnitude(&trial.run.output.bytes()) / bytes.max(1) as f64;
             self.state().cases += u64::from(trial.dispute.is_none());
             if trial.fault.is_none() && trial.dispute.is_none() && !outcome.is_unanswered {
                 self.adopt(&trial.case, &trial.run.output, random);

@@ -56,7 +56,7 @@ impl Behaviour {
 pub struct Pool {
     indices: BTreeMap<Behaviour, usize>,
     groups: Vec<Group>,
-    /// The inputs with the largest answers, the largest first. Mutating them climbs toward an overflow.
+    /// The inputs with the largest answers, the largest first. They are the best to stretch.
     champions: Vec<Arc<Parent>>,
 }
 

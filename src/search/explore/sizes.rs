@@ -1,14 +1,14 @@
 //! Chooses inputs of rising sizes, for as long as the reference answers them.
 //!
 //! A search has time for only a few inputs of the full size. So many shapes are tried at a small size first, and those
-//! with the largest answers are scaled up, since an overflow or too low an infinity shows on those.
+//! with the largest answers for their length are scaled up, since an overflow or too low an infinity shows on those.
 
 use std::time::Duration;
 
 use super::account::Account;
 use super::pool::Pool;
 use super::turn::{Plan, Shape};
-use crate::budgets::{FULL_SIZE_SHARE, SIZE_SHARES};
+use crate::budgets::{FULL_SIZE_SHARE, LIKELY_FULL_SIZE_TIME, SIZE_SHARES};
 use crate::spec::Family;
 use crate::support::random::Random;
 
@@ -18,7 +18,7 @@ const MAX_RANKED: usize = 32;
 /// A rung is given up if the reference has answered none of this many inputs.
 const MAX_UNANSWERED: u32 = 3;
 /// The first input of a rung is expected to take this many times as long as those of the rung below.
-const GROWTH: u32 = 4;
+const GROWTH: u32 = 3;
 
 #[derive(Default)]
 pub struct Rung {
@@ -30,7 +30,7 @@ pub struct Rung {
     /// How many shapes were chosen, and how many of those were new.
     turns: usize,
     new_shapes: usize,
-    /// The ranked shapes that have not been made at this size, each with its answer's magnitude. The largest is last.
+    /// The ranked shapes that have not been made at this size, each with its score. The best is last.
     waiting: Vec<(f64, Shape)>,
 }
 
@@ -56,6 +56,7 @@ impl Sizes {
         let is_open =
             below.is_none_or(|below| below.answered > 0) && (rung.answered > 0 || rung.unanswered < MAX_UNANSWERED);
         let guess = below.and_then(|below| below.account.mean_time()).unwrap_or_default() * GROWTH;
+        let guess = if rung.cap.is_none() { guess.max(LIKELY_FULL_SIZE_TIME) } else { guess };
         rung.account.due_at(guess).filter(|_| is_open)
     }
 
@@ -82,18 +83,18 @@ impl Sizes {
         Shape { plan, seed: random.below(1 << 30) as u64 }
     }
 
-    /// `magnitude` is that of the output, or `None` if the reference gave no answer.
-    pub fn note(&mut self, index: usize, shape: &Shape, magnitude: Option<f64>) {
+    /// `score` is the size of the output for each byte of the input, or `None` if the reference gave no answer.
+    pub fn note(&mut self, index: usize, shape: &Shape, score: Option<f64>) {
         let (rung, larger) = self.rungs[index..].split_first_mut().expect("a turn has a rung");
-        let Some(magnitude) = magnitude else { return rung.unanswered += 1 };
+        let Some(score) = score else { return rung.unanswered += 1 };
         rung.answered += 1;
         if rung.cap != Some(RANKING_CAP) {
             return;
         }
         for Rung { waiting, .. } in larger {
-            // Shapes with equal answers are most likely the same input in all that matters.
-            if let Err(place) = waiting.binary_search_by(|(other, _)| other.total_cmp(&magnitude)) {
-                waiting.insert(place, (magnitude, shape.clone()));
+            // Shapes with equal scores are most likely the same input in all that matters.
+            if let Err(place) = waiting.binary_search_by(|(other, _)| other.total_cmp(&score)) {
+                waiting.insert(place, (score, shape.clone()));
                 waiting.drain(..waiting.len().saturating_sub(MAX_RANKED));
             }
         }

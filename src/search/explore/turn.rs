@@ -63,6 +63,10 @@ impl Turn {
         if let Self::Values { is_new: true, .. } = self { Ask::Always } else { Ask::IfFeasible }
     }
 
+    pub fn is_full_size(&self) -> bool {
+        matches!(self, Self::Scaled(_, None) | Self::Colliding(_))
+    }
+
     pub fn inputs(
         &self,
         spec: &InputSpec,
