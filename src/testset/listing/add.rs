@@ -30,7 +30,7 @@ pub fn add(location: Option<&Path>, source: &Path, [input, answer]: [&[u8]; 2]) 
     }
     let pair = |test: &TestFiles| Some([test.input.path.clone(), test.answer.as_ref()?.path.clone()]);
     let model =
-        like.tests.iter().rev().find_map(pair).unwrap_or(["in", "out"].map(|end| home.join(format!("sample0.{end}"))));
+        like.tests.iter().rev().find_map(pair).unwrap_or(["in", "out"].map(|end| home.join(format!("test0.{end}"))));
     let mut names =
         (1..).map(|step| model.clone().map(|path| home.join(later(path.strip_prefix(home).unwrap_or(&path), step))));
     let paths =

@@ -94,3 +94,20 @@ fn a_reserved_hash_table_is_attacked() {
         folder.run("stress mine.cpp --seed 1 --time 5m --shrink-budget 0").exits(1).says("TLE");
     }
 }
+
+#[test]
+fn an_overflow_on_one_order_of_letters_is_found_by_stretching() {
+    if have(&["gcc"]) {
+        let folder = Folder::new();
+        let triples = |kind: &str| {
+            in_c(&format!(
+                r#"long long c = 0, ca = 0; {kind} cab = 0; for (int letter; (letter = getchar()) > 0;)
+                   c += letter == 'c', ca += letter == 'a' ? c : 0, cab += letter == 'b' ? ca : 0;
+                   printf("%lld", (long long)cab);"#
+            ))
+        };
+        folder.write("input.spec", "s\ns matches [abc]{1,6000}\n");
+        folder.write("brute.c", triples("long long")).write("mine.c", triples("unsigned"));
+        folder.run(&format!("{SEARCH} --shrink-budget 0")).exits(1);
+    }
+}

@@ -12,6 +12,7 @@ mod contestants;
 mod disputes;
 mod exploring;
 mod exports;
+mod from_statement;
 mod generators;
 mod grounds;
 mod interactive;
@@ -25,6 +26,7 @@ mod searches;
 mod slow;
 mod specs;
 mod subtasks;
+mod watching;
 mod without_reference;
 
 use crate::common::{Folder, Outcome};
