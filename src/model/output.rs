@@ -50,6 +50,13 @@ impl Output {
         self.same_tokens(&Self::Number(number)).then_some(number)
     }
 
+    /// The greatest absolute value among its numbers, or 0 if it has none.
+    pub fn magnitude(&self) -> f64 {
+        let bytes = self.bytes();
+        let numbers = Self::tokens(&bytes).filter_map(|token| str::from_utf8(token).ok()?.parse::<f64>().ok());
+        numbers.filter(|number| number.is_finite()).map(f64::abs).fold(0.0, f64::max)
+    }
+
     /// The start of the output, short enough for a report.
     pub fn excerpt(&self) -> String {
         start_of(self.bytes().trim_ascii(), 1000)

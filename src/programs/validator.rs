@@ -245,8 +245,13 @@ impl Validators {
             // A package may have several validators, each of which checks only one thing.
             if by.file.convention.is_none() && invalid.find_map(refuses).transpose()?.is_none() {
                 let code = by.refusal_code();
+                let advice = if self.spec.is_some() {
+                    ". If it checks only a rule that is seldom broken, let it refuse an empty input too"
+                } else {
+                    ""
+                };
                 let complaint = format!(
-                    "accepts nonsense, an empty input and all else that it was tested with; it must exit with {code} to refuse"
+                    "accepts nonsense, an empty input and all else that it was tested with; it must exit with {code} to refuse{advice}"
                 );
                 return Err(by.broken(complaint));
             }

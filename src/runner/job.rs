@@ -128,11 +128,13 @@ pub struct RunConfig {
     pub success: i32,
     /// Endless loops are expected, as among mutants, and are no reason to give up warm runs.
     pub may_overrun: bool,
+    /// In a new process, a sanitized build goes on after an overflow, so that a harmless one hides no later fault.
+    pub survives_overflow: bool,
 }
 
 impl RunConfig {
     pub fn new(limits: Limits, output_bytes: u64, cold: bool) -> Self {
-        Self { limits, output_bytes, cold, success: 0, may_overrun: false }
+        Self { limits, output_bytes, cold, success: 0, may_overrun: false, survives_overflow: false }
     }
 
     pub fn within(self, time: Duration) -> Self {

@@ -30,7 +30,7 @@ pub use language::{Language, Table, missing_tool};
 pub use options::Options;
 pub use pool::shut_down;
 pub use program::{Interactor, Program};
-pub use sanitized::is_arithmetic_fault;
+pub use sanitized::{is_arithmetic_fault, may_be_a_hash};
 pub use solver::ProgramSolver;
 pub use sys::keep_if_asked;
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tracing::debug;
 
-use super::build::Built;
+use super::build::{Built, HALTING_VARIABLE};
 use super::job::{DataFiles, Job, RunConfig, can_supply};
 use super::sys::{self, Launch, ProcessLimits, ProcessResult, Status};
 use super::warm::{self, Served, Servers, WarmJob};
@@ -213,6 +213,9 @@ impl Program {
         let folder = job.lay_out(data, scratch)?;
         let mut launch = self.executable.launch(&folder, self.caps(), self.config.limits.memory_bytes);
         launch.command.extend(job.arguments.iter().map(Into::into));
+        if self.config.survives_overflow {
+            launch.environment.retain(|(name, _)| name != HALTING_VARIABLE);
+        }
         Ok((launch, folder))
     }
 

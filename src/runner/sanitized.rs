@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::build::{self, BuildOptions};
 use super::warm::Served;
 use super::{Executable, Job, Program, RunConfig};
@@ -9,6 +11,7 @@ use crate::budgets::DIAGNOSIS_TIME;
 use crate::model::{Case, Ending, Mode, Output, Result, Run, Solver, Usage};
 
 const OVERFLOW: &str = "signed integer overflow";
+const RUNNING_PRODUCT: &str = "a running product has a signed integer overflow";
 const WIDE_SHIFT: &str = "a shift by too many bits";
 
 /// As a solver, it crashes if the sanitizers find a fault, and otherwise finishes with no output.
@@ -19,6 +22,7 @@ pub struct Finding {
     pub location: String,
     /// The sanitizer's words, which may hold values that vary from case to case.
     pub fault: String,
+    is_running_product: bool,
 }
 
 /// Whether the cause of a sanitized run's crash is arithmetic that an ordinary build lets wrap around.
@@ -26,10 +30,30 @@ pub fn is_arithmetic_fault(cause: &str) -> bool {
     cause.ends_with(OVERFLOW) || cause.ends_with(WIDE_SHIFT)
 }
 
+/// Whether that cause is the overflow of a 64-bit product like `h = h * 31 + c`, which may be a hash that is meant to wrap.
+pub fn may_be_a_hash(cause: &str) -> bool {
+    cause.ends_with(RUNNING_PRODUCT)
+}
+
+/// Whether a line of source multiplies a variable into itself, and takes no remainder.
+fn is_running_product(line: &str) -> bool {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let repeats_target = |(at, _): (usize, &str)| {
+        let (left, right) = (line[..at].trim_end(), line[at + 1..].split(';').next().unwrap_or_default());
+        let left = if left.ends_with(']') { left.rsplit_once('[').map_or(left, |(array, _)| array) } else { left };
+        let target = left.rsplit(|letter: char| !is_in_name(letter)).next().unwrap_or_default();
+        !target.is_empty()
+            && right.contains('*')
+            && right.split(|letter: char| !is_in_name(letter)).any(|word| word == target)
+    };
+    !line.contains('%') && (line.contains("*=") || line.match_indices('=').any(repeats_target))
+}
+
 impl Finding {
     /// Names the fault without its values, so that shrinking can tell it from others.
     fn kind(&self) -> &str {
         match self.fault.split([' ', ':']).next() {
+            Some("signed") if self.is_running_product => RUNNING_PRODUCT,
             Some("signed" | "negation") => OVERFLOW,
             Some("shift") => WIDE_SHIFT,
             Some("index") => "an index out of bounds",
@@ -80,7 +104,8 @@ impl Sanitized {
             program.executable.built().filter(|built| built.setup.language.has_sanitizers() && !built.is_sanitized)?;
         let options = BuildOptions { sanitize: true, unconfined: !built.setup.is_confined, ..BuildOptions::default() };
         let copy = build::build_source(built.source.clone(), built.setup.language, &options).ok()?.ok()?;
-        let config = RunConfig { limits: program.config.limits.sanitized(2), ..program.config };
+        let config =
+            RunConfig { limits: program.config.limits.sanitized(2), survives_overflow: true, ..program.config };
         let config = config.within(config.limits.time.min(DIAGNOSIS_TIME));
         Some(Self(program.with_code(Arc::new(Executable::Source(Box::new(copy))), config)))
     }
@@ -89,10 +114,18 @@ impl Sanitized {
         self.read(&self.0.inspect(&Job::on(case, &case.text()), &self.0.data).ok()?.process.stderr)
     }
 
+    /// Gives the first of the gravest reports, since an overflow may be harmless.
     fn read(&self, stderr: &str) -> Option<Finding> {
-        let source = &self.0.executable.built()?.source;
         let signs = [": runtime error: ", "ERROR: AddressSanitizer: "];
-        let mut lines = stderr.lines().skip_while(|line| !signs.iter().any(|sign| line.contains(sign))).peekable();
+        let starts = stderr.lines().positions(|line| signs.iter().any(|sign| line.contains(sign)));
+        let findings = starts.filter_map(|start| self.report_at(stderr, start));
+        findings.min_by_key(|found| (is_arithmetic_fault(found.kind()), may_be_a_hash(found.kind())))
+    }
+
+    /// Reads the report that starts on this line.
+    fn report_at(&self, stderr: &str, start: usize) -> Option<Finding> {
+        let source = &self.0.executable.built()?.source;
+        let mut lines = stderr.lines().skip(start).peekable();
         let first = *lines.peek()?;
         let fault = match first.split_once(": runtime error: ") {
             Some((_, fault)) => fault,
@@ -125,13 +158,36 @@ impl Sanitized {
         };
         let others = source.headers.keys().filter_map(|path| path.file_name()?.to_str());
         let names: Vec<&str> = others.chain([source.name.as_str()]).collect();
-        let location = lines.flat_map(|line| line.split([' ', '/'])).find_map(|word| {
+        let place = lines.flat_map(|line| line.split([' ', '/'])).find_map(|word| {
             let mut pieces = word.split(':');
             let (name, number) =
-                (pieces.next().filter(|name| names.contains(name))?, pieces.next()?.parse::<u32>().ok()?);
-            Some(format!("{}, line {number}", source.in_authors_terms(name)))
+                (pieces.next().filter(|name| names.contains(name))?, pieces.next()?.parse::<usize>().ok()?);
+            Some((name, number))
         });
-        let location = location.unwrap_or_else(|| "a library function that it calls".to_owned());
-        Some(Finding { location, fault: fault[..fault.floor_char_boundary(200)].to_owned() })
+        let text = String::from_utf8_lossy(&source.bytes);
+        let line = place
+            .filter(|(name, _)| *name == source.name)
+            .and_then(|(_, number)| text.lines().nth(number.checked_sub(1)?));
+        let location = place.map(|(name, number)| format!("{}, line {number}", source.in_authors_terms(name)));
+        Some(Finding {
+            location: location.unwrap_or_else(|| "a library function that it calls".to_owned()),
+            fault: fault[..fault.floor_char_boundary(200)].to_owned(),
+            is_running_product: fault.contains("'long") && line.is_some_and(is_running_product),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_running_product_has_its_target_on_both_sides_and_no_remainder() {
+        for line in ["h = h * 131 + s[i];", "for (int i = 1; i < n; i++) pw[i] = pw[i - 1] * B;", "hash *= 31;"] {
+            assert!(is_running_product(line), "{line}");
+        }
+        for line in ["r = r * a % mod;", "area = w * h;", "sum = sum + x;", "if (a * a == b) {"] {
+            assert!(!is_running_product(line), "{line}");
+        }
     }
 }

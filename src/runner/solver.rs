@@ -74,7 +74,7 @@ impl Solver for ProgramSolver {
             Some(_) => None,
         };
         let by_sanitizers = || {
-            let Finding { location, fault } = self.sanitized_build()?.finding(case)?;
+            let Finding { location, fault, .. } = self.sanitized_build()?.finding(case)?;
             Some(format!("On this input, the sanitizers stop it at {location}: {fault}"))
         };
         uses_files

@@ -6,7 +6,8 @@ use super::ledger::{Counterexample, FoundIn};
 use crate::judging::{Isolation, Subject, Trial};
 use crate::model::{Case, Check, Effort, Fault, Mode, Result, Solver, Stream};
 use crate::problem::Ask;
-use crate::runner::is_arithmetic_fault;
+use crate::runner::{is_arithmetic_fault, may_be_a_hash};
+use crate::spec::Family;
 use crate::support::interrupt;
 use crate::support::random::Key;
 
@@ -14,6 +15,9 @@ const FIRST_CASES: usize = 24;
 const LARGE_CASES: usize = 12;
 /// A case whose id allows counts of at least this size is a large one.
 const LARGE_CAP: usize = 1_000;
+/// A timed search goes on with this many random small inputs, as far as its time allows.
+const RANDOM_CASES: usize = 500;
+const RANDOM_CAP: usize = 40;
 const ISOLATED_CASES: usize = 100;
 const MAX_ISOLATED_BYTES: usize = 4 << 10;
 /// How many extreme inputs are tried at each cap. Small ones come first, since they give the best repros.
@@ -36,7 +40,7 @@ pub fn with_check<T>(
 pub struct Checks<'a> {
     pub subject: Subject<'a>,
     pub stream: &'a dyn Stream,
-    /// The indices of the stream that the program has passed.
+    /// The indices of the stream that the search has reached.
     pub judged: Vec<u64>,
     /// The seed and the size limit of extreme inputs, if the search may leave the stream.
     pub extremes: Option<(u64, Option<usize>)>,
@@ -62,25 +66,39 @@ impl Checks<'_> {
     pub fn undefined_behaviour(&self, sanitized: Subject<'_>) -> Result<Option<Counterexample>> {
         let inputs = if self.extremes.is_some() { self.subject.problem.spec_inputs()? } else { None };
         let ordinals = EXTREMES.into_iter().flat_map(|(cap, count)| (0..count).map(move |ordinal| (cap, ordinal)));
-        let extremes = ordinals.filter_map(|(cap, ordinal)| {
+        let made = |ordinal: usize, cap: Option<usize>, family: Option<Family>| {
             let (inputs, (seed, max_size)) = inputs.as_ref().zip(self.extremes)?;
-            let random = &mut Key::new(&format!("extremes {seed}")).stream(ordinal as u64);
-            let drawn = inputs.spec().extreme(ordinal, cap.into_iter().chain(max_size).min(), random)?;
+            let (random, cap) = (
+                &mut Key::new(&format!("extremes {seed}")).stream(ordinal as u64),
+                cap.into_iter().chain(max_size).min(),
+            );
+            let drawn = match family {
+                Some(family) => inputs.spec().generate(family, cap, random)?,
+                None => inputs.spec().extreme(ordinal, cap, random)?,
+            };
             Some(inputs.case(drawn, Ask::Never).map(|case| case.map(|case| (case, FoundIn::Exploration))))
-        });
+        };
+        let extremes = ordinals.filter_map(|(cap, ordinal)| made(ordinal, cap, None));
+        let families = [Family::Tiny, Family::Uniform, Family::Mixed].into_iter().cycle().take(RANDOM_CASES);
+        let random = families
+            .enumerate()
+            .filter_map(|(ordinal, family)| made(ordinal, Some(2 + ordinal % RANDOM_CAP), Some(family)));
         let (first, later) = self.judged.split_at(FIRST_CASES.min(self.judged.len()));
         let large = later.iter().filter(|&&index| !(1..LARGE_CAP).contains(&self.stream.id(index).max_size));
         let of_stream = |&index: &u64| self.of_stream(index);
-        let mut cases = first.iter().map(of_stream).chain(extremes).chain(large.take(LARGE_CASES).map(of_stream));
-        let mut harmless: Vec<Fault> = Vec::new();
+        let large = large.take(LARGE_CASES).map(of_stream);
+        let mut cases = first.iter().map(of_stream).chain(extremes).chain(large).chain(random);
+        let (mut harmless, mut too_slow_bytes) = (Vec::<Fault>::new(), usize::MAX);
         while self.has_time()
             && let Some(next) = cases.next()
         {
             interrupt::check()?;
-            let Some((case, found_in)) = next? else { continue };
+            let Some((case, found_in)) = next?.filter(|(case, _)| case.text().len() < too_slow_bytes) else { continue };
             let trial = sanitized.reviewed(sanitized.unchecked_trial(case.clone(), Mode::Warm)?)?;
+            // The sanitizers slow a program down, so this is no failure, but inputs of about this size would do the same.
             if trial.run.is_borderline() {
-                break;
+                too_slow_bytes = case.text().len() / 2;
+                continue;
             }
             let Some(fault) = trial.fault.clone().filter(|fault| !harmless.contains(fault)) else { continue };
             let plain = self.subject.unchecked_trial(case, Mode::Cold)?;
@@ -93,6 +111,8 @@ impl Checks<'_> {
                     harmless.push(fault);
                     None
                 }
+                // A product that overflows by mistake mostly spoils a large number in the output, and a hash does not.
+                None if may_be_a_hash(&fault.cause) && plain.run.output.magnitude() < f64::from(u32::MAX) => None,
                 None => self.counterexample(trial, found_in, Some(Check::Sanitizers)),
             };
             if found.is_some() {

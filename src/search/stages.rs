@@ -64,6 +64,7 @@ pub struct Search<'a> {
     stages: Vec<Stage>,
     /// The start and the end of the search, if it is timed.
     window: Option<(Instant, Instant)>,
+    check_deadline: Option<Instant>,
     profiler: Option<Profiler<'a>>,
     /// It is made when exploring begins.
     explorer: Option<Explorer<'a>>,
@@ -97,7 +98,19 @@ impl<'a> Search<'a> {
         debug!(label, cases, ?time, may_climb, "a search begins");
         let progress = Progress::new(label, plan.shard.share_of(end), window.map(|(_, end)| end));
         let scan = Scan::new(subject, plan.stream, plan.shard, end);
-        Self { subject, plan, scan, progress, stages, window, profiler, explorer: None, corpus_cases: 0, slowest: None }
+        Self {
+            subject,
+            plan,
+            scan,
+            progress,
+            stages,
+            window,
+            check_deadline: None,
+            profiler,
+            explorer: None,
+            corpus_cases: 0,
+            slowest: None,
+        }
     }
 
     /// Runs on to the next case that fails in a new way. Faults that it has given before are only counted.
@@ -212,18 +225,24 @@ impl<'a> Search<'a> {
     }
 
     fn check(&mut self, check: Check) -> Result<Option<Counterexample>> {
-        if !self.subject.solver.is_program() || check == Check::Isolation && self.subject.problem.has_reference() {
+        // The first shard makes the checks for all, so that the shards together give what a single run would.
+        if !self.subject.solver.is_program()
+            || self.plan.shard.number > 1
+            || check == Check::Isolation && self.subject.problem.has_reference()
+        {
             return Ok(None);
         }
+        // The checks get their share even if the stages before have used up the time, but get it only once.
+        let share = self.window.map(|(began, end)| (end - began).mul_f64(CHECK_SHARE));
+        let deadline = share.map(|share| *self.check_deadline.get_or_insert(Instant::now() + share));
         let found = with_check(self.subject, check, |checked| {
-            let SearchPlan { stream, selection, shard, .. } = self.plan;
+            let SearchPlan { stream, selection, .. } = self.plan;
             let checks = Checks {
                 subject: self.subject,
                 stream,
-                judged: shard.indices_below(self.scan.end_index()).take(CHECKED_INDICES).collect(),
+                judged: (0..self.scan.end_index()).take(CHECKED_INDICES).collect(),
                 extremes: self.profiler.as_ref().map(|_| (selection.seed, selection.max_size)),
-                // The checks get their share even if the stages before have used up the time.
-                deadline: self.window.map(|(began, end)| Instant::now() + (end - began).mul_f64(CHECK_SHARE)),
+                deadline,
                 known: &self.scan.known_faults,
             };
             if check == Check::Sanitizers { checks.undefined_behaviour(checked) } else { checks.kept_state(checked) }

@@ -23,10 +23,11 @@ pub const CAPS: ProcessLimits = ProcessLimits {
 
 /// The checks that are left out find what is harmless on judges. Without `-no-pie`, older sanitizers crash at random on
 /// kernels that spread addresses widely.
-pub const SANITIZERS: [&str; 7] = [
+pub const SANITIZERS: [&str; 8] = [
     "-fsanitize=address,undefined",
     "-fno-sanitize=alignment,bool,enum,nonnull-attribute,object-size,pointer-overflow,shift-base,vla-bound,vptr",
     "-fno-sanitize-recover=all",
+    "-fsanitize-recover=signed-integer-overflow,shift-exponent",
     "-D_GLIBCXX_ASSERTIONS",
     "-g1",
     "-O0",

@@ -30,6 +30,9 @@ use memo::Memo;
 pub use parts::SearchPaths;
 pub use source::Source;
 
+/// Without this variable, a sanitized program reports an overflow and runs on.
+pub(super) const HALTING_VARIABLE: &str = "UBSAN_OPTIONS";
+
 #[derive(Clone, Default)]
 pub struct BuildOptions {
     pub sanitize: bool,
@@ -177,6 +180,7 @@ impl Built {
             // Judges do not mind leaks or the wrong kind of `delete`. Handling SIGABRT gives a failed assertion its line.
             let options = "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:handle_abort=1:print_legend=0:disable_coredump=0";
             launch.environment.push(("ASAN_OPTIONS".to_owned(), options.into()));
+            launch.environment.push((HALTING_VARIABLE.to_owned(), "halt_on_error=1".into()));
         }
         launch
     }

@@ -20,6 +20,10 @@ impl Account {
         Self { share, ..Self::default() }
     }
 
+    pub fn is_running(&self) -> bool {
+        self.running > 0
+    }
+
     pub fn mean_time(&self) -> Option<Duration> {
         self.spent.checked_div(self.ended)
     }

@@ -74,6 +74,11 @@ impl Lanes {
         Ok(Self { tiny, small, values, sizes, listed, pool: Pool::default(), ladders: ladders.collect(), buckets })
     }
 
+    pub fn has_running_turn(&self) -> bool {
+        let of_sizes = self.sizes.rungs.iter().map(|rung| &rung.account);
+        of_sizes.chain([&self.tiny, &self.small, &self.values]).any(Account::is_running)
+    }
+
     fn account(&mut self, lane: Lane) -> &mut Account {
         match lane {
             Lane::Tiny => &mut self.tiny,
@@ -142,7 +147,7 @@ impl Lanes {
                 let quick = QUICK_RUNG + 2 * self.tiny.mean_time().unwrap_or_default();
                 self.ladders[ladder].1.note(rung, !outcome.is_unanswered && outcome.time < quick);
             }
-            (Lane::Size(rung), Turn::Scaled(shape, _)) => {
+            (Lane::Size(rung), Turn::Scaled(shape, _)) if outcome.is_new => {
                 self.sizes.note(rung, shape, (!outcome.is_unanswered).then_some(outcome.answer_per_byte));
             }
             _ => {}

@@ -12,7 +12,7 @@ mod turn;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 use tracing::debug_span;
@@ -27,7 +27,7 @@ use crate::support::files::{self, Hash};
 use crate::support::interrupt;
 use crate::support::random::{Key, Random};
 use lanes::{Lane, Lanes, Outcome};
-use pool::{Behaviour, Parent, magnitude};
+use pool::{Behaviour, Parent};
 use turn::Turn;
 
 /// A larger input is not kept for mutating, since its mutants would be slow to run and to shrink.
@@ -94,7 +94,7 @@ impl<'a> Explorer<'a> {
             return;
         };
         let behaviour = Behaviour::of(&text, &output.bytes(), &self.dictionary);
-        let parent = Parent { tree, answer: output.number().map(Int::from), magnitude: magnitude(&output.bytes()) };
+        let parent = Parent { tree, answer: output.number().map(Int::from), magnitude: output.magnitude() };
         self.state().lanes.pool.add(behaviour, parent, random);
     }
 
@@ -117,7 +117,14 @@ impl<'a> Explorer<'a> {
                 if is_late && large_turns.load(Relaxed) == 0 {
                     break;
                 }
-                let Some((lane, turn, mut random)) = self.next_turn(is_late || stint.is_small_only) else { break };
+                let Some((lane, turn, mut random)) = self.next_turn(is_late || stint.is_small_only) else {
+                    // A lane opens to further threads when its first turn has shown what it costs.
+                    if is_late || !self.state().lanes.has_running_turn() {
+                        break;
+                    }
+                    std::thread::sleep(Duration::from_millis(1));
+                    continue;
+                };
                 let is_large = usize::from(!matches!(lane, Lane::Tiny | Lane::Small));
                 let (began, mut outcome) = (Instant::now(), Outcome::default());
                 large_turns.fetch_add(is_large, Relaxed);
@@ -179,7 +186,7 @@ impl<'a> Explorer<'a> {
             }
             let trial = self.with_slow_answer(self.subject.trial(case)?)?;
             outcome.is_unanswered = is_unanswered(&trial.case);
-            outcome.answer_per_byte = magnitude(&trial.run.output.bytes()) / bytes.max(1) as f64;
+            outcome.answer_per_byte = trial.run.output.magnitude() / bytes.max(1) as f64;
             self.state().cases += u64::from(trial.dispute.is_none());
             if trial.fault.is_none() && trial.dispute.is_none() && !outcome.is_unanswered {
                 self.adopt(&trial.case, &trial.run.output, random);

@@ -17,12 +17,6 @@ pub struct Parent {
     pub magnitude: f64,
 }
 
-/// Gives the greatest absolute value among the numbers of an output, or 0 if it has none.
-pub fn magnitude(output: &[u8]) -> f64 {
-    let numbers = Output::tokens(output).filter_map(|token| str::from_utf8(token).ok()?.parse::<f64>().ok());
-    numbers.map(f64::abs).fold(0.0, f64::max)
-}
-
 /// The kinds of token in an output, and the bit lengths of its number of tokens and of the input's bytes. With the last,
 /// a rare answer is new again on a larger input.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -18,7 +18,7 @@ const MAX_RANKED: usize = 32;
 /// A rung is given up if the reference has answered none of this many inputs.
 const MAX_UNANSWERED: u32 = 3;
 /// The first input of a rung is expected to take this many times as long as those of the rung below.
-const GROWTH: u32 = 3;
+const GROWTH: u32 = 2;
 
 #[derive(Default)]
 pub struct Rung {
@@ -53,11 +53,20 @@ impl Sizes {
 
     pub fn due_at(&self, index: usize) -> Option<Duration> {
         let (rung, below) = (&self.rungs[index], index.checked_sub(1).map(|below| &self.rungs[below]));
-        let is_open =
-            below.is_none_or(|below| below.answered > 0) && (rung.answered > 0 || rung.unanswered < MAX_UNANSWERED);
+        // A size that allows no new input, as below a count's lower bound, does not hold up the next.
+        let is_passed =
+            |below: &Rung| below.answered > 0 || below.turns > MAX_UNANSWERED as usize && below.unanswered == 0;
+        let is_open = below.is_none_or(is_passed) && (rung.answered > 0 || rung.unanswered < MAX_UNANSWERED);
         let guess = below.and_then(|below| below.account.mean_time()).unwrap_or_default() * GROWTH;
         let guess = if rung.cap.is_none() { guess.max(LIKELY_FULL_SIZE_TIME) } else { guess };
-        rung.account.due_at(guess).filter(|_| is_open)
+        let own = rung.account.due_at(guess).filter(|_| is_open)?;
+        if rung.turns > 0 {
+            return Some(own);
+        }
+        // The first climb is paid for by all sizes together, so that a slow program reaches the full size too.
+        let spent: Duration = self.rungs.iter().filter_map(|rung| rung.account.mean_time()).sum();
+        let share = FULL_SIZE_SHARE + SIZE_SHARES.iter().map(|&(_, share)| share).sum::<f64>();
+        Some(own.min((spent + guess / 2).div_f64(share)))
     }
 
     /// Every second shape of a rung is the best that is waiting.
@@ -118,6 +127,18 @@ mod tests {
             sizes.note(ranking, &shape(seed), Some(answer));
         }
         assert_eq!(sizes.next_shape(ranking + 1, &mut Pool::default(), &mut Key::new("tests").stream(0)).seed, 2);
+    }
+
+    #[test]
+    fn a_program_that_is_slow_to_start_reaches_the_full_size_in_time() {
+        let (mut sizes, random) = (Sizes::new(200_000), &mut Key::new("tests").stream(0));
+        for rung in 0..SIZE_SHARES.len() {
+            let shape = sizes.next_shape(rung, &mut Pool::default(), random);
+            sizes.rungs[rung].account.begin();
+            sizes.rungs[rung].account.end(Duration::from_millis(200), true);
+            sizes.note(rung, &shape, Some(1.0));
+            assert!(sizes.due_at(rung + 1).unwrap() < Duration::from_secs(4), "{rung}");
+        }
     }
 
     #[test]

@@ -98,6 +98,9 @@ fn a_checker_with_a_remark_is_still_tried_in_both_orders() {
         let reads = "import sys\ntry:\n    jury, found = (int(open(path).read()) for path in sys.argv[2:])\nexcept ValueError:\n    sys.exit(1)\n";
         folder.write("p/checker.py", format!("{reads}print('value', found)\nsys.exit(found < jury)"));
         folder.write("low.py", "print(2 * int(input()) - 1)");
-        folder.run("stress p low.py --seed 1 --shrink-budget 0").exits(2).says("with the output and the answer swapped");
+        folder
+            .run("stress p low.py --seed 1 --shrink-budget 0")
+            .exits(2)
+            .says("with the output and the answer swapped");
     }
 }

@@ -33,6 +33,12 @@ fn an_overflow_that_leaves_the_answer_right_is_harmless_but_a_wild_index_is_not(
             in_c(r#"int n = next(); volatile int hash = 7654321; hash = hash * hash; printf("%d", n);"#),
         );
         folder.run("stress hash.c --cases 4").exits(0);
+        let wraps = "volatile long long h = 7; for (int i = 0; i < 99; i++)\nh = h * 131 + i;\n";
+        let alone = Folder::new();
+        alone.write("input.spec", SMALL_ARRAY).write("a.c", in_c(&format!("{wraps}puts(\"Yes\");")));
+        alone.run("stress a.c --cases 4").exits(0);
+        alone.write("a.c", in_c(&format!("{wraps}int a[1] = {{0}}; printf(\"%d\", a[next()] & 0);")));
+        alone.run("stress a.c --cases 4 --shrink-budget 0").exits(1).says("an index out of bounds");
         folder.write(
             "index.cpp",
             "#include <bits/stdc++.h>\nint main() { int n; std::cin >> n; std::vector<int> a(n); a.reserve(99);\n\
