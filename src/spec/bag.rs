@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::column::Leaf;
 use super::expr::Int;
 use super::model::{Property, RuleId, Test};
 use super::state::State;
-use super::tree::Leaf;
 
 /// One value, or the members of a pair.
 pub type Item = Vec<Leaf>;

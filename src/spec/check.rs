@@ -8,6 +8,7 @@ use super::column::Cell;
 use super::expr::Int;
 use super::interval::Interval;
 use super::model::{GraphKind, NameId, Node, Property, RuleId, Step, Test};
+use super::shapes::leader;
 use super::state::State;
 use super::{bag, convex, shapes};
 
@@ -190,16 +191,6 @@ fn is_tree(edges: impl ExactSizeIterator<Item = [Int; 2]>, low: Int) -> bool {
         found += usize::from(*degree == 1);
         true
     })
-}
-
-/// Returns the representative of the vertex's set in a union-find forest, and shortens the path to it.
-pub fn leader(leaders: &mut [u32], vertex: u32) -> u32 {
-    let mut vertex = vertex as usize;
-    while leaders[vertex] as usize != vertex {
-        leaders[vertex] = leaders[leaders[vertex] as usize];
-        vertex = leaders[vertex] as usize;
-    }
-    vertex as u32
 }
 
 fn has_cycle(edges: &[[Int; 2]]) -> bool {

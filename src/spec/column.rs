@@ -10,6 +10,13 @@ pub struct Cell {
     pub start: usize,
 }
 
+/// Holds a value apart from the text that it stood in.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Leaf {
+    Number(Int),
+    Word(Vec<u8>),
+}
+
 /// Stores numbers in four bytes each, and switches to sixteen when one does not fit.
 #[derive(Clone)]
 pub enum Numbers {

@@ -18,6 +18,7 @@ mod interval;
 mod meaning;
 mod model;
 mod outline;
+mod position_index;
 mod positions;
 mod read;
 mod shapes;
@@ -28,13 +29,13 @@ mod syntax;
 pub mod tests;
 mod tree;
 
-pub use check::leader;
 pub use expr::Int;
 pub use generate::{Dictionary, Drawn, Family, Hints, mixed};
 pub use input_spec::InputSpec;
 pub use interval::Interval;
 pub use model::Spec;
 pub use read::parse_number;
+pub use shapes::leader;
 pub use syntax::{GUESS_MARK, spelled_exactly};
 pub use tree::ValueTree;
 

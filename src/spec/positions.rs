@@ -1,40 +1,12 @@
 //! Evaluates what a rule says about a single position, such as `a[x]`, `row[x][y]` and `subtree(x)`.
 
-use std::cell::RefCell;
-
 use itertools::Itertools;
 
 use super::column::Cell;
 use super::expr::{Int, NameId, Part, Pick};
 use super::model::{GraphKind, Property};
+use super::position_index::Subtrees;
 use super::state::State;
-
-pub struct Positions {
-    /// For each picked name, this holds how many values it had at the start of each of its rows. A plain array is the
-    /// last row.
-    rows: Vec<Vec<usize>>,
-    /// For the first name of each tree, this caches the sizes of the subtrees.
-    subtrees: RefCell<Vec<Subtrees>>,
-}
-
-#[derive(Clone, Default)]
-struct Subtrees {
-    /// This is the serial number of the run that read the tree.
-    serial: u64,
-    lowest: Int,
-    sizes: Vec<u32>,
-}
-
-impl Positions {
-    pub fn new(names: usize) -> Self {
-        Self { rows: vec![Vec::new(); names], subtrees: vec![Subtrees::default(); names].into() }
-    }
-
-    pub fn begin_row(&mut self, name: NameId, row: usize, values: usize) {
-        self.rows[name].truncate(row);
-        self.rows[name].resize(row + 1, values);
-    }
-}
 
 impl State<'_> {
     pub(super) fn pick(&self, pick: &Pick) -> Int {

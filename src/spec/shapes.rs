@@ -4,12 +4,21 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::check::leader;
 use super::expr::Int;
 use super::interval::Interval;
 
 /// The row that breaks a rule, and why. The row is past the last if the list as a whole is at fault.
 pub type Fault = Option<(usize, &'static str)>;
+
+/// Returns the representative of the vertex's set in a union-find forest, and shortens the path to it.
+pub fn leader(leaders: &mut [u32], vertex: u32) -> u32 {
+    let mut vertex = vertex as usize;
+    while leaders[vertex] as usize != vertex {
+        leaders[vertex] = leaders[leaders[vertex] as usize];
+        vertex = leaders[vertex] as usize;
+    }
+    vertex as u32
+}
 
 pub fn of_parents(parents: &[Int], first: Int, is_forest: bool) -> Fault {
     let (mut leaders, mut roots) = (Vec::from_iter(0..parents.len() as u32), usize::from(first == 2));

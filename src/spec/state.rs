@@ -7,7 +7,7 @@ use super::column::{Cell, Cells, Column};
 use super::expr::{Expr, HUGE, Int, Op, is_prime};
 use super::interval::Interval;
 use super::model::{BlockId, Kind, NameId, Piece, RuleId, Spec, Test};
-use super::positions::Positions;
+use super::position_index::PositionIndex;
 
 /// A run is one pass through all the repetitions of a block.
 #[derive(Clone, Copy, Default)]
@@ -24,7 +24,7 @@ pub struct State<'a> {
     pub text: Cow<'a, [u8]>,
     pub latest: Vec<Cell>,
     pub(super) kept: Vec<Cells>,
-    pub(super) positions: Positions,
+    pub(super) positions: PositionIndex,
     /// For each name, this is the range that its invariant bounds allow in the current run of its block.
     allowed: Vec<Interval>,
     pub runs: Vec<Run>,
@@ -51,7 +51,7 @@ impl<'a> State<'a> {
             totals: (0..names).filter(|&name| spec.names[name].is_total()).collect(),
             saved: Vec::new(),
             displaced: vec![0; names],
-            positions: Positions::new(names),
+            positions: PositionIndex::new(names),
         }
     }
 

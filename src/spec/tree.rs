@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+pub use super::column::Leaf;
 use super::expr::Int;
 use super::model::{BlockId, Kind, NameId, ROOT, Repeat, Spec};
 use super::read::{EventKind, parse_number};
@@ -21,12 +22,6 @@ pub enum Slot {
 
 /// A slot, and a position in each repeating block around it, the outermost first.
 pub type Place = (Slot, Vec<usize>);
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Leaf {
-    Number(Int),
-    Word(Vec<u8>),
-}
 
 /// A tree need not be valid or complete. Writing it back mends what is out of range, and draws what is missing.
 #[derive(Clone, Debug, Default)]

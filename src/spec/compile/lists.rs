@@ -3,24 +3,12 @@
 use itertools::Itertools;
 
 use super::context::{Compiler, Context, ScopedRule};
-use super::rules::{Part, parts, require_unguarded};
+use super::rules::{Part, degree_call, parts, require_unguarded};
 use super::terms::{covers_one_value, misused};
 use crate::spec::error::{Checked, Span};
 use crate::spec::expr::{self, Expr, HUGE, Int, Op, Pick};
 use crate::spec::model::{BlockId, GraphKind, Location, NameId, Property, Test};
 use crate::spec::syntax::{Ast, Form};
-
-#[rustfmt::skip]
-pub const LISTS: [&str; 13] = [
-    "distinct", "sorted", "permutation", "tree", "connected", "acyclic", "simple", "forest", "path", "bipartite", "disjoint",
-    "convex", "symmetric",
-];
-
-/// If this is a call of `degree` or `frequency`, returns its name and its arguments.
-pub fn degree_call(ast: &Ast) -> Option<(String, &[Ast])> {
-    let Form::Call(function, arguments) = &ast.form else { return None };
-    Some((function.to_lowercase(), &arguments[..])).filter(|(name, _)| ["degree", "frequency"].contains(&&**name))
-}
 
 /// Splits a sum such as `r - 1` into its first operand and the whole number that is added to it.
 fn shifted(ast: &Ast) -> (&Ast, Int) {

@@ -3,12 +3,16 @@
 use itertools::Itertools;
 
 use super::context::{Compiler, Context, ScopedRule};
-use super::lists::{LISTS, degree_call};
 use crate::spec::error::{Checked, Span};
 use crate::spec::expr::{Expr, HUGE, Int, Op};
 use crate::spec::model::{BlockId, InvariantBound, Kind, Location, Node, Piece, ROOT, Repeat, Rule, Test};
 use crate::spec::syntax::{Ast, Form, StatementKind, WrittenPiece};
 
+#[rustfmt::skip]
+const LISTS: [&str; 13] = [
+    "distinct", "sorted", "permutation", "tree", "connected", "acyclic", "simple", "forest", "path", "bipartite", "disjoint",
+    "convex", "symmetric",
+];
 const MAX_RULES: usize = 1_000;
 const MAX_PLACES: i128 = 18;
 
@@ -49,6 +53,12 @@ pub(super) fn parts<'a>(rule: &ScopedRule<'a>) -> Vec<(&'a Ast, Part<'a>)> {
         _ => Part::Condition,
     };
     whole.conjuncts().into_iter().map(|ast| (ast, part(ast))).collect()
+}
+
+/// If this is a call of `degree` or `frequency`, returns its name and its arguments.
+pub fn degree_call(ast: &Ast) -> Option<(String, &[Ast])> {
+    let Form::Call(function, arguments) = &ast.form else { return None };
+    Some((function.to_lowercase(), &arguments[..])).filter(|(name, _)| ["degree", "frequency"].contains(&&**name))
 }
 
 /// Returns whether the rule is free of conditions. An `if` with layout lines does not count, since it is a block.

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::batch::Batch;
-use super::held::Asked;
 use crate::spec::bounds::Bounds;
 use crate::spec::expr::{Expr, Int, Op};
 use crate::spec::model::{BlockId, Kind, NameId, Property, RuleId, Spec};
@@ -22,6 +21,18 @@ pub enum Role {
     Count,
     /// The name counts tests, which are repeated blocks that have counts of their own.
     Tests,
+}
+
+/// Records that a name is asked about by a rule such as `b in a - b`.
+#[derive(Clone, Copy)]
+pub struct Asked {
+    pub rule: RuleId,
+    pub is_absent: bool,
+    pub exempt: Option<Int>,
+    /// This is the name's place in its pair.
+    pub column: usize,
+    pub is_first: bool,
+    pub is_last: bool,
 }
 
 #[derive(Default)]

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::numbers::distinct_rising;
+pub use super::tree_shapes::Tree;
 use crate::spec::bounds::Interval;
 use crate::spec::column::Numbers;
 use crate::spec::expr::Int;
@@ -22,19 +23,6 @@ pub struct GraphRules {
     pub has_no_loops: bool,
     /// `Some(true)` requires the lower vertex first in each edge, and `Some(false)` the higher one.
     pub rises: Option<bool>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Tree {
-    Path,
-    Star,
-    Caterpillar,
-    Broom,
-    Binary,
-    Spider,
-    Deep,
-    Random,
-    Comb,
 }
 
 /// Selects how the edges that are not part of the spanning tree are drawn.

@@ -4,64 +4,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::swarm::SwarmChooser;
 use super::writer::Cursor;
-use crate::spec::bag::{Bag, Group, Item};
+use crate::spec::bag::Group;
 use crate::spec::bounds::Interval;
 use crate::spec::expr::{Int, NameId};
-use crate::spec::model::RuleId;
 use crate::spec::state::State;
 use crate::spec::tree::Leaf;
-use crate::support::random::Random;
 
 /// This tells the order of removal apart from the other choices that are fixed for a name.
 const ORDER: usize = 30;
-/// An item that returns to the bag is one of the latest changes.
-const RECENT: usize = 8;
-
-/// Records that a name is asked about by a rule such as `b in a - b`.
-#[derive(Clone, Copy)]
-pub struct Asked {
-    pub rule: RuleId,
-    pub is_absent: bool,
-    pub exempt: Option<Int>,
-    /// This is the name's place in its pair.
-    pub column: usize,
-    pub is_first: bool,
-    pub is_last: bool,
-}
-
-#[derive(Default)]
-pub struct Pool {
-    pub bag: Bag,
-    /// The first name of a pair picks the item, and the second follows.
-    picked: Option<Item>,
-    /// The search for an absent number goes on from here, so that filling a range takes linear time.
-    sweep: Int,
-}
-
-impl Pool {
-    /// Picks the oldest item for order 0, the newest for order 1, and otherwise any.
-    fn present(&mut self, order: usize, random: &mut Random) -> Option<Item> {
-        loop {
-            let last = self.bag.arrivals.len().checked_sub(1)?;
-            let index = [0, last].get(order).copied().unwrap_or_else(|| random.below(last + 1));
-            if self.bag.holds(&self.bag.arrivals[index]) {
-                return Some(self.bag.arrivals[index].clone());
-            }
-            if index == 0 {
-                self.bag.arrivals.pop_front()
-            } else {
-                self.bag.arrivals.swap_remove_back(index)
-            };
-        }
-    }
-
-    fn gone(&self, random: &mut Random) -> Option<Item> {
-        let mut recent = self.bag.changes.iter().rev().take(RECENT).skip(random.below(2));
-        recent
-            .find(|change| change.group == Group::Leaving && !self.bag.holds(&change.item))
-            .map(|change| change.item.clone())
-    }
-}
 
 impl SwarmChooser<'_> {
     /// Returns `Err` with the value if a bag supplies it, and `Err(None)` if a bag is empty that must not be.

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::graphs::{GraphRules, Tree, labelled, parent, shapes};
 use crate::spec::bounds::Interval;
-use crate::spec::check::leader;
 use crate::spec::column::Numbers;
 use crate::spec::expr::Int;
+use crate::spec::shapes::leader;
 use crate::support::random::Random;
 
 /// The last edges of a tight graph may not fit, so it is built up to this many times.

@@ -4,10 +4,10 @@
 //! bottom makes a star.
 
 use super::family::Family;
-use super::graphs::Tree;
 use super::hash::mixed;
 use super::string_shapes::StringShape;
 use super::terrain::{Position, Terrain};
+use super::tree_shapes::Tree;
 use crate::spec::bounds::Interval;
 use crate::spec::expr::{Int, Op, is_prime};
 use crate::support::random::Random;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::pins;
+use super::letters;
 use crate::spec::bounds::{Bounds, Narrower};
 use crate::spec::column::Cell;
 use crate::spec::error::Span;
@@ -211,7 +211,7 @@ impl<'a, C: Choices> Writer<'a, C> {
             self.cursor.state.record(name, cell);
             if C::RETRIES > 0
                 && own.is_word()
-                && let Some(word) = pins::mended_word(&mut self.cursor.state, name, step, self.cursor.work)
+                && let Some(word) = letters::mended_word(&mut self.cursor.state, name, step, self.cursor.work)
             {
                 self.cursor.state.undo_record(name);
                 self.cursor.state.text.to_mut()[cell.start..].copy_from_slice(&word);

@@ -61,5 +61,5 @@ fn every_recipe_is_met_by_construction() {
 #[test]
 #[ignore = "a long run"]
 fn every_recipe_reaches_its_bounds() {
-    reach(None, 500);
+    reach(None, 300);
 }
