@@ -6,8 +6,9 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::{Console, Exit};
+use crate::commands::draft;
 use crate::model::Result;
-use crate::spec::{FILE_NAME, Family, InputSpec};
+use crate::spec::Family;
 use crate::support::progress::status;
 use crate::support::random::{Key, fresh_seed};
 use crate::support::text::counted;
@@ -22,11 +23,11 @@ const MAX_BYTES: usize = 64 << 20;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  gridstress show                                      five small inputs of input.spec
+  gridstress show                                      five small inputs of input.spec or statement.*
   gridstress show tree.spec --cases 1 --max-size 1000 > case.in")]
 pub struct Args {
-    /// A spec, or the folder that holds input.spec
-    #[arg(value_name = "SPEC", default_value = FILE_NAME)]
+    /// A spec, a statement, or the folder that holds one
+    #[arg(value_name = "SPEC", default_value = ".")]
     path: PathBuf,
     /// How many inputs to print
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
@@ -40,8 +41,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let path = if args.path.is_dir() { args.path.join(FILE_NAME) } else { args.path };
-    let spec = InputSpec::read(&path, &path.display().to_string())?;
+    let spec = draft::spec_at(&args.path)?;
     let (seed, wanted) = (args.seed.map_or_else(fresh_seed, Ok)?, usize::from(args.cases));
     let draw = |index: usize| {
         // A single input is likely wanted for its size.

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::infer::draft;
 use crate::load::{self, Recipe};
 use crate::model::{Case, Result};
+use crate::spec::{FILE_NAME, InputSpec};
 use crate::statement::{Statement, is_statement};
 use crate::support::files;
 
@@ -47,6 +48,18 @@ pub fn run(paths: &[PathBuf], validator: Option<PathBuf>, includes: Vec<PathBuf>
     let cases: Vec<Case> = inputs.iter().map(|path| problem.read_case(path)).try_collect()?;
     let is_built_in = || Err(usage!("{} is built in, and needs no spec", problem.label));
     problem.inputs.draft_spec(&cases).unwrap_or_else(is_built_in)
+}
+
+/// Opens a spec, or reads one from a statement. Of a folder it takes `input.spec`, or else the statement.
+pub fn spec_at(path: &Path) -> Result<InputSpec> {
+    let written = if path == Path::new(".") { FILE_NAME.into() } else { path.join(FILE_NAME) };
+    let statement = || load::statement::find_in(path).filter(|_| !written.exists());
+    let path = if path.is_dir() { statement().unwrap_or(written.clone()) } else { path.to_owned() };
+    if is_statement(&path) {
+        InputSpec::parse(&format!("the spec read from {}", path.display()), &from_statement(&path, &[])?)
+    } else {
+        InputSpec::read(&path, &path.display().to_string())
+    }
 }
 
 fn texts(inputs: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
