@@ -1,5 +1,6 @@
 //! Looks for bugs that need no reference: undefined behaviour, and state that is kept from one test to the next.
 
+use std::ops::Range;
 use std::time::Instant;
 
 use super::ledger::{Counterexample, FoundIn};
@@ -20,8 +21,8 @@ const RANDOM_CASES: usize = 500;
 const RANDOM_CAP: usize = 40;
 const ISOLATED_CASES: usize = 100;
 const MAX_ISOLATED_BYTES: usize = 4 << 10;
-/// How many extreme inputs are tried at each cap. Small ones come first, since they give the best repros.
-const EXTREMES: [(Option<usize>, usize); 2] = [(Some(4), 24), (None, 16)];
+/// The caps and the ordinals of the extreme inputs. Small ones give the best repros, but time may not last for them all.
+const EXTREMES: [(Option<usize>, Range<usize>); 4] = [(Some(4), 0..6), (None, 0..2), (Some(4), 6..24), (None, 2..16)];
 
 /// Calls `work` with the solver that makes a check of the subject's program. Gives `None` if it cannot be made.
 pub fn with_check<T>(
@@ -65,7 +66,7 @@ impl Checks<'_> {
     /// Runs the first cases, extreme inputs and the largest cases under the sanitizers.
     pub fn undefined_behaviour(&self, sanitized: Subject<'_>) -> Result<Option<Counterexample>> {
         let inputs = if self.extremes.is_some() { self.subject.problem.spec_inputs()? } else { None };
-        let ordinals = EXTREMES.into_iter().flat_map(|(cap, count)| (0..count).map(move |ordinal| (cap, ordinal)));
+        let ordinals = EXTREMES.into_iter().flat_map(|(cap, ordinals)| ordinals.map(move |ordinal| (cap, ordinal)));
         let made = |ordinal: usize, cap: Option<usize>, family: Option<Family>| {
             let (inputs, (seed, max_size)) = inputs.as_ref().zip(self.extremes)?;
             let (random, cap) = (
