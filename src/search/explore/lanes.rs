@@ -119,10 +119,11 @@ impl Lanes {
     fn small(&mut self, random: &mut Random) -> Turn {
         use Family::*;
         let reach = self.sizes.reach().unwrap_or(0).clamp(SMALL_REACH.0, SMALL_REACH.1);
-        let parent = if random.percent(50) { self.pool.pick(random) } else { None };
+        let parent = if random.percent(45) { self.pool.pick(random) } else { None };
         parent.map(|parent| Turn::Mutant(parent, reach)).unwrap_or_else(|| {
             let cap = if random.percent(40) { random.pick(&SMALL_CAPS) } else { random.between(SMALL_REACH.0, reach) };
-            Turn::Fresh(random.pick(&[Tiny, Tiny, Mixed, Mixed, Special, Uniform, Largest]), cap)
+            let family = random.pick(&[Tiny, Mixed, Mixed, Special, Uniform, Largest]);
+            if random.percent(35) { Turn::Plain(cap) } else { Turn::Fresh(family, cap) }
         })
     }
 

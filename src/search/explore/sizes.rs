@@ -82,6 +82,7 @@ impl Sizes {
         rung.new_shapes += 1;
         let plan = match step {
             0 | 3 => Plan::Extreme(2 * round + step / 3),
+            1 if round % 2 == 0 => Plan::Plain,
             1 => Plan::Random(random.pick(&[Family::Tiny, Family::Mixed, Family::Largest, Family::Uniform])),
             2 => Plan::WorstCase(round as u64),
             _ => {

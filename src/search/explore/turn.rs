@@ -13,6 +13,7 @@ pub const FIRST_DIGITS: u32 = 2;
 pub enum Turn {
     Listed(Drawn),
     Fresh(Family, usize),
+    Plain(usize),
     Mutant(Arc<Parent>, usize),
     /// A rung of the ladder with this index, and the names that it raises.
     Values {
@@ -40,6 +41,7 @@ pub enum Plan {
     Extreme(usize),
     WorstCase(u64),
     Random(Family),
+    Plain,
     Stretched(Arc<Parent>),
 }
 
@@ -52,6 +54,7 @@ impl Shape {
                 Some(spec.designed(&spec.opening(ordinal), cap.unwrap_or(usize::MAX), random)?.0)
             }
             Plan::Random(family) => spec.generate(family, cap, random),
+            Plan::Plain => spec.plain(cap, random),
             Plan::Stretched(ref parent) => spec.stretched(&parent.tree, cap, random),
         }
     }
@@ -79,6 +82,7 @@ impl Turn {
             Self::Listed(ref drawn) => Some(drawn.clone()),
             Self::Fresh(Family::Largest, cap) => spec.extreme(usize::MAX, Some(capped(cap)), random),
             Self::Fresh(family, cap) => spec.generate(family, Some(capped(cap)), random),
+            Self::Plain(cap) => spec.plain(Some(capped(cap)), random),
             Self::Mutant(ref parent, cap) => {
                 let mutant =
                     spec.mutant(&parent.tree, Hints { dictionary, answer: parent.answer, cap: capped(cap) }, random);

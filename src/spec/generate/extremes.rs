@@ -1,4 +1,5 @@
-//! Makes inputs in which a name has the same kind of value throughout: at a bound, of one magnitude, or of one letter.
+//! Makes inputs in which a name has the same kind of value throughout: at a bound, small, of one magnitude, or of one
+//! letter.
 
 use itertools::Itertools;
 
@@ -60,6 +61,19 @@ impl InputSpec {
         let fills = (0..self.spec.names.len()).zip((0..self.spec.names.len()).map(fill));
         let fills = fills.filter_map(|(name, fill)| Some((name, fill?))).collect();
         self.filled(Gaps { family: if is_lopsided { Family::Lopsided } else { Family::Largest }, cap, fills }, random)
+    }
+
+    /// Gives an input as a contestant's own generator would: uniformly random, with values about as many as the items.
+    pub fn plain(&self, cap: Option<usize>, random: &mut Random) -> Option<Drawn> {
+        let size = cap.unwrap_or(self.largest_size()) as Int;
+        let mut reach = || Fill::Within(random.pick(&[2, 4, 9, size / 4 + 2, size / 2 + 2, size, 3 * size]));
+        let (shared, names) = (reach(), (0..self.spec.names.len()).filter(|&name| self.is_free_value(name)));
+        let is_single = |name: NameId| self.spec.loops_around(name).next().is_none();
+        // A name that another bounds, as `n` bounds a vertex, has a fitting range already.
+        let fills =
+            names.filter(|&name| self.spec.bounding(name).is_empty() && self.analysis.facts[name].role == Role::Value);
+        let fills = fills.map(|name| (name, if is_single(name) { reach() } else { shared })).collect();
+        self.filled(Gaps { family: Family::Uniform, cap, fills }, random)
     }
 
     /// Lists the names whose values can be large, each with the number of digits of its bound.

@@ -21,6 +21,8 @@ pub enum Fill {
     Ends,
     /// A value of about this magnitude.
     Around(Int),
+    /// Any allowed value that is at most this far from the one nearest to zero.
+    Within(Int),
     /// This step times the value's position.
     Multiples(Int),
     Letter(u8),
@@ -68,7 +70,7 @@ impl<'a> Replay<'a> {
         self.fills.iter().find(|(own, _)| *own == name && attempt == 0 && self.swarm.retry == 0).map(|&(_, fill)| fill)
     }
 
-    fn wanted_number(&mut self, name: NameId, attempt: usize) -> Option<Int> {
+    fn wanted_number(&mut self, name: NameId, attempt: usize, range: Interval) -> Option<Int> {
         if let Some(&Leaf::Number(number)) = self.stored(Slot::Name(name), attempt) {
             return Some(number);
         }
@@ -76,6 +78,10 @@ impl<'a> Replay<'a> {
             Fill::Nearest(number) => number,
             Fill::Ends => self.swarm.random.pick(&[Interval::ALL.low, 0, Interval::ALL.high]),
             Fill::Around(size) => size.signum() * within(Interval::new(size.abs() / 10, size.abs()), self.swarm.random),
+            Fill::Within(reach) => {
+                let middle = range.nearest(0);
+                within(range & Interval::new(middle - reach, middle + reach), self.swarm.random)
+            }
             Fill::Multiples(step) => step * (self.indices[self.spec.block_of(name)] as Int + 1),
             Fill::Letter(_) => return None,
         })
@@ -103,7 +109,9 @@ impl Choices for Replay<'_> {
     }
 
     fn number(&mut self, cursor: &mut Cursor<'_>, name: NameId, attempt: usize) -> Option<Int> {
-        let Some(wanted) = self.wanted_number(name, attempt) else { return self.swarm.number(cursor, name, attempt) };
+        let Some(wanted) = self.wanted_number(name, attempt, cursor.narrower.bounds.ranges[name]) else {
+            return self.swarm.number(cursor, name, attempt);
+        };
         let range = Some(cursor.narrower.range(&cursor.state, name, false)).filter(|range| !range.is_empty())?;
         self.swarm.first_attempt = range.nearest(wanted);
         Some(self.swarm.first_attempt)

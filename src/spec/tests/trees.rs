@@ -21,6 +21,7 @@ fn mutants_and_extremes_of_any_spec_are_valid() {
                 parsed.smaller_mutant(&tree, random),
                 parsed.extreme(ordinal, Some(5), random),
                 parsed.stretched(&tree, Some(9), random),
+                parsed.plain(Some(9), random),
             ];
             for drawn in mutants.into_iter().chain(others.into_iter().flatten()) {
                 assert!(parsed.spec.accepts(&drawn.text), "{text}\n{}", String::from_utf8_lossy(&drawn.text));
