@@ -38,8 +38,8 @@ pub struct Outcome {
     pub is_new: bool,
     /// The problem has answers, but the reference gave none to this input.
     pub is_unanswered: bool,
-    /// The greatest absolute value in the output.
-    pub magnitude: f64,
+    /// The greatest absolute value in the output, divided by the input's length.
+    pub answer_per_byte: f64,
 }
 
 pub struct Lanes {
@@ -72,6 +72,11 @@ impl Lanes {
         let sizes = Sizes::new(spec.largest_size().min(max_size.unwrap_or(usize::MAX)));
         let listed = listed.into_iter().map(Turn::Listed).collect();
         Ok(Self { tiny, small, values, sizes, listed, pool: Pool::default(), ladders: ladders.collect(), buckets })
+    }
+
+    pub fn has_running_turn(&self) -> bool {
+        let of_sizes = self.sizes.rungs.iter().map(|rung| &rung.account);
+        of_sizes.chain([&self.tiny, &self.small, &self.values]).any(Account::is_running)
     }
 
     fn account(&mut self, lane: Lane) -> &mut Account {
@@ -114,14 +119,11 @@ impl Lanes {
     fn small(&mut self, random: &mut Random) -> Turn {
         use Family::*;
         let reach = self.sizes.reach().unwrap_or(0).clamp(SMALL_REACH.0, SMALL_REACH.1);
-        let parent = match random.below(100) {
-            0..10 => self.pool.champion(random),
-            10..55 => self.pool.pick(random),
-            _ => None,
-        };
+        let parent = if random.percent(45) { self.pool.pick(random) } else { None };
         parent.map(|parent| Turn::Mutant(parent, reach)).unwrap_or_else(|| {
             let cap = if random.percent(40) { random.pick(&SMALL_CAPS) } else { random.between(SMALL_REACH.0, reach) };
-            Turn::Fresh(random.pick(&[Tiny, Tiny, Mixed, Mixed, Special, Uniform, Largest]), cap)
+            let family = random.pick(&[Tiny, Mixed, Mixed, Special, Uniform, Largest]);
+            if random.percent(35) { Turn::Plain(cap) } else { Turn::Fresh(family, cap) }
         })
     }
 
@@ -146,8 +148,8 @@ impl Lanes {
                 let quick = QUICK_RUNG + 2 * self.tiny.mean_time().unwrap_or_default();
                 self.ladders[ladder].1.note(rung, !outcome.is_unanswered && outcome.time < quick);
             }
-            (Lane::Size(rung), Turn::Scaled(shape, _)) => {
-                self.sizes.note(rung, shape, (!outcome.is_unanswered).then_some(outcome.magnitude));
+            (Lane::Size(rung), Turn::Scaled(shape, _)) if outcome.is_new => {
+                self.sizes.note(rung, shape, (!outcome.is_unanswered).then_some(outcome.answer_per_byte));
             }
             _ => {}
         }
