@@ -106,7 +106,6 @@ pub fn of(sentences: &[Sentence]) -> Vec<Clause> {
                 (_, "kind") if arguments.len() == 1 => kind = Some(arguments),
                 (_, "perline") => clause.is_repeated = true,
                 (_, "end") => is_head = false,
-                (_, "head") => is_head = true,
                 (Piece::Relation(text), _) => {
                     // In "n integers a_1 ≤ … ≤ a_n", the relation brings in the name.
                     let sequences = bounded_by(text).into_iter().filter(|name| matches!(name, Term::Sequence(_)));

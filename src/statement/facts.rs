@@ -6,7 +6,7 @@ use super::findings::{Findings, Source};
 use super::formula::{Chain, Term};
 use super::lookup::Match;
 use super::scope::{Instance, Scope};
-use super::{relations, strings};
+use super::{comparisons, relations, strings};
 
 /// Reads the fact `function(subject, arguments)`. Returns `None` if it does not fit its subject.
 pub fn read(
@@ -119,7 +119,7 @@ fn about_one(
     let is_list = field.dimensions.len() == 1 && !is_position;
     match function {
         "string" => _ = findings.patterns.entry(found.field).or_default(),
-        "letters" if !is_position => relations::choose(found.field, true, arguments, findings)?,
+        "letters" if !is_position => comparisons::choose(found.field, true, arguments, findings)?,
         "initial" => findings.patterns.get_mut(&found.field)?.initials = strings::letters(arguments)?,
         "noinitial" if is_text => {
             let first = Term::call("at", [whole, Term::Number(1)]);
@@ -131,10 +131,10 @@ fn about_one(
             let typed =
                 |member: &Term| if is_text { strings::word(member).map(Term::Text) } else { Some(member.clone()) };
             let chains = arguments.iter().map(|member| Some(Chain::of([value.clone(), typed(member)?], &['='])));
-            relations::add(chains.collect::<Option<_>>()?, source, findings)?;
+            comparisons::add(chains.collect::<Option<_>>()?, source, findings)?;
         }
         "oneof" if is_text => {
-            relations::choose(found.field, value != whole || field.length.is_some(), arguments, findings)?
+            comparisons::choose(found.field, value != whole || field.length.is_some(), arguments, findings)?
         }
         "oneof" => {
             let numeric = |member: &Term| {
@@ -165,7 +165,7 @@ fn about_one(
         }
         "counts" => {
             let (counts, letters): (Vec<Term>, Vec<Term>) = resolved?.into_iter().tuples::<(_, _)>().unzip();
-            relations::choose(found.field, true, &letters, findings)?;
+            comparisons::choose(found.field, true, &letters, findings)?;
             let length = counts.iter().cloned().reduce(|sum, count| Term::binary('+', sum, count))?;
             let length = length.constant().map_or(length, Term::Number);
             findings.patterns.get_mut(&found.field)?.lengths.get_or_insert([length.clone(), length]);
@@ -191,7 +191,7 @@ fn about_one(
         "increasing" | "nondecreasing" | "decreasing" | "nonincreasing" if is_list => {
             let signs = [("increasing", '<'), ("nondecreasing", '≤'), ("decreasing", '>'), ("nonincreasing", '≥')];
             let sign = signs.iter().find(|(name, _)| *name == function)?.1;
-            relations::add(
+            comparisons::add(
                 vec![Chain::of([Term::call("previous", [whole.clone()]), whole], &[sign])],
                 source,
                 findings,

@@ -42,6 +42,21 @@ impl Chain {
         Self { lists: terms.into_iter().map(|term| vec![term]).collect(), signs: signs.to_vec() }
     }
 
+    /// Returns the chain with `by` in each place of `name`.
+    pub fn replacing(&self, name: &Term, by: &Term) -> Self {
+        fn within(term: &Term, name: &Term, by: &Term) -> Term {
+            match term {
+                Term::Binary(sign, left, right) => Term::binary(*sign, within(left, name, by), within(right, name, by)),
+                Term::Call(function, terms) => {
+                    Term::call(function, terms.iter().map(|term| within(term, name, by)).collect::<Vec<_>>())
+                }
+                _ => if term == name { by } else { term }.clone(),
+            }
+        }
+        let lists = self.lists.iter().map(|list| list.iter().map(|term| within(term, name, by)).collect());
+        Self { lists: lists.collect(), signs: self.signs.clone() }
+    }
+
     /// Returns each two terms of which the first is at most the second.
     pub fn orderings(&self) -> Vec<(&Term, &Term)> {
         let mut pairs = Vec::new();

@@ -13,33 +13,17 @@ use super::sentences::{Origin, Place};
 use super::strings::{self, Pattern};
 use super::subjects::Subjects;
 use super::tagging::Piece;
+use super::topic::{Candidates, Topic};
 use super::{bounds, facts, graphs, hints, relations};
 
 /// These facts are about the layout, or about the sentence itself.
-const CUES: [&str; 21] = [
-    "further",
-    "restated",
-    "conditional",
-    "weakalarm",
-    "vertices",
-    "guarantee",
-    "some",
-    "exactlyone",
-    "line",
-    "lines",
-    "each",
-    "perline",
-    "count",
-    "end",
-    "head",
-    "tests",
-    "overall",
-    "directed",
-    "undirected",
-    "hint",
-    "symbol",
-];
+const CUES: &str = "line lines each perline count end tests symbol vertices guarantee restated further conditional \
+                    weakalarm hint some exactlyone overall directed undirected";
 const ABOUT_STRINGS: [&str; 7] = ["once", "letters", "initial", "noinitial", "balanced", "samelength", "string"];
+
+fn is_cue(function: &str) -> bool {
+    CUES.split_whitespace().any(|cue| cue == function)
+}
 
 pub fn findings(subjects: &Subjects<'_>, columns: &Columns<'_>) -> Findings {
     let layout = subjects.layout;
@@ -89,149 +73,72 @@ struct Reader<'a> {
     graph_facts: Vec<(String, Vec<Term>, Place, Source)>,
 }
 
-/// What the sentence so far has been about.
-#[derive(Default)]
-struct Topic<'a> {
-    names: Vec<Term>,
-    /// A word stands before the names, as in "the degree of v".
-    is_described: bool,
-    noun: Option<&'a str>,
-    /// The fields that an earlier phrase took the noun for.
-    fields: Vec<usize>,
+/// How far a sentence has been read, and what it has said of itself so far.
+struct Cursor<'a> {
+    pieces: &'a [Piece],
+    place: Place,
+    scope: Scope<'a>,
+    source: Source,
+    topic: Topic<'a>,
+    /// It is a promise, of which every word must be understood.
+    is_strict: bool,
+    /// It has gone on to describe the values.
+    is_description: bool,
+    is_conditional: bool,
 }
 
+impl<'a> Cursor<'a> {
+    fn back(&self, steps: usize) -> Option<&'a Piece> {
+        self.pieces.get(self.place.1.checked_sub(steps)?)
+    }
+
+    fn follows(&self, fact: &str) -> bool {
+        self.back(1).is_some_and(|piece| piece.is_fact(fact))
+    }
+
+    fn only_describes(&self) -> bool {
+        self.is_description && !self.is_strict
+    }
+}
+
+/// Each method that reads a piece returns `None` if the piece is not understood.
 impl<'a> Reader<'a> {
     fn sentence(&mut self, number: usize) {
-        let sentence = &self.subjects.sentences[number];
-        let (pieces, mut is_strict) = (&sentence.pieces, sentence.origin == Origin::Constraint);
-        let indices = regex!(r"_\{?([a-z])\b|\b([a-z])\$?-?th\b")
-            .captures_iter(&sentence.text)
-            .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str().to_owned()));
-        let is_overall = pieces.iter().any(|piece| piece.is_fact("overall"));
-        let mut scope = Scope {
-            layout: self.subjects.layout,
-            clause: None,
-            kinds: Vec::new(),
-            subject: Vec::new(),
-            is_overall,
-            indices: indices.collect(),
+        let (sentence, layout) = (&self.subjects.sentences[number], self.subjects.layout);
+        let indices = regex!(r"_\{?([a-z])\b|\b([a-z])\$?-?th\b").captures_iter(&sentence.text);
+        let indices = indices.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str().to_owned())).collect();
+        let is_overall = sentence.pieces.iter().any(|piece| piece.is_fact("overall"));
+        let mut at = Cursor {
+            pieces: &sentence.pieces,
+            place: (number, 0),
+            scope: Scope { layout, clause: None, kinds: Vec::new(), subject: Vec::new(), is_overall, indices },
+            source: Source::Sentence(number),
+            topic: Topic::default(),
+            is_strict: sentence.origin == Origin::Constraint,
+            is_description: false,
+            is_conditional: false,
         };
-        let (mut topic, mut is_read, rules_before) = (Topic::default(), true, self.findings.rules.len());
-        let (mut is_description, mut is_conditional) = (false, false);
-        for (place, piece) in pieces.iter().enumerate() {
-            is_description = piece.is_fact("end") || is_description && !piece.is_fact("line") && !piece.is_fact("head");
-            is_conditional |= piece.is_fact("conditional");
-            scope.clause = self.subjects.clause_at((number, place));
-            let is_hint = sentence.origin == Origin::Story || place > 0 && pieces[place - 1].is_fact("hint");
-            let source = if is_hint { Source::Hint(number) } else { Source::Sentence(number) };
-            let (function, arguments) = piece.call().unwrap_or_default();
-            is_strict |= piece.is_fact("guarantee");
-            let follows = |fact: &str| place > 0 && pieces[place - 1].is_fact(fact);
-            let length = match piece {
-                Piece::Fact(_) if function == "count" => arguments.first().cloned(),
-                Piece::Fact(text) => {
-                    text.strip_prefix("len(it)=").and_then(formula::terms).and_then(|mut terms| terms.pop())
-                }
-                _ => None,
-            };
+        let (mut is_read, rules_before) = (true, self.findings.rules.len());
+        for (place, piece) in sentence.pieces.iter().enumerate() {
+            (at.place, at.scope.clause) = ((number, place), self.subjects.clause_at((number, place)));
+            let is_hint = sentence.origin == Origin::Story || at.follows("hint");
+            at.source = if is_hint { Source::Hint(number) } else { Source::Sentence(number) };
+            at.is_strict |= piece.is_fact("guarantee");
+            at.is_description = piece.is_fact("end") || at.is_description && !piece.is_fact("line");
+            at.is_conditional |= piece.is_fact("conditional");
             let outcome = match piece {
-                _ if length.is_some_and(|name| self.names_length(&name, (number, place), &scope)) => Some(()),
-                Piece::Word(word) => {
-                    let is_noun = follows("about");
-                    topic = if is_noun {
-                        Topic { noun: Some(word), ..Topic::default() }
-                    } else {
-                        Topic { names: Vec::new(), ..topic }
-                    };
-                    (!is_strict || is_noun).then_some(())
-                }
-                Piece::Terms(text) => {
-                    let terms = formula::terms(text).unwrap_or_default();
-                    let is_known = |term: &Term| match term {
-                        Term::List(names) => names.iter().all(|name| !scope.matches(name).is_empty()),
-                        _ => !scope.matches(term).is_empty(),
-                    };
-                    let names = terms
-                        .iter()
-                        .filter(|term| is_known(term) || !is_name(term) && term.constant().is_none() && is_strict)
-                        .cloned()
-                        .collect_vec();
-                    let is_whole = !terms.is_empty() && terms.iter().all(|term| names.contains(term) || is_name(term));
-                    // A name that the layout lacks must not hand its phrases on to another.
-                    let is_listed = |name: &Term| {
-                        self.subjects.clauses.iter().flat_map(|clause| &clause.lists).any(|(names, is_head)| {
-                            *is_head && names.contains(name) && !matches!(name.bare(), Some("i" | "j"))
-                        })
-                    };
-                    topic.names = if names.is_empty()
-                        && terms.iter().any(|name| is_name(name) && (is_strict || is_listed(name)))
-                    {
-                        terms
-                    } else {
-                        names
-                    };
-                    topic.is_described = place > 0 && matches!(pieces[place - 1], Piece::Word(_));
-                    (!is_strict || is_whole).then_some(())
-                }
-                Piece::Set(_) => (!is_strict).then_some(()),
-                Piece::Relation(text) if is_hint => self.story_bounds(text, &scope, &source).or(Some(())),
-                Piece::Relation(text) if follows("some") || follows("exactlyone") => {
-                    let sign = if follows("some") { '≥' } else { '=' };
-                    formula::chain(text)
-                        .and_then(|chain| relations::counted(&chain, sign, &scope, &source, &mut self.findings))
-                }
-                Piece::Relation(_) if follows("if") => Some(()),
-                Piece::Relation(text) if place > 1 && pieces[place - 2].is_fact("if") => {
-                    self.conditional(&pieces[place - 1], text, &scope, &source)
-                }
-                // What follows a condition in words holds only then. Bounds on both sides are still bounds.
-                Piece::Relation(text) if is_conditional && text.matches(formula::SIGNS).count() < 2 => None,
-                Piece::Fact(_) if function == "if" => {
-                    matches!(pieces.get(place + 2), Some(Piece::Relation(_))).then_some(())
-                }
-                Piece::Fact(_) if function == "weakalarm" || function == "conditional" => {
-                    (is_description && !is_strict).then_some(())
-                }
-                // In a description, an equation that is not about the input defines something.
-                Piece::Relation(text) => self
-                    .relation(text, &scope, &source)
-                    .or((is_description && !is_strict && text.contains('=')).then_some(())),
-                Piece::Fact(_) if is_description && !is_strict && function == "oneof" && arguments.len() == 2 => {
+                Piece::Word(word) if at.follows("about") => {
+                    at.topic = Topic { noun: Some(word), ..Topic::default() };
                     Some(())
                 }
-                Piece::Fact(_)
-                    if is_description && !is_strict && function == "kind" && scope.layout.kinds().is_empty() =>
-                {
-                    Some(())
+                Piece::Word(_) => {
+                    at.topic.names.clear();
+                    (!at.is_strict).then_some(())
                 }
-                Piece::Fact(_) if function == "closing" || function == "eof" => {
-                    matches!(scope.layout.tests, Some((Tests::Until(_), _))).then_some(())
-                }
-                Piece::Fact(_) if function == "about" => {
-                    topic = Topic::default();
-                    Some(())
-                }
-                Piece::Fact(_) if function == "kind" || function == "format" => {
-                    let named = &arguments[..if function == "kind" { arguments.len() } else { 1 }];
-                    scope.kinds = named.iter().filter_map(strings::word).collect();
-                    let known = scope.layout.kinds();
-                    (scope.kinds.iter().all(|kind| known.contains(kind)) || function == "format" && !is_strict)
-                        .then_some(())
-                }
-                Piece::Fact(_) if CUES.contains(&&*function) && arguments.len() < 2 || function == "symbol" => {
-                    if ["line", "lines", "each", "end"].contains(&&*function) {
-                        topic = Topic::default();
-                    }
-                    Some(())
-                }
-                Piece::Fact(_) if graphs::FACTS.contains(&&*function) => {
-                    self.graph_facts.push((function, arguments, (number, place), source));
-                    Some(())
-                }
-                Piece::Fact(_) if is_hint => {
-                    hints::read(&function, &arguments, &scope, self.columns, number, &mut self.findings)
-                }
-                Piece::Fact(text) => self.fact(text, (number, place), &mut topic, &scope, &source),
+                Piece::Set(_) => (!at.is_strict).then_some(()),
+                Piece::Terms(text) => self.terms(text, &mut at),
+                Piece::Relation(text) => self.relation(text, &at),
+                Piece::Fact(text) => self.fact(text, piece.call().unwrap_or_default(), &mut at),
             };
             is_read &= outcome.is_some();
         }
@@ -247,8 +154,7 @@ impl<'a> Reader<'a> {
     fn forgive_restatements(&mut self) {
         let says_something = |piece: &Piece| {
             matches!(piece, Piece::Relation(_))
-                || matches!(piece, Piece::Fact(_))
-                    && piece.call().is_none_or(|(function, _)| !CUES.contains(&&*function))
+                || matches!(piece, Piece::Fact(_)) && piece.call().is_none_or(|(function, _)| !is_cue(&function))
         };
         let sentences = self.subjects.sentences;
         for second in (1..sentences.len())
@@ -266,12 +172,92 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn relation(&mut self, text: &str, scope: &Scope<'_>, source: &Source) -> Option<()> {
-        let measured = |chain: Chain, (name, string): &(Term, usize)| {
-            replaced(&chain, name, &Term::call("len", [Term::Field(*string)]))
+    /// Makes the names that the layout has the topic of the sentence.
+    fn terms(&self, text: &str, at: &mut Cursor<'a>) -> Option<()> {
+        let terms = formula::terms(text).unwrap_or_default();
+        let is_known = |term: &&Term| match term {
+            Term::List(names) if names.iter().all(|name| !at.scope.matches(name).is_empty()) => true,
+            _ => !at.scope.matches(term).is_empty() || at.is_strict && !is_name(term) && term.constant().is_none(),
         };
-        let chains = formula::alternatives(text)?.into_iter().map(|chain| self.lengths.iter().fold(chain, measured));
-        relations::read(&chains.collect_vec(), scope, source, &mut self.findings)
+        let names = terms.iter().filter(is_known).cloned().collect_vec();
+        let is_whole = !terms.is_empty() && terms.iter().all(|term| names.contains(term) || is_name(term));
+        // A name that the layout lacks must not hand its phrases on to another.
+        let lists = || self.subjects.clauses.iter().flat_map(|clause| &clause.lists);
+        let is_listed = |name: &Term| lists().any(|(names, is_head)| *is_head && names.contains(name));
+        let is_missing =
+            |name: &Term| is_name(name) && (at.is_strict || is_listed(name) && !matches!(name.bare(), Some("i" | "j")));
+        at.topic.names = if names.is_empty() && terms.iter().any(is_missing) { terms } else { names };
+        at.topic.is_described = matches!(at.back(1), Some(Piece::Word(_)));
+        (!at.is_strict || is_whole).then_some(())
+    }
+
+    fn relation(&mut self, text: &str, at: &Cursor<'a>) -> Option<()> {
+        let Cursor { scope, source, .. } = at;
+        match (at.back(2), at.back(1)) {
+            _ if matches!(source, Source::Hint(_)) => self.story_bounds(text, scope, source).or(Some(())),
+            _ if at.follows("if") => Some(()),
+            _ if at.follows("some") => {
+                relations::counted(&formula::chain(text)?, '≥', scope, source, &mut self.findings)
+            }
+            _ if at.follows("exactlyone") => {
+                relations::counted(&formula::chain(text)?, '=', scope, source, &mut self.findings)
+            }
+            (Some(cue), Some(Piece::Relation(condition))) if cue.is_fact("if") => relations::conditional(
+                &formula::chain(condition)?,
+                &formula::chain(text)?,
+                scope,
+                source,
+                &mut self.findings,
+            ),
+            // What follows a condition in words holds only then. Bounds on both sides are still bounds.
+            _ if at.is_conditional && text.matches(formula::SIGNS).count() < 2 => None,
+            _ => {
+                let measured = |chain: Chain, (name, string): &(Term, usize)| {
+                    chain.replacing(name, &Term::call("len", [Term::Field(*string)]))
+                };
+                let with_lengths = |chains: Vec<Chain>| {
+                    chains.into_iter().map(|chain| self.lengths.iter().fold(chain, measured)).collect_vec()
+                };
+                let chains = formula::alternatives(text).map(with_lengths);
+                // In a description, an equation that is not about the input defines something.
+                let defines = at.only_describes() && text.contains('=');
+                chains
+                    .and_then(|chains| relations::read(&chains, scope, source, &mut self.findings))
+                    .or(defines.then_some(()))
+            }
+        }
+    }
+
+    fn fact(&mut self, text: &str, (function, arguments): (String, Vec<Term>), at: &mut Cursor<'a>) -> Option<()> {
+        let length = match text.strip_prefix("len(it)=") {
+            Some(length) => formula::terms(length).and_then(|mut terms| terms.pop()),
+            None => arguments.first().filter(|_| function == "count").cloned(),
+        };
+        let kinds = at.scope.layout.kinds();
+        match &*function {
+            _ if length.is_some_and(|name| self.names_length(&name, at.place, &at.scope)) => {}
+            "if" => matches!(at.pieces.get(at.place.1 + 2), Some(Piece::Relation(_))).then_some(())?,
+            "weakalarm" | "conditional" => at.only_describes().then_some(())?,
+            "closing" | "eof" => matches!(at.scope.layout.tests, Some((Tests::Until(_), _))).then_some(())?,
+            "oneof" if at.only_describes() && arguments.len() == 2 => {}
+            "kind" if at.only_describes() && kinds.is_empty() => {}
+            "kind" | "format" => {
+                let named = arguments.iter().take(if function == "kind" { arguments.len() } else { 1 });
+                at.scope.kinds = named.filter_map(strings::word).collect();
+                (at.scope.kinds.iter().all(|kind| kinds.contains(kind)) || function == "format" && !at.is_strict)
+                    .then_some(())?;
+            }
+            "about" | "line" | "lines" | "each" | "end" => at.topic = Topic::default(),
+            _ if is_cue(&function) => {}
+            _ if graphs::FACTS.contains(&&*function) => {
+                self.graph_facts.push((function, arguments, at.place, at.source.clone()))
+            }
+            _ if matches!(at.source, Source::Hint(_)) => {
+                hints::read(&function, &arguments, &at.scope, self.columns, at.place.0, &mut self.findings)?
+            }
+            _ => self.predicate(text, at.place, &mut at.topic, &at.scope, &at.source)?,
+        }
+        Some(())
     }
 
     /// Notes the `n` of "a string of n letters", if the input has no such value. Returns whether that is so.
@@ -282,11 +268,6 @@ impl<'a> Reader<'a> {
             self.lengths.push((name.clone(), string));
         }
         self.lengths.contains(&(name.clone(), string))
-    }
-
-    fn conditional(&mut self, condition: &Piece, text: &str, scope: &Scope<'_>, source: &Source) -> Option<()> {
-        let Piece::Relation(condition) = condition else { return None };
-        relations::conditional(&formula::chain(condition)?, &formula::chain(text)?, scope, source, &mut self.findings)
     }
 
     /// Takes a bound from the story for a value that has none elsewhere.
@@ -301,7 +282,8 @@ impl<'a> Reader<'a> {
         relations::read(&[chain], scope, source, &mut self.findings)
     }
 
-    fn fact(
+    /// Reads a fact about `it`, the topic, or about `next`, the names that follow.
+    fn predicate(
         &mut self,
         text: &str,
         place: Place,
@@ -320,7 +302,7 @@ impl<'a> Reader<'a> {
         };
         let mut subjects = vec![Term::name("it")];
         if regex!(r"\b(it|next)\b").is_match(text) {
-            subjects = if is_ahead { self.names_after(place, scope) } else { topic.names.clone() };
+            subjects = if is_ahead { self.subjects.names_after(place, scope) } else { topic.names.clone() };
         }
         let function = call.map_or("", |(function, _)| function);
         let is_compared = |name: &Term| scope.matches(name).iter().any(|found| self.compared.contains(&found.field));
@@ -335,7 +317,14 @@ impl<'a> Reader<'a> {
             let is_about_strings =
                 ABOUT_STRINGS.contains(&function) || text.contains("len(") || text.starts_with("count(it");
             let function = if text.starts_with("sum(it") { "sum" } else { function };
-            let fields = self.implied(function, is_about_strings, is_ahead, place, topic);
+            let Self { subjects: all, columns, compared, ref findings, .. } = *self;
+            let fields = Candidates { subjects: all, columns, findings, compared }.fields(
+                function,
+                is_about_strings,
+                is_ahead,
+                place,
+                topic,
+            );
             if fields.is_empty() {
                 let is_about_number = function == "noinitial" && self.findings.patterns.is_empty();
                 return (function == "string" || is_about_number || is_ahead && function.is_empty()).then_some(());
@@ -359,7 +348,7 @@ impl<'a> Reader<'a> {
                         .iter()
                         .for_each(|found| _ = self.findings.patterns.entry(found.field).or_default());
                 }
-                let chains = chains.iter().map(|chain| replaced(chain, &Term::name("it"), subject)).collect_vec();
+                let chains = chains.iter().map(|chain| chain.replacing(&Term::name("it"), subject)).collect_vec();
                 relations::read(&chains, scope, source, &mut self.findings)
             });
         };
@@ -381,128 +370,6 @@ impl<'a> Reader<'a> {
             .or((function == "string").then_some(()))
     }
 
-    /// Returns the names that an adjective stands before.
-    fn names_after(&self, (sentence, place): Place, scope: &Scope<'_>) -> Vec<Term> {
-        let rest = self.subjects.sentences[sentence].pieces[place + 1..].iter();
-        let mut near =
-            rest.take_while(|piece| !piece.is_fact("end") && !matches!(piece, Piece::Word(_) | Piece::Relation(_)));
-        let names = near.find_map(|piece| if let Piece::Terms(text) = piece { formula::terms(text) } else { None });
-        names.into_iter().flatten().filter(|name| !scope.matches(name).is_empty()).collect()
-    }
-
-    /// Returns the fields that a phrase without a name is about, or none if that is in doubt.
-    fn implied(
-        &self,
-        function: &str,
-        is_about_strings: bool,
-        is_ahead: bool,
-        place: Place,
-        topic: &mut Topic<'a>,
-    ) -> Vec<usize> {
-        let (layout, findings) = (self.subjects.layout, &self.findings);
-        let is_text = |field: usize| findings.patterns.contains_key(&field);
-        let is_about_order = ["distinct", "tuples", "located", "permutation", "symmetric"].contains(&function)
-            || function.ends_with("creasing");
-        let fits = |field: usize| match function {
-            // A string of digits looks like a number in the samples.
-            _ if is_about_strings => {
-                is_text(field)
-                    || !self.compared.contains(&field) && !layout.is_count(field) && findings.patterns.is_empty()
-            }
-            _ if is_about_order => layout.is_repeated(field),
-            "different" => !layout.is_count(field) || is_ahead,
-            "sum" => layout.is_repeated(field) && !is_text(field),
-            "decimals" => self.columns.places(field) > 0,
-            "oneof" => is_text(field) || !self.compared.contains(&field),
-            _ if is_ahead => !is_text(field),
-            // A bound in words is taken only for a value that lacks one, since it may be about anything else.
-            _ => {
-                !is_text(field)
-                    && !self.compared.contains(&field)
-                    && (topic.fields.contains(&field)
-                        || !findings.rules.iter().any(|rule| bounds::is_above(rule, field)))
-            }
-        };
-        let noun = topic.noun.filter(|_| !is_ahead);
-        let mut fields = self.subjects.implied(place, noun, &fits);
-        if function.is_empty()
-            && !is_about_strings
-            && !is_ahead
-            && noun.is_none()
-            && fields.iter().any(|&field| layout.fields[field].dimensions.len() == 2)
-        {
-            // "The elements" are those of every matrix.
-            fields = layout.ids().filter(|&field| fits(field) && layout.fields[field].dimensions.len() == 2).collect();
-        }
-        if function == "different"
-            && !is_ahead
-            && fields.iter().any(|&field| layout.fields[field].dimensions.len() == 2)
-        {
-            fields.retain(|&field| layout.fields[field].dimensions.len() == 2);
-        }
-        if function == "sum" && fields.iter().any(|&field| layout.is_count(field)) {
-            fields.retain(|&field| layout.is_count(field));
-        }
-        let is_one_line = fields.iter().map(|&field| layout.fields[field].line).all_equal();
-        let is_last_string =
-            is_about_strings && self.subjects.clause_at(place) == layout.fields.last().map(|last| last.clause);
-        if is_last_string && !is_ahead && function != "string" {
-            // A closing remark is also about the earlier strings of which nothing was said.
-            let lacks = |pattern: &Pattern| {
-                if function == "letters" {
-                    pattern.letters.is_empty() && pattern.words.is_empty()
-                } else {
-                    pattern.lengths.is_none()
-                }
-            };
-            let plural = function == "samelength"
-                || self.subjects.sentences[place.0].pieces.first().is_some_and(|piece| piece.is_fact("about"));
-            fields.extend(
-                findings.patterns.iter().filter(|(_, pattern)| plural && lacks(pattern)).map(|(field, _)| *field),
-            );
-            fields = fields.into_iter().sorted().dedup().collect();
-        }
-        let has_vertices = |field: &usize| self.clauses_with_vertices().contains(&layout.fields[*field].clause);
-        if function.is_empty() && !is_about_strings && !is_ahead && fields.len() == 3 && fields.iter().all(has_vertices)
-        {
-            // An edge has its ends and then its weight.
-            let is_about_ends = self.subjects.sentences[place.0].pieces[..place.1]
-                .iter()
-                .rev()
-                .take(3)
-                .any(|piece| piece.is_fact("vertices"));
-            fields.drain(if is_about_ends { 2..3 } else { 0..2 });
-        }
-        let is_sure = match function {
-            "tuples" => is_one_line && fields.len() <= 3,
-            "different" | "located" => is_one_line,
-            _ if is_about_order || function == "sum" => fields.len() == 1,
-            _ if is_about_strings || function == "decimals" => true,
-            _ if is_ahead => {
-                is_one_line
-                    && self.subjects.clause_at(place) == fields.first().map(|&field| layout.fields[field].clause)
-            }
-            _ if noun.is_none() && fields.iter().all(|&field| layout.fields[field].dimensions.len() == 2) => true,
-            _ => {
-                is_one_line
-                    && (noun.is_none()
-                        || fields.len() <= 2
-                        || fields.iter().all(|&field| layout.fields[field].base.is_empty()))
-            }
-        };
-        fields.retain(|_| is_sure);
-        topic.fields.clone_from(&fields);
-        fields
-    }
-
-    fn clauses_with_vertices(&self) -> Vec<usize> {
-        let sentences = self.subjects.sentences.iter().enumerate();
-        let places = sentences.flat_map(|(number, sentence)| {
-            sentence.pieces.iter().positions(|piece| piece.is_fact("vertices")).map(move |place| (number, place))
-        });
-        places.filter_map(|place| self.subjects.clause_at(place)).collect()
-    }
-
     fn finished(mut self) -> Findings {
         let (layout, sentences) = (self.subjects.layout, self.subjects.sentences);
         let says = |fact: &str| sentences.iter().flat_map(|sentence| &sentence.pieces).any(|piece| piece.is_fact(fact));
@@ -510,7 +377,7 @@ impl<'a> Reader<'a> {
         // A statement that does not even bound its vertices may well leave other rules of its graph unsaid.
         let is_explicit = self.graph_facts.iter().any(|(fact, ..)| fact.ends_with("tree") || fact == "noloops")
             || graphs::edges(layout, &self.findings).first().is_some_and(|edges| edges.tree_size.is_some());
-        for clause in self.clauses_with_vertices() {
+        for clause in self.subjects.clauses_with_vertices() {
             let guess =
                 Source::Guess("the vertices have no bounds; check for loops, double edges and connectedness too");
             let source = if is_explicit { Source::Hint(self.subjects.clauses[clause].start.0) } else { guess };
@@ -530,18 +397,4 @@ impl<'a> Reader<'a> {
         hints::take_symbols(self.subjects, self.columns, &mut self.findings);
         self.findings
     }
-}
-
-fn replaced(chain: &Chain, name: &Term, by: &Term) -> Chain {
-    fn within(term: &Term, name: &Term, by: &Term) -> Term {
-        match term {
-            Term::Binary(sign, left, right) => Term::binary(*sign, within(left, name, by), within(right, name, by)),
-            Term::Call(function, terms) => {
-                Term::call(function, terms.iter().map(|term| within(term, name, by)).collect_vec())
-            }
-            _ => if term == name { by } else { term }.clone(),
-        }
-    }
-    let lists = chain.lists.iter().map(|list| list.iter().map(|term| within(term, name, by)).collect());
-    Chain { lists: lists.collect(), signs: chain.signs.clone() }
 }

@@ -12,6 +12,7 @@ macro_rules! regex {
 mod bounds;
 mod clauses;
 mod columns;
+mod comparisons;
 mod conditions;
 mod document;
 mod draft;
@@ -24,7 +25,9 @@ mod headings;
 mod hints;
 mod interpret;
 mod layout;
+mod lines;
 mod lookup;
+mod pairs;
 mod phrases;
 mod prose;
 mod reading;
@@ -39,6 +42,7 @@ mod tagging;
 #[cfg(test)]
 mod tests;
 mod tex;
+mod topic;
 
 use std::path::Path;
 use std::time::Duration;

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::clauses::Clause;
-use super::formula;
+use super::formula::{self, Term};
 use super::layout::Layout;
+use super::scope::Scope;
 use super::sentences::{Origin, Place, Sentence};
 use super::tagging::Piece;
 
@@ -54,6 +55,23 @@ impl Subjects<'_> {
             _ if everywhere.iter().map(|&id| self.layout.fields[id].clause).all_equal() => everywhere,
             _ => Vec::new(),
         }
+    }
+
+    pub fn clauses_with_vertices(&self) -> Vec<usize> {
+        let sentences = self.sentences.iter().enumerate();
+        let places = sentences.flat_map(|(number, sentence)| {
+            sentence.pieces.iter().positions(|piece| piece.is_fact("vertices")).map(move |place| (number, place))
+        });
+        places.filter_map(|place| self.clause_at(place)).collect()
+    }
+
+    /// Returns the names that an adjective stands before.
+    pub fn names_after(&self, (sentence, place): Place, scope: &Scope<'_>) -> Vec<Term> {
+        let rest = self.sentences[sentence].pieces[place + 1..].iter();
+        let mut near =
+            rest.take_while(|piece| !piece.is_fact("end") && !matches!(piece, Piece::Word(_) | Piece::Relation(_)));
+        let names = near.find_map(|piece| if let Piece::Terms(text) = piece { formula::terms(text) } else { None });
+        names.into_iter().flatten().filter(|name| !scope.matches(name).is_empty()).collect()
     }
 
     fn mentions(&self, noun: &str) -> impl Iterator<Item = Place> {

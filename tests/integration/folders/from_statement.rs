@@ -92,3 +92,15 @@ fn a_package_with_no_generator_is_searched_by_its_statement() {
         folder.run("replay").exits(1);
     }
 }
+
+#[test]
+fn spec_tells_a_statement_from_inputs_and_lists_the_lines_to_settle() {
+    let folder = Folder::new();
+    folder.write("task/statement.md", statement("", BOUND, "")).write("task/1.in", "7\n").write("big.in", "1001\n");
+    assert_eq!(folder.run("spec task").exits(0).stdout, "n\n\n1 <= n <= 1000\n");
+    let outcome = folder.run("spec big.in task/statement.md").exits(0);
+    assert!(outcome.stderr.starts_with("3 lines to settle") && outcome.stderr.contains("line 4: n <= 1001  # guess"));
+    folder.run_with_input("spec -", "Double a number.").exits(2).says("standard input: no input section was found");
+    folder.run("spec task/statement.md -").exits(2).says("are both statements");
+    folder.run("spec task/statement.md --validator check.py").exits(2).says("needs no --validator");
+}
