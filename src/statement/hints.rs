@@ -127,28 +127,24 @@ pub fn take_symbols(subjects: &Subjects<'_>, columns: &Columns<'_>, findings: &m
         // The characters of the samples are all allowed, and are likely to be all that are if the statement names each.
         let seen = BTreeSet::from_iter(unknown.iter().flat_map(|&string| columns.values(string)).flat_map(str::bytes));
         let is_named = |letter: &u8| subjects.symbols.contains(&char::from(*letter));
-        let is_free = !columns.has_text(id)
-            && field.length.is_none()
-            && !findings.orderings().any(|(lesser, _)| lesser.field() == Some(id));
+        let is_free =
+            !findings.patterns.contains_key(&id) && !findings.orderings().any(|(lesser, _)| lesser.field() == Some(id));
         let is_flag = is_free
             && subjects.layout.is_repeated(id)
             && columns.values(id).sorted().dedup().eq(["0", "1"])
             && b"01".iter().all(is_named);
-        let is_flag = is_flag && !findings.patterns.contains_key(&id);
+        let codes =
+            own.iter().filter_map(|member| strings::word(member)?.parse::<Int>().ok()).sorted().dedup().collect_vec();
+        let is_code = |value: &str| value.parse().is_ok_and(|number| codes.contains(&number));
+        let is_coded = is_free && field.dimensions.len() == 2 && codes.len() > 1 && columns.values(id).all(is_code);
         match findings.patterns.get_mut(&id).filter(|pattern| pattern.letters.is_empty() && pattern.words.is_empty()) {
             Some(pattern) if covers => pattern.letters = letters,
             Some(pattern) if (2..=5).contains(&seen.len()) && seen.iter().all(is_named) => pattern.letters = seen,
-            None if covers
-                && field.dimensions.len() == 2
-                && field.length.is_none()
-                && !columns.has_text(id)
-                && !findings.rules.iter().any(|rule| rule.mentions(id)) =>
-            {
-                let digits = letters
-                    .iter()
-                    .filter(|letter| letter.is_ascii_digit())
-                    .map(|digit| Term::Number((digit - b'0').into()));
-                findings.add(Chain::of([Term::Field(id), Term::List(digits.collect())], &['∈']), &Source::Default(""));
+            None if is_coded => {
+                findings.add(
+                    Chain::of([Term::Field(id), Term::List(codes.into_iter().map(Term::Number).collect())], &['∈']),
+                    &Source::Default(""),
+                );
             }
             None if is_flag => findings
                 .add(Chain::of([Term::Number(0), Term::Field(id), Term::Number(1)], &['≤', '≤']), &Source::Default("")),

@@ -207,8 +207,15 @@ impl Search<'_> {
         let nameless = stated.iter().copied().chain(1..=MAX_NAMELESS).unique();
         let nameless =
             nameless.map(|count| (vec![Term::name(""); count], if stated.contains(&count) { 0 } else { count / 2 }));
+        let lists = self.lists(layout, clause);
+        let is_named = lists.iter().any(|names| names.len() > 1 && stated.contains(&names.len()));
+        let nameless = nameless.filter(|_| !is_named);
         let mut readings = Vec::from_iter(queries(layout, clause, number, lines.or(clause.counts.first())));
-        for (names, vague_names) in self.lists(layout, clause).into_iter().map(|names| (names, 0)).chain(nameless) {
+        // A line may have one value without a name, as in "a word and an integer k".
+        let padded = lists.first().into_iter().flat_map(|names| {
+            [0, names.len()].map(|place| ([&names[..place], &[Term::name("")], &names[place..]].concat(), 1))
+        });
+        for (names, vague_names) in lists.iter().map(|names| (names.clone(), 0)).chain(nameless).chain(padded) {
             let last = &names[names.len() - 1];
             let is_nameless = last.bare() == Some("");
             let of_sequence = if let Term::Sequence(parts) = last {
@@ -235,8 +242,11 @@ impl Search<'_> {
                 heights.push((None, 0));
             }
             let mut widths = Vec::new();
-            let vague =
-                scalars.iter().filter(|_| is_nameless && names.len() == 1 || is_indexed(last) || names.len() == 1);
+            let square = lines.filter(|lines| is_nameless && lines.constant().is_some());
+            let vague = scalars
+                .iter()
+                .chain(square)
+                .filter(|_| is_nameless && names.len() == 1 || is_indexed(last) || names.len() == 1);
             for (count, vague) in counts.iter().map(|count| (count, 0)).chain(vague.map(|scalar| (scalar, 1))) {
                 widths.extend(is_long(&count).then(|| (Width::Array(count.clone(), 1), vague)));
                 widths.extend((vague == 0).then(|| (Width::Characters(count.clone()), 0)));
@@ -261,7 +271,8 @@ impl Search<'_> {
                     readings.extend(with_line(longer, number, &names, height.as_ref(), width));
                 }
             }
-            if names.len() > 1 && !is_nameless && !names.iter().any(is_indexed) {
+            let has_line_each = lines.is_none_or(|lines| lines.constant() == names.len().try_into().ok());
+            if names.len() > 1 && !is_nameless && has_line_each && !names.iter().any(is_indexed) {
                 let on_own_line = |longer: Layout, name: &Term| {
                     with_line(longer, number, std::slice::from_ref(name), None, &Width::Single)
                 };

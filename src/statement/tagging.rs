@@ -224,13 +224,13 @@ fn formulas(text: &str, pieces: &mut Vec<Piece>) {
         let gaps = outermost(&formula).filter(is_gap).map(|(at, _)| at);
         let ends = [0].into_iter().chain(gaps).chain([formula.len()]);
         pieces.extend(ends.tuple_windows().map(|(start, end)| Piece::Terms(formula[start..end].trim().to_owned())));
-    } else if let ([left, right], ['≤' | '≥']) = (&lists[..], &signs[..])
+    } else if let ([left, right], ['≤' | '≥' | '<' | '>']) = (&lists[..], &signs[..])
         && (left.is_empty() || right.is_empty())
     {
-        // Its other side is in words.
+        // Its other side is in words. The phrase tables have another use for `<` and `>`.
         let side =
             |side: &str| if side.is_empty() { Piece::Word(String::new()) } else { Piece::Terms(side.to_owned()) };
-        pieces.extend([side(left), Piece::Word(signs[0].to_string()), side(right)]);
+        pieces.extend([side(left), Piece::Word(signs[0].to_string().replace('<', "≺").replace('>', "≻")), side(right)]);
     } else {
         relations(&lists.iter().map(|list| split_outermost(list, &[',']).0).collect_vec(), &signs, pieces);
     }

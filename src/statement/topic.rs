@@ -96,7 +96,7 @@ impl Candidates<'_> {
                 }
             };
             let plural = function == "samelength"
-                || self.subjects.sentences[place.0].pieces.first().is_some_and(|piece| piece.is_fact("about"));
+                || self.subjects.sentences[place.0].pieces[..place.1].iter().any(|piece| piece.is_fact("about"));
             fields.extend(
                 findings.patterns.iter().filter(|(_, pattern)| plural && lacks(pattern)).map(|(field, _)| *field),
             );

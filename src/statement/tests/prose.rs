@@ -53,6 +53,14 @@ fn korean_phrases_give_lines_and_bounds() {
 }
 
 #[test]
+fn the_symbols_of_a_grid_are_not_taken_for_lines() {
+    let input =
+        "첫째 줄에 H와 W가 주어진다. (1 ≤ H, W ≤ 30) 다음 H개의 줄에 밭이 주어진다. 감자는 P, 당근은 C로 적는다.";
+    let spec = in_prose("", input, &["2 3/PCP/CCP"]);
+    assert!(spec.starts_with("H W / H times: / ") && spec.ends_with("matches [CP]{W}"), "{spec}");
+}
+
+#[test]
 fn formulas_give_the_bounds_in_a_language_without_a_table() {
     let spec = in_prose(
         "",
