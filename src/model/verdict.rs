@@ -85,8 +85,9 @@ impl Dispute {
             DisputeKind::Invalid => ("disputed", "The input may break a rule that the validator does not check."),
             DisputeKind::Doubtful => (
                 "doubtful",
-                "If the statement allows this input, the program is wrong. To settle it, save what `gridstress spec` \
-                 prints\nas input.spec in the problem's folder, and add the rules that it lacks.",
+                "If the statement allows this input, the program is wrong. To settle it, check the missing rule in a \
+                 validator,\nor add it to input.spec in the problem's folder. If there is none, save what `gridstress spec` \
+                 prints.",
             ),
             DisputeKind::Jury => (
                 "disputed",
