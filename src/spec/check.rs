@@ -10,7 +10,7 @@ use super::interval::Interval;
 use super::model::{GraphKind, NameId, Node, Property, RuleId, Step, Test};
 use super::shapes::leader;
 use super::state::State;
-use super::{bag, convex, shapes};
+use super::{bag, collinear, convex, reach, shapes};
 
 pub struct Violation {
     pub rule: RuleId,
@@ -92,7 +92,7 @@ fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[Nam
         Property::Parents { first, is_forest } => {
             located(shapes::of_parents(&numbers(0).collect_vec(), *first, *is_forest))
         }
-        Property::Degree { vertices, times } => {
+        Property::Degree { vertices, times, .. } => {
             let [vertices, times] =
                 [vertices, times].map(|(low, high)| Interval::new(state.eval(low), state.eval(high)));
             let columns = (0..names.len()).map(|index| numbers(index).collect()).collect_vec();
@@ -100,6 +100,14 @@ fn check_list(state: &State<'_>, rule: RuleId, property: &Property, names: &[Nam
         }
         Property::Disjoint { may_touch } => located(shapes::of_intervals(&pairs(), *may_touch)),
         Property::Convex => located(convex::fault(&pairs())),
+        Property::Noncollinear => located(collinear::fault(&pairs())),
+        Property::Region(letters) => {
+            located(reach::of_region(&first.iter().map(|row| state.word(row)).collect_vec(), letters))
+        }
+        Property::Reachable { vertices: (low, high), start, goal } => {
+            let (vertices, goal) = (Interval::new(state.eval(low), state.eval(high)), goal.as_ref());
+            located(reach::of_paths(pairs(), vertices, state.eval(start), goal.map(|goal| state.eval(goal))))
+        }
         Property::Graph(kind, low, high) => {
             let edges = first.iter().zip(columns[1].iter()).map(|(from, to)| [from.number, to.number]);
             match graph_violation(*kind, edges, state.eval(low), state.eval(high)) {
@@ -127,10 +135,10 @@ fn graph_violation(
 ) -> Option<(usize, &'static str)> {
     let count = edges.len();
     match kind {
-        GraphKind::Simple => {
+        GraphKind::Simple | GraphKind::Unrepeated => {
             let edges = edges.map(|[a, b]| [a.min(b), a.max(b)]).collect_vec();
             let first_loop = edges.iter().position(|[a, b]| a == b).map(|row| (row, "this edge is a loop"));
-            first_loop.or_else(|| {
+            first_loop.filter(|_| kind == GraphKind::Simple).or_else(|| {
                 Some((first_repeat(count, |a, b| edges[a].cmp(&edges[b]))?, "this edge repeats an earlier one"))
             })
         }

@@ -27,6 +27,8 @@ pub enum Expr {
     Occurrences(NameId, u8),
     Spelled(NameId, String),
     Same(NameId, NameId),
+    /// The first string is a subsequence of the second, or a substring if the flag is set.
+    Inside(NameId, NameId, bool),
     Balanced(NameId),
     Pick(Box<Pick>),
 }
@@ -52,6 +54,9 @@ pub enum Part {
     Mirrors,
     /// This tells whether no character occurs twice in a string. It takes no position.
     Unique,
+    /// This tells whether each prefix of a string holds the first character at least as often as the second. It takes
+    /// no position.
+    Leads(u8, u8),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,6 +102,15 @@ impl Op {
             Self::Min => a.min(b),
             Self::Max => a.max(b),
             Self::Gcd => gcd(a.abs(), b.abs()),
+        }
+    }
+
+    /// Returns the `max`, the `min` or the `gcd` of no values.
+    pub fn of_nothing(self) -> Int {
+        match self {
+            Self::Max => -HUGE,
+            Self::Min => HUGE,
+            _ => 0,
         }
     }
 
@@ -177,7 +191,7 @@ impl Expr {
             Self::Value(name) | Self::Parallel(name, _) | Self::Occurrences(name, _) => vec![name],
             Self::Spelled(name, _) | Self::Balanced(name) => vec![name],
             Self::Pick(ref pick) => vec![pick.name],
-            Self::Same(a, b) => vec![a, b],
+            Self::Same(a, b) | Self::Inside(a, b, _) => vec![a, b],
             _ => Vec::new(),
         };
         self.leaves().into_iter().flat_map(named).collect()

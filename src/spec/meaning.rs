@@ -45,6 +45,7 @@ fn name(name: &Name) -> String {
         Kind::Previous(name) => tagged("Previous", name),
         Kind::Extreme { op, term, trigger } => additions::extreme(*op, term, *trigger),
         Kind::Lines(alternatives) => additions::lines(alternatives),
+        Kind::Derived { term, trigger } => additions::derived(term, *trigger),
         Kind::Before(total) => additions::before(*total),
     };
     format!(r#"{{"kind":{kind},"place":{}}}"#, loc(&name.loc))
@@ -91,7 +92,11 @@ fn property(property: &Property) -> String {
         Property::Graph(GraphKind::Bipartite, low, high) => graph(additions::BIPARTITE, low, high),
         Property::Held { width, is_absent, exempt } => additions::held(*width, *is_absent, *exempt),
         Property::Parents { first, is_forest } => additions::parents(*first, *is_forest),
-        Property::Degree { vertices, times } => additions::degree(vertices, times),
+        Property::Degree { vertices, times, has_others } => additions::degree(vertices, times, *has_others),
+        Property::Graph(GraphKind::Unrepeated, low, high) => graph(additions::UNREPEATED, low, high),
+        Property::Noncollinear => additions::NONCOLLINEAR.to_owned(),
+        Property::Region(letters) => additions::region(letters),
+        Property::Reachable { vertices, start, goal } => additions::reachable(vertices, start, goal.as_ref()),
         Property::Disjoint { may_touch } => additions::disjoint(*may_touch),
         Property::Convex => additions::CONVEX.to_owned(),
     }
@@ -109,6 +114,7 @@ fn expr(whole: &Expr) -> String {
         Expr::Occurrences(name, letter) => tagged("Occurrences", format!("[{name},{letter}]")),
         Expr::Spelled(name, text) => tagged("Spelled", format!("[{name},{}]", Json::from(&**text))),
         Expr::Same(a, b) => tagged("Same", list([a, b])),
+        Expr::Inside(part, whole, is_unbroken) => additions::inside(*part, *whole, *is_unbroken),
         Expr::Balanced(name) => tagged("Balanced", name),
         Expr::Pick(pick) => additions::pick(pick),
     }

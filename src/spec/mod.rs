@@ -9,6 +9,7 @@ mod cpp;
 
 mod boundaries;
 mod check;
+mod collinear;
 mod convex;
 mod error;
 mod expr;
@@ -20,6 +21,7 @@ mod model;
 mod outline;
 mod position_index;
 mod positions;
+mod reach;
 mod read;
 mod shapes;
 mod sketch;

@@ -47,12 +47,15 @@ pub enum Kind {
     Total { term: Expr, trigger: NameId },
     /// This is the value that the given name had in the previous repetition.
     Previous(NameId),
-    /// This is the greatest (`Op::Max`) or the least (`Op::Min`) that `term` has been at a value of `trigger`.
+    /// This is the greatest (`Op::Max`) or the least (`Op::Min`) that `term` has been at a value of `trigger`, or with
+    /// `Op::Gcd` the greatest common divisor of all that it has been.
     Extreme { op: Op, term: Expr, trigger: NameId },
     /// This counts the lines that take one of these alternatives.
     Lines(Vec<BlockId>),
     /// This is the value that the given total had at the start of the current repetition.
     Before(NameId),
+    /// This takes the value of `term` at each value of `trigger`, so that a rule on a list can cover an expression.
+    Derived { term: Expr, trigger: NameId },
 }
 
 /// A piece is a set of letters with a length, such as `[a-z]{1,5}`. At most one piece of a pattern may vary in length.
@@ -166,6 +169,8 @@ pub enum Property {
     Degree {
         vertices: (Expr, Expr),
         times: (Expr, Expr),
+        /// If this is true, numbers outside `vertices` may occur too, any number of times.
+        has_others: bool,
     },
     /// The two names are the ends of intervals that do not overlap.
     Disjoint {
@@ -173,6 +178,17 @@ pub enum Property {
     },
     /// The two names are the coordinates of a strictly convex polygon's corners, counterclockwise.
     Convex,
+    /// The two names are the coordinates of different points, no three of which lie on a line.
+    Noncollinear,
+    /// The name holds the rows of a grid, in which the cells with one of these characters are connected by sides.
+    Region(Vec<u8>),
+    /// The two names are the ends of directed edges, along which a path leads from `start` to `goal`, or to every vertex
+    /// if there is none.
+    Reachable {
+        vertices: (Expr, Expr),
+        start: Expr,
+        goal: Option<Expr>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -183,6 +199,8 @@ pub enum GraphKind {
     Simple,
     Forest,
     Bipartite,
+    /// No edge occurs twice in either direction, but loops are allowed.
+    Unrepeated,
 }
 
 impl Name {
@@ -276,6 +294,11 @@ impl Spec {
 
     pub(super) fn block_of(&self, name: NameId) -> BlockId {
         self.names[name].loc.block
+    }
+
+    /// Returns the name of the layout with which this one gets each of its values.
+    pub(super) fn read_with(&self, name: NameId) -> NameId {
+        if let Kind::Derived { trigger, .. } = self.names[name].kind { trigger } else { name }
     }
 
     /// Returns the repeating blocks around a name, the innermost first.

@@ -61,8 +61,9 @@ impl Spec {
         let (&Node::Value(from), &Node::Value(to)) = own.steps.iter().map(|step| &step.node).next_tuple()? else {
             return None;
         };
-        let has_rule =
-            self.lists().any(|(property, names, _)| matches!(property, Property::Graph(..)) && names.contains(&from));
+        let has_rule = self.lists().any(|(property, names, _)| {
+            matches!(property, Property::Graph(..) | Property::Reachable { .. }) && names.contains(&from)
+        });
         // Two numbers with `l <= r` are the ends of a range, unless a graph rule says otherwise.
         let is_range =
             || self.conditions().any(|(test, _)| *test == Expr::Value(from).with(Op::AtMost, Expr::Value(to)));

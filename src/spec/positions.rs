@@ -15,6 +15,11 @@ impl State<'_> {
             Part::Exists => self.picked(pick).is_some().into(),
             Part::Subtree => self.subtree(pick.name, self.eval(&pick.at[0])),
             Part::Unique => self.letters(self.latest[pick.name]).unwrap_or_default().iter().all_unique().into(),
+            Part::Leads(ahead, behind) => {
+                let step = |&letter: &u8| isize::from(letter == ahead) - isize::from(letter == behind);
+                let mut steps = self.letters(self.latest[pick.name]).unwrap_or_default().iter().map(step);
+                steps.try_fold(0, usize::checked_add_signed).is_some().into()
+            }
             Part::Mirrors => {
                 let row = self.letters(self.latest[pick.name]).unwrap_or_default();
                 self.column_above(pick.name).is_some_and(|column| row.starts_with(&column)).into()

@@ -315,6 +315,9 @@ impl<'a> Reader<'a> {
         Some(match pick.part {
             Part::Exists => return None,
             Part::Unique => format!("{} repeats a character", own.text),
+            Part::Leads(ahead, behind) => {
+                format!("a prefix of {} has more `{}` than `{}`", own.text, char::from(behind), char::from(ahead))
+            }
             Part::Mirrors => "this row differs from its column".to_owned(),
             Part::Subtree => format!("subtree({positions}) is {value}"),
             Part::Value if own.is_word() => format!("{}[{positions}] is `{}`", own.text, (value as u8).escape_ascii()),
@@ -351,6 +354,9 @@ impl<'a> Reader<'a> {
                     format!("{} {verb} {}", own.text, own.spelled(cell.number))
                 };
                 let why = match &spec.rules[*rule].test {
+                    Test::Holds(Expr::Inside(part, whole, _)) => {
+                        format!("{} does not occur in {}", spec.names[*part].text, spec.names[*whole].text)
+                    }
                     Test::Holds(test) => {
                         let is_latest =
                             |&name: &NameId| spec.encloses(spec.block_of(name), spec.rules[*rule].loc.block);

@@ -59,9 +59,10 @@ pub fn of_cycles(edges: &[[Int; 2]], only_odd: bool) -> Fault {
 pub fn of_degrees(columns: &[Vec<Int>], vertices: Interval, times: Interval) -> Fault {
     let (mut degrees, rows, are_edges) = (HashMap::<Int, Int>::new(), columns[0].len(), columns.len() > 1);
     for (row, column) in (0..rows).cartesian_product(columns) {
-        let degree = degrees.entry(*column.get(row)?).or_default();
+        let vertex = *column.get(row)?;
+        let degree = degrees.entry(vertex).or_default();
         *degree += 1;
-        if *degree > times.high {
+        if *degree > times.high && vertices.contains(vertex) {
             return Some((
                 row,
                 if are_edges { "this edge is one too many for a vertex" } else { "this occurs too often" },

@@ -36,8 +36,10 @@ impl Spec {
                 let count =
                     before.iter().flatten().rfind(|(name, _)| *name == count).and_then(|(_, count)| count.parse().ok());
                 (sketch.vertices, sketch.edges) = count.and_then(|count| graph(run, count)).unwrap_or_default();
-                let is_acyclic = |property: &Property| matches!(property, Property::Graph(GraphKind::Acyclic, ..));
-                sketch.directed = self.lists().any(|(property, names, _)| is_acyclic(property) && names == ends);
+                let is_directed = |property: &Property| {
+                    matches!(property, Property::Graph(GraphKind::Acyclic, ..) | Property::Reachable { .. })
+                };
+                sketch.directed = self.lists().any(|(property, names, _)| is_directed(property) && names == ends);
             } else if let [(name, _)] = run[0][..]
                 && self.blocks[self.block_of(name)].count().is_some()
                 && self.length_names(name).iter().any(|&width| self.block_of(width) != self.block_of(name))

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use super::column::{Cell, Cells, Column};
-use super::expr::{Expr, HUGE, Int, Op, is_prime};
+use super::expr::{Expr, Int, Op, is_prime};
 use super::interval::Interval;
 use super::model::{BlockId, Kind, NameId, Piece, RuleId, Spec, Test};
 use super::position_index::PositionIndex;
@@ -76,7 +76,7 @@ impl<'a> State<'a> {
             self.latest[hidden] = match self.spec.names[hidden].kind {
                 Kind::Previous(name) => self.kept[name].after(0).last().unwrap_or_default(),
                 Kind::Before(total) => self.latest[total],
-                Kind::Extreme { op, .. } => Cell { number: if op == Op::Max { -HUGE } else { HUGE }, start: 0 },
+                Kind::Extreme { op, .. } => Cell { number: op.of_nothing(), start: 0 },
                 _ => Cell::default(),
             };
         }
@@ -125,6 +125,16 @@ impl<'a> State<'a> {
             let old = self.latest[total].number;
             self.latest[total].number = match &self.spec.names[total].kind {
                 Kind::Total { term, .. } => op.apply(old, self.eval(term)),
+                Kind::Derived { term, .. } if op == Op::Add => {
+                    let number = self.eval(term);
+                    self.kept[total].push(Cell { number, ..self.latest[name] });
+                    number
+                }
+                Kind::Derived { .. } => {
+                    let kept = &mut self.kept[total];
+                    kept.truncate(kept.len().saturating_sub(1));
+                    old
+                }
                 Kind::Extreme { op: better, term, .. } if op == Op::Add => {
                     self.displaced[total] = old;
                     better.apply(old, self.eval(term))
@@ -190,6 +200,7 @@ impl<'a> State<'a> {
             Expr::Occurrences(name, letter) => word(name).iter().filter(|found| *found == letter).count() as Int,
             Expr::Spelled(name, text) => (word(name) == text.as_bytes()).into(),
             Expr::Same(a, b) => (word(a) == word(b)).into(),
+            Expr::Inside(part, whole, is_unbroken) => is_inside(word(part), word(whole), *is_unbroken).into(),
             Expr::Balanced(name) => is_balanced(word(name)).into(),
             Expr::Pick(pick) => self.pick(pick),
         }
@@ -210,6 +221,15 @@ impl<'a> State<'a> {
 
 pub fn starts_with_line(text: &[u8], line: &str) -> bool {
     text.strip_prefix(line.as_bytes()).is_some_and(|rest| rest.starts_with(b"\n"))
+}
+
+fn is_inside(part: &[u8], whole: &[u8], is_unbroken: bool) -> bool {
+    if is_unbroken {
+        // Patterns allow only ASCII, and the search of `str` takes linear time.
+        return String::from_utf8_lossy(whole).contains(&*String::from_utf8_lossy(part));
+    }
+    let mut rest = whole.iter();
+    part.iter().all(|letter| rest.any(|other| other == letter))
 }
 
 pub const BRACKETS: [[u8; 2]; 3] = [*b"()", *b"[]", *b"{}"];

@@ -3,6 +3,7 @@
 
 use itertools::Itertools;
 
+use crate::spec::collinear::most_points;
 use crate::spec::convex::most_corners;
 use crate::spec::error::Span;
 use crate::spec::expr::{Expr, HUGE, Int, Op};
@@ -28,6 +29,9 @@ pub fn all(spec: &Spec) -> Vec<Limit> {
             _ => test,
         };
         add(test.clone(), rule.loc.block, usize::MAX, rule.at);
+        if let Expr::Inside(part, whole, _) = *test {
+            add(Expr::Value(part).with(Op::AtMost, Expr::Value(whole)), rule.loc.block, usize::MAX, rule.at);
+        }
         // Before the values of a sum are drawn, it is estimated as their count times one value. This lets `sum(a) <=
         // 100` limit the length of `a`.
         for total in test.names().into_iter().unique() {
@@ -57,7 +61,7 @@ pub fn all(spec: &Spec) -> Vec<Limit> {
             }
             Property::Distinct if names.iter().all(|&name| !spec.names[name].is_word()) => {
                 let sizes: Option<Vec<Expr>> =
-                    names.iter().map(|&name| spec.written_range(scope, name).map(size)).collect();
+                    names.iter().map(|&name| range_of(spec, scope, &Expr::Value(name)).map(size)).collect();
                 let room = sizes.and_then(|sizes| sizes.into_iter().reduce(|a, b| a.with(Op::Multiply, b)));
                 // The count may not exceed the number of possible values. An empty range still allows a count of 0.
                 let Some(room) = room else { continue };
@@ -72,6 +76,10 @@ pub fn all(spec: &Spec) -> Vec<Limit> {
                     GraphKind::Simple => {
                         count.with(Op::AtMost, vertices.with(Op::Multiply, others).with(Op::Divide, Expr::Number(2)))
                     }
+                    GraphKind::Unrepeated => {
+                        let partners = others.plus(if may_be_equal(spec, first, names[1]) { 2 } else { 0 });
+                        count.with(Op::AtMost, vertices.with(Op::Multiply, partners).with(Op::Divide, Expr::Number(2)))
+                    }
                     GraphKind::Forest => count.with(Op::AtMost, others),
                     GraphKind::Bipartite if is_simple(spec, names) => {
                         let square = vertices.clone().with(Op::Multiply, vertices);
@@ -80,10 +88,21 @@ pub fn all(spec: &Spec) -> Vec<Limit> {
                     GraphKind::Acyclic | GraphKind::Bipartite => continue,
                 }
             }
-            Property::Degree { vertices, times: (least, most) } => {
+            Property::Reachable { vertices, goal: None, .. } => size(vertices.clone()).plus(-1).with(Op::AtMost, count),
+            Property::Reachable { start, goal: Some(goal), .. } => {
+                start.clone().with(Op::Differ, goal.clone()).with(Op::AtMost, count)
+            }
+            Property::Noncollinear => {
+                let sides = names.iter().filter(|&&name| spec.names[name].places() == 0);
+                let sides = sides.filter_map(|&name| spec.written_range(scope, name).map(size));
+                let fixed = sides.filter_map(|side| if let Expr::Number(side) = side { Some(side) } else { None });
+                let Some(side) = fixed.min() else { continue };
+                count.with(Op::AtMost, Expr::Number(most_points(side)))
+            }
+            Property::Degree { vertices, times: (least, most), has_others } => {
                 let ends = count.with(Op::Multiply, Expr::Number(names.len() as Int));
                 let total = |each: &Expr| size(vertices.clone()).with(Op::Multiply, each.clone());
-                let most = if *most == Expr::Number(HUGE) { most.clone() } else { total(most) };
+                let most = if *has_others || *most == Expr::Number(HUGE) { Expr::Number(HUGE) } else { total(most) };
                 between((total(least), most), ends)
             }
             Property::Parents { first: ..2, is_forest: false } => Expr::Number(1).with(Op::AtMost, count),
@@ -106,6 +125,32 @@ pub fn all(spec: &Spec) -> Vec<Limit> {
         add(test, scope, spec.names[first].loc.order, rule.at);
     }
     limits
+}
+
+/// Returns the ends of the range of an expression, if they follow from the written bounds of its names.
+fn range_of(spec: &Spec, scope: BlockId, term: &Expr) -> Option<(Expr, Expr)> {
+    match term {
+        Expr::Value(name) | Expr::Parallel(name, _) => match &spec.names[*name].kind {
+            Kind::Derived { term, .. } => range_of(spec, scope, term),
+            _ => spec.written_range(scope, *name),
+        },
+        Expr::Number(_) => Some((term.clone(), term.clone())),
+        Expr::Binary(Op::Remainder, _, modulus) if spec.is_invariant_in(scope, modulus) => {
+            Some((Expr::Number(0), Expr::Abs(modulus.clone()).plus(-1)))
+        }
+        Expr::Binary(op @ (Op::Add | Op::Subtract | Op::Min | Op::Max), a, b) => {
+            let ((low, high), (least, most)) = range_of(spec, scope, a).zip(range_of(spec, scope, b))?;
+            let (least, most) = if *op == Op::Subtract { (most, least) } else { (least, most) };
+            Some((low.with(*op, least), high.with(*op, most)))
+        }
+        _ => None,
+    }
+}
+
+fn may_be_equal(spec: &Spec, a: NameId, b: NameId) -> bool {
+    let parts = |op: Op| [(a, b), (b, a)].map(|(a, b)| Expr::Value(a).with(op, Expr::Value(b)));
+    let apart = [parts(Op::Differ), parts(Op::Less)].concat();
+    spec.conditions().all(|(test, _)| !apart.contains(test))
 }
 
 fn is_simple(spec: &Spec, ends: &[NameId]) -> bool {

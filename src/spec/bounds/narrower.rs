@@ -58,6 +58,11 @@ impl<'a> Narrower<'a> {
         is_short.then(|| view.preimage(term, wanted))
     }
 
+    /// Returns the range in which a total over `name` must end.
+    pub fn wanted(&self, state: &State<'_>, name: NameId, total: NameId) -> Interval {
+        self.narrowed(state, name, total)
+    }
+
     /// Returns how many more lines a counter of alternatives may and must count.
     pub fn lines_left(&self, state: &State<'_>, counter: NameId) -> Interval {
         self.narrowed(state, counter, counter) - Interval::point(state.latest[counter].number)

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::cases::over_cases;
 use super::limits::{self, Limit};
 use super::view::View;
+use crate::spec::collinear::MAX_POINTS;
 use crate::spec::error::Checked;
 use crate::spec::expr::{Expr, HUGE, MAX_VALUE, Op};
 use crate::spec::interval::Interval;
@@ -43,7 +44,8 @@ impl Bounds {
             }
             _ => false,
         };
-        let is_extreme = |total: &NameId| matches!(spec.names[*total].kind, Kind::Extreme { .. });
+        let is_extreme =
+            |total: &NameId| matches!(spec.names[*total].kind, Kind::Extreme { op: Op::Max | Op::Min, .. });
         let pins = |name: &Name| {
             let own =
                 spec.conditions().filter(|(test, rule)| rule.loc.order == name.loc.order && test.as_pin().is_some());
@@ -68,6 +70,7 @@ impl Bounds {
         }
         bounds.require_bounded(spec)?;
         bounds.require_testable_primes(spec)?;
+        bounds.require_few_points(spec)?;
         let linked = Vec::from_iter(names.clone().map(|name| bounds.linked(name)));
         bounds.ahead = names.clone().map(|name| later_names(spec, &linked, name)).collect();
         bounds.is_invariant = names.map(|name| bounds.is_invariant(spec, name)).collect();
@@ -97,6 +100,19 @@ impl Bounds {
         let advice = "Put this rule in a validator.";
         let beyond = spec.conditions().find(|(test, _)| test.operands(Op::Or).into_iter().any(is_too_large));
         beyond.map_or(Ok(()), |(_, rule)| rule.at.fail("`prime` knows only numbers up to 2^64", advice))
+    }
+
+    fn require_few_points(&self, spec: &Spec) -> Checked<()> {
+        for (_, names, rule) in spec.lists().filter(|(property, ..)| matches!(property, Property::Noncollinear)) {
+            let (rule, home) = (&spec.rules[rule], spec.block_of(names[0]));
+            let count =
+                spec.between(rule.loc.block, home).fold(Interval::point(1), |all, block| all * self.counts[block]);
+            if count.high > MAX_POINTS {
+                let advice = "Bound their count, or put this rule in a validator. With several tests, indent it into their block.";
+                return rule.at.fail(format!("`noncollinear` can check at most {MAX_POINTS} points"), advice);
+            }
+        }
+        Ok(())
     }
 
     fn assign_limits(&mut self, spec: &Spec) {
@@ -159,11 +175,15 @@ impl Bounds {
         };
         match &spec.names[name].kind {
             Kind::Previous(own) => range = self.ranges[*own],
-            Kind::Extreme { term, .. } => range = view.of(term),
+            Kind::Extreme { op: Op::Gcd, term, .. } => {
+                range = Interval::new(0, view.of(term).high.max(-view.of(term).low))
+            }
+            Kind::Extreme { term, .. } | Kind::Derived { term, .. } => range = view.of(term),
             Kind::Lines(alternatives) => range = times(spec.block_of(name), alternatives[0]),
             Kind::Before(total) => {
                 range = match &spec.names[*total].kind {
                     Kind::Extreme { op: Op::Max, .. } => Interval::up_to(self.ranges[*total].high),
+                    Kind::Extreme { op: Op::Gcd, .. } => Interval::from(0),
                     Kind::Extreme { .. } => Interval::from(self.ranges[*total].low),
                     Kind::Total { term, trigger } if view.of(term).low < 0 => {
                         (view.of(term) * times(spec.block_of(*total), spec.block_of(*trigger))).hull(Interval::point(0))

@@ -48,7 +48,7 @@ impl<'a> View<'a> {
     /// While its values are being written, a `max` or a count of lines can only rise, and a `min` only fall.
     fn running(&self, name: NameId) -> Interval {
         match (&self.spec.names[name].kind, self.known) {
-            (Kind::Extreme { op, trigger, .. }, Some((state, next))) if *trigger == next => {
+            (Kind::Extreme { op: op @ (Op::Max | Op::Min), trigger, .. }, Some((state, next))) if *trigger == next => {
                 let so_far = state.latest[name].number;
                 if *op == Op::Max { Interval::from(so_far) } else { Interval::up_to(so_far) }
             }
@@ -91,7 +91,7 @@ impl<'a> View<'a> {
                 let edges = self.spec.blocks[home].count().map_or(Interval::from(0), |count| self.of(count));
                 Interval::new(1, (edges + Interval::point(1)).high)
             }
-            Part::Exists | Part::Mirrors | Part::Unique => Interval::new(0, 1),
+            Part::Exists | Part::Mirrors | Part::Unique | Part::Leads(..) => Interval::new(0, 1),
         }
     }
 
@@ -106,7 +106,7 @@ impl<'a> View<'a> {
             Expr::Value(name) | Expr::Occurrences(name, _) | Expr::Spelled(name, _) | Expr::Balanced(name) => {
                 is_read(name)
             }
-            Expr::Same(a, b) => is_read(a) && is_read(b),
+            Expr::Same(a, b) | Expr::Inside(a, b, _) => is_read(a) && is_read(b),
             Expr::Index(block) | Expr::Parallel(_, block) => is_open(block),
             _ => false,
         };

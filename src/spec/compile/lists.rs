@@ -3,12 +3,15 @@
 use itertools::Itertools;
 
 use super::context::{Compiler, Context, ScopedRule};
-use super::rules::{Part, degree_call, parts, require_unguarded};
+use super::rules::{Part, parts, require_unguarded};
 use super::terms::{covers_one_value, misused};
 use crate::spec::error::{Checked, Span};
 use crate::spec::expr::{self, Expr, HUGE, Int, Op, Pick};
 use crate::spec::model::{BlockId, GraphKind, Location, NameId, Property, Test};
 use crate::spec::syntax::{Ast, Form};
+
+/// This stands for `distinct(min(u, v), max(u, v))` where the name of a function is expected.
+const UNORDERED: &str = "distinct ends";
 
 /// Splits a sum such as `r - 1` into its first operand and the whole number that is added to it.
 fn shifted(ast: &Ast) -> (&Ast, Int) {
@@ -61,10 +64,10 @@ impl Compiler {
                 Part::List(function, arguments) if function == "distinct" && require_unguarded(rule).is_err() => {
                     self.add_distinct_but_one(rule, &arguments, ast.at)?
                 }
+                Part::Degree => self.add_degree(ast, rule)?,
                 _ if require_unguarded(rule).is_err() => return require_unguarded(rule),
                 Part::List(function, arguments) => self.add_call(&function, arguments, rule.scope, ast.at)?,
                 Part::Held(asked, set, is_absent) => self.add_held(asked, set, is_absent, rule.scope, ast.at)?,
-                Part::Degree => self.add_degree(ast, rule.scope)?,
             }
         }
         Ok(())
@@ -84,6 +87,11 @@ impl Compiler {
                 let test = Pick { name, at: Vec::new(), part: expr::Part::Unique }.into();
                 return self.add_rule(Test::Holds(test), self.spec.names[name].loc, at);
             }
+            ("distinct", _) => return self.add_distinct(&arguments, scope, at),
+            ("reachable", _) => return self.add_reachable(&arguments, scope, at),
+            ("connected", [row, Ast { form: Form::Quoted(letters), .. }]) => {
+                return self.add_region(self.named(row, scope)?, letters, scope, at);
+            }
             ("symmetric", [name]) => return self.add_symmetric(self.named(name, scope)?, at),
             ("sorted", [Ast { form: Form::Binary(Op::Subtract, zero, name), .. }, ..])
                 if matches!(zero.form, Form::Number(0, _)) =>
@@ -101,9 +109,36 @@ impl Compiler {
             path = Some(Property::Degree {
                 vertices: (low.clone(), high.clone()),
                 times: (Expr::Number(0), Expr::Number(2)),
+                has_others: false,
             });
         }
         [property].into_iter().chain(path).try_for_each(|property| self.add_list(property, names.clone(), scope, at))
+    }
+
+    fn add_distinct(&mut self, arguments: &[&Ast], scope: BlockId, at: Span) -> Checked<()> {
+        // Unordered pairs of vertices are a graph, which has a generator of its own.
+        let (function, names) = match self.unordered_ends(arguments, scope) {
+            Some(ends) => (UNORDERED, ends),
+            None => ("distinct", arguments.iter().map(|ast| self.derived(ast, scope)).try_collect()?),
+        };
+        self.end_of_lists(&names, scope, at)?;
+        let property = self.property(function, &names, false, scope, at)?;
+        self.add_list(property, names, scope, at)
+    }
+
+    /// Recognises the arguments `min(u, v), max(u, v)` in any order, where `u` and `v` are the ends of an edge.
+    fn unordered_ends(&self, arguments: &[&Ast], scope: BlockId) -> Option<Vec<NameId>> {
+        let ends = |wanted: &str| {
+            arguments.iter().find_map(|ast| match &ast.form {
+                Form::Call(function, ends) if function.eq_ignore_ascii_case(wanted) => {
+                    self.names_of(&ends.iter().collect_vec(), scope).ok()?.into_iter().sorted().collect_tuple()
+                }
+                _ => None,
+            })
+        };
+        let (from, to) = ends("min").filter(|&own| arguments.len() == 2 && ends("max") == Some(own))?;
+        let is_graph = self.spec.look_like_edges(from, to) && self.spec.vertex_range(scope, from, to).is_some();
+        is_graph.then(|| vec![from, to])
     }
 
     /// Adds `distinct(a)` under `if a != -1:`, where one number marks the values that are missing.
@@ -140,28 +175,6 @@ impl Compiler {
             }
             _ => at.fail("this covers more than one array", "With several tests, indent this rule into their block."),
         }
-    }
-
-    fn add_degree(&mut self, ast: &Ast, scope: BlockId) -> Checked<()> {
-        let Form::Binary(op, a, b) = &ast.form else { unreachable!("a degree is compared") };
-        let is_upper = degree_call(a).is_some();
-        let (call, bound) = if is_upper { (a, b) } else { (b, a) };
-        let (function, arguments) = degree_call(call).expect("one side is a degree");
-        let names = self.names_of(&arguments.iter().collect_vec(), scope)?;
-        let loc = self.end_of_lists(&names, scope, ast.at)?;
-        let Property::Degree { vertices, times: (least, most) } =
-            self.property(&function, &names, false, scope, ast.at)?
-        else {
-            unreachable!("a degree is asked for")
-        };
-        let (bound, gap) = (self.whole_number_at(loc, bound)?, Int::from(*op == Op::Less));
-        let times = match op {
-            Op::Differ => return Err(misused(&function, ast.at)),
-            Op::Equal => (bound.clone(), bound),
-            _ if is_upper => (least, bound.plus(-gap)),
-            _ => (bound.plus(gap), most),
-        };
-        self.add_list(Property::Degree { vertices, times }, names, scope, ast.at)
     }
 
     fn add_held(&mut self, asked: &Ast, set: &Ast, is_absent: bool, scope: BlockId, at: Span) -> Checked<()> {
@@ -205,24 +218,24 @@ impl Compiler {
             .try_for_each(|names| self.add_list(Property::Held { width, is_absent, exempt: None }, names, scope, at))
     }
 
-    fn names_of(&self, arguments: &[&Ast], scope: BlockId) -> Checked<Vec<NameId>> {
+    pub(super) fn names_of(&self, arguments: &[&Ast], scope: BlockId) -> Checked<Vec<NameId>> {
         arguments.iter().map(|name| self.named(name, scope)).collect()
     }
 
     /// Returns the step of `scope` after which all values of the names have been read.
-    fn end_of_lists(&self, names: &[NameId], scope: BlockId, at: Span) -> Checked<Location> {
+    pub(super) fn end_of_lists(&self, names: &[NameId], scope: BlockId, at: Span) -> Checked<Location> {
         let locs: Vec<Location> = names.iter().map(|&name| self.loc_within(scope, name, at)).try_collect()?;
         Ok(locs.into_iter().max_by_key(|loc| loc.order).expect("a call has an argument"))
     }
 
-    fn add_list(&mut self, property: Property, names: Vec<NameId>, scope: BlockId, at: Span) -> Checked<()> {
+    pub(super) fn add_list(&mut self, property: Property, names: Vec<NameId>, scope: BlockId, at: Span) -> Checked<()> {
         let loc = self.end_of_lists(&names, scope, at)?;
         names.iter().for_each(|&name| self.spec.names[name].is_kept = true);
         self.spec.blocks[scope].lists.push(self.spec.rules.len());
         self.add_rule(Test::List(property, names), loc, at)
     }
 
-    fn property(
+    pub(super) fn property(
         &self,
         function: &str,
         names: &[NameId],
@@ -272,14 +285,22 @@ impl Compiler {
                     Property::Disjoint { may_touch: is_marked }
                 });
             }
+            ("noncollinear", &[a, b]) if a != b && !first.is_word() && !spec.names[b].is_word() => {
+                return Ok(Property::Noncollinear);
+            }
+            (UNORDERED, _) => GraphKind::Unrepeated,
             ("forest", [_, _]) if are_integers => GraphKind::Forest,
             ("bipartite", [_, _]) if are_integers => GraphKind::Bipartite,
             ("degree", [_, _]) | ("frequency", [_]) if are_integers => {
                 let vertices = spec.vertex_range(scope, names[0], names[names.len() - 1]).ok_or_else(misplaced)?;
-                return Ok(Property::Degree { vertices, times: (Expr::Number(0), Expr::Number(HUGE)) });
+                return Ok(Property::Degree {
+                    vertices,
+                    times: (Expr::Number(0), Expr::Number(HUGE)),
+                    has_others: false,
+                });
             }
             ("tree" | "path", [_, _]) if are_integers => GraphKind::Tree,
-            ("connected", [_, _]) if are_integers => GraphKind::Connected,
+            ("connected" | "reachable", [_, _]) if are_integers => GraphKind::Connected,
             ("acyclic", [_, _]) if are_integers => GraphKind::Acyclic,
             ("simple", [_, _]) if are_integers => GraphKind::Simple,
             _ => return Err(misused(function, at)),

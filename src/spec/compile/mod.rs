@@ -1,10 +1,12 @@
 //! Resolves the names in a spec, and attaches each rule to the first step after which it can be checked.
 
 mod context;
+mod frequencies;
 mod layout;
 mod lists;
 mod names;
 mod positions;
+mod reach;
 mod rules;
 mod terms;
 mod totals;

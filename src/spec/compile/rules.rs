@@ -9,9 +9,9 @@ use crate::spec::model::{BlockId, InvariantBound, Kind, Location, Node, Piece, R
 use crate::spec::syntax::{Ast, Form, StatementKind, WrittenPiece};
 
 #[rustfmt::skip]
-const LISTS: [&str; 13] = [
+const LISTS: [&str; 15] = [
     "distinct", "sorted", "permutation", "tree", "connected", "acyclic", "simple", "forest", "path", "bipartite", "disjoint",
-    "convex", "symmetric",
+    "convex", "symmetric", "noncollinear", "reachable",
 ];
 const MAX_RULES: usize = 1_000;
 const MAX_PLACES: i128 = 18;

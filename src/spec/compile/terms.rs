@@ -11,11 +11,12 @@ use crate::spec::syntax::{Ast, FRACTION, Form, too_many_digits};
 
 /// Error messages show these examples of how each function is called.
 #[rustfmt::skip]
-const USAGES: [&str; 31] = [
+const USAGES: [&str; 36] = [
     "len(s)", "index(a)", "previous(a)", "abs(x)", "min(x, y)", "max(x, y)", "gcd(x, y)", "sum(a)", "count(s, \"x\")", "prime(x)",
     "balanced(s)", "decimals(x, 3)", "distinct(a)", "sorted(a)", "permutation(a)", "tree(u, v)", "connected(u, v)",
     "acyclic(u, v)", "simple(u, v)", "forest(u, v)", "path(u, v)", "bipartite(u, v)", "degree(u, v) <= 3", "frequency(a) <= 2",
     "disjoint(l, r)", "convex(x, y)", "symmetric(a)", "subtree(x)", "letters(s)", "lines(1)", "before(sum(a))",
+    "noncollinear(x, y)", "reachable(u, v, 1, n)", "subsequence(t, s)", "substring(t, s)", "prefix(s)",
 ];
 
 pub(super) enum Term {
@@ -178,6 +179,12 @@ impl Compiler {
             let joint = if op == Op::Equal { Op::And } else { Op::Or };
             return Ok(members.into_iter().reduce(|a, b| a.with(joint, b)).expect("a pair has members"));
         }
+        if let (Op::AtMost, Some((first, behind)), Some((second, ahead))) = (op, in_prefix(a), in_prefix(b)) {
+            let name = self.word(first, context)?;
+            if self.word(second, context)? == name && ahead != behind {
+                return Ok(Pick { name, at: Vec::new(), part: Part::Leads(ahead, behind) }.into());
+            }
+        }
         let code = |text: &str| Expr::Number(text.as_bytes()[0].into());
         let same = match (self.term(a, context)?, self.term(b, context)?) {
             (Term::Letter(a), Term::Letter(b)) => return Ok(a.with(op, b)),
@@ -245,6 +252,9 @@ impl Compiler {
         Ok(match (lower.as_str(), arguments) {
             ("len", [word]) => Term::Number(Expr::Value(self.word(word, context)?), 0),
             ("balanced", [word]) => Term::Truth(Expr::Balanced(self.word(word, context)?)),
+            ("subsequence" | "substring", [part, whole]) => {
+                Term::Truth(Expr::Inside(self.word(part, context)?, self.word(whole, context)?, lower == "substring"))
+            }
             ("prime", [number]) => Term::Truth(Expr::Prime(self.whole_number(number, context)?.into())),
             ("abs", [number]) => absolute(self.number(number, context)?),
             ("min" | "max" | "gcd", [first, middle @ .., last]) => {
@@ -283,7 +293,7 @@ impl Compiler {
             (_, [factor]) if !self.candidates(function).is_empty() && usage_of(&lower).is_none() => {
                 self.binary(Op::Multiply, &Ast::new(at, Form::Name(function.to_owned())), factor, context)?
             }
-            ("max" | "min", [_]) => self.total(&lower, arguments, at, context)?,
+            ("max" | "min" | "gcd", [_]) => self.total(&lower, arguments, at, context)?,
             ("lines", [literal]) => self.lines(literal, at, context)?,
             ("before", [inner]) => self.before(inner, at, context)?,
             ("subtree", [vertex]) => self.subtree(vertex, at, context)?,
@@ -309,6 +319,17 @@ impl Compiler {
     }
 }
 
+/// Recognises `count(prefix(s), "x")`, and gives the string and the character.
+fn in_prefix(ast: &Ast) -> Option<(&Ast, u8)> {
+    let Form::Call(count, arguments) = &ast.form else { return None };
+    let (Form::Call(prefix, word), Form::Quoted(letter)) = arguments.iter().map(|one| &one.form).collect_tuple()?
+    else {
+        return None;
+    };
+    let is_meant = count.eq_ignore_ascii_case("count") && prefix.eq_ignore_ascii_case("prefix");
+    word.iter().exactly_one().ok().zip(letter.bytes().exactly_one().ok()).filter(|_| is_meant)
+}
+
 fn absolute((expr, places): (Expr, u32)) -> Term {
     Term::Number(Expr::Abs(expr.into()), places)
 }
@@ -332,6 +353,10 @@ pub fn misused(function: &str, at: Span) -> SpecError {
     if let Some(usage) = usage_of(&function.to_lowercase()) {
         let also = match usage {
             "tree(u, v)" => ", or for parents `tree(p, index(p))`, with `+ 1` if they start at vertex 2",
+            "gcd(x, y)" => ", or `gcd(a)` for an array of whole numbers",
+            "connected(u, v)" => ", or for a grid `connected(row, \"#\")`",
+            "reachable(u, v, 1, n)" => ", or `reachable(u, v, 1)` for a path to every vertex",
+            "prefix(s)" => ", only as in `count(prefix(s), \"+\") >= count(prefix(s), \"-\")`",
             "letters(s)" => ", inside `distinct`",
             "forest(u, v)" => ", or for parents `forest(p, index(p))`",
             "disjoint(l, r)" => ", or `disjoint(l, r - 1)` if the intervals may touch",

@@ -1,4 +1,4 @@
-//! Compiles what is gathered over many values: `sum`, `count`, `max`, `min` and `lines`, and `before` around them.
+//! Compiles what is gathered over many values: `sum`, `count`, `max`, `min`, `gcd` and `lines`, and `before` around them.
 
 use itertools::Itertools;
 
@@ -29,16 +29,26 @@ impl Compiler {
         };
         let last = inner.mentions.iter().map(|&(name, _)| name).max_by_key(|&name| self.spec.names[name].loc.order);
         let trigger = last
-            .filter(|&name| !self.spec.names[name].is_hidden() && inner.carried.is_empty())
+            .filter(|&name| !self.spec.names[name].is_hidden() && (function != "gcd" || places == 0))
+            .filter(|&name| inner.carried.iter().all(|&block| block == self.spec.block_of(name)))
             .ok_or_else(|| misused(function, at))?;
-        let term = self.seen_from(self.spec.names[trigger].loc, term, &inner)?;
+        let better = [("max", Op::Max), ("min", Op::Min), ("gcd", Op::Gcd)];
+        let better = better.into_iter().find(|(name, _)| *name == function).map(|(_, op)| op);
+        let carried = std::mem::take(&mut inner.carried);
+        let mut term = self.seen_from(self.spec.names[trigger].loc, term, &inner)?;
+        // The first repetition has no previous one, so it gives a value that changes nothing.
+        if let Some(&block) = carried.first() {
+            let index = |op: Op| Expr::Index(block).with(op, Expr::Number(1));
+            let nothing = better.map(Op::of_nothing).filter(|&nothing| nothing != 0);
+            let at_first =
+                nothing.map_or(Expr::Number(0), |nothing| index(Op::Equal).with(Op::Multiply, Expr::Number(nothing)));
+            term = term.with(Op::Multiply, index(Op::Differ)).with(Op::Add, at_first);
+        }
         let (home, scope) = (self.spec.block_of(trigger), self.scope_of(self.spec.block_of(trigger), at, context)?);
         let loc = self.loc_within(scope, trigger, at)?;
         if home == scope && !matches!(term, Expr::Occurrences(..)) {
             return Err(covers_one_value(at));
         }
-        let better = [("max", Op::Max), ("min", Op::Min)].into_iter().find(|(name, _)| *name == function);
-        let better = better.map(|(_, op)| op);
         let is_twin = |&&total: &&NameId| {
             let (op, found) = match &self.spec.names[total].kind {
                 Kind::Total { term, .. } => (None, term),
@@ -61,6 +71,24 @@ impl Compiler {
             }
         };
         self.mention(total, home, at, context).map(|value| Term::Number(value, places))
+    }
+
+    /// Returns a name that takes the values of an expression. A plain name stands for itself.
+    pub(super) fn derived(&mut self, ast: &Ast, scope: BlockId) -> Checked<NameId> {
+        if matches!(ast.form, Form::Name(_)) {
+            return self.named(ast, scope);
+        }
+        let mut context = Context::within(scope);
+        let (term, _) = self.number(ast, &mut context)?;
+        let last = context.mentions.iter().map(|&(name, _)| name).max_by_key(|&name| self.spec.names[name].loc.order);
+        let Some(trigger) = last.filter(|&name| !self.spec.names[name].is_hidden()) else {
+            return ast.at.fail("this uses no value of a list", "Write such as `distinct(x + y)`.");
+        };
+        let (loc, label) = (self.spec.names[trigger].loc, self.spec.source.excerpt(ast.at).to_owned());
+        let term = self.seen_from(loc, term, &context)?;
+        let name = self.declare(label, ast.at, Kind::Derived { term, trigger }, loc)?;
+        self.spec.names[trigger].totals.push(name);
+        Ok(name)
     }
 
     pub(super) fn lines(&mut self, literal: &Ast, at: Span, context: &mut Context) -> Checked<Term> {
@@ -193,7 +221,7 @@ impl Compiler {
         let wrapped =
             |function: &str, side: &Ast| Ast::new(side.at, Form::Call(function.into(), vec![side.clone()])).into();
         let form = match (is_side(low), is_side(high)) {
-            _ if has_wider_total || starts_own_array || !context.carried.is_empty() => return None,
+            _ if has_wider_total || starts_own_array => return None,
             (true, _) => Form::Binary(*op, wrapped("max", low), high.clone()),
             (_, true) => Form::Binary(*op, low.clone(), wrapped("min", high)),
             _ => return None,

@@ -45,6 +45,7 @@ impl Spec {
         body.extend(block.hidden.iter().map(|&hidden| match self.names[hidden].kind {
             Kind::Previous(name) => format!("if (index > 0) latest[{hidden}] = kept[{name}].back();"),
             Kind::Before(total) => format!("latest[{hidden}] = latest[{total}];"),
+            Kind::Extreme { op: Op::Gcd, .. } => format!("latest[{hidden}].number = 0;"),
             Kind::Extreme { op, .. } => {
                 format!("latest[{hidden}].number = {}LIMIT;", if op == Op::Max { "-" } else { "" })
             }
@@ -110,7 +111,7 @@ impl Spec {
 
     fn is_measured(&self, tree: NameId) -> bool {
         let terms = self.names.iter().flat_map(|name| match &name.kind {
-            Kind::Total { term, .. } | Kind::Extreme { term, .. } => vec![term],
+            Kind::Total { term, .. } | Kind::Extreme { term, .. } | Kind::Derived { term, .. } => vec![term],
             Kind::Word(patterns) => patterns.iter().flatten().flat_map(|piece| [&piece.least, &piece.most]).collect(),
             _ => Vec::new(),
         });
@@ -146,6 +147,9 @@ impl Spec {
         let totals = name.totals.iter().filter_map(|&total| match &self.names[total].kind {
             Kind::Total { term, .. } => {
                 Some(format!("latest[{total}].number = add(latest[{total}].number, {});", self.expr(term)))
+            }
+            Kind::Derived { term, .. } => {
+                Some(format!("kept[{total}].push_back(Cell{{{}, latest[{id}].start}});", self.expr(term)))
             }
             Kind::Extreme { op, term, .. } => {
                 let better = Expr::Value(total).with(*op, term.clone());
@@ -187,7 +191,16 @@ impl Spec {
             }
             Test::List(Property::Permutation, _) => format!("is_permutation({first})"),
             Test::List(Property::Among, _) => format!("is_among({both})"),
-            Test::List(Property::Graph(GraphKind::Simple, ..), _) => format!("is_simple({both})"),
+            Test::List(Property::Graph(GraphKind::Simple, ..), _) => format!("is_simple({both}, false)"),
+            Test::List(Property::Graph(GraphKind::Unrepeated, ..), _) => format!("is_simple({both}, true)"),
+            Test::List(Property::Noncollinear, _) => format!("is_noncollinear({both})"),
+            Test::List(Property::Region(letters), _) => {
+                format!("is_one_region({first}, {})", quoted(&String::from_utf8_lossy(letters)))
+            }
+            Test::List(Property::Reachable { vertices: (low, high), start, goal }, _) => {
+                let (low, high) = goal.as_ref().map_or((low, high), |goal| (goal, goal));
+                format!("reaches_all({both}, {})", [start, low, high].map(|vertex| self.expr(vertex)).join(", "))
+            }
             Test::List(Property::Graph(GraphKind::Acyclic, ..), _) => format!("is_acyclic({both})"),
             Test::List(Property::Graph(kind @ (GraphKind::Forest | GraphKind::Bipartite), ..), _) => {
                 format!("has_no_cycle({both}, {})", *kind == GraphKind::Bipartite)
@@ -199,7 +212,7 @@ impl Spec {
             Test::List(Property::Parents { first: vertex, is_forest }, _) => {
                 format!("are_parents({first}, {vertex}, {is_forest})")
             }
-            Test::List(Property::Degree { vertices: (low, high), times: (least, most) }, _) => {
+            Test::List(Property::Degree { vertices: (low, high), times: (least, most), .. }, _) => {
                 format!("has_degrees(list_{rule}, {})", [low, high, least, most].map(|end| self.expr(end)).join(", "))
             }
             Test::List(Property::Disjoint { may_touch }, _) => format!("are_disjoint({both}, {may_touch})"),
@@ -243,6 +256,10 @@ impl Spec {
             Expr::Occurrences(name, letter) => format!("occurrences(latest[{name}], {letter})"),
             Expr::Spelled(name, text) => format!("(word(latest[{name}]) == {})", quoted(text)),
             Expr::Same(a, b) => format!("(word(latest[{a}]) == word(latest[{b}]))"),
+            Expr::Inside(part, whole, is_unbroken) => {
+                let function = if *is_unbroken { "is_substring" } else { "is_subsequence" };
+                format!("{function}(word(latest[{part}]), word(latest[{whole}]))")
+            }
             Expr::Balanced(name) => format!("is_balanced(latest[{name}])"),
             Expr::Pick(pick) => self.pick(pick),
             Expr::Binary(op, a, b) => {
@@ -277,6 +294,7 @@ impl Spec {
         let found = match (part, self.names[*name].is_word(), &at[..]) {
             (Part::Subtree, ..) => return format!("subtrees[{name}].size_of({})", at[0]),
             (Part::Unique, ..) => return format!("has_unique_letters(latest[{name}])"),
+            (Part::Leads(ahead, behind), ..) => return format!("leads(latest[{name}], {ahead}, {behind})"),
             (Part::Mirrors, ..) => return format!("mirrors(kept[{name}], run_index[{home}])"),
             (_, false, [index]) => format!("cell_at({table}, rows[{name}].size(), {index})"),
             (_, false, _) => {

@@ -82,6 +82,22 @@ bool is_balanced(const Cell &cell) {
     }
     return awaited.empty();
 }
+bool is_subsequence(const std::string &part, const std::string &whole) {
+    size_t found = 0;
+    for (char letter : whole) found += found < part.size() && part[found] == letter;
+    return found == part.size();
+}
+// The prefix function takes linear time, which `find` does not promise.
+bool is_substring(const std::string &part, const std::string &whole) {
+    std::string both = part + "\n" + whole;
+    std::vector<size_t> borders(both.size());
+    for (size_t end = 1; end < both.size(); end++) {
+        size_t length = borders[end - 1];
+        while (length > 0 && both[length] != both[end]) length = borders[length - 1];
+        borders[end] = length + (both[length] == both[end]);
+    }
+    return std::count(borders.begin(), borders.end(), part.size()) > 0;
+}
 Int beside(const std::vector<Cell> &cells, size_t index, size_t count) {
     return cells.size() + index < count ? 0 : cells[cells.size() + index - count].number;
 }
@@ -170,11 +186,11 @@ bool is_among(const Column &column, const Column &others) {
     return true;
 }
 
-bool is_simple(const Column &from, const Column &to) {
+bool is_simple(const Column &from, const Column &to, bool allows_loops) {
     std::set<std::pair<Int, Int>> edges;
     for (size_t row = 0; row < from.size(); row++) {
         Int a = from[row].number, b = to[row].number;
-        if (a == b || !edges.insert({std::min(a, b), std::max(a, b)}).second) return false;
+        if ((a == b && !allows_loops) || !edges.insert({std::min(a, b), std::max(a, b)}).second) return false;
     }
     return true;
 }
@@ -254,7 +270,8 @@ bool has_degrees(const std::vector<Column> &columns, Int low, Int high, Int leas
     std::map<Int, Int> degrees;
     for (const Column &column : columns) {
         for (size_t row = 0; row < column.size(); row++) {
-            if (++degrees[column[row].number] > most) return false;
+            Int vertex = column[row].number;
+            if (++degrees[vertex] > most && low <= vertex && vertex <= high) return false;
         }
     }
     Int enough = 0;
@@ -279,6 +296,53 @@ bool is_convex(const Column &x, const Column &y) {
         laps += !rises(side) && rises(side + 1);
     }
     return count >= 3 && laps == 1;
+}
+bool is_noncollinear(const Column &x, const Column &y) {
+    for (size_t row = 0; row < x.size(); row++) {
+        std::vector<std::pair<Int, Int>> directions;
+        for (size_t other = 0; other < row; other++) {
+            Int across = x[other].number - x[row].number, up = y[other].number - y[row].number;
+            Int divisor = common_divisor(across, up) * (across < 0 || (across == 0 && up < 0) ? -1 : 1);
+            if (divisor == 0) return false;
+            directions.push_back({across / divisor, up / divisor});
+        }
+        std::sort(directions.begin(), directions.end());
+        if (std::adjacent_find(directions.begin(), directions.end()) != directions.end()) return false;
+    }
+    return true;
+}
+bool is_one_region(const Column &rows, const std::string &letters) {
+    Words grid;
+    for (size_t row = 0; row < rows.size(); row++) grid.push_back(word(rows[row]));
+    size_t regions = 0;
+    for (size_t row = 0; row < grid.size(); row++) {
+        size_t first = grid[row].find_first_of(letters);
+        if (first == std::string::npos) continue;
+        std::vector<std::pair<size_t, size_t>> pending = {{row, first}};
+        while (!pending.empty()) {
+            size_t y = pending.back().first, x = pending.back().second;
+            pending.pop_back();
+            if (y >= grid.size() || x >= grid[y].size() || letters.find(grid[y][x]) == std::string::npos) continue;
+            grid[y][x] = '\n';
+            pending.insert(pending.end(), {{y - 1, x}, {y + 1, x}, {y, x - 1}, {y, x + 1}});
+        }
+        if (++regions > 1 || grid[row].find_first_of(letters) != std::string::npos) return false;
+    }
+    return true;
+}
+bool reaches_all(const Column &from, const Column &to, Int start, Int low, Int high) {
+    std::map<Int, std::vector<Int>> next;
+    for (size_t row = 0; row < from.size(); row++) next[from[row].number].push_back(to[row].number);
+    std::set<Int> reached = {start};
+    std::vector<Int> queue(1, start);
+    Int found = 0;
+    for (size_t done = 0; done < queue.size(); done++) {
+        found += low <= queue[done] && queue[done] <= high;
+        for (Int vertex : next[queue[done]]) {
+            if (reached.insert(vertex).second) queue.push_back(vertex);
+        }
+    }
+    return found > high - low;
 }
 // The columns come in groups: those asked about, those that enter a bag, and any that leave it.
 bool is_legal(const std::vector<Column> &columns, size_t width, bool is_absent, Int exempt) {
@@ -324,6 +388,13 @@ Found letter_at(Found word, Int index) {
 bool has_unique_letters(const Cell &cell) {
     std::string letters = word(cell);
     return std::set<char>(letters.begin(), letters.end()).size() == letters.size();
+}
+bool leads(const Cell &cell, char ahead, char behind) {
+    Int lead = 0;
+    for (char letter : word(cell)) {
+        if ((lead += (letter == ahead) - (letter == behind)) < 0) return false;
+    }
+    return true;
 }
 bool mirrors(const std::vector<Cell> &cells, size_t own) {
     for (size_t row = 0; row < own; row++) {

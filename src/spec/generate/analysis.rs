@@ -54,6 +54,12 @@ pub struct NameFacts {
     pub asked: Vec<Asked>,
     /// If this is true, a count that is read later bounds the name, so a large value would force a large input.
     pub is_below_later_count: bool,
+    /// This is the `gcd` of the name's values, if a rule mentions it.
+    pub divisor: Option<NameId>,
+    /// This is an `Expr::Inside` that ties the string to an earlier one.
+    pub inside: Option<Expr>,
+    /// The cells of the grid that hold these characters must be connected.
+    pub region: Vec<u8>,
 }
 
 pub struct Analysis {
@@ -114,6 +120,9 @@ impl Analysis {
                 && !own.is_prime
                 && own.branches.is_empty()
                 && own.asked.is_empty()
+                && !spec.names[name].is_hidden()
+                && own.divisor.is_none_or(|divisor| bounds.ranges[divisor].high <= 1)
+                && bounds.extremes[name].iter().all(|&extreme| allows_any_step(spec, bounds, extreme))
                 && bounds.extremes[name].iter().all(|&extreme| is_on_its_own(spec, extreme))
         };
         let mut batches = Batch::all(spec, &is_free);
@@ -128,7 +137,7 @@ impl Analysis {
             match property {
                 Property::Among | Property::Sorted { .. } => facts[names[0]].list_rules.push(rule),
                 Property::Distinct | Property::Permutation => {
-                    facts[*names.iter().max().unwrap_or(&0)].list_rules.push(rule)
+                    facts[names.iter().map(|&name| spec.read_with(name)).max().unwrap_or(0)].list_rules.push(rule)
                 }
                 _ => {}
             }
@@ -144,8 +153,10 @@ fn counts(spec: &Spec) -> Vec<NameId> {
     }
     for (property, names, _) in spec.lists() {
         counts.extend(match property {
-            Property::Graph(_, _, last) => last.names(),
-            Property::Degree { vertices, times } if names.len() > 1 || times.0 != Expr::Number(0) => vertices.1.names(),
+            Property::Graph(_, _, last) | Property::Reachable { vertices: (_, last), .. } => last.names(),
+            Property::Degree { vertices, times, .. } if names.len() > 1 || times.0 != Expr::Number(0) => {
+                vertices.1.names()
+            }
             _ => Vec::new(),
         });
     }
@@ -160,6 +171,14 @@ fn is_on_its_own(spec: &Spec, extreme: NameId) -> bool {
         .all(|names| !names.contains(&extreme) || !names.iter().any(is_other))
 }
 
+/// Returns false for a `max` or a `min` over `previous` that is so tight that a list drawn whole would break it.
+fn allows_any_step(spec: &Spec, bounds: &Bounds, extreme: NameId) -> bool {
+    let Kind::Extreme { op, term, trigger } = &spec.names[extreme].kind else { return true };
+    let range = bounds.ranges[extreme];
+    let is_loose = if *op == Op::Max { range.high >= bounds.ranges[*trigger].width() } else { range.low <= 1 };
+    is_loose || term.names().iter().all(|&name| !matches!(spec.names[name].kind, Kind::Previous(_)))
+}
+
 impl NameFacts {
     fn of(spec: &Spec, name: NameId) -> Self {
         let (mut facts, own) = (Self::default(), Expr::Value(name));
@@ -167,6 +186,7 @@ impl NameFacts {
             match test {
                 Expr::Prime(inner) => facts.is_prime |= **inner == own,
                 Expr::Balanced(_) => facts.is_balanced = true,
+                Expr::Inside(..) => facts.inside = Some(test.clone()),
                 Expr::Binary(Op::Or, ..) => facts.branches.push(test.operands(Op::Or).into_iter().cloned().collect()),
                 Expr::Binary(Op::Equal, left, remainder) => {
                     if let Expr::Binary(Op::Remainder, value, modulus) = &**left
@@ -181,6 +201,7 @@ impl NameFacts {
         }
         for &total in &spec.names[name].totals {
             match &spec.names[total].kind {
+                Kind::Extreme { op: Op::Gcd, term, .. } if *term == own => facts.divisor = Some(total),
                 Kind::Total { term: Expr::Occurrences(_, letter), .. } => {
                     facts.quotas.push((total, Expr::Number((*letter).into())))
                 }
@@ -193,6 +214,11 @@ impl NameFacts {
             }
         }
         for (property, names, rule) in spec.lists() {
+            if let Property::Region(letters) = property
+                && names == [name]
+            {
+                facts.region.clone_from(letters);
+            }
             if let Property::Held { width, is_absent, exempt } = *property
                 && let Some(column) = names[..width].iter().position(|&one| one == name)
             {

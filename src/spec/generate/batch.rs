@@ -47,6 +47,7 @@ enum BatchKind {
     Frequencies {
         numbers: (Expr, Expr),
         times: (Expr, Expr),
+        has_others: bool,
         is_falling: Option<bool>,
     },
     /// The range is that of a vertex's number of children.
@@ -54,6 +55,16 @@ enum BatchKind {
     /// The flag of this kind and the next tells whether the input has the rule's second name first.
     Intervals(Intervals, (Expr, Expr), bool),
     Polygon([(Expr, Expr); 2], bool),
+    /// No three of these points lie on a line.
+    Points([(Expr, Expr); 2]),
+    /// A directed graph with a path from the start to the goal, or to every vertex.
+    Routes {
+        required: GraphRules,
+        vertices: (Expr, Expr),
+        start: Expr,
+        goal: Option<Expr>,
+        is_turned: bool,
+    },
 }
 
 /// Returns the rules of a block that cover just these names, in either order.
@@ -84,7 +95,10 @@ impl Batch {
     /// one fixed range.
     pub fn all(spec: &Spec, is_free: &dyn Fn(NameId) -> bool) -> Vec<Self> {
         let in_graphs = spec.lists().filter(|(property, names, _)| {
-            matches!((property, names), (Property::Graph(..) | Property::Degree { .. }, [_, _]))
+            matches!(
+                (property, names),
+                (Property::Graph(..) | Property::Degree { .. } | Property::Reachable { .. }, [_, _])
+            )
         });
         let in_shapes = spec.lists().filter_map(|(property, names, rule)| Self::shape(spec, property, names, rule));
         let in_graphs = in_graphs
@@ -93,6 +107,7 @@ impl Batch {
             let scope = spec.rules[rule].loc.block;
             match (property, names) {
                 (Property::Distinct, &[a, b]) if spec.look_like_edges(a, b) => Self::graph(spec, scope, [a, b]),
+                (Property::Degree { has_others: true, .. }, &[name]) => Self::list(spec, scope, name),
                 _ if !names.iter().all(|&name| is_free(name)) => None,
                 (
                     Property::Distinct | Property::Permutation | Property::Sorted { .. } | Property::Degree { .. },
@@ -125,7 +140,11 @@ impl Batch {
         let ranges = match &kind {
             BatchKind::List { .. } => Vec::new(),
             BatchKind::Tuples(ranges) => ranges.iter().collect(),
-            BatchKind::Polygon(ranges, _) => ranges.iter().collect(),
+            BatchKind::Polygon(ranges, _) | BatchKind::Points(ranges) => ranges.iter().collect(),
+            BatchKind::Routes { vertices, start, goal, .. } if goal.iter().chain([start]).all(is_ready) => {
+                vec![vertices]
+            }
+            BatchKind::Routes { .. } => return None,
             BatchKind::Graph(_, range) | BatchKind::Parents(_, range) | BatchKind::Intervals(_, range, _) => {
                 vec![range]
             }
@@ -158,6 +177,10 @@ impl Batch {
                 };
                 BatchKind::Intervals(intervals, spec.vertex_range(scope, name, names[1])?, is_turned)
             }
+            Property::Noncollinear => {
+                let [first, second] = [name.min(names[1]), name.max(names[1])];
+                BatchKind::Points([spec.written_range(scope, first)?, spec.written_range(scope, second)?])
+            }
             Property::Convex => {
                 BatchKind::Polygon([spec.written_range(scope, name)?, spec.written_range(scope, names[1])?], is_turned)
             }
@@ -173,13 +196,15 @@ impl Batch {
         {
             match property {
                 Property::Sorted { is_falling: falls } => is_falling = Some(*falls),
-                Property::Degree { vertices, .. } => numbers = Some(vertices.clone()),
+                Property::Degree { vertices, has_others, .. } => numbers = Some((vertices.clone(), *has_others)),
                 _ => is_distinct = true,
             }
             rules.push(rule);
         }
         let kind = match numbers {
-            Some(numbers) => BatchKind::Frequencies { numbers, times: times_of(spec, scope, &[name])?, is_falling },
+            Some((numbers, has_others)) => {
+                BatchKind::Frequencies { numbers, has_others, times: times_of(spec, scope, &[name])?, is_falling }
+            }
             None => BatchKind::List { is_distinct, is_falling },
         };
         Self::new(spec, scope, vec![name], rules, kind)
@@ -188,13 +213,15 @@ impl Batch {
     fn graph(spec: &Spec, scope: BlockId, ends: [NameId; 2]) -> Option<Self> {
         let (mut required, mut rules, [from, to]) =
             (GraphRules::default(), Vec::new(), [ends[0].min(ends[1]), ends[0].max(ends[1])]);
-        let (mut is_forest, mut is_bipartite) = (false, false);
+        let (mut is_forest, mut is_bipartite, mut route) = (false, false, None);
         for (property, names, rule) in spec.lists().filter(|(.., rule)| spec.rules[*rule].loc.block == scope) {
             match property {
                 _ if names != [from, to] && names != [to, from] => continue,
                 Property::Graph(GraphKind::Tree | GraphKind::Connected, ..) => required.is_connected = true,
                 Property::Graph(GraphKind::Acyclic, ..) => (required.is_acyclic, required.has_no_loops) = (true, true),
                 Property::Graph(GraphKind::Simple, ..) => (required.is_simple, required.has_no_loops) = (true, true),
+                Property::Graph(GraphKind::Unrepeated, ..) => required.is_simple = true,
+                Property::Reachable { start, goal, .. } => route = Some((start.clone(), goal.clone(), names[0] == to)),
                 Property::Graph(GraphKind::Forest, ..) => is_forest = true,
                 Property::Graph(GraphKind::Bipartite, ..) => is_bipartite = true,
                 Property::Degree { .. } => {}
@@ -214,7 +241,10 @@ impl Batch {
             }
         }
         let (vertices, degrees) = (spec.vertex_range(scope, from, to)?, times_of(spec, scope, &[from, to]));
-        let kind = if is_forest || is_bipartite || degrees.is_some() {
+        let kind = if let Some((start, goal, is_turned)) = route {
+            required.rises = required.rises.map(|rises| rises != is_turned);
+            BatchKind::Routes { required, vertices, start, goal, is_turned }
+        } else if is_forest || is_bipartite || degrees.is_some() {
             let degrees = degrees.unwrap_or((Expr::Number(0), Expr::Number(HUGE)));
             BatchKind::LimitedGraph { required, vertices, is_forest, is_bipartite, degrees }
         } else {

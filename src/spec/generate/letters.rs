@@ -36,6 +36,8 @@ pub fn mended_word(state: &mut State<'_>, name: NameId, step: &Step, salt: usize
         if pick.part == Part::Mirrors {
             let column = state.column_above(name).unwrap_or_default();
             state.text.to_mut()[span.clone()].iter_mut().zip(column).for_each(|(own, above)| *own = above);
+        } else if let Part::Leads(ahead, behind) = pick.part {
+            keep_ahead(&mut state.text.to_mut()[span.clone()], ahead, behind);
         } else if pick.part == Part::Unique {
             let mut used = Vec::new();
             for (own, letters) in state.text.to_mut()[span.clone()].iter_mut().zip(&alphabets) {
@@ -60,4 +62,16 @@ pub fn mended_word(state: &mut State<'_>, name: NameId, step: &Step, salt: usize
     let new = state.word(cell).to_vec();
     state.text.to_mut()[span].copy_from_slice(&old);
     Some(new).filter(|new| *new != old)
+}
+
+/// Wherever `behind` would overtake `ahead`, swaps it with the last `ahead`, which keeps both counts, or else replaces it.
+fn keep_ahead(word: &mut [u8], ahead: u8, behind: u8) {
+    let (mut spare, mut lead) = (word.iter().positions(|&letter| letter == ahead).collect_vec(), 0);
+    for index in 0..word.len() {
+        if word[index] == behind && lead == 0 {
+            word[spare.pop_if(|last| *last > index).unwrap_or(index)] = behind;
+            word[index] = ahead;
+        }
+        lead += isize::from(word[index] == ahead) - isize::from(word[index] == behind);
+    }
 }

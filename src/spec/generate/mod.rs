@@ -4,6 +4,7 @@
 //! adding a family, since a new `ALGORITHM` changes the version of every spec and so breaks every stored id.
 
 mod batch;
+mod divisors;
 mod exhaustive;
 mod extremes;
 mod family;
@@ -19,12 +20,16 @@ mod mutation;
 mod numbers;
 mod parents;
 mod pins;
+mod points;
 mod polygons;
 mod pool;
+mod regions;
 mod replay;
+mod routes;
 mod size_budget;
 mod stretch;
 mod string_shapes;
+mod substrings;
 mod swarm;
 
 pub mod analysis;

@@ -13,8 +13,8 @@ use super::numbers::{Distribution, Shape, Size, Window, spread, within};
 use super::pool::Pool;
 use super::size_budget::SizeBudget;
 use super::terrain::Position;
-use super::words;
 use super::writer::{Choices, Cursor, MAX_BYTES};
+use super::{substrings, words};
 use crate::spec::bounds::{Interval, length_of};
 use crate::spec::column::{Cell, Numbers};
 use crate::spec::expr::{Expr, Int};
@@ -57,6 +57,8 @@ pub struct SwarmChooser<'a> {
     pub(super) pools: Vec<Pool>,
     earlier: Vec<Int>,
     earlier_word: Option<NameId>,
+    /// For each grid with a connected region, this tells which cells of the current grid belong to it.
+    pub(super) regions: Vec<Vec<Vec<bool>>>,
 }
 
 impl<'a> SwarmChooser<'a> {
@@ -74,6 +76,7 @@ impl<'a> SwarmChooser<'a> {
             pools: spec.rules.iter().map(|_| Pool::default()).collect(),
             earlier: Vec::new(),
             earlier_word: None,
+            regions: vec![Vec::new(); spec.names.len()],
             spec,
             analysis,
             random,
@@ -223,6 +226,9 @@ impl<'a> SwarmChooser<'a> {
             }
         }
         value = self.on_stride(&cursor.state, name, value, range);
+        if let Some(divisor) = facts.divisor {
+            value = self.for_divisor(cursor, [name, divisor], value, range);
+        }
         if attempt == 0 {
             self.first_attempt = value;
             match self.earlier.len() {
@@ -313,6 +319,7 @@ impl<'a> SwarmChooser<'a> {
         let earlier = earlier.and_then(|cell| cursor.state.text.get(cell.start..cell.start + cell.number as usize));
         let alphabet = if drawn.is_empty() { letters } else { &drawn };
         let mut word = words::fill(alphabet, length, dist, row, earlier.unwrap_or_default(), self.random);
+        self.fit_region(&cursor.state, name, &mut word, alphabet, dist);
         for (nth, &(total, letter)) in quotas.iter().enumerate() {
             // In a design, such letters go first and last in turn, which keeps a start and a goal far apart.
             let is_last =
@@ -321,7 +328,9 @@ impl<'a> SwarmChooser<'a> {
             let allowed = self.quota(cursor, name, total, is_last);
             let wanted = if is_scarce(&letter) { within(allowed, self.random) } else { allowed.nearest(has) };
             let others = || letters.iter().copied().filter(|&other| other != letter).collect();
-            let spare = if free.is_empty() { others() } else { free.clone() };
+            let mut spare: Vec<u8> = if free.is_empty() { others() } else { free.clone() };
+            // A cell stays on its side of a connected region's border.
+            spare.retain(|other| facts.region.contains(other) == facts.region.contains(&letter));
             words::set_count(&mut word, letter, wanted.min(length as Int) as usize, &spare, is_last, self.random);
         }
         if facts.is_balanced {
@@ -424,7 +433,13 @@ impl Choices for SwarmChooser<'_> {
         let word =
             parts.flat_map(|(piece, length)| self.spelled(cursor, name, &piece.letters, length, &dist)).collect();
         self.earlier_word = Some(name);
-        Some(word)
+        Some(match self.analysis.facts[name].inside {
+            Some(Expr::Inside(part, whole, is_unbroken)) if part != whole => {
+                let other = cursor.state.word(cursor.state.latest[if name == part { whole } else { part }]);
+                substrings::fitted(word, other, name == part, is_unbroken, self.random)
+            }
+            _ => word,
+        })
     }
 
     fn rows(&self, block: BlockId) -> Option<&[i32]> {
@@ -444,8 +459,10 @@ impl Choices for SwarmChooser<'_> {
                     return true;
                 };
                 let mut hasher = DefaultHasher::new();
-                let row =
-                    names.iter().position(|&one| one == name).map_or(0, |column| state.column(rule, column).len() - 1);
+                let row = names
+                    .iter()
+                    .position(|&one| self.spec.read_with(one) == name)
+                    .map_or(0, |column| state.column(rule, column).len() - 1);
                 for (column, &one) in names.iter().enumerate() {
                     match state.column(rule, column).get(row) {
                         Some(cell) if self.spec.names[one].is_word() => state.word(cell).hash(&mut hasher),

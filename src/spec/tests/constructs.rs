@@ -10,7 +10,7 @@ use crate::support::files;
 use crate::support::random::Key;
 
 /// Each entry is a layout with its bounds, and then rules with inputs that they accept and inputs that they refuse.
-type Cases = (&'static str, &'static [(&'static str, &'static [&'static str], &'static [&'static str])]);
+pub type Cases = (&'static str, &'static [(&'static str, &'static [&'static str], &'static [&'static str])]);
 
 #[rustfmt::skip]
 pub const CASES: [Cases; 11] = [

@@ -58,6 +58,7 @@ fn random_specs(seeds: std::ops::Range<u64>) -> Vec<(String, Vec<String>)> {
 fn constructs() -> Vec<(String, Vec<String>)> {
     let lines = |input: &&str| input.replace('/', "\n");
     super::constructs::cases()
+        .chain(super::promises::cases())
         .map(|(text, valid, invalid)| (text, valid.iter().chain(invalid).map(lines).collect()))
         .collect()
 }

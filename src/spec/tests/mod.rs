@@ -6,6 +6,7 @@ mod generating;
 mod golden;
 mod notation;
 mod pasted;
+mod promises;
 pub mod random_specs;
 mod recipes;
 mod trees;

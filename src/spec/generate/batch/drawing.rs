@@ -7,10 +7,10 @@ use crate::spec::bounds::Interval;
 use crate::spec::column::Numbers;
 use crate::spec::expr::{Int, Op};
 use crate::spec::generate::limited_graphs::{self, Limits};
-use crate::spec::generate::numbers::{Distribution, arrange, distinct_rising, with_frequencies};
+use crate::spec::generate::numbers::{Distribution, arrange, distinct_rising, with_frequencies, within};
 use crate::spec::generate::terrain::Position;
 use crate::spec::generate::writer::Cursor;
-use crate::spec::generate::{graphs, pins, polygons};
+use crate::spec::generate::{graphs, pins, points, polygons, routes};
 use crate::support::random::Random;
 
 impl Batch {
@@ -44,7 +44,33 @@ impl Batch {
                     Limits { is_forest: *is_forest, is_bipartite: *is_bipartite, degrees: range_in(state, degrees)? };
                 limited_graphs::edges(*required, limits, range_in(state, vertices)?, count, dist.is_plain, random)
             }
-            BatchKind::Frequencies { numbers, times, is_falling } => {
+            BatchKind::Points([across, up]) => {
+                let ranges = [range_in(state, across)?, range_in(state, up)?];
+                points::draw(ranges, count, dist, random).map(|rows| pairs(rows, false))
+            }
+            BatchKind::Routes { required, vertices, start, goal, is_turned } => {
+                let ends = (state.eval(start), goal.as_ref().map(|goal| state.eval(goal)));
+                let edges = routes::edges(*required, range_in(state, vertices)?, ends, count, dist.is_plain, random);
+                edges.map(|rows| pairs(rows, *is_turned))
+            }
+            BatchKind::Frequencies { numbers, times, has_others: true, is_falling } => {
+                let (numbers, all) = (range_in(state, numbers)?, cursor.narrower.by_own_rules(state, name));
+                let times = range_in(state, times)? & Interval::new(0, count as Int);
+                let room = (times * Interval::point(numbers.width() + 1)) & Interval::new(0, count as Int);
+                let anywhere = within(Some(room).filter(|room| !room.is_empty())?, random);
+                let others = [all.low, all.high].into_iter().filter(|&end| !numbers.contains(end)).collect_vec();
+                let own = if others.is_empty() {
+                    count
+                } else {
+                    random.pick(&[room.low, room.high, anywhere, anywhere]) as usize
+                };
+                let mut values =
+                    if own == 0 { Vec::new() } else { with_frequencies(numbers, times, own, dist, random)? };
+                values.resize_with(count, || random.pick(&others));
+                values.sort_unstable();
+                finished(values, *is_falling, 0, random)
+            }
+            BatchKind::Frequencies { numbers, times, is_falling, .. } => {
                 let (numbers, times) =
                     (range_in(state, numbers)?, range_in(state, times)? & Interval::new(0, count as Int));
                 finished(
