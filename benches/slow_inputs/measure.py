@@ -5,6 +5,7 @@ Usage: measure.py [RUNS_OF_EACH_RIGHT_PROGRAM [AT_ONCE]]
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,9 +19,12 @@ LEAST_SHARE = 0.85
 
 
 def stress(program: Path, seed: int) -> dict[str, Any]:
-    with tempfile.TemporaryDirectory() as out:
-        command = [GRIDSTRESS, "stress", "--spec", str(program.parent / "input.spec"), str(program), "--time", "30s"]
-        run = subprocess.run([*command, "--seed", str(seed), "--json", "--out", out], capture_output=True, check=False)
+    # The program is copied away from the right solution, which would otherwise be taken as its reference.
+    with tempfile.TemporaryDirectory() as alone:
+        shutil.copy(program.parent / "input.spec", alone)
+        command = [GRIDSTRESS, "stress", shutil.copy(program, Path(alone, "mine" + program.suffix)), "--time", "30s"]
+        flags = ["--seed", str(seed), "--shrink-budget", "0", "--json", "--out", f"{alone}/out"]
+        run = subprocess.run([*command, *flags], capture_output=True, check=False)
     if run.returncode > 1:
         sys.exit(f"{program}: {run.stdout!r} {run.stderr!r}")
     result: dict[str, Any] = json.loads(run.stdout)["results"][0]
