@@ -5,11 +5,13 @@ use itertools::Itertools;
 use super::columns::Columns;
 use super::findings::{Findings, Rule, Source};
 use super::formula::{Chain, Term};
-use super::layout::Layout;
+use super::layout::{Layout, Tests};
 use crate::spec::Int;
 
 /// A spec has no greater numbers.
 const GREATEST: Int = Int::pow(10, 36);
+/// A bound is followed along a chain of at most this many names.
+const MAX_CHAIN: usize = 8;
 /// This many tests are taken to be allowed where the statement sets no limit.
 const FEW_TESTS: Int = 10;
 
@@ -31,7 +33,7 @@ fn known(layout: &Layout, findings: &Findings) -> Vec<[bool; 2]> {
     let of_pattern =
         |field: usize| findings.patterns.get(&field).map(|own| [true, own.lengths.is_some() || !own.words.is_empty()]);
     let mut known = layout.ids().map(|field| of_pattern(field).unwrap_or_default()).collect_vec();
-    for (field, side) in (0..=layout.fields.len()).flat_map(|_| layout.ids().cartesian_product(0..2)) {
+    for (field, side) in (0..MAX_CHAIN).flat_map(|_| layout.ids().cartesian_product(0..2)) {
         let is_known = |term: &Term| {
             let is_index = matches!(term, Term::Call(function, _) if function == "index");
             is_index
@@ -80,7 +82,7 @@ pub fn complete(layout: &Layout, columns: &Columns<'_>, findings: &mut Findings)
                 .all(|other| other.line > 0 && (other.is_in_test || !other.dimensions.is_empty()));
         let (most, source) = match by_total(field, findings) {
             Some(most) => (most, Source::Default("")),
-            None if is_tests && layout.tests.is_some() => {
+            None if is_tests && matches!(layout.tests, Some((Tests::Counted(_), _))) => {
                 (Term::Number(most.max(FEW_TESTS)), Source::Default("the statement sets no limit"))
             }
             None => (Term::Number(most.saturating_add(Int::from(columns.places(field) > 0)).max(1)), guess),

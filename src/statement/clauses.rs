@@ -53,7 +53,11 @@ pub fn bounded_by(relation: &str) -> Vec<Term> {
         _ => term,
     };
     let chains = formula::alternatives(relation).into_iter().flatten();
-    chains.flat_map(|chain| chain.lists.concat()).map(unbarred).filter(is_name).collect()
+    chains
+        .flat_map(|chain| formula::collapsed(chain.lists.concat()).unwrap_or_else(|| chain.lists.concat()))
+        .map(unbarred)
+        .filter(is_name)
+        .collect()
 }
 
 pub fn of(sentences: &[Sentence]) -> Vec<Clause> {
@@ -68,7 +72,7 @@ pub fn of(sentences: &[Sentence]) -> Vec<Clause> {
         if !has_cues && (number == 0 || sentence.pieces.iter().any(|piece| matches!(piece, Piece::Relation(_))))
             || clauses.is_empty()
         {
-            clauses.push(Clause { start: (number, 0), ..Clause::default() });
+            clauses.push(Clause { start: (number, 0), is_soft: has_cues, ..Clause::default() });
         }
         let head = sentence.pieces.iter().take_while(|piece| !piece.is_fact("end") && !piece.is_fact("guarantee"));
         let counts = head.clone().any(|piece| piece.call().is_some_and(|(function, _)| function == "count"));
@@ -102,8 +106,12 @@ pub fn of(sentences: &[Sentence]) -> Vec<Clause> {
                 (_, "kind") if arguments.len() == 1 => kind = Some(arguments),
                 (_, "perline") => clause.is_repeated = true,
                 (_, "end") => is_head = false,
-                (_, "head") => is_head = true,
-                (Piece::Relation(text), _) => clause.bounded.extend(bounded_by(text)),
+                (Piece::Relation(text), _) => {
+                    // In "n integers a_1 ≤ … ≤ a_n", the relation brings in the name.
+                    let sequences = bounded_by(text).into_iter().filter(|name| matches!(name, Term::Sequence(_)));
+                    clause.lists.extend(sequences.map(|name| (vec![name], false)));
+                    clause.bounded.extend(bounded_by(text));
+                }
                 (Piece::Set(text), _) => clause.literals.extend(formula::terms(text).into_iter().flatten()),
                 (Piece::Terms(text), _) => {
                     let unwrapped = |term: Term| if let Term::List(terms) = term { terms } else { vec![term] };

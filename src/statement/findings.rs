@@ -42,6 +42,21 @@ impl Chain {
         Self { lists: terms.into_iter().map(|term| vec![term]).collect(), signs: signs.to_vec() }
     }
 
+    /// Returns the chain with `by` in each place of `name`.
+    pub fn replacing(&self, name: &Term, by: &Term) -> Self {
+        fn within(term: &Term, name: &Term, by: &Term) -> Term {
+            match term {
+                Term::Binary(sign, left, right) => Term::binary(*sign, within(left, name, by), within(right, name, by)),
+                Term::Call(function, terms) => {
+                    Term::call(function, terms.iter().map(|term| within(term, name, by)).collect::<Vec<_>>())
+                }
+                _ => if term == name { by } else { term }.clone(),
+            }
+        }
+        let lists = self.lists.iter().map(|list| list.iter().map(|term| within(term, name, by)).collect());
+        Self { lists: lists.collect(), signs: self.signs.clone() }
+    }
+
     /// Returns each two terms of which the first is at most the second.
     pub fn orderings(&self) -> Vec<(&Term, &Term)> {
         let mut pairs = Vec::new();
@@ -115,6 +130,19 @@ impl Findings {
     /// Returns each two terms of which a rule says that the first is at most the second.
     pub fn orderings(&self) -> impl Iterator<Item = (&Term, &Term)> {
         self.rules.iter().flat_map(|rule| &rule.alternatives).flat_map(Chain::orderings)
+    }
+
+    /// Drops the `n ≥ 1` of "a positive integer", if a formula says as much.
+    pub fn drop_weaker_bounds(&mut self) {
+        let rules = self.rules.clone();
+        let plain = || rules.iter().filter(|rule| rule.alternatives.len() == 1 && rule.alternatives[0].signs.len() > 1);
+        let is_implied = |field: &Term, least: &Term| {
+            let mut orderings = plain().flat_map(|rule| rule.alternatives[0].orderings());
+            orderings.any(|(lesser, greater)| {
+                greater == field && lesser.constant().zip(least.constant()).is_some_and(|(one, other)| one >= other)
+            })
+        };
+        self.rules.retain(|rule| !matches!(&rule.alternatives[..], [Chain { lists, signs }] if signs == &['≥'] && lists[0].len() == 1 && is_implied(&lists[0][0], &lists[1][0])));
     }
 
     pub fn has_call(&self, functions: &[&str], field: usize) -> bool {

@@ -52,6 +52,14 @@ impl Sections {
                 }
                 continue;
             }
+            // Codeforces heads its page with "input: standard input", and the story follows that.
+            if is_fresh
+                && regex!(r"(?i)^\s*(standard (in|out)put|std(in|out)|стандартный \w+|\w+\.(txt|in|out))\s*$")
+                    .is_match(block.text())
+            {
+                current = Title::Legend;
+                continue;
+            }
             let section = match current {
                 Title::Legend => &mut sections.legend,
                 Title::Input => &mut sections.input,
@@ -59,7 +67,7 @@ impl Sections {
                 Title::Output => &mut sections.output,
                 _ => continue,
             };
-            // A page may have a section twice, and Codeforces heads its page with "input: standard input".
+            // A page may have a section twice.
             if std::mem::take(&mut is_fresh) && matches!(current, Title::Input | Title::Output) {
                 section.clear();
             }
@@ -79,6 +87,15 @@ impl Sections {
         };
         let [input, constraints] = [&self.input, &self.constraints].map(|blocks| blocks.iter().map(changed).collect());
         Self { input, constraints, ..self.clone() }
+    }
+
+    /// Gives a name to each value whose own was lost from a bound, as it is where a formula could not be copied.
+    pub fn with_lost_names(&self) -> Self {
+        let count = std::cell::Cell::new(0);
+        let named = |found: &regex::Captures<'_>| {
+            format!("{} value_{{{}}} {}", &found[1], count.replace(count.get() + 1) + 1, &found[2])
+        };
+        self.rewritten(|text| regex!(r"([0-9] *[≤<]) +([≤<] *-?[0-9])").replace_all(text, named).into_owned())
     }
 
     /// Returns the characters that are quoted, and the digits and capitals that stand alone.
