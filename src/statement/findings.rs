@@ -142,7 +142,12 @@ impl Findings {
                 greater == field && lesser.constant().zip(least.constant()).is_some_and(|(one, other)| one >= other)
             })
         };
-        self.rules.retain(|rule| !matches!(&rule.alternatives[..], [Chain { lists, signs }] if signs == &['≥'] && lists[0].len() == 1 && is_implied(&lists[0][0], &lists[1][0])));
+        self.rules.retain(|rule| match &rule.alternatives[..] {
+            [Chain { lists, signs }] if signs == &['≥'] && lists[0].len() == 1 => {
+                !is_implied(&lists[0][0], &lists[1][0])
+            }
+            _ => true,
+        });
     }
 
     pub fn has_call(&self, functions: &[&str], field: usize) -> bool {

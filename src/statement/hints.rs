@@ -153,7 +153,7 @@ pub fn take_symbols(subjects: &Subjects<'_>, columns: &Columns<'_>, findings: &m
     }
 }
 
-/// Adds, as guesses, the rules that statements tend to leave to their story. Those that a sample breaks are dropped later.
+/// Adds the rules that statements tend to leave to their story. Those that a sample breaks are dropped later.
 pub fn suspect(layout: &Layout, columns: &Columns<'_>, findings: &mut Findings) {
     let source = Source::Guess("every sample is like this");
     for graphs::Edges { ends, tree_size } in graphs::edges(layout, findings) {

@@ -110,8 +110,8 @@ impl Layout {
 
     /// Returns the name of each field in the spec.
     pub fn names(&self) -> Vec<String> {
-        const RESERVED: &str = "and or in is are not mod times matches min max abs gcd len sum count index if until either \
-                                else const version lines before tree path";
+        const RESERVED: &str = "and or in is are not mod times matches min max abs gcd len sum count index if until \
+                                either else const version lines before tree path";
         let mut names: Vec<String> = Vec::new();
         for field in &self.fields {
             let own = format!("{}{}", field.base, field.tag.concat());

@@ -9,7 +9,8 @@ const MAX_DEPTH: usize = 20;
 const COMMANDS: &str = "\
 ≤ le leq leqq leqslant\n≥ ge geq geqq geqslant\n≠ ne neq\n< lt textless\n> gt textgreater\n* times cdot ast\n\
 … dots ldots cdots dotsc dotsb dotso ddots textellipsis\n⋮ vdots\n∈ in\n∑ sum Sigma\n| lvert rvert vert mid\n\
-{ lbrace\n} rbrace\nfloor( lfloor\nceil( lceil\n) rfloor rceil\n% bmod mod\nmin min\nmax max\ngcd gcd\nl ell\n/ div\n→ to rightarrow";
+{ lbrace\n} rbrace\nfloor( lfloor\nceil( lceil\n) rfloor rceil\n% bmod mod\nmin min\nmax max\n\
+gcd gcd\nl ell\n/ div\n→ to rightarrow";
 const IGNORED: [&str; 19] = [
     "left",
     "right",

@@ -41,6 +41,13 @@ fn formulas_are_read_as_source_or_as_rendered() {
 }
 
 #[test]
+fn a_number_of_places_is_a_tolerance_only_if_more_are_allowed() {
+    let tolerance = |output: &str| Statement::parse("a.md", &format!("## Output\n\n{output}")).unwrap().tolerance;
+    assert_eq!(tolerance("Give the area to at least three decimal places."), Some(1e-3));
+    assert_eq!(tolerance("Give the area to exactly three decimal places."), None);
+}
+
+#[test]
 fn a_table_may_have_both_titles_of_a_sample_before_its_texts() {
     let page = "<table><tr><th>Sample Input 1</th><th>Sample Output 1</th></tr><tr><td><pre>2\n5 6\n</pre></td><td><pre>11</pre></td></tr></table>";
     assert_eq!(Statement::parse("a.html", page).unwrap().samples, [sample()]);
