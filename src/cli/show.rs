@@ -62,6 +62,9 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     let titled = |(index, input): (usize, &String)| format!("--- input {}\n{input}", index + 1);
     let text = || if wanted == 1 { inputs.concat() } else { inputs.iter().enumerate().map(titled).collect() };
     console.print(json!({ "seed": seed, "inputs": inputs }), text)?;
+    if spec.spec.require_no_guess().is_err() {
+        status("some lines of this spec are marked `# guess`, so these inputs may be invalid");
+    }
     status(&format!("{} from --seed {seed} --max-size {}", counted(inputs.len() as u64, "input"), args.max_size));
     Ok(Exit::Passed)
 }

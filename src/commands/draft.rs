@@ -15,8 +15,9 @@ const STANDARD_INPUT: &str = "standard input";
 
 pub fn run(paths: &[PathBuf], validator: Option<PathBuf>, includes: Vec<PathBuf>) -> Result<String> {
     let first = paths.first().and_then(|path| path.to_str()).filter(|name| load::is_problem(name));
-    let (statements, others): (Vec<PathBuf>, Vec<PathBuf>) =
-        paths.iter().cloned().partition(|path| path == Path::new("-") || path.is_file() && is_statement(path));
+    let (statements, others): (Vec<PathBuf>, Vec<PathBuf>) = paths.iter().cloned().partition(|path| {
+        path == Path::new("-") || path.is_file() && (is_statement(path) || files::has_extension(path, "pdf"))
+    });
     let in_folder = || {
         paths
             .first()
@@ -67,12 +68,10 @@ fn texts(inputs: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
 }
 
 fn from_statement(path: &Path, inputs: &[PathBuf]) -> Result<String> {
-    let (file, bytes) = match path == Path::new("-") {
-        true => {
-            (STANDARD_INPUT.to_owned(), files::read_from(files::MAX_INPUT_BYTES, STANDARD_INPUT, std::io::stdin())?)
-        }
-        false => (path.display().to_string(), files::read(path)?),
+    let statement = if path == Path::new("-") {
+        Statement::read(STANDARD_INPUT, &files::read_from(files::MAX_INPUT_BYTES, STANDARD_INPUT, std::io::stdin())?)?
+    } else {
+        load::statement::read(path, &path.display().to_string())?
     };
-    let statement = Statement::parse(&file, &files::decode(&bytes).map_err(|error| error.in_file(&file))?)?;
     statement.spec(&texts(inputs)?.iter().map(Vec::as_slice).collect_vec())
 }

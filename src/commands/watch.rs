@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use itertools::Itertools;
 
 use super::Finished;
-use crate::load::SAMPLE_FOLDERS;
+use crate::load::{SAMPLE_FOLDERS, statement};
 use crate::model::{Error, Result};
 use crate::problem::is_named_like_a_source;
 use crate::support::files::{self, name_of};
@@ -26,12 +26,12 @@ type Stamps = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
 
 /// Gives the size and the time of each named file, and of the problem's files beside it.
 fn stamps(paths: &[PathBuf]) -> Stamps {
-    let homes =
-        paths.iter().filter(|path| path.exists()).map(|path| if path.is_dir() { path } else { files::parent_of(path) });
+    let homes = paths.iter().map(|path| if path.is_dir() { path } else { files::parent_of(path) });
     let mut found = paths.to_vec();
     for home in homes.unique() {
         let is_watched = |path: &PathBuf| {
-            let is_statement = name_of(path).to_lowercase().contains("statement");
+            let is_statement = name_of(path).to_lowercase().contains("statement")
+                && files::has_any_extension(path, &statement::EXTENSIONS);
             is_statement || is_named_like_a_source(path) || files::has_any_extension(path, &WATCHED_EXTENSIONS)
         };
         found.extend(files::entries_in(home).into_iter().flatten().filter(is_watched));

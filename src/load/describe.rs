@@ -110,6 +110,7 @@ fn add_samples(problem: &mut Description, location: &Path) -> Result<()> {
         ..FixedTest::default()
     });
     problem.tests.splice(..0, samples);
+    problem.has_stated_limits |= listing.limits.is_some();
     problem.conditions.stated = listing.limits.unwrap_or(problem.conditions.stated);
     problem.temporary_folders.extend(listing.staged);
     Ok(())

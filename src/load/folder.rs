@@ -9,7 +9,7 @@ use super::metadata::Metadata;
 use super::recipe::Recipe;
 use super::roles::{self, CHECKERS, GENERATORS, INTERACTORS, REFERENCES, VALIDATORS};
 use super::subtasks_and_solutions::RIGHT;
-use crate::model::{Comparison, Error, Result, Rule, SAMPLE_FAMILY};
+use crate::model::{Comparison, Error, Limits, Result, Rule, SAMPLE_FAMILY};
 use crate::problem::{
     BRUTE_FORCE, Conditions, Content, Description, FIXED_FAMILY, FixedTest, ProgramFile, is_named_like_a_sample,
     is_named_like_a_source,
@@ -143,6 +143,7 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
         title: metadata.title,
         uuid: metadata.uuid.map(|uuid| uuid.to_string()),
         conditions: Conditions { stated: metadata.limits, ..Conditions::default() },
+        has_stated_limits: metadata.limits != Limits::default(),
         is_rule_chosen: metadata.comparison.is_some() || metadata.tolerance.is_some(),
         rule: Rule { comparison, tolerance: metadata.tolerance, package_flags: None },
         many_answers: metadata.is_special_judge.then(|| format!("{} sets isSpecialJudge", folder.display())),

@@ -20,3 +20,4 @@ pub use nearby::{Need, SAMPLE_FOLDERS};
 pub use open::*;
 pub use package::unpack;
 pub use recipe::{Recipe, tolerance};
+pub use roles::bears_name_of;

@@ -57,6 +57,10 @@ pub fn complete(given: Recipe, sources: &[PathBuf], need: Need) -> Result<(Recip
                 return Ok((Recipe::of_folder(&whole).changed(given), Some(taken)));
             }
             found = folder.parts(&found.clone().changed(given.clone()), need)?.changed(found);
+            let so_far = found.clone().changed(given.clone());
+            if so_far.statement.is_none() {
+                found.statement = folder.statement(&so_far, need)?;
+            }
         }
         let (taken, recipe) = (summary(&found), found.changed(given.clone()));
         let makes_inputs = recipe.spec.is_some() || recipe.statement.is_some() || !recipe.generators.is_empty();
@@ -154,10 +158,6 @@ impl<'a> Folder<'a> {
             checker: self.program("checker", given.checker.is_none(), &CHECKERS)?,
             ..Recipe::default()
         };
-        if given.statement.is_none() {
-            let is_text = |path: &Path| files::has_any_extension(path, &statement::EXTENSIONS);
-            found.statement = one("statement", self.named(&["statement"], is_text))?;
-        }
         let is_answered =
             |at: &PathBuf| Listing::at(at).is_ok_and(|found| found.tests.iter().all(|test| test.answer.is_some()));
         if need == Need::Judging && !given.tests.is_empty() && given.tests.iter().all(is_answered) {
@@ -186,6 +186,23 @@ impl<'a> Folder<'a> {
             }
         }
         Ok(found)
+    }
+
+    /// The user did not ask for the statement. So where the other files are enough, it is left out if it cannot be read
+    /// or may be another problem's.
+    fn statement(&self, others: &Recipe, need: Need) -> Result<Option<PathBuf>> {
+        let found = self.named(&["statement"], |path| files::has_any_extension(path, &statement::EXTENSIONS));
+        let is_needed =
+            others.spec.is_none() && others.generators.is_empty() && (need != Need::Judging || others.tests.is_empty());
+        if is_needed && need != Need::GivenInputs {
+            let pdfs = || self.named(&["statement"], |path| files::has_extension(path, "pdf"));
+            let can_draft = others.validator.is_some() && !others.tests.is_empty();
+            return one("statement", if found.is_empty() && !can_draft { pdfs() } else { found });
+        }
+        let is_own = |path: &PathBuf| roles::bears_name_of(path, self.source);
+        let is_shared = others.tests.iter().chain(&others.spec).chain(&others.reference).any(is_own);
+        let is_usable = |path: &PathBuf| (!is_shared || is_own(path)) && statement::read(path, "").is_ok();
+        Ok(found.into_iter().exactly_one().ok().filter(is_usable))
     }
 
     fn program(&self, role: &str, is_wanted: bool, names: &[&str]) -> Result<Option<PathBuf>> {

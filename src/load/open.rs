@@ -93,8 +93,8 @@ fn with_includes(recipe: Recipe, settings: &Settings) -> Recipe {
 fn describe(recipe: Recipe, settings: &Settings) -> Result<Description> {
     let recipe = with_includes(recipe, settings);
     let found = recipe.describe()?.ok_or_else(|| {
-        usage!("{} is not a problem folder: it has no reference such as correct.cpp, and no problem.yaml or problem.xml; `gridstress new DIR` writes one",
-            recipe.name())
- })?;
+        let lacks = "no reference such as correct.cpp, and no problem.yaml or problem.xml";
+        usage!("{} is not a problem folder: it has {lacks}; `gridstress new DIR` writes one", recipe.name())
+    })?;
     if found.unused.is_empty() { Ok(found) } else { Err(Error::Usage(found.unused.join("\n"))) }
 }

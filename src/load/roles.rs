@@ -44,3 +44,12 @@ pub fn is_among(stem: &str, names: &[&str]) -> bool {
     let words = stem.split(|letter: char| !letter.is_alphabetic()).filter(|word| !FILLERS.contains(word));
     names.contains(&&*String::from_iter(words))
 }
+
+/// Whether a file is named after a program, as `a_brute.py` and `a1.in` are after `a.cpp`.
+pub fn bears_name_of(path: &Path, source: &Path) -> bool {
+    let [name, own] = [path, source].map(|path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase());
+    let is_apart = |rest: Option<char>| rest.is_none_or(|letter| !letter.is_alphabetic());
+    !own.is_empty()
+        && (name.strip_prefix(&own).is_some_and(|rest| is_apart(rest.chars().next()))
+            || name.strip_suffix(&own).is_some_and(|rest| is_apart(rest.chars().last())))
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use crate::model::{Comparison, Limits, Output, Result, SAMPLE_FAMILY};
+use crate::model::{Comparison, Limits, Output, PackageFlags, Result, SAMPLE_FAMILY};
 use crate::problem::{Content, Description, FixedTest, ProgramFile, Supplier};
 use crate::runner;
 use crate::spec::{self, GUESS_MARK, InputSpec};
@@ -47,9 +47,12 @@ pub fn save_pasted() -> Result<PathBuf> {
     Ok(folder.join("pasted"))
 }
 
+pub fn read(path: &Path, file: &str) -> Result<Statement> {
+    Statement::read(file, &files::read(path)?)
+}
+
 pub fn take(problem: &mut Description, file: &ProgramFile) -> Result<()> {
-    let text = files::decode(&files::read(&file.path)?).map_err(|error| error.in_file(&file.shown))?;
-    let statement = Statement::parse(&file.shown, &text)?;
+    let statement = read(&file.path, &file.shown)?;
     let staged = files::staging_folder(&std::env::temp_dir().join("statement"))?;
     let mut inputs = smallest_inputs(problem)?;
     // A package states its limits and its checker, and has its samples as files.
@@ -108,7 +111,7 @@ fn take_conditions(problem: &mut Description, statement: &Statement, file: &str)
         bail!("{file} describes an interactive problem, so its answers need a judge; name one with --interactor");
     }
     let (conditions, usual) = (&mut problem.conditions, Limits::default());
-    if conditions.stated == usual {
+    if !problem.has_stated_limits {
         let time = statement.time_limit.and_then(|time| Limits::saved_time(time.as_secs_f64()));
         let memory_bytes = statement.memory_limit_bytes.filter(|bytes| (1 << 20..=1 << 40).contains(bytes));
         conditions.stated =
@@ -116,15 +119,23 @@ fn take_conditions(problem: &mut Description, statement: &Statement, file: &str)
     }
     // Only Baekjoon allows slow languages more. If the limit or the judge is unknown, a time-out must be beyond doubt.
     conditions.is_exact |= statement.time_limit.is_some() && statement.judge.is_some_and(|it| it != Judge::Baekjoon);
-    if !problem.is_rule_chosen && problem.checker.is_none() && problem.interactor.is_none() {
-        problem.rule.tolerance = statement.tolerance;
-        if statement.ignores_case {
-            problem.rule.comparison = Comparison::IgnoreCase;
-        }
-        if statement.has_many_answers {
-            problem.many_answers =
-                Some(format!("{file} allows several answers (if it does not, give --compare tokens)"));
-        }
+    if problem.checker.is_some() || problem.interactor.is_some() {
+        return Ok(());
+    }
+    let (has_tolerance, rule) = (problem.rule.tolerance.is_some(), &mut problem.rule);
+    // A tolerance leaves letter case open, but a chosen comparison settles all else.
+    if statement.ignores_case && (!problem.is_rule_chosen || has_tolerance && rule.comparison != Comparison::Lines) {
+        rule.comparison = Comparison::IgnoreCase;
+    }
+    if !has_tolerance && statement.is_error_absolute && statement.tolerance.is_some() {
+        rule.package_flags = Some(PackageFlags { absolute: statement.tolerance, ..PackageFlags::default() });
+    } else if !has_tolerance {
+        rule.tolerance = statement.tolerance;
+    }
+    if statement.has_many_answers && !problem.is_rule_chosen {
+        problem.many_answers = Some(format!("{file} allows several answers (if it does not, give --compare tokens)"));
+    } else if statement.lacks_tolerance && !problem.is_rule_chosen {
+        problem.many_answers = Some(format!("{file} allows an error of a size that was not understood"));
     }
     Ok(())
 }

@@ -37,6 +37,8 @@ pub struct Description {
     /// Why a statement gave no spec, and what the user can do about it.
     pub unsettled_statement: Option<String>,
     pub conditions: Conditions,
+    /// A folder's metadata or cph's file gives the limits, so a statement's are not taken.
+    pub has_stated_limits: bool,
     /// How outputs are compared if there is no checker.
     pub rule: Rule,
     /// Whether the user or the setter chose `rule`, in which case no test group overrides it.

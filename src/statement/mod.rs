@@ -66,6 +66,10 @@ pub struct Statement {
     pub time_limit: Option<Duration>,
     pub memory_limit_bytes: Option<u64>,
     pub tolerance: Option<f64>,
+    /// The tolerance is not also a relative one.
+    pub is_error_absolute: bool,
+    /// The answers are decimals that may be off, but it was not understood by how much.
+    pub lacks_tolerance: bool,
     pub ignores_case: bool,
     /// The statement says to print any of several answers.
     pub has_many_answers: bool,
@@ -102,6 +106,14 @@ pub fn is_statement(path: &Path) -> bool {
 }
 
 impl Statement {
+    /// Reads a statement as it was saved.
+    pub fn read(file: &str, bytes: &[u8]) -> Result<Self> {
+        if bytes.starts_with(b"%PDF") {
+            bail!("{file}: a PDF cannot be read; save the problem's page, or copy its text into statement.txt");
+        }
+        Self::parse(file, &files::decode(bytes).map_err(|error| error.in_file(file))?)
+    }
+
     /// `file` is the statement's name in messages. Its extension may tell the format.
     pub fn parse(file: &str, text: &str) -> Result<Self> {
         if text.len() as u64 > files::MAX_INPUT_BYTES {
@@ -113,13 +125,19 @@ impl Statement {
         let (sections, samples) = Sections::of(&blocks);
         let whole = blocks.iter().map(Block::text).join("\n");
         let output = sections.output.iter().map(Block::text).join("\n");
+        let (story, tolerance) = (sections.legend.iter().map(Block::text).join("\n"), conditions::tolerance(&output));
+        let has_decimals = |sample: &Sample| regex!(r"[0-9]\.[0-9]").is_match(&String::from_utf8_lossy(&sample.output));
         Ok(Self {
+            lacks_tolerance: tolerance.is_none()
+                && conditions::speaks_of_error(&output)
+                && samples.iter().any(has_decimals),
+            is_error_absolute: conditions::is_error_absolute(&output),
             samples,
             time_limit: conditions::time_limit(&whole),
             memory_limit_bytes: conditions::memory_limit_bytes(&whole),
-            tolerance: conditions::tolerance(&output),
+            tolerance,
             ignores_case: conditions::ignores_case(&output),
-            has_many_answers: conditions::has_many_answers(&output),
+            has_many_answers: conditions::has_many_answers(&output) || conditions::story_allows_many_answers(&story),
             is_interactive: sections.has_interaction || conditions::is_interactive(&whole),
             judge: conditions::judge(&text),
             file: file.to_owned(),

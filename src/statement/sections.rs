@@ -26,6 +26,9 @@ impl Sections {
         // A table has the titles of both halves of a sample before either text.
         let (mut awaited, mut inputs, mut outputs) = (VecDeque::new(), Vec::new(), Vec::new());
         let mut is_fresh = false;
+        // If one group of tests has no limits of its own, those of the others do not hold for every input.
+        let is_open = regex!(r"(?i)no (further|additional|other|extra) (constraints|limits|restrictions)");
+        let has_open_group = blocks.iter().any(|block| is_open.is_match(block.text()));
         for block in blocks {
             let title = match block {
                 Block::Heading(text) => Title::of(text, has_examples).or(Some(Title::Legend)),
@@ -71,9 +74,12 @@ impl Sections {
             if std::mem::take(&mut is_fresh) && matches!(current, Title::Input | Title::Output) {
                 section.clear();
             }
+            if matches!(block, Block::Paragraph(text) if has_open_group && is_group_row(text)) {
+                continue;
+            }
             section.push(match block {
                 Block::Preformatted(text) => Block::Preformatted(text.lines().map(tex::plain).join("\n")),
-                _ => Block::Paragraph(tex::plain(block.text())),
+                _ => Block::Paragraph(without_subtasks(&tex::plain(block.text()))),
             });
         }
         (sections, inputs.into_iter().zip(outputs).map(|(input, output)| Sample { input, output }).collect())
@@ -108,6 +114,22 @@ impl Sections {
     pub fn text_about_input(&self) -> String {
         self.input.iter().chain(&self.constraints).map(Block::text).join("\n")
     }
+}
+
+/// Whether a paragraph is a row of a table of subtasks, which starts with the group's number and its points.
+fn is_group_row(text: &str) -> bool {
+    regex!(r"(?i)^\W*((subtask|group) *[0-9]+\b|[0-9]+[\s|.;,$]+\(?[0-9]+([\s|.;,$]|\s*points))").is_match(text)
+}
+
+/// Leaves out each sentence whose limits hold only for some of the tests.
+fn without_subtasks(text: &str) -> String {
+    let scope = regex!(
+        r"(?i)\b(for|in) (at least )?[0-9]{1,2} ?\\?% of|\b(tests?|cases|data ?sets?) worth|\bfor [0-9]{1,2} points"
+    );
+    if !scope.is_match(text) {
+        return text.to_owned();
+    }
+    text.split_inclusive(". ").filter(|sentence| !scope.is_match(sentence)).collect()
 }
 
 fn sample_bytes(text: &str) -> Vec<u8> {

@@ -1,5 +1,7 @@
 //! Edits a value tree at random. Most edits make a coincidence, which independent random values almost never do.
 
+use std::mem::discriminant;
+
 use itertools::Itertools;
 
 use super::family::{Drawn, Family};
@@ -71,6 +73,9 @@ impl Mutator<'_> {
         if self.random.percent(22) && self.edit_list().is_some() {
             return;
         }
+        if self.random.percent(8) && self.copy_name().is_some() {
+            return;
+        }
         let within = if self.random.percent(12) { self.copy_item().unwrap_or_default() } else { Vec::new() };
         let parsed = self.parsed;
         let is_editable = |slot: Slot| match slot {
@@ -121,6 +126,39 @@ impl Mutator<'_> {
         order.push(self.random.below(order.len()));
         self.tree.rearrange(&self.parsed.spec, &count, &order);
         Some([&count.1[..], &[order.len() - 1]].concat())
+    }
+
+    /// Gives one list or matrix the values of another, with its rows and its columns in another order.
+    fn copy_name(&mut self) -> Option<()> {
+        let is_list =
+            |slot: Slot| matches!(slot, Slot::Name(name) if self.parsed.spec.loops_around(name).next().is_some());
+        let slots = self.tree.leaves.keys().map(|place| place.0).dedup().filter(|&slot| is_list(slot)).collect_vec();
+        let [from, to] = [(); 2].map(|()| slots.get(self.random.below(slots.len())).copied());
+        let paths =
+            self.tree.leaves.keys().filter(|place| Some(place.0) == from).map(|place| place.1.clone()).collect_vec();
+        let orders = Vec::from_iter((0..paths.last()?.len()).map(|depth| {
+            let mut order = (0..=paths.iter().map(|path| path[depth]).max().unwrap_or(0)).collect_vec();
+            if self.random.percent(60) {
+                self.random.shuffle(&mut order);
+            }
+            order
+        }));
+        let (from, to) = from.zip(to).filter(|(from, to)| from != to)?;
+        for path in paths {
+            let (leaf, moved) = (
+                self.tree.leaves[&(from, path.clone())].clone(),
+                path.iter().zip(&orders).map(|(&at, order)| order[at]),
+            );
+            if let Some(old) = self
+                .tree
+                .leaves
+                .get_mut(&(to, moved.collect()))
+                .filter(|old| discriminant(&**old) == discriminant(&leaf))
+            {
+                *old = leaf;
+            }
+        }
+        Some(())
     }
 
     fn edit_list(&mut self) -> Option<()> {

@@ -37,8 +37,13 @@ pub fn blocks(text: &str) -> Vec<Block> {
             let belongs = |next: &&str| {
                 Title::of(next, has_examples).is_none() && (title == Title::SampleInput || !next.trim().is_empty())
             };
-            let sample = std::iter::from_fn(|| lines.next_if(belongs)).flat_map(|line| [line, "\n"]);
-            blocks.push(Block::Preformatted(sample.collect()));
+            let sample = Vec::from_iter(std::iter::from_fn(|| lines.next_if(belongs)));
+            // A copy may have no empty line there, and an explanation then shows by being a sentence among numbers.
+            let is_prose = |line: &&str| {
+                title == Title::SampleOutput && regex!(r"[a-z]{2,} [a-z]{2,}.*[.:]$|([a-z]{2,} ){4}").is_match(line)
+            };
+            let end = sample.iter().position(is_prose).filter(|&line| line > 0).unwrap_or(sample.len());
+            blocks.push(Block::Preformatted(sample[..end].iter().flat_map(|line| [line, "\n"]).collect()));
         }
     }
     blocks

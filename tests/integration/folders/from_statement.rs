@@ -52,6 +52,18 @@ fn a_sentence_that_is_not_understood_blames_nobody() {
         let folder = doubling(&statement("", &input, ""), "%lld", "n == 3 ? 6LL : 0");
         folder.run("stress mine.c").exits(2).says("lucky number").says("gridstress spec statement.md > input.spec");
         folder.write("input.spec", "n\nn == 3\n").run("stress mine.c --cases 3").exits(0);
+        folder.write("statement.md", b"%PDF-1.7").run("stress mine.c --cases 3").exits(0);
+        folder.run("spec statement.md").exits(2).says("a PDF cannot be read");
+    }
+}
+
+#[test]
+fn limits_of_a_subtask_do_not_narrow_the_spec() {
+    let table = "\n\n## Scoring\n\n| Group | Points | Limits |\n|---|---|---|\n| 1 | 30 | $n \\le 10$ |\n| 2 | 70 | No further constraints |";
+    for subtasks in [" For 30% of the tests, $n \\le 10$.", table] {
+        let folder = Folder::new();
+        folder.write("statement.md", statement("", &format!("{BOUND}{subtasks}"), ""));
+        assert_eq!(folder.run("spec statement.md").exits(0).stdout, "n\n\n1 <= n <= 1000\n", "{subtasks}");
     }
 }
 
