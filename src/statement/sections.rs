@@ -32,7 +32,14 @@ impl Sections {
         for block in blocks {
             let title = match block {
                 Block::Heading(text) => Title::of(text, has_examples).or(Some(Title::Legend)),
-                Block::Paragraph(text) if !text.trim_end().ends_with('.') => Title::of(text, has_examples),
+                // The cells of a table of subtasks are paragraphs, and one of them may say "Constraints".
+                Block::Paragraph(text)
+                    if has_open_group && regex!(r"(?i)^(group|subtask)s?$").is_match(text.trim()) =>
+                {
+                    Some(Title::Aside)
+                }
+                Block::Paragraph(text) if !text.trim_end().ends_with('.') => Title::of(text, has_examples)
+                    .filter(|title| (current, *title) != (Title::Aside, Title::Constraints)),
                 _ => None,
             };
             if let Some(title) = title {
@@ -74,7 +81,7 @@ impl Sections {
             if std::mem::take(&mut is_fresh) && matches!(current, Title::Input | Title::Output) {
                 section.clear();
             }
-            if matches!(block, Block::Paragraph(text) if has_open_group && is_group_row(text)) {
+            if has_open_group && regex!(r"(?i)^\W*(subtask|group) *[0-9]+\b").is_match(block.text()) {
                 continue;
             }
             section.push(match block {
@@ -114,11 +121,6 @@ impl Sections {
     pub fn text_about_input(&self) -> String {
         self.input.iter().chain(&self.constraints).map(Block::text).join("\n")
     }
-}
-
-/// Whether a paragraph is a row of a table of subtasks, which starts with the group's number and its points.
-fn is_group_row(text: &str) -> bool {
-    regex!(r"(?i)^\W*((subtask|group) *[0-9]+\b|[0-9]+[\s|.;,$]+\(?[0-9]+([\s|.;,$]|\s*points))").is_match(text)
 }
 
 /// Leaves out each sentence whose limits hold only for some of the tests.
