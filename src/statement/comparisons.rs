@@ -69,10 +69,11 @@ pub fn add(mut chains: Vec<Chain>, source: &Source, findings: &mut Findings) -> 
         source: source.clone(),
         is_per_row: false,
     };
-    let has_tuple = rule
-        .alternatives
-        .iter()
-        .any(|chain| chain.signs != ['∈'] && chain.lists.concat().iter().any(|term| matches!(term, Term::List(_))));
+    let has_tuple = rule.alternatives.iter().any(|chain| {
+        chain.signs != ['∈']
+            && chain.signs != ['∉']
+            && chain.lists.concat().iter().any(|term| matches!(term, Term::List(_)))
+    });
     (!has_tuple && !rule.calls(&["character", "range"])).then_some(())?;
     if !findings.rules.iter().any(|old| old.alternatives == rule.alternatives) {
         findings.rules.push(rule);

@@ -240,7 +240,9 @@ impl Draft<'_> {
         }
         let others = findings.rules.iter().filter(|rule| !rule.is_per_row);
         let (inner, outer): (Vec<&Rule>, Vec<&Rule>) = others.partition(|rule| rule.is_in_test(self.layout));
-        lines.extend(inner.into_iter().map(|rule| format!("{INDENT}{}", spelled(rule))));
+        lines.extend(
+            inner.into_iter().map(|rule| spelled(rule).lines().map(|line| format!("{INDENT}{line}")).join("\n")),
+        );
         lines.push(String::new());
         let (groups, plain): (Vec<&Rule>, Vec<&Rule>) = outer.into_iter().partition(|rule| rule.is_on_group());
         lines.extend(plain.into_iter().map(spelled));

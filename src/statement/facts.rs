@@ -6,7 +6,7 @@ use super::findings::{Findings, Source};
 use super::formula::{Chain, Term};
 use super::lookup::Match;
 use super::scope::{Instance, Scope};
-use super::{comparisons, relations, strings};
+use super::{comparisons, relations, shapes, strings};
 
 /// Reads the fact `function(subject, arguments)`. Returns `None` if it does not fit its subject.
 pub fn read(
@@ -17,6 +17,9 @@ pub fn read(
     findings: &mut Findings,
 ) -> Option<()> {
     let (subject, arguments) = arguments.split_first()?;
+    if function == "points" {
+        return shapes::of_pairs(subject.bare()?, scope.layout, source, findings);
+    }
     let names = if let Term::List(names) = subject { &names[..] } else { std::slice::from_ref(subject) };
     let matches = names
         .iter()
@@ -27,7 +30,9 @@ pub fn read(
         "distinct" | "different" => distinct(&matches, function == "different", scope, source, findings),
         "tuples" | "located" => {
             let mut fields = matches.iter().map(|found| found.field).collect_vec();
-            let is_axis = |field: &usize| ["x", "y", "z"].contains(&&*scope.layout.fields[*field].base.to_lowercase());
+            let base = |field: &usize| scope.layout.fields[*field].base.to_lowercase();
+            let axes = if fields.iter().take(2).map(base).eq(["r", "c"]) { &["r", "c"][..] } else { &["x", "y", "z"] };
+            let is_axis = |field: &usize| axes.contains(&&*base(field));
             if function == "located" && fields.first().is_some_and(is_axis) {
                 fields.retain(is_axis);
             } else if fields.len() > 2 && function == "located" {
@@ -37,6 +42,16 @@ pub fn read(
             (is_line && fields.iter().all(|&field| scope.layout.fields[field].dimensions.len() == 1)).then_some(())?;
             findings.add_call("distinct", fields.into_iter().map(Term::Field).collect_vec(), source);
             Some(())
+        }
+        "permutation"
+            if arguments.is_empty()
+                && matches.len() > 1
+                && matches.iter().all(|found| !scope.layout.is_repeated(found.field)) =>
+        {
+            let values = matches.iter().map(|found| Term::Field(found.field)).collect();
+            let lists = vec![vec![Term::Number(1)], values, vec![Term::Number(matches.len() as i128)]];
+            findings.add(Chain { lists, signs: vec!['≤', '≤'] }, source);
+            distinct(&matches, true, scope, source, findings)
         }
         "samesum" => {
             let sums = [subject, arguments.first()?].map(|name| Term::call("sum", [name.clone()]));
@@ -133,10 +148,23 @@ fn about_one(
             let chains = arguments.iter().map(|member| Some(Chain::of([value.clone(), typed(member)?], &['='])));
             comparisons::add(chains.collect::<Option<_>>()?, source, findings)?;
         }
+        "madeof" if is_text => comparisons::choose(found.field, true, arguments, findings)?,
+        "cell" if field.dimensions.len() + usize::from(is_text) == 2 => {
+            let [place, symbol] = resolved?.try_into().ok()?;
+            shapes::cell(found.field, &place, &symbol, source, findings)?;
+        }
+        "distinctbut" if is_list => findings.add_call(function, [whole, resolved?.pop()?], source),
+        "anagram" if field.dimensions.is_empty() => {
+            let word = strings::word(arguments.first()?)?;
+            let counts = word.chars().sorted().dedup_with_count();
+            let counts =
+                counts.flat_map(|(count, letter)| [Term::Number(count as i128), Term::Text(letter.to_string())]);
+            about_one("counts", found, &counts.collect_vec(), scope, source, findings)?;
+        }
         "oneof" if is_text => {
             comparisons::choose(found.field, value != whole || field.length.is_some(), arguments, findings)?
         }
-        "oneof" => {
+        "oneof" | "madeof" => {
             let numeric = |member: &Term| {
                 if let Term::Text(text) = member {
                     text.parse().ok().map(Term::Number)
@@ -157,10 +185,9 @@ fn about_one(
         }
         "once" => {
             for letter in arguments {
-                findings.add(
-                    Chain::of([Term::call("count", [whole.clone(), letter.clone()]), Term::Number(1)], &['=']),
-                    source,
-                );
+                let letter = shapes::typed(found.field, letter, findings)?;
+                findings
+                    .add(Chain::of([Term::call("count", [whole.clone(), letter]), Term::Number(1)], &['=']), source);
             }
         }
         "counts" => {

@@ -91,12 +91,11 @@ impl Rule {
 
     /// Whether it is about many values at once, so that it matters where it stands.
     pub fn is_on_group(&self) -> bool {
-        let is_extreme =
-            |term: &Term| matches!(term, Term::Call(name, one) if one.len() == 1 && (name == "max" || name == "min"));
+        let is_extreme = |term: &Term| matches!(term, Term::Call(name, one) if one.len() == 1 && ["max", "min", "gcd"].contains(&&**name));
         self.alternatives[0].signs.is_empty() && !self.calls(&["prime", "balanced"])
             || self.calls(&["sum", "count", "lines", "frequency", "degree"])
             || self.terms().any(is_extreme)
-            || self.alternatives[0].signs == ['∉']
+            || self.alternatives[0].signs == ['∉'] && self.alternatives[0].lists[1][0].field().is_some()
     }
 
     /// Whether it applies to each test apart.

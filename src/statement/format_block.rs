@@ -46,6 +46,7 @@ fn atoms(line: &str) -> Option<Vec<(Term, bool)>> {
         let is_matrix = regex!(r"_\{[A-Za-z1-9][01]\}.*…").is_match(&line);
         let text =
             regex!(r"_\{([A-Za-z0-9])([A-Za-z0-9])\}").replace(&found[2], if is_matrix { "_{$1,$2}" } else { "$0" });
+        let text = regex!(r"_\{([A-Za-z0-9]) ?\{?([A-Za-z]_(?:\w|\{\w\}))\}?\}$").replace(&text, "_{$1,$2}");
         let term =
             if "-+?!".contains(&*text) { Term::Text(text.into_owned()) } else { formula::terms(&text)?.pop()? };
         atoms.push((term, found[1].is_empty() && !atoms.is_empty()));

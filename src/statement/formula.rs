@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::spec::Int;
 
-pub const SIGNS: [char; 7] = ['<', '≤', '>', '≥', '=', '≠', '∈'];
+pub const SIGNS: [char; 8] = ['<', '≤', '>', '≥', '=', '≠', '∈', '∉'];
 const MAX_DEPTH: usize = 30;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,8 +6,19 @@ use super::findings::{Findings, Source};
 use super::formula::{Chain, Term};
 use super::layout::Layout;
 
-pub const FACTS: [&str; 10] =
-    ["tree", "giventree", "forest", "simple", "connected", "acyclic", "bipartite", "noloops", "nomulti", "degree"];
+pub const FACTS: [&str; 11] = [
+    "reachable",
+    "tree",
+    "giventree",
+    "forest",
+    "simple",
+    "connected",
+    "acyclic",
+    "bipartite",
+    "noloops",
+    "nomulti",
+    "degree",
+];
 
 pub struct Edges {
     pub ends: [usize; 2],
@@ -86,6 +97,11 @@ pub fn read(
         }
         "nomulti" => findings.add_call("simple", ends, source),
         "connected" if is_directed => return None,
+        "reachable" if is_directed => {
+            let vertices: Vec<Term> = arguments.iter().map(|vertex| layout.count(vertex)).collect::<Option<_>>()?;
+            findings.add_call(fact, [&ends[..], &vertices].concat(), source);
+        }
+        "reachable" => findings.add_call("connected", Some(ends).filter(|_| arguments.len() == 1)?, source),
         "acyclic" if !is_directed => findings.add_call("forest", ends, source),
         "degree" => findings
             .add(Chain::of([Term::call(fact, ends), Term::Number(arguments.first()?.constant()?)], &['≤']), source),

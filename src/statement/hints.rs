@@ -9,6 +9,7 @@ use super::findings::{Findings, Source};
 use super::formula::{self, Chain, Term};
 use super::layout::Layout;
 use super::scope::Scope;
+use super::sentences::Sentence;
 use super::subjects::Subjects;
 use super::tagging::Piece;
 use super::{facts, graphs, strings};
@@ -32,7 +33,7 @@ pub fn read(
     let said = if function.ends_with("creasing") {
         &["sorted", "previous"][..]
     } else {
-        &["distinct", "permutation", "simple", "tree"]
+        &["distinct", "permutation", "simple", "tree", "distinctbut", "noncollinear", "convex"]
     };
     if lists.iter().any(|&list| findings.has_call(said, list)) {
         return Some(());
@@ -135,8 +136,13 @@ pub fn take_symbols(subjects: &Subjects<'_>, columns: &Columns<'_>, findings: &m
             && b"01".iter().all(is_named);
         let codes =
             own.iter().filter_map(|member| strings::word(member)?.parse::<Int>().ok()).sorted().dedup().collect_vec();
+        let codes = if codes.is_empty() { named_codes(id, subjects, columns) } else { codes };
         let is_code = |value: &str| value.parse().is_ok_and(|number| codes.contains(&number));
-        let is_coded = is_free && field.dimensions.len() == 2 && codes.len() > 1 && columns.values(id).all(is_code);
+        let is_coded = is_free
+            && !field.dimensions.is_empty()
+            && !subjects.layout.is_count(id)
+            && codes.len() > 1
+            && columns.values(id).all(is_code);
         match findings.patterns.get_mut(&id).filter(|pattern| pattern.letters.is_empty() && pattern.words.is_empty()) {
             Some(pattern) if covers => pattern.letters = letters,
             Some(pattern) if (2..=5).contains(&seen.len()) && seen.iter().all(is_named) => pattern.letters = seen,
@@ -153,6 +159,27 @@ pub fn take_symbols(subjects: &Subjects<'_>, columns: &Columns<'_>, findings: &m
     }
 }
 
+/// Returns the few digits that a field has in the samples, if the prose about its line names each of them.
+fn named_codes(field: usize, subjects: &Subjects<'_>, columns: &Columns<'_>) -> Vec<Int> {
+    let is_own = |&(number, sentence): &(usize, &Sentence)| {
+        subjects.clause_at((number, sentence.pieces.len())) == Some(subjects.layout.fields[field].clause)
+    };
+    let text = subjects
+        .sentences
+        .iter()
+        .enumerate()
+        .filter(is_own)
+        .map(|(_, sentence)| sentence.text.replace('$', ""))
+        .join(" ");
+    let digits = regex!(r#"[ (=‹"](-?[0-9])(?:[,.:)›"]| *[\p{L}—])"#).captures_iter(&text);
+    let named = digits.filter_map(|found| found[1].parse::<Int>().ok()).collect_vec();
+    let seen = columns.values(field).map(|value| value.parse().ok().filter(|code| named.contains(code)));
+    let seen: Option<BTreeSet<Int>> = seen.collect();
+    // Vertices and other positions are small in the samples too, and are said to start at 1.
+    let is_numbering = regex!("(?i)numbered|indexed|from 1|부터|번").is_match(&text);
+    seen.filter(|_| !is_numbering).into_iter().flatten().collect()
+}
+
 /// Adds the rules that statements tend to leave to their story. Those that a sample breaks are dropped later.
 pub fn suspect(layout: &Layout, columns: &Columns<'_>, findings: &mut Findings) {
     let source = Source::Guess("every sample is like this");
@@ -161,6 +188,20 @@ pub fn suspect(layout: &Layout, columns: &Columns<'_>, findings: &mut Findings) 
             // Where any edges are allowed a tree is too, and larger samples are seldom trees by chance.
             let is_sure = columns.tests.iter().any(|test| test[ends[0]].len() > 2);
             findings.add_call("tree", ends.map(Term::Field), if is_sure { &Source::Default("") } else { &source });
+        }
+    }
+    for field in layout.ids().filter(|&field| layout.fields[field].dimensions.len() == 2) {
+        let codes = findings.orderings().find_map(|pair| match pair {
+            (own, Term::List(codes)) if own.field() == Some(field) && codes.len() > 2 => Some(codes.clone()),
+            _ => None,
+        });
+        for code in codes.iter().flatten().filter_map(Term::constant) {
+            let is_once =
+                |test: &Vec<Vec<&str>>| test[field].iter().filter(|value| value.parse() == Ok(code)).count() == 1;
+            if columns.tests.iter().all(is_once) {
+                let count = Term::call("count", [Term::Field(field), Term::Number(code)]);
+                findings.add(Chain::of([count, Term::Number(1)], &['=']), &source);
+            }
         }
     }
     for (field, pattern) in findings.patterns.clone() {

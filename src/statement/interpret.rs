@@ -18,8 +18,9 @@ use super::{bounds, facts, graphs, hints, relations};
 
 /// These facts are about the layout, or about the sentence itself.
 const CUES: &str = "line lines each perline count end tests symbol vertices guarantee restated further conditional \
-                    weakalarm hint some exactlyone overall directed undirected";
-const ABOUT_STRINGS: [&str; 7] = ["once", "letters", "initial", "noinitial", "balanced", "samelength", "string"];
+                    weakalarm hint some exactlyone overall directed undirected onto never unlessblank repeated";
+const ABOUT_STRINGS: [&str; 8] =
+    ["anagram", "once", "letters", "initial", "noinitial", "balanced", "samelength", "string"];
 
 fn is_cue(function: &str) -> bool {
     CUES.split_whitespace().any(|cue| cue == function)
@@ -51,7 +52,15 @@ pub fn findings(subjects: &Subjects<'_>, columns: &Columns<'_>) -> Findings {
     loop {
         let known = lengths.len();
         let findings = Findings { patterns: texts.iter().copied().map(pattern).collect(), ..Findings::default() };
-        let mut reader = Reader { subjects, columns, compared: &compared, findings, lengths, graph_facts: Vec::new() };
+        let mut reader = Reader {
+            subjects,
+            columns,
+            compared: &compared,
+            findings,
+            lengths,
+            graph_facts: Vec::new(),
+            kinds: Vec::new(),
+        };
         (0..subjects.sentences.len()).for_each(|number| reader.sentence(number));
         reader.forgive_restatements();
         if reader.findings.patterns.len() == texts.len() && reader.lengths.len() == known {
@@ -69,6 +78,8 @@ struct Reader<'a> {
     findings: Findings,
     /// Names for the lengths of strings, which are not in the input themselves.
     lengths: Vec<(Term, usize)>,
+    /// The kinds of query that the sentence before was about.
+    kinds: Vec<String>,
     /// These wait until all bounds are known, which show the edges.
     graph_facts: Vec<(String, Vec<Term>, Place, Source)>,
 }
@@ -108,10 +119,14 @@ impl<'a> Reader<'a> {
         let indices = regex!(r"_\{?([a-z])\b|\b([a-z])\$?-?th\b").captures_iter(&sentence.text);
         let indices = indices.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str().to_owned())).collect();
         let is_overall = sentence.pieces.iter().any(|piece| piece.is_fact("overall"));
+        // Bounds in parentheses belong to the sentence before them.
+        let is_appendix =
+            sentence.text.starts_with('(') && sentence.pieces.iter().all(|piece| matches!(piece, Piece::Relation(_)));
+        let kinds = if is_appendix { self.kinds.clone() } else { Vec::new() };
         let mut at = Cursor {
             pieces: &sentence.pieces,
             place: (number, 0),
-            scope: Scope { layout, clause: None, kinds: Vec::new(), subject: Vec::new(), is_overall, indices },
+            scope: Scope { layout, clause: None, kinds, subject: Vec::new(), is_overall, indices },
             source: Source::Sentence(number),
             topic: Topic::default(),
             is_strict: sentence.origin == Origin::Constraint,
@@ -142,6 +157,7 @@ impl<'a> Reader<'a> {
             };
             is_read &= outcome.is_some();
         }
+        self.kinds = at.scope.kinds;
         if !is_read {
             // Half a sentence may mean something else than the whole. Plain bounds are worth keeping even so.
             let added = self.findings.rules.split_off(rules_before);
@@ -196,6 +212,13 @@ impl<'a> Reader<'a> {
         match (at.back(2), at.back(1)) {
             _ if matches!(source, Source::Hint(_)) => self.story_bounds(text, scope, source).or(Some(())),
             _ if at.follows("if") => Some(()),
+            _ if at.follows("onto") => relations::onto(&formula::chain(text)?, scope, source, &mut self.findings),
+            _ if at.follows("never") => {
+                relations::read(&[formula::chain(&text.replace('=', "≠"))?], scope, source, &mut self.findings)
+            }
+            _ if at.follows("unlessblank") => {
+                relations::unless_blank(&formula::chain(text)?, scope, source, &mut self.findings)
+            }
             _ if at.follows("some") => {
                 relations::counted(&formula::chain(text)?, '≥', scope, source, &mut self.findings)
             }
@@ -255,6 +278,8 @@ impl<'a> Reader<'a> {
             _ if matches!(at.source, Source::Hint(_)) => {
                 hints::read(&function, &arguments, &at.scope, self.columns, at.place.0, &mut self.findings)?
             }
+            // A value that this does not reach has a bound already, or is marked for the lack of one.
+            _ if at.follows("repeated") => _ = self.predicate(text, at.place, &mut at.topic, &at.scope, &at.source),
             _ => self.predicate(text, at.place, &mut at.topic, &at.scope, &at.source)?,
         }
         Some(())

@@ -35,6 +35,7 @@ mod relations;
 mod scope;
 mod sections;
 mod sentences;
+mod shapes;
 mod spelling;
 mod strings;
 mod subjects;

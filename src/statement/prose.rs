@@ -266,7 +266,13 @@ impl Search<'_> {
             );
             for ((height, vague_height), (width, vague_width)) in heights.iter().cartesian_product(&widths) {
                 let vague = layout.vagueness + vague_names + vague_height + vague_width;
-                if vague <= vagueness {
+                // "n integers" are not five, even if n is 5 in every sample.
+                let drops_count = is_nameless
+                    && height.is_none()
+                    && *width == Width::Single
+                    && vague_names > 0
+                    && counts.iter().any(|count| layout.count(count).is_some_and(|count| count.constant().is_none()));
+                if vague <= vagueness && !drops_count {
                     let longer = Layout { vagueness: vague, ..layout.clone() };
                     readings.extend(with_line(longer, number, &names, height.as_ref(), width));
                 }

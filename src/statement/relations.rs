@@ -21,6 +21,10 @@ pub fn read(alternatives: &[Chain], scope: &Scope<'_>, source: &Source, findings
             let is_each_character =
                 pattern.lengths.is_some() || found.positions.len() > scope.layout.fields[found.field].dimensions.len();
             return choose(found.field, is_each_character, members, findings);
+        } else if let ([name, list @ Term::Sequence(_)], ['∉']) = (&chain.lists.concat()[..], &chain.signs[..]) {
+            let [one, other] = [name, list].map(|name| Some(scope.matches(name).into_iter().exactly_one().ok()?.field));
+            findings.add(Chain::of([Term::Field(one?.max(other?)), Term::Field(one?.min(other?))], &['∉']), source);
+            return Some(());
         } else if chain.lists.contains(&vec![Term::Dots]) {
             return dotted(chain, scope, source, findings);
         }
@@ -77,6 +81,27 @@ pub fn counted(
         (_, own) => vec![Term::binary(own, left, right)],
     };
     add(vec![Chain::of([Term::call("count", arguments), Term::Number(1)], &[sign])], source, findings)
+}
+
+/// Reads a relation that holds for the values of a list other than -1.
+pub fn unless_blank(chain: &Chain, scope: &Scope<'_>, source: &Source, findings: &mut Findings) -> Option<()> {
+    let (_, lists) = among_pairs(std::slice::from_ref(chain), scope).filter(|(rule, _)| *rule == "distinct")?;
+    findings.add_call("distinctbut", [lists.into_iter().exactly_one().ok()?, Term::Number(-1)], source);
+    Some(())
+}
+
+/// Reads the `c_j = i` of "for each i there is a j such that c_j = i".
+pub fn onto(equation: &Chain, scope: &Scope<'_>, source: &Source, findings: &mut Findings) -> Option<()> {
+    let sides = equation.lists.concat();
+    let (indices, lists): (Vec<&Term>, Vec<&Term>) = sides.iter().partition(|side| scope.matches(side).is_empty());
+    let ([index], [list]) = (&indices[..], &lists[..]) else { return None };
+    let found = scope.matches(list).into_iter().exactly_one().ok().filter(|_| index.bare().is_some())?;
+    (scope.layout.is_repeated(found.field) && !found.positions.contains(index)).then_some(())?;
+    add(
+        vec![Chain::of([Term::call("frequency", [Term::Field(found.field)]), Term::Number(1)], &['≥'])],
+        source,
+        findings,
+    )
 }
 
 /// Recognises `1 ≤ i < j ≤ n`, which only says which values the rest of the sentence is about.

@@ -89,7 +89,9 @@ impl Instance<'_> {
 
     /// Whether the term has a name whose fields are all for other instances.
     pub fn lacks(&self, term: &Term) -> bool {
-        term.parts().into_iter().any(|part| !self.scope.matches(part).is_empty() && self.pick(part).is_none())
+        term.parts()
+            .into_iter()
+            .any(|part| part.field().is_none() && !self.scope.matches(part).is_empty() && self.pick(part).is_none())
     }
 
     pub fn is_text(&self, term: &Term) -> bool {
@@ -190,7 +192,7 @@ impl Instance<'_> {
                 Some(Term::call(function, [string.clone(), Term::Text(digit.to_string())]))
             }
             ("lines", [Term::Text(kind)]) => Some(Term::call(function, [super::spelling::literal(kind)])),
-            ("abs" | "floor" | "sum" | "total" | "frequency" | "lines", [_])
+            ("abs" | "floor" | "sum" | "total" | "frequency" | "lines" | "gcd", [_])
             | ("count" | "gcd" | "range", [_, _])
             | ("min" | "max", _) => Some(Term::call(function, arguments)),
             _ => None,

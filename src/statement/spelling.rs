@@ -36,6 +36,9 @@ impl Speller {
             Term::Call(function, terms) if function == "at" => {
                 self.term(&terms[0]) + &terms[1..].iter().map(|position| format!("[{}]", self.term(position))).join("")
             }
+            Term::Call(function, terms) if function == "distinctbut" => {
+                format!("if {0} != {1}:\n{INDENT}distinct({0})", self.term(&terms[0]), self.term(&terms[1]))
+            }
             Term::Call(function, terms) => format!("{}({})", function.replace("total", "sum"), list(terms)),
             Term::List(terms) => format!("{{{}}}", list(terms)),
             Term::Sequence(_) | Term::Dots => "…".to_owned(),

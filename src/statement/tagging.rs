@@ -20,7 +20,10 @@ pub enum Piece {
 pub fn pieces(sentence: &str) -> Vec<Piece> {
     // A dash is a bullet, and no minus sign, at the start or before a formula.
     let text = regex!(r"^([-*•] +)+").replace(sentence, "");
-    let text = with_numbers_joined(&with_quotes_marked(&text));
+    // Braces around a whole relation only keep it on one line, or give it a colour.
+    let text = regex!(r"([$(] *)\{((?:[^{}|$]|\{[^{}]*\})*[≤<=](?:[^{}|$]|\{[^{}]*\})*)\}( *[$)])")
+        .replace_all(&text, "$1$2$3");
+    let text = with_numbers_joined(&with_quotes_marked(&with_commas(&text.replace("length-", "length "))));
     let tokens = regex!(r"‹[^›]*›|[0-9]+(\.[0-9]+)?|[A-Za-z]+('[a-z]{1,2}\b)?|[\p{L}--[A-Za-z]]+| +|.");
     // In prose of another script, each Latin word is a name.
     let is_english = !regex!(r"[\p{Hangul}\p{Han}\p{Hiragana}]|\p{Cyrillic}{2}").is_match(&text);
@@ -92,6 +95,15 @@ pub fn pieces(sentence: &str) -> Vec<Piece> {
 fn is_whole_relation(formula: &str) -> bool {
     let last = formula.rsplit(['(', ',']).next().unwrap_or_default();
     last.matches(SIGNS).count() > 1 || formula.contains(SIGNS) && !regex!(r"^[^A-Za-z]*[≤<][^≤<]*$").is_match(last)
+}
+
+/// Spells the subscripts and the lists that lack their commas, and the lists of pairs, in the usual way.
+fn with_commas(text: &str) -> String {
+    let text = regex!(r"_\{i(?:([0-9abkl])|\{?([a-z]_i)\}?)\}").replace_all(text, "_{i,$1$2}");
+    let glued = regex!(r"([A-Za-z]_(?:1|\{(?:i, ?)?1\})) ?([A-Za-z]_(?:2|\{(?:i, ?)?2\}) ?…)");
+    let text = glued.replace_all(&text, "$1,$2");
+    let pairs = regex!(r"\((\w)_\{?1\}?, ?(\w)_\{?1\}?\)(?:, ?\([^()]*\))*,? ?…,? ?\([^()]*(?:\([^()]*\)[^()]*)*\)");
+    pairs.replace_all(&text, "(${1}_i,${2}_i)").into_owned()
 }
 
 fn with_quotes_marked(text: &str) -> String {

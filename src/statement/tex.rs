@@ -8,7 +8,7 @@ const MAX_DEPTH: usize = 20;
 /// Each line has a sign, and then the commands that stand for it.
 const COMMANDS: &str = "\
 ≤ le leq leqq leqslant\n≥ ge geq geqq geqslant\n≠ ne neq\n< lt textless\n> gt textgreater\n* times cdot ast\n\
-… dots ldots cdots dotsc dotsb dotso ddots textellipsis\n⋮ vdots\n∈ in\n∑ sum Sigma\n| lvert rvert vert mid\n\
+… dots ldots cdots dotsc dotsb dotso ddots textellipsis\n⋮ vdots\n∈ in\n∉ notin\n∑ sum Sigma\n| lvert rvert vert mid\n\
 { lbrace\n} rbrace\nfloor( lfloor\nceil( lceil\n) rfloor rceil\n% bmod mod\nmin min\nmax max\n\
 gcd gcd\nl ell\n/ div\n→ to rightarrow";
 const IGNORED: [&str; 19] = [
@@ -49,7 +49,7 @@ const STYLES: [&str; 13] = [
 ];
 
 pub fn plain(text: &str) -> String {
-    let text = converted(&mut text.chars().peekable(), 0);
+    let text = regex!(r"\\not *∈").replace_all(&converted(&mut text.chars().peekable(), 0), "∉").into_owned();
     // The signs within code stand for themselves.
     let spellings = regex!(r"‹[^›]*›|\.(?: ?\.)+|…+|<=|>=|!=|==|≠ ?=|\$\$+| *([_^]) *");
     let text = spellings.replace_all(&text, |found: &regex::Captures<'_>| match &found[0] {

@@ -41,7 +41,8 @@ impl Candidates<'_> {
     ) -> Vec<usize> {
         let (layout, findings) = (self.subjects.layout, self.findings);
         let is_text = |field: usize| findings.patterns.contains_key(&field);
-        let is_about_order = ["distinct", "tuples", "located", "permutation", "symmetric"].contains(&function)
+        let is_about_order = ["distinct", "tuples", "located", "permutation", "symmetric", "distinctbut"]
+            .contains(&function)
             || function.ends_with("creasing");
         let fits = |field: usize| match function {
             // A string of digits looks like a number in the samples.
@@ -53,7 +54,8 @@ impl Candidates<'_> {
             "different" => !layout.is_count(field) || is_ahead,
             "sum" => layout.is_repeated(field) && !is_text(field),
             "decimals" => self.columns.places(field) > 0,
-            "oneof" => is_text(field) || !self.compared.contains(&field),
+            "cell" => layout.fields[field].dimensions.len() + usize::from(is_text(field)) == 2,
+            "oneof" | "madeof" => is_text(field) || !self.compared.contains(&field),
             _ if is_ahead => !is_text(field),
             // A bound in words is taken only for a value that lacks one, since it may be about anything else.
             _ => {
@@ -117,11 +119,17 @@ impl Candidates<'_> {
         let is_sure = match function {
             "tuples" => is_one_line && fields.len() <= 3,
             "different" | "located" => is_one_line,
-            _ if is_about_order || function == "sum" => fields.len() == 1,
+            _ if is_about_order || function == "sum" || function == "cell" => fields.len() == 1,
             _ if is_about_strings || function == "decimals" => true,
             _ if is_ahead => {
                 is_one_line
                     && self.subjects.clause_at(place) == fields.first().map(|&field| layout.fields[field].clause)
+            }
+            // Each kind of query has its own field for the one name.
+            _ if fields.iter().all(|&field| layout.fields[field].kind.is_some())
+                && fields.iter().map(|&field| &layout.fields[field].base).all_equal() =>
+            {
+                true
             }
             _ if noun.is_none() && fields.iter().all(|&field| layout.fields[field].dimensions.len() == 2) => true,
             _ => {

@@ -16,9 +16,10 @@ const OPENINGS: [char; 4] = ['⟨', '⟦', '⦃', '⟪'];
 const CLOSINGS: [char; 4] = ['⟩', '⟧', '⦄', '⟫'];
 const FULL_WIDTH: u32 = 0xfee0;
 
-const BUILT_IN: [(&str, &str); 8] = [
+const BUILT_IN: [(&str, &str); 9] = [
     ("LIST", " ⟨[^Ａ-Ｚａ-ｚ⟩…（［]+，[^Ａ-Ｚａ-ｚ⟩…]+⟩"),
     ("NAME", " ⟨（?[Ａ-Ｚａ-ｚ][^⟩]*⟩"),
+    ("WORD", " ⟨[ａ-ｚ]{2,}[ａ-ｚ＿]*⟩"),
     ("NUMBER", " ⟨[^Ａ-Ｚａ-ｚ⟩]+⟩"),
     ("TERM", " ⟨[^⟩]*⟩"),
     ("RELATION", " ⟦[^⟧]*⟧"),
