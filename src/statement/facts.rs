@@ -57,6 +57,12 @@ pub fn read(
             let sums = [subject, arguments.first()?].map(|name| Term::call("sum", [name.clone()]));
             relations::read(&[Chain::of(sums, &['='])], scope, source, findings)
         }
+        "samelength" if matches.len() == 1 && scope.layout.is_repeated(matches[0].field) => {
+            let string = Term::Field(matches[0].field);
+            let lengths = [string.clone(), Term::call("previous", [string])].map(|one| Term::call("len", [one]));
+            findings.add(Chain::of(lengths, &['=']), source);
+            Some(())
+        }
         "samelength" => {
             (matches.len() > 1).then_some(()).and(matches.iter().tuple_windows().try_for_each(|(one, other)| {
                 let [one, other] = [one, other].map(|found| Term::call("len", [Term::Field(found.field)]));

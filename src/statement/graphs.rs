@@ -47,8 +47,10 @@ pub fn edges(layout: &Layout, findings: &Findings) -> Vec<Edges> {
 }
 
 fn tree_size(layout: &Layout, field: usize) -> Option<Term> {
-    let size = layout.fields[field].dimensions[0].count.clone().plus(1);
-    size.field().map(|_| size.clone())
+    match &layout.fields[field].dimensions[0].count {
+        Term::Binary('-', size, one) if **one == Term::Number(1) => Some((**size).clone()),
+        _ => None,
+    }
 }
 
 /// `clause` is the clause of the prose that makes the promise. Returns `None` if no edges fit it.

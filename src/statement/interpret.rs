@@ -356,6 +356,13 @@ impl<'a> Reader<'a> {
             }
             subjects = fields.into_iter().map(Term::Field).collect();
         }
+        if text.starts_with("sum(len(it))") && subjects.len() > 1 {
+            // The total length of all strings is one sum, even if they stand on lines of different kinds.
+            let total = |string: &Term| Term::call("sum", [Term::call("len", [string.clone()])]);
+            let sum = subjects.iter().map(total).reduce(|sum, one| Term::binary('+', sum, one))?;
+            let chain = Chain { lists: vec![vec![sum], chains[0].lists.get(1)?.clone()], ..chains[0].clone() };
+            return relations::read(&[chain], scope, source, &mut self.findings);
+        }
         let Some((function, arguments)) = call else {
             return subjects.iter().try_for_each(|subject| {
                 // The length of an array is in the layout already.

@@ -205,8 +205,10 @@ impl Search<'_> {
         let numbers = clause.counts.iter().filter_map(Term::constant).filter_map(|count| usize::try_from(count).ok());
         let stated = numbers.filter(|count| (1..=MAX_NAMELESS).contains(count)).collect_vec();
         let nameless = stated.iter().copied().chain(1..=MAX_NAMELESS).unique();
+        // On a single line, any three values fit three names, but seldom a count that came before them.
+        let cost = |count: usize| if lines.is_none() && count == 3 && !clause.is_repeated { 2 } else { count / 2 };
         let nameless =
-            nameless.map(|count| (vec![Term::name(""); count], if stated.contains(&count) { 0 } else { count / 2 }));
+            nameless.map(|count| (vec![Term::name(""); count], if stated.contains(&count) { 0 } else { cost(count) }));
         let lists = self.lists(layout, clause);
         let is_named = lists.iter().any(|names| names.len() > 1 && stated.contains(&names.len()));
         let nameless = nameless.filter(|_| !is_named);

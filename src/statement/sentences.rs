@@ -116,7 +116,14 @@ fn split(paragraph: &str) -> Vec<String> {
     let ends = ends.captures_iter(paragraph).filter_map(|found| Some(found.name("end")?.end()));
     let sentences = [0].into_iter().chain(ends).chain([paragraph.len()]).tuple_windows();
     let sentences = sentences.map(|(start, end)| paragraph[start..end].split_whitespace().join(" "));
+    // Korean statements put the bounds after the full stop, where they would pass for a part of the next sentence.
+    let bounds = regex!(r"^(\$?\((?:[^()가-힣]|\([^()]*\))*[≤<](?:[^()가-힣]|\([^()]*\))*\)\$?) ([가-힣].*)");
+    let parted = |sentence: String| match bounds.captures(&sentence) {
+        Some(found) => vec![found[1].to_owned(), found[2].to_owned()],
+        None => vec![sentence],
+    };
     sentences
+        .flat_map(parted)
         .filter(|sentence| sentence.contains(|sign: char| sign.is_alphanumeric() || sign == super::document::PICTURE))
         .collect()
 }

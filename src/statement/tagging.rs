@@ -100,7 +100,8 @@ fn is_whole_relation(formula: &str) -> bool {
 /// Spells the subscripts and the lists that lack their commas, and the lists of pairs, in the usual way.
 fn with_commas(text: &str) -> String {
     let text = regex!(r"_\{i(?:([0-9abkl])|\{?([a-z]_i)\}?)\}").replace_all(text, "_{i,$1$2}");
-    let glued = regex!(r"([A-Za-z]_(?:1|\{(?:i, ?)?1\})) ?([A-Za-z]_(?:2|\{(?:i, ?)?2\}) ?…)");
+    let text = regex!(r"([A-Za-z]), *≤").replace_all(&text, "$1 ≤");
+    let glued = regex!(r"([A-Za-z]_\{i, ?1\}) ?([A-Za-z]_\{i, ?2\} ?…)");
     let text = glued.replace_all(&text, "$1,$2");
     let pairs = regex!(r"\((\w)_\{?1\}?, ?(\w)_\{?1\}?\)(?:, ?\([^()]*\))*,? ?…,? ?\([^()]*(?:\([^()]*\)[^()]*)*\)");
     pairs.replace_all(&text, "(${1}_i,${2}_i)").into_owned()

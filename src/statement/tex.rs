@@ -49,6 +49,8 @@ const STYLES: [&str; 13] = [
 ];
 
 pub fn plain(text: &str) -> String {
+    // In Korean prose a tilde gives a range, and is no space.
+    let text = &regex!(r"([0-9]\$?) ?~ ?(\$?-?[1-9A-Za-z][0-9,]*\$? ?[가-힣])").replace_all(text, "$1∼$2");
     let text = regex!(r"\\not *∈").replace_all(&converted(&mut text.chars().peekable(), 0), "∉").into_owned();
     // The signs within code stand for themselves.
     let spellings = regex!(r"‹[^›]*›|\.(?: ?\.)+|…+|<=|>=|!=|==|≠ ?=|\$\$+| *([_^]) *");

@@ -117,7 +117,12 @@ impl Candidates<'_> {
             fields.drain(if is_about_ends { 2..3 } else { 0..2 });
         }
         let is_sure = match function {
-            "tuples" => is_one_line && fields.len() <= 3,
+            "tuples" => {
+                is_one_line
+                    && (fields.len() <= 3
+                        || topic.noun == Some("points")
+                            && fields.iter().all(|&field| layout.fields[field].base.is_empty()))
+            }
             "different" | "located" => is_one_line,
             _ if is_about_order || function == "sum" || function == "cell" => fields.len() == 1,
             _ if is_about_strings || function == "decimals" => true,

@@ -2,7 +2,9 @@
 
 mod formats;
 mod honesty;
+mod korean;
 mod pictures;
+mod promises;
 mod prose;
 
 use itertools::Itertools;
