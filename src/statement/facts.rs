@@ -146,6 +146,10 @@ fn about_one(
             let first = Term::call("at", [whole, Term::Number(1)]);
             findings.add(Chain::of([first, Term::Text(strings::word(arguments.first()?)?)], &['≠']), source);
         }
+        "final" if is_text => {
+            let last = Term::call("at", [whole.clone(), Term::call("len", [whole])]);
+            findings.add(Chain::of([last, Term::Text(strings::word(arguments.first()?)?)], &['=']), source);
+        }
         // A number is never written with leading zeros.
         "noinitial" if arguments.iter().all(|digit| strings::word(digit).as_deref() == Some("0")) => {}
         "oneof" if is_position => {

@@ -19,8 +19,8 @@ use super::{bounds, facts, graphs, hints, relations};
 /// These facts are about the layout, or about the sentence itself.
 const CUES: &str = "line lines each perline count end tests symbol vertices guarantee restated further conditional \
                     weakalarm hint some exactlyone overall directed undirected onto never unlessblank repeated";
-const ABOUT_STRINGS: [&str; 8] =
-    ["anagram", "once", "letters", "initial", "noinitial", "balanced", "samelength", "string"];
+const ABOUT_STRINGS: [&str; 9] =
+    ["anagram", "final", "once", "letters", "initial", "noinitial", "balanced", "samelength", "string"];
 
 fn is_cue(function: &str) -> bool {
     CUES.split_whitespace().any(|cue| cue == function)

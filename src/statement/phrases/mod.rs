@@ -16,7 +16,7 @@ const OPENINGS: [char; 4] = ['⟨', '⟦', '⦃', '⟪'];
 const CLOSINGS: [char; 4] = ['⟩', '⟧', '⦄', '⟫'];
 const FULL_WIDTH: u32 = 0xfee0;
 
-const BUILT_IN: [(&str, &str); 9] = [
+const BUILT_IN: [(&str, &str); 10] = [
     ("LIST", " ⟨[^Ａ-Ｚａ-ｚ⟩…（［]+，[^Ａ-Ｚａ-ｚ⟩…]+⟩"),
     ("NAME", " ⟨（?[Ａ-Ｚａ-ｚ][^⟩]*⟩"),
     ("WORD", " ⟨[ａ-ｚ]{2,}[ａ-ｚ＿]*⟩"),
@@ -24,6 +24,7 @@ const BUILT_IN: [(&str, &str); 9] = [
     ("TERM", " ⟨[^⟩]*⟩"),
     ("RELATION", " ⟦[^⟧]*⟧"),
     ("SET", " ⦃[^⦄]*⦄"),
+    ("SYMBOL", " ⦃‹[^›]›⦄"),
     ("FACT", " ⟪[^⟫]*⟫"),
     ("ANY", " [^ ]+"),
 ];

@@ -29,6 +29,15 @@ fn promises_about_points_and_edges_become_rules() {
 }
 
 #[test]
+fn a_character_that_a_string_contains_is_not_its_alphabet() {
+    let read =
+        |promise: &str| pictured("T", &["$T$ is a string of length $6$ consisting of `p` and `q`.", promise], "pqqqpq");
+    assert_ends(&read("$T$ contains `p`."), r#"count(T, "p") >= 1"#);
+    assert_ends(&read("$T$ has exactly two `p`s."), r#"count(T, "p") == 2"#);
+    assert_ends(&read("$T$ ends with `q`."), r#"T[len(T)] == "q" / T matches [pq]{6}"#);
+}
+
+#[test]
 fn a_word_may_be_rearranged() {
     let spec = pictured("T", &["$T$ is a permutation of `noon`."], "onno");
     assert_ends(&spec, r#"T matches [no]{4} / count(T, "n") == 2 / count(T, "o") == 2"#);
