@@ -67,13 +67,9 @@ pub fn complete(layout: &Layout, columns: &Columns<'_>, findings: &mut Findings)
         let guess = Source::Guess("no bound was found");
         if !has_least {
             let is_size = layout.is_count(field) && least >= 1;
-            let source = match () {
-                () if is_size => Source::Default(""),
-                () if has_most && least >= 0 && columns.places(field) == 0 && !columns.tests.is_empty() => {
-                    Source::Default("the statement sets no lower limit")
-                }
-                () => guess.clone(),
-            };
+            let is_natural = has_most && least >= 0 && columns.places(field) == 0 && !columns.tests.is_empty();
+            let remark = if is_size { "" } else { "the statement sets no lower limit" };
+            let source = if is_size || is_natural { Source::Default(remark) } else { guess.clone() };
             findings.add(Chain::of([Term::Number(least.min(1)), own.clone()], &['≤']), &source);
         }
         if has_most {
