@@ -205,8 +205,10 @@ impl Search<'_> {
         let numbers = clause.counts.iter().filter_map(Term::constant).filter_map(|count| usize::try_from(count).ok());
         let stated = numbers.filter(|count| (1..=MAX_NAMELESS).contains(count)).collect_vec();
         let nameless = stated.iter().copied().chain(1..=MAX_NAMELESS).unique();
+        // On a single line, any three values fit three names, but seldom a count that came before them.
+        let cost = |count: usize| if lines.is_none() && count == 3 && !clause.is_repeated { 2 } else { count / 2 };
         let nameless =
-            nameless.map(|count| (vec![Term::name(""); count], if stated.contains(&count) { 0 } else { count / 2 }));
+            nameless.map(|count| (vec![Term::name(""); count], if stated.contains(&count) { 0 } else { cost(count) }));
         let lists = self.lists(layout, clause);
         let is_named = lists.iter().any(|names| names.len() > 1 && stated.contains(&names.len()));
         let nameless = nameless.filter(|_| !is_named);
@@ -266,7 +268,13 @@ impl Search<'_> {
             );
             for ((height, vague_height), (width, vague_width)) in heights.iter().cartesian_product(&widths) {
                 let vague = layout.vagueness + vague_names + vague_height + vague_width;
-                if vague <= vagueness {
+                // "n integers" are not five, even if n is 5 in every sample.
+                let drops_count = is_nameless
+                    && height.is_none()
+                    && *width == Width::Single
+                    && vague_names > 0
+                    && counts.iter().any(|count| layout.count(count).is_some_and(|count| count.constant().is_none()));
+                if vague <= vagueness && !drops_count {
                     let longer = Layout { vagueness: vague, ..layout.clone() };
                     readings.extend(with_line(longer, number, &names, height.as_ref(), width));
                 }
