@@ -13,6 +13,10 @@ use crate::testset::listing::Added;
 
 /// Add a failing input and its answer to your samples, as your editor keeps them
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gridstress add-sample                  the last failure here
+  gridstress add-sample reports/RUN      each failure of that run")]
 pub struct Args {
     /// A report's folder or a repro's folder [default: the last failure here]
     #[arg(value_name = "PATH")]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread::Scope;
+use std::thread::{Scope, ScopedJoinHandle};
 
 use itertools::Itertools;
 use rayon::ThreadPool;
@@ -66,18 +66,25 @@ impl Submissions {
         threads.install(|| self.named.par_iter().with_max_len(1).map(build).collect())
     }
 
-    /// Starts to fill the cache with the two builds of a lone C or C++ program. The ordinary one is made while the
-    /// problem's programs are, and the sanitized one during the search. Any error is left for the real build to report.
-    pub fn build_ahead<'s>(&'s self, problem: &'s Problem, scope: &'s Scope<'s, '_>) {
-        let [ProgramArgument::Source(source)] = &self.named[..] else { return };
-        let Some(language) = source.language.filter(|language| language.has_sanitizers()) else { return };
+    /// Starts to fill the cache with the two builds of a lone C or C++ program, and gives the thread of the ordinary one.
+    /// The sanitized one follows during the search. Any error is left for the real build to report.
+    pub fn build_ahead<'s>(
+        &'s self,
+        problem: &'s Problem,
+        scope: &'s Scope<'s, '_>,
+    ) -> Option<ScopedJoinHandle<'s, ()>> {
+        let [ProgramArgument::Source(source)] = &self.named[..] else { return None };
+        let language = source.language.filter(|language| language.has_sanitizers())?;
         let builds = move |sanitize: bool| {
             let options = BuildOptions { sanitize, ..build_options(problem, source) };
             matches!(problem.conditions.build(&source.path, language, &options), Ok(Ok(_)))
         };
-        if runner::require_confinement(problem.conditions.options.unconfined).is_ok() {
-            scope.spawn(move || builds(problem.conditions.options.settings.sanitize) && builds(true));
-        }
+        runner::require_confinement(problem.conditions.options.unconfined).ok()?;
+        Some(scope.spawn(move || {
+            if builds(problem.conditions.options.settings.sanitize) {
+                scope.spawn(move || builds(true));
+            }
+        }))
     }
 
     /// Builds the single program of a command that takes only one, or looks up the problem's `solver` instead.

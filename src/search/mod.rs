@@ -13,4 +13,4 @@ pub use checks::with_check;
 pub use corpus::{Corpus, CorpusEntry};
 pub use ledger::{Counterexample, FoundIn};
 pub use new_test::find_new_test;
-pub use stages::{Search, SearchPlan};
+pub use stages::{OPENING_CASES, Search, SearchPlan};

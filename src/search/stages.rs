@@ -23,7 +23,7 @@ use crate::support::progress::Progress;
 use crate::support::random::Key;
 
 /// This many generated cases come before exploring. They are small, and a failure on one has an id.
-const OPENING_CASES: u64 = 48;
+pub const OPENING_CASES: u64 = 48;
 /// Exploring starts from the fixed tests and the generators' cases below this index.
 const ADOPTED_CASES: u64 = 16;
 /// The checks choose their cases from this many of the first.

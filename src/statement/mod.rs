@@ -184,12 +184,26 @@ impl Statement {
             .spec_for(&all[..small])
             .filter(accepts_rest)
             .or_else(|| self.spec_for(Some(&all).filter(|_| small < all.len())?));
-        spec.ok_or_else(|| match all.is_empty() {
+        spec.map(|spec| self.with_asked_tree_marked(spec)).ok_or_else(|| match all.is_empty() {
             true => usage!(
                 "{file}: the layout of the input was not understood; add a sample input, or write the spec by hand"
             ),
             false => usage!("{file}: no layout was found that reads every sample; write the spec by hand"),
         })
+    }
+
+    /// Edges that form a tree in every sample are taken for one, which would leave out half of such a task's inputs.
+    fn with_asked_tree_marked(&self, spec: String) -> String {
+        let asks = |block: &Block| {
+            regex!(r"(?i)\b(whether|(determine|check|decide) if)\b[^.]{0,60}\b(is|forms?) a tree")
+                .is_match(block.text())
+        };
+        if !self.sections.legend.iter().chain(&self.sections.output).any(asks) {
+            return spec;
+        }
+        regex!(r"(?m)^ *tree\([^#\n]*$")
+            .replace_all(&spec, format!("$0  {GUESS_MARK}: every sample is like this"))
+            .into_owned()
     }
 
     fn spec_for(&self, samples: &[String]) -> Option<String> {

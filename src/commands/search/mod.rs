@@ -14,7 +14,7 @@ use super::recorder::Recorder;
 use super::{BuiltSubmission, Finished, ReportPaths, Submissions, time_limit};
 use crate::model::{Origin, Report, Result, Role, SearchSettings, Selection, Shard};
 use crate::problem::Problem;
-use crate::search::{Corpus, CorpusEntry, SearchPlan};
+use crate::search::{Corpus, CorpusEntry, OPENING_CASES, SearchPlan};
 use crate::support::files;
 use solution::SolutionSearch;
 
@@ -41,9 +41,16 @@ pub fn stress(
         problem.notes.add("warning: --family picks fixed inputs, so no generator runs".to_owned());
     }
     std::thread::scope(|scope| {
-        submissions.build_ahead(problem, scope);
+        let building = submissions.build_ahead(problem, scope);
         // Opening the stream builds the problem's programs, and reports a mistake in them.
-        problem.stream(&request.selection(problem))?;
+        let stream = problem.stream(&request.selection(problem))?;
+        // Until the program is built, the reference can show how fast it is on a spec's first cases. The search then
+        // need not start a process for each of them.
+        let is_waiting = |_: &u64| building.as_ref().is_some_and(|thread| !thread.is_finished());
+        for index in (0..OPENING_CASES).take_while(is_waiting).filter(|&index| stream.id(index).max_size > 0) {
+            stream.case(index)?;
+        }
+        drop(stream);
         let problem = &request.threads.install(|| time_limit::resolve(problem))?;
         let built = submissions.build_all(problem, &request.threads)?;
         run(submissions.report("stress", problem), built, request, report_paths)
