@@ -52,12 +52,14 @@ for program in generator interactor mine; do
     g++ -O2 -o "dialogue-$program" "$dialogue/$program.cpp"
 done
 mkfifo guesses replies
+# These copies have no validator beside them for `stress` to find.
+cp "$problem"/{generator,correct,mine}.cpp .
 cases=1 stress "$problem"
 
 loop=$(rate shell_loop ./generator)
 python_loop=$(cases=300 rate shell_loop python3 "$with_spec/generator.py")
-spec=$(rate stress --spec "$with_spec/input.spec" --reference "$problem/correct.cpp" --max-size 10)
-three=$(rate stress --generator "$problem/generator.cpp" --reference "$problem/correct.cpp")
+spec=$(mine=mine.cpp rate stress --spec "$with_spec/input.spec" --reference correct.cpp --max-size 10)
+three=$(mine=mine.cpp rate stress --generator generator.cpp --reference correct.cpp)
 validated=$(rate stress "$problem")
 pipes=$(rate pipe_loop)
 talking=$(mine=$dialogue/mine.cpp rate stress --generator "$dialogue/generator.cpp" --interactor "$dialogue/interactor.cpp")

@@ -9,7 +9,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 GRIDSTRESS = os.environ.get("GRIDSTRESS", "target/release/gridstress")
@@ -18,7 +17,7 @@ GRIDSTRESS = os.environ.get("GRIDSTRESS", "target/release/gridstress")
 def repro_tokens(wrong: Path) -> int | None:
     """Gives the size of the repro of a wrong answer or a crash, or None if there is none."""
     with tempfile.TemporaryDirectory() as out:
-        command = [GRIDSTRESS, "stress", str(wrong.parent), str(wrong), "--seed", "1", "--jobs", "1"]
+        command = [GRIDSTRESS, "stress", str(wrong.parent), str(wrong), "--seed", "1"]
         run = subprocess.run([*command, "--out", out, "--json"], capture_output=True, text=True, check=False)
         for result in json.loads(run.stdout).get("results", []):
             for failure in result["failures"]:
@@ -30,8 +29,7 @@ def repro_tokens(wrong: Path) -> int | None:
 
 def main() -> None:
     programs = sorted(Path(sys.argv[1]).glob("*/wrong.*"))
-    with ThreadPoolExecutor(2) as threads:
-        sizes = dict(zip(programs, threads.map(repro_tokens, programs)))
+    sizes = {program: repro_tokens(program) for program in programs}
     for suffix in sorted({program.suffix for program in programs}):
         own = [size for program, size in sizes.items() if program.suffix == suffix]
         caught = [size for size in own if size is not None]

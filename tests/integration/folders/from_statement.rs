@@ -58,6 +58,19 @@ fn a_sentence_that_is_not_understood_blames_nobody() {
 }
 
 #[test]
+fn a_promise_outside_the_formulas_is_not_lost() {
+    let folder = Folder::new();
+    folder
+        .write("statement.md", statement("$n$ is an odd number.", BOUND, ""))
+        .run("spec statement.md")
+        .says("n % 2 == 1");
+    let lists = "The first line contains $n$ ($1 \\le n \\le 9$). The second line contains $n$ integers $a_i$ ($1 \\le a_i \\le n$). \
+                 The third line contains $n$ integers $b_i$ ($1 \\le b_i \\le n$). It is guaranteed that $b$ is a permutation of $a$.";
+    folder.write("statement.md", statement("", lists, "").replace("```\n3\n", "```\n3\n1 1 2\n2 1 1\n"));
+    folder.run("spec statement.md").exits(0).says("not read: \"It is guaranteed that b is a permutation of a");
+}
+
+#[test]
 fn limits_of_a_subtask_do_not_narrow_the_spec() {
     let table = "\n\n## Scoring\n\n| Group | Points | Limits |\n|---|---|---|\n| 1 | 30 | $n \\le 10$ |\n| 2 | 70 | No further constraints |";
     for subtasks in [" For 30% of the tests, $n \\le 10$.", table] {
