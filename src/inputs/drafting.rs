@@ -112,8 +112,8 @@ impl Sources {
 
     /// Reads the spec from the problem's statement. One with guesses gives way to a draft that a validator confirms.
     pub fn spec_of_statement(&self, more: &[Case]) -> Option<String> {
-        let file = self.description.own_statement.as_ref()?;
-        let statement = Statement::parse(&file.shown, &files::read_text(&file.path).ok()?).ok()?;
+        let file = self.description.own_statement.as_ref().filter(|_| !self.description.can_draft_spec())?;
+        let statement = Statement::read(&file.shown, &files::read(&file.path).ok()?).ok()?;
         let paths = self
             .description
             .tests
@@ -130,12 +130,8 @@ impl Sources {
 
     /// Whether the problem has all that a draft needs, and no other way to make inputs.
     fn calls_for_draft(&self) -> bool {
-        let description = &self.description;
-        let can_judge =
-            !description.references.is_empty() && (description.checker.is_some() || description.many_answers.is_none());
-        let has_inputs = description.tests.iter().any(|test| !matches!(test.content, Content::Empty));
-        let has_other_source = description.spec.is_some() || !self.generators.is_empty();
-        can_judge && has_inputs && !has_other_source && !self.validators.programs.is_empty()
+        let has_other_source = self.description.spec.is_some() || !self.generators.is_empty();
+        self.description.can_draft_spec() && !has_other_source && !self.validators.programs.is_empty()
     }
 
     /// Drafts a spec if the problem needs one. It tries only once, and adds a note on the outcome.

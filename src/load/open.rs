@@ -63,7 +63,8 @@ pub fn open_recipe(recipe: Recipe, settings: &Settings) -> Result<Problem> {
 /// For a search, a folder or a package that has no way to make inputs gets the spec of its own statement.
 pub(super) fn open_for(need: Need, recipe: Recipe, settings: &Settings) -> Result<Problem> {
     let mut found = describe(recipe.clone(), settings)?;
-    let lacks_inputs = found.spec.is_none() && found.generators.is_empty() && recipe.statement.is_none();
+    let lacks_inputs =
+        found.spec.is_none() && found.generators.is_empty() && recipe.statement.is_none() && !found.can_draft_spec();
     if let Some(own) = found.own_statement.clone().filter(|_| need == Need::Search && lacks_inputs) {
         // The user did not ask for this statement, so a fault in it matters only if nothing else makes inputs.
         if let Err(error) = statement::take(&mut found, &own) {

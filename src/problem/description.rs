@@ -171,6 +171,14 @@ impl Description {
         !self.references.is_empty() || self.interactor.is_some() || self.checker.is_some()
     }
 
+    /// Whether a spec can be drafted from the tests and a validator. Such a draft is preferred to one read from the
+    /// problem's own statement, since the validator may know rules that the statement leaves to its story.
+    pub fn can_draft_spec(&self) -> bool {
+        let can_judge = !self.references.is_empty() && (self.checker.is_some() || self.many_answers.is_none());
+        let has_inputs = self.tests.iter().any(|test| !matches!(test.content, Content::Empty));
+        can_judge && has_inputs && !self.validators.is_empty()
+    }
+
     pub fn tests_from(&self, supplier: Supplier) -> impl DoubleEndedIterator<Item = &FixedTest> + Clone {
         self.tests.iter().filter(move |test| test.supplier == supplier)
     }
