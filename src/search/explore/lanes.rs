@@ -56,7 +56,7 @@ pub struct Lanes {
 }
 
 impl Lanes {
-    pub fn new(spec: &InputSpec, max_size: Option<usize>, buckets: Vec<Int>) -> Result<Self> {
+    pub fn new(spec: &InputSpec, max_size: Option<usize>, buckets: Vec<Int>, has_answers: bool) -> Result<Self> {
         let mut listed = Vec::new();
         for size in LISTED_SIZES.into_iter().filter(|&size| max_size.is_none_or(|max| size <= max)) {
             let Some(all) = spec.few_inputs(size, MAX_LISTED)? else { break };
@@ -69,7 +69,7 @@ impl Lanes {
             (group.iter().map(|&(name, _)| name).collect(), Ladder::new((digits + 1 - FIRST_DIGITS) as usize))
         });
         let [tiny, small, values] = [TINY_SHARE, SMALL_SHARE, VALUES_SHARE].map(Account::new);
-        let sizes = Sizes::new(spec.largest_size().min(max_size.unwrap_or(usize::MAX)));
+        let sizes = Sizes::new(spec.largest_size().min(max_size.unwrap_or(usize::MAX)), has_answers);
         let listed = listed.into_iter().map(Turn::Listed).collect();
         Ok(Self { tiny, small, values, sizes, listed, pool: Pool::default(), ladders: ladders.collect(), buckets })
     }

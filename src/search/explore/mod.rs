@@ -73,7 +73,7 @@ impl<'a> Explorer<'a> {
         let sources = [subject.solver.source(), reference.and_then(|entry| entry.solver.source())];
         let sources = sources.map(|source| String::from_utf8_lossy(&source.unwrap_or_default()).into_owned());
         let buckets = dictionary::reserved_buckets(&sources[0], inputs.spec().largest_size() as Int);
-        let lanes = Lanes::new(inputs.spec(), max_size, buckets)?;
+        let lanes = Lanes::new(inputs.spec(), max_size, buckets, subject.problem.has_reference())?;
         let state = Mutex::new(State { lanes, turns: 0, seen: HashSet::new(), cases: 0, has_brute_force: false });
         let dictionary = dictionary::of(&sources);
         Ok(Some(Self { subject, inputs, dictionary, max_size, key: Key::new(label), state }))

@@ -36,14 +36,16 @@ pub struct Rung {
 
 pub struct Sizes {
     pub rungs: Vec<Rung>,
+    /// With no answers to compare, worst cases are left to the stream and the climb, where a failure has an id.
+    has_answers: bool,
 }
 
 impl Sizes {
     /// `largest` is the greatest count that an input may have.
-    pub fn new(largest: usize) -> Self {
+    pub fn new(largest: usize, has_answers: bool) -> Self {
         let capped = SIZE_SHARES.into_iter().filter(|&(cap, _)| cap < largest).map(|(cap, share)| (Some(cap), share));
         let rung = |(cap, share)| Rung { cap, account: Account::new(share), ..Rung::default() };
-        Self { rungs: capped.chain([(None, FULL_SIZE_SHARE)]).map(rung).collect() }
+        Self { rungs: capped.chain([(None, FULL_SIZE_SHARE)]).map(rung).collect(), has_answers }
     }
 
     /// The greatest cap at which an input was answered.
@@ -84,7 +86,7 @@ impl Sizes {
             0 | 3 => Plan::Extreme(2 * round + step / 3),
             1 if round % 2 == 0 => Plan::Plain,
             1 => Plan::Random(random.pick(&[Family::Tiny, Family::Mixed, Family::Largest, Family::Uniform])),
-            2 => Plan::WorstCase(round as u64),
+            2 if self.has_answers => Plan::WorstCase(round as u64),
             _ => {
                 let parent = if random.percent(60) { pool.champion(random) } else { pool.pick(random) };
                 parent.map_or(Plan::Random(Family::Largest), Plan::Stretched)
@@ -122,7 +124,7 @@ mod tests {
 
     #[test]
     fn the_shape_with_the_largest_answer_is_the_first_at_full_size() {
-        let mut sizes = Sizes::new(100);
+        let mut sizes = Sizes::new(100, true);
         let ranking = sizes.rungs.iter().position(|rung| rung.cap == Some(RANKING_CAP)).unwrap();
         for (seed, answer) in [(1, 5.0), (2, 9e9), (3, 7.0)] {
             sizes.note(ranking, &shape(seed), Some(answer));
@@ -132,7 +134,7 @@ mod tests {
 
     #[test]
     fn a_program_that_is_slow_to_start_reaches_the_full_size_in_time() {
-        let (mut sizes, random) = (Sizes::new(200_000), &mut Key::new("tests").stream(0));
+        let (mut sizes, random) = (Sizes::new(200_000, true), &mut Key::new("tests").stream(0));
         for rung in 0..SIZE_SHARES.len() {
             let shape = sizes.next_shape(rung, &mut Pool::default(), random);
             sizes.rungs[rung].account.begin();
@@ -144,7 +146,7 @@ mod tests {
 
     #[test]
     fn a_size_opens_once_the_one_below_is_answered_and_closes_if_it_never_is() {
-        let mut sizes = Sizes::new(1_000);
+        let mut sizes = Sizes::new(1_000, true);
         let open = |sizes: &Sizes| Vec::from_iter((0..sizes.rungs.len()).filter(|&rung| sizes.due_at(rung).is_some()));
         sizes.note(0, &shape(0), Some(1.0));
         assert_eq!(open(&sizes), [0, 1]);
