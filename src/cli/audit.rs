@@ -54,7 +54,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let mut settings = Settings { options: args.programs.into(), budgets: args.effort.budgets() };
+    let mut settings = Settings { options: args.programs.into(), budgets: args.effort.budgets(), ..<_>::default() };
     settings.budgets.search.cases = args.cases.map(u64::from);
     let changes = Recipe { spec: args.spec, interactor: args.interactor, ..Recipe::default() };
     let problem = load::open_changed(&args.problem, changes, &settings)?;

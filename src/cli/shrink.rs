@@ -42,7 +42,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: Console) -> Result<Exit> {
-    let settings = Settings { options: args.programs.into(), budgets: args.shrinking.budgets() };
+    let settings = Settings { options: args.programs.into(), budgets: args.shrinking.budgets(), ..<_>::default() };
     let (problem, first) =
         load::target::for_shrinking(&args.problem, args.file.as_slice(), args.problem_flags.recipe()?, &settings)?;
     let mut paths = first.into_iter().chain(args.file).chain(args.source);

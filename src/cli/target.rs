@@ -38,7 +38,7 @@ impl TargetArgs {
     }
 
     pub fn open(self, need: Need, tests: Option<PathBuf>, budgets: Budgets) -> Result<(Target, Submissions)> {
-        let settings = Settings { options: self.programs.into(), budgets };
+        let settings = Settings { options: self.programs.into(), budgets, ..<_>::default() };
         let request = TargetRequest {
             need,
             first: self.problem,

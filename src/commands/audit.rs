@@ -46,7 +46,7 @@ pub fn run(
     let default_tests = |budget: SelectionBudget| request.threads.install(|| testset::default_tests(problem, budget));
     // Tests are chosen against the known wrong solutions, as `gen` would, if there is a time limit to run them under.
     let budget = match (problem.known_wrong().next(), &problem.conditions.derivation) {
-        (Some(_), None) => SelectionBudget { mutants: 0, ..problem.budgets.selection },
+        (Some(_), None) => problem.budgets.selection.without_mutants(),
         _ => SelectionBudget::minimal(),
     };
     let (tests, problem) = match &request.tests {
@@ -99,7 +99,7 @@ fn examined(problem: &Problem) -> impl Iterator<Item = &SolverEntry> {
 
 impl Examination<'_> {
     fn find_gaps(&mut self, problem: &Problem, seed: u64) -> Result<()> {
-        let budget = problem.budgets.selection.for_audit_pool();
+        let budget = problem.budgets.selection;
         if budget.mutants == 0 && !problem.makes_cases() {
             return Ok(());
         }

@@ -10,7 +10,7 @@ use crate::budgets::TIME_LIMIT_WITHOUT_SECRET_TESTS;
 use crate::judging::{StopRule, Subject, judge_set, threads_like_these};
 use crate::model::{Error, Origin, Result, SolutionResult, SolverEntry, TestCase, Verdict};
 use crate::problem::{Derivation, Problem};
-use crate::support::files;
+use crate::support::{cache, files};
 use crate::support::progress::Progress;
 use crate::support::text::duration;
 use crate::{runner, testset};
@@ -102,5 +102,5 @@ fn without_secret_tests(problem: &Problem) -> Problem {
 fn cache_path(problem: &Problem) -> Option<PathBuf> {
     // The key includes the Python implementation, since installing PyPy changes the measured times.
     let (python, _) = problem.conditions.language_for(runner::Table::get().ok()?.named("python").ok()?);
-    Some(runner::cache_folder("time-limits")?.join(format!("{}-{}", (problem.identity)()?, python.name)))
+    Some(cache::folder("time-limits")?.join(format!("{}-{}", (problem.identity)()?, python.name)))
 }

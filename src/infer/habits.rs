@@ -1,6 +1,10 @@
 //! Finds the rules that all of a problem's tests obey, although its validator does not enforce them. The statement may
 //! promise such a rule, so an input that breaks one is in doubt.
 
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
 use super::guess::Guess;
 use super::layout::Var;
 use super::rules::{Claim, round};
@@ -15,16 +19,20 @@ const STRONG_BITS: f64 = 10.0;
 /// A validator that allows a number this large has no bound on it, other than that of its integer type.
 const UNBOUNDED: Int = 1 << 62;
 
+#[derive(Serialize, Deserialize)]
 pub struct Habit {
     /// The rule, in the notation of a spec.
     pub rule: String,
     pub is_strong: bool,
-    reader: Spec,
+    /// The text of a spec that has this rule and no other.
+    text: String,
+    #[serde(skip)]
+    reader: OnceLock<Option<Spec>>,
 }
 
 impl Habit {
     pub fn is_broken_by(&self, input: &[u8]) -> bool {
-        !self.reader.accepts(input)
+        self.reader.get_or_init(|| Spec::parse("", &self.text).ok()).as_ref().is_some_and(|spec| !spec.accepts(input))
     }
 }
 
@@ -34,7 +42,7 @@ pub fn habits(tests: &Guess<'_>, enforced: &Guess<'_>) -> Vec<Habit> {
     // The validator's own guess knows best which kind of token each name is.
     let habit = |rule: String, text: String, bits: f64| {
         let reader = Spec::parse("", &text).ok().filter(|_| bits >= MIN_BITS)?;
-        Some(Habit { rule, is_strong: bits >= STRONG_BITS, reader })
+        Some(Habit { rule, is_strong: bits >= STRONG_BITS, text, reader: Some(reader).into() })
     };
     let claims = tests.claims.iter().filter_map(|one| {
         let text = text::claim_alone(&tests.parts, probed, &one.claim);

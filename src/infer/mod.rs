@@ -18,6 +18,7 @@ mod validator;
 mod values;
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use crate::model::Result;
 use crate::spec::InputSpec;
@@ -38,6 +39,7 @@ const CONVINCING_VALUES: usize = 6;
 /// Without a validator, at most this many values or characters are believed to occur exactly once.
 const MAX_MARKS: usize = 3;
 
+#[derive(Serialize, Deserialize)]
 pub struct Draft {
     /// A spec that accepts every input that was used. Lines that no validator confirmed are marked as guesses.
     pub text: String,

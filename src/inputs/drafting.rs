@@ -107,7 +107,14 @@ impl Sources {
                 "accepts nonsense, so it cannot rule on new inputs; `gridstress judge` runs the tests alone";
             return Err(self.validators.programs[0].broken(complaint.to_owned()));
         }
-        Ok((draft(&inputs, Some(&validator))?, validator.is_cut_short.get()))
+        let hashes = inputs.iter().map(|input| files::sha256(input)).collect_vec();
+        let key = self.setup.cache.is_kept().then(|| self.validators.fingerprint()).flatten().map(|it| (it, hashes));
+        if let Some(kept) = key.as_ref().and_then(|key| self.setup.cache.get(key)) {
+            return Ok((kept, false));
+        }
+        let (draft, is_cut_short) = (draft(&inputs, Some(&validator))?, validator.is_cut_short.get());
+        key.iter().filter(|_| !is_cut_short).for_each(|key| self.setup.cache.put(key, &draft));
+        Ok((draft, is_cut_short))
     }
 
     /// Reads the spec from the problem's statement. One with guesses gives way to a draft that a validator confirms.

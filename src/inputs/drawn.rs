@@ -1,5 +1,7 @@
 //! Makes inputs from a spec, and keeps those that the validators accept. The same arguments always give the same input.
 
+use std::sync::Arc;
+
 use super::sources::Sources;
 use crate::model::{Blueprint, Case, CaseId, CaseSummary, Design, DesignSpace, DesignedCase, Provenance, Result};
 use crate::problem::{Designs, Input};
@@ -88,11 +90,23 @@ impl Sources {
             magnitudes: spec.magnitudes(&extent),
             ..Input::new(text, source, self.spec_provenance().unwrap_or_default())
         };
-        Ok(self.validators.filter(input)?.map(|input| DrawnInput { input, extent }))
+        Ok(self.refusals.filter(&self.validators, input)?.map(|input| DrawnInput { input, extent }))
     }
 }
 
-impl Designs for Sources {
+/// The designs of a problem's spec, or of one subtask's.
+pub struct SpecDesigns {
+    pub sources: Arc<Sources>,
+    pub subtask: Option<String>,
+}
+
+impl SpecDesigns {
+    fn spec(&self) -> Option<&InputSpec> {
+        self.sources.spec_for(self.subtask.as_deref())
+    }
+}
+
+impl Designs for SpecDesigns {
     fn space(&self) -> Option<DesignSpace> {
         let spec = self.spec()?;
         let (options, worst_cases) = (spec.design_options(), spec.worst_cases());
@@ -105,14 +119,14 @@ impl Designs for Sources {
     }
 
     fn are_repeatable(&self) -> bool {
-        !self.description.is_spec_from_statement && self.drafted().is_none_or(|drafted| !drafted.is_cut_short)
+        self.sources.are_repeatable()
     }
 
     fn make(&self, blueprint: &Blueprint) -> Result<Option<DesignedCase>> {
         let Some(spec) = self.spec() else { return Ok(None) };
-        let Some((DrawnInput { input, .. }, summary)) = self.designed(spec, blueprint)? else { return Ok(None) };
+        let Some((DrawnInput { input, .. }, summary)) = self.sources.designed(spec, blueprint)? else { return Ok(None) };
         let Blueprint { design, size, seed } = blueprint.clone();
-        let id = CaseId { design, max_size: size, seed, ..self.case_id(HARD_FAMILY, spec.version) };
+        let id = CaseId { design, max_size: size, seed, ..self.sources.case_id(HARD_FAMILY, spec.version) };
         Ok(Some(DesignedCase { case: Case::new(input).made_to(blueprint.clone()), id, summary }))
     }
 }

@@ -4,8 +4,9 @@ mod command;
 mod drafting;
 mod drawn;
 mod reading;
+mod refusals;
 mod sources;
 mod subtasks;
 
-pub use drawn::{DrawnInput, FamilyAndCap, HARD_FAMILY, is_small_cap};
+pub use drawn::{DrawnInput, FamilyAndCap, HARD_FAMILY, SpecDesigns, is_small_cap};
 pub use sources::Sources;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::sources::Sources;
 use crate::budgets::MAX_DRAFT_TIME;
+use crate::infer::Habit;
 use crate::model::{Case, Output, Provenance, Result, Sketch, TestCase};
 use crate::problem::{FixedTest, Input, Inputs, Supplier};
 use crate::spec::InputSpec;
@@ -47,19 +48,23 @@ impl Inputs for Sources {
     }
 
     fn sketch(&self, input: &[u8]) -> Option<Sketch> {
-        self.spec()?.spec.sketch(input)
+        self.spec_for(None)?.spec.sketch(input)
     }
 
     fn require_in(&self, subtask: &str, case: &Case) -> Result<()> {
         self.subtasks.require_in(subtask, case.data(), &self.validators)
     }
 
-    fn bounds(&self, subtask: Option<&str>) -> Vec<String> {
-        self.spec_for(subtask).map(InputSpec::bound_labels).unwrap_or_default()
+    fn spec(&self, subtask: Option<&str>) -> Option<&InputSpec> {
+        self.spec_for(subtask)
     }
 
-    fn bounds_reached(&self, subtask: Option<&str>, case: &Case) -> Vec<String> {
-        self.spec_for(subtask).map(|spec| spec.bounds_reached(&case.data::<Input>().bytes)).unwrap_or_default()
+    fn habits(&self) -> &[Habit] {
+        self.drafted().map_or(&[], |drafted| &drafted.habits)
+    }
+
+    fn refusals(&self) -> Result<Option<String>> {
+        self.refusals.describe(&self.validators)
     }
 
     fn draft_spec(&self, more: &[Case]) -> Option<Result<String>> {

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::refusals::Refusals;
 use super::subtasks::SubtaskRules;
 use crate::infer::Habit;
 use crate::model::{Case, CaseId, Error, Mode, Output, Provenance, Result};
-use crate::problem::{Content, Description, FixedTest, Input, ProgramFile, StatedAnswer, Supplier, label_of};
+use crate::problem::{Content, Description, FixedTest, Input, ProgramFile, StatedAnswer, Supplier, label_of, text_hash};
 use crate::programs::{Generator, InteractorProgram, ProblemProgram, ProgramRole, Setup, Validators};
 use crate::runner::Job;
 use crate::spec::InputSpec;
@@ -33,6 +34,7 @@ pub struct Sources {
     pub interactor: Option<Arc<InteractorProgram>>,
     /// The drafted spec. It is set once a draft has been tried, and holds `None` if that failed.
     pub(super) drafted: OnceLock<Option<Drafted>>,
+    pub(super) refusals: Refusals,
     /// The programs that print fixed tests or those of a plan, by their paths.
     printers: Mutex<HashMap<PathBuf, Arc<ProblemProgram>>>,
 }
@@ -49,8 +51,8 @@ impl Sources {
         setup.notes.extend(description.warnings.iter().cloned());
         let validators = Validators::new(&description, spec, &setup);
         let generators = description.generators.iter().map(|file| Generator::new(file, &description, &setup)).collect();
-        let (label, (drafted, printers)) = (label_of(&description.recipe), Default::default());
-        Ok(Self { label, description, setup, generators, validators, subtasks, interactor, drafted, printers })
+        let (label, (drafted, refusals, printers)) = (label_of(&description.recipe), Default::default());
+        Ok(Self { label, description, setup, generators, validators, subtasks, interactor, drafted, refusals, printers })
     }
 
     pub fn note(&self, note: String) {
@@ -123,12 +125,38 @@ impl Sources {
         Input { arguments: Arc::clone(&test.arguments), ..Input::new(bytes, name, Provenance::JudgeTest) }
     }
 
+    fn printer(&self, file: &ProgramFile) -> Arc<ProblemProgram> {
+        let mut printers = self.printers.lock().expect("no thread panics under the lock");
+        let known = printers.entry(file.path.clone());
+        Arc::clone(known.or_insert_with(|| ProblemProgram::new(file, ProgramRole::Generator, &self.setup)))
+    }
+
+    /// Covers all that makes or checks an input. The files of a package's tests are left out, since those are never
+    /// kept.
+    pub fn fingerprint(&self) -> Option<String> {
+        let mut parts = vec![self.spec().map(|spec| spec.spec.meaning()).unwrap_or_default(), self.validators.fingerprint()?];
+        parts.extend(self.description.subtasks.iter().map(|one| {
+            format!("{} {:?} {} {:?} {}", one.subtask.name, one.subtask.includes, one.rules, one.arguments, one.only_depends)
+        }));
+        for generator in &self.generators {
+            parts.push(generator.program.fingerprint()?);
+        }
+        for test in self.description.tests.iter().filter(|test| test.supplier != Supplier::Judge) {
+            parts.extend(test.files().map(|path| files::hex(&text_hash(path))));
+            if let Content::PrintedBy(file, arguments) = &test.content {
+                parts.push(format!("{} {arguments:?}", self.printer(file).fingerprint()?));
+            }
+        }
+        Some(files::sha256(format!("{parts:?}").as_bytes()))
+    }
+
+    /// Whether a case of the spec can be made again from its id alone.
+    pub fn are_repeatable(&self) -> bool {
+        !self.description.is_spec_from_statement && self.drafted().is_none_or(|drafted| !drafted.is_cut_short)
+    }
+
     pub(super) fn print(&self, file: &ProgramFile, arguments: &[String], occasion: &str) -> Result<Vec<u8>> {
-        let program = {
-            let mut printers = self.printers.lock().expect("no thread panics under the lock");
-            let known = printers.entry(file.path.clone());
-            Arc::clone(known.or_insert_with(|| ProblemProgram::new(file, ProgramRole::Generator, &self.setup)))
-        };
+        let program = self.printer(file);
         program.output_of(program.run(&Job { arguments, ..Job::default() }, Mode::Warm)?, occasion)
     }
 

@@ -25,7 +25,7 @@ impl<'a> Isolation<'a> {
         if is_random || !has_one_answer || problem.interactor.is_some() {
             return Ok(None);
         }
-        Ok(problem.spec_inputs()?.map(|inputs| Self { subject, inputs }))
+        Ok(problem.spec_inputs(None)?.map(|inputs| Self { subject, inputs }))
     }
 
     /// Gives the run on the whole input, and a sentence on how the last answer differs, if it does.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::budgets::{Budgets, MIN_JURY_TIME};
-use crate::inputs::Sources;
+use crate::inputs::{Sources, SpecDesigns};
 use crate::model::{ProblemOrigin, Result, Role, SolverEntry};
 use crate::oracle::{AnswerKey, Oracle};
 use crate::packaging;
@@ -26,6 +26,7 @@ pub fn problem(description: Description, settings: &Settings) -> Result<Problem>
         min_jury_time: description.min_jury_time.unwrap_or(MIN_JURY_TIME).min(max_jury_time),
         interactor: None,
         notes: Notes::default(),
+        cache: settings.cache.clone(),
     };
     let sources = Arc::new(Sources::new(description, setup)?);
     let key = Arc::new(AnswerKey::new(sources, settings.budgets.answers));
@@ -75,7 +76,7 @@ fn with_conditions(
         }),
         summary: description.title.clone().unwrap_or_else(|| "a problem of your own".to_owned()),
         families: Some(families.clone()),
-        designs: Some(sources.clone()),
+        designs: Some(Arc::new(SpecDesigns { sources: Arc::clone(sources), subtask: None })),
         shrinker: Some(Arc::new(TextShrinker { key: Arc::clone(&key), settled: <_>::default() })),
         solvers,
         interactor: setup.interactor.clone(),
@@ -96,6 +97,7 @@ fn with_conditions(
         }),
         unsettled_statement: description.unsettled_statement.clone(),
         notes: setup.notes,
+        cache: setup.cache,
         budgets,
         ..Problem::new(&description.recipe, conditions.clone(), sources.clone(), oracle)
     };

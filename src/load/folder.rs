@@ -9,9 +9,9 @@ use super::metadata::Metadata;
 use super::recipe::Recipe;
 use super::roles::{self, CHECKERS, GENERATORS, INTERACTORS, REFERENCES, VALIDATORS};
 use super::subtasks_and_solutions::RIGHT;
-use crate::model::{Comparison, Error, Limits, Result, Rule, SAMPLE_FAMILY};
+use crate::model::{BRUTE_FORCE, Comparison, Error, Limits, Result, Rule, SAMPLE_FAMILY};
 use crate::problem::{
-    BRUTE_FORCE, Conditions, Content, Description, FIXED_FAMILY, FixedTest, ProgramFile, is_named_like_a_sample,
+    Conditions, Content, Description, FIXED_FAMILY, FixedTest, ProgramFile, is_named_like_a_sample,
     is_named_like_a_source,
 };
 use crate::runner::Table;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::model::{Comparison, Limits, Output, PackageFlags, Result, SAMPLE_FAMILY};
 use crate::problem::{Content, Description, FixedTest, ProgramFile, Supplier};
-use crate::runner;
+use crate::support::cache;
 use crate::spec::{self, GUESS_MARK, InputSpec};
 use crate::statement::{Judge, Statement};
 use crate::support::files::{self, name_of};
@@ -39,7 +39,7 @@ pub fn find_in(root: &Path) -> Option<PathBuf> {
 /// Saves a statement from standard input in the cache, so that a failure's replay can read it again.
 pub fn save_pasted() -> Result<PathBuf> {
     let bytes = files::read_from(files::MAX_INPUT_BYTES, "standard input", std::io::stdin())?;
-    let folder = runner::cache_folder("statements").map(|folder| folder.join(&files::sha256(&bytes)[..16]));
+    let folder = cache::folder("statements").map(|folder| folder.join(&files::sha256(&bytes)[..16]));
     let folder =
         folder.ok_or_else(|| usage!("there is no cache folder to keep the statement in; save it as a file"))?;
     fs_err::create_dir_all(&folder)?;

@@ -8,8 +8,8 @@ use yaml_rust2::Yaml;
 
 use super::yaml::{self, scalar};
 use crate::model::Verdict::{self, *};
-use crate::model::{Error, ExpectedVerdict, Requirement, Result, Subtask};
-use crate::problem::{Arguments, BRUTE_FORCE, SubtaskDefinition};
+use crate::model::{BRUTE_FORCE, Error, ExpectedVerdict, Requirement, Result, Subtask};
+use crate::problem::{Arguments, SubtaskDefinition};
 
 pub type Checked<T> = Result<T, (String, String)>;
 

@@ -27,7 +27,7 @@ pub struct Rank {
 }
 
 /// Where an input came from, which decides how far it is trusted to be valid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Provenance {
     /// A test with an answer file, from a package or a folder of tests. A judge takes it and its answer as they stand.
     JudgeTest,

@@ -7,6 +7,9 @@ use itertools::Itertools;
 
 use super::{Role, Solver, Subtask, TestResult, Verdict};
 
+/// The name of the expected verdict of a solution that is right, but slow.
+pub const BRUTE_FORCE: &str = "brute-force";
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ExpectedVerdict {
     /// The name of the expectation, such as `wrong_answer`.
@@ -91,4 +94,15 @@ pub struct SolverEntry {
     pub description: String,
     pub expectation: Option<ExpectedVerdict>,
     pub solver: Arc<dyn Solver>,
+}
+
+impl SolverEntry {
+    pub fn is_brute_force(&self) -> bool {
+        self.expectation.as_ref().is_some_and(|expectation| expectation.name == BRUTE_FORCE)
+    }
+
+    /// Whether some test must give it this verdict, and no other will do.
+    pub fn is_expected_to_get(&self, verdict: Verdict) -> bool {
+        self.expectation.iter().flat_map(|it| &it.requirements).any(|requirement| requirement.required == [verdict])
+    }
 }

@@ -50,6 +50,11 @@ pub trait Solver: Send + Sync {
         None
     }
 
+    /// A text that changes whenever the program's build or its limits do, under which its verdicts can be kept.
+    fn fingerprint(&self) -> Option<String> {
+        None
+    }
+
     /// What the user should know of how the runs went.
     fn notes(&self) -> Vec<String> {
         Vec::new()

@@ -70,6 +70,10 @@ pub trait Stream: Sync {
     fn test_name(&self, _index: u64) -> Option<String> {
         None
     }
+    /// The subtask that the user gave a fixed test to.
+    fn test_subtask(&self, _index: u64) -> Option<String> {
+        None
+    }
     /// Whether the case is one of the user's samples.
     fn is_sample(&self, _index: u64) -> bool {
         false

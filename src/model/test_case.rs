@@ -24,13 +24,18 @@ impl TestCase {
         Ok(Self { name, input, answer, provenance, is_sample: false, purpose: String::new(), subtask: None })
     }
 
-    /// Acts as `new`, but ends the answer with a line break, which some judges' tools require.
     pub fn for_export(name: String, case: &Case, answer: Output) -> Result<Self> {
-        let mut answer = answer.into_bytes();
+        let mut test = Self::new(name, case, answer)?;
+        test.end_answer_with_line_break().map(|()| test)
+    }
+
+    /// Some judges' tools require the line break.
+    pub fn end_answer_with_line_break(&mut self) -> Result<()> {
+        let answer = self.answer.bytes()?;
         if answer.last().is_some_and(|&last| last != b'\n') {
-            answer.push(b'\n');
+            self.answer = Blob::keep(&[&answer[..], b"\n"].concat())?;
         }
-        Self::new(name, case, Output::Bytes(answer))
+        Ok(())
     }
 }
 

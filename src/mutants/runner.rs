@@ -34,6 +34,8 @@ pub struct MutantRunner<'a> {
     tests: Vec<&'a TestCase>,
     /// The time that the reference takes on each test, or `None` where it fails or comes near the limit.
     reference_times: Vec<OnceLock<Option<Duration>>>,
+    stops_at_first: bool,
+    max_runs: usize,
 }
 
 /// The result of running one mutant through the tests.
@@ -42,6 +44,9 @@ pub struct MutantOutcome {
     /// The indices of the tests that reject the mutant.
     pub rejected_by: Vec<usize>,
     pub is_easy: bool,
+    pub runs: usize,
+    /// Whether it was stopped before it had run on all the tests.
+    pub is_cut_short: bool,
     /// Whether the mutant fails to compile.
     pub is_unviable: bool,
 }
@@ -61,7 +66,20 @@ impl<'a> MutantRunner<'a> {
             original,
             tests,
             reference_times,
+            stops_at_first: false,
+            max_runs: usize::MAX,
         }))
+    }
+
+    /// Stops each mutant at the first test that rejects it.
+    pub fn stopping_at_first(&mut self) -> &mut Self {
+        self.stops_at_first = true;
+        self
+    }
+
+    pub fn stopping_after(&mut self, runs: usize) -> &mut Self {
+        self.max_runs = runs;
+        self
     }
 
     /// Runs the mutants on the light tests, and the survivors on the heavy ones. In each pass, the mutants share
@@ -76,7 +94,9 @@ impl<'a> MutantRunner<'a> {
         let survivors = survivors.into_par_iter().with_max_len(1).filter(|_| !indices.is_empty());
         survivors.try_for_each(|(outcome, mutant)| {
             progress.advance();
-            self.follow(mutant, &indices, share * shares(mutant), false).map(|found| *outcome = found)
+            self.follow(mutant, &indices, share * shares(mutant), false).map(|found| {
+                *outcome = MutantOutcome { runs: outcome.runs + found.runs, is_cut_short: outcome.is_cut_short, ..found };
+            })
         })?;
         Ok(outcomes)
     }
@@ -118,7 +138,11 @@ impl<'a> MutantRunner<'a> {
             Ok(Some((index, subject.fails(&case, &expected, &run)?, run.ending.is_within_limits(), began.elapsed())))
         };
         let (mut outcome, mut spent, mut runs) = (MutantOutcome::default(), Duration::ZERO, 0);
-        let enough = if is_light { ENOUGH_REJECTIONS } else { ENOUGH_HEAVY_REJECTIONS };
+        let enough = match is_light {
+            _ if self.stops_at_first => 1,
+            true => ENOUGH_REJECTIONS,
+            false => ENOUGH_HEAVY_REJECTIONS,
+        };
         let _span = debug_span!("mutant", line = mutant.line, change = ?mutant.change).entered();
         let run = run_tests(indices, None, run_one, |&result| {
             let Some((index, has_failed, is_within_limits, elapsed)) = result else { return false };
@@ -130,9 +154,9 @@ impl<'a> MutantRunner<'a> {
             let rejections = outcome.rejected_by.len();
             let is_costly = !is_within_limits && rejections > 0;
             outcome.is_easy = is_costly || rejections >= EASY_REJECTIONS && rejections * EASY_ONE_IN >= runs;
-            outcome.is_easy || rejections == enough || spent > time
+            outcome.is_easy || rejections == enough || spent > time || runs == self.max_runs
         });
-        run.complete().map(|_| outcome)
+        run.complete().map(|done| MutantOutcome { runs, is_cut_short: done.len() < indices.len(), ..outcome })
     }
 
     fn reference_time(&self, index: usize, case: &Case, expected: &Output) -> Result<Option<Duration>> {

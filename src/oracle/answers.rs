@@ -155,6 +155,27 @@ impl Answers for Oracle {
         }
     }
 
+    fn is_confirmed_by_solutions(&self, case: &Case) -> bool {
+        case.data::<Input>().stated.is_none() && !self.key.sources.description.references.is_empty()
+    }
+
+    fn take_as_verified(&self, case: &Case) {
+        case.data::<Input>().is_answer_verified.get_or_init(|| ());
+    }
+
+    fn fingerprint(&self) -> Option<String> {
+        let reference = self.key.reference().ok()??.program().ok()?;
+        Some(format!("{} {}", reference.executable.built()?.key, self.judge_fingerprint()?))
+    }
+
+    fn judge_fingerprint(&self) -> Option<String> {
+        let AnswerKey { checker, sources, .. } = &*self.key;
+        let programs = checker.program.iter().chain(sources.interactor.iter().map(|interactor| &interactor.program));
+        let programs: Vec<String> = programs.map(|program| program.fingerprint()).collect::<Option<_>>()?;
+        let (arguments, files) = (&sources.validators.groups[0], self.conditions.options.data_files());
+        Some(format!("{programs:?} {:?} {:?} {:?} {:?}", checker.rule(arguments), arguments.checker, files.inputs, files.output))
+    }
+
     fn verify_answer(&self, case: &Case, expected: &Output) -> Result<()> {
         let input = Input { source: "the shrunk input".into(), ..case.data::<Input>().respelled(case.text()) };
         self.key.verify(&input, expected)
@@ -181,7 +202,7 @@ impl Answers for Oracle {
             );
             return Err(input.with_evidence(Error::broken(Culprit::Answer, message), expected, actual));
         }
-        if input.provenance != Provenance::JudgeTest {
+        if input.provenance != Provenance::JudgeTest && input.is_answer_verified.get().is_none() {
             self.key.verify(input, expected)?;
             if sources.description.references.len() > 1 {
                 sources.note(format!(

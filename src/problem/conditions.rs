@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::budgets::{Budgets, PROVISIONAL_TIME_LIMIT};
 use crate::model::{Limits, Result};
 use crate::runner::{self, BuildOptions, Executable, Language, Options, Refusal, RunConfig, Table};
+use crate::support::cache::Cache;
 use crate::support::files;
 
 /// What the flags ask of a whole command. It is made once, and never changes.
@@ -13,6 +14,7 @@ use crate::support::files;
 pub struct Settings {
     pub options: Options,
     pub budgets: Budgets,
+    pub cache: Cache,
 }
 
 #[derive(Clone)]
@@ -30,6 +32,7 @@ pub struct Conditions {
     pub included: Vec<(String, PathBuf)>,
     /// How to derive the time limit. It is set only while that has yet to be done.
     pub derivation: Option<Derivation>,
+    pub is_time_derived: bool,
 }
 
 /// The rule for deriving a time limit: a multiple of the slowest right solution's time, rounded up to a step.
@@ -57,6 +60,7 @@ impl Default for Conditions {
             options,
             included,
             derivation: None,
+            is_time_derived: false,
         }
     }
 }
@@ -72,13 +76,18 @@ impl Conditions {
     }
 
     pub fn with_time_limit(self, time: Duration) -> Self {
-        Self { stated: Limits { time, ..self.stated }, derivation: None, ..self }
+        Self { stated: Limits { time, ..self.stated }, derivation: None, is_time_derived: true, ..self }
     }
 
     /// The problem's own limits, before any flag or allowance for a language.
     pub fn limits(&self) -> Limits {
         let time = if self.derivation.is_some() { PROVISIONAL_TIME_LIMIT } else { self.stated.time };
         Limits { time, ..self.stated }
+    }
+
+    /// The time limit, unless gridstress derived it or stands in for it.
+    pub fn stated_time(&self) -> Option<Duration> {
+        (self.derivation.is_none() && !self.is_time_derived).then_some(self.stated.time)
     }
 
     /// The problem's limits with the allowance for a language, if its judge gives one.

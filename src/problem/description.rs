@@ -5,15 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::export::Credits;
-use crate::model::{ExpectedVerdict, Rule, Subtask};
+use crate::model::{BRUTE_FORCE, ExpectedVerdict, Rule, Subtask};
 use crate::problem::Conditions;
 use crate::runner::Table;
 use crate::support::files::Staging;
 
 /// The family of the fixed tests that are not samples.
 pub const FIXED_FAMILY: &str = "fixed";
-/// The name of the expected verdict of a solution that is right, but slow.
-pub const BRUTE_FORCE: &str = "brute-force";
 
 #[derive(Default)]
 pub struct Description {
@@ -101,7 +99,7 @@ pub struct ProgramFile {
     pub ignores_groups: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Convention {
     /// Exit code 0 accepts.
     Testlib,

@@ -19,6 +19,8 @@ use crate::model::{
     Selection, SolutionResult, SolverEntry, Stream, Subtask, TestCase,
 };
 use crate::runner::Interactor;
+use crate::spec::InputSpec;
+use crate::support::cache::Cache;
 use crate::support::files;
 pub use conditions::{Conditions, Derivation, Settings};
 pub use description::*;
@@ -40,6 +42,8 @@ pub struct Problem {
     pub summary: String,
     pub conditions: Conditions,
     pub budgets: Budgets,
+    /// Where inputs, answers and verdicts are kept for later commands.
+    pub cache: Cache,
     /// Makes the same problem with a known time limit. It is set only while the limit has yet to be derived.
     pub with_time_limit: Option<Arc<dyn Fn(Duration) -> Problem + Send + Sync>>,
     /// Whether judge data silently leaves out an input that the right solutions disagree on. Otherwise that is an
@@ -100,6 +104,7 @@ impl Problem {
             recipe: recipe.to_owned(),
             identity: Arc::new(|| None),
             budgets: Budgets::default(),
+            cache: Cache::default(),
             with_time_limit: None,
             drops_disputed_inputs: false,
             origin: None,
@@ -131,7 +136,7 @@ impl Problem {
 
     /// Applies the user's flags. It suits only a problem with no programs of its own, since those hold copies of the
     /// conditions.
-    pub fn with_settings(self, Settings { options, budgets }: &Settings) -> Self {
+    pub fn with_settings(self, Settings { options, budgets, .. }: &Settings) -> Self {
         Self { conditions: self.conditions.with_options(options), budgets: *budgets, ..self }
     }
 
@@ -167,8 +172,30 @@ impl Problem {
         self.families.as_ref().ok_or_else(|| self.lacks("a way to make cases"))?.stream(selection)
     }
 
-    pub fn spec_inputs(&self) -> Result<Option<Box<dyn SpecInputs + '_>>> {
-        self.families.as_ref().map_or(Ok(None), |families| families.spec_inputs())
+    pub fn spec_inputs(&self, subtask: Option<&str>) -> Result<Option<Box<dyn SpecInputs + '_>>> {
+        self.families.as_ref().map_or(Ok(None), |families| families.spec_inputs(subtask))
+    }
+
+    /// Gives the problem's spec, and that of each subtask.
+    pub fn specs(&self) -> impl Iterator<Item = &InputSpec> {
+        let subtasks = self.subtasks.iter().map(|subtask| Some(&*subtask.name));
+        [None].into_iter().chain(subtasks).filter_map(|subtask| self.inputs.spec(subtask))
+    }
+
+    /// Gives the problem with designs that keep to the rules of a subtask.
+    pub fn with_designs_of(&self, subtask: Option<&str>) -> Self {
+        let designs = self.families.as_ref().zip(subtask).and_then(|(families, name)| families.designs_of(name));
+        Self { designs: designs.or(self.designs.clone()), ..self.clone() }
+    }
+
+    /// Gives the samples with their answers.
+    pub fn samples(&self) -> Result<Vec<(Case, Output)>> {
+        if self.families().iter().all(|family| family.name != SAMPLE_FAMILY) {
+            return Ok(Vec::new());
+        }
+        let stream = self.stream(&Selection { family: Some(SAMPLE_FAMILY.to_owned()), ..Selection::default() })?;
+        let cases = (0..stream.end().unwrap_or(0)).filter_map(|index| stream.case(index).transpose());
+        cases.map(|case| case.and_then(|case| Ok((case.clone(), self.answers.answer(&case)?)))).collect()
     }
 
     pub fn case(&self, id: &CaseId) -> Result<Case> {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::infer::Habit;
 use crate::model::{
     Attempts, Blueprint, Case, CaseId, Design, DesignSpace, DesignedCase, Detail, Dispute, Drawing, Effort, FamilyInfo,
     Output, Result, Rule, Selection, Sketch, SmallerSizes, Solver, Stop, Stream, TestCase, Verdict,
@@ -29,12 +30,17 @@ pub trait Inputs: Send + Sync {
     fn require_in(&self, _subtask: &str, _case: &Case) -> Result<()> {
         Ok(())
     }
-    /// Each bound and alternative that tests should reach, such as `n = 1`.
-    fn bounds(&self, _subtask: Option<&str>) -> Vec<String> {
-        Vec::new()
+    /// The spec, written or drafted, with the rules of a subtask added.
+    fn spec(&self, _subtask: Option<&str>) -> Option<&InputSpec> {
+        None
     }
-    fn bounds_reached(&self, _subtask: Option<&str>, _case: &Case) -> Vec<String> {
-        Vec::new()
+    /// The rules that all tests obey although the validator does not check them. They are known once a spec is drafted.
+    fn habits(&self) -> &[Habit] {
+        &[]
+    }
+    /// Says how many of the spec's inputs the validators have refused, if that is enough to narrow the tests.
+    fn refusals(&self) -> Result<Option<String>> {
+        Ok(None)
     }
     /// Drafts the text of a spec from the problem's inputs and `more`. Gives `None` if this kind of problem cannot have
     /// a spec.
@@ -56,6 +62,20 @@ pub trait Answers: Send + Sync {
     /// The answer for judge data, which a second run or a second solver has confirmed. `test` names the case in errors.
     fn confirmed_answer(&self, case: &Case, _test: &str) -> Result<Output> {
         self.answer(case)
+    }
+    /// Whether the right solutions' passing the case is all that `confirmed_answer` would look for.
+    fn is_confirmed_by_solutions(&self, _case: &Case) -> bool {
+        false
+    }
+    /// Marks the case so that a wrong output on it does not make the reference run again.
+    fn take_as_verified(&self, _case: &Case) {}
+    /// A text that changes whenever anything does that decides the answers. With `None`, they are not kept.
+    fn fingerprint(&self) -> Option<String> {
+        None
+    }
+    /// The same for all that judges an output.
+    fn judge_fingerprint(&self) -> Option<String> {
+        None
     }
     /// Runs the reference again on a shrunk input, since the answers to edits are taken without any check.
     fn verify_answer(&self, _case: &Case, _expected: &Output) -> Result<()> {
@@ -94,8 +114,20 @@ pub trait Families: Send + Sync {
         None
     }
     /// Gives `None` if the problem has no spec.
-    fn spec_inputs(&self) -> Result<Option<Box<dyn SpecInputs + '_>>> {
+    fn spec_inputs(&self, _subtask: Option<&str>) -> Result<Option<Box<dyn SpecInputs + '_>>> {
         Ok(None)
+    }
+    /// Makes a case from the spec that its id names, which the problem no longer has. It must still be valid.
+    fn case_under(&self, id: &CaseId, _spec: &InputSpec) -> Result<Case> {
+        self.case(id)
+    }
+    /// Gives the designs of a subtask, if it has rules of its own.
+    fn designs_of(&self, _subtask: &str) -> Option<Arc<dyn Designs>> {
+        None
+    }
+    /// A text that changes whenever anything does that makes or checks inputs. With `None`, they are not kept.
+    fn fingerprint(&self) -> Option<String> {
+        None
     }
     /// Drafts a spec, if nothing else would make new cases.
     fn draft_if_needed(&self, _time: Duration) -> Result<()> {

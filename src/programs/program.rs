@@ -16,6 +16,7 @@ use crate::runner::{
     self, BuildOptions, DataFiles, Executable, Interactor, Job, Language, Program, ProgramSolver, Refusal, RunConfig,
     Table,
 };
+use crate::support::cache::Cache;
 use crate::support::files;
 
 /// The minimum memory limit of the jury's programs. A reference may be a brute force, so the problem's limit does not
@@ -34,6 +35,7 @@ pub struct Setup {
     /// The interactor that solutions and the reference talk to.
     pub interactor: Option<Arc<dyn Interactor>>,
     pub notes: Notes,
+    pub cache: Cache,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +106,12 @@ impl ProblemProgram {
 
     pub fn run(&self, job: &Job<'_>, mode: Mode<'_>) -> Result<Run> {
         self.program()?.run(job, mode)
+    }
+
+    /// Gives a text that changes whenever the program does. It does not depend on which convention has been seen.
+    pub fn fingerprint(&self) -> Option<String> {
+        let key = self.program().ok()?.executable.built()?.key.clone();
+        Some(format!("{key} {:?} {:?}", self.file.convention, self.file.arguments))
     }
 
     pub fn is_kattis(&self) -> bool {

@@ -84,6 +84,12 @@ impl Validators {
         self.programs.is_empty() && self.spec.is_none()
     }
 
+    /// Covers the programs and their arguments.
+    pub fn fingerprint(&self) -> Option<String> {
+        let programs: Vec<String> = self.programs.iter().map(|program| program.fingerprint()).collect::<Option<_>>()?;
+        Some(format!("{programs:?} {:?}", self.groups))
+    }
+
     /// Checks an input strictly, with the validator arguments that it carries.
     pub fn require_valid(&self, input: Input) -> Result<Input> {
         self.check(input)?.map_err(|refusal| self.invalid_file(&refusal))

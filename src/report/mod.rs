@@ -23,6 +23,7 @@ pub mod spreadsheet;
 mod store;
 pub mod strength;
 pub mod terminal;
+pub mod test_table;
 
 pub use evidence::with_saved_input;
 pub use repro_folder::{EXPECTED, ReproFolder, SOURCE_COPY};

@@ -22,7 +22,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 
 use crate::model::Result;
-pub use build::{BuildOptions, Refusal, SearchPaths, Source, cache_folder};
+pub use build::{BuildOptions, Refusal, SearchPaths, Source};
 pub use dialogue::{Call, Protocol, Ruling};
 pub use executable::{Executable, build};
 pub use job::{DataFiles, Job, RunConfig, can_supply};

@@ -180,6 +180,12 @@ impl Program {
         })
     }
 
+    /// Gives a text that changes whenever the build or the way in which it is run does. A command has none.
+    pub fn fingerprint(&self) -> Option<String> {
+        let (RunConfig { limits, output_bytes, .. }, DataFiles { inputs, output }) = (self.config, &self.data);
+        Some(format!("{} {limits:?} {output_bytes} {inputs:?} {output:?}", self.executable.built()?.key))
+    }
+
     /// Why warm runs were given up, if the user should hear of it.
     pub fn warm_note(&self) -> Option<String> {
         Some(format!("ran in a new process for each case, because it {}", self.servers.as_ref()?.reason_retired()?))

@@ -62,6 +62,10 @@ impl Solver for ProgramSolver {
         Some((self.program)().ok()?.executable.built()?.source.bytes.clone())
     }
 
+    fn fingerprint(&self) -> Option<String> {
+        Some(format!("{} {:?}", (self.program)().ok()?.fingerprint()?, self.arguments))
+    }
+
     fn notes(&self) -> Vec<String> {
         Vec::from_iter((self.program)().ok().and_then(|program| program.warm_note()))
     }

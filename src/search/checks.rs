@@ -65,7 +65,7 @@ impl Checks<'_> {
 
     /// Runs the first cases, extreme inputs and the largest cases under the sanitizers.
     pub fn undefined_behaviour(&self, sanitized: Subject<'_>) -> Result<Option<Counterexample>> {
-        let inputs = if self.extremes.is_some() { self.subject.problem.spec_inputs()? } else { None };
+        let inputs = if self.extremes.is_some() { self.subject.problem.spec_inputs(None)? } else { None };
         let ordinals = EXTREMES.into_iter().flat_map(|(cap, ordinals)| ordinals.map(move |ordinal| (cap, ordinal)));
         let made = |ordinal: usize, cap: Option<usize>, family: Option<Family>| {
             let (inputs, (seed, max_size)) = inputs.as_ref().zip(self.extremes)?;

@@ -11,6 +11,7 @@ mod stages;
 
 pub use checks::with_check;
 pub use corpus::{Corpus, CorpusEntry};
+pub use explore::{AnswerKind, Explorer, Stint, dictionary_of};
 pub use ledger::{Counterexample, FoundIn};
 pub use new_test::find_new_test;
 pub use stages::{OPENING_CASES, Search, SearchPlan};

@@ -92,8 +92,8 @@ impl<'a> Search<'a> {
             stages.extend([rest].into_iter().chain(checks));
         }
         stages.push(Stage::Peaks);
-        // A new test of the judge data needs an id and must fail the program's ordinary run, which these cannot promise.
-        stages.retain(|stage| !plan.is_for_tests || !matches!(stage, Stage::Explore | Stage::Check(_)));
+        // A new test of the judge data must fail the program's ordinary run, which the checks cannot promise.
+        stages.retain(|stage| !plan.is_for_tests || !matches!(stage, Stage::Check(_)));
         stages.reverse();
         debug!(label, cases, ?time, may_climb, "a search begins");
         let progress = Progress::new(label, plan.shard.share_of(end), window.map(|(_, end)| end));
@@ -210,7 +210,7 @@ impl<'a> Search<'a> {
         }
         let SearchPlan { stream, selection, shard, corpus, .. } = self.plan;
         let label = format!("exploring {} {}", selection.seed, shard.number);
-        let Some(explorer) = Explorer::new(self.subject, selection.max_size, &label)? else { return Ok(()) };
+        let Some(explorer) = Explorer::new(self.subject, selection.subtask.as_deref(), selection.max_size, &label)? else { return Ok(()) };
         let (random, nothing) = (&mut Key::new(&label).stream(0), Output::Word(""));
         corpus.iter().for_each(|entry| explorer.adopt(&entry.case, &nothing, random));
         // The spec's own cases have a cap. They are left out, since making one again would run the reference again.

@@ -10,6 +10,8 @@ use crate::support::text::thousands;
 pub struct Boundary {
     /// Reports show this text, such as `k = n`.
     pub label: String,
+    /// Whether a number is at a constant bound that is far from zero, which only a large input or value reaches.
+    pub is_extreme: bool,
     trigger: Trigger,
 }
 
@@ -78,7 +80,8 @@ impl Spec {
                 _ => self.spelled(&end)?,
             };
             let label = format!("{} = {value}", self.spelled(&subject)?);
-            Some(Boundary { label, trigger: Trigger::Holds(rule, subject.with(Op::Equal, end)) })
+            let is_extreme = matches!(end, Expr::Number(number) if number.abs() > 2);
+            Some(Boundary { label, is_extreme, trigger: Trigger::Holds(rule, subject.with(Op::Equal, end)) })
         };
         equations.filter_map(boundary).collect()
     }
@@ -86,7 +89,7 @@ impl Spec {
     fn alternatives(&self) -> Vec<Boundary> {
         let line_of = |block: BlockId| format!("`{}`", self.source.excerpt(self.blocks[block].at));
         let mut all = Vec::new();
-        let mut add = |label: String, trigger: Trigger| all.push(Boundary { label, trigger });
+        let mut add = |label: String, trigger: Trigger| all.push(Boundary { label, is_extreme: false, trigger });
         for step in self.blocks.iter().flat_map(|block| &block.steps) {
             match step.node {
                 Node::Either(ref kinds) => {

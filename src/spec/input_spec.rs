@@ -29,6 +29,7 @@ pub struct InputSpec {
     pub(super) analysis: Analysis,
     pub(super) design_space: OnceLock<DesignSpace>,
     pub(super) free_names: OnceLock<Vec<usize>>,
+    pub(super) full_items: OnceLock<u64>,
     boundaries: OnceLock<Vec<Boundary>>,
 }
 
@@ -43,6 +44,10 @@ impl Spec {
 
     pub fn file(&self) -> &str {
         &self.source.file
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text
     }
 
     /// Fails if a line is still marked as a guess. Without a validator, such a spec could blame a program for an
@@ -86,8 +91,8 @@ impl InputSpec {
         let digest = Sha256::digest(spec.meaning());
         let version = digest.iter().fold(0, |version, &byte| (version * 256 + u32::from(byte)) % 1_000_000);
         let analysis = Analysis::of(&spec, &bounds);
-        let (design_space, free_names, boundaries) = Default::default();
-        Ok(Self { version, analysis, bounds, spec, design_space, free_names, boundaries })
+        let (design_space, free_names, full_items, boundaries) = Default::default();
+        Ok(Self { version, analysis, bounds, spec, design_space, free_names, full_items, boundaries })
     }
 
     /// Refuses a rule such as `distinct(a)` that covers all tests together, unless it is marked as meant so. It is
@@ -128,6 +133,10 @@ impl InputSpec {
 
     pub fn bound_labels(&self) -> Vec<String> {
         self.boundaries().iter().map(|boundary| boundary.label.clone()).unique().collect()
+    }
+
+    pub fn extreme_bound_labels(&self) -> impl Iterator<Item = &String> {
+        self.boundaries().iter().filter(|boundary| boundary.is_extreme).map(|boundary| &boundary.label)
     }
 
     /// Returns the labels of the boundaries that an input reaches, or none if it is not valid.

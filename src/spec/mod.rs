@@ -19,8 +19,10 @@ mod interval;
 mod meaning;
 mod model;
 mod outline;
+mod packing;
 mod position_index;
 mod positions;
+mod profile;
 mod reach;
 mod read;
 mod shapes;
@@ -32,6 +34,7 @@ pub mod tests;
 mod tree;
 
 pub use expr::Int;
+pub use generate::hard::Breadth;
 pub use generate::{Dictionary, Drawn, Family, Hints, mixed};
 pub use input_spec::InputSpec;
 pub use interval::Interval;

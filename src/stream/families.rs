@@ -13,10 +13,10 @@ use super::reference_cost::ReferenceCost;
 use super::schedule::Focus;
 use super::spec_cases::SpecCases;
 use crate::budgets::MAX_DRAFT_TIME;
-use crate::inputs::{HARD_FAMILY, Sources};
+use crate::inputs::{HARD_FAMILY, Sources, SpecDesigns};
 use crate::model::{Blueprint, Case, CaseId, Effort, Error, FamilyInfo, Result, SAMPLE_FAMILY, Selection, Stream};
 use crate::oracle::AnswerKey;
-use crate::problem::{FIXED_FAMILY, Families, Input, SpecInputs, Supplier};
+use crate::problem::{Designs, FIXED_FAMILY, Families, Input, SpecInputs, Supplier};
 use crate::programs::{build_all, generator_seed};
 use crate::spec::{Family, InputSpec};
 use crate::support::files;
@@ -80,10 +80,11 @@ impl Families for ProblemFamilies {
         }
         match self.sources.generators.iter().find(|one| (&one.family, one.version) == (&id.family, id.version)) {
             Some(generator) => self.sources.generated_case(generator, generator_seed(id.seed, id.index)),
-            None => Err(usage!(
-                "the file that made {id} has changed or is gone; a report's folder holds the input itself, and a plan \
-                 must be saved again, with --seed and --save-plan"
-            )),
+            None => {
+                let spec = self.sources.spec().filter(|_| focus_on(&id.family).is_some());
+                let file = spec.map_or("the file", |spec| spec.spec.file());
+                Err(usage!("{file} has changed since it made {id}, or is gone; a report's folder holds the input itself"))
+            }
         }
     }
 
@@ -91,8 +92,24 @@ impl Families for ProblemFamilies {
         Some(self.sources.commanded_case(command, folder))
     }
 
-    fn spec_inputs(&self) -> Result<Option<Box<dyn SpecInputs + '_>>> {
-        let Some(spec) = self.sources.spec() else { return Ok(None) };
+    fn case_under(&self, id: &CaseId, spec: &InputSpec) -> Result<Case> {
+        let input = self.input_from(spec, id)?.ok_or_else(|| usage!("a spec has no family `{}`", id.family))?;
+        if let Some((now, Err(error))) = self.sources.validators.spec.as_ref().map(|now| (now, now.spec.validate(&input.bytes))) {
+            bail!("this test does not fit {} as it is now: {}", now.spec.file(), error.message);
+        }
+        Ok(Case::new(input))
+    }
+
+    fn designs_of(&self, subtask: &str) -> Option<Arc<dyn Designs>> {
+        Some(Arc::new(SpecDesigns { sources: Arc::clone(&self.sources), subtask: Some(subtask.to_owned()) }))
+    }
+
+    fn fingerprint(&self) -> Option<String> {
+        self.sources.fingerprint()
+    }
+
+    fn spec_inputs(&self, subtask: Option<&str>) -> Result<Option<Box<dyn SpecInputs + '_>>> {
+        let Some(spec) = self.sources.spec_for(subtask) else { return Ok(None) };
         Ok(Some(Box::new(SpecCases::new(&self.key, spec, self.cost_of(spec), Effort::Counted)?)))
     }
 
@@ -175,14 +192,18 @@ impl ProblemFamilies {
 
     fn input_from_spec(&self, id: &CaseId) -> Result<Option<Input>> {
         self.sources.require_no_guess()?;
-        let focus = focus_on(&id.family);
-        if focus.is_some() || id.family == EXHAUSTIVE_FAMILY {
+        if focus_on(&id.family).is_some() || id.family == EXHAUSTIVE_FAMILY {
             self.draft_if_needed(MAX_DRAFT_TIME)?;
         }
         let mut specs = self.sources.spec().into_iter().chain(self.sources.subtasks.specs());
         let Some(spec) = specs.find(|spec| spec.version == id.version) else { return Ok(None) };
+        self.input_from(spec, id)
+    }
+
+    /// Gives `None` if the id is of no family of a spec.
+    fn input_from(&self, spec: &InputSpec, id: &CaseId) -> Result<Option<Input>> {
         let cap = Some(id.max_size).filter(|&cap| cap > 0);
-        let drawn = match focus {
+        let drawn = match focus_on(&id.family) {
             Some(Focus::Drawn(family)) => self.sources.drawn(spec, (family, cap), id.seed, id.index)?,
             Some(_) => {
                 let blueprint = Blueprint { design: id.design.clone(), size: cap.unwrap_or(usize::MAX), seed: id.seed };

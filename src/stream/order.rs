@@ -9,7 +9,7 @@ use super::spec_cases::SpecCases;
 use crate::inputs::{HARD_FAMILY, Sources};
 use crate::model::{Case, CaseId, Design, Effort, Mode, Result, SAMPLE_FAMILY, Selection, Stream};
 use crate::oracle::{AnswerKey, Reply};
-use crate::problem::{Content, Designs, FIXED_FAMILY, FixedTest, Input, SizeClass, Supplier, version_of, version_with};
+use crate::problem::{Content, FIXED_FAMILY, FixedTest, Input, SizeClass, Supplier, version_of, version_with};
 use crate::programs::{Generator, generator_seed};
 use crate::support::text::thousands;
 
@@ -173,6 +173,10 @@ impl Stream for CaseStream<'_> {
 
     fn require_sound(&self) -> Result<()> {
         self.drawn.iter().try_for_each(SpecCases::require_sound)
+    }
+
+    fn test_subtask(&self, index: u64) -> Option<String> {
+        if let Slot::Fixed(test) = self.slot(index)? { test.subtask.clone() } else { None }
     }
 
     fn is_sample(&self, index: u64) -> bool {

@@ -1,7 +1,8 @@
-//! Plumbing that knows nothing of contests: errors, files, randomness, signals, wording and progress.
+//! Plumbing that knows nothing of contests: errors, files, the cache, randomness, signals, wording and progress.
 
 #[macro_use]
 pub mod error;
+pub mod cache;
 pub mod files;
 pub mod interrupt;
 pub mod progress;

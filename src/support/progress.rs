@@ -20,6 +20,9 @@ const MAX_PAUSE: Duration = Duration::from_secs(60);
 static LINE_SCHEDULE: LazyLock<Mutex<(Instant, Duration)>> =
     LazyLock::new(|| Mutex::new((Instant::now(), FIRST_PAUSE)));
 
+/// The bar of a whole job, while there is one. Its phases then show only their labels, on that bar.
+static WHOLE: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
 /// Shows the progress of one phase of work, and clears the display when it is dropped.
 pub struct Progress {
     bar: ProgressBar,
@@ -30,7 +33,9 @@ pub struct Progress {
 
 struct Meter {
     began: Instant,
-    deadline: Option<Instant>,
+    deadline: Mutex<Option<Instant>>,
+    /// Whether it measures a whole job, of which only the time is shown.
+    is_whole: bool,
     noun: &'static str,
     total: u64,
     done: AtomicU64,
@@ -39,12 +44,22 @@ struct Meter {
 }
 
 impl Meter {
+    fn deadline(&self) -> Option<Instant> {
+        *self.deadline.lock().expect("no thread panics under the lock")
+    }
+
     fn fraction(&self) -> f64 {
-        let of_time = self.deadline.map_or(0.0, |end| self.began.elapsed().div_duration_f64(end - self.began));
-        (self.done.load(Relaxed) as f64 / self.total as f64).max(of_time).min(1.0)
+        let of_time = self.deadline().map_or(0.0, |end| self.began.elapsed().div_duration_f64(end - self.began));
+        (self.done.load(Relaxed) as f64 / self.total.max(1) as f64).max(of_time).min(1.0)
     }
 
     fn describe(&self) -> String {
+        if let Some(end) = self.deadline().filter(|_| self.is_whole) {
+            return match Duration::from_secs(end.saturating_duration_since(Instant::now()).as_secs()) {
+                Duration::ZERO => "finishing".to_owned(),
+                left => format!("at most {} left", humantime::format_duration(left)),
+            };
+        }
         let (fraction, seconds, cases) =
             (self.fraction(), self.began.elapsed().as_secs_f64(), self.cases.load(Relaxed));
         let left = Duration::try_from_secs_f64((seconds * (1.0 - fraction) / fraction).ceil());
@@ -60,7 +75,27 @@ impl Progress {
     }
 
     pub fn counting(noun: &'static str, label: &str, total: u64, deadline: Option<Instant>) -> Self {
-        let meter = Arc::new(Meter { began: Instant::now(), deadline, noun, total, done: 0.into(), cases: 0.into() });
+        Self::start(noun, label, total, deadline, false)
+    }
+
+    /// Starts showing one estimate for a job of many phases, which ends by `end`.
+    pub fn whole(label: &str, end: Instant) -> Self {
+        let progress = Self::start("", label, u64::MAX, Some(end), true);
+        WHOLE.lock().expect("no thread panics under the lock").get_or_insert_with(|| progress.bar.clone());
+        progress
+    }
+
+    pub fn end_by(&self, end: Instant) {
+        *self.meter.deadline.lock().expect("no thread panics under the lock") = Some(end);
+    }
+
+    fn start(noun: &'static str, label: &str, total: u64, deadline: Option<Instant>, is_whole: bool) -> Self {
+        let (began, deadline, (done, cases)) = (Instant::now(), deadline.into(), Default::default());
+        let meter = Arc::new(Meter { began, deadline, is_whole, noun, total, done, cases });
+        if let Some(whole) = &*WHOLE.lock().expect("no thread panics under the lock") {
+            whole.set_message(printable(label));
+            return Self { bar: ProgressBar::hidden(), meter, _lines: None };
+        }
         let shown = Arc::clone(&meter);
         let describe = move |_: &ProgressState, out: &mut dyn std::fmt::Write| {
             const WIDTH: usize = 24;
@@ -95,6 +130,14 @@ impl Progress {
     }
 }
 
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if self.meter.is_whole {
+            *WHOLE.lock().expect("no thread panics under the lock") = None;
+        }
+    }
+}
+
 /// Starts a thread that prints plain lines until the returned sender is dropped. It takes the label and the remark from
 /// the hidden `bar`.
 fn print_lines(bar: ProgressBar, meter: Arc<Meter>) -> Sender<()> {
@@ -107,7 +150,9 @@ fn print_lines(bar: ProgressBar, meter: Arc<Meter>) -> Sender<()> {
             if last.elapsed() >= *pause {
                 (*last, *pause) = (Instant::now(), MAX_PAUSE.min(*pause * 2));
                 let mut state = bar.message();
-                if state.is_empty() {
+                if meter.is_whole {
+                    state = format!("{}; {state}", meter.describe());
+                } else if state.is_empty() {
                     state = format!("{:.0}%, {}", meter.fraction() * 100.0, meter.describe());
                 }
                 status(&format!("progress: {}: {state}", bar.prefix()));

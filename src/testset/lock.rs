@@ -59,6 +59,13 @@ impl Lock {
         text
     }
 
+    /// Counts the tests whose input the lock has, but with another answer.
+    pub fn changed_answers(&self, tests: &[TestCase]) -> usize {
+        let answers: BTreeMap<_, _> = self.tests.values().map(|hashes| (&hashes.input, &hashes.answer)).collect();
+        let is_changed = |test: &&TestCase| answers.get(&hex(&test.input.hash)).is_some_and(|old| **old != hex(&test.answer.hash));
+        tests.iter().filter(is_changed).count()
+    }
+
     /// Returns one line for each test in which `now` differs from this lock.
     pub fn differences(&self, now: &Self) -> Vec<String> {
         let changed = now.tests.iter().filter_map(|(name, hashes)| match self.tests.get(name) {

@@ -1,16 +1,21 @@
-//! Holds a set of tests while it is built, and rebuilds the set of a plan. A stored plan always gives the same tests.
+//! Holds a set of tests while it is built.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::plan::{Entry, Group, Plan, Source};
-use crate::model::{Case, CaseId, Error, Result, Selection, TestCase};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::kept::KeptTests;
+use super::plan::{Group, Kind, Place};
+use super::results::Results;
+use crate::model::{Case, CaseId, Error, InputProfile, Output, Result, Selection, TestCase};
 use crate::problem::Problem;
-use crate::support::files::{self, Hash};
+use crate::spec::InputSpec;
+use crate::support::files::{self, Hash, hex};
 use crate::support::interrupt;
-use crate::support::progress::Progress;
 
-/// A family that repeats itself this many times in a row has no more cases to give.
-const MAX_REPEATS: u32 = 1_000;
+/// A smaller input is measured faster than its profile is found in the cache.
+const MIN_CACHED_BYTES: u64 = 10_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -20,59 +25,95 @@ pub enum Purpose {
     Export,
 }
 
-#[derive(Clone)]
 pub struct Set<'a> {
     pub problem: &'a Problem,
     pub purpose: Purpose,
-    /// Each test, with the name that its setter gave it, if any. Until `finish`, a test's `name` is that of its group.
-    pub tests: Vec<(TestCase, Option<String>)>,
+    members: Vec<Member>,
+    /// The indices of the members, by the hashes of their inputs.
     indices: HashMap<Hash, Vec<usize>>,
+    /// Specs that the problem no longer has, from which some members were made.
+    pub(super) earlier_specs: Vec<InputSpec>,
+    pub(super) kept: KeptTests<'a>,
+    pub results: Results<'a>,
+}
+
+pub struct Member {
+    /// Its `name` is that of its group.
+    pub test: TestCase,
+    /// The name that its setter gave it, if any.
+    pub given_name: Option<String>,
+    pub item: Item,
+    /// Why `gen` chose it. It is `None` for the setter's own tests.
+    pub kind: Option<Kind>,
+    /// Where the plan that the set was made from lists it.
+    pub place: Option<Place>,
+    pub profile: Option<InputProfile>,
+    /// Whether its answer is yet to be confirmed, by the solutions' runs on it.
+    pub needs_agreement: bool,
+}
+
+/// How a plan names a test.
+#[derive(Clone)]
+pub enum Item {
+    Id(CaseId),
+    /// By its input.
+    Text,
+    Command(Vec<String>),
+}
+
+impl Item {
+    /// Gives the text under which the cache knows the test. A command has none, since the cache does not know its
+    /// program.
+    pub fn recipe(&self, input: impl FnOnce() -> Option<Hash>) -> Option<String> {
+        match self {
+            Self::Id(id) => Some(CaseId { problem: String::new(), ..id.clone() }.to_string()),
+            Self::Text => input().map(|hash| hex(&hash)),
+            Self::Command(_) => None,
+        }
+    }
+}
+
+impl Member {
+    pub fn bytes(&self) -> u64 {
+        self.test.input.length + self.test.answer.length
+    }
 }
 
 impl<'a> Set<'a> {
     pub fn new(problem: &'a Problem, purpose: Purpose) -> Self {
-        Self { problem, purpose, tests: Vec::new(), indices: HashMap::new() }
+        let (kept, results) = (KeptTests::new(problem), Results::new(problem));
+        Self { problem, purpose, members: Vec::new(), indices: HashMap::new(), earlier_specs: Vec::new(), kept, results }
     }
 
-    pub fn replay(problem: &'a Problem, plan: &Plan, purpose: Purpose) -> Result<Self> {
-        let mut set = Self::new(problem, purpose);
-        // This holds each test's offset in the plan's text, for the error about a repeated case.
-        let mut offsets: Vec<usize> = Vec::new();
-        let progress = Progress::counting("test", &plan.file.name, plan.groups.iter().map(Group::size).sum(), None);
-        for group in &plan.groups {
-            for entry in &group.entries {
-                let case = match &entry.source {
-                    Source::Fixed(case) => Some(case.clone()),
-                    Source::Command(words) => Some(set.printed(plan, entry, words)?),
-                    Source::Id(id) => Some(set.generate(plan, entry, id)?),
-                    Source::Family { first, count } => {
-                        set.add_family(plan, group, entry, first.clone(), *count).map(|()| None)?
-                    }
-                };
-                if let Some(case) = case {
-                    let subtask = set.subtask_of(group, &case).map_err(|error| plan.blame(entry, error))?;
-                    if let Some(earlier) = set.index_of(files::hash(&case.text()), subtask.as_deref()) {
-                        let line = plan.file.line_at(offsets[earlier]);
-                        let message = format!("this case repeats one from line {line}; remove it");
-                        return Err(plan.file.error_at(entry.offset, message));
-                    }
-                    set.add(group, subtask, &case, None)?;
-                }
-                offsets.resize(set.tests.len(), entry.offset);
-                progress.reach_with(offsets.len() as u64, offsets.len() as u64);
-            }
-        }
-        Ok(set)
+    pub fn members(&self) -> &[Member] {
+        &self.members
     }
 
-    /// Returns the problem's fixed tests that are not in the set, with their names.
-    pub fn missing_tests(&self) -> Result<Vec<(String, Case)>> {
+    pub fn push(&mut self, member: Member) {
+        self.indices.entry(member.test.input.hash).or_default().push(self.members.len());
+        self.members.push(member);
+    }
+
+    /// Lets `change` reorder, edit or remove members.
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Vec<Member>) -> T) -> T {
+        let result = change(&mut self.members);
+        self.indices = self.members.iter().map(|member| member.test.input.hash).zip(0..).into_group_map();
+        result
+    }
+
+    /// Returns the problem's fixed tests that are not in the set, with their names and their ids.
+    pub fn missing_tests(&self) -> Result<Vec<(String, CaseId, Case)>> {
+        let recipes: HashSet<_> = self.members.iter().filter_map(|member| member.item.recipe(|| None)).collect();
         let mut missing_tests = Vec::new();
         for family in self.problem.families().into_iter().filter(|it| it.is_fixed && self.problem.features.is_none()) {
             let stream = self.problem.stream(&Selection { family: Some(family.name), ..Selection::default() })?;
-            for index in 0..stream.end().unwrap_or(0) {
+            for (index, id) in (0..stream.end().unwrap_or(0)).map(|index| (index, stream.id(index))) {
+                if Item::Id(id.clone()).recipe(|| None).is_some_and(|recipe| recipes.contains(&recipe)) {
+                    continue;
+                }
                 let test = stream.test_name(index).zip(stream.case(index)?);
-                missing_tests.extend(test.filter(|(_, case)| !self.indices.contains_key(&files::hash(&case.text()))));
+                let test = test.filter(|(_, case)| !self.indices.contains_key(&files::hash(&case.text())));
+                missing_tests.extend(test.map(|(name, case)| (name, id, case)));
             }
         }
         Ok(missing_tests)
@@ -80,12 +121,12 @@ impl<'a> Set<'a> {
 
     /// Finds the first test with this input that is a sample or that counts in `subtask`.
     pub fn index_of(&self, input: Hash, subtask: Option<&str>) -> Option<usize> {
-        let is_there = |&index: &usize| self.tests[index].0.is_sample || self.counts_in(subtask, &self.tests[index].0);
+        let is_there = |&index: &usize| self.members[index].test.is_sample || self.counts_in(subtask, &self.members[index].test);
         self.indices.get(&input)?.iter().copied().find(is_there)
     }
 
-    pub fn tests_in(&self, subtask: Option<&str>) -> impl Iterator<Item = &TestCase> {
-        self.tests.iter().map(|(test, _)| test).filter(move |test| self.counts_in(subtask, test))
+    pub fn members_in(&self, subtask: Option<&str>) -> impl Iterator<Item = &Member> + Clone {
+        self.members.iter().filter(move |member| self.counts_in(subtask, &member.test))
     }
 
     fn counts_in(&self, subtask: Option<&str>, test: &TestCase) -> bool {
@@ -107,77 +148,78 @@ impl<'a> Set<'a> {
         outcome
     }
 
-    pub fn add(
-        &mut self,
-        group: &Group,
-        subtask: Option<String>,
-        case: &Case,
-        given_name: Option<String>,
-    ) -> Result<()> {
+    /// Makes a member of a case of `subtask`. `number` is the place that it will have, for messages.
+    pub fn member(&self, group: &Group, number: usize, subtask: Option<String>, item: Item, case: &Case) -> Result<Member> {
         interrupt::check()?;
-        let (answers, index) = (&self.problem.answers, self.tests.len());
-        let (name, numbered) = (group.name.clone(), format!("{:03}-{}", index + 1, group.name));
+        let (answers, name) = (&self.problem.answers, group.name.clone());
+        let needs_agreement = self.purpose == Purpose::Export && answers.is_confirmed_by_solutions(case);
         let test = match self.purpose {
             Purpose::Judging => TestCase::new(name, case, answers.answer(case)?)?,
-            Purpose::Export => TestCase::for_export(name, case, answers.confirmed_answer(case, &numbered)?)?,
-        };
-        self.indices.entry(test.input.hash).or_default().push(index);
-        self.tests.push((
-            TestCase { is_sample: group.is_sample, purpose: group.purpose.clone(), subtask, ..test },
-            given_name,
-        ));
-        Ok(())
-    }
-
-    /// Returns the tests with their final names, with the samples first and the rest by subtask.
-    pub fn finish(mut self) -> Vec<TestCase> {
-        let (subtasks, keeps_order) = (&self.problem.subtasks, self.tests.len() == self.problem.given_tests.len());
-        let turn = |test: &TestCase| subtasks.iter().position(|known| Some(&known.name) == test.subtask.as_ref());
-        self.tests.sort_by_key(|(test, _)| (!test.is_sample, turn(test).filter(|_| !keeps_order)));
-        // The numbers are padded with zeros, since judges sort names as strings.
-        let digits = self.tests.len().to_string().len().max(3);
-        let named = |(number, (test, given_name)): (usize, (TestCase, Option<String>))| {
-            let given_name = given_name.filter(|_| self.purpose == Purpose::Judging);
-            TestCase { name: given_name.unwrap_or_else(|| format!("{number:0digits$}-{}", test.name)), ..test }
-        };
-        (1..).zip(self.tests).map(named).collect()
-    }
-
-    fn add_family(&mut self, plan: &Plan, group: &Group, entry: &Entry, mut id: CaseId, count: u64) -> Result<()> {
-        let (mut added, mut repeats) = (0, 0);
-        while added < count {
-            if repeats == MAX_REPEATS {
-                let (family, cases) = (id.family, if added == 1 { "case" } else { "cases" });
-                let advice = "lower `count` or raise `max_size`";
-                let message = format!("family `{family}` gives only {added} new {cases} at this size; {advice}");
-                return Err(plan.file.error_at(entry.offset, message));
+            Purpose::Export if needs_agreement => match self.kept.answer(&files::hash(&case.text())) {
+                Some(answer) => TestCase { answer, ..TestCase::new(name, case, Output::Word(""))? },
+                None => TestCase::for_export(name, case, answers.answer(case)?)?,
+            },
+            Purpose::Export => {
+                TestCase::for_export(name, case, answers.confirmed_answer(case, &format!("{number:03}-{}", group.name))?)?
             }
-            let case = self.generate(plan, entry, &id)?;
-            (added, repeats) = match self.subtask_of(group, &case) {
-                Ok(subtask) if self.index_of(files::hash(&case.text()), subtask.as_deref()).is_none() => {
-                    self.add(group, subtask, &case, None).map(|()| (added + 1, 0))?
-                }
-                Ok(_) | Err(Error::Input { .. }) => (added, repeats + 1),
-                Err(error) => return Err(error),
-            };
-            id.index += 1;
-            if let Some(designs) = self.problem.designs.as_ref().filter(|_| !id.design.0.is_empty()) {
-                id.design = designs.opening(id.index);
-            }
+        };
+        let test = TestCase { subtask, ..test };
+        if needs_agreement {
+            self.kept.keep(item.recipe(|| Some(test.input.hash)).as_deref(), group.subtask.as_deref(), &test);
         }
-        Ok(())
+        Ok(Member { needs_agreement, ..in_group(group, item, test) })
     }
 
-    fn generate(&self, plan: &Plan, entry: &Entry, id: &CaseId) -> Result<Case> {
-        interrupt::check()?;
-        self.problem.case(id).map_err(|error| plan.blame(entry, error))
+    /// Gives the member that the cache holds for an item. `input` is the hash of an item that is named by its input.
+    pub fn kept_member(&self, group: &Group, item: &Item, input: Option<Hash>) -> Option<Member> {
+        let recipe = item.recipe(|| input).filter(|_| self.purpose == Purpose::Export && !group.is_sample)?;
+        Some(in_group(group, item.clone(), self.kept.test(&recipe, group.subtask.as_deref())?))
     }
 
-    fn printed(&self, plan: &Plan, entry: &Entry, command: &[String]) -> Result<Case> {
-        interrupt::check()?;
-        let printed = self.problem.families.as_ref().and_then(|families| families.printed(command, &plan.folder));
-        printed
-            .unwrap_or_else(|| Err(self.problem.lacks("generators to run; use `family`")))
-            .map_err(|error| plan.blame(entry, error))
+    /// Measures each input that has no profile yet, under the spec of its subtask.
+    pub fn measure_inputs(&mut self) -> Result<()> {
+        let problem = self.problem;
+        self.members.par_iter_mut().with_max_len(1).try_for_each(|Member { test, profile, .. }| {
+            interrupt::check()?;
+            let Some(spec) = problem.inputs.spec(test.subtask.as_deref()) else { return Ok(()) };
+            let key = (test.input.length >= MIN_CACHED_BYTES).then(|| (spec.spec.text(), hex(&test.input.hash)));
+            if profile.is_none() {
+                *profile = key.as_ref().and_then(|key| problem.cache.get(key));
+                if profile.is_some() {
+                    return Ok(());
+                }
+                *profile = Some(spec.profile(&test.input.bytes()?).unwrap_or_default());
+            }
+            key.iter().for_each(|key| problem.cache.put(key, profile));
+            Ok(())
+        })
     }
+
+    /// Gives the members' indices with the samples first and the rest by subtask, and the tests with their final names.
+    pub fn in_order(&self) -> (Vec<usize>, Vec<TestCase>) {
+        let (subtasks, keeps_order) = (&self.problem.subtasks, self.members.len() == self.problem.given_tests.len());
+        let turn = |test: &TestCase| subtasks.iter().position(|known| Some(&known.name) == test.subtask.as_ref());
+        let tests = self.members.iter().map(|member| &member.test).enumerate();
+        let order = tests.sorted_by_key(|(_, test)| (!test.is_sample, turn(test).filter(|_| !keeps_order)));
+        // The numbers are padded with zeros, since judges sort names as strings.
+        let digits = self.members.len().to_string().len().max(3);
+        let named = |(number, (index, test)): (usize, (usize, &TestCase))| {
+            let given_name = self.members[index].given_name.clone().filter(|_| self.purpose == Purpose::Judging);
+            let name = given_name.unwrap_or_else(|| format!("{number:0digits$}-{}", test.name));
+            (index, TestCase { name, ..test.clone() })
+        };
+        (1..).zip(order).map(named).unzip()
+    }
+
+    /// Returns the tests in order, once every answer is confirmed.
+    pub fn finish(&self) -> Result<Vec<TestCase>> {
+        let (order, tests) = self.in_order();
+        self.results.confirm(&tests, &order.iter().positions(|&index| self.members[index].needs_agreement).collect_vec())?;
+        Ok(tests)
+    }
+}
+
+fn in_group(group: &Group, item: Item, test: TestCase) -> Member {
+    let test = TestCase { name: group.name.clone(), is_sample: group.is_sample, purpose: group.purpose.clone(), ..test };
+    Member { test, given_name: None, item, kind: group.kind, place: None, profile: None, needs_agreement: true }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::measure::measure;
 use crate::export::{Destination, Format, PLAIN, Package, SolutionVerdicts, WriteOutcome};
-use crate::model::{Mode, Result, Strength, TestCase};
+use crate::model::{Mode, Result, TestCase};
 use crate::problem::Problem;
 use crate::support::files;
-use crate::testset::Heading;
+use crate::testset::{Heading, Results};
 
 /// An `--out` path with one of these extensions is refused, since the user wants an archive and would get a folder.
 const OTHER_ARCHIVES: [&str; 8] = ["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zst"];
@@ -21,13 +21,15 @@ pub struct Exporter {
 }
 
 impl Exporter {
-    pub fn new(out: &Path, heading: Heading, refreshes: bool) -> Result<Self> {
+    /// An update of the plan refreshes a package's folder too.
+    pub fn new(out: &Path, heading: Heading, refreshes: bool, updates: bool) -> Result<Self> {
         let (destination, format) = (Destination::new(out), heading.format.unwrap_or(&PLAIN));
         if files::has_any_extension(out, &OTHER_ARCHIVES) {
             bail!("--out {}: the only archive that is written is .zip", out.display());
         } else if refreshes && (destination.is_archive() || !format.has_statement) {
             bail!("--refresh updates a folder in format kattis, icpc, domjudge or dmoj");
         }
+        let refreshes = refreshes || updates && format.has_statement && !destination.is_archive();
         Ok(Self { destination, format, heading, refreshes })
     }
 
@@ -51,24 +53,21 @@ impl Exporter {
         Ok((outcome, [notes, self.format.advice(package, &self.destination)?].concat()))
     }
 
-    /// Builds the package for `tests`. The solutions are judged if the format carries them, and the wrong ones also if
-    /// `is_measured` is set.
+    /// Builds the package for `tests`, and first judges the solutions on them if the format carries those.
+    pub fn judged_package(&self, problem: &Problem, results: &Results<'_>, tests: Vec<TestCase>) -> Result<Package> {
+        let verdicts = self.format.has_statement.then(|| measure(problem, results, &tests, &mut <_>::default()));
+        self.package(problem, tests, &verdicts.transpose()?.unwrap_or_default())
+    }
+
     pub fn package(
         &self,
         problem: &Problem,
         tests: Vec<TestCase>,
-        is_measured: bool,
-        strength: &mut Strength,
+        verdicts_by_name: &BTreeMap<String, SolutionVerdicts>,
     ) -> Result<Package> {
         problem.answers.require_proven()?;
-        let runs_solutions = self.format.has_statement || is_measured && problem.known_wrong().next().is_some();
-        let verdicts_by_name = if runs_solutions {
-            measure(problem, &tests, self.format.has_statement, strength)?
-        } else {
-            <_>::default()
-        };
         let (samples, secret) = tests.into_iter().partition(|test| test.is_sample);
-        let mut package = Package { samples, secret, ..self.bare(problem, &verdicts_by_name)? };
+        let mut package = Package { samples, secret, ..self.bare(problem, verdicts_by_name)? };
         if package.is_interactive
             && self.format.has_statement
             && let Ok(reference) = problem.solver("reference")

@@ -3,6 +3,7 @@
 mod exporter;
 mod measure;
 mod planned;
+mod saved_plan;
 pub mod stream;
 
 pub use exporter::Exporter;

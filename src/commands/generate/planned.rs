@@ -1,20 +1,21 @@
 //! Makes judge data from a plan, which is the published one, the user's, or a new one that is chosen with a seed.
 
+use std::collections::HashSet;
 use std::path::{self, Path, PathBuf};
-
-use tempfile::TempPath;
 
 use super::Exporter;
 use super::measure::measure;
-use crate::budgets::MAX_DRAFT_TIME;
+use super::saved_plan::{self, NewFiles};
+use crate::budgets::Clock;
 use crate::commands::time_limit;
 use crate::export::WriteOutcome;
-use crate::model::{Result, SAMPLE_FAMILY, Strength};
+use crate::model::{Error, Result, SAMPLE_FAMILY, Strength};
 use crate::problem::Problem;
 use crate::search::{Corpus, CorpusEntry};
 use crate::support::files;
 use crate::support::progress::status;
-use crate::testset::{Heading, Lock, Plan, PlanBuilder, Purpose, SelectionOptions, Set};
+use crate::support::text::counted;
+use crate::testset::{Heading, Lock, Plan, PlanBuilder, PlanFiles, Purpose, SelectionOptions, plan_files};
 
 /// A seed below this is small enough to be found by trying every seed against a leaked test.
 const GUESSABLE_SEEDS: u64 = 1 << 32;
@@ -29,6 +30,8 @@ pub struct GenRequest {
     pub has_seed: bool,
     pub save_plan: Option<PathBuf>,
     pub write_lock: bool,
+    /// Whether the plan and its lock are brought up to date with the problem.
+    pub updates: bool,
     pub is_strict: bool,
 }
 
@@ -42,17 +45,19 @@ pub struct Written {
     pub plan: Option<String>,
     pub saved_plan: Option<PathBuf>,
     pub saved_lock: Option<PathBuf>,
+    /// How many tests were taken over from an earlier choice, if the run started from one.
+    pub kept: Option<usize>,
     pub strength: Strength,
     pub notes: Vec<String>,
 }
 
 impl GenRequest {
     /// Drafts a spec for a problem that has only samples, and derives its time limit if some solution will be run.
-    pub fn prepare(&self, problem: &Problem, has_plan: bool, writes_stream: bool) -> Result<Problem> {
+    pub fn prepare(&self, problem: &Problem, has_plan: bool, writes_stream: bool, clock: &Clock) -> Result<Problem> {
         self.output.iter().try_for_each(|output| output.require_possible(problem))?;
-        let chooses = !has_plan && !writes_stream;
+        let chooses = (!has_plan || self.updates || self.has_seed) && !writes_stream;
         if chooses && problem.families().iter().all(|family| family.name == SAMPLE_FAMILY) {
-            problem.draft_if_needed(MAX_DRAFT_TIME)?;
+            problem.draft_if_needed(clock.draft_time())?;
         }
         let files_solutions = self.output.as_ref().is_some_and(|output| output.format.has_statement);
         let has_new_tests = !writes_stream && (has_plan || problem.makes_cases());
@@ -60,82 +65,133 @@ impl GenRequest {
         if runs_solutions { time_limit::resolve(problem) } else { Ok(problem.clone()) }
     }
 
-    pub fn write(&self, problem: &Problem, base: Option<Plan>) -> Result<Written> {
-        let saved_plan = self.saved_plan_path(base.is_some())?;
+    pub fn write(&self, problem: &Problem, base: Option<Plan>, clock: &Clock) -> Result<Written> {
+        let new_plan = self.saved_plan_path(base.is_some())?;
         let plan = base.as_ref().map(|plan| plan.file.name.clone());
-        if let Some(path) = saved_plan.as_ref().filter(|path| path.exists() && problem.public_set.is_none()) {
-            let path = path.display();
-            status(&format!("warning: {path} exists, so this run will fail unless it chooses the same tests"));
+        let seed = (self.has_seed || self.updates || base.is_none()).then_some(self.options.seed);
+        let remembered = self.remembered_path(problem).filter(|_| base.is_none());
+        let mut builder = PlanBuilder::new(problem, Purpose::Export);
+        // This is the plan whose text the new one starts from.
+        let mut earlier = None;
+        match base {
+            Some(plan) if self.updates => {
+                self.start_update(problem, &plan, &mut builder)?;
+                earlier = Some(plan);
+            }
+            Some(plan) if seed.is_none() => earlier = Some(self.follow(problem, plan, &mut builder)?),
+            Some(plan) => self.start_private_set(problem, plan, &mut builder)?,
+            None => builder = self.recalled(problem, remembered.as_deref())?,
         }
-        let seed = (self.has_seed || base.is_none()).then_some(self.options.seed);
-        let (text, PlanBuilder { set, mut notes, mut strength, .. }) = match base {
-            Some(plan) if seed.is_none() => self.follow(problem, plan)?,
-            base => self.choose(problem, base)?,
-        };
-        let tests = set.finish();
+        let kept = builder.set.members().iter().map(|member| member.test.input.hash).collect::<HashSet<_>>();
+        if seed.is_some() {
+            builder.complete(&self.options, clock)?;
+        }
+        let PlanBuilder { mut set, mut notes, mut strength, .. } = builder;
+        let tests = set.finish()?;
+        let kept = Some(tests.iter().filter(|test| kept.contains(&test.input.hash)).count());
+        let kept = kept.filter(|&kept| self.updates || remembered.is_some() && kept > 0);
+        set.describe(&mut strength)?;
+        if let Some(plan) = earlier.as_ref().filter(|plan| seed.is_none() && plan.is_of_an_earlier_spec(problem)) {
+            notes.push(format!("the spec has changed since the tests were chosen; {}", plan.update_advice(problem)));
+        }
         let (cases, lock) = (tests.len() as u64, Lock::of(problem, &tests).text());
         let bytes = tests.iter().map(|test| test.input.length + test.answer.length).sum();
-        let mut new_files = Vec::new();
-        let saved_lock =
-            saved_plan.as_deref().or(self.plan_path.as_deref().filter(|_| self.write_lock)).map(Plan::lock_path);
-        if let (Some(plan_path), Some(lock_path)) = (&saved_plan, &saved_lock) {
-            new_files.extend(write_if_absent(plan_path, &text)?);
-            new_files.extend(write_if_absent(lock_path, &lock)?);
+        // The solutions run only if they are exported, tests were added or `--strict` is set, since `audit` covers a
+        // package's own tests.
+        let files_solutions = self.output.as_ref().is_some_and(|output| output.format.has_statement);
+        let is_measured = files_solutions || self.is_strict || tests.len() > problem.given_tests.len();
+        let verdicts = if is_measured { measure(problem, &set.results, &tests, &mut strength)? } else { <_>::default() };
+        set.results.save()?;
+        let files_at = |path: &Path| match &earlier {
+            Some(plan) if seed.is_none() => Ok(PlanFiles { text: plan.file.text.clone(), ..PlanFiles::default() }),
+            earlier => plan_files(&set, earlier.as_ref(), &self.heading, path),
+        };
+        if let Some(path) = &remembered {
+            // The cache only saves time, so a failure to write it is none of the command's.
+            let _ = plan_files(&set, None, &self.heading, path).and_then(|plan| saved_plan::replace(path, &plan));
         }
-        // The wrong solutions run only if tests were added or `--strict` is set, since `audit` covers a package's own
-        // tests.
-        let is_measured = self.is_strict || tests.len() > problem.given_tests.len();
-        let (outcome, advice) = match &self.output {
-            Some(output) => Some(output.write(&output.package(problem, tests, is_measured, &mut strength)?)?),
-            None if is_measured => measure(problem, &tests, false, &mut strength).map(|_| None)?,
-            None => None,
-        }
-        .unzip();
-        new_files.iter_mut().for_each(|file| file.disable_cleanup(true));
+        let new_files = new_plan.as_deref().map(|path| NewFiles::of(path, &files_at(path)?, &lock)).transpose()?;
+        let written = self.output.as_ref().map(|output| output.write(&output.package(problem, tests, &verdicts)?));
+        let (outcome, advice) = written.transpose()?.unzip();
+        new_files.into_iter().for_each(NewFiles::keep);
         notes.extend(advice.into_iter().flatten().chain(problem.notes.all()));
-        if let Some(path) = saved_lock.as_deref().filter(|_| self.write_lock) {
-            files::write_atomically(path, lock.as_bytes())?;
+        let updated = self.plan_path.clone().filter(|_| self.updates);
+        updated.iter().try_for_each(|path| saved_plan::replace(path, &files_at(path)?))?;
+        let renewed = self.plan_path.as_deref().filter(|_| self.write_lock || self.updates).map(Plan::lock_path);
+        renewed.iter().try_for_each(|path| files::write_atomically(path, lock.as_bytes()))?;
+        let saved_lock = renewed.or(new_plan.as_deref().map(Plan::lock_path));
+        let saved_plan = new_plan.or(updated);
+        Ok(Written { seed, cases, bytes, outcome, plan, saved_plan, saved_lock, kept, strength, notes })
+    }
+
+    /// Gives the place in the cache of the plan of the last run with these flags, for a problem that has no plan.
+    fn remembered_path(&self, problem: &Problem) -> Option<PathBuf> {
+        let SelectionOptions { seed, max_tests, max_bytes, budget, corpus } = &self.options;
+        let location = &problem.origin.as_ref().filter(|_| problem.makes_cases())?.location;
+        let corpus = Vec::from_iter(corpus.iter().map(|entry| files::sha256(&entry.case.text())));
+        let key = (location, seed, max_tests, max_bytes, budget.time, budget.mutants, budget.scaled(100), corpus);
+        Some(problem.cache.lasting_folder(&key)?.join("plan.toml"))
+    }
+
+    /// Starts a set with the chosen tests of the last run that still fit the problem.
+    fn recalled<'a>(&self, problem: &'a Problem, path: Option<&Path>) -> Result<PlanBuilder<'a>> {
+        let mut builder = PlanBuilder::new(problem, Purpose::Export);
+        match path.filter(|_| problem.cache.is_read()).map(|path| Plan::find(problem, Some(path))) {
+            Some(Ok(Some(plan))) => builder.keep_chosen_tests(plan)?,
+            Some(Err(Error::Interrupted)) => return Err(Error::Interrupted),
+            _ => {}
         }
-        Ok(Written { seed, cases, bytes, outcome, plan, saved_plan, saved_lock, strength, notes })
+        Ok(builder)
+    }
+
+    /// Takes the tests of a plan that is to be updated. The lock is opened although it will be renewed, so that an
+    /// unrelated file of that name is never replaced.
+    fn start_update(&self, problem: &Problem, plan: &Plan, builder: &mut PlanBuilder<'_>) -> Result<()> {
+        let lock = self.open_lock(problem)?;
+        builder.keep_what_fits(plan)?;
+        let changed = lock.map_or(0, |lock| lock.changed_answers(&builder.set.in_order().1));
+        if changed > 0 {
+            builder.notes.push(format!("warning: the answers to {} have changed", counted(changed as u64, "test")));
+        }
+        Ok(())
     }
 
     /// Builds the tests of an existing plan. They are compared with the lock before the corpus is added, since the lock
     /// does not cover the corpus.
-    fn follow<'a>(&self, problem: &'a Problem, plan: Plan) -> Result<(String, PlanBuilder<'a>)> {
-        let mut builder = PlanBuilder::of(Set::replay(problem, &plan, Purpose::Export)?);
-        let lock = Lock::of(problem, &builder.set.clone().finish());
+    fn follow(&self, problem: &Problem, plan: Plan, builder: &mut PlanBuilder<'_>) -> Result<Plan> {
+        builder.follow(&plan)?;
+        let lock = Lock::of(problem, &builder.set.in_order().1);
         builder.notes.extend(self.require_locked(problem, &plan.file.name, &lock)?);
         builder.add_corpus(&self.options.corpus)?;
-        if let [(first, _), more @ ..] = &builder.set.missing_tests()?[..] {
-            let name = &plan.file.name;
+        if let [(first, ..), more @ ..] = &builder.set.missing_tests()?[..] {
             let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-            bail!("{name} lacks your test {first}{more}; list each under `files`, or choose afresh with --seed");
+            bail!("{} lacks your test {first}{more}; {}", plan.file.name, plan.update_advice(problem));
         }
-        Ok((plan.file.text, builder))
+        Ok(plan)
     }
 
-    fn choose<'a>(&self, problem: &'a Problem, base: Option<Plan>) -> Result<(String, PlanBuilder<'a>)> {
-        let (seed, is_private) = (self.options.seed, base.is_some() && problem.public_set.is_some());
-        if is_private {
-            status(&format!("choosing the tests of seed {seed}"));
+    fn start_private_set(&self, problem: &Problem, base: Plan, builder: &mut PlanBuilder<'_>) -> Result<()> {
+        if problem.public_set.is_some() {
+            status(&format!("choosing the tests of seed {}", self.options.seed));
+            if self.options.seed < GUESSABLE_SEEDS {
+                builder.notes.push("a short seed can be guessed; for a contest, use 15 random digits".into());
+            }
         }
-        let mut builder = PlanBuilder::choose(problem, base, &self.options, Purpose::Export)?;
-        if is_private && seed < GUESSABLE_SEEDS {
-            builder.notes.push("a short seed can be guessed; for a contest, use 15 random digits".into());
-        }
-        Ok((builder.text(seed, &self.heading), builder))
+        builder.keep_setters_tests(base, &self.options)
     }
 
     /// Returns the plan's name, its number of tests, and how those differ from the lock and from the files at `--out`.
     pub fn check(&self, problem: &Problem, plan: Option<Plan>) -> Result<(String, u64, Vec<String>)> {
         let plan =
             plan.ok_or_else(|| problem.lacks("a plan to check; --save-plan FILE makes one, and --plan FILE names it"))?;
-        let (tests, name) = (Set::replay(problem, &plan, Purpose::Export)?.finish(), plan.file.name);
+        let mut builder = PlanBuilder::new(problem, Purpose::Export);
+        builder.follow(&plan)?;
+        let (tests, name) = (builder.set.finish()?, plan.file.name);
         let lock = self.open_lock(problem)?;
         let lock = lock.ok_or_else(|| usage!("{name} has no lock file beside it; --write-lock makes one"))?;
         let (cases, mut differences) = (tests.len() as u64, lock.differences(&Lock::of(problem, &tests)));
         if let Some(output) = &self.output {
-            let package = output.package(problem, tests, false, &mut Strength::default())?;
+            let package = output.judged_package(problem, &builder.set.results, tests)?;
             differences.extend(output.differences(&package)?);
         }
         Ok((name, cases, differences))
@@ -181,7 +237,7 @@ impl GenRequest {
                 Err(usage!("this build does not reproduce its own {name} ({first}); please report it"))
             }
             Some([first, ..]) => {
-                Err(usage!("{name} no longer matches its lock ({first}); if you changed the plan, add --write-lock"))
+                Err(usage!("{name} no longer matches its lock ({first}); if that is meant, add --write-lock"))
             }
         }
     }
@@ -197,15 +253,3 @@ pub fn read_corpus(problem: &Problem, folder: Option<&Path>) -> Result<Vec<Corpu
     Ok(entries)
 }
 
-/// Writes a file unless it already holds `text`. The returned guard removes a new file if the rest of the run fails.
-fn write_if_absent(path: &Path, text: &str) -> Result<Option<TempPath>> {
-    if path.symlink_metadata().is_err() {
-        fs_err::create_dir_all(files::parent_of(path))?;
-        files::write_new(path, text.as_bytes())?;
-        return Ok(Some(TempPath::try_from_path(path)?));
-    } else if files::read(path).is_ok_and(|found| found == text.as_bytes()) {
-        return Ok(None);
-    }
-    let advice = "nothing is overwritten, so remove it or name another file with --save-plan";
-    Err(usage!("{} already exists; {advice}", path.display()))
-}

@@ -12,7 +12,7 @@ use crate::problem::Problem;
 use crate::support::progress::Progress;
 use crate::support::text::counted;
 use crate::support::{files, interrupt};
-use crate::testset::MAX_TESTS;
+use crate::testset::{MAX_TESTS, Results};
 
 /// Writes the shard's cases whose index is below `end`, and returns their number with notes for the user.
 pub fn write(
@@ -50,7 +50,7 @@ pub fn write(
     } else if count <= MAX_TESTS {
         let tests = tests.collect::<Result<_>>()?;
         require_sound()?;
-        (_, notes) = output.write(&output.package(problem, tests, false, &mut <_>::default())?)?;
+        (_, notes) = output.write(&output.judged_package(problem, &Results::new(problem), tests)?)?;
     } else {
         bail!("only a plain folder takes more than {MAX_TESTS} cases");
     }

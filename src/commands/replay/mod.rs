@@ -118,7 +118,7 @@ impl ReplayRequest {
         if let Origin::Source { settings, .. } | Origin::Command { settings } = origin {
             options = options.over(settings);
         }
-        Settings { options, ..self.settings }
+        Settings { options, ..self.settings.clone() }
     }
 
     fn substitute<'a>(&self, problem: &'a Problem) -> Result<Option<BuiltSubmission<'a>>> {

@@ -76,7 +76,7 @@ impl Mutations {
             let edits = operators::edits(site, &declarations).into_iter();
             edits.filter_map(|(operator, replacement)| Mutation::at(site, operator, replacement))
         });
-        let mut found = found.unique_by(|one| (one.range.clone(), one.replacement.clone())).collect_vec();
+        let mut found = found.unique_by(|one| (one.line, one.change.clone())).collect_vec();
         Key::new("mutations").stream(0).shuffle(&mut found);
         let mut apart = 0;
         found.retain(|one| {

@@ -7,6 +7,7 @@ mod matrix;
 mod picture;
 mod plot;
 pub mod student;
+pub mod tests_page;
 
 use std::io;
 use std::path::Path;

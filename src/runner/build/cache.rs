@@ -1,26 +1,18 @@
 //! Caches finished builds under the hash of everything that went into them.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use super::{Manifest, Source};
 use crate::model::Result;
+use crate::support::cache::{folder, touch};
 use crate::support::files;
 
 const MANIFEST: &str = "gridstress-build.json";
 const KEPT_UNUSED: Duration = Duration::from_secs(14 * 24 * 3600);
-
-/// Returns the folder `name` in gridstress's cache directory, and creates it if needed. Returns `None` if that fails.
-pub fn folder(name: &str) -> Option<PathBuf> {
-    let folder = etcetera::choose_base_strategy().ok()?.cache_dir().join("gridstress").join(name);
-    std::fs::create_dir_all(&folder).ok()?;
-    folder.canonicalize().ok()
-}
 
 pub struct Entry {
     pub path: PathBuf,
@@ -86,7 +78,7 @@ impl Slot {
         if !contents.iter().all(|(name, hash)| hash_of(&path.join(name)).is_ok_and(|found| found == *hash)) {
             return None;
         }
-        let _ = File::open(path).and_then(|folder| folder.set_modified(SystemTime::now()));
+        let _ = touch(path);
         Some((entry, manifest))
     }
 

@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Manifest, Source, cache, classes, parts, precompiled, servers};
+use super::{Manifest, Source, classes, parts, precompiled, servers};
 use crate::model::Result;
 use crate::runner::language::{Kind, Language};
 use crate::runner::pool;
 use crate::runner::sys::{self, LimitExceeded, ProcessLimits, ProcessResult, Purpose, Status};
 use crate::runner::toolchain::Setup;
+use crate::support::cache;
 use crate::support::files;
 
 pub const CAPS: ProcessLimits = ProcessLimits {

@@ -23,7 +23,6 @@ use super::language::{Kind, Language};
 use super::sys::{Launch, ProcessLimits};
 use super::toolchain::Setup;
 use crate::model::Result;
-pub use cache::folder as cache_folder;
 use cache::{Entry, Slot};
 use memo::Memo;
 
@@ -70,6 +69,8 @@ pub struct Built {
     pub is_sanitized: bool,
     pub source: Source,
     pub(super) manifest: Manifest,
+    /// A hash of all that went into the build.
+    pub key: String,
     entry: Entry,
 }
 
@@ -135,7 +136,7 @@ pub(super) fn build_source(
     if options.sanitize && !is_sanitized {
         notes.push("built as usual, since --sanitize is for C and C++".to_owned());
     }
-    Ok(Ok(Built { setup, notes, is_sanitized, source, manifest, entry }))
+    Ok(Ok(Built { setup, notes, is_sanitized, source, manifest, key: slot.key, entry }))
 }
 
 impl Built {

@@ -16,7 +16,7 @@ const RETRY_AFTER: Duration = Duration::from_secs(3_600);
 /// Gives an include folder with the header for the compiler and flags that `recipe` names. If there is none yet, it calls
 /// `build` with a folder for a file named `header`. Gives `None` on any failure, since the header only saves time.
 pub fn folder(recipe: &str, build: impl FnOnce(&Path) -> Result<bool>) -> Option<PathBuf> {
-    let all = cache::folder("headers")?;
+    let all = crate::support::cache::folder("headers")?;
     let folder = all.join(&files::sha256(recipe.as_bytes())[..32]);
     std::fs::create_dir_all(folder.join("bits")).ok()?;
     let (lock, refused) = (File::open(&folder).ok()?, folder.join("refused"));

@@ -21,12 +21,13 @@ use super::ledger::{Counterexample, FoundIn, Tally};
 use crate::budgets::time_to_match;
 use crate::judging::{Subject, Trial};
 use crate::model::{Case, Effort, Fault, Mode, Output, Result, Role};
-use crate::problem::SpecInputs;
+use crate::problem::{Problem, SpecInputs};
 use crate::spec::{Dictionary, Int};
 use crate::support::files::{self, Hash};
 use crate::support::interrupt;
 use crate::support::random::{Key, Random};
 use lanes::{Lane, Lanes, Outcome};
+pub use pool::AnswerKind;
 use pool::{Behaviour, Parent};
 use turn::Turn;
 
@@ -59,16 +60,24 @@ pub struct Stint {
     pub is_small_only: bool,
 }
 
-/// One call of `run`: what it adds to, and the failure or error that ends it.
-struct Round<'t> {
-    tally: &'t mut Tally,
-    halt: Option<Result<Counterexample>>,
+/// One input, on its way to being judged or collected.
+struct Visit<'t> {
+    case: Case,
+    turn: &'t Turn,
+    outcome: &'t mut Outcome,
+    random: &'t mut Random,
+}
+
+/// Gives the words and numbers that a problem's reference mentions.
+pub fn dictionary_of(problem: &Problem) -> Dictionary {
+    let source = problem.solver("reference").ok().and_then(|entry| entry.solver.source());
+    dictionary::of(&[String::from_utf8_lossy(&source.unwrap_or_default()).into_owned()])
 }
 
 impl<'a> Explorer<'a> {
     /// Gives `None` if the problem has no spec. `label` seeds the random choices.
-    pub fn new(subject: Subject<'a>, max_size: Option<usize>, label: &str) -> Result<Option<Self>> {
-        let Some(inputs) = subject.problem.spec_inputs()? else { return Ok(None) };
+    pub fn new(subject: Subject<'a>, subtask: Option<&str>, max_size: Option<usize>, label: &str) -> Result<Option<Self>> {
+        let Some(inputs) = subject.problem.spec_inputs(subtask)? else { return Ok(None) };
         let reference = subject.problem.solvers.iter().find(|entry| entry.role == Role::Reference);
         let sources = [subject.solver.source(), reference.and_then(|entry| entry.solver.source())];
         let sources = sources.map(|source| String::from_utf8_lossy(&source.unwrap_or_default()).into_owned());
@@ -106,12 +115,38 @@ impl<'a> Explorer<'a> {
         tally: &mut Tally,
         known: &[Fault],
     ) -> Result<Option<Counterexample>> {
-        let (round, last_case) =
-            (Mutex::new(Round { tally, halt: None }), self.cases().saturating_add(stint.max_cases));
-        let lock = || round.lock().expect("no thread panics under the lock");
+        let tally = Mutex::new(tally);
+        self.take_turns(threads, stint, |visit| self.judge(visit, &tally, known))
+    }
+
+    /// Hands each new input that the reference answers to `keep`, until that says that it has enough.
+    pub fn collect(&self, threads: &ThreadPool, stint: Stint, keep: impl Fn(&Case) -> Result<bool> + Sync) -> Result<()> {
+        let visit = |Visit { case, outcome, random, .. }: Visit<'_>| {
+            outcome.is_unanswered = case.is_unchecked();
+            if outcome.is_unanswered {
+                return Ok(None);
+            }
+            let answer = self.subject.problem.answers.answer(&case)?;
+            outcome.answer_per_byte = answer.magnitude() / case.rank().clutter.max(1) as f64;
+            self.state().cases += 1;
+            self.adopt(&case, &answer, random);
+            Ok(keep(&case)?.then_some(()))
+        };
+        self.take_turns(threads, stint, visit).map(drop)
+    }
+
+    /// Visits one new input after another, until a visit gives a value or the stint ends.
+    fn take_turns<T: Send>(
+        &self,
+        threads: &ThreadPool,
+        stint: Stint,
+        visit: impl Fn(Visit<'_>) -> Result<Option<T>> + Sync,
+    ) -> Result<Option<T>> {
+        let (halt, last_case) = (Mutex::new(None), self.cases().saturating_add(stint.max_cases));
+        let lock = || halt.lock().expect("no thread panics under the lock");
         let large_turns = AtomicUsize::new(0);
         threads.broadcast(|_| {
-            while self.cases() < last_case && lock().halt.is_none() {
+            while self.cases() < last_case && lock().is_none() {
                 // A thread that would only wait for another's large input runs small ones in the meantime.
                 let is_late = Instant::now() >= stint.deadline;
                 if is_late && large_turns.load(Relaxed) == 0 {
@@ -129,15 +164,15 @@ impl<'a> Explorer<'a> {
                 let (began, mut outcome) = (Instant::now(), Outcome::default());
                 large_turns.fetch_add(is_large, Relaxed);
                 let found = debug_span!("explore", ?lane)
-                    .in_scope(|| self.take(&turn, &round, known, &mut outcome, &mut random));
+                    .in_scope(|| self.take(&turn, &visit, &mut outcome, &mut random));
                 large_turns.fetch_sub(is_large, Relaxed);
                 self.state().lanes.end(lane, &turn, &Outcome { time: began.elapsed(), ..outcome });
                 if let Some(halt) = found.transpose() {
-                    lock().halt.get_or_insert(halt);
+                    lock().get_or_insert(halt);
                 }
             }
         });
-        lock().halt.take().transpose()
+        lock().take().transpose()
     }
 
     fn next_turn(&self, is_small_only: bool) -> Option<(Lane, Turn, Random)> {
@@ -162,41 +197,46 @@ impl<'a> Explorer<'a> {
         if is_warm_failure { self.subject.trial_in(trial.case, Mode::Cold) } else { self.subject.reviewed(trial) }
     }
 
-    fn take(
+    fn take<T>(
         &self,
         turn: &Turn,
-        round: &Mutex<Round<'_>>,
-        known: &[Fault],
+        visit: impl Fn(Visit<'_>) -> Result<Option<T>>,
         outcome: &mut Outcome,
         random: &mut Random,
-    ) -> Result<Option<Counterexample>> {
+    ) -> Result<Option<T>> {
         interrupt::check()?;
         for drawn in turn.inputs(self.inputs.spec(), &self.dictionary, self.max_size, random) {
             if !self.state().seen.insert(files::hash(&drawn.text)) {
                 continue;
             }
-            let bytes = drawn.text.len();
             outcome.is_new = true;
-            let Some(case) = self.inputs.case(drawn, turn.ask())? else { continue };
-            let is_unanswered = |case: &Case| case.is_unchecked() && self.subject.problem.has_reference();
-            // The program may take seconds too, and could show no wrong answer. Other stages look for slow inputs.
-            if is_unanswered(&case) && !turn.is_full_size() {
-                outcome.is_unanswered = true;
-                continue;
-            }
-            let trial = self.with_slow_answer(self.subject.trial(case)?)?;
-            outcome.is_unanswered = is_unanswered(&trial.case);
-            outcome.answer_per_byte = trial.run.output.magnitude() / bytes.max(1) as f64;
-            self.state().cases += u64::from(trial.dispute.is_none());
-            if trial.fault.is_none() && trial.dispute.is_none() && !outcome.is_unanswered {
-                self.adopt(&trial.case, &trial.run.output, random);
-            }
-            let tally = &mut round.lock().expect("no thread panics under the lock").tally;
-            tally.count(&trial, false);
-            if let Some(fault) = trial.fault.clone().filter(|fault| !tally.count_repeat(known, fault)) {
-                return Ok(Some(Counterexample { trial, fault, found_in: FoundIn::Exploration, check: None }));
+            if let Some(case) = self.inputs.case(drawn, turn.ask())?
+                && let Some(found) = visit(Visit { case, turn, outcome, random })?
+            {
+                return Ok(Some(found));
             }
         }
         Ok(None)
+    }
+
+    fn judge(&self, visit: Visit<'_>, tally: &Mutex<&mut Tally>, known: &[Fault]) -> Result<Option<Counterexample>> {
+        let Visit { case, turn, outcome, random } = visit;
+        let is_unanswered = |case: &Case| case.is_unchecked() && self.subject.problem.has_reference();
+        // The program may take seconds too, and could show no wrong answer. Other stages look for slow inputs.
+        if is_unanswered(&case) && !turn.is_full_size() {
+            outcome.is_unanswered = true;
+            return Ok(None);
+        }
+        let trial = self.with_slow_answer(self.subject.trial(case)?)?;
+        outcome.is_unanswered = is_unanswered(&trial.case);
+        outcome.answer_per_byte = trial.run.output.magnitude() / trial.case.text().len().max(1) as f64;
+        self.state().cases += u64::from(trial.dispute.is_none());
+        if trial.fault.is_none() && trial.dispute.is_none() && !outcome.is_unanswered {
+            self.adopt(&trial.case, &trial.run.output, random);
+        }
+        let tally = &mut tally.lock().expect("no thread panics under the lock");
+        tally.count(&trial, false);
+        let fault = trial.fault.clone().filter(|fault| !tally.count_repeat(known, fault));
+        Ok(fault.map(|fault| Counterexample { trial, fault, found_in: FoundIn::Exploration, check: None }))
     }
 }

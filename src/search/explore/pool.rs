@@ -17,12 +17,16 @@ pub struct Parent {
     pub magnitude: f64,
 }
 
-/// The kinds of token in an output, and the bit lengths of its number of tokens and of the input's bytes. With the last,
+/// The kind of an output, and the bit lengths of its number of tokens and of the input's bytes. With the last,
 /// a rare answer is new again on a larger input.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Behaviour(BTreeSet<TokenKind>, u32, u32);
+pub struct Behaviour(AnswerKind, u32, u32);
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// The kinds of token in an output.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AnswerKind(BTreeSet<TokenKind>);
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum TokenKind {
     /// A word that a source spells out, such as `No`.
     Literal(Vec<u8>),
@@ -31,8 +35,8 @@ enum TokenKind {
     Other,
 }
 
-impl Behaviour {
-    pub fn of(input: &[u8], output: &[u8], dictionary: &Dictionary) -> Self {
+impl AnswerKind {
+    pub fn of(output: &[u8], dictionary: &Dictionary) -> Self {
         let kind = |token: &[u8]| match str::from_utf8(token).ok().and_then(|text| text.parse::<i64>().ok()) {
             Some(number) => {
                 let steps = [1, 2, 3, 1 << 31].into_iter().filter(|&step| number.unsigned_abs() >= step).count();
@@ -41,8 +45,19 @@ impl Behaviour {
             None if dictionary.words.iter().any(|word| word == token) => TokenKind::Literal(token.to_vec()),
             None => TokenKind::Other,
         };
+        Self(Output::tokens(output).map(kind).collect())
+    }
+
+    /// Whether it is one word such as `Yes`, or one number such as `0` or `-1`, as answers to special inputs are.
+    pub fn is_special(&self) -> bool {
+        self.0.len() == 1 && self.0.iter().all(|kind| matches!(kind, TokenKind::Literal(_) | TokenKind::Number(-1..=0)))
+    }
+}
+
+impl Behaviour {
+    pub fn of(input: &[u8], output: &[u8], dictionary: &Dictionary) -> Self {
         let bits = |count: usize| usize::BITS - count.leading_zeros();
-        Self(Output::tokens(output).map(kind).collect(), bits(Output::tokens(output).count()), bits(input.len()))
+        Self(AnswerKind::of(output, dictionary), bits(Output::tokens(output).count()), bits(input.len()))
     }
 }
 

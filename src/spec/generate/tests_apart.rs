@@ -12,7 +12,7 @@ const NAMES_OF_TESTS: [&str; 6] = ["t", "tc", "tt", "test", "tests", "cases"];
 
 impl InputSpec {
     /// Whether the name is a number of tests, and the rest of the input is those tests.
-    pub(super) fn counts_tests(&self, name: NameId) -> bool {
+    pub(in crate::spec) fn counts_tests(&self, name: NameId) -> bool {
         let (spec, 0, &[block]) = (&self.spec, name, &self.spec.counted_by(Slot::Name(name))[..]) else { return false };
         NAMES_OF_TESTS.contains(&&*spec.names[name].text.to_lowercase())
             && (1..spec.names.len())

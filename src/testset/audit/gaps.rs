@@ -9,11 +9,14 @@ use rayon::prelude::*;
 use super::OfferSearch;
 use crate::budgets::MAX_DRAFT_TIME;
 use crate::judging::{Subject, Trial, run_tests};
-use crate::model::{Audit, Error, MissingSituation, Mode, MutantRecord, Result, Role, Solver, TestCase, Verdict};
+use crate::model::{Audit, CaseId, Error, MissingSituation, Mode, MutantRecord, Result, Role, Solver, TestCase, Verdict};
 use crate::mutants::{Mutant, MutantOutcome, MutantRunner, MutantSet};
 use crate::problem::Problem;
 use crate::runner::ProgramSolver;
+use crate::support::files::Hash;
 use crate::support::progress::Progress;
+use crate::testset::choose::Capacity;
+use crate::testset::large::LargeRequest;
 use crate::testset::pool::{Candidate, PoolRequest};
 
 /// A mutant must fail this many times in a row, since one that reads past an array may behave differently on each run.
@@ -38,7 +41,7 @@ impl Audit {
         }
         let tests =
             tests.iter().unique_by(|test| test.input.hash).sorted_by_key(|test| test.input.length).collect_vec();
-        let (pool, mutant_set) = rayon::join(|| request.gather(), || MutantSet::new(problem, request.budget.mutants));
+        let (pool, mutant_set) = rayon::join(|| candidates(request), || MutantSet::new(problem, request.budget.mutants));
         let pool = pool?;
         self.count_bounds(problem, &tests, &pool, offers)?;
         mutant_set?.map_or(Ok(()), |mutant_set| self.try_mutants(problem, &mutant_set, &tests, &pool, offers))
@@ -53,20 +56,21 @@ impl Audit {
         pool: &[Candidate],
         offers: &mut OfferSearch<'_>,
     ) -> Result<()> {
-        let of_test = |test: &&TestCase| Ok(problem.inputs.bounds_reached(None, &problem.inputs.restore(test)?));
+        let Some(spec) = problem.inputs.spec(None) else { return Ok(()) };
+        let of_test = |test: &&TestCase| Ok(spec.bounds_reached(&test.input.bytes()?));
         let reached: Vec<Vec<String>> = tests.par_iter().map(of_test).collect::<Result<_>>()?;
         let reached: HashSet<String> = reached.into_iter().flatten().collect();
         self.situations += reached.len();
-        let mut saved: HashMap<&str, String> = HashMap::new();
-        for name in problem.inputs.bounds(None).into_iter().filter(|bound| !reached.contains(bound)) {
-            let examples = pool.iter().filter(|candidate| candidate.bounds.contains(&name));
+        let mut saved: HashMap<Hash, String> = HashMap::new();
+        for name in spec.bound_labels().into_iter().filter(|bound| !reached.contains(bound)) {
+            let examples = pool.iter().filter(|candidate| candidate.profile.bounds.contains(&name));
             let Some(Candidate { id, test, .. }) = examples.min_by_key(|one| one.test.input.length) else { continue };
-            if !saved.contains_key(&*test.name) {
+            if !saved.contains_key(&test.input.hash) {
                 let (case, answer) = problem.load(test)?;
-                saved.insert(&test.name, offers.save_case(&case, &answer)?);
+                saved.insert(test.input.hash, offers.save_case(&case, &answer)?);
             }
             self.situations += 1;
-            let (case_id, offered) = (Some(id.to_string()), saved.get(&*test.name).cloned());
+            let (case_id, offered) = (id.as_ref().map(CaseId::to_string), saved.get(&test.input.hash).cloned());
             self.missing_situations.push(MissingSituation { name, case_id, offered });
         }
         Ok(())
@@ -86,10 +90,10 @@ impl Audit {
         let made = MutantRunner::new(problem, mutant_set, pool.iter().map(|candidate| &candidate.test).collect())?;
         let Some((given, made)) = given.zip(made) else { return Ok(()) };
         let all = mutant_set.list.iter().collect_vec();
-        let first = given.run_light(&all, problem.budgets.selection.mutant_time)?;
+        let first = given.run_light(&all, problem.budgets.selection.audit_mutant_time())?;
         let left =
             all.iter().zip(&first).filter(|(_, outcome)| outcome.survives()).map(|(mutant, _)| *mutant).collect_vec();
-        let second = made.run(&left, problem.budgets.selection.mutant_time)?;
+        let second = made.run(&left, problem.budgets.selection.audit_mutant_time())?;
         if !given.is_sound() && !made.is_sound() {
             problem.notes.add("no mutant was tried, since the reference does not run as they would".to_owned());
             return Ok(());
@@ -122,6 +126,16 @@ impl Audit {
         self.perhaps_equivalent.sort_by_key(|record| record.line);
         Ok(())
     }
+}
+
+/// Makes inputs of every size, to show that a mutant can fail or that a bound can be reached.
+fn candidates(request: &PoolRequest<'_>) -> Result<Vec<Candidate>> {
+    let time = request.budget.audit_pool_time();
+    let mut pool = request.gather(time, time)?;
+    let capacity = Capacity { tests: request.budget.scaled(40), bytes: 40 << 20 };
+    let large = LargeRequest { request: *request, capacity, time, solutions: 0, pool: &pool, known: HashSet::new() };
+    pool.extend(large.make()?.tests);
+    Ok(pool)
 }
 
 /// A mutant built as a submission, with its failure on a valid input if that failure was confirmed.

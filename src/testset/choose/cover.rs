@@ -17,11 +17,17 @@ pub struct Goal {
     pub met_by: Vec<usize>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Capacity {
     pub tests: usize,
     /// The limit on the total size of the inputs and answers.
     pub bytes: u64,
+}
+
+impl Capacity {
+    pub fn without(self, tests: usize, bytes: u64) -> Self {
+        Self { tests: self.tests.saturating_sub(tests), bytes: self.bytes.saturating_sub(bytes) }
+    }
 }
 
 /// Returns the indices of the picked cases, given each case's answer hash and size. No answer fills more than half of

@@ -6,8 +6,15 @@ mod in_process;
 
 use crate::model::{Case, CaseId, Result};
 use crate::problem::Problem;
-pub use by_programs::Chooser;
+pub use by_programs::by_programs;
 pub use cover::Capacity;
+
+/// A first choice fills `target`. What later turns out to be needed may take the set up to `ceiling`.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub target: Capacity,
+    pub ceiling: Capacity,
+}
 
 /// A group of chosen cases that share a name and a purpose.
 pub struct Chosen {

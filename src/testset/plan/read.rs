@@ -1,18 +1,19 @@
 //! Reads a plan's TOML, and makes every check that does not need a generator to run.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-use super::{Entry, Group, Heading, MAX_NAME_LENGTH, MAX_TESTS, Plan, Source, VERSION};
+use super::{Entry, Group, Heading, Kind, MAX_NAME_LENGTH, MAX_TESTS, Place, Plan, Source, VERSION};
 use crate::export::{Credits, Format, Licence};
 use crate::model::{CaseId, Error, Result, Selection};
 use crate::problem::Problem;
-use crate::support::files;
+use crate::spec::InputSpec;
+use crate::support::files::{self, Blob};
 use crate::testset::toml_file::{Table, TomlFile};
 
-const KEYS: [&str; 12] = [
-    "name", "purpose", "sample", "subtask", "inputs", "files", "commands", "cases", "family", "max_size", "seed",
+const KEYS: [&str; 13] = [
+    "name", "purpose", "sample", "subtask", "chosen", "inputs", "files", "commands", "cases", "family", "max_size", "seed",
     "count",
 ];
 
@@ -25,7 +26,7 @@ struct Reader<'a> {
 
 pub fn plan(problem: &Problem, file: TomlFile, folder: &Path) -> Result<Plan> {
     let top = file.parse(VERSION, problem)?;
-    top.allow_only(&["version", "problem", "format", "license", "rights_owner", "group"])?;
+    top.allow_only(&["version", "problem", "format", "license", "rights_owner", "seed", "max_tests", "max_bytes", "group", "spec"])?;
     let reader = Reader { problem, file: &file, folder };
     let heading = reader.heading(&top)?;
     let mut groups: Vec<Group> = Vec::new();
@@ -43,8 +44,9 @@ pub fn plan(problem: &Problem, file: TomlFile, folder: &Path) -> Result<Plan> {
         return Err(file.error_at(0, "the plan has no cases; add a `[[group]]`"));
     }
     groups.sort_by_key(|group| !group.is_sample);
+    let specs = top.tables("spec")?.iter().map(|table| reader.spec(table)).collect::<Result<_>>()?;
     drop(top);
-    Ok(Plan { file, heading, folder: folder.to_owned(), groups })
+    Ok(Plan { file, heading, folder: folder.to_owned(), groups, specs })
 }
 
 impl Reader<'_> {
@@ -57,13 +59,27 @@ impl Reader<'_> {
             return Err(self.error(name, error.to_string()));
         }
         let credits = Credits { licence: licence.map(Spanned::into_inner), owner, ..Credits::default() };
-        Ok(Heading { format: format.transpose()?, credits })
+        let [seed, max_tests, max_bytes] = ["seed", "max_tests", "max_bytes"].map(|key| top.number(key).map(|number| number.map(Spanned::into_inner)));
+        let max_tests = max_tests?.map(|tests| tests.min(MAX_TESTS));
+        Ok(Heading { format: format.transpose()?, credits, seed: seed?, max_tests, max_bytes: max_bytes? })
     }
 
-    fn subtask(&self, name: Spanned<String>) -> Result<String> {
+    fn spec(&self, table: &Table<'_>) -> Result<InputSpec> {
+        table.allow_only(&["text"])?;
+        let text = table.text("text")?.ok_or_else(|| self.file.error_at(table.start, "this table has no `text`; add it"))?;
+        InputSpec::parse("the plan's spec", text.get_ref()).map_err(|error| self.error(&text, error.to_string()))
+    }
+
+    fn kind(&self, name: Spanned<String>) -> Result<Kind> {
+        let found = Kind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name.get_ref()));
+        found.ok_or_else(|| self.error(&name, Error::unknown("kind", name.get_ref(), Kind::ALL.map(Kind::name)).to_string()))
+    }
+
+    /// A chosen group may name a subtask that is gone, so that the plan can still be updated.
+    fn subtask(&self, name: Spanned<String>, is_chosen: bool) -> Result<String> {
         let known = || self.problem.subtasks.iter().map(|subtask| subtask.name.as_str());
         let found = known().find(|known| known.eq_ignore_ascii_case(name.get_ref())).map(str::to_owned);
-        found.ok_or_else(|| match known().next() {
+        found.or(is_chosen.then(|| name.get_ref().clone())).ok_or_else(|| match known().next() {
             Some(_) => self.error(&name, Error::unknown("subtask", name.get_ref(), known()).to_string()),
             None => self.error(&name, self.problem.lacks("subtasks").to_string()),
         })
@@ -76,7 +92,7 @@ impl Reader<'_> {
         if words.iter().any(|word| word.starts_with('>') || ["<", "|"].contains(&&**word)) {
             return Err(self.error(line, "what the generator prints is the test, so leave out `>` and the like"));
         }
-        Ok(Entry { offset: line.span().start, source: Source::Command(words) })
+        Ok(Entry { offset: line.span().start, place: Place::default(), source: Source::Command(words) })
     }
 
     fn group(&self, table: &Table<'_>, earlier: &[Group]) -> Result<Group> {
@@ -99,25 +115,34 @@ impl Reader<'_> {
         if purpose.is_empty() {
             return Err(self.error(&stated, "say in a few words what the group tests"));
         }
-        let inputs = table.texts("inputs")?.into_iter().map(|input| self.input(&input));
-        let files = table.texts("files")?.into_iter().map(|path| self.input_file(&path));
-        let cases = table.texts("cases")?.into_iter().map(|id| self.case_id(&id));
-        let commands = table.texts("commands")?.into_iter().map(|line| self.command(&line));
-        let subtask = table.text("subtask")?.map(|name| self.subtask(name)).transpose()?;
-        let entries = inputs.chain(files).chain(commands).chain(cases).chain(self.family(table, &subtask).transpose());
-        let entries: Vec<Entry> = entries.collect::<Result<_>>()?;
+        let (kind, mut entries) = (table.text("chosen")?.map(|name| self.kind(name)).transpose()?, Vec::new());
+        for key in ["inputs", "files", "commands", "cases"] {
+            for (index, text) in table.texts(key)?.iter().enumerate() {
+                let entry = match key {
+                    "inputs" | "files" if kind.is_some() => self.chosen_input(key, text),
+                    "inputs" => self.input(text),
+                    "files" => self.input_file(text),
+                    "commands" => self.command(text),
+                    _ => self.case_id(text),
+                };
+                entries.push(Entry { place: Place { group: earlier.len(), key, index }, ..entry? });
+            }
+        }
+        let subtask = table.text("subtask")?.map(|name| self.subtask(name, kind.is_some())).transpose()?;
+        let place = Place { group: earlier.len(), key: "family", index: 0 };
+        entries.extend(self.family(table, &subtask)?.map(|entry| Entry { place, ..entry }));
         if entries.is_empty() {
             let message =
                 format!("group `{name}` has no cases; give it `inputs`, `files`, `commands`, `cases` or a `family`");
             return Err(self.file.error_at(table.start, message));
         }
-        Ok(Group { name: usable, purpose, is_sample: table.flag("sample")?, subtask, entries })
+        Ok(Group { name: usable, purpose, is_sample: table.flag("sample")?, subtask, kind, entries })
     }
 
     fn input(&self, input: &Spanned<String>) -> Result<Entry> {
         let offset = input.span().start;
         match self.problem.inputs.read(&self.file.name, input.get_ref().as_bytes()) {
-            Ok(case) => Ok(Entry { offset, source: Source::Fixed(case) }),
+            Ok(case) => Ok(Entry { offset, place: Place::default(), source: Source::Fixed(case) }),
             Err(Error::Input { file, mut error }) => {
                 // In a block between triple quotes, each line of the input is a line of the plan, so the error can
                 // point at it.
@@ -132,12 +157,22 @@ impl Reader<'_> {
         }
     }
 
-    fn input_file(&self, name: &Spanned<String>) -> Result<Entry> {
+    fn chosen_input(&self, key: &str, text: &Spanned<String>) -> Result<Entry> {
+        let bytes = if key == "files" { self.read_file(text)?.1 } else { text.get_ref().as_bytes().to_vec() };
+        Ok(Entry { offset: text.span().start, place: Place::default(), source: Source::Text(Blob::keep(&bytes)?) })
+    }
+
+    fn read_file(&self, name: &Spanned<String>) -> Result<(PathBuf, Vec<u8>)> {
         let path = self.folder.join(name.get_ref().replace('\\', "/"));
         let unreadable = |error: Error| self.error(name, format!("{error}; paths start from the plan's folder"));
         let bytes = files::read_up_to(self.problem.largest_input, &path).map_err(unreadable)?;
+        Ok((path, bytes))
+    }
+
+    fn input_file(&self, name: &Spanned<String>) -> Result<Entry> {
+        let (path, bytes) = self.read_file(name)?;
         let case = self.problem.inputs.read(&path.display().to_string(), &bytes)?;
-        Ok(Entry { offset: name.span().start, source: Source::Fixed(case) })
+        Ok(Entry { offset: name.span().start, place: Place::default(), source: Source::Fixed(case) })
     }
 
     fn case_id(&self, text: &Spanned<String>) -> Result<Entry> {
@@ -146,7 +181,7 @@ impl Reader<'_> {
             let message = format!("this is a case of `{}`, but the plan is for `{}`", id.problem, self.problem.label);
             return Err(self.error(text, message));
         }
-        Ok(Entry { offset: text.span().start, source: Source::Id(id) })
+        Ok(Entry { offset: text.span().start, place: Place::default(), source: Source::Id(id) })
     }
 
     fn family(&self, table: &Table<'_>, subtask: &Option<String>) -> Result<Option<Entry>> {
@@ -192,7 +227,7 @@ impl Reader<'_> {
         if *count.get_ref() == 0 {
             return Err(self.error(count, "the count is at least 1; remove the group if it is not wanted"));
         }
-        Ok(Some(Entry { offset: family.span().start, source: Source::Family { first, count: *count.get_ref() } }))
+        Ok(Some(Entry { offset: family.span().start, place: Place::default(), source: Source::Family { first, count: *count.get_ref() } }))
     }
 
     fn error<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Error {

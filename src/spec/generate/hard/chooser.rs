@@ -1,12 +1,13 @@
 //! Chooses each value as a design asks, and falls back on a random value where a rule forbids that.
 
 use super::graph_shapes::{Edge, GraphDesign, Order, Topology};
-use super::parameters::{Choice, Mix};
+use super::parameters::{Choice, Mix, ParameterFinder};
+use super::refinements::{Pairs, Style};
 use super::values::Values;
 use crate::spec::bounds::Interval;
-use crate::spec::expr::{Int, MAX_VALUE};
+use crate::spec::expr::{Expr, Int, MAX_VALUE};
 use crate::spec::generate::analysis::Role;
-use crate::spec::generate::numbers::Size;
+use crate::spec::generate::numbers::{Size, within};
 use crate::spec::generate::string_shapes::StringShape;
 use crate::spec::generate::swarm::SwarmChooser;
 use crate::spec::generate::terrain::Position;
@@ -28,6 +29,11 @@ pub struct NamePlan {
     /// The topology and the order are used only for the first name of a graph's edges.
     pub topology: Topology,
     pub order: Order,
+    pub style: Option<Style>,
+    /// This is set for the first end of a query.
+    pub query: Option<Query>,
+    /// This is set for the second end, once the first has been drawn.
+    other_end: Option<Int>,
     together: Vec<Int>,
     pub edges: Vec<Edge>,
     /// If a designed graph supplies this name's values, this is the first name of that graph.
@@ -39,11 +45,20 @@ pub struct NamePlan {
     pub off_plan: usize,
 }
 
+#[derive(Clone)]
+pub struct Query {
+    pub pairs: Pairs,
+    range: (Expr, Expr),
+    is_ordered: bool,
+}
+
 pub struct DesignChooser<'a> {
     pub parsed: &'a InputSpec,
     swarm: SwarmChooser<'a>,
     size: Option<Int>,
     pub plans: Vec<NamePlan>,
+    /// The vertices of the latest designed graph that has rules, in the order in which they were added.
+    vertices: Vec<Int>,
     /// This is indexed by the block of the first alternative of each `either`.
     pub mixes: Vec<Mix>,
     /// For each block, this holds the index of the current repetition and the number of repetitions.
@@ -62,6 +77,9 @@ impl<'a> DesignChooser<'a> {
         let mut mixes = vec![Mix::Random; spec.blocks.len()];
         for (subject, choice) in choices {
             match choice {
+                Choice::Plain => {}
+                Choice::Style(style) => plans[subject].style = Some(style),
+                Choice::Pairs(pairs) => plans[subject].query = Query::new(parsed, subject, pairs),
                 Choice::Size(size) => plans[subject].size = size,
                 Choice::Values(values) => plans[subject].values = values,
                 Choice::StringShape(string_shape) => plans[subject].string_shape = string_shape,
@@ -80,7 +98,19 @@ impl<'a> DesignChooser<'a> {
                 plans[name].follows = Some(first);
             }
         }
-        Self { parsed, swarm, size, plans, mixes, runs: vec![(0, 1); spec.blocks.len()] }
+        let runs = vec![(0, 1); spec.blocks.len()];
+        let mut chooser = Self { parsed, swarm, size, plans, vertices: Vec::new(), mixes, runs };
+        chooser.apply_styles();
+        chooser
+    }
+
+    fn apply_styles(&mut self) {
+        let items = self.size.unwrap_or(self.parsed.largest_size() as Int);
+        for (name, style) in self.plans.iter().enumerate().filter_map(|(name, plan)| Some((name, plan.style?))) {
+            let dist = &mut self.swarm.distributions[name];
+            (dist.window, dist.shape) = style.distribution(self.parsed.bounds.ranges[name], items);
+            dist.is_plain = false;
+        }
     }
 
     /// Counts the attempt, and sets the size and the cap that the random chooser will use if the name is a count.
@@ -119,13 +149,42 @@ impl<'a> DesignChooser<'a> {
             let graph = GraphDesign { topology: *topology, order: *order, required, vertices, weights };
             cursor.work += if self.swarm.retry > 0 { count } else { 0 };
             let edges = if weights.is_empty() { None } else { graph.edges(count, self.swarm.random) };
-            self.plans[first].edges = edges.unwrap_or_default();
+            let (edges, vertices) = edges.unwrap_or_default();
+            self.plans[first].edges = edges;
+            if !batch.rules.is_empty() {
+                self.vertices = vertices;
+            }
         }
         let (ends, weight) = self.plans[first].edges.get(row)?;
         batch.names.iter().position(|&end| end == name).map_or(*weight, |index| Some(ends[index]))
     }
 
+    /// Draws both ends of a query when the first is asked for.
+    fn of_query(&mut self, state: &State<'_>, name: NameId) -> Option<Int> {
+        let Some(Query { pairs, range, is_ordered }) = &self.plans[name].query else {
+            return self.plans[name].other_end.take();
+        };
+        let (low, high) = Some((state.eval(&range.0), state.eval(&range.1))).filter(|(low, high)| low <= high)?;
+        let is_vertex = !is_ordered && self.vertices.len() as Int == high - low + 1;
+        let label = |place: Int| if is_vertex { self.vertices[place as usize] } else { low + place };
+        let mut ends = pairs.draw(high - low, self.swarm.random).map(label);
+        if !is_ordered && self.swarm.random.percent(50) {
+            ends.reverse();
+        }
+        self.plans[name + 1].other_end = Some(ends[1]);
+        Some(ends[0])
+    }
+
     fn as_asked(&mut self, cursor: &mut Cursor<'_>, name: NameId) -> Option<Int> {
+        if let Some(end) = self.of_query(&cursor.state, name) {
+            let mut is_moved = false;
+            let number = self.swarm.fresh_number(cursor, name, 0, |range, random| {
+                is_moved = !range.contains(end);
+                Some(if is_moved { within(range, random) } else { end })
+            });
+            self.plans[name].off_plan += usize::from(is_moved);
+            return number;
+        }
         if let Some(first) = self.plans[name].follows {
             return self.of_graph(cursor, name, first).inspect(|&value| self.swarm.first_attempt = value);
         }
@@ -158,9 +217,22 @@ fn weight_after(parsed: &InputSpec, ends: &[NameId]) -> Option<NameId> {
     (is_beside && is_number && parsed.analysis.facts[weight].role == Role::Value).then_some(weight)
 }
 
+impl Query {
+    fn new(parsed: &InputSpec, start: NameId, pairs: Pairs) -> Option<Self> {
+        let InputSpec { spec, bounds, analysis, .. } = parsed;
+        let range = spec.vertex_range(spec.blocks[spec.loops_around(start).next()?].loc.block, start, start + 1)?;
+        Some(Self { pairs, range, is_ordered: ParameterFinder { spec, bounds, analysis }.is_ordered(start, start + 1) })
+    }
+}
+
 impl NamePlan {
     fn is_open(&self) -> bool {
-        self.values == Values::Random && self.follows.is_none()
+        self.values == Values::Random && self.follows.is_none() && self.query.is_none() && self.other_end.is_none()
+    }
+
+    /// Whether the rules let most of the name's values be as the design asked.
+    pub fn is_followed(&self) -> bool {
+        2 * self.off_plan <= self.as_planned
     }
 }
 
@@ -170,6 +242,9 @@ impl Choices for DesignChooser<'_> {
     fn begin_repetition(&mut self, state: &State<'_>, block: BlockId, retry: usize) {
         self.runs[block] = (state.runs[block].index, state.runs[block].count);
         self.swarm.begin_repetition(state, block, retry);
+        if self.parsed.analysis.is_test[block] {
+            self.apply_styles();
+        }
     }
 
     /// An `until` block of tests gets one large test, because the spec does not say how many are allowed.

@@ -76,7 +76,10 @@ impl DesignChooser<'_> {
             Some(_) => return None,
             None if *topology != Topology::Random => format!("{text} the parents in {}", topology.describe(true)),
             None if *string_shape != StringShape::Random => format!("{text} {}", string_shape.describe()),
-            None if *values == Values::Random => return None,
+            None if plan.query.is_some() => {
+                format!("{text}–{} {}", self.parsed.spec.names[name + 1].text, plan.query.as_ref()?.pairs.describe())
+            }
+            None if *values == Values::Random => format!("{text} {}", plan.style?.describe()),
             None if is_level && *off_plan == 0 && extent[name] == latest.abs() => {
                 format!("every {text} = {}", self.parsed.spec.names[name].readable(*latest))
             }

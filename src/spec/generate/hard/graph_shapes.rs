@@ -34,6 +34,10 @@ pub enum Order {
     FromLastVertex,
     Shuffled,
     Relabelled,
+    /// As `Relabelled`, and each edge points either way where the rules allow.
+    Rooted,
+    /// As `Rooted`, and the first and the last vertex are relabelled too.
+    Scrambled,
 }
 
 pub const PATH: Topology = Topology::Grown(Tree::Path, ExtraEdges::Near);
@@ -78,8 +82,9 @@ pub struct GraphDesign {
 }
 
 impl GraphDesign {
-    /// Builds `count` edges. Returns `None` if the rules of the graph do not allow that many.
-    pub fn edges(&self, count: usize, random: &mut Random) -> Option<Vec<Edge>> {
+    /// Builds `count` edges, and also gives the vertices in the order in which they were added. Returns `None` if the
+    /// rules of the graph do not allow that many.
+    pub fn edges(&self, count: usize, random: &mut Random) -> Option<(Vec<Edge>, Vec<Int>)> {
         let all = (self.vertices.width() + 1).min(count as Int + 1) as usize;
         // The weighted topologies need two edges for each vertex, so they use fewer vertices if the graph may be
         // disconnected.
@@ -98,23 +103,26 @@ impl GraphDesign {
         }
         match self.order {
             Order::FromLastVertex => labels.reverse(),
-            Order::Relabelled if used > 2 => random.shuffle(&mut labels[1..used - 1]),
+            Order::Relabelled | Order::Rooted if used > 2 => random.shuffle(&mut labels[1..used - 1]),
+            Order::Scrambled => random.shuffle(&mut labels),
             _ => {}
         }
         let spare = self.topology.is_weighted().then_some(self.weights.high);
         let weights = skeleton.iter().map(|(_, weight)| *weight).chain(std::iter::repeat(spare));
-        let is_turned = matches!(self.order, Order::Turned | Order::BackwardTurned);
+        let GraphRules { is_acyclic, is_simple, is_distinct, .. } = self.required;
+        let may_turn = matches!(self.order, Order::Rooted | Order::Scrambled) && !is_acyclic && (is_simple || !is_distinct);
         let labelled = |(ends, weight): IndexedEdge| {
+            let is_turned = matches!(self.order, Order::Turned | Order::BackwardTurned) || may_turn && random.percent(50);
             let [a, b] = ends.map(|end| labels[end as usize]);
             (if self.required.rises.map_or(is_turned, |rises| rises == (a > b)) { [b, a] } else { [a, b] }, weight)
         };
         let mut edges = Vec::from_iter(builder.edges.into_iter().zip(weights).map(labelled));
         match self.order {
             Order::Backward | Order::BackwardTurned => edges.reverse(),
-            Order::Shuffled | Order::Relabelled => random.shuffle(&mut edges),
+            Order::Shuffled | Order::Relabelled | Order::Rooted | Order::Scrambled => random.shuffle(&mut edges),
             _ => {}
         }
-        Some(edges)
+        Some((edges, labels))
     }
 
     /// Builds the edges that define the topology, and says how to draw the rest. They span the vertices, lead from
@@ -206,7 +214,7 @@ impl Order {
             Self::BackwardTurned => ", listed backward with the ends swapped",
             Self::FromLastVertex => ", from the last vertex",
             Self::Shuffled => ", listed at random",
-            Self::Relabelled => ", numbered and listed at random",
+            Self::Relabelled | Self::Rooted | Self::Scrambled => ", numbered and listed at random",
         }
     }
 }

@@ -3,13 +3,15 @@
 //!
 //! A case id stores a design as indices, so the order of the parameters and of their options must never change.
 
+mod breadth;
 mod chooser;
 mod collisions;
+mod covering;
 mod describe;
-mod parameters;
-
 mod graph_shapes;
+pub mod parameters;
 mod pivots;
+mod refinements;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -24,18 +26,24 @@ use crate::model::{CaseSummary, Design};
 use crate::spec::expr::{Int, MAX_VALUE};
 use crate::spec::input_spec::InputSpec;
 use crate::support::random::Random;
-use chooser::DesignChooser;
-
+pub use breadth::Breadth;
+use chooser::{DesignChooser, NamePlan};
+use parameters::{Parameter, ParameterFinder};
 use worst_cases::DesignSpace;
 
 impl InputSpec {
     fn design_space(&self) -> &DesignSpace {
         self.design_space.get_or_init(|| {
-            let parameters = parameters::all(&self.spec, &self.bounds, &self.analysis);
+            let finder = ParameterFinder { spec: &self.spec, bounds: &self.bounds, analysis: &self.analysis };
+            let (parameters, refinements) = finder.all();
             let counts = self.analysis.facts.iter().zip(&self.bounds.ranges).filter(|(own, _)| own.role.is_count());
             let largest_size = counts.map(|(_, range)| range.high).fold(1, Int::max).min(MAX_SIZE) as usize;
-            DesignSpace { worst_cases: worst_cases::worst_cases(&self.spec, &parameters), parameters, largest_size }
+            DesignSpace { worst_cases: worst_cases::worst_cases(&self.spec, &parameters), parameters, refinements, largest_size }
         })
+    }
+
+    fn all_parameters(&self) -> impl Iterator<Item = &Parameter> {
+        self.design_space().parameters.iter().chain(&self.design_space().refinements)
     }
 
     /// Returns the greatest upper bound of any count.
@@ -62,8 +70,13 @@ impl InputSpec {
     /// Builds the input of a design, with no count above `size` unless its lower bound is. Returns `None` if the rules
     /// allow no such input.
     pub fn designed(&self, design: &Design, size: usize, random: &mut Random) -> Option<(Drawn, CaseSummary)> {
+        self.build(design, size, random).map(|(drawn, summary, _)| (drawn, summary))
+    }
+
+    /// Also gives the record of how far each name followed the design.
+    fn build(&self, design: &Design, size: usize, random: &mut Random) -> Option<(Drawn, CaseSummary, Vec<NamePlan>)> {
         let size = (size < self.largest_size()).then_some(size as Int);
-        let parameters = self.design_space().parameters.iter().enumerate();
+        let parameters = self.all_parameters().enumerate();
         let choices =
             parameters.filter_map(|(index, param)| Some((param.subject, *param.options.get(design.choice(index))?)));
         let mut swarm = SwarmChooser::new(&self.spec, &self.analysis, Family::Uniform, MAX_VALUE, random);
@@ -73,6 +86,6 @@ impl InputSpec {
         let mut writer = Writer::new(&self.spec, &self.bounds, &mut chooser);
         let drawn = Drawn { text: writer.write().ok()?, extent: writer.extent };
         let summary = CaseSummary { line: chooser.line(&drawn.extent), scale: chooser.scale(&drawn.extent) };
-        Some((drawn, summary))
+        Some((drawn, summary, chooser.plans))
     }
 }

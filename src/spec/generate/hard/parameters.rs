@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::graph_shapes::{ORDERS, Order, PATH, STAR, TOPOLOGIES, Topology};
+use super::refinements::{Pairs, Style};
 use super::values::{LISTED, SINGLE, Values};
 use crate::spec::bounds::Bounds;
 use crate::spec::expr::{Expr, Op};
@@ -28,12 +29,16 @@ pub enum Mix {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Choice {
+    /// The first option of a refinement, which changes nothing.
+    Plain,
     Size(Size),
     Values(Values),
     StringShape(StringShape),
     Topology(Topology),
     Order(Order),
     Mix(Mix),
+    Style(Style),
+    Pairs(Pairs),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,33 +71,34 @@ impl Parameter {
     }
 }
 
-pub fn all(spec: &Spec, bounds: &Bounds, analysis: &Analysis) -> Vec<Parameter> {
-    let finder = ParameterFinder { spec, bounds, analysis };
-    let of_names = (0..spec.names.len()).filter(|&name| !spec.names[name].is_hidden()).flat_map(|name| {
-        let own = [finder.size(name), finder.string_shape(name), finder.values(name)];
-        own.into_iter().flatten().chain(finder.graph(name))
-    });
-    let of_alternatives = spec.blocks.iter().flat_map(|block| &block.steps).filter_map(|step| match &step.node {
-        Node::Either(alternatives) => Some(mix(alternatives)),
-        _ => None,
-    });
-    of_names.chain(of_alternatives).collect()
-}
-
 fn mix(alternatives: &[BlockId]) -> Parameter {
     let usual = [Mix::Random, Mix::InPhases, Mix::InPhasesBackward, Mix::InTurn];
     let options = usual.into_iter().chain((0..alternatives.len().min(MAX_ALTERNATIVES)).map(Mix::Only));
     Parameter::new(alternatives[0], Effect::Structure, Choice::Mix, &options.collect_vec(), &usual)
 }
 
-struct ParameterFinder<'a> {
-    spec: &'a Spec,
-    bounds: &'a Bounds,
-    analysis: &'a Analysis,
+pub struct ParameterFinder<'a> {
+    pub spec: &'a Spec,
+    pub bounds: &'a Bounds,
+    pub analysis: &'a Analysis,
 }
 
 impl ParameterFinder<'_> {
-    fn size(&self, name: NameId) -> Option<Parameter> {
+    /// Gives the parameters that a search varies, and the refinements.
+    pub(super) fn all(&self) -> (Vec<Parameter>, Vec<Parameter>) {
+        let names = (0..self.spec.names.len()).filter(|&name| !self.spec.names[name].is_hidden());
+        let of_names = names.clone().flat_map(|name| {
+            let own = [self.size(name), self.string_shape(name), self.values(name)];
+            own.into_iter().flatten().chain(self.graph(name))
+        });
+        let of_alternatives = self.spec.blocks.iter().flat_map(|block| &block.steps).filter_map(|step| match &step.node {
+            Node::Either(alternatives) => Some(mix(alternatives)),
+            _ => None,
+        });
+        (of_names.chain(of_alternatives).collect(), names.flat_map(|name| self.refinements(name)).collect())
+    }
+
+    pub(super) fn size(&self, name: NameId) -> Option<Parameter> {
         use Size::*;
         let is_word = self.spec.names[name].is_word();
         // A later string is often a pattern to find in an earlier one, and half the length gives it the most work.
@@ -107,7 +113,7 @@ impl ParameterFinder<'_> {
         Some(Parameter::new(name, Effect::Structure, Choice::Size, options, defaults))
     }
 
-    fn string_shape(&self, name: NameId) -> Option<Parameter> {
+    pub(super) fn string_shape(&self, name: NameId) -> Option<Parameter> {
         let Kind::Word(alternatives) = &self.spec.names[name].kind else { return None };
         let is_cells = matches!(&alternatives[0][..], [only] if only.letters.len() <= MAX_KINDS_OF_CELL);
         let grids = if is_cells && self.is_list(name) { &OF_GRIDS[..] } else { &[] };
@@ -117,7 +123,7 @@ impl ParameterFinder<'_> {
         Some(Parameter::new(name, Effect::Data, Choice::StringShape, &options, defaults))
     }
 
-    fn values(&self, name: NameId) -> Option<Parameter> {
+    pub(super) fn values(&self, name: NameId) -> Option<Parameter> {
         use Values::*;
         let is_bound = self.has_rule(name, |property| matches!(property, Property::Graph(..)))
             || self.analysis.facts[name].batched.is_some_and(|(id, _)| self.analysis.batches[id].is_beyond_designs())
@@ -151,7 +157,7 @@ impl ParameterFinder<'_> {
         Some(Parameter::new(name, effect, Choice::Values, &LISTED.into_iter().filter(fits).collect_vec(), defaults))
     }
 
-    fn graph(&self, name: NameId) -> Vec<Parameter> {
+    pub(super) fn graph(&self, name: NameId) -> Vec<Parameter> {
         if self.analysis.batches.iter().any(|batch| batch.is_parent_array() && batch.names[0] == name) {
             let trees = [0, 1, 2, 6, 7, 8].map(|index| TOPOLOGIES[index]);
             return vec![Parameter::new(name, Effect::Structure, Choice::Topology, &trees, &[PATH, PATH, STAR])];
@@ -168,7 +174,7 @@ impl ParameterFinder<'_> {
         ]
     }
 
-    fn is_list(&self, name: NameId) -> bool {
+    pub(super) fn is_list(&self, name: NameId) -> bool {
         self.spec.loops_around(name).any(|block| !self.analysis.repeats_tests(self.spec, block))
     }
 
@@ -180,16 +186,26 @@ impl ParameterFinder<'_> {
             && graphs.any(|graph| range(graph.names[0]).hull(range(graph.names[1])).high == range(name).high)
     }
 
-    fn has_rule(&self, name: NameId, is_meant: impl Fn(&Property) -> bool) -> bool {
+    pub(super) fn has_rule(&self, name: NameId, is_meant: impl Fn(&Property) -> bool) -> bool {
         self.spec.lists().any(|(property, names, _)| names.contains(&name) && is_meant(property))
     }
 
     /// Returns whether two names in the same block look like the ends of a range or like two vertices.
-    fn is_pair(&self, first: NameId, second: NameId) -> bool {
-        let is_ordered = |test: &Expr| matches!(test, Expr::Binary(Op::Less | Op::AtMost, a, b) if **a == Expr::Value(first) && **b == Expr::Value(second));
+    pub(super) fn is_pair(&self, first: NameId, second: NameId) -> bool {
         let is_beside = self.spec.names.get(second).is_some_and(|own| own.loc.block == self.spec.block_of(first));
         is_beside
-            && (self.spec.conditions().any(|(test, _)| is_ordered(test))
+            && (self.is_ordered(first, second)
                 || !self.spec.bounding(first).is_empty() && self.spec.bounding(first) == self.spec.bounding(second))
+    }
+
+    pub fn is_ordered(&self, first: NameId, second: NameId) -> bool {
+        let is_order = |test: &Expr| matches!(test, Expr::Binary(Op::Less | Op::AtMost, a, b) if **a == Expr::Value(first) && **b == Expr::Value(second));
+        self.spec.conditions().any(|(test, _)| is_order(test))
+    }
+
+    pub(super) fn is_below_its_index(&self, name: NameId) -> bool {
+        let has_index = |end: &Expr| end.leaves().iter().any(|leaf| matches!(leaf, Expr::Index(_)));
+        let is_bound = |test: &Expr| matches!(test, Expr::Binary(Op::Less | Op::AtMost, a, b) if **a == Expr::Value(name) && has_index(b));
+        self.spec.conditions().any(|(test, _)| is_bound(test))
     }
 }

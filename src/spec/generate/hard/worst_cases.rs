@@ -20,6 +20,8 @@ pub type WorstCase = Vec<(usize, Choice)>;
 
 pub struct DesignSpace {
     pub parameters: Vec<Parameter>,
+    /// The parameters that only judge data sets. A search leaves them plain.
+    pub refinements: Vec<Parameter>,
     pub worst_cases: Vec<WorstCase>,
     pub largest_size: usize,
 }

@@ -1,204 +1,305 @@
-//! Chooses tests for a problem that consists of programs, by running its known wrong solutions and mutants of its
-//! reference on a pool of cases.
+//! Chooses tests for a problem that consists of programs. Breadth comes first: each subtask gets large tests by design,
+//! and varied small ones. Then come the tests that mutants of the reference and known wrong solutions call for.
 
 mod goals;
+mod mutants;
+mod names;
+mod packs;
+mod room;
 mod wrong;
 
-use std::collections::{BTreeSet, HashSet};
-use std::sync::Once;
+use std::collections::HashSet;
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::Chosen;
 use super::cover::{self, Capacity};
-use crate::model::{Dispute, MutantRecord, Provenance, Result, Strength};
-use crate::mutants::{MutantOutcome, MutantRunner, MutantSet};
-use crate::problem::Problem;
+use crate::budgets::{Clock, LARGE_SHARE, LAST_MUTANT_SHARE, MUTANT_SHARE, POOL_SHARE, SURVIVOR_SHARE};
+use crate::model::{Dispute, Provenance, Result, Role, Strength};
+use crate::support::files::hex;
 use crate::support::text::counted;
+use crate::testset::large::LargeRequest;
+use crate::testset::plan::Kind;
 use crate::testset::pool::{Candidate, PoolRequest};
-use crate::testset::{SelectionOptions, Set};
-use wrong::Rejections;
+use crate::testset::set::{Item, Member};
+use crate::testset::{Purpose, SelectionOptions, Set};
+use mutants::{Kills, Mutants};
+use room::Room;
 
+/// The percentage of a subtask's tests that are designed: if the spec has counts, and if not.
+const DESIGNED_PERCENT: [usize; 2] = [45, 25];
+/// The percentage of its bytes that they may take: if the spec is the only source, and if there are generators too.
+const DESIGNED_BYTES_PERCENT: [u64; 2] = [95, 55];
+/// Even a full set gets up to this many small tests for new mutants and bounds, in place of spare ones.
+const MAX_NEEDED: usize = 12;
+/// Where packs hold the whole pool, only this many small tests stand alone.
+const SINGLES_BESIDE_PACKS: usize = 12;
 /// The most times that tests are picked. Each new round leaves out the cases that turned out to be disputed.
 const MAX_PICKS: usize = 3;
 const MAX_BOUNDS_NAMED: usize = 4;
 
-pub struct Chooser<'a> {
-    problem: &'a Problem,
-    options: &'a SelectionOptions,
-
-    first_dispute: Once,
-    mutant_set: Option<MutantSet>,
-    /// These three sets hold mutant numbers: those that were run, those that some candidate rejects, and those that a
-    /// chosen test rejects.
-    tried: BTreeSet<usize>,
-    killable: BTreeSet<usize>,
-    killed: BTreeSet<usize>,
-    /// The names of the known wrong solutions that a chosen test rejects.
-    rejected: HashSet<String>,
+/// What was learned in choosing a set. A later command that starts from the same set need not learn it again.
+#[derive(Default, Serialize, Deserialize)]
+struct Findings {
     strength: Strength,
+    notes: Vec<String>,
+    /// The wrong solutions for which a search found nothing, each with the subtask.
+    searched: Vec<(String, Option<String>)>,
 }
 
-/// The candidates of one subtask, with the wrong solutions and mutants that they reject.
-struct PoolResults<'a> {
-    pool: Vec<Candidate>,
-    wrong: Vec<Rejections<'a>>,
-    /// Each mutant's number, with its outcome on the pool.
-    outcomes: Vec<(usize, MutantOutcome)>,
+struct Chooser<'a, 'b> {
+    set: &'b mut Set<'a>,
+    options: &'b SelectionOptions,
+    clock: &'b Clock,
+    room: Room,
+    gaps: Vec<String>,
 }
 
-impl<'a> Chooser<'a> {
-    pub fn new(problem: &'a Problem, options: &'a SelectionOptions) -> Result<Self> {
-        let (mut mutant_set, first_dispute) = (None, Once::new());
-        if problem.makes_cases() && !options.budget.is_minimal() {
-            let prepare = || problem.known_wrong().par_bridge().for_each(|one| one.solver.prepare());
-            mutant_set = rayon::join(|| MutantSet::new(problem, options.budget.mutants), prepare).0?;
+/// Adds to the set what it lacks.
+pub fn by_programs(set: &mut Set<'_>, options: &SelectionOptions, clock: &Clock, notes: &mut Vec<String>) -> Result<Strength> {
+    let (problem, room) = (set.problem, Room::new(options.limits(set.problem)));
+    set.measure_inputs()?;
+    let mut chooser = Chooser { set, options, clock, room, gaps: Vec::new() };
+    if chooser.room.is_taken_by_fixed_tests(chooser.set) {
+        notes.push("the fixed tests leave no room for others; see --max-tests and --max-bytes".to_owned());
+        return Ok(Strength::default());
+    }
+    let mut findings: Findings = match chooser.key().and_then(|key| problem.cache.get(&key)) {
+        Some(findings) => {
+            clock.take(POOL_SHARE + LARGE_SHARE + MUTANT_SHARE + LAST_MUTANT_SHARE);
+            findings
         }
-        let (tried, killable, killed, rejected, strength) = Default::default();
-        Ok(Self { problem, options, first_dispute, mutant_set, tried, killable, killed, rejected, strength })
+        None => {
+            let known = problem.notes.all().len();
+            let strength = chooser.broaden()?;
+            Findings { strength, notes: problem.notes.all().split_off(known), searched: Vec::new() }
+        }
+    };
+    problem.notes.extend(findings.notes.clone());
+    chooser.sort();
+    if !options.budget.is_minimal() {
+        chooser.reject_wrong_solutions(clock.take(SURVIVOR_SHARE), &mut findings.searched)?;
+        chooser.sort();
+    }
+    clock.take(0.0);
+    chooser.key().iter().for_each(|key| problem.cache.put(key, &findings));
+    if chooser.room.evicted > 0 {
+        let tests = counted(chooser.room.evicted as u64, "spare test");
+        notes.push(format!("{tests} made room for more useful ones; see --max-tests and --max-bytes"));
+    }
+    names::give_true_names(chooser.set);
+    chooser.set.measure_inputs()?;
+    Ok(findings.strength)
+}
+
+impl<'a> Chooser<'a, '_> {
+    fn key(&self) -> Option<impl Serialize + use<>> {
+        let inputs = self.set.members().iter().map(|member| hex(&member.test.input.hash)).sorted().collect_vec();
+        let SelectionOptions { max_tests, max_bytes, budget, .. } = self.options;
+        Some((self.set.kept.fingerprints.clone()?, format!("{max_tests:?} {max_bytes:?} {budget:?}"), inputs))
     }
 
-    /// Chooses the tests of one subtask. Small cases come first, so that a judge shows a small failure if it can.
-    pub fn choose(&mut self, set: &Set<'_>, subtask: Option<&str>, capacity: Capacity) -> Result<Vec<Chosen>> {
-        let SelectionOptions { seed, budget, .. } = *self.options;
-        let request = PoolRequest { problem: self.problem, seed, subtask, budget };
-        let mut pool = request.gather()?;
-        if pool.is_empty() {
+    fn request(&self, subtask: Option<&'a str>) -> PoolRequest<'a> {
+        PoolRequest { problem: self.set.problem, seed: self.options.seed, subtask, budget: self.options.budget }
+    }
+
+    /// New tests follow the others, the smaller ones first, so that a judge shows a small failure if it can.
+    fn sort(&mut self) {
+        let is_new = |member: &Member| member.kind.is_some() && member.place.is_none();
+        self.set.edit(|members| members.sort_by_key(|member| is_new(member).then_some(member.test.input.length)));
+    }
+
+    fn broaden(&mut self) -> Result<Strength> {
+        let problem = self.set.problem;
+        let is_run = |entry: &&crate::model::SolverEntry| entry.role != Role::Reference && self.set.purpose == Purpose::Export;
+        let prepare = || problem.solvers.iter().filter(is_run).par_bridge().for_each(|entry| entry.solver.prepare());
+        let mut mutants = rayon::join(|| Mutants::new(problem, self.options.budget.mutants), prepare).0?;
+        let subtasks = problem.subtasks.iter().map(|subtask| Some(&*subtask.name)).pad_using(1, |_| None).collect_vec();
+        for (done, &subtask) in subtasks.iter().enumerate() {
+            let (share, known) = (room::share_of(done, subtasks.len()), self.gaps.len());
+            let capacity = self.room.for_subtask(self.set, done, &subtasks);
+            self.broaden_subtask(self.request(subtask), share, capacity, &mut mutants)?;
+            self.gaps[known..].iter_mut().zip(std::iter::repeat(subtask).flatten()).for_each(|(gap, name)| {
+                *gap = format!("in {name}, {gap}");
+            });
+        }
+        self.gaps.extend(problem.inputs.refusals()?);
+        let strength = mutants.finish(self.set, self.clock.take(LAST_MUTANT_SHARE))?;
+        Ok(Strength { gaps: std::mem::take(&mut self.gaps), ..strength })
+    }
+
+    /// `share` is the subtask's part of each stage's time, and `capacity` is all that its chosen tests may take.
+    fn broaden_subtask(&mut self, request: PoolRequest<'a>, share: f64, capacity: Capacity, mutants: &mut Mutants<'_>) -> Result<()> {
+        let (problem, subtask) = (request.problem, request.subtask);
+        let has_generators = problem.families().iter().any(|family| !family.is_fixed && !family.is_sized);
+        let printing_share = if request.spec().is_none() { 0.5 } else { 0.25 * f64::from(has_generators) };
+        let time = self.clock.take(share * (POOL_SHARE + printing_share * LARGE_SHARE));
+        let pool_time = time.mul_f64(POOL_SHARE / (POOL_SHARE + printing_share * LARGE_SHARE));
+        let mut pool = request.gather(pool_time, time.saturating_sub(pool_time))?;
+        let time = self.clock.take(share * (1.0 - printing_share) * LARGE_SHARE);
+        self.add_large_tests(request, capacity, has_generators, &pool, time)?;
+        if pool.is_empty() && self.set.members_in(subtask).all(|member| member.kind.is_none()) {
             let scope = subtask.map(|name| format!(" for subtask `{name}`")).unwrap_or_default();
             let lack = format!("no generated input{scope} is both valid and answered");
-            if set.tests_in(subtask).all(|test| test.is_sample) {
+            if self.set.members_in(subtask).all(|member| member.test.is_sample) {
                 bail!("{lack}, so there would be no test but the samples; check the validator and the reference");
             }
-            self.problem.notes.add(format!("warning: {lack}"));
+            problem.notes.add(format!("warning: {lack}"));
         }
-        let held = set.tests_in(subtask).collect_vec();
-        let mut reached: HashSet<String> = HashSet::new();
-        for test in held.iter().filter(|_| !pool.is_empty()) {
-            reached.extend(self.problem.inputs.bounds_reached(subtask, &self.problem.inputs.restore(test)?));
-        }
-        pool.retain(|candidate| set.index_of(candidate.test.input.hash, subtask).is_none());
-        let results = self.examine(&request, pool, capacity)?;
-        let mut picked = self.pick(&results, &reached, capacity)?;
-        picked.sort_by_key(|&index| results.pool[index].test.input.length);
-        let is_met = |indices: &[usize]| indices.iter().any(|index| picked.contains(index));
-        let killed = results.outcomes.iter().filter(|(_, outcome)| is_met(&outcome.rejected_by));
-        self.killed.extend(killed.map(|&(number, _)| number));
-        self.rejected.extend(results.wrong.iter().filter(|one| is_met(&one.indices)).map(|one| one.name.to_owned()));
-        let chosen = picked.iter().map(|&index| self.chosen(&results, index, &mut reached)).try_collect()?;
-        let bounds = if results.pool.is_empty() { Vec::new() } else { self.problem.inputs.bounds(subtask) };
-        self.strength.bounds += bounds.len();
-        let suffix = subtask.map(|name| format!(" in {name}")).unwrap_or_default();
-        let missed = bounds.into_iter().filter(|bound| !reached.contains(bound));
-        self.strength.missed_bounds.extend(missed.map(|bound| bound + &suffix));
-        Ok(chosen)
+        pool.retain(|candidate| self.set.index_of(candidate.test.input.hash, subtask).is_none());
+        request.random("the order of the pool").shuffle(&mut pool);
+        let kills = mutants.run(self.set, subtask, &pool, self.clock.take(share * MUTANT_SHARE))?;
+        let own = self.set.members().iter().filter(|one| one.kind.is_some() && one.test.subtask.as_deref() == subtask);
+        let left = capacity.without(own.clone().count(), own.map(Member::bytes).sum());
+        self.add_small_tests(request, left, &pool, kills, mutants)
     }
 
-    fn examine(
+    fn add_large_tests(
         &mut self,
-        request: &PoolRequest<'_>,
-        mut pool: Vec<Candidate>,
+        request: PoolRequest<'a>,
         capacity: Capacity,
-    ) -> Result<PoolResults<'a>> {
-        if self.options.budget.is_minimal() || pool.is_empty() || capacity.tests == 0 {
-            return Ok(PoolResults { pool, wrong: Vec::new(), outcomes: Vec::new() });
+        has_generators: bool,
+        pool: &[Candidate],
+        time: std::time::Duration,
+    ) -> Result<()> {
+        let Some(spec) = request.spec() else { return Ok(()) };
+        let is_own = |member: &Member| member.kind == Some(Kind::Breadth) && member.test.subtask.as_deref() == request.subtask;
+        let tests = (capacity.tests * DESIGNED_PERCENT[usize::from(spec.largest_size() <= 1)]).div_ceil(100);
+        let mut capacity = Capacity { tests, bytes: capacity.bytes / 100 * DESIGNED_BYTES_PERCENT[usize::from(has_generators)] };
+        let is_current = |member: &&Member| !matches!(&member.item, Item::Id(id) if id.version != spec.version);
+        let (current, older): (Vec<&Member>, Vec<&Member>) = self.set.members().iter().filter(|one| is_own(one)).partition(is_current);
+        let reached: HashSet<&String> = current.iter().chain(&older).flat_map(|one| &one.profile).flat_map(|one| &one.bounds).collect();
+        // Tests from before a bound was widened stay, but half as many again are made for the new bounds.
+        let is_outdated = !older.is_empty() && spec.extreme_bound_labels().any(|bound| !reached.contains(bound));
+        let counted = if is_outdated { current } else { [current, older].concat() };
+        if is_outdated {
+            capacity = Capacity { tests: capacity.tests.div_ceil(2), bytes: capacity.bytes / 2 };
         }
-        let wrong = wrong::rejections(self.problem, request, &mut pool, &self.rejected)?;
-        let mut outcomes = Vec::new();
-        if let Some(mutant_set) = self.mutant_set.as_ref()
-            && let Some(runner) =
-                MutantRunner::new(self.problem, mutant_set, pool.iter().map(|one| &one.test).collect())?
-        {
-            let time = self.options.budget.mutant_time / self.problem.subtasks.len().max(1) as u32;
-            let all = runner.run(&mutant_set.list.iter().collect_vec(), time)?;
-            let numbered = mutant_set.list.iter().map(|mutant| mutant.number).zip(all);
-            outcomes.extend(numbered.filter(|(_, outcome)| !outcome.is_unviable && runner.is_sound()));
+        capacity = capacity.without(counted.len(), counted.iter().map(|member| member.bytes()).sum());
+        if counted.iter().any(|member| member.bytes() > capacity.bytes) {
+            return Ok(());
         }
-        self.tried.extend(outcomes.iter().map(|&(number, _)| number));
-        self.killable.extend(outcomes.iter().filter(|(_, outcome)| !outcome.survives()).map(|&(number, _)| number));
-        Ok(PoolResults { pool, wrong, outcomes })
+        let design = |member: &&Member| if let Item::Id(id) = &member.item { Some(id.design.clone()) } else { None };
+        let known = counted.iter().filter_map(design).collect();
+        let solutions = if self.set.purpose == Purpose::Export { self.set.problem.solvers.len() - 1 } else { 0 };
+        let made = LargeRequest { request, capacity, time, solutions, pool, known }.make()?;
+        self.gaps.extend(made.gaps);
+        if made.has_unanswered && let Ok(reference) = request.problem.solver("reference") {
+            request.problem.notes.add(format!(
+                "warning: the reference {} is too slow for some inputs, or fails on them, so the tests leave those out",
+                reference.description
+            ));
+        }
+        let agreed: Vec<bool> = made.tests.par_iter().with_max_len(1).map(|one| self.is_agreed(one)).collect::<Result<_>>()?;
+        for (candidate, _) in made.tests.into_iter().zip(agreed).filter(|(_, is_agreed)| *is_agreed) {
+            self.add(candidate, request.subtask, Kind::Breadth)?;
+        }
+        Ok(())
     }
 
-    fn pick(&self, results: &PoolResults<'_>, reached: &HashSet<String>, capacity: Capacity) -> Result<Vec<usize>> {
-        let (goals, tests) = (goals::of(results, reached), || results.pool.iter().map(|candidate| &candidate.test));
-        let answers = tests().map(|test| test.answer.hash).collect_vec();
-        let mut bytes = tests().map(|test| test.input.length + test.answer.length).collect_vec();
-        let mut agreed: HashSet<usize> = HashSet::new();
-        let mut picked = Vec::new();
+    fn add_small_tests(
+        &mut self,
+        request: PoolRequest<'a>,
+        mut left: Capacity,
+        pool: &[Candidate],
+        mut kills: Vec<Kills>,
+        mutants: &mut Mutants<'_>,
+    ) -> Result<()> {
+        let subtask = request.subtask;
+        let picked = |kills: &[Kills], set: &Set<'_>, capacity: Capacity, bytes: &[u64]| {
+            let goals = goals::of(request.problem, pool, kills, &reached_bounds(set, subtask))?;
+            let answers = pool.iter().map(|candidate| candidate.test.answer.hash).collect_vec();
+            Ok::<_, crate::model::Error>(cover::pick(&goals, &answers, bytes, capacity))
+        };
+        let mut bytes = pool.iter().map(|one| one.test.input.length + one.test.answer.length).collect_vec();
+        let first = || picked(&kills, self.set, Capacity { tests: 60, bytes: u64::MAX }, &bytes);
+        let packs = packs::make(&request, pool, first, left.tests * 2 / 3)?;
+        let mut packed: HashSet<usize> = HashSet::new();
+        for (mut pack, parts) in packs {
+            pack.test.purpose += &names::effects(kills.iter().filter(|one| one.is_hard_and_by(&parts)).count(), &[]);
+            if self.is_agreed(&pack)? && self.add(pack.clone(), subtask, Kind::Evidence)? {
+                left = left.without(1, pack.test.input.length + pack.test.answer.length);
+                packed.extend(parts);
+            }
+        }
+        // Whether a pack rejects the mutants that its parts do is seen when they run on the finished set.
+        kills.retain(|one| !one.by.iter().any(|index| packed.contains(index)));
+        if 10 * packed.len() > 8 * pool.len() {
+            left.tests = left.tests.min(SINGLES_BESIDE_PACKS);
+        }
+        let capacity = Capacity { tests: left.tests.max(MAX_NEEDED), bytes: left.bytes.max(1 << 20) };
+        let (mut agreed, mut indices): (HashSet<usize>, Vec<usize>) = Default::default();
         for _ in 0..MAX_PICKS {
-            picked = cover::pick(&goals, &answers, &bytes, capacity);
-            let fresh = picked.iter().copied().filter(|index| !agreed.contains(index)).collect_vec();
-            let verdicts: Vec<bool> =
-                fresh.par_iter().map(|&index| self.is_agreed(&results.pool[index])).collect::<Result<_>>()?;
+            indices = picked(&kills, self.set, capacity, &bytes)?;
+            let fresh = indices.iter().copied().filter(|index| !agreed.contains(index)).collect_vec();
+            let verdicts: Vec<bool> = fresh.par_iter().map(|&index| self.is_agreed(&pool[index])).collect::<Result<_>>()?;
             for (index, is_agreed) in fresh.into_iter().zip(verdicts) {
                 if is_agreed { _ = agreed.insert(index) } else { bytes[index] = u64::MAX }
             }
-            if picked.extract_if(.., |index| !agreed.contains(index)).count() == 0 {
+            if indices.extract_if(.., |index| !agreed.contains(index)).count() == 0 {
                 break;
             }
         }
-        Ok(picked)
+        let (mut reached, mut killed) = (reached_bounds(self.set, subtask), HashSet::new());
+        let described = |index: usize| {
+            let (mut candidate, own) = (pool[index].clone(), || kills.iter().filter(move |one| one.by.contains(&index)));
+            let bounds = candidate.profile.bounds.iter().filter(|&bound| reached.insert(bound.clone())).cloned().collect_vec();
+            let is_needed = own().filter(|one| killed.insert(one.mutant)).count() > 0 || !bounds.is_empty();
+            let hard = own().filter(|one| one.is_hard_and_by(&[index])).count();
+            candidate.test.purpose = names::origin(&candidate) + &names::effects(hard, &bounds[..bounds.len().min(MAX_BOUNDS_NAMED)]);
+            (if is_needed { Kind::Evidence } else { Kind::Variety }, index, candidate)
+        };
+        for (kind, index, candidate) in indices.into_iter().map(described).sorted_by_key(|&(kind, ..)| kind == Kind::Variety) {
+            let (hash, size) = (candidate.test.input.hash, bytes[index]);
+            if (kind == Kind::Evidence || left.tests > 0 && size <= left.bytes) && self.add(candidate, subtask, kind)? {
+                left = left.without(1, size);
+                kills.iter().filter(|one| one.by.contains(&index)).for_each(|one| mutants.note_killer(one.mutant, hash));
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a candidate to the set if there is room for it, or if room can be made.
+    fn add(&mut self, candidate: Candidate, subtask: Option<&str>, kind: Kind) -> Result<bool> {
+        let Candidate { id, mut test, profile, .. } = candidate;
+        let bytes = test.input.length + test.answer.length;
+        if self.set.index_of(test.input.hash, subtask).is_some() || !self.room.make(self.set, bytes, kind) {
+            return Ok(false);
+        }
+        let (item, is_export) = (id.map_or(Item::Text, Item::Id), self.set.purpose == Purpose::Export);
+        test.subtask = subtask.map(str::to_owned);
+        let mut member = Member { test, given_name: None, item, kind: Some(kind), place: None, profile: Some(profile), needs_agreement: is_export };
+        if is_export {
+            member.test.end_answer_with_line_break()?;
+            self.set.kept.keep(member.item.recipe(|| Some(member.test.input.hash)).as_deref(), subtask, &member.test);
+        }
+        self.set.push(member);
+        Ok(true)
     }
 
     /// Whether the right solutions agree on the candidate. They may not if the validator or spec allows more than the
     /// statement does.
     fn is_agreed(&self, candidate: &Candidate) -> Result<bool> {
+        let (problem, mut test) = (self.set.problem, candidate.test.clone());
         // A setter's own inputs are not dropped. A dispute on one is an error, which comes when its answer is confirmed.
-        if !self.problem.drops_disputed_inputs && candidate.test.provenance != Provenance::InferredSpec {
+        if !problem.drops_disputed_inputs && test.provenance != Provenance::InferredSpec {
             return Ok(true);
         }
-        let (case, expected) = self.problem.load(&candidate.test)?;
-        let Some(Dispute { reason, .. }) = self.problem.answers.dispute(&case, &expected, None)? else {
+        test.end_answer_with_line_break()?;
+        if self.set.purpose == Purpose::Export && self.set.results.is_agreed(&test)? {
             return Ok(true);
-        };
-        self.first_dispute.call_once(|| {
-            self.problem.notes.add(format!("warning: disputed inputs are left out; on one of them, {reason}"));
-        });
+        }
+        let (case, expected) = problem.load(&test)?;
+        let Some(Dispute { reason, .. }) = problem.answers.dispute(&case, &expected, None)? else { return Ok(true) };
+        const DISPUTES: &str = "warning: disputed inputs are left out";
+        if !problem.notes.all().iter().any(|note| note.starts_with(DISPUTES)) {
+            problem.notes.add(format!("{DISPUTES}; on one of them, {reason}"));
+        }
         Ok(false)
     }
+}
 
-    /// Turns a candidate into a test whose purpose says what it rejects and which bounds it is the first to reach.
-    fn chosen(&self, results: &PoolResults<'_>, index: usize, reached: &mut HashSet<String>) -> Result<Chosen> {
-        let (Candidate { id, test, shape, bounds, .. }, families) = (&results.pool[index], self.problem.families());
-        let wrong = results.wrong.iter().filter(|one| one.indices.contains(&index)).map(|one| one.name.to_owned());
-        let is_rare = |(_, outcome): &&(usize, MutantOutcome)| !outcome.is_easy && outcome.rejected_by.contains(&index);
-        let mutants = Some(results.outcomes.iter().filter(is_rare).count() as u64).filter(|&count| count > 0);
-        let rejects = wrong.chain(mutants.map(|count| counted(count, "mutant"))).join(", ");
-        let reaches = bounds.iter().filter(|&bound| reached.insert(bound.clone())).collect_vec();
-        let family = families.iter().find(|family| family.name == id.family).map(|family| family.description.clone());
-        let effects = [("rejects", rejects), ("reaches", reaches.iter().take(MAX_BOUNDS_NAMED).join(", "))];
-        let effects = effects.iter().filter(|(_, what)| !what.is_empty()).map(|(verb, what)| format!("{verb} {what}"));
-        let purpose = shape.clone().or(family).into_iter().chain(effects).join("; ");
-        tracing::debug!(id = ?id.to_string(), ?purpose, "chose a test");
-        Ok(Chosen { name: id.family.clone(), purpose, cases: vec![(id.clone(), self.problem.inputs.restore(test)?)] })
-    }
-
-    /// Runs the remaining mutants on the finished set. The runs on the pool skipped the fixed tests, and stopped early
-    /// for easy mutants.
-    fn try_on_set(&mut self, set: &Set<'_>) -> Result<()> {
-        let Some(mutant_set) = self.mutant_set.as_ref() else { return Ok(()) };
-        let is_left = |number: &usize| self.tried.contains(number) && !self.killed.contains(number);
-        let left = mutant_set.list.iter().filter(|mutant| is_left(&mutant.number)).collect_vec();
-        if let Some(runner) = MutantRunner::new(self.problem, mutant_set, set.tests_in(None).collect())? {
-            let outcomes = left.iter().zip(runner.run(&left, self.options.budget.final_mutant_time())?);
-            self.killed
-                .extend(outcomes.filter(|(_, outcome)| !outcome.rejected_by.is_empty()).map(|(one, _)| one.number));
-            self.killable.extend(&self.killed);
-        }
-        Ok(())
-    }
-
-    pub fn strength(mut self, set: &Set<'_>) -> Result<Strength> {
-        self.try_on_set(set)?;
-        let listed = |is_meant: &dyn Fn(&usize) -> bool| {
-            let mutants = self.mutant_set.iter().flat_map(|mutant_set| &mutant_set.list);
-            mutants.filter(|mutant| is_meant(&mutant.number)).map(MutantRecord::from).collect()
-        };
-        Ok(Strength {
-            mutants: self.tried.len(),
-            surviving_mutants: listed(&|number| self.killable.contains(number) && !self.killed.contains(number)),
-            perhaps_equivalent: listed(&|number| self.tried.contains(number) && !self.killable.contains(number)),
-            ..self.strength.clone()
-        })
-    }
+fn reached_bounds(set: &Set<'_>, subtask: Option<&str>) -> HashSet<String> {
+    set.members_in(subtask).flat_map(|member| &member.profile).flat_map(|profile| profile.bounds.clone()).collect()
 }

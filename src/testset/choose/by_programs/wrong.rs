@@ -1,117 +1,111 @@
-//! Finds cases that reject each known wrong solution. It looks in the pool first, and searches if that fails.
+//! Runs the known wrong solutions on the set, and searches for a test wherever one passes what it should not.
 
-use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::Chooser;
 use crate::budgets::SearchBudget;
-use crate::judging::{Subject, run_tests, threads_like_these};
-use crate::model::{Ending, Error, Mode, Result, Selection, SolverEntry, TestCase, Verdict};
-use crate::problem::Problem;
+use crate::judging::{Subject, threads_like_these};
+use crate::model::{Error, Result, Selection, SolverEntry, TestResult, Verdict};
 use crate::search::find_new_test;
-use crate::support::progress::Progress;
-use crate::testset::pool::{Candidate, PoolRequest, Tier};
+use crate::testset::plan::Kind;
+use crate::testset::pool::{Candidate, Tier};
 
-const ENOUGH_REJECTIONS: usize = 3;
-/// A time-out is clear if the run is still going after this many time limits. A narrower one may pass on a faster
-/// judge.
-const CLEAR_TIME_OUT: u32 = 3;
-pub struct Rejections<'a> {
-    pub name: &'a str,
-    /// The indices of the pool's candidates that reject the solution.
-    pub indices: Vec<usize>,
+/// A solution that is only said to be wrong may well be right in a subtask, so a search there gets a share this many
+/// times smaller. It is also never longer than this part of the whole.
+const OPTIONAL_DIVISOR: u32 = 8;
+const MAX_OPTIONAL_PART: u32 = 25;
+
+/// A solution that passes a subtask, or the whole problem.
+struct Survivor<'a> {
+    entry: &'a SolverEntry,
+    subtask: Option<&'a str>,
+    must_fail: bool,
 }
 
-/// Finds the candidates that reject each wrong solution, and adds to the pool any case that a search finds. `rejected`
-/// names the solutions that an earlier subtask rejects.
-pub fn rejections<'a>(
-    problem: &'a Problem,
-    request: &PoolRequest<'_>,
-    pool: &mut Vec<Candidate>,
-    rejected: &HashSet<String>,
-) -> Result<Vec<Rejections<'a>>> {
-    let earns = |entry: &'a SolverEntry| entry.expectation.as_ref().and_then(|expectation| expectation.earns.as_ref());
-    let may_pass =
-        |entry| earns(entry).zip(request.subtask).is_some_and(|(earns, name)| earns.iter().any(|one| one == name));
-    let entries = problem.known_wrong().filter(|entry| !may_pass(entry)).collect_vec();
-    let progress = Progress::counting("program", "rejecting wrong solutions", entries.len() as u64, None);
-    let subject = |entry: &'a SolverEntry| Subject { problem, solver: &*entry.solver };
-    let in_pool = entries.par_iter().with_max_len(1).map(|entry| {
-        match in_pool(subject(entry), pool, request.budget.wrong_solution_time) {
-            // A solution that cannot be judged is skipped here, and reported when the finished set is measured.
-            Err(Error::Unjudgeable(_)) => Ok(None),
-            indices => indices.map(Some).inspect(|_| progress.advance()),
+impl<'a> Chooser<'a, '_> {
+    /// `searched` lists the searches that have found nothing, by the solution's fingerprint and the subtask.
+    pub(super) fn reject_wrong_solutions(&mut self, time: Duration, searched: &mut Vec<(String, Option<String>)>) -> Result<()> {
+        let (problem, mut survivors) = (self.set.problem, Vec::new());
+        problem.known_wrong().par_bridge().for_each(|entry| entry.solver.prepare());
+        for entry in problem.known_wrong() {
+            survivors.extend(self.survivals(entry)?);
         }
-    });
-    let found: Vec<Option<Vec<usize>>> = in_pool.collect::<Result<_>>()?;
-    let is_last = problem.subtasks.last().map(|subtask| &*subtask.name) == request.subtask;
-    let mut all = Vec::new();
-    for (entry, mut indices) in entries.into_iter().zip(found).filter_map(|(entry, indices)| Some((entry, indices?))) {
-        if indices.is_empty() && (earns(entry).is_some() || is_last && !rejected.contains(&entry.name)) {
-            let candidate = search(subject(entry), request)?;
-            indices.extend(candidate.is_some().then_some(pool.len()));
-            pool.extend(candidate);
-        }
-        all.push(Rejections { name: &entry.name, indices });
-    }
-    Ok(all)
-}
-
-/// The result of running a wrong solution on one candidate.
-enum Effect {
-    Passes,
-    Rejects,
-    /// The run broke the limit but finished soon after, in the time given.
-    NarrowTimeOut(Duration),
-    ClearTimeOut,
-}
-
-fn effect(subject: Subject<'_>, test: &TestCase) -> Result<Effect> {
-    let (case, expected) = subject.problem.load(test)?;
-    let trial = subject.trial_against(case, expected, Mode::Warm)?;
-    Ok(match (trial.verdict(), subject.solver.limits()) {
-        (Verdict::Accepted, _) => Effect::Passes,
-        (Verdict::TimeLimit, Some(limits)) => {
-            let run = subject.solver.run(&trial.case, Mode::Probe(limits.time * CLEAR_TIME_OUT))?;
-            if run.ending == Ending::OutOfTime { Effect::ClearTimeOut } else { Effect::NarrowTimeOut(run.cpu_time()) }
-        }
-        _ => Effect::Rejects,
-    })
-}
-
-/// Finds candidates that reject the solution, giving small and large ones half of the time each. The slowest narrow
-/// time-out is taken only if nothing else rejects it.
-fn in_pool(subject: Subject<'_>, pool: &[Candidate], time: Duration) -> Result<Vec<usize>> {
-    let (small, large): (Vec<usize>, Vec<usize>) =
-        (0..pool.len()).partition(|&index| !matches!(pool[index].tier, Tier::Big | Tier::Largest | Tier::Worst));
-    let (mut indices, mut narrow) = (Vec::new(), None);
-    for part in [small, large] {
-        let (began, run) = (Instant::now(), |_, &index: &usize| Ok((index, effect(subject, &pool[index].test)?)));
-        let stop = |&(index, ref effect): &(usize, Effect)| {
-            match *effect {
-                Effect::Passes => {}
-                Effect::NarrowTimeOut(time) => narrow = narrow.max(Some((time, index))),
-                Effect::Rejects | Effect::ClearTimeOut => indices.push(index),
+        let key = |one: &Survivor<'_>| (one.entry.solver.fingerprint().unwrap_or_default(), one.subtask.map(str::to_owned));
+        survivors.retain(|one| !searched.contains(&key(one)));
+        survivors.sort_by_key(|one| !one.must_fail);
+        let (end, weight) = (Instant::now() + time, |one: &Survivor<'_>| if one.must_fail { OPTIONAL_DIVISOR } else { 1 });
+        for (done, survivor) in survivors.iter().enumerate() {
+            // A test that was found for another solution may reject this one too.
+            if self.survivals(survivor.entry)?.iter().all(|other| other.subtask != survivor.subtask) {
+                continue;
             }
-            matches!(effect, Effect::ClearTimeOut) || indices.len() == ENOUGH_REJECTIONS || began.elapsed() > time / 2
-        };
-        run_tests(&part, None, run, stop).complete()?;
-        if !indices.is_empty() {
-            return Ok(indices);
+            let left = end.saturating_duration_since(Instant::now());
+            let share = left * weight(survivor) / survivors[done..].iter().map(weight).sum::<u32>();
+            let share = if survivor.must_fail { share } else { share.min(time / MAX_OPTIONAL_PART) };
+            match self.search(survivor, share)? {
+                Some(mut found) => {
+                    found.test.purpose = format!("found by a search; rejects {}", survivor.entry.name);
+                    self.add(found, survivor.subtask, Kind::Evidence)?;
+                }
+                None => searched.push(key(survivor)),
+            }
         }
+        Ok(())
     }
-    Ok(Vec::from_iter(narrow.map(|(_, index)| index)))
-}
 
-fn search(subject: Subject<'_>, request: &PoolRequest<'_>) -> Result<Option<Candidate>> {
-    let budget =
-        SearchBudget { time: Some(request.budget.survivor_time), cases: None, ..request.problem.budgets.search };
-    // The search uses another seed, since the pool's cases have already failed to reject the solution.
-    let (seed, subtask) = (request.seed.wrapping_add(1) % (1 << 53), request.subtask.map(str::to_owned));
-    let selection = Selection { seed, subtask, ..Selection::default() };
-    find_new_test(subject, selection, budget, &threads_like_these()?, |id, trial| {
-        request.candidate(id, Tier::Big, &trial.case)
-    })
+    /// Judges a solution on the set, marks the tests that reject it as needed, and lists where it passes.
+    fn survivals(&mut self, entry: &'a SolverEntry) -> Result<Vec<Survivor<'a>>> {
+        let (problem, (order, tests)) = (self.set.problem, self.set.in_order());
+        let row = match self.set.results.row(entry, &tests) {
+            // A solution that cannot be judged is skipped here, and reported when the finished set is measured.
+            Err(Error::Unjudgeable(_)) => return Ok(Vec::new()),
+            row => row?,
+        };
+        let earns = entry.expectation.as_ref().and_then(|expectation| expectation.earns.as_ref());
+        let has_failed = row.iter().any(|result| result.verdict.is_failure());
+        let subtasks = problem.subtasks.iter().map(Some).pad_using(1, |_| None).collect_vec();
+        let (mut survivors, mut rejecters) = (Vec::new(), Vec::new());
+        for (index, subtask) in subtasks.iter().enumerate() {
+            let counts = |result: &TestResult| subtask.is_none_or(|subtask| subtask.counts(result.subtask.as_deref()));
+            let name = subtask.map(|subtask| &*subtask.name);
+            let must_fail = match earns {
+                Some(earns) => !earns.iter().any(|earned| Some(&**earned) == name),
+                None => index + 1 == subtasks.len() && (!has_failed || subtask.is_some()),
+            };
+            match row.iter().position(|result| counts(result) && result.verdict.is_failure()) {
+                Some(first) => rejecters.push(order[first]),
+                None if must_fail || earns.is_none() && !entry.is_expected_to_get(Verdict::TimeLimit) => {
+                    survivors.push(Survivor { entry, subtask: name, must_fail });
+                }
+                None => {}
+            }
+        }
+        self.set.edit(|members| {
+            for index in rejecters {
+                let member = &mut members[index];
+                if member.kind == Some(Kind::Variety) {
+                    member.kind = Some(Kind::Evidence);
+                }
+                let effect = format!("; rejects {}", entry.name);
+                if member.kind.is_some() && member.place.is_none() && !member.test.purpose.contains(&effect) {
+                    member.test.purpose += &effect;
+                }
+            }
+        });
+        Ok(survivors)
+    }
+
+    fn search(&self, &Survivor { entry, subtask, .. }: &Survivor<'a>, time: Duration) -> Result<Option<Candidate>> {
+        let (request, subject) = (self.request(subtask), Subject { problem: self.set.problem, solver: &*entry.solver });
+        let budget = SearchBudget { time: Some(time), cases: None, ..request.problem.budgets.search };
+        // The search uses another seed, since the tests have already failed to reject the solution.
+        let (seed, subtask) = (request.seed.wrapping_add(1) % (1 << 53), subtask.map(str::to_owned));
+        find_new_test(subject, Selection { seed, subtask, ..Selection::default() }, budget, &threads_like_these()?, |id, trial| {
+            let candidate = request.candidate(id, Tier::Other, &trial.case, Duration::ZERO)?.made();
+            candidate.map(|one| Ok(self.is_agreed(&one)?.then_some(one))).transpose().map(Option::flatten)
+        })
+    }
 }

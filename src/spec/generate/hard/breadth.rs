@@ -1,0 +1,268 @@
+//! Lists the designs of a subtask's large tests. Each part of the input is a factor with a few kinds, such as a path or
+//! a star, and the designs together hold every kind of each factor with every kind of each other one.
+
+use itertools::Itertools;
+
+use super::covering::covering_rows;
+use super::graph_shapes::{Order, PATH, STAR, TOPOLOGIES, Topology};
+use super::parameters::{Choice, Mix, ParameterFinder};
+use super::refinements::{Pairs, Style};
+use super::values::Values;
+use crate::model::Design;
+use crate::spec::generate::analysis::Role;
+use crate::spec::generate::numbers::Size;
+use crate::spec::generate::string_shapes::{OF_GRIDS, OF_STRINGS};
+use crate::spec::input_spec::InputSpec;
+use crate::spec::model::{GraphKind, NameId, Node, Property};
+use crate::support::random::{Key, Random};
+
+/// Whether the rules allow a choice is found out on an input of this size.
+const PROBE_SIZE: usize = 48;
+/// With more factors than this, the lightest are only varied at random, since pairing them would take too many tests.
+const MAX_PAIRED: usize = 6;
+/// The weights of factors. The kinds of heavier ones are paired first.
+const STRUCTURE: u64 = 4;
+const QUERIES: u64 = 3;
+const DATA: u64 = 2;
+const SINGLE: u64 = 1;
+
+/// The choices for one name that together give it a shape. No choice at all leaves it uniformly random.
+type Variant = Vec<Choice>;
+
+struct Factor {
+    subject: usize,
+    weight: u64,
+    /// Each kind has variants, which the designs take in turn.
+    kinds: Vec<Vec<Variant>>,
+}
+
+/// The designs of one spec's judge data.
+pub struct Breadth<'a> {
+    spec: &'a InputSpec,
+    factors: Vec<Factor>,
+    /// Each row holds the variant of each factor.
+    rows: Vec<Vec<Variant>>,
+}
+
+impl InputSpec {
+    pub fn breadth(&self, random: &mut Random) -> Breadth<'_> {
+        let finder = ParameterFinder { spec: &self.spec, bounds: &self.bounds, analysis: &self.analysis };
+        let names = (0..self.spec.names.len()).filter(|&name| !self.spec.names[name].is_hidden());
+        let mut factors = names.filter_map(|name| factor(&finder, name)).chain(mixes(self)).collect_vec();
+        for Factor { subject, kinds, .. } in &mut factors {
+            kinds.iter_mut().for_each(|variants| variants.retain(|variant| self.allows(*subject, variant)));
+            kinds.retain(|variants| !variants.is_empty());
+        }
+        factors.retain(|factor| !factor.kinds.is_empty());
+        factors.sort_by_key(|factor| std::cmp::Reverse(factor.weight));
+        let paired = factors.iter().take(MAX_PAIRED).map(|factor| (factor.kinds.len(), factor.weight)).collect_vec();
+        let mut uses = Vec::from_iter(factors.iter().map(|factor| vec![0; factor.kinds.len()]));
+        let mut variants = |kinds: Vec<usize>| {
+            let variant = |(index, factor): (usize, &Factor)| {
+                let kind = kinds.get(index).copied().unwrap_or_else(|| random.below(factor.kinds.len()));
+                uses[index][kind] += 1;
+                factor.kinds[kind][(uses[index][kind] - 1) % factor.kinds[kind].len()].clone()
+            };
+            factors.iter().enumerate().map(variant).collect_vec()
+        };
+        // A kind's later variants need rows of their own where there are few pairs.
+        let rows = covering_rows(&paired);
+        let most = factors.iter().map(|factor| factor.kinds.iter().map(Vec::len).sum()).max().unwrap_or(0);
+        let rows = rows.iter().cycle().take(rows.len().max(most)).cloned().map(&mut variants).collect();
+        Breadth { spec: self, factors, rows }
+    }
+
+    /// Whether the spec has these choices, and its rules let an input follow them.
+    fn allows(&self, subject: usize, variant: &[Choice]) -> bool {
+        if !variant.iter().all(|&choice| self.option_of(subject, choice).is_some()) {
+            return false;
+        }
+        let design = self.design_of(variant.iter().map(|&choice| (subject, choice)));
+        let is_of_name = !variant.iter().any(|choice| matches!(choice, Choice::Mix(_)));
+        let is_followed = |seed: u64| {
+            let built = self.build(&design, PROBE_SIZE, &mut Key::new("a probe").stream(seed));
+            built.is_some_and(|(.., plans)| !is_of_name || plans[subject].is_followed())
+        };
+        (0..2).any(is_followed)
+    }
+
+    /// Finds the parameter that has a choice, and the choice's place among its options.
+    fn option_of(&self, subject: usize, choice: Choice) -> Option<(usize, usize)> {
+        let mut own = self.all_parameters().enumerate().filter(|(_, parameter)| parameter.subject == subject);
+        own.find_map(|(index, parameter)| Some((index, parameter.options.iter().position(|&one| one == choice)?)))
+    }
+
+    fn design_of(&self, choices: impl Iterator<Item = (usize, Choice)>) -> Design {
+        let mut options = vec![0; self.all_parameters().count()];
+        for (index, option) in choices.filter_map(|(subject, choice)| self.option_of(subject, choice)) {
+            options[index] = option as u8;
+        }
+        Design(options)
+    }
+}
+
+impl Breadth<'_> {
+    /// How many designs it takes to pair all kinds.
+    pub fn rows(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// How many of the first rows it takes to have each kind once.
+    pub fn opening_rows(&self) -> usize {
+        self.factors.iter().map(|factor| factor.kinds.len()).max().unwrap_or(1)
+    }
+
+    pub fn row(&self, row: usize) -> Design {
+        self.design(self.rows[row].iter().map(Some))
+    }
+
+    /// Keeps the row's heaviest factor and draws the others afresh, in the hope of a less trivial answer.
+    pub fn varied_row(&self, row: usize, random: &mut Random) -> Design {
+        let is_kept = |index: usize| index == 0 && self.factors.len() > 1 && self.factors[0].weight > DATA;
+        let variant = |index: usize| if is_kept(index) { &self.rows[row][0] } else { self.any_variant(index, random) };
+        self.design((0..self.factors.len()).map(variant).map(Some))
+    }
+
+    /// Draws any combination, for a test of a modest size. Its counts are not all at their caps.
+    pub fn any(&self, random: &mut Random) -> Design {
+        let variants = Vec::from_iter((0..self.factors.len()).map(|index| self.any_variant(index, random)));
+        let mut design = self.design(variants.into_iter().map(Some));
+        for name in (0..self.spec.spec.names.len()).filter(|&name| self.spec.analysis.facts[name].role == Role::Count) {
+            if let Some((index, option)) = self.spec.option_of(name, Choice::Size(Size::Any)).filter(|_| random.percent(35)) {
+                design.0[index] = option as u8;
+            }
+        }
+        design
+    }
+
+    /// Gives the known worst cases, the likeliest first. What a worst case leaves open is random, or as in the first
+    /// row for every second one, so that none has the same query throughout.
+    pub fn worst_cases(&self) -> Vec<Design> {
+        let space = self.spec.design_space();
+        let subject = |&(index, _): &(usize, Choice)| space.parameters[index].subject;
+        let is_query = |name: usize| self.factors.iter().any(|one| one.weight == QUERIES && one.subject == name);
+        let is_about_queries = |entry: &(usize, Choice)| {
+            let name = subject(entry);
+            !matches!(entry.1, Choice::Mix(_)) && (is_query(name) || name > 0 && is_query(name - 1))
+        };
+        let design = |(rank, case): (usize, &Vec<(usize, Choice)>)| {
+            let is_taken = |(factor, variant): &(&Factor, &Variant)| {
+                let is_mix = |choice: &Choice| matches!(choice, Choice::Mix(_));
+                let is_open = case.iter().all(|entry| {
+                    subject(entry) != factor.subject || is_mix(&entry.1) != variant.iter().any(is_mix)
+                });
+                is_open && rank % 2 == 0 && factor.weight > DATA
+            };
+            let base = self.factors.iter().zip(&self.rows[0]).map(|pair| Some(pair).filter(is_taken).map(|pair| pair.1));
+            let mut design = self.design(base);
+            for &(index, choice) in case {
+                design.0[index] = space.parameters[index].options.iter().position(|&one| one == choice).unwrap_or(0) as u8;
+            }
+            design
+        };
+        let cases = space.worst_cases.iter().filter(|case| !case.iter().any(is_about_queries));
+        cases.enumerate().map(design).unique().collect()
+    }
+
+    /// Gives a design for each of the main kinds, with all else random.
+    pub(in crate::spec) fn each_kind(&self) -> impl Iterator<Item = Design> {
+        let kinds = self.factors.iter().flat_map(|one| one.kinds.iter().map(move |kind| (one.subject, &kind[0])));
+        kinds.map(|(subject, variant)| self.spec.design_of(variant.iter().map(|&choice| (subject, choice))))
+    }
+
+    fn any_variant(&self, factor: usize, random: &mut Random) -> &Variant {
+        let kinds = &self.factors[factor].kinds;
+        let variants = &kinds[random.below(kinds.len())];
+        &variants[random.below(variants.len())]
+    }
+
+    fn design<'b>(&self, variants: impl Iterator<Item = Option<&'b Variant>>) -> Design {
+        let chosen = self.factors.iter().zip(variants).filter_map(|(factor, variant)| Some((factor.subject, variant?)));
+        self.spec.design_of(chosen.flat_map(|(subject, variant)| variant.iter().map(move |&choice| (subject, choice))))
+    }
+}
+
+fn alone<T: Copy>(choice: fn(T) -> Choice, options: &[T]) -> Vec<Variant> {
+    options.iter().map(|&option| vec![choice(option)]).collect()
+}
+
+fn mixes(spec: &InputSpec) -> impl Iterator<Item = Factor> {
+    spec.spec.blocks.iter().flat_map(|block| &block.steps).filter_map(|step| {
+        let Node::Either(alternatives) = &step.node else { return None };
+        let kinds = [&[Mix::Random][..], &[Mix::InPhases, Mix::InPhasesBackward], &[Mix::InTurn, Mix::Random]];
+        let kinds = kinds.map(|mixes| alone(Choice::Mix, mixes)).into();
+        Some(Factor { subject: alternatives[0], weight: STRUCTURE, kinds })
+    })
+}
+
+fn factor(finder: &ParameterFinder<'_>, name: NameId) -> Option<Factor> {
+    use {Style::*, Values as V};
+    let (styles, values) = (|all: &[Style]| alone(Choice::Style, all), |all: &[Values]| alone(Choice::Values, all));
+    let (sizes, random) = (|all: &[Size]| alone(Choice::Size, all), || vec![Variant::new()]);
+    let has_graph = finder.analysis.batches.iter().any(|one| one.is_graph() && !one.rules.is_empty() || one.is_parent_array());
+    let is_end_of_query = name > 0 && finder.starts_query(name - 1);
+    let (weight, kinds) = match finder.analysis.facts[name].role {
+        _ if finder.spec.names[name].is_word() => (DATA, strings(finder, name)),
+        _ if finder.starts_query(name) => (QUERIES, queries(!has_graph && !finder.is_ordered(name, name + 1))),
+        _ if !finder.graph(name).is_empty() => (STRUCTURE, graphs(finder, name)),
+        _ if is_end_of_query || finder.bounds.ranges[name].only().is_some() => return None,
+        Role::Tests => (DATA, vec![random(), sizes(&[Size::Few, Size::Root]), sizes(&[Size::Most])]),
+        Role::Size => (SINGLE, vec![random(), sizes(&[Size::Root, Size::Half]), sizes(&[Size::Few, Size::Spread])]),
+        Role::Count => return None,
+        Role::Value if finder.values(name).is_none() => return None,
+        Role::Value if !finder.is_list(name) => {
+            let middle = [random(), values(&[V::Middle]), styles(&[AsManyAsItems])].concat();
+            let low = [styles(&[Dozen, Magnitudes]), values(&[V::Root]), styles(&[Thousand, Few])].concat();
+            (SINGLE, vec![middle, [values(&[V::Greatest]), styles(&[Top])].concat(), low])
+        }
+        // A range that moves with the index usually belongs to a parent array, whose greatest values make a path.
+        Role::Value if finder.is_below_its_index(name) => {
+            let kinds = [&[V::Greatest][..], &[V::Least], &[V::Random, V::Middle], &[V::NearGreatest, V::Plateau]];
+            (STRUCTURE, kinds.map(values).into())
+        }
+        Role::Value => {
+            let mut kinds = vec![random(), styles(&[Top, Ends]), styles(&[Few, AsManyAsItems, Dozen, Thousand])];
+            // The order of a graph's weights says little, since its edges are shuffled.
+            let is_weight = name > 1 && !finder.graph(name - 2).is_empty() && finder.spec.block_of(name - 2) == finder.spec.block_of(name);
+            if !is_weight {
+                kinds.push(styles(&[Rising, Magnitudes, Falling, Runs, NearlySorted, Terrain, Special]));
+            }
+            (DATA, kinds)
+        }
+    };
+    Some(Factor { subject: name, weight, kinds })
+}
+
+fn strings(finder: &ParameterFinder<'_>, name: NameId) -> Vec<Vec<Variant>> {
+    let of = |all: &[_], indices: &[usize]| alone(Choice::StringShape, &indices.iter().map(|&at| all[at]).collect_vec());
+    let is_grid = finder.string_shape(name).is_some_and(|one| one.options.contains(&Choice::StringShape(OF_GRIDS[0])));
+    if is_grid {
+        return vec![of(&OF_GRIDS, &[6, 3]), of(&OF_GRIDS, &[1, 5, 4]), of(&OF_GRIDS, &[0, 7]), of(&OF_STRINGS, &[0, 9])];
+    }
+    vec![of(&OF_STRINGS, &[0]), of(&OF_STRINGS, &[9]), of(&OF_STRINGS, &[1, 2, 8, 7, 6]), of(&OF_STRINGS, &[4, 5, 10, 11])]
+}
+
+/// Where the spec has no graph, pairs in any order `may_be_edges`, and so get the shapes of a graph too.
+fn queries(may_be_edges: bool) -> Vec<Vec<Variant>> {
+    use Pairs::*;
+    let kinds = [&[Far, FromFirst, Far, ToLast][..], &[Anywhere], &[Near, AnyDistance, Late]];
+    let graphs = [PATH, STAR, TOPOLOGIES[9], TOPOLOGIES[8]].map(|one| vec![Choice::Topology(one), Choice::Order(Order::Relabelled)]);
+    kinds.map(|all| alone(Choice::Pairs, all)).into_iter().chain(may_be_edges.then(|| graphs.into())).collect()
+}
+
+fn graphs(finder: &ParameterFinder<'_>, name: NameId) -> Vec<Vec<Variant>> {
+    let is_tree = finder.has_rule(name, |rule| matches!(rule, Property::Graph(GraphKind::Tree, ..) | Property::Parents { .. }));
+    let has_order = finder.graph(name).len() > 1;
+    // These are a path; a star; a random graph or a binary tree; and the other shapes.
+    let kinds: [&[usize]; 4] = if is_tree { [&[1], &[2], &[0, 8, 0], &[7, 6, 11, 13]] } else { [&[1, 9], &[2], &[0], &[10, 11, 12]] };
+    let variants = |indices: &[usize]| {
+        let orders = [Order::Rooted, Order::Scrambled, Order::Relabelled].into_iter().cycle();
+        let topologies = indices.iter().cycle().take(indices.len().max(3)).map(|&index| TOPOLOGIES[index]);
+        let variant = |(topology, order): (Topology, Order)| {
+            let order = (has_order && topology != Topology::Random).then_some(Choice::Order(order));
+            [Choice::Topology(topology)].into_iter().chain(order).collect()
+        };
+        topologies.zip(orders).map(variant).collect()
+    };
+    kinds.map(variants).into()
+}

@@ -1,0 +1,56 @@
+use itertools::Itertools;
+
+use crate::model::{InputShape, Scale};
+use crate::spec::tests::spec;
+use crate::support::random::Key;
+
+const TREE: &str = "n q\nn-1 times:\n  u v w\nq times:\n  a b\ntree(u, v)\n2 <= n <= 2000\n1 <= q <= 2000\n\
+                    1 <= u, v, a, b <= n\n1 <= w <= 10^9\na != b";
+
+fn described(shapes: &[InputShape]) -> String {
+    shapes.iter().join("; ")
+}
+
+/// The shapes of each design that pairs the kinds of a spec.
+fn rows(text: &str) -> Vec<String> {
+    let (spec, random) = (spec(text), &mut Key::new("tests").stream(0));
+    let breadth = spec.breadth(random);
+    let profile = |row: usize| spec.profile(&spec.designed(&breadth.row(row), usize::MAX, random).unwrap().0.text).unwrap();
+    let profiles = (0..breadth.rows()).map(profile).collect_vec();
+    assert!(profiles.iter().all(|profile| profile.scale == Some(Scale::Max)));
+    profiles.iter().map(|profile| described(&profile.shapes)).collect()
+}
+
+#[test]
+fn a_written_input_is_measured_as_it_is() {
+    let edges = (2..=10).map(|leaf| format!("{leaf} 1 {leaf}\n")).join("");
+    let profile = spec(TREE).profile(format!("10 8\n{edges}{}", "2 3\n".repeat(8)).as_bytes()).unwrap();
+    assert_eq!((&*profile.sizes, profile.scale), ("n = 10, q = 8", Some(Scale::Small)));
+    assert_eq!(described(&profile.shapes), "u–v a star; w rising; a–b all the same");
+}
+
+#[test]
+fn each_kind_of_tree_meets_each_kind_of_query_and_of_weight() {
+    let rows = rows(TREE);
+    assert!(rows.len() <= 14, "{rows:#?}");
+    for wanted in [["a path", "far apart"], ["a path", "a–b varied"], ["a star", "w high"], ["a star", "few values"]] {
+        assert!(rows.iter().any(|row| wanted.iter().all(|part| row.contains(part))), "{wanted:?} in {rows:#?}");
+    }
+    assert!(rows.iter().all(|row| !row.contains(InputShape::REPEATED)));
+}
+
+#[test]
+fn a_subtask_is_not_expected_to_have_what_its_rules_forbid() {
+    let expected = |rules: &str| described(&spec(&format!("{TREE}\n{rules}")).expected_shapes());
+    assert!(["a path", "a star", "a bushy tree", "w few values"].iter().all(|shape| expected("").contains(shape)));
+    let line = expected("u == index(u)\nv == u + 1");
+    assert!(line.contains("a path") && line.contains("close together") && !line.contains("star"), "{line}");
+    assert!(rows(&format!("{TREE}\na == 1")).iter().all(|row| !row.contains(InputShape::REPEATED)));
+}
+
+#[test]
+fn many_tests_are_described_by_the_largest() {
+    let spec = spec("t\nt times:\n  n\n  a[n]\n1 <= t <= 9\n1 <= n <= 9\n1 <= a <= 100");
+    let profile = spec.profile(b"4\n8\n1 2 3 4 5 6 7 8\n7\n9 8 7 6 5 4 3\n7\n9 8 7 6 5 4 3\n1\n5\n").unwrap();
+    assert_eq!((&*profile.sizes, &*described(&profile.shapes)), ("t = 4, n ≤ 8", "a rising"));
+}
