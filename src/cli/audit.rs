@@ -16,6 +16,7 @@ use crate::problem::Settings;
 #[command(after_help = "\
 Examples:
   gridstress audit package.zip                     its submissions, and the mutants that its tests let through
+  gridstress audit package --add                   and add the tests that it lacks
   gridstress audit castle                          the built-in judge data
   gridstress audit castle --tests data             anyone's folder of tests
   gridstress audit castle --tests data wrong/      with your own wrong programs too")]
@@ -42,6 +43,9 @@ pub struct Args {
     cases: Option<NonZeroU64>,
     #[command(flatten)]
     effort: EffortOptions,
+    /// Add the offered tests to the package, the problem folder or the folder of --tests
+    #[arg(long)]
+    add: bool,
     /// Exit with 1 also if a mutant survives
     #[arg(long)]
     strict: bool,
@@ -59,7 +63,7 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     let changes = Recipe { spec: args.spec, interactor: args.interactor, ..Recipe::default() };
     let problem = load::open_changed(&args.problem, changes, &settings)?;
     let (tests, threads) = (args.tests, args.jobs.threads()?);
-    let request = audit::AuditRequest { tests, seed: args.seed, is_strict: args.strict, threads };
+    let request = audit::AuditRequest { tests, seed: args.seed, is_strict: args.strict, adds: args.add, threads };
     let report_paths = args.report.report_paths()?;
     let submissions = Submissions::find(&args.sources, &settings.options)?;
     console.conclude(audit::run(&problem, &submissions, &request, &report_paths)?)

@@ -120,7 +120,8 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
         let plan = if args.cases.is_some() { None } else { Plan::find(&problem, args.plan.as_deref())? };
         let request = args.request(&problem, plan.as_ref())?;
         let total = request.options.budget.total(problem.subtasks.len());
-        let chooses = problem.features.is_none() && args.cases.is_none() && (plan.is_none() || args.update || request.has_seed);
+        let chooses =
+            problem.features.is_none() && args.cases.is_none() && (plan.is_none() || args.update || request.has_seed);
         let clock = if chooses { Clock::start(&problem.label, total) } else { Clock::unseen(total) };
         let problem = request.prepare(&problem, plan.is_some(), args.cases.is_some() || args.check, &clock)?;
         match (args.cases, &request.output) {
@@ -145,7 +146,12 @@ impl Args {
         let refuse = |message: &str| Err(Error::Usage(message.to_owned()));
         if self.cases.is_none() && (family.is_some() || max_size.is_some() || shard.is_some()) {
             return refuse("--family, --max-size and --shard select from the stream; add --cases N");
-        } else if !chooses && (self.max_tests.is_some() || self.max_bytes.is_some() || self.effort.mutants.is_some() || self.time.is_some()) {
+        } else if !chooses
+            && (self.max_tests.is_some()
+                || self.max_bytes.is_some()
+                || self.effort.mutants.is_some()
+                || self.time.is_some())
+        {
             return refuse(
                 "--max-tests, --max-bytes, --mutants and --time steer a choice of tests; with a plan, --update or --seed N makes one",
             );
@@ -154,7 +160,9 @@ impl Args {
         } else if self.update && problem.features.is_some() {
             return refuse("--update is for a problem of your own; a built-in problem never changes");
         } else if self.update && plan_path.is_none() {
-            return refuse("--update brings a plan up to date; name it with --plan FILE, or make one with --save-plan FILE");
+            return refuse(
+                "--update brings a plan up to date; name it with --plan FILE, or make one with --save-plan FILE",
+            );
         }
         let remembered = plan.map(|plan| plan.heading.clone()).unwrap_or_default();
         let licence = self.licence.map(|licence| licence.name().to_owned());
@@ -173,7 +181,8 @@ impl Args {
             budget: problem.budgets.selection,
             corpus: read_corpus(problem, self.corpus.as_deref())?,
         };
-        let output = self.out.as_ref().map(|out| Exporter::new(out, heading.clone(), self.refresh, self.update)).transpose()?;
+        let output =
+            self.out.as_ref().map(|out| Exporter::new(out, heading.clone(), self.refresh, self.update)).transpose()?;
         let (has_seed, save_plan) = (seed.is_some(), self.save_plan.clone());
         let Self { write_lock, update: updates, strict: is_strict, .. } = *self;
         Ok(GenRequest { output, plan_path, heading, options, has_seed, save_plan, write_lock, updates, is_strict })
@@ -181,9 +190,16 @@ impl Args {
 }
 
 fn report(problem: &Problem, request: &GenRequest, written: &Written, console: Console) -> Result<Exit> {
-    let (Written { cases, bytes, kept, strength, notes, .. }, out) = (written, request.output.as_ref().map(Exporter::name));
+    let (Written { cases, bytes, kept, strength, notes, .. }, out) =
+        (written, request.output.as_ref().map(Exporter::name));
     let (limit, mut notes) = (problem.conditions.limits().time, notes.clone());
-    let page = test_table::save_page(&problem.label, strength, limit, &notes, request.output.as_ref().map(|it| it.destination.path()));
+    let page = test_table::save_page(
+        &problem.label,
+        strength,
+        limit,
+        &notes,
+        request.output.as_ref().map(|it| it.destination.path()),
+    );
     notes.extend(page.as_ref().err().map(|error| format!("warning: the page of the tests was not written: {error}")));
     let page = page.ok().flatten().map(|path| path.display().to_string());
     let format = request.heading.format.unwrap_or(&PLAIN).name;
@@ -198,7 +214,9 @@ fn report(problem: &Problem, request: &GenRequest, written: &Written, console: C
     lines.extend(plan.iter().map(|path| format!("plan  {path}")));
     lines.extend(lock.iter().map(|path| format!("lock  {path}")));
     lines.extend(page.iter().map(|path| format!("page  {path}")));
-    lines.extend(kept.map(|kept| format!("Kept {} of the earlier set, and added {}", counted(kept as u64, "test"), cases - kept as u64)));
+    lines.extend(kept.map(|kept| {
+        format!("Kept {} of the earlier set, and added {}", counted(kept as u64, "test"), cases - kept as u64)
+    }));
     lines.extend(strength::describe(strength, limit));
     let document = json!({
         "problem": problem.recipe, "seed": written.seed, "cases": cases, "bytes": bytes, "format": format, "out": out,

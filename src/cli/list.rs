@@ -58,9 +58,14 @@ fn as_json(problem: &Problem) -> Value {
 
 fn as_text(problem: &Problem) -> String {
     let families = problem.families().into_iter().map(|family| (family.name, family.description));
-    let solvers = |is_faulty: bool| {
-        let chosen = problem.solvers.iter().filter(move |entry| (entry.role == Role::Faulty) == is_faulty);
-        chosen.map(|entry| (entry.name.clone(), entry.description.clone()))
+    let heading = |entry: &SolverEntry| match entry.role {
+        Role::Faulty if entry.is_brute_force() => "brute forces",
+        Role::Faulty => "faulty solvers",
+        _ => "solvers",
+    };
+    let solvers = |title: &str| {
+        let chosen = problem.solvers.iter().filter(|entry| heading(entry) == title);
+        section(title, chosen.map(|entry| (entry.name.clone(), entry.description.clone())))
     };
     let (name, limits) = (printable(&problem.label), problem.conditions.limits());
     let limits = match problem.conditions.derivation {
@@ -69,8 +74,7 @@ fn as_text(problem: &Problem) -> String {
     };
     format!("{BOLD}{name}{BOLD:#}: {} ({limits})\n", printable(&problem.summary))
         + &section("families", families)
-        + &section("solvers", solvers(false))
-        + &section("faulty solvers", solvers(true))
+        + &["solvers", "brute forces", "faulty solvers"].map(solvers).concat()
 }
 
 fn section(title: &str, entries: impl Iterator<Item = (String, String)>) -> String {

@@ -58,7 +58,10 @@ impl ProblemOverrides {
     pub fn resolve(self, budgets: Budgets) -> (Recipe, Settings) {
         let mut options = Options::default();
         options.settings.include = self.include;
-        (Recipe { spec: self.spec, interactor: self.interactor, ..Recipe::default() }, Settings { options, budgets, ..<_>::default() })
+        (
+            Recipe { spec: self.spec, interactor: self.interactor, ..Recipe::default() },
+            Settings { options, budgets, ..<_>::default() },
+        )
     }
 }
 

@@ -11,13 +11,15 @@ use super::recorder::Recorder;
 use super::{BuiltSubmission, Finished, ReportPaths, Submissions, time_limit};
 use crate::budgets::SelectionBudget;
 use crate::findings::finding;
-use crate::judging::{StopRule, Subject, judge_set};
-use crate::model::{Audit, ExpectedVerdict, FileFault, Report, Result, Role, SolverEntry, Survivor, TestCase};
+use crate::judging::{StopRule, Subject, judge_set, scores};
+use crate::model::{
+    Audit, ExpectedVerdict, FileFault, Report, Result, Role, SolverEntry, SubtaskResult, Survivor, TestCase, Verdict,
+};
 use crate::problem::Problem;
 use crate::support::interrupt;
 use crate::support::progress::Progress;
-use crate::testset::audit::OfferSearch;
-use crate::testset::{self, PoolRequest};
+use crate::testset;
+use crate::testset::audit::{OfferSearch, add_tests, require_mendable};
 
 pub struct AuditRequest {
     /// A folder of tests to audit instead of the problem's judge data.
@@ -25,6 +27,8 @@ pub struct AuditRequest {
     /// The seed of the search for new cases that reject what the tests let through.
     pub seed: u64,
     pub is_strict: bool,
+    /// Whether the offered tests are added to the audited ones.
+    pub adds: bool,
     pub threads: ThreadPool,
 }
 
@@ -42,6 +46,9 @@ pub fn run(
     request: &AuditRequest,
     report_paths: &ReportPaths,
 ) -> Result<Finished> {
+    if request.adds {
+        require_mendable(problem, request.tests.as_deref())?;
+    }
     let mut audit = Audit { strict: request.is_strict, ..Audit::default() };
     let default_tests = |budget: SelectionBudget| request.threads.install(|| testset::default_tests(problem, budget));
     // Tests are chosen against the known wrong solutions, as `gen` would, if there is a time limit to run them under.
@@ -68,7 +75,7 @@ pub fn run(
         Progress::new("audit", ((examined(problem).count() + submissions.named.len()) * tests.len()) as u64, None);
     let report = Report { notes: submissions.notes(problem), ..Report::new("audit", Some(request.seed)) };
     let mut recorder = Recorder::begin(report, report_paths)?;
-    let offers = OfferSearch::new(problem, request.seed, strong, recorder.folder.clone());
+    let offers = OfferSearch::new(problem, request.seed, strong, recorder.folder.clone(), request.tests.is_none());
     let mut examination = Examination { audit, tests: &tests, threads: &request.threads, offers, progress };
     let outcome = request.threads.install(|| {
         // The solutions that set a derived time limit run first. Their results give the limit, so they need not run
@@ -84,7 +91,15 @@ pub fn run(
             recorder.examine(&submission, |recorder, subject| examination.run(recorder, subject, None));
         }
         checked?;
-        if recorder.error.is_none() { examination.find_gaps(problem, request.seed) } else { Ok(()) }
+        if recorder.error.is_some() {
+            return Ok(());
+        }
+        examination.find_gaps(problem, request.seed)?;
+        if request.adds {
+            let added = add_tests(problem, request.tests.as_deref(), &examination.offers.offered)?;
+            examination.audit.added = added.iter().map(|path| path.display().to_string()).collect();
+        }
+        Ok(())
     });
     recorder.error = recorder.error.or(outcome.err());
     recorder.report.audit = Some(examination.audit);
@@ -104,8 +119,7 @@ impl Examination<'_> {
             return Ok(());
         }
         self.progress.remark("trying mutants");
-        let request = PoolRequest { problem, seed, subtask: None, budget };
-        self.audit.find_gaps(&request, self.tests, &mut self.offers)
+        self.audit.find_gaps(problem, seed, self.tests, &mut self.offers)
     }
 
     fn examine_solver(&mut self, recorder: &mut Recorder, problem: &Problem, entry: &SolverEntry) -> Result<()> {
@@ -145,7 +159,18 @@ impl Examination<'_> {
             let mut finding = finding(subject, &judged.trial(subject.problem.load(test)?)?, fault);
             finding.failure.notes.insert(0, format!("This is test {}.", test.name));
             recorder.record(&mut finding);
-            self.audit.misfiled.extend(breach.flatten().map(|message| FileFault { path: solution, message }));
+            let Some(mut message) = breach.flatten() else { return Ok(()) };
+            let earns = expectation.and_then(|expectation| expectation.earns.as_ref());
+            let is_unearned = |one: &SubtaskResult| {
+                one.verdict == Verdict::Accepted && earns.is_some_and(|all| !all.contains(&one.name))
+            };
+            for subtask in scores(subject.problem, &recorder.result().tests).into_iter().filter(is_unearned) {
+                let offer = self.offers.offer(subject, Some(&subtask.name), self.threads)?;
+                message.extend(
+                    offer.map(|offer| format!("; in {}, it gets {} on {}", subtask.name, offer.verdict, offer.input)),
+                );
+            }
+            self.audit.misfiled.push(FileFault { path: solution, message });
             return Ok(());
         } else if breach == Some(None) {
             return Ok(());
@@ -153,7 +178,7 @@ impl Examination<'_> {
         let description = entry.map(|entry| entry.description.clone()).unwrap_or_default();
         // The survivor is listed before the search, so that it stays in the report if the search is interrupted.
         self.audit.survivors.push(Survivor { solution, description, offer: None });
-        let offer = self.offers.offer(subject, self.threads)?;
+        let offer = self.offers.offer(subject, None, self.threads)?;
         if let Some(survivor) = self.audit.survivors.last_mut() {
             survivor.offer = offer;
         }

@@ -10,9 +10,9 @@ use crate::budgets::TIME_LIMIT_WITHOUT_SECRET_TESTS;
 use crate::judging::{StopRule, Subject, judge_set, threads_like_these};
 use crate::model::{Error, Origin, Result, SolutionResult, SolverEntry, TestCase, Verdict};
 use crate::problem::{Derivation, Problem};
-use crate::support::{cache, files};
 use crate::support::progress::Progress;
 use crate::support::text::duration;
+use crate::support::{cache, files};
 use crate::{runner, testset};
 
 pub fn bounds_time_limit(entry: &SolverEntry) -> bool {

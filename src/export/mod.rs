@@ -22,7 +22,7 @@ use std::collections::BTreeMap;
 pub use destination::Destination;
 pub use package::{Package, ProgramFiles, SolutionVerdicts};
 pub use rights::{Credits, Licence, Rights};
-pub use statement::Statement;
+pub use statement::{Statement, escape_markdown};
 pub use tests_only::PLAIN;
 pub use write::WriteOutcome;
 

@@ -119,7 +119,12 @@ impl Sources {
 
     /// Reads the spec from the problem's statement. One with guesses gives way to a draft that a validator confirms.
     pub fn spec_of_statement(&self, more: &[Case]) -> Option<String> {
-        let file = self.description.own_statement.as_ref().filter(|_| !self.description.can_draft_spec())?;
+        let spec = (!self.description.can_draft_spec()).then(|| self.read_statement(more))??;
+        (self.validators.programs.is_empty() || !spec.contains(GUESS_MARK)).then_some(spec)
+    }
+
+    pub(super) fn read_statement(&self, more: &[Case]) -> Option<String> {
+        let file = self.description.own_statement.as_ref()?;
         let statement = Statement::read(&file.shown, &files::read(&file.path).ok()?).ok()?;
         let paths = self
             .description
@@ -131,8 +136,7 @@ impl Sources {
         let small =
             sized.filter(|(size, _)| *size <= LARGE_BYTES as u64).filter_map(|(_, path)| files::read_test(path).ok());
         let inputs = small.chain(more.iter().map(|case| case.text())).filter(|input| !input.is_empty()).collect_vec();
-        let spec = statement.spec(&inputs.iter().map(Vec::as_slice).collect_vec()).ok()?;
-        (self.validators.programs.is_empty() || !spec.contains(GUESS_MARK)).then_some(spec)
+        statement.spec(&inputs.iter().map(Vec::as_slice).collect_vec()).ok()
     }
 
     /// Whether the problem has all that a draft needs, and no other way to make inputs.

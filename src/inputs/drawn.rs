@@ -124,7 +124,9 @@ impl Designs for SpecDesigns {
 
     fn make(&self, blueprint: &Blueprint) -> Result<Option<DesignedCase>> {
         let Some(spec) = self.spec() else { return Ok(None) };
-        let Some((DrawnInput { input, .. }, summary)) = self.sources.designed(spec, blueprint)? else { return Ok(None) };
+        let Some((DrawnInput { input, .. }, summary)) = self.sources.designed(spec, blueprint)? else {
+            return Ok(None);
+        };
         let Blueprint { design, size, seed } = blueprint.clone();
         let id = CaseId { design, max_size: size, seed, ..self.sources.case_id(HARD_FAMILY, spec.version) };
         Ok(Some(DesignedCase { case: Case::new(input).made_to(blueprint.clone()), id, summary }))

@@ -7,6 +7,7 @@ mod reading;
 mod refusals;
 mod sources;
 mod subtasks;
+mod unchecked;
 
 pub use drawn::{DrawnInput, FamilyAndCap, HARD_FAMILY, SpecDesigns, is_small_cap};
 pub use sources::Sources;

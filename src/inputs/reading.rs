@@ -7,7 +7,7 @@ use super::sources::Sources;
 use crate::budgets::MAX_DRAFT_TIME;
 use crate::infer::Habit;
 use crate::model::{Case, Output, Provenance, Result, Sketch, TestCase};
-use crate::problem::{FixedTest, Input, Inputs, Supplier};
+use crate::problem::{Arguments, FixedTest, Input, Inputs, Supplier, UncheckedRule};
 use crate::spec::InputSpec;
 use crate::support::files;
 
@@ -53,6 +53,15 @@ impl Inputs for Sources {
 
     fn require_in(&self, subtask: &str, case: &Case) -> Result<()> {
         self.subtasks.require_in(subtask, case.data(), &self.validators)
+    }
+
+    fn is_valid_with(&self, arguments: &Arc<Arguments>, case: &Case) -> Result<bool> {
+        let input = Input { arguments: Arc::clone(arguments), ..case.data::<Input>().respelled(case.text()) };
+        Ok(self.validators.reason_against(input)?.is_none())
+    }
+
+    fn unchecked_rules(&self) -> Result<Vec<UncheckedRule>> {
+        self.find_unchecked_rules()
     }
 
     fn spec(&self, subtask: Option<&str>) -> Option<&InputSpec> {

@@ -8,7 +8,9 @@ use super::refusals::Refusals;
 use super::subtasks::SubtaskRules;
 use crate::infer::Habit;
 use crate::model::{Case, CaseId, Error, Mode, Output, Provenance, Result};
-use crate::problem::{Content, Description, FixedTest, Input, ProgramFile, StatedAnswer, Supplier, label_of, text_hash};
+use crate::problem::{
+    Content, Description, FixedTest, Input, ProgramFile, StatedAnswer, Supplier, label_of, text_hash,
+};
 use crate::programs::{Generator, InteractorProgram, ProblemProgram, ProgramRole, Setup, Validators};
 use crate::runner::Job;
 use crate::spec::InputSpec;
@@ -52,7 +54,18 @@ impl Sources {
         let validators = Validators::new(&description, spec, &setup);
         let generators = description.generators.iter().map(|file| Generator::new(file, &description, &setup)).collect();
         let (label, (drafted, refusals, printers)) = (label_of(&description.recipe), Default::default());
-        Ok(Self { label, description, setup, generators, validators, subtasks, interactor, drafted, refusals, printers })
+        Ok(Self {
+            label,
+            description,
+            setup,
+            generators,
+            validators,
+            subtasks,
+            interactor,
+            drafted,
+            refusals,
+            printers,
+        })
     }
 
     pub fn note(&self, note: String) {
@@ -134,9 +147,13 @@ impl Sources {
     /// Covers all that makes or checks an input. The files of a package's tests are left out, since those are never
     /// kept.
     pub fn fingerprint(&self) -> Option<String> {
-        let mut parts = vec![self.spec().map(|spec| spec.spec.meaning()).unwrap_or_default(), self.validators.fingerprint()?];
+        let mut parts =
+            vec![self.spec().map(|spec| spec.spec.meaning()).unwrap_or_default(), self.validators.fingerprint()?];
         parts.extend(self.description.subtasks.iter().map(|one| {
-            format!("{} {:?} {} {:?} {}", one.subtask.name, one.subtask.includes, one.rules, one.arguments, one.only_depends)
+            format!(
+                "{} {:?} {} {:?} {}",
+                one.subtask.name, one.subtask.includes, one.rules, one.arguments, one.only_depends
+            )
         }));
         for generator in &self.generators {
             parts.push(generator.program.fingerprint()?);

@@ -85,6 +85,7 @@ fn with_conditions(
         plan: description.plan.clone(),
         given_tests: description.tests_from(Supplier::Judge).map(given).collect(),
         drops_disputed_inputs: description.is_published,
+        test_folders: description.test_folders.clone(),
         test_files: description.tests.iter().flat_map(FixedTest::files).map(Into::into).collect(),
         program_files: description.programs().map(|file| file.path.clone()).collect(),
         folder: description.folder.clone(),

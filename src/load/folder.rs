@@ -8,15 +8,16 @@ use itertools::Itertools;
 use super::metadata::Metadata;
 use super::recipe::Recipe;
 use super::roles::{self, CHECKERS, GENERATORS, INTERACTORS, REFERENCES, VALIDATORS};
-use super::subtasks_and_solutions::RIGHT;
+use super::subtasks_and_solutions::{Command, RIGHT};
 use crate::model::{BRUTE_FORCE, Comparison, Error, Limits, Result, Rule, SAMPLE_FAMILY};
 use crate::problem::{
-    Conditions, Content, Description, FIXED_FAMILY, FixedTest, ProgramFile, is_named_like_a_sample,
+    Conditions, Content, Description, FIXED_FAMILY, FixedTest, ProgramFile, TestFolder, is_named_like_a_sample,
     is_named_like_a_source,
 };
 use crate::runner::Table;
 use crate::spec;
 use crate::support::files::{self, name_of};
+use crate::support::text::shell_command;
 
 /// Files with these extensions are not programs, even if they are named like one.
 const NOT_SOURCES: [&str; 17] = [
@@ -85,6 +86,10 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     let inputs = inputs.map(|path| test(path, Content::File(path.clone())));
     let mut tests: Vec<FixedTest> = inputs.sorted_by_key(|test| test.family != SAMPLE_FAMILY).collect();
     tests.extend(programs("singlegen").map(|path| test(path, Content::PrintedBy(program(path).into(), Vec::new()))));
+    let commanded: Vec<FixedTest> =
+        metadata.commands.iter().map(|command| commanded(folder, command, &program)).try_collect()?;
+    // A generator that is given commands takes arguments of its own, and not a seed.
+    let takes_a_seed = |file: &ProgramFile| commanded.iter().all(|test| test.path() != Some(&file.path));
     if metadata.is_output_only && tests.is_empty() {
         let (name, shown, family) = ("empty".into(), "the empty input".into(), FIXED_FAMILY.into());
         tests.push(FixedTest { name, shown, family, ..FixedTest::default() });
@@ -96,6 +101,8 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     if generators.is_empty() && !listing.files.contains_key(spec::FILE_NAME) {
         generators.extend(also_called(&GENERATORS).into_iter().map(program));
     }
+    generators.retain(takes_a_seed);
+    tests.extend(commanded);
     let [mut references, mut rejected] =
         ["correct", "rejected"].map(|start| programs(start).filter(|path| !is_listed(path)).map(program).collect_vec());
     for (name, expectation) in &metadata.solutions {
@@ -138,6 +145,7 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
         checker,
         interactor,
         tests,
+        test_folders: vec![TestFolder { path: Some(folder.to_owned()), answer_extension: "out", ..<_>::default() }],
         statement: statement.cloned(),
         own_statement: super::statement::find_in(folder).map(|path| ProgramFile::at(&path)),
         title: metadata.title,
@@ -148,6 +156,31 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
         rule: Rule { comparison, tolerance: metadata.tolerance, package_flags: None },
         many_answers: metadata.is_special_judge.then(|| format!("{} sets isSpecialJudge", folder.display())),
         ..Description::default()
+    })
+}
+
+fn commanded(
+    folder: &Path,
+    (words, subtask): &Command,
+    program: impl Fn(&PathBuf) -> ProgramFile,
+) -> Result<FixedTest> {
+    let shown = format!("`{}`", shell_command(words.iter().map(String::as_str)));
+    let lacking = || {
+        usage!(
+            "the metadata of {} has the command {shown}, but there is no source file `{}`",
+            folder.display(),
+            words[0]
+        )
+    };
+    let source = ProgramFile::named(&words[0], &[folder], &[])?.ok_or_else(lacking)?;
+    let stem = name_of(&source.path.with_extension(""));
+    Ok(FixedTest {
+        name: subtask.iter().chain([&stem]).chain(&words[1..]).join("-"),
+        family: FIXED_FAMILY.to_owned(),
+        subtask: subtask.clone(),
+        content: Content::PrintedBy(program(&source.path).into(), words[1..].to_vec()),
+        shown,
+        ..FixedTest::default()
     })
 }
 

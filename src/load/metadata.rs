@@ -14,7 +14,7 @@ use crate::model::{Comparison, ExpectedVerdict, InputError, Limits, Result};
 use crate::problem::SubtaskDefinition;
 use crate::support::files;
 
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 11] = [
     "title",
     "timeLimitMs",
     "memoryLimitMb",
@@ -25,6 +25,7 @@ const KEYS: [&str; 10] = [
     "codes",
     "subtasks",
     "solutions",
+    "commands",
 ];
 /// Pairs each word that people often write instead of a key with the key that they mean.
 const SYNONYMS: [(&str, &str); 7] = [
@@ -54,6 +55,7 @@ pub struct Metadata {
     pub credits: Credits,
     pub plan: Option<String>,
     pub subtasks: Vec<SubtaskDefinition>,
+    pub commands: Vec<subtasks_and_solutions::Command>,
     /// The file name and the expected verdict of each listed solution.
     pub solutions: Vec<(String, ExpectedVerdict)>,
 }
@@ -74,6 +76,7 @@ impl Metadata {
         metadata.subtasks = subtasks_and_solutions::subtasks(node("subtasks")).map_err(located)?;
         metadata.solutions =
             subtasks_and_solutions::solutions(node("solutions"), &metadata.subtasks).map_err(located)?;
+        metadata.commands = subtasks_and_solutions::commands(node("commands"), node("subtasks")).map_err(located)?;
         Ok(metadata)
     }
 
@@ -102,7 +105,7 @@ impl Metadata {
             "compare" => self.comparison = Some(value.parse()?),
             "author" | "source" | "license" | "licence" | "rightsOwner" => self.credits.set(key, value),
             "plan" => self.plan = Some(value.to_owned()).filter(|name| !name.is_empty()),
-            "subtasks" | "solutions" => {}
+            "subtasks" | "solutions" | "commands" => {}
             "codes" if node.is_null() => {}
             "codes" => {
                 let codes = node.as_hash().ok_or("`codes` holds lines such as `correct.cpp: cpp14`")?;

@@ -7,9 +7,9 @@ use itertools::Itertools;
 
 use crate::model::{Comparison, Limits, Output, PackageFlags, Result, SAMPLE_FAMILY};
 use crate::problem::{Content, Description, FixedTest, ProgramFile, Supplier};
-use crate::support::cache;
 use crate::spec::{self, GUESS_MARK, InputSpec};
 use crate::statement::{Judge, Statement};
+use crate::support::cache;
 use crate::support::files::{self, name_of};
 use crate::support::text::{counted, shell_command};
 

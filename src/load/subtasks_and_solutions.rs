@@ -1,4 +1,4 @@
-//! Reads the `subtasks` and `solutions` keys of `metadata.yaml`. An error is a pair of the key to point at and a
+//! Reads the `subtasks`, `commands` and `solutions` keys of `metadata.yaml`. An error is a pair of the key to point at and a
 //! message.
 
 use std::sync::Arc;
@@ -9,13 +9,13 @@ use yaml_rust2::Yaml;
 use super::yaml::{self, scalar};
 use crate::model::Verdict::{self, *};
 use crate::model::{BRUTE_FORCE, Error, ExpectedVerdict, Requirement, Result, Subtask};
-use crate::problem::{Arguments, SubtaskDefinition};
+use crate::problem::{Arguments, SubtaskDefinition, command_words};
 
 pub type Checked<T> = Result<T, (String, String)>;
 
 pub const RIGHT: &str = "right";
 const MAX_SUBTASKS: usize = 50;
-const SUBTASK_KEYS: [&str; 4] = ["points", "rules", "validator", "includes"];
+const SUBTASK_KEYS: [&str; 6] = ["points", "rules", "validator", "includes", "commands", "description"];
 /// Each row holds a word for a solution, the verdicts that it permits, and the verdicts of which some test must get
 /// one.
 const EXPECTATIONS: [(&str, &[Verdict], &[Verdict]); 4] = [
@@ -76,7 +76,40 @@ pub fn subtasks(node: &Yaml) -> Checked<Vec<SubtaskDefinition>> {
         earlier.push(subtask.clone());
         let arguments = Arc::new(Arguments { validators, ..Arguments::default() });
         let rules = lines.into_iter().map(scalar).join("\n");
-        all.push(SubtaskDefinition { subtask, rules, arguments, only_depends: false });
+        let description = Some(scalar(&definition["description"])).filter(|text| !text.is_empty());
+        if definition["description"].is_hash() || definition["description"].is_array() {
+            return Err(fault(format!("put the description of `{}` in quotes", subtask.name)));
+        }
+        all.push(SubtaskDefinition { subtask, rules, description, arguments, only_depends: false });
+    }
+    Ok(all)
+}
+
+/// A generator's name with its arguments, and the subtask whose test it prints.
+pub type Command = (Vec<String>, Option<String>);
+
+/// Reads the `commands` of each subtask, and then those at the top of the file. Each is a list or a block of lines.
+pub fn commands(own: &Yaml, subtasks: &Yaml) -> Checked<Vec<Command>> {
+    let of_subtasks = entries("subtasks", subtasks, "")?.into_iter().map(|(name, one)| (Some(name), &one["commands"]));
+    let mut all: Vec<Command> = Vec::new();
+    for (subtask, node) in of_subtasks.chain([(None, own)]) {
+        let key = subtask.clone().unwrap_or_else(|| "commands".to_owned());
+        let items = node.as_vec().map_or_else(|| vec![node], |items| items.iter().collect());
+        if items.iter().any(|item| item.is_hash() || item.is_array()) {
+            return Err((key, "`commands` lists lines such as `gen 1000 path`; put each in quotes".to_owned()));
+        }
+        let text = items.into_iter().map(scalar).join("\n");
+        for line in text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            let words = command_words(line).map_err(|message| (key.clone(), format!("`{line}`: {message}")))?;
+            let command = (words, subtask.as_ref().map(|name| name.to_lowercase()));
+            if all.contains(&command) {
+                return Err((
+                    key,
+                    format!("`{line}` is given twice, and would print one test twice; add a seed to it"),
+                ));
+            }
+            all.push(command);
+        }
     }
     Ok(all)
 }

@@ -30,6 +30,12 @@ pub struct Audit {
     pub surviving_mutants: Vec<MutantRecord>,
     /// The mutants that no input was found to reject.
     pub perhaps_equivalent: Vec<MutantRecord>,
+    /// The rules that the validator does not check. `path` is an input that breaks the rule, in the report's folder.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unchecked_rules: Vec<FileFault>,
+    /// The inputs that `--add` wrote.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub added: Vec<String>,
     /// Whether a surviving mutant fails the audit.
     pub strict: bool,
 }
@@ -61,7 +67,8 @@ pub struct MissingSituation {
 /// A new test that the audit suggests, because it rejects a solution that passes the existing ones.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Offer {
-    /// The input's path, relative to the report's folder. The answer lies beside it, as `.out`.
+    /// The input's path, relative to the report's folder. The answer lies beside it, as `.out`, or as
+    /// `.ans` for a Kattis package.
     pub input: String,
     pub size: String,
     pub verdict: Verdict,

@@ -95,7 +95,8 @@ impl<'a> MutantRunner<'a> {
         survivors.try_for_each(|(outcome, mutant)| {
             progress.advance();
             self.follow(mutant, &indices, share * shares(mutant), false).map(|found| {
-                *outcome = MutantOutcome { runs: outcome.runs + found.runs, is_cut_short: outcome.is_cut_short, ..found };
+                *outcome =
+                    MutantOutcome { runs: outcome.runs + found.runs, is_cut_short: outcome.is_cut_short, ..found };
             })
         })?;
         Ok(outcomes)

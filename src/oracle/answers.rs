@@ -159,7 +159,8 @@ impl Answers for Oracle {
         case.data::<Input>().stated.is_none() && !self.key.sources.description.references.is_empty()
     }
 
-    fn take_as_verified(&self, case: &Case) {
+    fn assume_answer(&self, case: &Case, answer: &Output) {
+        case.data::<Input>().answer.get_or_init(|| answer.clone());
         case.data::<Input>().is_answer_verified.get_or_init(|| ());
     }
 
@@ -173,7 +174,13 @@ impl Answers for Oracle {
         let programs = checker.program.iter().chain(sources.interactor.iter().map(|interactor| &interactor.program));
         let programs: Vec<String> = programs.map(|program| program.fingerprint()).collect::<Option<_>>()?;
         let (arguments, files) = (&sources.validators.groups[0], self.conditions.options.data_files());
-        Some(format!("{programs:?} {:?} {:?} {:?} {:?}", checker.rule(arguments), arguments.checker, files.inputs, files.output))
+        Some(format!(
+            "{programs:?} {:?} {:?} {:?} {:?}",
+            checker.rule(arguments),
+            arguments.checker,
+            files.inputs,
+            files.output
+        ))
     }
 
     fn verify_answer(&self, case: &Case, expected: &Output) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Gathers a user's statement and programs into a `Package`, which `export` then lays out for a judge.
 
 mod programs;
+mod scoring;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -126,6 +127,9 @@ pub fn package(
     };
     notes.extend(program_notes.into_iter().filter(|_| format.is_problem_package));
     let title = description.title.as_ref().unwrap_or(label);
+    let scored = if format.has_statement && format.holds_points { &description.subtasks[..] } else { &[] };
+    let (text, table_notes) = scoring::with_subtasks(&text, scored);
+    notes.extend(table_notes);
     let statement = Statement::new(&text, title, statement.and_then(Path::parent).unwrap_or(Path::new("")))?;
     Ok(Package {
         uuid: description.uuid.clone(),

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::export::Credits;
-use crate::model::{BRUTE_FORCE, ExpectedVerdict, Rule, Subtask};
+use crate::model::{BRUTE_FORCE, ExpectedVerdict, Result, Rule, Subtask};
 use crate::problem::Conditions;
 use crate::runner::Table;
-use crate::support::files::Staging;
+use crate::support::files::{self, Staging};
 
 /// The family of the fixed tests that are not samples.
 pub const FIXED_FAMILY: &str = "fixed";
@@ -65,6 +65,8 @@ pub struct Description {
     pub subtasks: Vec<SubtaskDefinition>,
     /// The arguments of the test groups that have no test yet.
     pub empty_groups: Vec<Arc<Arguments>>,
+    /// Where a new secret test may belong, the widest group last.
+    pub test_folders: Vec<TestFolder>,
     /// The minimum time limit of the jury's programs, if it is not `MIN_JURY_TIME`.
     pub min_jury_time: Option<Duration>,
     /// Whether the problem is someone else's finished work, which the user cannot mend. A new input that its right
@@ -117,12 +119,25 @@ pub struct Arguments {
     pub rule: Option<Rule>,
 }
 
+/// A folder of secret tests.
+#[derive(Clone, Default)]
+pub struct TestFolder {
+    /// It is `None` if nothing can be added there, as in an archive.
+    pub path: Option<PathBuf>,
+    /// Its path from the folder that holds all secret tests.
+    pub group: PathBuf,
+    pub arguments: Arc<Arguments>,
+    pub answer_extension: &'static str,
+}
+
 /// What a subtask asks of an input.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SubtaskDefinition {
     pub subtask: Subtask,
     /// Lines to add to the spec.
     pub rules: String,
+    /// What the statement says of it, in Markdown.
+    pub description: Option<String>,
     pub arguments: Arc<Arguments>,
     /// Whether the included subtasks are only prerequisites, so that their inputs need not obey this one's rules.
     pub only_depends: bool,
@@ -201,6 +216,27 @@ impl ProgramFile {
         Self { path: path.to_owned(), shown: path.display().to_string(), ..Self::default() }
     }
 
+    /// Finds the source that the first word of a generator's command names, with or without its extension. It is
+    /// looked for in each of `folders`, and then among the `known` programs.
+    pub fn named(name: &str, folders: &[&Path], known: &[Self]) -> Result<Option<Self>> {
+        let wanted = PathBuf::from(name.replace('\\', "/"));
+        let sources_in = |folder: &&Path| {
+            let paths = files::entries_in(files::parent_of(&folder.join(&wanted))).unwrap_or_default().into_iter();
+            Vec::from_iter(paths.filter(|path| is_named_like_a_source(path)).map(|path| Self::at(&path)))
+        };
+        let is_named = |file: &Self| {
+            let mut names = [file.path.file_name(), file.path.file_stem()].into_iter().flatten();
+            names.any(|actual| wanted.file_name().is_some_and(|name| name.eq_ignore_ascii_case(actual)))
+        };
+        let places = folders.iter().map(sources_in).chain([known.to_vec()]);
+        let found =
+            places.map(|files| Vec::from_iter(files.into_iter().filter(is_named))).find(|found| !found.is_empty());
+        match found.as_deref() {
+            Some([a, b, ..]) => Err(usage!("`{name}` may be {} or {}; add its extension", a.shown, b.shown)),
+            found => Ok(found.and_then(<[Self]>::first).cloned()),
+        }
+    }
+
     /// Reads a file name, or else a command that contains one, such as `python3 gen.py 5`. Words before the file name
     /// are dropped, since we choose the interpreter.
     pub fn commanded(typed: &Path) -> Self {
@@ -223,6 +259,17 @@ impl FixedTest {
             Content::PrintedBy(program, _) => Some(&program.path),
             Content::Empty => None,
         }
+    }
+}
+
+/// Splits a generator's command as a shell would. No shell runs it, so redirections are refused.
+pub fn command_words(line: &str) -> Result<Vec<String>, &'static str> {
+    match shlex::split(line).ok_or("this command has an unclosed quote")? {
+        words if words.is_empty() => Err("this command is empty"),
+        words if words.iter().any(|word| word.starts_with('>') || ["<", "|"].contains(&&**word)) => {
+            Err("what the generator prints is the test, so leave out `>` and the like")
+        }
+        words => Ok(words),
     }
 }
 

@@ -12,6 +12,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use crate::budgets::Budgets;
 use crate::export::{Format, Package, SolutionVerdicts};
 use crate::model::{
@@ -70,6 +72,8 @@ pub struct Problem {
     pub public_set: Option<[&'static str; 2]>,
     /// A package's tests by name, which are used as a judge would use them. Only `audit` checks them.
     pub given_tests: BTreeMap<String, GivenTest>,
+    /// Where a new secret test may belong, the widest group last.
+    pub test_folders: Vec<TestFolder>,
     /// The files of the tests, which no build of a submission may read.
     pub test_files: Vec<PathBuf>,
     /// The problem's own programs, which no student's build may read.
@@ -125,6 +129,7 @@ impl Problem {
             plan: None,
             public_set: None,
             given_tests: BTreeMap::new(),
+            test_folders: Vec::new(),
             test_files: Vec::new(),
             program_files: Vec::new(),
             folder: None,
@@ -214,6 +219,18 @@ impl Problem {
         let index = (0..self.given_tests.len() as u64).find(|&index| stream.test_name(index).as_ref() == Some(name));
         let case = index.map(|index| stream.case(index)).transpose()?.flatten();
         case.map(|case| self.inputs.read(&given.input, &case.text())).transpose()
+    }
+
+    /// Gives the folders that a new test belongs in: each whose validators accept it. Of groups that the validators
+    /// cannot tell apart, only the last is taken, since the others may be meant for smaller inputs.
+    pub fn folders_for(&self, case: &Case) -> Result<Vec<&TestFolder>> {
+        let mut folders = Vec::new();
+        for folder in self.test_folders.iter().rev().unique_by(|folder| &folder.arguments.validators) {
+            if self.test_folders.len() == 1 || self.inputs.is_valid_with(&folder.arguments, case)? {
+                folders.push(folder);
+            }
+        }
+        Ok(folders)
     }
 
     pub fn situations(&self) -> Vec<&'static str> {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::Arguments;
 use crate::infer::Habit;
 use crate::model::{
     Attempts, Blueprint, Case, CaseId, Design, DesignSpace, DesignedCase, Detail, Dispute, Drawing, Effort, FamilyInfo,
@@ -30,6 +31,10 @@ pub trait Inputs: Send + Sync {
     fn require_in(&self, _subtask: &str, _case: &Case) -> Result<()> {
         Ok(())
     }
+    /// Whether the validators accept a case when they get the arguments of a group of tests.
+    fn is_valid_with(&self, _arguments: &Arc<Arguments>, _case: &Case) -> Result<bool> {
+        Ok(true)
+    }
     /// The spec, written or drafted, with the rules of a subtask added.
     fn spec(&self, _subtask: Option<&str>) -> Option<&InputSpec> {
         None
@@ -37,6 +42,9 @@ pub trait Inputs: Send + Sync {
     /// The rules that all tests obey although the validator does not check them. They are known once a spec is drafted.
     fn habits(&self) -> &[Habit] {
         &[]
+    }
+    fn unchecked_rules(&self) -> Result<Vec<UncheckedRule>> {
+        Ok(Vec::new())
     }
     /// Says how many of the spec's inputs the validators have refused, if that is enough to narrow the tests.
     fn refusals(&self) -> Result<Option<String>> {
@@ -47,6 +55,14 @@ pub trait Inputs: Send + Sync {
     fn draft_spec(&self, _more: &[Case]) -> Option<Result<String>> {
         None
     }
+}
+
+/// A rule that the validator should check, and does not.
+pub struct UncheckedRule {
+    pub rule: String,
+    pub message: String,
+    /// It breaks the rule, and the validator accepts it.
+    pub input: Vec<u8>,
 }
 
 /// A solver that fails on a case, with its verdict.
@@ -67,8 +83,8 @@ pub trait Answers: Send + Sync {
     fn is_confirmed_by_solutions(&self, _case: &Case) -> bool {
         false
     }
-    /// Marks the case so that a wrong output on it does not make the reference run again.
-    fn take_as_verified(&self, _case: &Case) {}
+    /// Gives the case an answer that is known, so that neither asking for it nor a wrong output runs the reference.
+    fn assume_answer(&self, _case: &Case, _answer: &Output) {}
     /// A text that changes whenever anything does that decides the answers. With `None`, they are not kept.
     fn fingerprint(&self) -> Option<String> {
         None
@@ -140,6 +156,8 @@ pub trait SpecInputs: Send + Sync {
     fn spec(&self) -> &InputSpec;
     /// Gives `None` if a validator refuses the text. A case that gets no answer is unchecked.
     fn case(&self, drawn: Drawn, ask: Ask) -> Result<Option<Case>>;
+    /// Acts as `case`, on the input that a blueprint gives.
+    fn designed(&self, blueprint: &Blueprint, ask: Ask) -> Result<Option<Case>>;
 }
 
 /// When the reference is asked for an answer.

@@ -88,7 +88,7 @@ fn remedy(offer: &Option<Offer>) -> String {
     offer.as_ref().map_or(none.to_owned(), |offer| format!("{} on {} ({})", offer.verdict, offer.input, offer.size))
 }
 
-fn sections(report: &Report, audit: &Audit) -> [Section; 12] {
+fn sections(report: &Report, audit: &Audit) -> [Section; 14] {
     let files =
         |faults: &[FileFault]| faults.iter().map(|fault| vec![fault.path.clone(), fault.message.clone()]).collect();
     let survivors =
@@ -112,6 +112,7 @@ fn sections(report: &Report, audit: &Audit) -> [Section; 12] {
         ("Invalid inputs", files(&audit.invalid_inputs)),
         ("Wrong answer files", files(&audit.wrong_answers)),
         ("Unpaired files", files(&audit.unpaired)),
+        ("Rules that the validator does not check", files(&audit.unchecked_rules)),
         ("Duplicates", files(&audit.duplicates)),
         ("Situations and bounds that no test reaches", missing.collect()),
         ("Rejected by one test only", narrow.collect()),
@@ -120,6 +121,7 @@ fn sections(report: &Report, audit: &Audit) -> [Section; 12] {
         ("Not as filed", files(&audit.misfiled)),
         ("Surviving mutants", mutants.collect()),
         ("Survivors", survivors.collect()),
+        ("Added tests", audit.added.iter().map(|path| vec![path.clone()]).collect()),
     ]
 }
 

@@ -67,7 +67,9 @@ pub fn warnings(strength: &Strength, time_limit: Option<Duration>) -> Vec<String
     });
     let unsafe_limit = time_limit.map(|limit| limit.as_secs_f64()).filter(|_| clash.is_none()).and_then(|limit| {
         let fault = match (strength.least_time_limit, strength.greatest_time_limit) {
-            (Some(least), _) if limit < least => format!("a right solution needs over half of it; {} is safe", duration(least)),
+            (Some(least), _) if limit < least => {
+                format!("a right solution needs over half of it; {} is safe", duration(least))
+            }
             (_, Some(most)) if limit > most => format!("a slow solution may pass it; {} is safe", duration(most)),
             _ => return None,
         };

@@ -23,18 +23,24 @@ pub fn render(Strength { tests, solutions, .. }: &Strength) -> String {
         return String::new();
     }
     let numbers = (1..=solutions.len()).map(|number| number.to_string());
-    let heading = ["test", "sizes", "shape", "answer"].map(String::from).into_iter().chain(numbers).chain(["purpose".into()]);
+    let heading =
+        ["test", "sizes", "shape", "answer"].map(String::from).into_iter().chain(numbers).chain(["purpose".into()]);
     let row = |(index, test): (usize, &TestRow)| {
         let sizes = if test.sizes.is_empty() { bytesize::ByteSize(test.bytes).to_string() } else { test.sizes.clone() };
         let texts = [&test.name, &sizes, &test.shape, &test.answer].map(|text| printable(text));
-        texts.into_iter().chain(solutions.iter().map(|one| cell(&one.tests[index]))).chain([printable(&test.purpose)]).collect()
+        texts
+            .into_iter()
+            .chain(solutions.iter().map(|one| cell(&one.tests[index])))
+            .chain([printable(&test.purpose)])
+            .collect()
     };
     let mut rows: Vec<Vec<String>> = [heading.collect()].into_iter().chain(tests.iter().enumerate().map(row)).collect();
     if let Some((_, width)) = console::Term::stdout().size_checked() {
         fit(&mut rows, width.into());
     }
     let mut lines = table(&rows).into_iter();
-    let mut text: String = (1..).zip(solutions).map(|(number, one)| format!("{number} {}\n", printable(&one.solution))).collect();
+    let mut text: String =
+        (1..).zip(solutions).map(|(number, one)| format!("{number} {}\n", printable(&one.solution))).collect();
     text += &format!("{BOLD}{}{BOLD:#}\n", lines.next().unwrap_or_default());
     for part in tests.chunk_by(|a, b| a.subtask == b.subtask) {
         text.extend(part[0].subtask.iter().map(|name| format!("{BOLD}subtask {}{BOLD:#}\n", printable(name))));
@@ -55,7 +61,9 @@ fn cell(result: &TestResult) -> String {
 
 /// Cuts the purposes, then the shapes and then the sizes, until the rows fit or are as narrow as is of any use.
 fn fit(rows: &mut [Vec<String>], width: usize) {
-    let widest = |rows: &[Vec<String>], column: usize| rows.iter().map(|row| console::measure_text_width(&row[column])).max().unwrap_or(0);
+    let widest = |rows: &[Vec<String>], column: usize| {
+        rows.iter().map(|row| console::measure_text_width(&row[column])).max().unwrap_or(0)
+    };
     let columns = rows[0].len();
     for column in [columns - 1, SHAPE, SIZES] {
         let excess = (0..columns).map(|column| widest(rows, column) + 2).sum::<usize>().saturating_sub(width + 2);
@@ -73,7 +81,9 @@ pub fn save_page(
     out: Option<&Path>,
 ) -> Result<Option<PathBuf>> {
     let out = out.map(path::absolute).transpose()?;
-    if strength.tests.is_empty() || path::absolute("reports").is_ok_and(|ours| out.is_some_and(|out| ours.starts_with(out))) {
+    if strength.tests.is_empty()
+        || path::absolute("reports").is_ok_and(|ours| out.is_some_and(|out| ours.starts_with(out)))
+    {
         return Ok(None);
     }
     let path = new_dated_folder("gen")?.join("tests.html");

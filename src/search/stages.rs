@@ -210,7 +210,10 @@ impl<'a> Search<'a> {
         }
         let SearchPlan { stream, selection, shard, corpus, .. } = self.plan;
         let label = format!("exploring {} {}", selection.seed, shard.number);
-        let Some(explorer) = Explorer::new(self.subject, selection.subtask.as_deref(), selection.max_size, &label)? else { return Ok(()) };
+        let Some(explorer) = Explorer::new(self.subject, selection.subtask.as_deref(), selection.max_size, &label)?
+        else {
+            return Ok(());
+        };
         let (random, nothing) = (&mut Key::new(&label).stream(0), Output::Word(""));
         corpus.iter().for_each(|entry| explorer.adopt(&entry.case, &nothing, random));
         // The spec's own cases have a cap. They are left out, since making one again would run the reference again.

@@ -37,7 +37,9 @@ impl InputSpec {
         let (Node::Block(block), before) = nodes.split_last()? else { return None };
         let block = Some(&self.spec.blocks[*block]).filter(|block| !block.is_array)?;
         match (before, &block.repeat) {
-            ([Node::Value(0), Node::LineEnd], Repeat::Times(Expr::Value(0))) | ([], Repeat::Until(_)) => Some(&block.repeat),
+            ([Node::Value(0), Node::LineEnd], Repeat::Times(Expr::Value(0))) | ([], Repeat::Until(_)) => {
+                Some(&block.repeat)
+            }
             _ => None,
         }
     }
@@ -46,7 +48,8 @@ impl InputSpec {
 fn join(list: &Repeat, inputs: &[Vec<u8>]) -> Option<Vec<u8>> {
     if let Repeat::Until(closing) = list {
         let closing = closing.as_ref().map(|line| format!("{line}\n")).unwrap_or_default();
-        let bodies: Vec<&[u8]> = inputs.iter().map(|input| input.strip_suffix(closing.as_bytes())).collect::<Option<_>>()?;
+        let bodies: Vec<&[u8]> =
+            inputs.iter().map(|input| input.strip_suffix(closing.as_bytes())).collect::<Option<_>>()?;
         return Some([bodies.concat(), closing.into_bytes()].concat());
     }
     let (mut tests, mut bodies) = (0, Vec::new());

@@ -69,6 +69,12 @@ impl Spec {
         Reader::new(self, text).read().is_ok()
     }
 
+    /// Gives the text of the first rule that an input breaks, if its layout is right that far.
+    pub fn broken_rule(&self, text: &[u8]) -> Option<&str> {
+        let Cause::Broken(violation) = Reader::new(self, text).read().err()?.cause else { return None };
+        Some(self.source.excerpt(self.rules[violation.rule].at))
+    }
+
     /// Returns what the reader meets in the text, in order, or `None` if the text is not valid.
     pub(super) fn events(&self, text: &[u8]) -> Option<Vec<Event>> {
         let mut reader = Reader { events: Some(Vec::new()), ..Reader::new(self, text) };

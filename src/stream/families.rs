@@ -83,7 +83,9 @@ impl Families for ProblemFamilies {
             None => {
                 let spec = self.sources.spec().filter(|_| focus_on(&id.family).is_some());
                 let file = spec.map_or("the file", |spec| spec.spec.file());
-                Err(usage!("{file} has changed since it made {id}, or is gone; a report's folder holds the input itself"))
+                Err(usage!(
+                    "{file} has changed since it made {id}, or is gone; a report's folder holds the input itself"
+                ))
             }
         }
     }
@@ -94,7 +96,9 @@ impl Families for ProblemFamilies {
 
     fn case_under(&self, id: &CaseId, spec: &InputSpec) -> Result<Case> {
         let input = self.input_from(spec, id)?.ok_or_else(|| usage!("a spec has no family `{}`", id.family))?;
-        if let Some((now, Err(error))) = self.sources.validators.spec.as_ref().map(|now| (now, now.spec.validate(&input.bytes))) {
+        if let Some((now, Err(error))) =
+            self.sources.validators.spec.as_ref().map(|now| (now, now.spec.validate(&input.bytes)))
+        {
             bail!("this test does not fit {} as it is now: {}", now.spec.file(), error.message);
         }
         Ok(Case::new(input))

@@ -224,6 +224,20 @@ impl<'a> SpecCases<'a> {
         Ok((reply, has_crashed))
     }
 
+    fn adopted(&self, drawn: Option<DrawnInput>, ask: Ask) -> Result<Option<Case>> {
+        if ask == Ask::Never {
+            return Ok(drawn.map(|drawn| Case::new(drawn.input).unchecked_if(true)));
+        }
+        let index = {
+            let tally = &mut *self.tally();
+            tally.adopted += 1;
+            tally.granted.extend((ask == Ask::Always).then_some(tally.adopted));
+            tally.adopted
+        };
+        let cap = drawn.as_ref().map(|drawn| self.spec.largest_count(&drawn.extent));
+        self.answered(drawn, (Family::Mixed, cap), index)
+    }
+
     /// Fails if the reference has crashed on an input for another cause than its size.
     pub fn require_sound(&self) -> Result<()> {
         self.tally().unexcused_crash.take().map_or(Ok(()), Err)
@@ -265,16 +279,10 @@ impl SpecInputs for SpecCases<'_> {
     }
 
     fn case(&self, drawn: Drawn, ask: Ask) -> Result<Option<Case>> {
-        let (cap, drawn) = (self.spec.largest_count(&drawn.extent), self.sources.accepted(self.spec, drawn)?);
-        if ask == Ask::Never {
-            return Ok(drawn.map(|drawn| Case::new(drawn.input).unchecked_if(true)));
-        }
-        let index = {
-            let tally = &mut *self.tally();
-            tally.adopted += 1;
-            tally.granted.extend((ask == Ask::Always).then_some(tally.adopted));
-            tally.adopted
-        };
-        self.answered(drawn, (Family::Mixed, Some(cap)), index)
+        self.adopted(self.sources.accepted(self.spec, drawn)?, ask)
+    }
+
+    fn designed(&self, blueprint: &Blueprint, ask: Ask) -> Result<Option<Case>> {
+        self.adopted(self.sources.designed(self.spec, blueprint)?.map(|(drawn, _)| drawn), ask)
     }
 }

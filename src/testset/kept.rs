@@ -31,7 +31,15 @@ impl<'a> KeptTests<'a> {
         let kept: KeptInput = self.problem.cache.get(&(&self.fingerprints.as_ref()?.0, recipe, subtask))?;
         let input = self.problem.cache.blob(&kept.blob)?;
         let (answer, KeptInput { subtask, provenance, .. }) = (self.answer(&input.hash)?, kept);
-        Some(TestCase { name: String::new(), is_sample: false, purpose: String::new(), subtask, provenance, input, answer })
+        Some(TestCase {
+            name: String::new(),
+            is_sample: false,
+            purpose: String::new(),
+            subtask,
+            provenance,
+            input,
+            answer,
+        })
     }
 
     pub fn answer(&self, input: &Hash) -> Option<Blob> {
@@ -44,7 +52,11 @@ impl<'a> KeptTests<'a> {
         let (Some((inputs, answers)), cache) = (&self.fingerprints, &self.problem.cache) else { return };
         cache.put(&(answers, hex(&test.input.hash)), &cache.put_blob(&test.answer));
         if let Some(recipe) = recipe {
-            let kept = KeptInput { blob: cache.put_blob(&test.input), subtask: test.subtask.clone(), provenance: test.provenance };
+            let kept = KeptInput {
+                blob: cache.put_blob(&test.input),
+                subtask: test.subtask.clone(),
+                provenance: test.provenance,
+            };
             cache.put(&(inputs, recipe, subtask), &kept);
         }
     }

@@ -62,7 +62,8 @@ impl Lock {
     /// Counts the tests whose input the lock has, but with another answer.
     pub fn changed_answers(&self, tests: &[TestCase]) -> usize {
         let answers: BTreeMap<_, _> = self.tests.values().map(|hashes| (&hashes.input, &hashes.answer)).collect();
-        let is_changed = |test: &&TestCase| answers.get(&hex(&test.input.hash)).is_some_and(|old| **old != hex(&test.answer.hash));
+        let is_changed =
+            |test: &&TestCase| answers.get(&hex(&test.input.hash)).is_some_and(|old| **old != hex(&test.answer.hash));
         tests.iter().filter(is_changed).count()
     }
 

@@ -22,7 +22,6 @@ use choose::{Capacity, Limits};
 pub use folder::read_tests;
 pub use lock::Lock;
 pub use plan::{Heading, MAX_TESTS, Plan, PlanBuilder, PlanFiles, plan_files};
-pub use pool::PoolRequest;
 pub use results::Results;
 pub use set::{Purpose, Set};
 
@@ -49,7 +48,10 @@ impl SelectionOptions {
         let further = problem.subtasks.len().saturating_sub(1);
         let tests = (DEFAULT_TESTS[0] + further * DEFAULT_TESTS[1]).min(DEFAULT_TESTS[2]);
         let bytes = (DEFAULT_BYTES[0] + further as u64 * DEFAULT_BYTES[1]).min(DEFAULT_BYTES[2]);
-        let within = |tests: usize, bytes: u64| Capacity { tests: self.max_tests.unwrap_or(tests), bytes: self.max_bytes.unwrap_or(bytes) };
+        let within = |tests: usize, bytes: u64| Capacity {
+            tests: self.max_tests.unwrap_or(tests),
+            bytes: self.max_bytes.unwrap_or(bytes),
+        };
         Limits { target: within(tests, bytes), ceiling: within(tests * 3 / 2, bytes * 3 / 2) }
     }
 }
@@ -61,7 +63,8 @@ pub fn default_tests(problem: &Problem, budget: SelectionBudget) -> Result<Vec<T
     match Plan::find(problem, None)? {
         Some(plan) => builder.follow(&plan).and_then(|()| builder.add_missing_tests())?,
         None => {
-            let options = SelectionOptions { seed: DEFAULT_SEED, max_tests: None, max_bytes: None, budget, corpus: Vec::new() };
+            let options =
+                SelectionOptions { seed: DEFAULT_SEED, max_tests: None, max_bytes: None, budget, corpus: Vec::new() };
             builder.complete(&options, &Clock::unseen(budget.total(problem.subtasks.len())))?;
         }
     }

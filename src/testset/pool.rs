@@ -11,8 +11,10 @@ use tracing::debug;
 use crate::budgets::SelectionBudget;
 use crate::inputs::HARD_FAMILY;
 use crate::judging::{Subject, threads_like_these};
-use crate::model::{Case, CaseId, Effort, Error, InputProfile, Provenance, Result, Selection, Stream, TestCase};
-use crate::problem::Problem;
+use crate::model::{
+    Blueprint, Case, CaseId, Effort, Error, InputProfile, Provenance, Result, Selection, Stream, TestCase,
+};
+use crate::problem::{Ask, Problem, SpecInputs};
 use crate::search::{Explorer, Stint};
 use crate::spec::InputSpec;
 use crate::support::files::Hash;
@@ -44,6 +46,8 @@ pub enum Tier {
     Designed,
     /// Edits of inputs with rare answers, and all else that the search that learns makes.
     Explored,
+    /// Those among them whose outcome differs from that of the input that was edited.
+    Borderline,
     /// The cases of a generator program, which chooses its own sizes. The number is its index among the families.
     Printed(usize),
     /// Large tests, packs, and what the search for a survivor finds. None of these is in the pool.
@@ -67,14 +71,17 @@ pub enum Attempt {
     Invalid,
     OutsideSubtask,
     Unanswered,
+    /// There was no time left for it.
+    Skipped,
 }
 
-#[derive(Clone, Copy)]
 pub struct PoolRequest<'a> {
     pub problem: &'a Problem,
     pub seed: u64,
     pub subtask: Option<&'a str>,
     pub budget: SelectionBudget,
+    /// It is `None` if the problem has no spec.
+    pub inputs: Option<Box<dyn SpecInputs + 'a>>,
 }
 
 #[derive(Default)]
@@ -98,6 +105,10 @@ impl Attempt {
 }
 
 impl<'a> PoolRequest<'a> {
+    pub fn new(problem: &'a Problem, seed: u64, subtask: Option<&'a str>, budget: SelectionBudget) -> Result<Self> {
+        Ok(Self { problem, seed, subtask, budget, inputs: problem.spec_inputs(subtask)? })
+    }
+
     pub fn spec(&self) -> Option<&'a InputSpec> {
         self.problem.inputs.spec(self.subtask)
     }
@@ -109,13 +120,20 @@ impl<'a> PoolRequest<'a> {
     /// Starts the id of one of the spec's cases. `size` caps its counts.
     pub fn id(&self, family: &str, size: Option<usize>) -> CaseId {
         let (problem, version) = (self.problem.recipe.clone(), self.spec().map_or(0, |spec| spec.version));
-        CaseId { problem, family: family.to_owned(), version, max_size: size.unwrap_or(0), seed: self.seed, ..<_>::default() }
+        CaseId {
+            problem,
+            family: family.to_owned(),
+            version,
+            max_size: size.unwrap_or(0),
+            seed: self.seed,
+            ..<_>::default()
+        }
     }
 
     /// Generates the candidates tier by tier, with no input twice. The spec's tiers share `time`, and the generators
     /// share `printing_time`.
     pub fn gather(&self, time: Duration, printing_time: Duration) -> Result<Vec<Candidate>> {
-        let Self { problem, seed, subtask, budget } = *self;
+        let Self { problem, seed, subtask, budget, .. } = *self;
         let selection = Selection {
             seed,
             effort: Effort::Counted,
@@ -123,24 +141,34 @@ impl<'a> PoolRequest<'a> {
             subtask: subtask.map(str::to_owned),
             ..Selection::default()
         };
-        let (mut pool, _progress) = (Pool::default(), Progress::new("making small tests", 0, Some(Instant::now() + time)));
+        let (mut pool, _progress) =
+            (Pool::default(), Progress::new("making small tests", 0, Some(Instant::now() + time)));
         let stream = problem.stream(&selection)?;
         if let Some(spec) = self.spec() {
             let first = problem.given_tests.len() as u64;
-            let is_drawn = |index: &u64| stream.id(*index).version == spec.version && stream.test_name(*index).is_none();
-            let indices = (first..first + IDS).filter(is_drawn).map(|index| (stream.id(index).max_size, index)).collect_vec();
-            for (tier, caps, count) in [(Tier::Small, 1..=SMALLEST_CAP, 300), (Tier::Medium, SMALLEST_CAP + 1..=MEDIUM_CAP, 80)] {
+            let is_drawn =
+                |index: &u64| stream.id(*index).version == spec.version && stream.test_name(*index).is_none();
+            let indices =
+                (first..first + IDS).filter(is_drawn).map(|index| (stream.id(index).max_size, index)).collect_vec();
+            for (tier, caps, count) in
+                [(Tier::Small, 1..=SMALLEST_CAP, 300), (Tier::Medium, SMALLEST_CAP + 1..=MEDIUM_CAP, 80)]
+            {
                 let own = indices.iter().filter(|(cap, _)| caps.contains(cap)).take(budget.scaled(count)).collect_vec();
-                self.fill(&mut pool, &own, (time / 5, TIER_BYTES), |(_, index)| self.of_stream(&*stream, tier, *index))?;
+                self.fill(&mut pool, &own, (time / 5, TIER_BYTES), |(_, index)| {
+                    self.of_stream(&*stream, tier, *index)
+                })?;
             }
             let random = &mut self.random("designs of a modest size");
             let (breadth, caps) = (spec.breadth(random), DESIGNED_CAPS.into_iter().cycle().zip(0..));
-            let id = |(cap, index): (usize, u64)| {
-                CaseId { design: breadth.any(random), seed: seed.wrapping_add(index), ..self.id(HARD_FAMILY, Some(cap)) }
+            let id = |(cap, index): (usize, u64)| CaseId {
+                design: breadth.any(random),
+                seed: seed.wrapping_add(index),
+                ..self.id(HARD_FAMILY, Some(cap))
             };
             let ids = caps.take(budget.scaled(120)).map(id).collect_vec();
-            let wait = problem.budgets.answers.search_time;
-            self.fill(&mut pool, &ids, (time / 5, TIER_BYTES), |id| Ok(self.attempt(id, Tier::Designed, wait)?.made()))?;
+            self.fill(&mut pool, &ids, (time / 5, TIER_BYTES), |id| {
+                Ok(self.attempt(id, Tier::Designed, None)?.made())
+            })?;
             if !budget.is_minimal() {
                 pool = self.explore(pool, time * 2 / 5)?;
             }
@@ -154,7 +182,8 @@ impl<'a> PoolRequest<'a> {
             let family = Some(families[generator].name.clone());
             let stream = problem.stream(&Selection { family, effort, ..selection.clone() })?;
             let indices = (0..budget.scaled((400 / generators.len()).max(60)) as u64).collect_vec();
-            let limits = (printing_time / generators.len() as u32, (budget.scaled(100 << 20) / generators.len()) as u64);
+            let limits =
+                (printing_time / generators.len() as u32, (budget.scaled(100 << 20) / generators.len()) as u64);
             self.fill(&mut pool, &indices, limits, |&index| self.of_stream(&*stream, Tier::Printed(generator), index))?;
         }
         Ok(pool.candidates)
@@ -169,10 +198,14 @@ impl<'a> PoolRequest<'a> {
         make: impl Fn(&T) -> Result<Option<Candidate>> + Sync,
     ) -> Result<()> {
         let (began, mut tried, mut bytes, mut repeats) = (Instant::now(), 0, 0, 0);
-        while !waiting.is_empty() && (tried == 0 || repeats < MAX_REPEATS && bytes < max_bytes && began.elapsed() < time) {
+        while !waiting.is_empty()
+            && (tried == 0 || repeats < MAX_REPEATS && bytes < max_bytes && began.elapsed() < time)
+        {
             let batch;
             (batch, waiting) = waiting.split_at((tried / 4).clamp(FIRST_BATCH, MAX_BATCH).min(waiting.len()));
-            let made: Vec<Option<Candidate>> = batch.par_iter().with_max_len(1).map(&make).collect::<Result<_>>()?;
+            let make_in_time = |item: &T| if tried == 0 || began.elapsed() < time { make(item) } else { Ok(None) };
+            let made: Vec<Option<Candidate>> =
+                batch.par_iter().with_max_len(1).map(make_in_time).collect::<Result<_>>()?;
             tried += batch.len();
             bytes += made.iter().flatten().map(|candidate| candidate.test.input.length).sum::<u64>();
             let (before, valid) = (pool.candidates.len(), made.iter().flatten().count());
@@ -200,8 +233,9 @@ impl<'a> PoolRequest<'a> {
         }
         let (pool, max_cases) = (Mutex::new((pool, 0)), self.budget.scaled(700) as u64);
         let stint = Stint { deadline: Instant::now() + time, max_cases, is_small_only: false };
-        explorer.collect(&threads_like_these()?, stint, |case| {
-            let made = self.candidate(None, Tier::Explored, case, Duration::ZERO)?.made();
+        explorer.collect(&threads_like_these()?, stint, |case, is_borderline| {
+            let tier = if is_borderline { Tier::Borderline } else { Tier::Explored };
+            let made = self.candidate(None, tier, case, None)?.made();
             let (pool, bytes) = &mut *pool.lock().expect("no thread panics under the lock");
             *bytes += made.as_ref().map_or(0, |candidate| candidate.test.input.length);
             made.into_iter().for_each(|candidate| pool.add(candidate));
@@ -213,23 +247,32 @@ impl<'a> PoolRequest<'a> {
     fn of_stream(&self, stream: &dyn Stream, tier: Tier, index: u64) -> Result<Option<Candidate>> {
         interrupt::check()?;
         // If there is no reference, the case is kept so that asking for its answer reports that error.
-        let is_answerable = |case: &Case| !case.is_unchecked() || !self.problem.has_reference();
-        let Some(case) = stream.case(index)?.filter(is_answerable) else { return Ok(None) };
-        self.problem.answers.answer(&case)?;
-        Ok(self.candidate(Some(stream.id(index)), tier, &case, Duration::ZERO)?.made())
+        let Some(case) = stream.case(index)? else { return Ok(None) };
+        let case = case.clone().unchecked_if(case.is_unchecked() && self.problem.has_reference());
+        Ok(self.candidate(Some(stream.id(index)), tier, &case, None)?.made())
     }
 
-    /// Makes the case with this id, for whose answer the reference gets `wait`.
-    pub fn attempt(&self, id: &CaseId, tier: Tier, wait: Duration) -> Result<Attempt> {
+    /// Makes the case with this id. With no `wait`, the reference is asked only unless it has been slow on like inputs.
+    pub fn attempt(&self, id: &CaseId, tier: Tier, wait: Option<Duration>) -> Result<Attempt> {
         interrupt::check()?;
-        match self.problem.case(id) {
-            Err(Error::Usage(_)) => Ok(Attempt::Invalid),
-            case => self.candidate(Some(id.clone()), tier, &case?, wait),
-        }
+        let case = match self.inputs.as_ref().filter(|_| id.family == HARD_FAMILY) {
+            Some(inputs) => {
+                let size = Some(id.max_size).filter(|&size| size > 0).unwrap_or(usize::MAX);
+                // A warm runner saves little on a large input, and must be restarted if it runs out of time.
+                let is_modest = wait.is_none() || size.min(inputs.spec().largest_size()) <= MEDIUM_CAP;
+                let blueprint = Blueprint { design: id.design.clone(), size, seed: id.seed };
+                inputs.designed(&blueprint, if is_modest { Ask::IfFeasible } else { Ask::Never })?
+            }
+            None => match self.problem.case(id) {
+                Err(Error::Usage(_)) => None,
+                case => Some(case?),
+            },
+        };
+        case.map_or(Ok(Attempt::Invalid), |case| self.candidate(Some(id.clone()), tier, &case, wait))
     }
 
-    /// Makes a candidate of a valid case. The reference gets `wait` for its answer, unless it has given it already.
-    pub fn candidate(&self, id: Option<CaseId>, tier: Tier, case: &Case, wait: Duration) -> Result<Attempt> {
+    /// Makes a candidate of a valid case. If the case is unchecked or has no answer yet, the reference gets `wait` for one.
+    pub fn candidate(&self, id: Option<CaseId>, tier: Tier, case: &Case, wait: Option<Duration>) -> Result<Attempt> {
         let Problem { inputs, answers, .. } = self.problem;
         match self.subtask.map_or(Ok(()), |subtask| inputs.require_in(subtask, case)) {
             Err(Error::Input { .. }) => return Ok(Attempt::OutsideSubtask),
@@ -238,13 +281,20 @@ impl<'a> PoolRequest<'a> {
         let text = case.text();
         // A rule that all of a finished set of tests obeys is most likely one that the statement promises.
         let habits = if self.problem.has_secret_tests() { inputs.habits() } else { &[] };
-        if case.provenance() == Provenance::InferredSpec && habits.iter().any(|one| one.is_strong && one.is_broken_by(&text)) {
+        if case.provenance() == Provenance::InferredSpec
+            && habits.iter().any(|one| one.is_strong && one.is_broken_by(&text))
+        {
             return Ok(Attempt::Invalid);
         }
-        let Some(answer) = answers.try_answer(case, Effort::Timed(wait))? else { return Ok(Attempt::Unanswered) };
+        let answer = match wait {
+            Some(wait) => answers.try_answer(case, Effort::Timed(wait))?,
+            None => (!case.is_unchecked()).then(|| answers.answer(case)).transpose()?,
+        };
+        let Some(answer) = answer else { return Ok(Attempt::Unanswered) };
         let family = id.as_ref().and_then(|id| self.problem.families().into_iter().find(|one| one.name == id.family));
         let purpose = case.summary().map(str::to_owned).or(family.map(|family| family.description));
-        let test = TestCase { purpose: purpose.unwrap_or_default(), ..TestCase::new("a new test".to_owned(), case, answer)? };
+        let test =
+            TestCase { purpose: purpose.unwrap_or_default(), ..TestCase::new("a new test".to_owned(), case, answer)? };
         let profile = self.spec().and_then(|spec| spec.profile(&text)).unwrap_or_default();
         Ok(Attempt::Made(Box::new(Candidate { id, tier, test, profile })))
     }

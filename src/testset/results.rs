@@ -58,7 +58,8 @@ impl<'a> Results<'a> {
             }
         }
         let result = |test: &TestCase| {
-            let (verdict, usage) = self.known(entry, test).map_or((Verdict::Skipped, None), |cell| (cell.verdict, cell.usage));
+            let (verdict, usage) =
+                self.known(entry, test).map_or((Verdict::Skipped, None), |cell| (cell.verdict, cell.usage));
             TestResult { name: test.name.clone(), verdict, usage, subtask: test.subtask.clone(), shape: None }
         };
         Ok(tests.iter().map(result).collect())
@@ -79,7 +80,8 @@ impl<'a> Results<'a> {
     /// Confirms the answers of the tests at these indices. Where the right solutions pass a test and no brute force
     /// gets it wrong, their runs are the confirmation. Elsewhere the oracle looks into the test, and says what is amiss.
     pub fn confirm(&self, tests: &[TestCase], indices: &[usize]) -> Result<()> {
-        let jurors = self.problem.solvers.iter().filter(|entry| entry.role == Role::Optimized || entry.is_brute_force());
+        let jurors =
+            self.problem.solvers.iter().filter(|entry| entry.role == Role::Optimized || entry.is_brute_force());
         let mut lapses: HashMap<usize, (&str, Verdict)> = HashMap::new();
         let jurors = jurors.filter(|_| !indices.is_empty()).collect_vec();
         jurors.par_iter().with_max_len(1).for_each(|entry| entry.solver.prepare());
@@ -103,10 +105,11 @@ impl<'a> Results<'a> {
         let look_into = |_, &(index, (name, verdict)): &(usize, (&str, Verdict))| {
             let (Problem { answers, .. }, test) = (self.problem, &tests[index]);
             let (case, answer) = self.problem.load(test)?;
-            let confirmed = answers.confirmed_answer(&case, &test.name).inspect(|_| progress.advance())?;
-            let is_blamed = verdict == Verdict::WrongAnswer && !self.problem.drops_disputed_inputs;
-            if is_blamed || answers.rejects(&case, &confirmed, &answer)? {
-                let message = format!("test {} has no agreed answer: {name} does not answer it alike in every run", test.name);
+            answers.assume_answer(&case, &answer);
+            answers.confirmed_answer(&case, &test.name).inspect(|_| progress.advance())?;
+            if verdict == Verdict::WrongAnswer && !self.problem.drops_disputed_inputs {
+                let message =
+                    format!("test {} has no agreed answer: {name} does not answer it alike in every run", test.name);
                 return Err(Error::broken(Culprit::Answer, message).on(&case.text()));
             }
             Ok(())
@@ -158,9 +161,14 @@ impl<'a> Results<'a> {
         }
         let (case, expected) = self.problem.load(test)?;
         // `confirm` vouches for the answers, so the reference need not run again for each wrong output.
-        self.problem.answers.take_as_verified(&case);
-        let trial = Subject { problem: self.problem, solver: &*entry.solver }.trial_against(case, expected, Mode::Cold)?;
-        let cell = Cell { verdict: trial.verdict(), usage: trial.run.usage.map(Into::into), is_narrow: trial.run.is_borderline() };
+        self.problem.answers.assume_answer(&case, &expected);
+        let trial =
+            Subject { problem: self.problem, solver: &*entry.solver }.trial_against(case, expected, Mode::Cold)?;
+        let cell = Cell {
+            verdict: trial.verdict(),
+            usage: trial.run.usage.map(Into::into),
+            is_narrow: trial.run.is_borderline(),
+        };
         self.cells().insert((entry.name.clone(), test.input.hash, test.answer.hash), Some(cell));
         // A busy machine may be the cause of these, and it must not cause a warning in every later run too.
         let is_doubtful = cell.verdict.is_broken_limit() && entry.role == Role::Optimized;

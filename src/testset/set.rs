@@ -82,7 +82,15 @@ impl Member {
 impl<'a> Set<'a> {
     pub fn new(problem: &'a Problem, purpose: Purpose) -> Self {
         let (kept, results) = (KeptTests::new(problem), Results::new(problem));
-        Self { problem, purpose, members: Vec::new(), indices: HashMap::new(), earlier_specs: Vec::new(), kept, results }
+        Self {
+            problem,
+            purpose,
+            members: Vec::new(),
+            indices: HashMap::new(),
+            earlier_specs: Vec::new(),
+            kept,
+            results,
+        }
     }
 
     pub fn members(&self) -> &[Member] {
@@ -101,8 +109,8 @@ impl<'a> Set<'a> {
         result
     }
 
-    /// Returns the problem's fixed tests that are not in the set, with their names and their ids.
-    pub fn missing_tests(&self) -> Result<Vec<(String, CaseId, Case)>> {
+    /// Returns the problem's fixed tests that are not in the set, each with its name, its id and its subtask.
+    pub fn missing_tests(&self) -> Result<Vec<(String, CaseId, Option<String>, Case)>> {
         let recipes: HashSet<_> = self.members.iter().filter_map(|member| member.item.recipe(|| None)).collect();
         let mut missing_tests = Vec::new();
         for family in self.problem.families().into_iter().filter(|it| it.is_fixed && self.problem.features.is_none()) {
@@ -113,7 +121,7 @@ impl<'a> Set<'a> {
                 }
                 let test = stream.test_name(index).zip(stream.case(index)?);
                 let test = test.filter(|(_, case)| !self.indices.contains_key(&files::hash(&case.text())));
-                missing_tests.extend(test.map(|(name, case)| (name, id, case)));
+                missing_tests.extend(test.map(|(name, case)| (name, id, stream.test_subtask(index), case)));
             }
         }
         Ok(missing_tests)
@@ -121,7 +129,8 @@ impl<'a> Set<'a> {
 
     /// Finds the first test with this input that is a sample or that counts in `subtask`.
     pub fn index_of(&self, input: Hash, subtask: Option<&str>) -> Option<usize> {
-        let is_there = |&index: &usize| self.members[index].test.is_sample || self.counts_in(subtask, &self.members[index].test);
+        let is_there =
+            |&index: &usize| self.members[index].test.is_sample || self.counts_in(subtask, &self.members[index].test);
         self.indices.get(&input)?.iter().copied().find(is_there)
     }
 
@@ -149,7 +158,14 @@ impl<'a> Set<'a> {
     }
 
     /// Makes a member of a case of `subtask`. `number` is the place that it will have, for messages.
-    pub fn member(&self, group: &Group, number: usize, subtask: Option<String>, item: Item, case: &Case) -> Result<Member> {
+    pub fn member(
+        &self,
+        group: &Group,
+        number: usize,
+        subtask: Option<String>,
+        item: Item,
+        case: &Case,
+    ) -> Result<Member> {
         interrupt::check()?;
         let (answers, name) = (&self.problem.answers, group.name.clone());
         let needs_agreement = self.purpose == Purpose::Export && answers.is_confirmed_by_solutions(case);
@@ -159,9 +175,11 @@ impl<'a> Set<'a> {
                 Some(answer) => TestCase { answer, ..TestCase::new(name, case, Output::Word(""))? },
                 None => TestCase::for_export(name, case, answers.answer(case)?)?,
             },
-            Purpose::Export => {
-                TestCase::for_export(name, case, answers.confirmed_answer(case, &format!("{number:03}-{}", group.name))?)?
-            }
+            Purpose::Export => TestCase::for_export(
+                name,
+                case,
+                answers.confirmed_answer(case, &format!("{number:03}-{}", group.name))?,
+            )?,
         };
         let test = TestCase { subtask, ..test };
         if needs_agreement {
@@ -214,12 +232,14 @@ impl<'a> Set<'a> {
     /// Returns the tests in order, once every answer is confirmed.
     pub fn finish(&self) -> Result<Vec<TestCase>> {
         let (order, tests) = self.in_order();
-        self.results.confirm(&tests, &order.iter().positions(|&index| self.members[index].needs_agreement).collect_vec())?;
+        self.results
+            .confirm(&tests, &order.iter().positions(|&index| self.members[index].needs_agreement).collect_vec())?;
         Ok(tests)
     }
 }
 
 fn in_group(group: &Group, item: Item, test: TestCase) -> Member {
-    let test = TestCase { name: group.name.clone(), is_sample: group.is_sample, purpose: group.purpose.clone(), ..test };
+    let test =
+        TestCase { name: group.name.clone(), is_sample: group.is_sample, purpose: group.purpose.clone(), ..test };
     Member { test, given_name: None, item, kind: group.kind, place: None, profile: None, needs_agreement: true }
 }

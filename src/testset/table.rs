@@ -22,21 +22,30 @@ impl Set<'_> {
         }
         self.measure_inputs()?;
         let (order, tests) = self.in_order();
-        strength.tests = order.into_iter().zip(&tests).map(|(index, test)| row(test, &self.members()[index])).try_collect()?;
+        strength.tests =
+            order.into_iter().zip(&tests).map(|(index, test)| row(test, &self.members()[index])).try_collect()?;
         for subtask in problem.subtasks.iter().map(|subtask| Some(&*subtask.name)).pad_using(1, |_| None) {
             let Some(spec) = problem.inputs.spec(subtask) else { continue };
             let suffix = subtask.map(|name| format!(" in {name}")).unwrap_or_default();
             let profiles = self.members_in(subtask).flat_map(|member| &member.profile);
-            let (bounds, reached) = (spec.bound_labels(), HashSet::<&String>::from_iter(profiles.flat_map(|one| &one.bounds)));
+            let (bounds, reached) =
+                (spec.bound_labels(), HashSet::<&String>::from_iter(profiles.flat_map(|one| &one.bounds)));
             strength.bounds += bounds.len();
-            strength.missed_bounds.extend(bounds.into_iter().filter(|bound| !reached.contains(bound)).map(|bound| bound + &suffix));
+            strength
+                .missed_bounds
+                .extend(bounds.into_iter().filter(|bound| !reached.contains(bound)).map(|bound| bound + &suffix));
             let is_large = |member: &&Member| member.profile.as_ref().is_some_and(InputProfile::is_large);
-            let large = self.members().iter().filter(|member| member.test.subtask.as_deref() == subtask).filter(is_large);
-            let shapes: HashSet<&InputShape> = large.clone().flat_map(|member| &member.profile).flat_map(|one| &one.shapes).collect();
+            let large =
+                self.members().iter().filter(|member| member.test.subtask.as_deref() == subtask).filter(is_large);
+            let shapes: HashSet<&InputShape> =
+                large.clone().flat_map(|member| &member.profile).flat_map(|one| &one.shapes).collect();
             let missed = spec.expected_shapes().into_iter().filter(|shape| !shapes.contains(shape));
             strength.missed_shapes.extend(missed.map(|shape| format!("{shape}{suffix}")));
             let large = large.collect_vec();
-            if large.len() >= MIN_SAME_ANSWERS && large.iter().map(|member| member.test.answer.hash).all_equal() && problem.interactor.is_none() {
+            if large.len() >= MIN_SAME_ANSWERS
+                && large.iter().map(|member| member.test.answer.hash).all_equal()
+                && problem.interactor.is_none()
+            {
                 let (count, answer) = (large.len(), brief(&large[0].test.answer.bytes()?));
                 strength.gaps.push(format!("all {count} large tests{suffix} have the answer `{answer}`; a generator of your own can plant another"));
             }
@@ -65,7 +74,10 @@ fn row(test: &TestCase, member: &Member) -> Result<TestRow> {
 
 /// Gives a short answer whole, and of a longer one the start and the length.
 fn brief(answer: &[u8]) -> String {
-    let start = Output::tokens(answer).take(BRIEF_BYTES).map(|token| String::from_utf8_lossy(&token[..token.len().min(BRIEF_BYTES + 1)])).join(" ");
+    let start = Output::tokens(answer)
+        .take(BRIEF_BYTES)
+        .map(|token| String::from_utf8_lossy(&token[..token.len().min(BRIEF_BYTES + 1)]))
+        .join(" ");
     if start.len() <= BRIEF_BYTES {
         return start;
     }

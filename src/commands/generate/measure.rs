@@ -49,7 +49,8 @@ pub fn measure(
         let own_limit = entry.solver.limits().map_or(Duration::ZERO, |limits| limits.time);
         let allowance = own_limit.div_duration_f64(problem.conditions.limits().time).max(1.0);
         right.extend(row.iter().filter(must_pass).map(|test| seconds(test) / allowance));
-        let timed_out = row.iter().zip(tests).rfind(|(result, _)| result.verdict == Verdict::TimeLimit).map(|(_, test)| test);
+        let timed_out =
+            row.iter().zip(tests).rfind(|(result, _)| result.verdict == Verdict::TimeLimit).map(|(_, test)| test);
         let measured = measured(problem, entry, must_fail(entry), row);
         let is_expected_slow = entry.is_expected_to_get(Verdict::TimeLimit);
         if measured.must_fail && (failures == [Verdict::TimeLimit] || is_expected_slow && failures.is_empty()) {

@@ -100,7 +100,8 @@ impl GenRequest {
         // package's own tests.
         let files_solutions = self.output.as_ref().is_some_and(|output| output.format.has_statement);
         let is_measured = files_solutions || self.is_strict || tests.len() > problem.given_tests.len();
-        let verdicts = if is_measured { measure(problem, &set.results, &tests, &mut strength)? } else { <_>::default() };
+        let verdicts =
+            if is_measured { measure(problem, &set.results, &tests, &mut strength)? } else { <_>::default() };
         set.results.save()?;
         let files_at = |path: &Path| match &earlier {
             Some(plan) if seed.is_none() => Ok(PlanFiles { text: plan.file.text.clone(), ..PlanFiles::default() }),
@@ -252,4 +253,3 @@ pub fn read_corpus(problem: &Problem, folder: Option<&Path>) -> Result<Vec<Corpu
     }
     Ok(entries)
 }
-

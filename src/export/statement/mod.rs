@@ -12,7 +12,7 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 pub use html::{html, html_notes};
 pub use latex::{latex, latex_notes};
-pub use markdown::markdown;
+pub use markdown::{escape as escape_markdown, markdown};
 
 use super::{Package, Tree};
 use crate::model::Result;

@@ -71,6 +71,7 @@ pub fn describe(path: &Path) -> Result<Description> {
     }
     (description.is_published, description.conditions.is_exact) = (true, true);
     description.min_jury_time = Some(MIN_JURY_TIME_IN_A_PACKAGE);
+    description.test_folders.iter_mut().filter(|_| unpacked.is_some()).for_each(|folder| folder.path = None);
     description.temporary_folders.extend(unpacked);
     Ok(description)
 }

@@ -185,7 +185,7 @@ impl<'a> Reader<'a> {
             let index = all.iter().position(|definition| definition.subtask.name == *name).unwrap_or_else(|| {
                 let subtask = Subtask { name: name.clone(), ..Subtask::default() };
                 let arguments = Arc::clone(&test.arguments);
-                all.push(SubtaskDefinition { subtask, rules: String::new(), arguments, only_depends: true });
+                all.push(SubtaskDefinition { subtask, arguments, only_depends: true, ..<_>::default() });
                 all.len() - 1
             });
             let share = points(node).transpose()?.unwrap_or(0.0);

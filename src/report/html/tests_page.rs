@@ -47,7 +47,9 @@ pub fn render(problem: &str, strength: &Strength, time_limit: Duration, notes: &
         summary: printed(strength::describe(strength, time_limit)).join("\n"),
         notes: printed(notes.to_vec()),
         solutions: solutions.iter().map(|one| printable(&one.solution)).collect(),
-        parts: parts.map(|part| (part[0].1.subtask.as_deref().map(printable), part.iter().map(row).collect())).collect(),
+        parts: parts
+            .map(|part| (part[0].1.subtask.as_deref().map(printable), part.iter().map(row).collect()))
+            .collect(),
     };
     page.render().map_err(io::Error::other)
 }

@@ -76,7 +76,12 @@ pub fn dictionary_of(problem: &Problem) -> Dictionary {
 
 impl<'a> Explorer<'a> {
     /// Gives `None` if the problem has no spec. `label` seeds the random choices.
-    pub fn new(subject: Subject<'a>, subtask: Option<&str>, max_size: Option<usize>, label: &str) -> Result<Option<Self>> {
+    pub fn new(
+        subject: Subject<'a>,
+        subtask: Option<&str>,
+        max_size: Option<usize>,
+        label: &str,
+    ) -> Result<Option<Self>> {
         let Some(inputs) = subject.problem.spec_inputs(subtask)? else { return Ok(None) };
         let reference = subject.problem.solvers.iter().find(|entry| entry.role == Role::Reference);
         let sources = [subject.solver.source(), reference.and_then(|entry| entry.solver.source())];
@@ -103,8 +108,17 @@ impl<'a> Explorer<'a> {
             return;
         };
         let behaviour = Behaviour::of(&text, &output.bytes(), &self.dictionary);
-        let parent = Parent { tree, answer: output.number().map(Int::from), magnitude: output.magnitude() };
+        let parent = Parent {
+            tree,
+            answer: output.number().map(Int::from),
+            magnitude: output.magnitude(),
+            outcome: self.outcome_of(output),
+        };
         self.state().lanes.pool.add(behaviour, parent, random);
+    }
+
+    fn outcome_of(&self, output: &Output) -> AnswerKind {
+        AnswerKind::of(&output.bytes(), &self.dictionary).outcome()
     }
 
     /// Runs on to a case that fails in a way that is not `known`, or to the end of the stint.
@@ -119,9 +133,15 @@ impl<'a> Explorer<'a> {
         self.take_turns(threads, stint, |visit| self.judge(visit, &tally, known))
     }
 
-    /// Hands each new input that the reference answers to `keep`, until that says that it has enough.
-    pub fn collect(&self, threads: &ThreadPool, stint: Stint, keep: impl Fn(&Case) -> Result<bool> + Sync) -> Result<()> {
-        let visit = |Visit { case, outcome, random, .. }: Visit<'_>| {
+    /// Hands each new input that the reference answers to `keep`, until that says that it has enough. It also
+    /// learns whether the input is a few edits away from one with another outcome, such as `No` for `Yes`.
+    pub fn collect(
+        &self,
+        threads: &ThreadPool,
+        stint: Stint,
+        keep: impl Fn(&Case, bool) -> Result<bool> + Sync,
+    ) -> Result<()> {
+        let visit = |Visit { case, turn, outcome, random }: Visit<'_>| {
             outcome.is_unanswered = case.is_unchecked();
             if outcome.is_unanswered {
                 return Ok(None);
@@ -130,7 +150,8 @@ impl<'a> Explorer<'a> {
             outcome.answer_per_byte = answer.magnitude() / case.rank().clutter.max(1) as f64;
             self.state().cases += 1;
             self.adopt(&case, &answer, random);
-            Ok(keep(&case)?.then_some(()))
+            let is_borderline = matches!(turn, Turn::Mutant(parent, _) if parent.outcome != self.outcome_of(&answer));
+            Ok(keep(&case, is_borderline)?.then_some(()))
         };
         self.take_turns(threads, stint, visit).map(drop)
     }
@@ -163,8 +184,8 @@ impl<'a> Explorer<'a> {
                 let is_large = usize::from(!matches!(lane, Lane::Tiny | Lane::Small));
                 let (began, mut outcome) = (Instant::now(), Outcome::default());
                 large_turns.fetch_add(is_large, Relaxed);
-                let found = debug_span!("explore", ?lane)
-                    .in_scope(|| self.take(&turn, &visit, &mut outcome, &mut random));
+                let found =
+                    debug_span!("explore", ?lane).in_scope(|| self.take(&turn, &visit, &mut outcome, &mut random));
                 large_turns.fetch_sub(is_large, Relaxed);
                 self.state().lanes.end(lane, &turn, &Outcome { time: began.elapsed(), ..outcome });
                 if let Some(halt) = found.transpose() {

@@ -15,6 +15,7 @@ pub struct Parent {
     pub tree: ValueTree,
     pub answer: Option<Int>,
     pub magnitude: f64,
+    pub outcome: AnswerKind,
 }
 
 /// The kind of an output, and the bit lengths of its number of tokens and of the input's bytes. With the last,
@@ -23,7 +24,7 @@ pub struct Parent {
 pub struct Behaviour(AnswerKind, u32, u32);
 
 /// The kinds of token in an output.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Default, PartialOrd, Ord, Hash)]
 pub struct AnswerKind(BTreeSet<TokenKind>);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,6 +52,11 @@ impl AnswerKind {
     /// Whether it is one word such as `Yes`, or one number such as `0` or `-1`, as answers to special inputs are.
     pub fn is_special(&self) -> bool {
         self.0.len() == 1 && self.0.iter().all(|kind| matches!(kind, TokenKind::Literal(_) | TokenKind::Number(-1..=0)))
+    }
+
+    /// Drops the magnitudes of ordinary answers, so that what is left tells only one branch of a solution from another.
+    pub fn outcome(&self) -> Self {
+        Self(self.0.iter().filter(|kind| self.is_special() || matches!(kind, TokenKind::Literal(_))).cloned().collect())
     }
 }
 
@@ -124,7 +130,7 @@ mod tests {
         let dictionary = Dictionary { words: vec![b"Yes".to_vec(), b"No".to_vec()], ..Dictionary::default() };
         let (mut pool, random) = (Pool::default(), &mut Key::new("tests").stream(0));
         for (output, answer) in [("No", None); 1_000].into_iter().chain([("Yes", Some(1))]) {
-            let parent = Parent { tree: ValueTree::default(), answer, magnitude: 0.0 };
+            let parent = Parent { tree: ValueTree::default(), answer, magnitude: 0.0, outcome: AnswerKind::default() };
             pool.add(Behaviour::of(b"7\n", output.as_bytes(), &dictionary), parent, random);
         }
         assert!((0..100).filter(|_| pool.pick(random).unwrap().answer.is_some()).count() > 60);

@@ -10,7 +10,6 @@ use itertools::Itertools;
 
 use super::expr::Int;
 use super::generate::analysis::Role;
-use super::generate::hard::parameters::ParameterFinder;
 use super::input_spec::InputSpec;
 use super::model::{BlockId, Kind, NameId, Node, Property};
 use super::read::{Event, EventKind, parse_number};
@@ -75,7 +74,9 @@ impl InputSpec {
     fn items(&self, events: &[Event]) -> u64 {
         let items = |event: &Event| match event.kind {
             EventKind::Repetition(block) => self.spec.blocks[usize::from(block)].repeats().into(),
-            EventKind::Value(name, start, end) if self.spec.names[usize::from(name)].is_word() => u64::from(end - start),
+            EventKind::Value(name, start, end) if self.spec.names[usize::from(name)].is_word() => {
+                u64::from(end - start)
+            }
             _ => 0,
         };
         events.iter().map(items).sum()
@@ -86,14 +87,16 @@ impl InputSpec {
         *self.full_items.get_or_init(|| {
             let made = |seed: u64| self.designed(&Design::default(), usize::MAX, &mut Key::new("a probe").stream(seed));
             let events = (0..3).find_map(made).and_then(|(drawn, _)| self.spec.events(&drawn.text));
-            let has_counts = self.largest_size() > 1 || self.spec.blocks.iter().any(|one| one.repeats() && one.count().is_none());
+            let has_counts =
+                self.largest_size() > 1 || self.spec.blocks.iter().any(|one| one.repeats() && one.count().is_none());
             events.filter(|_| has_counts).map_or(0, |events| self.items(&events))
         })
     }
 
     fn largest_test<'a>(&self, events: &'a [Event]) -> Option<&'a [Event]> {
         let tests = (0..self.spec.blocks.len()).find(|&block| self.analysis.repeats_tests(&self.spec, block))?;
-        let starts_test = |event: &Event| matches!(event.kind, EventKind::Repetition(block) if usize::from(block) == tests);
+        let starts_test =
+            |event: &Event| matches!(event.kind, EventKind::Repetition(block) if usize::from(block) == tests);
         events.split(starts_test).skip(1).max_by_key(|test| self.items(test))
     }
 
@@ -126,7 +129,7 @@ impl InputSpec {
     }
 
     fn shapes(&self, columns: &[Column<'_>], events: &[Event]) -> Vec<InputShape> {
-        let finder = ParameterFinder { spec: &self.spec, bounds: &self.bounds, analysis: &self.analysis };
+        let finder = self.parameter_finder();
         let text = |name: NameId| self.spec.names[name].text.clone();
         let (mut shapes, mut is_described, mut depths) = (Vec::new(), vec![false; columns.len()], None);
         let mut add = |subject: String, kind: &str| shapes.push(InputShape { subject, kind: kind.to_owned() });
@@ -136,7 +139,9 @@ impl InputSpec {
                 (Property::Graph(..) | Property::Reachable { .. }, &[from, to]) => {
                     columns[from].numbers.iter().copied().zip(columns[to].numbers.iter().copied()).collect()
                 }
-                (&Property::Parents { first, .. }, &[parents]) => columns[parents].numbers.iter().copied().zip(first..).collect(),
+                (&Property::Parents { first, .. }, &[parents]) => {
+                    columns[parents].numbers.iter().copied().zip(first..).collect()
+                }
                 _ => continue,
             };
             names.iter().for_each(|&name| is_described[name] = true);
@@ -151,7 +156,7 @@ impl InputSpec {
                 continue;
             } else if !words.is_empty() {
                 lists::of_words(words, &self.spec.names[name]).into_iter().for_each(|kind| add(text(name), kind));
-            } else if numbers.len() >= MIN_SHAPED && finder.starts_query(name) {
+            } else if numbers.len() >= MIN_SHAPED && finder.starts_pair(name) {
                 is_described[name + 1] = true;
                 let pairs = numbers.iter().copied().zip(columns[name + 1].numbers.iter().copied()).collect_vec();
                 let graph = depths.as_ref().filter(|_| !finder.is_ordered(name, name + 1));
@@ -163,9 +168,13 @@ impl InputSpec {
         for step in self.spec.blocks.iter().flat_map(|block| &block.steps) {
             let Node::Either(alternatives) = &step.node else { continue };
             let is_of = |event: &Event, kind: BlockId| matches!(event.kind, EventKind::Repetition(block) if usize::from(block) == kind);
-            let counts = Vec::from_iter(alternatives.iter().map(|&kind| events.iter().filter(|event| is_of(event, kind)).count()));
+            let counts = Vec::from_iter(
+                alternatives.iter().map(|&kind| events.iter().filter(|event| is_of(event, kind)).count()),
+            );
             let lines: usize = counts.iter().sum();
-            for (&kind, _) in alternatives.iter().zip(counts).filter(|(_, count)| lines >= MIN_SHAPED && 10 * count >= lines) {
+            for (&kind, _) in
+                alternatives.iter().zip(counts).filter(|(_, count)| lines >= MIN_SHAPED && 10 * count >= lines)
+            {
                 add(format!("`{}`", self.spec.source.excerpt(self.spec.blocks[kind].at)), FREQUENT);
             }
         }

@@ -15,7 +15,8 @@ fn described(shapes: &[InputShape]) -> String {
 fn rows(text: &str) -> Vec<String> {
     let (spec, random) = (spec(text), &mut Key::new("tests").stream(0));
     let breadth = spec.breadth(random);
-    let profile = |row: usize| spec.profile(&spec.designed(&breadth.row(row), usize::MAX, random).unwrap().0.text).unwrap();
+    let profile =
+        |row: usize| spec.profile(&spec.designed(&breadth.row(row), usize::MAX, random).unwrap().0.text).unwrap();
     let profiles = (0..breadth.rows()).map(profile).collect_vec();
     assert!(profiles.iter().all(|profile| profile.scale == Some(Scale::Max)));
     profiles.iter().map(|profile| described(&profile.shapes)).collect()
@@ -33,7 +34,8 @@ fn a_written_input_is_measured_as_it_is() {
 fn each_kind_of_tree_meets_each_kind_of_query_and_of_weight() {
     let rows = rows(TREE);
     assert!(rows.len() <= 14, "{rows:#?}");
-    for wanted in [["a path", "far apart"], ["a path", "a–b varied"], ["a star", "w high"], ["a star", "few values"]] {
+    for wanted in [["a path", "far apart"], ["a path", "a–b varied"], ["a star", "w high"], ["a star", "few values"]]
+    {
         assert!(rows.iter().any(|row| wanted.iter().all(|part| row.contains(part))), "{wanted:?} in {rows:#?}");
     }
     assert!(rows.iter().all(|row| !row.contains(InputShape::REPEATED)));

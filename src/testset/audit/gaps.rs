@@ -2,6 +2,7 @@
 //! never reaches.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -9,9 +10,11 @@ use rayon::prelude::*;
 use super::OfferSearch;
 use crate::budgets::MAX_DRAFT_TIME;
 use crate::judging::{Subject, Trial, run_tests};
-use crate::model::{Audit, CaseId, Error, MissingSituation, Mode, MutantRecord, Result, Role, Solver, TestCase, Verdict};
+use crate::model::{
+    Audit, CaseId, Error, FileFault, MissingSituation, Mode, MutantRecord, Result, Role, Solver, TestCase, Verdict,
+};
 use crate::mutants::{Mutant, MutantOutcome, MutantRunner, MutantSet};
-use crate::problem::Problem;
+use crate::problem::{Problem, UncheckedRule};
 use crate::runner::ProgramSolver;
 use crate::support::files::Hash;
 use crate::support::progress::Progress;
@@ -25,14 +28,19 @@ const REPEATS: usize = 3;
 impl Audit {
     pub fn find_gaps(
         &mut self,
-        request: &PoolRequest<'_>,
+        problem: &Problem,
+        seed: u64,
         tests: &[TestCase],
         offers: &mut OfferSearch<'_>,
     ) -> Result<()> {
-        let problem = request.problem;
         problem.draft_if_needed(MAX_DRAFT_TIME)?;
         if problem.features.is_some() {
             return Ok(());
+        }
+        for (number, UncheckedRule { message, input, .. }) in (1..).zip(problem.inputs.unchecked_rules()?) {
+            let path = format!("unchecked/rule-{number}.in");
+            offers.write(Path::new(&path), &input)?;
+            self.unchecked_rules.push(FileFault { path, message });
         }
         if problem.mutation_source.is_none() || !problem.makes_cases() {
             let reason = "that takes a reference, and a generator or a spec, written or drafted";
@@ -41,7 +49,9 @@ impl Audit {
         }
         let tests =
             tests.iter().unique_by(|test| test.input.hash).sorted_by_key(|test| test.input.length).collect_vec();
-        let (pool, mutant_set) = rayon::join(|| candidates(request), || MutantSet::new(problem, request.budget.mutants));
+        let request = PoolRequest::new(problem, seed, None, problem.budgets.selection)?;
+        let (pool, mutant_set) =
+            rayon::join(|| candidates(&request), || MutantSet::new(problem, request.budget.mutants));
         let pool = pool?;
         self.count_bounds(problem, &tests, &pool, offers)?;
         mutant_set?.map_or(Ok(()), |mutant_set| self.try_mutants(problem, &mutant_set, &tests, &pool, offers))
@@ -133,7 +143,7 @@ fn candidates(request: &PoolRequest<'_>) -> Result<Vec<Candidate>> {
     let time = request.budget.audit_pool_time();
     let mut pool = request.gather(time, time)?;
     let capacity = Capacity { tests: request.budget.scaled(40), bytes: 40 << 20 };
-    let large = LargeRequest { request: *request, capacity, time, solutions: 0, pool: &pool, known: HashSet::new() };
+    let large = LargeRequest { request, capacity, time, solutions: 0, pool: &pool, known: HashSet::new() };
     pool.extend(large.make()?.tests);
     Ok(pool)
 }

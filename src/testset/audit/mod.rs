@@ -3,11 +3,13 @@
 mod files;
 mod gaps;
 mod given;
+mod mend;
 mod offer;
 
 use crate::model::{Audit, MissingSituation, Result, Selection, TestCase};
 use crate::problem::Problem;
 use crate::support::interrupt;
+pub use mend::{add_tests, require_mendable};
 pub use offer::OfferSearch;
 
 /// The number of cases that are searched for an example of a situation that no test reaches.

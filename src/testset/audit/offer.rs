@@ -1,7 +1,8 @@
 //! Finds and saves new cases that reject a wrong solution which the audited tests let through.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use rayon::ThreadPool;
 
 use crate::judging::{Subject, Trial, run_tests};
@@ -16,49 +17,90 @@ pub struct OfferSearch<'a> {
     seed: u64,
     /// Cases that were chosen to reject wrong solutions. They are tried before a search starts.
     strong: Vec<TestCase>,
-    offered: Vec<Case>,
+    pub offered: Vec<(Case, Output)>,
+    /// The path of each offered input, within the report.
+    paths: Vec<String>,
+    /// Whether the offers are laid out for the problem's own tests, and not for a folder that the user named.
+    is_for_own_tests: bool,
     /// The report's folder, in which offered cases are saved.
     folder: Option<PathBuf>,
 }
 
 impl<'a> OfferSearch<'a> {
-    pub fn new(problem: &'a Problem, seed: u64, strong: Vec<TestCase>, folder: Option<PathBuf>) -> Self {
-        Self { problem, seed, strong, offered: Vec::new(), folder }
+    pub fn new(
+        problem: &'a Problem,
+        seed: u64,
+        strong: Vec<TestCase>,
+        folder: Option<PathBuf>,
+        is_for_own_tests: bool,
+    ) -> Self {
+        Self { problem, seed, strong, offered: Vec::new(), paths: Vec::new(), is_for_own_tests, folder }
     }
 
-    /// Finds a case that rejects the solution. It reuses an earlier offer if it can, so that few new tests are needed.
-    pub fn offer(&mut self, subject: Subject<'_>, threads: &ThreadPool) -> Result<Option<Offer>> {
-        if let Some(earlier) = self.earlier(subject)? {
+    /// Finds a case of `subtask` that rejects the solution. It reuses an earlier offer if it can, so that few new tests
+    /// are needed.
+    pub fn offer(
+        &mut self,
+        subject: Subject<'_>,
+        subtask: Option<&str>,
+        threads: &ThreadPool,
+    ) -> Result<Option<Offer>> {
+        let fits = |case: &Case| subtask.is_none_or(|name| self.problem.inputs.require_in(name, case).is_ok());
+        if let Some(earlier) = self.earlier_where(subject, fits)? {
             return Ok(Some(earlier));
         }
-        let (selection, budget) = (Selection { seed: self.seed, ..Selection::default() }, self.problem.budgets.search);
+        let selection = Selection { seed: self.seed, subtask: subtask.map(str::to_owned), ..Selection::default() };
         let found = match first_failure(subject, &self.strong, |test| self.problem.inputs.restore(test))? {
-            Some((_, trial)) => Some(trial),
-            None if !self.problem.makes_cases() => None,
-            None => find_new_test(subject, selection, budget, threads, |_, trial| Ok(Some(trial)))?,
+            Some((_, trial)) if fits(&trial.case) => Some(trial),
+            _ if !self.problem.makes_cases() => None,
+            _ => find_new_test(subject, selection, self.problem.budgets.search, threads, |_, trial| {
+                Ok(fits(&trial.case).then_some(trial))
+            })?,
         };
-        found.map(|trial| self.save(&self.shrunk(subject, trial)?)).transpose()
+        let Some(trial) = found else { return Ok(None) };
+        let shrunk = self.shrunk(subject, trial.clone())?;
+        let trial = if fits(&shrunk.case) { shrunk } else { trial };
+        self.save(&trial).map(Some)
     }
 
     pub(super) fn earlier(&self, subject: Subject<'_>) -> Result<Option<Offer>> {
-        Ok(first_failure(subject, &self.offered, |case| Ok(case.clone()))?.map(|(index, trial)| offer(index, &trial)))
+        self.earlier_where(subject, |_| true)
+    }
+
+    fn earlier_where(&self, subject: Subject<'_>, fits: impl Fn(&Case) -> bool) -> Result<Option<Offer>> {
+        let fitting = Vec::from_iter(self.offered.iter().zip(&self.paths).filter(|((case, _), _)| fits(case)));
+        let found = first_failure(subject, &fitting, |((case, _), _)| Ok(case.clone()))?;
+        Ok(found.map(|(index, trial)| offer(fitting[index].1.clone(), &trial)))
     }
 
     pub(super) fn save(&mut self, trial: &Trial) -> Result<Offer> {
-        self.save_case(&trial.case, &trial.expected)?;
-        Ok(offer(self.offered.len() - 1, trial))
+        Ok(offer(self.save_case(&trial.case, &trial.expected)?, trial))
     }
 
-    /// Saves a case with its answer, and returns the input's path within the report.
+    /// Saves a case with its answer, and returns the input's path within the report. For a package, the case goes into
+    /// each group that it belongs to, so that the whole folder can be copied over the package's secret tests.
     pub(super) fn save_case(&mut self, case: &Case, answer: &Output) -> Result<String> {
-        let name = file_name(self.offered.len());
-        self.offered.push(case.clone());
-        if let Some(input) = self.folder.as_ref().map(|folder| folder.join(&name)) {
-            fs_err::create_dir_all(files::parent_of(&input))?;
-            fs_err::write(input.with_extension("out"), answer.bytes())?;
-            fs_err::write(input, case.text())?;
+        let name = format!("offered-{:02}.in", self.offered.len() + 1);
+        let folders = if self.is_for_own_tests { self.problem.folders_for(case)? } else { Vec::new() };
+        let places = folders.iter().map(|folder| (&*folder.group, folder.answer_extension));
+        let places = places
+            .pad_using(1, |_| (Path::new(""), "out"))
+            .map(|(group, ending)| (Path::new("offered").join(group).join(&name), ending));
+        let (places, test) = (places.collect_vec(), TestCase::for_export(name.clone(), case, answer.clone())?);
+        for (path, answer_extension) in &places {
+            self.write(&path.with_extension(answer_extension), &test.answer.bytes()?)?;
+            self.write(path, &test.input.bytes()?)?;
         }
-        Ok(name)
+        self.offered.push((case.clone(), answer.clone()));
+        self.paths.push(places[0].0.to_string_lossy().replace('\\', "/"));
+        Ok(self.paths[self.paths.len() - 1].clone())
+    }
+
+    /// Writes a file at this path within the report, if the report is saved.
+    pub(super) fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        let Some(path) = self.folder.as_ref().map(|folder| folder.join(path)) else { return Ok(()) };
+        fs_err::create_dir_all(files::parent_of(&path))?;
+        Ok(fs_err::write(path, bytes)?)
     }
 
     /// Shrinks a wrong answer or a crash. A case that breaks a limit stays large, since a shrunk one would break it
@@ -89,13 +131,9 @@ fn first_failure<T: Sync>(
     Ok(run_tests(tests, None, run, Option::is_some).complete()?.pop().flatten())
 }
 
-fn file_name(index: usize) -> String {
-    format!("offered/offered-{:02}.in", index + 1)
-}
-
-fn offer(index: usize, trial: &Trial) -> Offer {
+fn offer(input: String, trial: &Trial) -> Offer {
     Offer {
-        input: file_name(index),
+        input,
         size: trial.case.size_label(),
         verdict: trial.verdict(),
         expected: trial.expected.excerpt(),

@@ -49,7 +49,8 @@ impl<'a> PlanBuilder<'a> {
         self.names.extend(plan.groups.iter().map(|group| group.name.clone()));
         let left_out = plan.replay(&mut self.set, Misfits::LeaveOut)?;
         if left_out > 0 {
-            self.notes.push(format!("{} of the earlier set no longer fit the problem", counted(left_out as u64, "test")));
+            self.notes
+                .push(format!("{} of the earlier set no longer fit the problem", counted(left_out as u64, "test")));
         }
         Ok(())
     }
@@ -135,12 +136,17 @@ impl<'a> PlanBuilder<'a> {
         for family in problem.families().into_iter().filter(|family| family.is_fixed) {
             let stream = problem.stream(&Selection { family: Some(family.name.clone()), ..Selection::default() })?;
             let mut waiting = Vec::new();
-            for (index, name) in (0..stream.end().unwrap_or(0)).filter_map(|index| Some((index, stream.test_name(index)?))) {
+            for (index, name) in
+                (0..stream.end().unwrap_or(0)).filter_map(|index| Some((index, stream.test_name(index)?)))
+            {
                 // Making an id reads the file again, so it is done only for an export, whose plan may be saved.
                 let item = if is_export { Item::Id(stream.id(index)) } else { Item::Text };
                 if item.recipe(|| None).is_none_or(|recipe| !listed.contains(&recipe)) {
                     let group = self.group(&name, FIXED_PURPOSE, family.name == SAMPLE_FAMILY);
-                    let subtask = problem.given_tests.get(&name).map_or(stream.test_subtask(index), |given| given.subtask.clone());
+                    let subtask = problem
+                        .given_tests
+                        .get(&name)
+                        .map_or(stream.test_subtask(index), |given| given.subtask.clone());
                     waiting.push((index, name, item, Group { subtask, ..group }));
                 }
             }
@@ -184,8 +190,9 @@ impl<'a> PlanBuilder<'a> {
 
     /// Adds the fixed tests that the plan lacks, so that a test which was written after the plan still counts.
     pub fn add_missing_tests(&mut self) -> Result<()> {
-        for (name, id, case) in self.set.missing_tests()? {
-            let (group, number) = (self.group(&name, FIXED_PURPOSE, false), self.set.members().len() + 1);
+        for (name, id, subtask, case) in self.set.missing_tests()? {
+            let (group, number) =
+                (Group { subtask, ..self.group(&name, FIXED_PURPOSE, false) }, self.set.members().len() + 1);
             let member = self.set.member(&group, number, self.set.subtask_of(&group, &case)?, Item::Id(id), &case)?;
             self.set.push(Member { given_name: Some(name), ..member });
         }

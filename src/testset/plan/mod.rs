@@ -125,7 +125,8 @@ impl Plan {
 
     pub fn is_of_an_earlier_spec(&self, problem: &Problem) -> bool {
         let versions = Vec::from_iter(self.specs.iter().map(|spec| spec.version));
-        let has = |subtask: Option<&str>| problem.inputs.spec(subtask).is_none_or(|spec| versions.contains(&spec.version));
+        let has =
+            |subtask: Option<&str>| problem.inputs.spec(subtask).is_none_or(|spec| versions.contains(&spec.version));
         !versions.is_empty() && !problem.subtasks.iter().map(|one| Some(&*one.name)).pad_using(1, |_| None).all(has)
     }
 

@@ -7,14 +7,14 @@ use toml::Spanned;
 use super::{Entry, Group, Heading, Kind, MAX_NAME_LENGTH, MAX_TESTS, Place, Plan, Source, VERSION};
 use crate::export::{Credits, Format, Licence};
 use crate::model::{CaseId, Error, Result, Selection};
-use crate::problem::Problem;
+use crate::problem::{Problem, command_words};
 use crate::spec::InputSpec;
 use crate::support::files::{self, Blob};
 use crate::testset::toml_file::{Table, TomlFile};
 
 const KEYS: [&str; 13] = [
-    "name", "purpose", "sample", "subtask", "chosen", "inputs", "files", "commands", "cases", "family", "max_size", "seed",
-    "count",
+    "name", "purpose", "sample", "subtask", "chosen", "inputs", "files", "commands", "cases", "family", "max_size",
+    "seed", "count",
 ];
 
 struct Reader<'a> {
@@ -26,7 +26,18 @@ struct Reader<'a> {
 
 pub fn plan(problem: &Problem, file: TomlFile, folder: &Path) -> Result<Plan> {
     let top = file.parse(VERSION, problem)?;
-    top.allow_only(&["version", "problem", "format", "license", "rights_owner", "seed", "max_tests", "max_bytes", "group", "spec"])?;
+    top.allow_only(&[
+        "version",
+        "problem",
+        "format",
+        "license",
+        "rights_owner",
+        "seed",
+        "max_tests",
+        "max_bytes",
+        "group",
+        "spec",
+    ])?;
     let reader = Reader { problem, file: &file, folder };
     let heading = reader.heading(&top)?;
     let mut groups: Vec<Group> = Vec::new();
@@ -59,20 +70,24 @@ impl Reader<'_> {
             return Err(self.error(name, error.to_string()));
         }
         let credits = Credits { licence: licence.map(Spanned::into_inner), owner, ..Credits::default() };
-        let [seed, max_tests, max_bytes] = ["seed", "max_tests", "max_bytes"].map(|key| top.number(key).map(|number| number.map(Spanned::into_inner)));
+        let [seed, max_tests, max_bytes] =
+            ["seed", "max_tests", "max_bytes"].map(|key| top.number(key).map(|number| number.map(Spanned::into_inner)));
         let max_tests = max_tests?.map(|tests| tests.min(MAX_TESTS));
         Ok(Heading { format: format.transpose()?, credits, seed: seed?, max_tests, max_bytes: max_bytes? })
     }
 
     fn spec(&self, table: &Table<'_>) -> Result<InputSpec> {
         table.allow_only(&["text"])?;
-        let text = table.text("text")?.ok_or_else(|| self.file.error_at(table.start, "this table has no `text`; add it"))?;
+        let text =
+            table.text("text")?.ok_or_else(|| self.file.error_at(table.start, "this table has no `text`; add it"))?;
         InputSpec::parse("the plan's spec", text.get_ref()).map_err(|error| self.error(&text, error.to_string()))
     }
 
     fn kind(&self, name: Spanned<String>) -> Result<Kind> {
         let found = Kind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name.get_ref()));
-        found.ok_or_else(|| self.error(&name, Error::unknown("kind", name.get_ref(), Kind::ALL.map(Kind::name)).to_string()))
+        found.ok_or_else(|| {
+            self.error(&name, Error::unknown("kind", name.get_ref(), Kind::ALL.map(Kind::name)).to_string())
+        })
     }
 
     /// A chosen group may name a subtask that is gone, so that the plan can still be updated.
@@ -85,13 +100,8 @@ impl Reader<'_> {
         })
     }
 
-    /// Splits a generator command as a shell would. No shell runs it, so redirections are refused.
     fn command(&self, line: &Spanned<String>) -> Result<Entry> {
-        let words =
-            shlex::split(line.get_ref()).ok_or_else(|| self.error(line, "this command has an unclosed quote"))?;
-        if words.iter().any(|word| word.starts_with('>') || ["<", "|"].contains(&&**word)) {
-            return Err(self.error(line, "what the generator prints is the test, so leave out `>` and the like"));
-        }
+        let words = command_words(line.get_ref()).map_err(|message| self.error(line, message))?;
         Ok(Entry { offset: line.span().start, place: Place::default(), source: Source::Command(words) })
     }
 
@@ -227,7 +237,11 @@ impl Reader<'_> {
         if *count.get_ref() == 0 {
             return Err(self.error(count, "the count is at least 1; remove the group if it is not wanted"));
         }
-        Ok(Some(Entry { offset: family.span().start, place: Place::default(), source: Source::Family { first, count: *count.get_ref() } }))
+        Ok(Some(Entry {
+            offset: family.span().start,
+            place: Place::default(),
+            source: Source::Family { first, count: *count.get_ref() },
+        }))
     }
 
     fn error<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> Error {

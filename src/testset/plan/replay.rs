@@ -24,7 +24,8 @@ impl Plan {
     /// Adds the plan's tests to an empty set, and returns how many were left out.
     pub fn replay(&self, set: &mut Set<'_>, misfits: Misfits) -> Result<usize> {
         let entries = self.groups.iter().flat_map(|group| group.entries.iter().map(move |entry| (group, entry)));
-        let numbers = entries.clone().scan(1, |next, (_, entry)| Some(std::mem::replace(next, *next + entry.size() as usize)));
+        let numbers =
+            entries.clone().scan(1, |next, (_, entry)| Some(std::mem::replace(next, *next + entry.size() as usize)));
         let entries = entries.zip(numbers).collect_vec();
         let progress = Progress::counting("test", &self.file.name, entries.len() as u64, None);
         // This comes first, since it builds programs and drafts the spec, for which every thread would wait.
@@ -53,7 +54,9 @@ impl Plan {
                     self.add_family(set, group, entry, first.clone(), *count).map(|()| None)?
                 }
                 (Ok(None), _) => None,
-                (Err(error @ (Error::Usage(_) | Error::Input { .. })), _) => Some(self.misfit(set, entry, error, is_generated)),
+                (Err(error @ (Error::Usage(_) | Error::Input { .. })), _) => {
+                    Some(self.misfit(set, entry, error, is_generated))
+                }
                 (Err(error), _) => return Err(error),
             };
             match fault {
@@ -66,7 +69,8 @@ impl Plan {
     }
 
     fn is_from_spec(&self, set: &Set<'_>, entry: &Entry) -> bool {
-        let is_fixed = |id: &CaseId| set.problem.families().iter().any(|family| family.name == id.family && !family.is_sized);
+        let is_fixed =
+            |id: &CaseId| set.problem.families().iter().any(|family| family.name == id.family && !family.is_sized);
         matches!(&entry.source, Source::Id(id) if !is_fixed(id))
     }
 
@@ -96,7 +100,9 @@ impl Plan {
             Source::Id(id) => (Item::Id(id.clone()), None),
             Source::Family { .. } => return Ok(None),
         };
-        if let Some(name) = group.subtask.as_ref().filter(|name| set.problem.subtasks.iter().all(|known| known.name != **name)) {
+        if let Some(name) =
+            group.subtask.as_ref().filter(|name| set.problem.subtasks.iter().all(|known| known.name != **name))
+        {
             bail!("there is no subtask `{name}` any more");
         } else if let Some(kept) = set.kept_member(group, &item, input) {
             return Ok(Some(kept));

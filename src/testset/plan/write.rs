@@ -38,8 +38,11 @@ pub fn files(set: &Set<'_>, base: Option<&Plan>, heading: &Heading, path: &Path)
         let items: Vec<_> = group.iter().map(|member| plan.item(set, member, &folder)).try_collect()?;
         plan.text += &table(group, &items);
     }
-    let versions: HashSet<u32> =
-        set.members().iter().filter_map(|member| if let Item::Id(id) = &member.item { Some(id.version) } else { None }).collect();
+    let versions: HashSet<u32> = set
+        .members()
+        .iter()
+        .filter_map(|member| if let Item::Id(id) = &member.item { Some(id.version) } else { None })
+        .collect();
     let specs = set.problem.specs().chain(&set.earlier_specs).chain(base.iter().flat_map(|base| &base.specs));
     for spec in specs.filter(|spec| versions.contains(&spec.version)).unique_by(|spec| spec.version) {
         plan.text += &format!("\n[[spec]]\ntext = {}\n", block(spec.spec.text().as_bytes()));
@@ -49,7 +52,11 @@ pub fn files(set: &Set<'_>, base: Option<&Plan>, heading: &Heading, path: &Path)
 
 fn settings(heading: &Heading) -> impl Iterator<Item = (&'static str, toml_edit::Value)> {
     let Heading { format, credits, seed, max_tests, max_bytes } = heading;
-    let texts = [("format", format.map(|it| it.name)), ("license", credits.licence.as_deref()), ("rights_owner", credits.owner.as_deref())];
+    let texts = [
+        ("format", format.map(|it| it.name)),
+        ("license", credits.licence.as_deref()),
+        ("rights_owner", credits.owner.as_deref()),
+    ];
     let numbers = [("seed", seed), ("max_tests", max_tests), ("max_bytes", max_bytes)];
     let numbers = numbers.into_iter().filter_map(|(key, number)| Some((key, i64::try_from((*number)?).ok()?.into())));
     texts.into_iter().filter_map(|(key, text)| Some((key, text?.into()))).chain(numbers)
@@ -91,7 +98,8 @@ fn edited(set: &Set<'_>, base: &Plan, heading: &Heading) -> Result<String> {
                 list.retain(|_| indices.next().is_some_and(|index| places.contains(&Place { group, key, index })));
             }
         }
-        if let Some(member) = set.members().iter().find(|member| member.place.is_some_and(|place| place.group == group)) {
+        if let Some(member) = set.members().iter().find(|member| member.place.is_some_and(|place| place.group == group))
+        {
             assign(&mut table, "name", member.test.name.as_str().into());
             member.kind.into_iter().for_each(|kind| assign(&mut table, "chosen", kind.name().into()));
             kept.push(table);
@@ -106,12 +114,14 @@ impl PlanFiles {
     fn item(&mut self, set: &Set<'_>, member: &Member, folder: &str) -> Result<(&'static str, String)> {
         let input = &member.test.input;
         Ok(match &member.item {
-            Item::Id(id) => {
-                ("cases", format!("  {}", quoted(&CaseId { problem: set.problem.label.clone(), ..id.clone() }.to_string())))
-            }
-            Item::Command(words) => {
-                ("commands", format!("  {}", quoted(&shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())))
-            }
+            Item::Id(id) => (
+                "cases",
+                format!("  {}", quoted(&CaseId { problem: set.problem.label.clone(), ..id.clone() }.to_string())),
+            ),
+            Item::Command(words) => (
+                "commands",
+                format!("  {}", quoted(&shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())),
+            ),
             Item::Text if member.kind.is_some() && input.length > MAX_INLINE_BYTES => {
                 let path = format!("{folder}/{}.in", &hex(&input.hash)[..16]);
                 self.inputs.insert(path.clone(), input.clone());

@@ -11,7 +11,7 @@ use super::{Reader, VALIDATOR_FOLDERS};
 
 use crate::load::yaml::{self, scalar};
 use crate::model::{Comparison, PackageFlags, Result, Rule, SAMPLE_FAMILY};
-use crate::problem::{Arguments, Content, FixedTest, ProgramFile, Supplier};
+use crate::problem::{Arguments, Content, FixedTest, ProgramFile, Supplier, TestFolder};
 use crate::support::files::{self, name_of};
 use crate::testset::MAX_TESTS;
 
@@ -80,6 +80,24 @@ pub fn read(reader: &Reader<'_>, validators: &[ProgramFile], has_checker: bool) 
         return Err(root.fault(&folder, format!("there is no test in sample/ or secret/{advice}")));
     }
     Ok(walk.data)
+}
+
+impl Data {
+    /// Lists the secret groups that hold tests and no other groups, or that hold nothing yet.
+    pub fn test_folders(&self, package: &Path) -> Vec<TestFolder> {
+        let is_within =
+            |name: &str, group: &Group| name.rsplit_once('/').is_some_and(|(parent, _)| parent == group.name);
+        let takes_tests = |group: &&Group| {
+            self.tests.iter().any(|test| is_within(&test.name, group))
+                || !self.groups.iter().any(|other| is_within(&other.name, group))
+        };
+        let folder = |group: &Group| {
+            let (path, arguments) = (package.join("data").join(&group.name), Arc::clone(&group.arguments));
+            let group = Path::new(&group.name).strip_prefix("secret").ok()?.to_owned();
+            Some(TestFolder { path: Some(path), group, arguments, answer_extension: "ans" })
+        };
+        self.groups.iter().filter(takes_tests).filter_map(folder).collect()
+    }
 }
 
 impl Walk<'_> {

@@ -86,6 +86,7 @@ pub fn describe(root: &Root) -> Result<Description> {
         interactor: checker.filter(|_| is_interactive),
         credits,
         subtasks: subtasks.unwrap_or_default(),
+        test_folders: data.test_folders(&root.real),
         tests: data.tests,
         empty_groups: data.empty_groups,
         temporary_folders: reader.constants.copies,

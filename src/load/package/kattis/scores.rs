@@ -54,7 +54,7 @@ pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<Subta
             }
         }
         let arguments = group.arguments.clone();
-        all.push(SubtaskDefinition { subtask, rules: String::new(), arguments, only_depends: true });
+        all.push(SubtaskDefinition { subtask, arguments, only_depends: true, ..<_>::default() });
     }
     Ok(Some(all))
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::covering::covering_rows;
 use super::graph_shapes::{Order, PATH, STAR, TOPOLOGIES, Topology};
 use super::parameters::{Choice, Mix, ParameterFinder};
-use super::refinements::{Pairs, Style};
+use super::refinements::{Density, Pairs, Style};
 use super::values::Values;
 use crate::model::Design;
 use crate::spec::generate::analysis::Role;
@@ -46,7 +46,7 @@ pub struct Breadth<'a> {
 
 impl InputSpec {
     pub fn breadth(&self, random: &mut Random) -> Breadth<'_> {
-        let finder = ParameterFinder { spec: &self.spec, bounds: &self.bounds, analysis: &self.analysis };
+        let finder = self.parameter_finder();
         let names = (0..self.spec.names.len()).filter(|&name| !self.spec.names[name].is_hidden());
         let mut factors = names.filter_map(|name| factor(&finder, name)).chain(mixes(self)).collect_vec();
         for Factor { subject, kinds, .. } in &mut factors {
@@ -128,7 +128,9 @@ impl Breadth<'_> {
         let variants = Vec::from_iter((0..self.factors.len()).map(|index| self.any_variant(index, random)));
         let mut design = self.design(variants.into_iter().map(Some));
         for name in (0..self.spec.spec.names.len()).filter(|&name| self.spec.analysis.facts[name].role == Role::Count) {
-            if let Some((index, option)) = self.spec.option_of(name, Choice::Size(Size::Any)).filter(|_| random.percent(35)) {
+            if let Some((index, option)) =
+                self.spec.option_of(name, Choice::Size(Size::Any)).filter(|_| random.percent(35))
+            {
                 design.0[index] = option as u8;
             }
         }
@@ -148,20 +150,28 @@ impl Breadth<'_> {
         let design = |(rank, case): (usize, &Vec<(usize, Choice)>)| {
             let is_taken = |(factor, variant): &(&Factor, &Variant)| {
                 let is_mix = |choice: &Choice| matches!(choice, Choice::Mix(_));
-                let is_open = case.iter().all(|entry| {
-                    subject(entry) != factor.subject || is_mix(&entry.1) != variant.iter().any(is_mix)
-                });
+                let is_open = case
+                    .iter()
+                    .all(|entry| subject(entry) != factor.subject || is_mix(&entry.1) != variant.iter().any(is_mix));
                 is_open && rank % 2 == 0 && factor.weight > DATA
             };
-            let base = self.factors.iter().zip(&self.rows[0]).map(|pair| Some(pair).filter(is_taken).map(|pair| pair.1));
+            let base =
+                self.factors.iter().zip(&self.rows[0]).map(|pair| Some(pair).filter(is_taken).map(|pair| pair.1));
             let mut design = self.design(base);
             for &(index, choice) in case {
-                design.0[index] = space.parameters[index].options.iter().position(|&one| one == choice).unwrap_or(0) as u8;
+                design.0[index] =
+                    space.parameters[index].options.iter().position(|&one| one == choice).unwrap_or(0) as u8;
             }
             design
         };
         let cases = space.worst_cases.iter().filter(|case| !case.iter().any(is_about_queries));
-        cases.enumerate().map(design).unique().collect()
+        cases.enumerate().map(design).unique().filter(|design| self.is_followed(design)).collect()
+    }
+
+    /// Whether a modest input can be made as the design asks. A large one takes seconds to fail, or to come out random.
+    pub fn is_followed(&self, design: &Design) -> bool {
+        let built = self.spec.build(design, 4 * PROBE_SIZE, &mut Key::new("a probe").stream(0));
+        built.is_some_and(|(.., plans)| plans.iter().all(|plan| plan.is_random() || plan.is_followed()))
     }
 
     /// Gives a design for each of the main kinds, with all else random.
@@ -199,7 +209,8 @@ fn factor(finder: &ParameterFinder<'_>, name: NameId) -> Option<Factor> {
     use {Style::*, Values as V};
     let (styles, values) = (|all: &[Style]| alone(Choice::Style, all), |all: &[Values]| alone(Choice::Values, all));
     let (sizes, random) = (|all: &[Size]| alone(Choice::Size, all), || vec![Variant::new()]);
-    let has_graph = finder.analysis.batches.iter().any(|one| one.is_graph() && !one.rules.is_empty() || one.is_parent_array());
+    let has_graph =
+        finder.analysis.batches.iter().any(|one| one.is_graph() && !one.rules.is_empty() || one.is_parent_array());
     let is_end_of_query = name > 0 && finder.starts_query(name - 1);
     let (weight, kinds) = match finder.analysis.facts[name].role {
         _ if finder.spec.names[name].is_word() => (DATA, strings(finder, name)),
@@ -208,6 +219,17 @@ fn factor(finder: &ParameterFinder<'_>, name: NameId) -> Option<Factor> {
         _ if is_end_of_query || finder.bounds.ranges[name].only().is_some() => return None,
         Role::Tests => (DATA, vec![random(), sizes(&[Size::Few, Size::Root]), sizes(&[Size::Most])]),
         Role::Size => (SINGLE, vec![random(), sizes(&[Size::Root, Size::Half]), sizes(&[Size::Few, Size::Spread])]),
+        Role::Count if finder.vertices_for(name).is_some() => {
+            use Density::*;
+            (
+                DATA,
+                vec![
+                    random(),
+                    alone(Choice::Density, &[FewMore, Tree, Half]),
+                    alone(Choice::Density, &[TenthMore, HalfMore]),
+                ],
+            )
+        }
         Role::Count => return None,
         Role::Value if finder.values(name).is_none() => return None,
         Role::Value if !finder.is_list(name) => {
@@ -223,7 +245,9 @@ fn factor(finder: &ParameterFinder<'_>, name: NameId) -> Option<Factor> {
         Role::Value => {
             let mut kinds = vec![random(), styles(&[Top, Ends]), styles(&[Few, AsManyAsItems, Dozen, Thousand])];
             // The order of a graph's weights says little, since its edges are shuffled.
-            let is_weight = name > 1 && !finder.graph(name - 2).is_empty() && finder.spec.block_of(name - 2) == finder.spec.block_of(name);
+            let is_weight = name > 1
+                && !finder.graph(name - 2).is_empty()
+                && finder.spec.block_of(name - 2) == finder.spec.block_of(name);
             if !is_weight {
                 kinds.push(styles(&[Rising, Magnitudes, Falling, Runs, NearlySorted, Terrain, Special]));
             }
@@ -234,27 +258,41 @@ fn factor(finder: &ParameterFinder<'_>, name: NameId) -> Option<Factor> {
 }
 
 fn strings(finder: &ParameterFinder<'_>, name: NameId) -> Vec<Vec<Variant>> {
-    let of = |all: &[_], indices: &[usize]| alone(Choice::StringShape, &indices.iter().map(|&at| all[at]).collect_vec());
+    let of =
+        |all: &[_], indices: &[usize]| alone(Choice::StringShape, &indices.iter().map(|&at| all[at]).collect_vec());
     let is_grid = finder.string_shape(name).is_some_and(|one| one.options.contains(&Choice::StringShape(OF_GRIDS[0])));
     if is_grid {
-        return vec![of(&OF_GRIDS, &[6, 3]), of(&OF_GRIDS, &[1, 5, 4]), of(&OF_GRIDS, &[0, 7]), of(&OF_STRINGS, &[0, 9])];
+        return vec![
+            of(&OF_GRIDS, &[6, 3]),
+            of(&OF_GRIDS, &[1, 5, 4]),
+            of(&OF_GRIDS, &[0, 7]),
+            of(&OF_STRINGS, &[0, 9]),
+        ];
     }
-    vec![of(&OF_STRINGS, &[0]), of(&OF_STRINGS, &[9]), of(&OF_STRINGS, &[1, 2, 8, 7, 6]), of(&OF_STRINGS, &[4, 5, 10, 11])]
+    vec![
+        of(&OF_STRINGS, &[0]),
+        of(&OF_STRINGS, &[9]),
+        of(&OF_STRINGS, &[1, 2, 8, 7, 6]),
+        of(&OF_STRINGS, &[4, 5, 10, 11]),
+    ]
 }
 
 /// Where the spec has no graph, pairs in any order `may_be_edges`, and so get the shapes of a graph too.
 fn queries(may_be_edges: bool) -> Vec<Vec<Variant>> {
     use Pairs::*;
     let kinds = [&[Far, FromFirst, Far, ToLast][..], &[Anywhere], &[Near, AnyDistance, Late]];
-    let graphs = [PATH, STAR, TOPOLOGIES[9], TOPOLOGIES[8]].map(|one| vec![Choice::Topology(one), Choice::Order(Order::Relabelled)]);
+    let graphs = [PATH, STAR, TOPOLOGIES[9], TOPOLOGIES[8]]
+        .map(|one| vec![Choice::Topology(one), Choice::Order(Order::Relabelled)]);
     kinds.map(|all| alone(Choice::Pairs, all)).into_iter().chain(may_be_edges.then(|| graphs.into())).collect()
 }
 
 fn graphs(finder: &ParameterFinder<'_>, name: NameId) -> Vec<Vec<Variant>> {
-    let is_tree = finder.has_rule(name, |rule| matches!(rule, Property::Graph(GraphKind::Tree, ..) | Property::Parents { .. }));
+    let is_tree =
+        finder.has_rule(name, |rule| matches!(rule, Property::Graph(GraphKind::Tree, ..) | Property::Parents { .. }));
     let has_order = finder.graph(name).len() > 1;
     // These are a path; a star; a random graph or a binary tree; and the other shapes.
-    let kinds: [&[usize]; 4] = if is_tree { [&[1], &[2], &[0, 8, 0], &[7, 6, 11, 13]] } else { [&[1, 9], &[2], &[0], &[10, 11, 12]] };
+    let kinds: [&[usize]; 4] =
+        if is_tree { [&[1], &[2], &[0, 8, 0], &[7, 6, 11, 13]] } else { [&[1, 9], &[2], &[0], &[10, 11, 12]] };
     let variants = |indices: &[usize]| {
         let orders = [Order::Rooted, Order::Scrambled, Order::Relabelled].into_iter().cycle();
         let topologies = indices.iter().cycle().take(indices.len().max(3)).map(|&index| TOPOLOGIES[index]);

@@ -2,7 +2,7 @@
 
 use super::graph_shapes::{Edge, GraphDesign, Order, Topology};
 use super::parameters::{Choice, Mix, ParameterFinder};
-use super::refinements::{Pairs, Style};
+use super::refinements::{Density, Pairs, Style};
 use super::values::Values;
 use crate::spec::bounds::Interval;
 use crate::spec::expr::{Expr, Int, MAX_VALUE};
@@ -30,6 +30,8 @@ pub struct NamePlan {
     pub topology: Topology,
     pub order: Order,
     pub style: Option<Style>,
+    /// This is set for a count of edges, with the name that counts the vertices.
+    density: Option<(Density, NameId)>,
     /// This is set for the first end of a query.
     pub query: Option<Query>,
     /// This is set for the second end, once the first has been drawn.
@@ -72,14 +74,17 @@ impl<'a> DesignChooser<'a> {
         size: Option<Int>,
         choices: Vec<(usize, Choice)>,
     ) -> Self {
-        let spec = &parsed.spec;
+        let (spec, finder) = (&parsed.spec, parsed.parameter_finder());
         let mut plans = vec![NamePlan::default(); spec.names.len()];
         let mut mixes = vec![Mix::Random; spec.blocks.len()];
         for (subject, choice) in choices {
             match choice {
                 Choice::Plain => {}
+                Choice::Density(density) => {
+                    plans[subject].density = finder.vertices_for(subject).map(|name| (density, name))
+                }
                 Choice::Style(style) => plans[subject].style = Some(style),
-                Choice::Pairs(pairs) => plans[subject].query = Query::new(parsed, subject, pairs),
+                Choice::Pairs(pairs) => plans[subject].query = Query::new(&finder, subject, pairs),
                 Choice::Size(size) => plans[subject].size = size,
                 Choice::Values(values) => plans[subject].values = values,
                 Choice::StringShape(string_shape) => plans[subject].string_shape = string_shape,
@@ -218,16 +223,20 @@ fn weight_after(parsed: &InputSpec, ends: &[NameId]) -> Option<NameId> {
 }
 
 impl Query {
-    fn new(parsed: &InputSpec, start: NameId, pairs: Pairs) -> Option<Self> {
-        let InputSpec { spec, bounds, analysis, .. } = parsed;
+    fn new(finder: &ParameterFinder<'_>, start: NameId, pairs: Pairs) -> Option<Self> {
+        let spec = finder.spec;
         let range = spec.vertex_range(spec.blocks[spec.loops_around(start).next()?].loc.block, start, start + 1)?;
-        Some(Self { pairs, range, is_ordered: ParameterFinder { spec, bounds, analysis }.is_ordered(start, start + 1) })
+        Some(Self { pairs, range, is_ordered: finder.is_ordered(start, start + 1) })
     }
 }
 
 impl NamePlan {
     fn is_open(&self) -> bool {
         self.values == Values::Random && self.follows.is_none() && self.query.is_none() && self.other_end.is_none()
+    }
+
+    pub fn is_random(&self) -> bool {
+        self.is_open() && self.style.is_none() && self.string_shape == StringShape::Random
     }
 
     /// Whether the rules let most of the name's values be as the design asked.
@@ -270,6 +279,9 @@ impl Choices for DesignChooser<'_> {
     fn number(&mut self, cursor: &mut Cursor<'_>, name: NameId, attempt: usize) -> Option<Int> {
         let is_first = attempt == 0 && self.swarm.retry == 0;
         self.prepare(name, is_first);
+        if let Some((density, vertices)) = self.plans[name].density {
+            self.swarm.cap = density.edges(self.plans[vertices].latest, self.swarm.random);
+        }
         let is_asked = is_first && !self.plans[name].is_open();
         let asked = if is_asked { self.as_asked(cursor, name) } else { None };
         self.plans[name].off_plan += usize::from(is_asked && asked.is_none());

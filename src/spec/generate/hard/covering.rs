@@ -13,7 +13,8 @@ type Level = (usize, usize);
 /// The first rows use each kind once, and the pairs of heavy factors come next, so that any first part of the rows is
 /// as broad as it can be.
 pub fn covering_rows(factors: &[(usize, u64)]) -> Vec<Vec<usize>> {
-    let levels = factors.iter().enumerate().flat_map(|(factor, &(kinds, _))| (0..kinds).map(move |kind| (factor, kind)));
+    let levels =
+        factors.iter().enumerate().flat_map(|(factor, &(kinds, _))| (0..kinds).map(move |kind| (factor, kind)));
     let pairs = levels.clone().cartesian_product(levels).filter(|(a, b)| a.0 < b.0);
     let mut open: BTreeSet<(Level, Level)> = pairs.collect();
     let weight = |&(a, b): &(Level, Level)| factors[a.0].1 * factors[b.0].1;
@@ -21,10 +22,11 @@ pub fn covering_rows(factors: &[(usize, u64)]) -> Vec<Vec<usize>> {
     let opening = factors.iter().map(|&(kinds, _)| kinds).max().unwrap_or(1);
     while rows.len() < opening || !open.is_empty() {
         let uses = |(factor, kind): Level| rows.iter().filter(|row| row[factor] == kind).count();
-        let mut levels: Vec<Level> = match open.iter().min_by_key(|pair| (Reverse(weight(pair)), uses(pair.0) + uses(pair.1))) {
-            Some(&(a, b)) if rows.len() >= opening => vec![a, b],
-            _ => factors.iter().enumerate().map(|(factor, &(kinds, _))| (factor, rows.len() % kinds)).collect(),
-        };
+        let mut levels: Vec<Level> =
+            match open.iter().min_by_key(|pair| (Reverse(weight(pair)), uses(pair.0) + uses(pair.1))) {
+                Some(&(a, b)) if rows.len() >= opening => vec![a, b],
+                _ => factors.iter().enumerate().map(|(factor, &(kinds, _))| (factor, rows.len() % kinds)).collect(),
+            };
         for (factor, &(kinds, _)) in factors.iter().enumerate() {
             let gain = |level: Level| {
                 let pairs = levels.iter().map(|&other| (other.min(level), other.max(level)));

@@ -110,9 +110,11 @@ impl GraphDesign {
         let spare = self.topology.is_weighted().then_some(self.weights.high);
         let weights = skeleton.iter().map(|(_, weight)| *weight).chain(std::iter::repeat(spare));
         let GraphRules { is_acyclic, is_simple, is_distinct, .. } = self.required;
-        let may_turn = matches!(self.order, Order::Rooted | Order::Scrambled) && !is_acyclic && (is_simple || !is_distinct);
+        let may_turn =
+            matches!(self.order, Order::Rooted | Order::Scrambled) && !is_acyclic && (is_simple || !is_distinct);
         let labelled = |(ends, weight): IndexedEdge| {
-            let is_turned = matches!(self.order, Order::Turned | Order::BackwardTurned) || may_turn && random.percent(50);
+            let is_turned =
+                matches!(self.order, Order::Turned | Order::BackwardTurned) || may_turn && random.percent(50);
             let [a, b] = ends.map(|end| labels[end as usize]);
             (if self.required.rises.map_or(is_turned, |rises| rises == (a > b)) { [b, a] } else { [a, b] }, weight)
         };

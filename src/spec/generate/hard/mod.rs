@@ -9,7 +9,7 @@ mod collisions;
 mod covering;
 mod describe;
 mod graph_shapes;
-pub mod parameters;
+mod parameters;
 mod pivots;
 mod refinements;
 #[cfg(test)]
@@ -34,12 +34,20 @@ use worst_cases::DesignSpace;
 impl InputSpec {
     fn design_space(&self) -> &DesignSpace {
         self.design_space.get_or_init(|| {
-            let finder = ParameterFinder { spec: &self.spec, bounds: &self.bounds, analysis: &self.analysis };
-            let (parameters, refinements) = finder.all();
+            let (parameters, refinements) = self.parameter_finder().all();
             let counts = self.analysis.facts.iter().zip(&self.bounds.ranges).filter(|(own, _)| own.role.is_count());
             let largest_size = counts.map(|(_, range)| range.high).fold(1, Int::max).min(MAX_SIZE) as usize;
-            DesignSpace { worst_cases: worst_cases::worst_cases(&self.spec, &parameters), parameters, refinements, largest_size }
+            DesignSpace {
+                worst_cases: worst_cases::worst_cases(&self.spec, &parameters),
+                parameters,
+                refinements,
+                largest_size,
+            }
         })
+    }
+
+    pub(in crate::spec) fn parameter_finder(&self) -> ParameterFinder<'_> {
+        ParameterFinder { spec: &self.spec, bounds: &self.bounds, analysis: &self.analysis }
     }
 
     fn all_parameters(&self) -> impl Iterator<Item = &Parameter> {

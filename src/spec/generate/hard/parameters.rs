@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::graph_shapes::{ORDERS, Order, PATH, STAR, TOPOLOGIES, Topology};
-use super::refinements::{Pairs, Style};
+use super::refinements::{Density, Pairs, Style};
 use super::values::{LISTED, SINGLE, Values};
 use crate::spec::bounds::Bounds;
 use crate::spec::expr::{Expr, Op};
@@ -37,6 +37,7 @@ pub enum Choice {
     Topology(Topology),
     Order(Order),
     Mix(Mix),
+    Density(Density),
     Style(Style),
     Pairs(Pairs),
 }
@@ -91,10 +92,11 @@ impl ParameterFinder<'_> {
             let own = [self.size(name), self.string_shape(name), self.values(name)];
             own.into_iter().flatten().chain(self.graph(name))
         });
-        let of_alternatives = self.spec.blocks.iter().flat_map(|block| &block.steps).filter_map(|step| match &step.node {
-            Node::Either(alternatives) => Some(mix(alternatives)),
-            _ => None,
-        });
+        let of_alternatives =
+            self.spec.blocks.iter().flat_map(|block| &block.steps).filter_map(|step| match &step.node {
+                Node::Either(alternatives) => Some(mix(alternatives)),
+                _ => None,
+            });
         (of_names.chain(of_alternatives).collect(), names.flat_map(|name| self.refinements(name)).collect())
     }
 

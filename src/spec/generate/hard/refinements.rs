@@ -6,7 +6,7 @@
 use super::graph_shapes::Order;
 use super::parameters::{Choice, Effect, Parameter, ParameterFinder};
 use crate::spec::bounds::Interval;
-use crate::spec::expr::Int;
+use crate::spec::expr::{Expr, Int};
 use crate::spec::generate::analysis::Role;
 use crate::spec::generate::numbers::{Shape, Size, Window, spread, within};
 use crate::spec::model::NameId;
@@ -42,6 +42,16 @@ pub enum Pairs {
     ToLast,
 }
 
+/// Says how many edges a graph has for its vertices.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Density {
+    Half,
+    Tree,
+    FewMore,
+    TenthMore,
+    HalfMore,
+}
+
 const STYLES: [Style; 13] = {
     use Style::*;
     [Top, Few, Dozen, Thousand, AsManyAsItems, Magnitudes, Ends, Rising, Falling, NearlySorted, Runs, Special, Terrain]
@@ -50,6 +60,7 @@ const PAIRS: [Pairs; 7] = {
     use Pairs::*;
     [Anywhere, Far, Near, AnyDistance, Late, FromFirst, ToLast]
 };
+const DENSITIES: [Density; 5] = [Density::Half, Density::Tree, Density::FewMore, Density::TenthMore, Density::HalfMore];
 const SIZES: [Size; 4] = [Size::Few, Size::Spread, Size::NearPowerOfTwo, Size::Any];
 const ORDERS: [Order; 2] = [Order::Rooted, Order::Scrambled];
 
@@ -64,6 +75,7 @@ impl ParameterFinder<'_> {
         let has_style = self.values(name).is_some() && !is_edge;
         let options = [
             self.size(name).map(|_| SIZES.map(Choice::Size).to_vec()),
+            self.vertices_for(name).map(|_| DENSITIES.map(Choice::Density).to_vec()),
             has_style.then(|| STYLES.map(Choice::Style).to_vec()),
             self.starts_query(name).then(|| PAIRS.map(Choice::Pairs).to_vec()),
             (is_edge && batch.is_some_and(|batch| batch.names[0] == name)).then(|| ORDERS.map(Choice::Order).to_vec()),
@@ -71,9 +83,29 @@ impl ParameterFinder<'_> {
         options.into_iter().flatten().map(parameter).collect()
     }
 
+    /// If a name counts the edges of a graph, this gives the earlier name that counts its vertices.
+    pub fn vertices_for(&self, edges: NameId) -> Option<NameId> {
+        let is_counted =
+            |&&first: &&NameId| self.spec.blocks[self.spec.block_of(first)].count() == Some(&Expr::Value(edges));
+        let has_rule = self.analysis.batches.iter().any(|batch| batch.is_graph() && !batch.rules.is_empty());
+        let graphs =
+            self.analysis.batches.iter().filter(|batch| batch.is_graph() && has_rule != batch.rules.is_empty());
+        let first = *graphs.map(|batch| &batch.names[0]).find(is_counted)?;
+        self.spec.bounding(first).into_iter().find(|&vertices| vertices < edges && !self.is_ordered_range(first))
+    }
+
+    /// Pairs that must rise and have no other rule are ranges.
+    fn is_ordered_range(&self, first: NameId) -> bool {
+        self.starts_query(first) && self.is_ordered(first, first + 1)
+    }
+
     /// Whether this name and the next are the ends of ranges or of paths, which no rule ties to those of other lines.
     pub fn starts_query(&self, name: NameId) -> bool {
-        let is_free = |name: NameId| self.analysis.facts[name].role == Role::Value && !self.has_rule(name, |_| true);
+        self.starts_pair(name) && !self.has_rule(name, |_| true) && !self.has_rule(name + 1, |_| true)
+    }
+
+    pub fn starts_pair(&self, name: NameId) -> bool {
+        let is_free = |name: NameId| self.analysis.facts[name].role == Role::Value;
         let is_start = |name: NameId| self.is_pair(name, name + 1) && is_free(name) && is_free(name + 1);
         // In `l r x`, the third name may have the same bound as the second, and yet starts no pair.
         let earlier = (0..name).rev().take_while(|&earlier| is_start(earlier)).count();
@@ -115,6 +147,18 @@ impl Style {
             Self::Runs => "in runs",
             Self::Special => "powers, squares and primes",
             Self::Terrain => "least or greatest, in a pattern",
+        }
+    }
+}
+
+impl Density {
+    pub fn edges(self, vertices: Int, random: &mut Random) -> Int {
+        match self {
+            Self::Half => vertices / 2,
+            Self::Tree => vertices - 1,
+            Self::FewMore => vertices + random.below(4) as Int,
+            Self::TenthMore => vertices + vertices / 10 + 1,
+            Self::HalfMore => vertices + vertices / 2,
         }
     }
 }

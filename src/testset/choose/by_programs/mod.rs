@@ -57,7 +57,12 @@ struct Chooser<'a, 'b> {
 }
 
 /// Adds to the set what it lacks.
-pub fn by_programs(set: &mut Set<'_>, options: &SelectionOptions, clock: &Clock, notes: &mut Vec<String>) -> Result<Strength> {
+pub fn by_programs(
+    set: &mut Set<'_>,
+    options: &SelectionOptions,
+    clock: &Clock,
+    notes: &mut Vec<String>,
+) -> Result<Strength> {
     let (problem, room) = (set.problem, Room::new(options.limits(set.problem)));
     set.measure_inputs()?;
     let mut chooser = Chooser { set, options, clock, room, gaps: Vec::new() };
@@ -100,8 +105,8 @@ impl<'a> Chooser<'a, '_> {
         Some((self.set.kept.fingerprints.clone()?, format!("{max_tests:?} {max_bytes:?} {budget:?}"), inputs))
     }
 
-    fn request(&self, subtask: Option<&'a str>) -> PoolRequest<'a> {
-        PoolRequest { problem: self.set.problem, seed: self.options.seed, subtask, budget: self.options.budget }
+    fn request(&self, subtask: Option<&'a str>) -> Result<PoolRequest<'a>> {
+        PoolRequest::new(self.set.problem, self.options.seed, subtask, self.options.budget)
     }
 
     /// New tests follow the others, the smaller ones first, so that a judge shows a small failure if it can.
@@ -112,17 +117,18 @@ impl<'a> Chooser<'a, '_> {
 
     fn broaden(&mut self) -> Result<Strength> {
         let problem = self.set.problem;
-        let is_run = |entry: &&crate::model::SolverEntry| entry.role != Role::Reference && self.set.purpose == Purpose::Export;
+        let is_run =
+            |entry: &&crate::model::SolverEntry| entry.role != Role::Reference && self.set.purpose == Purpose::Export;
         let prepare = || problem.solvers.iter().filter(is_run).par_bridge().for_each(|entry| entry.solver.prepare());
         let mut mutants = rayon::join(|| Mutants::new(problem, self.options.budget.mutants), prepare).0?;
         let subtasks = problem.subtasks.iter().map(|subtask| Some(&*subtask.name)).pad_using(1, |_| None).collect_vec();
         for (done, &subtask) in subtasks.iter().enumerate() {
             let (share, known) = (room::share_of(done, subtasks.len()), self.gaps.len());
             let capacity = self.room.for_subtask(self.set, done, &subtasks);
-            self.broaden_subtask(self.request(subtask), share, capacity, &mut mutants)?;
-            self.gaps[known..].iter_mut().zip(std::iter::repeat(subtask).flatten()).for_each(|(gap, name)| {
-                *gap = format!("in {name}, {gap}");
-            });
+            self.broaden_subtask(&self.request(subtask)?, share, capacity, &mut mutants)?;
+            if let Some(name) = subtask {
+                self.gaps[known..].iter_mut().for_each(|gap| *gap = format!("in {name}, {gap}"));
+            }
         }
         self.gaps.extend(problem.inputs.refusals()?);
         let strength = mutants.finish(self.set, self.clock.take(LAST_MUTANT_SHARE))?;
@@ -130,7 +136,13 @@ impl<'a> Chooser<'a, '_> {
     }
 
     /// `share` is the subtask's part of each stage's time, and `capacity` is all that its chosen tests may take.
-    fn broaden_subtask(&mut self, request: PoolRequest<'a>, share: f64, capacity: Capacity, mutants: &mut Mutants<'_>) -> Result<()> {
+    fn broaden_subtask(
+        &mut self,
+        request: &PoolRequest<'a>,
+        share: f64,
+        capacity: Capacity,
+        mutants: &mut Mutants<'_>,
+    ) -> Result<()> {
         let (problem, subtask) = (request.problem, request.subtask);
         let has_generators = problem.families().iter().any(|family| !family.is_fixed && !family.is_sized);
         let printing_share = if request.spec().is_none() { 0.5 } else { 0.25 * f64::from(has_generators) };
@@ -157,19 +169,23 @@ impl<'a> Chooser<'a, '_> {
 
     fn add_large_tests(
         &mut self,
-        request: PoolRequest<'a>,
+        request: &PoolRequest<'a>,
         capacity: Capacity,
         has_generators: bool,
         pool: &[Candidate],
         time: std::time::Duration,
     ) -> Result<()> {
         let Some(spec) = request.spec() else { return Ok(()) };
-        let is_own = |member: &Member| member.kind == Some(Kind::Breadth) && member.test.subtask.as_deref() == request.subtask;
+        let is_own =
+            |member: &Member| member.kind == Some(Kind::Breadth) && member.test.subtask.as_deref() == request.subtask;
         let tests = (capacity.tests * DESIGNED_PERCENT[usize::from(spec.largest_size() <= 1)]).div_ceil(100);
-        let mut capacity = Capacity { tests, bytes: capacity.bytes / 100 * DESIGNED_BYTES_PERCENT[usize::from(has_generators)] };
+        let mut capacity =
+            Capacity { tests, bytes: capacity.bytes / 100 * DESIGNED_BYTES_PERCENT[usize::from(has_generators)] };
         let is_current = |member: &&Member| !matches!(&member.item, Item::Id(id) if id.version != spec.version);
-        let (current, older): (Vec<&Member>, Vec<&Member>) = self.set.members().iter().filter(|one| is_own(one)).partition(is_current);
-        let reached: HashSet<&String> = current.iter().chain(&older).flat_map(|one| &one.profile).flat_map(|one| &one.bounds).collect();
+        let (current, older): (Vec<&Member>, Vec<&Member>) =
+            self.set.members().iter().filter(|one| is_own(one)).partition(is_current);
+        let reached: HashSet<&String> =
+            current.iter().chain(&older).flat_map(|one| &one.profile).flat_map(|one| &one.bounds).collect();
         // Tests from before a bound was widened stay, but half as many again are made for the new bounds.
         let is_outdated = !older.is_empty() && spec.extreme_bound_labels().any(|bound| !reached.contains(bound));
         let counted = if is_outdated { current } else { [current, older].concat() };
@@ -185,13 +201,16 @@ impl<'a> Chooser<'a, '_> {
         let solutions = if self.set.purpose == Purpose::Export { self.set.problem.solvers.len() - 1 } else { 0 };
         let made = LargeRequest { request, capacity, time, solutions, pool, known }.make()?;
         self.gaps.extend(made.gaps);
-        if made.has_unanswered && let Ok(reference) = request.problem.solver("reference") {
+        if made.has_unanswered
+            && let Ok(reference) = request.problem.solver("reference")
+        {
             request.problem.notes.add(format!(
                 "warning: the reference {} is too slow for some inputs, or fails on them, so the tests leave those out",
                 reference.description
             ));
         }
-        let agreed: Vec<bool> = made.tests.par_iter().with_max_len(1).map(|one| self.is_agreed(one)).collect::<Result<_>>()?;
+        let agreed: Vec<bool> =
+            made.tests.par_iter().with_max_len(1).map(|one| self.is_agreed(one)).collect::<Result<_>>()?;
         for (candidate, _) in made.tests.into_iter().zip(agreed).filter(|(_, is_agreed)| *is_agreed) {
             self.add(candidate, request.subtask, Kind::Breadth)?;
         }
@@ -200,7 +219,7 @@ impl<'a> Chooser<'a, '_> {
 
     fn add_small_tests(
         &mut self,
-        request: PoolRequest<'a>,
+        request: &PoolRequest<'a>,
         mut left: Capacity,
         pool: &[Candidate],
         mut kills: Vec<Kills>,
@@ -214,7 +233,7 @@ impl<'a> Chooser<'a, '_> {
         };
         let mut bytes = pool.iter().map(|one| one.test.input.length + one.test.answer.length).collect_vec();
         let first = || picked(&kills, self.set, Capacity { tests: 60, bytes: u64::MAX }, &bytes);
-        let packs = packs::make(&request, pool, first, left.tests * 2 / 3)?;
+        let packs = packs::make(request, pool, first, left.tests * 2 / 3)?;
         let mut packed: HashSet<usize> = HashSet::new();
         for (mut pack, parts) in packs {
             pack.test.purpose += &names::effects(kills.iter().filter(|one| one.is_hard_and_by(&parts)).count(), &[]);
@@ -233,7 +252,8 @@ impl<'a> Chooser<'a, '_> {
         for _ in 0..MAX_PICKS {
             indices = picked(&kills, self.set, capacity, &bytes)?;
             let fresh = indices.iter().copied().filter(|index| !agreed.contains(index)).collect_vec();
-            let verdicts: Vec<bool> = fresh.par_iter().map(|&index| self.is_agreed(&pool[index])).collect::<Result<_>>()?;
+            let verdicts: Vec<bool> =
+                fresh.par_iter().map(|&index| self.is_agreed(&pool[index])).collect::<Result<_>>()?;
             for (index, is_agreed) in fresh.into_iter().zip(verdicts) {
                 if is_agreed { _ = agreed.insert(index) } else { bytes[index] = u64::MAX }
             }
@@ -243,18 +263,26 @@ impl<'a> Chooser<'a, '_> {
         }
         let (mut reached, mut killed) = (reached_bounds(self.set, subtask), HashSet::new());
         let described = |index: usize| {
-            let (mut candidate, own) = (pool[index].clone(), || kills.iter().filter(move |one| one.by.contains(&index)));
-            let bounds = candidate.profile.bounds.iter().filter(|&bound| reached.insert(bound.clone())).cloned().collect_vec();
+            let (mut candidate, own) =
+                (pool[index].clone(), || kills.iter().filter(move |one| one.by.contains(&index)));
+            let bounds =
+                candidate.profile.bounds.iter().filter(|&bound| reached.insert(bound.clone())).cloned().collect_vec();
             let is_needed = own().filter(|one| killed.insert(one.mutant)).count() > 0 || !bounds.is_empty();
             let hard = own().filter(|one| one.is_hard_and_by(&[index])).count();
-            candidate.test.purpose = names::origin(&candidate) + &names::effects(hard, &bounds[..bounds.len().min(MAX_BOUNDS_NAMED)]);
+            candidate.test.purpose =
+                names::origin(&candidate) + &names::effects(hard, &bounds[..bounds.len().min(MAX_BOUNDS_NAMED)]);
             (if is_needed { Kind::Evidence } else { Kind::Variety }, index, candidate)
         };
-        for (kind, index, candidate) in indices.into_iter().map(described).sorted_by_key(|&(kind, ..)| kind == Kind::Variety) {
+        for (kind, index, candidate) in
+            indices.into_iter().map(described).sorted_by_key(|&(kind, ..)| kind == Kind::Variety)
+        {
             let (hash, size) = (candidate.test.input.hash, bytes[index]);
             if (kind == Kind::Evidence || left.tests > 0 && size <= left.bytes) && self.add(candidate, subtask, kind)? {
                 left = left.without(1, size);
-                kills.iter().filter(|one| one.by.contains(&index)).for_each(|one| mutants.note_killer(one.mutant, hash));
+                kills
+                    .iter()
+                    .filter(|one| one.by.contains(&index))
+                    .for_each(|one| mutants.note_killer(one.mutant, hash));
             }
         }
         Ok(())
@@ -269,7 +297,15 @@ impl<'a> Chooser<'a, '_> {
         }
         let (item, is_export) = (id.map_or(Item::Text, Item::Id), self.set.purpose == Purpose::Export);
         test.subtask = subtask.map(str::to_owned);
-        let mut member = Member { test, given_name: None, item, kind: Some(kind), place: None, profile: Some(profile), needs_agreement: is_export };
+        let mut member = Member {
+            test,
+            given_name: None,
+            item,
+            kind: Some(kind),
+            place: None,
+            profile: Some(profile),
+            needs_agreement: is_export,
+        };
         if is_export {
             member.test.end_answer_with_line_break()?;
             self.set.kept.keep(member.item.recipe(|| Some(member.test.input.hash)).as_deref(), subtask, &member.test);

@@ -59,11 +59,22 @@ impl<'a> Mutants<'a> {
 
     /// Runs the mutants on the small tests that the subtask has, and those that pass them on the pool. A contestant
     /// tries the samples first, so a mutant that fails one needs no test.
-    pub fn run(&mut self, set: &Set<'_>, subtask: Option<&str>, pool: &[Candidate], time: Duration) -> Result<Vec<Kills>> {
+    pub fn run(
+        &mut self,
+        set: &Set<'_>,
+        subtask: Option<&str>,
+        pool: &[Candidate],
+        time: Duration,
+    ) -> Result<Vec<Kills>> {
         let began = Instant::now();
-        let held = set.members().iter().map(|member| &member.test).filter(|test| set.index_of(test.input.hash, subtask).is_some());
+        let held = set
+            .members()
+            .iter()
+            .map(|member| &member.test)
+            .filter(|test| set.index_of(test.input.hash, subtask).is_some());
         let held = held.sorted_by_key(|test| !test.is_sample).collect_vec();
-        let outcomes = self.try_on(&held, &held, |runner, alive| runner.stopping_at_first().run_light(alive, time / 3))?;
+        let outcomes =
+            self.try_on(&held, &held, |runner, alive| runner.stopping_at_first().run_light(alive, time / 3))?;
         for (mutant, outcome) in outcomes {
             outcome.rejected_by.iter().for_each(|&index| self.note_killer(mutant, held[index].input.hash));
         }
@@ -80,7 +91,9 @@ impl<'a> Mutants<'a> {
             self.records.entry(*mutant).or_default().has_passed_all |= !outcome.is_cut_short;
         }
         let killable = outcomes.into_iter().filter(|(_, outcome)| !outcome.survives());
-        Ok(killable.map(|(mutant, outcome)| Kills { mutant, is_easy: outcome.is_easy, by: outcome.rejected_by }).collect())
+        Ok(killable
+            .map(|(mutant, outcome)| Kills { mutant, is_easy: outcome.is_easy, by: outcome.rejected_by })
+            .collect())
     }
 
     /// Runs on `tests` the mutants that none of `held` is known to reject, and gives their numbers and outcomes.
@@ -94,7 +107,8 @@ impl<'a> Mutants<'a> {
         let Some(mut runner) = MutantRunner::new(self.problem, set, tests.to_vec())? else { return Ok(Vec::new()) };
         let inputs: BTreeSet<&Hash> = held.iter().map(|test| &test.input.hash).collect();
         let is_killed = |record: &Record| record.killers.iter().any(|killer| inputs.contains(killer));
-        let alive = set.list.iter().filter(|mutant| !self.records.get(&mutant.number).is_some_and(is_killed)).collect_vec();
+        let alive =
+            set.list.iter().filter(|mutant| !self.records.get(&mutant.number).is_some_and(is_killed)).collect_vec();
         let outcomes = alive.iter().map(|mutant| mutant.number).zip(run(&mut runner, &alive)?);
         let outcomes = outcomes.filter(|(_, outcome)| !outcome.is_unviable && runner.is_sound()).collect_vec();
         for (number, outcome) in &outcomes {
@@ -110,7 +124,9 @@ impl<'a> Mutants<'a> {
         let members = set.members().iter().sorted_by_key(|member| member.kind != Some(Kind::Evidence));
         let tests = members.map(|member| &member.test).collect_vec();
         let outcomes = self.try_on(&tests, &tests, |runner, alive| runner.stopping_at_first().run(alive, time))?;
-        let killers = outcomes.iter().filter_map(|(mutant, outcome)| Some((*mutant, tests[*outcome.rejected_by.first()?].input.hash)));
+        let killers = outcomes
+            .iter()
+            .filter_map(|(mutant, outcome)| Some((*mutant, tests[*outcome.rejected_by.first()?].input.hash)));
         let killers = killers.collect_vec();
         for (mutant, killer) in killers {
             self.note_killer(mutant, killer);
@@ -120,14 +136,18 @@ impl<'a> Mutants<'a> {
         let needed: BTreeSet<Hash> = self.records.values().filter_map(first_killer).collect();
         set.edit(|members| {
             let spare = members.iter_mut().filter(|member| member.kind == Some(Kind::Variety));
-            spare.filter(|member| needed.contains(&member.test.input.hash)).for_each(|member| member.kind = Some(Kind::Evidence));
+            spare
+                .filter(|member| needed.contains(&member.test.input.hash))
+                .for_each(|member| member.kind = Some(Kind::Evidence));
         });
         let mut strength = Strength { mutants: self.records.len(), ..Strength::default() };
         for mutant in self.set.iter().flat_map(|set| &set.list) {
             let list = match self.records.get(&mutant.number).filter(|record| first_killer(record).is_none()) {
                 None => continue,
                 Some(Record { is_killable: true, .. }) => &mut strength.surviving_mutants,
-                Some(record) if record.has_passed_all || record.runs >= CONVINCING_RUNS => &mut strength.perhaps_equivalent,
+                Some(record) if record.has_passed_all || record.runs >= CONVINCING_RUNS => {
+                    &mut strength.perhaps_equivalent
+                }
                 Some(_) => &mut strength.undecided_mutants,
             };
             list.push(MutantRecord::from(mutant));

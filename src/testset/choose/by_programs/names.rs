@@ -23,7 +23,8 @@ pub fn give_true_names(set: &mut Set<'_>) {
         member.kind.is_some() && (member.place.is_none() || is_untrue)
     };
     set.edit(|members| {
-        let mut names: HashSet<String> = members.iter().filter(|one| !is_misnamed(one)).map(|one| one.test.name.clone()).collect();
+        let mut names: HashSet<String> =
+            members.iter().filter(|one| !is_misnamed(one)).map(|one| one.test.name.clone()).collect();
         for member in members.iter_mut().filter(|member| is_misnamed(member)) {
             member.test.name = Group::new_name(&name(member), &mut names);
         }
@@ -39,7 +40,9 @@ fn name(Member { test, item, profile, .. }: &Member) -> String {
     let words = match (scale, item) {
         _ if test.purpose.starts_with(PACKED) => vec!["packed".to_owned()],
         (Some(scale), _) => [vec![scale.to_string()], shape.unwrap_or_default()].concat(),
-        (None, Item::Id(id)) if profile.as_ref().is_none_or(|profile| profile.sizes.is_empty() && bounds.is_empty()) => {
+        (None, Item::Id(id))
+            if profile.as_ref().is_none_or(|profile| profile.sizes.is_empty() && bounds.is_empty()) =>
+        {
             vec![if crate::spec::Family::named(&id.family).is_some() { "values".to_owned() } else { id.family.clone() }]
         }
         (None, _) => vec![if bounds.is_empty() { "values" } else { "edge" }.to_owned()],
@@ -51,6 +54,7 @@ fn name(Member { test, item, profile, .. }: &Member) -> String {
 pub fn origin(candidate: &Candidate) -> String {
     match candidate.tier {
         Tier::Explored => "found by editing and varying inputs".to_owned(),
+        Tier::Borderline => "a few edits away from an input with another outcome".to_owned(),
         _ => candidate.test.purpose.clone(),
     }
 }

@@ -46,18 +46,20 @@ pub fn make(
 }
 
 fn pack(request: &PoolRequest<'_>, pool: &[Candidate], parts: &[usize]) -> Result<Option<(Attempt, usize)>> {
-    let Some(inputs) = request.problem.spec_inputs(request.subtask)? else { return Ok(None) };
+    let Some(inputs) = &request.inputs else { return Ok(None) };
     let texts: Vec<Vec<u8>> = parts.iter().map(|&index| pool[index].test.input.bytes().map(Vec::from)).try_collect()?;
     let Some((drawn, count)) = inputs.spec().packed(&texts) else { return Ok(None) };
     let Some(case) = inputs.case(drawn, Ask::Never)? else { return Ok(Some((Attempt::Invalid, count))) };
-    let wait = request.problem.budgets.answers.time_for(Effort::JudgeData, 0).min(request.problem.conditions.limits().time);
-    Ok(Some((request.candidate(None, Tier::Other, &case.unchecked_if(false), wait)?, count)))
+    let wait =
+        request.problem.budgets.answers.time_for(Effort::JudgeData, 0).min(request.problem.conditions.limits().time);
+    Ok(Some((request.candidate(None, Tier::Other, &case, Some(wait))?, count)))
 }
 
 /// Whether the answer to a pack is the answers to its parts, one after another.
 fn are_answers_joined(request: &PoolRequest<'_>, pool: &[Candidate], parts: &[usize]) -> Result<bool> {
     let Some((Attempt::Made(pack), count)) = pack(request, pool, parts)? else { return Ok(false) };
     let answers: Vec<_> = parts[..count].iter().map(|&index| pool[index].test.answer.bytes()).try_collect()?;
-    let is_joined = answers.iter().flat_map(|answer| Output::tokens(answer)).eq(Output::tokens(&pack.test.answer.bytes()?));
+    let is_joined =
+        answers.iter().flat_map(|answer| Output::tokens(answer)).eq(Output::tokens(&pack.test.answer.bytes()?));
     Ok(is_joined && pack.test.answer.length > 0)
 }

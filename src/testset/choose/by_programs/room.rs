@@ -32,8 +32,10 @@ impl Room {
 
     /// What the chosen tests of the subtask at `index` may take. Room that the earlier ones left is passed on.
     pub fn for_subtask(&self, set: &Set<'_>, index: usize, subtasks: &[Option<&str>]) -> Capacity {
-        let is_settled = |member: &&Member| member.kind.is_none() || subtasks[..index].contains(&member.test.subtask.as_deref());
-        let (left, later) = (left_by(self.limits.target, set.members().iter().filter(is_settled)), subtasks.len() - index - 1);
+        let is_settled =
+            |member: &&Member| member.kind.is_none() || subtasks[..index].contains(&member.test.subtask.as_deref());
+        let (left, later) =
+            (left_by(self.limits.target, set.members().iter().filter(is_settled)), subtasks.len() - index - 1);
         let shares = if later == 0 { 1 } else { later + 2 };
         Capacity { tests: left.tests.div_ceil(shares), bytes: left.bytes / shares as u64 }
     }
@@ -42,10 +44,9 @@ impl Room {
     /// make it fit, and then the large tests of a spec that has since been edited.
     pub fn make(&mut self, set: &mut Set<'_>, bytes: u64, kind: Kind) -> bool {
         let fits = |left: Capacity| left.tests > 0 && left.bytes >= bytes;
-        let is_outdated = |member: &Member| {
-            matches!(&member.item, Item::Id(id) if member.kind == Some(Kind::Breadth) && set.problem.specs().all(|spec| spec.version != id.version))
-        };
-        let is_spare = |member: &Member| kind != Kind::Variety && (member.kind == Some(Kind::Variety) || is_outdated(member));
+        let is_outdated = |member: &Member| matches!(&member.item, Item::Id(id) if member.kind == Some(Kind::Breadth) && set.problem.specs().all(|spec| spec.version != id.version));
+        let is_spare =
+            |member: &Member| kind != Kind::Variety && (member.kind == Some(Kind::Variety) || is_outdated(member));
         if !fits(left_by(self.limits.ceiling, set.members().iter().filter(|member| !is_spare(member)))) {
             return false;
         }
@@ -55,9 +56,15 @@ impl Room {
         {
             let worth = |&index: &usize| {
                 let member = &set.members()[index];
-                if left.bytes < bytes { u64::MAX - member.bytes() } else { u64::from(member.kind != Some(Kind::Variety)) }
+                if left.bytes < bytes {
+                    u64::MAX - member.bytes()
+                } else {
+                    u64::from(member.kind != Some(Kind::Variety))
+                }
             };
-            let Some(index) = (0..spare.len()).rev().filter(|&index| spare[index]).min_by_key(worth) else { return false };
+            let Some(index) = (0..spare.len()).rev().filter(|&index| spare[index]).min_by_key(worth) else {
+                return false;
+            };
             spare.remove(index);
             self.evicted += usize::from(set.edit(|members| members.remove(index)).place.is_some());
         }

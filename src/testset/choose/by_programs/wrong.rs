@@ -27,16 +27,22 @@ struct Survivor<'a> {
 
 impl<'a> Chooser<'a, '_> {
     /// `searched` lists the searches that have found nothing, by the solution's fingerprint and the subtask.
-    pub(super) fn reject_wrong_solutions(&mut self, time: Duration, searched: &mut Vec<(String, Option<String>)>) -> Result<()> {
+    pub(super) fn reject_wrong_solutions(
+        &mut self,
+        time: Duration,
+        searched: &mut Vec<(String, Option<String>)>,
+    ) -> Result<()> {
         let (problem, mut survivors) = (self.set.problem, Vec::new());
         problem.known_wrong().par_bridge().for_each(|entry| entry.solver.prepare());
         for entry in problem.known_wrong() {
             survivors.extend(self.survivals(entry)?);
         }
-        let key = |one: &Survivor<'_>| (one.entry.solver.fingerprint().unwrap_or_default(), one.subtask.map(str::to_owned));
+        let key =
+            |one: &Survivor<'_>| (one.entry.solver.fingerprint().unwrap_or_default(), one.subtask.map(str::to_owned));
         survivors.retain(|one| !searched.contains(&key(one)));
         survivors.sort_by_key(|one| !one.must_fail);
-        let (end, weight) = (Instant::now() + time, |one: &Survivor<'_>| if one.must_fail { OPTIONAL_DIVISOR } else { 1 });
+        let (end, weight) =
+            (Instant::now() + time, |one: &Survivor<'_>| if one.must_fail { OPTIONAL_DIVISOR } else { 1 });
         for (done, survivor) in survivors.iter().enumerate() {
             // A test that was found for another solution may reject this one too.
             if self.survivals(survivor.entry)?.iter().all(|other| other.subtask != survivor.subtask) {
@@ -99,13 +105,20 @@ impl<'a> Chooser<'a, '_> {
     }
 
     fn search(&self, &Survivor { entry, subtask, .. }: &Survivor<'a>, time: Duration) -> Result<Option<Candidate>> {
-        let (request, subject) = (self.request(subtask), Subject { problem: self.set.problem, solver: &*entry.solver });
+        let (request, subject) =
+            (self.request(subtask)?, Subject { problem: self.set.problem, solver: &*entry.solver });
         let budget = SearchBudget { time: Some(time), cases: None, ..request.problem.budgets.search };
         // The search uses another seed, since the tests have already failed to reject the solution.
         let (seed, subtask) = (request.seed.wrapping_add(1) % (1 << 53), subtask.map(str::to_owned));
-        find_new_test(subject, Selection { seed, subtask, ..Selection::default() }, budget, &threads_like_these()?, |id, trial| {
-            let candidate = request.candidate(id, Tier::Other, &trial.case, Duration::ZERO)?.made();
-            candidate.map(|one| Ok(self.is_agreed(&one)?.then_some(one))).transpose().map(Option::flatten)
-        })
+        find_new_test(
+            subject,
+            Selection { seed, subtask, ..Selection::default() },
+            budget,
+            &threads_like_these()?,
+            |id, trial| {
+                let candidate = request.candidate(id, Tier::Other, &trial.case, None)?.made();
+                candidate.map(|one| Ok(self.is_agreed(&one)?.then_some(one))).transpose().map(Option::flatten)
+            },
+        )
     }
 }
