@@ -1,6 +1,9 @@
-"""How many wrong and slow programs are rejected by judge data that `gen` chose from a spec and a reference alone.
+"""How many wrong and slow programs are rejected by judge data that `gen` chose without sight of them.
 
-Usage: data_strength.py [PROBLEM...]. With none, it takes every other problem by name: those that were kept from tuning.
+Usage: data_strength.py [FOLDER...]
+
+Each FOLDER holds a problem folder or a package named `problem`, and the programs in `hidden`. With no FOLDER, it takes
+every other model-written problem by name, which are those that were kept from tuning, and tries random tests too.
 """
 
 import json
@@ -15,45 +18,53 @@ from pathlib import Path
 from typing import Any
 
 GRIDSTRESS = Path(os.environ.get("GRIDSTRESS", "target/release/gridstress")).resolve()
+JOBS = ["--jobs", os.environ["JOBS"]] if "JOBS" in os.environ else []
 LEAST_SHARE = 0.9
 UNIFORM = ["--cases", "100", "--family", "uniform", "--seed", "1"]
 # The first flags of each way that give a set count: a reference that is a brute force answers only smaller tests.
 WAYS: dict[str, list[list[str]]] = {
-    "chosen": [[]],
+    "chosen": [["--fresh"]],
     "100 uniform": [UNIFORM, [*UNIFORM, "--max-size", "2000"], [*UNIFORM, "--max-size", "12"]],
 }
 
 
 def gridstress(folder: str, *arguments: str | Path) -> dict[str, Any]:
-    command = [str(GRIDSTRESS), *map(str, arguments), "--json"]
+    command = [str(GRIDSTRESS), *map(str, arguments), *JOBS, "--json"]
     document: dict[str, Any] = json.loads(subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout)
     return document
 
 
-def survivors(problem: Path, choices: list[list[str]]) -> list[str]:
+def hidden_programs(folder: Path) -> list[Path]:
+    return sorted([*folder.glob("hidden/*"), *folder.glob("rejected*")])
+
+
+def verdicts(folder: Path, choices: list[list[str]]) -> dict[str, str]:
+    problem = folder / "problem" if (folder / "problem").is_dir() else folder
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copytree(problem, Path(scratch) / "bare", ignore=shutil.ignore_patterns("rejected*"))
         if all("error" in gridstress(scratch, "gen", "bare", "--out", "tests", *flags) for flags in choices):
-            sys.exit(f"{problem.name}: gen wrote no tests")
-        report = gridstress(scratch, "judge", "bare", *sorted(problem.glob("rejected*")), "--tests", "tests")
+            sys.exit(f"{folder.name}: gen wrote no tests")
+        programs = hidden_programs(folder)
+        report = gridstress(scratch, "judge", "bare", *programs, "--tests", "tests", "--shrink-budget", "0")
     if "error" in report or any(result["verdict"] in ("CE", "SKIPPED") for result in report["results"]):
-        sys.exit(f"{problem.name}: not every program was judged: {report}")
-    return [Path(result["solution"]).name for result in report["results"] if result["verdict"] == "AC"]
+        sys.exit(f"{folder.name}: not every program was judged: {report}")
+    return {Path(result["solution"]).name: result["verdict"] for result in report["results"]}
 
 
 def main() -> None:
-    every = sorted(Path(__file__).resolve().parent.glob("*/data/*/"), key=lambda problem: problem.name)
-    problems = [problem for problem in every if problem.name in sys.argv[1:]] or every[::2]
-    total = sum(len(list(problem.glob("rejected*"))) for problem in problems)
+    own = sorted(Path(__file__).resolve().parent.glob("*/data/*/"), key=lambda folder: folder.name)
+    folders = [Path(name).resolve() for name in sys.argv[1:]] or own[::2]
+    ways = {"chosen": WAYS["chosen"]} if sys.argv[1:] else WAYS
+    total = sum(len(hidden_programs(folder)) for folder in folders)
     missed: Counter[str] = Counter()
-    for problem in problems:
-        for way, choices in WAYS.items():
+    for folder in folders:
+        for way, choices in ways.items():
             began = time.monotonic()
-            passed = survivors(problem, choices)
-            missed[way] += len(passed)
-            print(f"  {problem.name}, {way}: {time.monotonic() - began:.0f} s, passed by {passed}", flush=True)
-    for way in WAYS:
-        print(f"{way}: rejects {total - missed[way]} of {total} programs on {len(problems)} problems")
+            found = verdicts(folder, choices)
+            missed[way] += list(found.values()).count("AC")
+            print(f"  {folder.name}, {way}: {time.monotonic() - began:.0f} s, {found}", flush=True)
+    for way in ways:
+        print(f"{way}: rejects {total - missed[way]} of {total} programs on {len(folders)} problems")
     sys.exit(total - missed["chosen"] < LEAST_SHARE * total)
 
 

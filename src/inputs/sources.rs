@@ -78,7 +78,10 @@ impl Sources {
     }
 
     pub fn lacks_reference(&self) -> Error {
-        usage!("{} has no reference: add one such as correct.cpp, or use --reference", self.label)
+        usage!(
+            "{} has no reference: add one such as correct.cpp, or give --reference to `stress` or `judge`",
+            self.label
+        )
     }
 
     /// Gives the user's spec, or else the drafted one.

@@ -87,7 +87,7 @@ pub fn describe(folder: &Path, changes: &Recipe) -> Result<Description> {
     let mut tests: Vec<FixedTest> = inputs.sorted_by_key(|test| test.family != SAMPLE_FAMILY).collect();
     tests.extend(programs("singlegen").map(|path| test(path, Content::PrintedBy(program(path).into(), Vec::new()))));
     let commanded: Vec<FixedTest> =
-        metadata.commands.iter().map(|command| commanded(folder, command, &program)).try_collect()?;
+        metadata.commands.iter().map(|command| commanded(folder, command, program)).try_collect()?;
     // A generator that is given commands takes arguments of its own, and not a seed.
     let takes_a_seed = |file: &ProgramFile| commanded.iter().all(|test| test.path() != Some(&file.path));
     if metadata.is_output_only && tests.is_empty() {

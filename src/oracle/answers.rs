@@ -213,7 +213,7 @@ impl Answers for Oracle {
             self.key.verify(input, expected)?;
             if sources.description.references.len() > 1 {
                 sources.note(format!(
-                    "the expected answers come from {}; --reference chooses another",
+                    "the expected answers come from {}; in `stress` and `judge`, --reference chooses another",
                     self.key.reference_name()
                 ));
             }

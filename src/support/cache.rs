@@ -18,8 +18,8 @@ const MAX_RESULT_BYTES: u64 = 2 << 30;
 const MAX_BUILD_BYTES: u64 = 1 << 30;
 /// A build that was opened this recently may belong to a command that is still running.
 const BUILD_IN_USE: Duration = Duration::from_secs(24 * 3600);
-/// Even a short file takes this much of the disk.
-const BLOCK_BYTES: u64 = 4 << 10;
+/// Even a short file counts as this much, so that there are never too many to look through at the end of a command.
+const BLOCK_BYTES: u64 = 32 << 10;
 
 /// The default keeps nothing.
 #[derive(Clone, Default)]

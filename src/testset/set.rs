@@ -61,6 +61,13 @@ pub enum Item {
     Command(Vec<String>),
 }
 
+pub struct MissingTest {
+    pub name: String,
+    pub id: CaseId,
+    pub subtask: Option<String>,
+    pub case: Case,
+}
+
 impl Item {
     /// Gives the text under which the cache knows the test. A command has none, since the cache does not know its
     /// program.
@@ -109,8 +116,8 @@ impl<'a> Set<'a> {
         result
     }
 
-    /// Returns the problem's fixed tests that are not in the set, each with its name, its id and its subtask.
-    pub fn missing_tests(&self) -> Result<Vec<(String, CaseId, Option<String>, Case)>> {
+    /// Returns the problem's fixed tests that are not in the set.
+    pub fn missing_tests(&self) -> Result<Vec<MissingTest>> {
         let recipes: HashSet<_> = self.members.iter().filter_map(|member| member.item.recipe(|| None)).collect();
         let mut missing_tests = Vec::new();
         for family in self.problem.families().into_iter().filter(|it| it.is_fixed && self.problem.features.is_none()) {
@@ -121,7 +128,8 @@ impl<'a> Set<'a> {
                 }
                 let test = stream.test_name(index).zip(stream.case(index)?);
                 let test = test.filter(|(_, case)| !self.indices.contains_key(&files::hash(&case.text())));
-                missing_tests.extend(test.map(|(name, case)| (name, id, stream.test_subtask(index), case)));
+                let subtask = stream.test_subtask(index);
+                missing_tests.extend(test.map(|(name, case)| MissingTest { name, id, subtask, case }));
             }
         }
         Ok(missing_tests)

@@ -164,9 +164,9 @@ impl GenRequest {
         let lock = Lock::of(problem, &builder.set.in_order().1);
         builder.notes.extend(self.require_locked(problem, &plan.file.name, &lock)?);
         builder.add_corpus(&self.options.corpus)?;
-        if let [(first, ..), more @ ..] = &builder.set.missing_tests()?[..] {
+        if let [first, more @ ..] = &builder.set.missing_tests()?[..] {
             let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-            bail!("{} lacks your test {first}{more}; {}", plan.file.name, plan.update_advice(problem));
+            bail!("{} lacks your test {}{more}; {}", plan.file.name, first.name, plan.update_advice(problem));
         }
         Ok(plan)
     }

@@ -44,7 +44,7 @@ impl InputSpec {
             _ if full == 0 => None,
             _ if 10 * items >= 9 * full => Some(Scale::Max),
             ..=8 => Some(Scale::Tiny),
-            ..=50 => Some(Scale::Small),
+            9..=50 => Some(Scale::Small),
             _ if 10 * items >= full => Some(Scale::Large),
             _ => Some(Scale::Medium),
         };
@@ -85,7 +85,8 @@ impl InputSpec {
     /// The items of an input whose counts are as large as the rules allow. It is 0 if the spec has no counts.
     fn full_items(&self) -> u64 {
         *self.full_items.get_or_init(|| {
-            let made = |seed: u64| self.designed(&Design::default(), usize::MAX, &mut Key::new("a probe").stream(seed));
+            let made =
+                |seed: u64| self.designed(&self.plain_design(), usize::MAX, &mut Key::new("a probe").stream(seed));
             let events = (0..3).find_map(made).and_then(|(drawn, _)| self.spec.events(&drawn.text));
             let has_counts =
                 self.largest_size() > 1 || self.spec.blocks.iter().any(|one| one.repeats() && one.count().is_none());

@@ -51,6 +51,14 @@ fn a_subtask_is_not_expected_to_have_what_its_rules_forbid() {
 }
 
 #[test]
+fn rules_that_force_the_shape_of_a_tree_still_give_tests_of_full_size() {
+    for (rules, shape) in [("u == index(u)\nv == u + 1", "a path"), ("u == 1", "a star")] {
+        let rows = rows(&format!("{}\n{rules}", TREE.replace("2000", "20000")));
+        assert!(rows.len() > 3 && rows.iter().all(|row| row.contains(shape)), "{rows:#?}");
+    }
+}
+
+#[test]
 fn many_tests_are_described_by_the_largest() {
     let spec = spec("t\nt times:\n  n\n  a[n]\n1 <= t <= 9\n1 <= n <= 9\n1 <= a <= 100");
     let profile = spec.profile(b"4\n8\n1 2 3 4 5 6 7 8\n7\n9 8 7 6 5 4 3\n7\n9 8 7 6 5 4 3\n1\n5\n").unwrap();

@@ -78,6 +78,26 @@ fn every_released_family_keeps_its_version_and_its_bytes() {
     assert!(hashes == include_str!("golden/hashes.txt"), "the hashes are now:\n{hashes}");
 }
 
+/// Judge data adds digits to a design, and plans store them. Each digit is taken alone, beside a path where there is a
+/// graph, up to the most options that any has.
+#[test]
+fn the_designs_of_judge_data_keep_their_bytes() {
+    let hash = |(name, text, _): (&str, &str, _)| {
+        let own = spec(text);
+        let (base, digits) = (own.opening(0), own.design_options().len()..own.plain_design().0.len());
+        let input = |(digit, option): (usize, u8)| {
+            let mut design = base.clone();
+            design.0.resize(digit, 0);
+            design.0.push(option);
+            let made = own.designed(&design, 40, &mut Key::new(&format!("spec hard {SEED}")).stream(0));
+            made.map(|(drawn, _)| drawn.text).unwrap_or_default()
+        };
+        format!("{name} {}\n", &files::sha256(&digits.cartesian_product(1..14).map(input).concat())[..16])
+    };
+    let hashes = SPECS.map(hash).concat();
+    assert!(hashes == include_str!("golden/refined.txt"), "the hashes are now:\n{hashes}");
+}
+
 #[test]
 fn the_golden_specs_use_every_key_of_a_meaning() {
     let meanings = SPECS.map(|(_, text, _)| spec(text).spec.meaning()).concat();

@@ -1,6 +1,7 @@
 //! Finds the gaps in a set of tests: mutants that pass it although some valid input rejects them, and bounds that it
 //! never reaches.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
@@ -75,9 +76,9 @@ impl Audit {
         for name in spec.bound_labels().into_iter().filter(|bound| !reached.contains(bound)) {
             let examples = pool.iter().filter(|candidate| candidate.profile.bounds.contains(&name));
             let Some(Candidate { id, test, .. }) = examples.min_by_key(|one| one.test.input.length) else { continue };
-            if !saved.contains_key(&test.input.hash) {
+            if let Entry::Vacant(place) = saved.entry(test.input.hash) {
                 let (case, answer) = problem.load(test)?;
-                saved.insert(test.input.hash, offers.save_case(&case, &answer)?);
+                place.insert(offers.save_case(&case, &answer)?);
             }
             self.situations += 1;
             let (case_id, offered) = (id.as_ref().map(CaseId::to_string), saved.get(&test.input.hash).cloned());

@@ -15,7 +15,7 @@ use crate::support::files;
 use crate::support::progress::Progress;
 use crate::support::text::counted;
 use crate::testset::choose::{self, Capacity, Chosen};
-use crate::testset::set::{Item, Member};
+use crate::testset::set::{Item, Member, MissingTest};
 use crate::testset::{Purpose, SelectionOptions, Set};
 
 /// The default number of tests for a built-in problem. It matches the published sets, and is the most that some judges
@@ -190,7 +190,7 @@ impl<'a> PlanBuilder<'a> {
 
     /// Adds the fixed tests that the plan lacks, so that a test which was written after the plan still counts.
     pub fn add_missing_tests(&mut self) -> Result<()> {
-        for (name, id, subtask, case) in self.set.missing_tests()? {
+        for MissingTest { name, id, subtask, case } in self.set.missing_tests()? {
             let (group, number) =
                 (Group { subtask, ..self.group(&name, FIXED_PURPOSE, false) }, self.set.members().len() + 1);
             let member = self.set.member(&group, number, self.set.subtask_of(&group, &case)?, Item::Id(id), &case)?;

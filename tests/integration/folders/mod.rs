@@ -26,6 +26,8 @@ mod searches;
 mod slow;
 mod specs;
 mod subtasks;
+mod test_table;
+mod updates;
 mod watching;
 mod without_reference;
 

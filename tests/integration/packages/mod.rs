@@ -3,6 +3,7 @@
 mod archives;
 mod faults;
 mod kattis;
+mod mending;
 mod polygon;
 mod round_trips;
 mod scores;

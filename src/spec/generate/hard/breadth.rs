@@ -42,6 +42,7 @@ pub struct Breadth<'a> {
     factors: Vec<Factor>,
     /// Each row holds the variant of each factor.
     rows: Vec<Vec<Variant>>,
+    forced: Vec<(usize, Choice)>,
 }
 
 impl InputSpec {
@@ -50,7 +51,7 @@ impl InputSpec {
         let names = (0..self.spec.names.len()).filter(|&name| !self.spec.names[name].is_hidden());
         let mut factors = names.filter_map(|name| factor(&finder, name)).chain(mixes(self)).collect_vec();
         for Factor { subject, kinds, .. } in &mut factors {
-            kinds.iter_mut().for_each(|variants| variants.retain(|variant| self.allows(*subject, variant)));
+            kinds.iter_mut().for_each(|variants| *variants = self.allowed(*subject, variants));
             kinds.retain(|variants| !variants.is_empty());
         }
         factors.retain(|factor| !factor.kinds.is_empty());
@@ -69,7 +70,35 @@ impl InputSpec {
         let rows = covering_rows(&paired);
         let most = factors.iter().map(|factor| factor.kinds.iter().map(Vec::len).sum()).max().unwrap_or(0);
         let rows = rows.iter().cycle().take(rows.len().max(most)).cloned().map(&mut variants).collect();
-        Breadth { spec: self, factors, rows }
+        Breadth { spec: self, factors, rows, forced: self.forced_topologies() }
+    }
+
+    /// Gives the design with no special shape, but for those that the rules force.
+    pub fn plain_design(&self) -> Design {
+        self.design_of(self.forced_topologies().into_iter())
+    }
+
+    /// A rule such as `v == u + 1` leaves a graph one shape, which a large random graph never finds by itself.
+    fn forced_topologies(&self) -> Vec<(usize, Choice)> {
+        let graphs = self.analysis.batches.iter().filter(|batch| batch.is_graph() && !batch.rules.is_empty());
+        let forced = |name: usize| {
+            let fitting = TOPOLOGIES.map(Choice::Topology).into_iter().find(|&one| self.allows(name, &[one]))?;
+            Some((name, fitting))
+        };
+        graphs.filter_map(|batch| forced(batch.names[0])).collect()
+    }
+
+    /// Keeps the variants that the rules allow. If they allow no shuffled one, a graph stays as it was built.
+    fn allowed(&self, subject: usize, variants: &[Variant]) -> Vec<Variant> {
+        let shuffled = variants.iter().filter(|variant| self.allows(subject, variant)).cloned().collect_vec();
+        if !shuffled.is_empty() {
+            return shuffled;
+        }
+        let as_built = |variant: &Variant| {
+            let (last, rest) = variant.split_last()?;
+            (matches!(last, Choice::Order(_)) && self.allows(subject, rest)).then(|| rest.to_vec())
+        };
+        variants.iter().filter_map(as_built).unique().collect()
     }
 
     /// Whether the spec has these choices, and its rules let an input follow them.
@@ -79,9 +108,11 @@ impl InputSpec {
         }
         let design = self.design_of(variant.iter().map(|&choice| (subject, choice)));
         let is_of_name = !variant.iter().any(|choice| matches!(choice, Choice::Mix(_)));
+        let batch = self.analysis.batches.iter().find(|batch| batch.is_graph() && batch.names[0] == subject);
+        let names = batch.map_or(std::slice::from_ref(&subject), |batch| &batch.names);
         let is_followed = |seed: u64| {
             let built = self.build(&design, PROBE_SIZE, &mut Key::new("a probe").stream(seed));
-            built.is_some_and(|(.., plans)| !is_of_name || plans[subject].is_followed())
+            built.is_some_and(|(.., plans)| !is_of_name || names.iter().all(|&name| plans[name].is_followed()))
         };
         (0..2).any(is_followed)
     }
@@ -188,7 +219,8 @@ impl Breadth<'_> {
 
     fn design<'b>(&self, variants: impl Iterator<Item = Option<&'b Variant>>) -> Design {
         let chosen = self.factors.iter().zip(variants).filter_map(|(factor, variant)| Some((factor.subject, variant?)));
-        self.spec.design_of(chosen.flat_map(|(subject, variant)| variant.iter().map(move |&choice| (subject, choice))))
+        let chosen = chosen.flat_map(|(subject, variant)| variant.iter().map(move |&choice| (subject, choice)));
+        self.spec.design_of(self.forced.iter().copied().chain(chosen))
     }
 }
 

@@ -1,43 +1,30 @@
 //! Chooses tests for a problem that consists of programs. Breadth comes first: each subtask gets large tests by design,
 //! and varied small ones. Then come the tests that mutants of the reference and known wrong solutions call for.
 
+mod breadth;
 mod goals;
 mod mutants;
 mod names;
 mod packs;
 mod room;
+mod small;
 mod wrong;
-
-use std::collections::HashSet;
 
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::cover::{self, Capacity};
+use super::Capacity;
 use crate::budgets::{Clock, LARGE_SHARE, LAST_MUTANT_SHARE, MUTANT_SHARE, POOL_SHARE, SURVIVOR_SHARE};
-use crate::model::{Dispute, Provenance, Result, Role, Strength};
+use crate::model::{Dispute, Provenance, Result, Role, SolverEntry, Strength};
 use crate::support::files::hex;
 use crate::support::text::counted;
-use crate::testset::large::LargeRequest;
 use crate::testset::plan::Kind;
 use crate::testset::pool::{Candidate, PoolRequest};
 use crate::testset::set::{Item, Member};
 use crate::testset::{Purpose, SelectionOptions, Set};
-use mutants::{Kills, Mutants};
+use mutants::Mutants;
 use room::Room;
-
-/// The percentage of a subtask's tests that are designed: if the spec has counts, and if not.
-const DESIGNED_PERCENT: [usize; 2] = [45, 25];
-/// The percentage of its bytes that they may take: if the spec is the only source, and if there are generators too.
-const DESIGNED_BYTES_PERCENT: [u64; 2] = [95, 55];
-/// Even a full set gets up to this many small tests for new mutants and bounds, in place of spare ones.
-const MAX_NEEDED: usize = 12;
-/// Where packs hold the whole pool, only this many small tests stand alone.
-const SINGLES_BESIDE_PACKS: usize = 12;
-/// The most times that tests are picked. Each new round leaves out the cases that turned out to be disputed.
-const MAX_PICKS: usize = 3;
-const MAX_BOUNDS_NAMED: usize = 4;
 
 /// What was learned in choosing a set. A later command that starts from the same set need not learn it again.
 #[derive(Default, Serialize, Deserialize)]
@@ -117,8 +104,7 @@ impl<'a> Chooser<'a, '_> {
 
     fn broaden(&mut self) -> Result<Strength> {
         let problem = self.set.problem;
-        let is_run =
-            |entry: &&crate::model::SolverEntry| entry.role != Role::Reference && self.set.purpose == Purpose::Export;
+        let is_run = |entry: &&SolverEntry| entry.role != Role::Reference && self.set.purpose == Purpose::Export;
         let prepare = || problem.solvers.iter().filter(is_run).par_bridge().for_each(|entry| entry.solver.prepare());
         let mut mutants = rayon::join(|| Mutants::new(problem, self.options.budget.mutants), prepare).0?;
         let subtasks = problem.subtasks.iter().map(|subtask| Some(&*subtask.name)).pad_using(1, |_| None).collect_vec();
@@ -167,127 +153,6 @@ impl<'a> Chooser<'a, '_> {
         self.add_small_tests(request, left, &pool, kills, mutants)
     }
 
-    fn add_large_tests(
-        &mut self,
-        request: &PoolRequest<'a>,
-        capacity: Capacity,
-        has_generators: bool,
-        pool: &[Candidate],
-        time: std::time::Duration,
-    ) -> Result<()> {
-        let Some(spec) = request.spec() else { return Ok(()) };
-        let is_own =
-            |member: &Member| member.kind == Some(Kind::Breadth) && member.test.subtask.as_deref() == request.subtask;
-        let tests = (capacity.tests * DESIGNED_PERCENT[usize::from(spec.largest_size() <= 1)]).div_ceil(100);
-        let mut capacity =
-            Capacity { tests, bytes: capacity.bytes / 100 * DESIGNED_BYTES_PERCENT[usize::from(has_generators)] };
-        let is_current = |member: &&Member| !matches!(&member.item, Item::Id(id) if id.version != spec.version);
-        let (current, older): (Vec<&Member>, Vec<&Member>) =
-            self.set.members().iter().filter(|one| is_own(one)).partition(is_current);
-        let reached: HashSet<&String> =
-            current.iter().chain(&older).flat_map(|one| &one.profile).flat_map(|one| &one.bounds).collect();
-        // Tests from before a bound was widened stay, but half as many again are made for the new bounds.
-        let is_outdated = !older.is_empty() && spec.extreme_bound_labels().any(|bound| !reached.contains(bound));
-        let counted = if is_outdated { current } else { [current, older].concat() };
-        if is_outdated {
-            capacity = Capacity { tests: capacity.tests.div_ceil(2), bytes: capacity.bytes / 2 };
-        }
-        capacity = capacity.without(counted.len(), counted.iter().map(|member| member.bytes()).sum());
-        if counted.iter().any(|member| member.bytes() > capacity.bytes) {
-            return Ok(());
-        }
-        let design = |member: &&Member| if let Item::Id(id) = &member.item { Some(id.design.clone()) } else { None };
-        let known = counted.iter().filter_map(design).collect();
-        let solutions = if self.set.purpose == Purpose::Export { self.set.problem.solvers.len() - 1 } else { 0 };
-        let made = LargeRequest { request, capacity, time, solutions, pool, known }.make()?;
-        self.gaps.extend(made.gaps);
-        if made.has_unanswered
-            && let Ok(reference) = request.problem.solver("reference")
-        {
-            request.problem.notes.add(format!(
-                "warning: the reference {} is too slow for some inputs, or fails on them, so the tests leave those out",
-                reference.description
-            ));
-        }
-        let agreed: Vec<bool> =
-            made.tests.par_iter().with_max_len(1).map(|one| self.is_agreed(one)).collect::<Result<_>>()?;
-        for (candidate, _) in made.tests.into_iter().zip(agreed).filter(|(_, is_agreed)| *is_agreed) {
-            self.add(candidate, request.subtask, Kind::Breadth)?;
-        }
-        Ok(())
-    }
-
-    fn add_small_tests(
-        &mut self,
-        request: &PoolRequest<'a>,
-        mut left: Capacity,
-        pool: &[Candidate],
-        mut kills: Vec<Kills>,
-        mutants: &mut Mutants<'_>,
-    ) -> Result<()> {
-        let subtask = request.subtask;
-        let picked = |kills: &[Kills], set: &Set<'_>, capacity: Capacity, bytes: &[u64]| {
-            let goals = goals::of(request.problem, pool, kills, &reached_bounds(set, subtask))?;
-            let answers = pool.iter().map(|candidate| candidate.test.answer.hash).collect_vec();
-            Ok::<_, crate::model::Error>(cover::pick(&goals, &answers, bytes, capacity))
-        };
-        let mut bytes = pool.iter().map(|one| one.test.input.length + one.test.answer.length).collect_vec();
-        let first = || picked(&kills, self.set, Capacity { tests: 60, bytes: u64::MAX }, &bytes);
-        let packs = packs::make(request, pool, first, left.tests * 2 / 3)?;
-        let mut packed: HashSet<usize> = HashSet::new();
-        for (mut pack, parts) in packs {
-            pack.test.purpose += &names::effects(kills.iter().filter(|one| one.is_hard_and_by(&parts)).count(), &[]);
-            if self.is_agreed(&pack)? && self.add(pack.clone(), subtask, Kind::Evidence)? {
-                left = left.without(1, pack.test.input.length + pack.test.answer.length);
-                packed.extend(parts);
-            }
-        }
-        // Whether a pack rejects the mutants that its parts do is seen when they run on the finished set.
-        kills.retain(|one| !one.by.iter().any(|index| packed.contains(index)));
-        if 10 * packed.len() > 8 * pool.len() {
-            left.tests = left.tests.min(SINGLES_BESIDE_PACKS);
-        }
-        let capacity = Capacity { tests: left.tests.max(MAX_NEEDED), bytes: left.bytes.max(1 << 20) };
-        let (mut agreed, mut indices): (HashSet<usize>, Vec<usize>) = Default::default();
-        for _ in 0..MAX_PICKS {
-            indices = picked(&kills, self.set, capacity, &bytes)?;
-            let fresh = indices.iter().copied().filter(|index| !agreed.contains(index)).collect_vec();
-            let verdicts: Vec<bool> =
-                fresh.par_iter().map(|&index| self.is_agreed(&pool[index])).collect::<Result<_>>()?;
-            for (index, is_agreed) in fresh.into_iter().zip(verdicts) {
-                if is_agreed { _ = agreed.insert(index) } else { bytes[index] = u64::MAX }
-            }
-            if indices.extract_if(.., |index| !agreed.contains(index)).count() == 0 {
-                break;
-            }
-        }
-        let (mut reached, mut killed) = (reached_bounds(self.set, subtask), HashSet::new());
-        let described = |index: usize| {
-            let (mut candidate, own) =
-                (pool[index].clone(), || kills.iter().filter(move |one| one.by.contains(&index)));
-            let bounds =
-                candidate.profile.bounds.iter().filter(|&bound| reached.insert(bound.clone())).cloned().collect_vec();
-            let is_needed = own().filter(|one| killed.insert(one.mutant)).count() > 0 || !bounds.is_empty();
-            let hard = own().filter(|one| one.is_hard_and_by(&[index])).count();
-            candidate.test.purpose =
-                names::origin(&candidate) + &names::effects(hard, &bounds[..bounds.len().min(MAX_BOUNDS_NAMED)]);
-            (if is_needed { Kind::Evidence } else { Kind::Variety }, index, candidate)
-        };
-        for (kind, index, candidate) in
-            indices.into_iter().map(described).sorted_by_key(|&(kind, ..)| kind == Kind::Variety)
-        {
-            let (hash, size) = (candidate.test.input.hash, bytes[index]);
-            if (kind == Kind::Evidence || left.tests > 0 && size <= left.bytes) && self.add(candidate, subtask, kind)? {
-                left = left.without(1, size);
-                kills
-                    .iter()
-                    .filter(|one| one.by.contains(&index))
-                    .for_each(|one| mutants.note_killer(one.mutant, hash));
-            }
-        }
-        Ok(())
-    }
-
     /// Adds a candidate to the set if there is room for it, or if room can be made.
     fn add(&mut self, candidate: Candidate, subtask: Option<&str>, kind: Kind) -> Result<bool> {
         let Candidate { id, mut test, profile, .. } = candidate;
@@ -334,8 +199,4 @@ impl<'a> Chooser<'a, '_> {
         }
         Ok(false)
     }
-}
-
-fn reached_bounds(set: &Set<'_>, subtask: Option<&str>) -> HashSet<String> {
-    set.members_in(subtask).flat_map(|member| &member.profile).flat_map(|profile| profile.bounds.clone()).collect()
 }

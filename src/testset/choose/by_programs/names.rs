@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use crate::model::{InputProfile, Scale};
+use crate::model::{InputProfile, InputShape, Scale};
 use crate::support::text::counted;
 use crate::testset::plan::Group;
 use crate::testset::pool::{Candidate, Tier};
@@ -33,7 +33,7 @@ pub fn give_true_names(set: &mut Set<'_>) {
 
 fn name(Member { test, item, profile, .. }: &Member) -> String {
     let InputProfile { scale, shapes, bounds, .. } = profile.clone().unwrap_or_default();
-    let shape = shapes.first().map(|shape| {
+    let shape = shapes.first().filter(|shape| !["varied", InputShape::REPEATED].contains(&&*shape.kind)).map(|shape| {
         let words = shape.kind.split(' ').filter(|word| !["a", "tree", "graph", "frequent"].contains(word));
         words.map(str::to_owned).collect_vec()
     });
