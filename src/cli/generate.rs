@@ -153,7 +153,8 @@ impl Args {
                 || self.time.is_some())
         {
             return refuse(
-                "--max-tests, --max-bytes, --mutants and --time steer a choice of tests; with a plan, --update or --seed N makes one",
+                "--max-tests, --max-bytes, --mutants and --time steer a choice of tests; with a plan, --update or \
+                 --seed N makes one",
             );
         } else if self.write_lock && plan_path.is_none() {
             return refuse("--write-lock renews the lock of a plan; add --plan FILE");
@@ -220,7 +221,8 @@ fn report(problem: &Problem, request: &GenRequest, written: &Written, console: C
     lines.extend(strength::describe(strength, limit));
     let document = json!({
         "problem": problem.recipe, "seed": written.seed, "cases": cases, "bytes": bytes, "format": format, "out": out,
-        "plan": plan.or(written.plan.clone()), "lock": lock, "page": page, "kept": kept, "strength": strength, "notes": notes,
+        "plan": plan.or(written.plan.clone()), "lock": lock, "page": page, "kept": kept,
+        "strength": strength, "notes": notes,
     });
     console.print(document, || test_table::render(strength) + &text(lines, &notes))?;
     strength::warnings(strength, problem.conditions.stated_time()).iter().for_each(|warning| console.warn(warning));

@@ -1,5 +1,5 @@
-//! Reads the `subtasks`, `commands` and `solutions` keys of `metadata.yaml`. An error is a pair of the key to point at and a
-//! message.
+//! Reads the `subtasks`, `commands` and `solutions` keys of `metadata.yaml`. An error is a pair of the key to
+//! point at and a message.
 
 use std::sync::Arc;
 

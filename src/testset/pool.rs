@@ -271,7 +271,7 @@ impl<'a> PoolRequest<'a> {
         case.map_or(Ok(Attempt::Invalid), |case| self.candidate(Some(id.clone()), tier, &case, wait))
     }
 
-    /// Makes a candidate of a valid case. If the case is unchecked or has no answer yet, the reference gets `wait` for one.
+    /// Makes a candidate of a valid case. If the case has no answer yet, the reference gets `wait` for one.
     pub fn candidate(&self, id: Option<CaseId>, tier: Tier, case: &Case, wait: Option<Duration>) -> Result<Attempt> {
         let Problem { inputs, answers, .. } = self.problem;
         match self.subtask.map_or(Ok(()), |subtask| inputs.require_in(subtask, case)) {

@@ -78,7 +78,7 @@ impl<'a> Results<'a> {
     }
 
     /// Confirms the answers of the tests at these indices. Where the right solutions pass a test and no brute force
-    /// gets it wrong, their runs are the confirmation. Elsewhere the oracle looks into the test, and says what is amiss.
+    /// gets it wrong, their runs are the confirmation. Elsewhere the oracle says what is amiss.
     pub fn confirm(&self, tests: &[TestCase], indices: &[usize]) -> Result<()> {
         let jurors =
             self.problem.solvers.iter().filter(|entry| entry.role == Role::Optimized || entry.is_brute_force());
@@ -109,7 +109,7 @@ impl<'a> Results<'a> {
             answers.confirmed_answer(&case, &test.name).inspect(|_| progress.advance())?;
             if verdict == Verdict::WrongAnswer && !self.problem.drops_disputed_inputs {
                 let message =
-                    format!("test {} has no agreed answer: {name} does not answer it alike in every run", test.name);
+                    format!("test {} has no agreed answer: {name} gives one answer and then another", test.name);
                 return Err(Error::broken(Culprit::Answer, message).on(&case.text()));
             }
             Ok(())

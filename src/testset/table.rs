@@ -47,7 +47,8 @@ impl Set<'_> {
                 && problem.interactor.is_none()
             {
                 let (count, answer) = (large.len(), brief(&large[0].test.answer.bytes()?));
-                strength.gaps.push(format!("all {count} large tests{suffix} have the answer `{answer}`; a generator of your own can plant another"));
+                let advice = "a generator of your own can plant another";
+                strength.gaps.push(format!("all {count} large tests{suffix} have the answer `{answer}`; {advice}"));
             }
         }
         Ok(())

@@ -61,7 +61,8 @@ pub fn measure(
             let (name, points) = (&entry.name, kept.iter().map(|one| one.earned).sum::<f64>());
             let subtasks = kept.iter().map(|one| &one.name).join(", ");
             problem.notes.add(format!(
-                "warning: {name} is wrong, but keeps {points} points; if it deserves them, list it as `{name}: [{subtasks}]`"
+                "warning: {name} is wrong, but keeps {points} points; if it deserves them, list it as \
+                 `{name}: [{subtasks}]`"
             ));
         }
         verdicts_by_name.insert(entry.name.clone(), SolutionVerdicts { failures, earns_points: !kept.is_empty() });

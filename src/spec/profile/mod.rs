@@ -168,7 +168,10 @@ impl InputSpec {
         }
         for step in self.spec.blocks.iter().flat_map(|block| &block.steps) {
             let Node::Either(alternatives) = &step.node else { continue };
-            let is_of = |event: &Event, kind: BlockId| matches!(event.kind, EventKind::Repetition(block) if usize::from(block) == kind);
+            let is_of = |event: &Event, kind: BlockId| match event.kind {
+                EventKind::Repetition(block) => usize::from(block) == kind,
+                _ => false,
+            };
             let counts = Vec::from_iter(
                 alternatives.iter().map(|&kind| events.iter().filter(|event| is_of(event, kind)).count()),
             );

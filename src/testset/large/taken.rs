@@ -1,6 +1,6 @@
 //! Holds the large tests that were taken, and tells which further ones would be trivial beside them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use itertools::Itertools;
 
@@ -8,7 +8,6 @@ use super::LargeRequest;
 use crate::model::{Output, Result};
 use crate::search::{AnswerKind, dictionary_of};
 use crate::spec::Dictionary;
-use crate::support::files::{self, Hash};
 use crate::testset::choose::Capacity;
 use crate::testset::pool::Candidate;
 
@@ -64,7 +63,7 @@ impl Taken {
         is_taken
     }
 
-    /// An answer is trivial if it is one token over and over, or if too many of the tests have it or its outcome already.
+    /// An answer is trivial if it is one token over and over, or if too many tests have it or its outcome.
     pub fn is_trivial(&self, candidate: &Candidate) -> Result<bool> {
         let same = self.tests.iter().filter(|other| other.test.answer.hash == candidate.test.answer.hash).count();
         let outcome = Some(self.outcome(candidate)?).filter(|outcome| *outcome != AnswerKind::default());
@@ -75,10 +74,14 @@ impl Taken {
 }
 
 fn is_monotonous(answer: &[u8]) -> bool {
-    const SAMPLED: usize = 2_000;
-    let tokens = Output::tokens(answer).step_by(1 + answer.len() / (8 * SAMPLED)).map(files::hash).collect_vec();
-    let counts: HashMap<&Hash, usize> = tokens.iter().counts();
-    tokens.len() >= 20 && counts.values().any(|&count| 50 * count >= 49 * tokens.len())
+    // Boyer and Moore's vote finds the token that has the majority, if one has.
+    let (commonest, _) = Output::tokens(answer).fold((&answer[..0], 0_usize), |(leader, lead), token| match lead {
+        0 => (token, 1),
+        _ if token == leader => (leader, lead + 1),
+        _ => (leader, lead - 1),
+    });
+    let (all, equal) = (Output::tokens(answer).count(), Output::tokens(answer).filter(|&one| one == commonest).count());
+    all >= 20 && 50 * equal >= 49 * all
 }
 
 #[cfg(test)]

@@ -9,11 +9,14 @@ fn assert_prints(folder: &Folder, commands: &[(&str, &str)]) {
     settings.set_omit_expression(true);
     let place = folder.path().canonicalize().unwrap().display().to_string();
     for (pattern, replacement) in [
-        (r#""(cpu_seconds|slowest_seconds|seconds|memory_bytes)": [0-9.e-]+"#, r#""$1": _"#),
+        (r#""(cpu_seconds|slowest_seconds|seconds|memory_bytes|least_time_limit)": [0-9.e-]+"#, r#""$1": _"#),
         (r#"(?s)"slowest": \{.*?\}\s*\}"#, r#""slowest": _"#),
         (r"slowest .*", "slowest _"),
+        (r"reports/[0-9-]+gen", "reports/DATE-gen"),
+        (r"  [0-9]\.[0-9]{2}\b", "  _.__"),
+        (r"WA [0-9]\.[0-9]\b", "WA _._"),
         (r"[0-9a-f]{64}", "HASH"),
-        (r" +[0-9.]+ (ms|s|MiB)\b", " _"),
+        (r" +[0-9.]+ (µs|ms|s|MiB)\b", " _"),
         (r"(?m)^note: on this system.*\n", ""),
     ] {
         settings.add_filter(pattern, replacement);

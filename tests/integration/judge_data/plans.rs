@@ -27,8 +27,8 @@ fn a_plan_is_read_however_an_editor_saved_it() {
 #[test]
 fn a_mistake_gets_its_line_and_a_suggestion() {
     for (right, wrong, line, message) in [
-        ("version = 1", "version = 3\nnovelty = 1", 2, "needs a later gridstress"),
-        ("version = 1\n", "", 1, "add `version = 2`"),
+        ("version = 1", "version = 4\nnovelty = 1", 2, "needs a later gridstress"),
+        ("version = 1\n", "", 1, "add `version = 3`"),
         ("problem = \"castle\"", "problem = \"corridor\"", 3, "is for `corridor`"),
         ("[[group]]", "[[groups]]", 5, "did you mean `group`?"),
         ("\"fixed\"", "\"../Fixed cases\"", 6, "try `fixed-cases`"),

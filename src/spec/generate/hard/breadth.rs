@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::covering::covering_rows;
 use super::graph_shapes::{Order, PATH, STAR, TOPOLOGIES, Topology};
 use super::parameters::{Choice, Mix, ParameterFinder};
-use super::refinements::{Density, Pairs, Style};
+use super::styles::{Density, Pairs, Style};
 use super::values::Values;
 use crate::model::Design;
 use crate::spec::generate::analysis::Role;
@@ -47,11 +47,11 @@ pub struct Breadth<'a> {
 
 impl InputSpec {
     pub fn breadth(&self, random: &mut Random) -> Breadth<'_> {
-        let finder = self.parameter_finder();
+        let (finder, forced) = (self.parameter_finder(), self.forced_topologies());
         let names = (0..self.spec.names.len()).filter(|&name| !self.spec.names[name].is_hidden());
         let mut factors = names.filter_map(|name| factor(&finder, name)).chain(mixes(self)).collect_vec();
         for Factor { subject, kinds, .. } in &mut factors {
-            kinds.iter_mut().for_each(|variants| *variants = self.allowed(*subject, variants));
+            kinds.iter_mut().for_each(|variants| *variants = self.allowed(&forced, *subject, variants));
             kinds.retain(|variants| !variants.is_empty());
         }
         factors.retain(|factor| !factor.kinds.is_empty());
@@ -70,43 +70,43 @@ impl InputSpec {
         let rows = covering_rows(&paired);
         let most = factors.iter().map(|factor| factor.kinds.iter().map(Vec::len).sum()).max().unwrap_or(0);
         let rows = rows.iter().cycle().take(rows.len().max(most)).cloned().map(&mut variants).collect();
-        Breadth { spec: self, factors, rows, forced: self.forced_topologies() }
+        Breadth { spec: self, factors, rows, forced }
     }
 
     /// Gives the design with no special shape, but for those that the rules force.
     pub fn plain_design(&self) -> Design {
-        self.design_of(self.forced_topologies().into_iter())
+        self.design_with(&self.forced_topologies(), [])
     }
 
     /// A rule such as `v == u + 1` leaves a graph one shape, which a large random graph never finds by itself.
     fn forced_topologies(&self) -> Vec<(usize, Choice)> {
         let graphs = self.analysis.batches.iter().filter(|batch| batch.is_graph() && !batch.rules.is_empty());
         let forced = |name: usize| {
-            let fitting = TOPOLOGIES.map(Choice::Topology).into_iter().find(|&one| self.allows(name, &[one]))?;
+            let fitting = TOPOLOGIES.map(Choice::Topology).into_iter().find(|&one| self.allows(&[], name, &[one]))?;
             Some((name, fitting))
         };
         graphs.filter_map(|batch| forced(batch.names[0])).collect()
     }
 
     /// Keeps the variants that the rules allow. If they allow no shuffled one, a graph stays as it was built.
-    fn allowed(&self, subject: usize, variants: &[Variant]) -> Vec<Variant> {
-        let shuffled = variants.iter().filter(|variant| self.allows(subject, variant)).cloned().collect_vec();
+    fn allowed(&self, forced: &[(usize, Choice)], subject: usize, variants: &[Variant]) -> Vec<Variant> {
+        let shuffled = variants.iter().filter(|variant| self.allows(forced, subject, variant)).cloned().collect_vec();
         if !shuffled.is_empty() {
             return shuffled;
         }
         let as_built = |variant: &Variant| {
             let (last, rest) = variant.split_last()?;
-            (matches!(last, Choice::Order(_)) && self.allows(subject, rest)).then(|| rest.to_vec())
+            (matches!(last, Choice::Order(_)) && self.allows(forced, subject, rest)).then(|| rest.to_vec())
         };
         variants.iter().filter_map(as_built).unique().collect()
     }
 
     /// Whether the spec has these choices, and its rules let an input follow them.
-    fn allows(&self, subject: usize, variant: &[Choice]) -> bool {
+    fn allows(&self, forced: &[(usize, Choice)], subject: usize, variant: &[Choice]) -> bool {
         if !variant.iter().all(|&choice| self.option_of(subject, choice).is_some()) {
             return false;
         }
-        let design = self.design_of(variant.iter().map(|&choice| (subject, choice)));
+        let design = self.design_with(forced, [(subject, variant)]);
         let is_of_name = !variant.iter().any(|choice| matches!(choice, Choice::Mix(_)));
         let batch = self.analysis.batches.iter().find(|batch| batch.is_graph() && batch.names[0] == subject);
         let names = batch.map_or(std::slice::from_ref(&subject), |batch| &batch.names);
@@ -123,7 +123,13 @@ impl InputSpec {
         own.find_map(|(index, parameter)| Some((index, parameter.options.iter().position(|&one| one == choice)?)))
     }
 
-    fn design_of(&self, choices: impl Iterator<Item = (usize, Choice)>) -> Design {
+    fn design_with<'a>(
+        &self,
+        forced: &[(usize, Choice)],
+        variants: impl IntoIterator<Item = (usize, &'a [Choice])>,
+    ) -> Design {
+        let chosen = variants.into_iter().flat_map(|(subject, variant)| variant.iter().map(move |&one| (subject, one)));
+        let choices = forced.iter().copied().chain(chosen);
         let mut options = vec![0; self.all_parameters().count()];
         for (index, option) in choices.filter_map(|(subject, choice)| self.option_of(subject, choice)) {
             options[index] = option as u8;
@@ -208,7 +214,7 @@ impl Breadth<'_> {
     /// Gives a design for each of the main kinds, with all else random.
     pub(in crate::spec) fn each_kind(&self) -> impl Iterator<Item = Design> {
         let kinds = self.factors.iter().flat_map(|one| one.kinds.iter().map(move |kind| (one.subject, &kind[0])));
-        kinds.map(|(subject, variant)| self.spec.design_of(variant.iter().map(|&choice| (subject, choice))))
+        kinds.map(|(subject, variant)| self.spec.design_with(&self.forced, [(subject, &variant[..])]))
     }
 
     fn any_variant(&self, factor: usize, random: &mut Random) -> &Variant {
@@ -218,9 +224,8 @@ impl Breadth<'_> {
     }
 
     fn design<'b>(&self, variants: impl Iterator<Item = Option<&'b Variant>>) -> Design {
-        let chosen = self.factors.iter().zip(variants).filter_map(|(factor, variant)| Some((factor.subject, variant?)));
-        let chosen = chosen.flat_map(|(subject, variant)| variant.iter().map(move |&choice| (subject, choice)));
-        self.spec.design_of(self.forced.iter().copied().chain(chosen))
+        let chosen = self.factors.iter().zip(variants).filter_map(|(one, variant)| Some((one.subject, &variant?[..])));
+        self.spec.design_with(&self.forced, chosen)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::graph_shapes::{Edge, GraphDesign, Order, Topology};
 use super::parameters::{Choice, Mix, ParameterFinder};
-use super::refinements::{Density, Pairs, Style};
+use super::styles::{Density, Pairs, Style};
 use super::values::Values;
 use crate::spec::bounds::Interval;
 use crate::spec::expr::{Expr, Int, MAX_VALUE};

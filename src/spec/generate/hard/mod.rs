@@ -12,6 +12,7 @@ mod graph_shapes;
 mod parameters;
 mod pivots;
 mod refinements;
+mod styles;
 #[cfg(test)]
 mod tests;
 mod values;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::graph_shapes::{ORDERS, Order, PATH, STAR, TOPOLOGIES, Topology};
-use super::refinements::{Density, Pairs, Style};
+use super::styles::{Density, Pairs, Style};
 use super::values::{LISTED, SINGLE, Values};
 use crate::spec::bounds::Bounds;
 use crate::spec::expr::{Expr, Op};
@@ -201,13 +201,19 @@ impl ParameterFinder<'_> {
     }
 
     pub fn is_ordered(&self, first: NameId, second: NameId) -> bool {
-        let is_order = |test: &Expr| matches!(test, Expr::Binary(Op::Less | Op::AtMost, a, b) if **a == Expr::Value(first) && **b == Expr::Value(second));
+        let is_order = |test: &Expr| match test {
+            Expr::Binary(Op::Less | Op::AtMost, a, b) => **a == Expr::Value(first) && **b == Expr::Value(second),
+            _ => false,
+        };
         self.spec.conditions().any(|(test, _)| is_order(test))
     }
 
     pub(super) fn is_below_its_index(&self, name: NameId) -> bool {
         let has_index = |end: &Expr| end.leaves().iter().any(|leaf| matches!(leaf, Expr::Index(_)));
-        let is_bound = |test: &Expr| matches!(test, Expr::Binary(Op::Less | Op::AtMost, a, b) if **a == Expr::Value(name) && has_index(b));
+        let is_bound = |test: &Expr| match test {
+            Expr::Binary(Op::Less | Op::AtMost, a, b) => **a == Expr::Value(name) && has_index(b),
+            _ => false,
+        };
         self.spec.conditions().any(|(test, _)| is_bound(test))
     }
 }

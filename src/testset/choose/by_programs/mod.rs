@@ -183,7 +183,7 @@ impl<'a> Chooser<'a, '_> {
     /// statement does.
     fn is_agreed(&self, candidate: &Candidate) -> Result<bool> {
         let (problem, mut test) = (self.set.problem, candidate.test.clone());
-        // A setter's own inputs are not dropped. A dispute on one is an error, which comes when its answer is confirmed.
+        // A setter's own inputs are not dropped. A dispute on one is an error when its answer is confirmed.
         if !problem.drops_disputed_inputs && test.provenance != Provenance::InferredSpec {
             return Ok(true);
         }

@@ -1,5 +1,9 @@
 //! Shares the limits on a set among its subtasks, and makes room for a test that is needed.
 
+use std::collections::HashSet;
+
+use crate::model::CaseId;
+use crate::support::files::Hash;
 use crate::testset::choose::{Capacity, Limits};
 use crate::testset::plan::Kind;
 use crate::testset::set::{Item, Member, Set};
@@ -8,6 +12,8 @@ pub struct Room {
     limits: Limits,
     /// How many tests of an earlier set have made room.
     pub evicted: usize,
+    /// The inputs that reject the wrong solutions, once those have run. Any other large test may then make room too.
+    pub rejecters: Option<HashSet<Hash>>,
 }
 
 /// A subtask's part of the whole. The last one is usually the least constrained, so it gets twice that of each other.
@@ -22,7 +28,7 @@ fn left_by<'a>(limit: Capacity, members: impl Iterator<Item = &'a Member>) -> Ca
 
 impl Room {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, evicted: 0 }
+        Self { limits, evicted: 0, rejecters: None }
     }
 
     pub fn is_taken_by_fixed_tests(&self, set: &Set<'_>) -> bool {
@@ -41,12 +47,18 @@ impl Room {
     }
 
     /// Says whether a test of this size fits under the ceiling. For any but a spare one, spare tests are removed to
-    /// make it fit, and then the large tests of a spec that has since been edited.
+    /// make it fit, and then large ones: those of a spec that has since been edited, or any to reject a wrong solution.
     pub fn make(&mut self, set: &mut Set<'_>, bytes: u64, kind: Kind) -> bool {
         let fits = |left: Capacity| left.tests > 0 && left.bytes >= bytes;
-        let is_outdated = |member: &Member| matches!(&member.item, Item::Id(id) if member.kind == Some(Kind::Breadth) && set.problem.specs().all(|spec| spec.version != id.version));
-        let is_spare =
-            |member: &Member| kind != Kind::Variety && (member.kind == Some(Kind::Variety) || is_outdated(member));
+        let is_current = |id: &CaseId| set.problem.specs().any(|spec| spec.version == id.version);
+        let is_outdated = |member: &Member| matches!(&member.item, Item::Id(id) if !is_current(id));
+        let is_large_and_spare = |member: &Member| {
+            let is_idle = |rejecters: &HashSet<Hash>| !rejecters.contains(&member.test.input.hash);
+            member.kind == Some(Kind::Breadth) && self.rejecters.as_ref().map_or(is_outdated(member), is_idle)
+        };
+        let is_spare = |member: &Member| {
+            kind != Kind::Variety && (member.kind == Some(Kind::Variety) || is_large_and_spare(member))
+        };
         if !fits(left_by(self.limits.ceiling, set.members().iter().filter(|member| !is_spare(member)))) {
             return false;
         }

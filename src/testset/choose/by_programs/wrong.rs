@@ -89,6 +89,8 @@ impl<'a> Chooser<'a, '_> {
                 None => {}
             }
         }
+        let inputs = rejecters.iter().map(|&index| self.set.members()[index].test.input.hash);
+        self.room.rejecters.get_or_insert_default().extend(inputs);
         self.set.edit(|members| {
             for index in rejecters {
                 let member = &mut members[index];
