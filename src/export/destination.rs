@@ -51,7 +51,7 @@ impl Destination {
         } else if let Some(first) = self.differences(tree)?.first() {
             bail!(
                 "{} already exists and holds something else ({first}); nothing is overwritten, so remove it or \
-                 choose another --out; --refresh updates a package's folder",
+                 choose another --out; --refresh updates the folder of a package, but no zip and no plain tests",
                 self.0.display()
             );
         } else {

@@ -11,3 +11,4 @@ mod unchecked;
 
 pub use drawn::{DrawnInput, FamilyAndCap, HARD_FAMILY, SpecDesigns, is_small_cap};
 pub use sources::Sources;
+pub use subtasks::Rules;

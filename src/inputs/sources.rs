@@ -93,9 +93,10 @@ impl Sources {
         self.drafted.get()?.as_ref()
     }
 
-    /// Gives the spec with a subtask's rules added, or the problem's spec if the subtask adds none.
+    /// Gives the spec within a subtask's rules, or the problem's spec if the subtask adds none.
     pub fn spec_for(&self, subtask: Option<&str>) -> Option<&InputSpec> {
-        subtask.and_then(|name| self.subtasks.spec_of(name)).or(self.spec())
+        let spec = self.spec()?;
+        Some(subtask.map_or(spec, |name| self.subtasks.spec_of(name, spec, &self.validators, &self.setup.cache)))
     }
 
     /// The provenance of a new input that the problem's spec accepts. `None` if it has no spec.
@@ -124,7 +125,14 @@ impl Sources {
         let bytes = match &test.content {
             Content::File(path) => files::read_large(path)?,
             Content::PrintedBy(file, arguments) if arguments.is_empty() => self.print(file, &[], "when run")?,
-            Content::PrintedBy(file, arguments) => self.print(file, arguments, &format!("for {}", test.shown))?,
+            Content::PrintedBy(file, arguments) => {
+                let print = || self.print(file, arguments, &format!("for {}", test.shown));
+                let bytes = print()?;
+                if test.supplier != Supplier::Judge && print()? != bytes {
+                    bail!("{} prints another input each time; take its seed from an argument", test.shown);
+                }
+                bytes
+            }
             Content::Empty => Vec::new(),
         };
         let input = match (test.supplier, &test.content) {
@@ -162,6 +170,7 @@ impl Sources {
             parts.push(generator.program.fingerprint()?);
         }
         for test in self.description.tests.iter().filter(|test| test.supplier != Supplier::Judge) {
+            parts.push(format!("{} {} {:?}", test.name, test.family, test.subtask));
             parts.extend(test.files().map(|path| files::hex(&text_hash(path))));
             if let Content::PrintedBy(file, arguments) = &test.content {
                 parts.push(format!("{} {arguments:?}", self.printer(file).fingerprint()?));

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::export::{Format, Package, ProgramFiles, SolutionVerdicts, Statement, adapt};
-use crate::inputs::Sources;
+use crate::inputs::{Rules, Sources};
 use crate::model::{Error, Limits, Result, Rule};
 use crate::oracle::AnswerKey;
 use crate::problem::SubtaskDefinition;
@@ -105,7 +105,7 @@ pub fn package(
     let name = if is_taken { "generated_input_spec.cpp" } else { "input_spec.cpp" };
     input_validators.extend(spec.as_ref().map(|spec_file| ProgramFiles::new(name, spec_file.spec.as_cpp())));
     let words = |definition: &SubtaskDefinition| definition.arguments.validators.first().cloned().unwrap_or_default();
-    for (number, (definition, spec_file)) in (1..).zip(&subtasks.0) {
+    for (number, Rules { definition, written: spec_file, .. }) in (1..).zip(&subtasks.0) {
         let source = spec_file.as_ref().map(|spec_file| spec_file.spec.as_cpp_for(&words(definition)));
         input_validators.extend(source.map(|source| ProgramFiles::new(&format!("subtask_{number}_spec.cpp"), source)));
     }

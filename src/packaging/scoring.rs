@@ -1,6 +1,9 @@
 //! Writes a statement's table of subtasks.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
+use regex::Regex;
 
 use crate::export::escape_markdown;
 use crate::problem::SubtaskDefinition;
@@ -11,14 +14,17 @@ const OPERATORS: [(&str, &str); 5] = [("<=", "\\le "), (">=", "\\ge "), ("!=", "
 /// Returns the statement with the table at its end, unless the setter's own section names the points of every subtask.
 /// Also returns notes on the rows that a contestant could not follow.
 pub fn with_subtasks(statement: &str, subtasks: &[SubtaskDefinition]) -> (String, Vec<String>) {
-    let is_heading = |line: &str| {
-        line.trim_start().starts_with('#')
-            && ["scor", "subtask", "grading"].iter().any(|word| line.to_lowercase().contains(word))
+    let is_heading = |line: &&str| line.trim_start().starts_with('#');
+    let is_about_points = |line: &&str| {
+        let title = line.trim_matches(|letter: char| !letter.is_alphanumeric()).to_lowercase();
+        is_heading(line) && ["scoring", "subtasks", "grading"].contains(&&*title)
     };
-    let section = statement.lines().skip_while(|line| !is_heading(line)).join("\n");
-    let numbers =
-        section.split(|letter: char| !letter.is_ascii_digit() && letter != '.').map(|word| word.trim_end_matches('.'));
-    if subtasks.iter().all(|one| numbers.clone().any(|word| word.parse() == Ok(one.subtask.points))) {
+    let mut lines = statement.lines();
+    let has_section = lines.any(|line| is_about_points(&line));
+    let words = lines.take_while(|line| !is_heading(line)).flat_map(|line| line.split(|it: char| !it.is_ascii_digit()));
+    let stated = words.counts();
+    let needed = subtasks.iter().map(|one| one.subtask.points.to_string()).counts();
+    if needed.iter().all(|(points, count)| stated.get(&**points) >= Some(count)) {
         return (statement.to_owned(), Vec::new());
     }
     let (mut rows, mut notes) = (String::new(), Vec::new());
@@ -39,7 +45,7 @@ pub fn with_subtasks(statement: &str, subtasks: &[SubtaskDefinition]) -> (String
             ));
         }
     }
-    let heading = if section.is_empty() { "Scoring" } else { "Points" };
+    let heading = if has_section { "Points" } else { "Scoring" };
     let rule = "A subtask earns its points only if all of its tests pass.";
     (
         format!(
@@ -52,14 +58,13 @@ pub fn with_subtasks(statement: &str, subtasks: &[SubtaskDefinition]) -> (String
 
 /// Typesets a rule that is plain arithmetic.
 fn formula(rule: &str) -> Option<String> {
-    let is_plain = rule.chars().all(|letter| letter.is_ascii_alphanumeric() || " ,.<>=!+-*^".contains(letter));
+    static EXPONENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b([0-9.]+)[eE]([0-9]+)").expect("it is valid"));
+    static POWER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r" *(?:\^|\*\*) *(\w*)").expect("it is valid"));
     let is_name = |word: &str| !["and", "or", "in", "not"].contains(&word);
-    let mut parts = rule.split('^');
-    let powers = parts.next()?.to_owned()
-        + &parts
-            .map(|part| part.split_at(part.find(|letter: char| !letter.is_ascii_alphanumeric()).unwrap_or(part.len())))
-            .map(|(power, rest)| format!("^{{{power}}}{rest}"))
-            .join("");
+    let powers = POWER.replace_all(&EXPONENT.replace_all(rule, "$1*10^$2"), "^{$1}").into_owned();
+    let is_plain = rule.chars().all(|letter| letter.is_ascii_alphanumeric() || " ,.<>=!+-*^".contains(letter))
+        && !powers.contains("}^")
+        && !powers.contains("{}");
     let tex = OPERATORS.iter().fold(powers, |text, (operator, tex)| text.replace(operator, tex));
     (is_plain && rule.split_whitespace().all(is_name)).then(|| format!("${}$", tex.split_whitespace().join(" ")))
 }
@@ -85,6 +90,8 @@ mod tests {
             "{text}"
         );
         assert!(notes.is_empty());
+        assert_eq!(formula("a <= 10**2 + 3e4").unwrap(), "$a \\le 10^{2} + 3\\cdot 10^{4}$");
+        assert_eq!(formula("a <= 2^3^1"), None);
         let (text, notes) = with_subtasks("Add.", &subtasks("|a| <= index(a)"));
         assert!(text.contains("| \\|a\\| &lt;= index(a) |") && notes[0].contains("`small`"), "{text}");
     }
@@ -93,6 +100,7 @@ mod tests {
     fn a_section_of_the_setter_is_enough_only_if_it_has_all_the_points() {
         let has_table = |text: &str| with_subtasks(text, &subtasks("n <= 5")).0.contains("| 2 | 70 |");
         assert!(!has_table("## Scoring\n\n30 points for small n, and the rest gives 70."));
-        assert!(has_table("## Scoring\n\n30 points for small n.") && has_table("Add 30 and 70."));
+        assert!(has_table("## Scoring\n\n30 points for small n.") && has_table("# High Scores\n\nAdd 30 and 70."));
+        assert!(has_table("## Scoring\n\n## Input\n\nAt most 30 or 70."));
     }
 }

@@ -181,10 +181,14 @@ impl Problem {
         self.families.as_ref().map_or(Ok(None), |families| families.spec_inputs(subtask))
     }
 
+    /// Gives the name of each subtask, or one `None` for a problem that has no subtasks.
+    pub fn subtask_names(&self) -> impl Iterator<Item = Option<&str>> {
+        self.subtasks.iter().map(|subtask| Some(&*subtask.name)).pad_using(1, |_| None)
+    }
+
     /// Gives the problem's spec, and that of each subtask.
     pub fn specs(&self) -> impl Iterator<Item = &InputSpec> {
-        let subtasks = self.subtasks.iter().map(|subtask| Some(&*subtask.name));
-        [None].into_iter().chain(subtasks).filter_map(|subtask| self.inputs.spec(subtask))
+        [None].into_iter().chain(self.subtask_names()).filter_map(|subtask| self.inputs.spec(subtask))
     }
 
     /// Gives the problem with designs that keep to the rules of a subtask.

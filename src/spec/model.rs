@@ -212,6 +212,12 @@ impl Name {
         matches!(self.kind, Kind::Word(_))
     }
 
+    /// Returns whether this is one of a few fixed words, such as the name of a month.
+    pub fn is_keyword(&self) -> bool {
+        let is_fixed = |piece: &Piece| piece.letters.len() == 1 && !piece.is_flexible();
+        matches!(&self.kind, Kind::Word(patterns) if patterns.iter().flatten().all(is_fixed))
+    }
+
     /// Returns whether this is a string that may hold spaces. Such a string runs to the end of its line.
     pub fn has_spaces(&self) -> bool {
         matches!(&self.kind, Kind::Word(runs) if runs.iter().flatten().any(|piece| piece.letters.contains(&b' ')))
@@ -370,10 +376,14 @@ impl Spec {
         let (Some(block), Kind::Number(_)) = (self.loops_around(name).next(), &self.names[name].kind) else {
             return Vec::new();
         };
-        let end = self.written_end(self.blocks[block].loc.block, name, true, &mut vec![name]);
-        let is_earlier =
-            |&other: &NameId| other < name && matches!(self.names[other].kind, Kind::Number(_) | Kind::Word(_));
-        end.iter().flat_map(Expr::names).filter(is_earlier).collect()
+        self.names_above(self.blocks[block].loc.block, name).collect()
+    }
+
+    /// Returns the earlier names in the upper bound of a name, as that is known within `block`.
+    pub(super) fn names_above(&self, block: BlockId, name: NameId) -> impl Iterator<Item = NameId> {
+        let end = self.written_end(block, name, true, &mut vec![name]);
+        let names = Vec::from_iter(end.iter().flat_map(Expr::names));
+        names.into_iter().filter(move |&other| other < name && !self.names[other].is_hidden())
     }
 
     /// Returns whether two names are consecutive repeated integers with the same name as their upper bound.

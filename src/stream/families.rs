@@ -199,7 +199,9 @@ impl ProblemFamilies {
         if focus_on(&id.family).is_some() || id.family == EXHAUSTIVE_FAMILY {
             self.draft_if_needed(MAX_DRAFT_TIME)?;
         }
-        let mut specs = self.sources.spec().into_iter().chain(self.sources.subtasks.specs());
+        let subtasks = self.sources.description.subtasks.iter().map(|one| Some(&*one.subtask.name));
+        let subtasks = subtasks.filter(|_| focus_on(&id.family).is_some() || id.family == EXHAUSTIVE_FAMILY);
+        let mut specs = [None].into_iter().chain(subtasks).filter_map(|subtask| self.sources.spec_for(subtask));
         let Some(spec) = specs.find(|spec| spec.version == id.version) else { return Ok(None) };
         self.input_from(spec, id)
     }

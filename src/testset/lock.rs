@@ -11,25 +11,35 @@ use crate::problem::Problem;
 use crate::support::files::{self, hex};
 
 /// The newest version of the file format that this release reads and writes.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 #[derive(Debug, Deserialize)]
 pub struct Lock {
+    version: u64,
     problem: String,
-    tests: BTreeMap<String, Hashes>,
+    tests: BTreeMap<String, Locked>,
 }
 
 #[derive(Debug, Deserialize)]
-struct Hashes {
+struct Locked {
     input: String,
     answer: String,
+    /// Version 1 has neither this nor the subtask.
+    #[serde(default)]
+    sample: bool,
+    subtask: Option<String>,
 }
 
 impl Lock {
     pub fn of(problem: &Problem, tests: &[TestCase]) -> Self {
-        let hashes = |test: &TestCase| Hashes { input: hex(&test.input.hash), answer: hex(&test.answer.hash) };
+        let hashes = |test: &TestCase| Locked {
+            input: hex(&test.input.hash),
+            answer: hex(&test.answer.hash),
+            sample: test.is_sample,
+            subtask: test.subtask.clone(),
+        };
         let tests = tests.iter().map(|test| (test.name.clone(), hashes(test))).collect();
-        Self { problem: problem.label.clone(), tests }
+        Self { version: VERSION, problem: problem.label.clone(), tests }
     }
 
     pub fn open(problem: &Problem, path: &Path) -> Result<Self> {
@@ -53,8 +63,10 @@ impl Lock {
              version = {VERSION}\nproblem = {}\n\n[tests]\n",
             quoted(&self.problem)
         );
-        for (name, Hashes { input, answer }) in &self.tests {
-            text += &format!("{name} = {{ input = \"{input}\", answer = \"{answer}\" }}\n");
+        for (name, Locked { input, answer, sample, subtask }) in &self.tests {
+            let sample = if *sample { ", sample = true" } else { "" };
+            let subtask = subtask.as_ref().map(|name| format!(", subtask = {}", quoted(name))).unwrap_or_default();
+            text += &format!("{name} = {{ input = \"{input}\", answer = \"{answer}\"{sample}{subtask} }}\n");
         }
         text
     }
@@ -73,7 +85,9 @@ impl Lock {
             None => Some(format!("{name}: not in the lock")),
             Some(locked) if locked.input != hashes.input => Some(format!("{name}: the input differs")),
             Some(locked) if locked.answer != hashes.answer => Some(format!("{name}: the answer differs")),
-            Some(_) => None,
+            Some(_) if self.version == 1 => None,
+            Some(locked) if locked.sample != hashes.sample => Some(format!("{name}: whether it is a sample differs")),
+            Some(locked) => (locked.subtask != hashes.subtask).then(|| format!("{name}: the subtask differs")),
         });
         let gone = self.tests.keys().filter(|name| !now.tests.contains_key(*name));
         changed.chain(gone.map(|name| format!("{name}: locked, but no longer in the plan"))).collect()

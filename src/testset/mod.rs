@@ -23,7 +23,7 @@ pub use folder::read_tests;
 pub use lock::Lock;
 pub use plan::{Heading, MAX_TESTS, Plan, PlanBuilder, PlanFiles, plan_files};
 pub use results::Results;
-pub use set::{Purpose, Set};
+pub use set::{Member, Purpose, Set};
 
 /// The seed with which tests are chosen for a problem that has no plan, unless the user gives another.
 pub const DEFAULT_SEED: u64 = 1;

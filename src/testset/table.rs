@@ -24,7 +24,7 @@ impl Set<'_> {
         let (order, tests) = self.in_order();
         strength.tests =
             order.into_iter().zip(&tests).map(|(index, test)| row(test, &self.members()[index])).try_collect()?;
-        for subtask in problem.subtasks.iter().map(|subtask| Some(&*subtask.name)).pad_using(1, |_| None) {
+        for subtask in problem.subtask_names() {
             let Some(spec) = problem.inputs.spec(subtask) else { continue };
             let suffix = subtask.map(|name| format!(" in {name}")).unwrap_or_default();
             let profiles = self.members_in(subtask).flat_map(|member| &member.profile);

@@ -15,7 +15,7 @@ use crate::search::{Corpus, CorpusEntry};
 use crate::support::files;
 use crate::support::progress::status;
 use crate::support::text::counted;
-use crate::testset::{Heading, Lock, Plan, PlanBuilder, PlanFiles, Purpose, SelectionOptions, plan_files};
+use crate::testset::{Heading, Lock, Member, Plan, PlanBuilder, PlanFiles, Purpose, SelectionOptions, plan_files};
 
 /// A seed below this is small enough to be found by trying every seed against a leaked test.
 const GUESSABLE_SEEDS: u64 = 1 << 32;
@@ -75,6 +75,7 @@ impl GenRequest {
         let mut earlier = None;
         match base {
             Some(plan) if self.updates => {
+                let plan = plan.with_chosen_marked(problem);
                 self.start_update(problem, &plan, &mut builder)?;
                 earlier = Some(plan);
             }
@@ -82,14 +83,17 @@ impl GenRequest {
             Some(plan) => self.start_private_set(problem, plan, &mut builder)?,
             None => builder = self.recalled(problem, remembered.as_deref())?,
         }
-        let kept = builder.set.members().iter().map(|member| member.test.input.hash).collect::<HashSet<_>>();
+        let place = |member: &Member| (member.test.input.hash, member.test.subtask.clone());
+        let taken_over: HashSet<_> = builder.set.members().iter().map(place).collect();
         if seed.is_some() {
             builder.complete(&self.options, clock)?;
         }
         let PlanBuilder { mut set, mut notes, mut strength, .. } = builder;
         let tests = set.finish()?;
-        let kept = Some(tests.iter().filter(|test| kept.contains(&test.input.hash)).count());
-        let kept = kept.filter(|&kept| self.updates || remembered.is_some() && kept > 0);
+        // The remembered choice lists no fixed tests, since the folder has them.
+        let is_kept = |one: &&Member| taken_over.contains(&place(one)) || !self.updates && one.kind.is_none();
+        let has_earlier = self.updates || remembered.is_some() && !taken_over.is_empty();
+        let kept = has_earlier.then(|| set.members().iter().filter(is_kept).count());
         set.describe(&mut strength)?;
         if let Some(plan) = earlier.as_ref().filter(|plan| seed.is_none() && plan.is_of_an_earlier_spec(problem)) {
             notes.push(format!("the spec has changed since the tests were chosen; {}", plan.update_advice(problem)));

@@ -51,6 +51,8 @@ impl InputSpec {
         let all = self.columns(text, &events);
         let sizes = self.sizes(&all);
         let shapes = match self.largest_test(&events) {
+            // No one test stands for a file of many.
+            Some(test) if test.len() < events.len() / 8 => Vec::new(),
             Some(test) if test.len() < events.len() / 2 => self.shapes(&self.columns(text, test), test),
             _ => self.shapes(&all, &events),
         };
@@ -70,20 +72,22 @@ impl InputSpec {
         all.into_iter().filter(|shape| EXPECTED.contains(&&*shape.kind)).unique().collect()
     }
 
+    fn is_text(&self, name: NameId) -> bool {
+        self.spec.names[name].is_word() && !self.spec.names[name].is_keyword()
+    }
+
     /// Counts the repetitions and the letters of an input, which is its size whatever its values are.
     fn items(&self, events: &[Event]) -> u64 {
         let items = |event: &Event| match event.kind {
             EventKind::Repetition(block) => self.spec.blocks[usize::from(block)].repeats().into(),
-            EventKind::Value(name, start, end) if self.spec.names[usize::from(name)].is_word() => {
-                u64::from(end - start)
-            }
+            EventKind::Value(name, start, end) if self.is_text(usize::from(name)) => u64::from(end - start),
             _ => 0,
         };
         events.iter().map(items).sum()
     }
 
     /// The items of an input whose counts are as large as the rules allow. It is 0 if the spec has no counts.
-    fn full_items(&self) -> u64 {
+    pub fn full_items(&self) -> u64 {
         *self.full_items.get_or_init(|| {
             let made =
                 |seed: u64| self.designed(&self.plain_design(), usize::MAX, &mut Key::new("a probe").stream(seed));

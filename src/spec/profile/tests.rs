@@ -59,6 +59,29 @@ fn rules_that_force_the_shape_of_a_tree_still_give_tests_of_full_size() {
 }
 
 #[test]
+fn a_count_below_another_is_not_always_equal_to_it() {
+    let (spec, random) =
+        (spec("n k\na[n]\nb[k]\n1 <= k <= n <= 900\n-9 <= a, b <= 9"), &mut Key::new("tests").stream(0));
+    let breadth = spec.breadth(random);
+    let text = |row: usize| spec.designed(&breadth.row(row), usize::MAX, random).unwrap().0.text;
+    let profiles = (0..breadth.rows()).map(text).map(|text| spec.profile(&text).unwrap()).collect_vec();
+    for (sizes, shape) in [("n = 900, k = 900", "a all least"), ("n = 900, k = 450", ""), ("n = 900, k = 30", "")] {
+        assert!(
+            profiles.iter().any(|one| one.sizes == sizes && described(&one.shapes).contains(shape)),
+            "{profiles:#?}"
+        );
+    }
+}
+
+#[test]
+fn a_parent_array_has_worst_cases_and_keywords_have_no_size() {
+    let parents = spec("n\np[n-1]\n2 <= n <= 500\n1 <= p <= n\ntree(p, index(p) + 1)");
+    assert!(parents.breadth(&mut Key::new("tests").stream(0)).worst_cases().len() > 2);
+    let dates = spec("d month\n1 <= d <= 31\nmonth matches MAY|JUNE");
+    assert_eq!(dates.profile(b"3 JUNE\n").unwrap().scale, None);
+}
+
+#[test]
 fn many_tests_are_described_by_the_largest() {
     let spec = spec("t\nt times:\n  n\n  a[n]\n1 <= t <= 9\n1 <= n <= 9\n1 <= a <= 100");
     let profile = spec.profile(b"4\n8\n1 2 3 4 5 6 7 8\n7\n9 8 7 6 5 4 3\n7\n9 8 7 6 5 4 3\n1\n5\n").unwrap();

@@ -114,7 +114,7 @@ impl<'a> Maker<'a> {
     }
 
     /// Lists what to make, so that any first part of the list is a broad set.
-    pub fn recipes(&self) -> Result<VecDeque<Recipe>> {
+    pub fn recipes(&self, plain: Option<&Candidate>) -> Result<VecDeque<Recipe>> {
         let is_new = |design: &Design| !self.asked.known.contains(design);
         let rows = (0..self.breadth.rows()).filter(|&row| is_new(&self.breadth.row(row)));
         let mut rows = rows.map(|row| Recipe::Row(row, 0)).collect_vec();
@@ -123,7 +123,7 @@ impl<'a> Maker<'a> {
             self.breadth.worst_cases().into_iter().filter(is_new).map(|design| Recipe::Designed(design, None));
         rows.extend(worst.next());
         let drawn = DRAWN_FAMILIES.into_iter().cycle().zip(0..self.asked.capacity.tests as u64);
-        let others = self.stretches()?.into_iter().interleave(worst).collect_vec();
+        let others = self.stretches(plain)?.into_iter().interleave(worst).collect_vec();
         let (mut later, mut others) = (later.chunks(3), others.chunks(1));
         let (mut drawn, mut all) = (drawn.map(|(family, index)| Recipe::Drawn(family, index)), VecDeque::from(rows));
         for turn in 1.. {
@@ -138,7 +138,7 @@ impl<'a> Maker<'a> {
     }
 
     /// Random large inputs seldom have an answer such as `Yes` or `-1`, or the largest one possible, but small ones do.
-    fn stretches(&self) -> Result<Vec<Recipe>> {
+    fn stretches(&self, plain: Option<&Candidate>) -> Result<Vec<Recipe>> {
         let small = self.asked.pool.iter().filter(|one| one.test.input.length <= MAX_PARENT_BYTES);
         let dictionary = dictionary_of(self.asked.request.problem);
         let mut parents = Vec::new();
@@ -155,7 +155,12 @@ impl<'a> Maker<'a> {
         self.asked.request.random("parents to stretch").shuffle(&mut parents);
         let greatest = parents.iter().sorted_by(|a, b| (b.1 / b.2.len() as f64).total_cmp(&(a.1 / a.2.len() as f64)));
         let greatest = greatest.filter(|parent| parent.1 > 0.0).take(3).map(|parent| parent.2.clone()).collect_vec();
-        let by_kind = parents.into_iter().filter(|(kind, ..)| kind.is_special()).map(|(kind, _, text)| (kind, text));
+        let usual = plain.map(|one| one.test.answer.bytes()).transpose()?.map(|it| AnswerKind::of(&it, &dictionary));
+        let is_rare = |kind: &AnswerKind| match &usual {
+            Some(usual) => kind != usual && (kind.is_special() || usual.is_special()),
+            None => kind.is_special(),
+        };
+        let by_kind = parents.into_iter().filter(|(kind, ..)| is_rare(kind)).map(|(kind, _, text)| (kind, text));
         let by_kind = by_kind.into_group_map().into_iter().sorted().take(MAX_STRETCHED_KINDS).collect_vec();
         let of_kinds = [0, 1].into_iter().cartesian_product(&by_kind).filter_map(|(round, (kind, texts))| {
             Some(Recipe::Stretched(texts.chunks(STRETCH_TRIES).nth(round)?.to_vec(), Some(kind.clone())))
@@ -205,7 +210,7 @@ impl<'a> Maker<'a> {
             };
             let Some(made) = request.candidate(None, Tier::Other, &case, wait)?.made() else { return Ok(None) };
             let found = AnswerKind::of(&made.test.answer.bytes()?, &dictionary);
-            Ok(kind.is_none_or(|kind| *kind == found).then_some(made))
+            Ok(kind.is_none_or(|kind| kind.outcome() == found.outcome()).then_some(made))
         };
         let probe = Some(STRETCH_PROBE.min(self.size.unwrap_or(usize::MAX)));
         for parent in parents {

@@ -68,7 +68,7 @@ impl LargeRequest<'_> {
         let _progress = Progress::new("making large tests", 0, Some(began + self.time));
         let mut maker = Maker::new(self, spec);
         let (mut is_too_slow, plain) = maker.find_size(began + self.time / 2)?;
-        let (waiting, taken) = (maker.recipes()?, Taken::new(self)?);
+        let (waiting, taken) = (maker.recipes(plain.as_ref())?, Taken::new(self)?);
         let (made_rows, failed_rows, parked, vain_redraws) = Default::default();
         let mut round = Round { maker, waiting, taken, made_rows, failed_rows, parked, vain_redraws };
         // The input that showed the size to be feasible serves as the uniformly random test.

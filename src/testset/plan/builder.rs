@@ -1,6 +1,6 @@
 //! Builds a set from another plan's tests, the problem's fixed tests, a corpus, and newly chosen generated cases.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -31,12 +31,14 @@ pub struct PlanBuilder<'a> {
     pub strength: Strength,
     /// The names of the groups.
     names: HashSet<String>,
+    /// The purposes of the groups that an update left out, for a fixed test that comes back under its name.
+    purposes: HashMap<String, String>,
 }
 
 impl<'a> PlanBuilder<'a> {
     pub fn new(problem: &'a Problem, purpose: Purpose) -> Self {
-        let (notes, strength, names) = Default::default();
-        Self { set: Set::new(problem, purpose), notes, strength, names }
+        let (notes, strength, names, purposes) = Default::default();
+        Self { set: Set::new(problem, purpose), notes, strength, names, purposes }
     }
 
     pub fn follow(&mut self, plan: &Plan) -> Result<()> {
@@ -46,11 +48,15 @@ impl<'a> PlanBuilder<'a> {
 
     /// Takes the tests of `plan` that still fit the problem.
     pub fn keep_what_fits(&mut self, plan: &Plan) -> Result<()> {
-        self.names.extend(plan.groups.iter().map(|group| group.name.clone()));
         let left_out = plan.replay(&mut self.set, Misfits::LeaveOut)?;
+        self.names.extend(self.set.members().iter().map(|member| member.test.name.clone()));
+        let own = plan.groups.iter().filter(|group| group.kind.is_none());
+        self.purposes.extend(own.map(|group| (group.name.clone(), group.purpose.clone())));
         if left_out > 0 {
-            self.notes
-                .push(format!("{} of the earlier set no longer fit the problem", counted(left_out as u64, "test")));
+            self.notes.push(format!(
+                "{} of the earlier set changed, or no longer fit the problem",
+                counted(left_out as u64, "test")
+            ));
         }
         Ok(())
     }
@@ -218,6 +224,11 @@ impl<'a> PlanBuilder<'a> {
 
     fn group(&mut self, wanted: &str, purpose: &str, is_sample: bool) -> Group {
         let name = Group::new_name(wanted, &mut self.names);
-        Group { name, purpose: purpose.to_owned(), is_sample, ..Group::default() }
+        Group {
+            purpose: self.purposes.get(&name).map_or(purpose, String::as_str).to_owned(),
+            name,
+            is_sample,
+            ..Group::default()
+        }
     }
 }

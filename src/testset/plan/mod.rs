@@ -8,12 +8,10 @@ mod write;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
-
 use super::toml_file::TomlFile;
 use crate::export::{Credits, Format};
-use crate::model::{Case, CaseId, Error, Result};
-use crate::problem::Problem;
+use crate::model::{Case, CaseId, Error, Result, SAMPLE_FAMILY};
+use crate::problem::{FIXED_FAMILY, Problem};
 use crate::spec::InputSpec;
 use crate::support::files::{self, Blob};
 use crate::support::text::shell_command;
@@ -30,6 +28,7 @@ const MAX_NAME_LENGTH: usize = 60;
 
 pub struct Plan {
     pub file: TomlFile,
+    version: u64,
     pub heading: Heading,
     /// The folder from which the paths of the plan's files and generators start.
     pub folder: PathBuf,
@@ -123,11 +122,20 @@ impl Plan {
         }
     }
 
+    /// Before version 3, a plan did not say which groups `gen` chose. They are taken to be those of generated cases.
+    pub fn with_chosen_marked(mut self, problem: &Problem) -> Self {
+        let is_generated = |entry: &Entry| matches!(&entry.source, Source::Id(id) if !is_of_fixed_test(problem, id));
+        for group in self.groups.iter_mut().filter(|group| self.version < 3 && group.entries.iter().all(is_generated)) {
+            group.kind = group.kind.or((!group.is_sample).then_some(Kind::Evidence));
+        }
+        self
+    }
+
     pub fn is_of_an_earlier_spec(&self, problem: &Problem) -> bool {
         let versions = Vec::from_iter(self.specs.iter().map(|spec| spec.version));
         let has =
             |subtask: Option<&str>| problem.inputs.spec(subtask).is_none_or(|spec| versions.contains(&spec.version));
-        !versions.is_empty() && !problem.subtasks.iter().map(|one| Some(&*one.name)).pad_using(1, |_| None).all(has)
+        !versions.is_empty() && !problem.subtask_names().all(has)
     }
 
     pub fn update_advice(&self, problem: &Problem) -> String {
@@ -149,6 +157,12 @@ impl Plan {
             false => path.with_added_extension("lock"),
         }
     }
+}
+
+/// A family that the problem no longer has may have been one of fixed tests, which only its name still shows.
+fn is_of_fixed_test(problem: &Problem, id: &CaseId) -> bool {
+    [SAMPLE_FAMILY, FIXED_FAMILY].contains(&&*id.family)
+        || problem.families().iter().any(|family| family.is_fixed && family.name == id.family)
 }
 
 impl Kind {

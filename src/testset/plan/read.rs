@@ -56,8 +56,9 @@ pub fn plan(problem: &Problem, file: TomlFile, folder: &Path) -> Result<Plan> {
     }
     groups.sort_by_key(|group| !group.is_sample);
     let specs = top.tables("spec")?.iter().map(|table| reader.spec(table)).collect::<Result<_>>()?;
+    let version = top.number("version")?.map_or(VERSION, Spanned::into_inner);
     drop(top);
-    Ok(Plan { file, heading, folder: folder.to_owned(), groups, specs })
+    Ok(Plan { file, version, heading, folder: folder.to_owned(), groups, specs })
 }
 
 impl Reader<'_> {
@@ -90,11 +91,11 @@ impl Reader<'_> {
         })
     }
 
-    /// A chosen group may name a subtask that is gone, so that the plan can still be updated.
-    fn subtask(&self, name: Spanned<String>, is_chosen: bool) -> Result<String> {
+    /// A group that `gen` wrote may name a subtask that is gone, so that the plan can still be updated.
+    fn subtask(&self, name: Spanned<String>, may_be_gone: bool) -> Result<String> {
         let known = || self.problem.subtasks.iter().map(|subtask| subtask.name.as_str());
         let found = known().find(|known| known.eq_ignore_ascii_case(name.get_ref())).map(str::to_owned);
-        found.or(is_chosen.then(|| name.get_ref().clone())).ok_or_else(|| match known().next() {
+        found.or(may_be_gone.then(|| name.get_ref().clone())).ok_or_else(|| match known().next() {
             Some(_) => self.error(&name, Error::unknown("subtask", name.get_ref(), known()).to_string()),
             None => self.error(&name, self.problem.lacks("subtasks").to_string()),
         })
@@ -138,7 +139,9 @@ impl Reader<'_> {
                 entries.push(Entry { place: Place { group: earlier.len(), key, index }, ..entry? });
             }
         }
-        let subtask = table.text("subtask")?.map(|name| self.subtask(name, kind.is_some())).transpose()?;
+        let has_only_ids = !entries.is_empty() && entries.iter().all(|entry| matches!(entry.source, Source::Id(_)));
+        let subtask =
+            table.text("subtask")?.map(|name| self.subtask(name, kind.is_some() || has_only_ids)).transpose()?;
         let place = Place { group: earlier.len(), key: "family", index: 0 };
         entries.extend(self.family(table, &subtask)?.map(|entry| Entry { place, ..entry }));
         if entries.is_empty() {

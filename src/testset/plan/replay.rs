@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Entry, Group, Plan, Source};
-use crate::model::{Case, CaseId, Error, Result};
+use super::{Entry, Group, Plan, Source, is_of_fixed_test};
+use crate::model::{Case, CaseId, Error, Result, SAMPLE_FAMILY, Selection};
+use crate::problem::Problem;
 use crate::support::files;
 use crate::support::interrupt;
 use crate::support::progress::Progress;
@@ -39,7 +40,9 @@ impl Plan {
         // This holds each test's offset in the plan's text, for the error about a repeated case.
         let (mut offsets, mut left_out): (Vec<usize>, usize) = Default::default();
         for (((group, entry), _), made) in entries.into_iter().zip(made) {
-            let is_generated = group.kind.is_some() || matches!(entry.source, Source::Id(_));
+            // A fixed test is added again from its file, so its entry is as easily replaced as a chosen one.
+            let is_generated = group.kind.is_some()
+                || matches!(&entry.source, Source::Id(id) if self.version < 3 || is_of_fixed_test(set.problem, id));
             let earlier = |member: &Member| set.index_of(member.test.input.hash, member.test.subtask.as_deref());
             let fault = match (made, &entry.source) {
                 (Ok(Some(member)), _) if earlier(&member).is_none() => {
@@ -104,6 +107,8 @@ impl Plan {
             group.subtask.as_ref().filter(|name| set.problem.subtasks.iter().all(|known| known.name != **name))
         {
             bail!("there is no subtask `{name}` any more");
+        } else if matches!(&item, Item::Id(id) if group.is_sample && is_former_sample(set.problem, id)?) {
+            bail!("this test is no longer one of the problem's samples");
         } else if let Some(kept) = set.kept_member(group, &item, input) {
             return Ok(Some(kept));
         }
@@ -119,9 +124,9 @@ impl Plan {
         set.member(group, number, set.subtask_of(group, &case)?, item, &case).map(Some)
     }
 
-    /// A case of a spec that has since been edited is made from the plan's copy of that spec.
+    /// A case of any spec but the problem's own is made from the plan's copy of that spec.
     fn case(&self, set: &Set<'_>, id: &CaseId) -> Result<Case> {
-        let is_current = set.problem.specs().any(|spec| spec.version == id.version);
+        let is_current = set.problem.inputs.spec(None).is_some_and(|spec| spec.version == id.version);
         let earlier = self.specs.iter().find(|spec| spec.version == id.version && !is_current);
         match earlier.zip(set.problem.families.as_ref()) {
             Some((spec, families)) => families.case_under(id, spec),
@@ -156,4 +161,15 @@ impl Plan {
         }
         Ok(())
     }
+}
+
+/// A sample that has since been renamed is a secret test, and must not be published because a plan still lists it.
+fn is_former_sample(problem: &Problem, id: &CaseId) -> Result<bool> {
+    if id.family != SAMPLE_FAMILY || problem.features.is_some() {
+        return Ok(false);
+    } else if problem.families().iter().all(|family| family.name != SAMPLE_FAMILY) {
+        return Ok(true);
+    }
+    let samples = problem.stream(&Selection { family: Some(id.family.clone()), ..Selection::default() })?;
+    Ok((0..samples.end().unwrap_or(0)).all(|index| samples.id(index).version != id.version))
 }

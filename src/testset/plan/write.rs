@@ -1,6 +1,6 @@
 //! Writes a set of tests as a plan: afresh, or into the plan that it came from, whose comments and order then stay.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use itertools::Itertools;
@@ -29,13 +29,15 @@ pub struct PlanFiles {
 /// Writes the plan that is to lie at `path`. `base` is the plan that the set's members with a place came from.
 pub fn files(set: &Set<'_>, base: Option<&Plan>, heading: &Heading, path: &Path) -> Result<PlanFiles> {
     let mut plan = PlanFiles { text: head(set, heading), ..PlanFiles::default() };
+    let mut comments = HashMap::new();
     if let Some(base) = base {
-        plan.text = edited(set, base, heading)?;
+        (plan.text, comments) = edited(set, base, heading)?;
     }
     let folder = files::name_of(&Plan::inputs_path(path));
     let new = set.members().iter().filter(|member| member.place.is_none()).collect_vec();
     for group in new.chunk_by(|a, b| a.test.name == b.test.name) {
         let items: Vec<_> = group.iter().map(|member| plan.item(set, member, &folder)).try_collect()?;
+        plan.text += comments.get(&group[0].test.name).filter(|_| group[0].kind.is_none()).map_or("\n", String::as_str);
         plan.text += &table(group, &items);
     }
     let versions: HashSet<u32> = set
@@ -74,8 +76,9 @@ fn head(set: &Set<'_>, heading: &Heading) -> String {
     )
 }
 
-/// Gives the text of `base` without the tests that the set has lost, and without its specs.
-fn edited(set: &Set<'_>, base: &Plan, heading: &Heading) -> Result<String> {
+/// Gives the text of `base` without the tests that the set has lost, and without its specs. Also gives the comments
+/// above the lost groups, by their names.
+fn edited(set: &Set<'_>, base: &Plan, heading: &Heading) -> Result<(String, HashMap<String, String>)> {
     let mut document: DocumentMut = base.file.text.parse().map_err(|error| usage!("{}: {error}", base.file.name))?;
     let assign = |table: &mut Table, key: &str, mut value: toml_edit::Value| {
         if let Some(old) = table.get(key).and_then(|item| item.as_value()) {
@@ -86,7 +89,9 @@ fn edited(set: &Set<'_>, base: &Plan, heading: &Heading) -> Result<String> {
     for (key, value) in settings(heading).chain([("version", (VERSION as i64).into())]) {
         assign(&mut document, key, value);
     }
-    document.remove("spec");
+    let above = |table: &Table| table.decor().prefix().and_then(|text| text.as_str()).unwrap_or_default().to_owned();
+    let specs = document.remove("spec").and_then(|specs| specs.into_array_of_tables().ok()).unwrap_or_default();
+    let (loose, mut comments) = (specs.iter().map(above).join(""), HashMap::new());
     // Groups may be written as one inline list, to which no `[[group]]` can be added.
     let groups = document.remove("group").and_then(|groups| groups.into_array_of_tables().ok()).unwrap_or_default();
     let places: HashSet<Place> = set.members().iter().filter_map(|member| member.place).collect();
@@ -103,10 +108,12 @@ fn edited(set: &Set<'_>, base: &Plan, heading: &Heading) -> Result<String> {
             assign(&mut table, "name", member.test.name.as_str().into());
             member.kind.into_iter().for_each(|kind| assign(&mut table, "chosen", kind.name().into()));
             kept.push(table);
+        } else if let Some(name) = table.get("name").and_then(|name| name.as_str()) {
+            comments.insert(name.to_owned(), above(&table));
         }
     }
     document.insert("group", kept.into());
-    Ok(document.to_string().trim_end().to_owned() + "\n")
+    Ok(((document.to_string() + &loose).trim_end().to_owned() + "\n", comments))
 }
 
 impl PlanFiles {
@@ -134,7 +141,7 @@ impl PlanFiles {
 
 fn table(group: &[&Member], items: &[(&str, String)]) -> String {
     let (test, mut text) = (&group[0].test, String::new());
-    text += &format!("\n[[group]]\nname = {}\npurpose = {}\n", quoted(&test.name), quoted(&test.purpose));
+    text += &format!("[[group]]\nname = {}\npurpose = {}\n", quoted(&test.name), quoted(&test.purpose));
     text += if test.is_sample { "sample = true\n" } else { "" };
     let subtask = group.iter().map(|member| member.test.subtask.as_deref()).all_equal_value().ok().flatten();
     text.extend(subtask.map(|name| format!("subtask = {}\n", quoted(name))));

@@ -51,6 +51,21 @@ fn what_a_validator_filters_out_is_named_as_missing() {
 }
 
 #[test]
+fn a_subtask_that_only_the_validator_knows_is_filled_up_to_its_bounds() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let folder = Folder::new();
+    let metadata = "subtasks:\n  a: {points: 30, validator: '130'}\n  b: {points: 70, validator: '900'}\n";
+    folder.write("p/input.spec", "n\na[n]\n1 <= n <= 900\n1 <= a <= 9\n").write("p/metadata.yaml", metadata);
+    folder.write("p/validator.c", in_c("return next() > (count > 1 ? atoi(words[1]) : 900);"));
+    let outcome = folder.write("p/correct.c", in_c(SUM_IN_C)).run("gen p --save-plan a.toml --mutants 0 --quick");
+    let table = outcome.exits(0).says("Reaches 8 of 8").stdout;
+    assert!(table.lines().any(|line| line.contains("-a-max") && line.contains("n = 130")), "{table}");
+    folder.run("gen p --plan a.toml --check").exits(0);
+}
+
+#[test]
 fn small_tests_are_packed_where_an_input_holds_many() {
     if !have(&["gcc"]) {
         return;
@@ -66,7 +81,7 @@ fn small_tests_are_packed_where_an_input_holds_many() {
 
 #[test]
 fn commands_of_a_generator_stand_beside_the_tests_of_the_spec() {
-    if !have(&["gcc", "g++"]) {
+    if !have(&["gcc", "g++", "python3"]) {
         return;
     }
     let folder = Folder::new();
@@ -87,7 +102,9 @@ fn commands_of_a_generator_stand_beside_the_tests_of_the_spec() {
     let statement = folder.read("k/problem_statement/problem.en.tex");
     assert!(statement.contains("30 & $n \\le 5$") && statement.contains("70 & Any $n$"), "{statement}");
 
+    folder.write("p/dice.py", "import random\nprint(5); print(*random.choices(range(1, 100), k=5))");
     for (from, to, words) in [
+        ("generator 5 77", "dice 1", "prints another input each time"),
         ("generator 5 77", "generator 6 77", "no input of subtask `small`"),
         ("generator 5 77", "gem 5 77", "there is no source file `gem`"),
         ("generator 5 77", "generator 5 77, generator 5 77", "is given twice"),

@@ -130,3 +130,35 @@ fn a_lock_refuses_other_answers_until_an_update_asks_for_them() {
     folder.run("gen p --out changed").exits(0);
     folder.write("p/metadata.yaml", "").run("gen p --update").exits(2).says("--update brings a plan up to date");
 }
+
+#[test]
+fn an_update_follows_the_fixed_tests_and_keeps_what_the_setter_wrote() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let (folder, update) = (sums(), "gen p --update --mutants 0 --quick");
+    let metadata = "subtasks:\n  low: {points: 40, rules: n <= 9}\n  all: {points: 60}\n";
+    folder.write("p/metadata.yaml", metadata).write("p/hand.in", "2\n41 42\n").write("p/sample.in", "2\n43 44\n");
+    folder.run(&format!("gen p {CHOICE} --save-plan p/plan.toml")).exits(0);
+    let plan = folder.read("p/plan.toml").replace("[[group]]\nname = \"hand\"", "# Why.\n[[group]]\nname = \"hand\"");
+    folder.write("p/plan.toml", plan.replacen("[[spec]]", "# Mine.\n[[spec]]", 1));
+    folder.write("p/metadata.yaml", format!("{metadata}plan: plan.toml\n"));
+
+    std::fs::rename(folder.join("p/sample.in"), folder.join("p/killer.in")).unwrap();
+    folder.run("gen p --out leak").exits(2).says("no longer one of the problem's samples");
+    folder
+        .write("p/hand.in", "2\n41 45\n")
+        .write("p/metadata.yaml", folder.read("p/metadata.yaml").replace("low", "few"));
+    folder.run(update).exits(0);
+    let plan = folder.read("p/plan.toml");
+    assert!(plan.contains("# Why.\n[[group]]\nname = \"hand\"") && plan.contains("# Mine."), "{plan}");
+    assert!(plan.contains("name = \"killer\"") && !plan.contains("sample = true"), "{plan}");
+    folder.run("gen p --check").exits(0);
+
+    folder.write("p/plan.toml", plan.replacen("subtask = \"few\"", "sample = true", 1));
+    folder.run("gen p --check").exits(1);
+    folder
+        .write("p/plan.toml", plan.replace("chosen = \"breadth\"\n", ""))
+        .write("p/input.spec", SPEC.replace("60", "30"));
+    folder.run(update).exits(2).says("does not fit");
+}

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::covering::covering_rows;
 use super::graph_shapes::{Order, PATH, STAR, TOPOLOGIES, Topology};
-use super::parameters::{Choice, Mix, ParameterFinder};
+use super::parameters::{Choice, Mix, Parameter, ParameterFinder};
 use super::styles::{Density, Pairs, Style};
 use super::values::Values;
 use crate::model::Design;
@@ -123,7 +123,7 @@ impl InputSpec {
         own.find_map(|(index, parameter)| Some((index, parameter.options.iter().position(|&one| one == choice)?)))
     }
 
-    fn design_with<'a>(
+    pub(super) fn design_with<'a>(
         &self,
         forced: &[(usize, Choice)],
         variants: impl IntoIterator<Item = (usize, &'a [Choice])>,
@@ -184,7 +184,7 @@ impl Breadth<'_> {
             let name = subject(entry);
             !matches!(entry.1, Choice::Mix(_)) && (is_query(name) || name > 0 && is_query(name - 1))
         };
-        let design = |(rank, case): (usize, &Vec<(usize, Choice)>)| {
+        let design = |(rank, case): (usize, Vec<(usize, Choice)>)| {
             let is_taken = |(factor, variant): &(&Factor, &Variant)| {
                 let is_mix = |choice: &Choice| matches!(choice, Choice::Mix(_));
                 let is_open = case
@@ -195,13 +195,22 @@ impl Breadth<'_> {
             let base =
                 self.factors.iter().zip(&self.rows[0]).map(|pair| Some(pair).filter(is_taken).map(|pair| pair.1));
             let mut design = self.design(base);
-            for &(index, choice) in case {
+            for (index, choice) in case {
                 design.0[index] =
                     space.parameters[index].options.iter().position(|&one| one == choice).unwrap_or(0) as u8;
             }
             design
         };
-        let cases = space.worst_cases.iter().filter(|case| !case.iter().any(is_about_queries));
+        let is_of_keyword = |one: &Parameter| {
+            !matches!(one.options[0], Choice::Mix(_)) && self.spec.spec.names[one.subject].is_keyword()
+        };
+        // A parent array has a topology but no order, and a keyword has no shape.
+        let applies = |&(index, choice): &(usize, Choice)| {
+            let is_own = |one: &Parameter| one.options.contains(&choice) && !is_of_keyword(one);
+            space.parameters.get(index).is_some_and(is_own)
+        };
+        let cases = space.worst_cases.iter().map(|case| case.iter().copied().filter(applies).collect_vec());
+        let cases = cases.filter(|case| !case.is_empty() && !case.iter().any(is_about_queries));
         cases.enumerate().map(design).unique().filter(|design| self.is_followed(design)).collect()
     }
 
@@ -250,6 +259,7 @@ fn factor(finder: &ParameterFinder<'_>, name: NameId) -> Option<Factor> {
         finder.analysis.batches.iter().any(|one| one.is_graph() && !one.rules.is_empty() || one.is_parent_array());
     let is_end_of_query = name > 0 && finder.starts_query(name - 1);
     let (weight, kinds) = match finder.analysis.facts[name].role {
+        _ if finder.spec.names[name].is_keyword() => return None,
         _ if finder.spec.names[name].is_word() => (DATA, strings(finder, name)),
         _ if finder.starts_query(name) => (QUERIES, queries(!has_graph && !finder.is_ordered(name, name + 1))),
         _ if !finder.graph(name).is_empty() => (STRUCTURE, graphs(finder, name)),
@@ -267,6 +277,10 @@ fn factor(finder: &ParameterFinder<'_>, name: NameId) -> Option<Factor> {
                 ],
             )
         }
+        // With `k <= n`, a `k` that is always as large as it can be would always equal `n`.
+        Role::Count if finder.is_below_a_count(name) => {
+            (DATA, vec![random(), sizes(&[Size::Half, Size::Root]), sizes(&[Size::Few, Size::Spread])])
+        }
         Role::Count => return None,
         Role::Value if finder.values(name).is_none() => return None,
         Role::Value if !finder.is_list(name) => {
@@ -281,6 +295,10 @@ fn factor(finder: &ParameterFinder<'_>, name: NameId) -> Option<Factor> {
         }
         Role::Value => {
             let mut kinds = vec![random(), styles(&[Top, Ends]), styles(&[Few, AsManyAsItems, Dozen, Thousand])];
+            if finder.bounds.ranges[name].low < -1 {
+                kinds[1] = styles(&[Top]);
+                kinds.push([values(&[V::Least]), styles(&[Ends])].concat());
+            }
             // The order of a graph's weights says little, since its edges are shuffled.
             let is_weight = name > 1
                 && !finder.graph(name - 2).is_empty()
@@ -310,7 +328,7 @@ fn strings(finder: &ParameterFinder<'_>, name: NameId) -> Vec<Vec<Variant>> {
         of(&OF_STRINGS, &[0]),
         of(&OF_STRINGS, &[9]),
         of(&OF_STRINGS, &[1, 2, 8, 7, 6]),
-        of(&OF_STRINGS, &[4, 5, 10, 11]),
+        of(&OF_STRINGS, &[3, 4, 10, 5, 11]),
     ]
 }
 

@@ -8,6 +8,7 @@ mod chooser;
 mod collisions;
 mod covering;
 mod describe;
+mod enforced;
 mod graph_shapes;
 mod parameters;
 mod pivots;

@@ -52,6 +52,12 @@ impl ParameterFinder<'_> {
         self.spec.bounding(first).into_iter().find(|&vertices| vertices < edges && !self.is_ordered_range(first))
     }
 
+    pub fn is_below_a_count(&self, name: NameId) -> bool {
+        self.spec
+            .names_above(self.spec.block_of(name), name)
+            .any(|other| self.analysis.facts[other].role == Role::Count)
+    }
+
     /// Pairs that must rise and have no other rule are ranges.
     fn is_ordered_range(&self, first: NameId) -> bool {
         self.starts_query(first) && self.is_ordered(first, first + 1)

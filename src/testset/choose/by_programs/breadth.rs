@@ -14,9 +14,9 @@ use crate::testset::plan::Kind;
 use crate::testset::pool::{Candidate, PoolRequest};
 use crate::testset::set::{Item, Member};
 
-/// The percentage of a subtask's tests that are designed: if the spec has counts, and if not.
-const DESIGNED_PERCENT: [usize; 2] = [45, 25];
-/// The percentage of its bytes that they may take: if the spec is the only source, and if there are generators too.
+/// A subtask with room for no more tests than this gives more of it to large ones.
+const FEW_TESTS: usize = 30;
+/// The percentage of a subtask's bytes that large tests may take: if the spec is the only source, and if there are generators too.
 const DESIGNED_BYTES_PERCENT: [u64; 2] = [95, 55];
 
 impl<'a> Chooser<'a, '_> {
@@ -31,7 +31,13 @@ impl<'a> Chooser<'a, '_> {
         let Some(spec) = request.spec() else { return Ok(()) };
         let is_own =
             |member: &Member| member.kind == Some(Kind::Breadth) && member.test.subtask.as_deref() == request.subtask;
-        let tests = (capacity.tests * DESIGNED_PERCENT[usize::from(spec.largest_size() <= 1)]).div_ceil(100);
+        let percent = match () {
+            () if spec.full_items() == 0 => 25,
+            // Packs hold the small inputs in a few files.
+            () if spec.holds_tests() || capacity.tests <= FEW_TESTS => 60,
+            () => 45,
+        };
+        let tests = (capacity.tests * percent).div_ceil(100);
         let mut capacity =
             Capacity { tests, bytes: capacity.bytes / 100 * DESIGNED_BYTES_PERCENT[usize::from(has_generators)] };
         let is_current = |member: &&Member| !matches!(&member.item, Item::Id(id) if id.version != spec.version);

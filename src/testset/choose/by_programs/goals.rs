@@ -25,6 +25,8 @@ const BORDERLINE: &[u64] = &[1_500, 1_200, 1_000, 800, 700, 600, 500, 400, 300, 
 const SHAPE: &[u64] = &[500, 150];
 const FAMILY_AT_A_SIZE: &[u64] = &[600, 200, 60];
 const BOUND_WITH_AN_ANSWER: &[u64] = &[150];
+const TWO_BOUNDS: &[u64] = &[60];
+const MAX_PAIRED_BOUNDS: usize = 12;
 /// A tiny input holds one situation and a longer one holds many, so the longer ones are worth more.
 const NOT_TINY: &[u64] = &[900; 1_000];
 
@@ -49,6 +51,12 @@ pub fn of(problem: &Problem, pool: &[Candidate], kills: &[Kills], reached: &Hash
         pool.iter().map(|one| one.test.answer.bytes().map(|it| AnswerKind::of(&it, &dictionary))).try_collect()?;
     goals.extend(each(ANSWER_AT_A_SCALE, indices().map(|(one, index)| ((&kinds[index], one.profile.scale), index))));
     goals.extend(each(BOUND_WITH_AN_ANSWER, bounds().map(|(bound, index)| ((bound, &kinds[index]), index))));
+    let pairs =
+        |one: &'_ Candidate| one.profile.bounds.iter().take(MAX_PAIRED_BOUNDS).cloned().combinations(2).collect_vec();
+    goals.extend(each(
+        TWO_BOUNDS,
+        indices().flat_map(|(one, index)| pairs(one).into_iter().map(move |pair| (pair, index))),
+    ));
     let borderline = indices().filter(|(one, _)| one.tier == Tier::Borderline);
     goals.extend(each(BORDERLINE, borderline.map(|(_, index)| (kinds[index].outcome(), index))));
     goals.extend(each(

@@ -31,8 +31,8 @@ use room::Room;
 struct Findings {
     strength: Strength,
     notes: Vec<String>,
-    /// The wrong solutions for which a search found nothing, each with the subtask.
-    searched: Vec<(String, Option<String>)>,
+    /// The searches that found nothing.
+    searched: Vec<wrong::SearchKey>,
 }
 
 struct Chooser<'a, 'b> {
@@ -71,7 +71,8 @@ pub fn by_programs(
     problem.notes.extend(findings.notes.clone());
     chooser.sort();
     if !options.budget.is_minimal() {
-        chooser.reject_wrong_solutions(clock.take(SURVIVOR_SHARE), &mut findings.searched)?;
+        let found = chooser.reject_wrong_solutions(clock.take(SURVIVOR_SHARE), &mut findings.searched)?;
+        mutants::try_again(problem, &found, &mut findings.strength)?;
         chooser.sort();
     }
     clock.take(0.0);
@@ -89,7 +90,9 @@ impl<'a> Chooser<'a, '_> {
     fn key(&self) -> Option<impl Serialize + use<>> {
         let inputs = self.set.members().iter().map(|member| hex(&member.test.input.hash)).sorted().collect_vec();
         let SelectionOptions { max_tests, max_bytes, budget, .. } = self.options;
-        Some((self.set.kept.fingerprints.clone()?, format!("{max_tests:?} {max_bytes:?} {budget:?}"), inputs))
+        // The findings name files by the path that the user typed.
+        let options = format!("{} {max_tests:?} {max_bytes:?} {budget:?}", self.set.problem.recipe);
+        Some((self.set.kept.fingerprints.clone()?, options, inputs))
     }
 
     fn request(&self, subtask: Option<&'a str>) -> Result<PoolRequest<'a>> {
@@ -107,7 +110,7 @@ impl<'a> Chooser<'a, '_> {
         let is_run = |entry: &&SolverEntry| entry.role != Role::Reference && self.set.purpose == Purpose::Export;
         let prepare = || problem.solvers.iter().filter(is_run).par_bridge().for_each(|entry| entry.solver.prepare());
         let mut mutants = rayon::join(|| Mutants::new(problem, self.options.budget.mutants), prepare).0?;
-        let subtasks = problem.subtasks.iter().map(|subtask| Some(&*subtask.name)).pad_using(1, |_| None).collect_vec();
+        let subtasks = problem.subtask_names().collect_vec();
         for (done, &subtask) in subtasks.iter().enumerate() {
             let (share, known) = (room::share_of(done, subtasks.len()), self.gaps.len());
             let capacity = self.room.for_subtask(self.set, done, &subtasks);

@@ -17,6 +17,7 @@ use crate::testset::pool::{Candidate, Tier};
 const MAX_RUNS: usize = 400;
 /// One that passed fewer inputs than this, of more that there were, has not been tried enough to be called equivalent.
 const CONVINCING_RUNS: usize = 100;
+const RETRY_TIME: Duration = Duration::from_secs(3);
 
 pub struct Mutants<'a> {
     problem: &'a Problem,
@@ -154,4 +155,26 @@ impl<'a> Mutants<'a> {
         }
         Ok(strength)
     }
+}
+
+/// Runs the mutants that `strength` lists on tests that were added since, and takes off those that they reject.
+pub fn try_again(problem: &Problem, tests: &[TestCase], strength: &mut Strength) -> Result<()> {
+    let lists = [&mut strength.surviving_mutants, &mut strength.perhaps_equivalent, &mut strength.undecided_mutants];
+    if tests.is_empty() || lists.iter().all(|list| list.is_empty()) {
+        return Ok(());
+    }
+    let Some(set) = MutantSet::new(problem, problem.budgets.selection.mutants)? else { return Ok(()) };
+    let Some(mut runner) = MutantRunner::new(problem, &set, tests.iter().collect())? else { return Ok(()) };
+    let is_same = |mutant: &Mutant, listed: &MutantRecord| {
+        let own = MutantRecord::from(mutant);
+        own.line == listed.line && own.change == listed.change
+    };
+    let is_listed = |mutant: &&Mutant| lists.iter().any(|list| list.iter().any(|one| is_same(mutant, one)));
+    let listed = set.list.iter().filter(is_listed).collect_vec();
+    let outcomes = listed.iter().zip(runner.stopping_at_first().run(&listed, RETRY_TIME)?);
+    let rejected = outcomes.filter(|(_, outcome)| !outcome.rejected_by.is_empty()).collect_vec();
+    for list in lists {
+        list.retain(|one| !rejected.iter().any(|(mutant, _)| is_same(mutant, one)));
+    }
+    Ok(())
 }

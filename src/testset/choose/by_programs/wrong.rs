@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Chooser;
 use crate::budgets::SearchBudget;
 use crate::judging::{Subject, threads_like_these};
-use crate::model::{Error, Result, Selection, SolverEntry, TestResult, Verdict};
+use crate::model::{Error, Result, Selection, SolverEntry, TestCase, TestResult, Verdict};
 use crate::search::find_new_test;
 use crate::testset::plan::Kind;
 use crate::testset::pool::{Candidate, Tier};
@@ -18,6 +18,9 @@ use crate::testset::pool::{Candidate, Tier};
 const OPTIONAL_DIVISOR: u32 = 8;
 const MAX_OPTIONAL_PART: u32 = 25;
 
+/// A solution's fingerprint, a subtask, and whether the solution must fail there.
+pub type SearchKey = (String, Option<String>, bool);
+
 /// A solution that passes a subtask, or the whole problem.
 struct Survivor<'a> {
     entry: &'a SolverEntry,
@@ -26,19 +29,20 @@ struct Survivor<'a> {
 }
 
 impl<'a> Chooser<'a, '_> {
-    /// `searched` lists the searches that have found nothing, by the solution's fingerprint and the subtask.
+    /// Gives the tests that it added. `searched` lists the searches that have found nothing.
     pub(super) fn reject_wrong_solutions(
         &mut self,
         time: Duration,
-        searched: &mut Vec<(String, Option<String>)>,
-    ) -> Result<()> {
-        let (problem, mut survivors) = (self.set.problem, Vec::new());
+        searched: &mut Vec<SearchKey>,
+    ) -> Result<Vec<TestCase>> {
+        let (problem, mut survivors, mut added) = (self.set.problem, Vec::new(), Vec::new());
         problem.known_wrong().par_bridge().for_each(|entry| entry.solver.prepare());
         for entry in problem.known_wrong() {
             survivors.extend(self.survivals(entry)?);
         }
-        let key =
-            |one: &Survivor<'_>| (one.entry.solver.fingerprint().unwrap_or_default(), one.subtask.map(str::to_owned));
+        let key = |one: &Survivor<'_>| {
+            (one.entry.solver.fingerprint().unwrap_or_default(), one.subtask.map(str::to_owned), one.must_fail)
+        };
         survivors.retain(|one| !searched.contains(&key(one)));
         survivors.sort_by_key(|one| !one.must_fail);
         let (end, weight) =
@@ -54,12 +58,12 @@ impl<'a> Chooser<'a, '_> {
             match self.search(survivor, share)? {
                 Some(mut found) => {
                     found.test.purpose = format!("found by a search; rejects {}", survivor.entry.name);
-                    self.add(found, survivor.subtask, Kind::Evidence)?;
+                    added.extend(self.add(found.clone(), survivor.subtask, Kind::Evidence)?.then_some(found.test));
                 }
                 None => searched.push(key(survivor)),
             }
         }
-        Ok(())
+        Ok(added)
     }
 
     /// Judges a solution on the set, marks the tests that reject it as needed, and lists where it passes.
