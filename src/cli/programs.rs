@@ -45,6 +45,7 @@ pub struct ProgramOptions {
 impl From<ProgramOptions> for Options {
     fn from(flags: ProgramOptions) -> Self {
         let settings = RunSettings {
+            needs_output_file: false,
             time_limit_seconds: flags.time_limit.map(|time| time.as_secs_f64()),
             memory_limit_bytes: flags.memory_limit,
             sanitize: flags.sanitize,

@@ -2,6 +2,8 @@
 
 pub mod add_sample;
 pub mod audit;
+mod class_folder;
+mod download;
 pub mod draft;
 pub mod generate;
 mod hand_back;
@@ -16,6 +18,7 @@ mod sources;
 mod submissions;
 mod time_limit;
 pub mod watch;
+mod workspace;
 
 pub use recorder::{Finished, ReportPaths};
 pub use submissions::{BuiltSubmission, Submissions};

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::class_folder::ClassFolder;
 use super::hand_in::{Archive, HandIn};
+use super::workspace::Workspace;
 use crate::model::{Error, Result, Student};
 use crate::runner::{Language, SearchPaths, Source, Table};
 use crate::support::files;
@@ -58,7 +60,9 @@ impl ProgramArgument {
 /// Returns each program among `paths` once, and the students who handed them in. `chosen` is the language that `--lang`
 /// names.
 pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec<ProgramArgument>, Vec<Student>)> {
-    let mut hand_ins: Vec<HandIn> = paths.iter().map(|path| hand_ins_at(path, chosen)).flatten_ok().try_collect()?;
+    let workspace = &Workspace::default();
+    let mut hand_ins: Vec<HandIn> =
+        paths.iter().map(|path| hand_ins_at(path, chosen, workspace)).flatten_ok().try_collect()?;
     let mut hidden: BTreeSet<PathBuf> = BTreeSet::new();
     for HandIn { path, folder, programs, .. } in &hand_ins {
         if programs.iter().any(can_start) {
@@ -98,25 +102,35 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec
 fn students(hand_ins: &[HandIn], solutions: Vec<Vec<String>>) -> Vec<Student> {
     let owned = hand_ins.iter().zip(solutions).filter(|(hand_in, _)| !hand_in.is_not_a_submission());
     let mut by_owner = owned.into_group_map_by(|(hand_in, _)| hand_in.owner());
-    let namesakes = by_owner.keys().counts_by(|owner| files::name_of(owner));
+    let name_of = |hand_in: &HandIn| match &hand_in.participant {
+        Some(participant) => participant.name.clone(),
+        None => files::name_of(&hand_in.owner()),
+    };
+    let namesakes = by_owner.values().counts_by(|theirs| name_of(theirs[0].0));
     let student = |owner: PathBuf| {
         let (theirs, solutions): (Vec<&HandIn>, Vec<Vec<String>>) = by_owner.remove(&owner)?.into_iter().unzip();
-        let name = Some(files::name_of(&owner)).filter(|name| namesakes[name] == 1);
+        let id = theirs[0].participant.as_ref().map(|participant| participant.id.clone());
+        let name = match (name_of(theirs[0]), &id) {
+            (name, _) if namesakes[&name] == 1 => name,
+            (name, Some(id)) => format!("{name} ({id})"),
+            (_, None) => owner.display().to_string(),
+        };
         let (path, solutions) = (theirs[0].path.display().to_string(), solutions.concat());
         let message = theirs[0].why_no_program().filter(|_| solutions.is_empty());
-        Some(Student { name: name.unwrap_or_else(|| owner.display().to_string()), path, solutions, message })
+        Some(Student { name, id, path, solutions, message })
     };
     hand_ins.iter().map(HandIn::owner).filter_map(student).collect()
 }
 
 /// Reads the hand-ins at `path`, and fails unless at least one of them has a program.
-fn hand_ins_at(path: &Path, chosen: Option<&'static Language>) -> Result<Vec<HandIn>> {
-    let all: Vec<HandIn> = if path.is_dir() {
-        files::entries_in(path)?.iter().map(|entry| HandIn::read(entry, chosen)).flatten_ok().try_collect()?
+fn hand_ins_at(path: &Path, chosen: Option<&'static Language>, workspace: &Workspace) -> Result<Vec<HandIn>> {
+    let class = ClassFolder { path, chosen, workspace };
+    let all: Vec<HandIn> = if path.is_dir() || files::has_extension(path, "zip") && class.is_download() {
+        class.read()?
     } else if !path.exists() {
         bail!("there is no file or folder {}", path.display());
     } else if files::has_extension(path, "zip") {
-        let zip = HandIn::read(path, chosen)?;
+        let zip = HandIn::read(path, chosen, workspace)?;
         if zip.iter().flat_map(|hand_in| &hand_in.programs).filter(|found| acts_alone(found)).count() > 1 {
             status(&format!("note: {} counts as one student's; unpack it if it is a class", path.display()));
         }

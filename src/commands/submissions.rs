@@ -40,7 +40,7 @@ impl Submissions {
         for line in &options.commands {
             named.push(ProgramArgument::Command(line.clone()));
             let solutions = vec![line.clone()];
-            students.push(Student { name: line.clone(), path: line.clone(), solutions, message: None });
+            students.push(Student { name: line.clone(), path: line.clone(), solutions, ..Student::default() });
         }
         Ok(Self { named, students, shows_secret_tests: false })
     }
@@ -52,7 +52,8 @@ impl Submissions {
         if found.named.is_empty() {
             bail!("name a program to test: a SOURCE, or --cmd");
         }
-        let is_class = found.students.len() > 1 && paths.iter().any(|path| path.is_dir());
+        let is_download = found.students.iter().any(|student| student.id.is_some());
+        let is_class = is_download || found.students.len() > 1 && paths.iter().any(|path| path.is_dir());
         if !is_class && !wants_rows {
             found.students.clear();
         }

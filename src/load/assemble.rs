@@ -83,6 +83,7 @@ fn with_conditions(
         mutation_source,
         subtasks: description.subtasks.iter().map(|definition| definition.subtask.clone()).collect(),
         plan: description.plan.clone(),
+        unusable_validator: description.unusable_validator.clone(),
         given_tests: description.tests_from(Supplier::Judge).map(given).collect(),
         drops_disputed_inputs: description.is_published,
         test_folders: description.test_folders.clone(),

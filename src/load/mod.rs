@@ -18,6 +18,6 @@ mod yaml;
 
 pub use nearby::{Need, SAMPLE_FOLDERS};
 pub use open::*;
-pub use package::unpack;
+pub use package::unpack_into;
 pub use recipe::{Recipe, tolerance};
 pub use roles::bears_name_of;

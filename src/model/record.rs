@@ -58,6 +58,9 @@ impl Report {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Student {
     pub name: String,
+    /// The id that the name of a download from Moodle or Canvas gives them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     pub path: String,
     /// The student's programs, each named as in the `solution` field of a result.
     pub solutions: Vec<String>,
@@ -237,6 +240,9 @@ pub struct RunSettings {
     pub input_files: Vec<String>,
     /// A file that is read as the program's output, if the program creates it.
     pub output_file: Option<String>,
+    /// Whether the judge reads that file alone, so that standard output never counts.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub needs_output_file: bool,
     pub include: Vec<PathBuf>,
 }
 

@@ -174,13 +174,7 @@ impl Answers for Oracle {
         let programs = checker.program.iter().chain(sources.interactor.iter().map(|interactor| &interactor.program));
         let programs: Vec<String> = programs.map(|program| program.fingerprint()).collect::<Option<_>>()?;
         let (arguments, files) = (&sources.validators.groups[0], self.conditions.options.data_files());
-        Some(format!(
-            "{programs:?} {:?} {:?} {:?} {:?}",
-            checker.rule(arguments),
-            arguments.checker,
-            files.inputs,
-            files.output
-        ))
+        Some(format!("{programs:?} {:?} {:?} {files:?}", checker.rule(arguments), arguments.checker))
     }
 
     fn verify_answer(&self, case: &Case, expected: &Output) -> Result<()> {

@@ -72,6 +72,8 @@ pub struct Problem {
     pub public_set: Option<[&'static str; 2]>,
     /// A package's tests by name, which are used as a judge would use them. Only `audit` checks them.
     pub given_tests: BTreeMap<String, GivenTest>,
+    /// The name of a package's validator that cannot run here.
+    pub unusable_validator: Option<String>,
     /// Where a new secret test may belong, the widest group last.
     pub test_folders: Vec<TestFolder>,
     /// The files of the tests, which no build of a submission may read.
@@ -104,6 +106,7 @@ impl Problem {
     /// Makes a problem with only the parts that are required.
     pub fn new(recipe: &str, conditions: Conditions, inputs: Arc<dyn Inputs>, answers: Arc<dyn Answers>) -> Self {
         Self {
+            unusable_validator: None,
             label: label_of(recipe),
             recipe: recipe.to_owned(),
             identity: Arc::new(|| None),

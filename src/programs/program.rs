@@ -232,7 +232,7 @@ impl ProblemProgram {
             if matches!(self.role, ProgramRole::Reference) { DataFiles::opened_by(&executable) } else { None };
         let data_files = Some(conditions.options.data_files()).filter(|files| !files.is_empty()).or(own_files);
         let program = Program::new(executable, config);
-        let writing = |name: &str| DataFiles { inputs: Vec::new(), output: Some(name.to_owned()) };
+        let writing = |name: &str| DataFiles { output: Some(name.to_owned()), ..DataFiles::default() };
         match self.role {
             ProgramRole::Solution | ProgramRole::Reference => {
                 program.with_files(&data_files.unwrap_or_default()).talking_to(self.setup.interactor.clone())

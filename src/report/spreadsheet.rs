@@ -21,7 +21,8 @@ pub fn save(report: &Report, path: &Path) -> io::Result<()> {
         csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(BYTE_ORDER_MARK));
     let heading = ["student", "verdict", "score", "out of"].map(String::from).into_iter();
     let heading = heading.chain(subtasks.iter().map(|subtask| text(&format!("subtask {}", subtask.name))));
-    writer.write_record(heading.chain(["remark", "file"].map(String::from)))?;
+    let has_ids = report.students.iter().any(|student| student.id.is_some());
+    writer.write_record(heading.chain(["remark", "file"].map(String::from)).chain(has_ids.then(|| "id".to_owned())))?;
     for entry in class::entries(report) {
         let result = entry.result.map(|(_, result)| result);
         // The score is left empty if judging did not finish, since a zero would be no fault of the student's.
@@ -34,7 +35,10 @@ pub fn save(report: &Report, path: &Path) -> io::Result<()> {
             mark(result.and_then(class::score).map(|(earned, _)| earned)),
             most.map(|most| most.to_string()).unwrap_or_default(),
         ];
-        writer.write_record(start.into_iter().chain(parts).chain([text(&entry.remark()), text(&entry.file())]))?;
+        let id = has_ids.then(|| text(entry.student.id.as_deref().unwrap_or_default()));
+        writer.write_record(
+            start.into_iter().chain(parts).chain([text(&entry.remark()), text(&entry.file())]).chain(id),
+        )?;
     }
     std::fs::create_dir_all(files::parent_of(path))?;
     files::write_new(path, &writer.into_inner().map_err(|error| error.into_error())?)

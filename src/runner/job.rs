@@ -21,12 +21,14 @@ pub struct Job<'a> {
 }
 
 /// The files that a program uses in place of its standard streams.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct DataFiles {
     /// File names under which the program finds its input, in addition to standard input.
     pub inputs: Vec<String>,
     /// A file that is read as the program's output, if the program creates it.
     pub output: Option<String>,
+    /// Whether a program that does not create that file has printed nothing.
+    pub needs_output: bool,
 }
 
 /// Whether a file of this name can be put in a program's scratch folder.
@@ -87,12 +89,13 @@ impl DataFiles {
         Some(Self {
             inputs: vec![named(&[".in", ".inp", "input.txt"])?],
             output: Some(named(&[".out", "output.txt"])?),
+            needs_output: false,
         })
     }
 
     /// Reads the output file of a run that started in `folder`, up to one byte past `cap`.
     pub(super) fn written(&self, scratch: &Path, folder: &Path, cap: u64) -> Option<Vec<u8>> {
-        read_within(scratch, &folder.join(self.output.as_ref()?), cap)
+        read_within(scratch, &folder.join(self.output.as_ref()?), cap).or(self.needs_output.then(Vec::new))
     }
 
     /// The other files that a run left in `folder`, with the start of each.

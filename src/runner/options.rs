@@ -27,11 +27,13 @@ impl Options {
         let given = ours.input_files.clone();
         ours.input_files.extend(saved.input_files.into_iter().filter(|name| can_supply(name) && !given.contains(name)));
         ours.output_file = ours.output_file.take().or(saved.output_file.filter(|name| can_supply(name)));
+        ours.needs_output_file |= saved.needs_output_file;
         ours.include.extend(saved.include.into_iter().filter(|folder| folder.is_dir()));
         self
     }
 
     pub fn data_files(&self) -> DataFiles {
-        DataFiles { inputs: self.settings.input_files.clone(), output: self.settings.output_file.clone() }
+        let RunSettings { input_files, output_file, needs_output_file, .. } = self.settings.clone();
+        DataFiles { inputs: input_files, output: output_file, needs_output: needs_output_file }
     }
 }

@@ -46,13 +46,13 @@ impl Program {
         // The Baekjoon judge runs programs in `/`, so some of them open `dev/stdin` by a relative path.
         let quoted = executable.built().map(|built| built.source.quoted()).unwrap_or_default();
         let is_stdin = |name: &String| name.trim_start_matches(['.', '/']) == "dev/stdin" && can_supply(name);
-        let data = DataFiles { inputs: quoted.into_iter().filter(is_stdin).take(4).collect(), output: None };
+        let data = DataFiles { inputs: quoted.into_iter().filter(is_stdin).take(4).collect(), ..<_>::default() };
         Self { servers, executable, config, data, interactor: None, has_timed_out_alone: AtomicBool::new(false) }
     }
 
     pub fn with_files(mut self, data: &DataFiles) -> Self {
         self.data.inputs.extend(data.inputs.clone());
-        self.data.output = data.output.clone();
+        (self.data.output, self.data.needs_output) = (data.output.clone(), data.needs_output);
         self
     }
 
@@ -182,8 +182,8 @@ impl Program {
 
     /// Gives a text that changes whenever the build or the way in which it is run does. A command has none.
     pub fn fingerprint(&self) -> Option<String> {
-        let (RunConfig { limits, output_bytes, .. }, DataFiles { inputs, output }) = (self.config, &self.data);
-        Some(format!("{} {limits:?} {output_bytes} {inputs:?} {output:?}", self.executable.built()?.key))
+        let (RunConfig { limits, output_bytes, .. }, data) = (self.config, &self.data);
+        Some(format!("{} {limits:?} {output_bytes} {data:?}", self.executable.built()?.key))
     }
 
     /// Why warm runs were given up, if the user should hear of it.

@@ -19,13 +19,17 @@ const MAX_HOPS: usize = 8;
 pub fn unpack(path: &Path, max_bytes: u64) -> Result<Staging> {
     runner::catch_signals()?;
     let folder = files::staging_folder(&std::env::temp_dir().join("package"))?;
-    match unpack_into(path, folder.path(), max_bytes) {
+    unpack_into(path, folder.path(), max_bytes).map(|()| folder)
+}
+
+pub fn unpack_into(path: &Path, folder: &Path, max_bytes: u64) -> Result<()> {
+    match extract(path, folder, max_bytes) {
         Err(Error::Io(error)) => Err(InputError::new(0, 0, error.to_string()).in_file(&path.display().to_string())),
-        outcome => outcome.map(|()| folder),
+        outcome => outcome,
     }
 }
 
-fn unpack_into(path: &Path, folder: &Path, max_bytes: u64) -> Result<()> {
+fn extract(path: &Path, folder: &Path, max_bytes: u64) -> Result<()> {
     let mut archive = zip::ZipArchive::new(io::BufReader::new(File::open(path)?)).map_err(io::Error::other)?;
     if archive.len() > MAX_ENTRIES || archive.decompressed_size().is_some_and(|size| size > max_bytes.into()) {
         let size = bytesize::ByteSize(max_bytes).to_string().replace(".0", "");
@@ -36,7 +40,10 @@ fn unpack_into(path: &Path, folder: &Path, max_bytes: u64) -> Result<()> {
     for index in 0..archive.len() {
         interrupt::check()?;
         let mut entry = archive.by_index(index).map_err(io::Error::other)?;
-        let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
+        // A zip does not say which code page an old name is in. Latin-1 at least keeps different names apart.
+        let raw = entry.name_raw();
+        let name =
+            str::from_utf8(raw).map_or_else(|_| encoding_rs::mem::decode_latin1(raw), Into::into).replace('\\', "/");
         let refusal = |fault: &str| io::Error::other(format!("`{name}` {fault}"));
         let destination =
             within(Path::new(""), &name).ok_or_else(|| refusal("leads out of the archive, or lies too deep"))?;

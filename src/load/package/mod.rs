@@ -15,22 +15,35 @@ use crate::model::{Error, InputError, Result};
 use crate::problem::{Description, ProgramFile};
 use crate::spec;
 use crate::support::files::{self, name_of};
-pub use archive::unpack;
+pub use archive::unpack_into;
 
 const KATTIS_MARKERS: [&str; 3] = ["problem.yaml", "domjudge-problem.ini", "data/secret"];
 const POLYGON_MARKER: &str = "problem.xml";
 const MAX_BYTES: u64 = 8 << 30;
 
-/// Whether `path` is a package. A folder with a package's marker file still counts as a plain problem folder if it is
-/// complete as one, or if it has parts of one and no package tests.
+/// Whether `path` is a package. A folder with a package's marker file still counts as a plain problem folder if it has
+/// parts of one and no package tests, or if it is complete as one and has no package's settings beside those tests.
 pub fn is_at(path: &Path) -> bool {
     let is_folder = || {
         let Ok(found) = folder::describe(path, &Recipe::default()) else { return !has_tests(path) };
-        let (has_reference, has_inputs) =
-            (!found.references.is_empty(), found.generators.len() + found.tests.len() > 0 || found.spec.is_some());
-        has_reference && has_inputs || !has_tests(path) && (has_reference || has_inputs || !found.validators.is_empty())
+        match has_tests(path) {
+            true => is_complete(&found) && !has_settings(path),
+            false => !found.references.is_empty() || has_inputs(&found) || !found.validators.is_empty(),
+        }
     };
     path.is_file() && files::has_extension(path, "zip") || has_marker(path) && !is_folder()
+}
+
+fn has_inputs(folder: &Description) -> bool {
+    folder.generators.len() + folder.tests.len() > 0 || folder.spec.is_some()
+}
+
+fn is_complete(folder: &Description) -> bool {
+    !folder.references.is_empty() && has_inputs(folder)
+}
+
+fn has_settings(folder: &Path) -> bool {
+    [KATTIS_MARKERS[0], POLYGON_MARKER].iter().any(|marker| folder.join(marker).exists())
 }
 
 fn has_tests(folder: &Path) -> bool {
@@ -42,7 +55,7 @@ fn has_marker(folder: &Path) -> bool {
 }
 
 pub fn describe(path: &Path) -> Result<Description> {
-    let unpacked = path.is_file().then(|| unpack(path, MAX_BYTES)).transpose()?;
+    let unpacked = path.is_file().then(|| archive::unpack(path, MAX_BYTES)).transpose()?;
     let mut root =
         Root { real: unpacked.as_ref().map_or(path, |folder| folder.path()).to_owned(), shown: path.to_owned() };
     if !has_marker(&root.real) {
@@ -54,6 +67,11 @@ pub fn describe(path: &Path) -> Result<Description> {
         };
     }
     links::require_inside(&root)?;
+    if let Some(found) = folder::describe(path, &Recipe::default()).ok().filter(is_complete) {
+        let name = name_of(&found.references[0].path);
+        let message = format!("is a package, but {name} and the inputs beside it make it a problem folder too");
+        return Err(root.fault(&root.real, message + "; move one of the two"));
+    }
     let mut description = match root.only(&[POLYGON_MARKER, KATTIS_MARKERS[0]])? {
         Some(file) if file.ends_with(POLYGON_MARKER) => polygon::describe(&root)?,
         _ => kattis::describe(&root)?,

@@ -16,6 +16,7 @@ use crate::problem::{
     Arguments, Conditions, Content, Convention, Description, FixedTest, ProgramFile, SubtaskDefinition, Supplier,
 };
 use crate::runner::{self, Options, Table};
+use crate::support::files;
 use crate::testset::MAX_TESTS;
 
 /// Each row holds a solution's tag, the failures that the tag permits, and whether one of them must occur.
@@ -48,28 +49,30 @@ pub fn describe(root: &Root) -> Result<Description> {
     } else if let Some(resource) = reader.all("asset").find(|asset| asset.attribute("name") == Some("solution")) {
         return Err(reader.fault(resource, "a file is built into each solution, which gridstress cannot judge yet"));
     }
-    let mut sets =
-        judging.children().filter(|node| node.has_tag_name("testset") && node.attribute("name") == Some("tests"));
-    let set = sets.next().ok_or_else(|| reader.fault(judging, "there is no <testset> named `tests`"))?;
-    sets.next().map_or(Ok(()), |second| Err(reader.fault(second, "this is a second <testset> named `tests`")))?;
+    let sets = reader.test_sets(judging)?;
 
     let judge = |node: Node<'_, '_>| Ok(ProgramFile { convention: Some(Convention::Testlib), ..reader.program(node)? });
     let validators: Vec<ProgramFile> = reader.all("validator").map(judge).collect::<Result<_>>()?;
     let names = reader.all("name").filter(|name| name.has_attribute("value"));
     let title = names.find_or_first(|name| name.attribute("language") == Some("english"));
+    let checker = judge(reader.one(reader.one(reader.problem, "assets")?, "checker")?)?;
+    // An older testlib refuses arguments that it does not know, so a checker gets them only if it asks.
+    let source = String::from_utf8_lossy(&files::read(&checker.path)?).into_owned();
+    let asks = [".group()", ".testset()", "--group", "--testset"].iter().any(|call| source.contains(call));
+    let tests = sets.iter().map(|&set| reader.tests(set, set == sets[0], validators.len(), asks));
     let mut description = Description {
         title: title.and_then(|name| name.attribute("value")).map(str::to_owned),
-        conditions: reader.conditions(judging, set)?,
-        checker: Some(judge(reader.one(reader.one(reader.problem, "assets")?, "checker")?)?),
+        conditions: reader.conditions(judging, sets[0])?,
+        checker: Some(checker),
         interactor: reader.all("interactor").next().map(judge).transpose()?,
         includes: vec![root.real.join("files")],
-        tests: reader.tests(set, validators.len())?,
+        tests: tests.flatten_ok().try_collect()?,
         validators,
         mends_line_ends: true,
         ..Description::default()
     };
     reader.add_solutions(&mut description)?;
-    description.subtasks = reader.subtasks(set, &mut description.tests)?;
+    description.subtasks = reader.subtasks(sets[0], &mut description.tests)?;
     Ok(description)
 }
 
@@ -111,6 +114,27 @@ impl<'a> Reader<'a> {
         Ok(ProgramFile { language: language.map(String::from), ..self.root.program(&path) })
     }
 
+    /// Gives the test sets that have tests, with the one named `tests` first. Its limits and points are the problem's.
+    fn test_sets(&self, judging: Node<'a, 'a>) -> Result<Vec<Node<'a, 'a>>> {
+        let name = |set: &Node<'a, 'a>| set.attribute("name").unwrap_or_default();
+        let sets = judging.children().filter(|node| node.has_tag_name("testset"));
+        let sets = sets.filter(|set| name(set) == "tests" || set.descendants().any(|node| node.has_tag_name("test")));
+        let sets = sets.sorted_by_key(|set| name(set) != "tests").collect_vec();
+        let (&first, others) = sets.split_first().ok_or_else(|| self.fault(judging, "there is no <testset>"))?;
+        if let Some(second) = sets.iter().duplicates_by(|set| name(set)).next() {
+            return Err(self.fault(*second, format!("this is a second <testset> named `{}`", name(second))));
+        }
+        for &set in others {
+            let has_points =
+                set.descendants().any(|node| node.attribute("points").is_some_and(|it| it.parse() != Ok(0.0)));
+            if has_points || self.conditions(judging, set)?.stated != self.conditions(judging, first)?.stated {
+                let message = "this test set has points or limits of its own, which gridstress cannot judge yet";
+                return Err(self.fault(set, message));
+            }
+        }
+        Ok(sets)
+    }
+
     fn conditions(&self, judging: Node<'_, '_>, set: Node<'_, '_>) -> Result<Conditions> {
         let number = |tag: &str, max: u64| {
             let node = self.one(set, tag)?;
@@ -126,17 +150,26 @@ impl<'a> Reader<'a> {
                 name => Ok(name.map(str::to_owned)),
             };
         let (input_files, output_file) = (Vec::from_iter(file("input-file", "stdin")?), file("output-file", "stdout")?);
+        let settings =
+            RunSettings { input_files, needs_output_file: output_file.is_some(), output_file, ..<_>::default() };
         Ok(Conditions {
             stated: Limits {
                 time: Duration::from_millis(number("time-limit", 3_600_000)?),
                 memory_bytes: number("memory-limit", 1 << 40)?,
             },
-            options: Options { settings: RunSettings { input_files, output_file, ..<_>::default() }, ..<_>::default() },
+            options: Options { settings, ..<_>::default() },
             ..Conditions::default()
         })
     }
 
-    fn tests(&self, set: Node<'_, '_>, validators: usize) -> Result<Vec<FixedTest>> {
+    fn tests(
+        &self,
+        set: Node<'_, '_>,
+        is_main: bool,
+        validators: usize,
+        tells_checker: bool,
+    ) -> Result<Vec<FixedTest>> {
+        let set_name = set.attribute("name").unwrap_or_default();
         let list = self.one(set, "tests")?;
         let nodes = list.children().filter(|node| node.has_tag_name("test")).collect_vec();
         let count = self.one(set, "test-count")?;
@@ -149,21 +182,26 @@ impl<'a> Reader<'a> {
         let executables = self.all("executable").collect_vec();
         // Only the leading samples count as samples. Samples run first, so a later one would change the order of the
         // tests.
-        let samples = nodes.iter().take_while(|node| node.attribute("sample") == Some("true")).count();
+        let samples = nodes.iter().take_while(|node| is_main && node.attribute("sample") == Some("true")).count();
         let test = |(number, &node): (usize, &Node<'_, '_>)| {
             let (input, answer) = (self.numbered(inputs, number)?, self.numbered(answers, number)?);
             let group = node.attribute("group").map(|group| ["--group", group]);
-            let words =
-                Vec::from_iter(["--testset", "tests"].into_iter().chain(group.into_iter().flatten()).map(String::from));
+            let words = Vec::from_iter(
+                ["--testset", set_name].into_iter().chain(group.into_iter().flatten()).map(String::from),
+            );
             Ok(FixedTest {
                 supplier: Supplier::Judge,
-                name: format!("{number:02}"),
+                name: if is_main { format!("{number:02}") } else { format!("{set_name}/{number:02}") },
                 shown: self.root.shown(&input),
-                family: if number <= samples { SAMPLE_FAMILY } else { "tests" }.to_owned(),
+                family: if number <= samples { SAMPLE_FAMILY } else { set_name }.replace(':', "-"),
                 subtask: None,
                 answer: answer.is_file().then(|| (answer.clone(), self.root.shown(&answer))),
                 content: if input.is_file() { Content::File(input) } else { self.printer(node, &input, &executables)? },
-                arguments: Arc::new(Arguments { validators: vec![words; validators], ..Arguments::default() }),
+                arguments: Arc::new(Arguments {
+                    checker: if tells_checker { words.clone() } else { Vec::new() },
+                    validators: vec![words; validators],
+                    rule: None,
+                }),
             })
         };
         (1..).zip(&nodes).map(test).collect()

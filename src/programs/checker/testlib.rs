@@ -109,7 +109,7 @@ pub fn run(
     let [answer, output] =
         outputs.map(|text| if is_packaged { text.bytes() } else { without_trailing_blanks(text).into() });
     let files = Vec::from_iter(TESTLIB_ARGUMENTS.into_iter().zip([&input.bytes[..], &output, &answer]));
-    let mut arguments = TESTLIB_ARGUMENTS.map(String::from);
+    let mut arguments = [&TESTLIB_ARGUMENTS.map(String::from)[..], &input.arguments.checker].concat();
     if is_answer_first {
         arguments.swap(1, 2);
     }

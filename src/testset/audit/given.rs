@@ -35,7 +35,10 @@ impl Audit {
                 fault => self.wrong_answers.extend(fault),
             }
         }
-        Ok(())
+        match problem.unusable_validator.as_ref().filter(|_| !tests.is_empty()) {
+            Some(name) => Err(usage!("the validator {name} is in no known language, so the inputs may be invalid")),
+            None => Ok(()),
+        }
     }
 }
 

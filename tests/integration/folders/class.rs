@@ -104,3 +104,69 @@ fn the_spreadsheet_has_the_points_of_each_subtask() {
         assert!(sheet.contains("subtask small,subtask all,") && sheet.contains("\na,WA,12.5,100,12.5,0,"), "{sheet}");
     }
 }
+
+/// The student, the verdict and the id of each row.
+fn rows(folder: &Folder, class: &str) -> Vec<String> {
+    folder.run(&format!("judge p {class} --tests t --csv {class}.csv --shrink-budget 0"));
+    let mut sheet = csv::Reader::from_path(folder.join(&format!("{class}.csv"))).unwrap();
+    let row = |row: csv::StringRecord| format!("{} {} {}", &row[0], &row[1], row.get(6).unwrap_or("-"));
+    sheet.records().map(Result::unwrap).map(row).collect()
+}
+
+#[test]
+fn a_download_of_moodle_or_canvas_gives_one_row_for_each_student_zipped_or_not() {
+    if !have(&["python3", "gcc"]) {
+        return;
+    }
+    let main = "from part import twice\nprint(twice(int(input())))";
+    let canvas = [
+        ("anna_1001_5001_main-2.py", main),
+        ("anna_1001_5002_part.py", "def twice(n): return 2 * n"),
+        ("bo_LATE_1002_5003_main.py", main),
+        ("cleo_1003_text.html", "sorry"),
+    ];
+    let moodle = [
+        ("Anna A_11_assignsubmission_file/sum.py", RIGHT),
+        ("Anna A_11_assignsubmission_onlinetext/onlinetext.html", "done"),
+        ("Anna A_12_assignsubmission_file/sum.py", "print(6)"),
+    ];
+    let folder = problem();
+    for (name, files, wanted) in [
+        ("canvas", &canvas[..], &["anna AC 1001", "bo RE 1002", "cleo NONE 1003"][..]),
+        ("moodle", &moodle, &["Anna A (11) AC 11", "Anna A (12) WA 12"]),
+    ] {
+        files.iter().for_each(|(path, text)| _ = folder.write(&format!("{name}/{path}"), text));
+        zip(&folder, &format!("{name}.zip"), files);
+        assert_eq!(rows(&folder, name), wanted);
+        assert_eq!(rows(&folder, &format!("{name}.zip")), wanted);
+    }
+}
+
+#[test]
+fn samples_beside_a_misnamed_program_and_names_in_an_old_code_page_cost_no_student_their_row() {
+    if !have(&["python3", "gcc"]) {
+        return;
+    }
+    let folder = problem();
+    folder.write("class/anna/1.in", "1").write("class/anna/1.out", "2").write("class/anna/sum.py.txt", RIGHT);
+    zip(&folder, "class/bo.zip", &[("main.py", RIGHT), ("@@@A.png", ""), ("@@@B.png", "")]);
+    let mut bytes = std::fs::read(folder.join("class/bo.zip")).unwrap();
+    for at in 3..bytes.len() {
+        bytes[at] |= if bytes[at - 3..at] == *b"@@@" { 0xe0 } else { 0 };
+    }
+    folder.write("class/bo.zip", bytes);
+    assert_eq!(rows(&folder, "class"), ["anna NONE -", "bo AC -"]);
+    assert!(folder.read("class.csv").contains("sum.py.txt"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_class_may_have_more_zips_than_files_can_be_open() {
+    if have(&["gcc"]) {
+        let folder = problem();
+        let source = folder.read("p/correct.c");
+        (0..70).for_each(|number| zip(&folder, &format!("class/s{number}.zip"), &[("main.c", &source)]));
+        folder.write("one/1.in", "1\n").write("one/1.out", "2\n");
+        folder.run_after("ulimit -n 64", "judge --tests one class").exits(0).says("Nothing failed in 70 cases");
+    }
+}

@@ -62,17 +62,41 @@ fn a_faulty_package_is_refused_by_file() {
 #[test]
 fn what_is_not_used_is_named() {
     for (name, text, message) in [
-        ("problem.yaml", "time_limit: 9", "p/problem.yaml: line 1, column 1: `time_limit` is no key here"),
         ("submissions/accepted/b.zig", "", "b.zig is left out"),
         ("submissions/loose.py", "", "loose.py is left out"),
         ("submissions/submissions.yaml", "accepted/gone.py: {}", "`accepted/gone.py` matches no submission"),
     ] {
         sums().write(&format!("p/{name}"), text).run("judge p --cmd true").exits(1).says(message);
     }
+    let stated = sums();
+    stated.write("p/problem.yaml", "validation: default").write("p/output_validators/a.py", "exit(42)");
+    stated.run("judge p --cmd true").exits(1).says("a.py is left out");
     sums().write("p/data/9.in", "").run("judge p --cmd true").exits(2).says("p/data/9.in: would not be run");
     let folder = sums();
     folder.write("p/input_validators/x.viva", "").write("p/data/secret/1.yaml", "input_validator_args: {x: [a]}");
     folder.run("judge p --cmd true").exits(1).says("x.viva is left out");
+    if have(&["python3"]) {
+        folder.run("audit p --mutants 0").exits(2).says("x.viva is in no known language");
+    }
+}
+
+#[test]
+fn what_could_bear_on_a_verdict_and_is_not_honoured_is_refused() {
+    for (name, text, message) in [
+        ("problem.yaml", "time_limit: 9", "p/problem.yaml: line 1, column 1: `time_limit` is no key here"),
+        ("problem.yaml", "limits:\n  time_limit:7", "`limits` takes indented lines"),
+        ("problem.yaml", "limits:\n- time_limit: 7", "`limits` takes indented lines"),
+        ("problem.yaml", "limits: {stack: 8}", "`stack` is no key here"),
+        ("problem.yaml", "validator_flags: {float_tolerance: 1}", "`validator_flags` takes words"),
+        ("problem.yaml", "grading: {accept_score: 3}", "in an outdated place"),
+        ("data/secret/testdata.yaml", "accept_score: [1, 2]", "`accept_score` takes one value"),
+        ("static_validator/check.py", "", "the problem has a static validator"),
+        ("data/secret/2.in", "../sample/1.in", "2.in: is a link that was saved as text"),
+    ] {
+        sums().write(&format!("p/{name}"), text).run("list p").exits(2).says(message);
+    }
+    sums().write("p/correct.py", "").write("p/scratch.in", "1").run("list p").exits(2).says("a problem folder too");
+    sums().write("p/problem.yaml", "limits: {output: 24576}").run("list p").exits(0);
 }
 
 #[test]

@@ -89,7 +89,28 @@ fn a_solution_uses_the_files_that_the_package_names() {
         let program = format!("import sys\nsys.stdin, sys.stdout = open('a.in'), open('a.out', 'w')\n{SUM}");
         folder.write("p/solutions/sum.py", &program).write("mine.py", program);
         folder.write("p/tests/01.a", "3\r\n").run("judge p mine.py").exits(0);
+        folder.write("streams.py", SUM).run("judge p streams.py --shrink-budget 0").exits(1).says("WA");
     }
+}
+
+#[test]
+fn every_test_set_is_run_and_a_checker_that_asks_is_told_the_set() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let extra = "<testset name='extra'><time-limit>2500</time-limit><memory-limit>268435456</memory-limit>\
+                 <test-count>1</test-count><input-path-pattern>extra/%d</input-path-pattern>\
+                 <answer-path-pattern>extra/%d.a</answer-path-pattern><tests><test/></tests></testset></judging>";
+    let folder = package(&XML.replace("</judging>", extra));
+    folder
+        .write("p/extra/1", "1\n77\n")
+        .write("sly.py", "input(); a = sum(map(int, input().split())); print(a + (a == 77))");
+    folder.run("judge p sly.py --shrink-budget 0").exits(1).says("extra/01");
+    let lenient = "import sys\n_, _, got, wanted, *flags = sys.argv\n\
+                   sys.exit(abs(int(open(got).read()) - int(open(wanted).read())) > (flags == ['--testset', 'extra']))";
+    folder.write("p/files/check.py", lenient).run("judge p sly.py").exits(0);
+    let slower = package(&XML.replace("</judging>", &extra.replace("2500", "9000")));
+    slower.run("list p").exits(2).says("points or limits of its own");
 }
 
 #[test]

@@ -33,6 +33,8 @@ fn kattis_groups_are_scored_in_both_versions() {
     }
     let whole = "accept_score: 20\ngrader_flags: min";
     let legacy = grouped("type: scoring", "testdata.yaml", [whole, "accept_score: 5\non_reject: continue", whole]);
+    assert_eq!(earned(&legacy, "wrong.py"), "a 20.0/20.0, b 5.0/10.0, c 0.0/20.0");
+    legacy.write("p/data/secret/testdata.yaml", "on_reject: continue");
     assert_eq!(earned(&legacy, "wrong.py"), "a 20.0/20.0, b 5.0/10.0, c 20.0/20.0");
     legacy.write("p/data/secret/testdata.yaml", "grader_flags: max");
     assert_eq!(earned(&legacy, "wrong.py"), "");

@@ -7,8 +7,7 @@ use itertools::Itertools;
 use yaml_rust2::Yaml;
 
 use super::settings::YamlSettings;
-use super::{Reader, VALIDATOR_FOLDERS};
-
+use super::{Reader, VALIDATOR_FOLDERS, keys};
 use crate::load::yaml::{self, scalar};
 use crate::model::{Comparison, PackageFlags, Result, Rule, SAMPLE_FAMILY};
 use crate::problem::{Arguments, Content, FixedTest, ProgramFile, Supplier, TestFolder};
@@ -20,11 +19,8 @@ const MAX_FOLDERS: usize = 2_000;
 const MAX_DEPTH: usize = 16;
 const INPUT_KEYS: [&str; 2] = ["input_validator_flags", "input_validator_args"];
 const OUTPUT_KEYS: [&str; 2] = ["output_validator_flags", "output_validator_args"];
-/// The keys that a group's or a test's YAML file may have, in either version of the format.
-const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score \
-    reject_score range max_score score_aggregation require_pass static_validation_score args input_validator_args \
-    output_validator_args static_validator_args input_visualizer_args output_visualizer_args full_feedback hint \
-    description";
+/// A file that stands for a link holds only a path, which is no longer than this.
+const MAX_LINK_BYTES: u64 = 300;
 
 #[derive(Default)]
 pub struct Data {
@@ -37,7 +33,6 @@ pub struct Data {
     pub ignores_samples: bool,
     /// Whether some group goes on judging after a test has failed.
     pub goes_on: bool,
-    pub warnings: Vec<String>,
 }
 
 pub struct Group {
@@ -153,6 +148,10 @@ impl Walk<'_> {
         if answer.is_none() && !self.reader.is("interactive") {
             return Err(root.fault(input, "has no .ans file"));
         }
+        if let Some(path) = [input].into_iter().chain(answer.as_deref()).find(|path| is_link_as_text(path)) {
+            let advice = "check the package out with `git -c core.symlinks=true`, or use a zip of it";
+            return Err(root.fault(path, format!("is a link that was saved as text; {advice}")));
+        }
         let settings = YamlSettings::read(root, &input.with_extension("yaml"), &self.reader.constants)?;
         let test = FixedTest {
             supplier: Supplier::Judge,
@@ -169,11 +168,8 @@ impl Walk<'_> {
     }
 
     /// Returns the arguments of a group or a test. Those that its settings state replace the inherited ones.
-    fn arguments_for(&mut self, settings: &YamlSettings, inherited: &Arc<Arguments>) -> Result<Arc<Arguments>> {
-        self.data.warnings.extend(settings.check_keys(None, KEYS)?);
-        if !settings.words("args").is_empty() {
-            return Err(settings.fault("args", "the submission gets arguments, which gridstress cannot judge yet"));
-        }
+    fn arguments_for(&self, settings: &YamlSettings, inherited: &Arc<Arguments>) -> Result<Arc<Arguments>> {
+        keys::OF_TESTS.iter().try_for_each(|keys| keys.check(settings))?;
         let stated = |keys: [&'static str; 2]| match keys.map(|key| settings.get(&[key])) {
             [Some(_), Some(_)] => Err(settings.fault(keys[1], format!("`{}` says the same; keep one", keys[0]))),
             [first, second] => Ok(first.map(|node| (keys[0], node)).or(second.map(|node| (keys[1], node)))),
@@ -232,4 +228,11 @@ impl Walk<'_> {
         }
         Ok((!self.has_checker).then_some(Rule { comparison, tolerance: None, package_flags: Some(flags) }))
     }
+}
+
+/// Where links cannot be made, as on Windows, git writes a file that holds the link's target.
+fn is_link_as_text(path: &Path) -> bool {
+    let is_short = path.metadata().is_ok_and(|file| file.len() <= MAX_LINK_BYTES);
+    let target = is_short.then(|| std::fs::read_to_string(path).ok()).flatten().map(PathBuf::from);
+    target.is_some_and(|target| target.extension() == path.extension() && files::parent_of(path).join(target).is_file())
 }

@@ -10,6 +10,8 @@ use crate::problem::{Conditions, Derivation, FixedTest};
 
 const MIB: f64 = (1 << 20) as f64;
 const MAX_SECONDS: f64 = 3600.0;
+/// An output is held in memory, so a greater limit is lowered to this.
+const MAX_OUTPUT_MEBIBYTES: f64 = 1024.0;
 
 pub fn read(reader: &Reader<'_>, tests: &[FixedTest]) -> Result<Conditions> {
     let limit = |key: &str, min: f64, max: f64| reader.problem.number(&["limits", key], min, max);
@@ -22,13 +24,13 @@ pub fn read(reader: &Reader<'_>, tests: &[FixedTest]) -> Result<Conditions> {
     // If no output limit is stated, the default is raised so that the package's own answers fit well within it.
     let longest_answer = tests.iter().filter_map(|test| Some(test.answer.as_ref()?.0.metadata().ok()?.len())).max();
     let usual_output = (2 * longest_answer.unwrap_or(0)).max(8 << 20);
-    let time = stated_time(reader)?;
+    let (time, output) = (stated_time(reader)?, limit("output", 1.0, MIB)?);
     Ok(Conditions {
         stated: Limits {
             time: Duration::from_secs_f64(time.unwrap_or_default()),
             memory_bytes: (limit("memory", 1.0, MIB)?.unwrap_or(usual_memory) * MIB) as u64,
         },
-        output_bytes: limit("output", 1.0, 1024.0)?.map_or(usual_output, |mebibytes| (mebibytes * MIB) as u64),
+        output_bytes: output.map_or(usual_output, |mebibytes| (mebibytes.min(MAX_OUTPUT_MEBIBYTES) * MIB) as u64),
         prefers_pypy: true,
         derivation: time.is_none().then_some(derivation),
         ..Conditions::default()

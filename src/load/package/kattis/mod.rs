@@ -1,6 +1,7 @@
 //! Reads the problem package format of Kattis, DOMjudge and BAPCtools, in its legacy and its 2025 version.
 
 mod data;
+mod keys;
 mod limits;
 mod scores;
 mod settings;
@@ -22,12 +23,6 @@ use settings::{Constants, YamlSettings};
 
 const LATER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
 const VALIDATOR_FOLDERS: [&str; 2] = ["input_format_validators", "input_validators"];
-/// The keys that `problem.yaml` may have, in either version of the format.
-const PROBLEM_KEYS: &str = "problem_format_version type name uuid version author credits source source_url license \
-    rights_owner embargo_until limits validation validator_flags grading scoring keywords languages allow_file_writing \
-    constants";
-const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_resolution time_safety_margin memory output \
-    code compilation_time compilation_memory validation_time validation_memory validation_output validation_passes";
 const NO_PROGRAMS: [&str; 14] =
     ["h", "hh", "hpp", "txt", "md", "yaml", "yml", "in", "ans", "out", "o", "class", "pyc", "pdf"];
 
@@ -48,13 +43,10 @@ pub fn describe(root: &Root) -> Result<Description> {
         return Err(problem.fault("problem_format_version", message));
     }
     let mut reader = Reader { root, constants: Constants::of(&problem)?, problem, is_legacy, warnings: Vec::new() };
+    keys::OF_PROBLEM.iter().try_for_each(|keys| keys.check(&reader.problem))?;
     reader.refuse_other_kinds()?;
-    for (parent, known) in [(None, PROBLEM_KEYS), (Some("limits"), LIMIT_KEYS)] {
-        reader.warnings.extend(reader.problem.check_keys(parent, known)?);
-    }
     let ((validators, unusable_validator), checker) = (reader.validators()?, reader.checker()?);
     let mut data = data::read(&reader, &validators, checker.is_some())?;
-    reader.warnings.append(&mut data.warnings);
     let (references, rejected) = submissions::read(&mut reader, &data)?;
     let included = reader.included()?;
     let subtasks = if reader.is("scoring") { scores::subtasks(&reader, &mut data)? } else { Some(Vec::new()) };
@@ -105,6 +97,11 @@ impl Reader<'_> {
         if let Some(kind) = ["multi-pass", "submit-answer"].into_iter().find(|kind| self.is(kind)) {
             return Err(self.root.unsupported(&self.root.real.join("problem.yaml"), &format!("the problem is {kind}")));
         }
+        for folder in ["static_validator", "static_validators"].map(|name| self.root.real.join(name)) {
+            if !self.root.entries(&folder)?.is_empty() {
+                return Err(self.root.unsupported(&folder, "the problem has a static validator"));
+            }
+        }
         for key in ["type", "validation"] {
             let known = ["pass-fail", "scoring", "default", "custom", "score", "interactive"];
             if let Some(word) = self.problem.words(key).iter().find(|word| !known.contains(&&*word.to_lowercase())) {
@@ -153,6 +150,11 @@ impl Reader<'_> {
                 Err(self.problem.fault(key, "the problem is interactive, but has no output validator that runs here"))
             }
             ([], true) => fault("validation is custom, but output_validators/ holds no program that runs here"),
+            // A contest's template may leave one behind, which its judge then does not run.
+            ([unused], false) if self.is_legacy && self.is("default") => {
+                self.warnings.push(left_out(&unused.shown, "validation is `default`"));
+                Ok(None)
+            }
             ([unused], false) if self.is_legacy => {
                 fault(&format!("{} would not be used; add `validation: custom`, or remove it", unused.shown))
             }

@@ -48,7 +48,9 @@ pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<Subta
         let shares = tests.iter().filter(|_| is_shared).map(|test| (test.name.clone(), points / tests.len() as f64));
         let mut subtask = Subtask { name, points, includes: Vec::new(), shares: shares.collect() };
         let earlier = all.iter().map(|definition| definition.subtask.clone()).collect_vec();
-        for required in group.settings.words("require_pass") {
+        // Unless `secret` goes on after a failure, a group is judged only if all those before it were passed.
+        let previous = earlier.last().filter(|_| reader.is_legacy && !goes_on(&outer)).map(|one| one.name.clone());
+        for required in group.settings.words("require_pass").into_iter().chain(previous) {
             if subtask.include(required.trim_start_matches("secret/"), &earlier).is_none() {
                 return Ok(None);
             }
@@ -64,6 +66,10 @@ fn stating<'a>(lineage: &[&'a Group], key: &str) -> Option<&'a YamlSettings> {
     lineage.iter().rev().map(|group| &group.settings).find(|settings| settings.get(&[key]).is_some())
 }
 
+fn goes_on(lineage: &[&Group]) -> bool {
+    stating(lineage, "on_reject").is_some_and(|settings| settings.words("on_reject") == ["continue"])
+}
+
 fn aggregation(lineage: &[&Group]) -> Option<String> {
     let flags = stating(lineage, "grader_flags")?.words("grader_flags");
     flags.into_iter().rfind(|flag| ["sum", "min", "max", "avg"].contains(&&**flag))
@@ -74,20 +80,17 @@ fn aggregation(lineage: &[&Group]) -> Option<String> {
 fn legacy_points(lineage: &[&Group], tests: f64) -> Result<Option<(f64, bool)>> {
     let number = |key: &str| stating(lineage, key).map_or(Ok(None), |settings| settings.number(&[key], -1e9, 1e9));
     let each = number("accept_score")?.unwrap_or(1.0);
-    let goes_on = stating(lineage, "on_reject").is_some_and(|settings| settings.words("on_reject") == ["continue"]);
     Ok(match aggregation(lineage).as_deref() {
         _ if number("reject_score")?.is_some_and(|score| score != 0.0) => None,
         Some("min") => Some((each, false)),
-        Some("avg") if goes_on => Some((each, true)),
-        Some("sum") | None if goes_on => Some((each * tests, true)),
+        Some("avg") if goes_on(lineage) => Some((each, true)),
+        Some("sum") | None if goes_on(lineage) => Some((each * tests, true)),
         _ => None,
     })
 }
 
 fn points(Group { name, settings, .. }: &Group) -> Result<Option<(f64, bool)>> {
-    if settings.get(&["max_score"]).is_some_and(|score| scalar(score) == "unbounded")
-        || settings.get(&["static_validation_score"]).is_some()
-    {
+    if settings.get(&["max_score"]).is_some_and(|score| scalar(score) == "unbounded") {
         return Ok(None);
     }
     let is_shared = settings.get(&["score_aggregation"]).map_or(name == SECRET, |how| scalar(how) == "sum");

@@ -44,26 +44,6 @@ impl YamlSettings {
         number.map(Some).ok_or_else(|| self.fault(key, message))
     }
 
-    /// Returns a warning for each key under `parent` that is not among the words of `known`. A likely misspelling is an
-    /// error, since it could change verdicts.
-    pub fn check_keys(&self, parent: Option<&str>, known: &str) -> Result<Vec<String>> {
-        let keys: Vec<String> = match parent {
-            Some(parent) => {
-                self.get(&[parent]).and_then(Yaml::as_hash).iter().flat_map(|all| all.keys()).map(scalar).collect()
-            }
-            None => self.entries.iter().map(|(key, _)| key.clone()).collect(),
-        };
-        let complaint = |key: &String| {
-            let likeness = |other: &&str| strsim::jaro_winkler(&key.to_lowercase(), other);
-            let nearest = known.split(' ').max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-            match nearest.filter(|nearest| likeness(nearest) > 0.95) {
-                Some(meant) => Err(self.fault(key, format!("there is no key `{key}`; did you mean `{meant}`?"))),
-                None => Ok(format!("warning: {}", self.fault(key, format!("`{key}` is no key here, and is not used")))),
-            }
-        };
-        keys.iter().filter(|key| !known.split(' ').any(|one| one == *key)).map(complaint).collect()
-    }
-
     pub fn fault(&self, key: &str, message: impl Into<String>) -> Error {
         yaml::error_at(&self.text, key, message).in_file(&self.shown)
     }

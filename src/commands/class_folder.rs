@@ -1,0 +1,82 @@
+//! Reads the hand-ins of a class from a folder or a zip, and joins the files that a download keeps apart.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::download::{Participant, owner_and_name};
+use super::hand_in::HandIn;
+use super::workspace::Workspace;
+use crate::load;
+use crate::model::Result;
+use crate::runner::Language;
+use crate::support::files::{self, name_of};
+
+const MAX_UNPACKED_BYTES: u64 = 2 << 30;
+
+pub struct ClassFolder<'a> {
+    pub path: &'a Path,
+    pub chosen: Option<&'static Language>,
+    pub workspace: &'a Workspace,
+}
+
+impl ClassFolder<'_> {
+    /// Whether a zip is a download of a whole class, and not the work of one student.
+    pub fn is_download(&self) -> bool {
+        let archive = std::fs::File::open(self.path).ok().and_then(|file| zip::ZipArchive::new(file).ok());
+        archive.is_some_and(|mut archive| {
+            (0..archive.len()).any(|index| {
+                let name =
+                    archive.by_index_raw(index).map(|entry| String::from_utf8_lossy(entry.name_raw()).into_owned());
+                name.is_ok_and(|name| name.split('/').next().and_then(owner_and_name).is_some())
+            })
+        })
+    }
+
+    pub fn read(&self) -> Result<Vec<HandIn>> {
+        let unpacked = self.path.is_file().then(|| self.workspace.new_folder()).transpose()?;
+        unpacked.iter().try_for_each(|(folder, _)| load::unpack_into(self.path, folder, MAX_UNPACKED_BYTES))?;
+        let (mut all, mut gathered) = (Vec::new(), Vec::new());
+        for entry in files::entries_in(unpacked.as_ref().map_or(self.path, |(folder, _)| folder))? {
+            match owner_and_name(&name_of(&entry)) {
+                Some((owner, own)) if unpacked.is_some() || entry.is_file() && !entry.is_symlink() => {
+                    gathered.push((owner, (entry, own)));
+                }
+                None if unpacked.is_some() => {
+                    bail!("{} holds {}, which is no student's", self.path.display(), name_of(&entry))
+                }
+                found => {
+                    let participant = found.map(|(owner, _)| owner);
+                    let read = HandIn::read(&entry, self.chosen, self.workspace)?.into_iter();
+                    all.extend(read.map(|hand_in| HandIn { participant: participant.clone(), ..hand_in }));
+                }
+            }
+        }
+        let owners = gathered.iter().map(|(owner, _)| owner.clone()).unique().collect_vec();
+        let by_owner = gathered.into_iter().into_group_map();
+        for owner in owners {
+            all.extend(self.joined(&owner, &by_owner[&owner])?);
+        }
+        Ok(all)
+    }
+
+    /// Puts a student's files into one folder, under their own names. Those of a zip are moved, so that no copy is left
+    /// where a classmate's build could find it.
+    fn joined(&self, owner: &Participant, entries: &[(PathBuf, String)]) -> Result<Vec<HandIn>> {
+        let (folder, kept) = self.workspace.new_folder()?;
+        for (entry, own) in entries {
+            let parts = match own.is_empty() && entry.is_dir() {
+                true => files::entries_in(entry)?.into_iter().map(|part| (name_of(&part), part)).collect(),
+                false => vec![(own.clone(), entry.clone())],
+            };
+            for (name, part) in parts {
+                let place = Some(folder.join(name)).filter(|place| !place.exists());
+                let place = place.unwrap_or_else(|| folder.join(name_of(entry)));
+                if self.path.is_file() { fs_err::rename(part, place)? } else { _ = fs_err::copy(part, place)? }
+            }
+        }
+        let shown = self.path.join(format!("{}_{}", owner.name, owner.id));
+        let read = HandIn::read_as(&shown, (folder, kept), self.chosen, self.workspace)?.into_iter();
+        Ok(read.map(|hand_in| HandIn { participant: Some(owner.clone()), ..hand_in }).collect())
+    }
+}
