@@ -46,10 +46,13 @@ mkdir -- "$out" || exit 2
 
 worst=0
 check() {
-    local report=$out/$name/$1 code=0
+    local report=$out/$name/$1 code=0 summary within
     gridstress "$@" --out "$report" --junit "$report.xml" || code=$?
     if [[ $code != 0 ]]; then
-        cat -- "$report/summary.md" 2> /dev/null || echo "## gridstress $1 could not run; see the log"
+        summary=$(cat -- "$report/summary.md" 2> /dev/null) || summary="## gridstress $1 could not run; see the log"
+        # A report's paths start from its own folder, and those of this summary from OUT.
+        printf -v within 'gridstress replay %q/' "$name/$1"
+        printf '%s\n' "${summary//gridstress replay /"$within"}"
     elif grep -q '"hardly_tried": true' "$report/report.json"; then
         echo "Some solutions were hardly tried; give each problem more time."
     elif [[ $1 = fuzz && $(gridstress list "$2" --json) = *'"makes_cases": false'* ]]; then

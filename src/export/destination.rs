@@ -39,8 +39,11 @@ impl Destination {
     /// list of hashes that `refresh` needs.
     pub fn write(&self, tree: &Tree, subject: Option<&str>) -> Result<WriteOutcome> {
         if self.is_archive() && self.0.symlink_metadata().is_err() {
-            fs_err::create_dir_all(files::parent_of(&self.0))?;
-            files::fill_new(&self.0, |file| write_archive(file, tree))?;
+            // The archive is filled in a staging folder, which a later run removes if this one is killed.
+            let staged = files::staging_folder(&self.0)?;
+            let mut file = tempfile::Builder::new().make_in(staged.path(), |name| File::create_new(name))?;
+            write_archive(file.as_file_mut(), tree).map_err(|error| files::cannot_write(&self.0, &error))?;
+            file.persist_noclobber(&self.0).map_err(|failure| files::cannot_write(&self.0, &failure.error))?;
         } else if !self.is_archive() && files::require_vacant(&self.0).is_ok() {
             let staged = files::staging_folder(&self.0)?;
             write_files(staged.path(), tree)?;

@@ -1,7 +1,7 @@
 //! Exports a problem folder for the DMOJ judge, with a statement to paste into its site.
 
 use super::problem_package::{Layout, add_program};
-use super::{Destination, Format, PLAIN, Package, Tree, comparison, refuse_checker, statement, yaml_string};
+use super::{Destination, Format, PLAIN, Package, Tree, comparison, statement, yaml_string};
 use crate::model::{Comparison, Result, TestCase};
 
 pub const FORMAT: Format = Format {
@@ -18,7 +18,7 @@ pub const FORMAT: Format = Format {
 const DEFAULT_OUTPUT_LIMIT: u64 = 24;
 
 fn lay_out(package: &Package) -> Result<Tree> {
-    refuse_checker(package, FORMAT.name)?;
+    FORMAT.require_place_for_checker(package)?;
     let mut tree = (PLAIN.lay_out)(package)?;
     let script = script(package)?;
     let mut init = format!("checker: {}\n", if script.is_some() { "checker.py" } else { "standard" });

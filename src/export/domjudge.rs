@@ -1,13 +1,12 @@
 //! Exports DOMjudge's archive, which is a legacy problem package with a time limit and a statement that DOMjudge can
-//! show. Hydro imports it too.
+//! show. Hydro imports it too, but cannot run its checker.
 
 use super::{Destination, Format, Package, Tree, kattis, statement};
 use crate::model::Result;
 
 pub const FORMAT: Format = Format {
     name: "domjudge",
-    description: "a legacy problem package with a time limit, for DOMjudge and Hydro",
-
+    description: "a legacy problem package with a time limit, for DOMjudge",
     holds_points: false,
     zips_a_folder: false,
     lay_out,
@@ -48,7 +47,9 @@ fn advise(package: &Package, destination: &Destination) -> Result<Vec<String>> {
         advice.push("DOMjudge imports an archive; end --out in .zip to get one".to_owned());
     }
     let total = package.seconds() * package.tests().count() as f64;
-    if total > HYDRO_SECONDS {
+    if package.output_validator()?.is_some() {
+        advice.push("Hydro would import this archive, but cannot run its checker".to_owned());
+    } else if total > HYDRO_SECONDS {
         advice.push(format!("on Hydro, raise `total_time_limit` from {HYDRO_SECONDS} to {total} for these tests"));
     }
     Ok(advice)

@@ -55,6 +55,19 @@ impl Format {
         found.ok_or_else(|| Error::unknown("format", name, FORMATS.iter().map(|format| format.name)))
     }
 
+    /// Fails if the format has no place for the package's checker, which shows before there are any tests.
+    pub fn require_place_for_checker(&self, package: &Package) -> Result<()> {
+        let need = match package.checker {
+            _ if self.is_problem_package || self.name == PLAIN.name => return Ok(()),
+            Some(_) if package.is_interactive => "interactor",
+            Some(_) => "checker",
+            None if package.flags != PackageFlags::default() => "validator flags",
+            None => return Ok(()),
+        };
+        let (name, format) = (&package.name, self.name);
+        Err(usage!("`{name}` needs its {need}, which format `{format}` cannot hold; use kattis, icpc or domjudge"))
+    }
+
     /// Lays out the files for the folder or archive at `destination`. Their contents do not depend on the destination's
     /// name.
     pub fn files(&self, package: &Package, destination: &Destination) -> Result<Tree> {
@@ -97,15 +110,4 @@ fn add_test(tree: &mut Tree, stem: &str, answer_extension: &str, test: &TestCase
 /// Quotes a text for YAML. It uses JSON's quoting, since a JSON string is a YAML string too.
 fn yaml_string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
-}
-
-fn refuse_checker(package: &Package, format: &str) -> Result<()> {
-    let need = match package.checker {
-        Some(_) if package.is_interactive => "interactor",
-        Some(_) => "checker",
-        None if package.flags != PackageFlags::default() => "validator flags",
-        None => return Ok(()),
-    };
-    let name = &package.name;
-    Err(usage!("`{name}` needs its {need}, which format `{format}` cannot hold; use kattis, icpc or domjudge"))
 }

@@ -1,6 +1,6 @@
 //! Exports the formats that hold tests and nothing else.
 
-use super::{Destination, Format, Package, Tree, add_test, refuse_checker};
+use super::{Destination, Format, Package, Tree, add_test};
 use crate::model::{Comparison, PackageFlags, Result};
 
 pub const PLAIN: Format = Format {
@@ -42,10 +42,17 @@ fn plain_advice(package: &Package, _: &Destination) -> Result<Vec<String>> {
 
 /// Numbers the tests from 1 without padding, since QDUOJ's importer counts so and stops at the first gap.
 fn qduoj(package: &Package) -> Result<Tree> {
-    refuse_checker(package, QDUOJ.name)?;
+    QDUOJ.require_place_for_checker(package)?;
     if package.tolerance.is_some() || package.comparison == Comparison::IgnoreCase {
         let leniency = if package.tolerance.is_some() { "has a tolerance" } else { "ignores letter case" };
         bail!("`{}` {leniency}, which format `qduoj` cannot hold; use kattis, icpc, domjudge or dmoj", package.name);
+    }
+    let ends_line_in_blank =
+        |answer: &[u8]| answer.trim_ascii_end().windows(2).any(|pair| matches!(pair, [b' ' | b'\t', b'\r' | b'\n']));
+    if package.has_answer(ends_line_in_blank)? {
+        bail!(
+            "an answer has a line that ends in a blank, which QDUOJ would demand of every solution; mend the reference"
+        );
     }
     let mut tree = Tree::new();
     for (number, test) in (1..).zip(package.tests()) {
@@ -60,11 +67,6 @@ fn qduoj_advice(package: &Package, destination: &Destination) -> Result<Vec<Stri
         format!("QDUOJ takes the statement and the limits ({seconds} s, {mebibytes} MiB) in its own form"),
         "QDUOJ is stricter than tokens: every blank and line break counts, but for those at the very end".to_owned(),
     ];
-    let ends_line_in_blank =
-        |answer: &[u8]| answer.trim_ascii_end().windows(2).any(|pair| matches!(pair, [b' ' | b'\t', b'\r' | b'\n']));
-    if package.has_answer(ends_line_in_blank)? {
-        advice.push("some answers have a line that ends in a blank, which QDUOJ will demand of every solution".into());
-    }
     if !destination.is_archive() {
         advice.push("QDUOJ imports an archive; end --out in .zip to get one".to_owned());
     }

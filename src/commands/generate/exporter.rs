@@ -39,7 +39,7 @@ impl Exporter {
 
     /// Checks for anything that would stop the export regardless of its tests, before time is spent on making them.
     pub fn require_possible(&self, problem: &Problem) -> Result<()> {
-        self.bare(problem, &<_>::default()).map(drop)
+        self.format.require_place_for_checker(&self.bare(problem, &<_>::default())?)
     }
 
     /// Writes the package. It also returns notes on what the user must still do or know.

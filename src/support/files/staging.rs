@@ -46,13 +46,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Writes a file atomically, and fails if it exists already.
 pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fill_new(path, |file| file.write_all(bytes))
-}
-
-/// Creates a file atomically from what `fill` writes, so that the contents need not fit in memory. Fails if the file
-/// exists.
-pub fn fill_new(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-    filled(path, fill)?.persist_noclobber(path).map(drop).map_err(|failure| cannot_write(path, &failure.error))
+    let file = filled(path, |file| file.write_all(bytes))?;
+    file.persist_noclobber(path).map(drop).map_err(|failure| cannot_write(path, &failure.error))
 }
 
 /// Checks that `path` can be written, so that a missing permission is reported before a long run and not after it.

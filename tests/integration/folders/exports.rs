@@ -266,3 +266,17 @@ fn a_long_answer_raises_the_output_limit() {
         }
     }
 }
+
+#[test]
+fn what_a_judge_cannot_hold_is_refused() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("p/1.in", "1\n").write("p/correct.py", "print('1 '); print(2)");
+    folder.run("gen p --format qduoj --out q").exits(2).says("ends in a blank");
+    // The reference would be blamed if it were run.
+    folder.write("p/checker.py", "exit(1)").write("p/correct.py", "1 / 0");
+    folder.run("gen p --format dmoj --out q").exits(2).says("needs its checker");
+    assert!(!folder.join("q").exists());
+}
