@@ -20,6 +20,8 @@ pub const LARGE_SHARE: f64 = 0.42;
 pub const MUTANT_SHARE: f64 = 0.1;
 pub const LAST_MUTANT_SHARE: f64 = 0.04;
 pub const SURVIVOR_SHARE: f64 = 0.25;
+const JUDGING_SHARE: f64 = 1.0 - POOL_SHARE - LARGE_SHARE - MUTANT_SHARE - LAST_MUTANT_SHARE - SURVIVOR_SHARE;
+const MIN_OVERRUN: Duration = Duration::from_secs(15);
 /// A spec is drafted before the stages begin, and may take this share of the time from them.
 const DRAFT_SHARE: f64 = 0.5;
 
@@ -103,6 +105,13 @@ impl Clock {
 
     pub fn draft_time(&self) -> Duration {
         self.total.mul_f64(DRAFT_SHARE)
+    }
+
+    /// Gives the moment after which a stage of this length starts no further program. Starting one is not charged to
+    /// the stage, and may take much of it on a JVM.
+    pub fn last_start(&self, stage: Duration) -> Instant {
+        let kept = self.total.mul_f64(JUDGING_SHARE);
+        (Instant::now() + (3 * stage).max(MIN_OVERRUN)).min(self.end.checked_sub(kept).unwrap_or(self.end))
     }
 
     /// Begins a stage, and gives its time. Time that earlier stages left is not passed on, so the estimate only falls.

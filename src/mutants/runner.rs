@@ -36,6 +36,7 @@ pub struct MutantRunner<'a> {
     reference_times: Vec<OnceLock<Option<Duration>>>,
     stops_at_first: bool,
     max_runs: usize,
+    last_start: Option<Instant>,
 }
 
 /// The result of running one mutant through the tests.
@@ -68,12 +69,19 @@ impl<'a> MutantRunner<'a> {
             reference_times,
             stops_at_first: false,
             max_runs: usize::MAX,
+            last_start: None,
         }))
     }
 
     /// Stops each mutant at the first test that rejects it.
     pub fn stopping_at_first(&mut self) -> &mut Self {
         self.stops_at_first = true;
+        self
+    }
+
+    /// Leaves untried the mutants whose turn comes after `moment`.
+    pub fn starting_until(&mut self, moment: Instant) -> &mut Self {
+        self.last_start = Some(moment);
         self
     }
 
@@ -120,6 +128,9 @@ impl<'a> MutantRunner<'a> {
     }
 
     fn follow(&self, mutant: &Mutant, indices: &[usize], time: Duration, is_light: bool) -> Result<MutantOutcome> {
+        if self.last_start.is_some_and(|moment| Instant::now() > moment) {
+            return Ok(MutantOutcome { is_cut_short: true, ..<_>::default() });
+        }
         let Some(solver) = self.mutant_set.for_screening(Some(mutant))? else {
             return Ok(MutantOutcome { is_unviable: true, ..<_>::default() });
         };

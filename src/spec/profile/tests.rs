@@ -74,6 +74,17 @@ fn a_count_below_another_is_not_always_equal_to_it() {
 }
 
 #[test]
+fn counts_that_share_a_limit_take_it_in_turn() {
+    let own = spec("h w\nh times:\n  a[w]\n1 <= h, w <= 900\nh * w <= 900\n1 <= a <= 9");
+    let breadth = own.breadth(&mut Key::new("tests").stream(0));
+    let text = |row: usize| own.designed(&breadth.row(row), usize::MAX, &mut Key::new("a").stream(0)).unwrap().0.text;
+    let sizes = (0..breadth.rows()).map(|row| own.profile(&text(row)).unwrap().sizes).collect_vec();
+    for wanted in ["h = 900, w = 1", "h = 30, w = 30", "h = 1, w = 900"] {
+        assert!(sizes.iter().any(|one| one == wanted), "{sizes:?}");
+    }
+}
+
+#[test]
 fn a_parent_array_has_worst_cases_and_keywords_have_no_size() {
     let parents = spec("n\np[n-1]\n2 <= n <= 500\n1 <= p <= n\ntree(p, index(p) + 1)");
     assert!(parents.breadth(&mut Key::new("tests").stream(0)).worst_cases().len() > 2);

@@ -92,7 +92,7 @@ fn the_designs_of_judge_data_keep_their_bytes() {
             let made = own.designed(&design, 40, &mut Key::new(&format!("spec hard {SEED}")).stream(0));
             made.map(|(drawn, _)| drawn.text).unwrap_or_default()
         };
-        format!("{name} {}\n", &files::sha256(&digits.cartesian_product(1..14).map(input).concat())[..16])
+        format!("{name} {}\n", &files::sha256(&digits.cartesian_product(1..15).map(input).concat())[..16])
     };
     let hashes = SPECS.map(hash).concat();
     assert!(hashes == include_str!("golden/refined.txt"), "the hashes are now:\n{hashes}");

@@ -264,7 +264,12 @@ fn factor(finder: &ParameterFinder<'_>, name: NameId) -> Option<Factor> {
         _ if finder.starts_query(name) => (QUERIES, queries(!has_graph && !finder.is_ordered(name, name + 1))),
         _ if !finder.graph(name).is_empty() => (STRUCTURE, graphs(finder, name)),
         _ if is_end_of_query || finder.bounds.ranges[name].only().is_some() => return None,
-        Role::Tests => (DATA, vec![random(), sizes(&[Size::Few, Size::Root]), sizes(&[Size::Most])]),
+        Role::Tests => {
+            (DATA, vec![random(), sizes(&[Size::Root, Size::Few, Size::Spread]), sizes(&[Size::Most, Size::Half])])
+        }
+        Role::Count | Role::Size if finder.shares_a_limit(name) => {
+            (STRUCTURE, vec![random(), sizes(&[Size::Root]), sizes(&[Size::Few, Size::Spread, Size::Least])])
+        }
         Role::Size => (SINGLE, vec![random(), sizes(&[Size::Root, Size::Half]), sizes(&[Size::Few, Size::Spread])]),
         Role::Count if finder.vertices_for(name).is_some() => {
             use Density::*;
@@ -283,9 +288,13 @@ fn factor(finder: &ParameterFinder<'_>, name: NameId) -> Option<Factor> {
         }
         Role::Count => return None,
         Role::Value if finder.values(name).is_none() => return None,
+        // A designed graph starts at its least vertex, which is also its hub, and ends at its greatest.
+        Role::Value if !finder.is_list(name) && finder.is_vertex(name) => {
+            (DATA, vec![[random(), styles(&[Thousand])].concat(), values(&[V::Least]), values(&[V::Greatest])])
+        }
         Role::Value if !finder.is_list(name) => {
             let middle = [random(), values(&[V::Middle]), styles(&[AsManyAsItems])].concat();
-            let low = [styles(&[Dozen, Magnitudes]), values(&[V::Root]), styles(&[Thousand, Few])].concat();
+            let low = [styles(&[Dozen, Magnitudes]), values(&[V::Least, V::Root]), styles(&[Thousand, Few])].concat();
             (SINGLE, vec![middle, [values(&[V::Greatest]), styles(&[Top])].concat(), low])
         }
         // A range that moves with the index usually belongs to a parent array, whose greatest values make a path.
@@ -294,7 +303,8 @@ fn factor(finder: &ParameterFinder<'_>, name: NameId) -> Option<Factor> {
             (STRUCTURE, kinds.map(values).into())
         }
         Role::Value => {
-            let mut kinds = vec![random(), styles(&[Top, Ends]), styles(&[Few, AsManyAsItems, Dozen, Thousand])];
+            let mut kinds =
+                vec![random(), styles(&[Top, Ends]), styles(&[Few, AsManyAsItems, Dozen, Outlier, Thousand])];
             if finder.bounds.ranges[name].low < -1 {
                 kinds[1] = styles(&[Top]);
                 kinds.push([values(&[V::Least]), styles(&[Ends])].concat());

@@ -181,7 +181,7 @@ impl ParameterFinder<'_> {
     }
 
     /// Returns whether the name is a number with the same upper bound as the vertices of some graph.
-    fn is_vertex(&self, name: NameId) -> bool {
+    pub(super) fn is_vertex(&self, name: NameId) -> bool {
         let mut graphs = self.analysis.batches.iter().filter(|batch| batch.is_graph());
         let range = |name: NameId| self.bounds.ranges[name];
         self.analysis.facts[name].role == Role::Value

@@ -5,21 +5,36 @@
 use super::graph_shapes::Order;
 use super::parameters::{Choice, Effect, Parameter, ParameterFinder};
 use super::styles::{Density, Pairs, Style};
-use crate::spec::expr::Expr;
+use crate::spec::expr::{Expr, Op};
 use crate::spec::generate::analysis::Role;
 use crate::spec::generate::numbers::Size;
 use crate::spec::model::NameId;
 
-const STYLES: [Style; 13] = {
+const STYLES: [Style; 14] = {
     use Style::*;
-    [Top, Few, Dozen, Thousand, AsManyAsItems, Magnitudes, Ends, Rising, Falling, NearlySorted, Runs, Special, Terrain]
+    [
+        Top,
+        Few,
+        Dozen,
+        Thousand,
+        AsManyAsItems,
+        Magnitudes,
+        Ends,
+        Rising,
+        Falling,
+        NearlySorted,
+        Runs,
+        Special,
+        Terrain,
+        Outlier,
+    ]
 };
 const PAIRS: [Pairs; 7] = {
     use Pairs::*;
     [Anywhere, Far, Near, AnyDistance, Late, FromFirst, ToLast]
 };
 const DENSITIES: [Density; 5] = [Density::Half, Density::Tree, Density::FewMore, Density::TenthMore, Density::HalfMore];
-const SIZES: [Size; 4] = [Size::Few, Size::Spread, Size::NearPowerOfTwo, Size::Any];
+const SIZES: [Size; 5] = [Size::Few, Size::Spread, Size::NearPowerOfTwo, Size::Any, Size::Half];
 const ORDERS: [Order; 2] = [Order::Rooted, Order::Scrambled];
 
 impl ParameterFinder<'_> {
@@ -56,6 +71,16 @@ impl ParameterFinder<'_> {
         self.spec
             .names_above(self.spec.block_of(name), name)
             .any(|other| self.analysis.facts[other].role == Role::Count)
+    }
+
+    /// Whether a rule such as `n * m <= 10^6` lets a later count or size grow only if this one shrinks.
+    pub fn shares_a_limit(&self, name: NameId) -> bool {
+        let is_rival = |&other: &NameId| other > name && !self.is_list(other) && !self.spec.names[other].is_hidden();
+        let is_shared = |names: Vec<NameId>| names.contains(&name) && names.iter().any(is_rival);
+        self.spec.conditions().any(|(test, _)| match test {
+            Expr::Binary(Op::Less | Op::AtMost, lesser, _) => is_shared(lesser.names()),
+            _ => false,
+        })
     }
 
     /// Pairs that must rise and have no other rule are ranges.

@@ -22,6 +22,7 @@ pub enum Style {
     Runs,
     Special,
     Terrain,
+    Outlier,
 }
 
 /// Says where the two ends of each query lie, in an array or in the order in which a tree was grown.
@@ -62,6 +63,7 @@ impl Style {
             Self::Runs => (Window::Whole, Shape::Runs),
             Self::Special => (Window::Whole, Shape::Special),
             Self::Terrain => (Window::Whole, Shape::Grid),
+            Self::Outlier => (Window::Whole, Shape::Outlier),
         }
     }
 
@@ -80,6 +82,7 @@ impl Style {
             Self::Runs => "in runs",
             Self::Special => "powers, squares and primes",
             Self::Terrain => "least or greatest, in a pattern",
+            Self::Outlier => "at one bound, but for the first or the last",
         }
     }
 }

@@ -109,7 +109,7 @@ impl<'a> Chooser<'a, '_> {
         let problem = self.set.problem;
         let is_run = |entry: &&SolverEntry| entry.role != Role::Reference && self.set.purpose == Purpose::Export;
         let prepare = || problem.solvers.iter().filter(is_run).par_bridge().for_each(|entry| entry.solver.prepare());
-        let mut mutants = rayon::join(|| Mutants::new(problem, self.options.budget.mutants), prepare).0?;
+        let mut mutants = rayon::join(|| Mutants::new(problem, self.clock, self.options.budget.mutants), prepare).0?;
         let subtasks = problem.subtask_names().collect_vec();
         for (done, &subtask) in subtasks.iter().enumerate() {
             let (share, known) = (room::share_of(done, subtasks.len()), self.gaps.len());

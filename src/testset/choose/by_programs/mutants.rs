@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
+use crate::budgets::Clock;
 use crate::model::{MutantRecord, Result, Strength, TestCase};
 use crate::mutants::{Mutant, MutantOutcome, MutantRunner, MutantSet};
 use crate::problem::Problem;
@@ -21,6 +22,7 @@ const RETRY_TIME: Duration = Duration::from_secs(3);
 
 pub struct Mutants<'a> {
     problem: &'a Problem,
+    clock: &'a Clock,
     set: Option<MutantSet>,
     /// What is known of each mutant that was run, by its number.
     records: BTreeMap<usize, Record>,
@@ -50,8 +52,8 @@ impl Kills {
 }
 
 impl<'a> Mutants<'a> {
-    pub fn new(problem: &'a Problem, max: usize) -> Result<Self> {
-        Ok(Self { problem, set: MutantSet::new(problem, max)?, records: BTreeMap::new() })
+    pub fn new(problem: &'a Problem, clock: &'a Clock, max: usize) -> Result<Self> {
+        Ok(Self { problem, clock, set: MutantSet::new(problem, max)?, records: BTreeMap::new() })
     }
 
     pub fn note_killer(&mut self, mutant: usize, input: Hash) {
@@ -75,7 +77,7 @@ impl<'a> Mutants<'a> {
             .filter(|test| set.index_of(test.input.hash, subtask).is_some());
         let held = held.sorted_by_key(|test| !test.is_sample).collect_vec();
         let outcomes =
-            self.try_on(&held, &held, |runner, alive| runner.stopping_at_first().run_light(alive, time / 3))?;
+            self.try_on(&held, &held, time / 3, |runner, alive| runner.stopping_at_first().run_light(alive, time / 3))?;
         for (mutant, outcome) in outcomes {
             outcome.rejected_by.iter().for_each(|&index| self.note_killer(mutant, held[index].input.hash));
         }
@@ -84,7 +86,7 @@ impl<'a> Mutants<'a> {
         let tests = pool.iter().map(|candidate| &candidate.test).collect_vec();
         // A spec's large tests come by design, but a generator's must be picked.
         let has_large = pool.iter().any(|candidate| matches!(candidate.tier, Tier::Printed(_)));
-        let outcomes = self.try_on(&held, &tests, |runner, alive| match runner.stopping_after(max_runs) {
+        let outcomes = self.try_on(&held, &tests, time, |runner, alive| match runner.stopping_after(max_runs) {
             runner if has_large => runner.run(alive, time / 2),
             runner => runner.run_light(alive, time),
         })?;
@@ -102,6 +104,7 @@ impl<'a> Mutants<'a> {
         &mut self,
         held: &[&TestCase],
         tests: &[&TestCase],
+        time: Duration,
         run: impl FnOnce(&mut MutantRunner<'_>, &[&Mutant]) -> Result<Vec<MutantOutcome>>,
     ) -> Result<Vec<(usize, MutantOutcome)>> {
         let Some(set) = self.set.as_ref().filter(|_| !tests.is_empty()) else { return Ok(Vec::new()) };
@@ -110,8 +113,13 @@ impl<'a> Mutants<'a> {
         let is_killed = |record: &Record| record.killers.iter().any(|killer| inputs.contains(killer));
         let alive =
             set.list.iter().filter(|mutant| !self.records.get(&mutant.number).is_some_and(is_killed)).collect_vec();
-        let outcomes = alive.iter().map(|mutant| mutant.number).zip(run(&mut runner, &alive)?);
-        let outcomes = outcomes.filter(|(_, outcome)| !outcome.is_unviable && runner.is_sound()).collect_vec();
+        let outcomes = alive
+            .iter()
+            .map(|mutant| mutant.number)
+            .zip(run(runner.starting_until(self.clock.last_start(time)), &alive)?);
+        let is_untried = |outcome: &MutantOutcome| outcome.is_cut_short && outcome.runs == 0;
+        let outcomes =
+            outcomes.filter(|(_, one)| !one.is_unviable && (runner.is_sound() || is_untried(one))).collect_vec();
         for (number, outcome) in &outcomes {
             let record = self.records.entry(*number).or_default();
             record.is_killable |= !outcome.survives();
@@ -124,7 +132,8 @@ impl<'a> Mutants<'a> {
     pub fn finish(mut self, set: &mut Set<'_>, time: Duration) -> Result<Strength> {
         let members = set.members().iter().sorted_by_key(|member| member.kind != Some(Kind::Evidence));
         let tests = members.map(|member| &member.test).collect_vec();
-        let outcomes = self.try_on(&tests, &tests, |runner, alive| runner.stopping_at_first().run(alive, time))?;
+        let outcomes =
+            self.try_on(&tests, &tests, time, |runner, alive| runner.stopping_at_first().run(alive, time))?;
         let killers = outcomes
             .iter()
             .filter_map(|(mutant, outcome)| Some((*mutant, tests[*outcome.rejected_by.first()?].input.hash)));
