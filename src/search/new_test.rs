@@ -13,6 +13,7 @@ pub fn find_new_test<T>(
     subject: Subject<'_>,
     selection: Selection,
     budget: SearchBudget,
+    is_only_slow: bool,
     threads: &ThreadPool,
     accept: impl Fn(Option<CaseId>, Trial) -> Result<Option<T>>,
 ) -> Result<Option<T>> {
@@ -21,6 +22,9 @@ pub fn find_new_test<T>(
     let stream = &*subject.problem.stream(selection)?;
     let plan = SearchPlan { stream, selection, budget, shard: Shard::WHOLE, corpus: &[], threads, is_for_tests: true };
     let mut search = Search::new(subject, plan, "searching for a test that rejects a survivor");
+    if is_only_slow {
+        search.climb_early();
+    }
     while let Some(found) = search.find_counterexample()? {
         let id = match found.found_in {
             FoundIn::Stream(index) if stream.test_name(index).is_none() => Some(Some(stream.id(index))),

@@ -113,6 +113,14 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Puts the climb before exploring, for a program that is known to be right but slow.
+    pub fn climb_early(&mut self) {
+        let explores = self.stages.iter().rposition(|stage| matches!(stage, Stage::Explore));
+        if let Some((climbs, explores)) = self.stages.iter().position(|it| matches!(it, Stage::Climb)).zip(explores) {
+            self.stages[climbs..=explores].rotate_left(1);
+        }
+    }
+
     /// Runs on to the next case that fails in a new way. Faults that it has given before are only counted.
     pub fn find_counterexample(&mut self) -> Result<Option<Counterexample>> {
         while let Some(&stage) = self.stages.last() {

@@ -52,7 +52,9 @@ impl<'a> Results<'a> {
             let end = part.iter().position(|test| self.known(entry, test).is_some_and(|cell| stops(&cell)));
             let part = &part[..end.map_or(part.len(), |last| last + 1)];
             let run = |_, test: &&TestCase| self.cell(entry, test).inspect(|_| progress.advance());
-            let cells = run_tests(part, Some(&threads), run, stop_rule()).complete()?;
+            // A brute force is sure to time out, and beside another run that would have to be confirmed alone.
+            let threads = Some(&threads).filter(|_| !entry.is_brute_force());
+            let cells = run_tests(part, threads, run, stop_rule()).complete()?;
             if entry.is_brute_force() && cells.last().is_some_and(|cell| cell.verdict == Verdict::TimeLimit) {
                 too_long = part[cells.len() - 1].input.length;
             }

@@ -53,7 +53,7 @@ impl<'a> OfferSearch<'a> {
         let found = match first_failure(subject, &self.strong, |test| self.problem.inputs.restore(test))? {
             Some((_, trial)) if fits(&trial.case) => Some(trial),
             _ if !self.problem.makes_cases() => None,
-            _ => find_new_test(subject, selection, self.problem.budgets.search, threads, |_, trial| {
+            _ => find_new_test(subject, selection, self.problem.budgets.search, false, threads, |_, trial| {
                 Ok(fits(&trial.case).then_some(trial))
             })?,
         };

@@ -120,6 +120,7 @@ impl<'a> Chooser<'a, '_> {
             subject,
             Selection { seed, subtask, ..Selection::default() },
             budget,
+            entry.is_expected_to_get(Verdict::TimeLimit),
             &threads_like_these()?,
             |id, trial| {
                 let candidate = request.candidate(id, Tier::Other, &trial.case, None)?.made();
