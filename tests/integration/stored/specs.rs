@@ -51,3 +51,22 @@ fn problems_keep_their_identities() {
         }
     }
 }
+
+#[test]
+fn a_plan_of_version_3_matches_its_lock_even_after_its_spec_is_widened() {
+    if have(&["python3"]) {
+        let folder = Folder::copy_of(&crate::common::data("plan-version-3"));
+        folder.run("gen p --plan plan.toml --check").exits(0).says("11 tests, matching its lock");
+        folder.write("p/input.spec", folder.read("p/input.spec").replace("99", "999"));
+        folder.run("gen p --plan plan.toml --check").exits(0).says("11 tests, matching its lock");
+    }
+}
+
+#[test]
+fn an_update_of_a_plan_of_version_2_keeps_its_tests() {
+    if have(&["python3"]) {
+        let folder = version_2();
+        folder.run("gen p --plan plan.toml --update --mutants 0 --quick").exits(0).says("Kept 17 tests");
+        folder.run("gen p --plan plan.toml --check").exits(0);
+    }
+}

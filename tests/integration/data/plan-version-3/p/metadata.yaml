@@ -1,0 +1,3 @@
+subtasks:
+  small: {points: 40, rules: n <= 9}
+  full: {points: 60}
