@@ -88,7 +88,8 @@ fn the_schema_and_the_record_have_the_same_names() {
 #[test]
 fn the_schema_has_the_names_of_an_origin_and_a_legend() {
     let schema = schema();
-    let source = Origin::Source { path: "a".into(), language: "c".into(), settings: RunSettings::default() };
+    let settings = RunSettings { needs_output_file: true, ..RunSettings::default() };
+    let source = Origin::Source { path: "a".into(), language: "c".into(), settings };
     let drawing = Drawing::new(&[vec!['#']], &[("#", "wall", Tone::Solid)], String::new());
     for (name, sample) in [("origin", json!(source)), ("legend_entry", json!(drawing.legend[0]))] {
         let names: BTreeSet<&str> = sample.as_object().unwrap().keys().map(String::as_str).collect();

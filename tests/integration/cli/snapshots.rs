@@ -12,7 +12,7 @@ fn assert_prints(folder: &Folder, commands: &[(&str, &str)]) {
         (r#""(cpu_seconds|slowest_seconds|seconds|memory_bytes|least_time_limit)": [0-9.e-]+"#, r#""$1": _"#),
         (r#"(?s)"slowest": \{.*?\}\s*\}"#, r#""slowest": _"#),
         (r"slowest .*", "slowest _"),
-        (r"reports/[0-9-]+gen", "reports/DATE-gen"),
+        (r"reports/[0-9-]+gen[0-9-]*", "reports/DATE-gen"),
         (r"  [0-9]\.[0-9]{2}\b", "  _.__"),
         (r"WA [0-9]\.[0-9]\b", "WA _._"),
         (r"[0-9a-f]{64}", "HASH"),
