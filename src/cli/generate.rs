@@ -116,6 +116,7 @@ pub fn run(args: Args, console: Console) -> Result<Exit> {
     }
     let problem = load::open_changed(&args.problem, changes, &settings)?;
     runner::catch_signals()?;
+    runner::return_large_blocks();
     let outcome = args.jobs.threads()?.install(|| {
         let plan = if args.cases.is_some() { None } else { Plan::find(&problem, args.plan.as_deref())? };
         let request = args.request(&problem, plan.as_ref())?;

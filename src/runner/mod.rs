@@ -32,7 +32,7 @@ pub use pool::shut_down;
 pub use program::{Interactor, Program};
 pub use sanitized::{is_arithmetic_fault, may_be_a_hash};
 pub use solver::ProgramSolver;
-pub use sys::keep_if_asked;
+pub use sys::{keep_if_asked, return_large_blocks};
 
 /// From here on Ctrl-C, SIGTERM and a closed terminal only set the flag that `interrupt::check` reads.
 pub fn catch_signals() -> Result<()> {

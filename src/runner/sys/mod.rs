@@ -15,3 +15,13 @@ pub use launch::{
 pub use unix::*;
 #[cfg(not(unix))]
 pub use unsupported::*;
+
+/// Makes the allocator give large blocks back to the system. glibc otherwise keeps the freed ones for each thread, which
+/// doubles the memory of a command that handles many large tests.
+pub fn return_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    for (setting, bytes) in [(libc::M_MMAP_THRESHOLD, 8 << 20), (libc::M_TRIM_THRESHOLD, 16 << 20)] {
+        // SAFETY: this only sets a number of the allocator's, under its own lock.
+        unsafe { libc::mallopt(setting, bytes) };
+    }
+}
