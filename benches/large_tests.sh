@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `judge`, `gen` and `audit` on 100 tests of 10 MB, whose answers are as large, stay below 200 MB on two jobs.
+# `judge`, `gen` and `audit` on tests of 10 MB, whose answers are as large, stay below 200 MB on two jobs.
 set -euo pipefail
 gridstress=${GRIDSTRESS:?set it to the binary}
 cd "$(mktemp -d)"
