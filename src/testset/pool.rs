@@ -136,7 +136,7 @@ impl<'a> PoolRequest<'a> {
         let Self { problem, seed, subtask, budget, .. } = *self;
         let selection = Selection {
             seed,
-            effort: Effort::Counted,
+            effort: if budget.is_minimal() || self.spec().is_some() { Effort::Counted } else { Effort::JudgeData },
             must_repeat: true,
             subtask: subtask.map(str::to_owned),
             ..Selection::default()
