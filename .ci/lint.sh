@@ -3,7 +3,7 @@
 set -euo pipefail
 
 sources() {
-    git ls-files -- "$@" ':!:**/wrong/**' ':!:**/rejected*' ':!:tests/**/data/**' ':!:benches/**/data/**'
+    git ls-files -- "$@" ':!:examples/class/download' ':!:**/wrong/**' ':!:**/rejected*' ':!:tests/**/data/**' ':!:benches/**/data/**'
 }
 
 cargo fmt --check

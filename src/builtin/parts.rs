@@ -7,8 +7,8 @@ use super::exhaustive::{self, ExhaustiveStream};
 use super::in_process::entry;
 use super::{Builtin, Family, Shrinker, embedded, grid_text, mix, smaller};
 use crate::model::{
-    Attempts, Case, CaseId, Culprit, Detail, Drawing, Error, FamilyInfo, Output, Result, Role, Rule, Selection,
-    SmallerSizes, SolverEntry, Stop, Stream,
+    Attempts, Case, CaseId, Culprit, Detail, Drawing, Error, FamilyInfo, Judgement, Output, Result, Role, Rule,
+    Selection, SmallerSizes, SolverEntry, Stop, Stream,
 };
 use crate::problem::{self, Answers, CaseFeatures, Conditions, Families, Inputs, Problem};
 use crate::support::files;
@@ -124,11 +124,12 @@ impl<C: Builtin> Answers for Typed<C> {
         Some(Rule::default())
     }
 
-    fn mistake(&self, _: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>> {
-        Ok((!expected.same_tokens(actual)).then(|| match Output::tokens(&actual.bytes()).next() {
+    fn judge(&self, _: &Case, expected: &Output, actual: &Output) -> Result<Judgement> {
+        let mistake = (!expected.same_tokens(actual)).then(|| match Output::tokens(&actual.bytes()).next() {
             Some(_) => C::mistake(expected, actual),
             None => "prints nothing",
-        }))
+        });
+        Ok(Judgement { mistake, score: None })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use crate::model::{Error, Report, Verdict};
+use crate::model::{Error, Report, SolutionResult, Verdict};
 use crate::support::interrupt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,12 +29,12 @@ impl Exit {
             Some(audit) => return if audit.has_failed() { Self::Failed } else { Self::Passed },
             None => {}
         }
-        let of_verdict = |verdict: Verdict| match verdict {
-            Verdict::Accepted | Verdict::Unchecked => Self::Passed,
+        let of_result = |result: &SolutionResult| match result.verdict {
             Verdict::Skipped => Self::Trouble,
-            _ => Self::Failed,
+            _ if result.has_failed() => Self::Failed,
+            _ => Self::Passed,
         };
-        report.results.iter().map(|result| of_verdict(result.verdict)).max().unwrap_or(Self::Passed)
+        report.results.iter().map(of_result).max().unwrap_or(Self::Passed)
     }
 }
 

@@ -45,6 +45,7 @@ pub fn climb(mut climb: Climb<'_>, deadline: Instant, known: &[Fault]) -> Result
     Ok(ClimbResult::Pass(Some(TestResult {
         name: slowest.id.to_string(),
         verdict: Verdict::Accepted,
+        score: None,
         usage: Some(slowest.usage.into()),
         shape: Some(slowest.summary.line),
         subtask: None,

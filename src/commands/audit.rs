@@ -11,7 +11,7 @@ use super::recorder::Recorder;
 use super::{BuiltSubmission, Finished, ReportPaths, Submissions, time_limit};
 use crate::budgets::SelectionBudget;
 use crate::findings::finding;
-use crate::judging::{StopRule, Subject, judge_set, scores};
+use crate::judging::{StopRule, Subject, grading_of, judge_set, scores};
 use crate::model::{
     Audit, ExpectedVerdict, FileFault, Report, Result, Role, SolverEntry, SubtaskResult, Survivor, TestCase, Verdict,
 };
@@ -83,7 +83,9 @@ pub fn run(
         for entry in examined(problem).filter(|entry| time_limit::bounds_time_limit(entry)) {
             examination.examine_solver(&mut recorder, problem, entry)?;
         }
-        let problem = &time_limit::resolve_by(problem, &recorder.report.results)?;
+        let timed =
+            [&recorder.report.results[..], &time_limit::time_in_part(problem, &tests, &request.threads)?].concat();
+        let problem = &time_limit::resolve_by(problem, &timed)?;
         for entry in examined(problem).filter(|entry| !time_limit::bounds_time_limit(entry)) {
             examination.examine_solver(&mut recorder, problem, entry)?;
         }
@@ -137,25 +139,26 @@ impl Examination<'_> {
         let expectation = entry
             .and_then(|entry| entry.expectation.as_ref())
             .filter(|expectation| self.audit.folder.is_none() || expectation.bounds_time_limit);
-        let is_covered = |test: &&TestCase| {
-            expectation.is_none_or(|expectation| {
-                expectation.earns.is_some() || expectation.requirements.iter().any(|one| one.covers(&test.name))
-            })
-        };
-        let tests: Vec<TestCase> = self.tests.iter().filter(is_covered).cloned().collect();
+        let is_graded = grading_of(subject.problem, self.tests).is_some();
         let deciding =
             expectation.filter(|expectation| expectation.earns.is_none()).map(ExpectedVerdict::deciding_verdicts);
         let stop_rule = match &deciding {
+            Some(_) if is_graded && expectation.is_some_and(|it| !it.grade.is_empty()) => StopRule::AS_GRADED,
             Some(counted) => StopRule { counted, ..StopRule::NEVER },
             None if subject.solver.is_program() => StopRule::FEW_TIME_OUTS,
             None => StopRule::NEVER,
         };
         let judged =
-            judge_set(subject, &tests, stop_rule, self.threads, recorder.result(), &self.progress).complete()?;
+            judge_set(subject, self.tests, stop_rule, self.threads, recorder.result(), &self.progress).complete()?;
         let solution = recorder.result().solution.clone();
-        let breach = expectation.map(|it| it.breach(&recorder.result().tests, &subject.problem.subtasks));
-        let first = judged.iter().find_map(|(judged, test)| Some((judged, judged.fault.as_ref()?, test)));
-        if let Some((judged, fault, test)) = first {
+        let breach = expectation.map(|it| it.breach_by(recorder.result(), &subject.problem.subtasks));
+        // A failing test that costs nothing, as a sample may, is no rejection.
+        let grade = recorder.result().grade.filter(|_| expectation.is_some_and(|it| !it.grade.is_empty()));
+        let is_flawless =
+            grade.is_some_and(|it| it.verdict == Verdict::Accepted && !it.loses_points() && breach == Some(None));
+        let faults = judged.iter().filter_map(|(judged, test)| Some((judged, judged.shown_fault()?, test)));
+        let first = faults.find_or_first(|(_, fault, _)| grade.is_none_or(|grade| grade.verdict == fault.verdict));
+        if let Some((judged, fault, test)) = first.filter(|_| !is_flawless) {
             let mut finding = finding(subject, &judged.trial(subject.problem.load(test)?)?, fault);
             finding.failure.notes.insert(0, format!("This is test {}.", test.name));
             recorder.record(&mut finding);
@@ -173,6 +176,9 @@ impl Examination<'_> {
             self.audit.misfiled.push(FileFault { path: solution, message });
             return Ok(());
         } else if breach == Some(None) {
+            return Ok(());
+        } else if let Some(message) = breach.flatten().filter(|_| expectation.is_some_and(|it| !it.must_fail())) {
+            self.audit.misfiled.push(FileFault { path: solution, message });
             return Ok(());
         }
         let description = entry.map(|entry| entry.description.clone()).unwrap_or_default();

@@ -48,7 +48,12 @@ impl ClassFolder<'_> {
                 found => {
                     let participant = found.map(|(owner, _)| owner);
                     let read = HandIn::read(&entry, self.chosen, self.workspace)?.into_iter();
-                    all.extend(read.map(|hand_in| HandIn { participant: participant.clone(), ..hand_in }));
+                    let name = participant.as_ref().and_then(|it| it.feedback_name([name_of(&entry)].into_iter()));
+                    all.extend(read.map(|it| HandIn {
+                        participant: participant.clone(),
+                        feedback_name: name.clone(),
+                        ..it
+                    }));
                 }
             }
         }
@@ -77,6 +82,7 @@ impl ClassFolder<'_> {
         }
         let shown = self.path.join(format!("{}_{}", owner.name, owner.id));
         let read = HandIn::read_as(&shown, (folder, kept), self.chosen, self.workspace)?.into_iter();
-        Ok(read.map(|hand_in| HandIn { participant: Some(owner.clone()), ..hand_in }).collect())
+        let name = owner.feedback_name(entries.iter().map(|(entry, _)| name_of(entry)));
+        Ok(read.map(|it| HandIn { participant: Some(owner.clone()), feedback_name: name.clone(), ..it }).collect())
     }
 }

@@ -2,7 +2,11 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::Regex;
+
+use crate::model::Site;
+use crate::problem::is_named_like_a_source;
 
 /// Moodle makes a folder for each student and kind of hand-in, or puts that folder's name before each file's.
 static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -27,18 +31,32 @@ static REPEATED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"-[0-9]+(\.[^.]+
 pub struct Participant {
     pub name: String,
     pub id: String,
+    pub site: Site,
+}
+
+impl Participant {
+    /// Gives the name under which the site takes feedback on these files of theirs. Canvas takes none on a typed text.
+    pub fn feedback_name(&self, downloaded: impl Iterator<Item = String>) -> Option<String> {
+        let is_file = |name: &String| CANVAS.captures(name).is_some_and(|found| found.name("own").is_some());
+        let is_text = |name: &String| is_named_like_a_source(name.as_ref());
+        match self.site {
+            Site::Moodle => Some(format!("{}_{}_assignsubmission_file_", self.name, self.id)),
+            Site::Canvas => downloaded.filter(is_file).find_or_first(is_text),
+        }
+    }
 }
 
 /// Gives whose a file or a folder is, and the name that they gave it. That name is empty for a folder of theirs.
 pub fn owner_and_name(downloaded: &str) -> Option<(Participant, String)> {
     let moodle = MOODLE.captures(downloaded).map(|found| (found["own"].to_owned(), found));
+    let site = if moodle.is_some() { Site::Moodle } else { Site::Canvas };
     let (own, found) = moodle.or_else(|| {
         let found = ANONYMOUS.captures(downloaded).or_else(|| CANVAS.captures(downloaded))?;
         let own = found.name("own").map(|own| REPEATED.replace(own.as_str(), "$1").into_owned());
         Some((own.unwrap_or_else(|| format!("{}.html", &found["page"])), found))
     })?;
     let is_a_name = ![".", ".."].contains(&&*own);
-    is_a_name.then(|| (Participant { name: found["name"].to_owned(), id: found["id"].to_owned() }, own))
+    is_a_name.then(|| (Participant { name: found["name"].to_owned(), id: found["id"].to_owned(), site }, own))
 }
 
 #[cfg(test)]

@@ -24,6 +24,8 @@ const NON_STUDENT_NAMES: [&str; 8] =
 pub struct HandIn {
     pub path: PathBuf,
     pub participant: Option<Participant>,
+    /// The name under which the participant's site takes feedback.
+    pub feedback_name: Option<String>,
     /// The folder on disk that holds its files, which is temporary for a zip. A single file has none.
     pub folder: Option<PathBuf>,
     pub archive: Option<Arc<Archive>>,
@@ -121,7 +123,7 @@ impl HandIn {
     /// Returns the path that identifies the student, so that `anna.cpp`, `anna.zip` and `anna/` belong together.
     pub fn owner(&self) -> PathBuf {
         match &self.participant {
-            Some(Participant { name, id }) => self.path.with_file_name(format!("{name}_{id}")),
+            Some(Participant { name, id, .. }) => self.path.with_file_name(format!("{name}_{id}")),
             None if self.path.is_dir() => self.path.clone(),
             None => self.path.with_extension(""),
         }

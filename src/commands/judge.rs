@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use rayon::ThreadPool;
 
 use super::hand_back::{SecretTests, hand_back};
@@ -10,7 +11,7 @@ use super::{Finished, ReportPaths, Submissions, time_limit};
 use crate::budgets::SelectionBudget;
 use crate::findings::finding;
 use crate::judging::{SPACING_NOTE, StopRule, Subject, TestRun, judge_set, scores};
-use crate::model::{Compared, Culprit, Error, Fault, Provenance, Result, TestCase, TestResult, Verdict};
+use crate::model::{Compared, Culprit, Error, Fault, Provenance, Result, Subtask, TestCase, TestResult, Verdict};
 use crate::problem::Problem;
 use crate::support::progress::Progress;
 use crate::testset;
@@ -37,14 +38,24 @@ pub fn run(
             "{} has no secret test, so a pass would mean little; run its generators first, or name the samples with --tests",
             problem.label
         ),
-        None => threads.install(|| testset::default_tests(problem, SelectionBudget::minimal()))?,
+        None => problem
+            .require_whole_groups()
+            .and_then(|()| threads.install(|| testset::default_tests(problem, SelectionBudget::minimal())))?,
     };
+    let is_tested = |subtask: &&Subtask| tests.iter().any(|test| subtask.counts(test.subtask.as_deref()));
+    if let Some(Subtask { name, .. }) = problem.subtasks.iter().find(|it| it.points > 0.0 && !is_tested(it))
+        && tests.iter().any(|test| test.subtask.is_some())
+    {
+        bail!("subtask `{name}` has no test that is not a sample, so no score would be right; add one");
+    }
     let problem = &threads.install(|| time_limit::resolve(problem))?;
     let built = submissions.build_all(problem, threads)?;
     let mut recorder = Recorder::begin(submissions.report("judge", problem), report_paths)?;
     let secrets = SecretTests::of(problem, &tests, request.tests.as_deref());
-    // Without subtasks, the score in the CSV counts passed tests, so every test must run.
-    let counts_tests = report_paths.csv.is_some() && (problem.subtasks.is_empty() || request.tests.is_some());
+    // Without points, the mark in the CSV counts passed tests, so every test must run.
+    let is_marked = report_paths.csv.is_some() || submissions.students.iter().any(|student| student.id.is_some());
+    let has_points = !problem.subtasks.is_empty() || problem.grading.as_ref().is_some_and(|it| it.has_scores);
+    let counts_tests = is_marked && (!has_points || request.tests.is_some());
     let stop_rule = if request.keep_going || counts_tests { StopRule::NEVER } else { StopRule::FEW_TIME_OUTS };
     for submission in &built {
         // The work runs on a thread of the pool, so that memory which that thread freed after a large test is reused.
@@ -84,7 +95,9 @@ fn judge<'a>(
     }
     let result = recorder.result();
     result.slowest = TestResult::slowest(result.tests.iter().filter(|test| test.verdict != Verdict::Skipped).cloned());
-    result.subtasks = scores(subject.problem, &result.tests);
+    if result.grade.is_none() {
+        result.subtasks = scores(subject.problem, &result.tests);
+    }
     result.compared = judged.iter().try_fold(Compared::default(), |mut all, (one, _)| {
         all.add(one.compared.as_ref()?);
         Some(all)
@@ -96,8 +109,10 @@ fn judge<'a>(
         result.message = Some("the run was interrupted before its last test".to_owned());
     }
     let mut recorded: Vec<&Fault> = Vec::new();
-    for (one, test) in &judged {
-        let Some(fault) = one.fault.as_ref().filter(|fault| !recorded.contains(fault)) else { continue };
+    // The first failure that is recorded gives the verdict, so the one that the package's judge names comes first.
+    let named = result.grade.map(|grade| grade.verdict);
+    for (one, test) in judged.iter().sorted_by_key(|(one, _)| Some(one.verdict()) != named) {
+        let Some(fault) = one.shown_fault().filter(|fault| !recorded.contains(fault)) else { continue };
         recorded.push(fault);
         let mut finding = finding(subject, &one.trial(subject.problem.load(test)?)?, fault);
         finding.failure.occurrences = judged.iter().filter(|(other, _)| other.fault == one.fault).count() as u64;

@@ -114,7 +114,7 @@ impl Recorder {
 
     /// Explains an error in the current result, and decides whether it ends the whole run.
     fn blame(&mut self, mut error: Error) {
-        (self.result().unfinished, self.result().subtasks) = (true, Vec::new());
+        (self.result().unfinished, self.result().subtasks, self.result().grade) = (true, Vec::new(), None);
         let mut lines = vec![match (&error, error.culprit()) {
             (Error::Interrupted, _) => return self.error = Some(error),
             (Error::Unjudgeable(message), _) => message.clone(),

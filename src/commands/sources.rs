@@ -19,6 +19,9 @@ use crate::support::text::{counted, printable};
 #[rustfmt::skip]
 const NEVER_PROGRAMS: [&str; 14] = ["ans", "class", "h", "hpp", "html", "in", "json", "md", "o", "out", "pdf", "png", "pyc", "toml"];
 
+const MAX_SHOWN_FILES: usize = 10;
+const MAX_SHOWN_BYTES: usize = 64 << 10;
+
 /// A program that the user named, either as a source file or as a command line.
 #[derive(Clone)]
 pub enum ProgramArgument {
@@ -42,6 +45,20 @@ pub struct NamedSource {
 }
 
 type Found = (PathBuf, Option<&'static Language>);
+
+impl NamedSource {
+    /// Reads a student's main file, and those of `others` that are their own. Each is cut to a length that a page can show.
+    pub fn code<'a>(&'a self, others: impl Iterator<Item = &'a PathBuf>) -> Vec<(String, String)> {
+        let Some(home) = &self.hand_in else { return Vec::new() };
+        let own = [&self.path].into_iter().chain(others.filter(|path| path.starts_with(home)));
+        let shown = |path: &PathBuf| {
+            let mut text = Source::text_of(path)?;
+            text.truncate(text.floor_char_boundary(MAX_SHOWN_BYTES));
+            Some((files::name_of(path), text))
+        };
+        own.filter_map(shown).take(MAX_SHOWN_FILES).collect()
+    }
+}
 
 impl ProgramArgument {
     /// Finds the program that a report calls `name` at `path`, which is a source file or a zip.
@@ -117,7 +134,8 @@ fn students(hand_ins: &[HandIn], solutions: Vec<Vec<String>>) -> Vec<Student> {
         };
         let (path, solutions) = (theirs[0].path.display().to_string(), solutions.concat());
         let message = theirs[0].why_no_program().filter(|_| solutions.is_empty());
-        Some(Student { name, id, path, solutions, message })
+        let (site, downloaded_as) = (theirs[0].participant.as_ref().map(|it| it.site), theirs[0].feedback_name.clone());
+        Some(Student { name, id, site, downloaded_as, path, solutions, message })
     };
     hand_ins.iter().map(HandIn::owner).filter_map(student).collect()
 }

@@ -162,6 +162,9 @@ impl<'a> BuiltSubmission<'a> {
             }
         };
         let mut result = problem.result(name, origin);
+        if let ProgramArgument::Source(source) = named {
+            result.code = source.code(built.iter().flat_map(Executable::built).flat_map(|built| &built.source.origins));
+        }
         let executable = match built {
             Ok(executable) => executable,
             Err(refusal) => {
@@ -210,6 +213,7 @@ fn build_options(problem: &Problem, NamedSource { hidden, hand_in, .. }: &NamedS
         sanitize: options.settings.sanitize,
         unconfined: options.unconfined,
         include: options.settings.include.clone(),
+        ..BuildOptions::default()
     }
 }
 

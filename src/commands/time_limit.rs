@@ -39,27 +39,46 @@ pub fn resolve(problem: &Problem) -> Result<Problem> {
     let threads = threads_like_these()?;
     let mut results: Vec<SolutionResult> = Vec::new();
     for entry in entries {
-        let rule = StopRule { counted: &[Verdict::TimeLimit], ..StopRule::NEVER };
-        match judge_solver(problem, entry, &tests, rule, &threads, &progress) {
+        match judge_solver(problem, entry, &tests, &threads, &progress) {
             Err(error @ Error::Unjudgeable(_)) => {
                 problem.notes.add(format!("warning: the time limit leaves out one program, as {}", error.first_line()));
             }
             result => results.push(result?),
         }
     }
+    results.extend(time_in_part(problem, &tests, &threads)?);
     resolve_by(problem, &results)
 }
 
-/// Judges one of the problem's own solutions on `tests`.
-pub fn judge_solver(
+/// Runs each submission that must be fast enough on only some of the tests, on those.
+pub fn time_in_part(problem: &Problem, tests: &[TestCase], threads: &ThreadPool) -> Result<Vec<SolutionResult>> {
+    let mut results: Vec<SolutionResult> = Vec::new();
+    for entry in
+        problem.solvers.iter().filter(|entry| problem.conditions.derivation.is_some() && !bounds_time_limit(entry))
+    {
+        let Some(timed) = entry.expectation.as_ref().map(|it| &it.timed_tests).filter(|it| !it.is_empty()) else {
+            continue;
+        };
+        let tests = Vec::from_iter(tests.iter().filter(|test| timed.contains(&test.name)).cloned());
+        let progress = Progress::new("finding the time limit", tests.len() as u64, None);
+        match judge_solver(problem, entry, &tests, threads, &progress) {
+            Err(Error::Unjudgeable(_)) => {}
+            result => results.push(result?),
+        }
+    }
+    Ok(results)
+}
+
+/// Judges one of the problem's own solutions on `tests`, up to its first time-out.
+fn judge_solver(
     problem: &Problem,
     entry: &SolverEntry,
     tests: &[TestCase],
-    rule: StopRule<'_>,
     threads: &ThreadPool,
     progress: &Progress,
 ) -> Result<SolutionResult> {
     let mut result = problem.result(&entry.name, Origin::Solver);
+    let rule = StopRule { counted: &[Verdict::TimeLimit], ..StopRule::NEVER };
     judge_set(Subject { problem, solver: &*entry.solver }, tests, rule, threads, &mut result, progress).complete()?;
     Ok(result)
 }

@@ -89,7 +89,7 @@ impl Destination {
         };
         let others = files::files_under(&self.0)?.into_iter().filter(|path| !is_ours(path));
         let mut lines: Vec<String> = others.map(|path| format!("{}: not part of the set", path.display())).collect();
-        for (name, blob) in tree {
+        for (name, blob) in tree.iter() {
             lines.extend(difference(&self.0.join(name), blob.length, &*blob.bytes()?)?);
         }
         Ok(lines)
@@ -130,12 +130,12 @@ fn write_archive(file: &mut File, tree: &Tree) -> io::Result<()> {
         .system(System::Unix)
         .unix_permissions(0o644);
     let mut zip = ZipWriter::new(BufWriter::new(file));
-    for (name, blob) in tree {
+    for (name, blob) in tree.iter() {
         if name.ends_with('/') {
             zip.add_directory(name, options.unix_permissions(0o755))?;
             continue;
         }
-        zip.start_file(name, options)?;
+        zip.start_file(name, if tree.executables.contains(name) { options.unix_permissions(0o755) } else { options })?;
         zip.write_all(&blob.bytes()?)?;
     }
     zip.finish()?.flush()

@@ -1,7 +1,9 @@
 //! Exports a problem folder for the DMOJ judge, with a statement to paste into its site.
 
-use super::problem_package::{Layout, add_program};
-use super::{Destination, Format, PLAIN, Package, Tree, comparison, statement, yaml_string};
+use itertools::Itertools;
+
+use super::problem_package::{Layout, add_program, add_sources};
+use super::{Destination, Format, PLAIN, Package, ProgramFiles, Tree, comparison, statement, yaml_string};
 use crate::model::{Comparison, Result, TestCase};
 
 pub const FORMAT: Format = Format {
@@ -17,11 +19,25 @@ pub const FORMAT: Format = Format {
 /// DMOJ's default limit on output, in MiB.
 const DEFAULT_OUTPUT_LIMIT: u64 = 24;
 
+/// Whether DMOJ can build a checker. It puts all the files in one folder, and takes only one of Python.
+pub fn can_run(checker: &ProgramFiles) -> bool {
+    let is_c = [".c", ".cc", ".cpp"].iter().any(|ending| checker.file_name.ends_with(ending));
+    let is_lone_script = checker.file_name.ends_with(".py") && checker.headers.is_empty();
+    is_lone_script || is_c && checker.headers.iter().all(|(name, _)| !name.contains('/'))
+}
+
 fn lay_out(package: &Package) -> Result<Tree> {
-    FORMAT.require_place_for_checker(package)?;
     let mut tree = (PLAIN.lay_out)(package)?;
     let script = script(package)?;
     let mut init = format!("checker: {}\n", if script.is_some() { "checker.py" } else { "standard" });
+    if let Some(checker) = &package.checker {
+        add_sources(&mut tree, "checker", checker);
+        let names = [&checker.file_name].into_iter().chain(checker.headers.iter().map(|(name, _)| name));
+        let files = names.map(|name| yaml_string(&format!("checker/{name}"))).join(", ");
+        // Without a language, DMOJ takes the newest C or C++ that it has.
+        let language = if checker.file_name.ends_with(".py") { "PY3" } else { "null" };
+        init = format!("checker:\n  name: checker.py\n  args: {{files: [{files}], lang: {language}, type: testlib}}\n");
+    }
     tree.extend(script.map(|script| ("checker.py".to_owned(), script.into())));
     if let Some(limit) = package.output_limit(DEFAULT_OUTPUT_LIMIT) {
         init += &format!("output_limit_length: {}\n", limit << 20);
@@ -54,6 +70,9 @@ fn lay_out(package: &Package) -> Result<Tree> {
 /// Returns a checker script, or `None` for a plain comparison of tokens, for which DMOJ's `standard` checker is close
 /// enough.
 fn script(package: &Package) -> Result<Option<String>> {
+    if package.checker.is_some() {
+        return Ok(Some(include_str!("dmoj_checker.py").to_owned()));
+    }
     let comparison = package.comparison_in_effect()?;
     let is_standard = comparison == Comparison::Tokens && package.tolerance.is_none();
     Ok((!is_standard).then(|| comparison::script(comparison, package.tolerance)))

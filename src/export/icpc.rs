@@ -36,7 +36,7 @@ fn lay_out(package: &Package) -> Result<Tree> {
         yaml += &format!("  time_resolution: {:?}\n", package.seconds());
     }
     tree.insert("problem.yaml".to_owned(), yaml.into());
-    add_statement(&mut tree, "statement/", package);
+    add_statement(&mut tree, "statement/", package)?;
     if let Some(validator) = &package.answer_validator {
         add_program(&mut tree, "answer_validators", validator);
     }

@@ -34,7 +34,7 @@ pub fn legacy_files(package: &Package, has_points: bool) -> Result<Tree> {
     let kind = if has_points { "type: scoring\ngrading:\n  show_test_data_groups: true\n" } else { "" };
     let yaml = format!("{}{kind}{comparison}limits:\n{}", identity(package, "author"), size_limits(package));
     tree.insert("problem.yaml".to_owned(), yaml.into());
-    add_statement(&mut tree, "problem_statement/", package);
+    add_statement(&mut tree, "problem_statement/", package)?;
     for (stem, test) in layout.secret(package).into_iter().filter(|(_, test)| !test.purpose.is_empty()) {
         tree.insert(format!("{stem}.desc"), format!("{}\n", test.purpose).into());
     }

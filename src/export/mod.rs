@@ -1,6 +1,7 @@
 //! Exports a problem and its tests in a judge's layout. Each format turns a `Package` into a `Tree` of files.
 
 pub mod adapt;
+mod carry;
 mod comparison;
 mod destination;
 mod dmoj;
@@ -15,22 +16,22 @@ mod statement;
 #[cfg(test)]
 mod tests;
 mod tests_only;
+mod tree;
+mod upgrade;
 mod write;
 
-use std::collections::BTreeMap;
-
+pub use carry::is_shared_file;
 pub use destination::Destination;
-pub use package::{Package, ProgramFiles, SolutionVerdicts};
+pub use package::{Package, ProgramFiles, SolutionVerdicts, SourcePackage};
+pub use problem_package::derived_uuid;
+pub use refresh::uuid_in;
 pub use rights::{Credits, Licence, Rights};
-pub use statement::{Statement, escape_markdown};
+pub use statement::{Statement, TypesetStatement, escape_markdown};
 pub use tests_only::PLAIN;
+pub use tree::Tree;
 pub use write::WriteOutcome;
 
 use crate::model::{Error, PackageFlags, Result, TestCase};
-use crate::support::files::Blob;
-
-/// Maps each file's path, with `/` between its parts, to its contents. A path that ends in `/` is a folder.
-pub type Tree = BTreeMap<String, Blob>;
 
 pub struct Format {
     pub name: &'static str,
@@ -55,40 +56,81 @@ impl Format {
         found.ok_or_else(|| Error::unknown("format", name, FORMATS.iter().map(|format| format.name)))
     }
 
-    /// Fails if the format has no place for the package's checker, which shows before there are any tests.
-    pub fn require_place_for_checker(&self, package: &Package) -> Result<()> {
-        let need = match package.checker {
-            _ if self.is_problem_package || self.name == PLAIN.name => return Ok(()),
-            Some(_) if package.is_interactive => "interactor",
-            Some(_) => "checker",
-            None if package.flags != PackageFlags::default() => "validator flags",
-            None => return Ok(()),
-        };
+    /// Fails if the format has no place for a part of the package, which shows before there are any tests.
+    pub fn require_place_for(&self, package: &Package) -> Result<()> {
         let (name, format) = (&package.name, self.name);
-        Err(usage!("`{name}` needs its {need}, which format `{format}` cannot hold; use kattis, icpc or domjudge"))
+        let (need, others) = match (&package.source, &package.checker) {
+            (Some(source), _) if self.upgrades(source) && source.has_scores => ("points", "kattis"),
+            (Some(source), _) if format == domjudge::FORMAT.name && source.has_own_scoring => ("own scoring", "kattis"),
+            _ if self.is_problem_package || format == PLAIN.name => return Ok(()),
+            (_, Some(_)) if package.is_interactive => ("interactor", "kattis, icpc or domjudge"),
+            (_, Some(checker)) if format != dmoj::FORMAT.name || !dmoj::can_run(checker) => {
+                ("checker", "kattis, icpc or domjudge")
+            }
+            _ if package.flags != PackageFlags::default() => ("validator flags", "kattis, icpc or domjudge"),
+            _ => return Ok(()),
+        };
+        Err(usage!("`{name}` needs its {need}, which format `{format}` cannot hold; use {others}"))
     }
 
-    /// Lays out the files for the folder or archive at `destination`. Their contents do not depend on the destination's
-    /// name.
-    pub fn files(&self, package: &Package, destination: &Destination) -> Result<Tree> {
-        let mut tree = (self.lay_out)(package)?;
+    /// Whether the package is rewritten in a newer version. Otherwise it keeps its own, as Kattis and DOMjudge read both.
+    pub fn upgrades(&self, source: &SourcePackage) -> bool {
+        source.is_legacy && self.name == icpc::FORMAT.name
+    }
+
+    /// Whether the format states a time limit, even where its source leaves that to the judge.
+    pub fn states_time_limit(&self) -> bool {
+        self.name == domjudge::FORMAT.name
+    }
+
+    /// Lays out the files as they would lie in a folder.
+    pub fn files(&self, package: &Package) -> Result<Tree> {
+        self.require_place_for(package)?;
+        let Some(source) = &package.source else { return (self.lay_out)(package) };
+        let mut tree = source.carried(package)?;
+        if self.states_time_limit() {
+            domjudge::add_time_limit(&mut tree, package)?;
+        }
+        if self.upgrades(source) { upgrade::upgraded(tree, package, source) } else { Ok(tree) }
+    }
+
+    /// Adds what an archive needs beyond those files. Their contents do not depend on the destination's name.
+    pub fn arranged(&self, mut tree: Tree, package: &Package, destination: &Destination) -> Tree {
         if self.name == domjudge::FORMAT.name && destination.is_archive() {
             domjudge::add_folder_entries(&mut tree);
         }
-        if !(self.zips_a_folder && destination.is_archive()) {
-            return Ok(tree);
-        }
         let folder = package.short_name();
-        Ok(tree.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes)).collect())
+        if self.zips_a_folder && destination.is_archive() {
+            tree.renamed(|path| format!("{folder}/{path}"))
+        } else {
+            tree
+        }
     }
 
     pub fn advice(&self, package: &Package, destination: &Destination) -> Result<Vec<String>> {
+        if let Some(source) = &package.source {
+            let own = match self.name == domjudge::FORMAT.name {
+                true => domjudge::advise_on_carried(source, destination),
+                false => Vec::from_iter(problem_package::naming_advice(package, destination)),
+            };
+            let is_newer = !source.is_legacy && self.name != icpc::FORMAT.name;
+            let version =
+                is_newer.then(|| "the package keeps its version, which is newer than the legacy one".to_owned());
+            return Ok(package.notes.iter().cloned().chain(version).chain(own).collect());
+        }
         let mut advice =
             [package.notes.clone(), package.statement.notes.clone(), (self.advise)(package, destination)?].concat();
         if !package.subtasks.is_empty() && !self.holds_points {
             advice.push(format!(
                 "format {} has no points, so the subtasks count as one set of tests; `kattis` and `dmoj` keep them",
                 self.name
+            ));
+        }
+        if self.is_problem_package && package.uuid.is_none() && package.identity.is_some() {
+            advice.push(format!(
+                "the UUID changes with the problem's files; to have a judge take later exports for updates, add \
+                 `uuid: {}` to metadata.yaml",
+                problem_package::uuid(package)
             ));
         }
         let is_stated = package.rights.licence != Licence::Unknown;

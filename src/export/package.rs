@@ -1,14 +1,23 @@
 //! Holds all that a judge may need to know of a problem, independently of any export format.
 
-use super::{Credits, Rights, Statement};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::{Credits, Rights, Statement, TypesetStatement};
 use crate::model::{Comparison, Limits, PackageFlags, Subtask, TestCase, Verdict};
 
 #[derive(Clone, Debug, Default)]
 pub struct Package {
     pub name: String,
-    /// The problem's UUID. If it is `None`, one is derived from the name and the owner.
+    /// The problem's UUID. If it is `None`, one is derived from the name, the owner and `identity`.
     pub uuid: Option<String>,
+    /// A hash of the problem's files, unless its name alone tells it from all others.
+    pub identity: Option<String>,
+    /// The Kattis package whose files are carried over. They take the place of the statement and the programs here.
+    pub source: Option<SourcePackage>,
     pub statement: Statement,
+    /// It takes the place of all but the title of `statement`, where the format has a place for it.
+    pub typeset_statement: Option<TypesetStatement>,
     pub limits: Limits,
     pub samples: Vec<TestCase>,
     pub secret: Vec<TestCase>,
@@ -28,6 +37,8 @@ pub struct Package {
     pub accepted: Vec<ProgramFiles>,
     /// The wrong solutions, each of which fails some test.
     pub wrong: Vec<(ProgramFiles, SolutionVerdicts)>,
+    /// How the solutions fare in the source, by their names in the export. One that could not be run is missing.
+    pub judged: BTreeMap<String, SolutionVerdicts>,
     /// The subtasks, each with the arguments that the input validators get for its tests.
     pub subtasks: Vec<(Subtask, Vec<String>)>,
     /// The credits as the problem states them. `rights` is derived from these and from the user's flags.
@@ -37,12 +48,28 @@ pub struct Package {
     pub notes: Vec<String>,
 }
 
+/// What an export needs to know of the Kattis package that it is made from.
+#[derive(Clone, Debug, Default)]
+pub struct SourcePackage {
+    pub root: PathBuf,
+    pub is_legacy: bool,
+    pub has_scores: bool,
+    /// Whether a program of the package gives scores or grades.
+    pub has_own_scoring: bool,
+    pub stated_seconds: Option<f64>,
+    /// The names of its tests, such as `secret/1`.
+    pub tests: Vec<String>,
+    /// The group that takes a new test which belongs to no subtask.
+    pub widest_group: String,
+}
+
 /// How a solution fares on a set of tests.
 #[derive(Clone, Debug, Default)]
 pub struct SolutionVerdicts {
     /// Each distinct failing verdict, in the order in which the tests first give it.
     pub failures: Vec<Verdict>,
-    pub earns_points: bool,
+    /// The points, if the problem has subtasks.
+    pub points: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +85,12 @@ pub struct ProgramFiles {
 impl ProgramFiles {
     pub fn new(file_name: &str, source: impl Into<Vec<u8>>) -> Self {
         Self { file_name: file_name.to_owned(), folder: None, source: source.into(), headers: Vec::new() }
+    }
+
+    /// Gives the name of the program's own folder, if it needs one.
+    pub fn folder_name(&self) -> Option<&str> {
+        let stem = self.file_name.split('.').next().unwrap_or_default();
+        self.folder.as_deref().or((!self.headers.is_empty()).then_some(stem))
     }
 }
 

@@ -39,7 +39,7 @@ impl Layout {
             let message = "a problem package needs a test that is not a sample; add one to the plan";
             return Err(Error::Usage(message.to_owned()));
         }
-        let mut tree = Tree::new();
+        let mut tree = Tree::default();
         let samples = package.samples.iter().map(|test| (format!("data/sample/{}", test.name), test));
         samples.chain(self.secret(package)).for_each(|(stem, test)| add_test(&mut tree, &stem, "ans", test));
         for (name, text) in &package.dialogues {
@@ -57,7 +57,7 @@ impl Layout {
 
     pub fn add_submissions(&self, tree: &mut Tree, package: &Package) {
         package.accepted.iter().for_each(|program| add_program(tree, "submissions/accepted", program));
-        for (program, SolutionVerdicts { failures, earns_points }) in &package.wrong {
+        for (program, SolutionVerdicts { failures, points }) in &package.wrong {
             let folder = |verdict: &Verdict| match verdict {
                 Verdict::WrongAnswer => "wrong_answer",
                 Verdict::TimeLimit => "time_limit_exceeded",
@@ -65,7 +65,7 @@ impl Layout {
             };
             let counted = failures.iter().take(if self.is_legacy { 1 } else { usize::MAX });
             let folder = match counted.map(folder).all_equal_value() {
-                _ if self.has_points && *earns_points => "partially_accepted",
+                _ if self.has_points && points.is_some_and(|points| points > 0.0) => "partially_accepted",
                 only => only.unwrap_or("rejected"),
             };
             add_program(tree, &format!("submissions/{folder}"), program);
@@ -82,8 +82,7 @@ pub fn group_folder(index: usize, subtask: &Subtask) -> String {
 
 /// Adds a program under `parent`, as a single file if it can be, and otherwise in a folder of its own.
 pub fn add_program(tree: &mut Tree, parent: &str, program: &ProgramFiles) {
-    let stem = program.file_name.split('.').next().unwrap_or_default();
-    match program.folder.as_deref().or((!program.headers.is_empty()).then_some(stem)) {
+    match program.folder_name() {
         None => add_sources(tree, parent, program),
         Some(folder) => add_sources(tree, &format!("{parent}/{folder}"), program),
     }
@@ -92,12 +91,15 @@ pub fn add_program(tree: &mut Tree, parent: &str, program: &ProgramFiles) {
 pub fn add_sources(tree: &mut Tree, folder: &str, program: &ProgramFiles) {
     tree.insert(format!("{folder}/{}", program.file_name), (&program.source).into());
     tree.extend(program.headers.iter().map(|(name, bytes)| (format!("{folder}/{name}"), bytes.into())));
+    let scripts = ["build", "run"].map(|script| format!("{folder}/{script}"));
+    let scripts = scripts.into_iter().filter(|path| tree.contains_key(path)).collect_vec();
+    tree.executables.extend(scripts);
 }
 
 /// Returns the lines of `problem.yaml` that give the problem's name, UUID, licence and authors.
 pub fn identity(package: &Package, author_key: &str) -> String {
     let (name, rights) = (yaml_string(&package.statement.title()), &package.rights);
-    let uuid = package.uuid.clone().unwrap_or_else(|| uuid(package));
+    let uuid = uuid(package);
     let mut yaml = format!("name: {name}\nuuid: {uuid}\nlicense: {}\n", rights.licence.name());
     for (key, value) in [("rights_owner", &rights.owner), (author_key, &rights.author), ("source", &rights.source)] {
         yaml.extend(value.iter().map(|value| format!("{key}: {}\n", yaml_string(value))));
@@ -112,25 +114,33 @@ pub fn size_limits(package: &Package) -> String {
 }
 
 /// Adds the LaTeX statement and its images under `folder`, which must end in `/`.
-pub fn add_statement(tree: &mut Tree, folder: &str, package: &Package) {
-    tree.insert(format!("{folder}problem.en.tex"), statement::latex(&package.statement).into());
+pub fn add_statement(tree: &mut Tree, folder: &str, package: &Package) -> Result<()> {
+    let typeset = package.typeset_statement.as_ref();
+    let text = statement::latex(&package.statement) + &typeset.map(|it| it.body()).transpose()?.unwrap_or_default();
+    tree.insert(format!("{folder}problem.en.tex"), text.into());
     package.statement.add_images(tree, folder);
+    typeset.map_or(Ok(()), |typeset| typeset.add_images(tree, folder))
 }
 
 pub fn advise(package: &Package, destination: &Destination) -> Result<Vec<String>> {
     Ok(statement::latex_notes(&package.statement).into_iter().chain(naming_advice(package, destination)).collect())
 }
 
-/// Derives a UUID from the name and the owner, so that a judge takes a later export as an update of the same problem.
-fn uuid(package: &Package) -> String {
+pub fn uuid(package: &Package) -> String {
     let owner = package.rights.owner.as_deref().unwrap_or_default();
-    let hash = Sha256::digest(format!("gridstress\n{}\n{owner}", package.name));
+    let contents = package.identity.as_ref().map(|identity| format!("\n{identity}")).unwrap_or_default();
+    package.uuid.clone().unwrap_or_else(|| derived_uuid(&format!("{}\n{owner}{contents}", package.name)))
+}
+
+/// Makes the UUID of the problem that `text` identifies.
+pub fn derived_uuid(text: &str) -> String {
+    let hash = Sha256::digest(format!("gridstress\n{text}"));
     uuid::Builder::from_custom_bytes(std::array::from_fn(|index| hash[index])).into_uuid().to_string()
 }
 
 /// Says how to rename the destination if needed, since the format takes the problem's id from the name of its folder or
 /// archive.
-fn naming_advice(package: &Package, destination: &Destination) -> Option<String> {
+pub fn naming_advice(package: &Package, destination: &Destination) -> Option<String> {
     let (name, id) = (destination.stem(), package.short_name());
     if destination.is_archive() {
         return (name != id).then(|| format!("the archive must be named after the folder in it: rename it {id}.zip"));

@@ -27,6 +27,13 @@ pub fn write_list(folder: &Path, tree: &Tree, subject: &str) -> Result<()> {
     Ok(files::write_atomically(&folder.join(LIST), format!("{HEADING}{subject}\n{lines}").as_bytes())?)
 }
 
+/// Gives the UUID of the package that `gen` wrote to this folder before, if it did.
+pub fn uuid_in(folder: &Path) -> Option<String> {
+    let text = files::read_text(&folder.join("problem.yaml")).ok().filter(|_| folder.join(LIST).is_file())?;
+    let uuid = text.lines().find_map(|line| uuid::Uuid::try_parse(line.strip_prefix("uuid:")?.trim()).ok())?;
+    Some(uuid.to_string())
+}
+
 fn read_list(folder: &Path, subject: &str) -> Result<Hashes> {
     let path = folder.join(LIST);
     if !path.is_file() {

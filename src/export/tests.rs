@@ -29,7 +29,8 @@ fn package() -> Package {
 }
 
 fn files(format: &str, out: &str) -> Result<Tree> {
-    Format::named(format)?.files(&package(), &Destination::new(Path::new(out)))
+    let format = Format::named(format)?;
+    Ok(format.arranged(format.files(&package())?, &package(), &Destination::new(Path::new(out))))
 }
 
 fn text(tree: &Tree, path: &str) -> String {
@@ -50,9 +51,9 @@ fn a_checker_takes_the_place_of_the_token_comparison() {
 
 #[test]
 fn a_layout_without_a_place_for_the_checker_refuses() {
-    for format in ["dmoj", "qduoj"] {
-        assert!(files(format, "out").unwrap_err().to_string().contains("needs its checker"));
-    }
+    assert!(files("qduoj", "out").unwrap_err().to_string().contains("needs its checker"));
+    let in_java = Package { checker: Some(ProgramFiles::new("Check.java", "")), ..package() };
+    assert!(Format::named("dmoj").unwrap().files(&in_java).unwrap_err().to_string().contains("needs its checker"));
 }
 
 #[test]
@@ -66,7 +67,8 @@ fn a_fractional_time_limit_and_an_odd_name_are_kept_legal() {
 #[test]
 fn a_write_that_fails_halfway_leaves_nothing() {
     // `a` is written as a file, so it cannot be the folder of `a/b`.
-    let tree = Tree::from([("a".to_owned(), "".into()), ("a/b".to_owned(), "".into())]);
+    let mut tree = Tree::default();
+    tree.extend(["a", "a/b"].map(|path| (path.to_owned(), "".into())));
     let folder = tempfile::tempdir().unwrap();
     for out in [folder.path().join("new"), folder.path().to_owned()] {
         assert!(Destination::new(&out).write(&tree, None).is_err());

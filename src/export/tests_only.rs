@@ -23,7 +23,7 @@ pub const QDUOJ: Format = Format {
 };
 
 fn plain(package: &Package) -> Result<Tree> {
-    let mut tree = Tree::new();
+    let mut tree = Tree::default();
     package.tests().for_each(|test| add_test(&mut tree, &test.name, "out", test));
     Ok(tree)
 }
@@ -42,7 +42,6 @@ fn plain_advice(package: &Package, _: &Destination) -> Result<Vec<String>> {
 
 /// Numbers the tests from 1 without padding, since QDUOJ's importer counts so and stops at the first gap.
 fn qduoj(package: &Package) -> Result<Tree> {
-    QDUOJ.require_place_for_checker(package)?;
     if package.tolerance.is_some() || package.comparison == Comparison::IgnoreCase {
         let leniency = if package.tolerance.is_some() { "has a tolerance" } else { "ignores letter case" };
         bail!("`{}` {leniency}, which format `qduoj` cannot hold; use kattis, icpc, domjudge or dmoj", package.name);
@@ -54,7 +53,7 @@ fn qduoj(package: &Package) -> Result<Tree> {
             "an answer has a line that ends in a blank, which QDUOJ would demand of every solution; mend the reference"
         );
     }
-    let mut tree = Tree::new();
+    let mut tree = Tree::default();
     for (number, test) in (1..).zip(package.tests()) {
         add_test(&mut tree, &format!("{number}"), "out", test);
     }

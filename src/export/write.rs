@@ -21,15 +21,19 @@ pub enum WriteOutcome {
 /// copies are links to it.
 pub fn write_files(folder: &Path, tree: &Tree) -> Result<()> {
     let mut tests = HashMap::new();
-    for (name, blob) in tree {
+    for (name, blob) in tree.iter() {
         interrupt::check()?;
         let path = folder.join(name);
         fs_err::create_dir_all(files::parent_of(&path))?;
         let in_group = name.strip_prefix("data/secret/").filter(|rest| rest.contains('/') && rest.ends_with(".in"));
         let first =
             in_group.map(|rest| *tests.entry(blob.hash).or_insert(rest)).filter(|&first| Some(first) != in_group);
-        if first.is_none_or(|first| link(&format!("../{first}"), &path).is_err()) {
-            fs_err::write(path, blob.bytes()?)?;
+        let up = "../".repeat(in_group.unwrap_or_default().matches('/').count());
+        if first.is_none_or(|first| link(&format!("{up}{first}"), &path).is_err()) {
+            fs_err::write(&path, blob.bytes()?)?;
+        }
+        if tree.executables.contains(name) {
+            files::make_executable(&path)?;
         }
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! Turns a failing trial into what a report shows of it: shrunk, and with hints at the cause.
 
 mod diagnose;
+mod prompt;
 
 use crate::budgets::ShrinkBudget;
 use crate::judging::{Subject, Trial};
@@ -59,6 +60,7 @@ fn with_hint(
     } else {
         (None, None)
     };
+    let prompt = rule.and_then(|_| prompt::note(&expected.bytes(), &run.output.bytes()));
     let remark = dialogue.and_then(|dialogue| dialogue.remark.clone());
     Finding {
         failure: Failure {
@@ -75,7 +77,7 @@ fn with_hint(
             drawing: problem.features.as_ref().map(|features| features.draw(case)),
             sketch: problem.inputs.sketch(&input),
             dialogue: dialogue.map(|dialogue| dialogue.transcript.excerpt()),
-            notes: [remark, hint, comment].into_iter().flatten().collect(),
+            notes: [remark, hint, prompt, comment].into_iter().flatten().collect(),
             ..Failure::default()
         },
         original: input.clone(),

@@ -1,20 +1,20 @@
 //! A problem's generators, validators and spec, and the inputs of its fixed tests.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::refusals::Refusals;
 use super::subtasks::SubtaskRules;
 use crate::infer::Habit;
-use crate::model::{Case, CaseId, Error, Mode, Output, Provenance, Result};
+use crate::model::{Case, CaseId, Ending, Error, Mode, Output, Provenance, Result, Run};
 use crate::problem::{
     Content, Description, FixedTest, Input, ProgramFile, StatedAnswer, Supplier, label_of, text_hash,
 };
 use crate::programs::{Generator, InteractorProgram, ProblemProgram, ProgramRole, Setup, Validators};
 use crate::runner::Job;
 use crate::spec::InputSpec;
-use crate::support::files;
+use crate::support::files::{self, Blob};
 
 /// A spec that was drafted automatically.
 pub struct Drafted {
@@ -39,13 +39,17 @@ pub struct Sources {
     pub(super) refusals: Refusals,
     /// The programs that print fixed tests or those of a plan, by their paths.
     printers: Mutex<HashMap<PathBuf, Arc<ProblemProgram>>>,
+    written_files: Mutex<HashMap<Command, HashMap<String, Blob>>>,
 }
+
+/// The path of a generator, and its arguments.
+type Command = (PathBuf, Vec<String>);
 
 impl Sources {
     pub fn new(description: Description, mut setup: Setup) -> Result<Self> {
         let interactor = description.interactor.as_ref().map(|file| {
             let program = ProblemProgram::new(file, ProgramRole::Interactor, &setup);
-            Arc::new(InteractorProgram::new(program, description.checker.is_some(), setup.notes.clone()))
+            Arc::new(InteractorProgram::new(program, &description, setup.notes.clone()))
         });
         setup.interactor = interactor.clone().map(|interactor| interactor as _);
         let spec = description.spec.as_ref().map(|file| InputSpec::read(&file.path, &file.shown)).transpose()?;
@@ -53,7 +57,7 @@ impl Sources {
         setup.notes.extend(description.warnings.iter().cloned());
         let validators = Validators::new(&description, spec, &setup);
         let generators = description.generators.iter().map(|file| Generator::new(file, &description, &setup)).collect();
-        let (label, (drafted, refusals, printers)) = (label_of(&description.recipe), Default::default());
+        let (label, (drafted, refusals, printers, written_files)) = (label_of(&description.recipe), Default::default());
         Ok(Self {
             label,
             description,
@@ -65,6 +69,7 @@ impl Sources {
             drafted,
             refusals,
             printers,
+            written_files,
         })
     }
 
@@ -133,12 +138,13 @@ impl Sources {
                 }
                 bytes
             }
+            Content::WrittenBy(file, arguments, name) => self.written(file, arguments, name)?,
             Content::Empty => Vec::new(),
         };
         let input = match (test.supplier, &test.content) {
             (Supplier::Judge, _) => self.judge_test(test, bytes, &test.shown),
             (_, Content::File(_)) => self.validators.saved_input(&test.shown, &bytes)?,
-            (_, Content::PrintedBy(..)) => self.printed_input(bytes, &test.shown)?,
+            (_, Content::PrintedBy(..) | Content::WrittenBy(..)) => self.printed_input(bytes, &test.shown)?,
             (_, Content::Empty) => Input::new(bytes, &test.shown, Provenance::Given),
         };
         self.with_stated_answer(input, test).map(Case::new)
@@ -155,6 +161,22 @@ impl Sources {
         Arc::clone(known.or_insert_with(|| ProblemProgram::new(file, ProgramRole::Generator, &self.setup)))
     }
 
+    /// Gives one of the files that a generator writes. It runs once for all of them.
+    fn written(&self, file: &ProgramFile, arguments: &[String], name: &str) -> Result<Vec<u8>> {
+        let program = ProblemProgram::new(file, ProgramRole::Writer, &self.setup);
+        let occasion = format!("with the arguments `{}`", arguments.join(" "));
+        let mut known = self.written_files.lock().expect("no thread panics under the lock");
+        let files = match known.entry((file.path.clone(), arguments.to_vec())) {
+            Entry::Occupied(files) => files.into_mut(),
+            Entry::Vacant(place) => match program.run(&Job { arguments, ..Job::default() }, Mode::Cold)? {
+                Run { ending: Ending::Finished, files, .. } => place.insert(files.into_iter().collect()),
+                run => return Err(program.failure(&run, &occasion)),
+            },
+        };
+        let found = files.get(name).ok_or_else(|| program.broken(format!("writes no file `{name}` {occasion}")))?;
+        Ok(found.bytes()?.into_owned())
+    }
+
     /// Covers all that makes or checks an input. The files of a package's tests are left out, since those are never
     /// kept.
     pub fn fingerprint(&self) -> Option<String> {
@@ -163,7 +185,7 @@ impl Sources {
         parts.extend(self.description.subtasks.iter().map(|one| {
             format!(
                 "{} {:?} {} {:?} {}",
-                one.subtask.name, one.subtask.includes, one.rules, one.arguments, one.only_depends
+                one.subtask.name, one.subtask.includes, one.rules, one.arguments, one.subtask.only_depends
             )
         }));
         for generator in &self.generators {

@@ -56,7 +56,7 @@ impl SubtaskRules {
     /// own tests are not checked.
     pub fn require_in(&self, name: &str, input: &Input, validators: &Validators) -> Result<()> {
         let binds = |Rules { definition, .. }: &&Rules| {
-            let is_including = !definition.only_depends && definition.subtask.counts(Some(name));
+            let is_including = !definition.subtask.only_depends && definition.subtask.counts(Some(name));
             (definition.subtask.name == name || is_including) && input.final_answer().is_none()
         };
         for Rules { definition: SubtaskDefinition { subtask, arguments, .. }, written, .. } in

@@ -8,4 +8,4 @@ mod test_set;
 pub use isolation::Isolation;
 pub use subject::{SPACING_NOTE, Subject, Trial};
 pub use test_loop::{TestRun, run_tests, threads_like_these};
-pub use test_set::{StopRule, judge_set, scores};
+pub use test_set::{StopRule, grading_of, judge_set, scores};

@@ -1,13 +1,15 @@
 //! Judges one solver on one case of a problem.
 
 use crate::model::{
-    Case, Culprit, Dispute, Effort, Ending, Error, Fault, Mode, Output, Provenance, Result, Rule, Run, Solver,
-    TestResult, Verdict,
+    Case, Culprit, Dispute, Effort, Ending, Error, Fault, Judgement, Mode, Output, Provenance, Result, Rule, Run,
+    Score, Solver, TestResult, Verdict,
 };
 use crate::problem::Problem;
 
 pub const SPACING_NOTE: &str =
     "passes with other spacing than the answer's, which a judge that compares lines would reject";
+
+const SHORT_SCORE: &str = "earns less than the full score";
 
 /// The solver under test, with the problem that it is tested on.
 #[derive(Clone, Copy)]
@@ -23,6 +25,7 @@ pub struct Trial {
     pub expected: Output,
     pub run: Run,
     pub fault: Option<Fault>,
+    pub score: Option<Score>,
     /// It is set where the solver failed but cannot be blamed. `fault` is then `None`.
     pub dispute: Option<Dispute>,
 }
@@ -39,7 +42,8 @@ impl Trial {
     }
 
     pub fn named(&self, name: String) -> TestResult {
-        TestResult { name, verdict: self.verdict(), usage: self.run.usage.map(Into::into), ..TestResult::default() }
+        let (verdict, usage) = (self.verdict(), self.run.usage.map(Into::into));
+        TestResult { name, verdict, score: self.score, usage, ..TestResult::default() }
     }
 }
 
@@ -95,6 +99,7 @@ impl Subject<'_> {
 
     /// Asks the oracle whether a failure is the solver's fault.
     pub fn reviewed(self, trial: Trial) -> Result<Trial> {
+        let trial = self.with_score_weighed(trial)?;
         let Some(fault) = &trial.fault else { return Ok(trial) };
         Ok(match self.problem.answers.dispute(&trial.case, &trial.expected, Some((self.solver, fault.verdict)))? {
             None => trial,
@@ -102,11 +107,22 @@ impl Subject<'_> {
         })
     }
 
+    /// In a search, a score is a fault exactly if the reference shows that the full one can be had.
+    fn with_score_weighed(self, trial: Trial) -> Result<Trial> {
+        let Some(score) = trial.score.filter(|_| !trial.case.is_unchecked()) else { return Ok(trial) };
+        let fault = match self.problem.answers.falls_short(&trial.case, &trial.expected, score)? {
+            true => trial.fault.or(Some(Fault { verdict: Verdict::WrongAnswer, cause: SHORT_SCORE.into() })),
+            false => trial.fault.filter(|_| score == Score::Share(0.0)),
+        };
+        Ok(Trial { fault, ..trial })
+    }
+
     /// Whether a run fails a test. It confirms nothing, so it is for callers that blame nobody. A narrow time-out
     /// passes.
     pub fn fails(self, case: &Case, expected: &Output, run: &Run) -> Result<bool> {
         match run.ending {
-            Ending::Finished => self.problem.answers.rejects(case, expected, &run.output),
+            Ending::Finished => Ok(self.problem.answers.rejects(case, expected, &run.output)?
+                || run.score.map_or(Ok(false), |score| self.problem.answers.falls_short(case, expected, score))?),
             Ending::OutOfTime => Ok(!run.is_borderline()),
             _ => Ok(true),
         }
@@ -114,10 +130,13 @@ impl Subject<'_> {
 
     fn judge(self, case: Case, expected: Output, run: Run) -> Result<Trial> {
         let fault = |verdict: Verdict, cause: &'static str| Fault { verdict, cause: cause.into() };
+        let mut score = run.score;
         let fault = match &run.ending {
             Ending::Finished if case.is_unchecked() => None,
             Ending::Finished => {
-                let mistake = self.problem.answers.mistake(&case, &expected, &run.output)?;
+                let Judgement { mistake, score: checkers } =
+                    self.problem.answers.judge(&case, &expected, &run.output)?;
+                score = checkers.or(score.filter(|_| mistake.is_none()));
                 mistake.map(|cause| fault(Verdict::WrongAnswer, cause))
             }
             Ending::Crashed(cause) => Some(Fault { verdict: Verdict::RuntimeError, cause: cause.clone().into() }),
@@ -134,7 +153,7 @@ impl Subject<'_> {
                 return Err(Error::broken(Culprit::Interactor, format!("{failure}{said}")).on(&case.text()));
             }
         };
-        Ok(Trial { case, expected, run, fault, dispute: None })
+        Ok(Trial { case, expected, run, fault, score, dispute: None })
     }
 
     pub fn passes_despite_spacing(self, Trial { case, expected, run, fault, .. }: &Trial) -> bool {

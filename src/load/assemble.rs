@@ -12,7 +12,7 @@ use crate::problem::{
     Conditions, Description, FixedTest, GivenTest, MutationSource, Notes, Problem, ProgramFile, Settings, Supplier,
     identity,
 };
-use crate::programs::{ProblemProgram, ProgramRole, Setup};
+use crate::programs::{GraderProgram, ProblemProgram, ProgramRole, Setup};
 use crate::runner::ProgramSolver;
 use crate::shrink::TextShrinker;
 use crate::stream::ProblemFamilies;
@@ -66,6 +66,7 @@ fn with_conditions(
     let rule =
         key.checker.common_rule(description).filter(|rule| rule.is_plain() && description.many_answers.is_none());
     let (limits, for_identity, for_package) = (conditions.limits(), Arc::clone(sources), Arc::clone(&key));
+    let grader = description.grader.as_ref().map(|file| ProblemProgram::new(file, ProgramRole::Grader, &setup));
     let mut problem = Problem {
         origin: Some(ProblemOrigin {
             location: description.location.clone(),
@@ -82,9 +83,12 @@ fn with_conditions(
         interactor: setup.interactor.clone(),
         mutation_source,
         subtasks: description.subtasks.iter().map(|definition| definition.subtask.clone()).collect(),
+        grading: description.grading.clone().map(Arc::new),
+        grader: grader.map(|program| Arc::new(GraderProgram::new(program)) as _),
+        empty_scored_group: description.empty_scored_group.clone(),
         plan: description.plan.clone(),
         unusable_validator: description.unusable_validator.clone(),
-        given_tests: description.tests_from(Supplier::Judge).map(given).collect(),
+        given_tests: description.tests_from(Supplier::Judge).map(|test| given(test, description)).collect(),
         drops_disputed_inputs: description.is_published,
         test_folders: description.test_folders.clone(),
         test_files: description.tests.iter().flat_map(FixedTest::files).map(Into::into).collect(),
@@ -123,8 +127,11 @@ fn solver((role, program): (Role, &Arc<ProblemProgram>)) -> SolverEntry {
     SolverEntry { name, role, description: program.name().to_owned(), expectation, solver: program.solver() }
 }
 
-fn given(test: &FixedTest) -> (String, GivenTest) {
+fn given(test: &FixedTest, description: &Description) -> (String, GivenTest) {
     let (input, answer) = (test.shown.clone(), test.answer.as_ref().map(|(_, shown)| shown.clone()));
-    let (checker_arguments, subtask) = (test.arguments.checker.clone(), test.subtask.clone());
+    // Only a Kattis package gives the same verdict whatever a test is worth.
+    let worth = test.arguments.worth.filter(|_| description.grading.is_none()).map(|worth| worth.to_string());
+    let (checker_arguments, subtask) =
+        (test.arguments.checker.iter().cloned().chain(worth).collect(), test.subtask.clone());
     (test.name.clone(), GivenTest { input, answer, checker_arguments, subtask })
 }

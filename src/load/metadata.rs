@@ -7,6 +7,8 @@ use std::time::Duration;
 use uuid::Uuid;
 use yaml_rust2::Yaml;
 
+use super::treatment::Treatment::*;
+use super::treatment::{self, Rows};
 use super::yaml::{self, scalar};
 use super::{recipe, subtasks_and_solutions};
 use crate::export::Credits;
@@ -14,19 +16,16 @@ use crate::model::{Comparison, ExpectedVerdict, InputError, Limits, Result};
 use crate::problem::SubtaskDefinition;
 use crate::support::files;
 
-const KEYS: [&str; 11] = [
-    "title",
-    "timeLimitMs",
-    "memoryLimitMb",
-    "isSpecialJudge",
-    "outputOnly",
-    "floatTolerance",
-    "compare",
-    "codes",
-    "subtasks",
-    "solutions",
-    "commands",
+const KEYS: Rows = &[
+    ("title timeLimitMs memoryLimitMb isSpecialJudge outputOnly floatTolerance compare codes", Honoured),
+    ("subtasks solutions commands plan uuid author source license licence rightsOwner", Honoured),
+    ("authors externalLink", WithoutBearing),
 ];
+/// Other tools may add keys of their own, but one with a part like these would be meant to change how programs are
+/// judged.
+const WORDS_OF_JUDGING: &str = "answer case check compil diff error file flag generat grad group input interact judg lang \
+    limit mem ml multi output pass point prec reference sample scor spj stack stdin stdout subtask test time tl tol type \
+    valid";
 /// Pairs each word that people often write instead of a key with the key that they mean.
 const SYNONYMS: [(&str, &str); 7] = [
     ("comparison", "compare"),
@@ -88,7 +87,12 @@ impl Metadata {
         };
         let flag =
             || value.to_lowercase().parse().map_err(|_| format!("`{key}` takes true or false, and not `{value}`"));
+        let takes_mapping = ["codes", "subtasks", "solutions", "commands"].contains(&key);
         match key {
+            _ if treatment::of(KEYS, key) == Some(WithoutBearing) => {}
+            _ if treatment::of(KEYS, key).is_some() && !takes_mapping && (node.is_hash() || node.is_array()) => {
+                return Err(format!("`{key}` takes one value"));
+            }
             "title" => self.title = Some(value.to_owned()).filter(|title| title.contains(char::is_alphanumeric)),
             _ if key.eq_ignore_ascii_case("uuid") => {
                 let uuid = Uuid::try_parse(value).ok().filter(|uuid| !uuid.is_nil());
@@ -111,23 +115,47 @@ impl Metadata {
                 let codes = node.as_hash().ok_or("`codes` holds lines such as `correct.cpp: cpp14`")?;
                 self.languages.extend(codes.iter().map(|(file, language)| (scalar(file), scalar(language))));
             }
-            // Unknown keys may be meant for other tools. One that resembles ours is an error, since a misspelt limit
-            // would silently change verdicts.
-            _ => {
-                let is_near = |known: &&&str| strsim::jaro_winkler(&key.to_lowercase(), &known.to_lowercase()) > 0.92;
-                let meant = SYNONYMS.iter().find(|(word, _)| key.eq_ignore_ascii_case(word)).map(|(_, known)| known);
-                if let Some(known) = meant.or_else(|| KEYS.iter().find(is_near)) {
-                    return Err(format!("there is no key `{key}`; did you mean `{known}`?"));
-                }
-            }
+            _ => return require_no_bearing(key),
         }
         Ok(())
+    }
+}
+
+fn require_no_bearing(key: &str) -> Result<(), String> {
+    let is_near = |known: &&str| strsim::jaro_winkler(&key.to_lowercase(), &known.to_lowercase()) > 0.92;
+    let honoured = treatment::names(KEYS).filter(|&(_, treatment)| treatment == Honoured).map(|(name, _)| name);
+    let meant = SYNONYMS.iter().find(|(word, _)| key.eq_ignore_ascii_case(word)).map(|&(_, known)| known);
+    if let Some(known) = meant.or(honoured.into_iter().find(is_near)) {
+        return Err(format!("there is no key `{key}`; did you mean `{known}`?"));
+    }
+    let spaced: String = key.chars().flat_map(|it| it.is_uppercase().then_some(' ').into_iter().chain([it])).collect();
+    let parts = format!("{key} {spaced}").to_lowercase();
+    let bears = |part: &str| part != "difficulty" && WORDS_OF_JUDGING.split(' ').any(|word| part.starts_with(word));
+    match !key.starts_with("x-") && parts.split([' ', '_', '-']).any(bears) {
+        true => Err(format!("there is no key `{key}`, so it would change no verdict; remove it, or call it `x-{key}`")),
+        false => Ok(()),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_manual_has_the_table_of_keys() {
+        treatment::require_in_manual("`metadata.yaml`", treatment::names(KEYS));
+    }
+
+    #[test]
+    fn an_unknown_key_is_refused_if_it_sounds_like_a_rule() {
+        for key in ["checker", "isInteractive", "stack_limit", "TL", "inputFile", "case-sensitive", "spj", "points"] {
+            assert!(Metadata::parse(&format!("{key}: 1")).is_err(), "{key}");
+        }
+        for key in ["difficulty", "tags", "url", "notes", "contest", "x-checker"] {
+            assert_eq!(Metadata::parse(&format!("{key}: [1]")), Ok(Metadata::default()), "{key}");
+        }
+        assert!(Metadata::parse("title: [A]").is_err());
+    }
 
     #[test]
     fn reads_limits_and_languages_among_other_keys() {

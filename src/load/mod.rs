@@ -14,6 +14,7 @@ pub mod saved;
 pub mod statement;
 mod subtasks_and_solutions;
 pub mod target;
+mod treatment;
 mod yaml;
 
 pub use nearby::{Need, SAMPLE_FOLDERS};

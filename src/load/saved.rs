@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{Case, Effort, Error, Limits, Output, ProblemOrigin, Provenance, Result, Rule};
+use crate::model::{Case, Effort, Error, Judgement, Limits, Output, ProblemOrigin, Provenance, Result, Rule};
 use crate::problem::{Answers, Conditions, Input, Inputs, Problem, Settings};
 
 /// The input and the outputs that were saved with one failure.
@@ -62,11 +62,11 @@ impl Answers for SavedProblem {
         self.origin.has_one_answer.then_some(Rule { comparison: self.origin.compare, ..Rule::default() })
     }
 
-    fn mistake(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>> {
+    fn judge(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Judgement> {
         if self.rule(case).unwrap_or_default().agree(expected, actual) {
-            Ok(None)
+            Ok(Judgement::default())
         } else if self.origin.has_one_answer || self.saved_case(case)?.wrong.same_tokens(actual) {
-            Ok(Some("prints a wrong answer"))
+            Ok(Judgement { mistake: Some("prints a wrong answer"), score: None })
         } else {
             Err(is_needed(&self.recipe, "more than one answer may be right, so judging this new one"))
         }

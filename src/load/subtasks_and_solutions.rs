@@ -80,7 +80,7 @@ pub fn subtasks(node: &Yaml) -> Checked<Vec<SubtaskDefinition>> {
         if definition["description"].is_hash() || definition["description"].is_array() {
             return Err(fault(format!("put the description of `{}` in quotes", subtask.name)));
         }
-        all.push(SubtaskDefinition { subtask, rules, description, arguments, only_depends: false });
+        all.push(SubtaskDefinition { subtask, rules, description, arguments });
     }
     Ok(all)
 }

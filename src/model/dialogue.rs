@@ -13,6 +13,8 @@ const MAX_WIDTH_SHOWN: usize = 200;
 pub struct Secrets<'a> {
     pub answer: &'a [u8],
     pub arguments: &'a [String],
+    /// The points of the test, where the interactor's score is out of them.
+    pub worth: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -44,6 +46,18 @@ impl Transcript {
             self.is_interactor_last = Some(is_interactor);
             self.has_solution_spoken |= !is_interactor;
         }
+        self.shorten();
+    }
+
+    /// Joins the dialogues of two passes, with a line between them.
+    pub fn of_passes(first: &Self, second: &Self) -> Self {
+        let text = [first.text().trim_ascii_end(), b"\n--- next pass\n", &second.text()].concat();
+        let mut joined = Self { text, is_cut: false, ..*second };
+        joined.shorten();
+        joined
+    }
+
+    fn shorten(&mut self) {
         if self.text.len() > 3 * KEPT_BYTES {
             self.text.drain(KEPT_BYTES..self.text.len() - KEPT_BYTES);
             self.is_cut = true;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Role, Solver, Subtask, TestResult, Verdict};
+use super::{Role, SCORE_TOLERANCE, SolutionResult, Solver, Subtask, TestResult, Verdict};
 
 /// The name of the expected verdict of a solution that is right, but slow.
 pub const BRUTE_FORCE: &str = "brute-force";
@@ -15,10 +15,16 @@ pub struct ExpectedVerdict {
     /// The name of the expectation, such as `wrong_answer`.
     pub name: String,
     pub requirements: Vec<Requirement>,
-    /// The judge stops at the first test that fails.
-    pub first_failure_decides: bool,
+    /// The judge must give one of these verdicts to the solution as a whole. Where a package's own tests are graded,
+    /// this takes the place of `requirements`, unless it is empty.
+    pub grade: Vec<Verdict>,
+    /// That grade must fall short of the best score.
+    pub must_lose_points: bool,
+    pub scores: Vec<ScoreRange>,
     /// If the package states no time limit, one is derived from this solution's slowest run.
     pub bounds_time_limit: bool,
+    /// If only some of its runs must fit within that limit, these are their tests.
+    pub timed_tests: BTreeSet<String>,
     /// The subtasks that the solution must pass, if the package lists them. It must then fail all the others.
     pub earns: Option<Vec<String>>,
 }
@@ -32,6 +38,28 @@ pub struct Requirement {
     pub permitted: Vec<Verdict>,
     /// At least one test must get one of these verdicts.
     pub required: Vec<Verdict>,
+}
+
+/// The points that a solution must earn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScoreRange {
+    /// With `None`, the range is for the whole score.
+    pub subtask: Option<String>,
+    pub min: f64,
+    pub max: f64,
+}
+
+impl ScoreRange {
+    fn breach(&self, result: &SolutionResult) -> Option<String> {
+        let Self { subtask, min, max } = self;
+        let (earned, place) = match subtask {
+            Some(name) => (result.subtasks.iter().find(|one| one.name == *name)?.earned, format!(" in {name}")),
+            None => (result.points()?.0, String::new()),
+        };
+        let wanted = if min == max { min.to_string() } else { format!("{min} to {max}") };
+        let is_within = (min - SCORE_TOLERANCE..=max + SCORE_TOLERANCE).contains(&earned);
+        (!is_within).then(|| format!("earns {earned} points{place}, and not {wanted}"))
+    }
 }
 
 impl Requirement {
@@ -52,11 +80,31 @@ impl ExpectedVerdict {
     /// Gives the verdicts after which no further test could change whether the expectation is met.
     pub fn deciding_verdicts(&self) -> Vec<Verdict> {
         let decides = |verdict: &Verdict| match &self.requirements[..] {
-            _ if self.first_failure_decides => true,
+            _ if !self.grade.is_empty() => true,
             [only] if only.permitted.is_empty() => only.required.contains(verdict),
             all => all.iter().any(|one| one.tests.is_none() && one.forbids(*verdict)),
         };
         Verdict::FAILURES.iter().copied().filter(decides).collect()
+    }
+
+    /// Acts as `breach`, and also holds the expectation against the solution's grade and points.
+    pub fn breach_by(&self, result: &SolutionResult, subtasks: &[Subtask]) -> Option<String> {
+        let Some(grade) = result.grade.filter(|_| !self.grade.is_empty()) else {
+            return self
+                .breach(&result.tests, subtasks)
+                .or_else(|| self.scores.iter().find_map(|it| it.breach(result)));
+        };
+        if self.grade.contains(&grade.verdict) {
+            let is_full = grade.best.is_some() && !grade.loses_points() || grade.score.is_none();
+            return (self.must_lose_points && is_full).then(|| "loses no points".to_owned());
+        }
+        Some(match result.tests.iter().find(|test| test.verdict == grade.verdict && grade.verdict.is_failure()) {
+            Some(test) => format!("gets {} on {}", test.verdict, test.name),
+            None => {
+                let points = grade.score.map(|score| format!(" with {score} points")).unwrap_or_default();
+                format!("gets {}{points} by the rules of the groups", grade.verdict)
+            }
+        })
     }
 
     /// Describes how these results break the expectation, if they do.

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Audit, Compared, Comparison, Difference, Drawing, Effort, Output, Resources, Selection, Shard, Sketch,
-    SubtaskResult, TestResult, Verdict,
+    Audit, Compared, Comparison, Difference, Drawing, Effort, Grade, Output, Resources, SCORE_TOLERANCE, Selection,
+    Shard, Sketch, SubtaskResult, TestResult, Verdict,
 };
 
 /// The version of `report.json`, `repro.json` and all `--json` output.
@@ -61,12 +61,25 @@ pub struct Student {
     /// The id that the name of a download from Moodle or Canvas gives them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub site: Option<Site>,
+    /// The name in the download by which the site takes feedback back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub downloaded_as: Option<String>,
     pub path: String,
     /// The student's programs, each named as in the `solution` field of a result.
     pub solutions: Vec<String>,
     /// Why there is nothing to run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+}
+
+/// The site of a course, from which a class was downloaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Site {
+    Moodle,
+    Canvas,
 }
 
 /// What a search was asked to do.
@@ -154,6 +167,9 @@ pub struct SolutionResult {
     /// The points that `judge` awards in each subtask.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub subtasks: Vec<SubtaskResult>,
+    /// The verdict and the score by the rules of a Kattis package, if its own tests were run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grade: Option<Grade>,
     /// Why no case gave a verdict: the compiler's words, what to install, or a checker's failure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
@@ -162,6 +178,9 @@ pub struct SolutionResult {
     pub broken_input: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// The name and the text of each of a student's files, for their page. It is not stored.
+    #[serde(skip)]
+    pub code: Vec<(String, String)>,
 }
 
 fn is_zero(count: &u64) -> bool {
@@ -177,6 +196,22 @@ impl SolutionResult {
     /// Whether the program could not be built or run. An audit counts it as neither rejected nor surviving.
     pub fn did_not_run(&self) -> bool {
         matches!(self.verdict, Verdict::CompileError | Verdict::Skipped) && self.message.is_some()
+    }
+
+    /// Gives the points that were earned and the best that there are, if the problem has points.
+    pub fn points(&self) -> Option<(f64, Option<f64>)> {
+        match self.grade {
+            Some(grade) => Some((grade.score?, grade.best)),
+            None => SubtaskResult::total(&self.subtasks),
+        }
+    }
+
+    /// Whether the solution fails, or passes with less than the best score.
+    pub fn has_failed(&self) -> bool {
+        let is_short =
+            |(earned, best): (f64, Option<f64>)| best.is_some_and(|it| (it - earned).abs() > SCORE_TOLERANCE);
+        let has_scores = self.tests.iter().any(|test| test.score.is_some()) || self.grade.is_some();
+        self.verdict.is_failure() || has_scores && self.points().is_some_and(is_short)
     }
 
     /// Derives the verdict: the first failure's, or else a pass, if anything was judged.

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Dialogue, Output, Result};
+use super::{Case, Dialogue, Output, Result, Score};
+use crate::support::files::Blob;
 use crate::support::text::{duration, memory};
 
 /// How to run a program, trading speed against certainty. A built-in solver ignores it.
@@ -84,11 +85,16 @@ pub struct Run {
     /// The dialogue with an interactor, recorded only in a new process. `output` is then what the interactor wrote for
     /// a checker.
     pub dialogue: Option<Arc<Dialogue>>,
+    /// The score that the interactor gave, if it gave one.
+    pub score: Option<Score>,
+    /// The files that a checker or a generator left in its folder, by their paths.
+    pub files: Vec<(String, Blob)>,
 }
 
 impl Run {
     pub fn answered(output: Output) -> Self {
-        Self { output, ending: Ending::Finished, exit_code: None, usage: None, stderr: String::new(), dialogue: None }
+        let (exit_code, usage, stderr, dialogue, score, files) = Default::default();
+        Self { output, ending: Ending::Finished, exit_code, usage, stderr, dialogue, score, files }
     }
 
     /// Whether the run broke a limit so narrowly that another run might not.

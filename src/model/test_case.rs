@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Output, Provenance, Resources, Result, Verdict};
+use super::{Case, Output, Provenance, Resources, Result, Score, Verdict};
 use crate::support::files::Blob;
 
 #[derive(Clone, Debug)]
@@ -44,6 +44,9 @@ pub struct TestResult {
     /// A test's name, or a case id.
     pub name: String,
     pub verdict: Verdict,
+    /// The score that the checker or the interactor gave, if it gave one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
     /// The time and memory used, which are measured only for programs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub usage: Option<Resources>,
@@ -56,6 +59,12 @@ pub struct TestResult {
 }
 
 impl TestResult {
+    /// Gives what the result earns on a test that is `worth` so many points.
+    pub fn earned(&self, worth: f64) -> f64 {
+        let whole = if self.verdict == Verdict::Accepted { worth } else { 0.0 };
+        self.score.map_or(whole, |score| score.of(worth).clamp(0.0, worth))
+    }
+
     pub fn slowest(tests: impl Iterator<Item = Self>) -> Option<Self> {
         let seconds = |test: &Self| test.usage.map_or(0.0, |usage| usage.cpu_seconds);
         tests.max_by(|a, b| seconds(a).total_cmp(&seconds(b)))

@@ -12,10 +12,11 @@ use super::doubts::{CONVINCING_WITNESSES, Survey, doubt};
 use super::opinions::{Opinion, Poll, Witness, poll};
 use super::rules::{AnswerSource, Blame, Facts, blame};
 use crate::model::{
-    Case, Culprit, Dispute, DisputeKind, Effort, Error, Mode, Output, Provenance, Result, Rule, Verdict,
+    Case, Culprit, Dispute, DisputeKind, Effort, Ending, Error, Judgement, Mode, Output, Provenance, Result, Rule,
+    Score, Verdict,
 };
 use crate::problem::{Accused, Answers, Conditions, Input};
-use crate::programs::ProblemProgram;
+use crate::programs::{Checked, ProblemProgram};
 use crate::support::files::{self, Hash};
 
 pub struct Oracle {
@@ -186,16 +187,16 @@ impl Answers for Oracle {
         self.key.checker.rule(&case.data::<Input>().arguments)
     }
 
-    fn mistake(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>> {
+    fn judge(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Judgement> {
         let (AnswerKey { checker, sources, .. }, input) = (&*self.key, case.data::<Input>());
-        let mistake = match checker.compare(input, expected, actual) {
+        let Checked { mistake, score } = match checker.check(input, expected, actual) {
             Err(error) if error.culprit() == Some(Culprit::ReferenceByChecker) => {
                 let Some(reference) = self.key.reference()? else { return Err(error) };
                 return self.key.require_own_answer_accepted(input, expected, &reference.title()).and(Err(error));
             }
             compared => compared?,
         };
-        let Some(mistake) = mistake else { return Ok(None) };
+        let Some(mistake) = mistake else { return Ok(Judgement { mistake: None, score }) };
         if checker.is_missing {
             let cause = sources.description.many_answers.as_deref().unwrap_or_default();
             let message = format!(
@@ -212,18 +213,42 @@ impl Answers for Oracle {
                 ));
             }
         }
-        Ok(Some(mistake.kind))
+        Ok(Judgement { mistake: Some(mistake.kind), score })
     }
 
     fn rejects(&self, case: &Case, expected: &Output, actual: &Output) -> Result<bool> {
         if expected.bytes() == actual.bytes() {
             return Ok(false);
         }
-        match self.key.checker.compare(case.data(), expected, actual) {
+        match self.key.checker.check(case.data(), expected, actual) {
             // A judge accepts no output that its checker fails on.
             Err(Error::Broken(_)) => Ok(true),
-            compared => Ok(compared?.is_some()),
+            Ok(Checked { score: Some(score), .. }) => self.falls_short(case, expected, score),
+            checked => Ok(checked?.mistake.is_some()),
         }
+    }
+
+    fn falls_short(&self, case: &Case, expected: &Output, score: Score) -> Result<bool> {
+        let input: &Input = case.data();
+        let is_short = |score: Score| score.is_short_of(input.arguments.worth);
+        if !is_short(score) {
+            return Ok(false);
+        }
+        let best = match self.key.reference()? {
+            // Without a reference, nothing shows that the full score is out of reach.
+            None => return Ok(true),
+            Some(_) if self.key.checker.program.is_some() && !expected.is_blank() => {
+                self.key.checker.check(input, expected, expected)?.score
+            }
+            Some(reference) => {
+                let run = reference.run(&input.job(), Mode::Screen)?;
+                if run.ending != Ending::Finished {
+                    return Ok(false);
+                }
+                self.key.checker.check(input, expected, &run.output)?.score.or(run.score)
+            }
+        };
+        Ok(!best.is_some_and(is_short))
     }
 
     fn comment(&self, case: &Case, expected: &Output, actual: &Output) -> Option<String> {

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use crate::budgets::{Budgets, PROVISIONAL_TIME_LIMIT};
 use crate::model::{Limits, Result};
-use crate::runner::{self, BuildOptions, Executable, Language, Options, Refusal, RunConfig, Table};
+use crate::runner::{self, BuildOptions, Executable, Judge, Language, Options, Refusal, RunConfig, Table};
 use crate::support::cache::Cache;
 use crate::support::files;
 
@@ -28,7 +30,13 @@ pub struct Conditions {
     pub prefers_pypy: bool,
     /// The user's flags, merged with the input and output file names that the problem prescribes.
     pub options: Options,
-    /// Folders whose files the judge adds to each solution, each with the name of its language or `default`.
+    /// The judge whose macros, stack and heap a program gets, if the problem is a package.
+    pub judge: Option<Judge>,
+    /// The only languages that the judge takes. With none, it takes all.
+    pub languages: Vec<String>,
+    /// The size of the largest submission that the judge takes, if the problem states one.
+    pub code_bytes: Option<u64>,
+    /// The files and folders that the judge adds to each solution, each with the name of its language or `default`.
     pub included: Vec<(String, PathBuf)>,
     /// How to derive the time limit. It is set only while that has yet to be done.
     pub derivation: Option<Derivation>,
@@ -57,6 +65,9 @@ impl Default for Conditions {
             output_bytes: 64 << 20,
             is_exact: false,
             prefers_pypy: false,
+            judge: None,
+            languages: Vec::new(),
+            code_bytes: None,
             options,
             included,
             derivation: None,
@@ -116,27 +127,30 @@ impl Conditions {
         language: &'static Language,
         options: &BuildOptions,
     ) -> Result<Result<Executable, Refusal>> {
-        let table = Table::get()?;
-        let is_meant =
-            |name: &str| name == "default" || table.named(name).is_ok_and(|one| one.extensions == language.extensions);
-        let folders = self.included.iter().filter(|(name, _)| is_meant(name)).map(|(_, folder)| folder.as_path());
-        if folders.clone().next().is_none() {
-            return runner::build(path, language, options);
+        let is_meant = |name: &str| name == "default" || is_language(name, language);
+        if !self.languages.is_empty() && !self.languages.iter().any(|name| is_meant(name)) {
+            return Ok(Err(Refusal::Rejected(format!("the problem takes only {}", self.languages.join(", ")))));
+        } else if let Some(limit) = self.code_bytes
+            && sources_of(path)?.iter().flat_map(|(source, _)| source.metadata()).map(|it| it.len()).sum::<u64>()
+                > limit
+        {
+            return Ok(Err(Refusal::Rejected(format!("the problem takes at most {} KiB of code", limit >> 10))));
         }
+        let mut options = BuildOptions { judge: self.judge, ..options.clone() };
+        let added = self.included.iter().filter(|(name, _)| is_meant(name)).map(|(_, path)| sources_of(path));
+        let added: Vec<(PathBuf, PathBuf)> = added.flatten_ok().try_collect()?;
+        if added.is_empty() {
+            return runner::build(path, language, &options);
+        }
+        let is_driver = |name: &&PathBuf| files::is_main(name) && language.has_extension_of(name);
+        options.main = added.iter().map(|(_, name)| name).rfind(is_driver).cloned().or(options.main);
         let together = tempfile::tempdir()?;
-        for part in [path].into_iter().chain(folders) {
-            let (home, sources) = if part.is_dir() {
-                (part, files::files_under(part)?)
-            } else {
-                (part.parent().unwrap_or(part), vec![part.to_owned()])
-            };
-            for source in sources {
-                let copy = together.path().join(source.strip_prefix(home).unwrap_or(&source));
-                fs_err::create_dir_all(files::parent_of(&copy))?;
-                fs_err::write(copy, files::read(&source)?)?;
-            }
+        for (source, name) in sources_of(path)?.into_iter().chain(added) {
+            let copy = together.path().join(name);
+            fs_err::create_dir_all(files::parent_of(&copy))?;
+            fs_err::write(copy, files::read_large(&source)?)?;
         }
-        runner::build(together.path(), language, options)
+        runner::build(together.path(), language, &options)
     }
 
     /// Gives PyPy in place of Python if the judge uses it. If PyPy is not installed, it gives a warning instead.
@@ -149,6 +163,21 @@ impl Conditions {
             None => (language, None),
         }
     }
+}
+
+/// Whether a judge's code such as `cpp` or `python3numpy` means this language.
+fn is_language(code: &str, language: &Language) -> bool {
+    let code = code.trim_end_matches("numpy").trim_end_matches("gmp").trim_end_matches("algs4");
+    Table::get().and_then(|table| table.named(code)).is_ok_and(|named| named.extensions == language.extensions)
+}
+
+/// Lists the files of a program, each with its name within it.
+fn sources_of(path: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
+    if !path.is_dir() {
+        return Ok(vec![(path.to_owned(), files::name_of(path).into())]);
+    }
+    let named = |source: PathBuf| (source.clone(), source.strip_prefix(path).unwrap_or(&source).to_owned());
+    Ok(files::files_under(path)?.into_iter().map(named).collect())
 }
 
 #[cfg(test)]

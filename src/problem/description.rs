@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::export::Credits;
-use crate::model::{BRUTE_FORCE, ExpectedVerdict, Result, Rule, Subtask};
+use crate::export::{Credits, SourcePackage, TypesetStatement};
+use crate::model::{BRUTE_FORCE, ExpectedVerdict, Grading, Result, Rule, Subtask};
 use crate::problem::Conditions;
-use crate::runner::Table;
+use crate::runner::{Passes, Table};
 use crate::support::files::{self, Staging};
 
 /// The family of the fixed tests that are not samples.
@@ -57,7 +57,18 @@ pub struct Description {
     /// The name of a package's validator that cannot run here, if it has one.
     pub unusable_validator: Option<String>,
     pub checker: Option<ProgramFile>,
+    /// The output validator of a multi-pass problem counts as one too, since it has the solution run.
     pub interactor: Option<ProgramFile>,
+    pub passes: Passes,
+    /// The rules by which a Kattis package adds up the results of its tests.
+    pub grading: Option<Grading>,
+    pub grader: Option<ProgramFile>,
+    /// A scored group that has no test although others do, so that no score would be right.
+    pub empty_scored_group: Option<String>,
+    /// The files of a Kattis package, which an export carries over.
+    pub source: Option<SourcePackage>,
+    /// A Polygon package's statement, which an export carries over.
+    pub typeset_statement: Option<TypesetStatement>,
     /// Folders in which the compiler looks for headers.
     pub includes: Vec<PathBuf>,
     /// The fixed tests, with the samples first.
@@ -88,6 +99,8 @@ pub struct ProgramFile {
     pub shown: String,
     /// The program's language, if it is not to be taken from the extension.
     pub language: Option<String>,
+    /// The file within the program's folder at which it starts, if its package names one.
+    pub entry_point: Option<PathBuf>,
     /// The calling convention of a validator, a checker or an interactor. If it is `None`, the first run reveals it.
     pub convention: Option<Convention>,
     /// The arguments of a generator, other than the seed.
@@ -117,6 +130,8 @@ pub struct Arguments {
     pub checker: Vec<String>,
     /// The comparison that the checker's arguments ask for, which applies if there is no checker.
     pub rule: Option<Rule>,
+    /// The score of a best output, if the checker or the interactor gives scores and that is known.
+    pub worth: Option<f64>,
 }
 
 /// A folder of secret tests.
@@ -139,8 +154,6 @@ pub struct SubtaskDefinition {
     /// What the statement says of it, in Markdown.
     pub description: Option<String>,
     pub arguments: Arc<Arguments>,
-    /// Whether the included subtasks are only prerequisites, so that their inputs need not obey this one's rules.
-    pub only_depends: bool,
 }
 
 /// Who supplied a fixed test, which decides what it is checked against.
@@ -174,6 +187,8 @@ pub enum Content {
     File(PathBuf),
     /// The input is what this program prints when run with these arguments.
     PrintedBy(Box<ProgramFile>, Vec<String>),
+    /// The input is the file of this name, among those that the program writes when run with these arguments.
+    WrittenBy(Box<ProgramFile>, Vec<String>, String),
     #[default]
     Empty,
 }
@@ -197,8 +212,9 @@ impl Description {
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &ProgramFile> {
-        let Self { references, rejected, generators, validators, checker, interactor, .. } = self;
-        references.iter().chain(rejected).chain(generators).chain(validators).chain(checker).chain(interactor)
+        let Self { references, rejected, generators, validators, checker, interactor, grader, .. } = self;
+        let solutions = references.iter().chain(rejected);
+        solutions.chain(generators).chain(validators).chain(checker).chain(interactor).chain(grader)
     }
 
     /// Whether the interactor alone gives the verdict, so that no answer is needed.
@@ -247,6 +263,16 @@ impl ProgramFile {
     }
 }
 
+impl Content {
+    /// The arguments of the generator, if there is one.
+    pub fn arguments(&self) -> &[String] {
+        match self {
+            Self::PrintedBy(_, arguments) | Self::WrittenBy(_, arguments, _) => arguments,
+            Self::File(_) | Self::Empty => &[],
+        }
+    }
+}
+
 impl FixedTest {
     /// The files of the input and the answer.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
@@ -256,7 +282,7 @@ impl FixedTest {
     pub fn path(&self) -> Option<&Path> {
         match &self.content {
             Content::File(path) => Some(path),
-            Content::PrintedBy(program, _) => Some(&program.path),
+            Content::PrintedBy(program, _) | Content::WrittenBy(program, ..) => Some(&program.path),
             Content::Empty => None,
         }
     }

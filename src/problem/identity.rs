@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 
-use super::{Arguments, Content, Description, FixedTest, text_hash};
+use super::{Arguments, Description, FixedTest, text_hash};
 use crate::model::{Comparison, PackageFlags, Rule};
 use crate::support::files;
 
@@ -28,9 +28,9 @@ pub fn identity(description: &Description, spec_meaning: &str) -> String {
 }
 
 fn test_text(test: &FixedTest) -> String {
-    let Arguments { validators, checker, rule } = &*test.arguments;
+    let Arguments { validators, checker, rule, .. } = &*test.arguments;
     let rule = rule.as_ref().map_or("None".to_owned(), |rule| format!("Some({})", rule_text(rule)));
-    let command = if let Content::PrintedBy(_, arguments) = &test.content { &arguments[..] } else { &[] };
+    let command = test.content.arguments();
     format!("(Arguments {{ validators: {validators:?}, checker: {checker:?}, rule: {rule} }}, {command:?})")
 }
 

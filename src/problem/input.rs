@@ -122,7 +122,7 @@ impl CaseData for Input {
     fn secrets(&self) -> Secrets<'_> {
         let answer = self.stated.as_ref().map(|stated| &stated.output).or(self.answer.get());
         let answer = if let Some(Output::Bytes(bytes)) = answer { &bytes[..] } else { &[] };
-        Secrets { answer, arguments: &self.arguments.checker }
+        Secrets { answer, arguments: &self.arguments.checker, worth: self.arguments.worth }
     }
 
     fn magnitudes(&self) -> Vec<Magnitude> {

@@ -17,8 +17,8 @@ use itertools::Itertools;
 use crate::budgets::Budgets;
 use crate::export::{Format, Package, SolutionVerdicts};
 use crate::model::{
-    Case, CaseId, Error, ExpectedVerdict, FamilyInfo, Origin, Output, ProblemOrigin, Result, Role, SAMPLE_FAMILY,
-    Selection, SolutionResult, SolverEntry, Stream, Subtask, TestCase,
+    Case, CaseId, Error, ExpectedVerdict, FamilyInfo, Grader, Grading, Origin, Output, ProblemOrigin, Result, Role,
+    SAMPLE_FAMILY, Selection, SolutionResult, SolverEntry, Stream, Subtask, TestCase,
 };
 use crate::runner::Interactor;
 use crate::spec::InputSpec;
@@ -66,6 +66,11 @@ pub struct Problem {
     pub mutants: fn() -> Vec<SolverEntry>,
     pub mutation_source: Option<Arc<MutationSource>>,
     pub subtasks: Vec<Subtask>,
+    /// The rules by which a Kattis package grades a solution on `given_tests`.
+    pub grading: Option<Arc<Grading>>,
+    pub grader: Option<Arc<dyn Grader>>,
+    /// A scored group that has no test although others do.
+    pub empty_scored_group: Option<String>,
     /// The plan of its judge data, where its setter names one.
     pub plan: Option<PathBuf>,
     /// The texts of the plan and the lock of its published judge data.
@@ -93,7 +98,7 @@ pub struct GivenTest {
     /// The name of the input file in messages. `answer` is that of the answer file.
     pub input: String,
     pub answer: Option<String>,
-    /// Tests with the same files and the same arguments get the same verdict.
+    /// All that the checker is told beside the files, so that tests which agree in both get the same verdict.
     pub checker_arguments: Vec<String>,
     pub subtask: Option<String>,
 }
@@ -129,6 +134,9 @@ impl Problem {
             mutants: Vec::new,
             mutation_source: None,
             subtasks: Vec::new(),
+            grading: None,
+            grader: None,
+            empty_scored_group: None,
             plan: None,
             public_set: None,
             given_tests: BTreeMap::new(),
@@ -256,6 +264,12 @@ impl Problem {
 
     pub fn has_secret_tests(&self) -> bool {
         self.given_tests.keys().any(|name| !name.starts_with(SAMPLE_FAMILY))
+    }
+
+    /// Fails if a group that gives points has no test, since every solution would then lose them.
+    pub fn require_whole_groups(&self) -> Result<()> {
+        let Some(group) = &self.empty_scored_group else { return Ok(()) };
+        Err(usage!("{group} has no test, so no score would be right; run the package's generators, or remove it"))
     }
 
     pub fn has_reference(&self) -> bool {

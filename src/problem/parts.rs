@@ -8,7 +8,7 @@ use super::Arguments;
 use crate::infer::Habit;
 use crate::model::{
     Attempts, Blueprint, Case, CaseId, Design, DesignSpace, DesignedCase, Detail, Dispute, Drawing, Effort, FamilyInfo,
-    Output, Result, Rule, Selection, Sketch, SmallerSizes, Solver, Stop, Stream, TestCase, Verdict,
+    Judgement, Output, Result, Rule, Score, Selection, Sketch, SmallerSizes, Solver, Stop, Stream, TestCase, Verdict,
 };
 use crate::runner::Program;
 use crate::spec::{Drawn, InputSpec};
@@ -99,11 +99,14 @@ pub trait Answers: Send + Sync {
     }
     /// Gives the rule by which outputs are compared, or `None` if a checker judges them.
     fn rule(&self, case: &Case) -> Option<Rule>;
-    /// Gives the kind of mistake in `actual`, or `None` if it is right.
-    fn mistake(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Option<&'static str>>;
-    /// Whether `actual` is wrong. Unlike `mistake`, it confirms nothing, so it is for callers that blame nobody.
+    fn judge(&self, case: &Case, expected: &Output, actual: &Output) -> Result<Judgement>;
+    /// Whether `actual` is wrong. Unlike `judge`, it confirms nothing, so it is for callers that blame nobody.
     fn rejects(&self, case: &Case, expected: &Output, actual: &Output) -> Result<bool> {
-        Ok(self.mistake(case, expected, actual)?.is_some())
+        Ok(self.judge(case, expected, actual)?.mistake.is_some())
+    }
+    /// Whether a score is less than the best, on a case where the reference earns that.
+    fn falls_short(&self, _case: &Case, _expected: &Output, _score: Score) -> Result<bool> {
+        Ok(false)
     }
     /// Why `actual` is wrong, where the two outputs do not show it.
     fn comment(&self, _case: &Case, _expected: &Output, _actual: &Output) -> Option<String> {

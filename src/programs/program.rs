@@ -6,9 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use super::checktestdata::{is_checktestdata, to_python};
-use super::conventions::{
-    JUDGE_MESSAGE, KATTIS_ACCEPTS, KATTIS_ARGUMENTS, KATTIS_REJECTS, OUTPUT_FILE, may_ask_for_another_pass,
-};
+use super::conventions::{KATTIS_ACCEPTS, KATTIS_ARGUMENTS, KATTIS_REJECTS, OUTPUT_FILE, may_ask_for_another_pass};
+use super::feedback;
 use super::quoting::quoted_stderr;
 use crate::model::{Culprit, Ending, Error, Limits, Mode, Result, Run, Solver};
 use crate::problem::{Conditions, Convention, Notes, ProgramFile};
@@ -23,6 +22,7 @@ use crate::support::files;
 /// apply.
 const MIN_MEMORY: u64 = 2 << 30;
 const OUTPUT_BYTES: u64 = 64 << 20;
+const WRITTEN_TESTS_BYTES: u64 = 1 << 30;
 
 /// How the programs of one problem are built and run.
 #[derive(Clone)]
@@ -41,6 +41,9 @@ pub struct Setup {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProgramRole {
     Generator,
+    /// A generator that writes several tests to files in one run.
+    Writer,
+    Grader,
     Validator,
     Checker,
     Interactor,
@@ -87,7 +90,8 @@ impl ProblemProgram {
 
     /// Names the program with its role, such as `the checker p/check.py`.
     pub fn title(&self) -> String {
-        format!("the {} {}", format!("{:?}", self.role).to_lowercase(), self.name())
+        let role = if self.role == ProgramRole::Writer { ProgramRole::Generator } else { self.role };
+        format!("the {} {}", format!("{role:?}").to_lowercase(), self.name())
     }
 
     /// Gives the program, and builds it on the first call.
@@ -179,7 +183,7 @@ impl ProblemProgram {
     /// Makes an error that blames this program. `complaint` completes a sentence that starts with the program's name.
     pub fn broken(&self, complaint: String) -> Error {
         let culprit = match self.role {
-            ProgramRole::Checker => Culprit::Checker,
+            ProgramRole::Checker | ProgramRole::Grader => Culprit::Checker,
             ProgramRole::Interactor => Culprit::Interactor,
             _ => Culprit::Source,
         };
@@ -228,17 +232,25 @@ impl ProblemProgram {
             _ => RunConfig::new(self.generous_limits(language), OUTPUT_BYTES, conditions.options.cold),
         };
         config.success = if is_kattis { KATTIS_ACCEPTS } else { 0 };
+        if self.role == ProgramRole::Writer {
+            config.disk_bytes = WRITTEN_TESTS_BYTES;
+        }
         let own_files =
             if matches!(self.role, ProgramRole::Reference) { DataFiles::opened_by(&executable) } else { None };
         let data_files = Some(conditions.options.data_files()).filter(|files| !files.is_empty()).or(own_files);
         let program = Program::new(executable, config);
-        let writing = |name: &str| DataFiles { output: Some(name.to_owned()), ..DataFiles::default() };
+        let collecting = |folder: &'static str| DataFiles { collected: Some(folder), ..DataFiles::default() };
         match self.role {
             ProgramRole::Solution | ProgramRole::Reference => {
                 program.with_files(&data_files.unwrap_or_default()).talking_to(self.setup.interactor.clone())
             }
-            ProgramRole::Checker | ProgramRole::Interactor if is_kattis => program.with_files(&writing(JUDGE_MESSAGE)),
-            ProgramRole::Interactor => program.with_files(&writing(OUTPUT_FILE)),
+            ProgramRole::Checker | ProgramRole::Interactor if is_kattis => {
+                program.with_files(&collecting(feedback::FOLDER))
+            }
+            ProgramRole::Interactor => {
+                program.with_files(&DataFiles { output: Some(OUTPUT_FILE.to_owned()), ..DataFiles::default() })
+            }
+            ProgramRole::Writer => program.with_files(&collecting("")),
             _ => program,
         }
     }
@@ -252,7 +264,8 @@ impl ProblemProgram {
         }
         let language = self.language()?;
         let unconfined = conditions.options.unconfined;
-        let options = BuildOptions { include: self.include_folders(), unconfined, ..BuildOptions::default() };
+        let (include, judge, main) = (self.include_folders(), conditions.judge, self.file.entry_point.clone());
+        let options = BuildOptions { include, unconfined, judge, main, ..BuildOptions::default() };
         let converted =
             if is_checktestdata(self.path()) { Some(to_python(self.path(), &title, unconfined)?) } else { None };
         let path = converted.as_ref().map_or(self.path(), |(_, python)| python);
@@ -273,10 +286,11 @@ impl ProblemProgram {
             Err(error) if self.role == ProgramRole::Solution => Err(Error::Unjudgeable(error.to_string())),
             Ok(built)
                 if matches!(self.role, ProgramRole::Checker | ProgramRole::Interactor)
+                    && self.file.convention != Some(Convention::Kattis)
                     && may_ask_for_another_pass(&built) =>
             {
                 Err(usage!(
-                    "{title} names nextpass.in, so the problem is multi-pass, which gridstress cannot judge yet"
+                    "{title} names nextpass.in, so the problem is multi-pass, which only a Kattis package can be"
                 ))
             }
             built => built.map(Arc::new),

@@ -22,8 +22,3 @@ pub fn brief(output: &Output) -> String {
     let excerpt = output.excerpt().replace('\n', " ");
     excerpt.char_indices().nth(MAX_CHARS).map_or_else(|| excerpt.clone(), |(end, _)| format!("{}…", &excerpt[..end]))
 }
-
-/// A Kattis checker's or interactor's reason: its judge message, which the runner takes as its output.
-pub fn judge_message(run: &Run) -> String {
-    if run.output.is_blank() { last_words(run) } else { run.output.excerpt() }
-}

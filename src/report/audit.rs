@@ -7,7 +7,7 @@ use anstyle::Style;
 use itertools::Itertools;
 
 use crate::model::{Audit, FileFault, Offer, Origin, Report, SolutionResult, Verdict};
-use crate::report::strength;
+use crate::report::{overview, strength};
 use crate::support::text::{counted, duration, printable, printable_lines, table};
 
 const BOLD: Style = Style::new().bold();
@@ -137,8 +137,10 @@ fn filed(report: &Report) -> impl Iterator<Item = &SolutionResult> {
 fn submission(result: &SolutionResult) -> Vec<String> {
     let slowest = result.tests.iter().filter_map(|test| Some(test.usage?.cpu_seconds)).reduce(f64::max);
     let slowest = slowest.map(|seconds| format!("slowest {}", duration(seconds)));
-    let remark = rejections(result).first().map(|test| format!("on {test}")).or(slowest).unwrap_or_default();
-    vec![result.solution.clone(), result.verdict.to_string(), remark]
+    let failed = result.tests.iter().find(|test| test.verdict.is_failure() && test.verdict == result.verdict);
+    let remark = failed.map(|test| format!("on {}", test.name)).or(slowest).unwrap_or_default();
+    let points = result.points().map(overview::points).unwrap_or_default();
+    vec![result.solution.clone(), result.verdict.to_string(), points, remark]
 }
 
 /// Returns the names of the tests that a solution fails.

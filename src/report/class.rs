@@ -41,7 +41,7 @@ pub fn entries(report: &Report) -> Vec<Entry<'_>> {
         let name = names.find(|name| taken.insert(name.to_lowercase())).expect("the numbers do not run out");
         let is_judged = |(_, result): &(usize, &SolutionResult)| {
             let lacks_tests =
-                result.subtasks.is_empty() && result.tests.iter().any(|test| test.verdict == Verdict::Skipped);
+                result.points().is_none() && result.tests.iter().any(|test| test.verdict == Verdict::Skipped);
             result.verdict != Verdict::Skipped && !result.unfinished && !lacks_tests
         };
         let is_main = result.is_some_and(|(_, result)| files::is_main(Path::new(&result.solution)));
@@ -54,15 +54,19 @@ pub fn entries(report: &Report) -> Vec<Entry<'_>> {
     entries.collect()
 }
 
-/// Returns the score and the maximum score. They count points if there are subtasks, and otherwise tests. A result
-/// that was cut short has none.
-pub fn score(result: &SolutionResult) -> Option<(f64, f64)> {
+/// Returns the score and the best score, if that is known. They count points if the problem has any, and otherwise
+/// tests. A result that was cut short has none.
+pub fn score(result: &SolutionResult) -> Option<(f64, Option<f64>)> {
     let passed = result.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
-    match &result.subtasks[..] {
+    match result.points() {
         _ if result.unfinished => None,
-        [] => (!result.tests.is_empty()).then_some((passed as f64, result.tests.len() as f64)),
-        subtasks => Some(overview::totals(subtasks)),
+        None => (!result.tests.is_empty()).then_some((passed as f64, Some(result.tests.len() as f64))),
+        Some((earned, best)) => Some((overview::rounded(earned), best.map(overview::rounded))),
     }
+}
+
+pub fn best_score(report: &Report) -> Option<f64> {
+    report.results.iter().filter_map(|result| score(result)?.1).reduce(f64::max)
 }
 
 impl Entry<'_> {

@@ -18,7 +18,8 @@ pub fn headline(report: &Report) -> (RunStatus, String) {
         return audit_headline(report, audit);
     }
     let count = |holds: fn(Verdict) -> bool| report.results.iter().filter(|result| holds(result.verdict)).count();
-    let (failed, skipped) = (count(Verdict::is_failure), count(|verdict| verdict == Verdict::Skipped));
+    let (failed, skipped) =
+        (report.results.iter().filter(|it| it.has_failed()).count(), count(|verdict| verdict == Verdict::Skipped));
     let unchecked = count(|verdict| verdict == Verdict::Unchecked);
     let all = counted(report.results.len() as u64, "solution");
     let cases = counted(report.results.iter().map(|result| result.cases).fold(0, u64::saturating_add), "case");
@@ -38,8 +39,8 @@ pub fn headline(report: &Report) -> (RunStatus, String) {
         }
         0 => (Passed, format!("Nothing failed in {cases}")),
         _ if !report.students.is_empty() => {
-            let passed =
-                class::entries(report).iter().filter(|entry| entry.verdict() == Some(Verdict::Accepted)).count();
+            let results = class::entries(report).into_iter().filter_map(|entry| Some(entry.result?.1));
+            let passed = results.filter(|it| it.verdict == Verdict::Accepted && !it.has_failed()).count();
             (Failed, format!("{passed} of {} passed", counted(report.students.len() as u64, "student")))
         }
         1 if report.results.len() == 1 => (Failed, "The solution failed".to_owned()),

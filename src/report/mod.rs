@@ -3,10 +3,10 @@
 mod abridged;
 mod audit;
 mod class;
-
 pub mod drawing;
 pub mod evidence;
 mod failure;
+mod gradebook;
 mod growth;
 mod headline;
 mod html;

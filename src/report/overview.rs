@@ -1,6 +1,6 @@
 //! Describes a run, and each result in one line, for every report format. All text is safe to print.
 
-use crate::model::{Compared, Magnitude, Report, SolutionResult, SubtaskResult, Verdict};
+use crate::model::{Compared, Magnitude, Report, SolutionResult, Verdict};
 use crate::problem::ANY_NUMBER;
 use crate::support::text::{counted, duration, printable, thousands};
 
@@ -52,10 +52,10 @@ pub fn tried(result: &SolutionResult) -> String {
     };
     match result.cases {
         0 => String::new(),
-        _ if !result.subtasks.is_empty() => {
-            format!("{}, passes {passed} of {}", points(&result.subtasks), counted(result.cases, "test"))
+        _ if !result.tests.is_empty() => {
+            let score = result.points().map(|score| points(score) + ", ").unwrap_or_default();
+            format!("{score}passes {passed} of {}", counted(result.cases, "test"))
         }
-        _ if !result.tests.is_empty() => format!("passes {passed} of {}", counted(result.cases, "test")),
         _ if result.hardly_tried => format!("hardly tried: only {cases} in {time}"),
         _ if result.corpus_cases > 0 => {
             format!("{cases} ({} from the corpus) in {time}", thousands(result.corpus_cases))
@@ -67,16 +67,15 @@ pub fn tried(result: &SolutionResult) -> String {
     }
 }
 
-/// Formats a score, such as `30 of 100 points`.
-pub fn points(subtasks: &[SubtaskResult]) -> String {
-    let (earned, most) = totals(subtasks);
-    format!("{earned} of {most} points")
+/// Formats the points earned and the best ones, such as `30 of 100 points`.
+pub fn points((earned, best): (f64, Option<f64>)) -> String {
+    let best = best.map(|best| format!(" of {}", rounded(best))).unwrap_or_default();
+    format!("{}{best} points", rounded(earned))
 }
 
-/// Returns the points earned and the maximum points, rounded to two decimals.
-pub fn totals(subtasks: &[SubtaskResult]) -> (f64, f64) {
-    let total = |part: fn(&SubtaskResult) -> f64| (subtasks.iter().map(part).sum::<f64>() * 100.0).round() / 100.0;
-    (total(|one| one.earned), total(|one| one.points))
+/// Rounds points to two decimals. The sum turns a negative zero into a plain one.
+pub fn rounded(points: f64) -> f64 {
+    (points * 100.0).round() / 100.0 + 0.0
 }
 
 /// Returns a shorter `remark` for a long table, without the limits and the name of the slowest case.

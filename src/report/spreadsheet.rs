@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::class;
+use super::{class, overview};
 use crate::model::Report;
 use crate::support::files;
 use crate::support::text::printable;
@@ -16,7 +16,8 @@ const MAX_DIGITS: usize = 15;
 pub fn save(report: &Report, path: &Path) -> io::Result<()> {
     let subtasks =
         report.results.iter().map(|result| &result.subtasks[..]).max_by_key(|all| all.len()).unwrap_or_default();
-    let most = report.results.iter().filter_map(class::score).map(|(_, most)| most).reduce(f64::max);
+    let most = class::best_score(report);
+    let has_scores = report.results.iter().any(|result| class::score(result).is_some());
     let mut writer =
         csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(BYTE_ORDER_MARK));
     let heading = ["student", "verdict", "score", "out of"].map(String::from).into_iter();
@@ -26,8 +27,10 @@ pub fn save(report: &Report, path: &Path) -> io::Result<()> {
     for entry in class::entries(report) {
         let result = entry.result.map(|(_, result)| result);
         // The score is left empty if judging did not finish, since a zero would be no fault of the student's.
-        let is_marked = most.is_some() && entry.is_settled;
-        let mark = |earned: Option<f64>| if is_marked { earned.unwrap_or(0.0).to_string() } else { String::new() };
+        let is_marked = has_scores && entry.is_settled;
+        let mark = |earned: Option<f64>| {
+            if is_marked { overview::rounded(earned.unwrap_or(0.0)).to_string() } else { String::new() }
+        };
         let parts = (0..subtasks.len()).map(|index| mark(result.and_then(|it| Some(it.subtasks.get(index)?.earned))));
         let start = [
             text(&entry.student.name),
@@ -46,7 +49,7 @@ pub fn save(report: &Report, path: &Path) -> io::Result<()> {
 
 /// Prepares text for a cell. An apostrophe is put before anything that a spreadsheet would take for a formula, a date,
 /// or a number that it would change.
-fn text(cell: &str) -> String {
+pub fn text(cell: &str) -> String {
     let cell = printable(cell);
     let start = cell.trim_start();
     let is_kept = cell.len() <= MAX_DIGITS && !cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit());

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use super::json::json;
 use super::repro_folder::{INPUT, ReproFolder};
-use super::{class, html, markdown};
+use super::{class, gradebook, html, markdown};
 use crate::model::{Failure, Origin, Report, Result, SolutionResult};
 use crate::support::files::{self, slug};
 
@@ -50,9 +50,10 @@ impl Store {
         files::write_atomically(&self.folder.join(SUMMARY), markdown::render(report, &self.folder).as_bytes())?;
         for entry in class::entries(report) {
             fs_err::create_dir_all(self.folder.join(class::PAGES))?;
-            let page = html::student::render(report, &entry, &self.folder)?;
+            let page = html::student::Page::of(report, &entry, &self.folder).html()?;
             files::write_atomically(&self.folder.join(&entry.page), page.as_bytes())?;
         }
+        gradebook::save(report, &self.folder)?;
         files::write_atomically(&self.folder.join(PAGE), html::render(report, &self.folder)?.as_bytes())
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::overview::points;
-use crate::model::{MeasuredSolution, MutantRecord, Strength};
+use crate::model::{MeasuredSolution, MutantRecord, Strength, SubtaskResult};
 use crate::support::text::{counted, duration, table};
 
 const MAX_LISTED: usize = 8;
@@ -92,7 +92,7 @@ fn shortened(mut rows: Vec<Vec<String>>) -> Vec<Vec<String>> {
 fn solution(one: &MeasuredSolution) -> Vec<String> {
     let remark =
         one.test.as_ref().map_or_else(|| format!("slowest {}", duration(one.slowest_seconds)), |it| format!("on {it}"));
-    let score = (!one.subtasks.is_empty()).then(|| points(&one.subtasks));
+    let score = SubtaskResult::total(&one.subtasks).map(points);
     [one.solution.clone(), one.verdict.to_string()].into_iter().chain(score).chain([remark]).collect()
 }
 

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
-use super::{audit, class, failure, headline, overview};
-use crate::model::{Failure, Report, SolutionResult, SubtaskResult, Verdict};
+use super::{audit, class, failure, gradebook, headline, overview};
+use crate::model::{Failure, Report, Score, SolutionResult, SubtaskResult, Verdict};
 use crate::support::files;
 use crate::support::text::{duration, memory, printable, printable_lines, table};
 
@@ -46,8 +46,10 @@ pub fn render(report: &Report, folder: Option<&Path>) -> String {
     if !is_lone {
         lines.extend(overview::seed(report).map(|seed| field("seed", &seed.to_string())));
     }
-    let pages = folder.map(|folder| folder.join(class::PAGES)).filter(|at| !report.students.is_empty() && at.is_dir());
-    lines.extend(pages.map(|pages| field("pages", &pages.to_string_lossy())));
+    for (label, name) in [("pages", class::PAGES), ("grades", gradebook::GRADES), ("upload", gradebook::FEEDBACK)] {
+        let path = folder.map(|folder| folder.join(name)).filter(|path| !report.students.is_empty() && path.exists());
+        lines.extend(path.map(|path| field(label, &path.to_string_lossy())));
+    }
     lines.iter().map(|line| format!("{line}\n")).collect()
 }
 
@@ -119,11 +121,15 @@ fn tests(result: &SolutionResult) -> Vec<String> {
         let usage = test.usage.iter().flat_map(|usage| {
             [format!("{:>7}", duration(usage.cpu_seconds)), format!("{:>8}", memory(usage.memory_bytes))]
         });
-        [printable(&test.name), verdict(test.verdict)].into_iter().chain(usage).collect()
+        let score = test.score.map(|score| match score {
+            Score::Points(points) => format!("score {}", overview::rounded(points)),
+            Score::Share(share) => format!("score {}%", overview::rounded(100.0 * share)),
+        });
+        [printable(&test.name), verdict(test.verdict)].into_iter().chain(usage).chain(score).collect()
     });
     let mut lines = table(&rows.collect::<Vec<Vec<String>>>());
     let subtask = |one: &SubtaskResult| {
-        let points = overview::points(std::slice::from_ref(one));
+        let points = overview::points((one.earned, one.points));
         vec![format!("subtask {}", printable(&one.name)), verdict(one.verdict), points]
     };
     if !result.subtasks.is_empty() {

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::passes::{self, NextPass, Pass};
 use super::sys::{self, Conversation, Deadlock, LimitExceeded, ProcessResult};
 use super::warm::{Served, WarmJob};
 use super::{DataFiles, Interactor, Job, Program, pool};
-use crate::model::{Dialogue, Ending, Output, Result, Run, Transcript};
+use crate::model::{Dialogue, Ending, Output, Result, Run, Score, Transcript};
+use crate::support::files::Blob;
 
 const UNFLUSHED: &str = "does not flush its output";
 const ENDLESS: &str = "keeps the dialogue going past the time limit";
@@ -14,6 +16,7 @@ const WAITING: &str = "waits for the interactor, which waits for it";
 /// How an interactor is called, and how its verdict is read. In these methods, `hidden` is the solution's job, whose
 /// input and secrets only the interactor gets.
 pub trait Protocol: Send + Sync {
+    fn passes(&self) -> Passes;
     /// Finds out which convention the interactor follows, by running it alone.
     fn try_out(&self, hidden: &Job<'_>) -> Result<()>;
     fn call<'a>(&self, hidden: &Job<'a>) -> Result<Call<'a>>;
@@ -26,19 +29,39 @@ pub trait Protocol: Send + Sync {
     fn title(&self) -> String;
 }
 
+/// How a solution is run on one test.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Passes {
+    /// How often the interactor may have it started.
+    pub max: usize,
+    /// Whether the two talk. Otherwise the solution reads an input, and the interactor then reads its output.
+    pub is_interactive: bool,
+}
+
+impl Default for Passes {
+    fn default() -> Self {
+        Self { max: 1, is_interactive: true }
+    }
+}
+
 pub struct Call<'a> {
     pub program: Arc<Program>,
     pub arguments: Vec<String>,
-    pub files: Vec<(&'static str, &'a [u8])>,
+    pub files: Vec<(&'a str, &'a [u8])>,
     /// The problem has a checker, which judges the output file that the interactor writes.
     pub is_checked: bool,
+    /// The points of the test, where the interactor's score is out of them.
+    pub worth: Option<f64>,
     pub may_be_warm: bool,
 }
 
 pub enum Ruling {
-    Accepted,
-    /// The interactor rejected the solution. The fields are the kind of mistake and the interactor's reason.
-    Rejected(&'static str, String),
+    Accepted(Option<Score>),
+    /// The pass was accepted, and another must follow.
+    Again(NextPass),
+    /// The interactor rejected the solution. The fields are the kind of mistake, the interactor's reason and any
+    /// partial score.
+    Rejected(&'static str, String, Option<Score>),
     /// The interactor itself failed. The text completes a sentence that starts with its title.
     Failed(String),
 }
@@ -70,65 +93,122 @@ impl<P: Protocol> Interactor for P {
             return Ok(Served::Unsettled);
         };
         Ok(match (WarmJob { job: &ours, data: &DataFiles::default(), ..*solution }).converse(&other)? {
-            Served::Clean(run) => Served::Clean(Run { output: call.passed_on(run.output), ..run }),
+            Served::Clean(run) => match self.ruling(&call, &run, false) {
+                Some(Ruling::Accepted(score)) => {
+                    Served::Clean(Run { output: call.passed_on(run.output), score, ..run })
+                }
+                _ => Served::Unsettled,
+            },
             other => other,
         })
     }
 
     fn converse_cold(&self, solution: &Program, job: &Job<'_>) -> Result<(Run, ProcessResult)> {
-        let call = self.call(job)?;
-        let (conversation, written) = solution.blaming_its_start(converse(solution, &without_secrets(job), &call))?;
-        let Conversation {
-            outcomes: [ours, theirs],
-            is_interactor_first,
-            has_interactor_met_end,
-            deadlock,
-            is_endless,
-            transcript,
-        } = conversation;
-        let (run, their_run) = (solution.read(&ours, Vec::new())?, call.program.read(&theirs, written)?);
-        let Some(ruling) = self.ruling(&call, &their_run, has_interactor_met_end) else {
-            return self.converse_cold(solution, job);
-        };
-        let failed = |complaint: &str| (Ending::Unjudged(format!("{} {complaint}", self.title())), None);
-        let decides = run.ending == Ending::Finished || is_interactor_first && run.ending != Ending::OutOfTime;
-        let (ending, remark) = match (deadlock, ruling) {
-            _ if ours.breach == Some(LimitExceeded::Output) => (Ending::TooMuchOutput, None),
-            _ if is_endless => (Ending::Deadlocked(ENDLESS), None),
-            (Some(deadlock), _) => cause_of(&deadlock, &transcript).unwrap_or_else(|complaint| failed(&complaint)),
-            (_, Ruling::Failed(complaint)) if decides => failed(&complaint),
-            (_, Ruling::Rejected(kind, reason)) if decides => (Ending::Rejected(kind), Some(reason)),
-            (_, Ruling::Accepted) if is_interactor_first && run.ending != Ending::Finished => {
-                if transcript.has_solution_spoken {
-                    (run.ending, Some("The interactor had accepted, and ended the program's input.".to_owned()))
-                } else {
-                    failed("accepts and ends before the program has said anything")
-                }
-            }
-            _ => (run.ending, None),
-        };
-        if ending == Ending::Finished {
-            self.note_acceptance(job, &transcript);
-        }
-        let output = if ending == Ending::Finished { call.passed_on(their_run.output) } else { run.output };
-        // A solution's EOFError is hidden when we closed its input ourselves, since it would only mislead.
-        let is_own_failure =
-            !matches!(ending, Ending::Rejected(_) | Ending::Deadlocked(_)) || !run.stderr.contains("EOFError");
-        let stderr = if is_own_failure { run.stderr } else { String::new() };
-        let dialogue = Some(Arc::new(Dialogue { transcript, remark }));
-        Ok((Run { output, ending, stderr, dialogue, ..run }, ours))
+        let Passes { max, is_interactive } = self.passes();
+        let run_one =
+            |job: &Job<'_>| if is_interactive { talk(self, solution, job) } else { in_turn(self, solution, job) };
+        passes::run_all(job, max, &self.title(), run_one)
     }
 }
 
-/// Runs both programs in new processes. Also returns the contents of the output file that the interactor wrote.
-fn converse(solution: &Program, job: &Job<'_>, call: &Call<'_>) -> Result<(Conversation, Vec<u8>)> {
+impl Ruling {
+    fn score(&self) -> Option<Score> {
+        if let Self::Accepted(score) | Self::Rejected(.., score) = self { *score } else { None }
+    }
+
+    fn next_pass(self) -> Option<NextPass> {
+        if let Self::Again(next) = self { Some(next) } else { None }
+    }
+
+    /// Gives the solution's ending by this ruling, with a remark.
+    fn ending(&self, title: &str) -> (Ending, Option<String>) {
+        match self {
+            Self::Accepted(_) | Self::Again(_) => (Ending::Finished, None),
+            Self::Rejected(kind, reason, _) => (Ending::Rejected(kind), Some(reason.clone())),
+            Self::Failed(complaint) => (Ending::Unjudged(format!("{title} {complaint}")), None),
+        }
+    }
+}
+
+/// Runs a pass that is not interactive: first the solution, and then the interactor on its output.
+fn in_turn(protocol: &impl Protocol, solution: &Program, job: &Job<'_>) -> Result<Pass> {
+    let ours = solution.run_alone(&Job { input: job.input, ..without_secrets(job) }, &solution.data, false)?;
+    let (output, mut transcript) = (ours.run.output.bytes(), Transcript::default());
+    transcript.add(true, job.input);
+    transcript.add(false, &output);
+    let mut ruling = None;
+    if ours.run.ending == Ending::Finished {
+        let call = protocol.call(job)?;
+        let theirs = call.program.run_alone(&Job { input: &output, ..call.job() }, &call.program.data, false)?;
+        ruling = protocol.ruling(&call, &theirs.run, false);
+    }
+    let (ending, remark) = ruling.as_ref().map_or((ours.run.ending.clone(), None), |it| it.ending(&protocol.title()));
+    let (score, dialogue) = (ruling.as_ref().and_then(Ruling::score), Some(Arc::new(Dialogue { transcript, remark })));
+    let run = Run { output: Output::Bytes(Vec::new()), ending, score, dialogue, ..ours.run };
+    Ok(Pass { run, process: ours.process, next: ruling.and_then(Ruling::next_pass) })
+}
+
+/// Runs a pass in which the solution and the interactor talk.
+fn talk(protocol: &impl Protocol, solution: &Program, job: &Job<'_>) -> Result<Pass> {
+    let call = protocol.call(job)?;
+    let (conversation, written, files) =
+        solution.blaming_its_start(converse(solution, &without_secrets(job), &call))?;
+    let Conversation {
+        outcomes: [ours, theirs],
+        is_interactor_first,
+        has_interactor_met_end,
+        deadlock,
+        is_endless,
+        transcript,
+    } = conversation;
+    let (run, their_run) = (solution.read(&ours, Vec::new())?, Run { files, ..call.program.read(&theirs, written)? });
+    let Some(ruling) = protocol.ruling(&call, &their_run, has_interactor_met_end) else {
+        return talk(protocol, solution, job);
+    };
+    let failed = |complaint: &str| (Ending::Unjudged(format!("{} {complaint}", protocol.title())), None);
+    let decides = run.ending == Ending::Finished || is_interactor_first && run.ending != Ending::OutOfTime;
+    let (ending, remark) = match (deadlock, &ruling) {
+        _ if ours.breach == Some(LimitExceeded::Output) => (Ending::TooMuchOutput, None),
+        _ if is_endless => (Ending::Deadlocked(ENDLESS), None),
+        (Some(deadlock), _) => cause_of(&deadlock, &transcript).unwrap_or_else(|complaint| failed(&complaint)),
+        (_, Ruling::Failed(_) | Ruling::Rejected(..)) if decides => ruling.ending(&protocol.title()),
+        (_, Ruling::Accepted(_) | Ruling::Again(_)) if is_interactor_first && run.ending != Ending::Finished => {
+            if transcript.has_solution_spoken {
+                (run.ending, Some("The interactor had accepted, and ended the program's input.".to_owned()))
+            } else {
+                failed("accepts and ends before the program has said anything")
+            }
+        }
+        _ => (run.ending, None),
+    };
+    let score = ruling.score().filter(|_| matches!(ending, Ending::Finished | Ending::Rejected(_)));
+    // An interactor that gives scores or passes may rightly accept whatever is said, so it is not tested.
+    if ending == Ending::Finished && score.is_none() && protocol.passes().max == 1 {
+        protocol.note_acceptance(job, &transcript);
+    }
+    let next = ruling.next_pass().filter(|_| ending == Ending::Finished);
+    let output = if ending == Ending::Finished { call.passed_on(their_run.output) } else { run.output };
+    // A solution's EOFError is hidden when we closed its input ourselves, since it would only mislead.
+    let is_own_failure =
+        !matches!(ending, Ending::Rejected(_) | Ending::Deadlocked(_)) || !run.stderr.contains("EOFError");
+    let stderr = if is_own_failure { run.stderr } else { String::new() };
+    let dialogue = Some(Arc::new(Dialogue { transcript, remark }));
+    Ok(Pass { run: Run { output, ending, stderr, dialogue, score, ..run }, process: ours, next })
+}
+
+/// A dialogue, the output file that the interactor wrote, and its feedback files.
+type Talk = (Conversation, Vec<u8>, Vec<(String, Blob)>);
+
+/// Runs both programs in new processes.
+fn converse(solution: &Program, job: &Job<'_>, call: &Call<'_>) -> Result<Talk> {
     let Program { data, config, .. } = &*call.program;
     call.program.blaming_its_start(pool::with_keeper(|ours| {
         pool::with_keeper(|theirs| {
             let (our_launch, _) = solution.launch(job, &DataFiles::default(), ours.scratch())?;
             let (their_launch, folder) = call.program.launch(&call.job(), data, theirs.scratch())?;
             let conversation = sys::converse([ours, theirs], [our_launch, their_launch], config.success)?;
-            Ok((conversation, data.written(theirs.scratch(), &folder, config.output_bytes).unwrap_or_default()))
+            let written = data.written(theirs.scratch(), &folder, config.output_bytes).unwrap_or_default();
+            Ok((conversation, written, data.collect(theirs.scratch(), &folder)?))
         })
     }))
 }

@@ -21,13 +21,14 @@ pub fn read(outcome: &ProcessResult, output: Vec<u8>, config: RunConfig, built: 
         None => stderr.contains(marker),
     };
     let was_refused_memory = !is_clean && outcome.breach.is_none() && markers.iter().any(is_shown);
+    let memory_bytes = built.map_or(limits.memory_bytes, |it| it.setup.language.process_memory(limits.memory_bytes));
     let ending = match outcome.breach {
         _ if output.len() as u64 > output_bytes => Ending::TooMuchOutput,
         Some(LimitExceeded::Output) => Ending::TooMuchOutput,
         Some(LimitExceeded::Tasks | LimitExceeded::Containment) => {
             Ending::Crashed("starts too many processes or threads".to_owned())
         }
-        _ if outcome.memory_bytes > limits.memory_bytes || was_refused_memory => Ending::OutOfMemory,
+        _ if outcome.memory_bytes > memory_bytes || was_refused_memory => Ending::OutOfMemory,
         _ if outcome.cpu_time > limits.time => Ending::OutOfTime,
         Some(_) => Ending::Stalled,
         None if is_clean => Ending::Finished,

@@ -76,7 +76,11 @@ pub fn build(path: &Path, language: &'static Language, options: &BuildOptions) -
         hand_in: options.hand_in.as_deref(),
         problem: options.problem.as_deref(),
     };
-    let built = Source::read_within(path, language, reach).and_then(|source| build_source(source, language, options));
+    let language = options.judge.map_or(language, |judge| judge.version_of(language));
+    let built = Source::read_from(path, options.main.as_deref(), language, reach).and_then(|mut source| {
+        source.has_data_files = options.judge.is_some() && path.is_dir();
+        build_source(source, language, options)
+    });
     match built {
         Ok(built) => Ok(built.map(|built| Executable::Source(Box::new(built)))),
         Err(Error::Interrupted) => Err(Error::Interrupted),

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::executable::Executable;
 use crate::model::{Case, Limits, Result, Secrets};
-use crate::support::files;
+use crate::support::files::{self, Blob};
 
 #[derive(Clone, Copy, Default)]
 pub struct Job<'a> {
@@ -29,7 +29,12 @@ pub struct DataFiles {
     pub output: Option<String>,
     /// Whether a program that does not create that file has printed nothing.
     pub needs_output: bool,
+    /// The folder whose files are handed back with the run.
+    pub collected: Option<&'static str>,
 }
+
+/// The data files that came with a program, by their paths in its working folder.
+pub type OwnFiles = [(String, Vec<u8>)];
 
 /// Whether a file of this name can be put in a program's scratch folder.
 pub fn can_supply(name: &str) -> bool {
@@ -42,14 +47,17 @@ impl<'a> Job<'a> {
         Self { input: text, secrets: case.secrets(), ..Self::default() }
     }
     /// Writes the files, and returns the folder to start in: one deep enough for any `..` to stay in `scratch`.
-    pub(super) fn lay_out(&self, data: &DataFiles, scratch: &Path) -> Result<PathBuf> {
+    pub(super) fn lay_out(&self, data: &DataFiles, own: &OwnFiles, scratch: &Path) -> Result<PathBuf> {
         let folder = scratch.join(PathBuf::from_iter(vec!["s"; self.depth(data)]));
-        for name in self.names(data) {
+        // An output file that came with the program must not pass for what it wrote.
+        let own = own.iter().filter(|(name, _)| data.output.as_ref() != Some(name));
+        let own = own.map(|(name, bytes)| (&**name, &**bytes));
+        for name in self.names(data).chain(own.clone().map(|(name, _)| name)) {
             fs_err::create_dir_all(&folder)?;
             fs_err::create_dir_all(files::parent_of(&folder.join(name)))?;
         }
         let inputs = data.inputs.iter().map(|name| (name.as_str(), self.input));
-        for (name, bytes) in self.files.iter().copied().chain(inputs) {
+        for (name, bytes) in own.chain(self.files.iter().copied()).chain(inputs) {
             fs_err::write(folder.join(name), bytes)?;
         }
         Ok(folder)
@@ -89,13 +97,23 @@ impl DataFiles {
         Some(Self {
             inputs: vec![named(&[".in", ".inp", "input.txt"])?],
             output: Some(named(&[".out", "output.txt"])?),
-            needs_output: false,
+            ..Self::default()
         })
     }
 
     /// Reads the output file of a run that started in `folder`, up to one byte past `cap`.
     pub(super) fn written(&self, scratch: &Path, folder: &Path, cap: u64) -> Option<Vec<u8>> {
         read_within(scratch, &folder.join(self.output.as_ref()?), cap).or(self.needs_output.then(Vec::new))
+    }
+
+    /// Reads the files that a run which started in `folder` left where they are `collected`.
+    pub(super) fn collect(&self, scratch: &Path, folder: &Path) -> Result<Vec<(String, Blob)>> {
+        let Some(place) = self.collected else { return Ok(Vec::new()) };
+        let entries = folder.join(place).read_dir().into_iter().flatten().flatten();
+        let paths = entries.map(|entry| Path::new(place).join(entry.file_name()));
+        let read = |path: PathBuf| Some((read_within(scratch, &folder.join(&path), files::MAX_TEST_BYTES)?, path));
+        let keep = |(bytes, path): (Vec<u8>, PathBuf)| Ok((path.to_string_lossy().into_owned(), Blob::keep(&bytes)?));
+        paths.filter_map(read).map(keep).collect()
     }
 
     /// The other files that a run left in `folder`, with the start of each.
@@ -125,6 +143,8 @@ pub struct RunConfig {
     /// The limits, which already include any allowance for the language.
     pub limits: Limits,
     pub output_bytes: u64,
+    /// How much the program may write to files.
+    pub disk_bytes: u64,
     /// Whether every job gets a new process, with no warm runner.
     pub cold: bool,
     /// The exit code of a run that ends well.
@@ -137,7 +157,15 @@ pub struct RunConfig {
 
 impl RunConfig {
     pub fn new(limits: Limits, output_bytes: u64, cold: bool) -> Self {
-        Self { limits, output_bytes, cold, success: 0, may_overrun: false, survives_overflow: false }
+        Self {
+            limits,
+            output_bytes,
+            disk_bytes: 64 << 20,
+            cold,
+            success: 0,
+            may_overrun: false,
+            survives_overflow: false,
+        }
     }
 
     pub fn within(self, time: Duration) -> Self {

@@ -9,12 +9,13 @@ use etcetera::BaseStrategy;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::sys;
 use crate::model::{Error, InputError, Limits, Result};
 use crate::support::files;
 
 const VERSION: u32 = 1;
 const PLACEHOLDERS: [&str; 6] = ["source", "build", "dialect", "class", "memory_mib", "cache"];
+/// Room for what a JVM needs beside its heap: its stacks, its classes and its compiled code.
+const RUNTIME_BYTES: u64 = 512 << 20;
 const CONFIG_VARIABLE: &str = "GRIDSTRESS_CONFIG";
 
 #[derive(Default, Deserialize)]
@@ -60,6 +61,9 @@ pub struct Language {
     /// The user's config sets this language's extensions, so it wins over other languages that claim them.
     #[serde(skip)]
     is_preferred: bool,
+    /// The memory limit is that of the heap, which the runtime enforces itself. Its own memory comes on top.
+    #[serde(skip)]
+    pub limits_heap_only: bool,
 }
 
 /// Selects the special support that a language gets beyond running its commands.
@@ -130,6 +134,11 @@ impl Language {
         let bytes =
             stated.memory_bytes as f64 * self.memory_factor.unwrap_or(1.0) + self.extra_mib * f64::from(1 << 20);
         Limits { time: Duration::from_secs_f64(seconds), memory_bytes: bytes as u64 }
+    }
+
+    /// Gives the memory that the whole process may use under a limit.
+    pub fn process_memory(&self, limit: u64) -> u64 {
+        if self.limits_heap_only { limit.saturating_add(limit / 4 + RUNTIME_BYTES) } else { limit }
     }
 
     fn fault(&self) -> Option<&'static str> {
@@ -279,7 +288,7 @@ pub fn missing_tool(language: &Language) -> Option<&str> {
 /// Finds an executable as a shell would, by its path or else on the PATH.
 pub fn on_path(name: &str) -> Option<PathBuf> {
     if name.contains('/') {
-        return std::path::absolute(name).ok().filter(|path| sys::is_executable(path));
+        return std::path::absolute(name).ok().filter(|path| files::is_executable(path));
     }
     // Links to ccache or sccache are skipped, since they need the user's home folder and we cache builds ourselves.
     let is_stand_in =
@@ -287,7 +296,7 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH")?;
     let mut candidates =
         std::env::split_paths(&folders).filter_map(|folder| std::path::absolute(folder.join(name)).ok());
-    candidates.find(|path| sys::is_executable(path) && !is_stand_in(path))
+    candidates.find(|path| files::is_executable(path) && !is_stand_in(path))
 }
 
 #[cfg(test)]

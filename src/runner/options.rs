@@ -34,6 +34,6 @@ impl Options {
 
     pub fn data_files(&self) -> DataFiles {
         let RunSettings { input_files, output_file, needs_output_file, .. } = self.settings.clone();
-        DataFiles { inputs: input_files, output: output_file, needs_output: needs_output_file }
+        DataFiles { inputs: input_files, output: output_file, needs_output: needs_output_file, collected: None }
     }
 }

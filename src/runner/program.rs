@@ -36,6 +36,7 @@ pub struct Program {
     pub executable: Arc<Executable>,
     pub config: RunConfig,
     pub(super) data: DataFiles,
+    own_files: Vec<(String, Vec<u8>)>,
     interactor: Option<Arc<dyn Interactor>>,
     has_timed_out_alone: AtomicBool,
 }
@@ -47,12 +48,20 @@ impl Program {
         let quoted = executable.built().map(|built| built.source.quoted()).unwrap_or_default();
         let is_stdin = |name: &String| name.trim_start_matches(['.', '/']) == "dev/stdin" && can_supply(name);
         let data = DataFiles { inputs: quoted.into_iter().filter(is_stdin).take(4).collect(), ..<_>::default() };
-        Self { servers, executable, config, data, interactor: None, has_timed_out_alone: AtomicBool::new(false) }
+        let own_files = executable.built().map(|it| it.source.data_files(it.setup.language)).unwrap_or_default();
+        Self {
+            servers,
+            executable,
+            config,
+            data,
+            own_files,
+            interactor: None,
+            has_timed_out_alone: AtomicBool::new(false),
+        }
     }
 
     pub fn with_files(mut self, data: &DataFiles) -> Self {
-        self.data.inputs.extend(data.inputs.clone());
-        (self.data.output, self.data.needs_output) = (data.output.clone(), data.needs_output);
+        self.data = DataFiles { inputs: [&self.data.inputs[..], &data.inputs].concat(), ..data.clone() };
         self
     }
 
@@ -127,7 +136,7 @@ impl Program {
     pub(super) fn warm_job<'a>(&'a self, job: &'a Job<'a>) -> Option<WarmJob<'a>> {
         let servers = self.servers.as_ref().filter(|servers| !servers.is_retired() && job.depth(&self.data) == 0)?;
         let (built, caps) = (self.executable.built()?, self.caps());
-        Some(WarmJob { servers, built, job, data: &self.data, caps, config: self.config })
+        Some(WarmJob { servers, built, job, data: &self.data, own_files: &self.own_files, caps, config: self.config })
     }
 
     pub(super) fn run_warm(&self, job: &Job<'_>) -> Result<Served> {
@@ -205,18 +214,26 @@ impl Program {
             let (run, process) = interactor.converse_cold(self, job)?;
             return Ok(Inspection { run, process, files: Vec::new() });
         }
-        let (process, output, files) = self.blaming_its_start(pool::with_keeper(|keeper| {
+        self.run_alone(job, data, lists_files)
+    }
+
+    /// Runs the job in a new process, with no interactor.
+    pub(super) fn run_alone(&self, job: &Job<'_>, data: &DataFiles, lists_files: bool) -> Result<Inspection> {
+        let (process, output, collected, files) = self.blaming_its_start(pool::with_keeper(|keeper| {
             let (launch, folder) = self.launch(job, data, keeper.scratch())?;
             let (process, printed) = keeper.run(&launch, job.input)?;
             let output = data.written(keeper.scratch(), &folder, self.config.output_bytes).unwrap_or(printed);
-            Ok((process, output, if lists_files { data.others(keeper.scratch(), &folder) } else { Vec::new() }))
+            let others = if lists_files { data.others(keeper.scratch(), &folder) } else { Vec::new() };
+            Ok((process, output, data.collect(keeper.scratch(), &folder)?, others))
         }))?;
-        Ok(Inspection { run: self.read(&process, output)?, process, files })
+        let is_new = |(name, _): &(String, Vec<u8>)| self.own_files.iter().all(|(own, _)| own != name);
+        let run = Run { files: collected, ..self.read(&process, output)? };
+        Ok(Inspection { run, process, files: files.into_iter().filter(is_new).collect() })
     }
 
     /// Writes the job's files in `scratch`, and gives the command to launch and the folder to start it in.
     pub(super) fn launch(&self, job: &Job<'_>, data: &DataFiles, scratch: &Path) -> Result<(Launch, PathBuf)> {
-        let folder = job.lay_out(data, scratch)?;
+        let folder = job.lay_out(data, &self.own_files, scratch)?;
         let mut launch = self.executable.launch(&folder, self.caps(), self.config.limits.memory_bytes);
         launch.command.extend(job.arguments.iter().map(Into::into));
         if self.config.survives_overflow {
@@ -263,14 +280,17 @@ impl Program {
     /// The limits at which the process is stopped. They lie a little past the real ones, to tell a clear failure from a
     /// narrow one.
     fn caps(&self) -> ProcessLimits {
-        let RunConfig { limits, output_bytes, .. } = self.config;
+        let RunConfig { limits, output_bytes, disk_bytes, .. } = self.config;
+        let language = self.executable.built().map(|built| built.setup.language);
+        let memory_bytes = language.map_or(limits.memory_bytes, |it| it.process_memory(limits.memory_bytes));
+        let own_bytes: usize = self.own_files.iter().map(|(_, bytes)| bytes.len()).sum();
         ProcessLimits {
             cpu_time: limits.time + (limits.time / 2).max(Duration::from_millis(50)),
             idle_time: limits.time + Duration::from_secs(1),
-            memory_bytes: limits.memory_bytes.saturating_add(limits.memory_bytes / 4),
+            memory_bytes: memory_bytes.saturating_add(memory_bytes / 4),
             stack_bytes: limits.memory_bytes.clamp(8 << 20, 1 << 30),
             output_bytes,
-            disk_bytes: 64 << 20,
+            disk_bytes: disk_bytes + own_bytes as u64,
         }
     }
 }

@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use super::language::{Kind, Language, Table, Tool, on_path, tool_names};
-use super::sys::{self, Access, Launch, ProcessLimits, Purpose};
+use super::sys::{Access, Launch, ProcessLimits, Purpose};
 use crate::support::files;
 
 #[derive(Default)]
@@ -94,7 +94,7 @@ fn real_tool(found: PathBuf, name: &str, tool: &Tool) -> Result<(PathBuf, Vec<St
         let printed = PathBuf::from(lines.first().unwrap_or(&""));
         let located = if printed.is_dir() { printed.join("bin").join(name) } else { printed };
         let needs = lines.iter().skip(1).map(|&line| line.to_owned()).collect();
-        return Ok((if sys::is_executable(&located) { located } else { found }, needs));
+        return Ok((if files::is_executable(&located) { located } else { found }, needs));
     }
     let beside = |relative: &PathBuf| found.canonicalize().ok()?.parent()?.join(relative).canonicalize().ok();
     let preferred = tool.prefer.as_ref().and_then(beside);

@@ -43,7 +43,7 @@ enum Slot<'a> {
 /// The version in a fixed test's id. It covers a command's arguments and subtask too, since one program may print
 /// several tests.
 pub fn version(test: &FixedTest) -> u32 {
-    let arguments = if let Content::PrintedBy(_, arguments) = &test.content { &arguments[..] } else { &[] };
+    let arguments = test.content.arguments();
     let subtask = test.subtask.as_slice().iter().filter(|_| test.supplier != Supplier::Judge);
     version_with(test.path().map_or(0, version_of), &arguments.iter().chain(subtask).cloned().collect::<Vec<_>>())
 }

@@ -34,7 +34,7 @@ impl TestFiles {
             Some(given) => {
                 let right = problem.answers.answer(case)?;
                 let fault = |_| format!("holds `{}`, but the answer is `{}`", given.excerpt(), right.excerpt());
-                let fault = problem.answers.mistake(case, &right, &given)?.map(fault);
+                let fault = problem.answers.judge(case, &right, &given)?.mistake.map(fault);
                 (right, fault)
             }
             None => (problem.answers.answer(case)?, None),

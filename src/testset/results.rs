@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::judging::{Subject, run_tests, threads_like_these};
-use crate::model::{Culprit, Error, Mode, Resources, Result, Role, SolverEntry, TestCase, TestResult, Verdict};
+use crate::model::{Culprit, Error, Mode, Resources, Result, Role, Score, SolverEntry, TestCase, TestResult, Verdict};
 use crate::problem::Problem;
 use crate::support::files::{Hash, hex};
 use crate::support::progress::Progress;
@@ -22,14 +22,18 @@ pub struct Results<'a> {
     /// What decides a verdict besides the solution and the test. It is `None` if verdicts cannot be kept.
     judge: Option<String>,
     /// Holds `None` for what the cache was asked in vain.
-    cells: Mutex<HashMap<(String, Hash, Hash), Option<Cell>>>,
+    cells: Mutex<HashMap<Place, Option<Cell>>>,
     /// The keys and the values of the verdicts that the cache has yet to get.
     unsaved: Mutex<Vec<(Vec<String>, Cell)>>,
 }
 
+/// A solution's name, a test's files, and what else its checker is told.
+type Place = (String, Hash, Hash, Vec<String>);
+
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Cell {
     verdict: Verdict,
+    score: Option<Score>,
     usage: Option<Resources>,
     is_narrow: bool,
 }
@@ -42,27 +46,37 @@ impl<'a> Results<'a> {
 
     /// Judges a solution on the tests in order. Those that it is too slow to be run on get `Skipped`.
     pub fn row(&self, entry: &SolverEntry, tests: &[TestCase]) -> Result<Vec<TestResult>> {
+        self.row_until(entry, tests, false)
+    }
+
+    /// Acts as `row`. If `stops_at_failure`, the tests after a subtask's first failure are left out too.
+    pub fn row_until(
+        &self,
+        entry: &SolverEntry,
+        tests: &[TestCase],
+        stops_at_failure: bool,
+    ) -> Result<Vec<TestResult>> {
         let threads = threads_like_these()?;
         let progress = Progress::new(&format!("judging {}", entry.name), tests.len() as u64, None);
         let mut too_long = u64::MAX;
         for part in tests.chunk_by(|a, b| a.subtask == b.subtask) {
             let part = part.iter().filter(|test| test.input.length < too_long).collect_vec();
             // Threads run ahead of the stop rule, so the list ends where kept verdicts show that it will stop.
-            let mut stops = stop_rule();
+            let mut stops = stop_rule(stops_at_failure);
             let end = part.iter().position(|test| self.known(entry, test).is_some_and(|cell| stops(&cell)));
             let part = &part[..end.map_or(part.len(), |last| last + 1)];
             let run = |_, test: &&TestCase| self.cell(entry, test).inspect(|_| progress.advance());
             // A brute force is sure to time out, and beside another run that would have to be confirmed alone.
             let threads = Some(&threads).filter(|_| !entry.is_brute_force());
-            let cells = run_tests(part, threads, run, stop_rule()).complete()?;
+            let cells = run_tests(part, threads, run, stop_rule(stops_at_failure)).complete()?;
             if entry.is_brute_force() && cells.last().is_some_and(|cell| cell.verdict == Verdict::TimeLimit) {
                 too_long = part[cells.len() - 1].input.length;
             }
         }
         let result = |test: &TestCase| {
-            let (verdict, usage) =
-                self.known(entry, test).map_or((Verdict::Skipped, None), |cell| (cell.verdict, cell.usage));
-            TestResult { name: test.name.clone(), verdict, usage, subtask: test.subtask.clone(), shape: None }
+            let (verdict, score, usage) =
+                self.known(entry, test).map_or((Verdict::Skipped, None, None), |it| (it.verdict, it.score, it.usage));
+            TestResult { name: test.name.clone(), verdict, score, usage, subtask: test.subtask.clone(), shape: None }
         };
         Ok(tests.iter().map(result).collect())
     }
@@ -138,18 +152,25 @@ impl<'a> Results<'a> {
         Ok(())
     }
 
-    fn cells(&self) -> MutexGuard<'_, HashMap<(String, Hash, Hash), Option<Cell>>> {
+    fn cells(&self) -> MutexGuard<'_, HashMap<Place, Option<Cell>>> {
         self.cells.lock().expect("no thread panics under the lock")
     }
 
     fn key(&self, entry: &SolverEntry, test: &TestCase) -> Option<Vec<String>> {
         let own = [self.judge.clone()?, entry.solver.fingerprint()?, hex(&test.input.hash), hex(&test.answer.hash)];
-        let arguments = self.problem.given_tests.get(&test.name).into_iter().flat_map(|given| &given.checker_arguments);
-        Some(own.into_iter().chain(arguments.cloned()).collect())
+        Some(own.into_iter().chain(self.checker_arguments(test)).collect())
+    }
+
+    fn place(&self, entry: &SolverEntry, test: &TestCase) -> Place {
+        (entry.name.clone(), test.input.hash, test.answer.hash, self.checker_arguments(test))
+    }
+
+    fn checker_arguments(&self, test: &TestCase) -> Vec<String> {
+        self.problem.given_tests.get(&test.name).map(|given| given.checker_arguments.clone()).unwrap_or_default()
     }
 
     fn known(&self, entry: &SolverEntry, test: &TestCase) -> Option<Cell> {
-        let place = (entry.name.clone(), test.input.hash, test.answer.hash);
+        let place = self.place(entry, test);
         if let Some(&known) = self.cells().get(&place) {
             return known;
         }
@@ -168,10 +189,11 @@ impl<'a> Results<'a> {
             Subject { problem: self.problem, solver: &*entry.solver }.trial_against(case, expected, Mode::Cold)?;
         let cell = Cell {
             verdict: trial.verdict(),
+            score: trial.score,
             usage: trial.run.usage.map(Into::into),
             is_narrow: trial.run.is_borderline(),
         };
-        self.cells().insert((entry.name.clone(), test.input.hash, test.answer.hash), Some(cell));
+        self.cells().insert(self.place(entry, test), Some(cell));
         // A busy machine may be the cause of these, and it must not cause a warning in every later run too.
         let is_doubtful = cell.verdict.is_broken_limit() && entry.role == Role::Optimized;
         let kept = self.key(entry, test).filter(|_| !is_doubtful).map(|key| (key, cell));
@@ -180,10 +202,11 @@ impl<'a> Results<'a> {
     }
 }
 
-fn stop_rule() -> impl FnMut(&Cell) -> bool {
+fn stop_rule(stops_at_failure: bool) -> impl FnMut(&Cell) -> bool {
     let mut time_outs = 0;
     move |cell| {
         time_outs += usize::from(cell.verdict == Verdict::TimeLimit);
-        cell.verdict == Verdict::TimeLimit && (!cell.is_narrow || time_outs >= MAX_NARROW_TIME_OUTS)
+        stops_at_failure && cell.verdict.is_failure() && cell.score.is_none()
+            || cell.verdict == Verdict::TimeLimit && (!cell.is_narrow || time_outs >= MAX_NARROW_TIME_OUTS)
     }
 }

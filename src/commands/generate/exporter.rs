@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::measure::measure;
-use crate::export::{Destination, Format, PLAIN, Package, SolutionVerdicts, WriteOutcome};
+use super::rehearsal::rehearse;
+use crate::export::{Credits, Destination, Format, PLAIN, Package, Rights, SolutionVerdicts, WriteOutcome, uuid_in};
 use crate::model::{Mode, Result, TestCase};
 use crate::problem::Problem;
 use crate::support::files;
@@ -39,23 +40,32 @@ impl Exporter {
 
     /// Checks for anything that would stop the export regardless of its tests, before time is spent on making them.
     pub fn require_possible(&self, problem: &Problem) -> Result<()> {
-        self.format.require_place_for_checker(&self.bare(problem, &<_>::default())?)
+        self.format.require_place_for(&self.bare(problem, &<_>::default())?)
+    }
+
+    /// Whether the solutions must be judged to be exported. Those of a package that is carried over are filed already.
+    pub fn judges_solutions(&self, problem: &Problem) -> Result<bool> {
+        let source = problem.grading.as_ref().map(|_| self.bare(problem, &<_>::default())).transpose()?;
+        Ok(source.and_then(|it| it.source).map_or(self.format.has_statement, |it| self.format.upgrades(&it)))
     }
 
     /// Writes the package. It also returns notes on what the user must still do or know.
-    pub fn write(&self, package: &Package) -> Result<(WriteOutcome, Vec<String>)> {
-        let tree = self.format.files(package, &self.destination)?;
+    pub fn write(&self, problem: &Problem, package: &Package) -> Result<(WriteOutcome, Vec<String>)> {
+        let tree = self.format.files(package)?;
+        let is_rehearsed = self.format.is_problem_package && !package.judged.is_empty();
+        let warnings = if is_rehearsed { rehearse(problem, package, self.format, &tree)? } else { Vec::new() };
+        let tree = self.format.arranged(tree, package, &self.destination);
         let subject = format!("{} in format {}", package.name.escape_debug(), self.format.name);
         let (outcome, notes) = match self.refreshes {
             true => self.destination.refresh(&tree, &subject)?,
             false => (self.destination.write(&tree, self.format.has_statement.then_some(&subject))?, Vec::new()),
         };
-        Ok((outcome, [notes, self.format.advice(package, &self.destination)?].concat()))
+        Ok((outcome, [notes, warnings, self.format.advice(package, &self.destination)?].concat()))
     }
 
     /// Builds the package for `tests`, and first judges the solutions on them if the format carries those.
     pub fn judged_package(&self, problem: &Problem, results: &Results<'_>, tests: Vec<TestCase>) -> Result<Package> {
-        let verdicts = self.format.has_statement.then(|| measure(problem, results, &tests, &mut <_>::default()));
+        let verdicts = self.judges_solutions(problem)?.then(|| measure(problem, results, &tests, &mut <_>::default()));
         self.package(problem, tests, &verdicts.transpose()?.unwrap_or_default())
     }
 
@@ -94,10 +104,19 @@ impl Exporter {
         let pack = problem.package.as_ref().ok_or_else(|| problem.lacks("a statement and programs"))?;
         let package = pack(self.format, verdicts_by_name)?;
         let stated = if self.format.is_problem_package { package.credits.clone() } else { <_>::default() };
-        Ok(Package { rights: self.heading.credits.clone().or(stated).checked()?, ..package })
+        let rights = match self.heading.credits.clone().or(stated).checked() {
+            // What a package states of its rights is carried over, and is not ours to check.
+            Err(_) if package.source.is_some() && self.heading.credits == Credits::default() => Rights::default(),
+            rights => rights?,
+        };
+        // A folder that was exported before keeps its UUID, so that a judge takes the new files for an update.
+        let identity =
+            (package.uuid.is_none() && self.format.is_problem_package).then(|| (problem.identity)()).flatten();
+        let uuid = package.uuid.clone().or(identity.as_ref().and_then(|_| uuid_in(self.destination.path())));
+        Ok(Package { rights, uuid, identity, ..package })
     }
 
     pub fn differences(&self, package: &Package) -> Result<Vec<String>> {
-        self.destination.differences(&self.format.files(package, &self.destination)?)
+        self.destination.differences(&self.format.arranged(self.format.files(package)?, package, &self.destination))
     }
 }

@@ -8,7 +8,9 @@ use rayon::prelude::*;
 
 use crate::export::SolutionVerdicts;
 use crate::judging::scores;
-use crate::model::{Error, MeasuredSolution, Result, Role, SolverEntry, Strength, TestCase, TestResult, Verdict};
+use crate::model::{
+    Error, MeasuredSolution, Result, Role, SolverEntry, Strength, SubtaskResult, TestCase, TestResult, Verdict,
+};
 use crate::problem::Problem;
 use crate::testset::Results;
 
@@ -65,7 +67,8 @@ pub fn measure(
                  `{name}: [{subtasks}]`"
             ));
         }
-        verdicts_by_name.insert(entry.name.clone(), SolutionVerdicts { failures, earns_points: !kept.is_empty() });
+        let points = SubtaskResult::total(&measured.subtasks).map(|(earned, _)| earned);
+        verdicts_by_name.insert(entry.name.clone(), SolutionVerdicts { failures, points });
         strength.solutions.push(measured);
     }
     let time = |(entry, test, limit, slowest, allowance): (&SolverEntry, Option<&TestCase>, Duration, f64, f64)| {

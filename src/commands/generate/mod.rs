@@ -3,6 +3,7 @@
 mod exporter;
 mod measure;
 mod planned;
+mod rehearsal;
 mod saved_plan;
 pub mod stream;
 

@@ -59,10 +59,18 @@ impl GenRequest {
         if chooses && problem.families().iter().all(|family| family.name == SAMPLE_FAMILY) {
             problem.draft_if_needed(clock.draft_time())?;
         }
-        let files_solutions = self.output.as_ref().is_some_and(|output| output.format.has_statement);
+        let files_solutions = self.judges_solutions(problem)?;
         let has_new_tests = !writes_stream && (has_plan || problem.makes_cases());
-        let runs_solutions = files_solutions || has_new_tests || self.is_strict;
-        if runs_solutions { time_limit::resolve(problem) } else { Ok(problem.clone()) }
+        let states_limit = self.output.as_ref().is_some_and(|output| output.format.states_time_limit());
+        if files_solutions || has_new_tests || self.is_strict || states_limit {
+            time_limit::resolve(problem)
+        } else {
+            Ok(problem.clone())
+        }
+    }
+
+    fn judges_solutions(&self, problem: &Problem) -> Result<bool> {
+        self.output.as_ref().map_or(Ok(false), |output| output.judges_solutions(problem))
     }
 
     pub fn write(&self, problem: &Problem, base: Option<Plan>, clock: &Clock) -> Result<Written> {
@@ -102,7 +110,7 @@ impl GenRequest {
         let bytes = tests.iter().map(|test| test.input.length + test.answer.length).sum();
         // The solutions run only if they are exported, tests were added or `--strict` is set, since `audit` covers a
         // package's own tests.
-        let files_solutions = self.output.as_ref().is_some_and(|output| output.format.has_statement);
+        let files_solutions = self.judges_solutions(problem)?;
         let is_measured = files_solutions || self.is_strict || tests.len() > problem.given_tests.len();
         let verdicts =
             if is_measured { measure(problem, &set.results, &tests, &mut strength)? } else { <_>::default() };
@@ -116,7 +124,8 @@ impl GenRequest {
             let _ = plan_files(&set, None, &self.heading, path).and_then(|plan| saved_plan::replace(path, &plan));
         }
         let new_files = new_plan.as_deref().map(|path| NewFiles::of(path, &files_at(path)?, &lock)).transpose()?;
-        let written = self.output.as_ref().map(|output| output.write(&output.package(problem, tests, &verdicts)?));
+        let written =
+            self.output.as_ref().map(|output| output.write(problem, &output.package(problem, tests, &verdicts)?));
         let (outcome, advice) = written.transpose()?.unzip();
         new_files.into_iter().for_each(NewFiles::keep);
         notes.extend(advice.into_iter().flatten().chain(problem.notes.all()));

@@ -50,7 +50,7 @@ pub fn write(
     } else if count <= MAX_TESTS {
         let tests = tests.collect::<Result<_>>()?;
         require_sound()?;
-        (_, notes) = output.write(&output.judged_package(problem, &Results::new(problem), tests)?)?;
+        (_, notes) = output.write(problem, &output.judged_package(problem, &Results::new(problem), tests)?)?;
     } else {
         bail!("only a plain folder takes more than {MAX_TESTS} cases");
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{ProgramFiles, yaml_string};
-use crate::model::Result;
+use crate::model::{Error, Result};
 use crate::support::files;
 
 pub fn validator(program: ProgramFiles) -> Result<ProgramFiles> {
@@ -16,6 +16,36 @@ pub fn checker(program: ProgramFiles) -> Result<ProgramFiles> {
 
 pub fn interactor(program: ProgramFiles) -> Result<ProgramFiles> {
     adapted(program, "interactor")
+}
+
+/// Makes one output validator of an interactor and the checker that judges what it wrote.
+pub fn joined(interactor: ProgramFiles, checker: ProgramFiles) -> Result<ProgramFiles> {
+    let (mut build, mut files) = ("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n".to_owned(), Vec::new());
+    for (role, program) in [("interactor", interactor), ("checker", checker)] {
+        let (ending, compiler) = match program.file_name.rsplit('.').next() {
+            Some("py") => ("py", None),
+            Some("c") => ("c", Some("cc")),
+            Some("cc" | "cpp" | "cxx" | "c++") => ("cpp", Some("c++ -std=gnu++20")),
+            _ => return Err(in_another_language(role, &program)),
+        };
+        build
+            .extend(compiler.map(|compiler| format!("{compiler} -O2 -o {role}/program {role}/program.{ending} -lm\n")));
+        files.push((format!("{role}/program.{ending}"), program.source));
+        files.extend(program.headers.into_iter().map(|(name, bytes)| (format!("{role}/{name}"), bytes)));
+    }
+    files.push(("run".to_owned(), include_bytes!("joined.sh").to_vec()));
+    Ok(ProgramFiles { headers: files, ..ProgramFiles::new("build", build) })
+}
+
+/// Whether Hydro can run a checker. It calls it in testlib's way, which our adapters know, and copies no other header.
+pub fn suits_hydro(checker: &ProgramFiles) -> bool {
+    let is_adapted = String::from_utf8_lossy(&checker.source).contains("IS_INTERACTOR");
+    is_adapted && checker.headers.iter().all(|(name, _)| name == "testlib.h")
+}
+
+fn in_another_language(role: &str, program: &ProgramFiles) -> Error {
+    let name = &program.file_name;
+    usage!("a problem package can carry its {role} in C, C++ or Python, but not {name}; rewrite it, or use `plain`")
 }
 
 fn adapted(mut program: ProgramFiles, role: &str) -> Result<ProgramFiles> {
@@ -40,10 +70,7 @@ fn adapted(mut program: ProgramFiles, role: &str) -> Result<ProgramFiles> {
         };
         include_str!("wrapper.py").lines().map(filled).collect::<String>().into()
     } else {
-        bail!(
-            "a problem package can carry its {role} in C, C++ or Python, but not {}; rewrite it, or use `plain`",
-            program.file_name
-        );
+        return Err(in_another_language(role, &program));
     };
     Ok(program)
 }

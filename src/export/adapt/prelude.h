@@ -5,7 +5,11 @@
 /* These avoid <unistd.h> and <signal.h>, whose names the program may use for its own purposes. */
 extern int gridstress_execv(const char *, char *const *) __asm__("execv");
 extern void *gridstress_signal(int, void (*)(int)) __asm__("signal");
+extern int gridstress_dup(int) __asm__("dup");
+extern FILE *gridstress_fdopen(int, const char *) __asm__("fdopen");
 
+/* The real standard error, if the judge calls the checker in testlib's way, as Hydro does. */
+static FILE *gridstress_verdict;
 static char gridstress_copies[2][4096], gridstress_message[4096];
 
 /* Whether a line of the checker's message holds `words`. If `opens` is set, the line must start with them. */
@@ -15,7 +19,10 @@ static int gridstress_said(const char *words, int opens) {
     FILE *message = fopen(gridstress_message, "r");
     if (!message) return 0;
     while (!found && fgets(line, sizeof line, message)) {
-        const char *place = __builtin_strstr(line, words);
+        char *end = __builtin_strchr(line, '\n');
+        const char *place;
+        if (end) *end = ' ';
+        place = __builtin_strstr(line, words);
         found = opens ? place == line : place != NULL;
     }
     fclose(message);
@@ -28,8 +35,20 @@ static void gridstress_leave(int code, void *unused) {
     fflush(NULL);
     remove(gridstress_copies[0]);
     remove(gridstress_copies[1]);
-    /* testlib reports a partial score with these words, whatever its exit code. That counts as a rejection. */
-    if (gridstress_said("partially correct (", 1) || (code == 7 && gridstress_said("points ", 1))) _Exit(43);
+    /* testlib reports a score with these words, whatever its exit code. Any but the full one counts as a rejection. */
+    if (code == 7 && gridstress_said("points ", 1)) {
+        int is_full = gridstress_said("points 1 ", 1) || gridstress_said("points 100 ", 1) ||
+                      gridstress_said("points 1.0 ", 1) || gridstress_said("points 100.0 ", 1);
+        code = !is_full;
+        rejects = 1;
+    } else if (gridstress_said("partially correct (", 1)) {
+        code = rejects = 1;
+    }
+    if (gridstress_verdict) {
+        fputs(code == 0 ? "ok accepted\n" : rejects ? "wrong answer rejected\n" : "FAIL broken\n", gridstress_verdict);
+        fflush(gridstress_verdict);
+        _Exit(code == 0 ? 0 : rejects ? 1 : 3);
+    }
     if (GRIDSTRESS_IS_INTERACTOR && code == 0) {
         /* Judges expect an interactor that accepts to keep running until the submission has ended. */
         fclose(stdout);
@@ -82,7 +101,16 @@ __attribute__((constructor(101))) static void gridstress_enter(int count, char *
         gridstress_execv("/proc/self/exe", arguments);
         _Exit(1);
     }
+    /* The last argument is a folder for feedback, or else the answer's file. */
     snprintf(gridstress_message, sizeof gridstress_message, "%s/judgemessage.txt", arguments[3]);
+    if (!GRIDSTRESS_IS_INTERACTOR && !fopen(gridstress_message, "w")) {
+        gridstress_verdict = gridstress_fdopen(gridstress_dup(2), "w");
+        snprintf(gridstress_message, sizeof gridstress_message, "judgemessage.txt");
+        if (!gridstress_verdict || !freopen(gridstress_message, "w", stderr)) _Exit(3);
+        arguments[2] = gridstress_trim(fopen(arguments[2], "r"), ".", 0);
+        arguments[3] = gridstress_trim(fopen(arguments[3], "r"), ".", 1);
+        return;
+    }
     if (!freopen(gridstress_message, "w", stderr)) _Exit(1);
     if (GRIDSTRESS_IS_INTERACTOR) {
         gridstress_signal(13 /* SIGPIPE */, (void (*)(int))1 /* SIG_IGN */);

@@ -4,6 +4,7 @@
 import atexit
 import contextlib
 import os
+import re
 import sys
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -41,14 +42,17 @@ def trimmed_copy(text: bytes, path: Path) -> str:
 
 
 sys.meta_path.insert(0, Importer())
+# The last argument is a folder for feedback, unless the judge calls the checker in testlib's way, as Hydro does.
+is_testlib = bool(IS_CHECKER) and not Path(sys.argv[3]).is_dir()
 if IS_CHECKER:
-    answer, feedback = map(Path, sys.argv[2:4])
+    answer, feedback = (Path(sys.argv[3]), Path()) if is_testlib else map(Path, sys.argv[2:4])
     message = feedback / "judgemessage.txt"
     if IS_INTERACTOR:
         sys.argv[2:] = ["/dev/null", str(answer)]
     else:
+        output = Path(sys.argv[2]).read_bytes() if is_testlib else sys.stdin.buffer.read()
         sys.argv[2:] = [
-            trimmed_copy(sys.stdin.buffer.read(), feedback / "trimmed0.txt"),
+            trimmed_copy(output, feedback / "trimmed0.txt"),
             trimmed_copy(answer.read_bytes(), feedback / "trimmed1.txt"),
         ]
     sys.stderr = open(message, "w", encoding="utf-8")  # noqa: SIM115
@@ -67,10 +71,16 @@ if not isinstance(code, int):
     code = 1
 if IS_CHECKER:
     sys.stderr.flush()
-    # testlib reports a partial score with these words, whatever its exit code. That counts as a rejection.
-    openings = (b"partially correct (", b"points ") if code == 7 else (b"partially correct (",)
-    if any(line.startswith(openings) for line in message.read_bytes().splitlines()):
-        code = 1
+    # testlib reports a score with these words, whatever its exit code. Any but the full one counts as a rejection.
+    for line in message.read_bytes().splitlines():
+        if code == 7 and line.startswith(b"points "):
+            code = int(not re.match(rb"points (1|100)(\.0*)?(\s|$)", line))
+        elif line.startswith(b"partially correct ("):
+            code = 1
+if is_testlib:
+    verdict = "ok accepted" if code == 0 else "wrong answer rejected" if code in (1, 2, 4, 8) else "FAIL broken"
+    print(verdict, file=sys.__stderr__)
+    sys.exit(0 if code == 0 else 1 if code in (1, 2, 4, 8) else 3)
 if IS_INTERACTOR and code == 0:
     # Judges expect an interactor that accepts to keep running until the submission has ended.
     with contextlib.suppress(OSError, ValueError):

@@ -4,6 +4,7 @@ mod html;
 mod latex;
 mod markdown;
 mod portable;
+mod typeset;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -13,6 +14,7 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 pub use html::{html, html_notes};
 pub use latex::{latex, latex_notes};
 pub use markdown::{escape as escape_markdown, markdown};
+pub use typeset::TypesetStatement;
 
 use super::{Package, Tree};
 use crate::model::Result;

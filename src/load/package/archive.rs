@@ -54,7 +54,7 @@ fn extract(path: &Path, folder: &Path, max_bytes: u64) -> Result<()> {
         if name.ends_with('/') || destination.starts_with("__MACOSX") {
             continue;
         }
-        let is_link = entry.is_symlink();
+        let (is_link, may_run) = (entry.is_symlink(), entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0));
         let mut contents = entry.by_ref().take(size + 1);
         let mut write = || {
             std::fs::create_dir_all(files::parent_of(&folder.join(&destination)))?;
@@ -67,10 +67,12 @@ fn extract(path: &Path, folder: &Path, max_bytes: u64) -> Result<()> {
         };
         match write() {
             Ok(written) if written > size => return Err(refusal("is larger than the archive says").into()),
-            Ok(_) => progress.advance(),
+            Ok(_) if may_run && !is_link => files::make_executable(&folder.join(&destination))?,
+            Ok(_) => {}
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Err(refusal("is in it twice").into()),
             Err(error) => return Err(refusal(&format!("cannot be unpacked: {error}")).into()),
         }
+        progress.advance();
     }
     follow_links(folder, links, MAX_ENTRIES - archive.len())
 }

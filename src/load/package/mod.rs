@@ -88,7 +88,7 @@ pub fn describe(path: &Path) -> Result<Description> {
             file.expectation.as_ref().map(|expectation| format!("{}/{}", expectation.name, name_of(&file.path)));
     }
     (description.is_published, description.conditions.is_exact) = (true, true);
-    description.min_jury_time = Some(MIN_JURY_TIME_IN_A_PACKAGE);
+    description.min_jury_time = description.min_jury_time.max(Some(MIN_JURY_TIME_IN_A_PACKAGE));
     description.test_folders.iter_mut().filter(|_| unpacked.is_some()).for_each(|folder| folder.path = None);
     description.temporary_folders.extend(unpacked);
     Ok(description)
@@ -111,7 +111,7 @@ impl Root {
     }
 
     fn unsupported(&self, path: &Path, what: &str) -> Error {
-        self.fault(path, format!("{what}, which gridstress cannot judge yet"))
+        self.fault(path, super::treatment::refusal(what))
     }
 
     fn text(&self, path: &Path) -> Result<String> {

@@ -1,11 +1,12 @@
 //! Asks a checker in Kattis's convention, which calls it an output validator.
 
-use super::Mistake;
+use super::{Checked, Mistake};
 use crate::model::{Culprit, Ending, Error, Mode, Output, Result, Run};
 use crate::problem::Input;
-use crate::programs::conventions::{JUDGE_MESSAGE, KATTIS_ACCEPTS, KATTIS_REJECTS};
+use crate::programs::conventions::{KATTIS_ACCEPTS, KATTIS_REJECTS};
+use crate::programs::feedback::{self, JUDGE_MESSAGE, NEXT_PASS};
 use crate::programs::program::ProblemProgram;
-use crate::programs::quoting::{brief, judge_message};
+use crate::programs::quoting::brief;
 use crate::runner::Job;
 
 pub fn ask(
@@ -13,21 +14,26 @@ pub fn ask(
     input: &Input,
     [expected, actual]: [&Output; 2],
     mode: Mode<'_>,
-) -> Result<Option<Mistake>> {
+) -> Result<Checked> {
     let run = run(checker, input, [expected, actual], mode)?;
-    match (&run.ending, run.exit_code) {
-        (Ending::Finished, _) => Ok(None),
-        (Ending::Crashed(_), Some(KATTIS_REJECTS)) => {
-            Ok(Some(Mistake { kind: "prints an answer that the checker rejects", comment: judge_message(&run) }))
+    let occasion = || format!("on {} and the output `{}`", input.source, brief(actual));
+    let message = match (&run.ending, run.exit_code, feedback::score(&run)) {
+        (Ending::Finished, ..) if feedback::file(&run, NEXT_PASS).is_some() => {
+            format!("{} writes nextpass.in, but the problem is not multi-pass", checker.title())
         }
-        _ => {
-            let failure = checker.failure(&run, &format!("on {} and the output `{}`", input.source, brief(actual)));
-            let advice = format!(
-                "An output validator exits with {KATTIS_ACCEPTS} to accept, and with {KATTIS_REJECTS} to reject."
-            );
-            Err(input.with_evidence(Error::broken(Culprit::Checker, format!("{failure}\n{advice}")), expected, actual))
+        (Ending::Finished, _, Ok(score)) => return Ok(Checked { mistake: None, score }),
+        (Ending::Finished, _, Err(fault)) => format!("{} {fault}, {}", checker.title(), occasion()),
+        (Ending::Crashed(_), Some(KATTIS_REJECTS), _) => {
+            let mistake =
+                Mistake { kind: "prints an answer that the checker rejects", comment: feedback::message(&run) };
+            return Ok(Checked { mistake: Some(mistake), score: None });
         }
-    }
+        _ => format!(
+            "{}\nAn output validator exits with {KATTIS_ACCEPTS} to accept, and with {KATTIS_REJECTS} to reject.",
+            checker.failure(&run, &occasion())
+        ),
+    };
+    Err(input.with_evidence(Error::broken(Culprit::Checker, message), expected, actual))
 }
 
 /// Finds out whether a checker follows this convention, since any other fails on these arguments. The run is cold, so

@@ -12,9 +12,9 @@ use super::near_misses::{near_misses, near_misses_of_output};
 use super::program::ProblemProgram;
 use super::proof::Proof;
 use crate::budgets::JURY_TRIAL_TIME;
-use crate::model::{Comparison, Culprit, Error, Mode, Output, Result, Rule};
+use crate::model::{Comparison, Culprit, Error, Mode, Output, Result, Rule, Score};
 use crate::problem::{Arguments, Description, Input};
-use crate::programs::conventions::may_give_partial_scores;
+use crate::programs::conventions::{Scale, may_give_partial_scores, may_give_scores};
 use testlib::{Channel, Style};
 
 /// The widest tolerance that statements commonly allow.
@@ -27,6 +27,12 @@ pub struct Mistake {
     pub comment: String,
 }
 
+#[derive(Default)]
+pub struct Checked {
+    pub mistake: Option<Mistake>,
+    pub score: Option<Score>,
+}
+
 pub struct Checker {
     pub program: Option<Arc<ProblemProgram>>,
     rule: Rule,
@@ -36,6 +42,8 @@ pub struct Checker {
     /// Whether an interactor gives the verdict, so that there is no output to check.
     is_idle: bool,
     gives_partial_scores: OnceLock<bool>,
+    scale: Scale,
+    is_published: bool,
     lacks_reference: bool,
     /// It is set once the convention is known.
     style: OnceLock<Style>,
@@ -44,13 +52,26 @@ pub struct Checker {
 
 impl Checker {
     pub fn new(program: Option<Arc<ProblemProgram>>, description: &Description) -> Self {
-        let &Description { rule, is_rule_chosen, .. } = description;
+        let &Description { rule, is_rule_chosen, is_published, .. } = description;
         let is_exact = rule.tolerance.is_none() && rule.comparison != Comparison::IgnoreCase;
         let is_idle = description.interactor_decides();
         let is_missing = description.many_answers.is_some() && program.is_none() && is_exact && !is_idle;
         let (lacks_reference, (gives_partial_scores, style, proof)) =
             (description.references.is_empty(), Default::default());
-        Self { program, rule, is_rule_chosen, is_missing, is_idle, gives_partial_scores, lacks_reference, style, proof }
+        let scale = Scale::of(description, description.checker.as_ref());
+        Self {
+            program,
+            rule,
+            is_rule_chosen,
+            is_missing,
+            is_idle,
+            gives_partial_scores,
+            scale,
+            is_published,
+            lacks_reference,
+            style,
+            proof,
+        }
     }
 
     /// How outputs are compared on a test with these arguments. `None` where a checker or an interactor judges.
@@ -66,13 +87,30 @@ impl Checker {
         arguments.map(|arguments| self.rule(&arguments)).all_equal_value().ok()?
     }
 
-    pub fn compare(&self, input: &Input, expected: &Output, actual: &Output) -> Result<Option<Mistake>> {
-        let mistake = match &self.program {
+    pub fn check(&self, input: &Input, expected: &Output, actual: &Output) -> Result<Checked> {
+        let Checked { mistake, score } = match &self.program {
             Some(checker) => self.judge(checker, input, [expected, actual])?,
-            None if self.rule(&input.arguments).is_none_or(|rule| rule.agree(expected, actual)) => None,
-            None => Some(Mistake { kind: "prints a wrong answer", comment: String::new() }),
+            None if self.rule(&input.arguments).is_none_or(|rule| rule.agree(expected, actual)) => Checked::default(),
+            None => Checked {
+                mistake: Some(Mistake { kind: "prints a wrong answer", comment: String::new() }),
+                score: None,
+            },
         };
-        Ok(mistake.map(|found| if actual.is_blank() { Mistake { kind: "prints nothing", ..found } } else { found }))
+        let named =
+            |found: Mistake| if actual.is_blank() { Mistake { kind: "prints nothing", ..found } } else { found };
+        Ok(Checked { mistake: mistake.map(named), score })
+    }
+
+    /// Finds the mistake in an output of the jury's. A partial score is none in a package, whose problem may have no
+    /// known best solution.
+    pub fn compare(&self, input: &Input, expected: &Output, actual: &Output) -> Result<Option<Mistake>> {
+        let Checked { mistake, score } = self.check(input, expected, actual)?;
+        Ok(mistake.filter(|_| !self.is_published || score.is_none()))
+    }
+
+    /// Whether the checker seems to give scores, which it need not do on the outputs that it has seen.
+    pub fn may_give_scores(&self) -> Result<bool> {
+        self.program.as_ref().map_or(Ok(false), |checker| Ok(may_give_scores(&*checker.program()?)))
     }
 
     /// Whether the reference's own answer is empty, or fails the checker. A lax validator lets such inputs through.
@@ -86,7 +124,7 @@ impl Checker {
 
     pub fn comment(&self, input: &Input, expected: &Output, actual: &Output) -> Option<String> {
         let Some(Rule { tolerance, package_flags, .. }) = self.rule(&input.arguments) else {
-            return Some(format!("The checker says: {}", self.compare(input, expected, actual).ok()??.comment));
+            return Some(format!("The checker says: {}", self.check(input, expected, actual).ok()?.mistake?.comment));
         };
         let agrees = |comparison: Comparison, tolerance: Option<f64>| {
             Rule { comparison, tolerance, package_flags }.agree(expected, actual)
@@ -134,7 +172,7 @@ impl Checker {
     }
 
     /// Asks the checker. Until it has shown that it can reject, each output that it accepts is altered to test it.
-    fn judge(&self, checker: &ProblemProgram, input: &Input, outputs: [&Output; 2]) -> Result<Option<Mistake>> {
+    fn judge(&self, checker: &ProblemProgram, input: &Input, outputs: [&Output; 2]) -> Result<Checked> {
         let [expected, actual] = outputs;
         let is_unanswered = self.lacks_reference && input.stated.is_none() && expected.is_blank();
         if checker.file.convention.is_none() && self.style.get().is_none() {
@@ -145,39 +183,35 @@ impl Checker {
             self.style.get_or_init(|| style);
         }
         let (verdict, mode) = (self.ask(checker, input, outputs, Mode::Warm), Mode::Probe(JURY_TRIAL_TIME));
+        // A checker that accepts a wrong output with another score has told it apart too.
+        let score = verdict.as_ref().ok().filter(|it| it.mistake.is_none()).map(|it| it.score);
         let accepts = |outputs: [&Output; 2]| match self.ask(checker, input, outputs, mode) {
             Err(error @ Error::Broken(_)) => {
                 Ok((error.culprit() == Some(Culprit::ReferenceByChecker)).then_some(false))
             }
-            verdict => Ok(Some(verdict?.is_none())),
+            verdict => verdict.map(|it| Some(it.mistake.is_none() && score.is_none_or(|score| score == it.score))),
         };
         // The answer's file is empty, so the verdict must not depend on what it holds.
-        let needs_answer = match verdict {
+        let needs_answer = match score {
             _ if !is_unanswered => false,
-            Ok(None) if self.proof.is_open() => {
+            Some(_) if self.proof.is_open() => {
                 let other = near_misses(&actual.bytes()).into_iter().next().map(Output::Bytes);
                 other.map_or(Ok(None), |answer| accepts([&answer, actual]))? == Some(false)
             }
-            Ok(None) => false,
-            _ => accepts([actual, actual])? == Some(true),
+            Some(_) => false,
+            None => accepts([actual, actual])? == Some(true),
         };
         if needs_answer {
             let message = format!("{} needs the right answer to judge by; add a --reference", checker.title());
             return Err(Error::broken(Culprit::Answer, message));
-        } else if let Ok(None) = verdict {
+        } else if score.is_some() {
             let wrong = || near_misses_of_output(&actual.bytes(), &input.bytes);
             self.proof.test(wrong, |wrong| accepts([expected, &Output::Bytes(wrong)]))?;
         }
         verdict
     }
 
-    fn ask(
-        &self,
-        checker: &ProblemProgram,
-        input: &Input,
-        outputs: [&Output; 2],
-        mode: Mode<'_>,
-    ) -> Result<Option<Mistake>> {
+    fn ask(&self, checker: &ProblemProgram, input: &Input, outputs: [&Output; 2], mode: Mode<'_>) -> Result<Checked> {
         if checker.is_kattis() {
             return kattis::ask(checker, input, outputs, mode);
         }
@@ -186,6 +220,6 @@ impl Checker {
         let needs_stderr = style.channel == Channel::Complaint
             || *self.gives_partial_scores.get_or_init(|| may_give_partial_scores(&program));
         let mode = if needs_stderr && matches!(mode, Mode::Warm) { Mode::Cold } else { mode };
-        testlib::ask(checker, input, outputs, style, mode)
+        testlib::ask(checker, input, outputs, (style, self.scale), mode)
     }
 }

@@ -21,7 +21,10 @@ pub fn learn(checker: &ProblemProgram, input: &Input, [answer, sample]: [&Output
     };
     let on_wrong = [runs_with(false)?, runs_with(true)?];
     let channel = channel(&on_sample, &on_wrong.concat(), answer.is_blank());
-    let replies = on_wrong.map(|runs| Vec::from_iter(runs.iter().map(|run| testlib::response(run, channel))));
+    // A checker may give every output a score, and the sample's own then stands for acceptance.
+    let usual = Some(testlib::response(&on_sample, channel)).filter(|it| matches!(it, Response::Scores(_)));
+    let reply = |run: &Run| Some(testlib::response(run, channel)).filter(|&it| Some(it) != usual);
+    let replies = on_wrong.map(|runs| Vec::from_iter(runs.iter().map(|run| reply(run).unwrap_or(Response::Accepts))));
     let style = order(channel, [&replies[0], &replies[1]]);
     // With no answer, the swapped order shows the checker an empty output, and rejecting that proves nothing.
     Ok(if answer.is_blank() && channel == Channel::ExitCode { Style::default() } else { style })
@@ -49,11 +52,10 @@ fn channel(on_sample: &Run, on_wrong: &[Run], may_sample_be_wrong: bool) -> Chan
 /// `replies` holds those to the wrong outputs, nonsense first: with the output before the answer, and then after it.
 fn order(channel: Channel, replies: [&[Response]; 2]) -> Style {
     let replies = |is_answer_first: bool| replies[usize::from(is_answer_first)];
-    let rejects_nonsense = |is_answer_first: bool| matches!(replies(is_answer_first)[0], Response::Rejects(_));
+    let rejects_nonsense = |is_answer_first: bool| replies(is_answer_first)[0].objects();
     // CMS, whose checkers print a score, puts the answer first.
     let usual = channel == Channel::Score;
-    let rejects_any =
-        |is_answer_first: bool| replies(is_answer_first).iter().any(|it| matches!(it, Response::Rejects(_)));
+    let rejects_any = |is_answer_first: bool| replies(is_answer_first).iter().any(|it| it.objects());
     let is_swapped = !rejects_any(usual) && rejects_any(!usual)
         || channel != Channel::ExitCode && !rejects_nonsense(usual) && rejects_nonsense(!usual);
     let is_answer_first = usual != is_swapped;

@@ -1,9 +1,9 @@
 //! Calls a checker that takes the input, the output and the answer as files, as those of testlib and CMS do.
 
-use super::Mistake;
-use crate::model::{Culprit, Ending, Error, Mode, Output, Result, Run};
+use super::{Checked, Mistake};
+use crate::model::{Culprit, Ending, Error, Mode, Output, Result, Run, Score};
 use crate::problem::Input;
-use crate::programs::conventions::{Signal, TESTLIB_ARGUMENTS, TESTLIB_FAIL, testlib_signal};
+use crate::programs::conventions::{Credit, Scale, Signal, TESTLIB_ARGUMENTS, TESTLIB_FAIL, testlib_signal};
 use crate::programs::program::ProblemProgram;
 use crate::programs::quoting::{brief, last_words};
 use crate::programs::words::{differ_in_words, plainly_refuses, verdict_in};
@@ -38,16 +38,25 @@ pub enum Response {
     Accepts,
     /// The text gives the kind of mistake.
     Rejects(&'static str),
+    /// It gives a score that may be less than the full one.
+    Scores(Signal),
     Fails,
+}
+
+impl Response {
+    /// Whether the output gets anything but a plain acceptance.
+    pub fn objects(self) -> bool {
+        matches!(self, Self::Rejects(_) | Self::Scores(_))
+    }
 }
 
 pub fn ask(
     checker: &ProblemProgram,
     input: &Input,
     outputs: [&Output; 2],
-    style: Style,
+    (style, scale): (Style, Scale),
     mode: Mode<'_>,
-) -> Result<Option<Mistake>> {
+) -> Result<Checked> {
     let ([expected, actual], name) = (outputs, checker.name());
     let broken =
         |culprit: Culprit, message: String| input.with_evidence(Error::broken(culprit, message), expected, actual);
@@ -70,10 +79,16 @@ pub fn ask(
             return Err(broken(Culprit::Checker, message));
         }
     }
-    let kind = match verdict {
-        Response::Rejects(kind) => kind,
-        Response::Accepts if !style.is_order_in_doubt || !is_other_output => return Ok(None),
-        Response::Accepts if !matches!(response(&swapped()?, style.channel), Response::Rejects(_)) => return Ok(None),
+    let (kind, score) = match verdict {
+        Response::Rejects(kind) => (kind, None),
+        Response::Scores(signal) => match scale.credit(&signal, input.arguments.worth) {
+            Ok(Credit::Full) => return Ok(Checked::default()),
+            Ok(Credit::Partial(Some(Score::Share(0.0)))) => (REJECTED, None),
+            Ok(Credit::Partial(score)) => (PARTIAL, score),
+            Err(fault) => return Err(broken(Culprit::Checker, format!("{} {fault}, {}", checker.title(), occasion()))),
+        },
+        Response::Accepts if !style.is_order_in_doubt || !is_other_output => return Ok(Checked::default()),
+        Response::Accepts if !response(&swapped()?, style.channel).objects() => return Ok(Checked::default()),
         Response::Accepts => {
             let order = if style.is_answer_first { "answer, and the output" } else { "output, and the answer" };
             let message = format!(
@@ -83,7 +98,7 @@ pub fn ask(
             );
             return Err(broken(Culprit::Checker, message));
         }
-        Response::Fails if is_unreadable() => BADLY_FORMED,
+        Response::Fails if is_unreadable() => (BADLY_FORMED, None),
         Response::Fails => {
             let (culprit, advice) = match ended.exit_code {
                 Some(TESTLIB_FAIL) if !expected.same_tokens(actual) => (
@@ -95,7 +110,7 @@ pub fn ask(
             return Err(broken(culprit, format!("{}\n{advice}", checker.failure(&ended, &occasion()))));
         }
     };
-    Ok(Some(Mistake { kind, comment: last_words(&ended) }))
+    Ok(Checked { mistake: Some(Mistake { kind, comment: last_words(&ended) }), score })
 }
 
 pub fn run(
@@ -120,7 +135,7 @@ pub fn run(
 
 pub fn response(run: &Run, channel: Channel) -> Response {
     match (testlib_signal(run), printed_verdict(run)) {
-        (Some(Signal::Partial), _) => Response::Rejects(PARTIAL),
+        (Some(signal @ (Signal::Points(_) | Signal::PartlyCorrect(_))), _) => Response::Scores(signal),
         (Some(Signal::Wrong), _) => Response::Rejects(REJECTED),
         (Some(Signal::BadlyFormed), _) => Response::Rejects(BADLY_FORMED),
         _ if run.ending != Ending::Finished => Response::Fails,
@@ -143,7 +158,7 @@ pub fn printed_verdict(run: &Run) -> Option<(Response, Channel)> {
     match printed.split([' ', '\n', '\t', '\r', ':', ',']).next()?.parse::<f64>() {
         Ok(1.0 | 100.0) => Some((Response::Accepts, Channel::Score)),
         Ok(0.0) => Some((Response::Rejects(REJECTED), Channel::Score)),
-        Ok(0.0..100.0) => Some((Response::Rejects(PARTIAL), Channel::Score)),
+        Ok(score @ 0.0..100.0) => Some((Response::Scores(Signal::Points(Some(score))), Channel::Score)),
         _ => verdict_in(&printed).map(by_words),
     }
 }

@@ -183,7 +183,7 @@ fn attempt(
         for (path, bytes) in files_of(source).filter(|(path, _)| is_wanted(path)).chain(server) {
             write(&folder.join(path), bytes)?;
             if kind == Kind::Scripts {
-                sys::make_executable(&folder.join(path))?;
+                files::make_executable(&folder.join(path))?;
             }
         }
         let uses_cache = setup.language.environment.values().chain(command).any(|word| word.contains("{cache}"));
@@ -207,7 +207,7 @@ fn attempt(
             fs_err::create_dir_all(files::parent_of(&copy))?;
             fs_err::copy(path, &copy)?;
             // A confined compiler cannot mark its own output executable.
-            sys::make_executable(&copy)?;
+            files::make_executable(&copy)?;
         }
         Ok(None)
     })

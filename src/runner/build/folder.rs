@@ -11,14 +11,16 @@ use crate::support::files;
 
 const MAX_BYTES: usize = 64 << 20;
 
-pub fn read(folder: &Path, language: &Language) -> Result<(PathBuf, Parts)> {
+pub fn read(folder: &Path, main: Option<&Path>, language: &Language) -> Result<(PathBuf, Parts)> {
     let refuse = |fault: &str| usage!("{} {fault}", folder.display());
     let paths = files::files_under(folder)?;
     if paths.len() > MAX_FILES {
         return Err(refuse(&format!("holds more than {MAX_FILES} files, too many for one program")));
     }
-    let main = main_file(folder, &paths, language).map_err(|fault| refuse(&fault))?;
-    let (root, home) = (fs_err::canonicalize(folder)?, files::parent_of(&main));
+    let keeps_layout = keeps_layout(main, language);
+    let named = main.map(|main| Ok(folder.join(main)));
+    let main = named.unwrap_or_else(|| main_file(folder, &paths, language)).map_err(|fault| refuse(&fault))?;
+    let (root, home) = (fs_err::canonicalize(folder)?, if keeps_layout { folder } else { files::parent_of(&main) });
     let (mut parts, mut total_bytes) = (Parts::default(), 0);
     for path in paths.iter().filter(|path| **path != main) {
         let real = fs_err::canonicalize(path)?;
@@ -43,6 +45,11 @@ pub fn read(folder: &Path, language: &Language) -> Result<(PathBuf, Parts)> {
         parts.files.insert(copy, if is_code { to_utf8(bytes).0 } else { as_script(bytes) });
     }
     Ok((main, parts))
+}
+
+/// A Python driver may look for the submission by its path, so no file of such a program is moved or renamed.
+pub fn keeps_layout(main: Option<&Path>, language: &Language) -> bool {
+    main.is_some() && language.modules() == Some(Modules::Python)
 }
 
 fn main_file(folder: &Path, paths: &[PathBuf], language: &Language) -> Result<PathBuf, String> {

@@ -28,10 +28,12 @@ fn remember<T: Clone>(
 pub fn setup(language: &'static Language, is_confined: bool) -> Result<Setup> {
     static SETUPS: Checks<Setup> = Memo::new();
     sys::require_support()?;
-    remember(&SETUPS, (&language.name, is_confined), || match Toolchain::find(Table::get()?, language) {
+    let found = remember(&SETUPS, (&language.name, is_confined), || match Toolchain::find(Table::get()?, language) {
         Ok(toolchain) => probe(Setup { language, toolchain: Arc::new(toolchain), is_confined }),
         Err(missing) => Ok(Err(missing)),
-    })
+    });
+    // The judges' versions of a language share its tools.
+    Ok(Setup { language, ..found? })
 }
 
 /// Starts the language's interpreter, if it has one, to check that it works under confinement.

@@ -19,13 +19,14 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
+use super::judges::Judge;
 use super::language::{Kind, Language};
 use super::sys::{Launch, ProcessLimits};
 use super::toolchain::Setup;
 use crate::model::Result;
 use cache::{Entry, Slot};
-use memo::Memo;
 
+pub(super) use memo::Memo;
 pub use parts::SearchPaths;
 pub use source::Source;
 
@@ -44,6 +45,10 @@ pub struct BuildOptions {
     pub hand_in: Option<PathBuf>,
     /// The canonical path of the problem's folder, from which only headers may be copied.
     pub problem: Option<PathBuf>,
+    /// The judge whose way of building and limiting is followed. It also gives a folder's data files to its program.
+    pub judge: Option<Judge>,
+    /// The file within a folder at which its program starts, if the judge names one.
+    pub main: Option<PathBuf>,
 }
 
 /// The reason why a source file could not be built.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::encoding::{as_script, text_of, to_utf8};
-use super::parts::{Parts, SearchPaths};
+use super::parts::{Parts, SearchPaths, is_header};
 use super::{folder, mentions};
 use crate::model::Result;
 use crate::runner::language::{Kind, Language};
@@ -23,6 +23,8 @@ pub struct Source {
     pub(super) units: Vec<PathBuf>,
     /// The program was given as a folder, so `units` is certain and was not guessed from the source's references.
     pub(super) is_folder: bool,
+    /// Whether the program finds those of `headers` that are no code in its working folder.
+    pub has_data_files: bool,
     /// The canonical paths of the originals of `headers`.
     pub origins: BTreeSet<PathBuf>,
     pub(super) libraries: Libraries,
@@ -38,8 +40,14 @@ impl Source {
     }
 
     pub fn read_within(path: &Path, language: &Language, reach: SearchPaths<'_>) -> Result<Self> {
+        Self::read_from(path, None, language, reach)
+    }
+
+    /// Acts as `read_within`. A folder's program starts at `main`, if that is given.
+    pub fn read_from(path: &Path, main: Option<&Path>, language: &Language, reach: SearchPaths<'_>) -> Result<Self> {
+        let kept_name = main.filter(|_| path.is_dir() && folder::keeps_layout(main, language));
         let (main, given) =
-            if path.is_dir() { folder::read(path, language)? } else { (path.to_owned(), Parts::default()) };
+            if path.is_dir() { folder::read(path, main, language)? } else { (path.to_owned(), Parts::default()) };
         let read = files::read(&main)?;
         let (bytes, encoding) = if language.kind == Kind::Scripts { (as_script(read), None) } else { to_utf8(read) };
         let extension = main.extension().map(|extension| extension.to_string_lossy().to_lowercase());
@@ -49,6 +57,15 @@ impl Source {
         source.libraries =
             Libraries::of(language, path, reach.hidden.iter().map(PathBuf::as_path).chain(reach.problem));
         source.is_folder = path.is_dir();
+        if let Some(name) = kept_name.map(|name| name.to_string_lossy().into_owned()) {
+            return Ok(Self {
+                authors_name: name.clone(),
+                name,
+                headers: given.files,
+                origins: given.origins,
+                ..source
+            });
+        }
         let include = [reach.include, &source.libraries.searched].concat();
         let parts =
             given.with_those_named(&main, &source.bytes, language, SearchPaths { include: &include, ..reach })?;
@@ -60,6 +77,11 @@ impl Source {
             source.name.insert(source.stem().len(), '_');
         }
         Ok(source)
+    }
+
+    /// Reads a source file in whatever encoding it was saved.
+    pub fn text_of(path: &Path) -> Option<String> {
+        text_of(path)
     }
 
     /// Whether the file could be a program by itself.
@@ -81,6 +103,13 @@ impl Source {
         let class = (language.kind == Kind::Java).then(|| public_class(&String::from_utf8_lossy(&bytes))).flatten();
         let name = format!("{}.{extension}", class.as_deref().unwrap_or("Main"));
         Self { authors_name: name.clone(), name, bytes, ..Self::default() }
+    }
+
+    /// Gives the files that the program finds in its working folder, by their paths there.
+    pub fn data_files(&self, language: &Language) -> Vec<(String, Vec<u8>)> {
+        let is_data = |path: &Path| !language.has_extension_of(path) && !is_header(path) && !path.starts_with("..");
+        let data = self.headers.iter().filter(|(path, _)| self.has_data_files && is_data(path));
+        data.map(|(path, bytes)| (path.to_string_lossy().into_owned(), bytes.clone())).collect()
     }
 
     pub fn stem(&self) -> &str {

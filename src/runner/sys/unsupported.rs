@@ -38,14 +38,6 @@ pub fn largest_stack() -> Option<u64> {
     None
 }
 
-pub fn make_executable(_: &Path) -> std::io::Result<()> {
-    Ok(())
-}
-
-pub fn is_executable(_: &Path) -> bool {
-    false
-}
-
 pub fn converse(keepers: [&Keeper; 2], _: [Launch; 2], _: i32) -> Result<Conversation> {
     match *keepers[0] {}
 }

@@ -10,7 +10,7 @@ use tracing::debug;
 use crate::model::{Output, Result, Run};
 use crate::runner::RunConfig;
 use crate::runner::build::Built;
-use crate::runner::job::{DataFiles, Job};
+use crate::runner::job::{DataFiles, Job, OwnFiles};
 use crate::runner::language::Kind;
 use crate::runner::sys::{Keeper, LimitExceeded, ProcessLimits, Reply, Server};
 
@@ -47,6 +47,7 @@ pub struct WarmJob<'a> {
     pub built: &'a Built,
     pub job: &'a Job<'a>,
     pub data: &'a DataFiles,
+    pub own_files: &'a OwnFiles,
     pub caps: ProcessLimits,
     pub config: RunConfig,
 }
@@ -58,8 +59,8 @@ impl WarmJob<'_> {
         Ok(self.settle(lease, reply))
     }
 
-    /// Runs a dialogue between this job and an interactor, both warm. The run's output is the file that the interactor
-    /// wrote.
+    /// Runs a dialogue between this job and an interactor, both warm. The run's output and files are those that the
+    /// interactor wrote.
     pub fn converse(&self, interactor: &Self) -> Result<Served> {
         let Some((mut ours, mut theirs)) = self.lease(true)?.zip(interactor.lease(true)?) else {
             return Ok(Served::Unsettled);
@@ -73,7 +74,9 @@ impl WarmJob<'_> {
         let is_rejected = their_reply.as_ref().is_some_and(|reply| reply.status != interactor.success());
         let ours = if is_rejected && our_reply.is_none() { Served::Failed } else { self.settle(ours, our_reply) };
         Ok(match (ours, their_reply.map_or(Served::Unsettled, |reply| interactor.settle(theirs, Some(reply)))) {
-            (Served::Clean(run), Served::Clean(Run { output, .. })) => Served::Clean(Run { output, ..run }),
+            (Served::Clean(run), Served::Clean(Run { output, files, .. })) => {
+                Served::Clean(Run { output, files, ..run })
+            }
             (Served::Failed, _) | (_, Served::Failed) => Served::Failed,
             _ => Served::Unsettled,
         })
@@ -98,7 +101,7 @@ impl WarmJob<'_> {
             return Ok(None);
         };
         let keeper = lease.server.keeper();
-        if keeper.clear_scratch().and_then(|()| self.job.lay_out(self.data, keeper.scratch())).is_ok() {
+        if keeper.clear_scratch().and_then(|()| self.job.lay_out(self.data, self.own_files, keeper.scratch())).is_ok() {
             return Ok(Some(lease));
         }
         self.servers.note_loss(lease.server.stop(), false, self.config);
@@ -113,6 +116,7 @@ impl WarmJob<'_> {
         };
         let scratch = lease.server.keeper().scratch();
         let output = data.written(scratch, scratch, caps.output_bytes).unwrap_or(output);
+        let Ok(files) = data.collect(scratch, scratch) else { return Served::Unsettled };
         lease.cases_left -= 1;
         // A server that reports no memory use runs all cases in one JVM, whose state cannot be trusted after a failure.
         if lease.cases_left > 0 && (status == 0 || usage.memory_bytes > 0) {
@@ -124,7 +128,7 @@ impl WarmJob<'_> {
         match status {
             _ if !is_modest => Served::Unsettled,
             _ if status == self.success() => {
-                Served::Clean(Run { usage: Some(usage), ..Run::answered(Output::Bytes(output)) })
+                Served::Clean(Run { usage: Some(usage), files, ..Run::answered(Output::Bytes(output)) })
             }
             _ => Served::Failed,
         }

@@ -130,6 +130,29 @@ pub fn entries_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(shown.sorted().map(|name| folder.join(name)).collect())
 }
 
+#[cfg(unix)]
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(_: &Path) -> bool {
+    false
+}
+
+/// Lets whoever may read a file run it.
+#[cfg(unix)]
+pub fn make_executable(path: &Path) -> std::io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = fs_err::metadata(path)?.permissions().mode();
+    fs_err::set_permissions(path, PermissionsExt::from_mode(mode | (mode & 0o444) >> 2))
+}
+
+#[cfg(not(unix))]
+pub fn make_executable(_: &Path) -> std::io::Result<()> {
+    Ok(())
+}
+
 pub fn is_main(path: &Path) -> bool {
     path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
 }

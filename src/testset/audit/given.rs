@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::model::{Audit, Error, FileFault, Result, TestCase};
+use crate::model::{Audit, Error, FileFault, Judgement, Result, TestCase};
 use crate::problem::{GivenTest, Problem};
 use crate::support::interrupt;
 use crate::support::progress::Progress;
@@ -37,7 +37,7 @@ impl Audit {
         }
         match problem.unusable_validator.as_ref().filter(|_| !tests.is_empty()) {
             Some(name) => Err(usage!("the validator {name} is in no known language, so the inputs may be invalid")),
-            None => Ok(()),
+            None => problem.require_whole_groups(),
         }
     }
 }
@@ -59,9 +59,11 @@ fn check(problem: &Problem, test: &TestCase, given: &GivenTest) -> Result<TestFa
     else {
         return Ok(TestFaults::default());
     };
-    let complaint = match problem.answers.mistake(&case, &answer, &answer) {
+    let complaint = match problem.answers.judge(&case, &answer, &answer) {
         Err(error @ Error::Broken(_)) => error.to_string().lines().next().map(str::to_owned),
-        judged => judged?.and_then(|_| problem.answers.comment(&case, &answer, &answer)),
+        // The jury's own answer need not be the best one.
+        Ok(Judgement { score: Some(_), .. }) => None,
+        judged => judged?.mistake.and_then(|_| problem.answers.comment(&case, &answer, &answer)),
     };
     Ok(TestFaults { invalid_input: None, answer: Some(complaint.map(|complaint| fault(file, complaint))) })
 }

@@ -170,3 +170,31 @@ fn a_class_may_have_more_zips_than_files_can_be_open() {
         folder.run_after("ulimit -n 64", "judge --tests one class").exits(0).says("Nothing failed in 70 cases");
     }
 }
+
+#[test]
+fn grades_and_feedback_go_back_under_the_names_that_the_site_knows() {
+    if !have(&["python3", "gcc"]) {
+        return;
+    }
+    let (folder, asks) = (problem(), "n = int(input('Number: '))  # <b>\nprint(2 * n)");
+    let read = |out: &str, name: &str| {
+        let file = std::fs::File::open(folder.join(&format!("{out}/feedback.zip"))).unwrap();
+        std::io::read_to_string(zip::ZipArchive::new(file).unwrap().by_name(name).unwrap()).unwrap()
+    };
+    let moodle = [("A_11_assignsubmission_file/a.py", "print(6)"), ("B_12_assignsubmission_file/b.py", asks)];
+    zip(&folder, "moodle.zip", &moodle);
+    folder.run("judge p moodle.zip --tests t --out m").exits(1).says("m/gradebook.csv").says("m/feedback.zip");
+    let heading = "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\n";
+    assert_eq!(
+        folder.read("m/gradebook.csv"),
+        format!("{heading}Participant 11,A,33.33,100,-\nParticipant 12,B,0,100,-\n")
+    );
+    let page = read("m", "B_12_assignsubmission_file_/feedback.html");
+    assert!(page.contains("print(2 * n)") && !page.contains("<b>\n") && !page.contains("print(6)"), "{page}");
+    assert!(page.contains("leave out prompts") && !page.contains("token)") && !page.contains("Shrunk"), "{page}");
+
+    zip(&folder, "canvas.zip", &[("a_1001_5001_a.py", RIGHT), ("b_LATE_1002_5002_b-1.py", asks)]);
+    folder.run("judge p canvas.zip --tests t --out c").exits(1);
+    assert_eq!(folder.read("c/gradebook.csv"), "Student,ID,Section,p\na,1001,,100%\nb,1002,,0%\n");
+    assert!(read("c", "b_LATE_1002_5002_b-1.py").contains("   2  print(2 * n)"));
+}

@@ -1,9 +1,12 @@
 //! Judges' problem packages, run through the real binary.
 
 mod archives;
+mod exports;
 mod faults;
+mod judges;
 mod kattis;
 mod mending;
+mod passes;
 mod polygon;
 mod round_trips;
 mod scores;

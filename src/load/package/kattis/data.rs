@@ -7,7 +7,7 @@ use itertools::Itertools;
 use yaml_rust2::Yaml;
 
 use super::settings::YamlSettings;
-use super::{Reader, VALIDATOR_FOLDERS, keys};
+use super::{Reader, VALIDATOR_FOLDERS, keys, layout};
 use crate::load::yaml::{self, scalar};
 use crate::model::{Comparison, PackageFlags, Result, Rule, SAMPLE_FAMILY};
 use crate::problem::{Arguments, Content, FixedTest, ProgramFile, Supplier, TestFolder};
@@ -19,6 +19,8 @@ const MAX_FOLDERS: usize = 2_000;
 const MAX_DEPTH: usize = 16;
 const INPUT_KEYS: [&str; 2] = ["input_validator_flags", "input_validator_args"];
 const OUTPUT_KEYS: [&str; 2] = ["output_validator_flags", "output_validator_args"];
+const LEGACY_RULES: [&str; 5] = ["on_reject", "grading", "grader_flags", "accept_score", "reject_score"];
+const CURRENT_RULES: [&str; 3] = ["max_score", "score_aggregation", "require_pass"];
 /// A file that stands for a link holds only a path, which is no longer than this.
 const MAX_LINK_BYTES: u64 = 300;
 
@@ -30,9 +32,8 @@ pub struct Data {
     pub empty_groups: Vec<Arc<Arguments>>,
     /// All groups, starting with `data` itself. Each comes before the groups inside it.
     pub groups: Vec<Group>,
-    pub ignores_samples: bool,
-    /// Whether some group goes on judging after a test has failed.
-    pub goes_on: bool,
+    /// Whether the groups are graded as in the legacy format. Packages of the drafts of the newer one often are.
+    pub has_legacy_rules: bool,
 }
 
 pub struct Group {
@@ -60,24 +61,43 @@ pub fn read(reader: &Reader<'_>, validators: &[ProgramFile], has_checker: bool) 
     let rule = walk.rule(&checker).map_err(|message| reader.problem.fault("validator_flags", message))?;
     let folder = root.real.join("data");
     let settings = walk.group_settings(&folder)?;
-    walk.data.ignores_samples = settings.words("grader_flags").iter().any(|flag| flag == "ignore_sample");
-    let arguments = walk.arguments_for(&settings, &Arc::new(Arguments { validators: Vec::new(), checker, rule }))?;
+    let arguments = walk.arguments_for(&settings, &Arc::new(Arguments { checker, rule, ..<_>::default() }))?;
     walk.data.groups.push(Group { name: String::new(), settings, arguments: Arc::clone(&arguments) });
     for group in [SAMPLE_FAMILY, "secret"] {
         walk.group(&folder.join(group), group, &arguments)?;
     }
-    if let Some(path) = root.entries(&folder)?.iter().find(|path| files::has_extension(path, "in")) {
-        return Err(root.fault(path, "would not be run; move it into sample/ or secret/"));
+    let stating = |keys: &'static [&str]| {
+        let all = walk.data.groups.iter().map(|group| &group.settings).cartesian_product(keys);
+        all.into_iter().find(|(settings, key)| settings.get(&[key]).is_some())
+    };
+    let has_legacy_rules = reader.is_legacy || stating(&LEGACY_RULES).is_some();
+    if let Some((settings, key)) = stating(&CURRENT_RULES).filter(|_| has_legacy_rules) {
+        return Err(settings
+            .fault(key, format!("`{key}` is of the 2025-09 format, but the groups are graded as in the legacy one")));
     }
+    walk.data.has_legacy_rules = has_legacy_rules;
     if walk.data.tests.is_empty() {
-        let is_generated = ["generators", "data/generator.sh"].iter().any(|name| root.real.join(name).exists());
+        let is_script = |path: &PathBuf| name_of(path).starts_with("gen");
+        let is_generated = root.real.join("generators").exists() || root.entries(&folder)?.iter().any(is_script);
         let advice = if is_generated { "; run the package's generators first" } else { "" };
         return Err(root.fault(&folder, format!("there is no test in sample/ or secret/{advice}")));
     }
     Ok(walk.data)
 }
 
+/// Finds the settings of the innermost group that states `key`. `lineage` runs from the outermost group inwards.
+pub fn stating<'a>(lineage: &[&'a Group], key: &str) -> Option<&'a YamlSettings> {
+    lineage.iter().rev().map(|group| &group.settings).find(|settings| settings.get(&[key]).is_some())
+}
+
 impl Data {
+    /// Names a secret group that has settings and no test, if other groups have tests.
+    pub fn empty_group(&self) -> Option<&str> {
+        let has_tests = |name: &str| self.tests.iter().any(|test| test.name.starts_with(&format!("{name}/")));
+        let groups = self.groups.iter().filter(|group| group.name.starts_with("secret/") && group.settings.exists());
+        groups.map(|group| &*group.name).find(|name| has_tests("secret") && !has_tests(name))
+    }
+
     /// Lists the secret groups that hold tests and no other groups, or that hold nothing yet.
     pub fn test_folders(&self, package: &Path) -> Vec<TestFolder> {
         let is_within =
@@ -111,7 +131,6 @@ impl Walk<'_> {
             return Err(root.fault(folder, message));
         }
         let settings = self.group_settings(folder)?;
-        self.data.goes_on |= settings.words("on_reject") == ["continue"];
         let arguments = self.arguments_for(&settings, inherited)?;
         self.data.groups.push(Group { name: name.to_owned(), settings, arguments: Arc::clone(&arguments) });
         let mut entries = root.entries(folder)?;
@@ -124,9 +143,8 @@ impl Walk<'_> {
             self.data.empty_groups.push(Arc::clone(&arguments));
         }
         for path in entries {
-            let ending = ["in", "ans", "files"].into_iter().find(|ending| files::has_extension(&path, ending));
-            match ending {
-                Some("files") => return Err(root.unsupported(&path, "the test comes with files")),
+            layout::check_in_group(root, &path)?;
+            match ["in", "ans"].into_iter().find(|ending| files::has_extension(&path, ending)) {
                 _ if path.is_dir() => self.group(&path, &format!("{name}/{}", name_of(&path)), &arguments)?,
                 Some(_) if !path.exists() => return Err(root.fault(&path, "is a link that leads nowhere")),
                 Some("in") => self.test(&path, name, &arguments)?,
@@ -153,6 +171,9 @@ impl Walk<'_> {
             return Err(root.fault(path, format!("is a link that was saved as text; {advice}")));
         }
         let settings = YamlSettings::read(root, &input.with_extension("yaml"), &self.reader.constants)?;
+        if let Some(key) = LEGACY_RULES.iter().chain(&CURRENT_RULES).find(|key| settings.get(&[key]).is_some()) {
+            return Err(settings.fault(key, format!("`{key}` is for a group, and not for one test")));
+        }
         let test = FixedTest {
             supplier: Supplier::Judge,
             name: format!("{group}/{}", name_of(&input.with_extension(""))),
@@ -169,7 +190,7 @@ impl Walk<'_> {
 
     /// Returns the arguments of a group or a test. Those that its settings state replace the inherited ones.
     fn arguments_for(&self, settings: &YamlSettings, inherited: &Arc<Arguments>) -> Result<Arc<Arguments>> {
-        keys::OF_TESTS.iter().try_for_each(|keys| keys.check(settings))?;
+        keys::OF_TESTS.check(settings)?;
         let stated = |keys: [&'static str; 2]| match keys.map(|key| settings.get(&[key])) {
             [Some(_), Some(_)] => Err(settings.fault(keys[1], format!("`{}` says the same; keep one", keys[0]))),
             [first, second] => Ok(first.map(|node| (keys[0], node)).or(second.map(|node| (keys[1], node)))),

@@ -3,10 +3,11 @@
 use yaml_rust2::Yaml;
 
 use super::settings::YamlSettings;
+use crate::load::treatment::Treatment::{self, *};
+use crate::load::treatment::{refusal, unknown_key};
 use crate::load::yaml::scalar;
 use crate::model::Result;
 use Shape::*;
-use Treatment::*;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
@@ -17,65 +18,73 @@ enum Shape {
     Any,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Treatment {
-    Honoured,
-    /// It says nothing of how a program that was built is judged.
-    WithoutBearing,
-    /// The text says what the package would need.
-    Refused(&'static str),
-}
-
 /// The keys of one file, or those under one of its keys.
 pub struct Keys {
     parents: &'static [&'static str],
     rows: &'static [(&'static str, Shape, Treatment)],
 }
 
-pub const OF_PROBLEM: [Keys; 4] = [
+pub const OF_PROBLEM: [Keys; 5] = [
     Keys {
         parents: &[],
         rows: &[
             ("problem_format_version uuid license rights_owner", Value, Honoured),
-            ("type validation validator_flags", Words, Honoured),
+            ("type validation validator_flags languages", Words, Honoured),
             ("limits constants grading scoring", Mapping, Honoured),
             ("name author credits source", Any, Honoured),
-            ("version source_url embargo_until keywords languages libraries allow_file_writing", Any, WithoutBearing),
+            ("version source_url embargo_until keywords libraries allow_file_writing", Any, WithoutBearing),
         ],
     },
     Keys {
         parents: &["limits"],
         rows: &[
-            ("time_limit time_multiplier time_resolution memory output", Value, Honoured),
+            (
+                "time_limit time_multiplier time_resolution memory output code validation_time validation_passes",
+                Value,
+                Honoured,
+            ),
             ("time_multipliers", Mapping, Honoured),
-            ("time_safety_margin code compilation_time compilation_memory", Value, WithoutBearing),
-            ("validation_time validation_memory validation_output validation_passes", Value, WithoutBearing),
+            (
+                "time_safety_margin compilation_time compilation_memory validation_memory validation_output",
+                Value,
+                WithoutBearing,
+            ),
         ],
     },
     Keys {
         parents: &["limits", "time_multipliers"],
         rows: &[("ac_to_time_limit", Value, Honoured), ("time_limit_to_tle", Value, WithoutBearing)],
     },
-    Keys {
-        parents: &["grading"],
-        rows: &[
-            ("objective show_test_data_groups range", Value, WithoutBearing),
-            ("accept_score reject_score on_reject", Any, Refused("the scoring is stated in an outdated place")),
-        ],
-    },
+    Keys { parents: &["grading"], rows: OF_GRADING },
+    Keys { parents: &["scoring"], rows: OF_GRADING },
 ];
 
-pub const OF_TESTS: [Keys; 1] = [Keys {
+const OF_GRADING: &[(&str, Shape, Treatment)] = &[
+    ("objective range", Value, Honoured),
+    ("show_test_data_groups", Value, WithoutBearing),
+    ("accept_score reject_score on_reject", Any, Refused("the scoring is stated in an outdated place")),
+];
+
+pub const OF_A_SUBMISSION: Keys = Keys {
+    parents: &[],
+    rows: &[
+        ("language entrypoint use_for_time_limit", Value, Honoured),
+        ("permitted required score", Words, Honoured),
+        ("authors model_solution message", Any, WithoutBearing),
+    ],
+};
+
+pub const OF_TESTS: Keys = Keys {
     parents: &[],
     rows: &[
         ("on_reject grading accept_score reject_score max_score score_aggregation", Value, Honoured),
-        ("grader_flags require_pass output_validator_flags output_validator_args", Words, Honoured),
+        ("range grader_flags require_pass output_validator_flags output_validator_args", Words, Honoured),
         ("input_validator_flags input_validator_args", Any, Honoured),
-        ("range full_feedback hint description input_visualizer_args output_visualizer_args", Any, WithoutBearing),
+        ("full_feedback hint description input_visualizer_args output_visualizer_args", Any, WithoutBearing),
         ("args", Any, Refused("the submission gets arguments")),
         ("static_validation_score static_validator_args", Any, Refused("the group has a static validator")),
     ],
-}];
+};
 
 impl Shape {
     /// Says what a value of this shape is, unless `node` is one.
@@ -107,53 +116,35 @@ impl Keys {
                 mapping.map(|(key, node)| (scalar(key), node)).collect()
             }
         };
-        for (key, node) in entries {
-            let is_empty = node.is_null() || node.as_vec().is_some_and(Vec::is_empty) || node.as_str() == Some("");
-            let fault = match self.all().find(|(known, ..)| *known == key) {
-                None => Some(self.unknown(&key)),
-                Some((_, _, Refused(need))) => {
-                    (!is_empty).then(|| format!("{need}, which gridstress cannot judge yet"))
-                }
-                Some((_, shape, _)) => shape.unmet_by(node).map(|wanted| format!("`{key}` takes {wanted}")),
-            };
-            fault.map_or(Ok(()), |message| Err(settings.fault(&key, message)))?;
-        }
-        Ok(())
+        entries.into_iter().try_for_each(|(key, node)| self.check_one(settings, &key, node))
     }
 
-    fn unknown(&self, key: &str) -> String {
-        let likeness = |other: &&str| strsim::jaro_winkler(&key.to_lowercase(), other);
-        let nearest = self.all().map(|(known, ..)| known).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-        match nearest.filter(|nearest| likeness(nearest) > 0.95) {
-            Some(meant) => format!("there is no key `{key}`; did you mean `{meant}`?"),
-            None => format!("`{key}` is no key here; move it, or turn it into a comment if no judge needs it"),
-        }
+    pub fn has(&self, key: &str) -> bool {
+        self.all().any(|(known, ..)| known == key)
+    }
+
+    pub fn check_one(&self, settings: &YamlSettings, key: &str, node: &Yaml) -> Result<()> {
+        let is_empty = node.is_null() || node.as_vec().is_some_and(Vec::is_empty) || node.as_str() == Some("");
+        let fault = match self.all().find(|(known, ..)| *known == key) {
+            None => Some(unknown_key(key, self.all().map(|(known, ..)| known))),
+            Some((_, _, Refused(need))) => (!is_empty).then(|| refusal(need)),
+            Some((_, shape, _)) => shape.unmet_by(node).map(|wanted| format!("`{key}` takes {wanted}")),
+        };
+        fault.map_or(Ok(()), |message| Err(settings.fault(key, message)))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
-
     use super::*;
+    use crate::load::treatment::require_in_manual;
 
     #[test]
     fn the_manual_has_this_table() {
-        let row = |(file, keys): (&str, &Keys)| {
-            let listed = |is_meant: fn(Treatment) -> bool| {
-                keys.all().filter(|&(.., treatment)| is_meant(treatment)).map(|(key, ..)| format!("`{key}`")).join(", ")
-            };
-            let place = keys.parents.last().map_or(file.to_owned(), |parent| format!("`{parent}`"));
-            let refused = listed(|it| matches!(it, Refused(_)));
-            format!(
-                "| {place} | {} | {} | {refused} |\n",
-                listed(|it| it == Honoured),
-                listed(|it| it == WithoutBearing)
-            )
-        };
         let of_problem = OF_PROBLEM.iter().map(|keys| ("`problem.yaml`", keys));
-        let table = of_problem.chain([("A group or a test", &OF_TESTS[0])]).map(row).join("");
-        let page = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/packages.md"));
-        assert!(page.contains(&table), "docs/packages.md needs these rows:\n{table}");
+        for (file, keys) in of_problem.chain([("A group or a test", &OF_TESTS), ("A submission", &OF_A_SUBMISSION)]) {
+            let place = keys.parents.last().map_or(file.to_owned(), |parent| format!("`{parent}`"));
+            require_in_manual(&place, keys.all().map(|(key, _, treatment)| (key, treatment)));
+        }
     }
 }

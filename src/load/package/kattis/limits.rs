@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::Reader;
+use super::{Reader, ini};
 use crate::model::{Limits, Result};
 use crate::problem::{Conditions, Derivation, FixedTest};
+use crate::runner::Judge;
 
 const MIB: f64 = (1 << 20) as f64;
 const MAX_SECONDS: f64 = 3600.0;
@@ -32,6 +33,9 @@ pub fn read(reader: &Reader<'_>, tests: &[FixedTest]) -> Result<Conditions> {
         },
         output_bytes: output.map_or(usual_output, |mebibytes| (mebibytes.min(MAX_OUTPUT_MEBIBYTES) * MIB) as u64),
         prefers_pypy: true,
+        judge: Some(Judge::Kattis),
+        languages: reader.problem.words("languages").into_iter().filter(|name| name != "all").collect(),
+        code_bytes: limit("code", 1.0, MIB)?.map(|kibibytes| (kibibytes * 1024.0) as u64),
         derivation: time.is_none().then_some(derivation),
         ..Conditions::default()
     })
@@ -40,13 +44,10 @@ pub fn read(reader: &Reader<'_>, tests: &[FixedTest]) -> Result<Conditions> {
 fn stated_time(Reader { root, problem, .. }: &Reader<'_>) -> Result<Option<f64>> {
     let in_yaml = problem.number(&["limits", "time_limit"], 1e-3, MAX_SECONDS)?;
     let mut stated = Vec::from_iter(in_yaml.map(|seconds| (root.real.join("problem.yaml"), seconds)));
-    let paths = [".timelimit", "domjudge-problem.ini"].map(|name| root.real.join(name));
-    for path in paths.into_iter().filter(|path| path.is_file()) {
-        let text = root.text(&path)?;
-        let mut settings = text.lines().filter_map(|line| line.split_once('='));
-        let setting = settings.find_map(|(key, value)| key.trim().eq_ignore_ascii_case("timelimit").then_some(value));
-        let Some(value) = setting.or(path.ends_with(".timelimit").then_some(&text)) else { continue };
-        let value = value.trim().trim_matches(['"', '\'']);
+    let hidden = root.real.join(".timelimit");
+    let in_hidden = hidden.is_file().then(|| root.text(&hidden)).transpose()?;
+    for (path, value) in [(hidden, in_hidden), (root.real.join(ini::FILE_NAME), ini::time_limit(root)?)] {
+        let Some(value) = value.as_deref().map(str::trim) else { continue };
         let seconds = value.parse().ok().filter(|seconds| (1e-3..=MAX_SECONDS).contains(seconds));
         let seconds = seconds
             .ok_or_else(|| root.fault(&path, format!("a time limit is a number of seconds, and not `{value}`")))?;

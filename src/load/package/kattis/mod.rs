@@ -1,27 +1,32 @@
 //! Reads the problem package format of Kattis, DOMjudge and BAPCtools, in its legacy and its 2025 version.
 
 mod data;
+mod grading;
+mod ini;
 mod keys;
+mod layout;
 mod limits;
-mod scores;
 mod settings;
 mod submissions;
+mod subtasks;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use itertools::Itertools;
 use yaml_rust2::Yaml;
 
 use super::{Root, left_out};
-use crate::export::Credits;
+use crate::export::{Credits, SourcePackage};
 use crate::load::yaml::scalar;
 use crate::model::{Comparison, Result, Rule};
 use crate::problem::{Conditions, Convention, Description, ProgramFile};
-use crate::runner::Table;
+use crate::runner::{Passes, Table};
 use crate::support::files;
 use settings::{Constants, YamlSettings};
 
 const LATER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
+const MAX_PASSES: f64 = 1000.0;
 const VALIDATOR_FOLDERS: [&str; 2] = ["input_format_validators", "input_validators"];
 const NO_PROGRAMS: [&str; 14] =
     ["h", "hh", "hpp", "txt", "md", "yaml", "yml", "in", "ans", "out", "o", "class", "pyc", "pdf"];
@@ -45,16 +50,33 @@ pub fn describe(root: &Root) -> Result<Description> {
     let mut reader = Reader { root, constants: Constants::of(&problem)?, problem, is_legacy, warnings: Vec::new() };
     keys::OF_PROBLEM.iter().try_for_each(|keys| keys.check(&reader.problem))?;
     reader.refuse_other_kinds()?;
+    layout::check(root)?;
     let ((validators, unusable_validator), checker) = (reader.validators()?, reader.checker()?);
     let mut data = data::read(&reader, &validators, checker.is_some())?;
     let (references, rejected) = submissions::read(&mut reader, &data)?;
     let included = reader.included()?;
-    let subtasks = if reader.is("scoring") { scores::subtasks(&reader, &mut data)? } else { Some(Vec::new()) };
+    let (grader, has_scores) = (reader.grader(&data)?, reader.is("scoring"));
+    let grading = grading::read(&reader, &mut data, grader.is_some())?;
+    let subtasks = if has_scores { subtasks::subtasks(&reader, &mut data)? } else { Some(Vec::new()) };
     if subtasks.is_none() {
         data.tests.iter_mut().for_each(|test| test.subtask = None);
-        reader.warnings.push("scores are not computed: a verdict is that of the first test that fails".to_owned());
     }
-    let is_interactive = reader.is("interactive");
+    let (passes, conditions) = (reader.passes()?, Conditions { included, ..limits::read(&reader, &data.tests)? });
+    let is_interactive = passes.is_interactive || passes.max > 1;
+    let test_folders = data.test_folders(&root.real);
+    let widest = test_folders.last().map(|folder| Path::new("secret").join(&folder.group)).unwrap_or("secret".into());
+    let source = SourcePackage {
+        root: root.real.clone(),
+        is_legacy,
+        has_scores,
+        has_own_scoring: reader.is("score") || grader.is_some(),
+        stated_seconds: conditions.stated_time().map(|time| time.as_secs_f64()),
+        tests: data.tests.iter().map(|test| test.name.clone()).collect(),
+        widest_group: widest.iter().map(|part| part.to_string_lossy()).join("/"),
+    };
+    let empty_group =
+        data.empty_group().filter(|_| has_scores).map(|name| root.shown(&root.real.join("data").join(name)));
+    let validation_time = reader.problem.number(&["limits", "validation_time"], 0.0, 3600.0)?;
     let mut credits = Credits::default();
     for key in ["credits", "author", "source", "license", "rights_owner"] {
         credits.set(key, &reader.problem.get(&[key]).map(scalar).unwrap_or_default());
@@ -68,7 +90,7 @@ pub fn describe(root: &Root) -> Result<Description> {
     Ok(Description {
         title: title.map(scalar).filter(|title| !title.is_empty()),
         uuid: uuid.map(String::from),
-        conditions: Conditions { included, ..limits::read(&reader, &data.tests)? },
+        conditions,
         rule: Rule { comparison: Comparison::IgnoreCase, tolerance: None, package_flags: Some(<_>::default()) },
         references,
         rejected,
@@ -76,9 +98,15 @@ pub fn describe(root: &Root) -> Result<Description> {
         unusable_validator,
         checker: checker.clone().filter(|_| !is_interactive),
         interactor: checker.filter(|_| is_interactive),
+        passes: if is_interactive { passes } else { Passes::default() },
+        grading: Some(grading),
+        grader,
+        empty_scored_group: empty_group,
+        source: Some(source),
+        min_jury_time: validation_time.map(Duration::from_secs_f64),
         credits,
         subtasks: subtasks.unwrap_or_default(),
-        test_folders: data.test_folders(&root.real),
+        test_folders,
         tests: data.tests,
         empty_groups: data.empty_groups,
         temporary_folders: reader.constants.copies,
@@ -94,21 +122,35 @@ impl Reader<'_> {
     }
 
     fn refuse_other_kinds(&self) -> Result<()> {
-        if let Some(kind) = ["multi-pass", "submit-answer"].into_iter().find(|kind| self.is(kind)) {
-            return Err(self.root.unsupported(&self.root.real.join("problem.yaml"), &format!("the problem is {kind}")));
-        }
-        for folder in ["static_validator", "static_validators"].map(|name| self.root.real.join(name)) {
-            if !self.root.entries(&folder)?.is_empty() {
-                return Err(self.root.unsupported(&folder, "the problem has a static validator"));
-            }
+        if self.is("submit-answer") {
+            return Err(self.root.unsupported(&self.root.real.join("problem.yaml"), "the problem is submit-answer"));
+        } else if self.is("pass-fail") && self.is("scoring") {
+            return Err(self.problem.fault("type", "a problem is `pass-fail` or `scoring`, and not both"));
         }
         for key in ["type", "validation"] {
-            let known = ["pass-fail", "scoring", "default", "custom", "score", "interactive"];
+            let known = ["pass-fail", "scoring", "default", "custom", "score", "interactive", "multi-pass"];
             if let Some(word) = self.problem.words(key).iter().find(|word| !known.contains(&&*word.to_lowercase())) {
                 return Err(self.problem.fault(key, format!("`{word}` has no meaning for `{key}`")));
             }
         }
         Ok(())
+    }
+
+    fn passes(&self) -> Result<Passes> {
+        let stated = self.problem.number(&["limits", "validation_passes"], 1.0, MAX_PASSES)?;
+        let max = if self.is("multi-pass") { stated.unwrap_or(2.0).max(2.0) as usize } else { 1 };
+        Ok(Passes { max, is_interactive: self.is("interactive") })
+    }
+
+    /// Gives the grader, if some group asks for it.
+    fn grader(&mut self, data: &data::Data) -> Result<Option<ProgramFile>> {
+        if data.groups.iter().all(|group| group.settings.words("grading") != ["custom"]) {
+            return Ok(None);
+        }
+        match &self.programs_in(&self.root.real.join("graders"))?[..] {
+            [a, b, ..] => Err(self.root.fault(&a.path, format!("{} is the grader too; keep one", b.shown))),
+            found => Ok(found.first().cloned()),
+        }
     }
 
     /// Lists the folders of `include/` by language. `default` comes first, so that a language's own files override it.
@@ -143,11 +185,15 @@ impl Reader<'_> {
             None => Vec::new(),
         };
         let fault = |message: &str| Err(self.problem.fault("validation", message));
-        match (&found[..], self.is("custom") || self.is("interactive")) {
+        let kind = ["interactive", "multi-pass"].into_iter().find(|kind| self.is(kind));
+        match (&found[..], self.is("custom") || kind.is_some()) {
             ([a, b, ..], _) => Err(root.fault(&a.path, format!("{} is the output validator too; keep one", b.shown))),
-            ([], true) if self.is("interactive") => {
+            ([], true) if kind.is_some() => {
                 let key = if self.is_legacy { "validation" } else { "type" };
-                Err(self.problem.fault(key, "the problem is interactive, but has no output validator that runs here"))
+                let kind = kind.unwrap_or_default();
+                Err(self
+                    .problem
+                    .fault(key, format!("the problem is {kind}, but has no output validator that runs here")))
             }
             ([], true) => fault("validation is custom, but output_validators/ holds no program that runs here"),
             // A contest's template may leave one behind, which its judge then does not run.

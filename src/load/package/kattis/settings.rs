@@ -44,6 +44,20 @@ impl YamlSettings {
         number.map(Some).ok_or_else(|| self.fault(key, message))
     }
 
+    /// Gives a key's value, which must be one of these words if it is there.
+    pub fn choice(&self, key: &str, words: &[&'static str]) -> Result<Option<&'static str>> {
+        let Some(value) = self.get(&[key]).map(scalar) else { return Ok(None) };
+        let known = words.iter().copied().find(|word| word.eq_ignore_ascii_case(&value));
+        known
+            .map(Some)
+            .ok_or_else(|| self.fault(key, format!("`{key}` takes {}, and not `{value}`", words.join(" or "))))
+    }
+
+    /// Whether the settings come from a file. Only those of a group may not.
+    pub fn exists(&self) -> bool {
+        !self.shown.is_empty()
+    }
+
     pub fn fault(&self, key: &str, message: impl Into<String>) -> Error {
         yaml::error_at(&self.text, key, message).in_file(&self.shown)
     }

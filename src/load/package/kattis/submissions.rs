@@ -1,20 +1,21 @@
 //! Reads a package's submissions, and the verdicts that their folders and `submissions.yaml` expect of them.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use yaml_rust2::Yaml;
 
 use super::data::Data;
+use super::keys::OF_A_SUBMISSION;
 use super::settings::YamlSettings;
 use super::{Reader, may_be_program};
 use crate::load::package::{left_out, order_by_speed};
 use crate::load::yaml::{self, scalar};
 use crate::model::Verdict::{self, *};
-use crate::model::{ExpectedVerdict, Requirement, Result, SAMPLE_FAMILY};
+use crate::model::{ExpectedVerdict, Requirement, Result, ScoreRange};
 use crate::problem::ProgramFile;
-use crate::support::files::name_of;
+use crate::support::files::{self, name_of};
 
 /// Each row holds a folder's name, the verdicts that it permits, and the verdicts of which some test must get one.
 const FOLDERS: [(&str, &str, &str); 7] = [
@@ -26,18 +27,6 @@ const FOLDERS: [(&str, &str, &str); 7] = [
     ("rejected", "", "WA RTE TLE"),
     ("partially_accepted", "", "WA RTE TLE"),
 ];
-/// These are the fixed keys of an entry in `submissions.yaml`. Any other key is a pattern that selects tests.
-const KEYS: [&str; 9] = [
-    "language",
-    "entrypoint",
-    "authors",
-    "model_solution",
-    "permitted",
-    "required",
-    "score",
-    "message",
-    "use_for_time_limit",
-];
 
 /// Returns the accepted submissions, and then all the others.
 pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, Vec<ProgramFile>)> {
@@ -47,6 +36,9 @@ pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, V
         root.entries(&root.real.join("submissions"))?.into_iter().partition(|path| path.is_dir());
     for path in loose.iter().filter(|path| may_be_program(path)) {
         reader.warnings.push(left_out(&root.shown(path), "it is in no verdict's folder"));
+    }
+    if let Some((pattern, _)) = settings.entries.iter().find(|(_, entry)| !entry.is_hash() && !entry.is_null()) {
+        return Err(settings.fault(pattern, format!("`{pattern}` takes indented lines of the form `key: value`")));
     }
     let mut unmatched = settings.entries.iter().map(|(pattern, _)| pattern).collect_vec();
     for folder in folders {
@@ -59,7 +51,10 @@ pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, V
             let entries = settings.entries.iter().filter(|(pattern, _)| matches(pattern, &path)).collect_vec();
             let tag = entries.iter().map(|(_, entry)| scalar(&entry["language"])).find(|tag| !tag.is_empty());
             program.language = tag.filter(|tag| tag != "python3").or(program.language);
-            match expectation(reader, data, &settings, &kind, &entries)? {
+            let entry_point = entries.iter().map(|(_, entry)| scalar(&entry["entrypoint"])).find(|it| !it.is_empty());
+            program.entry_point = entry_point.map(|name| main_file(&program, &settings, &name)).transpose()?.flatten();
+            let annotated = annotation(&program, &kind).map_err(|message| root.fault(&program.path, message))?;
+            match annotated.map_or_else(|| expectation(reader, data, &settings, &kind, &entries), |it| Ok(Some(it)))? {
                 expectation @ Some(_) if kind == "accepted" => accepted.push(ProgramFile { expectation, ..program }),
                 expectation @ Some(_) => others.push(ProgramFile { expectation, ..program }),
                 None => reader.warnings.push(left_out(&program.shown, "its folder names no verdict")),
@@ -88,26 +83,32 @@ fn expectation(
             .map(|words| words.split_whitespace().filter_map(verdicts).flatten().copied().collect());
         Requirement { tests: None, permitted, required }
     }));
-    let mut bounds_time_limit = None;
+    let mut expected = ExpectedVerdict { name: folder.to_owned(), ..ExpectedVerdict::default() };
+    let mut is_timed = None;
     for (pattern, entry) in entries {
         // An entry for the folder itself changes the folder's requirement. Any other entry adds a new requirement.
         match requirements.first_mut().filter(|_| pattern == folder && usual.is_some()) {
             Some(usual) => *usual = requirement(settings, entry, usual.clone())?,
             None => requirements.push(requirement(settings, entry, Requirement::default())?),
         }
+        is_timed = use_for_time_limit(settings, entry)?.or(is_timed);
+        expected.scores.extend(score_range(settings, entry, None)?);
         for (key, inner) in entry.as_hash().into_iter().flatten().map(|(key, inner)| (scalar(key), inner)) {
-            if key == "use_for_time_limit" {
-                bounds_time_limit = Some(scalar(inner) == "lower").filter(|_| scalar(inner) != "true");
-            } else if !KEYS.contains(&&*key) {
-                let names: BTreeSet<String> =
-                    data.tests.iter().map(|test| test.name.clone()).filter(|name| matches(&key, name)).collect();
-                if names.is_empty() {
-                    let fault = settings.fault(&key, format!("`{key}` is no key, and matches no test"));
-                    reader.warnings.push(format!("warning: {fault}"));
-                    continue;
+            let names: BTreeSet<String> =
+                data.tests.iter().map(|test| test.name.clone()).filter(|name| matches(&key, name)).collect();
+            if OF_A_SUBMISSION.has(&key) || !inner.is_hash() {
+                OF_A_SUBMISSION.check_one(settings, &key, inner)?;
+            } else if names.is_empty() {
+                reader.warnings.push(format!("warning: {}", settings.fault(&key, format!("`{key}` matches no test"))));
+            } else {
+                let mut keys = inner.as_hash().into_iter().flatten();
+                keys.try_for_each(|(key, node)| OF_A_SUBMISSION.check_one(settings, &scalar(key), node))?;
+                let part = requirement(settings, inner, Requirement { tests: Some(names.clone()), ..<_>::default() })?;
+                if use_for_time_limit(settings, inner)?.unwrap_or(part.forbids(TimeLimit)) {
+                    expected.timed_tests.extend(names);
                 }
-                let base = Requirement { tests: Some(names), ..Requirement::default() };
-                requirements.push(requirement(settings, inner, base)?);
+                expected.scores.extend(score_range(settings, inner, key.strip_prefix("secret/"))?);
+                requirements.push(part);
             }
         }
     }
@@ -115,28 +116,82 @@ fn expectation(
         return Ok(None);
     }
     let forbids_time_outs = |one: &Requirement| one.tests.is_none() && one.forbids(TimeLimit);
-    let bounds_time_limit = bounds_time_limit.unwrap_or_else(|| requirements.iter().any(forbids_time_outs));
-    let expectation =
-        ExpectedVerdict { name: folder.to_owned(), requirements, bounds_time_limit, ..ExpectedVerdict::default() };
-    Ok(Some(if reader.is_legacy { as_legacy(expectation, reader, data) } else { expectation }))
+    expected.bounds_time_limit = is_timed.unwrap_or_else(|| requirements.iter().any(forbids_time_outs));
+    expected.requirements = requirements;
+    let is_graded_whole = entries.is_empty() && (reader.is_legacy || data.has_legacy_rules && reader.is("scoring"));
+    Ok(Some(if is_graded_whole { as_legacy(expected, reader) } else { expected }))
 }
 
-/// The legacy format gives a submission one verdict: that of its first failure, unless a group goes on after it.
-fn as_legacy(mut expectation: ExpectedVerdict, reader: &Reader<'_>, data: &Data) -> ExpectedVerdict {
-    let is_accepted = expectation.name == "accepted";
-    (expectation.bounds_time_limit, expectation.first_failure_decides) = (is_accepted, is_accepted || !data.goes_on);
-    let secret = data.tests.iter().filter(|test| test.family != SAMPLE_FAMILY).map(|test| test.name.clone());
-    for requirement in &mut expectation.requirements {
-        requirement.tests = requirement.tests.take().or(data.ignores_samples.then(|| secret.clone().collect()));
-        if !expectation.first_failure_decides {
-            requirement.permitted.clear();
-        }
-        // With custom scores, a partially accepted submission may pass every test and just earn fewer points.
-        if expectation.name == "partially_accepted" && reader.is("score") {
-            (requirement.required, expectation.first_failure_decides) = (Vec::new(), true);
+/// The legacy format gives a submission one verdict, which its groups' graders decide.
+fn as_legacy(mut expected: ExpectedVerdict, reader: &Reader<'_>) -> ExpectedVerdict {
+    let (is_accepted, requirement) = (expected.name == "accepted", &mut expected.requirements[0]);
+    expected.must_lose_points = expected.name == "partially_accepted" && reader.is("scoring");
+    expected.grade =
+        if is_accepted || expected.must_lose_points { vec![Accepted] } else { requirement.required.clone() };
+    expected.bounds_time_limit = is_accepted;
+    if !is_accepted {
+        requirement.permitted.clear();
+    }
+    expected
+}
+
+/// Reads the verdicts that DOMjudge lets a submission's own text name, outside the format's first four folders.
+fn annotation(program: &ProgramFile, folder: &str) -> Result<Option<ExpectedVerdict>, String> {
+    let is_read = FOLDERS[..4].iter().all(|(name, ..)| *name != folder);
+    let text = files::read(&program.path).ok().filter(|_| is_read).unwrap_or_default();
+    let text = String::from_utf8_lossy(&text).to_uppercase();
+    let Some(list) = text.split("@EXPECTED_RESULTS@:").nth(1).and_then(|rest| rest.lines().next()) else {
+        return Ok(None);
+    };
+    let known = |name: &str| match &*name.replace('_', "-") {
+        "CORRECT" | "ACCEPTED" => Ok("AC"),
+        "WRONG-ANSWER" | "NO-OUTPUT" => Ok("WA"),
+        "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => Ok("TLE"),
+        "RUN-ERROR" | "RUN-TIME-ERROR" | "OUTPUT-LIMIT" | "MEMORY-LIMIT" => Ok("RTE"),
+        "COMPILER-ERROR" => Ok(""),
+        _ => Err(format!("`{name}` after @EXPECTED_RESULTS@ is no verdict")),
+    };
+    let names = list.split(',').map(|name| known(name.trim_matches(|letter: char| !letter.is_alphabetic())));
+    let grade: Vec<Verdict> =
+        names.map_ok(|name| verdicts(name).unwrap_or_default().to_vec()).flatten_ok().try_collect()?;
+    let required = if grade.contains(&Accepted) { Vec::new() } else { grade.clone() };
+    let requirements = vec![Requirement { required, ..Requirement::default() }];
+    Ok((!grade.is_empty()).then(|| ExpectedVerdict { name: folder.to_owned(), requirements, grade, ..<_>::default() }))
+}
+
+/// Finds the file of a folder that `entrypoint` names, by its path or by its class.
+fn main_file(program: &ProgramFile, settings: &YamlSettings, name: &str) -> Result<Option<PathBuf>> {
+    if !program.path.is_dir() {
+        return Ok(None);
+    }
+    let class = name.rsplit('.').next().unwrap_or_default().trim_end_matches("Kt");
+    let paths = files::files_under(&program.path)?;
+    let within = paths.iter().filter_map(|path| path.strip_prefix(&program.path).ok());
+    let is_class = |path: &Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(class));
+    let found = within.clone().find(|path| *path == Path::new(name)).or(within.clone().find(|path| is_class(path)));
+    found
+        .map(|path| Some(path.to_owned()))
+        .ok_or_else(|| settings.fault("entrypoint", format!("{} has no `{name}`", program.shown)))
+}
+
+/// Says whether an entry's runs must fit within the time limit, if it decides that itself.
+fn use_for_time_limit(settings: &YamlSettings, entry: &Yaml) -> Result<Option<bool>> {
+    match &*scalar(&entry["use_for_time_limit"]).to_lowercase() {
+        "" | "true" => Ok(None),
+        word @ ("false" | "lower" | "upper") => Ok(Some(word == "lower")),
+        word => {
+            Err(settings.fault("use_for_time_limit", format!("expected true, false, lower or upper, and not `{word}`")))
         }
     }
-    expectation
+}
+
+fn score_range(settings: &YamlSettings, entry: &Yaml, subtask: Option<&str>) -> Result<Option<ScoreRange>> {
+    let subtask = subtask.map(str::to_owned);
+    match yaml::words(&entry["score"]).iter().map(|word| word.parse()).collect::<Result<Vec<f64>, _>>().as_deref() {
+        Ok([]) => Ok(None),
+        Ok(&([min @ max] | [min, max])) => Ok(Some(ScoreRange { subtask, min, max })),
+        _ => Err(settings.fault("score", "`score` takes a number, or a list of two")),
+    }
 }
 
 /// Returns `base` with the verdict lists that the entry states put in.

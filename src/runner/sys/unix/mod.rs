@@ -17,11 +17,6 @@ mod server;
 mod spawn;
 mod wire;
 
-use std::fs::Permissions;
-use std::io;
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
-
 pub use conversation::converse;
 pub use handle::Keeper;
 pub use keeper::keep_if_asked;
@@ -75,14 +70,6 @@ pub fn signal_name(signal: i32) -> String {
 /// Returns the hard limit on stack size that this process was started under, if there is one.
 pub fn largest_stack() -> Option<u64> {
     rustix::process::getrlimit(rustix::process::Resource::Stack).maximum
-}
-
-pub fn is_executable(path: &Path) -> bool {
-    path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
-}
-
-pub fn make_executable(path: &Path) -> io::Result<()> {
-    fs_err::set_permissions(path, Permissions::from_mode(0o700))
 }
 
 /// The resources that all the processes under a keeper use at one moment.

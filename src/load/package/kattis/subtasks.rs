@@ -1,10 +1,9 @@
-//! Turns the test groups of a scoring package into subtasks.
+//! Turns the test groups of a scoring package into subtasks, for which new tests can be chosen.
 
 use itertools::Itertools;
 
 use super::Reader;
-use super::data::{Data, Group};
-use super::settings::YamlSettings;
+use super::data::{Data, Group, stating};
 use crate::load::yaml::scalar;
 use crate::model::{Result, Subtask};
 use crate::problem::SubtaskDefinition;
@@ -14,13 +13,14 @@ const SECRET: &str = "secret";
 /// Returns the subtasks, and sets the subtask of each test. It returns `None` if the total score is not simply the sum
 /// of the groups' scores.
 pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<SubtaskDefinition>>> {
+    let is_legacy = data.has_legacy_rules;
     let groups = data.groups.iter().filter(|group| !group.name.starts_with("sample"));
     let (outer, inner): (Vec<&Group>, Vec<&Group>) = groups.partition(|group| !group.name.contains('/'));
     if inner.is_empty() && !data.tests.iter().any(|test| test.name.starts_with(SECRET)) {
         return Ok(Some(Vec::new()));
     }
     let scored = if inner.is_empty() { &outer[outer.len() - 1..] } else { &inner[..] };
-    let is_summed = |group: &&Group| match reader.is_legacy {
+    let is_summed = |group: &&Group| match is_legacy {
         true => group.name != SECRET || inner.is_empty() || aggregation(&outer).is_none_or(|how| how == "sum"),
         false => inner.is_empty() || group.settings.words("score_aggregation").iter().all(|how| how == "sum"),
     };
@@ -39,31 +39,26 @@ pub fn subtasks(reader: &Reader<'_>, data: &mut Data) -> Result<Option<Vec<Subta
         let name = group.name.rsplit('/').next().unwrap_or_default().to_owned();
         let mut tests =
             data.tests.iter_mut().filter(|test| test.name.starts_with(&format!("{}/", group.name))).collect_vec();
-        let definition = match reader.is_legacy {
+        let definition = match is_legacy {
             true => legacy_points(&[&outer[..], &[group]].concat(), tests.len().max(1) as f64)?,
             false => points(group)?,
         };
         let Some((points, is_shared)) = definition else { return Ok(None) };
         tests.iter_mut().for_each(|test| test.subtask = Some(name.clone()));
         let shares = tests.iter().filter(|_| is_shared).map(|test| (test.name.clone(), points / tests.len() as f64));
-        let mut subtask = Subtask { name, points, includes: Vec::new(), shares: shares.collect() };
+        let mut subtask = Subtask { name, points, includes: Vec::new(), shares: shares.collect(), only_depends: true };
         let earlier = all.iter().map(|definition| definition.subtask.clone()).collect_vec();
         // Unless `secret` goes on after a failure, a group is judged only if all those before it were passed.
-        let previous = earlier.last().filter(|_| reader.is_legacy && !goes_on(&outer)).map(|one| one.name.clone());
+        let previous = earlier.last().filter(|_| is_legacy && !goes_on(&outer)).map(|one| one.name.clone());
         for required in group.settings.words("require_pass").into_iter().chain(previous) {
             if subtask.include(required.trim_start_matches("secret/"), &earlier).is_none() {
                 return Ok(None);
             }
         }
         let arguments = group.arguments.clone();
-        all.push(SubtaskDefinition { subtask, arguments, only_depends: true, ..<_>::default() });
+        all.push(SubtaskDefinition { subtask, arguments, ..<_>::default() });
     }
     Ok(Some(all))
-}
-
-/// Finds the settings of the innermost group that states `key`. `lineage` runs from the outermost group inwards.
-fn stating<'a>(lineage: &[&'a Group], key: &str) -> Option<&'a YamlSettings> {
-    lineage.iter().rev().map(|group| &group.settings).find(|settings| settings.get(&[key]).is_some())
 }
 
 fn goes_on(lineage: &[&Group]) -> bool {

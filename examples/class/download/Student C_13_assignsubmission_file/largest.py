@@ -1,0 +1,2 @@
+input("How many? ")
+print(max(int(word) for word in input().split()))

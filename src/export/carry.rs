@@ -1,0 +1,119 @@
+//! Exports a Kattis package as it is, but for the tests and the rights that were asked to change.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::problem_package::add_program;
+use super::{Package, SourcePackage, Tree, add_test, refresh, yaml_string};
+use crate::model::Result;
+use crate::support::files::{self, Blob};
+use crate::support::interrupt;
+
+/// The problems of a contest often share a header or a script, and its tools link to what they build.
+const SHARED_FILES: [&str; 6] = ["h", "hh", "hpp", "pdf", "sh", "tex"];
+const MAX_FILES: usize = 100_000;
+
+/// Whether `link`, which leads to `real` outside its package, is one of the files that a contest's problems share.
+pub fn is_shared_file(link: &Path, real: &Path) -> bool {
+    files::has_any_extension(link, &SHARED_FILES) && real.extension() == link.extension()
+}
+
+impl SourcePackage {
+    pub fn carried(&self, package: &Package) -> Result<Tree> {
+        let mut tree = self.read()?;
+        self.change_tests(&mut tree, package);
+        package.input_validators.iter().for_each(|validator| add_program(&mut tree, "input_validators", validator));
+        let mut yaml = tree.text("problem.yaml")?;
+        let (stated, rights) = (package.credits.clone().checked().unwrap_or_default(), &package.rights);
+        if stated.licence != rights.licence {
+            yaml = with_key(&yaml, "license", Some(rights.licence.name()));
+        }
+        if stated.owner != rights.owner {
+            yaml = with_key(&yaml, "rights_owner", rights.owner.as_deref().map(yaml_string).as_deref());
+        }
+        if yaml != tree.text("problem.yaml")? {
+            tree.insert("problem.yaml".to_owned(), yaml.into());
+        }
+        Ok(tree)
+    }
+
+    fn read(&self) -> Result<Tree> {
+        let (mut tree, home) = (Tree::default(), fs_err::canonicalize(&self.root)?);
+        let walk = walkdir::WalkDir::new(&home).follow_links(true).min_depth(1).into_iter();
+        for entry in walk.filter_entry(|entry| entry.file_name() != ".git" && entry.path() != home.join(refresh::LIST))
+        {
+            interrupt::check()?;
+            let entry = match entry {
+                // A link that leads nowhere holds nothing to carry.
+                Err(error) if error.io_error().is_some_and(|it| it.kind() == std::io::ErrorKind::NotFound) => continue,
+                entry => entry.map_err(std::io::Error::from)?,
+            };
+            let (path, real) = (entry.path(), fs_err::canonicalize(entry.path())?);
+            let parts = path.strip_prefix(&home).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+            let name = Vec::from_iter(parts).join("/");
+            if !(real.starts_with(&home) || real.is_file() && is_shared_file(path, &real)) {
+                bail!(
+                    "{name} is a link that leads out of the package, and would be published; put a copy in its place"
+                );
+            } else if tree.len() == MAX_FILES {
+                bail!("the package holds more than {MAX_FILES} files");
+            } else if entry.file_type().is_file() {
+                // A zip that was made on Windows marks no file as one that may be run.
+                let is_script = ["build", "run"].iter().any(|script| path.ends_with(script));
+                tree.executables.extend((is_script || files::is_executable(path)).then(|| name.clone()));
+                tree.insert(name, Blob::keep(&files::read_large(path)?)?);
+            }
+        }
+        Ok(tree)
+    }
+
+    /// Removes the package's tests that are not among the exported ones, and adds those that are new.
+    fn change_tests(&self, tree: &mut Tree, package: &Package) {
+        let wanted: HashSet<_> = package.tests().map(|test| test.input.hash).collect();
+        let input = |name: &String| ["in", "IN"].iter().find_map(|end| tree.get(&format!("data/{name}.{end}")));
+        let own =
+            Vec::from_iter(self.tests.iter().filter_map(|name| Some((format!("data/{name}"), input(name)?.hash))));
+        let dropped: HashSet<&str> =
+            own.iter().filter(|(_, hash)| !wanted.contains(hash)).map(|(stem, _)| &**stem).collect();
+        tree.retain(|path, _| !path.rsplit_once('.').is_some_and(|(stem, _)| dropped.contains(stem)));
+        let known: HashSet<_> = own.iter().map(|(_, hash)| hash).collect();
+        for test in package.tests().filter(|test| !known.contains(&test.input.hash)) {
+            let folder = match test.subtask.as_deref().filter(|name| *name != "secret") {
+                _ if test.is_sample => "sample".to_owned(),
+                Some(subtask) => format!("secret/{subtask}"),
+                None => self.widest_group.clone(),
+            };
+            let mut stem = format!("data/{folder}/{}", test.name);
+            while tree.contains_key(&format!("{stem}.in")) {
+                stem += "-new";
+            }
+            add_test(tree, &stem, "ans", test);
+        }
+    }
+}
+
+/// Replaces a top-level key of a YAML text, and keeps all its other lines.
+fn with_key(yaml: &str, key: &str, value: Option<&str>) -> String {
+    let mut is_within = false;
+    let others = yaml.lines().filter(|line| {
+        is_within =
+            line.split(':').next().map(str::trim_end) == Some(key) || is_within && line.starts_with([' ', '\t']);
+        !is_within
+    });
+    others.map(|line| format!("{line}\n")).chain(value.map(|value| format!("{key}: {value}\n"))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_is_replaced_with_all_its_lines() {
+        let yaml = "# A comment\nrights_owner: >\n  A club\nlimits:\n  rights_owner: 1";
+        assert_eq!(
+            with_key(yaml, "rights_owner", Some("B")),
+            "# A comment\nlimits:\n  rights_owner: 1\nrights_owner: B\n"
+        );
+        assert_eq!(with_key("license: cc0\r\n", "license", None), "");
+    }
+}
