@@ -8,7 +8,7 @@ use super::download::{Participant, owner_and_name};
 use super::hand_in::HandIn;
 use super::workspace::Workspace;
 use crate::load;
-use crate::model::Result;
+use crate::model::{Result, Site};
 use crate::runner::Language;
 use crate::support::files::{self, name_of};
 
@@ -28,7 +28,7 @@ impl ClassFolder<'_> {
             (0..archive.len()).any(|index| {
                 let name =
                     archive.by_index_raw(index).map(|entry| String::from_utf8_lossy(entry.name_raw()).into_owned());
-                name.is_ok_and(|name| name.split('/').next().and_then(owner_and_name).is_some())
+                name.is_ok_and(|name| name.split('/').take(2).any(|part| owner_and_name(part, false).is_some()))
             })
         })
     }
@@ -37,8 +37,12 @@ impl ClassFolder<'_> {
         let unpacked = self.path.is_file().then(|| self.workspace.new_folder()).transpose()?;
         unpacked.iter().try_for_each(|(folder, _)| load::unpack_into(self.path, folder, MAX_UNPACKED_BYTES))?;
         let (mut all, mut gathered) = (Vec::new(), Vec::new());
-        for entry in files::entries_in(unpacked.as_ref().map_or(self.path, |(folder, _)| folder))? {
-            match owner_and_name(&name_of(&entry)) {
+        let entries =
+            unpacked.as_ref().map_or_else(|| files::entries_in(self.path), |(folder, _)| downloaded(folder))?;
+        let mut owners = entries.iter().filter_map(|entry| owner_and_name(&name_of(entry), false));
+        let is_canvas = owners.any(|(owner, _)| owner.site == Site::Canvas);
+        for entry in entries {
+            match owner_and_name(&name_of(&entry), is_canvas) {
                 Some((owner, own)) if unpacked.is_some() || entry.is_file() && !entry.is_symlink() => {
                     gathered.push((owner, (entry, own)));
                 }
@@ -48,10 +52,10 @@ impl ClassFolder<'_> {
                 found => {
                     let participant = found.map(|(owner, _)| owner);
                     let read = HandIn::read(&entry, self.chosen, self.workspace)?.into_iter();
-                    let name = participant.as_ref().and_then(|it| it.feedback_name([name_of(&entry)].into_iter()));
+                    let name = participant.as_ref().and_then(|it| it.downloaded_as([name_of(&entry)].into_iter()));
                     all.extend(read.map(|it| HandIn {
                         participant: participant.clone(),
-                        feedback_name: name.clone(),
+                        downloaded_as: name.clone(),
                         ..it
                     }));
                 }
@@ -69,10 +73,11 @@ impl ClassFolder<'_> {
     /// where a classmate's build could find it.
     fn joined(&self, owner: &Participant, entries: &[(PathBuf, String)]) -> Result<Vec<HandIn>> {
         let (folder, kept) = self.workspace.new_folder()?;
-        for (entry, own) in entries {
+        let names = owner.own_names(&entries.iter().map(|(_, kept)| &**kept).collect_vec());
+        for ((entry, _), own) in entries.iter().zip(names) {
             let parts = match own.is_empty() && entry.is_dir() {
                 true => files::entries_in(entry)?.into_iter().map(|part| (name_of(&part), part)).collect(),
-                false => vec![(own.clone(), entry.clone())],
+                false => vec![(own, entry.clone())],
             };
             for (name, part) in parts {
                 let place = Some(folder.join(name)).filter(|place| !place.exists());
@@ -82,7 +87,18 @@ impl ClassFolder<'_> {
         }
         let shown = self.path.join(format!("{}_{}", owner.name, owner.id));
         let read = HandIn::read_as(&shown, (folder, kept), self.chosen, self.workspace)?.into_iter();
-        let name = owner.feedback_name(entries.iter().map(|(entry, _)| name_of(entry)));
-        Ok(read.map(|it| HandIn { participant: Some(owner.clone()), feedback_name: name.clone(), ..it }).collect())
+        let name = owner.downloaded_as(entries.iter().map(|(entry, _)| name_of(entry)));
+        Ok(read.map(|it| HandIn { participant: Some(owner.clone()), downloaded_as: name.clone(), ..it }).collect())
+    }
+}
+
+/// Lists an unpacked download. One that was zipped again has its folder at the top, and on a Mac another beside that.
+fn downloaded(unpacked: &Path) -> Result<Vec<PathBuf>> {
+    let entries = files::entries_in(unpacked)?.into_iter().filter(|entry| !entry.ends_with("__MACOSX")).collect_vec();
+    match &entries[..] {
+        [only] if only.is_dir() && !only.is_symlink() && owner_and_name(&name_of(only), false).is_none() => {
+            files::entries_in(only)
+        }
+        _ => Ok(entries),
     }
 }

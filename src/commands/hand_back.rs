@@ -63,7 +63,7 @@ pub fn hand_back(
 
     let is_most_of_it = secrets.holds(test.input.hash) && finding.gives_away_original();
     finding.failure.secret = is_most_of_it || secrets.holds(files::hash(&finding.input));
-    let origin = if finding.input == finding.original { "This is" } else { "It was found on" };
+    let origin = if finding.input == finding.original { "This is" } else { "This is a smaller form of" };
     finding.failure.notes.insert(0, format!("{origin} test {}.", test.name));
     recorder.replace(&mut finding);
     interrupt::check()

@@ -25,7 +25,7 @@ pub struct HandIn {
     pub path: PathBuf,
     pub participant: Option<Participant>,
     /// The name under which the participant's site takes feedback.
-    pub feedback_name: Option<String>,
+    pub downloaded_as: Option<String>,
     /// The folder on disk that holds its files, which is temporary for a zip. A single file has none.
     pub folder: Option<PathBuf>,
     pub archive: Option<Arc<Archive>>,
@@ -44,7 +44,7 @@ pub struct Archive {
 }
 
 impl HandIn {
-    /// Reads a file, folder or zip. A folder with zips and no source file yields one hand-in for each zip. The `chosen`
+    /// Reads a file, folder or zip. Each zip in a folder yields a hand-in of its own. The `chosen`
     /// language applies only to files with one of its extensions.
     pub fn read(path: &Path, chosen: Option<&'static Language>, workspace: &Workspace) -> Result<Vec<Self>> {
         let is_folder = path.is_dir() && !path.is_symlink();
@@ -60,8 +60,7 @@ impl HandIn {
             outside.first().map(|file| format!("{} is no file of its own, but a link or a pipe", files::name_of(file)));
         let mut hand_in =
             Self { folder: is_folder.then(|| path.to_owned()), fault, ..Self::of_files(path, found, chosen)? };
-        let is_zip =
-            |file: &mut PathBuf| hand_in.programs.is_empty() && files::has_extension(file, "zip") && file.is_file();
+        let is_zip = |file: &mut PathBuf| files::has_extension(file, "zip") && file.is_file();
         let zips: Vec<PathBuf> = hand_in.others.extract_if(.., is_zip).collect();
         if zips.len() > MAX_ZIPS {
             return Ok(vec![Self { fault: Some(format!("it holds more than {MAX_ZIPS} zips")), ..hand_in }]);
@@ -78,7 +77,7 @@ impl HandIn {
                 Err(error) => Ok(Self { path: path.to_owned(), fault: Some(error.to_string()), ..Self::default() }),
             }
         };
-        let is_all_zips = !zips.is_empty() && hand_in.others.is_empty();
+        let is_all_zips = !zips.is_empty() && hand_in.others.is_empty() && hand_in.programs.is_empty();
         zips.into_iter().map(unpack).chain((!is_all_zips).then_some(Ok(hand_in))).collect()
     }
 

@@ -134,7 +134,7 @@ fn students(hand_ins: &[HandIn], solutions: Vec<Vec<String>>) -> Vec<Student> {
         };
         let (path, solutions) = (theirs[0].path.display().to_string(), solutions.concat());
         let message = theirs[0].why_no_program().filter(|_| solutions.is_empty());
-        let (site, downloaded_as) = (theirs[0].participant.as_ref().map(|it| it.site), theirs[0].feedback_name.clone());
+        let (site, downloaded_as) = (theirs[0].participant.as_ref().map(|it| it.site), theirs[0].downloaded_as.clone());
         Some(Student { name, id, site, downloaded_as, path, solutions, message })
     };
     hand_ins.iter().map(HandIn::owner).filter_map(student).collect()

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use yaml_rust2::YamlLoader;
+
 use super::problem_package::add_program;
 use super::{Package, SourcePackage, Tree, add_test, refresh, yaml_string};
 use crate::model::Result;
@@ -32,6 +34,9 @@ impl SourcePackage {
             yaml = with_key(&yaml, "rights_owner", rights.owner.as_deref().map(yaml_string).as_deref());
         }
         if yaml != tree.text("problem.yaml")? {
+            if !YamlLoader::load_from_str(&yaml).is_ok_and(|documents| documents.len() == 1) {
+                bail!("problem.yaml does not have one key on each line, so state the licence and the owner there");
+            }
             tree.insert("problem.yaml".to_owned(), yaml.into());
         }
         Ok(tree)

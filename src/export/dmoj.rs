@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::problem_package::{Layout, add_program, add_sources};
 use super::{Destination, Format, PLAIN, Package, ProgramFiles, Tree, comparison, statement, yaml_string};
-use crate::model::{Comparison, Result, TestCase};
+use crate::model::{Result, TestCase};
 
 pub const FORMAT: Format = Format {
     name: "dmoj",
@@ -23,13 +23,12 @@ const DEFAULT_OUTPUT_LIMIT: u64 = 24;
 pub fn can_run(checker: &ProgramFiles) -> bool {
     let is_c = [".c", ".cc", ".cpp"].iter().any(|ending| checker.file_name.ends_with(ending));
     let is_lone_script = checker.file_name.ends_with(".py") && checker.headers.is_empty();
-    is_lone_script || is_c && checker.headers.iter().all(|(name, _)| !name.contains('/'))
+    is_lone_script || is_c && !checker.has_subfolder()
 }
 
 fn lay_out(package: &Package) -> Result<Tree> {
     let mut tree = (PLAIN.lay_out)(package)?;
-    let script = script(package)?;
-    let mut init = format!("checker: {}\n", if script.is_some() { "checker.py" } else { "standard" });
+    let mut init = "checker: checker.py\n".to_owned();
     if let Some(checker) = &package.checker {
         add_sources(&mut tree, "checker", checker);
         let names = [&checker.file_name].into_iter().chain(checker.headers.iter().map(|(name, _)| name));
@@ -38,7 +37,7 @@ fn lay_out(package: &Package) -> Result<Tree> {
         let language = if checker.file_name.ends_with(".py") { "PY3" } else { "null" };
         init = format!("checker:\n  name: checker.py\n  args: {{files: [{files}], lang: {language}, type: testlib}}\n");
     }
-    tree.extend(script.map(|script| ("checker.py".to_owned(), script.into())));
+    tree.insert("checker.py".to_owned(), script(package)?.into());
     if let Some(limit) = package.output_limit(DEFAULT_OUTPUT_LIMIT) {
         init += &format!("output_limit_length: {}\n", limit << 20);
     }
@@ -67,24 +66,17 @@ fn lay_out(package: &Package) -> Result<Tree> {
     Ok(tree)
 }
 
-/// Returns a checker script, or `None` for a plain comparison of tokens, for which DMOJ's `standard` checker is close
-/// enough.
-fn script(package: &Package) -> Result<Option<String>> {
-    if package.checker.is_some() {
-        return Ok(Some(include_str!("dmoj_checker.py").to_owned()));
-    }
-    let comparison = package.comparison_in_effect()?;
-    let is_standard = comparison == Comparison::Tokens && package.tolerance.is_none();
-    Ok((!is_standard).then(|| comparison::script(comparison, package.tolerance)))
+/// DMOJ's own checkers all mind where lines break, so even a comparison of tokens needs a script.
+fn script(package: &Package) -> Result<String> {
+    Ok(match package.checker {
+        Some(_) => include_str!("dmoj_checker.py").to_owned(),
+        None => comparison::script(package.comparison_in_effect()?, package.tolerance),
+    })
 }
 
 fn advise(package: &Package, _: &Destination) -> Result<Vec<String>> {
     let (seconds, kibibytes) = (package.seconds(), package.mebibytes() << 10);
-    let mut advice = vec![format!(
+    Ok(vec![format!(
         "DMOJ keeps the statement and the limits ({seconds} s, {kibibytes} KiB) on its site; see statement.md"
-    )];
-    if script(package)?.is_none() {
-        advice.push("DMOJ is stricter than tokens: it rejects an output whose lines break elsewhere".to_owned());
-    }
-    Ok(advice)
+    )])
 }

@@ -69,7 +69,7 @@ pub fn add_folder_entries(tree: &mut Tree) {
 
 fn advise(package: &Package, destination: &Destination) -> Result<Vec<String>> {
     let mut advice = statement::html_notes(&package.statement);
-    for program in package.checker.iter().chain(&package.accepted) {
+    for program in &package.accepted {
         if let Some((name, _)) = program.headers.iter().find(|(name, _)| name.contains('/')) {
             let program = &program.file_name;
             advice.push(format!("DOMjudge keeps no subfolder of a program, so {program} will not find {name}"));

@@ -59,9 +59,12 @@ impl Format {
     /// Fails if the format has no place for a part of the package, which shows before there are any tests.
     pub fn require_place_for(&self, package: &Package) -> Result<()> {
         let (name, format) = (&package.name, self.name);
+        let is_domjudge = format == domjudge::FORMAT.name;
         let (need, others) = match (&package.source, &package.checker) {
             (Some(source), _) if self.upgrades(source) && source.has_scores => ("points", "kattis"),
-            (Some(source), _) if format == domjudge::FORMAT.name && source.has_own_scoring => ("own scoring", "kattis"),
+            (Some(source), _) if is_domjudge && source.has_own_scoring => ("own scoring", "kattis"),
+            (Some(source), _) if is_domjudge && source.has_newer_settings => ("2025-09 settings", "kattis or icpc"),
+            (_, Some(checker)) if is_domjudge && checker.has_subfolder() => ("checker's subfolder", "kattis or icpc"),
             _ if self.is_problem_package || format == PLAIN.name => return Ok(()),
             (_, Some(_)) if package.is_interactive => ("interactor", "kattis, icpc or domjudge"),
             (_, Some(checker)) if format != dmoj::FORMAT.name || !dmoj::can_run(checker) => {
@@ -90,6 +93,12 @@ impl Format {
         let mut tree = source.carried(package)?;
         if self.states_time_limit() {
             domjudge::add_time_limit(&mut tree, package)?;
+        }
+        // Both of these would run an output validator that the source leaves unused.
+        if !source.has_checker && (self.name == domjudge::FORMAT.name || self.upgrades(source)) {
+            let unused =
+                |path: &str| format!("{}{path}", if path.starts_with("output_validators/") { "unused_" } else { "" });
+            tree = tree.renamed(unused);
         }
         if self.upgrades(source) { upgrade::upgraded(tree, package, source) } else { Ok(tree) }
     }

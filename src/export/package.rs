@@ -56,6 +56,10 @@ pub struct SourcePackage {
     pub has_scores: bool,
     /// Whether a program of the package gives scores or grades.
     pub has_own_scoring: bool,
+    /// Whether its output validator is in use.
+    pub has_checker: bool,
+    /// Whether it has a list of types or arguments for the output validator, in the way of the 2025-09 format.
+    pub has_newer_settings: bool,
     pub stated_seconds: Option<f64>,
     /// The names of its tests, such as `secret/1`.
     pub tests: Vec<String>,
@@ -87,6 +91,10 @@ impl ProgramFiles {
         Self { file_name: file_name.to_owned(), folder: None, source: source.into(), headers: Vec::new() }
     }
 
+    pub fn has_subfolder(&self) -> bool {
+        self.headers.iter().any(|(name, _)| name.contains('/'))
+    }
+
     /// Gives the name of the program's own folder, if it needs one.
     pub fn folder_name(&self) -> Option<&str> {
         let stem = self.file_name.split('.').next().unwrap_or_default();
@@ -100,9 +108,9 @@ impl Package {
         self.samples.iter().chain(&self.secret)
     }
 
-    /// Returns a subtask's own tests, and those of the subtasks that it includes.
+    /// Returns a subtask's own tests, and those of the subtasks that it includes. In Polygon, a sample may be one.
     pub fn tests_of(&self, subtask: &Subtask) -> impl Iterator<Item = &TestCase> {
-        self.secret.iter().filter(|test| subtask.counts(test.subtask.as_deref()))
+        self.tests().filter(|test| subtask.counts(test.subtask.as_deref()))
     }
 
     /// Returns the name reduced to lower-case letters and digits, which every judge accepts as an id.

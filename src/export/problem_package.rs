@@ -27,7 +27,9 @@ impl Layout {
             return package.secret.iter().map(|test| placed("data/secret", test)).collect();
         }
         let of_group = |(index, (subtask, _)): (usize, &'a (Subtask, _))| {
-            let is_here = move |test: &&TestCase| self.has_points || test.subtask.as_ref() == Some(&subtask.name);
+            let is_here = move |test: &&TestCase| {
+                self.has_points || !test.is_sample && test.subtask.as_ref() == Some(&subtask.name)
+            };
             package.tests_of(subtask).filter(is_here).map(move |test| placed(&group_folder(index, subtask), test))
         };
         package.subtasks.iter().enumerate().flat_map(of_group).collect()

@@ -24,16 +24,13 @@ pub fn upgraded(mut tree: Tree, package: &Package, source: &SourcePackage) -> Re
     upgrade_groups(&mut tree, &old.get(&text("validator_flags")).map(words).unwrap_or_default())?;
     fold_notes(&mut tree)?;
     tree.entry("submissions/submissions.yaml".to_owned()).or_insert(SUBMISSIONS.into());
-    let has_checker = validation.contains(&text("custom"));
     Ok(tree.renamed(|path| match path.split_once('/') {
         Some(("problem_statement", "problem.tex")) => "statement/problem.en.tex".to_owned(),
         Some(("problem_statement", rest)) => format!("statement/{rest}"),
         Some(("input_format_validators", rest)) => format!("input_validators/{rest}"),
-        Some(("output_validators", rest)) if has_checker => {
+        Some(("output_validators", rest)) => {
             format!("output_validator/{}", rest.split_once('/').map_or(rest, |(_, within)| within))
         }
-        // The newer format would run it.
-        Some(("output_validators", _)) => format!("unused_{path}"),
         _ => path.to_owned(),
     }))
 }

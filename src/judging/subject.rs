@@ -62,12 +62,19 @@ impl Subject<'_> {
     /// Judges a test whose answer is settled, so that no second opinion is asked.
     pub fn trial_against(self, case: Case, expected: Output, mode: Mode<'_>) -> Result<Trial> {
         let run = self.solver.run(&case, mode)?;
-        let trial = self.judge(case, expected, run)?;
+        let trial = self.weighed(self.judge(case, expected, run)?)?;
         if trial.fault.is_none() || !trial.run.usage.is_some_and(|usage| usage.is_warm) {
             return Ok(trial);
         }
         let run = self.solver.run(&trial.case, Mode::Confirm(&trial.run))?;
-        self.judge(trial.case, trial.expected, run)
+        self.weighed(self.judge(trial.case, trial.expected, run)?)
+    }
+
+    /// Judges a test of a set. If its score goes into a total, the verdict is the checker's, whatever that score is.
+    pub fn trial_in_set(self, case: Case, expected: Output, counts_points: bool) -> Result<Trial> {
+        let run = self.solver.run(&case, Mode::Cold)?;
+        let trial = self.judge(case, expected, run)?;
+        if counts_points { Ok(trial) } else { self.weighed(trial) }
     }
 
     /// Judges a case that may be too large for the reference. The solver runs first, since a crash needs no answer.
@@ -92,14 +99,13 @@ impl Subject<'_> {
         let answer =
             if trial.case.is_unchecked() { self.problem.answers.try_answer(&trial.case, effort)? } else { None };
         match answer {
-            Some(expected) => self.judge(trial.case.unchecked_if(false), expected, trial.run),
+            Some(expected) => self.weighed(self.judge(trial.case.unchecked_if(false), expected, trial.run)?),
             None => Ok(trial),
         }
     }
 
     /// Asks the oracle whether a failure is the solver's fault.
     pub fn reviewed(self, trial: Trial) -> Result<Trial> {
-        let trial = self.with_score_weighed(trial)?;
         let Some(fault) = &trial.fault else { return Ok(trial) };
         Ok(match self.problem.answers.dispute(&trial.case, &trial.expected, Some((self.solver, fault.verdict)))? {
             None => trial,
@@ -107,8 +113,8 @@ impl Subject<'_> {
         })
     }
 
-    /// In a search, a score is a fault exactly if the reference shows that the full one can be had.
-    fn with_score_weighed(self, trial: Trial) -> Result<Trial> {
+    /// Where no points are counted, a score is a fault exactly if the reference shows that the full one can be had.
+    fn weighed(self, trial: Trial) -> Result<Trial> {
         let Some(score) = trial.score.filter(|_| !trial.case.is_unchecked()) else { return Ok(trial) };
         let fault = match self.problem.answers.falls_short(&trial.case, &trial.expected, score)? {
             true => trial.fault.or(Some(Fault { verdict: Verdict::WrongAnswer, cause: SHORT_SCORE.into() })),

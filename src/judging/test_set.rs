@@ -12,8 +12,8 @@ use tracing::debug_span;
 use super::test_loop::{TestRun, run_tests};
 use super::{Subject, Trial};
 use crate::model::{
-    Case, Compared, Fault, Grade, Graded, Grading, Mode, Output, Provenance, Result, Run, Score, SolutionResult,
-    Subtask, SubtaskResult, TestCase, TestResult, Usage, Verdict,
+    Case, Compared, Fault, Grade, Graded, Grading, Output, Provenance, Result, Run, Score, SolutionResult, Subtask,
+    SubtaskResult, TestCase, TestResult, Usage, Verdict,
 };
 use crate::problem::Problem;
 use crate::support::files::{Blob, Hash};
@@ -76,6 +76,8 @@ struct Sheet<'a> {
     subject: Subject<'a>,
     threads: &'a ThreadPool,
     progress: &'a Progress,
+    /// Whether the scores of the tests add up to a total.
+    counts_points: bool,
     by_key: HashMap<Key<'a>, Judged>,
     /// The tests that have been reached, by name.
     reached: HashMap<&'a str, Key<'a>>,
@@ -91,7 +93,7 @@ impl<'a> Sheet<'a> {
         let fresh = tests.iter().copied().filter(|test| !self.by_key.contains_key(&self.key(test)));
         let fresh = fresh.unique_by(|test| self.key(test)).collect_vec();
         let keys = fresh.iter().map(|test| self.key(test)).collect_vec();
-        let run = judge_each(self.subject, &fresh, rule, self.threads, self.progress);
+        let run = judge_each(self, &fresh, rule);
         self.by_key.extend(keys.into_iter().zip(run.results));
         let named = tests.iter().map(|&test| (&*test.name, self.key(test))).collect_vec();
         self.reached.extend(named.into_iter().take_while(|(_, key)| self.by_key.contains_key(key)));
@@ -152,7 +154,9 @@ pub fn judge_set<'a>(
     progress: &Progress,
 ) -> TestRun<(Judged, &'a TestCase)> {
     let (began, grading) = (Instant::now(), grading_of(subject.problem, tests));
-    let mut sheet = Sheet { subject, threads, progress, by_key: HashMap::new(), reached: HashMap::new() };
+    let counts_points = grading.is_some() || tests.iter().any(|test| test.subtask.is_some());
+    let mut sheet =
+        Sheet { subject, threads, progress, counts_points, by_key: HashMap::new(), reached: HashMap::new() };
     let graded = sheet.judge_in_parts(tests, rule).and_then(|()| grading.map(|it| sheet.grade(it, tests)).transpose());
     let outcome = |test: &TestCase| sheet.by_key.get(sheet.reached.get(&*test.name)?);
     let entry = |test: &TestCase| TestResult {
@@ -172,13 +176,8 @@ pub fn judge_set<'a>(
     TestRun { results: judged, error: graded.err() }
 }
 
-fn judge_each(
-    subject: Subject<'_>,
-    tests: &[&TestCase],
-    rule: StopRule<'_>,
-    threads: &ThreadPool,
-    progress: &Progress,
-) -> TestRun<Judged> {
+fn judge_each(sheet: &Sheet<'_>, tests: &[&TestCase], rule: StopRule<'_>) -> TestRun<Judged> {
+    let &Sheet { subject, threads, progress, counts_points, .. } = sheet;
     let seen: Mutex<Vec<(usize, Fault)>> = Mutex::default();
     let is_first = |index: usize, fault: &Fault| {
         let mut seen = seen.lock().expect("no thread panics under the lock");
@@ -190,7 +189,7 @@ fn judge_each(
     };
     let judge = |index: usize, test: &&TestCase| {
         let (_span, (case, expected)) = (debug_span!("test", name = ?test.name).entered(), subject.problem.load(test)?);
-        let trial = subject.trial_against(case, expected, Mode::Cold)?;
+        let trial = subject.trial_in_set(case, expected, counts_points)?;
         progress.advance();
         let differs_in_spacing = subject.passes_despite_spacing(&trial);
         let compared =

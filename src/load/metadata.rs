@@ -23,9 +23,9 @@ const KEYS: Rows = &[
 ];
 /// Other tools may add keys of their own, but one with a part like these would be meant to change how programs are
 /// judged.
-const WORDS_OF_JUDGING: &str = "answer case check compil diff error file flag generat grad group input interact judg lang \
-    limit mem ml multi output pass point prec reference sample scor spj stack stdin stdout subtask test time tl tol type \
-    valid";
+const WORDS_OF_JUDGING: &str = "answer case check compil cpu diff eps error exact file flag float generat grad group \
+    input interact judg lang limit mem ml multi output pass point prec reference sample scor spj stack stdin stdout \
+    strict subtask test time tl tol type valid wall";
 /// Pairs each word that people often write instead of a key with the key that they mean.
 const SYNONYMS: [(&str, &str); 7] = [
     ("comparison", "compare"),
@@ -132,7 +132,9 @@ fn require_no_bearing(key: &str) -> Result<(), String> {
     let parts = format!("{key} {spaced}").to_lowercase();
     let bears = |part: &str| part != "difficulty" && WORDS_OF_JUDGING.split(' ').any(|word| part.starts_with(word));
     match !key.starts_with("x-") && parts.split([' ', '_', '-']).any(bears) {
-        true => Err(format!("there is no key `{key}`, so it would change no verdict; remove it, or call it `x-{key}`")),
+        true => Err(format!(
+            "there is no key `{key}`, and it looks like a rule for judging; remove it, or call it `x-{key}`"
+        )),
         false => Ok(()),
     }
 }

@@ -89,14 +89,13 @@ impl ExpectedVerdict {
 
     /// Acts as `breach`, and also holds the expectation against the solution's grade and points.
     pub fn breach_by(&self, result: &SolutionResult, subtasks: &[Subtask]) -> Option<String> {
+        let of_scores = || self.scores.iter().find_map(|it| it.breach(result));
         let Some(grade) = result.grade.filter(|_| !self.grade.is_empty()) else {
-            return self
-                .breach(&result.tests, subtasks)
-                .or_else(|| self.scores.iter().find_map(|it| it.breach(result)));
+            return self.breach(&result.tests, subtasks).or_else(of_scores);
         };
         if self.grade.contains(&grade.verdict) {
             let is_full = grade.best.is_some() && !grade.loses_points() || grade.score.is_none();
-            return (self.must_lose_points && is_full).then(|| "loses no points".to_owned());
+            return (self.must_lose_points && is_full).then(|| "loses no points".to_owned()).or_else(of_scores);
         }
         Some(match result.tests.iter().find(|test| test.verdict == grade.verdict && grade.verdict.is_failure()) {
             Some(test) => format!("gets {} on {}", test.verdict, test.name),

@@ -36,6 +36,8 @@ pub struct TestGroup {
     pub checker_scores: CheckerScores,
     /// The best score, if it is known. It is `None` in a problem without scores too.
     pub best: Option<f64>,
+    /// The least and the greatest score that the package states, where `best` rests on them.
+    pub range: Option<(f64, f64)>,
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +74,7 @@ pub enum CheckerScores {
     Ignored,
     Forbidden,
     UpToAcceptScore,
+    NotNegative,
     Any,
 }
 
@@ -148,9 +151,22 @@ impl TestGroup {
             {
                 format!("gives {points} points, but the test is worth from 0 to {most}")
             }
+            (Some(Score::Points(points)), _) if self.checker_scores == CheckerScores::NotNegative && points < 0.0 => {
+                format!("gives {points} points, but no score is negative")
+            }
             (Some(score), worth) => return Ok(score.of(worth.unwrap_or_default())),
         };
         Err(Error::broken(Culprit::Checker, format!("on test {test}, the output validator {fault}")))
+    }
+
+    fn require_in_range(&self, (verdict, points): Outcome) -> Result<()> {
+        match self.range.filter(|_| verdict == Verdict::Accepted) {
+            Some((min, max)) if !(min - SCORE_TOLERANCE..=max + SCORE_TOLERANCE).contains(&points) => {
+                let message = format!("data/{} gives {points} points, but its `range` is {min} to {max}", self.name);
+                Err(Error::broken(Culprit::Checker, message))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -203,6 +219,7 @@ impl<'a> Walk<'a, '_> {
             (Aggregation::Grader(arguments), Some(grader)) => grader.grade(arguments, &outcomes)?,
             (aggregation, _) => (group.verdict(counted), aggregation.of(counted).unwrap_or_default()),
         };
+        group.require_in_range(outcome)?;
         self.outcomes.insert(&group.name, outcome);
         Ok(Ok(outcome))
     }
@@ -283,5 +300,8 @@ mod tests {
         assert!(with(CheckerScores::Forbidden, Some(1.0), "AC=1").contains("allow for none"));
         assert!(with(CheckerScores::UpToAcceptScore, Some(1.0), "AC=2").contains("from 0 to 1"));
         assert!(with(CheckerScores::Any, None, "AC").contains("writes no score.txt"));
+        assert!(with(CheckerScores::NotNegative, None, "AC=-1").contains("no score is negative"));
+        let bounded = TestGroup { range: Some((0.0, 15.0)), ..TestGroup::default() };
+        assert!(graded(group("a", "AC AC", bounded)).unwrap_err().to_string().contains("its `range` is 0 to 15"));
     }
 }

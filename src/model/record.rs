@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::score::misses;
 use super::{
-    Audit, Compared, Comparison, Difference, Drawing, Effort, Grade, Output, Resources, SCORE_TOLERANCE, Selection,
-    Shard, Sketch, SubtaskResult, TestResult, Verdict,
+    Audit, Compared, Comparison, Difference, Drawing, Effort, Grade, Output, Resources, Selection, Shard, Sketch,
+    SubtaskResult, TestResult, Verdict,
 };
 
 /// The version of `report.json`, `repro.json` and all `--json` output.
@@ -208,10 +209,8 @@ impl SolutionResult {
 
     /// Whether the solution fails, or passes with less than the best score.
     pub fn has_failed(&self) -> bool {
-        let is_short =
-            |(earned, best): (f64, Option<f64>)| best.is_some_and(|it| (it - earned).abs() > SCORE_TOLERANCE);
         let has_scores = self.tests.iter().any(|test| test.score.is_some()) || self.grade.is_some();
-        self.verdict.is_failure() || has_scores && self.points().is_some_and(is_short)
+        self.verdict.is_failure() || has_scores && self.points().is_some_and(|(earned, best)| misses(earned, best))
     }
 
     /// Derives the verdict: the first failure's, or else a pass, if anything was judged.

@@ -57,6 +57,11 @@ impl Score {
 
 impl Grade {
     pub fn loses_points(&self) -> bool {
-        self.score.zip(self.best).is_some_and(|(score, best)| (score - best).abs() > SCORE_TOLERANCE)
+        self.score.is_some_and(|score| misses(score, self.best))
     }
+}
+
+/// Whether points are known not to be the best. They may lie above those, in a problem where fewer are better.
+pub(super) fn misses(points: f64, best: Option<f64>) -> bool {
+    best.is_some_and(|best| (points - best).abs() > SCORE_TOLERANCE)
 }

@@ -237,7 +237,8 @@ impl Answers for Oracle {
         let best = match self.key.reference()? {
             // Without a reference, nothing shows that the full score is out of reach.
             None => return Ok(true),
-            Some(_) if self.key.checker.program.is_some() && !expected.is_blank() => {
+            // An answer file may be better than any program's output, or hold only hints for the checker.
+            Some(_) if self.key.checker.program.is_some() && !expected.is_blank() && input.stated.is_none() => {
                 self.key.checker.check(input, expected, expected)?.score
             }
             Some(reference) => {
@@ -245,7 +246,10 @@ impl Answers for Oracle {
                 if run.ending != Ending::Finished {
                     return Ok(false);
                 }
-                self.key.checker.check(input, expected, &run.output)?.score.or(run.score)
+                match self.key.checker.check(input, expected, &run.output)? {
+                    Checked { mistake: Some(_), .. } => return Ok(false),
+                    Checked { score, .. } => score.or(run.score),
+                }
             }
         };
         Ok(!best.is_some_and(is_short))

@@ -2,9 +2,9 @@
 
 use crate::export::{Format, PLAIN};
 use crate::inputs::Sources;
-use crate::model::Result;
+use crate::model::{Result, SAMPLE_FAMILY};
 use crate::oracle::AnswerKey;
-use crate::problem::Convention;
+use crate::problem::{Convention, FixedTest};
 
 pub fn require_exportable(key: &AnswerKey, format: &Format) -> Result<()> {
     let Sources { label, description, validators, interactor, .. } = &*key.sources;
@@ -30,17 +30,25 @@ pub fn require_exportable(key: &AnswerKey, format: &Format) -> Result<()> {
         Ok(key.checker.may_give_scores()? || interactor.as_ref().map_or(Ok(false), |it| it.may_give_scores())?)
     };
     // An adapter can tell a full score from a lesser one only where scores are out of 1 or 100.
-    let minds_scores =
-        keeps_points || is_polygon || checker.is_some_and(|it| it.is_kattis()) || !format.is_problem_package;
+    let minds_scores = keeps_points
+        || is_polygon
+        || checker.is_some_and(|it| it.is_kattis() || interactor.is_some())
+        || !format.is_problem_package;
     let has_arguments = description.tests.iter().any(|test| !test.arguments.checker.is_empty());
+    let is_ungrouped =
+        |test: &FixedTest| description.is_published && test.subtask.is_none() && test.family != SAMPLE_FAMILY;
     let loss = if !description.conditions.included.is_empty() {
         "the files that are added to each solution".to_owned()
     } else if let Some(file) = files.inputs.first().or(files.output.as_ref()) {
         format!("its file {file}, since the judge uses standard input and output")
-    } else if keeps_points && description.subtasks.iter().any(|definition| !definition.subtask.shares.is_empty()) {
+    } else if keeps_points
+        && description.subtasks.iter().flat_map(|it| it.subtask.shares.values()).any(|&points| points > 0.0)
+    {
         "its points for single tests".to_owned()
     } else if keeps_points && description.subtasks.is_empty() {
         "the rules of its groups".to_owned()
+    } else if let Some(test) = description.tests.iter().find(|test| keeps_points && is_ungrouped(test)) {
+        format!("{}, which is in no group with points", test.shown)
     } else if key.checker.common_rule(description).is_none() && has_arguments {
         "the arguments of its checker".to_owned()
     } else if minds_scores && gives_scores()? {

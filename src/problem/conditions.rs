@@ -145,7 +145,14 @@ impl Conditions {
         let is_driver = |name: &&PathBuf| files::is_main(name) && language.has_extension_of(name);
         options.main = added.iter().map(|(_, name)| name).rfind(is_driver).cloned().or(options.main);
         let together = tempfile::tempdir()?;
-        for (source, name) in sources_of(path)?.into_iter().chain(added) {
+        let mut own = sources_of(path)?;
+        // Polygon's graders import a solution by this name.
+        if let ([(_, name)], Some(Judge::Polygon)) = (&mut own[..], self.judge)
+            && files::has_extension(name, "py")
+        {
+            *name = "solution.py".into();
+        }
+        for (source, name) in own.into_iter().chain(added) {
             let copy = together.path().join(name);
             fs_err::create_dir_all(files::parent_of(&copy))?;
             fs_err::write(copy, files::read_large(&source)?)?;

@@ -98,7 +98,16 @@ pub fn may_give_partial_scores(program: &Program) -> bool {
 
 /// Whether the program seems to give scores. Its headers are not searched, since a common one offers the means.
 pub fn may_give_scores(program: &Program) -> bool {
-    let signs = ["quitp", "\"points", "'points", "score.txt", "score_multiplier", "accept_with_score"];
+    let signs = [
+        "quitp",
+        "_pc(",
+        "partially correct",
+        "\"points",
+        "'points",
+        "score.txt",
+        "score_multiplier",
+        "accept_with_score",
+    ];
     let source = program.executable.built().map(|built| String::from_utf8_lossy(&built.source.bytes));
     source.is_some_and(|text| signs.iter().any(|sign| text.contains(sign)))
 }

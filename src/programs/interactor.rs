@@ -48,6 +48,8 @@ struct Accepted {
     input: Vec<u8>,
     answer: Vec<u8>,
     arguments: Vec<String>,
+    /// The feedback files of the earlier passes.
+    files: Vec<(String, Vec<u8>)>,
 }
 
 impl InteractorProgram {
@@ -89,8 +91,10 @@ impl InteractorProgram {
 
     fn test(&self) -> Result<()> {
         let untested = std::mem::take(&mut *self.untested());
-        for Accepted { said, input, answer, arguments } in &untested {
-            let hidden = Job { input, secrets: Secrets { answer, arguments, worth: None }, ..Job::default() };
+        for Accepted { said, input, answer, arguments, files } in &untested {
+            let files = Vec::from_iter(files.iter().map(|(name, bytes)| (&**name, &**bytes)));
+            let secrets = Secrets { answer, arguments, worth: None };
+            let hidden = Job { input, secrets, files: &files, ..Job::default() };
             let Call { program, arguments, files, .. } = self.call(&hidden)?;
             self.proof.test(
                 || near_misses(said),
@@ -219,14 +223,19 @@ impl Protocol for InteractorProgram {
         })
     }
 
-    fn note_acceptance(&self, Job { input, secrets, .. }: &Job<'_>, transcript: &Transcript) {
+    fn note_acceptance(&self, Job { input, secrets, files, .. }: &Job<'_>, transcript: &Transcript) {
         if self.wants_dialogues() {
             let (said, input, answer) = (transcript.solutions_words(), input.to_vec(), secrets.answer.to_vec());
-            self.untested().push(Accepted { said, input, answer, arguments: secrets.arguments.to_vec() });
+            let files = files.iter().map(|&(name, bytes)| (name.to_owned(), bytes.to_vec())).collect();
+            self.untested().push(Accepted { said, input, answer, arguments: secrets.arguments.to_vec(), files });
         }
     }
 
     fn title(&self) -> String {
-        self.program.title()
+        if self.passes.is_interactive {
+            self.program.title()
+        } else {
+            format!("the output validator {}", self.program.name())
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Cursor, Write};
 use std::path::Path;
+use std::time::SystemTime;
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -18,24 +19,44 @@ pub const FEEDBACK: &str = "feedback.zip";
 
 pub fn save(report: &Report, folder: &Path) -> io::Result<()> {
     let entries = class::entries(report);
-    // Under anonymous grading, Canvas gives ids that it does not take back.
-    let is_known = |entry: &&Entry<'_>| entry.student.id.as_ref().is_some_and(|id| id.parse::<u64>().is_ok());
-    let Some(site) = entries.iter().filter(is_known).find_map(|entry| entry.student.site) else { return Ok(()) };
-    // A grade or a page for a program that could not be judged would blame the student.
-    let settled = entries.iter().filter(is_known).filter(|entry| entry.student.site == Some(site) && entry.is_settled);
-    let settled = Vec::from_iter(settled);
+    let Some(site) = site_of(&entries) else { return Ok(()) };
     if let Some(best) = class::best_score(report).filter(|&best| best > 0.0) {
-        files::write_atomically(&folder.join(GRADES), &grades(report, site, &settled, best)?)?;
+        let graded = Vec::from_iter(entries.iter().filter(|entry| is_graded(entry, site)));
+        files::write_atomically(&folder.join(GRADES), &grades(report, site, &graded, best)?)?;
     }
-    let pages = settled.iter().map(|entry| feedback(entry, site, &Page::of(report, entry, folder)));
+    let settled = entries.iter().filter(|entry| is_known(entry, site) && entry.is_settled);
+    let pages = settled.map(|entry| feedback(entry, site, &Page::of(report, entry, folder)));
     let pages: Vec<_> = pages.collect::<io::Result<_>>()?;
     files::write_atomically(&folder.join(FEEDBACK), &zipped(pages.into_iter().flatten())?)
+}
+
+/// Names the students whom the teacher must grade by hand.
+pub fn left_out(report: &Report) -> Vec<String> {
+    let entries = class::entries(report);
+    let Some(site) = site_of(&entries) else { return Vec::new() };
+    entries.iter().filter(|entry| !is_graded(entry, site)).map(Entry::name).collect()
+}
+
+fn site_of(entries: &[Entry<'_>]) -> Option<Site> {
+    entries.iter().find_map(|entry| entry.student.site.filter(|&site| is_known(entry, site)))
+}
+
+/// Under anonymous grading, Canvas gives ids that it does not take back.
+fn is_known(Entry { student, .. }: &Entry<'_>, site: Site) -> bool {
+    student.site == Some(site) && student.id.as_ref().is_some_and(|id| id.parse::<u64>().is_ok())
+}
+
+/// Work that was not judged, such as a typed text, may still be right.
+fn is_graded(entry: &Entry<'_>, site: Site) -> bool {
+    is_known(entry, site) && entry.is_settled && entry.result.is_some()
 }
 
 /// The grades are percentages, since the assignment's own maximum is not known.
 fn grades(report: &Report, site: Site, entries: &[&Entry<'_>], best: f64) -> io::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let assignment = text(report.results.first().map_or("", |result| result.label()));
+    // Moodle passes over a row if the grade that it has is newer.
+    let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
     match site {
         Site::Moodle => {
             writer.write_record(["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)"])?
@@ -48,7 +69,7 @@ fn grades(report: &Report, site: Site, entries: &[&Entry<'_>], best: f64) -> io:
             (text(&student.name), student.id.as_deref().unwrap_or_default(), rounded(100.0 * earned / best));
         match site {
             Site::Moodle => {
-                writer.write_record([&format!("Participant {id}"), &*name, &percent.to_string(), "100", "-"])?
+                writer.write_record([&format!("Participant {id}"), &*name, &percent.to_string(), "100", &now])?
             }
             Site::Canvas => writer.write_record([&*name, id, "", &format!("{percent}%")])?,
         }

@@ -70,7 +70,8 @@ pub fn tried(result: &SolutionResult) -> String {
 /// Formats the points earned and the best ones, such as `30 of 100 points`.
 pub fn points((earned, best): (f64, Option<f64>)) -> String {
     let best = best.map(|best| format!(" of {}", rounded(best))).unwrap_or_default();
-    format!("{}{best} points", rounded(earned))
+    let unit = if best == " of 1" || best.is_empty() && rounded(earned) == 1.0 { "point" } else { "points" };
+    format!("{}{best} {unit}", rounded(earned))
 }
 
 /// Rounds points to two decimals. The sum turns a negative zero into a plain one.

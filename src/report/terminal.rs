@@ -40,6 +40,10 @@ pub fn render(report: &Report, folder: Option<&Path>) -> String {
         lines.extend(summary(report));
     }
     lines.extend(overview::notes(report).iter().map(|note| format!("note: {note}")));
+    let ungraded = gradebook::left_out(report);
+    if !ungraded.is_empty() && folder.is_some_and(|folder| folder.join(gradebook::GRADES).exists()) {
+        lines.push(format!("note: {} has no grade for {}", gradebook::GRADES, ungraded.join(", ")));
+    }
     if report.partial {
         lines.push("The run stopped early, so this report is partial.".to_owned());
     }

@@ -116,6 +116,11 @@ impl Ruling {
         if let Self::Accepted(score) | Self::Rejected(.., score) = self { *score } else { None }
     }
 
+    /// An interactor that gives a score or goes on to another pass may rightly accept whatever is said.
+    fn is_testable(&self) -> bool {
+        matches!(self, Self::Accepted(None))
+    }
+
     fn next_pass(self) -> Option<NextPass> {
         if let Self::Again(next) = self { Some(next) } else { None }
     }
@@ -141,6 +146,9 @@ fn in_turn(protocol: &impl Protocol, solution: &Program, job: &Job<'_>) -> Resul
         let call = protocol.call(job)?;
         let theirs = call.program.run_alone(&Job { input: &output, ..call.job() }, &call.program.data, false)?;
         ruling = protocol.ruling(&call, &theirs.run, false);
+    }
+    if ruling.as_ref().is_some_and(Ruling::is_testable) {
+        protocol.note_acceptance(job, &transcript);
     }
     let (ending, remark) = ruling.as_ref().map_or((ours.run.ending.clone(), None), |it| it.ending(&protocol.title()));
     let (score, dialogue) = (ruling.as_ref().and_then(Ruling::score), Some(Arc::new(Dialogue { transcript, remark })));
@@ -182,8 +190,7 @@ fn talk(protocol: &impl Protocol, solution: &Program, job: &Job<'_>) -> Result<P
         _ => (run.ending, None),
     };
     let score = ruling.score().filter(|_| matches!(ending, Ending::Finished | Ending::Rejected(_)));
-    // An interactor that gives scores or passes may rightly accept whatever is said, so it is not tested.
-    if ending == Ending::Finished && score.is_none() && protocol.passes().max == 1 {
+    if ending == Ending::Finished && ruling.is_testable() {
         protocol.note_acceptance(job, &transcript);
     }
     let next = ruling.next_pass().filter(|_| ending == Ending::Finished);

@@ -109,8 +109,8 @@ impl DataFiles {
     /// Reads the files that a run which started in `folder` left where they are `collected`.
     pub(super) fn collect(&self, scratch: &Path, folder: &Path) -> Result<Vec<(String, Blob)>> {
         let Some(place) = self.collected else { return Ok(Vec::new()) };
-        let entries = folder.join(place).read_dir().into_iter().flatten().flatten();
-        let paths = entries.map(|entry| Path::new(place).join(entry.file_name()));
+        let entries = walkdir::WalkDir::new(folder.join(place)).follow_root_links(false).into_iter().flatten();
+        let paths = entries.filter_map(|entry| Some(entry.path().strip_prefix(folder).ok()?.to_owned()));
         let read = |path: PathBuf| Some((read_within(scratch, &folder.join(&path), files::MAX_TEST_BYTES)?, path));
         let keep = |(bytes, path): (Vec<u8>, PathBuf)| Ok((path.to_string_lossy().into_owned(), Blob::keep(&bytes)?));
         paths.filter_map(read).map(keep).collect()

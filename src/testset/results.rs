@@ -185,8 +185,9 @@ impl<'a> Results<'a> {
         let (case, expected) = self.problem.load(test)?;
         // `confirm` vouches for the answers, so the reference need not run again for each wrong output.
         self.problem.answers.assume_answer(&case, &expected);
+        let counts_points = test.subtask.is_some() || self.problem.grading.is_some();
         let trial =
-            Subject { problem: self.problem, solver: &*entry.solver }.trial_against(case, expected, Mode::Cold)?;
+            Subject { problem: self.problem, solver: &*entry.solver }.trial_in_set(case, expected, counts_points)?;
         let cell = Cell {
             verdict: trial.verdict(),
             score: trial.score,

@@ -88,11 +88,12 @@ impl Exporter {
                 package.dialogues.extend(run.dialogue.map(|dialogue| (test.name.clone(), dialogue.transcript.text())));
             }
         }
-        let has_subtasks = package.secret.iter().any(|test| test.subtask.is_some());
-        for (subtask, arguments) in std::mem::take(&mut package.subtasks) {
-            if has_subtasks && package.tests_of(&subtask).next().is_some() {
+        let has_subtasks = !package.secret.is_empty() && package.secret.iter().all(|test| test.subtask.is_some());
+        for (subtask, arguments) in std::mem::take(&mut package.subtasks).into_iter().filter(|_| has_subtasks) {
+            let counts_samples = self.format.holds_points && subtask.points > 0.0;
+            if package.tests_of(&subtask).any(|test| counts_samples || !test.is_sample) {
                 package.subtasks.push((subtask, arguments));
-            } else if has_subtasks && subtask.points > 0.0 && self.format.has_statement {
+            } else if subtask.points > 0.0 && self.format.has_statement && package.tests_of(&subtask).next().is_none() {
                 let name = subtask.name;
                 bail!("subtask `{name}` has no test; add one, or raise --max-tests");
             }

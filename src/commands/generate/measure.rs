@@ -86,7 +86,10 @@ fn seconds(test: &TestResult) -> f64 {
 }
 
 fn measured(problem: &Problem, entry: &SolverEntry, must_fail: bool, tests: Vec<TestResult>) -> MeasuredSolution {
-    let (failed, subtasks) = (tests.iter().find(|test| test.verdict.is_failure()), scores(problem, &tests));
+    let failed = tests.iter().find(|test| test.verdict.is_failure());
+    // Points for single tests go by the tests' names in the source, which this set does not keep.
+    let has_shares = problem.subtasks.iter().flat_map(|subtask| subtask.shares.values()).any(|&points| points > 0.0);
+    let subtasks = if has_shares { Vec::new() } else { scores(problem, &tests) };
     let earns = entry.expectation.as_ref().and_then(|expectation| expectation.earns.as_ref());
     let unearned =
         subtasks.iter().find(|one| one.verdict == Verdict::Accepted && earns.is_some_and(|it| !it.contains(&one.name)));

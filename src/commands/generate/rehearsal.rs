@@ -21,7 +21,7 @@ use crate::testset::{self, Results};
 /// How a solution's result on an export departs from that in its source.
 #[derive(Debug, PartialEq)]
 enum Departure {
-    /// It is still rejected, and only a time limit that is the judge's own makes the difference.
+    /// It is still rejected with the same points, and only a time limit that is the judge's own makes the difference.
     ByTime(String),
     Real(String),
 }
@@ -133,11 +133,11 @@ fn departure(before: &SolutionVerdicts, after: &SolutionResult, holds_points: bo
             return Some(Departure::Real(format!("gets {} on {}, but passes in the source", test.verdict, test.name)));
         }
         (Some(verdict), None, _) => return Some(Departure::Real(format!("passes, but gets {verdict} in the source"))),
+        (.., Some((old, (new, _)))) if (old - new).abs() > SCORE_TOLERANCE => {
+            return Some(Departure::Real(format!("earns {new} points, but {old} in the source")));
+        }
         (Some(&verdict), Some(test), _) if kind(verdict) != kind(test.verdict) => {
             format!("gets {} on {}, but {verdict} in the source", test.verdict, test.name)
-        }
-        (.., Some((old, (new, _)))) if (old - new).abs() > SCORE_TOLERANCE => {
-            format!("earns {new} points, but {old} in the source")
         }
         _ => return None,
     };
@@ -165,6 +165,6 @@ mod tests {
         assert_eq!(weigh(&[WrongAnswer], RuntimeError, 30.0), Some(true));
         assert_eq!(weigh(&[WrongAnswer], WrongAnswer, 0.0), Some(true));
         assert_eq!(weigh(&[WrongAnswer], TimeLimit, 30.0), Some(false));
-        assert_eq!(weigh(&[TimeLimit], TimeLimit, 0.0), Some(false));
+        assert_eq!(weigh(&[TimeLimit], TimeLimit, 0.0), Some(true));
     }
 }

@@ -6,10 +6,10 @@ input=$1 answer=$2 written=$3/output.txt message=$3/judgemessage.txt
 start() {
     role=$1
     shift
-    if [ -x "$here/$role/program" ]; then
-        "$here/$role/program" "$@"
+    if [ -x "$here/$role" ]; then
+        "$here/$role" "$@"
     else
-        python3 "$here/$role/program.py" "$@"
+        python3 "$here/$role.py" "$@"
     fi 2>"$message"
     # testlib rejects with these exit codes, and reports a partial score with these words.
     case $? in

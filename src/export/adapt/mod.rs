@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::{ProgramFiles, yaml_string};
 use crate::model::{Error, Result};
 use crate::support::files;
@@ -18,7 +20,8 @@ pub fn interactor(program: ProgramFiles) -> Result<ProgramFiles> {
     adapted(program, "interactor")
 }
 
-/// Makes one output validator of an interactor and the checker that judges what it wrote.
+/// Makes one output validator of an interactor and the checker that judges what it wrote. All its files lie in one
+/// folder, since DOMjudge keeps no others.
 pub fn joined(interactor: ProgramFiles, checker: ProgramFiles) -> Result<ProgramFiles> {
     let (mut build, mut files) = ("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n".to_owned(), Vec::new());
     for (role, program) in [("interactor", interactor), ("checker", checker)] {
@@ -28,10 +31,13 @@ pub fn joined(interactor: ProgramFiles, checker: ProgramFiles) -> Result<Program
             Some("cc" | "cpp" | "cxx" | "c++") => ("cpp", Some("c++ -std=gnu++20")),
             _ => return Err(in_another_language(role, &program)),
         };
-        build
-            .extend(compiler.map(|compiler| format!("{compiler} -O2 -o {role}/program {role}/program.{ending} -lm\n")));
-        files.push((format!("{role}/program.{ending}"), program.source));
-        files.extend(program.headers.into_iter().map(|(name, bytes)| (format!("{role}/{name}"), bytes)));
+        build.extend(compiler.map(|compiler| format!("{compiler} -O2 -o {role} {role}.{ending} -lm\n")));
+        files.push((format!("{role}.{ending}"), program.source));
+        files.extend(program.headers);
+    }
+    files = files.into_iter().unique().collect();
+    if let Some(name) = files.iter().map(|(name, _)| name).duplicates().next() {
+        bail!("the interactor and the checker each have a {name} of their own; rename one, or use `plain`");
     }
     files.push(("run".to_owned(), include_bytes!("joined.sh").to_vec()));
     Ok(ProgramFiles { headers: files, ..ProgramFiles::new("build", build) })

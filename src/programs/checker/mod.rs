@@ -45,6 +45,8 @@ pub struct Checker {
     scale: Scale,
     is_published: bool,
     lacks_reference: bool,
+    /// A package's interactor may do all the judging, and leave its checker nothing to reject.
+    may_accept_all: bool,
     /// It is set once the convention is known.
     style: OnceLock<Style>,
     proof: Proof,
@@ -69,6 +71,7 @@ impl Checker {
             scale,
             is_published,
             lacks_reference,
+            may_accept_all: is_published && description.interactor.is_some(),
             style,
             proof,
         }
@@ -157,7 +160,9 @@ impl Checker {
 
     /// Fails if the checker has accepted every wrong output that it was tested with, since a pass then means nothing.
     pub fn require_proven(&self) -> Result<()> {
-        let Some(checker) = self.program.as_ref().filter(|_| self.proof.has_failed()) else { return Ok(()) };
+        let Some(checker) = self.program.as_ref().filter(|_| self.proof.has_failed() && !self.may_accept_all) else {
+            return Ok(());
+        };
         let or_words =
             if checker.is_kattis() { "" } else { ", or print 1 or OK for a right output and 0 or WA for a wrong one" };
         Err(checker.broken(format!(

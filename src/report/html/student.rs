@@ -79,9 +79,7 @@ fn meaning(result: &SolutionResult) -> &'static str {
         Verdict::Accepted => "Your program gave the right answer every time.",
         Verdict::Unchecked => "Your program ran without an error, but its answers were not checked.",
         Verdict::WrongAnswer => "Your program runs to its end, but on some input it does not print the right answer.",
-        Verdict::RuntimeError => {
-            "On some input, your program stops with an error. The last line of the error names its cause."
-        }
+        Verdict::RuntimeError => "On some input, your program stops with an error.",
         Verdict::TimeLimit => {
             "On some input, your program takes too long. Look for a loop that never ends, or for a faster method."
         }
@@ -90,7 +88,7 @@ fn meaning(result: &SolutionResult) -> &'static str {
         }
         Verdict::OutputLimit => "On some input, your program prints far too much. Look for a loop that never ends.",
         Verdict::CompileError => {
-            "Your program could not be started, because its code has an error. Mend the first one first."
+            "Your program could not be started, because its code has an error. If there are several, start with the first."
         }
         Verdict::Skipped => "Your program has not been judged. That is no fault of yours.",
     }
@@ -114,7 +112,8 @@ fn own_row(result: &SolutionResult, folder: &Path, shows_secrets: bool) -> Row {
     let smallest = shown.min_by_key(|failure| (failure.minimality == Minimality::NotShrunk, length(failure)));
     let alone = |found: &Failure| {
         let notes = found.notes.iter().map(|note| without_flags(note)).filter(|note| !note.is_empty());
-        let remarks = failure::first_difference(found).into_iter().chain(notes).collect();
+        let difference = failure::first_difference(found).map(|text| text.replacen(", token ", ", word ", 1));
+        let remarks = difference.into_iter().chain(notes).collect();
         Card { is_open: true, case_id: None, saved: None, size: String::new(), remarks, ..card(result, found, folder) }
     };
     let whole = row(result, folder);
@@ -133,7 +132,9 @@ fn without_flags(note: &str) -> String {
 fn notes(result: &SolutionResult, shows_secrets: bool) -> Vec<String> {
     let secret =
         result.failures.first().filter(|_| !shows_secrets && result.failures.iter().all(|failure| failure.secret));
-    let secret = secret.map(|failure| format!("the program {} on a secret test, which is not shown", failure.cause));
+    // The cause of a failure may quote the test, as an exception's message or an exit code can.
+    let secret =
+        secret.map(|failure| format!("it fails on a secret test, which is not shown ({})", in_words(failure.verdict)));
     secret.iter().chain(&result.notes).map(|note| without_flags(note)).filter(|note| !note.is_empty()).collect()
 }
 

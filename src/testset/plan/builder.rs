@@ -187,6 +187,8 @@ impl<'a> PlanBuilder<'a> {
                 self.set.edit(|members| members.remove(first));
                 self.set.push(member);
             }
+            // A Kattis package repeats tests on purpose, and keeps them all where it is carried over.
+            Some(_) if self.set.problem.grading.is_some() => {}
             Some((_, earlier)) => {
                 let note = |(name, earlier)| format!("test {name} is left out, since it repeats {earlier}");
                 self.notes.extend(member.given_name.zip(earlier.given_name.as_ref()).map(note));

@@ -72,11 +72,11 @@ fn a_partial_score_is_no_pass() {
         let folder = doubling();
         // Right on the first case, which runs in a new process in any case.
         folder.write("p/1.in", "1\n").write("p/2.in", "2\n");
-        for score in [0, 50] {
+        for (score, words) in [(0, "the checker rejects"), (50, "partial score")] {
             let partial =
                 format!("if found != jury: print('partially correct ({score}) ', file=sys.stderr); sys.exit({score})");
             folder.write("p/checker.py", format!("{NUMBERS}{partial}"));
-            folder.run("stress p wrong.py --seed 1 --cases 9 --shrink-budget 0").exits(1).says("partial score");
+            folder.run("stress p wrong.py --seed 1 --cases 9 --shrink-budget 0").exits(1).says(words);
         }
     }
 }

@@ -184,17 +184,28 @@ fn grades_and_feedback_go_back_under_the_names_that_the_site_knows() {
     let moodle = [("A_11_assignsubmission_file/a.py", "print(6)"), ("B_12_assignsubmission_file/b.py", asks)];
     zip(&folder, "moodle.zip", &moodle);
     folder.run("judge p moodle.zip --tests t --out m").exits(1).says("m/gradebook.csv").says("m/feedback.zip");
-    let heading = "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\n";
-    assert_eq!(
-        folder.read("m/gradebook.csv"),
-        format!("{heading}Participant 11,A,33.33,100,-\nParticipant 12,B,0,100,-\n")
-    );
+    let grades = folder.read("m/gradebook.csv");
+    let rows = Vec::from_iter(grades.lines().map(|line| line.rsplit_once(',').unwrap()));
+    assert_eq!(rows[0], ("Identifier,Full name,Grade,Maximum Grade", "Last modified (grade)"));
+    assert_eq!([rows[1].0, rows[2].0], ["Participant 11,A,33.33,100", "Participant 12,B,0,100"]);
+    assert!(rows[1].1.starts_with("20") && rows[1].1.ends_with('Z'), "{grades}");
     let page = read("m", "B_12_assignsubmission_file_/feedback.html");
     assert!(page.contains("print(2 * n)") && !page.contains("<b>\n") && !page.contains("print(6)"), "{page}");
     assert!(page.contains("leave out prompts") && !page.contains("token)") && !page.contains("Shrunk"), "{page}");
 
-    zip(&folder, "canvas.zip", &[("a_1001_5001_a.py", RIGHT), ("b_LATE_1002_5002_b-1.py", asks)]);
-    folder.run("judge p canvas.zip --tests t --out c").exits(1);
-    assert_eq!(folder.read("c/gradebook.csv"), "Student,ID,Section,p\na,1001,,100%\nb,1002,,0%\n");
+    let canvas = [("x/a_87_5001_a.py", RIGHT), ("x/b_LATE_1002_5002_b-1.py", asks), ("x/c_1003_text.html", "")];
+    zip(&folder, "canvas.zip", &canvas);
+    folder.run("judge p canvas.zip --tests t --out c").exits(1).says("gradebook.csv has no grade for c");
+    assert_eq!(folder.read("c/gradebook.csv"), "Student,ID,Section,p\na,87,,100%\nb,1002,,0%\n");
     assert!(read("c", "b_LATE_1002_5002_b-1.py").contains("   2  print(2 * n)"));
+}
+
+#[test]
+fn a_zip_beside_a_source_file_is_judged_too() {
+    if have(&["python3"]) {
+        let folder = problem();
+        folder.write("class/anna/scratch.py", "print(0)").write("class/bo.py", RIGHT).write("one/1.in", "1\n");
+        zip(&folder, "class/anna/work.zip", &[("main.py", RIGHT)]);
+        folder.write("one/1.out", "2\n").run("judge --tests one class").says("2 of 2 students passed");
+    }
 }

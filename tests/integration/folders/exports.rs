@@ -177,7 +177,8 @@ fn a_header_in_angle_brackets_is_found_in_the_package() {
         folder.write("third_party/testlib/parts/a.h", "#include <parts/b.h>\n");
         folder.write("third_party/testlib/parts/b.h", "int code;\n");
         folder.write("p/checker.cpp", "#include <testlib.h>\n#include <fstream>\nint main(int, char **paths) {\nint found = 0, jury = 0; std::ifstream(paths[2]) >> found; std::ifstream(paths[3]) >> jury;\nreturn code + (found != jury); }\n");
-        folder.run("gen p --cases 2 --format domjudge --out k").exits(0).says("keeps no subfolder");
+        folder.run("gen p --cases 2 --format domjudge --out d").exits(2).says("needs its checker's subfolder");
+        folder.run("gen p --cases 2 --format kattis --out k").exits(0);
         assert_eq!(exit_code(&folder, &["g++", "-fsyntax-only", "k/output_validators/checker/checker.cpp"], ""), 0);
     }
 }
@@ -238,8 +239,10 @@ fn a_folder_states_its_own_uuid_and_new_writes_one() {
             uuid_in(&format!("{year}/k/problem.yaml")).unwrap()
         });
         assert_ne!(uuids[0], uuids[1]);
-        folder.run("gen p --cases 1 --format icpc --out k").exits(0).says("gets the same UUID");
-        assert_eq!(uuid_in("k/problem.yaml").unwrap(), "uuid: 26f5d199-7ccf-87b4-9270-58ea25089c31");
+        folder
+            .run("gen p --cases 1 --format icpc --out k")
+            .exits(0)
+            .says(&format!("add `{}`", uuid_in("k/problem.yaml").unwrap()));
         folder.write("p/metadata.yaml", "title: P\nuuid: 1234\n");
         folder
             .run("gen p --cases 1 --format icpc --out bad")
@@ -277,6 +280,6 @@ fn what_a_judge_cannot_hold_is_refused() {
     folder.run("gen p --format qduoj --out q").exits(2).says("ends in a blank");
     // The reference would be blamed if it were run.
     folder.write("p/checker.py", "exit(1)").write("p/correct.py", "1 / 0");
-    folder.run("gen p --format dmoj --out q").exits(2).says("needs its checker");
+    folder.run("gen p --format qduoj --out q").exits(2).says("needs its checker");
     assert!(!folder.join("q").exists());
 }

@@ -38,9 +38,21 @@ fn a_secret_test_that_shrinking_only_reorders_stays_hidden() {
         let folder = Folder::new();
         folder.write("p/input.spec", "n\na[n]\n1 <= n <= 9\n1 <= a <= 10^6\n").write("t/1.in", "2\n918273 555666\n");
         folder.write("p/correct.py", "print(input())").write("class/anna.py", "print(input())");
-        folder.write("class/bo.py", "print(int(input()) + (set(input().split()) == {'918273', '555666'}))");
+        folder
+            .write("class/bo.py", "print(int(input()) + (set(map(int, input().split())) == {918272 + 1, 555665 + 1}))");
         folder.run("judge p class --tests t --out out").exits(1);
         assert!(!folder.read("out/students/bo.html").contains("918273"));
+    }
+}
+
+#[test]
+fn the_cause_of_a_secret_failure_is_not_quoted() {
+    if have(&["python3"]) {
+        let folder = Folder::new();
+        folder.write("t/1.in", "173\n").write("t/1.out", "0\n").write("class/anna.py", "print(0)");
+        folder.write("class/bo.py", "exit(int(input()))").run("judge class --tests t --out out").exits(1).says("173");
+        let page = folder.read("out/students/bo.html");
+        assert!(page.contains("secret test") && !page.contains("code 173"), "{page}");
     }
 }
 

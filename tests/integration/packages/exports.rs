@@ -145,3 +145,29 @@ fn what_a_format_cannot_hold_is_named() {
         assert!(!folder.join("i").exists());
     }
 }
+
+#[test]
+fn a_polygon_sample_counts_in_its_group_and_a_test_in_none_is_not_dropped() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let groups = r#"</tests><groups><group name="all" points="100" points-policy="complete-group"/></groups>"#;
+    let xml = polygon::XML.replace(" group=\"small\"", "").replace("<test ", "<test group=\"all\" ");
+    let folder = polygon::package(&xml.replace("</tests>", groups));
+    folder.run("gen p --format kattis --out k").exits(0);
+    let inputs = folder.tree("k/data/secret").into_keys().filter(|path| path.extension().unwrap() == "in");
+    assert_eq!(inputs.count(), 3);
+
+    let (start, end) = (xml.find("<testset").unwrap(), xml.find("</judging>").unwrap());
+    let second = xml[start..end].replace("name=\"tests\"", "name=\"more\"") + "</judging>";
+    folder.write("p/problem.xml", xml.replace("</tests>", groups).replace("</judging>", &second));
+    folder.run("gen p --format kattis --out again").exits(2).says("which is in no group with points");
+}
+
+#[test]
+fn domjudge_gets_no_setting_that_it_would_pass_over() {
+    let folder = sums_in_c();
+    folder.write("p/problem.yaml", "problem_format_version: 2025-09");
+    folder.write("p/data/secret/test_group.yaml", "output_validator_args: [case_sensitive]");
+    folder.run("gen p --format domjudge --out d").exits(2).says("needs its 2025-09 settings");
+}

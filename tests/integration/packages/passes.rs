@@ -51,3 +51,13 @@ fn a_pass_too_many_is_the_validators_fault() {
         package("pass-fail", true).run(command).exits(2).says("but the problem is not multi-pass");
     }
 }
+
+#[test]
+fn a_validator_that_accepts_any_last_pass_proves_nothing() {
+    if have(&["gcc"]) {
+        let folder = package("multi-pass", false);
+        let lax = folder.read("p/output_validator/v.c").replace("got == wanted ? 42 : 43", "42");
+        folder.write("p/output_validator/v.c", lax.replace("!= 1) return 43", "!= 1) return 42"));
+        folder.run("judge p forgets.c").exits(2).says("accepts every wrong dialogue");
+    }
+}

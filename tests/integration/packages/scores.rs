@@ -93,6 +93,13 @@ fn a_validators_score_is_counted_expected_and_searched_for() {
         folder.write("p/submissions/submissions.yaml", format!("partial: {{score: {score}}}"));
         folder.run("audit p --mutants 0").exits(code).says(["2 of 2", "earns 50 points, and not 51"][code as usize]);
     }
+    folder.write("p/submissions/submissions.yaml", "partial: {'sec*': {score: 52}}");
+    folder.run("audit p --mutants 0").exits(1).says("earns 50 points, and not 52");
+    folder.write("p/submissions/submissions.yaml", "partial: {secret/1: {score: 25}}");
+    folder.run("audit p --mutants 0").exits(2).says("a `score` is for `secret`");
+    folder.write("p/submissions/submissions.yaml", "");
+    folder.write("p/submissions/partial/half.c", format!("// @EXPECTED_SCORE@: 53\n{}", folder.read("half.c")));
+    folder.run("audit p --mutants 0").exits(1).says("earns 50 points, and not 53");
     folder.write("p/data/secret/test_group.yaml", "output_validator_args: ['60', score]");
     folder.run("judge p p/submissions/accepted/sum.c").exits(2).says("the test is worth from 0 to 50");
 }
@@ -151,5 +158,31 @@ fn a_folders_subtask_earns_the_worst_score_of_a_cms_checker() {
         folder.write("four.c", in_c(r#"puts("4");"#));
         assert_eq!(earned(&folder, "four.c"), "one 20.0/20.0, all 40.0/80.0");
         folder.write("p/sample.in", "1\n").run("judge p four.c").exits(2).says("subtask `one` has no test");
+    }
+}
+
+#[test]
+fn where_no_points_are_counted_a_score_below_the_references_fails() {
+    if have(&["gcc"]) {
+        let yaml = "problem_format_version: 2025-09\ntype: scoring\nvalidator_flags: 1 score_multiplier";
+        let folder = scored(yaml, "output_validator");
+        folder.write("t/1.in", "1\n8\n").write("t/1.ans", "8\n");
+        folder.run("judge p half.c --tests t").exits(1).says("earns less than the full score");
+        // No known program reaches this answer.
+        folder.write("p/data/secret/1.ans", "16\n");
+        folder.run("stress p p/submissions/accepted/sum.c --family secret").exits(0);
+    }
+}
+
+#[test]
+fn a_part_of_a_package_that_cannot_be_honoured_is_named() {
+    for (path, text, words) in [
+        ("problem.yaml", "type: scoring\ngrading: {objective: least}", "takes min or max"),
+        ("problem.yaml", "type: scoring\nscoring: {range: 100}", "`range` takes two numbers"),
+        ("output_validators/check", "#!/usr/bin/perl\n", "is no program that runs here"),
+        ("data/secret/testdata.yaml", "output_validator_flags: {name: a, flags: exact}", "no flag `exact`"),
+        ("data/secret/testdata.yaml", "output_validator_flags: {a: b}", "or `name` and `flags`"),
+    ] {
+        sums().write(&format!("p/{path}"), text).run("judge p right.py").exits(2).says(words);
     }
 }

@@ -85,11 +85,6 @@ pub fn read(reader: &Reader<'_>, validators: &[ProgramFile], has_checker: bool) 
     Ok(walk.data)
 }
 
-/// Finds the settings of the innermost group that states `key`. `lineage` runs from the outermost group inwards.
-pub fn stating<'a>(lineage: &[&'a Group], key: &str) -> Option<&'a YamlSettings> {
-    lineage.iter().rev().map(|group| &group.settings).find(|settings| settings.get(&[key]).is_some())
-}
-
 impl Data {
     /// Names a secret group that has settings and no test, if other groups have tests.
     pub fn empty_group(&self) -> Option<&str> {
@@ -134,10 +129,9 @@ impl Walk<'_> {
         let arguments = self.arguments_for(&settings, inherited)?;
         self.data.groups.push(Group { name: name.to_owned(), settings, arguments: Arc::clone(&arguments) });
         let mut entries = root.entries(folder)?;
-        // The legacy format's judges sort by the file's whole name, so that `a-b.in` comes before `a.in`.
-        if !self.reader.is_legacy {
-            entries.sort_by_cached_key(|path| if path.is_dir() { path.clone() } else { path.with_extension("") });
-        }
+        // The legacy format's judges sort by the whole name of the answer, so that `a-b` comes before `a`.
+        let ending = if self.reader.is_legacy { "ans" } else { "" };
+        entries.sort_by_cached_key(|path| if path.is_dir() { path.clone() } else { path.with_extension(ending) });
         let is_secret = name.starts_with("secret/") || name == "secret" && arguments != *inherited;
         if is_secret && !entries.iter().any(|path| path.is_dir() || files::has_extension(path, "in")) {
             self.data.empty_groups.push(Arc::clone(&arguments));
@@ -201,6 +195,11 @@ impl Walk<'_> {
                 self.by_validator(node).map_err(|message| settings.fault(key, message))?;
         }
         if let Some((key, node)) = stated(OUTPUT_KEYS)? {
+            // There is one output validator, so the flags that a mapping gives for a name are its own.
+            let node = if node.is_hash() { &node["flags"] } else { node };
+            if node.is_badvalue() || node.is_hash() {
+                return Err(settings.fault(key, format!("`{key}` takes words, or `name` and `flags`")));
+            }
             let arguments = Arc::make_mut(&mut arguments);
             arguments.checker = [self.reader.problem.words("validator_flags"), yaml::words(node)].concat();
             arguments.rule = self.rule(&arguments.checker).map_err(|message| settings.fault(key, message))?;

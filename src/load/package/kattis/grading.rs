@@ -2,36 +2,61 @@
 
 use std::sync::Arc;
 
+use yaml_rust2::Yaml;
+
 use super::Reader;
-use super::data::{Data, Group, stating};
+use super::data::{Data, Group};
 use super::settings::YamlSettings;
-use crate::load::yaml::scalar;
+use super::subtasks::subtasks;
+use crate::load::yaml::{self, scalar};
 use crate::model::Verdict::Accepted;
 use crate::model::{Aggregation, CheckerScores, Grading, GroupMember, Result, TestGroup, VerdictMode};
-use crate::problem::FixedTest;
+use crate::problem::{FixedTest, SubtaskDefinition};
 
-const SECRET: &str = "secret";
+pub const SECRET: &str = "secret";
 const MAX_POINTS: f64 = 1e15;
 
-struct Builder<'a> {
+pub struct Builder<'a> {
     reader: &'a Reader<'a>,
     groups: &'a [Group],
     has_legacy_rules: bool,
     has_scores: bool,
     has_grader: bool,
+    /// Whether fewer points are better.
+    is_minimised: bool,
 }
 
-/// Gives the tree of the groups that have tests, and tells each test what it is worth.
-pub fn read(reader: &Reader<'_>, data: &mut Data, has_grader: bool) -> Result<Grading> {
+/// Gives the tree of the groups that have tests and the subtasks that they amount to, and tells each test what it is
+/// worth.
+pub fn read(reader: &Reader<'_>, data: &mut Data, has_grader: bool) -> Result<(Grading, Vec<SubtaskDefinition>)> {
     let (has_legacy_rules, has_scores) = (data.has_legacy_rules, reader.is("scoring"));
-    let builder = Builder { reader, groups: &data.groups, has_legacy_rules, has_scores, has_grader };
-    Ok(Grading { root: builder.group(&[&data.groups[0]], &mut data.tests)?, has_scores })
+    let is_minimised = match of_problem(reader, "objective").map(scalar).unwrap_or_default().to_lowercase().as_str() {
+        "" | "max" => false,
+        "min" => true,
+        other => {
+            return Err(reader.problem.fault("objective", format!("`objective` takes min or max, and not `{other}`")));
+        }
+    };
+    let builder = Builder { reader, groups: &data.groups, has_legacy_rules, has_scores, has_grader, is_minimised };
+    let root = builder.group(&[&data.groups[0]], &mut data.tests)?;
+    let is_plain = has_scores && !reader.is("score") && !has_grader;
+    let subtasks = is_plain.then(|| subtasks(&builder, &data.groups, &mut data.tests)).transpose()?;
+    Ok((Grading { root, has_scores }, subtasks.flatten().unwrap_or_default()))
+}
+
+fn of_problem<'a>(reader: &'a Reader<'_>, key: &str) -> Option<&'a Yaml> {
+    ["grading", "scoring"].iter().find_map(|parent| reader.problem.get(&[parent, key]))
+}
+
+/// Finds the settings of the innermost group that states `key`.
+fn stating<'a>(lineage: &[&'a Group], key: &str) -> Option<&'a YamlSettings> {
+    lineage.iter().rev().map(|group| &group.settings).find(|settings| settings.get(&[key]).is_some())
 }
 
 impl Builder<'_> {
     /// `lineage` runs from the outermost group to the one whose `tests` these are.
     fn group(&self, lineage: &[&Group], tests: &mut [FixedTest]) -> Result<TestGroup> {
-        let Group { name, settings, .. } = lineage[lineage.len() - 1];
+        let name = &lineage[lineage.len() - 1].name;
         let inner = |test: &FixedTest| self.inner_group(name, &test.name);
         let mut members = Vec::new();
         for part in tests.chunk_by_mut(|a, b| inner(a).map(|it| &it.name) == inner(b).map(|it| &it.name)) {
@@ -40,11 +65,10 @@ impl Builder<'_> {
                 None => members.extend(part.iter().map(|test| GroupMember::Test(test.name.clone()))),
             }
         }
-        let bare = TestGroup { name: name.clone(), members, ..TestGroup::default() };
-        let group = if self.has_legacy_rules { self.legacy(bare, lineage)? } else { self.current(bare, settings)? };
+        let group = self.rules(lineage, members)?;
         let worth = match group.checker_scores {
             CheckerScores::UpToAcceptScore => group.accept_score,
-            CheckerScores::Any if group.aggregation == Aggregation::Min && !self.is_minimised() => group.best,
+            CheckerScores::Any if group.aggregation == Aggregation::Min && !self.is_minimised => group.best,
             _ => None,
         };
         for test in tests.iter_mut().filter(|test| worth.is_some() && inner(test).is_none()) {
@@ -53,20 +77,22 @@ impl Builder<'_> {
         Ok(group)
     }
 
-    /// Finds the group directly within `outer` that holds a test. In the newer format, a folder without settings is no
-    /// group.
-    fn inner_group(&self, outer: &str, test: &str) -> Option<&Group> {
-        let mut folders = test.match_indices('/').map(|(end, _)| &test[..end]).filter(|it| it.len() > outer.len());
-        folders.find_map(|folder| {
-            let group = self.groups.iter().find(|group| group.name == folder)?;
-            (self.has_legacy_rules || outer.is_empty() || group.settings.exists()).then_some(group)
-        })
+    /// Makes the last group of `lineage`, with these members.
+    pub fn rules(&self, lineage: &[&Group], members: Vec<GroupMember>) -> Result<TestGroup> {
+        let Group { name, settings, .. } = lineage[lineage.len() - 1];
+        let bare = TestGroup { name: name.clone(), members, ..TestGroup::default() };
+        if self.has_legacy_rules { self.legacy(bare, lineage) } else { self.current(bare, settings) }
     }
 
-    fn is_minimised(&self) -> bool {
-        ["grading", "scoring"]
-            .iter()
-            .any(|key| self.reader.problem.get(&[key, "objective"]).map(scalar) == Some("min".into()))
+    /// In the newer format, a folder within `sample` or `secret` is a group only if it has settings.
+    pub fn is_graded(&self, group: &Group) -> bool {
+        self.has_legacy_rules || !group.name.contains('/') || group.settings.exists()
+    }
+
+    /// Finds the group directly within `outer` that holds a test.
+    fn inner_group(&self, outer: &str, test: &str) -> Option<&Group> {
+        let mut folders = test.match_indices('/').map(|(end, _)| &test[..end]).filter(|it| it.len() > outer.len());
+        folders.find_map(|folder| self.groups.iter().find(|group| group.name == folder && self.is_graded(group)))
     }
 
     fn legacy(&self, mut group: TestGroup, lineage: &[&Group]) -> Result<TestGroup> {
@@ -77,7 +103,8 @@ impl Builder<'_> {
         (group.accept_score, group.reject_score) =
             (number("accept_score")?.or(Some(1.0)), number("reject_score")?.unwrap_or(0.0));
         group.checker_scores = match (self.has_scores, self.reader.is("score")) {
-            (false, _) => CheckerScores::Ignored,
+            (false, true) => CheckerScores::Ignored,
+            (false, false) => CheckerScores::Forbidden,
             (true, false) if self.reader.is_legacy => CheckerScores::Forbidden,
             (true, _) => CheckerScores::Any,
         };
@@ -96,21 +123,24 @@ impl Builder<'_> {
             set_default_grader(&mut group, settings)?;
         }
         if self.has_scores {
-            let own = &lineage[lineage.len() - 1].settings;
-            group.best =
-                best_of_members(&group).map_or_else(|| self.best_in_range(own, &group.name), |it| Ok(Some(it)))?;
+            group.best = best_of_members(&group);
+            let range = self.range(&lineage[lineage.len() - 1].settings, &group.name)?;
+            group.range = range.filter(|_| group.best.is_none());
+            let end = group.range.map(|(min, max)| if self.is_minimised { min } else { max });
+            group.best = group.best.or(end.filter(|best| best.is_finite()));
         }
         Ok(group)
     }
 
-    /// Gives the better end of the `range` that a group states itself, unless that is infinite.
-    fn best_in_range(&self, settings: &YamlSettings, name: &str) -> Result<Option<f64>> {
-        let of_problem = self.reader.problem.get(&["grading", "range"]).filter(|_| name.is_empty());
-        let Some(range) = settings.get(&["range"]).or(of_problem).map(crate::load::yaml::words) else {
+    /// Gives the `range` that a group states itself. One that it inherits says little about its best score.
+    fn range(&self, settings: &YamlSettings, name: &str) -> Result<Option<(f64, f64)>> {
+        let of_problem = of_problem(self.reader, "range").filter(|_| name.is_empty());
+        let own = settings.get(&["range"]).map(|range| (range, settings));
+        let Some((range, settings)) = own.or(of_problem.map(|range| (range, &self.reader.problem))) else {
             return Ok(None);
         };
-        match range.iter().map(|word| word.parse::<f64>()).collect::<Result<Vec<f64>, _>>().as_deref() {
-            Ok(&[min, max]) => Ok(Some(if self.is_minimised() { min } else { max }).filter(|best| best.is_finite())),
+        match yaml::words(range).iter().map(|word| word.parse()).collect::<Result<Vec<f64>, _>>().as_deref() {
+            Ok(&[min, max]) if min <= max => Ok(Some((min, max))),
             _ => Err(settings.fault("range", "`range` takes two numbers, such as `0 100`")),
         }
     }
@@ -125,6 +155,7 @@ impl Builder<'_> {
             }
             let group = TestGroup {
                 stops_at_failure: !self.has_scores,
+                checker_scores: if self.has_scores { CheckerScores::Ignored } else { CheckerScores::Forbidden },
                 ignores_sample: self.has_scores && group.name.is_empty(),
                 ..group
             };
@@ -147,7 +178,7 @@ impl Builder<'_> {
         let checker_scores = match (&aggregation, max) {
             (Aggregation::PassFail(_), _) => CheckerScores::Forbidden,
             (_, Some(_)) => CheckerScores::UpToAcceptScore,
-            (_, None) => CheckerScores::Any,
+            (_, None) => CheckerScores::NotNegative,
         };
         let requires = self.required(&group.name, settings)?;
         let stops_at_failure = aggregation != Aggregation::Sum && group.groups().next().is_none();

@@ -78,8 +78,8 @@ pub const OF_TESTS: Keys = Keys {
     parents: &[],
     rows: &[
         ("on_reject grading accept_score reject_score max_score score_aggregation", Value, Honoured),
-        ("range grader_flags require_pass output_validator_flags output_validator_args", Words, Honoured),
-        ("input_validator_flags input_validator_args", Any, Honoured),
+        ("range grader_flags require_pass output_validator_args", Words, Honoured),
+        ("output_validator_flags input_validator_flags input_validator_args", Any, Honoured),
         ("full_feedback hint description input_visualizer_args output_visualizer_args", Any, WithoutBearing),
         ("args", Any, Refused("the submission gets arguments")),
         ("static_validation_score static_validator_args", Any, Refused("the group has a static validator")),

@@ -12,7 +12,7 @@ const AT_THE_TOP: Rows = &[
     ("problem.yaml .timelimit domjudge-problem.ini input.spec data submissions include graders", Honoured),
     ("input_validators input_format_validators output_validator output_validators", Honoured),
     ("statement problem_statement solution attachments generators answer_validators", WithoutBearing),
-    ("input_visualizer output_visualizer", WithoutBearing),
+    ("input_visualizer output_visualizer .memlimit", WithoutBearing),
     ("static_validator static_validators", Refused("the problem has a static validator")),
 ];
 

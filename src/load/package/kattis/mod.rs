@@ -1,5 +1,6 @@
 //! Reads the problem package format of Kattis, DOMjudge and BAPCtools, in its legacy and its 2025 version.
 
+mod annotations;
 mod data;
 mod grading;
 mod ini;
@@ -56,11 +57,7 @@ pub fn describe(root: &Root) -> Result<Description> {
     let (references, rejected) = submissions::read(&mut reader, &data)?;
     let included = reader.included()?;
     let (grader, has_scores) = (reader.grader(&data)?, reader.is("scoring"));
-    let grading = grading::read(&reader, &mut data, grader.is_some())?;
-    let subtasks = if has_scores { subtasks::subtasks(&reader, &mut data)? } else { Some(Vec::new()) };
-    if subtasks.is_none() {
-        data.tests.iter_mut().for_each(|test| test.subtask = None);
-    }
+    let (grading, subtasks) = grading::read(&reader, &mut data, grader.is_some())?;
     let (passes, conditions) = (reader.passes()?, Conditions { included, ..limits::read(&reader, &data.tests)? });
     let is_interactive = passes.is_interactive || passes.max > 1;
     let test_folders = data.test_folders(&root.real);
@@ -70,6 +67,10 @@ pub fn describe(root: &Root) -> Result<Description> {
         is_legacy,
         has_scores,
         has_own_scoring: reader.is("score") || grader.is_some(),
+        has_checker: checker.is_some(),
+        has_newer_settings: !is_legacy
+            && (reader.problem.get(&["type"]).is_some_and(Yaml::is_array)
+                || data.tests.iter().any(|test| !test.arguments.checker.is_empty())),
         stated_seconds: conditions.stated_time().map(|time| time.as_secs_f64()),
         tests: data.tests.iter().map(|test| test.name.clone()).collect(),
         widest_group: widest.iter().map(|part| part.to_string_lossy()).join("/"),
@@ -105,7 +106,7 @@ pub fn describe(root: &Root) -> Result<Description> {
         source: Some(source),
         min_jury_time: validation_time.map(Duration::from_secs_f64),
         credits,
-        subtasks: subtasks.unwrap_or_default(),
+        subtasks,
         test_folders,
         tests: data.tests,
         empty_groups: data.empty_groups,
@@ -168,7 +169,7 @@ impl Reader<'_> {
             for path in self.root.entries(&self.root.real.join(folder))? {
                 match self.program(&path)? {
                     Some(program) => found.push(in_kattis_convention(program)),
-                    None if path.is_file() && may_be_program(&path) => unusable = Some(self.root.shown(&path)),
+                    None if may_be_program(&path) => unusable = Some(self.root.shown(&path)),
                     None => {}
                 }
             }
@@ -178,12 +179,21 @@ impl Reader<'_> {
 
     fn checker(&mut self) -> Result<Option<ProgramFile>> {
         let root = self.root;
-        let found = match root.only(&["output_validator", "output_validators"])? {
+        let paths = match root.only(&["output_validator", "output_validators"])? {
             // In the newer layout, the folder `output_validator` is itself the program.
-            Some(folder) if folder.ends_with("output_validator") => Vec::from_iter(self.program(&folder)?),
-            Some(folder) => self.programs_in(&folder)?,
+            Some(folder) if folder.ends_with("output_validator") => vec![folder],
+            Some(folder) => root.entries(&folder)?,
             None => Vec::new(),
         };
+        let (mut found, is_unused) = (Vec::new(), self.is_legacy && self.is("default"));
+        for path in paths {
+            match self.program(&path)? {
+                None if may_be_program(&path) && !is_unused => {
+                    return Err(root.fault(&path, "is an output validator, but is no program that runs here"));
+                }
+                program => found.extend(program),
+            }
+        }
         let fault = |message: &str| Err(self.problem.fault("validation", message));
         let kind = ["interactive", "multi-pass"].into_iter().find(|kind| self.is(kind));
         match (&found[..], self.is("custom") || kind.is_some()) {
@@ -197,7 +207,7 @@ impl Reader<'_> {
             }
             ([], true) => fault("validation is custom, but output_validators/ holds no program that runs here"),
             // A contest's template may leave one behind, which its judge then does not run.
-            ([unused], false) if self.is_legacy && self.is("default") => {
+            ([unused], false) if is_unused => {
                 self.warnings.push(left_out(&unused.shown, "validation is `default`"));
                 Ok(None)
             }
@@ -232,7 +242,7 @@ impl Reader<'_> {
             None if has("py3") => Some("python"),
             None if path.is_file() && has("ctd") => None,
             None => {
-                if sources.iter().any(|source| may_be_program(source)) {
+                if may_be_program(path) {
                     self.warnings.push(left_out(&self.root.shown(path), "its language is unknown"));
                 }
                 return Ok(None);
@@ -243,8 +253,12 @@ impl Reader<'_> {
     }
 }
 
-fn may_be_program(file: &Path) -> bool {
-    file.extension().is_some() && !files::has_any_extension(file, &NO_PROGRAMS)
+fn may_be_program(path: &Path) -> bool {
+    match path.extension() {
+        _ if path.is_dir() => files::files_under(path).is_ok_and(|all| all.iter().any(|file| may_be_program(file))),
+        Some(_) => !files::has_any_extension(path, &NO_PROGRAMS),
+        None => files::read(path).is_ok_and(|bytes| bytes.starts_with(b"#!") || bytes.starts_with(b"\x7fELF")),
+    }
 }
 
 fn in_kattis_convention(program: ProgramFile) -> ProgramFile {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use yaml_rust2::Yaml;
 
+use super::annotations::annotated;
 use super::data::Data;
 use super::keys::OF_A_SUBMISSION;
 use super::settings::YamlSettings;
@@ -53,8 +54,8 @@ pub fn read(reader: &mut Reader<'_>, data: &Data) -> Result<(Vec<ProgramFile>, V
             program.language = tag.filter(|tag| tag != "python3").or(program.language);
             let entry_point = entries.iter().map(|(_, entry)| scalar(&entry["entrypoint"])).find(|it| !it.is_empty());
             program.entry_point = entry_point.map(|name| main_file(&program, &settings, &name)).transpose()?.flatten();
-            let annotated = annotation(&program, &kind).map_err(|message| root.fault(&program.path, message))?;
-            match annotated.map_or_else(|| expectation(reader, data, &settings, &kind, &entries), |it| Ok(Some(it)))? {
+            let filed = expectation(reader, data, &settings, &kind, &entries)?;
+            match annotated(&program.path, &kind, filed).map_err(|message| root.fault(&program.path, message))? {
                 expectation @ Some(_) if kind == "accepted" => accepted.push(ProgramFile { expectation, ..program }),
                 expectation @ Some(_) => others.push(ProgramFile { expectation, ..program }),
                 None => reader.warnings.push(left_out(&program.shown, "its folder names no verdict")),
@@ -91,8 +92,8 @@ fn expectation(
             Some(usual) => *usual = requirement(settings, entry, usual.clone())?,
             None => requirements.push(requirement(settings, entry, Requirement::default())?),
         }
-        is_timed = use_for_time_limit(settings, entry)?.or(is_timed);
-        expected.scores.extend(score_range(settings, entry, None)?);
+        is_timed = use_for_time_limit(settings, entry, None, &mut requirements)?.or(is_timed);
+        expected.scores.extend(score_range(settings, entry)?);
         for (key, inner) in entry.as_hash().into_iter().flatten().map(|(key, inner)| (scalar(key), inner)) {
             let names: BTreeSet<String> =
                 data.tests.iter().map(|test| test.name.clone()).filter(|name| matches(&key, name)).collect();
@@ -104,10 +105,17 @@ fn expectation(
                 let mut keys = inner.as_hash().into_iter().flatten();
                 keys.try_for_each(|(key, node)| OF_A_SUBMISSION.check_one(settings, &scalar(key), node))?;
                 let part = requirement(settings, inner, Requirement { tests: Some(names.clone()), ..<_>::default() })?;
-                if use_for_time_limit(settings, inner)?.unwrap_or(part.forbids(TimeLimit)) {
+                if use_for_time_limit(settings, inner, Some(&names), &mut requirements)?
+                    .unwrap_or(part.forbids(TimeLimit))
+                {
                     expected.timed_tests.extend(names);
                 }
-                expected.scores.extend(score_range(settings, inner, key.strip_prefix("secret/"))?);
+                if let Some(range) = score_range(settings, inner)? {
+                    let scored = scored_groups(data, &key).ok_or_else(|| {
+                        settings.fault(&key, "a `score` is for `secret`, or for the groups directly within it")
+                    })?;
+                    expected.scores.extend(scored.into_iter().map(|subtask| ScoreRange { subtask, ..range }));
+                }
                 requirements.push(part);
             }
         }
@@ -135,30 +143,6 @@ fn as_legacy(mut expected: ExpectedVerdict, reader: &Reader<'_>) -> ExpectedVerd
     expected
 }
 
-/// Reads the verdicts that DOMjudge lets a submission's own text name, outside the format's first four folders.
-fn annotation(program: &ProgramFile, folder: &str) -> Result<Option<ExpectedVerdict>, String> {
-    let is_read = FOLDERS[..4].iter().all(|(name, ..)| *name != folder);
-    let text = files::read(&program.path).ok().filter(|_| is_read).unwrap_or_default();
-    let text = String::from_utf8_lossy(&text).to_uppercase();
-    let Some(list) = text.split("@EXPECTED_RESULTS@:").nth(1).and_then(|rest| rest.lines().next()) else {
-        return Ok(None);
-    };
-    let known = |name: &str| match &*name.replace('_', "-") {
-        "CORRECT" | "ACCEPTED" => Ok("AC"),
-        "WRONG-ANSWER" | "NO-OUTPUT" => Ok("WA"),
-        "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => Ok("TLE"),
-        "RUN-ERROR" | "RUN-TIME-ERROR" | "OUTPUT-LIMIT" | "MEMORY-LIMIT" => Ok("RTE"),
-        "COMPILER-ERROR" => Ok(""),
-        _ => Err(format!("`{name}` after @EXPECTED_RESULTS@ is no verdict")),
-    };
-    let names = list.split(',').map(|name| known(name.trim_matches(|letter: char| !letter.is_alphabetic())));
-    let grade: Vec<Verdict> =
-        names.map_ok(|name| verdicts(name).unwrap_or_default().to_vec()).flatten_ok().try_collect()?;
-    let required = if grade.contains(&Accepted) { Vec::new() } else { grade.clone() };
-    let requirements = vec![Requirement { required, ..Requirement::default() }];
-    Ok((!grade.is_empty()).then(|| ExpectedVerdict { name: folder.to_owned(), requirements, grade, ..<_>::default() }))
-}
-
 /// Finds the file of a folder that `entrypoint` names, by its path or by its class.
 fn main_file(program: &ProgramFile, settings: &YamlSettings, name: &str) -> Result<Option<PathBuf>> {
     if !program.path.is_dir() {
@@ -174,24 +158,48 @@ fn main_file(program: &ProgramFile, settings: &YamlSettings, name: &str) -> Resu
         .ok_or_else(|| settings.fault("entrypoint", format!("{} has no `{name}`", program.shown)))
 }
 
-/// Says whether an entry's runs must fit within the time limit, if it decides that itself.
-fn use_for_time_limit(settings: &YamlSettings, entry: &Yaml) -> Result<Option<bool>> {
-    match &*scalar(&entry["use_for_time_limit"]).to_lowercase() {
-        "" | "true" => Ok(None),
-        word @ ("false" | "lower" | "upper") => Ok(Some(word == "lower")),
-        word => {
-            Err(settings.fault("use_for_time_limit", format!("expected true, false, lower or upper, and not `{word}`")))
+/// Says whether an entry's runs must fit within the time limit, if it decides that itself. One that bounds the limit
+/// adds a requirement too.
+fn use_for_time_limit(
+    settings: &YamlSettings,
+    entry: &Yaml,
+    tests: Option<&BTreeSet<String>>,
+    requirements: &mut Vec<Requirement>,
+) -> Result<Option<bool>> {
+    let (word, mut bound) =
+        (scalar(&entry["use_for_time_limit"]).to_lowercase(), Requirement { tests: tests.cloned(), ..<_>::default() });
+    match &*word {
+        "" | "true" => return Ok(None),
+        "false" => return Ok(Some(false)),
+        "lower" => bound.permitted = vec![Accepted, WrongAnswer, RuntimeError, MemoryLimit, OutputLimit],
+        "upper" => bound.required = vec![TimeLimit],
+        _ => {
+            return Err(
+                settings.fault("use_for_time_limit", format!("expected true, false, lower or upper, and not `{word}`"))
+            );
         }
+    }
+    requirements.push(bound);
+    Ok(Some(word == "lower"))
+}
+
+fn score_range(settings: &YamlSettings, entry: &Yaml) -> Result<Option<ScoreRange>> {
+    match yaml::words(&entry["score"]).iter().map(|word| word.parse()).collect::<Result<Vec<f64>, _>>().as_deref() {
+        Ok([]) => Ok(None),
+        Ok(&([min @ max] | [min, max])) => Ok(Some(ScoreRange { subtask: None, min, max })),
+        _ => Err(settings.fault("score", "`score` takes a number, or a list of two")),
     }
 }
 
-fn score_range(settings: &YamlSettings, entry: &Yaml, subtask: Option<&str>) -> Result<Option<ScoreRange>> {
-    let subtask = subtask.map(str::to_owned);
-    match yaml::words(&entry["score"]).iter().map(|word| word.parse()).collect::<Result<Vec<f64>, _>>().as_deref() {
-        Ok([]) => Ok(None),
-        Ok(&([min @ max] | [min, max])) => Ok(Some(ScoreRange { subtask, min, max })),
-        _ => Err(settings.fault("score", "`score` takes a number, or a list of two")),
-    }
+/// Names the groups that a glob matches, with `None` for all of `secret`. It fails unless a result has each one's score.
+fn scored_groups(data: &Data, pattern: &str) -> Option<Vec<Option<String>>> {
+    let matched = data.groups.iter().filter(|group| fast_glob::glob_match(pattern.trim_end_matches('/'), &group.name));
+    let names = matched.map(|group| match group.name.split('/').collect_vec()[..] {
+        ["secret"] => Some(None),
+        ["secret", name] if data.has_legacy_rules || group.settings.exists() => Some(Some(name.to_owned())),
+        _ => None,
+    });
+    names.collect::<Option<Vec<_>>>().filter(|names| !names.is_empty())
 }
 
 /// Returns `base` with the verdict lists that the entry states put in.
@@ -211,7 +219,7 @@ fn requirement(settings: &YamlSettings, entry: &Yaml, mut base: Requirement) -> 
 
 /// Maps a verdict of the format to ours. RTE also covers too much memory or output, for which the format has no
 /// verdict.
-fn verdicts(word: &str) -> Option<&'static [Verdict]> {
+pub fn verdicts(word: &str) -> Option<&'static [Verdict]> {
     match &*word.to_uppercase() {
         "AC" => Some(&[Accepted]),
         "WA" => Some(&[WrongAnswer]),

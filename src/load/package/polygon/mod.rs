@@ -45,7 +45,7 @@ pub fn describe(root: &Root) -> Result<Description> {
     let tests = sets.iter().map(|&set| reader.tests(set, set == sets[0], validators.len(), asks));
     let mut description = Description {
         title: title.and_then(|name| name.attribute("value")).map(str::to_owned),
-        uuid: reader.problem.attribute("url").map(derived_uuid),
+        uuid: reader.problem.attribute("url").filter(|url| !url.trim().is_empty()).map(derived_uuid),
         typeset_statement: reader.typeset_statement()?,
         conditions: Conditions { included: reader.graders()?, ..reader.conditions(judging, sets[0])? },
         checker: Some(checker),

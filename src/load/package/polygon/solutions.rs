@@ -37,10 +37,7 @@ impl Reader<'_> {
         }
         for node in solutions {
             let (tag, program) = (node.attribute("tag").unwrap_or_default(), self.program(node)?);
-            let Some(whole) = requirement(tag) else {
-                description.warnings.push(left_out(&program.shown, &format!("its tag `{tag}` is unknown")));
-                continue;
-            };
+            let whole = self.tagged(node)?;
             if Table::get()?.of_program(&program.path).is_none() {
                 description.warnings.push(left_out(&program.shown, "its language is unknown"));
                 continue;
@@ -67,8 +64,7 @@ impl Reader<'_> {
     ) -> Result<Vec<Requirement>> {
         let (mut all, mut others) = (Vec::new(), BTreeSet::from_iter(tests.iter().map(|test| test.name.clone())));
         for extra in solution.descendants().filter(|node| node.has_tag_name("extra-tag")) {
-            let tag = extra.attribute("tag").unwrap_or_default();
-            let own = requirement(tag).ok_or_else(|| self.fault(extra, format!("the tag `{tag}` is unknown")))?;
+            let own = self.tagged(extra)?;
             let names = self.tests_in(extra.attribute("testset"), extra.attribute("group"));
             others.retain(|name| !names.contains(name));
             all.extend((!names.is_empty()).then_some(Requirement { tests: Some(names), ..own }));
@@ -98,10 +94,13 @@ impl Reader<'_> {
         }
         Ok(all)
     }
-}
 
-fn requirement(tag: &str) -> Option<Requirement> {
-    let &(_, failures, must_fail) = TAGS.iter().find(|(name, ..)| *name == tag)?;
-    let permitted = if failures == Verdict::FAILURES { Vec::new() } else { [&[Accepted], failures].concat() };
-    Some(Requirement { tests: None, permitted, required: if must_fail { failures.to_vec() } else { Vec::new() } })
+    /// Gives what the `tag` of an element requires.
+    fn tagged(&self, node: Node<'_, '_>) -> Result<Requirement> {
+        let tag = node.attribute("tag").unwrap_or_default();
+        let known = TAGS.iter().find(|(name, ..)| *name == tag);
+        let &(_, failures, must_fail) = known.ok_or_else(|| self.fault(node, format!("the tag `{tag}` is unknown")))?;
+        let permitted = if failures == Verdict::FAILURES { Vec::new() } else { [&[Accepted], failures].concat() };
+        Ok(Requirement { tests: None, permitted, required: if must_fail { failures.to_vec() } else { Vec::new() } })
+    }
 }

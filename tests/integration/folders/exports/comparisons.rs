@@ -80,8 +80,6 @@ fn the_judges_own_comparison_serves_where_it_means_the_same() {
 #[test]
 fn gen_says_where_a_judge_compares_otherwise() {
     if have(&["gcc", "python3"]) {
-        let folder = problem("", "1 2 \n3");
-        folder.run("gen p --cases 1 --format dmoj --out d").exits(0).says("DMOJ is stricter than tokens");
         let qduoj = problem("", "1 2\n3").run("gen p --cases 1 --format qduoj --out q").exits(0);
         qduoj.says("QDUOJ is stricter than tokens");
         let folder = problem("compare: ignore-case", "YES");
