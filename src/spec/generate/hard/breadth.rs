@@ -49,7 +49,8 @@ impl InputSpec {
     pub fn breadth(&self, random: &mut Random) -> Breadth<'_> {
         let (finder, forced) = (self.parameter_finder(), self.forced_topologies());
         let names = (0..self.spec.names.len()).filter(|&name| !self.spec.names[name].is_hidden());
-        let mut factors = names.filter_map(|name| factor(&finder, name)).chain(mixes(self)).collect_vec();
+        let of_names = names.flat_map(|name| [factor(&finder, name), length(&finder, name)]).flatten();
+        let mut factors = of_names.chain(mixes(self)).collect_vec();
         for Factor { subject, kinds, .. } in &mut factors {
             kinds.iter_mut().for_each(|variants| *variants = self.allowed(&forced, *subject, variants));
             kinds.retain(|variants| !variants.is_empty());
@@ -174,8 +175,9 @@ impl Breadth<'_> {
         design
     }
 
-    /// Gives the known worst cases, the likeliest first. What a worst case leaves open is random, or as in the first
-    /// row for every second one, so that none has the same query throughout.
+    /// Gives the known worst cases, the likeliest first. A length or a single number that a worst case leaves open
+    /// takes its default. The rest is random, or as in the first row for every second one, so that none has the same
+    /// query throughout.
     pub fn worst_cases(&self) -> Vec<Design> {
         let space = self.spec.design_space();
         let subject = |&(index, _): &(usize, Choice)| space.parameters[index].subject;
@@ -183,6 +185,10 @@ impl Breadth<'_> {
         let is_about_queries = |entry: &(usize, Choice)| {
             let name = subject(entry);
             !matches!(entry.1, Choice::Mix(_)) && (is_query(name) || name > 0 && is_query(name - 1))
+        };
+        let is_single = |one: &Parameter| {
+            matches!(one.options[0], Choice::Size(_) | Choice::Values(_))
+                && !self.spec.parameter_finder().is_list(one.subject)
         };
         let design = |(rank, case): (usize, Vec<(usize, Choice)>)| {
             let is_taken = |(factor, variant): &(&Factor, &Variant)| {
@@ -195,7 +201,9 @@ impl Breadth<'_> {
             let base =
                 self.factors.iter().zip(&self.rows[0]).map(|pair| Some(pair).filter(is_taken).map(|pair| pair.1));
             let mut design = self.design(base);
-            for (index, choice) in case {
+            let is_open = |&(index, one): &(usize, &Parameter)| design.0[index] == 0 && is_single(one);
+            let defaults = space.parameters.iter().enumerate().filter(is_open).map(|(at, one)| (at, one.defaults[0]));
+            for (index, choice) in defaults.collect_vec().into_iter().chain(case) {
                 design.0[index] =
                     space.parameters[index].options.iter().position(|&one| one == choice).unwrap_or(0) as u8;
             }
@@ -210,8 +218,15 @@ impl Breadth<'_> {
             space.parameters.get(index).is_some_and(is_own)
         };
         let cases = space.worst_cases.iter().map(|case| case.iter().copied().filter(applies).collect_vec());
-        let cases = cases.filter(|case| !case.is_empty() && !case.iter().any(is_about_queries));
-        cases.enumerate().map(design).unique().filter(|design| self.is_followed(design)).collect()
+        let mut cases = cases.filter(|case| !case.is_empty() && !case.iter().any(is_about_queries)).collect_vec();
+        // No row has values that collide in a hash table, and with no graph to shape, few worst cases matter more.
+        let collides = |case: &Vec<(usize, Choice)>| case[0].1 == Choice::Values(Values::OneBucket);
+        if let Some(place) = cases.iter().position(collides)
+            && self.factors.iter().all(|factor| factor.weight < STRUCTURE)
+        {
+            cases[..=place].rotate_right(1);
+        }
+        cases.into_iter().enumerate().map(design).unique().filter(|design| self.is_followed(design)).collect()
     }
 
     /// Whether a modest input can be made as the design asks. A large one takes seconds to fail, or to come out random.
@@ -320,6 +335,12 @@ fn factor(finder: &ParameterFinder<'_>, name: NameId) -> Option<Factor> {
         }
     };
     Some(Factor { subject: name, weight, kinds })
+}
+
+/// A later string is often a pattern to find in an earlier one, so it must not always be as long as that.
+fn length(finder: &ParameterFinder<'_>, name: NameId) -> Option<Factor> {
+    let kinds = [&[Size::Most][..], &[Size::Half], &[Size::Root]].map(|sizes| alone(Choice::Size, sizes)).into();
+    (finder.is_later_word(name) && !finder.is_list(name)).then_some(Factor { subject: name, weight: SINGLE, kinds })
 }
 
 fn strings(finder: &ParameterFinder<'_>, name: NameId) -> Vec<Vec<Variant>> {

@@ -102,17 +102,19 @@ impl ParameterFinder<'_> {
 
     pub(super) fn size(&self, name: NameId) -> Option<Parameter> {
         use Size::*;
-        let is_word = self.spec.names[name].is_word();
-        // A later string is often a pattern to find in an earlier one, and half the length gives it the most work.
-        let is_later_word = is_word && self.spec.names[..name].iter().any(|earlier| earlier.is_word());
         let (options, defaults): (&[Size], &[Size]) = match self.analysis.facts[name].role {
             _ if self.bounds.ranges[name].only().is_some() || !self.spec.length_names(name).is_empty() => return None,
             Role::Value => return None,
             Role::Tests => (&[Least, Most, Root], &[Least]),
-            _ if is_later_word => (&[Most, Half, Root, Least], &[Half, Most]),
+            // A later string is often a pattern to find in an earlier one, and half the length gives it the most work.
+            _ if self.is_later_word(name) => (&[Most, Half, Root, Least], &[Half, Most]),
             Role::Count | Role::Size => (&[Most, Half, Root, Least], &[Most]),
         };
         Some(Parameter::new(name, Effect::Structure, Choice::Size, options, defaults))
+    }
+
+    pub(super) fn is_later_word(&self, name: NameId) -> bool {
+        self.spec.names[name].is_word() && self.spec.names[..name].iter().any(|earlier| earlier.is_word())
     }
 
     pub(super) fn string_shape(&self, name: NameId) -> Option<Parameter> {

@@ -175,3 +175,17 @@ fn two_strings_have_the_same_wrapping_hash() {
     let hash = |text: &String| text.bytes().fold(0_u64, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()));
     assert_eq!(all.map(|(text, _)| text).unique().duplicates_by(hash).count(), 1);
 }
+
+#[test]
+fn the_first_worst_cases_of_judge_data_defeat_naive_matching_and_a_hash_table() {
+    let first = |text: &str| {
+        let own = spec(text);
+        let designs = own.breadth(&mut Key::new("tests").stream(0)).worst_cases();
+        designs.iter().take(3).map(|design| (design.clone(), made(&own, design, 1_000).unwrap().0)).collect_vec()
+    };
+    let texts = first("s\nt\ns matches [a-z]{1,1000}\nt matches [a-z]{1,1000}\nlen(t) <= len(s)");
+    let wanted = format!("{}b\n{}b\n", "a".repeat(999), "a".repeat(499));
+    assert!(texts.iter().any(|(_, input)| *input == wanted));
+    let list = "n\na[n]\n1 <= n <= 1000\n1 <= a <= 10^9";
+    assert_eq!(first(list)[0].0.0[..2], design(&spec(list), &[Choice::Values(Values::OneBucket)]).0);
+}
