@@ -43,7 +43,7 @@ pub fn package(problem: &str, limits: Limits) -> Result<Package> {
         headers: vec![(VALIDATOR_HEADER.0.to_owned(), VALIDATOR_HEADER.1.into())],
         ..ProgramFiles::new(file, text(problem, file))
     };
-    let wrong = SolutionVerdicts { failures: vec![Verdict::WrongAnswer], points: None };
+    let wrong = SolutionVerdicts { failures: vec![Verdict::WrongAnswer], ..<_>::default() };
     Ok(Package {
         input_validators: vec![validator("validate_input.cpp")],
         answer_validator: Some(validator("validate_answer.cpp")),

@@ -11,13 +11,23 @@ use crate::model::Result;
 use crate::support::files::{self, Blob};
 use crate::support::interrupt;
 
-/// The problems of a contest often share a header or a script, and its tools link to what they build.
-const SHARED_FILES: [&str; 6] = ["h", "hh", "hpp", "pdf", "sh", "tex"];
 const MAX_FILES: usize = 100_000;
+/// The folders of the programs that only the jury sees.
+const JURYS_FOLDERS: [&str; 7] = [
+    "generators",
+    "graders",
+    "input_format_validators",
+    "input_validators",
+    "output_validator",
+    "output_validators",
+    "submissions",
+];
 
-/// Whether `link`, which leads to `real` outside its package, is one of the files that a contest's problems share.
-pub fn is_shared_file(link: &Path, real: &Path) -> bool {
-    files::has_any_extension(link, &SHARED_FILES) && real.extension() == link.extension()
+/// The problems of a contest often share a header, without which their programs do not build.
+fn is_shared_header(name: &str, real: &Path) -> bool {
+    let is_header = |path: &Path| files::has_any_extension(path, &["h", "hh", "hpp"]);
+    let is_jurys = name.split_once('/').is_some_and(|(top, _)| JURYS_FOLDERS.contains(&top));
+    is_jurys && is_header(name.as_ref()) && is_header(real) && real.is_file()
 }
 
 impl SourcePackage {
@@ -56,7 +66,7 @@ impl SourcePackage {
             let (path, real) = (entry.path(), fs_err::canonicalize(entry.path())?);
             let parts = path.strip_prefix(&home).unwrap_or(path).iter().map(|part| part.to_string_lossy());
             let name = Vec::from_iter(parts).join("/");
-            if !(real.starts_with(&home) || real.is_file() && is_shared_file(path, &real)) {
+            if !(real.starts_with(&home) || is_shared_header(&name, &real)) {
                 bail!(
                     "{name} is a link that leads out of the package, and would be published; put a copy in its place"
                 );

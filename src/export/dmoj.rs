@@ -47,11 +47,11 @@ fn lay_out(package: &Package) -> Result<Tree> {
         format!("in: {input}, out: {output}")
     };
     let has_points = !package.subtasks.is_empty();
-    for (subtask, _) in &package.subtasks {
+    // DMOJ stops judging at a failure that costs no points, so such subtasks come last, and then the samples.
+    for (subtask, _) in package.subtasks.iter().sorted_by_key(|(subtask, _)| subtask.points == 0.0) {
         init += &format!("- points: {}\n  batched:\n", subtask.points);
         init.extend(package.tests_of(subtask).map(|test| format!("  - {{{}}}\n", files(test))));
     }
-    // DMOJ stops judging at a failed test that is worth no points, so the samples come after the subtasks.
     for test in package.tests().filter(|test| !has_points || test.is_sample) {
         init += &format!("- {{{}, points: {}}}\n", files(test), u8::from(!has_points));
     }

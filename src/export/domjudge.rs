@@ -49,6 +49,7 @@ pub fn advise_on_carried(source: &SourcePackage, destination: &Destination) -> V
             has("include"),
             "DOMjudge does not add the files of include/ to a submission; put them in its compile scripts",
         ),
+        (source.limits_submissions, "DOMjudge reads neither `languages` nor `limits.code`; set them on its site"),
         (source.has_scores, "DOMjudge gives points only in a contest that is set up for scoring"),
         (
             !["problem.pdf", "problem.html", "problem.txt"].into_iter().any(has),

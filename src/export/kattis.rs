@@ -1,6 +1,8 @@
 //! Exports the legacy problem package format, which Kattis imports.
 
-use super::problem_package::{Layout, add_sources, add_statement, group_folder, identity, size_limits};
+use itertools::Itertools;
+
+use super::problem_package::{Layout, add_sources, add_statement, folder_within, group_folder, identity, size_limits};
 use super::{Destination, Format, Package, Tree, problem_package, yaml_string};
 use crate::model::Result;
 
@@ -60,6 +62,13 @@ fn groups(package: &Package) -> Vec<(String, String)> {
         let own = format!("accept_score: {points}\ninput_validator_flags: {flags}\n");
         (group_folder(index, subtask), settings("break", points, "min") + &own)
     }));
+    for (index, (subtask, _)) in package.subtasks.iter().enumerate().filter(|(_, (subtask, _))| subtask.only_depends) {
+        let homes = package.tests_of(subtask).map(|test| package.home_of(test)).unique();
+        groups.extend(homes.filter(|&home| home != Some(index)).map(|home| {
+            let flags = yaml_string(&home.map(|home| package.subtasks[home].1.join(" ")).unwrap_or_default());
+            (folder_within(index, subtask, home), format!("input_validator_flags: {flags}\n"))
+        }));
+    }
     groups
 }
 

@@ -20,7 +20,6 @@ mod tree;
 mod upgrade;
 mod write;
 
-pub use carry::is_shared_file;
 pub use destination::Destination;
 pub use package::{Package, ProgramFiles, SolutionVerdicts, SourcePackage};
 pub use problem_package::derived_uuid;
@@ -63,7 +62,9 @@ impl Format {
         let (need, others) = match (&package.source, &package.checker) {
             (Some(source), _) if self.upgrades(source) && source.has_scores => ("points", "kattis"),
             (Some(source), _) if is_domjudge && source.has_own_scoring => ("own scoring", "kattis"),
-            (Some(source), _) if is_domjudge && source.has_newer_settings => ("2025-09 settings", "kattis or icpc"),
+            (Some(SourcePackage { misread_by_domjudge: Some(part), .. }), _) if is_domjudge => {
+                (*part, "kattis or icpc")
+            }
             (_, Some(checker)) if is_domjudge && checker.has_subfolder() => ("checker's subfolder", "kattis or icpc"),
             _ if self.is_problem_package || format == PLAIN.name => return Ok(()),
             (_, Some(_)) if package.is_interactive => ("interactor", "kattis, icpc or domjudge"),

@@ -58,8 +58,10 @@ pub struct SourcePackage {
     pub has_own_scoring: bool,
     /// Whether its output validator is in use.
     pub has_checker: bool,
-    /// Whether it has a list of types or arguments for the output validator, in the way of the 2025-09 format.
-    pub has_newer_settings: bool,
+    /// A part of it that DOMjudge would read otherwise than the format says.
+    pub misread_by_domjudge: Option<&'static str>,
+    /// Whether it limits the languages or the size of a submission.
+    pub limits_submissions: bool,
     pub stated_seconds: Option<f64>,
     /// The names of its tests, such as `secret/1`.
     pub tests: Vec<String>,
@@ -74,6 +76,8 @@ pub struct SolutionVerdicts {
     pub failures: Vec<Verdict>,
     /// The points, if the problem has subtasks.
     pub points: Option<f64>,
+    /// The subtasks that it passes. One of them may be worth no points.
+    pub passed: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -111,6 +115,11 @@ impl Package {
     /// Returns a subtask's own tests, and those of the subtasks that it includes. In Polygon, a sample may be one.
     pub fn tests_of(&self, subtask: &Subtask) -> impl Iterator<Item = &TestCase> {
         self.tests().filter(|test| subtask.counts(test.subtask.as_deref()))
+    }
+
+    /// Returns the index of a test's own subtask. A sample's is left out of the package if it has no points.
+    pub fn home_of(&self, test: &TestCase) -> Option<usize> {
+        self.subtasks.iter().position(|(subtask, _)| Some(&subtask.name) == test.subtask.as_ref())
     }
 
     /// Returns the name reduced to lower-case letters and digits, which every judge accepts as an id.

@@ -30,7 +30,10 @@ impl Layout {
             let is_here = move |test: &&TestCase| {
                 self.has_points || !test.is_sample && test.subtask.as_ref() == Some(&subtask.name)
             };
-            package.tests_of(subtask).filter(is_here).map(move |test| placed(&group_folder(index, subtask), test))
+            package
+                .tests_of(subtask)
+                .filter(is_here)
+                .map(move |test| placed(&folder_within(index, subtask, package.home_of(test)), test))
         };
         package.subtasks.iter().enumerate().flat_map(of_group).collect()
     }
@@ -59,15 +62,16 @@ impl Layout {
 
     pub fn add_submissions(&self, tree: &mut Tree, package: &Package) {
         package.accepted.iter().for_each(|program| add_program(tree, "submissions/accepted", program));
-        for (program, SolutionVerdicts { failures, points }) in &package.wrong {
+        for (program, SolutionVerdicts { failures, passed, .. }) in &package.wrong {
             let folder = |verdict: &Verdict| match verdict {
                 Verdict::WrongAnswer => "wrong_answer",
                 Verdict::TimeLimit => "time_limit_exceeded",
                 _ => "run_time_error",
             };
             let counted = failures.iter().take(if self.is_legacy { 1 } else { usize::MAX });
+            let passes_a_group = package.subtasks.iter().any(|(subtask, _)| passed.contains(&subtask.name));
             let folder = match counted.map(folder).all_equal_value() {
-                _ if self.has_points && points.is_some_and(|points| points > 0.0) => "partially_accepted",
+                _ if self.has_points && passes_a_group => "partially_accepted",
                 only => only.unwrap_or("rejected"),
             };
             add_program(tree, &format!("submissions/{folder}"), program);
@@ -80,6 +84,17 @@ impl Layout {
 pub fn group_folder(index: usize, subtask: &Subtask) -> String {
     let name: String = subtask.name.chars().filter(char::is_ascii_alphanumeric).collect();
     format!("data/secret/{:02}-{name}", index + 1).trim_end_matches('-').to_owned()
+}
+
+/// Returns the folder in which a subtask keeps the tests of the one at `home`. A test that it only depends on need not
+/// obey its rules, and so goes into an inner group, which has the validator's arguments of that home.
+pub fn folder_within(index: usize, subtask: &Subtask, home: Option<usize>) -> String {
+    let folder = group_folder(index, subtask);
+    match home {
+        Some(home) if subtask.only_depends && home != index => format!("{folder}/from-{:02}", home + 1),
+        None if subtask.only_depends => format!("{folder}/from-sample"),
+        _ => folder,
+    }
 }
 
 /// Adds a program under `parent`, as a single file if it can be, and otherwise in a folder of its own.

@@ -7,7 +7,7 @@ use yaml_rust2::yaml::Hash;
 use yaml_rust2::{Yaml, YamlEmitter, YamlLoader};
 
 use super::{Package, SourcePackage, Tree, problem_package};
-use crate::model::Result;
+use crate::model::{Error, Result};
 
 const OLD_SETTINGS: &str = "testdata.yaml";
 /// The legacy format goes by a submission's first failure, so any verdict may follow that one.
@@ -19,7 +19,15 @@ run_time_error: {permitted: [AC, WA, TLE, RTE]}
 
 pub fn upgraded(mut tree: Tree, package: &Package, source: &SourcePackage) -> Result<Tree> {
     let old = mapping(&tree, "problem.yaml")?;
-    let validation = old.get(&text("validation")).map(words).unwrap_or_default();
+    let validation = ["type", "validation"].iter().flat_map(|key| old.get(&text(key))).flat_map(words);
+    let validation = validation.map(|word| text(&word.as_str().unwrap_or_default().to_lowercase())).collect_vec();
+    let is_newer =
+        |path: &&String| path.starts_with("data/") && path.ends_with(".yaml") && !path.ends_with(OLD_SETTINGS);
+    let is_settings =
+        |path: &&String| path.ends_with("test_group.yaml") || tree.contains_key(&path.replace(".yaml", ".in"));
+    if let Some(path) = tree.keys().filter(is_newer).find(is_settings) {
+        return Err(unfit(path));
+    }
     tree.insert("problem.yaml".to_owned(), emitted(problem(old.clone(), &validation, package, source)).into());
     upgrade_groups(&mut tree, &old.get(&text("validator_flags")).map(words).unwrap_or_default())?;
     fold_notes(&mut tree)?;
@@ -37,8 +45,8 @@ pub fn upgraded(mut tree: Tree, package: &Package, source: &SourcePackage) -> Re
 
 fn problem(mut old: Hash, validation: &[Yaml], package: &Package, source: &SourcePackage) -> Hash {
     let mut take = |key: &str| old.remove(&text(key)).filter(|value| !value.is_null());
-    let kinds =
-        Vec::from_iter(validation.iter().filter(|it| [text("interactive"), text("multi-pass")].contains(it)).cloned());
+    let is_kind = |word: &Yaml| ["interactive", "multi-pass"].map(text).contains(word);
+    let kinds = Vec::from_iter(validation.iter().filter(|it| is_kind(it)).unique().cloned());
     let mut limits = take("limits").and_then(Yaml::into_hash).unwrap_or_default();
     let multipliers = [("time_multiplier", "ac_to_time_limit", 5), ("time_safety_margin", "time_limit_to_tle", 2)]
         .map(|(old, new, usual)| (text(new), limits.remove(&text(old)).unwrap_or(Yaml::Integer(usual))));
@@ -86,10 +94,11 @@ fn upgrade_groups(tree: &mut Tree, common_flags: &[Yaml]) -> Result<()> {
             .flat_map(|key| stated(key))
             .flat_map(words)
             .any(|word| !["default", "first_error", "worst_error"].map(text).contains(&word));
-        if is_graded || folder.matches('/').count() > 2 || stated("input_validator_flags").is_some_and(Yaml::is_hash) {
-            bail!(
-                "the 2025-09 format cannot hold the settings of {folder}; use kattis, which keeps the package as it is"
-            );
+        let is_unusual =
+            ["input_validator_flags", "output_validator_flags"].iter().flat_map(|key| stated(key)).any(Yaml::is_hash)
+                || ["input_validator_args", "output_validator_args"].iter().any(|key| stated(key).is_some());
+        if is_graded || is_unusual || folder.matches('/').count() > 2 {
+            return Err(unfit(folder));
         }
         let own = |key: &str| stated(key).map(words).unwrap_or_default();
         let arguments = [
@@ -119,6 +128,10 @@ fn fold_notes(tree: &mut Tree) -> Result<()> {
         tree.insert(format!("{stem}.yaml"), emitted(settings).into());
     }
     Ok(())
+}
+
+fn unfit(place: &str) -> Error {
+    usage!("the settings of {place} cannot be rewritten as 2025-09; use kattis, which keeps the package as it is")
 }
 
 fn mapping(tree: &Tree, path: &str) -> Result<Hash> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::score::SCORE_TOLERANCE;
-use super::{Culprit, Error, Grade, Result, Score, SubtaskResult, Verdict};
+use super::{Culprit, Error, Grade, Result, SAMPLE_FAMILY, Score, SubtaskResult, Verdict};
 
 /// The default grader's order of verdicts, the worst first.
 const SEVERITY: [Verdict; 5] =
@@ -36,7 +36,7 @@ pub struct TestGroup {
     pub checker_scores: CheckerScores,
     /// The best score, if it is known. It is `None` in a problem without scores too.
     pub best: Option<f64>,
-    /// The least and the greatest score that the package states, where `best` rests on them.
+    /// The least and the greatest score that the package allows for, if it states them.
     pub range: Option<(f64, f64)>,
 }
 
@@ -171,6 +171,13 @@ impl TestGroup {
 }
 
 impl Grading {
+    /// Whether a solution's results on the samples can change its score.
+    pub fn minds_samples(&self) -> bool {
+        let Some(samples) = self.root.groups().find(|group| group.name == SAMPLE_FAMILY) else { return false };
+        let is_required = self.root.groups().any(|group| !group.requires.is_empty());
+        is_required || self.root.stops_at_failure || !self.root.ignores_sample && samples.best != Some(0.0)
+    }
+
     /// Grades a solution by the `results` of its tests, or says which tests must be run first.
     pub fn grade<'a>(&'a self, results: &Results<'_>, grader: Option<&dyn Grader>) -> Result<Graded<'a>> {
         let mut walk = Walk { results, grader, outcomes: HashMap::new() };

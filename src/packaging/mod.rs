@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::export::{Format, Package, ProgramFiles, SolutionVerdicts, Statement};
+use crate::export::{Format, PLAIN, Package, ProgramFiles, SolutionVerdicts, Statement};
 use crate::inputs::Sources;
 use crate::model::{Limits, Result, Rule};
 use crate::oracle::AnswerKey;
@@ -46,6 +46,10 @@ pub fn package(
         && description.tests.iter().any(|test| test.arguments.validators.iter().any(|words| words.len() > 2));
     if format.is_problem_package && has_groups {
         notes.push("the validators are not told a test's group, since only a subtask gives them arguments".to_owned());
+    }
+    let conditions = &description.conditions;
+    if format.name != PLAIN.name && (!conditions.languages.is_empty() || conditions.code_bytes.is_some()) {
+        notes.push("the package limits the languages or the size of the code; set that on the judge's site".to_owned());
     }
     let typeset_statement = description.typeset_statement.clone().filter(|_| format.is_problem_package);
     if format.has_statement && text.trim().is_empty() && typeset_statement.is_none() {

@@ -2,7 +2,7 @@
 
 use crate::export::{Format, PLAIN};
 use crate::inputs::Sources;
-use crate::model::{Result, SAMPLE_FAMILY};
+use crate::model::{Grading, Result, SAMPLE_FAMILY};
 use crate::oracle::AnswerKey;
 use crate::problem::{Convention, FixedTest};
 
@@ -45,7 +45,9 @@ pub fn require_exportable(key: &AnswerKey, format: &Format) -> Result<()> {
         && description.subtasks.iter().flat_map(|it| it.subtask.shares.values()).any(|&points| points > 0.0)
     {
         "its points for single tests".to_owned()
-    } else if keeps_points && description.subtasks.is_empty() {
+    } else if keeps_points
+        && (description.subtasks.is_empty() || description.grading.iter().any(Grading::minds_samples))
+    {
         "the rules of its groups".to_owned()
     } else if let Some(test) = description.tests.iter().find(|test| keeps_points && is_ungrouped(test)) {
         format!("{}, which is in no group with points", test.shown)

@@ -59,7 +59,9 @@ pub fn measure(
             slow.push((entry, timed_out, own_limit * MAX_TIMING_FACTOR, measured.slowest_seconds, allowance));
         }
         let kept = measured.subtasks.iter().filter(|one| one.verdict == Verdict::Accepted).collect_vec();
-        if measured.must_fail && earned.is_empty() && !is_expected_slow && !measured.survives && !kept.is_empty() {
+        let (passed, keeps_points) =
+            (kept.iter().map(|one| one.name.clone()).collect(), kept.iter().any(|one| one.earned > 0.0));
+        if measured.must_fail && earned.is_empty() && !is_expected_slow && !measured.survives && keeps_points {
             let (name, points) = (&entry.name, kept.iter().map(|one| one.earned).sum::<f64>());
             let subtasks = kept.iter().map(|one| &one.name).join(", ");
             problem.notes.add(format!(
@@ -68,7 +70,7 @@ pub fn measure(
             ));
         }
         let points = SubtaskResult::total(&measured.subtasks).map(|(earned, _)| earned);
-        verdicts_by_name.insert(entry.name.clone(), SolutionVerdicts { failures, points });
+        verdicts_by_name.insert(entry.name.clone(), SolutionVerdicts { failures, points, passed });
         strength.solutions.push(measured);
     }
     let time = |(entry, test, limit, slowest, allowance): (&SolverEntry, Option<&TestCase>, Duration, f64, f64)| {

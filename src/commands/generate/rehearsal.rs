@@ -152,7 +152,7 @@ mod tests {
     #[test]
     fn only_a_difference_of_time_between_two_rejections_is_let_through() {
         let weigh = |failures: &[Verdict], verdict: Verdict, earned: f64| {
-            let before = SolutionVerdicts { failures: failures.to_vec(), points: Some(30.0) };
+            let before = SolutionVerdicts { failures: failures.to_vec(), points: Some(30.0), passed: Vec::new() };
             let subtasks = vec![SubtaskResult { name: "a".into(), points: Some(30.0), earned, verdict }];
             let after =
                 SolutionResult { tests: vec![TestResult { verdict, ..<_>::default() }], subtasks, ..<_>::default() };

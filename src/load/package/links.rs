@@ -4,9 +4,11 @@
 use std::path::Path;
 
 use super::Root;
-use crate::export::is_shared_file;
 use crate::model::Result;
+use crate::support::files;
 
+/// The problems of a contest often share a header or a script, and its tools link to what they build.
+const SHARED_FILES: [&str; 6] = ["h", "hh", "hpp", "pdf", "sh", "tex"];
 /// Nothing in these folders is read.
 const UNREAD_FOLDERS: [&str; 7] =
     [".git", "attachments", "generators", "problem_slide", "problem_statement", "solution", "statement"];
@@ -19,7 +21,7 @@ pub fn require_inside(root: &Root) -> Result<()> {
     for entry in walk {
         let path = entry.map_err(std::io::Error::from)?.into_path();
         let Ok(real) = path.canonicalize() else { continue };
-        let is_shared = is_shared_file(&path, &real);
+        let is_shared = files::has_any_extension(&path, &SHARED_FILES) && real.extension() == path.extension();
         // A folder that is not walked could hold links of its own.
         let fault = if !real.is_file() && !real.is_dir() {
             "is not a regular file"

@@ -187,8 +187,12 @@ impl<'a> PlanBuilder<'a> {
                 self.set.edit(|members| members.remove(first));
                 self.set.push(member);
             }
-            // A Kattis package repeats tests on purpose, and keeps them all where it is carried over.
-            Some(_) if self.set.problem.grading.is_some() => {}
+            // A Kattis package repeats inputs on purpose. With another answer, that makes another test.
+            Some((_, earlier)) if self.set.problem.grading.is_some() => {
+                if earlier.test.answer.hash != member.test.answer.hash {
+                    self.set.push(member);
+                }
+            }
             Some((_, earlier)) => {
                 let note = |(name, earlier)| format!("test {name} is left out, since it repeats {earlier}");
                 self.notes.extend(member.given_name.zip(earlier.given_name.as_ref()).map(note));

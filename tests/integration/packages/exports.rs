@@ -36,7 +36,7 @@ fn a_kattis_package_is_carried_over_as_it_is() {
     assert_eq!(folder.read("d/domjudge-problem.ini"), "timelimit = 2\n");
     assert_eq!(folder.tree("d/data").keys().filter(|path| path.to_str().unwrap().ends_with(".in")).count(), 2);
 
-    folder.write("private.txt", "").run_shell("ln -s ../../private.txt p/attachments/notes.txt").exits(0);
+    folder.write("private.sh", "").run_shell("ln -s ../../private.sh p/attachments/notes.sh").exits(0);
     folder.run("gen p --format kattis --out again").exits(2).says("would be published");
 }
 
@@ -53,6 +53,8 @@ fn a_legacy_package_is_rewritten_for_the_newer_format_unless_it_has_points() {
     let settings = folder.read("i/data/secret/small/test_group.yaml");
     assert!(settings.contains("max=5") && settings.contains("case_sensitive"), "{settings}");
     folder.run("audit i --mutants 0").exits(0).says("Judged as filed: 2 of 2");
+    folder.write("p/data/secret/testdata.yaml", "output_validator_args: [case_sensitive]");
+    folder.run("gen p --format icpc --out mixed").exits(2).says("data/secret cannot be rewritten");
     folder.write("p/problem.yaml", "type: scoring");
     folder.run("gen p --format icpc --out scored").exits(2).says("needs its points");
 }
@@ -165,9 +167,49 @@ fn a_polygon_sample_counts_in_its_group_and_a_test_in_none_is_not_dropped() {
 }
 
 #[test]
-fn domjudge_gets_no_setting_that_it_would_pass_over() {
+fn domjudge_gets_no_setting_that_it_would_read_otherwise() {
+    for (yaml, file, text) in [
+        ("problem_format_version: 2025-09", "secret/test_group.yaml", "output_validator_args: [case_sensitive]"),
+        ("validator_flags: case_sensitive", "secret/testdata.yaml", "output_validator_flags: float_tolerance 1e-6"),
+        ("", "testdata.yaml", "output_validator_flags: case_sensitive"),
+    ] {
+        let folder = sums_in_c();
+        folder.write("p/problem.yaml", yaml).write(&format!("p/data/{file}"), text);
+        folder.run("gen p --format domjudge --out d").exits(2).says("arguments for the output validator");
+    }
+}
+
+#[test]
+fn dmoj_takes_points_only_where_it_gives_the_same() {
+    if !have(&["gcc"]) {
+        return;
+    }
     let folder = sums_in_c();
-    folder.write("p/problem.yaml", "problem_format_version: 2025-09");
-    folder.write("p/data/secret/test_group.yaml", "output_validator_args: [case_sensitive]");
-    folder.run("gen p --format domjudge --out d").exits(2).says("needs its 2025-09 settings");
+    std::fs::remove_dir_all(folder.join("p/data/secret")).unwrap();
+    for (name, points) in [("a", 0), ("b", 100)] {
+        add_test(&folder, &format!("secret/{name}/1"), &[points + 1]);
+        folder.write(&format!("p/data/secret/{name}/test_group.yaml"), format!("max_score: {points}"));
+    }
+    folder.write("p/problem.yaml", "problem_format_version: 2025-09\ntype: scoring");
+    folder.run("gen p --format dmoj --out d").exits(0);
+    assert!(folder.read("d/init.yml").contains("test_cases:\n- points: 100\n"));
+    folder.write("p/data/secret/test_group.yaml", "require_pass: sample");
+    folder.run("gen p --format dmoj --out again").exits(2).says("cannot carry the rules of its groups");
+}
+
+#[test]
+fn a_polygon_dependency_stays_valid_and_a_group_without_points_counts_as_passed() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let groups = r#"</tests><groups><group name="big" points="0" points-policy="complete-group"/>
+        <group name="small" points="60" points-policy="complete-group">
+        <dependencies><dependency group="big"/></dependencies></group></groups>"#;
+    let xml = polygon::XML.replace("300\"", "30\" group=\"big\"").replace("</tests>", groups);
+    let folder = polygon::package(&xml);
+    folder.write("p/solutions/bytes.py", "n = input(); print(sum(map(int, input().split())) + (n == '5'))");
+    folder.run("gen p --format kattis --out k").exits(0);
+    folder.run("audit k --mutants 0").exits(0).says("partially_accepted/bytes.py");
+    folder.write("p/problem.xml", xml.replace("dependency group=\"big\"", "dependency group=\"large\""));
+    folder.run("judge p p/solutions/sum.py").exits(2).says("this names no group");
 }

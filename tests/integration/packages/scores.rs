@@ -38,6 +38,10 @@ fn kattis_groups_are_scored_in_both_versions() {
     assert_eq!(earned(&legacy, "wrong.py"), "a 20.0/20.0, b 5.0/10.0, c 20.0/20.0");
     legacy.write("p/data/secret/testdata.yaml", "grader_flags: max");
     legacy.run("judge p wrong.py").says("21 of 21 points");
+    legacy.write("p/data/secret/testdata.yaml", "range: 0 40");
+    legacy.run("judge p right.py").exits(2).says("data/secret gives 50 points, but its `range` is 0 to 40");
+    legacy.write("p/data/testdata.yaml", "grader_flags: ignore_sample");
+    legacy.run("judge p right.py").exits(2).says("`ignore_sample` is only for `data` itself");
 
     let groups = ["max_score: 10", "max_score: 30", "max_score: 60\nrequire_pass: secret/b"];
     let later = grouped("problem_format_version: 2025-09\ntype: scoring", "test_group.yaml", groups);

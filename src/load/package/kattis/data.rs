@@ -129,6 +129,8 @@ impl Walk<'_> {
         let arguments = self.arguments_for(&settings, inherited)?;
         self.data.groups.push(Group { name: name.to_owned(), settings, arguments: Arc::clone(&arguments) });
         let mut entries = root.entries(folder)?;
+        // The newer format treats such a file as removed.
+        entries.retain(|path| self.reader.is_legacy || !name_of(path).starts_with('-'));
         // The legacy format's judges sort by the whole name of the answer, so that `a-b` comes before `a`.
         let ending = if self.reader.is_legacy { "ans" } else { "" };
         entries.sort_by_cached_key(|path| if path.is_dir() { path.clone() } else { path.with_extension(ending) });

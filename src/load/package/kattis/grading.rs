@@ -124,8 +124,7 @@ impl Builder<'_> {
         }
         if self.has_scores {
             group.best = best_of_members(&group);
-            let range = self.range(&lineage[lineage.len() - 1].settings, &group.name)?;
-            group.range = range.filter(|_| group.best.is_none());
+            group.range = self.range(&lineage[lineage.len() - 1].settings, &group.name)?;
             let end = group.range.map(|(min, max)| if self.is_minimised { min } else { max });
             group.best = group.best.or(end.filter(|best| best.is_finite()));
         }
@@ -199,7 +198,12 @@ impl Builder<'_> {
     }
 
     fn required(&self, name: &str, settings: &YamlSettings) -> Result<Vec<String>> {
-        let earlier = self.groups.iter().map(|group| &group.name).take_while(|other| *other != name);
+        let earlier = self
+            .groups
+            .iter()
+            .filter(|group| self.is_graded(group))
+            .map(|group| &group.name)
+            .take_while(|other| *other != name);
         let find = |word: String| {
             let is_meant = |other: &&String| **other == word || **other == format!("{SECRET}/{word}");
             let found = earlier.clone().filter(|other| !name.starts_with(&format!("{other}/"))).find(is_meant);
@@ -220,6 +224,12 @@ fn set_default_grader(group: &mut TestGroup, settings: &YamlSettings) -> Result<
             "first_error" => group.verdict_mode = VerdictMode::FirstError,
             "always_accept" => group.verdict_mode = VerdictMode::AlwaysAccept,
             "accept_if_any_accepted" => group.accepts_any = true,
+            "ignore_sample" if group.name.starts_with(SECRET) && group.members.len() > 1 => {
+                let advice = format!("give data/{} `grader_flags` of its own", group.name);
+                return Err(
+                    settings.fault("grader_flags", format!("`ignore_sample` is only for `data` itself; {advice}"))
+                );
+            }
             "ignore_sample" => group.ignores_sample = group.name.is_empty(),
             // An inner group may inherit the arguments that were meant for the package's own grader.
             _ if settings.words("grading") == ["custom"] => {}

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod data;
+mod domjudge;
 mod grading;
 mod ini;
 mod keys;
@@ -68,9 +69,8 @@ pub fn describe(root: &Root) -> Result<Description> {
         has_scores,
         has_own_scoring: reader.is("score") || grader.is_some(),
         has_checker: checker.is_some(),
-        has_newer_settings: !is_legacy
-            && (reader.problem.get(&["type"]).is_some_and(Yaml::is_array)
-                || data.tests.iter().any(|test| !test.arguments.checker.is_empty())),
+        misread_by_domjudge: domjudge::misread(&reader, &data, checker.as_ref()),
+        limits_submissions: !conditions.languages.is_empty() || conditions.code_bytes.is_some(),
         stated_seconds: conditions.stated_time().map(|time| time.as_secs_f64()),
         tests: data.tests.iter().map(|test| test.name.clone()).collect(),
         widest_group: widest.iter().map(|part| part.to_string_lossy()).join("/"),

@@ -152,6 +152,16 @@ impl<'a> Reader<'a> {
             all[index].subtask.points += share;
             all[index].subtask.shares.insert(test.name.clone(), share);
         }
+        let has_tests = |name: &str| all.iter().any(|definition| definition.subtask.name == name);
+        for group in within("group").filter(|node| !has_tests(node.attribute("name").unwrap_or_default())) {
+            if self.points(group)?.is_some_and(|points| points > 0.0) {
+                return Err(self.fault(group, "this group has points, but no test"));
+            }
+        }
+        let is_known = |name: &str| has_tests(name) || within("group").any(|node| node.attribute("name") == Some(name));
+        if let Some(node) = within("dependency").find(|node| !node.attribute("group").is_some_and(is_known)) {
+            return Err(self.fault(node, "this names no group"));
+        }
         for index in 0..all.len() {
             let earlier = all[..index].iter().map(|definition| definition.subtask.clone()).collect_vec();
             let subtask = &mut all[index].subtask;
