@@ -188,7 +188,8 @@ fn no_time_limit_is_safe_when_a_right_solution_is_near_a_slow_one() {
     if have(&["python3", "gcc"]) {
         let folder = filed();
         folder.write("p/good.c", slow("0.3")).write("p/slow.c", slow("0.7"));
-        folder.run("gen p --format kattis --out l --mutants 0 --quick").exits(0).says("no time limit is safe");
+        folder.run("gen p --out l --mutants 0 --quick").exits(0).says("no time limit is safe");
+        folder.run("gen p --format kattis --out k --mutants 0 --quick").exits(2).says("passes, but gets TLE");
     }
 }
 
