@@ -117,7 +117,8 @@ impl Conditions {
             time: asked.time_limit_seconds.map_or(allowed.time, Duration::from_secs_f64),
             memory_bytes: asked.memory_limit_bytes.unwrap_or(allowed.memory_bytes),
         };
-        RunConfig::new(limits, self.output_bytes, self.options.cold || is_sanitized)
+        let config = RunConfig::new(limits, self.output_bytes, self.options.cold || is_sanitized);
+        RunConfig { runs_on_past_output: self.judge == Some(Judge::Kattis), ..config }
     }
 
     /// Builds a solution, with the files that the judge adds to it.

@@ -143,6 +143,8 @@ pub struct RunConfig {
     /// The limits, which already include any allowance for the language.
     pub limits: Limits,
     pub output_bytes: u64,
+    /// A program that prints too much is not stopped for that, so one that never ends gets TLE.
+    pub runs_on_past_output: bool,
     /// How much the program may write to files.
     pub disk_bytes: u64,
     /// Whether every job gets a new process, with no warm runner.
@@ -160,6 +162,7 @@ impl RunConfig {
         Self {
             limits,
             output_bytes,
+            runs_on_past_output: false,
             disk_bytes: 64 << 20,
             cold,
             success: 0,

@@ -228,7 +228,17 @@ impl Program {
         }))?;
         let is_new = |(name, _): &(String, Vec<u8>)| self.own_files.iter().all(|(own, _)| own != name);
         let run = Run { files: collected, ..self.read(&process, output)? };
-        Ok(Inspection { run, process, files: files.into_iter().filter(is_new).collect() })
+        let mut inspection = Inspection { run, process, files: files.into_iter().filter(is_new).collect() };
+        if inspection.run.ending == Ending::TooMuchOutput && self.config.runs_on_past_output {
+            let process = pool::with_keeper(|keeper| {
+                keeper.run_discarding(&self.launch(job, data, keeper.scratch())?.0, job.input)
+            })?;
+            let run = self.read(&process, Vec::new())?;
+            if matches!(run.ending, Ending::OutOfTime | Ending::Stalled) {
+                (inspection.run, inspection.process) = (Run { output: inspection.run.output, ..run }, process);
+            }
+        }
+        Ok(inspection)
     }
 
     /// Writes the job's files in `scratch`, and gives the command to launch and the folder to start it in.

@@ -64,6 +64,10 @@ impl Keeper {
     pub fn run(&mut self, _: &Launch, _: &[u8]) -> Result<(ProcessResult, Vec<u8>)> {
         match *self {}
     }
+
+    pub fn run_discarding(&mut self, _: &Launch, _: &[u8]) -> Result<ProcessResult> {
+        match *self {}
+    }
 }
 
 pub enum Server {}

@@ -175,3 +175,15 @@ fn zips_of_other_compression_methods_open() {
         folder.run("judge p.zip p/submissions/accepted/sum.c").exits(0);
     }
 }
+
+#[test]
+fn on_kattis_printing_without_end_is_a_time_out() {
+    if have(&["gcc"]) {
+        let folder = sums_in_c();
+        folder.write("p/.timelimit", "0.4").write("p/problem.yaml", "limits: {output: 1}");
+        folder.write("endless.c", in_c(r#"for (;;) puts("1234567");"#));
+        folder.write("long.c", in_c(r#"for (int line = 0; line < 200000; line++) puts("1234567");"#));
+        let verdicts = folder.run("judge p endless.c long.c --shrink-budget 0 --json").exits(1).verdicts();
+        assert_eq!(verdicts, ["endless.c TLE", "long.c OLE"]);
+    }
+}

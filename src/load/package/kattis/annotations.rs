@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::submissions::verdicts;
+use super::verdicts::verdicts;
 use crate::model::{ExpectedVerdict, Requirement, ScoreRange, Verdict};
 use crate::support::files;
 

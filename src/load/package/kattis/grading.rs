@@ -5,13 +5,12 @@ use std::sync::Arc;
 use yaml_rust2::Yaml;
 
 use super::Reader;
-use super::data::{Data, Group};
+use super::data::Group;
 use super::settings::YamlSettings;
-use super::subtasks::subtasks;
 use crate::load::yaml::{self, scalar};
 use crate::model::Verdict::Accepted;
 use crate::model::{Aggregation, CheckerScores, Grading, GroupMember, Result, TestGroup, VerdictMode};
-use crate::problem::{FixedTest, SubtaskDefinition};
+use crate::problem::FixedTest;
 
 pub const SECRET: &str = "secret";
 const MAX_POINTS: f64 = 1e15;
@@ -26,24 +25,6 @@ pub struct Builder<'a> {
     is_minimised: bool,
 }
 
-/// Gives the tree of the groups that have tests and the subtasks that they amount to, and tells each test what it is
-/// worth.
-pub fn read(reader: &Reader<'_>, data: &mut Data, has_grader: bool) -> Result<(Grading, Vec<SubtaskDefinition>)> {
-    let (has_legacy_rules, has_scores) = (data.has_legacy_rules, reader.is("scoring"));
-    let is_minimised = match of_problem(reader, "objective").map(scalar).unwrap_or_default().to_lowercase().as_str() {
-        "" | "max" => false,
-        "min" => true,
-        other => {
-            return Err(reader.problem.fault("objective", format!("`objective` takes min or max, and not `{other}`")));
-        }
-    };
-    let builder = Builder { reader, groups: &data.groups, has_legacy_rules, has_scores, has_grader, is_minimised };
-    let root = builder.group(&[&data.groups[0]], &mut data.tests)?;
-    let is_plain = has_scores && !reader.is("score") && !has_grader;
-    let subtasks = is_plain.then(|| subtasks(&builder, &data.groups, &mut data.tests)).transpose()?;
-    Ok((Grading { root, has_scores }, subtasks.flatten().unwrap_or_default()))
-}
-
 fn of_problem<'a>(reader: &'a Reader<'_>, key: &str) -> Option<&'a Yaml> {
     ["grading", "scoring"].iter().find_map(|parent| reader.problem.get(&[parent, key]))
 }
@@ -53,7 +34,26 @@ fn stating<'a>(lineage: &[&'a Group], key: &str) -> Option<&'a YamlSettings> {
     lineage.iter().rev().map(|group| &group.settings).find(|settings| settings.get(&[key]).is_some())
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    pub fn new(reader: &'a Reader<'a>, groups: &'a [Group], has_legacy_rules: bool, has_grader: bool) -> Result<Self> {
+        let is_minimised = match of_problem(reader, "objective").map(scalar).unwrap_or_default().to_lowercase().as_str()
+        {
+            "" | "max" => false,
+            "min" => true,
+            other => {
+                return Err(reader
+                    .problem
+                    .fault("objective", format!("`objective` takes min or max, and not `{other}`")));
+            }
+        };
+        Ok(Self { reader, groups, has_legacy_rules, has_scores: reader.is("scoring"), has_grader, is_minimised })
+    }
+
+    /// Gives the tree of the groups that have tests, and tells each test what it is worth.
+    pub fn grading(&self, tests: &mut [FixedTest]) -> Result<Grading> {
+        Ok(Grading { root: self.group(&[&self.groups[0]], tests)?, has_scores: self.has_scores })
+    }
+
     /// `lineage` runs from the outermost group to the one whose `tests` these are.
     fn group(&self, lineage: &[&Group], tests: &mut [FixedTest]) -> Result<TestGroup> {
         let name = &lineage[lineage.len() - 1].name;

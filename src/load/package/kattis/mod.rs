@@ -11,6 +11,7 @@ mod limits;
 mod settings;
 mod submissions;
 mod subtasks;
+mod verdicts;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -58,7 +59,12 @@ pub fn describe(root: &Root) -> Result<Description> {
     let (references, rejected) = submissions::read(&mut reader, &data)?;
     let included = reader.included()?;
     let (grader, has_scores) = (reader.grader(&data)?, reader.is("scoring"));
-    let (grading, subtasks) = grading::read(&reader, &mut data, grader.is_some())?;
+    let has_own_scoring = reader.is("score") || grader.is_some();
+    let builder = grading::Builder::new(&reader, &data.groups, data.has_legacy_rules, grader.is_some())?;
+    let grading = builder.grading(&mut data.tests)?;
+    let subtasks =
+        (has_scores && !has_own_scoring).then(|| subtasks::subtasks(&builder, &data.groups, &mut data.tests));
+    let subtasks = subtasks.transpose()?.flatten().unwrap_or_default();
     let (passes, conditions) = (reader.passes()?, Conditions { included, ..limits::read(&reader, &data.tests)? });
     let is_interactive = passes.is_interactive || passes.max > 1;
     let test_folders = data.test_folders(&root.real);
@@ -67,7 +73,7 @@ pub fn describe(root: &Root) -> Result<Description> {
         root: root.real.clone(),
         is_legacy,
         has_scores,
-        has_own_scoring: reader.is("score") || grader.is_some(),
+        has_own_scoring,
         has_checker: checker.is_some(),
         misread_by_domjudge: domjudge::misread(&reader, &data, checker.as_ref()),
         limits_submissions: !conditions.languages.is_empty() || conditions.code_bytes.is_some(),

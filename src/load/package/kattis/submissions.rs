@@ -10,10 +10,11 @@ use super::annotations::annotated;
 use super::data::Data;
 use super::keys::OF_A_SUBMISSION;
 use super::settings::YamlSettings;
+use super::verdicts::verdicts;
 use super::{Reader, may_be_program};
 use crate::load::package::{left_out, order_by_speed};
 use crate::load::yaml::{self, scalar};
-use crate::model::Verdict::{self, *};
+use crate::model::Verdict::*;
 use crate::model::{ExpectedVerdict, Requirement, Result, ScoreRange};
 use crate::problem::ProgramFile;
 use crate::support::files::{self, name_of};
@@ -215,18 +216,6 @@ fn requirement(settings: &YamlSettings, entry: &Yaml, mut base: Requirement) -> 
         }
     }
     Ok(base)
-}
-
-/// Maps a verdict of the format to ours. RTE also covers too much memory or output, for which the format has no
-/// verdict.
-pub fn verdicts(word: &str) -> Option<&'static [Verdict]> {
-    match &*word.to_uppercase() {
-        "AC" => Some(&[Accepted]),
-        "WA" => Some(&[WrongAnswer]),
-        "TLE" => Some(&[TimeLimit]),
-        "RTE" => Some(&[RuntimeError, MemoryLimit, OutputLimit]),
-        _ => None,
-    }
 }
 
 /// Whether the glob `pattern` matches `path` or any folder above it.

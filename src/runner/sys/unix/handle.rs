@@ -72,6 +72,14 @@ impl Keeper {
         Ok((self.outcome()?, files.output(launch.caps.output_bytes)?))
     }
 
+    /// Acts as `run`, but throws the standard output away, so that no limit applies to it.
+    pub fn run_discarding(&mut self, launch: &Launch, input: &[u8]) -> Result<ProcessResult> {
+        let (mut files, nowhere) = (CaseFiles::new()?, std::fs::File::options().write(true).open("/dev/null")?);
+        files.load(input)?;
+        self.launch(launch, &[files.stdin.as_fd(), nowhere.as_fd()])?;
+        self.outcome()
+    }
+
     pub(super) fn launch(&self, launch: &Launch, files: &[BorrowedFd<'_>]) -> Result<()> {
         interrupt::check()?;
         Ok(wire::send(&self.socket, launch, files)?)
