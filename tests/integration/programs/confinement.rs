@@ -132,6 +132,16 @@ fn no_other_process_can_be_signalled() {
 }
 
 #[test]
+fn processes_that_have_ended_leave_room_for_more_up_to_a_total() {
+    if can_confine() {
+        let rounds = "#include <stdio.h>\n#include <unistd.h>\n#include <sys/wait.h>\nint main() { int started = 0;\n\
+            for (int i = 0; i < 1100; i++) { int id = vfork(); if (!id) _exit(0); started += id > 0; wait(0); }\n\
+            puts(started == 1000 ? \"4\" : \"0\"); }";
+        expect(judge("a.c", rounds, "--time-limit 20s"), "AC");
+    }
+}
+
+#[test]
 fn processes_threads_and_files_are_capped() {
     if !can_confine() {
         return;

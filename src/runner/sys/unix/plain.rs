@@ -64,7 +64,7 @@ impl SyscallSupervisor {
         Self { listener }
     }
 
-    pub fn answer(&mut self) -> bool {
+    pub fn answer(&mut self, _: &mut ProcessTree) -> bool {
         true
     }
 }
