@@ -1,8 +1,12 @@
 //! Finds the other files that a source text refers to. It scans the text and does not parse it, since a false match
 //! only costs a needless copy.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::runner::language::{Language, Modules};
 use crate::support::text::words;
@@ -115,7 +119,18 @@ pub fn declared(text: &str) -> BTreeSet<&str> {
 /// Whether a text defines a `main` function. Returns `None` for a language in which any file can be run.
 pub fn has_entry(language: &Language, text: &str) -> Option<bool> {
     language.modules().filter(|modules| !matches!(modules, Modules::Python | Modules::JavaScript))?;
-    Some(words_before_brackets(text).any(|name| ["main", "Main"].contains(&name)))
+    Some(words_before_brackets(&bare_code(text)).any(|name| ["main", "Main"].contains(&name)))
+}
+
+/// Blanks out the comments and literals of a language that writes them as C does. A quotation mark that is not closed
+/// as a literal's would be, such as that of `1'000` or of a Rust lifetime, stays.
+pub fn bare_code(text: &str) -> Cow<'_, str> {
+    static SKIPPED: LazyLock<Regex> = LazyLock::new(|| {
+        let kinds =
+            [r"//.*", r"(?s:/\*.*?(\*/|\z))", r#"(?s:""".*?""")"#, r#""(\\.|[^"\\\n])*""#, r"'(\\.\w*|[^'\\\n])'"];
+        Regex::new(&kinds.join("|")).expect("it is valid")
+    });
+    SKIPPED.replace_all(text, " ")
 }
 
 /// Whether a Python or JavaScript text looks like a script: it has a main guard, a loop or a call at its top level.
@@ -128,4 +143,23 @@ pub fn is_script(text: &str) -> bool {
 
 fn words_before_brackets(text: &str) -> impl Iterator<Item = &str> {
     text.split_inclusive('(').filter(|piece| piece.ends_with('(')).filter_map(|piece| words(piece).last())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runner::Table;
+
+    #[test]
+    fn only_a_main_in_the_code_is_an_entry() {
+        let cpp = Table::get().unwrap().named("cpp").unwrap();
+        for (text, is_entry) in [
+            ("// It runs before main().\nvoid f() {}", false),
+            ("/* int main() {\n} */ void f() { puts(\"\\\" main()\"); }", false),
+            ("int n = 1'000; char q = '\"'; int main() { puts(\"//\"); return 'a'; }", true),
+            ("auto s = \"/*\"; // don't\nint main /* no arguments */ () {}", true),
+        ] {
+            assert_eq!(has_entry(cpp, text), Some(is_entry), "{text}");
+        }
+    }
 }

@@ -133,14 +133,10 @@ fn public_class(text: &str) -> Option<String> {
     let is_name = |character: char| {
         character.is_alphanumeric() || "_$".contains(character) || !character.is_ascii() && !character.is_whitespace()
     };
-    let (mut rest, mut depth): (&str, usize) = (text, 0);
+    let code = mentions::bare_code(text);
+    let (mut rest, mut depth): (&str, usize) = (&code, 0);
     let (mut is_public, mut names_type) = (false, false);
     while let Some(first) = rest.chars().next() {
-        let mut skipped = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")].into_iter();
-        if let Some((opening, closing)) = skipped.find(|(opening, _)| rest.starts_with(opening)) {
-            rest = past(&rest[opening.len()..], closing, !opening.starts_with('/'));
-            continue;
-        }
         // A token is a whole name, or else a single character.
         let length = rest.find(|character| !is_name(character)).unwrap_or(rest.len()).max(first.len_utf8());
         let token: &str;
@@ -156,19 +152,6 @@ fn public_class(text: &str) -> Option<String> {
         }
     }
     None
-}
-
-fn past<'a>(text: &'a str, closing: &str, has_escapes: bool) -> &'a str {
-    let mut characters = text.char_indices();
-    while let Some((at, character)) = characters.next() {
-        if let Some(rest) = text[at..].strip_prefix(closing) {
-            return rest;
-        }
-        if has_escapes && character == '\\' {
-            characters.next();
-        }
-    }
-    ""
 }
 
 #[cfg(test)]

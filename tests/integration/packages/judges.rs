@@ -59,6 +59,8 @@ fn an_included_driver_and_an_entry_point_start_the_program() {
                       print(runpy.run_path(home + '/mine.py')['add'](input() and map(int, input().split())))";
         folder.write("p/include/python3/driver/main.py", driver).write("mine.py", "add = sum");
         folder.run("judge p mine.py").exits(0);
+        folder.write("p/include/c/runner.c", "// This runs before main().\n__attribute__((constructor)) void f() {}");
+        folder.run("judge p p/submissions/accepted/sum.c").exits(0);
     }
 }
 
