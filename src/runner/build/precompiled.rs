@@ -20,8 +20,12 @@ pub fn folder(recipe: &str, build: impl FnOnce(&Path) -> Result<bool>) -> Option
     let folder = all.join(&files::sha256(recipe.as_bytes())[..32]);
     std::fs::create_dir_all(folder.join("bits")).ok()?;
     let (lock, refused) = (File::open(&folder).ok()?, folder.join("refused"));
-    lock.lock().ok()?;
     lock.set_modified(SystemTime::now()).ok()?;
+    if folder.join(FILE).exists() {
+        return Some(folder);
+    }
+    // Building without the header is quicker than waiting for it.
+    lock.try_lock().ok()?;
     let age = refused.metadata().and_then(|marker| marker.modified()).ok().and_then(|time| time.elapsed().ok());
     if !folder.join(FILE).exists() && age.is_none_or(|age| age > RETRY_AFTER) {
         cache::remove_unused(&all);
