@@ -1,6 +1,6 @@
 //! Breaks one part of a sound problem at a time. Whatever the fault, no wrong program passes and no right one is blamed.
 
-use std::fs;
+use std::{fs, thread};
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -202,10 +202,22 @@ fn no_broken_part_gives_a_false_verdict() {
 }
 
 #[test]
-#[ignore = "tries more seeds, and waits for programs that never end"]
-fn no_broken_part_gives_a_false_verdict_on_other_seeds_or_by_running_away() {
+#[ignore = "repeats every fault with more seeds"]
+fn no_broken_part_gives_a_false_verdict_on_other_seeds() {
     if have(&["gcc", "iconv"]) {
         (1..=4).for_each(|seed| assert_believable(&quick_faults(), seed));
-        assert_believable(&Vec::from_iter(faults(&SLOW_FAULTS)), 0);
+    }
+}
+
+#[test]
+#[ignore = "waits for programs that never end"]
+fn no_broken_part_gives_a_false_verdict_by_running_away() {
+    if have(&["gcc"]) {
+        // Much of the time goes to waiting, so the kinds of fault run side by side.
+        thread::scope(|scope| {
+            for (seed, kind) in (0..).zip(SLOW_FAULTS.chunks(1)) {
+                scope.spawn(move || assert_believable(&Vec::from_iter(faults(kind)), seed));
+            }
+        });
     }
 }
