@@ -82,9 +82,8 @@ pub fn find(paths: &[PathBuf], chosen: Option<&'static Language>) -> Result<(Vec
         paths.iter().map(|path| hand_ins_at(path, chosen, workspace)).flatten_ok().try_collect()?;
     let mut hidden: BTreeSet<PathBuf> = BTreeSet::new();
     for HandIn { path, folder, programs, .. } in &hand_ins {
-        if programs.iter().any(can_start) {
-            hidden.extend(folder.as_ref().unwrap_or(path).canonicalize());
-        }
+        let home = folder.as_ref().unwrap_or(path).canonicalize();
+        hidden.extend(home.into_iter().filter(|home| programs.iter().any(|found| starts_within(found, home))));
     }
     let (hidden, mut seen): (Arc<[PathBuf]>, BTreeSet<String>) = (hidden.into_iter().collect(), BTreeSet::new());
     let (mut named, mut parts): (Vec<ProgramArgument>, Vec<String>) = Default::default();
@@ -191,6 +190,16 @@ fn take_parts(hand_in: &mut HandIn, hidden: &[PathBuf]) -> (Vec<PathBuf>, Option
 
 fn can_start((path, language): &Found) -> bool {
     language.is_none_or(|language| Source::can_start(path, language))
+}
+
+/// Whether the file, or one in `home` that it includes, can start. A hand-in without such a file is a library for all.
+fn starts_within(found @ (path, language): &Found, home: &Path) -> bool {
+    let includes_entry = |language: &'static Language| {
+        Source::read_within(path, language, SearchPaths::default()).is_ok_and(|source| {
+            source.origins.iter().any(|origin| origin.starts_with(home) && Source::can_start(origin, language))
+        })
+    };
+    can_start(found) || language.is_some_and(includes_entry)
 }
 
 fn acts_alone((path, language): &Found) -> bool {

@@ -133,7 +133,7 @@ fn one_students_files_are_hidden_from_anothers() {
         #[rustfmt::skip]
         write_all(&folder, "class", &[
             ("a.py", "print(4)"), ("b.py", "import a"), ("c/main.py", "print(4)"), ("d.py", "import c.main"),
-            ("f.c", "#include \"e.c\""), ("g/main.c", "#include \"all.h\"\n// main()"), ("h/main.c", "#include \"../g/all.h\""),
+            ("f.c", "#include \"e.c\""), ("g/main.c", "#include \"all.h\""), ("h/main.c", "#include \"../g/all.h\""),
         ]);
         folder.write("class/e.c", right).write("class/g/all.h", right);
         let expected =

@@ -87,7 +87,7 @@ impl<'a> Monitor<'a> {
                 self.read_stderr();
             }
             if supervisor.contains(PollFlags::IN) {
-                if self.child.supervisor.as_mut().is_some_and(|supervisor| !supervisor.answer(&mut self.process_tree)) {
+                if self.child.supervisor.as_mut().is_some_and(|supervisor| !supervisor.answer(self.process_tree)) {
                     return Ok(Some(LimitExceeded::Containment));
                 }
             } else if !supervisor.is_empty() {
