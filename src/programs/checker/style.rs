@@ -1,5 +1,7 @@
 //! Learns how a checker that takes three files wants them ordered, and where it gives its verdict.
 
+use std::time::Duration;
+
 use super::testlib::{self, Channel, Response, Style, printed_verdict};
 use crate::budgets::JURY_TRIAL_TIME;
 use crate::model::{Ending, Mode, Output, Result, Run};
@@ -13,7 +15,9 @@ use crate::programs::words::plainly_refuses;
 /// program's output if the problem has no answers.
 pub fn learn(checker: &ProblemProgram, input: &Input, [answer, sample]: [&Output; 2]) -> Result<Style> {
     let on_sample = testlib::run(checker, input, [answer, sample], false, Mode::Cold)?;
-    let mode = Mode::Probe(JURY_TRIAL_TIME + 5 * on_sample.cpu_time());
+    // A checker that never ends would otherwise get five times its limit on each trial.
+    let slowness = if on_sample.ending == Ending::OutOfTime { Duration::ZERO } else { on_sample.cpu_time() };
+    let mode = Mode::Probe(JURY_TRIAL_TIME + 5 * slowness);
     let wrong =
         Vec::from_iter([NONSENSE.to_vec()].into_iter().chain(near_misses(&sample.bytes())).take(4).map(Output::Bytes));
     let runs_with = |is_answer_first: bool| -> Result<Vec<Run>> {
