@@ -89,9 +89,10 @@ fn audited(file: &str, source: &str) -> Folder {
 fn an_audit_offers_tests_that_close_its_gaps() {
     if have(&["python3"]) {
         let folder = audited("correct.py", PYTHON);
-        let strict = folder.run("audit p --tests tests --strict --out strict --quick");
+        // On a busy machine, a quick audit may run out of time before it has found every gap.
+        let strict = folder.run("audit p --tests tests --strict --out strict");
         strict.exits(1).says("Surviving mutants").says("correct.py:4");
-        std::fs::rename(folder.join("out/offered"), folder.join("tests/offered")).unwrap();
+        std::fs::rename(folder.join("strict/offered"), folder.join("tests/offered")).unwrap();
         folder.run("audit p --tests tests --strict --quick").exits(0).says("Reached 4 of 4");
     }
 }
