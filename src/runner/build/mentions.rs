@@ -126,8 +126,15 @@ pub fn has_entry(language: &Language, text: &str) -> Option<bool> {
 /// as a literal's would be, such as that of `1'000` or of a Rust lifetime, stays.
 pub fn bare_code(text: &str) -> Cow<'_, str> {
     static SKIPPED: LazyLock<Regex> = LazyLock::new(|| {
-        let kinds =
-            [r"//.*", r"(?s:/\*.*?(\*/|\z))", r#"(?s:""".*?""")"#, r#""(\\.|[^"\\\n])*""#, r"'(\\.\w*|[^'\\\n])'"];
+        let kinds = [
+            r"//.*",
+            r"(?s:/\*.*?(\*/|\z))",
+            // Java's text block opens with a line end and has escapes, which the raw strings of Kotlin and C# lack.
+            r#"(?s:"""[ \t\r]*\n(\\.|[^\\])*?""")"#,
+            r#"(?s:""".*?""")"#,
+            r#""(\\.|[^"\\\n])*""#,
+            r"'(\\.\w*|[^'\\\n])'",
+        ];
         Regex::new(&kinds.join("|")).expect("it is valid")
     });
     SKIPPED.replace_all(text, " ")
@@ -157,6 +164,7 @@ mod tests {
             ("// It runs before main().\nvoid f() {}", false),
             ("/* int main() {\n} */ void f() { puts(\"\\\" main()\"); }", false),
             ("int n = 1'000; char q = '\"'; int main() { puts(\"//\"); return 'a'; }", true),
+            ("val s = \"\"\"C:\\\"\"\"\nfun main() { print(\"\"\"a\"\"\") }", true),
             ("auto s = \"/*\"; // don't\nint main /* no arguments */ () {}", true),
         ] {
             assert_eq!(has_entry(cpp, text), Some(is_entry), "{text}");

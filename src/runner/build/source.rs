@@ -164,6 +164,8 @@ mod tests {
             /* public class B */ class Helper { char c = '}'; String s = "\"} public class C"; public class D {} }
             @SuppressWarnings({"all"}) public final class 공주_1<T> {}"#;
         assert_eq!(public_class(text).as_deref(), Some("공주_1"));
+        let text_block = "class A { String s = \"\"\"\n\\\"\"\"\n} public class B {\n\"\"\"; } public class C {}";
+        assert_eq!(public_class(text_block).as_deref(), Some("C"));
         assert_eq!(public_class("class Main { public static class Inner {} }"), None);
     }
 }
