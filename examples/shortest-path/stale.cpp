@@ -1,4 +1,5 @@
-// Too slow: it copies and scans a town's roads again for each outdated entry of the heap.
+// Too slow: it sorts and scans a town's roads again for each outdated entry of the heap.
+#include <algorithm>
 #include <cstdio>
 #include <queue>
 #include <vector>
@@ -25,6 +26,7 @@ int main() {
         auto [key, u] = heap.top();
         heap.pop();
         auto leaving = roads[u];
+        sort(leaving.begin(), leaving.end());
         for (auto [v, w] : leaving) {
             if (best[u] + w < best[v]) {
                 best[v] = best[u] + w;
