@@ -3,7 +3,8 @@
 Usage: data_strength.py [FOLDER...]
 
 Each FOLDER holds a problem folder or a package named `problem`, and the programs in `hidden`. With no FOLDER, it takes
-every other model-written problem by name, which are those that were kept from tuning, and tries random tests too.
+every other model-written problem by name, and tries random tests too. Some of those have been used for tuning, so that
+run guards against a loss of strength and does not measure it.
 """
 
 import json
