@@ -59,7 +59,10 @@ pub fn require_exportable(key: &AnswerKey, format: &Format) -> Result<()> {
         && (key.checker.has_other_convention()
             || checker.is_kattis() && (!format.is_problem_package || interactor.is_some()))
     {
-        format!("{}; make it take the input, the output and the answer, and exit with 1 to reject", checker.title())
+        format!(
+            "{}; make it take the input, the output and the answer as files, and exit with 1 to reject",
+            checker.title()
+        )
     } else {
         return Ok(());
     };

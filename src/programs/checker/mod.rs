@@ -171,7 +171,7 @@ impl Checker {
         )))
     }
 
-    /// Whether the checker takes its files in another order than testlib's, or prints its verdict.
+    /// Whether the checker takes its files in another way than testlib's, or prints its verdict.
     pub fn has_other_convention(&self) -> bool {
         self.style.get().is_some_and(|style| Style { is_order_in_doubt: false, ..*style } != Style::default())
     }

@@ -1,4 +1,4 @@
-//! Learns how a checker that takes three files wants them ordered, and where it gives its verdict.
+//! Learns how a checker that takes three files wants them given, and where it gives its verdict.
 
 use std::time::Duration;
 
@@ -28,10 +28,20 @@ pub fn learn(checker: &ProblemProgram, input: &Input, [answer, sample]: [&Output
     // A checker may give every output a score, and the sample's own then stands for acceptance.
     let usual = Some(testlib::response(&on_sample, channel)).filter(|it| matches!(it, Response::Scores(_)));
     let reply = |run: &Run| Some(testlib::response(run, channel)).filter(|&it| Some(it) != usual);
-    let replies = on_wrong.map(|runs| Vec::from_iter(runs.iter().map(|run| reply(run).unwrap_or(Response::Accepts))));
+    let replies =
+        on_wrong.each_ref().map(|runs| Vec::from_iter(runs.iter().map(|run| reply(run).unwrap_or(Response::Accepts))));
     let style = order(channel, [&replies[0], &replies[1]]);
     // With no answer, the swapped order shows the checker an empty output, and rejecting that proves nothing.
-    Ok(if answer.is_blank() && channel == Channel::ExitCode { Style::default() } else { style })
+    let mut style = if answer.is_blank() && channel == Channel::ExitCode { Style::default() } else { style };
+    let rejected = wrong.iter().zip(&on_wrong[0]).find(|(_, run)| testlib::response(run, channel).objects());
+    for (output, piped) in [(sample, &on_sample)].into_iter().chain(rejected) {
+        if piped.ending != Ending::OutOfTime {
+            let bare = testlib::run_without_pipe(checker, input, [answer, output], mode)?;
+            style.needs_pipe |= bare.ending != Ending::OutOfTime
+                && testlib::response(&bare, channel) != testlib::response(piped, channel);
+        }
+    }
+    Ok(style)
 }
 
 /// Standard output counts only if it tells the outputs apart, since a checker may also print a cost there.
@@ -63,7 +73,7 @@ fn order(channel: Channel, replies: [&[Response]; 2]) -> Style {
     let is_swapped = !rejects_any(usual) && rejects_any(!usual)
         || channel != Channel::ExitCode && !rejects_nonsense(usual) && rejects_nonsense(!usual);
     let is_answer_first = usual != is_swapped;
-    Style { channel, is_answer_first, is_order_in_doubt: rejects_nonsense(!is_answer_first) }
+    Style { channel, is_answer_first, is_order_in_doubt: rejects_nonsense(!is_answer_first), needs_pipe: false }
 }
 
 #[cfg(test)]

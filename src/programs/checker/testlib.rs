@@ -20,6 +20,8 @@ pub struct Style {
     pub is_answer_first: bool,
     /// The checker also seems to work with the output and the answer the other way round.
     pub is_order_in_doubt: bool,
+    /// It reads the output on standard input, and not from its file.
+    pub needs_pipe: bool,
 }
 
 /// What a checker that exits with 0 prints as its verdict, if anything.
@@ -120,6 +122,23 @@ pub fn run(
     is_answer_first: bool,
     mode: Mode<'_>,
 ) -> Result<Run> {
+    // Some checkers read the output on standard input, as those of Kattis do.
+    launch(checker, input, outputs, is_answer_first, checker.file.convention.is_none(), mode)
+}
+
+/// Runs the checker as a judge would, with the output in its file alone.
+pub fn run_without_pipe(checker: &ProblemProgram, input: &Input, outputs: [&Output; 2], mode: Mode<'_>) -> Result<Run> {
+    launch(checker, input, outputs, false, false, mode)
+}
+
+fn launch(
+    checker: &ProblemProgram,
+    input: &Input,
+    outputs: [&Output; 2],
+    is_answer_first: bool,
+    is_piped: bool,
+    mode: Mode<'_>,
+) -> Result<Run> {
     let is_packaged = checker.file.convention.is_some();
     let [answer, output] =
         outputs.map(|text| if is_packaged { text.bytes() } else { without_trailing_blanks(text).into() });
@@ -128,8 +147,7 @@ pub fn run(
     if is_answer_first {
         arguments.swap(1, 2);
     }
-    // Some checkers read the output on standard input, as those of Kattis do.
-    let piped = if is_packaged { &[] } else { &output[..] };
+    let piped = if is_piped { &output[..] } else { &[] };
     checker.run(&Job { input: piped, arguments: &arguments, files: &files, ..Job::default() }, mode)
 }
 

@@ -271,6 +271,18 @@ fn a_long_answer_raises_the_output_limit() {
 }
 
 #[test]
+fn a_checker_that_reads_the_output_on_standard_input_is_not_exported() {
+    if have(&["python3"]) {
+        let folder = Folder::new();
+        folder.write("p/1.in", "1\n").write("p/correct.py", "print(2)").write("p/description.md", "Double it.");
+        let pairs = "zip(sys.stdin.read().split(), open(sys.argv[3]).read().split())";
+        folder.write("p/checker.py", format!("import sys\nsys.exit(any(a != b for a, b in {pairs}))"));
+        folder.run("gen p --format dmoj --out d").exits(2).says("the output and the answer as files");
+        assert!(!folder.join("d").exists());
+    }
+}
+
+#[test]
 fn what_a_judge_cannot_hold_is_refused() {
     if !have(&["python3"]) {
         return;
