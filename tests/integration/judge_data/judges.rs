@@ -145,13 +145,15 @@ fn dmoj_runs_the_problems_own_checker() {
     if have(&["dmoj-cli", "gcc"]) {
         let folder = Folder::new();
         let checker = r#"long long a, b, n; fscanf(fopen(words[1], "r"), "%lld", &n);
-            return fscanf(fopen(words[2], "r"), "%lld %lld", &a, &b) != 2 || a + b != n;"#;
+            if (fscanf(fopen(words[2], "r"), "%lld %lld", &a, &b) != 2) return 4;
+            if (a == 77) abort();
+            return a + b != n;"#;
         let splits = |first: &str| crate::common::in_c(&format!(r#"printf("{first} %lld\n", next() - 1);"#));
         folder.write("own/checker.c", crate::common::in_c(checker)).write("own/correct.c", splits("1"));
         folder.write("own/sample.in", "5\n").run("gen own --format dmoj --out package --mutants 0 --quick").exits(0);
         let settings = "compiler_time_limit: 120\ngenerator_compiler_limit: 120\nruntime:\n  gcc: /usr/bin/gcc\n";
         folder.write("judge.yml", format!("problem_storage_globs: [{:?}]\n{settings}", folder.join("package")));
-        for (first, verdict) in [("01", " AC "), ("2", " WA ")] {
+        for (first, verdict) in [("01", " AC "), ("2", " WA "), ("x", " WA "), ("77", " WA ")] {
             let judge = "dmoj-cli -c judge.yml -e C --no-ansi --skip-self-test";
             let outcome =
                 tool(folder.write("mine.c", splits(first)), &format!("{judge} -- submit package C mine.c -tl 10"));
