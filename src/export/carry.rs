@@ -1,11 +1,14 @@
-//! Exports a Kattis package as it is, but for the tests and the rights that were asked to change.
+//! Exports a Kattis package as it is, but for the tests and the rights that were asked to change, and a limit
+//! that its answers need.
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use yaml_rust2::YamlLoader;
+use yaml_rust2::yaml::Hash;
+use yaml_rust2::{Yaml, YamlLoader};
 
-use super::problem_package::add_program;
+use super::problem_package::{DEFAULT_OUTPUT_LIMIT, add_program};
+use super::upgrade::{emitted, mapping, text};
 use super::{Package, SourcePackage, Tree, add_test, refresh, yaml_string};
 use crate::model::Result;
 use crate::support::files::{self, Blob};
@@ -43,9 +46,12 @@ impl SourcePackage {
         if stated.owner != rights.owner {
             yaml = with_key(&yaml, "rights_owner", rights.owner.as_deref().map(yaml_string).as_deref());
         }
+        if let Some(limits) = raised_limits(&tree, package)? {
+            yaml = with_key(&yaml, "limits", None) + &emitted(Hash::from_iter([(text("limits"), Yaml::Hash(limits))]));
+        }
         if yaml != tree.text("problem.yaml")? {
             if !YamlLoader::load_from_str(&yaml).is_ok_and(|documents| documents.len() == 1) {
-                bail!("problem.yaml does not have one key on each line, so state the licence and the owner there");
+                bail!("problem.yaml must be changed, but does not have one key on each line");
             }
             tree.insert("problem.yaml".to_owned(), yaml.into());
         }
@@ -107,10 +113,23 @@ impl SourcePackage {
     }
 }
 
+/// Gives the package's `limits` with one for the output, if it has none and an answer is too long for a judge's default.
+fn raised_limits(tree: &Tree, package: &Package) -> Result<Option<Hash>> {
+    let Some(mebibytes) = package.output_limit(2 * DEFAULT_OUTPUT_LIMIT) else { return Ok(None) };
+    let stated = mapping(tree, "problem.yaml")?.remove(&text("limits"));
+    let mut limits = stated.and_then(Yaml::into_hash).unwrap_or_default();
+    let old = limits.insert(text("output"), Yaml::Integer(mebibytes as i64));
+    Ok(old.is_none_or(|old| old.is_null()).then_some(limits))
+}
+
 /// Replaces a top-level key of a YAML text, and keeps all its other lines.
 fn with_key(yaml: &str, key: &str, value: Option<&str>) -> String {
     let mut is_within = false;
     let others = yaml.lines().filter(|line| {
+        // A blank line or a comment does not end a key's value.
+        if line.is_empty() || line.starts_with('#') {
+            return true;
+        }
         is_within =
             line.split(':').next().map(str::trim_end) == Some(key) || is_within && line.starts_with([' ', '\t']);
         !is_within
@@ -129,6 +148,7 @@ mod tests {
             with_key(yaml, "rights_owner", Some("B")),
             "# A comment\nlimits:\n  rights_owner: 1\nrights_owner: B\n"
         );
+        assert_eq!(with_key("limits:\n  code: 1\n\n# Why\n  memory: 2\na: 1", "limits", None), "\n# Why\na: 1\n");
         assert_eq!(with_key("license: cc0\r\n", "license", None), "");
     }
 }

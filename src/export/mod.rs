@@ -126,7 +126,9 @@ impl Format {
             let is_newer = !source.is_legacy && self.name != icpc::FORMAT.name;
             let version =
                 is_newer.then(|| "the package keeps its version, which is newer than the legacy one".to_owned());
-            return Ok(package.notes.iter().cloned().chain(version).chain(own).collect());
+            let included = (self.name == icpc::FORMAT.name && source.root.join("include").exists())
+                .then(|| "BAPCtools does not add the files of include/ to a submission".to_owned());
+            return Ok(package.notes.iter().cloned().chain(version).chain(included).chain(own).collect());
         }
         let mut advice =
             [package.notes.clone(), package.statement.notes.clone(), (self.advise)(package, destination)?].concat();

@@ -7,7 +7,7 @@ use super::{Destination, Package, ProgramFiles, SolutionVerdicts, Tree, add_test
 use crate::model::{Error, Result, Subtask, TestCase, Verdict};
 
 /// The format's default limit on output, in MiB. DOMjudge has the same default.
-const DEFAULT_OUTPUT_LIMIT: u64 = 8;
+pub const DEFAULT_OUTPUT_LIMIT: u64 = 8;
 
 /// Says how a format arranges its secret tests and its wrong submissions.
 pub struct Layout {

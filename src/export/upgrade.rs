@@ -39,6 +39,7 @@ pub fn upgraded(mut tree: Tree, package: &Package, source: &SourcePackage) -> Re
         Some(("output_validators", rest)) => {
             format!("output_validator/{}", rest.split_once('/').map_or(rest, |(_, within)| within))
         }
+        Some(("include", "python3/main.py" | "python2/main.py")) => path.replace("main.py", "__main__.py"),
         _ => path.to_owned(),
     }))
 }
@@ -134,18 +135,18 @@ fn unfit(place: &str) -> Error {
     usage!("the settings of {place} cannot be rewritten as 2025-09; use kattis, which keeps the package as it is")
 }
 
-fn mapping(tree: &Tree, path: &str) -> Result<Hash> {
+pub fn mapping(tree: &Tree, path: &str) -> Result<Hash> {
     let documents = YamlLoader::load_from_str(&tree.text(path)?).map_err(|error| usage!("{path}: {error}"))?;
     Ok(documents.into_iter().filter_map(Yaml::into_hash).flatten().collect())
 }
 
-fn emitted(mapping: Hash) -> String {
+pub fn emitted(mapping: Hash) -> String {
     let mut text = String::new();
     YamlEmitter::new(&mut text).dump(&Yaml::Hash(mapping)).expect("a string takes all that is written");
     format!("{}\n", text.trim_start_matches("---\n"))
 }
 
-fn text(text: &str) -> Yaml {
+pub fn text(text: &str) -> Yaml {
     Yaml::String(text.to_owned())
 }
 

@@ -46,7 +46,9 @@ fn a_legacy_package_is_rewritten_for_the_newer_format_unless_it_has_points() {
         return;
     }
     let folder = rich();
-    folder.run("gen p --format icpc --out i").exits(0);
+    folder.write("p/include/python3/main.py", "import sum");
+    folder.run("gen p --format icpc --out i").exits(0).says("BAPCtools does not add the files of include/");
+    assert_eq!(folder.read("i/include/python3/__main__.py"), "import sum");
     assert!(folder.read("i/problem.yaml").contains("credits: A club\n"));
     assert_eq!(folder.read("i/statement/problem.en.tex"), "Add.");
     assert_eq!(folder.read("i/data/secret/1.yaml"), "hint: Mind seven.\n");
@@ -57,6 +59,19 @@ fn a_legacy_package_is_rewritten_for_the_newer_format_unless_it_has_points() {
     folder.run("gen p --format icpc --out mixed").exits(2).says("data/secret cannot be rewritten");
     folder.write("p/problem.yaml", "type: scoring");
     folder.run("gen p --format icpc --out scored").exits(2).says("needs its points");
+}
+
+#[test]
+fn a_carried_package_gets_the_output_limit_that_its_answers_need() {
+    if have(&["gcc"]) {
+        let folder = sums_in_c();
+        folder.write("p/problem.yaml", "limits:\n  memory: 512\nname: Sums\n");
+        folder.write("p/data/secret/1.ans", "7".to_owned() + &" ".repeat((9 << 20) - 1));
+        folder.run("gen p --format kattis --out k").exits(0);
+        assert_eq!(folder.read("k/problem.yaml"), "name: Sums\nlimits:\n  memory: 512\n  output: 18\n");
+        folder.write("p/problem.yaml", "limits: {output: 10}").run("gen p --format kattis --out own").exits(0);
+        assert_eq!(folder.read("own/problem.yaml"), "limits: {output: 10}");
+    }
 }
 
 fn twice() -> Folder {
