@@ -128,8 +128,7 @@ impl Conditions {
         language: &'static Language,
         options: &BuildOptions,
     ) -> Result<Result<Executable, Refusal>> {
-        let is_meant = |name: &str| name == "default" || is_language(name, language);
-        if !self.languages.is_empty() && !self.languages.iter().any(|name| is_meant(name)) {
+        if !self.languages.is_empty() && !self.languages.iter().any(|code| is_language(plain(code), language)) {
             return Ok(Err(Refusal::Rejected(format!("the problem takes only {}", self.languages.join(", ")))));
         } else if let Some(limit) = self.code_bytes
             && sources_of(path)?.iter().flat_map(|(source, _)| source.metadata()).map(|it| it.len()).sum::<u64>()
@@ -138,8 +137,7 @@ impl Conditions {
             return Ok(Err(Refusal::Rejected(format!("the problem takes at most {} KiB of code", limit >> 10))));
         }
         let mut options = BuildOptions { judge: self.judge, ..options.clone() };
-        let added = self.included.iter().filter(|(name, _)| is_meant(name)).map(|(_, path)| sources_of(path));
-        let added: Vec<(PathBuf, PathBuf)> = added.flatten_ok().try_collect()?;
+        let added: Vec<(PathBuf, PathBuf)> = self.included_in(language).map(sources_of).flatten_ok().try_collect()?;
         if added.is_empty() {
             return runner::build(path, language, &options);
         }
@@ -161,6 +159,14 @@ impl Conditions {
         runner::build(together.path(), language, &options)
     }
 
+    /// Lists what the judge adds to a program. A variant's files count only if the plain language has none.
+    fn included_in(&self, language: &Language) -> impl Iterator<Item = &Path> {
+        let has_own = self.included.iter().any(|(code, _)| is_language(code, language));
+        let is_meant =
+            move |code: &str| code == "default" || is_language(if has_own { code } else { plain(code) }, language);
+        self.included.iter().filter(move |(code, _)| is_meant(code)).map(|(_, path)| &**path)
+    }
+
     /// Gives PyPy in place of Python if the judge uses it. If PyPy is not installed, it gives a warning instead.
     pub fn language_for(&self, language: &'static Language) -> (&'static Language, Option<&'static str>) {
         let pypy = Table::get().ok().and_then(|table| table.languages.get("pypy"));
@@ -173,9 +179,13 @@ impl Conditions {
     }
 }
 
-/// Whether a judge's code such as `cpp` or `python3numpy` means this language.
+/// Drops the library from the code of a language's variant, such as `python3numpy`.
+fn plain(code: &str) -> &str {
+    code.trim_end_matches("numpy").trim_end_matches("gmp").trim_end_matches("algs4")
+}
+
+/// Whether a judge's code such as `cpp` means this language.
 fn is_language(code: &str, language: &Language) -> bool {
-    let code = code.trim_end_matches("numpy").trim_end_matches("gmp").trim_end_matches("algs4");
     Table::get().and_then(|table| table.named(code)).is_ok_and(|named| named.extensions == language.extensions)
 }
 
@@ -208,6 +218,14 @@ mod tests {
         assert!(time(Conditions::default(), None) > 2 * SECOND);
         assert_eq!(time(Conditions { is_exact: true, ..Conditions::default() }, None), 2 * SECOND);
         assert_eq!(time(Conditions::default(), Some(1.0)), SECOND);
+    }
+
+    #[test]
+    fn the_files_of_a_variant_give_way_to_those_of_the_plain_language() {
+        let included = ["default", "cppgmp", "python2", "python3", "python3numpy"].map(|it| (it.into(), it.into()));
+        let conditions = Conditions { included: included.into(), ..<_>::default() };
+        let of = |name| conditions.included_in(Table::get().unwrap().named(name).unwrap()).map(Path::display).join(" ");
+        assert_eq!(["pypy", "cpp", "c"].map(of), ["default python3", "default cppgmp", "default"]);
     }
 
     #[test]

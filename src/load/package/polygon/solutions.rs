@@ -86,11 +86,8 @@ impl Reader<'_> {
         let mut all = Vec::new();
         for file in self.all("file").filter(is_for_solutions) {
             let path = self.existing(file)?;
-            // A type is a language and a compiler, such as `cpp.g++17`, `java11` or `python.*`.
-            for kind in file.attribute("for-types").unwrap_or("*").split([';', ',']) {
-                let language: String = kind.trim().chars().take_while(char::is_ascii_alphabetic).collect();
-                all.push((if language.is_empty() { "default".to_owned() } else { language }, path.clone()));
-            }
+            let languages = file.attribute("for-types").unwrap_or("*").split([';', ',']).flat_map(languages_of);
+            all.extend(languages.map(|language| (language.to_owned(), path.clone())));
         }
         Ok(all)
     }
@@ -102,5 +99,29 @@ impl Reader<'_> {
         let &(_, failures, must_fail) = known.ok_or_else(|| self.fault(node, format!("the tag `{tag}` is unknown")))?;
         let permitted = if failures == Verdict::FAILURES { Vec::new() } else { [&[Accepted], failures].concat() };
         Ok(Requirement { tests: None, permitted, required: if must_fail { failures.to_vec() } else { Vec::new() } })
+    }
+}
+
+/// Names the languages of a type, which is a language and a compiler, such as `cpp.g++17`, `java11` or `python.*`.
+fn languages_of(kind: &str) -> Vec<&str> {
+    match kind.trim() {
+        "python.2" | "python.pypy2" => vec!["python2"],
+        "python.*" => vec!["python", "python2"],
+        kind => {
+            let language = kind.split(|letter: char| !letter.is_ascii_alphabetic()).next();
+            vec![language.filter(|name| !name.is_empty()).unwrap_or("default")]
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_type_tells_the_versions_of_python_apart() {
+        let kinds = ["python.2", "python.pypy3-64", "python.*", " cpp.g++17", "java11", "*"];
+        let languages = ["python2", "python", "python python2", "cpp", "java", "default"];
+        assert_eq!(kinds.map(|kind| languages_of(kind).join(" ")), languages);
     }
 }
