@@ -39,7 +39,7 @@ pub fn run(
             problem.label
         ),
         None => problem
-            .require_whole_groups()
+            .require_all_tests()
             .and_then(|()| threads.install(|| testset::default_tests(problem, SelectionBudget::minimal())))?,
     };
     let is_tested = |subtask: &&Subtask| tests.iter().any(|test| subtask.counts(test.subtask.as_deref()));

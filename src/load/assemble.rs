@@ -85,7 +85,7 @@ fn with_conditions(
         subtasks: description.subtasks.iter().map(|definition| definition.subtask.clone()).collect(),
         grading: description.grading.clone().map(Arc::new),
         grader: grader.map(|program| Arc::new(GraderProgram::new(program)) as _),
-        empty_scored_group: description.empty_scored_group.clone(),
+        missing_tests: description.missing_tests.clone(),
         plan: description.plan.clone(),
         unusable_validator: description.unusable_validator.clone(),
         given_tests: description.tests_from(Supplier::Judge).map(|test| given(test, description)).collect(),

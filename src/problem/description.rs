@@ -63,8 +63,8 @@ pub struct Description {
     /// The rules by which a Kattis package adds up the results of its tests.
     pub grading: Option<Grading>,
     pub grader: Option<ProgramFile>,
-    /// A scored group that has no test although others do, so that no score would be right.
-    pub empty_scored_group: Option<String>,
+    /// Says which of its tests a package lacks, if it has only some of them.
+    pub missing_tests: Option<String>,
     /// The files of a Kattis package, which an export carries over.
     pub source: Option<SourcePackage>,
     /// A Polygon package's statement, which an export carries over.

@@ -69,8 +69,8 @@ pub struct Problem {
     /// The rules by which a Kattis package grades a solution on `given_tests`.
     pub grading: Option<Arc<Grading>>,
     pub grader: Option<Arc<dyn Grader>>,
-    /// A scored group that has no test although others do.
-    pub empty_scored_group: Option<String>,
+    /// Says which of its tests a package lacks, if it has only some of them.
+    pub missing_tests: Option<String>,
     /// The plan of its judge data, where its setter names one.
     pub plan: Option<PathBuf>,
     /// The texts of the plan and the lock of its published judge data.
@@ -136,7 +136,7 @@ impl Problem {
             subtasks: Vec::new(),
             grading: None,
             grader: None,
-            empty_scored_group: None,
+            missing_tests: None,
             plan: None,
             public_set: None,
             given_tests: BTreeMap::new(),
@@ -266,10 +266,9 @@ impl Problem {
         self.given_tests.keys().any(|name| !name.starts_with(SAMPLE_FAMILY))
     }
 
-    /// Fails if a group that gives points has no test, since every solution would then lose them.
-    pub fn require_whole_groups(&self) -> Result<()> {
-        let Some(group) = &self.empty_scored_group else { return Ok(()) };
-        Err(usage!("{group} has no test, so no score would be right; run the package's generators, or remove it"))
+    /// Fails if a package lacks some of its tests, since neither a pass nor a score would then be its judge's.
+    pub fn require_all_tests(&self) -> Result<()> {
+        self.missing_tests.as_ref().map_or(Ok(()), |cause| Err(usage!("{cause}")))
     }
 
     pub fn has_reference(&self) -> bool {

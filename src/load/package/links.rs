@@ -20,8 +20,16 @@ pub fn require_inside(root: &Root) -> Result<()> {
         walkdir::WalkDir::new(&home).sort_by_file_name().into_iter().filter_entry(|entry| !is_unread(entry.path()));
     for entry in walk {
         let path = entry.map_err(std::io::Error::from)?.into_path();
-        let Ok(real) = path.canonicalize() else { continue };
-        let is_shared = files::has_any_extension(&path, &SHARED_FILES) && real.extension() == path.extension();
+        let shown = || root.real.join(path.strip_prefix(&home).unwrap_or(&path));
+        let may_be_shared = files::has_any_extension(&path, &SHARED_FILES);
+        let Ok(real) = path.canonicalize() else {
+            // Emacs locks a file with a link that leads nowhere.
+            if path.is_symlink() && !may_be_shared && !files::name_of(&path).starts_with(".#") {
+                return Err(root.fault(&shown(), "is a link that leads nowhere"));
+            }
+            continue;
+        };
+        let is_shared = may_be_shared && real.extension() == path.extension();
         // A folder that is not walked could hold links of its own.
         let fault = if !real.is_file() && !real.is_dir() {
             "is not a regular file"
@@ -32,7 +40,7 @@ pub fn require_inside(root: &Root) -> Result<()> {
         } else {
             "is a link that leads out of the package; put a copy in its place"
         };
-        return Err(root.fault(&root.real.join(path.strip_prefix(&home).unwrap_or(&path)), fault));
+        return Err(root.fault(&shown(), fault));
     }
     Ok(())
 }

@@ -37,7 +37,7 @@ impl Audit {
         }
         match problem.unusable_validator.as_ref().filter(|_| !tests.is_empty()) {
             Some(name) => Err(usage!("the validator {name} is in no known language, so the inputs may be invalid")),
-            None => problem.require_whole_groups(),
+            None => problem.require_all_tests(),
         }
     }
 }

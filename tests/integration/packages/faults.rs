@@ -124,6 +124,24 @@ fn links_that_lead_nowhere_or_in_circles_are_refused() {
 
 #[cfg(unix)]
 #[test]
+fn a_lost_link_to_a_folder_or_to_settings_is_refused() {
+    for name in ["data/secret/shared", "data/secret/testdata.yaml", "output_validators"] {
+        let folder = sums();
+        std::os::unix::fs::symlink("gone", folder.join("p").join(name)).unwrap();
+        folder.run("list p").exits(2).says(&format!("{name}: is a link that leads nowhere"));
+    }
+    for name in ["data/secret/shared", "input_validators/shared", "output_validator"] {
+        let folder = sums();
+        folder.write(&format!("p/{name}"), "../../shared");
+        folder.run("list p").exits(2).says(&format!("{name}: is a link that was saved as text"));
+    }
+    let folder = sums();
+    folder.write("p/data/secret/.gitkeep", "").run_shell("ln -s gone p/.#problem.yaml; ln -s gone p/a.pdf").exits(0);
+    folder.run("list p").exits(0);
+}
+
+#[cfg(unix)]
+#[test]
 fn a_link_out_of_the_package_or_a_pipe_is_refused() {
     for (script, message) in [
         ("ln -sf ../../../right.py p/data/secret/1.ans", "leads out of the package"),

@@ -229,6 +229,28 @@ fn included_files_join_each_solution() {
     }
 }
 
+#[test]
+fn included_files_that_no_submission_would_get_are_refused() {
+    for (path, shown) in [("pyhton3/main.py", "include/pyhton3"), ("main.py", "include/main.py")] {
+        let folder = sums();
+        folder.write("p/include/zig/main.zig", "").write(&format!("p/include/{path}"), "");
+        folder.run("judge p right.py").exits(2).says(shown).says("would be added to no submission");
+    }
+}
+
+#[test]
+fn a_package_whose_tests_are_partly_generated_is_not_judged() {
+    if have(&["gcc"]) {
+        let folder = super::sums_in_c();
+        let list = |count: u32| format!("data: {{secret: {{data: [{{a: {{generate: gen, count: {count}}}}}]}}}}");
+        folder.write("p/generators/generators.yaml", list(2)).run("judge p p/submissions/accepted/sum.c").exits(0);
+        folder.write("p/generators/generators.yaml", list(3));
+        for command in ["judge p p/submissions/accepted/sum.c", "audit p --mutants 0"] {
+            folder.run(command).exits(2).says("generators.yaml lists 3 secret tests, but data/ has 2");
+        }
+    }
+}
+
 const LATER: &str = "problem_format_version: 2025-09\n";
 
 #[test]

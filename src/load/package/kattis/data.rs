@@ -21,8 +21,6 @@ const INPUT_KEYS: [&str; 2] = ["input_validator_flags", "input_validator_args"];
 const OUTPUT_KEYS: [&str; 2] = ["output_validator_flags", "output_validator_args"];
 const LEGACY_RULES: [&str; 5] = ["on_reject", "grading", "grader_flags", "accept_score", "reject_score"];
 const CURRENT_RULES: [&str; 3] = ["max_score", "score_aggregation", "require_pass"];
-/// A file that stands for a link holds only a path, which is no longer than this.
-const MAX_LINK_BYTES: u64 = 300;
 
 #[derive(Default)]
 pub struct Data {
@@ -142,7 +140,6 @@ impl Walk<'_> {
             layout::check_in_group(root, &path)?;
             match ["in", "ans"].into_iter().find(|ending| files::has_extension(&path, ending)) {
                 _ if path.is_dir() => self.group(&path, &format!("{name}/{}", name_of(&path)), &arguments)?,
-                Some(_) if !path.exists() => return Err(root.fault(&path, "is a link that leads nowhere")),
                 Some("in") => self.test(&path, name, &arguments)?,
                 Some(_) if ["in", "IN"].iter().all(|other| path.with_extension(other).symlink_metadata().is_err()) => {
                     return Err(root.fault(&path, "is an answer with no .in file"));
@@ -161,10 +158,6 @@ impl Walk<'_> {
         let answer = ["ans", "ANS"].map(|ending| input.with_extension(ending)).into_iter().find(|path| path.is_file());
         if answer.is_none() && !self.reader.is("interactive") {
             return Err(root.fault(input, "has no .ans file"));
-        }
-        if let Some(path) = [input].into_iter().chain(answer.as_deref()).find(|path| is_link_as_text(path)) {
-            let advice = "check the package out with `git -c core.symlinks=true`, or use a zip of it";
-            return Err(root.fault(path, format!("is a link that was saved as text; {advice}")));
         }
         let settings = YamlSettings::read(root, &input.with_extension("yaml"), &self.reader.constants)?;
         if let Some(key) = LEGACY_RULES.iter().chain(&CURRENT_RULES).find(|key| settings.get(&[key]).is_some()) {
@@ -250,11 +243,4 @@ impl Walk<'_> {
         }
         Ok((!self.has_checker).then_some(Rule { comparison, tolerance: None, package_flags: Some(flags) }))
     }
-}
-
-/// Where links cannot be made, as on Windows, git writes a file that holds the link's target.
-fn is_link_as_text(path: &Path) -> bool {
-    let is_short = path.metadata().is_ok_and(|file| file.len() <= MAX_LINK_BYTES);
-    let target = is_short.then(|| std::fs::read_to_string(path).ok()).flatten().map(PathBuf::from);
-    target.is_some_and(|target| target.extension() == path.extension() && files::parent_of(path).join(target).is_file())
 }

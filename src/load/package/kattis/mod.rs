@@ -3,6 +3,7 @@
 mod annotations;
 mod data;
 mod domjudge;
+mod generators;
 mod grading;
 mod ini;
 mod keys;
@@ -81,8 +82,11 @@ pub fn describe(root: &Root) -> Result<Description> {
         tests: data.tests.iter().map(|test| test.name.clone()).collect(),
         widest_group: widest.iter().map(|part| part.to_string_lossy()).join("/"),
     };
-    let empty_group =
-        data.empty_group().filter(|_| has_scores).map(|name| root.shown(&root.real.join("data").join(name)));
+    let empty_group = data.empty_group().filter(|_| has_scores).map(|name| {
+        let group = root.shown(&root.real.join("data").join(name));
+        format!("{group} has no test, so no score would be right; run the package's generators, or remove it")
+    });
+    let missing_tests = empty_group.or(generators::ungenerated(&reader, &data)?);
     let validation_time = reader.problem.number(&["limits", "validation_time"], 0.0, 3600.0)?;
     let mut credits = Credits::default();
     for key in ["credits", "author", "source", "license", "rights_owner"] {
@@ -108,7 +112,7 @@ pub fn describe(root: &Root) -> Result<Description> {
         passes: if is_interactive { passes } else { Passes::default() },
         grading: Some(grading),
         grader,
-        empty_scored_group: empty_group,
+        missing_tests,
         source: Some(source),
         min_jury_time: validation_time.map(Duration::from_secs_f64),
         credits,
@@ -236,6 +240,7 @@ impl Reader<'_> {
         if !path.exists() {
             return Err(self.root.fault(path, "is a link that leads nowhere"));
         }
+        layout::require_no_link_as_text(self.root, path)?;
         let sources = if path.is_dir() { files::files_under(path)? } else { vec![path.to_owned()] };
         let has = |extension: &str| sources.iter().any(|source| files::has_extension(source, extension));
         let names_python_2 = |source: &PathBuf| {
