@@ -66,7 +66,7 @@ fn a_carried_package_gets_the_output_limit_that_its_answers_need() {
     if have(&["gcc"]) {
         let folder = sums_in_c();
         folder.write("p/problem.yaml", "limits:\n  memory: 512\nname: Sums\n");
-        folder.write("p/data/secret/1.ans", "7".to_owned() + &" ".repeat((9 << 20) - 1));
+        folder.write("p/data/secret/1.ans", "7".to_owned() + &" ".repeat((9 << 20) - 9) + "\n");
         folder.run("gen p --format kattis --out k").exits(0);
         assert_eq!(folder.read("k/problem.yaml"), "name: Sums\nlimits:\n  memory: 512\n  output: 18\n");
         folder.write("p/problem.yaml", "limits: {output: 10}").run("gen p --format kattis --out own").exits(0);
