@@ -9,17 +9,18 @@ use crate::support::files;
 
 /// The problems of a contest often share a header or a script, and its tools link to what they build.
 const SHARED_FILES: [&str; 6] = ["h", "hh", "hpp", "pdf", "sh", "tex"];
-/// Nothing in these folders is read.
+/// Nothing in these folders is read, but for `GENERATORS_LIST`.
 const UNREAD_FOLDERS: [&str; 7] =
     [".git", "attachments", "generators", "problem_slide", "problem_statement", "solution", "statement"];
+pub const GENERATORS_LIST: &str = "generators/generators.yaml";
 
 pub fn require_inside(root: &Root) -> Result<()> {
     let home = fs_err::canonicalize(&root.real)?;
     let is_unread = |path: &Path| UNREAD_FOLDERS.iter().any(|name| path.starts_with(home.join(name)));
     let walk =
         walkdir::WalkDir::new(&home).sort_by_file_name().into_iter().filter_entry(|entry| !is_unread(entry.path()));
-    for entry in walk {
-        let path = entry.map_err(std::io::Error::from)?.into_path();
+    for path in walk.map(|entry| entry.map(walkdir::DirEntry::into_path)).chain([Ok(home.join(GENERATORS_LIST))]) {
+        let path = path.map_err(std::io::Error::from)?;
         let shown = || root.real.join(path.strip_prefix(&home).unwrap_or(&path));
         let may_be_shared = files::has_any_extension(&path, &SHARED_FILES);
         let Ok(real) = path.canonicalize() else {

@@ -146,6 +146,8 @@ fn a_link_out_of_the_package_or_a_pipe_is_refused() {
     for (script, message) in [
         ("ln -sf ../../../right.py p/data/secret/1.ans", "leads out of the package"),
         ("ln -sf ../right.py p/.timelimit", "leads out of the package"),
+        ("mkdir p/generators; ln -s ../../right.py p/generators/generators.yaml", "leads out of the package"),
+        ("mkdir g; touch g/generators.yaml; ln -s ../g p/generators", "leads out of the package"),
         ("rm p/data/secret/1.in; mkfifo p/data/secret/1.in", "p/data/secret/1.in: is not a regular file"),
         ("rm -r p/data/secret", "has no secret test"),
     ] {

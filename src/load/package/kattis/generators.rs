@@ -5,6 +5,7 @@ use yaml_rust2::Yaml;
 use super::Reader;
 use super::data::Data;
 use super::settings::YamlSettings;
+use crate::load::package::links::GENERATORS_LIST;
 use crate::load::yaml::scalar;
 use crate::model::Result;
 
@@ -13,7 +14,7 @@ const KEYS_OF_A_TEST: [&str; 7] = ["copy", "generate", "input", "count", "in", "
 
 /// Says how many tests are missing, if only some were generated. BAPCtools would make the others before it judges.
 pub fn ungenerated(reader: &Reader<'_>, data: &Data) -> Result<Option<String>> {
-    let path = reader.root.real.join("generators/generators.yaml");
+    let path = reader.root.real.join(GENERATORS_LIST);
     let settings = YamlSettings::read(reader.root, &path, &reader.constants)?;
     let groups = settings.get(&["data"]).into_iter().flat_map(children);
     let listed: u64 = groups.filter(|(name, _)| scalar(name) == "secret").map(|(_, group)| tests_in(group)).sum();
