@@ -8,8 +8,8 @@ use yaml_rust2::yaml::Hash;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::problem_package::{DEFAULT_OUTPUT_LIMIT, add_program};
-use super::upgrade::{emitted, mapping, text};
-use super::{Package, SourcePackage, Tree, add_test, refresh, yaml_string};
+use super::yaml::{emitted, mapping, text, with_key, yaml_string};
+use super::{Package, SourcePackage, Tree, add_test, refresh};
 use crate::model::Result;
 use crate::support::files::{self, Blob};
 use crate::support::interrupt;
@@ -115,40 +115,10 @@ impl SourcePackage {
 
 /// Gives the package's `limits` with one for the output, if it has none and an answer is too long for a judge's default.
 fn raised_limits(tree: &Tree, package: &Package) -> Result<Option<Hash>> {
-    let Some(mebibytes) = package.output_limit(2 * DEFAULT_OUTPUT_LIMIT) else { return Ok(None) };
+    let is_too_long = package.longest_answer() > DEFAULT_OUTPUT_LIMIT << 20;
+    let Some(mebibytes) = package.output_limit(DEFAULT_OUTPUT_LIMIT).filter(|_| is_too_long) else { return Ok(None) };
     let stated = mapping(tree, "problem.yaml")?.remove(&text("limits"));
     let mut limits = stated.and_then(Yaml::into_hash).unwrap_or_default();
     let old = limits.insert(text("output"), Yaml::Integer(mebibytes as i64));
     Ok(old.is_none_or(|old| old.is_null()).then_some(limits))
-}
-
-/// Replaces a top-level key of a YAML text, and keeps all its other lines.
-fn with_key(yaml: &str, key: &str, value: Option<&str>) -> String {
-    let mut is_within = false;
-    let others = yaml.lines().filter(|line| {
-        // A blank line or a comment does not end a key's value.
-        if line.is_empty() || line.starts_with('#') {
-            return true;
-        }
-        is_within =
-            line.split(':').next().map(str::trim_end) == Some(key) || is_within && line.starts_with([' ', '\t']);
-        !is_within
-    });
-    others.map(|line| format!("{line}\n")).chain(value.map(|value| format!("{key}: {value}\n"))).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_key_is_replaced_with_all_its_lines() {
-        let yaml = "# A comment\nrights_owner: >\n  A club\nlimits:\n  rights_owner: 1";
-        assert_eq!(
-            with_key(yaml, "rights_owner", Some("B")),
-            "# A comment\nlimits:\n  rights_owner: 1\nrights_owner: B\n"
-        );
-        assert_eq!(with_key("limits:\n  code: 1\n\n# Why\n  memory: 2\na: 1", "limits", None), "\n# Why\na: 1\n");
-        assert_eq!(with_key("license: cc0\r\n", "license", None), "");
-    }
 }

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::problem_package::{Layout, add_program, add_sources};
-use super::{Destination, Format, PLAIN, Package, ProgramFiles, Tree, comparison, statement, yaml_string};
+use super::yaml::yaml_string;
+use super::{Destination, Format, PLAIN, Package, ProgramFiles, Tree, comparison, statement};
 use crate::model::{Result, TestCase};
 
 pub const FORMAT: Format = Format {

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::problem_package::{Layout, add_program, add_sources, add_statement, group_folder, identity, size_limits};
-use super::{Destination, Format, Package, Tree, kattis, problem_package, yaml_string};
+use super::yaml::yaml_string;
+use super::{Destination, Format, Package, Tree, kattis, problem_package};
 use crate::model::Result;
 
 pub const FORMAT: Format = Format {

@@ -19,6 +19,7 @@ mod tests_only;
 mod tree;
 mod upgrade;
 mod write;
+mod yaml;
 
 pub use destination::Destination;
 pub use package::{Package, ProgramFiles, SolutionVerdicts, SourcePackage};
@@ -159,9 +160,4 @@ impl Format {
 fn add_test(tree: &mut Tree, stem: &str, answer_extension: &str, test: &TestCase) {
     tree.insert(format!("{stem}.in"), test.input.clone());
     tree.insert(format!("{stem}.{answer_extension}"), test.answer.clone());
-}
-
-/// Quotes a text for YAML. It uses JSON's quoting, since a JSON string is a YAML string too.
-fn yaml_string(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
 }

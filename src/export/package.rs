@@ -136,10 +136,14 @@ impl Package {
         self.limits.memory_bytes.div_ceil(1 << 20)
     }
 
+    /// The length of the longest answer, in bytes.
+    pub fn longest_answer(&self) -> u64 {
+        self.tests().map(|test| test.answer.length).max().unwrap_or(0)
+    }
+
     /// Returns the output limit to set in MiB, or `None` if the judge's `default` is enough. The judges' tools want
     /// twice the length of the longest answer.
     pub fn output_limit(&self, default: u64) -> Option<u64> {
-        let longest = self.tests().map(|test| test.answer.length).max()?;
-        Some((2 * longest).div_ceil(1 << 20)).filter(|&limit| limit > default)
+        Some((2 * self.longest_answer()).div_ceil(1 << 20)).filter(|&limit| limit > default)
     }
 }

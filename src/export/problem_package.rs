@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use super::{Destination, Package, ProgramFiles, SolutionVerdicts, Tree, add_test, statement, yaml_string};
+use super::yaml::yaml_string;
+use super::{Destination, Package, ProgramFiles, SolutionVerdicts, Tree, add_test, statement};
 use crate::model::{Error, Result, Subtask, TestCase, Verdict};
 
 /// The format's default limit on output, in MiB. DOMjudge has the same default.

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
+use yaml_rust2::Yaml;
 use yaml_rust2::yaml::Hash;
-use yaml_rust2::{Yaml, YamlEmitter, YamlLoader};
 
+use super::yaml::{emitted, mapping, text};
 use super::{Package, SourcePackage, Tree, problem_package};
 use crate::model::{Error, Result};
 
@@ -133,21 +134,6 @@ fn fold_notes(tree: &mut Tree) -> Result<()> {
 
 fn unfit(place: &str) -> Error {
     usage!("the settings of {place} cannot be rewritten as 2025-09; use kattis, which keeps the package as it is")
-}
-
-pub fn mapping(tree: &Tree, path: &str) -> Result<Hash> {
-    let documents = YamlLoader::load_from_str(&tree.text(path)?).map_err(|error| usage!("{path}: {error}"))?;
-    Ok(documents.into_iter().filter_map(Yaml::into_hash).flatten().collect())
-}
-
-pub fn emitted(mapping: Hash) -> String {
-    let mut text = String::new();
-    YamlEmitter::new(&mut text).dump(&Yaml::Hash(mapping)).expect("a string takes all that is written");
-    format!("{}\n", text.trim_start_matches("---\n"))
-}
-
-pub fn text(text: &str) -> Yaml {
-    Yaml::String(text.to_owned())
 }
 
 fn words(node: &Yaml) -> Vec<Yaml> {

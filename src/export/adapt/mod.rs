@@ -4,7 +4,8 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{ProgramFiles, yaml_string};
+use super::ProgramFiles;
+use super::yaml::yaml_string;
 use crate::model::{Error, Result};
 use crate::support::files;
 
