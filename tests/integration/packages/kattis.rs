@@ -248,6 +248,9 @@ fn a_package_whose_tests_are_partly_generated_is_not_judged() {
         for command in ["judge p p/submissions/accepted/sum.c", "audit p --mutants 0"] {
             folder.run(command).exits(2).says("generators.yaml lists 3 secret tests, but data/ has 2");
         }
+        folder.write("p/generators/generators.yaml", "data: [");
+        folder.run("judge p p/submissions/accepted/sum.c").exits(2).says("generators.yaml: line");
+        folder.run("judge p p/submissions/accepted/sum.c --tests p/data/secret").exits(0);
     }
 }
 

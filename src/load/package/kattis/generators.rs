@@ -7,22 +7,27 @@ use super::data::Data;
 use super::settings::YamlSettings;
 use crate::load::package::links::GENERATORS_LIST;
 use crate::load::yaml::scalar;
-use crate::model::Result;
 
 /// An entry with one of these keys is a test. Any other mapping is a group.
 const KEYS_OF_A_TEST: [&str; 7] = ["copy", "generate", "input", "count", "in", "ans", "interaction"];
 
 /// Says how many tests are missing, if only some were generated. BAPCtools would make the others before it judges.
-pub fn ungenerated(reader: &Reader<'_>, data: &Data) -> Result<Option<String>> {
+///
+/// The fault of a list that cannot be read is given in the same way, so that it stops only the commands that need all
+/// the tests.
+pub fn ungenerated(reader: &Reader<'_>, data: &Data) -> Option<String> {
     let path = reader.root.real.join(GENERATORS_LIST);
-    let settings = YamlSettings::read(reader.root, &path, &reader.constants)?;
+    let settings = match YamlSettings::read(reader.root, &path, &reader.constants) {
+        Ok(settings) => settings,
+        Err(fault) => return Some(fault.to_string()),
+    };
     let groups = settings.get(&["data"]).into_iter().flat_map(children);
     let listed: u64 = groups.filter(|(name, _)| scalar(name) == "secret").map(|(_, group)| tests_in(group)).sum();
     let found = data.tests.iter().filter(|test| test.name.starts_with("secret/")).count() as u64;
     let shown = reader.root.shown(&path);
-    Ok((1..listed).contains(&found).then(|| {
+    (1..listed).contains(&found).then(|| {
         format!("{shown} lists {listed} secret tests, but data/ has {found}; run `bt generate`, or shorten that list")
-    }))
+    })
 }
 
 /// The children of a group stand in a mapping, or in a list of mappings if they are numbered.

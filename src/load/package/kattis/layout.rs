@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::may_be_program;
 use crate::load::package::Root;
+use crate::load::package::links::GENERATORS_LIST;
 use crate::load::treatment::Treatment::*;
 use crate::load::treatment::{self, Rows};
 use crate::model::Result;
@@ -16,6 +17,7 @@ const MAX_LINK_BYTES: u64 = 300;
 const AT_THE_TOP: Rows = &[
     ("problem.yaml .timelimit domjudge-problem.ini input.spec data submissions include graders", Honoured),
     ("input_validators input_format_validators output_validator output_validators", Honoured),
+    (GENERATORS_LIST, Honoured),
     ("statement problem_statement solution attachments generators answer_validators", WithoutBearing),
     ("input_visualizer output_visualizer .memlimit", WithoutBearing),
     ("static_validator static_validators", Refused("the problem has a static validator")),

@@ -86,7 +86,7 @@ pub fn describe(root: &Root) -> Result<Description> {
         let group = root.shown(&root.real.join("data").join(name));
         format!("{group} has no test, so no score would be right; run the package's generators, or remove it")
     });
-    let missing_tests = empty_group.or(generators::ungenerated(&reader, &data)?);
+    let missing_tests = empty_group.or_else(|| generators::ungenerated(&reader, &data));
     let validation_time = reader.problem.number(&["limits", "validation_time"], 0.0, 3600.0)?;
     let mut credits = Credits::default();
     for key in ["credits", "author", "source", "license", "rights_owner"] {
